@@ -10,258 +10,270 @@
 #include "macros_arm64.h"
 
 TEXT ·AcosF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $AcosF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $AcosF32<>(SB),R12
+
 blocks:
-	CMP $12,R0
-	BLT singles
+CMP $12,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	fabs_4s(3,0)
-	fabs_4s(4,1)
-	fabs_4s(5,2)
-	umax_4s(6,4,5)
-	umax_4s(6,3,6)
-	FMOVQ 0(R12),F7
-	cmhi_4s(6,7,6)
-	mvn_16b(6,6)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 16(R12),F6
-	fcmgt_4s(7,3,6)
-	fcmgt_4s(8,4,6)
-	fcmgt_4s(9,5,6)
-	FMOVQ 32(R12),F10
-	FMOVQ 48(R12),F11
-	fmla_4s(11,3,10)
-	FMOVQ 48(R12),F12
-	fmla_4s(12,4,10)
-	FMOVQ 48(R12),F13
-	fmla_4s(13,5,10)
-	fsqrt_4s(10,11)
-	fsqrt_4s(14,12)
-	fsqrt_4s(15,13)
-	VMOV V0.B16,V16.B16
-	bit_16b(16,10,7)
-	VMOV V1.B16,V17.B16
-	bit_16b(17,14,8)
-	VMOV V2.B16,V18.B16
-	bit_16b(18,15,9)
-	fmul_4s(19,0,0)
-	fmul_4s(20,1,1)
-	fmul_4s(21,2,2)
-	FMOVQ 64(R12),F22
-	VMOV V6.B16,V23.B16
-	fmla_4s(23,3,22)
-	VMOV V6.B16,V3.B16
-	fmla_4s(3,4,22)
-	fmla_4s(6,5,22)
-	fcmgt_4s(4,23,19)
-	bit_16b(23,19,4)
-	fcmgt_4s(4,3,20)
-	bit_16b(3,20,4)
-	fcmgt_4s(4,6,21)
-	bit_16b(6,21,4)
-	sshr_4s(4,0,31)
-	sshr_4s(5,1,31)
-	sshr_4s(19,2,31)
-	FMOVQ 80(R12),F20
-	and_16b(4,4,20)
-	and_16b(5,5,20)
-	and_16b(19,19,20)
-	FMOVQ 96(R12),F20
-	bif_16b(4,20,7)
-	bif_16b(5,20,8)
-	bit_16b(20,19,9)
-	fadd_4s(19,4,16)
-	fadd_4s(21,5,17)
-	fadd_4s(22,20,18)
-	fsub_4s(24,19,4)
-	fsub_4s(25,21,5)
-	fsub_4s(26,22,20)
-	fmls_4s(11,24,24)
-	fmls_4s(12,25,25)
-	fmls_4s(13,26,26)
-	FMOVQ 112(R12),F27
-	sub_4s(10,27,10)
-	sub_4s(14,27,14)
-	sub_4s(15,27,15)
-	fmul_4s(10,11,10)
-	fmul_4s(11,12,14)
-	fmul_4s(12,13,15)
-	fsub_4s(0,0,24)
-	fsub_4s(1,1,25)
-	fsub_4s(2,2,26)
-	bit_16b(0,10,7)
-	bit_16b(1,11,8)
-	bit_16b(2,12,9)
-	FMOVQ 128(R12),F7
-	fmul_4s(4,4,7)
-	fmul_4s(5,5,7)
-	fmul_4s(7,20,7)
-	fadd_4s(0,0,4)
-	fadd_4s(1,1,5)
-	fadd_4s(2,2,7)
-	fmul_4s(4,16,23)
-	fmul_4s(5,17,3)
-	fmul_4s(7,18,6)
-	FMOVQ 144(R12),F8
-	FMOVQ 160(R12),F9
-	fmla_4s(9,8,23)
-	FMOVQ 160(R12),F10
-	fmla_4s(10,8,3)
-	FMOVQ 160(R12),F11
-	fmla_4s(11,8,6)
-	FMOVQ 176(R12),F8
-	fmla_4s(8,9,23)
-	FMOVQ 176(R12),F9
-	fmla_4s(9,10,3)
-	FMOVQ 176(R12),F10
-	fmla_4s(10,11,6)
-	FMOVQ 192(R12),F11
-	fmla_4s(11,8,23)
-	FMOVQ 192(R12),F8
-	fmla_4s(8,9,3)
-	FMOVQ 192(R12),F9
-	fmla_4s(9,10,6)
-	FMOVQ 208(R12),F10
-	fmla_4s(10,11,23)
-	FMOVQ 208(R12),F11
-	fmla_4s(11,8,3)
-	FMOVQ 208(R12),F3
-	fmla_4s(3,9,6)
-	fmla_4s(0,4,10)
-	fmla_4s(1,5,11)
-	fmla_4s(2,7,3)
-	fadd_4s(0,19,0)
-	fadd_4s(1,21,1)
-	fadd_4s(2,22,2)
-	fabs_4s(0,0)
-	fabs_4s(1,1)
-	fabs_4s(2,2)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+fabs_4s(3,0)
+fabs_4s(4,1)
+fabs_4s(5,2)
+umax_4s(6,4,5)
+umax_4s(6,3,6)
+FMOVQ 0(R12),F7
+cmhi_4s(6,7,6)
+mvn_16b(6,6)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 16(R12),F6
+fcmgt_4s(7,3,6)
+fcmgt_4s(8,4,6)
+fcmgt_4s(9,5,6)
+FMOVQ 32(R12),F10
+FMOVQ 48(R12),F11
+fmla_4s(11,3,10)
+FMOVQ 48(R12),F12
+fmla_4s(12,4,10)
+FMOVQ 48(R12),F13
+fmla_4s(13,5,10)
+fsqrt_4s(10,11)
+fsqrt_4s(14,12)
+fsqrt_4s(15,13)
+VMOV V0.B16,V16.B16
+bit_16b(16,10,7)
+VMOV V1.B16,V17.B16
+bit_16b(17,14,8)
+VMOV V2.B16,V18.B16
+bit_16b(18,15,9)
+fmul_4s(19,0,0)
+fmul_4s(20,1,1)
+fmul_4s(21,2,2)
+FMOVQ 64(R12),F22
+VMOV V6.B16,V23.B16
+fmla_4s(23,3,22)
+VMOV V6.B16,V3.B16
+fmla_4s(3,4,22)
+fmla_4s(6,5,22)
+fcmgt_4s(4,23,19)
+bit_16b(23,19,4)
+fcmgt_4s(4,3,20)
+bit_16b(3,20,4)
+fcmgt_4s(4,6,21)
+bit_16b(6,21,4)
+sshr_4s(4,0,31)
+sshr_4s(5,1,31)
+sshr_4s(19,2,31)
+FMOVQ 80(R12),F20
+and_16b(4,4,20)
+and_16b(5,5,20)
+and_16b(19,19,20)
+FMOVQ 96(R12),F20
+bif_16b(4,20,7)
+bif_16b(5,20,8)
+bit_16b(20,19,9)
+fadd_4s(19,4,16)
+fadd_4s(21,5,17)
+fadd_4s(22,20,18)
+fsub_4s(24,19,4)
+fsub_4s(25,21,5)
+fsub_4s(26,22,20)
+fmls_4s(11,24,24)
+fmls_4s(12,25,25)
+fmls_4s(13,26,26)
+FMOVQ 112(R12),F27
+sub_4s(10,27,10)
+sub_4s(14,27,14)
+sub_4s(15,27,15)
+fmul_4s(10,11,10)
+fmul_4s(11,12,14)
+fmul_4s(12,13,15)
+fsub_4s(0,0,24)
+fsub_4s(1,1,25)
+fsub_4s(2,2,26)
+bit_16b(0,10,7)
+bit_16b(1,11,8)
+bit_16b(2,12,9)
+FMOVQ 128(R12),F7
+fmul_4s(4,4,7)
+fmul_4s(5,5,7)
+fmul_4s(7,20,7)
+fadd_4s(0,0,4)
+fadd_4s(1,1,5)
+fadd_4s(2,2,7)
+fmul_4s(4,16,23)
+fmul_4s(5,17,3)
+fmul_4s(7,18,6)
+FMOVQ 144(R12),F8
+FMOVQ 160(R12),F9
+fmla_4s(9,8,23)
+FMOVQ 160(R12),F10
+fmla_4s(10,8,3)
+FMOVQ 160(R12),F11
+fmla_4s(11,8,6)
+FMOVQ 176(R12),F8
+fmla_4s(8,9,23)
+FMOVQ 176(R12),F9
+fmla_4s(9,10,3)
+FMOVQ 176(R12),F10
+fmla_4s(10,11,6)
+FMOVQ 192(R12),F11
+fmla_4s(11,8,23)
+FMOVQ 192(R12),F8
+fmla_4s(8,9,3)
+FMOVQ 192(R12),F9
+fmla_4s(9,10,6)
+FMOVQ 208(R12),F10
+fmla_4s(10,11,23)
+FMOVQ 208(R12),F11
+fmla_4s(11,8,3)
+FMOVQ 208(R12),F3
+fmla_4s(3,9,6)
+fmla_4s(0,4,10)
+fmla_4s(1,5,11)
+fmla_4s(2,7,3)
+fadd_4s(0,19,0)
+fadd_4s(1,21,1)
+fadd_4s(2,22,2)
+fabs_4s(0,0)
+fabs_4s(1,1)
+fabs_4s(2,2)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	SUB $12,R0,R0
-	CMP $12,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+SUB $12,R0,R0
+CMP $12,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 224(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 224(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 16(R12),F2
-	fcmgt_4s(3,1,2)
-	FMOVQ 32(R12),F4
-	FMOVQ 48(R12),F5
-	fmla_4s(5,1,4)
-	fsqrt_4s(4,5)
-	VMOV V0.B16,V6.B16
-	bit_16b(6,4,3)
-	fmul_4s(7,0,0)
-	FMOVQ 64(R12),F8
-	fmla_4s(2,1,8)
-	fcmgt_4s(8,2,7)
-	bit_16b(2,7,8)
-	sshr_4s(7,0,31)
-	FMOVQ 80(R12),F8
-	and_16b(7,7,8)
-	FMOVQ 96(R12),F8
-	bif_16b(7,8,3)
-	fadd_4s(8,7,6)
-	fsub_4s(9,8,7)
-	fmls_4s(5,9,9)
-	FMOVQ 112(R12),F10
-	sub_4s(4,10,4)
-	fmul_4s(4,5,4)
-	fsub_4s(0,0,9)
-	bit_16b(0,4,3)
-	FMOVQ 128(R12),F3
-	fmul_4s(3,7,3)
-	fadd_4s(0,0,3)
-	fmul_4s(3,6,2)
-	FMOVQ 144(R12),F4
-	FMOVQ 160(R12),F5
-	fmla_4s(5,4,2)
-	FMOVQ 176(R12),F4
-	fmla_4s(4,5,2)
-	FMOVQ 192(R12),F5
-	fmla_4s(5,4,2)
-	FMOVQ 208(R12),F4
-	fmla_4s(4,5,2)
-	fmla_4s(0,3,4)
-	fadd_4s(0,8,0)
-	fabs_4s(0,0)
-	FMOVQ 0(R12),F2
-	cmhi_4s(2,2,1)
-	mvn_16b(2,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 16(R12),F2
+fcmgt_4s(3,1,2)
+FMOVQ 32(R12),F4
+FMOVQ 48(R12),F5
+fmla_4s(5,1,4)
+fsqrt_4s(4,5)
+VMOV V0.B16,V6.B16
+bit_16b(6,4,3)
+fmul_4s(7,0,0)
+FMOVQ 64(R12),F8
+fmla_4s(2,1,8)
+fcmgt_4s(8,2,7)
+bit_16b(2,7,8)
+sshr_4s(7,0,31)
+FMOVQ 80(R12),F8
+and_16b(7,7,8)
+FMOVQ 96(R12),F8
+bif_16b(7,8,3)
+fadd_4s(8,7,6)
+fsub_4s(9,8,7)
+fmls_4s(5,9,9)
+FMOVQ 112(R12),F10
+sub_4s(4,10,4)
+fmul_4s(4,5,4)
+fsub_4s(0,0,9)
+bit_16b(0,4,3)
+FMOVQ 128(R12),F3
+fmul_4s(3,7,3)
+fadd_4s(0,0,3)
+fmul_4s(3,6,2)
+FMOVQ 144(R12),F4
+FMOVQ 160(R12),F5
+fmla_4s(5,4,2)
+FMOVQ 176(R12),F4
+fmla_4s(4,5,2)
+FMOVQ 192(R12),F5
+fmla_4s(5,4,2)
+FMOVQ 208(R12),F4
+fmla_4s(4,5,2)
+fmla_4s(0,3,4)
+fadd_4s(0,8,0)
+fabs_4s(0,0)
+FMOVQ 0(R12),F2
+cmhi_4s(2,2,1)
+mvn_16b(2,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	FMOVQ 0(R12),F2
-	fcmge_4s(1,2,1)
-	FMOVQ 240(R12),F2
-	bif_16b(0,2,1)
-	B usual3
+MOVZ $3,R1
+FMOVQ 0(R12),F2
+fcmge_4s(1,2,1)
+FMOVQ 240(R12),F2
+bif_16b(0,2,1)
+B usual3
 
 #define SYMBOL AcosF32<>
 PAIRS(0,0x3f8000003f800000,0x3f0000003f000000)
@@ -276,308 +288,320 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$256
 #undef SYMBOL
 
 TEXT ·AcosF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $AcosF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $AcosF64<>(SB),R12
+
 blocks:
-	CMP $6,R0
-	BLT singles
+CMP $6,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	fabs_2d(3,0)
-	fabs_2d(4,1)
-	fabs_2d(5,2)
-	umax_4s(6,4,5)
-	umax_4s(6,3,6)
-	FMOVQ 0(R12),F7
-	cmhi_2d(6,7,6)
-	mvn_16b(6,6)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 16(R12),F6
-	fcmgt_2d(7,3,6)
-	fcmgt_2d(8,4,6)
-	fcmgt_2d(9,5,6)
-	FMOVQ 32(R12),F10
-	FMOVQ 48(R12),F11
-	fmla_2d(11,3,10)
-	FMOVQ 48(R12),F12
-	fmla_2d(12,4,10)
-	FMOVQ 48(R12),F13
-	fmla_2d(13,5,10)
-	fsqrt_2d(10,11)
-	fsqrt_2d(14,12)
-	fsqrt_2d(15,13)
-	VMOV V0.B16,V16.B16
-	bit_16b(16,10,7)
-	VMOV V1.B16,V17.B16
-	bit_16b(17,14,8)
-	VMOV V2.B16,V18.B16
-	bit_16b(18,15,9)
-	fmul_2d(19,0,0)
-	fmul_2d(20,1,1)
-	fmul_2d(21,2,2)
-	FMOVQ 64(R12),F22
-	VMOV V6.B16,V23.B16
-	fmla_2d(23,3,22)
-	VMOV V6.B16,V3.B16
-	fmla_2d(3,4,22)
-	fmla_2d(6,5,22)
-	fcmgt_2d(4,23,19)
-	bit_16b(23,19,4)
-	fcmgt_2d(4,3,20)
-	bit_16b(3,20,4)
-	fcmgt_2d(4,6,21)
-	bit_16b(6,21,4)
-	sshr_2d(4,0,63)
-	sshr_2d(5,1,63)
-	sshr_2d(19,2,63)
-	FMOVQ 80(R12),F20
-	and_16b(4,4,20)
-	and_16b(5,5,20)
-	and_16b(19,19,20)
-	FMOVQ 96(R12),F20
-	bif_16b(4,20,7)
-	bif_16b(5,20,8)
-	bit_16b(20,19,9)
-	fadd_2d(19,4,16)
-	fadd_2d(21,5,17)
-	fadd_2d(22,20,18)
-	fsub_2d(24,19,4)
-	fsub_2d(25,21,5)
-	fsub_2d(26,22,20)
-	fmls_2d(11,24,24)
-	fmls_2d(12,25,25)
-	fmls_2d(13,26,26)
-	FMOVQ 112(R12),F27
-	sub_2d(10,27,10)
-	sub_2d(14,27,14)
-	sub_2d(15,27,15)
-	fmul_2d(10,11,10)
-	fmul_2d(11,12,14)
-	fmul_2d(12,13,15)
-	fsub_2d(0,0,24)
-	fsub_2d(1,1,25)
-	fsub_2d(2,2,26)
-	bit_16b(0,10,7)
-	bit_16b(1,11,8)
-	bit_16b(2,12,9)
-	FMOVQ 128(R12),F7
-	fmul_2d(4,4,7)
-	fmul_2d(5,5,7)
-	fmul_2d(7,20,7)
-	fadd_2d(0,0,4)
-	fadd_2d(1,1,5)
-	fadd_2d(2,2,7)
-	fmul_2d(4,16,23)
-	fmul_2d(5,17,3)
-	fmul_2d(7,18,6)
-	fmul_2d(8,23,23)
-	fmul_2d(9,3,3)
-	fmul_2d(10,6,6)
-	FMOVQ 144(R12),F11
-	FMOVQ 160(R12),F12
-	fmla_2d(12,11,23)
-	FMOVQ 160(R12),F13
-	fmla_2d(13,11,3)
-	FMOVQ 160(R12),F14
-	fmla_2d(14,11,6)
-	FMOVQ 176(R12),F11
-	fmla_2d(12,11,8)
-	fmla_2d(13,11,9)
-	fmla_2d(14,11,10)
-	FMOVQ 192(R12),F11
-	FMOVQ 208(R12),F15
-	fmla_2d(15,11,23)
-	FMOVQ 208(R12),F16
-	fmla_2d(16,11,3)
-	FMOVQ 208(R12),F17
-	fmla_2d(17,11,6)
-	fmla_2d(15,12,8)
-	fmla_2d(16,13,9)
-	fmla_2d(17,14,10)
-	FMOVQ 224(R12),F11
-	FMOVQ 240(R12),F12
-	fmla_2d(12,11,23)
-	FMOVQ 240(R12),F13
-	fmla_2d(13,11,3)
-	FMOVQ 240(R12),F14
-	fmla_2d(14,11,6)
-	fmla_2d(12,15,8)
-	fmla_2d(13,16,9)
-	fmla_2d(14,17,10)
-	FMOVQ 256(R12),F11
-	FMOVQ 272(R12),F15
-	fmla_2d(15,11,23)
-	FMOVQ 272(R12),F16
-	fmla_2d(16,11,3)
-	FMOVQ 272(R12),F17
-	fmla_2d(17,11,6)
-	fmla_2d(15,12,8)
-	fmla_2d(16,13,9)
-	fmla_2d(17,14,10)
-	FMOVQ 288(R12),F11
-	FMOVQ 304(R12),F12
-	fmla_2d(12,11,23)
-	FMOVQ 304(R12),F13
-	fmla_2d(13,11,3)
-	FMOVQ 304(R12),F14
-	fmla_2d(14,11,6)
-	fmla_2d(12,15,8)
-	fmla_2d(13,16,9)
-	fmla_2d(14,17,10)
-	FMOVQ 320(R12),F8
-	fmla_2d(8,12,23)
-	FMOVQ 320(R12),F9
-	fmla_2d(9,13,3)
-	FMOVQ 320(R12),F3
-	fmla_2d(3,14,6)
-	fmla_2d(0,4,8)
-	fmla_2d(1,5,9)
-	fmla_2d(2,7,3)
-	fadd_2d(0,19,0)
-	fadd_2d(1,21,1)
-	fadd_2d(2,22,2)
-	fabs_2d(0,0)
-	fabs_2d(1,1)
-	fabs_2d(2,2)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+fabs_2d(3,0)
+fabs_2d(4,1)
+fabs_2d(5,2)
+umax_4s(6,4,5)
+umax_4s(6,3,6)
+FMOVQ 0(R12),F7
+cmhi_2d(6,7,6)
+mvn_16b(6,6)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 16(R12),F6
+fcmgt_2d(7,3,6)
+fcmgt_2d(8,4,6)
+fcmgt_2d(9,5,6)
+FMOVQ 32(R12),F10
+FMOVQ 48(R12),F11
+fmla_2d(11,3,10)
+FMOVQ 48(R12),F12
+fmla_2d(12,4,10)
+FMOVQ 48(R12),F13
+fmla_2d(13,5,10)
+fsqrt_2d(10,11)
+fsqrt_2d(14,12)
+fsqrt_2d(15,13)
+VMOV V0.B16,V16.B16
+bit_16b(16,10,7)
+VMOV V1.B16,V17.B16
+bit_16b(17,14,8)
+VMOV V2.B16,V18.B16
+bit_16b(18,15,9)
+fmul_2d(19,0,0)
+fmul_2d(20,1,1)
+fmul_2d(21,2,2)
+FMOVQ 64(R12),F22
+VMOV V6.B16,V23.B16
+fmla_2d(23,3,22)
+VMOV V6.B16,V3.B16
+fmla_2d(3,4,22)
+fmla_2d(6,5,22)
+fcmgt_2d(4,23,19)
+bit_16b(23,19,4)
+fcmgt_2d(4,3,20)
+bit_16b(3,20,4)
+fcmgt_2d(4,6,21)
+bit_16b(6,21,4)
+sshr_2d(4,0,63)
+sshr_2d(5,1,63)
+sshr_2d(19,2,63)
+FMOVQ 80(R12),F20
+and_16b(4,4,20)
+and_16b(5,5,20)
+and_16b(19,19,20)
+FMOVQ 96(R12),F20
+bif_16b(4,20,7)
+bif_16b(5,20,8)
+bit_16b(20,19,9)
+fadd_2d(19,4,16)
+fadd_2d(21,5,17)
+fadd_2d(22,20,18)
+fsub_2d(24,19,4)
+fsub_2d(25,21,5)
+fsub_2d(26,22,20)
+fmls_2d(11,24,24)
+fmls_2d(12,25,25)
+fmls_2d(13,26,26)
+FMOVQ 112(R12),F27
+sub_2d(10,27,10)
+sub_2d(14,27,14)
+sub_2d(15,27,15)
+fmul_2d(10,11,10)
+fmul_2d(11,12,14)
+fmul_2d(12,13,15)
+fsub_2d(0,0,24)
+fsub_2d(1,1,25)
+fsub_2d(2,2,26)
+bit_16b(0,10,7)
+bit_16b(1,11,8)
+bit_16b(2,12,9)
+FMOVQ 128(R12),F7
+fmul_2d(4,4,7)
+fmul_2d(5,5,7)
+fmul_2d(7,20,7)
+fadd_2d(0,0,4)
+fadd_2d(1,1,5)
+fadd_2d(2,2,7)
+fmul_2d(4,16,23)
+fmul_2d(5,17,3)
+fmul_2d(7,18,6)
+fmul_2d(8,23,23)
+fmul_2d(9,3,3)
+fmul_2d(10,6,6)
+FMOVQ 144(R12),F11
+FMOVQ 160(R12),F12
+fmla_2d(12,11,23)
+FMOVQ 160(R12),F13
+fmla_2d(13,11,3)
+FMOVQ 160(R12),F14
+fmla_2d(14,11,6)
+FMOVQ 176(R12),F11
+fmla_2d(12,11,8)
+fmla_2d(13,11,9)
+fmla_2d(14,11,10)
+FMOVQ 192(R12),F11
+FMOVQ 208(R12),F15
+fmla_2d(15,11,23)
+FMOVQ 208(R12),F16
+fmla_2d(16,11,3)
+FMOVQ 208(R12),F17
+fmla_2d(17,11,6)
+fmla_2d(15,12,8)
+fmla_2d(16,13,9)
+fmla_2d(17,14,10)
+FMOVQ 224(R12),F11
+FMOVQ 240(R12),F12
+fmla_2d(12,11,23)
+FMOVQ 240(R12),F13
+fmla_2d(13,11,3)
+FMOVQ 240(R12),F14
+fmla_2d(14,11,6)
+fmla_2d(12,15,8)
+fmla_2d(13,16,9)
+fmla_2d(14,17,10)
+FMOVQ 256(R12),F11
+FMOVQ 272(R12),F15
+fmla_2d(15,11,23)
+FMOVQ 272(R12),F16
+fmla_2d(16,11,3)
+FMOVQ 272(R12),F17
+fmla_2d(17,11,6)
+fmla_2d(15,12,8)
+fmla_2d(16,13,9)
+fmla_2d(17,14,10)
+FMOVQ 288(R12),F11
+FMOVQ 304(R12),F12
+fmla_2d(12,11,23)
+FMOVQ 304(R12),F13
+fmla_2d(13,11,3)
+FMOVQ 304(R12),F14
+fmla_2d(14,11,6)
+fmla_2d(12,15,8)
+fmla_2d(13,16,9)
+fmla_2d(14,17,10)
+FMOVQ 320(R12),F8
+fmla_2d(8,12,23)
+FMOVQ 320(R12),F9
+fmla_2d(9,13,3)
+FMOVQ 320(R12),F3
+fmla_2d(3,14,6)
+fmla_2d(0,4,8)
+fmla_2d(1,5,9)
+fmla_2d(2,7,3)
+fadd_2d(0,19,0)
+fadd_2d(1,21,1)
+fadd_2d(2,22,2)
+fabs_2d(0,0)
+fabs_2d(1,1)
+fabs_2d(2,2)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	SUB $6,R0,R0
-	CMP $6,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+SUB $6,R0,R0
+CMP $6,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 336(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 336(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	FMOVQ 16(R12),F2
-	fcmgt_2d(3,1,2)
-	FMOVQ 32(R12),F4
-	FMOVQ 48(R12),F5
-	fmla_2d(5,1,4)
-	fsqrt_2d(4,5)
-	VMOV V0.B16,V6.B16
-	bit_16b(6,4,3)
-	fmul_2d(7,0,0)
-	FMOVQ 64(R12),F8
-	fmla_2d(2,1,8)
-	fcmgt_2d(8,2,7)
-	bit_16b(2,7,8)
-	sshr_2d(7,0,63)
-	FMOVQ 80(R12),F8
-	and_16b(7,7,8)
-	FMOVQ 96(R12),F8
-	bif_16b(7,8,3)
-	fadd_2d(8,7,6)
-	fsub_2d(9,8,7)
-	fmls_2d(5,9,9)
-	FMOVQ 112(R12),F10
-	sub_2d(4,10,4)
-	fmul_2d(4,5,4)
-	fsub_2d(0,0,9)
-	bit_16b(0,4,3)
-	FMOVQ 128(R12),F3
-	fmul_2d(3,7,3)
-	fadd_2d(0,0,3)
-	fmul_2d(3,6,2)
-	fmul_2d(4,2,2)
-	FMOVQ 144(R12),F5
-	FMOVQ 160(R12),F6
-	fmla_2d(6,5,2)
-	FMOVQ 176(R12),F5
-	fmla_2d(6,5,4)
-	FMOVQ 192(R12),F5
-	FMOVQ 208(R12),F7
-	fmla_2d(7,5,2)
-	fmla_2d(7,6,4)
-	FMOVQ 224(R12),F5
-	FMOVQ 240(R12),F6
-	fmla_2d(6,5,2)
-	fmla_2d(6,7,4)
-	FMOVQ 256(R12),F5
-	FMOVQ 272(R12),F7
-	fmla_2d(7,5,2)
-	fmla_2d(7,6,4)
-	FMOVQ 288(R12),F5
-	FMOVQ 304(R12),F6
-	fmla_2d(6,5,2)
-	fmla_2d(6,7,4)
-	FMOVQ 320(R12),F4
-	fmla_2d(4,6,2)
-	fmla_2d(0,3,4)
-	fadd_2d(0,8,0)
-	fabs_2d(0,0)
-	FMOVQ 0(R12),F2
-	cmhi_2d(2,2,1)
-	mvn_16b(2,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+FMOVQ 16(R12),F2
+fcmgt_2d(3,1,2)
+FMOVQ 32(R12),F4
+FMOVQ 48(R12),F5
+fmla_2d(5,1,4)
+fsqrt_2d(4,5)
+VMOV V0.B16,V6.B16
+bit_16b(6,4,3)
+fmul_2d(7,0,0)
+FMOVQ 64(R12),F8
+fmla_2d(2,1,8)
+fcmgt_2d(8,2,7)
+bit_16b(2,7,8)
+sshr_2d(7,0,63)
+FMOVQ 80(R12),F8
+and_16b(7,7,8)
+FMOVQ 96(R12),F8
+bif_16b(7,8,3)
+fadd_2d(8,7,6)
+fsub_2d(9,8,7)
+fmls_2d(5,9,9)
+FMOVQ 112(R12),F10
+sub_2d(4,10,4)
+fmul_2d(4,5,4)
+fsub_2d(0,0,9)
+bit_16b(0,4,3)
+FMOVQ 128(R12),F3
+fmul_2d(3,7,3)
+fadd_2d(0,0,3)
+fmul_2d(3,6,2)
+fmul_2d(4,2,2)
+FMOVQ 144(R12),F5
+FMOVQ 160(R12),F6
+fmla_2d(6,5,2)
+FMOVQ 176(R12),F5
+fmla_2d(6,5,4)
+FMOVQ 192(R12),F5
+FMOVQ 208(R12),F7
+fmla_2d(7,5,2)
+fmla_2d(7,6,4)
+FMOVQ 224(R12),F5
+FMOVQ 240(R12),F6
+fmla_2d(6,5,2)
+fmla_2d(6,7,4)
+FMOVQ 256(R12),F5
+FMOVQ 272(R12),F7
+fmla_2d(7,5,2)
+fmla_2d(7,6,4)
+FMOVQ 288(R12),F5
+FMOVQ 304(R12),F6
+fmla_2d(6,5,2)
+fmla_2d(6,7,4)
+FMOVQ 320(R12),F4
+fmla_2d(4,6,2)
+fmla_2d(0,3,4)
+fadd_2d(0,8,0)
+fabs_2d(0,0)
+FMOVQ 0(R12),F2
+cmhi_2d(2,2,1)
+mvn_16b(2,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	FMOVQ 0(R12),F2
-	fcmge_2d(1,2,1)
-	FMOVQ 352(R12),F2
-	bif_16b(0,2,1)
-	B usual3
+MOVZ $3,R1
+FMOVQ 0(R12),F2
+fcmge_2d(1,2,1)
+FMOVQ 352(R12),F2
+bif_16b(0,2,1)
+B usual3
 
 #define SYMBOL AcosF64<>
 PAIRS(0,0x3ff0000000000000,0x3fe0000000000000)

@@ -10,340 +10,356 @@
 #include "macros_arm64.h"
 
 TEXT ·AcoshF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $AcoshF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $AcoshF32<>(SB),R12
+
 blocks:
-	CMP $12,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 0(R12),F26
-	FMOVQ 16(R12),F25
-	FMOVQ 32(R12),F24
-	FMOVQ 48(R12),F23
-	FMOVQ 64(R12),F22
-	FMOVQ 80(R12),F21
-	FMOVQ 96(R12),F20
+CMP $12,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 0(R12),F26
+FMOVQ 16(R12),F25
+FMOVQ 32(R12),F24
+FMOVQ 48(R12),F23
+FMOVQ 64(R12),F22
+FMOVQ 80(R12),F21
+FMOVQ 96(R12),F20
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	sub_4s(3,0,27)
-	sub_4s(4,1,27)
-	sub_4s(5,2,27)
-	umax_4s(4,4,5)
-	umax_4s(3,3,4)
-	FMOVQ 112(R12),F4
-	cmhi_4s(3,4,3)
-	mvn_16b(3,3)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fsub_4s(3,0,26)
-	fsub_4s(4,1,26)
-	fsub_4s(5,2,26)
-	fadd_4s(6,3,3)
-	fadd_4s(7,4,4)
-	fadd_4s(8,5,5)
-	VMOV V6.B16,V9.B16
-	fmla_4s(9,3,3)
-	VMOV V7.B16,V10.B16
-	fmla_4s(10,4,4)
-	VMOV V8.B16,V11.B16
-	fmla_4s(11,5,5)
-	fsqrt_4s(9,9)
-	fsqrt_4s(10,10)
-	fsqrt_4s(11,11)
-	fmls_4s(6,9,9)
-	fmls_4s(7,10,10)
-	fmls_4s(8,11,11)
-	fmla_4s(6,3,3)
-	fmla_4s(7,4,4)
-	fmla_4s(8,5,5)
-	fadd_4s(3,0,9)
-	fadd_4s(4,1,10)
-	fadd_4s(5,2,11)
-	fsub_4s(0,0,3)
-	fsub_4s(1,1,4)
-	fsub_4s(2,2,5)
-	fadd_4s(0,0,9)
-	fadd_4s(1,1,10)
-	fadd_4s(2,2,11)
-	sub_4s(9,25,9)
-	sub_4s(10,25,10)
-	sub_4s(11,25,11)
-	fmla_4s(0,6,9)
-	fmla_4s(1,7,10)
-	fmla_4s(2,8,11)
-	add_4s(6,3,24)
-	add_4s(7,4,24)
-	add_4s(8,5,24)
-	fabs_4s(9,6)
-	ushr_4s(9,9,23)
-	sub_4s(9,9,23)
-	scvtf_4s(9,9)
-	fabs_4s(10,7)
-	ushr_4s(10,10,23)
-	sub_4s(10,10,23)
-	scvtf_4s(10,10)
-	fabs_4s(11,8)
-	ushr_4s(11,11,23)
-	sub_4s(11,11,23)
-	scvtf_4s(11,11)
-	ushr_4s(12,6,19)
-	ushr_4s(13,7,19)
-	ushr_4s(14,8,19)
-	and_16b(12,12,22)
-	mul_4s(12,12,21)
-	orr_16b(12,12,20)
-	ADD $128,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
-	and_16b(13,13,22)
-	mul_4s(13,13,21)
-	orr_16b(13,13,20)
-	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
-	and_16b(14,14,22)
-	mul_4s(14,14,21)
-	orr_16b(14,14,20)
-	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
-	FMOVQ 192(R12),F18
-	and_16b(6,6,18)
-	and_16b(7,7,18)
-	and_16b(8,8,18)
-	sub_4s(6,15,6)
-	sub_4s(7,16,7)
-	sub_4s(8,17,8)
-	FMOVQ 208(R12),F15
-	fmla_4s(15,3,6)
-	FMOVQ 208(R12),F3
-	fmla_4s(3,4,7)
-	FMOVQ 208(R12),F4
-	fmla_4s(4,5,8)
-	ADD $224,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
-	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
-	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
-	ADD $288,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
-	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
-	FMOVQ 352(R12),F18
-	fmla_4s(5,9,18)
-	fmla_4s(16,10,18)
-	fmla_4s(17,11,18)
-	FMOVQ 368(R12),F18
-	fmla_4s(12,9,18)
-	fmla_4s(13,10,18)
-	fmla_4s(14,11,18)
-	VMOV V15.B16,V9.B16
-	fmla_4s(9,0,6)
-	VMOV V3.B16,V10.B16
-	fmla_4s(10,1,7)
-	VMOV V4.B16,V11.B16
-	fmla_4s(11,2,8)
-	fmla_4s(12,0,6)
-	fmla_4s(13,1,7)
-	fmla_4s(14,2,8)
-	FMOVQ 384(R12),F0
-	FMOVQ 400(R12),F1
-	fmla_4s(1,0,9)
-	FMOVQ 400(R12),F2
-	fmla_4s(2,0,10)
-	FMOVQ 400(R12),F6
-	fmla_4s(6,0,11)
-	FMOVQ 416(R12),F0
-	fmla_4s(0,1,9)
-	FMOVQ 416(R12),F1
-	fmla_4s(1,2,10)
-	FMOVQ 416(R12),F2
-	fmla_4s(2,6,11)
-	FMOVQ 432(R12),F6
-	fmla_4s(6,0,9)
-	FMOVQ 432(R12),F0
-	fmla_4s(0,1,10)
-	FMOVQ 432(R12),F1
-	fmla_4s(1,2,11)
-	fmul_4s(2,9,9)
-	fmul_4s(7,10,10)
-	fmul_4s(8,11,11)
-	fmla_4s(12,2,6)
-	fmla_4s(13,7,0)
-	fmla_4s(14,8,1)
-	fadd_4s(0,15,12)
-	fadd_4s(1,3,13)
-	fadd_4s(2,4,14)
-	fadd_4s(0,5,0)
-	fadd_4s(1,16,1)
-	fadd_4s(2,17,2)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+sub_4s(3,0,27)
+sub_4s(4,1,27)
+sub_4s(5,2,27)
+umax_4s(4,4,5)
+umax_4s(3,3,4)
+FMOVQ 112(R12),F4
+cmhi_4s(3,4,3)
+mvn_16b(3,3)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,leave
+fsub_4s(3,0,26)
+fsub_4s(4,1,26)
+fsub_4s(5,2,26)
+fadd_4s(6,3,3)
+fadd_4s(7,4,4)
+fadd_4s(8,5,5)
+VMOV V6.B16,V9.B16
+fmla_4s(9,3,3)
+VMOV V7.B16,V10.B16
+fmla_4s(10,4,4)
+VMOV V8.B16,V11.B16
+fmla_4s(11,5,5)
+fsqrt_4s(9,9)
+fsqrt_4s(10,10)
+fsqrt_4s(11,11)
+fmls_4s(6,9,9)
+fmls_4s(7,10,10)
+fmls_4s(8,11,11)
+fmla_4s(6,3,3)
+fmla_4s(7,4,4)
+fmla_4s(8,5,5)
+fadd_4s(3,0,9)
+fadd_4s(4,1,10)
+fadd_4s(5,2,11)
+fsub_4s(0,0,3)
+fsub_4s(1,1,4)
+fsub_4s(2,2,5)
+fadd_4s(0,0,9)
+fadd_4s(1,1,10)
+fadd_4s(2,2,11)
+sub_4s(9,25,9)
+sub_4s(10,25,10)
+sub_4s(11,25,11)
+fmla_4s(0,6,9)
+fmla_4s(1,7,10)
+fmla_4s(2,8,11)
+add_4s(6,3,24)
+add_4s(7,4,24)
+add_4s(8,5,24)
+fabs_4s(9,6)
+ushr_4s(9,9,23)
+sub_4s(9,9,23)
+scvtf_4s(9,9)
+fabs_4s(10,7)
+ushr_4s(10,10,23)
+sub_4s(10,10,23)
+scvtf_4s(10,10)
+fabs_4s(11,8)
+ushr_4s(11,11,23)
+sub_4s(11,11,23)
+scvtf_4s(11,11)
+ushr_4s(12,6,19)
+ushr_4s(13,7,19)
+ushr_4s(14,8,19)
+and_16b(12,12,22)
+mul_4s(12,12,21)
+orr_16b(12,12,20)
+ADD $128,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+and_16b(13,13,22)
+mul_4s(13,13,21)
+orr_16b(13,13,20)
+VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+and_16b(14,14,22)
+mul_4s(14,14,21)
+orr_16b(14,14,20)
+VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+FMOVQ 192(R12),F18
+and_16b(6,6,18)
+and_16b(7,7,18)
+and_16b(8,8,18)
+sub_4s(6,15,6)
+sub_4s(7,16,7)
+sub_4s(8,17,8)
+FMOVQ 208(R12),F15
+fmla_4s(15,3,6)
+FMOVQ 208(R12),F3
+fmla_4s(3,4,7)
+FMOVQ 208(R12),F4
+fmla_4s(4,5,8)
+ADD $224,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+ADD $288,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+FMOVQ 352(R12),F18
+fmla_4s(5,9,18)
+fmla_4s(16,10,18)
+fmla_4s(17,11,18)
+FMOVQ 368(R12),F18
+fmla_4s(12,9,18)
+fmla_4s(13,10,18)
+fmla_4s(14,11,18)
+VMOV V15.B16,V9.B16
+fmla_4s(9,0,6)
+VMOV V3.B16,V10.B16
+fmla_4s(10,1,7)
+VMOV V4.B16,V11.B16
+fmla_4s(11,2,8)
+fmla_4s(12,0,6)
+fmla_4s(13,1,7)
+fmla_4s(14,2,8)
+FMOVQ 384(R12),F0
+FMOVQ 400(R12),F1
+fmla_4s(1,0,9)
+FMOVQ 400(R12),F2
+fmla_4s(2,0,10)
+FMOVQ 400(R12),F6
+fmla_4s(6,0,11)
+FMOVQ 416(R12),F0
+fmla_4s(0,1,9)
+FMOVQ 416(R12),F1
+fmla_4s(1,2,10)
+FMOVQ 416(R12),F2
+fmla_4s(2,6,11)
+FMOVQ 432(R12),F6
+fmla_4s(6,0,9)
+FMOVQ 432(R12),F0
+fmla_4s(0,1,10)
+FMOVQ 432(R12),F1
+fmla_4s(1,2,11)
+fmul_4s(2,9,9)
+fmul_4s(7,10,10)
+fmul_4s(8,11,11)
+fmla_4s(12,2,6)
+fmla_4s(13,7,0)
+fmla_4s(14,8,1)
+fadd_4s(0,15,12)
+fadd_4s(1,3,13)
+fadd_4s(2,4,14)
+fadd_4s(0,5,0)
+fadd_4s(1,16,1)
+fadd_4s(2,17,2)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	SUB $12,R0,R0
-	CMP $12,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+SUB $12,R0,R0
+CMP $12,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 448(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 448(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R12),F1
-	fsub_4s(2,0,1)
-	fadd_4s(3,2,2)
-	VMOV V3.B16,V4.B16
-	fmla_4s(4,2,2)
-	fsqrt_4s(4,4)
-	fmls_4s(3,4,4)
-	fmla_4s(3,2,2)
-	fadd_4s(2,0,4)
-	fsub_4s(5,0,2)
-	fadd_4s(5,5,4)
-	FMOVQ 16(R12),F6
-	sub_4s(4,6,4)
-	fmla_4s(5,3,4)
-	FMOVQ 0(R12),F3
-	sub_4s(3,0,3)
-	FMOVQ 112(R12),F4
-	cmhi_4s(3,4,3)
-	mvn_16b(4,3)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R12),F1
+fsub_4s(2,0,1)
+fadd_4s(3,2,2)
+VMOV V3.B16,V4.B16
+fmla_4s(4,2,2)
+fsqrt_4s(4,4)
+fmls_4s(3,4,4)
+fmla_4s(3,2,2)
+fadd_4s(2,0,4)
+fsub_4s(5,0,2)
+fadd_4s(5,5,4)
+FMOVQ 16(R12),F6
+sub_4s(4,6,4)
+fmla_4s(5,3,4)
+FMOVQ 0(R12),F3
+sub_4s(3,0,3)
+FMOVQ 112(R12),F4
+cmhi_4s(3,4,3)
+mvn_16b(4,3)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 32(R12),F6
-	add_4s(6,2,6)
-	fabs_4s(7,6)
-	ushr_4s(7,7,23)
-	FMOVQ 48(R12),F8
-	sub_4s(7,7,8)
-	scvtf_4s(7,7)
-	ushr_4s(8,6,19)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 32(R12),F6
+add_4s(6,2,6)
+fabs_4s(7,6)
+ushr_4s(7,7,23)
+FMOVQ 48(R12),F8
+sub_4s(7,7,8)
+scvtf_4s(7,7)
+ushr_4s(8,6,19)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 64(R12),F9
-	and_16b(8,8,9)
-	FMOVQ 80(R12),F9
-	mul_4s(8,8,9)
-	FMOVQ 96(R12),F9
-	orr_16b(8,8,9)
-	ADD $128,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	FMOVQ 192(R12),F10
-	and_16b(6,6,10)
-	sub_4s(6,9,6)
-	FMOVQ 208(R12),F9
-	fmla_4s(9,2,6)
-	ADD $224,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
-	ADD $288,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	FMOVQ 352(R12),F10
-	fmla_4s(2,7,10)
-	FMOVQ 368(R12),F10
-	fmla_4s(8,7,10)
-	VMOV V9.B16,V7.B16
-	fmla_4s(7,5,6)
-	fmla_4s(8,5,6)
-	FMOVQ 384(R12),F5
-	FMOVQ 400(R12),F6
-	fmla_4s(6,5,7)
-	FMOVQ 416(R12),F5
-	fmla_4s(5,6,7)
-	FMOVQ 432(R12),F6
-	fmla_4s(6,5,7)
-	fmul_4s(5,7,7)
-	fmla_4s(8,5,6)
-	fadd_4s(5,9,8)
-	fadd_4s(2,2,5)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 64(R12),F9
+and_16b(8,8,9)
+FMOVQ 80(R12),F9
+mul_4s(8,8,9)
+FMOVQ 96(R12),F9
+orr_16b(8,8,9)
+ADD $128,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+FMOVQ 192(R12),F10
+and_16b(6,6,10)
+sub_4s(6,9,6)
+FMOVQ 208(R12),F9
+fmla_4s(9,2,6)
+ADD $224,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+ADD $288,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+FMOVQ 352(R12),F10
+fmla_4s(2,7,10)
+FMOVQ 368(R12),F10
+fmla_4s(8,7,10)
+VMOV V9.B16,V7.B16
+fmla_4s(7,5,6)
+fmla_4s(8,5,6)
+FMOVQ 384(R12),F5
+FMOVQ 400(R12),F6
+fmla_4s(6,5,7)
+FMOVQ 416(R12),F5
+fmla_4s(5,6,7)
+FMOVQ 432(R12),F6
+fmla_4s(6,5,7)
+fmul_4s(5,7,7)
+fmla_4s(8,5,6)
+fadd_4s(5,9,8)
+fadd_4s(2,2,5)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy8:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy8
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy8
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	FMOVQ 464(R12),F6
-	fmul_4s(6,0,6)
-	bit_16b(6,2,3)
-	FMOVQ 480(R12),F2
-	bif_16b(5,2,3)
-	VMOV V6.B16,V2.B16
-	B usual3
+MOVZ $3,R1
+FMOVQ 464(R12),F6
+fmul_4s(6,0,6)
+bit_16b(6,2,3)
+FMOVQ 480(R12),F2
+bif_16b(5,2,3)
+VMOV V6.B16,V2.B16
+B usual3
+
 rare4:
-	MOVZ $3,R1
-	FMOVQ 496(R12),F9
-	fadd_4s(9,7,9)
-	bit_16b(9,7,3)
-	VMOV V9.B16,V7.B16
-	B usual5
+MOVZ $3,R1
+FMOVQ 496(R12),F9
+fadd_4s(9,7,9)
+bit_16b(9,7,3)
+VMOV V9.B16,V7.B16
+B usual5
+
 rare6:
-	MOVZ $3,R1
-	fcmge_4s(1,0,1)
-	FMOVQ 192(R12),F4
-	fcmgt_4s(0,4,0)
-	bit_16b(4,2,0)
-	FMOVQ 512(R12),F0
-	bif_16b(4,0,1)
-	bit_16b(4,2,3)
-	VMOV V4.B16,V2.B16
-	B usual7
+MOVZ $3,R1
+fcmge_4s(1,0,1)
+FMOVQ 192(R12),F4
+fcmgt_4s(0,4,0)
+bit_16b(4,2,0)
+FMOVQ 512(R12),F0
+bif_16b(4,0,1)
+bit_16b(4,2,3)
+VMOV V4.B16,V2.B16
+B usual7
 
 #define SYMBOL AcoshF32<>
 PAIRS(0,0x3f8000003f800000,0x7e7333337e733333)
@@ -368,378 +384,394 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$528
 #undef SYMBOL
 
 TEXT ·AcoshF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $AcoshF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $AcoshF64<>(SB),R12
+
 blocks:
-	CMP $6,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 0(R12),F26
+CMP $6,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 0(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	sub_2d(3,0,27)
-	sub_2d(4,1,27)
-	sub_2d(5,2,27)
-	umax_4s(4,4,5)
-	umax_4s(3,3,4)
-	FMOVQ 16(R12),F4
-	cmhi_2d(3,4,3)
-	mvn_16b(3,3)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fsub_2d(3,0,26)
-	fsub_2d(4,1,26)
-	fsub_2d(5,2,26)
-	fadd_2d(6,3,3)
-	fadd_2d(7,4,4)
-	fadd_2d(8,5,5)
-	VMOV V6.B16,V9.B16
-	fmla_2d(9,3,3)
-	VMOV V7.B16,V10.B16
-	fmla_2d(10,4,4)
-	VMOV V8.B16,V11.B16
-	fmla_2d(11,5,5)
-	fsqrt_2d(9,9)
-	fsqrt_2d(10,10)
-	fsqrt_2d(11,11)
-	fmls_2d(6,9,9)
-	fmls_2d(7,10,10)
-	fmls_2d(8,11,11)
-	fmla_2d(6,3,3)
-	fmla_2d(7,4,4)
-	fmla_2d(8,5,5)
-	fadd_2d(3,0,9)
-	fadd_2d(4,1,10)
-	fadd_2d(5,2,11)
-	fsub_2d(0,0,3)
-	fsub_2d(1,1,4)
-	fsub_2d(2,2,5)
-	fadd_2d(0,0,9)
-	fadd_2d(1,1,10)
-	fadd_2d(2,2,11)
-	FMOVQ 32(R12),F12
-	sub_2d(9,12,9)
-	sub_2d(10,12,10)
-	sub_2d(11,12,11)
-	fmla_2d(0,6,9)
-	fmla_2d(1,7,10)
-	fmla_2d(2,8,11)
-	FMOVQ 48(R12),F6
-	add_2d(7,3,6)
-	add_2d(8,4,6)
-	add_2d(6,5,6)
-	fabs_2d(9,7)
-	ushr_2d(9,9,52)
-	FMOVQ 64(R12),F10
-	sub_2d(9,9,10)
-	scvtf_2d(9,9)
-	fabs_2d(11,8)
-	ushr_2d(11,11,52)
-	sub_2d(11,11,10)
-	scvtf_2d(11,11)
-	fabs_2d(12,6)
-	ushr_2d(12,12,52)
-	sub_2d(10,12,10)
-	scvtf_2d(10,10)
-	ushr_2d(12,7,48)
-	ushr_2d(13,8,48)
-	ushr_2d(14,6,48)
-	shl_2d(12,12,4)
-	FMOVQ 80(R12),F15
-	and_16b(12,12,15)
-	VMOV V12.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 96(R19),F16
-	VMOV V12.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 96(R20),F17
-	zip1_2d(18,16,17)
-	shl_2d(13,13,4)
-	and_16b(13,13,15)
-	VMOV V13.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 96(R21),F19
-	VMOV V13.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 96(R22),F20
-	zip1_2d(21,19,20)
-	shl_2d(14,14,4)
-	and_16b(14,14,15)
-	VMOV V14.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 96(R23),F15
-	VMOV V14.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 96(R24),F22
-	zip1_2d(23,15,22)
-	FMOVQ 352(R12),F24
-	and_16b(7,7,24)
-	and_16b(8,8,24)
-	and_16b(6,6,24)
-	sub_2d(7,18,7)
-	sub_2d(8,21,8)
-	sub_2d(6,23,6)
-	FMOVQ 368(R12),F18
-	fmla_2d(18,3,7)
-	FMOVQ 368(R12),F3
-	fmla_2d(3,4,8)
-	FMOVQ 368(R12),F4
-	fmla_2d(4,5,6)
-	zip2_2d(5,16,17)
-	zip2_2d(16,19,20)
-	zip2_2d(15,15,22)
-	FMOVQ 384(R19),F17
-	FMOVQ 384(R20),F12
-	zip1_2d(12,17,12)
-	FMOVQ 384(R21),F17
-	FMOVQ 384(R22),F13
-	zip1_2d(13,17,13)
-	FMOVQ 384(R23),F17
-	FMOVQ 384(R24),F14
-	zip1_2d(14,17,14)
-	FMOVQ 640(R12),F17
-	fmla_2d(5,9,17)
-	fmla_2d(16,11,17)
-	fmla_2d(15,10,17)
-	FMOVQ 656(R12),F17
-	fmla_2d(12,9,17)
-	fmla_2d(13,11,17)
-	fmla_2d(14,10,17)
-	VMOV V18.B16,V9.B16
-	fmla_2d(9,0,7)
-	VMOV V3.B16,V10.B16
-	fmla_2d(10,1,8)
-	VMOV V4.B16,V11.B16
-	fmla_2d(11,2,6)
-	fmla_2d(12,0,7)
-	fmla_2d(13,1,8)
-	fmla_2d(14,2,6)
-	fmul_2d(0,9,9)
-	fmul_2d(1,10,10)
-	fmul_2d(2,11,11)
-	FMOVQ 672(R12),F6
-	FMOVQ 688(R12),F7
-	fmla_2d(7,6,9)
-	FMOVQ 688(R12),F8
-	fmla_2d(8,6,10)
-	FMOVQ 688(R12),F17
-	fmla_2d(17,6,11)
-	FMOVQ 704(R12),F6
-	fmla_2d(7,6,0)
-	fmla_2d(8,6,1)
-	fmla_2d(17,6,2)
-	FMOVQ 720(R12),F6
-	FMOVQ 736(R12),F19
-	fmla_2d(19,6,9)
-	FMOVQ 736(R12),F20
-	fmla_2d(20,6,10)
-	FMOVQ 736(R12),F21
-	fmla_2d(21,6,11)
-	fmla_2d(19,7,0)
-	fmla_2d(20,8,1)
-	fmla_2d(21,17,2)
-	FMOVQ 752(R12),F6
-	FMOVQ 768(R12),F7
-	fmla_2d(7,6,9)
-	FMOVQ 768(R12),F8
-	fmla_2d(8,6,10)
-	FMOVQ 768(R12),F17
-	fmla_2d(17,6,11)
-	fmla_2d(7,19,0)
-	fmla_2d(8,20,1)
-	fmla_2d(17,21,2)
-	FMOVQ 784(R12),F6
-	fmla_2d(6,7,9)
-	FMOVQ 784(R12),F7
-	fmla_2d(7,8,10)
-	FMOVQ 784(R12),F8
-	fmla_2d(8,17,11)
-	fmla_2d(12,0,6)
-	fmla_2d(13,1,7)
-	fmla_2d(14,2,8)
-	fadd_2d(0,18,12)
-	fadd_2d(1,3,13)
-	fadd_2d(2,4,14)
-	fadd_2d(0,5,0)
-	fadd_2d(1,16,1)
-	fadd_2d(2,15,2)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+sub_2d(3,0,27)
+sub_2d(4,1,27)
+sub_2d(5,2,27)
+umax_4s(4,4,5)
+umax_4s(3,3,4)
+FMOVQ 16(R12),F4
+cmhi_2d(3,4,3)
+mvn_16b(3,3)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,leave
+fsub_2d(3,0,26)
+fsub_2d(4,1,26)
+fsub_2d(5,2,26)
+fadd_2d(6,3,3)
+fadd_2d(7,4,4)
+fadd_2d(8,5,5)
+VMOV V6.B16,V9.B16
+fmla_2d(9,3,3)
+VMOV V7.B16,V10.B16
+fmla_2d(10,4,4)
+VMOV V8.B16,V11.B16
+fmla_2d(11,5,5)
+fsqrt_2d(9,9)
+fsqrt_2d(10,10)
+fsqrt_2d(11,11)
+fmls_2d(6,9,9)
+fmls_2d(7,10,10)
+fmls_2d(8,11,11)
+fmla_2d(6,3,3)
+fmla_2d(7,4,4)
+fmla_2d(8,5,5)
+fadd_2d(3,0,9)
+fadd_2d(4,1,10)
+fadd_2d(5,2,11)
+fsub_2d(0,0,3)
+fsub_2d(1,1,4)
+fsub_2d(2,2,5)
+fadd_2d(0,0,9)
+fadd_2d(1,1,10)
+fadd_2d(2,2,11)
+FMOVQ 32(R12),F12
+sub_2d(9,12,9)
+sub_2d(10,12,10)
+sub_2d(11,12,11)
+fmla_2d(0,6,9)
+fmla_2d(1,7,10)
+fmla_2d(2,8,11)
+FMOVQ 48(R12),F6
+add_2d(7,3,6)
+add_2d(8,4,6)
+add_2d(6,5,6)
+fabs_2d(9,7)
+ushr_2d(9,9,52)
+FMOVQ 64(R12),F10
+sub_2d(9,9,10)
+scvtf_2d(9,9)
+fabs_2d(11,8)
+ushr_2d(11,11,52)
+sub_2d(11,11,10)
+scvtf_2d(11,11)
+fabs_2d(12,6)
+ushr_2d(12,12,52)
+sub_2d(10,12,10)
+scvtf_2d(10,10)
+ushr_2d(12,7,48)
+ushr_2d(13,8,48)
+ushr_2d(14,6,48)
+shl_2d(12,12,4)
+FMOVQ 80(R12),F15
+and_16b(12,12,15)
+VMOV V12.S[0],R19
+ADD R12,R19,R19
+FMOVQ 96(R19),F16
+VMOV V12.S[2],R20
+ADD R12,R20,R20
+FMOVQ 96(R20),F17
+zip1_2d(18,16,17)
+shl_2d(13,13,4)
+and_16b(13,13,15)
+VMOV V13.S[0],R21
+ADD R12,R21,R21
+FMOVQ 96(R21),F19
+VMOV V13.S[2],R22
+ADD R12,R22,R22
+FMOVQ 96(R22),F20
+zip1_2d(21,19,20)
+shl_2d(14,14,4)
+and_16b(14,14,15)
+VMOV V14.S[0],R23
+ADD R12,R23,R23
+FMOVQ 96(R23),F15
+VMOV V14.S[2],R24
+ADD R12,R24,R24
+FMOVQ 96(R24),F22
+zip1_2d(23,15,22)
+FMOVQ 352(R12),F24
+and_16b(7,7,24)
+and_16b(8,8,24)
+and_16b(6,6,24)
+sub_2d(7,18,7)
+sub_2d(8,21,8)
+sub_2d(6,23,6)
+FMOVQ 368(R12),F18
+fmla_2d(18,3,7)
+FMOVQ 368(R12),F3
+fmla_2d(3,4,8)
+FMOVQ 368(R12),F4
+fmla_2d(4,5,6)
+zip2_2d(5,16,17)
+zip2_2d(16,19,20)
+zip2_2d(15,15,22)
+FMOVQ 384(R19),F17
+FMOVQ 384(R20),F12
+zip1_2d(12,17,12)
+FMOVQ 384(R21),F17
+FMOVQ 384(R22),F13
+zip1_2d(13,17,13)
+FMOVQ 384(R23),F17
+FMOVQ 384(R24),F14
+zip1_2d(14,17,14)
+FMOVQ 640(R12),F17
+fmla_2d(5,9,17)
+fmla_2d(16,11,17)
+fmla_2d(15,10,17)
+FMOVQ 656(R12),F17
+fmla_2d(12,9,17)
+fmla_2d(13,11,17)
+fmla_2d(14,10,17)
+VMOV V18.B16,V9.B16
+fmla_2d(9,0,7)
+VMOV V3.B16,V10.B16
+fmla_2d(10,1,8)
+VMOV V4.B16,V11.B16
+fmla_2d(11,2,6)
+fmla_2d(12,0,7)
+fmla_2d(13,1,8)
+fmla_2d(14,2,6)
+fmul_2d(0,9,9)
+fmul_2d(1,10,10)
+fmul_2d(2,11,11)
+FMOVQ 672(R12),F6
+FMOVQ 688(R12),F7
+fmla_2d(7,6,9)
+FMOVQ 688(R12),F8
+fmla_2d(8,6,10)
+FMOVQ 688(R12),F17
+fmla_2d(17,6,11)
+FMOVQ 704(R12),F6
+fmla_2d(7,6,0)
+fmla_2d(8,6,1)
+fmla_2d(17,6,2)
+FMOVQ 720(R12),F6
+FMOVQ 736(R12),F19
+fmla_2d(19,6,9)
+FMOVQ 736(R12),F20
+fmla_2d(20,6,10)
+FMOVQ 736(R12),F21
+fmla_2d(21,6,11)
+fmla_2d(19,7,0)
+fmla_2d(20,8,1)
+fmla_2d(21,17,2)
+FMOVQ 752(R12),F6
+FMOVQ 768(R12),F7
+fmla_2d(7,6,9)
+FMOVQ 768(R12),F8
+fmla_2d(8,6,10)
+FMOVQ 768(R12),F17
+fmla_2d(17,6,11)
+fmla_2d(7,19,0)
+fmla_2d(8,20,1)
+fmla_2d(17,21,2)
+FMOVQ 784(R12),F6
+fmla_2d(6,7,9)
+FMOVQ 784(R12),F7
+fmla_2d(7,8,10)
+FMOVQ 784(R12),F8
+fmla_2d(8,17,11)
+fmla_2d(12,0,6)
+fmla_2d(13,1,7)
+fmla_2d(14,2,8)
+fadd_2d(0,18,12)
+fadd_2d(1,3,13)
+fadd_2d(2,4,14)
+fadd_2d(0,5,0)
+fadd_2d(1,16,1)
+fadd_2d(2,15,2)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	SUB $6,R0,R0
-	CMP $6,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+SUB $6,R0,R0
+CMP $6,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 800(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 800(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R12),F1
-	fsub_2d(2,0,1)
-	fadd_2d(3,2,2)
-	VMOV V3.B16,V4.B16
-	fmla_2d(4,2,2)
-	fsqrt_2d(4,4)
-	fmls_2d(3,4,4)
-	fmla_2d(3,2,2)
-	fadd_2d(2,0,4)
-	fsub_2d(5,0,2)
-	fadd_2d(5,5,4)
-	FMOVQ 32(R12),F6
-	sub_2d(4,6,4)
-	fmla_2d(5,3,4)
-	FMOVQ 0(R12),F3
-	sub_2d(3,0,3)
-	FMOVQ 16(R12),F4
-	cmhi_2d(3,4,3)
-	mvn_16b(4,3)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R12),F1
+fsub_2d(2,0,1)
+fadd_2d(3,2,2)
+VMOV V3.B16,V4.B16
+fmla_2d(4,2,2)
+fsqrt_2d(4,4)
+fmls_2d(3,4,4)
+fmla_2d(3,2,2)
+fadd_2d(2,0,4)
+fsub_2d(5,0,2)
+fadd_2d(5,5,4)
+FMOVQ 32(R12),F6
+sub_2d(4,6,4)
+fmla_2d(5,3,4)
+FMOVQ 0(R12),F3
+sub_2d(3,0,3)
+FMOVQ 16(R12),F4
+cmhi_2d(3,4,3)
+mvn_16b(4,3)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 48(R12),F6
-	add_2d(6,2,6)
-	fabs_2d(7,6)
-	ushr_2d(7,7,52)
-	FMOVQ 64(R12),F8
-	sub_2d(7,7,8)
-	scvtf_2d(7,7)
-	ushr_2d(8,6,48)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 48(R12),F6
+add_2d(6,2,6)
+fabs_2d(7,6)
+ushr_2d(7,7,52)
+FMOVQ 64(R12),F8
+sub_2d(7,7,8)
+scvtf_2d(7,7)
+ushr_2d(8,6,48)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	shl_2d(8,8,4)
-	FMOVQ 80(R12),F9
-	and_16b(8,8,9)
-	VMOV V8.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 96(R19),F9
-	VMOV V8.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 96(R20),F10
-	zip1_2d(11,9,10)
-	FMOVQ 352(R12),F12
-	and_16b(6,6,12)
-	sub_2d(6,11,6)
-	FMOVQ 368(R12),F11
-	fmla_2d(11,2,6)
-	zip2_2d(2,9,10)
-	FMOVQ 384(R19),F9
-	FMOVQ 384(R20),F8
-	zip1_2d(8,9,8)
-	FMOVQ 640(R12),F9
-	fmla_2d(2,7,9)
-	FMOVQ 656(R12),F9
-	fmla_2d(8,7,9)
-	VMOV V11.B16,V7.B16
-	fmla_2d(7,5,6)
-	fmla_2d(8,5,6)
-	fmul_2d(5,7,7)
-	FMOVQ 672(R12),F6
-	FMOVQ 688(R12),F9
-	fmla_2d(9,6,7)
-	FMOVQ 704(R12),F6
-	fmla_2d(9,6,5)
-	FMOVQ 720(R12),F6
-	FMOVQ 736(R12),F10
-	fmla_2d(10,6,7)
-	fmla_2d(10,9,5)
-	FMOVQ 752(R12),F6
-	FMOVQ 768(R12),F9
-	fmla_2d(9,6,7)
-	fmla_2d(9,10,5)
-	FMOVQ 784(R12),F6
-	fmla_2d(6,9,7)
-	fmla_2d(8,5,6)
-	fadd_2d(5,11,8)
-	fadd_2d(2,2,5)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+shl_2d(8,8,4)
+FMOVQ 80(R12),F9
+and_16b(8,8,9)
+VMOV V8.S[0],R19
+ADD R12,R19,R19
+FMOVQ 96(R19),F9
+VMOV V8.S[2],R20
+ADD R12,R20,R20
+FMOVQ 96(R20),F10
+zip1_2d(11,9,10)
+FMOVQ 352(R12),F12
+and_16b(6,6,12)
+sub_2d(6,11,6)
+FMOVQ 368(R12),F11
+fmla_2d(11,2,6)
+zip2_2d(2,9,10)
+FMOVQ 384(R19),F9
+FMOVQ 384(R20),F8
+zip1_2d(8,9,8)
+FMOVQ 640(R12),F9
+fmla_2d(2,7,9)
+FMOVQ 656(R12),F9
+fmla_2d(8,7,9)
+VMOV V11.B16,V7.B16
+fmla_2d(7,5,6)
+fmla_2d(8,5,6)
+fmul_2d(5,7,7)
+FMOVQ 672(R12),F6
+FMOVQ 688(R12),F9
+fmla_2d(9,6,7)
+FMOVQ 704(R12),F6
+fmla_2d(9,6,5)
+FMOVQ 720(R12),F6
+FMOVQ 736(R12),F10
+fmla_2d(10,6,7)
+fmla_2d(10,9,5)
+FMOVQ 752(R12),F6
+FMOVQ 768(R12),F9
+fmla_2d(9,6,7)
+fmla_2d(9,10,5)
+FMOVQ 784(R12),F6
+fmla_2d(6,9,7)
+fmla_2d(8,5,6)
+fadd_2d(5,11,8)
+fadd_2d(2,2,5)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy8:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy8
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy8
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	FMOVQ 816(R12),F6
-	fmul_2d(6,0,6)
-	bit_16b(6,2,3)
-	FMOVQ 832(R12),F2
-	bif_16b(5,2,3)
-	VMOV V6.B16,V2.B16
-	B usual3
+MOVZ $3,R1
+FMOVQ 816(R12),F6
+fmul_2d(6,0,6)
+bit_16b(6,2,3)
+FMOVQ 832(R12),F2
+bif_16b(5,2,3)
+VMOV V6.B16,V2.B16
+B usual3
+
 rare4:
-	MOVZ $3,R1
-	FMOVQ 848(R12),F9
-	fadd_2d(9,7,9)
-	bit_16b(9,7,3)
-	VMOV V9.B16,V7.B16
-	B usual5
+MOVZ $3,R1
+FMOVQ 848(R12),F9
+fadd_2d(9,7,9)
+bit_16b(9,7,3)
+VMOV V9.B16,V7.B16
+B usual5
+
 rare6:
-	MOVZ $3,R1
-	fcmge_2d(1,0,1)
-	FMOVQ 352(R12),F4
-	fcmgt_2d(0,4,0)
-	bit_16b(4,2,0)
-	FMOVQ 864(R12),F0
-	bif_16b(4,0,1)
-	bit_16b(4,2,3)
-	VMOV V4.B16,V2.B16
-	B usual7
+MOVZ $3,R1
+fcmge_2d(1,0,1)
+FMOVQ 352(R12),F4
+fcmgt_2d(0,4,0)
+bit_16b(4,2,0)
+FMOVQ 864(R12),F0
+bif_16b(4,0,1)
+bit_16b(4,2,3)
+VMOV V4.B16,V2.B16
+B usual7
 
 #define SYMBOL AcoshF64<>
 PAIRS(0,0x3ff0000000000000,0x1ff0000000000000)

@@ -10,317 +10,329 @@
 #include "macros_arm64.h"
 
 TEXT ·AcosPiF32NEON(SB),$112-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $AcosPiF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $AcosPiF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
+CMP $16,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_4s(4,0)
-	fabs_4s(5,1)
-	fabs_4s(6,2)
-	fabs_4s(7,3)
-	umax_4s(8,4,5)
-	umax_4s(9,6,7)
-	umax_4s(8,8,9)
-	FMOVQ 0(R12),F9
-	cmhi_4s(8,9,8)
-	mvn_16b(8,8)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 16(R12),F8
-	fcmgt_4s(9,4,8)
-	fcmgt_4s(10,5,8)
-	fcmgt_4s(11,6,8)
-	fcmgt_4s(12,7,8)
-	FMOVQ 32(R12),F13
-	FMOVQ 48(R12),F14
-	fmla_4s(14,4,13)
-	FMOVQ 48(R12),F15
-	fmla_4s(15,5,13)
-	FMOVQ 48(R12),F16
-	fmla_4s(16,6,13)
-	FMOVQ 48(R12),F17
-	fmla_4s(17,7,13)
-	fsqrt_4s(13,14)
-	fsqrt_4s(18,15)
-	fsqrt_4s(19,16)
-	fsqrt_4s(20,17)
-	VMOV V0.B16,V21.B16
-	bit_16b(21,13,9)
-	VMOV V1.B16,V22.B16
-	bit_16b(22,18,10)
-	VMOV V2.B16,V23.B16
-	bit_16b(23,19,11)
-	VMOV V3.B16,V24.B16
-	bit_16b(24,20,12)
-	fmul_4s(25,0,0)
-	fmul_4s(26,1,1)
-	fmul_4s(27,2,2)
-	FMOVQ F17,48(R3)
-	fmul_4s(17,3,3)
-	FMOVQ F20,64(R3)
-	FMOVQ 64(R12),F20
-	FMOVQ F16,80(R3)
-	VMOV V8.B16,V16.B16
-	fmla_4s(16,4,20)
-	VMOV V8.B16,V4.B16
-	fmla_4s(4,5,20)
-	VMOV V8.B16,V5.B16
-	fmla_4s(5,6,20)
-	fmla_4s(8,7,20)
-	fcmgt_4s(6,16,25)
-	bit_16b(16,25,6)
-	fcmgt_4s(6,4,26)
-	bit_16b(4,26,6)
-	fcmgt_4s(6,5,27)
-	bit_16b(5,27,6)
-	fcmgt_4s(6,8,17)
-	bit_16b(8,17,6)
-	sshr_4s(0,0,31)
-	sshr_4s(1,1,31)
-	sshr_4s(2,2,31)
-	sshr_4s(3,3,31)
-	FMOVQ 80(R12),F6
-	and_16b(0,0,6)
-	and_16b(1,1,6)
-	and_16b(2,2,6)
-	and_16b(3,3,6)
-	FMOVQ 96(R12),F6
-	bif_16b(0,6,9)
-	bif_16b(1,6,10)
-	bif_16b(2,6,11)
-	bit_16b(6,3,12)
-	FMOVQ 112(R12),F3
-	fmul_4s(7,21,3)
-	fmul_4s(17,22,3)
-	fmul_4s(20,23,3)
-	fmul_4s(25,24,3)
-	fadd_4s(7,0,7)
-	fadd_4s(17,1,17)
-	fadd_4s(20,2,20)
-	fadd_4s(25,6,25)
-	fsub_4s(0,0,7)
-	fsub_4s(1,1,17)
-	fsub_4s(2,2,20)
-	fsub_4s(6,6,25)
-	fmla_4s(0,21,3)
-	fmla_4s(1,22,3)
-	fmla_4s(2,23,3)
-	fmla_4s(6,24,3)
-	fmls_4s(14,13,13)
-	fmls_4s(15,18,18)
-	FMOVQ 80(R3),F3
-	fmls_4s(3,19,19)
-	FMOVQ 64(R3),F26
-	FMOVQ 48(R3),F27
-	fmls_4s(27,26,26)
-	FMOVQ F25,48(R3)
-	FMOVQ 128(R12),F25
-	sub_4s(13,25,13)
-	sub_4s(18,25,18)
-	sub_4s(19,25,19)
-	sub_4s(25,25,26)
-	VMOV V0.B16,V26.B16
-	fmla_4s(26,14,13)
-	VMOV V1.B16,V13.B16
-	fmla_4s(13,15,18)
-	VMOV V2.B16,V14.B16
-	fmla_4s(14,3,19)
-	VMOV V6.B16,V3.B16
-	fmla_4s(3,27,25)
-	bit_16b(0,26,9)
-	bit_16b(1,13,10)
-	bit_16b(2,14,11)
-	bit_16b(6,3,12)
-	FMOVQ 144(R12),F3
-	FMOVQ 160(R12),F9
-	fmla_4s(9,3,16)
-	FMOVQ 160(R12),F10
-	fmla_4s(10,3,4)
-	FMOVQ 160(R12),F11
-	fmla_4s(11,3,5)
-	FMOVQ 160(R12),F12
-	fmla_4s(12,3,8)
-	FMOVQ 176(R12),F3
-	fmla_4s(3,9,16)
-	FMOVQ 176(R12),F9
-	fmla_4s(9,10,4)
-	FMOVQ 176(R12),F10
-	fmla_4s(10,11,5)
-	FMOVQ 176(R12),F11
-	fmla_4s(11,12,8)
-	FMOVQ 192(R12),F12
-	fmla_4s(12,3,16)
-	FMOVQ 192(R12),F3
-	fmla_4s(3,9,4)
-	FMOVQ 192(R12),F9
-	fmla_4s(9,10,5)
-	FMOVQ 192(R12),F10
-	fmla_4s(10,11,8)
-	FMOVQ 208(R12),F11
-	fmla_4s(11,12,16)
-	FMOVQ 208(R12),F12
-	fmla_4s(12,3,4)
-	FMOVQ 208(R12),F3
-	fmla_4s(3,9,5)
-	FMOVQ 208(R12),F9
-	fmla_4s(9,10,8)
-	FMOVQ 224(R12),F10
-	fmla_4s(10,16,11)
-	FMOVQ 224(R12),F11
-	fmla_4s(11,4,12)
-	FMOVQ 224(R12),F4
-	fmla_4s(4,5,3)
-	FMOVQ 224(R12),F3
-	fmla_4s(3,8,9)
-	fmla_4s(0,21,10)
-	fmla_4s(1,22,11)
-	fmla_4s(2,23,4)
-	fmla_4s(6,24,3)
-	fadd_4s(0,7,0)
-	fadd_4s(1,17,1)
-	fadd_4s(2,20,2)
-	FMOVQ 48(R3),F3
-	fadd_4s(3,3,6)
-	FMOVQ 240(R12),F4
-	fmul_4s(0,0,4)
-	fmul_4s(1,1,4)
-	fmul_4s(2,2,4)
-	fmul_4s(3,3,4)
-	fabs_4s(0,0)
-	fabs_4s(1,1)
-	fabs_4s(2,2)
-	fabs_4s(3,3)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_4s(4,0)
+fabs_4s(5,1)
+fabs_4s(6,2)
+fabs_4s(7,3)
+umax_4s(8,4,5)
+umax_4s(9,6,7)
+umax_4s(8,8,9)
+FMOVQ 0(R12),F9
+cmhi_4s(8,9,8)
+mvn_16b(8,8)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 16(R12),F8
+fcmgt_4s(9,4,8)
+fcmgt_4s(10,5,8)
+fcmgt_4s(11,6,8)
+fcmgt_4s(12,7,8)
+FMOVQ 32(R12),F13
+FMOVQ 48(R12),F14
+fmla_4s(14,4,13)
+FMOVQ 48(R12),F15
+fmla_4s(15,5,13)
+FMOVQ 48(R12),F16
+fmla_4s(16,6,13)
+FMOVQ 48(R12),F17
+fmla_4s(17,7,13)
+fsqrt_4s(13,14)
+fsqrt_4s(18,15)
+fsqrt_4s(19,16)
+fsqrt_4s(20,17)
+VMOV V0.B16,V21.B16
+bit_16b(21,13,9)
+VMOV V1.B16,V22.B16
+bit_16b(22,18,10)
+VMOV V2.B16,V23.B16
+bit_16b(23,19,11)
+VMOV V3.B16,V24.B16
+bit_16b(24,20,12)
+fmul_4s(25,0,0)
+fmul_4s(26,1,1)
+fmul_4s(27,2,2)
+FMOVQ F17,48(R3)
+fmul_4s(17,3,3)
+FMOVQ F20,64(R3)
+FMOVQ 64(R12),F20
+FMOVQ F16,80(R3)
+VMOV V8.B16,V16.B16
+fmla_4s(16,4,20)
+VMOV V8.B16,V4.B16
+fmla_4s(4,5,20)
+VMOV V8.B16,V5.B16
+fmla_4s(5,6,20)
+fmla_4s(8,7,20)
+fcmgt_4s(6,16,25)
+bit_16b(16,25,6)
+fcmgt_4s(6,4,26)
+bit_16b(4,26,6)
+fcmgt_4s(6,5,27)
+bit_16b(5,27,6)
+fcmgt_4s(6,8,17)
+bit_16b(8,17,6)
+sshr_4s(0,0,31)
+sshr_4s(1,1,31)
+sshr_4s(2,2,31)
+sshr_4s(3,3,31)
+FMOVQ 80(R12),F6
+and_16b(0,0,6)
+and_16b(1,1,6)
+and_16b(2,2,6)
+and_16b(3,3,6)
+FMOVQ 96(R12),F6
+bif_16b(0,6,9)
+bif_16b(1,6,10)
+bif_16b(2,6,11)
+bit_16b(6,3,12)
+FMOVQ 112(R12),F3
+fmul_4s(7,21,3)
+fmul_4s(17,22,3)
+fmul_4s(20,23,3)
+fmul_4s(25,24,3)
+fadd_4s(7,0,7)
+fadd_4s(17,1,17)
+fadd_4s(20,2,20)
+fadd_4s(25,6,25)
+fsub_4s(0,0,7)
+fsub_4s(1,1,17)
+fsub_4s(2,2,20)
+fsub_4s(6,6,25)
+fmla_4s(0,21,3)
+fmla_4s(1,22,3)
+fmla_4s(2,23,3)
+fmla_4s(6,24,3)
+fmls_4s(14,13,13)
+fmls_4s(15,18,18)
+FMOVQ 80(R3),F3
+fmls_4s(3,19,19)
+FMOVQ 64(R3),F26
+FMOVQ 48(R3),F27
+fmls_4s(27,26,26)
+FMOVQ F25,48(R3)
+FMOVQ 128(R12),F25
+sub_4s(13,25,13)
+sub_4s(18,25,18)
+sub_4s(19,25,19)
+sub_4s(25,25,26)
+VMOV V0.B16,V26.B16
+fmla_4s(26,14,13)
+VMOV V1.B16,V13.B16
+fmla_4s(13,15,18)
+VMOV V2.B16,V14.B16
+fmla_4s(14,3,19)
+VMOV V6.B16,V3.B16
+fmla_4s(3,27,25)
+bit_16b(0,26,9)
+bit_16b(1,13,10)
+bit_16b(2,14,11)
+bit_16b(6,3,12)
+FMOVQ 144(R12),F3
+FMOVQ 160(R12),F9
+fmla_4s(9,3,16)
+FMOVQ 160(R12),F10
+fmla_4s(10,3,4)
+FMOVQ 160(R12),F11
+fmla_4s(11,3,5)
+FMOVQ 160(R12),F12
+fmla_4s(12,3,8)
+FMOVQ 176(R12),F3
+fmla_4s(3,9,16)
+FMOVQ 176(R12),F9
+fmla_4s(9,10,4)
+FMOVQ 176(R12),F10
+fmla_4s(10,11,5)
+FMOVQ 176(R12),F11
+fmla_4s(11,12,8)
+FMOVQ 192(R12),F12
+fmla_4s(12,3,16)
+FMOVQ 192(R12),F3
+fmla_4s(3,9,4)
+FMOVQ 192(R12),F9
+fmla_4s(9,10,5)
+FMOVQ 192(R12),F10
+fmla_4s(10,11,8)
+FMOVQ 208(R12),F11
+fmla_4s(11,12,16)
+FMOVQ 208(R12),F12
+fmla_4s(12,3,4)
+FMOVQ 208(R12),F3
+fmla_4s(3,9,5)
+FMOVQ 208(R12),F9
+fmla_4s(9,10,8)
+FMOVQ 224(R12),F10
+fmla_4s(10,16,11)
+FMOVQ 224(R12),F11
+fmla_4s(11,4,12)
+FMOVQ 224(R12),F4
+fmla_4s(4,5,3)
+FMOVQ 224(R12),F3
+fmla_4s(3,8,9)
+fmla_4s(0,21,10)
+fmla_4s(1,22,11)
+fmla_4s(2,23,4)
+fmla_4s(6,24,3)
+fadd_4s(0,7,0)
+fadd_4s(1,17,1)
+fadd_4s(2,20,2)
+FMOVQ 48(R3),F3
+fadd_4s(3,3,6)
+FMOVQ 240(R12),F4
+fmul_4s(0,0,4)
+fmul_4s(1,1,4)
+fmul_4s(2,2,4)
+fmul_4s(3,3,4)
+fabs_4s(0,0)
+fabs_4s(1,1)
+fabs_4s(2,2)
+fabs_4s(3,3)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 256(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 256(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 16(R12),F2
-	fcmgt_4s(3,1,2)
-	FMOVQ 32(R12),F4
-	FMOVQ 48(R12),F5
-	fmla_4s(5,1,4)
-	fsqrt_4s(4,5)
-	VMOV V0.B16,V6.B16
-	bit_16b(6,4,3)
-	fmul_4s(7,0,0)
-	FMOVQ 64(R12),F8
-	fmla_4s(2,1,8)
-	fcmgt_4s(8,2,7)
-	bit_16b(2,7,8)
-	sshr_4s(0,0,31)
-	FMOVQ 80(R12),F7
-	and_16b(0,0,7)
-	FMOVQ 96(R12),F7
-	bif_16b(0,7,3)
-	FMOVQ 112(R12),F7
-	fmul_4s(8,6,7)
-	fadd_4s(8,0,8)
-	fsub_4s(0,0,8)
-	fmla_4s(0,6,7)
-	fmls_4s(5,4,4)
-	FMOVQ 128(R12),F7
-	sub_4s(4,7,4)
-	VMOV V0.B16,V7.B16
-	fmla_4s(7,5,4)
-	bit_16b(0,7,3)
-	FMOVQ 144(R12),F3
-	FMOVQ 160(R12),F4
-	fmla_4s(4,3,2)
-	FMOVQ 176(R12),F3
-	fmla_4s(3,4,2)
-	FMOVQ 192(R12),F4
-	fmla_4s(4,3,2)
-	FMOVQ 208(R12),F3
-	fmla_4s(3,4,2)
-	FMOVQ 224(R12),F4
-	fmla_4s(4,2,3)
-	fmla_4s(0,6,4)
-	fadd_4s(0,8,0)
-	FMOVQ 240(R12),F2
-	fmul_4s(0,0,2)
-	fabs_4s(0,0)
-	FMOVQ 0(R12),F2
-	cmhi_4s(2,2,1)
-	mvn_16b(2,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 16(R12),F2
+fcmgt_4s(3,1,2)
+FMOVQ 32(R12),F4
+FMOVQ 48(R12),F5
+fmla_4s(5,1,4)
+fsqrt_4s(4,5)
+VMOV V0.B16,V6.B16
+bit_16b(6,4,3)
+fmul_4s(7,0,0)
+FMOVQ 64(R12),F8
+fmla_4s(2,1,8)
+fcmgt_4s(8,2,7)
+bit_16b(2,7,8)
+sshr_4s(0,0,31)
+FMOVQ 80(R12),F7
+and_16b(0,0,7)
+FMOVQ 96(R12),F7
+bif_16b(0,7,3)
+FMOVQ 112(R12),F7
+fmul_4s(8,6,7)
+fadd_4s(8,0,8)
+fsub_4s(0,0,8)
+fmla_4s(0,6,7)
+fmls_4s(5,4,4)
+FMOVQ 128(R12),F7
+sub_4s(4,7,4)
+VMOV V0.B16,V7.B16
+fmla_4s(7,5,4)
+bit_16b(0,7,3)
+FMOVQ 144(R12),F3
+FMOVQ 160(R12),F4
+fmla_4s(4,3,2)
+FMOVQ 176(R12),F3
+fmla_4s(3,4,2)
+FMOVQ 192(R12),F4
+fmla_4s(4,3,2)
+FMOVQ 208(R12),F3
+fmla_4s(3,4,2)
+FMOVQ 224(R12),F4
+fmla_4s(4,2,3)
+fmla_4s(0,6,4)
+fadd_4s(0,8,0)
+FMOVQ 240(R12),F2
+fmul_4s(0,0,2)
+fabs_4s(0,0)
+FMOVQ 0(R12),F2
+cmhi_4s(2,2,1)
+mvn_16b(2,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 0(R12),F2
-	fcmge_4s(1,2,1)
-	FMOVQ 272(R12),F2
-	bif_16b(0,2,1)
-	B usual3
+MOVZ $4,R1
+FMOVQ 0(R12),F2
+fcmge_4s(1,2,1)
+FMOVQ 272(R12),F2
+bif_16b(0,2,1)
+B usual3
 
 #define SYMBOL AcosPiF32<>
 PAIRS(0,0x3f8000003f800000,0x3f0000003f000000)
@@ -336,320 +348,332 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$288
 #undef SYMBOL
 
 TEXT ·AcosPiF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $AcosPiF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $AcosPiF64<>(SB),R12
+
 blocks:
-	CMP $6,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
+CMP $6,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	fabs_2d(3,0)
-	fabs_2d(4,1)
-	fabs_2d(5,2)
-	umax_4s(6,4,5)
-	umax_4s(6,3,6)
-	FMOVQ 64(R12),F7
-	cmhi_2d(6,7,6)
-	mvn_16b(6,6)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fcmgt_2d(6,3,27)
-	fcmgt_2d(7,4,27)
-	fcmgt_2d(8,5,27)
-	VMOV V24.B16,V9.B16
-	fmla_2d(9,3,25)
-	VMOV V24.B16,V10.B16
-	fmla_2d(10,4,25)
-	VMOV V24.B16,V11.B16
-	fmla_2d(11,5,25)
-	fsqrt_2d(12,9)
-	fsqrt_2d(13,10)
-	fsqrt_2d(14,11)
-	VMOV V0.B16,V15.B16
-	bit_16b(15,12,6)
-	VMOV V1.B16,V16.B16
-	bit_16b(16,13,7)
-	VMOV V2.B16,V17.B16
-	bit_16b(17,14,8)
-	fmul_2d(18,0,0)
-	fmul_2d(19,1,1)
-	fmul_2d(20,2,2)
-	FMOVQ 80(R12),F21
-	VMOV V27.B16,V22.B16
-	fmla_2d(22,3,21)
-	VMOV V27.B16,V3.B16
-	fmla_2d(3,4,21)
-	VMOV V27.B16,V4.B16
-	fmla_2d(4,5,21)
-	fcmgt_2d(5,22,18)
-	bit_16b(22,18,5)
-	fcmgt_2d(5,3,19)
-	bit_16b(3,19,5)
-	fcmgt_2d(5,4,20)
-	bit_16b(4,20,5)
-	sshr_2d(0,0,63)
-	sshr_2d(1,1,63)
-	sshr_2d(2,2,63)
-	FMOVQ 96(R12),F5
-	and_16b(0,0,5)
-	and_16b(1,1,5)
-	and_16b(2,2,5)
-	FMOVQ 112(R12),F5
-	bif_16b(0,5,6)
-	bif_16b(1,5,7)
-	bit_16b(5,2,8)
-	fmul_2d(2,15,26)
-	fmul_2d(18,16,26)
-	fmul_2d(19,17,26)
-	fadd_2d(2,0,2)
-	fadd_2d(18,1,18)
-	fadd_2d(19,5,19)
-	fsub_2d(0,0,2)
-	fsub_2d(1,1,18)
-	fsub_2d(5,5,19)
-	fmla_2d(0,15,26)
-	fmla_2d(1,16,26)
-	fmla_2d(5,17,26)
-	fmls_2d(9,12,12)
-	fmls_2d(10,13,13)
-	fmls_2d(11,14,14)
-	FMOVQ 128(R12),F20
-	sub_2d(12,20,12)
-	sub_2d(13,20,13)
-	sub_2d(14,20,14)
-	VMOV V0.B16,V20.B16
-	fmla_2d(20,9,12)
-	VMOV V1.B16,V9.B16
-	fmla_2d(9,10,13)
-	VMOV V5.B16,V10.B16
-	fmla_2d(10,11,14)
-	bit_16b(0,20,6)
-	bit_16b(1,9,7)
-	bit_16b(5,10,8)
-	fmul_2d(6,22,22)
-	fmul_2d(7,3,3)
-	fmul_2d(8,4,4)
-	FMOVQ 144(R12),F9
-	FMOVQ 160(R12),F10
-	fmla_2d(10,9,22)
-	FMOVQ 160(R12),F11
-	fmla_2d(11,9,3)
-	FMOVQ 160(R12),F12
-	fmla_2d(12,9,4)
-	FMOVQ 176(R12),F9
-	fmla_2d(10,9,6)
-	fmla_2d(11,9,7)
-	fmla_2d(12,9,8)
-	FMOVQ 192(R12),F9
-	FMOVQ 208(R12),F13
-	fmla_2d(13,9,22)
-	FMOVQ 208(R12),F14
-	fmla_2d(14,9,3)
-	FMOVQ 208(R12),F20
-	fmla_2d(20,9,4)
-	fmla_2d(13,10,6)
-	fmla_2d(14,11,7)
-	fmla_2d(20,12,8)
-	FMOVQ 224(R12),F9
-	FMOVQ 240(R12),F10
-	fmla_2d(10,9,22)
-	FMOVQ 240(R12),F11
-	fmla_2d(11,9,3)
-	FMOVQ 240(R12),F12
-	fmla_2d(12,9,4)
-	fmla_2d(10,13,6)
-	fmla_2d(11,14,7)
-	fmla_2d(12,20,8)
-	FMOVQ 256(R12),F9
-	FMOVQ 272(R12),F13
-	fmla_2d(13,9,22)
-	FMOVQ 272(R12),F14
-	fmla_2d(14,9,3)
-	FMOVQ 272(R12),F20
-	fmla_2d(20,9,4)
-	fmla_2d(13,10,6)
-	fmla_2d(14,11,7)
-	fmla_2d(20,12,8)
-	FMOVQ 288(R12),F9
-	FMOVQ 304(R12),F10
-	fmla_2d(10,9,22)
-	FMOVQ 304(R12),F11
-	fmla_2d(11,9,3)
-	FMOVQ 304(R12),F12
-	fmla_2d(12,9,4)
-	fmla_2d(10,13,6)
-	fmla_2d(11,14,7)
-	fmla_2d(12,20,8)
-	FMOVQ 320(R12),F6
-	fmla_2d(6,10,22)
-	FMOVQ 320(R12),F7
-	fmla_2d(7,11,3)
-	FMOVQ 320(R12),F8
-	fmla_2d(8,12,4)
-	FMOVQ 336(R12),F9
-	fmla_2d(9,22,6)
-	FMOVQ 336(R12),F6
-	fmla_2d(6,3,7)
-	FMOVQ 336(R12),F3
-	fmla_2d(3,4,8)
-	fmla_2d(0,15,9)
-	fmla_2d(1,16,6)
-	fmla_2d(5,17,3)
-	fadd_2d(0,2,0)
-	fadd_2d(1,18,1)
-	fadd_2d(2,19,5)
-	FMOVQ 352(R12),F3
-	fmul_2d(0,0,3)
-	fmul_2d(1,1,3)
-	fmul_2d(2,2,3)
-	fabs_2d(0,0)
-	fabs_2d(1,1)
-	fabs_2d(2,2)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+fabs_2d(3,0)
+fabs_2d(4,1)
+fabs_2d(5,2)
+umax_4s(6,4,5)
+umax_4s(6,3,6)
+FMOVQ 64(R12),F7
+cmhi_2d(6,7,6)
+mvn_16b(6,6)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,leave
+fcmgt_2d(6,3,27)
+fcmgt_2d(7,4,27)
+fcmgt_2d(8,5,27)
+VMOV V24.B16,V9.B16
+fmla_2d(9,3,25)
+VMOV V24.B16,V10.B16
+fmla_2d(10,4,25)
+VMOV V24.B16,V11.B16
+fmla_2d(11,5,25)
+fsqrt_2d(12,9)
+fsqrt_2d(13,10)
+fsqrt_2d(14,11)
+VMOV V0.B16,V15.B16
+bit_16b(15,12,6)
+VMOV V1.B16,V16.B16
+bit_16b(16,13,7)
+VMOV V2.B16,V17.B16
+bit_16b(17,14,8)
+fmul_2d(18,0,0)
+fmul_2d(19,1,1)
+fmul_2d(20,2,2)
+FMOVQ 80(R12),F21
+VMOV V27.B16,V22.B16
+fmla_2d(22,3,21)
+VMOV V27.B16,V3.B16
+fmla_2d(3,4,21)
+VMOV V27.B16,V4.B16
+fmla_2d(4,5,21)
+fcmgt_2d(5,22,18)
+bit_16b(22,18,5)
+fcmgt_2d(5,3,19)
+bit_16b(3,19,5)
+fcmgt_2d(5,4,20)
+bit_16b(4,20,5)
+sshr_2d(0,0,63)
+sshr_2d(1,1,63)
+sshr_2d(2,2,63)
+FMOVQ 96(R12),F5
+and_16b(0,0,5)
+and_16b(1,1,5)
+and_16b(2,2,5)
+FMOVQ 112(R12),F5
+bif_16b(0,5,6)
+bif_16b(1,5,7)
+bit_16b(5,2,8)
+fmul_2d(2,15,26)
+fmul_2d(18,16,26)
+fmul_2d(19,17,26)
+fadd_2d(2,0,2)
+fadd_2d(18,1,18)
+fadd_2d(19,5,19)
+fsub_2d(0,0,2)
+fsub_2d(1,1,18)
+fsub_2d(5,5,19)
+fmla_2d(0,15,26)
+fmla_2d(1,16,26)
+fmla_2d(5,17,26)
+fmls_2d(9,12,12)
+fmls_2d(10,13,13)
+fmls_2d(11,14,14)
+FMOVQ 128(R12),F20
+sub_2d(12,20,12)
+sub_2d(13,20,13)
+sub_2d(14,20,14)
+VMOV V0.B16,V20.B16
+fmla_2d(20,9,12)
+VMOV V1.B16,V9.B16
+fmla_2d(9,10,13)
+VMOV V5.B16,V10.B16
+fmla_2d(10,11,14)
+bit_16b(0,20,6)
+bit_16b(1,9,7)
+bit_16b(5,10,8)
+fmul_2d(6,22,22)
+fmul_2d(7,3,3)
+fmul_2d(8,4,4)
+FMOVQ 144(R12),F9
+FMOVQ 160(R12),F10
+fmla_2d(10,9,22)
+FMOVQ 160(R12),F11
+fmla_2d(11,9,3)
+FMOVQ 160(R12),F12
+fmla_2d(12,9,4)
+FMOVQ 176(R12),F9
+fmla_2d(10,9,6)
+fmla_2d(11,9,7)
+fmla_2d(12,9,8)
+FMOVQ 192(R12),F9
+FMOVQ 208(R12),F13
+fmla_2d(13,9,22)
+FMOVQ 208(R12),F14
+fmla_2d(14,9,3)
+FMOVQ 208(R12),F20
+fmla_2d(20,9,4)
+fmla_2d(13,10,6)
+fmla_2d(14,11,7)
+fmla_2d(20,12,8)
+FMOVQ 224(R12),F9
+FMOVQ 240(R12),F10
+fmla_2d(10,9,22)
+FMOVQ 240(R12),F11
+fmla_2d(11,9,3)
+FMOVQ 240(R12),F12
+fmla_2d(12,9,4)
+fmla_2d(10,13,6)
+fmla_2d(11,14,7)
+fmla_2d(12,20,8)
+FMOVQ 256(R12),F9
+FMOVQ 272(R12),F13
+fmla_2d(13,9,22)
+FMOVQ 272(R12),F14
+fmla_2d(14,9,3)
+FMOVQ 272(R12),F20
+fmla_2d(20,9,4)
+fmla_2d(13,10,6)
+fmla_2d(14,11,7)
+fmla_2d(20,12,8)
+FMOVQ 288(R12),F9
+FMOVQ 304(R12),F10
+fmla_2d(10,9,22)
+FMOVQ 304(R12),F11
+fmla_2d(11,9,3)
+FMOVQ 304(R12),F12
+fmla_2d(12,9,4)
+fmla_2d(10,13,6)
+fmla_2d(11,14,7)
+fmla_2d(12,20,8)
+FMOVQ 320(R12),F6
+fmla_2d(6,10,22)
+FMOVQ 320(R12),F7
+fmla_2d(7,11,3)
+FMOVQ 320(R12),F8
+fmla_2d(8,12,4)
+FMOVQ 336(R12),F9
+fmla_2d(9,22,6)
+FMOVQ 336(R12),F6
+fmla_2d(6,3,7)
+FMOVQ 336(R12),F3
+fmla_2d(3,4,8)
+fmla_2d(0,15,9)
+fmla_2d(1,16,6)
+fmla_2d(5,17,3)
+fadd_2d(0,2,0)
+fadd_2d(1,18,1)
+fadd_2d(2,19,5)
+FMOVQ 352(R12),F3
+fmul_2d(0,0,3)
+fmul_2d(1,1,3)
+fmul_2d(2,2,3)
+fabs_2d(0,0)
+fabs_2d(1,1)
+fabs_2d(2,2)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	SUB $6,R0,R0
-	CMP $6,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+SUB $6,R0,R0
+CMP $6,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 368(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 368(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	FMOVQ 0(R12),F2
-	fcmgt_2d(3,1,2)
-	FMOVQ 32(R12),F4
-	FMOVQ 48(R12),F5
-	fmla_2d(5,1,4)
-	fsqrt_2d(4,5)
-	VMOV V0.B16,V6.B16
-	bit_16b(6,4,3)
-	fmul_2d(7,0,0)
-	FMOVQ 80(R12),F8
-	fmla_2d(2,1,8)
-	fcmgt_2d(8,2,7)
-	bit_16b(2,7,8)
-	sshr_2d(0,0,63)
-	FMOVQ 96(R12),F7
-	and_16b(0,0,7)
-	FMOVQ 112(R12),F7
-	bif_16b(0,7,3)
-	FMOVQ 16(R12),F7
-	fmul_2d(8,6,7)
-	fadd_2d(8,0,8)
-	fsub_2d(0,0,8)
-	fmla_2d(0,6,7)
-	fmls_2d(5,4,4)
-	FMOVQ 128(R12),F7
-	sub_2d(4,7,4)
-	VMOV V0.B16,V7.B16
-	fmla_2d(7,5,4)
-	bit_16b(0,7,3)
-	fmul_2d(3,2,2)
-	FMOVQ 144(R12),F4
-	FMOVQ 160(R12),F5
-	fmla_2d(5,4,2)
-	FMOVQ 176(R12),F4
-	fmla_2d(5,4,3)
-	FMOVQ 192(R12),F4
-	FMOVQ 208(R12),F7
-	fmla_2d(7,4,2)
-	fmla_2d(7,5,3)
-	FMOVQ 224(R12),F4
-	FMOVQ 240(R12),F5
-	fmla_2d(5,4,2)
-	fmla_2d(5,7,3)
-	FMOVQ 256(R12),F4
-	FMOVQ 272(R12),F7
-	fmla_2d(7,4,2)
-	fmla_2d(7,5,3)
-	FMOVQ 288(R12),F4
-	FMOVQ 304(R12),F5
-	fmla_2d(5,4,2)
-	fmla_2d(5,7,3)
-	FMOVQ 320(R12),F3
-	fmla_2d(3,5,2)
-	FMOVQ 336(R12),F4
-	fmla_2d(4,2,3)
-	fmla_2d(0,6,4)
-	fadd_2d(0,8,0)
-	FMOVQ 352(R12),F2
-	fmul_2d(0,0,2)
-	fabs_2d(0,0)
-	FMOVQ 64(R12),F2
-	cmhi_2d(2,2,1)
-	mvn_16b(2,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+FMOVQ 0(R12),F2
+fcmgt_2d(3,1,2)
+FMOVQ 32(R12),F4
+FMOVQ 48(R12),F5
+fmla_2d(5,1,4)
+fsqrt_2d(4,5)
+VMOV V0.B16,V6.B16
+bit_16b(6,4,3)
+fmul_2d(7,0,0)
+FMOVQ 80(R12),F8
+fmla_2d(2,1,8)
+fcmgt_2d(8,2,7)
+bit_16b(2,7,8)
+sshr_2d(0,0,63)
+FMOVQ 96(R12),F7
+and_16b(0,0,7)
+FMOVQ 112(R12),F7
+bif_16b(0,7,3)
+FMOVQ 16(R12),F7
+fmul_2d(8,6,7)
+fadd_2d(8,0,8)
+fsub_2d(0,0,8)
+fmla_2d(0,6,7)
+fmls_2d(5,4,4)
+FMOVQ 128(R12),F7
+sub_2d(4,7,4)
+VMOV V0.B16,V7.B16
+fmla_2d(7,5,4)
+bit_16b(0,7,3)
+fmul_2d(3,2,2)
+FMOVQ 144(R12),F4
+FMOVQ 160(R12),F5
+fmla_2d(5,4,2)
+FMOVQ 176(R12),F4
+fmla_2d(5,4,3)
+FMOVQ 192(R12),F4
+FMOVQ 208(R12),F7
+fmla_2d(7,4,2)
+fmla_2d(7,5,3)
+FMOVQ 224(R12),F4
+FMOVQ 240(R12),F5
+fmla_2d(5,4,2)
+fmla_2d(5,7,3)
+FMOVQ 256(R12),F4
+FMOVQ 272(R12),F7
+fmla_2d(7,4,2)
+fmla_2d(7,5,3)
+FMOVQ 288(R12),F4
+FMOVQ 304(R12),F5
+fmla_2d(5,4,2)
+fmla_2d(5,7,3)
+FMOVQ 320(R12),F3
+fmla_2d(3,5,2)
+FMOVQ 336(R12),F4
+fmla_2d(4,2,3)
+fmla_2d(0,6,4)
+fadd_2d(0,8,0)
+FMOVQ 352(R12),F2
+fmul_2d(0,0,2)
+fabs_2d(0,0)
+FMOVQ 64(R12),F2
+cmhi_2d(2,2,1)
+mvn_16b(2,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	FMOVQ 64(R12),F2
-	fcmge_2d(1,2,1)
-	FMOVQ 384(R12),F2
-	bif_16b(0,2,1)
-	B usual3
+MOVZ $3,R1
+FMOVQ 64(R12),F2
+fcmge_2d(1,2,1)
+FMOVQ 384(R12),F2
+bif_16b(0,2,1)
+B usual3
 
 #define SYMBOL AcosPiF64<>
 PAIRS(0,0x3fe0000000000000,0x40545f306dc9c883)

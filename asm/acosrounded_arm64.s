@@ -10,1024 +10,1046 @@
 #include "macros_arm64.h"
 
 TEXT ·AcosRoundedF32ToNearestEvenNEON(SB),$288-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $AcosRoundedF32ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $AcosRoundedF32ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
+CMP $8,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 0(R12),F2
-	orr_16b(3,0,2)
-	orr_16b(2,1,2)
-	FMOVQ 16(R12),F4
-	fcmgt_4s(5,4,3)
-	fcmgt_4s(4,4,2)
-	FMOVQ 32(R12),F6
-	VMOV V6.B16,V7.B16
-	fmla_4s(7,3,6)
-	VMOV V6.B16,V8.B16
-	fmla_4s(8,2,6)
-	fsqrt_4s(9,7)
-	fsqrt_4s(10,8)
-	bit_16b(3,9,5)
-	bit_16b(2,10,4)
-	FMOVQ 48(R12),F9
-	fmul_4s(10,7,9)
-	fmul_4s(9,8,9)
-	fmul_4s(11,0,0)
-	fmul_4s(12,1,1)
-	fneg_4s(13,11)
-	fneg_4s(14,12)
-	fmla_4s(13,0,0)
-	fmla_4s(14,1,1)
-	bit_16b(11,10,5)
-	bit_16b(12,9,4)
-	FMOVQ 64(R12),F9
-	bit_16b(13,9,5)
-	bit_16b(14,9,4)
-	FMOVQ 0(R12),F10
-	FMOVQ 80(R12),F15
-	bif_16b(0,15,10)
-	bit_16b(15,1,10)
-	fmul_4s(1,3,0)
-	fmul_4s(2,2,15)
-	FMOVQ 96(R12),F3
-	FMOVQ 112(R12),F10
-	fmla_4s(10,0,3)
-	FMOVQ 112(R12),F0
-	fmla_4s(0,15,3)
-	FMOVQ 112(R12),F3
-	bif_16b(10,3,5)
-	bit_16b(3,0,4)
-	fmls_4s(7,1,1)
-	fmls_4s(8,2,2)
-	FMOVQ 128(R12),F0
-	fmla_4s(0,1,6)
-	FMOVQ 128(R12),F15
-	fmla_4s(15,2,6)
-	fdiv_4s(0,7,0)
-	fdiv_4s(6,8,15)
-	bif_16b(0,9,5)
-	bit_16b(9,6,4)
-	FMOVQ 144(R12),F4
-	FMOVQ 160(R12),F5
-	fmla_4s(5,11,4)
-	FMOVQ 160(R12),F6
-	fmla_4s(6,12,4)
-	FMOVQ 160(R12),F4
-	fsub_4s(7,5,4)
-	fsub_4s(4,6,4)
-	FMOVQ 176(R12),F8
-	fmla_4s(11,7,8)
-	fmla_4s(12,4,8)
-	shl_4s(4,5,4)
-	FMOVQ 192(R12),F5
-	and_16b(4,4,5)
-	VMOV V4.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 208(R19),F7
-	VMOV V4.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 208(R20),F8
-	zip1_4s(15,7,8)
-	VMOV V4.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 208(R21),F16
-	VMOV V4.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 208(R22),F17
-	zip1_4s(18,16,17)
-	zip1_4s(19,15,18)
-	shl_4s(6,6,4)
-	and_16b(5,6,5)
-	VMOV V5.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 208(R23),F6
-	VMOV V5.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 208(R24),F20
-	zip1_4s(21,6,20)
-	VMOV V5.S[1],R25
-	ADD R12,R25,R25
-	FMOVQ 208(R25),F22
-	VMOV V5.S[3],R26
-	ADD R12,R26,R26
-	FMOVQ 208(R26),F23
-	zip1_4s(24,22,23)
-	zip1_4s(25,21,24)
-	zip2_4s(15,15,18)
-	zip2_4s(18,21,24)
-	zip2_4s(7,7,8)
-	zip2_4s(8,16,17)
-	zip1_4s(16,7,8)
-	zip2_4s(6,6,20)
-	zip2_4s(17,22,23)
-	zip1_4s(20,6,17)
-	zip2_4s(7,7,8)
-	zip2_4s(6,6,17)
-	fadd_4s(8,11,13)
-	fadd_4s(17,12,14)
-	FMOVQ 720(R19),F21
-	FMOVQ 720(R20),F22
-	zip1_4s(23,21,22)
-	FMOVQ 720(R21),F24
-	FMOVQ 720(R22),F4
-	zip1_4s(26,24,4)
-	zip1_4s(27,23,26)
-	FMOVQ F9,48(R3)
-	FMOVQ 720(R23),F9
-	FMOVQ F0,64(R3)
-	FMOVQ 720(R24),F0
-	FMOVQ F2,80(R3)
-	zip1_4s(2,9,0)
-	FMOVQ F3,96(R3)
-	FMOVQ 720(R25),F3
-	FMOVQ 720(R26),F5
-	FMOVQ F1,112(R3)
-	zip1_4s(1,3,5)
-	FMOVQ F10,128(R3)
-	zip1_4s(10,2,1)
-	zip2_4s(23,23,26)
-	zip2_4s(1,2,1)
-	fmla_4s(23,27,8)
-	fmla_4s(1,10,17)
-	zip2_4s(2,21,22)
-	zip2_4s(4,24,4)
-	zip1_4s(2,2,4)
-	zip2_4s(0,9,0)
-	zip2_4s(3,3,5)
-	zip1_4s(0,0,3)
-	fmla_4s(2,23,8)
-	fmla_4s(0,1,17)
-	VMOV V19.B16,V1.B16
-	fmla_4s(1,16,11)
-	VMOV V25.B16,V3.B16
-	fmla_4s(3,20,12)
-	fsub_4s(4,19,1)
-	fsub_4s(5,25,3)
-	fmla_4s(4,16,11)
-	fmla_4s(5,20,12)
-	fmla_4s(7,2,8)
-	fmla_4s(6,0,17)
-	fadd_4s(0,4,15)
-	fadd_4s(2,5,18)
-	fmla_4s(0,16,13)
-	fmla_4s(2,20,14)
-	fmla_4s(0,7,8)
-	fmla_4s(2,6,17)
-	FMOVQ 112(R3),F4
-	FMOVQ 128(R3),F5
-	fmla_4s(5,4,1)
-	FMOVQ 80(R3),F6
-	FMOVQ 96(R3),F7
-	fmla_4s(7,6,3)
-	FMOVQ 128(R3),F8
-	fsub_4s(9,8,5)
-	FMOVQ 96(R3),F10
-	fsub_4s(11,10,7)
-	fmla_4s(9,4,1)
-	fmla_4s(11,6,3)
-	FMOVQ 1232(R12),F12
-	fmla_4s(9,8,12)
-	fmla_4s(11,10,12)
-	fmla_4s(9,4,0)
-	fmla_4s(11,6,2)
-	FMOVQ 64(R3),F0
-	fmla_4s(9,0,1)
-	FMOVQ 48(R3),F0
-	fmla_4s(11,0,3)
-	FMOVQ 1248(R12),F0
-	VMOV V9.B16,V1.B16
-	fmla_4s(1,5,0)
-	VMOV V11.B16,V2.B16
-	fmla_4s(2,7,0)
-	fadd_4s(0,5,1)
-	fadd_4s(1,7,2)
-	FMOVQ 1264(R12),F2
-	fmla_4s(9,5,2)
-	fmla_4s(11,7,2)
-	fadd_4s(2,5,9)
-	fadd_4s(3,7,11)
-	fcmeq_4s(2,0,2)
-	fcmeq_4s(3,1,3)
-	mvn_16b(2,2)
-	mvn_16b(3,3)
-	orr_16b(2,2,3)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 0(R12),F2
+orr_16b(3,0,2)
+orr_16b(2,1,2)
+FMOVQ 16(R12),F4
+fcmgt_4s(5,4,3)
+fcmgt_4s(4,4,2)
+FMOVQ 32(R12),F6
+VMOV V6.B16,V7.B16
+fmla_4s(7,3,6)
+VMOV V6.B16,V8.B16
+fmla_4s(8,2,6)
+fsqrt_4s(9,7)
+fsqrt_4s(10,8)
+bit_16b(3,9,5)
+bit_16b(2,10,4)
+FMOVQ 48(R12),F9
+fmul_4s(10,7,9)
+fmul_4s(9,8,9)
+fmul_4s(11,0,0)
+fmul_4s(12,1,1)
+fneg_4s(13,11)
+fneg_4s(14,12)
+fmla_4s(13,0,0)
+fmla_4s(14,1,1)
+bit_16b(11,10,5)
+bit_16b(12,9,4)
+FMOVQ 64(R12),F9
+bit_16b(13,9,5)
+bit_16b(14,9,4)
+FMOVQ 0(R12),F10
+FMOVQ 80(R12),F15
+bif_16b(0,15,10)
+bit_16b(15,1,10)
+fmul_4s(1,3,0)
+fmul_4s(2,2,15)
+FMOVQ 96(R12),F3
+FMOVQ 112(R12),F10
+fmla_4s(10,0,3)
+FMOVQ 112(R12),F0
+fmla_4s(0,15,3)
+FMOVQ 112(R12),F3
+bif_16b(10,3,5)
+bit_16b(3,0,4)
+fmls_4s(7,1,1)
+fmls_4s(8,2,2)
+FMOVQ 128(R12),F0
+fmla_4s(0,1,6)
+FMOVQ 128(R12),F15
+fmla_4s(15,2,6)
+fdiv_4s(0,7,0)
+fdiv_4s(6,8,15)
+bif_16b(0,9,5)
+bit_16b(9,6,4)
+FMOVQ 144(R12),F4
+FMOVQ 160(R12),F5
+fmla_4s(5,11,4)
+FMOVQ 160(R12),F6
+fmla_4s(6,12,4)
+FMOVQ 160(R12),F4
+fsub_4s(7,5,4)
+fsub_4s(4,6,4)
+FMOVQ 176(R12),F8
+fmla_4s(11,7,8)
+fmla_4s(12,4,8)
+shl_4s(4,5,4)
+FMOVQ 192(R12),F5
+and_16b(4,4,5)
+VMOV V4.S[0],R19
+ADD R12,R19,R19
+FMOVQ 208(R19),F7
+VMOV V4.S[2],R20
+ADD R12,R20,R20
+FMOVQ 208(R20),F8
+zip1_4s(15,7,8)
+VMOV V4.S[1],R21
+ADD R12,R21,R21
+FMOVQ 208(R21),F16
+VMOV V4.S[3],R22
+ADD R12,R22,R22
+FMOVQ 208(R22),F17
+zip1_4s(18,16,17)
+zip1_4s(19,15,18)
+shl_4s(6,6,4)
+and_16b(5,6,5)
+VMOV V5.S[0],R23
+ADD R12,R23,R23
+FMOVQ 208(R23),F6
+VMOV V5.S[2],R24
+ADD R12,R24,R24
+FMOVQ 208(R24),F20
+zip1_4s(21,6,20)
+VMOV V5.S[1],R25
+ADD R12,R25,R25
+FMOVQ 208(R25),F22
+VMOV V5.S[3],R26
+ADD R12,R26,R26
+FMOVQ 208(R26),F23
+zip1_4s(24,22,23)
+zip1_4s(25,21,24)
+zip2_4s(15,15,18)
+zip2_4s(18,21,24)
+zip2_4s(7,7,8)
+zip2_4s(8,16,17)
+zip1_4s(16,7,8)
+zip2_4s(6,6,20)
+zip2_4s(17,22,23)
+zip1_4s(20,6,17)
+zip2_4s(7,7,8)
+zip2_4s(6,6,17)
+fadd_4s(8,11,13)
+fadd_4s(17,12,14)
+FMOVQ 720(R19),F21
+FMOVQ 720(R20),F22
+zip1_4s(23,21,22)
+FMOVQ 720(R21),F24
+FMOVQ 720(R22),F4
+zip1_4s(26,24,4)
+zip1_4s(27,23,26)
+FMOVQ F9,48(R3)
+FMOVQ 720(R23),F9
+FMOVQ F0,64(R3)
+FMOVQ 720(R24),F0
+FMOVQ F2,80(R3)
+zip1_4s(2,9,0)
+FMOVQ F3,96(R3)
+FMOVQ 720(R25),F3
+FMOVQ 720(R26),F5
+FMOVQ F1,112(R3)
+zip1_4s(1,3,5)
+FMOVQ F10,128(R3)
+zip1_4s(10,2,1)
+zip2_4s(23,23,26)
+zip2_4s(1,2,1)
+fmla_4s(23,27,8)
+fmla_4s(1,10,17)
+zip2_4s(2,21,22)
+zip2_4s(4,24,4)
+zip1_4s(2,2,4)
+zip2_4s(0,9,0)
+zip2_4s(3,3,5)
+zip1_4s(0,0,3)
+fmla_4s(2,23,8)
+fmla_4s(0,1,17)
+VMOV V19.B16,V1.B16
+fmla_4s(1,16,11)
+VMOV V25.B16,V3.B16
+fmla_4s(3,20,12)
+fsub_4s(4,19,1)
+fsub_4s(5,25,3)
+fmla_4s(4,16,11)
+fmla_4s(5,20,12)
+fmla_4s(7,2,8)
+fmla_4s(6,0,17)
+fadd_4s(0,4,15)
+fadd_4s(2,5,18)
+fmla_4s(0,16,13)
+fmla_4s(2,20,14)
+fmla_4s(0,7,8)
+fmla_4s(2,6,17)
+FMOVQ 112(R3),F4
+FMOVQ 128(R3),F5
+fmla_4s(5,4,1)
+FMOVQ 80(R3),F6
+FMOVQ 96(R3),F7
+fmla_4s(7,6,3)
+FMOVQ 128(R3),F8
+fsub_4s(9,8,5)
+FMOVQ 96(R3),F10
+fsub_4s(11,10,7)
+fmla_4s(9,4,1)
+fmla_4s(11,6,3)
+FMOVQ 1232(R12),F12
+fmla_4s(9,8,12)
+fmla_4s(11,10,12)
+fmla_4s(9,4,0)
+fmla_4s(11,6,2)
+FMOVQ 64(R3),F0
+fmla_4s(9,0,1)
+FMOVQ 48(R3),F0
+fmla_4s(11,0,3)
+FMOVQ 1248(R12),F0
+VMOV V9.B16,V1.B16
+fmla_4s(1,5,0)
+VMOV V11.B16,V2.B16
+fmla_4s(2,7,0)
+fadd_4s(0,5,1)
+fadd_4s(1,7,2)
+FMOVQ 1264(R12),F2
+fmla_4s(9,5,2)
+fmla_4s(11,7,2)
+fadd_4s(2,5,9)
+fadd_4s(3,7,11)
+fcmeq_4s(2,0,2)
+fcmeq_4s(3,1,3)
+mvn_16b(2,2)
+mvn_16b(3,3)
+orr_16b(2,2,3)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $2,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $2,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 1280(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 1280(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R12),F1
-	orr_16b(1,0,1)
-	FMOVQ 16(R12),F2
-	fcmgt_4s(2,2,1)
-	FMOVQ 32(R12),F3
-	VMOV V3.B16,V4.B16
-	fmla_4s(4,1,3)
-	fsqrt_4s(5,4)
-	bit_16b(1,5,2)
-	FMOVQ 48(R12),F5
-	fmul_4s(5,4,5)
-	fmul_4s(6,0,0)
-	fneg_4s(7,6)
-	fmla_4s(7,0,0)
-	bit_16b(6,5,2)
-	FMOVQ 64(R12),F5
-	bit_16b(7,5,2)
-	FMOVQ 0(R12),F8
-	FMOVQ 80(R12),F9
-	bit_16b(9,0,8)
-	fmul_4s(1,1,9)
-	FMOVQ 96(R12),F8
-	FMOVQ 112(R12),F10
-	fmla_4s(10,9,8)
-	FMOVQ 112(R12),F8
-	bif_16b(10,8,2)
-	fmls_4s(4,1,1)
-	FMOVQ 128(R12),F8
-	fmla_4s(8,1,3)
-	fdiv_4s(3,4,8)
-	bit_16b(5,3,2)
-	FMOVQ 144(R12),F2
-	FMOVQ 160(R12),F3
-	fmla_4s(3,6,2)
-	FMOVQ 160(R12),F2
-	fsub_4s(2,3,2)
-	FMOVQ 176(R12),F4
-	fmla_4s(6,2,4)
-	shl_4s(2,3,4)
-	FMOVQ 192(R12),F3
-	and_16b(2,2,3)
-	VMOV V2.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 208(R19),F3
-	VMOV V2.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 208(R20),F4
-	zip1_4s(8,3,4)
-	VMOV V2.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 208(R21),F9
-	VMOV V2.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 208(R22),F11
-	zip1_4s(12,9,11)
-	zip1_4s(13,8,12)
-	zip2_4s(8,8,12)
-	zip2_4s(3,3,4)
-	zip2_4s(4,9,11)
-	zip1_4s(9,3,4)
-	zip2_4s(3,3,4)
-	fadd_4s(4,6,7)
-	FMOVQ 720(R19),F11
-	FMOVQ 720(R20),F12
-	zip1_4s(14,11,12)
-	FMOVQ 720(R21),F15
-	FMOVQ 720(R22),F2
-	zip1_4s(16,15,2)
-	zip1_4s(17,14,16)
-	zip2_4s(14,14,16)
-	fmla_4s(14,17,4)
-	zip2_4s(11,11,12)
-	zip2_4s(2,15,2)
-	zip1_4s(2,11,2)
-	fmla_4s(2,14,4)
-	VMOV V13.B16,V11.B16
-	fmla_4s(11,9,6)
-	fsub_4s(12,13,11)
-	fmla_4s(12,9,6)
-	fmla_4s(3,2,4)
-	fadd_4s(2,12,8)
-	fmla_4s(2,9,7)
-	fmla_4s(2,3,4)
-	VMOV V10.B16,V3.B16
-	fmla_4s(3,1,11)
-	fsub_4s(4,10,3)
-	fmla_4s(4,1,11)
-	FMOVQ 1232(R12),F6
-	fmla_4s(4,10,6)
-	fmla_4s(4,1,2)
-	fmla_4s(4,5,11)
-	FMOVQ 1248(R12),F1
-	VMOV V4.B16,V2.B16
-	fmla_4s(2,3,1)
-	fadd_4s(1,3,2)
-	FMOVQ 1264(R12),F2
-	fmla_4s(4,3,2)
-	fadd_4s(2,3,4)
-	fcmeq_4s(2,1,2)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R12),F1
+orr_16b(1,0,1)
+FMOVQ 16(R12),F2
+fcmgt_4s(2,2,1)
+FMOVQ 32(R12),F3
+VMOV V3.B16,V4.B16
+fmla_4s(4,1,3)
+fsqrt_4s(5,4)
+bit_16b(1,5,2)
+FMOVQ 48(R12),F5
+fmul_4s(5,4,5)
+fmul_4s(6,0,0)
+fneg_4s(7,6)
+fmla_4s(7,0,0)
+bit_16b(6,5,2)
+FMOVQ 64(R12),F5
+bit_16b(7,5,2)
+FMOVQ 0(R12),F8
+FMOVQ 80(R12),F9
+bit_16b(9,0,8)
+fmul_4s(1,1,9)
+FMOVQ 96(R12),F8
+FMOVQ 112(R12),F10
+fmla_4s(10,9,8)
+FMOVQ 112(R12),F8
+bif_16b(10,8,2)
+fmls_4s(4,1,1)
+FMOVQ 128(R12),F8
+fmla_4s(8,1,3)
+fdiv_4s(3,4,8)
+bit_16b(5,3,2)
+FMOVQ 144(R12),F2
+FMOVQ 160(R12),F3
+fmla_4s(3,6,2)
+FMOVQ 160(R12),F2
+fsub_4s(2,3,2)
+FMOVQ 176(R12),F4
+fmla_4s(6,2,4)
+shl_4s(2,3,4)
+FMOVQ 192(R12),F3
+and_16b(2,2,3)
+VMOV V2.S[0],R19
+ADD R12,R19,R19
+FMOVQ 208(R19),F3
+VMOV V2.S[2],R20
+ADD R12,R20,R20
+FMOVQ 208(R20),F4
+zip1_4s(8,3,4)
+VMOV V2.S[1],R21
+ADD R12,R21,R21
+FMOVQ 208(R21),F9
+VMOV V2.S[3],R22
+ADD R12,R22,R22
+FMOVQ 208(R22),F11
+zip1_4s(12,9,11)
+zip1_4s(13,8,12)
+zip2_4s(8,8,12)
+zip2_4s(3,3,4)
+zip2_4s(4,9,11)
+zip1_4s(9,3,4)
+zip2_4s(3,3,4)
+fadd_4s(4,6,7)
+FMOVQ 720(R19),F11
+FMOVQ 720(R20),F12
+zip1_4s(14,11,12)
+FMOVQ 720(R21),F15
+FMOVQ 720(R22),F2
+zip1_4s(16,15,2)
+zip1_4s(17,14,16)
+zip2_4s(14,14,16)
+fmla_4s(14,17,4)
+zip2_4s(11,11,12)
+zip2_4s(2,15,2)
+zip1_4s(2,11,2)
+fmla_4s(2,14,4)
+VMOV V13.B16,V11.B16
+fmla_4s(11,9,6)
+fsub_4s(12,13,11)
+fmla_4s(12,9,6)
+fmla_4s(3,2,4)
+fadd_4s(2,12,8)
+fmla_4s(2,9,7)
+fmla_4s(2,3,4)
+VMOV V10.B16,V3.B16
+fmla_4s(3,1,11)
+fsub_4s(4,10,3)
+fmla_4s(4,1,11)
+FMOVQ 1232(R12),F6
+fmla_4s(4,10,6)
+fmla_4s(4,1,2)
+fmla_4s(4,5,11)
+FMOVQ 1248(R12),F1
+VMOV V4.B16,V2.B16
+fmla_4s(2,3,1)
+fadd_4s(1,3,2)
+FMOVQ 1264(R12),F2
+fmla_4s(4,3,2)
+fadd_4s(2,3,4)
+fcmeq_4s(2,1,2)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy14:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy14
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy14
+
 done:
-	RET
+RET
+
 rare6:
-	MOVZ $2,R1
-	FMOVQ 1328(R12),F7
-	bif_16b(0,7,4)
-	B usual7
+MOVZ $2,R1
+FMOVQ 1328(R12),F7
+bif_16b(0,7,4)
+B usual7
+
 rare8:
-	MOVZ $2,R1
-	FMOVQ 1600(R12),F13
-	FMOVQ 1616(R12),F15
-	bit_16b(15,13,4)
-	VMOV V15.B16,V13.B16
-	B usual9
+MOVZ $2,R1
+FMOVQ 1600(R12),F13
+FMOVQ 1616(R12),F15
+bit_16b(15,13,4)
+VMOV V15.B16,V13.B16
+B usual9
+
 rare10:
-	MOVZ $2,R1
-	fmul_2d(13,7,7)
-	fmul_2d(16,0,0)
-	fneg_2d(13,13)
-	fneg_2d(16,16)
-	fadd_2d(17,10,13)
-	fadd_2d(18,10,16)
-	fsub_2d(19,10,17)
-	fsub_2d(20,10,18)
-	fadd_2d(13,19,13)
-	fadd_2d(16,20,16)
-	fsqrt_2d(19,17)
-	fsqrt_2d(20,18)
-	fmls_2d(17,19,19)
-	fmls_2d(18,20,20)
-	fadd_2d(13,17,13)
-	fadd_2d(16,18,16)
-	fadd_2d(17,19,19)
-	fadd_2d(18,20,20)
-	fdiv_2d(13,13,17)
-	fdiv_2d(16,16,18)
-	FMOVQ 1648(R12),F17
-	FMOVQ 1664(R12),F18
-	fmla_2d(18,9,17)
-	FMOVQ 1664(R12),F21
-	fmla_2d(21,8,17)
-	FMOVQ 1664(R12),F22
-	fsub_2d(23,18,22)
-	fsub_2d(24,21,22)
-	shl_2d(18,18,63)
-	shl_2d(21,21,63)
-	fmul_2d(25,9,17)
-	fmul_2d(26,8,17)
-	fneg_2d(27,25)
-	fneg_2d(22,26)
-	fmla_2d(27,9,17)
-	fmla_2d(22,8,17)
-	fneg_2d(23,23)
-	fneg_2d(24,24)
-	fadd_2d(17,25,23)
-	fadd_2d(10,26,24)
-	FMOVQ F1,48(R3)
-	fsub_2d(1,17,25)
-	FMOVQ F2,64(R3)
-	fsub_2d(2,10,26)
-	FMOVQ F3,80(R3)
-	fsub_2d(3,17,1)
-	FMOVQ F6,96(R3)
-	fsub_2d(6,10,2)
-	fsub_2d(3,25,3)
-	fsub_2d(6,26,6)
-	fsub_2d(1,23,1)
-	fsub_2d(2,24,2)
-	fadd_2d(1,3,1)
-	fadd_2d(2,6,2)
-	FMOVQ 1680(R12),F3
-	fmul_2d(6,9,3)
-	fmul_2d(3,8,3)
-	fadd_2d(23,27,6)
-	fadd_2d(24,22,3)
-	FMOVQ F4,112(R3)
-	fsub_2d(4,23,27)
-	FMOVQ F5,128(R3)
-	fsub_2d(5,24,22)
-	FMOVQ F12,144(R3)
-	fsub_2d(12,23,4)
-	FMOVQ F15,160(R3)
-	fsub_2d(15,24,5)
-	fsub_2d(12,27,12)
-	fsub_2d(15,22,15)
-	fsub_2d(4,6,4)
-	fsub_2d(3,3,5)
-	fadd_2d(4,12,4)
-	fadd_2d(3,15,3)
-	fadd_2d(5,17,23)
-	fadd_2d(6,10,24)
-	fsub_2d(12,5,17)
-	fsub_2d(15,6,10)
-	fsub_2d(22,5,12)
-	fsub_2d(27,6,15)
-	fsub_2d(17,17,22)
-	fsub_2d(10,10,27)
-	fsub_2d(12,23,12)
-	fsub_2d(15,24,15)
-	fadd_2d(12,17,12)
-	fadd_2d(10,10,15)
-	fadd_2d(1,1,4)
-	fadd_2d(2,2,3)
-	fadd_2d(1,12,1)
-	fadd_2d(2,10,2)
-	fadd_2d(10,5,1)
-	fadd_2d(12,6,2)
-	fsub_2d(5,5,10)
-	fsub_2d(6,6,12)
-	fadd_2d(1,5,1)
-	fadd_2d(2,6,2)
-	fmul_2d(5,10,10)
-	fmul_2d(6,12,12)
-	fneg_2d(15,5)
-	fneg_2d(17,6)
-	fmla_2d(15,10,10)
-	fmla_2d(17,12,12)
-	fmla_2d(15,1,10)
-	fmla_2d(17,2,12)
-	fmla_2d(15,10,1)
-	fmla_2d(17,12,2)
-	fmul_2d(22,5,5)
-	fmul_2d(27,6,6)
-	FMOVQ F0,176(R3)
-	FMOVQ 1696(R12),F0
-	FMOVQ F7,192(R3)
-	FMOVQ 1712(R12),F7
-	fmla_2d(7,0,5)
-	FMOVQ F16,208(R3)
-	FMOVQ 1712(R12),F16
-	fmla_2d(16,0,6)
-	FMOVQ 1728(R12),F0
-	fmla_2d(7,0,22)
-	fmla_2d(16,0,27)
-	FMOVQ 1744(R12),F0
-	FMOVQ F13,224(R3)
-	FMOVQ 1760(R12),F13
-	fmla_2d(13,0,5)
-	FMOVQ F20,240(R3)
-	FMOVQ 1760(R12),F20
-	fmla_2d(20,0,6)
-	fmla_2d(13,7,22)
-	fmla_2d(20,16,27)
-	FMOVQ 1776(R12),F7
-	FMOVQ 1792(R12),F16
-	fmla_2d(16,7,5)
-	FMOVQ 1792(R12),F0
-	fmla_2d(0,7,6)
-	fmla_2d(16,13,22)
-	fmla_2d(0,20,27)
-	FMOVQ 1808(R12),F13
-	fmla_2d(13,16,5)
-	FMOVQ 1808(R12),F16
-	fmla_2d(16,0,6)
-	FMOVQ 1824(R12),F0
-	fmla_2d(0,13,5)
-	FMOVQ 1824(R12),F20
-	fmla_2d(20,16,6)
-	FMOVQ 1824(R12),F22
-	fsub_2d(27,22,0)
-	fsub_2d(7,22,20)
-	fmla_2d(27,13,5)
-	fmla_2d(7,16,6)
-	FMOVQ 1840(R12),F22
-	fmla_2d(22,11,5)
-	FMOVQ F19,256(R3)
-	FMOVQ 1840(R12),F19
-	fmla_2d(19,11,6)
-	fadd_2d(22,27,22)
-	fadd_2d(7,7,19)
-	fmla_2d(22,13,15)
-	fmla_2d(7,16,17)
-	FMOVQ 1856(R12),F13
-	fmla_2d(13,0,5)
-	FMOVQ 1856(R12),F16
-	fmla_2d(16,20,6)
-	FMOVQ 1856(R12),F19
-	fsub_2d(27,19,13)
-	fsub_2d(11,19,16)
-	fmla_2d(27,0,5)
-	fmla_2d(11,20,6)
-	FMOVQ 1872(R12),F19
-	fmla_2d(19,22,5)
-	FMOVQ 1872(R12),F22
-	fmla_2d(22,7,6)
-	fadd_2d(7,27,19)
-	fadd_2d(11,11,22)
-	fmla_2d(7,0,15)
-	fmla_2d(11,20,17)
-	FMOVQ 1888(R12),F0
-	fmla_2d(0,13,5)
-	FMOVQ 1888(R12),F19
-	fmla_2d(19,16,6)
-	FMOVQ 1888(R12),F20
-	fsub_2d(22,20,0)
-	fsub_2d(27,20,19)
-	fmla_2d(22,13,5)
-	fmla_2d(27,16,6)
-	FMOVQ 1904(R12),F20
-	fmla_2d(20,7,5)
-	FMOVQ 1904(R12),F7
-	fmla_2d(7,11,6)
-	fadd_2d(11,22,20)
-	fadd_2d(7,27,7)
-	fmla_2d(11,13,15)
-	fmla_2d(7,16,17)
-	FMOVQ 1920(R12),F13
-	fmla_2d(13,0,5)
-	FMOVQ 1920(R12),F16
-	fmla_2d(16,19,6)
-	FMOVQ 1920(R12),F20
-	fsub_2d(22,20,13)
-	fsub_2d(27,20,16)
-	fmla_2d(22,0,5)
-	fmla_2d(27,19,6)
-	FMOVQ 1936(R12),F20
-	fmla_2d(20,11,5)
-	FMOVQ 1936(R12),F11
-	fmla_2d(11,7,6)
-	fadd_2d(7,22,20)
-	fadd_2d(11,27,11)
-	fmla_2d(7,0,15)
-	fmla_2d(11,19,17)
-	VMOV V14.B16,V0.B16
-	fmla_2d(0,13,5)
-	VMOV V14.B16,V19.B16
-	fmla_2d(19,16,6)
-	fsub_2d(20,14,0)
-	fsub_2d(22,14,19)
-	fmla_2d(20,13,5)
-	fmla_2d(22,16,6)
-	FMOVQ 1952(R12),F27
-	fmla_2d(27,7,5)
-	FMOVQ 1952(R12),F5
-	fmla_2d(5,11,6)
-	fadd_2d(6,20,27)
-	fadd_2d(5,22,5)
-	fmla_2d(6,13,15)
-	fmla_2d(5,16,17)
-	fmul_2d(7,0,10)
-	fmul_2d(11,19,12)
-	fneg_2d(13,7)
-	fneg_2d(15,11)
-	fmla_2d(13,0,10)
-	fmla_2d(15,19,12)
-	fmla_2d(13,6,10)
-	fmla_2d(15,5,12)
-	fmla_2d(13,0,1)
-	fmla_2d(15,19,2)
-	FMOVQ 1968(R12),F0
-	FMOVQ 1344(R12),F1
-	bif_16b(18,1,0)
-	bif_16b(21,1,0)
-	fmul_2d(2,7,18)
-	fmul_2d(5,11,21)
-	fmul_2d(6,13,18)
-	fmul_2d(7,15,21)
-	FMOVQ 1648(R12),F10
-	FMOVQ 1984(R12),F11
-	fmla_2d(11,9,10)
-	FMOVQ 1984(R12),F12
-	fmla_2d(12,8,10)
-	FMOVQ 1664(R12),F10
-	fadd_2d(11,11,10)
-	fadd_2d(12,12,10)
-	fsub_2d(13,11,10)
-	fsub_2d(10,12,10)
-	FMOVQ 1984(R12),F15
-	fsub_2d(13,13,15)
-	fsub_2d(10,10,15)
-	shl_2d(11,11,63)
-	shl_2d(12,12,63)
-	fneg_2d(13,13)
-	fneg_2d(10,10)
-	fadd_2d(15,25,13)
-	fadd_2d(16,26,10)
-	fsub_2d(17,15,25)
-	fsub_2d(18,16,26)
-	fsub_2d(19,15,17)
-	fsub_2d(20,16,18)
-	fsub_2d(19,25,19)
-	fsub_2d(20,26,20)
-	fsub_2d(13,13,17)
-	fsub_2d(10,10,18)
-	fadd_2d(13,19,13)
-	fadd_2d(10,20,10)
-	fadd_2d(17,15,23)
-	fadd_2d(18,16,24)
-	fsub_2d(19,17,15)
-	fsub_2d(20,18,16)
-	fsub_2d(21,17,19)
-	fsub_2d(22,18,20)
-	fsub_2d(15,15,21)
-	fsub_2d(16,16,22)
-	fsub_2d(19,23,19)
-	fsub_2d(20,24,20)
-	fadd_2d(15,15,19)
-	fadd_2d(16,16,20)
-	fadd_2d(4,13,4)
-	fadd_2d(3,10,3)
-	fadd_2d(4,15,4)
-	fadd_2d(3,16,3)
-	fadd_2d(10,17,4)
-	fadd_2d(13,18,3)
-	fsub_2d(15,17,10)
-	fsub_2d(16,18,13)
-	fadd_2d(4,15,4)
-	fadd_2d(3,16,3)
-	fmul_2d(15,10,10)
-	fmul_2d(16,13,13)
-	fneg_2d(17,15)
-	fneg_2d(18,16)
-	fmla_2d(17,10,10)
-	fmla_2d(18,13,13)
-	fmla_2d(17,4,10)
-	fmla_2d(18,3,13)
-	fmla_2d(17,10,4)
-	fmla_2d(18,13,3)
-	fmul_2d(19,15,15)
-	fmul_2d(20,16,16)
-	FMOVQ 1696(R12),F21
-	FMOVQ 1712(R12),F22
-	fmla_2d(22,21,15)
-	FMOVQ 1712(R12),F23
-	fmla_2d(23,21,16)
-	FMOVQ 1728(R12),F21
-	fmla_2d(22,21,19)
-	fmla_2d(23,21,20)
-	FMOVQ 1744(R12),F21
-	FMOVQ 1760(R12),F24
-	fmla_2d(24,21,15)
-	FMOVQ 1760(R12),F25
-	fmla_2d(25,21,16)
-	fmla_2d(24,22,19)
-	fmla_2d(25,23,20)
-	FMOVQ 1776(R12),F21
-	FMOVQ 1792(R12),F22
-	fmla_2d(22,21,15)
-	FMOVQ 1792(R12),F23
-	fmla_2d(23,21,16)
-	fmla_2d(22,24,19)
-	fmla_2d(23,25,20)
-	FMOVQ 1808(R12),F19
-	fmla_2d(19,22,15)
-	FMOVQ 1808(R12),F20
-	fmla_2d(20,23,16)
-	FMOVQ 1824(R12),F21
-	fmla_2d(21,19,15)
-	FMOVQ 1824(R12),F22
-	fmla_2d(22,20,16)
-	FMOVQ 1824(R12),F23
-	fsub_2d(24,23,21)
-	fsub_2d(23,23,22)
-	fmla_2d(24,19,15)
-	fmla_2d(23,20,16)
-	FMOVQ 64(R12),F25
-	FMOVQ 1840(R12),F26
-	fmla_2d(26,25,15)
-	FMOVQ 1840(R12),F27
-	fmla_2d(27,25,16)
-	fadd_2d(24,24,26)
-	fadd_2d(23,23,27)
-	fmla_2d(24,19,17)
-	fmla_2d(23,20,18)
-	FMOVQ 1856(R12),F19
-	fmla_2d(19,21,15)
-	FMOVQ 1856(R12),F20
-	fmla_2d(20,22,16)
-	FMOVQ 1856(R12),F26
-	fsub_2d(27,26,19)
-	fsub_2d(26,26,20)
-	fmla_2d(27,21,15)
-	fmla_2d(26,22,16)
-	FMOVQ 1872(R12),F25
-	fmla_2d(25,24,15)
-	FMOVQ 1872(R12),F24
-	fmla_2d(24,23,16)
-	fadd_2d(23,27,25)
-	fadd_2d(24,26,24)
-	fmla_2d(23,21,17)
-	fmla_2d(24,22,18)
-	FMOVQ 1888(R12),F21
-	fmla_2d(21,19,15)
-	FMOVQ 1888(R12),F22
-	fmla_2d(22,20,16)
-	FMOVQ 1888(R12),F25
-	fsub_2d(26,25,21)
-	fsub_2d(25,25,22)
-	fmla_2d(26,19,15)
-	fmla_2d(25,20,16)
-	FMOVQ 1904(R12),F27
-	fmla_2d(27,23,15)
-	FMOVQ 1904(R12),F23
-	fmla_2d(23,24,16)
-	fadd_2d(24,26,27)
-	fadd_2d(23,25,23)
-	fmla_2d(24,19,17)
-	fmla_2d(23,20,18)
-	FMOVQ 1920(R12),F19
-	fmla_2d(19,21,15)
-	FMOVQ 1920(R12),F20
-	fmla_2d(20,22,16)
-	FMOVQ 1920(R12),F25
-	fsub_2d(26,25,19)
-	fsub_2d(25,25,20)
-	fmla_2d(26,21,15)
-	fmla_2d(25,22,16)
-	FMOVQ 1936(R12),F27
-	fmla_2d(27,24,15)
-	FMOVQ 1936(R12),F24
-	fmla_2d(24,23,16)
-	fadd_2d(23,26,27)
-	fadd_2d(24,25,24)
-	fmla_2d(23,21,17)
-	fmla_2d(24,22,18)
-	VMOV V14.B16,V21.B16
-	fmla_2d(21,19,15)
-	VMOV V14.B16,V22.B16
-	fmla_2d(22,20,16)
-	fsub_2d(25,14,21)
-	fsub_2d(14,14,22)
-	fmla_2d(25,19,15)
-	fmla_2d(14,20,16)
-	FMOVQ 1952(R12),F26
-	fmla_2d(26,23,15)
-	FMOVQ 1952(R12),F15
-	fmla_2d(15,24,16)
-	fadd_2d(16,25,26)
-	fadd_2d(14,14,15)
-	fmla_2d(16,19,17)
-	fmla_2d(14,20,18)
-	fmul_2d(15,21,10)
-	fmul_2d(17,22,13)
-	fneg_2d(18,15)
-	fneg_2d(19,17)
-	fmla_2d(18,21,10)
-	fmla_2d(19,22,13)
-	fmla_2d(18,16,10)
-	fmla_2d(19,14,13)
-	fmla_2d(18,21,4)
-	fmla_2d(19,22,3)
-	bif_16b(11,1,0)
-	bif_16b(12,1,0)
-	fmul_2d(3,15,11)
-	fmul_2d(4,17,12)
-	fmul_2d(10,18,11)
-	fmul_2d(11,19,12)
-	FMOVQ 256(R3),F12
-	fmul_2d(13,12,3)
-	FMOVQ 240(R3),F14
-	fmul_2d(15,14,4)
-	fneg_2d(16,13)
-	fneg_2d(17,15)
-	fmla_2d(16,12,3)
-	fmla_2d(17,14,4)
-	FMOVQ 224(R3),F18
-	fmla_2d(16,18,3)
-	FMOVQ 208(R3),F18
-	fmla_2d(17,18,4)
-	fmla_2d(16,12,10)
-	fmla_2d(17,14,11)
-	FMOVQ 192(R3),F10
-	fmul_2d(11,10,2)
-	FMOVQ 176(R3),F18
-	fmul_2d(19,18,5)
-	fneg_2d(20,11)
-	fneg_2d(21,19)
-	fmla_2d(20,10,2)
-	fmla_2d(21,18,5)
-	FMOVQ 64(R12),F22
-	fmla_2d(20,22,2)
-	fmla_2d(21,22,5)
-	fmla_2d(20,10,6)
-	fmla_2d(21,18,7)
-	fsub_2d(6,13,11)
-	fsub_2d(7,15,19)
-	fsub_2d(11,16,20)
-	fsub_2d(13,17,21)
-	fadd_2d(6,6,11)
-	fadd_2d(7,7,13)
-	fmul_2d(2,12,2)
-	fmul_2d(5,14,5)
-	fmla_2d(2,10,3)
-	fmla_2d(5,18,4)
-	fdiv_2d(2,6,2)
-	fdiv_2d(3,7,5)
-	fadd_2d(4,9,2)
-	fadd_2d(5,8,3)
-	fsub_2d(6,9,4)
-	fsub_2d(7,8,5)
-	fadd_2d(2,6,2)
-	fadd_2d(3,7,3)
-	VMOV V1.B16,V6.B16
-	bit_16b(6,4,0)
-	bit_16b(1,5,0)
-	fmul_2d(0,2,6)
-	fmul_2d(1,3,1)
-	fcmgt_2d(2,0,22)
-	fcmgt_2d(3,1,22)
-	fcmgt_2d(0,22,0)
-	fcmgt_2d(1,22,1)
-	FMOVQ 2000(R12),F6
-	sub_2d(7,4,6)
-	sub_2d(8,5,6)
-	bif_16b(7,4,0)
-	bif_16b(8,5,1)
-	orr_16b(0,2,0)
-	orr_16b(1,3,1)
-	orr_16b(2,7,6)
-	orr_16b(3,8,6)
-	bit_16b(4,2,0)
-	bit_16b(5,3,1)
-	fcvtn_2s(0,4)
-	fcvtn2_4s(0,5)
-	FMOVQ 144(R3),F1
-	FMOVQ 160(R3),F2
-	bit_16b(0,2,1)
-	VMOV V0.B16,V15.B16
-	FMOVQ 96(R3),F6
-	FMOVQ 128(R3),F5
-	FMOVQ 112(R3),F4
-	FMOVQ 80(R3),F3
-	FMOVQ 64(R3),F2
-	FMOVQ 48(R3),F1
-	B usual11
+MOVZ $2,R1
+fmul_2d(13,7,7)
+fmul_2d(16,0,0)
+fneg_2d(13,13)
+fneg_2d(16,16)
+fadd_2d(17,10,13)
+fadd_2d(18,10,16)
+fsub_2d(19,10,17)
+fsub_2d(20,10,18)
+fadd_2d(13,19,13)
+fadd_2d(16,20,16)
+fsqrt_2d(19,17)
+fsqrt_2d(20,18)
+fmls_2d(17,19,19)
+fmls_2d(18,20,20)
+fadd_2d(13,17,13)
+fadd_2d(16,18,16)
+fadd_2d(17,19,19)
+fadd_2d(18,20,20)
+fdiv_2d(13,13,17)
+fdiv_2d(16,16,18)
+FMOVQ 1648(R12),F17
+FMOVQ 1664(R12),F18
+fmla_2d(18,9,17)
+FMOVQ 1664(R12),F21
+fmla_2d(21,8,17)
+FMOVQ 1664(R12),F22
+fsub_2d(23,18,22)
+fsub_2d(24,21,22)
+shl_2d(18,18,63)
+shl_2d(21,21,63)
+fmul_2d(25,9,17)
+fmul_2d(26,8,17)
+fneg_2d(27,25)
+fneg_2d(22,26)
+fmla_2d(27,9,17)
+fmla_2d(22,8,17)
+fneg_2d(23,23)
+fneg_2d(24,24)
+fadd_2d(17,25,23)
+fadd_2d(10,26,24)
+FMOVQ F1,48(R3)
+fsub_2d(1,17,25)
+FMOVQ F2,64(R3)
+fsub_2d(2,10,26)
+FMOVQ F3,80(R3)
+fsub_2d(3,17,1)
+FMOVQ F6,96(R3)
+fsub_2d(6,10,2)
+fsub_2d(3,25,3)
+fsub_2d(6,26,6)
+fsub_2d(1,23,1)
+fsub_2d(2,24,2)
+fadd_2d(1,3,1)
+fadd_2d(2,6,2)
+FMOVQ 1680(R12),F3
+fmul_2d(6,9,3)
+fmul_2d(3,8,3)
+fadd_2d(23,27,6)
+fadd_2d(24,22,3)
+FMOVQ F4,112(R3)
+fsub_2d(4,23,27)
+FMOVQ F5,128(R3)
+fsub_2d(5,24,22)
+FMOVQ F12,144(R3)
+fsub_2d(12,23,4)
+FMOVQ F15,160(R3)
+fsub_2d(15,24,5)
+fsub_2d(12,27,12)
+fsub_2d(15,22,15)
+fsub_2d(4,6,4)
+fsub_2d(3,3,5)
+fadd_2d(4,12,4)
+fadd_2d(3,15,3)
+fadd_2d(5,17,23)
+fadd_2d(6,10,24)
+fsub_2d(12,5,17)
+fsub_2d(15,6,10)
+fsub_2d(22,5,12)
+fsub_2d(27,6,15)
+fsub_2d(17,17,22)
+fsub_2d(10,10,27)
+fsub_2d(12,23,12)
+fsub_2d(15,24,15)
+fadd_2d(12,17,12)
+fadd_2d(10,10,15)
+fadd_2d(1,1,4)
+fadd_2d(2,2,3)
+fadd_2d(1,12,1)
+fadd_2d(2,10,2)
+fadd_2d(10,5,1)
+fadd_2d(12,6,2)
+fsub_2d(5,5,10)
+fsub_2d(6,6,12)
+fadd_2d(1,5,1)
+fadd_2d(2,6,2)
+fmul_2d(5,10,10)
+fmul_2d(6,12,12)
+fneg_2d(15,5)
+fneg_2d(17,6)
+fmla_2d(15,10,10)
+fmla_2d(17,12,12)
+fmla_2d(15,1,10)
+fmla_2d(17,2,12)
+fmla_2d(15,10,1)
+fmla_2d(17,12,2)
+fmul_2d(22,5,5)
+fmul_2d(27,6,6)
+FMOVQ F0,176(R3)
+FMOVQ 1696(R12),F0
+FMOVQ F7,192(R3)
+FMOVQ 1712(R12),F7
+fmla_2d(7,0,5)
+FMOVQ F16,208(R3)
+FMOVQ 1712(R12),F16
+fmla_2d(16,0,6)
+FMOVQ 1728(R12),F0
+fmla_2d(7,0,22)
+fmla_2d(16,0,27)
+FMOVQ 1744(R12),F0
+FMOVQ F13,224(R3)
+FMOVQ 1760(R12),F13
+fmla_2d(13,0,5)
+FMOVQ F20,240(R3)
+FMOVQ 1760(R12),F20
+fmla_2d(20,0,6)
+fmla_2d(13,7,22)
+fmla_2d(20,16,27)
+FMOVQ 1776(R12),F7
+FMOVQ 1792(R12),F16
+fmla_2d(16,7,5)
+FMOVQ 1792(R12),F0
+fmla_2d(0,7,6)
+fmla_2d(16,13,22)
+fmla_2d(0,20,27)
+FMOVQ 1808(R12),F13
+fmla_2d(13,16,5)
+FMOVQ 1808(R12),F16
+fmla_2d(16,0,6)
+FMOVQ 1824(R12),F0
+fmla_2d(0,13,5)
+FMOVQ 1824(R12),F20
+fmla_2d(20,16,6)
+FMOVQ 1824(R12),F22
+fsub_2d(27,22,0)
+fsub_2d(7,22,20)
+fmla_2d(27,13,5)
+fmla_2d(7,16,6)
+FMOVQ 1840(R12),F22
+fmla_2d(22,11,5)
+FMOVQ F19,256(R3)
+FMOVQ 1840(R12),F19
+fmla_2d(19,11,6)
+fadd_2d(22,27,22)
+fadd_2d(7,7,19)
+fmla_2d(22,13,15)
+fmla_2d(7,16,17)
+FMOVQ 1856(R12),F13
+fmla_2d(13,0,5)
+FMOVQ 1856(R12),F16
+fmla_2d(16,20,6)
+FMOVQ 1856(R12),F19
+fsub_2d(27,19,13)
+fsub_2d(11,19,16)
+fmla_2d(27,0,5)
+fmla_2d(11,20,6)
+FMOVQ 1872(R12),F19
+fmla_2d(19,22,5)
+FMOVQ 1872(R12),F22
+fmla_2d(22,7,6)
+fadd_2d(7,27,19)
+fadd_2d(11,11,22)
+fmla_2d(7,0,15)
+fmla_2d(11,20,17)
+FMOVQ 1888(R12),F0
+fmla_2d(0,13,5)
+FMOVQ 1888(R12),F19
+fmla_2d(19,16,6)
+FMOVQ 1888(R12),F20
+fsub_2d(22,20,0)
+fsub_2d(27,20,19)
+fmla_2d(22,13,5)
+fmla_2d(27,16,6)
+FMOVQ 1904(R12),F20
+fmla_2d(20,7,5)
+FMOVQ 1904(R12),F7
+fmla_2d(7,11,6)
+fadd_2d(11,22,20)
+fadd_2d(7,27,7)
+fmla_2d(11,13,15)
+fmla_2d(7,16,17)
+FMOVQ 1920(R12),F13
+fmla_2d(13,0,5)
+FMOVQ 1920(R12),F16
+fmla_2d(16,19,6)
+FMOVQ 1920(R12),F20
+fsub_2d(22,20,13)
+fsub_2d(27,20,16)
+fmla_2d(22,0,5)
+fmla_2d(27,19,6)
+FMOVQ 1936(R12),F20
+fmla_2d(20,11,5)
+FMOVQ 1936(R12),F11
+fmla_2d(11,7,6)
+fadd_2d(7,22,20)
+fadd_2d(11,27,11)
+fmla_2d(7,0,15)
+fmla_2d(11,19,17)
+VMOV V14.B16,V0.B16
+fmla_2d(0,13,5)
+VMOV V14.B16,V19.B16
+fmla_2d(19,16,6)
+fsub_2d(20,14,0)
+fsub_2d(22,14,19)
+fmla_2d(20,13,5)
+fmla_2d(22,16,6)
+FMOVQ 1952(R12),F27
+fmla_2d(27,7,5)
+FMOVQ 1952(R12),F5
+fmla_2d(5,11,6)
+fadd_2d(6,20,27)
+fadd_2d(5,22,5)
+fmla_2d(6,13,15)
+fmla_2d(5,16,17)
+fmul_2d(7,0,10)
+fmul_2d(11,19,12)
+fneg_2d(13,7)
+fneg_2d(15,11)
+fmla_2d(13,0,10)
+fmla_2d(15,19,12)
+fmla_2d(13,6,10)
+fmla_2d(15,5,12)
+fmla_2d(13,0,1)
+fmla_2d(15,19,2)
+FMOVQ 1968(R12),F0
+FMOVQ 1344(R12),F1
+bif_16b(18,1,0)
+bif_16b(21,1,0)
+fmul_2d(2,7,18)
+fmul_2d(5,11,21)
+fmul_2d(6,13,18)
+fmul_2d(7,15,21)
+FMOVQ 1648(R12),F10
+FMOVQ 1984(R12),F11
+fmla_2d(11,9,10)
+FMOVQ 1984(R12),F12
+fmla_2d(12,8,10)
+FMOVQ 1664(R12),F10
+fadd_2d(11,11,10)
+fadd_2d(12,12,10)
+fsub_2d(13,11,10)
+fsub_2d(10,12,10)
+FMOVQ 1984(R12),F15
+fsub_2d(13,13,15)
+fsub_2d(10,10,15)
+shl_2d(11,11,63)
+shl_2d(12,12,63)
+fneg_2d(13,13)
+fneg_2d(10,10)
+fadd_2d(15,25,13)
+fadd_2d(16,26,10)
+fsub_2d(17,15,25)
+fsub_2d(18,16,26)
+fsub_2d(19,15,17)
+fsub_2d(20,16,18)
+fsub_2d(19,25,19)
+fsub_2d(20,26,20)
+fsub_2d(13,13,17)
+fsub_2d(10,10,18)
+fadd_2d(13,19,13)
+fadd_2d(10,20,10)
+fadd_2d(17,15,23)
+fadd_2d(18,16,24)
+fsub_2d(19,17,15)
+fsub_2d(20,18,16)
+fsub_2d(21,17,19)
+fsub_2d(22,18,20)
+fsub_2d(15,15,21)
+fsub_2d(16,16,22)
+fsub_2d(19,23,19)
+fsub_2d(20,24,20)
+fadd_2d(15,15,19)
+fadd_2d(16,16,20)
+fadd_2d(4,13,4)
+fadd_2d(3,10,3)
+fadd_2d(4,15,4)
+fadd_2d(3,16,3)
+fadd_2d(10,17,4)
+fadd_2d(13,18,3)
+fsub_2d(15,17,10)
+fsub_2d(16,18,13)
+fadd_2d(4,15,4)
+fadd_2d(3,16,3)
+fmul_2d(15,10,10)
+fmul_2d(16,13,13)
+fneg_2d(17,15)
+fneg_2d(18,16)
+fmla_2d(17,10,10)
+fmla_2d(18,13,13)
+fmla_2d(17,4,10)
+fmla_2d(18,3,13)
+fmla_2d(17,10,4)
+fmla_2d(18,13,3)
+fmul_2d(19,15,15)
+fmul_2d(20,16,16)
+FMOVQ 1696(R12),F21
+FMOVQ 1712(R12),F22
+fmla_2d(22,21,15)
+FMOVQ 1712(R12),F23
+fmla_2d(23,21,16)
+FMOVQ 1728(R12),F21
+fmla_2d(22,21,19)
+fmla_2d(23,21,20)
+FMOVQ 1744(R12),F21
+FMOVQ 1760(R12),F24
+fmla_2d(24,21,15)
+FMOVQ 1760(R12),F25
+fmla_2d(25,21,16)
+fmla_2d(24,22,19)
+fmla_2d(25,23,20)
+FMOVQ 1776(R12),F21
+FMOVQ 1792(R12),F22
+fmla_2d(22,21,15)
+FMOVQ 1792(R12),F23
+fmla_2d(23,21,16)
+fmla_2d(22,24,19)
+fmla_2d(23,25,20)
+FMOVQ 1808(R12),F19
+fmla_2d(19,22,15)
+FMOVQ 1808(R12),F20
+fmla_2d(20,23,16)
+FMOVQ 1824(R12),F21
+fmla_2d(21,19,15)
+FMOVQ 1824(R12),F22
+fmla_2d(22,20,16)
+FMOVQ 1824(R12),F23
+fsub_2d(24,23,21)
+fsub_2d(23,23,22)
+fmla_2d(24,19,15)
+fmla_2d(23,20,16)
+FMOVQ 64(R12),F25
+FMOVQ 1840(R12),F26
+fmla_2d(26,25,15)
+FMOVQ 1840(R12),F27
+fmla_2d(27,25,16)
+fadd_2d(24,24,26)
+fadd_2d(23,23,27)
+fmla_2d(24,19,17)
+fmla_2d(23,20,18)
+FMOVQ 1856(R12),F19
+fmla_2d(19,21,15)
+FMOVQ 1856(R12),F20
+fmla_2d(20,22,16)
+FMOVQ 1856(R12),F26
+fsub_2d(27,26,19)
+fsub_2d(26,26,20)
+fmla_2d(27,21,15)
+fmla_2d(26,22,16)
+FMOVQ 1872(R12),F25
+fmla_2d(25,24,15)
+FMOVQ 1872(R12),F24
+fmla_2d(24,23,16)
+fadd_2d(23,27,25)
+fadd_2d(24,26,24)
+fmla_2d(23,21,17)
+fmla_2d(24,22,18)
+FMOVQ 1888(R12),F21
+fmla_2d(21,19,15)
+FMOVQ 1888(R12),F22
+fmla_2d(22,20,16)
+FMOVQ 1888(R12),F25
+fsub_2d(26,25,21)
+fsub_2d(25,25,22)
+fmla_2d(26,19,15)
+fmla_2d(25,20,16)
+FMOVQ 1904(R12),F27
+fmla_2d(27,23,15)
+FMOVQ 1904(R12),F23
+fmla_2d(23,24,16)
+fadd_2d(24,26,27)
+fadd_2d(23,25,23)
+fmla_2d(24,19,17)
+fmla_2d(23,20,18)
+FMOVQ 1920(R12),F19
+fmla_2d(19,21,15)
+FMOVQ 1920(R12),F20
+fmla_2d(20,22,16)
+FMOVQ 1920(R12),F25
+fsub_2d(26,25,19)
+fsub_2d(25,25,20)
+fmla_2d(26,21,15)
+fmla_2d(25,22,16)
+FMOVQ 1936(R12),F27
+fmla_2d(27,24,15)
+FMOVQ 1936(R12),F24
+fmla_2d(24,23,16)
+fadd_2d(23,26,27)
+fadd_2d(24,25,24)
+fmla_2d(23,21,17)
+fmla_2d(24,22,18)
+VMOV V14.B16,V21.B16
+fmla_2d(21,19,15)
+VMOV V14.B16,V22.B16
+fmla_2d(22,20,16)
+fsub_2d(25,14,21)
+fsub_2d(14,14,22)
+fmla_2d(25,19,15)
+fmla_2d(14,20,16)
+FMOVQ 1952(R12),F26
+fmla_2d(26,23,15)
+FMOVQ 1952(R12),F15
+fmla_2d(15,24,16)
+fadd_2d(16,25,26)
+fadd_2d(14,14,15)
+fmla_2d(16,19,17)
+fmla_2d(14,20,18)
+fmul_2d(15,21,10)
+fmul_2d(17,22,13)
+fneg_2d(18,15)
+fneg_2d(19,17)
+fmla_2d(18,21,10)
+fmla_2d(19,22,13)
+fmla_2d(18,16,10)
+fmla_2d(19,14,13)
+fmla_2d(18,21,4)
+fmla_2d(19,22,3)
+bif_16b(11,1,0)
+bif_16b(12,1,0)
+fmul_2d(3,15,11)
+fmul_2d(4,17,12)
+fmul_2d(10,18,11)
+fmul_2d(11,19,12)
+FMOVQ 256(R3),F12
+fmul_2d(13,12,3)
+FMOVQ 240(R3),F14
+fmul_2d(15,14,4)
+fneg_2d(16,13)
+fneg_2d(17,15)
+fmla_2d(16,12,3)
+fmla_2d(17,14,4)
+FMOVQ 224(R3),F18
+fmla_2d(16,18,3)
+FMOVQ 208(R3),F18
+fmla_2d(17,18,4)
+fmla_2d(16,12,10)
+fmla_2d(17,14,11)
+FMOVQ 192(R3),F10
+fmul_2d(11,10,2)
+FMOVQ 176(R3),F18
+fmul_2d(19,18,5)
+fneg_2d(20,11)
+fneg_2d(21,19)
+fmla_2d(20,10,2)
+fmla_2d(21,18,5)
+FMOVQ 64(R12),F22
+fmla_2d(20,22,2)
+fmla_2d(21,22,5)
+fmla_2d(20,10,6)
+fmla_2d(21,18,7)
+fsub_2d(6,13,11)
+fsub_2d(7,15,19)
+fsub_2d(11,16,20)
+fsub_2d(13,17,21)
+fadd_2d(6,6,11)
+fadd_2d(7,7,13)
+fmul_2d(2,12,2)
+fmul_2d(5,14,5)
+fmla_2d(2,10,3)
+fmla_2d(5,18,4)
+fdiv_2d(2,6,2)
+fdiv_2d(3,7,5)
+fadd_2d(4,9,2)
+fadd_2d(5,8,3)
+fsub_2d(6,9,4)
+fsub_2d(7,8,5)
+fadd_2d(2,6,2)
+fadd_2d(3,7,3)
+VMOV V1.B16,V6.B16
+bit_16b(6,4,0)
+bit_16b(1,5,0)
+fmul_2d(0,2,6)
+fmul_2d(1,3,1)
+fcmgt_2d(2,0,22)
+fcmgt_2d(3,1,22)
+fcmgt_2d(0,22,0)
+fcmgt_2d(1,22,1)
+FMOVQ 2000(R12),F6
+sub_2d(7,4,6)
+sub_2d(8,5,6)
+bif_16b(7,4,0)
+bif_16b(8,5,1)
+orr_16b(0,2,0)
+orr_16b(1,3,1)
+orr_16b(2,7,6)
+orr_16b(3,8,6)
+bit_16b(4,2,0)
+bit_16b(5,3,1)
+fcvtn_2s(0,4)
+fcvtn2_4s(0,5)
+FMOVQ 144(R3),F1
+FMOVQ 160(R3),F2
+bit_16b(0,2,1)
+VMOV V0.B16,V15.B16
+FMOVQ 96(R3),F6
+FMOVQ 128(R3),F5
+FMOVQ 112(R3),F4
+FMOVQ 80(R3),F3
+FMOVQ 64(R3),F2
+FMOVQ 48(R3),F1
+B usual11
+
 rare12:
-	MOVZ $2,R1
-	FMOVQ 1312(R12),F0
-	bif_16b(15,0,4)
-	B usual13
+MOVZ $2,R1
+FMOVQ 1312(R12),F0
+bif_16b(15,0,4)
+B usual13
+
 rare4:
-	MOVZ $2,R1
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+MOVZ $2,R1
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	fcvtl_2d(7,0)
-	fcvtl2_2d(0,0)
-	fabs_2d(8,7)
-	fabs_2d(9,0)
-	FMOVQ 1344(R12),F10
-	fsub_2d(8,10,8)
-	fsub_2d(9,10,9)
-	fsqrt_2d(11,8)
-	fsqrt_2d(12,9)
-	FMOVQ 1360(R12),F13
-	FMOVQ 1376(R12),F14
-	fmla_2d(14,13,8)
-	FMOVQ 1376(R12),F15
-	fmla_2d(15,13,9)
-	FMOVQ 1392(R12),F13
-	fmla_2d(13,14,8)
-	FMOVQ 1392(R12),F14
-	fmla_2d(14,15,9)
-	FMOVQ 1408(R12),F15
-	fmla_2d(15,13,8)
-	FMOVQ 1408(R12),F13
-	fmla_2d(13,14,9)
-	FMOVQ 1424(R12),F14
-	fmla_2d(14,15,8)
-	FMOVQ 1424(R12),F15
-	fmla_2d(15,13,9)
-	FMOVQ 1440(R12),F13
-	fmla_2d(13,14,8)
-	FMOVQ 1440(R12),F14
-	fmla_2d(14,15,9)
-	FMOVQ 1456(R12),F15
-	fmla_2d(15,13,8)
-	FMOVQ 1456(R12),F13
-	fmla_2d(13,14,9)
-	FMOVQ 1472(R12),F14
-	fmla_2d(14,15,8)
-	FMOVQ 1472(R12),F15
-	fmla_2d(15,13,9)
-	FMOVQ 1488(R12),F13
-	fmla_2d(13,14,8)
-	FMOVQ 1488(R12),F14
-	fmla_2d(14,15,9)
-	FMOVQ 1504(R12),F15
-	fmla_2d(15,13,8)
-	FMOVQ 1504(R12),F13
-	fmla_2d(13,14,9)
-	FMOVQ 1520(R12),F14
-	fmla_2d(14,15,8)
-	FMOVQ 1520(R12),F15
-	fmla_2d(15,13,9)
-	FMOVQ 1536(R12),F13
-	fmla_2d(13,14,8)
-	FMOVQ 1536(R12),F14
-	fmla_2d(14,15,9)
-	FMOVQ 1552(R12),F15
-	fmla_2d(15,13,8)
-	FMOVQ 1552(R12),F13
-	fmla_2d(13,14,9)
-	FMOVQ 1568(R12),F14
-	fmla_2d(14,15,8)
-	FMOVQ 1568(R12),F8
-	fmla_2d(8,13,9)
-	fmul_2d(9,11,14)
-	fmul_2d(8,12,8)
-	FMOVQ 64(R12),F11
-	fcmgt_2d(12,11,7)
-	fcmgt_2d(13,11,0)
-	FMOVQ 1584(R12),F14
-	fsub_2d(15,14,9)
-	fsub_2d(16,14,8)
-	bit_16b(9,15,12)
-	bit_16b(8,16,13)
-	uzp1_4s(12,9,8)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	FMOVQ 1600(R12),F13
-	CBNZ R15,rare8
+fcvtl_2d(7,0)
+fcvtl2_2d(0,0)
+fabs_2d(8,7)
+fabs_2d(9,0)
+FMOVQ 1344(R12),F10
+fsub_2d(8,10,8)
+fsub_2d(9,10,9)
+fsqrt_2d(11,8)
+fsqrt_2d(12,9)
+FMOVQ 1360(R12),F13
+FMOVQ 1376(R12),F14
+fmla_2d(14,13,8)
+FMOVQ 1376(R12),F15
+fmla_2d(15,13,9)
+FMOVQ 1392(R12),F13
+fmla_2d(13,14,8)
+FMOVQ 1392(R12),F14
+fmla_2d(14,15,9)
+FMOVQ 1408(R12),F15
+fmla_2d(15,13,8)
+FMOVQ 1408(R12),F13
+fmla_2d(13,14,9)
+FMOVQ 1424(R12),F14
+fmla_2d(14,15,8)
+FMOVQ 1424(R12),F15
+fmla_2d(15,13,9)
+FMOVQ 1440(R12),F13
+fmla_2d(13,14,8)
+FMOVQ 1440(R12),F14
+fmla_2d(14,15,9)
+FMOVQ 1456(R12),F15
+fmla_2d(15,13,8)
+FMOVQ 1456(R12),F13
+fmla_2d(13,14,9)
+FMOVQ 1472(R12),F14
+fmla_2d(14,15,8)
+FMOVQ 1472(R12),F15
+fmla_2d(15,13,9)
+FMOVQ 1488(R12),F13
+fmla_2d(13,14,8)
+FMOVQ 1488(R12),F14
+fmla_2d(14,15,9)
+FMOVQ 1504(R12),F15
+fmla_2d(15,13,8)
+FMOVQ 1504(R12),F13
+fmla_2d(13,14,9)
+FMOVQ 1520(R12),F14
+fmla_2d(14,15,8)
+FMOVQ 1520(R12),F15
+fmla_2d(15,13,9)
+FMOVQ 1536(R12),F13
+fmla_2d(13,14,8)
+FMOVQ 1536(R12),F14
+fmla_2d(14,15,9)
+FMOVQ 1552(R12),F15
+fmla_2d(15,13,8)
+FMOVQ 1552(R12),F13
+fmla_2d(13,14,9)
+FMOVQ 1568(R12),F14
+fmla_2d(14,15,8)
+FMOVQ 1568(R12),F8
+fmla_2d(8,13,9)
+fmul_2d(9,11,14)
+fmul_2d(8,12,8)
+FMOVQ 64(R12),F11
+fcmgt_2d(12,11,7)
+fcmgt_2d(13,11,0)
+FMOVQ 1584(R12),F14
+fsub_2d(15,14,9)
+fsub_2d(16,14,8)
+bit_16b(9,15,12)
+bit_16b(8,16,13)
+uzp1_4s(12,9,8)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+FMOVQ 1600(R12),F13
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ 1632(R12),F15
-	add_4s(12,12,15)
-	cmtst_4s(12,12,13)
-	mvn_16b(13,12)
-	fcvtn_2s(15,9)
-	fcvtn2_4s(15,8)
-	umaxp_4s(28,13,13)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+FMOVQ 1632(R12),F15
+add_4s(12,12,15)
+cmtst_4s(12,12,13)
+mvn_16b(13,12)
+fcvtn_2s(15,9)
+fcvtn2_4s(15,8)
+umaxp_4s(28,13,13)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare12
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare12
+
 usual13:
-	bit_16b(6,15,3)
-	B usual5
+bit_16b(6,15,3)
+B usual5
+
 rare2:
-	MOVZ $2,R1
-	fabs_4s(4,0)
-	FMOVQ 1296(R12),F5
-	cmhi_4s(4,5,4)
-	mvn_16b(5,4)
-	bic_16b(3,3,5)
-	FMOVQ 1312(R12),F6
-	bit_16b(6,1,4)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $2,R1
+fabs_4s(4,0)
+FMOVQ 1296(R12),F5
+cmhi_4s(4,5,4)
+mvn_16b(5,4)
+bic_16b(3,3,5)
+FMOVQ 1312(R12),F6
+bit_16b(6,1,4)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(6,1,2)
-	VMOV V6.B16,V1.B16
-	B usual3
+bit_16b(6,1,2)
+VMOV V6.B16,V1.B16
+B usual3
 
 #define SYMBOL AcosRoundedF32ToNearestEven<>
 PAIRS(0,0x8000000080000000,0xbf0ccccdbf0ccccd)

@@ -10,813 +10,831 @@
 #include "macros_arm64.h"
 
 TEXT ·AcosUnroundedF32NEON(SB),$224-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $AcosUnroundedF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $AcosUnroundedF32<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
-	FMOVQ 208(R12),F14
-	FMOVQ 224(R12),F13
-	FMOVQ 240(R12),F12
-	FMOVQ 256(R12),F11
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+FMOVQ 208(R12),F14
+FMOVQ 224(R12),F13
+FMOVQ 240(R12),F12
+FMOVQ 256(R12),F11
+
 block:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 272(R12),F2
-	cmhi_4s(1,2,1)
-	mvn_16b(1,1)
-	fcvtl_2d(2,0)
-	fcvtl2_2d(0,0)
-	fabs_2d(3,2)
-	fabs_2d(4,0)
-	fsub_2d(3,27,3)
-	fsub_2d(4,27,4)
-	fsqrt_2d(5,3)
-	fsqrt_2d(6,4)
-	VMOV V25.B16,V7.B16
-	fmla_2d(7,26,3)
-	VMOV V25.B16,V8.B16
-	fmla_2d(8,26,4)
-	VMOV V24.B16,V9.B16
-	fmla_2d(9,7,3)
-	VMOV V24.B16,V7.B16
-	fmla_2d(7,8,4)
-	VMOV V23.B16,V8.B16
-	fmla_2d(8,9,3)
-	VMOV V23.B16,V9.B16
-	fmla_2d(9,7,4)
-	VMOV V22.B16,V7.B16
-	fmla_2d(7,8,3)
-	VMOV V22.B16,V8.B16
-	fmla_2d(8,9,4)
-	VMOV V21.B16,V9.B16
-	fmla_2d(9,7,3)
-	VMOV V21.B16,V7.B16
-	fmla_2d(7,8,4)
-	VMOV V20.B16,V8.B16
-	fmla_2d(8,9,3)
-	VMOV V20.B16,V9.B16
-	fmla_2d(9,7,4)
-	VMOV V19.B16,V7.B16
-	fmla_2d(7,8,3)
-	VMOV V19.B16,V8.B16
-	fmla_2d(8,9,4)
-	VMOV V18.B16,V9.B16
-	fmla_2d(9,7,3)
-	VMOV V18.B16,V7.B16
-	fmla_2d(7,8,4)
-	VMOV V17.B16,V8.B16
-	fmla_2d(8,9,3)
-	VMOV V17.B16,V9.B16
-	fmla_2d(9,7,4)
-	VMOV V16.B16,V7.B16
-	fmla_2d(7,8,3)
-	VMOV V16.B16,V8.B16
-	fmla_2d(8,9,4)
-	VMOV V15.B16,V9.B16
-	fmla_2d(9,7,3)
-	VMOV V15.B16,V7.B16
-	fmla_2d(7,8,4)
-	VMOV V14.B16,V8.B16
-	fmla_2d(8,9,3)
-	VMOV V14.B16,V9.B16
-	fmla_2d(9,7,4)
-	VMOV V13.B16,V7.B16
-	fmla_2d(7,8,3)
-	VMOV V13.B16,V3.B16
-	fmla_2d(3,9,4)
-	fmul_2d(4,5,7)
-	fmul_2d(3,6,3)
-	fcmgt_2d(2,12,2)
-	fcmgt_2d(0,12,0)
-	fsub_2d(5,11,4)
-	fsub_2d(6,11,3)
-	bit_16b(4,5,2)
-	bit_16b(3,6,0)
-	uzp1_4s(0,4,3)
-	FMOVQ 288(R12),F2
-	add_4s(0,0,2)
-	FMOVQ 304(R12),F2
-	cmtst_4s(0,0,2)
-	mvn_16b(0,0)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F4,0(R4)
-	FMOVQ F3,16(R4)
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 272(R12),F2
+cmhi_4s(1,2,1)
+mvn_16b(1,1)
+fcvtl_2d(2,0)
+fcvtl2_2d(0,0)
+fabs_2d(3,2)
+fabs_2d(4,0)
+fsub_2d(3,27,3)
+fsub_2d(4,27,4)
+fsqrt_2d(5,3)
+fsqrt_2d(6,4)
+VMOV V25.B16,V7.B16
+fmla_2d(7,26,3)
+VMOV V25.B16,V8.B16
+fmla_2d(8,26,4)
+VMOV V24.B16,V9.B16
+fmla_2d(9,7,3)
+VMOV V24.B16,V7.B16
+fmla_2d(7,8,4)
+VMOV V23.B16,V8.B16
+fmla_2d(8,9,3)
+VMOV V23.B16,V9.B16
+fmla_2d(9,7,4)
+VMOV V22.B16,V7.B16
+fmla_2d(7,8,3)
+VMOV V22.B16,V8.B16
+fmla_2d(8,9,4)
+VMOV V21.B16,V9.B16
+fmla_2d(9,7,3)
+VMOV V21.B16,V7.B16
+fmla_2d(7,8,4)
+VMOV V20.B16,V8.B16
+fmla_2d(8,9,3)
+VMOV V20.B16,V9.B16
+fmla_2d(9,7,4)
+VMOV V19.B16,V7.B16
+fmla_2d(7,8,3)
+VMOV V19.B16,V8.B16
+fmla_2d(8,9,4)
+VMOV V18.B16,V9.B16
+fmla_2d(9,7,3)
+VMOV V18.B16,V7.B16
+fmla_2d(7,8,4)
+VMOV V17.B16,V8.B16
+fmla_2d(8,9,3)
+VMOV V17.B16,V9.B16
+fmla_2d(9,7,4)
+VMOV V16.B16,V7.B16
+fmla_2d(7,8,3)
+VMOV V16.B16,V8.B16
+fmla_2d(8,9,4)
+VMOV V15.B16,V9.B16
+fmla_2d(9,7,3)
+VMOV V15.B16,V7.B16
+fmla_2d(7,8,4)
+VMOV V14.B16,V8.B16
+fmla_2d(8,9,3)
+VMOV V14.B16,V9.B16
+fmla_2d(9,7,4)
+VMOV V13.B16,V7.B16
+fmla_2d(7,8,3)
+VMOV V13.B16,V3.B16
+fmla_2d(3,9,4)
+fmul_2d(4,5,7)
+fmul_2d(3,6,3)
+fcmgt_2d(2,12,2)
+fcmgt_2d(0,12,0)
+fsub_2d(5,11,4)
+fsub_2d(6,11,3)
+bit_16b(4,5,2)
+bit_16b(3,6,0)
+uzp1_4s(0,4,3)
+FMOVQ 288(R12),F2
+add_4s(0,0,2)
+FMOVQ 304(R12),F2
+cmtst_4s(0,0,2)
+mvn_16b(0,0)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F4,0(R4)
+FMOVQ F3,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 320(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 320(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 272(R12),F2
-	cmhi_4s(1,2,1)
-	mvn_16b(2,1)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 272(R12),F2
+cmhi_4s(1,2,1)
+mvn_16b(2,1)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fcvtl_2d(1,0)
-	fcvtl2_2d(0,0)
-	fabs_2d(3,1)
-	fabs_2d(4,0)
-	FMOVQ 0(R12),F5
-	fsub_2d(3,5,3)
-	fsub_2d(4,5,4)
-	fsqrt_2d(6,3)
-	fsqrt_2d(7,4)
-	FMOVQ 16(R12),F8
-	FMOVQ 32(R12),F9
-	fmla_2d(9,8,3)
-	FMOVQ 32(R12),F10
-	fmla_2d(10,8,4)
-	FMOVQ 48(R12),F8
-	fmla_2d(8,9,3)
-	FMOVQ 48(R12),F9
-	fmla_2d(9,10,4)
-	FMOVQ 64(R12),F10
-	fmla_2d(10,8,3)
-	FMOVQ 64(R12),F8
-	fmla_2d(8,9,4)
-	FMOVQ 80(R12),F9
-	fmla_2d(9,10,3)
-	FMOVQ 80(R12),F10
-	fmla_2d(10,8,4)
-	FMOVQ 96(R12),F8
-	fmla_2d(8,9,3)
-	FMOVQ 96(R12),F9
-	fmla_2d(9,10,4)
-	FMOVQ 112(R12),F10
-	fmla_2d(10,8,3)
-	FMOVQ 112(R12),F8
-	fmla_2d(8,9,4)
-	FMOVQ 128(R12),F9
-	fmla_2d(9,10,3)
-	FMOVQ 128(R12),F10
-	fmla_2d(10,8,4)
-	FMOVQ 144(R12),F8
-	fmla_2d(8,9,3)
-	FMOVQ 144(R12),F9
-	fmla_2d(9,10,4)
-	FMOVQ 160(R12),F10
-	fmla_2d(10,8,3)
-	FMOVQ 160(R12),F8
-	fmla_2d(8,9,4)
-	FMOVQ 176(R12),F9
-	fmla_2d(9,10,3)
-	FMOVQ 176(R12),F10
-	fmla_2d(10,8,4)
-	FMOVQ 192(R12),F8
-	fmla_2d(8,9,3)
-	FMOVQ 192(R12),F9
-	fmla_2d(9,10,4)
-	FMOVQ 208(R12),F10
-	fmla_2d(10,8,3)
-	FMOVQ 208(R12),F8
-	fmla_2d(8,9,4)
-	FMOVQ 224(R12),F9
-	fmla_2d(9,10,3)
-	FMOVQ 224(R12),F3
-	fmla_2d(3,8,4)
-	fmul_2d(4,6,9)
-	fmul_2d(3,7,3)
-	FMOVQ 240(R12),F6
-	fcmgt_2d(7,6,1)
-	fcmgt_2d(8,6,0)
-	FMOVQ 256(R12),F9
-	fsub_2d(10,9,4)
-	fsub_2d(11,9,3)
-	bit_16b(4,10,7)
-	bit_16b(3,11,8)
-	uzp1_4s(7,4,3)
-	FMOVQ 288(R12),F8
-	add_4s(7,7,8)
-	FMOVQ 304(R12),F8
-	cmtst_4s(7,7,8)
-	mvn_16b(7,7)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+fcvtl_2d(1,0)
+fcvtl2_2d(0,0)
+fabs_2d(3,1)
+fabs_2d(4,0)
+FMOVQ 0(R12),F5
+fsub_2d(3,5,3)
+fsub_2d(4,5,4)
+fsqrt_2d(6,3)
+fsqrt_2d(7,4)
+FMOVQ 16(R12),F8
+FMOVQ 32(R12),F9
+fmla_2d(9,8,3)
+FMOVQ 32(R12),F10
+fmla_2d(10,8,4)
+FMOVQ 48(R12),F8
+fmla_2d(8,9,3)
+FMOVQ 48(R12),F9
+fmla_2d(9,10,4)
+FMOVQ 64(R12),F10
+fmla_2d(10,8,3)
+FMOVQ 64(R12),F8
+fmla_2d(8,9,4)
+FMOVQ 80(R12),F9
+fmla_2d(9,10,3)
+FMOVQ 80(R12),F10
+fmla_2d(10,8,4)
+FMOVQ 96(R12),F8
+fmla_2d(8,9,3)
+FMOVQ 96(R12),F9
+fmla_2d(9,10,4)
+FMOVQ 112(R12),F10
+fmla_2d(10,8,3)
+FMOVQ 112(R12),F8
+fmla_2d(8,9,4)
+FMOVQ 128(R12),F9
+fmla_2d(9,10,3)
+FMOVQ 128(R12),F10
+fmla_2d(10,8,4)
+FMOVQ 144(R12),F8
+fmla_2d(8,9,3)
+FMOVQ 144(R12),F9
+fmla_2d(9,10,4)
+FMOVQ 160(R12),F10
+fmla_2d(10,8,3)
+FMOVQ 160(R12),F8
+fmla_2d(8,9,4)
+FMOVQ 176(R12),F9
+fmla_2d(9,10,3)
+FMOVQ 176(R12),F10
+fmla_2d(10,8,4)
+FMOVQ 192(R12),F8
+fmla_2d(8,9,3)
+FMOVQ 192(R12),F9
+fmla_2d(9,10,4)
+FMOVQ 208(R12),F10
+fmla_2d(10,8,3)
+FMOVQ 208(R12),F8
+fmla_2d(8,9,4)
+FMOVQ 224(R12),F9
+fmla_2d(9,10,3)
+FMOVQ 224(R12),F3
+fmla_2d(3,8,4)
+fmul_2d(4,6,9)
+fmul_2d(3,7,3)
+FMOVQ 240(R12),F6
+fcmgt_2d(7,6,1)
+fcmgt_2d(8,6,0)
+FMOVQ 256(R12),F9
+fsub_2d(10,9,4)
+fsub_2d(11,9,3)
+bit_16b(4,10,7)
+bit_16b(3,11,8)
+uzp1_4s(7,4,3)
+FMOVQ 288(R12),F8
+add_4s(7,7,8)
+FMOVQ 304(R12),F8
+cmtst_4s(7,7,8)
+mvn_16b(7,7)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ F4,0(R4)
-	FMOVQ F3,16(R4)
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F4,0(R4)
+FMOVQ F3,16(R4)
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 336(R12),F3
-	bif_16b(0,3,1)
-	B usual3
+MOVZ $1,R1
+FMOVQ 336(R12),F3
+bif_16b(0,3,1)
+B usual3
+
 rare6:
-	MOVZ $1,R1
-	fmul_2d(10,1,1)
-	fmul_2d(11,0,0)
-	fneg_2d(10,10)
-	fneg_2d(11,11)
-	fadd_2d(12,5,10)
-	fadd_2d(13,5,11)
-	fsub_2d(14,5,12)
-	fsub_2d(15,5,13)
-	fadd_2d(10,14,10)
-	fadd_2d(11,15,11)
-	fsqrt_2d(14,12)
-	fsqrt_2d(15,13)
-	fmls_2d(12,14,14)
-	fmls_2d(13,15,15)
-	fadd_2d(10,12,10)
-	fadd_2d(11,13,11)
-	fadd_2d(12,14,14)
-	fadd_2d(13,15,15)
-	fdiv_2d(10,10,12)
-	fdiv_2d(11,11,13)
-	FMOVQ 352(R12),F12
-	FMOVQ 368(R12),F13
-	fmla_2d(13,4,12)
-	FMOVQ 368(R12),F16
-	fmla_2d(16,3,12)
-	FMOVQ 368(R12),F17
-	fsub_2d(18,13,17)
-	fsub_2d(19,16,17)
-	shl_2d(13,13,63)
-	shl_2d(16,16,63)
-	fmul_2d(20,4,12)
-	fmul_2d(21,3,12)
-	fneg_2d(22,20)
-	fneg_2d(23,21)
-	fmla_2d(22,4,12)
-	fmla_2d(23,3,12)
-	fneg_2d(18,18)
-	fneg_2d(19,19)
-	fadd_2d(24,20,18)
-	fadd_2d(25,21,19)
-	fsub_2d(26,24,20)
-	fsub_2d(27,25,21)
-	fsub_2d(17,24,26)
-	fsub_2d(12,25,27)
-	fsub_2d(17,20,17)
-	fsub_2d(12,21,12)
-	fsub_2d(18,18,26)
-	fsub_2d(19,19,27)
-	fadd_2d(17,17,18)
-	fadd_2d(12,12,19)
-	FMOVQ 384(R12),F18
-	fmul_2d(19,4,18)
-	fmul_2d(18,3,18)
-	fadd_2d(26,22,19)
-	fadd_2d(27,23,18)
-	fsub_2d(5,26,22)
-	FMOVQ F2,64(R3)
-	fsub_2d(2,27,23)
-	FMOVQ F7,80(R3)
-	fsub_2d(7,26,5)
-	FMOVQ F8,96(R3)
-	fsub_2d(8,27,2)
-	fsub_2d(7,22,7)
-	fsub_2d(8,23,8)
-	fsub_2d(5,19,5)
-	fsub_2d(2,18,2)
-	fadd_2d(5,7,5)
-	fadd_2d(2,8,2)
-	fadd_2d(7,24,26)
-	fadd_2d(8,25,27)
-	fsub_2d(18,7,24)
-	fsub_2d(19,8,25)
-	fsub_2d(22,7,18)
-	fsub_2d(23,8,19)
-	fsub_2d(22,24,22)
-	fsub_2d(23,25,23)
-	fsub_2d(18,26,18)
-	fsub_2d(19,27,19)
-	fadd_2d(18,22,18)
-	fadd_2d(19,23,19)
-	fadd_2d(17,17,5)
-	fadd_2d(12,12,2)
-	fadd_2d(17,18,17)
-	fadd_2d(12,19,12)
-	fadd_2d(18,7,17)
-	fadd_2d(19,8,12)
-	fsub_2d(7,7,18)
-	fsub_2d(8,8,19)
-	fadd_2d(7,7,17)
-	fadd_2d(8,8,12)
-	fmul_2d(12,18,18)
-	fmul_2d(17,19,19)
-	fneg_2d(22,12)
-	fneg_2d(23,17)
-	fmla_2d(22,18,18)
-	fmla_2d(23,19,19)
-	fmla_2d(22,7,18)
-	fmla_2d(23,8,19)
-	fmla_2d(22,18,7)
-	fmla_2d(23,19,8)
-	fmul_2d(24,12,12)
-	fmul_2d(25,17,17)
-	FMOVQ F0,112(R3)
-	FMOVQ 400(R12),F0
-	FMOVQ F1,128(R3)
-	FMOVQ 416(R12),F1
-	fmla_2d(1,0,12)
-	FMOVQ F11,144(R3)
-	FMOVQ 416(R12),F11
-	fmla_2d(11,0,17)
-	FMOVQ 432(R12),F0
-	fmla_2d(1,0,24)
-	fmla_2d(11,0,25)
-	FMOVQ 448(R12),F0
-	FMOVQ F10,160(R3)
-	FMOVQ 464(R12),F10
-	fmla_2d(10,0,12)
-	FMOVQ F15,176(R3)
-	FMOVQ 464(R12),F15
-	fmla_2d(15,0,17)
-	fmla_2d(10,1,24)
-	fmla_2d(15,11,25)
-	FMOVQ 480(R12),F1
-	FMOVQ 496(R12),F11
-	fmla_2d(11,1,12)
-	FMOVQ 496(R12),F0
-	fmla_2d(0,1,17)
-	fmla_2d(11,10,24)
-	fmla_2d(0,15,25)
-	FMOVQ 512(R12),F10
-	fmla_2d(10,11,12)
-	FMOVQ 512(R12),F11
-	fmla_2d(11,0,17)
-	FMOVQ 528(R12),F0
-	fmla_2d(0,10,12)
-	FMOVQ 528(R12),F15
-	fmla_2d(15,11,17)
-	FMOVQ 528(R12),F24
-	fsub_2d(25,24,0)
-	fsub_2d(1,24,15)
-	fmla_2d(25,10,12)
-	fmla_2d(1,11,17)
-	FMOVQ 544(R12),F24
-	fmla_2d(24,6,12)
-	FMOVQ F14,192(R3)
-	FMOVQ 544(R12),F14
-	fmla_2d(14,6,17)
-	fadd_2d(24,25,24)
-	fadd_2d(1,1,14)
-	fmla_2d(24,10,22)
-	fmla_2d(1,11,23)
-	FMOVQ 560(R12),F10
-	fmla_2d(10,0,12)
-	FMOVQ 560(R12),F11
-	fmla_2d(11,15,17)
-	FMOVQ 560(R12),F14
-	fsub_2d(25,14,10)
-	fsub_2d(6,14,11)
-	fmla_2d(25,0,12)
-	fmla_2d(6,15,17)
-	FMOVQ 576(R12),F14
-	fmla_2d(14,24,12)
-	FMOVQ 576(R12),F24
-	fmla_2d(24,1,17)
-	fadd_2d(1,25,14)
-	fadd_2d(6,6,24)
-	fmla_2d(1,0,22)
-	fmla_2d(6,15,23)
-	FMOVQ 592(R12),F0
-	fmla_2d(0,10,12)
-	FMOVQ 592(R12),F14
-	fmla_2d(14,11,17)
-	FMOVQ 592(R12),F15
-	fsub_2d(24,15,0)
-	fsub_2d(25,15,14)
-	fmla_2d(24,10,12)
-	fmla_2d(25,11,17)
-	FMOVQ 608(R12),F15
-	fmla_2d(15,1,12)
-	FMOVQ 608(R12),F1
-	fmla_2d(1,6,17)
-	fadd_2d(6,24,15)
-	fadd_2d(1,25,1)
-	fmla_2d(6,10,22)
-	fmla_2d(1,11,23)
-	FMOVQ 624(R12),F10
-	fmla_2d(10,0,12)
-	FMOVQ 624(R12),F11
-	fmla_2d(11,14,17)
-	FMOVQ 624(R12),F15
-	fsub_2d(24,15,10)
-	fsub_2d(25,15,11)
-	fmla_2d(24,0,12)
-	fmla_2d(25,14,17)
-	FMOVQ 640(R12),F15
-	fmla_2d(15,6,12)
-	FMOVQ 640(R12),F6
-	fmla_2d(6,1,17)
-	fadd_2d(1,24,15)
-	fadd_2d(6,25,6)
-	fmla_2d(1,0,22)
-	fmla_2d(6,14,23)
-	VMOV V9.B16,V0.B16
-	fmla_2d(0,10,12)
-	VMOV V9.B16,V14.B16
-	fmla_2d(14,11,17)
-	fsub_2d(15,9,0)
-	fsub_2d(24,9,14)
-	fmla_2d(15,10,12)
-	fmla_2d(24,11,17)
-	FMOVQ 656(R12),F25
-	fmla_2d(25,1,12)
-	FMOVQ 656(R12),F1
-	fmla_2d(1,6,17)
-	fadd_2d(6,15,25)
-	fadd_2d(1,24,1)
-	fmla_2d(6,10,22)
-	fmla_2d(1,11,23)
-	fmul_2d(10,0,18)
-	fmul_2d(11,14,19)
-	fneg_2d(12,10)
-	fneg_2d(15,11)
-	fmla_2d(12,0,18)
-	fmla_2d(15,14,19)
-	fmla_2d(12,6,18)
-	fmla_2d(15,1,19)
-	fmla_2d(12,0,7)
-	fmla_2d(15,14,8)
-	FMOVQ 672(R12),F0
-	FMOVQ 0(R12),F1
-	bif_16b(13,1,0)
-	bif_16b(16,1,0)
-	fmul_2d(6,10,13)
-	fmul_2d(7,11,16)
-	fmul_2d(8,12,13)
-	fmul_2d(10,15,16)
-	FMOVQ 352(R12),F11
-	FMOVQ 688(R12),F12
-	fmla_2d(12,4,11)
-	FMOVQ 688(R12),F13
-	fmla_2d(13,3,11)
-	FMOVQ 368(R12),F11
-	fadd_2d(12,12,11)
-	fadd_2d(13,13,11)
-	fsub_2d(14,12,11)
-	fsub_2d(11,13,11)
-	FMOVQ 688(R12),F15
-	fsub_2d(14,14,15)
-	fsub_2d(11,11,15)
-	shl_2d(12,12,63)
-	shl_2d(13,13,63)
-	fneg_2d(14,14)
-	fneg_2d(11,11)
-	fadd_2d(15,20,14)
-	fadd_2d(16,21,11)
-	fsub_2d(17,15,20)
-	fsub_2d(18,16,21)
-	fsub_2d(19,15,17)
-	fsub_2d(22,16,18)
-	fsub_2d(19,20,19)
-	fsub_2d(20,21,22)
-	fsub_2d(14,14,17)
-	fsub_2d(11,11,18)
-	fadd_2d(14,19,14)
-	fadd_2d(11,20,11)
-	fadd_2d(17,15,26)
-	fadd_2d(18,16,27)
-	fsub_2d(19,17,15)
-	fsub_2d(20,18,16)
-	fsub_2d(21,17,19)
-	fsub_2d(22,18,20)
-	fsub_2d(15,15,21)
-	fsub_2d(16,16,22)
-	fsub_2d(19,26,19)
-	fsub_2d(20,27,20)
-	fadd_2d(15,15,19)
-	fadd_2d(16,16,20)
-	fadd_2d(5,14,5)
-	fadd_2d(2,11,2)
-	fadd_2d(5,15,5)
-	fadd_2d(2,16,2)
-	fadd_2d(11,17,5)
-	fadd_2d(14,18,2)
-	fsub_2d(15,17,11)
-	fsub_2d(16,18,14)
-	fadd_2d(5,15,5)
-	fadd_2d(2,16,2)
-	fmul_2d(15,11,11)
-	fmul_2d(16,14,14)
-	fneg_2d(17,15)
-	fneg_2d(18,16)
-	fmla_2d(17,11,11)
-	fmla_2d(18,14,14)
-	fmla_2d(17,5,11)
-	fmla_2d(18,2,14)
-	fmla_2d(17,11,5)
-	fmla_2d(18,14,2)
-	fmul_2d(19,15,15)
-	fmul_2d(20,16,16)
-	FMOVQ 400(R12),F21
-	FMOVQ 416(R12),F22
-	fmla_2d(22,21,15)
-	FMOVQ 416(R12),F23
-	fmla_2d(23,21,16)
-	FMOVQ 432(R12),F21
-	fmla_2d(22,21,19)
-	fmla_2d(23,21,20)
-	FMOVQ 448(R12),F21
-	FMOVQ 464(R12),F24
-	fmla_2d(24,21,15)
-	FMOVQ 464(R12),F25
-	fmla_2d(25,21,16)
-	fmla_2d(24,22,19)
-	fmla_2d(25,23,20)
-	FMOVQ 480(R12),F21
-	FMOVQ 496(R12),F22
-	fmla_2d(22,21,15)
-	FMOVQ 496(R12),F23
-	fmla_2d(23,21,16)
-	fmla_2d(22,24,19)
-	fmla_2d(23,25,20)
-	FMOVQ 512(R12),F19
-	fmla_2d(19,22,15)
-	FMOVQ 512(R12),F20
-	fmla_2d(20,23,16)
-	FMOVQ 528(R12),F21
-	fmla_2d(21,19,15)
-	FMOVQ 528(R12),F22
-	fmla_2d(22,20,16)
-	FMOVQ 528(R12),F23
-	fsub_2d(24,23,21)
-	fsub_2d(23,23,22)
-	fmla_2d(24,19,15)
-	fmla_2d(23,20,16)
-	FMOVQ 240(R12),F25
-	FMOVQ 544(R12),F26
-	fmla_2d(26,25,15)
-	FMOVQ 544(R12),F27
-	fmla_2d(27,25,16)
-	fadd_2d(24,24,26)
-	fadd_2d(23,23,27)
-	fmla_2d(24,19,17)
-	fmla_2d(23,20,18)
-	FMOVQ 560(R12),F19
-	fmla_2d(19,21,15)
-	FMOVQ 560(R12),F20
-	fmla_2d(20,22,16)
-	FMOVQ 560(R12),F26
-	fsub_2d(27,26,19)
-	fsub_2d(26,26,20)
-	fmla_2d(27,21,15)
-	fmla_2d(26,22,16)
-	FMOVQ 576(R12),F25
-	fmla_2d(25,24,15)
-	FMOVQ 576(R12),F24
-	fmla_2d(24,23,16)
-	fadd_2d(23,27,25)
-	fadd_2d(24,26,24)
-	fmla_2d(23,21,17)
-	fmla_2d(24,22,18)
-	FMOVQ 592(R12),F21
-	fmla_2d(21,19,15)
-	FMOVQ 592(R12),F22
-	fmla_2d(22,20,16)
-	FMOVQ 592(R12),F25
-	fsub_2d(26,25,21)
-	fsub_2d(25,25,22)
-	fmla_2d(26,19,15)
-	fmla_2d(25,20,16)
-	FMOVQ 608(R12),F27
-	fmla_2d(27,23,15)
-	FMOVQ 608(R12),F23
-	fmla_2d(23,24,16)
-	fadd_2d(24,26,27)
-	fadd_2d(23,25,23)
-	fmla_2d(24,19,17)
-	fmla_2d(23,20,18)
-	FMOVQ 624(R12),F19
-	fmla_2d(19,21,15)
-	FMOVQ 624(R12),F20
-	fmla_2d(20,22,16)
-	FMOVQ 624(R12),F25
-	fsub_2d(26,25,19)
-	fsub_2d(25,25,20)
-	fmla_2d(26,21,15)
-	fmla_2d(25,22,16)
-	FMOVQ 640(R12),F27
-	fmla_2d(27,24,15)
-	FMOVQ 640(R12),F24
-	fmla_2d(24,23,16)
-	fadd_2d(23,26,27)
-	fadd_2d(24,25,24)
-	fmla_2d(23,21,17)
-	fmla_2d(24,22,18)
-	VMOV V9.B16,V21.B16
-	fmla_2d(21,19,15)
-	VMOV V9.B16,V22.B16
-	fmla_2d(22,20,16)
-	fsub_2d(25,9,21)
-	fsub_2d(9,9,22)
-	fmla_2d(25,19,15)
-	fmla_2d(9,20,16)
-	FMOVQ 656(R12),F26
-	fmla_2d(26,23,15)
-	FMOVQ 656(R12),F15
-	fmla_2d(15,24,16)
-	fadd_2d(16,25,26)
-	fadd_2d(9,9,15)
-	fmla_2d(16,19,17)
-	fmla_2d(9,20,18)
-	fmul_2d(15,21,11)
-	fmul_2d(17,22,14)
-	fneg_2d(18,15)
-	fneg_2d(19,17)
-	fmla_2d(18,21,11)
-	fmla_2d(19,22,14)
-	fmla_2d(18,16,11)
-	fmla_2d(19,9,14)
-	fmla_2d(18,21,5)
-	fmla_2d(19,22,2)
-	bif_16b(12,1,0)
-	bif_16b(13,1,0)
-	fmul_2d(2,15,12)
-	fmul_2d(5,17,13)
-	fmul_2d(9,18,12)
-	fmul_2d(11,19,13)
-	FMOVQ 192(R3),F12
-	fmul_2d(13,12,2)
-	FMOVQ 176(R3),F14
-	fmul_2d(15,14,5)
-	fneg_2d(16,13)
-	fneg_2d(17,15)
-	fmla_2d(16,12,2)
-	fmla_2d(17,14,5)
-	FMOVQ 160(R3),F18
-	fmla_2d(16,18,2)
-	FMOVQ 144(R3),F18
-	fmla_2d(17,18,5)
-	fmla_2d(16,12,9)
-	fmla_2d(17,14,11)
-	FMOVQ 128(R3),F9
-	fmul_2d(11,9,6)
-	FMOVQ 112(R3),F18
-	fmul_2d(19,18,7)
-	fneg_2d(20,11)
-	fneg_2d(21,19)
-	fmla_2d(20,9,6)
-	fmla_2d(21,18,7)
-	FMOVQ 240(R12),F22
-	fmla_2d(20,22,6)
-	fmla_2d(21,22,7)
-	fmla_2d(20,9,8)
-	fmla_2d(21,18,10)
-	fsub_2d(8,13,11)
-	fsub_2d(10,15,19)
-	fsub_2d(11,16,20)
-	fsub_2d(13,17,21)
-	fadd_2d(8,8,11)
-	fadd_2d(10,10,13)
-	fmul_2d(6,12,6)
-	fmul_2d(7,14,7)
-	fmla_2d(6,9,2)
-	fmla_2d(7,18,5)
-	fdiv_2d(2,8,6)
-	fdiv_2d(5,10,7)
-	fadd_2d(6,4,2)
-	fadd_2d(7,3,5)
-	fsub_2d(8,4,6)
-	fsub_2d(9,3,7)
-	fadd_2d(2,8,2)
-	fadd_2d(5,9,5)
-	FMOVQ 96(R3),F8
-	sxtl_2d(9,8)
-	sxtl2_2d(8,8)
-	bif_16b(6,4,9)
-	bif_16b(7,3,8)
-	bif_16b(2,22,9)
-	bif_16b(5,22,8)
-	VMOV V5.B16,V13.B16
-	VMOV V2.B16,V12.B16
-	VMOV V7.B16,V11.B16
-	VMOV V6.B16,V10.B16
-	FMOVQ 80(R3),F7
-	FMOVQ 64(R3),F2
-	B usual7
+MOVZ $1,R1
+fmul_2d(10,1,1)
+fmul_2d(11,0,0)
+fneg_2d(10,10)
+fneg_2d(11,11)
+fadd_2d(12,5,10)
+fadd_2d(13,5,11)
+fsub_2d(14,5,12)
+fsub_2d(15,5,13)
+fadd_2d(10,14,10)
+fadd_2d(11,15,11)
+fsqrt_2d(14,12)
+fsqrt_2d(15,13)
+fmls_2d(12,14,14)
+fmls_2d(13,15,15)
+fadd_2d(10,12,10)
+fadd_2d(11,13,11)
+fadd_2d(12,14,14)
+fadd_2d(13,15,15)
+fdiv_2d(10,10,12)
+fdiv_2d(11,11,13)
+FMOVQ 352(R12),F12
+FMOVQ 368(R12),F13
+fmla_2d(13,4,12)
+FMOVQ 368(R12),F16
+fmla_2d(16,3,12)
+FMOVQ 368(R12),F17
+fsub_2d(18,13,17)
+fsub_2d(19,16,17)
+shl_2d(13,13,63)
+shl_2d(16,16,63)
+fmul_2d(20,4,12)
+fmul_2d(21,3,12)
+fneg_2d(22,20)
+fneg_2d(23,21)
+fmla_2d(22,4,12)
+fmla_2d(23,3,12)
+fneg_2d(18,18)
+fneg_2d(19,19)
+fadd_2d(24,20,18)
+fadd_2d(25,21,19)
+fsub_2d(26,24,20)
+fsub_2d(27,25,21)
+fsub_2d(17,24,26)
+fsub_2d(12,25,27)
+fsub_2d(17,20,17)
+fsub_2d(12,21,12)
+fsub_2d(18,18,26)
+fsub_2d(19,19,27)
+fadd_2d(17,17,18)
+fadd_2d(12,12,19)
+FMOVQ 384(R12),F18
+fmul_2d(19,4,18)
+fmul_2d(18,3,18)
+fadd_2d(26,22,19)
+fadd_2d(27,23,18)
+fsub_2d(5,26,22)
+FMOVQ F2,64(R3)
+fsub_2d(2,27,23)
+FMOVQ F7,80(R3)
+fsub_2d(7,26,5)
+FMOVQ F8,96(R3)
+fsub_2d(8,27,2)
+fsub_2d(7,22,7)
+fsub_2d(8,23,8)
+fsub_2d(5,19,5)
+fsub_2d(2,18,2)
+fadd_2d(5,7,5)
+fadd_2d(2,8,2)
+fadd_2d(7,24,26)
+fadd_2d(8,25,27)
+fsub_2d(18,7,24)
+fsub_2d(19,8,25)
+fsub_2d(22,7,18)
+fsub_2d(23,8,19)
+fsub_2d(22,24,22)
+fsub_2d(23,25,23)
+fsub_2d(18,26,18)
+fsub_2d(19,27,19)
+fadd_2d(18,22,18)
+fadd_2d(19,23,19)
+fadd_2d(17,17,5)
+fadd_2d(12,12,2)
+fadd_2d(17,18,17)
+fadd_2d(12,19,12)
+fadd_2d(18,7,17)
+fadd_2d(19,8,12)
+fsub_2d(7,7,18)
+fsub_2d(8,8,19)
+fadd_2d(7,7,17)
+fadd_2d(8,8,12)
+fmul_2d(12,18,18)
+fmul_2d(17,19,19)
+fneg_2d(22,12)
+fneg_2d(23,17)
+fmla_2d(22,18,18)
+fmla_2d(23,19,19)
+fmla_2d(22,7,18)
+fmla_2d(23,8,19)
+fmla_2d(22,18,7)
+fmla_2d(23,19,8)
+fmul_2d(24,12,12)
+fmul_2d(25,17,17)
+FMOVQ F0,112(R3)
+FMOVQ 400(R12),F0
+FMOVQ F1,128(R3)
+FMOVQ 416(R12),F1
+fmla_2d(1,0,12)
+FMOVQ F11,144(R3)
+FMOVQ 416(R12),F11
+fmla_2d(11,0,17)
+FMOVQ 432(R12),F0
+fmla_2d(1,0,24)
+fmla_2d(11,0,25)
+FMOVQ 448(R12),F0
+FMOVQ F10,160(R3)
+FMOVQ 464(R12),F10
+fmla_2d(10,0,12)
+FMOVQ F15,176(R3)
+FMOVQ 464(R12),F15
+fmla_2d(15,0,17)
+fmla_2d(10,1,24)
+fmla_2d(15,11,25)
+FMOVQ 480(R12),F1
+FMOVQ 496(R12),F11
+fmla_2d(11,1,12)
+FMOVQ 496(R12),F0
+fmla_2d(0,1,17)
+fmla_2d(11,10,24)
+fmla_2d(0,15,25)
+FMOVQ 512(R12),F10
+fmla_2d(10,11,12)
+FMOVQ 512(R12),F11
+fmla_2d(11,0,17)
+FMOVQ 528(R12),F0
+fmla_2d(0,10,12)
+FMOVQ 528(R12),F15
+fmla_2d(15,11,17)
+FMOVQ 528(R12),F24
+fsub_2d(25,24,0)
+fsub_2d(1,24,15)
+fmla_2d(25,10,12)
+fmla_2d(1,11,17)
+FMOVQ 544(R12),F24
+fmla_2d(24,6,12)
+FMOVQ F14,192(R3)
+FMOVQ 544(R12),F14
+fmla_2d(14,6,17)
+fadd_2d(24,25,24)
+fadd_2d(1,1,14)
+fmla_2d(24,10,22)
+fmla_2d(1,11,23)
+FMOVQ 560(R12),F10
+fmla_2d(10,0,12)
+FMOVQ 560(R12),F11
+fmla_2d(11,15,17)
+FMOVQ 560(R12),F14
+fsub_2d(25,14,10)
+fsub_2d(6,14,11)
+fmla_2d(25,0,12)
+fmla_2d(6,15,17)
+FMOVQ 576(R12),F14
+fmla_2d(14,24,12)
+FMOVQ 576(R12),F24
+fmla_2d(24,1,17)
+fadd_2d(1,25,14)
+fadd_2d(6,6,24)
+fmla_2d(1,0,22)
+fmla_2d(6,15,23)
+FMOVQ 592(R12),F0
+fmla_2d(0,10,12)
+FMOVQ 592(R12),F14
+fmla_2d(14,11,17)
+FMOVQ 592(R12),F15
+fsub_2d(24,15,0)
+fsub_2d(25,15,14)
+fmla_2d(24,10,12)
+fmla_2d(25,11,17)
+FMOVQ 608(R12),F15
+fmla_2d(15,1,12)
+FMOVQ 608(R12),F1
+fmla_2d(1,6,17)
+fadd_2d(6,24,15)
+fadd_2d(1,25,1)
+fmla_2d(6,10,22)
+fmla_2d(1,11,23)
+FMOVQ 624(R12),F10
+fmla_2d(10,0,12)
+FMOVQ 624(R12),F11
+fmla_2d(11,14,17)
+FMOVQ 624(R12),F15
+fsub_2d(24,15,10)
+fsub_2d(25,15,11)
+fmla_2d(24,0,12)
+fmla_2d(25,14,17)
+FMOVQ 640(R12),F15
+fmla_2d(15,6,12)
+FMOVQ 640(R12),F6
+fmla_2d(6,1,17)
+fadd_2d(1,24,15)
+fadd_2d(6,25,6)
+fmla_2d(1,0,22)
+fmla_2d(6,14,23)
+VMOV V9.B16,V0.B16
+fmla_2d(0,10,12)
+VMOV V9.B16,V14.B16
+fmla_2d(14,11,17)
+fsub_2d(15,9,0)
+fsub_2d(24,9,14)
+fmla_2d(15,10,12)
+fmla_2d(24,11,17)
+FMOVQ 656(R12),F25
+fmla_2d(25,1,12)
+FMOVQ 656(R12),F1
+fmla_2d(1,6,17)
+fadd_2d(6,15,25)
+fadd_2d(1,24,1)
+fmla_2d(6,10,22)
+fmla_2d(1,11,23)
+fmul_2d(10,0,18)
+fmul_2d(11,14,19)
+fneg_2d(12,10)
+fneg_2d(15,11)
+fmla_2d(12,0,18)
+fmla_2d(15,14,19)
+fmla_2d(12,6,18)
+fmla_2d(15,1,19)
+fmla_2d(12,0,7)
+fmla_2d(15,14,8)
+FMOVQ 672(R12),F0
+FMOVQ 0(R12),F1
+bif_16b(13,1,0)
+bif_16b(16,1,0)
+fmul_2d(6,10,13)
+fmul_2d(7,11,16)
+fmul_2d(8,12,13)
+fmul_2d(10,15,16)
+FMOVQ 352(R12),F11
+FMOVQ 688(R12),F12
+fmla_2d(12,4,11)
+FMOVQ 688(R12),F13
+fmla_2d(13,3,11)
+FMOVQ 368(R12),F11
+fadd_2d(12,12,11)
+fadd_2d(13,13,11)
+fsub_2d(14,12,11)
+fsub_2d(11,13,11)
+FMOVQ 688(R12),F15
+fsub_2d(14,14,15)
+fsub_2d(11,11,15)
+shl_2d(12,12,63)
+shl_2d(13,13,63)
+fneg_2d(14,14)
+fneg_2d(11,11)
+fadd_2d(15,20,14)
+fadd_2d(16,21,11)
+fsub_2d(17,15,20)
+fsub_2d(18,16,21)
+fsub_2d(19,15,17)
+fsub_2d(22,16,18)
+fsub_2d(19,20,19)
+fsub_2d(20,21,22)
+fsub_2d(14,14,17)
+fsub_2d(11,11,18)
+fadd_2d(14,19,14)
+fadd_2d(11,20,11)
+fadd_2d(17,15,26)
+fadd_2d(18,16,27)
+fsub_2d(19,17,15)
+fsub_2d(20,18,16)
+fsub_2d(21,17,19)
+fsub_2d(22,18,20)
+fsub_2d(15,15,21)
+fsub_2d(16,16,22)
+fsub_2d(19,26,19)
+fsub_2d(20,27,20)
+fadd_2d(15,15,19)
+fadd_2d(16,16,20)
+fadd_2d(5,14,5)
+fadd_2d(2,11,2)
+fadd_2d(5,15,5)
+fadd_2d(2,16,2)
+fadd_2d(11,17,5)
+fadd_2d(14,18,2)
+fsub_2d(15,17,11)
+fsub_2d(16,18,14)
+fadd_2d(5,15,5)
+fadd_2d(2,16,2)
+fmul_2d(15,11,11)
+fmul_2d(16,14,14)
+fneg_2d(17,15)
+fneg_2d(18,16)
+fmla_2d(17,11,11)
+fmla_2d(18,14,14)
+fmla_2d(17,5,11)
+fmla_2d(18,2,14)
+fmla_2d(17,11,5)
+fmla_2d(18,14,2)
+fmul_2d(19,15,15)
+fmul_2d(20,16,16)
+FMOVQ 400(R12),F21
+FMOVQ 416(R12),F22
+fmla_2d(22,21,15)
+FMOVQ 416(R12),F23
+fmla_2d(23,21,16)
+FMOVQ 432(R12),F21
+fmla_2d(22,21,19)
+fmla_2d(23,21,20)
+FMOVQ 448(R12),F21
+FMOVQ 464(R12),F24
+fmla_2d(24,21,15)
+FMOVQ 464(R12),F25
+fmla_2d(25,21,16)
+fmla_2d(24,22,19)
+fmla_2d(25,23,20)
+FMOVQ 480(R12),F21
+FMOVQ 496(R12),F22
+fmla_2d(22,21,15)
+FMOVQ 496(R12),F23
+fmla_2d(23,21,16)
+fmla_2d(22,24,19)
+fmla_2d(23,25,20)
+FMOVQ 512(R12),F19
+fmla_2d(19,22,15)
+FMOVQ 512(R12),F20
+fmla_2d(20,23,16)
+FMOVQ 528(R12),F21
+fmla_2d(21,19,15)
+FMOVQ 528(R12),F22
+fmla_2d(22,20,16)
+FMOVQ 528(R12),F23
+fsub_2d(24,23,21)
+fsub_2d(23,23,22)
+fmla_2d(24,19,15)
+fmla_2d(23,20,16)
+FMOVQ 240(R12),F25
+FMOVQ 544(R12),F26
+fmla_2d(26,25,15)
+FMOVQ 544(R12),F27
+fmla_2d(27,25,16)
+fadd_2d(24,24,26)
+fadd_2d(23,23,27)
+fmla_2d(24,19,17)
+fmla_2d(23,20,18)
+FMOVQ 560(R12),F19
+fmla_2d(19,21,15)
+FMOVQ 560(R12),F20
+fmla_2d(20,22,16)
+FMOVQ 560(R12),F26
+fsub_2d(27,26,19)
+fsub_2d(26,26,20)
+fmla_2d(27,21,15)
+fmla_2d(26,22,16)
+FMOVQ 576(R12),F25
+fmla_2d(25,24,15)
+FMOVQ 576(R12),F24
+fmla_2d(24,23,16)
+fadd_2d(23,27,25)
+fadd_2d(24,26,24)
+fmla_2d(23,21,17)
+fmla_2d(24,22,18)
+FMOVQ 592(R12),F21
+fmla_2d(21,19,15)
+FMOVQ 592(R12),F22
+fmla_2d(22,20,16)
+FMOVQ 592(R12),F25
+fsub_2d(26,25,21)
+fsub_2d(25,25,22)
+fmla_2d(26,19,15)
+fmla_2d(25,20,16)
+FMOVQ 608(R12),F27
+fmla_2d(27,23,15)
+FMOVQ 608(R12),F23
+fmla_2d(23,24,16)
+fadd_2d(24,26,27)
+fadd_2d(23,25,23)
+fmla_2d(24,19,17)
+fmla_2d(23,20,18)
+FMOVQ 624(R12),F19
+fmla_2d(19,21,15)
+FMOVQ 624(R12),F20
+fmla_2d(20,22,16)
+FMOVQ 624(R12),F25
+fsub_2d(26,25,19)
+fsub_2d(25,25,20)
+fmla_2d(26,21,15)
+fmla_2d(25,22,16)
+FMOVQ 640(R12),F27
+fmla_2d(27,24,15)
+FMOVQ 640(R12),F24
+fmla_2d(24,23,16)
+fadd_2d(23,26,27)
+fadd_2d(24,25,24)
+fmla_2d(23,21,17)
+fmla_2d(24,22,18)
+VMOV V9.B16,V21.B16
+fmla_2d(21,19,15)
+VMOV V9.B16,V22.B16
+fmla_2d(22,20,16)
+fsub_2d(25,9,21)
+fsub_2d(9,9,22)
+fmla_2d(25,19,15)
+fmla_2d(9,20,16)
+FMOVQ 656(R12),F26
+fmla_2d(26,23,15)
+FMOVQ 656(R12),F15
+fmla_2d(15,24,16)
+fadd_2d(16,25,26)
+fadd_2d(9,9,15)
+fmla_2d(16,19,17)
+fmla_2d(9,20,18)
+fmul_2d(15,21,11)
+fmul_2d(17,22,14)
+fneg_2d(18,15)
+fneg_2d(19,17)
+fmla_2d(18,21,11)
+fmla_2d(19,22,14)
+fmla_2d(18,16,11)
+fmla_2d(19,9,14)
+fmla_2d(18,21,5)
+fmla_2d(19,22,2)
+bif_16b(12,1,0)
+bif_16b(13,1,0)
+fmul_2d(2,15,12)
+fmul_2d(5,17,13)
+fmul_2d(9,18,12)
+fmul_2d(11,19,13)
+FMOVQ 192(R3),F12
+fmul_2d(13,12,2)
+FMOVQ 176(R3),F14
+fmul_2d(15,14,5)
+fneg_2d(16,13)
+fneg_2d(17,15)
+fmla_2d(16,12,2)
+fmla_2d(17,14,5)
+FMOVQ 160(R3),F18
+fmla_2d(16,18,2)
+FMOVQ 144(R3),F18
+fmla_2d(17,18,5)
+fmla_2d(16,12,9)
+fmla_2d(17,14,11)
+FMOVQ 128(R3),F9
+fmul_2d(11,9,6)
+FMOVQ 112(R3),F18
+fmul_2d(19,18,7)
+fneg_2d(20,11)
+fneg_2d(21,19)
+fmla_2d(20,9,6)
+fmla_2d(21,18,7)
+FMOVQ 240(R12),F22
+fmla_2d(20,22,6)
+fmla_2d(21,22,7)
+fmla_2d(20,9,8)
+fmla_2d(21,18,10)
+fsub_2d(8,13,11)
+fsub_2d(10,15,19)
+fsub_2d(11,16,20)
+fsub_2d(13,17,21)
+fadd_2d(8,8,11)
+fadd_2d(10,10,13)
+fmul_2d(6,12,6)
+fmul_2d(7,14,7)
+fmla_2d(6,9,2)
+fmla_2d(7,18,5)
+fdiv_2d(2,8,6)
+fdiv_2d(5,10,7)
+fadd_2d(6,4,2)
+fadd_2d(7,3,5)
+fsub_2d(8,4,6)
+fsub_2d(9,3,7)
+fadd_2d(2,8,2)
+fadd_2d(5,9,5)
+FMOVQ 96(R3),F8
+sxtl_2d(9,8)
+sxtl2_2d(8,8)
+bif_16b(6,4,9)
+bif_16b(7,3,8)
+bif_16b(2,22,9)
+bif_16b(5,22,8)
+VMOV V5.B16,V13.B16
+VMOV V2.B16,V12.B16
+VMOV V7.B16,V11.B16
+VMOV V6.B16,V10.B16
+FMOVQ 80(R3),F7
+FMOVQ 64(R3),F2
+B usual7
+
 rare4:
-	MOVZ $1,R1
-	fcmeq_2d(8,4,6)
-	fcmeq_2d(10,3,6)
-	uzp1_4s(8,8,10)
-	bic_16b(8,7,8)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	VMOV V4.B16,V10.B16
-	VMOV V3.B16,V11.B16
-	VMOV V6.B16,V12.B16
-	VMOV V6.B16,V13.B16
-	CBNZ R15,rare6
+MOVZ $1,R1
+fcmeq_2d(8,4,6)
+fcmeq_2d(10,3,6)
+uzp1_4s(8,8,10)
+bic_16b(8,7,8)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+VMOV V4.B16,V10.B16
+VMOV V3.B16,V11.B16
+VMOV V6.B16,V12.B16
+VMOV V6.B16,V13.B16
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ 672(R12),F0
-	FMOVQ 0(R12),F1
-	bit_16b(1,10,0)
-	FMOVQ 0(R12),F5
-	bsl_16b(0,11,5)
-	fmul_2d(1,12,1)
-	fmul_2d(0,13,0)
-	FMOVQ 240(R12),F5
-	fcmgt_2d(6,1,5)
-	fcmgt_2d(8,0,5)
-	fcmgt_2d(1,5,1)
-	fcmgt_2d(0,5,0)
-	FMOVQ 704(R12),F5
-	sub_2d(9,10,5)
-	sub_2d(12,11,5)
-	bif_16b(9,10,1)
-	bif_16b(12,11,0)
-	orr_16b(1,6,1)
-	orr_16b(0,8,0)
-	orr_16b(6,9,5)
-	orr_16b(5,12,5)
-	bit_16b(10,6,1)
-	bit_16b(11,5,0)
-	sxtl_2d(0,7)
-	sxtl2_2d(1,7)
-	bit_16b(4,10,0)
-	bit_16b(3,11,1)
-	B usual5
+FMOVQ 672(R12),F0
+FMOVQ 0(R12),F1
+bit_16b(1,10,0)
+FMOVQ 0(R12),F5
+bsl_16b(0,11,5)
+fmul_2d(1,12,1)
+fmul_2d(0,13,0)
+FMOVQ 240(R12),F5
+fcmgt_2d(6,1,5)
+fcmgt_2d(8,0,5)
+fcmgt_2d(1,5,1)
+fcmgt_2d(0,5,0)
+FMOVQ 704(R12),F5
+sub_2d(9,10,5)
+sub_2d(12,11,5)
+bif_16b(9,10,1)
+bif_16b(12,11,0)
+orr_16b(1,6,1)
+orr_16b(0,8,0)
+orr_16b(6,9,5)
+orr_16b(5,12,5)
+bit_16b(10,6,1)
+bit_16b(11,5,0)
+sxtl_2d(0,7)
+sxtl2_2d(1,7)
+bit_16b(4,10,0)
+bit_16b(3,11,1)
+B usual5
+
 rare8:
-	MOVZ $1,R1
-	FMOVQ 720(R12),F0
-	fcmeq_2d(1,0,0)
-	bit_16b(0,0,1)
-	sxtl_2d(1,2)
-	sxtl2_2d(2,2)
-	bit_16b(4,0,1)
-	bit_16b(3,0,2)
-	B usual9
+MOVZ $1,R1
+FMOVQ 720(R12),F0
+fcmeq_2d(1,0,0)
+bit_16b(0,0,1)
+sxtl_2d(1,2)
+sxtl2_2d(2,2)
+bit_16b(4,0,1)
+bit_16b(3,0,2)
+B usual9
 
 #define SYMBOL AcosUnroundedF32<>
 PAIRS(0,0x3ff0000000000000,0x3f0bdafe25717788)

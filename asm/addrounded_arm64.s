@@ -10,206 +10,218 @@
 #include "macros_arm64.h"
 
 TEXT ·AddRoundedF32ToZeroNEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $AddRoundedF32ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $AddRoundedF32ToZero<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	fabs_4s(8,0)
-	fabs_4s(9,1)
-	fabs_4s(10,2)
-	fabs_4s(11,3)
-	fabs_4s(12,4)
-	fabs_4s(13,5)
-	fabs_4s(14,6)
-	fabs_4s(15,7)
-	fcmgt_4s(8,12,8)
-	fcmgt_4s(9,13,9)
-	fcmgt_4s(10,14,10)
-	fcmgt_4s(11,15,11)
-	VMOV V0.B16,V12.B16
-	bit_16b(12,4,8)
-	VMOV V1.B16,V13.B16
-	bit_16b(13,5,9)
-	VMOV V2.B16,V14.B16
-	bit_16b(14,6,10)
-	VMOV V3.B16,V15.B16
-	bit_16b(15,7,11)
-	bit_16b(4,0,8)
-	bit_16b(5,1,9)
-	bit_16b(6,2,10)
-	bit_16b(7,3,11)
-	fadd_4s(0,12,4)
-	fadd_4s(1,13,5)
-	fadd_4s(2,14,6)
-	fadd_4s(3,15,7)
-	fsub_4s(8,0,12)
-	fsub_4s(9,1,13)
-	fsub_4s(10,2,14)
-	fsub_4s(11,3,15)
-	fsub_4s(4,4,8)
-	fsub_4s(5,5,9)
-	fsub_4s(6,6,10)
-	fsub_4s(7,7,11)
-	bif_16b(12,26,27)
-	bif_16b(13,26,27)
-	bif_16b(14,26,27)
-	bif_16b(15,26,27)
-	fmul_4s(4,4,12)
-	fmul_4s(5,5,13)
-	fmul_4s(6,6,14)
-	fmul_4s(7,7,15)
-	fcmgt_4s(4,25,4)
-	fcmgt_4s(5,25,5)
-	fcmgt_4s(6,25,6)
-	fcmgt_4s(7,25,7)
-	sub_4s(8,0,24)
-	sub_4s(9,1,24)
-	sub_4s(10,2,24)
-	sub_4s(11,3,24)
-	bif_16b(8,0,4)
-	bif_16b(9,1,5)
-	bif_16b(10,2,6)
-	bif_16b(11,3,7)
-	fcmeq_4s(4,0,0)
-	fcmeq_4s(5,1,1)
-	fcmeq_4s(6,2,2)
-	fcmeq_4s(7,3,3)
-	bit_16b(0,8,4)
-	bit_16b(1,9,5)
-	bit_16b(2,10,6)
-	bit_16b(3,11,7)
-	fcmeq_4s(4,0,0)
-	fcmeq_4s(5,1,1)
-	and_16b(4,4,5)
-	mvn_16b(4,4)
-	fcmeq_4s(5,2,2)
-	fcmeq_4s(6,3,3)
-	and_16b(5,5,6)
-	mvn_16b(5,5)
-	orr_16b(4,4,5)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+fabs_4s(8,0)
+fabs_4s(9,1)
+fabs_4s(10,2)
+fabs_4s(11,3)
+fabs_4s(12,4)
+fabs_4s(13,5)
+fabs_4s(14,6)
+fabs_4s(15,7)
+fcmgt_4s(8,12,8)
+fcmgt_4s(9,13,9)
+fcmgt_4s(10,14,10)
+fcmgt_4s(11,15,11)
+VMOV V0.B16,V12.B16
+bit_16b(12,4,8)
+VMOV V1.B16,V13.B16
+bit_16b(13,5,9)
+VMOV V2.B16,V14.B16
+bit_16b(14,6,10)
+VMOV V3.B16,V15.B16
+bit_16b(15,7,11)
+bit_16b(4,0,8)
+bit_16b(5,1,9)
+bit_16b(6,2,10)
+bit_16b(7,3,11)
+fadd_4s(0,12,4)
+fadd_4s(1,13,5)
+fadd_4s(2,14,6)
+fadd_4s(3,15,7)
+fsub_4s(8,0,12)
+fsub_4s(9,1,13)
+fsub_4s(10,2,14)
+fsub_4s(11,3,15)
+fsub_4s(4,4,8)
+fsub_4s(5,5,9)
+fsub_4s(6,6,10)
+fsub_4s(7,7,11)
+bif_16b(12,26,27)
+bif_16b(13,26,27)
+bif_16b(14,26,27)
+bif_16b(15,26,27)
+fmul_4s(4,4,12)
+fmul_4s(5,5,13)
+fmul_4s(6,6,14)
+fmul_4s(7,7,15)
+fcmgt_4s(4,25,4)
+fcmgt_4s(5,25,5)
+fcmgt_4s(6,25,6)
+fcmgt_4s(7,25,7)
+sub_4s(8,0,24)
+sub_4s(9,1,24)
+sub_4s(10,2,24)
+sub_4s(11,3,24)
+bif_16b(8,0,4)
+bif_16b(9,1,5)
+bif_16b(10,2,6)
+bif_16b(11,3,7)
+fcmeq_4s(4,0,0)
+fcmeq_4s(5,1,1)
+fcmeq_4s(6,2,2)
+fcmeq_4s(7,3,3)
+bit_16b(0,8,4)
+bit_16b(1,9,5)
+bit_16b(2,10,6)
+bit_16b(3,11,7)
+fcmeq_4s(4,0,0)
+fcmeq_4s(5,1,1)
+and_16b(4,4,5)
+mvn_16b(4,4)
+fcmeq_4s(5,2,2)
+fcmeq_4s(6,3,3)
+and_16b(5,5,6)
+mvn_16b(5,5)
+orr_16b(4,4,5)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fabs_4s(2,0)
-	fabs_4s(3,1)
-	fcmgt_4s(2,3,2)
-	VMOV V0.B16,V3.B16
-	bit_16b(3,1,2)
-	bit_16b(1,0,2)
-	fadd_4s(0,3,1)
-	fsub_4s(2,0,3)
-	fsub_4s(1,1,2)
-	FMOVQ 0(R12),F2
-	FMOVQ 16(R12),F4
-	bif_16b(3,4,2)
-	fmul_4s(1,1,3)
-	FMOVQ 32(R12),F2
-	fcmgt_4s(1,2,1)
-	FMOVQ 48(R12),F2
-	sub_4s(2,0,2)
-	bif_16b(2,0,1)
-	fcmeq_4s(1,0,0)
-	bit_16b(0,2,1)
-	fcmeq_4s(1,0,0)
-	mvn_16b(2,1)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fabs_4s(2,0)
+fabs_4s(3,1)
+fcmgt_4s(2,3,2)
+VMOV V0.B16,V3.B16
+bit_16b(3,1,2)
+bit_16b(1,0,2)
+fadd_4s(0,3,1)
+fsub_4s(2,0,3)
+fsub_4s(1,1,2)
+FMOVQ 0(R12),F2
+FMOVQ 16(R12),F4
+bif_16b(3,4,2)
+fmul_4s(1,1,3)
+FMOVQ 32(R12),F2
+fcmgt_4s(1,2,1)
+FMOVQ 48(R12),F2
+sub_4s(2,0,2)
+bif_16b(2,0,1)
+fcmeq_4s(1,0,0)
+bit_16b(0,2,1)
+fcmeq_4s(1,0,0)
+mvn_16b(2,1)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 80(R12),F2
-	bif_16b(0,2,1)
-	B usual3
+MOVZ $4,R1
+FMOVQ 80(R12),F2
+bif_16b(0,2,1)
+B usual3
 
 #define SYMBOL AddRoundedF32ToZero<>
 PAIRS(0,0x8000000080000000,0x3f8000003f800000)
@@ -219,248 +231,260 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·AddRoundedF32ToNegativeInfNEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $AddRoundedF32ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $AddRoundedF32ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 0(R12),F23
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 0(R12),F23
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	fneg_4s(0,0)
-	fneg_4s(1,1)
-	fneg_4s(2,2)
-	fneg_4s(3,3)
-	fneg_4s(4,4)
-	fneg_4s(5,5)
-	fneg_4s(6,6)
-	fneg_4s(7,7)
-	fabs_4s(8,0)
-	fabs_4s(9,1)
-	fabs_4s(10,2)
-	fabs_4s(11,3)
-	fabs_4s(12,4)
-	fabs_4s(13,5)
-	fabs_4s(14,6)
-	fabs_4s(15,7)
-	fcmgt_4s(8,12,8)
-	fcmgt_4s(9,13,9)
-	fcmgt_4s(10,14,10)
-	fcmgt_4s(11,15,11)
-	VMOV V0.B16,V12.B16
-	bit_16b(12,4,8)
-	VMOV V1.B16,V13.B16
-	bit_16b(13,5,9)
-	VMOV V2.B16,V14.B16
-	bit_16b(14,6,10)
-	VMOV V3.B16,V15.B16
-	bit_16b(15,7,11)
-	bit_16b(4,0,8)
-	bit_16b(5,1,9)
-	bit_16b(6,2,10)
-	bit_16b(7,3,11)
-	fadd_4s(0,12,4)
-	fadd_4s(1,13,5)
-	fadd_4s(2,14,6)
-	fadd_4s(3,15,7)
-	fsub_4s(8,0,12)
-	fsub_4s(9,1,13)
-	fsub_4s(10,2,14)
-	fsub_4s(11,3,15)
-	fsub_4s(4,4,8)
-	fsub_4s(5,5,9)
-	fsub_4s(6,6,10)
-	fsub_4s(7,7,11)
-	bif_16b(12,24,25)
-	bif_16b(13,24,25)
-	bif_16b(14,24,25)
-	bif_16b(15,24,25)
-	fmul_4s(4,4,12)
-	fmul_4s(5,5,13)
-	fmul_4s(6,6,14)
-	fmul_4s(7,7,15)
-	cmgt_4s(8,23,0)
-	cmgt_4s(9,23,1)
-	cmgt_4s(10,23,2)
-	cmgt_4s(11,23,3)
-	fcmgt_4s(12,4,27)
-	fcmgt_4s(13,5,27)
-	fcmgt_4s(14,6,27)
-	fcmgt_4s(15,7,27)
-	fcmgt_4s(4,27,4)
-	fcmgt_4s(5,27,5)
-	fcmgt_4s(6,27,6)
-	fcmgt_4s(7,27,7)
-	sub_4s(16,0,26)
-	sub_4s(17,1,26)
-	sub_4s(18,2,26)
-	sub_4s(19,3,26)
-	bif_16b(16,0,4)
-	bif_16b(17,1,5)
-	bif_16b(18,2,6)
-	bif_16b(19,3,7)
-	add_4s(4,0,26)
-	add_4s(5,1,26)
-	add_4s(6,2,26)
-	add_4s(7,3,26)
-	bif_16b(4,0,12)
-	bif_16b(5,1,13)
-	bif_16b(6,2,14)
-	bif_16b(7,3,15)
-	bit_16b(4,16,8)
-	bit_16b(5,17,9)
-	bit_16b(6,18,10)
-	bit_16b(7,19,11)
-	fcmeq_4s(8,0,0)
-	fcmeq_4s(9,1,1)
-	fcmeq_4s(10,2,2)
-	fcmeq_4s(11,3,3)
-	bit_16b(0,4,8)
-	bit_16b(1,5,9)
-	bit_16b(2,6,10)
-	bit_16b(3,7,11)
-	fneg_4s(0,0)
-	fneg_4s(1,1)
-	fneg_4s(2,2)
-	fneg_4s(3,3)
-	fcmeq_4s(4,0,0)
-	fcmeq_4s(5,1,1)
-	and_16b(4,4,5)
-	mvn_16b(4,4)
-	fcmeq_4s(5,2,2)
-	fcmeq_4s(6,3,3)
-	and_16b(5,5,6)
-	mvn_16b(5,5)
-	orr_16b(4,4,5)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+fneg_4s(0,0)
+fneg_4s(1,1)
+fneg_4s(2,2)
+fneg_4s(3,3)
+fneg_4s(4,4)
+fneg_4s(5,5)
+fneg_4s(6,6)
+fneg_4s(7,7)
+fabs_4s(8,0)
+fabs_4s(9,1)
+fabs_4s(10,2)
+fabs_4s(11,3)
+fabs_4s(12,4)
+fabs_4s(13,5)
+fabs_4s(14,6)
+fabs_4s(15,7)
+fcmgt_4s(8,12,8)
+fcmgt_4s(9,13,9)
+fcmgt_4s(10,14,10)
+fcmgt_4s(11,15,11)
+VMOV V0.B16,V12.B16
+bit_16b(12,4,8)
+VMOV V1.B16,V13.B16
+bit_16b(13,5,9)
+VMOV V2.B16,V14.B16
+bit_16b(14,6,10)
+VMOV V3.B16,V15.B16
+bit_16b(15,7,11)
+bit_16b(4,0,8)
+bit_16b(5,1,9)
+bit_16b(6,2,10)
+bit_16b(7,3,11)
+fadd_4s(0,12,4)
+fadd_4s(1,13,5)
+fadd_4s(2,14,6)
+fadd_4s(3,15,7)
+fsub_4s(8,0,12)
+fsub_4s(9,1,13)
+fsub_4s(10,2,14)
+fsub_4s(11,3,15)
+fsub_4s(4,4,8)
+fsub_4s(5,5,9)
+fsub_4s(6,6,10)
+fsub_4s(7,7,11)
+bif_16b(12,24,25)
+bif_16b(13,24,25)
+bif_16b(14,24,25)
+bif_16b(15,24,25)
+fmul_4s(4,4,12)
+fmul_4s(5,5,13)
+fmul_4s(6,6,14)
+fmul_4s(7,7,15)
+cmgt_4s(8,23,0)
+cmgt_4s(9,23,1)
+cmgt_4s(10,23,2)
+cmgt_4s(11,23,3)
+fcmgt_4s(12,4,27)
+fcmgt_4s(13,5,27)
+fcmgt_4s(14,6,27)
+fcmgt_4s(15,7,27)
+fcmgt_4s(4,27,4)
+fcmgt_4s(5,27,5)
+fcmgt_4s(6,27,6)
+fcmgt_4s(7,27,7)
+sub_4s(16,0,26)
+sub_4s(17,1,26)
+sub_4s(18,2,26)
+sub_4s(19,3,26)
+bif_16b(16,0,4)
+bif_16b(17,1,5)
+bif_16b(18,2,6)
+bif_16b(19,3,7)
+add_4s(4,0,26)
+add_4s(5,1,26)
+add_4s(6,2,26)
+add_4s(7,3,26)
+bif_16b(4,0,12)
+bif_16b(5,1,13)
+bif_16b(6,2,14)
+bif_16b(7,3,15)
+bit_16b(4,16,8)
+bit_16b(5,17,9)
+bit_16b(6,18,10)
+bit_16b(7,19,11)
+fcmeq_4s(8,0,0)
+fcmeq_4s(9,1,1)
+fcmeq_4s(10,2,2)
+fcmeq_4s(11,3,3)
+bit_16b(0,4,8)
+bit_16b(1,5,9)
+bit_16b(2,6,10)
+bit_16b(3,7,11)
+fneg_4s(0,0)
+fneg_4s(1,1)
+fneg_4s(2,2)
+fneg_4s(3,3)
+fcmeq_4s(4,0,0)
+fcmeq_4s(5,1,1)
+and_16b(4,4,5)
+mvn_16b(4,4)
+fcmeq_4s(5,2,2)
+fcmeq_4s(6,3,3)
+and_16b(5,5,6)
+mvn_16b(5,5)
+orr_16b(4,4,5)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fneg_4s(0,0)
-	fneg_4s(1,1)
-	fabs_4s(2,0)
-	fabs_4s(3,1)
-	fcmgt_4s(2,3,2)
-	VMOV V0.B16,V3.B16
-	bit_16b(3,1,2)
-	bit_16b(1,0,2)
-	fadd_4s(0,3,1)
-	fsub_4s(2,0,3)
-	fsub_4s(1,1,2)
-	FMOVQ 32(R12),F2
-	FMOVQ 48(R12),F4
-	bif_16b(3,4,2)
-	fmul_4s(1,1,3)
-	FMOVQ 0(R12),F2
-	cmgt_4s(2,2,0)
-	FMOVQ 0(R12),F3
-	fcmgt_4s(4,1,3)
-	fcmgt_4s(1,3,1)
-	FMOVQ 16(R12),F3
-	sub_4s(5,0,3)
-	bif_16b(5,0,1)
-	add_4s(1,0,3)
-	bif_16b(1,0,4)
-	bit_16b(1,5,2)
-	fcmeq_4s(2,0,0)
-	bit_16b(0,1,2)
-	fneg_4s(0,0)
-	fcmeq_4s(1,0,0)
-	mvn_16b(2,1)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fneg_4s(0,0)
+fneg_4s(1,1)
+fabs_4s(2,0)
+fabs_4s(3,1)
+fcmgt_4s(2,3,2)
+VMOV V0.B16,V3.B16
+bit_16b(3,1,2)
+bit_16b(1,0,2)
+fadd_4s(0,3,1)
+fsub_4s(2,0,3)
+fsub_4s(1,1,2)
+FMOVQ 32(R12),F2
+FMOVQ 48(R12),F4
+bif_16b(3,4,2)
+fmul_4s(1,1,3)
+FMOVQ 0(R12),F2
+cmgt_4s(2,2,0)
+FMOVQ 0(R12),F3
+fcmgt_4s(4,1,3)
+fcmgt_4s(1,3,1)
+FMOVQ 16(R12),F3
+sub_4s(5,0,3)
+bif_16b(5,0,1)
+add_4s(1,0,3)
+bif_16b(1,0,4)
+bit_16b(1,5,2)
+fcmeq_4s(2,0,0)
+bit_16b(0,1,2)
+fneg_4s(0,0)
+fcmeq_4s(1,0,0)
+mvn_16b(2,1)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 80(R12),F2
-	bif_16b(0,2,1)
-	B usual3
+MOVZ $4,R1
+FMOVQ 80(R12),F2
+bif_16b(0,2,1)
+B usual3
 
 #define SYMBOL AddRoundedF32ToNegativeInf<>
 PAIRS(0,0x0,0x100000001)
@@ -470,233 +494,245 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·AddRoundedF32ToPositiveInfNEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $AddRoundedF32ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $AddRoundedF32ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 0(R12),F23
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 0(R12),F23
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	fabs_4s(8,0)
-	fabs_4s(9,1)
-	fabs_4s(10,2)
-	fabs_4s(11,3)
-	fabs_4s(12,4)
-	fabs_4s(13,5)
-	fabs_4s(14,6)
-	fabs_4s(15,7)
-	fcmgt_4s(8,12,8)
-	fcmgt_4s(9,13,9)
-	fcmgt_4s(10,14,10)
-	fcmgt_4s(11,15,11)
-	VMOV V0.B16,V12.B16
-	bit_16b(12,4,8)
-	VMOV V1.B16,V13.B16
-	bit_16b(13,5,9)
-	VMOV V2.B16,V14.B16
-	bit_16b(14,6,10)
-	VMOV V3.B16,V15.B16
-	bit_16b(15,7,11)
-	bit_16b(4,0,8)
-	bit_16b(5,1,9)
-	bit_16b(6,2,10)
-	bit_16b(7,3,11)
-	fadd_4s(0,12,4)
-	fadd_4s(1,13,5)
-	fadd_4s(2,14,6)
-	fadd_4s(3,15,7)
-	fsub_4s(8,0,12)
-	fsub_4s(9,1,13)
-	fsub_4s(10,2,14)
-	fsub_4s(11,3,15)
-	fsub_4s(4,4,8)
-	fsub_4s(5,5,9)
-	fsub_4s(6,6,10)
-	fsub_4s(7,7,11)
-	bif_16b(12,24,25)
-	bif_16b(13,24,25)
-	bif_16b(14,24,25)
-	bif_16b(15,24,25)
-	fmul_4s(4,4,12)
-	fmul_4s(5,5,13)
-	fmul_4s(6,6,14)
-	fmul_4s(7,7,15)
-	cmgt_4s(8,23,0)
-	cmgt_4s(9,23,1)
-	cmgt_4s(10,23,2)
-	cmgt_4s(11,23,3)
-	fcmgt_4s(12,4,27)
-	fcmgt_4s(13,5,27)
-	fcmgt_4s(14,6,27)
-	fcmgt_4s(15,7,27)
-	fcmgt_4s(4,27,4)
-	fcmgt_4s(5,27,5)
-	fcmgt_4s(6,27,6)
-	fcmgt_4s(7,27,7)
-	sub_4s(16,0,26)
-	sub_4s(17,1,26)
-	sub_4s(18,2,26)
-	sub_4s(19,3,26)
-	bif_16b(16,0,4)
-	bif_16b(17,1,5)
-	bif_16b(18,2,6)
-	bif_16b(19,3,7)
-	add_4s(4,0,26)
-	add_4s(5,1,26)
-	add_4s(6,2,26)
-	add_4s(7,3,26)
-	bif_16b(4,0,12)
-	bif_16b(5,1,13)
-	bif_16b(6,2,14)
-	bif_16b(7,3,15)
-	bit_16b(4,16,8)
-	bit_16b(5,17,9)
-	bit_16b(6,18,10)
-	bit_16b(7,19,11)
-	fcmeq_4s(8,0,0)
-	fcmeq_4s(9,1,1)
-	fcmeq_4s(10,2,2)
-	fcmeq_4s(11,3,3)
-	bit_16b(0,4,8)
-	bit_16b(1,5,9)
-	bit_16b(2,6,10)
-	bit_16b(3,7,11)
-	fcmeq_4s(4,0,0)
-	fcmeq_4s(5,1,1)
-	and_16b(4,4,5)
-	mvn_16b(4,4)
-	fcmeq_4s(5,2,2)
-	fcmeq_4s(6,3,3)
-	and_16b(5,5,6)
-	mvn_16b(5,5)
-	orr_16b(4,4,5)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+fabs_4s(8,0)
+fabs_4s(9,1)
+fabs_4s(10,2)
+fabs_4s(11,3)
+fabs_4s(12,4)
+fabs_4s(13,5)
+fabs_4s(14,6)
+fabs_4s(15,7)
+fcmgt_4s(8,12,8)
+fcmgt_4s(9,13,9)
+fcmgt_4s(10,14,10)
+fcmgt_4s(11,15,11)
+VMOV V0.B16,V12.B16
+bit_16b(12,4,8)
+VMOV V1.B16,V13.B16
+bit_16b(13,5,9)
+VMOV V2.B16,V14.B16
+bit_16b(14,6,10)
+VMOV V3.B16,V15.B16
+bit_16b(15,7,11)
+bit_16b(4,0,8)
+bit_16b(5,1,9)
+bit_16b(6,2,10)
+bit_16b(7,3,11)
+fadd_4s(0,12,4)
+fadd_4s(1,13,5)
+fadd_4s(2,14,6)
+fadd_4s(3,15,7)
+fsub_4s(8,0,12)
+fsub_4s(9,1,13)
+fsub_4s(10,2,14)
+fsub_4s(11,3,15)
+fsub_4s(4,4,8)
+fsub_4s(5,5,9)
+fsub_4s(6,6,10)
+fsub_4s(7,7,11)
+bif_16b(12,24,25)
+bif_16b(13,24,25)
+bif_16b(14,24,25)
+bif_16b(15,24,25)
+fmul_4s(4,4,12)
+fmul_4s(5,5,13)
+fmul_4s(6,6,14)
+fmul_4s(7,7,15)
+cmgt_4s(8,23,0)
+cmgt_4s(9,23,1)
+cmgt_4s(10,23,2)
+cmgt_4s(11,23,3)
+fcmgt_4s(12,4,27)
+fcmgt_4s(13,5,27)
+fcmgt_4s(14,6,27)
+fcmgt_4s(15,7,27)
+fcmgt_4s(4,27,4)
+fcmgt_4s(5,27,5)
+fcmgt_4s(6,27,6)
+fcmgt_4s(7,27,7)
+sub_4s(16,0,26)
+sub_4s(17,1,26)
+sub_4s(18,2,26)
+sub_4s(19,3,26)
+bif_16b(16,0,4)
+bif_16b(17,1,5)
+bif_16b(18,2,6)
+bif_16b(19,3,7)
+add_4s(4,0,26)
+add_4s(5,1,26)
+add_4s(6,2,26)
+add_4s(7,3,26)
+bif_16b(4,0,12)
+bif_16b(5,1,13)
+bif_16b(6,2,14)
+bif_16b(7,3,15)
+bit_16b(4,16,8)
+bit_16b(5,17,9)
+bit_16b(6,18,10)
+bit_16b(7,19,11)
+fcmeq_4s(8,0,0)
+fcmeq_4s(9,1,1)
+fcmeq_4s(10,2,2)
+fcmeq_4s(11,3,3)
+bit_16b(0,4,8)
+bit_16b(1,5,9)
+bit_16b(2,6,10)
+bit_16b(3,7,11)
+fcmeq_4s(4,0,0)
+fcmeq_4s(5,1,1)
+and_16b(4,4,5)
+mvn_16b(4,4)
+fcmeq_4s(5,2,2)
+fcmeq_4s(6,3,3)
+and_16b(5,5,6)
+mvn_16b(5,5)
+orr_16b(4,4,5)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fabs_4s(2,0)
-	fabs_4s(3,1)
-	fcmgt_4s(2,3,2)
-	VMOV V0.B16,V3.B16
-	bit_16b(3,1,2)
-	bit_16b(1,0,2)
-	fadd_4s(0,3,1)
-	fsub_4s(2,0,3)
-	fsub_4s(1,1,2)
-	FMOVQ 32(R12),F2
-	FMOVQ 48(R12),F4
-	bif_16b(3,4,2)
-	fmul_4s(1,1,3)
-	FMOVQ 0(R12),F2
-	cmgt_4s(2,2,0)
-	FMOVQ 0(R12),F3
-	fcmgt_4s(4,1,3)
-	fcmgt_4s(1,3,1)
-	FMOVQ 16(R12),F3
-	sub_4s(5,0,3)
-	bif_16b(5,0,1)
-	add_4s(1,0,3)
-	bif_16b(1,0,4)
-	bit_16b(1,5,2)
-	fcmeq_4s(2,0,0)
-	bit_16b(0,1,2)
-	fcmeq_4s(1,0,0)
-	mvn_16b(2,1)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fabs_4s(2,0)
+fabs_4s(3,1)
+fcmgt_4s(2,3,2)
+VMOV V0.B16,V3.B16
+bit_16b(3,1,2)
+bit_16b(1,0,2)
+fadd_4s(0,3,1)
+fsub_4s(2,0,3)
+fsub_4s(1,1,2)
+FMOVQ 32(R12),F2
+FMOVQ 48(R12),F4
+bif_16b(3,4,2)
+fmul_4s(1,1,3)
+FMOVQ 0(R12),F2
+cmgt_4s(2,2,0)
+FMOVQ 0(R12),F3
+fcmgt_4s(4,1,3)
+fcmgt_4s(1,3,1)
+FMOVQ 16(R12),F3
+sub_4s(5,0,3)
+bif_16b(5,0,1)
+add_4s(1,0,3)
+bif_16b(1,0,4)
+bit_16b(1,5,2)
+fcmeq_4s(2,0,0)
+bit_16b(0,1,2)
+fcmeq_4s(1,0,0)
+mvn_16b(2,1)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 80(R12),F2
-	bif_16b(0,2,1)
-	B usual3
+MOVZ $4,R1
+FMOVQ 80(R12),F2
+bif_16b(0,2,1)
+B usual3
 
 #define SYMBOL AddRoundedF32ToPositiveInf<>
 PAIRS(0,0x0,0x100000001)
@@ -706,206 +742,218 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·AddRoundedF64ToZeroNEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $AddRoundedF64ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $AddRoundedF64ToZero<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	fabs_2d(8,0)
-	fabs_2d(9,1)
-	fabs_2d(10,2)
-	fabs_2d(11,3)
-	fabs_2d(12,4)
-	fabs_2d(13,5)
-	fabs_2d(14,6)
-	fabs_2d(15,7)
-	fcmgt_2d(8,12,8)
-	fcmgt_2d(9,13,9)
-	fcmgt_2d(10,14,10)
-	fcmgt_2d(11,15,11)
-	VMOV V0.B16,V12.B16
-	bit_16b(12,4,8)
-	VMOV V1.B16,V13.B16
-	bit_16b(13,5,9)
-	VMOV V2.B16,V14.B16
-	bit_16b(14,6,10)
-	VMOV V3.B16,V15.B16
-	bit_16b(15,7,11)
-	bit_16b(4,0,8)
-	bit_16b(5,1,9)
-	bit_16b(6,2,10)
-	bit_16b(7,3,11)
-	fadd_2d(0,12,4)
-	fadd_2d(1,13,5)
-	fadd_2d(2,14,6)
-	fadd_2d(3,15,7)
-	fsub_2d(8,0,12)
-	fsub_2d(9,1,13)
-	fsub_2d(10,2,14)
-	fsub_2d(11,3,15)
-	fsub_2d(4,4,8)
-	fsub_2d(5,5,9)
-	fsub_2d(6,6,10)
-	fsub_2d(7,7,11)
-	bif_16b(12,26,27)
-	bif_16b(13,26,27)
-	bif_16b(14,26,27)
-	bif_16b(15,26,27)
-	fmul_2d(4,4,12)
-	fmul_2d(5,5,13)
-	fmul_2d(6,6,14)
-	fmul_2d(7,7,15)
-	fcmgt_2d(4,25,4)
-	fcmgt_2d(5,25,5)
-	fcmgt_2d(6,25,6)
-	fcmgt_2d(7,25,7)
-	sub_2d(8,0,24)
-	sub_2d(9,1,24)
-	sub_2d(10,2,24)
-	sub_2d(11,3,24)
-	bif_16b(8,0,4)
-	bif_16b(9,1,5)
-	bif_16b(10,2,6)
-	bif_16b(11,3,7)
-	fcmeq_2d(4,0,0)
-	fcmeq_2d(5,1,1)
-	fcmeq_2d(6,2,2)
-	fcmeq_2d(7,3,3)
-	bit_16b(0,8,4)
-	bit_16b(1,9,5)
-	bit_16b(2,10,6)
-	bit_16b(3,11,7)
-	fcmeq_2d(4,0,0)
-	fcmeq_2d(5,1,1)
-	and_16b(4,4,5)
-	mvn_16b(4,4)
-	fcmeq_2d(5,2,2)
-	fcmeq_2d(6,3,3)
-	and_16b(5,5,6)
-	mvn_16b(5,5)
-	orr_16b(4,4,5)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+fabs_2d(8,0)
+fabs_2d(9,1)
+fabs_2d(10,2)
+fabs_2d(11,3)
+fabs_2d(12,4)
+fabs_2d(13,5)
+fabs_2d(14,6)
+fabs_2d(15,7)
+fcmgt_2d(8,12,8)
+fcmgt_2d(9,13,9)
+fcmgt_2d(10,14,10)
+fcmgt_2d(11,15,11)
+VMOV V0.B16,V12.B16
+bit_16b(12,4,8)
+VMOV V1.B16,V13.B16
+bit_16b(13,5,9)
+VMOV V2.B16,V14.B16
+bit_16b(14,6,10)
+VMOV V3.B16,V15.B16
+bit_16b(15,7,11)
+bit_16b(4,0,8)
+bit_16b(5,1,9)
+bit_16b(6,2,10)
+bit_16b(7,3,11)
+fadd_2d(0,12,4)
+fadd_2d(1,13,5)
+fadd_2d(2,14,6)
+fadd_2d(3,15,7)
+fsub_2d(8,0,12)
+fsub_2d(9,1,13)
+fsub_2d(10,2,14)
+fsub_2d(11,3,15)
+fsub_2d(4,4,8)
+fsub_2d(5,5,9)
+fsub_2d(6,6,10)
+fsub_2d(7,7,11)
+bif_16b(12,26,27)
+bif_16b(13,26,27)
+bif_16b(14,26,27)
+bif_16b(15,26,27)
+fmul_2d(4,4,12)
+fmul_2d(5,5,13)
+fmul_2d(6,6,14)
+fmul_2d(7,7,15)
+fcmgt_2d(4,25,4)
+fcmgt_2d(5,25,5)
+fcmgt_2d(6,25,6)
+fcmgt_2d(7,25,7)
+sub_2d(8,0,24)
+sub_2d(9,1,24)
+sub_2d(10,2,24)
+sub_2d(11,3,24)
+bif_16b(8,0,4)
+bif_16b(9,1,5)
+bif_16b(10,2,6)
+bif_16b(11,3,7)
+fcmeq_2d(4,0,0)
+fcmeq_2d(5,1,1)
+fcmeq_2d(6,2,2)
+fcmeq_2d(7,3,3)
+bit_16b(0,8,4)
+bit_16b(1,9,5)
+bit_16b(2,10,6)
+bit_16b(3,11,7)
+fcmeq_2d(4,0,0)
+fcmeq_2d(5,1,1)
+and_16b(4,4,5)
+mvn_16b(4,4)
+fcmeq_2d(5,2,2)
+fcmeq_2d(6,3,3)
+and_16b(5,5,6)
+mvn_16b(5,5)
+orr_16b(4,4,5)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fabs_2d(2,0)
-	fabs_2d(3,1)
-	fcmgt_2d(2,3,2)
-	VMOV V0.B16,V3.B16
-	bit_16b(3,1,2)
-	bit_16b(1,0,2)
-	fadd_2d(0,3,1)
-	fsub_2d(2,0,3)
-	fsub_2d(1,1,2)
-	FMOVQ 0(R12),F2
-	FMOVQ 16(R12),F4
-	bif_16b(3,4,2)
-	fmul_2d(1,1,3)
-	FMOVQ 32(R12),F2
-	fcmgt_2d(1,2,1)
-	FMOVQ 48(R12),F2
-	sub_2d(2,0,2)
-	bif_16b(2,0,1)
-	fcmeq_2d(1,0,0)
-	bit_16b(0,2,1)
-	fcmeq_2d(1,0,0)
-	mvn_16b(2,1)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fabs_2d(2,0)
+fabs_2d(3,1)
+fcmgt_2d(2,3,2)
+VMOV V0.B16,V3.B16
+bit_16b(3,1,2)
+bit_16b(1,0,2)
+fadd_2d(0,3,1)
+fsub_2d(2,0,3)
+fsub_2d(1,1,2)
+FMOVQ 0(R12),F2
+FMOVQ 16(R12),F4
+bif_16b(3,4,2)
+fmul_2d(1,1,3)
+FMOVQ 32(R12),F2
+fcmgt_2d(1,2,1)
+FMOVQ 48(R12),F2
+sub_2d(2,0,2)
+bif_16b(2,0,1)
+fcmeq_2d(1,0,0)
+bit_16b(0,2,1)
+fcmeq_2d(1,0,0)
+mvn_16b(2,1)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 80(R12),F2
-	bif_16b(0,2,1)
-	B usual3
+MOVZ $4,R1
+FMOVQ 80(R12),F2
+bif_16b(0,2,1)
+B usual3
 
 #define SYMBOL AddRoundedF64ToZero<>
 PAIRS(0,0x8000000000000000,0x3ff0000000000000)
@@ -915,248 +963,260 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·AddRoundedF64ToNegativeInfNEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $AddRoundedF64ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $AddRoundedF64ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 0(R12),F23
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 0(R12),F23
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	fneg_2d(0,0)
-	fneg_2d(1,1)
-	fneg_2d(2,2)
-	fneg_2d(3,3)
-	fneg_2d(4,4)
-	fneg_2d(5,5)
-	fneg_2d(6,6)
-	fneg_2d(7,7)
-	fabs_2d(8,0)
-	fabs_2d(9,1)
-	fabs_2d(10,2)
-	fabs_2d(11,3)
-	fabs_2d(12,4)
-	fabs_2d(13,5)
-	fabs_2d(14,6)
-	fabs_2d(15,7)
-	fcmgt_2d(8,12,8)
-	fcmgt_2d(9,13,9)
-	fcmgt_2d(10,14,10)
-	fcmgt_2d(11,15,11)
-	VMOV V0.B16,V12.B16
-	bit_16b(12,4,8)
-	VMOV V1.B16,V13.B16
-	bit_16b(13,5,9)
-	VMOV V2.B16,V14.B16
-	bit_16b(14,6,10)
-	VMOV V3.B16,V15.B16
-	bit_16b(15,7,11)
-	bit_16b(4,0,8)
-	bit_16b(5,1,9)
-	bit_16b(6,2,10)
-	bit_16b(7,3,11)
-	fadd_2d(0,12,4)
-	fadd_2d(1,13,5)
-	fadd_2d(2,14,6)
-	fadd_2d(3,15,7)
-	fsub_2d(8,0,12)
-	fsub_2d(9,1,13)
-	fsub_2d(10,2,14)
-	fsub_2d(11,3,15)
-	fsub_2d(4,4,8)
-	fsub_2d(5,5,9)
-	fsub_2d(6,6,10)
-	fsub_2d(7,7,11)
-	bif_16b(12,24,25)
-	bif_16b(13,24,25)
-	bif_16b(14,24,25)
-	bif_16b(15,24,25)
-	fmul_2d(4,4,12)
-	fmul_2d(5,5,13)
-	fmul_2d(6,6,14)
-	fmul_2d(7,7,15)
-	cmgt_2d(8,23,0)
-	cmgt_2d(9,23,1)
-	cmgt_2d(10,23,2)
-	cmgt_2d(11,23,3)
-	fcmgt_2d(12,4,27)
-	fcmgt_2d(13,5,27)
-	fcmgt_2d(14,6,27)
-	fcmgt_2d(15,7,27)
-	fcmgt_2d(4,27,4)
-	fcmgt_2d(5,27,5)
-	fcmgt_2d(6,27,6)
-	fcmgt_2d(7,27,7)
-	sub_2d(16,0,26)
-	sub_2d(17,1,26)
-	sub_2d(18,2,26)
-	sub_2d(19,3,26)
-	bif_16b(16,0,4)
-	bif_16b(17,1,5)
-	bif_16b(18,2,6)
-	bif_16b(19,3,7)
-	add_2d(4,0,26)
-	add_2d(5,1,26)
-	add_2d(6,2,26)
-	add_2d(7,3,26)
-	bif_16b(4,0,12)
-	bif_16b(5,1,13)
-	bif_16b(6,2,14)
-	bif_16b(7,3,15)
-	bit_16b(4,16,8)
-	bit_16b(5,17,9)
-	bit_16b(6,18,10)
-	bit_16b(7,19,11)
-	fcmeq_2d(8,0,0)
-	fcmeq_2d(9,1,1)
-	fcmeq_2d(10,2,2)
-	fcmeq_2d(11,3,3)
-	bit_16b(0,4,8)
-	bit_16b(1,5,9)
-	bit_16b(2,6,10)
-	bit_16b(3,7,11)
-	fneg_2d(0,0)
-	fneg_2d(1,1)
-	fneg_2d(2,2)
-	fneg_2d(3,3)
-	fcmeq_2d(4,0,0)
-	fcmeq_2d(5,1,1)
-	and_16b(4,4,5)
-	mvn_16b(4,4)
-	fcmeq_2d(5,2,2)
-	fcmeq_2d(6,3,3)
-	and_16b(5,5,6)
-	mvn_16b(5,5)
-	orr_16b(4,4,5)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+fneg_2d(0,0)
+fneg_2d(1,1)
+fneg_2d(2,2)
+fneg_2d(3,3)
+fneg_2d(4,4)
+fneg_2d(5,5)
+fneg_2d(6,6)
+fneg_2d(7,7)
+fabs_2d(8,0)
+fabs_2d(9,1)
+fabs_2d(10,2)
+fabs_2d(11,3)
+fabs_2d(12,4)
+fabs_2d(13,5)
+fabs_2d(14,6)
+fabs_2d(15,7)
+fcmgt_2d(8,12,8)
+fcmgt_2d(9,13,9)
+fcmgt_2d(10,14,10)
+fcmgt_2d(11,15,11)
+VMOV V0.B16,V12.B16
+bit_16b(12,4,8)
+VMOV V1.B16,V13.B16
+bit_16b(13,5,9)
+VMOV V2.B16,V14.B16
+bit_16b(14,6,10)
+VMOV V3.B16,V15.B16
+bit_16b(15,7,11)
+bit_16b(4,0,8)
+bit_16b(5,1,9)
+bit_16b(6,2,10)
+bit_16b(7,3,11)
+fadd_2d(0,12,4)
+fadd_2d(1,13,5)
+fadd_2d(2,14,6)
+fadd_2d(3,15,7)
+fsub_2d(8,0,12)
+fsub_2d(9,1,13)
+fsub_2d(10,2,14)
+fsub_2d(11,3,15)
+fsub_2d(4,4,8)
+fsub_2d(5,5,9)
+fsub_2d(6,6,10)
+fsub_2d(7,7,11)
+bif_16b(12,24,25)
+bif_16b(13,24,25)
+bif_16b(14,24,25)
+bif_16b(15,24,25)
+fmul_2d(4,4,12)
+fmul_2d(5,5,13)
+fmul_2d(6,6,14)
+fmul_2d(7,7,15)
+cmgt_2d(8,23,0)
+cmgt_2d(9,23,1)
+cmgt_2d(10,23,2)
+cmgt_2d(11,23,3)
+fcmgt_2d(12,4,27)
+fcmgt_2d(13,5,27)
+fcmgt_2d(14,6,27)
+fcmgt_2d(15,7,27)
+fcmgt_2d(4,27,4)
+fcmgt_2d(5,27,5)
+fcmgt_2d(6,27,6)
+fcmgt_2d(7,27,7)
+sub_2d(16,0,26)
+sub_2d(17,1,26)
+sub_2d(18,2,26)
+sub_2d(19,3,26)
+bif_16b(16,0,4)
+bif_16b(17,1,5)
+bif_16b(18,2,6)
+bif_16b(19,3,7)
+add_2d(4,0,26)
+add_2d(5,1,26)
+add_2d(6,2,26)
+add_2d(7,3,26)
+bif_16b(4,0,12)
+bif_16b(5,1,13)
+bif_16b(6,2,14)
+bif_16b(7,3,15)
+bit_16b(4,16,8)
+bit_16b(5,17,9)
+bit_16b(6,18,10)
+bit_16b(7,19,11)
+fcmeq_2d(8,0,0)
+fcmeq_2d(9,1,1)
+fcmeq_2d(10,2,2)
+fcmeq_2d(11,3,3)
+bit_16b(0,4,8)
+bit_16b(1,5,9)
+bit_16b(2,6,10)
+bit_16b(3,7,11)
+fneg_2d(0,0)
+fneg_2d(1,1)
+fneg_2d(2,2)
+fneg_2d(3,3)
+fcmeq_2d(4,0,0)
+fcmeq_2d(5,1,1)
+and_16b(4,4,5)
+mvn_16b(4,4)
+fcmeq_2d(5,2,2)
+fcmeq_2d(6,3,3)
+and_16b(5,5,6)
+mvn_16b(5,5)
+orr_16b(4,4,5)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fneg_2d(0,0)
-	fneg_2d(1,1)
-	fabs_2d(2,0)
-	fabs_2d(3,1)
-	fcmgt_2d(2,3,2)
-	VMOV V0.B16,V3.B16
-	bit_16b(3,1,2)
-	bit_16b(1,0,2)
-	fadd_2d(0,3,1)
-	fsub_2d(2,0,3)
-	fsub_2d(1,1,2)
-	FMOVQ 32(R12),F2
-	FMOVQ 48(R12),F4
-	bif_16b(3,4,2)
-	fmul_2d(1,1,3)
-	FMOVQ 0(R12),F2
-	cmgt_2d(2,2,0)
-	FMOVQ 0(R12),F3
-	fcmgt_2d(4,1,3)
-	fcmgt_2d(1,3,1)
-	FMOVQ 16(R12),F3
-	sub_2d(5,0,3)
-	bif_16b(5,0,1)
-	add_2d(1,0,3)
-	bif_16b(1,0,4)
-	bit_16b(1,5,2)
-	fcmeq_2d(2,0,0)
-	bit_16b(0,1,2)
-	fneg_2d(0,0)
-	fcmeq_2d(1,0,0)
-	mvn_16b(2,1)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fneg_2d(0,0)
+fneg_2d(1,1)
+fabs_2d(2,0)
+fabs_2d(3,1)
+fcmgt_2d(2,3,2)
+VMOV V0.B16,V3.B16
+bit_16b(3,1,2)
+bit_16b(1,0,2)
+fadd_2d(0,3,1)
+fsub_2d(2,0,3)
+fsub_2d(1,1,2)
+FMOVQ 32(R12),F2
+FMOVQ 48(R12),F4
+bif_16b(3,4,2)
+fmul_2d(1,1,3)
+FMOVQ 0(R12),F2
+cmgt_2d(2,2,0)
+FMOVQ 0(R12),F3
+fcmgt_2d(4,1,3)
+fcmgt_2d(1,3,1)
+FMOVQ 16(R12),F3
+sub_2d(5,0,3)
+bif_16b(5,0,1)
+add_2d(1,0,3)
+bif_16b(1,0,4)
+bit_16b(1,5,2)
+fcmeq_2d(2,0,0)
+bit_16b(0,1,2)
+fneg_2d(0,0)
+fcmeq_2d(1,0,0)
+mvn_16b(2,1)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 80(R12),F2
-	bif_16b(0,2,1)
-	B usual3
+MOVZ $4,R1
+FMOVQ 80(R12),F2
+bif_16b(0,2,1)
+B usual3
 
 #define SYMBOL AddRoundedF64ToNegativeInf<>
 PAIRS(0,0x0,0x1)
@@ -1166,233 +1226,245 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·AddRoundedF64ToPositiveInfNEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $AddRoundedF64ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $AddRoundedF64ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 0(R12),F23
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 0(R12),F23
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	fabs_2d(8,0)
-	fabs_2d(9,1)
-	fabs_2d(10,2)
-	fabs_2d(11,3)
-	fabs_2d(12,4)
-	fabs_2d(13,5)
-	fabs_2d(14,6)
-	fabs_2d(15,7)
-	fcmgt_2d(8,12,8)
-	fcmgt_2d(9,13,9)
-	fcmgt_2d(10,14,10)
-	fcmgt_2d(11,15,11)
-	VMOV V0.B16,V12.B16
-	bit_16b(12,4,8)
-	VMOV V1.B16,V13.B16
-	bit_16b(13,5,9)
-	VMOV V2.B16,V14.B16
-	bit_16b(14,6,10)
-	VMOV V3.B16,V15.B16
-	bit_16b(15,7,11)
-	bit_16b(4,0,8)
-	bit_16b(5,1,9)
-	bit_16b(6,2,10)
-	bit_16b(7,3,11)
-	fadd_2d(0,12,4)
-	fadd_2d(1,13,5)
-	fadd_2d(2,14,6)
-	fadd_2d(3,15,7)
-	fsub_2d(8,0,12)
-	fsub_2d(9,1,13)
-	fsub_2d(10,2,14)
-	fsub_2d(11,3,15)
-	fsub_2d(4,4,8)
-	fsub_2d(5,5,9)
-	fsub_2d(6,6,10)
-	fsub_2d(7,7,11)
-	bif_16b(12,24,25)
-	bif_16b(13,24,25)
-	bif_16b(14,24,25)
-	bif_16b(15,24,25)
-	fmul_2d(4,4,12)
-	fmul_2d(5,5,13)
-	fmul_2d(6,6,14)
-	fmul_2d(7,7,15)
-	cmgt_2d(8,23,0)
-	cmgt_2d(9,23,1)
-	cmgt_2d(10,23,2)
-	cmgt_2d(11,23,3)
-	fcmgt_2d(12,4,27)
-	fcmgt_2d(13,5,27)
-	fcmgt_2d(14,6,27)
-	fcmgt_2d(15,7,27)
-	fcmgt_2d(4,27,4)
-	fcmgt_2d(5,27,5)
-	fcmgt_2d(6,27,6)
-	fcmgt_2d(7,27,7)
-	sub_2d(16,0,26)
-	sub_2d(17,1,26)
-	sub_2d(18,2,26)
-	sub_2d(19,3,26)
-	bif_16b(16,0,4)
-	bif_16b(17,1,5)
-	bif_16b(18,2,6)
-	bif_16b(19,3,7)
-	add_2d(4,0,26)
-	add_2d(5,1,26)
-	add_2d(6,2,26)
-	add_2d(7,3,26)
-	bif_16b(4,0,12)
-	bif_16b(5,1,13)
-	bif_16b(6,2,14)
-	bif_16b(7,3,15)
-	bit_16b(4,16,8)
-	bit_16b(5,17,9)
-	bit_16b(6,18,10)
-	bit_16b(7,19,11)
-	fcmeq_2d(8,0,0)
-	fcmeq_2d(9,1,1)
-	fcmeq_2d(10,2,2)
-	fcmeq_2d(11,3,3)
-	bit_16b(0,4,8)
-	bit_16b(1,5,9)
-	bit_16b(2,6,10)
-	bit_16b(3,7,11)
-	fcmeq_2d(4,0,0)
-	fcmeq_2d(5,1,1)
-	and_16b(4,4,5)
-	mvn_16b(4,4)
-	fcmeq_2d(5,2,2)
-	fcmeq_2d(6,3,3)
-	and_16b(5,5,6)
-	mvn_16b(5,5)
-	orr_16b(4,4,5)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+fabs_2d(8,0)
+fabs_2d(9,1)
+fabs_2d(10,2)
+fabs_2d(11,3)
+fabs_2d(12,4)
+fabs_2d(13,5)
+fabs_2d(14,6)
+fabs_2d(15,7)
+fcmgt_2d(8,12,8)
+fcmgt_2d(9,13,9)
+fcmgt_2d(10,14,10)
+fcmgt_2d(11,15,11)
+VMOV V0.B16,V12.B16
+bit_16b(12,4,8)
+VMOV V1.B16,V13.B16
+bit_16b(13,5,9)
+VMOV V2.B16,V14.B16
+bit_16b(14,6,10)
+VMOV V3.B16,V15.B16
+bit_16b(15,7,11)
+bit_16b(4,0,8)
+bit_16b(5,1,9)
+bit_16b(6,2,10)
+bit_16b(7,3,11)
+fadd_2d(0,12,4)
+fadd_2d(1,13,5)
+fadd_2d(2,14,6)
+fadd_2d(3,15,7)
+fsub_2d(8,0,12)
+fsub_2d(9,1,13)
+fsub_2d(10,2,14)
+fsub_2d(11,3,15)
+fsub_2d(4,4,8)
+fsub_2d(5,5,9)
+fsub_2d(6,6,10)
+fsub_2d(7,7,11)
+bif_16b(12,24,25)
+bif_16b(13,24,25)
+bif_16b(14,24,25)
+bif_16b(15,24,25)
+fmul_2d(4,4,12)
+fmul_2d(5,5,13)
+fmul_2d(6,6,14)
+fmul_2d(7,7,15)
+cmgt_2d(8,23,0)
+cmgt_2d(9,23,1)
+cmgt_2d(10,23,2)
+cmgt_2d(11,23,3)
+fcmgt_2d(12,4,27)
+fcmgt_2d(13,5,27)
+fcmgt_2d(14,6,27)
+fcmgt_2d(15,7,27)
+fcmgt_2d(4,27,4)
+fcmgt_2d(5,27,5)
+fcmgt_2d(6,27,6)
+fcmgt_2d(7,27,7)
+sub_2d(16,0,26)
+sub_2d(17,1,26)
+sub_2d(18,2,26)
+sub_2d(19,3,26)
+bif_16b(16,0,4)
+bif_16b(17,1,5)
+bif_16b(18,2,6)
+bif_16b(19,3,7)
+add_2d(4,0,26)
+add_2d(5,1,26)
+add_2d(6,2,26)
+add_2d(7,3,26)
+bif_16b(4,0,12)
+bif_16b(5,1,13)
+bif_16b(6,2,14)
+bif_16b(7,3,15)
+bit_16b(4,16,8)
+bit_16b(5,17,9)
+bit_16b(6,18,10)
+bit_16b(7,19,11)
+fcmeq_2d(8,0,0)
+fcmeq_2d(9,1,1)
+fcmeq_2d(10,2,2)
+fcmeq_2d(11,3,3)
+bit_16b(0,4,8)
+bit_16b(1,5,9)
+bit_16b(2,6,10)
+bit_16b(3,7,11)
+fcmeq_2d(4,0,0)
+fcmeq_2d(5,1,1)
+and_16b(4,4,5)
+mvn_16b(4,4)
+fcmeq_2d(5,2,2)
+fcmeq_2d(6,3,3)
+and_16b(5,5,6)
+mvn_16b(5,5)
+orr_16b(4,4,5)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fabs_2d(2,0)
-	fabs_2d(3,1)
-	fcmgt_2d(2,3,2)
-	VMOV V0.B16,V3.B16
-	bit_16b(3,1,2)
-	bit_16b(1,0,2)
-	fadd_2d(0,3,1)
-	fsub_2d(2,0,3)
-	fsub_2d(1,1,2)
-	FMOVQ 32(R12),F2
-	FMOVQ 48(R12),F4
-	bif_16b(3,4,2)
-	fmul_2d(1,1,3)
-	FMOVQ 0(R12),F2
-	cmgt_2d(2,2,0)
-	FMOVQ 0(R12),F3
-	fcmgt_2d(4,1,3)
-	fcmgt_2d(1,3,1)
-	FMOVQ 16(R12),F3
-	sub_2d(5,0,3)
-	bif_16b(5,0,1)
-	add_2d(1,0,3)
-	bif_16b(1,0,4)
-	bit_16b(1,5,2)
-	fcmeq_2d(2,0,0)
-	bit_16b(0,1,2)
-	fcmeq_2d(1,0,0)
-	mvn_16b(2,1)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fabs_2d(2,0)
+fabs_2d(3,1)
+fcmgt_2d(2,3,2)
+VMOV V0.B16,V3.B16
+bit_16b(3,1,2)
+bit_16b(1,0,2)
+fadd_2d(0,3,1)
+fsub_2d(2,0,3)
+fsub_2d(1,1,2)
+FMOVQ 32(R12),F2
+FMOVQ 48(R12),F4
+bif_16b(3,4,2)
+fmul_2d(1,1,3)
+FMOVQ 0(R12),F2
+cmgt_2d(2,2,0)
+FMOVQ 0(R12),F3
+fcmgt_2d(4,1,3)
+fcmgt_2d(1,3,1)
+FMOVQ 16(R12),F3
+sub_2d(5,0,3)
+bif_16b(5,0,1)
+add_2d(1,0,3)
+bif_16b(1,0,4)
+bit_16b(1,5,2)
+fcmeq_2d(2,0,0)
+bit_16b(0,1,2)
+fcmeq_2d(1,0,0)
+mvn_16b(2,1)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 80(R12),F2
-	bif_16b(0,2,1)
-	B usual3
+MOVZ $4,R1
+FMOVQ 80(R12),F2
+bif_16b(0,2,1)
+B usual3
 
 #define SYMBOL AddRoundedF64ToPositiveInf<>
 PAIRS(0,0x0,0x1)

@@ -10,285 +10,297 @@
 #include "macros_arm64.h"
 
 TEXT ·AsinF32NEON(SB),$128-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $AsinF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $AsinF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
+CMP $16,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_4s(4,0)
-	fabs_4s(5,1)
-	fabs_4s(6,2)
-	fabs_4s(7,3)
-	umax_4s(8,4,5)
-	umax_4s(9,6,7)
-	umax_4s(8,8,9)
-	FMOVQ 0(R12),F9
-	cmhi_4s(8,9,8)
-	mvn_16b(8,8)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 16(R12),F8
-	fcmgt_4s(9,4,8)
-	fcmgt_4s(10,5,8)
-	fcmgt_4s(11,6,8)
-	fcmgt_4s(12,7,8)
-	FMOVQ 32(R12),F13
-	FMOVQ 48(R12),F14
-	fmla_4s(14,4,13)
-	FMOVQ 48(R12),F15
-	fmla_4s(15,5,13)
-	FMOVQ 48(R12),F16
-	fmla_4s(16,6,13)
-	FMOVQ 48(R12),F17
-	fmla_4s(17,7,13)
-	fsqrt_4s(13,14)
-	fsqrt_4s(18,15)
-	fsqrt_4s(19,16)
-	fsqrt_4s(20,17)
-	VMOV V4.B16,V21.B16
-	bit_16b(21,13,9)
-	VMOV V5.B16,V22.B16
-	bit_16b(22,18,10)
-	VMOV V6.B16,V23.B16
-	bit_16b(23,19,11)
-	VMOV V7.B16,V24.B16
-	bit_16b(24,20,12)
-	fmul_4s(25,4,4)
-	fmul_4s(26,5,5)
-	fmul_4s(27,6,6)
-	FMOVQ F3,48(R3)
-	fmul_4s(3,7,7)
-	FMOVQ F2,64(R3)
-	FMOVQ 64(R12),F2
-	FMOVQ F1,80(R3)
-	VMOV V8.B16,V1.B16
-	fmla_4s(1,4,2)
-	VMOV V8.B16,V4.B16
-	fmla_4s(4,5,2)
-	VMOV V8.B16,V5.B16
-	fmla_4s(5,6,2)
-	fmla_4s(8,7,2)
-	fcmgt_4s(2,1,25)
-	bit_16b(1,25,2)
-	fcmgt_4s(2,4,26)
-	bit_16b(4,26,2)
-	fcmgt_4s(2,5,27)
-	bit_16b(5,27,2)
-	fcmgt_4s(2,8,3)
-	bit_16b(8,3,2)
-	FMOVQ 80(R12),F2
-	fadd_4s(3,2,13)
-	fadd_4s(6,2,18)
-	fadd_4s(7,2,19)
-	fadd_4s(25,2,20)
-	fsub_4s(26,3,2)
-	fsub_4s(27,6,2)
-	FMOVQ F0,96(R3)
-	fsub_4s(0,7,2)
-	fsub_4s(2,25,2)
-	fmls_4s(14,26,26)
-	fmls_4s(15,27,27)
-	fmls_4s(16,0,0)
-	fmls_4s(17,2,2)
-	FMOVQ 96(R12),F0
-	sub_4s(2,0,13)
-	sub_4s(13,0,18)
-	sub_4s(18,0,19)
-	sub_4s(0,0,20)
-	FMOVQ 112(R12),F19
-	fmla_4s(19,14,2)
-	FMOVQ 112(R12),F2
-	fmla_4s(2,15,13)
-	FMOVQ 112(R12),F13
-	fmla_4s(13,16,18)
-	FMOVQ 112(R12),F14
-	fmla_4s(14,17,0)
-	bif_16b(3,21,9)
-	bif_16b(6,22,10)
-	bif_16b(7,23,11)
-	bif_16b(25,24,12)
-	FMOVQ 128(R12),F0
-	bif_16b(19,0,9)
-	bif_16b(2,0,10)
-	bif_16b(13,0,11)
-	bit_16b(0,14,12)
-	fmul_4s(9,21,1)
-	fmul_4s(10,22,4)
-	fmul_4s(11,23,5)
-	fmul_4s(12,24,8)
-	FMOVQ 144(R12),F14
-	FMOVQ 160(R12),F15
-	fmla_4s(15,14,1)
-	FMOVQ 160(R12),F16
-	fmla_4s(16,14,4)
-	FMOVQ 160(R12),F17
-	fmla_4s(17,14,5)
-	FMOVQ 160(R12),F18
-	fmla_4s(18,14,8)
-	FMOVQ 176(R12),F14
-	fmla_4s(14,15,1)
-	FMOVQ 176(R12),F15
-	fmla_4s(15,16,4)
-	FMOVQ 176(R12),F16
-	fmla_4s(16,17,5)
-	FMOVQ 176(R12),F17
-	fmla_4s(17,18,8)
-	FMOVQ 192(R12),F18
-	fmla_4s(18,14,1)
-	FMOVQ 192(R12),F14
-	fmla_4s(14,15,4)
-	FMOVQ 192(R12),F15
-	fmla_4s(15,16,5)
-	FMOVQ 192(R12),F16
-	fmla_4s(16,17,8)
-	FMOVQ 208(R12),F17
-	fmla_4s(17,18,1)
-	FMOVQ 208(R12),F1
-	fmla_4s(1,14,4)
-	FMOVQ 208(R12),F4
-	fmla_4s(4,15,5)
-	FMOVQ 208(R12),F5
-	fmla_4s(5,16,8)
-	fmla_4s(19,9,17)
-	fmla_4s(2,10,1)
-	fmla_4s(13,11,4)
-	fmla_4s(0,12,5)
-	fadd_4s(1,3,19)
-	fadd_4s(2,6,2)
-	fadd_4s(3,7,13)
-	fadd_4s(0,25,0)
-	FMOVQ 224(R12),F4
-	FMOVQ 96(R3),F5
-	bit_16b(1,5,4)
-	FMOVQ 80(R3),F5
-	bit_16b(2,5,4)
-	FMOVQ 64(R3),F5
-	bit_16b(3,5,4)
-	FMOVQ 48(R3),F5
-	bit_16b(0,5,4)
-	FMOVQ F1,0(R4)
-	FMOVQ F2,16(R4)
-	FMOVQ F3,32(R4)
-	FMOVQ F0,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_4s(4,0)
+fabs_4s(5,1)
+fabs_4s(6,2)
+fabs_4s(7,3)
+umax_4s(8,4,5)
+umax_4s(9,6,7)
+umax_4s(8,8,9)
+FMOVQ 0(R12),F9
+cmhi_4s(8,9,8)
+mvn_16b(8,8)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 16(R12),F8
+fcmgt_4s(9,4,8)
+fcmgt_4s(10,5,8)
+fcmgt_4s(11,6,8)
+fcmgt_4s(12,7,8)
+FMOVQ 32(R12),F13
+FMOVQ 48(R12),F14
+fmla_4s(14,4,13)
+FMOVQ 48(R12),F15
+fmla_4s(15,5,13)
+FMOVQ 48(R12),F16
+fmla_4s(16,6,13)
+FMOVQ 48(R12),F17
+fmla_4s(17,7,13)
+fsqrt_4s(13,14)
+fsqrt_4s(18,15)
+fsqrt_4s(19,16)
+fsqrt_4s(20,17)
+VMOV V4.B16,V21.B16
+bit_16b(21,13,9)
+VMOV V5.B16,V22.B16
+bit_16b(22,18,10)
+VMOV V6.B16,V23.B16
+bit_16b(23,19,11)
+VMOV V7.B16,V24.B16
+bit_16b(24,20,12)
+fmul_4s(25,4,4)
+fmul_4s(26,5,5)
+fmul_4s(27,6,6)
+FMOVQ F3,48(R3)
+fmul_4s(3,7,7)
+FMOVQ F2,64(R3)
+FMOVQ 64(R12),F2
+FMOVQ F1,80(R3)
+VMOV V8.B16,V1.B16
+fmla_4s(1,4,2)
+VMOV V8.B16,V4.B16
+fmla_4s(4,5,2)
+VMOV V8.B16,V5.B16
+fmla_4s(5,6,2)
+fmla_4s(8,7,2)
+fcmgt_4s(2,1,25)
+bit_16b(1,25,2)
+fcmgt_4s(2,4,26)
+bit_16b(4,26,2)
+fcmgt_4s(2,5,27)
+bit_16b(5,27,2)
+fcmgt_4s(2,8,3)
+bit_16b(8,3,2)
+FMOVQ 80(R12),F2
+fadd_4s(3,2,13)
+fadd_4s(6,2,18)
+fadd_4s(7,2,19)
+fadd_4s(25,2,20)
+fsub_4s(26,3,2)
+fsub_4s(27,6,2)
+FMOVQ F0,96(R3)
+fsub_4s(0,7,2)
+fsub_4s(2,25,2)
+fmls_4s(14,26,26)
+fmls_4s(15,27,27)
+fmls_4s(16,0,0)
+fmls_4s(17,2,2)
+FMOVQ 96(R12),F0
+sub_4s(2,0,13)
+sub_4s(13,0,18)
+sub_4s(18,0,19)
+sub_4s(0,0,20)
+FMOVQ 112(R12),F19
+fmla_4s(19,14,2)
+FMOVQ 112(R12),F2
+fmla_4s(2,15,13)
+FMOVQ 112(R12),F13
+fmla_4s(13,16,18)
+FMOVQ 112(R12),F14
+fmla_4s(14,17,0)
+bif_16b(3,21,9)
+bif_16b(6,22,10)
+bif_16b(7,23,11)
+bif_16b(25,24,12)
+FMOVQ 128(R12),F0
+bif_16b(19,0,9)
+bif_16b(2,0,10)
+bif_16b(13,0,11)
+bit_16b(0,14,12)
+fmul_4s(9,21,1)
+fmul_4s(10,22,4)
+fmul_4s(11,23,5)
+fmul_4s(12,24,8)
+FMOVQ 144(R12),F14
+FMOVQ 160(R12),F15
+fmla_4s(15,14,1)
+FMOVQ 160(R12),F16
+fmla_4s(16,14,4)
+FMOVQ 160(R12),F17
+fmla_4s(17,14,5)
+FMOVQ 160(R12),F18
+fmla_4s(18,14,8)
+FMOVQ 176(R12),F14
+fmla_4s(14,15,1)
+FMOVQ 176(R12),F15
+fmla_4s(15,16,4)
+FMOVQ 176(R12),F16
+fmla_4s(16,17,5)
+FMOVQ 176(R12),F17
+fmla_4s(17,18,8)
+FMOVQ 192(R12),F18
+fmla_4s(18,14,1)
+FMOVQ 192(R12),F14
+fmla_4s(14,15,4)
+FMOVQ 192(R12),F15
+fmla_4s(15,16,5)
+FMOVQ 192(R12),F16
+fmla_4s(16,17,8)
+FMOVQ 208(R12),F17
+fmla_4s(17,18,1)
+FMOVQ 208(R12),F1
+fmla_4s(1,14,4)
+FMOVQ 208(R12),F4
+fmla_4s(4,15,5)
+FMOVQ 208(R12),F5
+fmla_4s(5,16,8)
+fmla_4s(19,9,17)
+fmla_4s(2,10,1)
+fmla_4s(13,11,4)
+fmla_4s(0,12,5)
+fadd_4s(1,3,19)
+fadd_4s(2,6,2)
+fadd_4s(3,7,13)
+fadd_4s(0,25,0)
+FMOVQ 224(R12),F4
+FMOVQ 96(R3),F5
+bit_16b(1,5,4)
+FMOVQ 80(R3),F5
+bit_16b(2,5,4)
+FMOVQ 64(R3),F5
+bit_16b(3,5,4)
+FMOVQ 48(R3),F5
+bit_16b(0,5,4)
+FMOVQ F1,0(R4)
+FMOVQ F2,16(R4)
+FMOVQ F3,32(R4)
+FMOVQ F0,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 240(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 240(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 16(R12),F2
-	fcmgt_4s(3,1,2)
-	FMOVQ 32(R12),F4
-	FMOVQ 48(R12),F5
-	fmla_4s(5,1,4)
-	fsqrt_4s(4,5)
-	VMOV V1.B16,V6.B16
-	bit_16b(6,4,3)
-	fmul_4s(7,1,1)
-	FMOVQ 64(R12),F8
-	fmla_4s(2,1,8)
-	fcmgt_4s(8,2,7)
-	bit_16b(2,7,8)
-	FMOVQ 80(R12),F7
-	fadd_4s(8,7,4)
-	fsub_4s(7,8,7)
-	fmls_4s(5,7,7)
-	FMOVQ 96(R12),F7
-	sub_4s(4,7,4)
-	FMOVQ 112(R12),F7
-	fmla_4s(7,5,4)
-	bif_16b(8,6,3)
-	FMOVQ 128(R12),F4
-	bif_16b(7,4,3)
-	fmul_4s(3,6,2)
-	FMOVQ 144(R12),F4
-	FMOVQ 160(R12),F5
-	fmla_4s(5,4,2)
-	FMOVQ 176(R12),F4
-	fmla_4s(4,5,2)
-	FMOVQ 192(R12),F5
-	fmla_4s(5,4,2)
-	FMOVQ 208(R12),F4
-	fmla_4s(4,5,2)
-	fmla_4s(7,3,4)
-	fadd_4s(2,8,7)
-	FMOVQ 224(R12),F3
-	bit_16b(2,0,3)
-	FMOVQ 0(R12),F0
-	cmhi_4s(0,0,1)
-	mvn_16b(0,0)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 16(R12),F2
+fcmgt_4s(3,1,2)
+FMOVQ 32(R12),F4
+FMOVQ 48(R12),F5
+fmla_4s(5,1,4)
+fsqrt_4s(4,5)
+VMOV V1.B16,V6.B16
+bit_16b(6,4,3)
+fmul_4s(7,1,1)
+FMOVQ 64(R12),F8
+fmla_4s(2,1,8)
+fcmgt_4s(8,2,7)
+bit_16b(2,7,8)
+FMOVQ 80(R12),F7
+fadd_4s(8,7,4)
+fsub_4s(7,8,7)
+fmls_4s(5,7,7)
+FMOVQ 96(R12),F7
+sub_4s(4,7,4)
+FMOVQ 112(R12),F7
+fmla_4s(7,5,4)
+bif_16b(8,6,3)
+FMOVQ 128(R12),F4
+bif_16b(7,4,3)
+fmul_4s(3,6,2)
+FMOVQ 144(R12),F4
+FMOVQ 160(R12),F5
+fmla_4s(5,4,2)
+FMOVQ 176(R12),F4
+fmla_4s(4,5,2)
+FMOVQ 192(R12),F5
+fmla_4s(5,4,2)
+FMOVQ 208(R12),F4
+fmla_4s(4,5,2)
+fmla_4s(7,3,4)
+fadd_4s(2,8,7)
+FMOVQ 224(R12),F3
+bit_16b(2,0,3)
+FMOVQ 0(R12),F0
+cmhi_4s(0,0,1)
+mvn_16b(0,0)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 0(R12),F0
-	fcmge_4s(0,0,1)
-	FMOVQ 256(R12),F1
-	bif_16b(2,1,0)
-	B usual3
+MOVZ $4,R1
+FMOVQ 0(R12),F0
+fcmge_4s(0,0,1)
+FMOVQ 256(R12),F1
+bif_16b(2,1,0)
+B usual3
 
 #define SYMBOL AsinF32<>
 PAIRS(0,0x3f8000003f800000,0x3f0000003f000000)
@@ -305,347 +317,359 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$272
 #undef SYMBOL
 
 TEXT ·AsinF64NEON(SB),$144-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $AsinF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $AsinF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
+CMP $8,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_2d(4,0)
-	fabs_2d(5,1)
-	fabs_2d(6,2)
-	fabs_2d(7,3)
-	umax_4s(8,4,5)
-	umax_4s(9,6,7)
-	umax_4s(8,8,9)
-	FMOVQ 0(R12),F9
-	cmhi_2d(8,9,8)
-	mvn_16b(8,8)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 16(R12),F8
-	fcmgt_2d(9,4,8)
-	fcmgt_2d(10,5,8)
-	fcmgt_2d(11,6,8)
-	fcmgt_2d(12,7,8)
-	FMOVQ 32(R12),F13
-	FMOVQ 48(R12),F14
-	fmla_2d(14,4,13)
-	FMOVQ 48(R12),F15
-	fmla_2d(15,5,13)
-	FMOVQ 48(R12),F16
-	fmla_2d(16,6,13)
-	FMOVQ 48(R12),F17
-	fmla_2d(17,7,13)
-	fsqrt_2d(13,14)
-	fsqrt_2d(18,15)
-	fsqrt_2d(19,16)
-	fsqrt_2d(20,17)
-	VMOV V4.B16,V21.B16
-	bit_16b(21,13,9)
-	VMOV V5.B16,V22.B16
-	bit_16b(22,18,10)
-	VMOV V6.B16,V23.B16
-	bit_16b(23,19,11)
-	VMOV V7.B16,V24.B16
-	bit_16b(24,20,12)
-	fmul_2d(25,4,4)
-	fmul_2d(26,5,5)
-	fmul_2d(27,6,6)
-	FMOVQ F3,48(R3)
-	fmul_2d(3,7,7)
-	FMOVQ F2,64(R3)
-	FMOVQ 64(R12),F2
-	FMOVQ F1,80(R3)
-	VMOV V8.B16,V1.B16
-	fmla_2d(1,4,2)
-	VMOV V8.B16,V4.B16
-	fmla_2d(4,5,2)
-	VMOV V8.B16,V5.B16
-	fmla_2d(5,6,2)
-	fmla_2d(8,7,2)
-	fcmgt_2d(2,1,25)
-	bit_16b(1,25,2)
-	fcmgt_2d(2,4,26)
-	bit_16b(4,26,2)
-	fcmgt_2d(2,5,27)
-	bit_16b(5,27,2)
-	fcmgt_2d(2,8,3)
-	bit_16b(8,3,2)
-	FMOVQ 80(R12),F2
-	fadd_2d(3,2,13)
-	fadd_2d(6,2,18)
-	fadd_2d(7,2,19)
-	fadd_2d(25,2,20)
-	fsub_2d(26,3,2)
-	fsub_2d(27,6,2)
-	FMOVQ F0,96(R3)
-	fsub_2d(0,7,2)
-	fsub_2d(2,25,2)
-	fmls_2d(14,26,26)
-	fmls_2d(15,27,27)
-	fmls_2d(16,0,0)
-	fmls_2d(17,2,2)
-	FMOVQ 96(R12),F0
-	sub_2d(2,0,13)
-	sub_2d(13,0,18)
-	sub_2d(18,0,19)
-	sub_2d(0,0,20)
-	FMOVQ 112(R12),F19
-	fmla_2d(19,14,2)
-	FMOVQ 112(R12),F2
-	fmla_2d(2,15,13)
-	FMOVQ 112(R12),F13
-	fmla_2d(13,16,18)
-	FMOVQ 112(R12),F14
-	fmla_2d(14,17,0)
-	bif_16b(3,21,9)
-	bif_16b(6,22,10)
-	bif_16b(7,23,11)
-	bif_16b(25,24,12)
-	FMOVQ 128(R12),F0
-	bif_16b(19,0,9)
-	bif_16b(2,0,10)
-	bif_16b(13,0,11)
-	bit_16b(0,14,12)
-	fmul_2d(9,21,1)
-	fmul_2d(10,22,4)
-	fmul_2d(11,23,5)
-	fmul_2d(12,24,8)
-	fmul_2d(14,1,1)
-	fmul_2d(15,4,4)
-	fmul_2d(16,5,5)
-	fmul_2d(17,8,8)
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F20
-	fmla_2d(20,18,1)
-	FMOVQ 160(R12),F21
-	fmla_2d(21,18,4)
-	FMOVQ 160(R12),F22
-	fmla_2d(22,18,5)
-	FMOVQ 160(R12),F23
-	fmla_2d(23,18,8)
-	FMOVQ 176(R12),F18
-	fmla_2d(20,18,14)
-	fmla_2d(21,18,15)
-	fmla_2d(22,18,16)
-	fmla_2d(23,18,17)
-	FMOVQ 192(R12),F18
-	FMOVQ 208(R12),F24
-	fmla_2d(24,18,1)
-	FMOVQ 208(R12),F26
-	fmla_2d(26,18,4)
-	FMOVQ 208(R12),F27
-	fmla_2d(27,18,5)
-	FMOVQ F25,112(R3)
-	FMOVQ 208(R12),F25
-	fmla_2d(25,18,8)
-	fmla_2d(24,20,14)
-	fmla_2d(26,21,15)
-	fmla_2d(27,22,16)
-	fmla_2d(25,23,17)
-	FMOVQ 224(R12),F18
-	FMOVQ 240(R12),F20
-	fmla_2d(20,18,1)
-	FMOVQ 240(R12),F21
-	fmla_2d(21,18,4)
-	FMOVQ 240(R12),F22
-	fmla_2d(22,18,5)
-	FMOVQ 240(R12),F23
-	fmla_2d(23,18,8)
-	fmla_2d(20,24,14)
-	fmla_2d(21,26,15)
-	fmla_2d(22,27,16)
-	fmla_2d(23,25,17)
-	FMOVQ 256(R12),F18
-	FMOVQ 272(R12),F24
-	fmla_2d(24,18,1)
-	FMOVQ 272(R12),F25
-	fmla_2d(25,18,4)
-	FMOVQ 272(R12),F26
-	fmla_2d(26,18,5)
-	FMOVQ 272(R12),F27
-	fmla_2d(27,18,8)
-	fmla_2d(24,20,14)
-	fmla_2d(25,21,15)
-	fmla_2d(26,22,16)
-	fmla_2d(27,23,17)
-	FMOVQ 288(R12),F18
-	FMOVQ 304(R12),F20
-	fmla_2d(20,18,1)
-	FMOVQ 304(R12),F21
-	fmla_2d(21,18,4)
-	FMOVQ 304(R12),F22
-	fmla_2d(22,18,5)
-	FMOVQ 304(R12),F23
-	fmla_2d(23,18,8)
-	fmla_2d(20,24,14)
-	fmla_2d(21,25,15)
-	fmla_2d(22,26,16)
-	fmla_2d(23,27,17)
-	FMOVQ 320(R12),F14
-	fmla_2d(14,20,1)
-	FMOVQ 320(R12),F1
-	fmla_2d(1,21,4)
-	FMOVQ 320(R12),F4
-	fmla_2d(4,22,5)
-	FMOVQ 320(R12),F5
-	fmla_2d(5,23,8)
-	fmla_2d(19,9,14)
-	fmla_2d(2,10,1)
-	fmla_2d(13,11,4)
-	fmla_2d(0,12,5)
-	fadd_2d(1,3,19)
-	fadd_2d(2,6,2)
-	fadd_2d(3,7,13)
-	FMOVQ 112(R3),F4
-	fadd_2d(0,4,0)
-	FMOVQ 336(R12),F4
-	FMOVQ 96(R3),F5
-	bit_16b(1,5,4)
-	FMOVQ 80(R3),F5
-	bit_16b(2,5,4)
-	FMOVQ 64(R3),F5
-	bit_16b(3,5,4)
-	FMOVQ 48(R3),F5
-	bit_16b(0,5,4)
-	FMOVQ F1,0(R4)
-	FMOVQ F2,16(R4)
-	FMOVQ F3,32(R4)
-	FMOVQ F0,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_2d(4,0)
+fabs_2d(5,1)
+fabs_2d(6,2)
+fabs_2d(7,3)
+umax_4s(8,4,5)
+umax_4s(9,6,7)
+umax_4s(8,8,9)
+FMOVQ 0(R12),F9
+cmhi_2d(8,9,8)
+mvn_16b(8,8)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 16(R12),F8
+fcmgt_2d(9,4,8)
+fcmgt_2d(10,5,8)
+fcmgt_2d(11,6,8)
+fcmgt_2d(12,7,8)
+FMOVQ 32(R12),F13
+FMOVQ 48(R12),F14
+fmla_2d(14,4,13)
+FMOVQ 48(R12),F15
+fmla_2d(15,5,13)
+FMOVQ 48(R12),F16
+fmla_2d(16,6,13)
+FMOVQ 48(R12),F17
+fmla_2d(17,7,13)
+fsqrt_2d(13,14)
+fsqrt_2d(18,15)
+fsqrt_2d(19,16)
+fsqrt_2d(20,17)
+VMOV V4.B16,V21.B16
+bit_16b(21,13,9)
+VMOV V5.B16,V22.B16
+bit_16b(22,18,10)
+VMOV V6.B16,V23.B16
+bit_16b(23,19,11)
+VMOV V7.B16,V24.B16
+bit_16b(24,20,12)
+fmul_2d(25,4,4)
+fmul_2d(26,5,5)
+fmul_2d(27,6,6)
+FMOVQ F3,48(R3)
+fmul_2d(3,7,7)
+FMOVQ F2,64(R3)
+FMOVQ 64(R12),F2
+FMOVQ F1,80(R3)
+VMOV V8.B16,V1.B16
+fmla_2d(1,4,2)
+VMOV V8.B16,V4.B16
+fmla_2d(4,5,2)
+VMOV V8.B16,V5.B16
+fmla_2d(5,6,2)
+fmla_2d(8,7,2)
+fcmgt_2d(2,1,25)
+bit_16b(1,25,2)
+fcmgt_2d(2,4,26)
+bit_16b(4,26,2)
+fcmgt_2d(2,5,27)
+bit_16b(5,27,2)
+fcmgt_2d(2,8,3)
+bit_16b(8,3,2)
+FMOVQ 80(R12),F2
+fadd_2d(3,2,13)
+fadd_2d(6,2,18)
+fadd_2d(7,2,19)
+fadd_2d(25,2,20)
+fsub_2d(26,3,2)
+fsub_2d(27,6,2)
+FMOVQ F0,96(R3)
+fsub_2d(0,7,2)
+fsub_2d(2,25,2)
+fmls_2d(14,26,26)
+fmls_2d(15,27,27)
+fmls_2d(16,0,0)
+fmls_2d(17,2,2)
+FMOVQ 96(R12),F0
+sub_2d(2,0,13)
+sub_2d(13,0,18)
+sub_2d(18,0,19)
+sub_2d(0,0,20)
+FMOVQ 112(R12),F19
+fmla_2d(19,14,2)
+FMOVQ 112(R12),F2
+fmla_2d(2,15,13)
+FMOVQ 112(R12),F13
+fmla_2d(13,16,18)
+FMOVQ 112(R12),F14
+fmla_2d(14,17,0)
+bif_16b(3,21,9)
+bif_16b(6,22,10)
+bif_16b(7,23,11)
+bif_16b(25,24,12)
+FMOVQ 128(R12),F0
+bif_16b(19,0,9)
+bif_16b(2,0,10)
+bif_16b(13,0,11)
+bit_16b(0,14,12)
+fmul_2d(9,21,1)
+fmul_2d(10,22,4)
+fmul_2d(11,23,5)
+fmul_2d(12,24,8)
+fmul_2d(14,1,1)
+fmul_2d(15,4,4)
+fmul_2d(16,5,5)
+fmul_2d(17,8,8)
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F20
+fmla_2d(20,18,1)
+FMOVQ 160(R12),F21
+fmla_2d(21,18,4)
+FMOVQ 160(R12),F22
+fmla_2d(22,18,5)
+FMOVQ 160(R12),F23
+fmla_2d(23,18,8)
+FMOVQ 176(R12),F18
+fmla_2d(20,18,14)
+fmla_2d(21,18,15)
+fmla_2d(22,18,16)
+fmla_2d(23,18,17)
+FMOVQ 192(R12),F18
+FMOVQ 208(R12),F24
+fmla_2d(24,18,1)
+FMOVQ 208(R12),F26
+fmla_2d(26,18,4)
+FMOVQ 208(R12),F27
+fmla_2d(27,18,5)
+FMOVQ F25,112(R3)
+FMOVQ 208(R12),F25
+fmla_2d(25,18,8)
+fmla_2d(24,20,14)
+fmla_2d(26,21,15)
+fmla_2d(27,22,16)
+fmla_2d(25,23,17)
+FMOVQ 224(R12),F18
+FMOVQ 240(R12),F20
+fmla_2d(20,18,1)
+FMOVQ 240(R12),F21
+fmla_2d(21,18,4)
+FMOVQ 240(R12),F22
+fmla_2d(22,18,5)
+FMOVQ 240(R12),F23
+fmla_2d(23,18,8)
+fmla_2d(20,24,14)
+fmla_2d(21,26,15)
+fmla_2d(22,27,16)
+fmla_2d(23,25,17)
+FMOVQ 256(R12),F18
+FMOVQ 272(R12),F24
+fmla_2d(24,18,1)
+FMOVQ 272(R12),F25
+fmla_2d(25,18,4)
+FMOVQ 272(R12),F26
+fmla_2d(26,18,5)
+FMOVQ 272(R12),F27
+fmla_2d(27,18,8)
+fmla_2d(24,20,14)
+fmla_2d(25,21,15)
+fmla_2d(26,22,16)
+fmla_2d(27,23,17)
+FMOVQ 288(R12),F18
+FMOVQ 304(R12),F20
+fmla_2d(20,18,1)
+FMOVQ 304(R12),F21
+fmla_2d(21,18,4)
+FMOVQ 304(R12),F22
+fmla_2d(22,18,5)
+FMOVQ 304(R12),F23
+fmla_2d(23,18,8)
+fmla_2d(20,24,14)
+fmla_2d(21,25,15)
+fmla_2d(22,26,16)
+fmla_2d(23,27,17)
+FMOVQ 320(R12),F14
+fmla_2d(14,20,1)
+FMOVQ 320(R12),F1
+fmla_2d(1,21,4)
+FMOVQ 320(R12),F4
+fmla_2d(4,22,5)
+FMOVQ 320(R12),F5
+fmla_2d(5,23,8)
+fmla_2d(19,9,14)
+fmla_2d(2,10,1)
+fmla_2d(13,11,4)
+fmla_2d(0,12,5)
+fadd_2d(1,3,19)
+fadd_2d(2,6,2)
+fadd_2d(3,7,13)
+FMOVQ 112(R3),F4
+fadd_2d(0,4,0)
+FMOVQ 336(R12),F4
+FMOVQ 96(R3),F5
+bit_16b(1,5,4)
+FMOVQ 80(R3),F5
+bit_16b(2,5,4)
+FMOVQ 64(R3),F5
+bit_16b(3,5,4)
+FMOVQ 48(R3),F5
+bit_16b(0,5,4)
+FMOVQ F1,0(R4)
+FMOVQ F2,16(R4)
+FMOVQ F3,32(R4)
+FMOVQ F0,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 352(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 352(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	FMOVQ 16(R12),F2
-	fcmgt_2d(3,1,2)
-	FMOVQ 32(R12),F4
-	FMOVQ 48(R12),F5
-	fmla_2d(5,1,4)
-	fsqrt_2d(4,5)
-	VMOV V1.B16,V6.B16
-	bit_16b(6,4,3)
-	fmul_2d(7,1,1)
-	FMOVQ 64(R12),F8
-	fmla_2d(2,1,8)
-	fcmgt_2d(8,2,7)
-	bit_16b(2,7,8)
-	FMOVQ 80(R12),F7
-	fadd_2d(8,7,4)
-	fsub_2d(7,8,7)
-	fmls_2d(5,7,7)
-	FMOVQ 96(R12),F7
-	sub_2d(4,7,4)
-	FMOVQ 112(R12),F7
-	fmla_2d(7,5,4)
-	bif_16b(8,6,3)
-	FMOVQ 128(R12),F4
-	bif_16b(7,4,3)
-	fmul_2d(3,6,2)
-	fmul_2d(4,2,2)
-	FMOVQ 144(R12),F5
-	FMOVQ 160(R12),F6
-	fmla_2d(6,5,2)
-	FMOVQ 176(R12),F5
-	fmla_2d(6,5,4)
-	FMOVQ 192(R12),F5
-	FMOVQ 208(R12),F9
-	fmla_2d(9,5,2)
-	fmla_2d(9,6,4)
-	FMOVQ 224(R12),F5
-	FMOVQ 240(R12),F6
-	fmla_2d(6,5,2)
-	fmla_2d(6,9,4)
-	FMOVQ 256(R12),F5
-	FMOVQ 272(R12),F9
-	fmla_2d(9,5,2)
-	fmla_2d(9,6,4)
-	FMOVQ 288(R12),F5
-	FMOVQ 304(R12),F6
-	fmla_2d(6,5,2)
-	fmla_2d(6,9,4)
-	FMOVQ 320(R12),F4
-	fmla_2d(4,6,2)
-	fmla_2d(7,3,4)
-	fadd_2d(2,8,7)
-	FMOVQ 336(R12),F3
-	bit_16b(2,0,3)
-	FMOVQ 0(R12),F0
-	cmhi_2d(0,0,1)
-	mvn_16b(0,0)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+FMOVQ 16(R12),F2
+fcmgt_2d(3,1,2)
+FMOVQ 32(R12),F4
+FMOVQ 48(R12),F5
+fmla_2d(5,1,4)
+fsqrt_2d(4,5)
+VMOV V1.B16,V6.B16
+bit_16b(6,4,3)
+fmul_2d(7,1,1)
+FMOVQ 64(R12),F8
+fmla_2d(2,1,8)
+fcmgt_2d(8,2,7)
+bit_16b(2,7,8)
+FMOVQ 80(R12),F7
+fadd_2d(8,7,4)
+fsub_2d(7,8,7)
+fmls_2d(5,7,7)
+FMOVQ 96(R12),F7
+sub_2d(4,7,4)
+FMOVQ 112(R12),F7
+fmla_2d(7,5,4)
+bif_16b(8,6,3)
+FMOVQ 128(R12),F4
+bif_16b(7,4,3)
+fmul_2d(3,6,2)
+fmul_2d(4,2,2)
+FMOVQ 144(R12),F5
+FMOVQ 160(R12),F6
+fmla_2d(6,5,2)
+FMOVQ 176(R12),F5
+fmla_2d(6,5,4)
+FMOVQ 192(R12),F5
+FMOVQ 208(R12),F9
+fmla_2d(9,5,2)
+fmla_2d(9,6,4)
+FMOVQ 224(R12),F5
+FMOVQ 240(R12),F6
+fmla_2d(6,5,2)
+fmla_2d(6,9,4)
+FMOVQ 256(R12),F5
+FMOVQ 272(R12),F9
+fmla_2d(9,5,2)
+fmla_2d(9,6,4)
+FMOVQ 288(R12),F5
+FMOVQ 304(R12),F6
+fmla_2d(6,5,2)
+fmla_2d(6,9,4)
+FMOVQ 320(R12),F4
+fmla_2d(4,6,2)
+fmla_2d(7,3,4)
+fadd_2d(2,8,7)
+FMOVQ 336(R12),F3
+bit_16b(2,0,3)
+FMOVQ 0(R12),F0
+cmhi_2d(0,0,1)
+mvn_16b(0,0)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 0(R12),F0
-	fcmge_2d(0,0,1)
-	FMOVQ 368(R12),F1
-	bif_16b(2,1,0)
-	B usual3
+MOVZ $4,R1
+FMOVQ 0(R12),F0
+fcmge_2d(0,0,1)
+FMOVQ 368(R12),F1
+bif_16b(2,1,0)
+B usual3
 
 #define SYMBOL AsinF64<>
 PAIRS(0,0x3ff0000000000000,0x3fe0000000000000)

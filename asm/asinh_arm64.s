@@ -10,339 +10,355 @@
 #include "macros_arm64.h"
 
 TEXT ·AsinhF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $AsinhF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $AsinhF32<>(SB),R12
+
 blocks:
-	CMP $12,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
+CMP $12,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	fabs_4s(3,0)
-	fabs_4s(4,1)
-	fabs_4s(5,2)
-	umax_4s(6,4,5)
-	umax_4s(6,3,6)
-	FMOVQ 80(R12),F7
-	cmhi_4s(6,7,6)
-	mvn_16b(6,6)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V27.B16,V6.B16
-	fmla_4s(6,3,3)
-	VMOV V27.B16,V7.B16
-	fmla_4s(7,4,4)
-	VMOV V27.B16,V8.B16
-	fmla_4s(8,5,5)
-	fsqrt_4s(6,6)
-	fsqrt_4s(7,7)
-	fsqrt_4s(8,8)
-	VMOV V27.B16,V9.B16
-	fmls_4s(9,6,6)
-	VMOV V27.B16,V10.B16
-	fmls_4s(10,7,7)
-	VMOV V27.B16,V11.B16
-	fmls_4s(11,8,8)
-	fmla_4s(9,3,3)
-	fmla_4s(10,4,4)
-	fmla_4s(11,5,5)
-	sub_4s(12,26,6)
-	sub_4s(13,26,7)
-	sub_4s(14,26,8)
-	fadd_4s(15,6,3)
-	fadd_4s(16,7,4)
-	fadd_4s(17,8,5)
-	fsub_4s(6,6,15)
-	fsub_4s(7,7,16)
-	fsub_4s(8,8,17)
-	fadd_4s(3,6,3)
-	fadd_4s(4,7,4)
-	fadd_4s(5,8,5)
-	fmla_4s(3,9,12)
-	fmla_4s(4,10,13)
-	fmla_4s(5,11,14)
-	add_4s(6,15,25)
-	add_4s(7,16,25)
-	add_4s(8,17,25)
-	fabs_4s(9,6)
-	ushr_4s(9,9,23)
-	sub_4s(9,9,24)
-	scvtf_4s(9,9)
-	fabs_4s(10,7)
-	ushr_4s(10,10,23)
-	sub_4s(10,10,24)
-	scvtf_4s(10,10)
-	fabs_4s(11,8)
-	ushr_4s(11,11,23)
-	sub_4s(11,11,24)
-	scvtf_4s(11,11)
-	ushr_4s(12,6,19)
-	ushr_4s(13,7,19)
-	ushr_4s(14,8,19)
-	and_16b(12,12,23)
-	FMOVQ 96(R12),F18
-	mul_4s(12,12,18)
-	FMOVQ 112(R12),F19
-	orr_16b(12,12,19)
-	ADD $128,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
-	and_16b(13,13,23)
-	mul_4s(13,13,18)
-	orr_16b(13,13,19)
-	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
-	and_16b(14,14,23)
-	mul_4s(14,14,18)
-	orr_16b(14,14,19)
-	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
-	FMOVQ 192(R12),F19
-	and_16b(6,6,19)
-	and_16b(7,7,19)
-	and_16b(8,8,19)
-	sub_4s(6,20,6)
-	sub_4s(7,21,7)
-	sub_4s(8,18,8)
-	FMOVQ 208(R12),F18
-	fmla_4s(18,15,6)
-	FMOVQ 208(R12),F15
-	fmla_4s(15,16,7)
-	FMOVQ 208(R12),F16
-	fmla_4s(16,17,8)
-	ADD $224,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
-	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
-	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
-	ADD $288,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
-	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
-	FMOVQ 352(R12),F21
-	fmla_4s(17,9,21)
-	fmla_4s(19,10,21)
-	fmla_4s(20,11,21)
-	FMOVQ 368(R12),F21
-	fmla_4s(12,9,21)
-	fmla_4s(13,10,21)
-	fmla_4s(14,11,21)
-	VMOV V18.B16,V9.B16
-	fmla_4s(9,3,6)
-	VMOV V15.B16,V10.B16
-	fmla_4s(10,4,7)
-	VMOV V16.B16,V11.B16
-	fmla_4s(11,5,8)
-	fmla_4s(12,3,6)
-	fmla_4s(13,4,7)
-	fmla_4s(14,5,8)
-	FMOVQ 384(R12),F3
-	FMOVQ 400(R12),F4
-	fmla_4s(4,3,9)
-	FMOVQ 400(R12),F5
-	fmla_4s(5,3,10)
-	FMOVQ 400(R12),F6
-	fmla_4s(6,3,11)
-	FMOVQ 416(R12),F3
-	fmla_4s(3,4,9)
-	FMOVQ 416(R12),F4
-	fmla_4s(4,5,10)
-	FMOVQ 416(R12),F5
-	fmla_4s(5,6,11)
-	FMOVQ 432(R12),F6
-	fmla_4s(6,3,9)
-	FMOVQ 432(R12),F3
-	fmla_4s(3,4,10)
-	FMOVQ 432(R12),F4
-	fmla_4s(4,5,11)
-	fmul_4s(5,9,9)
-	fmul_4s(7,10,10)
-	fmul_4s(8,11,11)
-	fmla_4s(12,5,6)
-	fmla_4s(13,7,3)
-	fmla_4s(14,8,4)
-	fadd_4s(3,18,12)
-	fadd_4s(4,15,13)
-	fadd_4s(5,16,14)
-	fadd_4s(3,17,3)
-	fadd_4s(4,19,4)
-	fadd_4s(5,20,5)
-	FMOVQ 448(R12),F6
-	bit_16b(3,0,6)
-	bit_16b(4,1,6)
-	bit_16b(5,2,6)
-	FMOVQ F3,0(R4)
-	FMOVQ F4,16(R4)
-	FMOVQ F5,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+fabs_4s(3,0)
+fabs_4s(4,1)
+fabs_4s(5,2)
+umax_4s(6,4,5)
+umax_4s(6,3,6)
+FMOVQ 80(R12),F7
+cmhi_4s(6,7,6)
+mvn_16b(6,6)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V27.B16,V6.B16
+fmla_4s(6,3,3)
+VMOV V27.B16,V7.B16
+fmla_4s(7,4,4)
+VMOV V27.B16,V8.B16
+fmla_4s(8,5,5)
+fsqrt_4s(6,6)
+fsqrt_4s(7,7)
+fsqrt_4s(8,8)
+VMOV V27.B16,V9.B16
+fmls_4s(9,6,6)
+VMOV V27.B16,V10.B16
+fmls_4s(10,7,7)
+VMOV V27.B16,V11.B16
+fmls_4s(11,8,8)
+fmla_4s(9,3,3)
+fmla_4s(10,4,4)
+fmla_4s(11,5,5)
+sub_4s(12,26,6)
+sub_4s(13,26,7)
+sub_4s(14,26,8)
+fadd_4s(15,6,3)
+fadd_4s(16,7,4)
+fadd_4s(17,8,5)
+fsub_4s(6,6,15)
+fsub_4s(7,7,16)
+fsub_4s(8,8,17)
+fadd_4s(3,6,3)
+fadd_4s(4,7,4)
+fadd_4s(5,8,5)
+fmla_4s(3,9,12)
+fmla_4s(4,10,13)
+fmla_4s(5,11,14)
+add_4s(6,15,25)
+add_4s(7,16,25)
+add_4s(8,17,25)
+fabs_4s(9,6)
+ushr_4s(9,9,23)
+sub_4s(9,9,24)
+scvtf_4s(9,9)
+fabs_4s(10,7)
+ushr_4s(10,10,23)
+sub_4s(10,10,24)
+scvtf_4s(10,10)
+fabs_4s(11,8)
+ushr_4s(11,11,23)
+sub_4s(11,11,24)
+scvtf_4s(11,11)
+ushr_4s(12,6,19)
+ushr_4s(13,7,19)
+ushr_4s(14,8,19)
+and_16b(12,12,23)
+FMOVQ 96(R12),F18
+mul_4s(12,12,18)
+FMOVQ 112(R12),F19
+orr_16b(12,12,19)
+ADD $128,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
+and_16b(13,13,23)
+mul_4s(13,13,18)
+orr_16b(13,13,19)
+VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
+and_16b(14,14,23)
+mul_4s(14,14,18)
+orr_16b(14,14,19)
+VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+FMOVQ 192(R12),F19
+and_16b(6,6,19)
+and_16b(7,7,19)
+and_16b(8,8,19)
+sub_4s(6,20,6)
+sub_4s(7,21,7)
+sub_4s(8,18,8)
+FMOVQ 208(R12),F18
+fmla_4s(18,15,6)
+FMOVQ 208(R12),F15
+fmla_4s(15,16,7)
+FMOVQ 208(R12),F16
+fmla_4s(16,17,8)
+ADD $224,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
+VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
+ADD $288,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+FMOVQ 352(R12),F21
+fmla_4s(17,9,21)
+fmla_4s(19,10,21)
+fmla_4s(20,11,21)
+FMOVQ 368(R12),F21
+fmla_4s(12,9,21)
+fmla_4s(13,10,21)
+fmla_4s(14,11,21)
+VMOV V18.B16,V9.B16
+fmla_4s(9,3,6)
+VMOV V15.B16,V10.B16
+fmla_4s(10,4,7)
+VMOV V16.B16,V11.B16
+fmla_4s(11,5,8)
+fmla_4s(12,3,6)
+fmla_4s(13,4,7)
+fmla_4s(14,5,8)
+FMOVQ 384(R12),F3
+FMOVQ 400(R12),F4
+fmla_4s(4,3,9)
+FMOVQ 400(R12),F5
+fmla_4s(5,3,10)
+FMOVQ 400(R12),F6
+fmla_4s(6,3,11)
+FMOVQ 416(R12),F3
+fmla_4s(3,4,9)
+FMOVQ 416(R12),F4
+fmla_4s(4,5,10)
+FMOVQ 416(R12),F5
+fmla_4s(5,6,11)
+FMOVQ 432(R12),F6
+fmla_4s(6,3,9)
+FMOVQ 432(R12),F3
+fmla_4s(3,4,10)
+FMOVQ 432(R12),F4
+fmla_4s(4,5,11)
+fmul_4s(5,9,9)
+fmul_4s(7,10,10)
+fmul_4s(8,11,11)
+fmla_4s(12,5,6)
+fmla_4s(13,7,3)
+fmla_4s(14,8,4)
+fadd_4s(3,18,12)
+fadd_4s(4,15,13)
+fadd_4s(5,16,14)
+fadd_4s(3,17,3)
+fadd_4s(4,19,4)
+fadd_4s(5,20,5)
+FMOVQ 448(R12),F6
+bit_16b(3,0,6)
+bit_16b(4,1,6)
+bit_16b(5,2,6)
+FMOVQ F3,0(R4)
+FMOVQ F4,16(R4)
+FMOVQ F5,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	SUB $12,R0,R0
-	CMP $12,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+SUB $12,R0,R0
+CMP $12,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 464(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 464(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 0(R12),F2
-	fmla_4s(2,1,1)
-	fsqrt_4s(2,2)
-	FMOVQ 0(R12),F3
-	fmls_4s(3,2,2)
-	fmla_4s(3,1,1)
-	FMOVQ 16(R12),F4
-	sub_4s(4,4,2)
-	fadd_4s(5,2,1)
-	fsub_4s(2,2,5)
-	fadd_4s(2,2,1)
-	fmla_4s(2,3,4)
-	FMOVQ 80(R12),F3
-	cmhi_4s(3,3,1)
-	mvn_16b(4,3)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 0(R12),F2
+fmla_4s(2,1,1)
+fsqrt_4s(2,2)
+FMOVQ 0(R12),F3
+fmls_4s(3,2,2)
+fmla_4s(3,1,1)
+FMOVQ 16(R12),F4
+sub_4s(4,4,2)
+fadd_4s(5,2,1)
+fsub_4s(2,2,5)
+fadd_4s(2,2,1)
+fmla_4s(2,3,4)
+FMOVQ 80(R12),F3
+cmhi_4s(3,3,1)
+mvn_16b(4,3)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 32(R12),F6
-	add_4s(6,5,6)
-	fabs_4s(7,6)
-	ushr_4s(7,7,23)
-	FMOVQ 48(R12),F8
-	sub_4s(7,7,8)
-	scvtf_4s(7,7)
-	ushr_4s(8,6,19)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 32(R12),F6
+add_4s(6,5,6)
+fabs_4s(7,6)
+ushr_4s(7,7,23)
+FMOVQ 48(R12),F8
+sub_4s(7,7,8)
+scvtf_4s(7,7)
+ushr_4s(8,6,19)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 64(R12),F9
-	and_16b(8,8,9)
-	FMOVQ 96(R12),F9
-	mul_4s(8,8,9)
-	FMOVQ 112(R12),F9
-	orr_16b(8,8,9)
-	ADD $128,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	FMOVQ 192(R12),F10
-	and_16b(6,6,10)
-	sub_4s(6,9,6)
-	FMOVQ 208(R12),F9
-	fmla_4s(9,5,6)
-	ADD $224,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
-	ADD $288,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	FMOVQ 352(R12),F10
-	fmla_4s(5,7,10)
-	FMOVQ 368(R12),F10
-	fmla_4s(8,7,10)
-	VMOV V9.B16,V7.B16
-	fmla_4s(7,2,6)
-	fmla_4s(8,2,6)
-	FMOVQ 384(R12),F2
-	FMOVQ 400(R12),F6
-	fmla_4s(6,2,7)
-	FMOVQ 416(R12),F2
-	fmla_4s(2,6,7)
-	FMOVQ 432(R12),F6
-	fmla_4s(6,2,7)
-	fmul_4s(2,7,7)
-	fmla_4s(8,2,6)
-	fadd_4s(2,9,8)
-	fadd_4s(2,5,2)
-	FMOVQ 448(R12),F5
-	bit_16b(2,0,5)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 64(R12),F9
+and_16b(8,8,9)
+FMOVQ 96(R12),F9
+mul_4s(8,8,9)
+FMOVQ 112(R12),F9
+orr_16b(8,8,9)
+ADD $128,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+FMOVQ 192(R12),F10
+and_16b(6,6,10)
+sub_4s(6,9,6)
+FMOVQ 208(R12),F9
+fmla_4s(9,5,6)
+ADD $224,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+ADD $288,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+FMOVQ 352(R12),F10
+fmla_4s(5,7,10)
+FMOVQ 368(R12),F10
+fmla_4s(8,7,10)
+VMOV V9.B16,V7.B16
+fmla_4s(7,2,6)
+fmla_4s(8,2,6)
+FMOVQ 384(R12),F2
+FMOVQ 400(R12),F6
+fmla_4s(6,2,7)
+FMOVQ 416(R12),F2
+fmla_4s(2,6,7)
+FMOVQ 432(R12),F6
+fmla_4s(6,2,7)
+fmul_4s(2,7,7)
+fmla_4s(8,2,6)
+fadd_4s(2,9,8)
+fadd_4s(2,5,2)
+FMOVQ 448(R12),F5
+bit_16b(2,0,5)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy8:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy8
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy8
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	FMOVQ 480(R12),F6
-	fmul_4s(6,1,6)
-	bit_16b(6,5,3)
-	FMOVQ 496(R12),F5
-	bif_16b(2,5,3)
-	VMOV V6.B16,V5.B16
-	B usual3
+MOVZ $3,R1
+FMOVQ 480(R12),F6
+fmul_4s(6,1,6)
+bit_16b(6,5,3)
+FMOVQ 496(R12),F5
+bif_16b(2,5,3)
+VMOV V6.B16,V5.B16
+B usual3
+
 rare4:
-	MOVZ $3,R1
-	FMOVQ 512(R12),F9
-	fadd_4s(9,7,9)
-	bit_16b(9,7,3)
-	VMOV V9.B16,V7.B16
-	B usual5
+MOVZ $3,R1
+FMOVQ 512(R12),F9
+fadd_4s(9,7,9)
+bit_16b(9,7,3)
+VMOV V9.B16,V7.B16
+B usual5
+
 rare6:
-	MOVZ $3,R1
-	FMOVQ 192(R12),F4
-	fcmgt_4s(1,4,1)
-	fcmeq_4s(4,0,0)
-	FMOVQ 528(R12),F5
-	bif_16b(0,5,4)
-	bit_16b(0,2,1)
-	bit_16b(0,2,3)
-	VMOV V0.B16,V2.B16
-	B usual7
+MOVZ $3,R1
+FMOVQ 192(R12),F4
+fcmgt_4s(1,4,1)
+fcmeq_4s(4,0,0)
+FMOVQ 528(R12),F5
+bif_16b(0,5,4)
+bit_16b(0,2,1)
+bit_16b(0,2,3)
+VMOV V0.B16,V2.B16
+B usual7
 
 #define SYMBOL AsinhF32<>
 PAIRS(0,0x3f8000003f800000,0x7e8000007e800000)
@@ -366,376 +382,392 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$544
 #undef SYMBOL
 
 TEXT ·AsinhF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $AsinhF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $AsinhF64<>(SB),R12
+
 blocks:
-	CMP $6,R0
-	BLT singles
+CMP $6,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	fabs_2d(3,0)
-	fabs_2d(4,1)
-	fabs_2d(5,2)
-	umax_4s(6,4,5)
-	umax_4s(6,3,6)
-	FMOVQ 0(R12),F7
-	cmhi_2d(6,7,6)
-	mvn_16b(6,6)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 16(R12),F6
-	fmla_2d(6,3,3)
-	FMOVQ 16(R12),F7
-	fmla_2d(7,4,4)
-	FMOVQ 16(R12),F8
-	fmla_2d(8,5,5)
-	fsqrt_2d(6,6)
-	fsqrt_2d(7,7)
-	fsqrt_2d(8,8)
-	FMOVQ 16(R12),F9
-	fmls_2d(9,6,6)
-	FMOVQ 16(R12),F10
-	fmls_2d(10,7,7)
-	FMOVQ 16(R12),F11
-	fmls_2d(11,8,8)
-	fmla_2d(9,3,3)
-	fmla_2d(10,4,4)
-	fmla_2d(11,5,5)
-	FMOVQ 32(R12),F12
-	sub_2d(13,12,6)
-	sub_2d(14,12,7)
-	sub_2d(12,12,8)
-	fadd_2d(15,6,3)
-	fadd_2d(16,7,4)
-	fadd_2d(17,8,5)
-	fsub_2d(6,6,15)
-	fsub_2d(7,7,16)
-	fsub_2d(8,8,17)
-	fadd_2d(3,6,3)
-	fadd_2d(4,7,4)
-	fadd_2d(5,8,5)
-	fmla_2d(3,9,13)
-	fmla_2d(4,10,14)
-	fmla_2d(5,11,12)
-	FMOVQ 48(R12),F6
-	add_2d(7,15,6)
-	add_2d(8,16,6)
-	add_2d(6,17,6)
-	fabs_2d(9,7)
-	ushr_2d(9,9,52)
-	FMOVQ 64(R12),F10
-	sub_2d(9,9,10)
-	scvtf_2d(9,9)
-	fabs_2d(11,8)
-	ushr_2d(11,11,52)
-	sub_2d(11,11,10)
-	scvtf_2d(11,11)
-	fabs_2d(12,6)
-	ushr_2d(12,12,52)
-	sub_2d(10,12,10)
-	scvtf_2d(10,10)
-	ushr_2d(12,7,48)
-	ushr_2d(13,8,48)
-	ushr_2d(14,6,48)
-	shl_2d(12,12,4)
-	FMOVQ 80(R12),F18
-	and_16b(12,12,18)
-	VMOV V12.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 96(R19),F19
-	VMOV V12.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 96(R20),F20
-	zip1_2d(21,19,20)
-	shl_2d(13,13,4)
-	and_16b(13,13,18)
-	VMOV V13.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 96(R21),F22
-	VMOV V13.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 96(R22),F23
-	zip1_2d(24,22,23)
-	shl_2d(14,14,4)
-	and_16b(14,14,18)
-	VMOV V14.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 96(R23),F18
-	VMOV V14.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 96(R24),F25
-	zip1_2d(26,18,25)
-	FMOVQ 352(R12),F27
-	and_16b(7,7,27)
-	and_16b(8,8,27)
-	and_16b(6,6,27)
-	sub_2d(7,21,7)
-	sub_2d(8,24,8)
-	sub_2d(6,26,6)
-	FMOVQ 368(R12),F21
-	fmla_2d(21,15,7)
-	FMOVQ 368(R12),F15
-	fmla_2d(15,16,8)
-	FMOVQ 368(R12),F16
-	fmla_2d(16,17,6)
-	zip2_2d(17,19,20)
-	zip2_2d(19,22,23)
-	zip2_2d(18,18,25)
-	FMOVQ 384(R19),F20
-	FMOVQ 384(R20),F12
-	zip1_2d(12,20,12)
-	FMOVQ 384(R21),F20
-	FMOVQ 384(R22),F13
-	zip1_2d(13,20,13)
-	FMOVQ 384(R23),F20
-	FMOVQ 384(R24),F14
-	zip1_2d(14,20,14)
-	FMOVQ 640(R12),F20
-	fmla_2d(17,9,20)
-	fmla_2d(19,11,20)
-	fmla_2d(18,10,20)
-	FMOVQ 656(R12),F20
-	fmla_2d(12,9,20)
-	fmla_2d(13,11,20)
-	fmla_2d(14,10,20)
-	VMOV V21.B16,V9.B16
-	fmla_2d(9,3,7)
-	VMOV V15.B16,V10.B16
-	fmla_2d(10,4,8)
-	VMOV V16.B16,V11.B16
-	fmla_2d(11,5,6)
-	fmla_2d(12,3,7)
-	fmla_2d(13,4,8)
-	fmla_2d(14,5,6)
-	fmul_2d(3,9,9)
-	fmul_2d(4,10,10)
-	fmul_2d(5,11,11)
-	FMOVQ 672(R12),F6
-	FMOVQ 688(R12),F7
-	fmla_2d(7,6,9)
-	FMOVQ 688(R12),F8
-	fmla_2d(8,6,10)
-	FMOVQ 688(R12),F20
-	fmla_2d(20,6,11)
-	FMOVQ 704(R12),F6
-	fmla_2d(7,6,3)
-	fmla_2d(8,6,4)
-	fmla_2d(20,6,5)
-	FMOVQ 720(R12),F6
-	FMOVQ 736(R12),F22
-	fmla_2d(22,6,9)
-	FMOVQ 736(R12),F23
-	fmla_2d(23,6,10)
-	FMOVQ 736(R12),F24
-	fmla_2d(24,6,11)
-	fmla_2d(22,7,3)
-	fmla_2d(23,8,4)
-	fmla_2d(24,20,5)
-	FMOVQ 752(R12),F6
-	FMOVQ 768(R12),F7
-	fmla_2d(7,6,9)
-	FMOVQ 768(R12),F8
-	fmla_2d(8,6,10)
-	FMOVQ 768(R12),F20
-	fmla_2d(20,6,11)
-	fmla_2d(7,22,3)
-	fmla_2d(8,23,4)
-	fmla_2d(20,24,5)
-	FMOVQ 784(R12),F6
-	fmla_2d(6,7,9)
-	FMOVQ 784(R12),F7
-	fmla_2d(7,8,10)
-	FMOVQ 784(R12),F8
-	fmla_2d(8,20,11)
-	fmla_2d(12,3,6)
-	fmla_2d(13,4,7)
-	fmla_2d(14,5,8)
-	fadd_2d(3,21,12)
-	fadd_2d(4,15,13)
-	fadd_2d(5,16,14)
-	fadd_2d(3,17,3)
-	fadd_2d(4,19,4)
-	fadd_2d(5,18,5)
-	FMOVQ 800(R12),F6
-	bit_16b(3,0,6)
-	bit_16b(4,1,6)
-	bit_16b(5,2,6)
-	FMOVQ F3,0(R4)
-	FMOVQ F4,16(R4)
-	FMOVQ F5,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+fabs_2d(3,0)
+fabs_2d(4,1)
+fabs_2d(5,2)
+umax_4s(6,4,5)
+umax_4s(6,3,6)
+FMOVQ 0(R12),F7
+cmhi_2d(6,7,6)
+mvn_16b(6,6)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 16(R12),F6
+fmla_2d(6,3,3)
+FMOVQ 16(R12),F7
+fmla_2d(7,4,4)
+FMOVQ 16(R12),F8
+fmla_2d(8,5,5)
+fsqrt_2d(6,6)
+fsqrt_2d(7,7)
+fsqrt_2d(8,8)
+FMOVQ 16(R12),F9
+fmls_2d(9,6,6)
+FMOVQ 16(R12),F10
+fmls_2d(10,7,7)
+FMOVQ 16(R12),F11
+fmls_2d(11,8,8)
+fmla_2d(9,3,3)
+fmla_2d(10,4,4)
+fmla_2d(11,5,5)
+FMOVQ 32(R12),F12
+sub_2d(13,12,6)
+sub_2d(14,12,7)
+sub_2d(12,12,8)
+fadd_2d(15,6,3)
+fadd_2d(16,7,4)
+fadd_2d(17,8,5)
+fsub_2d(6,6,15)
+fsub_2d(7,7,16)
+fsub_2d(8,8,17)
+fadd_2d(3,6,3)
+fadd_2d(4,7,4)
+fadd_2d(5,8,5)
+fmla_2d(3,9,13)
+fmla_2d(4,10,14)
+fmla_2d(5,11,12)
+FMOVQ 48(R12),F6
+add_2d(7,15,6)
+add_2d(8,16,6)
+add_2d(6,17,6)
+fabs_2d(9,7)
+ushr_2d(9,9,52)
+FMOVQ 64(R12),F10
+sub_2d(9,9,10)
+scvtf_2d(9,9)
+fabs_2d(11,8)
+ushr_2d(11,11,52)
+sub_2d(11,11,10)
+scvtf_2d(11,11)
+fabs_2d(12,6)
+ushr_2d(12,12,52)
+sub_2d(10,12,10)
+scvtf_2d(10,10)
+ushr_2d(12,7,48)
+ushr_2d(13,8,48)
+ushr_2d(14,6,48)
+shl_2d(12,12,4)
+FMOVQ 80(R12),F18
+and_16b(12,12,18)
+VMOV V12.S[0],R19
+ADD R12,R19,R19
+FMOVQ 96(R19),F19
+VMOV V12.S[2],R20
+ADD R12,R20,R20
+FMOVQ 96(R20),F20
+zip1_2d(21,19,20)
+shl_2d(13,13,4)
+and_16b(13,13,18)
+VMOV V13.S[0],R21
+ADD R12,R21,R21
+FMOVQ 96(R21),F22
+VMOV V13.S[2],R22
+ADD R12,R22,R22
+FMOVQ 96(R22),F23
+zip1_2d(24,22,23)
+shl_2d(14,14,4)
+and_16b(14,14,18)
+VMOV V14.S[0],R23
+ADD R12,R23,R23
+FMOVQ 96(R23),F18
+VMOV V14.S[2],R24
+ADD R12,R24,R24
+FMOVQ 96(R24),F25
+zip1_2d(26,18,25)
+FMOVQ 352(R12),F27
+and_16b(7,7,27)
+and_16b(8,8,27)
+and_16b(6,6,27)
+sub_2d(7,21,7)
+sub_2d(8,24,8)
+sub_2d(6,26,6)
+FMOVQ 368(R12),F21
+fmla_2d(21,15,7)
+FMOVQ 368(R12),F15
+fmla_2d(15,16,8)
+FMOVQ 368(R12),F16
+fmla_2d(16,17,6)
+zip2_2d(17,19,20)
+zip2_2d(19,22,23)
+zip2_2d(18,18,25)
+FMOVQ 384(R19),F20
+FMOVQ 384(R20),F12
+zip1_2d(12,20,12)
+FMOVQ 384(R21),F20
+FMOVQ 384(R22),F13
+zip1_2d(13,20,13)
+FMOVQ 384(R23),F20
+FMOVQ 384(R24),F14
+zip1_2d(14,20,14)
+FMOVQ 640(R12),F20
+fmla_2d(17,9,20)
+fmla_2d(19,11,20)
+fmla_2d(18,10,20)
+FMOVQ 656(R12),F20
+fmla_2d(12,9,20)
+fmla_2d(13,11,20)
+fmla_2d(14,10,20)
+VMOV V21.B16,V9.B16
+fmla_2d(9,3,7)
+VMOV V15.B16,V10.B16
+fmla_2d(10,4,8)
+VMOV V16.B16,V11.B16
+fmla_2d(11,5,6)
+fmla_2d(12,3,7)
+fmla_2d(13,4,8)
+fmla_2d(14,5,6)
+fmul_2d(3,9,9)
+fmul_2d(4,10,10)
+fmul_2d(5,11,11)
+FMOVQ 672(R12),F6
+FMOVQ 688(R12),F7
+fmla_2d(7,6,9)
+FMOVQ 688(R12),F8
+fmla_2d(8,6,10)
+FMOVQ 688(R12),F20
+fmla_2d(20,6,11)
+FMOVQ 704(R12),F6
+fmla_2d(7,6,3)
+fmla_2d(8,6,4)
+fmla_2d(20,6,5)
+FMOVQ 720(R12),F6
+FMOVQ 736(R12),F22
+fmla_2d(22,6,9)
+FMOVQ 736(R12),F23
+fmla_2d(23,6,10)
+FMOVQ 736(R12),F24
+fmla_2d(24,6,11)
+fmla_2d(22,7,3)
+fmla_2d(23,8,4)
+fmla_2d(24,20,5)
+FMOVQ 752(R12),F6
+FMOVQ 768(R12),F7
+fmla_2d(7,6,9)
+FMOVQ 768(R12),F8
+fmla_2d(8,6,10)
+FMOVQ 768(R12),F20
+fmla_2d(20,6,11)
+fmla_2d(7,22,3)
+fmla_2d(8,23,4)
+fmla_2d(20,24,5)
+FMOVQ 784(R12),F6
+fmla_2d(6,7,9)
+FMOVQ 784(R12),F7
+fmla_2d(7,8,10)
+FMOVQ 784(R12),F8
+fmla_2d(8,20,11)
+fmla_2d(12,3,6)
+fmla_2d(13,4,7)
+fmla_2d(14,5,8)
+fadd_2d(3,21,12)
+fadd_2d(4,15,13)
+fadd_2d(5,16,14)
+fadd_2d(3,17,3)
+fadd_2d(4,19,4)
+fadd_2d(5,18,5)
+FMOVQ 800(R12),F6
+bit_16b(3,0,6)
+bit_16b(4,1,6)
+bit_16b(5,2,6)
+FMOVQ F3,0(R4)
+FMOVQ F4,16(R4)
+FMOVQ F5,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	SUB $6,R0,R0
-	CMP $6,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+SUB $6,R0,R0
+CMP $6,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 816(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 816(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	FMOVQ 16(R12),F2
-	fmla_2d(2,1,1)
-	fsqrt_2d(2,2)
-	FMOVQ 16(R12),F3
-	fmls_2d(3,2,2)
-	fmla_2d(3,1,1)
-	FMOVQ 32(R12),F4
-	sub_2d(4,4,2)
-	fadd_2d(5,2,1)
-	fsub_2d(2,2,5)
-	fadd_2d(2,2,1)
-	fmla_2d(2,3,4)
-	FMOVQ 0(R12),F3
-	cmhi_2d(3,3,1)
-	mvn_16b(4,3)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+FMOVQ 16(R12),F2
+fmla_2d(2,1,1)
+fsqrt_2d(2,2)
+FMOVQ 16(R12),F3
+fmls_2d(3,2,2)
+fmla_2d(3,1,1)
+FMOVQ 32(R12),F4
+sub_2d(4,4,2)
+fadd_2d(5,2,1)
+fsub_2d(2,2,5)
+fadd_2d(2,2,1)
+fmla_2d(2,3,4)
+FMOVQ 0(R12),F3
+cmhi_2d(3,3,1)
+mvn_16b(4,3)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 48(R12),F6
-	add_2d(6,5,6)
-	fabs_2d(7,6)
-	ushr_2d(7,7,52)
-	FMOVQ 64(R12),F8
-	sub_2d(7,7,8)
-	scvtf_2d(7,7)
-	ushr_2d(8,6,48)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 48(R12),F6
+add_2d(6,5,6)
+fabs_2d(7,6)
+ushr_2d(7,7,52)
+FMOVQ 64(R12),F8
+sub_2d(7,7,8)
+scvtf_2d(7,7)
+ushr_2d(8,6,48)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	shl_2d(8,8,4)
-	FMOVQ 80(R12),F9
-	and_16b(8,8,9)
-	VMOV V8.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 96(R19),F9
-	VMOV V8.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 96(R20),F10
-	zip1_2d(11,9,10)
-	FMOVQ 352(R12),F12
-	and_16b(6,6,12)
-	sub_2d(6,11,6)
-	FMOVQ 368(R12),F11
-	fmla_2d(11,5,6)
-	zip2_2d(5,9,10)
-	FMOVQ 384(R19),F9
-	FMOVQ 384(R20),F8
-	zip1_2d(8,9,8)
-	FMOVQ 640(R12),F9
-	fmla_2d(5,7,9)
-	FMOVQ 656(R12),F9
-	fmla_2d(8,7,9)
-	VMOV V11.B16,V7.B16
-	fmla_2d(7,2,6)
-	fmla_2d(8,2,6)
-	fmul_2d(2,7,7)
-	FMOVQ 672(R12),F6
-	FMOVQ 688(R12),F9
-	fmla_2d(9,6,7)
-	FMOVQ 704(R12),F6
-	fmla_2d(9,6,2)
-	FMOVQ 720(R12),F6
-	FMOVQ 736(R12),F10
-	fmla_2d(10,6,7)
-	fmla_2d(10,9,2)
-	FMOVQ 752(R12),F6
-	FMOVQ 768(R12),F9
-	fmla_2d(9,6,7)
-	fmla_2d(9,10,2)
-	FMOVQ 784(R12),F6
-	fmla_2d(6,9,7)
-	fmla_2d(8,2,6)
-	fadd_2d(2,11,8)
-	fadd_2d(2,5,2)
-	FMOVQ 800(R12),F5
-	bit_16b(2,0,5)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+shl_2d(8,8,4)
+FMOVQ 80(R12),F9
+and_16b(8,8,9)
+VMOV V8.S[0],R19
+ADD R12,R19,R19
+FMOVQ 96(R19),F9
+VMOV V8.S[2],R20
+ADD R12,R20,R20
+FMOVQ 96(R20),F10
+zip1_2d(11,9,10)
+FMOVQ 352(R12),F12
+and_16b(6,6,12)
+sub_2d(6,11,6)
+FMOVQ 368(R12),F11
+fmla_2d(11,5,6)
+zip2_2d(5,9,10)
+FMOVQ 384(R19),F9
+FMOVQ 384(R20),F8
+zip1_2d(8,9,8)
+FMOVQ 640(R12),F9
+fmla_2d(5,7,9)
+FMOVQ 656(R12),F9
+fmla_2d(8,7,9)
+VMOV V11.B16,V7.B16
+fmla_2d(7,2,6)
+fmla_2d(8,2,6)
+fmul_2d(2,7,7)
+FMOVQ 672(R12),F6
+FMOVQ 688(R12),F9
+fmla_2d(9,6,7)
+FMOVQ 704(R12),F6
+fmla_2d(9,6,2)
+FMOVQ 720(R12),F6
+FMOVQ 736(R12),F10
+fmla_2d(10,6,7)
+fmla_2d(10,9,2)
+FMOVQ 752(R12),F6
+FMOVQ 768(R12),F9
+fmla_2d(9,6,7)
+fmla_2d(9,10,2)
+FMOVQ 784(R12),F6
+fmla_2d(6,9,7)
+fmla_2d(8,2,6)
+fadd_2d(2,11,8)
+fadd_2d(2,5,2)
+FMOVQ 800(R12),F5
+bit_16b(2,0,5)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy8:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy8
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy8
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	FMOVQ 832(R12),F6
-	fmul_2d(6,1,6)
-	bit_16b(6,5,3)
-	FMOVQ 848(R12),F5
-	bif_16b(2,5,3)
-	VMOV V6.B16,V5.B16
-	B usual3
+MOVZ $3,R1
+FMOVQ 832(R12),F6
+fmul_2d(6,1,6)
+bit_16b(6,5,3)
+FMOVQ 848(R12),F5
+bif_16b(2,5,3)
+VMOV V6.B16,V5.B16
+B usual3
+
 rare4:
-	MOVZ $3,R1
-	FMOVQ 864(R12),F9
-	fadd_2d(9,7,9)
-	bit_16b(9,7,3)
-	VMOV V9.B16,V7.B16
-	B usual5
+MOVZ $3,R1
+FMOVQ 864(R12),F9
+fadd_2d(9,7,9)
+bit_16b(9,7,3)
+VMOV V9.B16,V7.B16
+B usual5
+
 rare6:
-	MOVZ $3,R1
-	FMOVQ 352(R12),F4
-	fcmgt_2d(1,4,1)
-	fcmeq_2d(4,0,0)
-	FMOVQ 880(R12),F5
-	bif_16b(0,5,4)
-	bit_16b(0,2,1)
-	bit_16b(0,2,3)
-	VMOV V0.B16,V2.B16
-	B usual7
+MOVZ $3,R1
+FMOVQ 352(R12),F4
+fcmgt_2d(1,4,1)
+fcmeq_2d(4,0,0)
+FMOVQ 880(R12),F5
+bif_16b(0,5,4)
+bit_16b(0,2,1)
+bit_16b(0,2,3)
+VMOV V0.B16,V2.B16
+B usual7
 
 #define SYMBOL AsinhF64<>
 PAIRS(0,0x5fe0000000000000,0x3ff0000000000000)

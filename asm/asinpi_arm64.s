@@ -10,314 +10,326 @@
 #include "macros_arm64.h"
 
 TEXT ·AsinPiF32NEON(SB),$144-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $AsinPiF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $AsinPiF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
+CMP $16,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_4s(4,0)
-	fabs_4s(5,1)
-	fabs_4s(6,2)
-	fabs_4s(7,3)
-	umax_4s(8,4,5)
-	umax_4s(9,6,7)
-	umax_4s(8,8,9)
-	FMOVQ 0(R12),F9
-	cmhi_4s(8,9,8)
-	mvn_16b(8,8)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 16(R12),F8
-	fcmgt_4s(9,4,8)
-	fcmgt_4s(10,5,8)
-	fcmgt_4s(11,6,8)
-	fcmgt_4s(12,7,8)
-	FMOVQ 32(R12),F13
-	FMOVQ 48(R12),F14
-	fmla_4s(14,4,13)
-	FMOVQ 48(R12),F15
-	fmla_4s(15,5,13)
-	FMOVQ 48(R12),F16
-	fmla_4s(16,6,13)
-	FMOVQ 48(R12),F17
-	fmla_4s(17,7,13)
-	fsqrt_4s(13,14)
-	fsqrt_4s(18,15)
-	fsqrt_4s(19,16)
-	fsqrt_4s(20,17)
-	VMOV V4.B16,V21.B16
-	bit_16b(21,13,9)
-	VMOV V5.B16,V22.B16
-	bit_16b(22,18,10)
-	VMOV V6.B16,V23.B16
-	bit_16b(23,19,11)
-	VMOV V7.B16,V24.B16
-	bit_16b(24,20,12)
-	fmul_4s(25,4,4)
-	fmul_4s(26,5,5)
-	fmul_4s(27,6,6)
-	FMOVQ F3,48(R3)
-	fmul_4s(3,7,7)
-	FMOVQ F2,64(R3)
-	FMOVQ 64(R12),F2
-	FMOVQ F1,80(R3)
-	VMOV V8.B16,V1.B16
-	fmla_4s(1,4,2)
-	VMOV V8.B16,V4.B16
-	fmla_4s(4,5,2)
-	VMOV V8.B16,V5.B16
-	fmla_4s(5,6,2)
-	fmla_4s(8,7,2)
-	fcmgt_4s(2,1,25)
-	bit_16b(1,25,2)
-	fcmgt_4s(2,4,26)
-	bit_16b(4,26,2)
-	fcmgt_4s(2,5,27)
-	bit_16b(5,27,2)
-	fcmgt_4s(2,8,3)
-	bit_16b(8,3,2)
-	FMOVQ 80(R12),F2
-	FMOVQ 96(R12),F3
-	bit_16b(3,2,9)
-	FMOVQ 96(R12),F6
-	bit_16b(6,2,10)
-	FMOVQ 96(R12),F7
-	bit_16b(7,2,11)
-	FMOVQ 96(R12),F25
-	bif_16b(2,25,12)
-	FMOVQ 112(R12),F25
-	fmul_4s(26,21,25)
-	fmul_4s(27,22,25)
-	FMOVQ F0,96(R3)
-	fmul_4s(0,23,25)
-	FMOVQ F8,112(R3)
-	fmul_4s(8,24,25)
-	fadd_4s(26,3,26)
-	fadd_4s(27,6,27)
-	fadd_4s(0,7,0)
-	fadd_4s(8,2,8)
-	fsub_4s(3,3,26)
-	fsub_4s(6,6,27)
-	fsub_4s(7,7,0)
-	fsub_4s(2,2,8)
-	fmla_4s(3,21,25)
-	fmla_4s(6,22,25)
-	fmla_4s(7,23,25)
-	fmla_4s(2,24,25)
-	fmls_4s(14,13,13)
-	fmls_4s(15,18,18)
-	fmls_4s(16,19,19)
-	fmls_4s(17,20,20)
-	FMOVQ 128(R12),F25
-	sub_4s(13,25,13)
-	sub_4s(18,25,18)
-	sub_4s(19,25,19)
-	sub_4s(20,25,20)
-	VMOV V3.B16,V25.B16
-	fmla_4s(25,14,13)
-	VMOV V6.B16,V13.B16
-	fmla_4s(13,15,18)
-	VMOV V7.B16,V14.B16
-	fmla_4s(14,16,19)
-	VMOV V2.B16,V15.B16
-	fmla_4s(15,17,20)
-	bit_16b(3,25,9)
-	bit_16b(6,13,10)
-	bit_16b(7,14,11)
-	bit_16b(2,15,12)
-	FMOVQ 144(R12),F9
-	FMOVQ 160(R12),F10
-	fmla_4s(10,9,1)
-	FMOVQ 160(R12),F11
-	fmla_4s(11,9,4)
-	FMOVQ 160(R12),F12
-	fmla_4s(12,9,5)
-	FMOVQ 112(R3),F13
-	FMOVQ 160(R12),F14
-	fmla_4s(14,9,13)
-	FMOVQ 176(R12),F9
-	fmla_4s(9,10,1)
-	FMOVQ 176(R12),F10
-	fmla_4s(10,11,4)
-	FMOVQ 176(R12),F11
-	fmla_4s(11,12,5)
-	FMOVQ 176(R12),F12
-	fmla_4s(12,14,13)
-	FMOVQ 192(R12),F14
-	fmla_4s(14,9,1)
-	FMOVQ 192(R12),F9
-	fmla_4s(9,10,4)
-	FMOVQ 192(R12),F10
-	fmla_4s(10,11,5)
-	FMOVQ 192(R12),F11
-	fmla_4s(11,12,13)
-	FMOVQ 208(R12),F12
-	fmla_4s(12,14,1)
-	FMOVQ 208(R12),F14
-	fmla_4s(14,9,4)
-	FMOVQ 208(R12),F9
-	fmla_4s(9,10,5)
-	FMOVQ 208(R12),F10
-	fmla_4s(10,11,13)
-	FMOVQ 224(R12),F11
-	fmla_4s(11,1,12)
-	FMOVQ 224(R12),F1
-	fmla_4s(1,4,14)
-	FMOVQ 224(R12),F4
-	fmla_4s(4,5,9)
-	FMOVQ 224(R12),F5
-	fmla_4s(5,13,10)
-	fmla_4s(3,21,11)
-	fmla_4s(6,22,1)
-	fmla_4s(7,23,4)
-	fmla_4s(2,24,5)
-	fadd_4s(1,26,3)
-	fadd_4s(3,27,6)
-	fadd_4s(0,0,7)
-	fadd_4s(2,8,2)
-	FMOVQ 240(R12),F4
-	fmul_4s(1,1,4)
-	fmul_4s(3,3,4)
-	fmul_4s(0,0,4)
-	fmul_4s(2,2,4)
-	FMOVQ 256(R12),F4
-	FMOVQ 96(R3),F5
-	bit_16b(1,5,4)
-	FMOVQ 80(R3),F5
-	bit_16b(3,5,4)
-	FMOVQ 64(R3),F5
-	bit_16b(0,5,4)
-	FMOVQ 48(R3),F5
-	bit_16b(2,5,4)
-	FMOVQ F1,0(R4)
-	FMOVQ F3,16(R4)
-	FMOVQ F0,32(R4)
-	FMOVQ F2,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_4s(4,0)
+fabs_4s(5,1)
+fabs_4s(6,2)
+fabs_4s(7,3)
+umax_4s(8,4,5)
+umax_4s(9,6,7)
+umax_4s(8,8,9)
+FMOVQ 0(R12),F9
+cmhi_4s(8,9,8)
+mvn_16b(8,8)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 16(R12),F8
+fcmgt_4s(9,4,8)
+fcmgt_4s(10,5,8)
+fcmgt_4s(11,6,8)
+fcmgt_4s(12,7,8)
+FMOVQ 32(R12),F13
+FMOVQ 48(R12),F14
+fmla_4s(14,4,13)
+FMOVQ 48(R12),F15
+fmla_4s(15,5,13)
+FMOVQ 48(R12),F16
+fmla_4s(16,6,13)
+FMOVQ 48(R12),F17
+fmla_4s(17,7,13)
+fsqrt_4s(13,14)
+fsqrt_4s(18,15)
+fsqrt_4s(19,16)
+fsqrt_4s(20,17)
+VMOV V4.B16,V21.B16
+bit_16b(21,13,9)
+VMOV V5.B16,V22.B16
+bit_16b(22,18,10)
+VMOV V6.B16,V23.B16
+bit_16b(23,19,11)
+VMOV V7.B16,V24.B16
+bit_16b(24,20,12)
+fmul_4s(25,4,4)
+fmul_4s(26,5,5)
+fmul_4s(27,6,6)
+FMOVQ F3,48(R3)
+fmul_4s(3,7,7)
+FMOVQ F2,64(R3)
+FMOVQ 64(R12),F2
+FMOVQ F1,80(R3)
+VMOV V8.B16,V1.B16
+fmla_4s(1,4,2)
+VMOV V8.B16,V4.B16
+fmla_4s(4,5,2)
+VMOV V8.B16,V5.B16
+fmla_4s(5,6,2)
+fmla_4s(8,7,2)
+fcmgt_4s(2,1,25)
+bit_16b(1,25,2)
+fcmgt_4s(2,4,26)
+bit_16b(4,26,2)
+fcmgt_4s(2,5,27)
+bit_16b(5,27,2)
+fcmgt_4s(2,8,3)
+bit_16b(8,3,2)
+FMOVQ 80(R12),F2
+FMOVQ 96(R12),F3
+bit_16b(3,2,9)
+FMOVQ 96(R12),F6
+bit_16b(6,2,10)
+FMOVQ 96(R12),F7
+bit_16b(7,2,11)
+FMOVQ 96(R12),F25
+bif_16b(2,25,12)
+FMOVQ 112(R12),F25
+fmul_4s(26,21,25)
+fmul_4s(27,22,25)
+FMOVQ F0,96(R3)
+fmul_4s(0,23,25)
+FMOVQ F8,112(R3)
+fmul_4s(8,24,25)
+fadd_4s(26,3,26)
+fadd_4s(27,6,27)
+fadd_4s(0,7,0)
+fadd_4s(8,2,8)
+fsub_4s(3,3,26)
+fsub_4s(6,6,27)
+fsub_4s(7,7,0)
+fsub_4s(2,2,8)
+fmla_4s(3,21,25)
+fmla_4s(6,22,25)
+fmla_4s(7,23,25)
+fmla_4s(2,24,25)
+fmls_4s(14,13,13)
+fmls_4s(15,18,18)
+fmls_4s(16,19,19)
+fmls_4s(17,20,20)
+FMOVQ 128(R12),F25
+sub_4s(13,25,13)
+sub_4s(18,25,18)
+sub_4s(19,25,19)
+sub_4s(20,25,20)
+VMOV V3.B16,V25.B16
+fmla_4s(25,14,13)
+VMOV V6.B16,V13.B16
+fmla_4s(13,15,18)
+VMOV V7.B16,V14.B16
+fmla_4s(14,16,19)
+VMOV V2.B16,V15.B16
+fmla_4s(15,17,20)
+bit_16b(3,25,9)
+bit_16b(6,13,10)
+bit_16b(7,14,11)
+bit_16b(2,15,12)
+FMOVQ 144(R12),F9
+FMOVQ 160(R12),F10
+fmla_4s(10,9,1)
+FMOVQ 160(R12),F11
+fmla_4s(11,9,4)
+FMOVQ 160(R12),F12
+fmla_4s(12,9,5)
+FMOVQ 112(R3),F13
+FMOVQ 160(R12),F14
+fmla_4s(14,9,13)
+FMOVQ 176(R12),F9
+fmla_4s(9,10,1)
+FMOVQ 176(R12),F10
+fmla_4s(10,11,4)
+FMOVQ 176(R12),F11
+fmla_4s(11,12,5)
+FMOVQ 176(R12),F12
+fmla_4s(12,14,13)
+FMOVQ 192(R12),F14
+fmla_4s(14,9,1)
+FMOVQ 192(R12),F9
+fmla_4s(9,10,4)
+FMOVQ 192(R12),F10
+fmla_4s(10,11,5)
+FMOVQ 192(R12),F11
+fmla_4s(11,12,13)
+FMOVQ 208(R12),F12
+fmla_4s(12,14,1)
+FMOVQ 208(R12),F14
+fmla_4s(14,9,4)
+FMOVQ 208(R12),F9
+fmla_4s(9,10,5)
+FMOVQ 208(R12),F10
+fmla_4s(10,11,13)
+FMOVQ 224(R12),F11
+fmla_4s(11,1,12)
+FMOVQ 224(R12),F1
+fmla_4s(1,4,14)
+FMOVQ 224(R12),F4
+fmla_4s(4,5,9)
+FMOVQ 224(R12),F5
+fmla_4s(5,13,10)
+fmla_4s(3,21,11)
+fmla_4s(6,22,1)
+fmla_4s(7,23,4)
+fmla_4s(2,24,5)
+fadd_4s(1,26,3)
+fadd_4s(3,27,6)
+fadd_4s(0,0,7)
+fadd_4s(2,8,2)
+FMOVQ 240(R12),F4
+fmul_4s(1,1,4)
+fmul_4s(3,3,4)
+fmul_4s(0,0,4)
+fmul_4s(2,2,4)
+FMOVQ 256(R12),F4
+FMOVQ 96(R3),F5
+bit_16b(1,5,4)
+FMOVQ 80(R3),F5
+bit_16b(3,5,4)
+FMOVQ 64(R3),F5
+bit_16b(0,5,4)
+FMOVQ 48(R3),F5
+bit_16b(2,5,4)
+FMOVQ F1,0(R4)
+FMOVQ F3,16(R4)
+FMOVQ F0,32(R4)
+FMOVQ F2,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 272(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 272(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 16(R12),F2
-	fcmgt_4s(3,1,2)
-	FMOVQ 32(R12),F4
-	FMOVQ 48(R12),F5
-	fmla_4s(5,1,4)
-	fsqrt_4s(4,5)
-	VMOV V1.B16,V6.B16
-	bit_16b(6,4,3)
-	fmul_4s(7,1,1)
-	FMOVQ 64(R12),F8
-	fmla_4s(2,1,8)
-	fcmgt_4s(8,2,7)
-	bit_16b(2,7,8)
-	FMOVQ 80(R12),F7
-	FMOVQ 96(R12),F8
-	bit_16b(8,7,3)
-	FMOVQ 112(R12),F7
-	fmul_4s(9,6,7)
-	fadd_4s(9,8,9)
-	fsub_4s(8,8,9)
-	fmla_4s(8,6,7)
-	fmls_4s(5,4,4)
-	FMOVQ 128(R12),F7
-	sub_4s(4,7,4)
-	VMOV V8.B16,V7.B16
-	fmla_4s(7,5,4)
-	bit_16b(8,7,3)
-	FMOVQ 144(R12),F3
-	FMOVQ 160(R12),F4
-	fmla_4s(4,3,2)
-	FMOVQ 176(R12),F3
-	fmla_4s(3,4,2)
-	FMOVQ 192(R12),F4
-	fmla_4s(4,3,2)
-	FMOVQ 208(R12),F3
-	fmla_4s(3,4,2)
-	FMOVQ 224(R12),F4
-	fmla_4s(4,2,3)
-	fmla_4s(8,6,4)
-	fadd_4s(2,9,8)
-	FMOVQ 240(R12),F3
-	fmul_4s(2,2,3)
-	FMOVQ 256(R12),F3
-	bit_16b(2,0,3)
-	FMOVQ 0(R12),F0
-	cmhi_4s(0,0,1)
-	mvn_16b(0,0)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 16(R12),F2
+fcmgt_4s(3,1,2)
+FMOVQ 32(R12),F4
+FMOVQ 48(R12),F5
+fmla_4s(5,1,4)
+fsqrt_4s(4,5)
+VMOV V1.B16,V6.B16
+bit_16b(6,4,3)
+fmul_4s(7,1,1)
+FMOVQ 64(R12),F8
+fmla_4s(2,1,8)
+fcmgt_4s(8,2,7)
+bit_16b(2,7,8)
+FMOVQ 80(R12),F7
+FMOVQ 96(R12),F8
+bit_16b(8,7,3)
+FMOVQ 112(R12),F7
+fmul_4s(9,6,7)
+fadd_4s(9,8,9)
+fsub_4s(8,8,9)
+fmla_4s(8,6,7)
+fmls_4s(5,4,4)
+FMOVQ 128(R12),F7
+sub_4s(4,7,4)
+VMOV V8.B16,V7.B16
+fmla_4s(7,5,4)
+bit_16b(8,7,3)
+FMOVQ 144(R12),F3
+FMOVQ 160(R12),F4
+fmla_4s(4,3,2)
+FMOVQ 176(R12),F3
+fmla_4s(3,4,2)
+FMOVQ 192(R12),F4
+fmla_4s(4,3,2)
+FMOVQ 208(R12),F3
+fmla_4s(3,4,2)
+FMOVQ 224(R12),F4
+fmla_4s(4,2,3)
+fmla_4s(8,6,4)
+fadd_4s(2,9,8)
+FMOVQ 240(R12),F3
+fmul_4s(2,2,3)
+FMOVQ 256(R12),F3
+bit_16b(2,0,3)
+FMOVQ 0(R12),F0
+cmhi_4s(0,0,1)
+mvn_16b(0,0)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 0(R12),F0
-	fcmge_4s(0,0,1)
-	FMOVQ 288(R12),F1
-	bif_16b(2,1,0)
-	B usual3
+MOVZ $4,R1
+FMOVQ 0(R12),F0
+fcmge_4s(0,0,1)
+FMOVQ 288(R12),F1
+bif_16b(2,1,0)
+B usual3
 
 #define SYMBOL AsinPiF32<>
 PAIRS(0,0x3f8000003f800000,0x3f0000003f000000)
@@ -335,315 +347,327 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$304
 #undef SYMBOL
 
 TEXT ·AsinPiF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $AsinPiF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $AsinPiF64<>(SB),R12
+
 blocks:
-	CMP $6,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $6,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	fabs_2d(3,0)
-	fabs_2d(4,1)
-	fabs_2d(5,2)
-	umax_4s(6,4,5)
-	umax_4s(6,3,6)
-	FMOVQ 32(R12),F7
-	cmhi_2d(6,7,6)
-	mvn_16b(6,6)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fcmgt_2d(6,3,27)
-	fcmgt_2d(7,4,27)
-	fcmgt_2d(8,5,27)
-	FMOVQ 48(R12),F9
-	FMOVQ 64(R12),F10
-	fmla_2d(10,3,9)
-	FMOVQ 64(R12),F11
-	fmla_2d(11,4,9)
-	FMOVQ 64(R12),F12
-	fmla_2d(12,5,9)
-	fsqrt_2d(9,10)
-	fsqrt_2d(13,11)
-	fsqrt_2d(14,12)
-	VMOV V3.B16,V15.B16
-	bit_16b(15,9,6)
-	VMOV V4.B16,V16.B16
-	bit_16b(16,13,7)
-	VMOV V5.B16,V17.B16
-	bit_16b(17,14,8)
-	fmul_2d(18,3,3)
-	fmul_2d(19,4,4)
-	fmul_2d(20,5,5)
-	FMOVQ 80(R12),F21
-	VMOV V27.B16,V22.B16
-	fmla_2d(22,3,21)
-	VMOV V27.B16,V3.B16
-	fmla_2d(3,4,21)
-	VMOV V27.B16,V4.B16
-	fmla_2d(4,5,21)
-	fcmgt_2d(5,22,18)
-	bit_16b(22,18,5)
-	fcmgt_2d(5,3,19)
-	bit_16b(3,19,5)
-	fcmgt_2d(5,4,20)
-	bit_16b(4,20,5)
-	FMOVQ 96(R12),F5
-	FMOVQ 112(R12),F18
-	bit_16b(18,5,6)
-	FMOVQ 112(R12),F19
-	bit_16b(19,5,7)
-	FMOVQ 112(R12),F20
-	bif_16b(5,20,8)
-	fmul_2d(20,15,26)
-	fmul_2d(21,16,26)
-	fmul_2d(23,17,26)
-	fadd_2d(20,18,20)
-	fadd_2d(21,19,21)
-	fadd_2d(23,5,23)
-	fsub_2d(18,18,20)
-	fsub_2d(19,19,21)
-	fsub_2d(5,5,23)
-	fmla_2d(18,15,26)
-	fmla_2d(19,16,26)
-	fmla_2d(5,17,26)
-	fmls_2d(10,9,9)
-	fmls_2d(11,13,13)
-	fmls_2d(12,14,14)
-	FMOVQ 128(R12),F24
-	sub_2d(9,24,9)
-	sub_2d(13,24,13)
-	sub_2d(14,24,14)
-	VMOV V18.B16,V24.B16
-	fmla_2d(24,10,9)
-	VMOV V19.B16,V9.B16
-	fmla_2d(9,11,13)
-	VMOV V5.B16,V10.B16
-	fmla_2d(10,12,14)
-	bit_16b(18,24,6)
-	bit_16b(19,9,7)
-	bit_16b(5,10,8)
-	fmul_2d(6,22,22)
-	fmul_2d(7,3,3)
-	fmul_2d(8,4,4)
-	FMOVQ 144(R12),F9
-	FMOVQ 160(R12),F10
-	fmla_2d(10,9,22)
-	FMOVQ 160(R12),F11
-	fmla_2d(11,9,3)
-	FMOVQ 160(R12),F12
-	fmla_2d(12,9,4)
-	FMOVQ 176(R12),F9
-	fmla_2d(10,9,6)
-	fmla_2d(11,9,7)
-	fmla_2d(12,9,8)
-	FMOVQ 192(R12),F9
-	FMOVQ 208(R12),F13
-	fmla_2d(13,9,22)
-	FMOVQ 208(R12),F14
-	fmla_2d(14,9,3)
-	FMOVQ 208(R12),F24
-	fmla_2d(24,9,4)
-	fmla_2d(13,10,6)
-	fmla_2d(14,11,7)
-	fmla_2d(24,12,8)
-	FMOVQ 224(R12),F9
-	FMOVQ 240(R12),F10
-	fmla_2d(10,9,22)
-	FMOVQ 240(R12),F11
-	fmla_2d(11,9,3)
-	FMOVQ 240(R12),F12
-	fmla_2d(12,9,4)
-	fmla_2d(10,13,6)
-	fmla_2d(11,14,7)
-	fmla_2d(12,24,8)
-	FMOVQ 256(R12),F9
-	FMOVQ 272(R12),F13
-	fmla_2d(13,9,22)
-	FMOVQ 272(R12),F14
-	fmla_2d(14,9,3)
-	FMOVQ 272(R12),F24
-	fmla_2d(24,9,4)
-	fmla_2d(13,10,6)
-	fmla_2d(14,11,7)
-	fmla_2d(24,12,8)
-	FMOVQ 288(R12),F9
-	FMOVQ 304(R12),F10
-	fmla_2d(10,9,22)
-	FMOVQ 304(R12),F11
-	fmla_2d(11,9,3)
-	FMOVQ 304(R12),F12
-	fmla_2d(12,9,4)
-	fmla_2d(10,13,6)
-	fmla_2d(11,14,7)
-	fmla_2d(12,24,8)
-	FMOVQ 320(R12),F6
-	fmla_2d(6,10,22)
-	FMOVQ 320(R12),F7
-	fmla_2d(7,11,3)
-	FMOVQ 320(R12),F8
-	fmla_2d(8,12,4)
-	FMOVQ 336(R12),F9
-	fmla_2d(9,22,6)
-	FMOVQ 336(R12),F6
-	fmla_2d(6,3,7)
-	FMOVQ 336(R12),F3
-	fmla_2d(3,4,8)
-	fmla_2d(18,15,9)
-	fmla_2d(19,16,6)
-	fmla_2d(5,17,3)
-	fadd_2d(3,20,18)
-	fadd_2d(4,21,19)
-	fadd_2d(5,23,5)
-	FMOVQ 352(R12),F6
-	fmul_2d(3,3,6)
-	fmul_2d(4,4,6)
-	fmul_2d(5,5,6)
-	FMOVQ 368(R12),F6
-	bit_16b(3,0,6)
-	bit_16b(4,1,6)
-	bit_16b(5,2,6)
-	FMOVQ F3,0(R4)
-	FMOVQ F4,16(R4)
-	FMOVQ F5,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+fabs_2d(3,0)
+fabs_2d(4,1)
+fabs_2d(5,2)
+umax_4s(6,4,5)
+umax_4s(6,3,6)
+FMOVQ 32(R12),F7
+cmhi_2d(6,7,6)
+mvn_16b(6,6)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,leave
+fcmgt_2d(6,3,27)
+fcmgt_2d(7,4,27)
+fcmgt_2d(8,5,27)
+FMOVQ 48(R12),F9
+FMOVQ 64(R12),F10
+fmla_2d(10,3,9)
+FMOVQ 64(R12),F11
+fmla_2d(11,4,9)
+FMOVQ 64(R12),F12
+fmla_2d(12,5,9)
+fsqrt_2d(9,10)
+fsqrt_2d(13,11)
+fsqrt_2d(14,12)
+VMOV V3.B16,V15.B16
+bit_16b(15,9,6)
+VMOV V4.B16,V16.B16
+bit_16b(16,13,7)
+VMOV V5.B16,V17.B16
+bit_16b(17,14,8)
+fmul_2d(18,3,3)
+fmul_2d(19,4,4)
+fmul_2d(20,5,5)
+FMOVQ 80(R12),F21
+VMOV V27.B16,V22.B16
+fmla_2d(22,3,21)
+VMOV V27.B16,V3.B16
+fmla_2d(3,4,21)
+VMOV V27.B16,V4.B16
+fmla_2d(4,5,21)
+fcmgt_2d(5,22,18)
+bit_16b(22,18,5)
+fcmgt_2d(5,3,19)
+bit_16b(3,19,5)
+fcmgt_2d(5,4,20)
+bit_16b(4,20,5)
+FMOVQ 96(R12),F5
+FMOVQ 112(R12),F18
+bit_16b(18,5,6)
+FMOVQ 112(R12),F19
+bit_16b(19,5,7)
+FMOVQ 112(R12),F20
+bif_16b(5,20,8)
+fmul_2d(20,15,26)
+fmul_2d(21,16,26)
+fmul_2d(23,17,26)
+fadd_2d(20,18,20)
+fadd_2d(21,19,21)
+fadd_2d(23,5,23)
+fsub_2d(18,18,20)
+fsub_2d(19,19,21)
+fsub_2d(5,5,23)
+fmla_2d(18,15,26)
+fmla_2d(19,16,26)
+fmla_2d(5,17,26)
+fmls_2d(10,9,9)
+fmls_2d(11,13,13)
+fmls_2d(12,14,14)
+FMOVQ 128(R12),F24
+sub_2d(9,24,9)
+sub_2d(13,24,13)
+sub_2d(14,24,14)
+VMOV V18.B16,V24.B16
+fmla_2d(24,10,9)
+VMOV V19.B16,V9.B16
+fmla_2d(9,11,13)
+VMOV V5.B16,V10.B16
+fmla_2d(10,12,14)
+bit_16b(18,24,6)
+bit_16b(19,9,7)
+bit_16b(5,10,8)
+fmul_2d(6,22,22)
+fmul_2d(7,3,3)
+fmul_2d(8,4,4)
+FMOVQ 144(R12),F9
+FMOVQ 160(R12),F10
+fmla_2d(10,9,22)
+FMOVQ 160(R12),F11
+fmla_2d(11,9,3)
+FMOVQ 160(R12),F12
+fmla_2d(12,9,4)
+FMOVQ 176(R12),F9
+fmla_2d(10,9,6)
+fmla_2d(11,9,7)
+fmla_2d(12,9,8)
+FMOVQ 192(R12),F9
+FMOVQ 208(R12),F13
+fmla_2d(13,9,22)
+FMOVQ 208(R12),F14
+fmla_2d(14,9,3)
+FMOVQ 208(R12),F24
+fmla_2d(24,9,4)
+fmla_2d(13,10,6)
+fmla_2d(14,11,7)
+fmla_2d(24,12,8)
+FMOVQ 224(R12),F9
+FMOVQ 240(R12),F10
+fmla_2d(10,9,22)
+FMOVQ 240(R12),F11
+fmla_2d(11,9,3)
+FMOVQ 240(R12),F12
+fmla_2d(12,9,4)
+fmla_2d(10,13,6)
+fmla_2d(11,14,7)
+fmla_2d(12,24,8)
+FMOVQ 256(R12),F9
+FMOVQ 272(R12),F13
+fmla_2d(13,9,22)
+FMOVQ 272(R12),F14
+fmla_2d(14,9,3)
+FMOVQ 272(R12),F24
+fmla_2d(24,9,4)
+fmla_2d(13,10,6)
+fmla_2d(14,11,7)
+fmla_2d(24,12,8)
+FMOVQ 288(R12),F9
+FMOVQ 304(R12),F10
+fmla_2d(10,9,22)
+FMOVQ 304(R12),F11
+fmla_2d(11,9,3)
+FMOVQ 304(R12),F12
+fmla_2d(12,9,4)
+fmla_2d(10,13,6)
+fmla_2d(11,14,7)
+fmla_2d(12,24,8)
+FMOVQ 320(R12),F6
+fmla_2d(6,10,22)
+FMOVQ 320(R12),F7
+fmla_2d(7,11,3)
+FMOVQ 320(R12),F8
+fmla_2d(8,12,4)
+FMOVQ 336(R12),F9
+fmla_2d(9,22,6)
+FMOVQ 336(R12),F6
+fmla_2d(6,3,7)
+FMOVQ 336(R12),F3
+fmla_2d(3,4,8)
+fmla_2d(18,15,9)
+fmla_2d(19,16,6)
+fmla_2d(5,17,3)
+fadd_2d(3,20,18)
+fadd_2d(4,21,19)
+fadd_2d(5,23,5)
+FMOVQ 352(R12),F6
+fmul_2d(3,3,6)
+fmul_2d(4,4,6)
+fmul_2d(5,5,6)
+FMOVQ 368(R12),F6
+bit_16b(3,0,6)
+bit_16b(4,1,6)
+bit_16b(5,2,6)
+FMOVQ F3,0(R4)
+FMOVQ F4,16(R4)
+FMOVQ F5,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	SUB $6,R0,R0
-	CMP $6,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+SUB $6,R0,R0
+CMP $6,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 384(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 384(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	FMOVQ 0(R12),F2
-	fcmgt_2d(3,1,2)
-	FMOVQ 48(R12),F4
-	FMOVQ 64(R12),F5
-	fmla_2d(5,1,4)
-	fsqrt_2d(4,5)
-	VMOV V1.B16,V6.B16
-	bit_16b(6,4,3)
-	fmul_2d(7,1,1)
-	FMOVQ 80(R12),F8
-	fmla_2d(2,1,8)
-	fcmgt_2d(8,2,7)
-	bit_16b(2,7,8)
-	FMOVQ 96(R12),F7
-	FMOVQ 112(R12),F8
-	bit_16b(8,7,3)
-	FMOVQ 16(R12),F7
-	fmul_2d(9,6,7)
-	fadd_2d(9,8,9)
-	fsub_2d(8,8,9)
-	fmla_2d(8,6,7)
-	fmls_2d(5,4,4)
-	FMOVQ 128(R12),F7
-	sub_2d(4,7,4)
-	VMOV V8.B16,V7.B16
-	fmla_2d(7,5,4)
-	bit_16b(8,7,3)
-	fmul_2d(3,2,2)
-	FMOVQ 144(R12),F4
-	FMOVQ 160(R12),F5
-	fmla_2d(5,4,2)
-	FMOVQ 176(R12),F4
-	fmla_2d(5,4,3)
-	FMOVQ 192(R12),F4
-	FMOVQ 208(R12),F7
-	fmla_2d(7,4,2)
-	fmla_2d(7,5,3)
-	FMOVQ 224(R12),F4
-	FMOVQ 240(R12),F5
-	fmla_2d(5,4,2)
-	fmla_2d(5,7,3)
-	FMOVQ 256(R12),F4
-	FMOVQ 272(R12),F7
-	fmla_2d(7,4,2)
-	fmla_2d(7,5,3)
-	FMOVQ 288(R12),F4
-	FMOVQ 304(R12),F5
-	fmla_2d(5,4,2)
-	fmla_2d(5,7,3)
-	FMOVQ 320(R12),F3
-	fmla_2d(3,5,2)
-	FMOVQ 336(R12),F4
-	fmla_2d(4,2,3)
-	fmla_2d(8,6,4)
-	fadd_2d(2,9,8)
-	FMOVQ 352(R12),F3
-	fmul_2d(2,2,3)
-	FMOVQ 368(R12),F3
-	bit_16b(2,0,3)
-	FMOVQ 32(R12),F0
-	cmhi_2d(0,0,1)
-	mvn_16b(0,0)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+FMOVQ 0(R12),F2
+fcmgt_2d(3,1,2)
+FMOVQ 48(R12),F4
+FMOVQ 64(R12),F5
+fmla_2d(5,1,4)
+fsqrt_2d(4,5)
+VMOV V1.B16,V6.B16
+bit_16b(6,4,3)
+fmul_2d(7,1,1)
+FMOVQ 80(R12),F8
+fmla_2d(2,1,8)
+fcmgt_2d(8,2,7)
+bit_16b(2,7,8)
+FMOVQ 96(R12),F7
+FMOVQ 112(R12),F8
+bit_16b(8,7,3)
+FMOVQ 16(R12),F7
+fmul_2d(9,6,7)
+fadd_2d(9,8,9)
+fsub_2d(8,8,9)
+fmla_2d(8,6,7)
+fmls_2d(5,4,4)
+FMOVQ 128(R12),F7
+sub_2d(4,7,4)
+VMOV V8.B16,V7.B16
+fmla_2d(7,5,4)
+bit_16b(8,7,3)
+fmul_2d(3,2,2)
+FMOVQ 144(R12),F4
+FMOVQ 160(R12),F5
+fmla_2d(5,4,2)
+FMOVQ 176(R12),F4
+fmla_2d(5,4,3)
+FMOVQ 192(R12),F4
+FMOVQ 208(R12),F7
+fmla_2d(7,4,2)
+fmla_2d(7,5,3)
+FMOVQ 224(R12),F4
+FMOVQ 240(R12),F5
+fmla_2d(5,4,2)
+fmla_2d(5,7,3)
+FMOVQ 256(R12),F4
+FMOVQ 272(R12),F7
+fmla_2d(7,4,2)
+fmla_2d(7,5,3)
+FMOVQ 288(R12),F4
+FMOVQ 304(R12),F5
+fmla_2d(5,4,2)
+fmla_2d(5,7,3)
+FMOVQ 320(R12),F3
+fmla_2d(3,5,2)
+FMOVQ 336(R12),F4
+fmla_2d(4,2,3)
+fmla_2d(8,6,4)
+fadd_2d(2,9,8)
+FMOVQ 352(R12),F3
+fmul_2d(2,2,3)
+FMOVQ 368(R12),F3
+bit_16b(2,0,3)
+FMOVQ 32(R12),F0
+cmhi_2d(0,0,1)
+mvn_16b(0,0)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	FMOVQ 32(R12),F0
-	fcmge_2d(0,0,1)
-	FMOVQ 400(R12),F1
-	bif_16b(2,1,0)
-	B usual3
+MOVZ $3,R1
+FMOVQ 32(R12),F0
+fcmge_2d(0,0,1)
+FMOVQ 400(R12),F1
+bif_16b(2,1,0)
+B usual3
 
 #define SYMBOL AsinPiF64<>
 PAIRS(0,0x3fe0000000000000,0x40545f306dc9c883)

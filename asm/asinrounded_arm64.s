@@ -10,917 +10,939 @@
 #include "macros_arm64.h"
 
 TEXT ·AsinRoundedF32ToNearestEvenNEON(SB),$272-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $AsinRoundedF32ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $AsinRoundedF32ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+
 block:
-	FMOVQ 0(R5),F0
-	orr_16b(1,0,24)
-	fcmgt_4s(2,23,1)
-	VMOV V27.B16,V3.B16
-	fmla_4s(3,1,27)
-	fsqrt_4s(4,3)
-	bit_16b(1,4,2)
-	fmul_4s(4,3,22)
-	fmul_4s(5,0,0)
-	fneg_4s(6,5)
-	fmla_4s(6,0,0)
-	bit_16b(5,4,2)
-	bit_16b(6,26,2)
-	VMOV V26.B16,V4.B16
-	bit_16b(4,21,2)
-	fmls_4s(3,1,1)
-	VMOV V20.B16,V7.B16
-	fmla_4s(7,1,27)
-	fdiv_4s(3,3,7)
-	bif_16b(3,26,2)
-	FMOVQ 128(R12),F2
-	VMOV V25.B16,V7.B16
-	fmla_4s(7,5,2)
-	fsub_4s(2,7,25)
-	FMOVQ 144(R12),F8
-	fmla_4s(5,2,8)
-	shl_4s(2,7,4)
-	FMOVQ 160(R12),F7
-	and_16b(2,2,7)
-	VMOV V2.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 176(R19),F7
-	VMOV V2.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 176(R20),F8
-	zip1_4s(9,7,8)
-	VMOV V2.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 176(R21),F10
-	VMOV V2.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 176(R22),F11
-	zip1_4s(12,10,11)
-	zip1_4s(13,9,12)
-	zip2_4s(9,9,12)
-	zip2_4s(7,7,8)
-	zip2_4s(8,10,11)
-	zip1_4s(10,7,8)
-	zip2_4s(7,7,8)
-	fadd_4s(8,5,6)
-	FMOVQ 688(R19),F11
-	FMOVQ 688(R20),F12
-	zip1_4s(14,11,12)
-	FMOVQ 688(R21),F15
-	FMOVQ 688(R22),F2
-	zip1_4s(16,15,2)
-	zip1_4s(17,14,16)
-	zip2_4s(14,14,16)
-	fmla_4s(14,17,8)
-	zip2_4s(11,11,12)
-	zip2_4s(2,15,2)
-	zip1_4s(2,11,2)
-	fmla_4s(2,14,8)
-	VMOV V13.B16,V11.B16
-	fmla_4s(11,10,5)
-	fsub_4s(12,13,11)
-	fmla_4s(12,10,5)
-	fmla_4s(7,2,8)
-	fadd_4s(2,12,9)
-	fmla_4s(2,10,6)
-	fmla_4s(2,7,8)
-	VMOV V4.B16,V5.B16
-	fmla_4s(5,1,11)
-	fsub_4s(6,4,5)
-	fmla_4s(6,1,11)
-	FMOVQ 1200(R12),F7
-	fmla_4s(6,4,7)
-	fmla_4s(6,1,2)
-	fmla_4s(6,3,11)
-	FMOVQ 1216(R12),F1
-	VMOV V6.B16,V2.B16
-	fmla_4s(2,5,1)
-	fadd_4s(1,5,2)
-	FMOVQ 1232(R12),F2
-	fmla_4s(6,5,2)
-	fadd_4s(2,5,6)
-	fcmeq_4s(2,1,2)
-	mvn_16b(2,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 48(R12),F2
-	bit_16b(1,0,2)
-	FMOVQ F1,0(R4)
+FMOVQ 0(R5),F0
+orr_16b(1,0,24)
+fcmgt_4s(2,23,1)
+VMOV V27.B16,V3.B16
+fmla_4s(3,1,27)
+fsqrt_4s(4,3)
+bit_16b(1,4,2)
+fmul_4s(4,3,22)
+fmul_4s(5,0,0)
+fneg_4s(6,5)
+fmla_4s(6,0,0)
+bit_16b(5,4,2)
+bit_16b(6,26,2)
+VMOV V26.B16,V4.B16
+bit_16b(4,21,2)
+fmls_4s(3,1,1)
+VMOV V20.B16,V7.B16
+fmla_4s(7,1,27)
+fdiv_4s(3,3,7)
+bif_16b(3,26,2)
+FMOVQ 128(R12),F2
+VMOV V25.B16,V7.B16
+fmla_4s(7,5,2)
+fsub_4s(2,7,25)
+FMOVQ 144(R12),F8
+fmla_4s(5,2,8)
+shl_4s(2,7,4)
+FMOVQ 160(R12),F7
+and_16b(2,2,7)
+VMOV V2.S[0],R19
+ADD R12,R19,R19
+FMOVQ 176(R19),F7
+VMOV V2.S[2],R20
+ADD R12,R20,R20
+FMOVQ 176(R20),F8
+zip1_4s(9,7,8)
+VMOV V2.S[1],R21
+ADD R12,R21,R21
+FMOVQ 176(R21),F10
+VMOV V2.S[3],R22
+ADD R12,R22,R22
+FMOVQ 176(R22),F11
+zip1_4s(12,10,11)
+zip1_4s(13,9,12)
+zip2_4s(9,9,12)
+zip2_4s(7,7,8)
+zip2_4s(8,10,11)
+zip1_4s(10,7,8)
+zip2_4s(7,7,8)
+fadd_4s(8,5,6)
+FMOVQ 688(R19),F11
+FMOVQ 688(R20),F12
+zip1_4s(14,11,12)
+FMOVQ 688(R21),F15
+FMOVQ 688(R22),F2
+zip1_4s(16,15,2)
+zip1_4s(17,14,16)
+zip2_4s(14,14,16)
+fmla_4s(14,17,8)
+zip2_4s(11,11,12)
+zip2_4s(2,15,2)
+zip1_4s(2,11,2)
+fmla_4s(2,14,8)
+VMOV V13.B16,V11.B16
+fmla_4s(11,10,5)
+fsub_4s(12,13,11)
+fmla_4s(12,10,5)
+fmla_4s(7,2,8)
+fadd_4s(2,12,9)
+fmla_4s(2,10,6)
+fmla_4s(2,7,8)
+VMOV V4.B16,V5.B16
+fmla_4s(5,1,11)
+fsub_4s(6,4,5)
+fmla_4s(6,1,11)
+FMOVQ 1200(R12),F7
+fmla_4s(6,4,7)
+fmla_4s(6,1,2)
+fmla_4s(6,3,11)
+FMOVQ 1216(R12),F1
+VMOV V6.B16,V2.B16
+fmla_4s(2,5,1)
+fadd_4s(1,5,2)
+FMOVQ 1232(R12),F2
+fmla_4s(6,5,2)
+fadd_4s(2,5,6)
+fcmeq_4s(2,1,2)
+mvn_16b(2,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 48(R12),F2
+bit_16b(1,0,2)
+FMOVQ F1,0(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 1248(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 1248(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 48(R12),F1
-	orr_16b(1,0,1)
-	FMOVQ 64(R12),F2
-	fcmgt_4s(2,2,1)
-	FMOVQ 0(R12),F3
-	VMOV V3.B16,V4.B16
-	fmla_4s(4,1,3)
-	fsqrt_4s(5,4)
-	bit_16b(1,5,2)
-	FMOVQ 80(R12),F5
-	fmul_4s(5,4,5)
-	fmul_4s(6,0,0)
-	fneg_4s(7,6)
-	fmla_4s(7,0,0)
-	bit_16b(6,5,2)
-	FMOVQ 16(R12),F5
-	bit_16b(7,5,2)
-	FMOVQ 96(R12),F8
-	bif_16b(8,5,2)
-	fmls_4s(4,1,1)
-	FMOVQ 112(R12),F9
-	fmla_4s(9,1,3)
-	fdiv_4s(3,4,9)
-	bit_16b(5,3,2)
-	FMOVQ 128(R12),F2
-	FMOVQ 32(R12),F3
-	fmla_4s(3,6,2)
-	FMOVQ 32(R12),F2
-	fsub_4s(2,3,2)
-	FMOVQ 144(R12),F4
-	fmla_4s(6,2,4)
-	shl_4s(2,3,4)
-	FMOVQ 160(R12),F3
-	and_16b(2,2,3)
-	VMOV V2.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 176(R19),F3
-	VMOV V2.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 176(R20),F4
-	zip1_4s(9,3,4)
-	VMOV V2.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 176(R21),F10
-	VMOV V2.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 176(R22),F11
-	zip1_4s(12,10,11)
-	zip1_4s(13,9,12)
-	zip2_4s(9,9,12)
-	zip2_4s(3,3,4)
-	zip2_4s(4,10,11)
-	zip1_4s(10,3,4)
-	zip2_4s(3,3,4)
-	fadd_4s(4,6,7)
-	FMOVQ 688(R19),F11
-	FMOVQ 688(R20),F12
-	zip1_4s(14,11,12)
-	FMOVQ 688(R21),F15
-	FMOVQ 688(R22),F2
-	zip1_4s(16,15,2)
-	zip1_4s(17,14,16)
-	zip2_4s(14,14,16)
-	fmla_4s(14,17,4)
-	zip2_4s(11,11,12)
-	zip2_4s(2,15,2)
-	zip1_4s(2,11,2)
-	fmla_4s(2,14,4)
-	VMOV V13.B16,V11.B16
-	fmla_4s(11,10,6)
-	fsub_4s(12,13,11)
-	fmla_4s(12,10,6)
-	fmla_4s(3,2,4)
-	fadd_4s(2,12,9)
-	fmla_4s(2,10,7)
-	fmla_4s(2,3,4)
-	VMOV V8.B16,V3.B16
-	fmla_4s(3,1,11)
-	fsub_4s(4,8,3)
-	fmla_4s(4,1,11)
-	FMOVQ 1200(R12),F6
-	fmla_4s(4,8,6)
-	fmla_4s(4,1,2)
-	fmla_4s(4,5,11)
-	FMOVQ 1216(R12),F1
-	VMOV V4.B16,V2.B16
-	fmla_4s(2,3,1)
-	fadd_4s(1,3,2)
-	FMOVQ 1232(R12),F2
-	fmla_4s(4,3,2)
-	fadd_4s(2,3,4)
-	fcmeq_4s(2,1,2)
-	mvn_16b(3,2)
-	FMOVQ 48(R12),F4
-	bit_16b(1,0,4)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 48(R12),F1
+orr_16b(1,0,1)
+FMOVQ 64(R12),F2
+fcmgt_4s(2,2,1)
+FMOVQ 0(R12),F3
+VMOV V3.B16,V4.B16
+fmla_4s(4,1,3)
+fsqrt_4s(5,4)
+bit_16b(1,5,2)
+FMOVQ 80(R12),F5
+fmul_4s(5,4,5)
+fmul_4s(6,0,0)
+fneg_4s(7,6)
+fmla_4s(7,0,0)
+bit_16b(6,5,2)
+FMOVQ 16(R12),F5
+bit_16b(7,5,2)
+FMOVQ 96(R12),F8
+bif_16b(8,5,2)
+fmls_4s(4,1,1)
+FMOVQ 112(R12),F9
+fmla_4s(9,1,3)
+fdiv_4s(3,4,9)
+bit_16b(5,3,2)
+FMOVQ 128(R12),F2
+FMOVQ 32(R12),F3
+fmla_4s(3,6,2)
+FMOVQ 32(R12),F2
+fsub_4s(2,3,2)
+FMOVQ 144(R12),F4
+fmla_4s(6,2,4)
+shl_4s(2,3,4)
+FMOVQ 160(R12),F3
+and_16b(2,2,3)
+VMOV V2.S[0],R19
+ADD R12,R19,R19
+FMOVQ 176(R19),F3
+VMOV V2.S[2],R20
+ADD R12,R20,R20
+FMOVQ 176(R20),F4
+zip1_4s(9,3,4)
+VMOV V2.S[1],R21
+ADD R12,R21,R21
+FMOVQ 176(R21),F10
+VMOV V2.S[3],R22
+ADD R12,R22,R22
+FMOVQ 176(R22),F11
+zip1_4s(12,10,11)
+zip1_4s(13,9,12)
+zip2_4s(9,9,12)
+zip2_4s(3,3,4)
+zip2_4s(4,10,11)
+zip1_4s(10,3,4)
+zip2_4s(3,3,4)
+fadd_4s(4,6,7)
+FMOVQ 688(R19),F11
+FMOVQ 688(R20),F12
+zip1_4s(14,11,12)
+FMOVQ 688(R21),F15
+FMOVQ 688(R22),F2
+zip1_4s(16,15,2)
+zip1_4s(17,14,16)
+zip2_4s(14,14,16)
+fmla_4s(14,17,4)
+zip2_4s(11,11,12)
+zip2_4s(2,15,2)
+zip1_4s(2,11,2)
+fmla_4s(2,14,4)
+VMOV V13.B16,V11.B16
+fmla_4s(11,10,6)
+fsub_4s(12,13,11)
+fmla_4s(12,10,6)
+fmla_4s(3,2,4)
+fadd_4s(2,12,9)
+fmla_4s(2,10,7)
+fmla_4s(2,3,4)
+VMOV V8.B16,V3.B16
+fmla_4s(3,1,11)
+fsub_4s(4,8,3)
+fmla_4s(4,1,11)
+FMOVQ 1200(R12),F6
+fmla_4s(4,8,6)
+fmla_4s(4,1,2)
+fmla_4s(4,5,11)
+FMOVQ 1216(R12),F1
+VMOV V4.B16,V2.B16
+fmla_4s(2,3,1)
+fadd_4s(1,3,2)
+FMOVQ 1232(R12),F2
+fmla_4s(4,3,2)
+fadd_4s(2,3,4)
+fcmeq_4s(2,1,2)
+mvn_16b(3,2)
+FMOVQ 48(R12),F4
+bit_16b(1,0,4)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy14:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy14
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy14
+
 done:
-	RET
+RET
+
 rare6:
-	MOVZ $1,R1
-	FMOVQ 1296(R12),F7
-	bif_16b(0,7,4)
-	B usual7
+MOVZ $1,R1
+FMOVQ 1296(R12),F7
+bif_16b(0,7,4)
+B usual7
+
 rare8:
-	MOVZ $1,R1
-	FMOVQ 1552(R12),F10
-	FMOVQ 1568(R12),F12
-	bit_16b(12,10,4)
-	VMOV V12.B16,V10.B16
-	B usual9
+MOVZ $1,R1
+FMOVQ 1552(R12),F10
+FMOVQ 1568(R12),F12
+bit_16b(12,10,4)
+VMOV V12.B16,V10.B16
+B usual9
+
 rare10:
-	MOVZ $1,R1
-	fmul_2d(10,7,7)
-	fmul_2d(16,0,0)
-	fneg_2d(10,10)
-	fneg_2d(16,16)
-	FMOVQ 1600(R12),F17
-	fadd_2d(18,17,10)
-	fadd_2d(19,17,16)
-	fsub_2d(20,17,18)
-	fsub_2d(21,17,19)
-	fadd_2d(10,20,10)
-	fadd_2d(16,21,16)
-	fsqrt_2d(20,18)
-	fsqrt_2d(21,19)
-	fmls_2d(18,20,20)
-	fmls_2d(19,21,21)
-	fadd_2d(10,18,10)
-	fadd_2d(16,19,16)
-	fadd_2d(18,20,20)
-	fadd_2d(19,21,21)
-	fdiv_2d(10,10,18)
-	fdiv_2d(16,16,19)
-	FMOVQ 1616(R12),F18
-	FMOVQ 1632(R12),F19
-	fmla_2d(19,15,18)
-	FMOVQ 1632(R12),F22
-	fmla_2d(22,13,18)
-	FMOVQ 1632(R12),F23
-	fsub_2d(24,19,23)
-	fsub_2d(25,22,23)
-	shl_2d(19,19,63)
-	shl_2d(22,22,63)
-	fmul_2d(26,15,18)
-	fmul_2d(27,13,18)
-	fneg_2d(23,26)
-	fneg_2d(11,27)
-	fmla_2d(23,15,18)
-	fmla_2d(11,13,18)
-	fneg_2d(24,24)
-	fneg_2d(25,25)
-	fadd_2d(18,26,24)
-	fadd_2d(8,27,25)
-	fsub_2d(17,18,26)
-	FMOVQ F1,48(R3)
-	fsub_2d(1,8,27)
-	FMOVQ F2,64(R3)
-	fsub_2d(2,18,17)
-	FMOVQ F3,80(R3)
-	fsub_2d(3,8,1)
-	fsub_2d(2,26,2)
-	fsub_2d(3,27,3)
-	fsub_2d(17,24,17)
-	fsub_2d(1,25,1)
-	fadd_2d(2,2,17)
-	fadd_2d(1,3,1)
-	FMOVQ 1648(R12),F3
-	fmul_2d(17,15,3)
-	fmul_2d(3,13,3)
-	fadd_2d(24,23,17)
-	fadd_2d(25,11,3)
-	FMOVQ F6,96(R3)
-	fsub_2d(6,24,23)
-	FMOVQ F4,112(R3)
-	fsub_2d(4,25,11)
-	FMOVQ F5,128(R3)
-	fsub_2d(5,24,6)
-	FMOVQ F9,144(R3)
-	fsub_2d(9,25,4)
-	fsub_2d(5,23,5)
-	fsub_2d(9,11,9)
-	fsub_2d(6,17,6)
-	fsub_2d(3,3,4)
-	fadd_2d(4,5,6)
-	fadd_2d(3,9,3)
-	fadd_2d(5,18,24)
-	fadd_2d(6,8,25)
-	fsub_2d(9,5,18)
-	fsub_2d(11,6,8)
-	fsub_2d(17,5,9)
-	fsub_2d(23,6,11)
-	fsub_2d(17,18,17)
-	fsub_2d(8,8,23)
-	fsub_2d(9,24,9)
-	fsub_2d(11,25,11)
-	fadd_2d(9,17,9)
-	fadd_2d(8,8,11)
-	fadd_2d(2,2,4)
-	fadd_2d(1,1,3)
-	fadd_2d(2,9,2)
-	fadd_2d(1,8,1)
-	fadd_2d(8,5,2)
-	fadd_2d(9,6,1)
-	fsub_2d(5,5,8)
-	fsub_2d(6,6,9)
-	fadd_2d(2,5,2)
-	fadd_2d(1,6,1)
-	fmul_2d(5,8,8)
-	fmul_2d(6,9,9)
-	fneg_2d(11,5)
-	fneg_2d(17,6)
-	fmla_2d(11,8,8)
-	fmla_2d(17,9,9)
-	fmla_2d(11,2,8)
-	fmla_2d(17,1,9)
-	fmla_2d(11,8,2)
-	fmla_2d(17,9,1)
-	fmul_2d(18,5,5)
-	fmul_2d(23,6,6)
-	FMOVQ F12,160(R3)
-	FMOVQ 1664(R12),F12
-	FMOVQ F16,176(R3)
-	FMOVQ 1680(R12),F16
-	fmla_2d(16,12,5)
-	FMOVQ F10,192(R3)
-	FMOVQ 1680(R12),F10
-	fmla_2d(10,12,6)
-	FMOVQ 1696(R12),F12
-	fmla_2d(16,12,18)
-	fmla_2d(10,12,23)
-	FMOVQ 1712(R12),F12
-	FMOVQ F21,208(R3)
-	FMOVQ 1728(R12),F21
-	fmla_2d(21,12,5)
-	FMOVQ F20,224(R3)
-	FMOVQ 1728(R12),F20
-	fmla_2d(20,12,6)
-	fmla_2d(21,16,18)
-	fmla_2d(20,10,23)
-	FMOVQ 1744(R12),F10
-	FMOVQ 1760(R12),F16
-	fmla_2d(16,10,5)
-	FMOVQ 1760(R12),F12
-	fmla_2d(12,10,6)
-	fmla_2d(16,21,18)
-	fmla_2d(12,20,23)
-	FMOVQ 1776(R12),F18
-	fmla_2d(18,16,5)
-	FMOVQ 1776(R12),F16
-	fmla_2d(16,12,6)
-	FMOVQ 1792(R12),F12
-	fmla_2d(12,18,5)
-	FMOVQ 1792(R12),F20
-	fmla_2d(20,16,6)
-	FMOVQ 1792(R12),F21
-	fsub_2d(23,21,12)
-	fsub_2d(10,21,20)
-	fmla_2d(23,18,5)
-	fmla_2d(10,16,6)
-	FMOVQ 1808(R12),F21
-	fmla_2d(21,14,5)
-	FMOVQ F0,240(R3)
-	FMOVQ 1808(R12),F0
-	fmla_2d(0,14,6)
-	fadd_2d(21,23,21)
-	fadd_2d(0,10,0)
-	fmla_2d(21,18,11)
-	fmla_2d(0,16,17)
-	FMOVQ 1824(R12),F10
-	fmla_2d(10,12,5)
-	FMOVQ 1824(R12),F16
-	fmla_2d(16,20,6)
-	FMOVQ 1824(R12),F18
-	fsub_2d(23,18,10)
-	fsub_2d(14,18,16)
-	fmla_2d(23,12,5)
-	fmla_2d(14,20,6)
-	FMOVQ 1840(R12),F18
-	fmla_2d(18,21,5)
-	FMOVQ 1840(R12),F21
-	fmla_2d(21,0,6)
-	fadd_2d(0,23,18)
-	fadd_2d(14,14,21)
-	fmla_2d(0,12,11)
-	fmla_2d(14,20,17)
-	FMOVQ 1856(R12),F12
-	fmla_2d(12,10,5)
-	FMOVQ 1856(R12),F18
-	fmla_2d(18,16,6)
-	FMOVQ 1856(R12),F20
-	fsub_2d(21,20,12)
-	fsub_2d(23,20,18)
-	fmla_2d(21,10,5)
-	fmla_2d(23,16,6)
-	FMOVQ 1872(R12),F20
-	fmla_2d(20,0,5)
-	FMOVQ 1872(R12),F0
-	fmla_2d(0,14,6)
-	fadd_2d(14,21,20)
-	fadd_2d(0,23,0)
-	fmla_2d(14,10,11)
-	fmla_2d(0,16,17)
-	FMOVQ 1888(R12),F10
-	fmla_2d(10,12,5)
-	FMOVQ 1888(R12),F16
-	fmla_2d(16,18,6)
-	FMOVQ 1888(R12),F20
-	fsub_2d(21,20,10)
-	fsub_2d(23,20,16)
-	fmla_2d(21,12,5)
-	fmla_2d(23,18,6)
-	FMOVQ 1904(R12),F20
-	fmla_2d(20,14,5)
-	FMOVQ 1904(R12),F14
-	fmla_2d(14,0,6)
-	fadd_2d(0,21,20)
-	fadd_2d(14,23,14)
-	fmla_2d(0,12,11)
-	fmla_2d(14,18,17)
-	FMOVQ 1920(R12),F12
-	fmla_2d(12,10,5)
-	FMOVQ 1920(R12),F18
-	fmla_2d(18,16,6)
-	FMOVQ 1920(R12),F20
-	fsub_2d(21,20,12)
-	fsub_2d(23,20,18)
-	fmla_2d(21,10,5)
-	fmla_2d(23,16,6)
-	FMOVQ 1936(R12),F20
-	fmla_2d(20,0,5)
-	FMOVQ 1936(R12),F0
-	fmla_2d(0,14,6)
-	fadd_2d(5,21,20)
-	fadd_2d(0,23,0)
-	fmla_2d(5,10,11)
-	fmla_2d(0,16,17)
-	fmul_2d(6,12,8)
-	fmul_2d(10,18,9)
-	fneg_2d(11,6)
-	fneg_2d(14,10)
-	fmla_2d(11,12,8)
-	fmla_2d(14,18,9)
-	fmla_2d(11,5,8)
-	fmla_2d(14,0,9)
-	fmla_2d(11,12,2)
-	fmla_2d(14,18,1)
-	FMOVQ 1536(R12),F0
-	FMOVQ 1600(R12),F1
-	bif_16b(19,1,0)
-	bif_16b(22,1,0)
-	fmul_2d(2,6,19)
-	fmul_2d(5,10,22)
-	fmul_2d(6,11,19)
-	fmul_2d(8,14,22)
-	FMOVQ 1616(R12),F9
-	FMOVQ 1328(R12),F10
-	fmla_2d(10,15,9)
-	FMOVQ 1328(R12),F11
-	fmla_2d(11,13,9)
-	FMOVQ 1632(R12),F9
-	fadd_2d(10,10,9)
-	fadd_2d(11,11,9)
-	fsub_2d(12,10,9)
-	fsub_2d(9,11,9)
-	FMOVQ 1328(R12),F14
-	fsub_2d(12,12,14)
-	fsub_2d(9,9,14)
-	shl_2d(10,10,63)
-	shl_2d(11,11,63)
-	fneg_2d(12,12)
-	fneg_2d(9,9)
-	fadd_2d(14,26,12)
-	fadd_2d(16,27,9)
-	fsub_2d(17,14,26)
-	fsub_2d(18,16,27)
-	fsub_2d(19,14,17)
-	fsub_2d(20,16,18)
-	fsub_2d(19,26,19)
-	fsub_2d(20,27,20)
-	fsub_2d(12,12,17)
-	fsub_2d(9,9,18)
-	fadd_2d(12,19,12)
-	fadd_2d(9,20,9)
-	fadd_2d(17,14,24)
-	fadd_2d(18,16,25)
-	fsub_2d(19,17,14)
-	fsub_2d(20,18,16)
-	fsub_2d(21,17,19)
-	fsub_2d(22,18,20)
-	fsub_2d(14,14,21)
-	fsub_2d(16,16,22)
-	fsub_2d(19,24,19)
-	fsub_2d(20,25,20)
-	fadd_2d(14,14,19)
-	fadd_2d(16,16,20)
-	fadd_2d(4,12,4)
-	fadd_2d(3,9,3)
-	fadd_2d(4,14,4)
-	fadd_2d(3,16,3)
-	fadd_2d(9,17,4)
-	fadd_2d(12,18,3)
-	fsub_2d(14,17,9)
-	fsub_2d(16,18,12)
-	fadd_2d(4,14,4)
-	fadd_2d(3,16,3)
-	fmul_2d(14,9,9)
-	fmul_2d(16,12,12)
-	fneg_2d(17,14)
-	fneg_2d(18,16)
-	fmla_2d(17,9,9)
-	fmla_2d(18,12,12)
-	fmla_2d(17,4,9)
-	fmla_2d(18,3,12)
-	fmla_2d(17,9,4)
-	fmla_2d(18,12,3)
-	fmul_2d(19,14,14)
-	fmul_2d(20,16,16)
-	FMOVQ 1664(R12),F21
-	FMOVQ 1680(R12),F22
-	fmla_2d(22,21,14)
-	FMOVQ 1680(R12),F23
-	fmla_2d(23,21,16)
-	FMOVQ 1696(R12),F21
-	fmla_2d(22,21,19)
-	fmla_2d(23,21,20)
-	FMOVQ 1712(R12),F21
-	FMOVQ 1728(R12),F24
-	fmla_2d(24,21,14)
-	FMOVQ 1728(R12),F25
-	fmla_2d(25,21,16)
-	fmla_2d(24,22,19)
-	fmla_2d(25,23,20)
-	FMOVQ 1744(R12),F21
-	FMOVQ 1760(R12),F22
-	fmla_2d(22,21,14)
-	FMOVQ 1760(R12),F23
-	fmla_2d(23,21,16)
-	fmla_2d(22,24,19)
-	fmla_2d(23,25,20)
-	FMOVQ 1776(R12),F19
-	fmla_2d(19,22,14)
-	FMOVQ 1776(R12),F20
-	fmla_2d(20,23,16)
-	FMOVQ 1792(R12),F21
-	fmla_2d(21,19,14)
-	FMOVQ 1792(R12),F22
-	fmla_2d(22,20,16)
-	FMOVQ 1792(R12),F23
-	fsub_2d(24,23,21)
-	fsub_2d(23,23,22)
-	fmla_2d(24,19,14)
-	fmla_2d(23,20,16)
-	FMOVQ 16(R12),F25
-	FMOVQ 1808(R12),F26
-	fmla_2d(26,25,14)
-	FMOVQ 1808(R12),F27
-	fmla_2d(27,25,16)
-	fadd_2d(24,24,26)
-	fadd_2d(23,23,27)
-	fmla_2d(24,19,17)
-	fmla_2d(23,20,18)
-	FMOVQ 1824(R12),F19
-	fmla_2d(19,21,14)
-	FMOVQ 1824(R12),F20
-	fmla_2d(20,22,16)
-	FMOVQ 1824(R12),F26
-	fsub_2d(27,26,19)
-	fsub_2d(26,26,20)
-	fmla_2d(27,21,14)
-	fmla_2d(26,22,16)
-	FMOVQ 1840(R12),F25
-	fmla_2d(25,24,14)
-	FMOVQ 1840(R12),F24
-	fmla_2d(24,23,16)
-	fadd_2d(23,27,25)
-	fadd_2d(24,26,24)
-	fmla_2d(23,21,17)
-	fmla_2d(24,22,18)
-	FMOVQ 1856(R12),F21
-	fmla_2d(21,19,14)
-	FMOVQ 1856(R12),F22
-	fmla_2d(22,20,16)
-	FMOVQ 1856(R12),F25
-	fsub_2d(26,25,21)
-	fsub_2d(25,25,22)
-	fmla_2d(26,19,14)
-	fmla_2d(25,20,16)
-	FMOVQ 1872(R12),F27
-	fmla_2d(27,23,14)
-	FMOVQ 1872(R12),F23
-	fmla_2d(23,24,16)
-	fadd_2d(24,26,27)
-	fadd_2d(23,25,23)
-	fmla_2d(24,19,17)
-	fmla_2d(23,20,18)
-	FMOVQ 1888(R12),F19
-	fmla_2d(19,21,14)
-	FMOVQ 1888(R12),F20
-	fmla_2d(20,22,16)
-	FMOVQ 1888(R12),F25
-	fsub_2d(26,25,19)
-	fsub_2d(25,25,20)
-	fmla_2d(26,21,14)
-	fmla_2d(25,22,16)
-	FMOVQ 1904(R12),F27
-	fmla_2d(27,24,14)
-	FMOVQ 1904(R12),F24
-	fmla_2d(24,23,16)
-	fadd_2d(23,26,27)
-	fadd_2d(24,25,24)
-	fmla_2d(23,21,17)
-	fmla_2d(24,22,18)
-	FMOVQ 1920(R12),F21
-	fmla_2d(21,19,14)
-	FMOVQ 1920(R12),F22
-	fmla_2d(22,20,16)
-	FMOVQ 1920(R12),F25
-	fsub_2d(26,25,21)
-	fsub_2d(25,25,22)
-	fmla_2d(26,19,14)
-	fmla_2d(25,20,16)
-	FMOVQ 1936(R12),F27
-	fmla_2d(27,23,14)
-	FMOVQ 1936(R12),F14
-	fmla_2d(14,24,16)
-	fadd_2d(16,26,27)
-	fadd_2d(14,25,14)
-	fmla_2d(16,19,17)
-	fmla_2d(14,20,18)
-	fmul_2d(17,21,9)
-	fmul_2d(18,22,12)
-	fneg_2d(19,17)
-	fneg_2d(20,18)
-	fmla_2d(19,21,9)
-	fmla_2d(20,22,12)
-	fmla_2d(19,16,9)
-	fmla_2d(20,14,12)
-	fmla_2d(19,21,4)
-	fmla_2d(20,22,3)
-	bif_16b(10,1,0)
-	bif_16b(11,1,0)
-	fmul_2d(3,17,10)
-	fmul_2d(4,18,11)
-	fmul_2d(9,19,10)
-	fmul_2d(10,20,11)
-	fmul_2d(11,7,3)
-	FMOVQ 240(R3),F12
-	fmul_2d(14,12,4)
-	fneg_2d(16,11)
-	fneg_2d(17,14)
-	fmla_2d(16,7,3)
-	fmla_2d(17,12,4)
-	FMOVQ 16(R12),F18
-	fmla_2d(16,18,3)
-	fmla_2d(17,18,4)
-	fmla_2d(16,7,9)
-	fmla_2d(17,12,10)
-	FMOVQ 224(R3),F9
-	fmul_2d(10,9,2)
-	FMOVQ 208(R3),F19
-	fmul_2d(20,19,5)
-	fneg_2d(21,10)
-	fneg_2d(22,20)
-	fmla_2d(21,9,2)
-	fmla_2d(22,19,5)
-	FMOVQ 192(R3),F23
-	fmla_2d(21,23,2)
-	FMOVQ 176(R3),F23
-	fmla_2d(22,23,5)
-	fmla_2d(21,9,6)
-	fmla_2d(22,19,8)
-	fsub_2d(6,11,10)
-	fsub_2d(8,14,20)
-	fsub_2d(10,16,21)
-	fsub_2d(11,17,22)
-	fadd_2d(6,6,10)
-	fadd_2d(8,8,11)
-	fmul_2d(2,7,2)
-	fmul_2d(5,12,5)
-	fmla_2d(2,9,3)
-	fmla_2d(5,19,4)
-	fdiv_2d(2,6,2)
-	fdiv_2d(3,8,5)
-	fadd_2d(4,15,2)
-	fadd_2d(5,13,3)
-	fsub_2d(6,15,4)
-	fsub_2d(7,13,5)
-	fadd_2d(2,6,2)
-	fadd_2d(3,7,3)
-	VMOV V1.B16,V6.B16
-	bit_16b(6,4,0)
-	bit_16b(1,5,0)
-	fmul_2d(0,2,6)
-	fmul_2d(1,3,1)
-	fcmgt_2d(2,0,18)
-	fcmgt_2d(3,1,18)
-	fcmgt_2d(0,18,0)
-	fcmgt_2d(1,18,1)
-	FMOVQ 1952(R12),F6
-	sub_2d(7,4,6)
-	sub_2d(8,5,6)
-	bif_16b(7,4,0)
-	bif_16b(8,5,1)
-	orr_16b(0,2,0)
-	orr_16b(1,3,1)
-	orr_16b(2,7,6)
-	orr_16b(3,8,6)
-	bit_16b(4,2,0)
-	bit_16b(5,3,1)
-	fcvtn_2s(0,4)
-	fcvtn2_4s(0,5)
-	FMOVQ 144(R3),F1
-	FMOVQ 160(R3),F2
-	bit_16b(0,2,1)
-	VMOV V0.B16,V12.B16
-	FMOVQ 96(R3),F6
-	FMOVQ 128(R3),F5
-	FMOVQ 112(R3),F4
-	FMOVQ 80(R3),F3
-	FMOVQ 64(R3),F2
-	FMOVQ 48(R3),F1
-	B usual11
+MOVZ $1,R1
+fmul_2d(10,7,7)
+fmul_2d(16,0,0)
+fneg_2d(10,10)
+fneg_2d(16,16)
+FMOVQ 1600(R12),F17
+fadd_2d(18,17,10)
+fadd_2d(19,17,16)
+fsub_2d(20,17,18)
+fsub_2d(21,17,19)
+fadd_2d(10,20,10)
+fadd_2d(16,21,16)
+fsqrt_2d(20,18)
+fsqrt_2d(21,19)
+fmls_2d(18,20,20)
+fmls_2d(19,21,21)
+fadd_2d(10,18,10)
+fadd_2d(16,19,16)
+fadd_2d(18,20,20)
+fadd_2d(19,21,21)
+fdiv_2d(10,10,18)
+fdiv_2d(16,16,19)
+FMOVQ 1616(R12),F18
+FMOVQ 1632(R12),F19
+fmla_2d(19,15,18)
+FMOVQ 1632(R12),F22
+fmla_2d(22,13,18)
+FMOVQ 1632(R12),F23
+fsub_2d(24,19,23)
+fsub_2d(25,22,23)
+shl_2d(19,19,63)
+shl_2d(22,22,63)
+fmul_2d(26,15,18)
+fmul_2d(27,13,18)
+fneg_2d(23,26)
+fneg_2d(11,27)
+fmla_2d(23,15,18)
+fmla_2d(11,13,18)
+fneg_2d(24,24)
+fneg_2d(25,25)
+fadd_2d(18,26,24)
+fadd_2d(8,27,25)
+fsub_2d(17,18,26)
+FMOVQ F1,48(R3)
+fsub_2d(1,8,27)
+FMOVQ F2,64(R3)
+fsub_2d(2,18,17)
+FMOVQ F3,80(R3)
+fsub_2d(3,8,1)
+fsub_2d(2,26,2)
+fsub_2d(3,27,3)
+fsub_2d(17,24,17)
+fsub_2d(1,25,1)
+fadd_2d(2,2,17)
+fadd_2d(1,3,1)
+FMOVQ 1648(R12),F3
+fmul_2d(17,15,3)
+fmul_2d(3,13,3)
+fadd_2d(24,23,17)
+fadd_2d(25,11,3)
+FMOVQ F6,96(R3)
+fsub_2d(6,24,23)
+FMOVQ F4,112(R3)
+fsub_2d(4,25,11)
+FMOVQ F5,128(R3)
+fsub_2d(5,24,6)
+FMOVQ F9,144(R3)
+fsub_2d(9,25,4)
+fsub_2d(5,23,5)
+fsub_2d(9,11,9)
+fsub_2d(6,17,6)
+fsub_2d(3,3,4)
+fadd_2d(4,5,6)
+fadd_2d(3,9,3)
+fadd_2d(5,18,24)
+fadd_2d(6,8,25)
+fsub_2d(9,5,18)
+fsub_2d(11,6,8)
+fsub_2d(17,5,9)
+fsub_2d(23,6,11)
+fsub_2d(17,18,17)
+fsub_2d(8,8,23)
+fsub_2d(9,24,9)
+fsub_2d(11,25,11)
+fadd_2d(9,17,9)
+fadd_2d(8,8,11)
+fadd_2d(2,2,4)
+fadd_2d(1,1,3)
+fadd_2d(2,9,2)
+fadd_2d(1,8,1)
+fadd_2d(8,5,2)
+fadd_2d(9,6,1)
+fsub_2d(5,5,8)
+fsub_2d(6,6,9)
+fadd_2d(2,5,2)
+fadd_2d(1,6,1)
+fmul_2d(5,8,8)
+fmul_2d(6,9,9)
+fneg_2d(11,5)
+fneg_2d(17,6)
+fmla_2d(11,8,8)
+fmla_2d(17,9,9)
+fmla_2d(11,2,8)
+fmla_2d(17,1,9)
+fmla_2d(11,8,2)
+fmla_2d(17,9,1)
+fmul_2d(18,5,5)
+fmul_2d(23,6,6)
+FMOVQ F12,160(R3)
+FMOVQ 1664(R12),F12
+FMOVQ F16,176(R3)
+FMOVQ 1680(R12),F16
+fmla_2d(16,12,5)
+FMOVQ F10,192(R3)
+FMOVQ 1680(R12),F10
+fmla_2d(10,12,6)
+FMOVQ 1696(R12),F12
+fmla_2d(16,12,18)
+fmla_2d(10,12,23)
+FMOVQ 1712(R12),F12
+FMOVQ F21,208(R3)
+FMOVQ 1728(R12),F21
+fmla_2d(21,12,5)
+FMOVQ F20,224(R3)
+FMOVQ 1728(R12),F20
+fmla_2d(20,12,6)
+fmla_2d(21,16,18)
+fmla_2d(20,10,23)
+FMOVQ 1744(R12),F10
+FMOVQ 1760(R12),F16
+fmla_2d(16,10,5)
+FMOVQ 1760(R12),F12
+fmla_2d(12,10,6)
+fmla_2d(16,21,18)
+fmla_2d(12,20,23)
+FMOVQ 1776(R12),F18
+fmla_2d(18,16,5)
+FMOVQ 1776(R12),F16
+fmla_2d(16,12,6)
+FMOVQ 1792(R12),F12
+fmla_2d(12,18,5)
+FMOVQ 1792(R12),F20
+fmla_2d(20,16,6)
+FMOVQ 1792(R12),F21
+fsub_2d(23,21,12)
+fsub_2d(10,21,20)
+fmla_2d(23,18,5)
+fmla_2d(10,16,6)
+FMOVQ 1808(R12),F21
+fmla_2d(21,14,5)
+FMOVQ F0,240(R3)
+FMOVQ 1808(R12),F0
+fmla_2d(0,14,6)
+fadd_2d(21,23,21)
+fadd_2d(0,10,0)
+fmla_2d(21,18,11)
+fmla_2d(0,16,17)
+FMOVQ 1824(R12),F10
+fmla_2d(10,12,5)
+FMOVQ 1824(R12),F16
+fmla_2d(16,20,6)
+FMOVQ 1824(R12),F18
+fsub_2d(23,18,10)
+fsub_2d(14,18,16)
+fmla_2d(23,12,5)
+fmla_2d(14,20,6)
+FMOVQ 1840(R12),F18
+fmla_2d(18,21,5)
+FMOVQ 1840(R12),F21
+fmla_2d(21,0,6)
+fadd_2d(0,23,18)
+fadd_2d(14,14,21)
+fmla_2d(0,12,11)
+fmla_2d(14,20,17)
+FMOVQ 1856(R12),F12
+fmla_2d(12,10,5)
+FMOVQ 1856(R12),F18
+fmla_2d(18,16,6)
+FMOVQ 1856(R12),F20
+fsub_2d(21,20,12)
+fsub_2d(23,20,18)
+fmla_2d(21,10,5)
+fmla_2d(23,16,6)
+FMOVQ 1872(R12),F20
+fmla_2d(20,0,5)
+FMOVQ 1872(R12),F0
+fmla_2d(0,14,6)
+fadd_2d(14,21,20)
+fadd_2d(0,23,0)
+fmla_2d(14,10,11)
+fmla_2d(0,16,17)
+FMOVQ 1888(R12),F10
+fmla_2d(10,12,5)
+FMOVQ 1888(R12),F16
+fmla_2d(16,18,6)
+FMOVQ 1888(R12),F20
+fsub_2d(21,20,10)
+fsub_2d(23,20,16)
+fmla_2d(21,12,5)
+fmla_2d(23,18,6)
+FMOVQ 1904(R12),F20
+fmla_2d(20,14,5)
+FMOVQ 1904(R12),F14
+fmla_2d(14,0,6)
+fadd_2d(0,21,20)
+fadd_2d(14,23,14)
+fmla_2d(0,12,11)
+fmla_2d(14,18,17)
+FMOVQ 1920(R12),F12
+fmla_2d(12,10,5)
+FMOVQ 1920(R12),F18
+fmla_2d(18,16,6)
+FMOVQ 1920(R12),F20
+fsub_2d(21,20,12)
+fsub_2d(23,20,18)
+fmla_2d(21,10,5)
+fmla_2d(23,16,6)
+FMOVQ 1936(R12),F20
+fmla_2d(20,0,5)
+FMOVQ 1936(R12),F0
+fmla_2d(0,14,6)
+fadd_2d(5,21,20)
+fadd_2d(0,23,0)
+fmla_2d(5,10,11)
+fmla_2d(0,16,17)
+fmul_2d(6,12,8)
+fmul_2d(10,18,9)
+fneg_2d(11,6)
+fneg_2d(14,10)
+fmla_2d(11,12,8)
+fmla_2d(14,18,9)
+fmla_2d(11,5,8)
+fmla_2d(14,0,9)
+fmla_2d(11,12,2)
+fmla_2d(14,18,1)
+FMOVQ 1536(R12),F0
+FMOVQ 1600(R12),F1
+bif_16b(19,1,0)
+bif_16b(22,1,0)
+fmul_2d(2,6,19)
+fmul_2d(5,10,22)
+fmul_2d(6,11,19)
+fmul_2d(8,14,22)
+FMOVQ 1616(R12),F9
+FMOVQ 1328(R12),F10
+fmla_2d(10,15,9)
+FMOVQ 1328(R12),F11
+fmla_2d(11,13,9)
+FMOVQ 1632(R12),F9
+fadd_2d(10,10,9)
+fadd_2d(11,11,9)
+fsub_2d(12,10,9)
+fsub_2d(9,11,9)
+FMOVQ 1328(R12),F14
+fsub_2d(12,12,14)
+fsub_2d(9,9,14)
+shl_2d(10,10,63)
+shl_2d(11,11,63)
+fneg_2d(12,12)
+fneg_2d(9,9)
+fadd_2d(14,26,12)
+fadd_2d(16,27,9)
+fsub_2d(17,14,26)
+fsub_2d(18,16,27)
+fsub_2d(19,14,17)
+fsub_2d(20,16,18)
+fsub_2d(19,26,19)
+fsub_2d(20,27,20)
+fsub_2d(12,12,17)
+fsub_2d(9,9,18)
+fadd_2d(12,19,12)
+fadd_2d(9,20,9)
+fadd_2d(17,14,24)
+fadd_2d(18,16,25)
+fsub_2d(19,17,14)
+fsub_2d(20,18,16)
+fsub_2d(21,17,19)
+fsub_2d(22,18,20)
+fsub_2d(14,14,21)
+fsub_2d(16,16,22)
+fsub_2d(19,24,19)
+fsub_2d(20,25,20)
+fadd_2d(14,14,19)
+fadd_2d(16,16,20)
+fadd_2d(4,12,4)
+fadd_2d(3,9,3)
+fadd_2d(4,14,4)
+fadd_2d(3,16,3)
+fadd_2d(9,17,4)
+fadd_2d(12,18,3)
+fsub_2d(14,17,9)
+fsub_2d(16,18,12)
+fadd_2d(4,14,4)
+fadd_2d(3,16,3)
+fmul_2d(14,9,9)
+fmul_2d(16,12,12)
+fneg_2d(17,14)
+fneg_2d(18,16)
+fmla_2d(17,9,9)
+fmla_2d(18,12,12)
+fmla_2d(17,4,9)
+fmla_2d(18,3,12)
+fmla_2d(17,9,4)
+fmla_2d(18,12,3)
+fmul_2d(19,14,14)
+fmul_2d(20,16,16)
+FMOVQ 1664(R12),F21
+FMOVQ 1680(R12),F22
+fmla_2d(22,21,14)
+FMOVQ 1680(R12),F23
+fmla_2d(23,21,16)
+FMOVQ 1696(R12),F21
+fmla_2d(22,21,19)
+fmla_2d(23,21,20)
+FMOVQ 1712(R12),F21
+FMOVQ 1728(R12),F24
+fmla_2d(24,21,14)
+FMOVQ 1728(R12),F25
+fmla_2d(25,21,16)
+fmla_2d(24,22,19)
+fmla_2d(25,23,20)
+FMOVQ 1744(R12),F21
+FMOVQ 1760(R12),F22
+fmla_2d(22,21,14)
+FMOVQ 1760(R12),F23
+fmla_2d(23,21,16)
+fmla_2d(22,24,19)
+fmla_2d(23,25,20)
+FMOVQ 1776(R12),F19
+fmla_2d(19,22,14)
+FMOVQ 1776(R12),F20
+fmla_2d(20,23,16)
+FMOVQ 1792(R12),F21
+fmla_2d(21,19,14)
+FMOVQ 1792(R12),F22
+fmla_2d(22,20,16)
+FMOVQ 1792(R12),F23
+fsub_2d(24,23,21)
+fsub_2d(23,23,22)
+fmla_2d(24,19,14)
+fmla_2d(23,20,16)
+FMOVQ 16(R12),F25
+FMOVQ 1808(R12),F26
+fmla_2d(26,25,14)
+FMOVQ 1808(R12),F27
+fmla_2d(27,25,16)
+fadd_2d(24,24,26)
+fadd_2d(23,23,27)
+fmla_2d(24,19,17)
+fmla_2d(23,20,18)
+FMOVQ 1824(R12),F19
+fmla_2d(19,21,14)
+FMOVQ 1824(R12),F20
+fmla_2d(20,22,16)
+FMOVQ 1824(R12),F26
+fsub_2d(27,26,19)
+fsub_2d(26,26,20)
+fmla_2d(27,21,14)
+fmla_2d(26,22,16)
+FMOVQ 1840(R12),F25
+fmla_2d(25,24,14)
+FMOVQ 1840(R12),F24
+fmla_2d(24,23,16)
+fadd_2d(23,27,25)
+fadd_2d(24,26,24)
+fmla_2d(23,21,17)
+fmla_2d(24,22,18)
+FMOVQ 1856(R12),F21
+fmla_2d(21,19,14)
+FMOVQ 1856(R12),F22
+fmla_2d(22,20,16)
+FMOVQ 1856(R12),F25
+fsub_2d(26,25,21)
+fsub_2d(25,25,22)
+fmla_2d(26,19,14)
+fmla_2d(25,20,16)
+FMOVQ 1872(R12),F27
+fmla_2d(27,23,14)
+FMOVQ 1872(R12),F23
+fmla_2d(23,24,16)
+fadd_2d(24,26,27)
+fadd_2d(23,25,23)
+fmla_2d(24,19,17)
+fmla_2d(23,20,18)
+FMOVQ 1888(R12),F19
+fmla_2d(19,21,14)
+FMOVQ 1888(R12),F20
+fmla_2d(20,22,16)
+FMOVQ 1888(R12),F25
+fsub_2d(26,25,19)
+fsub_2d(25,25,20)
+fmla_2d(26,21,14)
+fmla_2d(25,22,16)
+FMOVQ 1904(R12),F27
+fmla_2d(27,24,14)
+FMOVQ 1904(R12),F24
+fmla_2d(24,23,16)
+fadd_2d(23,26,27)
+fadd_2d(24,25,24)
+fmla_2d(23,21,17)
+fmla_2d(24,22,18)
+FMOVQ 1920(R12),F21
+fmla_2d(21,19,14)
+FMOVQ 1920(R12),F22
+fmla_2d(22,20,16)
+FMOVQ 1920(R12),F25
+fsub_2d(26,25,21)
+fsub_2d(25,25,22)
+fmla_2d(26,19,14)
+fmla_2d(25,20,16)
+FMOVQ 1936(R12),F27
+fmla_2d(27,23,14)
+FMOVQ 1936(R12),F14
+fmla_2d(14,24,16)
+fadd_2d(16,26,27)
+fadd_2d(14,25,14)
+fmla_2d(16,19,17)
+fmla_2d(14,20,18)
+fmul_2d(17,21,9)
+fmul_2d(18,22,12)
+fneg_2d(19,17)
+fneg_2d(20,18)
+fmla_2d(19,21,9)
+fmla_2d(20,22,12)
+fmla_2d(19,16,9)
+fmla_2d(20,14,12)
+fmla_2d(19,21,4)
+fmla_2d(20,22,3)
+bif_16b(10,1,0)
+bif_16b(11,1,0)
+fmul_2d(3,17,10)
+fmul_2d(4,18,11)
+fmul_2d(9,19,10)
+fmul_2d(10,20,11)
+fmul_2d(11,7,3)
+FMOVQ 240(R3),F12
+fmul_2d(14,12,4)
+fneg_2d(16,11)
+fneg_2d(17,14)
+fmla_2d(16,7,3)
+fmla_2d(17,12,4)
+FMOVQ 16(R12),F18
+fmla_2d(16,18,3)
+fmla_2d(17,18,4)
+fmla_2d(16,7,9)
+fmla_2d(17,12,10)
+FMOVQ 224(R3),F9
+fmul_2d(10,9,2)
+FMOVQ 208(R3),F19
+fmul_2d(20,19,5)
+fneg_2d(21,10)
+fneg_2d(22,20)
+fmla_2d(21,9,2)
+fmla_2d(22,19,5)
+FMOVQ 192(R3),F23
+fmla_2d(21,23,2)
+FMOVQ 176(R3),F23
+fmla_2d(22,23,5)
+fmla_2d(21,9,6)
+fmla_2d(22,19,8)
+fsub_2d(6,11,10)
+fsub_2d(8,14,20)
+fsub_2d(10,16,21)
+fsub_2d(11,17,22)
+fadd_2d(6,6,10)
+fadd_2d(8,8,11)
+fmul_2d(2,7,2)
+fmul_2d(5,12,5)
+fmla_2d(2,9,3)
+fmla_2d(5,19,4)
+fdiv_2d(2,6,2)
+fdiv_2d(3,8,5)
+fadd_2d(4,15,2)
+fadd_2d(5,13,3)
+fsub_2d(6,15,4)
+fsub_2d(7,13,5)
+fadd_2d(2,6,2)
+fadd_2d(3,7,3)
+VMOV V1.B16,V6.B16
+bit_16b(6,4,0)
+bit_16b(1,5,0)
+fmul_2d(0,2,6)
+fmul_2d(1,3,1)
+fcmgt_2d(2,0,18)
+fcmgt_2d(3,1,18)
+fcmgt_2d(0,18,0)
+fcmgt_2d(1,18,1)
+FMOVQ 1952(R12),F6
+sub_2d(7,4,6)
+sub_2d(8,5,6)
+bif_16b(7,4,0)
+bif_16b(8,5,1)
+orr_16b(0,2,0)
+orr_16b(1,3,1)
+orr_16b(2,7,6)
+orr_16b(3,8,6)
+bit_16b(4,2,0)
+bit_16b(5,3,1)
+fcvtn_2s(0,4)
+fcvtn2_4s(0,5)
+FMOVQ 144(R3),F1
+FMOVQ 160(R3),F2
+bit_16b(0,2,1)
+VMOV V0.B16,V12.B16
+FMOVQ 96(R3),F6
+FMOVQ 128(R3),F5
+FMOVQ 112(R3),F4
+FMOVQ 80(R3),F3
+FMOVQ 64(R3),F2
+FMOVQ 48(R3),F1
+B usual11
+
 rare12:
-	MOVZ $1,R1
-	FMOVQ 1280(R12),F0
-	bif_16b(12,0,4)
-	B usual13
+MOVZ $1,R1
+FMOVQ 1280(R12),F0
+bif_16b(12,0,4)
+B usual13
+
 rare4:
-	MOVZ $1,R1
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+MOVZ $1,R1
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	fcvtl_2d(7,0)
-	fcvtl2_2d(0,0)
-	fabs_2d(8,7)
-	fabs_2d(9,0)
-	fmul_2d(10,8,8)
-	fmul_2d(11,9,9)
-	FMOVQ 1312(R12),F12
-	FMOVQ 1328(R12),F13
-	fmla_2d(13,8,12)
-	FMOVQ 1328(R12),F14
-	fmla_2d(14,9,12)
-	fcmgt_2d(12,13,10)
-	bit_16b(13,10,12)
-	fcmgt_2d(10,14,11)
-	bit_16b(14,11,10)
-	FMOVQ 1344(R12),F10
-	FMOVQ 1360(R12),F11
-	fmla_2d(11,10,13)
-	FMOVQ 1360(R12),F12
-	fmla_2d(12,10,14)
-	FMOVQ 1376(R12),F10
-	fmla_2d(10,11,13)
-	FMOVQ 1376(R12),F11
-	fmla_2d(11,12,14)
-	FMOVQ 1392(R12),F12
-	fmla_2d(12,10,13)
-	FMOVQ 1392(R12),F10
-	fmla_2d(10,11,14)
-	FMOVQ 1408(R12),F11
-	fmla_2d(11,12,13)
-	FMOVQ 1408(R12),F12
-	fmla_2d(12,10,14)
-	FMOVQ 1424(R12),F10
-	fmla_2d(10,11,13)
-	FMOVQ 1424(R12),F11
-	fmla_2d(11,12,14)
-	FMOVQ 1440(R12),F12
-	fmla_2d(12,10,13)
-	FMOVQ 1440(R12),F10
-	fmla_2d(10,11,14)
-	FMOVQ 1456(R12),F11
-	fmla_2d(11,12,13)
-	FMOVQ 1456(R12),F12
-	fmla_2d(12,10,14)
-	FMOVQ 1472(R12),F10
-	fmla_2d(10,11,13)
-	FMOVQ 1472(R12),F11
-	fmla_2d(11,12,14)
-	FMOVQ 1488(R12),F12
-	fmla_2d(12,10,13)
-	FMOVQ 1488(R12),F10
-	fmla_2d(10,11,14)
-	FMOVQ 1328(R12),F11
-	fcmgt_2d(15,8,11)
-	fcmgt_2d(16,9,11)
-	fsqrt_2d(13,13)
-	fsqrt_2d(14,14)
-	FMOVQ 1504(R12),F17
-	fmul_2d(13,13,17)
-	fmul_2d(14,14,17)
-	bit_16b(8,13,15)
-	bit_16b(9,14,16)
-	FMOVQ 1520(R12),F13
-	FMOVQ 16(R12),F14
-	bsl_16b(15,13,14)
-	bif_16b(13,14,16)
-	fmla_2d(15,8,12)
-	fmla_2d(13,9,10)
-	FMOVQ 1536(R12),F8
-	bit_16b(15,7,8)
-	bit_16b(13,0,8)
-	uzp1_4s(9,15,13)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	FMOVQ 1552(R12),F10
-	CBNZ R15,rare8
+fcvtl_2d(7,0)
+fcvtl2_2d(0,0)
+fabs_2d(8,7)
+fabs_2d(9,0)
+fmul_2d(10,8,8)
+fmul_2d(11,9,9)
+FMOVQ 1312(R12),F12
+FMOVQ 1328(R12),F13
+fmla_2d(13,8,12)
+FMOVQ 1328(R12),F14
+fmla_2d(14,9,12)
+fcmgt_2d(12,13,10)
+bit_16b(13,10,12)
+fcmgt_2d(10,14,11)
+bit_16b(14,11,10)
+FMOVQ 1344(R12),F10
+FMOVQ 1360(R12),F11
+fmla_2d(11,10,13)
+FMOVQ 1360(R12),F12
+fmla_2d(12,10,14)
+FMOVQ 1376(R12),F10
+fmla_2d(10,11,13)
+FMOVQ 1376(R12),F11
+fmla_2d(11,12,14)
+FMOVQ 1392(R12),F12
+fmla_2d(12,10,13)
+FMOVQ 1392(R12),F10
+fmla_2d(10,11,14)
+FMOVQ 1408(R12),F11
+fmla_2d(11,12,13)
+FMOVQ 1408(R12),F12
+fmla_2d(12,10,14)
+FMOVQ 1424(R12),F10
+fmla_2d(10,11,13)
+FMOVQ 1424(R12),F11
+fmla_2d(11,12,14)
+FMOVQ 1440(R12),F12
+fmla_2d(12,10,13)
+FMOVQ 1440(R12),F10
+fmla_2d(10,11,14)
+FMOVQ 1456(R12),F11
+fmla_2d(11,12,13)
+FMOVQ 1456(R12),F12
+fmla_2d(12,10,14)
+FMOVQ 1472(R12),F10
+fmla_2d(10,11,13)
+FMOVQ 1472(R12),F11
+fmla_2d(11,12,14)
+FMOVQ 1488(R12),F12
+fmla_2d(12,10,13)
+FMOVQ 1488(R12),F10
+fmla_2d(10,11,14)
+FMOVQ 1328(R12),F11
+fcmgt_2d(15,8,11)
+fcmgt_2d(16,9,11)
+fsqrt_2d(13,13)
+fsqrt_2d(14,14)
+FMOVQ 1504(R12),F17
+fmul_2d(13,13,17)
+fmul_2d(14,14,17)
+bit_16b(8,13,15)
+bit_16b(9,14,16)
+FMOVQ 1520(R12),F13
+FMOVQ 16(R12),F14
+bsl_16b(15,13,14)
+bif_16b(13,14,16)
+fmla_2d(15,8,12)
+fmla_2d(13,9,10)
+FMOVQ 1536(R12),F8
+bit_16b(15,7,8)
+bit_16b(13,0,8)
+uzp1_4s(9,15,13)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+FMOVQ 1552(R12),F10
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ 1584(R12),F12
-	add_4s(9,9,12)
-	cmtst_4s(9,9,10)
-	mvn_16b(10,9)
-	fcvtn_2s(12,15)
-	fcvtn2_4s(12,13)
-	umaxp_4s(28,10,10)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+FMOVQ 1584(R12),F12
+add_4s(9,9,12)
+cmtst_4s(9,9,10)
+mvn_16b(10,9)
+fcvtn_2s(12,15)
+fcvtn2_4s(12,13)
+umaxp_4s(28,10,10)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare12
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare12
+
 usual13:
-	bit_16b(6,12,3)
-	B usual5
+bit_16b(6,12,3)
+B usual5
+
 rare2:
-	MOVZ $1,R1
-	fabs_4s(4,0)
-	FMOVQ 1264(R12),F5
-	cmhi_4s(4,5,4)
-	mvn_16b(5,4)
-	bic_16b(3,3,5)
-	FMOVQ 1280(R12),F6
-	bit_16b(6,1,4)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $1,R1
+fabs_4s(4,0)
+FMOVQ 1264(R12),F5
+cmhi_4s(4,5,4)
+mvn_16b(5,4)
+bic_16b(3,3,5)
+FMOVQ 1280(R12),F6
+bit_16b(6,1,4)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(6,1,2)
-	VMOV V6.B16,V1.B16
-	B usual3
+bit_16b(6,1,2)
+VMOV V6.B16,V1.B16
+B usual3
 
 #define SYMBOL AsinRoundedF32ToNearestEven<>
 PAIRS(0,0x4000000040000000,0x0)

@@ -10,812 +10,830 @@
 #include "macros_arm64.h"
 
 TEXT ·AsinUnroundedF32NEON(SB),$240-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $AsinUnroundedF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $AsinUnroundedF32<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
-	FMOVQ 208(R12),F14
-	FMOVQ 224(R12),F13
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+FMOVQ 208(R12),F14
+FMOVQ 224(R12),F13
+
 block:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 240(R12),F2
-	cmhi_4s(1,2,1)
-	mvn_16b(1,1)
-	fcvtl_2d(2,0)
-	fcvtl2_2d(0,0)
-	fabs_2d(3,2)
-	fabs_2d(4,0)
-	fmul_2d(5,3,3)
-	fmul_2d(6,4,4)
-	VMOV V27.B16,V7.B16
-	fmla_2d(7,3,26)
-	VMOV V27.B16,V8.B16
-	fmla_2d(8,4,26)
-	fcmgt_2d(9,7,5)
-	bit_16b(7,5,9)
-	fcmgt_2d(5,8,6)
-	bit_16b(8,6,5)
-	VMOV V24.B16,V5.B16
-	fmla_2d(5,25,7)
-	VMOV V24.B16,V6.B16
-	fmla_2d(6,25,8)
-	VMOV V23.B16,V9.B16
-	fmla_2d(9,5,7)
-	VMOV V23.B16,V5.B16
-	fmla_2d(5,6,8)
-	VMOV V22.B16,V6.B16
-	fmla_2d(6,9,7)
-	VMOV V22.B16,V9.B16
-	fmla_2d(9,5,8)
-	VMOV V21.B16,V5.B16
-	fmla_2d(5,6,7)
-	VMOV V21.B16,V6.B16
-	fmla_2d(6,9,8)
-	VMOV V20.B16,V9.B16
-	fmla_2d(9,5,7)
-	VMOV V20.B16,V5.B16
-	fmla_2d(5,6,8)
-	VMOV V19.B16,V6.B16
-	fmla_2d(6,9,7)
-	VMOV V19.B16,V9.B16
-	fmla_2d(9,5,8)
-	VMOV V18.B16,V5.B16
-	fmla_2d(5,6,7)
-	VMOV V18.B16,V6.B16
-	fmla_2d(6,9,8)
-	VMOV V17.B16,V9.B16
-	fmla_2d(9,5,7)
-	VMOV V17.B16,V5.B16
-	fmla_2d(5,6,8)
-	VMOV V16.B16,V6.B16
-	fmla_2d(6,9,7)
-	VMOV V16.B16,V9.B16
-	fmla_2d(9,5,8)
-	fcmgt_2d(5,3,27)
-	fcmgt_2d(10,4,27)
-	fsqrt_2d(7,7)
-	fsqrt_2d(8,8)
-	fmul_2d(7,7,15)
-	fmul_2d(8,8,15)
-	bit_16b(3,7,5)
-	bit_16b(4,8,10)
-	bsl_16b(5,14,13)
-	bsl_16b(10,14,13)
-	fmla_2d(5,3,6)
-	fmla_2d(10,4,9)
-	FMOVQ 256(R12),F3
-	bit_16b(5,2,3)
-	bit_16b(10,0,3)
-	uzp1_4s(0,5,10)
-	FMOVQ 272(R12),F2
-	add_4s(0,0,2)
-	FMOVQ 288(R12),F2
-	cmtst_4s(0,0,2)
-	mvn_16b(0,0)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F5,0(R4)
-	FMOVQ F10,16(R4)
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 240(R12),F2
+cmhi_4s(1,2,1)
+mvn_16b(1,1)
+fcvtl_2d(2,0)
+fcvtl2_2d(0,0)
+fabs_2d(3,2)
+fabs_2d(4,0)
+fmul_2d(5,3,3)
+fmul_2d(6,4,4)
+VMOV V27.B16,V7.B16
+fmla_2d(7,3,26)
+VMOV V27.B16,V8.B16
+fmla_2d(8,4,26)
+fcmgt_2d(9,7,5)
+bit_16b(7,5,9)
+fcmgt_2d(5,8,6)
+bit_16b(8,6,5)
+VMOV V24.B16,V5.B16
+fmla_2d(5,25,7)
+VMOV V24.B16,V6.B16
+fmla_2d(6,25,8)
+VMOV V23.B16,V9.B16
+fmla_2d(9,5,7)
+VMOV V23.B16,V5.B16
+fmla_2d(5,6,8)
+VMOV V22.B16,V6.B16
+fmla_2d(6,9,7)
+VMOV V22.B16,V9.B16
+fmla_2d(9,5,8)
+VMOV V21.B16,V5.B16
+fmla_2d(5,6,7)
+VMOV V21.B16,V6.B16
+fmla_2d(6,9,8)
+VMOV V20.B16,V9.B16
+fmla_2d(9,5,7)
+VMOV V20.B16,V5.B16
+fmla_2d(5,6,8)
+VMOV V19.B16,V6.B16
+fmla_2d(6,9,7)
+VMOV V19.B16,V9.B16
+fmla_2d(9,5,8)
+VMOV V18.B16,V5.B16
+fmla_2d(5,6,7)
+VMOV V18.B16,V6.B16
+fmla_2d(6,9,8)
+VMOV V17.B16,V9.B16
+fmla_2d(9,5,7)
+VMOV V17.B16,V5.B16
+fmla_2d(5,6,8)
+VMOV V16.B16,V6.B16
+fmla_2d(6,9,7)
+VMOV V16.B16,V9.B16
+fmla_2d(9,5,8)
+fcmgt_2d(5,3,27)
+fcmgt_2d(10,4,27)
+fsqrt_2d(7,7)
+fsqrt_2d(8,8)
+fmul_2d(7,7,15)
+fmul_2d(8,8,15)
+bit_16b(3,7,5)
+bit_16b(4,8,10)
+bsl_16b(5,14,13)
+bsl_16b(10,14,13)
+fmla_2d(5,3,6)
+fmla_2d(10,4,9)
+FMOVQ 256(R12),F3
+bit_16b(5,2,3)
+bit_16b(10,0,3)
+uzp1_4s(0,5,10)
+FMOVQ 272(R12),F2
+add_4s(0,0,2)
+FMOVQ 288(R12),F2
+cmtst_4s(0,0,2)
+mvn_16b(0,0)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F5,0(R4)
+FMOVQ F10,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 304(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 304(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 240(R12),F2
-	cmhi_4s(1,2,1)
-	mvn_16b(2,1)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 240(R12),F2
+cmhi_4s(1,2,1)
+mvn_16b(2,1)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fcvtl_2d(1,0)
-	fcvtl2_2d(3,0)
-	fabs_2d(4,1)
-	fabs_2d(5,3)
-	fmul_2d(6,4,4)
-	fmul_2d(7,5,5)
-	FMOVQ 16(R12),F8
-	FMOVQ 0(R12),F9
-	fmla_2d(9,4,8)
-	FMOVQ 0(R12),F10
-	fmla_2d(10,5,8)
-	fcmgt_2d(8,9,6)
-	bit_16b(9,6,8)
-	fcmgt_2d(6,10,7)
-	bit_16b(10,7,6)
-	FMOVQ 32(R12),F6
-	FMOVQ 48(R12),F7
-	fmla_2d(7,6,9)
-	FMOVQ 48(R12),F8
-	fmla_2d(8,6,10)
-	FMOVQ 64(R12),F6
-	fmla_2d(6,7,9)
-	FMOVQ 64(R12),F7
-	fmla_2d(7,8,10)
-	FMOVQ 80(R12),F8
-	fmla_2d(8,6,9)
-	FMOVQ 80(R12),F6
-	fmla_2d(6,7,10)
-	FMOVQ 96(R12),F7
-	fmla_2d(7,8,9)
-	FMOVQ 96(R12),F8
-	fmla_2d(8,6,10)
-	FMOVQ 112(R12),F6
-	fmla_2d(6,7,9)
-	FMOVQ 112(R12),F7
-	fmla_2d(7,8,10)
-	FMOVQ 128(R12),F8
-	fmla_2d(8,6,9)
-	FMOVQ 128(R12),F6
-	fmla_2d(6,7,10)
-	FMOVQ 144(R12),F7
-	fmla_2d(7,8,9)
-	FMOVQ 144(R12),F8
-	fmla_2d(8,6,10)
-	FMOVQ 160(R12),F6
-	fmla_2d(6,7,9)
-	FMOVQ 160(R12),F7
-	fmla_2d(7,8,10)
-	FMOVQ 176(R12),F8
-	fmla_2d(8,6,9)
-	FMOVQ 176(R12),F6
-	fmla_2d(6,7,10)
-	FMOVQ 0(R12),F7
-	fcmgt_2d(11,4,7)
-	fcmgt_2d(12,5,7)
-	fsqrt_2d(9,9)
-	fsqrt_2d(10,10)
-	FMOVQ 192(R12),F13
-	fmul_2d(9,9,13)
-	fmul_2d(10,10,13)
-	bit_16b(4,9,11)
-	bit_16b(5,10,12)
-	FMOVQ 208(R12),F9
-	FMOVQ 224(R12),F10
-	bsl_16b(11,9,10)
-	bif_16b(9,10,12)
-	fmla_2d(11,4,8)
-	fmla_2d(9,5,6)
-	FMOVQ 256(R12),F4
-	bit_16b(11,1,4)
-	bit_16b(9,3,4)
-	uzp1_4s(5,11,9)
-	FMOVQ 272(R12),F6
-	add_4s(5,5,6)
-	FMOVQ 288(R12),F6
-	cmtst_4s(5,5,6)
-	mvn_16b(5,5)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+fcvtl_2d(1,0)
+fcvtl2_2d(3,0)
+fabs_2d(4,1)
+fabs_2d(5,3)
+fmul_2d(6,4,4)
+fmul_2d(7,5,5)
+FMOVQ 16(R12),F8
+FMOVQ 0(R12),F9
+fmla_2d(9,4,8)
+FMOVQ 0(R12),F10
+fmla_2d(10,5,8)
+fcmgt_2d(8,9,6)
+bit_16b(9,6,8)
+fcmgt_2d(6,10,7)
+bit_16b(10,7,6)
+FMOVQ 32(R12),F6
+FMOVQ 48(R12),F7
+fmla_2d(7,6,9)
+FMOVQ 48(R12),F8
+fmla_2d(8,6,10)
+FMOVQ 64(R12),F6
+fmla_2d(6,7,9)
+FMOVQ 64(R12),F7
+fmla_2d(7,8,10)
+FMOVQ 80(R12),F8
+fmla_2d(8,6,9)
+FMOVQ 80(R12),F6
+fmla_2d(6,7,10)
+FMOVQ 96(R12),F7
+fmla_2d(7,8,9)
+FMOVQ 96(R12),F8
+fmla_2d(8,6,10)
+FMOVQ 112(R12),F6
+fmla_2d(6,7,9)
+FMOVQ 112(R12),F7
+fmla_2d(7,8,10)
+FMOVQ 128(R12),F8
+fmla_2d(8,6,9)
+FMOVQ 128(R12),F6
+fmla_2d(6,7,10)
+FMOVQ 144(R12),F7
+fmla_2d(7,8,9)
+FMOVQ 144(R12),F8
+fmla_2d(8,6,10)
+FMOVQ 160(R12),F6
+fmla_2d(6,7,9)
+FMOVQ 160(R12),F7
+fmla_2d(7,8,10)
+FMOVQ 176(R12),F8
+fmla_2d(8,6,9)
+FMOVQ 176(R12),F6
+fmla_2d(6,7,10)
+FMOVQ 0(R12),F7
+fcmgt_2d(11,4,7)
+fcmgt_2d(12,5,7)
+fsqrt_2d(9,9)
+fsqrt_2d(10,10)
+FMOVQ 192(R12),F13
+fmul_2d(9,9,13)
+fmul_2d(10,10,13)
+bit_16b(4,9,11)
+bit_16b(5,10,12)
+FMOVQ 208(R12),F9
+FMOVQ 224(R12),F10
+bsl_16b(11,9,10)
+bif_16b(9,10,12)
+fmla_2d(11,4,8)
+fmla_2d(9,5,6)
+FMOVQ 256(R12),F4
+bit_16b(11,1,4)
+bit_16b(9,3,4)
+uzp1_4s(5,11,9)
+FMOVQ 272(R12),F6
+add_4s(5,5,6)
+FMOVQ 288(R12),F6
+cmtst_4s(5,5,6)
+mvn_16b(5,5)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ F11,0(R4)
-	FMOVQ F9,16(R4)
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F11,0(R4)
+FMOVQ F9,16(R4)
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 320(R12),F3
-	bif_16b(0,3,1)
-	B usual3
+MOVZ $1,R1
+FMOVQ 320(R12),F3
+bif_16b(0,3,1)
+B usual3
+
 rare6:
-	MOVZ $1,R1
-	fneg_2d(6,6)
-	fneg_2d(8,8)
-	FMOVQ 368(R12),F14
-	fadd_2d(15,14,6)
-	fadd_2d(16,14,8)
-	fsub_2d(17,14,15)
-	fsub_2d(18,14,16)
-	fadd_2d(6,17,6)
-	fadd_2d(8,18,8)
-	fsqrt_2d(17,15)
-	fsqrt_2d(18,16)
-	fmls_2d(15,17,17)
-	fmls_2d(16,18,18)
-	fadd_2d(6,15,6)
-	fadd_2d(8,16,8)
-	fadd_2d(15,17,17)
-	fadd_2d(16,18,18)
-	fdiv_2d(6,6,15)
-	fdiv_2d(8,8,16)
-	FMOVQ 384(R12),F15
-	FMOVQ 400(R12),F16
-	fmla_2d(16,11,15)
-	FMOVQ 400(R12),F19
-	fmla_2d(19,9,15)
-	FMOVQ 400(R12),F20
-	fsub_2d(21,16,20)
-	fsub_2d(22,19,20)
-	shl_2d(16,16,63)
-	shl_2d(19,19,63)
-	fmul_2d(23,11,15)
-	fmul_2d(24,9,15)
-	fneg_2d(25,23)
-	fneg_2d(26,24)
-	fmla_2d(25,11,15)
-	fmla_2d(26,9,15)
-	fneg_2d(21,21)
-	fneg_2d(22,22)
-	fadd_2d(27,23,21)
-	fadd_2d(20,24,22)
-	fsub_2d(7,27,23)
-	fsub_2d(15,20,24)
-	fsub_2d(4,27,7)
-	fsub_2d(14,20,15)
-	fsub_2d(4,23,4)
-	fsub_2d(14,24,14)
-	fsub_2d(7,21,7)
-	fsub_2d(15,22,15)
-	fadd_2d(4,4,7)
-	fadd_2d(7,14,15)
-	FMOVQ 416(R12),F14
-	fmul_2d(15,11,14)
-	fmul_2d(14,9,14)
-	fadd_2d(21,25,15)
-	fadd_2d(22,26,14)
-	FMOVQ F2,64(R3)
-	fsub_2d(2,21,25)
-	FMOVQ F5,80(R3)
-	fsub_2d(5,22,26)
-	FMOVQ F12,96(R3)
-	fsub_2d(12,21,2)
-	FMOVQ F13,112(R3)
-	fsub_2d(13,22,5)
-	fsub_2d(12,25,12)
-	fsub_2d(13,26,13)
-	fsub_2d(2,15,2)
-	fsub_2d(5,14,5)
-	fadd_2d(2,12,2)
-	fadd_2d(5,13,5)
-	fadd_2d(12,27,21)
-	fadd_2d(13,20,22)
-	fsub_2d(14,12,27)
-	fsub_2d(15,13,20)
-	fsub_2d(25,12,14)
-	fsub_2d(26,13,15)
-	fsub_2d(25,27,25)
-	fsub_2d(20,20,26)
-	fsub_2d(14,21,14)
-	fsub_2d(15,22,15)
-	fadd_2d(14,25,14)
-	fadd_2d(15,20,15)
-	fadd_2d(4,4,2)
-	fadd_2d(7,7,5)
-	fadd_2d(4,14,4)
-	fadd_2d(7,15,7)
-	fadd_2d(14,12,4)
-	fadd_2d(15,13,7)
-	fsub_2d(12,12,14)
-	fsub_2d(13,13,15)
-	fadd_2d(4,12,4)
-	fadd_2d(7,13,7)
-	fmul_2d(12,14,14)
-	fmul_2d(13,15,15)
-	fneg_2d(20,12)
-	fneg_2d(25,13)
-	fmla_2d(20,14,14)
-	fmla_2d(25,15,15)
-	fmla_2d(20,4,14)
-	fmla_2d(25,7,15)
-	fmla_2d(20,14,4)
-	fmla_2d(25,15,7)
-	fmul_2d(26,12,12)
-	fmul_2d(27,13,13)
-	FMOVQ F0,128(R3)
-	FMOVQ 432(R12),F0
-	FMOVQ F8,144(R3)
-	FMOVQ 448(R12),F8
-	fmla_2d(8,0,12)
-	FMOVQ F6,160(R3)
-	FMOVQ 448(R12),F6
-	fmla_2d(6,0,13)
-	FMOVQ 464(R12),F0
-	fmla_2d(8,0,26)
-	fmla_2d(6,0,27)
-	FMOVQ 480(R12),F0
-	FMOVQ F18,176(R3)
-	FMOVQ 496(R12),F18
-	fmla_2d(18,0,12)
-	FMOVQ F17,192(R3)
-	FMOVQ 496(R12),F17
-	fmla_2d(17,0,13)
-	fmla_2d(18,8,26)
-	fmla_2d(17,6,27)
-	FMOVQ 512(R12),F6
-	FMOVQ 528(R12),F8
-	fmla_2d(8,6,12)
-	FMOVQ 528(R12),F0
-	fmla_2d(0,6,13)
-	fmla_2d(8,18,26)
-	fmla_2d(0,17,27)
-	FMOVQ 544(R12),F17
-	fmla_2d(17,8,12)
-	FMOVQ 544(R12),F8
-	fmla_2d(8,0,13)
-	FMOVQ 560(R12),F0
-	fmla_2d(0,17,12)
-	FMOVQ 560(R12),F18
-	fmla_2d(18,8,13)
-	FMOVQ 560(R12),F26
-	fsub_2d(27,26,0)
-	fsub_2d(6,26,18)
-	fmla_2d(27,17,12)
-	fmla_2d(6,8,13)
-	FMOVQ 576(R12),F26
-	fmla_2d(26,10,12)
-	FMOVQ F3,208(R3)
-	FMOVQ 576(R12),F3
-	fmla_2d(3,10,13)
-	fadd_2d(26,27,26)
-	fadd_2d(3,6,3)
-	fmla_2d(26,17,20)
-	fmla_2d(3,8,25)
-	FMOVQ 592(R12),F6
-	fmla_2d(6,0,12)
-	FMOVQ 592(R12),F8
-	fmla_2d(8,18,13)
-	FMOVQ 592(R12),F17
-	fsub_2d(27,17,6)
-	fsub_2d(10,17,8)
-	fmla_2d(27,0,12)
-	fmla_2d(10,18,13)
-	FMOVQ 608(R12),F17
-	fmla_2d(17,26,12)
-	FMOVQ 608(R12),F26
-	fmla_2d(26,3,13)
-	fadd_2d(3,27,17)
-	fadd_2d(10,10,26)
-	fmla_2d(3,0,20)
-	fmla_2d(10,18,25)
-	FMOVQ 624(R12),F0
-	fmla_2d(0,6,12)
-	FMOVQ 624(R12),F17
-	fmla_2d(17,8,13)
-	FMOVQ 624(R12),F18
-	fsub_2d(26,18,0)
-	fsub_2d(27,18,17)
-	fmla_2d(26,6,12)
-	fmla_2d(27,8,13)
-	FMOVQ 640(R12),F18
-	fmla_2d(18,3,12)
-	FMOVQ 640(R12),F3
-	fmla_2d(3,10,13)
-	fadd_2d(10,26,18)
-	fadd_2d(3,27,3)
-	fmla_2d(10,6,20)
-	fmla_2d(3,8,25)
-	FMOVQ 656(R12),F6
-	fmla_2d(6,0,12)
-	FMOVQ 656(R12),F8
-	fmla_2d(8,17,13)
-	FMOVQ 656(R12),F18
-	fsub_2d(26,18,6)
-	fsub_2d(27,18,8)
-	fmla_2d(26,0,12)
-	fmla_2d(27,17,13)
-	FMOVQ 672(R12),F18
-	fmla_2d(18,10,12)
-	FMOVQ 672(R12),F10
-	fmla_2d(10,3,13)
-	fadd_2d(3,26,18)
-	fadd_2d(10,27,10)
-	fmla_2d(3,0,20)
-	fmla_2d(10,17,25)
-	FMOVQ 688(R12),F0
-	fmla_2d(0,6,12)
-	FMOVQ 688(R12),F17
-	fmla_2d(17,8,13)
-	FMOVQ 688(R12),F18
-	fsub_2d(26,18,0)
-	fsub_2d(27,18,17)
-	fmla_2d(26,6,12)
-	fmla_2d(27,8,13)
-	FMOVQ 704(R12),F18
-	fmla_2d(18,3,12)
-	FMOVQ 704(R12),F3
-	fmla_2d(3,10,13)
-	fadd_2d(10,26,18)
-	fadd_2d(3,27,3)
-	fmla_2d(10,6,20)
-	fmla_2d(3,8,25)
-	fmul_2d(6,0,14)
-	fmul_2d(8,17,15)
-	fneg_2d(12,6)
-	fneg_2d(13,8)
-	fmla_2d(12,0,14)
-	fmla_2d(13,17,15)
-	fmla_2d(12,10,14)
-	fmla_2d(13,3,15)
-	fmla_2d(12,0,4)
-	fmla_2d(13,17,7)
-	FMOVQ 256(R12),F0
-	FMOVQ 368(R12),F3
-	bif_16b(16,3,0)
-	bif_16b(19,3,0)
-	fmul_2d(4,6,16)
-	fmul_2d(6,8,19)
-	fmul_2d(7,12,16)
-	fmul_2d(8,13,19)
-	FMOVQ 384(R12),F10
-	FMOVQ 0(R12),F12
-	fmla_2d(12,11,10)
-	FMOVQ 0(R12),F13
-	fmla_2d(13,9,10)
-	FMOVQ 400(R12),F10
-	fadd_2d(12,12,10)
-	fadd_2d(13,13,10)
-	fsub_2d(14,12,10)
-	fsub_2d(10,13,10)
-	FMOVQ 0(R12),F15
-	fsub_2d(14,14,15)
-	fsub_2d(10,10,15)
-	shl_2d(12,12,63)
-	shl_2d(13,13,63)
-	fneg_2d(14,14)
-	fneg_2d(10,10)
-	fadd_2d(15,23,14)
-	fadd_2d(16,24,10)
-	fsub_2d(17,15,23)
-	fsub_2d(18,16,24)
-	fsub_2d(19,15,17)
-	fsub_2d(20,16,18)
-	fsub_2d(19,23,19)
-	fsub_2d(20,24,20)
-	fsub_2d(14,14,17)
-	fsub_2d(10,10,18)
-	fadd_2d(14,19,14)
-	fadd_2d(10,20,10)
-	fadd_2d(17,15,21)
-	fadd_2d(18,16,22)
-	fsub_2d(19,17,15)
-	fsub_2d(20,18,16)
-	fsub_2d(23,17,19)
-	fsub_2d(24,18,20)
-	fsub_2d(15,15,23)
-	fsub_2d(16,16,24)
-	fsub_2d(19,21,19)
-	fsub_2d(20,22,20)
-	fadd_2d(15,15,19)
-	fadd_2d(16,16,20)
-	fadd_2d(2,14,2)
-	fadd_2d(5,10,5)
-	fadd_2d(2,15,2)
-	fadd_2d(5,16,5)
-	fadd_2d(10,17,2)
-	fadd_2d(14,18,5)
-	fsub_2d(15,17,10)
-	fsub_2d(16,18,14)
-	fadd_2d(2,15,2)
-	fadd_2d(5,16,5)
-	fmul_2d(15,10,10)
-	fmul_2d(16,14,14)
-	fneg_2d(17,15)
-	fneg_2d(18,16)
-	fmla_2d(17,10,10)
-	fmla_2d(18,14,14)
-	fmla_2d(17,2,10)
-	fmla_2d(18,5,14)
-	fmla_2d(17,10,2)
-	fmla_2d(18,14,5)
-	fmul_2d(19,15,15)
-	fmul_2d(20,16,16)
-	FMOVQ 432(R12),F21
-	FMOVQ 448(R12),F22
-	fmla_2d(22,21,15)
-	FMOVQ 448(R12),F23
-	fmla_2d(23,21,16)
-	FMOVQ 464(R12),F21
-	fmla_2d(22,21,19)
-	fmla_2d(23,21,20)
-	FMOVQ 480(R12),F21
-	FMOVQ 496(R12),F24
-	fmla_2d(24,21,15)
-	FMOVQ 496(R12),F25
-	fmla_2d(25,21,16)
-	fmla_2d(24,22,19)
-	fmla_2d(25,23,20)
-	FMOVQ 512(R12),F21
-	FMOVQ 528(R12),F22
-	fmla_2d(22,21,15)
-	FMOVQ 528(R12),F23
-	fmla_2d(23,21,16)
-	fmla_2d(22,24,19)
-	fmla_2d(23,25,20)
-	FMOVQ 544(R12),F19
-	fmla_2d(19,22,15)
-	FMOVQ 544(R12),F20
-	fmla_2d(20,23,16)
-	FMOVQ 560(R12),F21
-	fmla_2d(21,19,15)
-	FMOVQ 560(R12),F22
-	fmla_2d(22,20,16)
-	FMOVQ 560(R12),F23
-	fsub_2d(24,23,21)
-	fsub_2d(23,23,22)
-	fmla_2d(24,19,15)
-	fmla_2d(23,20,16)
-	FMOVQ 224(R12),F25
-	FMOVQ 576(R12),F26
-	fmla_2d(26,25,15)
-	FMOVQ 576(R12),F27
-	fmla_2d(27,25,16)
-	fadd_2d(24,24,26)
-	fadd_2d(23,23,27)
-	fmla_2d(24,19,17)
-	fmla_2d(23,20,18)
-	FMOVQ 592(R12),F19
-	fmla_2d(19,21,15)
-	FMOVQ 592(R12),F20
-	fmla_2d(20,22,16)
-	FMOVQ 592(R12),F26
-	fsub_2d(27,26,19)
-	fsub_2d(26,26,20)
-	fmla_2d(27,21,15)
-	fmla_2d(26,22,16)
-	FMOVQ 608(R12),F25
-	fmla_2d(25,24,15)
-	FMOVQ 608(R12),F24
-	fmla_2d(24,23,16)
-	fadd_2d(23,27,25)
-	fadd_2d(24,26,24)
-	fmla_2d(23,21,17)
-	fmla_2d(24,22,18)
-	FMOVQ 624(R12),F21
-	fmla_2d(21,19,15)
-	FMOVQ 624(R12),F22
-	fmla_2d(22,20,16)
-	FMOVQ 624(R12),F25
-	fsub_2d(26,25,21)
-	fsub_2d(25,25,22)
-	fmla_2d(26,19,15)
-	fmla_2d(25,20,16)
-	FMOVQ 640(R12),F27
-	fmla_2d(27,23,15)
-	FMOVQ 640(R12),F23
-	fmla_2d(23,24,16)
-	fadd_2d(24,26,27)
-	fadd_2d(23,25,23)
-	fmla_2d(24,19,17)
-	fmla_2d(23,20,18)
-	FMOVQ 656(R12),F19
-	fmla_2d(19,21,15)
-	FMOVQ 656(R12),F20
-	fmla_2d(20,22,16)
-	FMOVQ 656(R12),F25
-	fsub_2d(26,25,19)
-	fsub_2d(25,25,20)
-	fmla_2d(26,21,15)
-	fmla_2d(25,22,16)
-	FMOVQ 672(R12),F27
-	fmla_2d(27,24,15)
-	FMOVQ 672(R12),F24
-	fmla_2d(24,23,16)
-	fadd_2d(23,26,27)
-	fadd_2d(24,25,24)
-	fmla_2d(23,21,17)
-	fmla_2d(24,22,18)
-	FMOVQ 688(R12),F21
-	fmla_2d(21,19,15)
-	FMOVQ 688(R12),F22
-	fmla_2d(22,20,16)
-	FMOVQ 688(R12),F25
-	fsub_2d(26,25,21)
-	fsub_2d(25,25,22)
-	fmla_2d(26,19,15)
-	fmla_2d(25,20,16)
-	FMOVQ 704(R12),F27
-	fmla_2d(27,23,15)
-	FMOVQ 704(R12),F15
-	fmla_2d(15,24,16)
-	fadd_2d(16,26,27)
-	fadd_2d(15,25,15)
-	fmla_2d(16,19,17)
-	fmla_2d(15,20,18)
-	fmul_2d(17,21,10)
-	fmul_2d(18,22,14)
-	fneg_2d(19,17)
-	fneg_2d(20,18)
-	fmla_2d(19,21,10)
-	fmla_2d(20,22,14)
-	fmla_2d(19,16,10)
-	fmla_2d(20,15,14)
-	fmla_2d(19,21,2)
-	fmla_2d(20,22,5)
-	bif_16b(12,3,0)
-	bif_16b(13,3,0)
-	fmul_2d(2,17,12)
-	fmul_2d(5,18,13)
-	fmul_2d(10,19,12)
-	fmul_2d(12,20,13)
-	fmul_2d(13,1,2)
-	FMOVQ 208(R3),F14
-	fmul_2d(15,14,5)
-	fneg_2d(16,13)
-	fneg_2d(17,15)
-	fmla_2d(16,1,2)
-	fmla_2d(17,14,5)
-	FMOVQ 224(R12),F18
-	fmla_2d(16,18,2)
-	fmla_2d(17,18,5)
-	fmla_2d(16,1,10)
-	fmla_2d(17,14,12)
-	FMOVQ 192(R3),F10
-	fmul_2d(12,10,4)
-	FMOVQ 176(R3),F19
-	fmul_2d(20,19,6)
-	fneg_2d(21,12)
-	fneg_2d(22,20)
-	fmla_2d(21,10,4)
-	fmla_2d(22,19,6)
-	FMOVQ 160(R3),F23
-	fmla_2d(21,23,4)
-	FMOVQ 144(R3),F23
-	fmla_2d(22,23,6)
-	fmla_2d(21,10,7)
-	fmla_2d(22,19,8)
-	fsub_2d(7,13,12)
-	fsub_2d(8,15,20)
-	fsub_2d(12,16,21)
-	fsub_2d(13,17,22)
-	fadd_2d(7,7,12)
-	fadd_2d(8,8,13)
-	fmul_2d(4,1,4)
-	fmul_2d(6,14,6)
-	fmla_2d(4,10,2)
-	fmla_2d(6,19,5)
-	fdiv_2d(2,7,4)
-	fdiv_2d(4,8,6)
-	fadd_2d(5,11,2)
-	fadd_2d(6,9,4)
-	fsub_2d(7,11,5)
-	fsub_2d(8,9,6)
-	fadd_2d(2,7,2)
-	fadd_2d(4,8,4)
-	FMOVQ 128(R3),F7
-	sxtl_2d(8,7)
-	sxtl2_2d(7,7)
-	bit_16b(1,5,8)
-	bit_16b(14,6,7)
-	FMOVQ 112(R3),F5
-	bif_16b(2,5,8)
-	FMOVQ 96(R3),F5
-	bif_16b(4,5,7)
-	VMOV V2.B16,V13.B16
-	VMOV V4.B16,V12.B16
-	FMOVQ 80(R3),F5
-	VMOV V14.B16,V3.B16
-	FMOVQ 64(R3),F2
-	B usual7
+MOVZ $1,R1
+fneg_2d(6,6)
+fneg_2d(8,8)
+FMOVQ 368(R12),F14
+fadd_2d(15,14,6)
+fadd_2d(16,14,8)
+fsub_2d(17,14,15)
+fsub_2d(18,14,16)
+fadd_2d(6,17,6)
+fadd_2d(8,18,8)
+fsqrt_2d(17,15)
+fsqrt_2d(18,16)
+fmls_2d(15,17,17)
+fmls_2d(16,18,18)
+fadd_2d(6,15,6)
+fadd_2d(8,16,8)
+fadd_2d(15,17,17)
+fadd_2d(16,18,18)
+fdiv_2d(6,6,15)
+fdiv_2d(8,8,16)
+FMOVQ 384(R12),F15
+FMOVQ 400(R12),F16
+fmla_2d(16,11,15)
+FMOVQ 400(R12),F19
+fmla_2d(19,9,15)
+FMOVQ 400(R12),F20
+fsub_2d(21,16,20)
+fsub_2d(22,19,20)
+shl_2d(16,16,63)
+shl_2d(19,19,63)
+fmul_2d(23,11,15)
+fmul_2d(24,9,15)
+fneg_2d(25,23)
+fneg_2d(26,24)
+fmla_2d(25,11,15)
+fmla_2d(26,9,15)
+fneg_2d(21,21)
+fneg_2d(22,22)
+fadd_2d(27,23,21)
+fadd_2d(20,24,22)
+fsub_2d(7,27,23)
+fsub_2d(15,20,24)
+fsub_2d(4,27,7)
+fsub_2d(14,20,15)
+fsub_2d(4,23,4)
+fsub_2d(14,24,14)
+fsub_2d(7,21,7)
+fsub_2d(15,22,15)
+fadd_2d(4,4,7)
+fadd_2d(7,14,15)
+FMOVQ 416(R12),F14
+fmul_2d(15,11,14)
+fmul_2d(14,9,14)
+fadd_2d(21,25,15)
+fadd_2d(22,26,14)
+FMOVQ F2,64(R3)
+fsub_2d(2,21,25)
+FMOVQ F5,80(R3)
+fsub_2d(5,22,26)
+FMOVQ F12,96(R3)
+fsub_2d(12,21,2)
+FMOVQ F13,112(R3)
+fsub_2d(13,22,5)
+fsub_2d(12,25,12)
+fsub_2d(13,26,13)
+fsub_2d(2,15,2)
+fsub_2d(5,14,5)
+fadd_2d(2,12,2)
+fadd_2d(5,13,5)
+fadd_2d(12,27,21)
+fadd_2d(13,20,22)
+fsub_2d(14,12,27)
+fsub_2d(15,13,20)
+fsub_2d(25,12,14)
+fsub_2d(26,13,15)
+fsub_2d(25,27,25)
+fsub_2d(20,20,26)
+fsub_2d(14,21,14)
+fsub_2d(15,22,15)
+fadd_2d(14,25,14)
+fadd_2d(15,20,15)
+fadd_2d(4,4,2)
+fadd_2d(7,7,5)
+fadd_2d(4,14,4)
+fadd_2d(7,15,7)
+fadd_2d(14,12,4)
+fadd_2d(15,13,7)
+fsub_2d(12,12,14)
+fsub_2d(13,13,15)
+fadd_2d(4,12,4)
+fadd_2d(7,13,7)
+fmul_2d(12,14,14)
+fmul_2d(13,15,15)
+fneg_2d(20,12)
+fneg_2d(25,13)
+fmla_2d(20,14,14)
+fmla_2d(25,15,15)
+fmla_2d(20,4,14)
+fmla_2d(25,7,15)
+fmla_2d(20,14,4)
+fmla_2d(25,15,7)
+fmul_2d(26,12,12)
+fmul_2d(27,13,13)
+FMOVQ F0,128(R3)
+FMOVQ 432(R12),F0
+FMOVQ F8,144(R3)
+FMOVQ 448(R12),F8
+fmla_2d(8,0,12)
+FMOVQ F6,160(R3)
+FMOVQ 448(R12),F6
+fmla_2d(6,0,13)
+FMOVQ 464(R12),F0
+fmla_2d(8,0,26)
+fmla_2d(6,0,27)
+FMOVQ 480(R12),F0
+FMOVQ F18,176(R3)
+FMOVQ 496(R12),F18
+fmla_2d(18,0,12)
+FMOVQ F17,192(R3)
+FMOVQ 496(R12),F17
+fmla_2d(17,0,13)
+fmla_2d(18,8,26)
+fmla_2d(17,6,27)
+FMOVQ 512(R12),F6
+FMOVQ 528(R12),F8
+fmla_2d(8,6,12)
+FMOVQ 528(R12),F0
+fmla_2d(0,6,13)
+fmla_2d(8,18,26)
+fmla_2d(0,17,27)
+FMOVQ 544(R12),F17
+fmla_2d(17,8,12)
+FMOVQ 544(R12),F8
+fmla_2d(8,0,13)
+FMOVQ 560(R12),F0
+fmla_2d(0,17,12)
+FMOVQ 560(R12),F18
+fmla_2d(18,8,13)
+FMOVQ 560(R12),F26
+fsub_2d(27,26,0)
+fsub_2d(6,26,18)
+fmla_2d(27,17,12)
+fmla_2d(6,8,13)
+FMOVQ 576(R12),F26
+fmla_2d(26,10,12)
+FMOVQ F3,208(R3)
+FMOVQ 576(R12),F3
+fmla_2d(3,10,13)
+fadd_2d(26,27,26)
+fadd_2d(3,6,3)
+fmla_2d(26,17,20)
+fmla_2d(3,8,25)
+FMOVQ 592(R12),F6
+fmla_2d(6,0,12)
+FMOVQ 592(R12),F8
+fmla_2d(8,18,13)
+FMOVQ 592(R12),F17
+fsub_2d(27,17,6)
+fsub_2d(10,17,8)
+fmla_2d(27,0,12)
+fmla_2d(10,18,13)
+FMOVQ 608(R12),F17
+fmla_2d(17,26,12)
+FMOVQ 608(R12),F26
+fmla_2d(26,3,13)
+fadd_2d(3,27,17)
+fadd_2d(10,10,26)
+fmla_2d(3,0,20)
+fmla_2d(10,18,25)
+FMOVQ 624(R12),F0
+fmla_2d(0,6,12)
+FMOVQ 624(R12),F17
+fmla_2d(17,8,13)
+FMOVQ 624(R12),F18
+fsub_2d(26,18,0)
+fsub_2d(27,18,17)
+fmla_2d(26,6,12)
+fmla_2d(27,8,13)
+FMOVQ 640(R12),F18
+fmla_2d(18,3,12)
+FMOVQ 640(R12),F3
+fmla_2d(3,10,13)
+fadd_2d(10,26,18)
+fadd_2d(3,27,3)
+fmla_2d(10,6,20)
+fmla_2d(3,8,25)
+FMOVQ 656(R12),F6
+fmla_2d(6,0,12)
+FMOVQ 656(R12),F8
+fmla_2d(8,17,13)
+FMOVQ 656(R12),F18
+fsub_2d(26,18,6)
+fsub_2d(27,18,8)
+fmla_2d(26,0,12)
+fmla_2d(27,17,13)
+FMOVQ 672(R12),F18
+fmla_2d(18,10,12)
+FMOVQ 672(R12),F10
+fmla_2d(10,3,13)
+fadd_2d(3,26,18)
+fadd_2d(10,27,10)
+fmla_2d(3,0,20)
+fmla_2d(10,17,25)
+FMOVQ 688(R12),F0
+fmla_2d(0,6,12)
+FMOVQ 688(R12),F17
+fmla_2d(17,8,13)
+FMOVQ 688(R12),F18
+fsub_2d(26,18,0)
+fsub_2d(27,18,17)
+fmla_2d(26,6,12)
+fmla_2d(27,8,13)
+FMOVQ 704(R12),F18
+fmla_2d(18,3,12)
+FMOVQ 704(R12),F3
+fmla_2d(3,10,13)
+fadd_2d(10,26,18)
+fadd_2d(3,27,3)
+fmla_2d(10,6,20)
+fmla_2d(3,8,25)
+fmul_2d(6,0,14)
+fmul_2d(8,17,15)
+fneg_2d(12,6)
+fneg_2d(13,8)
+fmla_2d(12,0,14)
+fmla_2d(13,17,15)
+fmla_2d(12,10,14)
+fmla_2d(13,3,15)
+fmla_2d(12,0,4)
+fmla_2d(13,17,7)
+FMOVQ 256(R12),F0
+FMOVQ 368(R12),F3
+bif_16b(16,3,0)
+bif_16b(19,3,0)
+fmul_2d(4,6,16)
+fmul_2d(6,8,19)
+fmul_2d(7,12,16)
+fmul_2d(8,13,19)
+FMOVQ 384(R12),F10
+FMOVQ 0(R12),F12
+fmla_2d(12,11,10)
+FMOVQ 0(R12),F13
+fmla_2d(13,9,10)
+FMOVQ 400(R12),F10
+fadd_2d(12,12,10)
+fadd_2d(13,13,10)
+fsub_2d(14,12,10)
+fsub_2d(10,13,10)
+FMOVQ 0(R12),F15
+fsub_2d(14,14,15)
+fsub_2d(10,10,15)
+shl_2d(12,12,63)
+shl_2d(13,13,63)
+fneg_2d(14,14)
+fneg_2d(10,10)
+fadd_2d(15,23,14)
+fadd_2d(16,24,10)
+fsub_2d(17,15,23)
+fsub_2d(18,16,24)
+fsub_2d(19,15,17)
+fsub_2d(20,16,18)
+fsub_2d(19,23,19)
+fsub_2d(20,24,20)
+fsub_2d(14,14,17)
+fsub_2d(10,10,18)
+fadd_2d(14,19,14)
+fadd_2d(10,20,10)
+fadd_2d(17,15,21)
+fadd_2d(18,16,22)
+fsub_2d(19,17,15)
+fsub_2d(20,18,16)
+fsub_2d(23,17,19)
+fsub_2d(24,18,20)
+fsub_2d(15,15,23)
+fsub_2d(16,16,24)
+fsub_2d(19,21,19)
+fsub_2d(20,22,20)
+fadd_2d(15,15,19)
+fadd_2d(16,16,20)
+fadd_2d(2,14,2)
+fadd_2d(5,10,5)
+fadd_2d(2,15,2)
+fadd_2d(5,16,5)
+fadd_2d(10,17,2)
+fadd_2d(14,18,5)
+fsub_2d(15,17,10)
+fsub_2d(16,18,14)
+fadd_2d(2,15,2)
+fadd_2d(5,16,5)
+fmul_2d(15,10,10)
+fmul_2d(16,14,14)
+fneg_2d(17,15)
+fneg_2d(18,16)
+fmla_2d(17,10,10)
+fmla_2d(18,14,14)
+fmla_2d(17,2,10)
+fmla_2d(18,5,14)
+fmla_2d(17,10,2)
+fmla_2d(18,14,5)
+fmul_2d(19,15,15)
+fmul_2d(20,16,16)
+FMOVQ 432(R12),F21
+FMOVQ 448(R12),F22
+fmla_2d(22,21,15)
+FMOVQ 448(R12),F23
+fmla_2d(23,21,16)
+FMOVQ 464(R12),F21
+fmla_2d(22,21,19)
+fmla_2d(23,21,20)
+FMOVQ 480(R12),F21
+FMOVQ 496(R12),F24
+fmla_2d(24,21,15)
+FMOVQ 496(R12),F25
+fmla_2d(25,21,16)
+fmla_2d(24,22,19)
+fmla_2d(25,23,20)
+FMOVQ 512(R12),F21
+FMOVQ 528(R12),F22
+fmla_2d(22,21,15)
+FMOVQ 528(R12),F23
+fmla_2d(23,21,16)
+fmla_2d(22,24,19)
+fmla_2d(23,25,20)
+FMOVQ 544(R12),F19
+fmla_2d(19,22,15)
+FMOVQ 544(R12),F20
+fmla_2d(20,23,16)
+FMOVQ 560(R12),F21
+fmla_2d(21,19,15)
+FMOVQ 560(R12),F22
+fmla_2d(22,20,16)
+FMOVQ 560(R12),F23
+fsub_2d(24,23,21)
+fsub_2d(23,23,22)
+fmla_2d(24,19,15)
+fmla_2d(23,20,16)
+FMOVQ 224(R12),F25
+FMOVQ 576(R12),F26
+fmla_2d(26,25,15)
+FMOVQ 576(R12),F27
+fmla_2d(27,25,16)
+fadd_2d(24,24,26)
+fadd_2d(23,23,27)
+fmla_2d(24,19,17)
+fmla_2d(23,20,18)
+FMOVQ 592(R12),F19
+fmla_2d(19,21,15)
+FMOVQ 592(R12),F20
+fmla_2d(20,22,16)
+FMOVQ 592(R12),F26
+fsub_2d(27,26,19)
+fsub_2d(26,26,20)
+fmla_2d(27,21,15)
+fmla_2d(26,22,16)
+FMOVQ 608(R12),F25
+fmla_2d(25,24,15)
+FMOVQ 608(R12),F24
+fmla_2d(24,23,16)
+fadd_2d(23,27,25)
+fadd_2d(24,26,24)
+fmla_2d(23,21,17)
+fmla_2d(24,22,18)
+FMOVQ 624(R12),F21
+fmla_2d(21,19,15)
+FMOVQ 624(R12),F22
+fmla_2d(22,20,16)
+FMOVQ 624(R12),F25
+fsub_2d(26,25,21)
+fsub_2d(25,25,22)
+fmla_2d(26,19,15)
+fmla_2d(25,20,16)
+FMOVQ 640(R12),F27
+fmla_2d(27,23,15)
+FMOVQ 640(R12),F23
+fmla_2d(23,24,16)
+fadd_2d(24,26,27)
+fadd_2d(23,25,23)
+fmla_2d(24,19,17)
+fmla_2d(23,20,18)
+FMOVQ 656(R12),F19
+fmla_2d(19,21,15)
+FMOVQ 656(R12),F20
+fmla_2d(20,22,16)
+FMOVQ 656(R12),F25
+fsub_2d(26,25,19)
+fsub_2d(25,25,20)
+fmla_2d(26,21,15)
+fmla_2d(25,22,16)
+FMOVQ 672(R12),F27
+fmla_2d(27,24,15)
+FMOVQ 672(R12),F24
+fmla_2d(24,23,16)
+fadd_2d(23,26,27)
+fadd_2d(24,25,24)
+fmla_2d(23,21,17)
+fmla_2d(24,22,18)
+FMOVQ 688(R12),F21
+fmla_2d(21,19,15)
+FMOVQ 688(R12),F22
+fmla_2d(22,20,16)
+FMOVQ 688(R12),F25
+fsub_2d(26,25,21)
+fsub_2d(25,25,22)
+fmla_2d(26,19,15)
+fmla_2d(25,20,16)
+FMOVQ 704(R12),F27
+fmla_2d(27,23,15)
+FMOVQ 704(R12),F15
+fmla_2d(15,24,16)
+fadd_2d(16,26,27)
+fadd_2d(15,25,15)
+fmla_2d(16,19,17)
+fmla_2d(15,20,18)
+fmul_2d(17,21,10)
+fmul_2d(18,22,14)
+fneg_2d(19,17)
+fneg_2d(20,18)
+fmla_2d(19,21,10)
+fmla_2d(20,22,14)
+fmla_2d(19,16,10)
+fmla_2d(20,15,14)
+fmla_2d(19,21,2)
+fmla_2d(20,22,5)
+bif_16b(12,3,0)
+bif_16b(13,3,0)
+fmul_2d(2,17,12)
+fmul_2d(5,18,13)
+fmul_2d(10,19,12)
+fmul_2d(12,20,13)
+fmul_2d(13,1,2)
+FMOVQ 208(R3),F14
+fmul_2d(15,14,5)
+fneg_2d(16,13)
+fneg_2d(17,15)
+fmla_2d(16,1,2)
+fmla_2d(17,14,5)
+FMOVQ 224(R12),F18
+fmla_2d(16,18,2)
+fmla_2d(17,18,5)
+fmla_2d(16,1,10)
+fmla_2d(17,14,12)
+FMOVQ 192(R3),F10
+fmul_2d(12,10,4)
+FMOVQ 176(R3),F19
+fmul_2d(20,19,6)
+fneg_2d(21,12)
+fneg_2d(22,20)
+fmla_2d(21,10,4)
+fmla_2d(22,19,6)
+FMOVQ 160(R3),F23
+fmla_2d(21,23,4)
+FMOVQ 144(R3),F23
+fmla_2d(22,23,6)
+fmla_2d(21,10,7)
+fmla_2d(22,19,8)
+fsub_2d(7,13,12)
+fsub_2d(8,15,20)
+fsub_2d(12,16,21)
+fsub_2d(13,17,22)
+fadd_2d(7,7,12)
+fadd_2d(8,8,13)
+fmul_2d(4,1,4)
+fmul_2d(6,14,6)
+fmla_2d(4,10,2)
+fmla_2d(6,19,5)
+fdiv_2d(2,7,4)
+fdiv_2d(4,8,6)
+fadd_2d(5,11,2)
+fadd_2d(6,9,4)
+fsub_2d(7,11,5)
+fsub_2d(8,9,6)
+fadd_2d(2,7,2)
+fadd_2d(4,8,4)
+FMOVQ 128(R3),F7
+sxtl_2d(8,7)
+sxtl2_2d(7,7)
+bit_16b(1,5,8)
+bit_16b(14,6,7)
+FMOVQ 112(R3),F5
+bif_16b(2,5,8)
+FMOVQ 96(R3),F5
+bif_16b(4,5,7)
+VMOV V2.B16,V13.B16
+VMOV V4.B16,V12.B16
+FMOVQ 80(R3),F5
+VMOV V14.B16,V3.B16
+FMOVQ 64(R3),F2
+B usual7
+
 rare4:
-	MOVZ $1,R1
-	fabs_4s(0,0)
-	FMOVQ 336(R12),F6
-	fcmgt_4s(0,6,0)
-	fmul_2d(6,1,1)
-	fmul_2d(8,3,3)
-	FMOVQ 352(R12),F12
-	fmul_2d(13,1,12)
-	fmul_2d(12,3,12)
-	fmul_2d(13,6,13)
-	fmul_2d(12,8,12)
-	bic_16b(0,5,0)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+MOVZ $1,R1
+fabs_4s(0,0)
+FMOVQ 336(R12),F6
+fcmgt_4s(0,6,0)
+fmul_2d(6,1,1)
+fmul_2d(8,3,3)
+FMOVQ 352(R12),F12
+fmul_2d(13,1,12)
+fmul_2d(12,3,12)
+fmul_2d(13,6,13)
+fmul_2d(12,8,12)
+bic_16b(0,5,0)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ 256(R12),F0
-	FMOVQ 368(R12),F4
-	bit_16b(4,1,0)
-	FMOVQ 368(R12),F6
-	bsl_16b(0,3,6)
-	fmul_2d(4,13,4)
-	fmul_2d(0,12,0)
-	FMOVQ 224(R12),F6
-	fcmgt_2d(7,4,6)
-	fcmgt_2d(8,0,6)
-	fcmgt_2d(4,6,4)
-	fcmgt_2d(0,6,0)
-	FMOVQ 720(R12),F6
-	sub_2d(10,1,6)
-	sub_2d(12,3,6)
-	bif_16b(10,1,4)
-	bif_16b(12,3,0)
-	orr_16b(4,7,4)
-	orr_16b(0,8,0)
-	orr_16b(7,10,6)
-	orr_16b(6,12,6)
-	bit_16b(1,7,4)
-	bit_16b(3,6,0)
-	sxtl_2d(0,5)
-	sxtl2_2d(4,5)
-	bit_16b(11,1,0)
-	bit_16b(9,3,4)
-	B usual5
+FMOVQ 256(R12),F0
+FMOVQ 368(R12),F4
+bit_16b(4,1,0)
+FMOVQ 368(R12),F6
+bsl_16b(0,3,6)
+fmul_2d(4,13,4)
+fmul_2d(0,12,0)
+FMOVQ 224(R12),F6
+fcmgt_2d(7,4,6)
+fcmgt_2d(8,0,6)
+fcmgt_2d(4,6,4)
+fcmgt_2d(0,6,0)
+FMOVQ 720(R12),F6
+sub_2d(10,1,6)
+sub_2d(12,3,6)
+bif_16b(10,1,4)
+bif_16b(12,3,0)
+orr_16b(4,7,4)
+orr_16b(0,8,0)
+orr_16b(7,10,6)
+orr_16b(6,12,6)
+bit_16b(1,7,4)
+bit_16b(3,6,0)
+sxtl_2d(0,5)
+sxtl2_2d(4,5)
+bit_16b(11,1,0)
+bit_16b(9,3,4)
+B usual5
+
 rare8:
-	MOVZ $1,R1
-	FMOVQ 736(R12),F0
-	fcmeq_2d(1,0,0)
-	bit_16b(0,0,1)
-	sxtl_2d(1,2)
-	sxtl2_2d(2,2)
-	bit_16b(11,0,1)
-	bit_16b(9,0,2)
-	B usual9
+MOVZ $1,R1
+FMOVQ 736(R12),F0
+fcmeq_2d(1,0,0)
+bit_16b(0,0,1)
+sxtl_2d(1,2)
+sxtl2_2d(2,2)
+bit_16b(11,0,1)
+bit_16b(9,0,2)
+B usual9
 
 #define SYMBOL AsinUnroundedF32<>
 PAIRS(0,0x3fe0000000000000,0xbfe0000000000000)

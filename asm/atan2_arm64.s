@@ -10,323 +10,337 @@
 #include "macros_arm64.h"
 
 TEXT ·Atan2F32NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD y+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $Atan2F32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD y+8(FP),R5
+MOVD x+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $Atan2F32<>(SB),R12
+
 blocks:
-	CMP $12,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $12,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 0(R6),F3
-	FMOVQ 16(R6),F4
-	FMOVQ 32(R6),F5
-	fabs_4s(6,3)
-	fabs_4s(7,4)
-	fabs_4s(8,5)
-	fabs_4s(9,0)
-	fabs_4s(10,1)
-	fabs_4s(11,2)
-	cmgt_4s(12,9,6)
-	cmgt_4s(13,10,7)
-	cmgt_4s(14,11,8)
-	VMOV V6.B16,V15.B16
-	bit_16b(15,9,12)
-	VMOV V7.B16,V16.B16
-	bit_16b(16,10,13)
-	VMOV V8.B16,V17.B16
-	bit_16b(17,11,14)
-	sub_4s(18,15,26)
-	sub_4s(19,16,26)
-	sub_4s(20,17,26)
-	umax_4s(19,19,20)
-	umax_4s(18,18,19)
-	FMOVQ 32(R12),F19
-	cmhi_4s(18,19,18)
-	mvn_16b(18,18)
-	umaxp_4s(28,18,18)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	bit_16b(9,6,12)
-	bit_16b(10,7,13)
-	bit_16b(11,8,14)
-	sshr_4s(6,3,31)
-	sshr_4s(7,4,31)
-	sshr_4s(8,5,31)
-	FMOVQ 48(R12),F18
-	and_16b(6,6,18)
-	and_16b(7,7,18)
-	and_16b(8,8,18)
-	FMOVQ 64(R12),F18
-	and_16b(3,3,18)
-	and_16b(4,4,18)
-	and_16b(5,5,18)
-	FMOVQ 80(R12),F18
-	eor_16b(3,18,3)
-	eor_16b(4,18,4)
-	eor_16b(5,18,5)
-	bit_16b(6,3,12)
-	bit_16b(7,4,13)
-	bit_16b(8,5,14)
-	sub_4s(3,15,9)
-	sub_4s(4,16,10)
-	sub_4s(5,17,11)
-	ushr_4s(3,3,21)
-	ushr_4s(4,4,21)
-	ushr_4s(5,5,21)
-	smin_4s(3,3,27)
-	smin_4s(4,4,27)
-	smin_4s(5,5,27)
-	and_16b(3,3,27)
-	FMOVQ 96(R12),F12
-	mul_4s(3,3,12)
-	FMOVQ 112(R12),F13
-	orr_16b(3,3,13)
-	ADD $128,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
-	and_16b(4,4,27)
-	mul_4s(4,4,12)
-	orr_16b(4,4,13)
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
-	and_16b(5,5,27)
-	mul_4s(5,5,12)
-	orr_16b(5,5,13)
-	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
-	VMOV V9.B16,V13.B16
-	fmls_4s(13,14,15)
-	VMOV V10.B16,V19.B16
-	fmls_4s(19,18,16)
-	VMOV V11.B16,V20.B16
-	fmls_4s(20,12,17)
-	fmla_4s(15,14,9)
-	fmla_4s(16,18,10)
-	fmla_4s(17,12,11)
-	fdiv_4s(9,13,15)
-	fdiv_4s(10,19,16)
-	fdiv_4s(11,20,17)
-	fmls_4s(13,9,15)
-	fmls_4s(19,10,16)
-	fmls_4s(20,11,17)
-	ADD $192,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
-	fadd_4s(3,6,3)
-	fadd_4s(4,7,4)
-	fadd_4s(5,8,5)
-	fmul_4s(12,9,9)
-	fmul_4s(14,10,10)
-	fmul_4s(18,11,11)
-	FMOVQ 256(R12),F21
-	FMOVQ 272(R12),F22
-	fmla_4s(22,21,12)
-	FMOVQ 272(R12),F23
-	fmla_4s(23,21,14)
-	FMOVQ 272(R12),F24
-	fmla_4s(24,21,18)
-	FMOVQ 288(R12),F21
-	sub_4s(15,21,15)
-	sub_4s(16,21,16)
-	sub_4s(17,21,17)
-	FMOVQ 304(R12),F21
-	fmul_4s(6,6,21)
-	fmul_4s(7,7,21)
-	fmul_4s(8,8,21)
-	fmla_4s(6,13,15)
-	fmla_4s(7,19,16)
-	fmla_4s(8,20,17)
-	fmul_4s(12,9,12)
-	fmul_4s(13,10,14)
-	fmul_4s(14,11,18)
-	fmla_4s(6,12,22)
-	fmla_4s(7,13,23)
-	fmla_4s(8,14,24)
-	fadd_4s(6,9,6)
-	fadd_4s(7,10,7)
-	fadd_4s(8,11,8)
-	fadd_4s(3,3,6)
-	fadd_4s(4,4,7)
-	fadd_4s(5,5,8)
-	FMOVQ 64(R12),F6
-	bit_16b(3,0,6)
-	bit_16b(4,1,6)
-	bit_16b(5,2,6)
-	FMOVQ F3,0(R4)
-	FMOVQ F4,16(R4)
-	FMOVQ F5,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 0(R6),F3
+FMOVQ 16(R6),F4
+FMOVQ 32(R6),F5
+fabs_4s(6,3)
+fabs_4s(7,4)
+fabs_4s(8,5)
+fabs_4s(9,0)
+fabs_4s(10,1)
+fabs_4s(11,2)
+cmgt_4s(12,9,6)
+cmgt_4s(13,10,7)
+cmgt_4s(14,11,8)
+VMOV V6.B16,V15.B16
+bit_16b(15,9,12)
+VMOV V7.B16,V16.B16
+bit_16b(16,10,13)
+VMOV V8.B16,V17.B16
+bit_16b(17,11,14)
+sub_4s(18,15,26)
+sub_4s(19,16,26)
+sub_4s(20,17,26)
+umax_4s(19,19,20)
+umax_4s(18,18,19)
+FMOVQ 32(R12),F19
+cmhi_4s(18,19,18)
+mvn_16b(18,18)
+umaxp_4s(28,18,18)
+FMOVD F28,R15
+CBNZ R15,leave
+bit_16b(9,6,12)
+bit_16b(10,7,13)
+bit_16b(11,8,14)
+sshr_4s(6,3,31)
+sshr_4s(7,4,31)
+sshr_4s(8,5,31)
+FMOVQ 48(R12),F18
+and_16b(6,6,18)
+and_16b(7,7,18)
+and_16b(8,8,18)
+FMOVQ 64(R12),F18
+and_16b(3,3,18)
+and_16b(4,4,18)
+and_16b(5,5,18)
+FMOVQ 80(R12),F18
+eor_16b(3,18,3)
+eor_16b(4,18,4)
+eor_16b(5,18,5)
+bit_16b(6,3,12)
+bit_16b(7,4,13)
+bit_16b(8,5,14)
+sub_4s(3,15,9)
+sub_4s(4,16,10)
+sub_4s(5,17,11)
+ushr_4s(3,3,21)
+ushr_4s(4,4,21)
+ushr_4s(5,5,21)
+smin_4s(3,3,27)
+smin_4s(4,4,27)
+smin_4s(5,5,27)
+and_16b(3,3,27)
+FMOVQ 96(R12),F12
+mul_4s(3,3,12)
+FMOVQ 112(R12),F13
+orr_16b(3,3,13)
+ADD $128,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+and_16b(4,4,27)
+mul_4s(4,4,12)
+orr_16b(4,4,13)
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+and_16b(5,5,27)
+mul_4s(5,5,12)
+orr_16b(5,5,13)
+VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+VMOV V9.B16,V13.B16
+fmls_4s(13,14,15)
+VMOV V10.B16,V19.B16
+fmls_4s(19,18,16)
+VMOV V11.B16,V20.B16
+fmls_4s(20,12,17)
+fmla_4s(15,14,9)
+fmla_4s(16,18,10)
+fmla_4s(17,12,11)
+fdiv_4s(9,13,15)
+fdiv_4s(10,19,16)
+fdiv_4s(11,20,17)
+fmls_4s(13,9,15)
+fmls_4s(19,10,16)
+fmls_4s(20,11,17)
+ADD $192,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+fadd_4s(3,6,3)
+fadd_4s(4,7,4)
+fadd_4s(5,8,5)
+fmul_4s(12,9,9)
+fmul_4s(14,10,10)
+fmul_4s(18,11,11)
+FMOVQ 256(R12),F21
+FMOVQ 272(R12),F22
+fmla_4s(22,21,12)
+FMOVQ 272(R12),F23
+fmla_4s(23,21,14)
+FMOVQ 272(R12),F24
+fmla_4s(24,21,18)
+FMOVQ 288(R12),F21
+sub_4s(15,21,15)
+sub_4s(16,21,16)
+sub_4s(17,21,17)
+FMOVQ 304(R12),F21
+fmul_4s(6,6,21)
+fmul_4s(7,7,21)
+fmul_4s(8,8,21)
+fmla_4s(6,13,15)
+fmla_4s(7,19,16)
+fmla_4s(8,20,17)
+fmul_4s(12,9,12)
+fmul_4s(13,10,14)
+fmul_4s(14,11,18)
+fmla_4s(6,12,22)
+fmla_4s(7,13,23)
+fmla_4s(8,14,24)
+fadd_4s(6,9,6)
+fadd_4s(7,10,7)
+fadd_4s(8,11,8)
+fadd_4s(3,3,6)
+fadd_4s(4,4,7)
+fadd_4s(5,5,8)
+FMOVQ 64(R12),F6
+bit_16b(3,0,6)
+bit_16b(4,1,6)
+bit_16b(5,2,6)
+FMOVQ F3,0(R4)
+FMOVQ F4,16(R4)
+FMOVQ F5,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	ADD $48,R6,R6
-	SUB $12,R0,R0
-	CMP $12,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+ADD $48,R6,R6
+SUB $12,R0,R0
+CMP $12,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 320(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 320(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 320(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 320(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fabs_4s(2,1)
-	fabs_4s(3,0)
-	cmgt_4s(4,3,2)
-	VMOV V3.B16,V5.B16
-	bit_16b(5,2,4)
-	bit_16b(2,3,4)
-	FMOVQ 16(R12),F3
-	sub_4s(3,2,3)
-	FMOVQ 32(R12),F6
-	cmhi_4s(3,6,3)
-	mvn_16b(6,3)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fabs_4s(2,1)
+fabs_4s(3,0)
+cmgt_4s(4,3,2)
+VMOV V3.B16,V5.B16
+bit_16b(5,2,4)
+bit_16b(2,3,4)
+FMOVQ 16(R12),F3
+sub_4s(3,2,3)
+FMOVQ 32(R12),F6
+cmhi_4s(3,6,3)
+mvn_16b(6,3)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	sshr_4s(7,1,31)
-	FMOVQ 48(R12),F8
-	and_16b(7,7,8)
-	FMOVQ 64(R12),F8
-	and_16b(8,1,8)
-	FMOVQ 80(R12),F9
-	eor_16b(8,9,8)
-	bit_16b(7,8,4)
-	sub_4s(4,2,5)
-	ushr_4s(4,4,21)
-	FMOVQ 0(R12),F8
-	smin_4s(4,4,8)
-	and_16b(4,4,8)
-	FMOVQ 96(R12),F8
-	mul_4s(4,4,8)
-	FMOVQ 112(R12),F8
-	orr_16b(4,4,8)
-	ADD $128,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	VMOV V5.B16,V9.B16
-	fmls_4s(9,8,2)
-	fmla_4s(2,8,5)
-	fdiv_4s(5,9,2)
-	fmls_4s(9,5,2)
-	ADD $192,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	fadd_4s(4,7,4)
-	fmul_4s(8,5,5)
-	FMOVQ 256(R12),F10
-	FMOVQ 272(R12),F11
-	fmla_4s(11,10,8)
-	FMOVQ 288(R12),F10
-	sub_4s(2,10,2)
-	FMOVQ 304(R12),F10
-	fmul_4s(7,7,10)
-	fmla_4s(7,9,2)
-	fmul_4s(2,5,8)
-	fmla_4s(7,2,11)
-	fadd_4s(2,5,7)
-	fadd_4s(2,4,2)
-	FMOVQ 64(R12),F4
-	bit_16b(2,0,4)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+sshr_4s(7,1,31)
+FMOVQ 48(R12),F8
+and_16b(7,7,8)
+FMOVQ 64(R12),F8
+and_16b(8,1,8)
+FMOVQ 80(R12),F9
+eor_16b(8,9,8)
+bit_16b(7,8,4)
+sub_4s(4,2,5)
+ushr_4s(4,4,21)
+FMOVQ 0(R12),F8
+smin_4s(4,4,8)
+and_16b(4,4,8)
+FMOVQ 96(R12),F8
+mul_4s(4,4,8)
+FMOVQ 112(R12),F8
+orr_16b(4,4,8)
+ADD $128,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+VMOV V5.B16,V9.B16
+fmls_4s(9,8,2)
+fmla_4s(2,8,5)
+fdiv_4s(5,9,2)
+fmls_4s(9,5,2)
+ADD $192,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+fadd_4s(4,7,4)
+fmul_4s(8,5,5)
+FMOVQ 256(R12),F10
+FMOVQ 272(R12),F11
+fmla_4s(11,10,8)
+FMOVQ 288(R12),F10
+sub_4s(2,10,2)
+FMOVQ 304(R12),F10
+fmul_4s(7,7,10)
+fmla_4s(7,9,2)
+fmul_4s(2,5,8)
+fmla_4s(7,2,11)
+fadd_4s(2,5,7)
+fadd_4s(2,4,2)
+FMOVQ 64(R12),F4
+bit_16b(2,0,4)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	FMOVQ 336(R12),F7
-	fcmgt_4s(7,7,2)
-	FMOVQ 352(R12),F8
-	FMOVQ 368(R12),F9
-	bsl_16b(7,8,9)
-	FMOVQ 384(R12),F8
-	fcmgt_4s(9,2,8)
-	FMOVQ 400(R12),F10
-	fcmgt_4s(11,10,2)
-	and_16b(9,9,11)
-	fcmeq_4s(10,5,10)
-	FMOVQ 416(R12),F11
-	bit_16b(8,11,10)
-	fmul_4s(10,5,7)
-	bit_16b(8,10,9)
-	fmul_4s(7,2,7)
-	bit_16b(11,7,9)
-	bit_16b(8,5,3)
-	bit_16b(11,2,3)
-	VMOV V8.B16,V5.B16
-	VMOV V11.B16,V2.B16
-	B usual3
+MOVZ $3,R1
+FMOVQ 336(R12),F7
+fcmgt_4s(7,7,2)
+FMOVQ 352(R12),F8
+FMOVQ 368(R12),F9
+bsl_16b(7,8,9)
+FMOVQ 384(R12),F8
+fcmgt_4s(9,2,8)
+FMOVQ 400(R12),F10
+fcmgt_4s(11,10,2)
+and_16b(9,9,11)
+fcmeq_4s(10,5,10)
+FMOVQ 416(R12),F11
+bit_16b(8,11,10)
+fmul_4s(10,5,7)
+bit_16b(8,10,9)
+fmul_4s(7,2,7)
+bit_16b(11,7,9)
+bit_16b(8,5,3)
+bit_16b(11,2,3)
+VMOV V8.B16,V5.B16
+VMOV V11.B16,V2.B16
+B usual3
+
 rare4:
-	MOVZ $3,R1
-	fcmeq_4s(1,1,1)
-	fcmeq_4s(0,0,0)
-	and_16b(0,1,0)
-	FMOVQ 432(R12),F1
-	bsl_16b(0,2,1)
-	bit_16b(0,2,3)
-	VMOV V0.B16,V2.B16
-	B usual5
+MOVZ $3,R1
+fcmeq_4s(1,1,1)
+fcmeq_4s(0,0,0)
+and_16b(0,1,0)
+FMOVQ 432(R12),F1
+bsl_16b(0,2,1)
+bit_16b(0,2,3)
+VMOV V0.B16,V2.B16
+B usual5
 
 #define SYMBOL Atan2F32<>
 PAIRS(0,0xf0000000f,0x1780000017800000)
@@ -347,361 +361,375 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$448
 #undef SYMBOL
 
 TEXT ·Atan2F64NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD y+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $Atan2F64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD y+8(FP),R5
+MOVD x+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $Atan2F64<>(SB),R12
+
 blocks:
-	CMP $6,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $6,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 0(R6),F3
-	FMOVQ 16(R6),F4
-	FMOVQ 32(R6),F5
-	fabs_2d(6,3)
-	fabs_2d(7,4)
-	fabs_2d(8,5)
-	fabs_2d(9,0)
-	fabs_2d(10,1)
-	fabs_2d(11,2)
-	cmgt_2d(12,9,6)
-	cmgt_2d(13,10,7)
-	cmgt_2d(14,11,8)
-	VMOV V6.B16,V15.B16
-	bit_16b(15,9,12)
-	VMOV V7.B16,V16.B16
-	bit_16b(16,10,13)
-	VMOV V8.B16,V17.B16
-	bit_16b(17,11,14)
-	sub_2d(18,15,26)
-	sub_2d(19,16,26)
-	sub_2d(20,17,26)
-	umax_4s(19,19,20)
-	umax_4s(18,18,19)
-	FMOVQ 32(R12),F19
-	cmhi_2d(18,19,18)
-	mvn_16b(18,18)
-	umaxp_4s(28,18,18)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	bit_16b(9,6,12)
-	bit_16b(10,7,13)
-	bit_16b(11,8,14)
-	sshr_2d(6,3,63)
-	sshr_2d(7,4,63)
-	sshr_2d(8,5,63)
-	FMOVQ 48(R12),F18
-	and_16b(6,6,18)
-	and_16b(7,7,18)
-	and_16b(8,8,18)
-	FMOVQ 64(R12),F18
-	and_16b(3,3,18)
-	and_16b(4,4,18)
-	and_16b(5,5,18)
-	FMOVQ 80(R12),F18
-	eor_16b(3,18,3)
-	eor_16b(4,18,4)
-	eor_16b(5,18,5)
-	bit_16b(6,3,12)
-	bit_16b(7,4,13)
-	bit_16b(8,5,14)
-	sub_2d(3,15,9)
-	sub_2d(4,16,10)
-	sub_2d(5,17,11)
-	ushr_2d(3,3,50)
-	ushr_2d(4,4,50)
-	ushr_2d(5,5,50)
-	cmgt_2d(12,27,3)
-	bif_16b(3,27,12)
-	cmgt_2d(12,27,4)
-	bif_16b(4,27,12)
-	cmgt_2d(12,27,5)
-	bif_16b(5,27,12)
-	shl_2d(3,3,4)
-	FMOVQ 96(R12),F12
-	and_16b(3,3,12)
-	VMOV V3.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 112(R19),F13
-	VMOV V3.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 112(R20),F3
-	zip1_2d(14,13,3)
-	shl_2d(4,4,4)
-	and_16b(4,4,12)
-	VMOV V4.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 112(R21),F18
-	VMOV V4.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 112(R22),F4
-	zip1_2d(19,18,4)
-	shl_2d(5,5,4)
-	and_16b(5,5,12)
-	VMOV V5.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 112(R23),F12
-	VMOV V5.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 112(R24),F5
-	zip1_2d(20,12,5)
-	VMOV V9.B16,V21.B16
-	fmls_2d(21,14,15)
-	VMOV V10.B16,V22.B16
-	fmls_2d(22,19,16)
-	VMOV V11.B16,V23.B16
-	fmls_2d(23,20,17)
-	fmla_2d(15,14,9)
-	fmla_2d(16,19,10)
-	fmla_2d(17,20,11)
-	fdiv_2d(9,21,15)
-	fdiv_2d(10,22,16)
-	fdiv_2d(11,23,17)
-	fmls_2d(21,9,15)
-	fmls_2d(22,10,16)
-	fmls_2d(23,11,17)
-	zip2_2d(3,13,3)
-	zip2_2d(4,18,4)
-	zip2_2d(5,12,5)
-	fadd_2d(3,6,3)
-	fadd_2d(4,7,4)
-	fadd_2d(5,8,5)
-	fmul_2d(12,9,9)
-	fmul_2d(13,10,10)
-	fmul_2d(14,11,11)
-	FMOVQ 368(R12),F18
-	FMOVQ 384(R12),F19
-	fmla_2d(19,18,12)
-	FMOVQ 384(R12),F20
-	fmla_2d(20,18,13)
-	FMOVQ 384(R12),F24
-	fmla_2d(24,18,14)
-	FMOVQ 400(R12),F18
-	fmla_2d(18,19,12)
-	FMOVQ 400(R12),F19
-	fmla_2d(19,20,13)
-	FMOVQ 400(R12),F20
-	fmla_2d(20,24,14)
-	FMOVQ 416(R12),F24
-	fmla_2d(24,18,12)
-	FMOVQ 416(R12),F18
-	fmla_2d(18,19,13)
-	FMOVQ 416(R12),F19
-	fmla_2d(19,20,14)
-	FMOVQ 432(R12),F20
-	fmla_2d(20,24,12)
-	FMOVQ 432(R12),F24
-	fmla_2d(24,18,13)
-	FMOVQ 432(R12),F18
-	fmla_2d(18,19,14)
-	FMOVQ 448(R12),F19
-	sub_2d(15,19,15)
-	sub_2d(16,19,16)
-	sub_2d(17,19,17)
-	FMOVQ 464(R12),F19
-	fmul_2d(6,6,19)
-	fmul_2d(7,7,19)
-	fmul_2d(8,8,19)
-	fmla_2d(6,21,15)
-	fmla_2d(7,22,16)
-	fmla_2d(8,23,17)
-	fmul_2d(12,9,12)
-	fmul_2d(13,10,13)
-	fmul_2d(14,11,14)
-	fmla_2d(6,12,20)
-	fmla_2d(7,13,24)
-	fmla_2d(8,14,18)
-	fadd_2d(6,9,6)
-	fadd_2d(7,10,7)
-	fadd_2d(8,11,8)
-	fadd_2d(3,3,6)
-	fadd_2d(4,4,7)
-	fadd_2d(5,5,8)
-	FMOVQ 64(R12),F6
-	bit_16b(3,0,6)
-	bit_16b(4,1,6)
-	bit_16b(5,2,6)
-	FMOVQ F3,0(R4)
-	FMOVQ F4,16(R4)
-	FMOVQ F5,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 0(R6),F3
+FMOVQ 16(R6),F4
+FMOVQ 32(R6),F5
+fabs_2d(6,3)
+fabs_2d(7,4)
+fabs_2d(8,5)
+fabs_2d(9,0)
+fabs_2d(10,1)
+fabs_2d(11,2)
+cmgt_2d(12,9,6)
+cmgt_2d(13,10,7)
+cmgt_2d(14,11,8)
+VMOV V6.B16,V15.B16
+bit_16b(15,9,12)
+VMOV V7.B16,V16.B16
+bit_16b(16,10,13)
+VMOV V8.B16,V17.B16
+bit_16b(17,11,14)
+sub_2d(18,15,26)
+sub_2d(19,16,26)
+sub_2d(20,17,26)
+umax_4s(19,19,20)
+umax_4s(18,18,19)
+FMOVQ 32(R12),F19
+cmhi_2d(18,19,18)
+mvn_16b(18,18)
+umaxp_4s(28,18,18)
+FMOVD F28,R15
+CBNZ R15,leave
+bit_16b(9,6,12)
+bit_16b(10,7,13)
+bit_16b(11,8,14)
+sshr_2d(6,3,63)
+sshr_2d(7,4,63)
+sshr_2d(8,5,63)
+FMOVQ 48(R12),F18
+and_16b(6,6,18)
+and_16b(7,7,18)
+and_16b(8,8,18)
+FMOVQ 64(R12),F18
+and_16b(3,3,18)
+and_16b(4,4,18)
+and_16b(5,5,18)
+FMOVQ 80(R12),F18
+eor_16b(3,18,3)
+eor_16b(4,18,4)
+eor_16b(5,18,5)
+bit_16b(6,3,12)
+bit_16b(7,4,13)
+bit_16b(8,5,14)
+sub_2d(3,15,9)
+sub_2d(4,16,10)
+sub_2d(5,17,11)
+ushr_2d(3,3,50)
+ushr_2d(4,4,50)
+ushr_2d(5,5,50)
+cmgt_2d(12,27,3)
+bif_16b(3,27,12)
+cmgt_2d(12,27,4)
+bif_16b(4,27,12)
+cmgt_2d(12,27,5)
+bif_16b(5,27,12)
+shl_2d(3,3,4)
+FMOVQ 96(R12),F12
+and_16b(3,3,12)
+VMOV V3.S[0],R19
+ADD R12,R19,R19
+FMOVQ 112(R19),F13
+VMOV V3.S[2],R20
+ADD R12,R20,R20
+FMOVQ 112(R20),F3
+zip1_2d(14,13,3)
+shl_2d(4,4,4)
+and_16b(4,4,12)
+VMOV V4.S[0],R21
+ADD R12,R21,R21
+FMOVQ 112(R21),F18
+VMOV V4.S[2],R22
+ADD R12,R22,R22
+FMOVQ 112(R22),F4
+zip1_2d(19,18,4)
+shl_2d(5,5,4)
+and_16b(5,5,12)
+VMOV V5.S[0],R23
+ADD R12,R23,R23
+FMOVQ 112(R23),F12
+VMOV V5.S[2],R24
+ADD R12,R24,R24
+FMOVQ 112(R24),F5
+zip1_2d(20,12,5)
+VMOV V9.B16,V21.B16
+fmls_2d(21,14,15)
+VMOV V10.B16,V22.B16
+fmls_2d(22,19,16)
+VMOV V11.B16,V23.B16
+fmls_2d(23,20,17)
+fmla_2d(15,14,9)
+fmla_2d(16,19,10)
+fmla_2d(17,20,11)
+fdiv_2d(9,21,15)
+fdiv_2d(10,22,16)
+fdiv_2d(11,23,17)
+fmls_2d(21,9,15)
+fmls_2d(22,10,16)
+fmls_2d(23,11,17)
+zip2_2d(3,13,3)
+zip2_2d(4,18,4)
+zip2_2d(5,12,5)
+fadd_2d(3,6,3)
+fadd_2d(4,7,4)
+fadd_2d(5,8,5)
+fmul_2d(12,9,9)
+fmul_2d(13,10,10)
+fmul_2d(14,11,11)
+FMOVQ 368(R12),F18
+FMOVQ 384(R12),F19
+fmla_2d(19,18,12)
+FMOVQ 384(R12),F20
+fmla_2d(20,18,13)
+FMOVQ 384(R12),F24
+fmla_2d(24,18,14)
+FMOVQ 400(R12),F18
+fmla_2d(18,19,12)
+FMOVQ 400(R12),F19
+fmla_2d(19,20,13)
+FMOVQ 400(R12),F20
+fmla_2d(20,24,14)
+FMOVQ 416(R12),F24
+fmla_2d(24,18,12)
+FMOVQ 416(R12),F18
+fmla_2d(18,19,13)
+FMOVQ 416(R12),F19
+fmla_2d(19,20,14)
+FMOVQ 432(R12),F20
+fmla_2d(20,24,12)
+FMOVQ 432(R12),F24
+fmla_2d(24,18,13)
+FMOVQ 432(R12),F18
+fmla_2d(18,19,14)
+FMOVQ 448(R12),F19
+sub_2d(15,19,15)
+sub_2d(16,19,16)
+sub_2d(17,19,17)
+FMOVQ 464(R12),F19
+fmul_2d(6,6,19)
+fmul_2d(7,7,19)
+fmul_2d(8,8,19)
+fmla_2d(6,21,15)
+fmla_2d(7,22,16)
+fmla_2d(8,23,17)
+fmul_2d(12,9,12)
+fmul_2d(13,10,13)
+fmul_2d(14,11,14)
+fmla_2d(6,12,20)
+fmla_2d(7,13,24)
+fmla_2d(8,14,18)
+fadd_2d(6,9,6)
+fadd_2d(7,10,7)
+fadd_2d(8,11,8)
+fadd_2d(3,3,6)
+fadd_2d(4,4,7)
+fadd_2d(5,5,8)
+FMOVQ 64(R12),F6
+bit_16b(3,0,6)
+bit_16b(4,1,6)
+bit_16b(5,2,6)
+FMOVQ F3,0(R4)
+FMOVQ F4,16(R4)
+FMOVQ F5,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	ADD $48,R6,R6
-	SUB $6,R0,R0
-	CMP $6,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+ADD $48,R6,R6
+SUB $6,R0,R0
+CMP $6,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 480(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 480(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 480(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 480(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fabs_2d(2,1)
-	fabs_2d(3,0)
-	cmgt_2d(4,3,2)
-	VMOV V3.B16,V5.B16
-	bit_16b(5,2,4)
-	bit_16b(2,3,4)
-	FMOVQ 16(R12),F3
-	sub_2d(3,2,3)
-	FMOVQ 32(R12),F6
-	cmhi_2d(3,6,3)
-	mvn_16b(6,3)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fabs_2d(2,1)
+fabs_2d(3,0)
+cmgt_2d(4,3,2)
+VMOV V3.B16,V5.B16
+bit_16b(5,2,4)
+bit_16b(2,3,4)
+FMOVQ 16(R12),F3
+sub_2d(3,2,3)
+FMOVQ 32(R12),F6
+cmhi_2d(3,6,3)
+mvn_16b(6,3)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	sshr_2d(7,1,63)
-	FMOVQ 48(R12),F8
-	and_16b(7,7,8)
-	FMOVQ 64(R12),F8
-	and_16b(8,1,8)
-	FMOVQ 80(R12),F9
-	eor_16b(8,9,8)
-	bit_16b(7,8,4)
-	sub_2d(4,2,5)
-	ushr_2d(4,4,50)
-	FMOVQ 0(R12),F8
-	cmgt_2d(9,8,4)
-	bit_16b(8,4,9)
-	shl_2d(4,8,4)
-	FMOVQ 96(R12),F8
-	and_16b(4,4,8)
-	VMOV V4.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 112(R19),F8
-	VMOV V4.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 112(R20),F4
-	zip1_2d(9,8,4)
-	VMOV V5.B16,V10.B16
-	fmls_2d(10,9,2)
-	fmla_2d(2,9,5)
-	fdiv_2d(5,10,2)
-	fmls_2d(10,5,2)
-	zip2_2d(4,8,4)
-	fadd_2d(4,7,4)
-	fmul_2d(8,5,5)
-	FMOVQ 368(R12),F9
-	FMOVQ 384(R12),F11
-	fmla_2d(11,9,8)
-	FMOVQ 400(R12),F9
-	fmla_2d(9,11,8)
-	FMOVQ 416(R12),F11
-	fmla_2d(11,9,8)
-	FMOVQ 432(R12),F9
-	fmla_2d(9,11,8)
-	FMOVQ 448(R12),F11
-	sub_2d(2,11,2)
-	FMOVQ 464(R12),F11
-	fmul_2d(7,7,11)
-	fmla_2d(7,10,2)
-	fmul_2d(2,5,8)
-	fmla_2d(7,2,9)
-	fadd_2d(2,5,7)
-	fadd_2d(2,4,2)
-	FMOVQ 64(R12),F4
-	bit_16b(2,0,4)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+sshr_2d(7,1,63)
+FMOVQ 48(R12),F8
+and_16b(7,7,8)
+FMOVQ 64(R12),F8
+and_16b(8,1,8)
+FMOVQ 80(R12),F9
+eor_16b(8,9,8)
+bit_16b(7,8,4)
+sub_2d(4,2,5)
+ushr_2d(4,4,50)
+FMOVQ 0(R12),F8
+cmgt_2d(9,8,4)
+bit_16b(8,4,9)
+shl_2d(4,8,4)
+FMOVQ 96(R12),F8
+and_16b(4,4,8)
+VMOV V4.S[0],R19
+ADD R12,R19,R19
+FMOVQ 112(R19),F8
+VMOV V4.S[2],R20
+ADD R12,R20,R20
+FMOVQ 112(R20),F4
+zip1_2d(9,8,4)
+VMOV V5.B16,V10.B16
+fmls_2d(10,9,2)
+fmla_2d(2,9,5)
+fdiv_2d(5,10,2)
+fmls_2d(10,5,2)
+zip2_2d(4,8,4)
+fadd_2d(4,7,4)
+fmul_2d(8,5,5)
+FMOVQ 368(R12),F9
+FMOVQ 384(R12),F11
+fmla_2d(11,9,8)
+FMOVQ 400(R12),F9
+fmla_2d(9,11,8)
+FMOVQ 416(R12),F11
+fmla_2d(11,9,8)
+FMOVQ 432(R12),F9
+fmla_2d(9,11,8)
+FMOVQ 448(R12),F11
+sub_2d(2,11,2)
+FMOVQ 464(R12),F11
+fmul_2d(7,7,11)
+fmla_2d(7,10,2)
+fmul_2d(2,5,8)
+fmla_2d(7,2,9)
+fadd_2d(2,5,7)
+fadd_2d(2,4,2)
+FMOVQ 64(R12),F4
+bit_16b(2,0,4)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	FMOVQ 496(R12),F7
-	fcmgt_2d(7,7,2)
-	FMOVQ 512(R12),F8
-	FMOVQ 528(R12),F9
-	bsl_16b(7,8,9)
-	FMOVQ 544(R12),F8
-	fcmgt_2d(9,2,8)
-	FMOVQ 560(R12),F10
-	fcmgt_2d(11,10,2)
-	and_16b(9,9,11)
-	fcmeq_2d(10,5,10)
-	FMOVQ 576(R12),F11
-	bit_16b(8,11,10)
-	fmul_2d(10,5,7)
-	bit_16b(8,10,9)
-	fmul_2d(7,2,7)
-	bit_16b(11,7,9)
-	bit_16b(8,5,3)
-	bit_16b(11,2,3)
-	VMOV V8.B16,V5.B16
-	VMOV V11.B16,V2.B16
-	B usual3
+MOVZ $3,R1
+FMOVQ 496(R12),F7
+fcmgt_2d(7,7,2)
+FMOVQ 512(R12),F8
+FMOVQ 528(R12),F9
+bsl_16b(7,8,9)
+FMOVQ 544(R12),F8
+fcmgt_2d(9,2,8)
+FMOVQ 560(R12),F10
+fcmgt_2d(11,10,2)
+and_16b(9,9,11)
+fcmeq_2d(10,5,10)
+FMOVQ 576(R12),F11
+bit_16b(8,11,10)
+fmul_2d(10,5,7)
+bit_16b(8,10,9)
+fmul_2d(7,2,7)
+bit_16b(11,7,9)
+bit_16b(8,5,3)
+bit_16b(11,2,3)
+VMOV V8.B16,V5.B16
+VMOV V11.B16,V2.B16
+B usual3
+
 rare4:
-	MOVZ $3,R1
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(0,0,0)
-	and_16b(0,1,0)
-	FMOVQ 592(R12),F1
-	bsl_16b(0,2,1)
-	bit_16b(0,2,3)
-	VMOV V0.B16,V2.B16
-	B usual5
+MOVZ $3,R1
+fcmeq_2d(1,1,1)
+fcmeq_2d(0,0,0)
+and_16b(0,1,0)
+FMOVQ 592(R12),F1
+bsl_16b(0,2,1)
+bit_16b(0,2,3)
+VMOV V0.B16,V2.B16
+B usual5
 
 #define SYMBOL Atan2F64<>
 PAIRS(0,0xf,0x7b0000000000000)

@@ -10,336 +10,350 @@
 #include "macros_arm64.h"
 
 TEXT ·Atan2PiF32NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD y+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $Atan2PiF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD y+8(FP),R5
+MOVD x+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $Atan2PiF32<>(SB),R12
+
 blocks:
-	CMP $12,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 32(R12),F24
-	FMOVQ 48(R12),F23
+CMP $12,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 32(R12),F24
+FMOVQ 48(R12),F23
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 0(R6),F3
-	FMOVQ 16(R6),F4
-	FMOVQ 32(R6),F5
-	fabs_4s(6,3)
-	fabs_4s(7,4)
-	fabs_4s(8,5)
-	fabs_4s(9,0)
-	fabs_4s(10,1)
-	fabs_4s(11,2)
-	cmgt_4s(12,9,6)
-	cmgt_4s(13,10,7)
-	cmgt_4s(14,11,8)
-	VMOV V9.B16,V15.B16
-	bit_16b(15,6,12)
-	VMOV V10.B16,V16.B16
-	bit_16b(16,7,13)
-	VMOV V11.B16,V17.B16
-	bit_16b(17,8,14)
-	bit_16b(6,9,12)
-	bit_16b(7,10,13)
-	bit_16b(8,11,14)
-	sub_4s(9,6,25)
-	sub_4s(10,7,25)
-	sub_4s(11,8,25)
-	fcmgt_4s(18,24,15)
-	fcmgt_4s(19,24,16)
-	fcmgt_4s(20,24,17)
-	umax_4s(10,10,11)
-	umax_4s(9,9,10)
-	FMOVQ 64(R12),F10
-	cmhi_4s(9,10,9)
-	mvn_16b(9,9)
-	orr_16b(10,18,19)
-	orr_16b(9,20,9)
-	orr_16b(9,10,9)
-	umaxp_4s(28,9,9)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	sshr_4s(9,3,31)
-	sshr_4s(10,4,31)
-	sshr_4s(11,5,31)
-	and_16b(9,9,23)
-	and_16b(10,10,23)
-	and_16b(11,11,23)
-	FMOVQ 80(R12),F18
-	and_16b(3,3,18)
-	and_16b(4,4,18)
-	and_16b(5,5,18)
-	FMOVQ 96(R12),F18
-	eor_16b(3,18,3)
-	eor_16b(4,18,4)
-	eor_16b(5,18,5)
-	bit_16b(9,3,12)
-	bit_16b(10,4,13)
-	bit_16b(11,5,14)
-	sub_4s(3,6,15)
-	sub_4s(4,7,16)
-	sub_4s(5,8,17)
-	ushr_4s(3,3,21)
-	ushr_4s(4,4,21)
-	ushr_4s(5,5,21)
-	smin_4s(3,3,27)
-	smin_4s(4,4,27)
-	smin_4s(5,5,27)
-	and_16b(3,3,27)
-	FMOVQ 112(R12),F12
-	mul_4s(3,3,12)
-	FMOVQ 128(R12),F13
-	orr_16b(3,3,13)
-	ADD $144,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
-	and_16b(4,4,27)
-	mul_4s(4,4,12)
-	orr_16b(4,4,13)
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
-	and_16b(5,5,27)
-	mul_4s(5,5,12)
-	orr_16b(5,5,13)
-	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
-	VMOV V15.B16,V13.B16
-	fmls_4s(13,14,6)
-	VMOV V16.B16,V19.B16
-	fmls_4s(19,18,7)
-	VMOV V17.B16,V20.B16
-	fmls_4s(20,12,8)
-	fmla_4s(6,14,15)
-	fmla_4s(7,18,16)
-	fmla_4s(8,12,17)
-	fdiv_4s(12,13,6)
-	fdiv_4s(14,19,7)
-	fdiv_4s(15,20,8)
-	fmls_4s(13,12,6)
-	fmls_4s(19,14,7)
-	fmls_4s(20,15,8)
-	ADD $208,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
-	fadd_4s(3,9,3)
-	fadd_4s(4,10,4)
-	fadd_4s(5,11,5)
-	fmul_4s(9,12,12)
-	fmul_4s(10,14,14)
-	fmul_4s(11,15,15)
-	FMOVQ 272(R12),F16
-	FMOVQ 288(R12),F17
-	fmla_4s(17,16,9)
-	FMOVQ 288(R12),F18
-	fmla_4s(18,16,10)
-	FMOVQ 288(R12),F21
-	fmla_4s(21,16,11)
-	fmul_4s(13,13,26)
-	fmul_4s(16,19,26)
-	fmul_4s(19,20,26)
-	FMOVQ 304(R12),F20
-	sub_4s(6,20,6)
-	sub_4s(7,20,7)
-	sub_4s(8,20,8)
-	fmul_4s(6,13,6)
-	fmul_4s(7,16,7)
-	fmul_4s(8,19,8)
-	FMOVQ 320(R12),F13
-	fmla_4s(13,9,17)
-	FMOVQ 320(R12),F9
-	fmla_4s(9,10,18)
-	FMOVQ 320(R12),F10
-	fmla_4s(10,11,21)
-	fmla_4s(6,12,13)
-	fmla_4s(7,14,9)
-	fmla_4s(8,15,10)
-	fmla_4s(6,12,26)
-	fmla_4s(7,14,26)
-	fmla_4s(8,15,26)
-	FMOVQ 336(R12),F9
-	fmla_4s(3,6,9)
-	fmla_4s(4,7,9)
-	fmla_4s(5,8,9)
-	FMOVQ 80(R12),F6
-	bit_16b(3,0,6)
-	bit_16b(4,1,6)
-	bit_16b(5,2,6)
-	FMOVQ F3,0(R4)
-	FMOVQ F4,16(R4)
-	FMOVQ F5,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 0(R6),F3
+FMOVQ 16(R6),F4
+FMOVQ 32(R6),F5
+fabs_4s(6,3)
+fabs_4s(7,4)
+fabs_4s(8,5)
+fabs_4s(9,0)
+fabs_4s(10,1)
+fabs_4s(11,2)
+cmgt_4s(12,9,6)
+cmgt_4s(13,10,7)
+cmgt_4s(14,11,8)
+VMOV V9.B16,V15.B16
+bit_16b(15,6,12)
+VMOV V10.B16,V16.B16
+bit_16b(16,7,13)
+VMOV V11.B16,V17.B16
+bit_16b(17,8,14)
+bit_16b(6,9,12)
+bit_16b(7,10,13)
+bit_16b(8,11,14)
+sub_4s(9,6,25)
+sub_4s(10,7,25)
+sub_4s(11,8,25)
+fcmgt_4s(18,24,15)
+fcmgt_4s(19,24,16)
+fcmgt_4s(20,24,17)
+umax_4s(10,10,11)
+umax_4s(9,9,10)
+FMOVQ 64(R12),F10
+cmhi_4s(9,10,9)
+mvn_16b(9,9)
+orr_16b(10,18,19)
+orr_16b(9,20,9)
+orr_16b(9,10,9)
+umaxp_4s(28,9,9)
+FMOVD F28,R15
+CBNZ R15,leave
+sshr_4s(9,3,31)
+sshr_4s(10,4,31)
+sshr_4s(11,5,31)
+and_16b(9,9,23)
+and_16b(10,10,23)
+and_16b(11,11,23)
+FMOVQ 80(R12),F18
+and_16b(3,3,18)
+and_16b(4,4,18)
+and_16b(5,5,18)
+FMOVQ 96(R12),F18
+eor_16b(3,18,3)
+eor_16b(4,18,4)
+eor_16b(5,18,5)
+bit_16b(9,3,12)
+bit_16b(10,4,13)
+bit_16b(11,5,14)
+sub_4s(3,6,15)
+sub_4s(4,7,16)
+sub_4s(5,8,17)
+ushr_4s(3,3,21)
+ushr_4s(4,4,21)
+ushr_4s(5,5,21)
+smin_4s(3,3,27)
+smin_4s(4,4,27)
+smin_4s(5,5,27)
+and_16b(3,3,27)
+FMOVQ 112(R12),F12
+mul_4s(3,3,12)
+FMOVQ 128(R12),F13
+orr_16b(3,3,13)
+ADD $144,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+and_16b(4,4,27)
+mul_4s(4,4,12)
+orr_16b(4,4,13)
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+and_16b(5,5,27)
+mul_4s(5,5,12)
+orr_16b(5,5,13)
+VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+VMOV V15.B16,V13.B16
+fmls_4s(13,14,6)
+VMOV V16.B16,V19.B16
+fmls_4s(19,18,7)
+VMOV V17.B16,V20.B16
+fmls_4s(20,12,8)
+fmla_4s(6,14,15)
+fmla_4s(7,18,16)
+fmla_4s(8,12,17)
+fdiv_4s(12,13,6)
+fdiv_4s(14,19,7)
+fdiv_4s(15,20,8)
+fmls_4s(13,12,6)
+fmls_4s(19,14,7)
+fmls_4s(20,15,8)
+ADD $208,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+fadd_4s(3,9,3)
+fadd_4s(4,10,4)
+fadd_4s(5,11,5)
+fmul_4s(9,12,12)
+fmul_4s(10,14,14)
+fmul_4s(11,15,15)
+FMOVQ 272(R12),F16
+FMOVQ 288(R12),F17
+fmla_4s(17,16,9)
+FMOVQ 288(R12),F18
+fmla_4s(18,16,10)
+FMOVQ 288(R12),F21
+fmla_4s(21,16,11)
+fmul_4s(13,13,26)
+fmul_4s(16,19,26)
+fmul_4s(19,20,26)
+FMOVQ 304(R12),F20
+sub_4s(6,20,6)
+sub_4s(7,20,7)
+sub_4s(8,20,8)
+fmul_4s(6,13,6)
+fmul_4s(7,16,7)
+fmul_4s(8,19,8)
+FMOVQ 320(R12),F13
+fmla_4s(13,9,17)
+FMOVQ 320(R12),F9
+fmla_4s(9,10,18)
+FMOVQ 320(R12),F10
+fmla_4s(10,11,21)
+fmla_4s(6,12,13)
+fmla_4s(7,14,9)
+fmla_4s(8,15,10)
+fmla_4s(6,12,26)
+fmla_4s(7,14,26)
+fmla_4s(8,15,26)
+FMOVQ 336(R12),F9
+fmla_4s(3,6,9)
+fmla_4s(4,7,9)
+fmla_4s(5,8,9)
+FMOVQ 80(R12),F6
+bit_16b(3,0,6)
+bit_16b(4,1,6)
+bit_16b(5,2,6)
+FMOVQ F3,0(R4)
+FMOVQ F4,16(R4)
+FMOVQ F5,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	ADD $48,R6,R6
-	SUB $12,R0,R0
-	CMP $12,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+ADD $48,R6,R6
+SUB $12,R0,R0
+CMP $12,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 352(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 352(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 352(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 352(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fabs_4s(2,1)
-	fabs_4s(3,0)
-	cmgt_4s(4,3,2)
-	VMOV V3.B16,V5.B16
-	bit_16b(5,2,4)
-	bit_16b(2,3,4)
-	FMOVQ 32(R12),F3
-	sub_4s(3,2,3)
-	FMOVQ 64(R12),F6
-	cmhi_4s(3,6,3)
-	mvn_16b(3,3)
-	FMOVQ 32(R12),F6
-	fcmgt_4s(6,6,5)
-	orr_16b(3,3,6)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fabs_4s(2,1)
+fabs_4s(3,0)
+cmgt_4s(4,3,2)
+VMOV V3.B16,V5.B16
+bit_16b(5,2,4)
+bit_16b(2,3,4)
+FMOVQ 32(R12),F3
+sub_4s(3,2,3)
+FMOVQ 64(R12),F6
+cmhi_4s(3,6,3)
+mvn_16b(3,3)
+FMOVQ 32(R12),F6
+fcmgt_4s(6,6,5)
+orr_16b(3,3,6)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	sshr_4s(6,1,31)
-	FMOVQ 48(R12),F7
-	and_16b(6,6,7)
-	FMOVQ 80(R12),F7
-	and_16b(7,1,7)
-	FMOVQ 96(R12),F8
-	eor_16b(7,8,7)
-	bit_16b(6,7,4)
-	sub_4s(4,2,5)
-	ushr_4s(4,4,21)
-	FMOVQ 0(R12),F7
-	smin_4s(4,4,7)
-	and_16b(4,4,7)
-	FMOVQ 112(R12),F7
-	mul_4s(4,4,7)
-	FMOVQ 128(R12),F7
-	orr_16b(4,4,7)
-	ADD $144,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	VMOV V5.B16,V8.B16
-	fmls_4s(8,7,2)
-	fmla_4s(2,7,5)
-	fdiv_4s(5,8,2)
-	fmls_4s(8,5,2)
-	ADD $208,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	fadd_4s(4,6,4)
-	fmul_4s(6,5,5)
-	FMOVQ 272(R12),F7
-	FMOVQ 288(R12),F9
-	fmla_4s(9,7,6)
-	FMOVQ 16(R12),F7
-	fmul_4s(8,8,7)
-	FMOVQ 304(R12),F10
-	sub_4s(2,10,2)
-	fmul_4s(2,8,2)
-	FMOVQ 320(R12),F8
-	fmla_4s(8,6,9)
-	fmla_4s(2,5,8)
-	fmla_4s(2,5,7)
-	FMOVQ 336(R12),F5
-	fmla_4s(4,2,5)
-	FMOVQ 80(R12),F2
-	bit_16b(4,0,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+sshr_4s(6,1,31)
+FMOVQ 48(R12),F7
+and_16b(6,6,7)
+FMOVQ 80(R12),F7
+and_16b(7,1,7)
+FMOVQ 96(R12),F8
+eor_16b(7,8,7)
+bit_16b(6,7,4)
+sub_4s(4,2,5)
+ushr_4s(4,4,21)
+FMOVQ 0(R12),F7
+smin_4s(4,4,7)
+and_16b(4,4,7)
+FMOVQ 112(R12),F7
+mul_4s(4,4,7)
+FMOVQ 128(R12),F7
+orr_16b(4,4,7)
+ADD $144,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+VMOV V5.B16,V8.B16
+fmls_4s(8,7,2)
+fmla_4s(2,7,5)
+fdiv_4s(5,8,2)
+fmls_4s(8,5,2)
+ADD $208,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+fadd_4s(4,6,4)
+fmul_4s(6,5,5)
+FMOVQ 272(R12),F7
+FMOVQ 288(R12),F9
+fmla_4s(9,7,6)
+FMOVQ 16(R12),F7
+fmul_4s(8,8,7)
+FMOVQ 304(R12),F10
+sub_4s(2,10,2)
+fmul_4s(2,8,2)
+FMOVQ 320(R12),F8
+fmla_4s(8,6,9)
+fmla_4s(2,5,8)
+fmla_4s(2,5,7)
+FMOVQ 336(R12),F5
+fmla_4s(4,2,5)
+FMOVQ 80(R12),F2
+bit_16b(4,0,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ F4,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F4,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	FMOVQ 368(R12),F6
-	fcmgt_4s(6,6,2)
-	FMOVQ 384(R12),F7
-	FMOVQ 336(R12),F8
-	bsl_16b(6,7,8)
-	FMOVQ 400(R12),F7
-	fcmgt_4s(9,2,7)
-	FMOVQ 416(R12),F10
-	fcmgt_4s(11,10,2)
-	and_16b(9,9,11)
-	fcmeq_4s(10,5,10)
-	FMOVQ 432(R12),F11
-	bit_16b(7,11,10)
-	fmul_4s(10,5,6)
-	bit_16b(7,10,9)
-	fmul_4s(6,2,6)
-	bit_16b(11,6,9)
-	bit_16b(5,7,3)
-	bit_16b(2,11,3)
-	B usual3
+MOVZ $3,R1
+FMOVQ 368(R12),F6
+fcmgt_4s(6,6,2)
+FMOVQ 384(R12),F7
+FMOVQ 336(R12),F8
+bsl_16b(6,7,8)
+FMOVQ 400(R12),F7
+fcmgt_4s(9,2,7)
+FMOVQ 416(R12),F10
+fcmgt_4s(11,10,2)
+and_16b(9,9,11)
+fcmeq_4s(10,5,10)
+FMOVQ 432(R12),F11
+bit_16b(7,11,10)
+fmul_4s(10,5,6)
+bit_16b(7,10,9)
+fmul_4s(6,2,6)
+bit_16b(11,6,9)
+bit_16b(5,7,3)
+bit_16b(2,11,3)
+B usual3
+
 rare4:
-	MOVZ $3,R1
-	fcmeq_4s(1,1,1)
-	fcmeq_4s(0,0,0)
-	and_16b(0,1,0)
-	FMOVQ 448(R12),F1
-	bsl_16b(0,4,1)
-	bit_16b(4,0,3)
-	B usual5
+MOVZ $3,R1
+fcmeq_4s(1,1,1)
+fcmeq_4s(0,0,0)
+and_16b(0,1,0)
+FMOVQ 448(R12),F1
+bsl_16b(0,4,1)
+bit_16b(4,0,3)
+B usual5
 
 #define SYMBOL Atan2PiF32<>
 PAIRS(0,0xf0000000f,0x42a2f98342a2f983)
@@ -362,374 +376,388 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$464
 #undef SYMBOL
 
 TEXT ·Atan2PiF64NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD y+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $Atan2PiF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD y+8(FP),R5
+MOVD x+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $Atan2PiF64<>(SB),R12
+
 blocks:
-	CMP $6,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $6,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 0(R6),F3
-	FMOVQ 16(R6),F4
-	FMOVQ 32(R6),F5
-	fabs_2d(6,3)
-	fabs_2d(7,4)
-	fabs_2d(8,5)
-	fabs_2d(9,0)
-	fabs_2d(10,1)
-	fabs_2d(11,2)
-	cmgt_2d(12,9,6)
-	cmgt_2d(13,10,7)
-	cmgt_2d(14,11,8)
-	VMOV V9.B16,V15.B16
-	bit_16b(15,6,12)
-	VMOV V10.B16,V16.B16
-	bit_16b(16,7,13)
-	VMOV V11.B16,V17.B16
-	bit_16b(17,8,14)
-	bit_16b(6,9,12)
-	bit_16b(7,10,13)
-	bit_16b(8,11,14)
-	FMOVQ 32(R12),F9
-	sub_2d(10,6,9)
-	sub_2d(11,7,9)
-	sub_2d(9,8,9)
-	FMOVQ 32(R12),F18
-	fcmgt_2d(19,18,15)
-	fcmgt_2d(20,18,16)
-	fcmgt_2d(18,18,17)
-	umax_4s(9,11,9)
-	umax_4s(9,10,9)
-	FMOVQ 48(R12),F10
-	cmhi_2d(9,10,9)
-	mvn_16b(9,9)
-	orr_16b(10,19,20)
-	orr_16b(9,18,9)
-	orr_16b(9,10,9)
-	umaxp_4s(28,9,9)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	sshr_2d(9,3,63)
-	sshr_2d(10,4,63)
-	sshr_2d(11,5,63)
-	FMOVQ 64(R12),F18
-	and_16b(9,9,18)
-	and_16b(10,10,18)
-	and_16b(11,11,18)
-	FMOVQ 80(R12),F18
-	and_16b(3,3,18)
-	and_16b(4,4,18)
-	and_16b(5,5,18)
-	FMOVQ 96(R12),F18
-	eor_16b(3,18,3)
-	eor_16b(4,18,4)
-	eor_16b(5,18,5)
-	bit_16b(9,3,12)
-	bit_16b(10,4,13)
-	bit_16b(11,5,14)
-	sub_2d(3,6,15)
-	sub_2d(4,7,16)
-	sub_2d(5,8,17)
-	ushr_2d(3,3,50)
-	ushr_2d(4,4,50)
-	ushr_2d(5,5,50)
-	cmgt_2d(12,27,3)
-	bif_16b(3,27,12)
-	cmgt_2d(12,27,4)
-	bif_16b(4,27,12)
-	cmgt_2d(12,27,5)
-	bif_16b(5,27,12)
-	shl_2d(3,3,4)
-	FMOVQ 112(R12),F12
-	and_16b(3,3,12)
-	VMOV V3.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 128(R19),F13
-	VMOV V3.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 128(R20),F3
-	zip1_2d(14,13,3)
-	shl_2d(4,4,4)
-	and_16b(4,4,12)
-	VMOV V4.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 128(R21),F18
-	VMOV V4.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 128(R22),F4
-	zip1_2d(19,18,4)
-	shl_2d(5,5,4)
-	and_16b(5,5,12)
-	VMOV V5.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 128(R23),F12
-	VMOV V5.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 128(R24),F5
-	zip1_2d(20,12,5)
-	VMOV V15.B16,V21.B16
-	fmls_2d(21,14,6)
-	VMOV V16.B16,V22.B16
-	fmls_2d(22,19,7)
-	VMOV V17.B16,V23.B16
-	fmls_2d(23,20,8)
-	fmla_2d(6,14,15)
-	fmla_2d(7,19,16)
-	fmla_2d(8,20,17)
-	fdiv_2d(14,21,6)
-	fdiv_2d(15,22,7)
-	fdiv_2d(16,23,8)
-	fmls_2d(21,14,6)
-	fmls_2d(22,15,7)
-	fmls_2d(23,16,8)
-	zip2_2d(3,13,3)
-	zip2_2d(4,18,4)
-	zip2_2d(5,12,5)
-	fadd_2d(3,9,3)
-	fadd_2d(4,10,4)
-	fadd_2d(5,11,5)
-	fmul_2d(9,14,14)
-	fmul_2d(10,15,15)
-	fmul_2d(11,16,16)
-	FMOVQ 384(R12),F12
-	FMOVQ 400(R12),F13
-	fmla_2d(13,12,9)
-	FMOVQ 400(R12),F17
-	fmla_2d(17,12,10)
-	FMOVQ 400(R12),F18
-	fmla_2d(18,12,11)
-	FMOVQ 416(R12),F12
-	fmla_2d(12,13,9)
-	FMOVQ 416(R12),F13
-	fmla_2d(13,17,10)
-	FMOVQ 416(R12),F17
-	fmla_2d(17,18,11)
-	FMOVQ 432(R12),F18
-	fmla_2d(18,12,9)
-	FMOVQ 432(R12),F12
-	fmla_2d(12,13,10)
-	FMOVQ 432(R12),F13
-	fmla_2d(13,17,11)
-	FMOVQ 448(R12),F17
-	fmla_2d(17,18,9)
-	FMOVQ 448(R12),F18
-	fmla_2d(18,12,10)
-	FMOVQ 448(R12),F12
-	fmla_2d(12,13,11)
-	fmul_2d(13,21,26)
-	fmul_2d(19,22,26)
-	fmul_2d(20,23,26)
-	FMOVQ 464(R12),F21
-	sub_2d(6,21,6)
-	sub_2d(7,21,7)
-	sub_2d(8,21,8)
-	fmul_2d(6,13,6)
-	fmul_2d(7,19,7)
-	fmul_2d(8,20,8)
-	FMOVQ 480(R12),F13
-	fmla_2d(13,9,17)
-	FMOVQ 480(R12),F9
-	fmla_2d(9,10,18)
-	FMOVQ 480(R12),F10
-	fmla_2d(10,11,12)
-	fmla_2d(6,14,13)
-	fmla_2d(7,15,9)
-	fmla_2d(8,16,10)
-	fmla_2d(6,14,26)
-	fmla_2d(7,15,26)
-	fmla_2d(8,16,26)
-	FMOVQ 496(R12),F9
-	fmla_2d(3,6,9)
-	fmla_2d(4,7,9)
-	fmla_2d(5,8,9)
-	FMOVQ 80(R12),F6
-	bit_16b(3,0,6)
-	bit_16b(4,1,6)
-	bit_16b(5,2,6)
-	FMOVQ F3,0(R4)
-	FMOVQ F4,16(R4)
-	FMOVQ F5,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 0(R6),F3
+FMOVQ 16(R6),F4
+FMOVQ 32(R6),F5
+fabs_2d(6,3)
+fabs_2d(7,4)
+fabs_2d(8,5)
+fabs_2d(9,0)
+fabs_2d(10,1)
+fabs_2d(11,2)
+cmgt_2d(12,9,6)
+cmgt_2d(13,10,7)
+cmgt_2d(14,11,8)
+VMOV V9.B16,V15.B16
+bit_16b(15,6,12)
+VMOV V10.B16,V16.B16
+bit_16b(16,7,13)
+VMOV V11.B16,V17.B16
+bit_16b(17,8,14)
+bit_16b(6,9,12)
+bit_16b(7,10,13)
+bit_16b(8,11,14)
+FMOVQ 32(R12),F9
+sub_2d(10,6,9)
+sub_2d(11,7,9)
+sub_2d(9,8,9)
+FMOVQ 32(R12),F18
+fcmgt_2d(19,18,15)
+fcmgt_2d(20,18,16)
+fcmgt_2d(18,18,17)
+umax_4s(9,11,9)
+umax_4s(9,10,9)
+FMOVQ 48(R12),F10
+cmhi_2d(9,10,9)
+mvn_16b(9,9)
+orr_16b(10,19,20)
+orr_16b(9,18,9)
+orr_16b(9,10,9)
+umaxp_4s(28,9,9)
+FMOVD F28,R15
+CBNZ R15,leave
+sshr_2d(9,3,63)
+sshr_2d(10,4,63)
+sshr_2d(11,5,63)
+FMOVQ 64(R12),F18
+and_16b(9,9,18)
+and_16b(10,10,18)
+and_16b(11,11,18)
+FMOVQ 80(R12),F18
+and_16b(3,3,18)
+and_16b(4,4,18)
+and_16b(5,5,18)
+FMOVQ 96(R12),F18
+eor_16b(3,18,3)
+eor_16b(4,18,4)
+eor_16b(5,18,5)
+bit_16b(9,3,12)
+bit_16b(10,4,13)
+bit_16b(11,5,14)
+sub_2d(3,6,15)
+sub_2d(4,7,16)
+sub_2d(5,8,17)
+ushr_2d(3,3,50)
+ushr_2d(4,4,50)
+ushr_2d(5,5,50)
+cmgt_2d(12,27,3)
+bif_16b(3,27,12)
+cmgt_2d(12,27,4)
+bif_16b(4,27,12)
+cmgt_2d(12,27,5)
+bif_16b(5,27,12)
+shl_2d(3,3,4)
+FMOVQ 112(R12),F12
+and_16b(3,3,12)
+VMOV V3.S[0],R19
+ADD R12,R19,R19
+FMOVQ 128(R19),F13
+VMOV V3.S[2],R20
+ADD R12,R20,R20
+FMOVQ 128(R20),F3
+zip1_2d(14,13,3)
+shl_2d(4,4,4)
+and_16b(4,4,12)
+VMOV V4.S[0],R21
+ADD R12,R21,R21
+FMOVQ 128(R21),F18
+VMOV V4.S[2],R22
+ADD R12,R22,R22
+FMOVQ 128(R22),F4
+zip1_2d(19,18,4)
+shl_2d(5,5,4)
+and_16b(5,5,12)
+VMOV V5.S[0],R23
+ADD R12,R23,R23
+FMOVQ 128(R23),F12
+VMOV V5.S[2],R24
+ADD R12,R24,R24
+FMOVQ 128(R24),F5
+zip1_2d(20,12,5)
+VMOV V15.B16,V21.B16
+fmls_2d(21,14,6)
+VMOV V16.B16,V22.B16
+fmls_2d(22,19,7)
+VMOV V17.B16,V23.B16
+fmls_2d(23,20,8)
+fmla_2d(6,14,15)
+fmla_2d(7,19,16)
+fmla_2d(8,20,17)
+fdiv_2d(14,21,6)
+fdiv_2d(15,22,7)
+fdiv_2d(16,23,8)
+fmls_2d(21,14,6)
+fmls_2d(22,15,7)
+fmls_2d(23,16,8)
+zip2_2d(3,13,3)
+zip2_2d(4,18,4)
+zip2_2d(5,12,5)
+fadd_2d(3,9,3)
+fadd_2d(4,10,4)
+fadd_2d(5,11,5)
+fmul_2d(9,14,14)
+fmul_2d(10,15,15)
+fmul_2d(11,16,16)
+FMOVQ 384(R12),F12
+FMOVQ 400(R12),F13
+fmla_2d(13,12,9)
+FMOVQ 400(R12),F17
+fmla_2d(17,12,10)
+FMOVQ 400(R12),F18
+fmla_2d(18,12,11)
+FMOVQ 416(R12),F12
+fmla_2d(12,13,9)
+FMOVQ 416(R12),F13
+fmla_2d(13,17,10)
+FMOVQ 416(R12),F17
+fmla_2d(17,18,11)
+FMOVQ 432(R12),F18
+fmla_2d(18,12,9)
+FMOVQ 432(R12),F12
+fmla_2d(12,13,10)
+FMOVQ 432(R12),F13
+fmla_2d(13,17,11)
+FMOVQ 448(R12),F17
+fmla_2d(17,18,9)
+FMOVQ 448(R12),F18
+fmla_2d(18,12,10)
+FMOVQ 448(R12),F12
+fmla_2d(12,13,11)
+fmul_2d(13,21,26)
+fmul_2d(19,22,26)
+fmul_2d(20,23,26)
+FMOVQ 464(R12),F21
+sub_2d(6,21,6)
+sub_2d(7,21,7)
+sub_2d(8,21,8)
+fmul_2d(6,13,6)
+fmul_2d(7,19,7)
+fmul_2d(8,20,8)
+FMOVQ 480(R12),F13
+fmla_2d(13,9,17)
+FMOVQ 480(R12),F9
+fmla_2d(9,10,18)
+FMOVQ 480(R12),F10
+fmla_2d(10,11,12)
+fmla_2d(6,14,13)
+fmla_2d(7,15,9)
+fmla_2d(8,16,10)
+fmla_2d(6,14,26)
+fmla_2d(7,15,26)
+fmla_2d(8,16,26)
+FMOVQ 496(R12),F9
+fmla_2d(3,6,9)
+fmla_2d(4,7,9)
+fmla_2d(5,8,9)
+FMOVQ 80(R12),F6
+bit_16b(3,0,6)
+bit_16b(4,1,6)
+bit_16b(5,2,6)
+FMOVQ F3,0(R4)
+FMOVQ F4,16(R4)
+FMOVQ F5,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	ADD $48,R6,R6
-	SUB $6,R0,R0
-	CMP $6,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+ADD $48,R6,R6
+SUB $6,R0,R0
+CMP $6,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 512(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 512(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 512(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 512(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fabs_2d(2,1)
-	fabs_2d(3,0)
-	cmgt_2d(4,3,2)
-	VMOV V3.B16,V5.B16
-	bit_16b(5,2,4)
-	bit_16b(2,3,4)
-	FMOVQ 32(R12),F3
-	sub_2d(3,2,3)
-	FMOVQ 48(R12),F6
-	cmhi_2d(3,6,3)
-	mvn_16b(3,3)
-	FMOVQ 32(R12),F6
-	fcmgt_2d(6,6,5)
-	orr_16b(3,3,6)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fabs_2d(2,1)
+fabs_2d(3,0)
+cmgt_2d(4,3,2)
+VMOV V3.B16,V5.B16
+bit_16b(5,2,4)
+bit_16b(2,3,4)
+FMOVQ 32(R12),F3
+sub_2d(3,2,3)
+FMOVQ 48(R12),F6
+cmhi_2d(3,6,3)
+mvn_16b(3,3)
+FMOVQ 32(R12),F6
+fcmgt_2d(6,6,5)
+orr_16b(3,3,6)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	sshr_2d(6,1,63)
-	FMOVQ 64(R12),F7
-	and_16b(6,6,7)
-	FMOVQ 80(R12),F7
-	and_16b(7,1,7)
-	FMOVQ 96(R12),F8
-	eor_16b(7,8,7)
-	bit_16b(6,7,4)
-	sub_2d(4,2,5)
-	ushr_2d(4,4,50)
-	FMOVQ 0(R12),F7
-	cmgt_2d(8,7,4)
-	bit_16b(7,4,8)
-	shl_2d(4,7,4)
-	FMOVQ 112(R12),F7
-	and_16b(4,4,7)
-	VMOV V4.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 128(R19),F7
-	VMOV V4.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 128(R20),F4
-	zip1_2d(8,7,4)
-	VMOV V5.B16,V9.B16
-	fmls_2d(9,8,2)
-	fmla_2d(2,8,5)
-	fdiv_2d(5,9,2)
-	fmls_2d(9,5,2)
-	zip2_2d(4,7,4)
-	fadd_2d(4,6,4)
-	fmul_2d(6,5,5)
-	FMOVQ 384(R12),F7
-	FMOVQ 400(R12),F8
-	fmla_2d(8,7,6)
-	FMOVQ 416(R12),F7
-	fmla_2d(7,8,6)
-	FMOVQ 432(R12),F8
-	fmla_2d(8,7,6)
-	FMOVQ 448(R12),F7
-	fmla_2d(7,8,6)
-	FMOVQ 16(R12),F8
-	fmul_2d(9,9,8)
-	FMOVQ 464(R12),F10
-	sub_2d(2,10,2)
-	fmul_2d(2,9,2)
-	FMOVQ 480(R12),F9
-	fmla_2d(9,6,7)
-	fmla_2d(2,5,9)
-	fmla_2d(2,5,8)
-	FMOVQ 496(R12),F5
-	fmla_2d(4,2,5)
-	FMOVQ 80(R12),F2
-	bit_16b(4,0,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+sshr_2d(6,1,63)
+FMOVQ 64(R12),F7
+and_16b(6,6,7)
+FMOVQ 80(R12),F7
+and_16b(7,1,7)
+FMOVQ 96(R12),F8
+eor_16b(7,8,7)
+bit_16b(6,7,4)
+sub_2d(4,2,5)
+ushr_2d(4,4,50)
+FMOVQ 0(R12),F7
+cmgt_2d(8,7,4)
+bit_16b(7,4,8)
+shl_2d(4,7,4)
+FMOVQ 112(R12),F7
+and_16b(4,4,7)
+VMOV V4.S[0],R19
+ADD R12,R19,R19
+FMOVQ 128(R19),F7
+VMOV V4.S[2],R20
+ADD R12,R20,R20
+FMOVQ 128(R20),F4
+zip1_2d(8,7,4)
+VMOV V5.B16,V9.B16
+fmls_2d(9,8,2)
+fmla_2d(2,8,5)
+fdiv_2d(5,9,2)
+fmls_2d(9,5,2)
+zip2_2d(4,7,4)
+fadd_2d(4,6,4)
+fmul_2d(6,5,5)
+FMOVQ 384(R12),F7
+FMOVQ 400(R12),F8
+fmla_2d(8,7,6)
+FMOVQ 416(R12),F7
+fmla_2d(7,8,6)
+FMOVQ 432(R12),F8
+fmla_2d(8,7,6)
+FMOVQ 448(R12),F7
+fmla_2d(7,8,6)
+FMOVQ 16(R12),F8
+fmul_2d(9,9,8)
+FMOVQ 464(R12),F10
+sub_2d(2,10,2)
+fmul_2d(2,9,2)
+FMOVQ 480(R12),F9
+fmla_2d(9,6,7)
+fmla_2d(2,5,9)
+fmla_2d(2,5,8)
+FMOVQ 496(R12),F5
+fmla_2d(4,2,5)
+FMOVQ 80(R12),F2
+bit_16b(4,0,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ F4,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F4,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	FMOVQ 528(R12),F6
-	fcmgt_2d(6,6,2)
-	FMOVQ 544(R12),F7
-	FMOVQ 496(R12),F8
-	bsl_16b(6,7,8)
-	FMOVQ 560(R12),F7
-	fcmgt_2d(9,2,7)
-	FMOVQ 576(R12),F10
-	fcmgt_2d(11,10,2)
-	and_16b(9,9,11)
-	fcmeq_2d(10,5,10)
-	FMOVQ 592(R12),F11
-	bit_16b(7,11,10)
-	fmul_2d(10,5,6)
-	bit_16b(7,10,9)
-	fmul_2d(6,2,6)
-	bit_16b(11,6,9)
-	bit_16b(5,7,3)
-	bit_16b(2,11,3)
-	B usual3
+MOVZ $3,R1
+FMOVQ 528(R12),F6
+fcmgt_2d(6,6,2)
+FMOVQ 544(R12),F7
+FMOVQ 496(R12),F8
+bsl_16b(6,7,8)
+FMOVQ 560(R12),F7
+fcmgt_2d(9,2,7)
+FMOVQ 576(R12),F10
+fcmgt_2d(11,10,2)
+and_16b(9,9,11)
+fcmeq_2d(10,5,10)
+FMOVQ 592(R12),F11
+bit_16b(7,11,10)
+fmul_2d(10,5,6)
+bit_16b(7,10,9)
+fmul_2d(6,2,6)
+bit_16b(11,6,9)
+bit_16b(5,7,3)
+bit_16b(2,11,3)
+B usual3
+
 rare4:
-	MOVZ $3,R1
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(0,0,0)
-	and_16b(0,1,0)
-	FMOVQ 608(R12),F1
-	bsl_16b(0,4,1)
-	bit_16b(4,0,3)
-	B usual5
+MOVZ $3,R1
+fcmeq_2d(1,1,1)
+fcmeq_2d(0,0,0)
+and_16b(0,1,0)
+FMOVQ 608(R12),F1
+bsl_16b(0,4,1)
+bit_16b(4,0,3)
+B usual5
 
 #define SYMBOL Atan2PiF64<>
 PAIRS(0,0xf,0x40545f306dc9c883)

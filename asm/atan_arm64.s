@@ -10,255 +10,267 @@
 #include "macros_arm64.h"
 
 TEXT ·AtanF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $AtanF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $AtanF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 0(R12),F25
-	FMOVQ 32(R12),F24
-	FMOVQ 48(R12),F23
-	FMOVQ 64(R12),F22
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 0(R12),F25
+FMOVQ 32(R12),F24
+FMOVQ 48(R12),F23
+FMOVQ 64(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_4s(4,0)
-	fabs_4s(5,1)
-	fabs_4s(6,2)
-	fabs_4s(7,3)
-	umax_4s(8,4,5)
-	umax_4s(9,6,7)
-	umax_4s(8,8,9)
-	FMOVQ 80(R12),F9
-	cmhi_4s(8,9,8)
-	mvn_16b(8,8)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fcmgt_4s(8,4,27)
-	bsl_16b(8,4,27)
-	fcmgt_4s(9,5,27)
-	bsl_16b(9,5,27)
-	fcmgt_4s(10,6,27)
-	bsl_16b(10,6,27)
-	fcmgt_4s(11,7,27)
-	bsl_16b(11,7,27)
-	fcmgt_4s(12,26,8)
-	bif_16b(8,26,12)
-	fcmgt_4s(12,26,9)
-	bif_16b(9,26,12)
-	fcmgt_4s(12,26,10)
-	bif_16b(10,26,12)
-	fcmgt_4s(12,26,11)
-	bif_16b(11,26,12)
-	sub_4s(8,8,25)
-	sub_4s(9,9,25)
-	sub_4s(10,10,25)
-	sub_4s(11,11,25)
-	ushr_4s(8,8,22)
-	ushr_4s(9,9,22)
-	ushr_4s(10,10,22)
-	ushr_4s(11,11,22)
-	and_16b(8,8,24)
-	mul_4s(8,8,23)
-	orr_16b(8,8,22)
-	ADD $96,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
-	and_16b(9,9,24)
-	mul_4s(9,9,23)
-	orr_16b(9,9,22)
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	and_16b(10,10,24)
-	mul_4s(10,10,23)
-	orr_16b(10,10,22)
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
-	and_16b(11,11,24)
-	mul_4s(11,11,23)
-	orr_16b(11,11,22)
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
-	ADD $160,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	fsub_4s(16,4,12)
-	fsub_4s(17,5,13)
-	fsub_4s(18,6,14)
-	fsub_4s(19,7,15)
-	FMOVQ 224(R12),F20
-	fmla_4s(20,12,4)
-	FMOVQ 224(R12),F4
-	fmla_4s(4,13,5)
-	FMOVQ 224(R12),F5
-	fmla_4s(5,14,6)
-	FMOVQ 224(R12),F6
-	fmla_4s(6,15,7)
-	fdiv_4s(7,16,20)
-	fdiv_4s(4,17,4)
-	fdiv_4s(5,18,5)
-	fdiv_4s(6,19,6)
-	fmul_4s(12,7,7)
-	fmul_4s(13,4,4)
-	fmul_4s(14,5,5)
-	fmul_4s(15,6,6)
-	FMOVQ 240(R12),F16
-	FMOVQ 256(R12),F17
-	fmla_4s(17,16,12)
-	FMOVQ 256(R12),F18
-	fmla_4s(18,16,13)
-	FMOVQ 256(R12),F19
-	fmla_4s(19,16,14)
-	FMOVQ 256(R12),F20
-	fmla_4s(20,16,15)
-	FMOVQ 272(R12),F16
-	fmla_4s(16,17,12)
-	FMOVQ 272(R12),F17
-	fmla_4s(17,18,13)
-	FMOVQ 272(R12),F18
-	fmla_4s(18,19,14)
-	FMOVQ 272(R12),F19
-	fmla_4s(19,20,15)
-	fmul_4s(12,7,12)
-	fmul_4s(13,4,13)
-	fmul_4s(14,5,14)
-	fmul_4s(15,6,15)
-	fmla_4s(7,12,16)
-	fmla_4s(4,13,17)
-	fmla_4s(5,14,18)
-	fmla_4s(6,15,19)
-	fadd_4s(7,8,7)
-	fadd_4s(4,9,4)
-	fadd_4s(5,10,5)
-	fadd_4s(6,11,6)
-	FMOVQ 288(R12),F8
-	bit_16b(7,0,8)
-	bit_16b(4,1,8)
-	bit_16b(5,2,8)
-	bit_16b(6,3,8)
-	FMOVQ F7,0(R4)
-	FMOVQ F4,16(R4)
-	FMOVQ F5,32(R4)
-	FMOVQ F6,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_4s(4,0)
+fabs_4s(5,1)
+fabs_4s(6,2)
+fabs_4s(7,3)
+umax_4s(8,4,5)
+umax_4s(9,6,7)
+umax_4s(8,8,9)
+FMOVQ 80(R12),F9
+cmhi_4s(8,9,8)
+mvn_16b(8,8)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,leave
+fcmgt_4s(8,4,27)
+bsl_16b(8,4,27)
+fcmgt_4s(9,5,27)
+bsl_16b(9,5,27)
+fcmgt_4s(10,6,27)
+bsl_16b(10,6,27)
+fcmgt_4s(11,7,27)
+bsl_16b(11,7,27)
+fcmgt_4s(12,26,8)
+bif_16b(8,26,12)
+fcmgt_4s(12,26,9)
+bif_16b(9,26,12)
+fcmgt_4s(12,26,10)
+bif_16b(10,26,12)
+fcmgt_4s(12,26,11)
+bif_16b(11,26,12)
+sub_4s(8,8,25)
+sub_4s(9,9,25)
+sub_4s(10,10,25)
+sub_4s(11,11,25)
+ushr_4s(8,8,22)
+ushr_4s(9,9,22)
+ushr_4s(10,10,22)
+ushr_4s(11,11,22)
+and_16b(8,8,24)
+mul_4s(8,8,23)
+orr_16b(8,8,22)
+ADD $96,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+and_16b(9,9,24)
+mul_4s(9,9,23)
+orr_16b(9,9,22)
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+and_16b(10,10,24)
+mul_4s(10,10,23)
+orr_16b(10,10,22)
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+and_16b(11,11,24)
+mul_4s(11,11,23)
+orr_16b(11,11,22)
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+ADD $160,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+fsub_4s(16,4,12)
+fsub_4s(17,5,13)
+fsub_4s(18,6,14)
+fsub_4s(19,7,15)
+FMOVQ 224(R12),F20
+fmla_4s(20,12,4)
+FMOVQ 224(R12),F4
+fmla_4s(4,13,5)
+FMOVQ 224(R12),F5
+fmla_4s(5,14,6)
+FMOVQ 224(R12),F6
+fmla_4s(6,15,7)
+fdiv_4s(7,16,20)
+fdiv_4s(4,17,4)
+fdiv_4s(5,18,5)
+fdiv_4s(6,19,6)
+fmul_4s(12,7,7)
+fmul_4s(13,4,4)
+fmul_4s(14,5,5)
+fmul_4s(15,6,6)
+FMOVQ 240(R12),F16
+FMOVQ 256(R12),F17
+fmla_4s(17,16,12)
+FMOVQ 256(R12),F18
+fmla_4s(18,16,13)
+FMOVQ 256(R12),F19
+fmla_4s(19,16,14)
+FMOVQ 256(R12),F20
+fmla_4s(20,16,15)
+FMOVQ 272(R12),F16
+fmla_4s(16,17,12)
+FMOVQ 272(R12),F17
+fmla_4s(17,18,13)
+FMOVQ 272(R12),F18
+fmla_4s(18,19,14)
+FMOVQ 272(R12),F19
+fmla_4s(19,20,15)
+fmul_4s(12,7,12)
+fmul_4s(13,4,13)
+fmul_4s(14,5,14)
+fmul_4s(15,6,15)
+fmla_4s(7,12,16)
+fmla_4s(4,13,17)
+fmla_4s(5,14,18)
+fmla_4s(6,15,19)
+fadd_4s(7,8,7)
+fadd_4s(4,9,4)
+fadd_4s(5,10,5)
+fadd_4s(6,11,6)
+FMOVQ 288(R12),F8
+bit_16b(7,0,8)
+bit_16b(4,1,8)
+bit_16b(5,2,8)
+bit_16b(6,3,8)
+FMOVQ F7,0(R4)
+FMOVQ F4,16(R4)
+FMOVQ F5,32(R4)
+FMOVQ F6,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 304(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 304(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 0(R12),F2
-	fcmgt_4s(3,1,2)
-	bit_16b(2,1,3)
-	FMOVQ 16(R12),F3
-	fcmgt_4s(4,3,2)
-	bit_16b(3,2,4)
-	FMOVQ 0(R12),F2
-	sub_4s(2,3,2)
-	ushr_4s(2,2,22)
-	FMOVQ 32(R12),F3
-	and_16b(2,2,3)
-	FMOVQ 48(R12),F3
-	mul_4s(2,2,3)
-	FMOVQ 64(R12),F3
-	orr_16b(2,2,3)
-	ADD $96,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
-	ADD $160,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
-	fsub_4s(4,1,3)
-	FMOVQ 224(R12),F5
-	fmla_4s(5,3,1)
-	fdiv_4s(3,4,5)
-	fmul_4s(4,3,3)
-	FMOVQ 240(R12),F5
-	FMOVQ 256(R12),F6
-	fmla_4s(6,5,4)
-	FMOVQ 272(R12),F5
-	fmla_4s(5,6,4)
-	fmul_4s(4,3,4)
-	fmla_4s(3,4,5)
-	fadd_4s(2,2,3)
-	FMOVQ 80(R12),F3
-	cmhi_4s(1,3,1)
-	mvn_16b(3,1)
-	FMOVQ 288(R12),F4
-	bit_16b(2,0,4)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 0(R12),F2
+fcmgt_4s(3,1,2)
+bit_16b(2,1,3)
+FMOVQ 16(R12),F3
+fcmgt_4s(4,3,2)
+bit_16b(3,2,4)
+FMOVQ 0(R12),F2
+sub_4s(2,3,2)
+ushr_4s(2,2,22)
+FMOVQ 32(R12),F3
+and_16b(2,2,3)
+FMOVQ 48(R12),F3
+mul_4s(2,2,3)
+FMOVQ 64(R12),F3
+orr_16b(2,2,3)
+ADD $96,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+ADD $160,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+fsub_4s(4,1,3)
+FMOVQ 224(R12),F5
+fmla_4s(5,3,1)
+fdiv_4s(3,4,5)
+fmul_4s(4,3,3)
+FMOVQ 240(R12),F5
+FMOVQ 256(R12),F6
+fmla_4s(6,5,4)
+FMOVQ 272(R12),F5
+fmla_4s(5,6,4)
+fmul_4s(4,3,4)
+fmla_4s(3,4,5)
+fadd_4s(2,2,3)
+FMOVQ 80(R12),F3
+cmhi_4s(1,3,1)
+mvn_16b(3,1)
+FMOVQ 288(R12),F4
+bit_16b(2,0,4)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 320(R12),F3
-	bsl_16b(4,0,3)
-	fcmeq_4s(0,0,0)
-	FMOVQ 336(R12),F3
-	bif_16b(4,3,0)
-	bit_16b(4,2,1)
-	VMOV V4.B16,V2.B16
-	B usual3
+MOVZ $4,R1
+FMOVQ 320(R12),F3
+bsl_16b(4,0,3)
+fcmeq_4s(0,0,0)
+FMOVQ 336(R12),F3
+bif_16b(4,3,0)
+bit_16b(4,2,1)
+VMOV V4.B16,V2.B16
+B usual3
 
 #define SYMBOL AtanF32<>
 PAIRS(0,0x3d5000003d500000,0x4110000041100000)
@@ -276,299 +288,311 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$352
 #undef SYMBOL
 
 TEXT ·AtanF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $AtanF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $AtanF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 0(R12),F25
-	FMOVQ 32(R12),F24
-	FMOVQ 48(R12),F23
-	FMOVQ 64(R12),F22
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 0(R12),F25
+FMOVQ 32(R12),F24
+FMOVQ 48(R12),F23
+FMOVQ 64(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_2d(4,0)
-	fabs_2d(5,1)
-	fabs_2d(6,2)
-	fabs_2d(7,3)
-	umax_4s(8,4,5)
-	umax_4s(9,6,7)
-	umax_4s(8,8,9)
-	FMOVQ 80(R12),F9
-	cmhi_2d(8,9,8)
-	mvn_16b(8,8)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fcmgt_2d(8,4,27)
-	bsl_16b(8,4,27)
-	fcmgt_2d(9,5,27)
-	bsl_16b(9,5,27)
-	fcmgt_2d(10,6,27)
-	bsl_16b(10,6,27)
-	fcmgt_2d(11,7,27)
-	bsl_16b(11,7,27)
-	fcmgt_2d(12,26,8)
-	bif_16b(8,26,12)
-	fcmgt_2d(12,26,9)
-	bif_16b(9,26,12)
-	fcmgt_2d(12,26,10)
-	bif_16b(10,26,12)
-	fcmgt_2d(12,26,11)
-	bif_16b(11,26,12)
-	sub_2d(8,8,25)
-	sub_2d(9,9,25)
-	sub_2d(10,10,25)
-	sub_2d(11,11,25)
-	ushr_2d(8,8,51)
-	ushr_2d(9,9,51)
-	ushr_2d(10,10,51)
-	ushr_2d(11,11,51)
-	shl_2d(8,8,4)
-	and_16b(8,8,24)
-	VMOV V8.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 96(R19),F12
-	VMOV V8.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 96(R20),F8
-	zip1_2d(13,12,8)
-	shl_2d(9,9,4)
-	and_16b(9,9,24)
-	VMOV V9.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 96(R21),F14
-	VMOV V9.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 96(R22),F9
-	zip1_2d(15,14,9)
-	shl_2d(10,10,4)
-	and_16b(10,10,24)
-	VMOV V10.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 96(R23),F16
-	VMOV V10.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 96(R24),F10
-	zip1_2d(17,16,10)
-	shl_2d(11,11,4)
-	and_16b(11,11,24)
-	VMOV V11.S[0],R25
-	ADD R12,R25,R25
-	FMOVQ 96(R25),F18
-	VMOV V11.S[2],R26
-	ADD R12,R26,R26
-	FMOVQ 96(R26),F11
-	zip1_2d(19,18,11)
-	zip2_2d(8,12,8)
-	zip2_2d(9,14,9)
-	zip2_2d(10,16,10)
-	zip2_2d(11,18,11)
-	fsub_2d(12,4,13)
-	fsub_2d(14,5,15)
-	fsub_2d(16,6,17)
-	fsub_2d(18,7,19)
-	VMOV V23.B16,V20.B16
-	fmla_2d(20,13,4)
-	VMOV V23.B16,V4.B16
-	fmla_2d(4,15,5)
-	VMOV V23.B16,V5.B16
-	fmla_2d(5,17,6)
-	VMOV V23.B16,V6.B16
-	fmla_2d(6,19,7)
-	fdiv_2d(7,12,20)
-	fdiv_2d(4,14,4)
-	fdiv_2d(5,16,5)
-	fdiv_2d(6,18,6)
-	fmul_2d(12,7,7)
-	fmul_2d(13,4,4)
-	fmul_2d(14,5,5)
-	fmul_2d(15,6,6)
-	FMOVQ 352(R12),F16
-	fmla_2d(16,22,12)
-	FMOVQ 352(R12),F17
-	fmla_2d(17,22,13)
-	FMOVQ 352(R12),F18
-	fmla_2d(18,22,14)
-	FMOVQ 352(R12),F19
-	fmla_2d(19,22,15)
-	FMOVQ 368(R12),F20
-	fmla_2d(20,16,12)
-	FMOVQ 368(R12),F16
-	fmla_2d(16,17,13)
-	FMOVQ 368(R12),F17
-	fmla_2d(17,18,14)
-	FMOVQ 368(R12),F18
-	fmla_2d(18,19,15)
-	FMOVQ 384(R12),F19
-	fmla_2d(19,20,12)
-	FMOVQ 384(R12),F20
-	fmla_2d(20,16,13)
-	FMOVQ 384(R12),F16
-	fmla_2d(16,17,14)
-	FMOVQ 384(R12),F17
-	fmla_2d(17,18,15)
-	FMOVQ 400(R12),F18
-	fmla_2d(18,19,12)
-	FMOVQ 400(R12),F19
-	fmla_2d(19,20,13)
-	FMOVQ 400(R12),F20
-	fmla_2d(20,16,14)
-	FMOVQ 400(R12),F16
-	fmla_2d(16,17,15)
-	FMOVQ 416(R12),F17
-	fmla_2d(17,18,12)
-	FMOVQ 416(R12),F18
-	fmla_2d(18,19,13)
-	FMOVQ 416(R12),F19
-	fmla_2d(19,20,14)
-	FMOVQ 416(R12),F20
-	fmla_2d(20,16,15)
-	fmul_2d(12,7,12)
-	fmul_2d(13,4,13)
-	fmul_2d(14,5,14)
-	fmul_2d(15,6,15)
-	fmla_2d(7,12,17)
-	fmla_2d(4,13,18)
-	fmla_2d(5,14,19)
-	fmla_2d(6,15,20)
-	fadd_2d(7,8,7)
-	fadd_2d(4,9,4)
-	fadd_2d(5,10,5)
-	fadd_2d(6,11,6)
-	FMOVQ 432(R12),F8
-	bit_16b(7,0,8)
-	bit_16b(4,1,8)
-	bit_16b(5,2,8)
-	bit_16b(6,3,8)
-	FMOVQ F7,0(R4)
-	FMOVQ F4,16(R4)
-	FMOVQ F5,32(R4)
-	FMOVQ F6,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_2d(4,0)
+fabs_2d(5,1)
+fabs_2d(6,2)
+fabs_2d(7,3)
+umax_4s(8,4,5)
+umax_4s(9,6,7)
+umax_4s(8,8,9)
+FMOVQ 80(R12),F9
+cmhi_2d(8,9,8)
+mvn_16b(8,8)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,leave
+fcmgt_2d(8,4,27)
+bsl_16b(8,4,27)
+fcmgt_2d(9,5,27)
+bsl_16b(9,5,27)
+fcmgt_2d(10,6,27)
+bsl_16b(10,6,27)
+fcmgt_2d(11,7,27)
+bsl_16b(11,7,27)
+fcmgt_2d(12,26,8)
+bif_16b(8,26,12)
+fcmgt_2d(12,26,9)
+bif_16b(9,26,12)
+fcmgt_2d(12,26,10)
+bif_16b(10,26,12)
+fcmgt_2d(12,26,11)
+bif_16b(11,26,12)
+sub_2d(8,8,25)
+sub_2d(9,9,25)
+sub_2d(10,10,25)
+sub_2d(11,11,25)
+ushr_2d(8,8,51)
+ushr_2d(9,9,51)
+ushr_2d(10,10,51)
+ushr_2d(11,11,51)
+shl_2d(8,8,4)
+and_16b(8,8,24)
+VMOV V8.S[0],R19
+ADD R12,R19,R19
+FMOVQ 96(R19),F12
+VMOV V8.S[2],R20
+ADD R12,R20,R20
+FMOVQ 96(R20),F8
+zip1_2d(13,12,8)
+shl_2d(9,9,4)
+and_16b(9,9,24)
+VMOV V9.S[0],R21
+ADD R12,R21,R21
+FMOVQ 96(R21),F14
+VMOV V9.S[2],R22
+ADD R12,R22,R22
+FMOVQ 96(R22),F9
+zip1_2d(15,14,9)
+shl_2d(10,10,4)
+and_16b(10,10,24)
+VMOV V10.S[0],R23
+ADD R12,R23,R23
+FMOVQ 96(R23),F16
+VMOV V10.S[2],R24
+ADD R12,R24,R24
+FMOVQ 96(R24),F10
+zip1_2d(17,16,10)
+shl_2d(11,11,4)
+and_16b(11,11,24)
+VMOV V11.S[0],R25
+ADD R12,R25,R25
+FMOVQ 96(R25),F18
+VMOV V11.S[2],R26
+ADD R12,R26,R26
+FMOVQ 96(R26),F11
+zip1_2d(19,18,11)
+zip2_2d(8,12,8)
+zip2_2d(9,14,9)
+zip2_2d(10,16,10)
+zip2_2d(11,18,11)
+fsub_2d(12,4,13)
+fsub_2d(14,5,15)
+fsub_2d(16,6,17)
+fsub_2d(18,7,19)
+VMOV V23.B16,V20.B16
+fmla_2d(20,13,4)
+VMOV V23.B16,V4.B16
+fmla_2d(4,15,5)
+VMOV V23.B16,V5.B16
+fmla_2d(5,17,6)
+VMOV V23.B16,V6.B16
+fmla_2d(6,19,7)
+fdiv_2d(7,12,20)
+fdiv_2d(4,14,4)
+fdiv_2d(5,16,5)
+fdiv_2d(6,18,6)
+fmul_2d(12,7,7)
+fmul_2d(13,4,4)
+fmul_2d(14,5,5)
+fmul_2d(15,6,6)
+FMOVQ 352(R12),F16
+fmla_2d(16,22,12)
+FMOVQ 352(R12),F17
+fmla_2d(17,22,13)
+FMOVQ 352(R12),F18
+fmla_2d(18,22,14)
+FMOVQ 352(R12),F19
+fmla_2d(19,22,15)
+FMOVQ 368(R12),F20
+fmla_2d(20,16,12)
+FMOVQ 368(R12),F16
+fmla_2d(16,17,13)
+FMOVQ 368(R12),F17
+fmla_2d(17,18,14)
+FMOVQ 368(R12),F18
+fmla_2d(18,19,15)
+FMOVQ 384(R12),F19
+fmla_2d(19,20,12)
+FMOVQ 384(R12),F20
+fmla_2d(20,16,13)
+FMOVQ 384(R12),F16
+fmla_2d(16,17,14)
+FMOVQ 384(R12),F17
+fmla_2d(17,18,15)
+FMOVQ 400(R12),F18
+fmla_2d(18,19,12)
+FMOVQ 400(R12),F19
+fmla_2d(19,20,13)
+FMOVQ 400(R12),F20
+fmla_2d(20,16,14)
+FMOVQ 400(R12),F16
+fmla_2d(16,17,15)
+FMOVQ 416(R12),F17
+fmla_2d(17,18,12)
+FMOVQ 416(R12),F18
+fmla_2d(18,19,13)
+FMOVQ 416(R12),F19
+fmla_2d(19,20,14)
+FMOVQ 416(R12),F20
+fmla_2d(20,16,15)
+fmul_2d(12,7,12)
+fmul_2d(13,4,13)
+fmul_2d(14,5,14)
+fmul_2d(15,6,15)
+fmla_2d(7,12,17)
+fmla_2d(4,13,18)
+fmla_2d(5,14,19)
+fmla_2d(6,15,20)
+fadd_2d(7,8,7)
+fadd_2d(4,9,4)
+fadd_2d(5,10,5)
+fadd_2d(6,11,6)
+FMOVQ 432(R12),F8
+bit_16b(7,0,8)
+bit_16b(4,1,8)
+bit_16b(5,2,8)
+bit_16b(6,3,8)
+FMOVQ F7,0(R4)
+FMOVQ F4,16(R4)
+FMOVQ F5,32(R4)
+FMOVQ F6,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 448(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 448(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	FMOVQ 0(R12),F2
-	fcmgt_2d(3,1,2)
-	bit_16b(2,1,3)
-	FMOVQ 16(R12),F3
-	fcmgt_2d(4,3,2)
-	bit_16b(3,2,4)
-	FMOVQ 0(R12),F2
-	sub_2d(2,3,2)
-	ushr_2d(2,2,51)
-	shl_2d(2,2,4)
-	FMOVQ 32(R12),F3
-	and_16b(2,2,3)
-	VMOV V2.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 96(R19),F3
-	VMOV V2.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 96(R20),F2
-	zip1_2d(4,3,2)
-	zip2_2d(2,3,2)
-	fsub_2d(3,1,4)
-	FMOVQ 48(R12),F5
-	fmla_2d(5,4,1)
-	fdiv_2d(3,3,5)
-	fmul_2d(4,3,3)
-	FMOVQ 64(R12),F5
-	FMOVQ 352(R12),F6
-	fmla_2d(6,5,4)
-	FMOVQ 368(R12),F5
-	fmla_2d(5,6,4)
-	FMOVQ 384(R12),F6
-	fmla_2d(6,5,4)
-	FMOVQ 400(R12),F5
-	fmla_2d(5,6,4)
-	FMOVQ 416(R12),F6
-	fmla_2d(6,5,4)
-	fmul_2d(4,3,4)
-	fmla_2d(3,4,6)
-	fadd_2d(2,2,3)
-	FMOVQ 80(R12),F3
-	cmhi_2d(1,3,1)
-	mvn_16b(3,1)
-	FMOVQ 432(R12),F4
-	bit_16b(2,0,4)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+FMOVQ 0(R12),F2
+fcmgt_2d(3,1,2)
+bit_16b(2,1,3)
+FMOVQ 16(R12),F3
+fcmgt_2d(4,3,2)
+bit_16b(3,2,4)
+FMOVQ 0(R12),F2
+sub_2d(2,3,2)
+ushr_2d(2,2,51)
+shl_2d(2,2,4)
+FMOVQ 32(R12),F3
+and_16b(2,2,3)
+VMOV V2.S[0],R19
+ADD R12,R19,R19
+FMOVQ 96(R19),F3
+VMOV V2.S[2],R20
+ADD R12,R20,R20
+FMOVQ 96(R20),F2
+zip1_2d(4,3,2)
+zip2_2d(2,3,2)
+fsub_2d(3,1,4)
+FMOVQ 48(R12),F5
+fmla_2d(5,4,1)
+fdiv_2d(3,3,5)
+fmul_2d(4,3,3)
+FMOVQ 64(R12),F5
+FMOVQ 352(R12),F6
+fmla_2d(6,5,4)
+FMOVQ 368(R12),F5
+fmla_2d(5,6,4)
+FMOVQ 384(R12),F6
+fmla_2d(6,5,4)
+FMOVQ 400(R12),F5
+fmla_2d(5,6,4)
+FMOVQ 416(R12),F6
+fmla_2d(6,5,4)
+fmul_2d(4,3,4)
+fmla_2d(3,4,6)
+fadd_2d(2,2,3)
+FMOVQ 80(R12),F3
+cmhi_2d(1,3,1)
+mvn_16b(3,1)
+FMOVQ 432(R12),F4
+bit_16b(2,0,4)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 464(R12),F3
-	bsl_16b(4,0,3)
-	fcmeq_2d(0,0,0)
-	FMOVQ 480(R12),F3
-	bif_16b(4,3,0)
-	bit_16b(4,2,1)
-	VMOV V4.B16,V2.B16
-	B usual3
+MOVZ $4,R1
+FMOVQ 464(R12),F3
+bsl_16b(4,0,3)
+fcmeq_2d(0,0,0)
+FMOVQ 480(R12),F3
+bif_16b(4,3,0)
+bit_16b(4,2,1)
+VMOV V4.B16,V2.B16
+B usual3
 
 #define SYMBOL AtanF64<>
 PAIRS(0,0x3faa000000000000,0x4022000000000000)

@@ -10,333 +10,345 @@
 #include "macros_arm64.h"
 
 TEXT ·AtanhF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $AtanhF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $AtanhF32<>(SB),R12
+
 blocks:
-	CMP $12,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $12,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	fabs_4s(3,0)
-	fabs_4s(4,1)
-	fabs_4s(5,2)
-	umax_4s(6,4,5)
-	umax_4s(6,3,6)
-	FMOVQ 0(R12),F7
-	cmhi_4s(6,7,6)
-	mvn_16b(6,6)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fadd_4s(6,3,3)
-	fadd_4s(7,4,4)
-	fadd_4s(8,5,5)
-	fneg_4s(9,3)
-	fneg_4s(10,4)
-	fneg_4s(11,5)
-	fadd_4s(12,27,9)
-	fadd_4s(13,27,10)
-	fadd_4s(14,27,11)
-	fsub_4s(15,27,12)
-	fsub_4s(16,27,13)
-	fsub_4s(17,27,14)
-	fadd_4s(9,15,9)
-	fadd_4s(10,16,10)
-	fadd_4s(11,17,11)
-	fdiv_4s(15,27,12)
-	fdiv_4s(16,27,13)
-	fdiv_4s(17,27,14)
-	VMOV V27.B16,V18.B16
-	fmla_4s(18,6,15)
-	VMOV V27.B16,V19.B16
-	fmla_4s(19,7,16)
-	VMOV V27.B16,V20.B16
-	fmla_4s(20,8,17)
-	fsub_4s(21,18,27)
-	fsub_4s(22,19,27)
-	fsub_4s(23,20,27)
-	fmls_4s(6,21,12)
-	fmls_4s(7,22,13)
-	fmls_4s(8,23,14)
-	fmls_4s(6,21,9)
-	fmls_4s(7,22,10)
-	fmls_4s(8,23,11)
-	fmul_4s(6,6,15)
-	fmul_4s(7,7,16)
-	fmul_4s(8,8,17)
-	add_4s(9,18,26)
-	add_4s(10,19,26)
-	add_4s(11,20,26)
-	fabs_4s(12,9)
-	ushr_4s(12,12,23)
-	FMOVQ 32(R12),F13
-	sub_4s(12,12,13)
-	scvtf_4s(12,12)
-	fabs_4s(14,10)
-	ushr_4s(14,14,23)
-	sub_4s(14,14,13)
-	scvtf_4s(14,14)
-	fabs_4s(15,11)
-	ushr_4s(15,15,23)
-	sub_4s(13,15,13)
-	scvtf_4s(13,13)
-	ushr_4s(15,9,19)
-	ushr_4s(16,10,19)
-	ushr_4s(17,11,19)
-	FMOVQ 48(R12),F21
-	and_16b(15,15,21)
-	FMOVQ 64(R12),F22
-	mul_4s(15,15,22)
-	FMOVQ 80(R12),F23
-	orr_16b(15,15,23)
-	ADD $96,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
-	and_16b(16,16,21)
-	mul_4s(16,16,22)
-	orr_16b(16,16,23)
-	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
-	and_16b(17,17,21)
-	mul_4s(17,17,22)
-	orr_16b(17,17,23)
-	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
-	FMOVQ 160(R12),F22
-	and_16b(9,9,22)
-	and_16b(10,10,22)
-	and_16b(11,11,22)
-	sub_4s(9,24,9)
-	sub_4s(10,25,10)
-	sub_4s(11,21,11)
-	FMOVQ 176(R12),F21
-	fmla_4s(21,18,9)
-	FMOVQ 176(R12),F18
-	fmla_4s(18,19,10)
-	FMOVQ 176(R12),F19
-	fmla_4s(19,20,11)
-	ADD $192,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
-	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V22.B16
-	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V23.B16
-	ADD $256,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
-	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
-	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
-	FMOVQ 320(R12),F24
-	fmla_4s(20,12,24)
-	fmla_4s(22,14,24)
-	fmla_4s(23,13,24)
-	FMOVQ 336(R12),F24
-	fmla_4s(15,12,24)
-	fmla_4s(16,14,24)
-	fmla_4s(17,13,24)
-	VMOV V21.B16,V12.B16
-	fmla_4s(12,6,9)
-	VMOV V18.B16,V13.B16
-	fmla_4s(13,7,10)
-	VMOV V19.B16,V14.B16
-	fmla_4s(14,8,11)
-	fmla_4s(15,6,9)
-	fmla_4s(16,7,10)
-	fmla_4s(17,8,11)
-	FMOVQ 352(R12),F6
-	FMOVQ 368(R12),F7
-	fmla_4s(7,6,12)
-	FMOVQ 368(R12),F8
-	fmla_4s(8,6,13)
-	FMOVQ 368(R12),F9
-	fmla_4s(9,6,14)
-	FMOVQ 384(R12),F6
-	fmla_4s(6,7,12)
-	FMOVQ 384(R12),F7
-	fmla_4s(7,8,13)
-	FMOVQ 384(R12),F8
-	fmla_4s(8,9,14)
-	FMOVQ 400(R12),F9
-	fmla_4s(9,6,12)
-	FMOVQ 400(R12),F6
-	fmla_4s(6,7,13)
-	FMOVQ 400(R12),F7
-	fmla_4s(7,8,14)
-	fmul_4s(8,12,12)
-	fmul_4s(10,13,13)
-	fmul_4s(11,14,14)
-	fmla_4s(15,8,9)
-	fmla_4s(16,10,6)
-	fmla_4s(17,11,7)
-	fadd_4s(6,21,15)
-	fadd_4s(7,18,16)
-	fadd_4s(8,19,17)
-	fadd_4s(6,20,6)
-	fadd_4s(7,22,7)
-	fadd_4s(8,23,8)
-	FMOVQ 416(R12),F9
-	fmul_4s(6,6,9)
-	fmul_4s(7,7,9)
-	fmul_4s(8,8,9)
-	FMOVQ 432(R12),F9
-	fcmgt_4s(10,9,3)
-	fcmgt_4s(11,9,4)
-	fcmgt_4s(9,9,5)
-	bit_16b(6,3,10)
-	bit_16b(7,4,11)
-	bit_16b(8,5,9)
-	FMOVQ 448(R12),F3
-	bit_16b(6,0,3)
-	bit_16b(7,1,3)
-	bit_16b(8,2,3)
-	FMOVQ F6,0(R4)
-	FMOVQ F7,16(R4)
-	FMOVQ F8,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+fabs_4s(3,0)
+fabs_4s(4,1)
+fabs_4s(5,2)
+umax_4s(6,4,5)
+umax_4s(6,3,6)
+FMOVQ 0(R12),F7
+cmhi_4s(6,7,6)
+mvn_16b(6,6)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,leave
+fadd_4s(6,3,3)
+fadd_4s(7,4,4)
+fadd_4s(8,5,5)
+fneg_4s(9,3)
+fneg_4s(10,4)
+fneg_4s(11,5)
+fadd_4s(12,27,9)
+fadd_4s(13,27,10)
+fadd_4s(14,27,11)
+fsub_4s(15,27,12)
+fsub_4s(16,27,13)
+fsub_4s(17,27,14)
+fadd_4s(9,15,9)
+fadd_4s(10,16,10)
+fadd_4s(11,17,11)
+fdiv_4s(15,27,12)
+fdiv_4s(16,27,13)
+fdiv_4s(17,27,14)
+VMOV V27.B16,V18.B16
+fmla_4s(18,6,15)
+VMOV V27.B16,V19.B16
+fmla_4s(19,7,16)
+VMOV V27.B16,V20.B16
+fmla_4s(20,8,17)
+fsub_4s(21,18,27)
+fsub_4s(22,19,27)
+fsub_4s(23,20,27)
+fmls_4s(6,21,12)
+fmls_4s(7,22,13)
+fmls_4s(8,23,14)
+fmls_4s(6,21,9)
+fmls_4s(7,22,10)
+fmls_4s(8,23,11)
+fmul_4s(6,6,15)
+fmul_4s(7,7,16)
+fmul_4s(8,8,17)
+add_4s(9,18,26)
+add_4s(10,19,26)
+add_4s(11,20,26)
+fabs_4s(12,9)
+ushr_4s(12,12,23)
+FMOVQ 32(R12),F13
+sub_4s(12,12,13)
+scvtf_4s(12,12)
+fabs_4s(14,10)
+ushr_4s(14,14,23)
+sub_4s(14,14,13)
+scvtf_4s(14,14)
+fabs_4s(15,11)
+ushr_4s(15,15,23)
+sub_4s(13,15,13)
+scvtf_4s(13,13)
+ushr_4s(15,9,19)
+ushr_4s(16,10,19)
+ushr_4s(17,11,19)
+FMOVQ 48(R12),F21
+and_16b(15,15,21)
+FMOVQ 64(R12),F22
+mul_4s(15,15,22)
+FMOVQ 80(R12),F23
+orr_16b(15,15,23)
+ADD $96,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+and_16b(16,16,21)
+mul_4s(16,16,22)
+orr_16b(16,16,23)
+VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
+and_16b(17,17,21)
+mul_4s(17,17,22)
+orr_16b(17,17,23)
+VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
+FMOVQ 160(R12),F22
+and_16b(9,9,22)
+and_16b(10,10,22)
+and_16b(11,11,22)
+sub_4s(9,24,9)
+sub_4s(10,25,10)
+sub_4s(11,21,11)
+FMOVQ 176(R12),F21
+fmla_4s(21,18,9)
+FMOVQ 176(R12),F18
+fmla_4s(18,19,10)
+FMOVQ 176(R12),F19
+fmla_4s(19,20,11)
+ADD $192,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
+VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V22.B16
+VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V23.B16
+ADD $256,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+FMOVQ 320(R12),F24
+fmla_4s(20,12,24)
+fmla_4s(22,14,24)
+fmla_4s(23,13,24)
+FMOVQ 336(R12),F24
+fmla_4s(15,12,24)
+fmla_4s(16,14,24)
+fmla_4s(17,13,24)
+VMOV V21.B16,V12.B16
+fmla_4s(12,6,9)
+VMOV V18.B16,V13.B16
+fmla_4s(13,7,10)
+VMOV V19.B16,V14.B16
+fmla_4s(14,8,11)
+fmla_4s(15,6,9)
+fmla_4s(16,7,10)
+fmla_4s(17,8,11)
+FMOVQ 352(R12),F6
+FMOVQ 368(R12),F7
+fmla_4s(7,6,12)
+FMOVQ 368(R12),F8
+fmla_4s(8,6,13)
+FMOVQ 368(R12),F9
+fmla_4s(9,6,14)
+FMOVQ 384(R12),F6
+fmla_4s(6,7,12)
+FMOVQ 384(R12),F7
+fmla_4s(7,8,13)
+FMOVQ 384(R12),F8
+fmla_4s(8,9,14)
+FMOVQ 400(R12),F9
+fmla_4s(9,6,12)
+FMOVQ 400(R12),F6
+fmla_4s(6,7,13)
+FMOVQ 400(R12),F7
+fmla_4s(7,8,14)
+fmul_4s(8,12,12)
+fmul_4s(10,13,13)
+fmul_4s(11,14,14)
+fmla_4s(15,8,9)
+fmla_4s(16,10,6)
+fmla_4s(17,11,7)
+fadd_4s(6,21,15)
+fadd_4s(7,18,16)
+fadd_4s(8,19,17)
+fadd_4s(6,20,6)
+fadd_4s(7,22,7)
+fadd_4s(8,23,8)
+FMOVQ 416(R12),F9
+fmul_4s(6,6,9)
+fmul_4s(7,7,9)
+fmul_4s(8,8,9)
+FMOVQ 432(R12),F9
+fcmgt_4s(10,9,3)
+fcmgt_4s(11,9,4)
+fcmgt_4s(9,9,5)
+bit_16b(6,3,10)
+bit_16b(7,4,11)
+bit_16b(8,5,9)
+FMOVQ 448(R12),F3
+bit_16b(6,0,3)
+bit_16b(7,1,3)
+bit_16b(8,2,3)
+FMOVQ F6,0(R4)
+FMOVQ F7,16(R4)
+FMOVQ F8,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	SUB $12,R0,R0
-	CMP $12,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+SUB $12,R0,R0
+CMP $12,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 464(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 464(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	fadd_4s(2,1,1)
-	fneg_4s(3,1)
-	FMOVQ 0(R12),F4
-	fadd_4s(5,4,3)
-	fsub_4s(6,4,5)
-	fadd_4s(3,6,3)
-	fdiv_4s(6,4,5)
-	VMOV V4.B16,V7.B16
-	fmla_4s(7,2,6)
-	fsub_4s(8,7,4)
-	fmls_4s(2,8,5)
-	fmls_4s(2,8,3)
-	fmul_4s(2,2,6)
-	FMOVQ 16(R12),F3
-	add_4s(3,7,3)
-	fabs_4s(5,3)
-	ushr_4s(5,5,23)
-	FMOVQ 32(R12),F6
-	sub_4s(5,5,6)
-	scvtf_4s(5,5)
-	ushr_4s(6,3,19)
-	FMOVQ 48(R12),F8
-	and_16b(6,6,8)
-	FMOVQ 64(R12),F8
-	mul_4s(6,6,8)
-	FMOVQ 80(R12),F8
-	orr_16b(6,6,8)
-	ADD $96,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	FMOVQ 160(R12),F9
-	and_16b(3,3,9)
-	sub_4s(3,8,3)
-	FMOVQ 176(R12),F8
-	fmla_4s(8,7,3)
-	ADD $192,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	ADD $256,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
-	FMOVQ 320(R12),F9
-	fmla_4s(7,5,9)
-	FMOVQ 336(R12),F9
-	fmla_4s(6,5,9)
-	VMOV V8.B16,V5.B16
-	fmla_4s(5,2,3)
-	fmla_4s(6,2,3)
-	FMOVQ 352(R12),F2
-	FMOVQ 368(R12),F3
-	fmla_4s(3,2,5)
-	FMOVQ 384(R12),F2
-	fmla_4s(2,3,5)
-	FMOVQ 400(R12),F3
-	fmla_4s(3,2,5)
-	fmul_4s(2,5,5)
-	fmla_4s(6,2,3)
-	fadd_4s(2,8,6)
-	fadd_4s(2,7,2)
-	FMOVQ 416(R12),F3
-	fmul_4s(2,2,3)
-	FMOVQ 432(R12),F3
-	fcmgt_4s(3,3,1)
-	bit_16b(2,1,3)
-	FMOVQ 448(R12),F3
-	bit_16b(2,0,3)
-	FMOVQ 0(R12),F5
-	cmhi_4s(5,5,1)
-	mvn_16b(6,5)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+fadd_4s(2,1,1)
+fneg_4s(3,1)
+FMOVQ 0(R12),F4
+fadd_4s(5,4,3)
+fsub_4s(6,4,5)
+fadd_4s(3,6,3)
+fdiv_4s(6,4,5)
+VMOV V4.B16,V7.B16
+fmla_4s(7,2,6)
+fsub_4s(8,7,4)
+fmls_4s(2,8,5)
+fmls_4s(2,8,3)
+fmul_4s(2,2,6)
+FMOVQ 16(R12),F3
+add_4s(3,7,3)
+fabs_4s(5,3)
+ushr_4s(5,5,23)
+FMOVQ 32(R12),F6
+sub_4s(5,5,6)
+scvtf_4s(5,5)
+ushr_4s(6,3,19)
+FMOVQ 48(R12),F8
+and_16b(6,6,8)
+FMOVQ 64(R12),F8
+mul_4s(6,6,8)
+FMOVQ 80(R12),F8
+orr_16b(6,6,8)
+ADD $96,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+FMOVQ 160(R12),F9
+and_16b(3,3,9)
+sub_4s(3,8,3)
+FMOVQ 176(R12),F8
+fmla_4s(8,7,3)
+ADD $192,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+ADD $256,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+FMOVQ 320(R12),F9
+fmla_4s(7,5,9)
+FMOVQ 336(R12),F9
+fmla_4s(6,5,9)
+VMOV V8.B16,V5.B16
+fmla_4s(5,2,3)
+fmla_4s(6,2,3)
+FMOVQ 352(R12),F2
+FMOVQ 368(R12),F3
+fmla_4s(3,2,5)
+FMOVQ 384(R12),F2
+fmla_4s(2,3,5)
+FMOVQ 400(R12),F3
+fmla_4s(3,2,5)
+fmul_4s(2,5,5)
+fmla_4s(6,2,3)
+fadd_4s(2,8,6)
+fadd_4s(2,7,2)
+FMOVQ 416(R12),F3
+fmul_4s(2,2,3)
+FMOVQ 432(R12),F3
+fcmgt_4s(3,3,1)
+bit_16b(2,1,3)
+FMOVQ 448(R12),F3
+bit_16b(2,0,3)
+FMOVQ 0(R12),F5
+cmhi_4s(5,5,1)
+mvn_16b(6,5)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	fcmeq_4s(1,1,4)
-	FMOVQ 160(R12),F4
-	bif_16b(0,4,3)
-	FMOVQ 480(R12),F3
-	bif_16b(0,3,1)
-	bit_16b(0,2,5)
-	VMOV V0.B16,V2.B16
-	B usual3
+MOVZ $3,R1
+fcmeq_4s(1,1,4)
+FMOVQ 160(R12),F4
+bif_16b(0,4,3)
+FMOVQ 480(R12),F3
+bif_16b(0,3,1)
+bit_16b(0,2,5)
+VMOV V0.B16,V2.B16
+B usual3
 
 #define SYMBOL AtanhF32<>
 PAIRS(0,0x3f8000003f800000,0x3e0000003e000)
@@ -360,309 +372,321 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$496
 #undef SYMBOL
 
 TEXT ·AtanhF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $AtanhF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $AtanhF64<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	fabs_2d(2,0)
-	fabs_2d(3,1)
-	umax_4s(4,2,3)
-	FMOVQ 0(R12),F5
-	cmhi_2d(4,5,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fadd_2d(4,2,2)
-	fadd_2d(5,3,3)
-	fneg_2d(6,2)
-	fneg_2d(7,3)
-	fadd_2d(8,27,6)
-	fadd_2d(9,27,7)
-	fsub_2d(10,27,8)
-	fsub_2d(11,27,9)
-	fadd_2d(6,10,6)
-	fadd_2d(7,11,7)
-	fdiv_2d(10,27,8)
-	fdiv_2d(11,27,9)
-	VMOV V27.B16,V12.B16
-	fmla_2d(12,4,10)
-	VMOV V27.B16,V13.B16
-	fmla_2d(13,5,11)
-	fsub_2d(14,12,27)
-	fsub_2d(15,13,27)
-	fmls_2d(4,14,8)
-	fmls_2d(5,15,9)
-	fmls_2d(4,14,6)
-	fmls_2d(5,15,7)
-	fmul_2d(4,4,10)
-	fmul_2d(5,5,11)
-	add_2d(6,12,26)
-	add_2d(7,13,26)
-	fabs_2d(8,6)
-	ushr_2d(8,8,52)
-	sub_2d(8,8,25)
-	scvtf_2d(8,8)
-	fabs_2d(9,7)
-	ushr_2d(9,9,52)
-	sub_2d(9,9,25)
-	scvtf_2d(9,9)
-	ushr_2d(10,6,48)
-	ushr_2d(11,7,48)
-	shl_2d(10,10,4)
-	and_16b(10,10,24)
-	VMOV V10.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 96(R19),F14
-	VMOV V10.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 96(R20),F15
-	zip1_2d(16,14,15)
-	shl_2d(11,11,4)
-	and_16b(11,11,24)
-	VMOV V11.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 96(R21),F17
-	VMOV V11.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 96(R22),F18
-	zip1_2d(19,17,18)
-	and_16b(6,6,23)
-	and_16b(7,7,23)
-	sub_2d(6,16,6)
-	sub_2d(7,19,7)
-	VMOV V22.B16,V16.B16
-	fmla_2d(16,12,6)
-	VMOV V22.B16,V12.B16
-	fmla_2d(12,13,7)
-	zip2_2d(13,14,15)
-	zip2_2d(14,17,18)
-	FMOVQ 352(R19),F15
-	FMOVQ 352(R20),F10
-	zip1_2d(10,15,10)
-	FMOVQ 352(R21),F15
-	FMOVQ 352(R22),F11
-	zip1_2d(11,15,11)
-	FMOVQ 608(R12),F15
-	fmla_2d(13,8,15)
-	fmla_2d(14,9,15)
-	FMOVQ 624(R12),F15
-	fmla_2d(10,8,15)
-	fmla_2d(11,9,15)
-	VMOV V16.B16,V8.B16
-	fmla_2d(8,4,6)
-	VMOV V12.B16,V9.B16
-	fmla_2d(9,5,7)
-	fmla_2d(10,4,6)
-	fmla_2d(11,5,7)
-	fmul_2d(4,8,8)
-	fmul_2d(5,9,9)
-	FMOVQ 640(R12),F6
-	FMOVQ 656(R12),F7
-	fmla_2d(7,6,8)
-	FMOVQ 656(R12),F15
-	fmla_2d(15,6,9)
-	FMOVQ 672(R12),F6
-	fmla_2d(7,6,4)
-	fmla_2d(15,6,5)
-	FMOVQ 688(R12),F6
-	FMOVQ 704(R12),F17
-	fmla_2d(17,6,8)
-	FMOVQ 704(R12),F18
-	fmla_2d(18,6,9)
-	fmla_2d(17,7,4)
-	fmla_2d(18,15,5)
-	FMOVQ 720(R12),F6
-	FMOVQ 736(R12),F7
-	fmla_2d(7,6,8)
-	FMOVQ 736(R12),F15
-	fmla_2d(15,6,9)
-	fmla_2d(7,17,4)
-	fmla_2d(15,18,5)
-	FMOVQ 752(R12),F6
-	fmla_2d(6,7,8)
-	FMOVQ 752(R12),F7
-	fmla_2d(7,15,9)
-	fmla_2d(10,4,6)
-	fmla_2d(11,5,7)
-	fadd_2d(4,16,10)
-	fadd_2d(5,12,11)
-	fadd_2d(4,13,4)
-	fadd_2d(5,14,5)
-	FMOVQ 768(R12),F6
-	fmul_2d(4,4,6)
-	fmul_2d(5,5,6)
-	FMOVQ 784(R12),F6
-	fcmgt_2d(7,6,2)
-	fcmgt_2d(6,6,3)
-	bit_16b(4,2,7)
-	bit_16b(5,3,6)
-	FMOVQ 800(R12),F2
-	bit_16b(4,0,2)
-	bit_16b(5,1,2)
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+fabs_2d(2,0)
+fabs_2d(3,1)
+umax_4s(4,2,3)
+FMOVQ 0(R12),F5
+cmhi_2d(4,5,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+fadd_2d(4,2,2)
+fadd_2d(5,3,3)
+fneg_2d(6,2)
+fneg_2d(7,3)
+fadd_2d(8,27,6)
+fadd_2d(9,27,7)
+fsub_2d(10,27,8)
+fsub_2d(11,27,9)
+fadd_2d(6,10,6)
+fadd_2d(7,11,7)
+fdiv_2d(10,27,8)
+fdiv_2d(11,27,9)
+VMOV V27.B16,V12.B16
+fmla_2d(12,4,10)
+VMOV V27.B16,V13.B16
+fmla_2d(13,5,11)
+fsub_2d(14,12,27)
+fsub_2d(15,13,27)
+fmls_2d(4,14,8)
+fmls_2d(5,15,9)
+fmls_2d(4,14,6)
+fmls_2d(5,15,7)
+fmul_2d(4,4,10)
+fmul_2d(5,5,11)
+add_2d(6,12,26)
+add_2d(7,13,26)
+fabs_2d(8,6)
+ushr_2d(8,8,52)
+sub_2d(8,8,25)
+scvtf_2d(8,8)
+fabs_2d(9,7)
+ushr_2d(9,9,52)
+sub_2d(9,9,25)
+scvtf_2d(9,9)
+ushr_2d(10,6,48)
+ushr_2d(11,7,48)
+shl_2d(10,10,4)
+and_16b(10,10,24)
+VMOV V10.S[0],R19
+ADD R12,R19,R19
+FMOVQ 96(R19),F14
+VMOV V10.S[2],R20
+ADD R12,R20,R20
+FMOVQ 96(R20),F15
+zip1_2d(16,14,15)
+shl_2d(11,11,4)
+and_16b(11,11,24)
+VMOV V11.S[0],R21
+ADD R12,R21,R21
+FMOVQ 96(R21),F17
+VMOV V11.S[2],R22
+ADD R12,R22,R22
+FMOVQ 96(R22),F18
+zip1_2d(19,17,18)
+and_16b(6,6,23)
+and_16b(7,7,23)
+sub_2d(6,16,6)
+sub_2d(7,19,7)
+VMOV V22.B16,V16.B16
+fmla_2d(16,12,6)
+VMOV V22.B16,V12.B16
+fmla_2d(12,13,7)
+zip2_2d(13,14,15)
+zip2_2d(14,17,18)
+FMOVQ 352(R19),F15
+FMOVQ 352(R20),F10
+zip1_2d(10,15,10)
+FMOVQ 352(R21),F15
+FMOVQ 352(R22),F11
+zip1_2d(11,15,11)
+FMOVQ 608(R12),F15
+fmla_2d(13,8,15)
+fmla_2d(14,9,15)
+FMOVQ 624(R12),F15
+fmla_2d(10,8,15)
+fmla_2d(11,9,15)
+VMOV V16.B16,V8.B16
+fmla_2d(8,4,6)
+VMOV V12.B16,V9.B16
+fmla_2d(9,5,7)
+fmla_2d(10,4,6)
+fmla_2d(11,5,7)
+fmul_2d(4,8,8)
+fmul_2d(5,9,9)
+FMOVQ 640(R12),F6
+FMOVQ 656(R12),F7
+fmla_2d(7,6,8)
+FMOVQ 656(R12),F15
+fmla_2d(15,6,9)
+FMOVQ 672(R12),F6
+fmla_2d(7,6,4)
+fmla_2d(15,6,5)
+FMOVQ 688(R12),F6
+FMOVQ 704(R12),F17
+fmla_2d(17,6,8)
+FMOVQ 704(R12),F18
+fmla_2d(18,6,9)
+fmla_2d(17,7,4)
+fmla_2d(18,15,5)
+FMOVQ 720(R12),F6
+FMOVQ 736(R12),F7
+fmla_2d(7,6,8)
+FMOVQ 736(R12),F15
+fmla_2d(15,6,9)
+fmla_2d(7,17,4)
+fmla_2d(15,18,5)
+FMOVQ 752(R12),F6
+fmla_2d(6,7,8)
+FMOVQ 752(R12),F7
+fmla_2d(7,15,9)
+fmla_2d(10,4,6)
+fmla_2d(11,5,7)
+fadd_2d(4,16,10)
+fadd_2d(5,12,11)
+fadd_2d(4,13,4)
+fadd_2d(5,14,5)
+FMOVQ 768(R12),F6
+fmul_2d(4,4,6)
+fmul_2d(5,5,6)
+FMOVQ 784(R12),F6
+fcmgt_2d(7,6,2)
+fcmgt_2d(6,6,3)
+bit_16b(4,2,7)
+bit_16b(5,3,6)
+FMOVQ 800(R12),F2
+bit_16b(4,0,2)
+bit_16b(5,1,2)
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $2,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $2,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 816(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 816(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	fadd_2d(2,1,1)
-	fneg_2d(3,1)
-	FMOVQ 0(R12),F4
-	fadd_2d(5,4,3)
-	fsub_2d(6,4,5)
-	fadd_2d(3,6,3)
-	fdiv_2d(6,4,5)
-	VMOV V4.B16,V7.B16
-	fmla_2d(7,2,6)
-	fsub_2d(8,7,4)
-	fmls_2d(2,8,5)
-	fmls_2d(2,8,3)
-	fmul_2d(2,2,6)
-	FMOVQ 16(R12),F3
-	add_2d(3,7,3)
-	fabs_2d(5,3)
-	ushr_2d(5,5,52)
-	FMOVQ 32(R12),F6
-	sub_2d(5,5,6)
-	scvtf_2d(5,5)
-	ushr_2d(6,3,48)
-	shl_2d(6,6,4)
-	FMOVQ 48(R12),F8
-	and_16b(6,6,8)
-	VMOV V6.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 96(R19),F8
-	VMOV V6.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 96(R20),F9
-	zip1_2d(10,8,9)
-	FMOVQ 64(R12),F11
-	and_16b(3,3,11)
-	sub_2d(3,10,3)
-	FMOVQ 80(R12),F10
-	fmla_2d(10,7,3)
-	zip2_2d(7,8,9)
-	FMOVQ 352(R19),F8
-	FMOVQ 352(R20),F6
-	zip1_2d(6,8,6)
-	FMOVQ 608(R12),F8
-	fmla_2d(7,5,8)
-	FMOVQ 624(R12),F8
-	fmla_2d(6,5,8)
-	VMOV V10.B16,V5.B16
-	fmla_2d(5,2,3)
-	fmla_2d(6,2,3)
-	fmul_2d(2,5,5)
-	FMOVQ 640(R12),F3
-	FMOVQ 656(R12),F8
-	fmla_2d(8,3,5)
-	FMOVQ 672(R12),F3
-	fmla_2d(8,3,2)
-	FMOVQ 688(R12),F3
-	FMOVQ 704(R12),F9
-	fmla_2d(9,3,5)
-	fmla_2d(9,8,2)
-	FMOVQ 720(R12),F3
-	FMOVQ 736(R12),F8
-	fmla_2d(8,3,5)
-	fmla_2d(8,9,2)
-	FMOVQ 752(R12),F3
-	fmla_2d(3,8,5)
-	fmla_2d(6,2,3)
-	fadd_2d(2,10,6)
-	fadd_2d(2,7,2)
-	FMOVQ 768(R12),F3
-	fmul_2d(2,2,3)
-	FMOVQ 784(R12),F3
-	fcmgt_2d(3,3,1)
-	bit_16b(2,1,3)
-	FMOVQ 800(R12),F3
-	bit_16b(2,0,3)
-	FMOVQ 0(R12),F5
-	cmhi_2d(5,5,1)
-	mvn_16b(6,5)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+fadd_2d(2,1,1)
+fneg_2d(3,1)
+FMOVQ 0(R12),F4
+fadd_2d(5,4,3)
+fsub_2d(6,4,5)
+fadd_2d(3,6,3)
+fdiv_2d(6,4,5)
+VMOV V4.B16,V7.B16
+fmla_2d(7,2,6)
+fsub_2d(8,7,4)
+fmls_2d(2,8,5)
+fmls_2d(2,8,3)
+fmul_2d(2,2,6)
+FMOVQ 16(R12),F3
+add_2d(3,7,3)
+fabs_2d(5,3)
+ushr_2d(5,5,52)
+FMOVQ 32(R12),F6
+sub_2d(5,5,6)
+scvtf_2d(5,5)
+ushr_2d(6,3,48)
+shl_2d(6,6,4)
+FMOVQ 48(R12),F8
+and_16b(6,6,8)
+VMOV V6.S[0],R19
+ADD R12,R19,R19
+FMOVQ 96(R19),F8
+VMOV V6.S[2],R20
+ADD R12,R20,R20
+FMOVQ 96(R20),F9
+zip1_2d(10,8,9)
+FMOVQ 64(R12),F11
+and_16b(3,3,11)
+sub_2d(3,10,3)
+FMOVQ 80(R12),F10
+fmla_2d(10,7,3)
+zip2_2d(7,8,9)
+FMOVQ 352(R19),F8
+FMOVQ 352(R20),F6
+zip1_2d(6,8,6)
+FMOVQ 608(R12),F8
+fmla_2d(7,5,8)
+FMOVQ 624(R12),F8
+fmla_2d(6,5,8)
+VMOV V10.B16,V5.B16
+fmla_2d(5,2,3)
+fmla_2d(6,2,3)
+fmul_2d(2,5,5)
+FMOVQ 640(R12),F3
+FMOVQ 656(R12),F8
+fmla_2d(8,3,5)
+FMOVQ 672(R12),F3
+fmla_2d(8,3,2)
+FMOVQ 688(R12),F3
+FMOVQ 704(R12),F9
+fmla_2d(9,3,5)
+fmla_2d(9,8,2)
+FMOVQ 720(R12),F3
+FMOVQ 736(R12),F8
+fmla_2d(8,3,5)
+fmla_2d(8,9,2)
+FMOVQ 752(R12),F3
+fmla_2d(3,8,5)
+fmla_2d(6,2,3)
+fadd_2d(2,10,6)
+fadd_2d(2,7,2)
+FMOVQ 768(R12),F3
+fmul_2d(2,2,3)
+FMOVQ 784(R12),F3
+fcmgt_2d(3,3,1)
+bit_16b(2,1,3)
+FMOVQ 800(R12),F3
+bit_16b(2,0,3)
+FMOVQ 0(R12),F5
+cmhi_2d(5,5,1)
+mvn_16b(6,5)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $2,R1
-	fcmeq_2d(1,1,4)
-	FMOVQ 64(R12),F4
-	bif_16b(0,4,3)
-	FMOVQ 832(R12),F3
-	bif_16b(0,3,1)
-	bit_16b(0,2,5)
-	VMOV V0.B16,V2.B16
-	B usual3
+MOVZ $2,R1
+fcmeq_2d(1,1,4)
+FMOVQ 64(R12),F4
+bif_16b(0,4,3)
+FMOVQ 832(R12),F3
+bif_16b(0,3,1)
+bit_16b(0,2,5)
+VMOV V0.B16,V2.B16
+B usual3
 
 #define SYMBOL AtanhF64<>
 PAIRS(0,0x3ff0000000000000,0x7c0000000000)

@@ -10,867 +10,885 @@
 #include "macros_arm64.h"
 
 TEXT ·AtanRoundedF32ToNearestEvenNEON(SB),$160-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $AtanRoundedF32ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $AtanRoundedF32ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	fabs_4s(2,0)
-	fabs_4s(3,1)
-	fcvtl_2d(4,0)
-	fcvtl2_2d(0,0)
-	fcvtl_2d(5,1)
-	fcvtl2_2d(1,1)
-	fabs_2d(6,4)
-	fabs_2d(7,0)
-	fabs_2d(8,5)
-	fabs_2d(9,1)
-	fcmgt_2d(10,26,6)
-	bsl_16b(10,6,26)
-	fcmgt_2d(11,26,7)
-	bsl_16b(11,7,26)
-	fcmgt_2d(12,26,8)
-	bsl_16b(12,8,26)
-	fcmgt_2d(13,26,9)
-	bsl_16b(13,9,26)
-	VMOV V25.B16,V14.B16
-	fmla_2d(14,10,27)
-	VMOV V25.B16,V10.B16
-	fmla_2d(10,11,27)
-	VMOV V25.B16,V11.B16
-	fmla_2d(11,12,27)
-	VMOV V25.B16,V12.B16
-	fmla_2d(12,13,27)
-	fsub_2d(13,14,25)
-	fsub_2d(15,10,25)
-	fsub_2d(16,11,25)
-	fsub_2d(17,12,25)
-	fneg_2d(18,13)
-	fneg_2d(19,15)
-	fneg_2d(20,16)
-	fneg_2d(21,17)
-	fmla_2d(18,6,27)
-	fmla_2d(19,7,27)
-	fmla_2d(20,8,27)
-	fmla_2d(21,9,27)
-	VMOV V27.B16,V22.B16
-	fmla_2d(22,6,13)
-	VMOV V27.B16,V6.B16
-	fmla_2d(6,7,15)
-	VMOV V27.B16,V7.B16
-	fmla_2d(7,8,16)
-	VMOV V27.B16,V8.B16
-	fmla_2d(8,9,17)
-	fdiv_2d(9,18,22)
-	fdiv_2d(6,19,6)
-	fdiv_2d(7,20,7)
-	fdiv_2d(8,21,8)
-	fmul_2d(13,9,9)
-	fmul_2d(15,6,6)
-	fmul_2d(16,7,7)
-	fmul_2d(17,8,8)
-	FMOVQ 64(R12),F18
-	fmla_2d(18,24,13)
-	FMOVQ 64(R12),F19
-	fmla_2d(19,24,15)
-	FMOVQ 64(R12),F20
-	fmla_2d(20,24,16)
-	FMOVQ 64(R12),F21
-	fmla_2d(21,24,17)
-	FMOVQ 80(R12),F22
-	fmla_2d(22,18,13)
-	FMOVQ 80(R12),F18
-	fmla_2d(18,19,15)
-	FMOVQ 80(R12),F19
-	fmla_2d(19,20,16)
-	FMOVQ 80(R12),F20
-	fmla_2d(20,21,17)
-	FMOVQ 96(R12),F21
-	fmla_2d(21,22,13)
-	FMOVQ 96(R12),F22
-	fmla_2d(22,18,15)
-	FMOVQ 96(R12),F18
-	fmla_2d(18,19,16)
-	FMOVQ 96(R12),F19
-	fmla_2d(19,20,17)
-	FMOVQ 112(R12),F20
-	fmla_2d(20,21,13)
-	FMOVQ 112(R12),F21
-	fmla_2d(21,22,15)
-	FMOVQ 112(R12),F22
-	fmla_2d(22,18,16)
-	FMOVQ 112(R12),F18
-	fmla_2d(18,19,17)
-	FMOVQ 128(R12),F19
-	fmla_2d(19,20,13)
-	FMOVQ 128(R12),F13
-	fmla_2d(13,21,15)
-	FMOVQ 128(R12),F15
-	fmla_2d(15,22,16)
-	FMOVQ 128(R12),F16
-	fmla_2d(16,18,17)
-	FMOVQ 144(R12),F17
-	and_16b(14,14,17)
-	trn1_4s(14,14,14)
-	FMOVQ 160(R12),F18
-	mul_4s(14,14,18)
-	FMOVQ 176(R12),F20
-	orr_16b(14,14,20)
-	ADD $192,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
-	FMOVQ 256(R12),F22
-	eor_16b(14,14,22)
-	ADD $272,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
-	orr_16b(14,21,14)
-	and_16b(10,10,17)
-	trn1_4s(10,10,10)
-	mul_4s(10,10,18)
-	orr_16b(10,10,20)
-	ADD $192,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
-	eor_16b(10,10,22)
-	ADD $272,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	orr_16b(10,21,10)
-	and_16b(11,11,17)
-	trn1_4s(11,11,11)
-	mul_4s(11,11,18)
-	orr_16b(11,11,20)
-	ADD $192,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
-	eor_16b(11,11,22)
-	ADD $272,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	orr_16b(11,21,11)
-	and_16b(12,12,17)
-	trn1_4s(12,12,12)
-	mul_4s(12,12,18)
-	orr_16b(12,12,20)
-	ADD $192,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
-	eor_16b(12,12,22)
-	ADD $272,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
-	orr_16b(12,17,12)
-	fmla_2d(14,9,19)
-	fmla_2d(10,6,13)
-	fmla_2d(11,7,15)
-	fmla_2d(12,8,16)
-	FMOVQ 336(R12),F6
-	bit_16b(14,4,6)
-	bit_16b(10,0,6)
-	bit_16b(11,5,6)
-	bit_16b(12,1,6)
-	uzp1_4s(0,14,10)
-	uzp1_4s(1,11,12)
-	FMOVQ 352(R12),F4
-	add_4s(0,0,4)
-	add_4s(1,1,4)
-	FMOVQ 368(R12),F4
-	cmtst_4s(0,0,4)
-	cmtst_4s(1,1,4)
-	mvn_16b(0,0)
-	mvn_16b(1,1)
-	umax_4s(2,2,3)
-	FMOVQ 384(R12),F3
-	cmhi_4s(2,3,2)
-	mvn_16b(2,2)
-	orr_16b(1,1,2)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fcvtn_2s(0,14)
-	fcvtn2_4s(0,10)
-	fcvtn_2s(1,11)
-	fcvtn2_4s(1,12)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+fabs_4s(2,0)
+fabs_4s(3,1)
+fcvtl_2d(4,0)
+fcvtl2_2d(0,0)
+fcvtl_2d(5,1)
+fcvtl2_2d(1,1)
+fabs_2d(6,4)
+fabs_2d(7,0)
+fabs_2d(8,5)
+fabs_2d(9,1)
+fcmgt_2d(10,26,6)
+bsl_16b(10,6,26)
+fcmgt_2d(11,26,7)
+bsl_16b(11,7,26)
+fcmgt_2d(12,26,8)
+bsl_16b(12,8,26)
+fcmgt_2d(13,26,9)
+bsl_16b(13,9,26)
+VMOV V25.B16,V14.B16
+fmla_2d(14,10,27)
+VMOV V25.B16,V10.B16
+fmla_2d(10,11,27)
+VMOV V25.B16,V11.B16
+fmla_2d(11,12,27)
+VMOV V25.B16,V12.B16
+fmla_2d(12,13,27)
+fsub_2d(13,14,25)
+fsub_2d(15,10,25)
+fsub_2d(16,11,25)
+fsub_2d(17,12,25)
+fneg_2d(18,13)
+fneg_2d(19,15)
+fneg_2d(20,16)
+fneg_2d(21,17)
+fmla_2d(18,6,27)
+fmla_2d(19,7,27)
+fmla_2d(20,8,27)
+fmla_2d(21,9,27)
+VMOV V27.B16,V22.B16
+fmla_2d(22,6,13)
+VMOV V27.B16,V6.B16
+fmla_2d(6,7,15)
+VMOV V27.B16,V7.B16
+fmla_2d(7,8,16)
+VMOV V27.B16,V8.B16
+fmla_2d(8,9,17)
+fdiv_2d(9,18,22)
+fdiv_2d(6,19,6)
+fdiv_2d(7,20,7)
+fdiv_2d(8,21,8)
+fmul_2d(13,9,9)
+fmul_2d(15,6,6)
+fmul_2d(16,7,7)
+fmul_2d(17,8,8)
+FMOVQ 64(R12),F18
+fmla_2d(18,24,13)
+FMOVQ 64(R12),F19
+fmla_2d(19,24,15)
+FMOVQ 64(R12),F20
+fmla_2d(20,24,16)
+FMOVQ 64(R12),F21
+fmla_2d(21,24,17)
+FMOVQ 80(R12),F22
+fmla_2d(22,18,13)
+FMOVQ 80(R12),F18
+fmla_2d(18,19,15)
+FMOVQ 80(R12),F19
+fmla_2d(19,20,16)
+FMOVQ 80(R12),F20
+fmla_2d(20,21,17)
+FMOVQ 96(R12),F21
+fmla_2d(21,22,13)
+FMOVQ 96(R12),F22
+fmla_2d(22,18,15)
+FMOVQ 96(R12),F18
+fmla_2d(18,19,16)
+FMOVQ 96(R12),F19
+fmla_2d(19,20,17)
+FMOVQ 112(R12),F20
+fmla_2d(20,21,13)
+FMOVQ 112(R12),F21
+fmla_2d(21,22,15)
+FMOVQ 112(R12),F22
+fmla_2d(22,18,16)
+FMOVQ 112(R12),F18
+fmla_2d(18,19,17)
+FMOVQ 128(R12),F19
+fmla_2d(19,20,13)
+FMOVQ 128(R12),F13
+fmla_2d(13,21,15)
+FMOVQ 128(R12),F15
+fmla_2d(15,22,16)
+FMOVQ 128(R12),F16
+fmla_2d(16,18,17)
+FMOVQ 144(R12),F17
+and_16b(14,14,17)
+trn1_4s(14,14,14)
+FMOVQ 160(R12),F18
+mul_4s(14,14,18)
+FMOVQ 176(R12),F20
+orr_16b(14,14,20)
+ADD $192,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
+FMOVQ 256(R12),F22
+eor_16b(14,14,22)
+ADD $272,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+orr_16b(14,21,14)
+and_16b(10,10,17)
+trn1_4s(10,10,10)
+mul_4s(10,10,18)
+orr_16b(10,10,20)
+ADD $192,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
+eor_16b(10,10,22)
+ADD $272,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+orr_16b(10,21,10)
+and_16b(11,11,17)
+trn1_4s(11,11,11)
+mul_4s(11,11,18)
+orr_16b(11,11,20)
+ADD $192,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
+eor_16b(11,11,22)
+ADD $272,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+orr_16b(11,21,11)
+and_16b(12,12,17)
+trn1_4s(12,12,12)
+mul_4s(12,12,18)
+orr_16b(12,12,20)
+ADD $192,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+eor_16b(12,12,22)
+ADD $272,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+orr_16b(12,17,12)
+fmla_2d(14,9,19)
+fmla_2d(10,6,13)
+fmla_2d(11,7,15)
+fmla_2d(12,8,16)
+FMOVQ 336(R12),F6
+bit_16b(14,4,6)
+bit_16b(10,0,6)
+bit_16b(11,5,6)
+bit_16b(12,1,6)
+uzp1_4s(0,14,10)
+uzp1_4s(1,11,12)
+FMOVQ 352(R12),F4
+add_4s(0,0,4)
+add_4s(1,1,4)
+FMOVQ 368(R12),F4
+cmtst_4s(0,0,4)
+cmtst_4s(1,1,4)
+mvn_16b(0,0)
+mvn_16b(1,1)
+umax_4s(2,2,3)
+FMOVQ 384(R12),F3
+cmhi_4s(2,3,2)
+mvn_16b(2,2)
+orr_16b(1,1,2)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+fcvtn_2s(0,14)
+fcvtn2_4s(0,10)
+fcvtn_2s(1,11)
+fcvtn2_4s(1,12)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $2,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $2,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 400(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 400(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 384(R12),F2
-	cmhi_4s(1,2,1)
-	mvn_16b(2,1)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	VMOV V0.B16,V3.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 384(R12),F2
+cmhi_4s(1,2,1)
+mvn_16b(2,1)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+VMOV V0.B16,V3.B16
+CBNZ R15,rare2
+
 usual3:
-	fcvtl_2d(4,3)
-	fcvtl2_2d(3,3)
-	fabs_2d(5,4)
-	fabs_2d(6,3)
-	FMOVQ 16(R12),F7
-	fcmgt_2d(8,7,5)
-	bsl_16b(8,5,7)
-	fcmgt_2d(9,7,6)
-	bit_16b(7,6,9)
-	FMOVQ 0(R12),F9
-	FMOVQ 32(R12),F10
-	fmla_2d(10,8,9)
-	FMOVQ 32(R12),F8
-	fmla_2d(8,7,9)
-	FMOVQ 32(R12),F7
-	fsub_2d(11,10,7)
-	fsub_2d(12,8,7)
-	fneg_2d(13,11)
-	fneg_2d(14,12)
-	fmla_2d(13,5,9)
-	fmla_2d(14,6,9)
-	VMOV V9.B16,V15.B16
-	fmla_2d(15,5,11)
-	fmla_2d(9,6,12)
-	fdiv_2d(5,13,15)
-	fdiv_2d(6,14,9)
-	fmul_2d(9,5,5)
-	fmul_2d(11,6,6)
-	FMOVQ 48(R12),F12
-	FMOVQ 64(R12),F13
-	fmla_2d(13,12,9)
-	FMOVQ 64(R12),F14
-	fmla_2d(14,12,11)
-	FMOVQ 80(R12),F12
-	fmla_2d(12,13,9)
-	FMOVQ 80(R12),F13
-	fmla_2d(13,14,11)
-	FMOVQ 96(R12),F14
-	fmla_2d(14,12,9)
-	FMOVQ 96(R12),F12
-	fmla_2d(12,13,11)
-	FMOVQ 112(R12),F13
-	fmla_2d(13,14,9)
-	FMOVQ 112(R12),F14
-	fmla_2d(14,12,11)
-	FMOVQ 128(R12),F12
-	fmla_2d(12,13,9)
-	FMOVQ 128(R12),F9
-	fmla_2d(9,14,11)
-	FMOVQ 144(R12),F11
-	and_16b(10,10,11)
-	trn1_4s(10,10,10)
-	FMOVQ 160(R12),F13
-	mul_4s(10,10,13)
-	FMOVQ 176(R12),F14
-	orr_16b(10,10,14)
-	ADD $192,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
-	FMOVQ 256(R12),F16
-	eor_16b(10,10,16)
-	ADD $272,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	orr_16b(10,15,10)
-	and_16b(8,8,11)
-	trn1_4s(8,8,8)
-	mul_4s(8,8,13)
-	orr_16b(8,8,14)
-	ADD $192,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	eor_16b(8,8,16)
-	ADD $272,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	orr_16b(8,11,8)
-	fmla_2d(10,5,12)
-	fmla_2d(8,6,9)
-	FMOVQ 336(R12),F5
-	bit_16b(10,4,5)
-	bit_16b(8,3,5)
-	uzp1_4s(6,10,8)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	FMOVQ 368(R12),F9
-	CBNZ R15,rare4
+fcvtl_2d(4,3)
+fcvtl2_2d(3,3)
+fabs_2d(5,4)
+fabs_2d(6,3)
+FMOVQ 16(R12),F7
+fcmgt_2d(8,7,5)
+bsl_16b(8,5,7)
+fcmgt_2d(9,7,6)
+bit_16b(7,6,9)
+FMOVQ 0(R12),F9
+FMOVQ 32(R12),F10
+fmla_2d(10,8,9)
+FMOVQ 32(R12),F8
+fmla_2d(8,7,9)
+FMOVQ 32(R12),F7
+fsub_2d(11,10,7)
+fsub_2d(12,8,7)
+fneg_2d(13,11)
+fneg_2d(14,12)
+fmla_2d(13,5,9)
+fmla_2d(14,6,9)
+VMOV V9.B16,V15.B16
+fmla_2d(15,5,11)
+fmla_2d(9,6,12)
+fdiv_2d(5,13,15)
+fdiv_2d(6,14,9)
+fmul_2d(9,5,5)
+fmul_2d(11,6,6)
+FMOVQ 48(R12),F12
+FMOVQ 64(R12),F13
+fmla_2d(13,12,9)
+FMOVQ 64(R12),F14
+fmla_2d(14,12,11)
+FMOVQ 80(R12),F12
+fmla_2d(12,13,9)
+FMOVQ 80(R12),F13
+fmla_2d(13,14,11)
+FMOVQ 96(R12),F14
+fmla_2d(14,12,9)
+FMOVQ 96(R12),F12
+fmla_2d(12,13,11)
+FMOVQ 112(R12),F13
+fmla_2d(13,14,9)
+FMOVQ 112(R12),F14
+fmla_2d(14,12,11)
+FMOVQ 128(R12),F12
+fmla_2d(12,13,9)
+FMOVQ 128(R12),F9
+fmla_2d(9,14,11)
+FMOVQ 144(R12),F11
+and_16b(10,10,11)
+trn1_4s(10,10,10)
+FMOVQ 160(R12),F13
+mul_4s(10,10,13)
+FMOVQ 176(R12),F14
+orr_16b(10,10,14)
+ADD $192,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+FMOVQ 256(R12),F16
+eor_16b(10,10,16)
+ADD $272,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+orr_16b(10,15,10)
+and_16b(8,8,11)
+trn1_4s(8,8,8)
+mul_4s(8,8,13)
+orr_16b(8,8,14)
+ADD $192,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+eor_16b(8,8,16)
+ADD $272,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+orr_16b(8,11,8)
+fmla_2d(10,5,12)
+fmla_2d(8,6,9)
+FMOVQ 336(R12),F5
+bit_16b(10,4,5)
+bit_16b(8,3,5)
+uzp1_4s(6,10,8)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+FMOVQ 368(R12),F9
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 352(R12),F1
-	add_4s(1,6,1)
-	cmtst_4s(1,1,9)
-	mvn_16b(6,1)
-	fcvtn_2s(9,10)
-	fcvtn2_4s(9,8)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 352(R12),F1
+add_4s(1,6,1)
+cmtst_4s(1,1,9)
+mvn_16b(6,1)
+fcvtn_2s(9,10)
+fcvtn2_4s(9,8)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ F9,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F9,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $2,R1
-	FMOVQ 416(R12),F3
-	fcmgt_4s(4,0,3)
-	bit_16b(3,0,4)
-	FMOVQ 432(R12),F4
-	fcmgt_4s(5,4,3)
-	bit_16b(4,3,5)
-	VMOV V4.B16,V3.B16
-	B usual3
+MOVZ $2,R1
+FMOVQ 416(R12),F3
+fcmgt_4s(4,0,3)
+bit_16b(3,0,4)
+FMOVQ 432(R12),F4
+fcmgt_4s(5,4,3)
+bit_16b(4,3,5)
+VMOV V4.B16,V3.B16
+B usual3
+
 rare4:
-	MOVZ $2,R1
-	FMOVQ 368(R12),F9
-	FMOVQ 448(R12),F11
-	bsl_16b(1,9,11)
-	VMOV V1.B16,V9.B16
-	B usual5
+MOVZ $2,R1
+FMOVQ 368(R12),F9
+FMOVQ 448(R12),F11
+bsl_16b(1,9,11)
+VMOV V1.B16,V9.B16
+B usual5
+
 rare6:
-	MOVZ $2,R1
-	FMOVQ 464(R12),F6
-	VMOV V7.B16,V11.B16
-	fmla_2d(11,10,6)
-	VMOV V7.B16,V12.B16
-	fmla_2d(12,8,6)
-	fsub_2d(13,11,7)
-	fsub_2d(14,12,7)
-	shl_2d(11,11,63)
-	shl_2d(12,12,63)
-	fmul_2d(15,10,6)
-	fmul_2d(16,8,6)
-	fneg_2d(17,15)
-	fneg_2d(18,16)
-	fmla_2d(17,10,6)
-	fmla_2d(18,8,6)
-	fneg_2d(13,13)
-	fneg_2d(14,14)
-	fadd_2d(19,15,13)
-	fadd_2d(20,16,14)
-	fsub_2d(21,19,15)
-	fsub_2d(22,20,16)
-	fsub_2d(23,19,21)
-	fsub_2d(24,20,22)
-	fsub_2d(23,15,23)
-	fsub_2d(24,16,24)
-	fsub_2d(13,13,21)
-	fsub_2d(14,14,22)
-	fadd_2d(13,23,13)
-	fadd_2d(14,24,14)
-	FMOVQ 480(R12),F21
-	fmul_2d(22,10,21)
-	fmul_2d(21,8,21)
-	fadd_2d(23,17,22)
-	fadd_2d(24,18,21)
-	fsub_2d(25,23,17)
-	fsub_2d(26,24,18)
-	fsub_2d(27,23,25)
-	fsub_2d(7,24,26)
-	fsub_2d(17,17,27)
-	fsub_2d(7,18,7)
-	fsub_2d(18,22,25)
-	fsub_2d(21,21,26)
-	fadd_2d(17,17,18)
-	fadd_2d(7,7,21)
-	fadd_2d(18,19,23)
-	fadd_2d(21,20,24)
-	fsub_2d(22,18,19)
-	fsub_2d(25,21,20)
-	fsub_2d(26,18,22)
-	fsub_2d(27,21,25)
-	fsub_2d(19,19,26)
-	fsub_2d(20,20,27)
-	fsub_2d(22,23,22)
-	fsub_2d(25,24,25)
-	fadd_2d(19,19,22)
-	fadd_2d(20,20,25)
-	fadd_2d(13,13,17)
-	fadd_2d(14,14,7)
-	fadd_2d(13,19,13)
-	fadd_2d(14,20,14)
-	fadd_2d(19,18,13)
-	fadd_2d(20,21,14)
-	fsub_2d(18,18,19)
-	fsub_2d(21,21,20)
-	fadd_2d(13,18,13)
-	fadd_2d(14,21,14)
-	fmul_2d(18,19,19)
-	fmul_2d(21,20,20)
-	fneg_2d(22,18)
-	fneg_2d(25,21)
-	fmla_2d(22,19,19)
-	fmla_2d(25,20,20)
-	fmla_2d(22,13,19)
-	fmla_2d(25,14,20)
-	fmla_2d(22,19,13)
-	fmla_2d(25,20,14)
-	fmul_2d(26,18,18)
-	fmul_2d(27,21,21)
-	FMOVQ F0,48(R3)
-	FMOVQ 496(R12),F0
-	FMOVQ F2,64(R3)
-	FMOVQ 512(R12),F2
-	fmla_2d(2,0,18)
-	FMOVQ F1,80(R3)
-	FMOVQ 512(R12),F1
-	fmla_2d(1,0,21)
-	FMOVQ 528(R12),F0
-	fmla_2d(2,0,26)
-	fmla_2d(1,0,27)
-	FMOVQ 544(R12),F0
-	FMOVQ F9,96(R3)
-	FMOVQ 560(R12),F9
-	fmla_2d(9,0,18)
-	FMOVQ 560(R12),F6
-	fmla_2d(6,0,21)
-	fmla_2d(9,2,26)
-	fmla_2d(6,1,27)
-	FMOVQ 576(R12),F1
-	FMOVQ 592(R12),F2
-	fmla_2d(2,1,18)
-	FMOVQ 592(R12),F0
-	fmla_2d(0,1,21)
-	fmla_2d(2,9,26)
-	fmla_2d(0,6,27)
-	FMOVQ 608(R12),F6
-	fmla_2d(6,2,18)
-	FMOVQ 608(R12),F2
-	fmla_2d(2,0,21)
-	FMOVQ 624(R12),F0
-	fmla_2d(0,6,18)
-	FMOVQ 624(R12),F9
-	fmla_2d(9,2,21)
-	FMOVQ 624(R12),F26
-	fsub_2d(27,26,0)
-	fsub_2d(1,26,9)
-	fmla_2d(27,6,18)
-	fmla_2d(1,2,21)
-	FMOVQ 640(R12),F26
-	FMOVQ F3,112(R3)
-	FMOVQ 656(R12),F3
-	fmla_2d(3,26,18)
-	FMOVQ F4,128(R3)
-	FMOVQ 656(R12),F4
-	fmla_2d(4,26,21)
-	fadd_2d(3,27,3)
-	fadd_2d(1,1,4)
-	fmla_2d(3,6,22)
-	fmla_2d(1,2,25)
-	FMOVQ 672(R12),F2
-	fmla_2d(2,0,18)
-	FMOVQ 672(R12),F4
-	fmla_2d(4,9,21)
-	FMOVQ 672(R12),F6
-	fsub_2d(27,6,2)
-	fsub_2d(26,6,4)
-	fmla_2d(27,0,18)
-	fmla_2d(26,9,21)
-	FMOVQ 688(R12),F6
-	fmla_2d(6,3,18)
-	FMOVQ 688(R12),F3
-	fmla_2d(3,1,21)
-	fadd_2d(1,27,6)
-	fadd_2d(3,26,3)
-	fmla_2d(1,0,22)
-	fmla_2d(3,9,25)
-	FMOVQ 704(R12),F0
-	fmla_2d(0,2,18)
-	FMOVQ 704(R12),F6
-	fmla_2d(6,4,21)
-	FMOVQ 704(R12),F9
-	fsub_2d(26,9,0)
-	fsub_2d(27,9,6)
-	fmla_2d(26,2,18)
-	fmla_2d(27,4,21)
-	FMOVQ 720(R12),F9
-	fmla_2d(9,1,18)
-	FMOVQ 720(R12),F1
-	fmla_2d(1,3,21)
-	fadd_2d(3,26,9)
-	fadd_2d(1,27,1)
-	fmla_2d(3,2,22)
-	fmla_2d(1,4,25)
-	FMOVQ 736(R12),F2
-	fmla_2d(2,0,18)
-	FMOVQ 736(R12),F4
-	fmla_2d(4,6,21)
-	FMOVQ 736(R12),F9
-	fsub_2d(26,9,2)
-	fsub_2d(27,9,4)
-	fmla_2d(26,0,18)
-	fmla_2d(27,6,21)
-	FMOVQ 752(R12),F9
-	fmla_2d(9,3,18)
-	FMOVQ 752(R12),F3
-	fmla_2d(3,1,21)
-	fadd_2d(1,26,9)
-	fadd_2d(3,27,3)
-	fmla_2d(1,0,22)
-	fmla_2d(3,6,25)
-	FMOVQ 768(R12),F0
-	fmla_2d(0,2,18)
-	FMOVQ 768(R12),F6
-	fmla_2d(6,4,21)
-	FMOVQ 768(R12),F9
-	fsub_2d(26,9,0)
-	fsub_2d(27,9,6)
-	fmla_2d(26,2,18)
-	fmla_2d(27,4,21)
-	FMOVQ 784(R12),F9
-	fmla_2d(9,1,18)
-	FMOVQ 784(R12),F1
-	fmla_2d(1,3,21)
-	fadd_2d(3,26,9)
-	fadd_2d(1,27,1)
-	fmla_2d(3,2,22)
-	fmla_2d(1,4,25)
-	fmul_2d(2,0,19)
-	fmul_2d(4,6,20)
-	fneg_2d(9,2)
-	fneg_2d(18,4)
-	fmla_2d(9,0,19)
-	fmla_2d(18,6,20)
-	fmla_2d(9,3,19)
-	fmla_2d(18,1,20)
-	fmla_2d(9,0,13)
-	fmla_2d(18,6,14)
-	FMOVQ 800(R12),F0
-	bif_16b(11,0,5)
-	bif_16b(12,0,5)
-	fmul_2d(1,2,11)
-	fmul_2d(2,4,12)
-	fmul_2d(3,9,11)
-	fmul_2d(4,18,12)
-	FMOVQ 464(R12),F6
-	FMOVQ 816(R12),F9
-	fmla_2d(9,10,6)
-	FMOVQ 816(R12),F11
-	fmla_2d(11,8,6)
-	FMOVQ 32(R12),F6
-	fadd_2d(9,9,6)
-	fadd_2d(11,11,6)
-	fsub_2d(12,9,6)
-	fsub_2d(6,11,6)
-	FMOVQ 816(R12),F13
-	fsub_2d(12,12,13)
-	fsub_2d(6,6,13)
-	shl_2d(9,9,63)
-	shl_2d(11,11,63)
-	fneg_2d(12,12)
-	fneg_2d(6,6)
-	fadd_2d(13,15,12)
-	fadd_2d(14,16,6)
-	fsub_2d(18,13,15)
-	fsub_2d(19,14,16)
-	fsub_2d(20,13,18)
-	fsub_2d(21,14,19)
-	fsub_2d(15,15,20)
-	fsub_2d(16,16,21)
-	fsub_2d(12,12,18)
-	fsub_2d(6,6,19)
-	fadd_2d(12,15,12)
-	fadd_2d(6,16,6)
-	fadd_2d(15,13,23)
-	fadd_2d(16,14,24)
-	fsub_2d(18,15,13)
-	fsub_2d(19,16,14)
-	fsub_2d(20,15,18)
-	fsub_2d(21,16,19)
-	fsub_2d(13,13,20)
-	fsub_2d(14,14,21)
-	fsub_2d(18,23,18)
-	fsub_2d(19,24,19)
-	fadd_2d(13,13,18)
-	fadd_2d(14,14,19)
-	fadd_2d(12,12,17)
-	fadd_2d(6,6,7)
-	fadd_2d(7,13,12)
-	fadd_2d(6,14,6)
-	fadd_2d(12,15,7)
-	fadd_2d(13,16,6)
-	fsub_2d(14,15,12)
-	fsub_2d(15,16,13)
-	fadd_2d(7,14,7)
-	fadd_2d(6,15,6)
-	fmul_2d(14,12,12)
-	fmul_2d(15,13,13)
-	fneg_2d(16,14)
-	fneg_2d(17,15)
-	fmla_2d(16,12,12)
-	fmla_2d(17,13,13)
-	fmla_2d(16,7,12)
-	fmla_2d(17,6,13)
-	fmla_2d(16,12,7)
-	fmla_2d(17,13,6)
-	fmul_2d(18,14,14)
-	fmul_2d(19,15,15)
-	FMOVQ 496(R12),F20
-	FMOVQ 512(R12),F21
-	fmla_2d(21,20,14)
-	FMOVQ 512(R12),F22
-	fmla_2d(22,20,15)
-	FMOVQ 528(R12),F20
-	fmla_2d(21,20,18)
-	fmla_2d(22,20,19)
-	FMOVQ 544(R12),F20
-	FMOVQ 560(R12),F23
-	fmla_2d(23,20,14)
-	FMOVQ 560(R12),F24
-	fmla_2d(24,20,15)
-	fmla_2d(23,21,18)
-	fmla_2d(24,22,19)
-	FMOVQ 576(R12),F20
-	FMOVQ 592(R12),F21
-	fmla_2d(21,20,14)
-	FMOVQ 592(R12),F22
-	fmla_2d(22,20,15)
-	fmla_2d(21,23,18)
-	fmla_2d(22,24,19)
-	FMOVQ 608(R12),F18
-	fmla_2d(18,21,14)
-	FMOVQ 608(R12),F19
-	fmla_2d(19,22,15)
-	FMOVQ 624(R12),F20
-	fmla_2d(20,18,14)
-	FMOVQ 624(R12),F21
-	fmla_2d(21,19,15)
-	FMOVQ 624(R12),F22
-	fsub_2d(23,22,20)
-	fsub_2d(22,22,21)
-	fmla_2d(23,18,14)
-	fmla_2d(22,19,15)
-	FMOVQ 640(R12),F24
-	FMOVQ 656(R12),F25
-	fmla_2d(25,24,14)
-	FMOVQ 656(R12),F26
-	fmla_2d(26,24,15)
-	fadd_2d(23,23,25)
-	fadd_2d(22,22,26)
-	fmla_2d(23,18,16)
-	fmla_2d(22,19,17)
-	FMOVQ 672(R12),F18
-	fmla_2d(18,20,14)
-	FMOVQ 672(R12),F19
-	fmla_2d(19,21,15)
-	FMOVQ 672(R12),F25
-	fsub_2d(26,25,18)
-	fsub_2d(25,25,19)
-	fmla_2d(26,20,14)
-	fmla_2d(25,21,15)
-	FMOVQ 688(R12),F27
-	fmla_2d(27,23,14)
-	FMOVQ 688(R12),F23
-	fmla_2d(23,22,15)
-	fadd_2d(22,26,27)
-	fadd_2d(23,25,23)
-	fmla_2d(22,20,16)
-	fmla_2d(23,21,17)
-	FMOVQ 704(R12),F20
-	fmla_2d(20,18,14)
-	FMOVQ 704(R12),F21
-	fmla_2d(21,19,15)
-	FMOVQ 704(R12),F25
-	fsub_2d(26,25,20)
-	fsub_2d(25,25,21)
-	fmla_2d(26,18,14)
-	fmla_2d(25,19,15)
-	FMOVQ 720(R12),F27
-	fmla_2d(27,22,14)
-	FMOVQ 720(R12),F22
-	fmla_2d(22,23,15)
-	fadd_2d(23,26,27)
-	fadd_2d(22,25,22)
-	fmla_2d(23,18,16)
-	fmla_2d(22,19,17)
-	FMOVQ 736(R12),F18
-	fmla_2d(18,20,14)
-	FMOVQ 736(R12),F19
-	fmla_2d(19,21,15)
-	FMOVQ 736(R12),F25
-	fsub_2d(26,25,18)
-	fsub_2d(25,25,19)
-	fmla_2d(26,20,14)
-	fmla_2d(25,21,15)
-	FMOVQ 752(R12),F27
-	fmla_2d(27,23,14)
-	FMOVQ 752(R12),F23
-	fmla_2d(23,22,15)
-	fadd_2d(22,26,27)
-	fadd_2d(23,25,23)
-	fmla_2d(22,20,16)
-	fmla_2d(23,21,17)
-	FMOVQ 768(R12),F20
-	fmla_2d(20,18,14)
-	FMOVQ 768(R12),F21
-	fmla_2d(21,19,15)
-	FMOVQ 768(R12),F25
-	fsub_2d(26,25,20)
-	fsub_2d(25,25,21)
-	fmla_2d(26,18,14)
-	fmla_2d(25,19,15)
-	FMOVQ 784(R12),F27
-	fmla_2d(27,22,14)
-	FMOVQ 784(R12),F14
-	fmla_2d(14,23,15)
-	fadd_2d(15,26,27)
-	fadd_2d(14,25,14)
-	fmla_2d(15,18,16)
-	fmla_2d(14,19,17)
-	fmul_2d(16,20,12)
-	fmul_2d(17,21,13)
-	fneg_2d(18,16)
-	fneg_2d(19,17)
-	fmla_2d(18,20,12)
-	fmla_2d(19,21,13)
-	fmla_2d(18,15,12)
-	fmla_2d(19,14,13)
-	fmla_2d(18,20,7)
-	fmla_2d(19,21,6)
-	bif_16b(9,0,5)
-	bif_16b(11,0,5)
-	fmul_2d(6,16,9)
-	fmul_2d(7,17,11)
-	fmul_2d(9,18,9)
-	fmul_2d(11,19,11)
-	FMOVQ 128(R3),F12
-	fmul_2d(13,12,6)
-	FMOVQ 112(R3),F14
-	fmul_2d(15,14,7)
-	fneg_2d(16,13)
-	fneg_2d(17,15)
-	fmla_2d(16,12,6)
-	fmla_2d(17,14,7)
-	fmla_2d(16,24,6)
-	fmla_2d(17,24,7)
-	fmla_2d(16,12,9)
-	fmla_2d(17,14,11)
-	fmul_2d(9,0,1)
-	fmul_2d(11,0,2)
-	fneg_2d(18,9)
-	fneg_2d(19,11)
-	fmla_2d(18,0,1)
-	fmla_2d(19,0,2)
-	fmla_2d(18,24,1)
-	fmla_2d(19,24,2)
-	fmla_2d(18,0,3)
-	fmla_2d(19,0,4)
-	fsub_2d(3,13,9)
-	fsub_2d(4,15,11)
-	fsub_2d(9,16,18)
-	fsub_2d(11,17,19)
-	fadd_2d(3,3,9)
-	fadd_2d(4,4,11)
-	fmul_2d(1,12,1)
-	fmul_2d(2,14,2)
-	fmla_2d(1,0,6)
-	fmla_2d(2,0,7)
-	fdiv_2d(1,3,1)
-	fdiv_2d(2,4,2)
-	fadd_2d(3,10,1)
-	fadd_2d(4,8,2)
-	fsub_2d(6,10,3)
-	fsub_2d(7,8,4)
-	fadd_2d(1,6,1)
-	fadd_2d(2,7,2)
-	VMOV V0.B16,V6.B16
-	bit_16b(6,3,5)
-	bit_16b(0,4,5)
-	fmul_2d(1,1,6)
-	fmul_2d(0,2,0)
-	fcmgt_2d(2,1,24)
-	fcmgt_2d(5,0,24)
-	fcmgt_2d(1,24,1)
-	fcmgt_2d(0,24,0)
-	FMOVQ 832(R12),F6
-	sub_2d(7,3,6)
-	sub_2d(8,4,6)
-	bif_16b(7,3,1)
-	bif_16b(8,4,0)
-	orr_16b(1,2,1)
-	orr_16b(0,5,0)
-	orr_16b(2,7,6)
-	orr_16b(5,8,6)
-	bit_16b(3,2,1)
-	bit_16b(4,5,0)
-	fcvtn_2s(0,3)
-	fcvtn2_4s(0,4)
-	FMOVQ 80(R3),F1
-	FMOVQ 96(R3),F2
-	bit_16b(0,2,1)
-	VMOV V0.B16,V9.B16
-	FMOVQ 64(R3),F2
-	FMOVQ 48(R3),F0
-	B usual7
+MOVZ $2,R1
+FMOVQ 464(R12),F6
+VMOV V7.B16,V11.B16
+fmla_2d(11,10,6)
+VMOV V7.B16,V12.B16
+fmla_2d(12,8,6)
+fsub_2d(13,11,7)
+fsub_2d(14,12,7)
+shl_2d(11,11,63)
+shl_2d(12,12,63)
+fmul_2d(15,10,6)
+fmul_2d(16,8,6)
+fneg_2d(17,15)
+fneg_2d(18,16)
+fmla_2d(17,10,6)
+fmla_2d(18,8,6)
+fneg_2d(13,13)
+fneg_2d(14,14)
+fadd_2d(19,15,13)
+fadd_2d(20,16,14)
+fsub_2d(21,19,15)
+fsub_2d(22,20,16)
+fsub_2d(23,19,21)
+fsub_2d(24,20,22)
+fsub_2d(23,15,23)
+fsub_2d(24,16,24)
+fsub_2d(13,13,21)
+fsub_2d(14,14,22)
+fadd_2d(13,23,13)
+fadd_2d(14,24,14)
+FMOVQ 480(R12),F21
+fmul_2d(22,10,21)
+fmul_2d(21,8,21)
+fadd_2d(23,17,22)
+fadd_2d(24,18,21)
+fsub_2d(25,23,17)
+fsub_2d(26,24,18)
+fsub_2d(27,23,25)
+fsub_2d(7,24,26)
+fsub_2d(17,17,27)
+fsub_2d(7,18,7)
+fsub_2d(18,22,25)
+fsub_2d(21,21,26)
+fadd_2d(17,17,18)
+fadd_2d(7,7,21)
+fadd_2d(18,19,23)
+fadd_2d(21,20,24)
+fsub_2d(22,18,19)
+fsub_2d(25,21,20)
+fsub_2d(26,18,22)
+fsub_2d(27,21,25)
+fsub_2d(19,19,26)
+fsub_2d(20,20,27)
+fsub_2d(22,23,22)
+fsub_2d(25,24,25)
+fadd_2d(19,19,22)
+fadd_2d(20,20,25)
+fadd_2d(13,13,17)
+fadd_2d(14,14,7)
+fadd_2d(13,19,13)
+fadd_2d(14,20,14)
+fadd_2d(19,18,13)
+fadd_2d(20,21,14)
+fsub_2d(18,18,19)
+fsub_2d(21,21,20)
+fadd_2d(13,18,13)
+fadd_2d(14,21,14)
+fmul_2d(18,19,19)
+fmul_2d(21,20,20)
+fneg_2d(22,18)
+fneg_2d(25,21)
+fmla_2d(22,19,19)
+fmla_2d(25,20,20)
+fmla_2d(22,13,19)
+fmla_2d(25,14,20)
+fmla_2d(22,19,13)
+fmla_2d(25,20,14)
+fmul_2d(26,18,18)
+fmul_2d(27,21,21)
+FMOVQ F0,48(R3)
+FMOVQ 496(R12),F0
+FMOVQ F2,64(R3)
+FMOVQ 512(R12),F2
+fmla_2d(2,0,18)
+FMOVQ F1,80(R3)
+FMOVQ 512(R12),F1
+fmla_2d(1,0,21)
+FMOVQ 528(R12),F0
+fmla_2d(2,0,26)
+fmla_2d(1,0,27)
+FMOVQ 544(R12),F0
+FMOVQ F9,96(R3)
+FMOVQ 560(R12),F9
+fmla_2d(9,0,18)
+FMOVQ 560(R12),F6
+fmla_2d(6,0,21)
+fmla_2d(9,2,26)
+fmla_2d(6,1,27)
+FMOVQ 576(R12),F1
+FMOVQ 592(R12),F2
+fmla_2d(2,1,18)
+FMOVQ 592(R12),F0
+fmla_2d(0,1,21)
+fmla_2d(2,9,26)
+fmla_2d(0,6,27)
+FMOVQ 608(R12),F6
+fmla_2d(6,2,18)
+FMOVQ 608(R12),F2
+fmla_2d(2,0,21)
+FMOVQ 624(R12),F0
+fmla_2d(0,6,18)
+FMOVQ 624(R12),F9
+fmla_2d(9,2,21)
+FMOVQ 624(R12),F26
+fsub_2d(27,26,0)
+fsub_2d(1,26,9)
+fmla_2d(27,6,18)
+fmla_2d(1,2,21)
+FMOVQ 640(R12),F26
+FMOVQ F3,112(R3)
+FMOVQ 656(R12),F3
+fmla_2d(3,26,18)
+FMOVQ F4,128(R3)
+FMOVQ 656(R12),F4
+fmla_2d(4,26,21)
+fadd_2d(3,27,3)
+fadd_2d(1,1,4)
+fmla_2d(3,6,22)
+fmla_2d(1,2,25)
+FMOVQ 672(R12),F2
+fmla_2d(2,0,18)
+FMOVQ 672(R12),F4
+fmla_2d(4,9,21)
+FMOVQ 672(R12),F6
+fsub_2d(27,6,2)
+fsub_2d(26,6,4)
+fmla_2d(27,0,18)
+fmla_2d(26,9,21)
+FMOVQ 688(R12),F6
+fmla_2d(6,3,18)
+FMOVQ 688(R12),F3
+fmla_2d(3,1,21)
+fadd_2d(1,27,6)
+fadd_2d(3,26,3)
+fmla_2d(1,0,22)
+fmla_2d(3,9,25)
+FMOVQ 704(R12),F0
+fmla_2d(0,2,18)
+FMOVQ 704(R12),F6
+fmla_2d(6,4,21)
+FMOVQ 704(R12),F9
+fsub_2d(26,9,0)
+fsub_2d(27,9,6)
+fmla_2d(26,2,18)
+fmla_2d(27,4,21)
+FMOVQ 720(R12),F9
+fmla_2d(9,1,18)
+FMOVQ 720(R12),F1
+fmla_2d(1,3,21)
+fadd_2d(3,26,9)
+fadd_2d(1,27,1)
+fmla_2d(3,2,22)
+fmla_2d(1,4,25)
+FMOVQ 736(R12),F2
+fmla_2d(2,0,18)
+FMOVQ 736(R12),F4
+fmla_2d(4,6,21)
+FMOVQ 736(R12),F9
+fsub_2d(26,9,2)
+fsub_2d(27,9,4)
+fmla_2d(26,0,18)
+fmla_2d(27,6,21)
+FMOVQ 752(R12),F9
+fmla_2d(9,3,18)
+FMOVQ 752(R12),F3
+fmla_2d(3,1,21)
+fadd_2d(1,26,9)
+fadd_2d(3,27,3)
+fmla_2d(1,0,22)
+fmla_2d(3,6,25)
+FMOVQ 768(R12),F0
+fmla_2d(0,2,18)
+FMOVQ 768(R12),F6
+fmla_2d(6,4,21)
+FMOVQ 768(R12),F9
+fsub_2d(26,9,0)
+fsub_2d(27,9,6)
+fmla_2d(26,2,18)
+fmla_2d(27,4,21)
+FMOVQ 784(R12),F9
+fmla_2d(9,1,18)
+FMOVQ 784(R12),F1
+fmla_2d(1,3,21)
+fadd_2d(3,26,9)
+fadd_2d(1,27,1)
+fmla_2d(3,2,22)
+fmla_2d(1,4,25)
+fmul_2d(2,0,19)
+fmul_2d(4,6,20)
+fneg_2d(9,2)
+fneg_2d(18,4)
+fmla_2d(9,0,19)
+fmla_2d(18,6,20)
+fmla_2d(9,3,19)
+fmla_2d(18,1,20)
+fmla_2d(9,0,13)
+fmla_2d(18,6,14)
+FMOVQ 800(R12),F0
+bif_16b(11,0,5)
+bif_16b(12,0,5)
+fmul_2d(1,2,11)
+fmul_2d(2,4,12)
+fmul_2d(3,9,11)
+fmul_2d(4,18,12)
+FMOVQ 464(R12),F6
+FMOVQ 816(R12),F9
+fmla_2d(9,10,6)
+FMOVQ 816(R12),F11
+fmla_2d(11,8,6)
+FMOVQ 32(R12),F6
+fadd_2d(9,9,6)
+fadd_2d(11,11,6)
+fsub_2d(12,9,6)
+fsub_2d(6,11,6)
+FMOVQ 816(R12),F13
+fsub_2d(12,12,13)
+fsub_2d(6,6,13)
+shl_2d(9,9,63)
+shl_2d(11,11,63)
+fneg_2d(12,12)
+fneg_2d(6,6)
+fadd_2d(13,15,12)
+fadd_2d(14,16,6)
+fsub_2d(18,13,15)
+fsub_2d(19,14,16)
+fsub_2d(20,13,18)
+fsub_2d(21,14,19)
+fsub_2d(15,15,20)
+fsub_2d(16,16,21)
+fsub_2d(12,12,18)
+fsub_2d(6,6,19)
+fadd_2d(12,15,12)
+fadd_2d(6,16,6)
+fadd_2d(15,13,23)
+fadd_2d(16,14,24)
+fsub_2d(18,15,13)
+fsub_2d(19,16,14)
+fsub_2d(20,15,18)
+fsub_2d(21,16,19)
+fsub_2d(13,13,20)
+fsub_2d(14,14,21)
+fsub_2d(18,23,18)
+fsub_2d(19,24,19)
+fadd_2d(13,13,18)
+fadd_2d(14,14,19)
+fadd_2d(12,12,17)
+fadd_2d(6,6,7)
+fadd_2d(7,13,12)
+fadd_2d(6,14,6)
+fadd_2d(12,15,7)
+fadd_2d(13,16,6)
+fsub_2d(14,15,12)
+fsub_2d(15,16,13)
+fadd_2d(7,14,7)
+fadd_2d(6,15,6)
+fmul_2d(14,12,12)
+fmul_2d(15,13,13)
+fneg_2d(16,14)
+fneg_2d(17,15)
+fmla_2d(16,12,12)
+fmla_2d(17,13,13)
+fmla_2d(16,7,12)
+fmla_2d(17,6,13)
+fmla_2d(16,12,7)
+fmla_2d(17,13,6)
+fmul_2d(18,14,14)
+fmul_2d(19,15,15)
+FMOVQ 496(R12),F20
+FMOVQ 512(R12),F21
+fmla_2d(21,20,14)
+FMOVQ 512(R12),F22
+fmla_2d(22,20,15)
+FMOVQ 528(R12),F20
+fmla_2d(21,20,18)
+fmla_2d(22,20,19)
+FMOVQ 544(R12),F20
+FMOVQ 560(R12),F23
+fmla_2d(23,20,14)
+FMOVQ 560(R12),F24
+fmla_2d(24,20,15)
+fmla_2d(23,21,18)
+fmla_2d(24,22,19)
+FMOVQ 576(R12),F20
+FMOVQ 592(R12),F21
+fmla_2d(21,20,14)
+FMOVQ 592(R12),F22
+fmla_2d(22,20,15)
+fmla_2d(21,23,18)
+fmla_2d(22,24,19)
+FMOVQ 608(R12),F18
+fmla_2d(18,21,14)
+FMOVQ 608(R12),F19
+fmla_2d(19,22,15)
+FMOVQ 624(R12),F20
+fmla_2d(20,18,14)
+FMOVQ 624(R12),F21
+fmla_2d(21,19,15)
+FMOVQ 624(R12),F22
+fsub_2d(23,22,20)
+fsub_2d(22,22,21)
+fmla_2d(23,18,14)
+fmla_2d(22,19,15)
+FMOVQ 640(R12),F24
+FMOVQ 656(R12),F25
+fmla_2d(25,24,14)
+FMOVQ 656(R12),F26
+fmla_2d(26,24,15)
+fadd_2d(23,23,25)
+fadd_2d(22,22,26)
+fmla_2d(23,18,16)
+fmla_2d(22,19,17)
+FMOVQ 672(R12),F18
+fmla_2d(18,20,14)
+FMOVQ 672(R12),F19
+fmla_2d(19,21,15)
+FMOVQ 672(R12),F25
+fsub_2d(26,25,18)
+fsub_2d(25,25,19)
+fmla_2d(26,20,14)
+fmla_2d(25,21,15)
+FMOVQ 688(R12),F27
+fmla_2d(27,23,14)
+FMOVQ 688(R12),F23
+fmla_2d(23,22,15)
+fadd_2d(22,26,27)
+fadd_2d(23,25,23)
+fmla_2d(22,20,16)
+fmla_2d(23,21,17)
+FMOVQ 704(R12),F20
+fmla_2d(20,18,14)
+FMOVQ 704(R12),F21
+fmla_2d(21,19,15)
+FMOVQ 704(R12),F25
+fsub_2d(26,25,20)
+fsub_2d(25,25,21)
+fmla_2d(26,18,14)
+fmla_2d(25,19,15)
+FMOVQ 720(R12),F27
+fmla_2d(27,22,14)
+FMOVQ 720(R12),F22
+fmla_2d(22,23,15)
+fadd_2d(23,26,27)
+fadd_2d(22,25,22)
+fmla_2d(23,18,16)
+fmla_2d(22,19,17)
+FMOVQ 736(R12),F18
+fmla_2d(18,20,14)
+FMOVQ 736(R12),F19
+fmla_2d(19,21,15)
+FMOVQ 736(R12),F25
+fsub_2d(26,25,18)
+fsub_2d(25,25,19)
+fmla_2d(26,20,14)
+fmla_2d(25,21,15)
+FMOVQ 752(R12),F27
+fmla_2d(27,23,14)
+FMOVQ 752(R12),F23
+fmla_2d(23,22,15)
+fadd_2d(22,26,27)
+fadd_2d(23,25,23)
+fmla_2d(22,20,16)
+fmla_2d(23,21,17)
+FMOVQ 768(R12),F20
+fmla_2d(20,18,14)
+FMOVQ 768(R12),F21
+fmla_2d(21,19,15)
+FMOVQ 768(R12),F25
+fsub_2d(26,25,20)
+fsub_2d(25,25,21)
+fmla_2d(26,18,14)
+fmla_2d(25,19,15)
+FMOVQ 784(R12),F27
+fmla_2d(27,22,14)
+FMOVQ 784(R12),F14
+fmla_2d(14,23,15)
+fadd_2d(15,26,27)
+fadd_2d(14,25,14)
+fmla_2d(15,18,16)
+fmla_2d(14,19,17)
+fmul_2d(16,20,12)
+fmul_2d(17,21,13)
+fneg_2d(18,16)
+fneg_2d(19,17)
+fmla_2d(18,20,12)
+fmla_2d(19,21,13)
+fmla_2d(18,15,12)
+fmla_2d(19,14,13)
+fmla_2d(18,20,7)
+fmla_2d(19,21,6)
+bif_16b(9,0,5)
+bif_16b(11,0,5)
+fmul_2d(6,16,9)
+fmul_2d(7,17,11)
+fmul_2d(9,18,9)
+fmul_2d(11,19,11)
+FMOVQ 128(R3),F12
+fmul_2d(13,12,6)
+FMOVQ 112(R3),F14
+fmul_2d(15,14,7)
+fneg_2d(16,13)
+fneg_2d(17,15)
+fmla_2d(16,12,6)
+fmla_2d(17,14,7)
+fmla_2d(16,24,6)
+fmla_2d(17,24,7)
+fmla_2d(16,12,9)
+fmla_2d(17,14,11)
+fmul_2d(9,0,1)
+fmul_2d(11,0,2)
+fneg_2d(18,9)
+fneg_2d(19,11)
+fmla_2d(18,0,1)
+fmla_2d(19,0,2)
+fmla_2d(18,24,1)
+fmla_2d(19,24,2)
+fmla_2d(18,0,3)
+fmla_2d(19,0,4)
+fsub_2d(3,13,9)
+fsub_2d(4,15,11)
+fsub_2d(9,16,18)
+fsub_2d(11,17,19)
+fadd_2d(3,3,9)
+fadd_2d(4,4,11)
+fmul_2d(1,12,1)
+fmul_2d(2,14,2)
+fmla_2d(1,0,6)
+fmla_2d(2,0,7)
+fdiv_2d(1,3,1)
+fdiv_2d(2,4,2)
+fadd_2d(3,10,1)
+fadd_2d(4,8,2)
+fsub_2d(6,10,3)
+fsub_2d(7,8,4)
+fadd_2d(1,6,1)
+fadd_2d(2,7,2)
+VMOV V0.B16,V6.B16
+bit_16b(6,3,5)
+bit_16b(0,4,5)
+fmul_2d(1,1,6)
+fmul_2d(0,2,0)
+fcmgt_2d(2,1,24)
+fcmgt_2d(5,0,24)
+fcmgt_2d(1,24,1)
+fcmgt_2d(0,24,0)
+FMOVQ 832(R12),F6
+sub_2d(7,3,6)
+sub_2d(8,4,6)
+bif_16b(7,3,1)
+bif_16b(8,4,0)
+orr_16b(1,2,1)
+orr_16b(0,5,0)
+orr_16b(2,7,6)
+orr_16b(5,8,6)
+bit_16b(3,2,1)
+bit_16b(4,5,0)
+fcvtn_2s(0,3)
+fcvtn2_4s(0,4)
+FMOVQ 80(R3),F1
+FMOVQ 96(R3),F2
+bit_16b(0,2,1)
+VMOV V0.B16,V9.B16
+FMOVQ 64(R3),F2
+FMOVQ 48(R3),F0
+B usual7
+
 rare8:
-	MOVZ $2,R1
-	fcmeq_4s(0,0,0)
-	FMOVQ 848(R12),F1
-	bif_16b(9,1,0)
-	B usual9
+MOVZ $2,R1
+fcmeq_4s(0,0,0)
+FMOVQ 848(R12),F1
+bif_16b(9,1,0)
+B usual9
 
 #define SYMBOL AtanRoundedF32ToNearestEven<>
 PAIRS(0,0x4008000000000000,0x4014000000000000)

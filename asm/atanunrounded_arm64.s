@@ -10,814 +10,832 @@
 #include "macros_arm64.h"
 
 TEXT ·AtanUnroundedF32NEON(SB),$192-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $AtanUnroundedF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $AtanUnroundedF32<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
-	FMOVQ 208(R12),F14
-	FMOVQ 224(R12),F13
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+FMOVQ 208(R12),F14
+FMOVQ 224(R12),F13
+
 block:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	cmhi_4s(1,13,1)
-	mvn_16b(1,1)
-	fcvtl_2d(2,0)
-	fcvtl2_2d(0,0)
-	fabs_2d(3,2)
-	fabs_2d(4,0)
-	fcmgt_2d(5,26,3)
-	bsl_16b(5,3,26)
-	fcmgt_2d(6,26,4)
-	bsl_16b(6,4,26)
-	VMOV V25.B16,V7.B16
-	fmla_2d(7,5,27)
-	VMOV V25.B16,V5.B16
-	fmla_2d(5,6,27)
-	fsub_2d(6,7,25)
-	fsub_2d(8,5,25)
-	fneg_2d(9,6)
-	fneg_2d(10,8)
-	fmla_2d(9,3,27)
-	fmla_2d(10,4,27)
-	VMOV V27.B16,V11.B16
-	fmla_2d(11,3,6)
-	VMOV V27.B16,V3.B16
-	fmla_2d(3,4,8)
-	fdiv_2d(4,9,11)
-	fdiv_2d(3,10,3)
-	fmul_2d(6,4,4)
-	fmul_2d(8,3,3)
-	VMOV V23.B16,V9.B16
-	fmla_2d(9,24,6)
-	VMOV V23.B16,V10.B16
-	fmla_2d(10,24,8)
-	VMOV V22.B16,V11.B16
-	fmla_2d(11,9,6)
-	VMOV V22.B16,V9.B16
-	fmla_2d(9,10,8)
-	VMOV V21.B16,V10.B16
-	fmla_2d(10,11,6)
-	VMOV V21.B16,V11.B16
-	fmla_2d(11,9,8)
-	VMOV V20.B16,V9.B16
-	fmla_2d(9,10,6)
-	VMOV V20.B16,V10.B16
-	fmla_2d(10,11,8)
-	VMOV V19.B16,V11.B16
-	fmla_2d(11,9,6)
-	VMOV V19.B16,V6.B16
-	fmla_2d(6,10,8)
-	and_16b(7,7,18)
-	trn1_4s(7,7,7)
-	mul_4s(7,7,17)
-	orr_16b(7,7,16)
-	ADD $240,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	eor_16b(7,7,15)
-	ADD $304,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	orr_16b(7,8,7)
-	and_16b(5,5,18)
-	trn1_4s(5,5,5)
-	mul_4s(5,5,17)
-	orr_16b(5,5,16)
-	ADD $240,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	eor_16b(5,5,15)
-	ADD $304,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
-	orr_16b(5,8,5)
-	fmla_2d(7,4,11)
-	fmla_2d(5,3,6)
-	bit_16b(7,2,14)
-	bit_16b(5,0,14)
-	uzp1_4s(0,7,5)
-	FMOVQ 368(R12),F2
-	add_4s(0,0,2)
-	FMOVQ 384(R12),F2
-	cmtst_4s(0,0,2)
-	mvn_16b(0,0)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F7,0(R4)
-	FMOVQ F5,16(R4)
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+cmhi_4s(1,13,1)
+mvn_16b(1,1)
+fcvtl_2d(2,0)
+fcvtl2_2d(0,0)
+fabs_2d(3,2)
+fabs_2d(4,0)
+fcmgt_2d(5,26,3)
+bsl_16b(5,3,26)
+fcmgt_2d(6,26,4)
+bsl_16b(6,4,26)
+VMOV V25.B16,V7.B16
+fmla_2d(7,5,27)
+VMOV V25.B16,V5.B16
+fmla_2d(5,6,27)
+fsub_2d(6,7,25)
+fsub_2d(8,5,25)
+fneg_2d(9,6)
+fneg_2d(10,8)
+fmla_2d(9,3,27)
+fmla_2d(10,4,27)
+VMOV V27.B16,V11.B16
+fmla_2d(11,3,6)
+VMOV V27.B16,V3.B16
+fmla_2d(3,4,8)
+fdiv_2d(4,9,11)
+fdiv_2d(3,10,3)
+fmul_2d(6,4,4)
+fmul_2d(8,3,3)
+VMOV V23.B16,V9.B16
+fmla_2d(9,24,6)
+VMOV V23.B16,V10.B16
+fmla_2d(10,24,8)
+VMOV V22.B16,V11.B16
+fmla_2d(11,9,6)
+VMOV V22.B16,V9.B16
+fmla_2d(9,10,8)
+VMOV V21.B16,V10.B16
+fmla_2d(10,11,6)
+VMOV V21.B16,V11.B16
+fmla_2d(11,9,8)
+VMOV V20.B16,V9.B16
+fmla_2d(9,10,6)
+VMOV V20.B16,V10.B16
+fmla_2d(10,11,8)
+VMOV V19.B16,V11.B16
+fmla_2d(11,9,6)
+VMOV V19.B16,V6.B16
+fmla_2d(6,10,8)
+and_16b(7,7,18)
+trn1_4s(7,7,7)
+mul_4s(7,7,17)
+orr_16b(7,7,16)
+ADD $240,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+eor_16b(7,7,15)
+ADD $304,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+orr_16b(7,8,7)
+and_16b(5,5,18)
+trn1_4s(5,5,5)
+mul_4s(5,5,17)
+orr_16b(5,5,16)
+ADD $240,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+eor_16b(5,5,15)
+ADD $304,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+orr_16b(5,8,5)
+fmla_2d(7,4,11)
+fmla_2d(5,3,6)
+bit_16b(7,2,14)
+bit_16b(5,0,14)
+uzp1_4s(0,7,5)
+FMOVQ 368(R12),F2
+add_4s(0,0,2)
+FMOVQ 384(R12),F2
+cmtst_4s(0,0,2)
+mvn_16b(0,0)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F7,0(R4)
+FMOVQ F5,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 400(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 400(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 224(R12),F2
-	cmhi_4s(1,2,1)
-	mvn_16b(1,1)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	VMOV V0.B16,V2.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 224(R12),F2
+cmhi_4s(1,2,1)
+mvn_16b(1,1)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+VMOV V0.B16,V2.B16
+CBNZ R15,rare2
+
 usual3:
-	fcvtl_2d(3,2)
-	fcvtl2_2d(4,2)
-	fabs_2d(5,3)
-	fabs_2d(6,4)
-	FMOVQ 16(R12),F7
-	fcmgt_2d(8,7,5)
-	bsl_16b(8,5,7)
-	fcmgt_2d(9,7,6)
-	bit_16b(7,6,9)
-	FMOVQ 0(R12),F9
-	FMOVQ 32(R12),F10
-	fmla_2d(10,8,9)
-	FMOVQ 32(R12),F8
-	fmla_2d(8,7,9)
-	FMOVQ 32(R12),F7
-	fsub_2d(11,10,7)
-	fsub_2d(12,8,7)
-	fneg_2d(13,11)
-	fneg_2d(14,12)
-	fmla_2d(13,5,9)
-	fmla_2d(14,6,9)
-	VMOV V9.B16,V15.B16
-	fmla_2d(15,5,11)
-	fmla_2d(9,6,12)
-	fdiv_2d(5,13,15)
-	fdiv_2d(6,14,9)
-	fmul_2d(9,5,5)
-	fmul_2d(11,6,6)
-	FMOVQ 48(R12),F12
-	FMOVQ 64(R12),F13
-	fmla_2d(13,12,9)
-	FMOVQ 64(R12),F14
-	fmla_2d(14,12,11)
-	FMOVQ 80(R12),F12
-	fmla_2d(12,13,9)
-	FMOVQ 80(R12),F13
-	fmla_2d(13,14,11)
-	FMOVQ 96(R12),F14
-	fmla_2d(14,12,9)
-	FMOVQ 96(R12),F12
-	fmla_2d(12,13,11)
-	FMOVQ 112(R12),F13
-	fmla_2d(13,14,9)
-	FMOVQ 112(R12),F14
-	fmla_2d(14,12,11)
-	FMOVQ 128(R12),F12
-	fmla_2d(12,13,9)
-	FMOVQ 128(R12),F9
-	fmla_2d(9,14,11)
-	FMOVQ 144(R12),F11
-	and_16b(10,10,11)
-	trn1_4s(10,10,10)
-	FMOVQ 160(R12),F13
-	mul_4s(10,10,13)
-	FMOVQ 176(R12),F14
-	orr_16b(10,10,14)
-	ADD $240,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
-	FMOVQ 192(R12),F16
-	eor_16b(10,10,16)
-	ADD $304,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	orr_16b(10,15,10)
-	and_16b(8,8,11)
-	trn1_4s(8,8,8)
-	mul_4s(8,8,13)
-	orr_16b(8,8,14)
-	ADD $240,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	eor_16b(8,8,16)
-	ADD $304,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	orr_16b(8,11,8)
-	fmla_2d(10,5,12)
-	fmla_2d(8,6,9)
-	FMOVQ 208(R12),F5
-	bit_16b(10,3,5)
-	bit_16b(8,4,5)
-	uzp1_4s(6,10,8)
-	FMOVQ 368(R12),F9
-	add_4s(6,6,9)
-	FMOVQ 384(R12),F9
-	cmtst_4s(6,6,9)
-	mvn_16b(6,6)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+fcvtl_2d(3,2)
+fcvtl2_2d(4,2)
+fabs_2d(5,3)
+fabs_2d(6,4)
+FMOVQ 16(R12),F7
+fcmgt_2d(8,7,5)
+bsl_16b(8,5,7)
+fcmgt_2d(9,7,6)
+bit_16b(7,6,9)
+FMOVQ 0(R12),F9
+FMOVQ 32(R12),F10
+fmla_2d(10,8,9)
+FMOVQ 32(R12),F8
+fmla_2d(8,7,9)
+FMOVQ 32(R12),F7
+fsub_2d(11,10,7)
+fsub_2d(12,8,7)
+fneg_2d(13,11)
+fneg_2d(14,12)
+fmla_2d(13,5,9)
+fmla_2d(14,6,9)
+VMOV V9.B16,V15.B16
+fmla_2d(15,5,11)
+fmla_2d(9,6,12)
+fdiv_2d(5,13,15)
+fdiv_2d(6,14,9)
+fmul_2d(9,5,5)
+fmul_2d(11,6,6)
+FMOVQ 48(R12),F12
+FMOVQ 64(R12),F13
+fmla_2d(13,12,9)
+FMOVQ 64(R12),F14
+fmla_2d(14,12,11)
+FMOVQ 80(R12),F12
+fmla_2d(12,13,9)
+FMOVQ 80(R12),F13
+fmla_2d(13,14,11)
+FMOVQ 96(R12),F14
+fmla_2d(14,12,9)
+FMOVQ 96(R12),F12
+fmla_2d(12,13,11)
+FMOVQ 112(R12),F13
+fmla_2d(13,14,9)
+FMOVQ 112(R12),F14
+fmla_2d(14,12,11)
+FMOVQ 128(R12),F12
+fmla_2d(12,13,9)
+FMOVQ 128(R12),F9
+fmla_2d(9,14,11)
+FMOVQ 144(R12),F11
+and_16b(10,10,11)
+trn1_4s(10,10,10)
+FMOVQ 160(R12),F13
+mul_4s(10,10,13)
+FMOVQ 176(R12),F14
+orr_16b(10,10,14)
+ADD $240,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+FMOVQ 192(R12),F16
+eor_16b(10,10,16)
+ADD $304,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+orr_16b(10,15,10)
+and_16b(8,8,11)
+trn1_4s(8,8,8)
+mul_4s(8,8,13)
+orr_16b(8,8,14)
+ADD $240,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+eor_16b(8,8,16)
+ADD $304,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+orr_16b(8,11,8)
+fmla_2d(10,5,12)
+fmla_2d(8,6,9)
+FMOVQ 208(R12),F5
+bit_16b(10,3,5)
+bit_16b(8,4,5)
+uzp1_4s(6,10,8)
+FMOVQ 368(R12),F9
+add_4s(6,6,9)
+FMOVQ 384(R12),F9
+cmtst_4s(6,6,9)
+mvn_16b(6,6)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ F10,0(R4)
-	FMOVQ F8,16(R4)
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F10,0(R4)
+FMOVQ F8,16(R4)
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 416(R12),F2
-	fcmgt_4s(3,0,2)
-	bit_16b(2,0,3)
-	FMOVQ 432(R12),F3
-	fcmgt_4s(4,3,2)
-	bit_16b(3,2,4)
-	VMOV V3.B16,V2.B16
-	B usual3
+MOVZ $1,R1
+FMOVQ 416(R12),F2
+fcmgt_4s(3,0,2)
+bit_16b(2,0,3)
+FMOVQ 432(R12),F3
+fcmgt_4s(4,3,2)
+bit_16b(3,2,4)
+VMOV V3.B16,V2.B16
+B usual3
+
 rare6:
-	MOVZ $1,R1
-	FMOVQ 480(R12),F12
-	VMOV V7.B16,V13.B16
-	fmla_2d(13,10,12)
-	VMOV V7.B16,V14.B16
-	fmla_2d(14,8,12)
-	fsub_2d(15,13,7)
-	fsub_2d(16,14,7)
-	shl_2d(13,13,63)
-	shl_2d(14,14,63)
-	fmul_2d(17,10,12)
-	fmul_2d(18,8,12)
-	fneg_2d(19,17)
-	fneg_2d(20,18)
-	fmla_2d(19,10,12)
-	fmla_2d(20,8,12)
-	fneg_2d(15,15)
-	fneg_2d(16,16)
-	fadd_2d(21,17,15)
-	fadd_2d(22,18,16)
-	fsub_2d(23,21,17)
-	fsub_2d(24,22,18)
-	fsub_2d(25,21,23)
-	fsub_2d(26,22,24)
-	fsub_2d(25,17,25)
-	fsub_2d(26,18,26)
-	fsub_2d(15,15,23)
-	fsub_2d(16,16,24)
-	fadd_2d(15,25,15)
-	fadd_2d(16,26,16)
-	FMOVQ 496(R12),F23
-	fmul_2d(24,10,23)
-	fmul_2d(23,8,23)
-	fadd_2d(25,19,24)
-	fadd_2d(26,20,23)
-	fsub_2d(27,25,19)
-	fsub_2d(7,26,20)
-	fsub_2d(12,25,27)
-	fsub_2d(5,26,7)
-	fsub_2d(12,19,12)
-	fsub_2d(5,20,5)
-	fsub_2d(19,24,27)
-	fsub_2d(7,23,7)
-	fadd_2d(12,12,19)
-	fadd_2d(5,5,7)
-	fadd_2d(7,21,25)
-	fadd_2d(19,22,26)
-	fsub_2d(20,7,21)
-	fsub_2d(23,19,22)
-	fsub_2d(24,7,20)
-	fsub_2d(27,19,23)
-	fsub_2d(21,21,24)
-	fsub_2d(22,22,27)
-	fsub_2d(20,25,20)
-	fsub_2d(23,26,23)
-	fadd_2d(20,21,20)
-	fadd_2d(21,22,23)
-	fadd_2d(15,15,12)
-	fadd_2d(16,16,5)
-	fadd_2d(15,20,15)
-	fadd_2d(16,21,16)
-	fadd_2d(20,7,15)
-	fadd_2d(21,19,16)
-	fsub_2d(7,7,20)
-	fsub_2d(19,19,21)
-	fadd_2d(7,7,15)
-	fadd_2d(15,19,16)
-	fmul_2d(16,20,20)
-	fmul_2d(19,21,21)
-	fneg_2d(22,16)
-	fneg_2d(23,19)
-	fmla_2d(22,20,20)
-	fmla_2d(23,21,21)
-	fmla_2d(22,7,20)
-	fmla_2d(23,15,21)
-	fmla_2d(22,20,7)
-	fmla_2d(23,21,15)
-	fmul_2d(24,16,16)
-	fmul_2d(27,19,19)
-	FMOVQ F0,64(R3)
-	FMOVQ 512(R12),F0
-	FMOVQ F1,80(R3)
-	FMOVQ 528(R12),F1
-	fmla_2d(1,0,16)
-	FMOVQ F6,96(R3)
-	FMOVQ 528(R12),F6
-	fmla_2d(6,0,19)
-	FMOVQ 544(R12),F0
-	fmla_2d(1,0,24)
-	fmla_2d(6,0,27)
-	FMOVQ 560(R12),F0
-	FMOVQ F11,112(R3)
-	FMOVQ 576(R12),F11
-	fmla_2d(11,0,16)
-	FMOVQ F9,128(R3)
-	FMOVQ 576(R12),F9
-	fmla_2d(9,0,19)
-	fmla_2d(11,1,24)
-	fmla_2d(9,6,27)
-	FMOVQ 592(R12),F1
-	FMOVQ 608(R12),F6
-	fmla_2d(6,1,16)
-	FMOVQ 608(R12),F0
-	fmla_2d(0,1,19)
-	fmla_2d(6,11,24)
-	fmla_2d(0,9,27)
-	FMOVQ 624(R12),F9
-	fmla_2d(9,6,16)
-	FMOVQ 624(R12),F6
-	fmla_2d(6,0,19)
-	FMOVQ 640(R12),F0
-	fmla_2d(0,9,16)
-	FMOVQ 640(R12),F11
-	fmla_2d(11,6,19)
-	FMOVQ 640(R12),F24
-	fsub_2d(27,24,0)
-	fsub_2d(1,24,11)
-	fmla_2d(27,9,16)
-	fmla_2d(1,6,19)
-	FMOVQ 656(R12),F24
-	FMOVQ F2,144(R3)
-	FMOVQ 672(R12),F2
-	fmla_2d(2,24,16)
-	FMOVQ F4,160(R3)
-	FMOVQ 672(R12),F4
-	fmla_2d(4,24,19)
-	fadd_2d(2,27,2)
-	fadd_2d(1,1,4)
-	fmla_2d(2,9,22)
-	fmla_2d(1,6,23)
-	FMOVQ 688(R12),F4
-	fmla_2d(4,0,16)
-	FMOVQ 688(R12),F6
-	fmla_2d(6,11,19)
-	FMOVQ 688(R12),F9
-	fsub_2d(27,9,4)
-	fsub_2d(24,9,6)
-	fmla_2d(27,0,16)
-	fmla_2d(24,11,19)
-	FMOVQ 704(R12),F9
-	fmla_2d(9,2,16)
-	FMOVQ 704(R12),F2
-	fmla_2d(2,1,19)
-	fadd_2d(1,27,9)
-	fadd_2d(2,24,2)
-	fmla_2d(1,0,22)
-	fmla_2d(2,11,23)
-	FMOVQ 720(R12),F0
-	fmla_2d(0,4,16)
-	FMOVQ 720(R12),F9
-	fmla_2d(9,6,19)
-	FMOVQ 720(R12),F11
-	fsub_2d(24,11,0)
-	fsub_2d(27,11,9)
-	fmla_2d(24,4,16)
-	fmla_2d(27,6,19)
-	FMOVQ 736(R12),F11
-	fmla_2d(11,1,16)
-	FMOVQ 736(R12),F1
-	fmla_2d(1,2,19)
-	fadd_2d(2,24,11)
-	fadd_2d(1,27,1)
-	fmla_2d(2,4,22)
-	fmla_2d(1,6,23)
-	FMOVQ 752(R12),F4
-	fmla_2d(4,0,16)
-	FMOVQ 752(R12),F6
-	fmla_2d(6,9,19)
-	FMOVQ 752(R12),F11
-	fsub_2d(24,11,4)
-	fsub_2d(27,11,6)
-	fmla_2d(24,0,16)
-	fmla_2d(27,9,19)
-	FMOVQ 768(R12),F11
-	fmla_2d(11,2,16)
-	FMOVQ 768(R12),F2
-	fmla_2d(2,1,19)
-	fadd_2d(1,24,11)
-	fadd_2d(2,27,2)
-	fmla_2d(1,0,22)
-	fmla_2d(2,9,23)
-	FMOVQ 784(R12),F0
-	fmla_2d(0,4,16)
-	FMOVQ 784(R12),F9
-	fmla_2d(9,6,19)
-	FMOVQ 784(R12),F11
-	fsub_2d(24,11,0)
-	fsub_2d(27,11,9)
-	fmla_2d(24,4,16)
-	fmla_2d(27,6,19)
-	FMOVQ 800(R12),F11
-	fmla_2d(11,1,16)
-	FMOVQ 800(R12),F1
-	fmla_2d(1,2,19)
-	fadd_2d(2,24,11)
-	fadd_2d(1,27,1)
-	fmla_2d(2,4,22)
-	fmla_2d(1,6,23)
-	fmul_2d(4,0,20)
-	fmul_2d(6,9,21)
-	fneg_2d(11,4)
-	fneg_2d(16,6)
-	fmla_2d(11,0,20)
-	fmla_2d(16,9,21)
-	fmla_2d(11,2,20)
-	fmla_2d(16,1,21)
-	fmla_2d(11,0,7)
-	fmla_2d(16,9,15)
-	FMOVQ 208(R12),F0
-	FMOVQ 816(R12),F1
-	bif_16b(13,1,0)
-	bif_16b(14,1,0)
-	fmul_2d(2,4,13)
-	fmul_2d(4,6,14)
-	fmul_2d(6,11,13)
-	fmul_2d(7,16,14)
-	FMOVQ 480(R12),F9
-	FMOVQ 832(R12),F11
-	fmla_2d(11,10,9)
-	FMOVQ 832(R12),F13
-	fmla_2d(13,8,9)
-	FMOVQ 32(R12),F9
-	fadd_2d(11,11,9)
-	fadd_2d(13,13,9)
-	fsub_2d(14,11,9)
-	fsub_2d(9,13,9)
-	FMOVQ 832(R12),F15
-	fsub_2d(14,14,15)
-	fsub_2d(9,9,15)
-	shl_2d(11,11,63)
-	shl_2d(13,13,63)
-	fneg_2d(14,14)
-	fneg_2d(9,9)
-	fadd_2d(15,17,14)
-	fadd_2d(16,18,9)
-	fsub_2d(19,15,17)
-	fsub_2d(20,16,18)
-	fsub_2d(21,15,19)
-	fsub_2d(22,16,20)
-	fsub_2d(17,17,21)
-	fsub_2d(18,18,22)
-	fsub_2d(14,14,19)
-	fsub_2d(9,9,20)
-	fadd_2d(14,17,14)
-	fadd_2d(9,18,9)
-	fadd_2d(17,15,25)
-	fadd_2d(18,16,26)
-	fsub_2d(19,17,15)
-	fsub_2d(20,18,16)
-	fsub_2d(21,17,19)
-	fsub_2d(22,18,20)
-	fsub_2d(15,15,21)
-	fsub_2d(16,16,22)
-	fsub_2d(19,25,19)
-	fsub_2d(20,26,20)
-	fadd_2d(15,15,19)
-	fadd_2d(16,16,20)
-	fadd_2d(12,14,12)
-	fadd_2d(5,9,5)
-	fadd_2d(9,15,12)
-	fadd_2d(5,16,5)
-	fadd_2d(12,17,9)
-	fadd_2d(14,18,5)
-	fsub_2d(15,17,12)
-	fsub_2d(16,18,14)
-	fadd_2d(9,15,9)
-	fadd_2d(5,16,5)
-	fmul_2d(15,12,12)
-	fmul_2d(16,14,14)
-	fneg_2d(17,15)
-	fneg_2d(18,16)
-	fmla_2d(17,12,12)
-	fmla_2d(18,14,14)
-	fmla_2d(17,9,12)
-	fmla_2d(18,5,14)
-	fmla_2d(17,12,9)
-	fmla_2d(18,14,5)
-	fmul_2d(19,15,15)
-	fmul_2d(20,16,16)
-	FMOVQ 512(R12),F21
-	FMOVQ 528(R12),F22
-	fmla_2d(22,21,15)
-	FMOVQ 528(R12),F23
-	fmla_2d(23,21,16)
-	FMOVQ 544(R12),F21
-	fmla_2d(22,21,19)
-	fmla_2d(23,21,20)
-	FMOVQ 560(R12),F21
-	FMOVQ 576(R12),F24
-	fmla_2d(24,21,15)
-	FMOVQ 576(R12),F25
-	fmla_2d(25,21,16)
-	fmla_2d(24,22,19)
-	fmla_2d(25,23,20)
-	FMOVQ 592(R12),F21
-	FMOVQ 608(R12),F22
-	fmla_2d(22,21,15)
-	FMOVQ 608(R12),F23
-	fmla_2d(23,21,16)
-	fmla_2d(22,24,19)
-	fmla_2d(23,25,20)
-	FMOVQ 624(R12),F19
-	fmla_2d(19,22,15)
-	FMOVQ 624(R12),F20
-	fmla_2d(20,23,16)
-	FMOVQ 640(R12),F21
-	fmla_2d(21,19,15)
-	FMOVQ 640(R12),F22
-	fmla_2d(22,20,16)
-	FMOVQ 640(R12),F23
-	fsub_2d(24,23,21)
-	fsub_2d(23,23,22)
-	fmla_2d(24,19,15)
-	fmla_2d(23,20,16)
-	FMOVQ 656(R12),F25
-	FMOVQ 672(R12),F26
-	fmla_2d(26,25,15)
-	FMOVQ 672(R12),F27
-	fmla_2d(27,25,16)
-	fadd_2d(24,24,26)
-	fadd_2d(23,23,27)
-	fmla_2d(24,19,17)
-	fmla_2d(23,20,18)
-	FMOVQ 688(R12),F19
-	fmla_2d(19,21,15)
-	FMOVQ 688(R12),F20
-	fmla_2d(20,22,16)
-	FMOVQ 688(R12),F26
-	fsub_2d(27,26,19)
-	fsub_2d(26,26,20)
-	fmla_2d(27,21,15)
-	fmla_2d(26,22,16)
-	FMOVQ 704(R12),F25
-	fmla_2d(25,24,15)
-	FMOVQ 704(R12),F24
-	fmla_2d(24,23,16)
-	fadd_2d(23,27,25)
-	fadd_2d(24,26,24)
-	fmla_2d(23,21,17)
-	fmla_2d(24,22,18)
-	FMOVQ 720(R12),F21
-	fmla_2d(21,19,15)
-	FMOVQ 720(R12),F22
-	fmla_2d(22,20,16)
-	FMOVQ 720(R12),F25
-	fsub_2d(26,25,21)
-	fsub_2d(25,25,22)
-	fmla_2d(26,19,15)
-	fmla_2d(25,20,16)
-	FMOVQ 736(R12),F27
-	fmla_2d(27,23,15)
-	FMOVQ 736(R12),F23
-	fmla_2d(23,24,16)
-	fadd_2d(24,26,27)
-	fadd_2d(23,25,23)
-	fmla_2d(24,19,17)
-	fmla_2d(23,20,18)
-	FMOVQ 752(R12),F19
-	fmla_2d(19,21,15)
-	FMOVQ 752(R12),F20
-	fmla_2d(20,22,16)
-	FMOVQ 752(R12),F25
-	fsub_2d(26,25,19)
-	fsub_2d(25,25,20)
-	fmla_2d(26,21,15)
-	fmla_2d(25,22,16)
-	FMOVQ 768(R12),F27
-	fmla_2d(27,24,15)
-	FMOVQ 768(R12),F24
-	fmla_2d(24,23,16)
-	fadd_2d(23,26,27)
-	fadd_2d(24,25,24)
-	fmla_2d(23,21,17)
-	fmla_2d(24,22,18)
-	FMOVQ 784(R12),F21
-	fmla_2d(21,19,15)
-	FMOVQ 784(R12),F22
-	fmla_2d(22,20,16)
-	FMOVQ 784(R12),F25
-	fsub_2d(26,25,21)
-	fsub_2d(25,25,22)
-	fmla_2d(26,19,15)
-	fmla_2d(25,20,16)
-	FMOVQ 800(R12),F27
-	fmla_2d(27,23,15)
-	FMOVQ 800(R12),F15
-	fmla_2d(15,24,16)
-	fadd_2d(16,26,27)
-	fadd_2d(15,25,15)
-	fmla_2d(16,19,17)
-	fmla_2d(15,20,18)
-	fmul_2d(17,21,12)
-	fmul_2d(18,22,14)
-	fneg_2d(19,17)
-	fneg_2d(20,18)
-	fmla_2d(19,21,12)
-	fmla_2d(20,22,14)
-	fmla_2d(19,16,12)
-	fmla_2d(20,15,14)
-	fmla_2d(19,21,9)
-	fmla_2d(20,22,5)
-	bif_16b(11,1,0)
-	bif_16b(13,1,0)
-	fmul_2d(5,17,11)
-	fmul_2d(9,18,13)
-	fmul_2d(11,19,11)
-	fmul_2d(12,20,13)
-	fmul_2d(13,3,5)
-	FMOVQ 160(R3),F14
-	fmul_2d(15,14,9)
-	fneg_2d(16,13)
-	fneg_2d(17,15)
-	fmla_2d(16,3,5)
-	fmla_2d(17,14,9)
-	FMOVQ 656(R12),F18
-	fmla_2d(16,18,5)
-	fmla_2d(17,18,9)
-	fmla_2d(16,3,11)
-	fmla_2d(17,14,12)
-	fmul_2d(11,1,2)
-	fmul_2d(12,1,4)
-	fneg_2d(19,11)
-	fneg_2d(20,12)
-	fmla_2d(19,1,2)
-	fmla_2d(20,1,4)
-	fmla_2d(19,18,2)
-	fmla_2d(20,18,4)
-	fmla_2d(19,1,6)
-	fmla_2d(20,1,7)
-	fsub_2d(6,13,11)
-	fsub_2d(7,15,12)
-	fsub_2d(11,16,19)
-	fsub_2d(12,17,20)
-	fadd_2d(6,6,11)
-	fadd_2d(7,7,12)
-	fmul_2d(2,3,2)
-	fmul_2d(4,14,4)
-	fmla_2d(2,1,5)
-	fmla_2d(4,1,9)
-	fdiv_2d(2,6,2)
-	fdiv_2d(4,7,4)
-	fadd_2d(5,10,2)
-	fadd_2d(6,8,4)
-	fsub_2d(7,10,5)
-	fsub_2d(9,8,6)
-	fadd_2d(2,7,2)
-	fadd_2d(4,9,4)
-	FMOVQ 144(R3),F7
-	sxtl_2d(9,7)
-	sxtl2_2d(7,7)
-	bit_16b(3,5,9)
-	bit_16b(14,6,7)
-	FMOVQ 128(R3),F5
-	bif_16b(2,5,9)
-	FMOVQ 112(R3),F5
-	bif_16b(4,5,7)
-	VMOV V4.B16,V11.B16
-	VMOV V2.B16,V9.B16
-	FMOVQ 96(R3),F6
-	VMOV V14.B16,V4.B16
-	FMOVQ 80(R3),F1
-	FMOVQ 64(R3),F0
-	B usual7
+MOVZ $1,R1
+FMOVQ 480(R12),F12
+VMOV V7.B16,V13.B16
+fmla_2d(13,10,12)
+VMOV V7.B16,V14.B16
+fmla_2d(14,8,12)
+fsub_2d(15,13,7)
+fsub_2d(16,14,7)
+shl_2d(13,13,63)
+shl_2d(14,14,63)
+fmul_2d(17,10,12)
+fmul_2d(18,8,12)
+fneg_2d(19,17)
+fneg_2d(20,18)
+fmla_2d(19,10,12)
+fmla_2d(20,8,12)
+fneg_2d(15,15)
+fneg_2d(16,16)
+fadd_2d(21,17,15)
+fadd_2d(22,18,16)
+fsub_2d(23,21,17)
+fsub_2d(24,22,18)
+fsub_2d(25,21,23)
+fsub_2d(26,22,24)
+fsub_2d(25,17,25)
+fsub_2d(26,18,26)
+fsub_2d(15,15,23)
+fsub_2d(16,16,24)
+fadd_2d(15,25,15)
+fadd_2d(16,26,16)
+FMOVQ 496(R12),F23
+fmul_2d(24,10,23)
+fmul_2d(23,8,23)
+fadd_2d(25,19,24)
+fadd_2d(26,20,23)
+fsub_2d(27,25,19)
+fsub_2d(7,26,20)
+fsub_2d(12,25,27)
+fsub_2d(5,26,7)
+fsub_2d(12,19,12)
+fsub_2d(5,20,5)
+fsub_2d(19,24,27)
+fsub_2d(7,23,7)
+fadd_2d(12,12,19)
+fadd_2d(5,5,7)
+fadd_2d(7,21,25)
+fadd_2d(19,22,26)
+fsub_2d(20,7,21)
+fsub_2d(23,19,22)
+fsub_2d(24,7,20)
+fsub_2d(27,19,23)
+fsub_2d(21,21,24)
+fsub_2d(22,22,27)
+fsub_2d(20,25,20)
+fsub_2d(23,26,23)
+fadd_2d(20,21,20)
+fadd_2d(21,22,23)
+fadd_2d(15,15,12)
+fadd_2d(16,16,5)
+fadd_2d(15,20,15)
+fadd_2d(16,21,16)
+fadd_2d(20,7,15)
+fadd_2d(21,19,16)
+fsub_2d(7,7,20)
+fsub_2d(19,19,21)
+fadd_2d(7,7,15)
+fadd_2d(15,19,16)
+fmul_2d(16,20,20)
+fmul_2d(19,21,21)
+fneg_2d(22,16)
+fneg_2d(23,19)
+fmla_2d(22,20,20)
+fmla_2d(23,21,21)
+fmla_2d(22,7,20)
+fmla_2d(23,15,21)
+fmla_2d(22,20,7)
+fmla_2d(23,21,15)
+fmul_2d(24,16,16)
+fmul_2d(27,19,19)
+FMOVQ F0,64(R3)
+FMOVQ 512(R12),F0
+FMOVQ F1,80(R3)
+FMOVQ 528(R12),F1
+fmla_2d(1,0,16)
+FMOVQ F6,96(R3)
+FMOVQ 528(R12),F6
+fmla_2d(6,0,19)
+FMOVQ 544(R12),F0
+fmla_2d(1,0,24)
+fmla_2d(6,0,27)
+FMOVQ 560(R12),F0
+FMOVQ F11,112(R3)
+FMOVQ 576(R12),F11
+fmla_2d(11,0,16)
+FMOVQ F9,128(R3)
+FMOVQ 576(R12),F9
+fmla_2d(9,0,19)
+fmla_2d(11,1,24)
+fmla_2d(9,6,27)
+FMOVQ 592(R12),F1
+FMOVQ 608(R12),F6
+fmla_2d(6,1,16)
+FMOVQ 608(R12),F0
+fmla_2d(0,1,19)
+fmla_2d(6,11,24)
+fmla_2d(0,9,27)
+FMOVQ 624(R12),F9
+fmla_2d(9,6,16)
+FMOVQ 624(R12),F6
+fmla_2d(6,0,19)
+FMOVQ 640(R12),F0
+fmla_2d(0,9,16)
+FMOVQ 640(R12),F11
+fmla_2d(11,6,19)
+FMOVQ 640(R12),F24
+fsub_2d(27,24,0)
+fsub_2d(1,24,11)
+fmla_2d(27,9,16)
+fmla_2d(1,6,19)
+FMOVQ 656(R12),F24
+FMOVQ F2,144(R3)
+FMOVQ 672(R12),F2
+fmla_2d(2,24,16)
+FMOVQ F4,160(R3)
+FMOVQ 672(R12),F4
+fmla_2d(4,24,19)
+fadd_2d(2,27,2)
+fadd_2d(1,1,4)
+fmla_2d(2,9,22)
+fmla_2d(1,6,23)
+FMOVQ 688(R12),F4
+fmla_2d(4,0,16)
+FMOVQ 688(R12),F6
+fmla_2d(6,11,19)
+FMOVQ 688(R12),F9
+fsub_2d(27,9,4)
+fsub_2d(24,9,6)
+fmla_2d(27,0,16)
+fmla_2d(24,11,19)
+FMOVQ 704(R12),F9
+fmla_2d(9,2,16)
+FMOVQ 704(R12),F2
+fmla_2d(2,1,19)
+fadd_2d(1,27,9)
+fadd_2d(2,24,2)
+fmla_2d(1,0,22)
+fmla_2d(2,11,23)
+FMOVQ 720(R12),F0
+fmla_2d(0,4,16)
+FMOVQ 720(R12),F9
+fmla_2d(9,6,19)
+FMOVQ 720(R12),F11
+fsub_2d(24,11,0)
+fsub_2d(27,11,9)
+fmla_2d(24,4,16)
+fmla_2d(27,6,19)
+FMOVQ 736(R12),F11
+fmla_2d(11,1,16)
+FMOVQ 736(R12),F1
+fmla_2d(1,2,19)
+fadd_2d(2,24,11)
+fadd_2d(1,27,1)
+fmla_2d(2,4,22)
+fmla_2d(1,6,23)
+FMOVQ 752(R12),F4
+fmla_2d(4,0,16)
+FMOVQ 752(R12),F6
+fmla_2d(6,9,19)
+FMOVQ 752(R12),F11
+fsub_2d(24,11,4)
+fsub_2d(27,11,6)
+fmla_2d(24,0,16)
+fmla_2d(27,9,19)
+FMOVQ 768(R12),F11
+fmla_2d(11,2,16)
+FMOVQ 768(R12),F2
+fmla_2d(2,1,19)
+fadd_2d(1,24,11)
+fadd_2d(2,27,2)
+fmla_2d(1,0,22)
+fmla_2d(2,9,23)
+FMOVQ 784(R12),F0
+fmla_2d(0,4,16)
+FMOVQ 784(R12),F9
+fmla_2d(9,6,19)
+FMOVQ 784(R12),F11
+fsub_2d(24,11,0)
+fsub_2d(27,11,9)
+fmla_2d(24,4,16)
+fmla_2d(27,6,19)
+FMOVQ 800(R12),F11
+fmla_2d(11,1,16)
+FMOVQ 800(R12),F1
+fmla_2d(1,2,19)
+fadd_2d(2,24,11)
+fadd_2d(1,27,1)
+fmla_2d(2,4,22)
+fmla_2d(1,6,23)
+fmul_2d(4,0,20)
+fmul_2d(6,9,21)
+fneg_2d(11,4)
+fneg_2d(16,6)
+fmla_2d(11,0,20)
+fmla_2d(16,9,21)
+fmla_2d(11,2,20)
+fmla_2d(16,1,21)
+fmla_2d(11,0,7)
+fmla_2d(16,9,15)
+FMOVQ 208(R12),F0
+FMOVQ 816(R12),F1
+bif_16b(13,1,0)
+bif_16b(14,1,0)
+fmul_2d(2,4,13)
+fmul_2d(4,6,14)
+fmul_2d(6,11,13)
+fmul_2d(7,16,14)
+FMOVQ 480(R12),F9
+FMOVQ 832(R12),F11
+fmla_2d(11,10,9)
+FMOVQ 832(R12),F13
+fmla_2d(13,8,9)
+FMOVQ 32(R12),F9
+fadd_2d(11,11,9)
+fadd_2d(13,13,9)
+fsub_2d(14,11,9)
+fsub_2d(9,13,9)
+FMOVQ 832(R12),F15
+fsub_2d(14,14,15)
+fsub_2d(9,9,15)
+shl_2d(11,11,63)
+shl_2d(13,13,63)
+fneg_2d(14,14)
+fneg_2d(9,9)
+fadd_2d(15,17,14)
+fadd_2d(16,18,9)
+fsub_2d(19,15,17)
+fsub_2d(20,16,18)
+fsub_2d(21,15,19)
+fsub_2d(22,16,20)
+fsub_2d(17,17,21)
+fsub_2d(18,18,22)
+fsub_2d(14,14,19)
+fsub_2d(9,9,20)
+fadd_2d(14,17,14)
+fadd_2d(9,18,9)
+fadd_2d(17,15,25)
+fadd_2d(18,16,26)
+fsub_2d(19,17,15)
+fsub_2d(20,18,16)
+fsub_2d(21,17,19)
+fsub_2d(22,18,20)
+fsub_2d(15,15,21)
+fsub_2d(16,16,22)
+fsub_2d(19,25,19)
+fsub_2d(20,26,20)
+fadd_2d(15,15,19)
+fadd_2d(16,16,20)
+fadd_2d(12,14,12)
+fadd_2d(5,9,5)
+fadd_2d(9,15,12)
+fadd_2d(5,16,5)
+fadd_2d(12,17,9)
+fadd_2d(14,18,5)
+fsub_2d(15,17,12)
+fsub_2d(16,18,14)
+fadd_2d(9,15,9)
+fadd_2d(5,16,5)
+fmul_2d(15,12,12)
+fmul_2d(16,14,14)
+fneg_2d(17,15)
+fneg_2d(18,16)
+fmla_2d(17,12,12)
+fmla_2d(18,14,14)
+fmla_2d(17,9,12)
+fmla_2d(18,5,14)
+fmla_2d(17,12,9)
+fmla_2d(18,14,5)
+fmul_2d(19,15,15)
+fmul_2d(20,16,16)
+FMOVQ 512(R12),F21
+FMOVQ 528(R12),F22
+fmla_2d(22,21,15)
+FMOVQ 528(R12),F23
+fmla_2d(23,21,16)
+FMOVQ 544(R12),F21
+fmla_2d(22,21,19)
+fmla_2d(23,21,20)
+FMOVQ 560(R12),F21
+FMOVQ 576(R12),F24
+fmla_2d(24,21,15)
+FMOVQ 576(R12),F25
+fmla_2d(25,21,16)
+fmla_2d(24,22,19)
+fmla_2d(25,23,20)
+FMOVQ 592(R12),F21
+FMOVQ 608(R12),F22
+fmla_2d(22,21,15)
+FMOVQ 608(R12),F23
+fmla_2d(23,21,16)
+fmla_2d(22,24,19)
+fmla_2d(23,25,20)
+FMOVQ 624(R12),F19
+fmla_2d(19,22,15)
+FMOVQ 624(R12),F20
+fmla_2d(20,23,16)
+FMOVQ 640(R12),F21
+fmla_2d(21,19,15)
+FMOVQ 640(R12),F22
+fmla_2d(22,20,16)
+FMOVQ 640(R12),F23
+fsub_2d(24,23,21)
+fsub_2d(23,23,22)
+fmla_2d(24,19,15)
+fmla_2d(23,20,16)
+FMOVQ 656(R12),F25
+FMOVQ 672(R12),F26
+fmla_2d(26,25,15)
+FMOVQ 672(R12),F27
+fmla_2d(27,25,16)
+fadd_2d(24,24,26)
+fadd_2d(23,23,27)
+fmla_2d(24,19,17)
+fmla_2d(23,20,18)
+FMOVQ 688(R12),F19
+fmla_2d(19,21,15)
+FMOVQ 688(R12),F20
+fmla_2d(20,22,16)
+FMOVQ 688(R12),F26
+fsub_2d(27,26,19)
+fsub_2d(26,26,20)
+fmla_2d(27,21,15)
+fmla_2d(26,22,16)
+FMOVQ 704(R12),F25
+fmla_2d(25,24,15)
+FMOVQ 704(R12),F24
+fmla_2d(24,23,16)
+fadd_2d(23,27,25)
+fadd_2d(24,26,24)
+fmla_2d(23,21,17)
+fmla_2d(24,22,18)
+FMOVQ 720(R12),F21
+fmla_2d(21,19,15)
+FMOVQ 720(R12),F22
+fmla_2d(22,20,16)
+FMOVQ 720(R12),F25
+fsub_2d(26,25,21)
+fsub_2d(25,25,22)
+fmla_2d(26,19,15)
+fmla_2d(25,20,16)
+FMOVQ 736(R12),F27
+fmla_2d(27,23,15)
+FMOVQ 736(R12),F23
+fmla_2d(23,24,16)
+fadd_2d(24,26,27)
+fadd_2d(23,25,23)
+fmla_2d(24,19,17)
+fmla_2d(23,20,18)
+FMOVQ 752(R12),F19
+fmla_2d(19,21,15)
+FMOVQ 752(R12),F20
+fmla_2d(20,22,16)
+FMOVQ 752(R12),F25
+fsub_2d(26,25,19)
+fsub_2d(25,25,20)
+fmla_2d(26,21,15)
+fmla_2d(25,22,16)
+FMOVQ 768(R12),F27
+fmla_2d(27,24,15)
+FMOVQ 768(R12),F24
+fmla_2d(24,23,16)
+fadd_2d(23,26,27)
+fadd_2d(24,25,24)
+fmla_2d(23,21,17)
+fmla_2d(24,22,18)
+FMOVQ 784(R12),F21
+fmla_2d(21,19,15)
+FMOVQ 784(R12),F22
+fmla_2d(22,20,16)
+FMOVQ 784(R12),F25
+fsub_2d(26,25,21)
+fsub_2d(25,25,22)
+fmla_2d(26,19,15)
+fmla_2d(25,20,16)
+FMOVQ 800(R12),F27
+fmla_2d(27,23,15)
+FMOVQ 800(R12),F15
+fmla_2d(15,24,16)
+fadd_2d(16,26,27)
+fadd_2d(15,25,15)
+fmla_2d(16,19,17)
+fmla_2d(15,20,18)
+fmul_2d(17,21,12)
+fmul_2d(18,22,14)
+fneg_2d(19,17)
+fneg_2d(20,18)
+fmla_2d(19,21,12)
+fmla_2d(20,22,14)
+fmla_2d(19,16,12)
+fmla_2d(20,15,14)
+fmla_2d(19,21,9)
+fmla_2d(20,22,5)
+bif_16b(11,1,0)
+bif_16b(13,1,0)
+fmul_2d(5,17,11)
+fmul_2d(9,18,13)
+fmul_2d(11,19,11)
+fmul_2d(12,20,13)
+fmul_2d(13,3,5)
+FMOVQ 160(R3),F14
+fmul_2d(15,14,9)
+fneg_2d(16,13)
+fneg_2d(17,15)
+fmla_2d(16,3,5)
+fmla_2d(17,14,9)
+FMOVQ 656(R12),F18
+fmla_2d(16,18,5)
+fmla_2d(17,18,9)
+fmla_2d(16,3,11)
+fmla_2d(17,14,12)
+fmul_2d(11,1,2)
+fmul_2d(12,1,4)
+fneg_2d(19,11)
+fneg_2d(20,12)
+fmla_2d(19,1,2)
+fmla_2d(20,1,4)
+fmla_2d(19,18,2)
+fmla_2d(20,18,4)
+fmla_2d(19,1,6)
+fmla_2d(20,1,7)
+fsub_2d(6,13,11)
+fsub_2d(7,15,12)
+fsub_2d(11,16,19)
+fsub_2d(12,17,20)
+fadd_2d(6,6,11)
+fadd_2d(7,7,12)
+fmul_2d(2,3,2)
+fmul_2d(4,14,4)
+fmla_2d(2,1,5)
+fmla_2d(4,1,9)
+fdiv_2d(2,6,2)
+fdiv_2d(4,7,4)
+fadd_2d(5,10,2)
+fadd_2d(6,8,4)
+fsub_2d(7,10,5)
+fsub_2d(9,8,6)
+fadd_2d(2,7,2)
+fadd_2d(4,9,4)
+FMOVQ 144(R3),F7
+sxtl_2d(9,7)
+sxtl2_2d(7,7)
+bit_16b(3,5,9)
+bit_16b(14,6,7)
+FMOVQ 128(R3),F5
+bif_16b(2,5,9)
+FMOVQ 112(R3),F5
+bif_16b(4,5,7)
+VMOV V4.B16,V11.B16
+VMOV V2.B16,V9.B16
+FMOVQ 96(R3),F6
+VMOV V14.B16,V4.B16
+FMOVQ 80(R3),F1
+FMOVQ 64(R3),F0
+B usual7
+
 rare4:
-	MOVZ $1,R1
-	fabs_4s(2,2)
-	FMOVQ 448(R12),F9
-	fcmgt_4s(2,9,2)
-	fmul_2d(9,3,3)
-	fmul_2d(11,4,4)
-	FMOVQ 464(R12),F12
-	fmul_2d(13,3,12)
-	fmul_2d(12,4,12)
-	fmul_2d(9,9,13)
-	fmul_2d(11,11,12)
-	bic_16b(2,6,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+MOVZ $1,R1
+fabs_4s(2,2)
+FMOVQ 448(R12),F9
+fcmgt_4s(2,9,2)
+fmul_2d(9,3,3)
+fmul_2d(11,4,4)
+FMOVQ 464(R12),F12
+fmul_2d(13,3,12)
+fmul_2d(12,4,12)
+fmul_2d(9,9,13)
+fmul_2d(11,11,12)
+bic_16b(2,6,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ 208(R12),F2
-	FMOVQ 816(R12),F5
-	bit_16b(5,3,2)
-	FMOVQ 816(R12),F7
-	bsl_16b(2,4,7)
-	fmul_2d(5,9,5)
-	fmul_2d(2,11,2)
-	FMOVQ 656(R12),F7
-	fcmgt_2d(9,5,7)
-	fcmgt_2d(11,2,7)
-	fcmgt_2d(5,7,5)
-	fcmgt_2d(2,7,2)
-	FMOVQ 848(R12),F7
-	sub_2d(12,3,7)
-	sub_2d(13,4,7)
-	bif_16b(12,3,5)
-	bif_16b(13,4,2)
-	orr_16b(5,9,5)
-	orr_16b(2,11,2)
-	orr_16b(9,12,7)
-	orr_16b(7,13,7)
-	bit_16b(3,9,5)
-	bit_16b(4,7,2)
-	sxtl_2d(2,6)
-	sxtl2_2d(5,6)
-	bit_16b(10,3,2)
-	bit_16b(8,4,5)
-	B usual5
+FMOVQ 208(R12),F2
+FMOVQ 816(R12),F5
+bit_16b(5,3,2)
+FMOVQ 816(R12),F7
+bsl_16b(2,4,7)
+fmul_2d(5,9,5)
+fmul_2d(2,11,2)
+FMOVQ 656(R12),F7
+fcmgt_2d(9,5,7)
+fcmgt_2d(11,2,7)
+fcmgt_2d(5,7,5)
+fcmgt_2d(2,7,2)
+FMOVQ 848(R12),F7
+sub_2d(12,3,7)
+sub_2d(13,4,7)
+bif_16b(12,3,5)
+bif_16b(13,4,2)
+orr_16b(5,9,5)
+orr_16b(2,11,2)
+orr_16b(9,12,7)
+orr_16b(7,13,7)
+bit_16b(3,9,5)
+bit_16b(4,7,2)
+sxtl_2d(2,6)
+sxtl2_2d(5,6)
+bit_16b(10,3,2)
+bit_16b(8,4,5)
+B usual5
+
 rare8:
-	MOVZ $1,R1
-	fcmeq_4s(0,0,0)
-	mvn_16b(0,0)
-	FMOVQ 864(R12),F1
-	fcmeq_2d(2,1,1)
-	bit_16b(1,1,2)
-	sxtl_2d(2,0)
-	sxtl2_2d(0,0)
-	bit_16b(10,1,2)
-	bit_16b(8,1,0)
-	B usual9
+MOVZ $1,R1
+fcmeq_4s(0,0,0)
+mvn_16b(0,0)
+FMOVQ 864(R12),F1
+fcmeq_2d(2,1,1)
+bit_16b(1,1,2)
+sxtl_2d(2,0)
+sxtl2_2d(0,0)
+bit_16b(10,1,2)
+bit_16b(8,1,0)
+B usual9
 
 #define SYMBOL AtanUnroundedF32<>
 PAIRS(0,0x4008000000000000,0x4014000000000000)

@@ -10,309 +10,319 @@
 #include "macros_arm64.h"
 
 TEXT ·BoxMullerC64NEON(SB),$96-24
-	MOVD dst+0(FP),R4
-	MOVD bits+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $BoxMullerC64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD bits+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $BoxMullerC64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	uzp1_4s(4,0,1)
-	uzp1_4s(5,2,3)
-	ushr_2d(0,0,32)
-	ushr_2d(1,1,32)
-	ushr_2d(2,2,32)
-	ushr_2d(3,3,32)
-	uzp1_4s(0,0,1)
-	uzp1_4s(1,2,3)
-	and_16b(2,4,19)
-	and_16b(3,5,19)
-	scvtf_4s(2,2)
-	scvtf_4s(3,3)
-	VMOV V17.B16,V6.B16
-	fmla_4s(6,2,18)
-	VMOV V17.B16,V2.B16
-	fmla_4s(2,3,18)
-	ushr_4s(3,4,16)
-	ushr_4s(4,5,16)
-	scvtf_4s(3,3)
-	scvtf_4s(4,4)
-	fmla_4s(6,3,16)
-	fmla_4s(2,4,16)
-	and_16b(3,0,26)
-	and_16b(4,1,26)
-	FMOVQ 0(R12),F5
-	orr_16b(3,3,5)
-	orr_16b(4,4,5)
-	FMOVQ 192(R12),F5
-	fsub_4s(3,3,5)
-	fsub_4s(4,4,5)
-	FMOVQ 208(R12),F5
-	add_4s(6,6,5)
-	add_4s(2,2,5)
-	fabs_4s(5,6)
-	ushr_4s(5,5,23)
-	FMOVQ 224(R12),F7
-	sub_4s(5,5,7)
-	scvtf_4s(5,5)
-	fabs_4s(8,2)
-	ushr_4s(8,8,23)
-	sub_4s(7,8,7)
-	scvtf_4s(7,7)
-	and_16b(6,6,26)
-	and_16b(2,2,26)
-	FMOVQ 240(R12),F8
-	add_4s(6,6,8)
-	add_4s(2,2,8)
-	fsub_4s(8,6,27)
-	fsub_4s(9,2,27)
-	fadd_4s(6,6,27)
-	fadd_4s(2,2,27)
-	fdiv_4s(6,8,6)
-	fdiv_4s(2,9,2)
-	fmul_4s(8,6,6)
-	fmul_4s(9,2,2)
-	FMOVQ 256(R12),F10
-	FMOVQ 272(R12),F11
-	fmla_4s(11,10,8)
-	FMOVQ 272(R12),F12
-	fmla_4s(12,10,9)
-	FMOVQ 288(R12),F10
-	fmla_4s(10,11,8)
-	FMOVQ 288(R12),F11
-	fmla_4s(11,12,9)
-	FMOVQ 304(R12),F12
-	fmla_4s(12,10,8)
-	FMOVQ 304(R12),F8
-	fmla_4s(8,11,9)
-	fmul_4s(6,6,12)
-	fmul_4s(2,2,8)
-	FMOVQ 320(R12),F8
-	fmla_4s(6,5,8)
-	fmla_4s(2,7,8)
-	fsqrt_4s(5,6)
-	fsqrt_4s(2,2)
-	fsub_4s(6,27,3)
-	fsub_4s(7,27,4)
-	shl_4s(8,0,1)
-	shl_4s(9,1,1)
-	fmul_4s(10,6,6)
-	fmul_4s(11,7,7)
-	VMOV V24.B16,V12.B16
-	fmla_4s(12,25,10)
-	VMOV V24.B16,V13.B16
-	fmla_4s(13,25,11)
-	VMOV V23.B16,V14.B16
-	fmla_4s(14,12,10)
-	VMOV V23.B16,V12.B16
-	fmla_4s(12,13,11)
-	VMOV V22.B16,V13.B16
-	fmla_4s(13,14,10)
-	VMOV V22.B16,V14.B16
-	fmla_4s(14,12,11)
-	VMOV V21.B16,V12.B16
-	fmla_4s(12,13,10)
-	VMOV V21.B16,V10.B16
-	fmla_4s(10,14,11)
-	fmul_4s(6,6,12)
-	fmul_4s(7,7,10)
-	fmul_4s(6,5,6)
-	fmul_4s(7,2,7)
-	and_16b(0,0,20)
-	and_16b(1,1,20)
-	eor_16b(0,6,0)
-	eor_16b(1,7,1)
-	fmul_4s(6,3,3)
-	fmul_4s(7,4,4)
-	VMOV V24.B16,V10.B16
-	fmla_4s(10,25,6)
-	VMOV V24.B16,V11.B16
-	fmla_4s(11,25,7)
-	VMOV V23.B16,V12.B16
-	fmla_4s(12,10,6)
-	VMOV V23.B16,V10.B16
-	fmla_4s(10,11,7)
-	VMOV V22.B16,V11.B16
-	fmla_4s(11,12,6)
-	VMOV V22.B16,V12.B16
-	fmla_4s(12,10,7)
-	VMOV V21.B16,V10.B16
-	fmla_4s(10,11,6)
-	VMOV V21.B16,V6.B16
-	fmla_4s(6,12,7)
-	fmul_4s(3,3,10)
-	fmul_4s(4,4,6)
-	fmul_4s(3,5,3)
-	fmul_4s(2,2,4)
-	and_16b(4,8,20)
-	and_16b(5,9,20)
-	eor_16b(3,3,4)
-	eor_16b(2,2,5)
-	zip1_4s(4,0,3)
-	FMOVQ F4,0(R4)
-	zip1_4s(4,1,2)
-	FMOVQ F4,32(R4)
-	zip2_4s(0,0,3)
-	FMOVQ F0,16(R4)
-	zip2_4s(0,1,2)
-	FMOVQ F0,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+uzp1_4s(4,0,1)
+uzp1_4s(5,2,3)
+ushr_2d(0,0,32)
+ushr_2d(1,1,32)
+ushr_2d(2,2,32)
+ushr_2d(3,3,32)
+uzp1_4s(0,0,1)
+uzp1_4s(1,2,3)
+and_16b(2,4,19)
+and_16b(3,5,19)
+scvtf_4s(2,2)
+scvtf_4s(3,3)
+VMOV V17.B16,V6.B16
+fmla_4s(6,2,18)
+VMOV V17.B16,V2.B16
+fmla_4s(2,3,18)
+ushr_4s(3,4,16)
+ushr_4s(4,5,16)
+scvtf_4s(3,3)
+scvtf_4s(4,4)
+fmla_4s(6,3,16)
+fmla_4s(2,4,16)
+and_16b(3,0,26)
+and_16b(4,1,26)
+FMOVQ 0(R12),F5
+orr_16b(3,3,5)
+orr_16b(4,4,5)
+FMOVQ 192(R12),F5
+fsub_4s(3,3,5)
+fsub_4s(4,4,5)
+FMOVQ 208(R12),F5
+add_4s(6,6,5)
+add_4s(2,2,5)
+fabs_4s(5,6)
+ushr_4s(5,5,23)
+FMOVQ 224(R12),F7
+sub_4s(5,5,7)
+scvtf_4s(5,5)
+fabs_4s(8,2)
+ushr_4s(8,8,23)
+sub_4s(7,8,7)
+scvtf_4s(7,7)
+and_16b(6,6,26)
+and_16b(2,2,26)
+FMOVQ 240(R12),F8
+add_4s(6,6,8)
+add_4s(2,2,8)
+fsub_4s(8,6,27)
+fsub_4s(9,2,27)
+fadd_4s(6,6,27)
+fadd_4s(2,2,27)
+fdiv_4s(6,8,6)
+fdiv_4s(2,9,2)
+fmul_4s(8,6,6)
+fmul_4s(9,2,2)
+FMOVQ 256(R12),F10
+FMOVQ 272(R12),F11
+fmla_4s(11,10,8)
+FMOVQ 272(R12),F12
+fmla_4s(12,10,9)
+FMOVQ 288(R12),F10
+fmla_4s(10,11,8)
+FMOVQ 288(R12),F11
+fmla_4s(11,12,9)
+FMOVQ 304(R12),F12
+fmla_4s(12,10,8)
+FMOVQ 304(R12),F8
+fmla_4s(8,11,9)
+fmul_4s(6,6,12)
+fmul_4s(2,2,8)
+FMOVQ 320(R12),F8
+fmla_4s(6,5,8)
+fmla_4s(2,7,8)
+fsqrt_4s(5,6)
+fsqrt_4s(2,2)
+fsub_4s(6,27,3)
+fsub_4s(7,27,4)
+shl_4s(8,0,1)
+shl_4s(9,1,1)
+fmul_4s(10,6,6)
+fmul_4s(11,7,7)
+VMOV V24.B16,V12.B16
+fmla_4s(12,25,10)
+VMOV V24.B16,V13.B16
+fmla_4s(13,25,11)
+VMOV V23.B16,V14.B16
+fmla_4s(14,12,10)
+VMOV V23.B16,V12.B16
+fmla_4s(12,13,11)
+VMOV V22.B16,V13.B16
+fmla_4s(13,14,10)
+VMOV V22.B16,V14.B16
+fmla_4s(14,12,11)
+VMOV V21.B16,V12.B16
+fmla_4s(12,13,10)
+VMOV V21.B16,V10.B16
+fmla_4s(10,14,11)
+fmul_4s(6,6,12)
+fmul_4s(7,7,10)
+fmul_4s(6,5,6)
+fmul_4s(7,2,7)
+and_16b(0,0,20)
+and_16b(1,1,20)
+eor_16b(0,6,0)
+eor_16b(1,7,1)
+fmul_4s(6,3,3)
+fmul_4s(7,4,4)
+VMOV V24.B16,V10.B16
+fmla_4s(10,25,6)
+VMOV V24.B16,V11.B16
+fmla_4s(11,25,7)
+VMOV V23.B16,V12.B16
+fmla_4s(12,10,6)
+VMOV V23.B16,V10.B16
+fmla_4s(10,11,7)
+VMOV V22.B16,V11.B16
+fmla_4s(11,12,6)
+VMOV V22.B16,V12.B16
+fmla_4s(12,10,7)
+VMOV V21.B16,V10.B16
+fmla_4s(10,11,6)
+VMOV V21.B16,V6.B16
+fmla_4s(6,12,7)
+fmul_4s(3,3,10)
+fmul_4s(4,4,6)
+fmul_4s(3,5,3)
+fmul_4s(2,2,4)
+and_16b(4,8,20)
+and_16b(5,9,20)
+eor_16b(3,3,4)
+eor_16b(2,2,5)
+zip1_4s(4,0,3)
+FMOVQ F4,0(R4)
+zip1_4s(4,1,2)
+FMOVQ F4,32(R4)
+zip2_4s(0,0,3)
+FMOVQ F0,16(R4)
+zip2_4s(0,1,2)
+FMOVQ F0,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $2,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $2,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 336(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 336(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 336(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 336(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_4s(2,0,1)
-	ushr_2d(0,0,32)
-	ushr_2d(1,1,32)
-	uzp1_4s(0,0,1)
-	FMOVQ 128(R12),F1
-	and_16b(1,2,1)
-	scvtf_4s(1,1)
-	FMOVQ 144(R12),F3
-	FMOVQ 160(R12),F4
-	fmla_4s(4,1,3)
-	ushr_4s(1,2,16)
-	scvtf_4s(1,1)
-	FMOVQ 176(R12),F2
-	fmla_4s(4,1,2)
-	FMOVQ 16(R12),F1
-	and_16b(2,0,1)
-	FMOVQ 0(R12),F3
-	orr_16b(2,2,3)
-	FMOVQ 192(R12),F3
-	fsub_4s(2,2,3)
-	FMOVQ 208(R12),F3
-	add_4s(3,4,3)
-	fabs_4s(4,3)
-	ushr_4s(4,4,23)
-	FMOVQ 224(R12),F5
-	sub_4s(4,4,5)
-	scvtf_4s(4,4)
-	and_16b(1,3,1)
-	FMOVQ 240(R12),F3
-	add_4s(1,1,3)
-	FMOVQ 0(R12),F3
-	fsub_4s(5,1,3)
-	fadd_4s(1,1,3)
-	fdiv_4s(1,5,1)
-	fmul_4s(5,1,1)
-	FMOVQ 256(R12),F6
-	FMOVQ 272(R12),F7
-	fmla_4s(7,6,5)
-	FMOVQ 288(R12),F6
-	fmla_4s(6,7,5)
-	FMOVQ 304(R12),F7
-	fmla_4s(7,6,5)
-	fmul_4s(1,1,7)
-	FMOVQ 320(R12),F5
-	fmla_4s(1,4,5)
-	fsqrt_4s(1,1)
-	fsub_4s(3,3,2)
-	shl_4s(4,0,1)
-	fmul_4s(5,3,3)
-	FMOVQ 32(R12),F6
-	FMOVQ 48(R12),F7
-	fmla_4s(7,6,5)
-	FMOVQ 64(R12),F8
-	fmla_4s(8,7,5)
-	FMOVQ 80(R12),F7
-	fmla_4s(7,8,5)
-	FMOVQ 96(R12),F8
-	fmla_4s(8,7,5)
-	fmul_4s(3,3,8)
-	fmul_4s(3,1,3)
-	FMOVQ 112(R12),F5
-	and_16b(0,0,5)
-	eor_16b(0,3,0)
-	fmul_4s(3,2,2)
-	FMOVQ 48(R12),F7
-	fmla_4s(7,6,3)
-	FMOVQ 64(R12),F6
-	fmla_4s(6,7,3)
-	FMOVQ 80(R12),F7
-	fmla_4s(7,6,3)
-	FMOVQ 96(R12),F6
-	fmla_4s(6,7,3)
-	fmul_4s(2,2,6)
-	fmul_4s(1,1,2)
-	and_16b(2,4,5)
-	eor_16b(1,1,2)
-	zip1_4s(2,0,1)
-	FMOVQ F2,0(R4)
-	zip2_4s(0,0,1)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_4s(2,0,1)
+ushr_2d(0,0,32)
+ushr_2d(1,1,32)
+uzp1_4s(0,0,1)
+FMOVQ 128(R12),F1
+and_16b(1,2,1)
+scvtf_4s(1,1)
+FMOVQ 144(R12),F3
+FMOVQ 160(R12),F4
+fmla_4s(4,1,3)
+ushr_4s(1,2,16)
+scvtf_4s(1,1)
+FMOVQ 176(R12),F2
+fmla_4s(4,1,2)
+FMOVQ 16(R12),F1
+and_16b(2,0,1)
+FMOVQ 0(R12),F3
+orr_16b(2,2,3)
+FMOVQ 192(R12),F3
+fsub_4s(2,2,3)
+FMOVQ 208(R12),F3
+add_4s(3,4,3)
+fabs_4s(4,3)
+ushr_4s(4,4,23)
+FMOVQ 224(R12),F5
+sub_4s(4,4,5)
+scvtf_4s(4,4)
+and_16b(1,3,1)
+FMOVQ 240(R12),F3
+add_4s(1,1,3)
+FMOVQ 0(R12),F3
+fsub_4s(5,1,3)
+fadd_4s(1,1,3)
+fdiv_4s(1,5,1)
+fmul_4s(5,1,1)
+FMOVQ 256(R12),F6
+FMOVQ 272(R12),F7
+fmla_4s(7,6,5)
+FMOVQ 288(R12),F6
+fmla_4s(6,7,5)
+FMOVQ 304(R12),F7
+fmla_4s(7,6,5)
+fmul_4s(1,1,7)
+FMOVQ 320(R12),F5
+fmla_4s(1,4,5)
+fsqrt_4s(1,1)
+fsub_4s(3,3,2)
+shl_4s(4,0,1)
+fmul_4s(5,3,3)
+FMOVQ 32(R12),F6
+FMOVQ 48(R12),F7
+fmla_4s(7,6,5)
+FMOVQ 64(R12),F8
+fmla_4s(8,7,5)
+FMOVQ 80(R12),F7
+fmla_4s(7,8,5)
+FMOVQ 96(R12),F8
+fmla_4s(8,7,5)
+fmul_4s(3,3,8)
+fmul_4s(3,1,3)
+FMOVQ 112(R12),F5
+and_16b(0,0,5)
+eor_16b(0,3,0)
+fmul_4s(3,2,2)
+FMOVQ 48(R12),F7
+fmla_4s(7,6,3)
+FMOVQ 64(R12),F6
+fmla_4s(6,7,3)
+FMOVQ 80(R12),F7
+fmla_4s(7,6,3)
+FMOVQ 96(R12),F6
+fmla_4s(6,7,3)
+fmul_4s(2,2,6)
+fmul_4s(1,1,2)
+and_16b(2,4,5)
+eor_16b(1,1,2)
+zip1_4s(2,0,1)
+FMOVQ F2,0(R4)
+zip2_4s(0,0,1)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL BoxMullerC64<>
 PAIRS(0,0x3f8000003f800000,0x7fffff007fffff)
@@ -330,366 +340,376 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$352
 #undef SYMBOL
 
 TEXT ·BoxMullerC128NEON(SB),$96-24
-	MOVD dst+0(FP),R4
-	MOVD bits+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $BoxMullerC128<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD bits+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $BoxMullerC128<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_2d(2,0,1)
-	FMOVQ 32(R5),F3
-	FMOVQ 48(R5),F4
-	uzp1_2d(5,3,4)
-	uzp2_2d(0,0,1)
-	uzp2_2d(1,3,4)
-	FMOVQ 128(R12),F3
-	and_16b(4,2,3)
-	and_16b(3,5,3)
-	scvtf_2d(4,4)
-	scvtf_2d(3,3)
-	FMOVQ 144(R12),F6
-	FMOVQ 160(R12),F7
-	fmla_2d(7,4,6)
-	FMOVQ 160(R12),F4
-	fmla_2d(4,3,6)
-	ushr_2d(2,2,32)
-	ushr_2d(3,5,32)
-	scvtf_2d(2,2)
-	scvtf_2d(3,3)
-	FMOVQ 176(R12),F5
-	fmla_2d(7,2,5)
-	fmla_2d(4,3,5)
-	and_16b(2,0,26)
-	and_16b(3,1,26)
-	FMOVQ 0(R12),F5
-	orr_16b(2,2,5)
-	orr_16b(3,3,5)
-	FMOVQ 192(R12),F5
-	fsub_2d(2,2,5)
-	fsub_2d(3,3,5)
-	FMOVQ 208(R12),F5
-	add_2d(6,7,5)
-	add_2d(4,4,5)
-	fabs_2d(5,6)
-	ushr_2d(5,5,52)
-	FMOVQ 224(R12),F7
-	sub_2d(5,5,7)
-	scvtf_2d(5,5)
-	fabs_2d(8,4)
-	ushr_2d(8,8,52)
-	sub_2d(7,8,7)
-	scvtf_2d(7,7)
-	and_16b(6,6,26)
-	and_16b(4,4,26)
-	FMOVQ 240(R12),F8
-	add_2d(6,6,8)
-	add_2d(4,4,8)
-	fsub_2d(8,6,27)
-	fsub_2d(9,4,27)
-	fadd_2d(6,6,27)
-	fadd_2d(4,4,27)
-	fdiv_2d(6,8,6)
-	fdiv_2d(4,9,4)
-	fmul_2d(8,6,6)
-	fmul_2d(9,4,4)
-	fmul_2d(10,8,8)
-	fmul_2d(11,9,9)
-	FMOVQ 256(R12),F12
-	FMOVQ 272(R12),F13
-	fmla_2d(13,12,8)
-	FMOVQ 272(R12),F14
-	fmla_2d(14,12,9)
-	FMOVQ 288(R12),F12
-	fmla_2d(13,12,10)
-	fmla_2d(14,12,11)
-	FMOVQ 304(R12),F12
-	FMOVQ 320(R12),F15
-	fmla_2d(15,12,8)
-	FMOVQ 320(R12),F16
-	fmla_2d(16,12,9)
-	fmla_2d(15,13,10)
-	fmla_2d(16,14,11)
-	FMOVQ 336(R12),F12
-	FMOVQ 352(R12),F13
-	fmla_2d(13,12,8)
-	FMOVQ 352(R12),F14
-	fmla_2d(14,12,9)
-	fmla_2d(13,15,10)
-	fmla_2d(14,16,11)
-	FMOVQ 368(R12),F10
-	fmla_2d(10,13,8)
-	FMOVQ 368(R12),F8
-	fmla_2d(8,14,9)
-	fmul_2d(6,6,10)
-	fmul_2d(4,4,8)
-	FMOVQ 384(R12),F8
-	fmla_2d(6,5,8)
-	fmla_2d(4,7,8)
-	fsqrt_2d(5,6)
-	fsqrt_2d(4,4)
-	fsub_2d(6,27,2)
-	fsub_2d(7,27,3)
-	shl_2d(8,0,1)
-	shl_2d(9,1,1)
-	fmul_2d(10,6,6)
-	fmul_2d(11,7,7)
-	fmul_2d(12,10,10)
-	fmul_2d(13,11,11)
-	VMOV V24.B16,V14.B16
-	fmla_2d(14,25,10)
-	VMOV V24.B16,V15.B16
-	fmla_2d(15,25,11)
-	fmla_2d(14,23,12)
-	fmla_2d(15,23,13)
-	VMOV V21.B16,V16.B16
-	fmla_2d(16,22,10)
-	VMOV V21.B16,V17.B16
-	fmla_2d(17,22,11)
-	fmla_2d(16,14,12)
-	fmla_2d(17,15,13)
-	FMOVQ 400(R12),F14
-	fmla_2d(14,20,10)
-	FMOVQ 400(R12),F15
-	fmla_2d(15,20,11)
-	fmla_2d(14,16,12)
-	fmla_2d(15,17,13)
-	FMOVQ 416(R12),F12
-	fmla_2d(12,14,10)
-	FMOVQ 416(R12),F13
-	fmla_2d(13,15,11)
-	FMOVQ 432(R12),F14
-	fmla_2d(14,12,10)
-	FMOVQ 432(R12),F10
-	fmla_2d(10,13,11)
-	fmul_2d(6,6,14)
-	fmul_2d(7,7,10)
-	fmul_2d(6,5,6)
-	fmul_2d(7,4,7)
-	FMOVQ 448(R12),F10
-	and_16b(0,0,10)
-	and_16b(1,1,10)
-	eor_16b(0,6,0)
-	eor_16b(1,7,1)
-	fmul_2d(6,2,2)
-	fmul_2d(7,3,3)
-	fmul_2d(11,6,6)
-	fmul_2d(12,7,7)
-	VMOV V24.B16,V13.B16
-	fmla_2d(13,25,6)
-	VMOV V24.B16,V14.B16
-	fmla_2d(14,25,7)
-	fmla_2d(13,23,11)
-	fmla_2d(14,23,12)
-	VMOV V21.B16,V15.B16
-	fmla_2d(15,22,6)
-	VMOV V21.B16,V16.B16
-	fmla_2d(16,22,7)
-	fmla_2d(15,13,11)
-	fmla_2d(16,14,12)
-	FMOVQ 400(R12),F13
-	fmla_2d(13,20,6)
-	FMOVQ 400(R12),F14
-	fmla_2d(14,20,7)
-	fmla_2d(13,15,11)
-	fmla_2d(14,16,12)
-	FMOVQ 416(R12),F11
-	fmla_2d(11,13,6)
-	FMOVQ 416(R12),F12
-	fmla_2d(12,14,7)
-	FMOVQ 432(R12),F13
-	fmla_2d(13,11,6)
-	FMOVQ 432(R12),F6
-	fmla_2d(6,12,7)
-	fmul_2d(2,2,13)
-	fmul_2d(3,3,6)
-	fmul_2d(2,5,2)
-	fmul_2d(3,4,3)
-	and_16b(4,8,10)
-	and_16b(5,9,10)
-	eor_16b(2,2,4)
-	eor_16b(3,3,5)
-	zip1_2d(4,0,2)
-	FMOVQ F4,0(R4)
-	zip1_2d(4,1,3)
-	FMOVQ F4,32(R4)
-	zip2_2d(0,0,2)
-	FMOVQ F0,16(R4)
-	zip2_2d(0,1,3)
-	FMOVQ F0,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_2d(2,0,1)
+FMOVQ 32(R5),F3
+FMOVQ 48(R5),F4
+uzp1_2d(5,3,4)
+uzp2_2d(0,0,1)
+uzp2_2d(1,3,4)
+FMOVQ 128(R12),F3
+and_16b(4,2,3)
+and_16b(3,5,3)
+scvtf_2d(4,4)
+scvtf_2d(3,3)
+FMOVQ 144(R12),F6
+FMOVQ 160(R12),F7
+fmla_2d(7,4,6)
+FMOVQ 160(R12),F4
+fmla_2d(4,3,6)
+ushr_2d(2,2,32)
+ushr_2d(3,5,32)
+scvtf_2d(2,2)
+scvtf_2d(3,3)
+FMOVQ 176(R12),F5
+fmla_2d(7,2,5)
+fmla_2d(4,3,5)
+and_16b(2,0,26)
+and_16b(3,1,26)
+FMOVQ 0(R12),F5
+orr_16b(2,2,5)
+orr_16b(3,3,5)
+FMOVQ 192(R12),F5
+fsub_2d(2,2,5)
+fsub_2d(3,3,5)
+FMOVQ 208(R12),F5
+add_2d(6,7,5)
+add_2d(4,4,5)
+fabs_2d(5,6)
+ushr_2d(5,5,52)
+FMOVQ 224(R12),F7
+sub_2d(5,5,7)
+scvtf_2d(5,5)
+fabs_2d(8,4)
+ushr_2d(8,8,52)
+sub_2d(7,8,7)
+scvtf_2d(7,7)
+and_16b(6,6,26)
+and_16b(4,4,26)
+FMOVQ 240(R12),F8
+add_2d(6,6,8)
+add_2d(4,4,8)
+fsub_2d(8,6,27)
+fsub_2d(9,4,27)
+fadd_2d(6,6,27)
+fadd_2d(4,4,27)
+fdiv_2d(6,8,6)
+fdiv_2d(4,9,4)
+fmul_2d(8,6,6)
+fmul_2d(9,4,4)
+fmul_2d(10,8,8)
+fmul_2d(11,9,9)
+FMOVQ 256(R12),F12
+FMOVQ 272(R12),F13
+fmla_2d(13,12,8)
+FMOVQ 272(R12),F14
+fmla_2d(14,12,9)
+FMOVQ 288(R12),F12
+fmla_2d(13,12,10)
+fmla_2d(14,12,11)
+FMOVQ 304(R12),F12
+FMOVQ 320(R12),F15
+fmla_2d(15,12,8)
+FMOVQ 320(R12),F16
+fmla_2d(16,12,9)
+fmla_2d(15,13,10)
+fmla_2d(16,14,11)
+FMOVQ 336(R12),F12
+FMOVQ 352(R12),F13
+fmla_2d(13,12,8)
+FMOVQ 352(R12),F14
+fmla_2d(14,12,9)
+fmla_2d(13,15,10)
+fmla_2d(14,16,11)
+FMOVQ 368(R12),F10
+fmla_2d(10,13,8)
+FMOVQ 368(R12),F8
+fmla_2d(8,14,9)
+fmul_2d(6,6,10)
+fmul_2d(4,4,8)
+FMOVQ 384(R12),F8
+fmla_2d(6,5,8)
+fmla_2d(4,7,8)
+fsqrt_2d(5,6)
+fsqrt_2d(4,4)
+fsub_2d(6,27,2)
+fsub_2d(7,27,3)
+shl_2d(8,0,1)
+shl_2d(9,1,1)
+fmul_2d(10,6,6)
+fmul_2d(11,7,7)
+fmul_2d(12,10,10)
+fmul_2d(13,11,11)
+VMOV V24.B16,V14.B16
+fmla_2d(14,25,10)
+VMOV V24.B16,V15.B16
+fmla_2d(15,25,11)
+fmla_2d(14,23,12)
+fmla_2d(15,23,13)
+VMOV V21.B16,V16.B16
+fmla_2d(16,22,10)
+VMOV V21.B16,V17.B16
+fmla_2d(17,22,11)
+fmla_2d(16,14,12)
+fmla_2d(17,15,13)
+FMOVQ 400(R12),F14
+fmla_2d(14,20,10)
+FMOVQ 400(R12),F15
+fmla_2d(15,20,11)
+fmla_2d(14,16,12)
+fmla_2d(15,17,13)
+FMOVQ 416(R12),F12
+fmla_2d(12,14,10)
+FMOVQ 416(R12),F13
+fmla_2d(13,15,11)
+FMOVQ 432(R12),F14
+fmla_2d(14,12,10)
+FMOVQ 432(R12),F10
+fmla_2d(10,13,11)
+fmul_2d(6,6,14)
+fmul_2d(7,7,10)
+fmul_2d(6,5,6)
+fmul_2d(7,4,7)
+FMOVQ 448(R12),F10
+and_16b(0,0,10)
+and_16b(1,1,10)
+eor_16b(0,6,0)
+eor_16b(1,7,1)
+fmul_2d(6,2,2)
+fmul_2d(7,3,3)
+fmul_2d(11,6,6)
+fmul_2d(12,7,7)
+VMOV V24.B16,V13.B16
+fmla_2d(13,25,6)
+VMOV V24.B16,V14.B16
+fmla_2d(14,25,7)
+fmla_2d(13,23,11)
+fmla_2d(14,23,12)
+VMOV V21.B16,V15.B16
+fmla_2d(15,22,6)
+VMOV V21.B16,V16.B16
+fmla_2d(16,22,7)
+fmla_2d(15,13,11)
+fmla_2d(16,14,12)
+FMOVQ 400(R12),F13
+fmla_2d(13,20,6)
+FMOVQ 400(R12),F14
+fmla_2d(14,20,7)
+fmla_2d(13,15,11)
+fmla_2d(14,16,12)
+FMOVQ 416(R12),F11
+fmla_2d(11,13,6)
+FMOVQ 416(R12),F12
+fmla_2d(12,14,7)
+FMOVQ 432(R12),F13
+fmla_2d(13,11,6)
+FMOVQ 432(R12),F6
+fmla_2d(6,12,7)
+fmul_2d(2,2,13)
+fmul_2d(3,3,6)
+fmul_2d(2,5,2)
+fmul_2d(3,4,3)
+and_16b(4,8,10)
+and_16b(5,9,10)
+eor_16b(2,2,4)
+eor_16b(3,3,5)
+zip1_2d(4,0,2)
+FMOVQ F4,0(R4)
+zip1_2d(4,1,3)
+FMOVQ F4,32(R4)
+zip2_2d(0,0,2)
+FMOVQ F0,16(R4)
+zip2_2d(0,1,3)
+FMOVQ F0,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $2,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $2,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 464(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 464(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 464(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 464(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<4,R5,R13
-	FMOVQ 0(R13),F0
-	ADD R2<<4,R3,R13
-	FMOVQ F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<4,R5,R13
+FMOVQ 0(R13),F0
+ADD R2<<4,R3,R13
+FMOVQ F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_2d(2,0,1)
-	uzp2_2d(0,0,1)
-	FMOVQ 128(R12),F1
-	and_16b(1,2,1)
-	scvtf_2d(1,1)
-	FMOVQ 144(R12),F3
-	FMOVQ 160(R12),F4
-	fmla_2d(4,1,3)
-	ushr_2d(1,2,32)
-	scvtf_2d(1,1)
-	FMOVQ 176(R12),F2
-	fmla_2d(4,1,2)
-	FMOVQ 16(R12),F1
-	and_16b(2,0,1)
-	FMOVQ 0(R12),F3
-	orr_16b(2,2,3)
-	FMOVQ 192(R12),F3
-	fsub_2d(2,2,3)
-	FMOVQ 208(R12),F3
-	add_2d(3,4,3)
-	fabs_2d(4,3)
-	ushr_2d(4,4,52)
-	FMOVQ 224(R12),F5
-	sub_2d(4,4,5)
-	scvtf_2d(4,4)
-	and_16b(1,3,1)
-	FMOVQ 240(R12),F3
-	add_2d(1,1,3)
-	FMOVQ 0(R12),F3
-	fsub_2d(5,1,3)
-	fadd_2d(1,1,3)
-	fdiv_2d(1,5,1)
-	fmul_2d(5,1,1)
-	fmul_2d(6,5,5)
-	FMOVQ 256(R12),F7
-	FMOVQ 272(R12),F8
-	fmla_2d(8,7,5)
-	FMOVQ 288(R12),F7
-	fmla_2d(8,7,6)
-	FMOVQ 304(R12),F7
-	FMOVQ 320(R12),F9
-	fmla_2d(9,7,5)
-	fmla_2d(9,8,6)
-	FMOVQ 336(R12),F7
-	FMOVQ 352(R12),F8
-	fmla_2d(8,7,5)
-	fmla_2d(8,9,6)
-	FMOVQ 368(R12),F6
-	fmla_2d(6,8,5)
-	fmul_2d(1,1,6)
-	FMOVQ 384(R12),F5
-	fmla_2d(1,4,5)
-	fsqrt_2d(1,1)
-	fsub_2d(3,3,2)
-	shl_2d(4,0,1)
-	fmul_2d(5,3,3)
-	fmul_2d(6,5,5)
-	FMOVQ 32(R12),F7
-	FMOVQ 48(R12),F8
-	fmla_2d(8,7,5)
-	FMOVQ 64(R12),F9
-	fmla_2d(8,9,6)
-	FMOVQ 80(R12),F10
-	FMOVQ 96(R12),F11
-	fmla_2d(11,10,5)
-	fmla_2d(11,8,6)
-	FMOVQ 112(R12),F8
-	FMOVQ 400(R12),F12
-	fmla_2d(12,8,5)
-	fmla_2d(12,11,6)
-	FMOVQ 416(R12),F6
-	fmla_2d(6,12,5)
-	FMOVQ 432(R12),F11
-	fmla_2d(11,6,5)
-	fmul_2d(3,3,11)
-	fmul_2d(3,1,3)
-	FMOVQ 448(R12),F5
-	and_16b(0,0,5)
-	eor_16b(0,3,0)
-	fmul_2d(3,2,2)
-	fmul_2d(6,3,3)
-	FMOVQ 48(R12),F11
-	fmla_2d(11,7,3)
-	fmla_2d(11,9,6)
-	FMOVQ 96(R12),F7
-	fmla_2d(7,10,3)
-	fmla_2d(7,11,6)
-	FMOVQ 400(R12),F9
-	fmla_2d(9,8,3)
-	fmla_2d(9,7,6)
-	FMOVQ 416(R12),F6
-	fmla_2d(6,9,3)
-	FMOVQ 432(R12),F7
-	fmla_2d(7,6,3)
-	fmul_2d(2,2,7)
-	fmul_2d(1,1,2)
-	and_16b(2,4,5)
-	eor_16b(1,1,2)
-	zip1_2d(2,0,1)
-	FMOVQ F2,0(R4)
-	zip2_2d(0,0,1)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_2d(2,0,1)
+uzp2_2d(0,0,1)
+FMOVQ 128(R12),F1
+and_16b(1,2,1)
+scvtf_2d(1,1)
+FMOVQ 144(R12),F3
+FMOVQ 160(R12),F4
+fmla_2d(4,1,3)
+ushr_2d(1,2,32)
+scvtf_2d(1,1)
+FMOVQ 176(R12),F2
+fmla_2d(4,1,2)
+FMOVQ 16(R12),F1
+and_16b(2,0,1)
+FMOVQ 0(R12),F3
+orr_16b(2,2,3)
+FMOVQ 192(R12),F3
+fsub_2d(2,2,3)
+FMOVQ 208(R12),F3
+add_2d(3,4,3)
+fabs_2d(4,3)
+ushr_2d(4,4,52)
+FMOVQ 224(R12),F5
+sub_2d(4,4,5)
+scvtf_2d(4,4)
+and_16b(1,3,1)
+FMOVQ 240(R12),F3
+add_2d(1,1,3)
+FMOVQ 0(R12),F3
+fsub_2d(5,1,3)
+fadd_2d(1,1,3)
+fdiv_2d(1,5,1)
+fmul_2d(5,1,1)
+fmul_2d(6,5,5)
+FMOVQ 256(R12),F7
+FMOVQ 272(R12),F8
+fmla_2d(8,7,5)
+FMOVQ 288(R12),F7
+fmla_2d(8,7,6)
+FMOVQ 304(R12),F7
+FMOVQ 320(R12),F9
+fmla_2d(9,7,5)
+fmla_2d(9,8,6)
+FMOVQ 336(R12),F7
+FMOVQ 352(R12),F8
+fmla_2d(8,7,5)
+fmla_2d(8,9,6)
+FMOVQ 368(R12),F6
+fmla_2d(6,8,5)
+fmul_2d(1,1,6)
+FMOVQ 384(R12),F5
+fmla_2d(1,4,5)
+fsqrt_2d(1,1)
+fsub_2d(3,3,2)
+shl_2d(4,0,1)
+fmul_2d(5,3,3)
+fmul_2d(6,5,5)
+FMOVQ 32(R12),F7
+FMOVQ 48(R12),F8
+fmla_2d(8,7,5)
+FMOVQ 64(R12),F9
+fmla_2d(8,9,6)
+FMOVQ 80(R12),F10
+FMOVQ 96(R12),F11
+fmla_2d(11,10,5)
+fmla_2d(11,8,6)
+FMOVQ 112(R12),F8
+FMOVQ 400(R12),F12
+fmla_2d(12,8,5)
+fmla_2d(12,11,6)
+FMOVQ 416(R12),F6
+fmla_2d(6,12,5)
+FMOVQ 432(R12),F11
+fmla_2d(11,6,5)
+fmul_2d(3,3,11)
+fmul_2d(3,1,3)
+FMOVQ 448(R12),F5
+and_16b(0,0,5)
+eor_16b(0,3,0)
+fmul_2d(3,2,2)
+fmul_2d(6,3,3)
+FMOVQ 48(R12),F11
+fmla_2d(11,7,3)
+fmla_2d(11,9,6)
+FMOVQ 96(R12),F7
+fmla_2d(7,10,3)
+fmla_2d(7,11,6)
+FMOVQ 400(R12),F9
+fmla_2d(9,8,3)
+fmla_2d(9,7,6)
+FMOVQ 416(R12),F6
+fmla_2d(6,9,3)
+FMOVQ 432(R12),F7
+fmla_2d(7,6,3)
+fmul_2d(2,2,7)
+fmul_2d(1,1,2)
+and_16b(2,4,5)
+eor_16b(1,1,2)
+zip1_2d(2,0,1)
+FMOVQ F2,0(R4)
+zip2_2d(0,0,1)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<4,R3,R13
-	FMOVQ 16(R13),F0
-	ADD R2<<4,R4,R13
-	FMOVQ F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<4,R3,R13
+FMOVQ 16(R13),F0
+ADD R2<<4,R4,R13
+FMOVQ F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL BoxMullerC128<>
 PAIRS(0,0x3ff0000000000000,0xfffffffffffff)

@@ -10,554 +10,576 @@
 #include "macros_arm64.h"
 
 TEXT ·CAcoshC64NEON(SB),$96-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CAcoshC64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $CAcoshC64<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 16(R12),F22
-	FMOVQ 80(R12),F21
-	FMOVQ 96(R12),F20
-	FMOVQ 112(R12),F19
-	FMOVQ 128(R12),F18
-	FMOVQ 144(R12),F17
-	FMOVQ 160(R12),F16
-	FMOVQ 176(R12),F15
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 16(R12),F22
+FMOVQ 80(R12),F21
+FMOVQ 96(R12),F20
+FMOVQ 112(R12),F19
+FMOVQ 128(R12),F18
+FMOVQ 144(R12),F17
+FMOVQ 160(R12),F16
+FMOVQ 176(R12),F15
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_4s(2,0,1)
-	uzp2_4s(0,0,1)
-	fabs_4s(1,2)
-	fabs_4s(3,0)
-	smax_4s(4,1,3)
-	fabs_4s(4,4)
-	cmhi_4s(4,19,4)
-	mvn_16b(4,4)
-	VMOV V24.B16,V5.B16
-	fmla_4s(5,2,2)
-	fmla_4s(5,3,3)
-	fmul_4s(6,5,18)
-	fmul_4s(7,3,3)
-	fmla_4s(7,6,6)
-	fsqrt_4s(8,7)
-	fabs_4s(9,6)
-	fadd_4s(9,8,9)
-	fsqrt_4s(9,9)
-	fdiv_4s(3,3,9)
-	fabs_4s(10,5)
-	fmls_4s(10,9,9)
-	fmla_4s(10,3,3)
-	fmul_4s(11,8,17)
-	sub_4s(11,23,11)
-	and_16b(12,5,22)
-	eor_16b(11,11,12)
-	fmul_4s(10,10,11)
-	fcmgt_4s(5,16,5)
-	sub_4s(7,7,15)
-	FMOVQ 192(R12),F11
-	cmhi_4s(7,11,7)
-	mvn_16b(7,7)
-	VMOV V9.B16,V11.B16
-	bit_16b(11,3,5)
-	bit_16b(3,9,5)
-	fadd_4s(5,8,6)
-	fmul_4s(6,11,10)
-	fadd_4s(5,5,27)
-	fsqrt_4s(5,5)
-	VMOV V27.B16,V8.B16
-	fmls_4s(8,5,5)
-	fmla_4s(8,11,11)
-	FMOVQ 208(R12),F9
-	sub_4s(9,9,5)
-	fadd_4s(12,11,11)
-	fmla_4s(8,12,6)
-	fmul_4s(8,8,9)
-	VMOV V8.B16,V9.B16
-	fmls_4s(9,10,5)
-	fmul_4s(9,3,9)
-	fmla_4s(9,3,5)
-	bit_16b(9,0,26)
-	fabs_4s(0,9)
-	cmgt_4s(3,0,1)
-	VMOV V1.B16,V10.B16
-	bit_16b(10,0,3)
-	FMOVQ 224(R12),F12
-	sub_4s(12,10,12)
-	FMOVQ 240(R12),F13
-	cmhi_4s(12,13,12)
-	mvn_16b(12,12)
-	orr_16b(7,7,12)
-	orr_16b(4,4,7)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fadd_4s(4,5,11)
-	fsub_4s(5,5,4)
-	fadd_4s(5,5,11)
-	fadd_4s(6,8,6)
-	fadd_4s(5,5,6)
-	FMOVQ 256(R12),F6
-	add_4s(6,4,6)
-	fabs_4s(7,6)
-	ushr_4s(7,7,23)
-	FMOVQ 272(R12),F8
-	sub_4s(7,7,8)
-	scvtf_4s(7,7)
-	ushr_4s(8,6,19)
-	and_16b(8,8,25)
-	mul_4s(8,8,21)
-	orr_16b(8,8,20)
-	ADD $288,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	FMOVQ 352(R12),F12
-	and_16b(6,6,12)
-	sub_4s(6,11,6)
-	VMOV V24.B16,V11.B16
-	fmla_4s(11,4,6)
-	ADD $368,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	ADD $432,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	FMOVQ 496(R12),F12
-	fmla_4s(4,7,12)
-	FMOVQ 512(R12),F12
-	fmla_4s(8,7,12)
-	VMOV V11.B16,V7.B16
-	fmla_4s(7,5,6)
-	fmla_4s(8,5,6)
-	FMOVQ 528(R12),F5
-	FMOVQ 544(R12),F6
-	fmla_4s(6,5,7)
-	FMOVQ 560(R12),F5
-	fmla_4s(5,6,7)
-	FMOVQ 576(R12),F6
-	fmla_4s(6,5,7)
-	fmul_4s(5,7,7)
-	fmla_4s(8,5,6)
-	fadd_4s(5,11,8)
-	fadd_4s(4,4,5)
-	bit_16b(4,27,26)
-	bit_16b(0,1,3)
-	sshr_4s(1,2,31)
-	FMOVQ 592(R12),F5
-	and_16b(1,1,5)
-	and_16b(2,2,22)
-	FMOVQ 608(R12),F5
-	eor_16b(2,5,2)
-	bit_16b(1,2,3)
-	sub_4s(2,10,0)
-	ushr_4s(2,2,21)
-	smin_4s(2,2,25)
-	and_16b(2,2,25)
-	mul_4s(2,2,21)
-	orr_16b(2,2,20)
-	ADD $624,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
-	VMOV V0.B16,V5.B16
-	fmls_4s(5,3,10)
-	fmla_4s(10,3,0)
-	fdiv_4s(0,5,10)
-	fmls_4s(5,0,10)
-	ADD $688,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
-	fadd_4s(2,1,2)
-	fmul_4s(3,0,0)
-	FMOVQ 752(R12),F6
-	FMOVQ 768(R12),F7
-	fmla_4s(7,6,3)
-	sub_4s(6,23,10)
-	FMOVQ 784(R12),F8
-	fmul_4s(1,1,8)
-	fmla_4s(1,5,6)
-	fmul_4s(3,0,3)
-	fmla_4s(1,3,7)
-	fadd_4s(0,0,1)
-	fadd_4s(0,2,0)
-	bit_16b(0,9,26)
-	zip1_4s(1,4,0)
-	FMOVQ F1,0(R4)
-	zip2_4s(0,4,0)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_4s(2,0,1)
+uzp2_4s(0,0,1)
+fabs_4s(1,2)
+fabs_4s(3,0)
+smax_4s(4,1,3)
+fabs_4s(4,4)
+cmhi_4s(4,19,4)
+mvn_16b(4,4)
+VMOV V24.B16,V5.B16
+fmla_4s(5,2,2)
+fmla_4s(5,3,3)
+fmul_4s(6,5,18)
+fmul_4s(7,3,3)
+fmla_4s(7,6,6)
+fsqrt_4s(8,7)
+fabs_4s(9,6)
+fadd_4s(9,8,9)
+fsqrt_4s(9,9)
+fdiv_4s(3,3,9)
+fabs_4s(10,5)
+fmls_4s(10,9,9)
+fmla_4s(10,3,3)
+fmul_4s(11,8,17)
+sub_4s(11,23,11)
+and_16b(12,5,22)
+eor_16b(11,11,12)
+fmul_4s(10,10,11)
+fcmgt_4s(5,16,5)
+sub_4s(7,7,15)
+FMOVQ 192(R12),F11
+cmhi_4s(7,11,7)
+mvn_16b(7,7)
+VMOV V9.B16,V11.B16
+bit_16b(11,3,5)
+bit_16b(3,9,5)
+fadd_4s(5,8,6)
+fmul_4s(6,11,10)
+fadd_4s(5,5,27)
+fsqrt_4s(5,5)
+VMOV V27.B16,V8.B16
+fmls_4s(8,5,5)
+fmla_4s(8,11,11)
+FMOVQ 208(R12),F9
+sub_4s(9,9,5)
+fadd_4s(12,11,11)
+fmla_4s(8,12,6)
+fmul_4s(8,8,9)
+VMOV V8.B16,V9.B16
+fmls_4s(9,10,5)
+fmul_4s(9,3,9)
+fmla_4s(9,3,5)
+bit_16b(9,0,26)
+fabs_4s(0,9)
+cmgt_4s(3,0,1)
+VMOV V1.B16,V10.B16
+bit_16b(10,0,3)
+FMOVQ 224(R12),F12
+sub_4s(12,10,12)
+FMOVQ 240(R12),F13
+cmhi_4s(12,13,12)
+mvn_16b(12,12)
+orr_16b(7,7,12)
+orr_16b(4,4,7)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+fadd_4s(4,5,11)
+fsub_4s(5,5,4)
+fadd_4s(5,5,11)
+fadd_4s(6,8,6)
+fadd_4s(5,5,6)
+FMOVQ 256(R12),F6
+add_4s(6,4,6)
+fabs_4s(7,6)
+ushr_4s(7,7,23)
+FMOVQ 272(R12),F8
+sub_4s(7,7,8)
+scvtf_4s(7,7)
+ushr_4s(8,6,19)
+and_16b(8,8,25)
+mul_4s(8,8,21)
+orr_16b(8,8,20)
+ADD $288,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+FMOVQ 352(R12),F12
+and_16b(6,6,12)
+sub_4s(6,11,6)
+VMOV V24.B16,V11.B16
+fmla_4s(11,4,6)
+ADD $368,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+ADD $432,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+FMOVQ 496(R12),F12
+fmla_4s(4,7,12)
+FMOVQ 512(R12),F12
+fmla_4s(8,7,12)
+VMOV V11.B16,V7.B16
+fmla_4s(7,5,6)
+fmla_4s(8,5,6)
+FMOVQ 528(R12),F5
+FMOVQ 544(R12),F6
+fmla_4s(6,5,7)
+FMOVQ 560(R12),F5
+fmla_4s(5,6,7)
+FMOVQ 576(R12),F6
+fmla_4s(6,5,7)
+fmul_4s(5,7,7)
+fmla_4s(8,5,6)
+fadd_4s(5,11,8)
+fadd_4s(4,4,5)
+bit_16b(4,27,26)
+bit_16b(0,1,3)
+sshr_4s(1,2,31)
+FMOVQ 592(R12),F5
+and_16b(1,1,5)
+and_16b(2,2,22)
+FMOVQ 608(R12),F5
+eor_16b(2,5,2)
+bit_16b(1,2,3)
+sub_4s(2,10,0)
+ushr_4s(2,2,21)
+smin_4s(2,2,25)
+and_16b(2,2,25)
+mul_4s(2,2,21)
+orr_16b(2,2,20)
+ADD $624,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+VMOV V0.B16,V5.B16
+fmls_4s(5,3,10)
+fmla_4s(10,3,0)
+fdiv_4s(0,5,10)
+fmls_4s(5,0,10)
+ADD $688,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+fadd_4s(2,1,2)
+fmul_4s(3,0,0)
+FMOVQ 752(R12),F6
+FMOVQ 768(R12),F7
+fmla_4s(7,6,3)
+sub_4s(6,23,10)
+FMOVQ 784(R12),F8
+fmul_4s(1,1,8)
+fmla_4s(1,5,6)
+fmul_4s(3,0,3)
+fmla_4s(1,3,7)
+fadd_4s(0,0,1)
+fadd_4s(0,2,0)
+bit_16b(0,9,26)
+zip1_4s(1,4,0)
+FMOVQ F1,0(R4)
+zip2_4s(0,4,0)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 800(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 800(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 800(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 800(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_4s(2,0,1)
-	uzp2_4s(0,0,1)
-	fabs_4s(1,2)
-	fabs_4s(3,0)
-	smax_4s(4,1,3)
-	fabs_4s(5,4)
-	FMOVQ 112(R12),F6
-	cmhi_4s(5,6,5)
-	mvn_16b(6,5)
-	FMOVQ 160(R12),F7
-	fcmgt_4s(8,1,7)
-	bsl_16b(8,1,7)
-	fcmgt_4s(9,3,8)
-	bit_16b(8,3,9)
-	FMOVQ 352(R12),F9
-	fcmeq_4s(8,8,9)
-	fcmgt_4s(10,9,4)
-	FMOVQ 0(R12),F11
-	bif_16b(4,11,10)
-	FMOVQ 816(R12),F10
-	fcmgt_4s(12,4,10)
-	bit_16b(10,4,12)
-	FMOVQ 208(R12),F4
-	fcmgt_4s(12,4,10)
-	bit_16b(4,10,12)
-	fcmeq_4s(10,2,2)
-	fcmeq_4s(12,0,0)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	VMOV V2.B16,V13.B16
-	VMOV V0.B16,V14.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_4s(2,0,1)
+uzp2_4s(0,0,1)
+fabs_4s(1,2)
+fabs_4s(3,0)
+smax_4s(4,1,3)
+fabs_4s(5,4)
+FMOVQ 112(R12),F6
+cmhi_4s(5,6,5)
+mvn_16b(6,5)
+FMOVQ 160(R12),F7
+fcmgt_4s(8,1,7)
+bsl_16b(8,1,7)
+fcmgt_4s(9,3,8)
+bit_16b(8,3,9)
+FMOVQ 352(R12),F9
+fcmeq_4s(8,8,9)
+fcmgt_4s(10,9,4)
+FMOVQ 0(R12),F11
+bif_16b(4,11,10)
+FMOVQ 816(R12),F10
+fcmgt_4s(12,4,10)
+bit_16b(10,4,12)
+FMOVQ 208(R12),F4
+fcmgt_4s(12,4,10)
+bit_16b(4,10,12)
+fcmeq_4s(10,2,2)
+fcmeq_4s(12,0,0)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+VMOV V2.B16,V13.B16
+VMOV V0.B16,V14.B16
+CBNZ R15,rare2
+
 usual3:
-	fabs_4s(1,14)
-	FMOVQ 48(R12),F3
-	fmla_4s(3,13,13)
-	fmla_4s(3,1,1)
-	FMOVQ 128(R12),F14
-	fmul_4s(14,3,14)
-	fmul_4s(15,1,1)
-	fmla_4s(15,14,14)
-	fsqrt_4s(16,15)
-	fabs_4s(17,14)
-	fadd_4s(17,16,17)
-	fsqrt_4s(17,17)
-	fdiv_4s(18,1,17)
-	fabs_4s(19,3)
-	fmls_4s(19,17,17)
-	fmla_4s(19,18,18)
-	FMOVQ 144(R12),F20
-	fmul_4s(20,16,20)
-	FMOVQ 64(R12),F21
-	sub_4s(20,21,20)
-	FMOVQ 16(R12),F22
-	and_16b(23,3,22)
-	eor_16b(20,20,23)
-	fmul_4s(19,19,20)
-	fcmgt_4s(3,7,3)
-	FMOVQ 176(R12),F20
-	sub_4s(15,15,20)
-	FMOVQ 192(R12),F20
-	cmhi_4s(15,20,15)
-	mvn_16b(20,15)
-	VMOV V17.B16,V23.B16
-	bit_16b(23,18,3)
-	bit_16b(18,17,3)
-	umaxp_4s(28,20,20)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+fabs_4s(1,14)
+FMOVQ 48(R12),F3
+fmla_4s(3,13,13)
+fmla_4s(3,1,1)
+FMOVQ 128(R12),F14
+fmul_4s(14,3,14)
+fmul_4s(15,1,1)
+fmla_4s(15,14,14)
+fsqrt_4s(16,15)
+fabs_4s(17,14)
+fadd_4s(17,16,17)
+fsqrt_4s(17,17)
+fdiv_4s(18,1,17)
+fabs_4s(19,3)
+fmls_4s(19,17,17)
+fmla_4s(19,18,18)
+FMOVQ 144(R12),F20
+fmul_4s(20,16,20)
+FMOVQ 64(R12),F21
+sub_4s(20,21,20)
+FMOVQ 16(R12),F22
+and_16b(23,3,22)
+eor_16b(20,20,23)
+fmul_4s(19,19,20)
+fcmgt_4s(3,7,3)
+FMOVQ 176(R12),F20
+sub_4s(15,15,20)
+FMOVQ 192(R12),F20
+cmhi_4s(15,20,15)
+mvn_16b(20,15)
+VMOV V17.B16,V23.B16
+bit_16b(23,18,3)
+bit_16b(18,17,3)
+umaxp_4s(28,20,20)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	fadd_4s(1,16,14)
-	fmul_4s(3,23,19)
-	fadd_4s(1,1,11)
-	fsqrt_4s(1,1)
-	VMOV V11.B16,V14.B16
-	fmls_4s(14,1,1)
-	fmla_4s(14,23,23)
-	FMOVQ 208(R12),F15
-	sub_4s(15,15,1)
-	fadd_4s(16,23,23)
-	fmla_4s(14,16,3)
-	fmul_4s(14,14,15)
-	fadd_4s(15,1,23)
-	fsub_4s(16,1,15)
-	fadd_4s(16,16,23)
-	fadd_4s(3,14,3)
-	fadd_4s(3,16,3)
-	FMOVQ 256(R12),F16
-	add_4s(16,15,16)
-	fabs_4s(17,16)
-	ushr_4s(17,17,23)
-	FMOVQ 272(R12),F20
-	sub_4s(17,17,20)
-	scvtf_4s(17,17)
-	ushr_4s(23,16,19)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+fadd_4s(1,16,14)
+fmul_4s(3,23,19)
+fadd_4s(1,1,11)
+fsqrt_4s(1,1)
+VMOV V11.B16,V14.B16
+fmls_4s(14,1,1)
+fmla_4s(14,23,23)
+FMOVQ 208(R12),F15
+sub_4s(15,15,1)
+fadd_4s(16,23,23)
+fmla_4s(14,16,3)
+fmul_4s(14,14,15)
+fadd_4s(15,1,23)
+fsub_4s(16,1,15)
+fadd_4s(16,16,23)
+fadd_4s(3,14,3)
+fadd_4s(3,16,3)
+FMOVQ 256(R12),F16
+add_4s(16,15,16)
+fabs_4s(17,16)
+ushr_4s(17,17,23)
+FMOVQ 272(R12),F20
+sub_4s(17,17,20)
+scvtf_4s(17,17)
+ushr_4s(23,16,19)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ 32(R12),F4
-	and_16b(20,23,4)
-	FMOVQ 80(R12),F23
-	mul_4s(20,20,23)
-	FMOVQ 96(R12),F24
-	orr_16b(20,20,24)
-	ADD $288,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
-	FMOVQ 352(R12),F26
-	and_16b(16,16,26)
-	sub_4s(16,25,16)
-	FMOVQ 48(R12),F25
-	fmla_4s(25,15,16)
-	ADD $368,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
-	ADD $432,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
-	FMOVQ 496(R12),F26
-	fmla_4s(15,17,26)
-	FMOVQ 512(R12),F26
-	fmla_4s(20,17,26)
-	VMOV V25.B16,V17.B16
-	fmla_4s(17,3,16)
-	fmla_4s(20,3,16)
-	FMOVQ 528(R12),F3
-	FMOVQ 544(R12),F16
-	fmla_4s(16,3,17)
-	FMOVQ 560(R12),F3
-	fmla_4s(3,16,17)
-	FMOVQ 576(R12),F16
-	fmla_4s(16,3,17)
-	fmul_4s(3,17,17)
-	fmla_4s(20,3,16)
-	fadd_4s(3,25,20)
-	fadd_4s(3,15,3)
-	FMOVQ 16(R12),F15
-	bit_16b(3,11,15)
-	fmls_4s(14,19,1)
-	fmul_4s(14,18,14)
-	fmla_4s(14,18,1)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+FMOVQ 32(R12),F4
+and_16b(20,23,4)
+FMOVQ 80(R12),F23
+mul_4s(20,20,23)
+FMOVQ 96(R12),F24
+orr_16b(20,20,24)
+ADD $288,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
+FMOVQ 352(R12),F26
+and_16b(16,16,26)
+sub_4s(16,25,16)
+FMOVQ 48(R12),F25
+fmla_4s(25,15,16)
+ADD $368,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+ADD $432,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
+FMOVQ 496(R12),F26
+fmla_4s(15,17,26)
+FMOVQ 512(R12),F26
+fmla_4s(20,17,26)
+VMOV V25.B16,V17.B16
+fmla_4s(17,3,16)
+fmla_4s(20,3,16)
+FMOVQ 528(R12),F3
+FMOVQ 544(R12),F16
+fmla_4s(16,3,17)
+FMOVQ 560(R12),F3
+fmla_4s(3,16,17)
+FMOVQ 576(R12),F16
+fmla_4s(16,3,17)
+fmul_4s(3,17,17)
+fmla_4s(20,3,16)
+fadd_4s(3,25,20)
+fadd_4s(3,15,3)
+FMOVQ 16(R12),F15
+bit_16b(3,11,15)
+fmls_4s(14,19,1)
+fmul_4s(14,18,14)
+fmla_4s(14,18,1)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	bit_16b(14,0,15)
-	fabs_4s(0,13)
-	fabs_4s(1,14)
-	cmgt_4s(2,1,0)
-	VMOV V1.B16,V5.B16
-	bit_16b(5,0,2)
-	bit_16b(0,1,2)
-	FMOVQ 224(R12),F1
-	sub_4s(1,0,1)
-	FMOVQ 240(R12),F6
-	cmhi_4s(1,6,1)
-	mvn_16b(6,1)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+bit_16b(14,0,15)
+fabs_4s(0,13)
+fabs_4s(1,14)
+cmgt_4s(2,1,0)
+VMOV V1.B16,V5.B16
+bit_16b(5,0,2)
+bit_16b(0,1,2)
+FMOVQ 224(R12),F1
+sub_4s(1,0,1)
+FMOVQ 240(R12),F6
+cmhi_4s(1,6,1)
+mvn_16b(6,1)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	sshr_4s(7,13,31)
-	FMOVQ 592(R12),F8
-	and_16b(7,7,8)
-	and_16b(8,13,22)
-	FMOVQ 608(R12),F9
-	eor_16b(8,9,8)
-	bit_16b(7,8,2)
-	sub_4s(2,0,5)
-	ushr_4s(2,2,21)
-	smin_4s(2,2,4)
-	and_16b(2,2,4)
-	mul_4s(2,2,23)
-	orr_16b(2,2,24)
-	ADD $624,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	VMOV V5.B16,V8.B16
-	fmls_4s(8,4,0)
-	fmla_4s(0,4,5)
-	fdiv_4s(4,8,0)
-	fmls_4s(8,4,0)
-	ADD $688,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
-	fadd_4s(2,7,2)
-	fmul_4s(5,4,4)
-	FMOVQ 752(R12),F9
-	FMOVQ 768(R12),F10
-	fmla_4s(10,9,5)
-	sub_4s(0,21,0)
-	FMOVQ 784(R12),F9
-	fmul_4s(7,7,9)
-	fmla_4s(7,8,0)
-	fmul_4s(0,4,5)
-	fmla_4s(7,0,10)
-	fadd_4s(0,4,7)
-	fadd_4s(0,2,0)
-	bit_16b(0,14,15)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare12
+sshr_4s(7,13,31)
+FMOVQ 592(R12),F8
+and_16b(7,7,8)
+and_16b(8,13,22)
+FMOVQ 608(R12),F9
+eor_16b(8,9,8)
+bit_16b(7,8,2)
+sub_4s(2,0,5)
+ushr_4s(2,2,21)
+smin_4s(2,2,4)
+and_16b(2,2,4)
+mul_4s(2,2,23)
+orr_16b(2,2,24)
+ADD $624,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+VMOV V5.B16,V8.B16
+fmls_4s(8,4,0)
+fmla_4s(0,4,5)
+fdiv_4s(4,8,0)
+fmls_4s(8,4,0)
+ADD $688,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+fadd_4s(2,7,2)
+fmul_4s(5,4,4)
+FMOVQ 752(R12),F9
+FMOVQ 768(R12),F10
+fmla_4s(10,9,5)
+sub_4s(0,21,0)
+FMOVQ 784(R12),F9
+fmul_4s(7,7,9)
+fmla_4s(7,8,0)
+fmul_4s(0,4,5)
+fmla_4s(7,0,10)
+fadd_4s(0,4,7)
+fadd_4s(0,2,0)
+bit_16b(0,14,15)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare12
+
 usual13:
-	zip1_4s(1,3,0)
-	FMOVQ F1,0(R4)
-	zip2_4s(0,3,0)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+zip1_4s(1,3,0)
+FMOVQ F1,0(R4)
+zip2_4s(0,3,0)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy14:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy14
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy14
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 352(R12),F13
-	and_16b(14,4,13)
-	FMOVQ 832(R12),F15
-	sub_4s(14,15,14)
-	mvn_16b(15,10)
-	orr_16b(15,8,15)
-	fcmeq_4s(1,1,9)
-	bsl_16b(1,11,7)
-	FMOVQ 16(R12),F16
-	bit_16b(1,2,16)
-	bif_16b(1,2,15)
-	mvn_16b(15,12)
-	orr_16b(15,8,15)
-	fcmeq_4s(3,3,9)
-	bsl_16b(3,11,7)
-	bit_16b(3,0,16)
-	bif_16b(3,0,15)
-	bif_16b(1,2,8)
-	bif_16b(3,0,8)
-	FMOVQ 848(R12),F15
-	fmul_4s(14,14,15)
-	fmul_4s(1,1,14)
-	fmul_4s(3,3,14)
-	bit_16b(1,2,5)
-	bit_16b(3,0,5)
-	VMOV V3.B16,V14.B16
-	VMOV V1.B16,V13.B16
-	B usual3
+MOVZ $1,R1
+FMOVQ 352(R12),F13
+and_16b(14,4,13)
+FMOVQ 832(R12),F15
+sub_4s(14,15,14)
+mvn_16b(15,10)
+orr_16b(15,8,15)
+fcmeq_4s(1,1,9)
+bsl_16b(1,11,7)
+FMOVQ 16(R12),F16
+bit_16b(1,2,16)
+bif_16b(1,2,15)
+mvn_16b(15,12)
+orr_16b(15,8,15)
+fcmeq_4s(3,3,9)
+bsl_16b(3,11,7)
+bit_16b(3,0,16)
+bif_16b(3,0,15)
+bif_16b(1,2,8)
+bif_16b(3,0,8)
+FMOVQ 848(R12),F15
+fmul_4s(14,14,15)
+fmul_4s(1,1,14)
+fmul_4s(3,3,14)
+bit_16b(1,2,5)
+bit_16b(3,0,5)
+VMOV V3.B16,V14.B16
+VMOV V1.B16,V13.B16
+B usual3
+
 rare4:
-	MOVZ $1,R1
-	fsqrt_4s(1,1)
-	bif_16b(23,1,15)
-	bit_16b(1,18,15)
-	bif_16b(19,7,15)
-	VMOV V1.B16,V18.B16
-	B usual5
+MOVZ $1,R1
+fsqrt_4s(1,1)
+bif_16b(23,1,15)
+bit_16b(1,18,15)
+bif_16b(19,7,15)
+VMOV V1.B16,V18.B16
+B usual5
+
 rare6:
-	MOVZ $1,R1
-	fabs_4s(4,4)
-	ushr_4s(4,4,23)
-	sub_4s(4,4,20)
-	scvtf_4s(4,4)
-	FMOVQ 864(R12),F20
-	fsub_4s(4,4,20)
-	fadd_4s(4,17,4)
-	bit_16b(4,17,5)
-	VMOV V4.B16,V17.B16
-	B usual7
+MOVZ $1,R1
+fabs_4s(4,4)
+ushr_4s(4,4,23)
+sub_4s(4,4,20)
+scvtf_4s(4,4)
+FMOVQ 864(R12),F20
+fsub_4s(4,4,20)
+fadd_4s(4,17,4)
+bit_16b(4,17,5)
+VMOV V4.B16,V17.B16
+B usual7
+
 rare8:
-	MOVZ $1,R1
-	and_16b(1,10,12)
-	fcmeq_4s(6,13,13)
-	FMOVQ 880(R12),F10
-	bsl_16b(6,13,10)
-	fcmeq_4s(2,2,7)
-	bsl_16b(2,11,10)
-	bit_16b(2,14,1)
-	bsl_16b(1,3,10)
-	bit_16b(1,9,8)
-	bit_16b(6,13,5)
-	bit_16b(2,14,5)
-	bit_16b(1,3,5)
-	VMOV V2.B16,V14.B16
-	VMOV V6.B16,V13.B16
-	VMOV V1.B16,V3.B16
-	B usual9
+MOVZ $1,R1
+and_16b(1,10,12)
+fcmeq_4s(6,13,13)
+FMOVQ 880(R12),F10
+bsl_16b(6,13,10)
+fcmeq_4s(2,2,7)
+bsl_16b(2,11,10)
+bit_16b(2,14,1)
+bsl_16b(1,3,10)
+bit_16b(1,9,8)
+bit_16b(6,13,5)
+bit_16b(2,14,5)
+bit_16b(1,3,5)
+VMOV V2.B16,V14.B16
+VMOV V6.B16,V13.B16
+VMOV V1.B16,V3.B16
+B usual9
+
 rare10:
-	MOVZ $1,R1
-	FMOVQ 896(R12),F8
-	fcmgt_4s(8,8,0)
-	FMOVQ 912(R12),F10
-	FMOVQ 928(R12),F12
-	bsl_16b(8,10,12)
-	fcmgt_4s(10,0,7)
-	fcmgt_4s(12,9,0)
-	and_16b(10,10,12)
-	fcmeq_4s(9,5,9)
-	bit_16b(7,11,9)
-	fmul_4s(9,5,8)
-	bit_16b(7,9,10)
-	fmul_4s(8,0,8)
-	bit_16b(11,8,10)
-	bit_16b(7,5,1)
-	bit_16b(11,0,1)
-	VMOV V7.B16,V5.B16
-	VMOV V11.B16,V0.B16
-	B usual11
+MOVZ $1,R1
+FMOVQ 896(R12),F8
+fcmgt_4s(8,8,0)
+FMOVQ 912(R12),F10
+FMOVQ 928(R12),F12
+bsl_16b(8,10,12)
+fcmgt_4s(10,0,7)
+fcmgt_4s(12,9,0)
+and_16b(10,10,12)
+fcmeq_4s(9,5,9)
+bit_16b(7,11,9)
+fmul_4s(9,5,8)
+bit_16b(7,9,10)
+fmul_4s(8,0,8)
+bit_16b(11,8,10)
+bit_16b(7,5,1)
+bit_16b(11,0,1)
+VMOV V7.B16,V5.B16
+VMOV V11.B16,V0.B16
+B usual11
+
 rare12:
-	MOVZ $1,R1
-	fcmeq_4s(2,13,13)
-	fcmeq_4s(4,14,14)
-	and_16b(2,2,4)
-	FMOVQ 880(R12),F4
-	bsl_16b(2,0,4)
-	bit_16b(2,0,1)
-	VMOV V2.B16,V0.B16
-	B usual13
+MOVZ $1,R1
+fcmeq_4s(2,13,13)
+fcmeq_4s(4,14,14)
+and_16b(2,2,4)
+FMOVQ 880(R12),F4
+bsl_16b(2,0,4)
+bit_16b(2,0,1)
+VMOV V2.B16,V0.B16
+B usual13
 
 #define SYMBOL CAcoshC64<>
 PAIRS(0,0x3f8000003f800000,0x8000000080000000)
@@ -595,588 +617,610 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$944
 #undef SYMBOL
 
 TEXT ·CAcoshC128NEON(SB),$96-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CAcoshC128<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $CAcoshC128<>(SB),R12
+
 blocks:
-	CMP $2,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 16(R12),F23
-	FMOVQ 64(R12),F22
-	FMOVQ 80(R12),F21
-	FMOVQ 96(R12),F20
-	FMOVQ 112(R12),F19
-	FMOVQ 128(R12),F18
-	FMOVQ 144(R12),F17
-	FMOVQ 160(R12),F16
+CMP $2,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 16(R12),F23
+FMOVQ 64(R12),F22
+FMOVQ 80(R12),F21
+FMOVQ 96(R12),F20
+FMOVQ 112(R12),F19
+FMOVQ 128(R12),F18
+FMOVQ 144(R12),F17
+FMOVQ 160(R12),F16
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_2d(2,0,1)
-	uzp2_2d(0,0,1)
-	fabs_2d(1,2)
-	fabs_2d(3,0)
-	cmgt_2d(4,3,1)
-	bsl_16b(4,3,1)
-	fabs_2d(4,4)
-	cmhi_2d(4,20,4)
-	mvn_16b(4,4)
-	VMOV V25.B16,V5.B16
-	fmla_2d(5,2,2)
-	fmla_2d(5,3,3)
-	fmul_2d(6,5,19)
-	fmul_2d(7,3,3)
-	fmla_2d(7,6,6)
-	fsqrt_2d(8,7)
-	fabs_2d(9,6)
-	fadd_2d(9,8,9)
-	fsqrt_2d(9,9)
-	fdiv_2d(3,3,9)
-	fabs_2d(10,5)
-	fmls_2d(10,9,9)
-	fmla_2d(10,3,3)
-	fmul_2d(11,8,18)
-	sub_2d(11,24,11)
-	and_16b(12,5,23)
-	eor_16b(11,11,12)
-	fmul_2d(10,10,11)
-	fcmgt_2d(5,17,5)
-	sub_2d(7,7,16)
-	FMOVQ 176(R12),F11
-	cmhi_2d(7,11,7)
-	mvn_16b(7,7)
-	VMOV V9.B16,V11.B16
-	bit_16b(11,3,5)
-	bit_16b(3,9,5)
-	fadd_2d(5,8,6)
-	fmul_2d(6,11,10)
-	fadd_2d(5,5,27)
-	fsqrt_2d(5,5)
-	VMOV V27.B16,V8.B16
-	fmls_2d(8,5,5)
-	fmla_2d(8,11,11)
-	FMOVQ 192(R12),F9
-	sub_2d(9,9,5)
-	fadd_2d(12,11,11)
-	fmla_2d(8,12,6)
-	fmul_2d(8,8,9)
-	VMOV V8.B16,V9.B16
-	fmls_2d(9,10,5)
-	fmul_2d(9,3,9)
-	fmla_2d(9,3,5)
-	bit_16b(9,0,26)
-	fabs_2d(0,9)
-	cmgt_2d(3,0,1)
-	VMOV V1.B16,V10.B16
-	bit_16b(10,0,3)
-	FMOVQ 208(R12),F12
-	sub_2d(12,10,12)
-	FMOVQ 224(R12),F13
-	cmhi_2d(12,13,12)
-	mvn_16b(12,12)
-	orr_16b(7,7,12)
-	orr_16b(4,4,7)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fadd_2d(4,5,11)
-	fsub_2d(5,5,4)
-	fadd_2d(5,5,11)
-	fadd_2d(6,8,6)
-	fadd_2d(5,5,6)
-	FMOVQ 240(R12),F6
-	add_2d(6,4,6)
-	fabs_2d(7,6)
-	ushr_2d(7,7,52)
-	FMOVQ 256(R12),F8
-	sub_2d(7,7,8)
-	scvtf_2d(7,7)
-	ushr_2d(8,6,48)
-	shl_2d(8,8,4)
-	and_16b(8,8,22)
-	VMOV V8.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 272(R19),F11
-	VMOV V8.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 272(R20),F12
-	zip1_2d(13,11,12)
-	FMOVQ 528(R12),F14
-	and_16b(6,6,14)
-	sub_2d(6,13,6)
-	VMOV V25.B16,V13.B16
-	fmla_2d(13,4,6)
-	zip2_2d(4,11,12)
-	FMOVQ 544(R19),F11
-	FMOVQ 544(R20),F8
-	zip1_2d(8,11,8)
-	FMOVQ 800(R12),F11
-	fmla_2d(4,7,11)
-	FMOVQ 816(R12),F11
-	fmla_2d(8,7,11)
-	VMOV V13.B16,V7.B16
-	fmla_2d(7,5,6)
-	fmla_2d(8,5,6)
-	fmul_2d(5,7,7)
-	FMOVQ 832(R12),F6
-	FMOVQ 848(R12),F11
-	fmla_2d(11,6,7)
-	FMOVQ 864(R12),F6
-	fmla_2d(11,6,5)
-	FMOVQ 880(R12),F6
-	FMOVQ 896(R12),F12
-	fmla_2d(12,6,7)
-	fmla_2d(12,11,5)
-	FMOVQ 912(R12),F6
-	FMOVQ 928(R12),F11
-	fmla_2d(11,6,7)
-	fmla_2d(11,12,5)
-	FMOVQ 944(R12),F6
-	fmla_2d(6,11,7)
-	fmla_2d(8,5,6)
-	fadd_2d(5,13,8)
-	fadd_2d(4,4,5)
-	bit_16b(4,27,26)
-	bit_16b(0,1,3)
-	sshr_2d(1,2,63)
-	FMOVQ 960(R12),F5
-	and_16b(1,1,5)
-	and_16b(2,2,23)
-	FMOVQ 976(R12),F5
-	eor_16b(2,5,2)
-	bit_16b(1,2,3)
-	sub_2d(2,10,0)
-	ushr_2d(2,2,50)
-	cmgt_2d(3,21,2)
-	bif_16b(2,21,3)
-	shl_2d(2,2,4)
-	and_16b(2,2,22)
-	VMOV V2.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 992(R21),F3
-	VMOV V2.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 992(R22),F2
-	zip1_2d(5,3,2)
-	VMOV V0.B16,V6.B16
-	fmls_2d(6,5,10)
-	fmla_2d(10,5,0)
-	fdiv_2d(0,6,10)
-	fmls_2d(6,0,10)
-	zip2_2d(2,3,2)
-	fadd_2d(2,1,2)
-	fmul_2d(3,0,0)
-	FMOVQ 1248(R12),F5
-	FMOVQ 1264(R12),F7
-	fmla_2d(7,5,3)
-	FMOVQ 1280(R12),F5
-	fmla_2d(5,7,3)
-	FMOVQ 1296(R12),F7
-	fmla_2d(7,5,3)
-	FMOVQ 1312(R12),F5
-	fmla_2d(5,7,3)
-	sub_2d(7,24,10)
-	FMOVQ 1328(R12),F8
-	fmul_2d(1,1,8)
-	fmla_2d(1,6,7)
-	fmul_2d(3,0,3)
-	fmla_2d(1,3,5)
-	fadd_2d(0,0,1)
-	fadd_2d(0,2,0)
-	bit_16b(0,9,26)
-	zip1_2d(1,4,0)
-	FMOVQ F1,0(R4)
-	zip2_2d(0,4,0)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_2d(2,0,1)
+uzp2_2d(0,0,1)
+fabs_2d(1,2)
+fabs_2d(3,0)
+cmgt_2d(4,3,1)
+bsl_16b(4,3,1)
+fabs_2d(4,4)
+cmhi_2d(4,20,4)
+mvn_16b(4,4)
+VMOV V25.B16,V5.B16
+fmla_2d(5,2,2)
+fmla_2d(5,3,3)
+fmul_2d(6,5,19)
+fmul_2d(7,3,3)
+fmla_2d(7,6,6)
+fsqrt_2d(8,7)
+fabs_2d(9,6)
+fadd_2d(9,8,9)
+fsqrt_2d(9,9)
+fdiv_2d(3,3,9)
+fabs_2d(10,5)
+fmls_2d(10,9,9)
+fmla_2d(10,3,3)
+fmul_2d(11,8,18)
+sub_2d(11,24,11)
+and_16b(12,5,23)
+eor_16b(11,11,12)
+fmul_2d(10,10,11)
+fcmgt_2d(5,17,5)
+sub_2d(7,7,16)
+FMOVQ 176(R12),F11
+cmhi_2d(7,11,7)
+mvn_16b(7,7)
+VMOV V9.B16,V11.B16
+bit_16b(11,3,5)
+bit_16b(3,9,5)
+fadd_2d(5,8,6)
+fmul_2d(6,11,10)
+fadd_2d(5,5,27)
+fsqrt_2d(5,5)
+VMOV V27.B16,V8.B16
+fmls_2d(8,5,5)
+fmla_2d(8,11,11)
+FMOVQ 192(R12),F9
+sub_2d(9,9,5)
+fadd_2d(12,11,11)
+fmla_2d(8,12,6)
+fmul_2d(8,8,9)
+VMOV V8.B16,V9.B16
+fmls_2d(9,10,5)
+fmul_2d(9,3,9)
+fmla_2d(9,3,5)
+bit_16b(9,0,26)
+fabs_2d(0,9)
+cmgt_2d(3,0,1)
+VMOV V1.B16,V10.B16
+bit_16b(10,0,3)
+FMOVQ 208(R12),F12
+sub_2d(12,10,12)
+FMOVQ 224(R12),F13
+cmhi_2d(12,13,12)
+mvn_16b(12,12)
+orr_16b(7,7,12)
+orr_16b(4,4,7)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+fadd_2d(4,5,11)
+fsub_2d(5,5,4)
+fadd_2d(5,5,11)
+fadd_2d(6,8,6)
+fadd_2d(5,5,6)
+FMOVQ 240(R12),F6
+add_2d(6,4,6)
+fabs_2d(7,6)
+ushr_2d(7,7,52)
+FMOVQ 256(R12),F8
+sub_2d(7,7,8)
+scvtf_2d(7,7)
+ushr_2d(8,6,48)
+shl_2d(8,8,4)
+and_16b(8,8,22)
+VMOV V8.S[0],R19
+ADD R12,R19,R19
+FMOVQ 272(R19),F11
+VMOV V8.S[2],R20
+ADD R12,R20,R20
+FMOVQ 272(R20),F12
+zip1_2d(13,11,12)
+FMOVQ 528(R12),F14
+and_16b(6,6,14)
+sub_2d(6,13,6)
+VMOV V25.B16,V13.B16
+fmla_2d(13,4,6)
+zip2_2d(4,11,12)
+FMOVQ 544(R19),F11
+FMOVQ 544(R20),F8
+zip1_2d(8,11,8)
+FMOVQ 800(R12),F11
+fmla_2d(4,7,11)
+FMOVQ 816(R12),F11
+fmla_2d(8,7,11)
+VMOV V13.B16,V7.B16
+fmla_2d(7,5,6)
+fmla_2d(8,5,6)
+fmul_2d(5,7,7)
+FMOVQ 832(R12),F6
+FMOVQ 848(R12),F11
+fmla_2d(11,6,7)
+FMOVQ 864(R12),F6
+fmla_2d(11,6,5)
+FMOVQ 880(R12),F6
+FMOVQ 896(R12),F12
+fmla_2d(12,6,7)
+fmla_2d(12,11,5)
+FMOVQ 912(R12),F6
+FMOVQ 928(R12),F11
+fmla_2d(11,6,7)
+fmla_2d(11,12,5)
+FMOVQ 944(R12),F6
+fmla_2d(6,11,7)
+fmla_2d(8,5,6)
+fadd_2d(5,13,8)
+fadd_2d(4,4,5)
+bit_16b(4,27,26)
+bit_16b(0,1,3)
+sshr_2d(1,2,63)
+FMOVQ 960(R12),F5
+and_16b(1,1,5)
+and_16b(2,2,23)
+FMOVQ 976(R12),F5
+eor_16b(2,5,2)
+bit_16b(1,2,3)
+sub_2d(2,10,0)
+ushr_2d(2,2,50)
+cmgt_2d(3,21,2)
+bif_16b(2,21,3)
+shl_2d(2,2,4)
+and_16b(2,2,22)
+VMOV V2.S[0],R21
+ADD R12,R21,R21
+FMOVQ 992(R21),F3
+VMOV V2.S[2],R22
+ADD R12,R22,R22
+FMOVQ 992(R22),F2
+zip1_2d(5,3,2)
+VMOV V0.B16,V6.B16
+fmls_2d(6,5,10)
+fmla_2d(10,5,0)
+fdiv_2d(0,6,10)
+fmls_2d(6,0,10)
+zip2_2d(2,3,2)
+fadd_2d(2,1,2)
+fmul_2d(3,0,0)
+FMOVQ 1248(R12),F5
+FMOVQ 1264(R12),F7
+fmla_2d(7,5,3)
+FMOVQ 1280(R12),F5
+fmla_2d(5,7,3)
+FMOVQ 1296(R12),F7
+fmla_2d(7,5,3)
+FMOVQ 1312(R12),F5
+fmla_2d(5,7,3)
+sub_2d(7,24,10)
+FMOVQ 1328(R12),F8
+fmul_2d(1,1,8)
+fmla_2d(1,6,7)
+fmul_2d(3,0,3)
+fmla_2d(1,3,5)
+fadd_2d(0,0,1)
+fadd_2d(0,2,0)
+bit_16b(0,9,26)
+zip1_2d(1,4,0)
+FMOVQ F1,0(R4)
+zip2_2d(0,4,0)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $2,R0,R0
-	CMP $2,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $2,R0,R0
+CMP $2,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 1344(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 1344(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 1344(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 1344(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<4,R5,R13
-	FMOVQ 0(R13),F0
-	ADD R2<<4,R3,R13
-	FMOVQ F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<4,R5,R13
+FMOVQ 0(R13),F0
+ADD R2<<4,R3,R13
+FMOVQ F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_2d(2,0,1)
-	uzp2_2d(0,0,1)
-	fabs_2d(1,2)
-	fabs_2d(3,0)
-	cmgt_2d(4,3,1)
-	bsl_16b(4,3,1)
-	fabs_2d(5,4)
-	FMOVQ 96(R12),F6
-	cmhi_2d(5,6,5)
-	mvn_16b(6,5)
-	FMOVQ 144(R12),F7
-	fcmgt_2d(8,1,7)
-	bsl_16b(8,1,7)
-	fcmgt_2d(9,3,8)
-	bit_16b(8,3,9)
-	FMOVQ 528(R12),F9
-	fcmeq_2d(8,8,9)
-	fcmgt_2d(10,9,4)
-	FMOVQ 0(R12),F11
-	bif_16b(4,11,10)
-	FMOVQ 1360(R12),F10
-	fcmgt_2d(12,4,10)
-	bit_16b(10,4,12)
-	FMOVQ 192(R12),F4
-	fcmgt_2d(12,4,10)
-	bit_16b(4,10,12)
-	fcmeq_2d(10,2,2)
-	fcmeq_2d(12,0,0)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	VMOV V2.B16,V13.B16
-	VMOV V0.B16,V14.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_2d(2,0,1)
+uzp2_2d(0,0,1)
+fabs_2d(1,2)
+fabs_2d(3,0)
+cmgt_2d(4,3,1)
+bsl_16b(4,3,1)
+fabs_2d(5,4)
+FMOVQ 96(R12),F6
+cmhi_2d(5,6,5)
+mvn_16b(6,5)
+FMOVQ 144(R12),F7
+fcmgt_2d(8,1,7)
+bsl_16b(8,1,7)
+fcmgt_2d(9,3,8)
+bit_16b(8,3,9)
+FMOVQ 528(R12),F9
+fcmeq_2d(8,8,9)
+fcmgt_2d(10,9,4)
+FMOVQ 0(R12),F11
+bif_16b(4,11,10)
+FMOVQ 1360(R12),F10
+fcmgt_2d(12,4,10)
+bit_16b(10,4,12)
+FMOVQ 192(R12),F4
+fcmgt_2d(12,4,10)
+bit_16b(4,10,12)
+fcmeq_2d(10,2,2)
+fcmeq_2d(12,0,0)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+VMOV V2.B16,V13.B16
+VMOV V0.B16,V14.B16
+CBNZ R15,rare2
+
 usual3:
-	fabs_2d(1,14)
-	FMOVQ 32(R12),F3
-	fmla_2d(3,13,13)
-	fmla_2d(3,1,1)
-	FMOVQ 112(R12),F14
-	fmul_2d(14,3,14)
-	fmul_2d(15,1,1)
-	fmla_2d(15,14,14)
-	fsqrt_2d(16,15)
-	fabs_2d(17,14)
-	fadd_2d(17,16,17)
-	fsqrt_2d(17,17)
-	fdiv_2d(18,1,17)
-	fabs_2d(19,3)
-	fmls_2d(19,17,17)
-	fmla_2d(19,18,18)
-	FMOVQ 128(R12),F20
-	fmul_2d(20,16,20)
-	FMOVQ 48(R12),F21
-	sub_2d(20,21,20)
-	FMOVQ 16(R12),F22
-	and_16b(23,3,22)
-	eor_16b(20,20,23)
-	fmul_2d(19,19,20)
-	fcmgt_2d(3,7,3)
-	FMOVQ 160(R12),F20
-	sub_2d(15,15,20)
-	FMOVQ 176(R12),F20
-	cmhi_2d(15,20,15)
-	mvn_16b(20,15)
-	VMOV V17.B16,V23.B16
-	bit_16b(23,18,3)
-	bit_16b(18,17,3)
-	umaxp_4s(28,20,20)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+fabs_2d(1,14)
+FMOVQ 32(R12),F3
+fmla_2d(3,13,13)
+fmla_2d(3,1,1)
+FMOVQ 112(R12),F14
+fmul_2d(14,3,14)
+fmul_2d(15,1,1)
+fmla_2d(15,14,14)
+fsqrt_2d(16,15)
+fabs_2d(17,14)
+fadd_2d(17,16,17)
+fsqrt_2d(17,17)
+fdiv_2d(18,1,17)
+fabs_2d(19,3)
+fmls_2d(19,17,17)
+fmla_2d(19,18,18)
+FMOVQ 128(R12),F20
+fmul_2d(20,16,20)
+FMOVQ 48(R12),F21
+sub_2d(20,21,20)
+FMOVQ 16(R12),F22
+and_16b(23,3,22)
+eor_16b(20,20,23)
+fmul_2d(19,19,20)
+fcmgt_2d(3,7,3)
+FMOVQ 160(R12),F20
+sub_2d(15,15,20)
+FMOVQ 176(R12),F20
+cmhi_2d(15,20,15)
+mvn_16b(20,15)
+VMOV V17.B16,V23.B16
+bit_16b(23,18,3)
+bit_16b(18,17,3)
+umaxp_4s(28,20,20)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	fadd_2d(1,16,14)
-	fmul_2d(3,23,19)
-	fadd_2d(1,1,11)
-	fsqrt_2d(1,1)
-	VMOV V11.B16,V14.B16
-	fmls_2d(14,1,1)
-	fmla_2d(14,23,23)
-	FMOVQ 192(R12),F15
-	sub_2d(15,15,1)
-	fadd_2d(16,23,23)
-	fmla_2d(14,16,3)
-	fmul_2d(14,14,15)
-	fadd_2d(15,1,23)
-	fsub_2d(16,1,15)
-	fadd_2d(16,16,23)
-	fadd_2d(3,14,3)
-	fadd_2d(3,16,3)
-	FMOVQ 240(R12),F16
-	add_2d(16,15,16)
-	fabs_2d(17,16)
-	ushr_2d(17,17,52)
-	FMOVQ 256(R12),F20
-	sub_2d(17,17,20)
-	scvtf_2d(17,17)
-	ushr_2d(23,16,48)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+fadd_2d(1,16,14)
+fmul_2d(3,23,19)
+fadd_2d(1,1,11)
+fsqrt_2d(1,1)
+VMOV V11.B16,V14.B16
+fmls_2d(14,1,1)
+fmla_2d(14,23,23)
+FMOVQ 192(R12),F15
+sub_2d(15,15,1)
+fadd_2d(16,23,23)
+fmla_2d(14,16,3)
+fmul_2d(14,14,15)
+fadd_2d(15,1,23)
+fsub_2d(16,1,15)
+fadd_2d(16,16,23)
+fadd_2d(3,14,3)
+fadd_2d(3,16,3)
+FMOVQ 240(R12),F16
+add_2d(16,15,16)
+fabs_2d(17,16)
+ushr_2d(17,17,52)
+FMOVQ 256(R12),F20
+sub_2d(17,17,20)
+scvtf_2d(17,17)
+ushr_2d(23,16,48)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	shl_2d(4,23,4)
-	FMOVQ 64(R12),F20
-	and_16b(4,4,20)
-	VMOV V4.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 272(R19),F23
-	VMOV V4.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 272(R20),F24
-	zip1_2d(25,23,24)
-	FMOVQ 528(R12),F26
-	and_16b(16,16,26)
-	sub_2d(16,25,16)
-	FMOVQ 32(R12),F25
-	fmla_2d(25,15,16)
-	zip2_2d(15,23,24)
-	FMOVQ 544(R19),F23
-	FMOVQ 544(R20),F4
-	zip1_2d(4,23,4)
-	FMOVQ 800(R12),F23
-	fmla_2d(15,17,23)
-	FMOVQ 816(R12),F23
-	fmla_2d(4,17,23)
-	VMOV V25.B16,V17.B16
-	fmla_2d(17,3,16)
-	fmla_2d(4,3,16)
-	fmul_2d(3,17,17)
-	FMOVQ 832(R12),F16
-	FMOVQ 848(R12),F23
-	fmla_2d(23,16,17)
-	FMOVQ 864(R12),F16
-	fmla_2d(23,16,3)
-	FMOVQ 880(R12),F16
-	FMOVQ 896(R12),F24
-	fmla_2d(24,16,17)
-	fmla_2d(24,23,3)
-	FMOVQ 912(R12),F16
-	FMOVQ 928(R12),F23
-	fmla_2d(23,16,17)
-	fmla_2d(23,24,3)
-	FMOVQ 944(R12),F16
-	fmla_2d(16,23,17)
-	fmla_2d(4,3,16)
-	fadd_2d(3,25,4)
-	fadd_2d(3,15,3)
-	FMOVQ 16(R12),F4
-	bit_16b(3,11,4)
-	fmls_2d(14,19,1)
-	fmul_2d(14,18,14)
-	fmla_2d(14,18,1)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+shl_2d(4,23,4)
+FMOVQ 64(R12),F20
+and_16b(4,4,20)
+VMOV V4.S[0],R19
+ADD R12,R19,R19
+FMOVQ 272(R19),F23
+VMOV V4.S[2],R20
+ADD R12,R20,R20
+FMOVQ 272(R20),F24
+zip1_2d(25,23,24)
+FMOVQ 528(R12),F26
+and_16b(16,16,26)
+sub_2d(16,25,16)
+FMOVQ 32(R12),F25
+fmla_2d(25,15,16)
+zip2_2d(15,23,24)
+FMOVQ 544(R19),F23
+FMOVQ 544(R20),F4
+zip1_2d(4,23,4)
+FMOVQ 800(R12),F23
+fmla_2d(15,17,23)
+FMOVQ 816(R12),F23
+fmla_2d(4,17,23)
+VMOV V25.B16,V17.B16
+fmla_2d(17,3,16)
+fmla_2d(4,3,16)
+fmul_2d(3,17,17)
+FMOVQ 832(R12),F16
+FMOVQ 848(R12),F23
+fmla_2d(23,16,17)
+FMOVQ 864(R12),F16
+fmla_2d(23,16,3)
+FMOVQ 880(R12),F16
+FMOVQ 896(R12),F24
+fmla_2d(24,16,17)
+fmla_2d(24,23,3)
+FMOVQ 912(R12),F16
+FMOVQ 928(R12),F23
+fmla_2d(23,16,17)
+fmla_2d(23,24,3)
+FMOVQ 944(R12),F16
+fmla_2d(16,23,17)
+fmla_2d(4,3,16)
+fadd_2d(3,25,4)
+fadd_2d(3,15,3)
+FMOVQ 16(R12),F4
+bit_16b(3,11,4)
+fmls_2d(14,19,1)
+fmul_2d(14,18,14)
+fmla_2d(14,18,1)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	bit_16b(14,0,4)
-	fabs_2d(0,13)
-	fabs_2d(1,14)
-	cmgt_2d(2,1,0)
-	VMOV V1.B16,V5.B16
-	bit_16b(5,0,2)
-	bit_16b(0,1,2)
-	FMOVQ 208(R12),F1
-	sub_2d(1,0,1)
-	FMOVQ 224(R12),F6
-	cmhi_2d(1,6,1)
-	mvn_16b(6,1)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+bit_16b(14,0,4)
+fabs_2d(0,13)
+fabs_2d(1,14)
+cmgt_2d(2,1,0)
+VMOV V1.B16,V5.B16
+bit_16b(5,0,2)
+bit_16b(0,1,2)
+FMOVQ 208(R12),F1
+sub_2d(1,0,1)
+FMOVQ 224(R12),F6
+cmhi_2d(1,6,1)
+mvn_16b(6,1)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	sshr_2d(7,13,63)
-	FMOVQ 960(R12),F8
-	and_16b(7,7,8)
-	and_16b(8,13,22)
-	FMOVQ 976(R12),F9
-	eor_16b(8,9,8)
-	bit_16b(7,8,2)
-	sub_2d(2,0,5)
-	ushr_2d(2,2,50)
-	FMOVQ 80(R12),F8
-	cmgt_2d(9,8,2)
-	bit_16b(8,2,9)
-	shl_2d(2,8,4)
-	and_16b(2,2,20)
-	VMOV V2.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 992(R19),F8
-	VMOV V2.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 992(R20),F2
-	zip1_2d(9,8,2)
-	VMOV V5.B16,V10.B16
-	fmls_2d(10,9,0)
-	fmla_2d(0,9,5)
-	fdiv_2d(5,10,0)
-	fmls_2d(10,5,0)
-	zip2_2d(2,8,2)
-	fadd_2d(2,7,2)
-	fmul_2d(8,5,5)
-	FMOVQ 1248(R12),F9
-	FMOVQ 1264(R12),F11
-	fmla_2d(11,9,8)
-	FMOVQ 1280(R12),F9
-	fmla_2d(9,11,8)
-	FMOVQ 1296(R12),F11
-	fmla_2d(11,9,8)
-	FMOVQ 1312(R12),F9
-	fmla_2d(9,11,8)
-	sub_2d(0,21,0)
-	FMOVQ 1328(R12),F11
-	fmul_2d(7,7,11)
-	fmla_2d(7,10,0)
-	fmul_2d(0,5,8)
-	fmla_2d(7,0,9)
-	fadd_2d(0,5,7)
-	fadd_2d(0,2,0)
-	bit_16b(0,14,4)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare12
+sshr_2d(7,13,63)
+FMOVQ 960(R12),F8
+and_16b(7,7,8)
+and_16b(8,13,22)
+FMOVQ 976(R12),F9
+eor_16b(8,9,8)
+bit_16b(7,8,2)
+sub_2d(2,0,5)
+ushr_2d(2,2,50)
+FMOVQ 80(R12),F8
+cmgt_2d(9,8,2)
+bit_16b(8,2,9)
+shl_2d(2,8,4)
+and_16b(2,2,20)
+VMOV V2.S[0],R19
+ADD R12,R19,R19
+FMOVQ 992(R19),F8
+VMOV V2.S[2],R20
+ADD R12,R20,R20
+FMOVQ 992(R20),F2
+zip1_2d(9,8,2)
+VMOV V5.B16,V10.B16
+fmls_2d(10,9,0)
+fmla_2d(0,9,5)
+fdiv_2d(5,10,0)
+fmls_2d(10,5,0)
+zip2_2d(2,8,2)
+fadd_2d(2,7,2)
+fmul_2d(8,5,5)
+FMOVQ 1248(R12),F9
+FMOVQ 1264(R12),F11
+fmla_2d(11,9,8)
+FMOVQ 1280(R12),F9
+fmla_2d(9,11,8)
+FMOVQ 1296(R12),F11
+fmla_2d(11,9,8)
+FMOVQ 1312(R12),F9
+fmla_2d(9,11,8)
+sub_2d(0,21,0)
+FMOVQ 1328(R12),F11
+fmul_2d(7,7,11)
+fmla_2d(7,10,0)
+fmul_2d(0,5,8)
+fmla_2d(7,0,9)
+fadd_2d(0,5,7)
+fadd_2d(0,2,0)
+bit_16b(0,14,4)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare12
+
 usual13:
-	zip1_2d(1,3,0)
-	FMOVQ F1,0(R4)
-	zip2_2d(0,3,0)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+zip1_2d(1,3,0)
+FMOVQ F1,0(R4)
+zip2_2d(0,3,0)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy14:
-	SUB $1,R2,R2
-	ADD R2<<4,R3,R13
-	FMOVQ 16(R13),F0
-	ADD R2<<4,R4,R13
-	FMOVQ F0,0(R13)
-	CMP $1,R2
-	BGE copy14
+SUB $1,R2,R2
+ADD R2<<4,R3,R13
+FMOVQ 16(R13),F0
+ADD R2<<4,R4,R13
+FMOVQ F0,0(R13)
+CMP $1,R2
+BGE copy14
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 528(R12),F13
-	and_16b(14,4,13)
-	FMOVQ 1376(R12),F15
-	sub_2d(14,15,14)
-	mvn_16b(15,10)
-	orr_16b(15,8,15)
-	fcmeq_2d(1,1,9)
-	bsl_16b(1,11,7)
-	FMOVQ 16(R12),F16
-	bit_16b(1,2,16)
-	bif_16b(1,2,15)
-	mvn_16b(15,12)
-	orr_16b(15,8,15)
-	fcmeq_2d(3,3,9)
-	bsl_16b(3,11,7)
-	bit_16b(3,0,16)
-	bif_16b(3,0,15)
-	bif_16b(1,2,8)
-	bif_16b(3,0,8)
-	FMOVQ 1392(R12),F15
-	fmul_2d(14,14,15)
-	fmul_2d(1,1,14)
-	fmul_2d(3,3,14)
-	bit_16b(1,2,5)
-	bit_16b(3,0,5)
-	VMOV V3.B16,V14.B16
-	VMOV V1.B16,V13.B16
-	B usual3
+MOVZ $1,R1
+FMOVQ 528(R12),F13
+and_16b(14,4,13)
+FMOVQ 1376(R12),F15
+sub_2d(14,15,14)
+mvn_16b(15,10)
+orr_16b(15,8,15)
+fcmeq_2d(1,1,9)
+bsl_16b(1,11,7)
+FMOVQ 16(R12),F16
+bit_16b(1,2,16)
+bif_16b(1,2,15)
+mvn_16b(15,12)
+orr_16b(15,8,15)
+fcmeq_2d(3,3,9)
+bsl_16b(3,11,7)
+bit_16b(3,0,16)
+bif_16b(3,0,15)
+bif_16b(1,2,8)
+bif_16b(3,0,8)
+FMOVQ 1392(R12),F15
+fmul_2d(14,14,15)
+fmul_2d(1,1,14)
+fmul_2d(3,3,14)
+bit_16b(1,2,5)
+bit_16b(3,0,5)
+VMOV V3.B16,V14.B16
+VMOV V1.B16,V13.B16
+B usual3
+
 rare4:
-	MOVZ $1,R1
-	fsqrt_2d(1,1)
-	bif_16b(23,1,15)
-	bit_16b(1,18,15)
-	bif_16b(19,7,15)
-	VMOV V1.B16,V18.B16
-	B usual5
+MOVZ $1,R1
+fsqrt_2d(1,1)
+bif_16b(23,1,15)
+bit_16b(1,18,15)
+bif_16b(19,7,15)
+VMOV V1.B16,V18.B16
+B usual5
+
 rare6:
-	MOVZ $1,R1
-	fabs_2d(4,4)
-	ushr_2d(4,4,52)
-	sub_2d(4,4,20)
-	scvtf_2d(4,4)
-	FMOVQ 1408(R12),F20
-	fsub_2d(4,4,20)
-	fadd_2d(4,17,4)
-	bit_16b(4,17,5)
-	VMOV V4.B16,V17.B16
-	B usual7
+MOVZ $1,R1
+fabs_2d(4,4)
+ushr_2d(4,4,52)
+sub_2d(4,4,20)
+scvtf_2d(4,4)
+FMOVQ 1408(R12),F20
+fsub_2d(4,4,20)
+fadd_2d(4,17,4)
+bit_16b(4,17,5)
+VMOV V4.B16,V17.B16
+B usual7
+
 rare8:
-	MOVZ $1,R1
-	and_16b(1,10,12)
-	fcmeq_2d(6,13,13)
-	FMOVQ 1424(R12),F10
-	bsl_16b(6,13,10)
-	fcmeq_2d(2,2,7)
-	bsl_16b(2,11,10)
-	bit_16b(2,14,1)
-	bsl_16b(1,3,10)
-	bit_16b(1,9,8)
-	bit_16b(6,13,5)
-	bit_16b(2,14,5)
-	bit_16b(1,3,5)
-	VMOV V2.B16,V14.B16
-	VMOV V6.B16,V13.B16
-	VMOV V1.B16,V3.B16
-	B usual9
+MOVZ $1,R1
+and_16b(1,10,12)
+fcmeq_2d(6,13,13)
+FMOVQ 1424(R12),F10
+bsl_16b(6,13,10)
+fcmeq_2d(2,2,7)
+bsl_16b(2,11,10)
+bit_16b(2,14,1)
+bsl_16b(1,3,10)
+bit_16b(1,9,8)
+bit_16b(6,13,5)
+bit_16b(2,14,5)
+bit_16b(1,3,5)
+VMOV V2.B16,V14.B16
+VMOV V6.B16,V13.B16
+VMOV V1.B16,V3.B16
+B usual9
+
 rare10:
-	MOVZ $1,R1
-	FMOVQ 1440(R12),F8
-	fcmgt_2d(8,8,0)
-	FMOVQ 1456(R12),F10
-	FMOVQ 1472(R12),F12
-	bsl_16b(8,10,12)
-	fcmgt_2d(10,0,7)
-	fcmgt_2d(12,9,0)
-	and_16b(10,10,12)
-	fcmeq_2d(9,5,9)
-	bit_16b(7,11,9)
-	fmul_2d(9,5,8)
-	bit_16b(7,9,10)
-	fmul_2d(8,0,8)
-	bit_16b(11,8,10)
-	bit_16b(7,5,1)
-	bit_16b(11,0,1)
-	VMOV V7.B16,V5.B16
-	VMOV V11.B16,V0.B16
-	B usual11
+MOVZ $1,R1
+FMOVQ 1440(R12),F8
+fcmgt_2d(8,8,0)
+FMOVQ 1456(R12),F10
+FMOVQ 1472(R12),F12
+bsl_16b(8,10,12)
+fcmgt_2d(10,0,7)
+fcmgt_2d(12,9,0)
+and_16b(10,10,12)
+fcmeq_2d(9,5,9)
+bit_16b(7,11,9)
+fmul_2d(9,5,8)
+bit_16b(7,9,10)
+fmul_2d(8,0,8)
+bit_16b(11,8,10)
+bit_16b(7,5,1)
+bit_16b(11,0,1)
+VMOV V7.B16,V5.B16
+VMOV V11.B16,V0.B16
+B usual11
+
 rare12:
-	MOVZ $1,R1
-	fcmeq_2d(2,13,13)
-	fcmeq_2d(4,14,14)
-	and_16b(2,2,4)
-	FMOVQ 1424(R12),F4
-	bsl_16b(2,0,4)
-	bit_16b(2,0,1)
-	VMOV V2.B16,V0.B16
-	B usual13
+MOVZ $1,R1
+fcmeq_2d(2,13,13)
+fcmeq_2d(4,14,14)
+and_16b(2,2,4)
+FMOVQ 1424(R12),F4
+bsl_16b(2,0,4)
+bit_16b(2,0,1)
+VMOV V2.B16,V0.B16
+B usual13
 
 #define SYMBOL CAcoshC128<>
 PAIRS(0,0x3ff0000000000000,0x8000000000000000)

@@ -10,176 +10,186 @@
 #include "macros_arm64.h"
 
 TEXT ·CAddC64NEON(SB),$128-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CAddC64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $CAddC64<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_4s(2,0,1)
-	FMOVQ 32(R5),F3
-	FMOVQ 48(R5),F4
-	uzp1_4s(5,3,4)
-	FMOVQ 64(R5),F6
-	FMOVQ 80(R5),F7
-	uzp1_4s(8,6,7)
-	FMOVQ 96(R5),F9
-	FMOVQ 112(R5),F10
-	uzp1_4s(11,9,10)
-	uzp2_4s(0,0,1)
-	uzp2_4s(1,3,4)
-	uzp2_4s(3,6,7)
-	uzp2_4s(4,9,10)
-	FMOVQ 0(R6),F6
-	FMOVQ 16(R6),F7
-	uzp1_4s(9,6,7)
-	FMOVQ 32(R6),F10
-	FMOVQ 48(R6),F12
-	uzp1_4s(13,10,12)
-	FMOVQ 64(R6),F14
-	FMOVQ 80(R6),F15
-	uzp1_4s(16,14,15)
-	FMOVQ 96(R6),F17
-	FMOVQ 112(R6),F18
-	uzp1_4s(19,17,18)
-	uzp2_4s(6,6,7)
-	uzp2_4s(7,10,12)
-	uzp2_4s(10,14,15)
-	uzp2_4s(12,17,18)
-	fadd_4s(2,2,9)
-	fadd_4s(5,5,13)
-	fadd_4s(8,8,16)
-	fadd_4s(9,11,19)
-	fadd_4s(0,0,6)
-	fadd_4s(1,1,7)
-	fadd_4s(3,3,10)
-	fadd_4s(4,4,12)
-	fcmeq_4s(6,2,2)
-	fcmeq_4s(7,5,5)
-	fcmeq_4s(10,8,8)
-	fcmeq_4s(11,9,9)
-	bif_16b(2,27,6)
-	bif_16b(5,27,7)
-	bif_16b(8,27,10)
-	bif_16b(9,27,11)
-	fcmeq_4s(6,0,0)
-	fcmeq_4s(7,1,1)
-	fcmeq_4s(10,3,3)
-	fcmeq_4s(11,4,4)
-	bif_16b(0,27,6)
-	bif_16b(1,27,7)
-	bif_16b(3,27,10)
-	bif_16b(4,27,11)
-	zip1_4s(6,2,0)
-	FMOVQ F6,0(R4)
-	zip1_4s(6,5,1)
-	FMOVQ F6,32(R4)
-	zip1_4s(6,8,3)
-	FMOVQ F6,64(R4)
-	zip1_4s(6,9,4)
-	FMOVQ F6,96(R4)
-	zip2_4s(0,2,0)
-	FMOVQ F0,16(R4)
-	zip2_4s(0,5,1)
-	FMOVQ F0,48(R4)
-	zip2_4s(0,8,3)
-	FMOVQ F0,80(R4)
-	zip2_4s(0,9,4)
-	FMOVQ F0,112(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_4s(2,0,1)
+FMOVQ 32(R5),F3
+FMOVQ 48(R5),F4
+uzp1_4s(5,3,4)
+FMOVQ 64(R5),F6
+FMOVQ 80(R5),F7
+uzp1_4s(8,6,7)
+FMOVQ 96(R5),F9
+FMOVQ 112(R5),F10
+uzp1_4s(11,9,10)
+uzp2_4s(0,0,1)
+uzp2_4s(1,3,4)
+uzp2_4s(3,6,7)
+uzp2_4s(4,9,10)
+FMOVQ 0(R6),F6
+FMOVQ 16(R6),F7
+uzp1_4s(9,6,7)
+FMOVQ 32(R6),F10
+FMOVQ 48(R6),F12
+uzp1_4s(13,10,12)
+FMOVQ 64(R6),F14
+FMOVQ 80(R6),F15
+uzp1_4s(16,14,15)
+FMOVQ 96(R6),F17
+FMOVQ 112(R6),F18
+uzp1_4s(19,17,18)
+uzp2_4s(6,6,7)
+uzp2_4s(7,10,12)
+uzp2_4s(10,14,15)
+uzp2_4s(12,17,18)
+fadd_4s(2,2,9)
+fadd_4s(5,5,13)
+fadd_4s(8,8,16)
+fadd_4s(9,11,19)
+fadd_4s(0,0,6)
+fadd_4s(1,1,7)
+fadd_4s(3,3,10)
+fadd_4s(4,4,12)
+fcmeq_4s(6,2,2)
+fcmeq_4s(7,5,5)
+fcmeq_4s(10,8,8)
+fcmeq_4s(11,9,9)
+bif_16b(2,27,6)
+bif_16b(5,27,7)
+bif_16b(8,27,10)
+bif_16b(9,27,11)
+fcmeq_4s(6,0,0)
+fcmeq_4s(7,1,1)
+fcmeq_4s(10,3,3)
+fcmeq_4s(11,4,4)
+bif_16b(0,27,6)
+bif_16b(1,27,7)
+bif_16b(3,27,10)
+bif_16b(4,27,11)
+zip1_4s(6,2,0)
+FMOVQ F6,0(R4)
+zip1_4s(6,5,1)
+FMOVQ F6,32(R4)
+zip1_4s(6,8,3)
+FMOVQ F6,64(R4)
+zip1_4s(6,9,4)
+FMOVQ F6,96(R4)
+zip2_4s(0,2,0)
+FMOVQ F0,16(R4)
+zip2_4s(0,5,1)
+FMOVQ F0,48(R4)
+zip2_4s(0,8,3)
+FMOVQ F0,80(R4)
+zip2_4s(0,9,4)
+FMOVQ F0,112(R4)
+
 next:
-	ADD $128,R4,R4
-	ADD $128,R5,R5
-	ADD $128,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $128,R4,R4
+ADD $128,R5,R5
+ADD $128,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,64(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,80(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,96(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,64(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,80(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,96(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,80(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
-	ADD $80,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,80(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+ADD $80,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_4s(2,0,1)
-	uzp2_4s(0,0,1)
-	FMOVQ 0(R6),F1
-	FMOVQ 16(R6),F3
-	uzp1_4s(4,1,3)
-	uzp2_4s(1,1,3)
-	fadd_4s(2,2,4)
-	fadd_4s(0,0,1)
-	fcmeq_4s(1,2,2)
-	FMOVQ 0(R12),F3
-	bif_16b(2,3,1)
-	fcmeq_4s(1,0,0)
-	bit_16b(3,0,1)
-	zip1_4s(0,2,3)
-	FMOVQ F0,0(R4)
-	zip2_4s(0,2,3)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_4s(2,0,1)
+uzp2_4s(0,0,1)
+FMOVQ 0(R6),F1
+FMOVQ 16(R6),F3
+uzp1_4s(4,1,3)
+uzp2_4s(1,1,3)
+fadd_4s(2,2,4)
+fadd_4s(0,0,1)
+fcmeq_4s(1,2,2)
+FMOVQ 0(R12),F3
+bif_16b(2,3,1)
+fcmeq_4s(1,0,0)
+bit_16b(3,0,1)
+zip1_4s(0,2,3)
+FMOVQ F0,0(R4)
+zip2_4s(0,2,3)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL CAddC64<>
 PAIRS(0,0x7fc000007fc00000,0x3f4000003f400000)
@@ -187,176 +197,186 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$32
 #undef SYMBOL
 
 TEXT ·CAddC128NEON(SB),$128-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CAddC128<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $CAddC128<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_2d(2,0,1)
-	FMOVQ 32(R5),F3
-	FMOVQ 48(R5),F4
-	uzp1_2d(5,3,4)
-	FMOVQ 64(R5),F6
-	FMOVQ 80(R5),F7
-	uzp1_2d(8,6,7)
-	FMOVQ 96(R5),F9
-	FMOVQ 112(R5),F10
-	uzp1_2d(11,9,10)
-	uzp2_2d(0,0,1)
-	uzp2_2d(1,3,4)
-	uzp2_2d(3,6,7)
-	uzp2_2d(4,9,10)
-	FMOVQ 0(R6),F6
-	FMOVQ 16(R6),F7
-	uzp1_2d(9,6,7)
-	FMOVQ 32(R6),F10
-	FMOVQ 48(R6),F12
-	uzp1_2d(13,10,12)
-	FMOVQ 64(R6),F14
-	FMOVQ 80(R6),F15
-	uzp1_2d(16,14,15)
-	FMOVQ 96(R6),F17
-	FMOVQ 112(R6),F18
-	uzp1_2d(19,17,18)
-	uzp2_2d(6,6,7)
-	uzp2_2d(7,10,12)
-	uzp2_2d(10,14,15)
-	uzp2_2d(12,17,18)
-	fadd_2d(2,2,9)
-	fadd_2d(5,5,13)
-	fadd_2d(8,8,16)
-	fadd_2d(9,11,19)
-	fadd_2d(0,0,6)
-	fadd_2d(1,1,7)
-	fadd_2d(3,3,10)
-	fadd_2d(4,4,12)
-	fcmeq_2d(6,2,2)
-	fcmeq_2d(7,5,5)
-	fcmeq_2d(10,8,8)
-	fcmeq_2d(11,9,9)
-	bif_16b(2,27,6)
-	bif_16b(5,27,7)
-	bif_16b(8,27,10)
-	bif_16b(9,27,11)
-	fcmeq_2d(6,0,0)
-	fcmeq_2d(7,1,1)
-	fcmeq_2d(10,3,3)
-	fcmeq_2d(11,4,4)
-	bif_16b(0,27,6)
-	bif_16b(1,27,7)
-	bif_16b(3,27,10)
-	bif_16b(4,27,11)
-	zip1_2d(6,2,0)
-	FMOVQ F6,0(R4)
-	zip1_2d(6,5,1)
-	FMOVQ F6,32(R4)
-	zip1_2d(6,8,3)
-	FMOVQ F6,64(R4)
-	zip1_2d(6,9,4)
-	FMOVQ F6,96(R4)
-	zip2_2d(0,2,0)
-	FMOVQ F0,16(R4)
-	zip2_2d(0,5,1)
-	FMOVQ F0,48(R4)
-	zip2_2d(0,8,3)
-	FMOVQ F0,80(R4)
-	zip2_2d(0,9,4)
-	FMOVQ F0,112(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_2d(2,0,1)
+FMOVQ 32(R5),F3
+FMOVQ 48(R5),F4
+uzp1_2d(5,3,4)
+FMOVQ 64(R5),F6
+FMOVQ 80(R5),F7
+uzp1_2d(8,6,7)
+FMOVQ 96(R5),F9
+FMOVQ 112(R5),F10
+uzp1_2d(11,9,10)
+uzp2_2d(0,0,1)
+uzp2_2d(1,3,4)
+uzp2_2d(3,6,7)
+uzp2_2d(4,9,10)
+FMOVQ 0(R6),F6
+FMOVQ 16(R6),F7
+uzp1_2d(9,6,7)
+FMOVQ 32(R6),F10
+FMOVQ 48(R6),F12
+uzp1_2d(13,10,12)
+FMOVQ 64(R6),F14
+FMOVQ 80(R6),F15
+uzp1_2d(16,14,15)
+FMOVQ 96(R6),F17
+FMOVQ 112(R6),F18
+uzp1_2d(19,17,18)
+uzp2_2d(6,6,7)
+uzp2_2d(7,10,12)
+uzp2_2d(10,14,15)
+uzp2_2d(12,17,18)
+fadd_2d(2,2,9)
+fadd_2d(5,5,13)
+fadd_2d(8,8,16)
+fadd_2d(9,11,19)
+fadd_2d(0,0,6)
+fadd_2d(1,1,7)
+fadd_2d(3,3,10)
+fadd_2d(4,4,12)
+fcmeq_2d(6,2,2)
+fcmeq_2d(7,5,5)
+fcmeq_2d(10,8,8)
+fcmeq_2d(11,9,9)
+bif_16b(2,27,6)
+bif_16b(5,27,7)
+bif_16b(8,27,10)
+bif_16b(9,27,11)
+fcmeq_2d(6,0,0)
+fcmeq_2d(7,1,1)
+fcmeq_2d(10,3,3)
+fcmeq_2d(11,4,4)
+bif_16b(0,27,6)
+bif_16b(1,27,7)
+bif_16b(3,27,10)
+bif_16b(4,27,11)
+zip1_2d(6,2,0)
+FMOVQ F6,0(R4)
+zip1_2d(6,5,1)
+FMOVQ F6,32(R4)
+zip1_2d(6,8,3)
+FMOVQ F6,64(R4)
+zip1_2d(6,9,4)
+FMOVQ F6,96(R4)
+zip2_2d(0,2,0)
+FMOVQ F0,16(R4)
+zip2_2d(0,5,1)
+FMOVQ F0,48(R4)
+zip2_2d(0,8,3)
+FMOVQ F0,80(R4)
+zip2_2d(0,9,4)
+FMOVQ F0,112(R4)
+
 next:
-	ADD $128,R4,R4
-	ADD $128,R5,R5
-	ADD $128,R6,R6
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $128,R4,R4
+ADD $128,R5,R5
+ADD $128,R6,R6
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,64(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,80(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,96(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,64(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,80(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,96(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<4,R5,R13
-	FMOVQ 0(R13),F0
-	ADD R2<<4,R3,R13
-	FMOVQ F0,48(R13)
-	ADD R2<<4,R6,R13
-	FMOVQ 0(R13),F0
-	ADD R2<<4,R3,R13
-	FMOVQ F0,80(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
-	ADD $80,R3,R6
+SUB $1,R2,R2
+ADD R2<<4,R5,R13
+FMOVQ 0(R13),F0
+ADD R2<<4,R3,R13
+FMOVQ F0,48(R13)
+ADD R2<<4,R6,R13
+FMOVQ 0(R13),F0
+ADD R2<<4,R3,R13
+FMOVQ F0,80(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+ADD $80,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_2d(2,0,1)
-	uzp2_2d(0,0,1)
-	FMOVQ 0(R6),F1
-	FMOVQ 16(R6),F3
-	uzp1_2d(4,1,3)
-	uzp2_2d(1,1,3)
-	fadd_2d(2,2,4)
-	fadd_2d(0,0,1)
-	fcmeq_2d(1,2,2)
-	FMOVQ 0(R12),F3
-	bif_16b(2,3,1)
-	fcmeq_2d(1,0,0)
-	bit_16b(3,0,1)
-	zip1_2d(0,2,3)
-	FMOVQ F0,0(R4)
-	zip2_2d(0,2,3)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_2d(2,0,1)
+uzp2_2d(0,0,1)
+FMOVQ 0(R6),F1
+FMOVQ 16(R6),F3
+uzp1_2d(4,1,3)
+uzp2_2d(1,1,3)
+fadd_2d(2,2,4)
+fadd_2d(0,0,1)
+fcmeq_2d(1,2,2)
+FMOVQ 0(R12),F3
+bif_16b(2,3,1)
+fcmeq_2d(1,0,0)
+bit_16b(3,0,1)
+zip1_2d(0,2,3)
+FMOVQ F0,0(R4)
+zip2_2d(0,2,3)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<4,R3,R13
-	FMOVQ 16(R13),F0
-	ADD R2<<4,R4,R13
-	FMOVQ F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<4,R3,R13
+FMOVQ 16(R13),F0
+ADD R2<<4,R4,R13
+FMOVQ F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL CAddC128<>
 PAIRS(0,0x7ff8000000000000,0x3fe8000000000000)

@@ -10,527 +10,549 @@
 #include "macros_arm64.h"
 
 TEXT ·CAtanhC64NEON(SB),$96-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CAtanhC64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $CAtanhC64<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_4s(2,0,1)
-	uzp2_4s(0,0,1)
-	fabs_4s(1,2)
-	fabs_4s(3,0)
-	fneg_4s(4,1)
-	fadd_4s(5,27,4)
-	fsub_4s(6,5,27)
-	fsub_4s(7,5,6)
-	fsub_4s(7,27,7)
-	fsub_4s(4,4,6)
-	fadd_4s(4,7,4)
-	fadd_4s(6,5,5)
-	fmul_4s(4,6,4)
-	fmla_4s(4,3,3)
-	fmla_4s(4,5,5)
-	sub_4s(5,4,22)
-	cmhi_4s(5,21,5)
-	mvn_16b(5,5)
-	cmgt_4s(6,3,1)
-	VMOV V3.B16,V7.B16
-	bit_16b(7,1,6)
-	bsl_16b(6,3,1)
-	fmul_4s(8,6,6)
-	fneg_4s(9,8)
-	fmla_4s(9,6,6)
-	fmul_4s(6,7,7)
-	fneg_4s(10,6)
-	fmla_4s(10,7,7)
-	fadd_4s(7,8,6)
-	fsub_4s(8,8,7)
-	fadd_4s(6,8,6)
-	fadd_4s(8,9,10)
-	fsub_4s(11,8,9)
-	fsub_4s(12,8,11)
-	fsub_4s(9,9,12)
-	fsub_4s(10,10,11)
-	fadd_4s(9,9,10)
-	fsub_4s(7,7,27)
-	fadd_4s(6,7,6)
-	fadd_4s(6,6,8)
-	fadd_4s(6,6,9)
-	fsub_4s(6,20,6)
-	fadd_4s(3,3,3)
-	fabs_4s(7,6)
-	fabs_4s(8,3)
-	cmgt_4s(9,8,7)
-	VMOV V7.B16,V10.B16
-	bit_16b(10,8,9)
-	sub_4s(11,10,19)
-	cmhi_4s(11,18,11)
-	mvn_16b(11,11)
-	orr_16b(5,5,11)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fmul_4s(1,1,17)
-	fdiv_4s(1,1,4)
-	fadd_4s(4,27,1)
-	fsub_4s(5,27,4)
-	fadd_4s(1,5,1)
-	add_4s(5,4,16)
-	fabs_4s(11,5)
-	ushr_4s(11,11,23)
-	FMOVQ 192(R12),F12
-	sub_4s(11,11,12)
-	scvtf_4s(11,11)
-	ushr_4s(12,5,19)
-	and_16b(12,12,26)
-	mul_4s(12,12,24)
-	orr_16b(12,12,23)
-	ADD $208,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	FMOVQ 272(R12),F14
-	and_16b(5,5,14)
-	sub_4s(5,13,5)
-	FMOVQ 288(R12),F13
-	fmla_4s(13,4,5)
-	ADD $304,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	ADD $368,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
-	FMOVQ 432(R12),F14
-	fmla_4s(4,11,14)
-	FMOVQ 448(R12),F14
-	fmla_4s(12,11,14)
-	VMOV V13.B16,V11.B16
-	fmla_4s(11,1,5)
-	fmla_4s(12,1,5)
-	FMOVQ 464(R12),F1
-	FMOVQ 480(R12),F5
-	fmla_4s(5,1,11)
-	FMOVQ 496(R12),F1
-	fmla_4s(1,5,11)
-	FMOVQ 512(R12),F5
-	fmla_4s(5,1,11)
-	fmul_4s(1,11,11)
-	fmla_4s(12,1,5)
-	fadd_4s(1,13,12)
-	fadd_4s(1,4,1)
-	FMOVQ 528(R12),F4
-	fmul_4s(1,1,4)
-	bit_16b(1,2,25)
-	bit_16b(8,7,9)
-	sshr_4s(2,6,31)
-	FMOVQ 544(R12),F4
-	and_16b(2,2,4)
-	FMOVQ 32(R12),F4
-	and_16b(4,6,4)
-	FMOVQ 560(R12),F5
-	eor_16b(4,5,4)
-	bit_16b(2,4,9)
-	sub_4s(4,10,8)
-	ushr_4s(4,4,21)
-	smin_4s(4,4,26)
-	and_16b(4,4,26)
-	mul_4s(4,4,24)
-	orr_16b(4,4,23)
-	ADD $576,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
-	VMOV V8.B16,V6.B16
-	fmls_4s(6,5,10)
-	fmla_4s(10,5,8)
-	fdiv_4s(5,6,10)
-	fmls_4s(6,5,10)
-	ADD $640,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	fadd_4s(4,2,4)
-	fmul_4s(7,5,5)
-	FMOVQ 704(R12),F8
-	FMOVQ 720(R12),F9
-	fmla_4s(9,8,7)
-	FMOVQ 736(R12),F8
-	sub_4s(8,8,10)
-	FMOVQ 752(R12),F10
-	fmul_4s(2,2,10)
-	fmla_4s(2,6,8)
-	fmul_4s(6,5,7)
-	fmla_4s(2,6,9)
-	fadd_4s(2,5,2)
-	fadd_4s(2,4,2)
-	bit_16b(2,3,25)
-	FMOVQ 768(R12),F3
-	fmul_4s(2,2,3)
-	bit_16b(2,0,25)
-	zip1_4s(0,1,2)
-	FMOVQ F0,0(R4)
-	zip2_4s(0,1,2)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_4s(2,0,1)
+uzp2_4s(0,0,1)
+fabs_4s(1,2)
+fabs_4s(3,0)
+fneg_4s(4,1)
+fadd_4s(5,27,4)
+fsub_4s(6,5,27)
+fsub_4s(7,5,6)
+fsub_4s(7,27,7)
+fsub_4s(4,4,6)
+fadd_4s(4,7,4)
+fadd_4s(6,5,5)
+fmul_4s(4,6,4)
+fmla_4s(4,3,3)
+fmla_4s(4,5,5)
+sub_4s(5,4,22)
+cmhi_4s(5,21,5)
+mvn_16b(5,5)
+cmgt_4s(6,3,1)
+VMOV V3.B16,V7.B16
+bit_16b(7,1,6)
+bsl_16b(6,3,1)
+fmul_4s(8,6,6)
+fneg_4s(9,8)
+fmla_4s(9,6,6)
+fmul_4s(6,7,7)
+fneg_4s(10,6)
+fmla_4s(10,7,7)
+fadd_4s(7,8,6)
+fsub_4s(8,8,7)
+fadd_4s(6,8,6)
+fadd_4s(8,9,10)
+fsub_4s(11,8,9)
+fsub_4s(12,8,11)
+fsub_4s(9,9,12)
+fsub_4s(10,10,11)
+fadd_4s(9,9,10)
+fsub_4s(7,7,27)
+fadd_4s(6,7,6)
+fadd_4s(6,6,8)
+fadd_4s(6,6,9)
+fsub_4s(6,20,6)
+fadd_4s(3,3,3)
+fabs_4s(7,6)
+fabs_4s(8,3)
+cmgt_4s(9,8,7)
+VMOV V7.B16,V10.B16
+bit_16b(10,8,9)
+sub_4s(11,10,19)
+cmhi_4s(11,18,11)
+mvn_16b(11,11)
+orr_16b(5,5,11)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,leave
+fmul_4s(1,1,17)
+fdiv_4s(1,1,4)
+fadd_4s(4,27,1)
+fsub_4s(5,27,4)
+fadd_4s(1,5,1)
+add_4s(5,4,16)
+fabs_4s(11,5)
+ushr_4s(11,11,23)
+FMOVQ 192(R12),F12
+sub_4s(11,11,12)
+scvtf_4s(11,11)
+ushr_4s(12,5,19)
+and_16b(12,12,26)
+mul_4s(12,12,24)
+orr_16b(12,12,23)
+ADD $208,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+FMOVQ 272(R12),F14
+and_16b(5,5,14)
+sub_4s(5,13,5)
+FMOVQ 288(R12),F13
+fmla_4s(13,4,5)
+ADD $304,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+ADD $368,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+FMOVQ 432(R12),F14
+fmla_4s(4,11,14)
+FMOVQ 448(R12),F14
+fmla_4s(12,11,14)
+VMOV V13.B16,V11.B16
+fmla_4s(11,1,5)
+fmla_4s(12,1,5)
+FMOVQ 464(R12),F1
+FMOVQ 480(R12),F5
+fmla_4s(5,1,11)
+FMOVQ 496(R12),F1
+fmla_4s(1,5,11)
+FMOVQ 512(R12),F5
+fmla_4s(5,1,11)
+fmul_4s(1,11,11)
+fmla_4s(12,1,5)
+fadd_4s(1,13,12)
+fadd_4s(1,4,1)
+FMOVQ 528(R12),F4
+fmul_4s(1,1,4)
+bit_16b(1,2,25)
+bit_16b(8,7,9)
+sshr_4s(2,6,31)
+FMOVQ 544(R12),F4
+and_16b(2,2,4)
+FMOVQ 32(R12),F4
+and_16b(4,6,4)
+FMOVQ 560(R12),F5
+eor_16b(4,5,4)
+bit_16b(2,4,9)
+sub_4s(4,10,8)
+ushr_4s(4,4,21)
+smin_4s(4,4,26)
+and_16b(4,4,26)
+mul_4s(4,4,24)
+orr_16b(4,4,23)
+ADD $576,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+VMOV V8.B16,V6.B16
+fmls_4s(6,5,10)
+fmla_4s(10,5,8)
+fdiv_4s(5,6,10)
+fmls_4s(6,5,10)
+ADD $640,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+fadd_4s(4,2,4)
+fmul_4s(7,5,5)
+FMOVQ 704(R12),F8
+FMOVQ 720(R12),F9
+fmla_4s(9,8,7)
+FMOVQ 736(R12),F8
+sub_4s(8,8,10)
+FMOVQ 752(R12),F10
+fmul_4s(2,2,10)
+fmla_4s(2,6,8)
+fmul_4s(6,5,7)
+fmla_4s(2,6,9)
+fadd_4s(2,5,2)
+fadd_4s(2,4,2)
+bit_16b(2,3,25)
+FMOVQ 768(R12),F3
+fmul_4s(2,2,3)
+bit_16b(2,0,25)
+zip1_4s(0,1,2)
+FMOVQ F0,0(R4)
+zip2_4s(0,1,2)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 784(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 784(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 784(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 784(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_4s(2,0,1)
-	uzp2_4s(0,0,1)
-	fabs_4s(1,2)
-	fabs_4s(3,0)
-	fneg_4s(4,1)
-	FMOVQ 0(R12),F5
-	fadd_4s(6,5,4)
-	fsub_4s(7,6,5)
-	fsub_4s(8,6,7)
-	fsub_4s(8,5,8)
-	fsub_4s(4,4,7)
-	fadd_4s(4,8,4)
-	fadd_4s(7,6,6)
-	fmul_4s(4,7,4)
-	fmla_4s(4,3,3)
-	fmla_4s(4,6,6)
-	FMOVQ 80(R12),F6
-	sub_4s(6,4,6)
-	FMOVQ 96(R12),F7
-	cmhi_4s(6,7,6)
-	mvn_16b(7,6)
-	fcmeq_4s(8,1,5)
-	fcmgt_4s(9,5,3)
-	and_16b(8,8,9)
-	FMOVQ 160(R12),F9
-	fmul_4s(9,1,9)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_4s(2,0,1)
+uzp2_4s(0,0,1)
+fabs_4s(1,2)
+fabs_4s(3,0)
+fneg_4s(4,1)
+FMOVQ 0(R12),F5
+fadd_4s(6,5,4)
+fsub_4s(7,6,5)
+fsub_4s(8,6,7)
+fsub_4s(8,5,8)
+fsub_4s(4,4,7)
+fadd_4s(4,8,4)
+fadd_4s(7,6,6)
+fmul_4s(4,7,4)
+fmla_4s(4,3,3)
+fmla_4s(4,6,6)
+FMOVQ 80(R12),F6
+sub_4s(6,4,6)
+FMOVQ 96(R12),F7
+cmhi_4s(6,7,6)
+mvn_16b(7,6)
+fcmeq_4s(8,1,5)
+fcmgt_4s(9,5,3)
+and_16b(8,8,9)
+FMOVQ 160(R12),F9
+fmul_4s(9,1,9)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fdiv_4s(4,9,4)
-	fadd_4s(9,5,4)
-	fsub_4s(10,5,9)
-	fadd_4s(10,10,4)
-	FMOVQ 176(R12),F11
-	add_4s(11,9,11)
-	fabs_4s(12,11)
-	ushr_4s(12,12,23)
-	FMOVQ 192(R12),F13
-	sub_4s(12,12,13)
-	scvtf_4s(12,12)
-	ushr_4s(13,11,19)
-	FMOVQ 16(R12),F14
-	and_16b(13,13,14)
-	FMOVQ 48(R12),F15
-	mul_4s(13,13,15)
-	FMOVQ 64(R12),F16
-	orr_16b(13,13,16)
-	ADD $208,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
-	FMOVQ 272(R12),F18
-	and_16b(11,11,18)
-	sub_4s(11,17,11)
-	FMOVQ 288(R12),F17
-	fmla_4s(17,9,11)
-	ADD $304,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	ADD $368,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	FMOVQ 432(R12),F18
-	fmla_4s(9,12,18)
-	FMOVQ 448(R12),F18
-	fmla_4s(13,12,18)
-	VMOV V17.B16,V12.B16
-	fmla_4s(12,10,11)
-	fmla_4s(13,10,11)
-	FMOVQ 464(R12),F10
-	FMOVQ 480(R12),F11
-	fmla_4s(11,10,12)
-	FMOVQ 496(R12),F10
-	fmla_4s(10,11,12)
-	FMOVQ 512(R12),F11
-	fmla_4s(11,10,12)
-	fmul_4s(10,12,12)
-	fmla_4s(13,10,11)
-	fadd_4s(10,17,13)
-	fadd_4s(9,9,10)
-	cmgt_4s(10,3,1)
-	VMOV V3.B16,V11.B16
-	bit_16b(11,1,10)
-	bsl_16b(10,3,1)
-	fmul_4s(12,10,10)
-	fneg_4s(13,12)
-	fmla_4s(13,10,10)
-	fmul_4s(10,11,11)
-	fneg_4s(17,10)
-	fmla_4s(17,11,11)
-	fadd_4s(11,12,10)
-	fsub_4s(12,12,11)
-	fadd_4s(10,12,10)
-	fadd_4s(12,13,17)
-	fsub_4s(18,12,13)
-	fsub_4s(19,12,18)
-	fsub_4s(13,13,19)
-	fsub_4s(17,17,18)
-	fadd_4s(13,13,17)
-	fsub_4s(11,11,5)
-	fadd_4s(10,11,10)
-	fadd_4s(10,10,12)
-	fadd_4s(10,10,13)
-	FMOVQ 112(R12),F11
-	fsub_4s(10,11,10)
-	fadd_4s(12,3,3)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+fdiv_4s(4,9,4)
+fadd_4s(9,5,4)
+fsub_4s(10,5,9)
+fadd_4s(10,10,4)
+FMOVQ 176(R12),F11
+add_4s(11,9,11)
+fabs_4s(12,11)
+ushr_4s(12,12,23)
+FMOVQ 192(R12),F13
+sub_4s(12,12,13)
+scvtf_4s(12,12)
+ushr_4s(13,11,19)
+FMOVQ 16(R12),F14
+and_16b(13,13,14)
+FMOVQ 48(R12),F15
+mul_4s(13,13,15)
+FMOVQ 64(R12),F16
+orr_16b(13,13,16)
+ADD $208,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+FMOVQ 272(R12),F18
+and_16b(11,11,18)
+sub_4s(11,17,11)
+FMOVQ 288(R12),F17
+fmla_4s(17,9,11)
+ADD $304,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+ADD $368,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+FMOVQ 432(R12),F18
+fmla_4s(9,12,18)
+FMOVQ 448(R12),F18
+fmla_4s(13,12,18)
+VMOV V17.B16,V12.B16
+fmla_4s(12,10,11)
+fmla_4s(13,10,11)
+FMOVQ 464(R12),F10
+FMOVQ 480(R12),F11
+fmla_4s(11,10,12)
+FMOVQ 496(R12),F10
+fmla_4s(10,11,12)
+FMOVQ 512(R12),F11
+fmla_4s(11,10,12)
+fmul_4s(10,12,12)
+fmla_4s(13,10,11)
+fadd_4s(10,17,13)
+fadd_4s(9,9,10)
+cmgt_4s(10,3,1)
+VMOV V3.B16,V11.B16
+bit_16b(11,1,10)
+bsl_16b(10,3,1)
+fmul_4s(12,10,10)
+fneg_4s(13,12)
+fmla_4s(13,10,10)
+fmul_4s(10,11,11)
+fneg_4s(17,10)
+fmla_4s(17,11,11)
+fadd_4s(11,12,10)
+fsub_4s(12,12,11)
+fadd_4s(10,12,10)
+fadd_4s(12,13,17)
+fsub_4s(18,12,13)
+fsub_4s(19,12,18)
+fsub_4s(13,13,19)
+fsub_4s(17,17,18)
+fadd_4s(13,13,17)
+fsub_4s(11,11,5)
+fadd_4s(10,11,10)
+fadd_4s(10,10,12)
+fadd_4s(10,10,13)
+FMOVQ 112(R12),F11
+fsub_4s(10,11,10)
+fadd_4s(12,3,3)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ 528(R12),F13
-	fmul_4s(13,9,13)
-	FMOVQ 32(R12),F17
-	bit_16b(13,2,17)
-	fabs_4s(18,10)
-	fabs_4s(19,12)
-	cmgt_4s(20,19,18)
-	VMOV V19.B16,V21.B16
-	bit_16b(21,18,20)
-	bit_16b(18,19,20)
-	FMOVQ 128(R12),F19
-	sub_4s(19,18,19)
-	FMOVQ 144(R12),F22
-	cmhi_4s(19,22,19)
-	mvn_16b(22,19)
-	umaxp_4s(28,22,22)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+FMOVQ 528(R12),F13
+fmul_4s(13,9,13)
+FMOVQ 32(R12),F17
+bit_16b(13,2,17)
+fabs_4s(18,10)
+fabs_4s(19,12)
+cmgt_4s(20,19,18)
+VMOV V19.B16,V21.B16
+bit_16b(21,18,20)
+bit_16b(18,19,20)
+FMOVQ 128(R12),F19
+sub_4s(19,18,19)
+FMOVQ 144(R12),F22
+cmhi_4s(19,22,19)
+mvn_16b(22,19)
+umaxp_4s(28,22,22)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	sshr_4s(5,10,31)
-	FMOVQ 544(R12),F23
-	and_16b(5,5,23)
-	FMOVQ 32(R12),F23
-	and_16b(23,10,23)
-	FMOVQ 560(R12),F24
-	eor_16b(23,24,23)
-	bit_16b(5,23,20)
-	sub_4s(20,18,21)
-	ushr_4s(20,20,21)
-	smin_4s(20,20,14)
-	and_16b(14,20,14)
-	mul_4s(14,14,15)
-	orr_16b(14,14,16)
-	ADD $576,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
-	VMOV V21.B16,V16.B16
-	fmls_4s(16,15,18)
-	fmla_4s(18,15,21)
-	fdiv_4s(15,16,18)
-	fmls_4s(16,15,18)
-	ADD $640,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
-	fadd_4s(14,5,14)
-	fmul_4s(20,15,15)
-	FMOVQ 704(R12),F21
-	FMOVQ 720(R12),F23
-	fmla_4s(23,21,20)
-	FMOVQ 736(R12),F21
-	sub_4s(18,21,18)
-	FMOVQ 752(R12),F21
-	fmul_4s(5,5,21)
-	fmla_4s(5,16,18)
-	fmul_4s(16,15,20)
-	fmla_4s(5,16,23)
-	fadd_4s(5,15,5)
-	fadd_4s(5,14,5)
-	bit_16b(5,12,17)
-	umaxp_4s(28,22,22)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+sshr_4s(5,10,31)
+FMOVQ 544(R12),F23
+and_16b(5,5,23)
+FMOVQ 32(R12),F23
+and_16b(23,10,23)
+FMOVQ 560(R12),F24
+eor_16b(23,24,23)
+bit_16b(5,23,20)
+sub_4s(20,18,21)
+ushr_4s(20,20,21)
+smin_4s(20,20,14)
+and_16b(14,20,14)
+mul_4s(14,14,15)
+orr_16b(14,14,16)
+ADD $576,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+VMOV V21.B16,V16.B16
+fmls_4s(16,15,18)
+fmla_4s(18,15,21)
+fdiv_4s(15,16,18)
+fmls_4s(16,15,18)
+ADD $640,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+fadd_4s(14,5,14)
+fmul_4s(20,15,15)
+FMOVQ 704(R12),F21
+FMOVQ 720(R12),F23
+fmla_4s(23,21,20)
+FMOVQ 736(R12),F21
+sub_4s(18,21,18)
+FMOVQ 752(R12),F21
+fmul_4s(5,5,21)
+fmla_4s(5,16,18)
+fmul_4s(16,15,20)
+fmla_4s(5,16,23)
+fadd_4s(5,15,5)
+fadd_4s(5,14,5)
+bit_16b(5,12,17)
+umaxp_4s(28,22,22)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	FMOVQ 768(R12),F10
-	fmul_4s(5,5,10)
-	bit_16b(5,0,17)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare12
+FMOVQ 768(R12),F10
+fmul_4s(5,5,10)
+bit_16b(5,0,17)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare12
+
 usual13:
-	zip1_4s(0,13,5)
-	FMOVQ F0,0(R4)
-	zip2_4s(0,13,5)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+zip1_4s(0,13,5)
+FMOVQ F0,0(R4)
+zip2_4s(0,13,5)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy14:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy14
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy14
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $1,R1
-	FMOVQ 800(R12),F12
-	fmul_4s(13,2,12)
-	fmul_4s(14,0,12)
-	fabs_4s(15,13)
-	FMOVQ 816(R12),F16
-	bit_16b(15,16,8)
-	fmul_4s(14,14,14)
-	fmla_4s(14,13,13)
-	bit_16b(14,3,8)
-	bit_16b(9,15,10)
-	bit_16b(4,14,10)
-	B usual5
+MOVZ $1,R1
+FMOVQ 800(R12),F12
+fmul_4s(13,2,12)
+fmul_4s(14,0,12)
+fabs_4s(15,13)
+FMOVQ 816(R12),F16
+bit_16b(15,16,8)
+fmul_4s(14,14,14)
+fmla_4s(14,13,13)
+bit_16b(14,3,8)
+bit_16b(9,15,10)
+bit_16b(4,14,10)
+B usual5
+
 rare2:
-	MOVZ $1,R1
-	smax_4s(10,1,3)
-	FMOVQ 272(R12),F11
-	fcmgt_4s(10,11,10)
-	and_16b(10,7,10)
-	umaxp_4s(28,10,10)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $1,R1
+smax_4s(10,1,3)
+FMOVQ 272(R12),F11
+fcmgt_4s(10,11,10)
+and_16b(10,7,10)
+umaxp_4s(28,10,10)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	B usual3
+B usual3
+
 rare6:
-	MOVZ $1,R1
-	FMOVQ 288(R12),F13
-	bit_16b(13,10,8)
-	VMOV V11.B16,V17.B16
-	bit_16b(17,12,8)
-	bit_16b(13,10,6)
-	bit_16b(17,12,6)
-	VMOV V17.B16,V12.B16
-	VMOV V13.B16,V10.B16
-	B usual7
+MOVZ $1,R1
+FMOVQ 288(R12),F13
+bit_16b(13,10,8)
+VMOV V11.B16,V17.B16
+bit_16b(17,12,8)
+bit_16b(13,10,6)
+bit_16b(17,12,6)
+VMOV V17.B16,V12.B16
+VMOV V13.B16,V10.B16
+B usual7
+
 rare8:
-	MOVZ $1,R1
-	FMOVQ 832(R12),F23
-	fcmgt_4s(23,23,18)
-	FMOVQ 848(R12),F24
-	FMOVQ 864(R12),F25
-	bsl_16b(23,24,25)
-	fcmgt_4s(24,18,11)
-	FMOVQ 272(R12),F25
-	fcmgt_4s(26,25,18)
-	and_16b(24,24,26)
-	fcmeq_4s(26,21,25)
-	bsl_16b(26,5,11)
-	fmul_4s(27,21,23)
-	bit_16b(26,27,24)
-	fmul_4s(23,18,23)
-	bit_16b(5,23,24)
-	bit_16b(26,21,19)
-	bit_16b(5,18,19)
-	VMOV V26.B16,V21.B16
-	VMOV V5.B16,V18.B16
-	B usual9
+MOVZ $1,R1
+FMOVQ 832(R12),F23
+fcmgt_4s(23,23,18)
+FMOVQ 848(R12),F24
+FMOVQ 864(R12),F25
+bsl_16b(23,24,25)
+fcmgt_4s(24,18,11)
+FMOVQ 272(R12),F25
+fcmgt_4s(26,25,18)
+and_16b(24,24,26)
+fcmeq_4s(26,21,25)
+bsl_16b(26,5,11)
+fmul_4s(27,21,23)
+bit_16b(26,27,24)
+fmul_4s(23,18,23)
+bit_16b(5,23,24)
+bit_16b(26,21,19)
+bit_16b(5,18,19)
+VMOV V26.B16,V21.B16
+VMOV V5.B16,V18.B16
+B usual9
+
 rare10:
-	MOVZ $1,R1
-	fcmeq_4s(10,10,10)
-	fcmeq_4s(12,12,12)
-	and_16b(10,10,12)
-	FMOVQ 880(R12),F12
-	bsl_16b(10,5,12)
-	bit_16b(10,5,19)
-	VMOV V10.B16,V5.B16
-	B usual11
+MOVZ $1,R1
+fcmeq_4s(10,10,10)
+fcmeq_4s(12,12,12)
+and_16b(10,10,12)
+FMOVQ 880(R12),F12
+bsl_16b(10,5,12)
+bit_16b(10,5,19)
+VMOV V10.B16,V5.B16
+B usual11
+
 rare12:
-	MOVZ $1,R1
-	fcmeq_4s(0,3,11)
-	FMOVQ 896(R12),F7
-	fmla_4s(7,9,10)
-	FMOVQ 272(R12),F9
-	bit_16b(7,9,0)
-	FMOVQ 800(R12),F0
-	fmul_4s(0,4,0)
-	bit_16b(0,7,8)
-	fcmgt_4s(4,1,11)
-	bsl_16b(4,1,11)
-	fcmgt_4s(7,3,4)
-	bit_16b(4,3,7)
-	fcmeq_4s(4,4,9)
-	fcmeq_4s(7,1,11)
-	orr_16b(4,4,7)
-	bit_16b(0,11,4)
-	bit_16b(0,2,17)
-	fcmeq_4s(2,0,0)
-	FMOVQ 880(R12),F4
-	bif_16b(0,4,2)
-	fcmeq_4s(1,1,1)
-	fcmeq_4s(2,3,3)
-	and_16b(1,1,2)
-	mvn_16b(1,1)
-	fcmeq_4s(2,3,9)
-	bic_16b(1,1,2)
-	bif_16b(4,5,1)
-	bit_16b(0,13,6)
-	bit_16b(4,5,6)
-	VMOV V0.B16,V13.B16
-	VMOV V4.B16,V5.B16
-	B usual13
+MOVZ $1,R1
+fcmeq_4s(0,3,11)
+FMOVQ 896(R12),F7
+fmla_4s(7,9,10)
+FMOVQ 272(R12),F9
+bit_16b(7,9,0)
+FMOVQ 800(R12),F0
+fmul_4s(0,4,0)
+bit_16b(0,7,8)
+fcmgt_4s(4,1,11)
+bsl_16b(4,1,11)
+fcmgt_4s(7,3,4)
+bit_16b(4,3,7)
+fcmeq_4s(4,4,9)
+fcmeq_4s(7,1,11)
+orr_16b(4,4,7)
+bit_16b(0,11,4)
+bit_16b(0,2,17)
+fcmeq_4s(2,0,0)
+FMOVQ 880(R12),F4
+bif_16b(0,4,2)
+fcmeq_4s(1,1,1)
+fcmeq_4s(2,3,3)
+and_16b(1,1,2)
+mvn_16b(1,1)
+fcmeq_4s(2,3,9)
+bic_16b(1,1,2)
+bif_16b(4,5,1)
+bit_16b(0,13,6)
+bit_16b(4,5,6)
+VMOV V0.B16,V13.B16
+VMOV V4.B16,V5.B16
+B usual13
 
 #define SYMBOL CAtanhC64<>
 PAIRS(0,0x3f8000003f800000,0xf0000000f)
@@ -567,560 +589,582 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$912
 #undef SYMBOL
 
 TEXT ·CAtanhC128NEON(SB),$96-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CAtanhC128<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $CAtanhC128<>(SB),R12
+
 blocks:
-	CMP $2,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
+CMP $2,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_2d(2,0,1)
-	uzp2_2d(0,0,1)
-	fabs_2d(1,2)
-	fabs_2d(3,0)
-	fneg_2d(4,1)
-	fadd_2d(5,27,4)
-	fsub_2d(6,5,27)
-	fsub_2d(7,5,6)
-	fsub_2d(7,27,7)
-	fsub_2d(4,4,6)
-	fadd_2d(4,7,4)
-	fadd_2d(6,5,5)
-	fmul_2d(4,6,4)
-	fmla_2d(4,3,3)
-	fmla_2d(4,5,5)
-	sub_2d(5,4,23)
-	cmhi_2d(5,22,5)
-	mvn_16b(5,5)
-	cmgt_2d(6,3,1)
-	VMOV V3.B16,V7.B16
-	bit_16b(7,1,6)
-	bsl_16b(6,3,1)
-	fmul_2d(8,6,6)
-	fneg_2d(9,8)
-	fmla_2d(9,6,6)
-	fmul_2d(6,7,7)
-	fneg_2d(10,6)
-	fmla_2d(10,7,7)
-	fadd_2d(7,8,6)
-	fsub_2d(8,8,7)
-	fadd_2d(6,8,6)
-	fadd_2d(8,9,10)
-	fsub_2d(11,8,9)
-	fsub_2d(12,8,11)
-	fsub_2d(9,9,12)
-	fsub_2d(10,10,11)
-	fadd_2d(9,9,10)
-	fsub_2d(7,7,27)
-	fadd_2d(6,7,6)
-	fadd_2d(6,6,8)
-	fadd_2d(6,6,9)
-	fsub_2d(6,21,6)
-	fadd_2d(3,3,3)
-	fabs_2d(7,6)
-	fabs_2d(8,3)
-	cmgt_2d(9,8,7)
-	VMOV V7.B16,V10.B16
-	bit_16b(10,8,9)
-	sub_2d(11,10,20)
-	cmhi_2d(11,19,11)
-	mvn_16b(11,11)
-	orr_16b(5,5,11)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fmul_2d(1,1,18)
-	fdiv_2d(1,1,4)
-	fadd_2d(4,27,1)
-	fsub_2d(5,27,4)
-	fadd_2d(1,5,1)
-	FMOVQ 160(R12),F5
-	add_2d(5,4,5)
-	fabs_2d(11,5)
-	ushr_2d(11,11,52)
-	FMOVQ 176(R12),F12
-	sub_2d(11,11,12)
-	scvtf_2d(11,11)
-	ushr_2d(12,5,48)
-	shl_2d(12,12,4)
-	and_16b(12,12,25)
-	VMOV V12.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 192(R19),F13
-	VMOV V12.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 192(R20),F14
-	zip1_2d(15,13,14)
-	FMOVQ 448(R12),F16
-	and_16b(5,5,16)
-	sub_2d(5,15,5)
-	FMOVQ 464(R12),F15
-	fmla_2d(15,4,5)
-	zip2_2d(4,13,14)
-	FMOVQ 480(R19),F13
-	FMOVQ 480(R20),F12
-	zip1_2d(12,13,12)
-	FMOVQ 736(R12),F13
-	fmla_2d(4,11,13)
-	FMOVQ 752(R12),F13
-	fmla_2d(12,11,13)
-	VMOV V15.B16,V11.B16
-	fmla_2d(11,1,5)
-	fmla_2d(12,1,5)
-	fmul_2d(1,11,11)
-	FMOVQ 768(R12),F5
-	FMOVQ 784(R12),F13
-	fmla_2d(13,5,11)
-	FMOVQ 800(R12),F5
-	fmla_2d(13,5,1)
-	FMOVQ 816(R12),F5
-	FMOVQ 832(R12),F14
-	fmla_2d(14,5,11)
-	fmla_2d(14,13,1)
-	FMOVQ 848(R12),F5
-	FMOVQ 864(R12),F13
-	fmla_2d(13,5,11)
-	fmla_2d(13,14,1)
-	FMOVQ 880(R12),F5
-	fmla_2d(5,13,11)
-	fmla_2d(12,1,5)
-	fadd_2d(1,15,12)
-	fadd_2d(1,4,1)
-	FMOVQ 896(R12),F4
-	fmul_2d(1,1,4)
-	bit_16b(1,2,26)
-	bit_16b(8,7,9)
-	sshr_2d(2,6,63)
-	FMOVQ 912(R12),F4
-	and_16b(2,2,4)
-	FMOVQ 16(R12),F4
-	and_16b(4,6,4)
-	FMOVQ 928(R12),F5
-	eor_16b(4,5,4)
-	bit_16b(2,4,9)
-	sub_2d(4,10,8)
-	ushr_2d(4,4,50)
-	cmgt_2d(5,24,4)
-	bif_16b(4,24,5)
-	shl_2d(4,4,4)
-	and_16b(4,4,25)
-	VMOV V4.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 944(R21),F5
-	VMOV V4.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 944(R22),F4
-	zip1_2d(6,5,4)
-	VMOV V8.B16,V7.B16
-	fmls_2d(7,6,10)
-	fmla_2d(10,6,8)
-	fdiv_2d(6,7,10)
-	fmls_2d(7,6,10)
-	zip2_2d(4,5,4)
-	fadd_2d(4,2,4)
-	fmul_2d(5,6,6)
-	FMOVQ 1200(R12),F8
-	FMOVQ 1216(R12),F9
-	fmla_2d(9,8,5)
-	FMOVQ 1232(R12),F8
-	fmla_2d(8,9,5)
-	FMOVQ 1248(R12),F9
-	fmla_2d(9,8,5)
-	FMOVQ 1264(R12),F8
-	fmla_2d(8,9,5)
-	FMOVQ 1280(R12),F9
-	sub_2d(9,9,10)
-	FMOVQ 1296(R12),F10
-	fmul_2d(2,2,10)
-	fmla_2d(2,7,9)
-	fmul_2d(5,6,5)
-	fmla_2d(2,5,8)
-	fadd_2d(2,6,2)
-	fadd_2d(2,4,2)
-	bit_16b(2,3,26)
-	FMOVQ 1312(R12),F3
-	fmul_2d(2,2,3)
-	bit_16b(2,0,26)
-	zip1_2d(0,1,2)
-	FMOVQ F0,0(R4)
-	zip2_2d(0,1,2)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_2d(2,0,1)
+uzp2_2d(0,0,1)
+fabs_2d(1,2)
+fabs_2d(3,0)
+fneg_2d(4,1)
+fadd_2d(5,27,4)
+fsub_2d(6,5,27)
+fsub_2d(7,5,6)
+fsub_2d(7,27,7)
+fsub_2d(4,4,6)
+fadd_2d(4,7,4)
+fadd_2d(6,5,5)
+fmul_2d(4,6,4)
+fmla_2d(4,3,3)
+fmla_2d(4,5,5)
+sub_2d(5,4,23)
+cmhi_2d(5,22,5)
+mvn_16b(5,5)
+cmgt_2d(6,3,1)
+VMOV V3.B16,V7.B16
+bit_16b(7,1,6)
+bsl_16b(6,3,1)
+fmul_2d(8,6,6)
+fneg_2d(9,8)
+fmla_2d(9,6,6)
+fmul_2d(6,7,7)
+fneg_2d(10,6)
+fmla_2d(10,7,7)
+fadd_2d(7,8,6)
+fsub_2d(8,8,7)
+fadd_2d(6,8,6)
+fadd_2d(8,9,10)
+fsub_2d(11,8,9)
+fsub_2d(12,8,11)
+fsub_2d(9,9,12)
+fsub_2d(10,10,11)
+fadd_2d(9,9,10)
+fsub_2d(7,7,27)
+fadd_2d(6,7,6)
+fadd_2d(6,6,8)
+fadd_2d(6,6,9)
+fsub_2d(6,21,6)
+fadd_2d(3,3,3)
+fabs_2d(7,6)
+fabs_2d(8,3)
+cmgt_2d(9,8,7)
+VMOV V7.B16,V10.B16
+bit_16b(10,8,9)
+sub_2d(11,10,20)
+cmhi_2d(11,19,11)
+mvn_16b(11,11)
+orr_16b(5,5,11)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,leave
+fmul_2d(1,1,18)
+fdiv_2d(1,1,4)
+fadd_2d(4,27,1)
+fsub_2d(5,27,4)
+fadd_2d(1,5,1)
+FMOVQ 160(R12),F5
+add_2d(5,4,5)
+fabs_2d(11,5)
+ushr_2d(11,11,52)
+FMOVQ 176(R12),F12
+sub_2d(11,11,12)
+scvtf_2d(11,11)
+ushr_2d(12,5,48)
+shl_2d(12,12,4)
+and_16b(12,12,25)
+VMOV V12.S[0],R19
+ADD R12,R19,R19
+FMOVQ 192(R19),F13
+VMOV V12.S[2],R20
+ADD R12,R20,R20
+FMOVQ 192(R20),F14
+zip1_2d(15,13,14)
+FMOVQ 448(R12),F16
+and_16b(5,5,16)
+sub_2d(5,15,5)
+FMOVQ 464(R12),F15
+fmla_2d(15,4,5)
+zip2_2d(4,13,14)
+FMOVQ 480(R19),F13
+FMOVQ 480(R20),F12
+zip1_2d(12,13,12)
+FMOVQ 736(R12),F13
+fmla_2d(4,11,13)
+FMOVQ 752(R12),F13
+fmla_2d(12,11,13)
+VMOV V15.B16,V11.B16
+fmla_2d(11,1,5)
+fmla_2d(12,1,5)
+fmul_2d(1,11,11)
+FMOVQ 768(R12),F5
+FMOVQ 784(R12),F13
+fmla_2d(13,5,11)
+FMOVQ 800(R12),F5
+fmla_2d(13,5,1)
+FMOVQ 816(R12),F5
+FMOVQ 832(R12),F14
+fmla_2d(14,5,11)
+fmla_2d(14,13,1)
+FMOVQ 848(R12),F5
+FMOVQ 864(R12),F13
+fmla_2d(13,5,11)
+fmla_2d(13,14,1)
+FMOVQ 880(R12),F5
+fmla_2d(5,13,11)
+fmla_2d(12,1,5)
+fadd_2d(1,15,12)
+fadd_2d(1,4,1)
+FMOVQ 896(R12),F4
+fmul_2d(1,1,4)
+bit_16b(1,2,26)
+bit_16b(8,7,9)
+sshr_2d(2,6,63)
+FMOVQ 912(R12),F4
+and_16b(2,2,4)
+FMOVQ 16(R12),F4
+and_16b(4,6,4)
+FMOVQ 928(R12),F5
+eor_16b(4,5,4)
+bit_16b(2,4,9)
+sub_2d(4,10,8)
+ushr_2d(4,4,50)
+cmgt_2d(5,24,4)
+bif_16b(4,24,5)
+shl_2d(4,4,4)
+and_16b(4,4,25)
+VMOV V4.S[0],R21
+ADD R12,R21,R21
+FMOVQ 944(R21),F5
+VMOV V4.S[2],R22
+ADD R12,R22,R22
+FMOVQ 944(R22),F4
+zip1_2d(6,5,4)
+VMOV V8.B16,V7.B16
+fmls_2d(7,6,10)
+fmla_2d(10,6,8)
+fdiv_2d(6,7,10)
+fmls_2d(7,6,10)
+zip2_2d(4,5,4)
+fadd_2d(4,2,4)
+fmul_2d(5,6,6)
+FMOVQ 1200(R12),F8
+FMOVQ 1216(R12),F9
+fmla_2d(9,8,5)
+FMOVQ 1232(R12),F8
+fmla_2d(8,9,5)
+FMOVQ 1248(R12),F9
+fmla_2d(9,8,5)
+FMOVQ 1264(R12),F8
+fmla_2d(8,9,5)
+FMOVQ 1280(R12),F9
+sub_2d(9,9,10)
+FMOVQ 1296(R12),F10
+fmul_2d(2,2,10)
+fmla_2d(2,7,9)
+fmul_2d(5,6,5)
+fmla_2d(2,5,8)
+fadd_2d(2,6,2)
+fadd_2d(2,4,2)
+bit_16b(2,3,26)
+FMOVQ 1312(R12),F3
+fmul_2d(2,2,3)
+bit_16b(2,0,26)
+zip1_2d(0,1,2)
+FMOVQ F0,0(R4)
+zip2_2d(0,1,2)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $2,R0,R0
-	CMP $2,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $2,R0,R0
+CMP $2,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 1328(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 1328(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 1328(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 1328(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<4,R5,R13
-	FMOVQ 0(R13),F0
-	ADD R2<<4,R3,R13
-	FMOVQ F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<4,R5,R13
+FMOVQ 0(R13),F0
+ADD R2<<4,R3,R13
+FMOVQ F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_2d(2,0,1)
-	uzp2_2d(0,0,1)
-	fabs_2d(1,2)
-	fabs_2d(3,0)
-	fneg_2d(4,1)
-	FMOVQ 0(R12),F5
-	fadd_2d(6,5,4)
-	fsub_2d(7,6,5)
-	fsub_2d(8,6,7)
-	fsub_2d(8,5,8)
-	fsub_2d(4,4,7)
-	fadd_2d(4,8,4)
-	fadd_2d(7,6,6)
-	fmul_2d(4,7,4)
-	fmla_2d(4,3,3)
-	fmla_2d(4,6,6)
-	FMOVQ 64(R12),F6
-	sub_2d(6,4,6)
-	FMOVQ 80(R12),F7
-	cmhi_2d(6,7,6)
-	mvn_16b(7,6)
-	fcmeq_2d(8,1,5)
-	fcmgt_2d(9,5,3)
-	and_16b(8,8,9)
-	FMOVQ 144(R12),F9
-	fmul_2d(9,1,9)
-	cmgt_2d(10,3,1)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_2d(2,0,1)
+uzp2_2d(0,0,1)
+fabs_2d(1,2)
+fabs_2d(3,0)
+fneg_2d(4,1)
+FMOVQ 0(R12),F5
+fadd_2d(6,5,4)
+fsub_2d(7,6,5)
+fsub_2d(8,6,7)
+fsub_2d(8,5,8)
+fsub_2d(4,4,7)
+fadd_2d(4,8,4)
+fadd_2d(7,6,6)
+fmul_2d(4,7,4)
+fmla_2d(4,3,3)
+fmla_2d(4,6,6)
+FMOVQ 64(R12),F6
+sub_2d(6,4,6)
+FMOVQ 80(R12),F7
+cmhi_2d(6,7,6)
+mvn_16b(7,6)
+fcmeq_2d(8,1,5)
+fcmgt_2d(9,5,3)
+and_16b(8,8,9)
+FMOVQ 144(R12),F9
+fmul_2d(9,1,9)
+cmgt_2d(10,3,1)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fdiv_2d(4,9,4)
-	fadd_2d(9,5,4)
-	fsub_2d(11,5,9)
-	fadd_2d(11,11,4)
-	FMOVQ 160(R12),F12
-	add_2d(12,9,12)
-	fabs_2d(13,12)
-	ushr_2d(13,13,52)
-	FMOVQ 176(R12),F14
-	sub_2d(13,13,14)
-	scvtf_2d(13,13)
-	ushr_2d(14,12,48)
-	shl_2d(14,14,4)
-	FMOVQ 32(R12),F15
-	and_16b(14,14,15)
-	VMOV V14.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 192(R19),F16
-	VMOV V14.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 192(R20),F17
-	zip1_2d(18,16,17)
-	FMOVQ 448(R12),F19
-	and_16b(12,12,19)
-	sub_2d(12,18,12)
-	FMOVQ 464(R12),F18
-	fmla_2d(18,9,12)
-	zip2_2d(9,16,17)
-	FMOVQ 480(R19),F16
-	FMOVQ 480(R20),F14
-	zip1_2d(14,16,14)
-	FMOVQ 736(R12),F16
-	fmla_2d(9,13,16)
-	FMOVQ 752(R12),F16
-	fmla_2d(14,13,16)
-	VMOV V18.B16,V13.B16
-	fmla_2d(13,11,12)
-	fmla_2d(14,11,12)
-	fmul_2d(11,13,13)
-	FMOVQ 768(R12),F12
-	FMOVQ 784(R12),F16
-	fmla_2d(16,12,13)
-	FMOVQ 800(R12),F12
-	fmla_2d(16,12,11)
-	FMOVQ 816(R12),F12
-	FMOVQ 832(R12),F17
-	fmla_2d(17,12,13)
-	fmla_2d(17,16,11)
-	FMOVQ 848(R12),F12
-	FMOVQ 864(R12),F16
-	fmla_2d(16,12,13)
-	fmla_2d(16,17,11)
-	FMOVQ 880(R12),F12
-	fmla_2d(12,16,13)
-	fmla_2d(14,11,12)
-	fadd_2d(11,18,14)
-	fadd_2d(9,9,11)
-	VMOV V3.B16,V11.B16
-	bit_16b(11,1,10)
-	bsl_16b(10,3,1)
-	fmul_2d(12,10,10)
-	fneg_2d(13,12)
-	fmla_2d(13,10,10)
-	fmul_2d(10,11,11)
-	fneg_2d(14,10)
-	fmla_2d(14,11,11)
-	fadd_2d(11,12,10)
-	fsub_2d(12,12,11)
-	fadd_2d(10,12,10)
-	fadd_2d(12,13,14)
-	fsub_2d(16,12,13)
-	fsub_2d(17,12,16)
-	fsub_2d(13,13,17)
-	fsub_2d(14,14,16)
-	fadd_2d(13,13,14)
-	fsub_2d(11,11,5)
-	fadd_2d(10,11,10)
-	fadd_2d(10,10,12)
-	fadd_2d(10,10,13)
-	FMOVQ 96(R12),F11
-	fsub_2d(10,11,10)
-	fadd_2d(12,3,3)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+fdiv_2d(4,9,4)
+fadd_2d(9,5,4)
+fsub_2d(11,5,9)
+fadd_2d(11,11,4)
+FMOVQ 160(R12),F12
+add_2d(12,9,12)
+fabs_2d(13,12)
+ushr_2d(13,13,52)
+FMOVQ 176(R12),F14
+sub_2d(13,13,14)
+scvtf_2d(13,13)
+ushr_2d(14,12,48)
+shl_2d(14,14,4)
+FMOVQ 32(R12),F15
+and_16b(14,14,15)
+VMOV V14.S[0],R19
+ADD R12,R19,R19
+FMOVQ 192(R19),F16
+VMOV V14.S[2],R20
+ADD R12,R20,R20
+FMOVQ 192(R20),F17
+zip1_2d(18,16,17)
+FMOVQ 448(R12),F19
+and_16b(12,12,19)
+sub_2d(12,18,12)
+FMOVQ 464(R12),F18
+fmla_2d(18,9,12)
+zip2_2d(9,16,17)
+FMOVQ 480(R19),F16
+FMOVQ 480(R20),F14
+zip1_2d(14,16,14)
+FMOVQ 736(R12),F16
+fmla_2d(9,13,16)
+FMOVQ 752(R12),F16
+fmla_2d(14,13,16)
+VMOV V18.B16,V13.B16
+fmla_2d(13,11,12)
+fmla_2d(14,11,12)
+fmul_2d(11,13,13)
+FMOVQ 768(R12),F12
+FMOVQ 784(R12),F16
+fmla_2d(16,12,13)
+FMOVQ 800(R12),F12
+fmla_2d(16,12,11)
+FMOVQ 816(R12),F12
+FMOVQ 832(R12),F17
+fmla_2d(17,12,13)
+fmla_2d(17,16,11)
+FMOVQ 848(R12),F12
+FMOVQ 864(R12),F16
+fmla_2d(16,12,13)
+fmla_2d(16,17,11)
+FMOVQ 880(R12),F12
+fmla_2d(12,16,13)
+fmla_2d(14,11,12)
+fadd_2d(11,18,14)
+fadd_2d(9,9,11)
+VMOV V3.B16,V11.B16
+bit_16b(11,1,10)
+bsl_16b(10,3,1)
+fmul_2d(12,10,10)
+fneg_2d(13,12)
+fmla_2d(13,10,10)
+fmul_2d(10,11,11)
+fneg_2d(14,10)
+fmla_2d(14,11,11)
+fadd_2d(11,12,10)
+fsub_2d(12,12,11)
+fadd_2d(10,12,10)
+fadd_2d(12,13,14)
+fsub_2d(16,12,13)
+fsub_2d(17,12,16)
+fsub_2d(13,13,17)
+fsub_2d(14,14,16)
+fadd_2d(13,13,14)
+fsub_2d(11,11,5)
+fadd_2d(10,11,10)
+fadd_2d(10,10,12)
+fadd_2d(10,10,13)
+FMOVQ 96(R12),F11
+fsub_2d(10,11,10)
+fadd_2d(12,3,3)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ 896(R12),F13
-	fmul_2d(13,9,13)
-	FMOVQ 16(R12),F14
-	bit_16b(13,2,14)
-	fabs_2d(16,10)
-	fabs_2d(17,12)
-	cmgt_2d(18,17,16)
-	VMOV V17.B16,V19.B16
-	bit_16b(19,16,18)
-	bit_16b(16,17,18)
-	FMOVQ 112(R12),F17
-	sub_2d(17,16,17)
-	FMOVQ 128(R12),F20
-	cmhi_2d(17,20,17)
-	mvn_16b(20,17)
-	umaxp_4s(28,20,20)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+FMOVQ 896(R12),F13
+fmul_2d(13,9,13)
+FMOVQ 16(R12),F14
+bit_16b(13,2,14)
+fabs_2d(16,10)
+fabs_2d(17,12)
+cmgt_2d(18,17,16)
+VMOV V17.B16,V19.B16
+bit_16b(19,16,18)
+bit_16b(16,17,18)
+FMOVQ 112(R12),F17
+sub_2d(17,16,17)
+FMOVQ 128(R12),F20
+cmhi_2d(17,20,17)
+mvn_16b(20,17)
+umaxp_4s(28,20,20)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	sshr_2d(5,10,63)
-	FMOVQ 912(R12),F21
-	and_16b(5,5,21)
-	FMOVQ 16(R12),F21
-	and_16b(21,10,21)
-	FMOVQ 928(R12),F22
-	eor_16b(21,22,21)
-	bit_16b(5,21,18)
-	sub_2d(18,16,19)
-	ushr_2d(18,18,50)
-	FMOVQ 48(R12),F21
-	cmgt_2d(22,21,18)
-	bit_16b(21,18,22)
-	shl_2d(18,21,4)
-	and_16b(15,18,15)
-	VMOV V15.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 944(R19),F18
-	VMOV V15.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 944(R20),F15
-	zip1_2d(21,18,15)
-	VMOV V19.B16,V22.B16
-	fmls_2d(22,21,16)
-	fmla_2d(16,21,19)
-	fdiv_2d(19,22,16)
-	fmls_2d(22,19,16)
-	zip2_2d(15,18,15)
-	fadd_2d(15,5,15)
-	fmul_2d(18,19,19)
-	FMOVQ 1200(R12),F21
-	FMOVQ 1216(R12),F23
-	fmla_2d(23,21,18)
-	FMOVQ 1232(R12),F21
-	fmla_2d(21,23,18)
-	FMOVQ 1248(R12),F23
-	fmla_2d(23,21,18)
-	FMOVQ 1264(R12),F21
-	fmla_2d(21,23,18)
-	FMOVQ 1280(R12),F23
-	sub_2d(16,23,16)
-	FMOVQ 1296(R12),F23
-	fmul_2d(5,5,23)
-	fmla_2d(5,22,16)
-	fmul_2d(16,19,18)
-	fmla_2d(5,16,21)
-	fadd_2d(5,19,5)
-	fadd_2d(5,15,5)
-	bit_16b(5,12,14)
-	umaxp_4s(28,20,20)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+sshr_2d(5,10,63)
+FMOVQ 912(R12),F21
+and_16b(5,5,21)
+FMOVQ 16(R12),F21
+and_16b(21,10,21)
+FMOVQ 928(R12),F22
+eor_16b(21,22,21)
+bit_16b(5,21,18)
+sub_2d(18,16,19)
+ushr_2d(18,18,50)
+FMOVQ 48(R12),F21
+cmgt_2d(22,21,18)
+bit_16b(21,18,22)
+shl_2d(18,21,4)
+and_16b(15,18,15)
+VMOV V15.S[0],R19
+ADD R12,R19,R19
+FMOVQ 944(R19),F18
+VMOV V15.S[2],R20
+ADD R12,R20,R20
+FMOVQ 944(R20),F15
+zip1_2d(21,18,15)
+VMOV V19.B16,V22.B16
+fmls_2d(22,21,16)
+fmla_2d(16,21,19)
+fdiv_2d(19,22,16)
+fmls_2d(22,19,16)
+zip2_2d(15,18,15)
+fadd_2d(15,5,15)
+fmul_2d(18,19,19)
+FMOVQ 1200(R12),F21
+FMOVQ 1216(R12),F23
+fmla_2d(23,21,18)
+FMOVQ 1232(R12),F21
+fmla_2d(21,23,18)
+FMOVQ 1248(R12),F23
+fmla_2d(23,21,18)
+FMOVQ 1264(R12),F21
+fmla_2d(21,23,18)
+FMOVQ 1280(R12),F23
+sub_2d(16,23,16)
+FMOVQ 1296(R12),F23
+fmul_2d(5,5,23)
+fmla_2d(5,22,16)
+fmul_2d(16,19,18)
+fmla_2d(5,16,21)
+fadd_2d(5,19,5)
+fadd_2d(5,15,5)
+bit_16b(5,12,14)
+umaxp_4s(28,20,20)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	FMOVQ 1312(R12),F10
-	fmul_2d(5,5,10)
-	bit_16b(5,0,14)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare12
+FMOVQ 1312(R12),F10
+fmul_2d(5,5,10)
+bit_16b(5,0,14)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare12
+
 usual13:
-	zip1_2d(0,13,5)
-	FMOVQ F0,0(R4)
-	zip2_2d(0,13,5)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+zip1_2d(0,13,5)
+FMOVQ F0,0(R4)
+zip2_2d(0,13,5)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy14:
-	SUB $1,R2,R2
-	ADD R2<<4,R3,R13
-	FMOVQ 16(R13),F0
-	ADD R2<<4,R4,R13
-	FMOVQ F0,0(R13)
-	CMP $1,R2
-	BGE copy14
+SUB $1,R2,R2
+ADD R2<<4,R3,R13
+FMOVQ 16(R13),F0
+ADD R2<<4,R4,R13
+FMOVQ F0,0(R13)
+CMP $1,R2
+BGE copy14
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $1,R1
-	FMOVQ 1344(R12),F13
-	fmul_2d(14,2,13)
-	fmul_2d(15,0,13)
-	fabs_2d(16,14)
-	FMOVQ 1360(R12),F17
-	bit_16b(16,17,8)
-	fmul_2d(15,15,15)
-	fmla_2d(15,14,14)
-	bit_16b(15,3,8)
-	bit_16b(9,16,11)
-	bit_16b(4,15,11)
-	B usual5
+MOVZ $1,R1
+FMOVQ 1344(R12),F13
+fmul_2d(14,2,13)
+fmul_2d(15,0,13)
+fabs_2d(16,14)
+FMOVQ 1360(R12),F17
+bit_16b(16,17,8)
+fmul_2d(15,15,15)
+fmla_2d(15,14,14)
+bit_16b(15,3,8)
+bit_16b(9,16,11)
+bit_16b(4,15,11)
+B usual5
+
 rare2:
-	MOVZ $1,R1
-	VMOV V1.B16,V11.B16
-	bit_16b(11,3,10)
-	FMOVQ 448(R12),F12
-	fcmgt_2d(11,12,11)
-	and_16b(11,7,11)
-	umaxp_4s(28,11,11)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $1,R1
+VMOV V1.B16,V11.B16
+bit_16b(11,3,10)
+FMOVQ 448(R12),F12
+fcmgt_2d(11,12,11)
+and_16b(11,7,11)
+umaxp_4s(28,11,11)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	B usual3
+B usual3
+
 rare6:
-	MOVZ $1,R1
-	FMOVQ 464(R12),F13
-	bit_16b(13,10,8)
-	VMOV V11.B16,V14.B16
-	bit_16b(14,12,8)
-	bit_16b(13,10,6)
-	bit_16b(14,12,6)
-	VMOV V14.B16,V12.B16
-	VMOV V13.B16,V10.B16
-	B usual7
+MOVZ $1,R1
+FMOVQ 464(R12),F13
+bit_16b(13,10,8)
+VMOV V11.B16,V14.B16
+bit_16b(14,12,8)
+bit_16b(13,10,6)
+bit_16b(14,12,6)
+VMOV V14.B16,V12.B16
+VMOV V13.B16,V10.B16
+B usual7
+
 rare8:
-	MOVZ $1,R1
-	FMOVQ 1376(R12),F21
-	fcmgt_2d(21,21,16)
-	FMOVQ 1392(R12),F22
-	FMOVQ 1408(R12),F23
-	bsl_16b(21,22,23)
-	fcmgt_2d(22,16,11)
-	FMOVQ 448(R12),F23
-	fcmgt_2d(24,23,16)
-	and_16b(22,22,24)
-	fcmeq_2d(24,19,23)
-	bsl_16b(24,5,11)
-	fmul_2d(25,19,21)
-	bit_16b(24,25,22)
-	fmul_2d(21,16,21)
-	bit_16b(5,21,22)
-	bit_16b(24,19,17)
-	bit_16b(5,16,17)
-	VMOV V24.B16,V19.B16
-	VMOV V5.B16,V16.B16
-	B usual9
+MOVZ $1,R1
+FMOVQ 1376(R12),F21
+fcmgt_2d(21,21,16)
+FMOVQ 1392(R12),F22
+FMOVQ 1408(R12),F23
+bsl_16b(21,22,23)
+fcmgt_2d(22,16,11)
+FMOVQ 448(R12),F23
+fcmgt_2d(24,23,16)
+and_16b(22,22,24)
+fcmeq_2d(24,19,23)
+bsl_16b(24,5,11)
+fmul_2d(25,19,21)
+bit_16b(24,25,22)
+fmul_2d(21,16,21)
+bit_16b(5,21,22)
+bit_16b(24,19,17)
+bit_16b(5,16,17)
+VMOV V24.B16,V19.B16
+VMOV V5.B16,V16.B16
+B usual9
+
 rare10:
-	MOVZ $1,R1
-	fcmeq_2d(10,10,10)
-	fcmeq_2d(12,12,12)
-	and_16b(10,10,12)
-	FMOVQ 1424(R12),F12
-	bsl_16b(10,5,12)
-	bit_16b(10,5,17)
-	VMOV V10.B16,V5.B16
-	B usual11
+MOVZ $1,R1
+fcmeq_2d(10,10,10)
+fcmeq_2d(12,12,12)
+and_16b(10,10,12)
+FMOVQ 1424(R12),F12
+bsl_16b(10,5,12)
+bit_16b(10,5,17)
+VMOV V10.B16,V5.B16
+B usual11
+
 rare12:
-	MOVZ $1,R1
-	fcmeq_2d(0,3,11)
-	FMOVQ 1440(R12),F7
-	fmla_2d(7,9,10)
-	FMOVQ 448(R12),F9
-	bit_16b(7,9,0)
-	FMOVQ 1344(R12),F0
-	fmul_2d(0,4,0)
-	bit_16b(0,7,8)
-	fcmgt_2d(4,1,11)
-	bsl_16b(4,1,11)
-	fcmgt_2d(7,3,4)
-	bit_16b(4,3,7)
-	fcmeq_2d(4,4,9)
-	fcmeq_2d(7,1,11)
-	orr_16b(4,4,7)
-	bit_16b(0,11,4)
-	bit_16b(0,2,14)
-	fcmeq_2d(2,0,0)
-	FMOVQ 1424(R12),F4
-	bif_16b(0,4,2)
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(2,3,3)
-	and_16b(1,1,2)
-	mvn_16b(1,1)
-	fcmeq_2d(2,3,9)
-	bic_16b(1,1,2)
-	bif_16b(4,5,1)
-	bit_16b(0,13,6)
-	bit_16b(4,5,6)
-	VMOV V0.B16,V13.B16
-	VMOV V4.B16,V5.B16
-	B usual13
+MOVZ $1,R1
+fcmeq_2d(0,3,11)
+FMOVQ 1440(R12),F7
+fmla_2d(7,9,10)
+FMOVQ 448(R12),F9
+bit_16b(7,9,0)
+FMOVQ 1344(R12),F0
+fmul_2d(0,4,0)
+bit_16b(0,7,8)
+fcmgt_2d(4,1,11)
+bsl_16b(4,1,11)
+fcmgt_2d(7,3,4)
+bit_16b(4,3,7)
+fcmeq_2d(4,4,9)
+fcmeq_2d(7,1,11)
+orr_16b(4,4,7)
+bit_16b(0,11,4)
+bit_16b(0,2,14)
+fcmeq_2d(2,0,0)
+FMOVQ 1424(R12),F4
+bif_16b(0,4,2)
+fcmeq_2d(1,1,1)
+fcmeq_2d(2,3,3)
+and_16b(1,1,2)
+mvn_16b(1,1)
+fcmeq_2d(2,3,9)
+bic_16b(1,1,2)
+bif_16b(4,5,1)
+bit_16b(0,13,6)
+bit_16b(4,5,6)
+VMOV V0.B16,V13.B16
+VMOV V4.B16,V5.B16
+B usual13
 
 #define SYMBOL CAtanhC128<>
 PAIRS(0,0x3ff0000000000000,0x8000000000000000)

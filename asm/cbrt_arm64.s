@@ -10,292 +10,310 @@
 #include "macros_arm64.h"
 
 TEXT ·CbrtF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CbrtF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $CbrtF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_4s(4,0)
-	fabs_4s(5,1)
-	fabs_4s(6,2)
-	fabs_4s(7,3)
-	sub_4s(8,4,27)
-	sub_4s(9,5,27)
-	sub_4s(10,6,27)
-	sub_4s(11,7,27)
-	umax_4s(8,8,9)
-	umax_4s(9,10,11)
-	umax_4s(8,8,9)
-	FMOVQ 96(R12),F9
-	cmhi_4s(8,9,8)
-	mvn_16b(8,8)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	ushr_4s(8,4,16)
-	ushr_4s(9,5,16)
-	ushr_4s(10,6,16)
-	ushr_4s(11,7,16)
-	scvtf_4s(8,8)
-	scvtf_4s(9,9)
-	scvtf_4s(10,10)
-	scvtf_4s(11,11)
-	VMOV V25.B16,V12.B16
-	fmla_4s(12,8,26)
-	VMOV V25.B16,V8.B16
-	fmla_4s(8,9,26)
-	VMOV V25.B16,V9.B16
-	fmla_4s(9,10,26)
-	VMOV V25.B16,V10.B16
-	fmla_4s(10,11,26)
-	shl_4s(11,12,16)
-	shl_4s(8,8,16)
-	shl_4s(9,9,16)
-	shl_4s(10,10,16)
-	fmul_4s(12,11,11)
-	fmul_4s(13,8,8)
-	fmul_4s(14,9,9)
-	fmul_4s(15,10,10)
-	fmul_4s(11,12,11)
-	fmul_4s(8,13,8)
-	fmul_4s(9,14,9)
-	fmul_4s(10,15,10)
-	VMOV V24.B16,V16.B16
-	fmla_4s(16,4,11)
-	VMOV V24.B16,V4.B16
-	fmla_4s(4,5,8)
-	VMOV V24.B16,V5.B16
-	fmla_4s(5,6,9)
-	VMOV V24.B16,V6.B16
-	fmla_4s(6,7,10)
-	fmul_4s(7,0,12)
-	fmul_4s(8,1,13)
-	fmul_4s(9,2,14)
-	fmul_4s(10,3,15)
-	fneg_4s(11,7)
-	fneg_4s(17,8)
-	fneg_4s(18,9)
-	fneg_4s(19,10)
-	fmla_4s(11,0,12)
-	fmla_4s(17,1,13)
-	fmla_4s(18,2,14)
-	fmla_4s(19,3,15)
-	fmul_4s(0,7,16)
-	fmul_4s(1,8,4)
-	fmul_4s(2,9,5)
-	fmul_4s(3,10,6)
-	VMOV V22.B16,V12.B16
-	fmla_4s(12,23,16)
-	VMOV V22.B16,V13.B16
-	fmla_4s(13,23,4)
-	VMOV V22.B16,V14.B16
-	fmla_4s(14,23,5)
-	VMOV V22.B16,V15.B16
-	fmla_4s(15,23,6)
-	FMOVQ 112(R12),F20
-	fmla_4s(20,12,16)
-	FMOVQ 112(R12),F12
-	fmla_4s(12,13,4)
-	FMOVQ 112(R12),F13
-	fmla_4s(13,14,5)
-	FMOVQ 112(R12),F14
-	fmla_4s(14,15,6)
-	FMOVQ 128(R12),F15
-	fmla_4s(15,20,16)
-	FMOVQ 128(R12),F20
-	fmla_4s(20,12,4)
-	FMOVQ 128(R12),F12
-	fmla_4s(12,13,5)
-	FMOVQ 128(R12),F13
-	fmla_4s(13,14,6)
-	FMOVQ 144(R12),F14
-	fmla_4s(14,15,16)
-	FMOVQ 144(R12),F15
-	fmla_4s(15,20,4)
-	FMOVQ 144(R12),F20
-	fmla_4s(20,12,5)
-	FMOVQ 144(R12),F12
-	fmla_4s(12,13,6)
-	FMOVQ 160(R12),F13
-	fmla_4s(13,14,16)
-	FMOVQ 160(R12),F14
-	fmla_4s(14,15,4)
-	FMOVQ 160(R12),F4
-	fmla_4s(4,20,5)
-	FMOVQ 160(R12),F5
-	fmla_4s(5,12,6)
-	fmla_4s(11,0,13)
-	fmla_4s(17,1,14)
-	fmla_4s(18,2,4)
-	fmla_4s(19,3,5)
-	fadd_4s(0,7,11)
-	fadd_4s(1,8,17)
-	fadd_4s(2,9,18)
-	fadd_4s(3,10,19)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_4s(4,0)
+fabs_4s(5,1)
+fabs_4s(6,2)
+fabs_4s(7,3)
+sub_4s(8,4,27)
+sub_4s(9,5,27)
+sub_4s(10,6,27)
+sub_4s(11,7,27)
+umax_4s(8,8,9)
+umax_4s(9,10,11)
+umax_4s(8,8,9)
+FMOVQ 96(R12),F9
+cmhi_4s(8,9,8)
+mvn_16b(8,8)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,leave
+ushr_4s(8,4,16)
+ushr_4s(9,5,16)
+ushr_4s(10,6,16)
+ushr_4s(11,7,16)
+scvtf_4s(8,8)
+scvtf_4s(9,9)
+scvtf_4s(10,10)
+scvtf_4s(11,11)
+VMOV V25.B16,V12.B16
+fmla_4s(12,8,26)
+VMOV V25.B16,V8.B16
+fmla_4s(8,9,26)
+VMOV V25.B16,V9.B16
+fmla_4s(9,10,26)
+VMOV V25.B16,V10.B16
+fmla_4s(10,11,26)
+shl_4s(11,12,16)
+shl_4s(8,8,16)
+shl_4s(9,9,16)
+shl_4s(10,10,16)
+fmul_4s(12,11,11)
+fmul_4s(13,8,8)
+fmul_4s(14,9,9)
+fmul_4s(15,10,10)
+fmul_4s(11,12,11)
+fmul_4s(8,13,8)
+fmul_4s(9,14,9)
+fmul_4s(10,15,10)
+VMOV V24.B16,V16.B16
+fmla_4s(16,4,11)
+VMOV V24.B16,V4.B16
+fmla_4s(4,5,8)
+VMOV V24.B16,V5.B16
+fmla_4s(5,6,9)
+VMOV V24.B16,V6.B16
+fmla_4s(6,7,10)
+fmul_4s(7,0,12)
+fmul_4s(8,1,13)
+fmul_4s(9,2,14)
+fmul_4s(10,3,15)
+fneg_4s(11,7)
+fneg_4s(17,8)
+fneg_4s(18,9)
+fneg_4s(19,10)
+fmla_4s(11,0,12)
+fmla_4s(17,1,13)
+fmla_4s(18,2,14)
+fmla_4s(19,3,15)
+fmul_4s(0,7,16)
+fmul_4s(1,8,4)
+fmul_4s(2,9,5)
+fmul_4s(3,10,6)
+VMOV V22.B16,V12.B16
+fmla_4s(12,23,16)
+VMOV V22.B16,V13.B16
+fmla_4s(13,23,4)
+VMOV V22.B16,V14.B16
+fmla_4s(14,23,5)
+VMOV V22.B16,V15.B16
+fmla_4s(15,23,6)
+FMOVQ 112(R12),F20
+fmla_4s(20,12,16)
+FMOVQ 112(R12),F12
+fmla_4s(12,13,4)
+FMOVQ 112(R12),F13
+fmla_4s(13,14,5)
+FMOVQ 112(R12),F14
+fmla_4s(14,15,6)
+FMOVQ 128(R12),F15
+fmla_4s(15,20,16)
+FMOVQ 128(R12),F20
+fmla_4s(20,12,4)
+FMOVQ 128(R12),F12
+fmla_4s(12,13,5)
+FMOVQ 128(R12),F13
+fmla_4s(13,14,6)
+FMOVQ 144(R12),F14
+fmla_4s(14,15,16)
+FMOVQ 144(R12),F15
+fmla_4s(15,20,4)
+FMOVQ 144(R12),F20
+fmla_4s(20,12,5)
+FMOVQ 144(R12),F12
+fmla_4s(12,13,6)
+FMOVQ 160(R12),F13
+fmla_4s(13,14,16)
+FMOVQ 160(R12),F14
+fmla_4s(14,15,4)
+FMOVQ 160(R12),F4
+fmla_4s(4,20,5)
+FMOVQ 160(R12),F5
+fmla_4s(5,12,6)
+fmla_4s(11,0,13)
+fmla_4s(17,1,14)
+fmla_4s(18,2,4)
+fmla_4s(19,3,5)
+fadd_4s(0,7,11)
+fadd_4s(1,8,17)
+fadd_4s(2,9,18)
+fadd_4s(3,10,19)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 176(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 176(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 0(R12),F2
-	sub_4s(2,1,2)
-	FMOVQ 96(R12),F3
-	cmhi_4s(2,3,2)
-	mvn_16b(3,2)
-	FMOVQ 192(R12),F4
-	fcmgt_4s(5,1,4)
-	FMOVQ 208(R12),F6
-	fcmgt_4s(6,6,1)
-	and_16b(5,5,6)
-	and_16b(5,3,5)
-	FMOVQ 224(R12),F6
-	fcmgt_4s(7,6,1)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	VMOV V0.B16,V8.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 0(R12),F2
+sub_4s(2,1,2)
+FMOVQ 96(R12),F3
+cmhi_4s(2,3,2)
+mvn_16b(3,2)
+FMOVQ 192(R12),F4
+fcmgt_4s(5,1,4)
+FMOVQ 208(R12),F6
+fcmgt_4s(6,6,1)
+and_16b(5,5,6)
+and_16b(5,3,5)
+FMOVQ 224(R12),F6
+fcmgt_4s(7,6,1)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+VMOV V0.B16,V8.B16
+CBNZ R15,rare2
+
 usual3:
-	fabs_4s(6,8)
-	ushr_4s(9,6,16)
-	scvtf_4s(9,9)
-	FMOVQ 16(R12),F10
-	FMOVQ 32(R12),F11
-	fmla_4s(11,9,10)
-	shl_4s(9,11,16)
-	fmul_4s(10,9,9)
-	fmul_4s(9,10,9)
-	FMOVQ 48(R12),F11
-	fmla_4s(11,6,9)
-	fmul_4s(6,8,10)
-	fneg_4s(9,6)
-	fmla_4s(9,8,10)
-	fmul_4s(8,6,11)
-	FMOVQ 64(R12),F10
-	FMOVQ 80(R12),F12
-	fmla_4s(12,10,11)
-	FMOVQ 112(R12),F10
-	fmla_4s(10,12,11)
-	FMOVQ 128(R12),F12
-	fmla_4s(12,10,11)
-	FMOVQ 144(R12),F10
-	fmla_4s(10,12,11)
-	FMOVQ 160(R12),F12
-	fmla_4s(12,10,11)
-	fmla_4s(9,8,12)
-	fadd_4s(6,6,9)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+fabs_4s(6,8)
+ushr_4s(9,6,16)
+scvtf_4s(9,9)
+FMOVQ 16(R12),F10
+FMOVQ 32(R12),F11
+fmla_4s(11,9,10)
+shl_4s(9,11,16)
+fmul_4s(10,9,9)
+fmul_4s(9,10,9)
+FMOVQ 48(R12),F11
+fmla_4s(11,6,9)
+fmul_4s(6,8,10)
+fneg_4s(9,6)
+fmla_4s(9,8,10)
+fmul_4s(8,6,11)
+FMOVQ 64(R12),F10
+FMOVQ 80(R12),F12
+fmla_4s(12,10,11)
+FMOVQ 112(R12),F10
+fmla_4s(10,12,11)
+FMOVQ 128(R12),F12
+fmla_4s(12,10,11)
+FMOVQ 144(R12),F10
+fmla_4s(10,12,11)
+FMOVQ 160(R12),F12
+fmla_4s(12,10,11)
+fmla_4s(9,8,12)
+fadd_4s(6,6,9)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F6,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F6,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $4,R1
-	FMOVQ 240(R12),F8
-	FMOVQ 256(R12),F9
-	bit_16b(9,8,7)
-	fmul_4s(8,0,9)
-	bit_16b(6,8,5)
-	VMOV V6.B16,V8.B16
-	B usual5
+MOVZ $4,R1
+FMOVQ 240(R12),F8
+FMOVQ 256(R12),F9
+bit_16b(9,8,7)
+fmul_4s(8,0,9)
+bit_16b(6,8,5)
+VMOV V6.B16,V8.B16
+B usual5
+
 rare2:
-	MOVZ $4,R1
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	VMOV V6.B16,V8.B16
-	CBNZ R15,rare4
+MOVZ $4,R1
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+VMOV V6.B16,V8.B16
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(8,0,2)
-	B usual3
+bit_16b(8,0,2)
+B usual3
+
 rare8:
-	MOVZ $4,R1
-	FMOVQ 288(R12),F1
-	FMOVQ 304(R12),F3
-	bsl_16b(7,1,3)
-	fmul_4s(1,6,7)
-	bit_16b(0,1,5)
-	B usual9
+MOVZ $4,R1
+FMOVQ 288(R12),F1
+FMOVQ 304(R12),F3
+bsl_16b(7,1,3)
+fmul_4s(1,6,7)
+bit_16b(0,1,5)
+B usual9
+
 rare6:
-	MOVZ $4,R1
-	fcmge_4s(1,1,4)
-	FMOVQ 272(R12),F3
-	bif_16b(0,3,1)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $4,R1
+fcmge_4s(1,1,4)
+FMOVQ 272(R12),F3
+bif_16b(0,3,1)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	bit_16b(0,6,2)
-	VMOV V0.B16,V6.B16
-	B usual7
+bit_16b(0,6,2)
+VMOV V0.B16,V6.B16
+B usual7
 
 #define SYMBOL CbrtF32<>
 PAIRS(0,0xd8000000d800000,0xbeaaaaabbeaaaaab)
@@ -312,299 +330,317 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$320
 #undef SYMBOL
 
 TEXT ·CbrtF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CbrtF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $CbrtF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_2d(4,0)
-	fabs_2d(5,1)
-	fabs_2d(6,2)
-	fabs_2d(7,3)
-	sub_2d(8,4,27)
-	sub_2d(9,5,27)
-	sub_2d(10,6,27)
-	sub_2d(11,7,27)
-	umax_4s(8,8,9)
-	umax_4s(9,10,11)
-	umax_4s(8,8,9)
-	FMOVQ 160(R12),F9
-	cmhi_2d(8,9,8)
-	mvn_16b(8,8)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	ushr_2d(8,4,32)
-	ushr_2d(9,5,32)
-	ushr_2d(10,6,32)
-	ushr_2d(11,7,32)
-	scvtf_2d(8,8)
-	scvtf_2d(9,9)
-	scvtf_2d(10,10)
-	scvtf_2d(11,11)
-	VMOV V25.B16,V12.B16
-	fmla_2d(12,8,26)
-	VMOV V25.B16,V8.B16
-	fmla_2d(8,9,26)
-	VMOV V25.B16,V9.B16
-	fmla_2d(9,10,26)
-	VMOV V25.B16,V10.B16
-	fmla_2d(10,11,26)
-	shl_2d(11,12,32)
-	shl_2d(8,8,32)
-	shl_2d(9,9,32)
-	shl_2d(10,10,32)
-	fmul_2d(4,4,11)
-	fmul_2d(5,5,8)
-	fmul_2d(6,6,9)
-	fmul_2d(7,7,10)
-	fmul_2d(12,11,11)
-	fmul_2d(13,8,8)
-	fmul_2d(14,9,9)
-	fmul_2d(15,10,10)
-	fmul_2d(4,4,12)
-	fmul_2d(5,5,13)
-	fmul_2d(6,6,14)
-	fmul_2d(7,7,15)
-	VMOV V23.B16,V12.B16
-	fmla_2d(12,24,4)
-	VMOV V23.B16,V13.B16
-	fmla_2d(13,24,5)
-	VMOV V23.B16,V14.B16
-	fmla_2d(14,24,6)
-	VMOV V23.B16,V15.B16
-	fmla_2d(15,24,7)
-	VMOV V22.B16,V16.B16
-	fmla_2d(16,12,4)
-	VMOV V22.B16,V4.B16
-	fmla_2d(4,13,5)
-	VMOV V22.B16,V5.B16
-	fmla_2d(5,14,6)
-	VMOV V22.B16,V6.B16
-	fmla_2d(6,15,7)
-	fmul_2d(7,11,16)
-	fmul_2d(4,8,4)
-	fmul_2d(5,9,5)
-	fmul_2d(6,10,6)
-	and_16b(7,7,21)
-	and_16b(4,4,21)
-	and_16b(5,5,21)
-	and_16b(6,6,21)
-	fmul_2d(8,7,7)
-	fmul_2d(9,4,4)
-	fmul_2d(10,5,5)
-	fmul_2d(11,6,6)
-	fmul_2d(8,0,8)
-	fmul_2d(9,1,9)
-	fmul_2d(10,2,10)
-	fmul_2d(11,3,11)
-	bit_16b(7,0,20)
-	bit_16b(4,1,20)
-	bit_16b(5,2,20)
-	bit_16b(6,3,20)
-	VMOV V19.B16,V0.B16
-	fmla_2d(0,8,7)
-	VMOV V19.B16,V1.B16
-	fmla_2d(1,9,4)
-	VMOV V19.B16,V2.B16
-	fmla_2d(2,10,5)
-	VMOV V19.B16,V3.B16
-	fmla_2d(3,11,6)
-	fmul_2d(4,8,0)
-	fmul_2d(5,9,1)
-	fmul_2d(6,10,2)
-	fmul_2d(7,11,3)
-	FMOVQ 176(R12),F12
-	fmla_2d(12,18,0)
-	FMOVQ 176(R12),F13
-	fmla_2d(13,18,1)
-	FMOVQ 176(R12),F14
-	fmla_2d(14,18,2)
-	FMOVQ 176(R12),F15
-	fmla_2d(15,18,3)
-	FMOVQ 192(R12),F16
-	fmla_2d(16,12,0)
-	FMOVQ 192(R12),F0
-	fmla_2d(0,13,1)
-	FMOVQ 192(R12),F1
-	fmla_2d(1,14,2)
-	FMOVQ 192(R12),F2
-	fmla_2d(2,15,3)
-	fmla_2d(8,4,16)
-	fmla_2d(9,5,0)
-	fmla_2d(10,6,1)
-	fmla_2d(11,7,2)
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F11,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_2d(4,0)
+fabs_2d(5,1)
+fabs_2d(6,2)
+fabs_2d(7,3)
+sub_2d(8,4,27)
+sub_2d(9,5,27)
+sub_2d(10,6,27)
+sub_2d(11,7,27)
+umax_4s(8,8,9)
+umax_4s(9,10,11)
+umax_4s(8,8,9)
+FMOVQ 160(R12),F9
+cmhi_2d(8,9,8)
+mvn_16b(8,8)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,leave
+ushr_2d(8,4,32)
+ushr_2d(9,5,32)
+ushr_2d(10,6,32)
+ushr_2d(11,7,32)
+scvtf_2d(8,8)
+scvtf_2d(9,9)
+scvtf_2d(10,10)
+scvtf_2d(11,11)
+VMOV V25.B16,V12.B16
+fmla_2d(12,8,26)
+VMOV V25.B16,V8.B16
+fmla_2d(8,9,26)
+VMOV V25.B16,V9.B16
+fmla_2d(9,10,26)
+VMOV V25.B16,V10.B16
+fmla_2d(10,11,26)
+shl_2d(11,12,32)
+shl_2d(8,8,32)
+shl_2d(9,9,32)
+shl_2d(10,10,32)
+fmul_2d(4,4,11)
+fmul_2d(5,5,8)
+fmul_2d(6,6,9)
+fmul_2d(7,7,10)
+fmul_2d(12,11,11)
+fmul_2d(13,8,8)
+fmul_2d(14,9,9)
+fmul_2d(15,10,10)
+fmul_2d(4,4,12)
+fmul_2d(5,5,13)
+fmul_2d(6,6,14)
+fmul_2d(7,7,15)
+VMOV V23.B16,V12.B16
+fmla_2d(12,24,4)
+VMOV V23.B16,V13.B16
+fmla_2d(13,24,5)
+VMOV V23.B16,V14.B16
+fmla_2d(14,24,6)
+VMOV V23.B16,V15.B16
+fmla_2d(15,24,7)
+VMOV V22.B16,V16.B16
+fmla_2d(16,12,4)
+VMOV V22.B16,V4.B16
+fmla_2d(4,13,5)
+VMOV V22.B16,V5.B16
+fmla_2d(5,14,6)
+VMOV V22.B16,V6.B16
+fmla_2d(6,15,7)
+fmul_2d(7,11,16)
+fmul_2d(4,8,4)
+fmul_2d(5,9,5)
+fmul_2d(6,10,6)
+and_16b(7,7,21)
+and_16b(4,4,21)
+and_16b(5,5,21)
+and_16b(6,6,21)
+fmul_2d(8,7,7)
+fmul_2d(9,4,4)
+fmul_2d(10,5,5)
+fmul_2d(11,6,6)
+fmul_2d(8,0,8)
+fmul_2d(9,1,9)
+fmul_2d(10,2,10)
+fmul_2d(11,3,11)
+bit_16b(7,0,20)
+bit_16b(4,1,20)
+bit_16b(5,2,20)
+bit_16b(6,3,20)
+VMOV V19.B16,V0.B16
+fmla_2d(0,8,7)
+VMOV V19.B16,V1.B16
+fmla_2d(1,9,4)
+VMOV V19.B16,V2.B16
+fmla_2d(2,10,5)
+VMOV V19.B16,V3.B16
+fmla_2d(3,11,6)
+fmul_2d(4,8,0)
+fmul_2d(5,9,1)
+fmul_2d(6,10,2)
+fmul_2d(7,11,3)
+FMOVQ 176(R12),F12
+fmla_2d(12,18,0)
+FMOVQ 176(R12),F13
+fmla_2d(13,18,1)
+FMOVQ 176(R12),F14
+fmla_2d(14,18,2)
+FMOVQ 176(R12),F15
+fmla_2d(15,18,3)
+FMOVQ 192(R12),F16
+fmla_2d(16,12,0)
+FMOVQ 192(R12),F0
+fmla_2d(0,13,1)
+FMOVQ 192(R12),F1
+fmla_2d(1,14,2)
+FMOVQ 192(R12),F2
+fmla_2d(2,15,3)
+fmla_2d(8,4,16)
+fmla_2d(9,5,0)
+fmla_2d(10,6,1)
+fmla_2d(11,7,2)
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F11,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 208(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 208(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	FMOVQ 0(R12),F2
-	sub_2d(2,1,2)
-	FMOVQ 160(R12),F3
-	cmhi_2d(2,3,2)
-	mvn_16b(3,2)
-	FMOVQ 224(R12),F4
-	fcmgt_2d(5,1,4)
-	FMOVQ 240(R12),F6
-	fcmgt_2d(6,6,1)
-	and_16b(5,5,6)
-	and_16b(5,3,5)
-	FMOVQ 256(R12),F6
-	fcmgt_2d(7,6,1)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	VMOV V0.B16,V8.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+FMOVQ 0(R12),F2
+sub_2d(2,1,2)
+FMOVQ 160(R12),F3
+cmhi_2d(2,3,2)
+mvn_16b(3,2)
+FMOVQ 224(R12),F4
+fcmgt_2d(5,1,4)
+FMOVQ 240(R12),F6
+fcmgt_2d(6,6,1)
+and_16b(5,5,6)
+and_16b(5,3,5)
+FMOVQ 256(R12),F6
+fcmgt_2d(7,6,1)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+VMOV V0.B16,V8.B16
+CBNZ R15,rare2
+
 usual3:
-	fabs_2d(6,8)
-	ushr_2d(9,6,32)
-	scvtf_2d(9,9)
-	FMOVQ 16(R12),F10
-	FMOVQ 32(R12),F11
-	fmla_2d(11,9,10)
-	shl_2d(9,11,32)
-	fmul_2d(6,6,9)
-	fmul_2d(10,9,9)
-	fmul_2d(6,6,10)
-	FMOVQ 48(R12),F10
-	FMOVQ 64(R12),F11
-	fmla_2d(11,10,6)
-	FMOVQ 80(R12),F10
-	fmla_2d(10,11,6)
-	fmul_2d(6,9,10)
-	FMOVQ 96(R12),F9
-	and_16b(6,6,9)
-	fmul_2d(9,6,6)
-	fmul_2d(9,8,9)
-	FMOVQ 112(R12),F10
-	bit_16b(6,8,10)
-	FMOVQ 128(R12),F8
-	fmla_2d(8,9,6)
-	fmul_2d(6,9,8)
-	FMOVQ 144(R12),F10
-	FMOVQ 176(R12),F11
-	fmla_2d(11,10,8)
-	FMOVQ 192(R12),F10
-	fmla_2d(10,11,8)
-	fmla_2d(9,6,10)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+fabs_2d(6,8)
+ushr_2d(9,6,32)
+scvtf_2d(9,9)
+FMOVQ 16(R12),F10
+FMOVQ 32(R12),F11
+fmla_2d(11,9,10)
+shl_2d(9,11,32)
+fmul_2d(6,6,9)
+fmul_2d(10,9,9)
+fmul_2d(6,6,10)
+FMOVQ 48(R12),F10
+FMOVQ 64(R12),F11
+fmla_2d(11,10,6)
+FMOVQ 80(R12),F10
+fmla_2d(10,11,6)
+fmul_2d(6,9,10)
+FMOVQ 96(R12),F9
+and_16b(6,6,9)
+fmul_2d(9,6,6)
+fmul_2d(9,8,9)
+FMOVQ 112(R12),F10
+bit_16b(6,8,10)
+FMOVQ 128(R12),F8
+fmla_2d(8,9,6)
+fmul_2d(6,9,8)
+FMOVQ 144(R12),F10
+FMOVQ 176(R12),F11
+fmla_2d(11,10,8)
+FMOVQ 192(R12),F10
+fmla_2d(10,11,8)
+fmla_2d(9,6,10)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F9,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F9,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $4,R1
-	FMOVQ 272(R12),F8
-	FMOVQ 288(R12),F9
-	bit_16b(9,8,7)
-	fmul_2d(8,0,9)
-	bit_16b(6,8,5)
-	VMOV V6.B16,V8.B16
-	B usual5
+MOVZ $4,R1
+FMOVQ 272(R12),F8
+FMOVQ 288(R12),F9
+bit_16b(9,8,7)
+fmul_2d(8,0,9)
+bit_16b(6,8,5)
+VMOV V6.B16,V8.B16
+B usual5
+
 rare2:
-	MOVZ $4,R1
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	VMOV V6.B16,V8.B16
-	CBNZ R15,rare4
+MOVZ $4,R1
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+VMOV V6.B16,V8.B16
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(8,0,2)
-	B usual3
+bit_16b(8,0,2)
+B usual3
+
 rare8:
-	MOVZ $4,R1
-	FMOVQ 320(R12),F1
-	FMOVQ 336(R12),F3
-	bsl_16b(7,1,3)
-	fmul_2d(1,9,7)
-	bit_16b(0,1,5)
-	B usual9
+MOVZ $4,R1
+FMOVQ 320(R12),F1
+FMOVQ 336(R12),F3
+bsl_16b(7,1,3)
+fmul_2d(1,9,7)
+bit_16b(0,1,5)
+B usual9
+
 rare6:
-	MOVZ $4,R1
-	fcmge_2d(1,1,4)
-	FMOVQ 304(R12),F3
-	bif_16b(0,3,1)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $4,R1
+fcmge_2d(1,1,4)
+FMOVQ 304(R12),F3
+bif_16b(0,3,1)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	bit_16b(0,9,2)
-	VMOV V0.B16,V9.B16
-	B usual7
+bit_16b(0,9,2)
+VMOV V0.B16,V9.B16
+B usual7
 
 #define SYMBOL CbrtF64<>
 PAIRS(0,0x380000000000000,0xbfd5555555555555)

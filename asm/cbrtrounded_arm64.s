@@ -10,424 +10,446 @@
 #include "macros_arm64.h"
 
 TEXT ·CbrtRoundedF32ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CbrtRoundedF32ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $CbrtRoundedF32ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $12,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
+CMP $12,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	fabs_4s(3,0)
-	fabs_4s(4,1)
-	fabs_4s(5,2)
-	sub_4s(6,3,23)
-	sub_4s(7,4,23)
-	sub_4s(8,5,23)
-	ushr_4s(9,3,16)
-	ushr_4s(10,4,16)
-	ushr_4s(11,5,16)
-	scvtf_4s(9,9)
-	scvtf_4s(10,10)
-	scvtf_4s(11,11)
-	FMOVQ 80(R12),F12
-	FMOVQ 96(R12),F13
-	fmla_4s(13,9,12)
-	FMOVQ 96(R12),F9
-	fmla_4s(9,10,12)
-	FMOVQ 96(R12),F10
-	fmla_4s(10,11,12)
-	shl_4s(11,13,16)
-	shl_4s(9,9,16)
-	shl_4s(10,10,16)
-	fmul_4s(3,3,11)
-	fmul_4s(4,4,9)
-	fmul_4s(5,5,10)
-	fmul_4s(12,11,11)
-	fmul_4s(13,9,9)
-	fmul_4s(14,10,10)
-	fmul_4s(3,3,12)
-	fmul_4s(4,4,13)
-	fmul_4s(5,5,14)
-	FMOVQ 112(R12),F12
-	FMOVQ 128(R12),F13
-	fmla_4s(13,12,3)
-	FMOVQ 128(R12),F14
-	fmla_4s(14,12,4)
-	FMOVQ 128(R12),F15
-	fmla_4s(15,12,5)
-	FMOVQ 144(R12),F12
-	fmla_4s(12,13,3)
-	FMOVQ 144(R12),F3
-	fmla_4s(3,14,4)
-	FMOVQ 144(R12),F4
-	fmla_4s(4,15,5)
-	fmul_4s(5,11,12)
-	fmul_4s(3,9,3)
-	fmul_4s(4,10,4)
-	FMOVQ 160(R12),F9
-	bit_16b(5,0,9)
-	bit_16b(3,1,9)
-	bit_16b(4,2,9)
-	fcvtl_2d(9,5)
-	fcvtl2_2d(5,5)
-	fcvtl_2d(10,3)
-	fcvtl2_2d(3,3)
-	fcvtl_2d(11,4)
-	fcvtl2_2d(4,4)
-	fcvtl_2d(12,0)
-	fcvtl2_2d(0,0)
-	fcvtl_2d(13,1)
-	fcvtl2_2d(1,1)
-	fcvtl_2d(14,2)
-	fcvtl2_2d(2,2)
-	fmul_2d(15,9,9)
-	fmul_2d(16,5,5)
-	fmul_2d(17,10,10)
-	fmul_2d(18,3,3)
-	fmul_2d(19,11,11)
-	fmul_2d(20,4,4)
-	fmul_2d(12,12,15)
-	fmul_2d(0,0,16)
-	fmul_2d(13,13,17)
-	fmul_2d(1,1,18)
-	fmul_2d(14,14,19)
-	fmul_2d(2,2,20)
-	VMOV V27.B16,V15.B16
-	fmla_2d(15,12,9)
-	VMOV V27.B16,V9.B16
-	fmla_2d(9,0,5)
-	VMOV V27.B16,V5.B16
-	fmla_2d(5,13,10)
-	VMOV V27.B16,V10.B16
-	fmla_2d(10,1,3)
-	VMOV V27.B16,V3.B16
-	fmla_2d(3,14,11)
-	VMOV V27.B16,V11.B16
-	fmla_2d(11,2,4)
-	VMOV V25.B16,V4.B16
-	fmla_2d(4,26,15)
-	VMOV V25.B16,V16.B16
-	fmla_2d(16,26,9)
-	VMOV V25.B16,V17.B16
-	fmla_2d(17,26,5)
-	VMOV V25.B16,V18.B16
-	fmla_2d(18,26,10)
-	VMOV V25.B16,V19.B16
-	fmla_2d(19,26,3)
-	VMOV V25.B16,V20.B16
-	fmla_2d(20,26,11)
-	VMOV V24.B16,V21.B16
-	fmla_2d(21,4,15)
-	VMOV V24.B16,V4.B16
-	fmla_2d(4,16,9)
-	VMOV V24.B16,V9.B16
-	fmla_2d(9,17,5)
-	VMOV V24.B16,V5.B16
-	fmla_2d(5,18,10)
-	VMOV V24.B16,V10.B16
-	fmla_2d(10,19,3)
-	VMOV V24.B16,V3.B16
-	fmla_2d(3,20,11)
-	fmul_2d(11,12,21)
-	fmul_2d(0,0,4)
-	fmul_2d(4,13,9)
-	fmul_2d(1,1,5)
-	fmul_2d(5,14,10)
-	fmul_2d(2,2,3)
-	uzp1_4s(3,11,0)
-	uzp1_4s(9,4,1)
-	uzp1_4s(10,5,2)
-	FMOVQ 176(R12),F12
-	add_4s(3,3,12)
-	add_4s(9,9,12)
-	add_4s(10,10,12)
-	FMOVQ 192(R12),F12
-	cmtst_4s(3,3,12)
-	cmtst_4s(9,9,12)
-	cmtst_4s(10,10,12)
-	mvn_16b(3,3)
-	mvn_16b(9,9)
-	mvn_16b(10,10)
-	umax_4s(7,7,8)
-	umax_4s(6,6,7)
-	FMOVQ 208(R12),F7
-	cmhi_4s(6,7,6)
-	mvn_16b(6,6)
-	orr_16b(3,3,9)
-	orr_16b(6,10,6)
-	orr_16b(3,3,6)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fcvtn_2s(3,11)
-	fcvtn2_4s(3,0)
-	fcvtn_2s(0,4)
-	fcvtn2_4s(0,1)
-	fcvtn_2s(1,5)
-	fcvtn2_4s(1,2)
-	FMOVQ F3,0(R4)
-	FMOVQ F0,16(R4)
-	FMOVQ F1,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+fabs_4s(3,0)
+fabs_4s(4,1)
+fabs_4s(5,2)
+sub_4s(6,3,23)
+sub_4s(7,4,23)
+sub_4s(8,5,23)
+ushr_4s(9,3,16)
+ushr_4s(10,4,16)
+ushr_4s(11,5,16)
+scvtf_4s(9,9)
+scvtf_4s(10,10)
+scvtf_4s(11,11)
+FMOVQ 80(R12),F12
+FMOVQ 96(R12),F13
+fmla_4s(13,9,12)
+FMOVQ 96(R12),F9
+fmla_4s(9,10,12)
+FMOVQ 96(R12),F10
+fmla_4s(10,11,12)
+shl_4s(11,13,16)
+shl_4s(9,9,16)
+shl_4s(10,10,16)
+fmul_4s(3,3,11)
+fmul_4s(4,4,9)
+fmul_4s(5,5,10)
+fmul_4s(12,11,11)
+fmul_4s(13,9,9)
+fmul_4s(14,10,10)
+fmul_4s(3,3,12)
+fmul_4s(4,4,13)
+fmul_4s(5,5,14)
+FMOVQ 112(R12),F12
+FMOVQ 128(R12),F13
+fmla_4s(13,12,3)
+FMOVQ 128(R12),F14
+fmla_4s(14,12,4)
+FMOVQ 128(R12),F15
+fmla_4s(15,12,5)
+FMOVQ 144(R12),F12
+fmla_4s(12,13,3)
+FMOVQ 144(R12),F3
+fmla_4s(3,14,4)
+FMOVQ 144(R12),F4
+fmla_4s(4,15,5)
+fmul_4s(5,11,12)
+fmul_4s(3,9,3)
+fmul_4s(4,10,4)
+FMOVQ 160(R12),F9
+bit_16b(5,0,9)
+bit_16b(3,1,9)
+bit_16b(4,2,9)
+fcvtl_2d(9,5)
+fcvtl2_2d(5,5)
+fcvtl_2d(10,3)
+fcvtl2_2d(3,3)
+fcvtl_2d(11,4)
+fcvtl2_2d(4,4)
+fcvtl_2d(12,0)
+fcvtl2_2d(0,0)
+fcvtl_2d(13,1)
+fcvtl2_2d(1,1)
+fcvtl_2d(14,2)
+fcvtl2_2d(2,2)
+fmul_2d(15,9,9)
+fmul_2d(16,5,5)
+fmul_2d(17,10,10)
+fmul_2d(18,3,3)
+fmul_2d(19,11,11)
+fmul_2d(20,4,4)
+fmul_2d(12,12,15)
+fmul_2d(0,0,16)
+fmul_2d(13,13,17)
+fmul_2d(1,1,18)
+fmul_2d(14,14,19)
+fmul_2d(2,2,20)
+VMOV V27.B16,V15.B16
+fmla_2d(15,12,9)
+VMOV V27.B16,V9.B16
+fmla_2d(9,0,5)
+VMOV V27.B16,V5.B16
+fmla_2d(5,13,10)
+VMOV V27.B16,V10.B16
+fmla_2d(10,1,3)
+VMOV V27.B16,V3.B16
+fmla_2d(3,14,11)
+VMOV V27.B16,V11.B16
+fmla_2d(11,2,4)
+VMOV V25.B16,V4.B16
+fmla_2d(4,26,15)
+VMOV V25.B16,V16.B16
+fmla_2d(16,26,9)
+VMOV V25.B16,V17.B16
+fmla_2d(17,26,5)
+VMOV V25.B16,V18.B16
+fmla_2d(18,26,10)
+VMOV V25.B16,V19.B16
+fmla_2d(19,26,3)
+VMOV V25.B16,V20.B16
+fmla_2d(20,26,11)
+VMOV V24.B16,V21.B16
+fmla_2d(21,4,15)
+VMOV V24.B16,V4.B16
+fmla_2d(4,16,9)
+VMOV V24.B16,V9.B16
+fmla_2d(9,17,5)
+VMOV V24.B16,V5.B16
+fmla_2d(5,18,10)
+VMOV V24.B16,V10.B16
+fmla_2d(10,19,3)
+VMOV V24.B16,V3.B16
+fmla_2d(3,20,11)
+fmul_2d(11,12,21)
+fmul_2d(0,0,4)
+fmul_2d(4,13,9)
+fmul_2d(1,1,5)
+fmul_2d(5,14,10)
+fmul_2d(2,2,3)
+uzp1_4s(3,11,0)
+uzp1_4s(9,4,1)
+uzp1_4s(10,5,2)
+FMOVQ 176(R12),F12
+add_4s(3,3,12)
+add_4s(9,9,12)
+add_4s(10,10,12)
+FMOVQ 192(R12),F12
+cmtst_4s(3,3,12)
+cmtst_4s(9,9,12)
+cmtst_4s(10,10,12)
+mvn_16b(3,3)
+mvn_16b(9,9)
+mvn_16b(10,10)
+umax_4s(7,7,8)
+umax_4s(6,6,7)
+FMOVQ 208(R12),F7
+cmhi_4s(6,7,6)
+mvn_16b(6,6)
+orr_16b(3,3,9)
+orr_16b(6,10,6)
+orr_16b(3,3,6)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,leave
+fcvtn_2s(3,11)
+fcvtn2_4s(3,0)
+fcvtn_2s(0,4)
+fcvtn2_4s(0,1)
+fcvtn_2s(1,5)
+fcvtn2_4s(1,2)
+FMOVQ F3,0(R4)
+FMOVQ F0,16(R4)
+FMOVQ F1,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	SUB $12,R0,R0
-	CMP $12,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+SUB $12,R0,R0
+CMP $12,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 224(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 224(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 64(R12),F2
-	sub_4s(3,1,2)
-	FMOVQ 208(R12),F4
-	cmhi_4s(3,4,3)
-	mvn_16b(5,3)
-	FMOVQ 240(R12),F6
-	fcmgt_4s(6,1,6)
-	FMOVQ 256(R12),F7
-	fcmgt_4s(1,7,1)
-	and_16b(1,6,1)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	VMOV V0.B16,V6.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 64(R12),F2
+sub_4s(3,1,2)
+FMOVQ 208(R12),F4
+cmhi_4s(3,4,3)
+mvn_16b(5,3)
+FMOVQ 240(R12),F6
+fcmgt_4s(6,1,6)
+FMOVQ 256(R12),F7
+fcmgt_4s(1,7,1)
+and_16b(1,6,1)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+VMOV V0.B16,V6.B16
+CBNZ R15,rare2
+
 usual3:
-	fabs_4s(7,6)
-	sub_4s(2,7,2)
-	cmhi_4s(2,4,2)
-	mvn_16b(4,2)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	VMOV V6.B16,V7.B16
-	CBNZ R15,rare4
+fabs_4s(7,6)
+sub_4s(2,7,2)
+cmhi_4s(2,4,2)
+mvn_16b(4,2)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+VMOV V6.B16,V7.B16
+CBNZ R15,rare4
+
 usual5:
-	fabs_4s(7,7)
-	ushr_4s(8,7,16)
-	scvtf_4s(8,8)
-	FMOVQ 80(R12),F9
-	FMOVQ 96(R12),F10
-	fmla_4s(10,8,9)
-	shl_4s(8,10,16)
-	fmul_4s(7,7,8)
-	fmul_4s(9,8,8)
-	fmul_4s(7,7,9)
-	FMOVQ 112(R12),F9
-	FMOVQ 128(R12),F10
-	fmla_4s(10,9,7)
-	FMOVQ 144(R12),F9
-	fmla_4s(9,10,7)
-	fmul_4s(7,8,9)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+fabs_4s(7,7)
+ushr_4s(8,7,16)
+scvtf_4s(8,8)
+FMOVQ 80(R12),F9
+FMOVQ 96(R12),F10
+fmla_4s(10,8,9)
+shl_4s(8,10,16)
+fmul_4s(7,7,8)
+fmul_4s(9,8,8)
+fmul_4s(7,7,9)
+FMOVQ 112(R12),F9
+FMOVQ 128(R12),F10
+fmla_4s(10,9,7)
+FMOVQ 144(R12),F9
+fmla_4s(9,10,7)
+fmul_4s(7,8,9)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ 160(R12),F2
-	bit_16b(7,6,2)
-	fcvtl_2d(2,7)
-	fcvtl2_2d(4,7)
-	fcvtl_2d(7,6)
-	fcvtl2_2d(6,6)
-	fmul_2d(8,2,2)
-	fmul_2d(9,4,4)
-	fmul_2d(8,7,8)
-	fmul_2d(9,6,9)
-	FMOVQ 0(R12),F10
-	fmla_2d(10,8,2)
-	FMOVQ 0(R12),F2
-	fmla_2d(2,9,4)
-	FMOVQ 16(R12),F4
-	FMOVQ 32(R12),F11
-	fmla_2d(11,4,10)
-	FMOVQ 32(R12),F12
-	fmla_2d(12,4,2)
-	FMOVQ 48(R12),F4
-	fmla_2d(4,11,10)
-	FMOVQ 48(R12),F10
-	fmla_2d(10,12,2)
-	fmul_2d(2,8,4)
-	fmul_2d(4,9,10)
-	uzp1_4s(8,2,4)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	FMOVQ 192(R12),F9
-	CBNZ R15,rare8
+FMOVQ 160(R12),F2
+bit_16b(7,6,2)
+fcvtl_2d(2,7)
+fcvtl2_2d(4,7)
+fcvtl_2d(7,6)
+fcvtl2_2d(6,6)
+fmul_2d(8,2,2)
+fmul_2d(9,4,4)
+fmul_2d(8,7,8)
+fmul_2d(9,6,9)
+FMOVQ 0(R12),F10
+fmla_2d(10,8,2)
+FMOVQ 0(R12),F2
+fmla_2d(2,9,4)
+FMOVQ 16(R12),F4
+FMOVQ 32(R12),F11
+fmla_2d(11,4,10)
+FMOVQ 32(R12),F12
+fmla_2d(12,4,2)
+FMOVQ 48(R12),F4
+fmla_2d(4,11,10)
+FMOVQ 48(R12),F10
+fmla_2d(10,12,2)
+fmul_2d(2,8,4)
+fmul_2d(4,9,10)
+uzp1_4s(8,2,4)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+FMOVQ 192(R12),F9
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ 176(R12),F3
-	add_4s(3,8,3)
-	cmtst_4s(3,3,9)
-	mvn_16b(8,3)
-	fcvtn_2s(9,2)
-	fcvtn2_4s(9,4)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+FMOVQ 176(R12),F3
+add_4s(3,8,3)
+cmtst_4s(3,3,9)
+mvn_16b(8,3)
+fcvtn_2s(9,2)
+fcvtn2_4s(9,4)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare12
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare12
+
 usual13:
-	FMOVQ F9,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F9,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy14:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy14
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy14
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	FMOVQ 272(R12),F6
-	bit_16b(6,0,1)
-	B usual3
+MOVZ $3,R1
+FMOVQ 272(R12),F6
+bit_16b(6,0,1)
+B usual3
+
 rare4:
-	MOVZ $3,R1
-	FMOVQ 288(R12),F7
-	fmul_4s(7,6,7)
-	bit_16b(7,6,2)
-	B usual5
+MOVZ $3,R1
+FMOVQ 288(R12),F7
+fmul_4s(7,6,7)
+bit_16b(7,6,2)
+B usual5
+
 rare6:
-	MOVZ $3,R1
-	FMOVQ 304(R12),F4
-	fmul_4s(4,7,4)
-	bit_16b(4,7,2)
-	VMOV V4.B16,V7.B16
-	B usual7
+MOVZ $3,R1
+FMOVQ 304(R12),F4
+fmul_4s(4,7,4)
+bit_16b(4,7,2)
+VMOV V4.B16,V7.B16
+B usual7
+
 rare8:
-	MOVZ $3,R1
-	FMOVQ 192(R12),F9
-	FMOVQ 320(R12),F10
-	bsl_16b(3,9,10)
-	VMOV V3.B16,V9.B16
-	B usual9
+MOVZ $3,R1
+FMOVQ 192(R12),F9
+FMOVQ 320(R12),F10
+bsl_16b(3,9,10)
+VMOV V3.B16,V9.B16
+B usual9
+
 rare10:
-	MOVZ $3,R1
-	fmul_2d(8,2,2)
-	fmul_2d(10,4,4)
-	fneg_2d(11,8)
-	fneg_2d(12,10)
-	fmla_2d(11,2,2)
-	fmla_2d(12,4,4)
-	fmul_2d(13,8,2)
-	fmul_2d(14,10,4)
-	fneg_2d(15,13)
-	fneg_2d(16,14)
-	fmla_2d(15,8,2)
-	fmla_2d(16,10,4)
-	fmla_2d(15,11,2)
-	fmla_2d(16,12,4)
-	fsub_2d(7,7,13)
-	fsub_2d(6,6,14)
-	fsub_2d(7,7,15)
-	fsub_2d(6,6,16)
-	FMOVQ 336(R12),F11
-	fmul_2d(8,8,11)
-	fmul_2d(10,10,11)
-	fdiv_2d(7,7,8)
-	fdiv_2d(6,6,10)
-	fadd_2d(8,2,7)
-	fadd_2d(10,4,6)
-	fsub_2d(2,2,8)
-	fsub_2d(4,4,10)
-	fadd_2d(2,2,7)
-	fadd_2d(4,4,6)
-	fabs_2d(6,2)
-	fabs_2d(7,4)
-	fabs_2d(11,8)
-	fabs_2d(12,10)
-	FMOVQ 352(R12),F13
-	fmul_2d(11,11,13)
-	fmul_2d(12,12,13)
-	fcmgt_2d(6,11,6)
-	fcmgt_2d(7,12,7)
-	FMOVQ 240(R12),F11
-	bit_16b(2,11,6)
-	bit_16b(4,11,7)
-	FMOVQ 368(R12),F6
-	FMOVQ 384(R12),F7
-	bit_16b(7,8,6)
-	FMOVQ 384(R12),F12
-	bsl_16b(6,10,12)
-	fmul_2d(2,2,7)
-	fmul_2d(4,4,6)
-	fcmgt_2d(6,2,11)
-	fcmgt_2d(7,4,11)
-	fcmgt_2d(2,11,2)
-	fcmgt_2d(4,11,4)
-	FMOVQ 400(R12),F11
-	sub_2d(12,8,11)
-	sub_2d(13,10,11)
-	bif_16b(12,8,2)
-	bif_16b(13,10,4)
-	orr_16b(2,6,2)
-	orr_16b(4,7,4)
-	orr_16b(6,12,11)
-	orr_16b(7,13,11)
-	bit_16b(8,6,2)
-	bit_16b(10,7,4)
-	fcvtn_2s(2,8)
-	fcvtn2_4s(2,10)
-	bit_16b(2,9,3)
-	VMOV V2.B16,V9.B16
-	B usual11
+MOVZ $3,R1
+fmul_2d(8,2,2)
+fmul_2d(10,4,4)
+fneg_2d(11,8)
+fneg_2d(12,10)
+fmla_2d(11,2,2)
+fmla_2d(12,4,4)
+fmul_2d(13,8,2)
+fmul_2d(14,10,4)
+fneg_2d(15,13)
+fneg_2d(16,14)
+fmla_2d(15,8,2)
+fmla_2d(16,10,4)
+fmla_2d(15,11,2)
+fmla_2d(16,12,4)
+fsub_2d(7,7,13)
+fsub_2d(6,6,14)
+fsub_2d(7,7,15)
+fsub_2d(6,6,16)
+FMOVQ 336(R12),F11
+fmul_2d(8,8,11)
+fmul_2d(10,10,11)
+fdiv_2d(7,7,8)
+fdiv_2d(6,6,10)
+fadd_2d(8,2,7)
+fadd_2d(10,4,6)
+fsub_2d(2,2,8)
+fsub_2d(4,4,10)
+fadd_2d(2,2,7)
+fadd_2d(4,4,6)
+fabs_2d(6,2)
+fabs_2d(7,4)
+fabs_2d(11,8)
+fabs_2d(12,10)
+FMOVQ 352(R12),F13
+fmul_2d(11,11,13)
+fmul_2d(12,12,13)
+fcmgt_2d(6,11,6)
+fcmgt_2d(7,12,7)
+FMOVQ 240(R12),F11
+bit_16b(2,11,6)
+bit_16b(4,11,7)
+FMOVQ 368(R12),F6
+FMOVQ 384(R12),F7
+bit_16b(7,8,6)
+FMOVQ 384(R12),F12
+bsl_16b(6,10,12)
+fmul_2d(2,2,7)
+fmul_2d(4,4,6)
+fcmgt_2d(6,2,11)
+fcmgt_2d(7,4,11)
+fcmgt_2d(2,11,2)
+fcmgt_2d(4,11,4)
+FMOVQ 400(R12),F11
+sub_2d(12,8,11)
+sub_2d(13,10,11)
+bif_16b(12,8,2)
+bif_16b(13,10,4)
+orr_16b(2,6,2)
+orr_16b(4,7,4)
+orr_16b(6,12,11)
+orr_16b(7,13,11)
+bit_16b(8,6,2)
+bit_16b(10,7,4)
+fcvtn_2s(2,8)
+fcvtn2_4s(2,10)
+bit_16b(2,9,3)
+VMOV V2.B16,V9.B16
+B usual11
+
 rare12:
-	MOVZ $3,R1
-	fcmeq_4s(2,0,0)
-	FMOVQ 416(R12),F3
-	bif_16b(0,3,2)
-	bit_16b(0,9,1)
-	VMOV V0.B16,V9.B16
-	B usual13
+MOVZ $3,R1
+fcmeq_4s(2,0,0)
+FMOVQ 416(R12),F3
+bif_16b(0,3,2)
+bit_16b(0,9,1)
+VMOV V0.B16,V9.B16
+B usual13
 
 #define SYMBOL CbrtRoundedF32ToNearestEven<>
 PAIRS(0,0xbff0000000000000,0x3fe1c71c7c0573e9)

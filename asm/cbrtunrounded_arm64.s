@@ -10,351 +10,373 @@
 #include "macros_arm64.h"
 
 TEXT ·CbrtUnroundedF32NEON(SB),$80-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CbrtUnroundedF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $CbrtUnroundedF32<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
-	FMOVQ 208(R12),F14
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+FMOVQ 208(R12),F14
+
 block:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	sub_4s(2,1,23)
-	cmhi_4s(2,22,2)
-	mvn_16b(2,2)
-	ushr_4s(3,1,16)
-	scvtf_4s(3,3)
-	VMOV V20.B16,V4.B16
-	fmla_4s(4,3,21)
-	shl_4s(3,4,16)
-	fmul_4s(1,1,3)
-	fmul_4s(4,3,3)
-	fmul_4s(1,1,4)
-	VMOV V18.B16,V4.B16
-	fmla_4s(4,19,1)
-	VMOV V17.B16,V5.B16
-	fmla_4s(5,4,1)
-	fmul_4s(1,3,5)
-	bit_16b(1,0,16)
-	fcvtl_2d(3,1)
-	fcvtl2_2d(1,1)
-	fcvtl_2d(4,0)
-	fcvtl2_2d(0,0)
-	fmul_2d(5,3,3)
-	fmul_2d(6,1,1)
-	fmul_2d(4,4,5)
-	fmul_2d(0,0,6)
-	VMOV V27.B16,V5.B16
-	fmla_2d(5,4,3)
-	VMOV V27.B16,V3.B16
-	fmla_2d(3,0,1)
-	VMOV V25.B16,V1.B16
-	fmla_2d(1,26,5)
-	VMOV V25.B16,V6.B16
-	fmla_2d(6,26,3)
-	VMOV V24.B16,V7.B16
-	fmla_2d(7,1,5)
-	VMOV V24.B16,V1.B16
-	fmla_2d(1,6,3)
-	fmul_2d(3,4,7)
-	fmul_2d(0,0,1)
-	uzp1_4s(1,3,0)
-	add_4s(1,1,15)
-	cmtst_4s(1,1,14)
-	mvn_16b(1,1)
-	orr_16b(1,1,2)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F3,0(R4)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+sub_4s(2,1,23)
+cmhi_4s(2,22,2)
+mvn_16b(2,2)
+ushr_4s(3,1,16)
+scvtf_4s(3,3)
+VMOV V20.B16,V4.B16
+fmla_4s(4,3,21)
+shl_4s(3,4,16)
+fmul_4s(1,1,3)
+fmul_4s(4,3,3)
+fmul_4s(1,1,4)
+VMOV V18.B16,V4.B16
+fmla_4s(4,19,1)
+VMOV V17.B16,V5.B16
+fmla_4s(5,4,1)
+fmul_4s(1,3,5)
+bit_16b(1,0,16)
+fcvtl_2d(3,1)
+fcvtl2_2d(1,1)
+fcvtl_2d(4,0)
+fcvtl2_2d(0,0)
+fmul_2d(5,3,3)
+fmul_2d(6,1,1)
+fmul_2d(4,4,5)
+fmul_2d(0,0,6)
+VMOV V27.B16,V5.B16
+fmla_2d(5,4,3)
+VMOV V27.B16,V3.B16
+fmla_2d(3,0,1)
+VMOV V25.B16,V1.B16
+fmla_2d(1,26,5)
+VMOV V25.B16,V6.B16
+fmla_2d(6,26,3)
+VMOV V24.B16,V7.B16
+fmla_2d(7,1,5)
+VMOV V24.B16,V1.B16
+fmla_2d(1,6,3)
+fmul_2d(3,4,7)
+fmul_2d(0,0,1)
+uzp1_4s(1,3,0)
+add_4s(1,1,15)
+cmtst_4s(1,1,14)
+mvn_16b(1,1)
+orr_16b(1,1,2)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F3,0(R4)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 224(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 224(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 64(R12),F2
-	sub_4s(3,1,2)
-	FMOVQ 80(R12),F4
-	cmhi_4s(3,4,3)
-	mvn_16b(3,3)
-	FMOVQ 240(R12),F5
-	fcmgt_4s(5,1,5)
-	FMOVQ 256(R12),F6
-	fcmgt_4s(1,6,1)
-	and_16b(1,5,1)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	VMOV V0.B16,V5.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 64(R12),F2
+sub_4s(3,1,2)
+FMOVQ 80(R12),F4
+cmhi_4s(3,4,3)
+mvn_16b(3,3)
+FMOVQ 240(R12),F5
+fcmgt_4s(5,1,5)
+FMOVQ 256(R12),F6
+fcmgt_4s(1,6,1)
+and_16b(1,5,1)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+VMOV V0.B16,V5.B16
+CBNZ R15,rare2
+
 usual3:
-	fabs_4s(6,5)
-	sub_4s(2,6,2)
-	cmhi_4s(2,4,2)
-	mvn_16b(4,2)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	VMOV V5.B16,V6.B16
-	CBNZ R15,rare4
+fabs_4s(6,5)
+sub_4s(2,6,2)
+cmhi_4s(2,4,2)
+mvn_16b(4,2)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+VMOV V5.B16,V6.B16
+CBNZ R15,rare4
+
 usual5:
-	fabs_4s(6,6)
-	ushr_4s(7,6,16)
-	scvtf_4s(7,7)
-	FMOVQ 96(R12),F8
-	FMOVQ 112(R12),F9
-	fmla_4s(9,7,8)
-	shl_4s(7,9,16)
-	fmul_4s(6,6,7)
-	fmul_4s(8,7,7)
-	fmul_4s(6,6,8)
-	FMOVQ 128(R12),F8
-	FMOVQ 144(R12),F9
-	fmla_4s(9,8,6)
-	FMOVQ 160(R12),F8
-	fmla_4s(8,9,6)
-	fmul_4s(6,7,8)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+fabs_4s(6,6)
+ushr_4s(7,6,16)
+scvtf_4s(7,7)
+FMOVQ 96(R12),F8
+FMOVQ 112(R12),F9
+fmla_4s(9,7,8)
+shl_4s(7,9,16)
+fmul_4s(6,6,7)
+fmul_4s(8,7,7)
+fmul_4s(6,6,8)
+FMOVQ 128(R12),F8
+FMOVQ 144(R12),F9
+fmla_4s(9,8,6)
+FMOVQ 160(R12),F8
+fmla_4s(8,9,6)
+fmul_4s(6,7,8)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ 176(R12),F2
-	bit_16b(6,5,2)
-	fcvtl_2d(2,6)
-	fcvtl2_2d(4,6)
-	fcvtl_2d(6,5)
-	fcvtl2_2d(5,5)
-	fmul_2d(7,2,2)
-	fmul_2d(8,4,4)
-	fmul_2d(7,6,7)
-	fmul_2d(8,5,8)
-	FMOVQ 0(R12),F9
-	fmla_2d(9,7,2)
-	FMOVQ 0(R12),F2
-	fmla_2d(2,8,4)
-	FMOVQ 16(R12),F4
-	FMOVQ 32(R12),F10
-	fmla_2d(10,4,9)
-	FMOVQ 32(R12),F11
-	fmla_2d(11,4,2)
-	FMOVQ 48(R12),F4
-	fmla_2d(4,10,9)
-	FMOVQ 48(R12),F9
-	fmla_2d(9,11,2)
-	fmul_2d(2,7,4)
-	fmul_2d(4,8,9)
-	uzp1_4s(7,2,4)
-	FMOVQ 192(R12),F8
-	add_4s(7,7,8)
-	FMOVQ 208(R12),F8
-	cmtst_4s(7,7,8)
-	mvn_16b(7,7)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+FMOVQ 176(R12),F2
+bit_16b(6,5,2)
+fcvtl_2d(2,6)
+fcvtl2_2d(4,6)
+fcvtl_2d(6,5)
+fcvtl2_2d(5,5)
+fmul_2d(7,2,2)
+fmul_2d(8,4,4)
+fmul_2d(7,6,7)
+fmul_2d(8,5,8)
+FMOVQ 0(R12),F9
+fmla_2d(9,7,2)
+FMOVQ 0(R12),F2
+fmla_2d(2,8,4)
+FMOVQ 16(R12),F4
+FMOVQ 32(R12),F10
+fmla_2d(10,4,9)
+FMOVQ 32(R12),F11
+fmla_2d(11,4,2)
+FMOVQ 48(R12),F4
+fmla_2d(4,10,9)
+FMOVQ 48(R12),F9
+fmla_2d(9,11,2)
+fmul_2d(2,7,4)
+fmul_2d(4,8,9)
+uzp1_4s(7,2,4)
+FMOVQ 192(R12),F8
+add_4s(7,7,8)
+FMOVQ 208(R12),F8
+cmtst_4s(7,7,8)
+mvn_16b(7,7)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare12
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare12
+
 usual13:
-	FMOVQ F2,0(R4)
-	FMOVQ F4,16(R4)
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+FMOVQ F4,16(R4)
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy14:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy14
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy14
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 272(R12),F5
-	bit_16b(5,0,1)
-	B usual3
+MOVZ $1,R1
+FMOVQ 272(R12),F5
+bit_16b(5,0,1)
+B usual3
+
 rare4:
-	MOVZ $1,R1
-	FMOVQ 288(R12),F6
-	fmul_4s(6,5,6)
-	bit_16b(6,5,2)
-	B usual5
+MOVZ $1,R1
+FMOVQ 288(R12),F6
+fmul_4s(6,5,6)
+bit_16b(6,5,2)
+B usual5
+
 rare6:
-	MOVZ $1,R1
-	FMOVQ 304(R12),F4
-	fmul_4s(4,6,4)
-	bit_16b(4,6,2)
-	VMOV V4.B16,V6.B16
-	B usual7
+MOVZ $1,R1
+FMOVQ 304(R12),F4
+fmul_4s(4,6,4)
+bit_16b(4,6,2)
+VMOV V4.B16,V6.B16
+B usual7
+
 rare10:
-	MOVZ $1,R1
-	fmul_2d(10,2,2)
-	fmul_2d(11,4,4)
-	fneg_2d(12,10)
-	fneg_2d(13,11)
-	fmla_2d(12,2,2)
-	fmla_2d(13,4,4)
-	fmul_2d(14,10,2)
-	fmul_2d(15,11,4)
-	fneg_2d(16,14)
-	fneg_2d(17,15)
-	fmla_2d(16,10,2)
-	fmla_2d(17,11,4)
-	fmla_2d(16,12,2)
-	fmla_2d(17,13,4)
-	fsub_2d(6,6,14)
-	fsub_2d(5,5,15)
-	fsub_2d(6,6,16)
-	fsub_2d(5,5,17)
-	FMOVQ 320(R12),F12
-	fmul_2d(10,10,12)
-	fmul_2d(11,11,12)
-	fdiv_2d(6,6,10)
-	fdiv_2d(5,5,11)
-	fadd_2d(10,2,6)
-	fadd_2d(11,4,5)
-	fsub_2d(12,2,10)
-	fsub_2d(13,4,11)
-	fadd_2d(6,12,6)
-	fadd_2d(5,13,5)
-	fabs_2d(12,6)
-	fabs_2d(13,5)
-	fabs_2d(14,10)
-	fabs_2d(15,11)
-	FMOVQ 336(R12),F16
-	fmul_2d(14,14,16)
-	fmul_2d(15,15,16)
-	fcmgt_2d(12,14,12)
-	fcmgt_2d(13,15,13)
-	bit_16b(6,8,12)
-	bit_16b(5,8,13)
-	sxtl_2d(12,9)
-	sxtl2_2d(9,9)
-	bif_16b(10,2,12)
-	bif_16b(11,4,9)
-	bif_16b(6,8,12)
-	bif_16b(5,8,9)
-	VMOV V5.B16,V13.B16
-	VMOV V6.B16,V12.B16
-	B usual11
+MOVZ $1,R1
+fmul_2d(10,2,2)
+fmul_2d(11,4,4)
+fneg_2d(12,10)
+fneg_2d(13,11)
+fmla_2d(12,2,2)
+fmla_2d(13,4,4)
+fmul_2d(14,10,2)
+fmul_2d(15,11,4)
+fneg_2d(16,14)
+fneg_2d(17,15)
+fmla_2d(16,10,2)
+fmla_2d(17,11,4)
+fmla_2d(16,12,2)
+fmla_2d(17,13,4)
+fsub_2d(6,6,14)
+fsub_2d(5,5,15)
+fsub_2d(6,6,16)
+fsub_2d(5,5,17)
+FMOVQ 320(R12),F12
+fmul_2d(10,10,12)
+fmul_2d(11,11,12)
+fdiv_2d(6,6,10)
+fdiv_2d(5,5,11)
+fadd_2d(10,2,6)
+fadd_2d(11,4,5)
+fsub_2d(12,2,10)
+fsub_2d(13,4,11)
+fadd_2d(6,12,6)
+fadd_2d(5,13,5)
+fabs_2d(12,6)
+fabs_2d(13,5)
+fabs_2d(14,10)
+fabs_2d(15,11)
+FMOVQ 336(R12),F16
+fmul_2d(14,14,16)
+fmul_2d(15,15,16)
+fcmgt_2d(12,14,12)
+fcmgt_2d(13,15,13)
+bit_16b(6,8,12)
+bit_16b(5,8,13)
+sxtl_2d(12,9)
+sxtl2_2d(9,9)
+bif_16b(10,2,12)
+bif_16b(11,4,9)
+bif_16b(6,8,12)
+bif_16b(5,8,9)
+VMOV V5.B16,V13.B16
+VMOV V6.B16,V12.B16
+B usual11
+
 rare8:
-	MOVZ $1,R1
-	FMOVQ 240(R12),F8
-	fcmeq_2d(9,2,8)
-	fcmeq_2d(10,4,8)
-	uzp1_4s(9,9,10)
-	bic_16b(9,7,9)
-	umaxp_4s(28,9,9)
-	FMOVD F28,R15
-	VMOV V2.B16,V10.B16
-	VMOV V4.B16,V11.B16
-	VMOV V8.B16,V12.B16
-	VMOV V8.B16,V13.B16
-	CBNZ R15,rare10
+MOVZ $1,R1
+FMOVQ 240(R12),F8
+fcmeq_2d(9,2,8)
+fcmeq_2d(10,4,8)
+uzp1_4s(9,9,10)
+bic_16b(9,7,9)
+umaxp_4s(28,9,9)
+FMOVD F28,R15
+VMOV V2.B16,V10.B16
+VMOV V4.B16,V11.B16
+VMOV V8.B16,V12.B16
+VMOV V8.B16,V13.B16
+CBNZ R15,rare10
+
 usual11:
-	FMOVQ 352(R12),F5
-	FMOVQ 368(R12),F6
-	bit_16b(6,10,5)
-	FMOVQ 368(R12),F9
-	bsl_16b(5,11,9)
-	fmul_2d(6,12,6)
-	fmul_2d(5,13,5)
-	fcmgt_2d(9,6,8)
-	fcmgt_2d(12,5,8)
-	fcmgt_2d(6,8,6)
-	fcmgt_2d(5,8,5)
-	FMOVQ 384(R12),F8
-	sub_2d(13,10,8)
-	sub_2d(14,11,8)
-	bif_16b(13,10,6)
-	bif_16b(14,11,5)
-	orr_16b(6,9,6)
-	orr_16b(5,12,5)
-	orr_16b(9,13,8)
-	orr_16b(8,14,8)
-	bit_16b(10,9,6)
-	bit_16b(11,8,5)
-	sxtl_2d(5,7)
-	sxtl2_2d(6,7)
-	bit_16b(2,10,5)
-	bit_16b(4,11,6)
-	B usual9
+FMOVQ 352(R12),F5
+FMOVQ 368(R12),F6
+bit_16b(6,10,5)
+FMOVQ 368(R12),F9
+bsl_16b(5,11,9)
+fmul_2d(6,12,6)
+fmul_2d(5,13,5)
+fcmgt_2d(9,6,8)
+fcmgt_2d(12,5,8)
+fcmgt_2d(6,8,6)
+fcmgt_2d(5,8,5)
+FMOVQ 384(R12),F8
+sub_2d(13,10,8)
+sub_2d(14,11,8)
+bif_16b(13,10,6)
+bif_16b(14,11,5)
+orr_16b(6,9,6)
+orr_16b(5,12,5)
+orr_16b(9,13,8)
+orr_16b(8,14,8)
+bit_16b(10,9,6)
+bit_16b(11,8,5)
+sxtl_2d(5,7)
+sxtl2_2d(6,7)
+bit_16b(2,10,5)
+bit_16b(4,11,6)
+B usual9
+
 rare12:
-	MOVZ $1,R1
-	mvn_16b(1,1)
-	fcmeq_4s(3,0,0)
-	FMOVQ 400(R12),F5
-	bif_16b(0,5,3)
-	fcvtl_2d(3,0)
-	fcvtl2_2d(0,0)
-	fcmeq_2d(5,3,3)
-	fcmeq_2d(6,0,0)
-	FMOVQ 416(R12),F7
-	bif_16b(3,7,5)
-	bit_16b(7,0,6)
-	sxtl_2d(0,1)
-	sxtl2_2d(1,1)
-	bit_16b(2,3,0)
-	bit_16b(4,7,1)
-	B usual13
+MOVZ $1,R1
+mvn_16b(1,1)
+fcmeq_4s(3,0,0)
+FMOVQ 400(R12),F5
+bif_16b(0,5,3)
+fcvtl_2d(3,0)
+fcvtl2_2d(0,0)
+fcmeq_2d(5,3,3)
+fcmeq_2d(6,0,0)
+FMOVQ 416(R12),F7
+bif_16b(3,7,5)
+bit_16b(7,0,6)
+sxtl_2d(0,1)
+sxtl2_2d(1,1)
+bit_16b(2,3,0)
+bit_16b(4,7,1)
+B usual13
 
 #define SYMBOL CbrtUnroundedF32<>
 PAIRS(0,0xbff0000000000000,0x3fe1c71c7c0573e9)

@@ -10,606 +10,626 @@
 #include "macros_arm64.h"
 
 TEXT ·CCoshC64NEON(SB),$224-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CCoshC64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $CCoshC64<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_4s(2,0,1)
-	uzp2_4s(0,0,1)
-	fabs_4s(1,2)
-	cmhi_4s(3,24,1)
-	mvn_16b(3,3)
-	fabs_4s(4,0)
-	cmhi_4s(5,23,4)
-	mvn_16b(5,5)
-	cmhi_4s(6,22,4)
-	mvn_16b(6,6)
-	orr_16b(5,6,5)
-	orr_16b(3,3,5)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	and_16b(0,0,26)
-	VMOV V27.B16,V3.B16
-	fmla_4s(3,1,21)
-	fsub_4s(5,3,27)
-	fmla_4s(1,5,20)
-	fmul_4s(5,5,19)
-	fadd_4s(6,1,5)
-	fmul_4s(7,6,6)
-	VMOV V17.B16,V8.B16
-	fmla_4s(8,18,7)
-	VMOV V16.B16,V9.B16
-	fmla_4s(9,8,7)
-	fmul_4s(8,6,7)
-	FMOVQ 208(R12),F10
-	fmla_4s(10,15,7)
-	FMOVQ 224(R12),F11
-	fmla_4s(11,10,7)
-	fmla_4s(5,8,11)
-	FMOVQ 240(R12),F8
-	add_4s(3,3,8)
-	shl_4s(3,3,23)
-	FMOVQ 256(R12),F8
-	sub_4s(8,8,3)
-	fadd_4s(10,3,8)
-	fsub_4s(11,10,3)
-	fsub_4s(3,3,11)
-	fsub_4s(8,8,11)
-	fmul_4s(7,7,9)
-	fmls_4s(8,8,6)
-	fneg_4s(6,8)
-	VMOV V3.B16,V9.B16
-	fmla_4s(9,10,1)
-	fsub_4s(11,3,9)
-	fmla_4s(11,10,1)
-	fadd_4s(6,11,6)
-	fmla_4s(6,10,5)
-	fmla_4s(6,3,7)
-	VMOV V10.B16,V11.B16
-	fmla_4s(11,3,1)
-	fsub_4s(12,10,11)
-	fmla_4s(12,3,1)
-	fadd_4s(1,12,8)
-	fmla_4s(1,3,5)
-	fmla_4s(1,10,7)
-	fadd_4s(3,9,6)
-	FMOVQ 16(R12),F5
-	bit_16b(3,2,5)
-	fadd_4s(1,11,1)
-	FMOVQ 272(R12),F2
-	VMOV V27.B16,V5.B16
-	fmla_4s(5,4,2)
-	fsub_4s(2,5,27)
-	FMOVQ 288(R12),F6
-	VMOV V25.B16,V7.B16
-	fmla_4s(7,2,6)
-	fsub_4s(6,7,25)
-	FMOVQ 304(R12),F7
-	fmla_4s(4,2,7)
-	fsub_4s(4,4,6)
-	FMOVQ 320(R12),F7
-	fmla_4s(6,2,7)
-	FMOVQ 336(R12),F7
-	fmla_4s(6,2,7)
-	fmul_4s(2,4,4)
-	fmul_4s(7,4,2)
-	FMOVQ 352(R12),F8
-	FMOVQ 368(R12),F9
-	fmla_4s(9,8,2)
-	fmla_4s(6,7,9)
-	FMOVQ 384(R12),F7
-	FMOVQ 400(R12),F8
-	fmla_4s(8,7,2)
-	fmul_4s(2,2,8)
-	FMOVQ 416(R12),F7
-	and_16b(7,5,7)
-	FMOVQ 432(R12),F8
-	mul_4s(7,7,8)
-	FMOVQ 448(R12),F8
-	orr_16b(7,7,8)
-	ADD $464,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	ADD $528,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	ADD $592,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	fmla_4s(10,8,2)
-	fmla_4s(10,9,6)
-	fmla_4s(10,9,4)
-	fadd_4s(9,8,10)
-	shl_4s(5,5,27)
-	and_16b(5,5,26)
-	eor_16b(9,9,5)
-	ADD $656,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	ADD $720,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	fmla_4s(7,10,2)
-	fmla_4s(7,8,6)
-	fmla_4s(7,8,4)
-	fadd_4s(2,10,7)
-	eor_16b(2,2,5)
-	eor_16b(0,2,0)
-	fmul_4s(1,1,9)
-	fmul_4s(0,3,0)
-	zip1_4s(2,1,0)
-	FMOVQ F2,0(R4)
-	zip2_4s(0,1,0)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_4s(2,0,1)
+uzp2_4s(0,0,1)
+fabs_4s(1,2)
+cmhi_4s(3,24,1)
+mvn_16b(3,3)
+fabs_4s(4,0)
+cmhi_4s(5,23,4)
+mvn_16b(5,5)
+cmhi_4s(6,22,4)
+mvn_16b(6,6)
+orr_16b(5,6,5)
+orr_16b(3,3,5)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,leave
+and_16b(0,0,26)
+VMOV V27.B16,V3.B16
+fmla_4s(3,1,21)
+fsub_4s(5,3,27)
+fmla_4s(1,5,20)
+fmul_4s(5,5,19)
+fadd_4s(6,1,5)
+fmul_4s(7,6,6)
+VMOV V17.B16,V8.B16
+fmla_4s(8,18,7)
+VMOV V16.B16,V9.B16
+fmla_4s(9,8,7)
+fmul_4s(8,6,7)
+FMOVQ 208(R12),F10
+fmla_4s(10,15,7)
+FMOVQ 224(R12),F11
+fmla_4s(11,10,7)
+fmla_4s(5,8,11)
+FMOVQ 240(R12),F8
+add_4s(3,3,8)
+shl_4s(3,3,23)
+FMOVQ 256(R12),F8
+sub_4s(8,8,3)
+fadd_4s(10,3,8)
+fsub_4s(11,10,3)
+fsub_4s(3,3,11)
+fsub_4s(8,8,11)
+fmul_4s(7,7,9)
+fmls_4s(8,8,6)
+fneg_4s(6,8)
+VMOV V3.B16,V9.B16
+fmla_4s(9,10,1)
+fsub_4s(11,3,9)
+fmla_4s(11,10,1)
+fadd_4s(6,11,6)
+fmla_4s(6,10,5)
+fmla_4s(6,3,7)
+VMOV V10.B16,V11.B16
+fmla_4s(11,3,1)
+fsub_4s(12,10,11)
+fmla_4s(12,3,1)
+fadd_4s(1,12,8)
+fmla_4s(1,3,5)
+fmla_4s(1,10,7)
+fadd_4s(3,9,6)
+FMOVQ 16(R12),F5
+bit_16b(3,2,5)
+fadd_4s(1,11,1)
+FMOVQ 272(R12),F2
+VMOV V27.B16,V5.B16
+fmla_4s(5,4,2)
+fsub_4s(2,5,27)
+FMOVQ 288(R12),F6
+VMOV V25.B16,V7.B16
+fmla_4s(7,2,6)
+fsub_4s(6,7,25)
+FMOVQ 304(R12),F7
+fmla_4s(4,2,7)
+fsub_4s(4,4,6)
+FMOVQ 320(R12),F7
+fmla_4s(6,2,7)
+FMOVQ 336(R12),F7
+fmla_4s(6,2,7)
+fmul_4s(2,4,4)
+fmul_4s(7,4,2)
+FMOVQ 352(R12),F8
+FMOVQ 368(R12),F9
+fmla_4s(9,8,2)
+fmla_4s(6,7,9)
+FMOVQ 384(R12),F7
+FMOVQ 400(R12),F8
+fmla_4s(8,7,2)
+fmul_4s(2,2,8)
+FMOVQ 416(R12),F7
+and_16b(7,5,7)
+FMOVQ 432(R12),F8
+mul_4s(7,7,8)
+FMOVQ 448(R12),F8
+orr_16b(7,7,8)
+ADD $464,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+ADD $528,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+ADD $592,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+fmla_4s(10,8,2)
+fmla_4s(10,9,6)
+fmla_4s(10,9,4)
+fadd_4s(9,8,10)
+shl_4s(5,5,27)
+and_16b(5,5,26)
+eor_16b(9,9,5)
+ADD $656,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+ADD $720,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+fmla_4s(7,10,2)
+fmla_4s(7,8,6)
+fmla_4s(7,8,4)
+fadd_4s(2,10,7)
+eor_16b(2,2,5)
+eor_16b(0,2,0)
+fmul_4s(1,1,9)
+fmul_4s(0,3,0)
+zip1_4s(2,1,0)
+FMOVQ F2,0(R4)
+zip2_4s(0,1,0)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 784(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 784(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 784(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 784(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_4s(2,0,1)
-	uzp2_4s(0,0,1)
-	fabs_4s(1,2)
-	FMOVQ 16(R12),F3
-	and_16b(4,0,3)
-	FMOVQ 48(R12),F5
-	cmhi_4s(5,5,1)
-	mvn_16b(6,5)
-	fabs_4s(7,0)
-	FMOVQ 64(R12),F8
-	cmhi_4s(8,8,7)
-	mvn_16b(8,8)
-	orr_16b(8,6,8)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	VMOV V1.B16,V9.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_4s(2,0,1)
+uzp2_4s(0,0,1)
+fabs_4s(1,2)
+FMOVQ 16(R12),F3
+and_16b(4,0,3)
+FMOVQ 48(R12),F5
+cmhi_4s(5,5,1)
+mvn_16b(6,5)
+fabs_4s(7,0)
+FMOVQ 64(R12),F8
+cmhi_4s(8,8,7)
+mvn_16b(8,8)
+orr_16b(8,6,8)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+VMOV V1.B16,V9.B16
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 96(R12),F10
-	FMOVQ 0(R12),F11
-	fmla_4s(11,9,10)
-	FMOVQ 0(R12),F10
-	fsub_4s(12,11,10)
-	FMOVQ 112(R12),F13
-	fmla_4s(9,12,13)
-	FMOVQ 128(R12),F13
-	fmul_4s(13,12,13)
-	fadd_4s(14,9,13)
-	fmul_4s(15,14,14)
-	FMOVQ 144(R12),F16
-	FMOVQ 160(R12),F17
-	fmla_4s(17,16,15)
-	FMOVQ 176(R12),F16
-	fmla_4s(16,17,15)
-	fmul_4s(17,14,15)
-	FMOVQ 192(R12),F18
-	FMOVQ 208(R12),F19
-	fmla_4s(19,18,15)
-	FMOVQ 224(R12),F18
-	fmla_4s(18,19,15)
-	fmla_4s(13,17,18)
-	FMOVQ 240(R12),F17
-	add_4s(11,11,17)
-	shl_4s(11,11,23)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 96(R12),F10
+FMOVQ 0(R12),F11
+fmla_4s(11,9,10)
+FMOVQ 0(R12),F10
+fsub_4s(12,11,10)
+FMOVQ 112(R12),F13
+fmla_4s(9,12,13)
+FMOVQ 128(R12),F13
+fmul_4s(13,12,13)
+fadd_4s(14,9,13)
+fmul_4s(15,14,14)
+FMOVQ 144(R12),F16
+FMOVQ 160(R12),F17
+fmla_4s(17,16,15)
+FMOVQ 176(R12),F16
+fmla_4s(16,17,15)
+fmul_4s(17,14,15)
+FMOVQ 192(R12),F18
+FMOVQ 208(R12),F19
+fmla_4s(19,18,15)
+FMOVQ 224(R12),F18
+fmla_4s(18,19,15)
+fmla_4s(13,17,18)
+FMOVQ 240(R12),F17
+add_4s(11,11,17)
+shl_4s(11,11,23)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 256(R12),F6
-	sub_4s(6,6,11)
-	fadd_4s(17,11,6)
-	fsub_4s(18,17,11)
-	fsub_4s(11,11,18)
-	fsub_4s(6,6,18)
-	fmul_4s(15,15,16)
-	fmls_4s(6,6,14)
-	fneg_4s(14,6)
-	VMOV V11.B16,V16.B16
-	fmla_4s(16,17,9)
-	fsub_4s(18,11,16)
-	fmla_4s(18,17,9)
-	fadd_4s(14,18,14)
-	fmla_4s(14,17,13)
-	fmla_4s(14,11,15)
-	VMOV V17.B16,V18.B16
-	fmla_4s(18,11,9)
-	fsub_4s(19,17,18)
-	fmla_4s(19,11,9)
-	fadd_4s(6,19,6)
-	fmla_4s(6,11,13)
-	fmla_4s(6,17,15)
-	fadd_4s(9,16,14)
-	FMOVQ 16(R12),F11
-	bit_16b(9,2,11)
-	fadd_4s(6,18,6)
-	FMOVQ 272(R12),F11
-	VMOV V10.B16,V13.B16
-	fmla_4s(13,7,11)
-	fsub_4s(10,13,10)
-	FMOVQ 288(R12),F11
-	FMOVQ 32(R12),F14
-	fmla_4s(14,10,11)
-	FMOVQ 32(R12),F11
-	fsub_4s(11,14,11)
-	FMOVQ 304(R12),F14
-	VMOV V7.B16,V15.B16
-	fmla_4s(15,10,14)
-	fsub_4s(14,15,11)
-	FMOVQ 320(R12),F15
-	fmla_4s(11,10,15)
-	FMOVQ 336(R12),F15
-	fmla_4s(11,10,15)
-	FMOVQ 80(R12),F10
-	cmhi_4s(10,10,7)
-	mvn_16b(10,10)
-	FMOVQ 64(R12),F15
-	fcmgt_4s(16,15,7)
-	umaxp_4s(28,10,10)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 256(R12),F6
+sub_4s(6,6,11)
+fadd_4s(17,11,6)
+fsub_4s(18,17,11)
+fsub_4s(11,11,18)
+fsub_4s(6,6,18)
+fmul_4s(15,15,16)
+fmls_4s(6,6,14)
+fneg_4s(14,6)
+VMOV V11.B16,V16.B16
+fmla_4s(16,17,9)
+fsub_4s(18,11,16)
+fmla_4s(18,17,9)
+fadd_4s(14,18,14)
+fmla_4s(14,17,13)
+fmla_4s(14,11,15)
+VMOV V17.B16,V18.B16
+fmla_4s(18,11,9)
+fsub_4s(19,17,18)
+fmla_4s(19,11,9)
+fadd_4s(6,19,6)
+fmla_4s(6,11,13)
+fmla_4s(6,17,15)
+fadd_4s(9,16,14)
+FMOVQ 16(R12),F11
+bit_16b(9,2,11)
+fadd_4s(6,18,6)
+FMOVQ 272(R12),F11
+VMOV V10.B16,V13.B16
+fmla_4s(13,7,11)
+fsub_4s(10,13,10)
+FMOVQ 288(R12),F11
+FMOVQ 32(R12),F14
+fmla_4s(14,10,11)
+FMOVQ 32(R12),F11
+fsub_4s(11,14,11)
+FMOVQ 304(R12),F14
+VMOV V7.B16,V15.B16
+fmla_4s(15,10,14)
+fsub_4s(14,15,11)
+FMOVQ 320(R12),F15
+fmla_4s(11,10,15)
+FMOVQ 336(R12),F15
+fmla_4s(11,10,15)
+FMOVQ 80(R12),F10
+cmhi_4s(10,10,7)
+mvn_16b(10,10)
+FMOVQ 64(R12),F15
+fcmgt_4s(16,15,7)
+umaxp_4s(28,10,10)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	fmul_4s(3,14,14)
-	fmul_4s(7,14,3)
-	FMOVQ 352(R12),F10
-	FMOVQ 368(R12),F15
-	fmla_4s(15,10,3)
-	fmla_4s(11,7,15)
-	FMOVQ 384(R12),F7
-	FMOVQ 400(R12),F10
-	fmla_4s(10,7,3)
-	fmul_4s(3,3,10)
-	FMOVQ 416(R12),F7
-	and_16b(7,13,7)
-	FMOVQ 432(R12),F10
-	mul_4s(7,7,10)
-	FMOVQ 448(R12),F10
-	orr_16b(7,7,10)
-	ADD $464,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	ADD $528,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
-	ADD $592,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
-	fmla_4s(17,10,3)
-	fmla_4s(17,15,11)
-	fmla_4s(17,15,14)
-	fadd_4s(15,10,17)
-	shl_4s(13,13,27)
-	FMOVQ 16(R12),F17
-	and_16b(13,13,17)
-	eor_16b(15,15,13)
-	ADD $656,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
-	ADD $720,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	fmla_4s(7,17,3)
-	fmla_4s(7,10,11)
-	fmla_4s(7,10,14)
-	fadd_4s(3,17,7)
-	eor_16b(3,3,13)
-	eor_16b(3,3,4)
-	fmul_4s(6,6,15)
-	fmul_4s(3,9,3)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+fmul_4s(3,14,14)
+fmul_4s(7,14,3)
+FMOVQ 352(R12),F10
+FMOVQ 368(R12),F15
+fmla_4s(15,10,3)
+fmla_4s(11,7,15)
+FMOVQ 384(R12),F7
+FMOVQ 400(R12),F10
+fmla_4s(10,7,3)
+fmul_4s(3,3,10)
+FMOVQ 416(R12),F7
+and_16b(7,13,7)
+FMOVQ 432(R12),F10
+mul_4s(7,7,10)
+FMOVQ 448(R12),F10
+orr_16b(7,7,10)
+ADD $464,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+ADD $528,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+ADD $592,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+fmla_4s(17,10,3)
+fmla_4s(17,15,11)
+fmla_4s(17,15,14)
+fadd_4s(15,10,17)
+shl_4s(13,13,27)
+FMOVQ 16(R12),F17
+and_16b(13,13,17)
+eor_16b(15,15,13)
+ADD $656,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+ADD $720,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+fmla_4s(7,17,3)
+fmla_4s(7,10,11)
+fmla_4s(7,10,14)
+fadd_4s(3,17,7)
+eor_16b(3,3,13)
+eor_16b(3,3,4)
+fmul_4s(6,6,15)
+fmul_4s(3,9,3)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	zip1_4s(0,6,3)
-	FMOVQ F0,0(R4)
-	zip2_4s(0,6,3)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+zip1_4s(0,6,3)
+FMOVQ F0,0(R4)
+zip2_4s(0,6,3)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy12:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy12
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy12
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 800(R12),F9
-	fcmgt_4s(10,9,1)
-	bit_16b(9,1,10)
-	bit_16b(9,1,5)
-	B usual3
+MOVZ $1,R1
+FMOVQ 800(R12),F9
+fcmgt_4s(10,9,1)
+bit_16b(9,1,10)
+bit_16b(9,1,5)
+B usual3
+
 rare4:
-	MOVZ $1,R1
-	FMOVQ 816(R12),F6
-	bif_16b(11,6,5)
-	B usual5
+MOVZ $1,R1
+FMOVQ 816(R12),F6
+bif_16b(11,6,5)
+B usual5
+
 rare8:
-	MOVZ $1,R1
-	fcvtl_2d(17,7)
-	fcvtl2_2d(7,7)
-	ushr_2d(18,17,56)
-	ushr_2d(19,7,56)
-	FMOVQ 832(R12),F20
-	and_16b(17,17,20)
-	and_16b(7,7,20)
-	FMOVQ 848(R12),F20
-	and_16b(18,18,20)
-	trn1_4s(18,18,18)
-	FMOVQ 864(R12),F21
-	mul_4s(18,18,21)
-	FMOVQ 880(R12),F22
-	orr_16b(18,18,22)
-	ADD $896,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V18.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V23.B16
-	and_16b(19,19,20)
-	trn1_4s(19,19,19)
-	mul_4s(19,19,21)
-	orr_16b(19,19,22)
-	VTBL V19.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
-	fmul_2d(21,17,23)
-	fmul_2d(22,7,20)
-	fneg_2d(24,21)
-	fneg_2d(25,22)
-	fmla_2d(24,17,23)
-	fmla_2d(25,7,20)
-	ADD $960,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V18.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
-	VTBL V19.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V23.B16
-	fmul_2d(26,17,20)
-	fmul_2d(27,7,23)
-	fneg_2d(15,26)
-	fneg_2d(3,27)
-	fmla_2d(15,17,20)
-	fmla_2d(3,7,23)
-	ADD $1024,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V18.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
-	VTBL V19.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V23.B16
-	FMOVQ F16,80(R3)
-	fmul_2d(16,17,20)
-	FMOVQ F5,96(R3)
-	fmul_2d(5,7,23)
-	FMOVQ F12,112(R3)
-	fneg_2d(12,16)
-	FMOVQ F0,128(R3)
-	fneg_2d(0,5)
-	fmla_2d(12,17,20)
-	fmla_2d(0,7,23)
-	FMOVQ 1088(R12),F20
-	fmul_2d(23,21,20)
-	fmul_2d(20,22,20)
-	frintn_2d(23,23)
-	frintn_2d(20,20)
-	FMOVQ F2,144(R3)
-	FMOVQ 1104(R12),F2
-	fmla_2d(21,23,2)
-	fmla_2d(22,20,2)
-	fadd_2d(2,21,24)
-	fadd_2d(20,22,25)
-	fadd_2d(21,2,26)
-	fadd_2d(22,20,27)
-	FMOVQ 1120(R12),F23
-	fadd_2d(21,21,23)
-	fadd_2d(22,22,23)
-	fsub_2d(24,21,23)
-	fsub_2d(23,22,23)
-	fsub_2d(2,2,24)
-	fsub_2d(20,20,23)
-	fadd_2d(23,2,26)
-	fadd_2d(24,20,27)
-	fsub_2d(25,23,2)
-	FMOVQ F1,160(R3)
-	fsub_2d(1,24,20)
-	FMOVQ F8,176(R3)
-	fsub_2d(8,23,25)
-	FMOVQ F9,192(R3)
-	fsub_2d(9,24,1)
-	fsub_2d(2,2,8)
-	fsub_2d(8,20,9)
-	fsub_2d(9,26,25)
-	fsub_2d(1,27,1)
-	fadd_2d(2,2,9)
-	fadd_2d(1,8,1)
-	fadd_2d(8,15,16)
-	fadd_2d(9,3,5)
-	fsub_2d(20,8,15)
-	fsub_2d(25,9,3)
-	fsub_2d(26,8,20)
-	fsub_2d(27,9,25)
-	fsub_2d(15,15,26)
-	fsub_2d(3,3,27)
-	fsub_2d(16,16,20)
-	fsub_2d(5,5,25)
-	fadd_2d(15,15,16)
-	fadd_2d(3,3,5)
-	fadd_2d(5,23,8)
-	fadd_2d(16,24,9)
-	fsub_2d(20,5,23)
-	fsub_2d(25,16,24)
-	fsub_2d(26,5,20)
-	fsub_2d(27,16,25)
-	fsub_2d(23,23,26)
-	fsub_2d(24,24,27)
-	fsub_2d(8,8,20)
-	fsub_2d(9,9,25)
-	fadd_2d(8,23,8)
-	fadd_2d(9,24,9)
-	fadd_2d(2,8,2)
-	fadd_2d(1,9,1)
-	ADD $1136,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V18.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	VTBL V19.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	fmla_2d(12,17,8)
-	fmla_2d(0,7,9)
-	fadd_2d(7,15,12)
-	fadd_2d(0,3,0)
-	fadd_2d(2,2,7)
-	fadd_2d(0,1,0)
-	FMOVQ 1200(R12),F1
-	fmul_2d(3,5,1)
-	fmul_2d(7,16,1)
-	fneg_2d(8,3)
-	fneg_2d(9,7)
-	fmla_2d(8,5,1)
-	fmla_2d(9,16,1)
-	FMOVQ 1216(R12),F12
-	fmla_2d(8,5,12)
-	fmla_2d(9,16,12)
-	fmla_2d(8,2,1)
-	fmla_2d(9,0,1)
-	fadd_2d(0,3,8)
-	fadd_2d(1,7,9)
-	fcvtn_2s(2,0)
-	fcvtn2_4s(2,1)
-	fcvtl_2d(3,2)
-	fcvtl2_2d(5,2)
-	fsub_2d(0,0,3)
-	fsub_2d(1,1,5)
-	fcvtn_2s(3,0)
-	fcvtn2_4s(3,1)
-	uzp1_4s(0,21,22)
-	bit_16b(13,0,10)
-	bit_16b(14,2,10)
-	bit_16b(11,3,10)
-	FMOVQ 80(R3),F16
-	FMOVQ 112(R3),F12
-	FMOVQ 192(R3),F9
-	FMOVQ 176(R3),F8
-	FMOVQ 96(R3),F5
-	FMOVQ 144(R3),F2
-	FMOVQ 160(R3),F1
-	FMOVQ 128(R3),F0
-	B usual9
+MOVZ $1,R1
+fcvtl_2d(17,7)
+fcvtl2_2d(7,7)
+ushr_2d(18,17,56)
+ushr_2d(19,7,56)
+FMOVQ 832(R12),F20
+and_16b(17,17,20)
+and_16b(7,7,20)
+FMOVQ 848(R12),F20
+and_16b(18,18,20)
+trn1_4s(18,18,18)
+FMOVQ 864(R12),F21
+mul_4s(18,18,21)
+FMOVQ 880(R12),F22
+orr_16b(18,18,22)
+ADD $896,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V18.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V23.B16
+and_16b(19,19,20)
+trn1_4s(19,19,19)
+mul_4s(19,19,21)
+orr_16b(19,19,22)
+VTBL V19.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
+fmul_2d(21,17,23)
+fmul_2d(22,7,20)
+fneg_2d(24,21)
+fneg_2d(25,22)
+fmla_2d(24,17,23)
+fmla_2d(25,7,20)
+ADD $960,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V18.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
+VTBL V19.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V23.B16
+fmul_2d(26,17,20)
+fmul_2d(27,7,23)
+fneg_2d(15,26)
+fneg_2d(3,27)
+fmla_2d(15,17,20)
+fmla_2d(3,7,23)
+ADD $1024,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V18.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
+VTBL V19.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V23.B16
+FMOVQ F16,80(R3)
+fmul_2d(16,17,20)
+FMOVQ F5,96(R3)
+fmul_2d(5,7,23)
+FMOVQ F12,112(R3)
+fneg_2d(12,16)
+FMOVQ F0,128(R3)
+fneg_2d(0,5)
+fmla_2d(12,17,20)
+fmla_2d(0,7,23)
+FMOVQ 1088(R12),F20
+fmul_2d(23,21,20)
+fmul_2d(20,22,20)
+frintn_2d(23,23)
+frintn_2d(20,20)
+FMOVQ F2,144(R3)
+FMOVQ 1104(R12),F2
+fmla_2d(21,23,2)
+fmla_2d(22,20,2)
+fadd_2d(2,21,24)
+fadd_2d(20,22,25)
+fadd_2d(21,2,26)
+fadd_2d(22,20,27)
+FMOVQ 1120(R12),F23
+fadd_2d(21,21,23)
+fadd_2d(22,22,23)
+fsub_2d(24,21,23)
+fsub_2d(23,22,23)
+fsub_2d(2,2,24)
+fsub_2d(20,20,23)
+fadd_2d(23,2,26)
+fadd_2d(24,20,27)
+fsub_2d(25,23,2)
+FMOVQ F1,160(R3)
+fsub_2d(1,24,20)
+FMOVQ F8,176(R3)
+fsub_2d(8,23,25)
+FMOVQ F9,192(R3)
+fsub_2d(9,24,1)
+fsub_2d(2,2,8)
+fsub_2d(8,20,9)
+fsub_2d(9,26,25)
+fsub_2d(1,27,1)
+fadd_2d(2,2,9)
+fadd_2d(1,8,1)
+fadd_2d(8,15,16)
+fadd_2d(9,3,5)
+fsub_2d(20,8,15)
+fsub_2d(25,9,3)
+fsub_2d(26,8,20)
+fsub_2d(27,9,25)
+fsub_2d(15,15,26)
+fsub_2d(3,3,27)
+fsub_2d(16,16,20)
+fsub_2d(5,5,25)
+fadd_2d(15,15,16)
+fadd_2d(3,3,5)
+fadd_2d(5,23,8)
+fadd_2d(16,24,9)
+fsub_2d(20,5,23)
+fsub_2d(25,16,24)
+fsub_2d(26,5,20)
+fsub_2d(27,16,25)
+fsub_2d(23,23,26)
+fsub_2d(24,24,27)
+fsub_2d(8,8,20)
+fsub_2d(9,9,25)
+fadd_2d(8,23,8)
+fadd_2d(9,24,9)
+fadd_2d(2,8,2)
+fadd_2d(1,9,1)
+ADD $1136,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V18.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+VTBL V19.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+fmla_2d(12,17,8)
+fmla_2d(0,7,9)
+fadd_2d(7,15,12)
+fadd_2d(0,3,0)
+fadd_2d(2,2,7)
+fadd_2d(0,1,0)
+FMOVQ 1200(R12),F1
+fmul_2d(3,5,1)
+fmul_2d(7,16,1)
+fneg_2d(8,3)
+fneg_2d(9,7)
+fmla_2d(8,5,1)
+fmla_2d(9,16,1)
+FMOVQ 1216(R12),F12
+fmla_2d(8,5,12)
+fmla_2d(9,16,12)
+fmla_2d(8,2,1)
+fmla_2d(9,0,1)
+fadd_2d(0,3,8)
+fadd_2d(1,7,9)
+fcvtn_2s(2,0)
+fcvtn2_4s(2,1)
+fcvtl_2d(3,2)
+fcvtl2_2d(5,2)
+fsub_2d(0,0,3)
+fsub_2d(1,1,5)
+fcvtn_2s(3,0)
+fcvtn2_4s(3,1)
+uzp1_4s(0,21,22)
+bit_16b(13,0,10)
+bit_16b(14,2,10)
+bit_16b(11,3,10)
+FMOVQ 80(R3),F16
+FMOVQ 112(R3),F12
+FMOVQ 192(R3),F9
+FMOVQ 176(R3),F8
+FMOVQ 96(R3),F5
+FMOVQ 144(R3),F2
+FMOVQ 160(R3),F1
+FMOVQ 128(R3),F0
+B usual9
+
 rare6:
-	MOVZ $1,R1
-	and_16b(10,10,16)
-	umaxp_4s(28,10,10)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $1,R1
+and_16b(10,10,16)
+umaxp_4s(28,10,10)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	B usual7
+B usual7
+
 rare10:
-	MOVZ $1,R1
-	FMOVQ 64(R12),F7
-	fcmeq_4s(1,1,7)
-	FMOVQ 1232(R12),F9
-	bif_16b(7,9,1)
-	FMOVQ 1248(R12),F1
-	fcmeq_4s(10,2,1)
-	eor_16b(4,2,4)
-	fcmeq_4s(11,0,1)
-	bit_16b(9,0,11)
-	bit_16b(9,4,10)
-	FMOVQ 1264(R12),F0
-	fsub_4s(0,12,0)
-	bit_16b(0,1,5)
-	fcmeq_4s(1,2,2)
-	mvn_16b(1,1)
-	bic_16b(1,16,1)
-	frintm_4s(0,0)
-	FMOVQ 1280(R12),F2
-	fcmgt_4s(4,0,2)
-	bsl_16b(4,0,2)
-	FMOVQ 1296(R12),F5
-	fcmgt_4s(10,5,4)
-	bif_16b(4,5,10)
-	fsub_4s(0,0,4)
-	fcmgt_4s(10,0,2)
-	bsl_16b(10,0,2)
-	fcmgt_4s(11,5,10)
-	bif_16b(10,5,11)
-	fsub_4s(0,0,10)
-	fcmgt_4s(11,0,2)
-	bit_16b(2,0,11)
-	fcmgt_4s(0,5,2)
-	bit_16b(5,2,0)
-	FMOVQ 1312(R12),F0
-	fadd_4s(2,5,0)
-	shl_4s(2,2,23)
-	fmul_4s(5,6,2)
-	fadd_4s(10,10,0)
-	shl_4s(10,10,23)
-	fmul_4s(5,5,10)
-	fadd_4s(0,4,0)
-	shl_4s(0,0,23)
-	fmul_4s(4,5,0)
-	fmul_4s(2,3,2)
-	fmul_4s(2,2,10)
-	fmul_4s(0,2,0)
-	bit_16b(7,4,1)
-	bit_16b(9,0,1)
-	bit_16b(6,7,8)
-	bit_16b(3,9,8)
-	B usual11
+MOVZ $1,R1
+FMOVQ 64(R12),F7
+fcmeq_4s(1,1,7)
+FMOVQ 1232(R12),F9
+bif_16b(7,9,1)
+FMOVQ 1248(R12),F1
+fcmeq_4s(10,2,1)
+eor_16b(4,2,4)
+fcmeq_4s(11,0,1)
+bit_16b(9,0,11)
+bit_16b(9,4,10)
+FMOVQ 1264(R12),F0
+fsub_4s(0,12,0)
+bit_16b(0,1,5)
+fcmeq_4s(1,2,2)
+mvn_16b(1,1)
+bic_16b(1,16,1)
+frintm_4s(0,0)
+FMOVQ 1280(R12),F2
+fcmgt_4s(4,0,2)
+bsl_16b(4,0,2)
+FMOVQ 1296(R12),F5
+fcmgt_4s(10,5,4)
+bif_16b(4,5,10)
+fsub_4s(0,0,4)
+fcmgt_4s(10,0,2)
+bsl_16b(10,0,2)
+fcmgt_4s(11,5,10)
+bif_16b(10,5,11)
+fsub_4s(0,0,10)
+fcmgt_4s(11,0,2)
+bit_16b(2,0,11)
+fcmgt_4s(0,5,2)
+bit_16b(5,2,0)
+FMOVQ 1312(R12),F0
+fadd_4s(2,5,0)
+shl_4s(2,2,23)
+fmul_4s(5,6,2)
+fadd_4s(10,10,0)
+shl_4s(10,10,23)
+fmul_4s(5,5,10)
+fadd_4s(0,4,0)
+shl_4s(0,0,23)
+fmul_4s(4,5,0)
+fmul_4s(2,3,2)
+fmul_4s(2,2,10)
+fmul_4s(0,2,0)
+bit_16b(7,4,1)
+bit_16b(9,0,1)
+bit_16b(6,7,8)
+bit_16b(3,9,8)
+B usual11
 
 #define SYMBOL CCoshC64<>
 PAIRS(0,0x4b4000004b400000,0x8000000080000000)
@@ -659,560 +679,580 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$1328
 #undef SYMBOL
 
 TEXT ·CCoshC128NEON(SB),$96-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CCoshC128<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $CCoshC128<>(SB),R12
+
 blocks:
-	CMP $2,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
+CMP $2,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_2d(2,0,1)
-	uzp2_2d(0,0,1)
-	fabs_2d(1,2)
-	cmhi_2d(3,24,1)
-	mvn_16b(3,3)
-	fabs_2d(4,0)
-	cmhi_2d(5,23,4)
-	mvn_16b(5,5)
-	cmhi_2d(6,22,4)
-	mvn_16b(6,6)
-	orr_16b(5,6,5)
-	orr_16b(3,3,5)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	and_16b(0,0,26)
-	VMOV V27.B16,V3.B16
-	fmla_2d(3,1,21)
-	fsub_2d(5,3,27)
-	fmla_2d(1,5,20)
-	fmul_2d(5,5,19)
-	fadd_2d(6,1,5)
-	fmul_2d(7,6,6)
-	VMOV V17.B16,V8.B16
-	fmla_2d(8,18,7)
-	VMOV V16.B16,V9.B16
-	fmla_2d(9,8,7)
-	VMOV V15.B16,V8.B16
-	fmla_2d(8,9,7)
-	FMOVQ 208(R12),F9
-	fmla_2d(9,8,7)
-	fmul_2d(8,6,7)
-	FMOVQ 224(R12),F10
-	FMOVQ 240(R12),F11
-	fmla_2d(11,10,7)
-	FMOVQ 256(R12),F10
-	fmla_2d(10,11,7)
-	FMOVQ 272(R12),F11
-	fmla_2d(11,10,7)
-	FMOVQ 288(R12),F10
-	fmla_2d(10,11,7)
-	fmla_2d(5,8,10)
-	FMOVQ 304(R12),F8
-	add_2d(3,3,8)
-	shl_2d(3,3,52)
-	FMOVQ 320(R12),F8
-	sub_2d(8,8,3)
-	fadd_2d(10,3,8)
-	fsub_2d(11,10,3)
-	fsub_2d(3,3,11)
-	fsub_2d(8,8,11)
-	fmul_2d(7,7,9)
-	fmls_2d(8,8,6)
-	fneg_2d(6,8)
-	VMOV V3.B16,V9.B16
-	fmla_2d(9,10,1)
-	fsub_2d(11,3,9)
-	fmla_2d(11,10,1)
-	fadd_2d(6,11,6)
-	fmla_2d(6,10,5)
-	fmla_2d(6,3,7)
-	VMOV V10.B16,V11.B16
-	fmla_2d(11,3,1)
-	fsub_2d(12,10,11)
-	fmla_2d(12,3,1)
-	fadd_2d(1,12,8)
-	fmla_2d(1,3,5)
-	fmla_2d(1,10,7)
-	fadd_2d(3,9,6)
-	FMOVQ 16(R12),F5
-	bit_16b(3,2,5)
-	fadd_2d(1,11,1)
-	FMOVQ 336(R12),F2
-	VMOV V27.B16,V5.B16
-	fmla_2d(5,4,2)
-	fsub_2d(2,5,27)
-	FMOVQ 352(R12),F6
-	VMOV V25.B16,V7.B16
-	fmla_2d(7,2,6)
-	fsub_2d(6,7,25)
-	FMOVQ 368(R12),F7
-	fmla_2d(4,2,7)
-	fsub_2d(4,4,6)
-	FMOVQ 384(R12),F7
-	fmla_2d(6,2,7)
-	FMOVQ 400(R12),F7
-	fmla_2d(6,2,7)
-	fmul_2d(2,4,4)
-	fmul_2d(7,4,2)
-	FMOVQ 416(R12),F8
-	FMOVQ 432(R12),F9
-	fmla_2d(9,8,2)
-	FMOVQ 448(R12),F8
-	fmla_2d(8,9,2)
-	FMOVQ 464(R12),F9
-	fmla_2d(9,8,2)
-	fmla_2d(6,7,9)
-	FMOVQ 480(R12),F7
-	FMOVQ 496(R12),F8
-	fmla_2d(8,7,2)
-	FMOVQ 512(R12),F7
-	fmla_2d(7,8,2)
-	FMOVQ 528(R12),F8
-	fmla_2d(8,7,2)
-	fmul_2d(2,2,8)
-	shl_2d(7,5,4)
-	FMOVQ 544(R12),F8
-	and_16b(7,7,8)
-	VMOV V7.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 560(R19),F8
-	VMOV V7.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 560(R20),F9
-	zip1_2d(10,8,9)
-	zip2_2d(8,8,9)
-	FMOVQ 816(R19),F9
-	FMOVQ 816(R20),F11
-	zip1_2d(12,9,11)
-	fmla_2d(12,10,2)
-	fmla_2d(12,8,6)
-	fmla_2d(12,8,4)
-	fadd_2d(8,10,12)
-	shl_2d(5,5,59)
-	and_16b(5,5,26)
-	eor_16b(8,8,5)
-	zip2_2d(9,9,11)
-	FMOVQ 1072(R19),F11
-	FMOVQ 1072(R20),F7
-	zip1_2d(7,11,7)
-	fmla_2d(7,9,2)
-	fmla_2d(7,10,6)
-	fmla_2d(7,10,4)
-	fadd_2d(2,9,7)
-	eor_16b(2,2,5)
-	eor_16b(0,2,0)
-	fmul_2d(1,1,8)
-	fmul_2d(0,3,0)
-	zip1_2d(2,1,0)
-	FMOVQ F2,0(R4)
-	zip2_2d(0,1,0)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_2d(2,0,1)
+uzp2_2d(0,0,1)
+fabs_2d(1,2)
+cmhi_2d(3,24,1)
+mvn_16b(3,3)
+fabs_2d(4,0)
+cmhi_2d(5,23,4)
+mvn_16b(5,5)
+cmhi_2d(6,22,4)
+mvn_16b(6,6)
+orr_16b(5,6,5)
+orr_16b(3,3,5)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,leave
+and_16b(0,0,26)
+VMOV V27.B16,V3.B16
+fmla_2d(3,1,21)
+fsub_2d(5,3,27)
+fmla_2d(1,5,20)
+fmul_2d(5,5,19)
+fadd_2d(6,1,5)
+fmul_2d(7,6,6)
+VMOV V17.B16,V8.B16
+fmla_2d(8,18,7)
+VMOV V16.B16,V9.B16
+fmla_2d(9,8,7)
+VMOV V15.B16,V8.B16
+fmla_2d(8,9,7)
+FMOVQ 208(R12),F9
+fmla_2d(9,8,7)
+fmul_2d(8,6,7)
+FMOVQ 224(R12),F10
+FMOVQ 240(R12),F11
+fmla_2d(11,10,7)
+FMOVQ 256(R12),F10
+fmla_2d(10,11,7)
+FMOVQ 272(R12),F11
+fmla_2d(11,10,7)
+FMOVQ 288(R12),F10
+fmla_2d(10,11,7)
+fmla_2d(5,8,10)
+FMOVQ 304(R12),F8
+add_2d(3,3,8)
+shl_2d(3,3,52)
+FMOVQ 320(R12),F8
+sub_2d(8,8,3)
+fadd_2d(10,3,8)
+fsub_2d(11,10,3)
+fsub_2d(3,3,11)
+fsub_2d(8,8,11)
+fmul_2d(7,7,9)
+fmls_2d(8,8,6)
+fneg_2d(6,8)
+VMOV V3.B16,V9.B16
+fmla_2d(9,10,1)
+fsub_2d(11,3,9)
+fmla_2d(11,10,1)
+fadd_2d(6,11,6)
+fmla_2d(6,10,5)
+fmla_2d(6,3,7)
+VMOV V10.B16,V11.B16
+fmla_2d(11,3,1)
+fsub_2d(12,10,11)
+fmla_2d(12,3,1)
+fadd_2d(1,12,8)
+fmla_2d(1,3,5)
+fmla_2d(1,10,7)
+fadd_2d(3,9,6)
+FMOVQ 16(R12),F5
+bit_16b(3,2,5)
+fadd_2d(1,11,1)
+FMOVQ 336(R12),F2
+VMOV V27.B16,V5.B16
+fmla_2d(5,4,2)
+fsub_2d(2,5,27)
+FMOVQ 352(R12),F6
+VMOV V25.B16,V7.B16
+fmla_2d(7,2,6)
+fsub_2d(6,7,25)
+FMOVQ 368(R12),F7
+fmla_2d(4,2,7)
+fsub_2d(4,4,6)
+FMOVQ 384(R12),F7
+fmla_2d(6,2,7)
+FMOVQ 400(R12),F7
+fmla_2d(6,2,7)
+fmul_2d(2,4,4)
+fmul_2d(7,4,2)
+FMOVQ 416(R12),F8
+FMOVQ 432(R12),F9
+fmla_2d(9,8,2)
+FMOVQ 448(R12),F8
+fmla_2d(8,9,2)
+FMOVQ 464(R12),F9
+fmla_2d(9,8,2)
+fmla_2d(6,7,9)
+FMOVQ 480(R12),F7
+FMOVQ 496(R12),F8
+fmla_2d(8,7,2)
+FMOVQ 512(R12),F7
+fmla_2d(7,8,2)
+FMOVQ 528(R12),F8
+fmla_2d(8,7,2)
+fmul_2d(2,2,8)
+shl_2d(7,5,4)
+FMOVQ 544(R12),F8
+and_16b(7,7,8)
+VMOV V7.S[0],R19
+ADD R12,R19,R19
+FMOVQ 560(R19),F8
+VMOV V7.S[2],R20
+ADD R12,R20,R20
+FMOVQ 560(R20),F9
+zip1_2d(10,8,9)
+zip2_2d(8,8,9)
+FMOVQ 816(R19),F9
+FMOVQ 816(R20),F11
+zip1_2d(12,9,11)
+fmla_2d(12,10,2)
+fmla_2d(12,8,6)
+fmla_2d(12,8,4)
+fadd_2d(8,10,12)
+shl_2d(5,5,59)
+and_16b(5,5,26)
+eor_16b(8,8,5)
+zip2_2d(9,9,11)
+FMOVQ 1072(R19),F11
+FMOVQ 1072(R20),F7
+zip1_2d(7,11,7)
+fmla_2d(7,9,2)
+fmla_2d(7,10,6)
+fmla_2d(7,10,4)
+fadd_2d(2,9,7)
+eor_16b(2,2,5)
+eor_16b(0,2,0)
+fmul_2d(1,1,8)
+fmul_2d(0,3,0)
+zip1_2d(2,1,0)
+FMOVQ F2,0(R4)
+zip2_2d(0,1,0)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $2,R0,R0
-	CMP $2,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $2,R0,R0
+CMP $2,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 1328(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 1328(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 1328(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 1328(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<4,R5,R13
-	FMOVQ 0(R13),F0
-	ADD R2<<4,R3,R13
-	FMOVQ F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<4,R5,R13
+FMOVQ 0(R13),F0
+ADD R2<<4,R3,R13
+FMOVQ F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_2d(2,0,1)
-	uzp2_2d(0,0,1)
-	fabs_2d(1,2)
-	FMOVQ 16(R12),F3
-	and_16b(4,0,3)
-	FMOVQ 48(R12),F5
-	cmhi_2d(5,5,1)
-	mvn_16b(6,5)
-	fabs_2d(7,0)
-	FMOVQ 64(R12),F8
-	cmhi_2d(8,8,7)
-	mvn_16b(8,8)
-	orr_16b(8,6,8)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	VMOV V1.B16,V9.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_2d(2,0,1)
+uzp2_2d(0,0,1)
+fabs_2d(1,2)
+FMOVQ 16(R12),F3
+and_16b(4,0,3)
+FMOVQ 48(R12),F5
+cmhi_2d(5,5,1)
+mvn_16b(6,5)
+fabs_2d(7,0)
+FMOVQ 64(R12),F8
+cmhi_2d(8,8,7)
+mvn_16b(8,8)
+orr_16b(8,6,8)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+VMOV V1.B16,V9.B16
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 96(R12),F10
-	FMOVQ 0(R12),F11
-	fmla_2d(11,9,10)
-	FMOVQ 0(R12),F10
-	fsub_2d(12,11,10)
-	FMOVQ 112(R12),F13
-	fmla_2d(9,12,13)
-	FMOVQ 128(R12),F13
-	fmul_2d(13,12,13)
-	fadd_2d(14,9,13)
-	fmul_2d(15,14,14)
-	FMOVQ 144(R12),F16
-	FMOVQ 160(R12),F17
-	fmla_2d(17,16,15)
-	FMOVQ 176(R12),F16
-	fmla_2d(16,17,15)
-	FMOVQ 192(R12),F17
-	fmla_2d(17,16,15)
-	FMOVQ 208(R12),F16
-	fmla_2d(16,17,15)
-	fmul_2d(17,14,15)
-	FMOVQ 224(R12),F18
-	FMOVQ 240(R12),F19
-	fmla_2d(19,18,15)
-	FMOVQ 256(R12),F18
-	fmla_2d(18,19,15)
-	FMOVQ 272(R12),F19
-	fmla_2d(19,18,15)
-	FMOVQ 288(R12),F18
-	fmla_2d(18,19,15)
-	fmla_2d(13,17,18)
-	FMOVQ 304(R12),F17
-	add_2d(11,11,17)
-	shl_2d(11,11,52)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 96(R12),F10
+FMOVQ 0(R12),F11
+fmla_2d(11,9,10)
+FMOVQ 0(R12),F10
+fsub_2d(12,11,10)
+FMOVQ 112(R12),F13
+fmla_2d(9,12,13)
+FMOVQ 128(R12),F13
+fmul_2d(13,12,13)
+fadd_2d(14,9,13)
+fmul_2d(15,14,14)
+FMOVQ 144(R12),F16
+FMOVQ 160(R12),F17
+fmla_2d(17,16,15)
+FMOVQ 176(R12),F16
+fmla_2d(16,17,15)
+FMOVQ 192(R12),F17
+fmla_2d(17,16,15)
+FMOVQ 208(R12),F16
+fmla_2d(16,17,15)
+fmul_2d(17,14,15)
+FMOVQ 224(R12),F18
+FMOVQ 240(R12),F19
+fmla_2d(19,18,15)
+FMOVQ 256(R12),F18
+fmla_2d(18,19,15)
+FMOVQ 272(R12),F19
+fmla_2d(19,18,15)
+FMOVQ 288(R12),F18
+fmla_2d(18,19,15)
+fmla_2d(13,17,18)
+FMOVQ 304(R12),F17
+add_2d(11,11,17)
+shl_2d(11,11,52)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 320(R12),F6
-	sub_2d(6,6,11)
-	fadd_2d(17,11,6)
-	fsub_2d(18,17,11)
-	fsub_2d(11,11,18)
-	fsub_2d(6,6,18)
-	fmul_2d(15,15,16)
-	fmls_2d(6,6,14)
-	fneg_2d(14,6)
-	VMOV V11.B16,V16.B16
-	fmla_2d(16,17,9)
-	fsub_2d(18,11,16)
-	fmla_2d(18,17,9)
-	fadd_2d(14,18,14)
-	fmla_2d(14,17,13)
-	fmla_2d(14,11,15)
-	VMOV V17.B16,V18.B16
-	fmla_2d(18,11,9)
-	fsub_2d(19,17,18)
-	fmla_2d(19,11,9)
-	fadd_2d(6,19,6)
-	fmla_2d(6,11,13)
-	fmla_2d(6,17,15)
-	fadd_2d(9,16,14)
-	FMOVQ 16(R12),F11
-	bit_16b(9,2,11)
-	fadd_2d(6,18,6)
-	FMOVQ 336(R12),F11
-	VMOV V10.B16,V13.B16
-	fmla_2d(13,7,11)
-	fsub_2d(11,13,10)
-	FMOVQ 352(R12),F14
-	FMOVQ 32(R12),F15
-	fmla_2d(15,11,14)
-	FMOVQ 32(R12),F16
-	fsub_2d(15,15,16)
-	FMOVQ 368(R12),F16
-	VMOV V7.B16,V17.B16
-	fmla_2d(17,11,16)
-	fsub_2d(16,17,15)
-	FMOVQ 384(R12),F17
-	fmla_2d(15,11,17)
-	FMOVQ 400(R12),F17
-	fmla_2d(15,11,17)
-	FMOVQ 80(R12),F11
-	cmhi_2d(11,11,7)
-	mvn_16b(11,11)
-	FMOVQ 64(R12),F17
-	fcmgt_2d(18,17,7)
-	umaxp_4s(28,11,11)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 320(R12),F6
+sub_2d(6,6,11)
+fadd_2d(17,11,6)
+fsub_2d(18,17,11)
+fsub_2d(11,11,18)
+fsub_2d(6,6,18)
+fmul_2d(15,15,16)
+fmls_2d(6,6,14)
+fneg_2d(14,6)
+VMOV V11.B16,V16.B16
+fmla_2d(16,17,9)
+fsub_2d(18,11,16)
+fmla_2d(18,17,9)
+fadd_2d(14,18,14)
+fmla_2d(14,17,13)
+fmla_2d(14,11,15)
+VMOV V17.B16,V18.B16
+fmla_2d(18,11,9)
+fsub_2d(19,17,18)
+fmla_2d(19,11,9)
+fadd_2d(6,19,6)
+fmla_2d(6,11,13)
+fmla_2d(6,17,15)
+fadd_2d(9,16,14)
+FMOVQ 16(R12),F11
+bit_16b(9,2,11)
+fadd_2d(6,18,6)
+FMOVQ 336(R12),F11
+VMOV V10.B16,V13.B16
+fmla_2d(13,7,11)
+fsub_2d(11,13,10)
+FMOVQ 352(R12),F14
+FMOVQ 32(R12),F15
+fmla_2d(15,11,14)
+FMOVQ 32(R12),F16
+fsub_2d(15,15,16)
+FMOVQ 368(R12),F16
+VMOV V7.B16,V17.B16
+fmla_2d(17,11,16)
+fsub_2d(16,17,15)
+FMOVQ 384(R12),F17
+fmla_2d(15,11,17)
+FMOVQ 400(R12),F17
+fmla_2d(15,11,17)
+FMOVQ 80(R12),F11
+cmhi_2d(11,11,7)
+mvn_16b(11,11)
+FMOVQ 64(R12),F17
+fcmgt_2d(18,17,7)
+umaxp_4s(28,11,11)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	fmul_2d(7,16,16)
-	fmul_2d(10,16,7)
-	FMOVQ 416(R12),F11
-	FMOVQ 432(R12),F14
-	fmla_2d(14,11,7)
-	FMOVQ 448(R12),F11
-	fmla_2d(11,14,7)
-	FMOVQ 464(R12),F14
-	fmla_2d(14,11,7)
-	fmla_2d(15,10,14)
-	FMOVQ 480(R12),F10
-	FMOVQ 496(R12),F11
-	fmla_2d(11,10,7)
-	FMOVQ 512(R12),F10
-	fmla_2d(10,11,7)
-	FMOVQ 528(R12),F11
-	fmla_2d(11,10,7)
-	fmul_2d(7,7,11)
-	shl_2d(10,13,4)
-	FMOVQ 544(R12),F11
-	and_16b(10,10,11)
-	VMOV V10.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 560(R19),F11
-	VMOV V10.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 560(R20),F14
-	zip1_2d(19,11,14)
-	zip2_2d(11,11,14)
-	FMOVQ 816(R19),F14
-	FMOVQ 816(R20),F20
-	zip1_2d(21,14,20)
-	fmla_2d(21,19,7)
-	fmla_2d(21,11,15)
-	fmla_2d(21,11,16)
-	fadd_2d(11,19,21)
-	shl_2d(13,13,59)
-	and_16b(3,13,3)
-	eor_16b(11,11,3)
-	zip2_2d(13,14,20)
-	FMOVQ 1072(R19),F14
-	FMOVQ 1072(R20),F10
-	zip1_2d(10,14,10)
-	fmla_2d(10,13,7)
-	fmla_2d(10,19,15)
-	fmla_2d(10,19,16)
-	fadd_2d(7,13,10)
-	eor_16b(3,7,3)
-	eor_16b(3,3,4)
-	fmul_2d(6,6,11)
-	fmul_2d(3,9,3)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+fmul_2d(7,16,16)
+fmul_2d(10,16,7)
+FMOVQ 416(R12),F11
+FMOVQ 432(R12),F14
+fmla_2d(14,11,7)
+FMOVQ 448(R12),F11
+fmla_2d(11,14,7)
+FMOVQ 464(R12),F14
+fmla_2d(14,11,7)
+fmla_2d(15,10,14)
+FMOVQ 480(R12),F10
+FMOVQ 496(R12),F11
+fmla_2d(11,10,7)
+FMOVQ 512(R12),F10
+fmla_2d(10,11,7)
+FMOVQ 528(R12),F11
+fmla_2d(11,10,7)
+fmul_2d(7,7,11)
+shl_2d(10,13,4)
+FMOVQ 544(R12),F11
+and_16b(10,10,11)
+VMOV V10.S[0],R19
+ADD R12,R19,R19
+FMOVQ 560(R19),F11
+VMOV V10.S[2],R20
+ADD R12,R20,R20
+FMOVQ 560(R20),F14
+zip1_2d(19,11,14)
+zip2_2d(11,11,14)
+FMOVQ 816(R19),F14
+FMOVQ 816(R20),F20
+zip1_2d(21,14,20)
+fmla_2d(21,19,7)
+fmla_2d(21,11,15)
+fmla_2d(21,11,16)
+fadd_2d(11,19,21)
+shl_2d(13,13,59)
+and_16b(3,13,3)
+eor_16b(11,11,3)
+zip2_2d(13,14,20)
+FMOVQ 1072(R19),F14
+FMOVQ 1072(R20),F10
+zip1_2d(10,14,10)
+fmla_2d(10,13,7)
+fmla_2d(10,19,15)
+fmla_2d(10,19,16)
+fadd_2d(7,13,10)
+eor_16b(3,7,3)
+eor_16b(3,3,4)
+fmul_2d(6,6,11)
+fmul_2d(3,9,3)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	zip1_2d(0,6,3)
-	FMOVQ F0,0(R4)
-	zip2_2d(0,6,3)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+zip1_2d(0,6,3)
+FMOVQ F0,0(R4)
+zip2_2d(0,6,3)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy12:
-	SUB $1,R2,R2
-	ADD R2<<4,R3,R13
-	FMOVQ 16(R13),F0
-	ADD R2<<4,R4,R13
-	FMOVQ F0,0(R13)
-	CMP $1,R2
-	BGE copy12
+SUB $1,R2,R2
+ADD R2<<4,R3,R13
+FMOVQ 16(R13),F0
+ADD R2<<4,R4,R13
+FMOVQ F0,0(R13)
+CMP $1,R2
+BGE copy12
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 1344(R12),F9
-	fcmgt_2d(10,9,1)
-	bit_16b(9,1,10)
-	bit_16b(9,1,5)
-	B usual3
+MOVZ $1,R1
+FMOVQ 1344(R12),F9
+fcmgt_2d(10,9,1)
+bit_16b(9,1,10)
+bit_16b(9,1,5)
+B usual3
+
 rare4:
-	MOVZ $1,R1
-	FMOVQ 1360(R12),F6
-	bif_16b(11,6,5)
-	B usual5
+MOVZ $1,R1
+FMOVQ 1360(R12),F6
+bif_16b(11,6,5)
+B usual5
+
 rare8:
-	MOVZ $1,R1
-	ushr_2d(19,7,56)
-	FMOVQ 1376(R12),F20
-	and_16b(7,7,20)
-	FMOVQ 1392(R12),F20
-	and_16b(19,19,20)
-	MOVD $·table75e7ee91(SB),R14
-	VMOV V19.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V20.D[0]
-	VMOV V19.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V20.D[1]
-	fmul_2d(21,7,20)
-	fneg_2d(22,21)
-	fmla_2d(22,7,20)
-	MOVD $·table199fa808(SB),R14
-	VMOV V19.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V20.D[0]
-	VMOV V19.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V20.D[1]
-	fmul_2d(23,7,20)
-	fneg_2d(24,23)
-	fmla_2d(24,7,20)
-	MOVD $·table1d44d74e(SB),R14
-	VMOV V19.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V20.D[0]
-	VMOV V19.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V20.D[1]
-	fmul_2d(25,7,20)
-	fneg_2d(26,25)
-	fmla_2d(26,7,20)
-	FMOVQ 1408(R12),F20
-	fmul_2d(20,21,20)
-	frintn_2d(20,20)
-	FMOVQ 1424(R12),F27
-	fmla_2d(21,20,27)
-	fadd_2d(20,21,22)
-	fadd_2d(21,20,23)
-	fadd_2d(21,21,10)
-	fsub_2d(10,21,10)
-	fsub_2d(10,20,10)
-	fadd_2d(20,10,23)
-	fsub_2d(22,20,10)
-	fsub_2d(27,20,22)
-	fsub_2d(10,10,27)
-	fsub_2d(22,23,22)
-	fadd_2d(10,10,22)
-	fadd_2d(22,24,25)
-	fsub_2d(23,22,24)
-	fsub_2d(27,22,23)
-	fsub_2d(24,24,27)
-	fsub_2d(23,25,23)
-	fadd_2d(23,24,23)
-	fadd_2d(24,20,22)
-	fsub_2d(25,24,20)
-	fsub_2d(27,24,25)
-	fsub_2d(20,20,27)
-	fsub_2d(22,22,25)
-	fadd_2d(20,20,22)
-	fadd_2d(10,20,10)
-	MOVD $·tableca0f71e0(SB),R14
-	VMOV V19.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V20.D[0]
-	VMOV V19.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V20.D[1]
-	fmla_2d(26,7,20)
-	fadd_2d(7,23,26)
-	fadd_2d(7,10,7)
-	FMOVQ 1440(R12),F10
-	fmul_2d(19,24,10)
-	fneg_2d(20,19)
-	fmla_2d(20,24,10)
-	fmla_2d(20,24,14)
-	fmla_2d(20,7,10)
-	fadd_2d(7,19,20)
-	fsub_2d(10,19,7)
-	fadd_2d(10,10,20)
-	bit_16b(13,21,11)
-	bit_16b(16,7,11)
-	bit_16b(15,10,11)
-	B usual9
+MOVZ $1,R1
+ushr_2d(19,7,56)
+FMOVQ 1376(R12),F20
+and_16b(7,7,20)
+FMOVQ 1392(R12),F20
+and_16b(19,19,20)
+MOVD $·table75e7ee91(SB),R14
+VMOV V19.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V20.D[0]
+VMOV V19.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V20.D[1]
+fmul_2d(21,7,20)
+fneg_2d(22,21)
+fmla_2d(22,7,20)
+MOVD $·table199fa808(SB),R14
+VMOV V19.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V20.D[0]
+VMOV V19.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V20.D[1]
+fmul_2d(23,7,20)
+fneg_2d(24,23)
+fmla_2d(24,7,20)
+MOVD $·table1d44d74e(SB),R14
+VMOV V19.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V20.D[0]
+VMOV V19.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V20.D[1]
+fmul_2d(25,7,20)
+fneg_2d(26,25)
+fmla_2d(26,7,20)
+FMOVQ 1408(R12),F20
+fmul_2d(20,21,20)
+frintn_2d(20,20)
+FMOVQ 1424(R12),F27
+fmla_2d(21,20,27)
+fadd_2d(20,21,22)
+fadd_2d(21,20,23)
+fadd_2d(21,21,10)
+fsub_2d(10,21,10)
+fsub_2d(10,20,10)
+fadd_2d(20,10,23)
+fsub_2d(22,20,10)
+fsub_2d(27,20,22)
+fsub_2d(10,10,27)
+fsub_2d(22,23,22)
+fadd_2d(10,10,22)
+fadd_2d(22,24,25)
+fsub_2d(23,22,24)
+fsub_2d(27,22,23)
+fsub_2d(24,24,27)
+fsub_2d(23,25,23)
+fadd_2d(23,24,23)
+fadd_2d(24,20,22)
+fsub_2d(25,24,20)
+fsub_2d(27,24,25)
+fsub_2d(20,20,27)
+fsub_2d(22,22,25)
+fadd_2d(20,20,22)
+fadd_2d(10,20,10)
+MOVD $·tableca0f71e0(SB),R14
+VMOV V19.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V20.D[0]
+VMOV V19.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V20.D[1]
+fmla_2d(26,7,20)
+fadd_2d(7,23,26)
+fadd_2d(7,10,7)
+FMOVQ 1440(R12),F10
+fmul_2d(19,24,10)
+fneg_2d(20,19)
+fmla_2d(20,24,10)
+fmla_2d(20,24,14)
+fmla_2d(20,7,10)
+fadd_2d(7,19,20)
+fsub_2d(10,19,7)
+fadd_2d(10,10,20)
+bit_16b(13,21,11)
+bit_16b(16,7,11)
+bit_16b(15,10,11)
+B usual9
+
 rare6:
-	MOVZ $1,R1
-	and_16b(11,11,18)
-	umaxp_4s(28,11,11)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $1,R1
+and_16b(11,11,18)
+umaxp_4s(28,11,11)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	B usual7
+B usual7
+
 rare10:
-	MOVZ $1,R1
-	fcmeq_2d(1,1,17)
-	FMOVQ 1456(R12),F7
-	bif_16b(17,7,1)
-	FMOVQ 1472(R12),F1
-	fcmeq_2d(9,2,1)
-	eor_16b(4,2,4)
-	fcmeq_2d(10,0,1)
-	bit_16b(7,0,10)
-	bit_16b(7,4,9)
-	FMOVQ 1488(R12),F0
-	fsub_2d(0,12,0)
-	bit_16b(0,1,5)
-	fcmeq_2d(1,2,2)
-	mvn_16b(1,1)
-	bic_16b(1,18,1)
-	frintm_2d(0,0)
-	FMOVQ 1504(R12),F2
-	fcmgt_2d(4,0,2)
-	bsl_16b(4,0,2)
-	FMOVQ 1520(R12),F5
-	fcmgt_2d(9,5,4)
-	bif_16b(4,5,9)
-	fsub_2d(0,0,4)
-	fcmgt_2d(9,0,2)
-	bsl_16b(9,0,2)
-	fcmgt_2d(10,5,9)
-	bif_16b(9,5,10)
-	fsub_2d(0,0,9)
-	fcmgt_2d(10,0,2)
-	bit_16b(2,0,10)
-	fcmgt_2d(0,5,2)
-	bit_16b(5,2,0)
-	FMOVQ 1536(R12),F0
-	fadd_2d(2,5,0)
-	shl_2d(2,2,52)
-	fmul_2d(5,6,2)
-	fadd_2d(9,9,0)
-	shl_2d(9,9,52)
-	fmul_2d(5,5,9)
-	fadd_2d(0,4,0)
-	shl_2d(0,0,52)
-	fmul_2d(4,5,0)
-	fmul_2d(2,3,2)
-	fmul_2d(2,2,9)
-	fmul_2d(0,2,0)
-	bit_16b(17,4,1)
-	bit_16b(7,0,1)
-	bit_16b(6,17,8)
-	bit_16b(3,7,8)
-	B usual11
+MOVZ $1,R1
+fcmeq_2d(1,1,17)
+FMOVQ 1456(R12),F7
+bif_16b(17,7,1)
+FMOVQ 1472(R12),F1
+fcmeq_2d(9,2,1)
+eor_16b(4,2,4)
+fcmeq_2d(10,0,1)
+bit_16b(7,0,10)
+bit_16b(7,4,9)
+FMOVQ 1488(R12),F0
+fsub_2d(0,12,0)
+bit_16b(0,1,5)
+fcmeq_2d(1,2,2)
+mvn_16b(1,1)
+bic_16b(1,18,1)
+frintm_2d(0,0)
+FMOVQ 1504(R12),F2
+fcmgt_2d(4,0,2)
+bsl_16b(4,0,2)
+FMOVQ 1520(R12),F5
+fcmgt_2d(9,5,4)
+bif_16b(4,5,9)
+fsub_2d(0,0,4)
+fcmgt_2d(9,0,2)
+bsl_16b(9,0,2)
+fcmgt_2d(10,5,9)
+bif_16b(9,5,10)
+fsub_2d(0,0,9)
+fcmgt_2d(10,0,2)
+bit_16b(2,0,10)
+fcmgt_2d(0,5,2)
+bit_16b(5,2,0)
+FMOVQ 1536(R12),F0
+fadd_2d(2,5,0)
+shl_2d(2,2,52)
+fmul_2d(5,6,2)
+fadd_2d(9,9,0)
+shl_2d(9,9,52)
+fmul_2d(5,5,9)
+fadd_2d(0,4,0)
+shl_2d(0,0,52)
+fmul_2d(4,5,0)
+fmul_2d(2,3,2)
+fmul_2d(2,2,9)
+fmul_2d(0,2,0)
+bit_16b(17,4,1)
+bit_16b(7,0,1)
+bit_16b(6,17,8)
+bit_16b(3,7,8)
+B usual11
 
 #define SYMBOL CCoshC128<>
 PAIRS(0,0x4338000000000000,0x8000000000000000)

@@ -10,443 +10,457 @@
 #include "macros_arm64.h"
 
 TEXT ·CDivC64NEON(SB),$192-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CDivC64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $CDivC64<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
+CMP $16,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_4s(2,0,1)
-	FMOVQ 32(R5),F3
-	FMOVQ 48(R5),F4
-	uzp1_4s(5,3,4)
-	FMOVQ 64(R5),F6
-	FMOVQ 80(R5),F7
-	uzp1_4s(8,6,7)
-	FMOVQ 96(R5),F9
-	FMOVQ 112(R5),F10
-	uzp1_4s(11,9,10)
-	uzp2_4s(0,0,1)
-	uzp2_4s(1,3,4)
-	uzp2_4s(3,6,7)
-	uzp2_4s(4,9,10)
-	FMOVQ 0(R6),F6
-	FMOVQ 16(R6),F7
-	uzp1_4s(9,6,7)
-	FMOVQ 32(R6),F10
-	FMOVQ 48(R6),F12
-	uzp1_4s(13,10,12)
-	FMOVQ 64(R6),F14
-	FMOVQ 80(R6),F15
-	uzp1_4s(16,14,15)
-	FMOVQ 96(R6),F17
-	FMOVQ 112(R6),F18
-	uzp1_4s(19,17,18)
-	uzp2_4s(6,6,7)
-	uzp2_4s(7,10,12)
-	uzp2_4s(10,14,15)
-	uzp2_4s(12,17,18)
-	fabs_4s(14,9)
-	fabs_4s(15,13)
-	fabs_4s(17,16)
-	fabs_4s(18,19)
-	fabs_4s(20,6)
-	fabs_4s(21,7)
-	fabs_4s(22,10)
-	fabs_4s(23,12)
-	cmgt_4s(24,20,14)
-	cmgt_4s(25,21,15)
-	cmgt_4s(26,22,17)
-	cmgt_4s(27,23,18)
-	FMOVQ F11,112(R3)
-	VMOV V20.B16,V11.B16
-	bit_16b(11,14,24)
-	FMOVQ F11,128(R3)
-	VMOV V21.B16,V11.B16
-	bit_16b(11,15,25)
-	FMOVQ F11,144(R3)
-	VMOV V22.B16,V11.B16
-	bit_16b(11,17,26)
-	FMOVQ F11,160(R3)
-	VMOV V23.B16,V11.B16
-	bit_16b(11,18,27)
-	bit_16b(14,20,24)
-	bit_16b(15,21,25)
-	bit_16b(17,22,26)
-	bit_16b(18,23,27)
-	fneg_4s(20,6)
-	fneg_4s(21,7)
-	fneg_4s(22,10)
-	fneg_4s(23,12)
-	fmul_4s(20,0,20)
-	fmul_4s(21,1,21)
-	fmul_4s(22,3,22)
-	fmul_4s(23,4,23)
-	fneg_4s(20,20)
-	fneg_4s(21,21)
-	fneg_4s(22,22)
-	fneg_4s(23,23)
-	fmla_4s(20,2,9)
-	fmla_4s(21,5,13)
-	fmla_4s(22,8,16)
-	FMOVQ 112(R3),F24
-	fmla_4s(23,24,19)
-	fmul_4s(0,0,9)
-	fmul_4s(1,1,13)
-	fmul_4s(3,3,16)
-	fmul_4s(4,4,19)
-	fmls_4s(0,2,6)
-	fmls_4s(1,5,7)
-	fmls_4s(3,8,10)
-	fmls_4s(4,24,12)
-	FMOVQ 128(R3),F2
-	fmul_4s(2,2,2)
-	FMOVQ 144(R3),F5
-	fmul_4s(5,5,5)
-	FMOVQ 160(R3),F6
-	fmul_4s(6,6,6)
-	fmul_4s(7,11,11)
-	fmla_4s(2,14,14)
-	fmla_4s(5,15,15)
-	fmla_4s(6,17,17)
-	fmla_4s(7,18,18)
-	FMOVQ 0(R12),F8
-	sub_4s(9,2,8)
-	sub_4s(10,5,8)
-	sub_4s(11,6,8)
-	sub_4s(12,7,8)
-	fabs_4s(13,20)
-	fabs_4s(14,21)
-	fabs_4s(15,22)
-	fabs_4s(16,23)
-	fabs_4s(17,0)
-	fabs_4s(18,1)
-	fabs_4s(19,3)
-	fabs_4s(24,4)
-	fadd_4s(13,13,17)
-	fadd_4s(14,14,18)
-	fadd_4s(15,15,19)
-	fadd_4s(16,16,24)
-	sub_4s(13,13,8)
-	sub_4s(14,14,8)
-	sub_4s(15,15,8)
-	sub_4s(8,16,8)
-	umax_4s(9,9,10)
-	umax_4s(10,11,12)
-	umax_4s(9,9,10)
-	umax_4s(10,13,14)
-	umax_4s(8,15,8)
-	umax_4s(8,10,8)
-	umax_4s(8,9,8)
-	FMOVQ 16(R12),F9
-	cmhi_4s(8,9,8)
-	mvn_16b(8,8)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fdiv_4s(8,20,2)
-	fdiv_4s(9,21,5)
-	fdiv_4s(10,22,6)
-	fdiv_4s(11,23,7)
-	fdiv_4s(0,0,2)
-	fdiv_4s(1,1,5)
-	fdiv_4s(2,3,6)
-	fdiv_4s(3,4,7)
-	zip1_4s(4,8,0)
-	FMOVQ F4,0(R4)
-	zip1_4s(4,9,1)
-	FMOVQ F4,32(R4)
-	zip1_4s(4,10,2)
-	FMOVQ F4,64(R4)
-	zip1_4s(4,11,3)
-	FMOVQ F4,96(R4)
-	zip2_4s(0,8,0)
-	FMOVQ F0,16(R4)
-	zip2_4s(0,9,1)
-	FMOVQ F0,48(R4)
-	zip2_4s(0,10,2)
-	FMOVQ F0,80(R4)
-	zip2_4s(0,11,3)
-	FMOVQ F0,112(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_4s(2,0,1)
+FMOVQ 32(R5),F3
+FMOVQ 48(R5),F4
+uzp1_4s(5,3,4)
+FMOVQ 64(R5),F6
+FMOVQ 80(R5),F7
+uzp1_4s(8,6,7)
+FMOVQ 96(R5),F9
+FMOVQ 112(R5),F10
+uzp1_4s(11,9,10)
+uzp2_4s(0,0,1)
+uzp2_4s(1,3,4)
+uzp2_4s(3,6,7)
+uzp2_4s(4,9,10)
+FMOVQ 0(R6),F6
+FMOVQ 16(R6),F7
+uzp1_4s(9,6,7)
+FMOVQ 32(R6),F10
+FMOVQ 48(R6),F12
+uzp1_4s(13,10,12)
+FMOVQ 64(R6),F14
+FMOVQ 80(R6),F15
+uzp1_4s(16,14,15)
+FMOVQ 96(R6),F17
+FMOVQ 112(R6),F18
+uzp1_4s(19,17,18)
+uzp2_4s(6,6,7)
+uzp2_4s(7,10,12)
+uzp2_4s(10,14,15)
+uzp2_4s(12,17,18)
+fabs_4s(14,9)
+fabs_4s(15,13)
+fabs_4s(17,16)
+fabs_4s(18,19)
+fabs_4s(20,6)
+fabs_4s(21,7)
+fabs_4s(22,10)
+fabs_4s(23,12)
+cmgt_4s(24,20,14)
+cmgt_4s(25,21,15)
+cmgt_4s(26,22,17)
+cmgt_4s(27,23,18)
+FMOVQ F11,112(R3)
+VMOV V20.B16,V11.B16
+bit_16b(11,14,24)
+FMOVQ F11,128(R3)
+VMOV V21.B16,V11.B16
+bit_16b(11,15,25)
+FMOVQ F11,144(R3)
+VMOV V22.B16,V11.B16
+bit_16b(11,17,26)
+FMOVQ F11,160(R3)
+VMOV V23.B16,V11.B16
+bit_16b(11,18,27)
+bit_16b(14,20,24)
+bit_16b(15,21,25)
+bit_16b(17,22,26)
+bit_16b(18,23,27)
+fneg_4s(20,6)
+fneg_4s(21,7)
+fneg_4s(22,10)
+fneg_4s(23,12)
+fmul_4s(20,0,20)
+fmul_4s(21,1,21)
+fmul_4s(22,3,22)
+fmul_4s(23,4,23)
+fneg_4s(20,20)
+fneg_4s(21,21)
+fneg_4s(22,22)
+fneg_4s(23,23)
+fmla_4s(20,2,9)
+fmla_4s(21,5,13)
+fmla_4s(22,8,16)
+FMOVQ 112(R3),F24
+fmla_4s(23,24,19)
+fmul_4s(0,0,9)
+fmul_4s(1,1,13)
+fmul_4s(3,3,16)
+fmul_4s(4,4,19)
+fmls_4s(0,2,6)
+fmls_4s(1,5,7)
+fmls_4s(3,8,10)
+fmls_4s(4,24,12)
+FMOVQ 128(R3),F2
+fmul_4s(2,2,2)
+FMOVQ 144(R3),F5
+fmul_4s(5,5,5)
+FMOVQ 160(R3),F6
+fmul_4s(6,6,6)
+fmul_4s(7,11,11)
+fmla_4s(2,14,14)
+fmla_4s(5,15,15)
+fmla_4s(6,17,17)
+fmla_4s(7,18,18)
+FMOVQ 0(R12),F8
+sub_4s(9,2,8)
+sub_4s(10,5,8)
+sub_4s(11,6,8)
+sub_4s(12,7,8)
+fabs_4s(13,20)
+fabs_4s(14,21)
+fabs_4s(15,22)
+fabs_4s(16,23)
+fabs_4s(17,0)
+fabs_4s(18,1)
+fabs_4s(19,3)
+fabs_4s(24,4)
+fadd_4s(13,13,17)
+fadd_4s(14,14,18)
+fadd_4s(15,15,19)
+fadd_4s(16,16,24)
+sub_4s(13,13,8)
+sub_4s(14,14,8)
+sub_4s(15,15,8)
+sub_4s(8,16,8)
+umax_4s(9,9,10)
+umax_4s(10,11,12)
+umax_4s(9,9,10)
+umax_4s(10,13,14)
+umax_4s(8,15,8)
+umax_4s(8,10,8)
+umax_4s(8,9,8)
+FMOVQ 16(R12),F9
+cmhi_4s(8,9,8)
+mvn_16b(8,8)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,leave
+fdiv_4s(8,20,2)
+fdiv_4s(9,21,5)
+fdiv_4s(10,22,6)
+fdiv_4s(11,23,7)
+fdiv_4s(0,0,2)
+fdiv_4s(1,1,5)
+fdiv_4s(2,3,6)
+fdiv_4s(3,4,7)
+zip1_4s(4,8,0)
+FMOVQ F4,0(R4)
+zip1_4s(4,9,1)
+FMOVQ F4,32(R4)
+zip1_4s(4,10,2)
+FMOVQ F4,64(R4)
+zip1_4s(4,11,3)
+FMOVQ F4,96(R4)
+zip2_4s(0,8,0)
+FMOVQ F0,16(R4)
+zip2_4s(0,9,1)
+FMOVQ F0,48(R4)
+zip2_4s(0,10,2)
+FMOVQ F0,80(R4)
+zip2_4s(0,11,3)
+FMOVQ F0,112(R4)
+
 next:
-	ADD $128,R4,R4
-	ADD $128,R5,R5
-	ADD $128,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $128,R4,R4
+ADD $128,R5,R5
+ADD $128,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,64(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,80(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,96(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,64(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,80(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,96(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,80(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
-	ADD $80,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,80(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+ADD $80,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_4s(2,0,1)
-	uzp2_4s(0,0,1)
-	FMOVQ 0(R6),F1
-	FMOVQ 16(R6),F3
-	uzp1_4s(4,1,3)
-	uzp2_4s(1,1,3)
-	fabs_4s(3,4)
-	fabs_4s(5,1)
-	cmgt_4s(6,5,3)
-	VMOV V5.B16,V7.B16
-	bit_16b(7,3,6)
-	bsl_16b(6,5,3)
-	fneg_4s(8,1)
-	fmul_4s(8,0,8)
-	fneg_4s(8,8)
-	fmla_4s(8,2,4)
-	fmul_4s(9,0,4)
-	fmls_4s(9,2,1)
-	fmul_4s(7,7,7)
-	fmla_4s(7,6,6)
-	fdiv_4s(10,8,7)
-	fdiv_4s(11,9,7)
-	FMOVQ 0(R12),F12
-	sub_4s(7,7,12)
-	FMOVQ 16(R12),F13
-	cmhi_4s(7,13,7)
-	mvn_16b(7,7)
-	fabs_4s(14,8)
-	fabs_4s(15,9)
-	fadd_4s(14,14,15)
-	sub_4s(12,14,12)
-	cmhi_4s(12,13,12)
-	mvn_16b(12,12)
-	orr_16b(7,7,12)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_4s(2,0,1)
+uzp2_4s(0,0,1)
+FMOVQ 0(R6),F1
+FMOVQ 16(R6),F3
+uzp1_4s(4,1,3)
+uzp2_4s(1,1,3)
+fabs_4s(3,4)
+fabs_4s(5,1)
+cmgt_4s(6,5,3)
+VMOV V5.B16,V7.B16
+bit_16b(7,3,6)
+bsl_16b(6,5,3)
+fneg_4s(8,1)
+fmul_4s(8,0,8)
+fneg_4s(8,8)
+fmla_4s(8,2,4)
+fmul_4s(9,0,4)
+fmls_4s(9,2,1)
+fmul_4s(7,7,7)
+fmla_4s(7,6,6)
+fdiv_4s(10,8,7)
+fdiv_4s(11,9,7)
+FMOVQ 0(R12),F12
+sub_4s(7,7,12)
+FMOVQ 16(R12),F13
+cmhi_4s(7,13,7)
+mvn_16b(7,7)
+fabs_4s(14,8)
+fabs_4s(15,9)
+fadd_4s(14,14,15)
+sub_4s(12,14,12)
+cmhi_4s(12,13,12)
+mvn_16b(12,12)
+orr_16b(7,7,12)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	zip1_4s(0,10,11)
-	FMOVQ F0,0(R4)
-	zip2_4s(0,10,11)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+zip1_4s(0,10,11)
+FMOVQ F0,0(R4)
+zip2_4s(0,10,11)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $4,R1
-	bif_16b(14,22,16)
-	FMOVQ 128(R12),F3
-	fcmgt_4s(8,14,3)
-	bif_16b(14,3,8)
-	FMOVQ 144(R12),F8
-	fcmgt_4s(9,8,14)
-	bif_16b(14,8,9)
-	fabs_4s(9,14)
-	ushr_4s(9,9,23)
-	FMOVQ 160(R12),F25
-	sub_4s(9,9,25)
-	scvtf_4s(9,9)
-	FMOVQ 48(R12),F26
-	and_16b(14,14,26)
-	FMOVQ 176(R12),F27
-	sub_4s(14,27,14)
-	bsl_16b(17,6,22)
-	fcmgt_4s(5,17,3)
-	bit_16b(3,17,5)
-	fcmgt_4s(5,8,3)
-	bit_16b(8,3,5)
-	fabs_4s(3,8)
-	ushr_4s(3,3,23)
-	sub_4s(3,3,25)
-	scvtf_4s(3,3)
-	and_16b(5,8,26)
-	sub_4s(5,27,5)
-	fmul_4s(8,2,14)
-	fmul_4s(14,0,14)
-	fcmeq_4s(17,2,2)
-	mvn_16b(17,17)
-	orr_16b(17,19,17)
-	fcmeq_4s(12,12,15)
-	bsl_16b(12,22,18)
-	bit_16b(12,2,23)
-	bif_16b(12,2,17)
-	fcmeq_4s(17,0,0)
-	mvn_16b(17,17)
-	orr_16b(17,19,17)
-	fcmeq_4s(13,13,15)
-	bif_16b(22,18,13)
-	bit_16b(22,0,23)
-	bif_16b(22,0,17)
-	bit_16b(12,8,16)
-	bit_16b(22,14,16)
-	fmul_4s(8,4,5)
-	fmul_4s(1,1,5)
-	fabs_4s(5,8)
-	fabs_4s(13,1)
-	cmgt_4s(14,13,5)
-	VMOV V13.B16,V17.B16
-	bit_16b(17,5,14)
-	bit_16b(5,13,14)
-	fneg_4s(13,1)
-	fmul_4s(13,22,13)
-	fneg_4s(13,13)
-	fmla_4s(13,12,8)
-	fmul_4s(8,22,8)
-	fmls_4s(8,12,1)
-	fmul_4s(1,17,17)
-	fmla_4s(1,5,5)
-	fdiv_4s(5,13,1)
-	fdiv_4s(1,8,1)
-	fsub_4s(3,9,3)
-	frintm_4s(3,3)
-	FMOVQ 192(R12),F8
-	fcmgt_4s(9,3,8)
-	bsl_16b(9,3,8)
-	FMOVQ 208(R12),F12
-	fcmgt_4s(13,12,9)
-	bif_16b(9,12,13)
-	fsub_4s(3,3,9)
-	fcmgt_4s(13,3,8)
-	bsl_16b(13,3,8)
-	fcmgt_4s(14,12,13)
-	bif_16b(13,12,14)
-	fsub_4s(3,3,13)
-	fcmgt_4s(14,3,8)
-	bit_16b(8,3,14)
-	fcmgt_4s(3,12,8)
-	bit_16b(12,8,3)
-	FMOVQ 224(R12),F3
-	fadd_4s(8,12,3)
-	shl_4s(8,8,23)
-	fmul_4s(12,5,8)
-	fadd_4s(13,13,3)
-	shl_4s(13,13,23)
-	fmul_4s(12,12,13)
-	fadd_4s(3,9,3)
-	shl_4s(3,3,23)
-	fmul_4s(9,12,3)
-	fmul_4s(8,1,8)
-	fmul_4s(8,8,13)
-	fmul_4s(3,8,3)
-	fmul_4s(5,5,15)
-	fmul_4s(1,1,15)
-	bit_16b(5,9,16)
-	bit_16b(1,3,16)
-	fcmeq_4s(3,6,18)
-	bit_16b(15,4,23)
-	fmul_4s(2,2,15)
-	fmul_4s(0,0,15)
-	bit_16b(5,2,3)
-	bit_16b(1,0,3)
-	fcmeq_4s(0,5,5)
-	FMOVQ 112(R12),F2
-	bif_16b(5,2,0)
-	fcmeq_4s(0,1,1)
-	bit_16b(2,1,0)
-	bit_16b(21,5,20)
-	bit_16b(24,2,20)
-	B usual5
+MOVZ $4,R1
+bif_16b(14,22,16)
+FMOVQ 128(R12),F3
+fcmgt_4s(8,14,3)
+bif_16b(14,3,8)
+FMOVQ 144(R12),F8
+fcmgt_4s(9,8,14)
+bif_16b(14,8,9)
+fabs_4s(9,14)
+ushr_4s(9,9,23)
+FMOVQ 160(R12),F25
+sub_4s(9,9,25)
+scvtf_4s(9,9)
+FMOVQ 48(R12),F26
+and_16b(14,14,26)
+FMOVQ 176(R12),F27
+sub_4s(14,27,14)
+bsl_16b(17,6,22)
+fcmgt_4s(5,17,3)
+bit_16b(3,17,5)
+fcmgt_4s(5,8,3)
+bit_16b(8,3,5)
+fabs_4s(3,8)
+ushr_4s(3,3,23)
+sub_4s(3,3,25)
+scvtf_4s(3,3)
+and_16b(5,8,26)
+sub_4s(5,27,5)
+fmul_4s(8,2,14)
+fmul_4s(14,0,14)
+fcmeq_4s(17,2,2)
+mvn_16b(17,17)
+orr_16b(17,19,17)
+fcmeq_4s(12,12,15)
+bsl_16b(12,22,18)
+bit_16b(12,2,23)
+bif_16b(12,2,17)
+fcmeq_4s(17,0,0)
+mvn_16b(17,17)
+orr_16b(17,19,17)
+fcmeq_4s(13,13,15)
+bif_16b(22,18,13)
+bit_16b(22,0,23)
+bif_16b(22,0,17)
+bit_16b(12,8,16)
+bit_16b(22,14,16)
+fmul_4s(8,4,5)
+fmul_4s(1,1,5)
+fabs_4s(5,8)
+fabs_4s(13,1)
+cmgt_4s(14,13,5)
+VMOV V13.B16,V17.B16
+bit_16b(17,5,14)
+bit_16b(5,13,14)
+fneg_4s(13,1)
+fmul_4s(13,22,13)
+fneg_4s(13,13)
+fmla_4s(13,12,8)
+fmul_4s(8,22,8)
+fmls_4s(8,12,1)
+fmul_4s(1,17,17)
+fmla_4s(1,5,5)
+fdiv_4s(5,13,1)
+fdiv_4s(1,8,1)
+fsub_4s(3,9,3)
+frintm_4s(3,3)
+FMOVQ 192(R12),F8
+fcmgt_4s(9,3,8)
+bsl_16b(9,3,8)
+FMOVQ 208(R12),F12
+fcmgt_4s(13,12,9)
+bif_16b(9,12,13)
+fsub_4s(3,3,9)
+fcmgt_4s(13,3,8)
+bsl_16b(13,3,8)
+fcmgt_4s(14,12,13)
+bif_16b(13,12,14)
+fsub_4s(3,3,13)
+fcmgt_4s(14,3,8)
+bit_16b(8,3,14)
+fcmgt_4s(3,12,8)
+bit_16b(12,8,3)
+FMOVQ 224(R12),F3
+fadd_4s(8,12,3)
+shl_4s(8,8,23)
+fmul_4s(12,5,8)
+fadd_4s(13,13,3)
+shl_4s(13,13,23)
+fmul_4s(12,12,13)
+fadd_4s(3,9,3)
+shl_4s(3,3,23)
+fmul_4s(9,12,3)
+fmul_4s(8,1,8)
+fmul_4s(8,8,13)
+fmul_4s(3,8,3)
+fmul_4s(5,5,15)
+fmul_4s(1,1,15)
+bit_16b(5,9,16)
+bit_16b(1,3,16)
+fcmeq_4s(3,6,18)
+bit_16b(15,4,23)
+fmul_4s(2,2,15)
+fmul_4s(0,0,15)
+bit_16b(5,2,3)
+bit_16b(1,0,3)
+fcmeq_4s(0,5,5)
+FMOVQ 112(R12),F2
+bif_16b(5,2,0)
+fcmeq_4s(0,1,1)
+bit_16b(2,1,0)
+bit_16b(21,5,20)
+bit_16b(24,2,20)
+B usual5
+
 rare2:
-	MOVZ $4,R1
-	fabs_4s(12,2)
-	fabs_4s(13,0)
-	smax_4s(14,12,13)
-	FMOVQ 48(R12),F15
-	fcmgt_4s(16,15,14)
-	fcmgt_4s(17,15,6)
-	FMOVQ 64(R12),F18
-	fcmgt_4s(19,12,18)
-	bsl_16b(19,12,18)
-	fcmgt_4s(20,13,19)
-	bit_16b(19,13,20)
-	fcmeq_4s(19,19,15)
-	and_16b(20,16,7)
-	fcmeq_4s(21,10,10)
-	mvn_16b(22,21)
-	and_16b(22,19,22)
-	orr_16b(20,20,22)
-	and_16b(20,20,17)
-	FMOVQ 80(R12),F22
-	fcmgt_4s(23,22,8)
-	bif_16b(8,22,23)
-	FMOVQ 96(R12),F23
-	bif_16b(8,18,23)
-	fcmgt_4s(24,22,9)
-	bif_16b(9,22,24)
-	bif_16b(9,18,23)
-	fcmgt_4s(24,3,18)
-	bif_16b(3,18,24)
-	fcmgt_4s(24,5,3)
-	bit_16b(3,5,24)
-	fcmeq_4s(3,3,15)
-	and_16b(3,16,3)
-	FMOVQ 112(R12),F5
-	bsl_16b(21,10,5)
-	fcmeq_4s(24,11,11)
-	bsl_16b(24,11,5)
-	bit_16b(21,8,3)
-	bit_16b(24,9,3)
-	umaxp_4s(28,20,20)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $4,R1
+fabs_4s(12,2)
+fabs_4s(13,0)
+smax_4s(14,12,13)
+FMOVQ 48(R12),F15
+fcmgt_4s(16,15,14)
+fcmgt_4s(17,15,6)
+FMOVQ 64(R12),F18
+fcmgt_4s(19,12,18)
+bsl_16b(19,12,18)
+fcmgt_4s(20,13,19)
+bit_16b(19,13,20)
+fcmeq_4s(19,19,15)
+and_16b(20,16,7)
+fcmeq_4s(21,10,10)
+mvn_16b(22,21)
+and_16b(22,19,22)
+orr_16b(20,20,22)
+and_16b(20,20,17)
+FMOVQ 80(R12),F22
+fcmgt_4s(23,22,8)
+bif_16b(8,22,23)
+FMOVQ 96(R12),F23
+bif_16b(8,18,23)
+fcmgt_4s(24,22,9)
+bif_16b(9,22,24)
+bif_16b(9,18,23)
+fcmgt_4s(24,3,18)
+bif_16b(3,18,24)
+fcmgt_4s(24,5,3)
+bit_16b(3,5,24)
+fcmeq_4s(3,3,15)
+and_16b(3,16,3)
+FMOVQ 112(R12),F5
+bsl_16b(21,10,5)
+fcmeq_4s(24,11,11)
+bsl_16b(24,11,5)
+bit_16b(21,8,3)
+bit_16b(24,9,3)
+umaxp_4s(28,20,20)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(10,21,7)
-	bit_16b(11,24,7)
-	B usual3
+bit_16b(10,21,7)
+bit_16b(11,24,7)
+B usual3
 
 #define SYMBOL CDivC64<>
 PAIRS(0,0x280000002800000,0x7d0000007d000000)
@@ -462,444 +476,458 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$240
 #undef SYMBOL
 
 TEXT ·CDivC128NEON(SB),$192-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CDivC128<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $CDivC128<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
+CMP $8,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_2d(2,0,1)
-	FMOVQ 32(R5),F3
-	FMOVQ 48(R5),F4
-	uzp1_2d(5,3,4)
-	FMOVQ 64(R5),F6
-	FMOVQ 80(R5),F7
-	uzp1_2d(8,6,7)
-	FMOVQ 96(R5),F9
-	FMOVQ 112(R5),F10
-	uzp1_2d(11,9,10)
-	uzp2_2d(0,0,1)
-	uzp2_2d(1,3,4)
-	uzp2_2d(3,6,7)
-	uzp2_2d(4,9,10)
-	FMOVQ 0(R6),F6
-	FMOVQ 16(R6),F7
-	uzp1_2d(9,6,7)
-	FMOVQ 32(R6),F10
-	FMOVQ 48(R6),F12
-	uzp1_2d(13,10,12)
-	FMOVQ 64(R6),F14
-	FMOVQ 80(R6),F15
-	uzp1_2d(16,14,15)
-	FMOVQ 96(R6),F17
-	FMOVQ 112(R6),F18
-	uzp1_2d(19,17,18)
-	uzp2_2d(6,6,7)
-	uzp2_2d(7,10,12)
-	uzp2_2d(10,14,15)
-	uzp2_2d(12,17,18)
-	fabs_2d(14,9)
-	fabs_2d(15,13)
-	fabs_2d(17,16)
-	fabs_2d(18,19)
-	fabs_2d(20,6)
-	fabs_2d(21,7)
-	fabs_2d(22,10)
-	fabs_2d(23,12)
-	cmgt_2d(24,20,14)
-	cmgt_2d(25,21,15)
-	cmgt_2d(26,22,17)
-	cmgt_2d(27,23,18)
-	FMOVQ F11,112(R3)
-	VMOV V20.B16,V11.B16
-	bit_16b(11,14,24)
-	FMOVQ F11,128(R3)
-	VMOV V21.B16,V11.B16
-	bit_16b(11,15,25)
-	FMOVQ F11,144(R3)
-	VMOV V22.B16,V11.B16
-	bit_16b(11,17,26)
-	FMOVQ F11,160(R3)
-	VMOV V23.B16,V11.B16
-	bit_16b(11,18,27)
-	bit_16b(14,20,24)
-	bit_16b(15,21,25)
-	bit_16b(17,22,26)
-	bit_16b(18,23,27)
-	fneg_2d(20,6)
-	fneg_2d(21,7)
-	fneg_2d(22,10)
-	fneg_2d(23,12)
-	fmul_2d(20,0,20)
-	fmul_2d(21,1,21)
-	fmul_2d(22,3,22)
-	fmul_2d(23,4,23)
-	fneg_2d(20,20)
-	fneg_2d(21,21)
-	fneg_2d(22,22)
-	fneg_2d(23,23)
-	fmla_2d(20,2,9)
-	fmla_2d(21,5,13)
-	fmla_2d(22,8,16)
-	FMOVQ 112(R3),F24
-	fmla_2d(23,24,19)
-	fmul_2d(0,0,9)
-	fmul_2d(1,1,13)
-	fmul_2d(3,3,16)
-	fmul_2d(4,4,19)
-	fmls_2d(0,2,6)
-	fmls_2d(1,5,7)
-	fmls_2d(3,8,10)
-	fmls_2d(4,24,12)
-	FMOVQ 128(R3),F2
-	fmul_2d(2,2,2)
-	FMOVQ 144(R3),F5
-	fmul_2d(5,5,5)
-	FMOVQ 160(R3),F6
-	fmul_2d(6,6,6)
-	fmul_2d(7,11,11)
-	fmla_2d(2,14,14)
-	fmla_2d(5,15,15)
-	fmla_2d(6,17,17)
-	fmla_2d(7,18,18)
-	FMOVQ 0(R12),F8
-	sub_2d(9,2,8)
-	sub_2d(10,5,8)
-	sub_2d(11,6,8)
-	sub_2d(12,7,8)
-	fabs_2d(13,20)
-	fabs_2d(14,21)
-	fabs_2d(15,22)
-	fabs_2d(16,23)
-	fabs_2d(17,0)
-	fabs_2d(18,1)
-	fabs_2d(19,3)
-	fabs_2d(24,4)
-	fadd_2d(13,13,17)
-	fadd_2d(14,14,18)
-	fadd_2d(15,15,19)
-	fadd_2d(16,16,24)
-	sub_2d(13,13,8)
-	sub_2d(14,14,8)
-	sub_2d(15,15,8)
-	sub_2d(8,16,8)
-	umax_4s(9,9,10)
-	umax_4s(10,11,12)
-	umax_4s(9,9,10)
-	umax_4s(10,13,14)
-	umax_4s(8,15,8)
-	umax_4s(8,10,8)
-	umax_4s(8,9,8)
-	FMOVQ 16(R12),F9
-	cmhi_2d(8,9,8)
-	mvn_16b(8,8)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fdiv_2d(8,20,2)
-	fdiv_2d(9,21,5)
-	fdiv_2d(10,22,6)
-	fdiv_2d(11,23,7)
-	fdiv_2d(0,0,2)
-	fdiv_2d(1,1,5)
-	fdiv_2d(2,3,6)
-	fdiv_2d(3,4,7)
-	zip1_2d(4,8,0)
-	FMOVQ F4,0(R4)
-	zip1_2d(4,9,1)
-	FMOVQ F4,32(R4)
-	zip1_2d(4,10,2)
-	FMOVQ F4,64(R4)
-	zip1_2d(4,11,3)
-	FMOVQ F4,96(R4)
-	zip2_2d(0,8,0)
-	FMOVQ F0,16(R4)
-	zip2_2d(0,9,1)
-	FMOVQ F0,48(R4)
-	zip2_2d(0,10,2)
-	FMOVQ F0,80(R4)
-	zip2_2d(0,11,3)
-	FMOVQ F0,112(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_2d(2,0,1)
+FMOVQ 32(R5),F3
+FMOVQ 48(R5),F4
+uzp1_2d(5,3,4)
+FMOVQ 64(R5),F6
+FMOVQ 80(R5),F7
+uzp1_2d(8,6,7)
+FMOVQ 96(R5),F9
+FMOVQ 112(R5),F10
+uzp1_2d(11,9,10)
+uzp2_2d(0,0,1)
+uzp2_2d(1,3,4)
+uzp2_2d(3,6,7)
+uzp2_2d(4,9,10)
+FMOVQ 0(R6),F6
+FMOVQ 16(R6),F7
+uzp1_2d(9,6,7)
+FMOVQ 32(R6),F10
+FMOVQ 48(R6),F12
+uzp1_2d(13,10,12)
+FMOVQ 64(R6),F14
+FMOVQ 80(R6),F15
+uzp1_2d(16,14,15)
+FMOVQ 96(R6),F17
+FMOVQ 112(R6),F18
+uzp1_2d(19,17,18)
+uzp2_2d(6,6,7)
+uzp2_2d(7,10,12)
+uzp2_2d(10,14,15)
+uzp2_2d(12,17,18)
+fabs_2d(14,9)
+fabs_2d(15,13)
+fabs_2d(17,16)
+fabs_2d(18,19)
+fabs_2d(20,6)
+fabs_2d(21,7)
+fabs_2d(22,10)
+fabs_2d(23,12)
+cmgt_2d(24,20,14)
+cmgt_2d(25,21,15)
+cmgt_2d(26,22,17)
+cmgt_2d(27,23,18)
+FMOVQ F11,112(R3)
+VMOV V20.B16,V11.B16
+bit_16b(11,14,24)
+FMOVQ F11,128(R3)
+VMOV V21.B16,V11.B16
+bit_16b(11,15,25)
+FMOVQ F11,144(R3)
+VMOV V22.B16,V11.B16
+bit_16b(11,17,26)
+FMOVQ F11,160(R3)
+VMOV V23.B16,V11.B16
+bit_16b(11,18,27)
+bit_16b(14,20,24)
+bit_16b(15,21,25)
+bit_16b(17,22,26)
+bit_16b(18,23,27)
+fneg_2d(20,6)
+fneg_2d(21,7)
+fneg_2d(22,10)
+fneg_2d(23,12)
+fmul_2d(20,0,20)
+fmul_2d(21,1,21)
+fmul_2d(22,3,22)
+fmul_2d(23,4,23)
+fneg_2d(20,20)
+fneg_2d(21,21)
+fneg_2d(22,22)
+fneg_2d(23,23)
+fmla_2d(20,2,9)
+fmla_2d(21,5,13)
+fmla_2d(22,8,16)
+FMOVQ 112(R3),F24
+fmla_2d(23,24,19)
+fmul_2d(0,0,9)
+fmul_2d(1,1,13)
+fmul_2d(3,3,16)
+fmul_2d(4,4,19)
+fmls_2d(0,2,6)
+fmls_2d(1,5,7)
+fmls_2d(3,8,10)
+fmls_2d(4,24,12)
+FMOVQ 128(R3),F2
+fmul_2d(2,2,2)
+FMOVQ 144(R3),F5
+fmul_2d(5,5,5)
+FMOVQ 160(R3),F6
+fmul_2d(6,6,6)
+fmul_2d(7,11,11)
+fmla_2d(2,14,14)
+fmla_2d(5,15,15)
+fmla_2d(6,17,17)
+fmla_2d(7,18,18)
+FMOVQ 0(R12),F8
+sub_2d(9,2,8)
+sub_2d(10,5,8)
+sub_2d(11,6,8)
+sub_2d(12,7,8)
+fabs_2d(13,20)
+fabs_2d(14,21)
+fabs_2d(15,22)
+fabs_2d(16,23)
+fabs_2d(17,0)
+fabs_2d(18,1)
+fabs_2d(19,3)
+fabs_2d(24,4)
+fadd_2d(13,13,17)
+fadd_2d(14,14,18)
+fadd_2d(15,15,19)
+fadd_2d(16,16,24)
+sub_2d(13,13,8)
+sub_2d(14,14,8)
+sub_2d(15,15,8)
+sub_2d(8,16,8)
+umax_4s(9,9,10)
+umax_4s(10,11,12)
+umax_4s(9,9,10)
+umax_4s(10,13,14)
+umax_4s(8,15,8)
+umax_4s(8,10,8)
+umax_4s(8,9,8)
+FMOVQ 16(R12),F9
+cmhi_2d(8,9,8)
+mvn_16b(8,8)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,leave
+fdiv_2d(8,20,2)
+fdiv_2d(9,21,5)
+fdiv_2d(10,22,6)
+fdiv_2d(11,23,7)
+fdiv_2d(0,0,2)
+fdiv_2d(1,1,5)
+fdiv_2d(2,3,6)
+fdiv_2d(3,4,7)
+zip1_2d(4,8,0)
+FMOVQ F4,0(R4)
+zip1_2d(4,9,1)
+FMOVQ F4,32(R4)
+zip1_2d(4,10,2)
+FMOVQ F4,64(R4)
+zip1_2d(4,11,3)
+FMOVQ F4,96(R4)
+zip2_2d(0,8,0)
+FMOVQ F0,16(R4)
+zip2_2d(0,9,1)
+FMOVQ F0,48(R4)
+zip2_2d(0,10,2)
+FMOVQ F0,80(R4)
+zip2_2d(0,11,3)
+FMOVQ F0,112(R4)
+
 next:
-	ADD $128,R4,R4
-	ADD $128,R5,R5
-	ADD $128,R6,R6
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $128,R4,R4
+ADD $128,R5,R5
+ADD $128,R6,R6
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,64(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,80(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,96(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,64(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,80(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,96(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<4,R5,R13
-	FMOVQ 0(R13),F0
-	ADD R2<<4,R3,R13
-	FMOVQ F0,48(R13)
-	ADD R2<<4,R6,R13
-	FMOVQ 0(R13),F0
-	ADD R2<<4,R3,R13
-	FMOVQ F0,80(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
-	ADD $80,R3,R6
+SUB $1,R2,R2
+ADD R2<<4,R5,R13
+FMOVQ 0(R13),F0
+ADD R2<<4,R3,R13
+FMOVQ F0,48(R13)
+ADD R2<<4,R6,R13
+FMOVQ 0(R13),F0
+ADD R2<<4,R3,R13
+FMOVQ F0,80(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+ADD $80,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_2d(2,0,1)
-	uzp2_2d(0,0,1)
-	FMOVQ 0(R6),F1
-	FMOVQ 16(R6),F3
-	uzp1_2d(4,1,3)
-	uzp2_2d(1,1,3)
-	fabs_2d(3,4)
-	fabs_2d(5,1)
-	cmgt_2d(6,5,3)
-	VMOV V5.B16,V7.B16
-	bit_16b(7,3,6)
-	bsl_16b(6,5,3)
-	fneg_2d(8,1)
-	fmul_2d(8,0,8)
-	fneg_2d(8,8)
-	fmla_2d(8,2,4)
-	fmul_2d(9,0,4)
-	fmls_2d(9,2,1)
-	fmul_2d(7,7,7)
-	fmla_2d(7,6,6)
-	fdiv_2d(10,8,7)
-	fdiv_2d(11,9,7)
-	FMOVQ 0(R12),F12
-	sub_2d(7,7,12)
-	FMOVQ 16(R12),F13
-	cmhi_2d(7,13,7)
-	mvn_16b(7,7)
-	fabs_2d(14,8)
-	fabs_2d(15,9)
-	fadd_2d(14,14,15)
-	sub_2d(12,14,12)
-	cmhi_2d(12,13,12)
-	mvn_16b(12,12)
-	orr_16b(7,7,12)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_2d(2,0,1)
+uzp2_2d(0,0,1)
+FMOVQ 0(R6),F1
+FMOVQ 16(R6),F3
+uzp1_2d(4,1,3)
+uzp2_2d(1,1,3)
+fabs_2d(3,4)
+fabs_2d(5,1)
+cmgt_2d(6,5,3)
+VMOV V5.B16,V7.B16
+bit_16b(7,3,6)
+bsl_16b(6,5,3)
+fneg_2d(8,1)
+fmul_2d(8,0,8)
+fneg_2d(8,8)
+fmla_2d(8,2,4)
+fmul_2d(9,0,4)
+fmls_2d(9,2,1)
+fmul_2d(7,7,7)
+fmla_2d(7,6,6)
+fdiv_2d(10,8,7)
+fdiv_2d(11,9,7)
+FMOVQ 0(R12),F12
+sub_2d(7,7,12)
+FMOVQ 16(R12),F13
+cmhi_2d(7,13,7)
+mvn_16b(7,7)
+fabs_2d(14,8)
+fabs_2d(15,9)
+fadd_2d(14,14,15)
+sub_2d(12,14,12)
+cmhi_2d(12,13,12)
+mvn_16b(12,12)
+orr_16b(7,7,12)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	zip1_2d(0,10,11)
-	FMOVQ F0,0(R4)
-	zip2_2d(0,10,11)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+zip1_2d(0,10,11)
+FMOVQ F0,0(R4)
+zip2_2d(0,10,11)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<4,R3,R13
-	FMOVQ 16(R13),F0
-	ADD R2<<4,R4,R13
-	FMOVQ F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<4,R3,R13
+FMOVQ 16(R13),F0
+ADD R2<<4,R4,R13
+FMOVQ F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $4,R1
-	bif_16b(14,22,16)
-	FMOVQ 128(R12),F3
-	fcmgt_2d(8,14,3)
-	bif_16b(14,3,8)
-	FMOVQ 144(R12),F8
-	fcmgt_2d(9,8,14)
-	bif_16b(14,8,9)
-	fabs_2d(9,14)
-	ushr_2d(9,9,52)
-	FMOVQ 160(R12),F25
-	sub_2d(9,9,25)
-	scvtf_2d(9,9)
-	FMOVQ 48(R12),F26
-	and_16b(14,14,26)
-	FMOVQ 176(R12),F27
-	sub_2d(14,27,14)
-	bsl_16b(17,6,22)
-	fcmgt_2d(5,17,3)
-	bit_16b(3,17,5)
-	fcmgt_2d(5,8,3)
-	bit_16b(8,3,5)
-	fabs_2d(3,8)
-	ushr_2d(3,3,52)
-	sub_2d(3,3,25)
-	scvtf_2d(3,3)
-	and_16b(5,8,26)
-	sub_2d(5,27,5)
-	fmul_2d(8,2,14)
-	fmul_2d(14,0,14)
-	fcmeq_2d(17,2,2)
-	mvn_16b(17,17)
-	orr_16b(17,19,17)
-	fcmeq_2d(12,12,15)
-	bsl_16b(12,22,18)
-	bit_16b(12,2,23)
-	bif_16b(12,2,17)
-	fcmeq_2d(17,0,0)
-	mvn_16b(17,17)
-	orr_16b(17,19,17)
-	fcmeq_2d(13,13,15)
-	bif_16b(22,18,13)
-	bit_16b(22,0,23)
-	bif_16b(22,0,17)
-	bit_16b(12,8,16)
-	bit_16b(22,14,16)
-	fmul_2d(8,4,5)
-	fmul_2d(1,1,5)
-	fabs_2d(5,8)
-	fabs_2d(13,1)
-	cmgt_2d(14,13,5)
-	VMOV V13.B16,V17.B16
-	bit_16b(17,5,14)
-	bit_16b(5,13,14)
-	fneg_2d(13,1)
-	fmul_2d(13,22,13)
-	fneg_2d(13,13)
-	fmla_2d(13,12,8)
-	fmul_2d(8,22,8)
-	fmls_2d(8,12,1)
-	fmul_2d(1,17,17)
-	fmla_2d(1,5,5)
-	fdiv_2d(5,13,1)
-	fdiv_2d(1,8,1)
-	fsub_2d(3,9,3)
-	frintm_2d(3,3)
-	FMOVQ 192(R12),F8
-	fcmgt_2d(9,3,8)
-	bsl_16b(9,3,8)
-	FMOVQ 208(R12),F12
-	fcmgt_2d(13,12,9)
-	bif_16b(9,12,13)
-	fsub_2d(3,3,9)
-	fcmgt_2d(13,3,8)
-	bsl_16b(13,3,8)
-	fcmgt_2d(14,12,13)
-	bif_16b(13,12,14)
-	fsub_2d(3,3,13)
-	fcmgt_2d(14,3,8)
-	bit_16b(8,3,14)
-	fcmgt_2d(3,12,8)
-	bit_16b(12,8,3)
-	FMOVQ 224(R12),F3
-	fadd_2d(8,12,3)
-	shl_2d(8,8,52)
-	fmul_2d(12,5,8)
-	fadd_2d(13,13,3)
-	shl_2d(13,13,52)
-	fmul_2d(12,12,13)
-	fadd_2d(3,9,3)
-	shl_2d(3,3,52)
-	fmul_2d(9,12,3)
-	fmul_2d(8,1,8)
-	fmul_2d(8,8,13)
-	fmul_2d(3,8,3)
-	fmul_2d(5,5,15)
-	fmul_2d(1,1,15)
-	bit_16b(5,9,16)
-	bit_16b(1,3,16)
-	fcmeq_2d(3,6,18)
-	bit_16b(15,4,23)
-	fmul_2d(2,2,15)
-	fmul_2d(0,0,15)
-	bit_16b(5,2,3)
-	bit_16b(1,0,3)
-	fcmeq_2d(0,5,5)
-	FMOVQ 112(R12),F2
-	bif_16b(5,2,0)
-	fcmeq_2d(0,1,1)
-	bit_16b(2,1,0)
-	bit_16b(21,5,20)
-	bit_16b(24,2,20)
-	B usual5
+MOVZ $4,R1
+bif_16b(14,22,16)
+FMOVQ 128(R12),F3
+fcmgt_2d(8,14,3)
+bif_16b(14,3,8)
+FMOVQ 144(R12),F8
+fcmgt_2d(9,8,14)
+bif_16b(14,8,9)
+fabs_2d(9,14)
+ushr_2d(9,9,52)
+FMOVQ 160(R12),F25
+sub_2d(9,9,25)
+scvtf_2d(9,9)
+FMOVQ 48(R12),F26
+and_16b(14,14,26)
+FMOVQ 176(R12),F27
+sub_2d(14,27,14)
+bsl_16b(17,6,22)
+fcmgt_2d(5,17,3)
+bit_16b(3,17,5)
+fcmgt_2d(5,8,3)
+bit_16b(8,3,5)
+fabs_2d(3,8)
+ushr_2d(3,3,52)
+sub_2d(3,3,25)
+scvtf_2d(3,3)
+and_16b(5,8,26)
+sub_2d(5,27,5)
+fmul_2d(8,2,14)
+fmul_2d(14,0,14)
+fcmeq_2d(17,2,2)
+mvn_16b(17,17)
+orr_16b(17,19,17)
+fcmeq_2d(12,12,15)
+bsl_16b(12,22,18)
+bit_16b(12,2,23)
+bif_16b(12,2,17)
+fcmeq_2d(17,0,0)
+mvn_16b(17,17)
+orr_16b(17,19,17)
+fcmeq_2d(13,13,15)
+bif_16b(22,18,13)
+bit_16b(22,0,23)
+bif_16b(22,0,17)
+bit_16b(12,8,16)
+bit_16b(22,14,16)
+fmul_2d(8,4,5)
+fmul_2d(1,1,5)
+fabs_2d(5,8)
+fabs_2d(13,1)
+cmgt_2d(14,13,5)
+VMOV V13.B16,V17.B16
+bit_16b(17,5,14)
+bit_16b(5,13,14)
+fneg_2d(13,1)
+fmul_2d(13,22,13)
+fneg_2d(13,13)
+fmla_2d(13,12,8)
+fmul_2d(8,22,8)
+fmls_2d(8,12,1)
+fmul_2d(1,17,17)
+fmla_2d(1,5,5)
+fdiv_2d(5,13,1)
+fdiv_2d(1,8,1)
+fsub_2d(3,9,3)
+frintm_2d(3,3)
+FMOVQ 192(R12),F8
+fcmgt_2d(9,3,8)
+bsl_16b(9,3,8)
+FMOVQ 208(R12),F12
+fcmgt_2d(13,12,9)
+bif_16b(9,12,13)
+fsub_2d(3,3,9)
+fcmgt_2d(13,3,8)
+bsl_16b(13,3,8)
+fcmgt_2d(14,12,13)
+bif_16b(13,12,14)
+fsub_2d(3,3,13)
+fcmgt_2d(14,3,8)
+bit_16b(8,3,14)
+fcmgt_2d(3,12,8)
+bit_16b(12,8,3)
+FMOVQ 224(R12),F3
+fadd_2d(8,12,3)
+shl_2d(8,8,52)
+fmul_2d(12,5,8)
+fadd_2d(13,13,3)
+shl_2d(13,13,52)
+fmul_2d(12,12,13)
+fadd_2d(3,9,3)
+shl_2d(3,3,52)
+fmul_2d(9,12,3)
+fmul_2d(8,1,8)
+fmul_2d(8,8,13)
+fmul_2d(3,8,3)
+fmul_2d(5,5,15)
+fmul_2d(1,1,15)
+bit_16b(5,9,16)
+bit_16b(1,3,16)
+fcmeq_2d(3,6,18)
+bit_16b(15,4,23)
+fmul_2d(2,2,15)
+fmul_2d(0,0,15)
+bit_16b(5,2,3)
+bit_16b(1,0,3)
+fcmeq_2d(0,5,5)
+FMOVQ 112(R12),F2
+bif_16b(5,2,0)
+fcmeq_2d(0,1,1)
+bit_16b(2,1,0)
+bit_16b(21,5,20)
+bit_16b(24,2,20)
+B usual5
+
 rare2:
-	MOVZ $4,R1
-	fabs_2d(12,2)
-	fabs_2d(13,0)
-	cmgt_2d(14,13,12)
-	bsl_16b(14,13,12)
-	FMOVQ 48(R12),F15
-	fcmgt_2d(16,15,14)
-	fcmgt_2d(17,15,6)
-	FMOVQ 64(R12),F18
-	fcmgt_2d(19,12,18)
-	bsl_16b(19,12,18)
-	fcmgt_2d(20,13,19)
-	bit_16b(19,13,20)
-	fcmeq_2d(19,19,15)
-	and_16b(20,16,7)
-	fcmeq_2d(21,10,10)
-	mvn_16b(22,21)
-	and_16b(22,19,22)
-	orr_16b(20,20,22)
-	and_16b(20,20,17)
-	FMOVQ 80(R12),F22
-	fcmgt_2d(23,22,8)
-	bif_16b(8,22,23)
-	FMOVQ 96(R12),F23
-	bif_16b(8,18,23)
-	fcmgt_2d(24,22,9)
-	bif_16b(9,22,24)
-	bif_16b(9,18,23)
-	fcmgt_2d(24,3,18)
-	bif_16b(3,18,24)
-	fcmgt_2d(24,5,3)
-	bit_16b(3,5,24)
-	fcmeq_2d(3,3,15)
-	and_16b(3,16,3)
-	FMOVQ 112(R12),F5
-	bsl_16b(21,10,5)
-	fcmeq_2d(24,11,11)
-	bsl_16b(24,11,5)
-	bit_16b(21,8,3)
-	bit_16b(24,9,3)
-	umaxp_4s(28,20,20)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $4,R1
+fabs_2d(12,2)
+fabs_2d(13,0)
+cmgt_2d(14,13,12)
+bsl_16b(14,13,12)
+FMOVQ 48(R12),F15
+fcmgt_2d(16,15,14)
+fcmgt_2d(17,15,6)
+FMOVQ 64(R12),F18
+fcmgt_2d(19,12,18)
+bsl_16b(19,12,18)
+fcmgt_2d(20,13,19)
+bit_16b(19,13,20)
+fcmeq_2d(19,19,15)
+and_16b(20,16,7)
+fcmeq_2d(21,10,10)
+mvn_16b(22,21)
+and_16b(22,19,22)
+orr_16b(20,20,22)
+and_16b(20,20,17)
+FMOVQ 80(R12),F22
+fcmgt_2d(23,22,8)
+bif_16b(8,22,23)
+FMOVQ 96(R12),F23
+bif_16b(8,18,23)
+fcmgt_2d(24,22,9)
+bif_16b(9,22,24)
+bif_16b(9,18,23)
+fcmgt_2d(24,3,18)
+bif_16b(3,18,24)
+fcmgt_2d(24,5,3)
+bit_16b(3,5,24)
+fcmeq_2d(3,3,15)
+and_16b(3,16,3)
+FMOVQ 112(R12),F5
+bsl_16b(21,10,5)
+fcmeq_2d(24,11,11)
+bsl_16b(24,11,5)
+bit_16b(21,8,3)
+bit_16b(24,9,3)
+umaxp_4s(28,20,20)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(10,21,7)
-	bit_16b(11,24,7)
-	B usual3
+bit_16b(10,21,7)
+bit_16b(11,24,7)
+B usual3
 
 #define SYMBOL CDivC128<>
 PAIRS(0,0x50000000000000,0x7fa0000000000000)

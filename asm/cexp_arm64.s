@@ -10,617 +10,637 @@
 #include "macros_arm64.h"
 
 TEXT ·CExpC64NEON(SB),$128-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CExpC64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $CExpC64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_4s(2,0,1)
-	FMOVQ 32(R5),F3
-	FMOVQ 48(R5),F4
-	uzp1_4s(5,3,4)
-	uzp2_4s(0,0,1)
-	uzp2_4s(1,3,4)
-	fabs_4s(3,0)
-	fabs_4s(4,1)
-	fabs_4s(6,2)
-	fabs_4s(7,5)
-	umax_4s(8,3,4)
-	FMOVQ 96(R12),F9
-	cmhi_4s(8,9,8)
-	mvn_16b(8,8)
-	umax_4s(6,6,7)
-	FMOVQ 112(R12),F7
-	cmhi_4s(6,7,6)
-	mvn_16b(6,6)
-	orr_16b(6,8,6)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 128(R12),F6
-	VMOV V27.B16,V7.B16
-	fmla_4s(7,3,6)
-	VMOV V27.B16,V8.B16
-	fmla_4s(8,4,6)
-	fsub_4s(6,7,27)
-	fsub_4s(9,8,27)
-	FMOVQ 144(R12),F10
-	VMOV V26.B16,V11.B16
-	fmla_4s(11,6,10)
-	VMOV V26.B16,V12.B16
-	fmla_4s(12,9,10)
-	fsub_4s(10,11,26)
-	fsub_4s(11,12,26)
-	FMOVQ 160(R12),F12
-	fmla_4s(3,6,12)
-	fmla_4s(4,9,12)
-	fsub_4s(3,3,10)
-	fsub_4s(4,4,11)
-	FMOVQ 176(R12),F12
-	fmla_4s(10,6,12)
-	fmla_4s(11,9,12)
-	FMOVQ 192(R12),F12
-	fmla_4s(10,6,12)
-	fmla_4s(11,9,12)
-	fmul_4s(6,3,3)
-	fmul_4s(9,4,4)
-	fmul_4s(12,3,6)
-	fmul_4s(13,4,9)
-	FMOVQ 208(R12),F14
-	FMOVQ 224(R12),F15
-	fmla_4s(15,14,6)
-	FMOVQ 224(R12),F16
-	fmla_4s(16,14,9)
-	fmla_4s(10,12,15)
-	fmla_4s(11,13,16)
-	FMOVQ 240(R12),F12
-	FMOVQ 256(R12),F13
-	fmla_4s(13,12,6)
-	FMOVQ 256(R12),F14
-	fmla_4s(14,12,9)
-	fmul_4s(6,6,13)
-	fmul_4s(9,9,14)
-	and_16b(12,7,25)
-	mul_4s(12,12,24)
-	orr_16b(12,12,23)
-	ADD $272,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	and_16b(14,8,25)
-	mul_4s(14,14,24)
-	orr_16b(14,14,23)
-	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
-	ADD $336,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
-	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
-	ADD $400,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
-	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
-	fmla_4s(18,13,6)
-	fmla_4s(19,15,9)
-	fmla_4s(18,16,10)
-	fmla_4s(19,17,11)
-	fmla_4s(18,16,3)
-	fmla_4s(19,17,4)
-	fadd_4s(16,13,18)
-	fadd_4s(17,15,19)
-	shl_4s(7,7,27)
-	shl_4s(8,8,27)
-	and_16b(7,7,22)
-	and_16b(8,8,22)
-	eor_16b(16,16,7)
-	eor_16b(17,17,8)
-	ADD $464,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
-	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
-	ADD $528,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
-	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
-	fmla_4s(12,18,6)
-	fmla_4s(14,19,9)
-	fmla_4s(12,13,10)
-	fmla_4s(14,15,11)
-	fmla_4s(12,13,3)
-	fmla_4s(14,15,4)
-	fadd_4s(3,18,12)
-	fadd_4s(4,19,14)
-	eor_16b(3,3,7)
-	eor_16b(4,4,8)
-	and_16b(0,0,22)
-	and_16b(1,1,22)
-	eor_16b(0,3,0)
-	eor_16b(1,4,1)
-	FMOVQ 592(R12),F3
-	FMOVQ 608(R12),F4
-	fmla_4s(4,2,3)
-	FMOVQ 608(R12),F6
-	fmla_4s(6,5,3)
-	FMOVQ 608(R12),F3
-	fsub_4s(7,4,3)
-	fsub_4s(3,6,3)
-	FMOVQ 624(R12),F8
-	fmla_4s(2,7,8)
-	fmla_4s(5,3,8)
-	FMOVQ 640(R12),F8
-	fmla_4s(2,7,8)
-	fmla_4s(5,3,8)
-	FMOVQ 656(R12),F3
-	FMOVQ 672(R12),F7
-	fmla_4s(7,3,2)
-	FMOVQ 672(R12),F8
-	fmla_4s(8,3,5)
-	FMOVQ 688(R12),F3
-	fmla_4s(3,7,2)
-	FMOVQ 688(R12),F7
-	fmla_4s(7,8,5)
-	and_16b(8,4,25)
-	mul_4s(8,8,24)
-	orr_16b(8,8,23)
-	ADD $704,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	and_16b(10,6,25)
-	mul_4s(10,10,24)
-	orr_16b(10,10,23)
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	ADD $768,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	fmla_4s(8,2,3)
-	fmla_4s(10,5,7)
-	fmla_4s(9,9,8)
-	fmla_4s(11,11,10)
-	ushr_4s(2,4,4)
-	shl_4s(2,2,23)
-	add_4s(2,9,2)
-	ushr_4s(3,6,4)
-	shl_4s(3,3,23)
-	add_4s(3,11,3)
-	fmul_4s(4,16,2)
-	fmul_4s(5,17,3)
-	fmul_4s(0,0,2)
-	fmul_4s(1,1,3)
-	zip1_4s(2,4,0)
-	FMOVQ F2,0(R4)
-	zip1_4s(2,5,1)
-	FMOVQ F2,32(R4)
-	zip2_4s(0,4,0)
-	FMOVQ F0,16(R4)
-	zip2_4s(0,5,1)
-	FMOVQ F0,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_4s(2,0,1)
+FMOVQ 32(R5),F3
+FMOVQ 48(R5),F4
+uzp1_4s(5,3,4)
+uzp2_4s(0,0,1)
+uzp2_4s(1,3,4)
+fabs_4s(3,0)
+fabs_4s(4,1)
+fabs_4s(6,2)
+fabs_4s(7,5)
+umax_4s(8,3,4)
+FMOVQ 96(R12),F9
+cmhi_4s(8,9,8)
+mvn_16b(8,8)
+umax_4s(6,6,7)
+FMOVQ 112(R12),F7
+cmhi_4s(6,7,6)
+mvn_16b(6,6)
+orr_16b(6,8,6)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 128(R12),F6
+VMOV V27.B16,V7.B16
+fmla_4s(7,3,6)
+VMOV V27.B16,V8.B16
+fmla_4s(8,4,6)
+fsub_4s(6,7,27)
+fsub_4s(9,8,27)
+FMOVQ 144(R12),F10
+VMOV V26.B16,V11.B16
+fmla_4s(11,6,10)
+VMOV V26.B16,V12.B16
+fmla_4s(12,9,10)
+fsub_4s(10,11,26)
+fsub_4s(11,12,26)
+FMOVQ 160(R12),F12
+fmla_4s(3,6,12)
+fmla_4s(4,9,12)
+fsub_4s(3,3,10)
+fsub_4s(4,4,11)
+FMOVQ 176(R12),F12
+fmla_4s(10,6,12)
+fmla_4s(11,9,12)
+FMOVQ 192(R12),F12
+fmla_4s(10,6,12)
+fmla_4s(11,9,12)
+fmul_4s(6,3,3)
+fmul_4s(9,4,4)
+fmul_4s(12,3,6)
+fmul_4s(13,4,9)
+FMOVQ 208(R12),F14
+FMOVQ 224(R12),F15
+fmla_4s(15,14,6)
+FMOVQ 224(R12),F16
+fmla_4s(16,14,9)
+fmla_4s(10,12,15)
+fmla_4s(11,13,16)
+FMOVQ 240(R12),F12
+FMOVQ 256(R12),F13
+fmla_4s(13,12,6)
+FMOVQ 256(R12),F14
+fmla_4s(14,12,9)
+fmul_4s(6,6,13)
+fmul_4s(9,9,14)
+and_16b(12,7,25)
+mul_4s(12,12,24)
+orr_16b(12,12,23)
+ADD $272,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+and_16b(14,8,25)
+mul_4s(14,14,24)
+orr_16b(14,14,23)
+VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+ADD $336,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+ADD $400,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
+fmla_4s(18,13,6)
+fmla_4s(19,15,9)
+fmla_4s(18,16,10)
+fmla_4s(19,17,11)
+fmla_4s(18,16,3)
+fmla_4s(19,17,4)
+fadd_4s(16,13,18)
+fadd_4s(17,15,19)
+shl_4s(7,7,27)
+shl_4s(8,8,27)
+and_16b(7,7,22)
+and_16b(8,8,22)
+eor_16b(16,16,7)
+eor_16b(17,17,8)
+ADD $464,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
+ADD $528,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+fmla_4s(12,18,6)
+fmla_4s(14,19,9)
+fmla_4s(12,13,10)
+fmla_4s(14,15,11)
+fmla_4s(12,13,3)
+fmla_4s(14,15,4)
+fadd_4s(3,18,12)
+fadd_4s(4,19,14)
+eor_16b(3,3,7)
+eor_16b(4,4,8)
+and_16b(0,0,22)
+and_16b(1,1,22)
+eor_16b(0,3,0)
+eor_16b(1,4,1)
+FMOVQ 592(R12),F3
+FMOVQ 608(R12),F4
+fmla_4s(4,2,3)
+FMOVQ 608(R12),F6
+fmla_4s(6,5,3)
+FMOVQ 608(R12),F3
+fsub_4s(7,4,3)
+fsub_4s(3,6,3)
+FMOVQ 624(R12),F8
+fmla_4s(2,7,8)
+fmla_4s(5,3,8)
+FMOVQ 640(R12),F8
+fmla_4s(2,7,8)
+fmla_4s(5,3,8)
+FMOVQ 656(R12),F3
+FMOVQ 672(R12),F7
+fmla_4s(7,3,2)
+FMOVQ 672(R12),F8
+fmla_4s(8,3,5)
+FMOVQ 688(R12),F3
+fmla_4s(3,7,2)
+FMOVQ 688(R12),F7
+fmla_4s(7,8,5)
+and_16b(8,4,25)
+mul_4s(8,8,24)
+orr_16b(8,8,23)
+ADD $704,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+and_16b(10,6,25)
+mul_4s(10,10,24)
+orr_16b(10,10,23)
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+ADD $768,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+fmla_4s(8,2,3)
+fmla_4s(10,5,7)
+fmla_4s(9,9,8)
+fmla_4s(11,11,10)
+ushr_4s(2,4,4)
+shl_4s(2,2,23)
+add_4s(2,9,2)
+ushr_4s(3,6,4)
+shl_4s(3,3,23)
+add_4s(3,11,3)
+fmul_4s(4,16,2)
+fmul_4s(5,17,3)
+fmul_4s(0,0,2)
+fmul_4s(1,1,3)
+zip1_4s(2,4,0)
+FMOVQ F2,0(R4)
+zip1_4s(2,5,1)
+FMOVQ F2,32(R4)
+zip2_4s(0,4,0)
+FMOVQ F0,16(R4)
+zip2_4s(0,5,1)
+FMOVQ F0,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $2,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $2,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 832(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 832(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 832(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 832(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_4s(2,0,1)
-	uzp2_4s(0,0,1)
-	fabs_4s(1,0)
-	FMOVQ 128(R12),F3
-	FMOVQ 0(R12),F4
-	fmla_4s(4,1,3)
-	FMOVQ 0(R12),F3
-	fsub_4s(3,4,3)
-	FMOVQ 144(R12),F5
-	FMOVQ 16(R12),F6
-	fmla_4s(6,3,5)
-	FMOVQ 16(R12),F5
-	fsub_4s(5,6,5)
-	FMOVQ 160(R12),F6
-	VMOV V1.B16,V7.B16
-	fmla_4s(7,3,6)
-	fsub_4s(6,7,5)
-	FMOVQ 176(R12),F7
-	fmla_4s(5,3,7)
-	FMOVQ 192(R12),F7
-	fmla_4s(5,3,7)
-	FMOVQ 96(R12),F3
-	cmhi_4s(3,3,1)
-	mvn_16b(3,3)
-	FMOVQ 848(R12),F7
-	fcmgt_4s(8,7,1)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_4s(2,0,1)
+uzp2_4s(0,0,1)
+fabs_4s(1,0)
+FMOVQ 128(R12),F3
+FMOVQ 0(R12),F4
+fmla_4s(4,1,3)
+FMOVQ 0(R12),F3
+fsub_4s(3,4,3)
+FMOVQ 144(R12),F5
+FMOVQ 16(R12),F6
+fmla_4s(6,3,5)
+FMOVQ 16(R12),F5
+fsub_4s(5,6,5)
+FMOVQ 160(R12),F6
+VMOV V1.B16,V7.B16
+fmla_4s(7,3,6)
+fsub_4s(6,7,5)
+FMOVQ 176(R12),F7
+fmla_4s(5,3,7)
+FMOVQ 192(R12),F7
+fmla_4s(5,3,7)
+FMOVQ 96(R12),F3
+cmhi_4s(3,3,1)
+mvn_16b(3,3)
+FMOVQ 848(R12),F7
+fcmgt_4s(8,7,1)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fmul_4s(1,6,6)
-	fmul_4s(7,6,1)
-	FMOVQ 208(R12),F9
-	FMOVQ 224(R12),F10
-	fmla_4s(10,9,1)
-	fmla_4s(5,7,10)
-	FMOVQ 240(R12),F7
-	FMOVQ 256(R12),F9
-	fmla_4s(9,7,1)
-	fmul_4s(1,1,9)
-	FMOVQ 32(R12),F7
-	and_16b(9,4,7)
-	FMOVQ 48(R12),F10
-	mul_4s(9,9,10)
-	FMOVQ 64(R12),F11
-	orr_16b(9,9,11)
-	ADD $272,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
-	ADD $336,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	ADD $400,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
-	fmla_4s(14,12,1)
-	fmla_4s(14,13,5)
-	fmla_4s(14,13,6)
-	fadd_4s(13,12,14)
-	shl_4s(4,4,27)
-	FMOVQ 80(R12),F14
-	and_16b(4,4,14)
-	eor_16b(13,13,4)
-	ADD $464,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
-	ADD $528,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	fmla_4s(9,15,1)
-	fmla_4s(9,12,5)
-	fmla_4s(9,12,6)
-	fadd_4s(1,15,9)
-	eor_16b(1,1,4)
-	and_16b(4,0,14)
-	eor_16b(1,1,4)
-	fabs_4s(4,2)
-	FMOVQ 112(R12),F5
-	cmhi_4s(4,5,4)
-	mvn_16b(4,4)
-	orr_16b(3,4,3)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	VMOV V2.B16,V4.B16
-	CBNZ R15,rare6
+fmul_4s(1,6,6)
+fmul_4s(7,6,1)
+FMOVQ 208(R12),F9
+FMOVQ 224(R12),F10
+fmla_4s(10,9,1)
+fmla_4s(5,7,10)
+FMOVQ 240(R12),F7
+FMOVQ 256(R12),F9
+fmla_4s(9,7,1)
+fmul_4s(1,1,9)
+FMOVQ 32(R12),F7
+and_16b(9,4,7)
+FMOVQ 48(R12),F10
+mul_4s(9,9,10)
+FMOVQ 64(R12),F11
+orr_16b(9,9,11)
+ADD $272,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+ADD $336,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+ADD $400,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+fmla_4s(14,12,1)
+fmla_4s(14,13,5)
+fmla_4s(14,13,6)
+fadd_4s(13,12,14)
+shl_4s(4,4,27)
+FMOVQ 80(R12),F14
+and_16b(4,4,14)
+eor_16b(13,13,4)
+ADD $464,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+ADD $528,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+fmla_4s(9,15,1)
+fmla_4s(9,12,5)
+fmla_4s(9,12,6)
+fadd_4s(1,15,9)
+eor_16b(1,1,4)
+and_16b(4,0,14)
+eor_16b(1,1,4)
+fabs_4s(4,2)
+FMOVQ 112(R12),F5
+cmhi_4s(4,5,4)
+mvn_16b(4,4)
+orr_16b(3,4,3)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+VMOV V2.B16,V4.B16
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ 592(R12),F5
-	FMOVQ 608(R12),F6
-	fmla_4s(6,4,5)
-	FMOVQ 608(R12),F5
-	fsub_4s(5,6,5)
-	FMOVQ 624(R12),F9
-	fmla_4s(4,5,9)
-	FMOVQ 640(R12),F9
-	fmla_4s(4,5,9)
-	FMOVQ 656(R12),F9
-	FMOVQ 672(R12),F12
-	fmla_4s(12,9,4)
-	FMOVQ 688(R12),F9
-	fmla_4s(9,12,4)
-	and_16b(7,6,7)
-	mul_4s(7,7,10)
-	orr_16b(7,7,11)
-	ADD $704,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	ADD $768,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	fmla_4s(7,4,9)
-	fmla_4s(10,10,7)
-	ushr_4s(4,6,4)
-	shl_4s(4,4,23)
-	add_4s(4,10,4)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+FMOVQ 592(R12),F5
+FMOVQ 608(R12),F6
+fmla_4s(6,4,5)
+FMOVQ 608(R12),F5
+fsub_4s(5,6,5)
+FMOVQ 624(R12),F9
+fmla_4s(4,5,9)
+FMOVQ 640(R12),F9
+fmla_4s(4,5,9)
+FMOVQ 656(R12),F9
+FMOVQ 672(R12),F12
+fmla_4s(12,9,4)
+FMOVQ 688(R12),F9
+fmla_4s(9,12,4)
+and_16b(7,6,7)
+mul_4s(7,7,10)
+orr_16b(7,7,11)
+ADD $704,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+ADD $768,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+fmla_4s(7,4,9)
+fmla_4s(10,10,7)
+ushr_4s(4,6,4)
+shl_4s(4,4,23)
+add_4s(4,10,4)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	fmul_4s(6,13,4)
-	fmul_4s(1,1,4)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+fmul_4s(6,13,4)
+fmul_4s(1,1,4)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	zip1_4s(0,6,1)
-	FMOVQ F0,0(R4)
-	zip2_4s(0,6,1)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+zip1_4s(0,6,1)
+FMOVQ F0,0(R4)
+zip2_4s(0,6,1)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy12:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy12
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy12
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $2,R1
-	fcvtl_2d(10,1)
-	fcvtl2_2d(1,1)
-	ushr_2d(11,10,56)
-	ushr_2d(12,1,56)
-	FMOVQ 864(R12),F13
-	and_16b(10,10,13)
-	and_16b(1,1,13)
-	FMOVQ 880(R12),F13
-	and_16b(11,11,13)
-	trn1_4s(11,11,11)
-	FMOVQ 896(R12),F14
-	mul_4s(11,11,14)
-	FMOVQ 912(R12),F15
-	orr_16b(11,11,15)
-	ADD $928,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
-	and_16b(12,12,13)
-	trn1_4s(12,12,12)
-	mul_4s(12,12,14)
-	orr_16b(12,12,15)
-	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	fmul_2d(14,10,16)
-	fmul_2d(15,1,13)
-	fneg_2d(17,14)
-	fneg_2d(18,15)
-	fmla_2d(17,10,16)
-	fmla_2d(18,1,13)
-	ADD $992,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
-	fmul_2d(19,10,13)
-	fmul_2d(20,1,16)
-	fneg_2d(21,19)
-	fneg_2d(22,20)
-	fmla_2d(21,10,13)
-	fmla_2d(22,1,16)
-	ADD $1056,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
-	fmul_2d(23,10,13)
-	fmul_2d(24,1,16)
-	fneg_2d(25,23)
-	fneg_2d(26,24)
-	fmla_2d(25,10,13)
-	fmla_2d(26,1,16)
-	FMOVQ 1120(R12),F13
-	fmul_2d(16,14,13)
-	fmul_2d(13,15,13)
-	frintn_2d(16,16)
-	frintn_2d(13,13)
-	FMOVQ 1136(R12),F27
-	fmla_2d(14,16,27)
-	fmla_2d(15,13,27)
-	fadd_2d(13,14,17)
-	fadd_2d(14,15,18)
-	fadd_2d(15,13,19)
-	fadd_2d(16,14,20)
-	FMOVQ 1152(R12),F17
-	fadd_2d(15,15,17)
-	fadd_2d(16,16,17)
-	fsub_2d(18,15,17)
-	fsub_2d(17,16,17)
-	fsub_2d(13,13,18)
-	fsub_2d(14,14,17)
-	fadd_2d(17,13,19)
-	fadd_2d(18,14,20)
-	fsub_2d(27,17,13)
-	fsub_2d(7,18,14)
-	FMOVQ F8,80(R3)
-	fsub_2d(8,17,27)
-	FMOVQ F3,96(R3)
-	fsub_2d(3,18,7)
-	fsub_2d(8,13,8)
-	fsub_2d(3,14,3)
-	fsub_2d(13,19,27)
-	fsub_2d(7,20,7)
-	fadd_2d(8,8,13)
-	fadd_2d(3,3,7)
-	fadd_2d(7,21,23)
-	fadd_2d(13,22,24)
-	fsub_2d(14,7,21)
-	fsub_2d(19,13,22)
-	fsub_2d(20,7,14)
-	fsub_2d(27,13,19)
-	fsub_2d(20,21,20)
-	fsub_2d(21,22,27)
-	fsub_2d(14,23,14)
-	fsub_2d(19,24,19)
-	fadd_2d(14,20,14)
-	fadd_2d(19,21,19)
-	fadd_2d(20,17,7)
-	fadd_2d(21,18,13)
-	fsub_2d(22,20,17)
-	fsub_2d(23,21,18)
-	fsub_2d(24,20,22)
-	fsub_2d(27,21,23)
-	fsub_2d(17,17,24)
-	fsub_2d(18,18,27)
-	fsub_2d(7,7,22)
-	fsub_2d(13,13,23)
-	fadd_2d(7,17,7)
-	fadd_2d(13,18,13)
-	fadd_2d(7,7,8)
-	fadd_2d(3,13,3)
-	ADD $1168,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	fmla_2d(25,10,8)
-	fmla_2d(26,1,11)
-	fadd_2d(1,14,25)
-	fadd_2d(8,19,26)
-	fadd_2d(1,7,1)
-	fadd_2d(3,3,8)
-	FMOVQ 1232(R12),F7
-	fmul_2d(8,20,7)
-	fmul_2d(10,21,7)
-	fneg_2d(11,8)
-	fneg_2d(12,10)
-	fmla_2d(11,20,7)
-	fmla_2d(12,21,7)
-	FMOVQ 1248(R12),F13
-	fmla_2d(11,20,13)
-	fmla_2d(12,21,13)
-	fmla_2d(11,1,7)
-	fmla_2d(12,3,7)
-	fadd_2d(1,8,11)
-	fadd_2d(3,10,12)
-	fcvtn_2s(7,1)
-	fcvtn2_4s(7,3)
-	fcvtl_2d(8,7)
-	fcvtl2_2d(10,7)
-	fsub_2d(1,1,8)
-	fsub_2d(3,3,10)
-	fcvtn_2s(8,1)
-	fcvtn2_4s(8,3)
-	uzp1_4s(1,15,16)
-	bit_16b(4,1,9)
-	bit_16b(6,7,9)
-	bit_16b(5,8,9)
-	FMOVQ 80(R3),F8
-	FMOVQ 96(R3),F3
-	B usual5
+MOVZ $2,R1
+fcvtl_2d(10,1)
+fcvtl2_2d(1,1)
+ushr_2d(11,10,56)
+ushr_2d(12,1,56)
+FMOVQ 864(R12),F13
+and_16b(10,10,13)
+and_16b(1,1,13)
+FMOVQ 880(R12),F13
+and_16b(11,11,13)
+trn1_4s(11,11,11)
+FMOVQ 896(R12),F14
+mul_4s(11,11,14)
+FMOVQ 912(R12),F15
+orr_16b(11,11,15)
+ADD $928,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+and_16b(12,12,13)
+trn1_4s(12,12,12)
+mul_4s(12,12,14)
+orr_16b(12,12,15)
+VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+fmul_2d(14,10,16)
+fmul_2d(15,1,13)
+fneg_2d(17,14)
+fneg_2d(18,15)
+fmla_2d(17,10,16)
+fmla_2d(18,1,13)
+ADD $992,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+fmul_2d(19,10,13)
+fmul_2d(20,1,16)
+fneg_2d(21,19)
+fneg_2d(22,20)
+fmla_2d(21,10,13)
+fmla_2d(22,1,16)
+ADD $1056,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+fmul_2d(23,10,13)
+fmul_2d(24,1,16)
+fneg_2d(25,23)
+fneg_2d(26,24)
+fmla_2d(25,10,13)
+fmla_2d(26,1,16)
+FMOVQ 1120(R12),F13
+fmul_2d(16,14,13)
+fmul_2d(13,15,13)
+frintn_2d(16,16)
+frintn_2d(13,13)
+FMOVQ 1136(R12),F27
+fmla_2d(14,16,27)
+fmla_2d(15,13,27)
+fadd_2d(13,14,17)
+fadd_2d(14,15,18)
+fadd_2d(15,13,19)
+fadd_2d(16,14,20)
+FMOVQ 1152(R12),F17
+fadd_2d(15,15,17)
+fadd_2d(16,16,17)
+fsub_2d(18,15,17)
+fsub_2d(17,16,17)
+fsub_2d(13,13,18)
+fsub_2d(14,14,17)
+fadd_2d(17,13,19)
+fadd_2d(18,14,20)
+fsub_2d(27,17,13)
+fsub_2d(7,18,14)
+FMOVQ F8,80(R3)
+fsub_2d(8,17,27)
+FMOVQ F3,96(R3)
+fsub_2d(3,18,7)
+fsub_2d(8,13,8)
+fsub_2d(3,14,3)
+fsub_2d(13,19,27)
+fsub_2d(7,20,7)
+fadd_2d(8,8,13)
+fadd_2d(3,3,7)
+fadd_2d(7,21,23)
+fadd_2d(13,22,24)
+fsub_2d(14,7,21)
+fsub_2d(19,13,22)
+fsub_2d(20,7,14)
+fsub_2d(27,13,19)
+fsub_2d(20,21,20)
+fsub_2d(21,22,27)
+fsub_2d(14,23,14)
+fsub_2d(19,24,19)
+fadd_2d(14,20,14)
+fadd_2d(19,21,19)
+fadd_2d(20,17,7)
+fadd_2d(21,18,13)
+fsub_2d(22,20,17)
+fsub_2d(23,21,18)
+fsub_2d(24,20,22)
+fsub_2d(27,21,23)
+fsub_2d(17,17,24)
+fsub_2d(18,18,27)
+fsub_2d(7,7,22)
+fsub_2d(13,13,23)
+fadd_2d(7,17,7)
+fadd_2d(13,18,13)
+fadd_2d(7,7,8)
+fadd_2d(3,13,3)
+ADD $1168,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+fmla_2d(25,10,8)
+fmla_2d(26,1,11)
+fadd_2d(1,14,25)
+fadd_2d(8,19,26)
+fadd_2d(1,7,1)
+fadd_2d(3,3,8)
+FMOVQ 1232(R12),F7
+fmul_2d(8,20,7)
+fmul_2d(10,21,7)
+fneg_2d(11,8)
+fneg_2d(12,10)
+fmla_2d(11,20,7)
+fmla_2d(12,21,7)
+FMOVQ 1248(R12),F13
+fmla_2d(11,20,13)
+fmla_2d(12,21,13)
+fmla_2d(11,1,7)
+fmla_2d(12,3,7)
+fadd_2d(1,8,11)
+fadd_2d(3,10,12)
+fcvtn_2s(7,1)
+fcvtn2_4s(7,3)
+fcvtl_2d(8,7)
+fcvtl2_2d(10,7)
+fsub_2d(1,1,8)
+fsub_2d(3,3,10)
+fcvtn_2s(8,1)
+fcvtn2_4s(8,3)
+uzp1_4s(1,15,16)
+bit_16b(4,1,9)
+bit_16b(6,7,9)
+bit_16b(5,8,9)
+FMOVQ 80(R3),F8
+FMOVQ 96(R3),F3
+B usual5
+
 rare2:
-	MOVZ $2,R1
-	and_16b(9,3,8)
-	umaxp_4s(28,9,9)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $2,R1
+and_16b(9,3,8)
+umaxp_4s(28,9,9)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	B usual3
+B usual3
+
 rare6:
-	MOVZ $2,R1
-	FMOVQ 1264(R12),F4
-	fcmgt_4s(5,2,4)
-	bit_16b(4,2,5)
-	FMOVQ 1280(R12),F5
-	fcmgt_4s(6,5,4)
-	bit_16b(5,4,6)
-	bif_16b(5,2,3)
-	VMOV V5.B16,V4.B16
-	B usual7
+MOVZ $2,R1
+FMOVQ 1264(R12),F4
+fcmgt_4s(5,2,4)
+bit_16b(4,2,5)
+FMOVQ 1280(R12),F5
+fcmgt_4s(6,5,4)
+bit_16b(5,4,6)
+bif_16b(5,2,3)
+VMOV V5.B16,V4.B16
+B usual7
+
 rare8:
-	MOVZ $2,R1
-	FMOVQ 1296(R12),F6
-	fmul_4s(6,10,6)
-	bit_16b(4,6,3)
-	B usual9
+MOVZ $2,R1
+FMOVQ 1296(R12),F6
+fmul_4s(6,10,6)
+bit_16b(4,6,3)
+B usual9
+
 rare10:
-	MOVZ $2,R1
-	FMOVQ 1312(R12),F4
-	fcmeq_4s(4,2,4)
-	FMOVQ 848(R12),F7
-	fcmeq_4s(9,2,7)
-	FMOVQ 1328(R12),F10
-	bif_16b(7,10,9)
-	FMOVQ 1344(R12),F9
-	bit_16b(7,9,4)
-	fcmeq_4s(11,0,9)
-	fcmgt_4s(12,9,0)
-	FMOVQ 80(R12),F13
-	bit_16b(9,13,12)
-	bit_16b(10,9,4)
-	bit_16b(10,0,11)
-	fcmeq_4s(0,2,2)
-	mvn_16b(0,0)
-	bic_16b(0,8,0)
-	FMOVQ 1360(R12),F2
-	fsub_4s(2,5,2)
-	frintm_4s(2,2)
-	FMOVQ 1376(R12),F4
-	fcmgt_4s(5,2,4)
-	bsl_16b(5,2,4)
-	FMOVQ 1392(R12),F8
-	fcmgt_4s(9,8,5)
-	bif_16b(5,8,9)
-	fsub_4s(2,2,5)
-	fcmgt_4s(9,2,4)
-	bsl_16b(9,2,4)
-	fcmgt_4s(11,8,9)
-	bif_16b(9,8,11)
-	fsub_4s(2,2,9)
-	fcmgt_4s(11,2,4)
-	bit_16b(4,2,11)
-	fcmgt_4s(2,8,4)
-	bit_16b(8,4,2)
-	FMOVQ 1408(R12),F2
-	fadd_4s(4,8,2)
-	shl_4s(4,4,23)
-	fmul_4s(8,6,4)
-	fadd_4s(9,9,2)
-	shl_4s(9,9,23)
-	fmul_4s(8,8,9)
-	fadd_4s(2,5,2)
-	shl_4s(2,2,23)
-	fmul_4s(5,8,2)
-	fmul_4s(4,1,4)
-	fmul_4s(4,4,9)
-	fmul_4s(2,4,2)
-	bit_16b(7,5,0)
-	bit_16b(10,2,0)
-	bit_16b(6,7,3)
-	bit_16b(1,10,3)
-	B usual11
+MOVZ $2,R1
+FMOVQ 1312(R12),F4
+fcmeq_4s(4,2,4)
+FMOVQ 848(R12),F7
+fcmeq_4s(9,2,7)
+FMOVQ 1328(R12),F10
+bif_16b(7,10,9)
+FMOVQ 1344(R12),F9
+bit_16b(7,9,4)
+fcmeq_4s(11,0,9)
+fcmgt_4s(12,9,0)
+FMOVQ 80(R12),F13
+bit_16b(9,13,12)
+bit_16b(10,9,4)
+bit_16b(10,0,11)
+fcmeq_4s(0,2,2)
+mvn_16b(0,0)
+bic_16b(0,8,0)
+FMOVQ 1360(R12),F2
+fsub_4s(2,5,2)
+frintm_4s(2,2)
+FMOVQ 1376(R12),F4
+fcmgt_4s(5,2,4)
+bsl_16b(5,2,4)
+FMOVQ 1392(R12),F8
+fcmgt_4s(9,8,5)
+bif_16b(5,8,9)
+fsub_4s(2,2,5)
+fcmgt_4s(9,2,4)
+bsl_16b(9,2,4)
+fcmgt_4s(11,8,9)
+bif_16b(9,8,11)
+fsub_4s(2,2,9)
+fcmgt_4s(11,2,4)
+bit_16b(4,2,11)
+fcmgt_4s(2,8,4)
+bit_16b(8,4,2)
+FMOVQ 1408(R12),F2
+fadd_4s(4,8,2)
+shl_4s(4,4,23)
+fmul_4s(8,6,4)
+fadd_4s(9,9,2)
+shl_4s(9,9,23)
+fmul_4s(8,8,9)
+fadd_4s(2,5,2)
+shl_4s(2,2,23)
+fmul_4s(5,8,2)
+fmul_4s(4,1,4)
+fmul_4s(4,4,9)
+fmul_4s(2,4,2)
+bit_16b(7,5,0)
+bit_16b(10,2,0)
+bit_16b(6,7,3)
+bit_16b(1,10,3)
+B usual11
 
 #define SYMBOL CExpC64<>
 PAIRS(0,0x4b4000004b400000,0x3dc000003dc00000)
@@ -673,509 +693,529 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$1424
 #undef SYMBOL
 
 TEXT ·CExpC128NEON(SB),$96-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CExpC128<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $CExpC128<>(SB),R12
+
 blocks:
-	CMP $2,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
-	FMOVQ 208(R12),F14
+CMP $2,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+FMOVQ 208(R12),F14
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_2d(2,0,1)
-	uzp2_2d(0,0,1)
-	fabs_2d(1,0)
-	cmhi_2d(3,22,1)
-	mvn_16b(3,3)
-	fabs_2d(4,2)
-	cmhi_2d(4,21,4)
-	mvn_16b(4,4)
-	orr_16b(3,3,4)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V27.B16,V3.B16
-	fmla_2d(3,1,20)
-	fsub_2d(4,3,27)
-	VMOV V26.B16,V5.B16
-	fmla_2d(5,4,19)
-	fsub_2d(5,5,26)
-	fmla_2d(1,4,18)
-	fsub_2d(1,1,5)
-	fmla_2d(5,4,17)
-	fmla_2d(5,4,16)
-	fmul_2d(4,1,1)
-	fmul_2d(6,1,4)
-	VMOV V14.B16,V7.B16
-	fmla_2d(7,15,4)
-	FMOVQ 224(R12),F8
-	fmla_2d(8,7,4)
-	FMOVQ 240(R12),F7
-	fmla_2d(7,8,4)
-	fmla_2d(5,6,7)
-	FMOVQ 256(R12),F6
-	FMOVQ 272(R12),F7
-	fmla_2d(7,6,4)
-	FMOVQ 288(R12),F6
-	fmla_2d(6,7,4)
-	FMOVQ 304(R12),F7
-	fmla_2d(7,6,4)
-	fmul_2d(4,4,7)
-	shl_2d(6,3,4)
-	and_16b(6,6,25)
-	VMOV V6.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 320(R19),F7
-	VMOV V6.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 320(R20),F8
-	zip1_2d(9,7,8)
-	zip2_2d(7,7,8)
-	FMOVQ 576(R19),F8
-	FMOVQ 576(R20),F10
-	zip1_2d(11,8,10)
-	fmla_2d(11,9,4)
-	fmla_2d(11,7,5)
-	fmla_2d(11,7,1)
-	fadd_2d(7,9,11)
-	shl_2d(3,3,59)
-	and_16b(3,3,24)
-	eor_16b(7,7,3)
-	zip2_2d(8,8,10)
-	FMOVQ 832(R19),F10
-	FMOVQ 832(R20),F6
-	zip1_2d(6,10,6)
-	fmla_2d(6,8,4)
-	fmla_2d(6,9,5)
-	fmla_2d(6,9,1)
-	fadd_2d(1,8,6)
-	eor_16b(1,1,3)
-	and_16b(0,0,24)
-	eor_16b(0,1,0)
-	FMOVQ 1088(R12),F1
-	VMOV V23.B16,V3.B16
-	fmla_2d(3,2,1)
-	fsub_2d(1,3,23)
-	FMOVQ 1104(R12),F4
-	fmla_2d(2,1,4)
-	FMOVQ 1120(R12),F4
-	fmla_2d(2,1,4)
-	FMOVQ 1136(R12),F1
-	FMOVQ 1152(R12),F4
-	fmla_2d(4,1,2)
-	FMOVQ 1168(R12),F1
-	fmla_2d(1,4,2)
-	FMOVQ 1184(R12),F4
-	fmla_2d(4,1,2)
-	FMOVQ 1200(R12),F1
-	fmla_2d(1,4,2)
-	FMOVQ 1216(R12),F4
-	fmla_2d(4,1,2)
-	shl_2d(1,3,4)
-	and_16b(1,1,25)
-	VMOV V1.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 1232(R21),F5
-	VMOV V1.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 1232(R22),F1
-	zip1_2d(6,5,1)
-	zip2_2d(1,5,1)
-	fmla_2d(1,2,4)
-	fmla_2d(6,6,1)
-	ushr_2d(1,3,4)
-	shl_2d(1,1,52)
-	add_2d(1,6,1)
-	fmul_2d(2,7,1)
-	fmul_2d(0,0,1)
-	zip1_2d(1,2,0)
-	FMOVQ F1,0(R4)
-	zip2_2d(0,2,0)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_2d(2,0,1)
+uzp2_2d(0,0,1)
+fabs_2d(1,0)
+cmhi_2d(3,22,1)
+mvn_16b(3,3)
+fabs_2d(4,2)
+cmhi_2d(4,21,4)
+mvn_16b(4,4)
+orr_16b(3,3,4)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V27.B16,V3.B16
+fmla_2d(3,1,20)
+fsub_2d(4,3,27)
+VMOV V26.B16,V5.B16
+fmla_2d(5,4,19)
+fsub_2d(5,5,26)
+fmla_2d(1,4,18)
+fsub_2d(1,1,5)
+fmla_2d(5,4,17)
+fmla_2d(5,4,16)
+fmul_2d(4,1,1)
+fmul_2d(6,1,4)
+VMOV V14.B16,V7.B16
+fmla_2d(7,15,4)
+FMOVQ 224(R12),F8
+fmla_2d(8,7,4)
+FMOVQ 240(R12),F7
+fmla_2d(7,8,4)
+fmla_2d(5,6,7)
+FMOVQ 256(R12),F6
+FMOVQ 272(R12),F7
+fmla_2d(7,6,4)
+FMOVQ 288(R12),F6
+fmla_2d(6,7,4)
+FMOVQ 304(R12),F7
+fmla_2d(7,6,4)
+fmul_2d(4,4,7)
+shl_2d(6,3,4)
+and_16b(6,6,25)
+VMOV V6.S[0],R19
+ADD R12,R19,R19
+FMOVQ 320(R19),F7
+VMOV V6.S[2],R20
+ADD R12,R20,R20
+FMOVQ 320(R20),F8
+zip1_2d(9,7,8)
+zip2_2d(7,7,8)
+FMOVQ 576(R19),F8
+FMOVQ 576(R20),F10
+zip1_2d(11,8,10)
+fmla_2d(11,9,4)
+fmla_2d(11,7,5)
+fmla_2d(11,7,1)
+fadd_2d(7,9,11)
+shl_2d(3,3,59)
+and_16b(3,3,24)
+eor_16b(7,7,3)
+zip2_2d(8,8,10)
+FMOVQ 832(R19),F10
+FMOVQ 832(R20),F6
+zip1_2d(6,10,6)
+fmla_2d(6,8,4)
+fmla_2d(6,9,5)
+fmla_2d(6,9,1)
+fadd_2d(1,8,6)
+eor_16b(1,1,3)
+and_16b(0,0,24)
+eor_16b(0,1,0)
+FMOVQ 1088(R12),F1
+VMOV V23.B16,V3.B16
+fmla_2d(3,2,1)
+fsub_2d(1,3,23)
+FMOVQ 1104(R12),F4
+fmla_2d(2,1,4)
+FMOVQ 1120(R12),F4
+fmla_2d(2,1,4)
+FMOVQ 1136(R12),F1
+FMOVQ 1152(R12),F4
+fmla_2d(4,1,2)
+FMOVQ 1168(R12),F1
+fmla_2d(1,4,2)
+FMOVQ 1184(R12),F4
+fmla_2d(4,1,2)
+FMOVQ 1200(R12),F1
+fmla_2d(1,4,2)
+FMOVQ 1216(R12),F4
+fmla_2d(4,1,2)
+shl_2d(1,3,4)
+and_16b(1,1,25)
+VMOV V1.S[0],R21
+ADD R12,R21,R21
+FMOVQ 1232(R21),F5
+VMOV V1.S[2],R22
+ADD R12,R22,R22
+FMOVQ 1232(R22),F1
+zip1_2d(6,5,1)
+zip2_2d(1,5,1)
+fmla_2d(1,2,4)
+fmla_2d(6,6,1)
+ushr_2d(1,3,4)
+shl_2d(1,1,52)
+add_2d(1,6,1)
+fmul_2d(2,7,1)
+fmul_2d(0,0,1)
+zip1_2d(1,2,0)
+FMOVQ F1,0(R4)
+zip2_2d(0,2,0)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $2,R0,R0
-	CMP $2,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $2,R0,R0
+CMP $2,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 1488(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 1488(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 1488(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 1488(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<4,R5,R13
-	FMOVQ 0(R13),F0
-	ADD R2<<4,R3,R13
-	FMOVQ F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<4,R5,R13
+FMOVQ 0(R13),F0
+ADD R2<<4,R3,R13
+FMOVQ F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_2d(2,0,1)
-	uzp2_2d(0,0,1)
-	fabs_2d(1,0)
-	FMOVQ 112(R12),F3
-	FMOVQ 0(R12),F4
-	fmla_2d(4,1,3)
-	FMOVQ 0(R12),F3
-	fsub_2d(5,4,3)
-	FMOVQ 128(R12),F6
-	FMOVQ 16(R12),F7
-	fmla_2d(7,5,6)
-	FMOVQ 16(R12),F8
-	fsub_2d(7,7,8)
-	FMOVQ 144(R12),F8
-	VMOV V1.B16,V9.B16
-	fmla_2d(9,5,8)
-	fsub_2d(8,9,7)
-	FMOVQ 160(R12),F9
-	fmla_2d(7,5,9)
-	FMOVQ 176(R12),F9
-	fmla_2d(7,5,9)
-	FMOVQ 80(R12),F5
-	cmhi_2d(5,5,1)
-	mvn_16b(5,5)
-	FMOVQ 1504(R12),F9
-	fcmgt_2d(10,9,1)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_2d(2,0,1)
+uzp2_2d(0,0,1)
+fabs_2d(1,0)
+FMOVQ 112(R12),F3
+FMOVQ 0(R12),F4
+fmla_2d(4,1,3)
+FMOVQ 0(R12),F3
+fsub_2d(5,4,3)
+FMOVQ 128(R12),F6
+FMOVQ 16(R12),F7
+fmla_2d(7,5,6)
+FMOVQ 16(R12),F8
+fsub_2d(7,7,8)
+FMOVQ 144(R12),F8
+VMOV V1.B16,V9.B16
+fmla_2d(9,5,8)
+fsub_2d(8,9,7)
+FMOVQ 160(R12),F9
+fmla_2d(7,5,9)
+FMOVQ 176(R12),F9
+fmla_2d(7,5,9)
+FMOVQ 80(R12),F5
+cmhi_2d(5,5,1)
+mvn_16b(5,5)
+FMOVQ 1504(R12),F9
+fcmgt_2d(10,9,1)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fmul_2d(1,8,8)
-	fmul_2d(3,8,1)
-	FMOVQ 192(R12),F6
-	FMOVQ 208(R12),F11
-	fmla_2d(11,6,1)
-	FMOVQ 224(R12),F6
-	fmla_2d(6,11,1)
-	FMOVQ 240(R12),F11
-	fmla_2d(11,6,1)
-	fmla_2d(7,3,11)
-	FMOVQ 256(R12),F3
-	FMOVQ 272(R12),F6
-	fmla_2d(6,3,1)
-	FMOVQ 288(R12),F3
-	fmla_2d(3,6,1)
-	FMOVQ 304(R12),F6
-	fmla_2d(6,3,1)
-	fmul_2d(1,1,6)
-	shl_2d(3,4,4)
-	FMOVQ 32(R12),F6
-	and_16b(3,3,6)
-	VMOV V3.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 320(R19),F11
-	VMOV V3.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 320(R20),F12
-	zip1_2d(13,11,12)
-	zip2_2d(11,11,12)
-	FMOVQ 576(R19),F12
-	FMOVQ 576(R20),F14
-	zip1_2d(15,12,14)
-	fmla_2d(15,13,1)
-	fmla_2d(15,11,7)
-	fmla_2d(15,11,8)
-	fadd_2d(11,13,15)
-	shl_2d(4,4,59)
-	FMOVQ 48(R12),F15
-	and_16b(4,4,15)
-	eor_16b(11,11,4)
-	zip2_2d(12,12,14)
-	FMOVQ 832(R19),F14
-	FMOVQ 832(R20),F3
-	zip1_2d(3,14,3)
-	fmla_2d(3,12,1)
-	fmla_2d(3,13,7)
-	fmla_2d(3,13,8)
-	fadd_2d(1,12,3)
-	eor_16b(1,1,4)
-	and_16b(3,0,15)
-	eor_16b(1,1,3)
-	fabs_2d(3,2)
-	FMOVQ 96(R12),F4
-	cmhi_2d(3,4,3)
-	mvn_16b(3,3)
-	orr_16b(3,3,5)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	VMOV V2.B16,V4.B16
-	CBNZ R15,rare6
+fmul_2d(1,8,8)
+fmul_2d(3,8,1)
+FMOVQ 192(R12),F6
+FMOVQ 208(R12),F11
+fmla_2d(11,6,1)
+FMOVQ 224(R12),F6
+fmla_2d(6,11,1)
+FMOVQ 240(R12),F11
+fmla_2d(11,6,1)
+fmla_2d(7,3,11)
+FMOVQ 256(R12),F3
+FMOVQ 272(R12),F6
+fmla_2d(6,3,1)
+FMOVQ 288(R12),F3
+fmla_2d(3,6,1)
+FMOVQ 304(R12),F6
+fmla_2d(6,3,1)
+fmul_2d(1,1,6)
+shl_2d(3,4,4)
+FMOVQ 32(R12),F6
+and_16b(3,3,6)
+VMOV V3.S[0],R19
+ADD R12,R19,R19
+FMOVQ 320(R19),F11
+VMOV V3.S[2],R20
+ADD R12,R20,R20
+FMOVQ 320(R20),F12
+zip1_2d(13,11,12)
+zip2_2d(11,11,12)
+FMOVQ 576(R19),F12
+FMOVQ 576(R20),F14
+zip1_2d(15,12,14)
+fmla_2d(15,13,1)
+fmla_2d(15,11,7)
+fmla_2d(15,11,8)
+fadd_2d(11,13,15)
+shl_2d(4,4,59)
+FMOVQ 48(R12),F15
+and_16b(4,4,15)
+eor_16b(11,11,4)
+zip2_2d(12,12,14)
+FMOVQ 832(R19),F14
+FMOVQ 832(R20),F3
+zip1_2d(3,14,3)
+fmla_2d(3,12,1)
+fmla_2d(3,13,7)
+fmla_2d(3,13,8)
+fadd_2d(1,12,3)
+eor_16b(1,1,4)
+and_16b(3,0,15)
+eor_16b(1,1,3)
+fabs_2d(3,2)
+FMOVQ 96(R12),F4
+cmhi_2d(3,4,3)
+mvn_16b(3,3)
+orr_16b(3,3,5)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+VMOV V2.B16,V4.B16
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ 1088(R12),F5
-	FMOVQ 64(R12),F7
-	fmla_2d(7,4,5)
-	FMOVQ 64(R12),F5
-	fsub_2d(5,7,5)
-	FMOVQ 1104(R12),F8
-	fmla_2d(4,5,8)
-	FMOVQ 1120(R12),F8
-	fmla_2d(4,5,8)
-	FMOVQ 1136(R12),F8
-	FMOVQ 1152(R12),F12
-	fmla_2d(12,8,4)
-	FMOVQ 1168(R12),F8
-	fmla_2d(8,12,4)
-	FMOVQ 1184(R12),F12
-	fmla_2d(12,8,4)
-	FMOVQ 1200(R12),F8
-	fmla_2d(8,12,4)
-	FMOVQ 1216(R12),F12
-	fmla_2d(12,8,4)
-	shl_2d(8,7,4)
-	and_16b(6,8,6)
-	VMOV V6.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 1232(R19),F8
-	VMOV V6.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 1232(R20),F6
-	zip1_2d(13,8,6)
-	zip2_2d(6,8,6)
-	fmla_2d(6,4,12)
-	fmla_2d(13,13,6)
-	ushr_2d(4,7,4)
-	shl_2d(4,4,52)
-	add_2d(4,13,4)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+FMOVQ 1088(R12),F5
+FMOVQ 64(R12),F7
+fmla_2d(7,4,5)
+FMOVQ 64(R12),F5
+fsub_2d(5,7,5)
+FMOVQ 1104(R12),F8
+fmla_2d(4,5,8)
+FMOVQ 1120(R12),F8
+fmla_2d(4,5,8)
+FMOVQ 1136(R12),F8
+FMOVQ 1152(R12),F12
+fmla_2d(12,8,4)
+FMOVQ 1168(R12),F8
+fmla_2d(8,12,4)
+FMOVQ 1184(R12),F12
+fmla_2d(12,8,4)
+FMOVQ 1200(R12),F8
+fmla_2d(8,12,4)
+FMOVQ 1216(R12),F12
+fmla_2d(12,8,4)
+shl_2d(8,7,4)
+and_16b(6,8,6)
+VMOV V6.S[0],R19
+ADD R12,R19,R19
+FMOVQ 1232(R19),F8
+VMOV V6.S[2],R20
+ADD R12,R20,R20
+FMOVQ 1232(R20),F6
+zip1_2d(13,8,6)
+zip2_2d(6,8,6)
+fmla_2d(6,4,12)
+fmla_2d(13,13,6)
+ushr_2d(4,7,4)
+shl_2d(4,4,52)
+add_2d(4,13,4)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	fmul_2d(6,11,4)
-	fmul_2d(1,1,4)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+fmul_2d(6,11,4)
+fmul_2d(1,1,4)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	zip1_2d(0,6,1)
-	FMOVQ F0,0(R4)
-	zip2_2d(0,6,1)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+zip1_2d(0,6,1)
+FMOVQ F0,0(R4)
+zip2_2d(0,6,1)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy12:
-	SUB $1,R2,R2
-	ADD R2<<4,R3,R13
-	FMOVQ 16(R13),F0
-	ADD R2<<4,R4,R13
-	FMOVQ F0,0(R13)
-	CMP $1,R2
-	BGE copy12
+SUB $1,R2,R2
+ADD R2<<4,R3,R13
+FMOVQ 16(R13),F0
+ADD R2<<4,R4,R13
+FMOVQ F0,0(R13)
+CMP $1,R2
+BGE copy12
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $1,R1
-	ushr_2d(12,1,56)
-	FMOVQ 1520(R12),F13
-	and_16b(1,1,13)
-	FMOVQ 1536(R12),F13
-	and_16b(12,12,13)
-	MOVD $·table75e7ee91(SB),R14
-	VMOV V12.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V13.D[0]
-	VMOV V12.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V13.D[1]
-	fmul_2d(14,1,13)
-	fneg_2d(15,14)
-	fmla_2d(15,1,13)
-	MOVD $·table199fa808(SB),R14
-	VMOV V12.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V13.D[0]
-	VMOV V12.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V13.D[1]
-	fmul_2d(16,1,13)
-	fneg_2d(17,16)
-	fmla_2d(17,1,13)
-	MOVD $·table1d44d74e(SB),R14
-	VMOV V12.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V13.D[0]
-	VMOV V12.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V13.D[1]
-	fmul_2d(18,1,13)
-	fneg_2d(19,18)
-	fmla_2d(19,1,13)
-	FMOVQ 1552(R12),F13
-	fmul_2d(13,14,13)
-	frintn_2d(13,13)
-	FMOVQ 1568(R12),F20
-	fmla_2d(14,13,20)
-	fadd_2d(13,14,15)
-	fadd_2d(14,13,16)
-	fadd_2d(14,14,3)
-	fsub_2d(3,14,3)
-	fsub_2d(3,13,3)
-	fadd_2d(13,3,16)
-	fsub_2d(15,13,3)
-	fsub_2d(20,13,15)
-	fsub_2d(3,3,20)
-	fsub_2d(15,16,15)
-	fadd_2d(3,3,15)
-	fadd_2d(15,17,18)
-	fsub_2d(16,15,17)
-	fsub_2d(20,15,16)
-	fsub_2d(17,17,20)
-	fsub_2d(16,18,16)
-	fadd_2d(16,17,16)
-	fadd_2d(17,13,15)
-	fsub_2d(18,17,13)
-	fsub_2d(20,17,18)
-	fsub_2d(13,13,20)
-	fsub_2d(15,15,18)
-	fadd_2d(13,13,15)
-	fadd_2d(3,13,3)
-	MOVD $·tableca0f71e0(SB),R14
-	VMOV V12.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V13.D[0]
-	VMOV V12.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V13.D[1]
-	fmla_2d(19,1,13)
-	fadd_2d(1,16,19)
-	fadd_2d(1,3,1)
-	FMOVQ 1584(R12),F3
-	fmul_2d(12,17,3)
-	fneg_2d(13,12)
-	fmla_2d(13,17,3)
-	fmla_2d(13,17,6)
-	fmla_2d(13,1,3)
-	fadd_2d(1,12,13)
-	fsub_2d(3,12,1)
-	fadd_2d(3,3,13)
-	bit_16b(4,14,11)
-	bit_16b(8,1,11)
-	bit_16b(7,3,11)
-	B usual5
+MOVZ $1,R1
+ushr_2d(12,1,56)
+FMOVQ 1520(R12),F13
+and_16b(1,1,13)
+FMOVQ 1536(R12),F13
+and_16b(12,12,13)
+MOVD $·table75e7ee91(SB),R14
+VMOV V12.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V13.D[0]
+VMOV V12.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V13.D[1]
+fmul_2d(14,1,13)
+fneg_2d(15,14)
+fmla_2d(15,1,13)
+MOVD $·table199fa808(SB),R14
+VMOV V12.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V13.D[0]
+VMOV V12.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V13.D[1]
+fmul_2d(16,1,13)
+fneg_2d(17,16)
+fmla_2d(17,1,13)
+MOVD $·table1d44d74e(SB),R14
+VMOV V12.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V13.D[0]
+VMOV V12.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V13.D[1]
+fmul_2d(18,1,13)
+fneg_2d(19,18)
+fmla_2d(19,1,13)
+FMOVQ 1552(R12),F13
+fmul_2d(13,14,13)
+frintn_2d(13,13)
+FMOVQ 1568(R12),F20
+fmla_2d(14,13,20)
+fadd_2d(13,14,15)
+fadd_2d(14,13,16)
+fadd_2d(14,14,3)
+fsub_2d(3,14,3)
+fsub_2d(3,13,3)
+fadd_2d(13,3,16)
+fsub_2d(15,13,3)
+fsub_2d(20,13,15)
+fsub_2d(3,3,20)
+fsub_2d(15,16,15)
+fadd_2d(3,3,15)
+fadd_2d(15,17,18)
+fsub_2d(16,15,17)
+fsub_2d(20,15,16)
+fsub_2d(17,17,20)
+fsub_2d(16,18,16)
+fadd_2d(16,17,16)
+fadd_2d(17,13,15)
+fsub_2d(18,17,13)
+fsub_2d(20,17,18)
+fsub_2d(13,13,20)
+fsub_2d(15,15,18)
+fadd_2d(13,13,15)
+fadd_2d(3,13,3)
+MOVD $·tableca0f71e0(SB),R14
+VMOV V12.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V13.D[0]
+VMOV V12.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V13.D[1]
+fmla_2d(19,1,13)
+fadd_2d(1,16,19)
+fadd_2d(1,3,1)
+FMOVQ 1584(R12),F3
+fmul_2d(12,17,3)
+fneg_2d(13,12)
+fmla_2d(13,17,3)
+fmla_2d(13,17,6)
+fmla_2d(13,1,3)
+fadd_2d(1,12,13)
+fsub_2d(3,12,1)
+fadd_2d(3,3,13)
+bit_16b(4,14,11)
+bit_16b(8,1,11)
+bit_16b(7,3,11)
+B usual5
+
 rare2:
-	MOVZ $1,R1
-	and_16b(11,5,10)
-	umaxp_4s(28,11,11)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $1,R1
+and_16b(11,5,10)
+umaxp_4s(28,11,11)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	B usual3
+B usual3
+
 rare6:
-	MOVZ $1,R1
-	FMOVQ 1600(R12),F4
-	fcmgt_2d(5,2,4)
-	bit_16b(4,2,5)
-	FMOVQ 1616(R12),F5
-	fcmgt_2d(7,5,4)
-	bit_16b(5,4,7)
-	bif_16b(5,2,3)
-	VMOV V5.B16,V4.B16
-	B usual7
+MOVZ $1,R1
+FMOVQ 1600(R12),F4
+fcmgt_2d(5,2,4)
+bit_16b(4,2,5)
+FMOVQ 1616(R12),F5
+fcmgt_2d(7,5,4)
+bit_16b(5,4,7)
+bif_16b(5,2,3)
+VMOV V5.B16,V4.B16
+B usual7
+
 rare8:
-	MOVZ $1,R1
-	FMOVQ 1632(R12),F6
-	fmul_2d(6,13,6)
-	bit_16b(4,6,3)
-	B usual9
+MOVZ $1,R1
+FMOVQ 1632(R12),F6
+fmul_2d(6,13,6)
+bit_16b(4,6,3)
+B usual9
+
 rare10:
-	MOVZ $1,R1
-	FMOVQ 1648(R12),F4
-	fcmeq_2d(4,2,4)
-	fcmeq_2d(7,2,9)
-	FMOVQ 1664(R12),F8
-	bif_16b(9,8,7)
-	FMOVQ 1680(R12),F7
-	bit_16b(9,7,4)
-	fcmeq_2d(11,0,7)
-	fcmgt_2d(12,7,0)
-	FMOVQ 48(R12),F13
-	bit_16b(7,13,12)
-	bit_16b(8,7,4)
-	bit_16b(8,0,11)
-	fcmeq_2d(0,2,2)
-	mvn_16b(0,0)
-	bic_16b(0,10,0)
-	FMOVQ 1696(R12),F2
-	fsub_2d(2,5,2)
-	frintm_2d(2,2)
-	FMOVQ 1712(R12),F4
-	fcmgt_2d(5,2,4)
-	bsl_16b(5,2,4)
-	FMOVQ 1728(R12),F7
-	fcmgt_2d(10,7,5)
-	bif_16b(5,7,10)
-	fsub_2d(2,2,5)
-	fcmgt_2d(10,2,4)
-	bsl_16b(10,2,4)
-	fcmgt_2d(11,7,10)
-	bif_16b(10,7,11)
-	fsub_2d(2,2,10)
-	fcmgt_2d(11,2,4)
-	bit_16b(4,2,11)
-	fcmgt_2d(2,7,4)
-	bit_16b(7,4,2)
-	FMOVQ 1744(R12),F2
-	fadd_2d(4,7,2)
-	shl_2d(4,4,52)
-	fmul_2d(7,6,4)
-	fadd_2d(10,10,2)
-	shl_2d(10,10,52)
-	fmul_2d(7,7,10)
-	fadd_2d(2,5,2)
-	shl_2d(2,2,52)
-	fmul_2d(5,7,2)
-	fmul_2d(4,1,4)
-	fmul_2d(4,4,10)
-	fmul_2d(2,4,2)
-	bit_16b(9,5,0)
-	bit_16b(8,2,0)
-	bit_16b(6,9,3)
-	bit_16b(1,8,3)
-	B usual11
+MOVZ $1,R1
+FMOVQ 1648(R12),F4
+fcmeq_2d(4,2,4)
+fcmeq_2d(7,2,9)
+FMOVQ 1664(R12),F8
+bif_16b(9,8,7)
+FMOVQ 1680(R12),F7
+bit_16b(9,7,4)
+fcmeq_2d(11,0,7)
+fcmgt_2d(12,7,0)
+FMOVQ 48(R12),F13
+bit_16b(7,13,12)
+bit_16b(8,7,4)
+bit_16b(8,0,11)
+fcmeq_2d(0,2,2)
+mvn_16b(0,0)
+bic_16b(0,10,0)
+FMOVQ 1696(R12),F2
+fsub_2d(2,5,2)
+frintm_2d(2,2)
+FMOVQ 1712(R12),F4
+fcmgt_2d(5,2,4)
+bsl_16b(5,2,4)
+FMOVQ 1728(R12),F7
+fcmgt_2d(10,7,5)
+bif_16b(5,7,10)
+fsub_2d(2,2,5)
+fcmgt_2d(10,2,4)
+bsl_16b(10,2,4)
+fcmgt_2d(11,7,10)
+bif_16b(10,7,11)
+fsub_2d(2,2,10)
+fcmgt_2d(11,2,4)
+bit_16b(4,2,11)
+fcmgt_2d(2,7,4)
+bit_16b(7,4,2)
+FMOVQ 1744(R12),F2
+fadd_2d(4,7,2)
+shl_2d(4,4,52)
+fmul_2d(7,6,4)
+fadd_2d(10,10,2)
+shl_2d(10,10,52)
+fmul_2d(7,7,10)
+fadd_2d(2,5,2)
+shl_2d(2,2,52)
+fmul_2d(5,7,2)
+fmul_2d(4,1,4)
+fmul_2d(4,4,10)
+fmul_2d(2,4,2)
+bit_16b(9,5,0)
+bit_16b(8,2,0)
+bit_16b(6,9,3)
+bit_16b(1,8,3)
+B usual11
 
 #define SYMBOL CExpC128<>
 PAIRS(0,0x4338000000000000,0x3fb8000000000000)

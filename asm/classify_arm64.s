@@ -10,138 +10,150 @@
 #include "macros_arm64.h"
 
 TEXT ·ClassifyF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ClassifyF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ClassifyF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_4s(0,0)
-	fabs_4s(1,1)
-	fabs_4s(2,2)
-	fabs_4s(3,3)
-	sub_4s(0,0,27)
-	sub_4s(1,1,27)
-	sub_4s(2,2,27)
-	sub_4s(3,3,27)
-	umax_4s(0,0,1)
-	umax_4s(1,2,3)
-	umax_4s(0,0,1)
-	cmhi_4s(0,25,0)
-	mvn_16b(0,0)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VUZP1 V26.H8,V26.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R4)
-	VUZP1 V26.H8,V26.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,4(R4)
-	VUZP1 V26.H8,V26.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,8(R4)
-	VUZP1 V26.H8,V26.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,12(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_4s(0,0)
+fabs_4s(1,1)
+fabs_4s(2,2)
+fabs_4s(3,3)
+sub_4s(0,0,27)
+sub_4s(1,1,27)
+sub_4s(2,2,27)
+sub_4s(3,3,27)
+umax_4s(0,0,1)
+umax_4s(1,2,3)
+umax_4s(0,0,1)
+cmhi_4s(0,25,0)
+mvn_16b(0,0)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+VUZP1 V26.H8,V26.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R4)
+VUZP1 V26.H8,V26.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,4(R4)
+VUZP1 V26.H8,V26.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,8(R4)
+VUZP1 V26.H8,V26.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,12(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $16,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 0(R12),F2
-	sub_4s(2,1,2)
-	FMOVQ 32(R12),F3
-	cmhi_4s(2,3,2)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	FMOVQ 16(R12),F4
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 0(R12),F2
+sub_4s(2,1,2)
+FMOVQ 32(R12),F3
+cmhi_4s(2,3,2)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+FMOVQ 16(R12),F4
+CBNZ R15,rare2
+
 usual3:
-	VUZP1 V4.H8,V4.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R4)
-	ADD $4,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+VUZP1 V4.H8,V4.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R4)
+ADD $4,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<0,R3,R13
-	MOVB 16(R13),R14
-	ADD R2<<0,R4,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<0,R3,R13
+MOVB 16(R13),R14
+ADD R2<<0,R4,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 64(R12),F3
-	fcmeq_4s(3,0,3)
-	FMOVQ 80(R12),F4
-	FMOVQ 96(R12),F5
-	bsl_16b(3,4,5)
-	FMOVQ 112(R12),F4
-	fcmgt_4s(1,4,1)
-	fcmeq_4s(0,0,0)
-	FMOVQ 128(R12),F4
-	FMOVQ 64(R12),F5
-	bsl_16b(0,4,5)
-	bit_16b(0,3,1)
-	FMOVQ 16(R12),F1
-	bit_16b(0,1,2)
-	VMOV V0.B16,V4.B16
-	B usual3
+MOVZ $4,R1
+FMOVQ 64(R12),F3
+fcmeq_4s(3,0,3)
+FMOVQ 80(R12),F4
+FMOVQ 96(R12),F5
+bsl_16b(3,4,5)
+FMOVQ 112(R12),F4
+fcmgt_4s(1,4,1)
+fcmeq_4s(0,0,0)
+FMOVQ 128(R12),F4
+FMOVQ 64(R12),F5
+bsl_16b(0,4,5)
+bit_16b(0,3,1)
+FMOVQ 16(R12),F1
+bit_16b(0,1,2)
+VMOV V0.B16,V4.B16
+B usual3
 
 #define SYMBOL ClassifyF32<>
 PAIRS(0,0x80000000800000,0x400000004)
@@ -154,148 +166,160 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$144
 #undef SYMBOL
 
 TEXT ·ClassifyF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ClassifyF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ClassifyF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_2d(0,0)
-	fabs_2d(1,1)
-	fabs_2d(2,2)
-	fabs_2d(3,3)
-	sub_2d(0,0,27)
-	sub_2d(1,1,27)
-	sub_2d(2,2,27)
-	sub_2d(3,3,27)
-	umax_4s(0,0,1)
-	umax_4s(1,2,3)
-	umax_4s(0,0,1)
-	cmhi_2d(0,25,0)
-	mvn_16b(0,0)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VUZP1 V26.S4,V26.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,0(R4)
-	VUZP1 V26.S4,V26.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,2(R4)
-	VUZP1 V26.S4,V26.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,4(R4)
-	VUZP1 V26.S4,V26.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,6(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_2d(0,0)
+fabs_2d(1,1)
+fabs_2d(2,2)
+fabs_2d(3,3)
+sub_2d(0,0,27)
+sub_2d(1,1,27)
+sub_2d(2,2,27)
+sub_2d(3,3,27)
+umax_4s(0,0,1)
+umax_4s(1,2,3)
+umax_4s(0,0,1)
+cmhi_2d(0,25,0)
+mvn_16b(0,0)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+VUZP1 V26.S4,V26.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,0(R4)
+VUZP1 V26.S4,V26.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,2(R4)
+VUZP1 V26.S4,V26.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,4(R4)
+VUZP1 V26.S4,V26.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,6(R4)
+
 next:
-	ADD $8,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $8,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	FMOVQ 0(R12),F2
-	sub_2d(2,1,2)
-	FMOVQ 32(R12),F3
-	cmhi_2d(2,3,2)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	FMOVQ 16(R12),F4
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+FMOVQ 0(R12),F2
+sub_2d(2,1,2)
+FMOVQ 32(R12),F3
+cmhi_2d(2,3,2)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+FMOVQ 16(R12),F4
+CBNZ R15,rare2
+
 usual3:
-	VUZP1 V4.S4,V4.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,0(R4)
-	ADD $2,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+VUZP1 V4.S4,V4.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,0(R4)
+ADD $2,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<0,R3,R13
-	MOVB 16(R13),R14
-	ADD R2<<0,R4,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<0,R3,R13
+MOVB 16(R13),R14
+ADD R2<<0,R4,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 64(R12),F3
-	fcmeq_2d(3,0,3)
-	FMOVQ 80(R12),F4
-	FMOVQ 96(R12),F5
-	bsl_16b(3,4,5)
-	FMOVQ 112(R12),F4
-	fcmgt_2d(1,4,1)
-	fcmeq_2d(0,0,0)
-	FMOVQ 128(R12),F4
-	FMOVQ 64(R12),F5
-	bsl_16b(0,4,5)
-	bit_16b(0,3,1)
-	FMOVQ 16(R12),F1
-	bit_16b(0,1,2)
-	VMOV V0.B16,V4.B16
-	B usual3
+MOVZ $4,R1
+FMOVQ 64(R12),F3
+fcmeq_2d(3,0,3)
+FMOVQ 80(R12),F4
+FMOVQ 96(R12),F5
+bsl_16b(3,4,5)
+FMOVQ 112(R12),F4
+fcmgt_2d(1,4,1)
+fcmeq_2d(0,0,0)
+FMOVQ 128(R12),F4
+FMOVQ 64(R12),F5
+bsl_16b(0,4,5)
+bit_16b(0,3,1)
+FMOVQ 16(R12),F1
+bit_16b(0,1,2)
+VMOV V0.B16,V4.B16
+B usual3
 
 #define SYMBOL ClassifyF64<>
 PAIRS(0,0x10000000000000,0x4)
@@ -308,153 +332,165 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$144
 #undef SYMBOL
 
 TEXT ·ClassifyF16NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ClassifyF16<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ClassifyF16<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	FMOVD 8(R5),F1
-	uxtl_4s(1,1)
-	FMOVD 16(R5),F2
-	uxtl_4s(2,2)
-	FMOVD 24(R5),F3
-	uxtl_4s(3,3)
-	xtn_4h(0,0)
-	fcvtl_4s(0,0)
-	xtn_4h(1,1)
-	fcvtl_4s(1,1)
-	xtn_4h(2,2)
-	fcvtl_4s(2,2)
-	xtn_4h(3,3)
-	fcvtl_4s(3,3)
-	fabs_4s(0,0)
-	fabs_4s(1,1)
-	fabs_4s(2,2)
-	fabs_4s(3,3)
-	sub_4s(0,0,27)
-	sub_4s(1,1,27)
-	sub_4s(2,2,27)
-	sub_4s(3,3,27)
-	umax_4s(0,0,1)
-	umax_4s(1,2,3)
-	umax_4s(0,0,1)
-	cmhi_4s(0,25,0)
-	mvn_16b(0,0)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VUZP1 V26.H8,V26.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R4)
-	VUZP1 V26.H8,V26.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,4(R4)
-	VUZP1 V26.H8,V26.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,8(R4)
-	VUZP1 V26.H8,V26.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,12(R4)
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+FMOVD 8(R5),F1
+uxtl_4s(1,1)
+FMOVD 16(R5),F2
+uxtl_4s(2,2)
+FMOVD 24(R5),F3
+uxtl_4s(3,3)
+xtn_4h(0,0)
+fcvtl_4s(0,0)
+xtn_4h(1,1)
+fcvtl_4s(1,1)
+xtn_4h(2,2)
+fcvtl_4s(2,2)
+xtn_4h(3,3)
+fcvtl_4s(3,3)
+fabs_4s(0,0)
+fabs_4s(1,1)
+fabs_4s(2,2)
+fabs_4s(3,3)
+sub_4s(0,0,27)
+sub_4s(1,1,27)
+sub_4s(2,2,27)
+sub_4s(3,3,27)
+umax_4s(0,0,1)
+umax_4s(1,2,3)
+umax_4s(0,0,1)
+cmhi_4s(0,25,0)
+mvn_16b(0,0)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+VUZP1 V26.H8,V26.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R4)
+VUZP1 V26.H8,V26.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,4(R4)
+VUZP1 V26.H8,V26.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,8(R4)
+VUZP1 V26.H8,V26.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,12(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $32,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $16,R4,R4
+ADD $32,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<1,R5,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<1,R5,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	xtn_4h(0,0)
-	fcvtl_4s(0,0)
-	fabs_4s(1,0)
-	FMOVQ 0(R12),F2
-	sub_4s(2,1,2)
-	FMOVQ 32(R12),F3
-	cmhi_4s(2,3,2)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	FMOVQ 16(R12),F4
-	CBNZ R15,rare2
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+xtn_4h(0,0)
+fcvtl_4s(0,0)
+fabs_4s(1,0)
+FMOVQ 0(R12),F2
+sub_4s(2,1,2)
+FMOVQ 32(R12),F3
+cmhi_4s(2,3,2)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+FMOVQ 16(R12),F4
+CBNZ R15,rare2
+
 usual3:
-	VUZP1 V4.H8,V4.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R4)
-	ADD $4,R4,R4
-	ADD $8,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+VUZP1 V4.H8,V4.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R4)
+ADD $4,R4,R4
+ADD $8,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<0,R3,R13
-	MOVB 16(R13),R14
-	ADD R2<<0,R4,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<0,R3,R13
+MOVB 16(R13),R14
+ADD R2<<0,R4,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 64(R12),F3
-	fcmeq_4s(3,0,3)
-	FMOVQ 80(R12),F4
-	FMOVQ 96(R12),F5
-	bsl_16b(3,4,5)
-	FMOVQ 112(R12),F4
-	fcmgt_4s(1,4,1)
-	fcmeq_4s(0,0,0)
-	FMOVQ 128(R12),F4
-	FMOVQ 64(R12),F5
-	bsl_16b(0,4,5)
-	bit_16b(0,3,1)
-	FMOVQ 16(R12),F1
-	bit_16b(0,1,2)
-	VMOV V0.B16,V4.B16
-	B usual3
+MOVZ $4,R1
+FMOVQ 64(R12),F3
+fcmeq_4s(3,0,3)
+FMOVQ 80(R12),F4
+FMOVQ 96(R12),F5
+bsl_16b(3,4,5)
+FMOVQ 112(R12),F4
+fcmgt_4s(1,4,1)
+fcmeq_4s(0,0,0)
+FMOVQ 128(R12),F4
+FMOVQ 64(R12),F5
+bsl_16b(0,4,5)
+bit_16b(0,3,1)
+FMOVQ 16(R12),F1
+bit_16b(0,1,2)
+VMOV V0.B16,V4.B16
+B usual3
 
 #define SYMBOL ClassifyF16<>
 PAIRS(0,0x3880000038800000,0x400000004)
@@ -467,148 +503,160 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$144
 #undef SYMBOL
 
 TEXT ·ClassifyBF16NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ClassifyBF16<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ClassifyBF16<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	FMOVD 8(R5),F1
-	uxtl_4s(1,1)
-	FMOVD 16(R5),F2
-	uxtl_4s(2,2)
-	FMOVD 24(R5),F3
-	uxtl_4s(3,3)
-	shl_4s(0,0,16)
-	shl_4s(1,1,16)
-	shl_4s(2,2,16)
-	shl_4s(3,3,16)
-	fabs_4s(0,0)
-	fabs_4s(1,1)
-	fabs_4s(2,2)
-	fabs_4s(3,3)
-	sub_4s(0,0,27)
-	sub_4s(1,1,27)
-	sub_4s(2,2,27)
-	sub_4s(3,3,27)
-	umax_4s(0,0,1)
-	umax_4s(1,2,3)
-	umax_4s(0,0,1)
-	cmhi_4s(0,25,0)
-	mvn_16b(0,0)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VUZP1 V26.H8,V26.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R4)
-	VUZP1 V26.H8,V26.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,4(R4)
-	VUZP1 V26.H8,V26.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,8(R4)
-	VUZP1 V26.H8,V26.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,12(R4)
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+FMOVD 8(R5),F1
+uxtl_4s(1,1)
+FMOVD 16(R5),F2
+uxtl_4s(2,2)
+FMOVD 24(R5),F3
+uxtl_4s(3,3)
+shl_4s(0,0,16)
+shl_4s(1,1,16)
+shl_4s(2,2,16)
+shl_4s(3,3,16)
+fabs_4s(0,0)
+fabs_4s(1,1)
+fabs_4s(2,2)
+fabs_4s(3,3)
+sub_4s(0,0,27)
+sub_4s(1,1,27)
+sub_4s(2,2,27)
+sub_4s(3,3,27)
+umax_4s(0,0,1)
+umax_4s(1,2,3)
+umax_4s(0,0,1)
+cmhi_4s(0,25,0)
+mvn_16b(0,0)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+VUZP1 V26.H8,V26.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R4)
+VUZP1 V26.H8,V26.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,4(R4)
+VUZP1 V26.H8,V26.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,8(R4)
+VUZP1 V26.H8,V26.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,12(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $32,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $16,R4,R4
+ADD $32,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<1,R5,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<1,R5,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	shl_4s(0,0,16)
-	fabs_4s(1,0)
-	FMOVQ 0(R12),F2
-	sub_4s(2,1,2)
-	FMOVQ 32(R12),F3
-	cmhi_4s(2,3,2)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	FMOVQ 16(R12),F4
-	CBNZ R15,rare2
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+shl_4s(0,0,16)
+fabs_4s(1,0)
+FMOVQ 0(R12),F2
+sub_4s(2,1,2)
+FMOVQ 32(R12),F3
+cmhi_4s(2,3,2)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+FMOVQ 16(R12),F4
+CBNZ R15,rare2
+
 usual3:
-	VUZP1 V4.H8,V4.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R4)
-	ADD $4,R4,R4
-	ADD $8,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+VUZP1 V4.H8,V4.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R4)
+ADD $4,R4,R4
+ADD $8,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<0,R3,R13
-	MOVB 16(R13),R14
-	ADD R2<<0,R4,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<0,R3,R13
+MOVB 16(R13),R14
+ADD R2<<0,R4,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 64(R12),F3
-	fcmeq_4s(3,0,3)
-	FMOVQ 80(R12),F4
-	FMOVQ 96(R12),F5
-	bsl_16b(3,4,5)
-	FMOVQ 112(R12),F4
-	fcmgt_4s(1,4,1)
-	fcmeq_4s(0,0,0)
-	FMOVQ 128(R12),F4
-	FMOVQ 64(R12),F5
-	bsl_16b(0,4,5)
-	bit_16b(0,3,1)
-	FMOVQ 16(R12),F1
-	bit_16b(0,1,2)
-	VMOV V0.B16,V4.B16
-	B usual3
+MOVZ $4,R1
+FMOVQ 64(R12),F3
+fcmeq_4s(3,0,3)
+FMOVQ 80(R12),F4
+FMOVQ 96(R12),F5
+bsl_16b(3,4,5)
+FMOVQ 112(R12),F4
+fcmgt_4s(1,4,1)
+fcmeq_4s(0,0,0)
+FMOVQ 128(R12),F4
+FMOVQ 64(R12),F5
+bsl_16b(0,4,5)
+bit_16b(0,3,1)
+FMOVQ 16(R12),F1
+bit_16b(0,1,2)
+VMOV V0.B16,V4.B16
+B usual3
 
 #define SYMBOL ClassifyBF16<>
 PAIRS(0,0x80000000800000,0x400000004)

@@ -10,473 +10,495 @@
 #include "macros_arm64.h"
 
 TEXT ·CLogC64NEON(SB),$96-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CLogC64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $CLogC64<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
-	FMOVQ 208(R12),F14
-	FMOVQ 224(R12),F13
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+FMOVQ 208(R12),F14
+FMOVQ 224(R12),F13
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_4s(2,0,1)
-	uzp2_4s(0,0,1)
-	fabs_4s(1,2)
-	fabs_4s(3,0)
-	cmgt_4s(4,3,1)
-	VMOV V3.B16,V5.B16
-	bit_16b(5,1,4)
-	bit_16b(1,3,4)
-	sub_4s(3,1,24)
-	cmhi_4s(3,23,3)
-	mvn_16b(3,3)
-	fmul_4s(6,1,1)
-	fmul_4s(7,5,5)
-	fadd_4s(8,6,7)
-	fsub_4s(9,8,22)
-	fabs_4s(9,9)
-	fcmgt_4s(9,21,9)
-	sub_4s(10,1,20)
-	cmhi_4s(10,19,10)
-	mvn_16b(10,10)
-	orr_16b(3,3,10)
-	orr_16b(3,9,3)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fneg_4s(3,6)
-	fmla_4s(3,1,1)
-	fneg_4s(9,7)
-	fmla_4s(9,5,5)
-	fsub_4s(6,6,8)
-	fadd_4s(6,6,7)
-	fadd_4s(3,3,9)
-	fadd_4s(3,6,3)
-	add_4s(6,8,18)
-	fabs_4s(7,6)
-	ushr_4s(7,7,23)
-	sub_4s(7,7,17)
-	scvtf_4s(7,7)
-	ushr_4s(9,6,19)
-	and_16b(9,9,27)
-	mul_4s(9,9,26)
-	orr_16b(9,9,25)
-	ADD $240,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	and_16b(6,6,16)
-	sub_4s(6,10,6)
-	VMOV V15.B16,V10.B16
-	fmla_4s(10,8,6)
-	ADD $304,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	ADD $368,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	fmla_4s(8,7,14)
-	fmla_4s(9,7,13)
-	VMOV V10.B16,V7.B16
-	fmla_4s(7,3,6)
-	fmla_4s(9,3,6)
-	FMOVQ 432(R12),F3
-	FMOVQ 448(R12),F6
-	fmla_4s(6,3,7)
-	FMOVQ 464(R12),F3
-	fmla_4s(3,6,7)
-	FMOVQ 480(R12),F6
-	fmla_4s(6,3,7)
-	fmul_4s(3,7,7)
-	fmla_4s(9,3,6)
-	fadd_4s(3,10,9)
-	fadd_4s(3,8,3)
-	FMOVQ 496(R12),F6
-	fmul_4s(3,3,6)
-	sshr_4s(6,2,31)
-	FMOVQ 512(R12),F7
-	and_16b(6,6,7)
-	FMOVQ 528(R12),F7
-	and_16b(2,2,7)
-	FMOVQ 544(R12),F7
-	eor_16b(2,7,2)
-	bit_16b(6,2,4)
-	sub_4s(2,1,5)
-	ushr_4s(2,2,21)
-	smin_4s(2,2,27)
-	and_16b(2,2,27)
-	mul_4s(2,2,26)
-	orr_16b(2,2,25)
-	ADD $560,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	VMOV V5.B16,V7.B16
-	fmls_4s(7,4,1)
-	fmla_4s(1,4,5)
-	fdiv_4s(4,7,1)
-	fmls_4s(7,4,1)
-	ADD $624,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
-	fadd_4s(2,6,2)
-	fmul_4s(5,4,4)
-	FMOVQ 688(R12),F8
-	FMOVQ 704(R12),F9
-	fmla_4s(9,8,5)
-	FMOVQ 720(R12),F8
-	sub_4s(1,8,1)
-	FMOVQ 736(R12),F8
-	fmul_4s(6,6,8)
-	fmla_4s(6,7,1)
-	fmul_4s(1,4,5)
-	fmla_4s(6,1,9)
-	fadd_4s(1,4,6)
-	fadd_4s(1,2,1)
-	FMOVQ 528(R12),F2
-	bit_16b(1,0,2)
-	zip1_4s(0,3,1)
-	FMOVQ F0,0(R4)
-	zip2_4s(0,3,1)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_4s(2,0,1)
+uzp2_4s(0,0,1)
+fabs_4s(1,2)
+fabs_4s(3,0)
+cmgt_4s(4,3,1)
+VMOV V3.B16,V5.B16
+bit_16b(5,1,4)
+bit_16b(1,3,4)
+sub_4s(3,1,24)
+cmhi_4s(3,23,3)
+mvn_16b(3,3)
+fmul_4s(6,1,1)
+fmul_4s(7,5,5)
+fadd_4s(8,6,7)
+fsub_4s(9,8,22)
+fabs_4s(9,9)
+fcmgt_4s(9,21,9)
+sub_4s(10,1,20)
+cmhi_4s(10,19,10)
+mvn_16b(10,10)
+orr_16b(3,3,10)
+orr_16b(3,9,3)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,leave
+fneg_4s(3,6)
+fmla_4s(3,1,1)
+fneg_4s(9,7)
+fmla_4s(9,5,5)
+fsub_4s(6,6,8)
+fadd_4s(6,6,7)
+fadd_4s(3,3,9)
+fadd_4s(3,6,3)
+add_4s(6,8,18)
+fabs_4s(7,6)
+ushr_4s(7,7,23)
+sub_4s(7,7,17)
+scvtf_4s(7,7)
+ushr_4s(9,6,19)
+and_16b(9,9,27)
+mul_4s(9,9,26)
+orr_16b(9,9,25)
+ADD $240,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+and_16b(6,6,16)
+sub_4s(6,10,6)
+VMOV V15.B16,V10.B16
+fmla_4s(10,8,6)
+ADD $304,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+ADD $368,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+fmla_4s(8,7,14)
+fmla_4s(9,7,13)
+VMOV V10.B16,V7.B16
+fmla_4s(7,3,6)
+fmla_4s(9,3,6)
+FMOVQ 432(R12),F3
+FMOVQ 448(R12),F6
+fmla_4s(6,3,7)
+FMOVQ 464(R12),F3
+fmla_4s(3,6,7)
+FMOVQ 480(R12),F6
+fmla_4s(6,3,7)
+fmul_4s(3,7,7)
+fmla_4s(9,3,6)
+fadd_4s(3,10,9)
+fadd_4s(3,8,3)
+FMOVQ 496(R12),F6
+fmul_4s(3,3,6)
+sshr_4s(6,2,31)
+FMOVQ 512(R12),F7
+and_16b(6,6,7)
+FMOVQ 528(R12),F7
+and_16b(2,2,7)
+FMOVQ 544(R12),F7
+eor_16b(2,7,2)
+bit_16b(6,2,4)
+sub_4s(2,1,5)
+ushr_4s(2,2,21)
+smin_4s(2,2,27)
+and_16b(2,2,27)
+mul_4s(2,2,26)
+orr_16b(2,2,25)
+ADD $560,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+VMOV V5.B16,V7.B16
+fmls_4s(7,4,1)
+fmla_4s(1,4,5)
+fdiv_4s(4,7,1)
+fmls_4s(7,4,1)
+ADD $624,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+fadd_4s(2,6,2)
+fmul_4s(5,4,4)
+FMOVQ 688(R12),F8
+FMOVQ 704(R12),F9
+fmla_4s(9,8,5)
+FMOVQ 720(R12),F8
+sub_4s(1,8,1)
+FMOVQ 736(R12),F8
+fmul_4s(6,6,8)
+fmla_4s(6,7,1)
+fmul_4s(1,4,5)
+fmla_4s(6,1,9)
+fadd_4s(1,4,6)
+fadd_4s(1,2,1)
+FMOVQ 528(R12),F2
+bit_16b(1,0,2)
+zip1_4s(0,3,1)
+FMOVQ F0,0(R4)
+zip2_4s(0,3,1)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 752(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 752(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 752(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 752(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_4s(2,0,1)
-	uzp2_4s(0,0,1)
-	fabs_4s(1,2)
-	fabs_4s(3,0)
-	cmgt_4s(4,3,1)
-	VMOV V3.B16,V5.B16
-	bit_16b(5,1,4)
-	VMOV V1.B16,V6.B16
-	bit_16b(6,3,4)
-	FMOVQ 48(R12),F7
-	sub_4s(7,6,7)
-	FMOVQ 64(R12),F8
-	cmhi_4s(7,8,7)
-	mvn_16b(8,7)
-	FMOVQ 176(R12),F9
-	fcmgt_4s(10,9,6)
-	FMOVQ 80(R12),F11
-	bit_16b(11,6,10)
-	FMOVQ 768(R12),F12
-	fcmgt_4s(13,11,12)
-	bit_16b(12,11,13)
-	FMOVQ 784(R12),F11
-	fcmgt_4s(13,11,12)
-	bit_16b(11,12,13)
-	fcmeq_4s(12,5,9)
-	FMOVQ 80(R12),F13
-	FMOVQ 800(R12),F14
-	bsl_16b(12,13,14)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	VMOV V5.B16,V15.B16
-	VMOV V6.B16,V16.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_4s(2,0,1)
+uzp2_4s(0,0,1)
+fabs_4s(1,2)
+fabs_4s(3,0)
+cmgt_4s(4,3,1)
+VMOV V3.B16,V5.B16
+bit_16b(5,1,4)
+VMOV V1.B16,V6.B16
+bit_16b(6,3,4)
+FMOVQ 48(R12),F7
+sub_4s(7,6,7)
+FMOVQ 64(R12),F8
+cmhi_4s(7,8,7)
+mvn_16b(8,7)
+FMOVQ 176(R12),F9
+fcmgt_4s(10,9,6)
+FMOVQ 80(R12),F11
+bit_16b(11,6,10)
+FMOVQ 768(R12),F12
+fcmgt_4s(13,11,12)
+bit_16b(12,11,13)
+FMOVQ 784(R12),F11
+fcmgt_4s(13,11,12)
+bit_16b(11,12,13)
+fcmeq_4s(12,5,9)
+FMOVQ 80(R12),F13
+FMOVQ 800(R12),F14
+bsl_16b(12,13,14)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+VMOV V5.B16,V15.B16
+VMOV V6.B16,V16.B16
+CBNZ R15,rare2
+
 usual3:
-	fmul_4s(17,16,16)
-	fneg_4s(18,17)
-	fmla_4s(18,16,16)
-	fmul_4s(16,15,15)
-	fneg_4s(19,16)
-	fmla_4s(19,15,15)
-	fadd_4s(15,17,16)
-	fsub_4s(17,17,15)
-	fadd_4s(16,17,16)
-	fadd_4s(17,18,19)
-	fadd_4s(20,16,17)
-	FMOVQ 144(R12),F21
-	add_4s(21,15,21)
-	fabs_4s(22,21)
-	ushr_4s(22,22,23)
-	FMOVQ 160(R12),F23
-	sub_4s(22,22,23)
-	scvtf_4s(22,22)
-	ushr_4s(24,21,19)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+fmul_4s(17,16,16)
+fneg_4s(18,17)
+fmla_4s(18,16,16)
+fmul_4s(16,15,15)
+fneg_4s(19,16)
+fmla_4s(19,15,15)
+fadd_4s(15,17,16)
+fsub_4s(17,17,15)
+fadd_4s(16,17,16)
+fadd_4s(17,18,19)
+fadd_4s(20,16,17)
+FMOVQ 144(R12),F21
+add_4s(21,15,21)
+fabs_4s(22,21)
+ushr_4s(22,22,23)
+FMOVQ 160(R12),F23
+sub_4s(22,22,23)
+scvtf_4s(22,22)
+ushr_4s(24,21,19)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 0(R12),F11
-	and_16b(23,24,11)
-	FMOVQ 16(R12),F24
-	mul_4s(23,23,24)
-	FMOVQ 32(R12),F25
-	orr_16b(23,23,25)
-	ADD $240,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V26.B16
-	FMOVQ 176(R12),F27
-	and_16b(21,21,27)
-	sub_4s(21,26,21)
-	FMOVQ 192(R12),F26
-	fmla_4s(26,15,21)
-	ADD $304,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V27.B16
-	ADD $368,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V23.B16
-	FMOVQ 208(R12),F25
-	fmla_4s(27,22,25)
-	FMOVQ 224(R12),F25
-	fmla_4s(23,22,25)
-	VMOV V26.B16,V22.B16
-	fmla_4s(22,20,21)
-	fmla_4s(23,20,21)
-	FMOVQ 432(R12),F20
-	FMOVQ 448(R12),F21
-	fmla_4s(21,20,22)
-	FMOVQ 464(R12),F20
-	fmla_4s(20,21,22)
-	FMOVQ 480(R12),F21
-	fmla_4s(21,20,22)
-	fmul_4s(20,22,22)
-	fmla_4s(23,20,21)
-	fadd_4s(20,26,23)
-	fadd_4s(20,27,20)
-	fsub_4s(15,15,13)
-	fabs_4s(21,15)
-	FMOVQ 96(R12),F22
-	fcmgt_4s(21,22,21)
-	umaxp_4s(28,21,21)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 0(R12),F11
+and_16b(23,24,11)
+FMOVQ 16(R12),F24
+mul_4s(23,23,24)
+FMOVQ 32(R12),F25
+orr_16b(23,23,25)
+ADD $240,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V26.B16
+FMOVQ 176(R12),F27
+and_16b(21,21,27)
+sub_4s(21,26,21)
+FMOVQ 192(R12),F26
+fmla_4s(26,15,21)
+ADD $304,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V27.B16
+ADD $368,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V23.B16
+FMOVQ 208(R12),F25
+fmla_4s(27,22,25)
+FMOVQ 224(R12),F25
+fmla_4s(23,22,25)
+VMOV V26.B16,V22.B16
+fmla_4s(22,20,21)
+fmla_4s(23,20,21)
+FMOVQ 432(R12),F20
+FMOVQ 448(R12),F21
+fmla_4s(21,20,22)
+FMOVQ 464(R12),F20
+fmla_4s(20,21,22)
+FMOVQ 480(R12),F21
+fmla_4s(21,20,22)
+fmul_4s(20,22,22)
+fmla_4s(23,20,21)
+fadd_4s(20,26,23)
+fadd_4s(20,27,20)
+fsub_4s(15,15,13)
+fabs_4s(21,15)
+FMOVQ 96(R12),F22
+fcmgt_4s(21,22,21)
+umaxp_4s(28,21,21)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ 496(R12),F15
-	fmul_4s(15,20,15)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+FMOVQ 496(R12),F15
+fmul_4s(15,20,15)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ 112(R12),F1
-	sub_4s(1,6,1)
-	FMOVQ 128(R12),F3
-	cmhi_4s(1,3,1)
-	mvn_16b(3,1)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+FMOVQ 112(R12),F1
+sub_4s(1,6,1)
+FMOVQ 128(R12),F3
+cmhi_4s(1,3,1)
+mvn_16b(3,1)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	sshr_4s(7,2,31)
-	FMOVQ 512(R12),F8
-	and_16b(7,7,8)
-	FMOVQ 528(R12),F8
-	and_16b(8,2,8)
-	FMOVQ 544(R12),F9
-	eor_16b(8,9,8)
-	bit_16b(7,8,4)
-	sub_4s(4,6,5)
-	ushr_4s(4,4,21)
-	smin_4s(4,4,11)
-	and_16b(4,4,11)
-	mul_4s(4,4,24)
-	FMOVQ 32(R12),F8
-	orr_16b(4,4,8)
-	ADD $560,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	VMOV V5.B16,V9.B16
-	fmls_4s(9,8,6)
-	fmla_4s(6,8,5)
-	fdiv_4s(5,9,6)
-	fmls_4s(9,5,6)
-	ADD $624,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	fadd_4s(4,7,4)
-	fmul_4s(8,5,5)
-	FMOVQ 688(R12),F10
-	FMOVQ 704(R12),F11
-	fmla_4s(11,10,8)
-	FMOVQ 720(R12),F10
-	sub_4s(6,10,6)
-	FMOVQ 736(R12),F10
-	fmul_4s(7,7,10)
-	fmla_4s(7,9,6)
-	fmul_4s(6,5,8)
-	fmla_4s(7,6,11)
-	fadd_4s(5,5,7)
-	fadd_4s(4,4,5)
-	FMOVQ 528(R12),F5
-	bit_16b(4,0,5)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare12
+sshr_4s(7,2,31)
+FMOVQ 512(R12),F8
+and_16b(7,7,8)
+FMOVQ 528(R12),F8
+and_16b(8,2,8)
+FMOVQ 544(R12),F9
+eor_16b(8,9,8)
+bit_16b(7,8,4)
+sub_4s(4,6,5)
+ushr_4s(4,4,21)
+smin_4s(4,4,11)
+and_16b(4,4,11)
+mul_4s(4,4,24)
+FMOVQ 32(R12),F8
+orr_16b(4,4,8)
+ADD $560,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+VMOV V5.B16,V9.B16
+fmls_4s(9,8,6)
+fmla_4s(6,8,5)
+fdiv_4s(5,9,6)
+fmls_4s(9,5,6)
+ADD $624,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+fadd_4s(4,7,4)
+fmul_4s(8,5,5)
+FMOVQ 688(R12),F10
+FMOVQ 704(R12),F11
+fmla_4s(11,10,8)
+FMOVQ 720(R12),F10
+sub_4s(6,10,6)
+FMOVQ 736(R12),F10
+fmul_4s(7,7,10)
+fmla_4s(7,9,6)
+fmul_4s(6,5,8)
+fmla_4s(7,6,11)
+fadd_4s(5,5,7)
+fadd_4s(4,4,5)
+FMOVQ 528(R12),F5
+bit_16b(4,0,5)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare12
+
 usual13:
-	zip1_4s(0,15,4)
-	FMOVQ F0,0(R4)
-	zip2_4s(0,15,4)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+zip1_4s(0,15,4)
+FMOVQ F0,0(R4)
+zip2_4s(0,15,4)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy14:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy14
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy14
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 176(R12),F15
-	and_16b(16,11,15)
-	FMOVQ 816(R12),F17
-	sub_4s(16,17,16)
-	fabs_4s(17,6)
-	fcmgt_4s(18,17,14)
-	fcmgt_4s(17,9,17)
-	and_16b(17,18,17)
-	fmul_4s(18,5,16)
-	bif_16b(18,12,17)
-	fmul_4s(16,6,16)
-	bif_16b(16,13,17)
-	bit_16b(18,5,7)
-	bit_16b(16,6,7)
-	VMOV V18.B16,V15.B16
-	B usual3
+MOVZ $1,R1
+FMOVQ 176(R12),F15
+and_16b(16,11,15)
+FMOVQ 816(R12),F17
+sub_4s(16,17,16)
+fabs_4s(17,6)
+fcmgt_4s(18,17,14)
+fcmgt_4s(17,9,17)
+and_16b(17,18,17)
+fmul_4s(18,5,16)
+bif_16b(18,12,17)
+fmul_4s(16,6,16)
+bif_16b(16,13,17)
+bit_16b(18,5,7)
+bit_16b(16,6,7)
+VMOV V18.B16,V15.B16
+B usual3
+
 rare4:
-	MOVZ $1,R1
-	fabs_4s(11,11)
-	ushr_4s(11,11,23)
-	sub_4s(11,11,23)
-	scvtf_4s(11,11)
-	FMOVQ 832(R12),F23
-	VMOV V22.B16,V25.B16
-	fmla_4s(25,11,23)
-	bit_16b(25,22,7)
-	VMOV V25.B16,V22.B16
-	B usual5
+MOVZ $1,R1
+fabs_4s(11,11)
+ushr_4s(11,11,23)
+sub_4s(11,11,23)
+scvtf_4s(11,11)
+FMOVQ 832(R12),F23
+VMOV V22.B16,V25.B16
+fmla_4s(25,11,23)
+bit_16b(25,22,7)
+VMOV V25.B16,V22.B16
+B usual5
+
 rare6:
-	MOVZ $1,R1
-	fsub_4s(22,17,18)
-	fsub_4s(23,17,22)
-	fsub_4s(18,18,23)
-	fsub_4s(19,19,22)
-	fadd_4s(18,18,19)
-	fadd_4s(15,15,16)
-	fadd_4s(15,15,17)
-	fadd_4s(15,15,18)
-	FMOVQ 848(R12),F16
-	fmul_4s(16,15,16)
-	fmla_4s(15,16,15)
-	bif_16b(15,20,7)
-	bit_16b(20,15,21)
-	B usual7
+MOVZ $1,R1
+fsub_4s(22,17,18)
+fsub_4s(23,17,22)
+fsub_4s(18,18,23)
+fsub_4s(19,19,22)
+fadd_4s(18,18,19)
+fadd_4s(15,15,16)
+fadd_4s(15,15,17)
+fadd_4s(15,15,18)
+FMOVQ 848(R12),F16
+fmul_4s(16,15,16)
+fmla_4s(15,16,15)
+bif_16b(15,20,7)
+bit_16b(20,15,21)
+B usual7
+
 rare8:
-	MOVZ $1,R1
-	fcmgt_4s(8,1,14)
-	bsl_16b(8,1,14)
-	fcmgt_4s(16,3,8)
-	bit_16b(8,3,16)
-	fcmeq_4s(8,8,9)
-	smax_4s(1,1,3)
-	fcmeq_4s(3,1,14)
-	fcmeq_4s(16,1,9)
-	FMOVQ 864(R12),F17
-	bsl_16b(16,9,17)
-	FMOVQ 880(R12),F18
-	bit_16b(16,18,3)
-	fcmgt_4s(3,1,14)
-	fcmgt_4s(1,9,1)
-	and_16b(1,3,1)
-	bit_16b(16,15,1)
-	bit_16b(16,9,8)
-	bit_16b(16,15,7)
-	VMOV V16.B16,V15.B16
-	B usual9
+MOVZ $1,R1
+fcmgt_4s(8,1,14)
+bsl_16b(8,1,14)
+fcmgt_4s(16,3,8)
+bit_16b(8,3,16)
+fcmeq_4s(8,8,9)
+smax_4s(1,1,3)
+fcmeq_4s(3,1,14)
+fcmeq_4s(16,1,9)
+FMOVQ 864(R12),F17
+bsl_16b(16,9,17)
+FMOVQ 880(R12),F18
+bit_16b(16,18,3)
+fcmgt_4s(3,1,14)
+fcmgt_4s(1,9,1)
+and_16b(1,3,1)
+bit_16b(16,15,1)
+bit_16b(16,9,8)
+bit_16b(16,15,7)
+VMOV V16.B16,V15.B16
+B usual9
+
 rare10:
-	MOVZ $1,R1
-	FMOVQ 896(R12),F7
-	fcmgt_4s(7,7,6)
-	FMOVQ 912(R12),F8
-	FMOVQ 928(R12),F9
-	bsl_16b(7,8,9)
-	fcmgt_4s(8,6,14)
-	and_16b(8,8,10)
-	fmul_4s(9,5,7)
-	bit_16b(12,9,8)
-	fmul_4s(7,6,7)
-	bit_16b(13,7,8)
-	bit_16b(12,5,1)
-	bit_16b(13,6,1)
-	VMOV V13.B16,V6.B16
-	VMOV V12.B16,V5.B16
-	B usual11
+MOVZ $1,R1
+FMOVQ 896(R12),F7
+fcmgt_4s(7,7,6)
+FMOVQ 912(R12),F8
+FMOVQ 928(R12),F9
+bsl_16b(7,8,9)
+fcmgt_4s(8,6,14)
+and_16b(8,8,10)
+fmul_4s(9,5,7)
+bit_16b(12,9,8)
+fmul_4s(7,6,7)
+bit_16b(13,7,8)
+bit_16b(12,5,1)
+bit_16b(13,6,1)
+VMOV V13.B16,V6.B16
+VMOV V12.B16,V5.B16
+B usual11
+
 rare12:
-	MOVZ $1,R1
-	fcmeq_4s(2,2,2)
-	fcmeq_4s(0,0,0)
-	and_16b(0,2,0)
-	FMOVQ 864(R12),F2
-	bsl_16b(0,4,2)
-	bit_16b(0,4,1)
-	VMOV V0.B16,V4.B16
-	B usual13
+MOVZ $1,R1
+fcmeq_4s(2,2,2)
+fcmeq_4s(0,0,0)
+and_16b(0,2,0)
+FMOVQ 864(R12),F2
+bsl_16b(0,4,2)
+bit_16b(0,4,1)
+VMOV V0.B16,V4.B16
+B usual13
 
 #define SYMBOL CLogC64<>
 PAIRS(0,0xf0000000f,0x404040404040404)
@@ -514,502 +536,524 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$944
 #undef SYMBOL
 
 TEXT ·CLogC128NEON(SB),$96-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CLogC128<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $CLogC128<>(SB),R12
+
 blocks:
-	CMP $2,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
+CMP $2,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_2d(2,0,1)
-	uzp2_2d(0,0,1)
-	fabs_2d(1,2)
-	fabs_2d(3,0)
-	cmgt_2d(4,3,1)
-	VMOV V3.B16,V5.B16
-	bit_16b(5,1,4)
-	bit_16b(1,3,4)
-	sub_2d(3,1,27)
-	cmhi_2d(3,27,3)
-	mvn_16b(3,3)
-	fmul_2d(6,1,1)
-	fmul_2d(7,5,5)
-	fadd_2d(8,6,7)
-	fsub_2d(9,8,24)
-	fabs_2d(9,9)
-	fcmgt_2d(9,23,9)
-	sub_2d(10,1,22)
-	cmhi_2d(10,21,10)
-	mvn_16b(10,10)
-	orr_16b(3,3,10)
-	orr_16b(3,9,3)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fneg_2d(3,6)
-	fmla_2d(3,1,1)
-	fneg_2d(9,7)
-	fmla_2d(9,5,5)
-	fsub_2d(6,6,8)
-	fadd_2d(6,6,7)
-	fadd_2d(3,3,9)
-	fadd_2d(3,6,3)
-	add_2d(6,8,20)
-	fabs_2d(7,6)
-	ushr_2d(7,7,52)
-	sub_2d(7,7,19)
-	scvtf_2d(7,7)
-	ushr_2d(9,6,48)
-	shl_2d(9,9,4)
-	and_16b(9,9,26)
-	VMOV V9.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 208(R19),F10
-	VMOV V9.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 208(R20),F11
-	zip1_2d(12,10,11)
-	and_16b(6,6,18)
-	sub_2d(6,12,6)
-	VMOV V17.B16,V12.B16
-	fmla_2d(12,8,6)
-	zip2_2d(8,10,11)
-	FMOVQ 464(R19),F10
-	FMOVQ 464(R20),F9
-	zip1_2d(9,10,9)
-	fmla_2d(8,7,16)
-	fmla_2d(9,7,15)
-	VMOV V12.B16,V7.B16
-	fmla_2d(7,3,6)
-	fmla_2d(9,3,6)
-	fmul_2d(3,7,7)
-	FMOVQ 720(R12),F6
-	FMOVQ 736(R12),F10
-	fmla_2d(10,6,7)
-	FMOVQ 752(R12),F6
-	fmla_2d(10,6,3)
-	FMOVQ 768(R12),F6
-	FMOVQ 784(R12),F11
-	fmla_2d(11,6,7)
-	fmla_2d(11,10,3)
-	FMOVQ 800(R12),F6
-	FMOVQ 816(R12),F10
-	fmla_2d(10,6,7)
-	fmla_2d(10,11,3)
-	FMOVQ 832(R12),F6
-	fmla_2d(6,10,7)
-	fmla_2d(9,3,6)
-	fadd_2d(3,12,9)
-	fadd_2d(3,8,3)
-	FMOVQ 848(R12),F6
-	fmul_2d(3,3,6)
-	sshr_2d(6,2,63)
-	FMOVQ 864(R12),F7
-	and_16b(6,6,7)
-	FMOVQ 880(R12),F7
-	and_16b(2,2,7)
-	FMOVQ 896(R12),F7
-	eor_16b(2,7,2)
-	bit_16b(6,2,4)
-	sub_2d(2,1,5)
-	ushr_2d(2,2,50)
-	cmgt_2d(4,25,2)
-	bif_16b(2,25,4)
-	shl_2d(2,2,4)
-	and_16b(2,2,26)
-	VMOV V2.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 912(R21),F4
-	VMOV V2.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 912(R22),F2
-	zip1_2d(7,4,2)
-	VMOV V5.B16,V8.B16
-	fmls_2d(8,7,1)
-	fmla_2d(1,7,5)
-	fdiv_2d(5,8,1)
-	fmls_2d(8,5,1)
-	zip2_2d(2,4,2)
-	fadd_2d(2,6,2)
-	fmul_2d(4,5,5)
-	FMOVQ 1168(R12),F7
-	FMOVQ 1184(R12),F9
-	fmla_2d(9,7,4)
-	FMOVQ 1200(R12),F7
-	fmla_2d(7,9,4)
-	FMOVQ 1216(R12),F9
-	fmla_2d(9,7,4)
-	FMOVQ 1232(R12),F7
-	fmla_2d(7,9,4)
-	FMOVQ 1248(R12),F9
-	sub_2d(1,9,1)
-	FMOVQ 1264(R12),F9
-	fmul_2d(6,6,9)
-	fmla_2d(6,8,1)
-	fmul_2d(1,5,4)
-	fmla_2d(6,1,7)
-	fadd_2d(1,5,6)
-	fadd_2d(1,2,1)
-	FMOVQ 880(R12),F2
-	bit_16b(1,0,2)
-	zip1_2d(0,3,1)
-	FMOVQ F0,0(R4)
-	zip2_2d(0,3,1)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_2d(2,0,1)
+uzp2_2d(0,0,1)
+fabs_2d(1,2)
+fabs_2d(3,0)
+cmgt_2d(4,3,1)
+VMOV V3.B16,V5.B16
+bit_16b(5,1,4)
+bit_16b(1,3,4)
+sub_2d(3,1,27)
+cmhi_2d(3,27,3)
+mvn_16b(3,3)
+fmul_2d(6,1,1)
+fmul_2d(7,5,5)
+fadd_2d(8,6,7)
+fsub_2d(9,8,24)
+fabs_2d(9,9)
+fcmgt_2d(9,23,9)
+sub_2d(10,1,22)
+cmhi_2d(10,21,10)
+mvn_16b(10,10)
+orr_16b(3,3,10)
+orr_16b(3,9,3)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,leave
+fneg_2d(3,6)
+fmla_2d(3,1,1)
+fneg_2d(9,7)
+fmla_2d(9,5,5)
+fsub_2d(6,6,8)
+fadd_2d(6,6,7)
+fadd_2d(3,3,9)
+fadd_2d(3,6,3)
+add_2d(6,8,20)
+fabs_2d(7,6)
+ushr_2d(7,7,52)
+sub_2d(7,7,19)
+scvtf_2d(7,7)
+ushr_2d(9,6,48)
+shl_2d(9,9,4)
+and_16b(9,9,26)
+VMOV V9.S[0],R19
+ADD R12,R19,R19
+FMOVQ 208(R19),F10
+VMOV V9.S[2],R20
+ADD R12,R20,R20
+FMOVQ 208(R20),F11
+zip1_2d(12,10,11)
+and_16b(6,6,18)
+sub_2d(6,12,6)
+VMOV V17.B16,V12.B16
+fmla_2d(12,8,6)
+zip2_2d(8,10,11)
+FMOVQ 464(R19),F10
+FMOVQ 464(R20),F9
+zip1_2d(9,10,9)
+fmla_2d(8,7,16)
+fmla_2d(9,7,15)
+VMOV V12.B16,V7.B16
+fmla_2d(7,3,6)
+fmla_2d(9,3,6)
+fmul_2d(3,7,7)
+FMOVQ 720(R12),F6
+FMOVQ 736(R12),F10
+fmla_2d(10,6,7)
+FMOVQ 752(R12),F6
+fmla_2d(10,6,3)
+FMOVQ 768(R12),F6
+FMOVQ 784(R12),F11
+fmla_2d(11,6,7)
+fmla_2d(11,10,3)
+FMOVQ 800(R12),F6
+FMOVQ 816(R12),F10
+fmla_2d(10,6,7)
+fmla_2d(10,11,3)
+FMOVQ 832(R12),F6
+fmla_2d(6,10,7)
+fmla_2d(9,3,6)
+fadd_2d(3,12,9)
+fadd_2d(3,8,3)
+FMOVQ 848(R12),F6
+fmul_2d(3,3,6)
+sshr_2d(6,2,63)
+FMOVQ 864(R12),F7
+and_16b(6,6,7)
+FMOVQ 880(R12),F7
+and_16b(2,2,7)
+FMOVQ 896(R12),F7
+eor_16b(2,7,2)
+bit_16b(6,2,4)
+sub_2d(2,1,5)
+ushr_2d(2,2,50)
+cmgt_2d(4,25,2)
+bif_16b(2,25,4)
+shl_2d(2,2,4)
+and_16b(2,2,26)
+VMOV V2.S[0],R21
+ADD R12,R21,R21
+FMOVQ 912(R21),F4
+VMOV V2.S[2],R22
+ADD R12,R22,R22
+FMOVQ 912(R22),F2
+zip1_2d(7,4,2)
+VMOV V5.B16,V8.B16
+fmls_2d(8,7,1)
+fmla_2d(1,7,5)
+fdiv_2d(5,8,1)
+fmls_2d(8,5,1)
+zip2_2d(2,4,2)
+fadd_2d(2,6,2)
+fmul_2d(4,5,5)
+FMOVQ 1168(R12),F7
+FMOVQ 1184(R12),F9
+fmla_2d(9,7,4)
+FMOVQ 1200(R12),F7
+fmla_2d(7,9,4)
+FMOVQ 1216(R12),F9
+fmla_2d(9,7,4)
+FMOVQ 1232(R12),F7
+fmla_2d(7,9,4)
+FMOVQ 1248(R12),F9
+sub_2d(1,9,1)
+FMOVQ 1264(R12),F9
+fmul_2d(6,6,9)
+fmla_2d(6,8,1)
+fmul_2d(1,5,4)
+fmla_2d(6,1,7)
+fadd_2d(1,5,6)
+fadd_2d(1,2,1)
+FMOVQ 880(R12),F2
+bit_16b(1,0,2)
+zip1_2d(0,3,1)
+FMOVQ F0,0(R4)
+zip2_2d(0,3,1)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $2,R0,R0
-	CMP $2,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $2,R0,R0
+CMP $2,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 1280(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 1280(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 1280(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 1280(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<4,R5,R13
-	FMOVQ 0(R13),F0
-	ADD R2<<4,R3,R13
-	FMOVQ F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<4,R5,R13
+FMOVQ 0(R13),F0
+ADD R2<<4,R3,R13
+FMOVQ F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_2d(2,0,1)
-	uzp2_2d(0,0,1)
-	fabs_2d(1,2)
-	fabs_2d(3,0)
-	cmgt_2d(4,3,1)
-	VMOV V3.B16,V5.B16
-	bit_16b(5,1,4)
-	VMOV V1.B16,V6.B16
-	bit_16b(6,3,4)
-	FMOVQ 0(R12),F7
-	sub_2d(8,6,7)
-	cmhi_2d(7,7,8)
-	mvn_16b(8,7)
-	FMOVQ 144(R12),F9
-	fcmgt_2d(10,9,6)
-	FMOVQ 48(R12),F11
-	bit_16b(11,6,10)
-	FMOVQ 1296(R12),F12
-	fcmgt_2d(13,11,12)
-	bit_16b(12,11,13)
-	FMOVQ 1312(R12),F11
-	fcmgt_2d(13,11,12)
-	bit_16b(11,12,13)
-	fcmeq_2d(12,5,9)
-	FMOVQ 48(R12),F13
-	FMOVQ 1328(R12),F14
-	bsl_16b(12,13,14)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	VMOV V5.B16,V15.B16
-	VMOV V6.B16,V16.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_2d(2,0,1)
+uzp2_2d(0,0,1)
+fabs_2d(1,2)
+fabs_2d(3,0)
+cmgt_2d(4,3,1)
+VMOV V3.B16,V5.B16
+bit_16b(5,1,4)
+VMOV V1.B16,V6.B16
+bit_16b(6,3,4)
+FMOVQ 0(R12),F7
+sub_2d(8,6,7)
+cmhi_2d(7,7,8)
+mvn_16b(8,7)
+FMOVQ 144(R12),F9
+fcmgt_2d(10,9,6)
+FMOVQ 48(R12),F11
+bit_16b(11,6,10)
+FMOVQ 1296(R12),F12
+fcmgt_2d(13,11,12)
+bit_16b(12,11,13)
+FMOVQ 1312(R12),F11
+fcmgt_2d(13,11,12)
+bit_16b(11,12,13)
+fcmeq_2d(12,5,9)
+FMOVQ 48(R12),F13
+FMOVQ 1328(R12),F14
+bsl_16b(12,13,14)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+VMOV V5.B16,V15.B16
+VMOV V6.B16,V16.B16
+CBNZ R15,rare2
+
 usual3:
-	fmul_2d(17,16,16)
-	fneg_2d(18,17)
-	fmla_2d(18,16,16)
-	fmul_2d(16,15,15)
-	fneg_2d(19,16)
-	fmla_2d(19,15,15)
-	fadd_2d(15,17,16)
-	fsub_2d(17,17,15)
-	fadd_2d(16,17,16)
-	fadd_2d(17,18,19)
-	fadd_2d(20,16,17)
-	FMOVQ 112(R12),F21
-	add_2d(21,15,21)
-	fabs_2d(22,21)
-	ushr_2d(22,22,52)
-	FMOVQ 128(R12),F23
-	sub_2d(22,22,23)
-	scvtf_2d(22,22)
-	ushr_2d(24,21,48)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+fmul_2d(17,16,16)
+fneg_2d(18,17)
+fmla_2d(18,16,16)
+fmul_2d(16,15,15)
+fneg_2d(19,16)
+fmla_2d(19,15,15)
+fadd_2d(15,17,16)
+fsub_2d(17,17,15)
+fadd_2d(16,17,16)
+fadd_2d(17,18,19)
+fadd_2d(20,16,17)
+FMOVQ 112(R12),F21
+add_2d(21,15,21)
+fabs_2d(22,21)
+ushr_2d(22,22,52)
+FMOVQ 128(R12),F23
+sub_2d(22,22,23)
+scvtf_2d(22,22)
+ushr_2d(24,21,48)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	shl_2d(11,24,4)
-	FMOVQ 16(R12),F23
-	and_16b(11,11,23)
-	VMOV V11.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 208(R19),F24
-	VMOV V11.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 208(R20),F25
-	zip1_2d(26,24,25)
-	FMOVQ 144(R12),F27
-	and_16b(21,21,27)
-	sub_2d(21,26,21)
-	FMOVQ 160(R12),F26
-	fmla_2d(26,15,21)
-	zip2_2d(24,24,25)
-	FMOVQ 464(R19),F25
-	FMOVQ 464(R20),F11
-	zip1_2d(11,25,11)
-	FMOVQ 176(R12),F25
-	fmla_2d(24,22,25)
-	FMOVQ 192(R12),F25
-	fmla_2d(11,22,25)
-	VMOV V26.B16,V22.B16
-	fmla_2d(22,20,21)
-	fmla_2d(11,20,21)
-	fmul_2d(20,22,22)
-	FMOVQ 720(R12),F21
-	FMOVQ 736(R12),F25
-	fmla_2d(25,21,22)
-	FMOVQ 752(R12),F21
-	fmla_2d(25,21,20)
-	FMOVQ 768(R12),F21
-	FMOVQ 784(R12),F27
-	fmla_2d(27,21,22)
-	fmla_2d(27,25,20)
-	FMOVQ 800(R12),F21
-	FMOVQ 816(R12),F25
-	fmla_2d(25,21,22)
-	fmla_2d(25,27,20)
-	FMOVQ 832(R12),F21
-	fmla_2d(21,25,22)
-	fmla_2d(11,20,21)
-	fadd_2d(11,26,11)
-	fadd_2d(11,24,11)
-	fsub_2d(15,15,13)
-	fabs_2d(20,15)
-	FMOVQ 64(R12),F21
-	fcmgt_2d(20,21,20)
-	umaxp_4s(28,20,20)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+shl_2d(11,24,4)
+FMOVQ 16(R12),F23
+and_16b(11,11,23)
+VMOV V11.S[0],R19
+ADD R12,R19,R19
+FMOVQ 208(R19),F24
+VMOV V11.S[2],R20
+ADD R12,R20,R20
+FMOVQ 208(R20),F25
+zip1_2d(26,24,25)
+FMOVQ 144(R12),F27
+and_16b(21,21,27)
+sub_2d(21,26,21)
+FMOVQ 160(R12),F26
+fmla_2d(26,15,21)
+zip2_2d(24,24,25)
+FMOVQ 464(R19),F25
+FMOVQ 464(R20),F11
+zip1_2d(11,25,11)
+FMOVQ 176(R12),F25
+fmla_2d(24,22,25)
+FMOVQ 192(R12),F25
+fmla_2d(11,22,25)
+VMOV V26.B16,V22.B16
+fmla_2d(22,20,21)
+fmla_2d(11,20,21)
+fmul_2d(20,22,22)
+FMOVQ 720(R12),F21
+FMOVQ 736(R12),F25
+fmla_2d(25,21,22)
+FMOVQ 752(R12),F21
+fmla_2d(25,21,20)
+FMOVQ 768(R12),F21
+FMOVQ 784(R12),F27
+fmla_2d(27,21,22)
+fmla_2d(27,25,20)
+FMOVQ 800(R12),F21
+FMOVQ 816(R12),F25
+fmla_2d(25,21,22)
+fmla_2d(25,27,20)
+FMOVQ 832(R12),F21
+fmla_2d(21,25,22)
+fmla_2d(11,20,21)
+fadd_2d(11,26,11)
+fadd_2d(11,24,11)
+fsub_2d(15,15,13)
+fabs_2d(20,15)
+FMOVQ 64(R12),F21
+fcmgt_2d(20,21,20)
+umaxp_4s(28,20,20)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ 848(R12),F15
-	fmul_2d(11,11,15)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+FMOVQ 848(R12),F15
+fmul_2d(11,11,15)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ 80(R12),F1
-	sub_2d(1,6,1)
-	FMOVQ 96(R12),F3
-	cmhi_2d(1,3,1)
-	mvn_16b(3,1)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+FMOVQ 80(R12),F1
+sub_2d(1,6,1)
+FMOVQ 96(R12),F3
+cmhi_2d(1,3,1)
+mvn_16b(3,1)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	sshr_2d(7,2,63)
-	FMOVQ 864(R12),F8
-	and_16b(7,7,8)
-	FMOVQ 880(R12),F8
-	and_16b(8,2,8)
-	FMOVQ 896(R12),F9
-	eor_16b(8,9,8)
-	bit_16b(7,8,4)
-	sub_2d(4,6,5)
-	ushr_2d(4,4,50)
-	FMOVQ 32(R12),F8
-	cmgt_2d(9,8,4)
-	bit_16b(8,4,9)
-	shl_2d(4,8,4)
-	and_16b(4,4,23)
-	VMOV V4.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 912(R19),F8
-	VMOV V4.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 912(R20),F4
-	zip1_2d(9,8,4)
-	VMOV V5.B16,V10.B16
-	fmls_2d(10,9,6)
-	fmla_2d(6,9,5)
-	fdiv_2d(5,10,6)
-	fmls_2d(10,5,6)
-	zip2_2d(4,8,4)
-	fadd_2d(4,7,4)
-	fmul_2d(8,5,5)
-	FMOVQ 1168(R12),F9
-	FMOVQ 1184(R12),F12
-	fmla_2d(12,9,8)
-	FMOVQ 1200(R12),F9
-	fmla_2d(9,12,8)
-	FMOVQ 1216(R12),F12
-	fmla_2d(12,9,8)
-	FMOVQ 1232(R12),F9
-	fmla_2d(9,12,8)
-	FMOVQ 1248(R12),F12
-	sub_2d(6,12,6)
-	FMOVQ 1264(R12),F12
-	fmul_2d(7,7,12)
-	fmla_2d(7,10,6)
-	fmul_2d(6,5,8)
-	fmla_2d(7,6,9)
-	fadd_2d(5,5,7)
-	fadd_2d(4,4,5)
-	FMOVQ 880(R12),F5
-	bit_16b(4,0,5)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare12
+sshr_2d(7,2,63)
+FMOVQ 864(R12),F8
+and_16b(7,7,8)
+FMOVQ 880(R12),F8
+and_16b(8,2,8)
+FMOVQ 896(R12),F9
+eor_16b(8,9,8)
+bit_16b(7,8,4)
+sub_2d(4,6,5)
+ushr_2d(4,4,50)
+FMOVQ 32(R12),F8
+cmgt_2d(9,8,4)
+bit_16b(8,4,9)
+shl_2d(4,8,4)
+and_16b(4,4,23)
+VMOV V4.S[0],R19
+ADD R12,R19,R19
+FMOVQ 912(R19),F8
+VMOV V4.S[2],R20
+ADD R12,R20,R20
+FMOVQ 912(R20),F4
+zip1_2d(9,8,4)
+VMOV V5.B16,V10.B16
+fmls_2d(10,9,6)
+fmla_2d(6,9,5)
+fdiv_2d(5,10,6)
+fmls_2d(10,5,6)
+zip2_2d(4,8,4)
+fadd_2d(4,7,4)
+fmul_2d(8,5,5)
+FMOVQ 1168(R12),F9
+FMOVQ 1184(R12),F12
+fmla_2d(12,9,8)
+FMOVQ 1200(R12),F9
+fmla_2d(9,12,8)
+FMOVQ 1216(R12),F12
+fmla_2d(12,9,8)
+FMOVQ 1232(R12),F9
+fmla_2d(9,12,8)
+FMOVQ 1248(R12),F12
+sub_2d(6,12,6)
+FMOVQ 1264(R12),F12
+fmul_2d(7,7,12)
+fmla_2d(7,10,6)
+fmul_2d(6,5,8)
+fmla_2d(7,6,9)
+fadd_2d(5,5,7)
+fadd_2d(4,4,5)
+FMOVQ 880(R12),F5
+bit_16b(4,0,5)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare12
+
 usual13:
-	zip1_2d(0,11,4)
-	FMOVQ F0,0(R4)
-	zip2_2d(0,11,4)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+zip1_2d(0,11,4)
+FMOVQ F0,0(R4)
+zip2_2d(0,11,4)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy14:
-	SUB $1,R2,R2
-	ADD R2<<4,R3,R13
-	FMOVQ 16(R13),F0
-	ADD R2<<4,R4,R13
-	FMOVQ F0,0(R13)
-	CMP $1,R2
-	BGE copy14
+SUB $1,R2,R2
+ADD R2<<4,R3,R13
+FMOVQ 16(R13),F0
+ADD R2<<4,R4,R13
+FMOVQ F0,0(R13)
+CMP $1,R2
+BGE copy14
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 144(R12),F15
-	and_16b(16,11,15)
-	FMOVQ 1344(R12),F17
-	sub_2d(16,17,16)
-	fabs_2d(17,6)
-	fcmgt_2d(18,17,14)
-	fcmgt_2d(17,9,17)
-	and_16b(17,18,17)
-	fmul_2d(18,5,16)
-	bif_16b(18,12,17)
-	fmul_2d(16,6,16)
-	bif_16b(16,13,17)
-	bit_16b(18,5,7)
-	bit_16b(16,6,7)
-	VMOV V18.B16,V15.B16
-	B usual3
+MOVZ $1,R1
+FMOVQ 144(R12),F15
+and_16b(16,11,15)
+FMOVQ 1344(R12),F17
+sub_2d(16,17,16)
+fabs_2d(17,6)
+fcmgt_2d(18,17,14)
+fcmgt_2d(17,9,17)
+and_16b(17,18,17)
+fmul_2d(18,5,16)
+bif_16b(18,12,17)
+fmul_2d(16,6,16)
+bif_16b(16,13,17)
+bit_16b(18,5,7)
+bit_16b(16,6,7)
+VMOV V18.B16,V15.B16
+B usual3
+
 rare4:
-	MOVZ $1,R1
-	fabs_2d(11,11)
-	ushr_2d(11,11,52)
-	sub_2d(11,11,23)
-	scvtf_2d(11,11)
-	FMOVQ 1360(R12),F23
-	VMOV V22.B16,V25.B16
-	fmla_2d(25,11,23)
-	bit_16b(25,22,7)
-	VMOV V25.B16,V22.B16
-	B usual5
+MOVZ $1,R1
+fabs_2d(11,11)
+ushr_2d(11,11,52)
+sub_2d(11,11,23)
+scvtf_2d(11,11)
+FMOVQ 1360(R12),F23
+VMOV V22.B16,V25.B16
+fmla_2d(25,11,23)
+bit_16b(25,22,7)
+VMOV V25.B16,V22.B16
+B usual5
+
 rare6:
-	MOVZ $1,R1
-	fsub_2d(21,17,18)
-	fsub_2d(22,17,21)
-	fsub_2d(18,18,22)
-	fsub_2d(19,19,21)
-	fadd_2d(18,18,19)
-	fadd_2d(15,15,16)
-	fadd_2d(15,15,17)
-	fadd_2d(15,15,18)
-	FMOVQ 1376(R12),F16
-	fmul_2d(16,15,16)
-	fmla_2d(15,16,15)
-	bif_16b(15,11,7)
-	bit_16b(11,15,20)
-	B usual7
+MOVZ $1,R1
+fsub_2d(21,17,18)
+fsub_2d(22,17,21)
+fsub_2d(18,18,22)
+fsub_2d(19,19,21)
+fadd_2d(18,18,19)
+fadd_2d(15,15,16)
+fadd_2d(15,15,17)
+fadd_2d(15,15,18)
+FMOVQ 1376(R12),F16
+fmul_2d(16,15,16)
+fmla_2d(15,16,15)
+bif_16b(15,11,7)
+bit_16b(11,15,20)
+B usual7
+
 rare8:
-	MOVZ $1,R1
-	fcmgt_2d(8,1,14)
-	bsl_16b(8,1,14)
-	fcmgt_2d(15,3,8)
-	bit_16b(8,3,15)
-	fcmeq_2d(8,8,9)
-	bit_16b(1,3,4)
-	fcmeq_2d(3,1,14)
-	fcmeq_2d(15,1,9)
-	FMOVQ 1392(R12),F16
-	bsl_16b(15,9,16)
-	FMOVQ 1408(R12),F17
-	bit_16b(15,17,3)
-	fcmgt_2d(3,1,14)
-	fcmgt_2d(1,9,1)
-	and_16b(1,3,1)
-	bit_16b(15,11,1)
-	bit_16b(15,9,8)
-	bit_16b(15,11,7)
-	VMOV V15.B16,V11.B16
-	B usual9
+MOVZ $1,R1
+fcmgt_2d(8,1,14)
+bsl_16b(8,1,14)
+fcmgt_2d(15,3,8)
+bit_16b(8,3,15)
+fcmeq_2d(8,8,9)
+bit_16b(1,3,4)
+fcmeq_2d(3,1,14)
+fcmeq_2d(15,1,9)
+FMOVQ 1392(R12),F16
+bsl_16b(15,9,16)
+FMOVQ 1408(R12),F17
+bit_16b(15,17,3)
+fcmgt_2d(3,1,14)
+fcmgt_2d(1,9,1)
+and_16b(1,3,1)
+bit_16b(15,11,1)
+bit_16b(15,9,8)
+bit_16b(15,11,7)
+VMOV V15.B16,V11.B16
+B usual9
+
 rare10:
-	MOVZ $1,R1
-	FMOVQ 1424(R12),F7
-	fcmgt_2d(7,7,6)
-	FMOVQ 1440(R12),F8
-	FMOVQ 1456(R12),F9
-	bsl_16b(7,8,9)
-	fcmgt_2d(8,6,14)
-	and_16b(8,8,10)
-	fmul_2d(9,5,7)
-	bit_16b(12,9,8)
-	fmul_2d(7,6,7)
-	bit_16b(13,7,8)
-	bit_16b(12,5,1)
-	bit_16b(13,6,1)
-	VMOV V13.B16,V6.B16
-	VMOV V12.B16,V5.B16
-	B usual11
+MOVZ $1,R1
+FMOVQ 1424(R12),F7
+fcmgt_2d(7,7,6)
+FMOVQ 1440(R12),F8
+FMOVQ 1456(R12),F9
+bsl_16b(7,8,9)
+fcmgt_2d(8,6,14)
+and_16b(8,8,10)
+fmul_2d(9,5,7)
+bit_16b(12,9,8)
+fmul_2d(7,6,7)
+bit_16b(13,7,8)
+bit_16b(12,5,1)
+bit_16b(13,6,1)
+VMOV V13.B16,V6.B16
+VMOV V12.B16,V5.B16
+B usual11
+
 rare12:
-	MOVZ $1,R1
-	fcmeq_2d(2,2,2)
-	fcmeq_2d(0,0,0)
-	and_16b(0,2,0)
-	FMOVQ 1392(R12),F2
-	bsl_16b(0,4,2)
-	bit_16b(0,4,1)
-	VMOV V0.B16,V4.B16
-	B usual13
+MOVZ $1,R1
+fcmeq_2d(2,2,2)
+fcmeq_2d(0,0,0)
+and_16b(0,2,0)
+FMOVQ 1392(R12),F2
+bsl_16b(0,4,2)
+bit_16b(0,4,1)
+VMOV V0.B16,V4.B16
+B usual13
 
 #define SYMBOL CLogC128<>
 PAIRS(0,0x2aa0000000000000,0xf0)

@@ -10,300 +10,314 @@
 #include "macros_arm64.h"
 
 TEXT ·CMulC64NEON(SB),$128-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CMulC64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $CMulC64<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_4s(2,0,1)
-	FMOVQ 32(R5),F3
-	FMOVQ 48(R5),F4
-	uzp1_4s(5,3,4)
-	FMOVQ 64(R5),F6
-	FMOVQ 80(R5),F7
-	uzp1_4s(8,6,7)
-	FMOVQ 96(R5),F9
-	FMOVQ 112(R5),F10
-	uzp1_4s(11,9,10)
-	uzp2_4s(0,0,1)
-	uzp2_4s(1,3,4)
-	uzp2_4s(3,6,7)
-	uzp2_4s(4,9,10)
-	FMOVQ 0(R6),F6
-	FMOVQ 16(R6),F7
-	uzp1_4s(9,6,7)
-	FMOVQ 32(R6),F10
-	FMOVQ 48(R6),F12
-	uzp1_4s(13,10,12)
-	FMOVQ 64(R6),F14
-	FMOVQ 80(R6),F15
-	uzp1_4s(16,14,15)
-	FMOVQ 96(R6),F17
-	FMOVQ 112(R6),F18
-	uzp1_4s(19,17,18)
-	uzp2_4s(6,6,7)
-	uzp2_4s(7,10,12)
-	uzp2_4s(10,14,15)
-	uzp2_4s(12,17,18)
-	fmul_4s(14,0,6)
-	fmul_4s(15,1,7)
-	fmul_4s(17,3,10)
-	fmul_4s(18,4,12)
-	fneg_4s(14,14)
-	fneg_4s(15,15)
-	fneg_4s(17,17)
-	fneg_4s(18,18)
-	fmla_4s(14,2,9)
-	fmla_4s(15,5,13)
-	fmla_4s(17,8,16)
-	fmla_4s(18,11,19)
-	fmul_4s(0,0,9)
-	fmul_4s(1,1,13)
-	fmul_4s(3,3,16)
-	fmul_4s(4,4,19)
-	fmla_4s(0,2,6)
-	fmla_4s(1,5,7)
-	fmla_4s(3,8,10)
-	fmla_4s(4,11,12)
-	fadd_4s(2,14,0)
-	fadd_4s(5,15,1)
-	fadd_4s(6,17,3)
-	fadd_4s(7,18,4)
-	fabs_4s(2,2)
-	fabs_4s(5,5)
-	fabs_4s(6,6)
-	fabs_4s(7,7)
-	umax_4s(2,2,5)
-	umax_4s(5,6,7)
-	umax_4s(2,2,5)
-	cmhi_4s(2,27,2)
-	mvn_16b(2,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	zip1_4s(2,14,0)
-	FMOVQ F2,0(R4)
-	zip1_4s(2,15,1)
-	FMOVQ F2,32(R4)
-	zip1_4s(2,17,3)
-	FMOVQ F2,64(R4)
-	zip1_4s(2,18,4)
-	FMOVQ F2,96(R4)
-	zip2_4s(0,14,0)
-	FMOVQ F0,16(R4)
-	zip2_4s(0,15,1)
-	FMOVQ F0,48(R4)
-	zip2_4s(0,17,3)
-	FMOVQ F0,80(R4)
-	zip2_4s(0,18,4)
-	FMOVQ F0,112(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_4s(2,0,1)
+FMOVQ 32(R5),F3
+FMOVQ 48(R5),F4
+uzp1_4s(5,3,4)
+FMOVQ 64(R5),F6
+FMOVQ 80(R5),F7
+uzp1_4s(8,6,7)
+FMOVQ 96(R5),F9
+FMOVQ 112(R5),F10
+uzp1_4s(11,9,10)
+uzp2_4s(0,0,1)
+uzp2_4s(1,3,4)
+uzp2_4s(3,6,7)
+uzp2_4s(4,9,10)
+FMOVQ 0(R6),F6
+FMOVQ 16(R6),F7
+uzp1_4s(9,6,7)
+FMOVQ 32(R6),F10
+FMOVQ 48(R6),F12
+uzp1_4s(13,10,12)
+FMOVQ 64(R6),F14
+FMOVQ 80(R6),F15
+uzp1_4s(16,14,15)
+FMOVQ 96(R6),F17
+FMOVQ 112(R6),F18
+uzp1_4s(19,17,18)
+uzp2_4s(6,6,7)
+uzp2_4s(7,10,12)
+uzp2_4s(10,14,15)
+uzp2_4s(12,17,18)
+fmul_4s(14,0,6)
+fmul_4s(15,1,7)
+fmul_4s(17,3,10)
+fmul_4s(18,4,12)
+fneg_4s(14,14)
+fneg_4s(15,15)
+fneg_4s(17,17)
+fneg_4s(18,18)
+fmla_4s(14,2,9)
+fmla_4s(15,5,13)
+fmla_4s(17,8,16)
+fmla_4s(18,11,19)
+fmul_4s(0,0,9)
+fmul_4s(1,1,13)
+fmul_4s(3,3,16)
+fmul_4s(4,4,19)
+fmla_4s(0,2,6)
+fmla_4s(1,5,7)
+fmla_4s(3,8,10)
+fmla_4s(4,11,12)
+fadd_4s(2,14,0)
+fadd_4s(5,15,1)
+fadd_4s(6,17,3)
+fadd_4s(7,18,4)
+fabs_4s(2,2)
+fabs_4s(5,5)
+fabs_4s(6,6)
+fabs_4s(7,7)
+umax_4s(2,2,5)
+umax_4s(5,6,7)
+umax_4s(2,2,5)
+cmhi_4s(2,27,2)
+mvn_16b(2,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,leave
+zip1_4s(2,14,0)
+FMOVQ F2,0(R4)
+zip1_4s(2,15,1)
+FMOVQ F2,32(R4)
+zip1_4s(2,17,3)
+FMOVQ F2,64(R4)
+zip1_4s(2,18,4)
+FMOVQ F2,96(R4)
+zip2_4s(0,14,0)
+FMOVQ F0,16(R4)
+zip2_4s(0,15,1)
+FMOVQ F0,48(R4)
+zip2_4s(0,17,3)
+FMOVQ F0,80(R4)
+zip2_4s(0,18,4)
+FMOVQ F0,112(R4)
+
 next:
-	ADD $128,R4,R4
-	ADD $128,R5,R5
-	ADD $128,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $128,R4,R4
+ADD $128,R5,R5
+ADD $128,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,64(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,80(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,96(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,64(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,80(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,96(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,80(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
-	ADD $80,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,80(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+ADD $80,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_4s(2,0,1)
-	uzp2_4s(0,0,1)
-	FMOVQ 0(R6),F1
-	FMOVQ 16(R6),F3
-	uzp1_4s(4,1,3)
-	uzp2_4s(1,1,3)
-	fmul_4s(3,0,1)
-	fneg_4s(3,3)
-	fmla_4s(3,2,4)
-	fmul_4s(5,0,4)
-	fmla_4s(5,2,1)
-	fadd_4s(6,3,5)
-	fabs_4s(6,6)
-	FMOVQ 0(R12),F7
-	cmhi_4s(6,7,6)
-	mvn_16b(7,6)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_4s(2,0,1)
+uzp2_4s(0,0,1)
+FMOVQ 0(R6),F1
+FMOVQ 16(R6),F3
+uzp1_4s(4,1,3)
+uzp2_4s(1,1,3)
+fmul_4s(3,0,1)
+fneg_4s(3,3)
+fmla_4s(3,2,4)
+fmul_4s(5,0,4)
+fmla_4s(5,2,1)
+fadd_4s(6,3,5)
+fabs_4s(6,6)
+FMOVQ 0(R12),F7
+cmhi_4s(6,7,6)
+mvn_16b(7,6)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	zip1_4s(0,3,5)
-	FMOVQ F0,0(R4)
-	zip2_4s(0,3,5)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+zip1_4s(0,3,5)
+FMOVQ F0,0(R4)
+zip2_4s(0,3,5)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $4,R1
-	FMOVQ 80(R12),F19
-	fmul_4s(20,2,19)
-	fmul_4s(21,0,19)
-	fmul_4s(22,4,19)
-	fmul_4s(19,1,19)
-	fmul_4s(23,21,19)
-	fneg_4s(23,23)
-	fmla_4s(23,20,22)
-	fmul_4s(21,21,22)
-	fmla_4s(21,20,19)
-	FMOVQ 96(R12),F19
-	fmul_4s(20,23,19)
-	fmul_4s(21,21,19)
-	fmul_4s(20,20,19)
-	fmul_4s(19,21,19)
-	fcmeq_4s(9,9,14)
-	fcmeq_4s(21,2,2)
-	mvn_16b(21,21)
-	orr_16b(21,9,21)
-	fcmeq_4s(7,7,14)
-	FMOVQ 112(R12),F22
-	bsl_16b(7,22,8)
-	FMOVQ 128(R12),F23
-	bit_16b(7,2,23)
-	bit_16b(2,7,21)
-	fcmeq_4s(7,0,0)
-	mvn_16b(7,7)
-	orr_16b(7,9,7)
-	fcmeq_4s(9,10,14)
-	bsl_16b(9,22,8)
-	bit_16b(9,0,23)
-	bit_16b(0,9,7)
-	fcmgt_4s(7,11,8)
-	bsl_16b(7,11,8)
-	fcmgt_4s(9,13,7)
-	bit_16b(7,13,9)
-	fcmeq_4s(7,7,14)
-	fcmeq_4s(9,4,4)
-	mvn_16b(9,9)
-	orr_16b(9,7,9)
-	fcmeq_4s(10,11,14)
-	bsl_16b(10,22,8)
-	bit_16b(10,4,23)
-	bit_16b(4,10,9)
-	fcmeq_4s(9,1,1)
-	mvn_16b(9,9)
-	orr_16b(7,7,9)
-	fcmeq_4s(9,13,14)
-	bit_16b(8,22,9)
-	bit_16b(8,1,23)
-	bit_16b(1,8,7)
-	fmul_4s(7,0,1)
-	fneg_4s(7,7)
-	fmla_4s(7,2,4)
-	fmul_4s(0,0,4)
-	fmla_4s(0,2,1)
-	fmul_4s(1,7,14)
-	fmul_4s(0,0,14)
-	bit_16b(1,20,15)
-	bit_16b(0,19,15)
-	fcmeq_4s(2,1,1)
-	bif_16b(1,17,2)
-	fcmeq_4s(2,0,0)
-	bit_16b(17,0,2)
-	bit_16b(16,1,12)
-	bit_16b(18,17,12)
-	B usual5
+MOVZ $4,R1
+FMOVQ 80(R12),F19
+fmul_4s(20,2,19)
+fmul_4s(21,0,19)
+fmul_4s(22,4,19)
+fmul_4s(19,1,19)
+fmul_4s(23,21,19)
+fneg_4s(23,23)
+fmla_4s(23,20,22)
+fmul_4s(21,21,22)
+fmla_4s(21,20,19)
+FMOVQ 96(R12),F19
+fmul_4s(20,23,19)
+fmul_4s(21,21,19)
+fmul_4s(20,20,19)
+fmul_4s(19,21,19)
+fcmeq_4s(9,9,14)
+fcmeq_4s(21,2,2)
+mvn_16b(21,21)
+orr_16b(21,9,21)
+fcmeq_4s(7,7,14)
+FMOVQ 112(R12),F22
+bsl_16b(7,22,8)
+FMOVQ 128(R12),F23
+bit_16b(7,2,23)
+bit_16b(2,7,21)
+fcmeq_4s(7,0,0)
+mvn_16b(7,7)
+orr_16b(7,9,7)
+fcmeq_4s(9,10,14)
+bsl_16b(9,22,8)
+bit_16b(9,0,23)
+bit_16b(0,9,7)
+fcmgt_4s(7,11,8)
+bsl_16b(7,11,8)
+fcmgt_4s(9,13,7)
+bit_16b(7,13,9)
+fcmeq_4s(7,7,14)
+fcmeq_4s(9,4,4)
+mvn_16b(9,9)
+orr_16b(9,7,9)
+fcmeq_4s(10,11,14)
+bsl_16b(10,22,8)
+bit_16b(10,4,23)
+bit_16b(4,10,9)
+fcmeq_4s(9,1,1)
+mvn_16b(9,9)
+orr_16b(7,7,9)
+fcmeq_4s(9,13,14)
+bit_16b(8,22,9)
+bit_16b(8,1,23)
+bit_16b(1,8,7)
+fmul_4s(7,0,1)
+fneg_4s(7,7)
+fmla_4s(7,2,4)
+fmul_4s(0,0,4)
+fmla_4s(0,2,1)
+fmul_4s(1,7,14)
+fmul_4s(0,0,14)
+bit_16b(1,20,15)
+bit_16b(0,19,15)
+fcmeq_4s(2,1,1)
+bif_16b(1,17,2)
+fcmeq_4s(2,0,0)
+bit_16b(17,0,2)
+bit_16b(16,1,12)
+bit_16b(18,17,12)
+B usual5
+
 rare2:
-	MOVZ $4,R1
-	fabs_4s(7,2)
-	FMOVQ 32(R12),F8
-	fcmgt_4s(9,7,8)
-	bsl_16b(9,7,8)
-	fabs_4s(10,0)
-	fcmgt_4s(11,10,9)
-	bit_16b(9,10,11)
-	fabs_4s(11,4)
-	fcmgt_4s(12,11,9)
-	bsl_16b(12,11,9)
-	fabs_4s(13,1)
-	fcmgt_4s(14,13,12)
-	bit_16b(12,13,14)
-	FMOVQ 0(R12),F14
-	fcmgt_4s(15,14,12)
-	fcmeq_4s(16,3,3)
-	mvn_16b(17,16)
-	orr_16b(17,15,17)
-	FMOVQ 48(R12),F18
-	fcmgt_4s(12,12,18)
-	and_16b(12,17,12)
-	FMOVQ 64(R12),F17
-	bsl_16b(16,3,17)
-	fcmeq_4s(18,5,5)
-	bsl_16b(18,5,17)
-	umaxp_4s(28,12,12)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $4,R1
+fabs_4s(7,2)
+FMOVQ 32(R12),F8
+fcmgt_4s(9,7,8)
+bsl_16b(9,7,8)
+fabs_4s(10,0)
+fcmgt_4s(11,10,9)
+bit_16b(9,10,11)
+fabs_4s(11,4)
+fcmgt_4s(12,11,9)
+bsl_16b(12,11,9)
+fabs_4s(13,1)
+fcmgt_4s(14,13,12)
+bit_16b(12,13,14)
+FMOVQ 0(R12),F14
+fcmgt_4s(15,14,12)
+fcmeq_4s(16,3,3)
+mvn_16b(17,16)
+orr_16b(17,15,17)
+FMOVQ 48(R12),F18
+fcmgt_4s(12,12,18)
+and_16b(12,17,12)
+FMOVQ 64(R12),F17
+bsl_16b(16,3,17)
+fcmeq_4s(18,5,5)
+bsl_16b(18,5,17)
+umaxp_4s(28,12,12)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(16,3,6)
-	bit_16b(18,5,6)
-	VMOV V18.B16,V5.B16
-	VMOV V16.B16,V3.B16
-	B usual3
+bit_16b(16,3,6)
+bit_16b(18,5,6)
+VMOV V18.B16,V5.B16
+VMOV V16.B16,V3.B16
+B usual3
 
 #define SYMBOL CMulC64<>
 PAIRS(0,0x7f8000007f800000,0x3f4000003f400000)
@@ -316,300 +330,314 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$144
 #undef SYMBOL
 
 TEXT ·CMulC128NEON(SB),$128-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CMulC128<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $CMulC128<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_2d(2,0,1)
-	FMOVQ 32(R5),F3
-	FMOVQ 48(R5),F4
-	uzp1_2d(5,3,4)
-	FMOVQ 64(R5),F6
-	FMOVQ 80(R5),F7
-	uzp1_2d(8,6,7)
-	FMOVQ 96(R5),F9
-	FMOVQ 112(R5),F10
-	uzp1_2d(11,9,10)
-	uzp2_2d(0,0,1)
-	uzp2_2d(1,3,4)
-	uzp2_2d(3,6,7)
-	uzp2_2d(4,9,10)
-	FMOVQ 0(R6),F6
-	FMOVQ 16(R6),F7
-	uzp1_2d(9,6,7)
-	FMOVQ 32(R6),F10
-	FMOVQ 48(R6),F12
-	uzp1_2d(13,10,12)
-	FMOVQ 64(R6),F14
-	FMOVQ 80(R6),F15
-	uzp1_2d(16,14,15)
-	FMOVQ 96(R6),F17
-	FMOVQ 112(R6),F18
-	uzp1_2d(19,17,18)
-	uzp2_2d(6,6,7)
-	uzp2_2d(7,10,12)
-	uzp2_2d(10,14,15)
-	uzp2_2d(12,17,18)
-	fmul_2d(14,0,6)
-	fmul_2d(15,1,7)
-	fmul_2d(17,3,10)
-	fmul_2d(18,4,12)
-	fneg_2d(14,14)
-	fneg_2d(15,15)
-	fneg_2d(17,17)
-	fneg_2d(18,18)
-	fmla_2d(14,2,9)
-	fmla_2d(15,5,13)
-	fmla_2d(17,8,16)
-	fmla_2d(18,11,19)
-	fmul_2d(0,0,9)
-	fmul_2d(1,1,13)
-	fmul_2d(3,3,16)
-	fmul_2d(4,4,19)
-	fmla_2d(0,2,6)
-	fmla_2d(1,5,7)
-	fmla_2d(3,8,10)
-	fmla_2d(4,11,12)
-	fadd_2d(2,14,0)
-	fadd_2d(5,15,1)
-	fadd_2d(6,17,3)
-	fadd_2d(7,18,4)
-	fabs_2d(2,2)
-	fabs_2d(5,5)
-	fabs_2d(6,6)
-	fabs_2d(7,7)
-	umax_4s(2,2,5)
-	umax_4s(5,6,7)
-	umax_4s(2,2,5)
-	cmhi_2d(2,27,2)
-	mvn_16b(2,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	zip1_2d(2,14,0)
-	FMOVQ F2,0(R4)
-	zip1_2d(2,15,1)
-	FMOVQ F2,32(R4)
-	zip1_2d(2,17,3)
-	FMOVQ F2,64(R4)
-	zip1_2d(2,18,4)
-	FMOVQ F2,96(R4)
-	zip2_2d(0,14,0)
-	FMOVQ F0,16(R4)
-	zip2_2d(0,15,1)
-	FMOVQ F0,48(R4)
-	zip2_2d(0,17,3)
-	FMOVQ F0,80(R4)
-	zip2_2d(0,18,4)
-	FMOVQ F0,112(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_2d(2,0,1)
+FMOVQ 32(R5),F3
+FMOVQ 48(R5),F4
+uzp1_2d(5,3,4)
+FMOVQ 64(R5),F6
+FMOVQ 80(R5),F7
+uzp1_2d(8,6,7)
+FMOVQ 96(R5),F9
+FMOVQ 112(R5),F10
+uzp1_2d(11,9,10)
+uzp2_2d(0,0,1)
+uzp2_2d(1,3,4)
+uzp2_2d(3,6,7)
+uzp2_2d(4,9,10)
+FMOVQ 0(R6),F6
+FMOVQ 16(R6),F7
+uzp1_2d(9,6,7)
+FMOVQ 32(R6),F10
+FMOVQ 48(R6),F12
+uzp1_2d(13,10,12)
+FMOVQ 64(R6),F14
+FMOVQ 80(R6),F15
+uzp1_2d(16,14,15)
+FMOVQ 96(R6),F17
+FMOVQ 112(R6),F18
+uzp1_2d(19,17,18)
+uzp2_2d(6,6,7)
+uzp2_2d(7,10,12)
+uzp2_2d(10,14,15)
+uzp2_2d(12,17,18)
+fmul_2d(14,0,6)
+fmul_2d(15,1,7)
+fmul_2d(17,3,10)
+fmul_2d(18,4,12)
+fneg_2d(14,14)
+fneg_2d(15,15)
+fneg_2d(17,17)
+fneg_2d(18,18)
+fmla_2d(14,2,9)
+fmla_2d(15,5,13)
+fmla_2d(17,8,16)
+fmla_2d(18,11,19)
+fmul_2d(0,0,9)
+fmul_2d(1,1,13)
+fmul_2d(3,3,16)
+fmul_2d(4,4,19)
+fmla_2d(0,2,6)
+fmla_2d(1,5,7)
+fmla_2d(3,8,10)
+fmla_2d(4,11,12)
+fadd_2d(2,14,0)
+fadd_2d(5,15,1)
+fadd_2d(6,17,3)
+fadd_2d(7,18,4)
+fabs_2d(2,2)
+fabs_2d(5,5)
+fabs_2d(6,6)
+fabs_2d(7,7)
+umax_4s(2,2,5)
+umax_4s(5,6,7)
+umax_4s(2,2,5)
+cmhi_2d(2,27,2)
+mvn_16b(2,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,leave
+zip1_2d(2,14,0)
+FMOVQ F2,0(R4)
+zip1_2d(2,15,1)
+FMOVQ F2,32(R4)
+zip1_2d(2,17,3)
+FMOVQ F2,64(R4)
+zip1_2d(2,18,4)
+FMOVQ F2,96(R4)
+zip2_2d(0,14,0)
+FMOVQ F0,16(R4)
+zip2_2d(0,15,1)
+FMOVQ F0,48(R4)
+zip2_2d(0,17,3)
+FMOVQ F0,80(R4)
+zip2_2d(0,18,4)
+FMOVQ F0,112(R4)
+
 next:
-	ADD $128,R4,R4
-	ADD $128,R5,R5
-	ADD $128,R6,R6
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $128,R4,R4
+ADD $128,R5,R5
+ADD $128,R6,R6
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,64(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,80(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,96(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,64(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,80(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,96(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<4,R5,R13
-	FMOVQ 0(R13),F0
-	ADD R2<<4,R3,R13
-	FMOVQ F0,48(R13)
-	ADD R2<<4,R6,R13
-	FMOVQ 0(R13),F0
-	ADD R2<<4,R3,R13
-	FMOVQ F0,80(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
-	ADD $80,R3,R6
+SUB $1,R2,R2
+ADD R2<<4,R5,R13
+FMOVQ 0(R13),F0
+ADD R2<<4,R3,R13
+FMOVQ F0,48(R13)
+ADD R2<<4,R6,R13
+FMOVQ 0(R13),F0
+ADD R2<<4,R3,R13
+FMOVQ F0,80(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+ADD $80,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_2d(2,0,1)
-	uzp2_2d(0,0,1)
-	FMOVQ 0(R6),F1
-	FMOVQ 16(R6),F3
-	uzp1_2d(4,1,3)
-	uzp2_2d(1,1,3)
-	fmul_2d(3,0,1)
-	fneg_2d(3,3)
-	fmla_2d(3,2,4)
-	fmul_2d(5,0,4)
-	fmla_2d(5,2,1)
-	fadd_2d(6,3,5)
-	fabs_2d(6,6)
-	FMOVQ 0(R12),F7
-	cmhi_2d(6,7,6)
-	mvn_16b(7,6)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_2d(2,0,1)
+uzp2_2d(0,0,1)
+FMOVQ 0(R6),F1
+FMOVQ 16(R6),F3
+uzp1_2d(4,1,3)
+uzp2_2d(1,1,3)
+fmul_2d(3,0,1)
+fneg_2d(3,3)
+fmla_2d(3,2,4)
+fmul_2d(5,0,4)
+fmla_2d(5,2,1)
+fadd_2d(6,3,5)
+fabs_2d(6,6)
+FMOVQ 0(R12),F7
+cmhi_2d(6,7,6)
+mvn_16b(7,6)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	zip1_2d(0,3,5)
-	FMOVQ F0,0(R4)
-	zip2_2d(0,3,5)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+zip1_2d(0,3,5)
+FMOVQ F0,0(R4)
+zip2_2d(0,3,5)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<4,R3,R13
-	FMOVQ 16(R13),F0
-	ADD R2<<4,R4,R13
-	FMOVQ F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<4,R3,R13
+FMOVQ 16(R13),F0
+ADD R2<<4,R4,R13
+FMOVQ F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $4,R1
-	FMOVQ 80(R12),F19
-	fmul_2d(20,2,19)
-	fmul_2d(21,0,19)
-	fmul_2d(22,4,19)
-	fmul_2d(19,1,19)
-	fmul_2d(23,21,19)
-	fneg_2d(23,23)
-	fmla_2d(23,20,22)
-	fmul_2d(21,21,22)
-	fmla_2d(21,20,19)
-	FMOVQ 96(R12),F19
-	fmul_2d(20,23,19)
-	fmul_2d(21,21,19)
-	fmul_2d(20,20,19)
-	fmul_2d(19,21,19)
-	fcmeq_2d(9,9,14)
-	fcmeq_2d(21,2,2)
-	mvn_16b(21,21)
-	orr_16b(21,9,21)
-	fcmeq_2d(7,7,14)
-	FMOVQ 112(R12),F22
-	bsl_16b(7,22,8)
-	FMOVQ 128(R12),F23
-	bit_16b(7,2,23)
-	bit_16b(2,7,21)
-	fcmeq_2d(7,0,0)
-	mvn_16b(7,7)
-	orr_16b(7,9,7)
-	fcmeq_2d(9,10,14)
-	bsl_16b(9,22,8)
-	bit_16b(9,0,23)
-	bit_16b(0,9,7)
-	fcmgt_2d(7,11,8)
-	bsl_16b(7,11,8)
-	fcmgt_2d(9,13,7)
-	bit_16b(7,13,9)
-	fcmeq_2d(7,7,14)
-	fcmeq_2d(9,4,4)
-	mvn_16b(9,9)
-	orr_16b(9,7,9)
-	fcmeq_2d(10,11,14)
-	bsl_16b(10,22,8)
-	bit_16b(10,4,23)
-	bit_16b(4,10,9)
-	fcmeq_2d(9,1,1)
-	mvn_16b(9,9)
-	orr_16b(7,7,9)
-	fcmeq_2d(9,13,14)
-	bit_16b(8,22,9)
-	bit_16b(8,1,23)
-	bit_16b(1,8,7)
-	fmul_2d(7,0,1)
-	fneg_2d(7,7)
-	fmla_2d(7,2,4)
-	fmul_2d(0,0,4)
-	fmla_2d(0,2,1)
-	fmul_2d(1,7,14)
-	fmul_2d(0,0,14)
-	bit_16b(1,20,15)
-	bit_16b(0,19,15)
-	fcmeq_2d(2,1,1)
-	bif_16b(1,17,2)
-	fcmeq_2d(2,0,0)
-	bit_16b(17,0,2)
-	bit_16b(16,1,12)
-	bit_16b(18,17,12)
-	B usual5
+MOVZ $4,R1
+FMOVQ 80(R12),F19
+fmul_2d(20,2,19)
+fmul_2d(21,0,19)
+fmul_2d(22,4,19)
+fmul_2d(19,1,19)
+fmul_2d(23,21,19)
+fneg_2d(23,23)
+fmla_2d(23,20,22)
+fmul_2d(21,21,22)
+fmla_2d(21,20,19)
+FMOVQ 96(R12),F19
+fmul_2d(20,23,19)
+fmul_2d(21,21,19)
+fmul_2d(20,20,19)
+fmul_2d(19,21,19)
+fcmeq_2d(9,9,14)
+fcmeq_2d(21,2,2)
+mvn_16b(21,21)
+orr_16b(21,9,21)
+fcmeq_2d(7,7,14)
+FMOVQ 112(R12),F22
+bsl_16b(7,22,8)
+FMOVQ 128(R12),F23
+bit_16b(7,2,23)
+bit_16b(2,7,21)
+fcmeq_2d(7,0,0)
+mvn_16b(7,7)
+orr_16b(7,9,7)
+fcmeq_2d(9,10,14)
+bsl_16b(9,22,8)
+bit_16b(9,0,23)
+bit_16b(0,9,7)
+fcmgt_2d(7,11,8)
+bsl_16b(7,11,8)
+fcmgt_2d(9,13,7)
+bit_16b(7,13,9)
+fcmeq_2d(7,7,14)
+fcmeq_2d(9,4,4)
+mvn_16b(9,9)
+orr_16b(9,7,9)
+fcmeq_2d(10,11,14)
+bsl_16b(10,22,8)
+bit_16b(10,4,23)
+bit_16b(4,10,9)
+fcmeq_2d(9,1,1)
+mvn_16b(9,9)
+orr_16b(7,7,9)
+fcmeq_2d(9,13,14)
+bit_16b(8,22,9)
+bit_16b(8,1,23)
+bit_16b(1,8,7)
+fmul_2d(7,0,1)
+fneg_2d(7,7)
+fmla_2d(7,2,4)
+fmul_2d(0,0,4)
+fmla_2d(0,2,1)
+fmul_2d(1,7,14)
+fmul_2d(0,0,14)
+bit_16b(1,20,15)
+bit_16b(0,19,15)
+fcmeq_2d(2,1,1)
+bif_16b(1,17,2)
+fcmeq_2d(2,0,0)
+bit_16b(17,0,2)
+bit_16b(16,1,12)
+bit_16b(18,17,12)
+B usual5
+
 rare2:
-	MOVZ $4,R1
-	fabs_2d(7,2)
-	FMOVQ 32(R12),F8
-	fcmgt_2d(9,7,8)
-	bsl_16b(9,7,8)
-	fabs_2d(10,0)
-	fcmgt_2d(11,10,9)
-	bit_16b(9,10,11)
-	fabs_2d(11,4)
-	fcmgt_2d(12,11,9)
-	bsl_16b(12,11,9)
-	fabs_2d(13,1)
-	fcmgt_2d(14,13,12)
-	bit_16b(12,13,14)
-	FMOVQ 0(R12),F14
-	fcmgt_2d(15,14,12)
-	fcmeq_2d(16,3,3)
-	mvn_16b(17,16)
-	orr_16b(17,15,17)
-	FMOVQ 48(R12),F18
-	fcmgt_2d(12,12,18)
-	and_16b(12,17,12)
-	FMOVQ 64(R12),F17
-	bsl_16b(16,3,17)
-	fcmeq_2d(18,5,5)
-	bsl_16b(18,5,17)
-	umaxp_4s(28,12,12)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $4,R1
+fabs_2d(7,2)
+FMOVQ 32(R12),F8
+fcmgt_2d(9,7,8)
+bsl_16b(9,7,8)
+fabs_2d(10,0)
+fcmgt_2d(11,10,9)
+bit_16b(9,10,11)
+fabs_2d(11,4)
+fcmgt_2d(12,11,9)
+bsl_16b(12,11,9)
+fabs_2d(13,1)
+fcmgt_2d(14,13,12)
+bit_16b(12,13,14)
+FMOVQ 0(R12),F14
+fcmgt_2d(15,14,12)
+fcmeq_2d(16,3,3)
+mvn_16b(17,16)
+orr_16b(17,15,17)
+FMOVQ 48(R12),F18
+fcmgt_2d(12,12,18)
+and_16b(12,17,12)
+FMOVQ 64(R12),F17
+bsl_16b(16,3,17)
+fcmeq_2d(18,5,5)
+bsl_16b(18,5,17)
+umaxp_4s(28,12,12)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(16,3,6)
-	bit_16b(18,5,6)
-	VMOV V18.B16,V5.B16
-	VMOV V16.B16,V3.B16
-	B usual3
+bit_16b(16,3,6)
+bit_16b(18,5,6)
+VMOV V18.B16,V5.B16
+VMOV V16.B16,V3.B16
+B usual3
 
 #define SYMBOL CMulC128<>
 PAIRS(0,0x7ff0000000000000,0x3fe8000000000000)

@@ -10,92 +10,102 @@
 #include "macros_arm64.h"
 
 TEXT ·ConvertF32F32ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF32F32ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF32F32ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fcmeq_4s(4,0,0)
-	fcmeq_4s(5,1,1)
-	fcmeq_4s(6,2,2)
-	fcmeq_4s(7,3,3)
-	bif_16b(0,27,4)
-	bif_16b(1,27,5)
-	bif_16b(2,27,6)
-	bif_16b(3,27,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fcmeq_4s(4,0,0)
+fcmeq_4s(5,1,1)
+fcmeq_4s(6,2,2)
+fcmeq_4s(7,3,3)
+bif_16b(0,27,4)
+bif_16b(1,27,5)
+bif_16b(2,27,6)
+bif_16b(3,27,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fcmeq_4s(1,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+fcmeq_4s(1,0,0)
+FMOVQ 0(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF32F32ToNearestEven<>
 PAIRS(0,0x7fc000007fc00000,0x3f4000003f400000)
@@ -103,109 +113,119 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$32
 #undef SYMBOL
 
 TEXT ·ConvertF32F64ToNearestEvenNEON(SB),$80-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF32F64ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF32F64ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	fcvtn_2s(8,0)
-	fcvtn2_4s(8,1)
-	fcvtn_2s(0,2)
-	fcvtn2_4s(0,3)
-	fcvtn_2s(1,4)
-	fcvtn2_4s(1,5)
-	fcvtn_2s(2,6)
-	fcvtn2_4s(2,7)
-	fcmeq_4s(3,8,8)
-	fcmeq_4s(4,0,0)
-	fcmeq_4s(5,1,1)
-	fcmeq_4s(6,2,2)
-	bif_16b(8,27,3)
-	bif_16b(0,27,4)
-	bif_16b(1,27,5)
-	bif_16b(2,27,6)
-	FMOVQ F8,0(R4)
-	FMOVQ F0,16(R4)
-	FMOVQ F1,32(R4)
-	FMOVQ F2,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+fcvtn_2s(8,0)
+fcvtn2_4s(8,1)
+fcvtn_2s(0,2)
+fcvtn2_4s(0,3)
+fcvtn_2s(1,4)
+fcvtn2_4s(1,5)
+fcvtn_2s(2,6)
+fcvtn2_4s(2,7)
+fcmeq_4s(3,8,8)
+fcmeq_4s(4,0,0)
+fcmeq_4s(5,1,1)
+fcmeq_4s(6,2,2)
+bif_16b(8,27,3)
+bif_16b(0,27,4)
+bif_16b(1,27,5)
+bif_16b(2,27,6)
+FMOVQ F8,0(R4)
+FMOVQ F0,16(R4)
+FMOVQ F1,32(R4)
+FMOVQ F2,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $128,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $128,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	fcvtn_2s(2,0)
-	fcvtn2_4s(2,1)
-	fcmeq_4s(0,2,2)
-	FMOVQ 0(R12),F1
-	bif_16b(2,1,0)
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $32,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+fcvtn_2s(2,0)
+fcvtn2_4s(2,1)
+fcmeq_4s(0,2,2)
+FMOVQ 0(R12),F1
+bif_16b(2,1,0)
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $32,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF32F64ToNearestEven<>
 PAIRS(0,0x7fc000007fc00000,0x3fe8000000000000)
@@ -213,166 +233,176 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$32
 #undef SYMBOL
 
 TEXT ·ConvertF32F64ToZeroNEON(SB),$80-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF32F64ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF32F64ToZero<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	fcvtn_2s(8,0)
-	fcvtn2_4s(8,1)
-	fcvtn_2s(9,2)
-	fcvtn2_4s(9,3)
-	fcvtn_2s(10,4)
-	fcvtn2_4s(10,5)
-	fcvtn_2s(11,6)
-	fcvtn2_4s(11,7)
-	fcmeq_4s(12,8,8)
-	fcmeq_4s(13,9,9)
-	fcmeq_4s(14,10,10)
-	fcmeq_4s(15,11,11)
-	bif_16b(8,27,12)
-	bif_16b(9,27,13)
-	bif_16b(10,27,14)
-	bif_16b(11,27,15)
-	fcvtl_2d(12,8)
-	fcvtl2_2d(13,8)
-	fcvtl_2d(14,9)
-	fcvtl2_2d(15,9)
-	fcvtl_2d(16,10)
-	fcvtl2_2d(17,10)
-	fcvtl_2d(18,11)
-	fcvtl2_2d(19,11)
-	fabs_2d(12,12)
-	fabs_2d(13,13)
-	fabs_2d(14,14)
-	fabs_2d(15,15)
-	fabs_2d(16,16)
-	fabs_2d(17,17)
-	fabs_2d(18,18)
-	fabs_2d(19,19)
-	fabs_2d(0,0)
-	fabs_2d(1,1)
-	fabs_2d(2,2)
-	fabs_2d(3,3)
-	fabs_2d(4,4)
-	fabs_2d(5,5)
-	fabs_2d(6,6)
-	fabs_2d(7,7)
-	fcmgt_2d(0,12,0)
-	fcmgt_2d(1,13,1)
-	fcmgt_2d(2,14,2)
-	fcmgt_2d(3,15,3)
-	fcmgt_2d(4,16,4)
-	fcmgt_2d(5,17,5)
-	fcmgt_2d(6,18,6)
-	fcmgt_2d(7,19,7)
-	sub_4s(12,8,26)
-	sub_4s(13,9,26)
-	sub_4s(14,10,26)
-	sub_4s(15,11,26)
-	uzp1_4s(0,0,1)
-	uzp1_4s(1,2,3)
-	uzp1_4s(2,4,5)
-	uzp1_4s(3,6,7)
-	bit_16b(8,12,0)
-	bit_16b(9,13,1)
-	bit_16b(10,14,2)
-	bit_16b(11,15,3)
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F11,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+fcvtn_2s(8,0)
+fcvtn2_4s(8,1)
+fcvtn_2s(9,2)
+fcvtn2_4s(9,3)
+fcvtn_2s(10,4)
+fcvtn2_4s(10,5)
+fcvtn_2s(11,6)
+fcvtn2_4s(11,7)
+fcmeq_4s(12,8,8)
+fcmeq_4s(13,9,9)
+fcmeq_4s(14,10,10)
+fcmeq_4s(15,11,11)
+bif_16b(8,27,12)
+bif_16b(9,27,13)
+bif_16b(10,27,14)
+bif_16b(11,27,15)
+fcvtl_2d(12,8)
+fcvtl2_2d(13,8)
+fcvtl_2d(14,9)
+fcvtl2_2d(15,9)
+fcvtl_2d(16,10)
+fcvtl2_2d(17,10)
+fcvtl_2d(18,11)
+fcvtl2_2d(19,11)
+fabs_2d(12,12)
+fabs_2d(13,13)
+fabs_2d(14,14)
+fabs_2d(15,15)
+fabs_2d(16,16)
+fabs_2d(17,17)
+fabs_2d(18,18)
+fabs_2d(19,19)
+fabs_2d(0,0)
+fabs_2d(1,1)
+fabs_2d(2,2)
+fabs_2d(3,3)
+fabs_2d(4,4)
+fabs_2d(5,5)
+fabs_2d(6,6)
+fabs_2d(7,7)
+fcmgt_2d(0,12,0)
+fcmgt_2d(1,13,1)
+fcmgt_2d(2,14,2)
+fcmgt_2d(3,15,3)
+fcmgt_2d(4,16,4)
+fcmgt_2d(5,17,5)
+fcmgt_2d(6,18,6)
+fcmgt_2d(7,19,7)
+sub_4s(12,8,26)
+sub_4s(13,9,26)
+sub_4s(14,10,26)
+sub_4s(15,11,26)
+uzp1_4s(0,0,1)
+uzp1_4s(1,2,3)
+uzp1_4s(2,4,5)
+uzp1_4s(3,6,7)
+bit_16b(8,12,0)
+bit_16b(9,13,1)
+bit_16b(10,14,2)
+bit_16b(11,15,3)
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F11,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $128,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $128,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	fcvtn_2s(2,0)
-	fcvtn2_4s(2,1)
-	fcmeq_4s(3,2,2)
-	FMOVQ 0(R12),F4
-	bif_16b(2,4,3)
-	fcvtl_2d(3,2)
-	fcvtl2_2d(4,2)
-	fabs_2d(3,3)
-	fabs_2d(4,4)
-	fabs_2d(0,0)
-	fabs_2d(1,1)
-	fcmgt_2d(0,3,0)
-	fcmgt_2d(1,4,1)
-	FMOVQ 16(R12),F3
-	sub_4s(3,2,3)
-	uzp1_4s(0,0,1)
-	bit_16b(2,3,0)
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $32,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+fcvtn_2s(2,0)
+fcvtn2_4s(2,1)
+fcmeq_4s(3,2,2)
+FMOVQ 0(R12),F4
+bif_16b(2,4,3)
+fcvtl_2d(3,2)
+fcvtl2_2d(4,2)
+fabs_2d(3,3)
+fabs_2d(4,4)
+fabs_2d(0,0)
+fabs_2d(1,1)
+fcmgt_2d(0,3,0)
+fcmgt_2d(1,4,1)
+FMOVQ 16(R12),F3
+sub_4s(3,2,3)
+uzp1_4s(0,0,1)
+bit_16b(2,3,0)
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $32,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF32F64ToZero<>
 PAIRS(0,0x7fc000007fc00000,0x100000001)
@@ -382,186 +412,196 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·ConvertF32F64ToNegativeInfNEON(SB),$80-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF32F64ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF32F64ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $12,R0
-	BLT singles
+CMP $12,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	fcvtn_2s(6,0)
-	fcvtn2_4s(6,1)
-	fcvtn_2s(7,2)
-	fcvtn2_4s(7,3)
-	fcvtn_2s(8,4)
-	fcvtn2_4s(8,5)
-	fcmeq_4s(9,6,6)
-	fcmeq_4s(10,7,7)
-	fcmeq_4s(11,8,8)
-	FMOVQ 0(R12),F12
-	bif_16b(6,12,9)
-	bif_16b(7,12,10)
-	bit_16b(12,8,11)
-	fcvtl_2d(8,6)
-	fcvtl2_2d(9,6)
-	fcvtl_2d(10,7)
-	fcvtl2_2d(11,7)
-	fcvtl_2d(13,12)
-	fcvtl2_2d(14,12)
-	fabs_2d(8,8)
-	fabs_2d(9,9)
-	fabs_2d(10,10)
-	fabs_2d(11,11)
-	fabs_2d(13,13)
-	fabs_2d(14,14)
-	FMOVQ 16(R12),F15
-	fcmgt_2d(16,15,0)
-	fcmgt_2d(17,15,1)
-	fcmgt_2d(18,15,2)
-	fcmgt_2d(19,15,3)
-	fcmgt_2d(20,15,4)
-	fcmgt_2d(15,15,5)
-	fabs_2d(0,0)
-	fabs_2d(1,1)
-	fabs_2d(2,2)
-	fabs_2d(3,3)
-	fabs_2d(4,4)
-	fabs_2d(5,5)
-	fcmgt_2d(21,0,8)
-	fcmgt_2d(22,1,9)
-	fcmgt_2d(23,2,10)
-	fcmgt_2d(24,3,11)
-	fcmgt_2d(25,4,13)
-	fcmgt_2d(26,5,14)
-	fcmgt_2d(0,8,0)
-	fcmgt_2d(1,9,1)
-	fcmgt_2d(2,10,2)
-	fcmgt_2d(3,11,3)
-	fcmgt_2d(4,13,4)
-	fcmgt_2d(5,14,5)
-	FMOVQ 32(R12),F8
-	sub_4s(9,6,8)
-	sub_4s(10,7,8)
-	sub_4s(11,12,8)
-	uzp1_4s(0,0,1)
-	uzp1_4s(1,2,3)
-	uzp1_4s(2,4,5)
-	bif_16b(9,6,0)
-	bif_16b(10,7,1)
-	bif_16b(11,12,2)
-	add_4s(0,6,8)
-	add_4s(1,7,8)
-	add_4s(2,12,8)
-	uzp1_4s(3,21,22)
-	uzp1_4s(4,23,24)
-	uzp1_4s(5,25,26)
-	bit_16b(6,0,3)
-	bit_16b(7,1,4)
-	bit_16b(12,2,5)
-	uzp1_4s(0,16,17)
-	uzp1_4s(1,18,19)
-	uzp1_4s(2,20,15)
-	bit_16b(9,6,0)
-	bit_16b(10,7,1)
-	bit_16b(11,12,2)
-	FMOVQ F9,0(R4)
-	FMOVQ F10,16(R4)
-	FMOVQ F11,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+fcvtn_2s(6,0)
+fcvtn2_4s(6,1)
+fcvtn_2s(7,2)
+fcvtn2_4s(7,3)
+fcvtn_2s(8,4)
+fcvtn2_4s(8,5)
+fcmeq_4s(9,6,6)
+fcmeq_4s(10,7,7)
+fcmeq_4s(11,8,8)
+FMOVQ 0(R12),F12
+bif_16b(6,12,9)
+bif_16b(7,12,10)
+bit_16b(12,8,11)
+fcvtl_2d(8,6)
+fcvtl2_2d(9,6)
+fcvtl_2d(10,7)
+fcvtl2_2d(11,7)
+fcvtl_2d(13,12)
+fcvtl2_2d(14,12)
+fabs_2d(8,8)
+fabs_2d(9,9)
+fabs_2d(10,10)
+fabs_2d(11,11)
+fabs_2d(13,13)
+fabs_2d(14,14)
+FMOVQ 16(R12),F15
+fcmgt_2d(16,15,0)
+fcmgt_2d(17,15,1)
+fcmgt_2d(18,15,2)
+fcmgt_2d(19,15,3)
+fcmgt_2d(20,15,4)
+fcmgt_2d(15,15,5)
+fabs_2d(0,0)
+fabs_2d(1,1)
+fabs_2d(2,2)
+fabs_2d(3,3)
+fabs_2d(4,4)
+fabs_2d(5,5)
+fcmgt_2d(21,0,8)
+fcmgt_2d(22,1,9)
+fcmgt_2d(23,2,10)
+fcmgt_2d(24,3,11)
+fcmgt_2d(25,4,13)
+fcmgt_2d(26,5,14)
+fcmgt_2d(0,8,0)
+fcmgt_2d(1,9,1)
+fcmgt_2d(2,10,2)
+fcmgt_2d(3,11,3)
+fcmgt_2d(4,13,4)
+fcmgt_2d(5,14,5)
+FMOVQ 32(R12),F8
+sub_4s(9,6,8)
+sub_4s(10,7,8)
+sub_4s(11,12,8)
+uzp1_4s(0,0,1)
+uzp1_4s(1,2,3)
+uzp1_4s(2,4,5)
+bif_16b(9,6,0)
+bif_16b(10,7,1)
+bif_16b(11,12,2)
+add_4s(0,6,8)
+add_4s(1,7,8)
+add_4s(2,12,8)
+uzp1_4s(3,21,22)
+uzp1_4s(4,23,24)
+uzp1_4s(5,25,26)
+bit_16b(6,0,3)
+bit_16b(7,1,4)
+bit_16b(12,2,5)
+uzp1_4s(0,16,17)
+uzp1_4s(1,18,19)
+uzp1_4s(2,20,15)
+bit_16b(9,6,0)
+bit_16b(10,7,1)
+bit_16b(11,12,2)
+FMOVQ F9,0(R4)
+FMOVQ F10,16(R4)
+FMOVQ F11,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $96,R5,R5
-	SUB $12,R0,R0
-	CMP $12,R0
-	BGE block
+ADD $48,R4,R4
+ADD $96,R5,R5
+SUB $12,R0,R0
+CMP $12,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	fcvtn_2s(2,0)
-	fcvtn2_4s(2,1)
-	fcmeq_4s(3,2,2)
-	FMOVQ 0(R12),F4
-	bif_16b(2,4,3)
-	fcvtl_2d(3,2)
-	fcvtl2_2d(4,2)
-	fabs_2d(3,3)
-	fabs_2d(4,4)
-	FMOVQ 16(R12),F5
-	fcmgt_2d(6,5,0)
-	fcmgt_2d(5,5,1)
-	fabs_2d(0,0)
-	fabs_2d(1,1)
-	fcmgt_2d(7,0,3)
-	fcmgt_2d(8,1,4)
-	fcmgt_2d(0,3,0)
-	fcmgt_2d(1,4,1)
-	FMOVQ 32(R12),F3
-	sub_4s(4,2,3)
-	uzp1_4s(0,0,1)
-	bif_16b(4,2,0)
-	add_4s(0,2,3)
-	uzp1_4s(1,7,8)
-	bit_16b(2,0,1)
-	uzp1_4s(0,6,5)
-	bit_16b(4,2,0)
-	FMOVQ F4,0(R4)
-	ADD $16,R4,R4
-	ADD $32,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+fcvtn_2s(2,0)
+fcvtn2_4s(2,1)
+fcmeq_4s(3,2,2)
+FMOVQ 0(R12),F4
+bif_16b(2,4,3)
+fcvtl_2d(3,2)
+fcvtl2_2d(4,2)
+fabs_2d(3,3)
+fabs_2d(4,4)
+FMOVQ 16(R12),F5
+fcmgt_2d(6,5,0)
+fcmgt_2d(5,5,1)
+fabs_2d(0,0)
+fabs_2d(1,1)
+fcmgt_2d(7,0,3)
+fcmgt_2d(8,1,4)
+fcmgt_2d(0,3,0)
+fcmgt_2d(1,4,1)
+FMOVQ 32(R12),F3
+sub_4s(4,2,3)
+uzp1_4s(0,0,1)
+bif_16b(4,2,0)
+add_4s(0,2,3)
+uzp1_4s(1,7,8)
+bit_16b(2,0,1)
+uzp1_4s(0,6,5)
+bit_16b(4,2,0)
+FMOVQ F4,0(R4)
+ADD $16,R4,R4
+ADD $32,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF32F64ToNegativeInf<>
 PAIRS(0,0x7fc000007fc00000,0x0)
@@ -570,186 +610,196 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·ConvertF32F64ToPositiveInfNEON(SB),$80-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF32F64ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF32F64ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $12,R0
-	BLT singles
+CMP $12,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	fcvtn_2s(6,0)
-	fcvtn2_4s(6,1)
-	fcvtn_2s(7,2)
-	fcvtn2_4s(7,3)
-	fcvtn_2s(8,4)
-	fcvtn2_4s(8,5)
-	fcmeq_4s(9,6,6)
-	fcmeq_4s(10,7,7)
-	fcmeq_4s(11,8,8)
-	FMOVQ 0(R12),F12
-	bif_16b(6,12,9)
-	bif_16b(7,12,10)
-	bit_16b(12,8,11)
-	fcvtl_2d(8,6)
-	fcvtl2_2d(9,6)
-	fcvtl_2d(10,7)
-	fcvtl2_2d(11,7)
-	fcvtl_2d(13,12)
-	fcvtl2_2d(14,12)
-	fabs_2d(8,8)
-	fabs_2d(9,9)
-	fabs_2d(10,10)
-	fabs_2d(11,11)
-	fabs_2d(13,13)
-	fabs_2d(14,14)
-	FMOVQ 16(R12),F15
-	fcmgt_2d(16,15,0)
-	fcmgt_2d(17,15,1)
-	fcmgt_2d(18,15,2)
-	fcmgt_2d(19,15,3)
-	fcmgt_2d(20,15,4)
-	fcmgt_2d(15,15,5)
-	fabs_2d(0,0)
-	fabs_2d(1,1)
-	fabs_2d(2,2)
-	fabs_2d(3,3)
-	fabs_2d(4,4)
-	fabs_2d(5,5)
-	fcmgt_2d(21,0,8)
-	fcmgt_2d(22,1,9)
-	fcmgt_2d(23,2,10)
-	fcmgt_2d(24,3,11)
-	fcmgt_2d(25,4,13)
-	fcmgt_2d(26,5,14)
-	fcmgt_2d(0,8,0)
-	fcmgt_2d(1,9,1)
-	fcmgt_2d(2,10,2)
-	fcmgt_2d(3,11,3)
-	fcmgt_2d(4,13,4)
-	fcmgt_2d(5,14,5)
-	FMOVQ 32(R12),F8
-	sub_4s(9,6,8)
-	sub_4s(10,7,8)
-	sub_4s(11,12,8)
-	uzp1_4s(0,0,1)
-	uzp1_4s(1,2,3)
-	uzp1_4s(2,4,5)
-	bif_16b(9,6,0)
-	bif_16b(10,7,1)
-	bif_16b(11,12,2)
-	add_4s(0,6,8)
-	add_4s(1,7,8)
-	add_4s(2,12,8)
-	uzp1_4s(3,21,22)
-	uzp1_4s(4,23,24)
-	uzp1_4s(5,25,26)
-	bit_16b(6,0,3)
-	bit_16b(7,1,4)
-	bit_16b(12,2,5)
-	uzp1_4s(0,16,17)
-	uzp1_4s(1,18,19)
-	uzp1_4s(2,20,15)
-	bit_16b(6,9,0)
-	bit_16b(7,10,1)
-	bit_16b(12,11,2)
-	FMOVQ F6,0(R4)
-	FMOVQ F7,16(R4)
-	FMOVQ F12,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+fcvtn_2s(6,0)
+fcvtn2_4s(6,1)
+fcvtn_2s(7,2)
+fcvtn2_4s(7,3)
+fcvtn_2s(8,4)
+fcvtn2_4s(8,5)
+fcmeq_4s(9,6,6)
+fcmeq_4s(10,7,7)
+fcmeq_4s(11,8,8)
+FMOVQ 0(R12),F12
+bif_16b(6,12,9)
+bif_16b(7,12,10)
+bit_16b(12,8,11)
+fcvtl_2d(8,6)
+fcvtl2_2d(9,6)
+fcvtl_2d(10,7)
+fcvtl2_2d(11,7)
+fcvtl_2d(13,12)
+fcvtl2_2d(14,12)
+fabs_2d(8,8)
+fabs_2d(9,9)
+fabs_2d(10,10)
+fabs_2d(11,11)
+fabs_2d(13,13)
+fabs_2d(14,14)
+FMOVQ 16(R12),F15
+fcmgt_2d(16,15,0)
+fcmgt_2d(17,15,1)
+fcmgt_2d(18,15,2)
+fcmgt_2d(19,15,3)
+fcmgt_2d(20,15,4)
+fcmgt_2d(15,15,5)
+fabs_2d(0,0)
+fabs_2d(1,1)
+fabs_2d(2,2)
+fabs_2d(3,3)
+fabs_2d(4,4)
+fabs_2d(5,5)
+fcmgt_2d(21,0,8)
+fcmgt_2d(22,1,9)
+fcmgt_2d(23,2,10)
+fcmgt_2d(24,3,11)
+fcmgt_2d(25,4,13)
+fcmgt_2d(26,5,14)
+fcmgt_2d(0,8,0)
+fcmgt_2d(1,9,1)
+fcmgt_2d(2,10,2)
+fcmgt_2d(3,11,3)
+fcmgt_2d(4,13,4)
+fcmgt_2d(5,14,5)
+FMOVQ 32(R12),F8
+sub_4s(9,6,8)
+sub_4s(10,7,8)
+sub_4s(11,12,8)
+uzp1_4s(0,0,1)
+uzp1_4s(1,2,3)
+uzp1_4s(2,4,5)
+bif_16b(9,6,0)
+bif_16b(10,7,1)
+bif_16b(11,12,2)
+add_4s(0,6,8)
+add_4s(1,7,8)
+add_4s(2,12,8)
+uzp1_4s(3,21,22)
+uzp1_4s(4,23,24)
+uzp1_4s(5,25,26)
+bit_16b(6,0,3)
+bit_16b(7,1,4)
+bit_16b(12,2,5)
+uzp1_4s(0,16,17)
+uzp1_4s(1,18,19)
+uzp1_4s(2,20,15)
+bit_16b(6,9,0)
+bit_16b(7,10,1)
+bit_16b(12,11,2)
+FMOVQ F6,0(R4)
+FMOVQ F7,16(R4)
+FMOVQ F12,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $96,R5,R5
-	SUB $12,R0,R0
-	CMP $12,R0
-	BGE block
+ADD $48,R4,R4
+ADD $96,R5,R5
+SUB $12,R0,R0
+CMP $12,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	fcvtn_2s(2,0)
-	fcvtn2_4s(2,1)
-	fcmeq_4s(3,2,2)
-	FMOVQ 0(R12),F4
-	bif_16b(2,4,3)
-	fcvtl_2d(3,2)
-	fcvtl2_2d(4,2)
-	fabs_2d(3,3)
-	fabs_2d(4,4)
-	FMOVQ 16(R12),F5
-	fcmgt_2d(6,5,0)
-	fcmgt_2d(5,5,1)
-	fabs_2d(0,0)
-	fabs_2d(1,1)
-	fcmgt_2d(7,0,3)
-	fcmgt_2d(8,1,4)
-	fcmgt_2d(0,3,0)
-	fcmgt_2d(1,4,1)
-	FMOVQ 32(R12),F3
-	sub_4s(4,2,3)
-	uzp1_4s(0,0,1)
-	bif_16b(4,2,0)
-	add_4s(0,2,3)
-	uzp1_4s(1,7,8)
-	bit_16b(2,0,1)
-	uzp1_4s(0,6,5)
-	bit_16b(2,4,0)
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $32,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+fcvtn_2s(2,0)
+fcvtn2_4s(2,1)
+fcmeq_4s(3,2,2)
+FMOVQ 0(R12),F4
+bif_16b(2,4,3)
+fcvtl_2d(3,2)
+fcvtl2_2d(4,2)
+fabs_2d(3,3)
+fabs_2d(4,4)
+FMOVQ 16(R12),F5
+fcmgt_2d(6,5,0)
+fcmgt_2d(5,5,1)
+fabs_2d(0,0)
+fabs_2d(1,1)
+fcmgt_2d(7,0,3)
+fcmgt_2d(8,1,4)
+fcmgt_2d(0,3,0)
+fcmgt_2d(1,4,1)
+FMOVQ 32(R12),F3
+sub_4s(4,2,3)
+uzp1_4s(0,0,1)
+bif_16b(4,2,0)
+add_4s(0,2,3)
+uzp1_4s(1,7,8)
+bit_16b(2,0,1)
+uzp1_4s(0,6,5)
+bit_16b(2,4,0)
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $32,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF32F64ToPositiveInf<>
 PAIRS(0,0x7fc000007fc00000,0x0)
@@ -758,107 +808,117 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·ConvertF32F16ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF32F16ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF32F16ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	FMOVD 8(R5),F1
-	uxtl_4s(1,1)
-	FMOVD 16(R5),F2
-	uxtl_4s(2,2)
-	FMOVD 24(R5),F3
-	uxtl_4s(3,3)
-	xtn_4h(0,0)
-	fcvtl_4s(0,0)
-	xtn_4h(1,1)
-	fcvtl_4s(1,1)
-	xtn_4h(2,2)
-	fcvtl_4s(2,2)
-	xtn_4h(3,3)
-	fcvtl_4s(3,3)
-	fcmeq_4s(4,0,0)
-	fcmeq_4s(5,1,1)
-	fcmeq_4s(6,2,2)
-	fcmeq_4s(7,3,3)
-	bif_16b(0,27,4)
-	bif_16b(1,27,5)
-	bif_16b(2,27,6)
-	bif_16b(3,27,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+FMOVD 8(R5),F1
+uxtl_4s(1,1)
+FMOVD 16(R5),F2
+uxtl_4s(2,2)
+FMOVD 24(R5),F3
+uxtl_4s(3,3)
+xtn_4h(0,0)
+fcvtl_4s(0,0)
+xtn_4h(1,1)
+fcvtl_4s(1,1)
+xtn_4h(2,2)
+fcvtl_4s(2,2)
+xtn_4h(3,3)
+fcvtl_4s(3,3)
+fcmeq_4s(4,0,0)
+fcmeq_4s(5,1,1)
+fcmeq_4s(6,2,2)
+fcmeq_4s(7,3,3)
+bif_16b(0,27,4)
+bif_16b(1,27,5)
+bif_16b(2,27,6)
+bif_16b(3,27,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $32,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $32,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<1,R5,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<1,R5,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	xtn_4h(0,0)
-	fcvtl_4s(0,0)
-	fcmeq_4s(1,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $8,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+xtn_4h(0,0)
+fcvtl_4s(0,0)
+fcmeq_4s(1,0,0)
+FMOVQ 0(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $8,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF32F16ToNearestEven<>
 PAIRS(0,0x7fc000007fc00000,0x3a003a003a003a00)
@@ -866,102 +926,112 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$32
 #undef SYMBOL
 
 TEXT ·ConvertF32BF16ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF32BF16ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF32BF16ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	FMOVD 8(R5),F1
-	uxtl_4s(1,1)
-	FMOVD 16(R5),F2
-	uxtl_4s(2,2)
-	FMOVD 24(R5),F3
-	uxtl_4s(3,3)
-	shl_4s(0,0,16)
-	shl_4s(1,1,16)
-	shl_4s(2,2,16)
-	shl_4s(3,3,16)
-	fcmeq_4s(4,0,0)
-	fcmeq_4s(5,1,1)
-	fcmeq_4s(6,2,2)
-	fcmeq_4s(7,3,3)
-	bif_16b(0,27,4)
-	bif_16b(1,27,5)
-	bif_16b(2,27,6)
-	bif_16b(3,27,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+FMOVD 8(R5),F1
+uxtl_4s(1,1)
+FMOVD 16(R5),F2
+uxtl_4s(2,2)
+FMOVD 24(R5),F3
+uxtl_4s(3,3)
+shl_4s(0,0,16)
+shl_4s(1,1,16)
+shl_4s(2,2,16)
+shl_4s(3,3,16)
+fcmeq_4s(4,0,0)
+fcmeq_4s(5,1,1)
+fcmeq_4s(6,2,2)
+fcmeq_4s(7,3,3)
+bif_16b(0,27,4)
+bif_16b(1,27,5)
+bif_16b(2,27,6)
+bif_16b(3,27,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $32,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $32,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<1,R5,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<1,R5,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	shl_4s(0,0,16)
-	fcmeq_4s(1,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $8,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+shl_4s(0,0,16)
+fcmeq_4s(1,0,0)
+FMOVQ 0(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $8,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF32BF16ToNearestEven<>
 PAIRS(0,0x7fc000007fc00000,0x3f403f403f403f40)
@@ -969,90 +1039,100 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$32
 #undef SYMBOL
 
 TEXT ·ConvertF32I16ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF32I16ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF32I16ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
+CMP $16,R0
+BLT singles
+
 block:
-	FMOVD 0(R5),F0
-	sxtl_4s(0,0)
-	FMOVD 8(R5),F1
-	sxtl_4s(1,1)
-	FMOVD 16(R5),F2
-	sxtl_4s(2,2)
-	FMOVD 24(R5),F3
-	sxtl_4s(3,3)
-	scvtf_4s(0,0)
-	scvtf_4s(1,1)
-	scvtf_4s(2,2)
-	scvtf_4s(3,3)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVD 0(R5),F0
+sxtl_4s(0,0)
+FMOVD 8(R5),F1
+sxtl_4s(1,1)
+FMOVD 16(R5),F2
+sxtl_4s(2,2)
+FMOVD 24(R5),F3
+sxtl_4s(3,3)
+scvtf_4s(0,0)
+scvtf_4s(1,1)
+scvtf_4s(2,2)
+scvtf_4s(3,3)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $32,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $32,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<1,R5,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<1,R5,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVD 0(R5),F0
-	sxtl_4s(0,0)
-	scvtf_4s(0,0)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $8,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVD 0(R5),F0
+sxtl_4s(0,0)
+scvtf_4s(0,0)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $8,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF32I16ToNearestEven<>
 ONE(0,0x100000001)
@@ -1061,90 +1141,100 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$16
 #undef SYMBOL
 
 TEXT ·ConvertF32U16ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF32U16ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF32U16ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
+CMP $16,R0
+BLT singles
+
 block:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	FMOVD 8(R5),F1
-	uxtl_4s(1,1)
-	FMOVD 16(R5),F2
-	uxtl_4s(2,2)
-	FMOVD 24(R5),F3
-	uxtl_4s(3,3)
-	scvtf_4s(0,0)
-	scvtf_4s(1,1)
-	scvtf_4s(2,2)
-	scvtf_4s(3,3)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+FMOVD 8(R5),F1
+uxtl_4s(1,1)
+FMOVD 16(R5),F2
+uxtl_4s(2,2)
+FMOVD 24(R5),F3
+uxtl_4s(3,3)
+scvtf_4s(0,0)
+scvtf_4s(1,1)
+scvtf_4s(2,2)
+scvtf_4s(3,3)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $32,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $32,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<1,R5,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<1,R5,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	scvtf_4s(0,0)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $8,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+scvtf_4s(0,0)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $8,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF32U16ToNearestEven<>
 ONE(0,0x100000001)
@@ -1153,114 +1243,124 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$16
 #undef SYMBOL
 
 TEXT ·ConvertF32I32ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF32I32ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF32I32ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	sshr_4s(4,0,16)
-	sshr_4s(5,1,16)
-	sshr_4s(6,2,16)
-	sshr_4s(7,3,16)
-	scvtf_4s(4,4)
-	scvtf_4s(5,5)
-	scvtf_4s(6,6)
-	scvtf_4s(7,7)
-	fmul_4s(4,4,27)
-	fmul_4s(5,5,27)
-	fmul_4s(6,6,27)
-	fmul_4s(7,7,27)
-	and_16b(0,0,26)
-	and_16b(1,1,26)
-	and_16b(2,2,26)
-	and_16b(3,3,26)
-	scvtf_4s(0,0)
-	scvtf_4s(1,1)
-	scvtf_4s(2,2)
-	scvtf_4s(3,3)
-	fadd_4s(0,4,0)
-	fadd_4s(1,5,1)
-	fadd_4s(2,6,2)
-	fadd_4s(3,7,3)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+sshr_4s(4,0,16)
+sshr_4s(5,1,16)
+sshr_4s(6,2,16)
+sshr_4s(7,3,16)
+scvtf_4s(4,4)
+scvtf_4s(5,5)
+scvtf_4s(6,6)
+scvtf_4s(7,7)
+fmul_4s(4,4,27)
+fmul_4s(5,5,27)
+fmul_4s(6,6,27)
+fmul_4s(7,7,27)
+and_16b(0,0,26)
+and_16b(1,1,26)
+and_16b(2,2,26)
+and_16b(3,3,26)
+scvtf_4s(0,0)
+scvtf_4s(1,1)
+scvtf_4s(2,2)
+scvtf_4s(3,3)
+fadd_4s(0,4,0)
+fadd_4s(1,5,1)
+fadd_4s(2,6,2)
+fadd_4s(3,7,3)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	sshr_4s(1,0,16)
-	scvtf_4s(1,1)
-	FMOVQ 0(R12),F2
-	fmul_4s(1,1,2)
-	FMOVQ 16(R12),F2
-	and_16b(0,0,2)
-	scvtf_4s(0,0)
-	fadd_4s(0,1,0)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+sshr_4s(1,0,16)
+scvtf_4s(1,1)
+FMOVQ 0(R12),F2
+fmul_4s(1,1,2)
+FMOVQ 16(R12),F2
+and_16b(0,0,2)
+scvtf_4s(0,0)
+fadd_4s(0,1,0)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF32I32ToNearestEven<>
 PAIRS(0,0x4780000047800000,0xffff0000ffff)
@@ -1270,197 +1370,207 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·ConvertF32I32ToZeroNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF32I32ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF32I32ToZero<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	sshr_4s(4,0,16)
-	sshr_4s(5,1,16)
-	sshr_4s(6,2,16)
-	sshr_4s(7,3,16)
-	scvtf_4s(4,4)
-	scvtf_4s(5,5)
-	scvtf_4s(6,6)
-	scvtf_4s(7,7)
-	fmul_4s(4,4,27)
-	fmul_4s(5,5,27)
-	fmul_4s(6,6,27)
-	fmul_4s(7,7,27)
-	and_16b(0,0,26)
-	and_16b(1,1,26)
-	and_16b(2,2,26)
-	and_16b(3,3,26)
-	scvtf_4s(0,0)
-	scvtf_4s(1,1)
-	scvtf_4s(2,2)
-	scvtf_4s(3,3)
-	fabs_4s(8,4)
-	fabs_4s(9,5)
-	fabs_4s(10,6)
-	fabs_4s(11,7)
-	fabs_4s(12,0)
-	fabs_4s(13,1)
-	fabs_4s(14,2)
-	fabs_4s(15,3)
-	fcmgt_4s(8,12,8)
-	fcmgt_4s(9,13,9)
-	fcmgt_4s(10,14,10)
-	fcmgt_4s(11,15,11)
-	VMOV V4.B16,V12.B16
-	bit_16b(12,0,8)
-	VMOV V5.B16,V13.B16
-	bit_16b(13,1,9)
-	VMOV V6.B16,V14.B16
-	bit_16b(14,2,10)
-	VMOV V7.B16,V15.B16
-	bit_16b(15,3,11)
-	bit_16b(0,4,8)
-	bit_16b(1,5,9)
-	bit_16b(2,6,10)
-	bit_16b(3,7,11)
-	fadd_4s(4,12,0)
-	fadd_4s(5,13,1)
-	fadd_4s(6,14,2)
-	fadd_4s(7,15,3)
-	fsub_4s(8,4,12)
-	fsub_4s(9,5,13)
-	fsub_4s(10,6,14)
-	fsub_4s(11,7,15)
-	fsub_4s(0,0,8)
-	fsub_4s(1,1,9)
-	fsub_4s(2,2,10)
-	fsub_4s(3,3,11)
-	bif_16b(12,24,25)
-	bif_16b(13,24,25)
-	bif_16b(14,24,25)
-	bif_16b(15,24,25)
-	fmul_4s(0,0,12)
-	fmul_4s(1,1,13)
-	fmul_4s(2,2,14)
-	fmul_4s(3,3,15)
-	fcmgt_4s(0,23,0)
-	fcmgt_4s(1,23,1)
-	fcmgt_4s(2,23,2)
-	fcmgt_4s(3,23,3)
-	sub_4s(8,4,22)
-	sub_4s(9,5,22)
-	sub_4s(10,6,22)
-	sub_4s(11,7,22)
-	bif_16b(8,4,0)
-	bif_16b(9,5,1)
-	bif_16b(10,6,2)
-	bif_16b(11,7,3)
-	fcmeq_4s(0,4,4)
-	fcmeq_4s(1,5,5)
-	fcmeq_4s(2,6,6)
-	fcmeq_4s(3,7,7)
-	bit_16b(4,8,0)
-	bit_16b(5,9,1)
-	bit_16b(6,10,2)
-	bit_16b(7,11,3)
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+sshr_4s(4,0,16)
+sshr_4s(5,1,16)
+sshr_4s(6,2,16)
+sshr_4s(7,3,16)
+scvtf_4s(4,4)
+scvtf_4s(5,5)
+scvtf_4s(6,6)
+scvtf_4s(7,7)
+fmul_4s(4,4,27)
+fmul_4s(5,5,27)
+fmul_4s(6,6,27)
+fmul_4s(7,7,27)
+and_16b(0,0,26)
+and_16b(1,1,26)
+and_16b(2,2,26)
+and_16b(3,3,26)
+scvtf_4s(0,0)
+scvtf_4s(1,1)
+scvtf_4s(2,2)
+scvtf_4s(3,3)
+fabs_4s(8,4)
+fabs_4s(9,5)
+fabs_4s(10,6)
+fabs_4s(11,7)
+fabs_4s(12,0)
+fabs_4s(13,1)
+fabs_4s(14,2)
+fabs_4s(15,3)
+fcmgt_4s(8,12,8)
+fcmgt_4s(9,13,9)
+fcmgt_4s(10,14,10)
+fcmgt_4s(11,15,11)
+VMOV V4.B16,V12.B16
+bit_16b(12,0,8)
+VMOV V5.B16,V13.B16
+bit_16b(13,1,9)
+VMOV V6.B16,V14.B16
+bit_16b(14,2,10)
+VMOV V7.B16,V15.B16
+bit_16b(15,3,11)
+bit_16b(0,4,8)
+bit_16b(1,5,9)
+bit_16b(2,6,10)
+bit_16b(3,7,11)
+fadd_4s(4,12,0)
+fadd_4s(5,13,1)
+fadd_4s(6,14,2)
+fadd_4s(7,15,3)
+fsub_4s(8,4,12)
+fsub_4s(9,5,13)
+fsub_4s(10,6,14)
+fsub_4s(11,7,15)
+fsub_4s(0,0,8)
+fsub_4s(1,1,9)
+fsub_4s(2,2,10)
+fsub_4s(3,3,11)
+bif_16b(12,24,25)
+bif_16b(13,24,25)
+bif_16b(14,24,25)
+bif_16b(15,24,25)
+fmul_4s(0,0,12)
+fmul_4s(1,1,13)
+fmul_4s(2,2,14)
+fmul_4s(3,3,15)
+fcmgt_4s(0,23,0)
+fcmgt_4s(1,23,1)
+fcmgt_4s(2,23,2)
+fcmgt_4s(3,23,3)
+sub_4s(8,4,22)
+sub_4s(9,5,22)
+sub_4s(10,6,22)
+sub_4s(11,7,22)
+bif_16b(8,4,0)
+bif_16b(9,5,1)
+bif_16b(10,6,2)
+bif_16b(11,7,3)
+fcmeq_4s(0,4,4)
+fcmeq_4s(1,5,5)
+fcmeq_4s(2,6,6)
+fcmeq_4s(3,7,7)
+bit_16b(4,8,0)
+bit_16b(5,9,1)
+bit_16b(6,10,2)
+bit_16b(7,11,3)
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	sshr_4s(1,0,16)
-	scvtf_4s(1,1)
-	FMOVQ 0(R12),F2
-	fmul_4s(1,1,2)
-	FMOVQ 16(R12),F2
-	and_16b(0,0,2)
-	scvtf_4s(0,0)
-	fabs_4s(2,1)
-	fabs_4s(3,0)
-	fcmgt_4s(2,3,2)
-	VMOV V1.B16,V3.B16
-	bit_16b(3,0,2)
-	bit_16b(0,1,2)
-	fadd_4s(1,3,0)
-	fsub_4s(2,1,3)
-	fsub_4s(0,0,2)
-	FMOVQ 32(R12),F2
-	FMOVQ 48(R12),F4
-	bif_16b(3,4,2)
-	fmul_4s(0,0,3)
-	FMOVQ 64(R12),F2
-	fcmgt_4s(0,2,0)
-	FMOVQ 80(R12),F2
-	sub_4s(2,1,2)
-	bif_16b(2,1,0)
-	fcmeq_4s(0,1,1)
-	bit_16b(1,2,0)
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+sshr_4s(1,0,16)
+scvtf_4s(1,1)
+FMOVQ 0(R12),F2
+fmul_4s(1,1,2)
+FMOVQ 16(R12),F2
+and_16b(0,0,2)
+scvtf_4s(0,0)
+fabs_4s(2,1)
+fabs_4s(3,0)
+fcmgt_4s(2,3,2)
+VMOV V1.B16,V3.B16
+bit_16b(3,0,2)
+bit_16b(0,1,2)
+fadd_4s(1,3,0)
+fsub_4s(2,1,3)
+fsub_4s(0,0,2)
+FMOVQ 32(R12),F2
+FMOVQ 48(R12),F4
+bif_16b(3,4,2)
+fmul_4s(0,0,3)
+FMOVQ 64(R12),F2
+fcmgt_4s(0,2,0)
+FMOVQ 80(R12),F2
+sub_4s(2,1,2)
+bif_16b(2,1,0)
+fcmeq_4s(0,1,1)
+bit_16b(1,2,0)
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF32I32ToZero<>
 PAIRS(0,0x4780000047800000,0xffff0000ffff)
@@ -1470,239 +1580,249 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·ConvertF32I32ToNegativeInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF32I32ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF32I32ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	sshr_4s(4,0,16)
-	sshr_4s(5,1,16)
-	sshr_4s(6,2,16)
-	sshr_4s(7,3,16)
-	scvtf_4s(4,4)
-	scvtf_4s(5,5)
-	scvtf_4s(6,6)
-	scvtf_4s(7,7)
-	fmul_4s(4,4,25)
-	fmul_4s(5,5,25)
-	fmul_4s(6,6,25)
-	fmul_4s(7,7,25)
-	and_16b(0,0,24)
-	and_16b(1,1,24)
-	and_16b(2,2,24)
-	and_16b(3,3,24)
-	scvtf_4s(0,0)
-	scvtf_4s(1,1)
-	scvtf_4s(2,2)
-	scvtf_4s(3,3)
-	fneg_4s(4,4)
-	fneg_4s(5,5)
-	fneg_4s(6,6)
-	fneg_4s(7,7)
-	fneg_4s(0,0)
-	fneg_4s(1,1)
-	fneg_4s(2,2)
-	fneg_4s(3,3)
-	fabs_4s(8,4)
-	fabs_4s(9,5)
-	fabs_4s(10,6)
-	fabs_4s(11,7)
-	fabs_4s(12,0)
-	fabs_4s(13,1)
-	fabs_4s(14,2)
-	fabs_4s(15,3)
-	fcmgt_4s(8,12,8)
-	fcmgt_4s(9,13,9)
-	fcmgt_4s(10,14,10)
-	fcmgt_4s(11,15,11)
-	VMOV V4.B16,V12.B16
-	bit_16b(12,0,8)
-	VMOV V5.B16,V13.B16
-	bit_16b(13,1,9)
-	VMOV V6.B16,V14.B16
-	bit_16b(14,2,10)
-	VMOV V7.B16,V15.B16
-	bit_16b(15,3,11)
-	bit_16b(0,4,8)
-	bit_16b(1,5,9)
-	bit_16b(2,6,10)
-	bit_16b(3,7,11)
-	fadd_4s(4,12,0)
-	fadd_4s(5,13,1)
-	fadd_4s(6,14,2)
-	fadd_4s(7,15,3)
-	fsub_4s(8,4,12)
-	fsub_4s(9,5,13)
-	fsub_4s(10,6,14)
-	fsub_4s(11,7,15)
-	fsub_4s(0,0,8)
-	fsub_4s(1,1,9)
-	fsub_4s(2,2,10)
-	fsub_4s(3,3,11)
-	bif_16b(12,22,23)
-	bif_16b(13,22,23)
-	bif_16b(14,22,23)
-	bif_16b(15,22,23)
-	fmul_4s(0,0,12)
-	fmul_4s(1,1,13)
-	fmul_4s(2,2,14)
-	fmul_4s(3,3,15)
-	FMOVQ 0(R12),F8
-	cmgt_4s(9,8,4)
-	cmgt_4s(10,8,5)
-	cmgt_4s(11,8,6)
-	cmgt_4s(8,8,7)
-	fcmgt_4s(12,0,27)
-	fcmgt_4s(13,1,27)
-	fcmgt_4s(14,2,27)
-	fcmgt_4s(15,3,27)
-	fcmgt_4s(0,27,0)
-	fcmgt_4s(1,27,1)
-	fcmgt_4s(2,27,2)
-	fcmgt_4s(3,27,3)
-	sub_4s(16,4,26)
-	sub_4s(17,5,26)
-	sub_4s(18,6,26)
-	sub_4s(19,7,26)
-	bif_16b(16,4,0)
-	bif_16b(17,5,1)
-	bif_16b(18,6,2)
-	bif_16b(19,7,3)
-	add_4s(0,4,26)
-	add_4s(1,5,26)
-	add_4s(2,6,26)
-	add_4s(3,7,26)
-	bif_16b(0,4,12)
-	bif_16b(1,5,13)
-	bif_16b(2,6,14)
-	bif_16b(3,7,15)
-	bit_16b(0,16,9)
-	bit_16b(1,17,10)
-	bit_16b(2,18,11)
-	bit_16b(3,19,8)
-	fcmeq_4s(8,4,4)
-	fcmeq_4s(9,5,5)
-	fcmeq_4s(10,6,6)
-	fcmeq_4s(11,7,7)
-	bit_16b(4,0,8)
-	bit_16b(5,1,9)
-	bit_16b(6,2,10)
-	bit_16b(7,3,11)
-	fneg_4s(0,4)
-	fneg_4s(1,5)
-	fneg_4s(2,6)
-	fneg_4s(3,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+sshr_4s(4,0,16)
+sshr_4s(5,1,16)
+sshr_4s(6,2,16)
+sshr_4s(7,3,16)
+scvtf_4s(4,4)
+scvtf_4s(5,5)
+scvtf_4s(6,6)
+scvtf_4s(7,7)
+fmul_4s(4,4,25)
+fmul_4s(5,5,25)
+fmul_4s(6,6,25)
+fmul_4s(7,7,25)
+and_16b(0,0,24)
+and_16b(1,1,24)
+and_16b(2,2,24)
+and_16b(3,3,24)
+scvtf_4s(0,0)
+scvtf_4s(1,1)
+scvtf_4s(2,2)
+scvtf_4s(3,3)
+fneg_4s(4,4)
+fneg_4s(5,5)
+fneg_4s(6,6)
+fneg_4s(7,7)
+fneg_4s(0,0)
+fneg_4s(1,1)
+fneg_4s(2,2)
+fneg_4s(3,3)
+fabs_4s(8,4)
+fabs_4s(9,5)
+fabs_4s(10,6)
+fabs_4s(11,7)
+fabs_4s(12,0)
+fabs_4s(13,1)
+fabs_4s(14,2)
+fabs_4s(15,3)
+fcmgt_4s(8,12,8)
+fcmgt_4s(9,13,9)
+fcmgt_4s(10,14,10)
+fcmgt_4s(11,15,11)
+VMOV V4.B16,V12.B16
+bit_16b(12,0,8)
+VMOV V5.B16,V13.B16
+bit_16b(13,1,9)
+VMOV V6.B16,V14.B16
+bit_16b(14,2,10)
+VMOV V7.B16,V15.B16
+bit_16b(15,3,11)
+bit_16b(0,4,8)
+bit_16b(1,5,9)
+bit_16b(2,6,10)
+bit_16b(3,7,11)
+fadd_4s(4,12,0)
+fadd_4s(5,13,1)
+fadd_4s(6,14,2)
+fadd_4s(7,15,3)
+fsub_4s(8,4,12)
+fsub_4s(9,5,13)
+fsub_4s(10,6,14)
+fsub_4s(11,7,15)
+fsub_4s(0,0,8)
+fsub_4s(1,1,9)
+fsub_4s(2,2,10)
+fsub_4s(3,3,11)
+bif_16b(12,22,23)
+bif_16b(13,22,23)
+bif_16b(14,22,23)
+bif_16b(15,22,23)
+fmul_4s(0,0,12)
+fmul_4s(1,1,13)
+fmul_4s(2,2,14)
+fmul_4s(3,3,15)
+FMOVQ 0(R12),F8
+cmgt_4s(9,8,4)
+cmgt_4s(10,8,5)
+cmgt_4s(11,8,6)
+cmgt_4s(8,8,7)
+fcmgt_4s(12,0,27)
+fcmgt_4s(13,1,27)
+fcmgt_4s(14,2,27)
+fcmgt_4s(15,3,27)
+fcmgt_4s(0,27,0)
+fcmgt_4s(1,27,1)
+fcmgt_4s(2,27,2)
+fcmgt_4s(3,27,3)
+sub_4s(16,4,26)
+sub_4s(17,5,26)
+sub_4s(18,6,26)
+sub_4s(19,7,26)
+bif_16b(16,4,0)
+bif_16b(17,5,1)
+bif_16b(18,6,2)
+bif_16b(19,7,3)
+add_4s(0,4,26)
+add_4s(1,5,26)
+add_4s(2,6,26)
+add_4s(3,7,26)
+bif_16b(0,4,12)
+bif_16b(1,5,13)
+bif_16b(2,6,14)
+bif_16b(3,7,15)
+bit_16b(0,16,9)
+bit_16b(1,17,10)
+bit_16b(2,18,11)
+bit_16b(3,19,8)
+fcmeq_4s(8,4,4)
+fcmeq_4s(9,5,5)
+fcmeq_4s(10,6,6)
+fcmeq_4s(11,7,7)
+bit_16b(4,0,8)
+bit_16b(5,1,9)
+bit_16b(6,2,10)
+bit_16b(7,3,11)
+fneg_4s(0,4)
+fneg_4s(1,5)
+fneg_4s(2,6)
+fneg_4s(3,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	sshr_4s(1,0,16)
-	scvtf_4s(1,1)
-	FMOVQ 32(R12),F2
-	fmul_4s(1,1,2)
-	FMOVQ 48(R12),F2
-	and_16b(0,0,2)
-	scvtf_4s(0,0)
-	fneg_4s(1,1)
-	fneg_4s(0,0)
-	fabs_4s(2,1)
-	fabs_4s(3,0)
-	fcmgt_4s(2,3,2)
-	VMOV V1.B16,V3.B16
-	bit_16b(3,0,2)
-	bit_16b(0,1,2)
-	fadd_4s(1,3,0)
-	fsub_4s(2,1,3)
-	fsub_4s(0,0,2)
-	FMOVQ 64(R12),F2
-	FMOVQ 80(R12),F4
-	bif_16b(3,4,2)
-	fmul_4s(0,0,3)
-	FMOVQ 0(R12),F2
-	cmgt_4s(2,2,1)
-	FMOVQ 0(R12),F3
-	fcmgt_4s(4,0,3)
-	fcmgt_4s(0,3,0)
-	FMOVQ 16(R12),F3
-	sub_4s(5,1,3)
-	bif_16b(5,1,0)
-	add_4s(0,1,3)
-	bif_16b(0,1,4)
-	bit_16b(0,5,2)
-	fcmeq_4s(2,1,1)
-	bit_16b(1,0,2)
-	fneg_4s(0,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+sshr_4s(1,0,16)
+scvtf_4s(1,1)
+FMOVQ 32(R12),F2
+fmul_4s(1,1,2)
+FMOVQ 48(R12),F2
+and_16b(0,0,2)
+scvtf_4s(0,0)
+fneg_4s(1,1)
+fneg_4s(0,0)
+fabs_4s(2,1)
+fabs_4s(3,0)
+fcmgt_4s(2,3,2)
+VMOV V1.B16,V3.B16
+bit_16b(3,0,2)
+bit_16b(0,1,2)
+fadd_4s(1,3,0)
+fsub_4s(2,1,3)
+fsub_4s(0,0,2)
+FMOVQ 64(R12),F2
+FMOVQ 80(R12),F4
+bif_16b(3,4,2)
+fmul_4s(0,0,3)
+FMOVQ 0(R12),F2
+cmgt_4s(2,2,1)
+FMOVQ 0(R12),F3
+fcmgt_4s(4,0,3)
+fcmgt_4s(0,3,0)
+FMOVQ 16(R12),F3
+sub_4s(5,1,3)
+bif_16b(5,1,0)
+add_4s(0,1,3)
+bif_16b(0,1,4)
+bit_16b(0,5,2)
+fcmeq_4s(2,1,1)
+bit_16b(1,0,2)
+fneg_4s(0,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF32I32ToNegativeInf<>
 PAIRS(0,0x0,0x100000001)
@@ -1712,224 +1832,234 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·ConvertF32I32ToPositiveInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF32I32ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF32I32ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	sshr_4s(4,0,16)
-	sshr_4s(5,1,16)
-	sshr_4s(6,2,16)
-	sshr_4s(7,3,16)
-	scvtf_4s(4,4)
-	scvtf_4s(5,5)
-	scvtf_4s(6,6)
-	scvtf_4s(7,7)
-	fmul_4s(4,4,25)
-	fmul_4s(5,5,25)
-	fmul_4s(6,6,25)
-	fmul_4s(7,7,25)
-	and_16b(0,0,24)
-	and_16b(1,1,24)
-	and_16b(2,2,24)
-	and_16b(3,3,24)
-	scvtf_4s(0,0)
-	scvtf_4s(1,1)
-	scvtf_4s(2,2)
-	scvtf_4s(3,3)
-	fabs_4s(8,4)
-	fabs_4s(9,5)
-	fabs_4s(10,6)
-	fabs_4s(11,7)
-	fabs_4s(12,0)
-	fabs_4s(13,1)
-	fabs_4s(14,2)
-	fabs_4s(15,3)
-	fcmgt_4s(8,12,8)
-	fcmgt_4s(9,13,9)
-	fcmgt_4s(10,14,10)
-	fcmgt_4s(11,15,11)
-	VMOV V4.B16,V12.B16
-	bit_16b(12,0,8)
-	VMOV V5.B16,V13.B16
-	bit_16b(13,1,9)
-	VMOV V6.B16,V14.B16
-	bit_16b(14,2,10)
-	VMOV V7.B16,V15.B16
-	bit_16b(15,3,11)
-	bit_16b(0,4,8)
-	bit_16b(1,5,9)
-	bit_16b(2,6,10)
-	bit_16b(3,7,11)
-	fadd_4s(4,12,0)
-	fadd_4s(5,13,1)
-	fadd_4s(6,14,2)
-	fadd_4s(7,15,3)
-	fsub_4s(8,4,12)
-	fsub_4s(9,5,13)
-	fsub_4s(10,6,14)
-	fsub_4s(11,7,15)
-	fsub_4s(0,0,8)
-	fsub_4s(1,1,9)
-	fsub_4s(2,2,10)
-	fsub_4s(3,3,11)
-	bif_16b(12,22,23)
-	bif_16b(13,22,23)
-	bif_16b(14,22,23)
-	bif_16b(15,22,23)
-	fmul_4s(0,0,12)
-	fmul_4s(1,1,13)
-	fmul_4s(2,2,14)
-	fmul_4s(3,3,15)
-	FMOVQ 0(R12),F8
-	cmgt_4s(9,8,4)
-	cmgt_4s(10,8,5)
-	cmgt_4s(11,8,6)
-	cmgt_4s(8,8,7)
-	fcmgt_4s(12,0,27)
-	fcmgt_4s(13,1,27)
-	fcmgt_4s(14,2,27)
-	fcmgt_4s(15,3,27)
-	fcmgt_4s(0,27,0)
-	fcmgt_4s(1,27,1)
-	fcmgt_4s(2,27,2)
-	fcmgt_4s(3,27,3)
-	sub_4s(16,4,26)
-	sub_4s(17,5,26)
-	sub_4s(18,6,26)
-	sub_4s(19,7,26)
-	bif_16b(16,4,0)
-	bif_16b(17,5,1)
-	bif_16b(18,6,2)
-	bif_16b(19,7,3)
-	add_4s(0,4,26)
-	add_4s(1,5,26)
-	add_4s(2,6,26)
-	add_4s(3,7,26)
-	bif_16b(0,4,12)
-	bif_16b(1,5,13)
-	bif_16b(2,6,14)
-	bif_16b(3,7,15)
-	bit_16b(0,16,9)
-	bit_16b(1,17,10)
-	bit_16b(2,18,11)
-	bit_16b(3,19,8)
-	fcmeq_4s(8,4,4)
-	fcmeq_4s(9,5,5)
-	fcmeq_4s(10,6,6)
-	fcmeq_4s(11,7,7)
-	bit_16b(4,0,8)
-	bit_16b(5,1,9)
-	bit_16b(6,2,10)
-	bit_16b(7,3,11)
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+sshr_4s(4,0,16)
+sshr_4s(5,1,16)
+sshr_4s(6,2,16)
+sshr_4s(7,3,16)
+scvtf_4s(4,4)
+scvtf_4s(5,5)
+scvtf_4s(6,6)
+scvtf_4s(7,7)
+fmul_4s(4,4,25)
+fmul_4s(5,5,25)
+fmul_4s(6,6,25)
+fmul_4s(7,7,25)
+and_16b(0,0,24)
+and_16b(1,1,24)
+and_16b(2,2,24)
+and_16b(3,3,24)
+scvtf_4s(0,0)
+scvtf_4s(1,1)
+scvtf_4s(2,2)
+scvtf_4s(3,3)
+fabs_4s(8,4)
+fabs_4s(9,5)
+fabs_4s(10,6)
+fabs_4s(11,7)
+fabs_4s(12,0)
+fabs_4s(13,1)
+fabs_4s(14,2)
+fabs_4s(15,3)
+fcmgt_4s(8,12,8)
+fcmgt_4s(9,13,9)
+fcmgt_4s(10,14,10)
+fcmgt_4s(11,15,11)
+VMOV V4.B16,V12.B16
+bit_16b(12,0,8)
+VMOV V5.B16,V13.B16
+bit_16b(13,1,9)
+VMOV V6.B16,V14.B16
+bit_16b(14,2,10)
+VMOV V7.B16,V15.B16
+bit_16b(15,3,11)
+bit_16b(0,4,8)
+bit_16b(1,5,9)
+bit_16b(2,6,10)
+bit_16b(3,7,11)
+fadd_4s(4,12,0)
+fadd_4s(5,13,1)
+fadd_4s(6,14,2)
+fadd_4s(7,15,3)
+fsub_4s(8,4,12)
+fsub_4s(9,5,13)
+fsub_4s(10,6,14)
+fsub_4s(11,7,15)
+fsub_4s(0,0,8)
+fsub_4s(1,1,9)
+fsub_4s(2,2,10)
+fsub_4s(3,3,11)
+bif_16b(12,22,23)
+bif_16b(13,22,23)
+bif_16b(14,22,23)
+bif_16b(15,22,23)
+fmul_4s(0,0,12)
+fmul_4s(1,1,13)
+fmul_4s(2,2,14)
+fmul_4s(3,3,15)
+FMOVQ 0(R12),F8
+cmgt_4s(9,8,4)
+cmgt_4s(10,8,5)
+cmgt_4s(11,8,6)
+cmgt_4s(8,8,7)
+fcmgt_4s(12,0,27)
+fcmgt_4s(13,1,27)
+fcmgt_4s(14,2,27)
+fcmgt_4s(15,3,27)
+fcmgt_4s(0,27,0)
+fcmgt_4s(1,27,1)
+fcmgt_4s(2,27,2)
+fcmgt_4s(3,27,3)
+sub_4s(16,4,26)
+sub_4s(17,5,26)
+sub_4s(18,6,26)
+sub_4s(19,7,26)
+bif_16b(16,4,0)
+bif_16b(17,5,1)
+bif_16b(18,6,2)
+bif_16b(19,7,3)
+add_4s(0,4,26)
+add_4s(1,5,26)
+add_4s(2,6,26)
+add_4s(3,7,26)
+bif_16b(0,4,12)
+bif_16b(1,5,13)
+bif_16b(2,6,14)
+bif_16b(3,7,15)
+bit_16b(0,16,9)
+bit_16b(1,17,10)
+bit_16b(2,18,11)
+bit_16b(3,19,8)
+fcmeq_4s(8,4,4)
+fcmeq_4s(9,5,5)
+fcmeq_4s(10,6,6)
+fcmeq_4s(11,7,7)
+bit_16b(4,0,8)
+bit_16b(5,1,9)
+bit_16b(6,2,10)
+bit_16b(7,3,11)
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	sshr_4s(1,0,16)
-	scvtf_4s(1,1)
-	FMOVQ 32(R12),F2
-	fmul_4s(1,1,2)
-	FMOVQ 48(R12),F2
-	and_16b(0,0,2)
-	scvtf_4s(0,0)
-	fabs_4s(2,1)
-	fabs_4s(3,0)
-	fcmgt_4s(2,3,2)
-	VMOV V1.B16,V3.B16
-	bit_16b(3,0,2)
-	bit_16b(0,1,2)
-	fadd_4s(1,3,0)
-	fsub_4s(2,1,3)
-	fsub_4s(0,0,2)
-	FMOVQ 64(R12),F2
-	FMOVQ 80(R12),F4
-	bif_16b(3,4,2)
-	fmul_4s(0,0,3)
-	FMOVQ 0(R12),F2
-	cmgt_4s(2,2,1)
-	FMOVQ 0(R12),F3
-	fcmgt_4s(4,0,3)
-	fcmgt_4s(0,3,0)
-	FMOVQ 16(R12),F3
-	sub_4s(5,1,3)
-	bif_16b(5,1,0)
-	add_4s(0,1,3)
-	bif_16b(0,1,4)
-	bit_16b(0,5,2)
-	fcmeq_4s(2,1,1)
-	bit_16b(1,0,2)
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+sshr_4s(1,0,16)
+scvtf_4s(1,1)
+FMOVQ 32(R12),F2
+fmul_4s(1,1,2)
+FMOVQ 48(R12),F2
+and_16b(0,0,2)
+scvtf_4s(0,0)
+fabs_4s(2,1)
+fabs_4s(3,0)
+fcmgt_4s(2,3,2)
+VMOV V1.B16,V3.B16
+bit_16b(3,0,2)
+bit_16b(0,1,2)
+fadd_4s(1,3,0)
+fsub_4s(2,1,3)
+fsub_4s(0,0,2)
+FMOVQ 64(R12),F2
+FMOVQ 80(R12),F4
+bif_16b(3,4,2)
+fmul_4s(0,0,3)
+FMOVQ 0(R12),F2
+cmgt_4s(2,2,1)
+FMOVQ 0(R12),F3
+fcmgt_4s(4,0,3)
+fcmgt_4s(0,3,0)
+FMOVQ 16(R12),F3
+sub_4s(5,1,3)
+bif_16b(5,1,0)
+add_4s(0,1,3)
+bif_16b(0,1,4)
+bit_16b(0,5,2)
+fcmeq_4s(2,1,1)
+bit_16b(1,0,2)
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF32I32ToPositiveInf<>
 PAIRS(0,0x0,0x100000001)
@@ -1939,114 +2069,124 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·ConvertF32U32ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF32U32ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF32U32ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	ushr_4s(4,0,16)
-	ushr_4s(5,1,16)
-	ushr_4s(6,2,16)
-	ushr_4s(7,3,16)
-	scvtf_4s(4,4)
-	scvtf_4s(5,5)
-	scvtf_4s(6,6)
-	scvtf_4s(7,7)
-	fmul_4s(4,4,27)
-	fmul_4s(5,5,27)
-	fmul_4s(6,6,27)
-	fmul_4s(7,7,27)
-	and_16b(0,0,26)
-	and_16b(1,1,26)
-	and_16b(2,2,26)
-	and_16b(3,3,26)
-	scvtf_4s(0,0)
-	scvtf_4s(1,1)
-	scvtf_4s(2,2)
-	scvtf_4s(3,3)
-	fadd_4s(0,4,0)
-	fadd_4s(1,5,1)
-	fadd_4s(2,6,2)
-	fadd_4s(3,7,3)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+ushr_4s(4,0,16)
+ushr_4s(5,1,16)
+ushr_4s(6,2,16)
+ushr_4s(7,3,16)
+scvtf_4s(4,4)
+scvtf_4s(5,5)
+scvtf_4s(6,6)
+scvtf_4s(7,7)
+fmul_4s(4,4,27)
+fmul_4s(5,5,27)
+fmul_4s(6,6,27)
+fmul_4s(7,7,27)
+and_16b(0,0,26)
+and_16b(1,1,26)
+and_16b(2,2,26)
+and_16b(3,3,26)
+scvtf_4s(0,0)
+scvtf_4s(1,1)
+scvtf_4s(2,2)
+scvtf_4s(3,3)
+fadd_4s(0,4,0)
+fadd_4s(1,5,1)
+fadd_4s(2,6,2)
+fadd_4s(3,7,3)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	ushr_4s(1,0,16)
-	scvtf_4s(1,1)
-	FMOVQ 0(R12),F2
-	fmul_4s(1,1,2)
-	FMOVQ 16(R12),F2
-	and_16b(0,0,2)
-	scvtf_4s(0,0)
-	fadd_4s(0,1,0)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+ushr_4s(1,0,16)
+scvtf_4s(1,1)
+FMOVQ 0(R12),F2
+fmul_4s(1,1,2)
+FMOVQ 16(R12),F2
+and_16b(0,0,2)
+scvtf_4s(0,0)
+fadd_4s(0,1,0)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF32U32ToNearestEven<>
 PAIRS(0,0x4780000047800000,0xffff0000ffff)
@@ -2056,197 +2196,207 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·ConvertF32U32ToZeroNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF32U32ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF32U32ToZero<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	ushr_4s(4,0,16)
-	ushr_4s(5,1,16)
-	ushr_4s(6,2,16)
-	ushr_4s(7,3,16)
-	scvtf_4s(4,4)
-	scvtf_4s(5,5)
-	scvtf_4s(6,6)
-	scvtf_4s(7,7)
-	fmul_4s(4,4,27)
-	fmul_4s(5,5,27)
-	fmul_4s(6,6,27)
-	fmul_4s(7,7,27)
-	and_16b(0,0,26)
-	and_16b(1,1,26)
-	and_16b(2,2,26)
-	and_16b(3,3,26)
-	scvtf_4s(0,0)
-	scvtf_4s(1,1)
-	scvtf_4s(2,2)
-	scvtf_4s(3,3)
-	fabs_4s(8,4)
-	fabs_4s(9,5)
-	fabs_4s(10,6)
-	fabs_4s(11,7)
-	fabs_4s(12,0)
-	fabs_4s(13,1)
-	fabs_4s(14,2)
-	fabs_4s(15,3)
-	fcmgt_4s(8,12,8)
-	fcmgt_4s(9,13,9)
-	fcmgt_4s(10,14,10)
-	fcmgt_4s(11,15,11)
-	VMOV V4.B16,V12.B16
-	bit_16b(12,0,8)
-	VMOV V5.B16,V13.B16
-	bit_16b(13,1,9)
-	VMOV V6.B16,V14.B16
-	bit_16b(14,2,10)
-	VMOV V7.B16,V15.B16
-	bit_16b(15,3,11)
-	bit_16b(0,4,8)
-	bit_16b(1,5,9)
-	bit_16b(2,6,10)
-	bit_16b(3,7,11)
-	fadd_4s(4,12,0)
-	fadd_4s(5,13,1)
-	fadd_4s(6,14,2)
-	fadd_4s(7,15,3)
-	fsub_4s(8,4,12)
-	fsub_4s(9,5,13)
-	fsub_4s(10,6,14)
-	fsub_4s(11,7,15)
-	fsub_4s(0,0,8)
-	fsub_4s(1,1,9)
-	fsub_4s(2,2,10)
-	fsub_4s(3,3,11)
-	bif_16b(12,24,25)
-	bif_16b(13,24,25)
-	bif_16b(14,24,25)
-	bif_16b(15,24,25)
-	fmul_4s(0,0,12)
-	fmul_4s(1,1,13)
-	fmul_4s(2,2,14)
-	fmul_4s(3,3,15)
-	fcmgt_4s(0,23,0)
-	fcmgt_4s(1,23,1)
-	fcmgt_4s(2,23,2)
-	fcmgt_4s(3,23,3)
-	sub_4s(8,4,22)
-	sub_4s(9,5,22)
-	sub_4s(10,6,22)
-	sub_4s(11,7,22)
-	bif_16b(8,4,0)
-	bif_16b(9,5,1)
-	bif_16b(10,6,2)
-	bif_16b(11,7,3)
-	fcmeq_4s(0,4,4)
-	fcmeq_4s(1,5,5)
-	fcmeq_4s(2,6,6)
-	fcmeq_4s(3,7,7)
-	bit_16b(4,8,0)
-	bit_16b(5,9,1)
-	bit_16b(6,10,2)
-	bit_16b(7,11,3)
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+ushr_4s(4,0,16)
+ushr_4s(5,1,16)
+ushr_4s(6,2,16)
+ushr_4s(7,3,16)
+scvtf_4s(4,4)
+scvtf_4s(5,5)
+scvtf_4s(6,6)
+scvtf_4s(7,7)
+fmul_4s(4,4,27)
+fmul_4s(5,5,27)
+fmul_4s(6,6,27)
+fmul_4s(7,7,27)
+and_16b(0,0,26)
+and_16b(1,1,26)
+and_16b(2,2,26)
+and_16b(3,3,26)
+scvtf_4s(0,0)
+scvtf_4s(1,1)
+scvtf_4s(2,2)
+scvtf_4s(3,3)
+fabs_4s(8,4)
+fabs_4s(9,5)
+fabs_4s(10,6)
+fabs_4s(11,7)
+fabs_4s(12,0)
+fabs_4s(13,1)
+fabs_4s(14,2)
+fabs_4s(15,3)
+fcmgt_4s(8,12,8)
+fcmgt_4s(9,13,9)
+fcmgt_4s(10,14,10)
+fcmgt_4s(11,15,11)
+VMOV V4.B16,V12.B16
+bit_16b(12,0,8)
+VMOV V5.B16,V13.B16
+bit_16b(13,1,9)
+VMOV V6.B16,V14.B16
+bit_16b(14,2,10)
+VMOV V7.B16,V15.B16
+bit_16b(15,3,11)
+bit_16b(0,4,8)
+bit_16b(1,5,9)
+bit_16b(2,6,10)
+bit_16b(3,7,11)
+fadd_4s(4,12,0)
+fadd_4s(5,13,1)
+fadd_4s(6,14,2)
+fadd_4s(7,15,3)
+fsub_4s(8,4,12)
+fsub_4s(9,5,13)
+fsub_4s(10,6,14)
+fsub_4s(11,7,15)
+fsub_4s(0,0,8)
+fsub_4s(1,1,9)
+fsub_4s(2,2,10)
+fsub_4s(3,3,11)
+bif_16b(12,24,25)
+bif_16b(13,24,25)
+bif_16b(14,24,25)
+bif_16b(15,24,25)
+fmul_4s(0,0,12)
+fmul_4s(1,1,13)
+fmul_4s(2,2,14)
+fmul_4s(3,3,15)
+fcmgt_4s(0,23,0)
+fcmgt_4s(1,23,1)
+fcmgt_4s(2,23,2)
+fcmgt_4s(3,23,3)
+sub_4s(8,4,22)
+sub_4s(9,5,22)
+sub_4s(10,6,22)
+sub_4s(11,7,22)
+bif_16b(8,4,0)
+bif_16b(9,5,1)
+bif_16b(10,6,2)
+bif_16b(11,7,3)
+fcmeq_4s(0,4,4)
+fcmeq_4s(1,5,5)
+fcmeq_4s(2,6,6)
+fcmeq_4s(3,7,7)
+bit_16b(4,8,0)
+bit_16b(5,9,1)
+bit_16b(6,10,2)
+bit_16b(7,11,3)
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	ushr_4s(1,0,16)
-	scvtf_4s(1,1)
-	FMOVQ 0(R12),F2
-	fmul_4s(1,1,2)
-	FMOVQ 16(R12),F2
-	and_16b(0,0,2)
-	scvtf_4s(0,0)
-	fabs_4s(2,1)
-	fabs_4s(3,0)
-	fcmgt_4s(2,3,2)
-	VMOV V1.B16,V3.B16
-	bit_16b(3,0,2)
-	bit_16b(0,1,2)
-	fadd_4s(1,3,0)
-	fsub_4s(2,1,3)
-	fsub_4s(0,0,2)
-	FMOVQ 32(R12),F2
-	FMOVQ 48(R12),F4
-	bif_16b(3,4,2)
-	fmul_4s(0,0,3)
-	FMOVQ 64(R12),F2
-	fcmgt_4s(0,2,0)
-	FMOVQ 80(R12),F2
-	sub_4s(2,1,2)
-	bif_16b(2,1,0)
-	fcmeq_4s(0,1,1)
-	bit_16b(1,2,0)
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+ushr_4s(1,0,16)
+scvtf_4s(1,1)
+FMOVQ 0(R12),F2
+fmul_4s(1,1,2)
+FMOVQ 16(R12),F2
+and_16b(0,0,2)
+scvtf_4s(0,0)
+fabs_4s(2,1)
+fabs_4s(3,0)
+fcmgt_4s(2,3,2)
+VMOV V1.B16,V3.B16
+bit_16b(3,0,2)
+bit_16b(0,1,2)
+fadd_4s(1,3,0)
+fsub_4s(2,1,3)
+fsub_4s(0,0,2)
+FMOVQ 32(R12),F2
+FMOVQ 48(R12),F4
+bif_16b(3,4,2)
+fmul_4s(0,0,3)
+FMOVQ 64(R12),F2
+fcmgt_4s(0,2,0)
+FMOVQ 80(R12),F2
+sub_4s(2,1,2)
+bif_16b(2,1,0)
+fcmeq_4s(0,1,1)
+bit_16b(1,2,0)
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF32U32ToZero<>
 PAIRS(0,0x4780000047800000,0xffff0000ffff)
@@ -2256,239 +2406,249 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·ConvertF32U32ToNegativeInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF32U32ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF32U32ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	ushr_4s(4,0,16)
-	ushr_4s(5,1,16)
-	ushr_4s(6,2,16)
-	ushr_4s(7,3,16)
-	scvtf_4s(4,4)
-	scvtf_4s(5,5)
-	scvtf_4s(6,6)
-	scvtf_4s(7,7)
-	fmul_4s(4,4,25)
-	fmul_4s(5,5,25)
-	fmul_4s(6,6,25)
-	fmul_4s(7,7,25)
-	and_16b(0,0,24)
-	and_16b(1,1,24)
-	and_16b(2,2,24)
-	and_16b(3,3,24)
-	scvtf_4s(0,0)
-	scvtf_4s(1,1)
-	scvtf_4s(2,2)
-	scvtf_4s(3,3)
-	fneg_4s(4,4)
-	fneg_4s(5,5)
-	fneg_4s(6,6)
-	fneg_4s(7,7)
-	fneg_4s(0,0)
-	fneg_4s(1,1)
-	fneg_4s(2,2)
-	fneg_4s(3,3)
-	fabs_4s(8,4)
-	fabs_4s(9,5)
-	fabs_4s(10,6)
-	fabs_4s(11,7)
-	fabs_4s(12,0)
-	fabs_4s(13,1)
-	fabs_4s(14,2)
-	fabs_4s(15,3)
-	fcmgt_4s(8,12,8)
-	fcmgt_4s(9,13,9)
-	fcmgt_4s(10,14,10)
-	fcmgt_4s(11,15,11)
-	VMOV V4.B16,V12.B16
-	bit_16b(12,0,8)
-	VMOV V5.B16,V13.B16
-	bit_16b(13,1,9)
-	VMOV V6.B16,V14.B16
-	bit_16b(14,2,10)
-	VMOV V7.B16,V15.B16
-	bit_16b(15,3,11)
-	bit_16b(0,4,8)
-	bit_16b(1,5,9)
-	bit_16b(2,6,10)
-	bit_16b(3,7,11)
-	fadd_4s(4,12,0)
-	fadd_4s(5,13,1)
-	fadd_4s(6,14,2)
-	fadd_4s(7,15,3)
-	fsub_4s(8,4,12)
-	fsub_4s(9,5,13)
-	fsub_4s(10,6,14)
-	fsub_4s(11,7,15)
-	fsub_4s(0,0,8)
-	fsub_4s(1,1,9)
-	fsub_4s(2,2,10)
-	fsub_4s(3,3,11)
-	bif_16b(12,22,23)
-	bif_16b(13,22,23)
-	bif_16b(14,22,23)
-	bif_16b(15,22,23)
-	fmul_4s(0,0,12)
-	fmul_4s(1,1,13)
-	fmul_4s(2,2,14)
-	fmul_4s(3,3,15)
-	FMOVQ 0(R12),F8
-	cmgt_4s(9,8,4)
-	cmgt_4s(10,8,5)
-	cmgt_4s(11,8,6)
-	cmgt_4s(8,8,7)
-	fcmgt_4s(12,0,27)
-	fcmgt_4s(13,1,27)
-	fcmgt_4s(14,2,27)
-	fcmgt_4s(15,3,27)
-	fcmgt_4s(0,27,0)
-	fcmgt_4s(1,27,1)
-	fcmgt_4s(2,27,2)
-	fcmgt_4s(3,27,3)
-	sub_4s(16,4,26)
-	sub_4s(17,5,26)
-	sub_4s(18,6,26)
-	sub_4s(19,7,26)
-	bif_16b(16,4,0)
-	bif_16b(17,5,1)
-	bif_16b(18,6,2)
-	bif_16b(19,7,3)
-	add_4s(0,4,26)
-	add_4s(1,5,26)
-	add_4s(2,6,26)
-	add_4s(3,7,26)
-	bif_16b(0,4,12)
-	bif_16b(1,5,13)
-	bif_16b(2,6,14)
-	bif_16b(3,7,15)
-	bit_16b(0,16,9)
-	bit_16b(1,17,10)
-	bit_16b(2,18,11)
-	bit_16b(3,19,8)
-	fcmeq_4s(8,4,4)
-	fcmeq_4s(9,5,5)
-	fcmeq_4s(10,6,6)
-	fcmeq_4s(11,7,7)
-	bit_16b(4,0,8)
-	bit_16b(5,1,9)
-	bit_16b(6,2,10)
-	bit_16b(7,3,11)
-	fneg_4s(0,4)
-	fneg_4s(1,5)
-	fneg_4s(2,6)
-	fneg_4s(3,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+ushr_4s(4,0,16)
+ushr_4s(5,1,16)
+ushr_4s(6,2,16)
+ushr_4s(7,3,16)
+scvtf_4s(4,4)
+scvtf_4s(5,5)
+scvtf_4s(6,6)
+scvtf_4s(7,7)
+fmul_4s(4,4,25)
+fmul_4s(5,5,25)
+fmul_4s(6,6,25)
+fmul_4s(7,7,25)
+and_16b(0,0,24)
+and_16b(1,1,24)
+and_16b(2,2,24)
+and_16b(3,3,24)
+scvtf_4s(0,0)
+scvtf_4s(1,1)
+scvtf_4s(2,2)
+scvtf_4s(3,3)
+fneg_4s(4,4)
+fneg_4s(5,5)
+fneg_4s(6,6)
+fneg_4s(7,7)
+fneg_4s(0,0)
+fneg_4s(1,1)
+fneg_4s(2,2)
+fneg_4s(3,3)
+fabs_4s(8,4)
+fabs_4s(9,5)
+fabs_4s(10,6)
+fabs_4s(11,7)
+fabs_4s(12,0)
+fabs_4s(13,1)
+fabs_4s(14,2)
+fabs_4s(15,3)
+fcmgt_4s(8,12,8)
+fcmgt_4s(9,13,9)
+fcmgt_4s(10,14,10)
+fcmgt_4s(11,15,11)
+VMOV V4.B16,V12.B16
+bit_16b(12,0,8)
+VMOV V5.B16,V13.B16
+bit_16b(13,1,9)
+VMOV V6.B16,V14.B16
+bit_16b(14,2,10)
+VMOV V7.B16,V15.B16
+bit_16b(15,3,11)
+bit_16b(0,4,8)
+bit_16b(1,5,9)
+bit_16b(2,6,10)
+bit_16b(3,7,11)
+fadd_4s(4,12,0)
+fadd_4s(5,13,1)
+fadd_4s(6,14,2)
+fadd_4s(7,15,3)
+fsub_4s(8,4,12)
+fsub_4s(9,5,13)
+fsub_4s(10,6,14)
+fsub_4s(11,7,15)
+fsub_4s(0,0,8)
+fsub_4s(1,1,9)
+fsub_4s(2,2,10)
+fsub_4s(3,3,11)
+bif_16b(12,22,23)
+bif_16b(13,22,23)
+bif_16b(14,22,23)
+bif_16b(15,22,23)
+fmul_4s(0,0,12)
+fmul_4s(1,1,13)
+fmul_4s(2,2,14)
+fmul_4s(3,3,15)
+FMOVQ 0(R12),F8
+cmgt_4s(9,8,4)
+cmgt_4s(10,8,5)
+cmgt_4s(11,8,6)
+cmgt_4s(8,8,7)
+fcmgt_4s(12,0,27)
+fcmgt_4s(13,1,27)
+fcmgt_4s(14,2,27)
+fcmgt_4s(15,3,27)
+fcmgt_4s(0,27,0)
+fcmgt_4s(1,27,1)
+fcmgt_4s(2,27,2)
+fcmgt_4s(3,27,3)
+sub_4s(16,4,26)
+sub_4s(17,5,26)
+sub_4s(18,6,26)
+sub_4s(19,7,26)
+bif_16b(16,4,0)
+bif_16b(17,5,1)
+bif_16b(18,6,2)
+bif_16b(19,7,3)
+add_4s(0,4,26)
+add_4s(1,5,26)
+add_4s(2,6,26)
+add_4s(3,7,26)
+bif_16b(0,4,12)
+bif_16b(1,5,13)
+bif_16b(2,6,14)
+bif_16b(3,7,15)
+bit_16b(0,16,9)
+bit_16b(1,17,10)
+bit_16b(2,18,11)
+bit_16b(3,19,8)
+fcmeq_4s(8,4,4)
+fcmeq_4s(9,5,5)
+fcmeq_4s(10,6,6)
+fcmeq_4s(11,7,7)
+bit_16b(4,0,8)
+bit_16b(5,1,9)
+bit_16b(6,2,10)
+bit_16b(7,3,11)
+fneg_4s(0,4)
+fneg_4s(1,5)
+fneg_4s(2,6)
+fneg_4s(3,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	ushr_4s(1,0,16)
-	scvtf_4s(1,1)
-	FMOVQ 32(R12),F2
-	fmul_4s(1,1,2)
-	FMOVQ 48(R12),F2
-	and_16b(0,0,2)
-	scvtf_4s(0,0)
-	fneg_4s(1,1)
-	fneg_4s(0,0)
-	fabs_4s(2,1)
-	fabs_4s(3,0)
-	fcmgt_4s(2,3,2)
-	VMOV V1.B16,V3.B16
-	bit_16b(3,0,2)
-	bit_16b(0,1,2)
-	fadd_4s(1,3,0)
-	fsub_4s(2,1,3)
-	fsub_4s(0,0,2)
-	FMOVQ 64(R12),F2
-	FMOVQ 80(R12),F4
-	bif_16b(3,4,2)
-	fmul_4s(0,0,3)
-	FMOVQ 0(R12),F2
-	cmgt_4s(2,2,1)
-	FMOVQ 0(R12),F3
-	fcmgt_4s(4,0,3)
-	fcmgt_4s(0,3,0)
-	FMOVQ 16(R12),F3
-	sub_4s(5,1,3)
-	bif_16b(5,1,0)
-	add_4s(0,1,3)
-	bif_16b(0,1,4)
-	bit_16b(0,5,2)
-	fcmeq_4s(2,1,1)
-	bit_16b(1,0,2)
-	fneg_4s(0,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+ushr_4s(1,0,16)
+scvtf_4s(1,1)
+FMOVQ 32(R12),F2
+fmul_4s(1,1,2)
+FMOVQ 48(R12),F2
+and_16b(0,0,2)
+scvtf_4s(0,0)
+fneg_4s(1,1)
+fneg_4s(0,0)
+fabs_4s(2,1)
+fabs_4s(3,0)
+fcmgt_4s(2,3,2)
+VMOV V1.B16,V3.B16
+bit_16b(3,0,2)
+bit_16b(0,1,2)
+fadd_4s(1,3,0)
+fsub_4s(2,1,3)
+fsub_4s(0,0,2)
+FMOVQ 64(R12),F2
+FMOVQ 80(R12),F4
+bif_16b(3,4,2)
+fmul_4s(0,0,3)
+FMOVQ 0(R12),F2
+cmgt_4s(2,2,1)
+FMOVQ 0(R12),F3
+fcmgt_4s(4,0,3)
+fcmgt_4s(0,3,0)
+FMOVQ 16(R12),F3
+sub_4s(5,1,3)
+bif_16b(5,1,0)
+add_4s(0,1,3)
+bif_16b(0,1,4)
+bit_16b(0,5,2)
+fcmeq_4s(2,1,1)
+bit_16b(1,0,2)
+fneg_4s(0,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF32U32ToNegativeInf<>
 PAIRS(0,0x0,0x100000001)
@@ -2498,224 +2658,234 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·ConvertF32U32ToPositiveInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF32U32ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF32U32ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	ushr_4s(4,0,16)
-	ushr_4s(5,1,16)
-	ushr_4s(6,2,16)
-	ushr_4s(7,3,16)
-	scvtf_4s(4,4)
-	scvtf_4s(5,5)
-	scvtf_4s(6,6)
-	scvtf_4s(7,7)
-	fmul_4s(4,4,25)
-	fmul_4s(5,5,25)
-	fmul_4s(6,6,25)
-	fmul_4s(7,7,25)
-	and_16b(0,0,24)
-	and_16b(1,1,24)
-	and_16b(2,2,24)
-	and_16b(3,3,24)
-	scvtf_4s(0,0)
-	scvtf_4s(1,1)
-	scvtf_4s(2,2)
-	scvtf_4s(3,3)
-	fabs_4s(8,4)
-	fabs_4s(9,5)
-	fabs_4s(10,6)
-	fabs_4s(11,7)
-	fabs_4s(12,0)
-	fabs_4s(13,1)
-	fabs_4s(14,2)
-	fabs_4s(15,3)
-	fcmgt_4s(8,12,8)
-	fcmgt_4s(9,13,9)
-	fcmgt_4s(10,14,10)
-	fcmgt_4s(11,15,11)
-	VMOV V4.B16,V12.B16
-	bit_16b(12,0,8)
-	VMOV V5.B16,V13.B16
-	bit_16b(13,1,9)
-	VMOV V6.B16,V14.B16
-	bit_16b(14,2,10)
-	VMOV V7.B16,V15.B16
-	bit_16b(15,3,11)
-	bit_16b(0,4,8)
-	bit_16b(1,5,9)
-	bit_16b(2,6,10)
-	bit_16b(3,7,11)
-	fadd_4s(4,12,0)
-	fadd_4s(5,13,1)
-	fadd_4s(6,14,2)
-	fadd_4s(7,15,3)
-	fsub_4s(8,4,12)
-	fsub_4s(9,5,13)
-	fsub_4s(10,6,14)
-	fsub_4s(11,7,15)
-	fsub_4s(0,0,8)
-	fsub_4s(1,1,9)
-	fsub_4s(2,2,10)
-	fsub_4s(3,3,11)
-	bif_16b(12,22,23)
-	bif_16b(13,22,23)
-	bif_16b(14,22,23)
-	bif_16b(15,22,23)
-	fmul_4s(0,0,12)
-	fmul_4s(1,1,13)
-	fmul_4s(2,2,14)
-	fmul_4s(3,3,15)
-	FMOVQ 0(R12),F8
-	cmgt_4s(9,8,4)
-	cmgt_4s(10,8,5)
-	cmgt_4s(11,8,6)
-	cmgt_4s(8,8,7)
-	fcmgt_4s(12,0,27)
-	fcmgt_4s(13,1,27)
-	fcmgt_4s(14,2,27)
-	fcmgt_4s(15,3,27)
-	fcmgt_4s(0,27,0)
-	fcmgt_4s(1,27,1)
-	fcmgt_4s(2,27,2)
-	fcmgt_4s(3,27,3)
-	sub_4s(16,4,26)
-	sub_4s(17,5,26)
-	sub_4s(18,6,26)
-	sub_4s(19,7,26)
-	bif_16b(16,4,0)
-	bif_16b(17,5,1)
-	bif_16b(18,6,2)
-	bif_16b(19,7,3)
-	add_4s(0,4,26)
-	add_4s(1,5,26)
-	add_4s(2,6,26)
-	add_4s(3,7,26)
-	bif_16b(0,4,12)
-	bif_16b(1,5,13)
-	bif_16b(2,6,14)
-	bif_16b(3,7,15)
-	bit_16b(0,16,9)
-	bit_16b(1,17,10)
-	bit_16b(2,18,11)
-	bit_16b(3,19,8)
-	fcmeq_4s(8,4,4)
-	fcmeq_4s(9,5,5)
-	fcmeq_4s(10,6,6)
-	fcmeq_4s(11,7,7)
-	bit_16b(4,0,8)
-	bit_16b(5,1,9)
-	bit_16b(6,2,10)
-	bit_16b(7,3,11)
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+ushr_4s(4,0,16)
+ushr_4s(5,1,16)
+ushr_4s(6,2,16)
+ushr_4s(7,3,16)
+scvtf_4s(4,4)
+scvtf_4s(5,5)
+scvtf_4s(6,6)
+scvtf_4s(7,7)
+fmul_4s(4,4,25)
+fmul_4s(5,5,25)
+fmul_4s(6,6,25)
+fmul_4s(7,7,25)
+and_16b(0,0,24)
+and_16b(1,1,24)
+and_16b(2,2,24)
+and_16b(3,3,24)
+scvtf_4s(0,0)
+scvtf_4s(1,1)
+scvtf_4s(2,2)
+scvtf_4s(3,3)
+fabs_4s(8,4)
+fabs_4s(9,5)
+fabs_4s(10,6)
+fabs_4s(11,7)
+fabs_4s(12,0)
+fabs_4s(13,1)
+fabs_4s(14,2)
+fabs_4s(15,3)
+fcmgt_4s(8,12,8)
+fcmgt_4s(9,13,9)
+fcmgt_4s(10,14,10)
+fcmgt_4s(11,15,11)
+VMOV V4.B16,V12.B16
+bit_16b(12,0,8)
+VMOV V5.B16,V13.B16
+bit_16b(13,1,9)
+VMOV V6.B16,V14.B16
+bit_16b(14,2,10)
+VMOV V7.B16,V15.B16
+bit_16b(15,3,11)
+bit_16b(0,4,8)
+bit_16b(1,5,9)
+bit_16b(2,6,10)
+bit_16b(3,7,11)
+fadd_4s(4,12,0)
+fadd_4s(5,13,1)
+fadd_4s(6,14,2)
+fadd_4s(7,15,3)
+fsub_4s(8,4,12)
+fsub_4s(9,5,13)
+fsub_4s(10,6,14)
+fsub_4s(11,7,15)
+fsub_4s(0,0,8)
+fsub_4s(1,1,9)
+fsub_4s(2,2,10)
+fsub_4s(3,3,11)
+bif_16b(12,22,23)
+bif_16b(13,22,23)
+bif_16b(14,22,23)
+bif_16b(15,22,23)
+fmul_4s(0,0,12)
+fmul_4s(1,1,13)
+fmul_4s(2,2,14)
+fmul_4s(3,3,15)
+FMOVQ 0(R12),F8
+cmgt_4s(9,8,4)
+cmgt_4s(10,8,5)
+cmgt_4s(11,8,6)
+cmgt_4s(8,8,7)
+fcmgt_4s(12,0,27)
+fcmgt_4s(13,1,27)
+fcmgt_4s(14,2,27)
+fcmgt_4s(15,3,27)
+fcmgt_4s(0,27,0)
+fcmgt_4s(1,27,1)
+fcmgt_4s(2,27,2)
+fcmgt_4s(3,27,3)
+sub_4s(16,4,26)
+sub_4s(17,5,26)
+sub_4s(18,6,26)
+sub_4s(19,7,26)
+bif_16b(16,4,0)
+bif_16b(17,5,1)
+bif_16b(18,6,2)
+bif_16b(19,7,3)
+add_4s(0,4,26)
+add_4s(1,5,26)
+add_4s(2,6,26)
+add_4s(3,7,26)
+bif_16b(0,4,12)
+bif_16b(1,5,13)
+bif_16b(2,6,14)
+bif_16b(3,7,15)
+bit_16b(0,16,9)
+bit_16b(1,17,10)
+bit_16b(2,18,11)
+bit_16b(3,19,8)
+fcmeq_4s(8,4,4)
+fcmeq_4s(9,5,5)
+fcmeq_4s(10,6,6)
+fcmeq_4s(11,7,7)
+bit_16b(4,0,8)
+bit_16b(5,1,9)
+bit_16b(6,2,10)
+bit_16b(7,3,11)
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	ushr_4s(1,0,16)
-	scvtf_4s(1,1)
-	FMOVQ 32(R12),F2
-	fmul_4s(1,1,2)
-	FMOVQ 48(R12),F2
-	and_16b(0,0,2)
-	scvtf_4s(0,0)
-	fabs_4s(2,1)
-	fabs_4s(3,0)
-	fcmgt_4s(2,3,2)
-	VMOV V1.B16,V3.B16
-	bit_16b(3,0,2)
-	bit_16b(0,1,2)
-	fadd_4s(1,3,0)
-	fsub_4s(2,1,3)
-	fsub_4s(0,0,2)
-	FMOVQ 64(R12),F2
-	FMOVQ 80(R12),F4
-	bif_16b(3,4,2)
-	fmul_4s(0,0,3)
-	FMOVQ 0(R12),F2
-	cmgt_4s(2,2,1)
-	FMOVQ 0(R12),F3
-	fcmgt_4s(4,0,3)
-	fcmgt_4s(0,3,0)
-	FMOVQ 16(R12),F3
-	sub_4s(5,1,3)
-	bif_16b(5,1,0)
-	add_4s(0,1,3)
-	bif_16b(0,1,4)
-	bit_16b(0,5,2)
-	fcmeq_4s(2,1,1)
-	bit_16b(1,0,2)
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+ushr_4s(1,0,16)
+scvtf_4s(1,1)
+FMOVQ 32(R12),F2
+fmul_4s(1,1,2)
+FMOVQ 48(R12),F2
+and_16b(0,0,2)
+scvtf_4s(0,0)
+fabs_4s(2,1)
+fabs_4s(3,0)
+fcmgt_4s(2,3,2)
+VMOV V1.B16,V3.B16
+bit_16b(3,0,2)
+bit_16b(0,1,2)
+fadd_4s(1,3,0)
+fsub_4s(2,1,3)
+fsub_4s(0,0,2)
+FMOVQ 64(R12),F2
+FMOVQ 80(R12),F4
+bif_16b(3,4,2)
+fmul_4s(0,0,3)
+FMOVQ 0(R12),F2
+cmgt_4s(2,2,1)
+FMOVQ 0(R12),F3
+fcmgt_4s(4,0,3)
+fcmgt_4s(0,3,0)
+FMOVQ 16(R12),F3
+sub_4s(5,1,3)
+bif_16b(5,1,0)
+add_4s(0,1,3)
+bif_16b(0,1,4)
+bit_16b(0,5,2)
+fcmeq_4s(2,1,1)
+bit_16b(1,0,2)
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF32U32ToPositiveInf<>
 PAIRS(0,0x0,0x100000001)
@@ -2725,95 +2895,105 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·ConvertF32I8ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF32I8ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF32I8ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
+CMP $16,R0
+BLT singles
+
 block:
-	FMOVS 0(R5),F0
-	sxtl_8h(0,0)
-	sxtl_4s(0,0)
-	FMOVS 4(R5),F1
-	sxtl_8h(1,1)
-	sxtl_4s(1,1)
-	FMOVS 8(R5),F2
-	sxtl_8h(2,2)
-	sxtl_4s(2,2)
-	FMOVS 12(R5),F3
-	sxtl_8h(3,3)
-	sxtl_4s(3,3)
-	scvtf_4s(0,0)
-	scvtf_4s(1,1)
-	scvtf_4s(2,2)
-	scvtf_4s(3,3)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVS 0(R5),F0
+sxtl_8h(0,0)
+sxtl_4s(0,0)
+FMOVS 4(R5),F1
+sxtl_8h(1,1)
+sxtl_4s(1,1)
+FMOVS 8(R5),F2
+sxtl_8h(2,2)
+sxtl_4s(2,2)
+FMOVS 12(R5),F3
+sxtl_8h(3,3)
+sxtl_4s(3,3)
+scvtf_4s(0,0)
+scvtf_4s(1,1)
+scvtf_4s(2,2)
+scvtf_4s(3,3)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $16,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $16,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<0,R5,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<0,R5,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVS 0(R5),F0
-	sxtl_8h(0,0)
-	sxtl_4s(0,0)
-	scvtf_4s(0,0)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $4,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVS 0(R5),F0
+sxtl_8h(0,0)
+sxtl_4s(0,0)
+scvtf_4s(0,0)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $4,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF32I8ToNearestEven<>
 ONE(0,0x100000001)
@@ -2822,95 +3002,105 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$16
 #undef SYMBOL
 
 TEXT ·ConvertF32U8ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF32U8ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF32U8ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
+CMP $16,R0
+BLT singles
+
 block:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	FMOVS 4(R5),F1
-	uxtl_8h(1,1)
-	uxtl_4s(1,1)
-	FMOVS 8(R5),F2
-	uxtl_8h(2,2)
-	uxtl_4s(2,2)
-	FMOVS 12(R5),F3
-	uxtl_8h(3,3)
-	uxtl_4s(3,3)
-	scvtf_4s(0,0)
-	scvtf_4s(1,1)
-	scvtf_4s(2,2)
-	scvtf_4s(3,3)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+FMOVS 4(R5),F1
+uxtl_8h(1,1)
+uxtl_4s(1,1)
+FMOVS 8(R5),F2
+uxtl_8h(2,2)
+uxtl_4s(2,2)
+FMOVS 12(R5),F3
+uxtl_8h(3,3)
+uxtl_4s(3,3)
+scvtf_4s(0,0)
+scvtf_4s(1,1)
+scvtf_4s(2,2)
+scvtf_4s(3,3)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $16,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $16,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<0,R5,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<0,R5,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	scvtf_4s(0,0)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $4,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+scvtf_4s(0,0)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $4,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF32U8ToNearestEven<>
 ONE(0,0x100000001)
@@ -2919,153 +3109,163 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$16
 #undef SYMBOL
 
 TEXT ·ConvertF32E4M3ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF32E4M3ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF32E4M3ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+
 block:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	FMOVS 4(R5),F1
-	uxtl_8h(1,1)
-	uxtl_4s(1,1)
-	FMOVS 8(R5),F2
-	uxtl_8h(2,2)
-	uxtl_4s(2,2)
-	FMOVS 12(R5),F3
-	uxtl_8h(3,3)
-	uxtl_4s(3,3)
-	shl_4s(0,0,7)
-	shl_4s(1,1,7)
-	shl_4s(2,2,7)
-	shl_4s(3,3,7)
-	and_16b(4,0,26)
-	and_16b(5,1,26)
-	and_16b(6,2,26)
-	and_16b(7,3,26)
-	add_4s(0,0,4)
-	add_4s(1,1,5)
-	add_4s(2,2,6)
-	add_4s(3,3,7)
-	xtn_4h(0,0)
-	fcvtl_4s(0,0)
-	xtn_4h(1,1)
-	fcvtl_4s(1,1)
-	xtn_4h(2,2)
-	fcvtl_4s(2,2)
-	xtn_4h(3,3)
-	fcvtl_4s(3,3)
-	fmul_4s(0,0,25)
-	fmul_4s(1,1,25)
-	fmul_4s(2,2,25)
-	fmul_4s(3,3,25)
-	fabs_4s(4,0)
-	fabs_4s(5,1)
-	fabs_4s(6,2)
-	fabs_4s(7,3)
-	fcmgt_4s(4,4,24)
-	fcmgt_4s(5,5,24)
-	fcmgt_4s(6,6,24)
-	fcmgt_4s(7,7,24)
-	bit_16b(0,27,4)
-	bit_16b(1,27,5)
-	bit_16b(2,27,6)
-	bit_16b(3,27,7)
-	fcmeq_4s(4,0,0)
-	fcmeq_4s(5,1,1)
-	fcmeq_4s(6,2,2)
-	fcmeq_4s(7,3,3)
-	bif_16b(0,27,4)
-	bif_16b(1,27,5)
-	bif_16b(2,27,6)
-	bif_16b(3,27,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+FMOVS 4(R5),F1
+uxtl_8h(1,1)
+uxtl_4s(1,1)
+FMOVS 8(R5),F2
+uxtl_8h(2,2)
+uxtl_4s(2,2)
+FMOVS 12(R5),F3
+uxtl_8h(3,3)
+uxtl_4s(3,3)
+shl_4s(0,0,7)
+shl_4s(1,1,7)
+shl_4s(2,2,7)
+shl_4s(3,3,7)
+and_16b(4,0,26)
+and_16b(5,1,26)
+and_16b(6,2,26)
+and_16b(7,3,26)
+add_4s(0,0,4)
+add_4s(1,1,5)
+add_4s(2,2,6)
+add_4s(3,3,7)
+xtn_4h(0,0)
+fcvtl_4s(0,0)
+xtn_4h(1,1)
+fcvtl_4s(1,1)
+xtn_4h(2,2)
+fcvtl_4s(2,2)
+xtn_4h(3,3)
+fcvtl_4s(3,3)
+fmul_4s(0,0,25)
+fmul_4s(1,1,25)
+fmul_4s(2,2,25)
+fmul_4s(3,3,25)
+fabs_4s(4,0)
+fabs_4s(5,1)
+fabs_4s(6,2)
+fabs_4s(7,3)
+fcmgt_4s(4,4,24)
+fcmgt_4s(5,5,24)
+fcmgt_4s(6,6,24)
+fcmgt_4s(7,7,24)
+bit_16b(0,27,4)
+bit_16b(1,27,5)
+bit_16b(2,27,6)
+bit_16b(3,27,7)
+fcmeq_4s(4,0,0)
+fcmeq_4s(5,1,1)
+fcmeq_4s(6,2,2)
+fcmeq_4s(7,3,3)
+bif_16b(0,27,4)
+bif_16b(1,27,5)
+bif_16b(2,27,6)
+bif_16b(3,27,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $16,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $16,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<0,R5,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<0,R5,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	shl_4s(0,0,7)
-	FMOVQ 16(R12),F1
-	and_16b(1,0,1)
-	add_4s(0,0,1)
-	xtn_4h(0,0)
-	fcvtl_4s(0,0)
-	FMOVQ 32(R12),F1
-	fmul_4s(0,0,1)
-	fabs_4s(1,0)
-	FMOVQ 48(R12),F2
-	fcmgt_4s(1,1,2)
-	FMOVQ 0(R12),F2
-	bit_16b(0,2,1)
-	fcmeq_4s(1,0,0)
-	bit_16b(2,0,1)
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $4,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+shl_4s(0,0,7)
+FMOVQ 16(R12),F1
+and_16b(1,0,1)
+add_4s(0,0,1)
+xtn_4h(0,0)
+fcvtl_4s(0,0)
+FMOVQ 32(R12),F1
+fmul_4s(0,0,1)
+fabs_4s(1,0)
+FMOVQ 48(R12),F2
+fcmgt_4s(1,1,2)
+FMOVQ 0(R12),F2
+bit_16b(0,2,1)
+fcmeq_4s(1,0,0)
+bit_16b(2,0,1)
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $4,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF32E4M3ToNearestEven<>
 PAIRS(0,0x7fc000007fc00000,0x400000004000)
@@ -3076,117 +3276,127 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$80
 #undef SYMBOL
 
 TEXT ·ConvertF32E5M2ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF32E5M2ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF32E5M2ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	FMOVS 4(R5),F1
-	uxtl_8h(1,1)
-	uxtl_4s(1,1)
-	FMOVS 8(R5),F2
-	uxtl_8h(2,2)
-	uxtl_4s(2,2)
-	FMOVS 12(R5),F3
-	uxtl_8h(3,3)
-	uxtl_4s(3,3)
-	shl_4s(0,0,8)
-	shl_4s(1,1,8)
-	shl_4s(2,2,8)
-	shl_4s(3,3,8)
-	xtn_4h(0,0)
-	fcvtl_4s(0,0)
-	xtn_4h(1,1)
-	fcvtl_4s(1,1)
-	xtn_4h(2,2)
-	fcvtl_4s(2,2)
-	xtn_4h(3,3)
-	fcvtl_4s(3,3)
-	fcmeq_4s(4,0,0)
-	fcmeq_4s(5,1,1)
-	fcmeq_4s(6,2,2)
-	fcmeq_4s(7,3,3)
-	bif_16b(0,27,4)
-	bif_16b(1,27,5)
-	bif_16b(2,27,6)
-	bif_16b(3,27,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+FMOVS 4(R5),F1
+uxtl_8h(1,1)
+uxtl_4s(1,1)
+FMOVS 8(R5),F2
+uxtl_8h(2,2)
+uxtl_4s(2,2)
+FMOVS 12(R5),F3
+uxtl_8h(3,3)
+uxtl_4s(3,3)
+shl_4s(0,0,8)
+shl_4s(1,1,8)
+shl_4s(2,2,8)
+shl_4s(3,3,8)
+xtn_4h(0,0)
+fcvtl_4s(0,0)
+xtn_4h(1,1)
+fcvtl_4s(1,1)
+xtn_4h(2,2)
+fcvtl_4s(2,2)
+xtn_4h(3,3)
+fcvtl_4s(3,3)
+fcmeq_4s(4,0,0)
+fcmeq_4s(5,1,1)
+fcmeq_4s(6,2,2)
+fcmeq_4s(7,3,3)
+bif_16b(0,27,4)
+bif_16b(1,27,5)
+bif_16b(2,27,6)
+bif_16b(3,27,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $16,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $16,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<0,R5,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<0,R5,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	shl_4s(0,0,8)
-	xtn_4h(0,0)
-	fcvtl_4s(0,0)
-	fcmeq_4s(1,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $4,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+shl_4s(0,0,8)
+xtn_4h(0,0)
+fcvtl_4s(0,0)
+fcmeq_4s(1,0,0)
+FMOVQ 0(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $4,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF32E5M2ToNearestEven<>
 PAIRS(0,0x7fc000007fc00000,0x100000001)
@@ -3194,117 +3404,127 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$32
 #undef SYMBOL
 
 TEXT ·ConvertF64F32ToNearestEvenNEON(SB),$80-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF64F32ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF64F32ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fcvtl_2d(4,0)
-	fcvtl2_2d(0,0)
-	fcvtl_2d(5,1)
-	fcvtl2_2d(1,1)
-	fcvtl_2d(6,2)
-	fcvtl2_2d(2,2)
-	fcvtl_2d(7,3)
-	fcvtl2_2d(3,3)
-	fcmeq_2d(8,4,4)
-	fcmeq_2d(9,0,0)
-	fcmeq_2d(10,5,5)
-	fcmeq_2d(11,1,1)
-	fcmeq_2d(12,6,6)
-	fcmeq_2d(13,2,2)
-	fcmeq_2d(14,7,7)
-	fcmeq_2d(15,3,3)
-	bif_16b(4,27,8)
-	bif_16b(0,27,9)
-	bif_16b(5,27,10)
-	bif_16b(1,27,11)
-	bif_16b(6,27,12)
-	bif_16b(2,27,13)
-	bif_16b(7,27,14)
-	bif_16b(3,27,15)
-	FMOVQ F4,0(R4)
-	FMOVQ F0,16(R4)
-	FMOVQ F5,32(R4)
-	FMOVQ F1,48(R4)
-	FMOVQ F6,64(R4)
-	FMOVQ F2,80(R4)
-	FMOVQ F7,96(R4)
-	FMOVQ F3,112(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fcvtl_2d(4,0)
+fcvtl2_2d(0,0)
+fcvtl_2d(5,1)
+fcvtl2_2d(1,1)
+fcvtl_2d(6,2)
+fcvtl2_2d(2,2)
+fcvtl_2d(7,3)
+fcvtl2_2d(3,3)
+fcmeq_2d(8,4,4)
+fcmeq_2d(9,0,0)
+fcmeq_2d(10,5,5)
+fcmeq_2d(11,1,1)
+fcmeq_2d(12,6,6)
+fcmeq_2d(13,2,2)
+fcmeq_2d(14,7,7)
+fcmeq_2d(15,3,3)
+bif_16b(4,27,8)
+bif_16b(0,27,9)
+bif_16b(5,27,10)
+bif_16b(1,27,11)
+bif_16b(6,27,12)
+bif_16b(2,27,13)
+bif_16b(7,27,14)
+bif_16b(3,27,15)
+FMOVQ F4,0(R4)
+FMOVQ F0,16(R4)
+FMOVQ F5,32(R4)
+FMOVQ F1,48(R4)
+FMOVQ F6,64(R4)
+FMOVQ F2,80(R4)
+FMOVQ F7,96(R4)
+FMOVQ F3,112(R4)
+
 next:
-	ADD $128,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $128,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fcvtl_2d(1,0)
-	fcvtl2_2d(0,0)
-	fcmeq_2d(2,1,1)
-	fcmeq_2d(3,0,0)
-	FMOVQ 0(R12),F4
-	bif_16b(1,4,2)
-	bit_16b(4,0,3)
-	FMOVQ F1,0(R4)
-	FMOVQ F4,16(R4)
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+fcvtl_2d(1,0)
+fcvtl2_2d(0,0)
+fcmeq_2d(2,1,1)
+fcmeq_2d(3,0,0)
+FMOVQ 0(R12),F4
+bif_16b(1,4,2)
+bit_16b(4,0,3)
+FMOVQ F1,0(R4)
+FMOVQ F4,16(R4)
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF64F32ToNearestEven<>
 PAIRS(0,0x7ff8000000000000,0x3f4000003f400000)
@@ -3312,92 +3532,102 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$32
 #undef SYMBOL
 
 TEXT ·ConvertF64F64ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF64F64ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF64F64ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fcmeq_2d(4,0,0)
-	fcmeq_2d(5,1,1)
-	fcmeq_2d(6,2,2)
-	fcmeq_2d(7,3,3)
-	bif_16b(0,27,4)
-	bif_16b(1,27,5)
-	bif_16b(2,27,6)
-	bif_16b(3,27,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fcmeq_2d(4,0,0)
+fcmeq_2d(5,1,1)
+fcmeq_2d(6,2,2)
+fcmeq_2d(7,3,3)
+bif_16b(0,27,4)
+bif_16b(1,27,5)
+bif_16b(2,27,6)
+bif_16b(3,27,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fcmeq_2d(1,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+fcmeq_2d(1,0,0)
+FMOVQ 0(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF64F64ToNearestEven<>
 PAIRS(0,0x7ff8000000000000,0x3fe8000000000000)
@@ -3405,105 +3635,115 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$32
 #undef SYMBOL
 
 TEXT ·ConvertF64I32ToNearestEvenNEON(SB),$80-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF64I32ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF64I32ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
+CMP $16,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	sxtl_2d(4,0)
-	sxtl2_2d(0,0)
-	sxtl_2d(5,1)
-	sxtl2_2d(1,1)
-	sxtl_2d(6,2)
-	sxtl2_2d(2,2)
-	sxtl_2d(7,3)
-	sxtl2_2d(3,3)
-	scvtf_2d(4,4)
-	scvtf_2d(0,0)
-	scvtf_2d(5,5)
-	scvtf_2d(1,1)
-	scvtf_2d(6,6)
-	scvtf_2d(2,2)
-	scvtf_2d(7,7)
-	scvtf_2d(3,3)
-	FMOVQ F4,0(R4)
-	FMOVQ F0,16(R4)
-	FMOVQ F5,32(R4)
-	FMOVQ F1,48(R4)
-	FMOVQ F6,64(R4)
-	FMOVQ F2,80(R4)
-	FMOVQ F7,96(R4)
-	FMOVQ F3,112(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+sxtl_2d(4,0)
+sxtl2_2d(0,0)
+sxtl_2d(5,1)
+sxtl2_2d(1,1)
+sxtl_2d(6,2)
+sxtl2_2d(2,2)
+sxtl_2d(7,3)
+sxtl2_2d(3,3)
+scvtf_2d(4,4)
+scvtf_2d(0,0)
+scvtf_2d(5,5)
+scvtf_2d(1,1)
+scvtf_2d(6,6)
+scvtf_2d(2,2)
+scvtf_2d(7,7)
+scvtf_2d(3,3)
+FMOVQ F4,0(R4)
+FMOVQ F0,16(R4)
+FMOVQ F5,32(R4)
+FMOVQ F1,48(R4)
+FMOVQ F6,64(R4)
+FMOVQ F2,80(R4)
+FMOVQ F7,96(R4)
+FMOVQ F3,112(R4)
+
 next:
-	ADD $128,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $128,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	sxtl_2d(1,0)
-	sxtl2_2d(0,0)
-	scvtf_2d(1,1)
-	scvtf_2d(0,0)
-	FMOVQ F1,0(R4)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+sxtl_2d(1,0)
+sxtl2_2d(0,0)
+scvtf_2d(1,1)
+scvtf_2d(0,0)
+FMOVQ F1,0(R4)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF64I32ToNearestEven<>
 ONE(0,0x100000001)
@@ -3512,117 +3752,127 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$16
 #undef SYMBOL
 
 TEXT ·ConvertF64U32ToNearestEvenNEON(SB),$80-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF64U32ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF64U32ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	sxtl_2d(4,0)
-	sxtl2_2d(0,0)
-	sxtl_2d(5,1)
-	sxtl2_2d(1,1)
-	sxtl_2d(6,2)
-	sxtl2_2d(2,2)
-	sxtl_2d(7,3)
-	sxtl2_2d(3,3)
-	and_16b(4,4,27)
-	and_16b(0,0,27)
-	and_16b(5,5,27)
-	and_16b(1,1,27)
-	and_16b(6,6,27)
-	and_16b(2,2,27)
-	and_16b(7,7,27)
-	and_16b(3,3,27)
-	scvtf_2d(4,4)
-	scvtf_2d(0,0)
-	scvtf_2d(5,5)
-	scvtf_2d(1,1)
-	scvtf_2d(6,6)
-	scvtf_2d(2,2)
-	scvtf_2d(7,7)
-	scvtf_2d(3,3)
-	FMOVQ F4,0(R4)
-	FMOVQ F0,16(R4)
-	FMOVQ F5,32(R4)
-	FMOVQ F1,48(R4)
-	FMOVQ F6,64(R4)
-	FMOVQ F2,80(R4)
-	FMOVQ F7,96(R4)
-	FMOVQ F3,112(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+sxtl_2d(4,0)
+sxtl2_2d(0,0)
+sxtl_2d(5,1)
+sxtl2_2d(1,1)
+sxtl_2d(6,2)
+sxtl2_2d(2,2)
+sxtl_2d(7,3)
+sxtl2_2d(3,3)
+and_16b(4,4,27)
+and_16b(0,0,27)
+and_16b(5,5,27)
+and_16b(1,1,27)
+and_16b(6,6,27)
+and_16b(2,2,27)
+and_16b(7,7,27)
+and_16b(3,3,27)
+scvtf_2d(4,4)
+scvtf_2d(0,0)
+scvtf_2d(5,5)
+scvtf_2d(1,1)
+scvtf_2d(6,6)
+scvtf_2d(2,2)
+scvtf_2d(7,7)
+scvtf_2d(3,3)
+FMOVQ F4,0(R4)
+FMOVQ F0,16(R4)
+FMOVQ F5,32(R4)
+FMOVQ F1,48(R4)
+FMOVQ F6,64(R4)
+FMOVQ F2,80(R4)
+FMOVQ F7,96(R4)
+FMOVQ F3,112(R4)
+
 next:
-	ADD $128,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $128,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	sxtl_2d(1,0)
-	sxtl2_2d(0,0)
-	FMOVQ 0(R12),F2
-	and_16b(1,1,2)
-	and_16b(0,0,2)
-	scvtf_2d(1,1)
-	scvtf_2d(0,0)
-	FMOVQ F1,0(R4)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+sxtl_2d(1,0)
+sxtl2_2d(0,0)
+FMOVQ 0(R12),F2
+and_16b(1,1,2)
+and_16b(0,0,2)
+scvtf_2d(1,1)
+scvtf_2d(0,0)
+FMOVQ F1,0(R4)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF64U32ToNearestEven<>
 PAIRS(0,0xffffffff,0x100000001)
@@ -3630,114 +3880,124 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$32
 #undef SYMBOL
 
 TEXT ·ConvertF64I64ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF64I64ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF64I64ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	sshr_2d(4,0,32)
-	sshr_2d(5,1,32)
-	sshr_2d(6,2,32)
-	sshr_2d(7,3,32)
-	scvtf_2d(4,4)
-	scvtf_2d(5,5)
-	scvtf_2d(6,6)
-	scvtf_2d(7,7)
-	fmul_2d(4,4,27)
-	fmul_2d(5,5,27)
-	fmul_2d(6,6,27)
-	fmul_2d(7,7,27)
-	and_16b(0,0,26)
-	and_16b(1,1,26)
-	and_16b(2,2,26)
-	and_16b(3,3,26)
-	scvtf_2d(0,0)
-	scvtf_2d(1,1)
-	scvtf_2d(2,2)
-	scvtf_2d(3,3)
-	fadd_2d(0,4,0)
-	fadd_2d(1,5,1)
-	fadd_2d(2,6,2)
-	fadd_2d(3,7,3)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+sshr_2d(4,0,32)
+sshr_2d(5,1,32)
+sshr_2d(6,2,32)
+sshr_2d(7,3,32)
+scvtf_2d(4,4)
+scvtf_2d(5,5)
+scvtf_2d(6,6)
+scvtf_2d(7,7)
+fmul_2d(4,4,27)
+fmul_2d(5,5,27)
+fmul_2d(6,6,27)
+fmul_2d(7,7,27)
+and_16b(0,0,26)
+and_16b(1,1,26)
+and_16b(2,2,26)
+and_16b(3,3,26)
+scvtf_2d(0,0)
+scvtf_2d(1,1)
+scvtf_2d(2,2)
+scvtf_2d(3,3)
+fadd_2d(0,4,0)
+fadd_2d(1,5,1)
+fadd_2d(2,6,2)
+fadd_2d(3,7,3)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	sshr_2d(1,0,32)
-	scvtf_2d(1,1)
-	FMOVQ 0(R12),F2
-	fmul_2d(1,1,2)
-	FMOVQ 16(R12),F2
-	and_16b(0,0,2)
-	scvtf_2d(0,0)
-	fadd_2d(0,1,0)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+sshr_2d(1,0,32)
+scvtf_2d(1,1)
+FMOVQ 0(R12),F2
+fmul_2d(1,1,2)
+FMOVQ 16(R12),F2
+and_16b(0,0,2)
+scvtf_2d(0,0)
+fadd_2d(0,1,0)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF64I64ToNearestEven<>
 PAIRS(0,0x41f0000000000000,0xffffffff)
@@ -3747,197 +4007,207 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·ConvertF64I64ToZeroNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF64I64ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF64I64ToZero<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	sshr_2d(4,0,32)
-	sshr_2d(5,1,32)
-	sshr_2d(6,2,32)
-	sshr_2d(7,3,32)
-	scvtf_2d(4,4)
-	scvtf_2d(5,5)
-	scvtf_2d(6,6)
-	scvtf_2d(7,7)
-	fmul_2d(4,4,27)
-	fmul_2d(5,5,27)
-	fmul_2d(6,6,27)
-	fmul_2d(7,7,27)
-	and_16b(0,0,26)
-	and_16b(1,1,26)
-	and_16b(2,2,26)
-	and_16b(3,3,26)
-	scvtf_2d(0,0)
-	scvtf_2d(1,1)
-	scvtf_2d(2,2)
-	scvtf_2d(3,3)
-	fabs_2d(8,4)
-	fabs_2d(9,5)
-	fabs_2d(10,6)
-	fabs_2d(11,7)
-	fabs_2d(12,0)
-	fabs_2d(13,1)
-	fabs_2d(14,2)
-	fabs_2d(15,3)
-	fcmgt_2d(8,12,8)
-	fcmgt_2d(9,13,9)
-	fcmgt_2d(10,14,10)
-	fcmgt_2d(11,15,11)
-	VMOV V4.B16,V12.B16
-	bit_16b(12,0,8)
-	VMOV V5.B16,V13.B16
-	bit_16b(13,1,9)
-	VMOV V6.B16,V14.B16
-	bit_16b(14,2,10)
-	VMOV V7.B16,V15.B16
-	bit_16b(15,3,11)
-	bit_16b(0,4,8)
-	bit_16b(1,5,9)
-	bit_16b(2,6,10)
-	bit_16b(3,7,11)
-	fadd_2d(4,12,0)
-	fadd_2d(5,13,1)
-	fadd_2d(6,14,2)
-	fadd_2d(7,15,3)
-	fsub_2d(8,4,12)
-	fsub_2d(9,5,13)
-	fsub_2d(10,6,14)
-	fsub_2d(11,7,15)
-	fsub_2d(0,0,8)
-	fsub_2d(1,1,9)
-	fsub_2d(2,2,10)
-	fsub_2d(3,3,11)
-	bif_16b(12,24,25)
-	bif_16b(13,24,25)
-	bif_16b(14,24,25)
-	bif_16b(15,24,25)
-	fmul_2d(0,0,12)
-	fmul_2d(1,1,13)
-	fmul_2d(2,2,14)
-	fmul_2d(3,3,15)
-	fcmgt_2d(0,23,0)
-	fcmgt_2d(1,23,1)
-	fcmgt_2d(2,23,2)
-	fcmgt_2d(3,23,3)
-	sub_2d(8,4,22)
-	sub_2d(9,5,22)
-	sub_2d(10,6,22)
-	sub_2d(11,7,22)
-	bif_16b(8,4,0)
-	bif_16b(9,5,1)
-	bif_16b(10,6,2)
-	bif_16b(11,7,3)
-	fcmeq_2d(0,4,4)
-	fcmeq_2d(1,5,5)
-	fcmeq_2d(2,6,6)
-	fcmeq_2d(3,7,7)
-	bit_16b(4,8,0)
-	bit_16b(5,9,1)
-	bit_16b(6,10,2)
-	bit_16b(7,11,3)
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+sshr_2d(4,0,32)
+sshr_2d(5,1,32)
+sshr_2d(6,2,32)
+sshr_2d(7,3,32)
+scvtf_2d(4,4)
+scvtf_2d(5,5)
+scvtf_2d(6,6)
+scvtf_2d(7,7)
+fmul_2d(4,4,27)
+fmul_2d(5,5,27)
+fmul_2d(6,6,27)
+fmul_2d(7,7,27)
+and_16b(0,0,26)
+and_16b(1,1,26)
+and_16b(2,2,26)
+and_16b(3,3,26)
+scvtf_2d(0,0)
+scvtf_2d(1,1)
+scvtf_2d(2,2)
+scvtf_2d(3,3)
+fabs_2d(8,4)
+fabs_2d(9,5)
+fabs_2d(10,6)
+fabs_2d(11,7)
+fabs_2d(12,0)
+fabs_2d(13,1)
+fabs_2d(14,2)
+fabs_2d(15,3)
+fcmgt_2d(8,12,8)
+fcmgt_2d(9,13,9)
+fcmgt_2d(10,14,10)
+fcmgt_2d(11,15,11)
+VMOV V4.B16,V12.B16
+bit_16b(12,0,8)
+VMOV V5.B16,V13.B16
+bit_16b(13,1,9)
+VMOV V6.B16,V14.B16
+bit_16b(14,2,10)
+VMOV V7.B16,V15.B16
+bit_16b(15,3,11)
+bit_16b(0,4,8)
+bit_16b(1,5,9)
+bit_16b(2,6,10)
+bit_16b(3,7,11)
+fadd_2d(4,12,0)
+fadd_2d(5,13,1)
+fadd_2d(6,14,2)
+fadd_2d(7,15,3)
+fsub_2d(8,4,12)
+fsub_2d(9,5,13)
+fsub_2d(10,6,14)
+fsub_2d(11,7,15)
+fsub_2d(0,0,8)
+fsub_2d(1,1,9)
+fsub_2d(2,2,10)
+fsub_2d(3,3,11)
+bif_16b(12,24,25)
+bif_16b(13,24,25)
+bif_16b(14,24,25)
+bif_16b(15,24,25)
+fmul_2d(0,0,12)
+fmul_2d(1,1,13)
+fmul_2d(2,2,14)
+fmul_2d(3,3,15)
+fcmgt_2d(0,23,0)
+fcmgt_2d(1,23,1)
+fcmgt_2d(2,23,2)
+fcmgt_2d(3,23,3)
+sub_2d(8,4,22)
+sub_2d(9,5,22)
+sub_2d(10,6,22)
+sub_2d(11,7,22)
+bif_16b(8,4,0)
+bif_16b(9,5,1)
+bif_16b(10,6,2)
+bif_16b(11,7,3)
+fcmeq_2d(0,4,4)
+fcmeq_2d(1,5,5)
+fcmeq_2d(2,6,6)
+fcmeq_2d(3,7,7)
+bit_16b(4,8,0)
+bit_16b(5,9,1)
+bit_16b(6,10,2)
+bit_16b(7,11,3)
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	sshr_2d(1,0,32)
-	scvtf_2d(1,1)
-	FMOVQ 0(R12),F2
-	fmul_2d(1,1,2)
-	FMOVQ 16(R12),F2
-	and_16b(0,0,2)
-	scvtf_2d(0,0)
-	fabs_2d(2,1)
-	fabs_2d(3,0)
-	fcmgt_2d(2,3,2)
-	VMOV V1.B16,V3.B16
-	bit_16b(3,0,2)
-	bit_16b(0,1,2)
-	fadd_2d(1,3,0)
-	fsub_2d(2,1,3)
-	fsub_2d(0,0,2)
-	FMOVQ 32(R12),F2
-	FMOVQ 48(R12),F4
-	bif_16b(3,4,2)
-	fmul_2d(0,0,3)
-	FMOVQ 64(R12),F2
-	fcmgt_2d(0,2,0)
-	FMOVQ 80(R12),F2
-	sub_2d(2,1,2)
-	bif_16b(2,1,0)
-	fcmeq_2d(0,1,1)
-	bit_16b(1,2,0)
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+sshr_2d(1,0,32)
+scvtf_2d(1,1)
+FMOVQ 0(R12),F2
+fmul_2d(1,1,2)
+FMOVQ 16(R12),F2
+and_16b(0,0,2)
+scvtf_2d(0,0)
+fabs_2d(2,1)
+fabs_2d(3,0)
+fcmgt_2d(2,3,2)
+VMOV V1.B16,V3.B16
+bit_16b(3,0,2)
+bit_16b(0,1,2)
+fadd_2d(1,3,0)
+fsub_2d(2,1,3)
+fsub_2d(0,0,2)
+FMOVQ 32(R12),F2
+FMOVQ 48(R12),F4
+bif_16b(3,4,2)
+fmul_2d(0,0,3)
+FMOVQ 64(R12),F2
+fcmgt_2d(0,2,0)
+FMOVQ 80(R12),F2
+sub_2d(2,1,2)
+bif_16b(2,1,0)
+fcmeq_2d(0,1,1)
+bit_16b(1,2,0)
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF64I64ToZero<>
 PAIRS(0,0x41f0000000000000,0xffffffff)
@@ -3947,239 +4217,249 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·ConvertF64I64ToNegativeInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF64I64ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF64I64ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	sshr_2d(4,0,32)
-	sshr_2d(5,1,32)
-	sshr_2d(6,2,32)
-	sshr_2d(7,3,32)
-	scvtf_2d(4,4)
-	scvtf_2d(5,5)
-	scvtf_2d(6,6)
-	scvtf_2d(7,7)
-	fmul_2d(4,4,25)
-	fmul_2d(5,5,25)
-	fmul_2d(6,6,25)
-	fmul_2d(7,7,25)
-	and_16b(0,0,24)
-	and_16b(1,1,24)
-	and_16b(2,2,24)
-	and_16b(3,3,24)
-	scvtf_2d(0,0)
-	scvtf_2d(1,1)
-	scvtf_2d(2,2)
-	scvtf_2d(3,3)
-	fneg_2d(4,4)
-	fneg_2d(5,5)
-	fneg_2d(6,6)
-	fneg_2d(7,7)
-	fneg_2d(0,0)
-	fneg_2d(1,1)
-	fneg_2d(2,2)
-	fneg_2d(3,3)
-	fabs_2d(8,4)
-	fabs_2d(9,5)
-	fabs_2d(10,6)
-	fabs_2d(11,7)
-	fabs_2d(12,0)
-	fabs_2d(13,1)
-	fabs_2d(14,2)
-	fabs_2d(15,3)
-	fcmgt_2d(8,12,8)
-	fcmgt_2d(9,13,9)
-	fcmgt_2d(10,14,10)
-	fcmgt_2d(11,15,11)
-	VMOV V4.B16,V12.B16
-	bit_16b(12,0,8)
-	VMOV V5.B16,V13.B16
-	bit_16b(13,1,9)
-	VMOV V6.B16,V14.B16
-	bit_16b(14,2,10)
-	VMOV V7.B16,V15.B16
-	bit_16b(15,3,11)
-	bit_16b(0,4,8)
-	bit_16b(1,5,9)
-	bit_16b(2,6,10)
-	bit_16b(3,7,11)
-	fadd_2d(4,12,0)
-	fadd_2d(5,13,1)
-	fadd_2d(6,14,2)
-	fadd_2d(7,15,3)
-	fsub_2d(8,4,12)
-	fsub_2d(9,5,13)
-	fsub_2d(10,6,14)
-	fsub_2d(11,7,15)
-	fsub_2d(0,0,8)
-	fsub_2d(1,1,9)
-	fsub_2d(2,2,10)
-	fsub_2d(3,3,11)
-	bif_16b(12,22,23)
-	bif_16b(13,22,23)
-	bif_16b(14,22,23)
-	bif_16b(15,22,23)
-	fmul_2d(0,0,12)
-	fmul_2d(1,1,13)
-	fmul_2d(2,2,14)
-	fmul_2d(3,3,15)
-	FMOVQ 0(R12),F8
-	cmgt_2d(9,8,4)
-	cmgt_2d(10,8,5)
-	cmgt_2d(11,8,6)
-	cmgt_2d(8,8,7)
-	fcmgt_2d(12,0,27)
-	fcmgt_2d(13,1,27)
-	fcmgt_2d(14,2,27)
-	fcmgt_2d(15,3,27)
-	fcmgt_2d(0,27,0)
-	fcmgt_2d(1,27,1)
-	fcmgt_2d(2,27,2)
-	fcmgt_2d(3,27,3)
-	sub_2d(16,4,26)
-	sub_2d(17,5,26)
-	sub_2d(18,6,26)
-	sub_2d(19,7,26)
-	bif_16b(16,4,0)
-	bif_16b(17,5,1)
-	bif_16b(18,6,2)
-	bif_16b(19,7,3)
-	add_2d(0,4,26)
-	add_2d(1,5,26)
-	add_2d(2,6,26)
-	add_2d(3,7,26)
-	bif_16b(0,4,12)
-	bif_16b(1,5,13)
-	bif_16b(2,6,14)
-	bif_16b(3,7,15)
-	bit_16b(0,16,9)
-	bit_16b(1,17,10)
-	bit_16b(2,18,11)
-	bit_16b(3,19,8)
-	fcmeq_2d(8,4,4)
-	fcmeq_2d(9,5,5)
-	fcmeq_2d(10,6,6)
-	fcmeq_2d(11,7,7)
-	bit_16b(4,0,8)
-	bit_16b(5,1,9)
-	bit_16b(6,2,10)
-	bit_16b(7,3,11)
-	fneg_2d(0,4)
-	fneg_2d(1,5)
-	fneg_2d(2,6)
-	fneg_2d(3,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+sshr_2d(4,0,32)
+sshr_2d(5,1,32)
+sshr_2d(6,2,32)
+sshr_2d(7,3,32)
+scvtf_2d(4,4)
+scvtf_2d(5,5)
+scvtf_2d(6,6)
+scvtf_2d(7,7)
+fmul_2d(4,4,25)
+fmul_2d(5,5,25)
+fmul_2d(6,6,25)
+fmul_2d(7,7,25)
+and_16b(0,0,24)
+and_16b(1,1,24)
+and_16b(2,2,24)
+and_16b(3,3,24)
+scvtf_2d(0,0)
+scvtf_2d(1,1)
+scvtf_2d(2,2)
+scvtf_2d(3,3)
+fneg_2d(4,4)
+fneg_2d(5,5)
+fneg_2d(6,6)
+fneg_2d(7,7)
+fneg_2d(0,0)
+fneg_2d(1,1)
+fneg_2d(2,2)
+fneg_2d(3,3)
+fabs_2d(8,4)
+fabs_2d(9,5)
+fabs_2d(10,6)
+fabs_2d(11,7)
+fabs_2d(12,0)
+fabs_2d(13,1)
+fabs_2d(14,2)
+fabs_2d(15,3)
+fcmgt_2d(8,12,8)
+fcmgt_2d(9,13,9)
+fcmgt_2d(10,14,10)
+fcmgt_2d(11,15,11)
+VMOV V4.B16,V12.B16
+bit_16b(12,0,8)
+VMOV V5.B16,V13.B16
+bit_16b(13,1,9)
+VMOV V6.B16,V14.B16
+bit_16b(14,2,10)
+VMOV V7.B16,V15.B16
+bit_16b(15,3,11)
+bit_16b(0,4,8)
+bit_16b(1,5,9)
+bit_16b(2,6,10)
+bit_16b(3,7,11)
+fadd_2d(4,12,0)
+fadd_2d(5,13,1)
+fadd_2d(6,14,2)
+fadd_2d(7,15,3)
+fsub_2d(8,4,12)
+fsub_2d(9,5,13)
+fsub_2d(10,6,14)
+fsub_2d(11,7,15)
+fsub_2d(0,0,8)
+fsub_2d(1,1,9)
+fsub_2d(2,2,10)
+fsub_2d(3,3,11)
+bif_16b(12,22,23)
+bif_16b(13,22,23)
+bif_16b(14,22,23)
+bif_16b(15,22,23)
+fmul_2d(0,0,12)
+fmul_2d(1,1,13)
+fmul_2d(2,2,14)
+fmul_2d(3,3,15)
+FMOVQ 0(R12),F8
+cmgt_2d(9,8,4)
+cmgt_2d(10,8,5)
+cmgt_2d(11,8,6)
+cmgt_2d(8,8,7)
+fcmgt_2d(12,0,27)
+fcmgt_2d(13,1,27)
+fcmgt_2d(14,2,27)
+fcmgt_2d(15,3,27)
+fcmgt_2d(0,27,0)
+fcmgt_2d(1,27,1)
+fcmgt_2d(2,27,2)
+fcmgt_2d(3,27,3)
+sub_2d(16,4,26)
+sub_2d(17,5,26)
+sub_2d(18,6,26)
+sub_2d(19,7,26)
+bif_16b(16,4,0)
+bif_16b(17,5,1)
+bif_16b(18,6,2)
+bif_16b(19,7,3)
+add_2d(0,4,26)
+add_2d(1,5,26)
+add_2d(2,6,26)
+add_2d(3,7,26)
+bif_16b(0,4,12)
+bif_16b(1,5,13)
+bif_16b(2,6,14)
+bif_16b(3,7,15)
+bit_16b(0,16,9)
+bit_16b(1,17,10)
+bit_16b(2,18,11)
+bit_16b(3,19,8)
+fcmeq_2d(8,4,4)
+fcmeq_2d(9,5,5)
+fcmeq_2d(10,6,6)
+fcmeq_2d(11,7,7)
+bit_16b(4,0,8)
+bit_16b(5,1,9)
+bit_16b(6,2,10)
+bit_16b(7,3,11)
+fneg_2d(0,4)
+fneg_2d(1,5)
+fneg_2d(2,6)
+fneg_2d(3,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	sshr_2d(1,0,32)
-	scvtf_2d(1,1)
-	FMOVQ 32(R12),F2
-	fmul_2d(1,1,2)
-	FMOVQ 48(R12),F2
-	and_16b(0,0,2)
-	scvtf_2d(0,0)
-	fneg_2d(1,1)
-	fneg_2d(0,0)
-	fabs_2d(2,1)
-	fabs_2d(3,0)
-	fcmgt_2d(2,3,2)
-	VMOV V1.B16,V3.B16
-	bit_16b(3,0,2)
-	bit_16b(0,1,2)
-	fadd_2d(1,3,0)
-	fsub_2d(2,1,3)
-	fsub_2d(0,0,2)
-	FMOVQ 64(R12),F2
-	FMOVQ 80(R12),F4
-	bif_16b(3,4,2)
-	fmul_2d(0,0,3)
-	FMOVQ 0(R12),F2
-	cmgt_2d(2,2,1)
-	FMOVQ 0(R12),F3
-	fcmgt_2d(4,0,3)
-	fcmgt_2d(0,3,0)
-	FMOVQ 16(R12),F3
-	sub_2d(5,1,3)
-	bif_16b(5,1,0)
-	add_2d(0,1,3)
-	bif_16b(0,1,4)
-	bit_16b(0,5,2)
-	fcmeq_2d(2,1,1)
-	bit_16b(1,0,2)
-	fneg_2d(0,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+sshr_2d(1,0,32)
+scvtf_2d(1,1)
+FMOVQ 32(R12),F2
+fmul_2d(1,1,2)
+FMOVQ 48(R12),F2
+and_16b(0,0,2)
+scvtf_2d(0,0)
+fneg_2d(1,1)
+fneg_2d(0,0)
+fabs_2d(2,1)
+fabs_2d(3,0)
+fcmgt_2d(2,3,2)
+VMOV V1.B16,V3.B16
+bit_16b(3,0,2)
+bit_16b(0,1,2)
+fadd_2d(1,3,0)
+fsub_2d(2,1,3)
+fsub_2d(0,0,2)
+FMOVQ 64(R12),F2
+FMOVQ 80(R12),F4
+bif_16b(3,4,2)
+fmul_2d(0,0,3)
+FMOVQ 0(R12),F2
+cmgt_2d(2,2,1)
+FMOVQ 0(R12),F3
+fcmgt_2d(4,0,3)
+fcmgt_2d(0,3,0)
+FMOVQ 16(R12),F3
+sub_2d(5,1,3)
+bif_16b(5,1,0)
+add_2d(0,1,3)
+bif_16b(0,1,4)
+bit_16b(0,5,2)
+fcmeq_2d(2,1,1)
+bit_16b(1,0,2)
+fneg_2d(0,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF64I64ToNegativeInf<>
 PAIRS(0,0x0,0x1)
@@ -4189,224 +4469,234 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·ConvertF64I64ToPositiveInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF64I64ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF64I64ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	sshr_2d(4,0,32)
-	sshr_2d(5,1,32)
-	sshr_2d(6,2,32)
-	sshr_2d(7,3,32)
-	scvtf_2d(4,4)
-	scvtf_2d(5,5)
-	scvtf_2d(6,6)
-	scvtf_2d(7,7)
-	fmul_2d(4,4,25)
-	fmul_2d(5,5,25)
-	fmul_2d(6,6,25)
-	fmul_2d(7,7,25)
-	and_16b(0,0,24)
-	and_16b(1,1,24)
-	and_16b(2,2,24)
-	and_16b(3,3,24)
-	scvtf_2d(0,0)
-	scvtf_2d(1,1)
-	scvtf_2d(2,2)
-	scvtf_2d(3,3)
-	fabs_2d(8,4)
-	fabs_2d(9,5)
-	fabs_2d(10,6)
-	fabs_2d(11,7)
-	fabs_2d(12,0)
-	fabs_2d(13,1)
-	fabs_2d(14,2)
-	fabs_2d(15,3)
-	fcmgt_2d(8,12,8)
-	fcmgt_2d(9,13,9)
-	fcmgt_2d(10,14,10)
-	fcmgt_2d(11,15,11)
-	VMOV V4.B16,V12.B16
-	bit_16b(12,0,8)
-	VMOV V5.B16,V13.B16
-	bit_16b(13,1,9)
-	VMOV V6.B16,V14.B16
-	bit_16b(14,2,10)
-	VMOV V7.B16,V15.B16
-	bit_16b(15,3,11)
-	bit_16b(0,4,8)
-	bit_16b(1,5,9)
-	bit_16b(2,6,10)
-	bit_16b(3,7,11)
-	fadd_2d(4,12,0)
-	fadd_2d(5,13,1)
-	fadd_2d(6,14,2)
-	fadd_2d(7,15,3)
-	fsub_2d(8,4,12)
-	fsub_2d(9,5,13)
-	fsub_2d(10,6,14)
-	fsub_2d(11,7,15)
-	fsub_2d(0,0,8)
-	fsub_2d(1,1,9)
-	fsub_2d(2,2,10)
-	fsub_2d(3,3,11)
-	bif_16b(12,22,23)
-	bif_16b(13,22,23)
-	bif_16b(14,22,23)
-	bif_16b(15,22,23)
-	fmul_2d(0,0,12)
-	fmul_2d(1,1,13)
-	fmul_2d(2,2,14)
-	fmul_2d(3,3,15)
-	FMOVQ 0(R12),F8
-	cmgt_2d(9,8,4)
-	cmgt_2d(10,8,5)
-	cmgt_2d(11,8,6)
-	cmgt_2d(8,8,7)
-	fcmgt_2d(12,0,27)
-	fcmgt_2d(13,1,27)
-	fcmgt_2d(14,2,27)
-	fcmgt_2d(15,3,27)
-	fcmgt_2d(0,27,0)
-	fcmgt_2d(1,27,1)
-	fcmgt_2d(2,27,2)
-	fcmgt_2d(3,27,3)
-	sub_2d(16,4,26)
-	sub_2d(17,5,26)
-	sub_2d(18,6,26)
-	sub_2d(19,7,26)
-	bif_16b(16,4,0)
-	bif_16b(17,5,1)
-	bif_16b(18,6,2)
-	bif_16b(19,7,3)
-	add_2d(0,4,26)
-	add_2d(1,5,26)
-	add_2d(2,6,26)
-	add_2d(3,7,26)
-	bif_16b(0,4,12)
-	bif_16b(1,5,13)
-	bif_16b(2,6,14)
-	bif_16b(3,7,15)
-	bit_16b(0,16,9)
-	bit_16b(1,17,10)
-	bit_16b(2,18,11)
-	bit_16b(3,19,8)
-	fcmeq_2d(8,4,4)
-	fcmeq_2d(9,5,5)
-	fcmeq_2d(10,6,6)
-	fcmeq_2d(11,7,7)
-	bit_16b(4,0,8)
-	bit_16b(5,1,9)
-	bit_16b(6,2,10)
-	bit_16b(7,3,11)
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+sshr_2d(4,0,32)
+sshr_2d(5,1,32)
+sshr_2d(6,2,32)
+sshr_2d(7,3,32)
+scvtf_2d(4,4)
+scvtf_2d(5,5)
+scvtf_2d(6,6)
+scvtf_2d(7,7)
+fmul_2d(4,4,25)
+fmul_2d(5,5,25)
+fmul_2d(6,6,25)
+fmul_2d(7,7,25)
+and_16b(0,0,24)
+and_16b(1,1,24)
+and_16b(2,2,24)
+and_16b(3,3,24)
+scvtf_2d(0,0)
+scvtf_2d(1,1)
+scvtf_2d(2,2)
+scvtf_2d(3,3)
+fabs_2d(8,4)
+fabs_2d(9,5)
+fabs_2d(10,6)
+fabs_2d(11,7)
+fabs_2d(12,0)
+fabs_2d(13,1)
+fabs_2d(14,2)
+fabs_2d(15,3)
+fcmgt_2d(8,12,8)
+fcmgt_2d(9,13,9)
+fcmgt_2d(10,14,10)
+fcmgt_2d(11,15,11)
+VMOV V4.B16,V12.B16
+bit_16b(12,0,8)
+VMOV V5.B16,V13.B16
+bit_16b(13,1,9)
+VMOV V6.B16,V14.B16
+bit_16b(14,2,10)
+VMOV V7.B16,V15.B16
+bit_16b(15,3,11)
+bit_16b(0,4,8)
+bit_16b(1,5,9)
+bit_16b(2,6,10)
+bit_16b(3,7,11)
+fadd_2d(4,12,0)
+fadd_2d(5,13,1)
+fadd_2d(6,14,2)
+fadd_2d(7,15,3)
+fsub_2d(8,4,12)
+fsub_2d(9,5,13)
+fsub_2d(10,6,14)
+fsub_2d(11,7,15)
+fsub_2d(0,0,8)
+fsub_2d(1,1,9)
+fsub_2d(2,2,10)
+fsub_2d(3,3,11)
+bif_16b(12,22,23)
+bif_16b(13,22,23)
+bif_16b(14,22,23)
+bif_16b(15,22,23)
+fmul_2d(0,0,12)
+fmul_2d(1,1,13)
+fmul_2d(2,2,14)
+fmul_2d(3,3,15)
+FMOVQ 0(R12),F8
+cmgt_2d(9,8,4)
+cmgt_2d(10,8,5)
+cmgt_2d(11,8,6)
+cmgt_2d(8,8,7)
+fcmgt_2d(12,0,27)
+fcmgt_2d(13,1,27)
+fcmgt_2d(14,2,27)
+fcmgt_2d(15,3,27)
+fcmgt_2d(0,27,0)
+fcmgt_2d(1,27,1)
+fcmgt_2d(2,27,2)
+fcmgt_2d(3,27,3)
+sub_2d(16,4,26)
+sub_2d(17,5,26)
+sub_2d(18,6,26)
+sub_2d(19,7,26)
+bif_16b(16,4,0)
+bif_16b(17,5,1)
+bif_16b(18,6,2)
+bif_16b(19,7,3)
+add_2d(0,4,26)
+add_2d(1,5,26)
+add_2d(2,6,26)
+add_2d(3,7,26)
+bif_16b(0,4,12)
+bif_16b(1,5,13)
+bif_16b(2,6,14)
+bif_16b(3,7,15)
+bit_16b(0,16,9)
+bit_16b(1,17,10)
+bit_16b(2,18,11)
+bit_16b(3,19,8)
+fcmeq_2d(8,4,4)
+fcmeq_2d(9,5,5)
+fcmeq_2d(10,6,6)
+fcmeq_2d(11,7,7)
+bit_16b(4,0,8)
+bit_16b(5,1,9)
+bit_16b(6,2,10)
+bit_16b(7,3,11)
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	sshr_2d(1,0,32)
-	scvtf_2d(1,1)
-	FMOVQ 32(R12),F2
-	fmul_2d(1,1,2)
-	FMOVQ 48(R12),F2
-	and_16b(0,0,2)
-	scvtf_2d(0,0)
-	fabs_2d(2,1)
-	fabs_2d(3,0)
-	fcmgt_2d(2,3,2)
-	VMOV V1.B16,V3.B16
-	bit_16b(3,0,2)
-	bit_16b(0,1,2)
-	fadd_2d(1,3,0)
-	fsub_2d(2,1,3)
-	fsub_2d(0,0,2)
-	FMOVQ 64(R12),F2
-	FMOVQ 80(R12),F4
-	bif_16b(3,4,2)
-	fmul_2d(0,0,3)
-	FMOVQ 0(R12),F2
-	cmgt_2d(2,2,1)
-	FMOVQ 0(R12),F3
-	fcmgt_2d(4,0,3)
-	fcmgt_2d(0,3,0)
-	FMOVQ 16(R12),F3
-	sub_2d(5,1,3)
-	bif_16b(5,1,0)
-	add_2d(0,1,3)
-	bif_16b(0,1,4)
-	bit_16b(0,5,2)
-	fcmeq_2d(2,1,1)
-	bit_16b(1,0,2)
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+sshr_2d(1,0,32)
+scvtf_2d(1,1)
+FMOVQ 32(R12),F2
+fmul_2d(1,1,2)
+FMOVQ 48(R12),F2
+and_16b(0,0,2)
+scvtf_2d(0,0)
+fabs_2d(2,1)
+fabs_2d(3,0)
+fcmgt_2d(2,3,2)
+VMOV V1.B16,V3.B16
+bit_16b(3,0,2)
+bit_16b(0,1,2)
+fadd_2d(1,3,0)
+fsub_2d(2,1,3)
+fsub_2d(0,0,2)
+FMOVQ 64(R12),F2
+FMOVQ 80(R12),F4
+bif_16b(3,4,2)
+fmul_2d(0,0,3)
+FMOVQ 0(R12),F2
+cmgt_2d(2,2,1)
+FMOVQ 0(R12),F3
+fcmgt_2d(4,0,3)
+fcmgt_2d(0,3,0)
+FMOVQ 16(R12),F3
+sub_2d(5,1,3)
+bif_16b(5,1,0)
+add_2d(0,1,3)
+bif_16b(0,1,4)
+bit_16b(0,5,2)
+fcmeq_2d(2,1,1)
+bit_16b(1,0,2)
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF64I64ToPositiveInf<>
 PAIRS(0,0x0,0x1)
@@ -4416,114 +4706,124 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·ConvertF64U64ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF64U64ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF64U64ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	ushr_2d(4,0,32)
-	ushr_2d(5,1,32)
-	ushr_2d(6,2,32)
-	ushr_2d(7,3,32)
-	scvtf_2d(4,4)
-	scvtf_2d(5,5)
-	scvtf_2d(6,6)
-	scvtf_2d(7,7)
-	fmul_2d(4,4,27)
-	fmul_2d(5,5,27)
-	fmul_2d(6,6,27)
-	fmul_2d(7,7,27)
-	and_16b(0,0,26)
-	and_16b(1,1,26)
-	and_16b(2,2,26)
-	and_16b(3,3,26)
-	scvtf_2d(0,0)
-	scvtf_2d(1,1)
-	scvtf_2d(2,2)
-	scvtf_2d(3,3)
-	fadd_2d(0,4,0)
-	fadd_2d(1,5,1)
-	fadd_2d(2,6,2)
-	fadd_2d(3,7,3)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+ushr_2d(4,0,32)
+ushr_2d(5,1,32)
+ushr_2d(6,2,32)
+ushr_2d(7,3,32)
+scvtf_2d(4,4)
+scvtf_2d(5,5)
+scvtf_2d(6,6)
+scvtf_2d(7,7)
+fmul_2d(4,4,27)
+fmul_2d(5,5,27)
+fmul_2d(6,6,27)
+fmul_2d(7,7,27)
+and_16b(0,0,26)
+and_16b(1,1,26)
+and_16b(2,2,26)
+and_16b(3,3,26)
+scvtf_2d(0,0)
+scvtf_2d(1,1)
+scvtf_2d(2,2)
+scvtf_2d(3,3)
+fadd_2d(0,4,0)
+fadd_2d(1,5,1)
+fadd_2d(2,6,2)
+fadd_2d(3,7,3)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	ushr_2d(1,0,32)
-	scvtf_2d(1,1)
-	FMOVQ 0(R12),F2
-	fmul_2d(1,1,2)
-	FMOVQ 16(R12),F2
-	and_16b(0,0,2)
-	scvtf_2d(0,0)
-	fadd_2d(0,1,0)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+ushr_2d(1,0,32)
+scvtf_2d(1,1)
+FMOVQ 0(R12),F2
+fmul_2d(1,1,2)
+FMOVQ 16(R12),F2
+and_16b(0,0,2)
+scvtf_2d(0,0)
+fadd_2d(0,1,0)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF64U64ToNearestEven<>
 PAIRS(0,0x41f0000000000000,0xffffffff)
@@ -4533,197 +4833,207 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·ConvertF64U64ToZeroNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF64U64ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF64U64ToZero<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	ushr_2d(4,0,32)
-	ushr_2d(5,1,32)
-	ushr_2d(6,2,32)
-	ushr_2d(7,3,32)
-	scvtf_2d(4,4)
-	scvtf_2d(5,5)
-	scvtf_2d(6,6)
-	scvtf_2d(7,7)
-	fmul_2d(4,4,27)
-	fmul_2d(5,5,27)
-	fmul_2d(6,6,27)
-	fmul_2d(7,7,27)
-	and_16b(0,0,26)
-	and_16b(1,1,26)
-	and_16b(2,2,26)
-	and_16b(3,3,26)
-	scvtf_2d(0,0)
-	scvtf_2d(1,1)
-	scvtf_2d(2,2)
-	scvtf_2d(3,3)
-	fabs_2d(8,4)
-	fabs_2d(9,5)
-	fabs_2d(10,6)
-	fabs_2d(11,7)
-	fabs_2d(12,0)
-	fabs_2d(13,1)
-	fabs_2d(14,2)
-	fabs_2d(15,3)
-	fcmgt_2d(8,12,8)
-	fcmgt_2d(9,13,9)
-	fcmgt_2d(10,14,10)
-	fcmgt_2d(11,15,11)
-	VMOV V4.B16,V12.B16
-	bit_16b(12,0,8)
-	VMOV V5.B16,V13.B16
-	bit_16b(13,1,9)
-	VMOV V6.B16,V14.B16
-	bit_16b(14,2,10)
-	VMOV V7.B16,V15.B16
-	bit_16b(15,3,11)
-	bit_16b(0,4,8)
-	bit_16b(1,5,9)
-	bit_16b(2,6,10)
-	bit_16b(3,7,11)
-	fadd_2d(4,12,0)
-	fadd_2d(5,13,1)
-	fadd_2d(6,14,2)
-	fadd_2d(7,15,3)
-	fsub_2d(8,4,12)
-	fsub_2d(9,5,13)
-	fsub_2d(10,6,14)
-	fsub_2d(11,7,15)
-	fsub_2d(0,0,8)
-	fsub_2d(1,1,9)
-	fsub_2d(2,2,10)
-	fsub_2d(3,3,11)
-	bif_16b(12,24,25)
-	bif_16b(13,24,25)
-	bif_16b(14,24,25)
-	bif_16b(15,24,25)
-	fmul_2d(0,0,12)
-	fmul_2d(1,1,13)
-	fmul_2d(2,2,14)
-	fmul_2d(3,3,15)
-	fcmgt_2d(0,23,0)
-	fcmgt_2d(1,23,1)
-	fcmgt_2d(2,23,2)
-	fcmgt_2d(3,23,3)
-	sub_2d(8,4,22)
-	sub_2d(9,5,22)
-	sub_2d(10,6,22)
-	sub_2d(11,7,22)
-	bif_16b(8,4,0)
-	bif_16b(9,5,1)
-	bif_16b(10,6,2)
-	bif_16b(11,7,3)
-	fcmeq_2d(0,4,4)
-	fcmeq_2d(1,5,5)
-	fcmeq_2d(2,6,6)
-	fcmeq_2d(3,7,7)
-	bit_16b(4,8,0)
-	bit_16b(5,9,1)
-	bit_16b(6,10,2)
-	bit_16b(7,11,3)
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+ushr_2d(4,0,32)
+ushr_2d(5,1,32)
+ushr_2d(6,2,32)
+ushr_2d(7,3,32)
+scvtf_2d(4,4)
+scvtf_2d(5,5)
+scvtf_2d(6,6)
+scvtf_2d(7,7)
+fmul_2d(4,4,27)
+fmul_2d(5,5,27)
+fmul_2d(6,6,27)
+fmul_2d(7,7,27)
+and_16b(0,0,26)
+and_16b(1,1,26)
+and_16b(2,2,26)
+and_16b(3,3,26)
+scvtf_2d(0,0)
+scvtf_2d(1,1)
+scvtf_2d(2,2)
+scvtf_2d(3,3)
+fabs_2d(8,4)
+fabs_2d(9,5)
+fabs_2d(10,6)
+fabs_2d(11,7)
+fabs_2d(12,0)
+fabs_2d(13,1)
+fabs_2d(14,2)
+fabs_2d(15,3)
+fcmgt_2d(8,12,8)
+fcmgt_2d(9,13,9)
+fcmgt_2d(10,14,10)
+fcmgt_2d(11,15,11)
+VMOV V4.B16,V12.B16
+bit_16b(12,0,8)
+VMOV V5.B16,V13.B16
+bit_16b(13,1,9)
+VMOV V6.B16,V14.B16
+bit_16b(14,2,10)
+VMOV V7.B16,V15.B16
+bit_16b(15,3,11)
+bit_16b(0,4,8)
+bit_16b(1,5,9)
+bit_16b(2,6,10)
+bit_16b(3,7,11)
+fadd_2d(4,12,0)
+fadd_2d(5,13,1)
+fadd_2d(6,14,2)
+fadd_2d(7,15,3)
+fsub_2d(8,4,12)
+fsub_2d(9,5,13)
+fsub_2d(10,6,14)
+fsub_2d(11,7,15)
+fsub_2d(0,0,8)
+fsub_2d(1,1,9)
+fsub_2d(2,2,10)
+fsub_2d(3,3,11)
+bif_16b(12,24,25)
+bif_16b(13,24,25)
+bif_16b(14,24,25)
+bif_16b(15,24,25)
+fmul_2d(0,0,12)
+fmul_2d(1,1,13)
+fmul_2d(2,2,14)
+fmul_2d(3,3,15)
+fcmgt_2d(0,23,0)
+fcmgt_2d(1,23,1)
+fcmgt_2d(2,23,2)
+fcmgt_2d(3,23,3)
+sub_2d(8,4,22)
+sub_2d(9,5,22)
+sub_2d(10,6,22)
+sub_2d(11,7,22)
+bif_16b(8,4,0)
+bif_16b(9,5,1)
+bif_16b(10,6,2)
+bif_16b(11,7,3)
+fcmeq_2d(0,4,4)
+fcmeq_2d(1,5,5)
+fcmeq_2d(2,6,6)
+fcmeq_2d(3,7,7)
+bit_16b(4,8,0)
+bit_16b(5,9,1)
+bit_16b(6,10,2)
+bit_16b(7,11,3)
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	ushr_2d(1,0,32)
-	scvtf_2d(1,1)
-	FMOVQ 0(R12),F2
-	fmul_2d(1,1,2)
-	FMOVQ 16(R12),F2
-	and_16b(0,0,2)
-	scvtf_2d(0,0)
-	fabs_2d(2,1)
-	fabs_2d(3,0)
-	fcmgt_2d(2,3,2)
-	VMOV V1.B16,V3.B16
-	bit_16b(3,0,2)
-	bit_16b(0,1,2)
-	fadd_2d(1,3,0)
-	fsub_2d(2,1,3)
-	fsub_2d(0,0,2)
-	FMOVQ 32(R12),F2
-	FMOVQ 48(R12),F4
-	bif_16b(3,4,2)
-	fmul_2d(0,0,3)
-	FMOVQ 64(R12),F2
-	fcmgt_2d(0,2,0)
-	FMOVQ 80(R12),F2
-	sub_2d(2,1,2)
-	bif_16b(2,1,0)
-	fcmeq_2d(0,1,1)
-	bit_16b(1,2,0)
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+ushr_2d(1,0,32)
+scvtf_2d(1,1)
+FMOVQ 0(R12),F2
+fmul_2d(1,1,2)
+FMOVQ 16(R12),F2
+and_16b(0,0,2)
+scvtf_2d(0,0)
+fabs_2d(2,1)
+fabs_2d(3,0)
+fcmgt_2d(2,3,2)
+VMOV V1.B16,V3.B16
+bit_16b(3,0,2)
+bit_16b(0,1,2)
+fadd_2d(1,3,0)
+fsub_2d(2,1,3)
+fsub_2d(0,0,2)
+FMOVQ 32(R12),F2
+FMOVQ 48(R12),F4
+bif_16b(3,4,2)
+fmul_2d(0,0,3)
+FMOVQ 64(R12),F2
+fcmgt_2d(0,2,0)
+FMOVQ 80(R12),F2
+sub_2d(2,1,2)
+bif_16b(2,1,0)
+fcmeq_2d(0,1,1)
+bit_16b(1,2,0)
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF64U64ToZero<>
 PAIRS(0,0x41f0000000000000,0xffffffff)
@@ -4733,239 +5043,249 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·ConvertF64U64ToNegativeInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF64U64ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF64U64ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	ushr_2d(4,0,32)
-	ushr_2d(5,1,32)
-	ushr_2d(6,2,32)
-	ushr_2d(7,3,32)
-	scvtf_2d(4,4)
-	scvtf_2d(5,5)
-	scvtf_2d(6,6)
-	scvtf_2d(7,7)
-	fmul_2d(4,4,25)
-	fmul_2d(5,5,25)
-	fmul_2d(6,6,25)
-	fmul_2d(7,7,25)
-	and_16b(0,0,24)
-	and_16b(1,1,24)
-	and_16b(2,2,24)
-	and_16b(3,3,24)
-	scvtf_2d(0,0)
-	scvtf_2d(1,1)
-	scvtf_2d(2,2)
-	scvtf_2d(3,3)
-	fneg_2d(4,4)
-	fneg_2d(5,5)
-	fneg_2d(6,6)
-	fneg_2d(7,7)
-	fneg_2d(0,0)
-	fneg_2d(1,1)
-	fneg_2d(2,2)
-	fneg_2d(3,3)
-	fabs_2d(8,4)
-	fabs_2d(9,5)
-	fabs_2d(10,6)
-	fabs_2d(11,7)
-	fabs_2d(12,0)
-	fabs_2d(13,1)
-	fabs_2d(14,2)
-	fabs_2d(15,3)
-	fcmgt_2d(8,12,8)
-	fcmgt_2d(9,13,9)
-	fcmgt_2d(10,14,10)
-	fcmgt_2d(11,15,11)
-	VMOV V4.B16,V12.B16
-	bit_16b(12,0,8)
-	VMOV V5.B16,V13.B16
-	bit_16b(13,1,9)
-	VMOV V6.B16,V14.B16
-	bit_16b(14,2,10)
-	VMOV V7.B16,V15.B16
-	bit_16b(15,3,11)
-	bit_16b(0,4,8)
-	bit_16b(1,5,9)
-	bit_16b(2,6,10)
-	bit_16b(3,7,11)
-	fadd_2d(4,12,0)
-	fadd_2d(5,13,1)
-	fadd_2d(6,14,2)
-	fadd_2d(7,15,3)
-	fsub_2d(8,4,12)
-	fsub_2d(9,5,13)
-	fsub_2d(10,6,14)
-	fsub_2d(11,7,15)
-	fsub_2d(0,0,8)
-	fsub_2d(1,1,9)
-	fsub_2d(2,2,10)
-	fsub_2d(3,3,11)
-	bif_16b(12,22,23)
-	bif_16b(13,22,23)
-	bif_16b(14,22,23)
-	bif_16b(15,22,23)
-	fmul_2d(0,0,12)
-	fmul_2d(1,1,13)
-	fmul_2d(2,2,14)
-	fmul_2d(3,3,15)
-	FMOVQ 0(R12),F8
-	cmgt_2d(9,8,4)
-	cmgt_2d(10,8,5)
-	cmgt_2d(11,8,6)
-	cmgt_2d(8,8,7)
-	fcmgt_2d(12,0,27)
-	fcmgt_2d(13,1,27)
-	fcmgt_2d(14,2,27)
-	fcmgt_2d(15,3,27)
-	fcmgt_2d(0,27,0)
-	fcmgt_2d(1,27,1)
-	fcmgt_2d(2,27,2)
-	fcmgt_2d(3,27,3)
-	sub_2d(16,4,26)
-	sub_2d(17,5,26)
-	sub_2d(18,6,26)
-	sub_2d(19,7,26)
-	bif_16b(16,4,0)
-	bif_16b(17,5,1)
-	bif_16b(18,6,2)
-	bif_16b(19,7,3)
-	add_2d(0,4,26)
-	add_2d(1,5,26)
-	add_2d(2,6,26)
-	add_2d(3,7,26)
-	bif_16b(0,4,12)
-	bif_16b(1,5,13)
-	bif_16b(2,6,14)
-	bif_16b(3,7,15)
-	bit_16b(0,16,9)
-	bit_16b(1,17,10)
-	bit_16b(2,18,11)
-	bit_16b(3,19,8)
-	fcmeq_2d(8,4,4)
-	fcmeq_2d(9,5,5)
-	fcmeq_2d(10,6,6)
-	fcmeq_2d(11,7,7)
-	bit_16b(4,0,8)
-	bit_16b(5,1,9)
-	bit_16b(6,2,10)
-	bit_16b(7,3,11)
-	fneg_2d(0,4)
-	fneg_2d(1,5)
-	fneg_2d(2,6)
-	fneg_2d(3,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+ushr_2d(4,0,32)
+ushr_2d(5,1,32)
+ushr_2d(6,2,32)
+ushr_2d(7,3,32)
+scvtf_2d(4,4)
+scvtf_2d(5,5)
+scvtf_2d(6,6)
+scvtf_2d(7,7)
+fmul_2d(4,4,25)
+fmul_2d(5,5,25)
+fmul_2d(6,6,25)
+fmul_2d(7,7,25)
+and_16b(0,0,24)
+and_16b(1,1,24)
+and_16b(2,2,24)
+and_16b(3,3,24)
+scvtf_2d(0,0)
+scvtf_2d(1,1)
+scvtf_2d(2,2)
+scvtf_2d(3,3)
+fneg_2d(4,4)
+fneg_2d(5,5)
+fneg_2d(6,6)
+fneg_2d(7,7)
+fneg_2d(0,0)
+fneg_2d(1,1)
+fneg_2d(2,2)
+fneg_2d(3,3)
+fabs_2d(8,4)
+fabs_2d(9,5)
+fabs_2d(10,6)
+fabs_2d(11,7)
+fabs_2d(12,0)
+fabs_2d(13,1)
+fabs_2d(14,2)
+fabs_2d(15,3)
+fcmgt_2d(8,12,8)
+fcmgt_2d(9,13,9)
+fcmgt_2d(10,14,10)
+fcmgt_2d(11,15,11)
+VMOV V4.B16,V12.B16
+bit_16b(12,0,8)
+VMOV V5.B16,V13.B16
+bit_16b(13,1,9)
+VMOV V6.B16,V14.B16
+bit_16b(14,2,10)
+VMOV V7.B16,V15.B16
+bit_16b(15,3,11)
+bit_16b(0,4,8)
+bit_16b(1,5,9)
+bit_16b(2,6,10)
+bit_16b(3,7,11)
+fadd_2d(4,12,0)
+fadd_2d(5,13,1)
+fadd_2d(6,14,2)
+fadd_2d(7,15,3)
+fsub_2d(8,4,12)
+fsub_2d(9,5,13)
+fsub_2d(10,6,14)
+fsub_2d(11,7,15)
+fsub_2d(0,0,8)
+fsub_2d(1,1,9)
+fsub_2d(2,2,10)
+fsub_2d(3,3,11)
+bif_16b(12,22,23)
+bif_16b(13,22,23)
+bif_16b(14,22,23)
+bif_16b(15,22,23)
+fmul_2d(0,0,12)
+fmul_2d(1,1,13)
+fmul_2d(2,2,14)
+fmul_2d(3,3,15)
+FMOVQ 0(R12),F8
+cmgt_2d(9,8,4)
+cmgt_2d(10,8,5)
+cmgt_2d(11,8,6)
+cmgt_2d(8,8,7)
+fcmgt_2d(12,0,27)
+fcmgt_2d(13,1,27)
+fcmgt_2d(14,2,27)
+fcmgt_2d(15,3,27)
+fcmgt_2d(0,27,0)
+fcmgt_2d(1,27,1)
+fcmgt_2d(2,27,2)
+fcmgt_2d(3,27,3)
+sub_2d(16,4,26)
+sub_2d(17,5,26)
+sub_2d(18,6,26)
+sub_2d(19,7,26)
+bif_16b(16,4,0)
+bif_16b(17,5,1)
+bif_16b(18,6,2)
+bif_16b(19,7,3)
+add_2d(0,4,26)
+add_2d(1,5,26)
+add_2d(2,6,26)
+add_2d(3,7,26)
+bif_16b(0,4,12)
+bif_16b(1,5,13)
+bif_16b(2,6,14)
+bif_16b(3,7,15)
+bit_16b(0,16,9)
+bit_16b(1,17,10)
+bit_16b(2,18,11)
+bit_16b(3,19,8)
+fcmeq_2d(8,4,4)
+fcmeq_2d(9,5,5)
+fcmeq_2d(10,6,6)
+fcmeq_2d(11,7,7)
+bit_16b(4,0,8)
+bit_16b(5,1,9)
+bit_16b(6,2,10)
+bit_16b(7,3,11)
+fneg_2d(0,4)
+fneg_2d(1,5)
+fneg_2d(2,6)
+fneg_2d(3,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	ushr_2d(1,0,32)
-	scvtf_2d(1,1)
-	FMOVQ 32(R12),F2
-	fmul_2d(1,1,2)
-	FMOVQ 48(R12),F2
-	and_16b(0,0,2)
-	scvtf_2d(0,0)
-	fneg_2d(1,1)
-	fneg_2d(0,0)
-	fabs_2d(2,1)
-	fabs_2d(3,0)
-	fcmgt_2d(2,3,2)
-	VMOV V1.B16,V3.B16
-	bit_16b(3,0,2)
-	bit_16b(0,1,2)
-	fadd_2d(1,3,0)
-	fsub_2d(2,1,3)
-	fsub_2d(0,0,2)
-	FMOVQ 64(R12),F2
-	FMOVQ 80(R12),F4
-	bif_16b(3,4,2)
-	fmul_2d(0,0,3)
-	FMOVQ 0(R12),F2
-	cmgt_2d(2,2,1)
-	FMOVQ 0(R12),F3
-	fcmgt_2d(4,0,3)
-	fcmgt_2d(0,3,0)
-	FMOVQ 16(R12),F3
-	sub_2d(5,1,3)
-	bif_16b(5,1,0)
-	add_2d(0,1,3)
-	bif_16b(0,1,4)
-	bit_16b(0,5,2)
-	fcmeq_2d(2,1,1)
-	bit_16b(1,0,2)
-	fneg_2d(0,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+ushr_2d(1,0,32)
+scvtf_2d(1,1)
+FMOVQ 32(R12),F2
+fmul_2d(1,1,2)
+FMOVQ 48(R12),F2
+and_16b(0,0,2)
+scvtf_2d(0,0)
+fneg_2d(1,1)
+fneg_2d(0,0)
+fabs_2d(2,1)
+fabs_2d(3,0)
+fcmgt_2d(2,3,2)
+VMOV V1.B16,V3.B16
+bit_16b(3,0,2)
+bit_16b(0,1,2)
+fadd_2d(1,3,0)
+fsub_2d(2,1,3)
+fsub_2d(0,0,2)
+FMOVQ 64(R12),F2
+FMOVQ 80(R12),F4
+bif_16b(3,4,2)
+fmul_2d(0,0,3)
+FMOVQ 0(R12),F2
+cmgt_2d(2,2,1)
+FMOVQ 0(R12),F3
+fcmgt_2d(4,0,3)
+fcmgt_2d(0,3,0)
+FMOVQ 16(R12),F3
+sub_2d(5,1,3)
+bif_16b(5,1,0)
+add_2d(0,1,3)
+bif_16b(0,1,4)
+bit_16b(0,5,2)
+fcmeq_2d(2,1,1)
+bit_16b(1,0,2)
+fneg_2d(0,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF64U64ToNegativeInf<>
 PAIRS(0,0x0,0x1)
@@ -4975,224 +5295,234 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·ConvertF64U64ToPositiveInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF64U64ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF64U64ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	ushr_2d(4,0,32)
-	ushr_2d(5,1,32)
-	ushr_2d(6,2,32)
-	ushr_2d(7,3,32)
-	scvtf_2d(4,4)
-	scvtf_2d(5,5)
-	scvtf_2d(6,6)
-	scvtf_2d(7,7)
-	fmul_2d(4,4,25)
-	fmul_2d(5,5,25)
-	fmul_2d(6,6,25)
-	fmul_2d(7,7,25)
-	and_16b(0,0,24)
-	and_16b(1,1,24)
-	and_16b(2,2,24)
-	and_16b(3,3,24)
-	scvtf_2d(0,0)
-	scvtf_2d(1,1)
-	scvtf_2d(2,2)
-	scvtf_2d(3,3)
-	fabs_2d(8,4)
-	fabs_2d(9,5)
-	fabs_2d(10,6)
-	fabs_2d(11,7)
-	fabs_2d(12,0)
-	fabs_2d(13,1)
-	fabs_2d(14,2)
-	fabs_2d(15,3)
-	fcmgt_2d(8,12,8)
-	fcmgt_2d(9,13,9)
-	fcmgt_2d(10,14,10)
-	fcmgt_2d(11,15,11)
-	VMOV V4.B16,V12.B16
-	bit_16b(12,0,8)
-	VMOV V5.B16,V13.B16
-	bit_16b(13,1,9)
-	VMOV V6.B16,V14.B16
-	bit_16b(14,2,10)
-	VMOV V7.B16,V15.B16
-	bit_16b(15,3,11)
-	bit_16b(0,4,8)
-	bit_16b(1,5,9)
-	bit_16b(2,6,10)
-	bit_16b(3,7,11)
-	fadd_2d(4,12,0)
-	fadd_2d(5,13,1)
-	fadd_2d(6,14,2)
-	fadd_2d(7,15,3)
-	fsub_2d(8,4,12)
-	fsub_2d(9,5,13)
-	fsub_2d(10,6,14)
-	fsub_2d(11,7,15)
-	fsub_2d(0,0,8)
-	fsub_2d(1,1,9)
-	fsub_2d(2,2,10)
-	fsub_2d(3,3,11)
-	bif_16b(12,22,23)
-	bif_16b(13,22,23)
-	bif_16b(14,22,23)
-	bif_16b(15,22,23)
-	fmul_2d(0,0,12)
-	fmul_2d(1,1,13)
-	fmul_2d(2,2,14)
-	fmul_2d(3,3,15)
-	FMOVQ 0(R12),F8
-	cmgt_2d(9,8,4)
-	cmgt_2d(10,8,5)
-	cmgt_2d(11,8,6)
-	cmgt_2d(8,8,7)
-	fcmgt_2d(12,0,27)
-	fcmgt_2d(13,1,27)
-	fcmgt_2d(14,2,27)
-	fcmgt_2d(15,3,27)
-	fcmgt_2d(0,27,0)
-	fcmgt_2d(1,27,1)
-	fcmgt_2d(2,27,2)
-	fcmgt_2d(3,27,3)
-	sub_2d(16,4,26)
-	sub_2d(17,5,26)
-	sub_2d(18,6,26)
-	sub_2d(19,7,26)
-	bif_16b(16,4,0)
-	bif_16b(17,5,1)
-	bif_16b(18,6,2)
-	bif_16b(19,7,3)
-	add_2d(0,4,26)
-	add_2d(1,5,26)
-	add_2d(2,6,26)
-	add_2d(3,7,26)
-	bif_16b(0,4,12)
-	bif_16b(1,5,13)
-	bif_16b(2,6,14)
-	bif_16b(3,7,15)
-	bit_16b(0,16,9)
-	bit_16b(1,17,10)
-	bit_16b(2,18,11)
-	bit_16b(3,19,8)
-	fcmeq_2d(8,4,4)
-	fcmeq_2d(9,5,5)
-	fcmeq_2d(10,6,6)
-	fcmeq_2d(11,7,7)
-	bit_16b(4,0,8)
-	bit_16b(5,1,9)
-	bit_16b(6,2,10)
-	bit_16b(7,3,11)
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+ushr_2d(4,0,32)
+ushr_2d(5,1,32)
+ushr_2d(6,2,32)
+ushr_2d(7,3,32)
+scvtf_2d(4,4)
+scvtf_2d(5,5)
+scvtf_2d(6,6)
+scvtf_2d(7,7)
+fmul_2d(4,4,25)
+fmul_2d(5,5,25)
+fmul_2d(6,6,25)
+fmul_2d(7,7,25)
+and_16b(0,0,24)
+and_16b(1,1,24)
+and_16b(2,2,24)
+and_16b(3,3,24)
+scvtf_2d(0,0)
+scvtf_2d(1,1)
+scvtf_2d(2,2)
+scvtf_2d(3,3)
+fabs_2d(8,4)
+fabs_2d(9,5)
+fabs_2d(10,6)
+fabs_2d(11,7)
+fabs_2d(12,0)
+fabs_2d(13,1)
+fabs_2d(14,2)
+fabs_2d(15,3)
+fcmgt_2d(8,12,8)
+fcmgt_2d(9,13,9)
+fcmgt_2d(10,14,10)
+fcmgt_2d(11,15,11)
+VMOV V4.B16,V12.B16
+bit_16b(12,0,8)
+VMOV V5.B16,V13.B16
+bit_16b(13,1,9)
+VMOV V6.B16,V14.B16
+bit_16b(14,2,10)
+VMOV V7.B16,V15.B16
+bit_16b(15,3,11)
+bit_16b(0,4,8)
+bit_16b(1,5,9)
+bit_16b(2,6,10)
+bit_16b(3,7,11)
+fadd_2d(4,12,0)
+fadd_2d(5,13,1)
+fadd_2d(6,14,2)
+fadd_2d(7,15,3)
+fsub_2d(8,4,12)
+fsub_2d(9,5,13)
+fsub_2d(10,6,14)
+fsub_2d(11,7,15)
+fsub_2d(0,0,8)
+fsub_2d(1,1,9)
+fsub_2d(2,2,10)
+fsub_2d(3,3,11)
+bif_16b(12,22,23)
+bif_16b(13,22,23)
+bif_16b(14,22,23)
+bif_16b(15,22,23)
+fmul_2d(0,0,12)
+fmul_2d(1,1,13)
+fmul_2d(2,2,14)
+fmul_2d(3,3,15)
+FMOVQ 0(R12),F8
+cmgt_2d(9,8,4)
+cmgt_2d(10,8,5)
+cmgt_2d(11,8,6)
+cmgt_2d(8,8,7)
+fcmgt_2d(12,0,27)
+fcmgt_2d(13,1,27)
+fcmgt_2d(14,2,27)
+fcmgt_2d(15,3,27)
+fcmgt_2d(0,27,0)
+fcmgt_2d(1,27,1)
+fcmgt_2d(2,27,2)
+fcmgt_2d(3,27,3)
+sub_2d(16,4,26)
+sub_2d(17,5,26)
+sub_2d(18,6,26)
+sub_2d(19,7,26)
+bif_16b(16,4,0)
+bif_16b(17,5,1)
+bif_16b(18,6,2)
+bif_16b(19,7,3)
+add_2d(0,4,26)
+add_2d(1,5,26)
+add_2d(2,6,26)
+add_2d(3,7,26)
+bif_16b(0,4,12)
+bif_16b(1,5,13)
+bif_16b(2,6,14)
+bif_16b(3,7,15)
+bit_16b(0,16,9)
+bit_16b(1,17,10)
+bit_16b(2,18,11)
+bit_16b(3,19,8)
+fcmeq_2d(8,4,4)
+fcmeq_2d(9,5,5)
+fcmeq_2d(10,6,6)
+fcmeq_2d(11,7,7)
+bit_16b(4,0,8)
+bit_16b(5,1,9)
+bit_16b(6,2,10)
+bit_16b(7,3,11)
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	ushr_2d(1,0,32)
-	scvtf_2d(1,1)
-	FMOVQ 32(R12),F2
-	fmul_2d(1,1,2)
-	FMOVQ 48(R12),F2
-	and_16b(0,0,2)
-	scvtf_2d(0,0)
-	fabs_2d(2,1)
-	fabs_2d(3,0)
-	fcmgt_2d(2,3,2)
-	VMOV V1.B16,V3.B16
-	bit_16b(3,0,2)
-	bit_16b(0,1,2)
-	fadd_2d(1,3,0)
-	fsub_2d(2,1,3)
-	fsub_2d(0,0,2)
-	FMOVQ 64(R12),F2
-	FMOVQ 80(R12),F4
-	bif_16b(3,4,2)
-	fmul_2d(0,0,3)
-	FMOVQ 0(R12),F2
-	cmgt_2d(2,2,1)
-	FMOVQ 0(R12),F3
-	fcmgt_2d(4,0,3)
-	fcmgt_2d(0,3,0)
-	FMOVQ 16(R12),F3
-	sub_2d(5,1,3)
-	bif_16b(5,1,0)
-	add_2d(0,1,3)
-	bif_16b(0,1,4)
-	bit_16b(0,5,2)
-	fcmeq_2d(2,1,1)
-	bit_16b(1,0,2)
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+ushr_2d(1,0,32)
+scvtf_2d(1,1)
+FMOVQ 32(R12),F2
+fmul_2d(1,1,2)
+FMOVQ 48(R12),F2
+and_16b(0,0,2)
+scvtf_2d(0,0)
+fabs_2d(2,1)
+fabs_2d(3,0)
+fcmgt_2d(2,3,2)
+VMOV V1.B16,V3.B16
+bit_16b(3,0,2)
+bit_16b(0,1,2)
+fadd_2d(1,3,0)
+fsub_2d(2,1,3)
+fsub_2d(0,0,2)
+FMOVQ 64(R12),F2
+FMOVQ 80(R12),F4
+bif_16b(3,4,2)
+fmul_2d(0,0,3)
+FMOVQ 0(R12),F2
+cmgt_2d(2,2,1)
+FMOVQ 0(R12),F3
+fcmgt_2d(4,0,3)
+fcmgt_2d(0,3,0)
+FMOVQ 16(R12),F3
+sub_2d(5,1,3)
+bif_16b(5,1,0)
+add_2d(0,1,3)
+bif_16b(0,1,4)
+bit_16b(0,5,2)
+fcmeq_2d(2,1,1)
+bit_16b(1,0,2)
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF64U64ToPositiveInf<>
 PAIRS(0,0x0,0x1)
@@ -5202,107 +5532,117 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·ConvertF16F32ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF16F32ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF16F32ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fcmeq_4s(4,0,0)
-	fcmeq_4s(5,1,1)
-	fcmeq_4s(6,2,2)
-	fcmeq_4s(7,3,3)
-	bif_16b(0,27,4)
-	bif_16b(1,27,5)
-	bif_16b(2,27,6)
-	bif_16b(3,27,7)
-	fcvtn_4h(0,0)
-	uxtl_4s(0,0)
-	fcvtn_4h(1,1)
-	uxtl_4s(1,1)
-	fcvtn_4h(2,2)
-	uxtl_4s(2,2)
-	fcvtn_4h(3,3)
-	uxtl_4s(3,3)
-	VUZP1 V0.H8,V0.H8,V4.H8
-	FMOVD F4,0(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,8(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V3.H8,V3.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fcmeq_4s(4,0,0)
+fcmeq_4s(5,1,1)
+fcmeq_4s(6,2,2)
+fcmeq_4s(7,3,3)
+bif_16b(0,27,4)
+bif_16b(1,27,5)
+bif_16b(2,27,6)
+bif_16b(3,27,7)
+fcvtn_4h(0,0)
+uxtl_4s(0,0)
+fcvtn_4h(1,1)
+uxtl_4s(1,1)
+fcvtn_4h(2,2)
+uxtl_4s(2,2)
+fcvtn_4h(3,3)
+uxtl_4s(3,3)
+VUZP1 V0.H8,V0.H8,V4.H8
+FMOVD F4,0(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,8(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V3.H8,V3.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fcmeq_4s(1,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(0,2,1)
-	fcvtn_4h(0,0)
-	uxtl_4s(0,0)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	FMOVD F1,0(R4)
-	ADD $8,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+fcmeq_4s(1,0,0)
+FMOVQ 0(R12),F2
+bif_16b(0,2,1)
+fcvtn_4h(0,0)
+uxtl_4s(0,0)
+VUZP1 V0.H8,V0.H8,V1.H8
+FMOVD F1,0(R4)
+ADD $8,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF16F32ToNearestEven<>
 PAIRS(0,0x7fc000007fc00000,0x3f4000003f400000)
@@ -5310,144 +5650,154 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$32
 #undef SYMBOL
 
 TEXT ·ConvertF16F32ToZeroNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF16F32ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF16F32ToZero<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fcmeq_4s(4,0,0)
-	fcmeq_4s(5,1,1)
-	fcmeq_4s(6,2,2)
-	fcmeq_4s(7,3,3)
-	bif_16b(0,27,4)
-	bif_16b(1,27,5)
-	bif_16b(2,27,6)
-	bif_16b(3,27,7)
-	fcvtn_4h(4,0)
-	uxtl_4s(4,4)
-	xtn_4h(5,4)
-	fcvtl_4s(5,5)
-	fabs_4s(5,5)
-	fabs_4s(0,0)
-	fcmgt_4s(0,5,0)
-	sub_4s(5,4,26)
-	bit_16b(4,5,0)
-	fcvtn_4h(0,1)
-	uxtl_4s(0,0)
-	xtn_4h(5,0)
-	fcvtl_4s(5,5)
-	fabs_4s(5,5)
-	fabs_4s(1,1)
-	fcmgt_4s(1,5,1)
-	sub_4s(5,0,26)
-	bit_16b(0,5,1)
-	fcvtn_4h(1,2)
-	uxtl_4s(1,1)
-	xtn_4h(5,1)
-	fcvtl_4s(5,5)
-	fabs_4s(5,5)
-	fabs_4s(2,2)
-	fcmgt_4s(2,5,2)
-	sub_4s(5,1,26)
-	bit_16b(1,5,2)
-	fcvtn_4h(2,3)
-	uxtl_4s(2,2)
-	xtn_4h(5,2)
-	fcvtl_4s(5,5)
-	fabs_4s(5,5)
-	fabs_4s(3,3)
-	fcmgt_4s(3,5,3)
-	sub_4s(5,2,26)
-	bit_16b(2,5,3)
-	VUZP1 V4.H8,V4.H8,V3.H8
-	FMOVD F3,0(R4)
-	VUZP1 V0.H8,V0.H8,V3.H8
-	FMOVD F3,8(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fcmeq_4s(4,0,0)
+fcmeq_4s(5,1,1)
+fcmeq_4s(6,2,2)
+fcmeq_4s(7,3,3)
+bif_16b(0,27,4)
+bif_16b(1,27,5)
+bif_16b(2,27,6)
+bif_16b(3,27,7)
+fcvtn_4h(4,0)
+uxtl_4s(4,4)
+xtn_4h(5,4)
+fcvtl_4s(5,5)
+fabs_4s(5,5)
+fabs_4s(0,0)
+fcmgt_4s(0,5,0)
+sub_4s(5,4,26)
+bit_16b(4,5,0)
+fcvtn_4h(0,1)
+uxtl_4s(0,0)
+xtn_4h(5,0)
+fcvtl_4s(5,5)
+fabs_4s(5,5)
+fabs_4s(1,1)
+fcmgt_4s(1,5,1)
+sub_4s(5,0,26)
+bit_16b(0,5,1)
+fcvtn_4h(1,2)
+uxtl_4s(1,1)
+xtn_4h(5,1)
+fcvtl_4s(5,5)
+fabs_4s(5,5)
+fabs_4s(2,2)
+fcmgt_4s(2,5,2)
+sub_4s(5,1,26)
+bit_16b(1,5,2)
+fcvtn_4h(2,3)
+uxtl_4s(2,2)
+xtn_4h(5,2)
+fcvtl_4s(5,5)
+fabs_4s(5,5)
+fabs_4s(3,3)
+fcmgt_4s(3,5,3)
+sub_4s(5,2,26)
+bit_16b(2,5,3)
+VUZP1 V4.H8,V4.H8,V3.H8
+FMOVD F3,0(R4)
+VUZP1 V0.H8,V0.H8,V3.H8
+FMOVD F3,8(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fcmeq_4s(1,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(0,2,1)
-	fcvtn_4h(1,0)
-	uxtl_4s(1,1)
-	xtn_4h(2,1)
-	fcvtl_4s(2,2)
-	fabs_4s(2,2)
-	fabs_4s(0,0)
-	fcmgt_4s(0,2,0)
-	FMOVQ 16(R12),F2
-	sub_4s(2,1,2)
-	bit_16b(1,2,0)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,0(R4)
-	ADD $8,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+fcmeq_4s(1,0,0)
+FMOVQ 0(R12),F2
+bif_16b(0,2,1)
+fcvtn_4h(1,0)
+uxtl_4s(1,1)
+xtn_4h(2,1)
+fcvtl_4s(2,2)
+fabs_4s(2,2)
+fabs_4s(0,0)
+fcmgt_4s(0,2,0)
+FMOVQ 16(R12),F2
+sub_4s(2,1,2)
+bit_16b(1,2,0)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,0(R4)
+ADD $8,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF16F32ToZero<>
 PAIRS(0,0x7fc000007fc00000,0x100000001)
@@ -5457,171 +5807,181 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·ConvertF16F32ToNegativeInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF16F32ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF16F32ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fcmeq_4s(4,0,0)
-	fcmeq_4s(5,1,1)
-	fcmeq_4s(6,2,2)
-	fcmeq_4s(7,3,3)
-	bif_16b(0,26,4)
-	bif_16b(1,26,5)
-	bif_16b(2,26,6)
-	bif_16b(3,26,7)
-	fcvtn_4h(4,0)
-	uxtl_4s(4,4)
-	xtn_4h(5,4)
-	fcvtl_4s(5,5)
-	fabs_4s(5,5)
-	cmgt_4s(6,25,0)
-	fabs_4s(0,0)
-	fcmgt_4s(7,0,5)
-	fcmgt_4s(0,5,0)
-	sub_4s(5,4,27)
-	bif_16b(5,4,0)
-	add_4s(0,4,27)
-	bit_16b(4,0,7)
-	bit_16b(5,4,6)
-	fcvtn_4h(0,1)
-	uxtl_4s(0,0)
-	xtn_4h(4,0)
-	fcvtl_4s(4,4)
-	fabs_4s(4,4)
-	cmgt_4s(6,25,1)
-	fabs_4s(1,1)
-	fcmgt_4s(7,1,4)
-	fcmgt_4s(1,4,1)
-	sub_4s(4,0,27)
-	bif_16b(4,0,1)
-	add_4s(1,0,27)
-	bit_16b(0,1,7)
-	bit_16b(4,0,6)
-	fcvtn_4h(0,2)
-	uxtl_4s(0,0)
-	xtn_4h(1,0)
-	fcvtl_4s(1,1)
-	fabs_4s(1,1)
-	cmgt_4s(6,25,2)
-	fabs_4s(2,2)
-	fcmgt_4s(7,2,1)
-	fcmgt_4s(1,1,2)
-	sub_4s(2,0,27)
-	bif_16b(2,0,1)
-	add_4s(1,0,27)
-	bit_16b(0,1,7)
-	bit_16b(2,0,6)
-	fcvtn_4h(0,3)
-	uxtl_4s(0,0)
-	xtn_4h(1,0)
-	fcvtl_4s(1,1)
-	fabs_4s(1,1)
-	cmgt_4s(6,25,3)
-	fabs_4s(3,3)
-	fcmgt_4s(7,3,1)
-	fcmgt_4s(1,1,3)
-	sub_4s(3,0,27)
-	bif_16b(3,0,1)
-	add_4s(1,0,27)
-	bit_16b(0,1,7)
-	bit_16b(3,0,6)
-	VUZP1 V5.H8,V5.H8,V0.H8
-	FMOVD F0,0(R4)
-	VUZP1 V4.H8,V4.H8,V0.H8
-	FMOVD F0,8(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V3.H8,V3.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fcmeq_4s(4,0,0)
+fcmeq_4s(5,1,1)
+fcmeq_4s(6,2,2)
+fcmeq_4s(7,3,3)
+bif_16b(0,26,4)
+bif_16b(1,26,5)
+bif_16b(2,26,6)
+bif_16b(3,26,7)
+fcvtn_4h(4,0)
+uxtl_4s(4,4)
+xtn_4h(5,4)
+fcvtl_4s(5,5)
+fabs_4s(5,5)
+cmgt_4s(6,25,0)
+fabs_4s(0,0)
+fcmgt_4s(7,0,5)
+fcmgt_4s(0,5,0)
+sub_4s(5,4,27)
+bif_16b(5,4,0)
+add_4s(0,4,27)
+bit_16b(4,0,7)
+bit_16b(5,4,6)
+fcvtn_4h(0,1)
+uxtl_4s(0,0)
+xtn_4h(4,0)
+fcvtl_4s(4,4)
+fabs_4s(4,4)
+cmgt_4s(6,25,1)
+fabs_4s(1,1)
+fcmgt_4s(7,1,4)
+fcmgt_4s(1,4,1)
+sub_4s(4,0,27)
+bif_16b(4,0,1)
+add_4s(1,0,27)
+bit_16b(0,1,7)
+bit_16b(4,0,6)
+fcvtn_4h(0,2)
+uxtl_4s(0,0)
+xtn_4h(1,0)
+fcvtl_4s(1,1)
+fabs_4s(1,1)
+cmgt_4s(6,25,2)
+fabs_4s(2,2)
+fcmgt_4s(7,2,1)
+fcmgt_4s(1,1,2)
+sub_4s(2,0,27)
+bif_16b(2,0,1)
+add_4s(1,0,27)
+bit_16b(0,1,7)
+bit_16b(2,0,6)
+fcvtn_4h(0,3)
+uxtl_4s(0,0)
+xtn_4h(1,0)
+fcvtl_4s(1,1)
+fabs_4s(1,1)
+cmgt_4s(6,25,3)
+fabs_4s(3,3)
+fcmgt_4s(7,3,1)
+fcmgt_4s(1,1,3)
+sub_4s(3,0,27)
+bif_16b(3,0,1)
+add_4s(1,0,27)
+bit_16b(0,1,7)
+bit_16b(3,0,6)
+VUZP1 V5.H8,V5.H8,V0.H8
+FMOVD F0,0(R4)
+VUZP1 V4.H8,V4.H8,V0.H8
+FMOVD F0,8(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V3.H8,V3.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fcmeq_4s(1,0,0)
-	FMOVQ 16(R12),F2
-	bif_16b(0,2,1)
-	fcvtn_4h(1,0)
-	uxtl_4s(1,1)
-	xtn_4h(2,1)
-	fcvtl_4s(2,2)
-	fabs_4s(2,2)
-	FMOVQ 32(R12),F3
-	cmgt_4s(3,3,0)
-	fabs_4s(0,0)
-	fcmgt_4s(4,0,2)
-	fcmgt_4s(0,2,0)
-	FMOVQ 0(R12),F2
-	sub_4s(5,1,2)
-	bif_16b(5,1,0)
-	add_4s(0,1,2)
-	bit_16b(1,0,4)
-	bit_16b(5,1,3)
-	VUZP1 V5.H8,V5.H8,V0.H8
-	FMOVD F0,0(R4)
-	ADD $8,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+fcmeq_4s(1,0,0)
+FMOVQ 16(R12),F2
+bif_16b(0,2,1)
+fcvtn_4h(1,0)
+uxtl_4s(1,1)
+xtn_4h(2,1)
+fcvtl_4s(2,2)
+fabs_4s(2,2)
+FMOVQ 32(R12),F3
+cmgt_4s(3,3,0)
+fabs_4s(0,0)
+fcmgt_4s(4,0,2)
+fcmgt_4s(0,2,0)
+FMOVQ 0(R12),F2
+sub_4s(5,1,2)
+bif_16b(5,1,0)
+add_4s(0,1,2)
+bit_16b(1,0,4)
+bit_16b(5,1,3)
+VUZP1 V5.H8,V5.H8,V0.H8
+FMOVD F0,0(R4)
+ADD $8,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF16F32ToNegativeInf<>
 PAIRS(0,0x100000001,0x7fc000007fc00000)
@@ -5630,171 +5990,181 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·ConvertF16F32ToPositiveInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertF16F32ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertF16F32ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fcmeq_4s(4,0,0)
-	fcmeq_4s(5,1,1)
-	fcmeq_4s(6,2,2)
-	fcmeq_4s(7,3,3)
-	bif_16b(0,26,4)
-	bif_16b(1,26,5)
-	bif_16b(2,26,6)
-	bif_16b(3,26,7)
-	fcvtn_4h(4,0)
-	uxtl_4s(4,4)
-	xtn_4h(5,4)
-	fcvtl_4s(5,5)
-	fabs_4s(5,5)
-	cmgt_4s(6,25,0)
-	fabs_4s(0,0)
-	fcmgt_4s(7,0,5)
-	fcmgt_4s(0,5,0)
-	sub_4s(5,4,27)
-	bif_16b(5,4,0)
-	add_4s(0,4,27)
-	bit_16b(4,0,7)
-	bit_16b(4,5,6)
-	fcvtn_4h(0,1)
-	uxtl_4s(0,0)
-	xtn_4h(5,0)
-	fcvtl_4s(5,5)
-	fabs_4s(5,5)
-	cmgt_4s(6,25,1)
-	fabs_4s(1,1)
-	fcmgt_4s(7,1,5)
-	fcmgt_4s(1,5,1)
-	sub_4s(5,0,27)
-	bif_16b(5,0,1)
-	add_4s(1,0,27)
-	bit_16b(0,1,7)
-	bit_16b(0,5,6)
-	fcvtn_4h(1,2)
-	uxtl_4s(1,1)
-	xtn_4h(5,1)
-	fcvtl_4s(5,5)
-	fabs_4s(5,5)
-	cmgt_4s(6,25,2)
-	fabs_4s(2,2)
-	fcmgt_4s(7,2,5)
-	fcmgt_4s(2,5,2)
-	sub_4s(5,1,27)
-	bif_16b(5,1,2)
-	add_4s(2,1,27)
-	bit_16b(1,2,7)
-	bit_16b(1,5,6)
-	fcvtn_4h(2,3)
-	uxtl_4s(2,2)
-	xtn_4h(5,2)
-	fcvtl_4s(5,5)
-	fabs_4s(5,5)
-	cmgt_4s(6,25,3)
-	fabs_4s(3,3)
-	fcmgt_4s(7,3,5)
-	fcmgt_4s(3,5,3)
-	sub_4s(5,2,27)
-	bif_16b(5,2,3)
-	add_4s(3,2,27)
-	bit_16b(2,3,7)
-	bit_16b(2,5,6)
-	VUZP1 V4.H8,V4.H8,V3.H8
-	FMOVD F3,0(R4)
-	VUZP1 V0.H8,V0.H8,V3.H8
-	FMOVD F3,8(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fcmeq_4s(4,0,0)
+fcmeq_4s(5,1,1)
+fcmeq_4s(6,2,2)
+fcmeq_4s(7,3,3)
+bif_16b(0,26,4)
+bif_16b(1,26,5)
+bif_16b(2,26,6)
+bif_16b(3,26,7)
+fcvtn_4h(4,0)
+uxtl_4s(4,4)
+xtn_4h(5,4)
+fcvtl_4s(5,5)
+fabs_4s(5,5)
+cmgt_4s(6,25,0)
+fabs_4s(0,0)
+fcmgt_4s(7,0,5)
+fcmgt_4s(0,5,0)
+sub_4s(5,4,27)
+bif_16b(5,4,0)
+add_4s(0,4,27)
+bit_16b(4,0,7)
+bit_16b(4,5,6)
+fcvtn_4h(0,1)
+uxtl_4s(0,0)
+xtn_4h(5,0)
+fcvtl_4s(5,5)
+fabs_4s(5,5)
+cmgt_4s(6,25,1)
+fabs_4s(1,1)
+fcmgt_4s(7,1,5)
+fcmgt_4s(1,5,1)
+sub_4s(5,0,27)
+bif_16b(5,0,1)
+add_4s(1,0,27)
+bit_16b(0,1,7)
+bit_16b(0,5,6)
+fcvtn_4h(1,2)
+uxtl_4s(1,1)
+xtn_4h(5,1)
+fcvtl_4s(5,5)
+fabs_4s(5,5)
+cmgt_4s(6,25,2)
+fabs_4s(2,2)
+fcmgt_4s(7,2,5)
+fcmgt_4s(2,5,2)
+sub_4s(5,1,27)
+bif_16b(5,1,2)
+add_4s(2,1,27)
+bit_16b(1,2,7)
+bit_16b(1,5,6)
+fcvtn_4h(2,3)
+uxtl_4s(2,2)
+xtn_4h(5,2)
+fcvtl_4s(5,5)
+fabs_4s(5,5)
+cmgt_4s(6,25,3)
+fabs_4s(3,3)
+fcmgt_4s(7,3,5)
+fcmgt_4s(3,5,3)
+sub_4s(5,2,27)
+bif_16b(5,2,3)
+add_4s(3,2,27)
+bit_16b(2,3,7)
+bit_16b(2,5,6)
+VUZP1 V4.H8,V4.H8,V3.H8
+FMOVD F3,0(R4)
+VUZP1 V0.H8,V0.H8,V3.H8
+FMOVD F3,8(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fcmeq_4s(1,0,0)
-	FMOVQ 16(R12),F2
-	bif_16b(0,2,1)
-	fcvtn_4h(1,0)
-	uxtl_4s(1,1)
-	xtn_4h(2,1)
-	fcvtl_4s(2,2)
-	fabs_4s(2,2)
-	FMOVQ 32(R12),F3
-	cmgt_4s(3,3,0)
-	fabs_4s(0,0)
-	fcmgt_4s(4,0,2)
-	fcmgt_4s(0,2,0)
-	FMOVQ 0(R12),F2
-	sub_4s(5,1,2)
-	bif_16b(5,1,0)
-	add_4s(0,1,2)
-	bit_16b(1,0,4)
-	bit_16b(1,5,3)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,0(R4)
-	ADD $8,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+fcmeq_4s(1,0,0)
+FMOVQ 16(R12),F2
+bif_16b(0,2,1)
+fcvtn_4h(1,0)
+uxtl_4s(1,1)
+xtn_4h(2,1)
+fcvtl_4s(2,2)
+fabs_4s(2,2)
+FMOVQ 32(R12),F3
+cmgt_4s(3,3,0)
+fabs_4s(0,0)
+fcmgt_4s(4,0,2)
+fcmgt_4s(0,2,0)
+FMOVQ 0(R12),F2
+sub_4s(5,1,2)
+bif_16b(5,1,0)
+add_4s(0,1,2)
+bit_16b(1,0,4)
+bit_16b(1,5,3)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,0(R4)
+ADD $8,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertF16F32ToPositiveInf<>
 PAIRS(0,0x100000001,0x7fc000007fc00000)
@@ -5803,126 +6173,136 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·ConvertBF16F32ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertBF16F32ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertBF16F32ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fcmeq_4s(4,0,0)
-	fcmeq_4s(5,1,1)
-	fcmeq_4s(6,2,2)
-	fcmeq_4s(7,3,3)
-	bif_16b(0,27,4)
-	bif_16b(1,27,5)
-	bif_16b(2,27,6)
-	bif_16b(3,27,7)
-	add_4s(4,0,26)
-	add_4s(5,1,26)
-	add_4s(6,2,26)
-	add_4s(7,3,26)
-	ushr_4s(0,0,16)
-	ushr_4s(1,1,16)
-	ushr_4s(2,2,16)
-	ushr_4s(3,3,16)
-	and_16b(0,0,25)
-	and_16b(1,1,25)
-	and_16b(2,2,25)
-	and_16b(3,3,25)
-	add_4s(0,4,0)
-	add_4s(1,5,1)
-	add_4s(2,6,2)
-	add_4s(3,7,3)
-	ushr_4s(0,0,16)
-	ushr_4s(1,1,16)
-	ushr_4s(2,2,16)
-	ushr_4s(3,3,16)
-	VUZP1 V0.H8,V0.H8,V4.H8
-	FMOVD F4,0(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,8(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V3.H8,V3.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fcmeq_4s(4,0,0)
+fcmeq_4s(5,1,1)
+fcmeq_4s(6,2,2)
+fcmeq_4s(7,3,3)
+bif_16b(0,27,4)
+bif_16b(1,27,5)
+bif_16b(2,27,6)
+bif_16b(3,27,7)
+add_4s(4,0,26)
+add_4s(5,1,26)
+add_4s(6,2,26)
+add_4s(7,3,26)
+ushr_4s(0,0,16)
+ushr_4s(1,1,16)
+ushr_4s(2,2,16)
+ushr_4s(3,3,16)
+and_16b(0,0,25)
+and_16b(1,1,25)
+and_16b(2,2,25)
+and_16b(3,3,25)
+add_4s(0,4,0)
+add_4s(1,5,1)
+add_4s(2,6,2)
+add_4s(3,7,3)
+ushr_4s(0,0,16)
+ushr_4s(1,1,16)
+ushr_4s(2,2,16)
+ushr_4s(3,3,16)
+VUZP1 V0.H8,V0.H8,V4.H8
+FMOVD F4,0(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,8(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V3.H8,V3.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fcmeq_4s(1,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ 16(R12),F1
-	add_4s(1,0,1)
-	ushr_4s(0,0,16)
-	FMOVQ 32(R12),F2
-	and_16b(0,0,2)
-	add_4s(0,1,0)
-	ushr_4s(0,0,16)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	FMOVD F1,0(R4)
-	ADD $8,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+fcmeq_4s(1,0,0)
+FMOVQ 0(R12),F2
+bif_16b(0,2,1)
+FMOVQ 16(R12),F1
+add_4s(1,0,1)
+ushr_4s(0,0,16)
+FMOVQ 32(R12),F2
+and_16b(0,0,2)
+add_4s(0,1,0)
+ushr_4s(0,0,16)
+VUZP1 V0.H8,V0.H8,V1.H8
+FMOVD F1,0(R4)
+ADD $8,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertBF16F32ToNearestEven<>
 PAIRS(0,0x7fc000007fc00000,0x7fff00007fff)
@@ -5931,102 +6311,112 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·ConvertBF16F32ToZeroNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertBF16F32ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertBF16F32ToZero<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fcmeq_4s(4,0,0)
-	fcmeq_4s(5,1,1)
-	fcmeq_4s(6,2,2)
-	fcmeq_4s(7,3,3)
-	bif_16b(0,27,4)
-	bif_16b(1,27,5)
-	bif_16b(2,27,6)
-	bif_16b(3,27,7)
-	ushr_4s(0,0,16)
-	ushr_4s(1,1,16)
-	ushr_4s(2,2,16)
-	ushr_4s(3,3,16)
-	VUZP1 V0.H8,V0.H8,V4.H8
-	FMOVD F4,0(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,8(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V3.H8,V3.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fcmeq_4s(4,0,0)
+fcmeq_4s(5,1,1)
+fcmeq_4s(6,2,2)
+fcmeq_4s(7,3,3)
+bif_16b(0,27,4)
+bif_16b(1,27,5)
+bif_16b(2,27,6)
+bif_16b(3,27,7)
+ushr_4s(0,0,16)
+ushr_4s(1,1,16)
+ushr_4s(2,2,16)
+ushr_4s(3,3,16)
+VUZP1 V0.H8,V0.H8,V4.H8
+FMOVD F4,0(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,8(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V3.H8,V3.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fcmeq_4s(1,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(0,2,1)
-	ushr_4s(0,0,16)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	FMOVD F1,0(R4)
-	ADD $8,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+fcmeq_4s(1,0,0)
+FMOVQ 0(R12),F2
+bif_16b(0,2,1)
+ushr_4s(0,0,16)
+VUZP1 V0.H8,V0.H8,V1.H8
+FMOVD F1,0(R4)
+ADD $8,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertBF16F32ToZero<>
 PAIRS(0,0x7fc000007fc00000,0x3f4000003f400000)
@@ -6034,119 +6424,129 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$32
 #undef SYMBOL
 
 TEXT ·ConvertBF16F32ToNegativeInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertBF16F32ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertBF16F32ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fcmeq_4s(4,0,0)
-	fcmeq_4s(5,1,1)
-	fcmeq_4s(6,2,2)
-	fcmeq_4s(7,3,3)
-	bif_16b(0,27,4)
-	bif_16b(1,27,5)
-	bif_16b(2,27,6)
-	bif_16b(3,27,7)
-	sshr_4s(4,0,31)
-	sshr_4s(5,1,31)
-	sshr_4s(6,2,31)
-	sshr_4s(7,3,31)
-	and_16b(4,4,26)
-	and_16b(5,5,26)
-	and_16b(6,6,26)
-	and_16b(7,7,26)
-	add_4s(0,0,4)
-	add_4s(1,1,5)
-	add_4s(2,2,6)
-	add_4s(3,3,7)
-	ushr_4s(0,0,16)
-	ushr_4s(1,1,16)
-	ushr_4s(2,2,16)
-	ushr_4s(3,3,16)
-	VUZP1 V0.H8,V0.H8,V4.H8
-	FMOVD F4,0(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,8(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V3.H8,V3.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fcmeq_4s(4,0,0)
+fcmeq_4s(5,1,1)
+fcmeq_4s(6,2,2)
+fcmeq_4s(7,3,3)
+bif_16b(0,27,4)
+bif_16b(1,27,5)
+bif_16b(2,27,6)
+bif_16b(3,27,7)
+sshr_4s(4,0,31)
+sshr_4s(5,1,31)
+sshr_4s(6,2,31)
+sshr_4s(7,3,31)
+and_16b(4,4,26)
+and_16b(5,5,26)
+and_16b(6,6,26)
+and_16b(7,7,26)
+add_4s(0,0,4)
+add_4s(1,1,5)
+add_4s(2,2,6)
+add_4s(3,3,7)
+ushr_4s(0,0,16)
+ushr_4s(1,1,16)
+ushr_4s(2,2,16)
+ushr_4s(3,3,16)
+VUZP1 V0.H8,V0.H8,V4.H8
+FMOVD F4,0(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,8(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V3.H8,V3.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fcmeq_4s(1,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(0,2,1)
-	sshr_4s(1,0,31)
-	FMOVQ 16(R12),F2
-	and_16b(1,1,2)
-	add_4s(0,0,1)
-	ushr_4s(0,0,16)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	FMOVD F1,0(R4)
-	ADD $8,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+fcmeq_4s(1,0,0)
+FMOVQ 0(R12),F2
+bif_16b(0,2,1)
+sshr_4s(1,0,31)
+FMOVQ 16(R12),F2
+and_16b(1,1,2)
+add_4s(0,0,1)
+ushr_4s(0,0,16)
+VUZP1 V0.H8,V0.H8,V1.H8
+FMOVD F1,0(R4)
+ADD $8,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertBF16F32ToNegativeInf<>
 PAIRS(0,0x7fc000007fc00000,0xffff0000ffff)
@@ -6156,124 +6556,134 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·ConvertBF16F32ToPositiveInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertBF16F32ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertBF16F32ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fcmeq_4s(4,0,0)
-	fcmeq_4s(5,1,1)
-	fcmeq_4s(6,2,2)
-	fcmeq_4s(7,3,3)
-	bif_16b(0,26,4)
-	bif_16b(1,26,5)
-	bif_16b(2,26,6)
-	bif_16b(3,26,7)
-	sshr_4s(4,0,31)
-	sshr_4s(5,1,31)
-	sshr_4s(6,2,31)
-	sshr_4s(7,3,31)
-	and_16b(4,4,27)
-	and_16b(5,5,27)
-	and_16b(6,6,27)
-	and_16b(7,7,27)
-	eor_16b(4,4,27)
-	eor_16b(5,5,27)
-	eor_16b(6,6,27)
-	eor_16b(7,7,27)
-	add_4s(0,0,4)
-	add_4s(1,1,5)
-	add_4s(2,2,6)
-	add_4s(3,3,7)
-	ushr_4s(0,0,16)
-	ushr_4s(1,1,16)
-	ushr_4s(2,2,16)
-	ushr_4s(3,3,16)
-	VUZP1 V0.H8,V0.H8,V4.H8
-	FMOVD F4,0(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,8(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V3.H8,V3.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fcmeq_4s(4,0,0)
+fcmeq_4s(5,1,1)
+fcmeq_4s(6,2,2)
+fcmeq_4s(7,3,3)
+bif_16b(0,26,4)
+bif_16b(1,26,5)
+bif_16b(2,26,6)
+bif_16b(3,26,7)
+sshr_4s(4,0,31)
+sshr_4s(5,1,31)
+sshr_4s(6,2,31)
+sshr_4s(7,3,31)
+and_16b(4,4,27)
+and_16b(5,5,27)
+and_16b(6,6,27)
+and_16b(7,7,27)
+eor_16b(4,4,27)
+eor_16b(5,5,27)
+eor_16b(6,6,27)
+eor_16b(7,7,27)
+add_4s(0,0,4)
+add_4s(1,1,5)
+add_4s(2,2,6)
+add_4s(3,3,7)
+ushr_4s(0,0,16)
+ushr_4s(1,1,16)
+ushr_4s(2,2,16)
+ushr_4s(3,3,16)
+VUZP1 V0.H8,V0.H8,V4.H8
+FMOVD F4,0(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,8(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V3.H8,V3.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fcmeq_4s(1,0,0)
-	FMOVQ 16(R12),F2
-	bif_16b(0,2,1)
-	sshr_4s(1,0,31)
-	FMOVQ 0(R12),F2
-	and_16b(1,1,2)
-	eor_16b(1,1,2)
-	add_4s(0,0,1)
-	ushr_4s(0,0,16)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	FMOVD F1,0(R4)
-	ADD $8,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+fcmeq_4s(1,0,0)
+FMOVQ 16(R12),F2
+bif_16b(0,2,1)
+sshr_4s(1,0,31)
+FMOVQ 0(R12),F2
+and_16b(1,1,2)
+eor_16b(1,1,2)
+add_4s(0,0,1)
+ushr_4s(0,0,16)
+VUZP1 V0.H8,V0.H8,V1.H8
+FMOVD F1,0(R4)
+ADD $8,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertBF16F32ToPositiveInf<>
 PAIRS(0,0xffff0000ffff,0x7fc000007fc00000)
@@ -6283,131 +6693,141 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·ConvertI16F32ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertI16F32ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertI16F32ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintn_4s(0,0)
-	frintn_4s(1,1)
-	frintn_4s(2,2)
-	frintn_4s(3,3)
-	fcmgt_4s(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_4s(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_4s(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_4s(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_4s(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_4s(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_4s(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_4s(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_4s(4,4)
-	fcvtzs_4s(5,5)
-	fcvtzs_4s(6,6)
-	fcvtzs_4s(7,7)
-	fcmeq_4s(0,0,0)
-	fcmeq_4s(1,1,1)
-	fcmeq_4s(2,2,2)
-	fcmeq_4s(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.H8,V4.H8,V0.H8
-	FMOVD F0,0(R4)
-	VUZP1 V5.H8,V5.H8,V0.H8
-	FMOVD F0,8(R4)
-	VUZP1 V6.H8,V6.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V7.H8,V7.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintn_4s(0,0)
+frintn_4s(1,1)
+frintn_4s(2,2)
+frintn_4s(3,3)
+fcmgt_4s(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_4s(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_4s(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_4s(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_4s(8,26,4)
+bif_16b(4,26,8)
+fcmgt_4s(8,26,5)
+bif_16b(5,26,8)
+fcmgt_4s(8,26,6)
+bif_16b(6,26,8)
+fcmgt_4s(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_4s(4,4)
+fcvtzs_4s(5,5)
+fcvtzs_4s(6,6)
+fcvtzs_4s(7,7)
+fcmeq_4s(0,0,0)
+fcmeq_4s(1,1,1)
+fcmeq_4s(2,2,2)
+fcmeq_4s(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.H8,V4.H8,V0.H8
+FMOVD F0,0(R4)
+VUZP1 V5.H8,V5.H8,V0.H8
+FMOVD F0,8(R4)
+VUZP1 V6.H8,V6.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V7.H8,V7.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintn_4s(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_4s(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_4s(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_4s(1,2)
-	fcmeq_4s(0,0,0)
-	FMOVQ 32(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,0(R4)
-	ADD $8,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintn_4s(0,0)
+FMOVQ 0(R12),F1
+fcmgt_4s(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_4s(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_4s(1,2)
+fcmeq_4s(0,0,0)
+FMOVQ 32(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,0(R4)
+ADD $8,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertI16F32ToNearestEven<>
 PAIRS(0,0xc7000000c7000000,0x46fffe0046fffe00)
@@ -6416,131 +6836,141 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·ConvertI16F32ToZeroNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertI16F32ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertI16F32ToZero<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintz_4s(0,0)
-	frintz_4s(1,1)
-	frintz_4s(2,2)
-	frintz_4s(3,3)
-	fcmgt_4s(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_4s(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_4s(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_4s(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_4s(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_4s(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_4s(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_4s(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_4s(4,4)
-	fcvtzs_4s(5,5)
-	fcvtzs_4s(6,6)
-	fcvtzs_4s(7,7)
-	fcmeq_4s(0,0,0)
-	fcmeq_4s(1,1,1)
-	fcmeq_4s(2,2,2)
-	fcmeq_4s(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.H8,V4.H8,V0.H8
-	FMOVD F0,0(R4)
-	VUZP1 V5.H8,V5.H8,V0.H8
-	FMOVD F0,8(R4)
-	VUZP1 V6.H8,V6.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V7.H8,V7.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintz_4s(0,0)
+frintz_4s(1,1)
+frintz_4s(2,2)
+frintz_4s(3,3)
+fcmgt_4s(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_4s(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_4s(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_4s(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_4s(8,26,4)
+bif_16b(4,26,8)
+fcmgt_4s(8,26,5)
+bif_16b(5,26,8)
+fcmgt_4s(8,26,6)
+bif_16b(6,26,8)
+fcmgt_4s(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_4s(4,4)
+fcvtzs_4s(5,5)
+fcvtzs_4s(6,6)
+fcvtzs_4s(7,7)
+fcmeq_4s(0,0,0)
+fcmeq_4s(1,1,1)
+fcmeq_4s(2,2,2)
+fcmeq_4s(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.H8,V4.H8,V0.H8
+FMOVD F0,0(R4)
+VUZP1 V5.H8,V5.H8,V0.H8
+FMOVD F0,8(R4)
+VUZP1 V6.H8,V6.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V7.H8,V7.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintz_4s(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_4s(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_4s(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_4s(1,2)
-	fcmeq_4s(0,0,0)
-	FMOVQ 32(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,0(R4)
-	ADD $8,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintz_4s(0,0)
+FMOVQ 0(R12),F1
+fcmgt_4s(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_4s(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_4s(1,2)
+fcmeq_4s(0,0,0)
+FMOVQ 32(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,0(R4)
+ADD $8,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertI16F32ToZero<>
 PAIRS(0,0xc7000000c7000000,0x46fffe0046fffe00)
@@ -6549,131 +6979,141 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·ConvertI16F32ToNegativeInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertI16F32ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertI16F32ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintm_4s(0,0)
-	frintm_4s(1,1)
-	frintm_4s(2,2)
-	frintm_4s(3,3)
-	fcmgt_4s(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_4s(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_4s(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_4s(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_4s(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_4s(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_4s(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_4s(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_4s(4,4)
-	fcvtzs_4s(5,5)
-	fcvtzs_4s(6,6)
-	fcvtzs_4s(7,7)
-	fcmeq_4s(0,0,0)
-	fcmeq_4s(1,1,1)
-	fcmeq_4s(2,2,2)
-	fcmeq_4s(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.H8,V4.H8,V0.H8
-	FMOVD F0,0(R4)
-	VUZP1 V5.H8,V5.H8,V0.H8
-	FMOVD F0,8(R4)
-	VUZP1 V6.H8,V6.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V7.H8,V7.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintm_4s(0,0)
+frintm_4s(1,1)
+frintm_4s(2,2)
+frintm_4s(3,3)
+fcmgt_4s(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_4s(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_4s(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_4s(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_4s(8,26,4)
+bif_16b(4,26,8)
+fcmgt_4s(8,26,5)
+bif_16b(5,26,8)
+fcmgt_4s(8,26,6)
+bif_16b(6,26,8)
+fcmgt_4s(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_4s(4,4)
+fcvtzs_4s(5,5)
+fcvtzs_4s(6,6)
+fcvtzs_4s(7,7)
+fcmeq_4s(0,0,0)
+fcmeq_4s(1,1,1)
+fcmeq_4s(2,2,2)
+fcmeq_4s(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.H8,V4.H8,V0.H8
+FMOVD F0,0(R4)
+VUZP1 V5.H8,V5.H8,V0.H8
+FMOVD F0,8(R4)
+VUZP1 V6.H8,V6.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V7.H8,V7.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintm_4s(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_4s(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_4s(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_4s(1,2)
-	fcmeq_4s(0,0,0)
-	FMOVQ 32(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,0(R4)
-	ADD $8,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintm_4s(0,0)
+FMOVQ 0(R12),F1
+fcmgt_4s(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_4s(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_4s(1,2)
+fcmeq_4s(0,0,0)
+FMOVQ 32(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,0(R4)
+ADD $8,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertI16F32ToNegativeInf<>
 PAIRS(0,0xc7000000c7000000,0x46fffe0046fffe00)
@@ -6682,131 +7122,141 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·ConvertI16F32ToPositiveInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertI16F32ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertI16F32ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintp_4s(0,0)
-	frintp_4s(1,1)
-	frintp_4s(2,2)
-	frintp_4s(3,3)
-	fcmgt_4s(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_4s(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_4s(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_4s(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_4s(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_4s(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_4s(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_4s(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_4s(4,4)
-	fcvtzs_4s(5,5)
-	fcvtzs_4s(6,6)
-	fcvtzs_4s(7,7)
-	fcmeq_4s(0,0,0)
-	fcmeq_4s(1,1,1)
-	fcmeq_4s(2,2,2)
-	fcmeq_4s(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.H8,V4.H8,V0.H8
-	FMOVD F0,0(R4)
-	VUZP1 V5.H8,V5.H8,V0.H8
-	FMOVD F0,8(R4)
-	VUZP1 V6.H8,V6.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V7.H8,V7.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintp_4s(0,0)
+frintp_4s(1,1)
+frintp_4s(2,2)
+frintp_4s(3,3)
+fcmgt_4s(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_4s(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_4s(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_4s(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_4s(8,26,4)
+bif_16b(4,26,8)
+fcmgt_4s(8,26,5)
+bif_16b(5,26,8)
+fcmgt_4s(8,26,6)
+bif_16b(6,26,8)
+fcmgt_4s(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_4s(4,4)
+fcvtzs_4s(5,5)
+fcvtzs_4s(6,6)
+fcvtzs_4s(7,7)
+fcmeq_4s(0,0,0)
+fcmeq_4s(1,1,1)
+fcmeq_4s(2,2,2)
+fcmeq_4s(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.H8,V4.H8,V0.H8
+FMOVD F0,0(R4)
+VUZP1 V5.H8,V5.H8,V0.H8
+FMOVD F0,8(R4)
+VUZP1 V6.H8,V6.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V7.H8,V7.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintp_4s(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_4s(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_4s(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_4s(1,2)
-	fcmeq_4s(0,0,0)
-	FMOVQ 32(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,0(R4)
-	ADD $8,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintp_4s(0,0)
+FMOVQ 0(R12),F1
+fcmgt_4s(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_4s(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_4s(1,2)
+fcmeq_4s(0,0,0)
+FMOVQ 32(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,0(R4)
+ADD $8,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertI16F32ToPositiveInf<>
 PAIRS(0,0xc7000000c7000000,0x46fffe0046fffe00)
@@ -6815,136 +7265,146 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·ConvertI16F64ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertI16F64ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertI16F64ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintn_2d(0,0)
-	frintn_2d(1,1)
-	frintn_2d(2,2)
-	frintn_2d(3,3)
-	fcmgt_2d(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_2d(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_2d(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_2d(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_2d(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_2d(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_2d(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_2d(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_2d(4,4)
-	fcvtzs_2d(5,5)
-	fcvtzs_2d(6,6)
-	fcvtzs_2d(7,7)
-	fcmeq_2d(0,0,0)
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(2,2,2)
-	fcmeq_2d(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.S4,V4.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,0(R4)
-	VUZP1 V5.S4,V5.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,4(R4)
-	VUZP1 V6.S4,V6.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,8(R4)
-	VUZP1 V7.S4,V7.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,12(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintn_2d(0,0)
+frintn_2d(1,1)
+frintn_2d(2,2)
+frintn_2d(3,3)
+fcmgt_2d(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_2d(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_2d(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_2d(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_2d(8,26,4)
+bif_16b(4,26,8)
+fcmgt_2d(8,26,5)
+bif_16b(5,26,8)
+fcmgt_2d(8,26,6)
+bif_16b(6,26,8)
+fcmgt_2d(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_2d(4,4)
+fcvtzs_2d(5,5)
+fcvtzs_2d(6,6)
+fcvtzs_2d(7,7)
+fcmeq_2d(0,0,0)
+fcmeq_2d(1,1,1)
+fcmeq_2d(2,2,2)
+fcmeq_2d(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.S4,V4.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,0(R4)
+VUZP1 V5.S4,V5.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,4(R4)
+VUZP1 V6.S4,V6.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,8(R4)
+VUZP1 V7.S4,V7.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,12(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $16,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintn_2d(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_2d(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_2d(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_2d(1,2)
-	fcmeq_2d(0,0,0)
-	FMOVQ 32(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.S4,V1.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,0(R4)
-	ADD $4,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintn_2d(0,0)
+FMOVQ 0(R12),F1
+fcmgt_2d(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_2d(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_2d(1,2)
+fcmeq_2d(0,0,0)
+FMOVQ 32(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.S4,V1.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,0(R4)
+ADD $4,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertI16F64ToNearestEven<>
 PAIRS(0,0xc0e0000000000000,0x40dfffc000000000)
@@ -6953,136 +7413,146 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·ConvertI16F64ToZeroNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertI16F64ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertI16F64ToZero<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintz_2d(0,0)
-	frintz_2d(1,1)
-	frintz_2d(2,2)
-	frintz_2d(3,3)
-	fcmgt_2d(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_2d(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_2d(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_2d(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_2d(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_2d(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_2d(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_2d(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_2d(4,4)
-	fcvtzs_2d(5,5)
-	fcvtzs_2d(6,6)
-	fcvtzs_2d(7,7)
-	fcmeq_2d(0,0,0)
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(2,2,2)
-	fcmeq_2d(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.S4,V4.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,0(R4)
-	VUZP1 V5.S4,V5.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,4(R4)
-	VUZP1 V6.S4,V6.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,8(R4)
-	VUZP1 V7.S4,V7.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,12(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintz_2d(0,0)
+frintz_2d(1,1)
+frintz_2d(2,2)
+frintz_2d(3,3)
+fcmgt_2d(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_2d(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_2d(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_2d(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_2d(8,26,4)
+bif_16b(4,26,8)
+fcmgt_2d(8,26,5)
+bif_16b(5,26,8)
+fcmgt_2d(8,26,6)
+bif_16b(6,26,8)
+fcmgt_2d(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_2d(4,4)
+fcvtzs_2d(5,5)
+fcvtzs_2d(6,6)
+fcvtzs_2d(7,7)
+fcmeq_2d(0,0,0)
+fcmeq_2d(1,1,1)
+fcmeq_2d(2,2,2)
+fcmeq_2d(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.S4,V4.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,0(R4)
+VUZP1 V5.S4,V5.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,4(R4)
+VUZP1 V6.S4,V6.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,8(R4)
+VUZP1 V7.S4,V7.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,12(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $16,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintz_2d(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_2d(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_2d(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_2d(1,2)
-	fcmeq_2d(0,0,0)
-	FMOVQ 32(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.S4,V1.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,0(R4)
-	ADD $4,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintz_2d(0,0)
+FMOVQ 0(R12),F1
+fcmgt_2d(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_2d(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_2d(1,2)
+fcmeq_2d(0,0,0)
+FMOVQ 32(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.S4,V1.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,0(R4)
+ADD $4,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertI16F64ToZero<>
 PAIRS(0,0xc0e0000000000000,0x40dfffc000000000)
@@ -7091,136 +7561,146 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·ConvertI16F64ToNegativeInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertI16F64ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertI16F64ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintm_2d(0,0)
-	frintm_2d(1,1)
-	frintm_2d(2,2)
-	frintm_2d(3,3)
-	fcmgt_2d(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_2d(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_2d(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_2d(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_2d(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_2d(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_2d(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_2d(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_2d(4,4)
-	fcvtzs_2d(5,5)
-	fcvtzs_2d(6,6)
-	fcvtzs_2d(7,7)
-	fcmeq_2d(0,0,0)
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(2,2,2)
-	fcmeq_2d(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.S4,V4.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,0(R4)
-	VUZP1 V5.S4,V5.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,4(R4)
-	VUZP1 V6.S4,V6.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,8(R4)
-	VUZP1 V7.S4,V7.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,12(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintm_2d(0,0)
+frintm_2d(1,1)
+frintm_2d(2,2)
+frintm_2d(3,3)
+fcmgt_2d(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_2d(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_2d(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_2d(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_2d(8,26,4)
+bif_16b(4,26,8)
+fcmgt_2d(8,26,5)
+bif_16b(5,26,8)
+fcmgt_2d(8,26,6)
+bif_16b(6,26,8)
+fcmgt_2d(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_2d(4,4)
+fcvtzs_2d(5,5)
+fcvtzs_2d(6,6)
+fcvtzs_2d(7,7)
+fcmeq_2d(0,0,0)
+fcmeq_2d(1,1,1)
+fcmeq_2d(2,2,2)
+fcmeq_2d(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.S4,V4.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,0(R4)
+VUZP1 V5.S4,V5.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,4(R4)
+VUZP1 V6.S4,V6.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,8(R4)
+VUZP1 V7.S4,V7.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,12(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $16,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintm_2d(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_2d(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_2d(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_2d(1,2)
-	fcmeq_2d(0,0,0)
-	FMOVQ 32(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.S4,V1.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,0(R4)
-	ADD $4,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintm_2d(0,0)
+FMOVQ 0(R12),F1
+fcmgt_2d(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_2d(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_2d(1,2)
+fcmeq_2d(0,0,0)
+FMOVQ 32(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.S4,V1.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,0(R4)
+ADD $4,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertI16F64ToNegativeInf<>
 PAIRS(0,0xc0e0000000000000,0x40dfffc000000000)
@@ -7229,136 +7709,146 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·ConvertI16F64ToPositiveInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertI16F64ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertI16F64ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintp_2d(0,0)
-	frintp_2d(1,1)
-	frintp_2d(2,2)
-	frintp_2d(3,3)
-	fcmgt_2d(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_2d(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_2d(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_2d(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_2d(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_2d(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_2d(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_2d(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_2d(4,4)
-	fcvtzs_2d(5,5)
-	fcvtzs_2d(6,6)
-	fcvtzs_2d(7,7)
-	fcmeq_2d(0,0,0)
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(2,2,2)
-	fcmeq_2d(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.S4,V4.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,0(R4)
-	VUZP1 V5.S4,V5.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,4(R4)
-	VUZP1 V6.S4,V6.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,8(R4)
-	VUZP1 V7.S4,V7.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,12(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintp_2d(0,0)
+frintp_2d(1,1)
+frintp_2d(2,2)
+frintp_2d(3,3)
+fcmgt_2d(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_2d(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_2d(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_2d(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_2d(8,26,4)
+bif_16b(4,26,8)
+fcmgt_2d(8,26,5)
+bif_16b(5,26,8)
+fcmgt_2d(8,26,6)
+bif_16b(6,26,8)
+fcmgt_2d(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_2d(4,4)
+fcvtzs_2d(5,5)
+fcvtzs_2d(6,6)
+fcvtzs_2d(7,7)
+fcmeq_2d(0,0,0)
+fcmeq_2d(1,1,1)
+fcmeq_2d(2,2,2)
+fcmeq_2d(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.S4,V4.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,0(R4)
+VUZP1 V5.S4,V5.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,4(R4)
+VUZP1 V6.S4,V6.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,8(R4)
+VUZP1 V7.S4,V7.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,12(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $16,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintp_2d(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_2d(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_2d(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_2d(1,2)
-	fcmeq_2d(0,0,0)
-	FMOVQ 32(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.S4,V1.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,0(R4)
-	ADD $4,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintp_2d(0,0)
+FMOVQ 0(R12),F1
+fcmgt_2d(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_2d(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_2d(1,2)
+fcmeq_2d(0,0,0)
+FMOVQ 32(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.S4,V1.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,0(R4)
+ADD $4,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertI16F64ToPositiveInf<>
 PAIRS(0,0xc0e0000000000000,0x40dfffc000000000)
@@ -7367,131 +7857,141 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·ConvertU16F32ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertU16F32ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertU16F32ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 0(R12),F25
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 0(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintn_4s(0,0)
-	frintn_4s(1,1)
-	frintn_4s(2,2)
-	frintn_4s(3,3)
-	fcmgt_4s(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_4s(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_4s(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_4s(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_4s(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_4s(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_4s(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_4s(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_4s(4,4)
-	fcvtzs_4s(5,5)
-	fcvtzs_4s(6,6)
-	fcvtzs_4s(7,7)
-	fcmeq_4s(0,0,0)
-	fcmeq_4s(1,1,1)
-	fcmeq_4s(2,2,2)
-	fcmeq_4s(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.H8,V4.H8,V0.H8
-	FMOVD F0,0(R4)
-	VUZP1 V5.H8,V5.H8,V0.H8
-	FMOVD F0,8(R4)
-	VUZP1 V6.H8,V6.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V7.H8,V7.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintn_4s(0,0)
+frintn_4s(1,1)
+frintn_4s(2,2)
+frintn_4s(3,3)
+fcmgt_4s(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_4s(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_4s(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_4s(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_4s(8,26,4)
+bif_16b(4,26,8)
+fcmgt_4s(8,26,5)
+bif_16b(5,26,8)
+fcmgt_4s(8,26,6)
+bif_16b(6,26,8)
+fcmgt_4s(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_4s(4,4)
+fcvtzs_4s(5,5)
+fcvtzs_4s(6,6)
+fcvtzs_4s(7,7)
+fcmeq_4s(0,0,0)
+fcmeq_4s(1,1,1)
+fcmeq_4s(2,2,2)
+fcmeq_4s(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.H8,V4.H8,V0.H8
+FMOVD F0,0(R4)
+VUZP1 V5.H8,V5.H8,V0.H8
+FMOVD F0,8(R4)
+VUZP1 V6.H8,V6.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V7.H8,V7.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintn_4s(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_4s(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_4s(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_4s(1,2)
-	fcmeq_4s(0,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,0(R4)
-	ADD $8,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintn_4s(0,0)
+FMOVQ 0(R12),F1
+fcmgt_4s(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_4s(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_4s(1,2)
+fcmeq_4s(0,0,0)
+FMOVQ 0(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,0(R4)
+ADD $8,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertU16F32ToNearestEven<>
 PAIRS(0,0x0,0x477fff00477fff00)
@@ -7501,131 +8001,141 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·ConvertU16F32ToZeroNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertU16F32ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertU16F32ToZero<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 0(R12),F25
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 0(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintz_4s(0,0)
-	frintz_4s(1,1)
-	frintz_4s(2,2)
-	frintz_4s(3,3)
-	fcmgt_4s(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_4s(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_4s(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_4s(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_4s(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_4s(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_4s(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_4s(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_4s(4,4)
-	fcvtzs_4s(5,5)
-	fcvtzs_4s(6,6)
-	fcvtzs_4s(7,7)
-	fcmeq_4s(0,0,0)
-	fcmeq_4s(1,1,1)
-	fcmeq_4s(2,2,2)
-	fcmeq_4s(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.H8,V4.H8,V0.H8
-	FMOVD F0,0(R4)
-	VUZP1 V5.H8,V5.H8,V0.H8
-	FMOVD F0,8(R4)
-	VUZP1 V6.H8,V6.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V7.H8,V7.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintz_4s(0,0)
+frintz_4s(1,1)
+frintz_4s(2,2)
+frintz_4s(3,3)
+fcmgt_4s(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_4s(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_4s(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_4s(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_4s(8,26,4)
+bif_16b(4,26,8)
+fcmgt_4s(8,26,5)
+bif_16b(5,26,8)
+fcmgt_4s(8,26,6)
+bif_16b(6,26,8)
+fcmgt_4s(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_4s(4,4)
+fcvtzs_4s(5,5)
+fcvtzs_4s(6,6)
+fcvtzs_4s(7,7)
+fcmeq_4s(0,0,0)
+fcmeq_4s(1,1,1)
+fcmeq_4s(2,2,2)
+fcmeq_4s(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.H8,V4.H8,V0.H8
+FMOVD F0,0(R4)
+VUZP1 V5.H8,V5.H8,V0.H8
+FMOVD F0,8(R4)
+VUZP1 V6.H8,V6.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V7.H8,V7.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintz_4s(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_4s(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_4s(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_4s(1,2)
-	fcmeq_4s(0,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,0(R4)
-	ADD $8,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintz_4s(0,0)
+FMOVQ 0(R12),F1
+fcmgt_4s(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_4s(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_4s(1,2)
+fcmeq_4s(0,0,0)
+FMOVQ 0(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,0(R4)
+ADD $8,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertU16F32ToZero<>
 PAIRS(0,0x0,0x477fff00477fff00)
@@ -7635,131 +8145,141 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·ConvertU16F32ToNegativeInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertU16F32ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertU16F32ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 0(R12),F25
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 0(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintm_4s(0,0)
-	frintm_4s(1,1)
-	frintm_4s(2,2)
-	frintm_4s(3,3)
-	fcmgt_4s(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_4s(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_4s(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_4s(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_4s(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_4s(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_4s(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_4s(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_4s(4,4)
-	fcvtzs_4s(5,5)
-	fcvtzs_4s(6,6)
-	fcvtzs_4s(7,7)
-	fcmeq_4s(0,0,0)
-	fcmeq_4s(1,1,1)
-	fcmeq_4s(2,2,2)
-	fcmeq_4s(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.H8,V4.H8,V0.H8
-	FMOVD F0,0(R4)
-	VUZP1 V5.H8,V5.H8,V0.H8
-	FMOVD F0,8(R4)
-	VUZP1 V6.H8,V6.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V7.H8,V7.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintm_4s(0,0)
+frintm_4s(1,1)
+frintm_4s(2,2)
+frintm_4s(3,3)
+fcmgt_4s(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_4s(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_4s(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_4s(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_4s(8,26,4)
+bif_16b(4,26,8)
+fcmgt_4s(8,26,5)
+bif_16b(5,26,8)
+fcmgt_4s(8,26,6)
+bif_16b(6,26,8)
+fcmgt_4s(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_4s(4,4)
+fcvtzs_4s(5,5)
+fcvtzs_4s(6,6)
+fcvtzs_4s(7,7)
+fcmeq_4s(0,0,0)
+fcmeq_4s(1,1,1)
+fcmeq_4s(2,2,2)
+fcmeq_4s(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.H8,V4.H8,V0.H8
+FMOVD F0,0(R4)
+VUZP1 V5.H8,V5.H8,V0.H8
+FMOVD F0,8(R4)
+VUZP1 V6.H8,V6.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V7.H8,V7.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintm_4s(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_4s(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_4s(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_4s(1,2)
-	fcmeq_4s(0,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,0(R4)
-	ADD $8,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintm_4s(0,0)
+FMOVQ 0(R12),F1
+fcmgt_4s(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_4s(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_4s(1,2)
+fcmeq_4s(0,0,0)
+FMOVQ 0(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,0(R4)
+ADD $8,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertU16F32ToNegativeInf<>
 PAIRS(0,0x0,0x477fff00477fff00)
@@ -7769,131 +8289,141 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·ConvertU16F32ToPositiveInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertU16F32ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertU16F32ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 0(R12),F25
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 0(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintp_4s(0,0)
-	frintp_4s(1,1)
-	frintp_4s(2,2)
-	frintp_4s(3,3)
-	fcmgt_4s(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_4s(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_4s(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_4s(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_4s(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_4s(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_4s(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_4s(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_4s(4,4)
-	fcvtzs_4s(5,5)
-	fcvtzs_4s(6,6)
-	fcvtzs_4s(7,7)
-	fcmeq_4s(0,0,0)
-	fcmeq_4s(1,1,1)
-	fcmeq_4s(2,2,2)
-	fcmeq_4s(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.H8,V4.H8,V0.H8
-	FMOVD F0,0(R4)
-	VUZP1 V5.H8,V5.H8,V0.H8
-	FMOVD F0,8(R4)
-	VUZP1 V6.H8,V6.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V7.H8,V7.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintp_4s(0,0)
+frintp_4s(1,1)
+frintp_4s(2,2)
+frintp_4s(3,3)
+fcmgt_4s(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_4s(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_4s(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_4s(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_4s(8,26,4)
+bif_16b(4,26,8)
+fcmgt_4s(8,26,5)
+bif_16b(5,26,8)
+fcmgt_4s(8,26,6)
+bif_16b(6,26,8)
+fcmgt_4s(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_4s(4,4)
+fcvtzs_4s(5,5)
+fcvtzs_4s(6,6)
+fcvtzs_4s(7,7)
+fcmeq_4s(0,0,0)
+fcmeq_4s(1,1,1)
+fcmeq_4s(2,2,2)
+fcmeq_4s(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.H8,V4.H8,V0.H8
+FMOVD F0,0(R4)
+VUZP1 V5.H8,V5.H8,V0.H8
+FMOVD F0,8(R4)
+VUZP1 V6.H8,V6.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V7.H8,V7.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintp_4s(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_4s(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_4s(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_4s(1,2)
-	fcmeq_4s(0,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,0(R4)
-	ADD $8,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintp_4s(0,0)
+FMOVQ 0(R12),F1
+fcmgt_4s(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_4s(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_4s(1,2)
+fcmeq_4s(0,0,0)
+FMOVQ 0(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,0(R4)
+ADD $8,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertU16F32ToPositiveInf<>
 PAIRS(0,0x0,0x477fff00477fff00)
@@ -7903,136 +8433,146 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·ConvertU16F64ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertU16F64ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertU16F64ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 0(R12),F25
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 0(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintn_2d(0,0)
-	frintn_2d(1,1)
-	frintn_2d(2,2)
-	frintn_2d(3,3)
-	fcmgt_2d(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_2d(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_2d(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_2d(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_2d(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_2d(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_2d(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_2d(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_2d(4,4)
-	fcvtzs_2d(5,5)
-	fcvtzs_2d(6,6)
-	fcvtzs_2d(7,7)
-	fcmeq_2d(0,0,0)
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(2,2,2)
-	fcmeq_2d(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.S4,V4.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,0(R4)
-	VUZP1 V5.S4,V5.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,4(R4)
-	VUZP1 V6.S4,V6.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,8(R4)
-	VUZP1 V7.S4,V7.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,12(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintn_2d(0,0)
+frintn_2d(1,1)
+frintn_2d(2,2)
+frintn_2d(3,3)
+fcmgt_2d(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_2d(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_2d(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_2d(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_2d(8,26,4)
+bif_16b(4,26,8)
+fcmgt_2d(8,26,5)
+bif_16b(5,26,8)
+fcmgt_2d(8,26,6)
+bif_16b(6,26,8)
+fcmgt_2d(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_2d(4,4)
+fcvtzs_2d(5,5)
+fcvtzs_2d(6,6)
+fcvtzs_2d(7,7)
+fcmeq_2d(0,0,0)
+fcmeq_2d(1,1,1)
+fcmeq_2d(2,2,2)
+fcmeq_2d(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.S4,V4.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,0(R4)
+VUZP1 V5.S4,V5.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,4(R4)
+VUZP1 V6.S4,V6.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,8(R4)
+VUZP1 V7.S4,V7.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,12(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $16,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintn_2d(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_2d(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_2d(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_2d(1,2)
-	fcmeq_2d(0,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.S4,V1.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,0(R4)
-	ADD $4,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintn_2d(0,0)
+FMOVQ 0(R12),F1
+fcmgt_2d(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_2d(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_2d(1,2)
+fcmeq_2d(0,0,0)
+FMOVQ 0(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.S4,V1.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,0(R4)
+ADD $4,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertU16F64ToNearestEven<>
 PAIRS(0,0x0,0x40efffe000000000)
@@ -8042,136 +8582,146 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·ConvertU16F64ToZeroNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertU16F64ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertU16F64ToZero<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 0(R12),F25
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 0(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintz_2d(0,0)
-	frintz_2d(1,1)
-	frintz_2d(2,2)
-	frintz_2d(3,3)
-	fcmgt_2d(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_2d(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_2d(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_2d(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_2d(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_2d(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_2d(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_2d(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_2d(4,4)
-	fcvtzs_2d(5,5)
-	fcvtzs_2d(6,6)
-	fcvtzs_2d(7,7)
-	fcmeq_2d(0,0,0)
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(2,2,2)
-	fcmeq_2d(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.S4,V4.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,0(R4)
-	VUZP1 V5.S4,V5.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,4(R4)
-	VUZP1 V6.S4,V6.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,8(R4)
-	VUZP1 V7.S4,V7.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,12(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintz_2d(0,0)
+frintz_2d(1,1)
+frintz_2d(2,2)
+frintz_2d(3,3)
+fcmgt_2d(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_2d(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_2d(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_2d(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_2d(8,26,4)
+bif_16b(4,26,8)
+fcmgt_2d(8,26,5)
+bif_16b(5,26,8)
+fcmgt_2d(8,26,6)
+bif_16b(6,26,8)
+fcmgt_2d(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_2d(4,4)
+fcvtzs_2d(5,5)
+fcvtzs_2d(6,6)
+fcvtzs_2d(7,7)
+fcmeq_2d(0,0,0)
+fcmeq_2d(1,1,1)
+fcmeq_2d(2,2,2)
+fcmeq_2d(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.S4,V4.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,0(R4)
+VUZP1 V5.S4,V5.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,4(R4)
+VUZP1 V6.S4,V6.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,8(R4)
+VUZP1 V7.S4,V7.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,12(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $16,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintz_2d(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_2d(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_2d(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_2d(1,2)
-	fcmeq_2d(0,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.S4,V1.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,0(R4)
-	ADD $4,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintz_2d(0,0)
+FMOVQ 0(R12),F1
+fcmgt_2d(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_2d(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_2d(1,2)
+fcmeq_2d(0,0,0)
+FMOVQ 0(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.S4,V1.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,0(R4)
+ADD $4,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertU16F64ToZero<>
 PAIRS(0,0x0,0x40efffe000000000)
@@ -8181,136 +8731,146 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·ConvertU16F64ToNegativeInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertU16F64ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertU16F64ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 0(R12),F25
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 0(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintm_2d(0,0)
-	frintm_2d(1,1)
-	frintm_2d(2,2)
-	frintm_2d(3,3)
-	fcmgt_2d(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_2d(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_2d(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_2d(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_2d(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_2d(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_2d(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_2d(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_2d(4,4)
-	fcvtzs_2d(5,5)
-	fcvtzs_2d(6,6)
-	fcvtzs_2d(7,7)
-	fcmeq_2d(0,0,0)
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(2,2,2)
-	fcmeq_2d(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.S4,V4.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,0(R4)
-	VUZP1 V5.S4,V5.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,4(R4)
-	VUZP1 V6.S4,V6.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,8(R4)
-	VUZP1 V7.S4,V7.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,12(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintm_2d(0,0)
+frintm_2d(1,1)
+frintm_2d(2,2)
+frintm_2d(3,3)
+fcmgt_2d(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_2d(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_2d(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_2d(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_2d(8,26,4)
+bif_16b(4,26,8)
+fcmgt_2d(8,26,5)
+bif_16b(5,26,8)
+fcmgt_2d(8,26,6)
+bif_16b(6,26,8)
+fcmgt_2d(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_2d(4,4)
+fcvtzs_2d(5,5)
+fcvtzs_2d(6,6)
+fcvtzs_2d(7,7)
+fcmeq_2d(0,0,0)
+fcmeq_2d(1,1,1)
+fcmeq_2d(2,2,2)
+fcmeq_2d(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.S4,V4.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,0(R4)
+VUZP1 V5.S4,V5.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,4(R4)
+VUZP1 V6.S4,V6.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,8(R4)
+VUZP1 V7.S4,V7.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,12(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $16,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintm_2d(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_2d(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_2d(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_2d(1,2)
-	fcmeq_2d(0,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.S4,V1.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,0(R4)
-	ADD $4,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintm_2d(0,0)
+FMOVQ 0(R12),F1
+fcmgt_2d(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_2d(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_2d(1,2)
+fcmeq_2d(0,0,0)
+FMOVQ 0(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.S4,V1.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,0(R4)
+ADD $4,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertU16F64ToNegativeInf<>
 PAIRS(0,0x0,0x40efffe000000000)
@@ -8320,136 +8880,146 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·ConvertU16F64ToPositiveInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertU16F64ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertU16F64ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 0(R12),F25
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 0(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintp_2d(0,0)
-	frintp_2d(1,1)
-	frintp_2d(2,2)
-	frintp_2d(3,3)
-	fcmgt_2d(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_2d(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_2d(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_2d(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_2d(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_2d(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_2d(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_2d(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_2d(4,4)
-	fcvtzs_2d(5,5)
-	fcvtzs_2d(6,6)
-	fcvtzs_2d(7,7)
-	fcmeq_2d(0,0,0)
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(2,2,2)
-	fcmeq_2d(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.S4,V4.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,0(R4)
-	VUZP1 V5.S4,V5.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,4(R4)
-	VUZP1 V6.S4,V6.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,8(R4)
-	VUZP1 V7.S4,V7.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,12(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintp_2d(0,0)
+frintp_2d(1,1)
+frintp_2d(2,2)
+frintp_2d(3,3)
+fcmgt_2d(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_2d(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_2d(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_2d(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_2d(8,26,4)
+bif_16b(4,26,8)
+fcmgt_2d(8,26,5)
+bif_16b(5,26,8)
+fcmgt_2d(8,26,6)
+bif_16b(6,26,8)
+fcmgt_2d(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_2d(4,4)
+fcvtzs_2d(5,5)
+fcvtzs_2d(6,6)
+fcvtzs_2d(7,7)
+fcmeq_2d(0,0,0)
+fcmeq_2d(1,1,1)
+fcmeq_2d(2,2,2)
+fcmeq_2d(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.S4,V4.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,0(R4)
+VUZP1 V5.S4,V5.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,4(R4)
+VUZP1 V6.S4,V6.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,8(R4)
+VUZP1 V7.S4,V7.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,12(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $16,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintp_2d(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_2d(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_2d(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_2d(1,2)
-	fcmeq_2d(0,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.S4,V1.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	FMOVS F0,0(R4)
-	ADD $4,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintp_2d(0,0)
+FMOVQ 0(R12),F1
+fcmgt_2d(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_2d(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_2d(1,2)
+fcmeq_2d(0,0,0)
+FMOVQ 0(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.S4,V1.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+FMOVS F0,0(R4)
+ADD $4,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertU16F64ToPositiveInf<>
 PAIRS(0,0x0,0x40efffe000000000)
@@ -8459,128 +9029,138 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·ConvertI32F32ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertI32F32ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertI32F32ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintn_4s(0,0)
-	frintn_4s(1,1)
-	frintn_4s(2,2)
-	frintn_4s(3,3)
-	fcmge_4s(4,0,26)
-	fcmge_4s(5,1,26)
-	fcmge_4s(6,2,26)
-	fcmge_4s(7,3,26)
-	fcmgt_4s(8,0,27)
-	bsl_16b(8,0,27)
-	fcmgt_4s(9,1,27)
-	bsl_16b(9,1,27)
-	fcmgt_4s(10,2,27)
-	bsl_16b(10,2,27)
-	fcmgt_4s(11,3,27)
-	bsl_16b(11,3,27)
-	fcvtzs_4s(8,8)
-	fcvtzs_4s(9,9)
-	fcvtzs_4s(10,10)
-	fcvtzs_4s(11,11)
-	bit_16b(8,25,4)
-	bit_16b(9,25,5)
-	bit_16b(10,25,6)
-	bit_16b(11,25,7)
-	fcmeq_4s(0,0,0)
-	fcmeq_4s(1,1,1)
-	fcmeq_4s(2,2,2)
-	fcmeq_4s(3,3,3)
-	bif_16b(8,24,0)
-	bif_16b(9,24,1)
-	bif_16b(10,24,2)
-	bif_16b(11,24,3)
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F11,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintn_4s(0,0)
+frintn_4s(1,1)
+frintn_4s(2,2)
+frintn_4s(3,3)
+fcmge_4s(4,0,26)
+fcmge_4s(5,1,26)
+fcmge_4s(6,2,26)
+fcmge_4s(7,3,26)
+fcmgt_4s(8,0,27)
+bsl_16b(8,0,27)
+fcmgt_4s(9,1,27)
+bsl_16b(9,1,27)
+fcmgt_4s(10,2,27)
+bsl_16b(10,2,27)
+fcmgt_4s(11,3,27)
+bsl_16b(11,3,27)
+fcvtzs_4s(8,8)
+fcvtzs_4s(9,9)
+fcvtzs_4s(10,10)
+fcvtzs_4s(11,11)
+bit_16b(8,25,4)
+bit_16b(9,25,5)
+bit_16b(10,25,6)
+bit_16b(11,25,7)
+fcmeq_4s(0,0,0)
+fcmeq_4s(1,1,1)
+fcmeq_4s(2,2,2)
+fcmeq_4s(3,3,3)
+bif_16b(8,24,0)
+bif_16b(9,24,1)
+bif_16b(10,24,2)
+bif_16b(11,24,3)
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F11,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintn_4s(0,0)
-	FMOVQ 16(R12),F1
-	fcmge_4s(1,0,1)
-	FMOVQ 0(R12),F2
-	fcmgt_4s(3,0,2)
-	bit_16b(2,0,3)
-	fcvtzs_4s(2,2)
-	FMOVQ 32(R12),F3
-	bit_16b(2,3,1)
-	fcmeq_4s(0,0,0)
-	FMOVQ 48(R12),F1
-	bif_16b(2,1,0)
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintn_4s(0,0)
+FMOVQ 16(R12),F1
+fcmge_4s(1,0,1)
+FMOVQ 0(R12),F2
+fcmgt_4s(3,0,2)
+bit_16b(2,0,3)
+fcvtzs_4s(2,2)
+FMOVQ 32(R12),F3
+bit_16b(2,3,1)
+fcmeq_4s(0,0,0)
+FMOVQ 48(R12),F1
+bif_16b(2,1,0)
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertI32F32ToNearestEven<>
 PAIRS(0,0xcf000000cf000000,0x4f0000004f000000)
@@ -8591,128 +9171,138 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$80
 #undef SYMBOL
 
 TEXT ·ConvertI32F32ToZeroNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertI32F32ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertI32F32ToZero<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintz_4s(0,0)
-	frintz_4s(1,1)
-	frintz_4s(2,2)
-	frintz_4s(3,3)
-	fcmge_4s(4,0,26)
-	fcmge_4s(5,1,26)
-	fcmge_4s(6,2,26)
-	fcmge_4s(7,3,26)
-	fcmgt_4s(8,0,27)
-	bsl_16b(8,0,27)
-	fcmgt_4s(9,1,27)
-	bsl_16b(9,1,27)
-	fcmgt_4s(10,2,27)
-	bsl_16b(10,2,27)
-	fcmgt_4s(11,3,27)
-	bsl_16b(11,3,27)
-	fcvtzs_4s(8,8)
-	fcvtzs_4s(9,9)
-	fcvtzs_4s(10,10)
-	fcvtzs_4s(11,11)
-	bit_16b(8,25,4)
-	bit_16b(9,25,5)
-	bit_16b(10,25,6)
-	bit_16b(11,25,7)
-	fcmeq_4s(0,0,0)
-	fcmeq_4s(1,1,1)
-	fcmeq_4s(2,2,2)
-	fcmeq_4s(3,3,3)
-	bif_16b(8,24,0)
-	bif_16b(9,24,1)
-	bif_16b(10,24,2)
-	bif_16b(11,24,3)
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F11,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintz_4s(0,0)
+frintz_4s(1,1)
+frintz_4s(2,2)
+frintz_4s(3,3)
+fcmge_4s(4,0,26)
+fcmge_4s(5,1,26)
+fcmge_4s(6,2,26)
+fcmge_4s(7,3,26)
+fcmgt_4s(8,0,27)
+bsl_16b(8,0,27)
+fcmgt_4s(9,1,27)
+bsl_16b(9,1,27)
+fcmgt_4s(10,2,27)
+bsl_16b(10,2,27)
+fcmgt_4s(11,3,27)
+bsl_16b(11,3,27)
+fcvtzs_4s(8,8)
+fcvtzs_4s(9,9)
+fcvtzs_4s(10,10)
+fcvtzs_4s(11,11)
+bit_16b(8,25,4)
+bit_16b(9,25,5)
+bit_16b(10,25,6)
+bit_16b(11,25,7)
+fcmeq_4s(0,0,0)
+fcmeq_4s(1,1,1)
+fcmeq_4s(2,2,2)
+fcmeq_4s(3,3,3)
+bif_16b(8,24,0)
+bif_16b(9,24,1)
+bif_16b(10,24,2)
+bif_16b(11,24,3)
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F11,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintz_4s(0,0)
-	FMOVQ 16(R12),F1
-	fcmge_4s(1,0,1)
-	FMOVQ 0(R12),F2
-	fcmgt_4s(3,0,2)
-	bit_16b(2,0,3)
-	fcvtzs_4s(2,2)
-	FMOVQ 32(R12),F3
-	bit_16b(2,3,1)
-	fcmeq_4s(0,0,0)
-	FMOVQ 48(R12),F1
-	bif_16b(2,1,0)
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintz_4s(0,0)
+FMOVQ 16(R12),F1
+fcmge_4s(1,0,1)
+FMOVQ 0(R12),F2
+fcmgt_4s(3,0,2)
+bit_16b(2,0,3)
+fcvtzs_4s(2,2)
+FMOVQ 32(R12),F3
+bit_16b(2,3,1)
+fcmeq_4s(0,0,0)
+FMOVQ 48(R12),F1
+bif_16b(2,1,0)
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertI32F32ToZero<>
 PAIRS(0,0xcf000000cf000000,0x4f0000004f000000)
@@ -8723,128 +9313,138 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$80
 #undef SYMBOL
 
 TEXT ·ConvertI32F32ToNegativeInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertI32F32ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertI32F32ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintm_4s(0,0)
-	frintm_4s(1,1)
-	frintm_4s(2,2)
-	frintm_4s(3,3)
-	fcmge_4s(4,0,26)
-	fcmge_4s(5,1,26)
-	fcmge_4s(6,2,26)
-	fcmge_4s(7,3,26)
-	fcmgt_4s(8,0,27)
-	bsl_16b(8,0,27)
-	fcmgt_4s(9,1,27)
-	bsl_16b(9,1,27)
-	fcmgt_4s(10,2,27)
-	bsl_16b(10,2,27)
-	fcmgt_4s(11,3,27)
-	bsl_16b(11,3,27)
-	fcvtzs_4s(8,8)
-	fcvtzs_4s(9,9)
-	fcvtzs_4s(10,10)
-	fcvtzs_4s(11,11)
-	bit_16b(8,25,4)
-	bit_16b(9,25,5)
-	bit_16b(10,25,6)
-	bit_16b(11,25,7)
-	fcmeq_4s(0,0,0)
-	fcmeq_4s(1,1,1)
-	fcmeq_4s(2,2,2)
-	fcmeq_4s(3,3,3)
-	bif_16b(8,24,0)
-	bif_16b(9,24,1)
-	bif_16b(10,24,2)
-	bif_16b(11,24,3)
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F11,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintm_4s(0,0)
+frintm_4s(1,1)
+frintm_4s(2,2)
+frintm_4s(3,3)
+fcmge_4s(4,0,26)
+fcmge_4s(5,1,26)
+fcmge_4s(6,2,26)
+fcmge_4s(7,3,26)
+fcmgt_4s(8,0,27)
+bsl_16b(8,0,27)
+fcmgt_4s(9,1,27)
+bsl_16b(9,1,27)
+fcmgt_4s(10,2,27)
+bsl_16b(10,2,27)
+fcmgt_4s(11,3,27)
+bsl_16b(11,3,27)
+fcvtzs_4s(8,8)
+fcvtzs_4s(9,9)
+fcvtzs_4s(10,10)
+fcvtzs_4s(11,11)
+bit_16b(8,25,4)
+bit_16b(9,25,5)
+bit_16b(10,25,6)
+bit_16b(11,25,7)
+fcmeq_4s(0,0,0)
+fcmeq_4s(1,1,1)
+fcmeq_4s(2,2,2)
+fcmeq_4s(3,3,3)
+bif_16b(8,24,0)
+bif_16b(9,24,1)
+bif_16b(10,24,2)
+bif_16b(11,24,3)
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F11,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintm_4s(0,0)
-	FMOVQ 16(R12),F1
-	fcmge_4s(1,0,1)
-	FMOVQ 0(R12),F2
-	fcmgt_4s(3,0,2)
-	bit_16b(2,0,3)
-	fcvtzs_4s(2,2)
-	FMOVQ 32(R12),F3
-	bit_16b(2,3,1)
-	fcmeq_4s(0,0,0)
-	FMOVQ 48(R12),F1
-	bif_16b(2,1,0)
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintm_4s(0,0)
+FMOVQ 16(R12),F1
+fcmge_4s(1,0,1)
+FMOVQ 0(R12),F2
+fcmgt_4s(3,0,2)
+bit_16b(2,0,3)
+fcvtzs_4s(2,2)
+FMOVQ 32(R12),F3
+bit_16b(2,3,1)
+fcmeq_4s(0,0,0)
+FMOVQ 48(R12),F1
+bif_16b(2,1,0)
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertI32F32ToNegativeInf<>
 PAIRS(0,0xcf000000cf000000,0x4f0000004f000000)
@@ -8855,128 +9455,138 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$80
 #undef SYMBOL
 
 TEXT ·ConvertI32F32ToPositiveInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertI32F32ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertI32F32ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintp_4s(0,0)
-	frintp_4s(1,1)
-	frintp_4s(2,2)
-	frintp_4s(3,3)
-	fcmge_4s(4,0,26)
-	fcmge_4s(5,1,26)
-	fcmge_4s(6,2,26)
-	fcmge_4s(7,3,26)
-	fcmgt_4s(8,0,27)
-	bsl_16b(8,0,27)
-	fcmgt_4s(9,1,27)
-	bsl_16b(9,1,27)
-	fcmgt_4s(10,2,27)
-	bsl_16b(10,2,27)
-	fcmgt_4s(11,3,27)
-	bsl_16b(11,3,27)
-	fcvtzs_4s(8,8)
-	fcvtzs_4s(9,9)
-	fcvtzs_4s(10,10)
-	fcvtzs_4s(11,11)
-	bit_16b(8,25,4)
-	bit_16b(9,25,5)
-	bit_16b(10,25,6)
-	bit_16b(11,25,7)
-	fcmeq_4s(0,0,0)
-	fcmeq_4s(1,1,1)
-	fcmeq_4s(2,2,2)
-	fcmeq_4s(3,3,3)
-	bif_16b(8,24,0)
-	bif_16b(9,24,1)
-	bif_16b(10,24,2)
-	bif_16b(11,24,3)
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F11,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintp_4s(0,0)
+frintp_4s(1,1)
+frintp_4s(2,2)
+frintp_4s(3,3)
+fcmge_4s(4,0,26)
+fcmge_4s(5,1,26)
+fcmge_4s(6,2,26)
+fcmge_4s(7,3,26)
+fcmgt_4s(8,0,27)
+bsl_16b(8,0,27)
+fcmgt_4s(9,1,27)
+bsl_16b(9,1,27)
+fcmgt_4s(10,2,27)
+bsl_16b(10,2,27)
+fcmgt_4s(11,3,27)
+bsl_16b(11,3,27)
+fcvtzs_4s(8,8)
+fcvtzs_4s(9,9)
+fcvtzs_4s(10,10)
+fcvtzs_4s(11,11)
+bit_16b(8,25,4)
+bit_16b(9,25,5)
+bit_16b(10,25,6)
+bit_16b(11,25,7)
+fcmeq_4s(0,0,0)
+fcmeq_4s(1,1,1)
+fcmeq_4s(2,2,2)
+fcmeq_4s(3,3,3)
+bif_16b(8,24,0)
+bif_16b(9,24,1)
+bif_16b(10,24,2)
+bif_16b(11,24,3)
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F11,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintp_4s(0,0)
-	FMOVQ 16(R12),F1
-	fcmge_4s(1,0,1)
-	FMOVQ 0(R12),F2
-	fcmgt_4s(3,0,2)
-	bit_16b(2,0,3)
-	fcvtzs_4s(2,2)
-	FMOVQ 32(R12),F3
-	bit_16b(2,3,1)
-	fcmeq_4s(0,0,0)
-	FMOVQ 48(R12),F1
-	bif_16b(2,1,0)
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintp_4s(0,0)
+FMOVQ 16(R12),F1
+fcmge_4s(1,0,1)
+FMOVQ 0(R12),F2
+fcmgt_4s(3,0,2)
+bit_16b(2,0,3)
+fcvtzs_4s(2,2)
+FMOVQ 32(R12),F3
+bit_16b(2,3,1)
+fcmeq_4s(0,0,0)
+FMOVQ 48(R12),F1
+bif_16b(2,1,0)
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertI32F32ToPositiveInf<>
 PAIRS(0,0xcf000000cf000000,0x4f0000004f000000)
@@ -8987,131 +9597,141 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$80
 #undef SYMBOL
 
 TEXT ·ConvertI32F64ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertI32F64ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertI32F64ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintn_2d(0,0)
-	frintn_2d(1,1)
-	frintn_2d(2,2)
-	frintn_2d(3,3)
-	fcmgt_2d(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_2d(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_2d(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_2d(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_2d(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_2d(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_2d(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_2d(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_2d(4,4)
-	fcvtzs_2d(5,5)
-	fcvtzs_2d(6,6)
-	fcvtzs_2d(7,7)
-	fcmeq_2d(0,0,0)
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(2,2,2)
-	fcmeq_2d(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.S4,V4.S4,V0.S4
-	FMOVD F0,0(R4)
-	VUZP1 V5.S4,V5.S4,V0.S4
-	FMOVD F0,8(R4)
-	VUZP1 V6.S4,V6.S4,V0.S4
-	FMOVD F0,16(R4)
-	VUZP1 V7.S4,V7.S4,V0.S4
-	FMOVD F0,24(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintn_2d(0,0)
+frintn_2d(1,1)
+frintn_2d(2,2)
+frintn_2d(3,3)
+fcmgt_2d(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_2d(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_2d(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_2d(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_2d(8,26,4)
+bif_16b(4,26,8)
+fcmgt_2d(8,26,5)
+bif_16b(5,26,8)
+fcmgt_2d(8,26,6)
+bif_16b(6,26,8)
+fcmgt_2d(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_2d(4,4)
+fcvtzs_2d(5,5)
+fcvtzs_2d(6,6)
+fcvtzs_2d(7,7)
+fcmeq_2d(0,0,0)
+fcmeq_2d(1,1,1)
+fcmeq_2d(2,2,2)
+fcmeq_2d(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.S4,V4.S4,V0.S4
+FMOVD F0,0(R4)
+VUZP1 V5.S4,V5.S4,V0.S4
+FMOVD F0,8(R4)
+VUZP1 V6.S4,V6.S4,V0.S4
+FMOVD F0,16(R4)
+VUZP1 V7.S4,V7.S4,V0.S4
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $32,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintn_2d(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_2d(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_2d(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_2d(1,2)
-	fcmeq_2d(0,0,0)
-	FMOVQ 32(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.S4,V1.S4,V0.S4
-	FMOVD F0,0(R4)
-	ADD $8,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintn_2d(0,0)
+FMOVQ 0(R12),F1
+fcmgt_2d(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_2d(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_2d(1,2)
+fcmeq_2d(0,0,0)
+FMOVQ 32(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.S4,V1.S4,V0.S4
+FMOVD F0,0(R4)
+ADD $8,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertI32F64ToNearestEven<>
 PAIRS(0,0xc1e0000000000000,0x41dfffffffc00000)
@@ -9120,131 +9740,141 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·ConvertI32F64ToZeroNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertI32F64ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertI32F64ToZero<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintz_2d(0,0)
-	frintz_2d(1,1)
-	frintz_2d(2,2)
-	frintz_2d(3,3)
-	fcmgt_2d(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_2d(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_2d(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_2d(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_2d(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_2d(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_2d(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_2d(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_2d(4,4)
-	fcvtzs_2d(5,5)
-	fcvtzs_2d(6,6)
-	fcvtzs_2d(7,7)
-	fcmeq_2d(0,0,0)
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(2,2,2)
-	fcmeq_2d(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.S4,V4.S4,V0.S4
-	FMOVD F0,0(R4)
-	VUZP1 V5.S4,V5.S4,V0.S4
-	FMOVD F0,8(R4)
-	VUZP1 V6.S4,V6.S4,V0.S4
-	FMOVD F0,16(R4)
-	VUZP1 V7.S4,V7.S4,V0.S4
-	FMOVD F0,24(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintz_2d(0,0)
+frintz_2d(1,1)
+frintz_2d(2,2)
+frintz_2d(3,3)
+fcmgt_2d(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_2d(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_2d(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_2d(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_2d(8,26,4)
+bif_16b(4,26,8)
+fcmgt_2d(8,26,5)
+bif_16b(5,26,8)
+fcmgt_2d(8,26,6)
+bif_16b(6,26,8)
+fcmgt_2d(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_2d(4,4)
+fcvtzs_2d(5,5)
+fcvtzs_2d(6,6)
+fcvtzs_2d(7,7)
+fcmeq_2d(0,0,0)
+fcmeq_2d(1,1,1)
+fcmeq_2d(2,2,2)
+fcmeq_2d(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.S4,V4.S4,V0.S4
+FMOVD F0,0(R4)
+VUZP1 V5.S4,V5.S4,V0.S4
+FMOVD F0,8(R4)
+VUZP1 V6.S4,V6.S4,V0.S4
+FMOVD F0,16(R4)
+VUZP1 V7.S4,V7.S4,V0.S4
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $32,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintz_2d(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_2d(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_2d(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_2d(1,2)
-	fcmeq_2d(0,0,0)
-	FMOVQ 32(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.S4,V1.S4,V0.S4
-	FMOVD F0,0(R4)
-	ADD $8,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintz_2d(0,0)
+FMOVQ 0(R12),F1
+fcmgt_2d(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_2d(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_2d(1,2)
+fcmeq_2d(0,0,0)
+FMOVQ 32(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.S4,V1.S4,V0.S4
+FMOVD F0,0(R4)
+ADD $8,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertI32F64ToZero<>
 PAIRS(0,0xc1e0000000000000,0x41dfffffffc00000)
@@ -9253,131 +9883,141 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·ConvertI32F64ToNegativeInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertI32F64ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertI32F64ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintm_2d(0,0)
-	frintm_2d(1,1)
-	frintm_2d(2,2)
-	frintm_2d(3,3)
-	fcmgt_2d(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_2d(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_2d(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_2d(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_2d(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_2d(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_2d(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_2d(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_2d(4,4)
-	fcvtzs_2d(5,5)
-	fcvtzs_2d(6,6)
-	fcvtzs_2d(7,7)
-	fcmeq_2d(0,0,0)
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(2,2,2)
-	fcmeq_2d(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.S4,V4.S4,V0.S4
-	FMOVD F0,0(R4)
-	VUZP1 V5.S4,V5.S4,V0.S4
-	FMOVD F0,8(R4)
-	VUZP1 V6.S4,V6.S4,V0.S4
-	FMOVD F0,16(R4)
-	VUZP1 V7.S4,V7.S4,V0.S4
-	FMOVD F0,24(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintm_2d(0,0)
+frintm_2d(1,1)
+frintm_2d(2,2)
+frintm_2d(3,3)
+fcmgt_2d(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_2d(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_2d(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_2d(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_2d(8,26,4)
+bif_16b(4,26,8)
+fcmgt_2d(8,26,5)
+bif_16b(5,26,8)
+fcmgt_2d(8,26,6)
+bif_16b(6,26,8)
+fcmgt_2d(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_2d(4,4)
+fcvtzs_2d(5,5)
+fcvtzs_2d(6,6)
+fcvtzs_2d(7,7)
+fcmeq_2d(0,0,0)
+fcmeq_2d(1,1,1)
+fcmeq_2d(2,2,2)
+fcmeq_2d(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.S4,V4.S4,V0.S4
+FMOVD F0,0(R4)
+VUZP1 V5.S4,V5.S4,V0.S4
+FMOVD F0,8(R4)
+VUZP1 V6.S4,V6.S4,V0.S4
+FMOVD F0,16(R4)
+VUZP1 V7.S4,V7.S4,V0.S4
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $32,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintm_2d(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_2d(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_2d(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_2d(1,2)
-	fcmeq_2d(0,0,0)
-	FMOVQ 32(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.S4,V1.S4,V0.S4
-	FMOVD F0,0(R4)
-	ADD $8,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintm_2d(0,0)
+FMOVQ 0(R12),F1
+fcmgt_2d(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_2d(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_2d(1,2)
+fcmeq_2d(0,0,0)
+FMOVQ 32(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.S4,V1.S4,V0.S4
+FMOVD F0,0(R4)
+ADD $8,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertI32F64ToNegativeInf<>
 PAIRS(0,0xc1e0000000000000,0x41dfffffffc00000)
@@ -9386,131 +10026,141 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·ConvertI32F64ToPositiveInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertI32F64ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertI32F64ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintp_2d(0,0)
-	frintp_2d(1,1)
-	frintp_2d(2,2)
-	frintp_2d(3,3)
-	fcmgt_2d(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_2d(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_2d(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_2d(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_2d(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_2d(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_2d(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_2d(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_2d(4,4)
-	fcvtzs_2d(5,5)
-	fcvtzs_2d(6,6)
-	fcvtzs_2d(7,7)
-	fcmeq_2d(0,0,0)
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(2,2,2)
-	fcmeq_2d(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.S4,V4.S4,V0.S4
-	FMOVD F0,0(R4)
-	VUZP1 V5.S4,V5.S4,V0.S4
-	FMOVD F0,8(R4)
-	VUZP1 V6.S4,V6.S4,V0.S4
-	FMOVD F0,16(R4)
-	VUZP1 V7.S4,V7.S4,V0.S4
-	FMOVD F0,24(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintp_2d(0,0)
+frintp_2d(1,1)
+frintp_2d(2,2)
+frintp_2d(3,3)
+fcmgt_2d(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_2d(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_2d(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_2d(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_2d(8,26,4)
+bif_16b(4,26,8)
+fcmgt_2d(8,26,5)
+bif_16b(5,26,8)
+fcmgt_2d(8,26,6)
+bif_16b(6,26,8)
+fcmgt_2d(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_2d(4,4)
+fcvtzs_2d(5,5)
+fcvtzs_2d(6,6)
+fcvtzs_2d(7,7)
+fcmeq_2d(0,0,0)
+fcmeq_2d(1,1,1)
+fcmeq_2d(2,2,2)
+fcmeq_2d(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.S4,V4.S4,V0.S4
+FMOVD F0,0(R4)
+VUZP1 V5.S4,V5.S4,V0.S4
+FMOVD F0,8(R4)
+VUZP1 V6.S4,V6.S4,V0.S4
+FMOVD F0,16(R4)
+VUZP1 V7.S4,V7.S4,V0.S4
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $32,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintp_2d(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_2d(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_2d(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_2d(1,2)
-	fcmeq_2d(0,0,0)
-	FMOVQ 32(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.S4,V1.S4,V0.S4
-	FMOVD F0,0(R4)
-	ADD $8,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintp_2d(0,0)
+FMOVQ 0(R12),F1
+fcmgt_2d(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_2d(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_2d(1,2)
+fcmeq_2d(0,0,0)
+FMOVQ 32(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.S4,V1.S4,V0.S4
+FMOVD F0,0(R4)
+ADD $8,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertI32F64ToPositiveInf<>
 PAIRS(0,0xc1e0000000000000,0x41dfffffffc00000)
@@ -9519,167 +10169,177 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·ConvertU32F32ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertU32F32ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertU32F32ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 16(R12),F22
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 16(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintn_4s(0,0)
-	frintn_4s(1,1)
-	frintn_4s(2,2)
-	frintn_4s(3,3)
-	fcmge_4s(4,0,27)
-	fcmge_4s(5,1,27)
-	fcmge_4s(6,2,27)
-	fcmge_4s(7,3,27)
-	fsub_4s(8,0,27)
-	fsub_4s(9,1,27)
-	fsub_4s(10,2,27)
-	fsub_4s(11,3,27)
-	fcmgt_4s(12,0,26)
-	bsl_16b(12,0,26)
-	fcmgt_4s(13,1,26)
-	bsl_16b(13,1,26)
-	fcmgt_4s(14,2,26)
-	bsl_16b(14,2,26)
-	fcmgt_4s(15,3,26)
-	bsl_16b(15,3,26)
-	bit_16b(12,8,4)
-	bit_16b(13,9,5)
-	bit_16b(14,10,6)
-	bit_16b(15,11,7)
-	fcmge_4s(8,12,27)
-	fcmge_4s(9,13,27)
-	fcmge_4s(10,14,27)
-	fcmge_4s(11,15,27)
-	fcmgt_4s(16,12,25)
-	bif_16b(12,25,16)
-	fcmgt_4s(16,13,25)
-	bif_16b(13,25,16)
-	fcmgt_4s(16,14,25)
-	bif_16b(14,25,16)
-	fcmgt_4s(16,15,25)
-	bif_16b(15,25,16)
-	fcvtzs_4s(12,12)
-	fcvtzs_4s(13,13)
-	fcvtzs_4s(14,14)
-	fcvtzs_4s(15,15)
-	bit_16b(12,24,8)
-	bit_16b(13,24,9)
-	bit_16b(14,24,10)
-	bit_16b(15,24,11)
-	orr_16b(8,12,23)
-	orr_16b(9,13,23)
-	orr_16b(10,14,23)
-	orr_16b(11,15,23)
-	bit_16b(12,8,4)
-	bit_16b(13,9,5)
-	bit_16b(14,10,6)
-	bit_16b(15,11,7)
-	fcmeq_4s(0,0,0)
-	fcmeq_4s(1,1,1)
-	fcmeq_4s(2,2,2)
-	fcmeq_4s(3,3,3)
-	bif_16b(12,22,0)
-	bif_16b(13,22,1)
-	bif_16b(14,22,2)
-	bif_16b(15,22,3)
-	FMOVQ F12,0(R4)
-	FMOVQ F13,16(R4)
-	FMOVQ F14,32(R4)
-	FMOVQ F15,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintn_4s(0,0)
+frintn_4s(1,1)
+frintn_4s(2,2)
+frintn_4s(3,3)
+fcmge_4s(4,0,27)
+fcmge_4s(5,1,27)
+fcmge_4s(6,2,27)
+fcmge_4s(7,3,27)
+fsub_4s(8,0,27)
+fsub_4s(9,1,27)
+fsub_4s(10,2,27)
+fsub_4s(11,3,27)
+fcmgt_4s(12,0,26)
+bsl_16b(12,0,26)
+fcmgt_4s(13,1,26)
+bsl_16b(13,1,26)
+fcmgt_4s(14,2,26)
+bsl_16b(14,2,26)
+fcmgt_4s(15,3,26)
+bsl_16b(15,3,26)
+bit_16b(12,8,4)
+bit_16b(13,9,5)
+bit_16b(14,10,6)
+bit_16b(15,11,7)
+fcmge_4s(8,12,27)
+fcmge_4s(9,13,27)
+fcmge_4s(10,14,27)
+fcmge_4s(11,15,27)
+fcmgt_4s(16,12,25)
+bif_16b(12,25,16)
+fcmgt_4s(16,13,25)
+bif_16b(13,25,16)
+fcmgt_4s(16,14,25)
+bif_16b(14,25,16)
+fcmgt_4s(16,15,25)
+bif_16b(15,25,16)
+fcvtzs_4s(12,12)
+fcvtzs_4s(13,13)
+fcvtzs_4s(14,14)
+fcvtzs_4s(15,15)
+bit_16b(12,24,8)
+bit_16b(13,24,9)
+bit_16b(14,24,10)
+bit_16b(15,24,11)
+orr_16b(8,12,23)
+orr_16b(9,13,23)
+orr_16b(10,14,23)
+orr_16b(11,15,23)
+bit_16b(12,8,4)
+bit_16b(13,9,5)
+bit_16b(14,10,6)
+bit_16b(15,11,7)
+fcmeq_4s(0,0,0)
+fcmeq_4s(1,1,1)
+fcmeq_4s(2,2,2)
+fcmeq_4s(3,3,3)
+bif_16b(12,22,0)
+bif_16b(13,22,1)
+bif_16b(14,22,2)
+bif_16b(15,22,3)
+FMOVQ F12,0(R4)
+FMOVQ F13,16(R4)
+FMOVQ F14,32(R4)
+FMOVQ F15,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintn_4s(0,0)
-	FMOVQ 0(R12),F1
-	fcmge_4s(2,0,1)
-	fsub_4s(3,0,1)
-	FMOVQ 16(R12),F4
-	fcmgt_4s(5,0,4)
-	bit_16b(4,0,5)
-	bit_16b(4,3,2)
-	fcmge_4s(1,4,1)
-	FMOVQ 32(R12),F3
-	fcmgt_4s(5,4,3)
-	bit_16b(3,4,5)
-	fcvtzs_4s(3,3)
-	FMOVQ 48(R12),F4
-	bit_16b(3,4,1)
-	FMOVQ 64(R12),F1
-	orr_16b(1,3,1)
-	bit_16b(3,1,2)
-	fcmeq_4s(0,0,0)
-	FMOVQ 16(R12),F1
-	bif_16b(3,1,0)
-	FMOVQ F3,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintn_4s(0,0)
+FMOVQ 0(R12),F1
+fcmge_4s(2,0,1)
+fsub_4s(3,0,1)
+FMOVQ 16(R12),F4
+fcmgt_4s(5,0,4)
+bit_16b(4,0,5)
+bit_16b(4,3,2)
+fcmge_4s(1,4,1)
+FMOVQ 32(R12),F3
+fcmgt_4s(5,4,3)
+bit_16b(3,4,5)
+fcvtzs_4s(3,3)
+FMOVQ 48(R12),F4
+bit_16b(3,4,1)
+FMOVQ 64(R12),F1
+orr_16b(1,3,1)
+bit_16b(3,1,2)
+fcmeq_4s(0,0,0)
+FMOVQ 16(R12),F1
+bif_16b(3,1,0)
+FMOVQ F3,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertU32F32ToNearestEven<>
 PAIRS(0,0x4f0000004f000000,0x0)
@@ -9689,167 +10349,177 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·ConvertU32F32ToZeroNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertU32F32ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertU32F32ToZero<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 16(R12),F22
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 16(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintz_4s(0,0)
-	frintz_4s(1,1)
-	frintz_4s(2,2)
-	frintz_4s(3,3)
-	fcmge_4s(4,0,27)
-	fcmge_4s(5,1,27)
-	fcmge_4s(6,2,27)
-	fcmge_4s(7,3,27)
-	fsub_4s(8,0,27)
-	fsub_4s(9,1,27)
-	fsub_4s(10,2,27)
-	fsub_4s(11,3,27)
-	fcmgt_4s(12,0,26)
-	bsl_16b(12,0,26)
-	fcmgt_4s(13,1,26)
-	bsl_16b(13,1,26)
-	fcmgt_4s(14,2,26)
-	bsl_16b(14,2,26)
-	fcmgt_4s(15,3,26)
-	bsl_16b(15,3,26)
-	bit_16b(12,8,4)
-	bit_16b(13,9,5)
-	bit_16b(14,10,6)
-	bit_16b(15,11,7)
-	fcmge_4s(8,12,27)
-	fcmge_4s(9,13,27)
-	fcmge_4s(10,14,27)
-	fcmge_4s(11,15,27)
-	fcmgt_4s(16,12,25)
-	bif_16b(12,25,16)
-	fcmgt_4s(16,13,25)
-	bif_16b(13,25,16)
-	fcmgt_4s(16,14,25)
-	bif_16b(14,25,16)
-	fcmgt_4s(16,15,25)
-	bif_16b(15,25,16)
-	fcvtzs_4s(12,12)
-	fcvtzs_4s(13,13)
-	fcvtzs_4s(14,14)
-	fcvtzs_4s(15,15)
-	bit_16b(12,24,8)
-	bit_16b(13,24,9)
-	bit_16b(14,24,10)
-	bit_16b(15,24,11)
-	orr_16b(8,12,23)
-	orr_16b(9,13,23)
-	orr_16b(10,14,23)
-	orr_16b(11,15,23)
-	bit_16b(12,8,4)
-	bit_16b(13,9,5)
-	bit_16b(14,10,6)
-	bit_16b(15,11,7)
-	fcmeq_4s(0,0,0)
-	fcmeq_4s(1,1,1)
-	fcmeq_4s(2,2,2)
-	fcmeq_4s(3,3,3)
-	bif_16b(12,22,0)
-	bif_16b(13,22,1)
-	bif_16b(14,22,2)
-	bif_16b(15,22,3)
-	FMOVQ F12,0(R4)
-	FMOVQ F13,16(R4)
-	FMOVQ F14,32(R4)
-	FMOVQ F15,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintz_4s(0,0)
+frintz_4s(1,1)
+frintz_4s(2,2)
+frintz_4s(3,3)
+fcmge_4s(4,0,27)
+fcmge_4s(5,1,27)
+fcmge_4s(6,2,27)
+fcmge_4s(7,3,27)
+fsub_4s(8,0,27)
+fsub_4s(9,1,27)
+fsub_4s(10,2,27)
+fsub_4s(11,3,27)
+fcmgt_4s(12,0,26)
+bsl_16b(12,0,26)
+fcmgt_4s(13,1,26)
+bsl_16b(13,1,26)
+fcmgt_4s(14,2,26)
+bsl_16b(14,2,26)
+fcmgt_4s(15,3,26)
+bsl_16b(15,3,26)
+bit_16b(12,8,4)
+bit_16b(13,9,5)
+bit_16b(14,10,6)
+bit_16b(15,11,7)
+fcmge_4s(8,12,27)
+fcmge_4s(9,13,27)
+fcmge_4s(10,14,27)
+fcmge_4s(11,15,27)
+fcmgt_4s(16,12,25)
+bif_16b(12,25,16)
+fcmgt_4s(16,13,25)
+bif_16b(13,25,16)
+fcmgt_4s(16,14,25)
+bif_16b(14,25,16)
+fcmgt_4s(16,15,25)
+bif_16b(15,25,16)
+fcvtzs_4s(12,12)
+fcvtzs_4s(13,13)
+fcvtzs_4s(14,14)
+fcvtzs_4s(15,15)
+bit_16b(12,24,8)
+bit_16b(13,24,9)
+bit_16b(14,24,10)
+bit_16b(15,24,11)
+orr_16b(8,12,23)
+orr_16b(9,13,23)
+orr_16b(10,14,23)
+orr_16b(11,15,23)
+bit_16b(12,8,4)
+bit_16b(13,9,5)
+bit_16b(14,10,6)
+bit_16b(15,11,7)
+fcmeq_4s(0,0,0)
+fcmeq_4s(1,1,1)
+fcmeq_4s(2,2,2)
+fcmeq_4s(3,3,3)
+bif_16b(12,22,0)
+bif_16b(13,22,1)
+bif_16b(14,22,2)
+bif_16b(15,22,3)
+FMOVQ F12,0(R4)
+FMOVQ F13,16(R4)
+FMOVQ F14,32(R4)
+FMOVQ F15,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintz_4s(0,0)
-	FMOVQ 0(R12),F1
-	fcmge_4s(2,0,1)
-	fsub_4s(3,0,1)
-	FMOVQ 16(R12),F4
-	fcmgt_4s(5,0,4)
-	bit_16b(4,0,5)
-	bit_16b(4,3,2)
-	fcmge_4s(1,4,1)
-	FMOVQ 32(R12),F3
-	fcmgt_4s(5,4,3)
-	bit_16b(3,4,5)
-	fcvtzs_4s(3,3)
-	FMOVQ 48(R12),F4
-	bit_16b(3,4,1)
-	FMOVQ 64(R12),F1
-	orr_16b(1,3,1)
-	bit_16b(3,1,2)
-	fcmeq_4s(0,0,0)
-	FMOVQ 16(R12),F1
-	bif_16b(3,1,0)
-	FMOVQ F3,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintz_4s(0,0)
+FMOVQ 0(R12),F1
+fcmge_4s(2,0,1)
+fsub_4s(3,0,1)
+FMOVQ 16(R12),F4
+fcmgt_4s(5,0,4)
+bit_16b(4,0,5)
+bit_16b(4,3,2)
+fcmge_4s(1,4,1)
+FMOVQ 32(R12),F3
+fcmgt_4s(5,4,3)
+bit_16b(3,4,5)
+fcvtzs_4s(3,3)
+FMOVQ 48(R12),F4
+bit_16b(3,4,1)
+FMOVQ 64(R12),F1
+orr_16b(1,3,1)
+bit_16b(3,1,2)
+fcmeq_4s(0,0,0)
+FMOVQ 16(R12),F1
+bif_16b(3,1,0)
+FMOVQ F3,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertU32F32ToZero<>
 PAIRS(0,0x4f0000004f000000,0x0)
@@ -9859,167 +10529,177 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·ConvertU32F32ToNegativeInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertU32F32ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertU32F32ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 16(R12),F22
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 16(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintm_4s(0,0)
-	frintm_4s(1,1)
-	frintm_4s(2,2)
-	frintm_4s(3,3)
-	fcmge_4s(4,0,27)
-	fcmge_4s(5,1,27)
-	fcmge_4s(6,2,27)
-	fcmge_4s(7,3,27)
-	fsub_4s(8,0,27)
-	fsub_4s(9,1,27)
-	fsub_4s(10,2,27)
-	fsub_4s(11,3,27)
-	fcmgt_4s(12,0,26)
-	bsl_16b(12,0,26)
-	fcmgt_4s(13,1,26)
-	bsl_16b(13,1,26)
-	fcmgt_4s(14,2,26)
-	bsl_16b(14,2,26)
-	fcmgt_4s(15,3,26)
-	bsl_16b(15,3,26)
-	bit_16b(12,8,4)
-	bit_16b(13,9,5)
-	bit_16b(14,10,6)
-	bit_16b(15,11,7)
-	fcmge_4s(8,12,27)
-	fcmge_4s(9,13,27)
-	fcmge_4s(10,14,27)
-	fcmge_4s(11,15,27)
-	fcmgt_4s(16,12,25)
-	bif_16b(12,25,16)
-	fcmgt_4s(16,13,25)
-	bif_16b(13,25,16)
-	fcmgt_4s(16,14,25)
-	bif_16b(14,25,16)
-	fcmgt_4s(16,15,25)
-	bif_16b(15,25,16)
-	fcvtzs_4s(12,12)
-	fcvtzs_4s(13,13)
-	fcvtzs_4s(14,14)
-	fcvtzs_4s(15,15)
-	bit_16b(12,24,8)
-	bit_16b(13,24,9)
-	bit_16b(14,24,10)
-	bit_16b(15,24,11)
-	orr_16b(8,12,23)
-	orr_16b(9,13,23)
-	orr_16b(10,14,23)
-	orr_16b(11,15,23)
-	bit_16b(12,8,4)
-	bit_16b(13,9,5)
-	bit_16b(14,10,6)
-	bit_16b(15,11,7)
-	fcmeq_4s(0,0,0)
-	fcmeq_4s(1,1,1)
-	fcmeq_4s(2,2,2)
-	fcmeq_4s(3,3,3)
-	bif_16b(12,22,0)
-	bif_16b(13,22,1)
-	bif_16b(14,22,2)
-	bif_16b(15,22,3)
-	FMOVQ F12,0(R4)
-	FMOVQ F13,16(R4)
-	FMOVQ F14,32(R4)
-	FMOVQ F15,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintm_4s(0,0)
+frintm_4s(1,1)
+frintm_4s(2,2)
+frintm_4s(3,3)
+fcmge_4s(4,0,27)
+fcmge_4s(5,1,27)
+fcmge_4s(6,2,27)
+fcmge_4s(7,3,27)
+fsub_4s(8,0,27)
+fsub_4s(9,1,27)
+fsub_4s(10,2,27)
+fsub_4s(11,3,27)
+fcmgt_4s(12,0,26)
+bsl_16b(12,0,26)
+fcmgt_4s(13,1,26)
+bsl_16b(13,1,26)
+fcmgt_4s(14,2,26)
+bsl_16b(14,2,26)
+fcmgt_4s(15,3,26)
+bsl_16b(15,3,26)
+bit_16b(12,8,4)
+bit_16b(13,9,5)
+bit_16b(14,10,6)
+bit_16b(15,11,7)
+fcmge_4s(8,12,27)
+fcmge_4s(9,13,27)
+fcmge_4s(10,14,27)
+fcmge_4s(11,15,27)
+fcmgt_4s(16,12,25)
+bif_16b(12,25,16)
+fcmgt_4s(16,13,25)
+bif_16b(13,25,16)
+fcmgt_4s(16,14,25)
+bif_16b(14,25,16)
+fcmgt_4s(16,15,25)
+bif_16b(15,25,16)
+fcvtzs_4s(12,12)
+fcvtzs_4s(13,13)
+fcvtzs_4s(14,14)
+fcvtzs_4s(15,15)
+bit_16b(12,24,8)
+bit_16b(13,24,9)
+bit_16b(14,24,10)
+bit_16b(15,24,11)
+orr_16b(8,12,23)
+orr_16b(9,13,23)
+orr_16b(10,14,23)
+orr_16b(11,15,23)
+bit_16b(12,8,4)
+bit_16b(13,9,5)
+bit_16b(14,10,6)
+bit_16b(15,11,7)
+fcmeq_4s(0,0,0)
+fcmeq_4s(1,1,1)
+fcmeq_4s(2,2,2)
+fcmeq_4s(3,3,3)
+bif_16b(12,22,0)
+bif_16b(13,22,1)
+bif_16b(14,22,2)
+bif_16b(15,22,3)
+FMOVQ F12,0(R4)
+FMOVQ F13,16(R4)
+FMOVQ F14,32(R4)
+FMOVQ F15,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintm_4s(0,0)
-	FMOVQ 0(R12),F1
-	fcmge_4s(2,0,1)
-	fsub_4s(3,0,1)
-	FMOVQ 16(R12),F4
-	fcmgt_4s(5,0,4)
-	bit_16b(4,0,5)
-	bit_16b(4,3,2)
-	fcmge_4s(1,4,1)
-	FMOVQ 32(R12),F3
-	fcmgt_4s(5,4,3)
-	bit_16b(3,4,5)
-	fcvtzs_4s(3,3)
-	FMOVQ 48(R12),F4
-	bit_16b(3,4,1)
-	FMOVQ 64(R12),F1
-	orr_16b(1,3,1)
-	bit_16b(3,1,2)
-	fcmeq_4s(0,0,0)
-	FMOVQ 16(R12),F1
-	bif_16b(3,1,0)
-	FMOVQ F3,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintm_4s(0,0)
+FMOVQ 0(R12),F1
+fcmge_4s(2,0,1)
+fsub_4s(3,0,1)
+FMOVQ 16(R12),F4
+fcmgt_4s(5,0,4)
+bit_16b(4,0,5)
+bit_16b(4,3,2)
+fcmge_4s(1,4,1)
+FMOVQ 32(R12),F3
+fcmgt_4s(5,4,3)
+bit_16b(3,4,5)
+fcvtzs_4s(3,3)
+FMOVQ 48(R12),F4
+bit_16b(3,4,1)
+FMOVQ 64(R12),F1
+orr_16b(1,3,1)
+bit_16b(3,1,2)
+fcmeq_4s(0,0,0)
+FMOVQ 16(R12),F1
+bif_16b(3,1,0)
+FMOVQ F3,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertU32F32ToNegativeInf<>
 PAIRS(0,0x4f0000004f000000,0x0)
@@ -10029,167 +10709,177 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·ConvertU32F32ToPositiveInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertU32F32ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertU32F32ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 16(R12),F22
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 16(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintp_4s(0,0)
-	frintp_4s(1,1)
-	frintp_4s(2,2)
-	frintp_4s(3,3)
-	fcmge_4s(4,0,27)
-	fcmge_4s(5,1,27)
-	fcmge_4s(6,2,27)
-	fcmge_4s(7,3,27)
-	fsub_4s(8,0,27)
-	fsub_4s(9,1,27)
-	fsub_4s(10,2,27)
-	fsub_4s(11,3,27)
-	fcmgt_4s(12,0,26)
-	bsl_16b(12,0,26)
-	fcmgt_4s(13,1,26)
-	bsl_16b(13,1,26)
-	fcmgt_4s(14,2,26)
-	bsl_16b(14,2,26)
-	fcmgt_4s(15,3,26)
-	bsl_16b(15,3,26)
-	bit_16b(12,8,4)
-	bit_16b(13,9,5)
-	bit_16b(14,10,6)
-	bit_16b(15,11,7)
-	fcmge_4s(8,12,27)
-	fcmge_4s(9,13,27)
-	fcmge_4s(10,14,27)
-	fcmge_4s(11,15,27)
-	fcmgt_4s(16,12,25)
-	bif_16b(12,25,16)
-	fcmgt_4s(16,13,25)
-	bif_16b(13,25,16)
-	fcmgt_4s(16,14,25)
-	bif_16b(14,25,16)
-	fcmgt_4s(16,15,25)
-	bif_16b(15,25,16)
-	fcvtzs_4s(12,12)
-	fcvtzs_4s(13,13)
-	fcvtzs_4s(14,14)
-	fcvtzs_4s(15,15)
-	bit_16b(12,24,8)
-	bit_16b(13,24,9)
-	bit_16b(14,24,10)
-	bit_16b(15,24,11)
-	orr_16b(8,12,23)
-	orr_16b(9,13,23)
-	orr_16b(10,14,23)
-	orr_16b(11,15,23)
-	bit_16b(12,8,4)
-	bit_16b(13,9,5)
-	bit_16b(14,10,6)
-	bit_16b(15,11,7)
-	fcmeq_4s(0,0,0)
-	fcmeq_4s(1,1,1)
-	fcmeq_4s(2,2,2)
-	fcmeq_4s(3,3,3)
-	bif_16b(12,22,0)
-	bif_16b(13,22,1)
-	bif_16b(14,22,2)
-	bif_16b(15,22,3)
-	FMOVQ F12,0(R4)
-	FMOVQ F13,16(R4)
-	FMOVQ F14,32(R4)
-	FMOVQ F15,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintp_4s(0,0)
+frintp_4s(1,1)
+frintp_4s(2,2)
+frintp_4s(3,3)
+fcmge_4s(4,0,27)
+fcmge_4s(5,1,27)
+fcmge_4s(6,2,27)
+fcmge_4s(7,3,27)
+fsub_4s(8,0,27)
+fsub_4s(9,1,27)
+fsub_4s(10,2,27)
+fsub_4s(11,3,27)
+fcmgt_4s(12,0,26)
+bsl_16b(12,0,26)
+fcmgt_4s(13,1,26)
+bsl_16b(13,1,26)
+fcmgt_4s(14,2,26)
+bsl_16b(14,2,26)
+fcmgt_4s(15,3,26)
+bsl_16b(15,3,26)
+bit_16b(12,8,4)
+bit_16b(13,9,5)
+bit_16b(14,10,6)
+bit_16b(15,11,7)
+fcmge_4s(8,12,27)
+fcmge_4s(9,13,27)
+fcmge_4s(10,14,27)
+fcmge_4s(11,15,27)
+fcmgt_4s(16,12,25)
+bif_16b(12,25,16)
+fcmgt_4s(16,13,25)
+bif_16b(13,25,16)
+fcmgt_4s(16,14,25)
+bif_16b(14,25,16)
+fcmgt_4s(16,15,25)
+bif_16b(15,25,16)
+fcvtzs_4s(12,12)
+fcvtzs_4s(13,13)
+fcvtzs_4s(14,14)
+fcvtzs_4s(15,15)
+bit_16b(12,24,8)
+bit_16b(13,24,9)
+bit_16b(14,24,10)
+bit_16b(15,24,11)
+orr_16b(8,12,23)
+orr_16b(9,13,23)
+orr_16b(10,14,23)
+orr_16b(11,15,23)
+bit_16b(12,8,4)
+bit_16b(13,9,5)
+bit_16b(14,10,6)
+bit_16b(15,11,7)
+fcmeq_4s(0,0,0)
+fcmeq_4s(1,1,1)
+fcmeq_4s(2,2,2)
+fcmeq_4s(3,3,3)
+bif_16b(12,22,0)
+bif_16b(13,22,1)
+bif_16b(14,22,2)
+bif_16b(15,22,3)
+FMOVQ F12,0(R4)
+FMOVQ F13,16(R4)
+FMOVQ F14,32(R4)
+FMOVQ F15,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintp_4s(0,0)
-	FMOVQ 0(R12),F1
-	fcmge_4s(2,0,1)
-	fsub_4s(3,0,1)
-	FMOVQ 16(R12),F4
-	fcmgt_4s(5,0,4)
-	bit_16b(4,0,5)
-	bit_16b(4,3,2)
-	fcmge_4s(1,4,1)
-	FMOVQ 32(R12),F3
-	fcmgt_4s(5,4,3)
-	bit_16b(3,4,5)
-	fcvtzs_4s(3,3)
-	FMOVQ 48(R12),F4
-	bit_16b(3,4,1)
-	FMOVQ 64(R12),F1
-	orr_16b(1,3,1)
-	bit_16b(3,1,2)
-	fcmeq_4s(0,0,0)
-	FMOVQ 16(R12),F1
-	bif_16b(3,1,0)
-	FMOVQ F3,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintp_4s(0,0)
+FMOVQ 0(R12),F1
+fcmge_4s(2,0,1)
+fsub_4s(3,0,1)
+FMOVQ 16(R12),F4
+fcmgt_4s(5,0,4)
+bit_16b(4,0,5)
+bit_16b(4,3,2)
+fcmge_4s(1,4,1)
+FMOVQ 32(R12),F3
+fcmgt_4s(5,4,3)
+bit_16b(3,4,5)
+fcvtzs_4s(3,3)
+FMOVQ 48(R12),F4
+bit_16b(3,4,1)
+FMOVQ 64(R12),F1
+orr_16b(1,3,1)
+bit_16b(3,1,2)
+fcmeq_4s(0,0,0)
+FMOVQ 16(R12),F1
+bif_16b(3,1,0)
+FMOVQ F3,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertU32F32ToPositiveInf<>
 PAIRS(0,0x4f0000004f000000,0x0)
@@ -10199,131 +10889,141 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·ConvertU32F64ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertU32F64ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertU32F64ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 0(R12),F25
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 0(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintn_2d(0,0)
-	frintn_2d(1,1)
-	frintn_2d(2,2)
-	frintn_2d(3,3)
-	fcmgt_2d(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_2d(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_2d(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_2d(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_2d(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_2d(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_2d(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_2d(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_2d(4,4)
-	fcvtzs_2d(5,5)
-	fcvtzs_2d(6,6)
-	fcvtzs_2d(7,7)
-	fcmeq_2d(0,0,0)
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(2,2,2)
-	fcmeq_2d(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.S4,V4.S4,V0.S4
-	FMOVD F0,0(R4)
-	VUZP1 V5.S4,V5.S4,V0.S4
-	FMOVD F0,8(R4)
-	VUZP1 V6.S4,V6.S4,V0.S4
-	FMOVD F0,16(R4)
-	VUZP1 V7.S4,V7.S4,V0.S4
-	FMOVD F0,24(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintn_2d(0,0)
+frintn_2d(1,1)
+frintn_2d(2,2)
+frintn_2d(3,3)
+fcmgt_2d(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_2d(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_2d(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_2d(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_2d(8,26,4)
+bif_16b(4,26,8)
+fcmgt_2d(8,26,5)
+bif_16b(5,26,8)
+fcmgt_2d(8,26,6)
+bif_16b(6,26,8)
+fcmgt_2d(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_2d(4,4)
+fcvtzs_2d(5,5)
+fcvtzs_2d(6,6)
+fcvtzs_2d(7,7)
+fcmeq_2d(0,0,0)
+fcmeq_2d(1,1,1)
+fcmeq_2d(2,2,2)
+fcmeq_2d(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.S4,V4.S4,V0.S4
+FMOVD F0,0(R4)
+VUZP1 V5.S4,V5.S4,V0.S4
+FMOVD F0,8(R4)
+VUZP1 V6.S4,V6.S4,V0.S4
+FMOVD F0,16(R4)
+VUZP1 V7.S4,V7.S4,V0.S4
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $32,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintn_2d(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_2d(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_2d(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_2d(1,2)
-	fcmeq_2d(0,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.S4,V1.S4,V0.S4
-	FMOVD F0,0(R4)
-	ADD $8,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintn_2d(0,0)
+FMOVQ 0(R12),F1
+fcmgt_2d(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_2d(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_2d(1,2)
+fcmeq_2d(0,0,0)
+FMOVQ 0(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.S4,V1.S4,V0.S4
+FMOVD F0,0(R4)
+ADD $8,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertU32F64ToNearestEven<>
 PAIRS(0,0x0,0x41efffffffe00000)
@@ -10333,131 +11033,141 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·ConvertU32F64ToZeroNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertU32F64ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertU32F64ToZero<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 0(R12),F25
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 0(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintz_2d(0,0)
-	frintz_2d(1,1)
-	frintz_2d(2,2)
-	frintz_2d(3,3)
-	fcmgt_2d(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_2d(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_2d(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_2d(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_2d(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_2d(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_2d(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_2d(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_2d(4,4)
-	fcvtzs_2d(5,5)
-	fcvtzs_2d(6,6)
-	fcvtzs_2d(7,7)
-	fcmeq_2d(0,0,0)
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(2,2,2)
-	fcmeq_2d(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.S4,V4.S4,V0.S4
-	FMOVD F0,0(R4)
-	VUZP1 V5.S4,V5.S4,V0.S4
-	FMOVD F0,8(R4)
-	VUZP1 V6.S4,V6.S4,V0.S4
-	FMOVD F0,16(R4)
-	VUZP1 V7.S4,V7.S4,V0.S4
-	FMOVD F0,24(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintz_2d(0,0)
+frintz_2d(1,1)
+frintz_2d(2,2)
+frintz_2d(3,3)
+fcmgt_2d(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_2d(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_2d(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_2d(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_2d(8,26,4)
+bif_16b(4,26,8)
+fcmgt_2d(8,26,5)
+bif_16b(5,26,8)
+fcmgt_2d(8,26,6)
+bif_16b(6,26,8)
+fcmgt_2d(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_2d(4,4)
+fcvtzs_2d(5,5)
+fcvtzs_2d(6,6)
+fcvtzs_2d(7,7)
+fcmeq_2d(0,0,0)
+fcmeq_2d(1,1,1)
+fcmeq_2d(2,2,2)
+fcmeq_2d(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.S4,V4.S4,V0.S4
+FMOVD F0,0(R4)
+VUZP1 V5.S4,V5.S4,V0.S4
+FMOVD F0,8(R4)
+VUZP1 V6.S4,V6.S4,V0.S4
+FMOVD F0,16(R4)
+VUZP1 V7.S4,V7.S4,V0.S4
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $32,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintz_2d(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_2d(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_2d(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_2d(1,2)
-	fcmeq_2d(0,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.S4,V1.S4,V0.S4
-	FMOVD F0,0(R4)
-	ADD $8,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintz_2d(0,0)
+FMOVQ 0(R12),F1
+fcmgt_2d(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_2d(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_2d(1,2)
+fcmeq_2d(0,0,0)
+FMOVQ 0(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.S4,V1.S4,V0.S4
+FMOVD F0,0(R4)
+ADD $8,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertU32F64ToZero<>
 PAIRS(0,0x0,0x41efffffffe00000)
@@ -10467,131 +11177,141 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·ConvertU32F64ToNegativeInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertU32F64ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertU32F64ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 0(R12),F25
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 0(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintm_2d(0,0)
-	frintm_2d(1,1)
-	frintm_2d(2,2)
-	frintm_2d(3,3)
-	fcmgt_2d(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_2d(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_2d(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_2d(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_2d(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_2d(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_2d(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_2d(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_2d(4,4)
-	fcvtzs_2d(5,5)
-	fcvtzs_2d(6,6)
-	fcvtzs_2d(7,7)
-	fcmeq_2d(0,0,0)
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(2,2,2)
-	fcmeq_2d(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.S4,V4.S4,V0.S4
-	FMOVD F0,0(R4)
-	VUZP1 V5.S4,V5.S4,V0.S4
-	FMOVD F0,8(R4)
-	VUZP1 V6.S4,V6.S4,V0.S4
-	FMOVD F0,16(R4)
-	VUZP1 V7.S4,V7.S4,V0.S4
-	FMOVD F0,24(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintm_2d(0,0)
+frintm_2d(1,1)
+frintm_2d(2,2)
+frintm_2d(3,3)
+fcmgt_2d(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_2d(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_2d(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_2d(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_2d(8,26,4)
+bif_16b(4,26,8)
+fcmgt_2d(8,26,5)
+bif_16b(5,26,8)
+fcmgt_2d(8,26,6)
+bif_16b(6,26,8)
+fcmgt_2d(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_2d(4,4)
+fcvtzs_2d(5,5)
+fcvtzs_2d(6,6)
+fcvtzs_2d(7,7)
+fcmeq_2d(0,0,0)
+fcmeq_2d(1,1,1)
+fcmeq_2d(2,2,2)
+fcmeq_2d(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.S4,V4.S4,V0.S4
+FMOVD F0,0(R4)
+VUZP1 V5.S4,V5.S4,V0.S4
+FMOVD F0,8(R4)
+VUZP1 V6.S4,V6.S4,V0.S4
+FMOVD F0,16(R4)
+VUZP1 V7.S4,V7.S4,V0.S4
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $32,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintm_2d(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_2d(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_2d(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_2d(1,2)
-	fcmeq_2d(0,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.S4,V1.S4,V0.S4
-	FMOVD F0,0(R4)
-	ADD $8,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintm_2d(0,0)
+FMOVQ 0(R12),F1
+fcmgt_2d(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_2d(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_2d(1,2)
+fcmeq_2d(0,0,0)
+FMOVQ 0(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.S4,V1.S4,V0.S4
+FMOVD F0,0(R4)
+ADD $8,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertU32F64ToNegativeInf<>
 PAIRS(0,0x0,0x41efffffffe00000)
@@ -10601,131 +11321,141 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·ConvertU32F64ToPositiveInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertU32F64ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertU32F64ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 0(R12),F25
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 0(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintp_2d(0,0)
-	frintp_2d(1,1)
-	frintp_2d(2,2)
-	frintp_2d(3,3)
-	fcmgt_2d(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_2d(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_2d(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_2d(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_2d(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_2d(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_2d(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_2d(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_2d(4,4)
-	fcvtzs_2d(5,5)
-	fcvtzs_2d(6,6)
-	fcvtzs_2d(7,7)
-	fcmeq_2d(0,0,0)
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(2,2,2)
-	fcmeq_2d(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.S4,V4.S4,V0.S4
-	FMOVD F0,0(R4)
-	VUZP1 V5.S4,V5.S4,V0.S4
-	FMOVD F0,8(R4)
-	VUZP1 V6.S4,V6.S4,V0.S4
-	FMOVD F0,16(R4)
-	VUZP1 V7.S4,V7.S4,V0.S4
-	FMOVD F0,24(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintp_2d(0,0)
+frintp_2d(1,1)
+frintp_2d(2,2)
+frintp_2d(3,3)
+fcmgt_2d(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_2d(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_2d(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_2d(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_2d(8,26,4)
+bif_16b(4,26,8)
+fcmgt_2d(8,26,5)
+bif_16b(5,26,8)
+fcmgt_2d(8,26,6)
+bif_16b(6,26,8)
+fcmgt_2d(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_2d(4,4)
+fcvtzs_2d(5,5)
+fcvtzs_2d(6,6)
+fcvtzs_2d(7,7)
+fcmeq_2d(0,0,0)
+fcmeq_2d(1,1,1)
+fcmeq_2d(2,2,2)
+fcmeq_2d(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.S4,V4.S4,V0.S4
+FMOVD F0,0(R4)
+VUZP1 V5.S4,V5.S4,V0.S4
+FMOVD F0,8(R4)
+VUZP1 V6.S4,V6.S4,V0.S4
+FMOVD F0,16(R4)
+VUZP1 V7.S4,V7.S4,V0.S4
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $32,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintp_2d(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_2d(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_2d(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_2d(1,2)
-	fcmeq_2d(0,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.S4,V1.S4,V0.S4
-	FMOVD F0,0(R4)
-	ADD $8,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintp_2d(0,0)
+FMOVQ 0(R12),F1
+fcmgt_2d(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_2d(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_2d(1,2)
+fcmeq_2d(0,0,0)
+FMOVQ 0(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.S4,V1.S4,V0.S4
+FMOVD F0,0(R4)
+ADD $8,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertU32F64ToPositiveInf<>
 PAIRS(0,0x0,0x41efffffffe00000)
@@ -10735,128 +11465,138 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·ConvertI64F64ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertI64F64ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertI64F64ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintn_2d(0,0)
-	frintn_2d(1,1)
-	frintn_2d(2,2)
-	frintn_2d(3,3)
-	fcmge_2d(4,0,26)
-	fcmge_2d(5,1,26)
-	fcmge_2d(6,2,26)
-	fcmge_2d(7,3,26)
-	fcmgt_2d(8,0,27)
-	bsl_16b(8,0,27)
-	fcmgt_2d(9,1,27)
-	bsl_16b(9,1,27)
-	fcmgt_2d(10,2,27)
-	bsl_16b(10,2,27)
-	fcmgt_2d(11,3,27)
-	bsl_16b(11,3,27)
-	fcvtzs_2d(8,8)
-	fcvtzs_2d(9,9)
-	fcvtzs_2d(10,10)
-	fcvtzs_2d(11,11)
-	bit_16b(8,25,4)
-	bit_16b(9,25,5)
-	bit_16b(10,25,6)
-	bit_16b(11,25,7)
-	fcmeq_2d(0,0,0)
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(2,2,2)
-	fcmeq_2d(3,3,3)
-	bif_16b(8,24,0)
-	bif_16b(9,24,1)
-	bif_16b(10,24,2)
-	bif_16b(11,24,3)
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F11,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintn_2d(0,0)
+frintn_2d(1,1)
+frintn_2d(2,2)
+frintn_2d(3,3)
+fcmge_2d(4,0,26)
+fcmge_2d(5,1,26)
+fcmge_2d(6,2,26)
+fcmge_2d(7,3,26)
+fcmgt_2d(8,0,27)
+bsl_16b(8,0,27)
+fcmgt_2d(9,1,27)
+bsl_16b(9,1,27)
+fcmgt_2d(10,2,27)
+bsl_16b(10,2,27)
+fcmgt_2d(11,3,27)
+bsl_16b(11,3,27)
+fcvtzs_2d(8,8)
+fcvtzs_2d(9,9)
+fcvtzs_2d(10,10)
+fcvtzs_2d(11,11)
+bit_16b(8,25,4)
+bit_16b(9,25,5)
+bit_16b(10,25,6)
+bit_16b(11,25,7)
+fcmeq_2d(0,0,0)
+fcmeq_2d(1,1,1)
+fcmeq_2d(2,2,2)
+fcmeq_2d(3,3,3)
+bif_16b(8,24,0)
+bif_16b(9,24,1)
+bif_16b(10,24,2)
+bif_16b(11,24,3)
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F11,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintn_2d(0,0)
-	FMOVQ 16(R12),F1
-	fcmge_2d(1,0,1)
-	FMOVQ 0(R12),F2
-	fcmgt_2d(3,0,2)
-	bit_16b(2,0,3)
-	fcvtzs_2d(2,2)
-	FMOVQ 32(R12),F3
-	bit_16b(2,3,1)
-	fcmeq_2d(0,0,0)
-	FMOVQ 48(R12),F1
-	bif_16b(2,1,0)
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintn_2d(0,0)
+FMOVQ 16(R12),F1
+fcmge_2d(1,0,1)
+FMOVQ 0(R12),F2
+fcmgt_2d(3,0,2)
+bit_16b(2,0,3)
+fcvtzs_2d(2,2)
+FMOVQ 32(R12),F3
+bit_16b(2,3,1)
+fcmeq_2d(0,0,0)
+FMOVQ 48(R12),F1
+bif_16b(2,1,0)
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertI64F64ToNearestEven<>
 PAIRS(0,0xc3e0000000000000,0x43e0000000000000)
@@ -10867,128 +11607,138 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$80
 #undef SYMBOL
 
 TEXT ·ConvertI64F64ToZeroNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertI64F64ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertI64F64ToZero<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintz_2d(0,0)
-	frintz_2d(1,1)
-	frintz_2d(2,2)
-	frintz_2d(3,3)
-	fcmge_2d(4,0,26)
-	fcmge_2d(5,1,26)
-	fcmge_2d(6,2,26)
-	fcmge_2d(7,3,26)
-	fcmgt_2d(8,0,27)
-	bsl_16b(8,0,27)
-	fcmgt_2d(9,1,27)
-	bsl_16b(9,1,27)
-	fcmgt_2d(10,2,27)
-	bsl_16b(10,2,27)
-	fcmgt_2d(11,3,27)
-	bsl_16b(11,3,27)
-	fcvtzs_2d(8,8)
-	fcvtzs_2d(9,9)
-	fcvtzs_2d(10,10)
-	fcvtzs_2d(11,11)
-	bit_16b(8,25,4)
-	bit_16b(9,25,5)
-	bit_16b(10,25,6)
-	bit_16b(11,25,7)
-	fcmeq_2d(0,0,0)
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(2,2,2)
-	fcmeq_2d(3,3,3)
-	bif_16b(8,24,0)
-	bif_16b(9,24,1)
-	bif_16b(10,24,2)
-	bif_16b(11,24,3)
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F11,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintz_2d(0,0)
+frintz_2d(1,1)
+frintz_2d(2,2)
+frintz_2d(3,3)
+fcmge_2d(4,0,26)
+fcmge_2d(5,1,26)
+fcmge_2d(6,2,26)
+fcmge_2d(7,3,26)
+fcmgt_2d(8,0,27)
+bsl_16b(8,0,27)
+fcmgt_2d(9,1,27)
+bsl_16b(9,1,27)
+fcmgt_2d(10,2,27)
+bsl_16b(10,2,27)
+fcmgt_2d(11,3,27)
+bsl_16b(11,3,27)
+fcvtzs_2d(8,8)
+fcvtzs_2d(9,9)
+fcvtzs_2d(10,10)
+fcvtzs_2d(11,11)
+bit_16b(8,25,4)
+bit_16b(9,25,5)
+bit_16b(10,25,6)
+bit_16b(11,25,7)
+fcmeq_2d(0,0,0)
+fcmeq_2d(1,1,1)
+fcmeq_2d(2,2,2)
+fcmeq_2d(3,3,3)
+bif_16b(8,24,0)
+bif_16b(9,24,1)
+bif_16b(10,24,2)
+bif_16b(11,24,3)
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F11,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintz_2d(0,0)
-	FMOVQ 16(R12),F1
-	fcmge_2d(1,0,1)
-	FMOVQ 0(R12),F2
-	fcmgt_2d(3,0,2)
-	bit_16b(2,0,3)
-	fcvtzs_2d(2,2)
-	FMOVQ 32(R12),F3
-	bit_16b(2,3,1)
-	fcmeq_2d(0,0,0)
-	FMOVQ 48(R12),F1
-	bif_16b(2,1,0)
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintz_2d(0,0)
+FMOVQ 16(R12),F1
+fcmge_2d(1,0,1)
+FMOVQ 0(R12),F2
+fcmgt_2d(3,0,2)
+bit_16b(2,0,3)
+fcvtzs_2d(2,2)
+FMOVQ 32(R12),F3
+bit_16b(2,3,1)
+fcmeq_2d(0,0,0)
+FMOVQ 48(R12),F1
+bif_16b(2,1,0)
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertI64F64ToZero<>
 PAIRS(0,0xc3e0000000000000,0x43e0000000000000)
@@ -10999,128 +11749,138 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$80
 #undef SYMBOL
 
 TEXT ·ConvertI64F64ToNegativeInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertI64F64ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertI64F64ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintm_2d(0,0)
-	frintm_2d(1,1)
-	frintm_2d(2,2)
-	frintm_2d(3,3)
-	fcmge_2d(4,0,26)
-	fcmge_2d(5,1,26)
-	fcmge_2d(6,2,26)
-	fcmge_2d(7,3,26)
-	fcmgt_2d(8,0,27)
-	bsl_16b(8,0,27)
-	fcmgt_2d(9,1,27)
-	bsl_16b(9,1,27)
-	fcmgt_2d(10,2,27)
-	bsl_16b(10,2,27)
-	fcmgt_2d(11,3,27)
-	bsl_16b(11,3,27)
-	fcvtzs_2d(8,8)
-	fcvtzs_2d(9,9)
-	fcvtzs_2d(10,10)
-	fcvtzs_2d(11,11)
-	bit_16b(8,25,4)
-	bit_16b(9,25,5)
-	bit_16b(10,25,6)
-	bit_16b(11,25,7)
-	fcmeq_2d(0,0,0)
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(2,2,2)
-	fcmeq_2d(3,3,3)
-	bif_16b(8,24,0)
-	bif_16b(9,24,1)
-	bif_16b(10,24,2)
-	bif_16b(11,24,3)
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F11,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintm_2d(0,0)
+frintm_2d(1,1)
+frintm_2d(2,2)
+frintm_2d(3,3)
+fcmge_2d(4,0,26)
+fcmge_2d(5,1,26)
+fcmge_2d(6,2,26)
+fcmge_2d(7,3,26)
+fcmgt_2d(8,0,27)
+bsl_16b(8,0,27)
+fcmgt_2d(9,1,27)
+bsl_16b(9,1,27)
+fcmgt_2d(10,2,27)
+bsl_16b(10,2,27)
+fcmgt_2d(11,3,27)
+bsl_16b(11,3,27)
+fcvtzs_2d(8,8)
+fcvtzs_2d(9,9)
+fcvtzs_2d(10,10)
+fcvtzs_2d(11,11)
+bit_16b(8,25,4)
+bit_16b(9,25,5)
+bit_16b(10,25,6)
+bit_16b(11,25,7)
+fcmeq_2d(0,0,0)
+fcmeq_2d(1,1,1)
+fcmeq_2d(2,2,2)
+fcmeq_2d(3,3,3)
+bif_16b(8,24,0)
+bif_16b(9,24,1)
+bif_16b(10,24,2)
+bif_16b(11,24,3)
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F11,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintm_2d(0,0)
-	FMOVQ 16(R12),F1
-	fcmge_2d(1,0,1)
-	FMOVQ 0(R12),F2
-	fcmgt_2d(3,0,2)
-	bit_16b(2,0,3)
-	fcvtzs_2d(2,2)
-	FMOVQ 32(R12),F3
-	bit_16b(2,3,1)
-	fcmeq_2d(0,0,0)
-	FMOVQ 48(R12),F1
-	bif_16b(2,1,0)
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintm_2d(0,0)
+FMOVQ 16(R12),F1
+fcmge_2d(1,0,1)
+FMOVQ 0(R12),F2
+fcmgt_2d(3,0,2)
+bit_16b(2,0,3)
+fcvtzs_2d(2,2)
+FMOVQ 32(R12),F3
+bit_16b(2,3,1)
+fcmeq_2d(0,0,0)
+FMOVQ 48(R12),F1
+bif_16b(2,1,0)
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertI64F64ToNegativeInf<>
 PAIRS(0,0xc3e0000000000000,0x43e0000000000000)
@@ -11131,128 +11891,138 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$80
 #undef SYMBOL
 
 TEXT ·ConvertI64F64ToPositiveInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertI64F64ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertI64F64ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintp_2d(0,0)
-	frintp_2d(1,1)
-	frintp_2d(2,2)
-	frintp_2d(3,3)
-	fcmge_2d(4,0,26)
-	fcmge_2d(5,1,26)
-	fcmge_2d(6,2,26)
-	fcmge_2d(7,3,26)
-	fcmgt_2d(8,0,27)
-	bsl_16b(8,0,27)
-	fcmgt_2d(9,1,27)
-	bsl_16b(9,1,27)
-	fcmgt_2d(10,2,27)
-	bsl_16b(10,2,27)
-	fcmgt_2d(11,3,27)
-	bsl_16b(11,3,27)
-	fcvtzs_2d(8,8)
-	fcvtzs_2d(9,9)
-	fcvtzs_2d(10,10)
-	fcvtzs_2d(11,11)
-	bit_16b(8,25,4)
-	bit_16b(9,25,5)
-	bit_16b(10,25,6)
-	bit_16b(11,25,7)
-	fcmeq_2d(0,0,0)
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(2,2,2)
-	fcmeq_2d(3,3,3)
-	bif_16b(8,24,0)
-	bif_16b(9,24,1)
-	bif_16b(10,24,2)
-	bif_16b(11,24,3)
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F11,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintp_2d(0,0)
+frintp_2d(1,1)
+frintp_2d(2,2)
+frintp_2d(3,3)
+fcmge_2d(4,0,26)
+fcmge_2d(5,1,26)
+fcmge_2d(6,2,26)
+fcmge_2d(7,3,26)
+fcmgt_2d(8,0,27)
+bsl_16b(8,0,27)
+fcmgt_2d(9,1,27)
+bsl_16b(9,1,27)
+fcmgt_2d(10,2,27)
+bsl_16b(10,2,27)
+fcmgt_2d(11,3,27)
+bsl_16b(11,3,27)
+fcvtzs_2d(8,8)
+fcvtzs_2d(9,9)
+fcvtzs_2d(10,10)
+fcvtzs_2d(11,11)
+bit_16b(8,25,4)
+bit_16b(9,25,5)
+bit_16b(10,25,6)
+bit_16b(11,25,7)
+fcmeq_2d(0,0,0)
+fcmeq_2d(1,1,1)
+fcmeq_2d(2,2,2)
+fcmeq_2d(3,3,3)
+bif_16b(8,24,0)
+bif_16b(9,24,1)
+bif_16b(10,24,2)
+bif_16b(11,24,3)
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F11,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintp_2d(0,0)
-	FMOVQ 16(R12),F1
-	fcmge_2d(1,0,1)
-	FMOVQ 0(R12),F2
-	fcmgt_2d(3,0,2)
-	bit_16b(2,0,3)
-	fcvtzs_2d(2,2)
-	FMOVQ 32(R12),F3
-	bit_16b(2,3,1)
-	fcmeq_2d(0,0,0)
-	FMOVQ 48(R12),F1
-	bif_16b(2,1,0)
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintp_2d(0,0)
+FMOVQ 16(R12),F1
+fcmge_2d(1,0,1)
+FMOVQ 0(R12),F2
+fcmgt_2d(3,0,2)
+bit_16b(2,0,3)
+fcvtzs_2d(2,2)
+FMOVQ 32(R12),F3
+bit_16b(2,3,1)
+fcmeq_2d(0,0,0)
+FMOVQ 48(R12),F1
+bif_16b(2,1,0)
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertI64F64ToPositiveInf<>
 PAIRS(0,0xc3e0000000000000,0x43e0000000000000)
@@ -11263,165 +12033,175 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$80
 #undef SYMBOL
 
 TEXT ·ConvertU64F64ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertU64F64ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertU64F64ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintn_2d(0,0)
-	frintn_2d(1,1)
-	frintn_2d(2,2)
-	frintn_2d(3,3)
-	fcmge_2d(4,0,27)
-	fcmge_2d(5,1,27)
-	fcmge_2d(6,2,27)
-	fcmge_2d(7,3,27)
-	fsub_2d(8,0,27)
-	fsub_2d(9,1,27)
-	fsub_2d(10,2,27)
-	fsub_2d(11,3,27)
-	fcmgt_2d(12,0,26)
-	bsl_16b(12,0,26)
-	fcmgt_2d(13,1,26)
-	bsl_16b(13,1,26)
-	fcmgt_2d(14,2,26)
-	bsl_16b(14,2,26)
-	fcmgt_2d(15,3,26)
-	bsl_16b(15,3,26)
-	bit_16b(12,8,4)
-	bit_16b(13,9,5)
-	bit_16b(14,10,6)
-	bit_16b(15,11,7)
-	fcmge_2d(8,12,27)
-	fcmge_2d(9,13,27)
-	fcmge_2d(10,14,27)
-	fcmge_2d(11,15,27)
-	fcmgt_2d(16,12,25)
-	bif_16b(12,25,16)
-	fcmgt_2d(16,13,25)
-	bif_16b(13,25,16)
-	fcmgt_2d(16,14,25)
-	bif_16b(14,25,16)
-	fcmgt_2d(16,15,25)
-	bif_16b(15,25,16)
-	fcvtzs_2d(12,12)
-	fcvtzs_2d(13,13)
-	fcvtzs_2d(14,14)
-	fcvtzs_2d(15,15)
-	bit_16b(12,23,8)
-	bit_16b(13,23,9)
-	bit_16b(14,23,10)
-	bit_16b(15,23,11)
-	orr_16b(8,12,24)
-	orr_16b(9,13,24)
-	orr_16b(10,14,24)
-	orr_16b(11,15,24)
-	bit_16b(12,8,4)
-	bit_16b(13,9,5)
-	bit_16b(14,10,6)
-	bit_16b(15,11,7)
-	fcmeq_2d(0,0,0)
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(2,2,2)
-	fcmeq_2d(3,3,3)
-	bif_16b(12,24,0)
-	bif_16b(13,24,1)
-	bif_16b(14,24,2)
-	bif_16b(15,24,3)
-	FMOVQ F12,0(R4)
-	FMOVQ F13,16(R4)
-	FMOVQ F14,32(R4)
-	FMOVQ F15,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintn_2d(0,0)
+frintn_2d(1,1)
+frintn_2d(2,2)
+frintn_2d(3,3)
+fcmge_2d(4,0,27)
+fcmge_2d(5,1,27)
+fcmge_2d(6,2,27)
+fcmge_2d(7,3,27)
+fsub_2d(8,0,27)
+fsub_2d(9,1,27)
+fsub_2d(10,2,27)
+fsub_2d(11,3,27)
+fcmgt_2d(12,0,26)
+bsl_16b(12,0,26)
+fcmgt_2d(13,1,26)
+bsl_16b(13,1,26)
+fcmgt_2d(14,2,26)
+bsl_16b(14,2,26)
+fcmgt_2d(15,3,26)
+bsl_16b(15,3,26)
+bit_16b(12,8,4)
+bit_16b(13,9,5)
+bit_16b(14,10,6)
+bit_16b(15,11,7)
+fcmge_2d(8,12,27)
+fcmge_2d(9,13,27)
+fcmge_2d(10,14,27)
+fcmge_2d(11,15,27)
+fcmgt_2d(16,12,25)
+bif_16b(12,25,16)
+fcmgt_2d(16,13,25)
+bif_16b(13,25,16)
+fcmgt_2d(16,14,25)
+bif_16b(14,25,16)
+fcmgt_2d(16,15,25)
+bif_16b(15,25,16)
+fcvtzs_2d(12,12)
+fcvtzs_2d(13,13)
+fcvtzs_2d(14,14)
+fcvtzs_2d(15,15)
+bit_16b(12,23,8)
+bit_16b(13,23,9)
+bit_16b(14,23,10)
+bit_16b(15,23,11)
+orr_16b(8,12,24)
+orr_16b(9,13,24)
+orr_16b(10,14,24)
+orr_16b(11,15,24)
+bit_16b(12,8,4)
+bit_16b(13,9,5)
+bit_16b(14,10,6)
+bit_16b(15,11,7)
+fcmeq_2d(0,0,0)
+fcmeq_2d(1,1,1)
+fcmeq_2d(2,2,2)
+fcmeq_2d(3,3,3)
+bif_16b(12,24,0)
+bif_16b(13,24,1)
+bif_16b(14,24,2)
+bif_16b(15,24,3)
+FMOVQ F12,0(R4)
+FMOVQ F13,16(R4)
+FMOVQ F14,32(R4)
+FMOVQ F15,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintn_2d(0,0)
-	FMOVQ 0(R12),F1
-	fcmge_2d(2,0,1)
-	fsub_2d(3,0,1)
-	FMOVQ 16(R12),F4
-	fcmgt_2d(5,0,4)
-	bit_16b(4,0,5)
-	bit_16b(4,3,2)
-	fcmge_2d(1,4,1)
-	FMOVQ 32(R12),F3
-	fcmgt_2d(5,4,3)
-	bit_16b(3,4,5)
-	fcvtzs_2d(3,3)
-	FMOVQ 64(R12),F4
-	bit_16b(3,4,1)
-	FMOVQ 48(R12),F1
-	orr_16b(4,3,1)
-	bit_16b(3,4,2)
-	fcmeq_2d(0,0,0)
-	bit_16b(1,3,0)
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintn_2d(0,0)
+FMOVQ 0(R12),F1
+fcmge_2d(2,0,1)
+fsub_2d(3,0,1)
+FMOVQ 16(R12),F4
+fcmgt_2d(5,0,4)
+bit_16b(4,0,5)
+bit_16b(4,3,2)
+fcmge_2d(1,4,1)
+FMOVQ 32(R12),F3
+fcmgt_2d(5,4,3)
+bit_16b(3,4,5)
+fcvtzs_2d(3,3)
+FMOVQ 64(R12),F4
+bit_16b(3,4,1)
+FMOVQ 48(R12),F1
+orr_16b(4,3,1)
+bit_16b(3,4,2)
+fcmeq_2d(0,0,0)
+bit_16b(1,3,0)
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertU64F64ToNearestEven<>
 PAIRS(0,0x43e0000000000000,0x0)
@@ -11431,165 +12211,175 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·ConvertU64F64ToZeroNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertU64F64ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertU64F64ToZero<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintz_2d(0,0)
-	frintz_2d(1,1)
-	frintz_2d(2,2)
-	frintz_2d(3,3)
-	fcmge_2d(4,0,27)
-	fcmge_2d(5,1,27)
-	fcmge_2d(6,2,27)
-	fcmge_2d(7,3,27)
-	fsub_2d(8,0,27)
-	fsub_2d(9,1,27)
-	fsub_2d(10,2,27)
-	fsub_2d(11,3,27)
-	fcmgt_2d(12,0,26)
-	bsl_16b(12,0,26)
-	fcmgt_2d(13,1,26)
-	bsl_16b(13,1,26)
-	fcmgt_2d(14,2,26)
-	bsl_16b(14,2,26)
-	fcmgt_2d(15,3,26)
-	bsl_16b(15,3,26)
-	bit_16b(12,8,4)
-	bit_16b(13,9,5)
-	bit_16b(14,10,6)
-	bit_16b(15,11,7)
-	fcmge_2d(8,12,27)
-	fcmge_2d(9,13,27)
-	fcmge_2d(10,14,27)
-	fcmge_2d(11,15,27)
-	fcmgt_2d(16,12,25)
-	bif_16b(12,25,16)
-	fcmgt_2d(16,13,25)
-	bif_16b(13,25,16)
-	fcmgt_2d(16,14,25)
-	bif_16b(14,25,16)
-	fcmgt_2d(16,15,25)
-	bif_16b(15,25,16)
-	fcvtzs_2d(12,12)
-	fcvtzs_2d(13,13)
-	fcvtzs_2d(14,14)
-	fcvtzs_2d(15,15)
-	bit_16b(12,23,8)
-	bit_16b(13,23,9)
-	bit_16b(14,23,10)
-	bit_16b(15,23,11)
-	orr_16b(8,12,24)
-	orr_16b(9,13,24)
-	orr_16b(10,14,24)
-	orr_16b(11,15,24)
-	bit_16b(12,8,4)
-	bit_16b(13,9,5)
-	bit_16b(14,10,6)
-	bit_16b(15,11,7)
-	fcmeq_2d(0,0,0)
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(2,2,2)
-	fcmeq_2d(3,3,3)
-	bif_16b(12,24,0)
-	bif_16b(13,24,1)
-	bif_16b(14,24,2)
-	bif_16b(15,24,3)
-	FMOVQ F12,0(R4)
-	FMOVQ F13,16(R4)
-	FMOVQ F14,32(R4)
-	FMOVQ F15,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintz_2d(0,0)
+frintz_2d(1,1)
+frintz_2d(2,2)
+frintz_2d(3,3)
+fcmge_2d(4,0,27)
+fcmge_2d(5,1,27)
+fcmge_2d(6,2,27)
+fcmge_2d(7,3,27)
+fsub_2d(8,0,27)
+fsub_2d(9,1,27)
+fsub_2d(10,2,27)
+fsub_2d(11,3,27)
+fcmgt_2d(12,0,26)
+bsl_16b(12,0,26)
+fcmgt_2d(13,1,26)
+bsl_16b(13,1,26)
+fcmgt_2d(14,2,26)
+bsl_16b(14,2,26)
+fcmgt_2d(15,3,26)
+bsl_16b(15,3,26)
+bit_16b(12,8,4)
+bit_16b(13,9,5)
+bit_16b(14,10,6)
+bit_16b(15,11,7)
+fcmge_2d(8,12,27)
+fcmge_2d(9,13,27)
+fcmge_2d(10,14,27)
+fcmge_2d(11,15,27)
+fcmgt_2d(16,12,25)
+bif_16b(12,25,16)
+fcmgt_2d(16,13,25)
+bif_16b(13,25,16)
+fcmgt_2d(16,14,25)
+bif_16b(14,25,16)
+fcmgt_2d(16,15,25)
+bif_16b(15,25,16)
+fcvtzs_2d(12,12)
+fcvtzs_2d(13,13)
+fcvtzs_2d(14,14)
+fcvtzs_2d(15,15)
+bit_16b(12,23,8)
+bit_16b(13,23,9)
+bit_16b(14,23,10)
+bit_16b(15,23,11)
+orr_16b(8,12,24)
+orr_16b(9,13,24)
+orr_16b(10,14,24)
+orr_16b(11,15,24)
+bit_16b(12,8,4)
+bit_16b(13,9,5)
+bit_16b(14,10,6)
+bit_16b(15,11,7)
+fcmeq_2d(0,0,0)
+fcmeq_2d(1,1,1)
+fcmeq_2d(2,2,2)
+fcmeq_2d(3,3,3)
+bif_16b(12,24,0)
+bif_16b(13,24,1)
+bif_16b(14,24,2)
+bif_16b(15,24,3)
+FMOVQ F12,0(R4)
+FMOVQ F13,16(R4)
+FMOVQ F14,32(R4)
+FMOVQ F15,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintz_2d(0,0)
-	FMOVQ 0(R12),F1
-	fcmge_2d(2,0,1)
-	fsub_2d(3,0,1)
-	FMOVQ 16(R12),F4
-	fcmgt_2d(5,0,4)
-	bit_16b(4,0,5)
-	bit_16b(4,3,2)
-	fcmge_2d(1,4,1)
-	FMOVQ 32(R12),F3
-	fcmgt_2d(5,4,3)
-	bit_16b(3,4,5)
-	fcvtzs_2d(3,3)
-	FMOVQ 64(R12),F4
-	bit_16b(3,4,1)
-	FMOVQ 48(R12),F1
-	orr_16b(4,3,1)
-	bit_16b(3,4,2)
-	fcmeq_2d(0,0,0)
-	bit_16b(1,3,0)
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintz_2d(0,0)
+FMOVQ 0(R12),F1
+fcmge_2d(2,0,1)
+fsub_2d(3,0,1)
+FMOVQ 16(R12),F4
+fcmgt_2d(5,0,4)
+bit_16b(4,0,5)
+bit_16b(4,3,2)
+fcmge_2d(1,4,1)
+FMOVQ 32(R12),F3
+fcmgt_2d(5,4,3)
+bit_16b(3,4,5)
+fcvtzs_2d(3,3)
+FMOVQ 64(R12),F4
+bit_16b(3,4,1)
+FMOVQ 48(R12),F1
+orr_16b(4,3,1)
+bit_16b(3,4,2)
+fcmeq_2d(0,0,0)
+bit_16b(1,3,0)
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertU64F64ToZero<>
 PAIRS(0,0x43e0000000000000,0x0)
@@ -11599,165 +12389,175 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·ConvertU64F64ToNegativeInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertU64F64ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertU64F64ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintm_2d(0,0)
-	frintm_2d(1,1)
-	frintm_2d(2,2)
-	frintm_2d(3,3)
-	fcmge_2d(4,0,27)
-	fcmge_2d(5,1,27)
-	fcmge_2d(6,2,27)
-	fcmge_2d(7,3,27)
-	fsub_2d(8,0,27)
-	fsub_2d(9,1,27)
-	fsub_2d(10,2,27)
-	fsub_2d(11,3,27)
-	fcmgt_2d(12,0,26)
-	bsl_16b(12,0,26)
-	fcmgt_2d(13,1,26)
-	bsl_16b(13,1,26)
-	fcmgt_2d(14,2,26)
-	bsl_16b(14,2,26)
-	fcmgt_2d(15,3,26)
-	bsl_16b(15,3,26)
-	bit_16b(12,8,4)
-	bit_16b(13,9,5)
-	bit_16b(14,10,6)
-	bit_16b(15,11,7)
-	fcmge_2d(8,12,27)
-	fcmge_2d(9,13,27)
-	fcmge_2d(10,14,27)
-	fcmge_2d(11,15,27)
-	fcmgt_2d(16,12,25)
-	bif_16b(12,25,16)
-	fcmgt_2d(16,13,25)
-	bif_16b(13,25,16)
-	fcmgt_2d(16,14,25)
-	bif_16b(14,25,16)
-	fcmgt_2d(16,15,25)
-	bif_16b(15,25,16)
-	fcvtzs_2d(12,12)
-	fcvtzs_2d(13,13)
-	fcvtzs_2d(14,14)
-	fcvtzs_2d(15,15)
-	bit_16b(12,23,8)
-	bit_16b(13,23,9)
-	bit_16b(14,23,10)
-	bit_16b(15,23,11)
-	orr_16b(8,12,24)
-	orr_16b(9,13,24)
-	orr_16b(10,14,24)
-	orr_16b(11,15,24)
-	bit_16b(12,8,4)
-	bit_16b(13,9,5)
-	bit_16b(14,10,6)
-	bit_16b(15,11,7)
-	fcmeq_2d(0,0,0)
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(2,2,2)
-	fcmeq_2d(3,3,3)
-	bif_16b(12,24,0)
-	bif_16b(13,24,1)
-	bif_16b(14,24,2)
-	bif_16b(15,24,3)
-	FMOVQ F12,0(R4)
-	FMOVQ F13,16(R4)
-	FMOVQ F14,32(R4)
-	FMOVQ F15,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintm_2d(0,0)
+frintm_2d(1,1)
+frintm_2d(2,2)
+frintm_2d(3,3)
+fcmge_2d(4,0,27)
+fcmge_2d(5,1,27)
+fcmge_2d(6,2,27)
+fcmge_2d(7,3,27)
+fsub_2d(8,0,27)
+fsub_2d(9,1,27)
+fsub_2d(10,2,27)
+fsub_2d(11,3,27)
+fcmgt_2d(12,0,26)
+bsl_16b(12,0,26)
+fcmgt_2d(13,1,26)
+bsl_16b(13,1,26)
+fcmgt_2d(14,2,26)
+bsl_16b(14,2,26)
+fcmgt_2d(15,3,26)
+bsl_16b(15,3,26)
+bit_16b(12,8,4)
+bit_16b(13,9,5)
+bit_16b(14,10,6)
+bit_16b(15,11,7)
+fcmge_2d(8,12,27)
+fcmge_2d(9,13,27)
+fcmge_2d(10,14,27)
+fcmge_2d(11,15,27)
+fcmgt_2d(16,12,25)
+bif_16b(12,25,16)
+fcmgt_2d(16,13,25)
+bif_16b(13,25,16)
+fcmgt_2d(16,14,25)
+bif_16b(14,25,16)
+fcmgt_2d(16,15,25)
+bif_16b(15,25,16)
+fcvtzs_2d(12,12)
+fcvtzs_2d(13,13)
+fcvtzs_2d(14,14)
+fcvtzs_2d(15,15)
+bit_16b(12,23,8)
+bit_16b(13,23,9)
+bit_16b(14,23,10)
+bit_16b(15,23,11)
+orr_16b(8,12,24)
+orr_16b(9,13,24)
+orr_16b(10,14,24)
+orr_16b(11,15,24)
+bit_16b(12,8,4)
+bit_16b(13,9,5)
+bit_16b(14,10,6)
+bit_16b(15,11,7)
+fcmeq_2d(0,0,0)
+fcmeq_2d(1,1,1)
+fcmeq_2d(2,2,2)
+fcmeq_2d(3,3,3)
+bif_16b(12,24,0)
+bif_16b(13,24,1)
+bif_16b(14,24,2)
+bif_16b(15,24,3)
+FMOVQ F12,0(R4)
+FMOVQ F13,16(R4)
+FMOVQ F14,32(R4)
+FMOVQ F15,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintm_2d(0,0)
-	FMOVQ 0(R12),F1
-	fcmge_2d(2,0,1)
-	fsub_2d(3,0,1)
-	FMOVQ 16(R12),F4
-	fcmgt_2d(5,0,4)
-	bit_16b(4,0,5)
-	bit_16b(4,3,2)
-	fcmge_2d(1,4,1)
-	FMOVQ 32(R12),F3
-	fcmgt_2d(5,4,3)
-	bit_16b(3,4,5)
-	fcvtzs_2d(3,3)
-	FMOVQ 64(R12),F4
-	bit_16b(3,4,1)
-	FMOVQ 48(R12),F1
-	orr_16b(4,3,1)
-	bit_16b(3,4,2)
-	fcmeq_2d(0,0,0)
-	bit_16b(1,3,0)
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintm_2d(0,0)
+FMOVQ 0(R12),F1
+fcmge_2d(2,0,1)
+fsub_2d(3,0,1)
+FMOVQ 16(R12),F4
+fcmgt_2d(5,0,4)
+bit_16b(4,0,5)
+bit_16b(4,3,2)
+fcmge_2d(1,4,1)
+FMOVQ 32(R12),F3
+fcmgt_2d(5,4,3)
+bit_16b(3,4,5)
+fcvtzs_2d(3,3)
+FMOVQ 64(R12),F4
+bit_16b(3,4,1)
+FMOVQ 48(R12),F1
+orr_16b(4,3,1)
+bit_16b(3,4,2)
+fcmeq_2d(0,0,0)
+bit_16b(1,3,0)
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertU64F64ToNegativeInf<>
 PAIRS(0,0x43e0000000000000,0x0)
@@ -11767,165 +12567,175 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·ConvertU64F64ToPositiveInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertU64F64ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertU64F64ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintp_2d(0,0)
-	frintp_2d(1,1)
-	frintp_2d(2,2)
-	frintp_2d(3,3)
-	fcmge_2d(4,0,27)
-	fcmge_2d(5,1,27)
-	fcmge_2d(6,2,27)
-	fcmge_2d(7,3,27)
-	fsub_2d(8,0,27)
-	fsub_2d(9,1,27)
-	fsub_2d(10,2,27)
-	fsub_2d(11,3,27)
-	fcmgt_2d(12,0,26)
-	bsl_16b(12,0,26)
-	fcmgt_2d(13,1,26)
-	bsl_16b(13,1,26)
-	fcmgt_2d(14,2,26)
-	bsl_16b(14,2,26)
-	fcmgt_2d(15,3,26)
-	bsl_16b(15,3,26)
-	bit_16b(12,8,4)
-	bit_16b(13,9,5)
-	bit_16b(14,10,6)
-	bit_16b(15,11,7)
-	fcmge_2d(8,12,27)
-	fcmge_2d(9,13,27)
-	fcmge_2d(10,14,27)
-	fcmge_2d(11,15,27)
-	fcmgt_2d(16,12,25)
-	bif_16b(12,25,16)
-	fcmgt_2d(16,13,25)
-	bif_16b(13,25,16)
-	fcmgt_2d(16,14,25)
-	bif_16b(14,25,16)
-	fcmgt_2d(16,15,25)
-	bif_16b(15,25,16)
-	fcvtzs_2d(12,12)
-	fcvtzs_2d(13,13)
-	fcvtzs_2d(14,14)
-	fcvtzs_2d(15,15)
-	bit_16b(12,23,8)
-	bit_16b(13,23,9)
-	bit_16b(14,23,10)
-	bit_16b(15,23,11)
-	orr_16b(8,12,24)
-	orr_16b(9,13,24)
-	orr_16b(10,14,24)
-	orr_16b(11,15,24)
-	bit_16b(12,8,4)
-	bit_16b(13,9,5)
-	bit_16b(14,10,6)
-	bit_16b(15,11,7)
-	fcmeq_2d(0,0,0)
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(2,2,2)
-	fcmeq_2d(3,3,3)
-	bif_16b(12,24,0)
-	bif_16b(13,24,1)
-	bif_16b(14,24,2)
-	bif_16b(15,24,3)
-	FMOVQ F12,0(R4)
-	FMOVQ F13,16(R4)
-	FMOVQ F14,32(R4)
-	FMOVQ F15,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintp_2d(0,0)
+frintp_2d(1,1)
+frintp_2d(2,2)
+frintp_2d(3,3)
+fcmge_2d(4,0,27)
+fcmge_2d(5,1,27)
+fcmge_2d(6,2,27)
+fcmge_2d(7,3,27)
+fsub_2d(8,0,27)
+fsub_2d(9,1,27)
+fsub_2d(10,2,27)
+fsub_2d(11,3,27)
+fcmgt_2d(12,0,26)
+bsl_16b(12,0,26)
+fcmgt_2d(13,1,26)
+bsl_16b(13,1,26)
+fcmgt_2d(14,2,26)
+bsl_16b(14,2,26)
+fcmgt_2d(15,3,26)
+bsl_16b(15,3,26)
+bit_16b(12,8,4)
+bit_16b(13,9,5)
+bit_16b(14,10,6)
+bit_16b(15,11,7)
+fcmge_2d(8,12,27)
+fcmge_2d(9,13,27)
+fcmge_2d(10,14,27)
+fcmge_2d(11,15,27)
+fcmgt_2d(16,12,25)
+bif_16b(12,25,16)
+fcmgt_2d(16,13,25)
+bif_16b(13,25,16)
+fcmgt_2d(16,14,25)
+bif_16b(14,25,16)
+fcmgt_2d(16,15,25)
+bif_16b(15,25,16)
+fcvtzs_2d(12,12)
+fcvtzs_2d(13,13)
+fcvtzs_2d(14,14)
+fcvtzs_2d(15,15)
+bit_16b(12,23,8)
+bit_16b(13,23,9)
+bit_16b(14,23,10)
+bit_16b(15,23,11)
+orr_16b(8,12,24)
+orr_16b(9,13,24)
+orr_16b(10,14,24)
+orr_16b(11,15,24)
+bit_16b(12,8,4)
+bit_16b(13,9,5)
+bit_16b(14,10,6)
+bit_16b(15,11,7)
+fcmeq_2d(0,0,0)
+fcmeq_2d(1,1,1)
+fcmeq_2d(2,2,2)
+fcmeq_2d(3,3,3)
+bif_16b(12,24,0)
+bif_16b(13,24,1)
+bif_16b(14,24,2)
+bif_16b(15,24,3)
+FMOVQ F12,0(R4)
+FMOVQ F13,16(R4)
+FMOVQ F14,32(R4)
+FMOVQ F15,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintp_2d(0,0)
-	FMOVQ 0(R12),F1
-	fcmge_2d(2,0,1)
-	fsub_2d(3,0,1)
-	FMOVQ 16(R12),F4
-	fcmgt_2d(5,0,4)
-	bit_16b(4,0,5)
-	bit_16b(4,3,2)
-	fcmge_2d(1,4,1)
-	FMOVQ 32(R12),F3
-	fcmgt_2d(5,4,3)
-	bit_16b(3,4,5)
-	fcvtzs_2d(3,3)
-	FMOVQ 64(R12),F4
-	bit_16b(3,4,1)
-	FMOVQ 48(R12),F1
-	orr_16b(4,3,1)
-	bit_16b(3,4,2)
-	fcmeq_2d(0,0,0)
-	bit_16b(1,3,0)
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintp_2d(0,0)
+FMOVQ 0(R12),F1
+fcmge_2d(2,0,1)
+fsub_2d(3,0,1)
+FMOVQ 16(R12),F4
+fcmgt_2d(5,0,4)
+bit_16b(4,0,5)
+bit_16b(4,3,2)
+fcmge_2d(1,4,1)
+FMOVQ 32(R12),F3
+fcmgt_2d(5,4,3)
+bit_16b(3,4,5)
+fcvtzs_2d(3,3)
+FMOVQ 64(R12),F4
+bit_16b(3,4,1)
+FMOVQ 48(R12),F1
+orr_16b(4,3,1)
+bit_16b(3,4,2)
+fcmeq_2d(0,0,0)
+bit_16b(1,3,0)
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertU64F64ToPositiveInf<>
 PAIRS(0,0x43e0000000000000,0x0)
@@ -11935,136 +12745,146 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·ConvertI8F32ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertI8F32ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertI8F32ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintn_4s(0,0)
-	frintn_4s(1,1)
-	frintn_4s(2,2)
-	frintn_4s(3,3)
-	fcmgt_4s(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_4s(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_4s(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_4s(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_4s(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_4s(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_4s(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_4s(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_4s(4,4)
-	fcvtzs_4s(5,5)
-	fcvtzs_4s(6,6)
-	fcvtzs_4s(7,7)
-	fcmeq_4s(0,0,0)
-	fcmeq_4s(1,1,1)
-	fcmeq_4s(2,2,2)
-	fcmeq_4s(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.H8,V4.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R4)
-	VUZP1 V5.H8,V5.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,4(R4)
-	VUZP1 V6.H8,V6.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,8(R4)
-	VUZP1 V7.H8,V7.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,12(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintn_4s(0,0)
+frintn_4s(1,1)
+frintn_4s(2,2)
+frintn_4s(3,3)
+fcmgt_4s(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_4s(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_4s(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_4s(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_4s(8,26,4)
+bif_16b(4,26,8)
+fcmgt_4s(8,26,5)
+bif_16b(5,26,8)
+fcmgt_4s(8,26,6)
+bif_16b(6,26,8)
+fcmgt_4s(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_4s(4,4)
+fcvtzs_4s(5,5)
+fcvtzs_4s(6,6)
+fcvtzs_4s(7,7)
+fcmeq_4s(0,0,0)
+fcmeq_4s(1,1,1)
+fcmeq_4s(2,2,2)
+fcmeq_4s(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.H8,V4.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R4)
+VUZP1 V5.H8,V5.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,4(R4)
+VUZP1 V6.H8,V6.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,8(R4)
+VUZP1 V7.H8,V7.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,12(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $16,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintn_4s(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_4s(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_4s(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_4s(1,2)
-	fcmeq_4s(0,0,0)
-	FMOVQ 32(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R4)
-	ADD $4,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintn_4s(0,0)
+FMOVQ 0(R12),F1
+fcmgt_4s(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_4s(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_4s(1,2)
+fcmeq_4s(0,0,0)
+FMOVQ 32(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.H8,V1.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R4)
+ADD $4,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<0,R3,R13
-	MOVB 16(R13),R14
-	ADD R2<<0,R4,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<0,R3,R13
+MOVB 16(R13),R14
+ADD R2<<0,R4,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertI8F32ToNearestEven<>
 PAIRS(0,0xc3000000c3000000,0x42fe000042fe0000)
@@ -12073,136 +12893,146 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·ConvertI8F32ToZeroNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertI8F32ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertI8F32ToZero<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintz_4s(0,0)
-	frintz_4s(1,1)
-	frintz_4s(2,2)
-	frintz_4s(3,3)
-	fcmgt_4s(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_4s(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_4s(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_4s(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_4s(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_4s(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_4s(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_4s(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_4s(4,4)
-	fcvtzs_4s(5,5)
-	fcvtzs_4s(6,6)
-	fcvtzs_4s(7,7)
-	fcmeq_4s(0,0,0)
-	fcmeq_4s(1,1,1)
-	fcmeq_4s(2,2,2)
-	fcmeq_4s(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.H8,V4.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R4)
-	VUZP1 V5.H8,V5.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,4(R4)
-	VUZP1 V6.H8,V6.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,8(R4)
-	VUZP1 V7.H8,V7.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,12(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintz_4s(0,0)
+frintz_4s(1,1)
+frintz_4s(2,2)
+frintz_4s(3,3)
+fcmgt_4s(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_4s(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_4s(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_4s(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_4s(8,26,4)
+bif_16b(4,26,8)
+fcmgt_4s(8,26,5)
+bif_16b(5,26,8)
+fcmgt_4s(8,26,6)
+bif_16b(6,26,8)
+fcmgt_4s(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_4s(4,4)
+fcvtzs_4s(5,5)
+fcvtzs_4s(6,6)
+fcvtzs_4s(7,7)
+fcmeq_4s(0,0,0)
+fcmeq_4s(1,1,1)
+fcmeq_4s(2,2,2)
+fcmeq_4s(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.H8,V4.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R4)
+VUZP1 V5.H8,V5.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,4(R4)
+VUZP1 V6.H8,V6.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,8(R4)
+VUZP1 V7.H8,V7.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,12(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $16,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintz_4s(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_4s(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_4s(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_4s(1,2)
-	fcmeq_4s(0,0,0)
-	FMOVQ 32(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R4)
-	ADD $4,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintz_4s(0,0)
+FMOVQ 0(R12),F1
+fcmgt_4s(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_4s(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_4s(1,2)
+fcmeq_4s(0,0,0)
+FMOVQ 32(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.H8,V1.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R4)
+ADD $4,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<0,R3,R13
-	MOVB 16(R13),R14
-	ADD R2<<0,R4,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<0,R3,R13
+MOVB 16(R13),R14
+ADD R2<<0,R4,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertI8F32ToZero<>
 PAIRS(0,0xc3000000c3000000,0x42fe000042fe0000)
@@ -12211,136 +13041,146 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·ConvertI8F32ToNegativeInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertI8F32ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertI8F32ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintm_4s(0,0)
-	frintm_4s(1,1)
-	frintm_4s(2,2)
-	frintm_4s(3,3)
-	fcmgt_4s(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_4s(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_4s(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_4s(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_4s(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_4s(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_4s(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_4s(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_4s(4,4)
-	fcvtzs_4s(5,5)
-	fcvtzs_4s(6,6)
-	fcvtzs_4s(7,7)
-	fcmeq_4s(0,0,0)
-	fcmeq_4s(1,1,1)
-	fcmeq_4s(2,2,2)
-	fcmeq_4s(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.H8,V4.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R4)
-	VUZP1 V5.H8,V5.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,4(R4)
-	VUZP1 V6.H8,V6.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,8(R4)
-	VUZP1 V7.H8,V7.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,12(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintm_4s(0,0)
+frintm_4s(1,1)
+frintm_4s(2,2)
+frintm_4s(3,3)
+fcmgt_4s(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_4s(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_4s(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_4s(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_4s(8,26,4)
+bif_16b(4,26,8)
+fcmgt_4s(8,26,5)
+bif_16b(5,26,8)
+fcmgt_4s(8,26,6)
+bif_16b(6,26,8)
+fcmgt_4s(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_4s(4,4)
+fcvtzs_4s(5,5)
+fcvtzs_4s(6,6)
+fcvtzs_4s(7,7)
+fcmeq_4s(0,0,0)
+fcmeq_4s(1,1,1)
+fcmeq_4s(2,2,2)
+fcmeq_4s(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.H8,V4.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R4)
+VUZP1 V5.H8,V5.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,4(R4)
+VUZP1 V6.H8,V6.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,8(R4)
+VUZP1 V7.H8,V7.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,12(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $16,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintm_4s(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_4s(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_4s(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_4s(1,2)
-	fcmeq_4s(0,0,0)
-	FMOVQ 32(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R4)
-	ADD $4,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintm_4s(0,0)
+FMOVQ 0(R12),F1
+fcmgt_4s(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_4s(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_4s(1,2)
+fcmeq_4s(0,0,0)
+FMOVQ 32(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.H8,V1.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R4)
+ADD $4,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<0,R3,R13
-	MOVB 16(R13),R14
-	ADD R2<<0,R4,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<0,R3,R13
+MOVB 16(R13),R14
+ADD R2<<0,R4,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertI8F32ToNegativeInf<>
 PAIRS(0,0xc3000000c3000000,0x42fe000042fe0000)
@@ -12349,136 +13189,146 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·ConvertI8F32ToPositiveInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertI8F32ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertI8F32ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintp_4s(0,0)
-	frintp_4s(1,1)
-	frintp_4s(2,2)
-	frintp_4s(3,3)
-	fcmgt_4s(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_4s(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_4s(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_4s(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_4s(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_4s(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_4s(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_4s(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_4s(4,4)
-	fcvtzs_4s(5,5)
-	fcvtzs_4s(6,6)
-	fcvtzs_4s(7,7)
-	fcmeq_4s(0,0,0)
-	fcmeq_4s(1,1,1)
-	fcmeq_4s(2,2,2)
-	fcmeq_4s(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.H8,V4.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R4)
-	VUZP1 V5.H8,V5.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,4(R4)
-	VUZP1 V6.H8,V6.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,8(R4)
-	VUZP1 V7.H8,V7.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,12(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintp_4s(0,0)
+frintp_4s(1,1)
+frintp_4s(2,2)
+frintp_4s(3,3)
+fcmgt_4s(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_4s(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_4s(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_4s(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_4s(8,26,4)
+bif_16b(4,26,8)
+fcmgt_4s(8,26,5)
+bif_16b(5,26,8)
+fcmgt_4s(8,26,6)
+bif_16b(6,26,8)
+fcmgt_4s(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_4s(4,4)
+fcvtzs_4s(5,5)
+fcvtzs_4s(6,6)
+fcvtzs_4s(7,7)
+fcmeq_4s(0,0,0)
+fcmeq_4s(1,1,1)
+fcmeq_4s(2,2,2)
+fcmeq_4s(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.H8,V4.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R4)
+VUZP1 V5.H8,V5.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,4(R4)
+VUZP1 V6.H8,V6.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,8(R4)
+VUZP1 V7.H8,V7.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,12(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $16,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintp_4s(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_4s(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_4s(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_4s(1,2)
-	fcmeq_4s(0,0,0)
-	FMOVQ 32(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R4)
-	ADD $4,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintp_4s(0,0)
+FMOVQ 0(R12),F1
+fcmgt_4s(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_4s(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_4s(1,2)
+fcmeq_4s(0,0,0)
+FMOVQ 32(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.H8,V1.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R4)
+ADD $4,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<0,R3,R13
-	MOVB 16(R13),R14
-	ADD R2<<0,R4,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<0,R3,R13
+MOVB 16(R13),R14
+ADD R2<<0,R4,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertI8F32ToPositiveInf<>
 PAIRS(0,0xc3000000c3000000,0x42fe000042fe0000)
@@ -12487,146 +13337,156 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·ConvertI8F64ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertI8F64ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertI8F64ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintn_2d(0,0)
-	frintn_2d(1,1)
-	frintn_2d(2,2)
-	frintn_2d(3,3)
-	fcmgt_2d(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_2d(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_2d(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_2d(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_2d(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_2d(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_2d(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_2d(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_2d(4,4)
-	fcvtzs_2d(5,5)
-	fcvtzs_2d(6,6)
-	fcvtzs_2d(7,7)
-	fcmeq_2d(0,0,0)
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(2,2,2)
-	fcmeq_2d(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.S4,V4.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,0(R4)
-	VUZP1 V5.S4,V5.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,2(R4)
-	VUZP1 V6.S4,V6.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,4(R4)
-	VUZP1 V7.S4,V7.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,6(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintn_2d(0,0)
+frintn_2d(1,1)
+frintn_2d(2,2)
+frintn_2d(3,3)
+fcmgt_2d(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_2d(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_2d(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_2d(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_2d(8,26,4)
+bif_16b(4,26,8)
+fcmgt_2d(8,26,5)
+bif_16b(5,26,8)
+fcmgt_2d(8,26,6)
+bif_16b(6,26,8)
+fcmgt_2d(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_2d(4,4)
+fcvtzs_2d(5,5)
+fcvtzs_2d(6,6)
+fcvtzs_2d(7,7)
+fcmeq_2d(0,0,0)
+fcmeq_2d(1,1,1)
+fcmeq_2d(2,2,2)
+fcmeq_2d(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.S4,V4.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,0(R4)
+VUZP1 V5.S4,V5.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,2(R4)
+VUZP1 V6.S4,V6.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,4(R4)
+VUZP1 V7.S4,V7.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,6(R4)
+
 next:
-	ADD $8,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $8,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintn_2d(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_2d(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_2d(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_2d(1,2)
-	fcmeq_2d(0,0,0)
-	FMOVQ 32(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.S4,V1.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,0(R4)
-	ADD $2,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintn_2d(0,0)
+FMOVQ 0(R12),F1
+fcmgt_2d(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_2d(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_2d(1,2)
+fcmeq_2d(0,0,0)
+FMOVQ 32(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.S4,V1.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,0(R4)
+ADD $2,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<0,R3,R13
-	MOVB 16(R13),R14
-	ADD R2<<0,R4,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<0,R3,R13
+MOVB 16(R13),R14
+ADD R2<<0,R4,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertI8F64ToNearestEven<>
 PAIRS(0,0xc060000000000000,0x405fc00000000000)
@@ -12635,146 +13495,156 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·ConvertI8F64ToZeroNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertI8F64ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertI8F64ToZero<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintz_2d(0,0)
-	frintz_2d(1,1)
-	frintz_2d(2,2)
-	frintz_2d(3,3)
-	fcmgt_2d(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_2d(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_2d(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_2d(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_2d(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_2d(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_2d(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_2d(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_2d(4,4)
-	fcvtzs_2d(5,5)
-	fcvtzs_2d(6,6)
-	fcvtzs_2d(7,7)
-	fcmeq_2d(0,0,0)
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(2,2,2)
-	fcmeq_2d(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.S4,V4.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,0(R4)
-	VUZP1 V5.S4,V5.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,2(R4)
-	VUZP1 V6.S4,V6.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,4(R4)
-	VUZP1 V7.S4,V7.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,6(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintz_2d(0,0)
+frintz_2d(1,1)
+frintz_2d(2,2)
+frintz_2d(3,3)
+fcmgt_2d(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_2d(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_2d(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_2d(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_2d(8,26,4)
+bif_16b(4,26,8)
+fcmgt_2d(8,26,5)
+bif_16b(5,26,8)
+fcmgt_2d(8,26,6)
+bif_16b(6,26,8)
+fcmgt_2d(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_2d(4,4)
+fcvtzs_2d(5,5)
+fcvtzs_2d(6,6)
+fcvtzs_2d(7,7)
+fcmeq_2d(0,0,0)
+fcmeq_2d(1,1,1)
+fcmeq_2d(2,2,2)
+fcmeq_2d(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.S4,V4.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,0(R4)
+VUZP1 V5.S4,V5.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,2(R4)
+VUZP1 V6.S4,V6.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,4(R4)
+VUZP1 V7.S4,V7.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,6(R4)
+
 next:
-	ADD $8,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $8,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintz_2d(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_2d(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_2d(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_2d(1,2)
-	fcmeq_2d(0,0,0)
-	FMOVQ 32(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.S4,V1.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,0(R4)
-	ADD $2,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintz_2d(0,0)
+FMOVQ 0(R12),F1
+fcmgt_2d(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_2d(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_2d(1,2)
+fcmeq_2d(0,0,0)
+FMOVQ 32(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.S4,V1.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,0(R4)
+ADD $2,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<0,R3,R13
-	MOVB 16(R13),R14
-	ADD R2<<0,R4,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<0,R3,R13
+MOVB 16(R13),R14
+ADD R2<<0,R4,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertI8F64ToZero<>
 PAIRS(0,0xc060000000000000,0x405fc00000000000)
@@ -12783,146 +13653,156 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·ConvertI8F64ToNegativeInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertI8F64ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertI8F64ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintm_2d(0,0)
-	frintm_2d(1,1)
-	frintm_2d(2,2)
-	frintm_2d(3,3)
-	fcmgt_2d(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_2d(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_2d(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_2d(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_2d(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_2d(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_2d(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_2d(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_2d(4,4)
-	fcvtzs_2d(5,5)
-	fcvtzs_2d(6,6)
-	fcvtzs_2d(7,7)
-	fcmeq_2d(0,0,0)
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(2,2,2)
-	fcmeq_2d(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.S4,V4.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,0(R4)
-	VUZP1 V5.S4,V5.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,2(R4)
-	VUZP1 V6.S4,V6.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,4(R4)
-	VUZP1 V7.S4,V7.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,6(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintm_2d(0,0)
+frintm_2d(1,1)
+frintm_2d(2,2)
+frintm_2d(3,3)
+fcmgt_2d(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_2d(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_2d(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_2d(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_2d(8,26,4)
+bif_16b(4,26,8)
+fcmgt_2d(8,26,5)
+bif_16b(5,26,8)
+fcmgt_2d(8,26,6)
+bif_16b(6,26,8)
+fcmgt_2d(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_2d(4,4)
+fcvtzs_2d(5,5)
+fcvtzs_2d(6,6)
+fcvtzs_2d(7,7)
+fcmeq_2d(0,0,0)
+fcmeq_2d(1,1,1)
+fcmeq_2d(2,2,2)
+fcmeq_2d(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.S4,V4.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,0(R4)
+VUZP1 V5.S4,V5.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,2(R4)
+VUZP1 V6.S4,V6.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,4(R4)
+VUZP1 V7.S4,V7.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,6(R4)
+
 next:
-	ADD $8,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $8,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintm_2d(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_2d(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_2d(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_2d(1,2)
-	fcmeq_2d(0,0,0)
-	FMOVQ 32(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.S4,V1.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,0(R4)
-	ADD $2,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintm_2d(0,0)
+FMOVQ 0(R12),F1
+fcmgt_2d(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_2d(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_2d(1,2)
+fcmeq_2d(0,0,0)
+FMOVQ 32(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.S4,V1.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,0(R4)
+ADD $2,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<0,R3,R13
-	MOVB 16(R13),R14
-	ADD R2<<0,R4,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<0,R3,R13
+MOVB 16(R13),R14
+ADD R2<<0,R4,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertI8F64ToNegativeInf<>
 PAIRS(0,0xc060000000000000,0x405fc00000000000)
@@ -12931,146 +13811,156 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·ConvertI8F64ToPositiveInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertI8F64ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertI8F64ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintp_2d(0,0)
-	frintp_2d(1,1)
-	frintp_2d(2,2)
-	frintp_2d(3,3)
-	fcmgt_2d(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_2d(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_2d(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_2d(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_2d(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_2d(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_2d(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_2d(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_2d(4,4)
-	fcvtzs_2d(5,5)
-	fcvtzs_2d(6,6)
-	fcvtzs_2d(7,7)
-	fcmeq_2d(0,0,0)
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(2,2,2)
-	fcmeq_2d(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.S4,V4.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,0(R4)
-	VUZP1 V5.S4,V5.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,2(R4)
-	VUZP1 V6.S4,V6.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,4(R4)
-	VUZP1 V7.S4,V7.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,6(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintp_2d(0,0)
+frintp_2d(1,1)
+frintp_2d(2,2)
+frintp_2d(3,3)
+fcmgt_2d(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_2d(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_2d(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_2d(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_2d(8,26,4)
+bif_16b(4,26,8)
+fcmgt_2d(8,26,5)
+bif_16b(5,26,8)
+fcmgt_2d(8,26,6)
+bif_16b(6,26,8)
+fcmgt_2d(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_2d(4,4)
+fcvtzs_2d(5,5)
+fcvtzs_2d(6,6)
+fcvtzs_2d(7,7)
+fcmeq_2d(0,0,0)
+fcmeq_2d(1,1,1)
+fcmeq_2d(2,2,2)
+fcmeq_2d(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.S4,V4.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,0(R4)
+VUZP1 V5.S4,V5.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,2(R4)
+VUZP1 V6.S4,V6.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,4(R4)
+VUZP1 V7.S4,V7.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,6(R4)
+
 next:
-	ADD $8,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $8,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintp_2d(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_2d(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_2d(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_2d(1,2)
-	fcmeq_2d(0,0,0)
-	FMOVQ 32(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.S4,V1.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,0(R4)
-	ADD $2,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintp_2d(0,0)
+FMOVQ 0(R12),F1
+fcmgt_2d(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_2d(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_2d(1,2)
+fcmeq_2d(0,0,0)
+FMOVQ 32(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.S4,V1.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,0(R4)
+ADD $2,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<0,R3,R13
-	MOVB 16(R13),R14
-	ADD R2<<0,R4,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<0,R3,R13
+MOVB 16(R13),R14
+ADD R2<<0,R4,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertI8F64ToPositiveInf<>
 PAIRS(0,0xc060000000000000,0x405fc00000000000)
@@ -13079,136 +13969,146 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·ConvertU8F32ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertU8F32ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertU8F32ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 0(R12),F25
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 0(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintn_4s(0,0)
-	frintn_4s(1,1)
-	frintn_4s(2,2)
-	frintn_4s(3,3)
-	fcmgt_4s(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_4s(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_4s(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_4s(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_4s(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_4s(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_4s(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_4s(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_4s(4,4)
-	fcvtzs_4s(5,5)
-	fcvtzs_4s(6,6)
-	fcvtzs_4s(7,7)
-	fcmeq_4s(0,0,0)
-	fcmeq_4s(1,1,1)
-	fcmeq_4s(2,2,2)
-	fcmeq_4s(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.H8,V4.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R4)
-	VUZP1 V5.H8,V5.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,4(R4)
-	VUZP1 V6.H8,V6.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,8(R4)
-	VUZP1 V7.H8,V7.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,12(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintn_4s(0,0)
+frintn_4s(1,1)
+frintn_4s(2,2)
+frintn_4s(3,3)
+fcmgt_4s(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_4s(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_4s(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_4s(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_4s(8,26,4)
+bif_16b(4,26,8)
+fcmgt_4s(8,26,5)
+bif_16b(5,26,8)
+fcmgt_4s(8,26,6)
+bif_16b(6,26,8)
+fcmgt_4s(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_4s(4,4)
+fcvtzs_4s(5,5)
+fcvtzs_4s(6,6)
+fcvtzs_4s(7,7)
+fcmeq_4s(0,0,0)
+fcmeq_4s(1,1,1)
+fcmeq_4s(2,2,2)
+fcmeq_4s(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.H8,V4.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R4)
+VUZP1 V5.H8,V5.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,4(R4)
+VUZP1 V6.H8,V6.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,8(R4)
+VUZP1 V7.H8,V7.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,12(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $16,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintn_4s(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_4s(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_4s(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_4s(1,2)
-	fcmeq_4s(0,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R4)
-	ADD $4,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintn_4s(0,0)
+FMOVQ 0(R12),F1
+fcmgt_4s(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_4s(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_4s(1,2)
+fcmeq_4s(0,0,0)
+FMOVQ 0(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.H8,V1.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R4)
+ADD $4,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<0,R3,R13
-	MOVB 16(R13),R14
-	ADD R2<<0,R4,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<0,R3,R13
+MOVB 16(R13),R14
+ADD R2<<0,R4,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertU8F32ToNearestEven<>
 PAIRS(0,0x0,0x437f0000437f0000)
@@ -13218,136 +14118,146 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·ConvertU8F32ToZeroNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertU8F32ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertU8F32ToZero<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 0(R12),F25
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 0(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintz_4s(0,0)
-	frintz_4s(1,1)
-	frintz_4s(2,2)
-	frintz_4s(3,3)
-	fcmgt_4s(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_4s(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_4s(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_4s(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_4s(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_4s(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_4s(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_4s(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_4s(4,4)
-	fcvtzs_4s(5,5)
-	fcvtzs_4s(6,6)
-	fcvtzs_4s(7,7)
-	fcmeq_4s(0,0,0)
-	fcmeq_4s(1,1,1)
-	fcmeq_4s(2,2,2)
-	fcmeq_4s(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.H8,V4.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R4)
-	VUZP1 V5.H8,V5.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,4(R4)
-	VUZP1 V6.H8,V6.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,8(R4)
-	VUZP1 V7.H8,V7.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,12(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintz_4s(0,0)
+frintz_4s(1,1)
+frintz_4s(2,2)
+frintz_4s(3,3)
+fcmgt_4s(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_4s(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_4s(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_4s(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_4s(8,26,4)
+bif_16b(4,26,8)
+fcmgt_4s(8,26,5)
+bif_16b(5,26,8)
+fcmgt_4s(8,26,6)
+bif_16b(6,26,8)
+fcmgt_4s(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_4s(4,4)
+fcvtzs_4s(5,5)
+fcvtzs_4s(6,6)
+fcvtzs_4s(7,7)
+fcmeq_4s(0,0,0)
+fcmeq_4s(1,1,1)
+fcmeq_4s(2,2,2)
+fcmeq_4s(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.H8,V4.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R4)
+VUZP1 V5.H8,V5.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,4(R4)
+VUZP1 V6.H8,V6.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,8(R4)
+VUZP1 V7.H8,V7.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,12(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $16,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintz_4s(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_4s(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_4s(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_4s(1,2)
-	fcmeq_4s(0,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R4)
-	ADD $4,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintz_4s(0,0)
+FMOVQ 0(R12),F1
+fcmgt_4s(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_4s(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_4s(1,2)
+fcmeq_4s(0,0,0)
+FMOVQ 0(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.H8,V1.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R4)
+ADD $4,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<0,R3,R13
-	MOVB 16(R13),R14
-	ADD R2<<0,R4,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<0,R3,R13
+MOVB 16(R13),R14
+ADD R2<<0,R4,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertU8F32ToZero<>
 PAIRS(0,0x0,0x437f0000437f0000)
@@ -13357,136 +14267,146 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·ConvertU8F32ToNegativeInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertU8F32ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertU8F32ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 0(R12),F25
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 0(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintm_4s(0,0)
-	frintm_4s(1,1)
-	frintm_4s(2,2)
-	frintm_4s(3,3)
-	fcmgt_4s(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_4s(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_4s(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_4s(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_4s(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_4s(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_4s(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_4s(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_4s(4,4)
-	fcvtzs_4s(5,5)
-	fcvtzs_4s(6,6)
-	fcvtzs_4s(7,7)
-	fcmeq_4s(0,0,0)
-	fcmeq_4s(1,1,1)
-	fcmeq_4s(2,2,2)
-	fcmeq_4s(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.H8,V4.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R4)
-	VUZP1 V5.H8,V5.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,4(R4)
-	VUZP1 V6.H8,V6.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,8(R4)
-	VUZP1 V7.H8,V7.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,12(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintm_4s(0,0)
+frintm_4s(1,1)
+frintm_4s(2,2)
+frintm_4s(3,3)
+fcmgt_4s(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_4s(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_4s(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_4s(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_4s(8,26,4)
+bif_16b(4,26,8)
+fcmgt_4s(8,26,5)
+bif_16b(5,26,8)
+fcmgt_4s(8,26,6)
+bif_16b(6,26,8)
+fcmgt_4s(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_4s(4,4)
+fcvtzs_4s(5,5)
+fcvtzs_4s(6,6)
+fcvtzs_4s(7,7)
+fcmeq_4s(0,0,0)
+fcmeq_4s(1,1,1)
+fcmeq_4s(2,2,2)
+fcmeq_4s(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.H8,V4.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R4)
+VUZP1 V5.H8,V5.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,4(R4)
+VUZP1 V6.H8,V6.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,8(R4)
+VUZP1 V7.H8,V7.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,12(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $16,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintm_4s(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_4s(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_4s(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_4s(1,2)
-	fcmeq_4s(0,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R4)
-	ADD $4,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintm_4s(0,0)
+FMOVQ 0(R12),F1
+fcmgt_4s(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_4s(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_4s(1,2)
+fcmeq_4s(0,0,0)
+FMOVQ 0(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.H8,V1.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R4)
+ADD $4,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<0,R3,R13
-	MOVB 16(R13),R14
-	ADD R2<<0,R4,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<0,R3,R13
+MOVB 16(R13),R14
+ADD R2<<0,R4,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertU8F32ToNegativeInf<>
 PAIRS(0,0x0,0x437f0000437f0000)
@@ -13496,136 +14416,146 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·ConvertU8F32ToPositiveInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertU8F32ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertU8F32ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 0(R12),F25
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 0(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintp_4s(0,0)
-	frintp_4s(1,1)
-	frintp_4s(2,2)
-	frintp_4s(3,3)
-	fcmgt_4s(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_4s(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_4s(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_4s(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_4s(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_4s(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_4s(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_4s(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_4s(4,4)
-	fcvtzs_4s(5,5)
-	fcvtzs_4s(6,6)
-	fcvtzs_4s(7,7)
-	fcmeq_4s(0,0,0)
-	fcmeq_4s(1,1,1)
-	fcmeq_4s(2,2,2)
-	fcmeq_4s(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.H8,V4.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R4)
-	VUZP1 V5.H8,V5.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,4(R4)
-	VUZP1 V6.H8,V6.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,8(R4)
-	VUZP1 V7.H8,V7.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,12(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintp_4s(0,0)
+frintp_4s(1,1)
+frintp_4s(2,2)
+frintp_4s(3,3)
+fcmgt_4s(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_4s(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_4s(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_4s(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_4s(8,26,4)
+bif_16b(4,26,8)
+fcmgt_4s(8,26,5)
+bif_16b(5,26,8)
+fcmgt_4s(8,26,6)
+bif_16b(6,26,8)
+fcmgt_4s(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_4s(4,4)
+fcvtzs_4s(5,5)
+fcvtzs_4s(6,6)
+fcvtzs_4s(7,7)
+fcmeq_4s(0,0,0)
+fcmeq_4s(1,1,1)
+fcmeq_4s(2,2,2)
+fcmeq_4s(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.H8,V4.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R4)
+VUZP1 V5.H8,V5.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,4(R4)
+VUZP1 V6.H8,V6.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,8(R4)
+VUZP1 V7.H8,V7.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,12(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $16,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintp_4s(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_4s(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_4s(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_4s(1,2)
-	fcmeq_4s(0,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R4)
-	ADD $4,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintp_4s(0,0)
+FMOVQ 0(R12),F1
+fcmgt_4s(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_4s(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_4s(1,2)
+fcmeq_4s(0,0,0)
+FMOVQ 0(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.H8,V1.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R4)
+ADD $4,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<0,R3,R13
-	MOVB 16(R13),R14
-	ADD R2<<0,R4,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<0,R3,R13
+MOVB 16(R13),R14
+ADD R2<<0,R4,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertU8F32ToPositiveInf<>
 PAIRS(0,0x0,0x437f0000437f0000)
@@ -13635,146 +14565,156 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·ConvertU8F64ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertU8F64ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertU8F64ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 0(R12),F25
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 0(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintn_2d(0,0)
-	frintn_2d(1,1)
-	frintn_2d(2,2)
-	frintn_2d(3,3)
-	fcmgt_2d(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_2d(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_2d(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_2d(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_2d(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_2d(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_2d(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_2d(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_2d(4,4)
-	fcvtzs_2d(5,5)
-	fcvtzs_2d(6,6)
-	fcvtzs_2d(7,7)
-	fcmeq_2d(0,0,0)
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(2,2,2)
-	fcmeq_2d(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.S4,V4.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,0(R4)
-	VUZP1 V5.S4,V5.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,2(R4)
-	VUZP1 V6.S4,V6.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,4(R4)
-	VUZP1 V7.S4,V7.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,6(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintn_2d(0,0)
+frintn_2d(1,1)
+frintn_2d(2,2)
+frintn_2d(3,3)
+fcmgt_2d(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_2d(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_2d(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_2d(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_2d(8,26,4)
+bif_16b(4,26,8)
+fcmgt_2d(8,26,5)
+bif_16b(5,26,8)
+fcmgt_2d(8,26,6)
+bif_16b(6,26,8)
+fcmgt_2d(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_2d(4,4)
+fcvtzs_2d(5,5)
+fcvtzs_2d(6,6)
+fcvtzs_2d(7,7)
+fcmeq_2d(0,0,0)
+fcmeq_2d(1,1,1)
+fcmeq_2d(2,2,2)
+fcmeq_2d(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.S4,V4.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,0(R4)
+VUZP1 V5.S4,V5.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,2(R4)
+VUZP1 V6.S4,V6.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,4(R4)
+VUZP1 V7.S4,V7.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,6(R4)
+
 next:
-	ADD $8,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $8,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintn_2d(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_2d(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_2d(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_2d(1,2)
-	fcmeq_2d(0,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.S4,V1.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,0(R4)
-	ADD $2,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintn_2d(0,0)
+FMOVQ 0(R12),F1
+fcmgt_2d(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_2d(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_2d(1,2)
+fcmeq_2d(0,0,0)
+FMOVQ 0(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.S4,V1.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,0(R4)
+ADD $2,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<0,R3,R13
-	MOVB 16(R13),R14
-	ADD R2<<0,R4,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<0,R3,R13
+MOVB 16(R13),R14
+ADD R2<<0,R4,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertU8F64ToNearestEven<>
 PAIRS(0,0x0,0x406fe00000000000)
@@ -13784,146 +14724,156 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·ConvertU8F64ToZeroNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertU8F64ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertU8F64ToZero<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 0(R12),F25
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 0(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintz_2d(0,0)
-	frintz_2d(1,1)
-	frintz_2d(2,2)
-	frintz_2d(3,3)
-	fcmgt_2d(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_2d(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_2d(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_2d(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_2d(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_2d(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_2d(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_2d(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_2d(4,4)
-	fcvtzs_2d(5,5)
-	fcvtzs_2d(6,6)
-	fcvtzs_2d(7,7)
-	fcmeq_2d(0,0,0)
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(2,2,2)
-	fcmeq_2d(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.S4,V4.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,0(R4)
-	VUZP1 V5.S4,V5.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,2(R4)
-	VUZP1 V6.S4,V6.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,4(R4)
-	VUZP1 V7.S4,V7.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,6(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintz_2d(0,0)
+frintz_2d(1,1)
+frintz_2d(2,2)
+frintz_2d(3,3)
+fcmgt_2d(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_2d(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_2d(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_2d(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_2d(8,26,4)
+bif_16b(4,26,8)
+fcmgt_2d(8,26,5)
+bif_16b(5,26,8)
+fcmgt_2d(8,26,6)
+bif_16b(6,26,8)
+fcmgt_2d(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_2d(4,4)
+fcvtzs_2d(5,5)
+fcvtzs_2d(6,6)
+fcvtzs_2d(7,7)
+fcmeq_2d(0,0,0)
+fcmeq_2d(1,1,1)
+fcmeq_2d(2,2,2)
+fcmeq_2d(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.S4,V4.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,0(R4)
+VUZP1 V5.S4,V5.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,2(R4)
+VUZP1 V6.S4,V6.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,4(R4)
+VUZP1 V7.S4,V7.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,6(R4)
+
 next:
-	ADD $8,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $8,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintz_2d(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_2d(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_2d(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_2d(1,2)
-	fcmeq_2d(0,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.S4,V1.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,0(R4)
-	ADD $2,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintz_2d(0,0)
+FMOVQ 0(R12),F1
+fcmgt_2d(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_2d(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_2d(1,2)
+fcmeq_2d(0,0,0)
+FMOVQ 0(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.S4,V1.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,0(R4)
+ADD $2,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<0,R3,R13
-	MOVB 16(R13),R14
-	ADD R2<<0,R4,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<0,R3,R13
+MOVB 16(R13),R14
+ADD R2<<0,R4,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertU8F64ToZero<>
 PAIRS(0,0x0,0x406fe00000000000)
@@ -13933,146 +14883,156 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·ConvertU8F64ToNegativeInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertU8F64ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertU8F64ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 0(R12),F25
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 0(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintm_2d(0,0)
-	frintm_2d(1,1)
-	frintm_2d(2,2)
-	frintm_2d(3,3)
-	fcmgt_2d(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_2d(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_2d(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_2d(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_2d(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_2d(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_2d(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_2d(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_2d(4,4)
-	fcvtzs_2d(5,5)
-	fcvtzs_2d(6,6)
-	fcvtzs_2d(7,7)
-	fcmeq_2d(0,0,0)
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(2,2,2)
-	fcmeq_2d(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.S4,V4.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,0(R4)
-	VUZP1 V5.S4,V5.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,2(R4)
-	VUZP1 V6.S4,V6.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,4(R4)
-	VUZP1 V7.S4,V7.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,6(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintm_2d(0,0)
+frintm_2d(1,1)
+frintm_2d(2,2)
+frintm_2d(3,3)
+fcmgt_2d(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_2d(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_2d(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_2d(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_2d(8,26,4)
+bif_16b(4,26,8)
+fcmgt_2d(8,26,5)
+bif_16b(5,26,8)
+fcmgt_2d(8,26,6)
+bif_16b(6,26,8)
+fcmgt_2d(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_2d(4,4)
+fcvtzs_2d(5,5)
+fcvtzs_2d(6,6)
+fcvtzs_2d(7,7)
+fcmeq_2d(0,0,0)
+fcmeq_2d(1,1,1)
+fcmeq_2d(2,2,2)
+fcmeq_2d(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.S4,V4.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,0(R4)
+VUZP1 V5.S4,V5.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,2(R4)
+VUZP1 V6.S4,V6.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,4(R4)
+VUZP1 V7.S4,V7.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,6(R4)
+
 next:
-	ADD $8,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $8,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintm_2d(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_2d(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_2d(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_2d(1,2)
-	fcmeq_2d(0,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.S4,V1.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,0(R4)
-	ADD $2,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintm_2d(0,0)
+FMOVQ 0(R12),F1
+fcmgt_2d(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_2d(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_2d(1,2)
+fcmeq_2d(0,0,0)
+FMOVQ 0(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.S4,V1.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,0(R4)
+ADD $2,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<0,R3,R13
-	MOVB 16(R13),R14
-	ADD R2<<0,R4,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<0,R3,R13
+MOVB 16(R13),R14
+ADD R2<<0,R4,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertU8F64ToNegativeInf<>
 PAIRS(0,0x0,0x406fe00000000000)
@@ -14082,146 +15042,156 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·ConvertU8F64ToPositiveInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertU8F64ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertU8F64ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 0(R12),F25
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 0(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	frintp_2d(0,0)
-	frintp_2d(1,1)
-	frintp_2d(2,2)
-	frintp_2d(3,3)
-	fcmgt_2d(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_2d(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_2d(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_2d(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_2d(8,26,4)
-	bif_16b(4,26,8)
-	fcmgt_2d(8,26,5)
-	bif_16b(5,26,8)
-	fcmgt_2d(8,26,6)
-	bif_16b(6,26,8)
-	fcmgt_2d(8,26,7)
-	bif_16b(7,26,8)
-	fcvtzs_2d(4,4)
-	fcvtzs_2d(5,5)
-	fcvtzs_2d(6,6)
-	fcvtzs_2d(7,7)
-	fcmeq_2d(0,0,0)
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(2,2,2)
-	fcmeq_2d(3,3,3)
-	bif_16b(4,25,0)
-	bif_16b(5,25,1)
-	bif_16b(6,25,2)
-	bif_16b(7,25,3)
-	VUZP1 V4.S4,V4.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,0(R4)
-	VUZP1 V5.S4,V5.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,2(R4)
-	VUZP1 V6.S4,V6.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,4(R4)
-	VUZP1 V7.S4,V7.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,6(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+frintp_2d(0,0)
+frintp_2d(1,1)
+frintp_2d(2,2)
+frintp_2d(3,3)
+fcmgt_2d(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_2d(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_2d(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_2d(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_2d(8,26,4)
+bif_16b(4,26,8)
+fcmgt_2d(8,26,5)
+bif_16b(5,26,8)
+fcmgt_2d(8,26,6)
+bif_16b(6,26,8)
+fcmgt_2d(8,26,7)
+bif_16b(7,26,8)
+fcvtzs_2d(4,4)
+fcvtzs_2d(5,5)
+fcvtzs_2d(6,6)
+fcvtzs_2d(7,7)
+fcmeq_2d(0,0,0)
+fcmeq_2d(1,1,1)
+fcmeq_2d(2,2,2)
+fcmeq_2d(3,3,3)
+bif_16b(4,25,0)
+bif_16b(5,25,1)
+bif_16b(6,25,2)
+bif_16b(7,25,3)
+VUZP1 V4.S4,V4.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,0(R4)
+VUZP1 V5.S4,V5.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,2(R4)
+VUZP1 V6.S4,V6.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,4(R4)
+VUZP1 V7.S4,V7.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,6(R4)
+
 next:
-	ADD $8,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $8,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	frintp_2d(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_2d(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F2
-	fcmgt_2d(3,2,1)
-	bit_16b(2,1,3)
-	fcvtzs_2d(1,2)
-	fcmeq_2d(0,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(1,2,0)
-	VUZP1 V1.S4,V1.S4,V0.S4
-	VUZP1 V0.H8,V0.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,R13
-	MOVH R13,0(R4)
-	ADD $2,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+frintp_2d(0,0)
+FMOVQ 0(R12),F1
+fcmgt_2d(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F2
+fcmgt_2d(3,2,1)
+bit_16b(2,1,3)
+fcvtzs_2d(1,2)
+fcmeq_2d(0,0,0)
+FMOVQ 0(R12),F2
+bif_16b(1,2,0)
+VUZP1 V1.S4,V1.S4,V0.S4
+VUZP1 V0.H8,V0.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,R13
+MOVH R13,0(R4)
+ADD $2,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<0,R3,R13
-	MOVB 16(R13),R14
-	ADD R2<<0,R4,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<0,R3,R13
+MOVB 16(R13),R14
+ADD R2<<0,R4,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertU8F64ToPositiveInf<>
 PAIRS(0,0x0,0x406fe00000000000)
@@ -14231,189 +15201,199 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·ConvertE4M3F32ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertE4M3F32ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertE4M3F32ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 16(R12),F23
-	FMOVQ 64(R12),F22
-	FMOVQ 80(R12),F21
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 16(R12),F23
+FMOVQ 64(R12),F22
+FMOVQ 80(R12),F21
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_4s(4,0)
-	fabs_4s(5,1)
-	fabs_4s(6,2)
-	fabs_4s(7,3)
-	fcmgt_4s(8,27,4)
-	bif_16b(4,27,8)
-	fcmgt_4s(8,27,5)
-	bif_16b(5,27,8)
-	fcmgt_4s(8,27,6)
-	bif_16b(6,27,8)
-	fcmgt_4s(8,27,7)
-	bif_16b(7,27,8)
-	fcmgt_4s(8,4,26)
-	bsl_16b(8,4,26)
-	fcmgt_4s(9,5,26)
-	bsl_16b(9,5,26)
-	fcmgt_4s(10,6,26)
-	bsl_16b(10,6,26)
-	fcmgt_4s(11,7,26)
-	bsl_16b(11,7,26)
-	and_16b(8,8,25)
-	and_16b(9,9,25)
-	and_16b(10,10,25)
-	and_16b(11,11,25)
-	add_4s(12,8,24)
-	add_4s(13,9,24)
-	add_4s(14,10,24)
-	add_4s(15,11,24)
-	fadd_4s(4,4,12)
-	fadd_4s(5,5,13)
-	fadd_4s(6,6,14)
-	fadd_4s(7,7,15)
-	sub_4s(4,4,12)
-	sub_4s(5,5,13)
-	sub_4s(6,6,14)
-	sub_4s(7,7,15)
-	sub_4s(8,8,23)
-	sub_4s(9,9,23)
-	sub_4s(10,10,23)
-	sub_4s(11,11,23)
-	ushr_4s(8,8,20)
-	ushr_4s(9,9,20)
-	ushr_4s(10,10,20)
-	ushr_4s(11,11,20)
-	add_4s(4,8,4)
-	add_4s(5,9,5)
-	add_4s(6,10,6)
-	add_4s(7,11,7)
-	fcmeq_4s(8,0,0)
-	fcmeq_4s(9,1,1)
-	fcmeq_4s(10,2,2)
-	fcmeq_4s(11,3,3)
-	ushr_4s(0,0,24)
-	ushr_4s(1,1,24)
-	ushr_4s(2,2,24)
-	ushr_4s(3,3,24)
-	and_16b(0,0,22)
-	and_16b(1,1,22)
-	and_16b(2,2,22)
-	and_16b(3,3,22)
-	orr_16b(0,4,0)
-	orr_16b(1,5,1)
-	orr_16b(2,6,2)
-	orr_16b(3,7,3)
-	bif_16b(0,21,8)
-	bif_16b(1,21,9)
-	bif_16b(2,21,10)
-	bif_16b(3,21,11)
-	VUZP1 V0.H8,V0.H8,V4.H8
-	VUZP1 V4.B16,V4.B16,V4.B16
-	FMOVS F4,0(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,4(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,8(R4)
-	VUZP1 V3.H8,V3.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,12(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_4s(4,0)
+fabs_4s(5,1)
+fabs_4s(6,2)
+fabs_4s(7,3)
+fcmgt_4s(8,27,4)
+bif_16b(4,27,8)
+fcmgt_4s(8,27,5)
+bif_16b(5,27,8)
+fcmgt_4s(8,27,6)
+bif_16b(6,27,8)
+fcmgt_4s(8,27,7)
+bif_16b(7,27,8)
+fcmgt_4s(8,4,26)
+bsl_16b(8,4,26)
+fcmgt_4s(9,5,26)
+bsl_16b(9,5,26)
+fcmgt_4s(10,6,26)
+bsl_16b(10,6,26)
+fcmgt_4s(11,7,26)
+bsl_16b(11,7,26)
+and_16b(8,8,25)
+and_16b(9,9,25)
+and_16b(10,10,25)
+and_16b(11,11,25)
+add_4s(12,8,24)
+add_4s(13,9,24)
+add_4s(14,10,24)
+add_4s(15,11,24)
+fadd_4s(4,4,12)
+fadd_4s(5,5,13)
+fadd_4s(6,6,14)
+fadd_4s(7,7,15)
+sub_4s(4,4,12)
+sub_4s(5,5,13)
+sub_4s(6,6,14)
+sub_4s(7,7,15)
+sub_4s(8,8,23)
+sub_4s(9,9,23)
+sub_4s(10,10,23)
+sub_4s(11,11,23)
+ushr_4s(8,8,20)
+ushr_4s(9,9,20)
+ushr_4s(10,10,20)
+ushr_4s(11,11,20)
+add_4s(4,8,4)
+add_4s(5,9,5)
+add_4s(6,10,6)
+add_4s(7,11,7)
+fcmeq_4s(8,0,0)
+fcmeq_4s(9,1,1)
+fcmeq_4s(10,2,2)
+fcmeq_4s(11,3,3)
+ushr_4s(0,0,24)
+ushr_4s(1,1,24)
+ushr_4s(2,2,24)
+ushr_4s(3,3,24)
+and_16b(0,0,22)
+and_16b(1,1,22)
+and_16b(2,2,22)
+and_16b(3,3,22)
+orr_16b(0,4,0)
+orr_16b(1,5,1)
+orr_16b(2,6,2)
+orr_16b(3,7,3)
+bif_16b(0,21,8)
+bif_16b(1,21,9)
+bif_16b(2,21,10)
+bif_16b(3,21,11)
+VUZP1 V0.H8,V0.H8,V4.H8
+VUZP1 V4.B16,V4.B16,V4.B16
+FMOVS F4,0(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,4(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,8(R4)
+VUZP1 V3.H8,V3.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,12(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $16,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 96(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 96(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 0(R12),F2
-	fcmgt_4s(3,2,1)
-	bit_16b(2,1,3)
-	FMOVQ 16(R12),F1
-	fcmgt_4s(3,2,1)
-	bit_16b(1,2,3)
-	FMOVQ 32(R12),F3
-	and_16b(1,1,3)
-	FMOVQ 48(R12),F3
-	add_4s(3,1,3)
-	fadd_4s(2,2,3)
-	sub_4s(2,2,3)
-	FMOVQ 16(R12),F3
-	sub_4s(1,1,3)
-	ushr_4s(1,1,20)
-	add_4s(1,1,2)
-	fcmeq_4s(2,0,0)
-	ushr_4s(0,0,24)
-	FMOVQ 64(R12),F3
-	and_16b(0,0,3)
-	orr_16b(0,1,0)
-	FMOVQ 80(R12),F1
-	bif_16b(0,1,2)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	VUZP1 V1.B16,V1.B16,V1.B16
-	FMOVS F1,0(R4)
-	ADD $4,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 0(R12),F2
+fcmgt_4s(3,2,1)
+bit_16b(2,1,3)
+FMOVQ 16(R12),F1
+fcmgt_4s(3,2,1)
+bit_16b(1,2,3)
+FMOVQ 32(R12),F3
+and_16b(1,1,3)
+FMOVQ 48(R12),F3
+add_4s(3,1,3)
+fadd_4s(2,2,3)
+sub_4s(2,2,3)
+FMOVQ 16(R12),F3
+sub_4s(1,1,3)
+ushr_4s(1,1,20)
+add_4s(1,1,2)
+fcmeq_4s(2,0,0)
+ushr_4s(0,0,24)
+FMOVQ 64(R12),F3
+and_16b(0,0,3)
+orr_16b(0,1,0)
+FMOVQ 80(R12),F1
+bif_16b(0,1,2)
+VUZP1 V0.H8,V0.H8,V1.H8
+VUZP1 V1.B16,V1.B16,V1.B16
+FMOVS F1,0(R4)
+ADD $4,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<0,R3,R13
-	MOVB 16(R13),R14
-	ADD R2<<0,R4,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<0,R3,R13
+MOVB 16(R13),R14
+ADD R2<<0,R4,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertE4M3F32ToNearestEven<>
 PAIRS(0,0x43e0000043e00000,0x3c8000003c800000)
@@ -14425,211 +15405,221 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$112
 #undef SYMBOL
 
 TEXT ·ConvertE4M3F32ToZeroNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertE4M3F32ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertE4M3F32ToZero<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_4s(4,0)
-	fabs_4s(5,1)
-	fabs_4s(6,2)
-	fabs_4s(7,3)
-	fcmgt_4s(8,27,4)
-	bif_16b(4,27,8)
-	fcmgt_4s(8,27,5)
-	bif_16b(5,27,8)
-	fcmgt_4s(8,27,6)
-	bif_16b(6,27,8)
-	fcmgt_4s(8,27,7)
-	bif_16b(7,27,8)
-	fcmgt_4s(8,4,26)
-	bsl_16b(8,4,26)
-	fcmgt_4s(9,5,26)
-	bsl_16b(9,5,26)
-	fcmgt_4s(10,6,26)
-	bsl_16b(10,6,26)
-	fcmgt_4s(11,7,26)
-	bsl_16b(11,7,26)
-	FMOVQ 32(R12),F12
-	and_16b(8,8,12)
-	and_16b(9,9,12)
-	and_16b(10,10,12)
-	and_16b(11,11,12)
-	FMOVQ 48(R12),F12
-	add_4s(13,8,12)
-	add_4s(14,9,12)
-	add_4s(15,10,12)
-	add_4s(12,11,12)
-	fadd_4s(16,4,13)
-	fadd_4s(17,5,14)
-	fadd_4s(18,6,15)
-	fadd_4s(19,7,12)
-	sub_4s(20,16,13)
-	sub_4s(21,17,14)
-	sub_4s(22,18,15)
-	sub_4s(23,19,12)
-	FMOVQ 16(R12),F24
-	sub_4s(8,8,24)
-	sub_4s(9,9,24)
-	sub_4s(10,10,24)
-	sub_4s(11,11,24)
-	ushr_4s(8,8,20)
-	ushr_4s(9,9,20)
-	ushr_4s(10,10,20)
-	ushr_4s(11,11,20)
-	add_4s(8,8,20)
-	add_4s(9,9,21)
-	add_4s(10,10,22)
-	add_4s(11,11,23)
-	fsub_4s(13,16,13)
-	fsub_4s(14,17,14)
-	fsub_4s(15,18,15)
-	fsub_4s(12,19,12)
-	fcmgt_4s(4,13,4)
-	fcmgt_4s(5,14,5)
-	fcmgt_4s(6,15,6)
-	fcmgt_4s(7,12,7)
-	FMOVQ 64(R12),F12
-	sub_4s(13,8,12)
-	sub_4s(14,9,12)
-	sub_4s(15,10,12)
-	sub_4s(12,11,12)
-	bit_16b(8,13,4)
-	bit_16b(9,14,5)
-	bit_16b(10,15,6)
-	bit_16b(11,12,7)
-	fcmeq_4s(4,0,0)
-	fcmeq_4s(5,1,1)
-	fcmeq_4s(6,2,2)
-	fcmeq_4s(7,3,3)
-	ushr_4s(0,0,24)
-	ushr_4s(1,1,24)
-	ushr_4s(2,2,24)
-	ushr_4s(3,3,24)
-	FMOVQ 80(R12),F12
-	and_16b(0,0,12)
-	and_16b(1,1,12)
-	and_16b(2,2,12)
-	and_16b(3,3,12)
-	orr_16b(0,8,0)
-	orr_16b(1,9,1)
-	orr_16b(2,10,2)
-	orr_16b(3,11,3)
-	FMOVQ 96(R12),F8
-	bif_16b(0,8,4)
-	bif_16b(1,8,5)
-	bif_16b(2,8,6)
-	bit_16b(8,3,7)
-	VUZP1 V0.H8,V0.H8,V3.H8
-	VUZP1 V3.B16,V3.B16,V3.B16
-	FMOVS F3,0(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,4(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,8(R4)
-	VUZP1 V8.H8,V8.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,12(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_4s(4,0)
+fabs_4s(5,1)
+fabs_4s(6,2)
+fabs_4s(7,3)
+fcmgt_4s(8,27,4)
+bif_16b(4,27,8)
+fcmgt_4s(8,27,5)
+bif_16b(5,27,8)
+fcmgt_4s(8,27,6)
+bif_16b(6,27,8)
+fcmgt_4s(8,27,7)
+bif_16b(7,27,8)
+fcmgt_4s(8,4,26)
+bsl_16b(8,4,26)
+fcmgt_4s(9,5,26)
+bsl_16b(9,5,26)
+fcmgt_4s(10,6,26)
+bsl_16b(10,6,26)
+fcmgt_4s(11,7,26)
+bsl_16b(11,7,26)
+FMOVQ 32(R12),F12
+and_16b(8,8,12)
+and_16b(9,9,12)
+and_16b(10,10,12)
+and_16b(11,11,12)
+FMOVQ 48(R12),F12
+add_4s(13,8,12)
+add_4s(14,9,12)
+add_4s(15,10,12)
+add_4s(12,11,12)
+fadd_4s(16,4,13)
+fadd_4s(17,5,14)
+fadd_4s(18,6,15)
+fadd_4s(19,7,12)
+sub_4s(20,16,13)
+sub_4s(21,17,14)
+sub_4s(22,18,15)
+sub_4s(23,19,12)
+FMOVQ 16(R12),F24
+sub_4s(8,8,24)
+sub_4s(9,9,24)
+sub_4s(10,10,24)
+sub_4s(11,11,24)
+ushr_4s(8,8,20)
+ushr_4s(9,9,20)
+ushr_4s(10,10,20)
+ushr_4s(11,11,20)
+add_4s(8,8,20)
+add_4s(9,9,21)
+add_4s(10,10,22)
+add_4s(11,11,23)
+fsub_4s(13,16,13)
+fsub_4s(14,17,14)
+fsub_4s(15,18,15)
+fsub_4s(12,19,12)
+fcmgt_4s(4,13,4)
+fcmgt_4s(5,14,5)
+fcmgt_4s(6,15,6)
+fcmgt_4s(7,12,7)
+FMOVQ 64(R12),F12
+sub_4s(13,8,12)
+sub_4s(14,9,12)
+sub_4s(15,10,12)
+sub_4s(12,11,12)
+bit_16b(8,13,4)
+bit_16b(9,14,5)
+bit_16b(10,15,6)
+bit_16b(11,12,7)
+fcmeq_4s(4,0,0)
+fcmeq_4s(5,1,1)
+fcmeq_4s(6,2,2)
+fcmeq_4s(7,3,3)
+ushr_4s(0,0,24)
+ushr_4s(1,1,24)
+ushr_4s(2,2,24)
+ushr_4s(3,3,24)
+FMOVQ 80(R12),F12
+and_16b(0,0,12)
+and_16b(1,1,12)
+and_16b(2,2,12)
+and_16b(3,3,12)
+orr_16b(0,8,0)
+orr_16b(1,9,1)
+orr_16b(2,10,2)
+orr_16b(3,11,3)
+FMOVQ 96(R12),F8
+bif_16b(0,8,4)
+bif_16b(1,8,5)
+bif_16b(2,8,6)
+bit_16b(8,3,7)
+VUZP1 V0.H8,V0.H8,V3.H8
+VUZP1 V3.B16,V3.B16,V3.B16
+FMOVS F3,0(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,4(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,8(R4)
+VUZP1 V8.H8,V8.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,12(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $16,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 112(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 112(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 0(R12),F2
-	fcmgt_4s(3,2,1)
-	bit_16b(2,1,3)
-	FMOVQ 16(R12),F1
-	fcmgt_4s(3,2,1)
-	bit_16b(1,2,3)
-	FMOVQ 32(R12),F3
-	and_16b(1,1,3)
-	FMOVQ 48(R12),F3
-	add_4s(3,1,3)
-	fadd_4s(4,2,3)
-	sub_4s(5,4,3)
-	FMOVQ 16(R12),F6
-	sub_4s(1,1,6)
-	ushr_4s(1,1,20)
-	add_4s(1,1,5)
-	fsub_4s(3,4,3)
-	fcmgt_4s(2,3,2)
-	FMOVQ 64(R12),F3
-	sub_4s(3,1,3)
-	bit_16b(1,3,2)
-	fcmeq_4s(2,0,0)
-	ushr_4s(0,0,24)
-	FMOVQ 80(R12),F3
-	and_16b(0,0,3)
-	orr_16b(0,1,0)
-	FMOVQ 96(R12),F1
-	bif_16b(0,1,2)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	VUZP1 V1.B16,V1.B16,V1.B16
-	FMOVS F1,0(R4)
-	ADD $4,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 0(R12),F2
+fcmgt_4s(3,2,1)
+bit_16b(2,1,3)
+FMOVQ 16(R12),F1
+fcmgt_4s(3,2,1)
+bit_16b(1,2,3)
+FMOVQ 32(R12),F3
+and_16b(1,1,3)
+FMOVQ 48(R12),F3
+add_4s(3,1,3)
+fadd_4s(4,2,3)
+sub_4s(5,4,3)
+FMOVQ 16(R12),F6
+sub_4s(1,1,6)
+ushr_4s(1,1,20)
+add_4s(1,1,5)
+fsub_4s(3,4,3)
+fcmgt_4s(2,3,2)
+FMOVQ 64(R12),F3
+sub_4s(3,1,3)
+bit_16b(1,3,2)
+fcmeq_4s(2,0,0)
+ushr_4s(0,0,24)
+FMOVQ 80(R12),F3
+and_16b(0,0,3)
+orr_16b(0,1,0)
+FMOVQ 96(R12),F1
+bif_16b(0,1,2)
+VUZP1 V0.H8,V0.H8,V1.H8
+VUZP1 V1.B16,V1.B16,V1.B16
+FMOVS F1,0(R4)
+ADD $4,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<0,R3,R13
-	MOVB 16(R13),R14
-	ADD R2<<0,R4,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<0,R3,R13
+MOVB 16(R13),R14
+ADD R2<<0,R4,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertE4M3F32ToZero<>
 PAIRS(0,0x43e0000043e00000,0x3c8000003c800000)
@@ -14640,238 +15630,248 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$128
 #undef SYMBOL
 
 TEXT ·ConvertE4M3F32ToNegativeInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertE4M3F32ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertE4M3F32ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_4s(4,0)
-	fabs_4s(5,1)
-	fabs_4s(6,2)
-	fabs_4s(7,3)
-	fcmgt_4s(8,27,4)
-	bif_16b(4,27,8)
-	fcmgt_4s(8,27,5)
-	bif_16b(5,27,8)
-	fcmgt_4s(8,27,6)
-	bif_16b(6,27,8)
-	fcmgt_4s(8,27,7)
-	bif_16b(7,27,8)
-	fcmgt_4s(8,4,26)
-	bsl_16b(8,4,26)
-	fcmgt_4s(9,5,26)
-	bsl_16b(9,5,26)
-	fcmgt_4s(10,6,26)
-	bsl_16b(10,6,26)
-	fcmgt_4s(11,7,26)
-	bsl_16b(11,7,26)
-	FMOVQ 32(R12),F12
-	and_16b(8,8,12)
-	and_16b(9,9,12)
-	and_16b(10,10,12)
-	and_16b(11,11,12)
-	FMOVQ 48(R12),F12
-	add_4s(13,8,12)
-	add_4s(14,9,12)
-	add_4s(15,10,12)
-	add_4s(12,11,12)
-	fadd_4s(16,4,13)
-	fadd_4s(17,5,14)
-	fadd_4s(18,6,15)
-	fadd_4s(19,7,12)
-	sub_4s(20,16,13)
-	sub_4s(21,17,14)
-	sub_4s(22,18,15)
-	sub_4s(23,19,12)
-	FMOVQ 16(R12),F24
-	sub_4s(8,8,24)
-	sub_4s(9,9,24)
-	sub_4s(10,10,24)
-	sub_4s(11,11,24)
-	ushr_4s(8,8,20)
-	ushr_4s(9,9,20)
-	ushr_4s(10,10,20)
-	ushr_4s(11,11,20)
-	add_4s(8,8,20)
-	add_4s(9,9,21)
-	add_4s(10,10,22)
-	add_4s(11,11,23)
-	fsub_4s(13,16,13)
-	fsub_4s(14,17,14)
-	fsub_4s(15,18,15)
-	fsub_4s(12,19,12)
-	FMOVQ 64(R12),F16
-	cmgt_4s(17,16,0)
-	cmgt_4s(18,16,1)
-	cmgt_4s(19,16,2)
-	cmgt_4s(16,16,3)
-	fcmgt_4s(20,4,13)
-	fcmgt_4s(21,5,14)
-	fcmgt_4s(22,6,15)
-	fcmgt_4s(23,7,12)
-	fcmgt_4s(4,13,4)
-	fcmgt_4s(5,14,5)
-	fcmgt_4s(6,15,6)
-	fcmgt_4s(7,12,7)
-	FMOVQ 80(R12),F12
-	sub_4s(13,8,12)
-	sub_4s(14,9,12)
-	sub_4s(15,10,12)
-	sub_4s(24,11,12)
-	bif_16b(13,8,4)
-	bif_16b(14,9,5)
-	bif_16b(15,10,6)
-	bif_16b(24,11,7)
-	add_4s(4,8,12)
-	add_4s(5,9,12)
-	add_4s(6,10,12)
-	add_4s(7,11,12)
-	bit_16b(8,4,20)
-	bit_16b(9,5,21)
-	bit_16b(10,6,22)
-	bit_16b(11,7,23)
-	bit_16b(13,8,17)
-	bit_16b(14,9,18)
-	bit_16b(15,10,19)
-	bit_16b(24,11,16)
-	fcmeq_4s(4,0,0)
-	fcmeq_4s(5,1,1)
-	fcmeq_4s(6,2,2)
-	fcmeq_4s(7,3,3)
-	ushr_4s(0,0,24)
-	ushr_4s(1,1,24)
-	ushr_4s(2,2,24)
-	ushr_4s(3,3,24)
-	FMOVQ 96(R12),F8
-	and_16b(0,0,8)
-	and_16b(1,1,8)
-	and_16b(2,2,8)
-	and_16b(3,3,8)
-	orr_16b(0,13,0)
-	orr_16b(1,14,1)
-	orr_16b(2,15,2)
-	orr_16b(3,24,3)
-	FMOVQ 112(R12),F8
-	bif_16b(0,8,4)
-	bif_16b(1,8,5)
-	bif_16b(2,8,6)
-	bit_16b(8,3,7)
-	VUZP1 V0.H8,V0.H8,V3.H8
-	VUZP1 V3.B16,V3.B16,V3.B16
-	FMOVS F3,0(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,4(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,8(R4)
-	VUZP1 V8.H8,V8.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,12(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_4s(4,0)
+fabs_4s(5,1)
+fabs_4s(6,2)
+fabs_4s(7,3)
+fcmgt_4s(8,27,4)
+bif_16b(4,27,8)
+fcmgt_4s(8,27,5)
+bif_16b(5,27,8)
+fcmgt_4s(8,27,6)
+bif_16b(6,27,8)
+fcmgt_4s(8,27,7)
+bif_16b(7,27,8)
+fcmgt_4s(8,4,26)
+bsl_16b(8,4,26)
+fcmgt_4s(9,5,26)
+bsl_16b(9,5,26)
+fcmgt_4s(10,6,26)
+bsl_16b(10,6,26)
+fcmgt_4s(11,7,26)
+bsl_16b(11,7,26)
+FMOVQ 32(R12),F12
+and_16b(8,8,12)
+and_16b(9,9,12)
+and_16b(10,10,12)
+and_16b(11,11,12)
+FMOVQ 48(R12),F12
+add_4s(13,8,12)
+add_4s(14,9,12)
+add_4s(15,10,12)
+add_4s(12,11,12)
+fadd_4s(16,4,13)
+fadd_4s(17,5,14)
+fadd_4s(18,6,15)
+fadd_4s(19,7,12)
+sub_4s(20,16,13)
+sub_4s(21,17,14)
+sub_4s(22,18,15)
+sub_4s(23,19,12)
+FMOVQ 16(R12),F24
+sub_4s(8,8,24)
+sub_4s(9,9,24)
+sub_4s(10,10,24)
+sub_4s(11,11,24)
+ushr_4s(8,8,20)
+ushr_4s(9,9,20)
+ushr_4s(10,10,20)
+ushr_4s(11,11,20)
+add_4s(8,8,20)
+add_4s(9,9,21)
+add_4s(10,10,22)
+add_4s(11,11,23)
+fsub_4s(13,16,13)
+fsub_4s(14,17,14)
+fsub_4s(15,18,15)
+fsub_4s(12,19,12)
+FMOVQ 64(R12),F16
+cmgt_4s(17,16,0)
+cmgt_4s(18,16,1)
+cmgt_4s(19,16,2)
+cmgt_4s(16,16,3)
+fcmgt_4s(20,4,13)
+fcmgt_4s(21,5,14)
+fcmgt_4s(22,6,15)
+fcmgt_4s(23,7,12)
+fcmgt_4s(4,13,4)
+fcmgt_4s(5,14,5)
+fcmgt_4s(6,15,6)
+fcmgt_4s(7,12,7)
+FMOVQ 80(R12),F12
+sub_4s(13,8,12)
+sub_4s(14,9,12)
+sub_4s(15,10,12)
+sub_4s(24,11,12)
+bif_16b(13,8,4)
+bif_16b(14,9,5)
+bif_16b(15,10,6)
+bif_16b(24,11,7)
+add_4s(4,8,12)
+add_4s(5,9,12)
+add_4s(6,10,12)
+add_4s(7,11,12)
+bit_16b(8,4,20)
+bit_16b(9,5,21)
+bit_16b(10,6,22)
+bit_16b(11,7,23)
+bit_16b(13,8,17)
+bit_16b(14,9,18)
+bit_16b(15,10,19)
+bit_16b(24,11,16)
+fcmeq_4s(4,0,0)
+fcmeq_4s(5,1,1)
+fcmeq_4s(6,2,2)
+fcmeq_4s(7,3,3)
+ushr_4s(0,0,24)
+ushr_4s(1,1,24)
+ushr_4s(2,2,24)
+ushr_4s(3,3,24)
+FMOVQ 96(R12),F8
+and_16b(0,0,8)
+and_16b(1,1,8)
+and_16b(2,2,8)
+and_16b(3,3,8)
+orr_16b(0,13,0)
+orr_16b(1,14,1)
+orr_16b(2,15,2)
+orr_16b(3,24,3)
+FMOVQ 112(R12),F8
+bif_16b(0,8,4)
+bif_16b(1,8,5)
+bif_16b(2,8,6)
+bit_16b(8,3,7)
+VUZP1 V0.H8,V0.H8,V3.H8
+VUZP1 V3.B16,V3.B16,V3.B16
+FMOVS F3,0(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,4(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,8(R4)
+VUZP1 V8.H8,V8.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,12(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $16,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 128(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 128(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 0(R12),F2
-	fcmgt_4s(3,2,1)
-	bit_16b(2,1,3)
-	FMOVQ 16(R12),F1
-	fcmgt_4s(3,2,1)
-	bit_16b(1,2,3)
-	FMOVQ 32(R12),F3
-	and_16b(1,1,3)
-	FMOVQ 48(R12),F3
-	add_4s(3,1,3)
-	fadd_4s(4,2,3)
-	sub_4s(5,4,3)
-	FMOVQ 16(R12),F6
-	sub_4s(1,1,6)
-	ushr_4s(1,1,20)
-	add_4s(1,1,5)
-	fsub_4s(3,4,3)
-	FMOVQ 64(R12),F4
-	cmgt_4s(4,4,0)
-	fcmgt_4s(5,2,3)
-	fcmgt_4s(2,3,2)
-	FMOVQ 80(R12),F3
-	sub_4s(6,1,3)
-	bif_16b(6,1,2)
-	add_4s(2,1,3)
-	bit_16b(1,2,5)
-	bit_16b(6,1,4)
-	fcmeq_4s(1,0,0)
-	ushr_4s(0,0,24)
-	FMOVQ 96(R12),F2
-	and_16b(0,0,2)
-	orr_16b(0,6,0)
-	FMOVQ 112(R12),F2
-	bif_16b(0,2,1)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	VUZP1 V1.B16,V1.B16,V1.B16
-	FMOVS F1,0(R4)
-	ADD $4,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 0(R12),F2
+fcmgt_4s(3,2,1)
+bit_16b(2,1,3)
+FMOVQ 16(R12),F1
+fcmgt_4s(3,2,1)
+bit_16b(1,2,3)
+FMOVQ 32(R12),F3
+and_16b(1,1,3)
+FMOVQ 48(R12),F3
+add_4s(3,1,3)
+fadd_4s(4,2,3)
+sub_4s(5,4,3)
+FMOVQ 16(R12),F6
+sub_4s(1,1,6)
+ushr_4s(1,1,20)
+add_4s(1,1,5)
+fsub_4s(3,4,3)
+FMOVQ 64(R12),F4
+cmgt_4s(4,4,0)
+fcmgt_4s(5,2,3)
+fcmgt_4s(2,3,2)
+FMOVQ 80(R12),F3
+sub_4s(6,1,3)
+bif_16b(6,1,2)
+add_4s(2,1,3)
+bit_16b(1,2,5)
+bit_16b(6,1,4)
+fcmeq_4s(1,0,0)
+ushr_4s(0,0,24)
+FMOVQ 96(R12),F2
+and_16b(0,0,2)
+orr_16b(0,6,0)
+FMOVQ 112(R12),F2
+bif_16b(0,2,1)
+VUZP1 V0.H8,V0.H8,V1.H8
+VUZP1 V1.B16,V1.B16,V1.B16
+FMOVS F1,0(R4)
+ADD $4,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<0,R3,R13
-	MOVB 16(R13),R14
-	ADD R2<<0,R4,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<0,R3,R13
+MOVB 16(R13),R14
+ADD R2<<0,R4,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertE4M3F32ToNegativeInf<>
 PAIRS(0,0x43e0000043e00000,0x3c8000003c800000)
@@ -14884,238 +15884,248 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$144
 #undef SYMBOL
 
 TEXT ·ConvertE4M3F32ToPositiveInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertE4M3F32ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertE4M3F32ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_4s(4,0)
-	fabs_4s(5,1)
-	fabs_4s(6,2)
-	fabs_4s(7,3)
-	fcmgt_4s(8,27,4)
-	bif_16b(4,27,8)
-	fcmgt_4s(8,27,5)
-	bif_16b(5,27,8)
-	fcmgt_4s(8,27,6)
-	bif_16b(6,27,8)
-	fcmgt_4s(8,27,7)
-	bif_16b(7,27,8)
-	fcmgt_4s(8,4,26)
-	bsl_16b(8,4,26)
-	fcmgt_4s(9,5,26)
-	bsl_16b(9,5,26)
-	fcmgt_4s(10,6,26)
-	bsl_16b(10,6,26)
-	fcmgt_4s(11,7,26)
-	bsl_16b(11,7,26)
-	FMOVQ 32(R12),F12
-	and_16b(8,8,12)
-	and_16b(9,9,12)
-	and_16b(10,10,12)
-	and_16b(11,11,12)
-	FMOVQ 48(R12),F12
-	add_4s(13,8,12)
-	add_4s(14,9,12)
-	add_4s(15,10,12)
-	add_4s(12,11,12)
-	fadd_4s(16,4,13)
-	fadd_4s(17,5,14)
-	fadd_4s(18,6,15)
-	fadd_4s(19,7,12)
-	sub_4s(20,16,13)
-	sub_4s(21,17,14)
-	sub_4s(22,18,15)
-	sub_4s(23,19,12)
-	FMOVQ 16(R12),F24
-	sub_4s(8,8,24)
-	sub_4s(9,9,24)
-	sub_4s(10,10,24)
-	sub_4s(11,11,24)
-	ushr_4s(8,8,20)
-	ushr_4s(9,9,20)
-	ushr_4s(10,10,20)
-	ushr_4s(11,11,20)
-	add_4s(8,8,20)
-	add_4s(9,9,21)
-	add_4s(10,10,22)
-	add_4s(11,11,23)
-	fsub_4s(13,16,13)
-	fsub_4s(14,17,14)
-	fsub_4s(15,18,15)
-	fsub_4s(12,19,12)
-	FMOVQ 64(R12),F16
-	cmgt_4s(17,16,0)
-	cmgt_4s(18,16,1)
-	cmgt_4s(19,16,2)
-	cmgt_4s(16,16,3)
-	fcmgt_4s(20,4,13)
-	fcmgt_4s(21,5,14)
-	fcmgt_4s(22,6,15)
-	fcmgt_4s(23,7,12)
-	fcmgt_4s(4,13,4)
-	fcmgt_4s(5,14,5)
-	fcmgt_4s(6,15,6)
-	fcmgt_4s(7,12,7)
-	FMOVQ 80(R12),F12
-	sub_4s(13,8,12)
-	sub_4s(14,9,12)
-	sub_4s(15,10,12)
-	sub_4s(24,11,12)
-	bif_16b(13,8,4)
-	bif_16b(14,9,5)
-	bif_16b(15,10,6)
-	bif_16b(24,11,7)
-	add_4s(4,8,12)
-	add_4s(5,9,12)
-	add_4s(6,10,12)
-	add_4s(7,11,12)
-	bit_16b(8,4,20)
-	bit_16b(9,5,21)
-	bit_16b(10,6,22)
-	bit_16b(11,7,23)
-	bit_16b(8,13,17)
-	bit_16b(9,14,18)
-	bit_16b(10,15,19)
-	bit_16b(11,24,16)
-	fcmeq_4s(4,0,0)
-	fcmeq_4s(5,1,1)
-	fcmeq_4s(6,2,2)
-	fcmeq_4s(7,3,3)
-	ushr_4s(0,0,24)
-	ushr_4s(1,1,24)
-	ushr_4s(2,2,24)
-	ushr_4s(3,3,24)
-	FMOVQ 96(R12),F12
-	and_16b(0,0,12)
-	and_16b(1,1,12)
-	and_16b(2,2,12)
-	and_16b(3,3,12)
-	orr_16b(0,8,0)
-	orr_16b(1,9,1)
-	orr_16b(2,10,2)
-	orr_16b(3,11,3)
-	FMOVQ 112(R12),F8
-	bif_16b(0,8,4)
-	bif_16b(1,8,5)
-	bif_16b(2,8,6)
-	bit_16b(8,3,7)
-	VUZP1 V0.H8,V0.H8,V3.H8
-	VUZP1 V3.B16,V3.B16,V3.B16
-	FMOVS F3,0(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,4(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,8(R4)
-	VUZP1 V8.H8,V8.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,12(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_4s(4,0)
+fabs_4s(5,1)
+fabs_4s(6,2)
+fabs_4s(7,3)
+fcmgt_4s(8,27,4)
+bif_16b(4,27,8)
+fcmgt_4s(8,27,5)
+bif_16b(5,27,8)
+fcmgt_4s(8,27,6)
+bif_16b(6,27,8)
+fcmgt_4s(8,27,7)
+bif_16b(7,27,8)
+fcmgt_4s(8,4,26)
+bsl_16b(8,4,26)
+fcmgt_4s(9,5,26)
+bsl_16b(9,5,26)
+fcmgt_4s(10,6,26)
+bsl_16b(10,6,26)
+fcmgt_4s(11,7,26)
+bsl_16b(11,7,26)
+FMOVQ 32(R12),F12
+and_16b(8,8,12)
+and_16b(9,9,12)
+and_16b(10,10,12)
+and_16b(11,11,12)
+FMOVQ 48(R12),F12
+add_4s(13,8,12)
+add_4s(14,9,12)
+add_4s(15,10,12)
+add_4s(12,11,12)
+fadd_4s(16,4,13)
+fadd_4s(17,5,14)
+fadd_4s(18,6,15)
+fadd_4s(19,7,12)
+sub_4s(20,16,13)
+sub_4s(21,17,14)
+sub_4s(22,18,15)
+sub_4s(23,19,12)
+FMOVQ 16(R12),F24
+sub_4s(8,8,24)
+sub_4s(9,9,24)
+sub_4s(10,10,24)
+sub_4s(11,11,24)
+ushr_4s(8,8,20)
+ushr_4s(9,9,20)
+ushr_4s(10,10,20)
+ushr_4s(11,11,20)
+add_4s(8,8,20)
+add_4s(9,9,21)
+add_4s(10,10,22)
+add_4s(11,11,23)
+fsub_4s(13,16,13)
+fsub_4s(14,17,14)
+fsub_4s(15,18,15)
+fsub_4s(12,19,12)
+FMOVQ 64(R12),F16
+cmgt_4s(17,16,0)
+cmgt_4s(18,16,1)
+cmgt_4s(19,16,2)
+cmgt_4s(16,16,3)
+fcmgt_4s(20,4,13)
+fcmgt_4s(21,5,14)
+fcmgt_4s(22,6,15)
+fcmgt_4s(23,7,12)
+fcmgt_4s(4,13,4)
+fcmgt_4s(5,14,5)
+fcmgt_4s(6,15,6)
+fcmgt_4s(7,12,7)
+FMOVQ 80(R12),F12
+sub_4s(13,8,12)
+sub_4s(14,9,12)
+sub_4s(15,10,12)
+sub_4s(24,11,12)
+bif_16b(13,8,4)
+bif_16b(14,9,5)
+bif_16b(15,10,6)
+bif_16b(24,11,7)
+add_4s(4,8,12)
+add_4s(5,9,12)
+add_4s(6,10,12)
+add_4s(7,11,12)
+bit_16b(8,4,20)
+bit_16b(9,5,21)
+bit_16b(10,6,22)
+bit_16b(11,7,23)
+bit_16b(8,13,17)
+bit_16b(9,14,18)
+bit_16b(10,15,19)
+bit_16b(11,24,16)
+fcmeq_4s(4,0,0)
+fcmeq_4s(5,1,1)
+fcmeq_4s(6,2,2)
+fcmeq_4s(7,3,3)
+ushr_4s(0,0,24)
+ushr_4s(1,1,24)
+ushr_4s(2,2,24)
+ushr_4s(3,3,24)
+FMOVQ 96(R12),F12
+and_16b(0,0,12)
+and_16b(1,1,12)
+and_16b(2,2,12)
+and_16b(3,3,12)
+orr_16b(0,8,0)
+orr_16b(1,9,1)
+orr_16b(2,10,2)
+orr_16b(3,11,3)
+FMOVQ 112(R12),F8
+bif_16b(0,8,4)
+bif_16b(1,8,5)
+bif_16b(2,8,6)
+bit_16b(8,3,7)
+VUZP1 V0.H8,V0.H8,V3.H8
+VUZP1 V3.B16,V3.B16,V3.B16
+FMOVS F3,0(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,4(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,8(R4)
+VUZP1 V8.H8,V8.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,12(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $16,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 128(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 128(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 0(R12),F2
-	fcmgt_4s(3,2,1)
-	bit_16b(2,1,3)
-	FMOVQ 16(R12),F1
-	fcmgt_4s(3,2,1)
-	bit_16b(1,2,3)
-	FMOVQ 32(R12),F3
-	and_16b(1,1,3)
-	FMOVQ 48(R12),F3
-	add_4s(3,1,3)
-	fadd_4s(4,2,3)
-	sub_4s(5,4,3)
-	FMOVQ 16(R12),F6
-	sub_4s(1,1,6)
-	ushr_4s(1,1,20)
-	add_4s(1,1,5)
-	fsub_4s(3,4,3)
-	FMOVQ 64(R12),F4
-	cmgt_4s(4,4,0)
-	fcmgt_4s(5,2,3)
-	fcmgt_4s(2,3,2)
-	FMOVQ 80(R12),F3
-	sub_4s(6,1,3)
-	bif_16b(6,1,2)
-	add_4s(2,1,3)
-	bit_16b(1,2,5)
-	bit_16b(1,6,4)
-	fcmeq_4s(2,0,0)
-	ushr_4s(0,0,24)
-	FMOVQ 96(R12),F3
-	and_16b(0,0,3)
-	orr_16b(0,1,0)
-	FMOVQ 112(R12),F1
-	bif_16b(0,1,2)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	VUZP1 V1.B16,V1.B16,V1.B16
-	FMOVS F1,0(R4)
-	ADD $4,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 0(R12),F2
+fcmgt_4s(3,2,1)
+bit_16b(2,1,3)
+FMOVQ 16(R12),F1
+fcmgt_4s(3,2,1)
+bit_16b(1,2,3)
+FMOVQ 32(R12),F3
+and_16b(1,1,3)
+FMOVQ 48(R12),F3
+add_4s(3,1,3)
+fadd_4s(4,2,3)
+sub_4s(5,4,3)
+FMOVQ 16(R12),F6
+sub_4s(1,1,6)
+ushr_4s(1,1,20)
+add_4s(1,1,5)
+fsub_4s(3,4,3)
+FMOVQ 64(R12),F4
+cmgt_4s(4,4,0)
+fcmgt_4s(5,2,3)
+fcmgt_4s(2,3,2)
+FMOVQ 80(R12),F3
+sub_4s(6,1,3)
+bif_16b(6,1,2)
+add_4s(2,1,3)
+bit_16b(1,2,5)
+bit_16b(1,6,4)
+fcmeq_4s(2,0,0)
+ushr_4s(0,0,24)
+FMOVQ 96(R12),F3
+and_16b(0,0,3)
+orr_16b(0,1,0)
+FMOVQ 112(R12),F1
+bif_16b(0,1,2)
+VUZP1 V0.H8,V0.H8,V1.H8
+VUZP1 V1.B16,V1.B16,V1.B16
+FMOVS F1,0(R4)
+ADD $4,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<0,R3,R13
-	MOVB 16(R13),R14
-	ADD R2<<0,R4,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<0,R3,R13
+MOVB 16(R13),R14
+ADD R2<<0,R4,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertE4M3F32ToPositiveInf<>
 PAIRS(0,0x43e0000043e00000,0x3c8000003c800000)
@@ -15128,189 +16138,199 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$144
 #undef SYMBOL
 
 TEXT ·ConvertE5M2F32ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertE5M2F32ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertE5M2F32ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 16(R12),F23
-	FMOVQ 64(R12),F22
-	FMOVQ 80(R12),F21
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 16(R12),F23
+FMOVQ 64(R12),F22
+FMOVQ 80(R12),F21
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_4s(4,0)
-	fabs_4s(5,1)
-	fabs_4s(6,2)
-	fabs_4s(7,3)
-	fcmgt_4s(8,27,4)
-	bif_16b(4,27,8)
-	fcmgt_4s(8,27,5)
-	bif_16b(5,27,8)
-	fcmgt_4s(8,27,6)
-	bif_16b(6,27,8)
-	fcmgt_4s(8,27,7)
-	bif_16b(7,27,8)
-	fcmgt_4s(8,4,26)
-	bsl_16b(8,4,26)
-	fcmgt_4s(9,5,26)
-	bsl_16b(9,5,26)
-	fcmgt_4s(10,6,26)
-	bsl_16b(10,6,26)
-	fcmgt_4s(11,7,26)
-	bsl_16b(11,7,26)
-	and_16b(8,8,25)
-	and_16b(9,9,25)
-	and_16b(10,10,25)
-	and_16b(11,11,25)
-	add_4s(12,8,24)
-	add_4s(13,9,24)
-	add_4s(14,10,24)
-	add_4s(15,11,24)
-	fadd_4s(4,4,12)
-	fadd_4s(5,5,13)
-	fadd_4s(6,6,14)
-	fadd_4s(7,7,15)
-	sub_4s(4,4,12)
-	sub_4s(5,5,13)
-	sub_4s(6,6,14)
-	sub_4s(7,7,15)
-	sub_4s(8,8,23)
-	sub_4s(9,9,23)
-	sub_4s(10,10,23)
-	sub_4s(11,11,23)
-	ushr_4s(8,8,21)
-	ushr_4s(9,9,21)
-	ushr_4s(10,10,21)
-	ushr_4s(11,11,21)
-	add_4s(4,8,4)
-	add_4s(5,9,5)
-	add_4s(6,10,6)
-	add_4s(7,11,7)
-	fcmeq_4s(8,0,0)
-	fcmeq_4s(9,1,1)
-	fcmeq_4s(10,2,2)
-	fcmeq_4s(11,3,3)
-	ushr_4s(0,0,24)
-	ushr_4s(1,1,24)
-	ushr_4s(2,2,24)
-	ushr_4s(3,3,24)
-	and_16b(0,0,22)
-	and_16b(1,1,22)
-	and_16b(2,2,22)
-	and_16b(3,3,22)
-	orr_16b(0,4,0)
-	orr_16b(1,5,1)
-	orr_16b(2,6,2)
-	orr_16b(3,7,3)
-	bif_16b(0,21,8)
-	bif_16b(1,21,9)
-	bif_16b(2,21,10)
-	bif_16b(3,21,11)
-	VUZP1 V0.H8,V0.H8,V4.H8
-	VUZP1 V4.B16,V4.B16,V4.B16
-	FMOVS F4,0(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,4(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,8(R4)
-	VUZP1 V3.H8,V3.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,12(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_4s(4,0)
+fabs_4s(5,1)
+fabs_4s(6,2)
+fabs_4s(7,3)
+fcmgt_4s(8,27,4)
+bif_16b(4,27,8)
+fcmgt_4s(8,27,5)
+bif_16b(5,27,8)
+fcmgt_4s(8,27,6)
+bif_16b(6,27,8)
+fcmgt_4s(8,27,7)
+bif_16b(7,27,8)
+fcmgt_4s(8,4,26)
+bsl_16b(8,4,26)
+fcmgt_4s(9,5,26)
+bsl_16b(9,5,26)
+fcmgt_4s(10,6,26)
+bsl_16b(10,6,26)
+fcmgt_4s(11,7,26)
+bsl_16b(11,7,26)
+and_16b(8,8,25)
+and_16b(9,9,25)
+and_16b(10,10,25)
+and_16b(11,11,25)
+add_4s(12,8,24)
+add_4s(13,9,24)
+add_4s(14,10,24)
+add_4s(15,11,24)
+fadd_4s(4,4,12)
+fadd_4s(5,5,13)
+fadd_4s(6,6,14)
+fadd_4s(7,7,15)
+sub_4s(4,4,12)
+sub_4s(5,5,13)
+sub_4s(6,6,14)
+sub_4s(7,7,15)
+sub_4s(8,8,23)
+sub_4s(9,9,23)
+sub_4s(10,10,23)
+sub_4s(11,11,23)
+ushr_4s(8,8,21)
+ushr_4s(9,9,21)
+ushr_4s(10,10,21)
+ushr_4s(11,11,21)
+add_4s(4,8,4)
+add_4s(5,9,5)
+add_4s(6,10,6)
+add_4s(7,11,7)
+fcmeq_4s(8,0,0)
+fcmeq_4s(9,1,1)
+fcmeq_4s(10,2,2)
+fcmeq_4s(11,3,3)
+ushr_4s(0,0,24)
+ushr_4s(1,1,24)
+ushr_4s(2,2,24)
+ushr_4s(3,3,24)
+and_16b(0,0,22)
+and_16b(1,1,22)
+and_16b(2,2,22)
+and_16b(3,3,22)
+orr_16b(0,4,0)
+orr_16b(1,5,1)
+orr_16b(2,6,2)
+orr_16b(3,7,3)
+bif_16b(0,21,8)
+bif_16b(1,21,9)
+bif_16b(2,21,10)
+bif_16b(3,21,11)
+VUZP1 V0.H8,V0.H8,V4.H8
+VUZP1 V4.B16,V4.B16,V4.B16
+FMOVS F4,0(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,4(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,8(R4)
+VUZP1 V3.H8,V3.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,12(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $16,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 96(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 96(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 0(R12),F2
-	fcmgt_4s(3,2,1)
-	bit_16b(2,1,3)
-	FMOVQ 16(R12),F1
-	fcmgt_4s(3,2,1)
-	bit_16b(1,2,3)
-	FMOVQ 32(R12),F3
-	and_16b(1,1,3)
-	FMOVQ 48(R12),F3
-	add_4s(3,1,3)
-	fadd_4s(2,2,3)
-	sub_4s(2,2,3)
-	FMOVQ 16(R12),F3
-	sub_4s(1,1,3)
-	ushr_4s(1,1,21)
-	add_4s(1,1,2)
-	fcmeq_4s(2,0,0)
-	ushr_4s(0,0,24)
-	FMOVQ 64(R12),F3
-	and_16b(0,0,3)
-	orr_16b(0,1,0)
-	FMOVQ 80(R12),F1
-	bif_16b(0,1,2)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	VUZP1 V1.B16,V1.B16,V1.B16
-	FMOVS F1,0(R4)
-	ADD $4,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 0(R12),F2
+fcmgt_4s(3,2,1)
+bit_16b(2,1,3)
+FMOVQ 16(R12),F1
+fcmgt_4s(3,2,1)
+bit_16b(1,2,3)
+FMOVQ 32(R12),F3
+and_16b(1,1,3)
+FMOVQ 48(R12),F3
+add_4s(3,1,3)
+fadd_4s(2,2,3)
+sub_4s(2,2,3)
+FMOVQ 16(R12),F3
+sub_4s(1,1,3)
+ushr_4s(1,1,21)
+add_4s(1,1,2)
+fcmeq_4s(2,0,0)
+ushr_4s(0,0,24)
+FMOVQ 64(R12),F3
+and_16b(0,0,3)
+orr_16b(0,1,0)
+FMOVQ 80(R12),F1
+bif_16b(0,1,2)
+VUZP1 V0.H8,V0.H8,V1.H8
+VUZP1 V1.B16,V1.B16,V1.B16
+FMOVS F1,0(R4)
+ADD $4,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<0,R3,R13
-	MOVB 16(R13),R14
-	ADD R2<<0,R4,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<0,R3,R13
+MOVB 16(R13),R14
+ADD R2<<0,R4,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertE5M2F32ToNearestEven<>
 PAIRS(0,0x4760000047600000,0x3880000038800000)
@@ -15322,211 +16342,221 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$112
 #undef SYMBOL
 
 TEXT ·ConvertE5M2F32ToZeroNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertE5M2F32ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertE5M2F32ToZero<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_4s(4,0)
-	fabs_4s(5,1)
-	fabs_4s(6,2)
-	fabs_4s(7,3)
-	fcmgt_4s(8,27,4)
-	bif_16b(4,27,8)
-	fcmgt_4s(8,27,5)
-	bif_16b(5,27,8)
-	fcmgt_4s(8,27,6)
-	bif_16b(6,27,8)
-	fcmgt_4s(8,27,7)
-	bif_16b(7,27,8)
-	fcmgt_4s(8,4,26)
-	bsl_16b(8,4,26)
-	fcmgt_4s(9,5,26)
-	bsl_16b(9,5,26)
-	fcmgt_4s(10,6,26)
-	bsl_16b(10,6,26)
-	fcmgt_4s(11,7,26)
-	bsl_16b(11,7,26)
-	FMOVQ 32(R12),F12
-	and_16b(8,8,12)
-	and_16b(9,9,12)
-	and_16b(10,10,12)
-	and_16b(11,11,12)
-	FMOVQ 48(R12),F12
-	add_4s(13,8,12)
-	add_4s(14,9,12)
-	add_4s(15,10,12)
-	add_4s(12,11,12)
-	fadd_4s(16,4,13)
-	fadd_4s(17,5,14)
-	fadd_4s(18,6,15)
-	fadd_4s(19,7,12)
-	sub_4s(20,16,13)
-	sub_4s(21,17,14)
-	sub_4s(22,18,15)
-	sub_4s(23,19,12)
-	FMOVQ 16(R12),F24
-	sub_4s(8,8,24)
-	sub_4s(9,9,24)
-	sub_4s(10,10,24)
-	sub_4s(11,11,24)
-	ushr_4s(8,8,21)
-	ushr_4s(9,9,21)
-	ushr_4s(10,10,21)
-	ushr_4s(11,11,21)
-	add_4s(8,8,20)
-	add_4s(9,9,21)
-	add_4s(10,10,22)
-	add_4s(11,11,23)
-	fsub_4s(13,16,13)
-	fsub_4s(14,17,14)
-	fsub_4s(15,18,15)
-	fsub_4s(12,19,12)
-	fcmgt_4s(4,13,4)
-	fcmgt_4s(5,14,5)
-	fcmgt_4s(6,15,6)
-	fcmgt_4s(7,12,7)
-	FMOVQ 64(R12),F12
-	sub_4s(13,8,12)
-	sub_4s(14,9,12)
-	sub_4s(15,10,12)
-	sub_4s(12,11,12)
-	bit_16b(8,13,4)
-	bit_16b(9,14,5)
-	bit_16b(10,15,6)
-	bit_16b(11,12,7)
-	fcmeq_4s(4,0,0)
-	fcmeq_4s(5,1,1)
-	fcmeq_4s(6,2,2)
-	fcmeq_4s(7,3,3)
-	ushr_4s(0,0,24)
-	ushr_4s(1,1,24)
-	ushr_4s(2,2,24)
-	ushr_4s(3,3,24)
-	FMOVQ 80(R12),F12
-	and_16b(0,0,12)
-	and_16b(1,1,12)
-	and_16b(2,2,12)
-	and_16b(3,3,12)
-	orr_16b(0,8,0)
-	orr_16b(1,9,1)
-	orr_16b(2,10,2)
-	orr_16b(3,11,3)
-	FMOVQ 96(R12),F8
-	bif_16b(0,8,4)
-	bif_16b(1,8,5)
-	bif_16b(2,8,6)
-	bit_16b(8,3,7)
-	VUZP1 V0.H8,V0.H8,V3.H8
-	VUZP1 V3.B16,V3.B16,V3.B16
-	FMOVS F3,0(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,4(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,8(R4)
-	VUZP1 V8.H8,V8.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,12(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_4s(4,0)
+fabs_4s(5,1)
+fabs_4s(6,2)
+fabs_4s(7,3)
+fcmgt_4s(8,27,4)
+bif_16b(4,27,8)
+fcmgt_4s(8,27,5)
+bif_16b(5,27,8)
+fcmgt_4s(8,27,6)
+bif_16b(6,27,8)
+fcmgt_4s(8,27,7)
+bif_16b(7,27,8)
+fcmgt_4s(8,4,26)
+bsl_16b(8,4,26)
+fcmgt_4s(9,5,26)
+bsl_16b(9,5,26)
+fcmgt_4s(10,6,26)
+bsl_16b(10,6,26)
+fcmgt_4s(11,7,26)
+bsl_16b(11,7,26)
+FMOVQ 32(R12),F12
+and_16b(8,8,12)
+and_16b(9,9,12)
+and_16b(10,10,12)
+and_16b(11,11,12)
+FMOVQ 48(R12),F12
+add_4s(13,8,12)
+add_4s(14,9,12)
+add_4s(15,10,12)
+add_4s(12,11,12)
+fadd_4s(16,4,13)
+fadd_4s(17,5,14)
+fadd_4s(18,6,15)
+fadd_4s(19,7,12)
+sub_4s(20,16,13)
+sub_4s(21,17,14)
+sub_4s(22,18,15)
+sub_4s(23,19,12)
+FMOVQ 16(R12),F24
+sub_4s(8,8,24)
+sub_4s(9,9,24)
+sub_4s(10,10,24)
+sub_4s(11,11,24)
+ushr_4s(8,8,21)
+ushr_4s(9,9,21)
+ushr_4s(10,10,21)
+ushr_4s(11,11,21)
+add_4s(8,8,20)
+add_4s(9,9,21)
+add_4s(10,10,22)
+add_4s(11,11,23)
+fsub_4s(13,16,13)
+fsub_4s(14,17,14)
+fsub_4s(15,18,15)
+fsub_4s(12,19,12)
+fcmgt_4s(4,13,4)
+fcmgt_4s(5,14,5)
+fcmgt_4s(6,15,6)
+fcmgt_4s(7,12,7)
+FMOVQ 64(R12),F12
+sub_4s(13,8,12)
+sub_4s(14,9,12)
+sub_4s(15,10,12)
+sub_4s(12,11,12)
+bit_16b(8,13,4)
+bit_16b(9,14,5)
+bit_16b(10,15,6)
+bit_16b(11,12,7)
+fcmeq_4s(4,0,0)
+fcmeq_4s(5,1,1)
+fcmeq_4s(6,2,2)
+fcmeq_4s(7,3,3)
+ushr_4s(0,0,24)
+ushr_4s(1,1,24)
+ushr_4s(2,2,24)
+ushr_4s(3,3,24)
+FMOVQ 80(R12),F12
+and_16b(0,0,12)
+and_16b(1,1,12)
+and_16b(2,2,12)
+and_16b(3,3,12)
+orr_16b(0,8,0)
+orr_16b(1,9,1)
+orr_16b(2,10,2)
+orr_16b(3,11,3)
+FMOVQ 96(R12),F8
+bif_16b(0,8,4)
+bif_16b(1,8,5)
+bif_16b(2,8,6)
+bit_16b(8,3,7)
+VUZP1 V0.H8,V0.H8,V3.H8
+VUZP1 V3.B16,V3.B16,V3.B16
+FMOVS F3,0(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,4(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,8(R4)
+VUZP1 V8.H8,V8.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,12(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $16,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 112(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 112(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 0(R12),F2
-	fcmgt_4s(3,2,1)
-	bit_16b(2,1,3)
-	FMOVQ 16(R12),F1
-	fcmgt_4s(3,2,1)
-	bit_16b(1,2,3)
-	FMOVQ 32(R12),F3
-	and_16b(1,1,3)
-	FMOVQ 48(R12),F3
-	add_4s(3,1,3)
-	fadd_4s(4,2,3)
-	sub_4s(5,4,3)
-	FMOVQ 16(R12),F6
-	sub_4s(1,1,6)
-	ushr_4s(1,1,21)
-	add_4s(1,1,5)
-	fsub_4s(3,4,3)
-	fcmgt_4s(2,3,2)
-	FMOVQ 64(R12),F3
-	sub_4s(3,1,3)
-	bit_16b(1,3,2)
-	fcmeq_4s(2,0,0)
-	ushr_4s(0,0,24)
-	FMOVQ 80(R12),F3
-	and_16b(0,0,3)
-	orr_16b(0,1,0)
-	FMOVQ 96(R12),F1
-	bif_16b(0,1,2)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	VUZP1 V1.B16,V1.B16,V1.B16
-	FMOVS F1,0(R4)
-	ADD $4,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 0(R12),F2
+fcmgt_4s(3,2,1)
+bit_16b(2,1,3)
+FMOVQ 16(R12),F1
+fcmgt_4s(3,2,1)
+bit_16b(1,2,3)
+FMOVQ 32(R12),F3
+and_16b(1,1,3)
+FMOVQ 48(R12),F3
+add_4s(3,1,3)
+fadd_4s(4,2,3)
+sub_4s(5,4,3)
+FMOVQ 16(R12),F6
+sub_4s(1,1,6)
+ushr_4s(1,1,21)
+add_4s(1,1,5)
+fsub_4s(3,4,3)
+fcmgt_4s(2,3,2)
+FMOVQ 64(R12),F3
+sub_4s(3,1,3)
+bit_16b(1,3,2)
+fcmeq_4s(2,0,0)
+ushr_4s(0,0,24)
+FMOVQ 80(R12),F3
+and_16b(0,0,3)
+orr_16b(0,1,0)
+FMOVQ 96(R12),F1
+bif_16b(0,1,2)
+VUZP1 V0.H8,V0.H8,V1.H8
+VUZP1 V1.B16,V1.B16,V1.B16
+FMOVS F1,0(R4)
+ADD $4,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<0,R3,R13
-	MOVB 16(R13),R14
-	ADD R2<<0,R4,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<0,R3,R13
+MOVB 16(R13),R14
+ADD R2<<0,R4,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertE5M2F32ToZero<>
 PAIRS(0,0x4760000047600000,0x3880000038800000)
@@ -15537,238 +16567,248 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$128
 #undef SYMBOL
 
 TEXT ·ConvertE5M2F32ToNegativeInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertE5M2F32ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertE5M2F32ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_4s(4,0)
-	fabs_4s(5,1)
-	fabs_4s(6,2)
-	fabs_4s(7,3)
-	fcmgt_4s(8,27,4)
-	bif_16b(4,27,8)
-	fcmgt_4s(8,27,5)
-	bif_16b(5,27,8)
-	fcmgt_4s(8,27,6)
-	bif_16b(6,27,8)
-	fcmgt_4s(8,27,7)
-	bif_16b(7,27,8)
-	fcmgt_4s(8,4,26)
-	bsl_16b(8,4,26)
-	fcmgt_4s(9,5,26)
-	bsl_16b(9,5,26)
-	fcmgt_4s(10,6,26)
-	bsl_16b(10,6,26)
-	fcmgt_4s(11,7,26)
-	bsl_16b(11,7,26)
-	FMOVQ 32(R12),F12
-	and_16b(8,8,12)
-	and_16b(9,9,12)
-	and_16b(10,10,12)
-	and_16b(11,11,12)
-	FMOVQ 48(R12),F12
-	add_4s(13,8,12)
-	add_4s(14,9,12)
-	add_4s(15,10,12)
-	add_4s(12,11,12)
-	fadd_4s(16,4,13)
-	fadd_4s(17,5,14)
-	fadd_4s(18,6,15)
-	fadd_4s(19,7,12)
-	sub_4s(20,16,13)
-	sub_4s(21,17,14)
-	sub_4s(22,18,15)
-	sub_4s(23,19,12)
-	FMOVQ 16(R12),F24
-	sub_4s(8,8,24)
-	sub_4s(9,9,24)
-	sub_4s(10,10,24)
-	sub_4s(11,11,24)
-	ushr_4s(8,8,21)
-	ushr_4s(9,9,21)
-	ushr_4s(10,10,21)
-	ushr_4s(11,11,21)
-	add_4s(8,8,20)
-	add_4s(9,9,21)
-	add_4s(10,10,22)
-	add_4s(11,11,23)
-	fsub_4s(13,16,13)
-	fsub_4s(14,17,14)
-	fsub_4s(15,18,15)
-	fsub_4s(12,19,12)
-	FMOVQ 64(R12),F16
-	cmgt_4s(17,16,0)
-	cmgt_4s(18,16,1)
-	cmgt_4s(19,16,2)
-	cmgt_4s(16,16,3)
-	fcmgt_4s(20,4,13)
-	fcmgt_4s(21,5,14)
-	fcmgt_4s(22,6,15)
-	fcmgt_4s(23,7,12)
-	fcmgt_4s(4,13,4)
-	fcmgt_4s(5,14,5)
-	fcmgt_4s(6,15,6)
-	fcmgt_4s(7,12,7)
-	FMOVQ 80(R12),F12
-	sub_4s(13,8,12)
-	sub_4s(14,9,12)
-	sub_4s(15,10,12)
-	sub_4s(24,11,12)
-	bif_16b(13,8,4)
-	bif_16b(14,9,5)
-	bif_16b(15,10,6)
-	bif_16b(24,11,7)
-	add_4s(4,8,12)
-	add_4s(5,9,12)
-	add_4s(6,10,12)
-	add_4s(7,11,12)
-	bit_16b(8,4,20)
-	bit_16b(9,5,21)
-	bit_16b(10,6,22)
-	bit_16b(11,7,23)
-	bit_16b(13,8,17)
-	bit_16b(14,9,18)
-	bit_16b(15,10,19)
-	bit_16b(24,11,16)
-	fcmeq_4s(4,0,0)
-	fcmeq_4s(5,1,1)
-	fcmeq_4s(6,2,2)
-	fcmeq_4s(7,3,3)
-	ushr_4s(0,0,24)
-	ushr_4s(1,1,24)
-	ushr_4s(2,2,24)
-	ushr_4s(3,3,24)
-	FMOVQ 96(R12),F8
-	and_16b(0,0,8)
-	and_16b(1,1,8)
-	and_16b(2,2,8)
-	and_16b(3,3,8)
-	orr_16b(0,13,0)
-	orr_16b(1,14,1)
-	orr_16b(2,15,2)
-	orr_16b(3,24,3)
-	FMOVQ 112(R12),F8
-	bif_16b(0,8,4)
-	bif_16b(1,8,5)
-	bif_16b(2,8,6)
-	bit_16b(8,3,7)
-	VUZP1 V0.H8,V0.H8,V3.H8
-	VUZP1 V3.B16,V3.B16,V3.B16
-	FMOVS F3,0(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,4(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,8(R4)
-	VUZP1 V8.H8,V8.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,12(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_4s(4,0)
+fabs_4s(5,1)
+fabs_4s(6,2)
+fabs_4s(7,3)
+fcmgt_4s(8,27,4)
+bif_16b(4,27,8)
+fcmgt_4s(8,27,5)
+bif_16b(5,27,8)
+fcmgt_4s(8,27,6)
+bif_16b(6,27,8)
+fcmgt_4s(8,27,7)
+bif_16b(7,27,8)
+fcmgt_4s(8,4,26)
+bsl_16b(8,4,26)
+fcmgt_4s(9,5,26)
+bsl_16b(9,5,26)
+fcmgt_4s(10,6,26)
+bsl_16b(10,6,26)
+fcmgt_4s(11,7,26)
+bsl_16b(11,7,26)
+FMOVQ 32(R12),F12
+and_16b(8,8,12)
+and_16b(9,9,12)
+and_16b(10,10,12)
+and_16b(11,11,12)
+FMOVQ 48(R12),F12
+add_4s(13,8,12)
+add_4s(14,9,12)
+add_4s(15,10,12)
+add_4s(12,11,12)
+fadd_4s(16,4,13)
+fadd_4s(17,5,14)
+fadd_4s(18,6,15)
+fadd_4s(19,7,12)
+sub_4s(20,16,13)
+sub_4s(21,17,14)
+sub_4s(22,18,15)
+sub_4s(23,19,12)
+FMOVQ 16(R12),F24
+sub_4s(8,8,24)
+sub_4s(9,9,24)
+sub_4s(10,10,24)
+sub_4s(11,11,24)
+ushr_4s(8,8,21)
+ushr_4s(9,9,21)
+ushr_4s(10,10,21)
+ushr_4s(11,11,21)
+add_4s(8,8,20)
+add_4s(9,9,21)
+add_4s(10,10,22)
+add_4s(11,11,23)
+fsub_4s(13,16,13)
+fsub_4s(14,17,14)
+fsub_4s(15,18,15)
+fsub_4s(12,19,12)
+FMOVQ 64(R12),F16
+cmgt_4s(17,16,0)
+cmgt_4s(18,16,1)
+cmgt_4s(19,16,2)
+cmgt_4s(16,16,3)
+fcmgt_4s(20,4,13)
+fcmgt_4s(21,5,14)
+fcmgt_4s(22,6,15)
+fcmgt_4s(23,7,12)
+fcmgt_4s(4,13,4)
+fcmgt_4s(5,14,5)
+fcmgt_4s(6,15,6)
+fcmgt_4s(7,12,7)
+FMOVQ 80(R12),F12
+sub_4s(13,8,12)
+sub_4s(14,9,12)
+sub_4s(15,10,12)
+sub_4s(24,11,12)
+bif_16b(13,8,4)
+bif_16b(14,9,5)
+bif_16b(15,10,6)
+bif_16b(24,11,7)
+add_4s(4,8,12)
+add_4s(5,9,12)
+add_4s(6,10,12)
+add_4s(7,11,12)
+bit_16b(8,4,20)
+bit_16b(9,5,21)
+bit_16b(10,6,22)
+bit_16b(11,7,23)
+bit_16b(13,8,17)
+bit_16b(14,9,18)
+bit_16b(15,10,19)
+bit_16b(24,11,16)
+fcmeq_4s(4,0,0)
+fcmeq_4s(5,1,1)
+fcmeq_4s(6,2,2)
+fcmeq_4s(7,3,3)
+ushr_4s(0,0,24)
+ushr_4s(1,1,24)
+ushr_4s(2,2,24)
+ushr_4s(3,3,24)
+FMOVQ 96(R12),F8
+and_16b(0,0,8)
+and_16b(1,1,8)
+and_16b(2,2,8)
+and_16b(3,3,8)
+orr_16b(0,13,0)
+orr_16b(1,14,1)
+orr_16b(2,15,2)
+orr_16b(3,24,3)
+FMOVQ 112(R12),F8
+bif_16b(0,8,4)
+bif_16b(1,8,5)
+bif_16b(2,8,6)
+bit_16b(8,3,7)
+VUZP1 V0.H8,V0.H8,V3.H8
+VUZP1 V3.B16,V3.B16,V3.B16
+FMOVS F3,0(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,4(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,8(R4)
+VUZP1 V8.H8,V8.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,12(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $16,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 128(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 128(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 0(R12),F2
-	fcmgt_4s(3,2,1)
-	bit_16b(2,1,3)
-	FMOVQ 16(R12),F1
-	fcmgt_4s(3,2,1)
-	bit_16b(1,2,3)
-	FMOVQ 32(R12),F3
-	and_16b(1,1,3)
-	FMOVQ 48(R12),F3
-	add_4s(3,1,3)
-	fadd_4s(4,2,3)
-	sub_4s(5,4,3)
-	FMOVQ 16(R12),F6
-	sub_4s(1,1,6)
-	ushr_4s(1,1,21)
-	add_4s(1,1,5)
-	fsub_4s(3,4,3)
-	FMOVQ 64(R12),F4
-	cmgt_4s(4,4,0)
-	fcmgt_4s(5,2,3)
-	fcmgt_4s(2,3,2)
-	FMOVQ 80(R12),F3
-	sub_4s(6,1,3)
-	bif_16b(6,1,2)
-	add_4s(2,1,3)
-	bit_16b(1,2,5)
-	bit_16b(6,1,4)
-	fcmeq_4s(1,0,0)
-	ushr_4s(0,0,24)
-	FMOVQ 96(R12),F2
-	and_16b(0,0,2)
-	orr_16b(0,6,0)
-	FMOVQ 112(R12),F2
-	bif_16b(0,2,1)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	VUZP1 V1.B16,V1.B16,V1.B16
-	FMOVS F1,0(R4)
-	ADD $4,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 0(R12),F2
+fcmgt_4s(3,2,1)
+bit_16b(2,1,3)
+FMOVQ 16(R12),F1
+fcmgt_4s(3,2,1)
+bit_16b(1,2,3)
+FMOVQ 32(R12),F3
+and_16b(1,1,3)
+FMOVQ 48(R12),F3
+add_4s(3,1,3)
+fadd_4s(4,2,3)
+sub_4s(5,4,3)
+FMOVQ 16(R12),F6
+sub_4s(1,1,6)
+ushr_4s(1,1,21)
+add_4s(1,1,5)
+fsub_4s(3,4,3)
+FMOVQ 64(R12),F4
+cmgt_4s(4,4,0)
+fcmgt_4s(5,2,3)
+fcmgt_4s(2,3,2)
+FMOVQ 80(R12),F3
+sub_4s(6,1,3)
+bif_16b(6,1,2)
+add_4s(2,1,3)
+bit_16b(1,2,5)
+bit_16b(6,1,4)
+fcmeq_4s(1,0,0)
+ushr_4s(0,0,24)
+FMOVQ 96(R12),F2
+and_16b(0,0,2)
+orr_16b(0,6,0)
+FMOVQ 112(R12),F2
+bif_16b(0,2,1)
+VUZP1 V0.H8,V0.H8,V1.H8
+VUZP1 V1.B16,V1.B16,V1.B16
+FMOVS F1,0(R4)
+ADD $4,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<0,R3,R13
-	MOVB 16(R13),R14
-	ADD R2<<0,R4,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<0,R3,R13
+MOVB 16(R13),R14
+ADD R2<<0,R4,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertE5M2F32ToNegativeInf<>
 PAIRS(0,0x4760000047600000,0x3880000038800000)
@@ -15781,238 +16821,248 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$144
 #undef SYMBOL
 
 TEXT ·ConvertE5M2F32ToPositiveInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertE5M2F32ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertE5M2F32ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_4s(4,0)
-	fabs_4s(5,1)
-	fabs_4s(6,2)
-	fabs_4s(7,3)
-	fcmgt_4s(8,27,4)
-	bif_16b(4,27,8)
-	fcmgt_4s(8,27,5)
-	bif_16b(5,27,8)
-	fcmgt_4s(8,27,6)
-	bif_16b(6,27,8)
-	fcmgt_4s(8,27,7)
-	bif_16b(7,27,8)
-	fcmgt_4s(8,4,26)
-	bsl_16b(8,4,26)
-	fcmgt_4s(9,5,26)
-	bsl_16b(9,5,26)
-	fcmgt_4s(10,6,26)
-	bsl_16b(10,6,26)
-	fcmgt_4s(11,7,26)
-	bsl_16b(11,7,26)
-	FMOVQ 32(R12),F12
-	and_16b(8,8,12)
-	and_16b(9,9,12)
-	and_16b(10,10,12)
-	and_16b(11,11,12)
-	FMOVQ 48(R12),F12
-	add_4s(13,8,12)
-	add_4s(14,9,12)
-	add_4s(15,10,12)
-	add_4s(12,11,12)
-	fadd_4s(16,4,13)
-	fadd_4s(17,5,14)
-	fadd_4s(18,6,15)
-	fadd_4s(19,7,12)
-	sub_4s(20,16,13)
-	sub_4s(21,17,14)
-	sub_4s(22,18,15)
-	sub_4s(23,19,12)
-	FMOVQ 16(R12),F24
-	sub_4s(8,8,24)
-	sub_4s(9,9,24)
-	sub_4s(10,10,24)
-	sub_4s(11,11,24)
-	ushr_4s(8,8,21)
-	ushr_4s(9,9,21)
-	ushr_4s(10,10,21)
-	ushr_4s(11,11,21)
-	add_4s(8,8,20)
-	add_4s(9,9,21)
-	add_4s(10,10,22)
-	add_4s(11,11,23)
-	fsub_4s(13,16,13)
-	fsub_4s(14,17,14)
-	fsub_4s(15,18,15)
-	fsub_4s(12,19,12)
-	FMOVQ 64(R12),F16
-	cmgt_4s(17,16,0)
-	cmgt_4s(18,16,1)
-	cmgt_4s(19,16,2)
-	cmgt_4s(16,16,3)
-	fcmgt_4s(20,4,13)
-	fcmgt_4s(21,5,14)
-	fcmgt_4s(22,6,15)
-	fcmgt_4s(23,7,12)
-	fcmgt_4s(4,13,4)
-	fcmgt_4s(5,14,5)
-	fcmgt_4s(6,15,6)
-	fcmgt_4s(7,12,7)
-	FMOVQ 80(R12),F12
-	sub_4s(13,8,12)
-	sub_4s(14,9,12)
-	sub_4s(15,10,12)
-	sub_4s(24,11,12)
-	bif_16b(13,8,4)
-	bif_16b(14,9,5)
-	bif_16b(15,10,6)
-	bif_16b(24,11,7)
-	add_4s(4,8,12)
-	add_4s(5,9,12)
-	add_4s(6,10,12)
-	add_4s(7,11,12)
-	bit_16b(8,4,20)
-	bit_16b(9,5,21)
-	bit_16b(10,6,22)
-	bit_16b(11,7,23)
-	bit_16b(8,13,17)
-	bit_16b(9,14,18)
-	bit_16b(10,15,19)
-	bit_16b(11,24,16)
-	fcmeq_4s(4,0,0)
-	fcmeq_4s(5,1,1)
-	fcmeq_4s(6,2,2)
-	fcmeq_4s(7,3,3)
-	ushr_4s(0,0,24)
-	ushr_4s(1,1,24)
-	ushr_4s(2,2,24)
-	ushr_4s(3,3,24)
-	FMOVQ 96(R12),F12
-	and_16b(0,0,12)
-	and_16b(1,1,12)
-	and_16b(2,2,12)
-	and_16b(3,3,12)
-	orr_16b(0,8,0)
-	orr_16b(1,9,1)
-	orr_16b(2,10,2)
-	orr_16b(3,11,3)
-	FMOVQ 112(R12),F8
-	bif_16b(0,8,4)
-	bif_16b(1,8,5)
-	bif_16b(2,8,6)
-	bit_16b(8,3,7)
-	VUZP1 V0.H8,V0.H8,V3.H8
-	VUZP1 V3.B16,V3.B16,V3.B16
-	FMOVS F3,0(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,4(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,8(R4)
-	VUZP1 V8.H8,V8.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,12(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_4s(4,0)
+fabs_4s(5,1)
+fabs_4s(6,2)
+fabs_4s(7,3)
+fcmgt_4s(8,27,4)
+bif_16b(4,27,8)
+fcmgt_4s(8,27,5)
+bif_16b(5,27,8)
+fcmgt_4s(8,27,6)
+bif_16b(6,27,8)
+fcmgt_4s(8,27,7)
+bif_16b(7,27,8)
+fcmgt_4s(8,4,26)
+bsl_16b(8,4,26)
+fcmgt_4s(9,5,26)
+bsl_16b(9,5,26)
+fcmgt_4s(10,6,26)
+bsl_16b(10,6,26)
+fcmgt_4s(11,7,26)
+bsl_16b(11,7,26)
+FMOVQ 32(R12),F12
+and_16b(8,8,12)
+and_16b(9,9,12)
+and_16b(10,10,12)
+and_16b(11,11,12)
+FMOVQ 48(R12),F12
+add_4s(13,8,12)
+add_4s(14,9,12)
+add_4s(15,10,12)
+add_4s(12,11,12)
+fadd_4s(16,4,13)
+fadd_4s(17,5,14)
+fadd_4s(18,6,15)
+fadd_4s(19,7,12)
+sub_4s(20,16,13)
+sub_4s(21,17,14)
+sub_4s(22,18,15)
+sub_4s(23,19,12)
+FMOVQ 16(R12),F24
+sub_4s(8,8,24)
+sub_4s(9,9,24)
+sub_4s(10,10,24)
+sub_4s(11,11,24)
+ushr_4s(8,8,21)
+ushr_4s(9,9,21)
+ushr_4s(10,10,21)
+ushr_4s(11,11,21)
+add_4s(8,8,20)
+add_4s(9,9,21)
+add_4s(10,10,22)
+add_4s(11,11,23)
+fsub_4s(13,16,13)
+fsub_4s(14,17,14)
+fsub_4s(15,18,15)
+fsub_4s(12,19,12)
+FMOVQ 64(R12),F16
+cmgt_4s(17,16,0)
+cmgt_4s(18,16,1)
+cmgt_4s(19,16,2)
+cmgt_4s(16,16,3)
+fcmgt_4s(20,4,13)
+fcmgt_4s(21,5,14)
+fcmgt_4s(22,6,15)
+fcmgt_4s(23,7,12)
+fcmgt_4s(4,13,4)
+fcmgt_4s(5,14,5)
+fcmgt_4s(6,15,6)
+fcmgt_4s(7,12,7)
+FMOVQ 80(R12),F12
+sub_4s(13,8,12)
+sub_4s(14,9,12)
+sub_4s(15,10,12)
+sub_4s(24,11,12)
+bif_16b(13,8,4)
+bif_16b(14,9,5)
+bif_16b(15,10,6)
+bif_16b(24,11,7)
+add_4s(4,8,12)
+add_4s(5,9,12)
+add_4s(6,10,12)
+add_4s(7,11,12)
+bit_16b(8,4,20)
+bit_16b(9,5,21)
+bit_16b(10,6,22)
+bit_16b(11,7,23)
+bit_16b(8,13,17)
+bit_16b(9,14,18)
+bit_16b(10,15,19)
+bit_16b(11,24,16)
+fcmeq_4s(4,0,0)
+fcmeq_4s(5,1,1)
+fcmeq_4s(6,2,2)
+fcmeq_4s(7,3,3)
+ushr_4s(0,0,24)
+ushr_4s(1,1,24)
+ushr_4s(2,2,24)
+ushr_4s(3,3,24)
+FMOVQ 96(R12),F12
+and_16b(0,0,12)
+and_16b(1,1,12)
+and_16b(2,2,12)
+and_16b(3,3,12)
+orr_16b(0,8,0)
+orr_16b(1,9,1)
+orr_16b(2,10,2)
+orr_16b(3,11,3)
+FMOVQ 112(R12),F8
+bif_16b(0,8,4)
+bif_16b(1,8,5)
+bif_16b(2,8,6)
+bit_16b(8,3,7)
+VUZP1 V0.H8,V0.H8,V3.H8
+VUZP1 V3.B16,V3.B16,V3.B16
+FMOVS F3,0(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,4(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,8(R4)
+VUZP1 V8.H8,V8.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,12(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $16,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 128(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 128(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 0(R12),F2
-	fcmgt_4s(3,2,1)
-	bit_16b(2,1,3)
-	FMOVQ 16(R12),F1
-	fcmgt_4s(3,2,1)
-	bit_16b(1,2,3)
-	FMOVQ 32(R12),F3
-	and_16b(1,1,3)
-	FMOVQ 48(R12),F3
-	add_4s(3,1,3)
-	fadd_4s(4,2,3)
-	sub_4s(5,4,3)
-	FMOVQ 16(R12),F6
-	sub_4s(1,1,6)
-	ushr_4s(1,1,21)
-	add_4s(1,1,5)
-	fsub_4s(3,4,3)
-	FMOVQ 64(R12),F4
-	cmgt_4s(4,4,0)
-	fcmgt_4s(5,2,3)
-	fcmgt_4s(2,3,2)
-	FMOVQ 80(R12),F3
-	sub_4s(6,1,3)
-	bif_16b(6,1,2)
-	add_4s(2,1,3)
-	bit_16b(1,2,5)
-	bit_16b(1,6,4)
-	fcmeq_4s(2,0,0)
-	ushr_4s(0,0,24)
-	FMOVQ 96(R12),F3
-	and_16b(0,0,3)
-	orr_16b(0,1,0)
-	FMOVQ 112(R12),F1
-	bif_16b(0,1,2)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	VUZP1 V1.B16,V1.B16,V1.B16
-	FMOVS F1,0(R4)
-	ADD $4,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 0(R12),F2
+fcmgt_4s(3,2,1)
+bit_16b(2,1,3)
+FMOVQ 16(R12),F1
+fcmgt_4s(3,2,1)
+bit_16b(1,2,3)
+FMOVQ 32(R12),F3
+and_16b(1,1,3)
+FMOVQ 48(R12),F3
+add_4s(3,1,3)
+fadd_4s(4,2,3)
+sub_4s(5,4,3)
+FMOVQ 16(R12),F6
+sub_4s(1,1,6)
+ushr_4s(1,1,21)
+add_4s(1,1,5)
+fsub_4s(3,4,3)
+FMOVQ 64(R12),F4
+cmgt_4s(4,4,0)
+fcmgt_4s(5,2,3)
+fcmgt_4s(2,3,2)
+FMOVQ 80(R12),F3
+sub_4s(6,1,3)
+bif_16b(6,1,2)
+add_4s(2,1,3)
+bit_16b(1,2,5)
+bit_16b(1,6,4)
+fcmeq_4s(2,0,0)
+ushr_4s(0,0,24)
+FMOVQ 96(R12),F3
+and_16b(0,0,3)
+orr_16b(0,1,0)
+FMOVQ 112(R12),F1
+bif_16b(0,1,2)
+VUZP1 V0.H8,V0.H8,V1.H8
+VUZP1 V1.B16,V1.B16,V1.B16
+FMOVS F1,0(R4)
+ADD $4,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<0,R3,R13
-	MOVB 16(R13),R14
-	ADD R2<<0,R4,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<0,R3,R13
+MOVB 16(R13),R14
+ADD R2<<0,R4,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertE5M2F32ToPositiveInf<>
 PAIRS(0,0x4760000047600000,0x3880000038800000)

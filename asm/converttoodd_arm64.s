@@ -10,202 +10,212 @@
 #include "macros_arm64.h"
 
 TEXT ·ConvertToOddF32F64NEON(SB),$80-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertToOddF32F64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertToOddF32F64<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
+CMP $16,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	fcvtn_2s(8,0)
-	fcvtn2_4s(8,1)
-	fcvtn_2s(9,2)
-	fcvtn2_4s(9,3)
-	fcvtn_2s(10,4)
-	fcvtn2_4s(10,5)
-	fcvtn_2s(11,6)
-	fcvtn2_4s(11,7)
-	fcmeq_4s(12,8,8)
-	fcmeq_4s(13,9,9)
-	fcmeq_4s(14,10,10)
-	fcmeq_4s(15,11,11)
-	FMOVQ 0(R12),F16
-	bif_16b(8,16,12)
-	bif_16b(9,16,13)
-	bif_16b(10,16,14)
-	bit_16b(16,11,15)
-	fcvtl_2d(11,8)
-	fcvtl2_2d(12,8)
-	fcvtl_2d(13,9)
-	fcvtl2_2d(14,9)
-	fcvtl_2d(15,10)
-	fcvtl2_2d(17,10)
-	fcvtl_2d(18,16)
-	fcvtl2_2d(19,16)
-	fabs_2d(11,11)
-	fabs_2d(12,12)
-	fabs_2d(13,13)
-	fabs_2d(14,14)
-	fabs_2d(15,15)
-	fabs_2d(17,17)
-	fabs_2d(18,18)
-	fabs_2d(19,19)
-	fabs_2d(0,0)
-	fabs_2d(1,1)
-	fabs_2d(2,2)
-	fabs_2d(3,3)
-	fabs_2d(4,4)
-	fabs_2d(5,5)
-	fabs_2d(6,6)
-	fabs_2d(7,7)
-	fcmgt_2d(20,0,11)
-	fcmgt_2d(21,1,12)
-	fcmgt_2d(22,2,13)
-	fcmgt_2d(23,3,14)
-	fcmgt_2d(24,4,15)
-	fcmgt_2d(25,5,17)
-	fcmgt_2d(26,6,18)
-	fcmgt_2d(27,7,19)
-	fcmgt_2d(0,11,0)
-	fcmgt_2d(1,12,1)
-	fcmgt_2d(2,13,2)
-	fcmgt_2d(3,14,3)
-	fcmgt_2d(4,15,4)
-	fcmgt_2d(5,17,5)
-	fcmgt_2d(6,18,6)
-	fcmgt_2d(7,19,7)
-	FMOVQ 16(R12),F11
-	sub_4s(12,8,11)
-	sub_4s(13,9,11)
-	sub_4s(14,10,11)
-	sub_4s(15,16,11)
-	uzp1_4s(17,0,1)
-	uzp1_4s(18,2,3)
-	uzp1_4s(19,4,5)
-	uzp1_4s(11,6,7)
-	bif_16b(12,8,17)
-	bif_16b(13,9,18)
-	bif_16b(14,10,19)
-	bif_16b(15,16,11)
-	orr_16b(0,20,0)
-	orr_16b(1,21,1)
-	orr_16b(2,22,2)
-	orr_16b(3,23,3)
-	orr_16b(4,24,4)
-	orr_16b(5,25,5)
-	orr_16b(6,26,6)
-	orr_16b(7,27,7)
-	FMOVQ 16(R12),F11
-	orr_16b(12,12,11)
-	orr_16b(13,13,11)
-	orr_16b(14,14,11)
-	orr_16b(11,15,11)
-	uzp1_4s(0,0,1)
-	uzp1_4s(1,2,3)
-	uzp1_4s(2,4,5)
-	uzp1_4s(3,6,7)
-	bit_16b(8,12,0)
-	bit_16b(9,13,1)
-	bit_16b(10,14,2)
-	bit_16b(16,11,3)
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F16,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+fcvtn_2s(8,0)
+fcvtn2_4s(8,1)
+fcvtn_2s(9,2)
+fcvtn2_4s(9,3)
+fcvtn_2s(10,4)
+fcvtn2_4s(10,5)
+fcvtn_2s(11,6)
+fcvtn2_4s(11,7)
+fcmeq_4s(12,8,8)
+fcmeq_4s(13,9,9)
+fcmeq_4s(14,10,10)
+fcmeq_4s(15,11,11)
+FMOVQ 0(R12),F16
+bif_16b(8,16,12)
+bif_16b(9,16,13)
+bif_16b(10,16,14)
+bit_16b(16,11,15)
+fcvtl_2d(11,8)
+fcvtl2_2d(12,8)
+fcvtl_2d(13,9)
+fcvtl2_2d(14,9)
+fcvtl_2d(15,10)
+fcvtl2_2d(17,10)
+fcvtl_2d(18,16)
+fcvtl2_2d(19,16)
+fabs_2d(11,11)
+fabs_2d(12,12)
+fabs_2d(13,13)
+fabs_2d(14,14)
+fabs_2d(15,15)
+fabs_2d(17,17)
+fabs_2d(18,18)
+fabs_2d(19,19)
+fabs_2d(0,0)
+fabs_2d(1,1)
+fabs_2d(2,2)
+fabs_2d(3,3)
+fabs_2d(4,4)
+fabs_2d(5,5)
+fabs_2d(6,6)
+fabs_2d(7,7)
+fcmgt_2d(20,0,11)
+fcmgt_2d(21,1,12)
+fcmgt_2d(22,2,13)
+fcmgt_2d(23,3,14)
+fcmgt_2d(24,4,15)
+fcmgt_2d(25,5,17)
+fcmgt_2d(26,6,18)
+fcmgt_2d(27,7,19)
+fcmgt_2d(0,11,0)
+fcmgt_2d(1,12,1)
+fcmgt_2d(2,13,2)
+fcmgt_2d(3,14,3)
+fcmgt_2d(4,15,4)
+fcmgt_2d(5,17,5)
+fcmgt_2d(6,18,6)
+fcmgt_2d(7,19,7)
+FMOVQ 16(R12),F11
+sub_4s(12,8,11)
+sub_4s(13,9,11)
+sub_4s(14,10,11)
+sub_4s(15,16,11)
+uzp1_4s(17,0,1)
+uzp1_4s(18,2,3)
+uzp1_4s(19,4,5)
+uzp1_4s(11,6,7)
+bif_16b(12,8,17)
+bif_16b(13,9,18)
+bif_16b(14,10,19)
+bif_16b(15,16,11)
+orr_16b(0,20,0)
+orr_16b(1,21,1)
+orr_16b(2,22,2)
+orr_16b(3,23,3)
+orr_16b(4,24,4)
+orr_16b(5,25,5)
+orr_16b(6,26,6)
+orr_16b(7,27,7)
+FMOVQ 16(R12),F11
+orr_16b(12,12,11)
+orr_16b(13,13,11)
+orr_16b(14,14,11)
+orr_16b(11,15,11)
+uzp1_4s(0,0,1)
+uzp1_4s(1,2,3)
+uzp1_4s(2,4,5)
+uzp1_4s(3,6,7)
+bit_16b(8,12,0)
+bit_16b(9,13,1)
+bit_16b(10,14,2)
+bit_16b(16,11,3)
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F16,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $128,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $128,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	fcvtn_2s(2,0)
-	fcvtn2_4s(2,1)
-	fcmeq_4s(3,2,2)
-	FMOVQ 0(R12),F4
-	bif_16b(2,4,3)
-	fcvtl_2d(3,2)
-	fcvtl2_2d(4,2)
-	fabs_2d(3,3)
-	fabs_2d(4,4)
-	fabs_2d(0,0)
-	fabs_2d(1,1)
-	fcmgt_2d(5,0,3)
-	fcmgt_2d(6,1,4)
-	fcmgt_2d(0,3,0)
-	fcmgt_2d(1,4,1)
-	FMOVQ 16(R12),F3
-	sub_4s(4,2,3)
-	uzp1_4s(7,0,1)
-	bif_16b(4,2,7)
-	orr_16b(0,5,0)
-	orr_16b(1,6,1)
-	orr_16b(3,4,3)
-	uzp1_4s(0,0,1)
-	bit_16b(2,3,0)
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $32,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+fcvtn_2s(2,0)
+fcvtn2_4s(2,1)
+fcmeq_4s(3,2,2)
+FMOVQ 0(R12),F4
+bif_16b(2,4,3)
+fcvtl_2d(3,2)
+fcvtl2_2d(4,2)
+fabs_2d(3,3)
+fabs_2d(4,4)
+fabs_2d(0,0)
+fabs_2d(1,1)
+fcmgt_2d(5,0,3)
+fcmgt_2d(6,1,4)
+fcmgt_2d(0,3,0)
+fcmgt_2d(1,4,1)
+FMOVQ 16(R12),F3
+sub_4s(4,2,3)
+uzp1_4s(7,0,1)
+bif_16b(4,2,7)
+orr_16b(0,5,0)
+orr_16b(1,6,1)
+orr_16b(3,4,3)
+uzp1_4s(0,0,1)
+bit_16b(2,3,0)
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $32,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertToOddF32F64<>
 PAIRS(0,0x7fc000007fc00000,0x100000001)
@@ -215,181 +225,191 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·ConvertToOddF32I32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertToOddF32I32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertToOddF32I32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	sshr_4s(4,0,16)
-	sshr_4s(5,1,16)
-	sshr_4s(6,2,16)
-	sshr_4s(7,3,16)
-	scvtf_4s(4,4)
-	scvtf_4s(5,5)
-	scvtf_4s(6,6)
-	scvtf_4s(7,7)
-	fmul_4s(4,4,25)
-	fmul_4s(5,5,25)
-	fmul_4s(6,6,25)
-	fmul_4s(7,7,25)
-	and_16b(0,0,24)
-	and_16b(1,1,24)
-	and_16b(2,2,24)
-	and_16b(3,3,24)
-	scvtf_4s(0,0)
-	scvtf_4s(1,1)
-	scvtf_4s(2,2)
-	scvtf_4s(3,3)
-	fadd_4s(8,4,0)
-	fadd_4s(9,5,1)
-	fadd_4s(10,6,2)
-	fadd_4s(11,7,3)
-	fsub_4s(4,4,8)
-	fsub_4s(5,5,9)
-	fsub_4s(6,6,10)
-	fsub_4s(7,7,11)
-	fadd_4s(0,4,0)
-	fadd_4s(1,5,1)
-	fadd_4s(2,6,2)
-	fadd_4s(3,7,3)
-	VMOV V22.B16,V4.B16
-	bit_16b(4,8,23)
-	VMOV V22.B16,V5.B16
-	bit_16b(5,9,23)
-	VMOV V22.B16,V6.B16
-	bit_16b(6,10,23)
-	VMOV V22.B16,V7.B16
-	bit_16b(7,11,23)
-	fmul_4s(0,0,4)
-	fmul_4s(1,1,5)
-	fmul_4s(2,2,6)
-	fmul_4s(3,3,7)
-	fcmgt_4s(4,0,27)
-	fcmgt_4s(5,1,27)
-	fcmgt_4s(6,2,27)
-	fcmgt_4s(7,3,27)
-	fcmgt_4s(0,27,0)
-	fcmgt_4s(1,27,1)
-	fcmgt_4s(2,27,2)
-	fcmgt_4s(3,27,3)
-	sub_4s(12,8,26)
-	sub_4s(13,9,26)
-	sub_4s(14,10,26)
-	sub_4s(15,11,26)
-	bif_16b(12,8,0)
-	bif_16b(13,9,1)
-	bif_16b(14,10,2)
-	bif_16b(15,11,3)
-	orr_16b(0,4,0)
-	orr_16b(1,5,1)
-	orr_16b(2,6,2)
-	orr_16b(3,7,3)
-	orr_16b(4,12,26)
-	orr_16b(5,13,26)
-	orr_16b(6,14,26)
-	orr_16b(7,15,26)
-	bit_16b(8,4,0)
-	bit_16b(9,5,1)
-	bit_16b(10,6,2)
-	bit_16b(11,7,3)
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F11,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+sshr_4s(4,0,16)
+sshr_4s(5,1,16)
+sshr_4s(6,2,16)
+sshr_4s(7,3,16)
+scvtf_4s(4,4)
+scvtf_4s(5,5)
+scvtf_4s(6,6)
+scvtf_4s(7,7)
+fmul_4s(4,4,25)
+fmul_4s(5,5,25)
+fmul_4s(6,6,25)
+fmul_4s(7,7,25)
+and_16b(0,0,24)
+and_16b(1,1,24)
+and_16b(2,2,24)
+and_16b(3,3,24)
+scvtf_4s(0,0)
+scvtf_4s(1,1)
+scvtf_4s(2,2)
+scvtf_4s(3,3)
+fadd_4s(8,4,0)
+fadd_4s(9,5,1)
+fadd_4s(10,6,2)
+fadd_4s(11,7,3)
+fsub_4s(4,4,8)
+fsub_4s(5,5,9)
+fsub_4s(6,6,10)
+fsub_4s(7,7,11)
+fadd_4s(0,4,0)
+fadd_4s(1,5,1)
+fadd_4s(2,6,2)
+fadd_4s(3,7,3)
+VMOV V22.B16,V4.B16
+bit_16b(4,8,23)
+VMOV V22.B16,V5.B16
+bit_16b(5,9,23)
+VMOV V22.B16,V6.B16
+bit_16b(6,10,23)
+VMOV V22.B16,V7.B16
+bit_16b(7,11,23)
+fmul_4s(0,0,4)
+fmul_4s(1,1,5)
+fmul_4s(2,2,6)
+fmul_4s(3,3,7)
+fcmgt_4s(4,0,27)
+fcmgt_4s(5,1,27)
+fcmgt_4s(6,2,27)
+fcmgt_4s(7,3,27)
+fcmgt_4s(0,27,0)
+fcmgt_4s(1,27,1)
+fcmgt_4s(2,27,2)
+fcmgt_4s(3,27,3)
+sub_4s(12,8,26)
+sub_4s(13,9,26)
+sub_4s(14,10,26)
+sub_4s(15,11,26)
+bif_16b(12,8,0)
+bif_16b(13,9,1)
+bif_16b(14,10,2)
+bif_16b(15,11,3)
+orr_16b(0,4,0)
+orr_16b(1,5,1)
+orr_16b(2,6,2)
+orr_16b(3,7,3)
+orr_16b(4,12,26)
+orr_16b(5,13,26)
+orr_16b(6,14,26)
+orr_16b(7,15,26)
+bit_16b(8,4,0)
+bit_16b(9,5,1)
+bit_16b(10,6,2)
+bit_16b(11,7,3)
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F11,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	sshr_4s(1,0,16)
-	scvtf_4s(1,1)
-	FMOVQ 32(R12),F2
-	fmul_4s(1,1,2)
-	FMOVQ 48(R12),F2
-	and_16b(0,0,2)
-	scvtf_4s(0,0)
-	fadd_4s(2,1,0)
-	fsub_4s(1,1,2)
-	fadd_4s(0,1,0)
-	FMOVQ 64(R12),F1
-	FMOVQ 80(R12),F3
-	bit_16b(3,2,1)
-	fmul_4s(0,0,3)
-	FMOVQ 0(R12),F1
-	fcmgt_4s(3,0,1)
-	fcmgt_4s(0,1,0)
-	FMOVQ 16(R12),F1
-	sub_4s(4,2,1)
-	bif_16b(4,2,0)
-	orr_16b(0,3,0)
-	orr_16b(1,4,1)
-	bit_16b(2,1,0)
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+sshr_4s(1,0,16)
+scvtf_4s(1,1)
+FMOVQ 32(R12),F2
+fmul_4s(1,1,2)
+FMOVQ 48(R12),F2
+and_16b(0,0,2)
+scvtf_4s(0,0)
+fadd_4s(2,1,0)
+fsub_4s(1,1,2)
+fadd_4s(0,1,0)
+FMOVQ 64(R12),F1
+FMOVQ 80(R12),F3
+bit_16b(3,2,1)
+fmul_4s(0,0,3)
+FMOVQ 0(R12),F1
+fcmgt_4s(3,0,1)
+fcmgt_4s(0,1,0)
+FMOVQ 16(R12),F1
+sub_4s(4,2,1)
+bif_16b(4,2,0)
+orr_16b(0,3,0)
+orr_16b(1,4,1)
+bit_16b(2,1,0)
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertToOddF32I32<>
 PAIRS(0,0x0,0x100000001)
@@ -399,181 +419,191 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·ConvertToOddF32U32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertToOddF32U32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertToOddF32U32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	ushr_4s(4,0,16)
-	ushr_4s(5,1,16)
-	ushr_4s(6,2,16)
-	ushr_4s(7,3,16)
-	scvtf_4s(4,4)
-	scvtf_4s(5,5)
-	scvtf_4s(6,6)
-	scvtf_4s(7,7)
-	fmul_4s(4,4,25)
-	fmul_4s(5,5,25)
-	fmul_4s(6,6,25)
-	fmul_4s(7,7,25)
-	and_16b(0,0,24)
-	and_16b(1,1,24)
-	and_16b(2,2,24)
-	and_16b(3,3,24)
-	scvtf_4s(0,0)
-	scvtf_4s(1,1)
-	scvtf_4s(2,2)
-	scvtf_4s(3,3)
-	fadd_4s(8,4,0)
-	fadd_4s(9,5,1)
-	fadd_4s(10,6,2)
-	fadd_4s(11,7,3)
-	fsub_4s(4,4,8)
-	fsub_4s(5,5,9)
-	fsub_4s(6,6,10)
-	fsub_4s(7,7,11)
-	fadd_4s(0,4,0)
-	fadd_4s(1,5,1)
-	fadd_4s(2,6,2)
-	fadd_4s(3,7,3)
-	VMOV V22.B16,V4.B16
-	bit_16b(4,8,23)
-	VMOV V22.B16,V5.B16
-	bit_16b(5,9,23)
-	VMOV V22.B16,V6.B16
-	bit_16b(6,10,23)
-	VMOV V22.B16,V7.B16
-	bit_16b(7,11,23)
-	fmul_4s(0,0,4)
-	fmul_4s(1,1,5)
-	fmul_4s(2,2,6)
-	fmul_4s(3,3,7)
-	fcmgt_4s(4,0,27)
-	fcmgt_4s(5,1,27)
-	fcmgt_4s(6,2,27)
-	fcmgt_4s(7,3,27)
-	fcmgt_4s(0,27,0)
-	fcmgt_4s(1,27,1)
-	fcmgt_4s(2,27,2)
-	fcmgt_4s(3,27,3)
-	sub_4s(12,8,26)
-	sub_4s(13,9,26)
-	sub_4s(14,10,26)
-	sub_4s(15,11,26)
-	bif_16b(12,8,0)
-	bif_16b(13,9,1)
-	bif_16b(14,10,2)
-	bif_16b(15,11,3)
-	orr_16b(0,4,0)
-	orr_16b(1,5,1)
-	orr_16b(2,6,2)
-	orr_16b(3,7,3)
-	orr_16b(4,12,26)
-	orr_16b(5,13,26)
-	orr_16b(6,14,26)
-	orr_16b(7,15,26)
-	bit_16b(8,4,0)
-	bit_16b(9,5,1)
-	bit_16b(10,6,2)
-	bit_16b(11,7,3)
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F11,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+ushr_4s(4,0,16)
+ushr_4s(5,1,16)
+ushr_4s(6,2,16)
+ushr_4s(7,3,16)
+scvtf_4s(4,4)
+scvtf_4s(5,5)
+scvtf_4s(6,6)
+scvtf_4s(7,7)
+fmul_4s(4,4,25)
+fmul_4s(5,5,25)
+fmul_4s(6,6,25)
+fmul_4s(7,7,25)
+and_16b(0,0,24)
+and_16b(1,1,24)
+and_16b(2,2,24)
+and_16b(3,3,24)
+scvtf_4s(0,0)
+scvtf_4s(1,1)
+scvtf_4s(2,2)
+scvtf_4s(3,3)
+fadd_4s(8,4,0)
+fadd_4s(9,5,1)
+fadd_4s(10,6,2)
+fadd_4s(11,7,3)
+fsub_4s(4,4,8)
+fsub_4s(5,5,9)
+fsub_4s(6,6,10)
+fsub_4s(7,7,11)
+fadd_4s(0,4,0)
+fadd_4s(1,5,1)
+fadd_4s(2,6,2)
+fadd_4s(3,7,3)
+VMOV V22.B16,V4.B16
+bit_16b(4,8,23)
+VMOV V22.B16,V5.B16
+bit_16b(5,9,23)
+VMOV V22.B16,V6.B16
+bit_16b(6,10,23)
+VMOV V22.B16,V7.B16
+bit_16b(7,11,23)
+fmul_4s(0,0,4)
+fmul_4s(1,1,5)
+fmul_4s(2,2,6)
+fmul_4s(3,3,7)
+fcmgt_4s(4,0,27)
+fcmgt_4s(5,1,27)
+fcmgt_4s(6,2,27)
+fcmgt_4s(7,3,27)
+fcmgt_4s(0,27,0)
+fcmgt_4s(1,27,1)
+fcmgt_4s(2,27,2)
+fcmgt_4s(3,27,3)
+sub_4s(12,8,26)
+sub_4s(13,9,26)
+sub_4s(14,10,26)
+sub_4s(15,11,26)
+bif_16b(12,8,0)
+bif_16b(13,9,1)
+bif_16b(14,10,2)
+bif_16b(15,11,3)
+orr_16b(0,4,0)
+orr_16b(1,5,1)
+orr_16b(2,6,2)
+orr_16b(3,7,3)
+orr_16b(4,12,26)
+orr_16b(5,13,26)
+orr_16b(6,14,26)
+orr_16b(7,15,26)
+bit_16b(8,4,0)
+bit_16b(9,5,1)
+bit_16b(10,6,2)
+bit_16b(11,7,3)
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F11,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	ushr_4s(1,0,16)
-	scvtf_4s(1,1)
-	FMOVQ 32(R12),F2
-	fmul_4s(1,1,2)
-	FMOVQ 48(R12),F2
-	and_16b(0,0,2)
-	scvtf_4s(0,0)
-	fadd_4s(2,1,0)
-	fsub_4s(1,1,2)
-	fadd_4s(0,1,0)
-	FMOVQ 64(R12),F1
-	FMOVQ 80(R12),F3
-	bit_16b(3,2,1)
-	fmul_4s(0,0,3)
-	FMOVQ 0(R12),F1
-	fcmgt_4s(3,0,1)
-	fcmgt_4s(0,1,0)
-	FMOVQ 16(R12),F1
-	sub_4s(4,2,1)
-	bif_16b(4,2,0)
-	orr_16b(0,3,0)
-	orr_16b(1,4,1)
-	bit_16b(2,1,0)
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+ushr_4s(1,0,16)
+scvtf_4s(1,1)
+FMOVQ 32(R12),F2
+fmul_4s(1,1,2)
+FMOVQ 48(R12),F2
+and_16b(0,0,2)
+scvtf_4s(0,0)
+fadd_4s(2,1,0)
+fsub_4s(1,1,2)
+fadd_4s(0,1,0)
+FMOVQ 64(R12),F1
+FMOVQ 80(R12),F3
+bit_16b(3,2,1)
+fmul_4s(0,0,3)
+FMOVQ 0(R12),F1
+fcmgt_4s(3,0,1)
+fcmgt_4s(0,1,0)
+FMOVQ 16(R12),F1
+sub_4s(4,2,1)
+bif_16b(4,2,0)
+orr_16b(0,3,0)
+orr_16b(1,4,1)
+bit_16b(2,1,0)
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertToOddF32U32<>
 PAIRS(0,0x0,0x100000001)
@@ -583,181 +613,191 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·ConvertToOddF64I64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertToOddF64I64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertToOddF64I64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	sshr_2d(4,0,32)
-	sshr_2d(5,1,32)
-	sshr_2d(6,2,32)
-	sshr_2d(7,3,32)
-	scvtf_2d(4,4)
-	scvtf_2d(5,5)
-	scvtf_2d(6,6)
-	scvtf_2d(7,7)
-	fmul_2d(4,4,25)
-	fmul_2d(5,5,25)
-	fmul_2d(6,6,25)
-	fmul_2d(7,7,25)
-	and_16b(0,0,24)
-	and_16b(1,1,24)
-	and_16b(2,2,24)
-	and_16b(3,3,24)
-	scvtf_2d(0,0)
-	scvtf_2d(1,1)
-	scvtf_2d(2,2)
-	scvtf_2d(3,3)
-	fadd_2d(8,4,0)
-	fadd_2d(9,5,1)
-	fadd_2d(10,6,2)
-	fadd_2d(11,7,3)
-	fsub_2d(4,4,8)
-	fsub_2d(5,5,9)
-	fsub_2d(6,6,10)
-	fsub_2d(7,7,11)
-	fadd_2d(0,4,0)
-	fadd_2d(1,5,1)
-	fadd_2d(2,6,2)
-	fadd_2d(3,7,3)
-	VMOV V22.B16,V4.B16
-	bit_16b(4,8,23)
-	VMOV V22.B16,V5.B16
-	bit_16b(5,9,23)
-	VMOV V22.B16,V6.B16
-	bit_16b(6,10,23)
-	VMOV V22.B16,V7.B16
-	bit_16b(7,11,23)
-	fmul_2d(0,0,4)
-	fmul_2d(1,1,5)
-	fmul_2d(2,2,6)
-	fmul_2d(3,3,7)
-	fcmgt_2d(4,0,27)
-	fcmgt_2d(5,1,27)
-	fcmgt_2d(6,2,27)
-	fcmgt_2d(7,3,27)
-	fcmgt_2d(0,27,0)
-	fcmgt_2d(1,27,1)
-	fcmgt_2d(2,27,2)
-	fcmgt_2d(3,27,3)
-	sub_2d(12,8,26)
-	sub_2d(13,9,26)
-	sub_2d(14,10,26)
-	sub_2d(15,11,26)
-	bif_16b(12,8,0)
-	bif_16b(13,9,1)
-	bif_16b(14,10,2)
-	bif_16b(15,11,3)
-	orr_16b(0,4,0)
-	orr_16b(1,5,1)
-	orr_16b(2,6,2)
-	orr_16b(3,7,3)
-	orr_16b(4,12,26)
-	orr_16b(5,13,26)
-	orr_16b(6,14,26)
-	orr_16b(7,15,26)
-	bit_16b(8,4,0)
-	bit_16b(9,5,1)
-	bit_16b(10,6,2)
-	bit_16b(11,7,3)
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F11,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+sshr_2d(4,0,32)
+sshr_2d(5,1,32)
+sshr_2d(6,2,32)
+sshr_2d(7,3,32)
+scvtf_2d(4,4)
+scvtf_2d(5,5)
+scvtf_2d(6,6)
+scvtf_2d(7,7)
+fmul_2d(4,4,25)
+fmul_2d(5,5,25)
+fmul_2d(6,6,25)
+fmul_2d(7,7,25)
+and_16b(0,0,24)
+and_16b(1,1,24)
+and_16b(2,2,24)
+and_16b(3,3,24)
+scvtf_2d(0,0)
+scvtf_2d(1,1)
+scvtf_2d(2,2)
+scvtf_2d(3,3)
+fadd_2d(8,4,0)
+fadd_2d(9,5,1)
+fadd_2d(10,6,2)
+fadd_2d(11,7,3)
+fsub_2d(4,4,8)
+fsub_2d(5,5,9)
+fsub_2d(6,6,10)
+fsub_2d(7,7,11)
+fadd_2d(0,4,0)
+fadd_2d(1,5,1)
+fadd_2d(2,6,2)
+fadd_2d(3,7,3)
+VMOV V22.B16,V4.B16
+bit_16b(4,8,23)
+VMOV V22.B16,V5.B16
+bit_16b(5,9,23)
+VMOV V22.B16,V6.B16
+bit_16b(6,10,23)
+VMOV V22.B16,V7.B16
+bit_16b(7,11,23)
+fmul_2d(0,0,4)
+fmul_2d(1,1,5)
+fmul_2d(2,2,6)
+fmul_2d(3,3,7)
+fcmgt_2d(4,0,27)
+fcmgt_2d(5,1,27)
+fcmgt_2d(6,2,27)
+fcmgt_2d(7,3,27)
+fcmgt_2d(0,27,0)
+fcmgt_2d(1,27,1)
+fcmgt_2d(2,27,2)
+fcmgt_2d(3,27,3)
+sub_2d(12,8,26)
+sub_2d(13,9,26)
+sub_2d(14,10,26)
+sub_2d(15,11,26)
+bif_16b(12,8,0)
+bif_16b(13,9,1)
+bif_16b(14,10,2)
+bif_16b(15,11,3)
+orr_16b(0,4,0)
+orr_16b(1,5,1)
+orr_16b(2,6,2)
+orr_16b(3,7,3)
+orr_16b(4,12,26)
+orr_16b(5,13,26)
+orr_16b(6,14,26)
+orr_16b(7,15,26)
+bit_16b(8,4,0)
+bit_16b(9,5,1)
+bit_16b(10,6,2)
+bit_16b(11,7,3)
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F11,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	sshr_2d(1,0,32)
-	scvtf_2d(1,1)
-	FMOVQ 32(R12),F2
-	fmul_2d(1,1,2)
-	FMOVQ 48(R12),F2
-	and_16b(0,0,2)
-	scvtf_2d(0,0)
-	fadd_2d(2,1,0)
-	fsub_2d(1,1,2)
-	fadd_2d(0,1,0)
-	FMOVQ 64(R12),F1
-	FMOVQ 80(R12),F3
-	bit_16b(3,2,1)
-	fmul_2d(0,0,3)
-	FMOVQ 0(R12),F1
-	fcmgt_2d(3,0,1)
-	fcmgt_2d(0,1,0)
-	FMOVQ 16(R12),F1
-	sub_2d(4,2,1)
-	bif_16b(4,2,0)
-	orr_16b(0,3,0)
-	orr_16b(1,4,1)
-	bit_16b(2,1,0)
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+sshr_2d(1,0,32)
+scvtf_2d(1,1)
+FMOVQ 32(R12),F2
+fmul_2d(1,1,2)
+FMOVQ 48(R12),F2
+and_16b(0,0,2)
+scvtf_2d(0,0)
+fadd_2d(2,1,0)
+fsub_2d(1,1,2)
+fadd_2d(0,1,0)
+FMOVQ 64(R12),F1
+FMOVQ 80(R12),F3
+bit_16b(3,2,1)
+fmul_2d(0,0,3)
+FMOVQ 0(R12),F1
+fcmgt_2d(3,0,1)
+fcmgt_2d(0,1,0)
+FMOVQ 16(R12),F1
+sub_2d(4,2,1)
+bif_16b(4,2,0)
+orr_16b(0,3,0)
+orr_16b(1,4,1)
+bit_16b(2,1,0)
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertToOddF64I64<>
 PAIRS(0,0x0,0x1)
@@ -767,181 +807,191 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·ConvertToOddF64U64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ConvertToOddF64U64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ConvertToOddF64U64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	ushr_2d(4,0,32)
-	ushr_2d(5,1,32)
-	ushr_2d(6,2,32)
-	ushr_2d(7,3,32)
-	scvtf_2d(4,4)
-	scvtf_2d(5,5)
-	scvtf_2d(6,6)
-	scvtf_2d(7,7)
-	fmul_2d(4,4,25)
-	fmul_2d(5,5,25)
-	fmul_2d(6,6,25)
-	fmul_2d(7,7,25)
-	and_16b(0,0,24)
-	and_16b(1,1,24)
-	and_16b(2,2,24)
-	and_16b(3,3,24)
-	scvtf_2d(0,0)
-	scvtf_2d(1,1)
-	scvtf_2d(2,2)
-	scvtf_2d(3,3)
-	fadd_2d(8,4,0)
-	fadd_2d(9,5,1)
-	fadd_2d(10,6,2)
-	fadd_2d(11,7,3)
-	fsub_2d(4,4,8)
-	fsub_2d(5,5,9)
-	fsub_2d(6,6,10)
-	fsub_2d(7,7,11)
-	fadd_2d(0,4,0)
-	fadd_2d(1,5,1)
-	fadd_2d(2,6,2)
-	fadd_2d(3,7,3)
-	VMOV V22.B16,V4.B16
-	bit_16b(4,8,23)
-	VMOV V22.B16,V5.B16
-	bit_16b(5,9,23)
-	VMOV V22.B16,V6.B16
-	bit_16b(6,10,23)
-	VMOV V22.B16,V7.B16
-	bit_16b(7,11,23)
-	fmul_2d(0,0,4)
-	fmul_2d(1,1,5)
-	fmul_2d(2,2,6)
-	fmul_2d(3,3,7)
-	fcmgt_2d(4,0,27)
-	fcmgt_2d(5,1,27)
-	fcmgt_2d(6,2,27)
-	fcmgt_2d(7,3,27)
-	fcmgt_2d(0,27,0)
-	fcmgt_2d(1,27,1)
-	fcmgt_2d(2,27,2)
-	fcmgt_2d(3,27,3)
-	sub_2d(12,8,26)
-	sub_2d(13,9,26)
-	sub_2d(14,10,26)
-	sub_2d(15,11,26)
-	bif_16b(12,8,0)
-	bif_16b(13,9,1)
-	bif_16b(14,10,2)
-	bif_16b(15,11,3)
-	orr_16b(0,4,0)
-	orr_16b(1,5,1)
-	orr_16b(2,6,2)
-	orr_16b(3,7,3)
-	orr_16b(4,12,26)
-	orr_16b(5,13,26)
-	orr_16b(6,14,26)
-	orr_16b(7,15,26)
-	bit_16b(8,4,0)
-	bit_16b(9,5,1)
-	bit_16b(10,6,2)
-	bit_16b(11,7,3)
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F11,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+ushr_2d(4,0,32)
+ushr_2d(5,1,32)
+ushr_2d(6,2,32)
+ushr_2d(7,3,32)
+scvtf_2d(4,4)
+scvtf_2d(5,5)
+scvtf_2d(6,6)
+scvtf_2d(7,7)
+fmul_2d(4,4,25)
+fmul_2d(5,5,25)
+fmul_2d(6,6,25)
+fmul_2d(7,7,25)
+and_16b(0,0,24)
+and_16b(1,1,24)
+and_16b(2,2,24)
+and_16b(3,3,24)
+scvtf_2d(0,0)
+scvtf_2d(1,1)
+scvtf_2d(2,2)
+scvtf_2d(3,3)
+fadd_2d(8,4,0)
+fadd_2d(9,5,1)
+fadd_2d(10,6,2)
+fadd_2d(11,7,3)
+fsub_2d(4,4,8)
+fsub_2d(5,5,9)
+fsub_2d(6,6,10)
+fsub_2d(7,7,11)
+fadd_2d(0,4,0)
+fadd_2d(1,5,1)
+fadd_2d(2,6,2)
+fadd_2d(3,7,3)
+VMOV V22.B16,V4.B16
+bit_16b(4,8,23)
+VMOV V22.B16,V5.B16
+bit_16b(5,9,23)
+VMOV V22.B16,V6.B16
+bit_16b(6,10,23)
+VMOV V22.B16,V7.B16
+bit_16b(7,11,23)
+fmul_2d(0,0,4)
+fmul_2d(1,1,5)
+fmul_2d(2,2,6)
+fmul_2d(3,3,7)
+fcmgt_2d(4,0,27)
+fcmgt_2d(5,1,27)
+fcmgt_2d(6,2,27)
+fcmgt_2d(7,3,27)
+fcmgt_2d(0,27,0)
+fcmgt_2d(1,27,1)
+fcmgt_2d(2,27,2)
+fcmgt_2d(3,27,3)
+sub_2d(12,8,26)
+sub_2d(13,9,26)
+sub_2d(14,10,26)
+sub_2d(15,11,26)
+bif_16b(12,8,0)
+bif_16b(13,9,1)
+bif_16b(14,10,2)
+bif_16b(15,11,3)
+orr_16b(0,4,0)
+orr_16b(1,5,1)
+orr_16b(2,6,2)
+orr_16b(3,7,3)
+orr_16b(4,12,26)
+orr_16b(5,13,26)
+orr_16b(6,14,26)
+orr_16b(7,15,26)
+bit_16b(8,4,0)
+bit_16b(9,5,1)
+bit_16b(10,6,2)
+bit_16b(11,7,3)
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F11,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	ushr_2d(1,0,32)
-	scvtf_2d(1,1)
-	FMOVQ 32(R12),F2
-	fmul_2d(1,1,2)
-	FMOVQ 48(R12),F2
-	and_16b(0,0,2)
-	scvtf_2d(0,0)
-	fadd_2d(2,1,0)
-	fsub_2d(1,1,2)
-	fadd_2d(0,1,0)
-	FMOVQ 64(R12),F1
-	FMOVQ 80(R12),F3
-	bit_16b(3,2,1)
-	fmul_2d(0,0,3)
-	FMOVQ 0(R12),F1
-	fcmgt_2d(3,0,1)
-	fcmgt_2d(0,1,0)
-	FMOVQ 16(R12),F1
-	sub_2d(4,2,1)
-	bif_16b(4,2,0)
-	orr_16b(0,3,0)
-	orr_16b(1,4,1)
-	bit_16b(2,1,0)
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+ushr_2d(1,0,32)
+scvtf_2d(1,1)
+FMOVQ 32(R12),F2
+fmul_2d(1,1,2)
+FMOVQ 48(R12),F2
+and_16b(0,0,2)
+scvtf_2d(0,0)
+fadd_2d(2,1,0)
+fsub_2d(1,1,2)
+fadd_2d(0,1,0)
+FMOVQ 64(R12),F1
+FMOVQ 80(R12),F3
+bit_16b(3,2,1)
+fmul_2d(0,0,3)
+FMOVQ 0(R12),F1
+fcmgt_2d(3,0,1)
+fcmgt_2d(0,1,0)
+FMOVQ 16(R12),F1
+sub_2d(4,2,1)
+bif_16b(4,2,0)
+orr_16b(0,3,0)
+orr_16b(1,4,1)
+bit_16b(2,1,0)
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ConvertToOddF64U64<>
 PAIRS(0,0x0,0x1)

@@ -10,114 +10,124 @@
 #include "macros_arm64.h"
 
 TEXT ·CopysignF32NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CopysignF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $CopysignF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	and_16b(0,0,27)
-	and_16b(1,1,27)
-	and_16b(2,2,27)
-	and_16b(3,3,27)
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	and_16b(4,4,26)
-	and_16b(5,5,26)
-	and_16b(6,6,26)
-	and_16b(7,7,26)
-	orr_16b(0,0,4)
-	orr_16b(1,1,5)
-	orr_16b(2,2,6)
-	orr_16b(3,3,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+and_16b(0,0,27)
+and_16b(1,1,27)
+and_16b(2,2,27)
+and_16b(3,3,27)
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+and_16b(4,4,26)
+and_16b(5,5,26)
+and_16b(6,6,26)
+and_16b(7,7,26)
+orr_16b(0,0,4)
+orr_16b(1,1,5)
+orr_16b(2,2,6)
+orr_16b(3,3,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R12),F1
-	and_16b(0,0,1)
-	FMOVQ 0(R6),F1
-	FMOVQ 16(R12),F2
-	and_16b(1,1,2)
-	orr_16b(0,0,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 0(R12),F1
+and_16b(0,0,1)
+FMOVQ 0(R6),F1
+FMOVQ 16(R12),F2
+and_16b(1,1,2)
+orr_16b(0,0,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL CopysignF32<>
 PAIRS(0,0x7fffffff7fffffff,0x8000000080000000)
@@ -127,114 +137,124 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·CopysignF64NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CopysignF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $CopysignF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	and_16b(0,0,27)
-	and_16b(1,1,27)
-	and_16b(2,2,27)
-	and_16b(3,3,27)
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	and_16b(4,4,26)
-	and_16b(5,5,26)
-	and_16b(6,6,26)
-	and_16b(7,7,26)
-	orr_16b(0,0,4)
-	orr_16b(1,1,5)
-	orr_16b(2,2,6)
-	orr_16b(3,3,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+and_16b(0,0,27)
+and_16b(1,1,27)
+and_16b(2,2,27)
+and_16b(3,3,27)
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+and_16b(4,4,26)
+and_16b(5,5,26)
+and_16b(6,6,26)
+and_16b(7,7,26)
+orr_16b(0,0,4)
+orr_16b(1,1,5)
+orr_16b(2,2,6)
+orr_16b(3,3,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R12),F1
-	and_16b(0,0,1)
-	FMOVQ 0(R6),F1
-	FMOVQ 16(R12),F2
-	and_16b(1,1,2)
-	orr_16b(0,0,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 0(R12),F1
+and_16b(0,0,1)
+FMOVQ 0(R6),F1
+FMOVQ 16(R12),F2
+and_16b(1,1,2)
+orr_16b(0,0,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL CopysignF64<>
 PAIRS(0,0x7fffffffffffffff,0x8000000000000000)
@@ -244,124 +264,134 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·CopysignF16NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CopysignF16<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $CopysignF16<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	and_16b(1,0,27)
-	ushr_4s(0,0,16)
-	FMOVQ 16(R5),F2
-	and_16b(3,2,27)
-	ushr_4s(2,2,16)
-	and_16b(1,1,26)
-	and_16b(0,0,26)
-	and_16b(3,3,26)
-	and_16b(2,2,26)
-	FMOVQ 0(R6),F4
-	and_16b(5,4,27)
-	ushr_4s(4,4,16)
-	FMOVQ 16(R6),F6
-	and_16b(7,6,27)
-	ushr_4s(6,6,16)
-	and_16b(5,5,25)
-	and_16b(4,4,25)
-	and_16b(7,7,25)
-	and_16b(6,6,25)
-	orr_16b(1,1,5)
-	orr_16b(0,0,4)
-	orr_16b(3,3,7)
-	orr_16b(2,2,6)
-	shl_4s(0,0,16)
-	orr_16b(0,1,0)
-	FMOVQ F0,0(R4)
-	shl_4s(0,2,16)
-	orr_16b(0,3,0)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+and_16b(1,0,27)
+ushr_4s(0,0,16)
+FMOVQ 16(R5),F2
+and_16b(3,2,27)
+ushr_4s(2,2,16)
+and_16b(1,1,26)
+and_16b(0,0,26)
+and_16b(3,3,26)
+and_16b(2,2,26)
+FMOVQ 0(R6),F4
+and_16b(5,4,27)
+ushr_4s(4,4,16)
+FMOVQ 16(R6),F6
+and_16b(7,6,27)
+ushr_4s(6,6,16)
+and_16b(5,5,25)
+and_16b(4,4,25)
+and_16b(7,7,25)
+and_16b(6,6,25)
+orr_16b(1,1,5)
+orr_16b(0,0,4)
+orr_16b(3,3,7)
+orr_16b(2,2,6)
+shl_4s(0,0,16)
+orr_16b(0,1,0)
+FMOVQ F0,0(R4)
+shl_4s(0,2,16)
+orr_16b(0,3,0)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<1,R5,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,32(R13)
-	ADD R2<<1,R6,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<1,R5,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,32(R13)
+ADD R2<<1,R6,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	FMOVQ 16(R12),F1
-	and_16b(0,0,1)
-	FMOVD 0(R6),F1
-	uxtl_4s(1,1)
-	FMOVQ 32(R12),F2
-	and_16b(1,1,2)
-	orr_16b(0,0,1)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	FMOVD F1,0(R4)
-	ADD $8,R4,R4
-	ADD $8,R5,R5
-	ADD $8,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+FMOVQ 16(R12),F1
+and_16b(0,0,1)
+FMOVD 0(R6),F1
+uxtl_4s(1,1)
+FMOVQ 32(R12),F2
+and_16b(1,1,2)
+orr_16b(0,0,1)
+VUZP1 V0.H8,V0.H8,V1.H8
+FMOVD F1,0(R4)
+ADD $8,R4,R4
+ADD $8,R5,R5
+ADD $8,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL CopysignF16<>
 PAIRS(0,0xffff0000ffff,0xffff7fffffff7fff)
@@ -370,124 +400,134 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·CopysignBF16NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CopysignBF16<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $CopysignBF16<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	and_16b(1,0,27)
-	ushr_4s(0,0,16)
-	FMOVQ 16(R5),F2
-	and_16b(3,2,27)
-	ushr_4s(2,2,16)
-	and_16b(1,1,26)
-	and_16b(0,0,26)
-	and_16b(3,3,26)
-	and_16b(2,2,26)
-	FMOVQ 0(R6),F4
-	and_16b(5,4,27)
-	ushr_4s(4,4,16)
-	FMOVQ 16(R6),F6
-	and_16b(7,6,27)
-	ushr_4s(6,6,16)
-	and_16b(5,5,25)
-	and_16b(4,4,25)
-	and_16b(7,7,25)
-	and_16b(6,6,25)
-	orr_16b(1,1,5)
-	orr_16b(0,0,4)
-	orr_16b(3,3,7)
-	orr_16b(2,2,6)
-	shl_4s(0,0,16)
-	orr_16b(0,1,0)
-	FMOVQ F0,0(R4)
-	shl_4s(0,2,16)
-	orr_16b(0,3,0)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+and_16b(1,0,27)
+ushr_4s(0,0,16)
+FMOVQ 16(R5),F2
+and_16b(3,2,27)
+ushr_4s(2,2,16)
+and_16b(1,1,26)
+and_16b(0,0,26)
+and_16b(3,3,26)
+and_16b(2,2,26)
+FMOVQ 0(R6),F4
+and_16b(5,4,27)
+ushr_4s(4,4,16)
+FMOVQ 16(R6),F6
+and_16b(7,6,27)
+ushr_4s(6,6,16)
+and_16b(5,5,25)
+and_16b(4,4,25)
+and_16b(7,7,25)
+and_16b(6,6,25)
+orr_16b(1,1,5)
+orr_16b(0,0,4)
+orr_16b(3,3,7)
+orr_16b(2,2,6)
+shl_4s(0,0,16)
+orr_16b(0,1,0)
+FMOVQ F0,0(R4)
+shl_4s(0,2,16)
+orr_16b(0,3,0)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<1,R5,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,32(R13)
-	ADD R2<<1,R6,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<1,R5,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,32(R13)
+ADD R2<<1,R6,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	FMOVQ 16(R12),F1
-	and_16b(0,0,1)
-	FMOVD 0(R6),F1
-	uxtl_4s(1,1)
-	FMOVQ 32(R12),F2
-	and_16b(1,1,2)
-	orr_16b(0,0,1)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	FMOVD F1,0(R4)
-	ADD $8,R4,R4
-	ADD $8,R5,R5
-	ADD $8,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+FMOVQ 16(R12),F1
+and_16b(0,0,1)
+FMOVD 0(R6),F1
+uxtl_4s(1,1)
+FMOVQ 32(R12),F2
+and_16b(1,1,2)
+orr_16b(0,0,1)
+VUZP1 V0.H8,V0.H8,V1.H8
+FMOVD F1,0(R4)
+ADD $8,R4,R4
+ADD $8,R5,R5
+ADD $8,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL CopysignBF16<>
 PAIRS(0,0xffff0000ffff,0xffff7fffffff7fff)

@@ -10,458 +10,474 @@
 #include "macros_arm64.h"
 
 TEXT ·CosF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CosF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $CosF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
+CMP $16,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_4s(0,0)
-	fabs_4s(1,1)
-	fabs_4s(2,2)
-	fabs_4s(3,3)
-	umax_4s(4,0,1)
-	umax_4s(5,2,3)
-	umax_4s(4,4,5)
-	FMOVQ 0(R12),F5
-	cmhi_4s(4,5,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 16(R12),F4
-	FMOVQ 32(R12),F5
-	fmla_4s(5,0,4)
-	FMOVQ 32(R12),F6
-	fmla_4s(6,1,4)
-	FMOVQ 32(R12),F7
-	fmla_4s(7,2,4)
-	FMOVQ 32(R12),F8
-	fmla_4s(8,3,4)
-	FMOVQ 32(R12),F4
-	fsub_4s(9,5,4)
-	fsub_4s(10,6,4)
-	fsub_4s(11,7,4)
-	fsub_4s(4,8,4)
-	FMOVQ 48(R12),F12
-	FMOVQ 64(R12),F13
-	fmla_4s(13,9,12)
-	FMOVQ 64(R12),F14
-	fmla_4s(14,10,12)
-	FMOVQ 64(R12),F15
-	fmla_4s(15,11,12)
-	FMOVQ 64(R12),F16
-	fmla_4s(16,4,12)
-	FMOVQ 64(R12),F12
-	fsub_4s(13,13,12)
-	fsub_4s(14,14,12)
-	fsub_4s(15,15,12)
-	fsub_4s(12,16,12)
-	FMOVQ 80(R12),F16
-	fmla_4s(0,9,16)
-	fmla_4s(1,10,16)
-	fmla_4s(2,11,16)
-	fmla_4s(3,4,16)
-	fsub_4s(0,0,13)
-	fsub_4s(1,1,14)
-	fsub_4s(2,2,15)
-	fsub_4s(3,3,12)
-	FMOVQ 96(R12),F16
-	fmla_4s(13,9,16)
-	fmla_4s(14,10,16)
-	fmla_4s(15,11,16)
-	fmla_4s(12,4,16)
-	FMOVQ 112(R12),F16
-	fmla_4s(13,9,16)
-	fmla_4s(14,10,16)
-	fmla_4s(15,11,16)
-	fmla_4s(12,4,16)
-	fmul_4s(4,0,0)
-	fmul_4s(9,1,1)
-	fmul_4s(10,2,2)
-	fmul_4s(11,3,3)
-	fmul_4s(16,0,4)
-	fmul_4s(17,1,9)
-	fmul_4s(18,2,10)
-	fmul_4s(19,3,11)
-	FMOVQ 128(R12),F20
-	FMOVQ 144(R12),F21
-	fmla_4s(21,20,4)
-	FMOVQ 144(R12),F22
-	fmla_4s(22,20,9)
-	FMOVQ 144(R12),F23
-	fmla_4s(23,20,10)
-	FMOVQ 144(R12),F24
-	fmla_4s(24,20,11)
-	fmla_4s(13,16,21)
-	fmla_4s(14,17,22)
-	fmla_4s(15,18,23)
-	fmla_4s(12,19,24)
-	FMOVQ 160(R12),F16
-	FMOVQ 176(R12),F17
-	fmla_4s(17,16,4)
-	FMOVQ 176(R12),F18
-	fmla_4s(18,16,9)
-	FMOVQ 176(R12),F19
-	fmla_4s(19,16,10)
-	FMOVQ 176(R12),F20
-	fmla_4s(20,16,11)
-	fmul_4s(4,4,17)
-	fmul_4s(9,9,18)
-	fmul_4s(10,10,19)
-	fmul_4s(11,11,20)
-	FMOVQ 192(R12),F16
-	and_16b(17,5,16)
-	FMOVQ 208(R12),F18
-	mul_4s(17,17,18)
-	FMOVQ 224(R12),F19
-	orr_16b(17,17,19)
-	ADD $240,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
-	and_16b(21,6,16)
-	mul_4s(21,21,18)
-	orr_16b(21,21,19)
-	VTBL V21.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V22.B16
-	and_16b(23,7,16)
-	mul_4s(23,23,18)
-	orr_16b(23,23,19)
-	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
-	and_16b(16,8,16)
-	mul_4s(16,16,18)
-	orr_16b(16,16,19)
-	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
-	shl_4s(5,5,27)
-	shl_4s(6,6,27)
-	shl_4s(7,7,27)
-	shl_4s(8,8,27)
-	FMOVQ 304(R12),F19
-	and_16b(5,5,19)
-	and_16b(6,6,19)
-	and_16b(7,7,19)
-	and_16b(8,8,19)
-	ADD $320,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
-	VTBL V21.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
-	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V26.B16
-	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V27.B16
-	ADD $384,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
-	VTBL V21.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
-	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V23.B16
-	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
-	fmla_4s(17,20,4)
-	fmla_4s(21,22,9)
-	fmla_4s(23,24,10)
-	fmla_4s(16,18,11)
-	fmla_4s(17,19,13)
-	fmla_4s(21,25,14)
-	fmla_4s(23,26,15)
-	fmla_4s(16,27,12)
-	fmla_4s(17,19,0)
-	fmla_4s(21,25,1)
-	fmla_4s(23,26,2)
-	fmla_4s(16,27,3)
-	fadd_4s(0,20,17)
-	fadd_4s(1,22,21)
-	fadd_4s(2,24,23)
-	fadd_4s(3,18,16)
-	eor_16b(0,0,5)
-	eor_16b(1,1,6)
-	eor_16b(2,2,7)
-	eor_16b(3,3,8)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_4s(0,0)
+fabs_4s(1,1)
+fabs_4s(2,2)
+fabs_4s(3,3)
+umax_4s(4,0,1)
+umax_4s(5,2,3)
+umax_4s(4,4,5)
+FMOVQ 0(R12),F5
+cmhi_4s(4,5,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 16(R12),F4
+FMOVQ 32(R12),F5
+fmla_4s(5,0,4)
+FMOVQ 32(R12),F6
+fmla_4s(6,1,4)
+FMOVQ 32(R12),F7
+fmla_4s(7,2,4)
+FMOVQ 32(R12),F8
+fmla_4s(8,3,4)
+FMOVQ 32(R12),F4
+fsub_4s(9,5,4)
+fsub_4s(10,6,4)
+fsub_4s(11,7,4)
+fsub_4s(4,8,4)
+FMOVQ 48(R12),F12
+FMOVQ 64(R12),F13
+fmla_4s(13,9,12)
+FMOVQ 64(R12),F14
+fmla_4s(14,10,12)
+FMOVQ 64(R12),F15
+fmla_4s(15,11,12)
+FMOVQ 64(R12),F16
+fmla_4s(16,4,12)
+FMOVQ 64(R12),F12
+fsub_4s(13,13,12)
+fsub_4s(14,14,12)
+fsub_4s(15,15,12)
+fsub_4s(12,16,12)
+FMOVQ 80(R12),F16
+fmla_4s(0,9,16)
+fmla_4s(1,10,16)
+fmla_4s(2,11,16)
+fmla_4s(3,4,16)
+fsub_4s(0,0,13)
+fsub_4s(1,1,14)
+fsub_4s(2,2,15)
+fsub_4s(3,3,12)
+FMOVQ 96(R12),F16
+fmla_4s(13,9,16)
+fmla_4s(14,10,16)
+fmla_4s(15,11,16)
+fmla_4s(12,4,16)
+FMOVQ 112(R12),F16
+fmla_4s(13,9,16)
+fmla_4s(14,10,16)
+fmla_4s(15,11,16)
+fmla_4s(12,4,16)
+fmul_4s(4,0,0)
+fmul_4s(9,1,1)
+fmul_4s(10,2,2)
+fmul_4s(11,3,3)
+fmul_4s(16,0,4)
+fmul_4s(17,1,9)
+fmul_4s(18,2,10)
+fmul_4s(19,3,11)
+FMOVQ 128(R12),F20
+FMOVQ 144(R12),F21
+fmla_4s(21,20,4)
+FMOVQ 144(R12),F22
+fmla_4s(22,20,9)
+FMOVQ 144(R12),F23
+fmla_4s(23,20,10)
+FMOVQ 144(R12),F24
+fmla_4s(24,20,11)
+fmla_4s(13,16,21)
+fmla_4s(14,17,22)
+fmla_4s(15,18,23)
+fmla_4s(12,19,24)
+FMOVQ 160(R12),F16
+FMOVQ 176(R12),F17
+fmla_4s(17,16,4)
+FMOVQ 176(R12),F18
+fmla_4s(18,16,9)
+FMOVQ 176(R12),F19
+fmla_4s(19,16,10)
+FMOVQ 176(R12),F20
+fmla_4s(20,16,11)
+fmul_4s(4,4,17)
+fmul_4s(9,9,18)
+fmul_4s(10,10,19)
+fmul_4s(11,11,20)
+FMOVQ 192(R12),F16
+and_16b(17,5,16)
+FMOVQ 208(R12),F18
+mul_4s(17,17,18)
+FMOVQ 224(R12),F19
+orr_16b(17,17,19)
+ADD $240,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
+and_16b(21,6,16)
+mul_4s(21,21,18)
+orr_16b(21,21,19)
+VTBL V21.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V22.B16
+and_16b(23,7,16)
+mul_4s(23,23,18)
+orr_16b(23,23,19)
+VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+and_16b(16,8,16)
+mul_4s(16,16,18)
+orr_16b(16,16,19)
+VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+shl_4s(5,5,27)
+shl_4s(6,6,27)
+shl_4s(7,7,27)
+shl_4s(8,8,27)
+FMOVQ 304(R12),F19
+and_16b(5,5,19)
+and_16b(6,6,19)
+and_16b(7,7,19)
+and_16b(8,8,19)
+ADD $320,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
+VTBL V21.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
+VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V26.B16
+VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V27.B16
+ADD $384,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+VTBL V21.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
+VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V23.B16
+VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+fmla_4s(17,20,4)
+fmla_4s(21,22,9)
+fmla_4s(23,24,10)
+fmla_4s(16,18,11)
+fmla_4s(17,19,13)
+fmla_4s(21,25,14)
+fmla_4s(23,26,15)
+fmla_4s(16,27,12)
+fmla_4s(17,19,0)
+fmla_4s(21,25,1)
+fmla_4s(23,26,2)
+fmla_4s(16,27,3)
+fadd_4s(0,20,17)
+fadd_4s(1,22,21)
+fadd_4s(2,24,23)
+fadd_4s(3,18,16)
+eor_16b(0,0,5)
+eor_16b(1,1,6)
+eor_16b(2,2,7)
+eor_16b(3,3,8)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 448(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 448(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(0,0)
-	FMOVQ 16(R12),F1
-	FMOVQ 32(R12),F2
-	fmla_4s(2,0,1)
-	FMOVQ 32(R12),F1
-	fsub_4s(1,2,1)
-	FMOVQ 48(R12),F3
-	FMOVQ 64(R12),F4
-	fmla_4s(4,1,3)
-	FMOVQ 64(R12),F3
-	fsub_4s(3,4,3)
-	FMOVQ 80(R12),F4
-	VMOV V0.B16,V5.B16
-	fmla_4s(5,1,4)
-	fsub_4s(4,5,3)
-	FMOVQ 96(R12),F5
-	fmla_4s(3,1,5)
-	FMOVQ 112(R12),F5
-	fmla_4s(3,1,5)
-	FMOVQ 0(R12),F1
-	cmhi_4s(1,1,0)
-	mvn_16b(1,1)
-	FMOVQ 464(R12),F5
-	fcmgt_4s(5,5,0)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(0,0)
+FMOVQ 16(R12),F1
+FMOVQ 32(R12),F2
+fmla_4s(2,0,1)
+FMOVQ 32(R12),F1
+fsub_4s(1,2,1)
+FMOVQ 48(R12),F3
+FMOVQ 64(R12),F4
+fmla_4s(4,1,3)
+FMOVQ 64(R12),F3
+fsub_4s(3,4,3)
+FMOVQ 80(R12),F4
+VMOV V0.B16,V5.B16
+fmla_4s(5,1,4)
+fsub_4s(4,5,3)
+FMOVQ 96(R12),F5
+fmla_4s(3,1,5)
+FMOVQ 112(R12),F5
+fmla_4s(3,1,5)
+FMOVQ 0(R12),F1
+cmhi_4s(1,1,0)
+mvn_16b(1,1)
+FMOVQ 464(R12),F5
+fcmgt_4s(5,5,0)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fmul_4s(0,4,4)
-	fmul_4s(6,4,0)
-	FMOVQ 128(R12),F7
-	FMOVQ 144(R12),F8
-	fmla_4s(8,7,0)
-	fmla_4s(3,6,8)
-	FMOVQ 160(R12),F6
-	FMOVQ 176(R12),F7
-	fmla_4s(7,6,0)
-	fmul_4s(0,0,7)
-	FMOVQ 192(R12),F6
-	and_16b(6,2,6)
-	FMOVQ 208(R12),F7
-	mul_4s(6,6,7)
-	FMOVQ 224(R12),F7
-	orr_16b(6,6,7)
-	ADD $240,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	shl_4s(2,2,27)
-	FMOVQ 304(R12),F8
-	and_16b(2,2,8)
-	ADD $320,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	ADD $384,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
-	fmla_4s(6,7,0)
-	fmla_4s(6,8,3)
-	fmla_4s(6,8,4)
-	fadd_4s(0,7,6)
-	eor_16b(0,0,2)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+fmul_4s(0,4,4)
+fmul_4s(6,4,0)
+FMOVQ 128(R12),F7
+FMOVQ 144(R12),F8
+fmla_4s(8,7,0)
+fmla_4s(3,6,8)
+FMOVQ 160(R12),F6
+FMOVQ 176(R12),F7
+fmla_4s(7,6,0)
+fmul_4s(0,0,7)
+FMOVQ 192(R12),F6
+and_16b(6,2,6)
+FMOVQ 208(R12),F7
+mul_4s(6,6,7)
+FMOVQ 224(R12),F7
+orr_16b(6,6,7)
+ADD $240,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+shl_4s(2,2,27)
+FMOVQ 304(R12),F8
+and_16b(2,2,8)
+ADD $320,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+ADD $384,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+fmla_4s(6,7,0)
+fmla_4s(6,8,3)
+fmla_4s(6,8,4)
+fadd_4s(0,7,6)
+eor_16b(0,0,2)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy8:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy8
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy8
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $4,R1
-	fcvtl_2d(7,0)
-	fcvtl2_2d(0,0)
-	ushr_2d(8,7,56)
-	ushr_2d(9,0,56)
-	FMOVQ 480(R12),F10
-	and_16b(7,7,10)
-	and_16b(0,0,10)
-	FMOVQ 496(R12),F10
-	and_16b(8,8,10)
-	trn1_4s(8,8,8)
-	FMOVQ 512(R12),F11
-	mul_4s(8,8,11)
-	FMOVQ 528(R12),F12
-	orr_16b(8,8,12)
-	ADD $544,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	and_16b(9,9,10)
-	trn1_4s(9,9,9)
-	mul_4s(9,9,11)
-	orr_16b(9,9,12)
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	fmul_2d(11,7,13)
-	fmul_2d(12,0,10)
-	fneg_2d(14,11)
-	fneg_2d(15,12)
-	fmla_2d(14,7,13)
-	fmla_2d(15,0,10)
-	ADD $608,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	fmul_2d(16,7,10)
-	fmul_2d(17,0,13)
-	fneg_2d(18,16)
-	fneg_2d(19,17)
-	fmla_2d(18,7,10)
-	fmla_2d(19,0,13)
-	ADD $672,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	fmul_2d(20,7,10)
-	fmul_2d(21,0,13)
-	fneg_2d(22,20)
-	fneg_2d(23,21)
-	fmla_2d(22,7,10)
-	fmla_2d(23,0,13)
-	FMOVQ 736(R12),F10
-	fmul_2d(13,11,10)
-	fmul_2d(10,12,10)
-	frintn_2d(13,13)
-	frintn_2d(10,10)
-	FMOVQ 752(R12),F24
-	fmla_2d(11,13,24)
-	fmla_2d(12,10,24)
-	fadd_2d(10,11,14)
-	fadd_2d(11,12,15)
-	fadd_2d(12,10,16)
-	fadd_2d(13,11,17)
-	FMOVQ 768(R12),F14
-	fadd_2d(12,12,14)
-	fadd_2d(13,13,14)
-	fsub_2d(15,12,14)
-	fsub_2d(14,13,14)
-	fsub_2d(10,10,15)
-	fsub_2d(11,11,14)
-	fadd_2d(14,10,16)
-	fadd_2d(15,11,17)
-	fsub_2d(24,14,10)
-	fsub_2d(25,15,11)
-	fsub_2d(26,14,24)
-	fsub_2d(27,15,25)
-	fsub_2d(10,10,26)
-	fsub_2d(11,11,27)
-	fsub_2d(16,16,24)
-	fsub_2d(17,17,25)
-	fadd_2d(10,10,16)
-	fadd_2d(11,11,17)
-	fadd_2d(16,18,20)
-	fadd_2d(17,19,21)
-	fsub_2d(24,16,18)
-	fsub_2d(25,17,19)
-	fsub_2d(26,16,24)
-	fsub_2d(27,17,25)
-	fsub_2d(18,18,26)
-	fsub_2d(19,19,27)
-	fsub_2d(20,20,24)
-	fsub_2d(21,21,25)
-	fadd_2d(18,18,20)
-	fadd_2d(19,19,21)
-	fadd_2d(20,14,16)
-	fadd_2d(21,15,17)
-	fsub_2d(24,20,14)
-	fsub_2d(25,21,15)
-	fsub_2d(26,20,24)
-	fsub_2d(27,21,25)
-	fsub_2d(14,14,26)
-	fsub_2d(15,15,27)
-	fsub_2d(16,16,24)
-	fsub_2d(17,17,25)
-	fadd_2d(14,14,16)
-	fadd_2d(15,15,17)
-	fadd_2d(10,14,10)
-	fadd_2d(11,15,11)
-	ADD $784,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	fmla_2d(22,7,8)
-	fmla_2d(23,0,9)
-	fadd_2d(0,18,22)
-	fadd_2d(7,19,23)
-	fadd_2d(0,10,0)
-	fadd_2d(7,11,7)
-	FMOVQ 848(R12),F8
-	fmul_2d(9,20,8)
-	fmul_2d(10,21,8)
-	fneg_2d(11,9)
-	fneg_2d(14,10)
-	fmla_2d(11,20,8)
-	fmla_2d(14,21,8)
-	FMOVQ 864(R12),F15
-	fmla_2d(11,20,15)
-	fmla_2d(14,21,15)
-	fmla_2d(11,0,8)
-	fmla_2d(14,7,8)
-	fadd_2d(0,9,11)
-	fadd_2d(7,10,14)
-	fcvtn_2s(8,0)
-	fcvtn2_4s(8,7)
-	fcvtl_2d(9,8)
-	fcvtl2_2d(10,8)
-	fsub_2d(0,0,9)
-	fsub_2d(7,7,10)
-	fcvtn_2s(9,0)
-	fcvtn2_4s(9,7)
-	uzp1_4s(0,12,13)
-	bit_16b(2,0,6)
-	bit_16b(4,8,6)
-	bit_16b(3,9,6)
-	B usual5
+MOVZ $4,R1
+fcvtl_2d(7,0)
+fcvtl2_2d(0,0)
+ushr_2d(8,7,56)
+ushr_2d(9,0,56)
+FMOVQ 480(R12),F10
+and_16b(7,7,10)
+and_16b(0,0,10)
+FMOVQ 496(R12),F10
+and_16b(8,8,10)
+trn1_4s(8,8,8)
+FMOVQ 512(R12),F11
+mul_4s(8,8,11)
+FMOVQ 528(R12),F12
+orr_16b(8,8,12)
+ADD $544,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+and_16b(9,9,10)
+trn1_4s(9,9,9)
+mul_4s(9,9,11)
+orr_16b(9,9,12)
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+fmul_2d(11,7,13)
+fmul_2d(12,0,10)
+fneg_2d(14,11)
+fneg_2d(15,12)
+fmla_2d(14,7,13)
+fmla_2d(15,0,10)
+ADD $608,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+fmul_2d(16,7,10)
+fmul_2d(17,0,13)
+fneg_2d(18,16)
+fneg_2d(19,17)
+fmla_2d(18,7,10)
+fmla_2d(19,0,13)
+ADD $672,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+fmul_2d(20,7,10)
+fmul_2d(21,0,13)
+fneg_2d(22,20)
+fneg_2d(23,21)
+fmla_2d(22,7,10)
+fmla_2d(23,0,13)
+FMOVQ 736(R12),F10
+fmul_2d(13,11,10)
+fmul_2d(10,12,10)
+frintn_2d(13,13)
+frintn_2d(10,10)
+FMOVQ 752(R12),F24
+fmla_2d(11,13,24)
+fmla_2d(12,10,24)
+fadd_2d(10,11,14)
+fadd_2d(11,12,15)
+fadd_2d(12,10,16)
+fadd_2d(13,11,17)
+FMOVQ 768(R12),F14
+fadd_2d(12,12,14)
+fadd_2d(13,13,14)
+fsub_2d(15,12,14)
+fsub_2d(14,13,14)
+fsub_2d(10,10,15)
+fsub_2d(11,11,14)
+fadd_2d(14,10,16)
+fadd_2d(15,11,17)
+fsub_2d(24,14,10)
+fsub_2d(25,15,11)
+fsub_2d(26,14,24)
+fsub_2d(27,15,25)
+fsub_2d(10,10,26)
+fsub_2d(11,11,27)
+fsub_2d(16,16,24)
+fsub_2d(17,17,25)
+fadd_2d(10,10,16)
+fadd_2d(11,11,17)
+fadd_2d(16,18,20)
+fadd_2d(17,19,21)
+fsub_2d(24,16,18)
+fsub_2d(25,17,19)
+fsub_2d(26,16,24)
+fsub_2d(27,17,25)
+fsub_2d(18,18,26)
+fsub_2d(19,19,27)
+fsub_2d(20,20,24)
+fsub_2d(21,21,25)
+fadd_2d(18,18,20)
+fadd_2d(19,19,21)
+fadd_2d(20,14,16)
+fadd_2d(21,15,17)
+fsub_2d(24,20,14)
+fsub_2d(25,21,15)
+fsub_2d(26,20,24)
+fsub_2d(27,21,25)
+fsub_2d(14,14,26)
+fsub_2d(15,15,27)
+fsub_2d(16,16,24)
+fsub_2d(17,17,25)
+fadd_2d(14,14,16)
+fadd_2d(15,15,17)
+fadd_2d(10,14,10)
+fadd_2d(11,15,11)
+ADD $784,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+fmla_2d(22,7,8)
+fmla_2d(23,0,9)
+fadd_2d(0,18,22)
+fadd_2d(7,19,23)
+fadd_2d(0,10,0)
+fadd_2d(7,11,7)
+FMOVQ 848(R12),F8
+fmul_2d(9,20,8)
+fmul_2d(10,21,8)
+fneg_2d(11,9)
+fneg_2d(14,10)
+fmla_2d(11,20,8)
+fmla_2d(14,21,8)
+FMOVQ 864(R12),F15
+fmla_2d(11,20,15)
+fmla_2d(14,21,15)
+fmla_2d(11,0,8)
+fmla_2d(14,7,8)
+fadd_2d(0,9,11)
+fadd_2d(7,10,14)
+fcvtn_2s(8,0)
+fcvtn2_4s(8,7)
+fcvtl_2d(9,8)
+fcvtl2_2d(10,8)
+fsub_2d(0,0,9)
+fsub_2d(7,7,10)
+fcvtn_2s(9,0)
+fcvtn2_4s(9,7)
+uzp1_4s(0,12,13)
+bit_16b(2,0,6)
+bit_16b(4,8,6)
+bit_16b(3,9,6)
+B usual5
+
 rare2:
-	MOVZ $4,R1
-	and_16b(6,1,5)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $4,R1
+and_16b(6,1,5)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	B usual3
+B usual3
+
 rare6:
-	MOVZ $4,R1
-	FMOVQ 880(R12),F1
-	bif_16b(0,1,5)
-	B usual7
+MOVZ $4,R1
+FMOVQ 880(R12),F1
+bif_16b(0,1,5)
+B usual7
 
 #define SYMBOL CosF32<>
 PAIRS(0,0x4800000048000000,0x40a2f98340a2f983)
@@ -496,412 +512,428 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$896
 #undef SYMBOL
 
 TEXT ·CosF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CosF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $CosF64<>(SB),R12
+
 blocks:
-	CMP $6,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $6,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	fabs_2d(0,0)
-	fabs_2d(1,1)
-	fabs_2d(2,2)
-	umax_4s(3,1,2)
-	umax_4s(3,0,3)
-	FMOVQ 32(R12),F4
-	cmhi_2d(3,4,3)
-	mvn_16b(3,3)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 48(R12),F3
-	VMOV V27.B16,V4.B16
-	fmla_2d(4,0,3)
-	VMOV V27.B16,V5.B16
-	fmla_2d(5,1,3)
-	VMOV V27.B16,V6.B16
-	fmla_2d(6,2,3)
-	fsub_2d(3,4,27)
-	fsub_2d(7,5,27)
-	fsub_2d(8,6,27)
-	FMOVQ 64(R12),F9
-	VMOV V26.B16,V10.B16
-	fmla_2d(10,3,9)
-	VMOV V26.B16,V11.B16
-	fmla_2d(11,7,9)
-	VMOV V26.B16,V12.B16
-	fmla_2d(12,8,9)
-	fsub_2d(9,10,26)
-	fsub_2d(10,11,26)
-	fsub_2d(11,12,26)
-	FMOVQ 80(R12),F12
-	fmla_2d(0,3,12)
-	fmla_2d(1,7,12)
-	fmla_2d(2,8,12)
-	fsub_2d(0,0,9)
-	fsub_2d(1,1,10)
-	fsub_2d(2,2,11)
-	FMOVQ 96(R12),F12
-	fmla_2d(9,3,12)
-	fmla_2d(10,7,12)
-	fmla_2d(11,8,12)
-	FMOVQ 112(R12),F12
-	fmla_2d(9,3,12)
-	fmla_2d(10,7,12)
-	fmla_2d(11,8,12)
-	fmul_2d(3,0,0)
-	fmul_2d(7,1,1)
-	fmul_2d(8,2,2)
-	fmul_2d(12,0,3)
-	fmul_2d(13,1,7)
-	fmul_2d(14,2,8)
-	FMOVQ 128(R12),F15
-	FMOVQ 144(R12),F16
-	fmla_2d(16,15,3)
-	FMOVQ 144(R12),F17
-	fmla_2d(17,15,7)
-	FMOVQ 144(R12),F18
-	fmla_2d(18,15,8)
-	FMOVQ 160(R12),F15
-	fmla_2d(15,16,3)
-	FMOVQ 160(R12),F16
-	fmla_2d(16,17,7)
-	FMOVQ 160(R12),F17
-	fmla_2d(17,18,8)
-	FMOVQ 176(R12),F18
-	fmla_2d(18,15,3)
-	FMOVQ 176(R12),F15
-	fmla_2d(15,16,7)
-	FMOVQ 176(R12),F16
-	fmla_2d(16,17,8)
-	fmla_2d(9,12,18)
-	fmla_2d(10,13,15)
-	fmla_2d(11,14,16)
-	FMOVQ 192(R12),F12
-	FMOVQ 208(R12),F13
-	fmla_2d(13,12,3)
-	FMOVQ 208(R12),F14
-	fmla_2d(14,12,7)
-	FMOVQ 208(R12),F15
-	fmla_2d(15,12,8)
-	FMOVQ 224(R12),F12
-	fmla_2d(12,13,3)
-	FMOVQ 224(R12),F13
-	fmla_2d(13,14,7)
-	FMOVQ 224(R12),F14
-	fmla_2d(14,15,8)
-	FMOVQ 240(R12),F15
-	fmla_2d(15,12,3)
-	FMOVQ 240(R12),F12
-	fmla_2d(12,13,7)
-	FMOVQ 240(R12),F13
-	fmla_2d(13,14,8)
-	fmul_2d(3,3,15)
-	fmul_2d(7,7,12)
-	fmul_2d(8,8,13)
-	shl_2d(12,4,4)
-	FMOVQ 256(R12),F13
-	and_16b(12,12,13)
-	VMOV V12.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 272(R19),F14
-	VMOV V12.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 272(R20),F15
-	zip1_2d(16,14,15)
-	shl_2d(17,5,4)
-	and_16b(17,17,13)
-	VMOV V17.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 272(R21),F18
-	VMOV V17.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 272(R22),F19
-	zip1_2d(20,18,19)
-	shl_2d(21,6,4)
-	and_16b(13,21,13)
-	VMOV V13.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 272(R23),F21
-	VMOV V13.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 272(R24),F22
-	zip1_2d(23,21,22)
-	shl_2d(4,4,59)
-	shl_2d(5,5,59)
-	shl_2d(6,6,59)
-	FMOVQ 528(R12),F24
-	and_16b(4,4,24)
-	and_16b(5,5,24)
-	and_16b(6,6,24)
-	zip2_2d(14,14,15)
-	zip2_2d(15,18,19)
-	zip2_2d(18,21,22)
-	FMOVQ 544(R19),F19
-	FMOVQ 544(R20),F12
-	zip1_2d(12,19,12)
-	FMOVQ 544(R21),F19
-	FMOVQ 544(R22),F17
-	zip1_2d(17,19,17)
-	FMOVQ 544(R23),F19
-	FMOVQ 544(R24),F13
-	zip1_2d(13,19,13)
-	fmla_2d(12,16,3)
-	fmla_2d(17,20,7)
-	fmla_2d(13,23,8)
-	fmla_2d(12,14,9)
-	fmla_2d(17,15,10)
-	fmla_2d(13,18,11)
-	fmla_2d(12,14,0)
-	fmla_2d(17,15,1)
-	fmla_2d(13,18,2)
-	fadd_2d(0,16,12)
-	fadd_2d(1,20,17)
-	fadd_2d(2,23,13)
-	eor_16b(0,0,4)
-	eor_16b(1,1,5)
-	eor_16b(2,2,6)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+fabs_2d(0,0)
+fabs_2d(1,1)
+fabs_2d(2,2)
+umax_4s(3,1,2)
+umax_4s(3,0,3)
+FMOVQ 32(R12),F4
+cmhi_2d(3,4,3)
+mvn_16b(3,3)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 48(R12),F3
+VMOV V27.B16,V4.B16
+fmla_2d(4,0,3)
+VMOV V27.B16,V5.B16
+fmla_2d(5,1,3)
+VMOV V27.B16,V6.B16
+fmla_2d(6,2,3)
+fsub_2d(3,4,27)
+fsub_2d(7,5,27)
+fsub_2d(8,6,27)
+FMOVQ 64(R12),F9
+VMOV V26.B16,V10.B16
+fmla_2d(10,3,9)
+VMOV V26.B16,V11.B16
+fmla_2d(11,7,9)
+VMOV V26.B16,V12.B16
+fmla_2d(12,8,9)
+fsub_2d(9,10,26)
+fsub_2d(10,11,26)
+fsub_2d(11,12,26)
+FMOVQ 80(R12),F12
+fmla_2d(0,3,12)
+fmla_2d(1,7,12)
+fmla_2d(2,8,12)
+fsub_2d(0,0,9)
+fsub_2d(1,1,10)
+fsub_2d(2,2,11)
+FMOVQ 96(R12),F12
+fmla_2d(9,3,12)
+fmla_2d(10,7,12)
+fmla_2d(11,8,12)
+FMOVQ 112(R12),F12
+fmla_2d(9,3,12)
+fmla_2d(10,7,12)
+fmla_2d(11,8,12)
+fmul_2d(3,0,0)
+fmul_2d(7,1,1)
+fmul_2d(8,2,2)
+fmul_2d(12,0,3)
+fmul_2d(13,1,7)
+fmul_2d(14,2,8)
+FMOVQ 128(R12),F15
+FMOVQ 144(R12),F16
+fmla_2d(16,15,3)
+FMOVQ 144(R12),F17
+fmla_2d(17,15,7)
+FMOVQ 144(R12),F18
+fmla_2d(18,15,8)
+FMOVQ 160(R12),F15
+fmla_2d(15,16,3)
+FMOVQ 160(R12),F16
+fmla_2d(16,17,7)
+FMOVQ 160(R12),F17
+fmla_2d(17,18,8)
+FMOVQ 176(R12),F18
+fmla_2d(18,15,3)
+FMOVQ 176(R12),F15
+fmla_2d(15,16,7)
+FMOVQ 176(R12),F16
+fmla_2d(16,17,8)
+fmla_2d(9,12,18)
+fmla_2d(10,13,15)
+fmla_2d(11,14,16)
+FMOVQ 192(R12),F12
+FMOVQ 208(R12),F13
+fmla_2d(13,12,3)
+FMOVQ 208(R12),F14
+fmla_2d(14,12,7)
+FMOVQ 208(R12),F15
+fmla_2d(15,12,8)
+FMOVQ 224(R12),F12
+fmla_2d(12,13,3)
+FMOVQ 224(R12),F13
+fmla_2d(13,14,7)
+FMOVQ 224(R12),F14
+fmla_2d(14,15,8)
+FMOVQ 240(R12),F15
+fmla_2d(15,12,3)
+FMOVQ 240(R12),F12
+fmla_2d(12,13,7)
+FMOVQ 240(R12),F13
+fmla_2d(13,14,8)
+fmul_2d(3,3,15)
+fmul_2d(7,7,12)
+fmul_2d(8,8,13)
+shl_2d(12,4,4)
+FMOVQ 256(R12),F13
+and_16b(12,12,13)
+VMOV V12.S[0],R19
+ADD R12,R19,R19
+FMOVQ 272(R19),F14
+VMOV V12.S[2],R20
+ADD R12,R20,R20
+FMOVQ 272(R20),F15
+zip1_2d(16,14,15)
+shl_2d(17,5,4)
+and_16b(17,17,13)
+VMOV V17.S[0],R21
+ADD R12,R21,R21
+FMOVQ 272(R21),F18
+VMOV V17.S[2],R22
+ADD R12,R22,R22
+FMOVQ 272(R22),F19
+zip1_2d(20,18,19)
+shl_2d(21,6,4)
+and_16b(13,21,13)
+VMOV V13.S[0],R23
+ADD R12,R23,R23
+FMOVQ 272(R23),F21
+VMOV V13.S[2],R24
+ADD R12,R24,R24
+FMOVQ 272(R24),F22
+zip1_2d(23,21,22)
+shl_2d(4,4,59)
+shl_2d(5,5,59)
+shl_2d(6,6,59)
+FMOVQ 528(R12),F24
+and_16b(4,4,24)
+and_16b(5,5,24)
+and_16b(6,6,24)
+zip2_2d(14,14,15)
+zip2_2d(15,18,19)
+zip2_2d(18,21,22)
+FMOVQ 544(R19),F19
+FMOVQ 544(R20),F12
+zip1_2d(12,19,12)
+FMOVQ 544(R21),F19
+FMOVQ 544(R22),F17
+zip1_2d(17,19,17)
+FMOVQ 544(R23),F19
+FMOVQ 544(R24),F13
+zip1_2d(13,19,13)
+fmla_2d(12,16,3)
+fmla_2d(17,20,7)
+fmla_2d(13,23,8)
+fmla_2d(12,14,9)
+fmla_2d(17,15,10)
+fmla_2d(13,18,11)
+fmla_2d(12,14,0)
+fmla_2d(17,15,1)
+fmla_2d(13,18,2)
+fadd_2d(0,16,12)
+fadd_2d(1,20,17)
+fadd_2d(2,23,13)
+eor_16b(0,0,4)
+eor_16b(1,1,5)
+eor_16b(2,2,6)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	SUB $6,R0,R0
-	CMP $6,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+SUB $6,R0,R0
+CMP $6,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 800(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 800(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(0,0)
-	FMOVQ 48(R12),F1
-	FMOVQ 0(R12),F2
-	fmla_2d(2,0,1)
-	FMOVQ 0(R12),F1
-	fsub_2d(3,2,1)
-	FMOVQ 64(R12),F4
-	FMOVQ 16(R12),F5
-	fmla_2d(5,3,4)
-	FMOVQ 16(R12),F6
-	fsub_2d(5,5,6)
-	FMOVQ 80(R12),F6
-	VMOV V0.B16,V7.B16
-	fmla_2d(7,3,6)
-	fsub_2d(6,7,5)
-	FMOVQ 96(R12),F7
-	fmla_2d(5,3,7)
-	FMOVQ 112(R12),F7
-	fmla_2d(5,3,7)
-	FMOVQ 32(R12),F3
-	cmhi_2d(3,3,0)
-	mvn_16b(3,3)
-	FMOVQ 816(R12),F7
-	fcmgt_2d(7,7,0)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(0,0)
+FMOVQ 48(R12),F1
+FMOVQ 0(R12),F2
+fmla_2d(2,0,1)
+FMOVQ 0(R12),F1
+fsub_2d(3,2,1)
+FMOVQ 64(R12),F4
+FMOVQ 16(R12),F5
+fmla_2d(5,3,4)
+FMOVQ 16(R12),F6
+fsub_2d(5,5,6)
+FMOVQ 80(R12),F6
+VMOV V0.B16,V7.B16
+fmla_2d(7,3,6)
+fsub_2d(6,7,5)
+FMOVQ 96(R12),F7
+fmla_2d(5,3,7)
+FMOVQ 112(R12),F7
+fmla_2d(5,3,7)
+FMOVQ 32(R12),F3
+cmhi_2d(3,3,0)
+mvn_16b(3,3)
+FMOVQ 816(R12),F7
+fcmgt_2d(7,7,0)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fmul_2d(0,6,6)
-	fmul_2d(1,6,0)
-	FMOVQ 128(R12),F4
-	FMOVQ 144(R12),F8
-	fmla_2d(8,4,0)
-	FMOVQ 160(R12),F4
-	fmla_2d(4,8,0)
-	FMOVQ 176(R12),F8
-	fmla_2d(8,4,0)
-	fmla_2d(5,1,8)
-	FMOVQ 192(R12),F1
-	FMOVQ 208(R12),F4
-	fmla_2d(4,1,0)
-	FMOVQ 224(R12),F1
-	fmla_2d(1,4,0)
-	FMOVQ 240(R12),F4
-	fmla_2d(4,1,0)
-	fmul_2d(0,0,4)
-	shl_2d(1,2,4)
-	FMOVQ 256(R12),F4
-	and_16b(1,1,4)
-	VMOV V1.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 272(R19),F4
-	VMOV V1.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 272(R20),F8
-	zip1_2d(9,4,8)
-	shl_2d(2,2,59)
-	FMOVQ 528(R12),F10
-	and_16b(2,2,10)
-	zip2_2d(4,4,8)
-	FMOVQ 544(R19),F8
-	FMOVQ 544(R20),F1
-	zip1_2d(1,8,1)
-	fmla_2d(1,9,0)
-	fmla_2d(1,4,5)
-	fmla_2d(1,4,6)
-	fadd_2d(0,9,1)
-	eor_16b(0,0,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+fmul_2d(0,6,6)
+fmul_2d(1,6,0)
+FMOVQ 128(R12),F4
+FMOVQ 144(R12),F8
+fmla_2d(8,4,0)
+FMOVQ 160(R12),F4
+fmla_2d(4,8,0)
+FMOVQ 176(R12),F8
+fmla_2d(8,4,0)
+fmla_2d(5,1,8)
+FMOVQ 192(R12),F1
+FMOVQ 208(R12),F4
+fmla_2d(4,1,0)
+FMOVQ 224(R12),F1
+fmla_2d(1,4,0)
+FMOVQ 240(R12),F4
+fmla_2d(4,1,0)
+fmul_2d(0,0,4)
+shl_2d(1,2,4)
+FMOVQ 256(R12),F4
+and_16b(1,1,4)
+VMOV V1.S[0],R19
+ADD R12,R19,R19
+FMOVQ 272(R19),F4
+VMOV V1.S[2],R20
+ADD R12,R20,R20
+FMOVQ 272(R20),F8
+zip1_2d(9,4,8)
+shl_2d(2,2,59)
+FMOVQ 528(R12),F10
+and_16b(2,2,10)
+zip2_2d(4,4,8)
+FMOVQ 544(R19),F8
+FMOVQ 544(R20),F1
+zip1_2d(1,8,1)
+fmla_2d(1,9,0)
+fmla_2d(1,4,5)
+fmla_2d(1,4,6)
+fadd_2d(0,9,1)
+eor_16b(0,0,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy8:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy8
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy8
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $3,R1
-	ushr_2d(9,0,56)
-	FMOVQ 832(R12),F10
-	and_16b(0,0,10)
-	FMOVQ 848(R12),F10
-	and_16b(9,9,10)
-	MOVD $·table75e7ee91(SB),R14
-	VMOV V9.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V10.D[0]
-	VMOV V9.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V10.D[1]
-	fmul_2d(11,0,10)
-	fneg_2d(12,11)
-	fmla_2d(12,0,10)
-	MOVD $·table199fa808(SB),R14
-	VMOV V9.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V10.D[0]
-	VMOV V9.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V10.D[1]
-	fmul_2d(13,0,10)
-	fneg_2d(14,13)
-	fmla_2d(14,0,10)
-	MOVD $·table1d44d74e(SB),R14
-	VMOV V9.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V10.D[0]
-	VMOV V9.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V10.D[1]
-	fmul_2d(15,0,10)
-	fneg_2d(16,15)
-	fmla_2d(16,0,10)
-	FMOVQ 864(R12),F10
-	fmul_2d(10,11,10)
-	frintn_2d(10,10)
-	FMOVQ 880(R12),F17
-	fmla_2d(11,10,17)
-	fadd_2d(10,11,12)
-	fadd_2d(11,10,13)
-	fadd_2d(11,11,1)
-	fsub_2d(1,11,1)
-	fsub_2d(1,10,1)
-	fadd_2d(10,1,13)
-	fsub_2d(12,10,1)
-	fsub_2d(17,10,12)
-	fsub_2d(1,1,17)
-	fsub_2d(12,13,12)
-	fadd_2d(1,1,12)
-	fadd_2d(12,14,15)
-	fsub_2d(13,12,14)
-	fsub_2d(17,12,13)
-	fsub_2d(14,14,17)
-	fsub_2d(13,15,13)
-	fadd_2d(13,14,13)
-	fadd_2d(14,10,12)
-	fsub_2d(15,14,10)
-	fsub_2d(17,14,15)
-	fsub_2d(10,10,17)
-	fsub_2d(12,12,15)
-	fadd_2d(10,10,12)
-	fadd_2d(1,10,1)
-	MOVD $·tableca0f71e0(SB),R14
-	VMOV V9.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V10.D[0]
-	VMOV V9.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V10.D[1]
-	fmla_2d(16,0,10)
-	fadd_2d(0,13,16)
-	fadd_2d(0,1,0)
-	FMOVQ 896(R12),F1
-	fmul_2d(9,14,1)
-	fneg_2d(10,9)
-	fmla_2d(10,14,1)
-	fmla_2d(10,14,4)
-	fmla_2d(10,0,1)
-	fadd_2d(0,9,10)
-	fsub_2d(1,9,0)
-	fadd_2d(1,1,10)
-	bit_16b(2,11,8)
-	bit_16b(6,0,8)
-	bit_16b(5,1,8)
-	B usual5
+MOVZ $3,R1
+ushr_2d(9,0,56)
+FMOVQ 832(R12),F10
+and_16b(0,0,10)
+FMOVQ 848(R12),F10
+and_16b(9,9,10)
+MOVD $·table75e7ee91(SB),R14
+VMOV V9.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V10.D[0]
+VMOV V9.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V10.D[1]
+fmul_2d(11,0,10)
+fneg_2d(12,11)
+fmla_2d(12,0,10)
+MOVD $·table199fa808(SB),R14
+VMOV V9.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V10.D[0]
+VMOV V9.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V10.D[1]
+fmul_2d(13,0,10)
+fneg_2d(14,13)
+fmla_2d(14,0,10)
+MOVD $·table1d44d74e(SB),R14
+VMOV V9.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V10.D[0]
+VMOV V9.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V10.D[1]
+fmul_2d(15,0,10)
+fneg_2d(16,15)
+fmla_2d(16,0,10)
+FMOVQ 864(R12),F10
+fmul_2d(10,11,10)
+frintn_2d(10,10)
+FMOVQ 880(R12),F17
+fmla_2d(11,10,17)
+fadd_2d(10,11,12)
+fadd_2d(11,10,13)
+fadd_2d(11,11,1)
+fsub_2d(1,11,1)
+fsub_2d(1,10,1)
+fadd_2d(10,1,13)
+fsub_2d(12,10,1)
+fsub_2d(17,10,12)
+fsub_2d(1,1,17)
+fsub_2d(12,13,12)
+fadd_2d(1,1,12)
+fadd_2d(12,14,15)
+fsub_2d(13,12,14)
+fsub_2d(17,12,13)
+fsub_2d(14,14,17)
+fsub_2d(13,15,13)
+fadd_2d(13,14,13)
+fadd_2d(14,10,12)
+fsub_2d(15,14,10)
+fsub_2d(17,14,15)
+fsub_2d(10,10,17)
+fsub_2d(12,12,15)
+fadd_2d(10,10,12)
+fadd_2d(1,10,1)
+MOVD $·tableca0f71e0(SB),R14
+VMOV V9.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V10.D[0]
+VMOV V9.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V10.D[1]
+fmla_2d(16,0,10)
+fadd_2d(0,13,16)
+fadd_2d(0,1,0)
+FMOVQ 896(R12),F1
+fmul_2d(9,14,1)
+fneg_2d(10,9)
+fmla_2d(10,14,1)
+fmla_2d(10,14,4)
+fmla_2d(10,0,1)
+fadd_2d(0,9,10)
+fsub_2d(1,9,0)
+fadd_2d(1,1,10)
+bit_16b(2,11,8)
+bit_16b(6,0,8)
+bit_16b(5,1,8)
+B usual5
+
 rare2:
-	MOVZ $3,R1
-	and_16b(8,3,7)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $3,R1
+and_16b(8,3,7)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	B usual3
+B usual3
+
 rare6:
-	MOVZ $3,R1
-	FMOVQ 912(R12),F1
-	bif_16b(0,1,7)
-	B usual7
+MOVZ $3,R1
+FMOVQ 912(R12),F1
+bif_16b(0,1,7)
+B usual7
 
 #define SYMBOL CosF64<>
 PAIRS(0,0x4338000000000000,0x3fb8000000000000)

@@ -10,313 +10,327 @@
 #include "macros_arm64.h"
 
 TEXT ·CoshF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CoshF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $CoshF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_4s(0,0)
-	fabs_4s(1,1)
-	fabs_4s(2,2)
-	fabs_4s(3,3)
-	umax_4s(4,0,1)
-	umax_4s(5,2,3)
-	umax_4s(4,4,5)
-	FMOVQ 96(R12),F5
-	cmhi_4s(4,5,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V27.B16,V4.B16
-	fmla_4s(4,0,25)
-	VMOV V27.B16,V5.B16
-	fmla_4s(5,1,25)
-	VMOV V27.B16,V6.B16
-	fmla_4s(6,2,25)
-	VMOV V27.B16,V7.B16
-	fmla_4s(7,3,25)
-	fsub_4s(8,4,27)
-	fsub_4s(9,5,27)
-	fsub_4s(10,6,27)
-	fsub_4s(11,7,27)
-	fmla_4s(0,8,24)
-	fmla_4s(1,9,24)
-	fmla_4s(2,10,24)
-	fmla_4s(3,11,24)
-	fmla_4s(0,8,23)
-	fmla_4s(1,9,23)
-	fmla_4s(2,10,23)
-	fmla_4s(3,11,23)
-	and_16b(8,4,22)
-	FMOVQ 112(R12),F9
-	mul_4s(8,8,9)
-	FMOVQ 128(R12),F10
-	orr_16b(8,8,10)
-	ADD $144,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	and_16b(12,5,22)
-	mul_4s(12,12,9)
-	orr_16b(12,12,10)
-	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	and_16b(14,6,22)
-	mul_4s(14,14,9)
-	orr_16b(14,14,10)
-	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
-	and_16b(16,7,22)
-	mul_4s(9,16,9)
-	orr_16b(9,9,10)
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	ADD $208,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
-	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	FMOVQ 272(R12),F16
-	FMOVQ 288(R12),F17
-	fmla_4s(17,16,0)
-	FMOVQ 288(R12),F18
-	fmla_4s(18,16,1)
-	FMOVQ 288(R12),F19
-	fmla_4s(19,16,2)
-	FMOVQ 288(R12),F20
-	fmla_4s(20,16,3)
-	VMOV V26.B16,V16.B16
-	fmla_4s(16,17,0)
-	VMOV V26.B16,V17.B16
-	fmla_4s(17,18,1)
-	VMOV V26.B16,V18.B16
-	fmla_4s(18,19,2)
-	VMOV V26.B16,V19.B16
-	fmla_4s(19,20,3)
-	fmla_4s(8,0,16)
-	fmla_4s(12,1,17)
-	fmla_4s(14,2,18)
-	fmla_4s(9,3,19)
-	ushr_4s(0,4,4)
-	shl_4s(0,0,23)
-	add_4s(0,11,0)
-	ushr_4s(1,5,4)
-	shl_4s(1,1,23)
-	add_4s(1,13,1)
-	ushr_4s(2,6,4)
-	shl_4s(2,2,23)
-	add_4s(2,15,2)
-	ushr_4s(3,7,4)
-	shl_4s(3,3,23)
-	add_4s(3,10,3)
-	VMOV V0.B16,V4.B16
-	fmla_4s(4,0,8)
-	VMOV V1.B16,V5.B16
-	fmla_4s(5,1,12)
-	VMOV V2.B16,V6.B16
-	fmla_4s(6,2,14)
-	VMOV V3.B16,V7.B16
-	fmla_4s(7,3,9)
-	fsub_4s(10,0,4)
-	fsub_4s(11,1,5)
-	fsub_4s(13,2,6)
-	fsub_4s(15,3,7)
-	fmla_4s(10,0,8)
-	fmla_4s(11,1,12)
-	fmla_4s(13,2,14)
-	fmla_4s(15,3,9)
-	FMOVQ 304(R12),F0
-	fdiv_4s(1,0,4)
-	fdiv_4s(2,0,5)
-	fdiv_4s(3,0,6)
-	fdiv_4s(0,0,7)
-	FMOVQ 320(R12),F8
-	VMOV V26.B16,V9.B16
-	fmla_4s(9,1,8)
-	VMOV V26.B16,V12.B16
-	fmla_4s(12,2,8)
-	VMOV V26.B16,V14.B16
-	fmla_4s(14,3,8)
-	VMOV V26.B16,V16.B16
-	fmla_4s(16,0,8)
-	fmla_4s(1,10,9)
-	fmla_4s(2,11,12)
-	fmla_4s(3,13,14)
-	fmla_4s(0,15,16)
-	fadd_4s(1,4,1)
-	fadd_4s(2,5,2)
-	fadd_4s(3,6,3)
-	fadd_4s(0,7,0)
-	FMOVQ F1,0(R4)
-	FMOVQ F2,16(R4)
-	FMOVQ F3,32(R4)
-	FMOVQ F0,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_4s(0,0)
+fabs_4s(1,1)
+fabs_4s(2,2)
+fabs_4s(3,3)
+umax_4s(4,0,1)
+umax_4s(5,2,3)
+umax_4s(4,4,5)
+FMOVQ 96(R12),F5
+cmhi_4s(4,5,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V27.B16,V4.B16
+fmla_4s(4,0,25)
+VMOV V27.B16,V5.B16
+fmla_4s(5,1,25)
+VMOV V27.B16,V6.B16
+fmla_4s(6,2,25)
+VMOV V27.B16,V7.B16
+fmla_4s(7,3,25)
+fsub_4s(8,4,27)
+fsub_4s(9,5,27)
+fsub_4s(10,6,27)
+fsub_4s(11,7,27)
+fmla_4s(0,8,24)
+fmla_4s(1,9,24)
+fmla_4s(2,10,24)
+fmla_4s(3,11,24)
+fmla_4s(0,8,23)
+fmla_4s(1,9,23)
+fmla_4s(2,10,23)
+fmla_4s(3,11,23)
+and_16b(8,4,22)
+FMOVQ 112(R12),F9
+mul_4s(8,8,9)
+FMOVQ 128(R12),F10
+orr_16b(8,8,10)
+ADD $144,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+and_16b(12,5,22)
+mul_4s(12,12,9)
+orr_16b(12,12,10)
+VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+and_16b(14,6,22)
+mul_4s(14,14,9)
+orr_16b(14,14,10)
+VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+and_16b(16,7,22)
+mul_4s(9,16,9)
+orr_16b(9,9,10)
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+ADD $208,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+FMOVQ 272(R12),F16
+FMOVQ 288(R12),F17
+fmla_4s(17,16,0)
+FMOVQ 288(R12),F18
+fmla_4s(18,16,1)
+FMOVQ 288(R12),F19
+fmla_4s(19,16,2)
+FMOVQ 288(R12),F20
+fmla_4s(20,16,3)
+VMOV V26.B16,V16.B16
+fmla_4s(16,17,0)
+VMOV V26.B16,V17.B16
+fmla_4s(17,18,1)
+VMOV V26.B16,V18.B16
+fmla_4s(18,19,2)
+VMOV V26.B16,V19.B16
+fmla_4s(19,20,3)
+fmla_4s(8,0,16)
+fmla_4s(12,1,17)
+fmla_4s(14,2,18)
+fmla_4s(9,3,19)
+ushr_4s(0,4,4)
+shl_4s(0,0,23)
+add_4s(0,11,0)
+ushr_4s(1,5,4)
+shl_4s(1,1,23)
+add_4s(1,13,1)
+ushr_4s(2,6,4)
+shl_4s(2,2,23)
+add_4s(2,15,2)
+ushr_4s(3,7,4)
+shl_4s(3,3,23)
+add_4s(3,10,3)
+VMOV V0.B16,V4.B16
+fmla_4s(4,0,8)
+VMOV V1.B16,V5.B16
+fmla_4s(5,1,12)
+VMOV V2.B16,V6.B16
+fmla_4s(6,2,14)
+VMOV V3.B16,V7.B16
+fmla_4s(7,3,9)
+fsub_4s(10,0,4)
+fsub_4s(11,1,5)
+fsub_4s(13,2,6)
+fsub_4s(15,3,7)
+fmla_4s(10,0,8)
+fmla_4s(11,1,12)
+fmla_4s(13,2,14)
+fmla_4s(15,3,9)
+FMOVQ 304(R12),F0
+fdiv_4s(1,0,4)
+fdiv_4s(2,0,5)
+fdiv_4s(3,0,6)
+fdiv_4s(0,0,7)
+FMOVQ 320(R12),F8
+VMOV V26.B16,V9.B16
+fmla_4s(9,1,8)
+VMOV V26.B16,V12.B16
+fmla_4s(12,2,8)
+VMOV V26.B16,V14.B16
+fmla_4s(14,3,8)
+VMOV V26.B16,V16.B16
+fmla_4s(16,0,8)
+fmla_4s(1,10,9)
+fmla_4s(2,11,12)
+fmla_4s(3,13,14)
+fmla_4s(0,15,16)
+fadd_4s(1,4,1)
+fadd_4s(2,5,2)
+fadd_4s(3,6,3)
+fadd_4s(0,7,0)
+FMOVQ F1,0(R4)
+FMOVQ F2,16(R4)
+FMOVQ F3,32(R4)
+FMOVQ F0,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 336(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 336(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 96(R12),F2
-	cmhi_4s(2,2,1)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 96(R12),F2
+cmhi_4s(2,2,1)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 32(R12),F4
-	FMOVQ 0(R12),F5
-	fmla_4s(5,1,4)
-	FMOVQ 0(R12),F4
-	fsub_4s(4,5,4)
-	FMOVQ 48(R12),F6
-	fmla_4s(1,4,6)
-	FMOVQ 64(R12),F6
-	fmla_4s(1,4,6)
-	FMOVQ 80(R12),F6
-	and_16b(6,5,6)
-	FMOVQ 112(R12),F7
-	mul_4s(6,6,7)
-	FMOVQ 128(R12),F7
-	orr_16b(6,6,7)
-	ADD $144,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	ADD $208,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
-	FMOVQ 272(R12),F8
-	FMOVQ 288(R12),F9
-	fmla_4s(9,8,1)
-	FMOVQ 16(R12),F8
-	fmla_4s(8,9,1)
-	fmla_4s(6,1,8)
-	ushr_4s(1,5,4)
-	shl_4s(1,1,23)
-	add_4s(1,7,1)
-	VMOV V1.B16,V5.B16
-	fmla_4s(5,1,6)
-	fsub_4s(8,1,5)
-	fmla_4s(8,1,6)
-	FMOVQ 304(R12),F1
-	fdiv_4s(1,1,5)
-	FMOVQ 320(R12),F9
-	FMOVQ 16(R12),F10
-	fmla_4s(10,1,9)
-	fmla_4s(1,8,10)
-	fadd_4s(1,5,1)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 32(R12),F4
+FMOVQ 0(R12),F5
+fmla_4s(5,1,4)
+FMOVQ 0(R12),F4
+fsub_4s(4,5,4)
+FMOVQ 48(R12),F6
+fmla_4s(1,4,6)
+FMOVQ 64(R12),F6
+fmla_4s(1,4,6)
+FMOVQ 80(R12),F6
+and_16b(6,5,6)
+FMOVQ 112(R12),F7
+mul_4s(6,6,7)
+FMOVQ 128(R12),F7
+orr_16b(6,6,7)
+ADD $144,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+ADD $208,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+FMOVQ 272(R12),F8
+FMOVQ 288(R12),F9
+fmla_4s(9,8,1)
+FMOVQ 16(R12),F8
+fmla_4s(8,9,1)
+fmla_4s(6,1,8)
+ushr_4s(1,5,4)
+shl_4s(1,1,23)
+add_4s(1,7,1)
+VMOV V1.B16,V5.B16
+fmla_4s(5,1,6)
+fsub_4s(8,1,5)
+fmla_4s(8,1,6)
+FMOVQ 304(R12),F1
+fdiv_4s(1,1,5)
+FMOVQ 320(R12),F9
+FMOVQ 16(R12),F10
+fmla_4s(10,1,9)
+fmla_4s(1,8,10)
+fadd_4s(1,5,1)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 352(R12),F4
-	fcmgt_4s(5,4,1)
-	bit_16b(4,1,5)
-	bit_16b(4,1,2)
-	VMOV V4.B16,V1.B16
-	B usual3
+MOVZ $4,R1
+FMOVQ 352(R12),F4
+fcmgt_4s(5,4,1)
+bit_16b(4,1,5)
+bit_16b(4,1,2)
+VMOV V4.B16,V1.B16
+B usual3
+
 rare4:
-	MOVZ $4,R1
-	fcmeq_4s(0,0,0)
-	fmla_4s(7,7,6)
-	frintm_4s(3,4)
-	FMOVQ 368(R12),F4
-	fcmgt_4s(5,3,4)
-	bsl_16b(5,3,4)
-	FMOVQ 384(R12),F6
-	fcmgt_4s(8,6,5)
-	bif_16b(5,6,8)
-	fsub_4s(3,3,5)
-	fcmgt_4s(8,3,4)
-	bsl_16b(8,3,4)
-	fcmgt_4s(9,6,8)
-	bif_16b(8,6,9)
-	fsub_4s(3,3,8)
-	fcmgt_4s(9,3,4)
-	bit_16b(4,3,9)
-	fcmgt_4s(3,6,4)
-	bit_16b(6,4,3)
-	FMOVQ 400(R12),F3
-	fadd_4s(4,6,3)
-	shl_4s(4,4,23)
-	fmul_4s(4,7,4)
-	fadd_4s(6,8,3)
-	shl_4s(6,6,23)
-	fmul_4s(4,4,6)
-	fadd_4s(3,5,3)
-	shl_4s(3,3,23)
-	fmul_4s(3,4,3)
-	FMOVQ 416(R12),F4
-	bif_16b(3,4,0)
-	bit_16b(3,1,2)
-	VMOV V3.B16,V1.B16
-	B usual5
+MOVZ $4,R1
+fcmeq_4s(0,0,0)
+fmla_4s(7,7,6)
+frintm_4s(3,4)
+FMOVQ 368(R12),F4
+fcmgt_4s(5,3,4)
+bsl_16b(5,3,4)
+FMOVQ 384(R12),F6
+fcmgt_4s(8,6,5)
+bif_16b(5,6,8)
+fsub_4s(3,3,5)
+fcmgt_4s(8,3,4)
+bsl_16b(8,3,4)
+fcmgt_4s(9,6,8)
+bif_16b(8,6,9)
+fsub_4s(3,3,8)
+fcmgt_4s(9,3,4)
+bit_16b(4,3,9)
+fcmgt_4s(3,6,4)
+bit_16b(6,4,3)
+FMOVQ 400(R12),F3
+fadd_4s(4,6,3)
+shl_4s(4,4,23)
+fmul_4s(4,7,4)
+fadd_4s(6,8,3)
+shl_4s(6,6,23)
+fmul_4s(4,4,6)
+fadd_4s(3,5,3)
+shl_4s(3,3,23)
+fmul_4s(3,4,3)
+FMOVQ 416(R12),F4
+bif_16b(3,4,0)
+bit_16b(3,1,2)
+VMOV V3.B16,V1.B16
+B usual5
 
 #define SYMBOL CoshF32<>
 PAIRS(0,0x4940000049400000,0x3f8000003f800000)
@@ -338,355 +352,369 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$432
 #undef SYMBOL
 
 TEXT ·CoshF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CoshF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $CoshF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_2d(0,0)
-	fabs_2d(1,1)
-	fabs_2d(2,2)
-	fabs_2d(3,3)
-	umax_4s(4,0,1)
-	umax_4s(5,2,3)
-	umax_4s(4,4,5)
-	FMOVQ 96(R12),F5
-	cmhi_2d(4,5,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V27.B16,V4.B16
-	fmla_2d(4,0,26)
-	VMOV V27.B16,V5.B16
-	fmla_2d(5,1,26)
-	VMOV V27.B16,V6.B16
-	fmla_2d(6,2,26)
-	VMOV V27.B16,V7.B16
-	fmla_2d(7,3,26)
-	fsub_2d(8,4,27)
-	fsub_2d(9,5,27)
-	fsub_2d(10,6,27)
-	fsub_2d(11,7,27)
-	fmla_2d(0,8,25)
-	fmla_2d(1,9,25)
-	fmla_2d(2,10,25)
-	fmla_2d(3,11,25)
-	fmla_2d(0,8,24)
-	fmla_2d(1,9,24)
-	fmla_2d(2,10,24)
-	fmla_2d(3,11,24)
-	shl_2d(8,4,4)
-	and_16b(8,8,23)
-	VMOV V8.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 112(R19),F9
-	VMOV V8.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 112(R20),F8
-	zip1_2d(10,9,8)
-	shl_2d(11,5,4)
-	and_16b(11,11,23)
-	VMOV V11.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 112(R21),F12
-	VMOV V11.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 112(R22),F11
-	zip1_2d(13,12,11)
-	shl_2d(14,6,4)
-	and_16b(14,14,23)
-	VMOV V14.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 112(R23),F15
-	VMOV V14.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 112(R24),F14
-	zip1_2d(16,15,14)
-	shl_2d(17,7,4)
-	and_16b(17,17,23)
-	VMOV V17.S[0],R25
-	ADD R12,R25,R25
-	FMOVQ 112(R25),F18
-	VMOV V17.S[2],R26
-	ADD R12,R26,R26
-	FMOVQ 112(R26),F17
-	zip1_2d(19,18,17)
-	zip2_2d(8,9,8)
-	zip2_2d(9,12,11)
-	zip2_2d(11,15,14)
-	zip2_2d(12,18,17)
-	FMOVQ 368(R12),F14
-	fmla_2d(14,22,0)
-	FMOVQ 368(R12),F15
-	fmla_2d(15,22,1)
-	FMOVQ 368(R12),F17
-	fmla_2d(17,22,2)
-	FMOVQ 368(R12),F18
-	fmla_2d(18,22,3)
-	FMOVQ 384(R12),F20
-	fmla_2d(20,14,0)
-	FMOVQ 384(R12),F14
-	fmla_2d(14,15,1)
-	FMOVQ 384(R12),F15
-	fmla_2d(15,17,2)
-	FMOVQ 384(R12),F17
-	fmla_2d(17,18,3)
-	FMOVQ 400(R12),F18
-	fmla_2d(18,20,0)
-	FMOVQ 400(R12),F20
-	fmla_2d(20,14,1)
-	FMOVQ 400(R12),F14
-	fmla_2d(14,15,2)
-	FMOVQ 400(R12),F15
-	fmla_2d(15,17,3)
-	FMOVQ 416(R12),F17
-	fmla_2d(17,18,0)
-	FMOVQ 416(R12),F18
-	fmla_2d(18,20,1)
-	FMOVQ 416(R12),F20
-	fmla_2d(20,14,2)
-	FMOVQ 416(R12),F14
-	fmla_2d(14,15,3)
-	FMOVQ 432(R12),F15
-	fmla_2d(15,17,0)
-	FMOVQ 432(R12),F17
-	fmla_2d(17,18,1)
-	FMOVQ 432(R12),F18
-	fmla_2d(18,20,2)
-	FMOVQ 432(R12),F20
-	fmla_2d(20,14,3)
-	fmla_2d(8,0,15)
-	fmla_2d(9,1,17)
-	fmla_2d(11,2,18)
-	fmla_2d(12,3,20)
-	ushr_2d(0,4,4)
-	shl_2d(0,0,52)
-	add_2d(0,10,0)
-	ushr_2d(1,5,4)
-	shl_2d(1,1,52)
-	add_2d(1,13,1)
-	ushr_2d(2,6,4)
-	shl_2d(2,2,52)
-	add_2d(2,16,2)
-	ushr_2d(3,7,4)
-	shl_2d(3,3,52)
-	add_2d(3,19,3)
-	VMOV V0.B16,V4.B16
-	fmla_2d(4,0,8)
-	VMOV V1.B16,V5.B16
-	fmla_2d(5,1,9)
-	VMOV V2.B16,V6.B16
-	fmla_2d(6,2,11)
-	VMOV V3.B16,V7.B16
-	fmla_2d(7,3,12)
-	fsub_2d(10,0,4)
-	fsub_2d(13,1,5)
-	fsub_2d(14,2,6)
-	fsub_2d(15,3,7)
-	fmla_2d(10,0,8)
-	fmla_2d(13,1,9)
-	fmla_2d(14,2,11)
-	fmla_2d(15,3,12)
-	FMOVQ 448(R12),F0
-	fdiv_2d(1,0,4)
-	fdiv_2d(2,0,5)
-	fdiv_2d(3,0,6)
-	fdiv_2d(0,0,7)
-	FMOVQ 464(R12),F8
-	FMOVQ 480(R12),F9
-	fmla_2d(9,1,8)
-	FMOVQ 480(R12),F11
-	fmla_2d(11,2,8)
-	FMOVQ 480(R12),F12
-	fmla_2d(12,3,8)
-	FMOVQ 480(R12),F16
-	fmla_2d(16,0,8)
-	fmla_2d(1,10,9)
-	fmla_2d(2,13,11)
-	fmla_2d(3,14,12)
-	fmla_2d(0,15,16)
-	fadd_2d(1,4,1)
-	fadd_2d(2,5,2)
-	fadd_2d(3,6,3)
-	fadd_2d(0,7,0)
-	FMOVQ F1,0(R4)
-	FMOVQ F2,16(R4)
-	FMOVQ F3,32(R4)
-	FMOVQ F0,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_2d(0,0)
+fabs_2d(1,1)
+fabs_2d(2,2)
+fabs_2d(3,3)
+umax_4s(4,0,1)
+umax_4s(5,2,3)
+umax_4s(4,4,5)
+FMOVQ 96(R12),F5
+cmhi_2d(4,5,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V27.B16,V4.B16
+fmla_2d(4,0,26)
+VMOV V27.B16,V5.B16
+fmla_2d(5,1,26)
+VMOV V27.B16,V6.B16
+fmla_2d(6,2,26)
+VMOV V27.B16,V7.B16
+fmla_2d(7,3,26)
+fsub_2d(8,4,27)
+fsub_2d(9,5,27)
+fsub_2d(10,6,27)
+fsub_2d(11,7,27)
+fmla_2d(0,8,25)
+fmla_2d(1,9,25)
+fmla_2d(2,10,25)
+fmla_2d(3,11,25)
+fmla_2d(0,8,24)
+fmla_2d(1,9,24)
+fmla_2d(2,10,24)
+fmla_2d(3,11,24)
+shl_2d(8,4,4)
+and_16b(8,8,23)
+VMOV V8.S[0],R19
+ADD R12,R19,R19
+FMOVQ 112(R19),F9
+VMOV V8.S[2],R20
+ADD R12,R20,R20
+FMOVQ 112(R20),F8
+zip1_2d(10,9,8)
+shl_2d(11,5,4)
+and_16b(11,11,23)
+VMOV V11.S[0],R21
+ADD R12,R21,R21
+FMOVQ 112(R21),F12
+VMOV V11.S[2],R22
+ADD R12,R22,R22
+FMOVQ 112(R22),F11
+zip1_2d(13,12,11)
+shl_2d(14,6,4)
+and_16b(14,14,23)
+VMOV V14.S[0],R23
+ADD R12,R23,R23
+FMOVQ 112(R23),F15
+VMOV V14.S[2],R24
+ADD R12,R24,R24
+FMOVQ 112(R24),F14
+zip1_2d(16,15,14)
+shl_2d(17,7,4)
+and_16b(17,17,23)
+VMOV V17.S[0],R25
+ADD R12,R25,R25
+FMOVQ 112(R25),F18
+VMOV V17.S[2],R26
+ADD R12,R26,R26
+FMOVQ 112(R26),F17
+zip1_2d(19,18,17)
+zip2_2d(8,9,8)
+zip2_2d(9,12,11)
+zip2_2d(11,15,14)
+zip2_2d(12,18,17)
+FMOVQ 368(R12),F14
+fmla_2d(14,22,0)
+FMOVQ 368(R12),F15
+fmla_2d(15,22,1)
+FMOVQ 368(R12),F17
+fmla_2d(17,22,2)
+FMOVQ 368(R12),F18
+fmla_2d(18,22,3)
+FMOVQ 384(R12),F20
+fmla_2d(20,14,0)
+FMOVQ 384(R12),F14
+fmla_2d(14,15,1)
+FMOVQ 384(R12),F15
+fmla_2d(15,17,2)
+FMOVQ 384(R12),F17
+fmla_2d(17,18,3)
+FMOVQ 400(R12),F18
+fmla_2d(18,20,0)
+FMOVQ 400(R12),F20
+fmla_2d(20,14,1)
+FMOVQ 400(R12),F14
+fmla_2d(14,15,2)
+FMOVQ 400(R12),F15
+fmla_2d(15,17,3)
+FMOVQ 416(R12),F17
+fmla_2d(17,18,0)
+FMOVQ 416(R12),F18
+fmla_2d(18,20,1)
+FMOVQ 416(R12),F20
+fmla_2d(20,14,2)
+FMOVQ 416(R12),F14
+fmla_2d(14,15,3)
+FMOVQ 432(R12),F15
+fmla_2d(15,17,0)
+FMOVQ 432(R12),F17
+fmla_2d(17,18,1)
+FMOVQ 432(R12),F18
+fmla_2d(18,20,2)
+FMOVQ 432(R12),F20
+fmla_2d(20,14,3)
+fmla_2d(8,0,15)
+fmla_2d(9,1,17)
+fmla_2d(11,2,18)
+fmla_2d(12,3,20)
+ushr_2d(0,4,4)
+shl_2d(0,0,52)
+add_2d(0,10,0)
+ushr_2d(1,5,4)
+shl_2d(1,1,52)
+add_2d(1,13,1)
+ushr_2d(2,6,4)
+shl_2d(2,2,52)
+add_2d(2,16,2)
+ushr_2d(3,7,4)
+shl_2d(3,3,52)
+add_2d(3,19,3)
+VMOV V0.B16,V4.B16
+fmla_2d(4,0,8)
+VMOV V1.B16,V5.B16
+fmla_2d(5,1,9)
+VMOV V2.B16,V6.B16
+fmla_2d(6,2,11)
+VMOV V3.B16,V7.B16
+fmla_2d(7,3,12)
+fsub_2d(10,0,4)
+fsub_2d(13,1,5)
+fsub_2d(14,2,6)
+fsub_2d(15,3,7)
+fmla_2d(10,0,8)
+fmla_2d(13,1,9)
+fmla_2d(14,2,11)
+fmla_2d(15,3,12)
+FMOVQ 448(R12),F0
+fdiv_2d(1,0,4)
+fdiv_2d(2,0,5)
+fdiv_2d(3,0,6)
+fdiv_2d(0,0,7)
+FMOVQ 464(R12),F8
+FMOVQ 480(R12),F9
+fmla_2d(9,1,8)
+FMOVQ 480(R12),F11
+fmla_2d(11,2,8)
+FMOVQ 480(R12),F12
+fmla_2d(12,3,8)
+FMOVQ 480(R12),F16
+fmla_2d(16,0,8)
+fmla_2d(1,10,9)
+fmla_2d(2,13,11)
+fmla_2d(3,14,12)
+fmla_2d(0,15,16)
+fadd_2d(1,4,1)
+fadd_2d(2,5,2)
+fadd_2d(3,6,3)
+fadd_2d(0,7,0)
+FMOVQ F1,0(R4)
+FMOVQ F2,16(R4)
+FMOVQ F3,32(R4)
+FMOVQ F0,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 496(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 496(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	FMOVQ 96(R12),F2
-	cmhi_2d(2,2,1)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+FMOVQ 96(R12),F2
+cmhi_2d(2,2,1)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 16(R12),F4
-	FMOVQ 0(R12),F5
-	fmla_2d(5,1,4)
-	FMOVQ 0(R12),F4
-	fsub_2d(4,5,4)
-	FMOVQ 32(R12),F6
-	fmla_2d(1,4,6)
-	FMOVQ 48(R12),F6
-	fmla_2d(1,4,6)
-	shl_2d(6,5,4)
-	FMOVQ 64(R12),F7
-	and_16b(6,6,7)
-	VMOV V6.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 112(R19),F7
-	VMOV V6.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 112(R20),F6
-	zip1_2d(8,7,6)
-	zip2_2d(6,7,6)
-	FMOVQ 80(R12),F7
-	FMOVQ 368(R12),F9
-	fmla_2d(9,7,1)
-	FMOVQ 384(R12),F7
-	fmla_2d(7,9,1)
-	FMOVQ 400(R12),F9
-	fmla_2d(9,7,1)
-	FMOVQ 416(R12),F7
-	fmla_2d(7,9,1)
-	FMOVQ 432(R12),F9
-	fmla_2d(9,7,1)
-	fmla_2d(6,1,9)
-	ushr_2d(1,5,4)
-	shl_2d(1,1,52)
-	add_2d(1,8,1)
-	VMOV V1.B16,V5.B16
-	fmla_2d(5,1,6)
-	fsub_2d(7,1,5)
-	fmla_2d(7,1,6)
-	FMOVQ 448(R12),F1
-	fdiv_2d(1,1,5)
-	FMOVQ 464(R12),F9
-	FMOVQ 480(R12),F10
-	fmla_2d(10,1,9)
-	fmla_2d(1,7,10)
-	fadd_2d(1,5,1)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 16(R12),F4
+FMOVQ 0(R12),F5
+fmla_2d(5,1,4)
+FMOVQ 0(R12),F4
+fsub_2d(4,5,4)
+FMOVQ 32(R12),F6
+fmla_2d(1,4,6)
+FMOVQ 48(R12),F6
+fmla_2d(1,4,6)
+shl_2d(6,5,4)
+FMOVQ 64(R12),F7
+and_16b(6,6,7)
+VMOV V6.S[0],R19
+ADD R12,R19,R19
+FMOVQ 112(R19),F7
+VMOV V6.S[2],R20
+ADD R12,R20,R20
+FMOVQ 112(R20),F6
+zip1_2d(8,7,6)
+zip2_2d(6,7,6)
+FMOVQ 80(R12),F7
+FMOVQ 368(R12),F9
+fmla_2d(9,7,1)
+FMOVQ 384(R12),F7
+fmla_2d(7,9,1)
+FMOVQ 400(R12),F9
+fmla_2d(9,7,1)
+FMOVQ 416(R12),F7
+fmla_2d(7,9,1)
+FMOVQ 432(R12),F9
+fmla_2d(9,7,1)
+fmla_2d(6,1,9)
+ushr_2d(1,5,4)
+shl_2d(1,1,52)
+add_2d(1,8,1)
+VMOV V1.B16,V5.B16
+fmla_2d(5,1,6)
+fsub_2d(7,1,5)
+fmla_2d(7,1,6)
+FMOVQ 448(R12),F1
+fdiv_2d(1,1,5)
+FMOVQ 464(R12),F9
+FMOVQ 480(R12),F10
+fmla_2d(10,1,9)
+fmla_2d(1,7,10)
+fadd_2d(1,5,1)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 512(R12),F4
-	fcmgt_2d(5,4,1)
-	bit_16b(4,1,5)
-	bit_16b(4,1,2)
-	VMOV V4.B16,V1.B16
-	B usual3
+MOVZ $4,R1
+FMOVQ 512(R12),F4
+fcmgt_2d(5,4,1)
+bit_16b(4,1,5)
+bit_16b(4,1,2)
+VMOV V4.B16,V1.B16
+B usual3
+
 rare4:
-	MOVZ $4,R1
-	fcmeq_2d(0,0,0)
-	fmla_2d(8,8,6)
-	frintm_2d(3,4)
-	FMOVQ 528(R12),F4
-	fcmgt_2d(5,3,4)
-	bsl_16b(5,3,4)
-	FMOVQ 544(R12),F6
-	fcmgt_2d(7,6,5)
-	bif_16b(5,6,7)
-	fsub_2d(3,3,5)
-	fcmgt_2d(7,3,4)
-	bsl_16b(7,3,4)
-	fcmgt_2d(9,6,7)
-	bif_16b(7,6,9)
-	fsub_2d(3,3,7)
-	fcmgt_2d(9,3,4)
-	bit_16b(4,3,9)
-	fcmgt_2d(3,6,4)
-	bit_16b(6,4,3)
-	FMOVQ 560(R12),F3
-	fadd_2d(4,6,3)
-	shl_2d(4,4,52)
-	fmul_2d(4,8,4)
-	fadd_2d(6,7,3)
-	shl_2d(6,6,52)
-	fmul_2d(4,4,6)
-	fadd_2d(3,5,3)
-	shl_2d(3,3,52)
-	fmul_2d(3,4,3)
-	FMOVQ 576(R12),F4
-	bif_16b(3,4,0)
-	bit_16b(3,1,2)
-	VMOV V3.B16,V1.B16
-	B usual5
+MOVZ $4,R1
+fcmeq_2d(0,0,0)
+fmla_2d(8,8,6)
+frintm_2d(3,4)
+FMOVQ 528(R12),F4
+fcmgt_2d(5,3,4)
+bsl_16b(5,3,4)
+FMOVQ 544(R12),F6
+fcmgt_2d(7,6,5)
+bif_16b(5,6,7)
+fsub_2d(3,3,5)
+fcmgt_2d(7,3,4)
+bsl_16b(7,3,4)
+fcmgt_2d(9,6,7)
+bif_16b(7,6,9)
+fsub_2d(3,3,7)
+fcmgt_2d(9,3,4)
+bit_16b(4,3,9)
+fcmgt_2d(3,6,4)
+bit_16b(6,4,3)
+FMOVQ 560(R12),F3
+fadd_2d(4,6,3)
+shl_2d(4,4,52)
+fmul_2d(4,8,4)
+fadd_2d(6,7,3)
+shl_2d(6,6,52)
+fmul_2d(4,4,6)
+fadd_2d(3,5,3)
+shl_2d(3,3,52)
+fmul_2d(3,4,3)
+FMOVQ 576(R12),F4
+bif_16b(3,4,0)
+bit_16b(3,1,2)
+VMOV V3.B16,V1.B16
+B usual5
 
 #define SYMBOL CoshF64<>
 PAIRS(0,0x42f8000000000000,0x3ff71547652b82fe)

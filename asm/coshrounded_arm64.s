@@ -10,582 +10,600 @@
 #include "macros_arm64.h"
 
 TEXT ·CoshRoundedF32ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CoshRoundedF32ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $CoshRoundedF32ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
+CMP $8,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	fabs_4s(2,0)
-	fabs_4s(3,1)
-	fcvtl_2d(4,0)
-	fcvtl2_2d(0,0)
-	fcvtl_2d(5,1)
-	fcvtl2_2d(1,1)
-	FMOVQ 0(R12),F6
-	FMOVQ 16(R12),F7
-	fmla_2d(7,4,6)
-	FMOVQ 16(R12),F8
-	fmla_2d(8,0,6)
-	FMOVQ 16(R12),F9
-	fmla_2d(9,5,6)
-	FMOVQ 16(R12),F10
-	fmla_2d(10,1,6)
-	FMOVQ 16(R12),F11
-	fsub_2d(12,7,11)
-	fsub_2d(13,8,11)
-	fsub_2d(14,9,11)
-	fsub_2d(11,10,11)
-	fneg_2d(12,12)
-	fneg_2d(13,13)
-	fneg_2d(14,14)
-	fneg_2d(11,11)
-	fmla_2d(12,4,6)
-	fmla_2d(13,0,6)
-	fmla_2d(14,5,6)
-	fmla_2d(11,1,6)
-	fmul_2d(0,12,12)
-	fmul_2d(1,13,13)
-	fmul_2d(4,14,14)
-	fmul_2d(5,11,11)
-	shl_2d(6,7,52)
-	FMOVQ 32(R12),F7
-	add_2d(6,7,6)
-	shl_2d(8,8,52)
-	add_2d(8,7,8)
-	shl_2d(9,9,52)
-	add_2d(9,7,9)
-	shl_2d(10,10,52)
-	add_2d(7,7,10)
-	FMOVQ 48(R12),F10
-	sub_2d(15,10,6)
-	sub_2d(16,10,8)
-	sub_2d(17,10,9)
-	sub_2d(10,10,7)
-	FMOVQ 64(R12),F18
-	FMOVQ 80(R12),F19
-	fmla_2d(19,18,0)
-	FMOVQ 80(R12),F20
-	fmla_2d(20,18,1)
-	FMOVQ 80(R12),F21
-	fmla_2d(21,18,4)
-	FMOVQ 80(R12),F22
-	fmla_2d(22,18,5)
-	FMOVQ 96(R12),F18
-	fmla_2d(18,19,0)
-	FMOVQ 96(R12),F19
-	fmla_2d(19,20,1)
-	FMOVQ 96(R12),F20
-	fmla_2d(20,21,4)
-	FMOVQ 96(R12),F21
-	fmla_2d(21,22,5)
-	FMOVQ 112(R12),F22
-	fmla_2d(22,18,0)
-	FMOVQ 112(R12),F18
-	fmla_2d(18,19,1)
-	FMOVQ 112(R12),F19
-	fmla_2d(19,20,4)
-	FMOVQ 112(R12),F20
-	fmla_2d(20,21,5)
-	FMOVQ 128(R12),F21
-	fmla_2d(21,22,0)
-	FMOVQ 128(R12),F22
-	fmla_2d(22,18,1)
-	FMOVQ 128(R12),F18
-	fmla_2d(18,19,4)
-	FMOVQ 128(R12),F19
-	fmla_2d(19,20,5)
-	FMOVQ 144(R12),F20
-	FMOVQ 160(R12),F23
-	fmla_2d(23,20,0)
-	FMOVQ 160(R12),F24
-	fmla_2d(24,20,1)
-	FMOVQ 160(R12),F25
-	fmla_2d(25,20,4)
-	FMOVQ 160(R12),F26
-	fmla_2d(26,20,5)
-	FMOVQ 176(R12),F20
-	fmla_2d(20,23,0)
-	FMOVQ 176(R12),F23
-	fmla_2d(23,24,1)
-	FMOVQ 176(R12),F24
-	fmla_2d(24,25,4)
-	FMOVQ 176(R12),F25
-	fmla_2d(25,26,5)
-	FMOVQ 192(R12),F26
-	fmla_2d(26,20,0)
-	FMOVQ 192(R12),F20
-	fmla_2d(20,23,1)
-	FMOVQ 192(R12),F23
-	fmla_2d(23,24,4)
-	FMOVQ 192(R12),F24
-	fmla_2d(24,25,5)
-	FMOVQ 208(R12),F25
-	fmla_2d(25,26,0)
-	FMOVQ 208(R12),F0
-	fmla_2d(0,20,1)
-	FMOVQ 208(R12),F1
-	fmla_2d(1,23,4)
-	FMOVQ 208(R12),F4
-	fmla_2d(4,24,5)
-	VMOV V21.B16,V5.B16
-	fmla_2d(5,12,25)
-	VMOV V22.B16,V20.B16
-	fmla_2d(20,13,0)
-	VMOV V18.B16,V23.B16
-	fmla_2d(23,14,1)
-	VMOV V19.B16,V24.B16
-	fmla_2d(24,11,4)
-	fmls_2d(21,12,25)
-	fmls_2d(22,13,0)
-	fmls_2d(18,14,1)
-	fmls_2d(19,11,4)
-	fmul_2d(0,15,21)
-	fmul_2d(1,16,22)
-	fmul_2d(4,17,18)
-	fmul_2d(10,10,19)
-	fmla_2d(0,6,5)
-	fmla_2d(1,8,20)
-	fmla_2d(4,9,23)
-	fmla_2d(10,7,24)
-	uzp1_4s(5,0,1)
-	uzp1_4s(6,4,10)
-	FMOVQ 224(R12),F7
-	add_4s(5,5,7)
-	add_4s(6,6,7)
-	FMOVQ 240(R12),F7
-	cmtst_4s(5,5,7)
-	cmtst_4s(6,6,7)
-	mvn_16b(5,5)
-	mvn_16b(6,6)
-	umax_4s(2,2,3)
-	FMOVQ 256(R12),F3
-	cmhi_4s(2,3,2)
-	mvn_16b(2,2)
-	orr_16b(2,6,2)
-	orr_16b(2,5,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fcvtn_2s(2,0)
-	fcvtn2_4s(2,1)
-	fcvtn_2s(0,4)
-	fcvtn2_4s(0,10)
-	FMOVQ F2,0(R4)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+fabs_4s(2,0)
+fabs_4s(3,1)
+fcvtl_2d(4,0)
+fcvtl2_2d(0,0)
+fcvtl_2d(5,1)
+fcvtl2_2d(1,1)
+FMOVQ 0(R12),F6
+FMOVQ 16(R12),F7
+fmla_2d(7,4,6)
+FMOVQ 16(R12),F8
+fmla_2d(8,0,6)
+FMOVQ 16(R12),F9
+fmla_2d(9,5,6)
+FMOVQ 16(R12),F10
+fmla_2d(10,1,6)
+FMOVQ 16(R12),F11
+fsub_2d(12,7,11)
+fsub_2d(13,8,11)
+fsub_2d(14,9,11)
+fsub_2d(11,10,11)
+fneg_2d(12,12)
+fneg_2d(13,13)
+fneg_2d(14,14)
+fneg_2d(11,11)
+fmla_2d(12,4,6)
+fmla_2d(13,0,6)
+fmla_2d(14,5,6)
+fmla_2d(11,1,6)
+fmul_2d(0,12,12)
+fmul_2d(1,13,13)
+fmul_2d(4,14,14)
+fmul_2d(5,11,11)
+shl_2d(6,7,52)
+FMOVQ 32(R12),F7
+add_2d(6,7,6)
+shl_2d(8,8,52)
+add_2d(8,7,8)
+shl_2d(9,9,52)
+add_2d(9,7,9)
+shl_2d(10,10,52)
+add_2d(7,7,10)
+FMOVQ 48(R12),F10
+sub_2d(15,10,6)
+sub_2d(16,10,8)
+sub_2d(17,10,9)
+sub_2d(10,10,7)
+FMOVQ 64(R12),F18
+FMOVQ 80(R12),F19
+fmla_2d(19,18,0)
+FMOVQ 80(R12),F20
+fmla_2d(20,18,1)
+FMOVQ 80(R12),F21
+fmla_2d(21,18,4)
+FMOVQ 80(R12),F22
+fmla_2d(22,18,5)
+FMOVQ 96(R12),F18
+fmla_2d(18,19,0)
+FMOVQ 96(R12),F19
+fmla_2d(19,20,1)
+FMOVQ 96(R12),F20
+fmla_2d(20,21,4)
+FMOVQ 96(R12),F21
+fmla_2d(21,22,5)
+FMOVQ 112(R12),F22
+fmla_2d(22,18,0)
+FMOVQ 112(R12),F18
+fmla_2d(18,19,1)
+FMOVQ 112(R12),F19
+fmla_2d(19,20,4)
+FMOVQ 112(R12),F20
+fmla_2d(20,21,5)
+FMOVQ 128(R12),F21
+fmla_2d(21,22,0)
+FMOVQ 128(R12),F22
+fmla_2d(22,18,1)
+FMOVQ 128(R12),F18
+fmla_2d(18,19,4)
+FMOVQ 128(R12),F19
+fmla_2d(19,20,5)
+FMOVQ 144(R12),F20
+FMOVQ 160(R12),F23
+fmla_2d(23,20,0)
+FMOVQ 160(R12),F24
+fmla_2d(24,20,1)
+FMOVQ 160(R12),F25
+fmla_2d(25,20,4)
+FMOVQ 160(R12),F26
+fmla_2d(26,20,5)
+FMOVQ 176(R12),F20
+fmla_2d(20,23,0)
+FMOVQ 176(R12),F23
+fmla_2d(23,24,1)
+FMOVQ 176(R12),F24
+fmla_2d(24,25,4)
+FMOVQ 176(R12),F25
+fmla_2d(25,26,5)
+FMOVQ 192(R12),F26
+fmla_2d(26,20,0)
+FMOVQ 192(R12),F20
+fmla_2d(20,23,1)
+FMOVQ 192(R12),F23
+fmla_2d(23,24,4)
+FMOVQ 192(R12),F24
+fmla_2d(24,25,5)
+FMOVQ 208(R12),F25
+fmla_2d(25,26,0)
+FMOVQ 208(R12),F0
+fmla_2d(0,20,1)
+FMOVQ 208(R12),F1
+fmla_2d(1,23,4)
+FMOVQ 208(R12),F4
+fmla_2d(4,24,5)
+VMOV V21.B16,V5.B16
+fmla_2d(5,12,25)
+VMOV V22.B16,V20.B16
+fmla_2d(20,13,0)
+VMOV V18.B16,V23.B16
+fmla_2d(23,14,1)
+VMOV V19.B16,V24.B16
+fmla_2d(24,11,4)
+fmls_2d(21,12,25)
+fmls_2d(22,13,0)
+fmls_2d(18,14,1)
+fmls_2d(19,11,4)
+fmul_2d(0,15,21)
+fmul_2d(1,16,22)
+fmul_2d(4,17,18)
+fmul_2d(10,10,19)
+fmla_2d(0,6,5)
+fmla_2d(1,8,20)
+fmla_2d(4,9,23)
+fmla_2d(10,7,24)
+uzp1_4s(5,0,1)
+uzp1_4s(6,4,10)
+FMOVQ 224(R12),F7
+add_4s(5,5,7)
+add_4s(6,6,7)
+FMOVQ 240(R12),F7
+cmtst_4s(5,5,7)
+cmtst_4s(6,6,7)
+mvn_16b(5,5)
+mvn_16b(6,6)
+umax_4s(2,2,3)
+FMOVQ 256(R12),F3
+cmhi_4s(2,3,2)
+mvn_16b(2,2)
+orr_16b(2,6,2)
+orr_16b(2,5,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,leave
+fcvtn_2s(2,0)
+fcvtn2_4s(2,1)
+fcvtn_2s(0,4)
+fcvtn2_4s(0,10)
+FMOVQ F2,0(R4)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $2,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $2,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 272(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 272(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 256(R12),F2
-	cmhi_4s(2,2,1)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	VMOV V0.B16,V4.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 256(R12),F2
+cmhi_4s(2,2,1)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+VMOV V0.B16,V4.B16
+CBNZ R15,rare2
+
 usual3:
-	fcvtl_2d(5,4)
-	fcvtl2_2d(4,4)
-	FMOVQ 0(R12),F6
-	FMOVQ 16(R12),F7
-	fmla_2d(7,5,6)
-	FMOVQ 16(R12),F8
-	fmla_2d(8,4,6)
-	FMOVQ 16(R12),F9
-	fsub_2d(10,7,9)
-	fsub_2d(11,8,9)
-	fneg_2d(10,10)
-	fneg_2d(11,11)
-	fmla_2d(10,5,6)
-	fmla_2d(11,4,6)
-	fmul_2d(12,10,10)
-	fmul_2d(13,11,11)
-	shl_2d(7,7,52)
-	FMOVQ 32(R12),F14
-	add_2d(7,14,7)
-	shl_2d(8,8,52)
-	add_2d(8,14,8)
-	FMOVQ 48(R12),F15
-	sub_2d(16,15,7)
-	sub_2d(15,15,8)
-	FMOVQ 64(R12),F17
-	FMOVQ 80(R12),F18
-	fmla_2d(18,17,12)
-	FMOVQ 80(R12),F19
-	fmla_2d(19,17,13)
-	FMOVQ 96(R12),F17
-	fmla_2d(17,18,12)
-	FMOVQ 96(R12),F18
-	fmla_2d(18,19,13)
-	FMOVQ 112(R12),F19
-	fmla_2d(19,17,12)
-	FMOVQ 112(R12),F17
-	fmla_2d(17,18,13)
-	FMOVQ 128(R12),F18
-	fmla_2d(18,19,12)
-	FMOVQ 128(R12),F19
-	fmla_2d(19,17,13)
-	FMOVQ 144(R12),F17
-	FMOVQ 160(R12),F20
-	fmla_2d(20,17,12)
-	FMOVQ 160(R12),F21
-	fmla_2d(21,17,13)
-	FMOVQ 176(R12),F17
-	fmla_2d(17,20,12)
-	FMOVQ 176(R12),F20
-	fmla_2d(20,21,13)
-	FMOVQ 192(R12),F21
-	fmla_2d(21,17,12)
-	FMOVQ 192(R12),F17
-	fmla_2d(17,20,13)
-	FMOVQ 208(R12),F20
-	fmla_2d(20,21,12)
-	FMOVQ 208(R12),F12
-	fmla_2d(12,17,13)
-	VMOV V18.B16,V13.B16
-	fmla_2d(13,10,20)
-	VMOV V19.B16,V17.B16
-	fmla_2d(17,11,12)
-	fmls_2d(18,10,20)
-	fmls_2d(19,11,12)
-	fmul_2d(10,16,18)
-	fmul_2d(11,15,19)
-	fmla_2d(10,7,13)
-	fmla_2d(11,8,17)
-	uzp1_4s(7,10,11)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	FMOVQ 240(R12),F8
-	CBNZ R15,rare4
+fcvtl_2d(5,4)
+fcvtl2_2d(4,4)
+FMOVQ 0(R12),F6
+FMOVQ 16(R12),F7
+fmla_2d(7,5,6)
+FMOVQ 16(R12),F8
+fmla_2d(8,4,6)
+FMOVQ 16(R12),F9
+fsub_2d(10,7,9)
+fsub_2d(11,8,9)
+fneg_2d(10,10)
+fneg_2d(11,11)
+fmla_2d(10,5,6)
+fmla_2d(11,4,6)
+fmul_2d(12,10,10)
+fmul_2d(13,11,11)
+shl_2d(7,7,52)
+FMOVQ 32(R12),F14
+add_2d(7,14,7)
+shl_2d(8,8,52)
+add_2d(8,14,8)
+FMOVQ 48(R12),F15
+sub_2d(16,15,7)
+sub_2d(15,15,8)
+FMOVQ 64(R12),F17
+FMOVQ 80(R12),F18
+fmla_2d(18,17,12)
+FMOVQ 80(R12),F19
+fmla_2d(19,17,13)
+FMOVQ 96(R12),F17
+fmla_2d(17,18,12)
+FMOVQ 96(R12),F18
+fmla_2d(18,19,13)
+FMOVQ 112(R12),F19
+fmla_2d(19,17,12)
+FMOVQ 112(R12),F17
+fmla_2d(17,18,13)
+FMOVQ 128(R12),F18
+fmla_2d(18,19,12)
+FMOVQ 128(R12),F19
+fmla_2d(19,17,13)
+FMOVQ 144(R12),F17
+FMOVQ 160(R12),F20
+fmla_2d(20,17,12)
+FMOVQ 160(R12),F21
+fmla_2d(21,17,13)
+FMOVQ 176(R12),F17
+fmla_2d(17,20,12)
+FMOVQ 176(R12),F20
+fmla_2d(20,21,13)
+FMOVQ 192(R12),F21
+fmla_2d(21,17,12)
+FMOVQ 192(R12),F17
+fmla_2d(17,20,13)
+FMOVQ 208(R12),F20
+fmla_2d(20,21,12)
+FMOVQ 208(R12),F12
+fmla_2d(12,17,13)
+VMOV V18.B16,V13.B16
+fmla_2d(13,10,20)
+VMOV V19.B16,V17.B16
+fmla_2d(17,11,12)
+fmls_2d(18,10,20)
+fmls_2d(19,11,12)
+fmul_2d(10,16,18)
+fmul_2d(11,15,19)
+fmla_2d(10,7,13)
+fmla_2d(11,8,17)
+uzp1_4s(7,10,11)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+FMOVQ 240(R12),F8
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 224(R12),F2
-	add_4s(2,7,2)
-	cmtst_4s(2,2,8)
-	mvn_16b(7,2)
-	fcvtn_2s(8,10)
-	fcvtn2_4s(8,11)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 224(R12),F2
+add_4s(2,7,2)
+cmtst_4s(2,2,8)
+mvn_16b(7,2)
+fcvtn_2s(8,10)
+fcvtn2_4s(8,11)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ F8,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F8,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $2,R1
-	FMOVQ 288(R12),F4
-	fcmgt_4s(5,0,4)
-	bit_16b(4,0,5)
-	FMOVQ 256(R12),F5
-	fcmgt_4s(6,5,4)
-	bit_16b(5,4,6)
-	bit_16b(5,0,2)
-	VMOV V5.B16,V4.B16
-	B usual3
+MOVZ $2,R1
+FMOVQ 288(R12),F4
+fcmgt_4s(5,0,4)
+bit_16b(4,0,5)
+FMOVQ 256(R12),F5
+fcmgt_4s(6,5,4)
+bit_16b(5,4,6)
+bit_16b(5,0,2)
+VMOV V5.B16,V4.B16
+B usual3
+
 rare4:
-	MOVZ $2,R1
-	FMOVQ 240(R12),F8
-	FMOVQ 304(R12),F12
-	bsl_16b(2,8,12)
-	VMOV V2.B16,V8.B16
-	B usual5
+MOVZ $2,R1
+FMOVQ 240(R12),F8
+FMOVQ 304(R12),F12
+bsl_16b(2,8,12)
+VMOV V2.B16,V8.B16
+B usual5
+
 rare6:
-	MOVZ $2,R1
-	fmul_2d(7,6,5)
-	fmul_2d(10,6,4)
-	fneg_2d(11,7)
-	fneg_2d(12,10)
-	fmla_2d(11,6,5)
-	fmla_2d(12,6,4)
-	FMOVQ 320(R12),F6
-	fmla_2d(11,6,5)
-	fmla_2d(12,6,4)
-	fadd_2d(4,7,9)
-	fadd_2d(5,10,9)
-	fsub_2d(6,4,9)
-	fsub_2d(9,5,9)
-	fsub_2d(6,7,6)
-	fsub_2d(7,10,9)
-	fadd_2d(9,6,11)
-	fadd_2d(10,7,12)
-	fsub_2d(6,6,9)
-	fsub_2d(7,7,10)
-	fadd_2d(6,6,11)
-	fadd_2d(7,7,12)
-	fmul_2d(11,9,9)
-	fmul_2d(12,10,10)
-	FMOVQ 336(R12),F13
-	FMOVQ 352(R12),F15
-	fmla_2d(15,13,9)
-	FMOVQ 352(R12),F16
-	fmla_2d(16,13,10)
-	FMOVQ 368(R12),F13
-	fmla_2d(15,13,11)
-	fmla_2d(16,13,12)
-	FMOVQ 384(R12),F13
-	FMOVQ 400(R12),F17
-	fmla_2d(17,13,9)
-	FMOVQ 400(R12),F18
-	fmla_2d(18,13,10)
-	fmla_2d(17,15,11)
-	fmla_2d(18,16,12)
-	FMOVQ 416(R12),F13
-	FMOVQ 432(R12),F15
-	fmla_2d(15,13,9)
-	FMOVQ 432(R12),F16
-	fmla_2d(16,13,10)
-	fmla_2d(15,17,11)
-	fmla_2d(16,18,12)
-	FMOVQ 448(R12),F13
-	FMOVQ 464(R12),F17
-	fmla_2d(17,13,9)
-	FMOVQ 464(R12),F18
-	fmla_2d(18,13,10)
-	fmla_2d(17,15,11)
-	fmla_2d(18,16,12)
-	FMOVQ 480(R12),F11
-	fmla_2d(11,17,9)
-	FMOVQ 480(R12),F12
-	fmla_2d(12,18,10)
-	FMOVQ 496(R12),F13
-	fmla_2d(13,11,9)
-	FMOVQ 496(R12),F11
-	fmla_2d(11,12,10)
-	FMOVQ 512(R12),F12
-	fmla_2d(12,13,9)
-	FMOVQ 512(R12),F15
-	fmla_2d(15,11,10)
-	FMOVQ 512(R12),F16
-	fsub_2d(17,16,12)
-	fsub_2d(16,16,15)
-	fmla_2d(17,13,9)
-	fmla_2d(16,11,10)
-	FMOVQ 528(R12),F18
-	FMOVQ 544(R12),F19
-	fmla_2d(19,18,9)
-	FMOVQ 544(R12),F20
-	fmla_2d(20,18,10)
-	fadd_2d(17,17,19)
-	fadd_2d(16,16,20)
-	fmla_2d(17,13,6)
-	fmla_2d(16,11,7)
-	FMOVQ 560(R12),F11
-	fmla_2d(11,12,9)
-	FMOVQ 560(R12),F13
-	fmla_2d(13,15,10)
-	FMOVQ 560(R12),F19
-	fsub_2d(20,19,11)
-	fsub_2d(19,19,13)
-	fmla_2d(20,12,9)
-	fmla_2d(19,15,10)
-	FMOVQ 576(R12),F21
-	fmla_2d(21,17,9)
-	FMOVQ 576(R12),F17
-	fmla_2d(17,16,10)
-	fadd_2d(16,20,21)
-	fadd_2d(17,19,17)
-	fmla_2d(16,12,6)
-	fmla_2d(17,15,7)
-	FMOVQ 592(R12),F12
-	fmla_2d(12,11,9)
-	FMOVQ 592(R12),F15
-	fmla_2d(15,13,10)
-	FMOVQ 592(R12),F19
-	fsub_2d(20,19,12)
-	fsub_2d(19,19,15)
-	fmla_2d(20,11,9)
-	fmla_2d(19,13,10)
-	FMOVQ 608(R12),F21
-	fmla_2d(21,16,9)
-	FMOVQ 608(R12),F16
-	fmla_2d(16,17,10)
-	fadd_2d(17,20,21)
-	fadd_2d(16,19,16)
-	fmla_2d(17,11,6)
-	fmla_2d(16,13,7)
-	FMOVQ 624(R12),F11
-	fmla_2d(11,12,9)
-	FMOVQ 624(R12),F13
-	fmla_2d(13,15,10)
-	FMOVQ 624(R12),F19
-	fsub_2d(20,19,11)
-	fsub_2d(19,19,13)
-	fmla_2d(20,12,9)
-	fmla_2d(19,15,10)
-	FMOVQ 640(R12),F21
-	fmla_2d(21,17,9)
-	FMOVQ 640(R12),F17
-	fmla_2d(17,16,10)
-	fadd_2d(16,20,21)
-	fadd_2d(17,19,17)
-	fmla_2d(16,12,6)
-	fmla_2d(17,15,7)
-	FMOVQ 32(R12),F12
-	fmla_2d(12,11,9)
-	FMOVQ 32(R12),F15
-	fmla_2d(15,13,10)
-	FMOVQ 32(R12),F19
-	fsub_2d(20,19,12)
-	fsub_2d(21,19,15)
-	fmla_2d(20,11,9)
-	fmla_2d(21,13,10)
-	VMOV V18.B16,V22.B16
-	fmla_2d(22,16,9)
-	VMOV V18.B16,V9.B16
-	fmla_2d(9,17,10)
-	fadd_2d(10,20,22)
-	fadd_2d(9,21,9)
-	fmla_2d(10,11,6)
-	fmla_2d(9,13,7)
-	shl_2d(4,4,52)
-	add_2d(4,14,4)
-	shl_2d(5,5,52)
-	add_2d(5,14,5)
-	fmul_2d(6,12,4)
-	fmul_2d(7,15,5)
-	fmul_2d(4,10,4)
-	fmul_2d(5,9,5)
-	fdiv_2d(9,19,6)
-	fdiv_2d(10,19,7)
-	fmul_2d(11,19,9)
-	fmul_2d(12,19,10)
-	VMOV V19.B16,V13.B16
-	fmls_2d(13,11,6)
-	VMOV V19.B16,V14.B16
-	fmls_2d(14,12,7)
-	fadd_2d(13,13,18)
-	fadd_2d(14,14,18)
-	fmls_2d(13,11,4)
-	fmls_2d(14,12,5)
-	fmul_2d(9,13,9)
-	fmul_2d(10,14,10)
-	fadd_2d(13,6,11)
-	fadd_2d(14,7,12)
-	fsub_2d(15,13,6)
-	fsub_2d(16,14,7)
-	fsub_2d(17,13,15)
-	fsub_2d(20,14,16)
-	fsub_2d(6,6,17)
-	fsub_2d(7,7,20)
-	fsub_2d(11,11,15)
-	fsub_2d(12,12,16)
-	fadd_2d(6,6,11)
-	fadd_2d(7,7,12)
-	fadd_2d(4,4,9)
-	fadd_2d(5,5,10)
-	fadd_2d(4,6,4)
-	fadd_2d(5,7,5)
-	FMOVQ 656(R12),F6
-	fmul_2d(7,13,6)
-	fmul_2d(9,14,6)
-	fmul_2d(4,4,6)
-	fmul_2d(5,5,6)
-	fadd_2d(6,7,4)
-	fadd_2d(10,9,5)
-	fsub_2d(7,7,6)
-	fsub_2d(9,9,10)
-	fadd_2d(4,7,4)
-	fadd_2d(5,9,5)
-	FMOVQ 672(R12),F7
-	bsl_16b(7,6,19)
-	FMOVQ 672(R12),F9
-	bit_16b(19,10,9)
-	fmul_2d(4,4,7)
-	fmul_2d(5,5,19)
-	fcmgt_2d(7,4,18)
-	fcmgt_2d(9,5,18)
-	fcmgt_2d(4,18,4)
-	fcmgt_2d(5,18,5)
-	FMOVQ 688(R12),F11
-	sub_2d(12,6,11)
-	sub_2d(13,10,11)
-	bif_16b(12,6,4)
-	bif_16b(13,10,5)
-	orr_16b(4,7,4)
-	orr_16b(5,9,5)
-	orr_16b(7,12,11)
-	orr_16b(9,13,11)
-	bit_16b(6,7,4)
-	bit_16b(10,9,5)
-	fcvtn_2s(4,6)
-	fcvtn2_4s(4,10)
-	bit_16b(4,8,2)
-	VMOV V4.B16,V8.B16
-	B usual7
+MOVZ $2,R1
+fmul_2d(7,6,5)
+fmul_2d(10,6,4)
+fneg_2d(11,7)
+fneg_2d(12,10)
+fmla_2d(11,6,5)
+fmla_2d(12,6,4)
+FMOVQ 320(R12),F6
+fmla_2d(11,6,5)
+fmla_2d(12,6,4)
+fadd_2d(4,7,9)
+fadd_2d(5,10,9)
+fsub_2d(6,4,9)
+fsub_2d(9,5,9)
+fsub_2d(6,7,6)
+fsub_2d(7,10,9)
+fadd_2d(9,6,11)
+fadd_2d(10,7,12)
+fsub_2d(6,6,9)
+fsub_2d(7,7,10)
+fadd_2d(6,6,11)
+fadd_2d(7,7,12)
+fmul_2d(11,9,9)
+fmul_2d(12,10,10)
+FMOVQ 336(R12),F13
+FMOVQ 352(R12),F15
+fmla_2d(15,13,9)
+FMOVQ 352(R12),F16
+fmla_2d(16,13,10)
+FMOVQ 368(R12),F13
+fmla_2d(15,13,11)
+fmla_2d(16,13,12)
+FMOVQ 384(R12),F13
+FMOVQ 400(R12),F17
+fmla_2d(17,13,9)
+FMOVQ 400(R12),F18
+fmla_2d(18,13,10)
+fmla_2d(17,15,11)
+fmla_2d(18,16,12)
+FMOVQ 416(R12),F13
+FMOVQ 432(R12),F15
+fmla_2d(15,13,9)
+FMOVQ 432(R12),F16
+fmla_2d(16,13,10)
+fmla_2d(15,17,11)
+fmla_2d(16,18,12)
+FMOVQ 448(R12),F13
+FMOVQ 464(R12),F17
+fmla_2d(17,13,9)
+FMOVQ 464(R12),F18
+fmla_2d(18,13,10)
+fmla_2d(17,15,11)
+fmla_2d(18,16,12)
+FMOVQ 480(R12),F11
+fmla_2d(11,17,9)
+FMOVQ 480(R12),F12
+fmla_2d(12,18,10)
+FMOVQ 496(R12),F13
+fmla_2d(13,11,9)
+FMOVQ 496(R12),F11
+fmla_2d(11,12,10)
+FMOVQ 512(R12),F12
+fmla_2d(12,13,9)
+FMOVQ 512(R12),F15
+fmla_2d(15,11,10)
+FMOVQ 512(R12),F16
+fsub_2d(17,16,12)
+fsub_2d(16,16,15)
+fmla_2d(17,13,9)
+fmla_2d(16,11,10)
+FMOVQ 528(R12),F18
+FMOVQ 544(R12),F19
+fmla_2d(19,18,9)
+FMOVQ 544(R12),F20
+fmla_2d(20,18,10)
+fadd_2d(17,17,19)
+fadd_2d(16,16,20)
+fmla_2d(17,13,6)
+fmla_2d(16,11,7)
+FMOVQ 560(R12),F11
+fmla_2d(11,12,9)
+FMOVQ 560(R12),F13
+fmla_2d(13,15,10)
+FMOVQ 560(R12),F19
+fsub_2d(20,19,11)
+fsub_2d(19,19,13)
+fmla_2d(20,12,9)
+fmla_2d(19,15,10)
+FMOVQ 576(R12),F21
+fmla_2d(21,17,9)
+FMOVQ 576(R12),F17
+fmla_2d(17,16,10)
+fadd_2d(16,20,21)
+fadd_2d(17,19,17)
+fmla_2d(16,12,6)
+fmla_2d(17,15,7)
+FMOVQ 592(R12),F12
+fmla_2d(12,11,9)
+FMOVQ 592(R12),F15
+fmla_2d(15,13,10)
+FMOVQ 592(R12),F19
+fsub_2d(20,19,12)
+fsub_2d(19,19,15)
+fmla_2d(20,11,9)
+fmla_2d(19,13,10)
+FMOVQ 608(R12),F21
+fmla_2d(21,16,9)
+FMOVQ 608(R12),F16
+fmla_2d(16,17,10)
+fadd_2d(17,20,21)
+fadd_2d(16,19,16)
+fmla_2d(17,11,6)
+fmla_2d(16,13,7)
+FMOVQ 624(R12),F11
+fmla_2d(11,12,9)
+FMOVQ 624(R12),F13
+fmla_2d(13,15,10)
+FMOVQ 624(R12),F19
+fsub_2d(20,19,11)
+fsub_2d(19,19,13)
+fmla_2d(20,12,9)
+fmla_2d(19,15,10)
+FMOVQ 640(R12),F21
+fmla_2d(21,17,9)
+FMOVQ 640(R12),F17
+fmla_2d(17,16,10)
+fadd_2d(16,20,21)
+fadd_2d(17,19,17)
+fmla_2d(16,12,6)
+fmla_2d(17,15,7)
+FMOVQ 32(R12),F12
+fmla_2d(12,11,9)
+FMOVQ 32(R12),F15
+fmla_2d(15,13,10)
+FMOVQ 32(R12),F19
+fsub_2d(20,19,12)
+fsub_2d(21,19,15)
+fmla_2d(20,11,9)
+fmla_2d(21,13,10)
+VMOV V18.B16,V22.B16
+fmla_2d(22,16,9)
+VMOV V18.B16,V9.B16
+fmla_2d(9,17,10)
+fadd_2d(10,20,22)
+fadd_2d(9,21,9)
+fmla_2d(10,11,6)
+fmla_2d(9,13,7)
+shl_2d(4,4,52)
+add_2d(4,14,4)
+shl_2d(5,5,52)
+add_2d(5,14,5)
+fmul_2d(6,12,4)
+fmul_2d(7,15,5)
+fmul_2d(4,10,4)
+fmul_2d(5,9,5)
+fdiv_2d(9,19,6)
+fdiv_2d(10,19,7)
+fmul_2d(11,19,9)
+fmul_2d(12,19,10)
+VMOV V19.B16,V13.B16
+fmls_2d(13,11,6)
+VMOV V19.B16,V14.B16
+fmls_2d(14,12,7)
+fadd_2d(13,13,18)
+fadd_2d(14,14,18)
+fmls_2d(13,11,4)
+fmls_2d(14,12,5)
+fmul_2d(9,13,9)
+fmul_2d(10,14,10)
+fadd_2d(13,6,11)
+fadd_2d(14,7,12)
+fsub_2d(15,13,6)
+fsub_2d(16,14,7)
+fsub_2d(17,13,15)
+fsub_2d(20,14,16)
+fsub_2d(6,6,17)
+fsub_2d(7,7,20)
+fsub_2d(11,11,15)
+fsub_2d(12,12,16)
+fadd_2d(6,6,11)
+fadd_2d(7,7,12)
+fadd_2d(4,4,9)
+fadd_2d(5,5,10)
+fadd_2d(4,6,4)
+fadd_2d(5,7,5)
+FMOVQ 656(R12),F6
+fmul_2d(7,13,6)
+fmul_2d(9,14,6)
+fmul_2d(4,4,6)
+fmul_2d(5,5,6)
+fadd_2d(6,7,4)
+fadd_2d(10,9,5)
+fsub_2d(7,7,6)
+fsub_2d(9,9,10)
+fadd_2d(4,7,4)
+fadd_2d(5,9,5)
+FMOVQ 672(R12),F7
+bsl_16b(7,6,19)
+FMOVQ 672(R12),F9
+bit_16b(19,10,9)
+fmul_2d(4,4,7)
+fmul_2d(5,5,19)
+fcmgt_2d(7,4,18)
+fcmgt_2d(9,5,18)
+fcmgt_2d(4,18,4)
+fcmgt_2d(5,18,5)
+FMOVQ 688(R12),F11
+sub_2d(12,6,11)
+sub_2d(13,10,11)
+bif_16b(12,6,4)
+bif_16b(13,10,5)
+orr_16b(4,7,4)
+orr_16b(5,9,5)
+orr_16b(7,12,11)
+orr_16b(9,13,11)
+bit_16b(6,7,4)
+bit_16b(10,9,5)
+fcvtn_2s(4,6)
+fcvtn2_4s(4,10)
+bit_16b(4,8,2)
+VMOV V4.B16,V8.B16
+B usual7
+
 rare8:
-	MOVZ $2,R1
-	FMOVQ 704(R12),F2
-	fcmgt_4s(1,2,1)
-	fcmeq_4s(3,0,0)
-	FMOVQ 528(R12),F4
-	fcmgt_4s(0,4,0)
-	bit_16b(2,2,0)
-	FMOVQ 720(R12),F0
-	bif_16b(2,0,3)
-	bit_16b(2,8,1)
-	VMOV V2.B16,V8.B16
-	B usual9
+MOVZ $2,R1
+FMOVQ 704(R12),F2
+fcmgt_4s(1,2,1)
+fcmeq_4s(3,0,0)
+FMOVQ 528(R12),F4
+fcmgt_4s(0,4,0)
+bit_16b(2,2,0)
+FMOVQ 720(R12),F0
+bif_16b(2,0,3)
+bit_16b(2,8,1)
+VMOV V2.B16,V8.B16
+B usual9
 
 #define SYMBOL CoshRoundedF32ToNearestEven<>
 PAIRS(0,0x3ff71547652b82fe,0x4338000000000000)

@@ -10,540 +10,558 @@
 #include "macros_arm64.h"
 
 TEXT ·CoshUnroundedF32NEON(SB),$80-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CoshUnroundedF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $CoshUnroundedF32<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+
 block:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 208(R12),F2
-	cmhi_4s(1,2,1)
-	mvn_16b(1,1)
-	fcvtl_2d(2,0)
-	fcvtl2_2d(0,0)
-	VMOV V26.B16,V3.B16
-	fmla_2d(3,2,27)
-	VMOV V26.B16,V4.B16
-	fmla_2d(4,0,27)
-	fsub_2d(5,3,26)
-	fsub_2d(6,4,26)
-	fneg_2d(5,5)
-	fneg_2d(6,6)
-	fmla_2d(5,2,27)
-	fmla_2d(6,0,27)
-	fmul_2d(0,5,5)
-	fmul_2d(2,6,6)
-	shl_2d(3,3,52)
-	add_2d(3,25,3)
-	shl_2d(4,4,52)
-	add_2d(4,25,4)
-	sub_2d(7,24,3)
-	sub_2d(8,24,4)
-	VMOV V22.B16,V9.B16
-	fmla_2d(9,23,0)
-	VMOV V22.B16,V10.B16
-	fmla_2d(10,23,2)
-	VMOV V21.B16,V11.B16
-	fmla_2d(11,9,0)
-	VMOV V21.B16,V9.B16
-	fmla_2d(9,10,2)
-	VMOV V20.B16,V10.B16
-	fmla_2d(10,11,0)
-	VMOV V20.B16,V11.B16
-	fmla_2d(11,9,2)
-	VMOV V19.B16,V9.B16
-	fmla_2d(9,10,0)
-	VMOV V19.B16,V10.B16
-	fmla_2d(10,11,2)
-	VMOV V17.B16,V11.B16
-	fmla_2d(11,18,0)
-	VMOV V17.B16,V12.B16
-	fmla_2d(12,18,2)
-	VMOV V16.B16,V13.B16
-	fmla_2d(13,11,0)
-	VMOV V16.B16,V11.B16
-	fmla_2d(11,12,2)
-	VMOV V15.B16,V12.B16
-	fmla_2d(12,13,0)
-	VMOV V15.B16,V13.B16
-	fmla_2d(13,11,2)
-	FMOVQ 224(R12),F11
-	fmla_2d(11,12,0)
-	FMOVQ 224(R12),F0
-	fmla_2d(0,13,2)
-	VMOV V9.B16,V2.B16
-	fmla_2d(2,5,11)
-	VMOV V10.B16,V12.B16
-	fmla_2d(12,6,0)
-	fmls_2d(9,5,11)
-	fmls_2d(10,6,0)
-	fmul_2d(0,7,9)
-	fmul_2d(5,8,10)
-	fmla_2d(0,3,2)
-	fmla_2d(5,4,12)
-	uzp1_4s(2,0,5)
-	FMOVQ 240(R12),F3
-	add_4s(2,2,3)
-	FMOVQ 256(R12),F3
-	cmtst_4s(2,2,3)
-	mvn_16b(2,2)
-	orr_16b(1,2,1)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F0,0(R4)
-	FMOVQ F5,16(R4)
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 208(R12),F2
+cmhi_4s(1,2,1)
+mvn_16b(1,1)
+fcvtl_2d(2,0)
+fcvtl2_2d(0,0)
+VMOV V26.B16,V3.B16
+fmla_2d(3,2,27)
+VMOV V26.B16,V4.B16
+fmla_2d(4,0,27)
+fsub_2d(5,3,26)
+fsub_2d(6,4,26)
+fneg_2d(5,5)
+fneg_2d(6,6)
+fmla_2d(5,2,27)
+fmla_2d(6,0,27)
+fmul_2d(0,5,5)
+fmul_2d(2,6,6)
+shl_2d(3,3,52)
+add_2d(3,25,3)
+shl_2d(4,4,52)
+add_2d(4,25,4)
+sub_2d(7,24,3)
+sub_2d(8,24,4)
+VMOV V22.B16,V9.B16
+fmla_2d(9,23,0)
+VMOV V22.B16,V10.B16
+fmla_2d(10,23,2)
+VMOV V21.B16,V11.B16
+fmla_2d(11,9,0)
+VMOV V21.B16,V9.B16
+fmla_2d(9,10,2)
+VMOV V20.B16,V10.B16
+fmla_2d(10,11,0)
+VMOV V20.B16,V11.B16
+fmla_2d(11,9,2)
+VMOV V19.B16,V9.B16
+fmla_2d(9,10,0)
+VMOV V19.B16,V10.B16
+fmla_2d(10,11,2)
+VMOV V17.B16,V11.B16
+fmla_2d(11,18,0)
+VMOV V17.B16,V12.B16
+fmla_2d(12,18,2)
+VMOV V16.B16,V13.B16
+fmla_2d(13,11,0)
+VMOV V16.B16,V11.B16
+fmla_2d(11,12,2)
+VMOV V15.B16,V12.B16
+fmla_2d(12,13,0)
+VMOV V15.B16,V13.B16
+fmla_2d(13,11,2)
+FMOVQ 224(R12),F11
+fmla_2d(11,12,0)
+FMOVQ 224(R12),F0
+fmla_2d(0,13,2)
+VMOV V9.B16,V2.B16
+fmla_2d(2,5,11)
+VMOV V10.B16,V12.B16
+fmla_2d(12,6,0)
+fmls_2d(9,5,11)
+fmls_2d(10,6,0)
+fmul_2d(0,7,9)
+fmul_2d(5,8,10)
+fmla_2d(0,3,2)
+fmla_2d(5,4,12)
+uzp1_4s(2,0,5)
+FMOVQ 240(R12),F3
+add_4s(2,2,3)
+FMOVQ 256(R12),F3
+cmtst_4s(2,2,3)
+mvn_16b(2,2)
+orr_16b(1,2,1)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F0,0(R4)
+FMOVQ F5,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 272(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 272(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 208(R12),F2
-	cmhi_4s(2,2,1)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	VMOV V0.B16,V4.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 208(R12),F2
+cmhi_4s(2,2,1)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+VMOV V0.B16,V4.B16
+CBNZ R15,rare2
+
 usual3:
-	fcvtl_2d(2,4)
-	fcvtl2_2d(5,4)
-	FMOVQ 0(R12),F6
-	FMOVQ 16(R12),F7
-	fmla_2d(7,2,6)
-	FMOVQ 16(R12),F8
-	fmla_2d(8,5,6)
-	FMOVQ 16(R12),F9
-	fsub_2d(10,7,9)
-	fsub_2d(11,8,9)
-	fneg_2d(10,10)
-	fneg_2d(11,11)
-	fmla_2d(10,2,6)
-	fmla_2d(11,5,6)
-	fmul_2d(12,10,10)
-	fmul_2d(13,11,11)
-	shl_2d(7,7,52)
-	FMOVQ 32(R12),F14
-	add_2d(7,14,7)
-	shl_2d(8,8,52)
-	add_2d(8,14,8)
-	FMOVQ 48(R12),F15
-	sub_2d(16,15,7)
-	sub_2d(15,15,8)
-	FMOVQ 64(R12),F17
-	FMOVQ 80(R12),F18
-	fmla_2d(18,17,12)
-	FMOVQ 80(R12),F19
-	fmla_2d(19,17,13)
-	FMOVQ 96(R12),F17
-	fmla_2d(17,18,12)
-	FMOVQ 96(R12),F18
-	fmla_2d(18,19,13)
-	FMOVQ 112(R12),F19
-	fmla_2d(19,17,12)
-	FMOVQ 112(R12),F17
-	fmla_2d(17,18,13)
-	FMOVQ 128(R12),F18
-	fmla_2d(18,19,12)
-	FMOVQ 128(R12),F19
-	fmla_2d(19,17,13)
-	FMOVQ 144(R12),F17
-	FMOVQ 160(R12),F20
-	fmla_2d(20,17,12)
-	FMOVQ 160(R12),F21
-	fmla_2d(21,17,13)
-	FMOVQ 176(R12),F17
-	fmla_2d(17,20,12)
-	FMOVQ 176(R12),F20
-	fmla_2d(20,21,13)
-	FMOVQ 192(R12),F21
-	fmla_2d(21,17,12)
-	FMOVQ 192(R12),F17
-	fmla_2d(17,20,13)
-	FMOVQ 224(R12),F20
-	fmla_2d(20,21,12)
-	FMOVQ 224(R12),F12
-	fmla_2d(12,17,13)
-	VMOV V18.B16,V13.B16
-	fmla_2d(13,10,20)
-	VMOV V19.B16,V17.B16
-	fmla_2d(17,11,12)
-	fmls_2d(18,10,20)
-	fmls_2d(19,11,12)
-	fmul_2d(10,16,18)
-	fmul_2d(11,15,19)
-	fmla_2d(10,7,13)
-	fmla_2d(11,8,17)
-	uzp1_4s(7,10,11)
-	FMOVQ 240(R12),F8
-	add_4s(7,7,8)
-	FMOVQ 256(R12),F8
-	cmtst_4s(7,7,8)
-	mvn_16b(7,7)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+fcvtl_2d(2,4)
+fcvtl2_2d(5,4)
+FMOVQ 0(R12),F6
+FMOVQ 16(R12),F7
+fmla_2d(7,2,6)
+FMOVQ 16(R12),F8
+fmla_2d(8,5,6)
+FMOVQ 16(R12),F9
+fsub_2d(10,7,9)
+fsub_2d(11,8,9)
+fneg_2d(10,10)
+fneg_2d(11,11)
+fmla_2d(10,2,6)
+fmla_2d(11,5,6)
+fmul_2d(12,10,10)
+fmul_2d(13,11,11)
+shl_2d(7,7,52)
+FMOVQ 32(R12),F14
+add_2d(7,14,7)
+shl_2d(8,8,52)
+add_2d(8,14,8)
+FMOVQ 48(R12),F15
+sub_2d(16,15,7)
+sub_2d(15,15,8)
+FMOVQ 64(R12),F17
+FMOVQ 80(R12),F18
+fmla_2d(18,17,12)
+FMOVQ 80(R12),F19
+fmla_2d(19,17,13)
+FMOVQ 96(R12),F17
+fmla_2d(17,18,12)
+FMOVQ 96(R12),F18
+fmla_2d(18,19,13)
+FMOVQ 112(R12),F19
+fmla_2d(19,17,12)
+FMOVQ 112(R12),F17
+fmla_2d(17,18,13)
+FMOVQ 128(R12),F18
+fmla_2d(18,19,12)
+FMOVQ 128(R12),F19
+fmla_2d(19,17,13)
+FMOVQ 144(R12),F17
+FMOVQ 160(R12),F20
+fmla_2d(20,17,12)
+FMOVQ 160(R12),F21
+fmla_2d(21,17,13)
+FMOVQ 176(R12),F17
+fmla_2d(17,20,12)
+FMOVQ 176(R12),F20
+fmla_2d(20,21,13)
+FMOVQ 192(R12),F21
+fmla_2d(21,17,12)
+FMOVQ 192(R12),F17
+fmla_2d(17,20,13)
+FMOVQ 224(R12),F20
+fmla_2d(20,21,12)
+FMOVQ 224(R12),F12
+fmla_2d(12,17,13)
+VMOV V18.B16,V13.B16
+fmla_2d(13,10,20)
+VMOV V19.B16,V17.B16
+fmla_2d(17,11,12)
+fmls_2d(18,10,20)
+fmls_2d(19,11,12)
+fmul_2d(10,16,18)
+fmul_2d(11,15,19)
+fmla_2d(10,7,13)
+fmla_2d(11,8,17)
+uzp1_4s(7,10,11)
+FMOVQ 240(R12),F8
+add_4s(7,7,8)
+FMOVQ 256(R12),F8
+cmtst_4s(7,7,8)
+mvn_16b(7,7)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ F10,0(R4)
-	FMOVQ F11,16(R4)
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F10,0(R4)
+FMOVQ F11,16(R4)
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 288(R12),F4
-	fcmgt_4s(5,0,4)
-	bit_16b(4,0,5)
-	FMOVQ 208(R12),F5
-	fcmgt_4s(6,5,4)
-	bit_16b(5,4,6)
-	bit_16b(5,0,2)
-	VMOV V5.B16,V4.B16
-	B usual3
+MOVZ $1,R1
+FMOVQ 288(R12),F4
+fcmgt_4s(5,0,4)
+bit_16b(4,0,5)
+FMOVQ 208(R12),F5
+fcmgt_4s(6,5,4)
+bit_16b(5,4,6)
+bit_16b(5,0,2)
+VMOV V5.B16,V4.B16
+B usual3
+
 rare6:
-	MOVZ $1,R1
-	fmul_2d(15,6,2)
-	fmul_2d(16,6,5)
-	fneg_2d(17,15)
-	fneg_2d(18,16)
-	fmla_2d(17,6,2)
-	fmla_2d(18,6,5)
-	FMOVQ 336(R12),F6
-	fmla_2d(17,6,2)
-	fmla_2d(18,6,5)
-	fadd_2d(2,15,9)
-	fadd_2d(5,16,9)
-	fsub_2d(6,2,9)
-	fsub_2d(9,5,9)
-	fsub_2d(6,15,6)
-	fsub_2d(9,16,9)
-	fadd_2d(15,6,17)
-	fadd_2d(16,9,18)
-	fsub_2d(6,6,15)
-	fsub_2d(9,9,16)
-	fadd_2d(6,6,17)
-	fadd_2d(9,9,18)
-	fmul_2d(17,15,15)
-	fmul_2d(18,16,16)
-	FMOVQ 352(R12),F19
-	FMOVQ 368(R12),F20
-	fmla_2d(20,19,15)
-	FMOVQ 368(R12),F21
-	fmla_2d(21,19,16)
-	FMOVQ 384(R12),F19
-	fmla_2d(20,19,17)
-	fmla_2d(21,19,18)
-	FMOVQ 400(R12),F19
-	FMOVQ 416(R12),F22
-	fmla_2d(22,19,15)
-	FMOVQ 416(R12),F23
-	fmla_2d(23,19,16)
-	fmla_2d(22,20,17)
-	fmla_2d(23,21,18)
-	FMOVQ 432(R12),F19
-	FMOVQ 448(R12),F20
-	fmla_2d(20,19,15)
-	FMOVQ 448(R12),F21
-	fmla_2d(21,19,16)
-	fmla_2d(20,22,17)
-	fmla_2d(21,23,18)
-	FMOVQ 464(R12),F19
-	FMOVQ 480(R12),F22
-	fmla_2d(22,19,15)
-	FMOVQ 480(R12),F23
-	fmla_2d(23,19,16)
-	fmla_2d(22,20,17)
-	fmla_2d(23,21,18)
-	FMOVQ 496(R12),F17
-	fmla_2d(17,22,15)
-	FMOVQ 496(R12),F18
-	fmla_2d(18,23,16)
-	FMOVQ 512(R12),F19
-	fmla_2d(19,17,15)
-	FMOVQ 512(R12),F17
-	fmla_2d(17,18,16)
-	FMOVQ 528(R12),F18
-	fmla_2d(18,19,15)
-	FMOVQ 528(R12),F20
-	fmla_2d(20,17,16)
-	FMOVQ 528(R12),F21
-	fsub_2d(22,21,18)
-	fsub_2d(21,21,20)
-	fmla_2d(22,19,15)
-	fmla_2d(21,17,16)
-	FMOVQ 544(R12),F23
-	FMOVQ 560(R12),F24
-	fmla_2d(24,23,15)
-	FMOVQ 560(R12),F25
-	fmla_2d(25,23,16)
-	fadd_2d(22,22,24)
-	fadd_2d(21,21,25)
-	fmla_2d(22,19,6)
-	fmla_2d(21,17,9)
-	FMOVQ 576(R12),F17
-	fmla_2d(17,18,15)
-	FMOVQ 576(R12),F19
-	fmla_2d(19,20,16)
-	FMOVQ 576(R12),F24
-	fsub_2d(25,24,17)
-	fsub_2d(24,24,19)
-	fmla_2d(25,18,15)
-	fmla_2d(24,20,16)
-	FMOVQ 592(R12),F26
-	fmla_2d(26,22,15)
-	FMOVQ 592(R12),F22
-	fmla_2d(22,21,16)
-	fadd_2d(21,25,26)
-	fadd_2d(22,24,22)
-	fmla_2d(21,18,6)
-	fmla_2d(22,20,9)
-	FMOVQ 608(R12),F18
-	fmla_2d(18,17,15)
-	FMOVQ 608(R12),F20
-	fmla_2d(20,19,16)
-	FMOVQ 608(R12),F24
-	fsub_2d(25,24,18)
-	fsub_2d(24,24,20)
-	fmla_2d(25,17,15)
-	fmla_2d(24,19,16)
-	FMOVQ 624(R12),F26
-	fmla_2d(26,21,15)
-	FMOVQ 624(R12),F21
-	fmla_2d(21,22,16)
-	fadd_2d(22,25,26)
-	fadd_2d(21,24,21)
-	fmla_2d(22,17,6)
-	fmla_2d(21,19,9)
-	FMOVQ 640(R12),F17
-	fmla_2d(17,18,15)
-	FMOVQ 640(R12),F19
-	fmla_2d(19,20,16)
-	FMOVQ 640(R12),F24
-	fsub_2d(25,24,17)
-	fsub_2d(24,24,19)
-	fmla_2d(25,18,15)
-	fmla_2d(24,20,16)
-	FMOVQ 656(R12),F26
-	fmla_2d(26,22,15)
-	FMOVQ 656(R12),F22
-	fmla_2d(22,21,16)
-	fadd_2d(21,25,26)
-	fadd_2d(22,24,22)
-	fmla_2d(21,18,6)
-	fmla_2d(22,20,9)
-	FMOVQ 32(R12),F18
-	fmla_2d(18,17,15)
-	FMOVQ 32(R12),F20
-	fmla_2d(20,19,16)
-	FMOVQ 32(R12),F24
-	fsub_2d(25,24,18)
-	fsub_2d(26,24,20)
-	fmla_2d(25,17,15)
-	fmla_2d(26,19,16)
-	VMOV V23.B16,V27.B16
-	fmla_2d(27,21,15)
-	VMOV V23.B16,V15.B16
-	fmla_2d(15,22,16)
-	fadd_2d(16,25,27)
-	fadd_2d(15,26,15)
-	fmla_2d(16,17,6)
-	fmla_2d(15,19,9)
-	shl_2d(2,2,52)
-	add_2d(2,14,2)
-	shl_2d(5,5,52)
-	add_2d(5,14,5)
-	fmul_2d(6,18,2)
-	fmul_2d(9,20,5)
-	fmul_2d(2,16,2)
-	fmul_2d(5,15,5)
-	fdiv_2d(14,24,6)
-	fdiv_2d(15,24,9)
-	fmul_2d(16,24,14)
-	fmul_2d(17,24,15)
-	VMOV V24.B16,V18.B16
-	fmls_2d(18,16,6)
-	VMOV V24.B16,V19.B16
-	fmls_2d(19,17,9)
-	fadd_2d(18,18,23)
-	fadd_2d(19,19,23)
-	fmls_2d(18,16,2)
-	fmls_2d(19,17,5)
-	fmul_2d(14,18,14)
-	fmul_2d(15,19,15)
-	fadd_2d(18,6,16)
-	fadd_2d(19,9,17)
-	fsub_2d(20,18,6)
-	fsub_2d(21,19,9)
-	fsub_2d(22,18,20)
-	fsub_2d(25,19,21)
-	fsub_2d(6,6,22)
-	fsub_2d(9,9,25)
-	fsub_2d(16,16,20)
-	fsub_2d(17,17,21)
-	fadd_2d(6,6,16)
-	fadd_2d(9,9,17)
-	fadd_2d(2,2,14)
-	fadd_2d(5,5,15)
-	fadd_2d(2,6,2)
-	fadd_2d(5,9,5)
-	fmul_2d(6,18,8)
-	fmul_2d(9,19,8)
-	fmul_2d(2,2,8)
-	fmul_2d(5,5,8)
-	fadd_2d(8,6,2)
-	fadd_2d(14,9,5)
-	fsub_2d(6,6,8)
-	fsub_2d(9,9,14)
-	fadd_2d(2,6,2)
-	fadd_2d(5,9,5)
-	sxtl_2d(6,4)
-	sxtl2_2d(4,4)
-	bif_16b(8,24,6)
-	bif_16b(14,24,4)
-	bit_16b(12,2,6)
-	bit_16b(13,5,4)
-	VMOV V14.B16,V16.B16
-	VMOV V8.B16,V15.B16
-	B usual7
+MOVZ $1,R1
+fmul_2d(15,6,2)
+fmul_2d(16,6,5)
+fneg_2d(17,15)
+fneg_2d(18,16)
+fmla_2d(17,6,2)
+fmla_2d(18,6,5)
+FMOVQ 336(R12),F6
+fmla_2d(17,6,2)
+fmla_2d(18,6,5)
+fadd_2d(2,15,9)
+fadd_2d(5,16,9)
+fsub_2d(6,2,9)
+fsub_2d(9,5,9)
+fsub_2d(6,15,6)
+fsub_2d(9,16,9)
+fadd_2d(15,6,17)
+fadd_2d(16,9,18)
+fsub_2d(6,6,15)
+fsub_2d(9,9,16)
+fadd_2d(6,6,17)
+fadd_2d(9,9,18)
+fmul_2d(17,15,15)
+fmul_2d(18,16,16)
+FMOVQ 352(R12),F19
+FMOVQ 368(R12),F20
+fmla_2d(20,19,15)
+FMOVQ 368(R12),F21
+fmla_2d(21,19,16)
+FMOVQ 384(R12),F19
+fmla_2d(20,19,17)
+fmla_2d(21,19,18)
+FMOVQ 400(R12),F19
+FMOVQ 416(R12),F22
+fmla_2d(22,19,15)
+FMOVQ 416(R12),F23
+fmla_2d(23,19,16)
+fmla_2d(22,20,17)
+fmla_2d(23,21,18)
+FMOVQ 432(R12),F19
+FMOVQ 448(R12),F20
+fmla_2d(20,19,15)
+FMOVQ 448(R12),F21
+fmla_2d(21,19,16)
+fmla_2d(20,22,17)
+fmla_2d(21,23,18)
+FMOVQ 464(R12),F19
+FMOVQ 480(R12),F22
+fmla_2d(22,19,15)
+FMOVQ 480(R12),F23
+fmla_2d(23,19,16)
+fmla_2d(22,20,17)
+fmla_2d(23,21,18)
+FMOVQ 496(R12),F17
+fmla_2d(17,22,15)
+FMOVQ 496(R12),F18
+fmla_2d(18,23,16)
+FMOVQ 512(R12),F19
+fmla_2d(19,17,15)
+FMOVQ 512(R12),F17
+fmla_2d(17,18,16)
+FMOVQ 528(R12),F18
+fmla_2d(18,19,15)
+FMOVQ 528(R12),F20
+fmla_2d(20,17,16)
+FMOVQ 528(R12),F21
+fsub_2d(22,21,18)
+fsub_2d(21,21,20)
+fmla_2d(22,19,15)
+fmla_2d(21,17,16)
+FMOVQ 544(R12),F23
+FMOVQ 560(R12),F24
+fmla_2d(24,23,15)
+FMOVQ 560(R12),F25
+fmla_2d(25,23,16)
+fadd_2d(22,22,24)
+fadd_2d(21,21,25)
+fmla_2d(22,19,6)
+fmla_2d(21,17,9)
+FMOVQ 576(R12),F17
+fmla_2d(17,18,15)
+FMOVQ 576(R12),F19
+fmla_2d(19,20,16)
+FMOVQ 576(R12),F24
+fsub_2d(25,24,17)
+fsub_2d(24,24,19)
+fmla_2d(25,18,15)
+fmla_2d(24,20,16)
+FMOVQ 592(R12),F26
+fmla_2d(26,22,15)
+FMOVQ 592(R12),F22
+fmla_2d(22,21,16)
+fadd_2d(21,25,26)
+fadd_2d(22,24,22)
+fmla_2d(21,18,6)
+fmla_2d(22,20,9)
+FMOVQ 608(R12),F18
+fmla_2d(18,17,15)
+FMOVQ 608(R12),F20
+fmla_2d(20,19,16)
+FMOVQ 608(R12),F24
+fsub_2d(25,24,18)
+fsub_2d(24,24,20)
+fmla_2d(25,17,15)
+fmla_2d(24,19,16)
+FMOVQ 624(R12),F26
+fmla_2d(26,21,15)
+FMOVQ 624(R12),F21
+fmla_2d(21,22,16)
+fadd_2d(22,25,26)
+fadd_2d(21,24,21)
+fmla_2d(22,17,6)
+fmla_2d(21,19,9)
+FMOVQ 640(R12),F17
+fmla_2d(17,18,15)
+FMOVQ 640(R12),F19
+fmla_2d(19,20,16)
+FMOVQ 640(R12),F24
+fsub_2d(25,24,17)
+fsub_2d(24,24,19)
+fmla_2d(25,18,15)
+fmla_2d(24,20,16)
+FMOVQ 656(R12),F26
+fmla_2d(26,22,15)
+FMOVQ 656(R12),F22
+fmla_2d(22,21,16)
+fadd_2d(21,25,26)
+fadd_2d(22,24,22)
+fmla_2d(21,18,6)
+fmla_2d(22,20,9)
+FMOVQ 32(R12),F18
+fmla_2d(18,17,15)
+FMOVQ 32(R12),F20
+fmla_2d(20,19,16)
+FMOVQ 32(R12),F24
+fsub_2d(25,24,18)
+fsub_2d(26,24,20)
+fmla_2d(25,17,15)
+fmla_2d(26,19,16)
+VMOV V23.B16,V27.B16
+fmla_2d(27,21,15)
+VMOV V23.B16,V15.B16
+fmla_2d(15,22,16)
+fadd_2d(16,25,27)
+fadd_2d(15,26,15)
+fmla_2d(16,17,6)
+fmla_2d(15,19,9)
+shl_2d(2,2,52)
+add_2d(2,14,2)
+shl_2d(5,5,52)
+add_2d(5,14,5)
+fmul_2d(6,18,2)
+fmul_2d(9,20,5)
+fmul_2d(2,16,2)
+fmul_2d(5,15,5)
+fdiv_2d(14,24,6)
+fdiv_2d(15,24,9)
+fmul_2d(16,24,14)
+fmul_2d(17,24,15)
+VMOV V24.B16,V18.B16
+fmls_2d(18,16,6)
+VMOV V24.B16,V19.B16
+fmls_2d(19,17,9)
+fadd_2d(18,18,23)
+fadd_2d(19,19,23)
+fmls_2d(18,16,2)
+fmls_2d(19,17,5)
+fmul_2d(14,18,14)
+fmul_2d(15,19,15)
+fadd_2d(18,6,16)
+fadd_2d(19,9,17)
+fsub_2d(20,18,6)
+fsub_2d(21,19,9)
+fsub_2d(22,18,20)
+fsub_2d(25,19,21)
+fsub_2d(6,6,22)
+fsub_2d(9,9,25)
+fsub_2d(16,16,20)
+fsub_2d(17,17,21)
+fadd_2d(6,6,16)
+fadd_2d(9,9,17)
+fadd_2d(2,2,14)
+fadd_2d(5,5,15)
+fadd_2d(2,6,2)
+fadd_2d(5,9,5)
+fmul_2d(6,18,8)
+fmul_2d(9,19,8)
+fmul_2d(2,2,8)
+fmul_2d(5,5,8)
+fadd_2d(8,6,2)
+fadd_2d(14,9,5)
+fsub_2d(6,6,8)
+fsub_2d(9,9,14)
+fadd_2d(2,6,2)
+fadd_2d(5,9,5)
+sxtl_2d(6,4)
+sxtl2_2d(4,4)
+bif_16b(8,24,6)
+bif_16b(14,24,4)
+bit_16b(12,2,6)
+bit_16b(13,5,4)
+VMOV V14.B16,V16.B16
+VMOV V8.B16,V15.B16
+B usual7
+
 rare4:
-	MOVZ $1,R1
-	fabs_4s(4,4)
-	FMOVQ 304(R12),F8
-	fcmgt_4s(4,8,4)
-	FMOVQ 320(R12),F8
-	fmul_2d(12,2,8)
-	fmul_2d(13,5,8)
-	fmul_2d(12,2,12)
-	fmul_2d(13,5,13)
-	bic_16b(4,7,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	FMOVQ 32(R12),F15
-	FMOVQ 32(R12),F16
-	CBNZ R15,rare6
+MOVZ $1,R1
+fabs_4s(4,4)
+FMOVQ 304(R12),F8
+fcmgt_4s(4,8,4)
+FMOVQ 320(R12),F8
+fmul_2d(12,2,8)
+fmul_2d(13,5,8)
+fmul_2d(12,2,12)
+fmul_2d(13,5,13)
+bic_16b(4,7,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+FMOVQ 32(R12),F15
+FMOVQ 32(R12),F16
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ 672(R12),F2
-	FMOVQ 32(R12),F4
-	bit_16b(4,15,2)
-	FMOVQ 32(R12),F5
-	bsl_16b(2,16,5)
-	fmul_2d(4,12,4)
-	fmul_2d(2,13,2)
-	FMOVQ 544(R12),F5
-	fcmgt_2d(6,4,5)
-	fcmgt_2d(8,2,5)
-	fcmgt_2d(4,5,4)
-	fcmgt_2d(2,5,2)
-	FMOVQ 688(R12),F5
-	sub_2d(9,15,5)
-	sub_2d(12,16,5)
-	bif_16b(9,15,4)
-	bif_16b(12,16,2)
-	orr_16b(4,6,4)
-	orr_16b(2,8,2)
-	orr_16b(6,9,5)
-	orr_16b(5,12,5)
-	bit_16b(15,6,4)
-	bit_16b(16,5,2)
-	sxtl_2d(2,7)
-	sxtl2_2d(4,7)
-	bit_16b(10,15,2)
-	bit_16b(11,16,4)
-	B usual5
+FMOVQ 672(R12),F2
+FMOVQ 32(R12),F4
+bit_16b(4,15,2)
+FMOVQ 32(R12),F5
+bsl_16b(2,16,5)
+fmul_2d(4,12,4)
+fmul_2d(2,13,2)
+FMOVQ 544(R12),F5
+fcmgt_2d(6,4,5)
+fcmgt_2d(8,2,5)
+fcmgt_2d(4,5,4)
+fcmgt_2d(2,5,2)
+FMOVQ 688(R12),F5
+sub_2d(9,15,5)
+sub_2d(12,16,5)
+bif_16b(9,15,4)
+bif_16b(12,16,2)
+orr_16b(4,6,4)
+orr_16b(2,8,2)
+orr_16b(6,9,5)
+orr_16b(5,12,5)
+bit_16b(15,6,4)
+bit_16b(16,5,2)
+sxtl_2d(2,7)
+sxtl2_2d(4,7)
+bit_16b(10,15,2)
+bit_16b(11,16,4)
+B usual5
+
 rare8:
-	MOVZ $1,R1
-	FMOVQ 704(R12),F2
-	fcmgt_4s(1,2,1)
-	mvn_16b(1,1)
-	fcmeq_4s(3,0,0)
-	FMOVQ 544(R12),F4
-	fcmgt_4s(0,4,0)
-	bit_16b(2,2,0)
-	FMOVQ 720(R12),F0
-	bif_16b(2,0,3)
-	fcvtl_2d(0,2)
-	fcvtl2_2d(2,2)
-	fcmeq_2d(3,0,0)
-	fcmeq_2d(4,2,2)
-	FMOVQ 736(R12),F5
-	bif_16b(0,5,3)
-	bit_16b(5,2,4)
-	sxtl_2d(2,1)
-	sxtl2_2d(1,1)
-	bit_16b(10,0,2)
-	bit_16b(11,5,1)
-	B usual9
+MOVZ $1,R1
+FMOVQ 704(R12),F2
+fcmgt_4s(1,2,1)
+mvn_16b(1,1)
+fcmeq_4s(3,0,0)
+FMOVQ 544(R12),F4
+fcmgt_4s(0,4,0)
+bit_16b(2,2,0)
+FMOVQ 720(R12),F0
+bif_16b(2,0,3)
+fcvtl_2d(0,2)
+fcvtl2_2d(2,2)
+fcmeq_2d(3,0,0)
+fcmeq_2d(4,2,2)
+FMOVQ 736(R12),F5
+bif_16b(0,5,3)
+bit_16b(5,2,4)
+sxtl_2d(2,1)
+sxtl2_2d(1,1)
+bit_16b(10,0,2)
+bit_16b(11,5,1)
+B usual9
 
 #define SYMBOL CoshUnroundedF32<>
 PAIRS(0,0x3ff71547652b82fe,0x4338000000000000)

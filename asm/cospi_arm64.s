@@ -10,288 +10,302 @@
 #include "macros_arm64.h"
 
 TEXT ·CosPiF32NEON(SB),$80-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CosPiF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $CosPiF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
+CMP $16,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_4s(0,0)
-	fabs_4s(1,1)
-	fabs_4s(2,2)
-	fabs_4s(3,3)
-	umax_4s(4,0,1)
-	umax_4s(5,2,3)
-	umax_4s(4,4,5)
-	FMOVQ 0(R12),F5
-	cmhi_4s(4,5,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 16(R12),F4
-	fadd_4s(5,0,4)
-	fadd_4s(6,1,4)
-	fadd_4s(7,2,4)
-	fadd_4s(8,3,4)
-	fsub_4s(9,5,4)
-	fsub_4s(10,6,4)
-	fsub_4s(11,7,4)
-	fsub_4s(4,8,4)
-	fsub_4s(0,0,9)
-	fsub_4s(1,1,10)
-	fsub_4s(2,2,11)
-	fsub_4s(3,3,4)
-	fabs_4s(0,0)
-	fabs_4s(1,1)
-	fabs_4s(2,2)
-	fabs_4s(3,3)
-	FMOVQ 32(R12),F4
-	fsub_4s(9,4,0)
-	fsub_4s(10,4,1)
-	fsub_4s(11,4,2)
-	fsub_4s(12,4,3)
-	fadd_4s(13,9,9)
-	fadd_4s(14,10,10)
-	fadd_4s(15,11,11)
-	fadd_4s(16,12,12)
-	FMOVQ 48(R12),F17
-	fmls_4s(17,13,13)
-	FMOVQ 48(R12),F18
-	fmls_4s(18,14,14)
-	FMOVQ 48(R12),F19
-	fmls_4s(19,15,15)
-	FMOVQ 48(R12),F20
-	fmls_4s(20,16,16)
-	FMOVQ 48(R12),F21
-	fsub_4s(22,21,17)
-	fsub_4s(23,21,18)
-	fsub_4s(24,21,19)
-	fsub_4s(21,21,20)
-	fmls_4s(22,13,13)
-	fmls_4s(23,14,14)
-	fmls_4s(24,15,15)
-	fmls_4s(21,16,16)
-	fmul_4s(13,13,13)
-	fmul_4s(14,14,14)
-	fmul_4s(15,15,15)
-	fmul_4s(16,16,16)
-	FMOVQ 64(R12),F25
-	FMOVQ 80(R12),F26
-	fmla_4s(26,25,13)
-	FMOVQ 80(R12),F27
-	fmla_4s(27,25,14)
-	FMOVQ 80(R12),F4
-	fmla_4s(4,25,15)
-	FMOVQ F8,48(R3)
-	FMOVQ 80(R12),F8
-	fmla_4s(8,25,16)
-	FMOVQ 96(R12),F25
-	fmla_4s(25,26,13)
-	FMOVQ 96(R12),F26
-	fmla_4s(26,27,14)
-	FMOVQ 96(R12),F27
-	fmla_4s(27,4,15)
-	FMOVQ 96(R12),F4
-	fmla_4s(4,8,16)
-	FMOVQ 112(R12),F8
-	fmla_4s(8,25,13)
-	FMOVQ 112(R12),F25
-	fmla_4s(25,26,14)
-	FMOVQ 112(R12),F26
-	fmla_4s(26,27,15)
-	FMOVQ 112(R12),F27
-	fmla_4s(27,4,16)
-	FMOVQ 128(R12),F4
-	fadd_4s(22,22,4)
-	fadd_4s(23,23,4)
-	fadd_4s(24,24,4)
-	fadd_4s(4,21,4)
-	fmla_4s(22,13,8)
-	fmla_4s(23,14,25)
-	fmla_4s(24,15,26)
-	fmla_4s(4,16,27)
-	FMOVQ 32(R12),F8
-	fsub_4s(13,8,9)
-	fsub_4s(14,8,10)
-	fsub_4s(15,8,11)
-	fsub_4s(8,8,12)
-	fsub_4s(13,13,0)
-	fsub_4s(14,14,1)
-	fsub_4s(15,15,2)
-	fsub_4s(8,8,3)
-	FMOVQ 144(R12),F16
-	fmul_4s(0,0,16)
-	fmul_4s(1,1,16)
-	fmul_4s(2,2,16)
-	fmul_4s(3,3,16)
-	fmul_4s(0,13,0)
-	fmul_4s(1,14,1)
-	fmul_4s(2,15,2)
-	fmul_4s(3,8,3)
-	fmla_4s(0,9,22)
-	fmla_4s(1,10,23)
-	fmla_4s(2,11,24)
-	fmla_4s(3,12,4)
-	fmla_4s(0,9,17)
-	fmla_4s(1,10,18)
-	fmla_4s(2,11,19)
-	fmla_4s(3,12,20)
-	shl_4s(4,5,31)
-	shl_4s(5,6,31)
-	shl_4s(6,7,31)
-	FMOVQ 48(R3),F7
-	shl_4s(7,7,31)
-	FMOVQ 160(R12),F8
-	and_16b(4,4,8)
-	and_16b(5,5,8)
-	and_16b(6,6,8)
-	and_16b(7,7,8)
-	eor_16b(0,0,4)
-	eor_16b(1,1,5)
-	eor_16b(2,2,6)
-	eor_16b(3,3,7)
-	FMOVQ 176(R12),F4
-	fadd_4s(0,0,4)
-	fadd_4s(1,1,4)
-	fadd_4s(2,2,4)
-	fadd_4s(3,3,4)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_4s(0,0)
+fabs_4s(1,1)
+fabs_4s(2,2)
+fabs_4s(3,3)
+umax_4s(4,0,1)
+umax_4s(5,2,3)
+umax_4s(4,4,5)
+FMOVQ 0(R12),F5
+cmhi_4s(4,5,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 16(R12),F4
+fadd_4s(5,0,4)
+fadd_4s(6,1,4)
+fadd_4s(7,2,4)
+fadd_4s(8,3,4)
+fsub_4s(9,5,4)
+fsub_4s(10,6,4)
+fsub_4s(11,7,4)
+fsub_4s(4,8,4)
+fsub_4s(0,0,9)
+fsub_4s(1,1,10)
+fsub_4s(2,2,11)
+fsub_4s(3,3,4)
+fabs_4s(0,0)
+fabs_4s(1,1)
+fabs_4s(2,2)
+fabs_4s(3,3)
+FMOVQ 32(R12),F4
+fsub_4s(9,4,0)
+fsub_4s(10,4,1)
+fsub_4s(11,4,2)
+fsub_4s(12,4,3)
+fadd_4s(13,9,9)
+fadd_4s(14,10,10)
+fadd_4s(15,11,11)
+fadd_4s(16,12,12)
+FMOVQ 48(R12),F17
+fmls_4s(17,13,13)
+FMOVQ 48(R12),F18
+fmls_4s(18,14,14)
+FMOVQ 48(R12),F19
+fmls_4s(19,15,15)
+FMOVQ 48(R12),F20
+fmls_4s(20,16,16)
+FMOVQ 48(R12),F21
+fsub_4s(22,21,17)
+fsub_4s(23,21,18)
+fsub_4s(24,21,19)
+fsub_4s(21,21,20)
+fmls_4s(22,13,13)
+fmls_4s(23,14,14)
+fmls_4s(24,15,15)
+fmls_4s(21,16,16)
+fmul_4s(13,13,13)
+fmul_4s(14,14,14)
+fmul_4s(15,15,15)
+fmul_4s(16,16,16)
+FMOVQ 64(R12),F25
+FMOVQ 80(R12),F26
+fmla_4s(26,25,13)
+FMOVQ 80(R12),F27
+fmla_4s(27,25,14)
+FMOVQ 80(R12),F4
+fmla_4s(4,25,15)
+FMOVQ F8,48(R3)
+FMOVQ 80(R12),F8
+fmla_4s(8,25,16)
+FMOVQ 96(R12),F25
+fmla_4s(25,26,13)
+FMOVQ 96(R12),F26
+fmla_4s(26,27,14)
+FMOVQ 96(R12),F27
+fmla_4s(27,4,15)
+FMOVQ 96(R12),F4
+fmla_4s(4,8,16)
+FMOVQ 112(R12),F8
+fmla_4s(8,25,13)
+FMOVQ 112(R12),F25
+fmla_4s(25,26,14)
+FMOVQ 112(R12),F26
+fmla_4s(26,27,15)
+FMOVQ 112(R12),F27
+fmla_4s(27,4,16)
+FMOVQ 128(R12),F4
+fadd_4s(22,22,4)
+fadd_4s(23,23,4)
+fadd_4s(24,24,4)
+fadd_4s(4,21,4)
+fmla_4s(22,13,8)
+fmla_4s(23,14,25)
+fmla_4s(24,15,26)
+fmla_4s(4,16,27)
+FMOVQ 32(R12),F8
+fsub_4s(13,8,9)
+fsub_4s(14,8,10)
+fsub_4s(15,8,11)
+fsub_4s(8,8,12)
+fsub_4s(13,13,0)
+fsub_4s(14,14,1)
+fsub_4s(15,15,2)
+fsub_4s(8,8,3)
+FMOVQ 144(R12),F16
+fmul_4s(0,0,16)
+fmul_4s(1,1,16)
+fmul_4s(2,2,16)
+fmul_4s(3,3,16)
+fmul_4s(0,13,0)
+fmul_4s(1,14,1)
+fmul_4s(2,15,2)
+fmul_4s(3,8,3)
+fmla_4s(0,9,22)
+fmla_4s(1,10,23)
+fmla_4s(2,11,24)
+fmla_4s(3,12,4)
+fmla_4s(0,9,17)
+fmla_4s(1,10,18)
+fmla_4s(2,11,19)
+fmla_4s(3,12,20)
+shl_4s(4,5,31)
+shl_4s(5,6,31)
+shl_4s(6,7,31)
+FMOVQ 48(R3),F7
+shl_4s(7,7,31)
+FMOVQ 160(R12),F8
+and_16b(4,4,8)
+and_16b(5,5,8)
+and_16b(6,6,8)
+and_16b(7,7,8)
+eor_16b(0,0,4)
+eor_16b(1,1,5)
+eor_16b(2,2,6)
+eor_16b(3,3,7)
+FMOVQ 176(R12),F4
+fadd_4s(0,0,4)
+fadd_4s(1,1,4)
+fadd_4s(2,2,4)
+fadd_4s(3,3,4)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 192(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 192(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(0,0)
-	FMOVQ 0(R12),F1
-	cmhi_4s(1,1,0)
-	mvn_16b(2,1)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	VMOV V0.B16,V3.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(0,0)
+FMOVQ 0(R12),F1
+cmhi_4s(1,1,0)
+mvn_16b(2,1)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+VMOV V0.B16,V3.B16
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 16(R12),F1
-	fadd_4s(4,3,1)
-	fsub_4s(1,4,1)
-	fsub_4s(1,3,1)
-	fabs_4s(1,1)
-	FMOVQ 32(R12),F3
-	fsub_4s(5,3,1)
-	fadd_4s(6,5,5)
-	FMOVQ 48(R12),F7
-	fmls_4s(7,6,6)
-	FMOVQ 48(R12),F8
-	fsub_4s(8,8,7)
-	fmls_4s(8,6,6)
-	fmul_4s(6,6,6)
-	FMOVQ 64(R12),F9
-	FMOVQ 80(R12),F10
-	fmla_4s(10,9,6)
-	FMOVQ 96(R12),F9
-	fmla_4s(9,10,6)
-	FMOVQ 112(R12),F10
-	fmla_4s(10,9,6)
-	FMOVQ 128(R12),F9
-	fadd_4s(8,8,9)
-	fmla_4s(8,6,10)
-	fsub_4s(3,3,5)
-	fsub_4s(3,3,1)
-	FMOVQ 144(R12),F6
-	fmul_4s(1,1,6)
-	fmul_4s(1,3,1)
-	fmla_4s(1,5,8)
-	fmla_4s(1,5,7)
-	shl_4s(3,4,31)
-	FMOVQ 160(R12),F4
-	and_16b(3,3,4)
-	eor_16b(1,1,3)
-	FMOVQ 176(R12),F3
-	fadd_4s(1,1,3)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 16(R12),F1
+fadd_4s(4,3,1)
+fsub_4s(1,4,1)
+fsub_4s(1,3,1)
+fabs_4s(1,1)
+FMOVQ 32(R12),F3
+fsub_4s(5,3,1)
+fadd_4s(6,5,5)
+FMOVQ 48(R12),F7
+fmls_4s(7,6,6)
+FMOVQ 48(R12),F8
+fsub_4s(8,8,7)
+fmls_4s(8,6,6)
+fmul_4s(6,6,6)
+FMOVQ 64(R12),F9
+FMOVQ 80(R12),F10
+fmla_4s(10,9,6)
+FMOVQ 96(R12),F9
+fmla_4s(9,10,6)
+FMOVQ 112(R12),F10
+fmla_4s(10,9,6)
+FMOVQ 128(R12),F9
+fadd_4s(8,8,9)
+fmla_4s(8,6,10)
+fsub_4s(3,3,5)
+fsub_4s(3,3,1)
+FMOVQ 144(R12),F6
+fmul_4s(1,1,6)
+fmul_4s(1,3,1)
+fmla_4s(1,5,8)
+fmla_4s(1,5,7)
+shl_4s(3,4,31)
+FMOVQ 160(R12),F4
+and_16b(3,3,4)
+eor_16b(1,1,3)
+FMOVQ 176(R12),F3
+fadd_4s(1,1,3)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 32(R12),F3
-	fmul_4s(4,0,3)
-	frintz_4s(4,4)
-	FMOVQ 208(R12),F5
-	VMOV V0.B16,V6.B16
-	fmla_4s(6,4,5)
-	bit_16b(6,0,1)
-	VMOV V6.B16,V3.B16
-	B usual3
+MOVZ $4,R1
+FMOVQ 32(R12),F3
+fmul_4s(4,0,3)
+frintz_4s(4,4)
+FMOVQ 208(R12),F5
+VMOV V0.B16,V6.B16
+fmla_4s(6,4,5)
+bit_16b(6,0,1)
+VMOV V6.B16,V3.B16
+B usual3
+
 rare4:
-	MOVZ $4,R1
-	FMOVQ 224(R12),F2
-	fcmgt_4s(0,2,0)
-	FMOVQ 240(R12),F2
-	bif_16b(1,2,0)
-	B usual5
+MOVZ $4,R1
+FMOVQ 224(R12),F2
+fcmgt_4s(0,2,0)
+FMOVQ 240(R12),F2
+bif_16b(1,2,0)
+B usual5
 
 #define SYMBOL CosPiF32<>
 PAIRS(0,0x4880000048800000,0x4b4000004b400000)
@@ -306,283 +320,297 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$256
 #undef SYMBOL
 
 TEXT ·CosPiF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CosPiF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $CosPiF64<>(SB),R12
+
 blocks:
-	CMP $6,R0
-	BLT singles
+CMP $6,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	fabs_2d(0,0)
-	fabs_2d(1,1)
-	fabs_2d(2,2)
-	umax_4s(3,1,2)
-	umax_4s(3,0,3)
-	FMOVQ 0(R12),F4
-	cmhi_2d(3,4,3)
-	mvn_16b(3,3)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 16(R12),F3
-	fadd_2d(4,0,3)
-	fadd_2d(5,1,3)
-	fadd_2d(6,2,3)
-	fsub_2d(7,4,3)
-	fsub_2d(8,5,3)
-	fsub_2d(3,6,3)
-	fsub_2d(0,0,7)
-	fsub_2d(1,1,8)
-	fsub_2d(2,2,3)
-	fabs_2d(0,0)
-	fabs_2d(1,1)
-	fabs_2d(2,2)
-	FMOVQ 32(R12),F3
-	fsub_2d(7,3,0)
-	fsub_2d(8,3,1)
-	fsub_2d(9,3,2)
-	fadd_2d(10,7,7)
-	fadd_2d(11,8,8)
-	fadd_2d(12,9,9)
-	FMOVQ 48(R12),F13
-	fmls_2d(13,10,10)
-	FMOVQ 48(R12),F14
-	fmls_2d(14,11,11)
-	FMOVQ 48(R12),F15
-	fmls_2d(15,12,12)
-	FMOVQ 48(R12),F16
-	fsub_2d(17,16,13)
-	fsub_2d(18,16,14)
-	fsub_2d(16,16,15)
-	fmls_2d(17,10,10)
-	fmls_2d(18,11,11)
-	fmls_2d(16,12,12)
-	fmul_2d(10,10,10)
-	fmul_2d(11,11,11)
-	fmul_2d(12,12,12)
-	fmul_2d(19,10,10)
-	fmul_2d(20,11,11)
-	fmul_2d(21,12,12)
-	FMOVQ 64(R12),F22
-	FMOVQ 80(R12),F23
-	fmla_2d(23,22,10)
-	FMOVQ 80(R12),F24
-	fmla_2d(24,22,11)
-	FMOVQ 80(R12),F25
-	fmla_2d(25,22,12)
-	FMOVQ 96(R12),F22
-	fmla_2d(23,22,19)
-	fmla_2d(24,22,20)
-	fmla_2d(25,22,21)
-	FMOVQ 112(R12),F22
-	FMOVQ 128(R12),F26
-	fmla_2d(26,22,10)
-	FMOVQ 128(R12),F27
-	fmla_2d(27,22,11)
-	FMOVQ 128(R12),F3
-	fmla_2d(3,22,12)
-	fmla_2d(26,23,19)
-	fmla_2d(27,24,20)
-	fmla_2d(3,25,21)
-	FMOVQ 144(R12),F22
-	FMOVQ 160(R12),F23
-	fmla_2d(23,22,10)
-	FMOVQ 160(R12),F24
-	fmla_2d(24,22,11)
-	FMOVQ 160(R12),F25
-	fmla_2d(25,22,12)
-	fmla_2d(23,26,19)
-	fmla_2d(24,27,20)
-	fmla_2d(25,3,21)
-	FMOVQ 176(R12),F3
-	fmla_2d(3,23,10)
-	FMOVQ 176(R12),F19
-	fmla_2d(19,24,11)
-	FMOVQ 176(R12),F20
-	fmla_2d(20,25,12)
-	FMOVQ 192(R12),F21
-	fadd_2d(17,17,21)
-	fadd_2d(18,18,21)
-	fadd_2d(16,16,21)
-	fmla_2d(17,10,3)
-	fmla_2d(18,11,19)
-	fmla_2d(16,12,20)
-	FMOVQ 32(R12),F3
-	fsub_2d(10,3,7)
-	fsub_2d(11,3,8)
-	fsub_2d(3,3,9)
-	fsub_2d(10,10,0)
-	fsub_2d(11,11,1)
-	fsub_2d(3,3,2)
-	FMOVQ 208(R12),F12
-	fmul_2d(0,0,12)
-	fmul_2d(1,1,12)
-	fmul_2d(2,2,12)
-	fmul_2d(0,10,0)
-	fmul_2d(1,11,1)
-	fmul_2d(2,3,2)
-	fmla_2d(0,7,17)
-	fmla_2d(1,8,18)
-	fmla_2d(2,9,16)
-	fmla_2d(0,7,13)
-	fmla_2d(1,8,14)
-	fmla_2d(2,9,15)
-	shl_2d(3,4,63)
-	shl_2d(4,5,63)
-	shl_2d(5,6,63)
-	FMOVQ 224(R12),F6
-	and_16b(3,3,6)
-	and_16b(4,4,6)
-	and_16b(5,5,6)
-	eor_16b(0,0,3)
-	eor_16b(1,1,4)
-	eor_16b(2,2,5)
-	FMOVQ 240(R12),F3
-	fadd_2d(0,0,3)
-	fadd_2d(1,1,3)
-	fadd_2d(2,2,3)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+fabs_2d(0,0)
+fabs_2d(1,1)
+fabs_2d(2,2)
+umax_4s(3,1,2)
+umax_4s(3,0,3)
+FMOVQ 0(R12),F4
+cmhi_2d(3,4,3)
+mvn_16b(3,3)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 16(R12),F3
+fadd_2d(4,0,3)
+fadd_2d(5,1,3)
+fadd_2d(6,2,3)
+fsub_2d(7,4,3)
+fsub_2d(8,5,3)
+fsub_2d(3,6,3)
+fsub_2d(0,0,7)
+fsub_2d(1,1,8)
+fsub_2d(2,2,3)
+fabs_2d(0,0)
+fabs_2d(1,1)
+fabs_2d(2,2)
+FMOVQ 32(R12),F3
+fsub_2d(7,3,0)
+fsub_2d(8,3,1)
+fsub_2d(9,3,2)
+fadd_2d(10,7,7)
+fadd_2d(11,8,8)
+fadd_2d(12,9,9)
+FMOVQ 48(R12),F13
+fmls_2d(13,10,10)
+FMOVQ 48(R12),F14
+fmls_2d(14,11,11)
+FMOVQ 48(R12),F15
+fmls_2d(15,12,12)
+FMOVQ 48(R12),F16
+fsub_2d(17,16,13)
+fsub_2d(18,16,14)
+fsub_2d(16,16,15)
+fmls_2d(17,10,10)
+fmls_2d(18,11,11)
+fmls_2d(16,12,12)
+fmul_2d(10,10,10)
+fmul_2d(11,11,11)
+fmul_2d(12,12,12)
+fmul_2d(19,10,10)
+fmul_2d(20,11,11)
+fmul_2d(21,12,12)
+FMOVQ 64(R12),F22
+FMOVQ 80(R12),F23
+fmla_2d(23,22,10)
+FMOVQ 80(R12),F24
+fmla_2d(24,22,11)
+FMOVQ 80(R12),F25
+fmla_2d(25,22,12)
+FMOVQ 96(R12),F22
+fmla_2d(23,22,19)
+fmla_2d(24,22,20)
+fmla_2d(25,22,21)
+FMOVQ 112(R12),F22
+FMOVQ 128(R12),F26
+fmla_2d(26,22,10)
+FMOVQ 128(R12),F27
+fmla_2d(27,22,11)
+FMOVQ 128(R12),F3
+fmla_2d(3,22,12)
+fmla_2d(26,23,19)
+fmla_2d(27,24,20)
+fmla_2d(3,25,21)
+FMOVQ 144(R12),F22
+FMOVQ 160(R12),F23
+fmla_2d(23,22,10)
+FMOVQ 160(R12),F24
+fmla_2d(24,22,11)
+FMOVQ 160(R12),F25
+fmla_2d(25,22,12)
+fmla_2d(23,26,19)
+fmla_2d(24,27,20)
+fmla_2d(25,3,21)
+FMOVQ 176(R12),F3
+fmla_2d(3,23,10)
+FMOVQ 176(R12),F19
+fmla_2d(19,24,11)
+FMOVQ 176(R12),F20
+fmla_2d(20,25,12)
+FMOVQ 192(R12),F21
+fadd_2d(17,17,21)
+fadd_2d(18,18,21)
+fadd_2d(16,16,21)
+fmla_2d(17,10,3)
+fmla_2d(18,11,19)
+fmla_2d(16,12,20)
+FMOVQ 32(R12),F3
+fsub_2d(10,3,7)
+fsub_2d(11,3,8)
+fsub_2d(3,3,9)
+fsub_2d(10,10,0)
+fsub_2d(11,11,1)
+fsub_2d(3,3,2)
+FMOVQ 208(R12),F12
+fmul_2d(0,0,12)
+fmul_2d(1,1,12)
+fmul_2d(2,2,12)
+fmul_2d(0,10,0)
+fmul_2d(1,11,1)
+fmul_2d(2,3,2)
+fmla_2d(0,7,17)
+fmla_2d(1,8,18)
+fmla_2d(2,9,16)
+fmla_2d(0,7,13)
+fmla_2d(1,8,14)
+fmla_2d(2,9,15)
+shl_2d(3,4,63)
+shl_2d(4,5,63)
+shl_2d(5,6,63)
+FMOVQ 224(R12),F6
+and_16b(3,3,6)
+and_16b(4,4,6)
+and_16b(5,5,6)
+eor_16b(0,0,3)
+eor_16b(1,1,4)
+eor_16b(2,2,5)
+FMOVQ 240(R12),F3
+fadd_2d(0,0,3)
+fadd_2d(1,1,3)
+fadd_2d(2,2,3)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	SUB $6,R0,R0
-	CMP $6,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+SUB $6,R0,R0
+CMP $6,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 256(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 256(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(0,0)
-	FMOVQ 0(R12),F1
-	cmhi_2d(1,1,0)
-	mvn_16b(2,1)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	VMOV V0.B16,V3.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(0,0)
+FMOVQ 0(R12),F1
+cmhi_2d(1,1,0)
+mvn_16b(2,1)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+VMOV V0.B16,V3.B16
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 16(R12),F1
-	fadd_2d(4,3,1)
-	fsub_2d(1,4,1)
-	fsub_2d(1,3,1)
-	fabs_2d(1,1)
-	FMOVQ 32(R12),F3
-	fsub_2d(5,3,1)
-	fadd_2d(6,5,5)
-	FMOVQ 48(R12),F7
-	fmls_2d(7,6,6)
-	FMOVQ 48(R12),F8
-	fsub_2d(8,8,7)
-	fmls_2d(8,6,6)
-	fmul_2d(6,6,6)
-	fmul_2d(9,6,6)
-	FMOVQ 64(R12),F10
-	FMOVQ 80(R12),F11
-	fmla_2d(11,10,6)
-	FMOVQ 96(R12),F10
-	fmla_2d(11,10,9)
-	FMOVQ 112(R12),F10
-	FMOVQ 128(R12),F12
-	fmla_2d(12,10,6)
-	fmla_2d(12,11,9)
-	FMOVQ 144(R12),F10
-	FMOVQ 160(R12),F11
-	fmla_2d(11,10,6)
-	fmla_2d(11,12,9)
-	FMOVQ 176(R12),F9
-	fmla_2d(9,11,6)
-	FMOVQ 192(R12),F10
-	fadd_2d(8,8,10)
-	fmla_2d(8,6,9)
-	fsub_2d(3,3,5)
-	fsub_2d(3,3,1)
-	FMOVQ 208(R12),F6
-	fmul_2d(1,1,6)
-	fmul_2d(1,3,1)
-	fmla_2d(1,5,8)
-	fmla_2d(1,5,7)
-	shl_2d(3,4,63)
-	FMOVQ 224(R12),F4
-	and_16b(3,3,4)
-	eor_16b(1,1,3)
-	FMOVQ 240(R12),F3
-	fadd_2d(1,1,3)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 16(R12),F1
+fadd_2d(4,3,1)
+fsub_2d(1,4,1)
+fsub_2d(1,3,1)
+fabs_2d(1,1)
+FMOVQ 32(R12),F3
+fsub_2d(5,3,1)
+fadd_2d(6,5,5)
+FMOVQ 48(R12),F7
+fmls_2d(7,6,6)
+FMOVQ 48(R12),F8
+fsub_2d(8,8,7)
+fmls_2d(8,6,6)
+fmul_2d(6,6,6)
+fmul_2d(9,6,6)
+FMOVQ 64(R12),F10
+FMOVQ 80(R12),F11
+fmla_2d(11,10,6)
+FMOVQ 96(R12),F10
+fmla_2d(11,10,9)
+FMOVQ 112(R12),F10
+FMOVQ 128(R12),F12
+fmla_2d(12,10,6)
+fmla_2d(12,11,9)
+FMOVQ 144(R12),F10
+FMOVQ 160(R12),F11
+fmla_2d(11,10,6)
+fmla_2d(11,12,9)
+FMOVQ 176(R12),F9
+fmla_2d(9,11,6)
+FMOVQ 192(R12),F10
+fadd_2d(8,8,10)
+fmla_2d(8,6,9)
+fsub_2d(3,3,5)
+fsub_2d(3,3,1)
+FMOVQ 208(R12),F6
+fmul_2d(1,1,6)
+fmul_2d(1,3,1)
+fmla_2d(1,5,8)
+fmla_2d(1,5,7)
+shl_2d(3,4,63)
+FMOVQ 224(R12),F4
+and_16b(3,3,4)
+eor_16b(1,1,3)
+FMOVQ 240(R12),F3
+fadd_2d(1,1,3)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	FMOVQ 32(R12),F3
-	fmul_2d(4,0,3)
-	frintz_2d(4,4)
-	FMOVQ 272(R12),F5
-	VMOV V0.B16,V6.B16
-	fmla_2d(6,4,5)
-	bit_16b(6,0,1)
-	VMOV V6.B16,V3.B16
-	B usual3
+MOVZ $3,R1
+FMOVQ 32(R12),F3
+fmul_2d(4,0,3)
+frintz_2d(4,4)
+FMOVQ 272(R12),F5
+VMOV V0.B16,V6.B16
+fmla_2d(6,4,5)
+bit_16b(6,0,1)
+VMOV V6.B16,V3.B16
+B usual3
+
 rare4:
-	MOVZ $3,R1
-	FMOVQ 288(R12),F2
-	fcmgt_2d(0,2,0)
-	FMOVQ 304(R12),F2
-	bif_16b(1,2,0)
-	B usual5
+MOVZ $3,R1
+FMOVQ 288(R12),F2
+fcmgt_2d(0,2,0)
+FMOVQ 304(R12),F2
+bif_16b(1,2,0)
+B usual5
 
 #define SYMBOL CosPiF64<>
 PAIRS(0,0x42e0000000000000,0x4338000000000000)

@@ -10,566 +10,586 @@
 #include "macros_arm64.h"
 
 TEXT ·CosUnroundedF32NEON(SB),$80-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CosUnroundedF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $CosUnroundedF32<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
-	FMOVQ 208(R12),F14
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+FMOVQ 208(R12),F14
+
 block:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	cmhi_4s(1,16,1)
-	mvn_16b(1,1)
-	fcvtl_2d(2,0)
-	fcvtl2_2d(0,0)
-	VMOV V26.B16,V3.B16
-	fmla_2d(3,2,27)
-	VMOV V26.B16,V4.B16
-	fmla_2d(4,0,27)
-	fadd_2d(3,3,25)
-	fadd_2d(4,4,25)
-	fsub_2d(5,3,25)
-	fsub_2d(6,4,25)
-	fsub_2d(5,5,26)
-	fsub_2d(6,6,26)
-	shl_2d(3,3,63)
-	shl_2d(4,4,63)
-	fneg_2d(5,5)
-	fneg_2d(6,6)
-	fmla_2d(5,2,27)
-	fmla_2d(6,0,27)
-	fmla_2d(5,2,24)
-	fmla_2d(6,0,24)
-	eor_16b(0,5,3)
-	eor_16b(2,6,4)
-	fmul_2d(3,5,5)
-	fmul_2d(4,6,6)
-	VMOV V22.B16,V5.B16
-	fmla_2d(5,23,3)
-	VMOV V22.B16,V6.B16
-	fmla_2d(6,23,4)
-	VMOV V21.B16,V7.B16
-	fmla_2d(7,5,3)
-	VMOV V21.B16,V5.B16
-	fmla_2d(5,6,4)
-	VMOV V20.B16,V6.B16
-	fmla_2d(6,7,3)
-	VMOV V20.B16,V7.B16
-	fmla_2d(7,5,4)
-	VMOV V19.B16,V5.B16
-	fmla_2d(5,6,3)
-	VMOV V19.B16,V6.B16
-	fmla_2d(6,7,4)
-	VMOV V18.B16,V7.B16
-	fmla_2d(7,5,3)
-	VMOV V18.B16,V5.B16
-	fmla_2d(5,6,4)
-	VMOV V17.B16,V6.B16
-	fmla_2d(6,7,3)
-	VMOV V17.B16,V3.B16
-	fmla_2d(3,5,4)
-	fmul_2d(0,0,6)
-	fmul_2d(2,2,3)
-	uzp1_4s(3,0,2)
-	add_4s(3,3,15)
-	cmtst_4s(3,3,14)
-	mvn_16b(3,3)
-	orr_16b(1,3,1)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F0,0(R4)
-	FMOVQ F2,16(R4)
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+cmhi_4s(1,16,1)
+mvn_16b(1,1)
+fcvtl_2d(2,0)
+fcvtl2_2d(0,0)
+VMOV V26.B16,V3.B16
+fmla_2d(3,2,27)
+VMOV V26.B16,V4.B16
+fmla_2d(4,0,27)
+fadd_2d(3,3,25)
+fadd_2d(4,4,25)
+fsub_2d(5,3,25)
+fsub_2d(6,4,25)
+fsub_2d(5,5,26)
+fsub_2d(6,6,26)
+shl_2d(3,3,63)
+shl_2d(4,4,63)
+fneg_2d(5,5)
+fneg_2d(6,6)
+fmla_2d(5,2,27)
+fmla_2d(6,0,27)
+fmla_2d(5,2,24)
+fmla_2d(6,0,24)
+eor_16b(0,5,3)
+eor_16b(2,6,4)
+fmul_2d(3,5,5)
+fmul_2d(4,6,6)
+VMOV V22.B16,V5.B16
+fmla_2d(5,23,3)
+VMOV V22.B16,V6.B16
+fmla_2d(6,23,4)
+VMOV V21.B16,V7.B16
+fmla_2d(7,5,3)
+VMOV V21.B16,V5.B16
+fmla_2d(5,6,4)
+VMOV V20.B16,V6.B16
+fmla_2d(6,7,3)
+VMOV V20.B16,V7.B16
+fmla_2d(7,5,4)
+VMOV V19.B16,V5.B16
+fmla_2d(5,6,3)
+VMOV V19.B16,V6.B16
+fmla_2d(6,7,4)
+VMOV V18.B16,V7.B16
+fmla_2d(7,5,3)
+VMOV V18.B16,V5.B16
+fmla_2d(5,6,4)
+VMOV V17.B16,V6.B16
+fmla_2d(6,7,3)
+VMOV V17.B16,V3.B16
+fmla_2d(3,5,4)
+fmul_2d(0,0,6)
+fmul_2d(2,2,3)
+uzp1_4s(3,0,2)
+add_4s(3,3,15)
+cmtst_4s(3,3,14)
+mvn_16b(3,3)
+orr_16b(1,3,1)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F0,0(R4)
+FMOVQ F2,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 224(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 224(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 176(R12),F2
-	cmhi_4s(3,2,1)
-	mvn_16b(3,3)
-	FMOVQ 240(R12),F4
-	fcmgt_4s(1,4,1)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 176(R12),F2
+cmhi_4s(3,2,1)
+mvn_16b(3,3)
+FMOVQ 240(R12),F4
+fcmgt_4s(1,4,1)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fcvtl_2d(4,0)
-	fcvtl2_2d(5,0)
-	fabs_4s(0,0)
-	cmhi_4s(2,2,0)
-	mvn_16b(2,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	VMOV V4.B16,V6.B16
-	VMOV V5.B16,V7.B16
-	FMOVQ 0(R12),F8
-	FMOVQ 0(R12),F9
-	FMOVQ 48(R12),F10
-	FMOVQ 48(R12),F11
-	CBNZ R15,rare4
+fcvtl_2d(4,0)
+fcvtl2_2d(5,0)
+fabs_4s(0,0)
+cmhi_4s(2,2,0)
+mvn_16b(2,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+VMOV V4.B16,V6.B16
+VMOV V5.B16,V7.B16
+FMOVQ 0(R12),F8
+FMOVQ 0(R12),F9
+FMOVQ 48(R12),F10
+FMOVQ 48(R12),F11
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 16(R12),F2
-	fmla_2d(2,6,8)
-	FMOVQ 16(R12),F12
-	fmla_2d(12,7,9)
-	FMOVQ 32(R12),F13
-	fadd_2d(2,2,13)
-	fadd_2d(12,12,13)
-	fsub_2d(14,2,13)
-	fsub_2d(13,12,13)
-	FMOVQ 16(R12),F15
-	fsub_2d(14,14,15)
-	fsub_2d(13,13,15)
-	shl_2d(2,2,63)
-	shl_2d(12,12,63)
-	fneg_2d(14,14)
-	fneg_2d(13,13)
-	VMOV V14.B16,V15.B16
-	fmla_2d(15,6,8)
-	VMOV V13.B16,V16.B16
-	fmla_2d(16,7,9)
-	fmla_2d(15,6,10)
-	fmla_2d(16,7,11)
-	eor_16b(17,15,2)
-	eor_16b(18,16,12)
-	fmul_2d(15,15,15)
-	fmul_2d(16,16,16)
-	FMOVQ 64(R12),F19
-	FMOVQ 80(R12),F20
-	fmla_2d(20,19,15)
-	FMOVQ 80(R12),F21
-	fmla_2d(21,19,16)
-	FMOVQ 96(R12),F19
-	fmla_2d(19,20,15)
-	FMOVQ 96(R12),F20
-	fmla_2d(20,21,16)
-	FMOVQ 112(R12),F21
-	fmla_2d(21,19,15)
-	FMOVQ 112(R12),F19
-	fmla_2d(19,20,16)
-	FMOVQ 128(R12),F20
-	fmla_2d(20,21,15)
-	FMOVQ 128(R12),F21
-	fmla_2d(21,19,16)
-	FMOVQ 144(R12),F19
-	fmla_2d(19,20,15)
-	FMOVQ 144(R12),F20
-	fmla_2d(20,21,16)
-	FMOVQ 160(R12),F21
-	fmla_2d(21,19,15)
-	FMOVQ 160(R12),F15
-	fmla_2d(15,20,16)
-	fmul_2d(16,17,21)
-	fmul_2d(15,18,15)
-	uzp1_4s(17,16,15)
-	FMOVQ 192(R12),F18
-	add_4s(17,17,18)
-	FMOVQ 208(R12),F18
-	cmtst_4s(17,17,18)
-	mvn_16b(17,17)
-	umaxp_4s(28,17,17)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 16(R12),F2
+fmla_2d(2,6,8)
+FMOVQ 16(R12),F12
+fmla_2d(12,7,9)
+FMOVQ 32(R12),F13
+fadd_2d(2,2,13)
+fadd_2d(12,12,13)
+fsub_2d(14,2,13)
+fsub_2d(13,12,13)
+FMOVQ 16(R12),F15
+fsub_2d(14,14,15)
+fsub_2d(13,13,15)
+shl_2d(2,2,63)
+shl_2d(12,12,63)
+fneg_2d(14,14)
+fneg_2d(13,13)
+VMOV V14.B16,V15.B16
+fmla_2d(15,6,8)
+VMOV V13.B16,V16.B16
+fmla_2d(16,7,9)
+fmla_2d(15,6,10)
+fmla_2d(16,7,11)
+eor_16b(17,15,2)
+eor_16b(18,16,12)
+fmul_2d(15,15,15)
+fmul_2d(16,16,16)
+FMOVQ 64(R12),F19
+FMOVQ 80(R12),F20
+fmla_2d(20,19,15)
+FMOVQ 80(R12),F21
+fmla_2d(21,19,16)
+FMOVQ 96(R12),F19
+fmla_2d(19,20,15)
+FMOVQ 96(R12),F20
+fmla_2d(20,21,16)
+FMOVQ 112(R12),F21
+fmla_2d(21,19,15)
+FMOVQ 112(R12),F19
+fmla_2d(19,20,16)
+FMOVQ 128(R12),F20
+fmla_2d(20,21,15)
+FMOVQ 128(R12),F21
+fmla_2d(21,19,16)
+FMOVQ 144(R12),F19
+fmla_2d(19,20,15)
+FMOVQ 144(R12),F20
+fmla_2d(20,21,16)
+FMOVQ 160(R12),F21
+fmla_2d(21,19,15)
+FMOVQ 160(R12),F15
+fmla_2d(15,20,16)
+fmul_2d(16,17,21)
+fmul_2d(15,18,15)
+uzp1_4s(17,16,15)
+FMOVQ 192(R12),F18
+add_4s(17,17,18)
+FMOVQ 208(R12),F18
+cmtst_4s(17,17,18)
+mvn_16b(17,17)
+umaxp_4s(28,17,17)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	FMOVQ F16,0(R4)
-	FMOVQ F15,16(R4)
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F16,0(R4)
+FMOVQ F15,16(R4)
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy12:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy12
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy12
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 256(R12),F4
-	bif_16b(0,4,1)
-	B usual3
+MOVZ $1,R1
+FMOVQ 256(R12),F4
+bif_16b(0,4,1)
+B usual3
+
 rare4:
-	MOVZ $1,R1
-	FMOVQ 272(R12),F6
-	sub_2d(7,4,6)
-	sub_2d(6,5,6)
-	FMOVQ 288(R12),F8
-	and_16b(7,7,8)
-	and_16b(6,6,8)
-	sub_2d(8,4,7)
-	sub_2d(9,5,6)
-	ushr_2d(7,7,55)
-	ushr_2d(6,6,55)
-	shl_2d(7,7,4)
-	FMOVQ 304(R12),F10
-	and_16b(7,7,10)
-	VMOV V7.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 320(R19),F11
-	VMOV V7.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 320(R20),F7
-	zip1_2d(12,11,7)
-	shl_2d(6,6,4)
-	and_16b(6,6,10)
-	VMOV V6.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 320(R21),F10
-	VMOV V6.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 320(R22),F6
-	zip1_2d(13,10,6)
-	zip2_2d(7,11,7)
-	zip2_2d(6,10,6)
-	sxtl_2d(10,2)
-	sxtl2_2d(2,2)
-	bif_16b(8,4,10)
-	bif_16b(9,5,2)
-	FMOVQ 0(R12),F11
-	bif_16b(12,11,10)
-	bit_16b(11,13,2)
-	FMOVQ 48(R12),F13
-	bif_16b(7,13,10)
-	bit_16b(13,6,2)
-	VMOV V7.B16,V10.B16
-	VMOV V9.B16,V7.B16
-	VMOV V11.B16,V9.B16
-	VMOV V13.B16,V11.B16
-	VMOV V8.B16,V6.B16
-	VMOV V12.B16,V8.B16
-	B usual5
+MOVZ $1,R1
+FMOVQ 272(R12),F6
+sub_2d(7,4,6)
+sub_2d(6,5,6)
+FMOVQ 288(R12),F8
+and_16b(7,7,8)
+and_16b(6,6,8)
+sub_2d(8,4,7)
+sub_2d(9,5,6)
+ushr_2d(7,7,55)
+ushr_2d(6,6,55)
+shl_2d(7,7,4)
+FMOVQ 304(R12),F10
+and_16b(7,7,10)
+VMOV V7.S[0],R19
+ADD R12,R19,R19
+FMOVQ 320(R19),F11
+VMOV V7.S[2],R20
+ADD R12,R20,R20
+FMOVQ 320(R20),F7
+zip1_2d(12,11,7)
+shl_2d(6,6,4)
+and_16b(6,6,10)
+VMOV V6.S[0],R21
+ADD R12,R21,R21
+FMOVQ 320(R21),F10
+VMOV V6.S[2],R22
+ADD R12,R22,R22
+FMOVQ 320(R22),F6
+zip1_2d(13,10,6)
+zip2_2d(7,11,7)
+zip2_2d(6,10,6)
+sxtl_2d(10,2)
+sxtl2_2d(2,2)
+bif_16b(8,4,10)
+bif_16b(9,5,2)
+FMOVQ 0(R12),F11
+bif_16b(12,11,10)
+bit_16b(11,13,2)
+FMOVQ 48(R12),F13
+bif_16b(7,13,10)
+bit_16b(13,6,2)
+VMOV V7.B16,V10.B16
+VMOV V9.B16,V7.B16
+VMOV V11.B16,V9.B16
+VMOV V13.B16,V11.B16
+VMOV V8.B16,V6.B16
+VMOV V12.B16,V8.B16
+B usual5
+
 rare8:
-	MOVZ $1,R1
-	fmul_2d(18,6,8)
-	fmul_2d(19,7,9)
-	fneg_2d(20,18)
-	fneg_2d(21,19)
-	fmla_2d(20,6,8)
-	fmla_2d(21,7,9)
-	fadd_2d(8,18,14)
-	fadd_2d(9,19,13)
-	fsub_2d(22,8,18)
-	fsub_2d(23,9,19)
-	fsub_2d(24,8,22)
-	fsub_2d(25,9,23)
-	fsub_2d(18,18,24)
-	fsub_2d(19,19,25)
-	fsub_2d(14,14,22)
-	fsub_2d(13,13,23)
-	fadd_2d(14,18,14)
-	fadd_2d(13,19,13)
-	fmul_2d(6,6,10)
-	fmul_2d(7,7,11)
-	fadd_2d(10,20,6)
-	fadd_2d(11,21,7)
-	fsub_2d(18,10,20)
-	fsub_2d(19,11,21)
-	fsub_2d(22,10,18)
-	fsub_2d(23,11,19)
-	fsub_2d(20,20,22)
-	fsub_2d(21,21,23)
-	fsub_2d(6,6,18)
-	fsub_2d(7,7,19)
-	fadd_2d(6,20,6)
-	fadd_2d(7,21,7)
-	fadd_2d(18,8,10)
-	fadd_2d(19,9,11)
-	fsub_2d(20,18,8)
-	fsub_2d(21,19,9)
-	fsub_2d(22,18,20)
-	fsub_2d(23,19,21)
-	fsub_2d(8,8,22)
-	fsub_2d(9,9,23)
-	fsub_2d(10,10,20)
-	fsub_2d(11,11,21)
-	fadd_2d(8,8,10)
-	fadd_2d(9,9,11)
-	fadd_2d(6,14,6)
-	fadd_2d(7,13,7)
-	fadd_2d(6,8,6)
-	fadd_2d(7,9,7)
-	fadd_2d(8,18,6)
-	fadd_2d(9,19,7)
-	fsub_2d(10,18,8)
-	fsub_2d(11,19,9)
-	fadd_2d(6,10,6)
-	fadd_2d(7,11,7)
-	fmul_2d(10,8,8)
-	fmul_2d(11,9,9)
-	fneg_2d(13,10)
-	fneg_2d(14,11)
-	fmla_2d(13,8,8)
-	fmla_2d(14,9,9)
-	fmla_2d(13,6,8)
-	fmla_2d(14,7,9)
-	fmla_2d(13,8,6)
-	fmla_2d(14,9,7)
-	fmul_2d(18,10,10)
-	fmul_2d(19,11,11)
-	FMOVQ 624(R12),F20
-	FMOVQ 640(R12),F21
-	fmla_2d(21,20,10)
-	FMOVQ 640(R12),F22
-	fmla_2d(22,20,11)
-	FMOVQ 656(R12),F20
-	fmla_2d(21,20,18)
-	fmla_2d(22,20,19)
-	FMOVQ 672(R12),F20
-	FMOVQ 688(R12),F23
-	fmla_2d(23,20,10)
-	FMOVQ 688(R12),F24
-	fmla_2d(24,20,11)
-	fmla_2d(23,21,18)
-	fmla_2d(24,22,19)
-	FMOVQ 704(R12),F20
-	FMOVQ 720(R12),F21
-	fmla_2d(21,20,10)
-	FMOVQ 720(R12),F22
-	fmla_2d(22,20,11)
-	fmla_2d(21,23,18)
-	fmla_2d(22,24,19)
-	FMOVQ 736(R12),F18
-	fmla_2d(18,21,10)
-	FMOVQ 736(R12),F19
-	fmla_2d(19,22,11)
-	FMOVQ 752(R12),F20
-	fmla_2d(20,18,10)
-	FMOVQ 752(R12),F21
-	fmla_2d(21,19,11)
-	FMOVQ 752(R12),F22
-	fsub_2d(23,22,20)
-	fsub_2d(22,22,21)
-	fmla_2d(23,18,10)
-	fmla_2d(22,19,11)
-	FMOVQ 768(R12),F24
-	FMOVQ 784(R12),F25
-	fmla_2d(25,24,10)
-	FMOVQ 784(R12),F26
-	fmla_2d(26,24,11)
-	fadd_2d(23,23,25)
-	fadd_2d(22,22,26)
-	fmla_2d(23,18,13)
-	fmla_2d(22,19,14)
-	FMOVQ 800(R12),F18
-	fmla_2d(18,20,10)
-	FMOVQ 800(R12),F19
-	fmla_2d(19,21,11)
-	FMOVQ 800(R12),F25
-	fsub_2d(26,25,18)
-	fsub_2d(25,25,19)
-	fmla_2d(26,20,10)
-	fmla_2d(25,21,11)
-	FMOVQ 816(R12),F27
-	fmla_2d(27,23,10)
-	FMOVQ 816(R12),F23
-	fmla_2d(23,22,11)
-	fadd_2d(22,26,27)
-	fadd_2d(23,25,23)
-	fmla_2d(22,20,13)
-	fmla_2d(23,21,14)
-	FMOVQ 832(R12),F20
-	fmla_2d(20,18,10)
-	FMOVQ 832(R12),F21
-	fmla_2d(21,19,11)
-	FMOVQ 832(R12),F25
-	fsub_2d(26,25,20)
-	fsub_2d(25,25,21)
-	fmla_2d(26,18,10)
-	fmla_2d(25,19,11)
-	FMOVQ 848(R12),F27
-	fmla_2d(27,22,10)
-	FMOVQ 848(R12),F22
-	fmla_2d(22,23,11)
-	fadd_2d(23,26,27)
-	fadd_2d(22,25,22)
-	fmla_2d(23,18,13)
-	fmla_2d(22,19,14)
-	FMOVQ 864(R12),F18
-	fmla_2d(18,20,10)
-	FMOVQ 864(R12),F19
-	fmla_2d(19,21,11)
-	FMOVQ 864(R12),F25
-	fsub_2d(26,25,18)
-	fsub_2d(25,25,19)
-	fmla_2d(26,20,10)
-	fmla_2d(25,21,11)
-	FMOVQ 880(R12),F27
-	fmla_2d(27,23,10)
-	FMOVQ 880(R12),F23
-	fmla_2d(23,22,11)
-	fadd_2d(22,26,27)
-	fadd_2d(23,25,23)
-	fmla_2d(22,20,13)
-	fmla_2d(23,21,14)
-	FMOVQ 896(R12),F20
-	fmla_2d(20,18,10)
-	FMOVQ 896(R12),F21
-	fmla_2d(21,19,11)
-	FMOVQ 896(R12),F25
-	fsub_2d(26,25,20)
-	fsub_2d(25,25,21)
-	fmla_2d(26,18,10)
-	fmla_2d(25,19,11)
-	FMOVQ 912(R12),F27
-	fmla_2d(27,22,10)
-	FMOVQ 912(R12),F10
-	fmla_2d(10,23,11)
-	fadd_2d(11,26,27)
-	fadd_2d(10,25,10)
-	fmla_2d(11,18,13)
-	fmla_2d(10,19,14)
-	fmul_2d(13,20,8)
-	fmul_2d(14,21,9)
-	fneg_2d(18,13)
-	fneg_2d(19,14)
-	fmla_2d(18,20,8)
-	fmla_2d(19,21,9)
-	fmla_2d(18,11,8)
-	fmla_2d(19,10,9)
-	fmla_2d(18,20,6)
-	fmla_2d(19,21,7)
-	FMOVQ 928(R12),F6
-	FMOVQ 608(R12),F7
-	bif_16b(2,7,6)
-	bif_16b(12,7,6)
-	fmul_2d(8,13,2)
-	fmul_2d(9,14,12)
-	fmul_2d(2,18,2)
-	fmul_2d(10,19,12)
-	fadd_2d(11,8,2)
-	fadd_2d(12,9,10)
-	fsub_2d(8,8,11)
-	fsub_2d(9,9,12)
-	fadd_2d(2,8,2)
-	fadd_2d(8,9,10)
-	sxtl_2d(9,0)
-	sxtl2_2d(0,0)
-	bif_16b(11,7,9)
-	bif_16b(12,7,0)
-	bit_16b(4,2,9)
-	bit_16b(5,8,0)
-	VMOV V12.B16,V19.B16
-	VMOV V11.B16,V18.B16
-	B usual9
+MOVZ $1,R1
+fmul_2d(18,6,8)
+fmul_2d(19,7,9)
+fneg_2d(20,18)
+fneg_2d(21,19)
+fmla_2d(20,6,8)
+fmla_2d(21,7,9)
+fadd_2d(8,18,14)
+fadd_2d(9,19,13)
+fsub_2d(22,8,18)
+fsub_2d(23,9,19)
+fsub_2d(24,8,22)
+fsub_2d(25,9,23)
+fsub_2d(18,18,24)
+fsub_2d(19,19,25)
+fsub_2d(14,14,22)
+fsub_2d(13,13,23)
+fadd_2d(14,18,14)
+fadd_2d(13,19,13)
+fmul_2d(6,6,10)
+fmul_2d(7,7,11)
+fadd_2d(10,20,6)
+fadd_2d(11,21,7)
+fsub_2d(18,10,20)
+fsub_2d(19,11,21)
+fsub_2d(22,10,18)
+fsub_2d(23,11,19)
+fsub_2d(20,20,22)
+fsub_2d(21,21,23)
+fsub_2d(6,6,18)
+fsub_2d(7,7,19)
+fadd_2d(6,20,6)
+fadd_2d(7,21,7)
+fadd_2d(18,8,10)
+fadd_2d(19,9,11)
+fsub_2d(20,18,8)
+fsub_2d(21,19,9)
+fsub_2d(22,18,20)
+fsub_2d(23,19,21)
+fsub_2d(8,8,22)
+fsub_2d(9,9,23)
+fsub_2d(10,10,20)
+fsub_2d(11,11,21)
+fadd_2d(8,8,10)
+fadd_2d(9,9,11)
+fadd_2d(6,14,6)
+fadd_2d(7,13,7)
+fadd_2d(6,8,6)
+fadd_2d(7,9,7)
+fadd_2d(8,18,6)
+fadd_2d(9,19,7)
+fsub_2d(10,18,8)
+fsub_2d(11,19,9)
+fadd_2d(6,10,6)
+fadd_2d(7,11,7)
+fmul_2d(10,8,8)
+fmul_2d(11,9,9)
+fneg_2d(13,10)
+fneg_2d(14,11)
+fmla_2d(13,8,8)
+fmla_2d(14,9,9)
+fmla_2d(13,6,8)
+fmla_2d(14,7,9)
+fmla_2d(13,8,6)
+fmla_2d(14,9,7)
+fmul_2d(18,10,10)
+fmul_2d(19,11,11)
+FMOVQ 624(R12),F20
+FMOVQ 640(R12),F21
+fmla_2d(21,20,10)
+FMOVQ 640(R12),F22
+fmla_2d(22,20,11)
+FMOVQ 656(R12),F20
+fmla_2d(21,20,18)
+fmla_2d(22,20,19)
+FMOVQ 672(R12),F20
+FMOVQ 688(R12),F23
+fmla_2d(23,20,10)
+FMOVQ 688(R12),F24
+fmla_2d(24,20,11)
+fmla_2d(23,21,18)
+fmla_2d(24,22,19)
+FMOVQ 704(R12),F20
+FMOVQ 720(R12),F21
+fmla_2d(21,20,10)
+FMOVQ 720(R12),F22
+fmla_2d(22,20,11)
+fmla_2d(21,23,18)
+fmla_2d(22,24,19)
+FMOVQ 736(R12),F18
+fmla_2d(18,21,10)
+FMOVQ 736(R12),F19
+fmla_2d(19,22,11)
+FMOVQ 752(R12),F20
+fmla_2d(20,18,10)
+FMOVQ 752(R12),F21
+fmla_2d(21,19,11)
+FMOVQ 752(R12),F22
+fsub_2d(23,22,20)
+fsub_2d(22,22,21)
+fmla_2d(23,18,10)
+fmla_2d(22,19,11)
+FMOVQ 768(R12),F24
+FMOVQ 784(R12),F25
+fmla_2d(25,24,10)
+FMOVQ 784(R12),F26
+fmla_2d(26,24,11)
+fadd_2d(23,23,25)
+fadd_2d(22,22,26)
+fmla_2d(23,18,13)
+fmla_2d(22,19,14)
+FMOVQ 800(R12),F18
+fmla_2d(18,20,10)
+FMOVQ 800(R12),F19
+fmla_2d(19,21,11)
+FMOVQ 800(R12),F25
+fsub_2d(26,25,18)
+fsub_2d(25,25,19)
+fmla_2d(26,20,10)
+fmla_2d(25,21,11)
+FMOVQ 816(R12),F27
+fmla_2d(27,23,10)
+FMOVQ 816(R12),F23
+fmla_2d(23,22,11)
+fadd_2d(22,26,27)
+fadd_2d(23,25,23)
+fmla_2d(22,20,13)
+fmla_2d(23,21,14)
+FMOVQ 832(R12),F20
+fmla_2d(20,18,10)
+FMOVQ 832(R12),F21
+fmla_2d(21,19,11)
+FMOVQ 832(R12),F25
+fsub_2d(26,25,20)
+fsub_2d(25,25,21)
+fmla_2d(26,18,10)
+fmla_2d(25,19,11)
+FMOVQ 848(R12),F27
+fmla_2d(27,22,10)
+FMOVQ 848(R12),F22
+fmla_2d(22,23,11)
+fadd_2d(23,26,27)
+fadd_2d(22,25,22)
+fmla_2d(23,18,13)
+fmla_2d(22,19,14)
+FMOVQ 864(R12),F18
+fmla_2d(18,20,10)
+FMOVQ 864(R12),F19
+fmla_2d(19,21,11)
+FMOVQ 864(R12),F25
+fsub_2d(26,25,18)
+fsub_2d(25,25,19)
+fmla_2d(26,20,10)
+fmla_2d(25,21,11)
+FMOVQ 880(R12),F27
+fmla_2d(27,23,10)
+FMOVQ 880(R12),F23
+fmla_2d(23,22,11)
+fadd_2d(22,26,27)
+fadd_2d(23,25,23)
+fmla_2d(22,20,13)
+fmla_2d(23,21,14)
+FMOVQ 896(R12),F20
+fmla_2d(20,18,10)
+FMOVQ 896(R12),F21
+fmla_2d(21,19,11)
+FMOVQ 896(R12),F25
+fsub_2d(26,25,20)
+fsub_2d(25,25,21)
+fmla_2d(26,18,10)
+fmla_2d(25,19,11)
+FMOVQ 912(R12),F27
+fmla_2d(27,22,10)
+FMOVQ 912(R12),F10
+fmla_2d(10,23,11)
+fadd_2d(11,26,27)
+fadd_2d(10,25,10)
+fmla_2d(11,18,13)
+fmla_2d(10,19,14)
+fmul_2d(13,20,8)
+fmul_2d(14,21,9)
+fneg_2d(18,13)
+fneg_2d(19,14)
+fmla_2d(18,20,8)
+fmla_2d(19,21,9)
+fmla_2d(18,11,8)
+fmla_2d(19,10,9)
+fmla_2d(18,20,6)
+fmla_2d(19,21,7)
+FMOVQ 928(R12),F6
+FMOVQ 608(R12),F7
+bif_16b(2,7,6)
+bif_16b(12,7,6)
+fmul_2d(8,13,2)
+fmul_2d(9,14,12)
+fmul_2d(2,18,2)
+fmul_2d(10,19,12)
+fadd_2d(11,8,2)
+fadd_2d(12,9,10)
+fsub_2d(8,8,11)
+fsub_2d(9,9,12)
+fadd_2d(2,8,2)
+fadd_2d(8,9,10)
+sxtl_2d(9,0)
+sxtl2_2d(0,0)
+bif_16b(11,7,9)
+bif_16b(12,7,0)
+bit_16b(4,2,9)
+bit_16b(5,8,0)
+VMOV V12.B16,V19.B16
+VMOV V11.B16,V18.B16
+B usual9
+
 rare6:
-	MOVZ $1,R1
-	FMOVQ 576(R12),F18
-	fcmgt_4s(0,18,0)
-	FMOVQ 592(R12),F18
-	fmul_2d(19,4,18)
-	fmul_2d(18,5,18)
-	fmul_2d(4,4,19)
-	fmul_2d(5,5,18)
-	bic_16b(0,17,0)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	FMOVQ 608(R12),F18
-	FMOVQ 608(R12),F19
-	CBNZ R15,rare8
+MOVZ $1,R1
+FMOVQ 576(R12),F18
+fcmgt_4s(0,18,0)
+FMOVQ 592(R12),F18
+fmul_2d(19,4,18)
+fmul_2d(18,5,18)
+fmul_2d(4,4,19)
+fmul_2d(5,5,18)
+bic_16b(0,17,0)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+FMOVQ 608(R12),F18
+FMOVQ 608(R12),F19
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ 928(R12),F0
-	FMOVQ 608(R12),F2
-	bit_16b(2,18,0)
-	FMOVQ 608(R12),F6
-	bsl_16b(0,19,6)
-	fmul_2d(2,4,2)
-	fmul_2d(0,5,0)
-	FMOVQ 768(R12),F4
-	fcmgt_2d(5,2,4)
-	fcmgt_2d(6,0,4)
-	fcmgt_2d(2,4,2)
-	fcmgt_2d(0,4,0)
-	FMOVQ 944(R12),F4
-	sub_2d(7,18,4)
-	sub_2d(8,19,4)
-	bif_16b(7,18,2)
-	bif_16b(8,19,0)
-	orr_16b(2,5,2)
-	orr_16b(0,6,0)
-	orr_16b(5,7,4)
-	orr_16b(4,8,4)
-	bit_16b(18,5,2)
-	bit_16b(19,4,0)
-	sxtl_2d(0,17)
-	sxtl2_2d(2,17)
-	bit_16b(16,18,0)
-	bit_16b(15,19,2)
-	B usual7
+FMOVQ 928(R12),F0
+FMOVQ 608(R12),F2
+bit_16b(2,18,0)
+FMOVQ 608(R12),F6
+bsl_16b(0,19,6)
+fmul_2d(2,4,2)
+fmul_2d(0,5,0)
+FMOVQ 768(R12),F4
+fcmgt_2d(5,2,4)
+fcmgt_2d(6,0,4)
+fcmgt_2d(2,4,2)
+fcmgt_2d(0,4,0)
+FMOVQ 944(R12),F4
+sub_2d(7,18,4)
+sub_2d(8,19,4)
+bif_16b(7,18,2)
+bif_16b(8,19,0)
+orr_16b(2,5,2)
+orr_16b(0,6,0)
+orr_16b(5,7,4)
+orr_16b(4,8,4)
+bit_16b(18,5,2)
+bit_16b(19,4,0)
+sxtl_2d(0,17)
+sxtl2_2d(2,17)
+bit_16b(16,18,0)
+bit_16b(15,19,2)
+B usual7
+
 rare10:
-	MOVZ $1,R1
-	mvn_16b(0,1)
-	FMOVQ 960(R12),F1
-	fcmeq_2d(2,1,1)
-	bit_16b(1,1,2)
-	sxtl_2d(2,0)
-	sxtl2_2d(0,0)
-	bit_16b(16,1,2)
-	bit_16b(15,1,0)
-	B usual11
+MOVZ $1,R1
+mvn_16b(0,1)
+FMOVQ 960(R12),F1
+fcmeq_2d(2,1,1)
+bit_16b(1,1,2)
+sxtl_2d(2,0)
+sxtl2_2d(0,0)
+bit_16b(16,1,2)
+bit_16b(15,1,0)
+B usual11
 
 #define SYMBOL CosUnroundedF32<>
 PAIRS(0,0x3fd45f306dc9c882,0x3fe0000000000000)

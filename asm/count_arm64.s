@@ -10,88 +10,98 @@
 #include "macros_arm64.h"
 
 TEXT ·CountI32NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD c+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CountI32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD c+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $CountI32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
+CMP $16,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	VLD1R (R6),[V4.S4]
-	add_4s(0,0,4)
-	add_4s(1,1,4)
-	add_4s(2,2,4)
-	add_4s(3,3,4)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+VLD1R (R6),[V4.S4]
+add_4s(0,0,4)
+add_4s(1,1,4)
+add_4s(2,2,4)
+add_4s(3,3,4)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	VLD1R (R6),[V1.S4]
-	add_4s(0,0,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+VLD1R (R6),[V1.S4]
+add_4s(0,0,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL CountI32<>
 ONE(0,0x100000001)
@@ -100,88 +110,98 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$16
 #undef SYMBOL
 
 TEXT ·CountI64NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD c+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CountI64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD c+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $CountI64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
+CMP $8,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	VLD1R (R6),[V4.D2]
-	add_2d(0,0,4)
-	add_2d(1,1,4)
-	add_2d(2,2,4)
-	add_2d(3,3,4)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+VLD1R (R6),[V4.D2]
+add_2d(0,0,4)
+add_2d(1,1,4)
+add_2d(2,2,4)
+add_2d(3,3,4)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	VLD1R (R6),[V1.D2]
-	add_2d(0,0,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+VLD1R (R6),[V1.D2]
+add_2d(0,0,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL CountI64<>
 ONE(0,0x1)

@@ -10,993 +10,1021 @@
 #include "macros_arm64.h"
 
 TEXT ·CPowC64NEON(SB),$128-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CPowC64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $CPowC64<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_4s(2,0,1)
-	uzp2_4s(0,0,1)
-	FMOVQ 0(R6),F1
-	FMOVQ 16(R6),F3
-	uzp1_4s(4,1,3)
-	uzp2_4s(1,1,3)
-	fabs_4s(3,2)
-	fabs_4s(5,0)
-	cmgt_4s(6,5,3)
-	VMOV V5.B16,V7.B16
-	bit_16b(7,3,6)
-	bit_16b(3,5,6)
-	FMOVQ 128(R12),F5
-	sub_4s(5,3,5)
-	FMOVQ 144(R12),F8
-	cmhi_4s(5,8,5)
-	mvn_16b(5,5)
-	fmul_4s(8,3,3)
-	fneg_4s(9,8)
-	fmla_4s(9,3,3)
-	fmul_4s(10,7,7)
-	fneg_4s(11,10)
-	fmla_4s(11,7,7)
-	fadd_4s(12,8,10)
-	fsub_4s(8,8,12)
-	fadd_4s(8,8,10)
-	fadd_4s(9,9,11)
-	fadd_4s(8,8,9)
-	FMOVQ 160(R12),F9
-	sub_4s(9,12,9)
-	FMOVQ 176(R12),F10
-	cmhi_4s(9,10,9)
-	mvn_16b(9,9)
-	FMOVQ 192(R12),F10
-	add_4s(10,12,10)
-	fabs_4s(11,10)
-	ushr_4s(11,11,23)
-	FMOVQ 208(R12),F13
-	sub_4s(11,11,13)
-	scvtf_4s(11,11)
-	FMOVQ 224(R12),F13
-	and_16b(13,10,13)
-	FMOVQ 240(R12),F14
-	add_4s(13,13,14)
-	ushr_4s(10,10,19)
-	and_16b(10,10,26)
-	mul_4s(10,10,25)
-	orr_16b(10,10,24)
-	ADD $256,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
-	FMOVQ 320(R12),F15
-	fmla_4s(15,13,14)
-	FMOVQ 336(R12),F13
-	FMOVQ 352(R12),F14
-	fmla_4s(14,13,15)
-	FMOVQ 368(R12),F13
-	fmla_4s(13,14,15)
-	FMOVQ 384(R12),F14
-	fmla_4s(14,13,15)
-	FMOVQ 400(R12),F13
-	fadd_4s(16,13,14)
-	fsub_4s(13,13,16)
-	fadd_4s(13,13,14)
-	FMOVQ 416(R12),F14
-	fmla_4s(14,16,15)
-	FMOVQ 416(R12),F17
-	fsub_4s(17,17,14)
-	fmla_4s(17,16,15)
-	FMOVQ 432(R12),F16
-	fmla_4s(16,13,15)
-	fadd_4s(13,17,16)
-	VMOV V22.B16,V16.B16
-	fmla_4s(16,14,15)
-	fsub_4s(17,22,16)
-	fmla_4s(17,14,15)
-	FMOVQ 448(R12),F14
-	fmla_4s(14,13,15)
-	fadd_4s(13,17,14)
-	ADD $464,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
-	ADD $528,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	fadd_4s(11,11,14)
-	VMOV V11.B16,V14.B16
-	fmla_4s(14,16,15)
-	fsub_4s(11,11,14)
-	fmla_4s(11,16,15)
-	fmla_4s(10,13,15)
-	fadd_4s(10,11,10)
-	fadd_4s(11,14,10)
-	fsub_4s(13,14,11)
-	fadd_4s(10,13,10)
-	fmul_4s(13,11,21)
-	fneg_4s(14,13)
-	fmla_4s(14,11,21)
-	fmla_4s(14,10,21)
-	FMOVQ 592(R12),F10
-	fmla_4s(14,11,10)
-	fdiv_4s(8,8,12)
-	fmla_4s(14,8,20)
-	fadd_4s(8,13,14)
-	fsub_4s(10,8,13)
-	fsub_4s(11,8,10)
-	fsub_4s(11,13,11)
-	fsub_4s(10,14,10)
-	fadd_4s(10,11,10)
-	fdiv_4s(11,7,3)
-	FMOVQ 608(R12),F12
-	fcmgt_4s(13,12,11)
-	bit_16b(12,11,13)
-	fadd_4s(11,12,23)
-	fsub_4s(12,11,23)
-	VMOV V7.B16,V13.B16
-	fmls_4s(13,12,3)
-	VMOV V3.B16,V14.B16
-	fmla_4s(14,12,7)
-	fsub_4s(3,3,14)
-	fmla_4s(3,12,7)
-	FMOVQ 624(R12),F7
-	fdiv_4s(12,7,14)
-	fmul_4s(15,13,12)
-	fmls_4s(13,15,14)
-	fadd_4s(13,13,27)
-	fmls_4s(13,15,3)
-	fmul_4s(3,13,12)
-	fmul_4s(12,15,15)
-	FMOVQ 640(R12),F13
-	FMOVQ 656(R12),F14
-	fmla_4s(14,13,12)
-	fneg_4s(13,3)
-	fmla_4s(13,15,14)
-	fmul_4s(12,12,13)
-	and_16b(11,11,26)
-	mul_4s(11,11,25)
-	orr_16b(11,11,24)
-	ADD $672,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	fadd_4s(14,13,15)
-	fsub_4s(13,13,14)
-	fadd_4s(13,13,15)
-	ADD $736,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	fadd_4s(3,3,11)
-	fadd_4s(3,13,3)
-	fadd_4s(3,3,12)
-	FMOVQ 800(R12),F11
-	and_16b(12,2,11)
-	FMOVQ 320(R12),F13
-	eor_16b(12,13,12)
-	fcmgt_4s(2,27,2)
-	FMOVQ 816(R12),F13
-	bsl_16b(2,13,27)
-	bit_16b(2,12,6)
-	FMOVQ 832(R12),F6
-	fmul_4s(6,2,6)
-	fadd_4s(12,6,14)
-	fsub_4s(6,6,12)
-	fadd_4s(6,6,14)
-	FMOVQ 848(R12),F13
-	fmla_4s(6,2,13)
-	fadd_4s(2,6,3)
-	fadd_4s(3,12,2)
-	fsub_4s(6,12,3)
-	fadd_4s(2,6,2)
-	fcmgt_4s(6,27,3)
-	fneg_4s(12,0)
-	bit_16b(0,12,6)
-	and_16b(0,0,11)
-	eor_16b(3,3,0)
-	eor_16b(0,2,0)
-	fmul_4s(2,8,4)
-	fneg_4s(6,1)
-	fmul_4s(6,3,6)
-	fadd_4s(12,2,6)
-	fmul_4s(13,8,1)
-	fneg_4s(14,13)
-	fmla_4s(14,8,1)
-	fmla_4s(14,10,1)
-	fmul_4s(15,3,4)
-	fneg_4s(16,15)
-	fmla_4s(16,3,4)
-	fmla_4s(16,0,4)
-	fadd_4s(17,13,15)
-	fsub_4s(18,17,13)
-	fsub_4s(19,17,18)
-	fsub_4s(13,13,19)
-	fsub_4s(15,15,18)
-	fadd_4s(13,13,15)
-	fadd_4s(14,14,16)
-	fadd_4s(13,13,14)
-	fadd_4s(14,17,13)
-	fabs_4s(15,12)
-	FMOVQ 864(R12),F16
-	cmhi_4s(15,16,15)
-	mvn_16b(15,15)
-	fabs_4s(14,14)
-	FMOVQ 880(R12),F16
-	cmhi_4s(14,16,14)
-	mvn_16b(14,14)
-	orr_16b(5,5,9)
-	orr_16b(9,15,14)
-	orr_16b(5,5,9)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fneg_4s(5,2)
-	fmla_4s(5,8,4)
-	fmla_4s(5,10,4)
-	fneg_4s(4,6)
-	fmls_4s(4,3,1)
-	fmls_4s(4,0,1)
-	fsub_4s(0,12,2)
-	fsub_4s(1,12,0)
-	fsub_4s(1,2,1)
-	fsub_4s(0,6,0)
-	fadd_4s(0,1,0)
-	fadd_4s(1,5,4)
-	fadd_4s(0,0,1)
-	FMOVQ 896(R12),F1
-	fmul_4s(2,17,1)
-	fneg_4s(3,2)
-	fmla_4s(3,17,1)
-	fmla_4s(3,13,1)
-	FMOVQ 912(R12),F1
-	fmla_4s(3,17,1)
-	frintn_4s(1,2)
-	fsub_4s(1,2,1)
-	frintn_4s(2,3)
-	fsub_4s(2,3,2)
-	fadd_4s(3,1,2)
-	FMOVQ 928(R12),F4
-	fadd_4s(3,3,4)
-	fsub_4s(4,3,4)
-	fsub_4s(1,1,4)
-	fadd_4s(1,1,2)
-	FMOVQ 944(R12),F2
-	fmul_4s(1,1,2)
-	fmul_4s(2,1,1)
-	fmul_4s(4,1,2)
-	FMOVQ 960(R12),F5
-	FMOVQ 976(R12),F6
-	fmla_4s(6,5,2)
-	VMOV V27.B16,V5.B16
-	fmla_4s(5,4,6)
-	FMOVQ 992(R12),F4
-	FMOVQ 1008(R12),F6
-	fmla_4s(6,4,2)
-	fmul_4s(2,2,6)
-	and_16b(4,3,26)
-	mul_4s(4,4,25)
-	orr_16b(4,4,24)
-	ADD $1024,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
-	ADD $1088,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	ADD $1152,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	fmla_4s(9,6,2)
-	fmla_4s(9,8,5)
-	fmla_4s(9,8,1)
-	fadd_4s(8,6,9)
-	shl_4s(3,3,27)
-	and_16b(3,3,11)
-	eor_16b(8,8,3)
-	ADD $1216,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	ADD $1280,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	fmla_4s(4,9,2)
-	fmla_4s(4,6,5)
-	fmla_4s(4,6,1)
-	fadd_4s(1,9,4)
-	eor_16b(1,1,3)
-	VMOV V23.B16,V2.B16
-	fmla_4s(2,12,22)
-	fsub_4s(3,2,23)
-	FMOVQ 1344(R12),F4
-	fmla_4s(12,3,4)
-	FMOVQ 1360(R12),F4
-	fmla_4s(12,3,4)
-	FMOVQ 1376(R12),F3
-	fcmgt_4s(4,0,3)
-	bit_16b(3,0,4)
-	fcmgt_4s(0,20,3)
-	bif_16b(3,20,0)
-	fadd_4s(0,12,3)
-	FMOVQ 1392(R12),F3
-	FMOVQ 1408(R12),F4
-	fmla_4s(4,3,0)
-	fmla_4s(7,4,0)
-	and_16b(3,2,26)
-	mul_4s(3,3,25)
-	orr_16b(3,3,24)
-	ADD $1424,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	ADD $1488,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
-	fmla_4s(3,0,7)
-	fmla_4s(4,4,3)
-	ushr_4s(0,2,4)
-	shl_4s(0,0,23)
-	add_4s(0,4,0)
-	fmul_4s(2,8,0)
-	fmul_4s(0,1,0)
-	zip1_4s(1,2,0)
-	FMOVQ F1,0(R4)
-	zip2_4s(0,2,0)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_4s(2,0,1)
+uzp2_4s(0,0,1)
+FMOVQ 0(R6),F1
+FMOVQ 16(R6),F3
+uzp1_4s(4,1,3)
+uzp2_4s(1,1,3)
+fabs_4s(3,2)
+fabs_4s(5,0)
+cmgt_4s(6,5,3)
+VMOV V5.B16,V7.B16
+bit_16b(7,3,6)
+bit_16b(3,5,6)
+FMOVQ 128(R12),F5
+sub_4s(5,3,5)
+FMOVQ 144(R12),F8
+cmhi_4s(5,8,5)
+mvn_16b(5,5)
+fmul_4s(8,3,3)
+fneg_4s(9,8)
+fmla_4s(9,3,3)
+fmul_4s(10,7,7)
+fneg_4s(11,10)
+fmla_4s(11,7,7)
+fadd_4s(12,8,10)
+fsub_4s(8,8,12)
+fadd_4s(8,8,10)
+fadd_4s(9,9,11)
+fadd_4s(8,8,9)
+FMOVQ 160(R12),F9
+sub_4s(9,12,9)
+FMOVQ 176(R12),F10
+cmhi_4s(9,10,9)
+mvn_16b(9,9)
+FMOVQ 192(R12),F10
+add_4s(10,12,10)
+fabs_4s(11,10)
+ushr_4s(11,11,23)
+FMOVQ 208(R12),F13
+sub_4s(11,11,13)
+scvtf_4s(11,11)
+FMOVQ 224(R12),F13
+and_16b(13,10,13)
+FMOVQ 240(R12),F14
+add_4s(13,13,14)
+ushr_4s(10,10,19)
+and_16b(10,10,26)
+mul_4s(10,10,25)
+orr_16b(10,10,24)
+ADD $256,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+FMOVQ 320(R12),F15
+fmla_4s(15,13,14)
+FMOVQ 336(R12),F13
+FMOVQ 352(R12),F14
+fmla_4s(14,13,15)
+FMOVQ 368(R12),F13
+fmla_4s(13,14,15)
+FMOVQ 384(R12),F14
+fmla_4s(14,13,15)
+FMOVQ 400(R12),F13
+fadd_4s(16,13,14)
+fsub_4s(13,13,16)
+fadd_4s(13,13,14)
+FMOVQ 416(R12),F14
+fmla_4s(14,16,15)
+FMOVQ 416(R12),F17
+fsub_4s(17,17,14)
+fmla_4s(17,16,15)
+FMOVQ 432(R12),F16
+fmla_4s(16,13,15)
+fadd_4s(13,17,16)
+VMOV V22.B16,V16.B16
+fmla_4s(16,14,15)
+fsub_4s(17,22,16)
+fmla_4s(17,14,15)
+FMOVQ 448(R12),F14
+fmla_4s(14,13,15)
+fadd_4s(13,17,14)
+ADD $464,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+ADD $528,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+fadd_4s(11,11,14)
+VMOV V11.B16,V14.B16
+fmla_4s(14,16,15)
+fsub_4s(11,11,14)
+fmla_4s(11,16,15)
+fmla_4s(10,13,15)
+fadd_4s(10,11,10)
+fadd_4s(11,14,10)
+fsub_4s(13,14,11)
+fadd_4s(10,13,10)
+fmul_4s(13,11,21)
+fneg_4s(14,13)
+fmla_4s(14,11,21)
+fmla_4s(14,10,21)
+FMOVQ 592(R12),F10
+fmla_4s(14,11,10)
+fdiv_4s(8,8,12)
+fmla_4s(14,8,20)
+fadd_4s(8,13,14)
+fsub_4s(10,8,13)
+fsub_4s(11,8,10)
+fsub_4s(11,13,11)
+fsub_4s(10,14,10)
+fadd_4s(10,11,10)
+fdiv_4s(11,7,3)
+FMOVQ 608(R12),F12
+fcmgt_4s(13,12,11)
+bit_16b(12,11,13)
+fadd_4s(11,12,23)
+fsub_4s(12,11,23)
+VMOV V7.B16,V13.B16
+fmls_4s(13,12,3)
+VMOV V3.B16,V14.B16
+fmla_4s(14,12,7)
+fsub_4s(3,3,14)
+fmla_4s(3,12,7)
+FMOVQ 624(R12),F7
+fdiv_4s(12,7,14)
+fmul_4s(15,13,12)
+fmls_4s(13,15,14)
+fadd_4s(13,13,27)
+fmls_4s(13,15,3)
+fmul_4s(3,13,12)
+fmul_4s(12,15,15)
+FMOVQ 640(R12),F13
+FMOVQ 656(R12),F14
+fmla_4s(14,13,12)
+fneg_4s(13,3)
+fmla_4s(13,15,14)
+fmul_4s(12,12,13)
+and_16b(11,11,26)
+mul_4s(11,11,25)
+orr_16b(11,11,24)
+ADD $672,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+fadd_4s(14,13,15)
+fsub_4s(13,13,14)
+fadd_4s(13,13,15)
+ADD $736,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+fadd_4s(3,3,11)
+fadd_4s(3,13,3)
+fadd_4s(3,3,12)
+FMOVQ 800(R12),F11
+and_16b(12,2,11)
+FMOVQ 320(R12),F13
+eor_16b(12,13,12)
+fcmgt_4s(2,27,2)
+FMOVQ 816(R12),F13
+bsl_16b(2,13,27)
+bit_16b(2,12,6)
+FMOVQ 832(R12),F6
+fmul_4s(6,2,6)
+fadd_4s(12,6,14)
+fsub_4s(6,6,12)
+fadd_4s(6,6,14)
+FMOVQ 848(R12),F13
+fmla_4s(6,2,13)
+fadd_4s(2,6,3)
+fadd_4s(3,12,2)
+fsub_4s(6,12,3)
+fadd_4s(2,6,2)
+fcmgt_4s(6,27,3)
+fneg_4s(12,0)
+bit_16b(0,12,6)
+and_16b(0,0,11)
+eor_16b(3,3,0)
+eor_16b(0,2,0)
+fmul_4s(2,8,4)
+fneg_4s(6,1)
+fmul_4s(6,3,6)
+fadd_4s(12,2,6)
+fmul_4s(13,8,1)
+fneg_4s(14,13)
+fmla_4s(14,8,1)
+fmla_4s(14,10,1)
+fmul_4s(15,3,4)
+fneg_4s(16,15)
+fmla_4s(16,3,4)
+fmla_4s(16,0,4)
+fadd_4s(17,13,15)
+fsub_4s(18,17,13)
+fsub_4s(19,17,18)
+fsub_4s(13,13,19)
+fsub_4s(15,15,18)
+fadd_4s(13,13,15)
+fadd_4s(14,14,16)
+fadd_4s(13,13,14)
+fadd_4s(14,17,13)
+fabs_4s(15,12)
+FMOVQ 864(R12),F16
+cmhi_4s(15,16,15)
+mvn_16b(15,15)
+fabs_4s(14,14)
+FMOVQ 880(R12),F16
+cmhi_4s(14,16,14)
+mvn_16b(14,14)
+orr_16b(5,5,9)
+orr_16b(9,15,14)
+orr_16b(5,5,9)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,leave
+fneg_4s(5,2)
+fmla_4s(5,8,4)
+fmla_4s(5,10,4)
+fneg_4s(4,6)
+fmls_4s(4,3,1)
+fmls_4s(4,0,1)
+fsub_4s(0,12,2)
+fsub_4s(1,12,0)
+fsub_4s(1,2,1)
+fsub_4s(0,6,0)
+fadd_4s(0,1,0)
+fadd_4s(1,5,4)
+fadd_4s(0,0,1)
+FMOVQ 896(R12),F1
+fmul_4s(2,17,1)
+fneg_4s(3,2)
+fmla_4s(3,17,1)
+fmla_4s(3,13,1)
+FMOVQ 912(R12),F1
+fmla_4s(3,17,1)
+frintn_4s(1,2)
+fsub_4s(1,2,1)
+frintn_4s(2,3)
+fsub_4s(2,3,2)
+fadd_4s(3,1,2)
+FMOVQ 928(R12),F4
+fadd_4s(3,3,4)
+fsub_4s(4,3,4)
+fsub_4s(1,1,4)
+fadd_4s(1,1,2)
+FMOVQ 944(R12),F2
+fmul_4s(1,1,2)
+fmul_4s(2,1,1)
+fmul_4s(4,1,2)
+FMOVQ 960(R12),F5
+FMOVQ 976(R12),F6
+fmla_4s(6,5,2)
+VMOV V27.B16,V5.B16
+fmla_4s(5,4,6)
+FMOVQ 992(R12),F4
+FMOVQ 1008(R12),F6
+fmla_4s(6,4,2)
+fmul_4s(2,2,6)
+and_16b(4,3,26)
+mul_4s(4,4,25)
+orr_16b(4,4,24)
+ADD $1024,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+ADD $1088,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+ADD $1152,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+fmla_4s(9,6,2)
+fmla_4s(9,8,5)
+fmla_4s(9,8,1)
+fadd_4s(8,6,9)
+shl_4s(3,3,27)
+and_16b(3,3,11)
+eor_16b(8,8,3)
+ADD $1216,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+ADD $1280,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+fmla_4s(4,9,2)
+fmla_4s(4,6,5)
+fmla_4s(4,6,1)
+fadd_4s(1,9,4)
+eor_16b(1,1,3)
+VMOV V23.B16,V2.B16
+fmla_4s(2,12,22)
+fsub_4s(3,2,23)
+FMOVQ 1344(R12),F4
+fmla_4s(12,3,4)
+FMOVQ 1360(R12),F4
+fmla_4s(12,3,4)
+FMOVQ 1376(R12),F3
+fcmgt_4s(4,0,3)
+bit_16b(3,0,4)
+fcmgt_4s(0,20,3)
+bif_16b(3,20,0)
+fadd_4s(0,12,3)
+FMOVQ 1392(R12),F3
+FMOVQ 1408(R12),F4
+fmla_4s(4,3,0)
+fmla_4s(7,4,0)
+and_16b(3,2,26)
+mul_4s(3,3,25)
+orr_16b(3,3,24)
+ADD $1424,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+ADD $1488,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+fmla_4s(3,0,7)
+fmla_4s(4,4,3)
+ushr_4s(0,2,4)
+shl_4s(0,0,23)
+add_4s(0,4,0)
+fmul_4s(2,8,0)
+fmul_4s(0,1,0)
+zip1_4s(1,2,0)
+FMOVQ F1,0(R4)
+zip2_4s(0,2,0)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 1552(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 1552(R12),F0
-	FMOVQ F0,64(R3)
-	FMOVQ 1552(R12),F0
-	FMOVQ F0,80(R3)
-	FMOVQ 1552(R12),F0
-	FMOVQ F0,96(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 1552(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 1552(R12),F0
+FMOVQ F0,64(R3)
+FMOVQ 1552(R12),F0
+FMOVQ F0,80(R3)
+FMOVQ 1552(R12),F0
+FMOVQ F0,96(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,80(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
-	ADD $80,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,80(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+ADD $80,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_4s(2,0,1)
-	uzp2_4s(0,0,1)
-	FMOVQ 0(R6),F1
-	FMOVQ 16(R6),F3
-	uzp1_4s(4,1,3)
-	uzp2_4s(1,1,3)
-	fabs_4s(3,2)
-	fabs_4s(5,0)
-	cmgt_4s(6,5,3)
-	VMOV V5.B16,V7.B16
-	bit_16b(7,3,6)
-	VMOV V3.B16,V8.B16
-	bit_16b(8,5,6)
-	FMOVQ 128(R12),F9
-	sub_4s(9,8,9)
-	FMOVQ 144(R12),F10
-	cmhi_4s(9,10,9)
-	mvn_16b(10,9)
-	FMOVQ 1568(R12),F11
-	fcmgt_4s(12,11,8)
-	FMOVQ 624(R12),F13
-	bsl_16b(12,8,13)
-	FMOVQ 160(R12),F14
-	fcmgt_4s(15,12,14)
-	bif_16b(12,14,15)
-	FMOVQ 176(R12),F15
-	fcmgt_4s(16,15,12)
-	bit_16b(15,12,16)
-	umaxp_4s(28,10,10)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_4s(2,0,1)
+uzp2_4s(0,0,1)
+FMOVQ 0(R6),F1
+FMOVQ 16(R6),F3
+uzp1_4s(4,1,3)
+uzp2_4s(1,1,3)
+fabs_4s(3,2)
+fabs_4s(5,0)
+cmgt_4s(6,5,3)
+VMOV V5.B16,V7.B16
+bit_16b(7,3,6)
+VMOV V3.B16,V8.B16
+bit_16b(8,5,6)
+FMOVQ 128(R12),F9
+sub_4s(9,8,9)
+FMOVQ 144(R12),F10
+cmhi_4s(9,10,9)
+mvn_16b(10,9)
+FMOVQ 1568(R12),F11
+fcmgt_4s(12,11,8)
+FMOVQ 624(R12),F13
+bsl_16b(12,8,13)
+FMOVQ 160(R12),F14
+fcmgt_4s(15,12,14)
+bif_16b(12,14,15)
+FMOVQ 176(R12),F15
+fcmgt_4s(16,15,12)
+bit_16b(15,12,16)
+umaxp_4s(28,10,10)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fmul_4s(12,8,8)
-	fneg_4s(16,12)
-	fmla_4s(16,8,8)
-	fmul_4s(17,7,7)
-	fneg_4s(18,17)
-	fmla_4s(18,7,7)
-	fadd_4s(19,12,17)
-	fsub_4s(12,12,19)
-	fadd_4s(12,12,17)
-	fadd_4s(16,16,18)
-	fadd_4s(12,12,16)
-	FMOVQ 160(R12),F16
-	sub_4s(17,19,16)
-	FMOVQ 176(R12),F18
-	cmhi_4s(17,18,17)
-	mvn_16b(17,17)
-	FMOVQ 192(R12),F20
-	add_4s(21,19,20)
-	fabs_4s(22,21)
-	ushr_4s(22,22,23)
-	FMOVQ 208(R12),F23
-	sub_4s(22,22,23)
-	scvtf_4s(22,22)
-	umaxp_4s(28,17,17)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+fmul_4s(12,8,8)
+fneg_4s(16,12)
+fmla_4s(16,8,8)
+fmul_4s(17,7,7)
+fneg_4s(18,17)
+fmla_4s(18,7,7)
+fadd_4s(19,12,17)
+fsub_4s(12,12,19)
+fadd_4s(12,12,17)
+fadd_4s(16,16,18)
+fadd_4s(12,12,16)
+FMOVQ 160(R12),F16
+sub_4s(17,19,16)
+FMOVQ 176(R12),F18
+cmhi_4s(17,18,17)
+mvn_16b(17,17)
+FMOVQ 192(R12),F20
+add_4s(21,19,20)
+fabs_4s(22,21)
+ushr_4s(22,22,23)
+FMOVQ 208(R12),F23
+sub_4s(22,22,23)
+scvtf_4s(22,22)
+umaxp_4s(28,17,17)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 224(R12),F14
-	and_16b(14,21,14)
-	FMOVQ 240(R12),F16
-	add_4s(14,14,16)
-	ushr_4s(16,21,19)
-	FMOVQ 16(R12),F17
-	and_16b(16,16,17)
-	FMOVQ 32(R12),F18
-	mul_4s(16,16,18)
-	FMOVQ 48(R12),F20
-	orr_16b(16,16,20)
-	ADD $256,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
-	FMOVQ 320(R12),F24
-	fmla_4s(24,14,21)
-	FMOVQ 336(R12),F14
-	FMOVQ 352(R12),F21
-	fmla_4s(21,14,24)
-	FMOVQ 368(R12),F14
-	fmla_4s(14,21,24)
-	FMOVQ 384(R12),F21
-	fmla_4s(21,14,24)
-	FMOVQ 400(R12),F14
-	fadd_4s(25,14,21)
-	fsub_4s(14,14,25)
-	fadd_4s(14,14,21)
-	FMOVQ 416(R12),F21
-	fmla_4s(21,25,24)
-	FMOVQ 416(R12),F26
-	fsub_4s(26,26,21)
-	fmla_4s(26,25,24)
-	FMOVQ 432(R12),F25
-	fmla_4s(25,14,24)
-	fadd_4s(14,26,25)
-	FMOVQ 80(R12),F25
-	fmla_4s(25,21,24)
-	FMOVQ 80(R12),F26
-	fsub_4s(27,26,25)
-	fmla_4s(27,21,24)
-	FMOVQ 448(R12),F21
-	fmla_4s(21,14,24)
-	fadd_4s(14,27,21)
-	ADD $464,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
-	ADD $528,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
-	fadd_4s(21,22,21)
-	VMOV V21.B16,V22.B16
-	fmla_4s(22,25,24)
-	fsub_4s(21,21,22)
-	fmla_4s(21,25,24)
-	fmla_4s(16,14,24)
-	fadd_4s(14,21,16)
-	fadd_4s(16,22,14)
-	fsub_4s(21,22,16)
-	fadd_4s(14,21,14)
-	umaxp_4s(28,10,10)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+FMOVQ 224(R12),F14
+and_16b(14,21,14)
+FMOVQ 240(R12),F16
+add_4s(14,14,16)
+ushr_4s(16,21,19)
+FMOVQ 16(R12),F17
+and_16b(16,16,17)
+FMOVQ 32(R12),F18
+mul_4s(16,16,18)
+FMOVQ 48(R12),F20
+orr_16b(16,16,20)
+ADD $256,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
+FMOVQ 320(R12),F24
+fmla_4s(24,14,21)
+FMOVQ 336(R12),F14
+FMOVQ 352(R12),F21
+fmla_4s(21,14,24)
+FMOVQ 368(R12),F14
+fmla_4s(14,21,24)
+FMOVQ 384(R12),F21
+fmla_4s(21,14,24)
+FMOVQ 400(R12),F14
+fadd_4s(25,14,21)
+fsub_4s(14,14,25)
+fadd_4s(14,14,21)
+FMOVQ 416(R12),F21
+fmla_4s(21,25,24)
+FMOVQ 416(R12),F26
+fsub_4s(26,26,21)
+fmla_4s(26,25,24)
+FMOVQ 432(R12),F25
+fmla_4s(25,14,24)
+fadd_4s(14,26,25)
+FMOVQ 80(R12),F25
+fmla_4s(25,21,24)
+FMOVQ 80(R12),F26
+fsub_4s(27,26,25)
+fmla_4s(27,21,24)
+FMOVQ 448(R12),F21
+fmla_4s(21,14,24)
+fadd_4s(14,27,21)
+ADD $464,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
+ADD $528,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+fadd_4s(21,22,21)
+VMOV V21.B16,V22.B16
+fmla_4s(22,25,24)
+fsub_4s(21,21,22)
+fmla_4s(21,25,24)
+fmla_4s(16,14,24)
+fadd_4s(14,21,16)
+fadd_4s(16,22,14)
+fsub_4s(21,22,16)
+fadd_4s(14,21,14)
+umaxp_4s(28,10,10)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ 96(R12),F15
-	fmul_4s(21,16,15)
-	fneg_4s(22,21)
-	fmla_4s(22,16,15)
-	fmla_4s(22,14,15)
-	FMOVQ 592(R12),F14
-	fmla_4s(22,16,14)
-	fdiv_4s(12,12,19)
-	FMOVQ 112(R12),F14
-	fmla_4s(22,12,14)
-	fadd_4s(12,21,22)
-	fsub_4s(15,12,21)
-	fsub_4s(16,12,15)
-	fsub_4s(16,21,16)
-	fsub_4s(15,22,15)
-	fadd_4s(15,16,15)
-	umaxp_4s(28,10,10)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+FMOVQ 96(R12),F15
+fmul_4s(21,16,15)
+fneg_4s(22,21)
+fmla_4s(22,16,15)
+fmla_4s(22,14,15)
+FMOVQ 592(R12),F14
+fmla_4s(22,16,14)
+fdiv_4s(12,12,19)
+FMOVQ 112(R12),F14
+fmla_4s(22,12,14)
+fadd_4s(12,21,22)
+fsub_4s(15,12,21)
+fsub_4s(16,12,15)
+fsub_4s(16,21,16)
+fsub_4s(15,22,15)
+fadd_4s(15,16,15)
+umaxp_4s(28,10,10)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	fdiv_4s(3,7,8)
-	FMOVQ 608(R12),F5
-	fcmgt_4s(16,5,3)
-	bit_16b(5,3,16)
-	FMOVQ 64(R12),F3
-	fadd_4s(5,5,3)
-	fsub_4s(16,5,3)
-	VMOV V7.B16,V19.B16
-	fmls_4s(19,16,8)
-	VMOV V8.B16,V21.B16
-	fmla_4s(21,16,7)
-	fsub_4s(8,8,21)
-	fmla_4s(8,16,7)
-	fdiv_4s(7,13,21)
-	fmul_4s(16,19,7)
-	fmls_4s(19,16,21)
-	FMOVQ 0(R12),F21
-	fadd_4s(19,19,21)
-	fmls_4s(19,16,8)
-	fmul_4s(7,19,7)
-	fmul_4s(8,16,16)
-	FMOVQ 640(R12),F19
-	FMOVQ 656(R12),F22
-	fmla_4s(22,19,8)
-	fneg_4s(19,7)
-	fmla_4s(19,16,22)
-	fmul_4s(8,8,19)
-	and_16b(5,5,17)
-	mul_4s(5,5,18)
-	orr_16b(5,5,20)
-	ADD $672,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
-	fadd_4s(22,19,16)
-	fsub_4s(19,19,22)
-	fadd_4s(16,19,16)
-	ADD $736,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
-	fadd_4s(5,7,5)
-	fadd_4s(5,16,5)
-	fadd_4s(5,5,8)
-	FMOVQ 800(R12),F7
-	and_16b(8,2,7)
-	FMOVQ 320(R12),F16
-	eor_16b(8,16,8)
-	fcmgt_4s(16,21,2)
-	FMOVQ 816(R12),F19
-	bsl_16b(16,19,21)
-	bit_16b(16,8,6)
-	FMOVQ 832(R12),F6
-	fmul_4s(6,16,6)
-	fadd_4s(8,6,22)
-	fsub_4s(6,6,8)
-	fadd_4s(6,6,22)
-	FMOVQ 848(R12),F19
-	fmla_4s(6,16,19)
-	fadd_4s(5,6,5)
-	fadd_4s(6,8,5)
-	fsub_4s(8,8,6)
-	fadd_4s(5,8,5)
-	fcmgt_4s(8,21,6)
-	fneg_4s(16,0)
-	bif_16b(16,0,8)
-	and_16b(8,16,7)
-	eor_16b(6,6,8)
-	eor_16b(5,5,8)
-	fmul_4s(8,12,4)
-	fneg_4s(16,8)
-	fmla_4s(16,12,4)
-	fmla_4s(16,15,4)
-	fneg_4s(19,1)
-	fmul_4s(19,6,19)
-	fneg_4s(22,19)
-	fmls_4s(22,6,1)
-	fmls_4s(22,5,1)
-	fadd_4s(23,8,19)
-	fsub_4s(24,23,8)
-	fsub_4s(25,23,24)
-	fsub_4s(8,8,25)
-	fsub_4s(19,19,24)
-	fadd_4s(8,8,19)
-	fadd_4s(16,16,22)
-	fadd_4s(8,8,16)
-	fmul_4s(16,12,1)
-	fneg_4s(19,16)
-	fmla_4s(19,12,1)
-	fmla_4s(19,15,1)
-	fmul_4s(12,6,4)
-	fneg_4s(15,12)
-	fmla_4s(15,6,4)
-	fmla_4s(15,5,4)
-	fadd_4s(5,16,12)
-	fsub_4s(6,5,16)
-	fsub_4s(22,5,6)
-	fsub_4s(16,16,22)
-	fsub_4s(6,12,6)
-	fadd_4s(6,16,6)
-	fadd_4s(12,19,15)
-	fadd_4s(6,6,12)
-	fadd_4s(12,5,6)
-	FMOVQ 896(R12),F15
-	fmul_4s(16,5,15)
-	fneg_4s(19,16)
-	fmla_4s(19,5,15)
-	fmla_4s(19,6,15)
-	FMOVQ 912(R12),F6
-	fmla_4s(19,5,6)
-	frintn_4s(5,16)
-	fsub_4s(5,16,5)
-	frintn_4s(6,19)
-	fsub_4s(6,19,6)
-	fadd_4s(15,5,6)
-	FMOVQ 928(R12),F16
-	fadd_4s(15,15,16)
-	fsub_4s(16,15,16)
-	fsub_4s(5,5,16)
-	fadd_4s(5,5,6)
-	FMOVQ 944(R12),F6
-	fmul_4s(5,5,6)
-	fmul_4s(6,5,5)
-	fmul_4s(16,5,6)
-	FMOVQ 960(R12),F19
-	FMOVQ 976(R12),F22
-	fmla_4s(22,19,6)
-	VMOV V21.B16,V19.B16
-	fmla_4s(19,16,22)
-	FMOVQ 992(R12),F16
-	FMOVQ 1008(R12),F22
-	fmla_4s(22,16,6)
-	fmul_4s(6,6,22)
-	and_16b(16,15,17)
-	mul_4s(16,16,18)
-	orr_16b(16,16,20)
-	ADD $1024,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V22.B16
-	ADD $1088,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
-	ADD $1152,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
-	fmla_4s(25,22,6)
-	fmla_4s(25,24,19)
-	fmla_4s(25,24,5)
-	fadd_4s(24,22,25)
-	shl_4s(15,15,27)
-	and_16b(7,15,7)
-	eor_16b(15,24,7)
-	ADD $1216,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
-	ADD $1280,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
-	fmla_4s(16,24,6)
-	fmla_4s(16,22,19)
-	fmla_4s(16,22,5)
-	fadd_4s(5,24,16)
-	eor_16b(5,5,7)
-	fabs_4s(6,23)
-	FMOVQ 864(R12),F7
-	cmhi_4s(6,7,6)
-	mvn_16b(6,6)
-	fabs_4s(7,12)
-	FMOVQ 880(R12),F16
-	cmhi_4s(16,16,7)
-	mvn_16b(16,16)
-	orr_16b(6,6,16)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	VMOV V23.B16,V16.B16
-	CBNZ R15,rare12
+fdiv_4s(3,7,8)
+FMOVQ 608(R12),F5
+fcmgt_4s(16,5,3)
+bit_16b(5,3,16)
+FMOVQ 64(R12),F3
+fadd_4s(5,5,3)
+fsub_4s(16,5,3)
+VMOV V7.B16,V19.B16
+fmls_4s(19,16,8)
+VMOV V8.B16,V21.B16
+fmla_4s(21,16,7)
+fsub_4s(8,8,21)
+fmla_4s(8,16,7)
+fdiv_4s(7,13,21)
+fmul_4s(16,19,7)
+fmls_4s(19,16,21)
+FMOVQ 0(R12),F21
+fadd_4s(19,19,21)
+fmls_4s(19,16,8)
+fmul_4s(7,19,7)
+fmul_4s(8,16,16)
+FMOVQ 640(R12),F19
+FMOVQ 656(R12),F22
+fmla_4s(22,19,8)
+fneg_4s(19,7)
+fmla_4s(19,16,22)
+fmul_4s(8,8,19)
+and_16b(5,5,17)
+mul_4s(5,5,18)
+orr_16b(5,5,20)
+ADD $672,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
+fadd_4s(22,19,16)
+fsub_4s(19,19,22)
+fadd_4s(16,19,16)
+ADD $736,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+fadd_4s(5,7,5)
+fadd_4s(5,16,5)
+fadd_4s(5,5,8)
+FMOVQ 800(R12),F7
+and_16b(8,2,7)
+FMOVQ 320(R12),F16
+eor_16b(8,16,8)
+fcmgt_4s(16,21,2)
+FMOVQ 816(R12),F19
+bsl_16b(16,19,21)
+bit_16b(16,8,6)
+FMOVQ 832(R12),F6
+fmul_4s(6,16,6)
+fadd_4s(8,6,22)
+fsub_4s(6,6,8)
+fadd_4s(6,6,22)
+FMOVQ 848(R12),F19
+fmla_4s(6,16,19)
+fadd_4s(5,6,5)
+fadd_4s(6,8,5)
+fsub_4s(8,8,6)
+fadd_4s(5,8,5)
+fcmgt_4s(8,21,6)
+fneg_4s(16,0)
+bif_16b(16,0,8)
+and_16b(8,16,7)
+eor_16b(6,6,8)
+eor_16b(5,5,8)
+fmul_4s(8,12,4)
+fneg_4s(16,8)
+fmla_4s(16,12,4)
+fmla_4s(16,15,4)
+fneg_4s(19,1)
+fmul_4s(19,6,19)
+fneg_4s(22,19)
+fmls_4s(22,6,1)
+fmls_4s(22,5,1)
+fadd_4s(23,8,19)
+fsub_4s(24,23,8)
+fsub_4s(25,23,24)
+fsub_4s(8,8,25)
+fsub_4s(19,19,24)
+fadd_4s(8,8,19)
+fadd_4s(16,16,22)
+fadd_4s(8,8,16)
+fmul_4s(16,12,1)
+fneg_4s(19,16)
+fmla_4s(19,12,1)
+fmla_4s(19,15,1)
+fmul_4s(12,6,4)
+fneg_4s(15,12)
+fmla_4s(15,6,4)
+fmla_4s(15,5,4)
+fadd_4s(5,16,12)
+fsub_4s(6,5,16)
+fsub_4s(22,5,6)
+fsub_4s(16,16,22)
+fsub_4s(6,12,6)
+fadd_4s(6,16,6)
+fadd_4s(12,19,15)
+fadd_4s(6,6,12)
+fadd_4s(12,5,6)
+FMOVQ 896(R12),F15
+fmul_4s(16,5,15)
+fneg_4s(19,16)
+fmla_4s(19,5,15)
+fmla_4s(19,6,15)
+FMOVQ 912(R12),F6
+fmla_4s(19,5,6)
+frintn_4s(5,16)
+fsub_4s(5,16,5)
+frintn_4s(6,19)
+fsub_4s(6,19,6)
+fadd_4s(15,5,6)
+FMOVQ 928(R12),F16
+fadd_4s(15,15,16)
+fsub_4s(16,15,16)
+fsub_4s(5,5,16)
+fadd_4s(5,5,6)
+FMOVQ 944(R12),F6
+fmul_4s(5,5,6)
+fmul_4s(6,5,5)
+fmul_4s(16,5,6)
+FMOVQ 960(R12),F19
+FMOVQ 976(R12),F22
+fmla_4s(22,19,6)
+VMOV V21.B16,V19.B16
+fmla_4s(19,16,22)
+FMOVQ 992(R12),F16
+FMOVQ 1008(R12),F22
+fmla_4s(22,16,6)
+fmul_4s(6,6,22)
+and_16b(16,15,17)
+mul_4s(16,16,18)
+orr_16b(16,16,20)
+ADD $1024,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V22.B16
+ADD $1088,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+ADD $1152,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
+fmla_4s(25,22,6)
+fmla_4s(25,24,19)
+fmla_4s(25,24,5)
+fadd_4s(24,22,25)
+shl_4s(15,15,27)
+and_16b(7,15,7)
+eor_16b(15,24,7)
+ADD $1216,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+ADD $1280,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+fmla_4s(16,24,6)
+fmla_4s(16,22,19)
+fmla_4s(16,22,5)
+fadd_4s(5,24,16)
+eor_16b(5,5,7)
+fabs_4s(6,23)
+FMOVQ 864(R12),F7
+cmhi_4s(6,7,6)
+mvn_16b(6,6)
+fabs_4s(7,12)
+FMOVQ 880(R12),F16
+cmhi_4s(16,16,7)
+mvn_16b(16,16)
+orr_16b(6,6,16)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+VMOV V23.B16,V16.B16
+CBNZ R15,rare12
+
 usual13:
-	VMOV V3.B16,V19.B16
-	fmla_4s(19,16,26)
-	fsub_4s(3,19,3)
-	FMOVQ 1344(R12),F22
-	fmla_4s(16,3,22)
-	FMOVQ 1360(R12),F22
-	fmla_4s(16,3,22)
-	FMOVQ 1376(R12),F22
-	fcmgt_4s(24,8,22)
-	bit_16b(22,8,24)
-	fcmgt_4s(8,14,22)
-	bit_16b(14,22,8)
-	fadd_4s(8,16,14)
-	FMOVQ 1392(R12),F14
-	FMOVQ 1408(R12),F16
-	fmla_4s(16,14,8)
-	VMOV V13.B16,V14.B16
-	fmla_4s(14,16,8)
-	and_16b(16,19,17)
-	mul_4s(16,16,18)
-	orr_16b(16,16,20)
-	ADD $1424,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
-	ADD $1488,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
-	fmla_4s(16,8,14)
-	fmla_4s(17,17,16)
-	ushr_4s(8,19,4)
-	shl_4s(8,8,23)
-	add_4s(8,17,8)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare14
+VMOV V3.B16,V19.B16
+fmla_4s(19,16,26)
+fsub_4s(3,19,3)
+FMOVQ 1344(R12),F22
+fmla_4s(16,3,22)
+FMOVQ 1360(R12),F22
+fmla_4s(16,3,22)
+FMOVQ 1376(R12),F22
+fcmgt_4s(24,8,22)
+bit_16b(22,8,24)
+fcmgt_4s(8,14,22)
+bit_16b(14,22,8)
+fadd_4s(8,16,14)
+FMOVQ 1392(R12),F14
+FMOVQ 1408(R12),F16
+fmla_4s(16,14,8)
+VMOV V13.B16,V14.B16
+fmla_4s(14,16,8)
+and_16b(16,19,17)
+mul_4s(16,16,18)
+orr_16b(16,16,20)
+ADD $1424,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+ADD $1488,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+fmla_4s(16,8,14)
+fmla_4s(17,17,16)
+ushr_4s(8,19,4)
+shl_4s(8,8,23)
+add_4s(8,17,8)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare14
+
 usual15:
-	fmul_4s(14,15,8)
-	fmul_4s(5,5,8)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare16
+fmul_4s(14,15,8)
+fmul_4s(5,5,8)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare16
+
 usual17:
-	umaxp_4s(28,10,10)
-	FMOVD F28,R15
-	CBNZ R15,rare18
+umaxp_4s(28,10,10)
+FMOVD F28,R15
+CBNZ R15,rare18
+
 usual19:
-	zip1_4s(0,14,5)
-	FMOVQ F0,0(R4)
-	zip2_4s(0,14,5)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+zip1_4s(0,14,5)
+FMOVQ F0,0(R4)
+zip2_4s(0,14,5)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy20:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy20
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy20
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 1568(R12),F12
-	and_16b(12,15,12)
-	FMOVQ 1584(R12),F16
-	sub_4s(12,16,12)
-	fabs_4s(16,8)
-	FMOVQ 0(R12),F17
-	fcmgt_4s(18,16,17)
-	fcmgt_4s(16,11,16)
-	and_16b(16,18,16)
-	fmul_4s(18,7,12)
-	fcmeq_4s(19,7,11)
-	bsl_16b(19,13,17)
-	bit_16b(19,18,16)
-	fmul_4s(12,8,12)
-	bif_16b(12,13,16)
-	bit_16b(19,7,9)
-	bit_16b(12,8,9)
-	VMOV V12.B16,V8.B16
-	VMOV V19.B16,V7.B16
-	B usual3
+MOVZ $1,R1
+FMOVQ 1568(R12),F12
+and_16b(12,15,12)
+FMOVQ 1584(R12),F16
+sub_4s(12,16,12)
+fabs_4s(16,8)
+FMOVQ 0(R12),F17
+fcmgt_4s(18,16,17)
+fcmgt_4s(16,11,16)
+and_16b(16,18,16)
+fmul_4s(18,7,12)
+fcmeq_4s(19,7,11)
+bsl_16b(19,13,17)
+bit_16b(19,18,16)
+fmul_4s(12,8,12)
+bif_16b(12,13,16)
+bit_16b(19,7,9)
+bit_16b(12,8,9)
+VMOV V12.B16,V8.B16
+VMOV V19.B16,V7.B16
+B usual3
+
 rare6:
-	MOVZ $1,R1
-	fcmgt_4s(14,14,24)
-	FMOVQ 1600(R12),F17
-	bif_16b(17,13,14)
-	fmul_4s(17,24,17)
-	FMOVQ 224(R12),F18
-	and_16b(24,17,18)
-	FMOVQ 624(R12),F26
-	orr_16b(24,24,26)
-	add_4s(20,24,20)
-	fabs_4s(24,20)
-	ushr_4s(24,24,23)
-	sub_4s(24,24,23)
-	scvtf_4s(24,24)
-	fabs_4s(17,17)
-	ushr_4s(17,17,23)
-	sub_4s(17,17,23)
-	scvtf_4s(17,17)
-	FMOVQ 1616(R12),F26
-	bsl_16b(14,26,25)
-	fsub_4s(14,17,14)
-	fadd_4s(14,24,14)
-	bit_16b(21,20,16)
-	bit_16b(22,14,16)
-	B usual7
+MOVZ $1,R1
+fcmgt_4s(14,14,24)
+FMOVQ 1600(R12),F17
+bif_16b(17,13,14)
+fmul_4s(17,24,17)
+FMOVQ 224(R12),F18
+and_16b(24,17,18)
+FMOVQ 624(R12),F26
+orr_16b(24,24,26)
+add_4s(20,24,20)
+fabs_4s(24,20)
+ushr_4s(24,24,23)
+sub_4s(24,24,23)
+scvtf_4s(24,24)
+fabs_4s(17,17)
+ushr_4s(17,17,23)
+sub_4s(17,17,23)
+scvtf_4s(17,17)
+FMOVQ 1616(R12),F26
+bsl_16b(14,26,25)
+fsub_4s(14,17,14)
+fadd_4s(14,24,14)
+bit_16b(21,20,16)
+bit_16b(22,14,16)
+B usual7
+
 rare4:
-	MOVZ $1,R1
-	fabs_4s(24,19)
-	FMOVQ 0(R12),F25
-	fcmgt_4s(26,24,25)
-	fcmgt_4s(27,11,24)
-	and_16b(26,26,27)
-	and_16b(17,17,26)
-	sub_4s(16,24,16)
-	cmhi_4s(16,18,16)
-	mvn_16b(16,16)
-	and_16b(16,17,16)
-	umaxp_4s(28,16,16)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+MOVZ $1,R1
+fabs_4s(24,19)
+FMOVQ 0(R12),F25
+fcmgt_4s(26,24,25)
+fcmgt_4s(27,11,24)
+and_16b(26,26,27)
+and_16b(17,17,26)
+sub_4s(16,24,16)
+cmhi_4s(16,18,16)
+mvn_16b(16,16)
+and_16b(16,17,16)
+umaxp_4s(28,16,16)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	B usual5
+B usual5
+
 rare8:
-	MOVZ $1,R1
-	fabs_4s(15,15)
-	ushr_4s(15,15,23)
-	sub_4s(15,15,23)
-	scvtf_4s(15,15)
-	fadd_4s(15,15,15)
-	fadd_4s(21,16,15)
-	fsub_4s(22,21,16)
-	fsub_4s(23,21,22)
-	fsub_4s(23,16,23)
-	fsub_4s(15,15,22)
-	fadd_4s(15,23,15)
-	FMOVQ 0(R12),F22
-	fadd_4s(23,14,22)
-	fadd_4s(15,15,23)
-	bit_16b(21,16,9)
-	bit_16b(15,14,9)
-	VMOV V21.B16,V16.B16
-	VMOV V15.B16,V14.B16
-	B usual9
+MOVZ $1,R1
+fabs_4s(15,15)
+ushr_4s(15,15,23)
+sub_4s(15,15,23)
+scvtf_4s(15,15)
+fadd_4s(15,15,15)
+fadd_4s(21,16,15)
+fsub_4s(22,21,16)
+fsub_4s(23,21,22)
+fsub_4s(23,16,23)
+fsub_4s(15,15,22)
+fadd_4s(15,23,15)
+FMOVQ 0(R12),F22
+fadd_4s(23,14,22)
+fadd_4s(15,15,23)
+bit_16b(21,16,9)
+bit_16b(15,14,9)
+VMOV V21.B16,V16.B16
+VMOV V15.B16,V14.B16
+B usual9
+
 rare10:
-	MOVZ $1,R1
-	FMOVQ 0(R12),F16
-	fcmgt_4s(19,3,16)
-	bsl_16b(19,3,16)
-	fcmgt_4s(21,5,19)
-	bit_16b(19,5,21)
-	fcmeq_4s(19,19,11)
-	smax_4s(3,3,5)
-	fcmeq_4s(5,3,16)
-	fcmeq_4s(21,3,11)
-	FMOVQ 1632(R12),F22
-	bsl_16b(21,11,22)
-	FMOVQ 1648(R12),F23
-	bit_16b(21,23,5)
-	fcmgt_4s(5,3,16)
-	fcmgt_4s(3,11,3)
-	and_16b(3,5,3)
-	bit_16b(21,12,3)
-	bit_16b(21,11,19)
-	bit_16b(21,12,9)
-	VMOV V21.B16,V12.B16
-	B usual11
+MOVZ $1,R1
+FMOVQ 0(R12),F16
+fcmgt_4s(19,3,16)
+bsl_16b(19,3,16)
+fcmgt_4s(21,5,19)
+bit_16b(19,5,21)
+fcmeq_4s(19,19,11)
+smax_4s(3,3,5)
+fcmeq_4s(5,3,16)
+fcmeq_4s(21,3,11)
+FMOVQ 1632(R12),F22
+bsl_16b(21,11,22)
+FMOVQ 1648(R12),F23
+bit_16b(21,23,5)
+fcmgt_4s(5,3,16)
+fcmgt_4s(3,11,3)
+and_16b(3,5,3)
+bit_16b(21,12,3)
+bit_16b(21,11,19)
+bit_16b(21,12,9)
+VMOV V21.B16,V12.B16
+B usual11
+
 rare12:
-	MOVZ $1,R1
-	FMOVQ 1664(R12),F16
-	fcmgt_4s(19,23,16)
-	bit_16b(16,23,19)
-	FMOVQ 1680(R12),F19
-	fcmgt_4s(22,19,16)
-	bit_16b(19,16,22)
-	bif_16b(19,23,6)
-	VMOV V19.B16,V16.B16
-	B usual13
+MOVZ $1,R1
+FMOVQ 1664(R12),F16
+fcmgt_4s(19,23,16)
+bit_16b(16,23,19)
+FMOVQ 1680(R12),F19
+fcmgt_4s(22,19,16)
+bit_16b(19,16,22)
+bif_16b(19,23,6)
+VMOV V19.B16,V16.B16
+B usual13
+
 rare14:
-	MOVZ $1,R1
-	FMOVQ 1696(R12),F14
-	fmul_4s(14,17,14)
-	bit_16b(8,14,6)
-	B usual15
+MOVZ $1,R1
+FMOVQ 1696(R12),F14
+fmul_4s(14,17,14)
+bit_16b(8,14,6)
+B usual15
+
 rare16:
-	MOVZ $1,R1
-	FMOVQ 1648(R12),F8
-	fcmeq_4s(8,23,8)
-	fcmeq_4s(15,23,11)
-	FMOVQ 1632(R12),F16
-	bsl_16b(15,11,16)
-	bit_16b(15,21,8)
-	fcmeq_4s(17,12,21)
-	fcmgt_4s(18,21,12)
-	FMOVQ 800(R12),F19
-	bsl_16b(18,19,21)
-	bif_16b(18,16,8)
-	bit_16b(18,12,17)
-	fcmgt_4s(7,11,7)
-	fcmeq_4s(8,23,23)
-	mvn_16b(8,8)
-	bic_16b(7,7,8)
-	FMOVQ 1712(R12),F8
-	fsub_4s(3,3,8)
-	frintm_4s(3,3)
-	FMOVQ 1728(R12),F8
-	fcmgt_4s(12,3,8)
-	bsl_16b(12,3,8)
-	FMOVQ 1744(R12),F17
-	fcmgt_4s(19,17,12)
-	bif_16b(12,17,19)
-	fsub_4s(3,3,12)
-	fcmgt_4s(19,3,8)
-	bsl_16b(19,3,8)
-	fcmgt_4s(20,17,19)
-	bif_16b(19,17,20)
-	fsub_4s(3,3,19)
-	fcmgt_4s(20,3,8)
-	bit_16b(8,3,20)
-	fcmgt_4s(3,17,8)
-	bit_16b(17,8,3)
-	FMOVQ 1760(R12),F3
-	fadd_4s(8,17,3)
-	shl_4s(8,8,23)
-	fmul_4s(17,14,8)
-	fadd_4s(19,19,3)
-	shl_4s(19,19,23)
-	fmul_4s(17,17,19)
-	fadd_4s(3,12,3)
-	shl_4s(3,3,23)
-	fmul_4s(12,17,3)
-	fmul_4s(8,5,8)
-	fmul_4s(8,8,19)
-	fmul_4s(3,8,3)
-	bit_16b(15,12,7)
-	bit_16b(18,3,7)
-	bit_16b(14,15,6)
-	bit_16b(5,18,6)
-	B usual17
+MOVZ $1,R1
+FMOVQ 1648(R12),F8
+fcmeq_4s(8,23,8)
+fcmeq_4s(15,23,11)
+FMOVQ 1632(R12),F16
+bsl_16b(15,11,16)
+bit_16b(15,21,8)
+fcmeq_4s(17,12,21)
+fcmgt_4s(18,21,12)
+FMOVQ 800(R12),F19
+bsl_16b(18,19,21)
+bif_16b(18,16,8)
+bit_16b(18,12,17)
+fcmgt_4s(7,11,7)
+fcmeq_4s(8,23,23)
+mvn_16b(8,8)
+bic_16b(7,7,8)
+FMOVQ 1712(R12),F8
+fsub_4s(3,3,8)
+frintm_4s(3,3)
+FMOVQ 1728(R12),F8
+fcmgt_4s(12,3,8)
+bsl_16b(12,3,8)
+FMOVQ 1744(R12),F17
+fcmgt_4s(19,17,12)
+bif_16b(12,17,19)
+fsub_4s(3,3,12)
+fcmgt_4s(19,3,8)
+bsl_16b(19,3,8)
+fcmgt_4s(20,17,19)
+bif_16b(19,17,20)
+fsub_4s(3,3,19)
+fcmgt_4s(20,3,8)
+bit_16b(8,3,20)
+fcmgt_4s(3,17,8)
+bit_16b(17,8,3)
+FMOVQ 1760(R12),F3
+fadd_4s(8,17,3)
+shl_4s(8,8,23)
+fmul_4s(17,14,8)
+fadd_4s(19,19,3)
+shl_4s(19,19,23)
+fmul_4s(17,17,19)
+fadd_4s(3,12,3)
+shl_4s(3,3,23)
+fmul_4s(12,17,3)
+fmul_4s(8,5,8)
+fmul_4s(8,8,19)
+fmul_4s(3,8,3)
+bit_16b(15,12,7)
+bit_16b(18,3,7)
+bit_16b(14,15,6)
+bit_16b(5,18,6)
+B usual17
+
 rare18:
-	MOVZ $1,R1
-	fcmeq_4s(2,2,21)
-	fcmeq_4s(0,0,21)
-	and_16b(0,2,0)
-	fcmgt_4s(2,21,4)
-	fcmeq_4s(3,4,21)
-	bif_16b(13,21,3)
-	bit_16b(13,11,2)
-	fcmeq_4s(3,1,21)
-	bic_16b(2,2,3)
-	bit_16b(21,11,2)
-	fcmeq_4s(2,4,4)
-	fcmeq_4s(1,1,1)
-	and_16b(1,2,1)
-	mvn_16b(1,1)
-	fabs_4s(2,4)
-	fcmeq_4s(2,2,11)
-	bic_16b(1,1,2)
-	FMOVQ 1632(R12),F2
-	bit_16b(13,2,1)
-	bit_16b(21,2,1)
-	bif_16b(13,14,0)
-	bif_16b(21,5,0)
-	bit_16b(13,14,9)
-	bit_16b(21,5,9)
-	VMOV V13.B16,V14.B16
-	VMOV V21.B16,V5.B16
-	B usual19
+MOVZ $1,R1
+fcmeq_4s(2,2,21)
+fcmeq_4s(0,0,21)
+and_16b(0,2,0)
+fcmgt_4s(2,21,4)
+fcmeq_4s(3,4,21)
+bif_16b(13,21,3)
+bit_16b(13,11,2)
+fcmeq_4s(3,1,21)
+bic_16b(2,2,3)
+bit_16b(21,11,2)
+fcmeq_4s(2,4,4)
+fcmeq_4s(1,1,1)
+and_16b(1,2,1)
+mvn_16b(1,1)
+fabs_4s(2,4)
+fcmeq_4s(2,2,11)
+bic_16b(1,1,2)
+FMOVQ 1632(R12),F2
+bit_16b(13,2,1)
+bit_16b(21,2,1)
+bif_16b(13,14,0)
+bif_16b(21,5,0)
+bit_16b(13,14,9)
+bit_16b(21,5,9)
+VMOV V13.B16,V14.B16
+VMOV V21.B16,V5.B16
+B usual19
 
 #define SYMBOL CPowC64<>
 PAIRS(0,0x0,0xf0000000f)
@@ -1060,1054 +1088,1082 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$1776
 #undef SYMBOL
 
 TEXT ·CPowC128NEON(SB),$128-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CPowC128<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $CPowC128<>(SB),R12
+
 blocks:
-	CMP $2,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $2,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_2d(2,0,1)
-	uzp2_2d(0,0,1)
-	FMOVQ 0(R6),F1
-	FMOVQ 16(R6),F3
-	uzp1_2d(4,1,3)
-	uzp2_2d(1,1,3)
-	fabs_2d(3,2)
-	fabs_2d(5,0)
-	cmgt_2d(6,5,3)
-	VMOV V5.B16,V7.B16
-	bit_16b(7,3,6)
-	bit_16b(3,5,6)
-	FMOVQ 96(R12),F5
-	sub_2d(8,3,5)
-	cmhi_2d(5,5,8)
-	mvn_16b(5,5)
-	fmul_2d(8,3,3)
-	fneg_2d(9,8)
-	fmla_2d(9,3,3)
-	fmul_2d(10,7,7)
-	fneg_2d(11,10)
-	fmla_2d(11,7,7)
-	fadd_2d(12,8,10)
-	fsub_2d(8,8,12)
-	fadd_2d(8,8,10)
-	fadd_2d(9,9,11)
-	fadd_2d(8,8,9)
-	FMOVQ 112(R12),F9
-	sub_2d(9,12,9)
-	FMOVQ 128(R12),F10
-	cmhi_2d(9,10,9)
-	mvn_16b(9,9)
-	FMOVQ 144(R12),F10
-	add_2d(10,12,10)
-	fabs_2d(11,10)
-	ushr_2d(11,11,52)
-	FMOVQ 160(R12),F13
-	sub_2d(11,11,13)
-	scvtf_2d(11,11)
-	FMOVQ 176(R12),F13
-	and_16b(13,10,13)
-	FMOVQ 192(R12),F14
-	add_2d(13,13,14)
-	ushr_2d(10,10,48)
-	shl_2d(10,10,4)
-	and_16b(10,10,26)
-	VMOV V10.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 208(R19),F14
-	VMOV V10.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 208(R20),F15
-	zip1_2d(16,14,15)
-	FMOVQ 464(R12),F17
-	fmla_2d(17,13,16)
-	fmul_2d(13,17,17)
-	FMOVQ 480(R12),F16
-	FMOVQ 496(R12),F18
-	fmla_2d(18,16,17)
-	FMOVQ 512(R12),F16
-	fmla_2d(18,16,13)
-	FMOVQ 528(R12),F16
-	FMOVQ 544(R12),F19
-	fmla_2d(19,16,17)
-	fmla_2d(19,18,13)
-	FMOVQ 560(R12),F16
-	FMOVQ 576(R12),F18
-	fmla_2d(18,16,17)
-	fmla_2d(18,19,13)
-	FMOVQ 592(R12),F13
-	fmla_2d(13,18,17)
-	FMOVQ 608(R12),F16
-	fmla_2d(16,13,17)
-	FMOVQ 624(R12),F13
-	fadd_2d(18,13,16)
-	fsub_2d(13,13,18)
-	fadd_2d(13,13,16)
-	FMOVQ 640(R12),F16
-	fmla_2d(16,18,17)
-	FMOVQ 640(R12),F19
-	fsub_2d(19,19,16)
-	fmla_2d(19,18,17)
-	FMOVQ 656(R12),F18
-	fmla_2d(18,13,17)
-	fadd_2d(13,19,18)
-	VMOV V24.B16,V18.B16
-	fmla_2d(18,16,17)
-	fsub_2d(19,24,18)
-	fmla_2d(19,16,17)
-	FMOVQ 672(R12),F16
-	fmla_2d(16,13,17)
-	fadd_2d(13,19,16)
-	zip2_2d(14,14,15)
-	FMOVQ 688(R19),F15
-	FMOVQ 688(R20),F10
-	zip1_2d(10,15,10)
-	fadd_2d(11,11,14)
-	VMOV V11.B16,V14.B16
-	fmla_2d(14,18,17)
-	fsub_2d(11,11,14)
-	fmla_2d(11,18,17)
-	fmla_2d(10,13,17)
-	fadd_2d(10,11,10)
-	fadd_2d(11,14,10)
-	fsub_2d(13,14,11)
-	fadd_2d(10,13,10)
-	fmul_2d(13,11,23)
-	fneg_2d(14,13)
-	fmla_2d(14,11,23)
-	fmla_2d(14,10,23)
-	FMOVQ 944(R12),F10
-	fmla_2d(14,11,10)
-	fdiv_2d(8,8,12)
-	fmla_2d(14,8,22)
-	fadd_2d(8,13,14)
-	fsub_2d(10,8,13)
-	fsub_2d(11,8,10)
-	fsub_2d(11,13,11)
-	fsub_2d(10,14,10)
-	fadd_2d(10,11,10)
-	fdiv_2d(11,7,3)
-	FMOVQ 960(R12),F12
-	fcmgt_2d(13,12,11)
-	bit_16b(12,11,13)
-	fadd_2d(11,12,25)
-	fsub_2d(12,11,25)
-	VMOV V7.B16,V13.B16
-	fmls_2d(13,12,3)
-	VMOV V3.B16,V14.B16
-	fmla_2d(14,12,7)
-	fsub_2d(3,3,14)
-	fmla_2d(3,12,7)
-	FMOVQ 976(R12),F7
-	fdiv_2d(7,7,14)
-	fmul_2d(12,13,7)
-	fmls_2d(13,12,14)
-	fadd_2d(13,13,27)
-	fmls_2d(13,12,3)
-	fmul_2d(3,13,7)
-	fmul_2d(7,12,12)
-	FMOVQ 992(R12),F13
-	FMOVQ 1008(R12),F14
-	fmla_2d(14,13,7)
-	FMOVQ 1024(R12),F13
-	fmla_2d(13,14,7)
-	FMOVQ 1040(R12),F14
-	fmla_2d(14,13,7)
-	FMOVQ 1056(R12),F13
-	fmla_2d(13,14,7)
-	fneg_2d(14,3)
-	fmla_2d(14,12,13)
-	fmul_2d(7,7,14)
-	shl_2d(11,11,4)
-	and_16b(11,11,26)
-	VMOV V11.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 1072(R21),F13
-	VMOV V11.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 1072(R22),F11
-	zip1_2d(14,13,11)
-	fadd_2d(15,14,12)
-	fsub_2d(14,14,15)
-	fadd_2d(12,14,12)
-	zip2_2d(11,13,11)
-	fadd_2d(3,3,11)
-	fadd_2d(3,12,3)
-	fadd_2d(3,3,7)
-	FMOVQ 1328(R12),F7
-	and_16b(11,2,7)
-	FMOVQ 464(R12),F12
-	eor_16b(11,12,11)
-	fcmgt_2d(2,27,2)
-	FMOVQ 1344(R12),F12
-	bsl_16b(2,12,27)
-	bit_16b(2,11,6)
-	FMOVQ 1360(R12),F6
-	fmul_2d(6,2,6)
-	fadd_2d(11,6,15)
-	fsub_2d(6,6,11)
-	fadd_2d(6,6,15)
-	FMOVQ 1376(R12),F12
-	fmla_2d(6,2,12)
-	fadd_2d(2,6,3)
-	fadd_2d(3,11,2)
-	fsub_2d(6,11,3)
-	fadd_2d(2,6,2)
-	fcmgt_2d(6,27,3)
-	fneg_2d(11,0)
-	bit_16b(0,11,6)
-	and_16b(0,0,7)
-	eor_16b(3,3,0)
-	eor_16b(0,2,0)
-	fmul_2d(2,8,4)
-	fneg_2d(6,1)
-	fmul_2d(6,3,6)
-	fadd_2d(11,2,6)
-	fmul_2d(12,8,1)
-	fneg_2d(13,12)
-	fmla_2d(13,8,1)
-	fmla_2d(13,10,1)
-	fmul_2d(14,3,4)
-	fneg_2d(15,14)
-	fmla_2d(15,3,4)
-	fmla_2d(15,0,4)
-	fadd_2d(16,12,14)
-	fsub_2d(17,16,12)
-	fsub_2d(18,16,17)
-	fsub_2d(12,12,18)
-	fsub_2d(14,14,17)
-	fadd_2d(12,12,14)
-	fadd_2d(13,13,15)
-	fadd_2d(12,12,13)
-	fadd_2d(13,16,12)
-	fabs_2d(14,11)
-	FMOVQ 1392(R12),F15
-	cmhi_2d(14,15,14)
-	mvn_16b(14,14)
-	fabs_2d(13,13)
-	FMOVQ 1408(R12),F15
-	cmhi_2d(13,15,13)
-	mvn_16b(13,13)
-	orr_16b(5,5,9)
-	orr_16b(9,14,13)
-	orr_16b(5,5,9)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fneg_2d(5,2)
-	fmla_2d(5,8,4)
-	fmla_2d(5,10,4)
-	fneg_2d(4,6)
-	fmls_2d(4,3,1)
-	fmls_2d(4,0,1)
-	fsub_2d(0,11,2)
-	fsub_2d(1,11,0)
-	fsub_2d(1,2,1)
-	fsub_2d(0,6,0)
-	fadd_2d(0,1,0)
-	fadd_2d(1,5,4)
-	fadd_2d(0,0,1)
-	FMOVQ 1424(R12),F1
-	fmul_2d(2,16,1)
-	fneg_2d(3,2)
-	fmla_2d(3,16,1)
-	fmla_2d(3,12,1)
-	FMOVQ 1440(R12),F1
-	fmla_2d(3,16,1)
-	frintn_2d(1,2)
-	fsub_2d(1,2,1)
-	frintn_2d(2,3)
-	fsub_2d(2,3,2)
-	fadd_2d(3,1,2)
-	FMOVQ 1456(R12),F4
-	fadd_2d(3,3,4)
-	fsub_2d(4,3,4)
-	fsub_2d(1,1,4)
-	fadd_2d(1,1,2)
-	FMOVQ 1472(R12),F2
-	fmul_2d(1,1,2)
-	fmul_2d(2,1,1)
-	fmul_2d(4,1,2)
-	FMOVQ 1488(R12),F5
-	FMOVQ 1504(R12),F6
-	fmla_2d(6,5,2)
-	FMOVQ 1520(R12),F5
-	fmla_2d(5,6,2)
-	FMOVQ 1536(R12),F6
-	fmla_2d(6,5,2)
-	VMOV V27.B16,V5.B16
-	fmla_2d(5,4,6)
-	FMOVQ 1552(R12),F4
-	FMOVQ 1568(R12),F6
-	fmla_2d(6,4,2)
-	FMOVQ 1584(R12),F4
-	fmla_2d(4,6,2)
-	FMOVQ 1600(R12),F6
-	fmla_2d(6,4,2)
-	fmul_2d(2,2,6)
-	shl_2d(4,3,4)
-	and_16b(4,4,26)
-	VMOV V4.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 1616(R23),F6
-	VMOV V4.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 1616(R24),F8
-	zip1_2d(9,6,8)
-	zip2_2d(6,6,8)
-	FMOVQ 1872(R23),F8
-	FMOVQ 1872(R24),F10
-	zip1_2d(12,8,10)
-	fmla_2d(12,9,2)
-	fmla_2d(12,6,5)
-	fmla_2d(12,6,1)
-	fadd_2d(6,9,12)
-	shl_2d(3,3,59)
-	and_16b(3,3,7)
-	eor_16b(6,6,3)
-	zip2_2d(7,8,10)
-	FMOVQ 2128(R23),F8
-	FMOVQ 2128(R24),F4
-	zip1_2d(4,8,4)
-	fmla_2d(4,7,2)
-	fmla_2d(4,9,5)
-	fmla_2d(4,9,1)
-	fadd_2d(1,7,4)
-	eor_16b(1,1,3)
-	VMOV V25.B16,V2.B16
-	fmla_2d(2,11,24)
-	fsub_2d(3,2,25)
-	FMOVQ 2384(R12),F4
-	fmla_2d(11,3,4)
-	FMOVQ 2400(R12),F4
-	fmla_2d(11,3,4)
-	FMOVQ 2416(R12),F3
-	fcmgt_2d(4,0,3)
-	bit_16b(3,0,4)
-	fcmgt_2d(0,22,3)
-	bif_16b(3,22,0)
-	fadd_2d(0,11,3)
-	FMOVQ 2432(R12),F3
-	FMOVQ 2448(R12),F4
-	fmla_2d(4,3,0)
-	FMOVQ 2464(R12),F3
-	fmla_2d(3,4,0)
-	FMOVQ 2480(R12),F4
-	fmla_2d(4,3,0)
-	FMOVQ 2496(R12),F3
-	fmla_2d(3,4,0)
-	FMOVQ 2512(R12),F4
-	fmla_2d(4,3,0)
-	shl_2d(3,2,4)
-	and_16b(3,3,26)
-	VMOV V3.S[0],R25
-	ADD R12,R25,R25
-	FMOVQ 2528(R25),F5
-	VMOV V3.S[2],R26
-	ADD R12,R26,R26
-	FMOVQ 2528(R26),F3
-	zip1_2d(7,5,3)
-	zip2_2d(3,5,3)
-	fmla_2d(3,0,4)
-	fmla_2d(7,7,3)
-	ushr_2d(0,2,4)
-	shl_2d(0,0,52)
-	add_2d(0,7,0)
-	fmul_2d(2,6,0)
-	fmul_2d(0,1,0)
-	zip1_2d(1,2,0)
-	FMOVQ F1,0(R4)
-	zip2_2d(0,2,0)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_2d(2,0,1)
+uzp2_2d(0,0,1)
+FMOVQ 0(R6),F1
+FMOVQ 16(R6),F3
+uzp1_2d(4,1,3)
+uzp2_2d(1,1,3)
+fabs_2d(3,2)
+fabs_2d(5,0)
+cmgt_2d(6,5,3)
+VMOV V5.B16,V7.B16
+bit_16b(7,3,6)
+bit_16b(3,5,6)
+FMOVQ 96(R12),F5
+sub_2d(8,3,5)
+cmhi_2d(5,5,8)
+mvn_16b(5,5)
+fmul_2d(8,3,3)
+fneg_2d(9,8)
+fmla_2d(9,3,3)
+fmul_2d(10,7,7)
+fneg_2d(11,10)
+fmla_2d(11,7,7)
+fadd_2d(12,8,10)
+fsub_2d(8,8,12)
+fadd_2d(8,8,10)
+fadd_2d(9,9,11)
+fadd_2d(8,8,9)
+FMOVQ 112(R12),F9
+sub_2d(9,12,9)
+FMOVQ 128(R12),F10
+cmhi_2d(9,10,9)
+mvn_16b(9,9)
+FMOVQ 144(R12),F10
+add_2d(10,12,10)
+fabs_2d(11,10)
+ushr_2d(11,11,52)
+FMOVQ 160(R12),F13
+sub_2d(11,11,13)
+scvtf_2d(11,11)
+FMOVQ 176(R12),F13
+and_16b(13,10,13)
+FMOVQ 192(R12),F14
+add_2d(13,13,14)
+ushr_2d(10,10,48)
+shl_2d(10,10,4)
+and_16b(10,10,26)
+VMOV V10.S[0],R19
+ADD R12,R19,R19
+FMOVQ 208(R19),F14
+VMOV V10.S[2],R20
+ADD R12,R20,R20
+FMOVQ 208(R20),F15
+zip1_2d(16,14,15)
+FMOVQ 464(R12),F17
+fmla_2d(17,13,16)
+fmul_2d(13,17,17)
+FMOVQ 480(R12),F16
+FMOVQ 496(R12),F18
+fmla_2d(18,16,17)
+FMOVQ 512(R12),F16
+fmla_2d(18,16,13)
+FMOVQ 528(R12),F16
+FMOVQ 544(R12),F19
+fmla_2d(19,16,17)
+fmla_2d(19,18,13)
+FMOVQ 560(R12),F16
+FMOVQ 576(R12),F18
+fmla_2d(18,16,17)
+fmla_2d(18,19,13)
+FMOVQ 592(R12),F13
+fmla_2d(13,18,17)
+FMOVQ 608(R12),F16
+fmla_2d(16,13,17)
+FMOVQ 624(R12),F13
+fadd_2d(18,13,16)
+fsub_2d(13,13,18)
+fadd_2d(13,13,16)
+FMOVQ 640(R12),F16
+fmla_2d(16,18,17)
+FMOVQ 640(R12),F19
+fsub_2d(19,19,16)
+fmla_2d(19,18,17)
+FMOVQ 656(R12),F18
+fmla_2d(18,13,17)
+fadd_2d(13,19,18)
+VMOV V24.B16,V18.B16
+fmla_2d(18,16,17)
+fsub_2d(19,24,18)
+fmla_2d(19,16,17)
+FMOVQ 672(R12),F16
+fmla_2d(16,13,17)
+fadd_2d(13,19,16)
+zip2_2d(14,14,15)
+FMOVQ 688(R19),F15
+FMOVQ 688(R20),F10
+zip1_2d(10,15,10)
+fadd_2d(11,11,14)
+VMOV V11.B16,V14.B16
+fmla_2d(14,18,17)
+fsub_2d(11,11,14)
+fmla_2d(11,18,17)
+fmla_2d(10,13,17)
+fadd_2d(10,11,10)
+fadd_2d(11,14,10)
+fsub_2d(13,14,11)
+fadd_2d(10,13,10)
+fmul_2d(13,11,23)
+fneg_2d(14,13)
+fmla_2d(14,11,23)
+fmla_2d(14,10,23)
+FMOVQ 944(R12),F10
+fmla_2d(14,11,10)
+fdiv_2d(8,8,12)
+fmla_2d(14,8,22)
+fadd_2d(8,13,14)
+fsub_2d(10,8,13)
+fsub_2d(11,8,10)
+fsub_2d(11,13,11)
+fsub_2d(10,14,10)
+fadd_2d(10,11,10)
+fdiv_2d(11,7,3)
+FMOVQ 960(R12),F12
+fcmgt_2d(13,12,11)
+bit_16b(12,11,13)
+fadd_2d(11,12,25)
+fsub_2d(12,11,25)
+VMOV V7.B16,V13.B16
+fmls_2d(13,12,3)
+VMOV V3.B16,V14.B16
+fmla_2d(14,12,7)
+fsub_2d(3,3,14)
+fmla_2d(3,12,7)
+FMOVQ 976(R12),F7
+fdiv_2d(7,7,14)
+fmul_2d(12,13,7)
+fmls_2d(13,12,14)
+fadd_2d(13,13,27)
+fmls_2d(13,12,3)
+fmul_2d(3,13,7)
+fmul_2d(7,12,12)
+FMOVQ 992(R12),F13
+FMOVQ 1008(R12),F14
+fmla_2d(14,13,7)
+FMOVQ 1024(R12),F13
+fmla_2d(13,14,7)
+FMOVQ 1040(R12),F14
+fmla_2d(14,13,7)
+FMOVQ 1056(R12),F13
+fmla_2d(13,14,7)
+fneg_2d(14,3)
+fmla_2d(14,12,13)
+fmul_2d(7,7,14)
+shl_2d(11,11,4)
+and_16b(11,11,26)
+VMOV V11.S[0],R21
+ADD R12,R21,R21
+FMOVQ 1072(R21),F13
+VMOV V11.S[2],R22
+ADD R12,R22,R22
+FMOVQ 1072(R22),F11
+zip1_2d(14,13,11)
+fadd_2d(15,14,12)
+fsub_2d(14,14,15)
+fadd_2d(12,14,12)
+zip2_2d(11,13,11)
+fadd_2d(3,3,11)
+fadd_2d(3,12,3)
+fadd_2d(3,3,7)
+FMOVQ 1328(R12),F7
+and_16b(11,2,7)
+FMOVQ 464(R12),F12
+eor_16b(11,12,11)
+fcmgt_2d(2,27,2)
+FMOVQ 1344(R12),F12
+bsl_16b(2,12,27)
+bit_16b(2,11,6)
+FMOVQ 1360(R12),F6
+fmul_2d(6,2,6)
+fadd_2d(11,6,15)
+fsub_2d(6,6,11)
+fadd_2d(6,6,15)
+FMOVQ 1376(R12),F12
+fmla_2d(6,2,12)
+fadd_2d(2,6,3)
+fadd_2d(3,11,2)
+fsub_2d(6,11,3)
+fadd_2d(2,6,2)
+fcmgt_2d(6,27,3)
+fneg_2d(11,0)
+bit_16b(0,11,6)
+and_16b(0,0,7)
+eor_16b(3,3,0)
+eor_16b(0,2,0)
+fmul_2d(2,8,4)
+fneg_2d(6,1)
+fmul_2d(6,3,6)
+fadd_2d(11,2,6)
+fmul_2d(12,8,1)
+fneg_2d(13,12)
+fmla_2d(13,8,1)
+fmla_2d(13,10,1)
+fmul_2d(14,3,4)
+fneg_2d(15,14)
+fmla_2d(15,3,4)
+fmla_2d(15,0,4)
+fadd_2d(16,12,14)
+fsub_2d(17,16,12)
+fsub_2d(18,16,17)
+fsub_2d(12,12,18)
+fsub_2d(14,14,17)
+fadd_2d(12,12,14)
+fadd_2d(13,13,15)
+fadd_2d(12,12,13)
+fadd_2d(13,16,12)
+fabs_2d(14,11)
+FMOVQ 1392(R12),F15
+cmhi_2d(14,15,14)
+mvn_16b(14,14)
+fabs_2d(13,13)
+FMOVQ 1408(R12),F15
+cmhi_2d(13,15,13)
+mvn_16b(13,13)
+orr_16b(5,5,9)
+orr_16b(9,14,13)
+orr_16b(5,5,9)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,leave
+fneg_2d(5,2)
+fmla_2d(5,8,4)
+fmla_2d(5,10,4)
+fneg_2d(4,6)
+fmls_2d(4,3,1)
+fmls_2d(4,0,1)
+fsub_2d(0,11,2)
+fsub_2d(1,11,0)
+fsub_2d(1,2,1)
+fsub_2d(0,6,0)
+fadd_2d(0,1,0)
+fadd_2d(1,5,4)
+fadd_2d(0,0,1)
+FMOVQ 1424(R12),F1
+fmul_2d(2,16,1)
+fneg_2d(3,2)
+fmla_2d(3,16,1)
+fmla_2d(3,12,1)
+FMOVQ 1440(R12),F1
+fmla_2d(3,16,1)
+frintn_2d(1,2)
+fsub_2d(1,2,1)
+frintn_2d(2,3)
+fsub_2d(2,3,2)
+fadd_2d(3,1,2)
+FMOVQ 1456(R12),F4
+fadd_2d(3,3,4)
+fsub_2d(4,3,4)
+fsub_2d(1,1,4)
+fadd_2d(1,1,2)
+FMOVQ 1472(R12),F2
+fmul_2d(1,1,2)
+fmul_2d(2,1,1)
+fmul_2d(4,1,2)
+FMOVQ 1488(R12),F5
+FMOVQ 1504(R12),F6
+fmla_2d(6,5,2)
+FMOVQ 1520(R12),F5
+fmla_2d(5,6,2)
+FMOVQ 1536(R12),F6
+fmla_2d(6,5,2)
+VMOV V27.B16,V5.B16
+fmla_2d(5,4,6)
+FMOVQ 1552(R12),F4
+FMOVQ 1568(R12),F6
+fmla_2d(6,4,2)
+FMOVQ 1584(R12),F4
+fmla_2d(4,6,2)
+FMOVQ 1600(R12),F6
+fmla_2d(6,4,2)
+fmul_2d(2,2,6)
+shl_2d(4,3,4)
+and_16b(4,4,26)
+VMOV V4.S[0],R23
+ADD R12,R23,R23
+FMOVQ 1616(R23),F6
+VMOV V4.S[2],R24
+ADD R12,R24,R24
+FMOVQ 1616(R24),F8
+zip1_2d(9,6,8)
+zip2_2d(6,6,8)
+FMOVQ 1872(R23),F8
+FMOVQ 1872(R24),F10
+zip1_2d(12,8,10)
+fmla_2d(12,9,2)
+fmla_2d(12,6,5)
+fmla_2d(12,6,1)
+fadd_2d(6,9,12)
+shl_2d(3,3,59)
+and_16b(3,3,7)
+eor_16b(6,6,3)
+zip2_2d(7,8,10)
+FMOVQ 2128(R23),F8
+FMOVQ 2128(R24),F4
+zip1_2d(4,8,4)
+fmla_2d(4,7,2)
+fmla_2d(4,9,5)
+fmla_2d(4,9,1)
+fadd_2d(1,7,4)
+eor_16b(1,1,3)
+VMOV V25.B16,V2.B16
+fmla_2d(2,11,24)
+fsub_2d(3,2,25)
+FMOVQ 2384(R12),F4
+fmla_2d(11,3,4)
+FMOVQ 2400(R12),F4
+fmla_2d(11,3,4)
+FMOVQ 2416(R12),F3
+fcmgt_2d(4,0,3)
+bit_16b(3,0,4)
+fcmgt_2d(0,22,3)
+bif_16b(3,22,0)
+fadd_2d(0,11,3)
+FMOVQ 2432(R12),F3
+FMOVQ 2448(R12),F4
+fmla_2d(4,3,0)
+FMOVQ 2464(R12),F3
+fmla_2d(3,4,0)
+FMOVQ 2480(R12),F4
+fmla_2d(4,3,0)
+FMOVQ 2496(R12),F3
+fmla_2d(3,4,0)
+FMOVQ 2512(R12),F4
+fmla_2d(4,3,0)
+shl_2d(3,2,4)
+and_16b(3,3,26)
+VMOV V3.S[0],R25
+ADD R12,R25,R25
+FMOVQ 2528(R25),F5
+VMOV V3.S[2],R26
+ADD R12,R26,R26
+FMOVQ 2528(R26),F3
+zip1_2d(7,5,3)
+zip2_2d(3,5,3)
+fmla_2d(3,0,4)
+fmla_2d(7,7,3)
+ushr_2d(0,2,4)
+shl_2d(0,0,52)
+add_2d(0,7,0)
+fmul_2d(2,6,0)
+fmul_2d(0,1,0)
+zip1_2d(1,2,0)
+FMOVQ F1,0(R4)
+zip2_2d(0,2,0)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	SUB $2,R0,R0
-	CMP $2,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+SUB $2,R0,R0
+CMP $2,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 2784(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 2784(R12),F0
-	FMOVQ F0,64(R3)
-	FMOVQ 2784(R12),F0
-	FMOVQ F0,80(R3)
-	FMOVQ 2784(R12),F0
-	FMOVQ F0,96(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 2784(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 2784(R12),F0
+FMOVQ F0,64(R3)
+FMOVQ 2784(R12),F0
+FMOVQ F0,80(R3)
+FMOVQ 2784(R12),F0
+FMOVQ F0,96(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<4,R5,R13
-	FMOVQ 0(R13),F0
-	ADD R2<<4,R3,R13
-	FMOVQ F0,48(R13)
-	ADD R2<<4,R6,R13
-	FMOVQ 0(R13),F0
-	ADD R2<<4,R3,R13
-	FMOVQ F0,80(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
-	ADD $80,R3,R6
+SUB $1,R2,R2
+ADD R2<<4,R5,R13
+FMOVQ 0(R13),F0
+ADD R2<<4,R3,R13
+FMOVQ F0,48(R13)
+ADD R2<<4,R6,R13
+FMOVQ 0(R13),F0
+ADD R2<<4,R3,R13
+FMOVQ F0,80(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+ADD $80,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_2d(2,0,1)
-	uzp2_2d(0,0,1)
-	FMOVQ 0(R6),F1
-	FMOVQ 16(R6),F3
-	uzp1_2d(4,1,3)
-	uzp2_2d(1,1,3)
-	fabs_2d(3,2)
-	fabs_2d(5,0)
-	cmgt_2d(6,5,3)
-	VMOV V5.B16,V7.B16
-	bit_16b(7,3,6)
-	VMOV V3.B16,V8.B16
-	bit_16b(8,5,6)
-	FMOVQ 96(R12),F9
-	sub_2d(10,8,9)
-	cmhi_2d(9,9,10)
-	mvn_16b(10,9)
-	FMOVQ 2800(R12),F11
-	fcmgt_2d(12,11,8)
-	FMOVQ 976(R12),F13
-	bsl_16b(12,8,13)
-	FMOVQ 112(R12),F14
-	fcmgt_2d(15,12,14)
-	bif_16b(12,14,15)
-	FMOVQ 128(R12),F15
-	fcmgt_2d(16,15,12)
-	bit_16b(15,12,16)
-	umaxp_4s(28,10,10)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_2d(2,0,1)
+uzp2_2d(0,0,1)
+FMOVQ 0(R6),F1
+FMOVQ 16(R6),F3
+uzp1_2d(4,1,3)
+uzp2_2d(1,1,3)
+fabs_2d(3,2)
+fabs_2d(5,0)
+cmgt_2d(6,5,3)
+VMOV V5.B16,V7.B16
+bit_16b(7,3,6)
+VMOV V3.B16,V8.B16
+bit_16b(8,5,6)
+FMOVQ 96(R12),F9
+sub_2d(10,8,9)
+cmhi_2d(9,9,10)
+mvn_16b(10,9)
+FMOVQ 2800(R12),F11
+fcmgt_2d(12,11,8)
+FMOVQ 976(R12),F13
+bsl_16b(12,8,13)
+FMOVQ 112(R12),F14
+fcmgt_2d(15,12,14)
+bif_16b(12,14,15)
+FMOVQ 128(R12),F15
+fcmgt_2d(16,15,12)
+bit_16b(15,12,16)
+umaxp_4s(28,10,10)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fmul_2d(12,8,8)
-	fneg_2d(16,12)
-	fmla_2d(16,8,8)
-	fmul_2d(17,7,7)
-	fneg_2d(18,17)
-	fmla_2d(18,7,7)
-	fadd_2d(19,12,17)
-	fsub_2d(12,12,19)
-	fadd_2d(12,12,17)
-	fadd_2d(16,16,18)
-	fadd_2d(12,12,16)
-	FMOVQ 112(R12),F16
-	sub_2d(17,19,16)
-	FMOVQ 128(R12),F18
-	cmhi_2d(17,18,17)
-	mvn_16b(17,17)
-	FMOVQ 144(R12),F20
-	add_2d(21,19,20)
-	fabs_2d(22,21)
-	ushr_2d(22,22,52)
-	FMOVQ 160(R12),F23
-	sub_2d(22,22,23)
-	scvtf_2d(22,22)
-	umaxp_4s(28,17,17)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+fmul_2d(12,8,8)
+fneg_2d(16,12)
+fmla_2d(16,8,8)
+fmul_2d(17,7,7)
+fneg_2d(18,17)
+fmla_2d(18,7,7)
+fadd_2d(19,12,17)
+fsub_2d(12,12,19)
+fadd_2d(12,12,17)
+fadd_2d(16,16,18)
+fadd_2d(12,12,16)
+FMOVQ 112(R12),F16
+sub_2d(17,19,16)
+FMOVQ 128(R12),F18
+cmhi_2d(17,18,17)
+mvn_16b(17,17)
+FMOVQ 144(R12),F20
+add_2d(21,19,20)
+fabs_2d(22,21)
+ushr_2d(22,22,52)
+FMOVQ 160(R12),F23
+sub_2d(22,22,23)
+scvtf_2d(22,22)
+umaxp_4s(28,17,17)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 176(R12),F14
-	and_16b(14,21,14)
-	FMOVQ 192(R12),F16
-	add_2d(14,14,16)
-	ushr_2d(16,21,48)
-	shl_2d(16,16,4)
-	FMOVQ 16(R12),F17
-	and_16b(16,16,17)
-	VMOV V16.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 208(R19),F18
-	VMOV V16.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 208(R20),F20
-	zip1_2d(21,18,20)
-	FMOVQ 464(R12),F24
-	fmla_2d(24,14,21)
-	fmul_2d(14,24,24)
-	FMOVQ 480(R12),F21
-	FMOVQ 496(R12),F25
-	fmla_2d(25,21,24)
-	FMOVQ 512(R12),F21
-	fmla_2d(25,21,14)
-	FMOVQ 528(R12),F21
-	FMOVQ 544(R12),F26
-	fmla_2d(26,21,24)
-	fmla_2d(26,25,14)
-	FMOVQ 560(R12),F21
-	FMOVQ 576(R12),F25
-	fmla_2d(25,21,24)
-	fmla_2d(25,26,14)
-	FMOVQ 592(R12),F14
-	fmla_2d(14,25,24)
-	FMOVQ 608(R12),F21
-	fmla_2d(21,14,24)
-	FMOVQ 624(R12),F14
-	fadd_2d(25,14,21)
-	fsub_2d(14,14,25)
-	fadd_2d(14,14,21)
-	FMOVQ 640(R12),F21
-	fmla_2d(21,25,24)
-	FMOVQ 640(R12),F26
-	fsub_2d(26,26,21)
-	fmla_2d(26,25,24)
-	FMOVQ 656(R12),F25
-	fmla_2d(25,14,24)
-	fadd_2d(14,26,25)
-	FMOVQ 48(R12),F25
-	fmla_2d(25,21,24)
-	FMOVQ 48(R12),F26
-	fsub_2d(27,26,25)
-	fmla_2d(27,21,24)
-	FMOVQ 672(R12),F21
-	fmla_2d(21,14,24)
-	fadd_2d(14,27,21)
-	zip2_2d(18,18,20)
-	FMOVQ 688(R19),F20
-	FMOVQ 688(R20),F16
-	zip1_2d(16,20,16)
-	fadd_2d(18,22,18)
-	VMOV V18.B16,V20.B16
-	fmla_2d(20,25,24)
-	fsub_2d(18,18,20)
-	fmla_2d(18,25,24)
-	fmla_2d(16,14,24)
-	fadd_2d(14,18,16)
-	fadd_2d(16,20,14)
-	fsub_2d(18,20,16)
-	fadd_2d(14,18,14)
-	umaxp_4s(28,10,10)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+FMOVQ 176(R12),F14
+and_16b(14,21,14)
+FMOVQ 192(R12),F16
+add_2d(14,14,16)
+ushr_2d(16,21,48)
+shl_2d(16,16,4)
+FMOVQ 16(R12),F17
+and_16b(16,16,17)
+VMOV V16.S[0],R19
+ADD R12,R19,R19
+FMOVQ 208(R19),F18
+VMOV V16.S[2],R20
+ADD R12,R20,R20
+FMOVQ 208(R20),F20
+zip1_2d(21,18,20)
+FMOVQ 464(R12),F24
+fmla_2d(24,14,21)
+fmul_2d(14,24,24)
+FMOVQ 480(R12),F21
+FMOVQ 496(R12),F25
+fmla_2d(25,21,24)
+FMOVQ 512(R12),F21
+fmla_2d(25,21,14)
+FMOVQ 528(R12),F21
+FMOVQ 544(R12),F26
+fmla_2d(26,21,24)
+fmla_2d(26,25,14)
+FMOVQ 560(R12),F21
+FMOVQ 576(R12),F25
+fmla_2d(25,21,24)
+fmla_2d(25,26,14)
+FMOVQ 592(R12),F14
+fmla_2d(14,25,24)
+FMOVQ 608(R12),F21
+fmla_2d(21,14,24)
+FMOVQ 624(R12),F14
+fadd_2d(25,14,21)
+fsub_2d(14,14,25)
+fadd_2d(14,14,21)
+FMOVQ 640(R12),F21
+fmla_2d(21,25,24)
+FMOVQ 640(R12),F26
+fsub_2d(26,26,21)
+fmla_2d(26,25,24)
+FMOVQ 656(R12),F25
+fmla_2d(25,14,24)
+fadd_2d(14,26,25)
+FMOVQ 48(R12),F25
+fmla_2d(25,21,24)
+FMOVQ 48(R12),F26
+fsub_2d(27,26,25)
+fmla_2d(27,21,24)
+FMOVQ 672(R12),F21
+fmla_2d(21,14,24)
+fadd_2d(14,27,21)
+zip2_2d(18,18,20)
+FMOVQ 688(R19),F20
+FMOVQ 688(R20),F16
+zip1_2d(16,20,16)
+fadd_2d(18,22,18)
+VMOV V18.B16,V20.B16
+fmla_2d(20,25,24)
+fsub_2d(18,18,20)
+fmla_2d(18,25,24)
+fmla_2d(16,14,24)
+fadd_2d(14,18,16)
+fadd_2d(16,20,14)
+fsub_2d(18,20,16)
+fadd_2d(14,18,14)
+umaxp_4s(28,10,10)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ 64(R12),F15
-	fmul_2d(18,16,15)
-	fneg_2d(20,18)
-	fmla_2d(20,16,15)
-	fmla_2d(20,14,15)
-	FMOVQ 944(R12),F14
-	fmla_2d(20,16,14)
-	fdiv_2d(12,12,19)
-	FMOVQ 80(R12),F14
-	fmla_2d(20,12,14)
-	fadd_2d(12,18,20)
-	fsub_2d(15,12,18)
-	fsub_2d(16,12,15)
-	fsub_2d(16,18,16)
-	fsub_2d(15,20,15)
-	fadd_2d(15,16,15)
-	umaxp_4s(28,10,10)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+FMOVQ 64(R12),F15
+fmul_2d(18,16,15)
+fneg_2d(20,18)
+fmla_2d(20,16,15)
+fmla_2d(20,14,15)
+FMOVQ 944(R12),F14
+fmla_2d(20,16,14)
+fdiv_2d(12,12,19)
+FMOVQ 80(R12),F14
+fmla_2d(20,12,14)
+fadd_2d(12,18,20)
+fsub_2d(15,12,18)
+fsub_2d(16,12,15)
+fsub_2d(16,18,16)
+fsub_2d(15,20,15)
+fadd_2d(15,16,15)
+umaxp_4s(28,10,10)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	fdiv_2d(3,7,8)
-	FMOVQ 960(R12),F5
-	fcmgt_2d(16,5,3)
-	bit_16b(5,3,16)
-	FMOVQ 32(R12),F3
-	fadd_2d(5,5,3)
-	fsub_2d(16,5,3)
-	VMOV V7.B16,V18.B16
-	fmls_2d(18,16,8)
-	VMOV V8.B16,V19.B16
-	fmla_2d(19,16,7)
-	fsub_2d(8,8,19)
-	fmla_2d(8,16,7)
-	fdiv_2d(7,13,19)
-	fmul_2d(16,18,7)
-	fmls_2d(18,16,19)
-	FMOVQ 0(R12),F19
-	fadd_2d(18,18,19)
-	fmls_2d(18,16,8)
-	fmul_2d(7,18,7)
-	fmul_2d(8,16,16)
-	FMOVQ 992(R12),F18
-	FMOVQ 1008(R12),F20
-	fmla_2d(20,18,8)
-	FMOVQ 1024(R12),F18
-	fmla_2d(18,20,8)
-	FMOVQ 1040(R12),F20
-	fmla_2d(20,18,8)
-	FMOVQ 1056(R12),F18
-	fmla_2d(18,20,8)
-	fneg_2d(20,7)
-	fmla_2d(20,16,18)
-	fmul_2d(8,8,20)
-	shl_2d(5,5,4)
-	and_16b(5,5,17)
-	VMOV V5.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 1072(R19),F18
-	VMOV V5.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 1072(R20),F5
-	zip1_2d(20,18,5)
-	fadd_2d(21,20,16)
-	fsub_2d(20,20,21)
-	fadd_2d(16,20,16)
-	zip2_2d(5,18,5)
-	fadd_2d(5,7,5)
-	fadd_2d(5,16,5)
-	fadd_2d(5,5,8)
-	FMOVQ 1328(R12),F7
-	and_16b(8,2,7)
-	FMOVQ 464(R12),F16
-	eor_16b(8,16,8)
-	fcmgt_2d(16,19,2)
-	FMOVQ 1344(R12),F18
-	bsl_16b(16,18,19)
-	bit_16b(16,8,6)
-	FMOVQ 1360(R12),F6
-	fmul_2d(6,16,6)
-	fadd_2d(8,6,21)
-	fsub_2d(6,6,8)
-	fadd_2d(6,6,21)
-	FMOVQ 1376(R12),F18
-	fmla_2d(6,16,18)
-	fadd_2d(5,6,5)
-	fadd_2d(6,8,5)
-	fsub_2d(8,8,6)
-	fadd_2d(5,8,5)
-	fcmgt_2d(8,19,6)
-	fneg_2d(16,0)
-	bif_16b(16,0,8)
-	and_16b(8,16,7)
-	eor_16b(6,6,8)
-	eor_16b(5,5,8)
-	fmul_2d(8,12,4)
-	fneg_2d(16,8)
-	fmla_2d(16,12,4)
-	fmla_2d(16,15,4)
-	fneg_2d(18,1)
-	fmul_2d(18,6,18)
-	fneg_2d(20,18)
-	fmls_2d(20,6,1)
-	fmls_2d(20,5,1)
-	fadd_2d(21,8,18)
-	fsub_2d(22,21,8)
-	fsub_2d(23,21,22)
-	fsub_2d(8,8,23)
-	fsub_2d(18,18,22)
-	fadd_2d(8,8,18)
-	fadd_2d(16,16,20)
-	fadd_2d(8,8,16)
-	fmul_2d(16,12,1)
-	fneg_2d(18,16)
-	fmla_2d(18,12,1)
-	fmla_2d(18,15,1)
-	fmul_2d(12,6,4)
-	fneg_2d(15,12)
-	fmla_2d(15,6,4)
-	fmla_2d(15,5,4)
-	fadd_2d(5,16,12)
-	fsub_2d(6,5,16)
-	fsub_2d(20,5,6)
-	fsub_2d(16,16,20)
-	fsub_2d(6,12,6)
-	fadd_2d(6,16,6)
-	fadd_2d(12,18,15)
-	fadd_2d(6,6,12)
-	fadd_2d(12,5,6)
-	FMOVQ 1424(R12),F15
-	fmul_2d(16,5,15)
-	fneg_2d(18,16)
-	fmla_2d(18,5,15)
-	fmla_2d(18,6,15)
-	FMOVQ 1440(R12),F6
-	fmla_2d(18,5,6)
-	frintn_2d(5,16)
-	fsub_2d(5,16,5)
-	frintn_2d(6,18)
-	fsub_2d(6,18,6)
-	fadd_2d(15,5,6)
-	FMOVQ 1456(R12),F16
-	fadd_2d(15,15,16)
-	fsub_2d(16,15,16)
-	fsub_2d(5,5,16)
-	fadd_2d(5,5,6)
-	FMOVQ 1472(R12),F6
-	fmul_2d(5,5,6)
-	fmul_2d(6,5,5)
-	fmul_2d(16,5,6)
-	FMOVQ 1488(R12),F18
-	FMOVQ 1504(R12),F20
-	fmla_2d(20,18,6)
-	FMOVQ 1520(R12),F18
-	fmla_2d(18,20,6)
-	FMOVQ 1536(R12),F20
-	fmla_2d(20,18,6)
-	VMOV V19.B16,V18.B16
-	fmla_2d(18,16,20)
-	FMOVQ 1552(R12),F16
-	FMOVQ 1568(R12),F20
-	fmla_2d(20,16,6)
-	FMOVQ 1584(R12),F16
-	fmla_2d(16,20,6)
-	FMOVQ 1600(R12),F20
-	fmla_2d(20,16,6)
-	fmul_2d(6,6,20)
-	shl_2d(16,15,4)
-	and_16b(16,16,17)
-	VMOV V16.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 1616(R21),F20
-	VMOV V16.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 1616(R22),F22
-	zip1_2d(23,20,22)
-	zip2_2d(20,20,22)
-	FMOVQ 1872(R21),F22
-	FMOVQ 1872(R22),F24
-	zip1_2d(25,22,24)
-	fmla_2d(25,23,6)
-	fmla_2d(25,20,18)
-	fmla_2d(25,20,5)
-	fadd_2d(20,23,25)
-	shl_2d(15,15,59)
-	and_16b(7,15,7)
-	eor_16b(15,20,7)
-	zip2_2d(20,22,24)
-	FMOVQ 2128(R21),F22
-	FMOVQ 2128(R22),F16
-	zip1_2d(16,22,16)
-	fmla_2d(16,20,6)
-	fmla_2d(16,23,18)
-	fmla_2d(16,23,5)
-	fadd_2d(5,20,16)
-	eor_16b(5,5,7)
-	fabs_2d(6,21)
-	FMOVQ 1392(R12),F7
-	cmhi_2d(6,7,6)
-	mvn_16b(6,6)
-	fabs_2d(7,12)
-	FMOVQ 1408(R12),F16
-	cmhi_2d(16,16,7)
-	mvn_16b(16,16)
-	orr_16b(6,6,16)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	VMOV V21.B16,V16.B16
-	CBNZ R15,rare12
+fdiv_2d(3,7,8)
+FMOVQ 960(R12),F5
+fcmgt_2d(16,5,3)
+bit_16b(5,3,16)
+FMOVQ 32(R12),F3
+fadd_2d(5,5,3)
+fsub_2d(16,5,3)
+VMOV V7.B16,V18.B16
+fmls_2d(18,16,8)
+VMOV V8.B16,V19.B16
+fmla_2d(19,16,7)
+fsub_2d(8,8,19)
+fmla_2d(8,16,7)
+fdiv_2d(7,13,19)
+fmul_2d(16,18,7)
+fmls_2d(18,16,19)
+FMOVQ 0(R12),F19
+fadd_2d(18,18,19)
+fmls_2d(18,16,8)
+fmul_2d(7,18,7)
+fmul_2d(8,16,16)
+FMOVQ 992(R12),F18
+FMOVQ 1008(R12),F20
+fmla_2d(20,18,8)
+FMOVQ 1024(R12),F18
+fmla_2d(18,20,8)
+FMOVQ 1040(R12),F20
+fmla_2d(20,18,8)
+FMOVQ 1056(R12),F18
+fmla_2d(18,20,8)
+fneg_2d(20,7)
+fmla_2d(20,16,18)
+fmul_2d(8,8,20)
+shl_2d(5,5,4)
+and_16b(5,5,17)
+VMOV V5.S[0],R19
+ADD R12,R19,R19
+FMOVQ 1072(R19),F18
+VMOV V5.S[2],R20
+ADD R12,R20,R20
+FMOVQ 1072(R20),F5
+zip1_2d(20,18,5)
+fadd_2d(21,20,16)
+fsub_2d(20,20,21)
+fadd_2d(16,20,16)
+zip2_2d(5,18,5)
+fadd_2d(5,7,5)
+fadd_2d(5,16,5)
+fadd_2d(5,5,8)
+FMOVQ 1328(R12),F7
+and_16b(8,2,7)
+FMOVQ 464(R12),F16
+eor_16b(8,16,8)
+fcmgt_2d(16,19,2)
+FMOVQ 1344(R12),F18
+bsl_16b(16,18,19)
+bit_16b(16,8,6)
+FMOVQ 1360(R12),F6
+fmul_2d(6,16,6)
+fadd_2d(8,6,21)
+fsub_2d(6,6,8)
+fadd_2d(6,6,21)
+FMOVQ 1376(R12),F18
+fmla_2d(6,16,18)
+fadd_2d(5,6,5)
+fadd_2d(6,8,5)
+fsub_2d(8,8,6)
+fadd_2d(5,8,5)
+fcmgt_2d(8,19,6)
+fneg_2d(16,0)
+bif_16b(16,0,8)
+and_16b(8,16,7)
+eor_16b(6,6,8)
+eor_16b(5,5,8)
+fmul_2d(8,12,4)
+fneg_2d(16,8)
+fmla_2d(16,12,4)
+fmla_2d(16,15,4)
+fneg_2d(18,1)
+fmul_2d(18,6,18)
+fneg_2d(20,18)
+fmls_2d(20,6,1)
+fmls_2d(20,5,1)
+fadd_2d(21,8,18)
+fsub_2d(22,21,8)
+fsub_2d(23,21,22)
+fsub_2d(8,8,23)
+fsub_2d(18,18,22)
+fadd_2d(8,8,18)
+fadd_2d(16,16,20)
+fadd_2d(8,8,16)
+fmul_2d(16,12,1)
+fneg_2d(18,16)
+fmla_2d(18,12,1)
+fmla_2d(18,15,1)
+fmul_2d(12,6,4)
+fneg_2d(15,12)
+fmla_2d(15,6,4)
+fmla_2d(15,5,4)
+fadd_2d(5,16,12)
+fsub_2d(6,5,16)
+fsub_2d(20,5,6)
+fsub_2d(16,16,20)
+fsub_2d(6,12,6)
+fadd_2d(6,16,6)
+fadd_2d(12,18,15)
+fadd_2d(6,6,12)
+fadd_2d(12,5,6)
+FMOVQ 1424(R12),F15
+fmul_2d(16,5,15)
+fneg_2d(18,16)
+fmla_2d(18,5,15)
+fmla_2d(18,6,15)
+FMOVQ 1440(R12),F6
+fmla_2d(18,5,6)
+frintn_2d(5,16)
+fsub_2d(5,16,5)
+frintn_2d(6,18)
+fsub_2d(6,18,6)
+fadd_2d(15,5,6)
+FMOVQ 1456(R12),F16
+fadd_2d(15,15,16)
+fsub_2d(16,15,16)
+fsub_2d(5,5,16)
+fadd_2d(5,5,6)
+FMOVQ 1472(R12),F6
+fmul_2d(5,5,6)
+fmul_2d(6,5,5)
+fmul_2d(16,5,6)
+FMOVQ 1488(R12),F18
+FMOVQ 1504(R12),F20
+fmla_2d(20,18,6)
+FMOVQ 1520(R12),F18
+fmla_2d(18,20,6)
+FMOVQ 1536(R12),F20
+fmla_2d(20,18,6)
+VMOV V19.B16,V18.B16
+fmla_2d(18,16,20)
+FMOVQ 1552(R12),F16
+FMOVQ 1568(R12),F20
+fmla_2d(20,16,6)
+FMOVQ 1584(R12),F16
+fmla_2d(16,20,6)
+FMOVQ 1600(R12),F20
+fmla_2d(20,16,6)
+fmul_2d(6,6,20)
+shl_2d(16,15,4)
+and_16b(16,16,17)
+VMOV V16.S[0],R21
+ADD R12,R21,R21
+FMOVQ 1616(R21),F20
+VMOV V16.S[2],R22
+ADD R12,R22,R22
+FMOVQ 1616(R22),F22
+zip1_2d(23,20,22)
+zip2_2d(20,20,22)
+FMOVQ 1872(R21),F22
+FMOVQ 1872(R22),F24
+zip1_2d(25,22,24)
+fmla_2d(25,23,6)
+fmla_2d(25,20,18)
+fmla_2d(25,20,5)
+fadd_2d(20,23,25)
+shl_2d(15,15,59)
+and_16b(7,15,7)
+eor_16b(15,20,7)
+zip2_2d(20,22,24)
+FMOVQ 2128(R21),F22
+FMOVQ 2128(R22),F16
+zip1_2d(16,22,16)
+fmla_2d(16,20,6)
+fmla_2d(16,23,18)
+fmla_2d(16,23,5)
+fadd_2d(5,20,16)
+eor_16b(5,5,7)
+fabs_2d(6,21)
+FMOVQ 1392(R12),F7
+cmhi_2d(6,7,6)
+mvn_16b(6,6)
+fabs_2d(7,12)
+FMOVQ 1408(R12),F16
+cmhi_2d(16,16,7)
+mvn_16b(16,16)
+orr_16b(6,6,16)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+VMOV V21.B16,V16.B16
+CBNZ R15,rare12
+
 usual13:
-	VMOV V3.B16,V18.B16
-	fmla_2d(18,16,26)
-	fsub_2d(3,18,3)
-	FMOVQ 2384(R12),F20
-	fmla_2d(16,3,20)
-	FMOVQ 2400(R12),F20
-	fmla_2d(16,3,20)
-	FMOVQ 2416(R12),F20
-	fcmgt_2d(22,8,20)
-	bit_16b(20,8,22)
-	fcmgt_2d(8,14,20)
-	bit_16b(14,20,8)
-	fadd_2d(8,16,14)
-	FMOVQ 2432(R12),F14
-	FMOVQ 2448(R12),F16
-	fmla_2d(16,14,8)
-	FMOVQ 2464(R12),F14
-	fmla_2d(14,16,8)
-	FMOVQ 2480(R12),F16
-	fmla_2d(16,14,8)
-	FMOVQ 2496(R12),F14
-	fmla_2d(14,16,8)
-	FMOVQ 2512(R12),F16
-	fmla_2d(16,14,8)
-	shl_2d(14,18,4)
-	and_16b(14,14,17)
-	VMOV V14.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 2528(R19),F17
-	VMOV V14.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 2528(R20),F14
-	zip1_2d(20,17,14)
-	zip2_2d(14,17,14)
-	fmla_2d(14,8,16)
-	fmla_2d(20,20,14)
-	ushr_2d(8,18,4)
-	shl_2d(8,8,52)
-	add_2d(8,20,8)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare14
+VMOV V3.B16,V18.B16
+fmla_2d(18,16,26)
+fsub_2d(3,18,3)
+FMOVQ 2384(R12),F20
+fmla_2d(16,3,20)
+FMOVQ 2400(R12),F20
+fmla_2d(16,3,20)
+FMOVQ 2416(R12),F20
+fcmgt_2d(22,8,20)
+bit_16b(20,8,22)
+fcmgt_2d(8,14,20)
+bit_16b(14,20,8)
+fadd_2d(8,16,14)
+FMOVQ 2432(R12),F14
+FMOVQ 2448(R12),F16
+fmla_2d(16,14,8)
+FMOVQ 2464(R12),F14
+fmla_2d(14,16,8)
+FMOVQ 2480(R12),F16
+fmla_2d(16,14,8)
+FMOVQ 2496(R12),F14
+fmla_2d(14,16,8)
+FMOVQ 2512(R12),F16
+fmla_2d(16,14,8)
+shl_2d(14,18,4)
+and_16b(14,14,17)
+VMOV V14.S[0],R19
+ADD R12,R19,R19
+FMOVQ 2528(R19),F17
+VMOV V14.S[2],R20
+ADD R12,R20,R20
+FMOVQ 2528(R20),F14
+zip1_2d(20,17,14)
+zip2_2d(14,17,14)
+fmla_2d(14,8,16)
+fmla_2d(20,20,14)
+ushr_2d(8,18,4)
+shl_2d(8,8,52)
+add_2d(8,20,8)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare14
+
 usual15:
-	fmul_2d(14,15,8)
-	fmul_2d(5,5,8)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare16
+fmul_2d(14,15,8)
+fmul_2d(5,5,8)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare16
+
 usual17:
-	umaxp_4s(28,10,10)
-	FMOVD F28,R15
-	CBNZ R15,rare18
+umaxp_4s(28,10,10)
+FMOVD F28,R15
+CBNZ R15,rare18
+
 usual19:
-	zip1_2d(0,14,5)
-	FMOVQ F0,0(R4)
-	zip2_2d(0,14,5)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+zip1_2d(0,14,5)
+FMOVQ F0,0(R4)
+zip2_2d(0,14,5)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy20:
-	SUB $1,R2,R2
-	ADD R2<<4,R3,R13
-	FMOVQ 16(R13),F0
-	ADD R2<<4,R4,R13
-	FMOVQ F0,0(R13)
-	CMP $1,R2
-	BGE copy20
+SUB $1,R2,R2
+ADD R2<<4,R3,R13
+FMOVQ 16(R13),F0
+ADD R2<<4,R4,R13
+FMOVQ F0,0(R13)
+CMP $1,R2
+BGE copy20
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 2800(R12),F12
-	and_16b(12,15,12)
-	FMOVQ 2816(R12),F16
-	sub_2d(12,16,12)
-	fabs_2d(16,8)
-	FMOVQ 0(R12),F17
-	fcmgt_2d(18,16,17)
-	fcmgt_2d(16,11,16)
-	and_16b(16,18,16)
-	fmul_2d(18,7,12)
-	fcmeq_2d(19,7,11)
-	bsl_16b(19,13,17)
-	bit_16b(19,18,16)
-	fmul_2d(12,8,12)
-	bif_16b(12,13,16)
-	bit_16b(19,7,9)
-	bit_16b(12,8,9)
-	VMOV V12.B16,V8.B16
-	VMOV V19.B16,V7.B16
-	B usual3
+MOVZ $1,R1
+FMOVQ 2800(R12),F12
+and_16b(12,15,12)
+FMOVQ 2816(R12),F16
+sub_2d(12,16,12)
+fabs_2d(16,8)
+FMOVQ 0(R12),F17
+fcmgt_2d(18,16,17)
+fcmgt_2d(16,11,16)
+and_16b(16,18,16)
+fmul_2d(18,7,12)
+fcmeq_2d(19,7,11)
+bsl_16b(19,13,17)
+bit_16b(19,18,16)
+fmul_2d(12,8,12)
+bif_16b(12,13,16)
+bit_16b(19,7,9)
+bit_16b(12,8,9)
+VMOV V12.B16,V8.B16
+VMOV V19.B16,V7.B16
+B usual3
+
 rare6:
-	MOVZ $1,R1
-	fcmgt_2d(14,14,24)
-	FMOVQ 2832(R12),F17
-	bif_16b(17,13,14)
-	fmul_2d(17,24,17)
-	FMOVQ 176(R12),F18
-	and_16b(24,17,18)
-	FMOVQ 976(R12),F26
-	orr_16b(24,24,26)
-	add_2d(20,24,20)
-	fabs_2d(24,20)
-	ushr_2d(24,24,52)
-	sub_2d(24,24,23)
-	scvtf_2d(24,24)
-	fabs_2d(17,17)
-	ushr_2d(17,17,52)
-	sub_2d(17,17,23)
-	scvtf_2d(17,17)
-	FMOVQ 2848(R12),F26
-	bsl_16b(14,26,25)
-	fsub_2d(14,17,14)
-	fadd_2d(14,24,14)
-	bit_16b(21,20,16)
-	bit_16b(22,14,16)
-	B usual7
+MOVZ $1,R1
+fcmgt_2d(14,14,24)
+FMOVQ 2832(R12),F17
+bif_16b(17,13,14)
+fmul_2d(17,24,17)
+FMOVQ 176(R12),F18
+and_16b(24,17,18)
+FMOVQ 976(R12),F26
+orr_16b(24,24,26)
+add_2d(20,24,20)
+fabs_2d(24,20)
+ushr_2d(24,24,52)
+sub_2d(24,24,23)
+scvtf_2d(24,24)
+fabs_2d(17,17)
+ushr_2d(17,17,52)
+sub_2d(17,17,23)
+scvtf_2d(17,17)
+FMOVQ 2848(R12),F26
+bsl_16b(14,26,25)
+fsub_2d(14,17,14)
+fadd_2d(14,24,14)
+bit_16b(21,20,16)
+bit_16b(22,14,16)
+B usual7
+
 rare4:
-	MOVZ $1,R1
-	fabs_2d(24,19)
-	FMOVQ 0(R12),F25
-	fcmgt_2d(26,24,25)
-	fcmgt_2d(27,11,24)
-	and_16b(26,26,27)
-	and_16b(17,17,26)
-	sub_2d(16,24,16)
-	cmhi_2d(16,18,16)
-	mvn_16b(16,16)
-	and_16b(16,17,16)
-	umaxp_4s(28,16,16)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+MOVZ $1,R1
+fabs_2d(24,19)
+FMOVQ 0(R12),F25
+fcmgt_2d(26,24,25)
+fcmgt_2d(27,11,24)
+and_16b(26,26,27)
+and_16b(17,17,26)
+sub_2d(16,24,16)
+cmhi_2d(16,18,16)
+mvn_16b(16,16)
+and_16b(16,17,16)
+umaxp_4s(28,16,16)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	B usual5
+B usual5
+
 rare8:
-	MOVZ $1,R1
-	fabs_2d(15,15)
-	ushr_2d(15,15,52)
-	sub_2d(15,15,23)
-	scvtf_2d(15,15)
-	fadd_2d(15,15,15)
-	fadd_2d(18,16,15)
-	fsub_2d(20,18,16)
-	fsub_2d(21,18,20)
-	fsub_2d(21,16,21)
-	fsub_2d(15,15,20)
-	fadd_2d(15,21,15)
-	FMOVQ 0(R12),F20
-	fadd_2d(21,14,20)
-	fadd_2d(15,15,21)
-	bit_16b(18,16,9)
-	bit_16b(15,14,9)
-	VMOV V18.B16,V16.B16
-	VMOV V15.B16,V14.B16
-	B usual9
+MOVZ $1,R1
+fabs_2d(15,15)
+ushr_2d(15,15,52)
+sub_2d(15,15,23)
+scvtf_2d(15,15)
+fadd_2d(15,15,15)
+fadd_2d(18,16,15)
+fsub_2d(20,18,16)
+fsub_2d(21,18,20)
+fsub_2d(21,16,21)
+fsub_2d(15,15,20)
+fadd_2d(15,21,15)
+FMOVQ 0(R12),F20
+fadd_2d(21,14,20)
+fadd_2d(15,15,21)
+bit_16b(18,16,9)
+bit_16b(15,14,9)
+VMOV V18.B16,V16.B16
+VMOV V15.B16,V14.B16
+B usual9
+
 rare10:
-	MOVZ $1,R1
-	FMOVQ 0(R12),F16
-	fcmgt_2d(18,3,16)
-	bsl_16b(18,3,16)
-	fcmgt_2d(19,5,18)
-	bit_16b(18,5,19)
-	fcmeq_2d(18,18,11)
-	bit_16b(3,5,6)
-	fcmeq_2d(5,3,16)
-	fcmeq_2d(19,3,11)
-	FMOVQ 2864(R12),F20
-	bsl_16b(19,11,20)
-	FMOVQ 2880(R12),F21
-	bit_16b(19,21,5)
-	fcmgt_2d(5,3,16)
-	fcmgt_2d(3,11,3)
-	and_16b(3,5,3)
-	bit_16b(19,12,3)
-	bit_16b(19,11,18)
-	bit_16b(19,12,9)
-	VMOV V19.B16,V12.B16
-	B usual11
+MOVZ $1,R1
+FMOVQ 0(R12),F16
+fcmgt_2d(18,3,16)
+bsl_16b(18,3,16)
+fcmgt_2d(19,5,18)
+bit_16b(18,5,19)
+fcmeq_2d(18,18,11)
+bit_16b(3,5,6)
+fcmeq_2d(5,3,16)
+fcmeq_2d(19,3,11)
+FMOVQ 2864(R12),F20
+bsl_16b(19,11,20)
+FMOVQ 2880(R12),F21
+bit_16b(19,21,5)
+fcmgt_2d(5,3,16)
+fcmgt_2d(3,11,3)
+and_16b(3,5,3)
+bit_16b(19,12,3)
+bit_16b(19,11,18)
+bit_16b(19,12,9)
+VMOV V19.B16,V12.B16
+B usual11
+
 rare12:
-	MOVZ $1,R1
-	FMOVQ 2896(R12),F16
-	fcmgt_2d(18,21,16)
-	bit_16b(16,21,18)
-	FMOVQ 2912(R12),F18
-	fcmgt_2d(20,18,16)
-	bit_16b(18,16,20)
-	bif_16b(18,21,6)
-	VMOV V18.B16,V16.B16
-	B usual13
+MOVZ $1,R1
+FMOVQ 2896(R12),F16
+fcmgt_2d(18,21,16)
+bit_16b(16,21,18)
+FMOVQ 2912(R12),F18
+fcmgt_2d(20,18,16)
+bit_16b(18,16,20)
+bif_16b(18,21,6)
+VMOV V18.B16,V16.B16
+B usual13
+
 rare14:
-	MOVZ $1,R1
-	FMOVQ 2832(R12),F14
-	fmul_2d(14,20,14)
-	bit_16b(8,14,6)
-	B usual15
+MOVZ $1,R1
+FMOVQ 2832(R12),F14
+fmul_2d(14,20,14)
+bit_16b(8,14,6)
+B usual15
+
 rare16:
-	MOVZ $1,R1
-	FMOVQ 2880(R12),F8
-	fcmeq_2d(8,21,8)
-	fcmeq_2d(15,21,11)
-	FMOVQ 2864(R12),F16
-	bsl_16b(15,11,16)
-	bit_16b(15,19,8)
-	fcmeq_2d(17,12,19)
-	fcmgt_2d(18,19,12)
-	FMOVQ 1328(R12),F20
-	bsl_16b(18,20,19)
-	bif_16b(18,16,8)
-	bit_16b(18,12,17)
-	fcmgt_2d(7,11,7)
-	fcmeq_2d(8,21,21)
-	mvn_16b(8,8)
-	bic_16b(7,7,8)
-	FMOVQ 2848(R12),F8
-	fsub_2d(3,3,8)
-	frintm_2d(3,3)
-	FMOVQ 2928(R12),F8
-	fcmgt_2d(12,3,8)
-	bsl_16b(12,3,8)
-	FMOVQ 2944(R12),F17
-	fcmgt_2d(20,17,12)
-	bif_16b(12,17,20)
-	fsub_2d(3,3,12)
-	fcmgt_2d(20,3,8)
-	bsl_16b(20,3,8)
-	fcmgt_2d(21,17,20)
-	bif_16b(20,17,21)
-	fsub_2d(3,3,20)
-	fcmgt_2d(21,3,8)
-	bit_16b(8,3,21)
-	fcmgt_2d(3,17,8)
-	bit_16b(17,8,3)
-	FMOVQ 2960(R12),F3
-	fadd_2d(8,17,3)
-	shl_2d(8,8,52)
-	fmul_2d(17,14,8)
-	fadd_2d(20,20,3)
-	shl_2d(20,20,52)
-	fmul_2d(17,17,20)
-	fadd_2d(3,12,3)
-	shl_2d(3,3,52)
-	fmul_2d(12,17,3)
-	fmul_2d(8,5,8)
-	fmul_2d(8,8,20)
-	fmul_2d(3,8,3)
-	bit_16b(15,12,7)
-	bit_16b(18,3,7)
-	bit_16b(14,15,6)
-	bit_16b(5,18,6)
-	B usual17
+MOVZ $1,R1
+FMOVQ 2880(R12),F8
+fcmeq_2d(8,21,8)
+fcmeq_2d(15,21,11)
+FMOVQ 2864(R12),F16
+bsl_16b(15,11,16)
+bit_16b(15,19,8)
+fcmeq_2d(17,12,19)
+fcmgt_2d(18,19,12)
+FMOVQ 1328(R12),F20
+bsl_16b(18,20,19)
+bif_16b(18,16,8)
+bit_16b(18,12,17)
+fcmgt_2d(7,11,7)
+fcmeq_2d(8,21,21)
+mvn_16b(8,8)
+bic_16b(7,7,8)
+FMOVQ 2848(R12),F8
+fsub_2d(3,3,8)
+frintm_2d(3,3)
+FMOVQ 2928(R12),F8
+fcmgt_2d(12,3,8)
+bsl_16b(12,3,8)
+FMOVQ 2944(R12),F17
+fcmgt_2d(20,17,12)
+bif_16b(12,17,20)
+fsub_2d(3,3,12)
+fcmgt_2d(20,3,8)
+bsl_16b(20,3,8)
+fcmgt_2d(21,17,20)
+bif_16b(20,17,21)
+fsub_2d(3,3,20)
+fcmgt_2d(21,3,8)
+bit_16b(8,3,21)
+fcmgt_2d(3,17,8)
+bit_16b(17,8,3)
+FMOVQ 2960(R12),F3
+fadd_2d(8,17,3)
+shl_2d(8,8,52)
+fmul_2d(17,14,8)
+fadd_2d(20,20,3)
+shl_2d(20,20,52)
+fmul_2d(17,17,20)
+fadd_2d(3,12,3)
+shl_2d(3,3,52)
+fmul_2d(12,17,3)
+fmul_2d(8,5,8)
+fmul_2d(8,8,20)
+fmul_2d(3,8,3)
+bit_16b(15,12,7)
+bit_16b(18,3,7)
+bit_16b(14,15,6)
+bit_16b(5,18,6)
+B usual17
+
 rare18:
-	MOVZ $1,R1
-	fcmeq_2d(2,2,19)
-	fcmeq_2d(0,0,19)
-	and_16b(0,2,0)
-	fcmgt_2d(2,19,4)
-	fcmeq_2d(3,4,19)
-	bif_16b(13,19,3)
-	bit_16b(13,11,2)
-	fcmeq_2d(3,1,19)
-	bic_16b(2,2,3)
-	bit_16b(19,11,2)
-	fcmeq_2d(2,4,4)
-	fcmeq_2d(1,1,1)
-	and_16b(1,2,1)
-	mvn_16b(1,1)
-	fabs_2d(2,4)
-	fcmeq_2d(2,2,11)
-	bic_16b(1,1,2)
-	FMOVQ 2864(R12),F2
-	bit_16b(13,2,1)
-	bit_16b(19,2,1)
-	bif_16b(13,14,0)
-	bif_16b(19,5,0)
-	bit_16b(13,14,9)
-	bit_16b(19,5,9)
-	VMOV V13.B16,V14.B16
-	VMOV V19.B16,V5.B16
-	B usual19
+MOVZ $1,R1
+fcmeq_2d(2,2,19)
+fcmeq_2d(0,0,19)
+and_16b(0,2,0)
+fcmgt_2d(2,19,4)
+fcmeq_2d(3,4,19)
+bif_16b(13,19,3)
+bit_16b(13,11,2)
+fcmeq_2d(3,1,19)
+bic_16b(2,2,3)
+bit_16b(19,11,2)
+fcmeq_2d(2,4,4)
+fcmeq_2d(1,1,1)
+and_16b(1,2,1)
+mvn_16b(1,1)
+fabs_2d(2,4)
+fcmeq_2d(2,2,11)
+bic_16b(1,1,2)
+FMOVQ 2864(R12),F2
+bit_16b(13,2,1)
+bit_16b(19,2,1)
+bif_16b(13,14,0)
+bif_16b(19,5,0)
+bit_16b(13,14,9)
+bit_16b(19,5,9)
+VMOV V13.B16,V14.B16
+VMOV V19.B16,V5.B16
+B usual19
 
 #define SYMBOL CPowC128<>
 PAIRS(0,0x0,0xf0)

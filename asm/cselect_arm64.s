@@ -10,186 +10,196 @@
 #include "macros_arm64.h"
 
 TEXT ·CSelectC64NEON(SB),$144-40
-	MOVD dst+0(FP),R4
-	MOVD condition+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD y+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CSelectC64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD condition+8(FP),R5
+MOVD x+16(FP),R6
+MOVD y+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $CSelectC64<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	FMOVS 4(R5),F1
-	uxtl_8h(1,1)
-	uxtl_4s(1,1)
-	FMOVS 8(R5),F2
-	uxtl_8h(2,2)
-	uxtl_4s(2,2)
-	FMOVS 12(R5),F3
-	uxtl_8h(3,3)
-	uxtl_4s(3,3)
-	cmtst_4s(0,0,27)
-	cmtst_4s(1,1,27)
-	cmtst_4s(2,2,27)
-	cmtst_4s(3,3,27)
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	uzp1_4s(6,4,5)
-	FMOVQ 32(R6),F7
-	FMOVQ 48(R6),F8
-	uzp1_4s(9,7,8)
-	FMOVQ 64(R6),F10
-	FMOVQ 80(R6),F11
-	uzp1_4s(12,10,11)
-	FMOVQ 96(R6),F13
-	FMOVQ 112(R6),F14
-	uzp1_4s(15,13,14)
-	uzp2_4s(4,4,5)
-	uzp2_4s(5,7,8)
-	uzp2_4s(7,10,11)
-	uzp2_4s(8,13,14)
-	FMOVQ 0(R7),F10
-	FMOVQ 16(R7),F11
-	uzp1_4s(13,10,11)
-	FMOVQ 32(R7),F14
-	FMOVQ 48(R7),F16
-	uzp1_4s(17,14,16)
-	FMOVQ 64(R7),F18
-	FMOVQ 80(R7),F19
-	uzp1_4s(20,18,19)
-	FMOVQ 96(R7),F21
-	FMOVQ 112(R7),F22
-	uzp1_4s(23,21,22)
-	uzp2_4s(10,10,11)
-	uzp2_4s(11,14,16)
-	uzp2_4s(14,18,19)
-	uzp2_4s(16,21,22)
-	bit_16b(13,6,0)
-	bit_16b(17,9,1)
-	bit_16b(20,12,2)
-	bit_16b(23,15,3)
-	bit_16b(10,4,0)
-	bit_16b(11,5,1)
-	bit_16b(14,7,2)
-	bit_16b(16,8,3)
-	zip1_4s(0,13,10)
-	FMOVQ F0,0(R4)
-	zip1_4s(0,17,11)
-	FMOVQ F0,32(R4)
-	zip1_4s(0,20,14)
-	FMOVQ F0,64(R4)
-	zip1_4s(0,23,16)
-	FMOVQ F0,96(R4)
-	zip2_4s(0,13,10)
-	FMOVQ F0,16(R4)
-	zip2_4s(0,17,11)
-	FMOVQ F0,48(R4)
-	zip2_4s(0,20,14)
-	FMOVQ F0,80(R4)
-	zip2_4s(0,23,16)
-	FMOVQ F0,112(R4)
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+FMOVS 4(R5),F1
+uxtl_8h(1,1)
+uxtl_4s(1,1)
+FMOVS 8(R5),F2
+uxtl_8h(2,2)
+uxtl_4s(2,2)
+FMOVS 12(R5),F3
+uxtl_8h(3,3)
+uxtl_4s(3,3)
+cmtst_4s(0,0,27)
+cmtst_4s(1,1,27)
+cmtst_4s(2,2,27)
+cmtst_4s(3,3,27)
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+uzp1_4s(6,4,5)
+FMOVQ 32(R6),F7
+FMOVQ 48(R6),F8
+uzp1_4s(9,7,8)
+FMOVQ 64(R6),F10
+FMOVQ 80(R6),F11
+uzp1_4s(12,10,11)
+FMOVQ 96(R6),F13
+FMOVQ 112(R6),F14
+uzp1_4s(15,13,14)
+uzp2_4s(4,4,5)
+uzp2_4s(5,7,8)
+uzp2_4s(7,10,11)
+uzp2_4s(8,13,14)
+FMOVQ 0(R7),F10
+FMOVQ 16(R7),F11
+uzp1_4s(13,10,11)
+FMOVQ 32(R7),F14
+FMOVQ 48(R7),F16
+uzp1_4s(17,14,16)
+FMOVQ 64(R7),F18
+FMOVQ 80(R7),F19
+uzp1_4s(20,18,19)
+FMOVQ 96(R7),F21
+FMOVQ 112(R7),F22
+uzp1_4s(23,21,22)
+uzp2_4s(10,10,11)
+uzp2_4s(11,14,16)
+uzp2_4s(14,18,19)
+uzp2_4s(16,21,22)
+bit_16b(13,6,0)
+bit_16b(17,9,1)
+bit_16b(20,12,2)
+bit_16b(23,15,3)
+bit_16b(10,4,0)
+bit_16b(11,5,1)
+bit_16b(14,7,2)
+bit_16b(16,8,3)
+zip1_4s(0,13,10)
+FMOVQ F0,0(R4)
+zip1_4s(0,17,11)
+FMOVQ F0,32(R4)
+zip1_4s(0,20,14)
+FMOVQ F0,64(R4)
+zip1_4s(0,23,16)
+FMOVQ F0,96(R4)
+zip2_4s(0,13,10)
+FMOVQ F0,16(R4)
+zip2_4s(0,17,11)
+FMOVQ F0,48(R4)
+zip2_4s(0,20,14)
+FMOVQ F0,80(R4)
+zip2_4s(0,23,16)
+FMOVQ F0,112(R4)
+
 next:
-	ADD $128,R4,R4
-	ADD $16,R5,R5
-	ADD $128,R6,R6
-	ADD $128,R7,R7
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $128,R4,R4
+ADD $16,R5,R5
+ADD $128,R6,R6
+ADD $128,R7,R7
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,64(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,80(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,96(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,112(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,64(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,80(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,96(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,112(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<0,R5,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,48(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,64(R13)
-	ADD R2<<3,R7,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,96(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
-	ADD $64,R3,R6
-	ADD $96,R3,R7
+SUB $1,R2,R2
+ADD R2<<0,R5,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,48(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,64(R13)
+ADD R2<<3,R7,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,96(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+ADD $64,R3,R6
+ADD $96,R3,R7
+
 single:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	FMOVQ 0(R12),F1
-	cmtst_4s(0,0,1)
-	FMOVQ 0(R6),F1
-	FMOVQ 16(R6),F2
-	uzp1_4s(3,1,2)
-	uzp2_4s(1,1,2)
-	FMOVQ 0(R7),F2
-	FMOVQ 16(R7),F4
-	uzp1_4s(5,2,4)
-	uzp2_4s(2,2,4)
-	bit_16b(5,3,0)
-	bit_16b(2,1,0)
-	zip1_4s(0,5,2)
-	FMOVQ F0,0(R4)
-	zip2_4s(0,5,2)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $4,R5,R5
-	ADD $32,R6,R6
-	ADD $32,R7,R7
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+FMOVQ 0(R12),F1
+cmtst_4s(0,0,1)
+FMOVQ 0(R6),F1
+FMOVQ 16(R6),F2
+uzp1_4s(3,1,2)
+uzp2_4s(1,1,2)
+FMOVQ 0(R7),F2
+FMOVQ 16(R7),F4
+uzp1_4s(5,2,4)
+uzp2_4s(2,2,4)
+bit_16b(5,3,0)
+bit_16b(2,1,0)
+zip1_4s(0,5,2)
+FMOVQ F0,0(R4)
+zip2_4s(0,5,2)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $4,R5,R5
+ADD $32,R6,R6
+ADD $32,R7,R7
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL CSelectC64<>
 PAIRS(0,0x100000001,0x3f4000003f400000)
@@ -197,250 +207,260 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$32
 #undef SYMBOL
 
 TEXT ·CSelectC128NEON(SB),$320-40
-	MOVD dst+0(FP),R4
-	MOVD condition+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD y+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CSelectC128<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD condition+8(FP),R5
+MOVD x+16(FP),R6
+MOVD y+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $CSelectC128<>(SB),R12
+
 blocks:
-	CMP $12,R0
-	BLT singles
+CMP $12,R0
+BLT singles
+
 block:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	FMOVS 4(R5),F1
-	uxtl_8h(1,1)
-	uxtl_4s(1,1)
-	FMOVS 8(R5),F2
-	uxtl_8h(2,2)
-	uxtl_4s(2,2)
-	FMOVQ 0(R12),F3
-	cmtst_4s(0,0,3)
-	cmtst_4s(1,1,3)
-	cmtst_4s(2,2,3)
-	FMOVQ 0(R6),F3
-	FMOVQ 16(R6),F4
-	uzp1_2d(5,3,4)
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	uzp1_2d(8,6,7)
-	FMOVQ 64(R6),F9
-	FMOVQ 80(R6),F10
-	uzp1_2d(11,9,10)
-	FMOVQ 96(R6),F12
-	FMOVQ 112(R6),F13
-	uzp1_2d(14,12,13)
-	FMOVQ 128(R6),F15
-	FMOVQ 144(R6),F16
-	uzp1_2d(17,15,16)
-	FMOVQ 160(R6),F18
-	FMOVQ 176(R6),F19
-	uzp1_2d(20,18,19)
-	uzp2_2d(3,3,4)
-	uzp2_2d(4,6,7)
-	uzp2_2d(6,9,10)
-	uzp2_2d(7,12,13)
-	uzp2_2d(9,15,16)
-	uzp2_2d(10,18,19)
-	FMOVQ 0(R7),F12
-	FMOVQ 16(R7),F13
-	uzp1_2d(15,12,13)
-	FMOVQ 32(R7),F16
-	FMOVQ 48(R7),F18
-	uzp1_2d(19,16,18)
-	FMOVQ 64(R7),F21
-	FMOVQ 80(R7),F22
-	uzp1_2d(23,21,22)
-	FMOVQ 96(R7),F24
-	FMOVQ 112(R7),F25
-	uzp1_2d(26,24,25)
-	FMOVQ 128(R7),F27
-	FMOVQ F10,224(R3)
-	FMOVQ 144(R7),F10
-	FMOVQ F9,240(R3)
-	uzp1_2d(9,27,10)
-	FMOVQ F7,256(R3)
-	FMOVQ 160(R7),F7
-	FMOVQ F6,272(R3)
-	FMOVQ 176(R7),F6
-	FMOVQ F4,288(R3)
-	uzp1_2d(4,7,6)
-	uzp2_2d(12,12,13)
-	uzp2_2d(13,16,18)
-	uzp2_2d(16,21,22)
-	uzp2_2d(18,24,25)
-	uzp2_2d(10,27,10)
-	uzp2_2d(6,7,6)
-	sxtl_2d(7,0)
-	sxtl2_2d(0,0)
-	sxtl_2d(21,1)
-	sxtl2_2d(1,1)
-	sxtl_2d(22,2)
-	sxtl2_2d(2,2)
-	bit_16b(15,5,7)
-	bit_16b(19,8,0)
-	bit_16b(23,11,21)
-	bit_16b(26,14,1)
-	bit_16b(9,17,22)
-	bit_16b(4,20,2)
-	bit_16b(12,3,7)
-	FMOVQ 288(R3),F3
-	bit_16b(13,3,0)
-	FMOVQ 272(R3),F0
-	bit_16b(16,0,21)
-	FMOVQ 256(R3),F0
-	bit_16b(18,0,1)
-	FMOVQ 240(R3),F0
-	bit_16b(10,0,22)
-	FMOVQ 224(R3),F0
-	bit_16b(6,0,2)
-	zip1_2d(0,15,12)
-	FMOVQ F0,0(R4)
-	zip1_2d(0,19,13)
-	FMOVQ F0,32(R4)
-	zip1_2d(0,23,16)
-	FMOVQ F0,64(R4)
-	zip1_2d(0,26,18)
-	FMOVQ F0,96(R4)
-	zip1_2d(0,9,10)
-	FMOVQ F0,128(R4)
-	zip1_2d(0,4,6)
-	FMOVQ F0,160(R4)
-	zip2_2d(0,15,12)
-	FMOVQ F0,16(R4)
-	zip2_2d(0,19,13)
-	FMOVQ F0,48(R4)
-	zip2_2d(0,23,16)
-	FMOVQ F0,80(R4)
-	zip2_2d(0,26,18)
-	FMOVQ F0,112(R4)
-	zip2_2d(0,9,10)
-	FMOVQ F0,144(R4)
-	zip2_2d(0,4,6)
-	FMOVQ F0,176(R4)
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+FMOVS 4(R5),F1
+uxtl_8h(1,1)
+uxtl_4s(1,1)
+FMOVS 8(R5),F2
+uxtl_8h(2,2)
+uxtl_4s(2,2)
+FMOVQ 0(R12),F3
+cmtst_4s(0,0,3)
+cmtst_4s(1,1,3)
+cmtst_4s(2,2,3)
+FMOVQ 0(R6),F3
+FMOVQ 16(R6),F4
+uzp1_2d(5,3,4)
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+uzp1_2d(8,6,7)
+FMOVQ 64(R6),F9
+FMOVQ 80(R6),F10
+uzp1_2d(11,9,10)
+FMOVQ 96(R6),F12
+FMOVQ 112(R6),F13
+uzp1_2d(14,12,13)
+FMOVQ 128(R6),F15
+FMOVQ 144(R6),F16
+uzp1_2d(17,15,16)
+FMOVQ 160(R6),F18
+FMOVQ 176(R6),F19
+uzp1_2d(20,18,19)
+uzp2_2d(3,3,4)
+uzp2_2d(4,6,7)
+uzp2_2d(6,9,10)
+uzp2_2d(7,12,13)
+uzp2_2d(9,15,16)
+uzp2_2d(10,18,19)
+FMOVQ 0(R7),F12
+FMOVQ 16(R7),F13
+uzp1_2d(15,12,13)
+FMOVQ 32(R7),F16
+FMOVQ 48(R7),F18
+uzp1_2d(19,16,18)
+FMOVQ 64(R7),F21
+FMOVQ 80(R7),F22
+uzp1_2d(23,21,22)
+FMOVQ 96(R7),F24
+FMOVQ 112(R7),F25
+uzp1_2d(26,24,25)
+FMOVQ 128(R7),F27
+FMOVQ F10,224(R3)
+FMOVQ 144(R7),F10
+FMOVQ F9,240(R3)
+uzp1_2d(9,27,10)
+FMOVQ F7,256(R3)
+FMOVQ 160(R7),F7
+FMOVQ F6,272(R3)
+FMOVQ 176(R7),F6
+FMOVQ F4,288(R3)
+uzp1_2d(4,7,6)
+uzp2_2d(12,12,13)
+uzp2_2d(13,16,18)
+uzp2_2d(16,21,22)
+uzp2_2d(18,24,25)
+uzp2_2d(10,27,10)
+uzp2_2d(6,7,6)
+sxtl_2d(7,0)
+sxtl2_2d(0,0)
+sxtl_2d(21,1)
+sxtl2_2d(1,1)
+sxtl_2d(22,2)
+sxtl2_2d(2,2)
+bit_16b(15,5,7)
+bit_16b(19,8,0)
+bit_16b(23,11,21)
+bit_16b(26,14,1)
+bit_16b(9,17,22)
+bit_16b(4,20,2)
+bit_16b(12,3,7)
+FMOVQ 288(R3),F3
+bit_16b(13,3,0)
+FMOVQ 272(R3),F0
+bit_16b(16,0,21)
+FMOVQ 256(R3),F0
+bit_16b(18,0,1)
+FMOVQ 240(R3),F0
+bit_16b(10,0,22)
+FMOVQ 224(R3),F0
+bit_16b(6,0,2)
+zip1_2d(0,15,12)
+FMOVQ F0,0(R4)
+zip1_2d(0,19,13)
+FMOVQ F0,32(R4)
+zip1_2d(0,23,16)
+FMOVQ F0,64(R4)
+zip1_2d(0,26,18)
+FMOVQ F0,96(R4)
+zip1_2d(0,9,10)
+FMOVQ F0,128(R4)
+zip1_2d(0,4,6)
+FMOVQ F0,160(R4)
+zip2_2d(0,15,12)
+FMOVQ F0,16(R4)
+zip2_2d(0,19,13)
+FMOVQ F0,48(R4)
+zip2_2d(0,23,16)
+FMOVQ F0,80(R4)
+zip2_2d(0,26,18)
+FMOVQ F0,112(R4)
+zip2_2d(0,9,10)
+FMOVQ F0,144(R4)
+zip2_2d(0,4,6)
+FMOVQ F0,176(R4)
+
 next:
-	ADD $192,R4,R4
-	ADD $12,R5,R5
-	ADD $192,R6,R6
-	ADD $192,R7,R7
-	SUB $12,R0,R0
-	CMP $12,R0
-	BGE block
+ADD $192,R4,R4
+ADD $12,R5,R5
+ADD $192,R6,R6
+ADD $192,R7,R7
+SUB $12,R0,R0
+CMP $12,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,80(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,96(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,112(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,128(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,144(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,160(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,176(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,192(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,208(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,80(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,96(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,112(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,128(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,144(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,160(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,176(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,192(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,208(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<0,R5,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,80(R13)
-	ADD R2<<4,R6,R13
-	FMOVQ 0(R13),F0
-	ADD R2<<4,R3,R13
-	FMOVQ F0,96(R13)
-	ADD R2<<4,R7,R13
-	FMOVQ 0(R13),F0
-	ADD R2<<4,R3,R13
-	FMOVQ F0,160(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $80,R3,R5
-	ADD $96,R3,R6
-	ADD $160,R3,R7
+SUB $1,R2,R2
+ADD R2<<0,R5,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,80(R13)
+ADD R2<<4,R6,R13
+FMOVQ 0(R13),F0
+ADD R2<<4,R3,R13
+FMOVQ F0,96(R13)
+ADD R2<<4,R7,R13
+FMOVQ 0(R13),F0
+ADD R2<<4,R3,R13
+FMOVQ F0,160(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $80,R3,R5
+ADD $96,R3,R6
+ADD $160,R3,R7
+
 single:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	FMOVQ 0(R12),F1
-	cmtst_4s(0,0,1)
-	FMOVQ 0(R6),F1
-	FMOVQ 16(R6),F2
-	uzp1_2d(3,1,2)
-	FMOVQ 32(R6),F4
-	FMOVQ 48(R6),F5
-	uzp1_2d(6,4,5)
-	uzp2_2d(1,1,2)
-	uzp2_2d(2,4,5)
-	FMOVQ 0(R7),F4
-	FMOVQ 16(R7),F5
-	uzp1_2d(7,4,5)
-	FMOVQ 32(R7),F8
-	FMOVQ 48(R7),F9
-	uzp1_2d(10,8,9)
-	uzp2_2d(4,4,5)
-	uzp2_2d(5,8,9)
-	sxtl_2d(8,0)
-	sxtl2_2d(0,0)
-	bit_16b(7,3,8)
-	bit_16b(10,6,0)
-	bit_16b(4,1,8)
-	bit_16b(5,2,0)
-	zip1_2d(0,7,4)
-	FMOVQ F0,0(R4)
-	zip1_2d(0,10,5)
-	FMOVQ F0,32(R4)
-	zip2_2d(0,7,4)
-	FMOVQ F0,16(R4)
-	zip2_2d(0,10,5)
-	FMOVQ F0,48(R4)
-	ADD $64,R4,R4
-	ADD $4,R5,R5
-	ADD $64,R6,R6
-	ADD $64,R7,R7
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+FMOVQ 0(R12),F1
+cmtst_4s(0,0,1)
+FMOVQ 0(R6),F1
+FMOVQ 16(R6),F2
+uzp1_2d(3,1,2)
+FMOVQ 32(R6),F4
+FMOVQ 48(R6),F5
+uzp1_2d(6,4,5)
+uzp2_2d(1,1,2)
+uzp2_2d(2,4,5)
+FMOVQ 0(R7),F4
+FMOVQ 16(R7),F5
+uzp1_2d(7,4,5)
+FMOVQ 32(R7),F8
+FMOVQ 48(R7),F9
+uzp1_2d(10,8,9)
+uzp2_2d(4,4,5)
+uzp2_2d(5,8,9)
+sxtl_2d(8,0)
+sxtl2_2d(0,0)
+bit_16b(7,3,8)
+bit_16b(10,6,0)
+bit_16b(4,1,8)
+bit_16b(5,2,0)
+zip1_2d(0,7,4)
+FMOVQ F0,0(R4)
+zip1_2d(0,10,5)
+FMOVQ F0,32(R4)
+zip2_2d(0,7,4)
+FMOVQ F0,16(R4)
+zip2_2d(0,10,5)
+FMOVQ F0,48(R4)
+ADD $64,R4,R4
+ADD $4,R5,R5
+ADD $64,R6,R6
+ADD $64,R7,R7
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<4,R3,R13
-	FMOVQ 16(R13),F0
-	ADD R2<<4,R4,R13
-	FMOVQ F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<4,R3,R13
+FMOVQ 16(R13),F0
+ADD R2<<4,R4,R13
+FMOVQ F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL CSelectC128<>
 PAIRS(0,0x100000001,0x3fe8000000000000)

@@ -10,602 +10,622 @@
 #include "macros_arm64.h"
 
 TEXT ·CSinhC64NEON(SB),$208-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CSinhC64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $CSinhC64<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_4s(2,0,1)
-	uzp2_4s(0,0,1)
-	fabs_4s(1,2)
-	cmhi_4s(3,24,1)
-	mvn_16b(3,3)
-	fabs_4s(4,0)
-	cmhi_4s(5,23,4)
-	mvn_16b(5,5)
-	cmhi_4s(6,22,4)
-	mvn_16b(6,6)
-	orr_16b(5,6,5)
-	orr_16b(3,3,5)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V27.B16,V3.B16
-	fmla_4s(3,1,21)
-	fsub_4s(5,3,27)
-	fmla_4s(1,5,20)
-	fmul_4s(5,5,19)
-	fadd_4s(6,1,5)
-	fmul_4s(7,6,6)
-	VMOV V17.B16,V8.B16
-	fmla_4s(8,18,7)
-	VMOV V16.B16,V9.B16
-	fmla_4s(9,8,7)
-	fmul_4s(8,6,7)
-	FMOVQ 208(R12),F10
-	fmla_4s(10,15,7)
-	FMOVQ 224(R12),F11
-	fmla_4s(11,10,7)
-	fmla_4s(5,8,11)
-	FMOVQ 240(R12),F8
-	add_4s(3,3,8)
-	shl_4s(3,3,23)
-	FMOVQ 256(R12),F8
-	sub_4s(8,8,3)
-	fadd_4s(10,3,8)
-	fsub_4s(11,10,3)
-	fsub_4s(3,3,11)
-	fsub_4s(8,8,11)
-	fmul_4s(7,7,9)
-	fmls_4s(8,8,6)
-	fneg_4s(6,8)
-	VMOV V3.B16,V9.B16
-	fmla_4s(9,10,1)
-	fsub_4s(11,3,9)
-	fmla_4s(11,10,1)
-	fadd_4s(6,11,6)
-	fmla_4s(6,10,5)
-	fmla_4s(6,3,7)
-	VMOV V10.B16,V11.B16
-	fmla_4s(11,3,1)
-	fsub_4s(12,10,11)
-	fmla_4s(12,3,1)
-	fadd_4s(1,12,8)
-	fmla_4s(1,3,5)
-	fmla_4s(1,10,7)
-	fadd_4s(3,9,6)
-	FMOVQ 32(R12),F5
-	bit_16b(3,2,5)
-	fadd_4s(1,11,1)
-	FMOVQ 272(R12),F2
-	VMOV V27.B16,V5.B16
-	fmla_4s(5,4,2)
-	fsub_4s(2,5,27)
-	FMOVQ 288(R12),F6
-	VMOV V26.B16,V7.B16
-	fmla_4s(7,2,6)
-	fsub_4s(6,7,26)
-	FMOVQ 304(R12),F7
-	fmla_4s(4,2,7)
-	fsub_4s(4,4,6)
-	FMOVQ 320(R12),F7
-	fmla_4s(6,2,7)
-	FMOVQ 336(R12),F7
-	fmla_4s(6,2,7)
-	fmul_4s(2,4,4)
-	fmul_4s(7,4,2)
-	FMOVQ 352(R12),F8
-	FMOVQ 368(R12),F9
-	fmla_4s(9,8,2)
-	fmla_4s(6,7,9)
-	FMOVQ 384(R12),F7
-	FMOVQ 400(R12),F8
-	fmla_4s(8,7,2)
-	fmul_4s(2,2,8)
-	FMOVQ 416(R12),F7
-	and_16b(7,5,7)
-	FMOVQ 432(R12),F8
-	mul_4s(7,7,8)
-	FMOVQ 448(R12),F8
-	orr_16b(7,7,8)
-	ADD $464,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	ADD $528,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	ADD $592,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	fmla_4s(10,8,2)
-	fmla_4s(10,9,6)
-	fmla_4s(10,9,4)
-	fadd_4s(9,8,10)
-	shl_4s(5,5,27)
-	and_16b(5,5,25)
-	eor_16b(9,9,5)
-	ADD $656,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	ADD $720,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	fmla_4s(7,10,2)
-	fmla_4s(7,8,6)
-	fmla_4s(7,8,4)
-	fadd_4s(2,10,7)
-	eor_16b(2,2,5)
-	and_16b(0,0,25)
-	eor_16b(0,2,0)
-	fmul_4s(2,3,9)
-	fmul_4s(0,1,0)
-	zip1_4s(1,2,0)
-	FMOVQ F1,0(R4)
-	zip2_4s(0,2,0)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_4s(2,0,1)
+uzp2_4s(0,0,1)
+fabs_4s(1,2)
+cmhi_4s(3,24,1)
+mvn_16b(3,3)
+fabs_4s(4,0)
+cmhi_4s(5,23,4)
+mvn_16b(5,5)
+cmhi_4s(6,22,4)
+mvn_16b(6,6)
+orr_16b(5,6,5)
+orr_16b(3,3,5)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V27.B16,V3.B16
+fmla_4s(3,1,21)
+fsub_4s(5,3,27)
+fmla_4s(1,5,20)
+fmul_4s(5,5,19)
+fadd_4s(6,1,5)
+fmul_4s(7,6,6)
+VMOV V17.B16,V8.B16
+fmla_4s(8,18,7)
+VMOV V16.B16,V9.B16
+fmla_4s(9,8,7)
+fmul_4s(8,6,7)
+FMOVQ 208(R12),F10
+fmla_4s(10,15,7)
+FMOVQ 224(R12),F11
+fmla_4s(11,10,7)
+fmla_4s(5,8,11)
+FMOVQ 240(R12),F8
+add_4s(3,3,8)
+shl_4s(3,3,23)
+FMOVQ 256(R12),F8
+sub_4s(8,8,3)
+fadd_4s(10,3,8)
+fsub_4s(11,10,3)
+fsub_4s(3,3,11)
+fsub_4s(8,8,11)
+fmul_4s(7,7,9)
+fmls_4s(8,8,6)
+fneg_4s(6,8)
+VMOV V3.B16,V9.B16
+fmla_4s(9,10,1)
+fsub_4s(11,3,9)
+fmla_4s(11,10,1)
+fadd_4s(6,11,6)
+fmla_4s(6,10,5)
+fmla_4s(6,3,7)
+VMOV V10.B16,V11.B16
+fmla_4s(11,3,1)
+fsub_4s(12,10,11)
+fmla_4s(12,3,1)
+fadd_4s(1,12,8)
+fmla_4s(1,3,5)
+fmla_4s(1,10,7)
+fadd_4s(3,9,6)
+FMOVQ 32(R12),F5
+bit_16b(3,2,5)
+fadd_4s(1,11,1)
+FMOVQ 272(R12),F2
+VMOV V27.B16,V5.B16
+fmla_4s(5,4,2)
+fsub_4s(2,5,27)
+FMOVQ 288(R12),F6
+VMOV V26.B16,V7.B16
+fmla_4s(7,2,6)
+fsub_4s(6,7,26)
+FMOVQ 304(R12),F7
+fmla_4s(4,2,7)
+fsub_4s(4,4,6)
+FMOVQ 320(R12),F7
+fmla_4s(6,2,7)
+FMOVQ 336(R12),F7
+fmla_4s(6,2,7)
+fmul_4s(2,4,4)
+fmul_4s(7,4,2)
+FMOVQ 352(R12),F8
+FMOVQ 368(R12),F9
+fmla_4s(9,8,2)
+fmla_4s(6,7,9)
+FMOVQ 384(R12),F7
+FMOVQ 400(R12),F8
+fmla_4s(8,7,2)
+fmul_4s(2,2,8)
+FMOVQ 416(R12),F7
+and_16b(7,5,7)
+FMOVQ 432(R12),F8
+mul_4s(7,7,8)
+FMOVQ 448(R12),F8
+orr_16b(7,7,8)
+ADD $464,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+ADD $528,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+ADD $592,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+fmla_4s(10,8,2)
+fmla_4s(10,9,6)
+fmla_4s(10,9,4)
+fadd_4s(9,8,10)
+shl_4s(5,5,27)
+and_16b(5,5,25)
+eor_16b(9,9,5)
+ADD $656,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+ADD $720,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+fmla_4s(7,10,2)
+fmla_4s(7,8,6)
+fmla_4s(7,8,4)
+fadd_4s(2,10,7)
+eor_16b(2,2,5)
+and_16b(0,0,25)
+eor_16b(0,2,0)
+fmul_4s(2,3,9)
+fmul_4s(0,1,0)
+zip1_4s(1,2,0)
+FMOVQ F1,0(R4)
+zip2_4s(0,2,0)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 784(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 784(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 784(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 784(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_4s(2,0,1)
-	uzp2_4s(0,0,1)
-	fabs_4s(1,2)
-	FMOVQ 48(R12),F3
-	cmhi_4s(3,3,1)
-	mvn_16b(4,3)
-	fabs_4s(5,0)
-	FMOVQ 64(R12),F6
-	cmhi_4s(6,6,5)
-	mvn_16b(6,6)
-	orr_16b(6,4,6)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	VMOV V1.B16,V7.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_4s(2,0,1)
+uzp2_4s(0,0,1)
+fabs_4s(1,2)
+FMOVQ 48(R12),F3
+cmhi_4s(3,3,1)
+mvn_16b(4,3)
+fabs_4s(5,0)
+FMOVQ 64(R12),F6
+cmhi_4s(6,6,5)
+mvn_16b(6,6)
+orr_16b(6,4,6)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+VMOV V1.B16,V7.B16
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 96(R12),F8
-	FMOVQ 0(R12),F9
-	fmla_4s(9,7,8)
-	FMOVQ 0(R12),F8
-	fsub_4s(10,9,8)
-	FMOVQ 112(R12),F11
-	fmla_4s(7,10,11)
-	FMOVQ 128(R12),F11
-	fmul_4s(11,10,11)
-	fadd_4s(12,7,11)
-	fmul_4s(13,12,12)
-	FMOVQ 144(R12),F14
-	FMOVQ 160(R12),F15
-	fmla_4s(15,14,13)
-	FMOVQ 176(R12),F14
-	fmla_4s(14,15,13)
-	fmul_4s(15,12,13)
-	FMOVQ 192(R12),F16
-	FMOVQ 208(R12),F17
-	fmla_4s(17,16,13)
-	FMOVQ 224(R12),F16
-	fmla_4s(16,17,13)
-	fmla_4s(11,15,16)
-	FMOVQ 240(R12),F15
-	add_4s(9,9,15)
-	shl_4s(9,9,23)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 96(R12),F8
+FMOVQ 0(R12),F9
+fmla_4s(9,7,8)
+FMOVQ 0(R12),F8
+fsub_4s(10,9,8)
+FMOVQ 112(R12),F11
+fmla_4s(7,10,11)
+FMOVQ 128(R12),F11
+fmul_4s(11,10,11)
+fadd_4s(12,7,11)
+fmul_4s(13,12,12)
+FMOVQ 144(R12),F14
+FMOVQ 160(R12),F15
+fmla_4s(15,14,13)
+FMOVQ 176(R12),F14
+fmla_4s(14,15,13)
+fmul_4s(15,12,13)
+FMOVQ 192(R12),F16
+FMOVQ 208(R12),F17
+fmla_4s(17,16,13)
+FMOVQ 224(R12),F16
+fmla_4s(16,17,13)
+fmla_4s(11,15,16)
+FMOVQ 240(R12),F15
+add_4s(9,9,15)
+shl_4s(9,9,23)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 256(R12),F4
-	sub_4s(4,4,9)
-	fadd_4s(15,9,4)
-	fsub_4s(16,15,9)
-	fsub_4s(9,9,16)
-	fsub_4s(4,4,16)
-	fmul_4s(13,13,14)
-	fmls_4s(4,4,12)
-	fneg_4s(12,4)
-	VMOV V9.B16,V14.B16
-	fmla_4s(14,15,7)
-	fsub_4s(16,9,14)
-	fmla_4s(16,15,7)
-	fadd_4s(12,16,12)
-	fmla_4s(12,15,11)
-	fmla_4s(12,9,13)
-	VMOV V15.B16,V16.B16
-	fmla_4s(16,9,7)
-	fsub_4s(17,15,16)
-	fmla_4s(17,9,7)
-	fadd_4s(4,17,4)
-	fmla_4s(4,9,11)
-	fmla_4s(4,15,13)
-	fadd_4s(7,14,12)
-	FMOVQ 32(R12),F9
-	bit_16b(7,2,9)
-	fadd_4s(4,16,4)
-	FMOVQ 272(R12),F9
-	VMOV V8.B16,V11.B16
-	fmla_4s(11,5,9)
-	fsub_4s(8,11,8)
-	FMOVQ 288(R12),F9
-	FMOVQ 16(R12),F12
-	fmla_4s(12,8,9)
-	FMOVQ 16(R12),F9
-	fsub_4s(9,12,9)
-	FMOVQ 304(R12),F12
-	VMOV V5.B16,V13.B16
-	fmla_4s(13,8,12)
-	fsub_4s(12,13,9)
-	FMOVQ 320(R12),F13
-	fmla_4s(9,8,13)
-	FMOVQ 336(R12),F13
-	fmla_4s(9,8,13)
-	FMOVQ 80(R12),F8
-	cmhi_4s(8,8,5)
-	mvn_16b(8,8)
-	FMOVQ 64(R12),F13
-	fcmgt_4s(14,13,5)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 256(R12),F4
+sub_4s(4,4,9)
+fadd_4s(15,9,4)
+fsub_4s(16,15,9)
+fsub_4s(9,9,16)
+fsub_4s(4,4,16)
+fmul_4s(13,13,14)
+fmls_4s(4,4,12)
+fneg_4s(12,4)
+VMOV V9.B16,V14.B16
+fmla_4s(14,15,7)
+fsub_4s(16,9,14)
+fmla_4s(16,15,7)
+fadd_4s(12,16,12)
+fmla_4s(12,15,11)
+fmla_4s(12,9,13)
+VMOV V15.B16,V16.B16
+fmla_4s(16,9,7)
+fsub_4s(17,15,16)
+fmla_4s(17,9,7)
+fadd_4s(4,17,4)
+fmla_4s(4,9,11)
+fmla_4s(4,15,13)
+fadd_4s(7,14,12)
+FMOVQ 32(R12),F9
+bit_16b(7,2,9)
+fadd_4s(4,16,4)
+FMOVQ 272(R12),F9
+VMOV V8.B16,V11.B16
+fmla_4s(11,5,9)
+fsub_4s(8,11,8)
+FMOVQ 288(R12),F9
+FMOVQ 16(R12),F12
+fmla_4s(12,8,9)
+FMOVQ 16(R12),F9
+fsub_4s(9,12,9)
+FMOVQ 304(R12),F12
+VMOV V5.B16,V13.B16
+fmla_4s(13,8,12)
+fsub_4s(12,13,9)
+FMOVQ 320(R12),F13
+fmla_4s(9,8,13)
+FMOVQ 336(R12),F13
+fmla_4s(9,8,13)
+FMOVQ 80(R12),F8
+cmhi_4s(8,8,5)
+mvn_16b(8,8)
+FMOVQ 64(R12),F13
+fcmgt_4s(14,13,5)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	fmul_4s(5,12,12)
-	fmul_4s(8,12,5)
-	FMOVQ 352(R12),F13
-	FMOVQ 368(R12),F15
-	fmla_4s(15,13,5)
-	fmla_4s(9,8,15)
-	FMOVQ 384(R12),F8
-	FMOVQ 400(R12),F13
-	fmla_4s(13,8,5)
-	fmul_4s(5,5,13)
-	FMOVQ 416(R12),F8
-	and_16b(8,11,8)
-	FMOVQ 432(R12),F13
-	mul_4s(8,8,13)
-	FMOVQ 448(R12),F13
-	orr_16b(8,8,13)
-	ADD $464,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	ADD $528,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
-	ADD $592,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
-	fmla_4s(16,13,5)
-	fmla_4s(16,15,9)
-	fmla_4s(16,15,12)
-	fadd_4s(15,13,16)
-	shl_4s(11,11,27)
-	FMOVQ 32(R12),F16
-	and_16b(11,11,16)
-	eor_16b(15,15,11)
-	ADD $656,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
-	ADD $720,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	fmla_4s(8,17,5)
-	fmla_4s(8,13,9)
-	fmla_4s(8,13,12)
-	fadd_4s(5,17,8)
-	eor_16b(5,5,11)
-	and_16b(8,0,16)
-	eor_16b(5,5,8)
-	fmul_4s(7,7,15)
-	fmul_4s(4,4,5)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+fmul_4s(5,12,12)
+fmul_4s(8,12,5)
+FMOVQ 352(R12),F13
+FMOVQ 368(R12),F15
+fmla_4s(15,13,5)
+fmla_4s(9,8,15)
+FMOVQ 384(R12),F8
+FMOVQ 400(R12),F13
+fmla_4s(13,8,5)
+fmul_4s(5,5,13)
+FMOVQ 416(R12),F8
+and_16b(8,11,8)
+FMOVQ 432(R12),F13
+mul_4s(8,8,13)
+FMOVQ 448(R12),F13
+orr_16b(8,8,13)
+ADD $464,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+ADD $528,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+ADD $592,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+fmla_4s(16,13,5)
+fmla_4s(16,15,9)
+fmla_4s(16,15,12)
+fadd_4s(15,13,16)
+shl_4s(11,11,27)
+FMOVQ 32(R12),F16
+and_16b(11,11,16)
+eor_16b(15,15,11)
+ADD $656,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+ADD $720,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+fmla_4s(8,17,5)
+fmla_4s(8,13,9)
+fmla_4s(8,13,12)
+fadd_4s(5,17,8)
+eor_16b(5,5,11)
+and_16b(8,0,16)
+eor_16b(5,5,8)
+fmul_4s(7,7,15)
+fmul_4s(4,4,5)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	zip1_4s(0,7,4)
-	FMOVQ F0,0(R4)
-	zip2_4s(0,7,4)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+zip1_4s(0,7,4)
+FMOVQ F0,0(R4)
+zip2_4s(0,7,4)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy12:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy12
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy12
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 800(R12),F7
-	fcmgt_4s(8,7,1)
-	bit_16b(7,1,8)
-	bit_16b(7,1,3)
-	B usual3
+MOVZ $1,R1
+FMOVQ 800(R12),F7
+fcmgt_4s(8,7,1)
+bit_16b(7,1,8)
+bit_16b(7,1,3)
+B usual3
+
 rare4:
-	MOVZ $1,R1
-	FMOVQ 816(R12),F4
-	bif_16b(9,4,3)
-	B usual5
+MOVZ $1,R1
+FMOVQ 816(R12),F4
+bif_16b(9,4,3)
+B usual5
+
 rare8:
-	MOVZ $1,R1
-	fcvtl_2d(15,5)
-	fcvtl2_2d(5,5)
-	ushr_2d(16,15,56)
-	ushr_2d(17,5,56)
-	FMOVQ 832(R12),F18
-	and_16b(15,15,18)
-	and_16b(5,5,18)
-	FMOVQ 848(R12),F18
-	and_16b(16,16,18)
-	trn1_4s(16,16,16)
-	FMOVQ 864(R12),F19
-	mul_4s(16,16,19)
-	FMOVQ 880(R12),F20
-	orr_16b(16,16,20)
-	ADD $896,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
-	and_16b(17,17,18)
-	trn1_4s(17,17,17)
-	mul_4s(17,17,19)
-	orr_16b(17,17,20)
-	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
-	fmul_2d(19,15,21)
-	fmul_2d(20,5,18)
-	fneg_2d(22,19)
-	fneg_2d(23,20)
-	fmla_2d(22,15,21)
-	fmla_2d(23,5,18)
-	ADD $960,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
-	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
-	fmul_2d(24,15,18)
-	fmul_2d(25,5,21)
-	fneg_2d(26,24)
-	fneg_2d(27,25)
-	fmla_2d(26,15,18)
-	fmla_2d(27,5,21)
-	ADD $1024,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
-	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
-	fmul_2d(13,15,18)
-	FMOVQ F14,80(R3)
-	fmul_2d(14,5,21)
-	FMOVQ F3,96(R3)
-	fneg_2d(3,13)
-	FMOVQ F10,112(R3)
-	fneg_2d(10,14)
-	fmla_2d(3,15,18)
-	fmla_2d(10,5,21)
-	FMOVQ 1088(R12),F18
-	fmul_2d(21,19,18)
-	fmul_2d(18,20,18)
-	frintn_2d(21,21)
-	frintn_2d(18,18)
-	FMOVQ F1,128(R3)
-	FMOVQ 1104(R12),F1
-	fmla_2d(19,21,1)
-	fmla_2d(20,18,1)
-	fadd_2d(1,19,22)
-	fadd_2d(18,20,23)
-	fadd_2d(19,1,24)
-	fadd_2d(20,18,25)
-	FMOVQ 1120(R12),F21
-	fadd_2d(19,19,21)
-	fadd_2d(20,20,21)
-	fsub_2d(22,19,21)
-	fsub_2d(21,20,21)
-	fsub_2d(1,1,22)
-	fsub_2d(18,18,21)
-	fadd_2d(21,1,24)
-	fadd_2d(22,18,25)
-	fsub_2d(23,21,1)
-	FMOVQ F2,144(R3)
-	fsub_2d(2,22,18)
-	FMOVQ F6,160(R3)
-	fsub_2d(6,21,23)
-	FMOVQ F4,176(R3)
-	fsub_2d(4,22,2)
-	fsub_2d(1,1,6)
-	fsub_2d(4,18,4)
-	fsub_2d(6,24,23)
-	fsub_2d(2,25,2)
-	fadd_2d(1,1,6)
-	fadd_2d(2,4,2)
-	fadd_2d(4,26,13)
-	fadd_2d(6,27,14)
-	fsub_2d(18,4,26)
-	fsub_2d(23,6,27)
-	fsub_2d(24,4,18)
-	fsub_2d(25,6,23)
-	fsub_2d(24,26,24)
-	fsub_2d(25,27,25)
-	fsub_2d(13,13,18)
-	fsub_2d(14,14,23)
-	fadd_2d(13,24,13)
-	fadd_2d(14,25,14)
-	fadd_2d(18,21,4)
-	fadd_2d(23,22,6)
-	fsub_2d(24,18,21)
-	fsub_2d(25,23,22)
-	fsub_2d(26,18,24)
-	fsub_2d(27,23,25)
-	fsub_2d(21,21,26)
-	fsub_2d(22,22,27)
-	fsub_2d(4,4,24)
-	fsub_2d(6,6,25)
-	fadd_2d(4,21,4)
-	fadd_2d(6,22,6)
-	fadd_2d(1,4,1)
-	fadd_2d(2,6,2)
-	ADD $1136,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
-	fmla_2d(3,15,4)
-	fmla_2d(10,5,6)
-	fadd_2d(3,13,3)
-	fadd_2d(4,14,10)
-	fadd_2d(1,1,3)
-	fadd_2d(2,2,4)
-	FMOVQ 1200(R12),F3
-	fmul_2d(4,18,3)
-	fmul_2d(5,23,3)
-	fneg_2d(6,4)
-	fneg_2d(10,5)
-	fmla_2d(6,18,3)
-	fmla_2d(10,23,3)
-	FMOVQ 1216(R12),F13
-	fmla_2d(6,18,13)
-	fmla_2d(10,23,13)
-	fmla_2d(6,1,3)
-	fmla_2d(10,2,3)
-	fadd_2d(1,4,6)
-	fadd_2d(2,5,10)
-	fcvtn_2s(3,1)
-	fcvtn2_4s(3,2)
-	fcvtl_2d(4,3)
-	fcvtl2_2d(5,3)
-	fsub_2d(1,1,4)
-	fsub_2d(2,2,5)
-	fcvtn_2s(4,1)
-	fcvtn2_4s(4,2)
-	uzp1_4s(1,19,20)
-	bit_16b(11,1,8)
-	bit_16b(12,3,8)
-	bit_16b(9,4,8)
-	FMOVQ 80(R3),F14
-	FMOVQ 112(R3),F10
-	FMOVQ 160(R3),F6
-	FMOVQ 176(R3),F4
-	FMOVQ 96(R3),F3
-	FMOVQ 144(R3),F2
-	FMOVQ 128(R3),F1
-	B usual9
+MOVZ $1,R1
+fcvtl_2d(15,5)
+fcvtl2_2d(5,5)
+ushr_2d(16,15,56)
+ushr_2d(17,5,56)
+FMOVQ 832(R12),F18
+and_16b(15,15,18)
+and_16b(5,5,18)
+FMOVQ 848(R12),F18
+and_16b(16,16,18)
+trn1_4s(16,16,16)
+FMOVQ 864(R12),F19
+mul_4s(16,16,19)
+FMOVQ 880(R12),F20
+orr_16b(16,16,20)
+ADD $896,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
+and_16b(17,17,18)
+trn1_4s(17,17,17)
+mul_4s(17,17,19)
+orr_16b(17,17,20)
+VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+fmul_2d(19,15,21)
+fmul_2d(20,5,18)
+fneg_2d(22,19)
+fneg_2d(23,20)
+fmla_2d(22,15,21)
+fmla_2d(23,5,18)
+ADD $960,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
+fmul_2d(24,15,18)
+fmul_2d(25,5,21)
+fneg_2d(26,24)
+fneg_2d(27,25)
+fmla_2d(26,15,18)
+fmla_2d(27,5,21)
+ADD $1024,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
+fmul_2d(13,15,18)
+FMOVQ F14,80(R3)
+fmul_2d(14,5,21)
+FMOVQ F3,96(R3)
+fneg_2d(3,13)
+FMOVQ F10,112(R3)
+fneg_2d(10,14)
+fmla_2d(3,15,18)
+fmla_2d(10,5,21)
+FMOVQ 1088(R12),F18
+fmul_2d(21,19,18)
+fmul_2d(18,20,18)
+frintn_2d(21,21)
+frintn_2d(18,18)
+FMOVQ F1,128(R3)
+FMOVQ 1104(R12),F1
+fmla_2d(19,21,1)
+fmla_2d(20,18,1)
+fadd_2d(1,19,22)
+fadd_2d(18,20,23)
+fadd_2d(19,1,24)
+fadd_2d(20,18,25)
+FMOVQ 1120(R12),F21
+fadd_2d(19,19,21)
+fadd_2d(20,20,21)
+fsub_2d(22,19,21)
+fsub_2d(21,20,21)
+fsub_2d(1,1,22)
+fsub_2d(18,18,21)
+fadd_2d(21,1,24)
+fadd_2d(22,18,25)
+fsub_2d(23,21,1)
+FMOVQ F2,144(R3)
+fsub_2d(2,22,18)
+FMOVQ F6,160(R3)
+fsub_2d(6,21,23)
+FMOVQ F4,176(R3)
+fsub_2d(4,22,2)
+fsub_2d(1,1,6)
+fsub_2d(4,18,4)
+fsub_2d(6,24,23)
+fsub_2d(2,25,2)
+fadd_2d(1,1,6)
+fadd_2d(2,4,2)
+fadd_2d(4,26,13)
+fadd_2d(6,27,14)
+fsub_2d(18,4,26)
+fsub_2d(23,6,27)
+fsub_2d(24,4,18)
+fsub_2d(25,6,23)
+fsub_2d(24,26,24)
+fsub_2d(25,27,25)
+fsub_2d(13,13,18)
+fsub_2d(14,14,23)
+fadd_2d(13,24,13)
+fadd_2d(14,25,14)
+fadd_2d(18,21,4)
+fadd_2d(23,22,6)
+fsub_2d(24,18,21)
+fsub_2d(25,23,22)
+fsub_2d(26,18,24)
+fsub_2d(27,23,25)
+fsub_2d(21,21,26)
+fsub_2d(22,22,27)
+fsub_2d(4,4,24)
+fsub_2d(6,6,25)
+fadd_2d(4,21,4)
+fadd_2d(6,22,6)
+fadd_2d(1,4,1)
+fadd_2d(2,6,2)
+ADD $1136,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+fmla_2d(3,15,4)
+fmla_2d(10,5,6)
+fadd_2d(3,13,3)
+fadd_2d(4,14,10)
+fadd_2d(1,1,3)
+fadd_2d(2,2,4)
+FMOVQ 1200(R12),F3
+fmul_2d(4,18,3)
+fmul_2d(5,23,3)
+fneg_2d(6,4)
+fneg_2d(10,5)
+fmla_2d(6,18,3)
+fmla_2d(10,23,3)
+FMOVQ 1216(R12),F13
+fmla_2d(6,18,13)
+fmla_2d(10,23,13)
+fmla_2d(6,1,3)
+fmla_2d(10,2,3)
+fadd_2d(1,4,6)
+fadd_2d(2,5,10)
+fcvtn_2s(3,1)
+fcvtn2_4s(3,2)
+fcvtl_2d(4,3)
+fcvtl2_2d(5,3)
+fsub_2d(1,1,4)
+fsub_2d(2,2,5)
+fcvtn_2s(4,1)
+fcvtn2_4s(4,2)
+uzp1_4s(1,19,20)
+bit_16b(11,1,8)
+bit_16b(12,3,8)
+bit_16b(9,4,8)
+FMOVQ 80(R3),F14
+FMOVQ 112(R3),F10
+FMOVQ 160(R3),F6
+FMOVQ 176(R3),F4
+FMOVQ 96(R3),F3
+FMOVQ 144(R3),F2
+FMOVQ 128(R3),F1
+B usual9
+
 rare6:
-	MOVZ $1,R1
-	and_16b(8,8,14)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $1,R1
+and_16b(8,8,14)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	B usual7
+B usual7
+
 rare10:
-	MOVZ $1,R1
-	FMOVQ 1232(R12),F5
-	fcmeq_4s(8,2,5)
-	FMOVQ 64(R12),F9
-	fcmeq_4s(1,1,9)
-	orr_16b(1,8,1)
-	FMOVQ 1248(R12),F8
-	bsl_16b(1,2,8)
-	fcmeq_4s(9,0,5)
-	bit_16b(8,0,9)
-	FMOVQ 1264(R12),F0
-	fsub_4s(0,10,0)
-	bit_16b(0,5,3)
-	fcmeq_4s(2,2,2)
-	mvn_16b(2,2)
-	bic_16b(2,14,2)
-	frintm_4s(0,0)
-	FMOVQ 1280(R12),F3
-	fcmgt_4s(5,0,3)
-	bsl_16b(5,0,3)
-	FMOVQ 1296(R12),F9
-	fcmgt_4s(10,9,5)
-	bif_16b(5,9,10)
-	fsub_4s(0,0,5)
-	fcmgt_4s(10,0,3)
-	bsl_16b(10,0,3)
-	fcmgt_4s(11,9,10)
-	bif_16b(10,9,11)
-	fsub_4s(0,0,10)
-	fcmgt_4s(11,0,3)
-	bit_16b(3,0,11)
-	fcmgt_4s(0,9,3)
-	bit_16b(9,3,0)
-	FMOVQ 1312(R12),F0
-	fadd_4s(3,9,0)
-	shl_4s(3,3,23)
-	fmul_4s(9,7,3)
-	fadd_4s(10,10,0)
-	shl_4s(10,10,23)
-	fmul_4s(9,9,10)
-	fadd_4s(0,5,0)
-	shl_4s(0,0,23)
-	fmul_4s(5,9,0)
-	fmul_4s(3,4,3)
-	fmul_4s(3,3,10)
-	fmul_4s(0,3,0)
-	bit_16b(1,5,2)
-	bit_16b(8,0,2)
-	bit_16b(7,1,6)
-	bit_16b(4,8,6)
-	B usual11
+MOVZ $1,R1
+FMOVQ 1232(R12),F5
+fcmeq_4s(8,2,5)
+FMOVQ 64(R12),F9
+fcmeq_4s(1,1,9)
+orr_16b(1,8,1)
+FMOVQ 1248(R12),F8
+bsl_16b(1,2,8)
+fcmeq_4s(9,0,5)
+bit_16b(8,0,9)
+FMOVQ 1264(R12),F0
+fsub_4s(0,10,0)
+bit_16b(0,5,3)
+fcmeq_4s(2,2,2)
+mvn_16b(2,2)
+bic_16b(2,14,2)
+frintm_4s(0,0)
+FMOVQ 1280(R12),F3
+fcmgt_4s(5,0,3)
+bsl_16b(5,0,3)
+FMOVQ 1296(R12),F9
+fcmgt_4s(10,9,5)
+bif_16b(5,9,10)
+fsub_4s(0,0,5)
+fcmgt_4s(10,0,3)
+bsl_16b(10,0,3)
+fcmgt_4s(11,9,10)
+bif_16b(10,9,11)
+fsub_4s(0,0,10)
+fcmgt_4s(11,0,3)
+bit_16b(3,0,11)
+fcmgt_4s(0,9,3)
+bit_16b(9,3,0)
+FMOVQ 1312(R12),F0
+fadd_4s(3,9,0)
+shl_4s(3,3,23)
+fmul_4s(9,7,3)
+fadd_4s(10,10,0)
+shl_4s(10,10,23)
+fmul_4s(9,9,10)
+fadd_4s(0,5,0)
+shl_4s(0,0,23)
+fmul_4s(5,9,0)
+fmul_4s(3,4,3)
+fmul_4s(3,3,10)
+fmul_4s(0,3,0)
+bit_16b(1,5,2)
+bit_16b(8,0,2)
+bit_16b(7,1,6)
+bit_16b(4,8,6)
+B usual11
 
 #define SYMBOL CSinhC64<>
 PAIRS(0,0x4b4000004b400000,0x3dc000003dc00000)
@@ -655,559 +675,579 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$1328
 #undef SYMBOL
 
 TEXT ·CSinhC128NEON(SB),$96-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CSinhC128<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $CSinhC128<>(SB),R12
+
 blocks:
-	CMP $2,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
+CMP $2,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_2d(2,0,1)
-	uzp2_2d(0,0,1)
-	fabs_2d(1,2)
-	cmhi_2d(3,24,1)
-	mvn_16b(3,3)
-	fabs_2d(4,0)
-	cmhi_2d(5,23,4)
-	mvn_16b(5,5)
-	cmhi_2d(6,22,4)
-	mvn_16b(6,6)
-	orr_16b(5,6,5)
-	orr_16b(3,3,5)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V27.B16,V3.B16
-	fmla_2d(3,1,21)
-	fsub_2d(5,3,27)
-	fmla_2d(1,5,20)
-	fmul_2d(5,5,19)
-	fadd_2d(6,1,5)
-	fmul_2d(7,6,6)
-	VMOV V17.B16,V8.B16
-	fmla_2d(8,18,7)
-	VMOV V16.B16,V9.B16
-	fmla_2d(9,8,7)
-	VMOV V15.B16,V8.B16
-	fmla_2d(8,9,7)
-	FMOVQ 208(R12),F9
-	fmla_2d(9,8,7)
-	fmul_2d(8,6,7)
-	FMOVQ 224(R12),F10
-	FMOVQ 240(R12),F11
-	fmla_2d(11,10,7)
-	FMOVQ 256(R12),F10
-	fmla_2d(10,11,7)
-	FMOVQ 272(R12),F11
-	fmla_2d(11,10,7)
-	FMOVQ 288(R12),F10
-	fmla_2d(10,11,7)
-	fmla_2d(5,8,10)
-	FMOVQ 304(R12),F8
-	add_2d(3,3,8)
-	shl_2d(3,3,52)
-	FMOVQ 320(R12),F8
-	sub_2d(8,8,3)
-	fadd_2d(10,3,8)
-	fsub_2d(11,10,3)
-	fsub_2d(3,3,11)
-	fsub_2d(8,8,11)
-	fmul_2d(7,7,9)
-	fmls_2d(8,8,6)
-	fneg_2d(6,8)
-	VMOV V3.B16,V9.B16
-	fmla_2d(9,10,1)
-	fsub_2d(11,3,9)
-	fmla_2d(11,10,1)
-	fadd_2d(6,11,6)
-	fmla_2d(6,10,5)
-	fmla_2d(6,3,7)
-	VMOV V10.B16,V11.B16
-	fmla_2d(11,3,1)
-	fsub_2d(12,10,11)
-	fmla_2d(12,3,1)
-	fadd_2d(1,12,8)
-	fmla_2d(1,3,5)
-	fmla_2d(1,10,7)
-	fadd_2d(3,9,6)
-	FMOVQ 32(R12),F5
-	bit_16b(3,2,5)
-	fadd_2d(1,11,1)
-	FMOVQ 336(R12),F2
-	VMOV V27.B16,V5.B16
-	fmla_2d(5,4,2)
-	fsub_2d(2,5,27)
-	FMOVQ 352(R12),F6
-	VMOV V26.B16,V7.B16
-	fmla_2d(7,2,6)
-	fsub_2d(6,7,26)
-	FMOVQ 368(R12),F7
-	fmla_2d(4,2,7)
-	fsub_2d(4,4,6)
-	FMOVQ 384(R12),F7
-	fmla_2d(6,2,7)
-	FMOVQ 400(R12),F7
-	fmla_2d(6,2,7)
-	fmul_2d(2,4,4)
-	fmul_2d(7,4,2)
-	FMOVQ 416(R12),F8
-	FMOVQ 432(R12),F9
-	fmla_2d(9,8,2)
-	FMOVQ 448(R12),F8
-	fmla_2d(8,9,2)
-	FMOVQ 464(R12),F9
-	fmla_2d(9,8,2)
-	fmla_2d(6,7,9)
-	FMOVQ 480(R12),F7
-	FMOVQ 496(R12),F8
-	fmla_2d(8,7,2)
-	FMOVQ 512(R12),F7
-	fmla_2d(7,8,2)
-	FMOVQ 528(R12),F8
-	fmla_2d(8,7,2)
-	fmul_2d(2,2,8)
-	shl_2d(7,5,4)
-	FMOVQ 544(R12),F8
-	and_16b(7,7,8)
-	VMOV V7.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 560(R19),F8
-	VMOV V7.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 560(R20),F9
-	zip1_2d(10,8,9)
-	zip2_2d(8,8,9)
-	FMOVQ 816(R19),F9
-	FMOVQ 816(R20),F11
-	zip1_2d(12,9,11)
-	fmla_2d(12,10,2)
-	fmla_2d(12,8,6)
-	fmla_2d(12,8,4)
-	fadd_2d(8,10,12)
-	shl_2d(5,5,59)
-	and_16b(5,5,25)
-	eor_16b(8,8,5)
-	zip2_2d(9,9,11)
-	FMOVQ 1072(R19),F11
-	FMOVQ 1072(R20),F7
-	zip1_2d(7,11,7)
-	fmla_2d(7,9,2)
-	fmla_2d(7,10,6)
-	fmla_2d(7,10,4)
-	fadd_2d(2,9,7)
-	eor_16b(2,2,5)
-	and_16b(0,0,25)
-	eor_16b(0,2,0)
-	fmul_2d(2,3,8)
-	fmul_2d(0,1,0)
-	zip1_2d(1,2,0)
-	FMOVQ F1,0(R4)
-	zip2_2d(0,2,0)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_2d(2,0,1)
+uzp2_2d(0,0,1)
+fabs_2d(1,2)
+cmhi_2d(3,24,1)
+mvn_16b(3,3)
+fabs_2d(4,0)
+cmhi_2d(5,23,4)
+mvn_16b(5,5)
+cmhi_2d(6,22,4)
+mvn_16b(6,6)
+orr_16b(5,6,5)
+orr_16b(3,3,5)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V27.B16,V3.B16
+fmla_2d(3,1,21)
+fsub_2d(5,3,27)
+fmla_2d(1,5,20)
+fmul_2d(5,5,19)
+fadd_2d(6,1,5)
+fmul_2d(7,6,6)
+VMOV V17.B16,V8.B16
+fmla_2d(8,18,7)
+VMOV V16.B16,V9.B16
+fmla_2d(9,8,7)
+VMOV V15.B16,V8.B16
+fmla_2d(8,9,7)
+FMOVQ 208(R12),F9
+fmla_2d(9,8,7)
+fmul_2d(8,6,7)
+FMOVQ 224(R12),F10
+FMOVQ 240(R12),F11
+fmla_2d(11,10,7)
+FMOVQ 256(R12),F10
+fmla_2d(10,11,7)
+FMOVQ 272(R12),F11
+fmla_2d(11,10,7)
+FMOVQ 288(R12),F10
+fmla_2d(10,11,7)
+fmla_2d(5,8,10)
+FMOVQ 304(R12),F8
+add_2d(3,3,8)
+shl_2d(3,3,52)
+FMOVQ 320(R12),F8
+sub_2d(8,8,3)
+fadd_2d(10,3,8)
+fsub_2d(11,10,3)
+fsub_2d(3,3,11)
+fsub_2d(8,8,11)
+fmul_2d(7,7,9)
+fmls_2d(8,8,6)
+fneg_2d(6,8)
+VMOV V3.B16,V9.B16
+fmla_2d(9,10,1)
+fsub_2d(11,3,9)
+fmla_2d(11,10,1)
+fadd_2d(6,11,6)
+fmla_2d(6,10,5)
+fmla_2d(6,3,7)
+VMOV V10.B16,V11.B16
+fmla_2d(11,3,1)
+fsub_2d(12,10,11)
+fmla_2d(12,3,1)
+fadd_2d(1,12,8)
+fmla_2d(1,3,5)
+fmla_2d(1,10,7)
+fadd_2d(3,9,6)
+FMOVQ 32(R12),F5
+bit_16b(3,2,5)
+fadd_2d(1,11,1)
+FMOVQ 336(R12),F2
+VMOV V27.B16,V5.B16
+fmla_2d(5,4,2)
+fsub_2d(2,5,27)
+FMOVQ 352(R12),F6
+VMOV V26.B16,V7.B16
+fmla_2d(7,2,6)
+fsub_2d(6,7,26)
+FMOVQ 368(R12),F7
+fmla_2d(4,2,7)
+fsub_2d(4,4,6)
+FMOVQ 384(R12),F7
+fmla_2d(6,2,7)
+FMOVQ 400(R12),F7
+fmla_2d(6,2,7)
+fmul_2d(2,4,4)
+fmul_2d(7,4,2)
+FMOVQ 416(R12),F8
+FMOVQ 432(R12),F9
+fmla_2d(9,8,2)
+FMOVQ 448(R12),F8
+fmla_2d(8,9,2)
+FMOVQ 464(R12),F9
+fmla_2d(9,8,2)
+fmla_2d(6,7,9)
+FMOVQ 480(R12),F7
+FMOVQ 496(R12),F8
+fmla_2d(8,7,2)
+FMOVQ 512(R12),F7
+fmla_2d(7,8,2)
+FMOVQ 528(R12),F8
+fmla_2d(8,7,2)
+fmul_2d(2,2,8)
+shl_2d(7,5,4)
+FMOVQ 544(R12),F8
+and_16b(7,7,8)
+VMOV V7.S[0],R19
+ADD R12,R19,R19
+FMOVQ 560(R19),F8
+VMOV V7.S[2],R20
+ADD R12,R20,R20
+FMOVQ 560(R20),F9
+zip1_2d(10,8,9)
+zip2_2d(8,8,9)
+FMOVQ 816(R19),F9
+FMOVQ 816(R20),F11
+zip1_2d(12,9,11)
+fmla_2d(12,10,2)
+fmla_2d(12,8,6)
+fmla_2d(12,8,4)
+fadd_2d(8,10,12)
+shl_2d(5,5,59)
+and_16b(5,5,25)
+eor_16b(8,8,5)
+zip2_2d(9,9,11)
+FMOVQ 1072(R19),F11
+FMOVQ 1072(R20),F7
+zip1_2d(7,11,7)
+fmla_2d(7,9,2)
+fmla_2d(7,10,6)
+fmla_2d(7,10,4)
+fadd_2d(2,9,7)
+eor_16b(2,2,5)
+and_16b(0,0,25)
+eor_16b(0,2,0)
+fmul_2d(2,3,8)
+fmul_2d(0,1,0)
+zip1_2d(1,2,0)
+FMOVQ F1,0(R4)
+zip2_2d(0,2,0)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $2,R0,R0
-	CMP $2,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $2,R0,R0
+CMP $2,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 1328(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 1328(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 1328(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 1328(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<4,R5,R13
-	FMOVQ 0(R13),F0
-	ADD R2<<4,R3,R13
-	FMOVQ F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<4,R5,R13
+FMOVQ 0(R13),F0
+ADD R2<<4,R3,R13
+FMOVQ F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_2d(2,0,1)
-	uzp2_2d(0,0,1)
-	fabs_2d(1,2)
-	FMOVQ 48(R12),F3
-	cmhi_2d(3,3,1)
-	mvn_16b(4,3)
-	fabs_2d(5,0)
-	FMOVQ 64(R12),F6
-	cmhi_2d(6,6,5)
-	mvn_16b(6,6)
-	orr_16b(6,4,6)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	VMOV V1.B16,V7.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_2d(2,0,1)
+uzp2_2d(0,0,1)
+fabs_2d(1,2)
+FMOVQ 48(R12),F3
+cmhi_2d(3,3,1)
+mvn_16b(4,3)
+fabs_2d(5,0)
+FMOVQ 64(R12),F6
+cmhi_2d(6,6,5)
+mvn_16b(6,6)
+orr_16b(6,4,6)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+VMOV V1.B16,V7.B16
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 96(R12),F8
-	FMOVQ 0(R12),F9
-	fmla_2d(9,7,8)
-	FMOVQ 0(R12),F8
-	fsub_2d(10,9,8)
-	FMOVQ 112(R12),F11
-	fmla_2d(7,10,11)
-	FMOVQ 128(R12),F11
-	fmul_2d(11,10,11)
-	fadd_2d(12,7,11)
-	fmul_2d(13,12,12)
-	FMOVQ 144(R12),F14
-	FMOVQ 160(R12),F15
-	fmla_2d(15,14,13)
-	FMOVQ 176(R12),F14
-	fmla_2d(14,15,13)
-	FMOVQ 192(R12),F15
-	fmla_2d(15,14,13)
-	FMOVQ 208(R12),F14
-	fmla_2d(14,15,13)
-	fmul_2d(15,12,13)
-	FMOVQ 224(R12),F16
-	FMOVQ 240(R12),F17
-	fmla_2d(17,16,13)
-	FMOVQ 256(R12),F16
-	fmla_2d(16,17,13)
-	FMOVQ 272(R12),F17
-	fmla_2d(17,16,13)
-	FMOVQ 288(R12),F16
-	fmla_2d(16,17,13)
-	fmla_2d(11,15,16)
-	FMOVQ 304(R12),F15
-	add_2d(9,9,15)
-	shl_2d(9,9,52)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 96(R12),F8
+FMOVQ 0(R12),F9
+fmla_2d(9,7,8)
+FMOVQ 0(R12),F8
+fsub_2d(10,9,8)
+FMOVQ 112(R12),F11
+fmla_2d(7,10,11)
+FMOVQ 128(R12),F11
+fmul_2d(11,10,11)
+fadd_2d(12,7,11)
+fmul_2d(13,12,12)
+FMOVQ 144(R12),F14
+FMOVQ 160(R12),F15
+fmla_2d(15,14,13)
+FMOVQ 176(R12),F14
+fmla_2d(14,15,13)
+FMOVQ 192(R12),F15
+fmla_2d(15,14,13)
+FMOVQ 208(R12),F14
+fmla_2d(14,15,13)
+fmul_2d(15,12,13)
+FMOVQ 224(R12),F16
+FMOVQ 240(R12),F17
+fmla_2d(17,16,13)
+FMOVQ 256(R12),F16
+fmla_2d(16,17,13)
+FMOVQ 272(R12),F17
+fmla_2d(17,16,13)
+FMOVQ 288(R12),F16
+fmla_2d(16,17,13)
+fmla_2d(11,15,16)
+FMOVQ 304(R12),F15
+add_2d(9,9,15)
+shl_2d(9,9,52)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 320(R12),F4
-	sub_2d(4,4,9)
-	fadd_2d(15,9,4)
-	fsub_2d(16,15,9)
-	fsub_2d(9,9,16)
-	fsub_2d(4,4,16)
-	fmul_2d(13,13,14)
-	fmls_2d(4,4,12)
-	fneg_2d(12,4)
-	VMOV V9.B16,V14.B16
-	fmla_2d(14,15,7)
-	fsub_2d(16,9,14)
-	fmla_2d(16,15,7)
-	fadd_2d(12,16,12)
-	fmla_2d(12,15,11)
-	fmla_2d(12,9,13)
-	VMOV V15.B16,V16.B16
-	fmla_2d(16,9,7)
-	fsub_2d(17,15,16)
-	fmla_2d(17,9,7)
-	fadd_2d(4,17,4)
-	fmla_2d(4,9,11)
-	fmla_2d(4,15,13)
-	fadd_2d(7,14,12)
-	FMOVQ 32(R12),F9
-	bit_16b(7,2,9)
-	fadd_2d(4,16,4)
-	FMOVQ 336(R12),F9
-	VMOV V8.B16,V11.B16
-	fmla_2d(11,5,9)
-	fsub_2d(9,11,8)
-	FMOVQ 352(R12),F12
-	FMOVQ 16(R12),F13
-	fmla_2d(13,9,12)
-	FMOVQ 16(R12),F14
-	fsub_2d(13,13,14)
-	FMOVQ 368(R12),F14
-	VMOV V5.B16,V15.B16
-	fmla_2d(15,9,14)
-	fsub_2d(14,15,13)
-	FMOVQ 384(R12),F15
-	fmla_2d(13,9,15)
-	FMOVQ 400(R12),F15
-	fmla_2d(13,9,15)
-	FMOVQ 80(R12),F9
-	cmhi_2d(9,9,5)
-	mvn_16b(9,9)
-	FMOVQ 64(R12),F15
-	fcmgt_2d(16,15,5)
-	umaxp_4s(28,9,9)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 320(R12),F4
+sub_2d(4,4,9)
+fadd_2d(15,9,4)
+fsub_2d(16,15,9)
+fsub_2d(9,9,16)
+fsub_2d(4,4,16)
+fmul_2d(13,13,14)
+fmls_2d(4,4,12)
+fneg_2d(12,4)
+VMOV V9.B16,V14.B16
+fmla_2d(14,15,7)
+fsub_2d(16,9,14)
+fmla_2d(16,15,7)
+fadd_2d(12,16,12)
+fmla_2d(12,15,11)
+fmla_2d(12,9,13)
+VMOV V15.B16,V16.B16
+fmla_2d(16,9,7)
+fsub_2d(17,15,16)
+fmla_2d(17,9,7)
+fadd_2d(4,17,4)
+fmla_2d(4,9,11)
+fmla_2d(4,15,13)
+fadd_2d(7,14,12)
+FMOVQ 32(R12),F9
+bit_16b(7,2,9)
+fadd_2d(4,16,4)
+FMOVQ 336(R12),F9
+VMOV V8.B16,V11.B16
+fmla_2d(11,5,9)
+fsub_2d(9,11,8)
+FMOVQ 352(R12),F12
+FMOVQ 16(R12),F13
+fmla_2d(13,9,12)
+FMOVQ 16(R12),F14
+fsub_2d(13,13,14)
+FMOVQ 368(R12),F14
+VMOV V5.B16,V15.B16
+fmla_2d(15,9,14)
+fsub_2d(14,15,13)
+FMOVQ 384(R12),F15
+fmla_2d(13,9,15)
+FMOVQ 400(R12),F15
+fmla_2d(13,9,15)
+FMOVQ 80(R12),F9
+cmhi_2d(9,9,5)
+mvn_16b(9,9)
+FMOVQ 64(R12),F15
+fcmgt_2d(16,15,5)
+umaxp_4s(28,9,9)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	fmul_2d(5,14,14)
-	fmul_2d(8,14,5)
-	FMOVQ 416(R12),F9
-	FMOVQ 432(R12),F12
-	fmla_2d(12,9,5)
-	FMOVQ 448(R12),F9
-	fmla_2d(9,12,5)
-	FMOVQ 464(R12),F12
-	fmla_2d(12,9,5)
-	fmla_2d(13,8,12)
-	FMOVQ 480(R12),F8
-	FMOVQ 496(R12),F9
-	fmla_2d(9,8,5)
-	FMOVQ 512(R12),F8
-	fmla_2d(8,9,5)
-	FMOVQ 528(R12),F9
-	fmla_2d(9,8,5)
-	fmul_2d(5,5,9)
-	shl_2d(8,11,4)
-	FMOVQ 544(R12),F9
-	and_16b(8,8,9)
-	VMOV V8.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 560(R19),F9
-	VMOV V8.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 560(R20),F12
-	zip1_2d(17,9,12)
-	zip2_2d(9,9,12)
-	FMOVQ 816(R19),F12
-	FMOVQ 816(R20),F18
-	zip1_2d(19,12,18)
-	fmla_2d(19,17,5)
-	fmla_2d(19,9,13)
-	fmla_2d(19,9,14)
-	fadd_2d(9,17,19)
-	shl_2d(11,11,59)
-	FMOVQ 32(R12),F19
-	and_16b(11,11,19)
-	eor_16b(9,9,11)
-	zip2_2d(12,12,18)
-	FMOVQ 1072(R19),F18
-	FMOVQ 1072(R20),F8
-	zip1_2d(8,18,8)
-	fmla_2d(8,12,5)
-	fmla_2d(8,17,13)
-	fmla_2d(8,17,14)
-	fadd_2d(5,12,8)
-	eor_16b(5,5,11)
-	and_16b(8,0,19)
-	eor_16b(5,5,8)
-	fmul_2d(7,7,9)
-	fmul_2d(4,4,5)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+fmul_2d(5,14,14)
+fmul_2d(8,14,5)
+FMOVQ 416(R12),F9
+FMOVQ 432(R12),F12
+fmla_2d(12,9,5)
+FMOVQ 448(R12),F9
+fmla_2d(9,12,5)
+FMOVQ 464(R12),F12
+fmla_2d(12,9,5)
+fmla_2d(13,8,12)
+FMOVQ 480(R12),F8
+FMOVQ 496(R12),F9
+fmla_2d(9,8,5)
+FMOVQ 512(R12),F8
+fmla_2d(8,9,5)
+FMOVQ 528(R12),F9
+fmla_2d(9,8,5)
+fmul_2d(5,5,9)
+shl_2d(8,11,4)
+FMOVQ 544(R12),F9
+and_16b(8,8,9)
+VMOV V8.S[0],R19
+ADD R12,R19,R19
+FMOVQ 560(R19),F9
+VMOV V8.S[2],R20
+ADD R12,R20,R20
+FMOVQ 560(R20),F12
+zip1_2d(17,9,12)
+zip2_2d(9,9,12)
+FMOVQ 816(R19),F12
+FMOVQ 816(R20),F18
+zip1_2d(19,12,18)
+fmla_2d(19,17,5)
+fmla_2d(19,9,13)
+fmla_2d(19,9,14)
+fadd_2d(9,17,19)
+shl_2d(11,11,59)
+FMOVQ 32(R12),F19
+and_16b(11,11,19)
+eor_16b(9,9,11)
+zip2_2d(12,12,18)
+FMOVQ 1072(R19),F18
+FMOVQ 1072(R20),F8
+zip1_2d(8,18,8)
+fmla_2d(8,12,5)
+fmla_2d(8,17,13)
+fmla_2d(8,17,14)
+fadd_2d(5,12,8)
+eor_16b(5,5,11)
+and_16b(8,0,19)
+eor_16b(5,5,8)
+fmul_2d(7,7,9)
+fmul_2d(4,4,5)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	zip1_2d(0,7,4)
-	FMOVQ F0,0(R4)
-	zip2_2d(0,7,4)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+zip1_2d(0,7,4)
+FMOVQ F0,0(R4)
+zip2_2d(0,7,4)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy12:
-	SUB $1,R2,R2
-	ADD R2<<4,R3,R13
-	FMOVQ 16(R13),F0
-	ADD R2<<4,R4,R13
-	FMOVQ F0,0(R13)
-	CMP $1,R2
-	BGE copy12
+SUB $1,R2,R2
+ADD R2<<4,R3,R13
+FMOVQ 16(R13),F0
+ADD R2<<4,R4,R13
+FMOVQ F0,0(R13)
+CMP $1,R2
+BGE copy12
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 1344(R12),F7
-	fcmgt_2d(8,7,1)
-	bit_16b(7,1,8)
-	bit_16b(7,1,3)
-	B usual3
+MOVZ $1,R1
+FMOVQ 1344(R12),F7
+fcmgt_2d(8,7,1)
+bit_16b(7,1,8)
+bit_16b(7,1,3)
+B usual3
+
 rare4:
-	MOVZ $1,R1
-	FMOVQ 1360(R12),F4
-	bif_16b(9,4,3)
-	B usual5
+MOVZ $1,R1
+FMOVQ 1360(R12),F4
+bif_16b(9,4,3)
+B usual5
+
 rare8:
-	MOVZ $1,R1
-	ushr_2d(17,5,56)
-	FMOVQ 1376(R12),F18
-	and_16b(5,5,18)
-	FMOVQ 1392(R12),F18
-	and_16b(17,17,18)
-	MOVD $·table75e7ee91(SB),R14
-	VMOV V17.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V18.D[0]
-	VMOV V17.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V18.D[1]
-	fmul_2d(19,5,18)
-	fneg_2d(20,19)
-	fmla_2d(20,5,18)
-	MOVD $·table199fa808(SB),R14
-	VMOV V17.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V18.D[0]
-	VMOV V17.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V18.D[1]
-	fmul_2d(21,5,18)
-	fneg_2d(22,21)
-	fmla_2d(22,5,18)
-	MOVD $·table1d44d74e(SB),R14
-	VMOV V17.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V18.D[0]
-	VMOV V17.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V18.D[1]
-	fmul_2d(23,5,18)
-	fneg_2d(24,23)
-	fmla_2d(24,5,18)
-	FMOVQ 1408(R12),F18
-	fmul_2d(18,19,18)
-	frintn_2d(18,18)
-	FMOVQ 1424(R12),F25
-	fmla_2d(19,18,25)
-	fadd_2d(18,19,20)
-	fadd_2d(19,18,21)
-	fadd_2d(19,19,8)
-	fsub_2d(8,19,8)
-	fsub_2d(8,18,8)
-	fadd_2d(18,8,21)
-	fsub_2d(20,18,8)
-	fsub_2d(25,18,20)
-	fsub_2d(8,8,25)
-	fsub_2d(20,21,20)
-	fadd_2d(8,8,20)
-	fadd_2d(20,22,23)
-	fsub_2d(21,20,22)
-	fsub_2d(25,20,21)
-	fsub_2d(22,22,25)
-	fsub_2d(21,23,21)
-	fadd_2d(21,22,21)
-	fadd_2d(22,18,20)
-	fsub_2d(23,22,18)
-	fsub_2d(25,22,23)
-	fsub_2d(18,18,25)
-	fsub_2d(20,20,23)
-	fadd_2d(18,18,20)
-	fadd_2d(8,18,8)
-	MOVD $·tableca0f71e0(SB),R14
-	VMOV V17.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V18.D[0]
-	VMOV V17.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V18.D[1]
-	fmla_2d(24,5,18)
-	fadd_2d(5,21,24)
-	fadd_2d(5,8,5)
-	FMOVQ 1440(R12),F8
-	fmul_2d(17,22,8)
-	fneg_2d(18,17)
-	fmla_2d(18,22,8)
-	fmla_2d(18,22,12)
-	fmla_2d(18,5,8)
-	fadd_2d(5,17,18)
-	fsub_2d(8,17,5)
-	fadd_2d(8,8,18)
-	bit_16b(11,19,9)
-	bit_16b(14,5,9)
-	bit_16b(13,8,9)
-	B usual9
+MOVZ $1,R1
+ushr_2d(17,5,56)
+FMOVQ 1376(R12),F18
+and_16b(5,5,18)
+FMOVQ 1392(R12),F18
+and_16b(17,17,18)
+MOVD $·table75e7ee91(SB),R14
+VMOV V17.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V18.D[0]
+VMOV V17.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V18.D[1]
+fmul_2d(19,5,18)
+fneg_2d(20,19)
+fmla_2d(20,5,18)
+MOVD $·table199fa808(SB),R14
+VMOV V17.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V18.D[0]
+VMOV V17.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V18.D[1]
+fmul_2d(21,5,18)
+fneg_2d(22,21)
+fmla_2d(22,5,18)
+MOVD $·table1d44d74e(SB),R14
+VMOV V17.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V18.D[0]
+VMOV V17.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V18.D[1]
+fmul_2d(23,5,18)
+fneg_2d(24,23)
+fmla_2d(24,5,18)
+FMOVQ 1408(R12),F18
+fmul_2d(18,19,18)
+frintn_2d(18,18)
+FMOVQ 1424(R12),F25
+fmla_2d(19,18,25)
+fadd_2d(18,19,20)
+fadd_2d(19,18,21)
+fadd_2d(19,19,8)
+fsub_2d(8,19,8)
+fsub_2d(8,18,8)
+fadd_2d(18,8,21)
+fsub_2d(20,18,8)
+fsub_2d(25,18,20)
+fsub_2d(8,8,25)
+fsub_2d(20,21,20)
+fadd_2d(8,8,20)
+fadd_2d(20,22,23)
+fsub_2d(21,20,22)
+fsub_2d(25,20,21)
+fsub_2d(22,22,25)
+fsub_2d(21,23,21)
+fadd_2d(21,22,21)
+fadd_2d(22,18,20)
+fsub_2d(23,22,18)
+fsub_2d(25,22,23)
+fsub_2d(18,18,25)
+fsub_2d(20,20,23)
+fadd_2d(18,18,20)
+fadd_2d(8,18,8)
+MOVD $·tableca0f71e0(SB),R14
+VMOV V17.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V18.D[0]
+VMOV V17.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V18.D[1]
+fmla_2d(24,5,18)
+fadd_2d(5,21,24)
+fadd_2d(5,8,5)
+FMOVQ 1440(R12),F8
+fmul_2d(17,22,8)
+fneg_2d(18,17)
+fmla_2d(18,22,8)
+fmla_2d(18,22,12)
+fmla_2d(18,5,8)
+fadd_2d(5,17,18)
+fsub_2d(8,17,5)
+fadd_2d(8,8,18)
+bit_16b(11,19,9)
+bit_16b(14,5,9)
+bit_16b(13,8,9)
+B usual9
+
 rare6:
-	MOVZ $1,R1
-	and_16b(9,9,16)
-	umaxp_4s(28,9,9)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $1,R1
+and_16b(9,9,16)
+umaxp_4s(28,9,9)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	B usual7
+B usual7
+
 rare10:
-	MOVZ $1,R1
-	FMOVQ 1456(R12),F5
-	fcmeq_2d(8,2,5)
-	fcmeq_2d(1,1,15)
-	orr_16b(1,8,1)
-	FMOVQ 1472(R12),F8
-	bsl_16b(1,2,8)
-	fcmeq_2d(9,0,5)
-	bit_16b(8,0,9)
-	FMOVQ 1488(R12),F0
-	fsub_2d(0,10,0)
-	bit_16b(0,5,3)
-	fcmeq_2d(2,2,2)
-	mvn_16b(2,2)
-	bic_16b(2,16,2)
-	frintm_2d(0,0)
-	FMOVQ 1504(R12),F3
-	fcmgt_2d(5,0,3)
-	bsl_16b(5,0,3)
-	FMOVQ 1520(R12),F9
-	fcmgt_2d(10,9,5)
-	bif_16b(5,9,10)
-	fsub_2d(0,0,5)
-	fcmgt_2d(10,0,3)
-	bsl_16b(10,0,3)
-	fcmgt_2d(11,9,10)
-	bif_16b(10,9,11)
-	fsub_2d(0,0,10)
-	fcmgt_2d(11,0,3)
-	bit_16b(3,0,11)
-	fcmgt_2d(0,9,3)
-	bit_16b(9,3,0)
-	FMOVQ 1536(R12),F0
-	fadd_2d(3,9,0)
-	shl_2d(3,3,52)
-	fmul_2d(9,7,3)
-	fadd_2d(10,10,0)
-	shl_2d(10,10,52)
-	fmul_2d(9,9,10)
-	fadd_2d(0,5,0)
-	shl_2d(0,0,52)
-	fmul_2d(5,9,0)
-	fmul_2d(3,4,3)
-	fmul_2d(3,3,10)
-	fmul_2d(0,3,0)
-	bit_16b(1,5,2)
-	bit_16b(8,0,2)
-	bit_16b(7,1,6)
-	bit_16b(4,8,6)
-	B usual11
+MOVZ $1,R1
+FMOVQ 1456(R12),F5
+fcmeq_2d(8,2,5)
+fcmeq_2d(1,1,15)
+orr_16b(1,8,1)
+FMOVQ 1472(R12),F8
+bsl_16b(1,2,8)
+fcmeq_2d(9,0,5)
+bit_16b(8,0,9)
+FMOVQ 1488(R12),F0
+fsub_2d(0,10,0)
+bit_16b(0,5,3)
+fcmeq_2d(2,2,2)
+mvn_16b(2,2)
+bic_16b(2,16,2)
+frintm_2d(0,0)
+FMOVQ 1504(R12),F3
+fcmgt_2d(5,0,3)
+bsl_16b(5,0,3)
+FMOVQ 1520(R12),F9
+fcmgt_2d(10,9,5)
+bif_16b(5,9,10)
+fsub_2d(0,0,5)
+fcmgt_2d(10,0,3)
+bsl_16b(10,0,3)
+fcmgt_2d(11,9,10)
+bif_16b(10,9,11)
+fsub_2d(0,0,10)
+fcmgt_2d(11,0,3)
+bit_16b(3,0,11)
+fcmgt_2d(0,9,3)
+bit_16b(9,3,0)
+FMOVQ 1536(R12),F0
+fadd_2d(3,9,0)
+shl_2d(3,3,52)
+fmul_2d(9,7,3)
+fadd_2d(10,10,0)
+shl_2d(10,10,52)
+fmul_2d(9,9,10)
+fadd_2d(0,5,0)
+shl_2d(0,0,52)
+fmul_2d(5,9,0)
+fmul_2d(3,4,3)
+fmul_2d(3,3,10)
+fmul_2d(0,3,0)
+bit_16b(1,5,2)
+bit_16b(8,0,2)
+bit_16b(7,1,6)
+bit_16b(4,8,6)
+B usual11
 
 #define SYMBOL CSinhC128<>
 PAIRS(0,0x4338000000000000,0x3fb8000000000000)

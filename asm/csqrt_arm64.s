@@ -10,276 +10,290 @@
 #include "macros_arm64.h"
 
 TEXT ·CSqrtC64NEON(SB),$96-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CSqrtC64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $CSqrtC64<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_4s(2,0,1)
-	FMOVQ 32(R5),F3
-	FMOVQ 48(R5),F4
-	uzp1_4s(5,3,4)
-	FMOVQ 64(R5),F6
-	FMOVQ 80(R5),F7
-	uzp1_4s(8,6,7)
-	FMOVQ 96(R5),F9
-	FMOVQ 112(R5),F10
-	uzp1_4s(11,9,10)
-	uzp2_4s(0,0,1)
-	uzp2_4s(1,3,4)
-	uzp2_4s(3,6,7)
-	uzp2_4s(4,9,10)
-	fmul_4s(6,0,0)
-	fmul_4s(7,1,1)
-	fmul_4s(9,3,3)
-	fmul_4s(10,4,4)
-	fmla_4s(6,2,2)
-	fmla_4s(7,5,5)
-	fmla_4s(9,8,8)
-	fmla_4s(10,11,11)
-	sub_4s(12,6,27)
-	sub_4s(13,7,27)
-	sub_4s(14,9,27)
-	sub_4s(15,10,27)
-	umax_4s(12,12,13)
-	umax_4s(13,14,15)
-	umax_4s(12,12,13)
-	cmhi_4s(12,23,12)
-	mvn_16b(12,12)
-	umaxp_4s(28,12,12)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fabs_4s(12,0)
-	fabs_4s(13,1)
-	fabs_4s(14,3)
-	fabs_4s(15,4)
-	fsqrt_4s(6,6)
-	fsqrt_4s(7,7)
-	fsqrt_4s(9,9)
-	fsqrt_4s(10,10)
-	fabs_4s(16,2)
-	fabs_4s(17,5)
-	fabs_4s(18,8)
-	fabs_4s(19,11)
-	fadd_4s(6,6,16)
-	fadd_4s(7,7,17)
-	fadd_4s(9,9,18)
-	fadd_4s(10,10,19)
-	fmul_4s(6,6,26)
-	fmul_4s(7,7,26)
-	fmul_4s(9,9,26)
-	fmul_4s(10,10,26)
-	fsqrt_4s(6,6)
-	fsqrt_4s(7,7)
-	fsqrt_4s(9,9)
-	fsqrt_4s(10,10)
-	fadd_4s(16,6,6)
-	fadd_4s(17,7,7)
-	fadd_4s(18,9,9)
-	fadd_4s(19,10,10)
-	fdiv_4s(12,12,16)
-	fdiv_4s(13,13,17)
-	fdiv_4s(14,14,18)
-	fdiv_4s(15,15,19)
-	fcmgt_4s(2,25,2)
-	fcmgt_4s(5,25,5)
-	fcmgt_4s(8,25,8)
-	fcmgt_4s(11,25,11)
-	VMOV V6.B16,V16.B16
-	bit_16b(16,12,2)
-	VMOV V7.B16,V17.B16
-	bit_16b(17,13,5)
-	VMOV V9.B16,V18.B16
-	bit_16b(18,14,8)
-	VMOV V10.B16,V19.B16
-	bit_16b(19,15,11)
-	bit_16b(12,6,2)
-	bit_16b(13,7,5)
-	bit_16b(14,9,8)
-	bit_16b(15,10,11)
-	bit_16b(12,0,24)
-	bit_16b(13,1,24)
-	bit_16b(14,3,24)
-	bit_16b(15,4,24)
-	zip1_4s(0,16,12)
-	FMOVQ F0,0(R4)
-	zip1_4s(0,17,13)
-	FMOVQ F0,32(R4)
-	zip1_4s(0,18,14)
-	FMOVQ F0,64(R4)
-	zip1_4s(0,19,15)
-	FMOVQ F0,96(R4)
-	zip2_4s(0,16,12)
-	FMOVQ F0,16(R4)
-	zip2_4s(0,17,13)
-	FMOVQ F0,48(R4)
-	zip2_4s(0,18,14)
-	FMOVQ F0,80(R4)
-	zip2_4s(0,19,15)
-	FMOVQ F0,112(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_4s(2,0,1)
+FMOVQ 32(R5),F3
+FMOVQ 48(R5),F4
+uzp1_4s(5,3,4)
+FMOVQ 64(R5),F6
+FMOVQ 80(R5),F7
+uzp1_4s(8,6,7)
+FMOVQ 96(R5),F9
+FMOVQ 112(R5),F10
+uzp1_4s(11,9,10)
+uzp2_4s(0,0,1)
+uzp2_4s(1,3,4)
+uzp2_4s(3,6,7)
+uzp2_4s(4,9,10)
+fmul_4s(6,0,0)
+fmul_4s(7,1,1)
+fmul_4s(9,3,3)
+fmul_4s(10,4,4)
+fmla_4s(6,2,2)
+fmla_4s(7,5,5)
+fmla_4s(9,8,8)
+fmla_4s(10,11,11)
+sub_4s(12,6,27)
+sub_4s(13,7,27)
+sub_4s(14,9,27)
+sub_4s(15,10,27)
+umax_4s(12,12,13)
+umax_4s(13,14,15)
+umax_4s(12,12,13)
+cmhi_4s(12,23,12)
+mvn_16b(12,12)
+umaxp_4s(28,12,12)
+FMOVD F28,R15
+CBNZ R15,leave
+fabs_4s(12,0)
+fabs_4s(13,1)
+fabs_4s(14,3)
+fabs_4s(15,4)
+fsqrt_4s(6,6)
+fsqrt_4s(7,7)
+fsqrt_4s(9,9)
+fsqrt_4s(10,10)
+fabs_4s(16,2)
+fabs_4s(17,5)
+fabs_4s(18,8)
+fabs_4s(19,11)
+fadd_4s(6,6,16)
+fadd_4s(7,7,17)
+fadd_4s(9,9,18)
+fadd_4s(10,10,19)
+fmul_4s(6,6,26)
+fmul_4s(7,7,26)
+fmul_4s(9,9,26)
+fmul_4s(10,10,26)
+fsqrt_4s(6,6)
+fsqrt_4s(7,7)
+fsqrt_4s(9,9)
+fsqrt_4s(10,10)
+fadd_4s(16,6,6)
+fadd_4s(17,7,7)
+fadd_4s(18,9,9)
+fadd_4s(19,10,10)
+fdiv_4s(12,12,16)
+fdiv_4s(13,13,17)
+fdiv_4s(14,14,18)
+fdiv_4s(15,15,19)
+fcmgt_4s(2,25,2)
+fcmgt_4s(5,25,5)
+fcmgt_4s(8,25,8)
+fcmgt_4s(11,25,11)
+VMOV V6.B16,V16.B16
+bit_16b(16,12,2)
+VMOV V7.B16,V17.B16
+bit_16b(17,13,5)
+VMOV V9.B16,V18.B16
+bit_16b(18,14,8)
+VMOV V10.B16,V19.B16
+bit_16b(19,15,11)
+bit_16b(12,6,2)
+bit_16b(13,7,5)
+bit_16b(14,9,8)
+bit_16b(15,10,11)
+bit_16b(12,0,24)
+bit_16b(13,1,24)
+bit_16b(14,3,24)
+bit_16b(15,4,24)
+zip1_4s(0,16,12)
+FMOVQ F0,0(R4)
+zip1_4s(0,17,13)
+FMOVQ F0,32(R4)
+zip1_4s(0,18,14)
+FMOVQ F0,64(R4)
+zip1_4s(0,19,15)
+FMOVQ F0,96(R4)
+zip2_4s(0,16,12)
+FMOVQ F0,16(R4)
+zip2_4s(0,17,13)
+FMOVQ F0,48(R4)
+zip2_4s(0,18,14)
+FMOVQ F0,80(R4)
+zip2_4s(0,19,15)
+FMOVQ F0,112(R4)
+
 next:
-	ADD $128,R4,R4
-	ADD $128,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $128,R4,R4
+ADD $128,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_4s(2,0,1)
-	uzp2_4s(0,0,1)
-	fmul_4s(1,0,0)
-	fmla_4s(1,2,2)
-	fabs_4s(3,0)
-	FMOVQ 0(R12),F4
-	sub_4s(4,1,4)
-	FMOVQ 64(R12),F5
-	cmhi_4s(4,5,4)
-	mvn_16b(5,4)
-	fsqrt_4s(6,1)
-	fabs_4s(7,2)
-	fadd_4s(6,6,7)
-	FMOVQ 16(R12),F8
-	fmul_4s(6,6,8)
-	fsqrt_4s(6,6)
-	fadd_4s(9,6,6)
-	fdiv_4s(9,3,9)
-	FMOVQ 32(R12),F10
-	fcmgt_4s(11,10,2)
-	VMOV V6.B16,V12.B16
-	bit_16b(12,9,11)
-	VMOV V9.B16,V13.B16
-	bit_16b(13,6,11)
-	FMOVQ 48(R12),F14
-	bit_16b(13,0,14)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_4s(2,0,1)
+uzp2_4s(0,0,1)
+fmul_4s(1,0,0)
+fmla_4s(1,2,2)
+fabs_4s(3,0)
+FMOVQ 0(R12),F4
+sub_4s(4,1,4)
+FMOVQ 64(R12),F5
+cmhi_4s(4,5,4)
+mvn_16b(5,4)
+fsqrt_4s(6,1)
+fabs_4s(7,2)
+fadd_4s(6,6,7)
+FMOVQ 16(R12),F8
+fmul_4s(6,6,8)
+fsqrt_4s(6,6)
+fadd_4s(9,6,6)
+fdiv_4s(9,3,9)
+FMOVQ 32(R12),F10
+fcmgt_4s(11,10,2)
+VMOV V6.B16,V12.B16
+bit_16b(12,9,11)
+VMOV V9.B16,V13.B16
+bit_16b(13,6,11)
+FMOVQ 48(R12),F14
+bit_16b(13,0,14)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	zip1_4s(0,12,13)
-	FMOVQ F0,0(R4)
-	zip2_4s(0,12,13)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+zip1_4s(0,12,13)
+FMOVQ F0,0(R4)
+zip2_4s(0,12,13)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $4,R1
-	FMOVQ 112(R12),F15
-	fcmgt_4s(1,15,1)
-	FMOVQ 128(R12),F15
-	FMOVQ 144(R12),F17
-	bit_16b(17,15,1)
-	fmul_4s(2,2,17)
-	fmul_4s(15,0,17)
-	fmul_4s(15,15,15)
-	fmla_4s(15,2,2)
-	fsqrt_4s(15,15)
-	fabs_4s(2,2)
-	fadd_4s(2,15,2)
-	fmul_4s(2,2,8)
-	fsqrt_4s(2,2)
-	FMOVQ 160(R12),F8
-	FMOVQ 176(R12),F15
-	bsl_16b(1,8,15)
-	fmul_4s(1,2,1)
-	fcmeq_4s(2,3,10)
-	fadd_4s(8,1,1)
-	fdiv_4s(8,3,8)
-	bit_16b(8,10,2)
-	bit_16b(6,1,5)
-	bit_16b(9,8,5)
-	B usual5
+MOVZ $4,R1
+FMOVQ 112(R12),F15
+fcmgt_4s(1,15,1)
+FMOVQ 128(R12),F15
+FMOVQ 144(R12),F17
+bit_16b(17,15,1)
+fmul_4s(2,2,17)
+fmul_4s(15,0,17)
+fmul_4s(15,15,15)
+fmla_4s(15,2,2)
+fsqrt_4s(15,15)
+fabs_4s(2,2)
+fadd_4s(2,15,2)
+fmul_4s(2,2,8)
+fsqrt_4s(2,2)
+FMOVQ 160(R12),F8
+FMOVQ 176(R12),F15
+bsl_16b(1,8,15)
+fmul_4s(1,2,1)
+fcmeq_4s(2,3,10)
+fadd_4s(8,1,1)
+fdiv_4s(8,3,8)
+bit_16b(8,10,2)
+bit_16b(6,1,5)
+bit_16b(9,8,5)
+B usual5
+
 rare2:
-	MOVZ $4,R1
-	smax_4s(15,7,3)
-	FMOVQ 96(R12),F16
-	fcmgt_4s(15,16,15)
-	and_16b(5,5,15)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $4,R1
+smax_4s(15,7,3)
+FMOVQ 96(R12),F16
+fcmgt_4s(15,16,15)
+and_16b(5,5,15)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	fcmgt_4s(1,7,10)
-	bit_16b(10,7,1)
-	fcmgt_4s(1,3,10)
-	bit_16b(10,3,1)
-	fcmeq_4s(1,10,16)
-	bit_16b(6,16,1)
-	fcmeq_4s(1,3,16)
-	bit_16b(9,16,1)
-	VMOV V6.B16,V1.B16
-	bit_16b(1,9,11)
-	bit_16b(9,6,11)
-	bit_16b(9,0,14)
-	fcmeq_4s(0,1,1)
-	FMOVQ 192(R12),F2
-	bif_16b(1,2,0)
-	fcmeq_4s(0,9,9)
-	bit_16b(2,9,0)
-	bit_16b(1,12,4)
-	bit_16b(2,13,4)
-	VMOV V2.B16,V13.B16
-	VMOV V1.B16,V12.B16
-	B usual3
+fcmgt_4s(1,7,10)
+bit_16b(10,7,1)
+fcmgt_4s(1,3,10)
+bit_16b(10,3,1)
+fcmeq_4s(1,10,16)
+bit_16b(6,16,1)
+fcmeq_4s(1,3,16)
+bit_16b(9,16,1)
+VMOV V6.B16,V1.B16
+bit_16b(1,9,11)
+bit_16b(9,6,11)
+bit_16b(9,0,14)
+fcmeq_4s(0,1,1)
+FMOVQ 192(R12),F2
+bif_16b(1,2,0)
+fcmeq_4s(0,9,9)
+bit_16b(2,9,0)
+bit_16b(1,12,4)
+bit_16b(2,13,4)
+VMOV V2.B16,V13.B16
+VMOV V1.B16,V12.B16
+B usual3
 
 #define SYMBOL CSqrtC64<>
 PAIRS(0,0x1780000017800000,0x3f0000003f000000)
@@ -294,277 +308,291 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$208
 #undef SYMBOL
 
 TEXT ·CSqrtC128NEON(SB),$96-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CSqrtC128<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $CSqrtC128<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_2d(2,0,1)
-	FMOVQ 32(R5),F3
-	FMOVQ 48(R5),F4
-	uzp1_2d(5,3,4)
-	FMOVQ 64(R5),F6
-	FMOVQ 80(R5),F7
-	uzp1_2d(8,6,7)
-	FMOVQ 96(R5),F9
-	FMOVQ 112(R5),F10
-	uzp1_2d(11,9,10)
-	uzp2_2d(0,0,1)
-	uzp2_2d(1,3,4)
-	uzp2_2d(3,6,7)
-	uzp2_2d(4,9,10)
-	fmul_2d(6,0,0)
-	fmul_2d(7,1,1)
-	fmul_2d(9,3,3)
-	fmul_2d(10,4,4)
-	fmla_2d(6,2,2)
-	fmla_2d(7,5,5)
-	fmla_2d(9,8,8)
-	fmla_2d(10,11,11)
-	sub_2d(12,6,27)
-	sub_2d(13,7,27)
-	sub_2d(14,9,27)
-	sub_2d(15,10,27)
-	umax_4s(12,12,13)
-	umax_4s(13,14,15)
-	umax_4s(12,12,13)
-	cmhi_2d(12,23,12)
-	mvn_16b(12,12)
-	umaxp_4s(28,12,12)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fabs_2d(12,0)
-	fabs_2d(13,1)
-	fabs_2d(14,3)
-	fabs_2d(15,4)
-	fsqrt_2d(6,6)
-	fsqrt_2d(7,7)
-	fsqrt_2d(9,9)
-	fsqrt_2d(10,10)
-	fabs_2d(16,2)
-	fabs_2d(17,5)
-	fabs_2d(18,8)
-	fabs_2d(19,11)
-	fadd_2d(6,6,16)
-	fadd_2d(7,7,17)
-	fadd_2d(9,9,18)
-	fadd_2d(10,10,19)
-	fmul_2d(6,6,26)
-	fmul_2d(7,7,26)
-	fmul_2d(9,9,26)
-	fmul_2d(10,10,26)
-	fsqrt_2d(6,6)
-	fsqrt_2d(7,7)
-	fsqrt_2d(9,9)
-	fsqrt_2d(10,10)
-	fadd_2d(16,6,6)
-	fadd_2d(17,7,7)
-	fadd_2d(18,9,9)
-	fadd_2d(19,10,10)
-	fdiv_2d(12,12,16)
-	fdiv_2d(13,13,17)
-	fdiv_2d(14,14,18)
-	fdiv_2d(15,15,19)
-	fcmgt_2d(2,25,2)
-	fcmgt_2d(5,25,5)
-	fcmgt_2d(8,25,8)
-	fcmgt_2d(11,25,11)
-	VMOV V6.B16,V16.B16
-	bit_16b(16,12,2)
-	VMOV V7.B16,V17.B16
-	bit_16b(17,13,5)
-	VMOV V9.B16,V18.B16
-	bit_16b(18,14,8)
-	VMOV V10.B16,V19.B16
-	bit_16b(19,15,11)
-	bit_16b(12,6,2)
-	bit_16b(13,7,5)
-	bit_16b(14,9,8)
-	bit_16b(15,10,11)
-	bit_16b(12,0,24)
-	bit_16b(13,1,24)
-	bit_16b(14,3,24)
-	bit_16b(15,4,24)
-	zip1_2d(0,16,12)
-	FMOVQ F0,0(R4)
-	zip1_2d(0,17,13)
-	FMOVQ F0,32(R4)
-	zip1_2d(0,18,14)
-	FMOVQ F0,64(R4)
-	zip1_2d(0,19,15)
-	FMOVQ F0,96(R4)
-	zip2_2d(0,16,12)
-	FMOVQ F0,16(R4)
-	zip2_2d(0,17,13)
-	FMOVQ F0,48(R4)
-	zip2_2d(0,18,14)
-	FMOVQ F0,80(R4)
-	zip2_2d(0,19,15)
-	FMOVQ F0,112(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_2d(2,0,1)
+FMOVQ 32(R5),F3
+FMOVQ 48(R5),F4
+uzp1_2d(5,3,4)
+FMOVQ 64(R5),F6
+FMOVQ 80(R5),F7
+uzp1_2d(8,6,7)
+FMOVQ 96(R5),F9
+FMOVQ 112(R5),F10
+uzp1_2d(11,9,10)
+uzp2_2d(0,0,1)
+uzp2_2d(1,3,4)
+uzp2_2d(3,6,7)
+uzp2_2d(4,9,10)
+fmul_2d(6,0,0)
+fmul_2d(7,1,1)
+fmul_2d(9,3,3)
+fmul_2d(10,4,4)
+fmla_2d(6,2,2)
+fmla_2d(7,5,5)
+fmla_2d(9,8,8)
+fmla_2d(10,11,11)
+sub_2d(12,6,27)
+sub_2d(13,7,27)
+sub_2d(14,9,27)
+sub_2d(15,10,27)
+umax_4s(12,12,13)
+umax_4s(13,14,15)
+umax_4s(12,12,13)
+cmhi_2d(12,23,12)
+mvn_16b(12,12)
+umaxp_4s(28,12,12)
+FMOVD F28,R15
+CBNZ R15,leave
+fabs_2d(12,0)
+fabs_2d(13,1)
+fabs_2d(14,3)
+fabs_2d(15,4)
+fsqrt_2d(6,6)
+fsqrt_2d(7,7)
+fsqrt_2d(9,9)
+fsqrt_2d(10,10)
+fabs_2d(16,2)
+fabs_2d(17,5)
+fabs_2d(18,8)
+fabs_2d(19,11)
+fadd_2d(6,6,16)
+fadd_2d(7,7,17)
+fadd_2d(9,9,18)
+fadd_2d(10,10,19)
+fmul_2d(6,6,26)
+fmul_2d(7,7,26)
+fmul_2d(9,9,26)
+fmul_2d(10,10,26)
+fsqrt_2d(6,6)
+fsqrt_2d(7,7)
+fsqrt_2d(9,9)
+fsqrt_2d(10,10)
+fadd_2d(16,6,6)
+fadd_2d(17,7,7)
+fadd_2d(18,9,9)
+fadd_2d(19,10,10)
+fdiv_2d(12,12,16)
+fdiv_2d(13,13,17)
+fdiv_2d(14,14,18)
+fdiv_2d(15,15,19)
+fcmgt_2d(2,25,2)
+fcmgt_2d(5,25,5)
+fcmgt_2d(8,25,8)
+fcmgt_2d(11,25,11)
+VMOV V6.B16,V16.B16
+bit_16b(16,12,2)
+VMOV V7.B16,V17.B16
+bit_16b(17,13,5)
+VMOV V9.B16,V18.B16
+bit_16b(18,14,8)
+VMOV V10.B16,V19.B16
+bit_16b(19,15,11)
+bit_16b(12,6,2)
+bit_16b(13,7,5)
+bit_16b(14,9,8)
+bit_16b(15,10,11)
+bit_16b(12,0,24)
+bit_16b(13,1,24)
+bit_16b(14,3,24)
+bit_16b(15,4,24)
+zip1_2d(0,16,12)
+FMOVQ F0,0(R4)
+zip1_2d(0,17,13)
+FMOVQ F0,32(R4)
+zip1_2d(0,18,14)
+FMOVQ F0,64(R4)
+zip1_2d(0,19,15)
+FMOVQ F0,96(R4)
+zip2_2d(0,16,12)
+FMOVQ F0,16(R4)
+zip2_2d(0,17,13)
+FMOVQ F0,48(R4)
+zip2_2d(0,18,14)
+FMOVQ F0,80(R4)
+zip2_2d(0,19,15)
+FMOVQ F0,112(R4)
+
 next:
-	ADD $128,R4,R4
-	ADD $128,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $128,R4,R4
+ADD $128,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<4,R5,R13
-	FMOVQ 0(R13),F0
-	ADD R2<<4,R3,R13
-	FMOVQ F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<4,R5,R13
+FMOVQ 0(R13),F0
+ADD R2<<4,R3,R13
+FMOVQ F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_2d(2,0,1)
-	uzp2_2d(0,0,1)
-	fmul_2d(1,0,0)
-	fmla_2d(1,2,2)
-	fabs_2d(3,0)
-	FMOVQ 0(R12),F4
-	sub_2d(4,1,4)
-	FMOVQ 64(R12),F5
-	cmhi_2d(4,5,4)
-	mvn_16b(5,4)
-	fsqrt_2d(6,1)
-	fabs_2d(7,2)
-	fadd_2d(6,6,7)
-	FMOVQ 16(R12),F8
-	fmul_2d(6,6,8)
-	fsqrt_2d(6,6)
-	fadd_2d(9,6,6)
-	fdiv_2d(9,3,9)
-	FMOVQ 32(R12),F10
-	fcmgt_2d(11,10,2)
-	VMOV V6.B16,V12.B16
-	bit_16b(12,9,11)
-	VMOV V9.B16,V13.B16
-	bit_16b(13,6,11)
-	FMOVQ 48(R12),F14
-	bit_16b(13,0,14)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_2d(2,0,1)
+uzp2_2d(0,0,1)
+fmul_2d(1,0,0)
+fmla_2d(1,2,2)
+fabs_2d(3,0)
+FMOVQ 0(R12),F4
+sub_2d(4,1,4)
+FMOVQ 64(R12),F5
+cmhi_2d(4,5,4)
+mvn_16b(5,4)
+fsqrt_2d(6,1)
+fabs_2d(7,2)
+fadd_2d(6,6,7)
+FMOVQ 16(R12),F8
+fmul_2d(6,6,8)
+fsqrt_2d(6,6)
+fadd_2d(9,6,6)
+fdiv_2d(9,3,9)
+FMOVQ 32(R12),F10
+fcmgt_2d(11,10,2)
+VMOV V6.B16,V12.B16
+bit_16b(12,9,11)
+VMOV V9.B16,V13.B16
+bit_16b(13,6,11)
+FMOVQ 48(R12),F14
+bit_16b(13,0,14)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	zip1_2d(0,12,13)
-	FMOVQ F0,0(R4)
-	zip2_2d(0,12,13)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+zip1_2d(0,12,13)
+FMOVQ F0,0(R4)
+zip2_2d(0,12,13)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<4,R3,R13
-	FMOVQ 16(R13),F0
-	ADD R2<<4,R4,R13
-	FMOVQ F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<4,R3,R13
+FMOVQ 16(R13),F0
+ADD R2<<4,R4,R13
+FMOVQ F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $4,R1
-	FMOVQ 112(R12),F15
-	fcmgt_2d(1,15,1)
-	FMOVQ 128(R12),F15
-	FMOVQ 144(R12),F17
-	bit_16b(17,15,1)
-	fmul_2d(2,2,17)
-	fmul_2d(15,0,17)
-	fmul_2d(15,15,15)
-	fmla_2d(15,2,2)
-	fsqrt_2d(15,15)
-	fabs_2d(2,2)
-	fadd_2d(2,15,2)
-	fmul_2d(2,2,8)
-	fsqrt_2d(2,2)
-	FMOVQ 160(R12),F8
-	FMOVQ 176(R12),F15
-	bsl_16b(1,8,15)
-	fmul_2d(1,2,1)
-	fcmeq_2d(2,3,10)
-	fadd_2d(8,1,1)
-	fdiv_2d(8,3,8)
-	bit_16b(8,10,2)
-	bit_16b(6,1,5)
-	bit_16b(9,8,5)
-	B usual5
+MOVZ $4,R1
+FMOVQ 112(R12),F15
+fcmgt_2d(1,15,1)
+FMOVQ 128(R12),F15
+FMOVQ 144(R12),F17
+bit_16b(17,15,1)
+fmul_2d(2,2,17)
+fmul_2d(15,0,17)
+fmul_2d(15,15,15)
+fmla_2d(15,2,2)
+fsqrt_2d(15,15)
+fabs_2d(2,2)
+fadd_2d(2,15,2)
+fmul_2d(2,2,8)
+fsqrt_2d(2,2)
+FMOVQ 160(R12),F8
+FMOVQ 176(R12),F15
+bsl_16b(1,8,15)
+fmul_2d(1,2,1)
+fcmeq_2d(2,3,10)
+fadd_2d(8,1,1)
+fdiv_2d(8,3,8)
+bit_16b(8,10,2)
+bit_16b(6,1,5)
+bit_16b(9,8,5)
+B usual5
+
 rare2:
-	MOVZ $4,R1
-	cmgt_2d(15,3,7)
-	bsl_16b(15,3,7)
-	FMOVQ 96(R12),F16
-	fcmgt_2d(15,16,15)
-	and_16b(5,5,15)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $4,R1
+cmgt_2d(15,3,7)
+bsl_16b(15,3,7)
+FMOVQ 96(R12),F16
+fcmgt_2d(15,16,15)
+and_16b(5,5,15)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	fcmgt_2d(1,7,10)
-	bit_16b(10,7,1)
-	fcmgt_2d(1,3,10)
-	bit_16b(10,3,1)
-	fcmeq_2d(1,10,16)
-	bit_16b(6,16,1)
-	fcmeq_2d(1,3,16)
-	bit_16b(9,16,1)
-	VMOV V6.B16,V1.B16
-	bit_16b(1,9,11)
-	bit_16b(9,6,11)
-	bit_16b(9,0,14)
-	fcmeq_2d(0,1,1)
-	FMOVQ 192(R12),F2
-	bif_16b(1,2,0)
-	fcmeq_2d(0,9,9)
-	bit_16b(2,9,0)
-	bit_16b(1,12,4)
-	bit_16b(2,13,4)
-	VMOV V2.B16,V13.B16
-	VMOV V1.B16,V12.B16
-	B usual3
+fcmgt_2d(1,7,10)
+bit_16b(10,7,1)
+fcmgt_2d(1,3,10)
+bit_16b(10,3,1)
+fcmeq_2d(1,10,16)
+bit_16b(6,16,1)
+fcmeq_2d(1,3,16)
+bit_16b(9,16,1)
+VMOV V6.B16,V1.B16
+bit_16b(1,9,11)
+bit_16b(9,6,11)
+bit_16b(9,0,14)
+fcmeq_2d(0,1,1)
+FMOVQ 192(R12),F2
+bif_16b(1,2,0)
+fcmeq_2d(0,9,9)
+bit_16b(2,9,0)
+bit_16b(1,12,4)
+bit_16b(2,13,4)
+VMOV V2.B16,V13.B16
+VMOV V1.B16,V12.B16
+B usual3
 
 #define SYMBOL CSqrtC128<>
 PAIRS(0,0x17f0000000000000,0x3fe0000000000000)

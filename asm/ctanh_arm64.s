@@ -10,694 +10,714 @@
 #include "macros_arm64.h"
 
 TEXT ·CTanhC64NEON(SB),$256-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CTanhC64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $CTanhC64<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_4s(2,0,1)
-	uzp2_4s(0,0,1)
-	fabs_4s(1,2)
-	cmhi_4s(3,22,1)
-	mvn_16b(3,3)
-	fabs_4s(4,0)
-	cmhi_4s(5,21,4)
-	mvn_16b(5,5)
-	orr_16b(3,3,5)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V26.B16,V3.B16
-	fmla_4s(3,1,20)
-	fsub_4s(5,3,26)
-	fmla_4s(1,5,19)
-	fmul_4s(5,5,18)
-	fadd_4s(6,1,5)
-	fmul_4s(7,6,6)
-	VMOV V16.B16,V8.B16
-	fmla_4s(8,17,7)
-	VMOV V15.B16,V9.B16
-	fmla_4s(9,8,7)
-	fmul_4s(8,6,7)
-	FMOVQ 208(R12),F10
-	FMOVQ 224(R12),F11
-	fmla_4s(11,10,7)
-	FMOVQ 240(R12),F10
-	fmla_4s(10,11,7)
-	fmla_4s(5,8,10)
-	FMOVQ 256(R12),F8
-	add_4s(3,3,8)
-	shl_4s(3,3,23)
-	FMOVQ 272(R12),F8
-	sub_4s(8,8,3)
-	fadd_4s(10,3,8)
-	fsub_4s(11,10,3)
-	fsub_4s(3,3,11)
-	fsub_4s(8,8,11)
-	fmul_4s(7,7,9)
-	fmls_4s(8,8,6)
-	fneg_4s(6,8)
-	VMOV V3.B16,V9.B16
-	fmla_4s(9,10,1)
-	fsub_4s(11,3,9)
-	fmla_4s(11,10,1)
-	fadd_4s(6,11,6)
-	fmla_4s(6,10,5)
-	fmla_4s(6,3,7)
-	VMOV V10.B16,V11.B16
-	fmla_4s(11,3,1)
-	fsub_4s(12,10,11)
-	fmla_4s(12,3,1)
-	fadd_4s(1,12,8)
-	fmla_4s(1,3,5)
-	fmla_4s(1,10,7)
-	fadd_4s(3,9,6)
-	fsub_4s(5,9,3)
-	fadd_4s(5,5,6)
-	fadd_4s(6,11,1)
-	fsub_4s(7,11,6)
-	fadd_4s(1,7,1)
-	FMOVQ 288(R12),F7
-	VMOV V26.B16,V8.B16
-	fmla_4s(8,4,7)
-	fsub_4s(7,8,26)
-	FMOVQ 304(R12),F9
-	VMOV V25.B16,V10.B16
-	fmla_4s(10,7,9)
-	fsub_4s(9,10,25)
-	FMOVQ 320(R12),F10
-	fmla_4s(4,7,10)
-	fsub_4s(4,4,9)
-	FMOVQ 336(R12),F10
-	fmla_4s(9,7,10)
-	FMOVQ 352(R12),F10
-	fmla_4s(9,7,10)
-	fmul_4s(7,4,4)
-	fmul_4s(10,4,7)
-	FMOVQ 368(R12),F11
-	FMOVQ 384(R12),F12
-	fmla_4s(12,11,7)
-	fmla_4s(9,10,12)
-	FMOVQ 400(R12),F7
-	and_16b(7,8,7)
-	FMOVQ 416(R12),F8
-	mul_4s(7,7,8)
-	FMOVQ 432(R12),F8
-	orr_16b(7,7,8)
-	ADD $448,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	ADD $512,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	VMOV V8.B16,V10.B16
-	fmla_4s(10,7,4)
-	fsub_4s(11,8,10)
-	fmla_4s(11,7,4)
-	fmla_4s(11,7,9)
-	VMOV V7.B16,V12.B16
-	fmls_4s(12,8,4)
-	fsub_4s(7,7,12)
-	fmls_4s(7,8,4)
-	fmls_4s(7,8,9)
-	fadd_4s(4,10,11)
-	fadd_4s(8,12,7)
-	fdiv_4s(4,4,8)
-	fmls_4s(10,4,12)
-	fadd_4s(9,10,11)
-	fmls_4s(9,4,7)
-	FMOVQ 576(R12),F7
-	sub_4s(7,7,8)
-	fmla_4s(4,9,7)
-	FMOVQ 64(R12),F7
-	and_16b(0,0,7)
-	eor_16b(0,4,0)
-	fabs_4s(4,0)
-	fcmgt_4s(7,4,27)
-	VMOV V27.B16,V8.B16
-	bit_16b(8,4,7)
-	bit_16b(4,27,7)
-	fmul_4s(7,4,4)
-	fmla_4s(7,8,8)
-	fneg_4s(9,7)
-	fmla_4s(9,8,8)
-	fmla_4s(9,4,4)
-	fmul_4s(4,7,3)
-	fneg_4s(8,4)
-	fmla_4s(8,7,3)
-	fmla_4s(8,9,3)
-	fmla_4s(8,7,5)
-	fmul_4s(7,4,3)
-	fneg_4s(9,7)
-	fmla_4s(9,4,3)
-	fmla_4s(9,8,3)
-	fmla_4s(9,4,5)
-	fadd_4s(3,7,27)
-	fsub_4s(5,3,7)
-	fsub_4s(10,3,5)
-	fsub_4s(7,7,10)
-	fsub_4s(5,27,5)
-	fadd_4s(5,7,5)
-	fadd_4s(7,9,24)
-	fadd_4s(5,5,7)
-	fmul_4s(7,4,6)
-	fneg_4s(9,7)
-	fmla_4s(9,4,6)
-	fmla_4s(9,8,6)
-	fmla_4s(9,4,1)
-	fdiv_4s(1,27,3)
-	fmul_4s(4,7,1)
-	fmls_4s(7,4,3)
-	fadd_4s(6,7,9)
-	fmls_4s(6,4,5)
-	fmul_4s(6,6,1)
-	fadd_4s(4,4,6)
-	bit_16b(4,2,23)
-	fmul_4s(2,0,1)
-	VMOV V0.B16,V6.B16
-	fmls_4s(6,2,3)
-	fadd_4s(3,6,24)
-	fmls_4s(3,2,5)
-	fmul_4s(1,3,1)
-	fadd_4s(1,2,1)
-	bit_16b(1,0,23)
-	zip1_4s(0,4,1)
-	FMOVQ F0,0(R4)
-	zip2_4s(0,4,1)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_4s(2,0,1)
+uzp2_4s(0,0,1)
+fabs_4s(1,2)
+cmhi_4s(3,22,1)
+mvn_16b(3,3)
+fabs_4s(4,0)
+cmhi_4s(5,21,4)
+mvn_16b(5,5)
+orr_16b(3,3,5)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V26.B16,V3.B16
+fmla_4s(3,1,20)
+fsub_4s(5,3,26)
+fmla_4s(1,5,19)
+fmul_4s(5,5,18)
+fadd_4s(6,1,5)
+fmul_4s(7,6,6)
+VMOV V16.B16,V8.B16
+fmla_4s(8,17,7)
+VMOV V15.B16,V9.B16
+fmla_4s(9,8,7)
+fmul_4s(8,6,7)
+FMOVQ 208(R12),F10
+FMOVQ 224(R12),F11
+fmla_4s(11,10,7)
+FMOVQ 240(R12),F10
+fmla_4s(10,11,7)
+fmla_4s(5,8,10)
+FMOVQ 256(R12),F8
+add_4s(3,3,8)
+shl_4s(3,3,23)
+FMOVQ 272(R12),F8
+sub_4s(8,8,3)
+fadd_4s(10,3,8)
+fsub_4s(11,10,3)
+fsub_4s(3,3,11)
+fsub_4s(8,8,11)
+fmul_4s(7,7,9)
+fmls_4s(8,8,6)
+fneg_4s(6,8)
+VMOV V3.B16,V9.B16
+fmla_4s(9,10,1)
+fsub_4s(11,3,9)
+fmla_4s(11,10,1)
+fadd_4s(6,11,6)
+fmla_4s(6,10,5)
+fmla_4s(6,3,7)
+VMOV V10.B16,V11.B16
+fmla_4s(11,3,1)
+fsub_4s(12,10,11)
+fmla_4s(12,3,1)
+fadd_4s(1,12,8)
+fmla_4s(1,3,5)
+fmla_4s(1,10,7)
+fadd_4s(3,9,6)
+fsub_4s(5,9,3)
+fadd_4s(5,5,6)
+fadd_4s(6,11,1)
+fsub_4s(7,11,6)
+fadd_4s(1,7,1)
+FMOVQ 288(R12),F7
+VMOV V26.B16,V8.B16
+fmla_4s(8,4,7)
+fsub_4s(7,8,26)
+FMOVQ 304(R12),F9
+VMOV V25.B16,V10.B16
+fmla_4s(10,7,9)
+fsub_4s(9,10,25)
+FMOVQ 320(R12),F10
+fmla_4s(4,7,10)
+fsub_4s(4,4,9)
+FMOVQ 336(R12),F10
+fmla_4s(9,7,10)
+FMOVQ 352(R12),F10
+fmla_4s(9,7,10)
+fmul_4s(7,4,4)
+fmul_4s(10,4,7)
+FMOVQ 368(R12),F11
+FMOVQ 384(R12),F12
+fmla_4s(12,11,7)
+fmla_4s(9,10,12)
+FMOVQ 400(R12),F7
+and_16b(7,8,7)
+FMOVQ 416(R12),F8
+mul_4s(7,7,8)
+FMOVQ 432(R12),F8
+orr_16b(7,7,8)
+ADD $448,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+ADD $512,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+VMOV V8.B16,V10.B16
+fmla_4s(10,7,4)
+fsub_4s(11,8,10)
+fmla_4s(11,7,4)
+fmla_4s(11,7,9)
+VMOV V7.B16,V12.B16
+fmls_4s(12,8,4)
+fsub_4s(7,7,12)
+fmls_4s(7,8,4)
+fmls_4s(7,8,9)
+fadd_4s(4,10,11)
+fadd_4s(8,12,7)
+fdiv_4s(4,4,8)
+fmls_4s(10,4,12)
+fadd_4s(9,10,11)
+fmls_4s(9,4,7)
+FMOVQ 576(R12),F7
+sub_4s(7,7,8)
+fmla_4s(4,9,7)
+FMOVQ 64(R12),F7
+and_16b(0,0,7)
+eor_16b(0,4,0)
+fabs_4s(4,0)
+fcmgt_4s(7,4,27)
+VMOV V27.B16,V8.B16
+bit_16b(8,4,7)
+bit_16b(4,27,7)
+fmul_4s(7,4,4)
+fmla_4s(7,8,8)
+fneg_4s(9,7)
+fmla_4s(9,8,8)
+fmla_4s(9,4,4)
+fmul_4s(4,7,3)
+fneg_4s(8,4)
+fmla_4s(8,7,3)
+fmla_4s(8,9,3)
+fmla_4s(8,7,5)
+fmul_4s(7,4,3)
+fneg_4s(9,7)
+fmla_4s(9,4,3)
+fmla_4s(9,8,3)
+fmla_4s(9,4,5)
+fadd_4s(3,7,27)
+fsub_4s(5,3,7)
+fsub_4s(10,3,5)
+fsub_4s(7,7,10)
+fsub_4s(5,27,5)
+fadd_4s(5,7,5)
+fadd_4s(7,9,24)
+fadd_4s(5,5,7)
+fmul_4s(7,4,6)
+fneg_4s(9,7)
+fmla_4s(9,4,6)
+fmla_4s(9,8,6)
+fmla_4s(9,4,1)
+fdiv_4s(1,27,3)
+fmul_4s(4,7,1)
+fmls_4s(7,4,3)
+fadd_4s(6,7,9)
+fmls_4s(6,4,5)
+fmul_4s(6,6,1)
+fadd_4s(4,4,6)
+bit_16b(4,2,23)
+fmul_4s(2,0,1)
+VMOV V0.B16,V6.B16
+fmls_4s(6,2,3)
+fadd_4s(3,6,24)
+fmls_4s(3,2,5)
+fmul_4s(1,3,1)
+fadd_4s(1,2,1)
+bit_16b(1,0,23)
+zip1_4s(0,4,1)
+FMOVQ F0,0(R4)
+zip2_4s(0,4,1)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 592(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 592(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 592(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 592(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_4s(2,0,1)
-	uzp2_4s(0,0,1)
-	fabs_4s(1,2)
-	FMOVQ 80(R12),F3
-	cmhi_4s(3,3,1)
-	mvn_16b(4,3)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	VMOV V1.B16,V5.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_4s(2,0,1)
+uzp2_4s(0,0,1)
+fabs_4s(1,2)
+FMOVQ 80(R12),F3
+cmhi_4s(3,3,1)
+mvn_16b(4,3)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+VMOV V1.B16,V5.B16
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 112(R12),F6
-	FMOVQ 16(R12),F7
-	fmla_4s(7,5,6)
-	FMOVQ 16(R12),F6
-	fsub_4s(8,7,6)
-	FMOVQ 128(R12),F9
-	fmla_4s(5,8,9)
-	FMOVQ 144(R12),F9
-	fmul_4s(9,8,9)
-	fadd_4s(10,5,9)
-	fmul_4s(11,10,10)
-	FMOVQ 160(R12),F12
-	FMOVQ 176(R12),F13
-	fmla_4s(13,12,11)
-	FMOVQ 192(R12),F12
-	fmla_4s(12,13,11)
-	fmul_4s(13,10,11)
-	FMOVQ 208(R12),F14
-	FMOVQ 224(R12),F15
-	fmla_4s(15,14,11)
-	FMOVQ 240(R12),F14
-	fmla_4s(14,15,11)
-	fmla_4s(9,13,14)
-	FMOVQ 256(R12),F13
-	add_4s(7,7,13)
-	shl_4s(7,7,23)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 112(R12),F6
+FMOVQ 16(R12),F7
+fmla_4s(7,5,6)
+FMOVQ 16(R12),F6
+fsub_4s(8,7,6)
+FMOVQ 128(R12),F9
+fmla_4s(5,8,9)
+FMOVQ 144(R12),F9
+fmul_4s(9,8,9)
+fadd_4s(10,5,9)
+fmul_4s(11,10,10)
+FMOVQ 160(R12),F12
+FMOVQ 176(R12),F13
+fmla_4s(13,12,11)
+FMOVQ 192(R12),F12
+fmla_4s(12,13,11)
+fmul_4s(13,10,11)
+FMOVQ 208(R12),F14
+FMOVQ 224(R12),F15
+fmla_4s(15,14,11)
+FMOVQ 240(R12),F14
+fmla_4s(14,15,11)
+fmla_4s(9,13,14)
+FMOVQ 256(R12),F13
+add_4s(7,7,13)
+shl_4s(7,7,23)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 272(R12),F13
-	sub_4s(13,13,7)
-	fadd_4s(14,7,13)
-	fsub_4s(15,14,7)
-	fsub_4s(7,7,15)
-	fsub_4s(13,13,15)
-	fmul_4s(11,11,12)
-	fmls_4s(13,13,10)
-	fneg_4s(10,13)
-	VMOV V7.B16,V12.B16
-	fmla_4s(12,14,5)
-	fsub_4s(15,7,12)
-	fmla_4s(15,14,5)
-	fadd_4s(10,15,10)
-	fmla_4s(10,14,9)
-	fmla_4s(10,7,11)
-	VMOV V14.B16,V15.B16
-	fmla_4s(15,7,5)
-	fsub_4s(16,14,15)
-	fmla_4s(16,7,5)
-	fadd_4s(5,16,13)
-	fmla_4s(5,7,9)
-	fmla_4s(5,14,11)
-	fadd_4s(7,12,10)
-	fsub_4s(9,12,7)
-	fadd_4s(9,9,10)
-	fadd_4s(10,15,5)
-	fsub_4s(11,15,10)
-	fadd_4s(5,11,5)
-	fabs_4s(11,0)
-	FMOVQ 288(R12),F12
-	VMOV V6.B16,V13.B16
-	fmla_4s(13,11,12)
-	fsub_4s(6,13,6)
-	FMOVQ 304(R12),F12
-	FMOVQ 32(R12),F14
-	fmla_4s(14,6,12)
-	FMOVQ 32(R12),F12
-	fsub_4s(12,14,12)
-	FMOVQ 320(R12),F14
-	VMOV V11.B16,V15.B16
-	fmla_4s(15,6,14)
-	fsub_4s(14,15,12)
-	FMOVQ 336(R12),F15
-	fmla_4s(12,6,15)
-	FMOVQ 352(R12),F15
-	fmla_4s(12,6,15)
-	FMOVQ 96(R12),F6
-	cmhi_4s(6,6,11)
-	mvn_16b(6,6)
-	FMOVQ 640(R12),F15
-	fcmgt_4s(16,15,11)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 272(R12),F13
+sub_4s(13,13,7)
+fadd_4s(14,7,13)
+fsub_4s(15,14,7)
+fsub_4s(7,7,15)
+fsub_4s(13,13,15)
+fmul_4s(11,11,12)
+fmls_4s(13,13,10)
+fneg_4s(10,13)
+VMOV V7.B16,V12.B16
+fmla_4s(12,14,5)
+fsub_4s(15,7,12)
+fmla_4s(15,14,5)
+fadd_4s(10,15,10)
+fmla_4s(10,14,9)
+fmla_4s(10,7,11)
+VMOV V14.B16,V15.B16
+fmla_4s(15,7,5)
+fsub_4s(16,14,15)
+fmla_4s(16,7,5)
+fadd_4s(5,16,13)
+fmla_4s(5,7,9)
+fmla_4s(5,14,11)
+fadd_4s(7,12,10)
+fsub_4s(9,12,7)
+fadd_4s(9,9,10)
+fadd_4s(10,15,5)
+fsub_4s(11,15,10)
+fadd_4s(5,11,5)
+fabs_4s(11,0)
+FMOVQ 288(R12),F12
+VMOV V6.B16,V13.B16
+fmla_4s(13,11,12)
+fsub_4s(6,13,6)
+FMOVQ 304(R12),F12
+FMOVQ 32(R12),F14
+fmla_4s(14,6,12)
+FMOVQ 32(R12),F12
+fsub_4s(12,14,12)
+FMOVQ 320(R12),F14
+VMOV V11.B16,V15.B16
+fmla_4s(15,6,14)
+fsub_4s(14,15,12)
+FMOVQ 336(R12),F15
+fmla_4s(12,6,15)
+FMOVQ 352(R12),F15
+fmla_4s(12,6,15)
+FMOVQ 96(R12),F6
+cmhi_4s(6,6,11)
+mvn_16b(6,6)
+FMOVQ 640(R12),F15
+fcmgt_4s(16,15,11)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	fmul_4s(11,14,14)
-	fmul_4s(15,14,11)
-	FMOVQ 368(R12),F17
-	FMOVQ 384(R12),F18
-	fmla_4s(18,17,11)
-	fmla_4s(12,15,18)
-	FMOVQ 400(R12),F11
-	and_16b(11,13,11)
-	FMOVQ 416(R12),F13
-	mul_4s(11,11,13)
-	FMOVQ 432(R12),F13
-	orr_16b(11,11,13)
-	ADD $448,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	ADD $512,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	VMOV V13.B16,V15.B16
-	fmla_4s(15,11,14)
-	fsub_4s(17,13,15)
-	fmla_4s(17,11,14)
-	fmla_4s(17,11,12)
-	VMOV V11.B16,V18.B16
-	fmls_4s(18,13,14)
-	fsub_4s(11,11,18)
-	fmls_4s(11,13,14)
-	fmls_4s(11,13,12)
-	fadd_4s(12,15,17)
-	fadd_4s(13,18,11)
-	fdiv_4s(12,12,13)
-	fmls_4s(15,12,18)
-	fadd_4s(14,15,17)
-	fmls_4s(14,12,11)
-	FMOVQ 576(R12),F11
-	sub_4s(11,11,13)
-	fmla_4s(12,14,11)
-	FMOVQ 64(R12),F11
-	and_16b(11,0,11)
-	eor_16b(11,12,11)
-	fabs_4s(12,11)
-	FMOVQ 0(R12),F13
-	fcmgt_4s(14,12,13)
-	VMOV V13.B16,V15.B16
-	bit_16b(15,12,14)
-	bit_16b(12,13,14)
-	fmul_4s(14,12,12)
-	fmla_4s(14,15,15)
-	fneg_4s(17,14)
-	fmla_4s(17,15,15)
-	fmla_4s(17,12,12)
-	fmul_4s(12,14,7)
-	fneg_4s(15,12)
-	fmla_4s(15,14,7)
-	fmla_4s(15,17,7)
-	fmla_4s(15,14,9)
-	fmul_4s(14,12,7)
-	fneg_4s(17,14)
-	fmla_4s(17,12,7)
-	fmla_4s(17,15,7)
-	fmla_4s(17,12,9)
-	fadd_4s(7,14,13)
-	fsub_4s(9,7,14)
-	fsub_4s(18,7,9)
-	fsub_4s(14,14,18)
-	fsub_4s(9,13,9)
-	fadd_4s(9,14,9)
-	FMOVQ 48(R12),F14
-	fadd_4s(17,17,14)
-	fadd_4s(9,9,17)
-	fmul_4s(17,12,10)
-	fneg_4s(18,17)
-	fmla_4s(18,12,10)
-	fmla_4s(18,15,10)
-	fmla_4s(18,12,5)
-	fdiv_4s(5,13,7)
-	fmul_4s(10,17,5)
-	fmls_4s(17,10,7)
-	fadd_4s(12,17,18)
-	fmls_4s(12,10,9)
-	fmul_4s(12,12,5)
-	fadd_4s(10,10,12)
-	FMOVQ 64(R12),F12
-	bit_16b(10,2,12)
-	fmul_4s(15,11,5)
-	VMOV V11.B16,V17.B16
-	fmls_4s(17,15,7)
-	fadd_4s(7,17,14)
-	fmls_4s(7,15,9)
-	fmul_4s(5,7,5)
-	fadd_4s(5,15,5)
-	bit_16b(5,11,12)
-	orr_16b(4,4,6)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+fmul_4s(11,14,14)
+fmul_4s(15,14,11)
+FMOVQ 368(R12),F17
+FMOVQ 384(R12),F18
+fmla_4s(18,17,11)
+fmla_4s(12,15,18)
+FMOVQ 400(R12),F11
+and_16b(11,13,11)
+FMOVQ 416(R12),F13
+mul_4s(11,11,13)
+FMOVQ 432(R12),F13
+orr_16b(11,11,13)
+ADD $448,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+ADD $512,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+VMOV V13.B16,V15.B16
+fmla_4s(15,11,14)
+fsub_4s(17,13,15)
+fmla_4s(17,11,14)
+fmla_4s(17,11,12)
+VMOV V11.B16,V18.B16
+fmls_4s(18,13,14)
+fsub_4s(11,11,18)
+fmls_4s(11,13,14)
+fmls_4s(11,13,12)
+fadd_4s(12,15,17)
+fadd_4s(13,18,11)
+fdiv_4s(12,12,13)
+fmls_4s(15,12,18)
+fadd_4s(14,15,17)
+fmls_4s(14,12,11)
+FMOVQ 576(R12),F11
+sub_4s(11,11,13)
+fmla_4s(12,14,11)
+FMOVQ 64(R12),F11
+and_16b(11,0,11)
+eor_16b(11,12,11)
+fabs_4s(12,11)
+FMOVQ 0(R12),F13
+fcmgt_4s(14,12,13)
+VMOV V13.B16,V15.B16
+bit_16b(15,12,14)
+bit_16b(12,13,14)
+fmul_4s(14,12,12)
+fmla_4s(14,15,15)
+fneg_4s(17,14)
+fmla_4s(17,15,15)
+fmla_4s(17,12,12)
+fmul_4s(12,14,7)
+fneg_4s(15,12)
+fmla_4s(15,14,7)
+fmla_4s(15,17,7)
+fmla_4s(15,14,9)
+fmul_4s(14,12,7)
+fneg_4s(17,14)
+fmla_4s(17,12,7)
+fmla_4s(17,15,7)
+fmla_4s(17,12,9)
+fadd_4s(7,14,13)
+fsub_4s(9,7,14)
+fsub_4s(18,7,9)
+fsub_4s(14,14,18)
+fsub_4s(9,13,9)
+fadd_4s(9,14,9)
+FMOVQ 48(R12),F14
+fadd_4s(17,17,14)
+fadd_4s(9,9,17)
+fmul_4s(17,12,10)
+fneg_4s(18,17)
+fmla_4s(18,12,10)
+fmla_4s(18,15,10)
+fmla_4s(18,12,5)
+fdiv_4s(5,13,7)
+fmul_4s(10,17,5)
+fmls_4s(17,10,7)
+fadd_4s(12,17,18)
+fmls_4s(12,10,9)
+fmul_4s(12,12,5)
+fadd_4s(10,10,12)
+FMOVQ 64(R12),F12
+bit_16b(10,2,12)
+fmul_4s(15,11,5)
+VMOV V11.B16,V17.B16
+fmls_4s(17,15,7)
+fadd_4s(7,17,14)
+fmls_4s(7,15,9)
+fmul_4s(5,7,5)
+fadd_4s(5,15,5)
+bit_16b(5,11,12)
+orr_16b(4,4,6)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	zip1_4s(0,10,5)
-	FMOVQ F0,0(R4)
-	zip2_4s(0,10,5)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+zip1_4s(0,10,5)
+FMOVQ F0,0(R4)
+zip2_4s(0,10,5)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy12:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy12
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy12
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 608(R12),F5
-	fcmgt_4s(6,5,1)
-	bit_16b(5,1,6)
-	bit_16b(5,1,3)
-	B usual3
+MOVZ $1,R1
+FMOVQ 608(R12),F5
+fcmgt_4s(6,5,1)
+bit_16b(5,1,6)
+bit_16b(5,1,3)
+B usual3
+
 rare4:
-	MOVZ $1,R1
-	FMOVQ 624(R12),F13
-	bif_16b(7,13,3)
-	B usual5
+MOVZ $1,R1
+FMOVQ 624(R12),F13
+bif_16b(7,13,3)
+B usual5
+
 rare8:
-	MOVZ $1,R1
-	fcvtl_2d(18,11)
-	fcvtl2_2d(11,11)
-	ushr_2d(19,18,56)
-	ushr_2d(20,11,56)
-	FMOVQ 656(R12),F21
-	and_16b(18,18,21)
-	and_16b(11,11,21)
-	FMOVQ 672(R12),F21
-	and_16b(19,19,21)
-	trn1_4s(19,19,19)
-	FMOVQ 688(R12),F22
-	mul_4s(19,19,22)
-	FMOVQ 704(R12),F23
-	orr_16b(19,19,23)
-	ADD $720,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V19.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
-	and_16b(20,20,21)
-	trn1_4s(20,20,20)
-	mul_4s(20,20,22)
-	orr_16b(20,20,23)
-	VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
-	fmul_2d(22,18,24)
-	fmul_2d(23,11,21)
-	fneg_2d(25,22)
-	fneg_2d(26,23)
-	fmla_2d(25,18,24)
-	fmla_2d(26,11,21)
-	ADD $784,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V19.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
-	VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
-	fmul_2d(27,18,21)
-	fmul_2d(15,11,24)
-	FMOVQ F16,80(R3)
-	fneg_2d(16,27)
-	FMOVQ F1,96(R3)
-	fneg_2d(1,15)
-	fmla_2d(16,18,21)
-	fmla_2d(1,11,24)
-	ADD $848,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V19.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
-	VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
-	FMOVQ F3,112(R3)
-	fmul_2d(3,18,21)
-	FMOVQ F8,128(R3)
-	fmul_2d(8,11,24)
-	FMOVQ F4,144(R3)
-	fneg_2d(4,3)
-	FMOVQ F6,160(R3)
-	fneg_2d(6,8)
-	fmla_2d(4,18,21)
-	fmla_2d(6,11,24)
-	FMOVQ 912(R12),F21
-	fmul_2d(24,22,21)
-	fmul_2d(21,23,21)
-	frintn_2d(24,24)
-	frintn_2d(21,21)
-	FMOVQ F2,176(R3)
-	FMOVQ 928(R12),F2
-	fmla_2d(22,24,2)
-	fmla_2d(23,21,2)
-	fadd_2d(2,22,25)
-	fadd_2d(21,23,26)
-	fadd_2d(22,2,27)
-	fadd_2d(23,21,15)
-	FMOVQ 944(R12),F24
-	fadd_2d(22,22,24)
-	fadd_2d(23,23,24)
-	fsub_2d(25,22,24)
-	fsub_2d(24,23,24)
-	fsub_2d(2,2,25)
-	fsub_2d(21,21,24)
-	fadd_2d(24,2,27)
-	fadd_2d(25,21,15)
-	fsub_2d(26,24,2)
-	FMOVQ F5,192(R3)
-	fsub_2d(5,25,21)
-	FMOVQ F10,208(R3)
-	fsub_2d(10,24,26)
-	FMOVQ F9,224(R3)
-	fsub_2d(9,25,5)
-	fsub_2d(2,2,10)
-	fsub_2d(9,21,9)
-	fsub_2d(10,27,26)
-	fsub_2d(5,15,5)
-	fadd_2d(2,2,10)
-	fadd_2d(5,9,5)
-	fadd_2d(9,16,3)
-	fadd_2d(10,1,8)
-	fsub_2d(15,9,16)
-	fsub_2d(21,10,1)
-	fsub_2d(26,9,15)
-	fsub_2d(27,10,21)
-	fsub_2d(16,16,26)
-	fsub_2d(1,1,27)
-	fsub_2d(3,3,15)
-	fsub_2d(8,8,21)
-	fadd_2d(3,16,3)
-	fadd_2d(1,1,8)
-	fadd_2d(8,24,9)
-	fadd_2d(15,25,10)
-	fsub_2d(16,8,24)
-	fsub_2d(21,15,25)
-	fsub_2d(26,8,16)
-	fsub_2d(27,15,21)
-	fsub_2d(24,24,26)
-	fsub_2d(25,25,27)
-	fsub_2d(9,9,16)
-	fsub_2d(10,10,21)
-	fadd_2d(9,24,9)
-	fadd_2d(10,25,10)
-	fadd_2d(2,9,2)
-	fadd_2d(5,10,5)
-	ADD $960,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V19.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	fmla_2d(4,18,9)
-	fmla_2d(6,11,10)
-	fadd_2d(3,3,4)
-	fadd_2d(1,1,6)
-	fadd_2d(2,2,3)
-	fadd_2d(1,5,1)
-	FMOVQ 1024(R12),F3
-	fmul_2d(4,8,3)
-	fmul_2d(5,15,3)
-	fneg_2d(6,4)
-	fneg_2d(9,5)
-	fmla_2d(6,8,3)
-	fmla_2d(9,15,3)
-	FMOVQ 1040(R12),F10
-	fmla_2d(6,8,10)
-	fmla_2d(9,15,10)
-	fmla_2d(6,2,3)
-	fmla_2d(9,1,3)
-	fadd_2d(1,4,6)
-	fadd_2d(2,5,9)
-	fcvtn_2s(3,1)
-	fcvtn2_4s(3,2)
-	fcvtl_2d(4,3)
-	fcvtl2_2d(5,3)
-	fsub_2d(1,1,4)
-	fsub_2d(2,2,5)
-	fcvtn_2s(4,1)
-	fcvtn2_4s(4,2)
-	uzp1_4s(1,22,23)
-	bit_16b(13,1,17)
-	bit_16b(14,3,17)
-	bit_16b(12,4,17)
-	FMOVQ 80(R3),F16
-	FMOVQ 208(R3),F10
-	FMOVQ 224(R3),F9
-	FMOVQ 128(R3),F8
-	FMOVQ 160(R3),F6
-	FMOVQ 192(R3),F5
-	FMOVQ 144(R3),F4
-	FMOVQ 112(R3),F3
-	FMOVQ 176(R3),F2
-	FMOVQ 96(R3),F1
-	B usual9
+MOVZ $1,R1
+fcvtl_2d(18,11)
+fcvtl2_2d(11,11)
+ushr_2d(19,18,56)
+ushr_2d(20,11,56)
+FMOVQ 656(R12),F21
+and_16b(18,18,21)
+and_16b(11,11,21)
+FMOVQ 672(R12),F21
+and_16b(19,19,21)
+trn1_4s(19,19,19)
+FMOVQ 688(R12),F22
+mul_4s(19,19,22)
+FMOVQ 704(R12),F23
+orr_16b(19,19,23)
+ADD $720,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V19.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+and_16b(20,20,21)
+trn1_4s(20,20,20)
+mul_4s(20,20,22)
+orr_16b(20,20,23)
+VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
+fmul_2d(22,18,24)
+fmul_2d(23,11,21)
+fneg_2d(25,22)
+fneg_2d(26,23)
+fmla_2d(25,18,24)
+fmla_2d(26,11,21)
+ADD $784,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V19.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
+VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+fmul_2d(27,18,21)
+fmul_2d(15,11,24)
+FMOVQ F16,80(R3)
+fneg_2d(16,27)
+FMOVQ F1,96(R3)
+fneg_2d(1,15)
+fmla_2d(16,18,21)
+fmla_2d(1,11,24)
+ADD $848,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V19.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
+VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+FMOVQ F3,112(R3)
+fmul_2d(3,18,21)
+FMOVQ F8,128(R3)
+fmul_2d(8,11,24)
+FMOVQ F4,144(R3)
+fneg_2d(4,3)
+FMOVQ F6,160(R3)
+fneg_2d(6,8)
+fmla_2d(4,18,21)
+fmla_2d(6,11,24)
+FMOVQ 912(R12),F21
+fmul_2d(24,22,21)
+fmul_2d(21,23,21)
+frintn_2d(24,24)
+frintn_2d(21,21)
+FMOVQ F2,176(R3)
+FMOVQ 928(R12),F2
+fmla_2d(22,24,2)
+fmla_2d(23,21,2)
+fadd_2d(2,22,25)
+fadd_2d(21,23,26)
+fadd_2d(22,2,27)
+fadd_2d(23,21,15)
+FMOVQ 944(R12),F24
+fadd_2d(22,22,24)
+fadd_2d(23,23,24)
+fsub_2d(25,22,24)
+fsub_2d(24,23,24)
+fsub_2d(2,2,25)
+fsub_2d(21,21,24)
+fadd_2d(24,2,27)
+fadd_2d(25,21,15)
+fsub_2d(26,24,2)
+FMOVQ F5,192(R3)
+fsub_2d(5,25,21)
+FMOVQ F10,208(R3)
+fsub_2d(10,24,26)
+FMOVQ F9,224(R3)
+fsub_2d(9,25,5)
+fsub_2d(2,2,10)
+fsub_2d(9,21,9)
+fsub_2d(10,27,26)
+fsub_2d(5,15,5)
+fadd_2d(2,2,10)
+fadd_2d(5,9,5)
+fadd_2d(9,16,3)
+fadd_2d(10,1,8)
+fsub_2d(15,9,16)
+fsub_2d(21,10,1)
+fsub_2d(26,9,15)
+fsub_2d(27,10,21)
+fsub_2d(16,16,26)
+fsub_2d(1,1,27)
+fsub_2d(3,3,15)
+fsub_2d(8,8,21)
+fadd_2d(3,16,3)
+fadd_2d(1,1,8)
+fadd_2d(8,24,9)
+fadd_2d(15,25,10)
+fsub_2d(16,8,24)
+fsub_2d(21,15,25)
+fsub_2d(26,8,16)
+fsub_2d(27,15,21)
+fsub_2d(24,24,26)
+fsub_2d(25,25,27)
+fsub_2d(9,9,16)
+fsub_2d(10,10,21)
+fadd_2d(9,24,9)
+fadd_2d(10,25,10)
+fadd_2d(2,9,2)
+fadd_2d(5,10,5)
+ADD $960,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V19.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+fmla_2d(4,18,9)
+fmla_2d(6,11,10)
+fadd_2d(3,3,4)
+fadd_2d(1,1,6)
+fadd_2d(2,2,3)
+fadd_2d(1,5,1)
+FMOVQ 1024(R12),F3
+fmul_2d(4,8,3)
+fmul_2d(5,15,3)
+fneg_2d(6,4)
+fneg_2d(9,5)
+fmla_2d(6,8,3)
+fmla_2d(9,15,3)
+FMOVQ 1040(R12),F10
+fmla_2d(6,8,10)
+fmla_2d(9,15,10)
+fmla_2d(6,2,3)
+fmla_2d(9,1,3)
+fadd_2d(1,4,6)
+fadd_2d(2,5,9)
+fcvtn_2s(3,1)
+fcvtn2_4s(3,2)
+fcvtl_2d(4,3)
+fcvtl2_2d(5,3)
+fsub_2d(1,1,4)
+fsub_2d(2,2,5)
+fcvtn_2s(4,1)
+fcvtn2_4s(4,2)
+uzp1_4s(1,22,23)
+bit_16b(13,1,17)
+bit_16b(14,3,17)
+bit_16b(12,4,17)
+FMOVQ 80(R3),F16
+FMOVQ 208(R3),F10
+FMOVQ 224(R3),F9
+FMOVQ 128(R3),F8
+FMOVQ 160(R3),F6
+FMOVQ 192(R3),F5
+FMOVQ 144(R3),F4
+FMOVQ 112(R3),F3
+FMOVQ 176(R3),F2
+FMOVQ 96(R3),F1
+B usual9
+
 rare6:
-	MOVZ $1,R1
-	and_16b(17,6,16)
-	umaxp_4s(28,17,17)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $1,R1
+and_16b(17,6,16)
+umaxp_4s(28,17,17)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	B usual7
+B usual7
+
 rare10:
-	MOVZ $1,R1
-	FMOVQ 1056(R12),F6
-	fsub_4s(6,8,6)
-	bit_16b(6,14,3)
-	FMOVQ 640(R12),F3
-	fcmeq_4s(1,1,3)
-	bit_16b(13,2,12)
-	fcmeq_4s(3,2,14)
-	FMOVQ 1072(R12),F7
-	bsl_16b(3,2,7)
-	bit_16b(3,13,1)
-	fcmeq_4s(8,0,14)
-	orr_16b(1,1,8)
-	bit_16b(14,0,12)
-	bit_16b(7,14,1)
-	FMOVQ 1088(R12),F0
-	fmul_4s(0,6,0)
-	frintm_4s(0,0)
-	FMOVQ 1104(R12),F1
-	fcmgt_4s(6,0,1)
-	bsl_16b(6,0,1)
-	FMOVQ 1120(R12),F8
-	fcmgt_4s(9,8,6)
-	bif_16b(6,8,9)
-	fsub_4s(0,0,6)
-	fcmgt_4s(9,0,1)
-	bsl_16b(9,0,1)
-	fcmgt_4s(11,8,9)
-	bif_16b(9,8,11)
-	fsub_4s(0,0,9)
-	fcmgt_4s(11,0,1)
-	bit_16b(1,0,11)
-	fcmgt_4s(0,8,1)
-	bit_16b(8,1,0)
-	FMOVQ 1136(R12),F0
-	fadd_4s(1,8,0)
-	shl_4s(1,1,23)
-	fmul_4s(1,5,1)
-	fadd_4s(8,9,0)
-	shl_4s(8,8,23)
-	fmul_4s(1,1,8)
-	fadd_4s(0,6,0)
-	shl_4s(0,0,23)
-	fmul_4s(0,1,0)
-	fcmeq_4s(1,2,2)
-	mvn_16b(1,1)
-	bic_16b(1,16,1)
-	bit_16b(3,10,1)
-	bit_16b(7,0,1)
-	bit_16b(10,3,4)
-	bit_16b(5,7,4)
-	B usual11
+MOVZ $1,R1
+FMOVQ 1056(R12),F6
+fsub_4s(6,8,6)
+bit_16b(6,14,3)
+FMOVQ 640(R12),F3
+fcmeq_4s(1,1,3)
+bit_16b(13,2,12)
+fcmeq_4s(3,2,14)
+FMOVQ 1072(R12),F7
+bsl_16b(3,2,7)
+bit_16b(3,13,1)
+fcmeq_4s(8,0,14)
+orr_16b(1,1,8)
+bit_16b(14,0,12)
+bit_16b(7,14,1)
+FMOVQ 1088(R12),F0
+fmul_4s(0,6,0)
+frintm_4s(0,0)
+FMOVQ 1104(R12),F1
+fcmgt_4s(6,0,1)
+bsl_16b(6,0,1)
+FMOVQ 1120(R12),F8
+fcmgt_4s(9,8,6)
+bif_16b(6,8,9)
+fsub_4s(0,0,6)
+fcmgt_4s(9,0,1)
+bsl_16b(9,0,1)
+fcmgt_4s(11,8,9)
+bif_16b(9,8,11)
+fsub_4s(0,0,9)
+fcmgt_4s(11,0,1)
+bit_16b(1,0,11)
+fcmgt_4s(0,8,1)
+bit_16b(8,1,0)
+FMOVQ 1136(R12),F0
+fadd_4s(1,8,0)
+shl_4s(1,1,23)
+fmul_4s(1,5,1)
+fadd_4s(8,9,0)
+shl_4s(8,8,23)
+fmul_4s(1,1,8)
+fadd_4s(0,6,0)
+shl_4s(0,0,23)
+fmul_4s(0,1,0)
+fcmeq_4s(1,2,2)
+mvn_16b(1,1)
+bic_16b(1,16,1)
+bit_16b(3,10,1)
+bit_16b(7,0,1)
+bit_16b(10,3,4)
+bit_16b(5,7,4)
+B usual11
 
 #define SYMBOL CTanhC64<>
 PAIRS(0,0x3f8000003f800000,0x4b4000004b400000)
@@ -740,645 +760,665 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$1152
 #undef SYMBOL
 
 TEXT ·CTanhC128NEON(SB),$96-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $CTanhC128<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $CTanhC128<>(SB),R12
+
 blocks:
-	CMP $2,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
+CMP $2,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_2d(2,0,1)
-	uzp2_2d(0,0,1)
-	fabs_2d(1,2)
-	cmhi_2d(3,22,1)
-	mvn_16b(3,3)
-	fabs_2d(4,0)
-	cmhi_2d(5,21,4)
-	mvn_16b(5,5)
-	orr_16b(3,3,5)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V26.B16,V3.B16
-	fmla_2d(3,1,20)
-	fsub_2d(5,3,26)
-	fmla_2d(1,5,19)
-	fmul_2d(5,5,18)
-	fadd_2d(6,1,5)
-	fmul_2d(7,6,6)
-	VMOV V16.B16,V8.B16
-	fmla_2d(8,17,7)
-	VMOV V15.B16,V9.B16
-	fmla_2d(9,8,7)
-	FMOVQ 208(R12),F8
-	fmla_2d(8,9,7)
-	FMOVQ 224(R12),F9
-	fmla_2d(9,8,7)
-	fmul_2d(8,6,7)
-	FMOVQ 240(R12),F10
-	FMOVQ 256(R12),F11
-	fmla_2d(11,10,7)
-	FMOVQ 272(R12),F10
-	fmla_2d(10,11,7)
-	FMOVQ 288(R12),F11
-	fmla_2d(11,10,7)
-	FMOVQ 304(R12),F10
-	fmla_2d(10,11,7)
-	fmla_2d(5,8,10)
-	FMOVQ 320(R12),F8
-	add_2d(3,3,8)
-	shl_2d(3,3,52)
-	FMOVQ 336(R12),F8
-	sub_2d(8,8,3)
-	fadd_2d(10,3,8)
-	fsub_2d(11,10,3)
-	fsub_2d(3,3,11)
-	fsub_2d(8,8,11)
-	fmul_2d(7,7,9)
-	fmls_2d(8,8,6)
-	fneg_2d(6,8)
-	VMOV V3.B16,V9.B16
-	fmla_2d(9,10,1)
-	fsub_2d(11,3,9)
-	fmla_2d(11,10,1)
-	fadd_2d(6,11,6)
-	fmla_2d(6,10,5)
-	fmla_2d(6,3,7)
-	VMOV V10.B16,V11.B16
-	fmla_2d(11,3,1)
-	fsub_2d(12,10,11)
-	fmla_2d(12,3,1)
-	fadd_2d(1,12,8)
-	fmla_2d(1,3,5)
-	fmla_2d(1,10,7)
-	fadd_2d(3,9,6)
-	fsub_2d(5,9,3)
-	fadd_2d(5,5,6)
-	fadd_2d(6,11,1)
-	fsub_2d(7,11,6)
-	fadd_2d(1,7,1)
-	FMOVQ 352(R12),F7
-	VMOV V26.B16,V8.B16
-	fmla_2d(8,4,7)
-	fsub_2d(7,8,26)
-	FMOVQ 368(R12),F9
-	VMOV V25.B16,V10.B16
-	fmla_2d(10,7,9)
-	fsub_2d(9,10,25)
-	FMOVQ 384(R12),F10
-	fmla_2d(4,7,10)
-	fsub_2d(4,4,9)
-	FMOVQ 400(R12),F10
-	fmla_2d(9,7,10)
-	FMOVQ 416(R12),F10
-	fmla_2d(9,7,10)
-	fmul_2d(7,4,4)
-	fmul_2d(10,4,7)
-	FMOVQ 432(R12),F11
-	FMOVQ 448(R12),F12
-	fmla_2d(12,11,7)
-	FMOVQ 464(R12),F11
-	fmla_2d(11,12,7)
-	FMOVQ 480(R12),F12
-	fmla_2d(12,11,7)
-	FMOVQ 496(R12),F11
-	fmla_2d(11,12,7)
-	fmla_2d(9,10,11)
-	shl_2d(7,8,4)
-	FMOVQ 512(R12),F8
-	and_16b(7,7,8)
-	VMOV V7.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 528(R19),F8
-	VMOV V7.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 528(R20),F7
-	zip1_2d(10,8,7)
-	zip2_2d(7,8,7)
-	VMOV V10.B16,V8.B16
-	fmla_2d(8,7,4)
-	fsub_2d(11,10,8)
-	fmla_2d(11,7,4)
-	fmla_2d(11,7,9)
-	VMOV V7.B16,V12.B16
-	fmls_2d(12,10,4)
-	fsub_2d(7,7,12)
-	fmls_2d(7,10,4)
-	fmls_2d(7,10,9)
-	fadd_2d(4,8,11)
-	fadd_2d(9,12,7)
-	fdiv_2d(4,4,9)
-	fmls_2d(8,4,12)
-	fadd_2d(8,8,11)
-	fmls_2d(8,4,7)
-	FMOVQ 784(R12),F7
-	sub_2d(7,7,9)
-	fmla_2d(4,8,7)
-	FMOVQ 64(R12),F7
-	and_16b(0,0,7)
-	eor_16b(0,4,0)
-	fabs_2d(4,0)
-	fcmgt_2d(7,4,27)
-	VMOV V27.B16,V8.B16
-	bit_16b(8,4,7)
-	bit_16b(4,27,7)
-	fmul_2d(7,4,4)
-	fmla_2d(7,8,8)
-	fneg_2d(9,7)
-	fmla_2d(9,8,8)
-	fmla_2d(9,4,4)
-	fmul_2d(4,7,3)
-	fneg_2d(8,4)
-	fmla_2d(8,7,3)
-	fmla_2d(8,9,3)
-	fmla_2d(8,7,5)
-	fmul_2d(7,4,3)
-	fneg_2d(9,7)
-	fmla_2d(9,4,3)
-	fmla_2d(9,8,3)
-	fmla_2d(9,4,5)
-	fadd_2d(3,7,27)
-	fsub_2d(5,3,7)
-	fsub_2d(10,3,5)
-	fsub_2d(7,7,10)
-	fsub_2d(5,27,5)
-	fadd_2d(5,7,5)
-	fadd_2d(7,9,24)
-	fadd_2d(5,5,7)
-	fmul_2d(7,4,6)
-	fneg_2d(9,7)
-	fmla_2d(9,4,6)
-	fmla_2d(9,8,6)
-	fmla_2d(9,4,1)
-	fdiv_2d(1,27,3)
-	fmul_2d(4,7,1)
-	fmls_2d(7,4,3)
-	fadd_2d(6,7,9)
-	fmls_2d(6,4,5)
-	fmul_2d(6,6,1)
-	fadd_2d(4,4,6)
-	bit_16b(4,2,23)
-	fmul_2d(2,0,1)
-	VMOV V0.B16,V6.B16
-	fmls_2d(6,2,3)
-	fadd_2d(3,6,24)
-	fmls_2d(3,2,5)
-	fmul_2d(1,3,1)
-	fadd_2d(1,2,1)
-	bit_16b(1,0,23)
-	zip1_2d(0,4,1)
-	FMOVQ F0,0(R4)
-	zip2_2d(0,4,1)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_2d(2,0,1)
+uzp2_2d(0,0,1)
+fabs_2d(1,2)
+cmhi_2d(3,22,1)
+mvn_16b(3,3)
+fabs_2d(4,0)
+cmhi_2d(5,21,4)
+mvn_16b(5,5)
+orr_16b(3,3,5)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V26.B16,V3.B16
+fmla_2d(3,1,20)
+fsub_2d(5,3,26)
+fmla_2d(1,5,19)
+fmul_2d(5,5,18)
+fadd_2d(6,1,5)
+fmul_2d(7,6,6)
+VMOV V16.B16,V8.B16
+fmla_2d(8,17,7)
+VMOV V15.B16,V9.B16
+fmla_2d(9,8,7)
+FMOVQ 208(R12),F8
+fmla_2d(8,9,7)
+FMOVQ 224(R12),F9
+fmla_2d(9,8,7)
+fmul_2d(8,6,7)
+FMOVQ 240(R12),F10
+FMOVQ 256(R12),F11
+fmla_2d(11,10,7)
+FMOVQ 272(R12),F10
+fmla_2d(10,11,7)
+FMOVQ 288(R12),F11
+fmla_2d(11,10,7)
+FMOVQ 304(R12),F10
+fmla_2d(10,11,7)
+fmla_2d(5,8,10)
+FMOVQ 320(R12),F8
+add_2d(3,3,8)
+shl_2d(3,3,52)
+FMOVQ 336(R12),F8
+sub_2d(8,8,3)
+fadd_2d(10,3,8)
+fsub_2d(11,10,3)
+fsub_2d(3,3,11)
+fsub_2d(8,8,11)
+fmul_2d(7,7,9)
+fmls_2d(8,8,6)
+fneg_2d(6,8)
+VMOV V3.B16,V9.B16
+fmla_2d(9,10,1)
+fsub_2d(11,3,9)
+fmla_2d(11,10,1)
+fadd_2d(6,11,6)
+fmla_2d(6,10,5)
+fmla_2d(6,3,7)
+VMOV V10.B16,V11.B16
+fmla_2d(11,3,1)
+fsub_2d(12,10,11)
+fmla_2d(12,3,1)
+fadd_2d(1,12,8)
+fmla_2d(1,3,5)
+fmla_2d(1,10,7)
+fadd_2d(3,9,6)
+fsub_2d(5,9,3)
+fadd_2d(5,5,6)
+fadd_2d(6,11,1)
+fsub_2d(7,11,6)
+fadd_2d(1,7,1)
+FMOVQ 352(R12),F7
+VMOV V26.B16,V8.B16
+fmla_2d(8,4,7)
+fsub_2d(7,8,26)
+FMOVQ 368(R12),F9
+VMOV V25.B16,V10.B16
+fmla_2d(10,7,9)
+fsub_2d(9,10,25)
+FMOVQ 384(R12),F10
+fmla_2d(4,7,10)
+fsub_2d(4,4,9)
+FMOVQ 400(R12),F10
+fmla_2d(9,7,10)
+FMOVQ 416(R12),F10
+fmla_2d(9,7,10)
+fmul_2d(7,4,4)
+fmul_2d(10,4,7)
+FMOVQ 432(R12),F11
+FMOVQ 448(R12),F12
+fmla_2d(12,11,7)
+FMOVQ 464(R12),F11
+fmla_2d(11,12,7)
+FMOVQ 480(R12),F12
+fmla_2d(12,11,7)
+FMOVQ 496(R12),F11
+fmla_2d(11,12,7)
+fmla_2d(9,10,11)
+shl_2d(7,8,4)
+FMOVQ 512(R12),F8
+and_16b(7,7,8)
+VMOV V7.S[0],R19
+ADD R12,R19,R19
+FMOVQ 528(R19),F8
+VMOV V7.S[2],R20
+ADD R12,R20,R20
+FMOVQ 528(R20),F7
+zip1_2d(10,8,7)
+zip2_2d(7,8,7)
+VMOV V10.B16,V8.B16
+fmla_2d(8,7,4)
+fsub_2d(11,10,8)
+fmla_2d(11,7,4)
+fmla_2d(11,7,9)
+VMOV V7.B16,V12.B16
+fmls_2d(12,10,4)
+fsub_2d(7,7,12)
+fmls_2d(7,10,4)
+fmls_2d(7,10,9)
+fadd_2d(4,8,11)
+fadd_2d(9,12,7)
+fdiv_2d(4,4,9)
+fmls_2d(8,4,12)
+fadd_2d(8,8,11)
+fmls_2d(8,4,7)
+FMOVQ 784(R12),F7
+sub_2d(7,7,9)
+fmla_2d(4,8,7)
+FMOVQ 64(R12),F7
+and_16b(0,0,7)
+eor_16b(0,4,0)
+fabs_2d(4,0)
+fcmgt_2d(7,4,27)
+VMOV V27.B16,V8.B16
+bit_16b(8,4,7)
+bit_16b(4,27,7)
+fmul_2d(7,4,4)
+fmla_2d(7,8,8)
+fneg_2d(9,7)
+fmla_2d(9,8,8)
+fmla_2d(9,4,4)
+fmul_2d(4,7,3)
+fneg_2d(8,4)
+fmla_2d(8,7,3)
+fmla_2d(8,9,3)
+fmla_2d(8,7,5)
+fmul_2d(7,4,3)
+fneg_2d(9,7)
+fmla_2d(9,4,3)
+fmla_2d(9,8,3)
+fmla_2d(9,4,5)
+fadd_2d(3,7,27)
+fsub_2d(5,3,7)
+fsub_2d(10,3,5)
+fsub_2d(7,7,10)
+fsub_2d(5,27,5)
+fadd_2d(5,7,5)
+fadd_2d(7,9,24)
+fadd_2d(5,5,7)
+fmul_2d(7,4,6)
+fneg_2d(9,7)
+fmla_2d(9,4,6)
+fmla_2d(9,8,6)
+fmla_2d(9,4,1)
+fdiv_2d(1,27,3)
+fmul_2d(4,7,1)
+fmls_2d(7,4,3)
+fadd_2d(6,7,9)
+fmls_2d(6,4,5)
+fmul_2d(6,6,1)
+fadd_2d(4,4,6)
+bit_16b(4,2,23)
+fmul_2d(2,0,1)
+VMOV V0.B16,V6.B16
+fmls_2d(6,2,3)
+fadd_2d(3,6,24)
+fmls_2d(3,2,5)
+fmul_2d(1,3,1)
+fadd_2d(1,2,1)
+bit_16b(1,0,23)
+zip1_2d(0,4,1)
+FMOVQ F0,0(R4)
+zip2_2d(0,4,1)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $2,R0,R0
-	CMP $2,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $2,R0,R0
+CMP $2,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 800(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 800(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 800(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 800(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<4,R5,R13
-	FMOVQ 0(R13),F0
-	ADD R2<<4,R3,R13
-	FMOVQ F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<4,R5,R13
+FMOVQ 0(R13),F0
+ADD R2<<4,R3,R13
+FMOVQ F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_2d(2,0,1)
-	uzp2_2d(0,0,1)
-	fabs_2d(1,2)
-	FMOVQ 80(R12),F3
-	cmhi_2d(3,3,1)
-	mvn_16b(4,3)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	VMOV V1.B16,V5.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_2d(2,0,1)
+uzp2_2d(0,0,1)
+fabs_2d(1,2)
+FMOVQ 80(R12),F3
+cmhi_2d(3,3,1)
+mvn_16b(4,3)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+VMOV V1.B16,V5.B16
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 112(R12),F6
-	FMOVQ 16(R12),F7
-	fmla_2d(7,5,6)
-	FMOVQ 16(R12),F6
-	fsub_2d(8,7,6)
-	FMOVQ 128(R12),F9
-	fmla_2d(5,8,9)
-	FMOVQ 144(R12),F9
-	fmul_2d(9,8,9)
-	fadd_2d(10,5,9)
-	fmul_2d(11,10,10)
-	FMOVQ 160(R12),F12
-	FMOVQ 176(R12),F13
-	fmla_2d(13,12,11)
-	FMOVQ 192(R12),F12
-	fmla_2d(12,13,11)
-	FMOVQ 208(R12),F13
-	fmla_2d(13,12,11)
-	FMOVQ 224(R12),F12
-	fmla_2d(12,13,11)
-	fmul_2d(13,10,11)
-	FMOVQ 240(R12),F14
-	FMOVQ 256(R12),F15
-	fmla_2d(15,14,11)
-	FMOVQ 272(R12),F14
-	fmla_2d(14,15,11)
-	FMOVQ 288(R12),F15
-	fmla_2d(15,14,11)
-	FMOVQ 304(R12),F14
-	fmla_2d(14,15,11)
-	fmla_2d(9,13,14)
-	FMOVQ 320(R12),F13
-	add_2d(7,7,13)
-	shl_2d(7,7,52)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 112(R12),F6
+FMOVQ 16(R12),F7
+fmla_2d(7,5,6)
+FMOVQ 16(R12),F6
+fsub_2d(8,7,6)
+FMOVQ 128(R12),F9
+fmla_2d(5,8,9)
+FMOVQ 144(R12),F9
+fmul_2d(9,8,9)
+fadd_2d(10,5,9)
+fmul_2d(11,10,10)
+FMOVQ 160(R12),F12
+FMOVQ 176(R12),F13
+fmla_2d(13,12,11)
+FMOVQ 192(R12),F12
+fmla_2d(12,13,11)
+FMOVQ 208(R12),F13
+fmla_2d(13,12,11)
+FMOVQ 224(R12),F12
+fmla_2d(12,13,11)
+fmul_2d(13,10,11)
+FMOVQ 240(R12),F14
+FMOVQ 256(R12),F15
+fmla_2d(15,14,11)
+FMOVQ 272(R12),F14
+fmla_2d(14,15,11)
+FMOVQ 288(R12),F15
+fmla_2d(15,14,11)
+FMOVQ 304(R12),F14
+fmla_2d(14,15,11)
+fmla_2d(9,13,14)
+FMOVQ 320(R12),F13
+add_2d(7,7,13)
+shl_2d(7,7,52)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 336(R12),F13
-	sub_2d(13,13,7)
-	fadd_2d(14,7,13)
-	fsub_2d(15,14,7)
-	fsub_2d(7,7,15)
-	fsub_2d(13,13,15)
-	fmul_2d(11,11,12)
-	fmls_2d(13,13,10)
-	fneg_2d(10,13)
-	VMOV V7.B16,V12.B16
-	fmla_2d(12,14,5)
-	fsub_2d(15,7,12)
-	fmla_2d(15,14,5)
-	fadd_2d(10,15,10)
-	fmla_2d(10,14,9)
-	fmla_2d(10,7,11)
-	VMOV V14.B16,V15.B16
-	fmla_2d(15,7,5)
-	fsub_2d(16,14,15)
-	fmla_2d(16,7,5)
-	fadd_2d(5,16,13)
-	fmla_2d(5,7,9)
-	fmla_2d(5,14,11)
-	fadd_2d(7,12,10)
-	fsub_2d(9,12,7)
-	fadd_2d(9,9,10)
-	fadd_2d(10,15,5)
-	fsub_2d(11,15,10)
-	fadd_2d(5,11,5)
-	fabs_2d(11,0)
-	FMOVQ 352(R12),F12
-	VMOV V6.B16,V13.B16
-	fmla_2d(13,11,12)
-	fsub_2d(12,13,6)
-	FMOVQ 368(R12),F14
-	FMOVQ 32(R12),F15
-	fmla_2d(15,12,14)
-	FMOVQ 32(R12),F16
-	fsub_2d(15,15,16)
-	FMOVQ 384(R12),F16
-	VMOV V11.B16,V17.B16
-	fmla_2d(17,12,16)
-	fsub_2d(16,17,15)
-	FMOVQ 400(R12),F17
-	fmla_2d(15,12,17)
-	FMOVQ 416(R12),F17
-	fmla_2d(15,12,17)
-	FMOVQ 96(R12),F12
-	cmhi_2d(12,12,11)
-	mvn_16b(12,12)
-	FMOVQ 848(R12),F17
-	fcmgt_2d(18,17,11)
-	umaxp_4s(28,12,12)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 336(R12),F13
+sub_2d(13,13,7)
+fadd_2d(14,7,13)
+fsub_2d(15,14,7)
+fsub_2d(7,7,15)
+fsub_2d(13,13,15)
+fmul_2d(11,11,12)
+fmls_2d(13,13,10)
+fneg_2d(10,13)
+VMOV V7.B16,V12.B16
+fmla_2d(12,14,5)
+fsub_2d(15,7,12)
+fmla_2d(15,14,5)
+fadd_2d(10,15,10)
+fmla_2d(10,14,9)
+fmla_2d(10,7,11)
+VMOV V14.B16,V15.B16
+fmla_2d(15,7,5)
+fsub_2d(16,14,15)
+fmla_2d(16,7,5)
+fadd_2d(5,16,13)
+fmla_2d(5,7,9)
+fmla_2d(5,14,11)
+fadd_2d(7,12,10)
+fsub_2d(9,12,7)
+fadd_2d(9,9,10)
+fadd_2d(10,15,5)
+fsub_2d(11,15,10)
+fadd_2d(5,11,5)
+fabs_2d(11,0)
+FMOVQ 352(R12),F12
+VMOV V6.B16,V13.B16
+fmla_2d(13,11,12)
+fsub_2d(12,13,6)
+FMOVQ 368(R12),F14
+FMOVQ 32(R12),F15
+fmla_2d(15,12,14)
+FMOVQ 32(R12),F16
+fsub_2d(15,15,16)
+FMOVQ 384(R12),F16
+VMOV V11.B16,V17.B16
+fmla_2d(17,12,16)
+fsub_2d(16,17,15)
+FMOVQ 400(R12),F17
+fmla_2d(15,12,17)
+FMOVQ 416(R12),F17
+fmla_2d(15,12,17)
+FMOVQ 96(R12),F12
+cmhi_2d(12,12,11)
+mvn_16b(12,12)
+FMOVQ 848(R12),F17
+fcmgt_2d(18,17,11)
+umaxp_4s(28,12,12)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	fmul_2d(6,16,16)
-	fmul_2d(11,16,6)
-	FMOVQ 432(R12),F14
-	FMOVQ 448(R12),F17
-	fmla_2d(17,14,6)
-	FMOVQ 464(R12),F14
-	fmla_2d(14,17,6)
-	FMOVQ 480(R12),F17
-	fmla_2d(17,14,6)
-	FMOVQ 496(R12),F14
-	fmla_2d(14,17,6)
-	fmla_2d(15,11,14)
-	shl_2d(6,13,4)
-	FMOVQ 512(R12),F11
-	and_16b(6,6,11)
-	VMOV V6.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 528(R19),F11
-	VMOV V6.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 528(R20),F6
-	zip1_2d(13,11,6)
-	zip2_2d(6,11,6)
-	VMOV V13.B16,V11.B16
-	fmla_2d(11,6,16)
-	fsub_2d(14,13,11)
-	fmla_2d(14,6,16)
-	fmla_2d(14,6,15)
-	VMOV V6.B16,V17.B16
-	fmls_2d(17,13,16)
-	fsub_2d(6,6,17)
-	fmls_2d(6,13,16)
-	fmls_2d(6,13,15)
-	fadd_2d(13,11,14)
-	fadd_2d(15,17,6)
-	fdiv_2d(13,13,15)
-	fmls_2d(11,13,17)
-	fadd_2d(11,11,14)
-	fmls_2d(11,13,6)
-	FMOVQ 784(R12),F6
-	sub_2d(6,6,15)
-	fmla_2d(13,11,6)
-	FMOVQ 64(R12),F6
-	and_16b(6,0,6)
-	eor_16b(6,13,6)
-	fabs_2d(11,6)
-	FMOVQ 0(R12),F13
-	fcmgt_2d(14,11,13)
-	VMOV V13.B16,V15.B16
-	bit_16b(15,11,14)
-	bit_16b(11,13,14)
-	fmul_2d(14,11,11)
-	fmla_2d(14,15,15)
-	fneg_2d(16,14)
-	fmla_2d(16,15,15)
-	fmla_2d(16,11,11)
-	fmul_2d(11,14,7)
-	fneg_2d(15,11)
-	fmla_2d(15,14,7)
-	fmla_2d(15,16,7)
-	fmla_2d(15,14,9)
-	fmul_2d(14,11,7)
-	fneg_2d(16,14)
-	fmla_2d(16,11,7)
-	fmla_2d(16,15,7)
-	fmla_2d(16,11,9)
-	fadd_2d(7,14,13)
-	fsub_2d(9,7,14)
-	fsub_2d(17,7,9)
-	fsub_2d(14,14,17)
-	fsub_2d(9,13,9)
-	fadd_2d(9,14,9)
-	FMOVQ 48(R12),F14
-	fadd_2d(16,16,14)
-	fadd_2d(9,9,16)
-	fmul_2d(16,11,10)
-	fneg_2d(17,16)
-	fmla_2d(17,11,10)
-	fmla_2d(17,15,10)
-	fmla_2d(17,11,5)
-	fdiv_2d(5,13,7)
-	fmul_2d(10,16,5)
-	fmls_2d(16,10,7)
-	fadd_2d(11,16,17)
-	fmls_2d(11,10,9)
-	fmul_2d(11,11,5)
-	fadd_2d(10,10,11)
-	FMOVQ 64(R12),F11
-	bit_16b(10,2,11)
-	fmul_2d(15,6,5)
-	VMOV V6.B16,V16.B16
-	fmls_2d(16,15,7)
-	fadd_2d(7,16,14)
-	fmls_2d(7,15,9)
-	fmul_2d(5,7,5)
-	fadd_2d(5,15,5)
-	bit_16b(5,6,11)
-	orr_16b(4,4,12)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+fmul_2d(6,16,16)
+fmul_2d(11,16,6)
+FMOVQ 432(R12),F14
+FMOVQ 448(R12),F17
+fmla_2d(17,14,6)
+FMOVQ 464(R12),F14
+fmla_2d(14,17,6)
+FMOVQ 480(R12),F17
+fmla_2d(17,14,6)
+FMOVQ 496(R12),F14
+fmla_2d(14,17,6)
+fmla_2d(15,11,14)
+shl_2d(6,13,4)
+FMOVQ 512(R12),F11
+and_16b(6,6,11)
+VMOV V6.S[0],R19
+ADD R12,R19,R19
+FMOVQ 528(R19),F11
+VMOV V6.S[2],R20
+ADD R12,R20,R20
+FMOVQ 528(R20),F6
+zip1_2d(13,11,6)
+zip2_2d(6,11,6)
+VMOV V13.B16,V11.B16
+fmla_2d(11,6,16)
+fsub_2d(14,13,11)
+fmla_2d(14,6,16)
+fmla_2d(14,6,15)
+VMOV V6.B16,V17.B16
+fmls_2d(17,13,16)
+fsub_2d(6,6,17)
+fmls_2d(6,13,16)
+fmls_2d(6,13,15)
+fadd_2d(13,11,14)
+fadd_2d(15,17,6)
+fdiv_2d(13,13,15)
+fmls_2d(11,13,17)
+fadd_2d(11,11,14)
+fmls_2d(11,13,6)
+FMOVQ 784(R12),F6
+sub_2d(6,6,15)
+fmla_2d(13,11,6)
+FMOVQ 64(R12),F6
+and_16b(6,0,6)
+eor_16b(6,13,6)
+fabs_2d(11,6)
+FMOVQ 0(R12),F13
+fcmgt_2d(14,11,13)
+VMOV V13.B16,V15.B16
+bit_16b(15,11,14)
+bit_16b(11,13,14)
+fmul_2d(14,11,11)
+fmla_2d(14,15,15)
+fneg_2d(16,14)
+fmla_2d(16,15,15)
+fmla_2d(16,11,11)
+fmul_2d(11,14,7)
+fneg_2d(15,11)
+fmla_2d(15,14,7)
+fmla_2d(15,16,7)
+fmla_2d(15,14,9)
+fmul_2d(14,11,7)
+fneg_2d(16,14)
+fmla_2d(16,11,7)
+fmla_2d(16,15,7)
+fmla_2d(16,11,9)
+fadd_2d(7,14,13)
+fsub_2d(9,7,14)
+fsub_2d(17,7,9)
+fsub_2d(14,14,17)
+fsub_2d(9,13,9)
+fadd_2d(9,14,9)
+FMOVQ 48(R12),F14
+fadd_2d(16,16,14)
+fadd_2d(9,9,16)
+fmul_2d(16,11,10)
+fneg_2d(17,16)
+fmla_2d(17,11,10)
+fmla_2d(17,15,10)
+fmla_2d(17,11,5)
+fdiv_2d(5,13,7)
+fmul_2d(10,16,5)
+fmls_2d(16,10,7)
+fadd_2d(11,16,17)
+fmls_2d(11,10,9)
+fmul_2d(11,11,5)
+fadd_2d(10,10,11)
+FMOVQ 64(R12),F11
+bit_16b(10,2,11)
+fmul_2d(15,6,5)
+VMOV V6.B16,V16.B16
+fmls_2d(16,15,7)
+fadd_2d(7,16,14)
+fmls_2d(7,15,9)
+fmul_2d(5,7,5)
+fadd_2d(5,15,5)
+bit_16b(5,6,11)
+orr_16b(4,4,12)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	zip1_2d(0,10,5)
-	FMOVQ F0,0(R4)
-	zip2_2d(0,10,5)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+zip1_2d(0,10,5)
+FMOVQ F0,0(R4)
+zip2_2d(0,10,5)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy12:
-	SUB $1,R2,R2
-	ADD R2<<4,R3,R13
-	FMOVQ 16(R13),F0
-	ADD R2<<4,R4,R13
-	FMOVQ F0,0(R13)
-	CMP $1,R2
-	BGE copy12
+SUB $1,R2,R2
+ADD R2<<4,R3,R13
+FMOVQ 16(R13),F0
+ADD R2<<4,R4,R13
+FMOVQ F0,0(R13)
+CMP $1,R2
+BGE copy12
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 816(R12),F5
-	fcmgt_2d(6,5,1)
-	bit_16b(5,1,6)
-	bit_16b(5,1,3)
-	B usual3
+MOVZ $1,R1
+FMOVQ 816(R12),F5
+fcmgt_2d(6,5,1)
+bit_16b(5,1,6)
+bit_16b(5,1,3)
+B usual3
+
 rare4:
-	MOVZ $1,R1
-	FMOVQ 832(R12),F13
-	bif_16b(7,13,3)
-	B usual5
+MOVZ $1,R1
+FMOVQ 832(R12),F13
+bif_16b(7,13,3)
+B usual5
+
 rare8:
-	MOVZ $1,R1
-	ushr_2d(20,11,56)
-	FMOVQ 864(R12),F21
-	and_16b(11,11,21)
-	FMOVQ 880(R12),F21
-	and_16b(20,20,21)
-	MOVD $·table75e7ee91(SB),R14
-	VMOV V20.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V21.D[0]
-	VMOV V20.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V21.D[1]
-	fmul_2d(22,11,21)
-	fneg_2d(23,22)
-	fmla_2d(23,11,21)
-	MOVD $·table199fa808(SB),R14
-	VMOV V20.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V21.D[0]
-	VMOV V20.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V21.D[1]
-	fmul_2d(24,11,21)
-	fneg_2d(25,24)
-	fmla_2d(25,11,21)
-	MOVD $·table1d44d74e(SB),R14
-	VMOV V20.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V21.D[0]
-	VMOV V20.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V21.D[1]
-	fmul_2d(26,11,21)
-	fneg_2d(27,26)
-	fmla_2d(27,11,21)
-	FMOVQ 896(R12),F21
-	fmul_2d(21,22,21)
-	frintn_2d(21,21)
-	FMOVQ 912(R12),F17
-	fmla_2d(22,21,17)
-	fadd_2d(17,22,23)
-	fadd_2d(21,17,24)
-	fadd_2d(21,21,6)
-	fsub_2d(6,21,6)
-	fsub_2d(6,17,6)
-	fadd_2d(17,6,24)
-	fsub_2d(22,17,6)
-	fsub_2d(23,17,22)
-	fsub_2d(6,6,23)
-	fsub_2d(22,24,22)
-	fadd_2d(6,6,22)
-	fadd_2d(22,25,26)
-	fsub_2d(23,22,25)
-	fsub_2d(24,22,23)
-	fsub_2d(24,25,24)
-	fsub_2d(23,26,23)
-	fadd_2d(23,24,23)
-	fadd_2d(24,17,22)
-	fsub_2d(25,24,17)
-	fsub_2d(26,24,25)
-	fsub_2d(17,17,26)
-	fsub_2d(22,22,25)
-	fadd_2d(17,17,22)
-	fadd_2d(6,17,6)
-	MOVD $·tableca0f71e0(SB),R14
-	VMOV V20.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V17.D[0]
-	VMOV V20.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V17.D[1]
-	fmla_2d(27,11,17)
-	fadd_2d(11,23,27)
-	fadd_2d(6,6,11)
-	FMOVQ 928(R12),F11
-	fmul_2d(17,24,11)
-	fneg_2d(20,17)
-	fmla_2d(20,24,11)
-	fmla_2d(20,24,14)
-	fmla_2d(20,6,11)
-	fadd_2d(6,17,20)
-	fsub_2d(11,17,6)
-	fadd_2d(11,11,20)
-	bit_16b(13,21,19)
-	bit_16b(16,6,19)
-	bit_16b(15,11,19)
-	B usual9
+MOVZ $1,R1
+ushr_2d(20,11,56)
+FMOVQ 864(R12),F21
+and_16b(11,11,21)
+FMOVQ 880(R12),F21
+and_16b(20,20,21)
+MOVD $·table75e7ee91(SB),R14
+VMOV V20.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V21.D[0]
+VMOV V20.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V21.D[1]
+fmul_2d(22,11,21)
+fneg_2d(23,22)
+fmla_2d(23,11,21)
+MOVD $·table199fa808(SB),R14
+VMOV V20.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V21.D[0]
+VMOV V20.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V21.D[1]
+fmul_2d(24,11,21)
+fneg_2d(25,24)
+fmla_2d(25,11,21)
+MOVD $·table1d44d74e(SB),R14
+VMOV V20.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V21.D[0]
+VMOV V20.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V21.D[1]
+fmul_2d(26,11,21)
+fneg_2d(27,26)
+fmla_2d(27,11,21)
+FMOVQ 896(R12),F21
+fmul_2d(21,22,21)
+frintn_2d(21,21)
+FMOVQ 912(R12),F17
+fmla_2d(22,21,17)
+fadd_2d(17,22,23)
+fadd_2d(21,17,24)
+fadd_2d(21,21,6)
+fsub_2d(6,21,6)
+fsub_2d(6,17,6)
+fadd_2d(17,6,24)
+fsub_2d(22,17,6)
+fsub_2d(23,17,22)
+fsub_2d(6,6,23)
+fsub_2d(22,24,22)
+fadd_2d(6,6,22)
+fadd_2d(22,25,26)
+fsub_2d(23,22,25)
+fsub_2d(24,22,23)
+fsub_2d(24,25,24)
+fsub_2d(23,26,23)
+fadd_2d(23,24,23)
+fadd_2d(24,17,22)
+fsub_2d(25,24,17)
+fsub_2d(26,24,25)
+fsub_2d(17,17,26)
+fsub_2d(22,22,25)
+fadd_2d(17,17,22)
+fadd_2d(6,17,6)
+MOVD $·tableca0f71e0(SB),R14
+VMOV V20.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V17.D[0]
+VMOV V20.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V17.D[1]
+fmla_2d(27,11,17)
+fadd_2d(11,23,27)
+fadd_2d(6,6,11)
+FMOVQ 928(R12),F11
+fmul_2d(17,24,11)
+fneg_2d(20,17)
+fmla_2d(20,24,11)
+fmla_2d(20,24,14)
+fmla_2d(20,6,11)
+fadd_2d(6,17,20)
+fsub_2d(11,17,6)
+fadd_2d(11,11,20)
+bit_16b(13,21,19)
+bit_16b(16,6,19)
+bit_16b(15,11,19)
+B usual9
+
 rare6:
-	MOVZ $1,R1
-	and_16b(19,12,18)
-	umaxp_4s(28,19,19)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $1,R1
+and_16b(19,12,18)
+umaxp_4s(28,19,19)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	B usual7
+B usual7
+
 rare10:
-	MOVZ $1,R1
-	FMOVQ 944(R12),F6
-	fsub_2d(6,8,6)
-	bit_16b(6,14,3)
-	FMOVQ 848(R12),F3
-	fcmeq_2d(1,1,3)
-	bit_16b(13,2,11)
-	fcmeq_2d(3,2,14)
-	FMOVQ 960(R12),F7
-	bsl_16b(3,2,7)
-	bit_16b(3,13,1)
-	fcmeq_2d(8,0,14)
-	orr_16b(1,1,8)
-	bit_16b(14,0,11)
-	bit_16b(7,14,1)
-	FMOVQ 976(R12),F0
-	fmul_2d(0,6,0)
-	frintm_2d(0,0)
-	FMOVQ 992(R12),F1
-	fcmgt_2d(6,0,1)
-	bsl_16b(6,0,1)
-	FMOVQ 1008(R12),F8
-	fcmgt_2d(9,8,6)
-	bif_16b(6,8,9)
-	fsub_2d(0,0,6)
-	fcmgt_2d(9,0,1)
-	bsl_16b(9,0,1)
-	fcmgt_2d(11,8,9)
-	bif_16b(9,8,11)
-	fsub_2d(0,0,9)
-	fcmgt_2d(11,0,1)
-	bit_16b(1,0,11)
-	fcmgt_2d(0,8,1)
-	bit_16b(8,1,0)
-	FMOVQ 1024(R12),F0
-	fadd_2d(1,8,0)
-	shl_2d(1,1,52)
-	fmul_2d(1,5,1)
-	fadd_2d(8,9,0)
-	shl_2d(8,8,52)
-	fmul_2d(1,1,8)
-	fadd_2d(0,6,0)
-	shl_2d(0,0,52)
-	fmul_2d(0,1,0)
-	fcmeq_2d(1,2,2)
-	mvn_16b(1,1)
-	bic_16b(1,18,1)
-	bit_16b(3,10,1)
-	bit_16b(7,0,1)
-	bit_16b(10,3,4)
-	bit_16b(5,7,4)
-	B usual11
+MOVZ $1,R1
+FMOVQ 944(R12),F6
+fsub_2d(6,8,6)
+bit_16b(6,14,3)
+FMOVQ 848(R12),F3
+fcmeq_2d(1,1,3)
+bit_16b(13,2,11)
+fcmeq_2d(3,2,14)
+FMOVQ 960(R12),F7
+bsl_16b(3,2,7)
+bit_16b(3,13,1)
+fcmeq_2d(8,0,14)
+orr_16b(1,1,8)
+bit_16b(14,0,11)
+bit_16b(7,14,1)
+FMOVQ 976(R12),F0
+fmul_2d(0,6,0)
+frintm_2d(0,0)
+FMOVQ 992(R12),F1
+fcmgt_2d(6,0,1)
+bsl_16b(6,0,1)
+FMOVQ 1008(R12),F8
+fcmgt_2d(9,8,6)
+bif_16b(6,8,9)
+fsub_2d(0,0,6)
+fcmgt_2d(9,0,1)
+bsl_16b(9,0,1)
+fcmgt_2d(11,8,9)
+bif_16b(9,8,11)
+fsub_2d(0,0,9)
+fcmgt_2d(11,0,1)
+bit_16b(1,0,11)
+fcmgt_2d(0,8,1)
+bit_16b(8,1,0)
+FMOVQ 1024(R12),F0
+fadd_2d(1,8,0)
+shl_2d(1,1,52)
+fmul_2d(1,5,1)
+fadd_2d(8,9,0)
+shl_2d(8,8,52)
+fmul_2d(1,1,8)
+fadd_2d(0,6,0)
+shl_2d(0,0,52)
+fmul_2d(0,1,0)
+fcmeq_2d(1,2,2)
+mvn_16b(1,1)
+bic_16b(1,18,1)
+bit_16b(3,10,1)
+bit_16b(7,0,1)
+bit_16b(10,3,4)
+bit_16b(5,7,4)
+B usual11
 
 #define SYMBOL CTanhC128<>
 PAIRS(0,0x3ff0000000000000,0x4338000000000000)

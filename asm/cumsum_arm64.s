@@ -10,140 +10,145 @@
 #include "macros_arm64.h"
 
 TEXT ·CumSumF32NEON(SB),$0-56
-	MOVD dst+0(FP),R4
-	MOVD total+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD carries+24(FP),R7
-	MOVD merges+32(FP),R8
-	MOVD depth+40(FP),R9
-	MOVD count+48(FP),R0
-	MOVD $CumSumF32<>(SB),R12
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	MOVD 0(R9),R9
+MOVD dst+0(FP),R4
+MOVD total+8(FP),R5
+MOVD x+16(FP),R6
+MOVD carries+24(FP),R7
+MOVD merges+32(FP),R8
+MOVD depth+40(FP),R9
+MOVD count+48(FP),R0
+MOVD $CumSumF32<>(SB),R12
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+MOVD 0(R9),R9
+
 block:
-	MOVD 0(R8),R1
-	FMOVQ 0(R6),F0
-	fadd_4s(0,0,24)
-	FMOVQ 16(R6),F1
-	FMOVQ 32(R6),F2
-	FMOVQ 48(R6),F3
-	FMOVQ 64(R6),F4
-	FMOVQ 80(R6),F5
-	FMOVQ 96(R6),F6
-	FMOVQ 112(R6),F7
-	VTBL V27.B16,[V0.B16],V8.B16
-	fadd_4s(0,0,8)
-	VTBL V27.B16,[V1.B16],V8.B16
-	fadd_4s(1,1,8)
-	VTBL V27.B16,[V2.B16],V8.B16
-	fadd_4s(2,2,8)
-	VTBL V27.B16,[V3.B16],V8.B16
-	fadd_4s(3,3,8)
-	VTBL V27.B16,[V4.B16],V8.B16
-	fadd_4s(4,4,8)
-	VTBL V27.B16,[V5.B16],V8.B16
-	fadd_4s(5,5,8)
-	VTBL V27.B16,[V6.B16],V8.B16
-	fadd_4s(6,6,8)
-	VTBL V27.B16,[V7.B16],V8.B16
-	fadd_4s(7,7,8)
-	VTBL V26.B16,[V0.B16],V8.B16
-	fadd_4s(0,0,8)
-	VTBL V26.B16,[V1.B16],V8.B16
-	fadd_4s(1,1,8)
-	VTBL V26.B16,[V2.B16],V8.B16
-	fadd_4s(2,2,8)
-	VTBL V26.B16,[V3.B16],V8.B16
-	fadd_4s(3,3,8)
-	VTBL V26.B16,[V4.B16],V8.B16
-	fadd_4s(4,4,8)
-	VTBL V26.B16,[V5.B16],V8.B16
-	fadd_4s(5,5,8)
-	VTBL V26.B16,[V6.B16],V8.B16
-	fadd_4s(6,6,8)
-	VTBL V26.B16,[V7.B16],V8.B16
-	fadd_4s(7,7,8)
-	VTBL V25.B16,[V0.B16],V8.B16
-	fadd_4s(1,1,8)
-	VTBL V25.B16,[V2.B16],V8.B16
-	fadd_4s(3,3,8)
-	VTBL V25.B16,[V4.B16],V8.B16
-	fadd_4s(5,5,8)
-	VTBL V25.B16,[V6.B16],V8.B16
-	fadd_4s(7,7,8)
-	VTBL V25.B16,[V1.B16],V8.B16
-	fadd_4s(2,2,8)
-	fadd_4s(3,3,8)
-	VTBL V25.B16,[V5.B16],V8.B16
-	fadd_4s(6,6,8)
-	fadd_4s(7,7,8)
-	VTBL V25.B16,[V3.B16],V8.B16
-	fadd_4s(4,4,8)
-	fadd_4s(5,5,8)
-	fadd_4s(6,6,8)
-	fadd_4s(7,7,8)
-	CMP $1,R1
-	BLT carried2
+MOVD 0(R8),R1
+FMOVQ 0(R6),F0
+fadd_4s(0,0,24)
+FMOVQ 16(R6),F1
+FMOVQ 32(R6),F2
+FMOVQ 48(R6),F3
+FMOVQ 64(R6),F4
+FMOVQ 80(R6),F5
+FMOVQ 96(R6),F6
+FMOVQ 112(R6),F7
+VTBL V27.B16,[V0.B16],V8.B16
+fadd_4s(0,0,8)
+VTBL V27.B16,[V1.B16],V8.B16
+fadd_4s(1,1,8)
+VTBL V27.B16,[V2.B16],V8.B16
+fadd_4s(2,2,8)
+VTBL V27.B16,[V3.B16],V8.B16
+fadd_4s(3,3,8)
+VTBL V27.B16,[V4.B16],V8.B16
+fadd_4s(4,4,8)
+VTBL V27.B16,[V5.B16],V8.B16
+fadd_4s(5,5,8)
+VTBL V27.B16,[V6.B16],V8.B16
+fadd_4s(6,6,8)
+VTBL V27.B16,[V7.B16],V8.B16
+fadd_4s(7,7,8)
+VTBL V26.B16,[V0.B16],V8.B16
+fadd_4s(0,0,8)
+VTBL V26.B16,[V1.B16],V8.B16
+fadd_4s(1,1,8)
+VTBL V26.B16,[V2.B16],V8.B16
+fadd_4s(2,2,8)
+VTBL V26.B16,[V3.B16],V8.B16
+fadd_4s(3,3,8)
+VTBL V26.B16,[V4.B16],V8.B16
+fadd_4s(4,4,8)
+VTBL V26.B16,[V5.B16],V8.B16
+fadd_4s(5,5,8)
+VTBL V26.B16,[V6.B16],V8.B16
+fadd_4s(6,6,8)
+VTBL V26.B16,[V7.B16],V8.B16
+fadd_4s(7,7,8)
+VTBL V25.B16,[V0.B16],V8.B16
+fadd_4s(1,1,8)
+VTBL V25.B16,[V2.B16],V8.B16
+fadd_4s(3,3,8)
+VTBL V25.B16,[V4.B16],V8.B16
+fadd_4s(5,5,8)
+VTBL V25.B16,[V6.B16],V8.B16
+fadd_4s(7,7,8)
+VTBL V25.B16,[V1.B16],V8.B16
+fadd_4s(2,2,8)
+fadd_4s(3,3,8)
+VTBL V25.B16,[V5.B16],V8.B16
+fadd_4s(6,6,8)
+fadd_4s(7,7,8)
+VTBL V25.B16,[V3.B16],V8.B16
+fadd_4s(4,4,8)
+fadd_4s(5,5,8)
+fadd_4s(6,6,8)
+fadd_4s(7,7,8)
+CMP $1,R1
+BLT carried2
+
 carry1:
-	VLD1R (R7),[V8.S4]
-	fadd_4s(0,0,8)
-	fadd_4s(1,1,8)
-	fadd_4s(2,2,8)
-	fadd_4s(3,3,8)
-	fadd_4s(4,4,8)
-	fadd_4s(5,5,8)
-	fadd_4s(6,6,8)
-	fadd_4s(7,7,8)
-	ADD $4,R7,R7
-	SUB $1,R9,R9
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE carry1
+VLD1R (R7),[V8.S4]
+fadd_4s(0,0,8)
+fadd_4s(1,1,8)
+fadd_4s(2,2,8)
+fadd_4s(3,3,8)
+fadd_4s(4,4,8)
+fadd_4s(5,5,8)
+fadd_4s(6,6,8)
+fadd_4s(7,7,8)
+ADD $4,R7,R7
+SUB $1,R9,R9
+SUB $1,R1,R1
+CMP $1,R1
+BGE carry1
+
 carried2:
-	SUB $4,R7,R7
-	ADD $0,R7,R5
-	ADD $0,R9,R1
-	VTBL V23.B16,[V7.B16],V8.B16
-	FMOVS F8,0(R5)
-	CMP $1,R1
-	BLT carried4
+SUB $4,R7,R7
+ADD $0,R7,R5
+ADD $0,R9,R1
+VTBL V23.B16,[V7.B16],V8.B16
+FMOVS F8,0(R5)
+CMP $1,R1
+BLT carried4
+
 carry3:
-	ADD $4,R7,R13
-	VLD1R (R13),[V8.S4]
-	fadd_4s(0,0,8)
-	fadd_4s(1,1,8)
-	fadd_4s(2,2,8)
-	fadd_4s(3,3,8)
-	fadd_4s(4,4,8)
-	fadd_4s(5,5,8)
-	fadd_4s(6,6,8)
-	fadd_4s(7,7,8)
-	ADD $4,R7,R7
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE carry3
+ADD $4,R7,R13
+VLD1R (R13),[V8.S4]
+fadd_4s(0,0,8)
+fadd_4s(1,1,8)
+fadd_4s(2,2,8)
+fadd_4s(3,3,8)
+fadd_4s(4,4,8)
+fadd_4s(5,5,8)
+fadd_4s(6,6,8)
+fadd_4s(7,7,8)
+ADD $4,R7,R7
+SUB $1,R1,R1
+CMP $1,R1
+BGE carry3
+
 carried4:
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
-	FMOVQ F4,64(R4)
-	FMOVQ F5,80(R4)
-	FMOVQ F6,96(R4)
-	FMOVQ F7,112(R4)
-	ADD $0,R5,R7
-	ADD $1,R9,R9
-	ADD $8,R8,R8
-	ADD $128,R4,R4
-	ADD $128,R6,R6
-	SUB $32,R0,R0
-	CMP $1,R0
-	BGE block
-	RET
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+FMOVQ F4,64(R4)
+FMOVQ F5,80(R4)
+FMOVQ F6,96(R4)
+FMOVQ F7,112(R4)
+ADD $0,R5,R7
+ADD $1,R9,R9
+ADD $8,R8,R8
+ADD $128,R4,R4
+ADD $128,R6,R6
+SUB $32,R0,R0
+CMP $1,R0
+BGE block
+RET
 
 #define SYMBOL CumSumF32<>
 FOUR(0,0x3020100fffefdfc,0xb0a0908fffefdfc,0xfffefdfcfffefdfc,0x706050407060504)
@@ -154,121 +159,126 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$80
 #undef SYMBOL
 
 TEXT ·CumSumF64NEON(SB),$0-56
-	MOVD dst+0(FP),R4
-	MOVD total+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD carries+24(FP),R7
-	MOVD merges+32(FP),R8
-	MOVD depth+40(FP),R9
-	MOVD count+48(FP),R0
-	MOVD $CumSumF64<>(SB),R12
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	MOVD 0(R9),R9
+MOVD dst+0(FP),R4
+MOVD total+8(FP),R5
+MOVD x+16(FP),R6
+MOVD carries+24(FP),R7
+MOVD merges+32(FP),R8
+MOVD depth+40(FP),R9
+MOVD count+48(FP),R0
+MOVD $CumSumF64<>(SB),R12
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+MOVD 0(R9),R9
+
 block:
-	MOVD 0(R8),R1
-	FMOVQ 0(R6),F0
-	fadd_2d(0,0,27)
-	FMOVQ 16(R6),F1
-	FMOVQ 32(R6),F2
-	FMOVQ 48(R6),F3
-	FMOVQ 64(R6),F4
-	FMOVQ 80(R6),F5
-	FMOVQ 96(R6),F6
-	FMOVQ 112(R6),F7
-	zip1_2d(8,27,0)
-	fadd_2d(0,0,8)
-	zip1_2d(8,27,1)
-	fadd_2d(1,1,8)
-	zip1_2d(8,27,2)
-	fadd_2d(2,2,8)
-	zip1_2d(8,27,3)
-	fadd_2d(3,3,8)
-	zip1_2d(8,27,4)
-	fadd_2d(4,4,8)
-	zip1_2d(8,27,5)
-	fadd_2d(5,5,8)
-	zip1_2d(8,27,6)
-	fadd_2d(6,6,8)
-	zip1_2d(8,27,7)
-	fadd_2d(7,7,8)
-	VTBL V26.B16,[V0.B16],V8.B16
-	fadd_2d(1,1,8)
-	VTBL V26.B16,[V2.B16],V8.B16
-	fadd_2d(3,3,8)
-	VTBL V26.B16,[V4.B16],V8.B16
-	fadd_2d(5,5,8)
-	VTBL V26.B16,[V6.B16],V8.B16
-	fadd_2d(7,7,8)
-	VTBL V26.B16,[V1.B16],V8.B16
-	fadd_2d(2,2,8)
-	fadd_2d(3,3,8)
-	VTBL V26.B16,[V5.B16],V8.B16
-	fadd_2d(6,6,8)
-	fadd_2d(7,7,8)
-	VTBL V26.B16,[V3.B16],V8.B16
-	fadd_2d(4,4,8)
-	fadd_2d(5,5,8)
-	fadd_2d(6,6,8)
-	fadd_2d(7,7,8)
-	CMP $1,R1
-	BLT carried2
+MOVD 0(R8),R1
+FMOVQ 0(R6),F0
+fadd_2d(0,0,27)
+FMOVQ 16(R6),F1
+FMOVQ 32(R6),F2
+FMOVQ 48(R6),F3
+FMOVQ 64(R6),F4
+FMOVQ 80(R6),F5
+FMOVQ 96(R6),F6
+FMOVQ 112(R6),F7
+zip1_2d(8,27,0)
+fadd_2d(0,0,8)
+zip1_2d(8,27,1)
+fadd_2d(1,1,8)
+zip1_2d(8,27,2)
+fadd_2d(2,2,8)
+zip1_2d(8,27,3)
+fadd_2d(3,3,8)
+zip1_2d(8,27,4)
+fadd_2d(4,4,8)
+zip1_2d(8,27,5)
+fadd_2d(5,5,8)
+zip1_2d(8,27,6)
+fadd_2d(6,6,8)
+zip1_2d(8,27,7)
+fadd_2d(7,7,8)
+VTBL V26.B16,[V0.B16],V8.B16
+fadd_2d(1,1,8)
+VTBL V26.B16,[V2.B16],V8.B16
+fadd_2d(3,3,8)
+VTBL V26.B16,[V4.B16],V8.B16
+fadd_2d(5,5,8)
+VTBL V26.B16,[V6.B16],V8.B16
+fadd_2d(7,7,8)
+VTBL V26.B16,[V1.B16],V8.B16
+fadd_2d(2,2,8)
+fadd_2d(3,3,8)
+VTBL V26.B16,[V5.B16],V8.B16
+fadd_2d(6,6,8)
+fadd_2d(7,7,8)
+VTBL V26.B16,[V3.B16],V8.B16
+fadd_2d(4,4,8)
+fadd_2d(5,5,8)
+fadd_2d(6,6,8)
+fadd_2d(7,7,8)
+CMP $1,R1
+BLT carried2
+
 carry1:
-	VLD1R (R7),[V8.D2]
-	fadd_2d(0,0,8)
-	fadd_2d(1,1,8)
-	fadd_2d(2,2,8)
-	fadd_2d(3,3,8)
-	fadd_2d(4,4,8)
-	fadd_2d(5,5,8)
-	fadd_2d(6,6,8)
-	fadd_2d(7,7,8)
-	ADD $8,R7,R7
-	SUB $1,R9,R9
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE carry1
+VLD1R (R7),[V8.D2]
+fadd_2d(0,0,8)
+fadd_2d(1,1,8)
+fadd_2d(2,2,8)
+fadd_2d(3,3,8)
+fadd_2d(4,4,8)
+fadd_2d(5,5,8)
+fadd_2d(6,6,8)
+fadd_2d(7,7,8)
+ADD $8,R7,R7
+SUB $1,R9,R9
+SUB $1,R1,R1
+CMP $1,R1
+BGE carry1
+
 carried2:
-	SUB $8,R7,R7
-	ADD $0,R7,R5
-	ADD $0,R9,R1
-	zip2_2d(8,7,7)
-	FMOVD F8,0(R5)
-	CMP $1,R1
-	BLT carried4
+SUB $8,R7,R7
+ADD $0,R7,R5
+ADD $0,R9,R1
+zip2_2d(8,7,7)
+FMOVD F8,0(R5)
+CMP $1,R1
+BLT carried4
+
 carry3:
-	ADD $8,R7,R13
-	VLD1R (R13),[V8.D2]
-	fadd_2d(0,0,8)
-	fadd_2d(1,1,8)
-	fadd_2d(2,2,8)
-	fadd_2d(3,3,8)
-	fadd_2d(4,4,8)
-	fadd_2d(5,5,8)
-	fadd_2d(6,6,8)
-	fadd_2d(7,7,8)
-	ADD $8,R7,R7
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE carry3
+ADD $8,R7,R13
+VLD1R (R13),[V8.D2]
+fadd_2d(0,0,8)
+fadd_2d(1,1,8)
+fadd_2d(2,2,8)
+fadd_2d(3,3,8)
+fadd_2d(4,4,8)
+fadd_2d(5,5,8)
+fadd_2d(6,6,8)
+fadd_2d(7,7,8)
+ADD $8,R7,R7
+SUB $1,R1,R1
+CMP $1,R1
+BGE carry3
+
 carried4:
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
-	FMOVQ F4,64(R4)
-	FMOVQ F5,80(R4)
-	FMOVQ F6,96(R4)
-	FMOVQ F7,112(R4)
-	ADD $0,R5,R7
-	ADD $1,R9,R9
-	ADD $8,R8,R8
-	ADD $128,R4,R4
-	ADD $128,R6,R6
-	SUB $16,R0,R0
-	CMP $1,R0
-	BGE block
-	RET
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+FMOVQ F4,64(R4)
+FMOVQ F5,80(R4)
+FMOVQ F6,96(R4)
+FMOVQ F7,112(R4)
+ADD $0,R5,R7
+ADD $1,R9,R9
+ADD $8,R8,R8
+ADD $128,R4,R4
+ADD $128,R6,R6
+SUB $16,R0,R0
+CMP $1,R0
+BGE block
+RET
 
 #define SYMBOL CumSumF64<>
 PAIRS(0,0x0,0xf0e0d0c0b0a0908)

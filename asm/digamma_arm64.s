@@ -10,505 +10,523 @@
 #include "macros_arm64.h"
 
 TEXT ·DigammaF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $DigammaF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $DigammaF32<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+
 block:
-	FMOVQ 0(R5),F0
-	sub_4s(1,0,24)
-	cmhi_4s(1,23,1)
-	mvn_16b(1,1)
-	sub_4s(2,0,22)
-	cmhi_4s(2,21,2)
-	mvn_16b(2,2)
-	orr_16b(1,2,1)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fabs_4s(1,0)
-	VMOV V27.B16,V2.B16
-	fmla_4s(2,1,20)
-	fcmge_4s(3,2,26)
-	fdiv_4s(4,27,1)
-	VMOV V1.B16,V5.B16
-	bit_16b(5,4,3)
-	fcmgt_4s(6,26,2)
-	bif_16b(2,26,6)
-	ushr_4s(2,2,20)
-	shl_4s(2,2,4)
-	and_16b(2,2,19)
-	VMOV V2.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 192(R19),F6
-	VMOV V2.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 192(R20),F7
-	zip1_4s(8,6,7)
-	VMOV V2.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 192(R21),F9
-	VMOV V2.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 192(R22),F10
-	zip1_4s(11,9,10)
-	zip1_4s(12,8,11)
-	zip2_4s(8,8,11)
-	fsub_4s(5,5,8)
-	zip2_4s(6,6,7)
-	zip2_4s(7,9,10)
-	zip1_4s(8,6,7)
-	zip2_4s(6,6,7)
-	fmla_4s(6,8,5)
-	FMOVQ 704(R19),F7
-	FMOVQ 704(R20),F8
-	zip1_4s(9,7,8)
-	FMOVQ 704(R21),F10
-	FMOVQ 704(R22),F2
-	zip1_4s(11,10,2)
-	zip1_4s(13,9,11)
-	fmla_4s(13,6,5)
-	zip2_4s(6,9,11)
-	fmla_4s(6,13,5)
-	zip2_4s(7,7,8)
-	zip2_4s(2,10,2)
-	zip1_4s(2,7,2)
-	fmla_4s(2,6,5)
-	fadd_4s(5,12,2)
-	fsub_4s(6,12,5)
-	fadd_4s(2,6,2)
-	fadd_4s(6,1,25)
-	fsub_4s(7,6,1)
-	fsub_4s(8,6,7)
-	fsub_4s(8,1,8)
-	fsub_4s(7,25,7)
-	fadd_4s(7,8,7)
-	fsub_4s(7,7,18)
-	fadd_4s(8,6,7)
-	fsub_4s(6,6,8)
-	fadd_4s(6,6,7)
-	VMOV V27.B16,V7.B16
-	fmls_4s(7,4,1)
-	fmul_4s(1,7,4)
-	add_4s(0,0,17)
-	fabs_4s(7,0)
-	ushr_4s(7,7,23)
-	sub_4s(7,7,16)
-	scvtf_4s(7,7)
-	FMOVQ 1216(R12),F9
-	and_16b(9,0,9)
-	FMOVQ 1232(R12),F10
-	add_4s(9,9,10)
-	ushr_4s(0,0,19)
-	FMOVQ 1248(R12),F10
-	and_16b(0,0,10)
-	FMOVQ 1264(R12),F10
-	mul_4s(0,0,10)
-	FMOVQ 1280(R12),F10
-	orr_16b(0,0,10)
-	ADD $1296,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	FMOVQ 1360(R12),F11
-	fmla_4s(11,9,10)
-	ADD $1376,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	ADD $1440,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
-	FMOVQ 1504(R12),F10
-	fmla_4s(9,7,10)
-	FMOVQ 1520(R12),F10
-	fmla_4s(0,7,10)
-	FMOVQ 1536(R12),F7
-	FMOVQ 1552(R12),F10
-	fmla_4s(10,7,11)
-	FMOVQ 1568(R12),F7
-	fmla_4s(7,10,11)
-	FMOVQ 1584(R12),F10
-	fmla_4s(10,7,11)
-	fmul_4s(7,11,11)
-	fmla_4s(0,7,10)
-	FMOVQ 1600(R12),F7
-	fsub_4s(7,9,7)
-	fadd_4s(9,7,11)
-	fsub_4s(7,7,9)
-	fadd_4s(7,7,11)
-	fadd_4s(0,7,0)
-	fadd_4s(7,9,5)
-	fsub_4s(9,9,7)
-	fadd_4s(9,9,5)
-	fadd_4s(0,0,2)
-	fadd_4s(0,9,0)
-	fmul_4s(9,8,4)
-	fneg_4s(10,9)
-	fmla_4s(10,8,4)
-	fmla_4s(10,6,4)
-	fmla_4s(10,8,1)
-	fmul_4s(1,9,5)
-	fneg_4s(4,1)
-	fmla_4s(4,9,5)
-	fmla_4s(4,10,5)
-	fmla_4s(4,9,2)
-	bit_16b(1,7,3)
-	bit_16b(4,0,3)
-	fadd_4s(0,1,4)
-	FMOVQ F0,0(R4)
+FMOVQ 0(R5),F0
+sub_4s(1,0,24)
+cmhi_4s(1,23,1)
+mvn_16b(1,1)
+sub_4s(2,0,22)
+cmhi_4s(2,21,2)
+mvn_16b(2,2)
+orr_16b(1,2,1)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,leave
+fabs_4s(1,0)
+VMOV V27.B16,V2.B16
+fmla_4s(2,1,20)
+fcmge_4s(3,2,26)
+fdiv_4s(4,27,1)
+VMOV V1.B16,V5.B16
+bit_16b(5,4,3)
+fcmgt_4s(6,26,2)
+bif_16b(2,26,6)
+ushr_4s(2,2,20)
+shl_4s(2,2,4)
+and_16b(2,2,19)
+VMOV V2.S[0],R19
+ADD R12,R19,R19
+FMOVQ 192(R19),F6
+VMOV V2.S[2],R20
+ADD R12,R20,R20
+FMOVQ 192(R20),F7
+zip1_4s(8,6,7)
+VMOV V2.S[1],R21
+ADD R12,R21,R21
+FMOVQ 192(R21),F9
+VMOV V2.S[3],R22
+ADD R12,R22,R22
+FMOVQ 192(R22),F10
+zip1_4s(11,9,10)
+zip1_4s(12,8,11)
+zip2_4s(8,8,11)
+fsub_4s(5,5,8)
+zip2_4s(6,6,7)
+zip2_4s(7,9,10)
+zip1_4s(8,6,7)
+zip2_4s(6,6,7)
+fmla_4s(6,8,5)
+FMOVQ 704(R19),F7
+FMOVQ 704(R20),F8
+zip1_4s(9,7,8)
+FMOVQ 704(R21),F10
+FMOVQ 704(R22),F2
+zip1_4s(11,10,2)
+zip1_4s(13,9,11)
+fmla_4s(13,6,5)
+zip2_4s(6,9,11)
+fmla_4s(6,13,5)
+zip2_4s(7,7,8)
+zip2_4s(2,10,2)
+zip1_4s(2,7,2)
+fmla_4s(2,6,5)
+fadd_4s(5,12,2)
+fsub_4s(6,12,5)
+fadd_4s(2,6,2)
+fadd_4s(6,1,25)
+fsub_4s(7,6,1)
+fsub_4s(8,6,7)
+fsub_4s(8,1,8)
+fsub_4s(7,25,7)
+fadd_4s(7,8,7)
+fsub_4s(7,7,18)
+fadd_4s(8,6,7)
+fsub_4s(6,6,8)
+fadd_4s(6,6,7)
+VMOV V27.B16,V7.B16
+fmls_4s(7,4,1)
+fmul_4s(1,7,4)
+add_4s(0,0,17)
+fabs_4s(7,0)
+ushr_4s(7,7,23)
+sub_4s(7,7,16)
+scvtf_4s(7,7)
+FMOVQ 1216(R12),F9
+and_16b(9,0,9)
+FMOVQ 1232(R12),F10
+add_4s(9,9,10)
+ushr_4s(0,0,19)
+FMOVQ 1248(R12),F10
+and_16b(0,0,10)
+FMOVQ 1264(R12),F10
+mul_4s(0,0,10)
+FMOVQ 1280(R12),F10
+orr_16b(0,0,10)
+ADD $1296,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+FMOVQ 1360(R12),F11
+fmla_4s(11,9,10)
+ADD $1376,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+ADD $1440,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
+FMOVQ 1504(R12),F10
+fmla_4s(9,7,10)
+FMOVQ 1520(R12),F10
+fmla_4s(0,7,10)
+FMOVQ 1536(R12),F7
+FMOVQ 1552(R12),F10
+fmla_4s(10,7,11)
+FMOVQ 1568(R12),F7
+fmla_4s(7,10,11)
+FMOVQ 1584(R12),F10
+fmla_4s(10,7,11)
+fmul_4s(7,11,11)
+fmla_4s(0,7,10)
+FMOVQ 1600(R12),F7
+fsub_4s(7,9,7)
+fadd_4s(9,7,11)
+fsub_4s(7,7,9)
+fadd_4s(7,7,11)
+fadd_4s(0,7,0)
+fadd_4s(7,9,5)
+fsub_4s(9,9,7)
+fadd_4s(9,9,5)
+fadd_4s(0,0,2)
+fadd_4s(0,9,0)
+fmul_4s(9,8,4)
+fneg_4s(10,9)
+fmla_4s(10,8,4)
+fmla_4s(10,6,4)
+fmla_4s(10,8,1)
+fmul_4s(1,9,5)
+fneg_4s(4,1)
+fmla_4s(4,9,5)
+fmla_4s(4,10,5)
+fmla_4s(4,9,2)
+bit_16b(1,7,3)
+bit_16b(4,0,3)
+fadd_4s(0,1,4)
+FMOVQ F0,0(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 1616(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 1616(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 48(R12),F1
-	sub_4s(1,0,1)
-	FMOVQ 64(R12),F2
-	cmhi_4s(1,2,1)
-	mvn_16b(2,1)
-	fabs_4s(3,0)
-	FMOVQ 112(R12),F4
-	FMOVQ 0(R12),F5
-	fmla_4s(5,3,4)
-	FMOVQ 16(R12),F4
-	fcmge_4s(6,5,4)
-	FMOVQ 0(R12),F7
-	fdiv_4s(8,7,3)
-	VMOV V3.B16,V9.B16
-	bit_16b(9,8,6)
-	fcmgt_4s(10,4,5)
-	bit_16b(4,5,10)
-	ushr_4s(4,4,20)
-	shl_4s(4,4,4)
-	FMOVQ 128(R12),F5
-	and_16b(4,4,5)
-	VMOV V4.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 192(R19),F5
-	VMOV V4.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 192(R20),F10
-	zip1_4s(11,5,10)
-	VMOV V4.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 192(R21),F12
-	VMOV V4.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 192(R22),F13
-	zip1_4s(14,12,13)
-	zip1_4s(15,11,14)
-	zip2_4s(11,11,14)
-	fsub_4s(9,9,11)
-	zip2_4s(5,5,10)
-	zip2_4s(10,12,13)
-	zip1_4s(11,5,10)
-	zip2_4s(5,5,10)
-	fmla_4s(5,11,9)
-	FMOVQ 704(R19),F10
-	FMOVQ 704(R20),F11
-	zip1_4s(12,10,11)
-	FMOVQ 704(R21),F13
-	FMOVQ 704(R22),F4
-	zip1_4s(14,13,4)
-	zip1_4s(16,12,14)
-	fmla_4s(16,5,9)
-	zip2_4s(5,12,14)
-	fmla_4s(5,16,9)
-	zip2_4s(10,10,11)
-	zip2_4s(4,13,4)
-	zip1_4s(4,10,4)
-	fmla_4s(4,5,9)
-	fadd_4s(5,15,4)
-	fsub_4s(9,15,5)
-	fadd_4s(4,9,4)
-	FMOVQ 32(R12),F9
-	fadd_4s(10,3,9)
-	fsub_4s(11,10,3)
-	fsub_4s(12,10,11)
-	fsub_4s(12,3,12)
-	fsub_4s(9,9,11)
-	fadd_4s(9,12,9)
-	FMOVQ 144(R12),F11
-	fsub_4s(9,9,11)
-	fadd_4s(11,10,9)
-	fsub_4s(10,10,11)
-	fadd_4s(9,10,9)
-	VMOV V7.B16,V10.B16
-	fmls_4s(10,8,3)
-	fmul_4s(10,10,8)
-	FMOVQ 80(R12),F12
-	sub_4s(13,0,12)
-	FMOVQ 96(R12),F14
-	cmhi_4s(13,14,13)
-	mvn_16b(13,13)
-	FMOVQ 160(R12),F15
-	add_4s(16,0,15)
-	fabs_4s(17,16)
-	ushr_4s(17,17,23)
-	FMOVQ 176(R12),F18
-	sub_4s(17,17,18)
-	scvtf_4s(17,17)
-	umaxp_4s(28,13,13)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 48(R12),F1
+sub_4s(1,0,1)
+FMOVQ 64(R12),F2
+cmhi_4s(1,2,1)
+mvn_16b(2,1)
+fabs_4s(3,0)
+FMOVQ 112(R12),F4
+FMOVQ 0(R12),F5
+fmla_4s(5,3,4)
+FMOVQ 16(R12),F4
+fcmge_4s(6,5,4)
+FMOVQ 0(R12),F7
+fdiv_4s(8,7,3)
+VMOV V3.B16,V9.B16
+bit_16b(9,8,6)
+fcmgt_4s(10,4,5)
+bit_16b(4,5,10)
+ushr_4s(4,4,20)
+shl_4s(4,4,4)
+FMOVQ 128(R12),F5
+and_16b(4,4,5)
+VMOV V4.S[0],R19
+ADD R12,R19,R19
+FMOVQ 192(R19),F5
+VMOV V4.S[2],R20
+ADD R12,R20,R20
+FMOVQ 192(R20),F10
+zip1_4s(11,5,10)
+VMOV V4.S[1],R21
+ADD R12,R21,R21
+FMOVQ 192(R21),F12
+VMOV V4.S[3],R22
+ADD R12,R22,R22
+FMOVQ 192(R22),F13
+zip1_4s(14,12,13)
+zip1_4s(15,11,14)
+zip2_4s(11,11,14)
+fsub_4s(9,9,11)
+zip2_4s(5,5,10)
+zip2_4s(10,12,13)
+zip1_4s(11,5,10)
+zip2_4s(5,5,10)
+fmla_4s(5,11,9)
+FMOVQ 704(R19),F10
+FMOVQ 704(R20),F11
+zip1_4s(12,10,11)
+FMOVQ 704(R21),F13
+FMOVQ 704(R22),F4
+zip1_4s(14,13,4)
+zip1_4s(16,12,14)
+fmla_4s(16,5,9)
+zip2_4s(5,12,14)
+fmla_4s(5,16,9)
+zip2_4s(10,10,11)
+zip2_4s(4,13,4)
+zip1_4s(4,10,4)
+fmla_4s(4,5,9)
+fadd_4s(5,15,4)
+fsub_4s(9,15,5)
+fadd_4s(4,9,4)
+FMOVQ 32(R12),F9
+fadd_4s(10,3,9)
+fsub_4s(11,10,3)
+fsub_4s(12,10,11)
+fsub_4s(12,3,12)
+fsub_4s(9,9,11)
+fadd_4s(9,12,9)
+FMOVQ 144(R12),F11
+fsub_4s(9,9,11)
+fadd_4s(11,10,9)
+fsub_4s(10,10,11)
+fadd_4s(9,10,9)
+VMOV V7.B16,V10.B16
+fmls_4s(10,8,3)
+fmul_4s(10,10,8)
+FMOVQ 80(R12),F12
+sub_4s(13,0,12)
+FMOVQ 96(R12),F14
+cmhi_4s(13,14,13)
+mvn_16b(13,13)
+FMOVQ 160(R12),F15
+add_4s(16,0,15)
+fabs_4s(17,16)
+ushr_4s(17,17,23)
+FMOVQ 176(R12),F18
+sub_4s(17,17,18)
+scvtf_4s(17,17)
+umaxp_4s(28,13,13)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 1216(R12),F12
-	and_16b(12,16,12)
-	FMOVQ 1232(R12),F13
-	add_4s(12,12,13)
-	ushr_4s(13,16,19)
-	FMOVQ 1248(R12),F14
-	and_16b(13,13,14)
-	FMOVQ 1264(R12),F14
-	mul_4s(13,13,14)
-	FMOVQ 1280(R12),F14
-	orr_16b(13,13,14)
-	ADD $1296,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
-	FMOVQ 1360(R12),F15
-	fmla_4s(15,12,14)
-	ADD $1376,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
-	ADD $1440,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	FMOVQ 1504(R12),F14
-	fmla_4s(12,17,14)
-	FMOVQ 1520(R12),F14
-	fmla_4s(13,17,14)
-	FMOVQ 1536(R12),F14
-	FMOVQ 1552(R12),F16
-	fmla_4s(16,14,15)
-	FMOVQ 1568(R12),F14
-	fmla_4s(14,16,15)
-	FMOVQ 1584(R12),F16
-	fmla_4s(16,14,15)
-	fmul_4s(14,15,15)
-	fmla_4s(13,14,16)
-	FMOVQ 1600(R12),F14
-	fsub_4s(12,12,14)
-	fadd_4s(16,12,15)
-	fsub_4s(12,12,16)
-	fadd_4s(12,12,15)
-	fadd_4s(12,12,13)
-	fadd_4s(13,16,5)
-	fsub_4s(15,16,13)
-	fadd_4s(15,15,5)
-	fadd_4s(12,12,4)
-	fadd_4s(12,15,12)
-	fmul_4s(15,11,8)
-	fneg_4s(16,15)
-	fmla_4s(16,11,8)
-	fmla_4s(16,9,8)
-	fmla_4s(16,11,10)
-	fmul_4s(9,15,5)
-	fneg_4s(11,9)
-	fmla_4s(11,15,5)
-	fmla_4s(11,16,5)
-	fmla_4s(11,15,4)
-	bit_16b(9,13,6)
-	bit_16b(11,12,6)
-	fadd_4s(4,9,11)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 1216(R12),F12
+and_16b(12,16,12)
+FMOVQ 1232(R12),F13
+add_4s(12,12,13)
+ushr_4s(13,16,19)
+FMOVQ 1248(R12),F14
+and_16b(13,13,14)
+FMOVQ 1264(R12),F14
+mul_4s(13,13,14)
+FMOVQ 1280(R12),F14
+orr_16b(13,13,14)
+ADD $1296,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+FMOVQ 1360(R12),F15
+fmla_4s(15,12,14)
+ADD $1376,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+ADD $1440,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+FMOVQ 1504(R12),F14
+fmla_4s(12,17,14)
+FMOVQ 1520(R12),F14
+fmla_4s(13,17,14)
+FMOVQ 1536(R12),F14
+FMOVQ 1552(R12),F16
+fmla_4s(16,14,15)
+FMOVQ 1568(R12),F14
+fmla_4s(14,16,15)
+FMOVQ 1584(R12),F16
+fmla_4s(16,14,15)
+fmul_4s(14,15,15)
+fmla_4s(13,14,16)
+FMOVQ 1600(R12),F14
+fsub_4s(12,12,14)
+fadd_4s(16,12,15)
+fsub_4s(12,12,16)
+fadd_4s(12,12,15)
+fadd_4s(12,12,13)
+fadd_4s(13,16,5)
+fsub_4s(15,16,13)
+fadd_4s(15,15,5)
+fadd_4s(12,12,4)
+fadd_4s(12,15,12)
+fmul_4s(15,11,8)
+fneg_4s(16,15)
+fmla_4s(16,11,8)
+fmla_4s(16,9,8)
+fmla_4s(16,11,10)
+fmul_4s(9,15,5)
+fneg_4s(11,9)
+fmla_4s(11,15,5)
+fmla_4s(11,16,5)
+fmla_4s(11,15,4)
+bit_16b(9,13,6)
+bit_16b(11,12,6)
+fadd_4s(4,9,11)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F4,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F4,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $1,R1
-	FMOVQ 80(R12),F13
-	fcmgt_4s(13,13,3)
-	FMOVQ 1648(R12),F14
-	bif_16b(14,7,13)
-	fmul_4s(14,3,14)
-	FMOVQ 1216(R12),F20
-	and_16b(22,14,20)
-	FMOVQ 0(R12),F23
-	orr_16b(22,22,23)
-	add_4s(15,22,15)
-	fabs_4s(22,15)
-	ushr_4s(22,22,23)
-	sub_4s(22,22,18)
-	scvtf_4s(22,22)
-	fabs_4s(14,14)
-	ushr_4s(14,14,23)
-	sub_4s(14,14,18)
-	scvtf_4s(14,14)
-	FMOVQ 1664(R12),F18
-	bsl_16b(13,18,19)
-	fsub_4s(13,14,13)
-	fadd_4s(13,22,13)
-	bit_16b(16,15,12)
-	bit_16b(17,13,12)
-	B usual5
+MOVZ $1,R1
+FMOVQ 80(R12),F13
+fcmgt_4s(13,13,3)
+FMOVQ 1648(R12),F14
+bif_16b(14,7,13)
+fmul_4s(14,3,14)
+FMOVQ 1216(R12),F20
+and_16b(22,14,20)
+FMOVQ 0(R12),F23
+orr_16b(22,22,23)
+add_4s(15,22,15)
+fabs_4s(22,15)
+ushr_4s(22,22,23)
+sub_4s(22,22,18)
+scvtf_4s(22,22)
+fabs_4s(14,14)
+ushr_4s(14,14,23)
+sub_4s(14,14,18)
+scvtf_4s(14,14)
+FMOVQ 1664(R12),F18
+bsl_16b(13,18,19)
+fsub_4s(13,14,13)
+fadd_4s(13,22,13)
+bit_16b(16,15,12)
+bit_16b(17,13,12)
+B usual5
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 1600(R12),F19
-	fcmgt_4s(20,3,19)
-	FMOVQ 1632(R12),F21
-	fcmgt_4s(22,21,3)
-	and_16b(20,20,22)
-	and_16b(13,13,20)
-	sub_4s(12,3,12)
-	cmhi_4s(12,14,12)
-	mvn_16b(12,12)
-	and_16b(12,13,12)
-	umaxp_4s(28,12,12)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $1,R1
+FMOVQ 1600(R12),F19
+fcmgt_4s(20,3,19)
+FMOVQ 1632(R12),F21
+fcmgt_4s(22,21,3)
+and_16b(20,20,22)
+and_16b(13,13,20)
+sub_4s(12,3,12)
+cmhi_4s(12,14,12)
+mvn_16b(12,12)
+and_16b(12,13,12)
+umaxp_4s(28,12,12)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	B usual3
+B usual3
+
 rare8:
-	MOVZ $1,R1
-	fadd_4s(3,9,8)
-	fsub_4s(5,3,9)
-	fsub_4s(12,3,5)
-	fsub_4s(9,9,12)
-	fsub_4s(5,8,5)
-	fadd_4s(5,9,5)
-	fadd_4s(8,11,10)
-	fadd_4s(5,5,8)
-	frintn_4s(8,0)
-	fsub_4s(0,0,8)
-	fmul_4s(8,0,0)
-	FMOVQ 1712(R12),F9
-	FMOVQ 1728(R12),F10
-	fmla_4s(10,9,8)
-	FMOVQ 1744(R12),F9
-	fmla_4s(9,10,8)
-	FMOVQ 1760(R12),F10
-	fmla_4s(10,9,8)
-	FMOVQ 1776(R12),F9
-	fmla_4s(9,10,8)
-	FMOVQ 1792(R12),F10
-	fmla_4s(10,9,8)
-	FMOVQ 1808(R12),F9
-	fmul_4s(11,9,0)
-	fneg_4s(12,11)
-	fmla_4s(12,9,0)
-	FMOVQ 1824(R12),F9
-	fmla_4s(12,9,0)
-	fdiv_4s(9,7,0)
-	fmls_4s(7,9,0)
-	fmul_4s(7,7,9)
-	fmul_4s(0,8,0)
-	fmla_4s(12,0,10)
-	fadd_4s(0,9,11)
-	fsub_4s(8,0,9)
-	fsub_4s(10,0,8)
-	fsub_4s(9,9,10)
-	fsub_4s(8,11,8)
-	fadd_4s(8,9,8)
-	fadd_4s(7,7,12)
-	fadd_4s(7,8,7)
-	fneg_4s(0,0)
-	fneg_4s(7,7)
-	fadd_4s(8,3,0)
-	fsub_4s(9,8,3)
-	fsub_4s(10,8,9)
-	fsub_4s(3,3,10)
-	fsub_4s(0,0,9)
-	fadd_4s(0,3,0)
-	fadd_4s(3,5,7)
-	fadd_4s(0,0,3)
-	fadd_4s(0,8,0)
-	bit_16b(6,0,2)
-	B usual9
+MOVZ $1,R1
+fadd_4s(3,9,8)
+fsub_4s(5,3,9)
+fsub_4s(12,3,5)
+fsub_4s(9,9,12)
+fsub_4s(5,8,5)
+fadd_4s(5,9,5)
+fadd_4s(8,11,10)
+fadd_4s(5,5,8)
+frintn_4s(8,0)
+fsub_4s(0,0,8)
+fmul_4s(8,0,0)
+FMOVQ 1712(R12),F9
+FMOVQ 1728(R12),F10
+fmla_4s(10,9,8)
+FMOVQ 1744(R12),F9
+fmla_4s(9,10,8)
+FMOVQ 1760(R12),F10
+fmla_4s(10,9,8)
+FMOVQ 1776(R12),F9
+fmla_4s(9,10,8)
+FMOVQ 1792(R12),F10
+fmla_4s(10,9,8)
+FMOVQ 1808(R12),F9
+fmul_4s(11,9,0)
+fneg_4s(12,11)
+fmla_4s(12,9,0)
+FMOVQ 1824(R12),F9
+fmla_4s(12,9,0)
+fdiv_4s(9,7,0)
+fmls_4s(7,9,0)
+fmul_4s(7,7,9)
+fmul_4s(0,8,0)
+fmla_4s(12,0,10)
+fadd_4s(0,9,11)
+fsub_4s(8,0,9)
+fsub_4s(10,0,8)
+fsub_4s(9,9,10)
+fsub_4s(8,11,8)
+fadd_4s(8,9,8)
+fadd_4s(7,7,12)
+fadd_4s(7,8,7)
+fneg_4s(0,0)
+fneg_4s(7,7)
+fadd_4s(8,3,0)
+fsub_4s(9,8,3)
+fsub_4s(10,8,9)
+fsub_4s(3,3,10)
+fsub_4s(0,0,9)
+fadd_4s(0,3,0)
+fadd_4s(3,5,7)
+fadd_4s(0,0,3)
+fadd_4s(0,8,0)
+bit_16b(6,0,2)
+B usual9
+
 rare6:
-	MOVZ $1,R1
-	FMOVQ 48(R12),F2
-	fcmge_4s(2,2,3)
-	FMOVQ 1360(R12),F3
-	fdiv_4s(3,3,0)
-	fcmgt_4s(5,0,14)
-	FMOVQ 1632(R12),F6
-	fcmeq_4s(12,0,6)
-	bif_16b(6,4,12)
-	FMOVQ 1680(R12),F12
-	bif_16b(6,12,5)
-	bit_16b(6,3,2)
-	frintp_4s(2,0)
-	fcmgt_4s(3,14,2)
-	bit_16b(14,2,3)
-	fcmgt_4s(2,14,0)
-	FMOVQ 1696(R12),F3
-	fcmgt_4s(3,3,0)
-	and_16b(2,2,3)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $1,R1
+FMOVQ 48(R12),F2
+fcmge_4s(2,2,3)
+FMOVQ 1360(R12),F3
+fdiv_4s(3,3,0)
+fcmgt_4s(5,0,14)
+FMOVQ 1632(R12),F6
+fcmeq_4s(12,0,6)
+bif_16b(6,4,12)
+FMOVQ 1680(R12),F12
+bif_16b(6,12,5)
+bit_16b(6,3,2)
+frintp_4s(2,0)
+fcmgt_4s(3,14,2)
+bit_16b(14,2,3)
+fcmgt_4s(2,14,0)
+FMOVQ 1696(R12),F3
+fcmgt_4s(3,3,0)
+and_16b(2,2,3)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	bit_16b(6,4,1)
-	VMOV V6.B16,V4.B16
-	B usual7
+bit_16b(6,4,1)
+VMOV V6.B16,V4.B16
+B usual7
 
 #define SYMBOL DigammaF32<>
 PAIRS(0,0x3f8000003f800000,0x4170000041700000)
@@ -574,556 +592,574 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$1840
 #undef SYMBOL
 
 TEXT ·DigammaF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $DigammaF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $DigammaF64<>(SB),R12
+
 blocks:
-	CMP $2,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
+CMP $2,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+
 block:
-	FMOVQ 0(R5),F0
-	sub_2d(1,0,23)
-	cmhi_2d(1,22,1)
-	mvn_16b(1,1)
-	sub_2d(2,0,21)
-	cmhi_2d(2,20,2)
-	mvn_16b(2,2)
-	orr_16b(1,2,1)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fabs_2d(1,0)
-	VMOV V27.B16,V2.B16
-	fmla_2d(2,1,19)
-	fcmge_2d(3,2,26)
-	fdiv_2d(4,27,1)
-	VMOV V1.B16,V5.B16
-	bit_16b(5,4,3)
-	fcmgt_2d(6,26,2)
-	bif_16b(2,26,6)
-	ushr_2d(2,2,50)
-	shl_2d(2,2,4)
-	and_16b(2,2,25)
-	VMOV V2.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 208(R19),F6
-	VMOV V2.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 208(R20),F7
-	zip1_2d(8,6,7)
-	zip2_2d(6,6,7)
-	fsub_2d(5,5,6)
-	FMOVQ 464(R19),F6
-	FMOVQ 464(R20),F7
-	zip1_2d(9,6,7)
-	fmul_2d(10,5,5)
-	zip2_2d(6,6,7)
-	FMOVQ 720(R19),F7
-	FMOVQ 720(R20),F11
-	zip1_2d(12,7,11)
-	fmla_2d(12,6,5)
-	fmla_2d(12,9,10)
-	zip2_2d(6,7,11)
-	FMOVQ 976(R19),F7
-	FMOVQ 976(R20),F9
-	zip1_2d(11,7,9)
-	fmla_2d(11,6,5)
-	fmla_2d(11,12,10)
-	zip2_2d(6,7,9)
-	FMOVQ 1232(R19),F7
-	FMOVQ 1232(R20),F9
-	zip1_2d(12,7,9)
-	fmla_2d(12,6,5)
-	fmla_2d(12,11,10)
-	zip2_2d(6,7,9)
-	FMOVQ 1488(R19),F7
-	FMOVQ 1488(R20),F9
-	zip1_2d(11,7,9)
-	fmla_2d(11,6,5)
-	fmla_2d(11,12,10)
-	zip2_2d(6,7,9)
-	FMOVQ 1744(R19),F7
-	FMOVQ 1744(R20),F2
-	zip1_2d(9,7,2)
-	fmla_2d(9,6,5)
-	fmla_2d(9,11,10)
-	zip2_2d(2,7,2)
-	fmla_2d(2,9,5)
-	fadd_2d(5,8,2)
-	fsub_2d(6,8,5)
-	fadd_2d(2,6,2)
-	fadd_2d(6,1,24)
-	fsub_2d(7,6,1)
-	fsub_2d(8,6,7)
-	fsub_2d(8,1,8)
-	fsub_2d(7,24,7)
-	fadd_2d(7,8,7)
-	fsub_2d(7,7,18)
-	fadd_2d(8,6,7)
-	fsub_2d(6,6,8)
-	fadd_2d(6,6,7)
-	VMOV V27.B16,V7.B16
-	fmls_2d(7,4,1)
-	fmul_2d(1,7,4)
-	add_2d(0,0,17)
-	fabs_2d(7,0)
-	ushr_2d(7,7,52)
-	sub_2d(7,7,16)
-	scvtf_2d(7,7)
-	and_16b(9,0,15)
-	FMOVQ 2000(R12),F10
-	add_2d(9,9,10)
-	ushr_2d(0,0,48)
-	shl_2d(0,0,4)
-	and_16b(0,0,25)
-	VMOV V0.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 2016(R21),F10
-	VMOV V0.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 2016(R22),F11
-	zip1_2d(12,10,11)
-	FMOVQ 2272(R12),F13
-	fmla_2d(13,9,12)
-	zip2_2d(9,10,11)
-	FMOVQ 2288(R21),F10
-	FMOVQ 2288(R22),F0
-	zip1_2d(0,10,0)
-	FMOVQ 2544(R12),F10
-	fmla_2d(9,7,10)
-	FMOVQ 2560(R12),F10
-	fmla_2d(0,7,10)
-	fmul_2d(7,13,13)
-	FMOVQ 2576(R12),F10
-	FMOVQ 2592(R12),F11
-	fmla_2d(11,10,13)
-	FMOVQ 2608(R12),F10
-	fmla_2d(11,10,7)
-	FMOVQ 2624(R12),F10
-	FMOVQ 2640(R12),F12
-	fmla_2d(12,10,13)
-	fmla_2d(12,11,7)
-	FMOVQ 2656(R12),F10
-	FMOVQ 2672(R12),F11
-	fmla_2d(11,10,13)
-	fmla_2d(11,12,7)
-	FMOVQ 2688(R12),F10
-	fmla_2d(10,11,13)
-	FMOVQ 2704(R12),F11
-	fmla_2d(11,10,13)
-	fmla_2d(0,7,11)
-	FMOVQ 2720(R12),F7
-	fsub_2d(7,9,7)
-	fadd_2d(9,7,13)
-	fsub_2d(7,7,9)
-	fadd_2d(7,7,13)
-	fadd_2d(0,7,0)
-	fadd_2d(7,9,5)
-	fsub_2d(9,9,7)
-	fadd_2d(9,9,5)
-	fadd_2d(0,0,2)
-	fadd_2d(0,9,0)
-	fmul_2d(9,8,4)
-	fneg_2d(10,9)
-	fmla_2d(10,8,4)
-	fmla_2d(10,6,4)
-	fmla_2d(10,8,1)
-	fmul_2d(1,9,5)
-	fneg_2d(4,1)
-	fmla_2d(4,9,5)
-	fmla_2d(4,10,5)
-	fmla_2d(4,9,2)
-	bit_16b(1,7,3)
-	bit_16b(4,0,3)
-	fadd_2d(0,1,4)
-	FMOVQ F0,0(R4)
+FMOVQ 0(R5),F0
+sub_2d(1,0,23)
+cmhi_2d(1,22,1)
+mvn_16b(1,1)
+sub_2d(2,0,21)
+cmhi_2d(2,20,2)
+mvn_16b(2,2)
+orr_16b(1,2,1)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,leave
+fabs_2d(1,0)
+VMOV V27.B16,V2.B16
+fmla_2d(2,1,19)
+fcmge_2d(3,2,26)
+fdiv_2d(4,27,1)
+VMOV V1.B16,V5.B16
+bit_16b(5,4,3)
+fcmgt_2d(6,26,2)
+bif_16b(2,26,6)
+ushr_2d(2,2,50)
+shl_2d(2,2,4)
+and_16b(2,2,25)
+VMOV V2.S[0],R19
+ADD R12,R19,R19
+FMOVQ 208(R19),F6
+VMOV V2.S[2],R20
+ADD R12,R20,R20
+FMOVQ 208(R20),F7
+zip1_2d(8,6,7)
+zip2_2d(6,6,7)
+fsub_2d(5,5,6)
+FMOVQ 464(R19),F6
+FMOVQ 464(R20),F7
+zip1_2d(9,6,7)
+fmul_2d(10,5,5)
+zip2_2d(6,6,7)
+FMOVQ 720(R19),F7
+FMOVQ 720(R20),F11
+zip1_2d(12,7,11)
+fmla_2d(12,6,5)
+fmla_2d(12,9,10)
+zip2_2d(6,7,11)
+FMOVQ 976(R19),F7
+FMOVQ 976(R20),F9
+zip1_2d(11,7,9)
+fmla_2d(11,6,5)
+fmla_2d(11,12,10)
+zip2_2d(6,7,9)
+FMOVQ 1232(R19),F7
+FMOVQ 1232(R20),F9
+zip1_2d(12,7,9)
+fmla_2d(12,6,5)
+fmla_2d(12,11,10)
+zip2_2d(6,7,9)
+FMOVQ 1488(R19),F7
+FMOVQ 1488(R20),F9
+zip1_2d(11,7,9)
+fmla_2d(11,6,5)
+fmla_2d(11,12,10)
+zip2_2d(6,7,9)
+FMOVQ 1744(R19),F7
+FMOVQ 1744(R20),F2
+zip1_2d(9,7,2)
+fmla_2d(9,6,5)
+fmla_2d(9,11,10)
+zip2_2d(2,7,2)
+fmla_2d(2,9,5)
+fadd_2d(5,8,2)
+fsub_2d(6,8,5)
+fadd_2d(2,6,2)
+fadd_2d(6,1,24)
+fsub_2d(7,6,1)
+fsub_2d(8,6,7)
+fsub_2d(8,1,8)
+fsub_2d(7,24,7)
+fadd_2d(7,8,7)
+fsub_2d(7,7,18)
+fadd_2d(8,6,7)
+fsub_2d(6,6,8)
+fadd_2d(6,6,7)
+VMOV V27.B16,V7.B16
+fmls_2d(7,4,1)
+fmul_2d(1,7,4)
+add_2d(0,0,17)
+fabs_2d(7,0)
+ushr_2d(7,7,52)
+sub_2d(7,7,16)
+scvtf_2d(7,7)
+and_16b(9,0,15)
+FMOVQ 2000(R12),F10
+add_2d(9,9,10)
+ushr_2d(0,0,48)
+shl_2d(0,0,4)
+and_16b(0,0,25)
+VMOV V0.S[0],R21
+ADD R12,R21,R21
+FMOVQ 2016(R21),F10
+VMOV V0.S[2],R22
+ADD R12,R22,R22
+FMOVQ 2016(R22),F11
+zip1_2d(12,10,11)
+FMOVQ 2272(R12),F13
+fmla_2d(13,9,12)
+zip2_2d(9,10,11)
+FMOVQ 2288(R21),F10
+FMOVQ 2288(R22),F0
+zip1_2d(0,10,0)
+FMOVQ 2544(R12),F10
+fmla_2d(9,7,10)
+FMOVQ 2560(R12),F10
+fmla_2d(0,7,10)
+fmul_2d(7,13,13)
+FMOVQ 2576(R12),F10
+FMOVQ 2592(R12),F11
+fmla_2d(11,10,13)
+FMOVQ 2608(R12),F10
+fmla_2d(11,10,7)
+FMOVQ 2624(R12),F10
+FMOVQ 2640(R12),F12
+fmla_2d(12,10,13)
+fmla_2d(12,11,7)
+FMOVQ 2656(R12),F10
+FMOVQ 2672(R12),F11
+fmla_2d(11,10,13)
+fmla_2d(11,12,7)
+FMOVQ 2688(R12),F10
+fmla_2d(10,11,13)
+FMOVQ 2704(R12),F11
+fmla_2d(11,10,13)
+fmla_2d(0,7,11)
+FMOVQ 2720(R12),F7
+fsub_2d(7,9,7)
+fadd_2d(9,7,13)
+fsub_2d(7,7,9)
+fadd_2d(7,7,13)
+fadd_2d(0,7,0)
+fadd_2d(7,9,5)
+fsub_2d(9,9,7)
+fadd_2d(9,9,5)
+fadd_2d(0,0,2)
+fadd_2d(0,9,0)
+fmul_2d(9,8,4)
+fneg_2d(10,9)
+fmla_2d(10,8,4)
+fmla_2d(10,6,4)
+fmla_2d(10,8,1)
+fmul_2d(1,9,5)
+fneg_2d(4,1)
+fmla_2d(4,9,5)
+fmla_2d(4,10,5)
+fmla_2d(4,9,2)
+bit_16b(1,7,3)
+bit_16b(4,0,3)
+fadd_2d(0,1,4)
+FMOVQ F0,0(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $2,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $2,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 2736(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 2736(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 64(R12),F1
-	sub_2d(1,0,1)
-	FMOVQ 80(R12),F2
-	cmhi_2d(1,2,1)
-	mvn_16b(2,1)
-	fabs_2d(3,0)
-	FMOVQ 128(R12),F4
-	FMOVQ 0(R12),F5
-	fmla_2d(5,3,4)
-	FMOVQ 16(R12),F4
-	fcmge_2d(6,5,4)
-	FMOVQ 0(R12),F7
-	fdiv_2d(8,7,3)
-	VMOV V3.B16,V9.B16
-	bit_16b(9,8,6)
-	fcmgt_2d(10,4,5)
-	bit_16b(4,5,10)
-	ushr_2d(4,4,50)
-	shl_2d(4,4,4)
-	FMOVQ 32(R12),F5
-	and_16b(4,4,5)
-	VMOV V4.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 208(R19),F10
-	VMOV V4.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 208(R20),F11
-	zip1_2d(12,10,11)
-	zip2_2d(10,10,11)
-	fsub_2d(9,9,10)
-	FMOVQ 464(R19),F10
-	FMOVQ 464(R20),F11
-	zip1_2d(13,10,11)
-	fmul_2d(14,9,9)
-	zip2_2d(10,10,11)
-	FMOVQ 720(R19),F11
-	FMOVQ 720(R20),F15
-	zip1_2d(16,11,15)
-	fmla_2d(16,10,9)
-	fmla_2d(16,13,14)
-	zip2_2d(10,11,15)
-	FMOVQ 976(R19),F11
-	FMOVQ 976(R20),F13
-	zip1_2d(15,11,13)
-	fmla_2d(15,10,9)
-	fmla_2d(15,16,14)
-	zip2_2d(10,11,13)
-	FMOVQ 1232(R19),F11
-	FMOVQ 1232(R20),F13
-	zip1_2d(16,11,13)
-	fmla_2d(16,10,9)
-	fmla_2d(16,15,14)
-	zip2_2d(10,11,13)
-	FMOVQ 1488(R19),F11
-	FMOVQ 1488(R20),F13
-	zip1_2d(15,11,13)
-	fmla_2d(15,10,9)
-	fmla_2d(15,16,14)
-	zip2_2d(10,11,13)
-	FMOVQ 1744(R19),F11
-	FMOVQ 1744(R20),F4
-	zip1_2d(13,11,4)
-	fmla_2d(13,10,9)
-	fmla_2d(13,15,14)
-	zip2_2d(4,11,4)
-	fmla_2d(4,13,9)
-	fadd_2d(9,12,4)
-	fsub_2d(10,12,9)
-	fadd_2d(4,10,4)
-	FMOVQ 48(R12),F10
-	fadd_2d(11,3,10)
-	fsub_2d(12,11,3)
-	fsub_2d(13,11,12)
-	fsub_2d(13,3,13)
-	fsub_2d(10,10,12)
-	fadd_2d(10,13,10)
-	FMOVQ 144(R12),F12
-	fsub_2d(10,10,12)
-	fadd_2d(12,11,10)
-	fsub_2d(11,11,12)
-	fadd_2d(10,11,10)
-	VMOV V7.B16,V11.B16
-	fmls_2d(11,8,3)
-	fmul_2d(11,11,8)
-	FMOVQ 96(R12),F13
-	sub_2d(14,0,13)
-	FMOVQ 112(R12),F15
-	cmhi_2d(14,15,14)
-	mvn_16b(14,14)
-	FMOVQ 160(R12),F16
-	add_2d(17,0,16)
-	fabs_2d(18,17)
-	ushr_2d(18,18,52)
-	FMOVQ 176(R12),F19
-	sub_2d(18,18,19)
-	scvtf_2d(18,18)
-	umaxp_4s(28,14,14)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 64(R12),F1
+sub_2d(1,0,1)
+FMOVQ 80(R12),F2
+cmhi_2d(1,2,1)
+mvn_16b(2,1)
+fabs_2d(3,0)
+FMOVQ 128(R12),F4
+FMOVQ 0(R12),F5
+fmla_2d(5,3,4)
+FMOVQ 16(R12),F4
+fcmge_2d(6,5,4)
+FMOVQ 0(R12),F7
+fdiv_2d(8,7,3)
+VMOV V3.B16,V9.B16
+bit_16b(9,8,6)
+fcmgt_2d(10,4,5)
+bit_16b(4,5,10)
+ushr_2d(4,4,50)
+shl_2d(4,4,4)
+FMOVQ 32(R12),F5
+and_16b(4,4,5)
+VMOV V4.S[0],R19
+ADD R12,R19,R19
+FMOVQ 208(R19),F10
+VMOV V4.S[2],R20
+ADD R12,R20,R20
+FMOVQ 208(R20),F11
+zip1_2d(12,10,11)
+zip2_2d(10,10,11)
+fsub_2d(9,9,10)
+FMOVQ 464(R19),F10
+FMOVQ 464(R20),F11
+zip1_2d(13,10,11)
+fmul_2d(14,9,9)
+zip2_2d(10,10,11)
+FMOVQ 720(R19),F11
+FMOVQ 720(R20),F15
+zip1_2d(16,11,15)
+fmla_2d(16,10,9)
+fmla_2d(16,13,14)
+zip2_2d(10,11,15)
+FMOVQ 976(R19),F11
+FMOVQ 976(R20),F13
+zip1_2d(15,11,13)
+fmla_2d(15,10,9)
+fmla_2d(15,16,14)
+zip2_2d(10,11,13)
+FMOVQ 1232(R19),F11
+FMOVQ 1232(R20),F13
+zip1_2d(16,11,13)
+fmla_2d(16,10,9)
+fmla_2d(16,15,14)
+zip2_2d(10,11,13)
+FMOVQ 1488(R19),F11
+FMOVQ 1488(R20),F13
+zip1_2d(15,11,13)
+fmla_2d(15,10,9)
+fmla_2d(15,16,14)
+zip2_2d(10,11,13)
+FMOVQ 1744(R19),F11
+FMOVQ 1744(R20),F4
+zip1_2d(13,11,4)
+fmla_2d(13,10,9)
+fmla_2d(13,15,14)
+zip2_2d(4,11,4)
+fmla_2d(4,13,9)
+fadd_2d(9,12,4)
+fsub_2d(10,12,9)
+fadd_2d(4,10,4)
+FMOVQ 48(R12),F10
+fadd_2d(11,3,10)
+fsub_2d(12,11,3)
+fsub_2d(13,11,12)
+fsub_2d(13,3,13)
+fsub_2d(10,10,12)
+fadd_2d(10,13,10)
+FMOVQ 144(R12),F12
+fsub_2d(10,10,12)
+fadd_2d(12,11,10)
+fsub_2d(11,11,12)
+fadd_2d(10,11,10)
+VMOV V7.B16,V11.B16
+fmls_2d(11,8,3)
+fmul_2d(11,11,8)
+FMOVQ 96(R12),F13
+sub_2d(14,0,13)
+FMOVQ 112(R12),F15
+cmhi_2d(14,15,14)
+mvn_16b(14,14)
+FMOVQ 160(R12),F16
+add_2d(17,0,16)
+fabs_2d(18,17)
+ushr_2d(18,18,52)
+FMOVQ 176(R12),F19
+sub_2d(18,18,19)
+scvtf_2d(18,18)
+umaxp_4s(28,14,14)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 192(R12),F13
-	and_16b(13,17,13)
-	FMOVQ 2000(R12),F14
-	add_2d(13,13,14)
-	ushr_2d(14,17,48)
-	shl_2d(14,14,4)
-	and_16b(5,14,5)
-	VMOV V5.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 2016(R19),F14
-	VMOV V5.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 2016(R20),F15
-	zip1_2d(16,14,15)
-	FMOVQ 2272(R12),F17
-	fmla_2d(17,13,16)
-	zip2_2d(13,14,15)
-	FMOVQ 2288(R19),F14
-	FMOVQ 2288(R20),F5
-	zip1_2d(5,14,5)
-	FMOVQ 2544(R12),F14
-	fmla_2d(13,18,14)
-	FMOVQ 2560(R12),F14
-	fmla_2d(5,18,14)
-	fmul_2d(14,17,17)
-	FMOVQ 2576(R12),F15
-	FMOVQ 2592(R12),F16
-	fmla_2d(16,15,17)
-	FMOVQ 2608(R12),F15
-	fmla_2d(16,15,14)
-	FMOVQ 2624(R12),F15
-	FMOVQ 2640(R12),F18
-	fmla_2d(18,15,17)
-	fmla_2d(18,16,14)
-	FMOVQ 2656(R12),F15
-	FMOVQ 2672(R12),F16
-	fmla_2d(16,15,17)
-	fmla_2d(16,18,14)
-	FMOVQ 2688(R12),F15
-	fmla_2d(15,16,17)
-	FMOVQ 2704(R12),F16
-	fmla_2d(16,15,17)
-	fmla_2d(5,14,16)
-	FMOVQ 2720(R12),F14
-	fsub_2d(13,13,14)
-	fadd_2d(15,13,17)
-	fsub_2d(13,13,15)
-	fadd_2d(13,13,17)
-	fadd_2d(5,13,5)
-	fadd_2d(13,15,9)
-	fsub_2d(15,15,13)
-	fadd_2d(15,15,9)
-	fadd_2d(5,5,4)
-	fadd_2d(5,15,5)
-	fmul_2d(15,12,8)
-	fneg_2d(16,15)
-	fmla_2d(16,12,8)
-	fmla_2d(16,10,8)
-	fmla_2d(16,12,11)
-	fmul_2d(10,15,9)
-	fneg_2d(12,10)
-	fmla_2d(12,15,9)
-	fmla_2d(12,16,9)
-	fmla_2d(12,15,4)
-	bit_16b(10,13,6)
-	bit_16b(12,5,6)
-	fadd_2d(4,10,12)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 192(R12),F13
+and_16b(13,17,13)
+FMOVQ 2000(R12),F14
+add_2d(13,13,14)
+ushr_2d(14,17,48)
+shl_2d(14,14,4)
+and_16b(5,14,5)
+VMOV V5.S[0],R19
+ADD R12,R19,R19
+FMOVQ 2016(R19),F14
+VMOV V5.S[2],R20
+ADD R12,R20,R20
+FMOVQ 2016(R20),F15
+zip1_2d(16,14,15)
+FMOVQ 2272(R12),F17
+fmla_2d(17,13,16)
+zip2_2d(13,14,15)
+FMOVQ 2288(R19),F14
+FMOVQ 2288(R20),F5
+zip1_2d(5,14,5)
+FMOVQ 2544(R12),F14
+fmla_2d(13,18,14)
+FMOVQ 2560(R12),F14
+fmla_2d(5,18,14)
+fmul_2d(14,17,17)
+FMOVQ 2576(R12),F15
+FMOVQ 2592(R12),F16
+fmla_2d(16,15,17)
+FMOVQ 2608(R12),F15
+fmla_2d(16,15,14)
+FMOVQ 2624(R12),F15
+FMOVQ 2640(R12),F18
+fmla_2d(18,15,17)
+fmla_2d(18,16,14)
+FMOVQ 2656(R12),F15
+FMOVQ 2672(R12),F16
+fmla_2d(16,15,17)
+fmla_2d(16,18,14)
+FMOVQ 2688(R12),F15
+fmla_2d(15,16,17)
+FMOVQ 2704(R12),F16
+fmla_2d(16,15,17)
+fmla_2d(5,14,16)
+FMOVQ 2720(R12),F14
+fsub_2d(13,13,14)
+fadd_2d(15,13,17)
+fsub_2d(13,13,15)
+fadd_2d(13,13,17)
+fadd_2d(5,13,5)
+fadd_2d(13,15,9)
+fsub_2d(15,15,13)
+fadd_2d(15,15,9)
+fadd_2d(5,5,4)
+fadd_2d(5,15,5)
+fmul_2d(15,12,8)
+fneg_2d(16,15)
+fmla_2d(16,12,8)
+fmla_2d(16,10,8)
+fmla_2d(16,12,11)
+fmul_2d(10,15,9)
+fneg_2d(12,10)
+fmla_2d(12,15,9)
+fmla_2d(12,16,9)
+fmla_2d(12,15,4)
+bit_16b(10,13,6)
+bit_16b(12,5,6)
+fadd_2d(4,10,12)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F4,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F4,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $1,R1
-	FMOVQ 96(R12),F14
-	fcmgt_2d(14,14,3)
-	FMOVQ 2768(R12),F15
-	bif_16b(15,7,14)
-	fmul_2d(15,3,15)
-	FMOVQ 192(R12),F21
-	and_16b(23,15,21)
-	FMOVQ 0(R12),F24
-	orr_16b(23,23,24)
-	add_2d(16,23,16)
-	fabs_2d(23,16)
-	ushr_2d(23,23,52)
-	sub_2d(23,23,19)
-	scvtf_2d(23,23)
-	fabs_2d(15,15)
-	ushr_2d(15,15,52)
-	sub_2d(15,15,19)
-	scvtf_2d(15,15)
-	FMOVQ 2784(R12),F19
-	bsl_16b(14,19,20)
-	fsub_2d(14,15,14)
-	fadd_2d(14,23,14)
-	bit_16b(17,16,13)
-	bit_16b(18,14,13)
-	B usual5
+MOVZ $1,R1
+FMOVQ 96(R12),F14
+fcmgt_2d(14,14,3)
+FMOVQ 2768(R12),F15
+bif_16b(15,7,14)
+fmul_2d(15,3,15)
+FMOVQ 192(R12),F21
+and_16b(23,15,21)
+FMOVQ 0(R12),F24
+orr_16b(23,23,24)
+add_2d(16,23,16)
+fabs_2d(23,16)
+ushr_2d(23,23,52)
+sub_2d(23,23,19)
+scvtf_2d(23,23)
+fabs_2d(15,15)
+ushr_2d(15,15,52)
+sub_2d(15,15,19)
+scvtf_2d(15,15)
+FMOVQ 2784(R12),F19
+bsl_16b(14,19,20)
+fsub_2d(14,15,14)
+fadd_2d(14,23,14)
+bit_16b(17,16,13)
+bit_16b(18,14,13)
+B usual5
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 2720(R12),F20
-	fcmgt_2d(21,3,20)
-	FMOVQ 2752(R12),F22
-	fcmgt_2d(23,22,3)
-	and_16b(21,21,23)
-	and_16b(14,14,21)
-	sub_2d(13,3,13)
-	cmhi_2d(13,15,13)
-	mvn_16b(13,13)
-	and_16b(13,14,13)
-	umaxp_4s(28,13,13)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $1,R1
+FMOVQ 2720(R12),F20
+fcmgt_2d(21,3,20)
+FMOVQ 2752(R12),F22
+fcmgt_2d(23,22,3)
+and_16b(21,21,23)
+and_16b(14,14,21)
+sub_2d(13,3,13)
+cmhi_2d(13,15,13)
+mvn_16b(13,13)
+and_16b(13,14,13)
+umaxp_4s(28,13,13)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	B usual3
+B usual3
+
 rare8:
-	MOVZ $1,R1
-	fadd_2d(3,10,8)
-	fsub_2d(5,3,10)
-	fsub_2d(9,3,5)
-	fsub_2d(9,10,9)
-	fsub_2d(5,8,5)
-	fadd_2d(5,9,5)
-	fadd_2d(8,12,11)
-	fadd_2d(5,5,8)
-	frintn_2d(8,0)
-	fsub_2d(0,0,8)
-	fmul_2d(8,0,0)
-	fmul_2d(9,8,8)
-	FMOVQ 2832(R12),F10
-	FMOVQ 2848(R12),F11
-	fmla_2d(11,10,8)
-	FMOVQ 2864(R12),F10
-	fmla_2d(11,10,9)
-	FMOVQ 2880(R12),F10
-	FMOVQ 2896(R12),F12
-	fmla_2d(12,10,8)
-	fmla_2d(12,11,9)
-	FMOVQ 2912(R12),F10
-	FMOVQ 2928(R12),F11
-	fmla_2d(11,10,8)
-	fmla_2d(11,12,9)
-	FMOVQ 2944(R12),F10
-	FMOVQ 2960(R12),F12
-	fmla_2d(12,10,8)
-	fmla_2d(12,11,9)
-	FMOVQ 2976(R12),F10
-	FMOVQ 2992(R12),F11
-	fmla_2d(11,10,8)
-	fmla_2d(11,12,9)
-	FMOVQ 3008(R12),F10
-	FMOVQ 3024(R12),F12
-	fmla_2d(12,10,8)
-	fmla_2d(12,11,9)
-	FMOVQ 3040(R12),F9
-	fmla_2d(9,12,8)
-	FMOVQ 3056(R12),F10
-	fmul_2d(11,10,0)
-	fneg_2d(12,11)
-	fmla_2d(12,10,0)
-	FMOVQ 3072(R12),F10
-	fmla_2d(12,10,0)
-	fdiv_2d(10,7,0)
-	fmls_2d(7,10,0)
-	fmul_2d(7,7,10)
-	fmul_2d(0,8,0)
-	fmla_2d(12,0,9)
-	fadd_2d(0,10,11)
-	fsub_2d(8,0,10)
-	fsub_2d(9,0,8)
-	fsub_2d(9,10,9)
-	fsub_2d(8,11,8)
-	fadd_2d(8,9,8)
-	fadd_2d(7,7,12)
-	fadd_2d(7,8,7)
-	fneg_2d(0,0)
-	fneg_2d(7,7)
-	fadd_2d(8,3,0)
-	fsub_2d(9,8,3)
-	fsub_2d(10,8,9)
-	fsub_2d(3,3,10)
-	fsub_2d(0,0,9)
-	fadd_2d(0,3,0)
-	fadd_2d(3,5,7)
-	fadd_2d(0,0,3)
-	fadd_2d(0,8,0)
-	bit_16b(6,0,2)
-	B usual9
+MOVZ $1,R1
+fadd_2d(3,10,8)
+fsub_2d(5,3,10)
+fsub_2d(9,3,5)
+fsub_2d(9,10,9)
+fsub_2d(5,8,5)
+fadd_2d(5,9,5)
+fadd_2d(8,12,11)
+fadd_2d(5,5,8)
+frintn_2d(8,0)
+fsub_2d(0,0,8)
+fmul_2d(8,0,0)
+fmul_2d(9,8,8)
+FMOVQ 2832(R12),F10
+FMOVQ 2848(R12),F11
+fmla_2d(11,10,8)
+FMOVQ 2864(R12),F10
+fmla_2d(11,10,9)
+FMOVQ 2880(R12),F10
+FMOVQ 2896(R12),F12
+fmla_2d(12,10,8)
+fmla_2d(12,11,9)
+FMOVQ 2912(R12),F10
+FMOVQ 2928(R12),F11
+fmla_2d(11,10,8)
+fmla_2d(11,12,9)
+FMOVQ 2944(R12),F10
+FMOVQ 2960(R12),F12
+fmla_2d(12,10,8)
+fmla_2d(12,11,9)
+FMOVQ 2976(R12),F10
+FMOVQ 2992(R12),F11
+fmla_2d(11,10,8)
+fmla_2d(11,12,9)
+FMOVQ 3008(R12),F10
+FMOVQ 3024(R12),F12
+fmla_2d(12,10,8)
+fmla_2d(12,11,9)
+FMOVQ 3040(R12),F9
+fmla_2d(9,12,8)
+FMOVQ 3056(R12),F10
+fmul_2d(11,10,0)
+fneg_2d(12,11)
+fmla_2d(12,10,0)
+FMOVQ 3072(R12),F10
+fmla_2d(12,10,0)
+fdiv_2d(10,7,0)
+fmls_2d(7,10,0)
+fmul_2d(7,7,10)
+fmul_2d(0,8,0)
+fmla_2d(12,0,9)
+fadd_2d(0,10,11)
+fsub_2d(8,0,10)
+fsub_2d(9,0,8)
+fsub_2d(9,10,9)
+fsub_2d(8,11,8)
+fadd_2d(8,9,8)
+fadd_2d(7,7,12)
+fadd_2d(7,8,7)
+fneg_2d(0,0)
+fneg_2d(7,7)
+fadd_2d(8,3,0)
+fsub_2d(9,8,3)
+fsub_2d(10,8,9)
+fsub_2d(3,3,10)
+fsub_2d(0,0,9)
+fadd_2d(0,3,0)
+fadd_2d(3,5,7)
+fadd_2d(0,0,3)
+fadd_2d(0,8,0)
+bit_16b(6,0,2)
+B usual9
+
 rare6:
-	MOVZ $1,R1
-	FMOVQ 64(R12),F2
-	fcmge_2d(2,2,3)
-	FMOVQ 2272(R12),F3
-	fdiv_2d(3,3,0)
-	fcmgt_2d(5,0,14)
-	FMOVQ 2752(R12),F6
-	fcmeq_2d(9,0,6)
-	bif_16b(6,4,9)
-	FMOVQ 2800(R12),F9
-	bif_16b(6,9,5)
-	bit_16b(6,3,2)
-	frintp_2d(2,0)
-	fcmgt_2d(3,14,2)
-	bit_16b(14,2,3)
-	fcmgt_2d(2,14,0)
-	FMOVQ 2816(R12),F3
-	fcmgt_2d(3,3,0)
-	and_16b(2,2,3)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $1,R1
+FMOVQ 64(R12),F2
+fcmge_2d(2,2,3)
+FMOVQ 2272(R12),F3
+fdiv_2d(3,3,0)
+fcmgt_2d(5,0,14)
+FMOVQ 2752(R12),F6
+fcmeq_2d(9,0,6)
+bif_16b(6,4,9)
+FMOVQ 2800(R12),F9
+bif_16b(6,9,5)
+bit_16b(6,3,2)
+frintp_2d(2,0)
+fcmgt_2d(3,14,2)
+bit_16b(14,2,3)
+fcmgt_2d(2,14,0)
+FMOVQ 2816(R12),F3
+fcmgt_2d(3,3,0)
+and_16b(2,2,3)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	bit_16b(6,4,1)
-	VMOV V6.B16,V4.B16
-	B usual7
+bit_16b(6,4,1)
+VMOV V6.B16,V4.B16
+B usual7
 
 #define SYMBOL DigammaF64<>
 PAIRS(0,0x3ff0000000000000,0x402c000000000000)

@@ -10,203 +10,215 @@
 #include "macros_arm64.h"
 
 TEXT ·DivRoundedF32ToZeroNEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $DivRoundedF32ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $DivRoundedF32ToZero<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	fdiv_4s(8,0,4)
-	fdiv_4s(9,1,5)
-	fdiv_4s(10,2,6)
-	fdiv_4s(11,3,7)
-	fabs_4s(0,0)
-	fabs_4s(1,1)
-	fabs_4s(2,2)
-	fabs_4s(3,3)
-	fcmgt_4s(12,27,0)
-	fcmgt_4s(13,27,1)
-	fcmgt_4s(14,27,2)
-	fcmgt_4s(15,27,3)
-	bsl_16b(12,26,25)
-	bsl_16b(13,26,25)
-	bsl_16b(14,26,25)
-	bsl_16b(15,26,25)
-	fmul_4s(12,12,12)
-	fmul_4s(13,13,13)
-	fmul_4s(14,14,14)
-	fmul_4s(15,15,15)
-	fabs_4s(16,8)
-	fabs_4s(17,9)
-	fabs_4s(18,10)
-	fabs_4s(19,11)
-	fmul_4s(16,16,12)
-	fmul_4s(17,17,13)
-	fmul_4s(18,18,14)
-	fmul_4s(19,19,15)
-	fabs_4s(4,4)
-	fabs_4s(5,5)
-	fabs_4s(6,6)
-	fabs_4s(7,7)
-	fmul_4s(0,0,12)
-	fmul_4s(1,1,13)
-	fmul_4s(2,2,14)
-	fmul_4s(3,3,15)
-	fmls_4s(0,16,4)
-	fmls_4s(1,17,5)
-	fmls_4s(2,18,6)
-	fmls_4s(3,19,7)
-	fcmgt_4s(0,24,0)
-	fcmgt_4s(1,24,1)
-	fcmgt_4s(2,24,2)
-	fcmgt_4s(3,24,3)
-	sub_4s(4,8,23)
-	sub_4s(5,9,23)
-	sub_4s(6,10,23)
-	sub_4s(7,11,23)
-	bif_16b(4,8,0)
-	bif_16b(5,9,1)
-	bif_16b(6,10,2)
-	bif_16b(7,11,3)
-	fcmeq_4s(0,8,8)
-	fcmeq_4s(1,9,9)
-	fcmeq_4s(2,10,10)
-	fcmeq_4s(3,11,11)
-	bit_16b(8,4,0)
-	bit_16b(9,5,1)
-	bit_16b(10,6,2)
-	bit_16b(11,7,3)
-	fcmeq_4s(0,8,8)
-	fcmeq_4s(1,9,9)
-	and_16b(0,0,1)
-	mvn_16b(0,0)
-	fcmeq_4s(1,10,10)
-	fcmeq_4s(2,11,11)
-	and_16b(1,1,2)
-	mvn_16b(1,1)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F11,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+fdiv_4s(8,0,4)
+fdiv_4s(9,1,5)
+fdiv_4s(10,2,6)
+fdiv_4s(11,3,7)
+fabs_4s(0,0)
+fabs_4s(1,1)
+fabs_4s(2,2)
+fabs_4s(3,3)
+fcmgt_4s(12,27,0)
+fcmgt_4s(13,27,1)
+fcmgt_4s(14,27,2)
+fcmgt_4s(15,27,3)
+bsl_16b(12,26,25)
+bsl_16b(13,26,25)
+bsl_16b(14,26,25)
+bsl_16b(15,26,25)
+fmul_4s(12,12,12)
+fmul_4s(13,13,13)
+fmul_4s(14,14,14)
+fmul_4s(15,15,15)
+fabs_4s(16,8)
+fabs_4s(17,9)
+fabs_4s(18,10)
+fabs_4s(19,11)
+fmul_4s(16,16,12)
+fmul_4s(17,17,13)
+fmul_4s(18,18,14)
+fmul_4s(19,19,15)
+fabs_4s(4,4)
+fabs_4s(5,5)
+fabs_4s(6,6)
+fabs_4s(7,7)
+fmul_4s(0,0,12)
+fmul_4s(1,1,13)
+fmul_4s(2,2,14)
+fmul_4s(3,3,15)
+fmls_4s(0,16,4)
+fmls_4s(1,17,5)
+fmls_4s(2,18,6)
+fmls_4s(3,19,7)
+fcmgt_4s(0,24,0)
+fcmgt_4s(1,24,1)
+fcmgt_4s(2,24,2)
+fcmgt_4s(3,24,3)
+sub_4s(4,8,23)
+sub_4s(5,9,23)
+sub_4s(6,10,23)
+sub_4s(7,11,23)
+bif_16b(4,8,0)
+bif_16b(5,9,1)
+bif_16b(6,10,2)
+bif_16b(7,11,3)
+fcmeq_4s(0,8,8)
+fcmeq_4s(1,9,9)
+fcmeq_4s(2,10,10)
+fcmeq_4s(3,11,11)
+bit_16b(8,4,0)
+bit_16b(9,5,1)
+bit_16b(10,6,2)
+bit_16b(11,7,3)
+fcmeq_4s(0,8,8)
+fcmeq_4s(1,9,9)
+and_16b(0,0,1)
+mvn_16b(0,0)
+fcmeq_4s(1,10,10)
+fcmeq_4s(2,11,11)
+and_16b(1,1,2)
+mvn_16b(1,1)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F11,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fdiv_4s(2,0,1)
-	fabs_4s(0,0)
-	FMOVQ 0(R12),F3
-	fcmgt_4s(3,3,0)
-	FMOVQ 16(R12),F4
-	FMOVQ 32(R12),F5
-	bsl_16b(3,4,5)
-	fmul_4s(3,3,3)
-	fabs_4s(4,2)
-	fmul_4s(4,4,3)
-	fabs_4s(1,1)
-	fmul_4s(0,0,3)
-	fmls_4s(0,4,1)
-	FMOVQ 48(R12),F1
-	fcmgt_4s(0,1,0)
-	FMOVQ 64(R12),F1
-	sub_4s(1,2,1)
-	bif_16b(1,2,0)
-	fcmeq_4s(0,2,2)
-	bit_16b(2,1,0)
-	fcmeq_4s(0,2,2)
-	mvn_16b(1,0)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fdiv_4s(2,0,1)
+fabs_4s(0,0)
+FMOVQ 0(R12),F3
+fcmgt_4s(3,3,0)
+FMOVQ 16(R12),F4
+FMOVQ 32(R12),F5
+bsl_16b(3,4,5)
+fmul_4s(3,3,3)
+fabs_4s(4,2)
+fmul_4s(4,4,3)
+fabs_4s(1,1)
+fmul_4s(0,0,3)
+fmls_4s(0,4,1)
+FMOVQ 48(R12),F1
+fcmgt_4s(0,1,0)
+FMOVQ 64(R12),F1
+sub_4s(1,2,1)
+bif_16b(1,2,0)
+fcmeq_4s(0,2,2)
+bit_16b(2,1,0)
+fcmeq_4s(0,2,2)
+mvn_16b(1,0)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 96(R12),F1
-	bif_16b(2,1,0)
-	B usual3
+MOVZ $4,R1
+FMOVQ 96(R12),F1
+bif_16b(2,1,0)
+B usual3
 
 #define SYMBOL DivRoundedF32ToZero<>
 PAIRS(0,0x1880000018800000,0x4c0000004c000000)
@@ -218,230 +230,242 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$112
 #undef SYMBOL
 
 TEXT ·DivRoundedF32ToNegativeInfNEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $DivRoundedF32ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $DivRoundedF32ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 0(R12),F22
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 0(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	fdiv_4s(8,0,4)
-	fdiv_4s(9,1,5)
-	fdiv_4s(10,2,6)
-	fdiv_4s(11,3,7)
-	fabs_4s(0,0)
-	fabs_4s(1,1)
-	fabs_4s(2,2)
-	fabs_4s(3,3)
-	fcmgt_4s(12,25,0)
-	fcmgt_4s(13,25,1)
-	fcmgt_4s(14,25,2)
-	fcmgt_4s(15,25,3)
-	bsl_16b(12,24,23)
-	bsl_16b(13,24,23)
-	bsl_16b(14,24,23)
-	bsl_16b(15,24,23)
-	fmul_4s(12,12,12)
-	fmul_4s(13,13,13)
-	fmul_4s(14,14,14)
-	fmul_4s(15,15,15)
-	fabs_4s(16,8)
-	fabs_4s(17,9)
-	fabs_4s(18,10)
-	fabs_4s(19,11)
-	fmul_4s(16,16,12)
-	fmul_4s(17,17,13)
-	fmul_4s(18,18,14)
-	fmul_4s(19,19,15)
-	fabs_4s(4,4)
-	fabs_4s(5,5)
-	fabs_4s(6,6)
-	fabs_4s(7,7)
-	fmul_4s(0,0,12)
-	fmul_4s(1,1,13)
-	fmul_4s(2,2,14)
-	fmul_4s(3,3,15)
-	fmls_4s(0,16,4)
-	fmls_4s(1,17,5)
-	fmls_4s(2,18,6)
-	fmls_4s(3,19,7)
-	cmgt_4s(4,22,8)
-	cmgt_4s(5,22,9)
-	cmgt_4s(6,22,10)
-	cmgt_4s(7,22,11)
-	fcmgt_4s(12,0,27)
-	fcmgt_4s(13,1,27)
-	fcmgt_4s(14,2,27)
-	fcmgt_4s(15,3,27)
-	fcmgt_4s(0,27,0)
-	fcmgt_4s(1,27,1)
-	fcmgt_4s(2,27,2)
-	fcmgt_4s(3,27,3)
-	sub_4s(16,8,26)
-	sub_4s(17,9,26)
-	sub_4s(18,10,26)
-	sub_4s(19,11,26)
-	bif_16b(16,8,0)
-	bif_16b(17,9,1)
-	bif_16b(18,10,2)
-	bif_16b(19,11,3)
-	add_4s(0,8,26)
-	add_4s(1,9,26)
-	add_4s(2,10,26)
-	add_4s(3,11,26)
-	bif_16b(0,8,12)
-	bif_16b(1,9,13)
-	bif_16b(2,10,14)
-	bif_16b(3,11,15)
-	bit_16b(16,0,4)
-	bit_16b(17,1,5)
-	bit_16b(18,2,6)
-	bit_16b(19,3,7)
-	fcmeq_4s(0,8,8)
-	fcmeq_4s(1,9,9)
-	fcmeq_4s(2,10,10)
-	fcmeq_4s(3,11,11)
-	bit_16b(8,16,0)
-	bit_16b(9,17,1)
-	bit_16b(10,18,2)
-	bit_16b(11,19,3)
-	fcmeq_4s(0,8,8)
-	fcmeq_4s(1,9,9)
-	and_16b(0,0,1)
-	mvn_16b(0,0)
-	fcmeq_4s(1,10,10)
-	fcmeq_4s(2,11,11)
-	and_16b(1,1,2)
-	mvn_16b(1,1)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F11,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+fdiv_4s(8,0,4)
+fdiv_4s(9,1,5)
+fdiv_4s(10,2,6)
+fdiv_4s(11,3,7)
+fabs_4s(0,0)
+fabs_4s(1,1)
+fabs_4s(2,2)
+fabs_4s(3,3)
+fcmgt_4s(12,25,0)
+fcmgt_4s(13,25,1)
+fcmgt_4s(14,25,2)
+fcmgt_4s(15,25,3)
+bsl_16b(12,24,23)
+bsl_16b(13,24,23)
+bsl_16b(14,24,23)
+bsl_16b(15,24,23)
+fmul_4s(12,12,12)
+fmul_4s(13,13,13)
+fmul_4s(14,14,14)
+fmul_4s(15,15,15)
+fabs_4s(16,8)
+fabs_4s(17,9)
+fabs_4s(18,10)
+fabs_4s(19,11)
+fmul_4s(16,16,12)
+fmul_4s(17,17,13)
+fmul_4s(18,18,14)
+fmul_4s(19,19,15)
+fabs_4s(4,4)
+fabs_4s(5,5)
+fabs_4s(6,6)
+fabs_4s(7,7)
+fmul_4s(0,0,12)
+fmul_4s(1,1,13)
+fmul_4s(2,2,14)
+fmul_4s(3,3,15)
+fmls_4s(0,16,4)
+fmls_4s(1,17,5)
+fmls_4s(2,18,6)
+fmls_4s(3,19,7)
+cmgt_4s(4,22,8)
+cmgt_4s(5,22,9)
+cmgt_4s(6,22,10)
+cmgt_4s(7,22,11)
+fcmgt_4s(12,0,27)
+fcmgt_4s(13,1,27)
+fcmgt_4s(14,2,27)
+fcmgt_4s(15,3,27)
+fcmgt_4s(0,27,0)
+fcmgt_4s(1,27,1)
+fcmgt_4s(2,27,2)
+fcmgt_4s(3,27,3)
+sub_4s(16,8,26)
+sub_4s(17,9,26)
+sub_4s(18,10,26)
+sub_4s(19,11,26)
+bif_16b(16,8,0)
+bif_16b(17,9,1)
+bif_16b(18,10,2)
+bif_16b(19,11,3)
+add_4s(0,8,26)
+add_4s(1,9,26)
+add_4s(2,10,26)
+add_4s(3,11,26)
+bif_16b(0,8,12)
+bif_16b(1,9,13)
+bif_16b(2,10,14)
+bif_16b(3,11,15)
+bit_16b(16,0,4)
+bit_16b(17,1,5)
+bit_16b(18,2,6)
+bit_16b(19,3,7)
+fcmeq_4s(0,8,8)
+fcmeq_4s(1,9,9)
+fcmeq_4s(2,10,10)
+fcmeq_4s(3,11,11)
+bit_16b(8,16,0)
+bit_16b(9,17,1)
+bit_16b(10,18,2)
+bit_16b(11,19,3)
+fcmeq_4s(0,8,8)
+fcmeq_4s(1,9,9)
+and_16b(0,0,1)
+mvn_16b(0,0)
+fcmeq_4s(1,10,10)
+fcmeq_4s(2,11,11)
+and_16b(1,1,2)
+mvn_16b(1,1)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F11,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fdiv_4s(2,0,1)
-	fabs_4s(0,0)
-	FMOVQ 32(R12),F3
-	fcmgt_4s(3,3,0)
-	FMOVQ 48(R12),F4
-	FMOVQ 64(R12),F5
-	bsl_16b(3,4,5)
-	fmul_4s(3,3,3)
-	fabs_4s(4,2)
-	fmul_4s(4,4,3)
-	fabs_4s(1,1)
-	fmul_4s(0,0,3)
-	fmls_4s(0,4,1)
-	FMOVQ 0(R12),F1
-	cmgt_4s(1,1,2)
-	FMOVQ 0(R12),F3
-	fcmgt_4s(4,0,3)
-	fcmgt_4s(0,3,0)
-	FMOVQ 16(R12),F3
-	sub_4s(5,2,3)
-	bif_16b(5,2,0)
-	add_4s(0,2,3)
-	bif_16b(0,2,4)
-	bit_16b(5,0,1)
-	fcmeq_4s(0,2,2)
-	bit_16b(2,5,0)
-	fcmeq_4s(0,2,2)
-	mvn_16b(1,0)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fdiv_4s(2,0,1)
+fabs_4s(0,0)
+FMOVQ 32(R12),F3
+fcmgt_4s(3,3,0)
+FMOVQ 48(R12),F4
+FMOVQ 64(R12),F5
+bsl_16b(3,4,5)
+fmul_4s(3,3,3)
+fabs_4s(4,2)
+fmul_4s(4,4,3)
+fabs_4s(1,1)
+fmul_4s(0,0,3)
+fmls_4s(0,4,1)
+FMOVQ 0(R12),F1
+cmgt_4s(1,1,2)
+FMOVQ 0(R12),F3
+fcmgt_4s(4,0,3)
+fcmgt_4s(0,3,0)
+FMOVQ 16(R12),F3
+sub_4s(5,2,3)
+bif_16b(5,2,0)
+add_4s(0,2,3)
+bif_16b(0,2,4)
+bit_16b(5,0,1)
+fcmeq_4s(0,2,2)
+bit_16b(2,5,0)
+fcmeq_4s(0,2,2)
+mvn_16b(1,0)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 96(R12),F1
-	bif_16b(2,1,0)
-	B usual3
+MOVZ $4,R1
+FMOVQ 96(R12),F1
+bif_16b(2,1,0)
+B usual3
 
 #define SYMBOL DivRoundedF32ToNegativeInf<>
 PAIRS(0,0x0,0x100000001)
@@ -453,230 +477,242 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$112
 #undef SYMBOL
 
 TEXT ·DivRoundedF32ToPositiveInfNEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $DivRoundedF32ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $DivRoundedF32ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 0(R12),F22
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 0(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	fdiv_4s(8,0,4)
-	fdiv_4s(9,1,5)
-	fdiv_4s(10,2,6)
-	fdiv_4s(11,3,7)
-	fabs_4s(0,0)
-	fabs_4s(1,1)
-	fabs_4s(2,2)
-	fabs_4s(3,3)
-	fcmgt_4s(12,25,0)
-	fcmgt_4s(13,25,1)
-	fcmgt_4s(14,25,2)
-	fcmgt_4s(15,25,3)
-	bsl_16b(12,24,23)
-	bsl_16b(13,24,23)
-	bsl_16b(14,24,23)
-	bsl_16b(15,24,23)
-	fmul_4s(12,12,12)
-	fmul_4s(13,13,13)
-	fmul_4s(14,14,14)
-	fmul_4s(15,15,15)
-	fabs_4s(16,8)
-	fabs_4s(17,9)
-	fabs_4s(18,10)
-	fabs_4s(19,11)
-	fmul_4s(16,16,12)
-	fmul_4s(17,17,13)
-	fmul_4s(18,18,14)
-	fmul_4s(19,19,15)
-	fabs_4s(4,4)
-	fabs_4s(5,5)
-	fabs_4s(6,6)
-	fabs_4s(7,7)
-	fmul_4s(0,0,12)
-	fmul_4s(1,1,13)
-	fmul_4s(2,2,14)
-	fmul_4s(3,3,15)
-	fmls_4s(0,16,4)
-	fmls_4s(1,17,5)
-	fmls_4s(2,18,6)
-	fmls_4s(3,19,7)
-	cmgt_4s(4,22,8)
-	cmgt_4s(5,22,9)
-	cmgt_4s(6,22,10)
-	cmgt_4s(7,22,11)
-	fcmgt_4s(12,0,27)
-	fcmgt_4s(13,1,27)
-	fcmgt_4s(14,2,27)
-	fcmgt_4s(15,3,27)
-	fcmgt_4s(0,27,0)
-	fcmgt_4s(1,27,1)
-	fcmgt_4s(2,27,2)
-	fcmgt_4s(3,27,3)
-	sub_4s(16,8,26)
-	sub_4s(17,9,26)
-	sub_4s(18,10,26)
-	sub_4s(19,11,26)
-	bif_16b(16,8,0)
-	bif_16b(17,9,1)
-	bif_16b(18,10,2)
-	bif_16b(19,11,3)
-	add_4s(0,8,26)
-	add_4s(1,9,26)
-	add_4s(2,10,26)
-	add_4s(3,11,26)
-	bif_16b(0,8,12)
-	bif_16b(1,9,13)
-	bif_16b(2,10,14)
-	bif_16b(3,11,15)
-	bit_16b(0,16,4)
-	bit_16b(1,17,5)
-	bit_16b(2,18,6)
-	bit_16b(3,19,7)
-	fcmeq_4s(4,8,8)
-	fcmeq_4s(5,9,9)
-	fcmeq_4s(6,10,10)
-	fcmeq_4s(7,11,11)
-	bit_16b(8,0,4)
-	bit_16b(9,1,5)
-	bit_16b(10,2,6)
-	bit_16b(11,3,7)
-	fcmeq_4s(0,8,8)
-	fcmeq_4s(1,9,9)
-	and_16b(0,0,1)
-	mvn_16b(0,0)
-	fcmeq_4s(1,10,10)
-	fcmeq_4s(2,11,11)
-	and_16b(1,1,2)
-	mvn_16b(1,1)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F11,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+fdiv_4s(8,0,4)
+fdiv_4s(9,1,5)
+fdiv_4s(10,2,6)
+fdiv_4s(11,3,7)
+fabs_4s(0,0)
+fabs_4s(1,1)
+fabs_4s(2,2)
+fabs_4s(3,3)
+fcmgt_4s(12,25,0)
+fcmgt_4s(13,25,1)
+fcmgt_4s(14,25,2)
+fcmgt_4s(15,25,3)
+bsl_16b(12,24,23)
+bsl_16b(13,24,23)
+bsl_16b(14,24,23)
+bsl_16b(15,24,23)
+fmul_4s(12,12,12)
+fmul_4s(13,13,13)
+fmul_4s(14,14,14)
+fmul_4s(15,15,15)
+fabs_4s(16,8)
+fabs_4s(17,9)
+fabs_4s(18,10)
+fabs_4s(19,11)
+fmul_4s(16,16,12)
+fmul_4s(17,17,13)
+fmul_4s(18,18,14)
+fmul_4s(19,19,15)
+fabs_4s(4,4)
+fabs_4s(5,5)
+fabs_4s(6,6)
+fabs_4s(7,7)
+fmul_4s(0,0,12)
+fmul_4s(1,1,13)
+fmul_4s(2,2,14)
+fmul_4s(3,3,15)
+fmls_4s(0,16,4)
+fmls_4s(1,17,5)
+fmls_4s(2,18,6)
+fmls_4s(3,19,7)
+cmgt_4s(4,22,8)
+cmgt_4s(5,22,9)
+cmgt_4s(6,22,10)
+cmgt_4s(7,22,11)
+fcmgt_4s(12,0,27)
+fcmgt_4s(13,1,27)
+fcmgt_4s(14,2,27)
+fcmgt_4s(15,3,27)
+fcmgt_4s(0,27,0)
+fcmgt_4s(1,27,1)
+fcmgt_4s(2,27,2)
+fcmgt_4s(3,27,3)
+sub_4s(16,8,26)
+sub_4s(17,9,26)
+sub_4s(18,10,26)
+sub_4s(19,11,26)
+bif_16b(16,8,0)
+bif_16b(17,9,1)
+bif_16b(18,10,2)
+bif_16b(19,11,3)
+add_4s(0,8,26)
+add_4s(1,9,26)
+add_4s(2,10,26)
+add_4s(3,11,26)
+bif_16b(0,8,12)
+bif_16b(1,9,13)
+bif_16b(2,10,14)
+bif_16b(3,11,15)
+bit_16b(0,16,4)
+bit_16b(1,17,5)
+bit_16b(2,18,6)
+bit_16b(3,19,7)
+fcmeq_4s(4,8,8)
+fcmeq_4s(5,9,9)
+fcmeq_4s(6,10,10)
+fcmeq_4s(7,11,11)
+bit_16b(8,0,4)
+bit_16b(9,1,5)
+bit_16b(10,2,6)
+bit_16b(11,3,7)
+fcmeq_4s(0,8,8)
+fcmeq_4s(1,9,9)
+and_16b(0,0,1)
+mvn_16b(0,0)
+fcmeq_4s(1,10,10)
+fcmeq_4s(2,11,11)
+and_16b(1,1,2)
+mvn_16b(1,1)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F11,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fdiv_4s(2,0,1)
-	fabs_4s(0,0)
-	FMOVQ 32(R12),F3
-	fcmgt_4s(3,3,0)
-	FMOVQ 48(R12),F4
-	FMOVQ 64(R12),F5
-	bsl_16b(3,4,5)
-	fmul_4s(3,3,3)
-	fabs_4s(4,2)
-	fmul_4s(4,4,3)
-	fabs_4s(1,1)
-	fmul_4s(0,0,3)
-	fmls_4s(0,4,1)
-	FMOVQ 0(R12),F1
-	cmgt_4s(1,1,2)
-	FMOVQ 0(R12),F3
-	fcmgt_4s(4,0,3)
-	fcmgt_4s(0,3,0)
-	FMOVQ 16(R12),F3
-	sub_4s(5,2,3)
-	bif_16b(5,2,0)
-	add_4s(0,2,3)
-	bif_16b(0,2,4)
-	bit_16b(0,5,1)
-	fcmeq_4s(1,2,2)
-	bit_16b(2,0,1)
-	fcmeq_4s(0,2,2)
-	mvn_16b(1,0)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fdiv_4s(2,0,1)
+fabs_4s(0,0)
+FMOVQ 32(R12),F3
+fcmgt_4s(3,3,0)
+FMOVQ 48(R12),F4
+FMOVQ 64(R12),F5
+bsl_16b(3,4,5)
+fmul_4s(3,3,3)
+fabs_4s(4,2)
+fmul_4s(4,4,3)
+fabs_4s(1,1)
+fmul_4s(0,0,3)
+fmls_4s(0,4,1)
+FMOVQ 0(R12),F1
+cmgt_4s(1,1,2)
+FMOVQ 0(R12),F3
+fcmgt_4s(4,0,3)
+fcmgt_4s(0,3,0)
+FMOVQ 16(R12),F3
+sub_4s(5,2,3)
+bif_16b(5,2,0)
+add_4s(0,2,3)
+bif_16b(0,2,4)
+bit_16b(0,5,1)
+fcmeq_4s(1,2,2)
+bit_16b(2,0,1)
+fcmeq_4s(0,2,2)
+mvn_16b(1,0)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 96(R12),F1
-	bif_16b(2,1,0)
-	B usual3
+MOVZ $4,R1
+FMOVQ 96(R12),F1
+bif_16b(2,1,0)
+B usual3
 
 #define SYMBOL DivRoundedF32ToPositiveInf<>
 PAIRS(0,0x0,0x100000001)
@@ -688,203 +724,215 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$112
 #undef SYMBOL
 
 TEXT ·DivRoundedF64ToZeroNEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $DivRoundedF64ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $DivRoundedF64ToZero<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	fdiv_2d(8,0,4)
-	fdiv_2d(9,1,5)
-	fdiv_2d(10,2,6)
-	fdiv_2d(11,3,7)
-	fabs_2d(0,0)
-	fabs_2d(1,1)
-	fabs_2d(2,2)
-	fabs_2d(3,3)
-	fcmgt_2d(12,27,0)
-	fcmgt_2d(13,27,1)
-	fcmgt_2d(14,27,2)
-	fcmgt_2d(15,27,3)
-	bsl_16b(12,26,25)
-	bsl_16b(13,26,25)
-	bsl_16b(14,26,25)
-	bsl_16b(15,26,25)
-	fmul_2d(12,12,12)
-	fmul_2d(13,13,13)
-	fmul_2d(14,14,14)
-	fmul_2d(15,15,15)
-	fabs_2d(16,8)
-	fabs_2d(17,9)
-	fabs_2d(18,10)
-	fabs_2d(19,11)
-	fmul_2d(16,16,12)
-	fmul_2d(17,17,13)
-	fmul_2d(18,18,14)
-	fmul_2d(19,19,15)
-	fabs_2d(4,4)
-	fabs_2d(5,5)
-	fabs_2d(6,6)
-	fabs_2d(7,7)
-	fmul_2d(0,0,12)
-	fmul_2d(1,1,13)
-	fmul_2d(2,2,14)
-	fmul_2d(3,3,15)
-	fmls_2d(0,16,4)
-	fmls_2d(1,17,5)
-	fmls_2d(2,18,6)
-	fmls_2d(3,19,7)
-	fcmgt_2d(0,24,0)
-	fcmgt_2d(1,24,1)
-	fcmgt_2d(2,24,2)
-	fcmgt_2d(3,24,3)
-	sub_2d(4,8,23)
-	sub_2d(5,9,23)
-	sub_2d(6,10,23)
-	sub_2d(7,11,23)
-	bif_16b(4,8,0)
-	bif_16b(5,9,1)
-	bif_16b(6,10,2)
-	bif_16b(7,11,3)
-	fcmeq_2d(0,8,8)
-	fcmeq_2d(1,9,9)
-	fcmeq_2d(2,10,10)
-	fcmeq_2d(3,11,11)
-	bit_16b(8,4,0)
-	bit_16b(9,5,1)
-	bit_16b(10,6,2)
-	bit_16b(11,7,3)
-	fcmeq_2d(0,8,8)
-	fcmeq_2d(1,9,9)
-	and_16b(0,0,1)
-	mvn_16b(0,0)
-	fcmeq_2d(1,10,10)
-	fcmeq_2d(2,11,11)
-	and_16b(1,1,2)
-	mvn_16b(1,1)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F11,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+fdiv_2d(8,0,4)
+fdiv_2d(9,1,5)
+fdiv_2d(10,2,6)
+fdiv_2d(11,3,7)
+fabs_2d(0,0)
+fabs_2d(1,1)
+fabs_2d(2,2)
+fabs_2d(3,3)
+fcmgt_2d(12,27,0)
+fcmgt_2d(13,27,1)
+fcmgt_2d(14,27,2)
+fcmgt_2d(15,27,3)
+bsl_16b(12,26,25)
+bsl_16b(13,26,25)
+bsl_16b(14,26,25)
+bsl_16b(15,26,25)
+fmul_2d(12,12,12)
+fmul_2d(13,13,13)
+fmul_2d(14,14,14)
+fmul_2d(15,15,15)
+fabs_2d(16,8)
+fabs_2d(17,9)
+fabs_2d(18,10)
+fabs_2d(19,11)
+fmul_2d(16,16,12)
+fmul_2d(17,17,13)
+fmul_2d(18,18,14)
+fmul_2d(19,19,15)
+fabs_2d(4,4)
+fabs_2d(5,5)
+fabs_2d(6,6)
+fabs_2d(7,7)
+fmul_2d(0,0,12)
+fmul_2d(1,1,13)
+fmul_2d(2,2,14)
+fmul_2d(3,3,15)
+fmls_2d(0,16,4)
+fmls_2d(1,17,5)
+fmls_2d(2,18,6)
+fmls_2d(3,19,7)
+fcmgt_2d(0,24,0)
+fcmgt_2d(1,24,1)
+fcmgt_2d(2,24,2)
+fcmgt_2d(3,24,3)
+sub_2d(4,8,23)
+sub_2d(5,9,23)
+sub_2d(6,10,23)
+sub_2d(7,11,23)
+bif_16b(4,8,0)
+bif_16b(5,9,1)
+bif_16b(6,10,2)
+bif_16b(7,11,3)
+fcmeq_2d(0,8,8)
+fcmeq_2d(1,9,9)
+fcmeq_2d(2,10,10)
+fcmeq_2d(3,11,11)
+bit_16b(8,4,0)
+bit_16b(9,5,1)
+bit_16b(10,6,2)
+bit_16b(11,7,3)
+fcmeq_2d(0,8,8)
+fcmeq_2d(1,9,9)
+and_16b(0,0,1)
+mvn_16b(0,0)
+fcmeq_2d(1,10,10)
+fcmeq_2d(2,11,11)
+and_16b(1,1,2)
+mvn_16b(1,1)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F11,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fdiv_2d(2,0,1)
-	fabs_2d(0,0)
-	FMOVQ 0(R12),F3
-	fcmgt_2d(3,3,0)
-	FMOVQ 16(R12),F4
-	FMOVQ 32(R12),F5
-	bsl_16b(3,4,5)
-	fmul_2d(3,3,3)
-	fabs_2d(4,2)
-	fmul_2d(4,4,3)
-	fabs_2d(1,1)
-	fmul_2d(0,0,3)
-	fmls_2d(0,4,1)
-	FMOVQ 48(R12),F1
-	fcmgt_2d(0,1,0)
-	FMOVQ 64(R12),F1
-	sub_2d(1,2,1)
-	bif_16b(1,2,0)
-	fcmeq_2d(0,2,2)
-	bit_16b(2,1,0)
-	fcmeq_2d(0,2,2)
-	mvn_16b(1,0)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fdiv_2d(2,0,1)
+fabs_2d(0,0)
+FMOVQ 0(R12),F3
+fcmgt_2d(3,3,0)
+FMOVQ 16(R12),F4
+FMOVQ 32(R12),F5
+bsl_16b(3,4,5)
+fmul_2d(3,3,3)
+fabs_2d(4,2)
+fmul_2d(4,4,3)
+fabs_2d(1,1)
+fmul_2d(0,0,3)
+fmls_2d(0,4,1)
+FMOVQ 48(R12),F1
+fcmgt_2d(0,1,0)
+FMOVQ 64(R12),F1
+sub_2d(1,2,1)
+bif_16b(1,2,0)
+fcmeq_2d(0,2,2)
+bit_16b(2,1,0)
+fcmeq_2d(0,2,2)
+mvn_16b(1,0)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 96(R12),F1
-	bif_16b(2,1,0)
-	B usual3
+MOVZ $4,R1
+FMOVQ 96(R12),F1
+bif_16b(2,1,0)
+B usual3
 
 #define SYMBOL DivRoundedF64ToZero<>
 PAIRS(0,0x6b0000000000000,0x4350000000000000)
@@ -896,230 +944,242 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$112
 #undef SYMBOL
 
 TEXT ·DivRoundedF64ToNegativeInfNEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $DivRoundedF64ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $DivRoundedF64ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 0(R12),F22
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 0(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	fdiv_2d(8,0,4)
-	fdiv_2d(9,1,5)
-	fdiv_2d(10,2,6)
-	fdiv_2d(11,3,7)
-	fabs_2d(0,0)
-	fabs_2d(1,1)
-	fabs_2d(2,2)
-	fabs_2d(3,3)
-	fcmgt_2d(12,25,0)
-	fcmgt_2d(13,25,1)
-	fcmgt_2d(14,25,2)
-	fcmgt_2d(15,25,3)
-	bsl_16b(12,24,23)
-	bsl_16b(13,24,23)
-	bsl_16b(14,24,23)
-	bsl_16b(15,24,23)
-	fmul_2d(12,12,12)
-	fmul_2d(13,13,13)
-	fmul_2d(14,14,14)
-	fmul_2d(15,15,15)
-	fabs_2d(16,8)
-	fabs_2d(17,9)
-	fabs_2d(18,10)
-	fabs_2d(19,11)
-	fmul_2d(16,16,12)
-	fmul_2d(17,17,13)
-	fmul_2d(18,18,14)
-	fmul_2d(19,19,15)
-	fabs_2d(4,4)
-	fabs_2d(5,5)
-	fabs_2d(6,6)
-	fabs_2d(7,7)
-	fmul_2d(0,0,12)
-	fmul_2d(1,1,13)
-	fmul_2d(2,2,14)
-	fmul_2d(3,3,15)
-	fmls_2d(0,16,4)
-	fmls_2d(1,17,5)
-	fmls_2d(2,18,6)
-	fmls_2d(3,19,7)
-	cmgt_2d(4,22,8)
-	cmgt_2d(5,22,9)
-	cmgt_2d(6,22,10)
-	cmgt_2d(7,22,11)
-	fcmgt_2d(12,0,27)
-	fcmgt_2d(13,1,27)
-	fcmgt_2d(14,2,27)
-	fcmgt_2d(15,3,27)
-	fcmgt_2d(0,27,0)
-	fcmgt_2d(1,27,1)
-	fcmgt_2d(2,27,2)
-	fcmgt_2d(3,27,3)
-	sub_2d(16,8,26)
-	sub_2d(17,9,26)
-	sub_2d(18,10,26)
-	sub_2d(19,11,26)
-	bif_16b(16,8,0)
-	bif_16b(17,9,1)
-	bif_16b(18,10,2)
-	bif_16b(19,11,3)
-	add_2d(0,8,26)
-	add_2d(1,9,26)
-	add_2d(2,10,26)
-	add_2d(3,11,26)
-	bif_16b(0,8,12)
-	bif_16b(1,9,13)
-	bif_16b(2,10,14)
-	bif_16b(3,11,15)
-	bit_16b(16,0,4)
-	bit_16b(17,1,5)
-	bit_16b(18,2,6)
-	bit_16b(19,3,7)
-	fcmeq_2d(0,8,8)
-	fcmeq_2d(1,9,9)
-	fcmeq_2d(2,10,10)
-	fcmeq_2d(3,11,11)
-	bit_16b(8,16,0)
-	bit_16b(9,17,1)
-	bit_16b(10,18,2)
-	bit_16b(11,19,3)
-	fcmeq_2d(0,8,8)
-	fcmeq_2d(1,9,9)
-	and_16b(0,0,1)
-	mvn_16b(0,0)
-	fcmeq_2d(1,10,10)
-	fcmeq_2d(2,11,11)
-	and_16b(1,1,2)
-	mvn_16b(1,1)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F11,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+fdiv_2d(8,0,4)
+fdiv_2d(9,1,5)
+fdiv_2d(10,2,6)
+fdiv_2d(11,3,7)
+fabs_2d(0,0)
+fabs_2d(1,1)
+fabs_2d(2,2)
+fabs_2d(3,3)
+fcmgt_2d(12,25,0)
+fcmgt_2d(13,25,1)
+fcmgt_2d(14,25,2)
+fcmgt_2d(15,25,3)
+bsl_16b(12,24,23)
+bsl_16b(13,24,23)
+bsl_16b(14,24,23)
+bsl_16b(15,24,23)
+fmul_2d(12,12,12)
+fmul_2d(13,13,13)
+fmul_2d(14,14,14)
+fmul_2d(15,15,15)
+fabs_2d(16,8)
+fabs_2d(17,9)
+fabs_2d(18,10)
+fabs_2d(19,11)
+fmul_2d(16,16,12)
+fmul_2d(17,17,13)
+fmul_2d(18,18,14)
+fmul_2d(19,19,15)
+fabs_2d(4,4)
+fabs_2d(5,5)
+fabs_2d(6,6)
+fabs_2d(7,7)
+fmul_2d(0,0,12)
+fmul_2d(1,1,13)
+fmul_2d(2,2,14)
+fmul_2d(3,3,15)
+fmls_2d(0,16,4)
+fmls_2d(1,17,5)
+fmls_2d(2,18,6)
+fmls_2d(3,19,7)
+cmgt_2d(4,22,8)
+cmgt_2d(5,22,9)
+cmgt_2d(6,22,10)
+cmgt_2d(7,22,11)
+fcmgt_2d(12,0,27)
+fcmgt_2d(13,1,27)
+fcmgt_2d(14,2,27)
+fcmgt_2d(15,3,27)
+fcmgt_2d(0,27,0)
+fcmgt_2d(1,27,1)
+fcmgt_2d(2,27,2)
+fcmgt_2d(3,27,3)
+sub_2d(16,8,26)
+sub_2d(17,9,26)
+sub_2d(18,10,26)
+sub_2d(19,11,26)
+bif_16b(16,8,0)
+bif_16b(17,9,1)
+bif_16b(18,10,2)
+bif_16b(19,11,3)
+add_2d(0,8,26)
+add_2d(1,9,26)
+add_2d(2,10,26)
+add_2d(3,11,26)
+bif_16b(0,8,12)
+bif_16b(1,9,13)
+bif_16b(2,10,14)
+bif_16b(3,11,15)
+bit_16b(16,0,4)
+bit_16b(17,1,5)
+bit_16b(18,2,6)
+bit_16b(19,3,7)
+fcmeq_2d(0,8,8)
+fcmeq_2d(1,9,9)
+fcmeq_2d(2,10,10)
+fcmeq_2d(3,11,11)
+bit_16b(8,16,0)
+bit_16b(9,17,1)
+bit_16b(10,18,2)
+bit_16b(11,19,3)
+fcmeq_2d(0,8,8)
+fcmeq_2d(1,9,9)
+and_16b(0,0,1)
+mvn_16b(0,0)
+fcmeq_2d(1,10,10)
+fcmeq_2d(2,11,11)
+and_16b(1,1,2)
+mvn_16b(1,1)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F11,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fdiv_2d(2,0,1)
-	fabs_2d(0,0)
-	FMOVQ 32(R12),F3
-	fcmgt_2d(3,3,0)
-	FMOVQ 48(R12),F4
-	FMOVQ 64(R12),F5
-	bsl_16b(3,4,5)
-	fmul_2d(3,3,3)
-	fabs_2d(4,2)
-	fmul_2d(4,4,3)
-	fabs_2d(1,1)
-	fmul_2d(0,0,3)
-	fmls_2d(0,4,1)
-	FMOVQ 0(R12),F1
-	cmgt_2d(1,1,2)
-	FMOVQ 0(R12),F3
-	fcmgt_2d(4,0,3)
-	fcmgt_2d(0,3,0)
-	FMOVQ 16(R12),F3
-	sub_2d(5,2,3)
-	bif_16b(5,2,0)
-	add_2d(0,2,3)
-	bif_16b(0,2,4)
-	bit_16b(5,0,1)
-	fcmeq_2d(0,2,2)
-	bit_16b(2,5,0)
-	fcmeq_2d(0,2,2)
-	mvn_16b(1,0)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fdiv_2d(2,0,1)
+fabs_2d(0,0)
+FMOVQ 32(R12),F3
+fcmgt_2d(3,3,0)
+FMOVQ 48(R12),F4
+FMOVQ 64(R12),F5
+bsl_16b(3,4,5)
+fmul_2d(3,3,3)
+fabs_2d(4,2)
+fmul_2d(4,4,3)
+fabs_2d(1,1)
+fmul_2d(0,0,3)
+fmls_2d(0,4,1)
+FMOVQ 0(R12),F1
+cmgt_2d(1,1,2)
+FMOVQ 0(R12),F3
+fcmgt_2d(4,0,3)
+fcmgt_2d(0,3,0)
+FMOVQ 16(R12),F3
+sub_2d(5,2,3)
+bif_16b(5,2,0)
+add_2d(0,2,3)
+bif_16b(0,2,4)
+bit_16b(5,0,1)
+fcmeq_2d(0,2,2)
+bit_16b(2,5,0)
+fcmeq_2d(0,2,2)
+mvn_16b(1,0)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 96(R12),F1
-	bif_16b(2,1,0)
-	B usual3
+MOVZ $4,R1
+FMOVQ 96(R12),F1
+bif_16b(2,1,0)
+B usual3
 
 #define SYMBOL DivRoundedF64ToNegativeInf<>
 PAIRS(0,0x0,0x1)
@@ -1131,230 +1191,242 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$112
 #undef SYMBOL
 
 TEXT ·DivRoundedF64ToPositiveInfNEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $DivRoundedF64ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $DivRoundedF64ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 0(R12),F22
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 0(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	fdiv_2d(8,0,4)
-	fdiv_2d(9,1,5)
-	fdiv_2d(10,2,6)
-	fdiv_2d(11,3,7)
-	fabs_2d(0,0)
-	fabs_2d(1,1)
-	fabs_2d(2,2)
-	fabs_2d(3,3)
-	fcmgt_2d(12,25,0)
-	fcmgt_2d(13,25,1)
-	fcmgt_2d(14,25,2)
-	fcmgt_2d(15,25,3)
-	bsl_16b(12,24,23)
-	bsl_16b(13,24,23)
-	bsl_16b(14,24,23)
-	bsl_16b(15,24,23)
-	fmul_2d(12,12,12)
-	fmul_2d(13,13,13)
-	fmul_2d(14,14,14)
-	fmul_2d(15,15,15)
-	fabs_2d(16,8)
-	fabs_2d(17,9)
-	fabs_2d(18,10)
-	fabs_2d(19,11)
-	fmul_2d(16,16,12)
-	fmul_2d(17,17,13)
-	fmul_2d(18,18,14)
-	fmul_2d(19,19,15)
-	fabs_2d(4,4)
-	fabs_2d(5,5)
-	fabs_2d(6,6)
-	fabs_2d(7,7)
-	fmul_2d(0,0,12)
-	fmul_2d(1,1,13)
-	fmul_2d(2,2,14)
-	fmul_2d(3,3,15)
-	fmls_2d(0,16,4)
-	fmls_2d(1,17,5)
-	fmls_2d(2,18,6)
-	fmls_2d(3,19,7)
-	cmgt_2d(4,22,8)
-	cmgt_2d(5,22,9)
-	cmgt_2d(6,22,10)
-	cmgt_2d(7,22,11)
-	fcmgt_2d(12,0,27)
-	fcmgt_2d(13,1,27)
-	fcmgt_2d(14,2,27)
-	fcmgt_2d(15,3,27)
-	fcmgt_2d(0,27,0)
-	fcmgt_2d(1,27,1)
-	fcmgt_2d(2,27,2)
-	fcmgt_2d(3,27,3)
-	sub_2d(16,8,26)
-	sub_2d(17,9,26)
-	sub_2d(18,10,26)
-	sub_2d(19,11,26)
-	bif_16b(16,8,0)
-	bif_16b(17,9,1)
-	bif_16b(18,10,2)
-	bif_16b(19,11,3)
-	add_2d(0,8,26)
-	add_2d(1,9,26)
-	add_2d(2,10,26)
-	add_2d(3,11,26)
-	bif_16b(0,8,12)
-	bif_16b(1,9,13)
-	bif_16b(2,10,14)
-	bif_16b(3,11,15)
-	bit_16b(0,16,4)
-	bit_16b(1,17,5)
-	bit_16b(2,18,6)
-	bit_16b(3,19,7)
-	fcmeq_2d(4,8,8)
-	fcmeq_2d(5,9,9)
-	fcmeq_2d(6,10,10)
-	fcmeq_2d(7,11,11)
-	bit_16b(8,0,4)
-	bit_16b(9,1,5)
-	bit_16b(10,2,6)
-	bit_16b(11,3,7)
-	fcmeq_2d(0,8,8)
-	fcmeq_2d(1,9,9)
-	and_16b(0,0,1)
-	mvn_16b(0,0)
-	fcmeq_2d(1,10,10)
-	fcmeq_2d(2,11,11)
-	and_16b(1,1,2)
-	mvn_16b(1,1)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F11,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+fdiv_2d(8,0,4)
+fdiv_2d(9,1,5)
+fdiv_2d(10,2,6)
+fdiv_2d(11,3,7)
+fabs_2d(0,0)
+fabs_2d(1,1)
+fabs_2d(2,2)
+fabs_2d(3,3)
+fcmgt_2d(12,25,0)
+fcmgt_2d(13,25,1)
+fcmgt_2d(14,25,2)
+fcmgt_2d(15,25,3)
+bsl_16b(12,24,23)
+bsl_16b(13,24,23)
+bsl_16b(14,24,23)
+bsl_16b(15,24,23)
+fmul_2d(12,12,12)
+fmul_2d(13,13,13)
+fmul_2d(14,14,14)
+fmul_2d(15,15,15)
+fabs_2d(16,8)
+fabs_2d(17,9)
+fabs_2d(18,10)
+fabs_2d(19,11)
+fmul_2d(16,16,12)
+fmul_2d(17,17,13)
+fmul_2d(18,18,14)
+fmul_2d(19,19,15)
+fabs_2d(4,4)
+fabs_2d(5,5)
+fabs_2d(6,6)
+fabs_2d(7,7)
+fmul_2d(0,0,12)
+fmul_2d(1,1,13)
+fmul_2d(2,2,14)
+fmul_2d(3,3,15)
+fmls_2d(0,16,4)
+fmls_2d(1,17,5)
+fmls_2d(2,18,6)
+fmls_2d(3,19,7)
+cmgt_2d(4,22,8)
+cmgt_2d(5,22,9)
+cmgt_2d(6,22,10)
+cmgt_2d(7,22,11)
+fcmgt_2d(12,0,27)
+fcmgt_2d(13,1,27)
+fcmgt_2d(14,2,27)
+fcmgt_2d(15,3,27)
+fcmgt_2d(0,27,0)
+fcmgt_2d(1,27,1)
+fcmgt_2d(2,27,2)
+fcmgt_2d(3,27,3)
+sub_2d(16,8,26)
+sub_2d(17,9,26)
+sub_2d(18,10,26)
+sub_2d(19,11,26)
+bif_16b(16,8,0)
+bif_16b(17,9,1)
+bif_16b(18,10,2)
+bif_16b(19,11,3)
+add_2d(0,8,26)
+add_2d(1,9,26)
+add_2d(2,10,26)
+add_2d(3,11,26)
+bif_16b(0,8,12)
+bif_16b(1,9,13)
+bif_16b(2,10,14)
+bif_16b(3,11,15)
+bit_16b(0,16,4)
+bit_16b(1,17,5)
+bit_16b(2,18,6)
+bit_16b(3,19,7)
+fcmeq_2d(4,8,8)
+fcmeq_2d(5,9,9)
+fcmeq_2d(6,10,10)
+fcmeq_2d(7,11,11)
+bit_16b(8,0,4)
+bit_16b(9,1,5)
+bit_16b(10,2,6)
+bit_16b(11,3,7)
+fcmeq_2d(0,8,8)
+fcmeq_2d(1,9,9)
+and_16b(0,0,1)
+mvn_16b(0,0)
+fcmeq_2d(1,10,10)
+fcmeq_2d(2,11,11)
+and_16b(1,1,2)
+mvn_16b(1,1)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F11,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fdiv_2d(2,0,1)
-	fabs_2d(0,0)
-	FMOVQ 32(R12),F3
-	fcmgt_2d(3,3,0)
-	FMOVQ 48(R12),F4
-	FMOVQ 64(R12),F5
-	bsl_16b(3,4,5)
-	fmul_2d(3,3,3)
-	fabs_2d(4,2)
-	fmul_2d(4,4,3)
-	fabs_2d(1,1)
-	fmul_2d(0,0,3)
-	fmls_2d(0,4,1)
-	FMOVQ 0(R12),F1
-	cmgt_2d(1,1,2)
-	FMOVQ 0(R12),F3
-	fcmgt_2d(4,0,3)
-	fcmgt_2d(0,3,0)
-	FMOVQ 16(R12),F3
-	sub_2d(5,2,3)
-	bif_16b(5,2,0)
-	add_2d(0,2,3)
-	bif_16b(0,2,4)
-	bit_16b(0,5,1)
-	fcmeq_2d(1,2,2)
-	bit_16b(2,0,1)
-	fcmeq_2d(0,2,2)
-	mvn_16b(1,0)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fdiv_2d(2,0,1)
+fabs_2d(0,0)
+FMOVQ 32(R12),F3
+fcmgt_2d(3,3,0)
+FMOVQ 48(R12),F4
+FMOVQ 64(R12),F5
+bsl_16b(3,4,5)
+fmul_2d(3,3,3)
+fabs_2d(4,2)
+fmul_2d(4,4,3)
+fabs_2d(1,1)
+fmul_2d(0,0,3)
+fmls_2d(0,4,1)
+FMOVQ 0(R12),F1
+cmgt_2d(1,1,2)
+FMOVQ 0(R12),F3
+fcmgt_2d(4,0,3)
+fcmgt_2d(0,3,0)
+FMOVQ 16(R12),F3
+sub_2d(5,2,3)
+bif_16b(5,2,0)
+add_2d(0,2,3)
+bif_16b(0,2,4)
+bit_16b(0,5,1)
+fcmeq_2d(1,2,2)
+bit_16b(2,0,1)
+fcmeq_2d(0,2,2)
+mvn_16b(1,0)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 96(R12),F1
-	bif_16b(2,1,0)
-	B usual3
+MOVZ $4,R1
+FMOVQ 96(R12),F1
+bif_16b(2,1,0)
+B usual3
 
 #define SYMBOL DivRoundedF64ToPositiveInf<>
 PAIRS(0,0x0,0x1)

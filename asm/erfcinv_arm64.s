@@ -10,486 +10,504 @@
 #include "macros_arm64.h"
 
 TEXT ·ErfcinvF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ErfcinvF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ErfcinvF32<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
+CMP $8,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 0(R12),F2
-	fsub_4s(3,2,0)
-	fsub_4s(2,2,1)
-	fcmgt_4s(4,3,0)
-	bit_16b(3,0,4)
-	fcmgt_4s(4,2,1)
-	bit_16b(2,1,4)
-	FMOVQ 16(R12),F4
-	fcmge_4s(5,3,4)
-	fcmge_4s(4,2,4)
-	mvn_16b(5,5)
-	mvn_16b(4,4)
-	orr_16b(4,5,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 32(R12),F4
-	fsub_4s(0,4,0)
-	fsub_4s(1,4,1)
-	FMOVQ 48(R12),F4
-	fcmgt_4s(5,4,3)
-	bif_16b(3,4,5)
-	fcmgt_4s(5,4,2)
-	bit_16b(4,2,5)
-	ushr_4s(2,3,22)
-	ushr_4s(5,4,22)
-	shl_4s(6,2,4)
-	FMOVQ 64(R12),F7
-	and_16b(6,6,7)
-	VMOV V6.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 80(R19),F8
-	VMOV V6.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 80(R20),F9
-	zip1_4s(10,8,9)
-	VMOV V6.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 80(R21),F11
-	VMOV V6.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 80(R22),F12
-	zip1_4s(13,11,12)
-	zip1_4s(14,10,13)
-	shl_4s(15,5,4)
-	and_16b(7,15,7)
-	VMOV V7.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 80(R23),F15
-	VMOV V7.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 80(R24),F16
-	zip1_4s(17,15,16)
-	VMOV V7.S[1],R25
-	ADD R12,R25,R25
-	FMOVQ 80(R25),F18
-	VMOV V7.S[3],R26
-	ADD R12,R26,R26
-	FMOVQ 80(R26),F19
-	zip1_4s(20,18,19)
-	zip1_4s(21,17,20)
-	zip2_4s(10,10,13)
-	zip2_4s(13,17,20)
-	fsub_4s(3,3,10)
-	fsub_4s(4,4,13)
-	zip2_4s(8,8,9)
-	zip2_4s(9,11,12)
-	zip1_4s(10,8,9)
-	zip2_4s(11,15,16)
-	zip2_4s(12,18,19)
-	zip1_4s(13,11,12)
-	fmul_4s(15,3,3)
-	fmul_4s(16,4,4)
-	zip2_4s(8,8,9)
-	zip2_4s(9,11,12)
-	FMOVQ 592(R19),F11
-	FMOVQ 592(R20),F12
-	zip1_4s(17,11,12)
-	FMOVQ 592(R21),F18
-	FMOVQ 592(R22),F6
-	zip1_4s(19,18,6)
-	zip1_4s(20,17,19)
-	FMOVQ 592(R23),F22
-	FMOVQ 592(R24),F23
-	zip1_4s(24,22,23)
-	FMOVQ 592(R25),F25
-	FMOVQ 592(R26),F7
-	zip1_4s(26,25,7)
-	zip1_4s(27,24,26)
-	fmla_4s(20,8,3)
-	fmla_4s(27,9,4)
-	fmla_4s(20,10,15)
-	fmla_4s(27,13,16)
-	zip2_4s(8,17,19)
-	zip2_4s(9,24,26)
-	zip2_4s(10,11,12)
-	zip2_4s(6,18,6)
-	zip1_4s(11,10,6)
-	zip2_4s(12,22,23)
-	zip2_4s(7,25,7)
-	zip1_4s(13,12,7)
-	fmla_4s(11,8,3)
-	fmla_4s(13,9,4)
-	fmla_4s(11,20,15)
-	fmla_4s(13,27,16)
-	zip2_4s(6,10,6)
-	zip2_4s(7,12,7)
-	fmla_4s(6,11,3)
-	fmla_4s(7,13,4)
-	FMOVQ 1104(R12),F8
-	and_16b(2,2,8)
-	FMOVQ 1120(R12),F9
-	mul_4s(2,2,9)
-	FMOVQ 1136(R12),F10
-	orr_16b(2,2,10)
-	ADD $1152,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	FMOVQ 1216(R12),F12
-	eor_16b(2,2,12)
-	ADD $1232,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
-	orr_16b(2,11,2)
-	and_16b(5,5,8)
-	mul_4s(5,5,9)
-	orr_16b(5,5,10)
-	ADD $1152,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	eor_16b(5,5,12)
-	ADD $1232,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
-	orr_16b(5,8,5)
-	fmla_4s(2,6,3)
-	fmla_4s(5,7,4)
-	fabs_4s(3,0)
-	fabs_4s(4,1)
-	FMOVQ 1296(R12),F6
-	fcmgt_4s(7,6,3)
-	bif_16b(3,6,7)
-	fcmgt_4s(7,6,4)
-	bit_16b(6,4,7)
-	FMOVQ 1312(R12),F4
-	fmul_4s(3,3,4)
-	fmul_4s(4,6,4)
-	fmul_4s(2,3,2)
-	fmul_4s(5,4,5)
-	fmla_4s(2,3,14)
-	fmla_4s(5,4,21)
-	FMOVQ 1328(R12),F3
-	fmul_4s(2,2,3)
-	fmul_4s(3,5,3)
-	FMOVQ 1344(R12),F4
-	bit_16b(2,0,4)
-	bit_16b(3,1,4)
-	FMOVQ F2,0(R4)
-	FMOVQ F3,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 0(R12),F2
+fsub_4s(3,2,0)
+fsub_4s(2,2,1)
+fcmgt_4s(4,3,0)
+bit_16b(3,0,4)
+fcmgt_4s(4,2,1)
+bit_16b(2,1,4)
+FMOVQ 16(R12),F4
+fcmge_4s(5,3,4)
+fcmge_4s(4,2,4)
+mvn_16b(5,5)
+mvn_16b(4,4)
+orr_16b(4,5,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 32(R12),F4
+fsub_4s(0,4,0)
+fsub_4s(1,4,1)
+FMOVQ 48(R12),F4
+fcmgt_4s(5,4,3)
+bif_16b(3,4,5)
+fcmgt_4s(5,4,2)
+bit_16b(4,2,5)
+ushr_4s(2,3,22)
+ushr_4s(5,4,22)
+shl_4s(6,2,4)
+FMOVQ 64(R12),F7
+and_16b(6,6,7)
+VMOV V6.S[0],R19
+ADD R12,R19,R19
+FMOVQ 80(R19),F8
+VMOV V6.S[2],R20
+ADD R12,R20,R20
+FMOVQ 80(R20),F9
+zip1_4s(10,8,9)
+VMOV V6.S[1],R21
+ADD R12,R21,R21
+FMOVQ 80(R21),F11
+VMOV V6.S[3],R22
+ADD R12,R22,R22
+FMOVQ 80(R22),F12
+zip1_4s(13,11,12)
+zip1_4s(14,10,13)
+shl_4s(15,5,4)
+and_16b(7,15,7)
+VMOV V7.S[0],R23
+ADD R12,R23,R23
+FMOVQ 80(R23),F15
+VMOV V7.S[2],R24
+ADD R12,R24,R24
+FMOVQ 80(R24),F16
+zip1_4s(17,15,16)
+VMOV V7.S[1],R25
+ADD R12,R25,R25
+FMOVQ 80(R25),F18
+VMOV V7.S[3],R26
+ADD R12,R26,R26
+FMOVQ 80(R26),F19
+zip1_4s(20,18,19)
+zip1_4s(21,17,20)
+zip2_4s(10,10,13)
+zip2_4s(13,17,20)
+fsub_4s(3,3,10)
+fsub_4s(4,4,13)
+zip2_4s(8,8,9)
+zip2_4s(9,11,12)
+zip1_4s(10,8,9)
+zip2_4s(11,15,16)
+zip2_4s(12,18,19)
+zip1_4s(13,11,12)
+fmul_4s(15,3,3)
+fmul_4s(16,4,4)
+zip2_4s(8,8,9)
+zip2_4s(9,11,12)
+FMOVQ 592(R19),F11
+FMOVQ 592(R20),F12
+zip1_4s(17,11,12)
+FMOVQ 592(R21),F18
+FMOVQ 592(R22),F6
+zip1_4s(19,18,6)
+zip1_4s(20,17,19)
+FMOVQ 592(R23),F22
+FMOVQ 592(R24),F23
+zip1_4s(24,22,23)
+FMOVQ 592(R25),F25
+FMOVQ 592(R26),F7
+zip1_4s(26,25,7)
+zip1_4s(27,24,26)
+fmla_4s(20,8,3)
+fmla_4s(27,9,4)
+fmla_4s(20,10,15)
+fmla_4s(27,13,16)
+zip2_4s(8,17,19)
+zip2_4s(9,24,26)
+zip2_4s(10,11,12)
+zip2_4s(6,18,6)
+zip1_4s(11,10,6)
+zip2_4s(12,22,23)
+zip2_4s(7,25,7)
+zip1_4s(13,12,7)
+fmla_4s(11,8,3)
+fmla_4s(13,9,4)
+fmla_4s(11,20,15)
+fmla_4s(13,27,16)
+zip2_4s(6,10,6)
+zip2_4s(7,12,7)
+fmla_4s(6,11,3)
+fmla_4s(7,13,4)
+FMOVQ 1104(R12),F8
+and_16b(2,2,8)
+FMOVQ 1120(R12),F9
+mul_4s(2,2,9)
+FMOVQ 1136(R12),F10
+orr_16b(2,2,10)
+ADD $1152,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+FMOVQ 1216(R12),F12
+eor_16b(2,2,12)
+ADD $1232,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+orr_16b(2,11,2)
+and_16b(5,5,8)
+mul_4s(5,5,9)
+orr_16b(5,5,10)
+ADD $1152,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+eor_16b(5,5,12)
+ADD $1232,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+orr_16b(5,8,5)
+fmla_4s(2,6,3)
+fmla_4s(5,7,4)
+fabs_4s(3,0)
+fabs_4s(4,1)
+FMOVQ 1296(R12),F6
+fcmgt_4s(7,6,3)
+bif_16b(3,6,7)
+fcmgt_4s(7,6,4)
+bit_16b(6,4,7)
+FMOVQ 1312(R12),F4
+fmul_4s(3,3,4)
+fmul_4s(4,6,4)
+fmul_4s(2,3,2)
+fmul_4s(5,4,5)
+fmla_4s(2,3,14)
+fmla_4s(5,4,21)
+FMOVQ 1328(R12),F3
+fmul_4s(2,2,3)
+fmul_4s(3,5,3)
+FMOVQ 1344(R12),F4
+bit_16b(2,0,4)
+bit_16b(3,1,4)
+FMOVQ F2,0(R4)
+FMOVQ F3,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $2,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $2,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 1360(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 1360(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 32(R12),F1
-	fsub_4s(2,1,0)
-	FMOVQ 0(R12),F3
-	fsub_4s(3,3,0)
-	fcmgt_4s(4,3,0)
-	bit_16b(3,0,4)
-	FMOVQ 48(R12),F0
-	fcmgt_4s(4,0,3)
-	bit_16b(0,3,4)
-	ushr_4s(4,0,22)
-	shl_4s(5,4,4)
-	FMOVQ 64(R12),F6
-	and_16b(5,5,6)
-	VMOV V5.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 80(R19),F6
-	VMOV V5.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 80(R20),F7
-	zip1_4s(8,6,7)
-	VMOV V5.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 80(R21),F9
-	VMOV V5.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 80(R22),F10
-	zip1_4s(11,9,10)
-	zip1_4s(12,8,11)
-	zip2_4s(8,8,11)
-	fsub_4s(0,0,8)
-	zip2_4s(6,6,7)
-	zip2_4s(7,9,10)
-	zip1_4s(8,6,7)
-	fmul_4s(9,0,0)
-	zip2_4s(6,6,7)
-	FMOVQ 592(R19),F7
-	FMOVQ 592(R20),F10
-	zip1_4s(11,7,10)
-	FMOVQ 592(R21),F13
-	FMOVQ 592(R22),F5
-	zip1_4s(14,13,5)
-	zip1_4s(15,11,14)
-	fmla_4s(15,6,0)
-	fmla_4s(15,8,9)
-	zip2_4s(6,11,14)
-	zip2_4s(7,7,10)
-	zip2_4s(5,13,5)
-	zip1_4s(8,7,5)
-	fmla_4s(8,6,0)
-	fmla_4s(8,15,9)
-	zip2_4s(5,7,5)
-	fmla_4s(5,8,0)
-	FMOVQ 1104(R12),F6
-	and_16b(4,4,6)
-	FMOVQ 1120(R12),F6
-	mul_4s(4,4,6)
-	FMOVQ 1136(R12),F7
-	orr_16b(4,4,7)
-	ADD $1152,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	FMOVQ 1216(R12),F9
-	eor_16b(4,4,9)
-	ADD $1232,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	orr_16b(4,8,4)
-	fmla_4s(4,5,0)
-	fabs_4s(0,2)
-	FMOVQ 1296(R12),F5
-	fcmgt_4s(8,5,0)
-	bit_16b(5,0,8)
-	FMOVQ 1312(R12),F0
-	fmul_4s(0,5,0)
-	fmul_4s(4,0,4)
-	fmla_4s(4,0,12)
-	FMOVQ 1328(R12),F0
-	fmul_4s(0,4,0)
-	FMOVQ 1344(R12),F4
-	bit_16b(0,2,4)
-	FMOVQ 16(R12),F5
-	fcmge_4s(5,3,5)
-	mvn_16b(8,5)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 32(R12),F1
+fsub_4s(2,1,0)
+FMOVQ 0(R12),F3
+fsub_4s(3,3,0)
+fcmgt_4s(4,3,0)
+bit_16b(3,0,4)
+FMOVQ 48(R12),F0
+fcmgt_4s(4,0,3)
+bit_16b(0,3,4)
+ushr_4s(4,0,22)
+shl_4s(5,4,4)
+FMOVQ 64(R12),F6
+and_16b(5,5,6)
+VMOV V5.S[0],R19
+ADD R12,R19,R19
+FMOVQ 80(R19),F6
+VMOV V5.S[2],R20
+ADD R12,R20,R20
+FMOVQ 80(R20),F7
+zip1_4s(8,6,7)
+VMOV V5.S[1],R21
+ADD R12,R21,R21
+FMOVQ 80(R21),F9
+VMOV V5.S[3],R22
+ADD R12,R22,R22
+FMOVQ 80(R22),F10
+zip1_4s(11,9,10)
+zip1_4s(12,8,11)
+zip2_4s(8,8,11)
+fsub_4s(0,0,8)
+zip2_4s(6,6,7)
+zip2_4s(7,9,10)
+zip1_4s(8,6,7)
+fmul_4s(9,0,0)
+zip2_4s(6,6,7)
+FMOVQ 592(R19),F7
+FMOVQ 592(R20),F10
+zip1_4s(11,7,10)
+FMOVQ 592(R21),F13
+FMOVQ 592(R22),F5
+zip1_4s(14,13,5)
+zip1_4s(15,11,14)
+fmla_4s(15,6,0)
+fmla_4s(15,8,9)
+zip2_4s(6,11,14)
+zip2_4s(7,7,10)
+zip2_4s(5,13,5)
+zip1_4s(8,7,5)
+fmla_4s(8,6,0)
+fmla_4s(8,15,9)
+zip2_4s(5,7,5)
+fmla_4s(5,8,0)
+FMOVQ 1104(R12),F6
+and_16b(4,4,6)
+FMOVQ 1120(R12),F6
+mul_4s(4,4,6)
+FMOVQ 1136(R12),F7
+orr_16b(4,4,7)
+ADD $1152,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+FMOVQ 1216(R12),F9
+eor_16b(4,4,9)
+ADD $1232,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+orr_16b(4,8,4)
+fmla_4s(4,5,0)
+fabs_4s(0,2)
+FMOVQ 1296(R12),F5
+fcmgt_4s(8,5,0)
+bit_16b(5,0,8)
+FMOVQ 1312(R12),F0
+fmul_4s(0,5,0)
+fmul_4s(4,0,4)
+fmla_4s(4,0,12)
+FMOVQ 1328(R12),F0
+fmul_4s(0,4,0)
+FMOVQ 1344(R12),F4
+bit_16b(0,2,4)
+FMOVQ 16(R12),F5
+fcmge_4s(5,3,5)
+mvn_16b(8,5)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare8:
-	MOVZ $2,R1
-	FMOVQ 1424(R12),F12
-	fcmgt_4s(12,12,3)
-	FMOVQ 1488(R12),F13
-	bif_16b(13,1,12)
-	fmul_4s(3,3,13)
-	FMOVQ 1504(R12),F13
-	and_16b(18,3,13)
-	FMOVQ 32(R12),F19
-	orr_16b(18,18,19)
-	add_4s(14,18,14)
-	fabs_4s(18,14)
-	ushr_4s(18,18,23)
-	sub_4s(18,18,17)
-	scvtf_4s(18,18)
-	fabs_4s(3,3)
-	ushr_4s(3,3,23)
-	sub_4s(3,3,17)
-	scvtf_4s(3,3)
-	FMOVQ 1520(R12),F17
-	bit_16b(9,17,12)
-	fsub_4s(3,3,9)
-	fadd_4s(3,18,3)
-	bit_16b(15,14,10)
-	bit_16b(16,3,10)
-	B usual9
+MOVZ $2,R1
+FMOVQ 1424(R12),F12
+fcmgt_4s(12,12,3)
+FMOVQ 1488(R12),F13
+bif_16b(13,1,12)
+fmul_4s(3,3,13)
+FMOVQ 1504(R12),F13
+and_16b(18,3,13)
+FMOVQ 32(R12),F19
+orr_16b(18,18,19)
+add_4s(14,18,14)
+fabs_4s(18,14)
+ushr_4s(18,18,23)
+sub_4s(18,18,17)
+scvtf_4s(18,18)
+fabs_4s(3,3)
+ushr_4s(3,3,23)
+sub_4s(3,3,17)
+scvtf_4s(3,3)
+FMOVQ 1520(R12),F17
+bit_16b(9,17,12)
+fsub_4s(3,3,9)
+fadd_4s(3,18,3)
+bit_16b(15,14,10)
+bit_16b(16,3,10)
+B usual9
+
 rare6:
-	MOVZ $2,R1
-	fabs_4s(3,3)
-	fcmgt_4s(18,3,9)
-	FMOVQ 1392(R12),F19
-	fcmgt_4s(19,19,3)
-	and_16b(18,18,19)
-	and_16b(12,12,18)
-	sub_4s(10,3,10)
-	cmhi_4s(10,13,10)
-	mvn_16b(10,10)
-	and_16b(10,12,10)
-	umaxp_4s(28,10,10)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $2,R1
+fabs_4s(3,3)
+fcmgt_4s(18,3,9)
+FMOVQ 1392(R12),F19
+fcmgt_4s(19,19,3)
+and_16b(18,18,19)
+and_16b(12,12,18)
+sub_4s(10,3,10)
+cmhi_4s(10,13,10)
+mvn_16b(10,10)
+and_16b(10,12,10)
+umaxp_4s(28,10,10)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	B usual7
+B usual7
+
 rare4:
-	MOVZ $2,R1
-	FMOVQ 1424(R12),F10
-	sub_4s(12,3,10)
-	FMOVQ 1440(R12),F13
-	cmhi_4s(12,13,12)
-	mvn_16b(12,12)
-	FMOVQ 1456(R12),F14
-	add_4s(15,3,14)
-	fabs_4s(16,15)
-	ushr_4s(16,16,23)
-	FMOVQ 1472(R12),F17
-	sub_4s(16,16,17)
-	scvtf_4s(16,16)
-	umaxp_4s(28,12,12)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+MOVZ $2,R1
+FMOVQ 1424(R12),F10
+sub_4s(12,3,10)
+FMOVQ 1440(R12),F13
+cmhi_4s(12,13,12)
+mvn_16b(12,12)
+FMOVQ 1456(R12),F14
+add_4s(15,3,14)
+fabs_4s(16,15)
+ushr_4s(16,16,23)
+FMOVQ 1472(R12),F17
+sub_4s(16,16,17)
+scvtf_4s(16,16)
+umaxp_4s(28,12,12)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ 1504(R12),F3
-	and_16b(3,15,3)
-	FMOVQ 1536(R12),F9
-	add_4s(3,3,9)
-	ushr_4s(9,15,19)
-	FMOVQ 1552(R12),F10
-	and_16b(9,9,10)
-	mul_4s(9,9,6)
-	orr_16b(9,9,7)
-	ADD $1568,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	FMOVQ 1632(R12),F12
-	fmla_4s(12,3,10)
-	ADD $1648,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
-	ADD $1712,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	FMOVQ 1776(R12),F10
-	fmla_4s(3,16,10)
-	FMOVQ 1792(R12),F10
-	fmla_4s(9,16,10)
-	FMOVQ 1808(R12),F10
-	FMOVQ 1824(R12),F13
-	fmla_4s(13,10,12)
-	FMOVQ 1840(R12),F10
-	fmla_4s(10,13,12)
-	fmul_4s(13,12,12)
-	fmla_4s(9,13,10)
-	fadd_4s(9,12,9)
-	fneg_4s(3,3)
-	fneg_4s(9,9)
-	fadd_4s(3,3,9)
-	fsqrt_4s(9,3)
-	ushr_4s(10,9,23)
-	FMOVQ 1856(R12),F12
-	and_16b(10,10,12)
-	mul_4s(6,10,6)
-	orr_16b(6,6,7)
-	ADD $1872,R12,R13
-	VLD1 (R13),[V28.B16]
-	VTBL V6.B16,[V28.B16],V7.B16
-	ADD $1888,R12,R13
-	VLD1 (R13),[V28.B16]
-	VTBL V6.B16,[V28.B16],V10.B16
-	fsub_4s(9,9,10)
-	ADD $1904,R12,R13
-	VLD1 (R13),[V28.B16]
-	VTBL V6.B16,[V28.B16],V10.B16
-	fmul_4s(12,9,9)
-	ADD $1920,R12,R13
-	VLD1 (R13),[V28.B16]
-	VTBL V6.B16,[V28.B16],V13.B16
-	ADD $1936,R12,R13
-	VLD1 (R13),[V28.B16]
-	VTBL V6.B16,[V28.B16],V14.B16
-	fmla_4s(14,13,9)
-	fmla_4s(14,10,12)
-	ADD $1952,R12,R13
-	VLD1 (R13),[V28.B16]
-	VTBL V6.B16,[V28.B16],V10.B16
-	ADD $1968,R12,R13
-	VLD1 (R13),[V28.B16]
-	VTBL V6.B16,[V28.B16],V13.B16
-	fmla_4s(13,10,9)
-	fmla_4s(13,14,12)
-	ADD $1984,R12,R13
-	VLD1 (R13),[V28.B16]
-	VTBL V6.B16,[V28.B16],V10.B16
-	ADD $2000,R12,R13
-	VLD1 (R13),[V28.B16]
-	VTBL V6.B16,[V28.B16],V14.B16
-	fmla_4s(14,10,9)
-	fmla_4s(14,13,12)
-	ADD $2016,R12,R13
-	VLD1 (R13),[V28.B16]
-	VTBL V6.B16,[V28.B16],V6.B16
-	fmla_4s(6,14,9)
-	fadd_4s(3,3,7)
-	fadd_4s(3,3,6)
-	fmul_4s(1,3,1)
-	fsqrt_4s(1,1)
-	bit_16b(1,2,4)
-	bit_16b(11,1,8)
-	B usual5
+FMOVQ 1504(R12),F3
+and_16b(3,15,3)
+FMOVQ 1536(R12),F9
+add_4s(3,3,9)
+ushr_4s(9,15,19)
+FMOVQ 1552(R12),F10
+and_16b(9,9,10)
+mul_4s(9,9,6)
+orr_16b(9,9,7)
+ADD $1568,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+FMOVQ 1632(R12),F12
+fmla_4s(12,3,10)
+ADD $1648,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+ADD $1712,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+FMOVQ 1776(R12),F10
+fmla_4s(3,16,10)
+FMOVQ 1792(R12),F10
+fmla_4s(9,16,10)
+FMOVQ 1808(R12),F10
+FMOVQ 1824(R12),F13
+fmla_4s(13,10,12)
+FMOVQ 1840(R12),F10
+fmla_4s(10,13,12)
+fmul_4s(13,12,12)
+fmla_4s(9,13,10)
+fadd_4s(9,12,9)
+fneg_4s(3,3)
+fneg_4s(9,9)
+fadd_4s(3,3,9)
+fsqrt_4s(9,3)
+ushr_4s(10,9,23)
+FMOVQ 1856(R12),F12
+and_16b(10,10,12)
+mul_4s(6,10,6)
+orr_16b(6,6,7)
+ADD $1872,R12,R13
+VLD1 (R13),[V28.B16]
+VTBL V6.B16,[V28.B16],V7.B16
+ADD $1888,R12,R13
+VLD1 (R13),[V28.B16]
+VTBL V6.B16,[V28.B16],V10.B16
+fsub_4s(9,9,10)
+ADD $1904,R12,R13
+VLD1 (R13),[V28.B16]
+VTBL V6.B16,[V28.B16],V10.B16
+fmul_4s(12,9,9)
+ADD $1920,R12,R13
+VLD1 (R13),[V28.B16]
+VTBL V6.B16,[V28.B16],V13.B16
+ADD $1936,R12,R13
+VLD1 (R13),[V28.B16]
+VTBL V6.B16,[V28.B16],V14.B16
+fmla_4s(14,13,9)
+fmla_4s(14,10,12)
+ADD $1952,R12,R13
+VLD1 (R13),[V28.B16]
+VTBL V6.B16,[V28.B16],V10.B16
+ADD $1968,R12,R13
+VLD1 (R13),[V28.B16]
+VTBL V6.B16,[V28.B16],V13.B16
+fmla_4s(13,10,9)
+fmla_4s(13,14,12)
+ADD $1984,R12,R13
+VLD1 (R13),[V28.B16]
+VTBL V6.B16,[V28.B16],V10.B16
+ADD $2000,R12,R13
+VLD1 (R13),[V28.B16]
+VTBL V6.B16,[V28.B16],V14.B16
+fmla_4s(14,10,9)
+fmla_4s(14,13,12)
+ADD $2016,R12,R13
+VLD1 (R13),[V28.B16]
+VTBL V6.B16,[V28.B16],V6.B16
+fmla_4s(6,14,9)
+fadd_4s(3,3,7)
+fadd_4s(3,3,6)
+fmul_4s(1,3,1)
+fsqrt_4s(1,1)
+bit_16b(1,2,4)
+bit_16b(11,1,8)
+B usual5
+
 rare2:
-	MOVZ $2,R1
-	FMOVQ 1376(R12),F9
-	fcmeq_4s(10,3,9)
-	FMOVQ 1392(R12),F11
-	bit_16b(11,2,4)
-	FMOVQ 1408(R12),F12
-	bif_16b(11,12,10)
-	fcmgt_4s(10,3,9)
-	and_16b(8,8,10)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $2,R1
+FMOVQ 1376(R12),F9
+fcmeq_4s(10,3,9)
+FMOVQ 1392(R12),F11
+bit_16b(11,2,4)
+FMOVQ 1408(R12),F12
+bif_16b(11,12,10)
+fcmgt_4s(10,3,9)
+and_16b(8,8,10)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(11,0,5)
-	VMOV V11.B16,V0.B16
-	B usual3
+bit_16b(11,0,5)
+VMOV V11.B16,V0.B16
+B usual3
 
 #define SYMBOL ErfcinvF32<>
 PAIRS(0,0x4000000040000000,0x3788000037880000)
@@ -561,505 +579,523 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$2032
 #undef SYMBOL
 
 TEXT ·ErfcinvF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ErfcinvF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ErfcinvF64<>(SB),R12
+
 blocks:
-	CMP $2,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
+CMP $2,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+
 block:
-	FMOVQ 0(R5),F0
-	fsub_2d(1,25,0)
-	fcmgt_2d(2,1,0)
-	bit_16b(1,0,2)
-	fcmge_2d(2,1,24)
-	mvn_16b(2,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fsub_2d(0,23,0)
-	fcmgt_2d(2,27,1)
-	bif_16b(1,27,2)
-	ushr_2d(2,1,52)
-	shl_2d(2,2,4)
-	and_16b(2,2,22)
-	VMOV V2.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 144(R19),F3
-	VMOV V2.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 144(R20),F4
-	zip1_2d(5,3,4)
-	zip2_2d(3,3,4)
-	fsub_2d(1,1,3)
-	FMOVQ 400(R19),F3
-	FMOVQ 400(R20),F4
-	zip1_2d(6,3,4)
-	fmul_2d(7,1,1)
-	zip2_2d(3,3,4)
-	FMOVQ 656(R19),F4
-	FMOVQ 656(R20),F8
-	zip1_2d(9,4,8)
-	fmla_2d(9,3,1)
-	fmla_2d(9,6,7)
-	zip2_2d(3,4,8)
-	FMOVQ 912(R19),F4
-	FMOVQ 912(R20),F6
-	zip1_2d(8,4,6)
-	fmla_2d(8,3,1)
-	fmla_2d(8,9,7)
-	zip2_2d(3,4,6)
-	FMOVQ 1168(R19),F4
-	FMOVQ 1168(R20),F6
-	zip1_2d(9,4,6)
-	fmla_2d(9,3,1)
-	fmla_2d(9,8,7)
-	zip2_2d(3,4,6)
-	FMOVQ 1424(R19),F4
-	FMOVQ 1424(R20),F6
-	zip1_2d(8,4,6)
-	fmla_2d(8,3,1)
-	fmla_2d(8,9,7)
-	zip2_2d(3,4,6)
-	FMOVQ 1680(R19),F4
-	FMOVQ 1680(R20),F6
-	zip1_2d(9,4,6)
-	fmla_2d(9,3,1)
-	fmla_2d(9,8,7)
-	zip2_2d(3,4,6)
-	FMOVQ 1936(R19),F4
-	FMOVQ 1936(R20),F6
-	zip1_2d(8,4,6)
-	fmla_2d(8,3,1)
-	fmla_2d(8,9,7)
-	zip2_2d(3,4,6)
-	FMOVQ 2192(R19),F4
-	FMOVQ 2192(R20),F6
-	zip1_2d(9,4,6)
-	fmla_2d(9,3,1)
-	fmla_2d(9,8,7)
-	zip2_2d(3,4,6)
-	FMOVQ 2448(R19),F4
-	FMOVQ 2448(R20),F6
-	zip1_2d(8,4,6)
-	fmla_2d(8,3,1)
-	fmla_2d(8,9,7)
-	zip2_2d(3,4,6)
-	FMOVQ 2704(R19),F4
-	FMOVQ 2704(R20),F2
-	zip1_2d(6,4,2)
-	fmla_2d(6,3,1)
-	fmla_2d(6,8,7)
-	zip2_2d(2,4,2)
-	fmla_2d(2,6,1)
-	fabs_2d(1,0)
-	fcmgt_2d(3,26,1)
-	bif_16b(1,26,3)
-	fmul_2d(1,1,21)
-	fmul_2d(2,1,2)
-	fmla_2d(2,1,5)
-	fmul_2d(1,2,20)
-	bit_16b(1,0,19)
-	FMOVQ F1,0(R4)
+FMOVQ 0(R5),F0
+fsub_2d(1,25,0)
+fcmgt_2d(2,1,0)
+bit_16b(1,0,2)
+fcmge_2d(2,1,24)
+mvn_16b(2,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,leave
+fsub_2d(0,23,0)
+fcmgt_2d(2,27,1)
+bif_16b(1,27,2)
+ushr_2d(2,1,52)
+shl_2d(2,2,4)
+and_16b(2,2,22)
+VMOV V2.S[0],R19
+ADD R12,R19,R19
+FMOVQ 144(R19),F3
+VMOV V2.S[2],R20
+ADD R12,R20,R20
+FMOVQ 144(R20),F4
+zip1_2d(5,3,4)
+zip2_2d(3,3,4)
+fsub_2d(1,1,3)
+FMOVQ 400(R19),F3
+FMOVQ 400(R20),F4
+zip1_2d(6,3,4)
+fmul_2d(7,1,1)
+zip2_2d(3,3,4)
+FMOVQ 656(R19),F4
+FMOVQ 656(R20),F8
+zip1_2d(9,4,8)
+fmla_2d(9,3,1)
+fmla_2d(9,6,7)
+zip2_2d(3,4,8)
+FMOVQ 912(R19),F4
+FMOVQ 912(R20),F6
+zip1_2d(8,4,6)
+fmla_2d(8,3,1)
+fmla_2d(8,9,7)
+zip2_2d(3,4,6)
+FMOVQ 1168(R19),F4
+FMOVQ 1168(R20),F6
+zip1_2d(9,4,6)
+fmla_2d(9,3,1)
+fmla_2d(9,8,7)
+zip2_2d(3,4,6)
+FMOVQ 1424(R19),F4
+FMOVQ 1424(R20),F6
+zip1_2d(8,4,6)
+fmla_2d(8,3,1)
+fmla_2d(8,9,7)
+zip2_2d(3,4,6)
+FMOVQ 1680(R19),F4
+FMOVQ 1680(R20),F6
+zip1_2d(9,4,6)
+fmla_2d(9,3,1)
+fmla_2d(9,8,7)
+zip2_2d(3,4,6)
+FMOVQ 1936(R19),F4
+FMOVQ 1936(R20),F6
+zip1_2d(8,4,6)
+fmla_2d(8,3,1)
+fmla_2d(8,9,7)
+zip2_2d(3,4,6)
+FMOVQ 2192(R19),F4
+FMOVQ 2192(R20),F6
+zip1_2d(9,4,6)
+fmla_2d(9,3,1)
+fmla_2d(9,8,7)
+zip2_2d(3,4,6)
+FMOVQ 2448(R19),F4
+FMOVQ 2448(R20),F6
+zip1_2d(8,4,6)
+fmla_2d(8,3,1)
+fmla_2d(8,9,7)
+zip2_2d(3,4,6)
+FMOVQ 2704(R19),F4
+FMOVQ 2704(R20),F2
+zip1_2d(6,4,2)
+fmla_2d(6,3,1)
+fmla_2d(6,8,7)
+zip2_2d(2,4,2)
+fmla_2d(2,6,1)
+fabs_2d(1,0)
+fcmgt_2d(3,26,1)
+bif_16b(1,26,3)
+fmul_2d(1,1,21)
+fmul_2d(2,1,2)
+fmla_2d(2,1,5)
+fmul_2d(1,2,20)
+bit_16b(1,0,19)
+FMOVQ F1,0(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $2,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $2,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 2960(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 2960(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 64(R12),F1
-	fsub_2d(2,1,0)
-	FMOVQ 32(R12),F3
-	fsub_2d(3,3,0)
-	fcmgt_2d(4,3,0)
-	bit_16b(3,0,4)
-	FMOVQ 0(R12),F0
-	fcmgt_2d(4,0,3)
-	bit_16b(0,3,4)
-	ushr_2d(4,0,52)
-	shl_2d(4,4,4)
-	FMOVQ 80(R12),F5
-	and_16b(4,4,5)
-	VMOV V4.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 144(R19),F6
-	VMOV V4.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 144(R20),F7
-	zip1_2d(8,6,7)
-	zip2_2d(6,6,7)
-	fsub_2d(0,0,6)
-	FMOVQ 400(R19),F6
-	FMOVQ 400(R20),F7
-	zip1_2d(9,6,7)
-	fmul_2d(10,0,0)
-	zip2_2d(6,6,7)
-	FMOVQ 656(R19),F7
-	FMOVQ 656(R20),F11
-	zip1_2d(12,7,11)
-	fmla_2d(12,6,0)
-	fmla_2d(12,9,10)
-	zip2_2d(6,7,11)
-	FMOVQ 912(R19),F7
-	FMOVQ 912(R20),F9
-	zip1_2d(11,7,9)
-	fmla_2d(11,6,0)
-	fmla_2d(11,12,10)
-	zip2_2d(6,7,9)
-	FMOVQ 1168(R19),F7
-	FMOVQ 1168(R20),F9
-	zip1_2d(12,7,9)
-	fmla_2d(12,6,0)
-	fmla_2d(12,11,10)
-	zip2_2d(6,7,9)
-	FMOVQ 1424(R19),F7
-	FMOVQ 1424(R20),F9
-	zip1_2d(11,7,9)
-	fmla_2d(11,6,0)
-	fmla_2d(11,12,10)
-	zip2_2d(6,7,9)
-	FMOVQ 1680(R19),F7
-	FMOVQ 1680(R20),F9
-	zip1_2d(12,7,9)
-	fmla_2d(12,6,0)
-	fmla_2d(12,11,10)
-	zip2_2d(6,7,9)
-	FMOVQ 1936(R19),F7
-	FMOVQ 1936(R20),F9
-	zip1_2d(11,7,9)
-	fmla_2d(11,6,0)
-	fmla_2d(11,12,10)
-	zip2_2d(6,7,9)
-	FMOVQ 2192(R19),F7
-	FMOVQ 2192(R20),F9
-	zip1_2d(12,7,9)
-	fmla_2d(12,6,0)
-	fmla_2d(12,11,10)
-	zip2_2d(6,7,9)
-	FMOVQ 2448(R19),F7
-	FMOVQ 2448(R20),F9
-	zip1_2d(11,7,9)
-	fmla_2d(11,6,0)
-	fmla_2d(11,12,10)
-	zip2_2d(6,7,9)
-	FMOVQ 2704(R19),F7
-	FMOVQ 2704(R20),F4
-	zip1_2d(9,7,4)
-	fmla_2d(9,6,0)
-	fmla_2d(9,11,10)
-	zip2_2d(4,7,4)
-	fmla_2d(4,9,0)
-	fabs_2d(0,2)
-	FMOVQ 16(R12),F6
-	fcmgt_2d(7,6,0)
-	bit_16b(6,0,7)
-	FMOVQ 96(R12),F0
-	fmul_2d(0,6,0)
-	fmul_2d(4,0,4)
-	fmla_2d(4,0,8)
-	FMOVQ 112(R12),F0
-	fmul_2d(0,4,0)
-	FMOVQ 128(R12),F4
-	bit_16b(0,2,4)
-	FMOVQ 48(R12),F6
-	fcmge_2d(6,3,6)
-	mvn_16b(7,6)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 64(R12),F1
+fsub_2d(2,1,0)
+FMOVQ 32(R12),F3
+fsub_2d(3,3,0)
+fcmgt_2d(4,3,0)
+bit_16b(3,0,4)
+FMOVQ 0(R12),F0
+fcmgt_2d(4,0,3)
+bit_16b(0,3,4)
+ushr_2d(4,0,52)
+shl_2d(4,4,4)
+FMOVQ 80(R12),F5
+and_16b(4,4,5)
+VMOV V4.S[0],R19
+ADD R12,R19,R19
+FMOVQ 144(R19),F6
+VMOV V4.S[2],R20
+ADD R12,R20,R20
+FMOVQ 144(R20),F7
+zip1_2d(8,6,7)
+zip2_2d(6,6,7)
+fsub_2d(0,0,6)
+FMOVQ 400(R19),F6
+FMOVQ 400(R20),F7
+zip1_2d(9,6,7)
+fmul_2d(10,0,0)
+zip2_2d(6,6,7)
+FMOVQ 656(R19),F7
+FMOVQ 656(R20),F11
+zip1_2d(12,7,11)
+fmla_2d(12,6,0)
+fmla_2d(12,9,10)
+zip2_2d(6,7,11)
+FMOVQ 912(R19),F7
+FMOVQ 912(R20),F9
+zip1_2d(11,7,9)
+fmla_2d(11,6,0)
+fmla_2d(11,12,10)
+zip2_2d(6,7,9)
+FMOVQ 1168(R19),F7
+FMOVQ 1168(R20),F9
+zip1_2d(12,7,9)
+fmla_2d(12,6,0)
+fmla_2d(12,11,10)
+zip2_2d(6,7,9)
+FMOVQ 1424(R19),F7
+FMOVQ 1424(R20),F9
+zip1_2d(11,7,9)
+fmla_2d(11,6,0)
+fmla_2d(11,12,10)
+zip2_2d(6,7,9)
+FMOVQ 1680(R19),F7
+FMOVQ 1680(R20),F9
+zip1_2d(12,7,9)
+fmla_2d(12,6,0)
+fmla_2d(12,11,10)
+zip2_2d(6,7,9)
+FMOVQ 1936(R19),F7
+FMOVQ 1936(R20),F9
+zip1_2d(11,7,9)
+fmla_2d(11,6,0)
+fmla_2d(11,12,10)
+zip2_2d(6,7,9)
+FMOVQ 2192(R19),F7
+FMOVQ 2192(R20),F9
+zip1_2d(12,7,9)
+fmla_2d(12,6,0)
+fmla_2d(12,11,10)
+zip2_2d(6,7,9)
+FMOVQ 2448(R19),F7
+FMOVQ 2448(R20),F9
+zip1_2d(11,7,9)
+fmla_2d(11,6,0)
+fmla_2d(11,12,10)
+zip2_2d(6,7,9)
+FMOVQ 2704(R19),F7
+FMOVQ 2704(R20),F4
+zip1_2d(9,7,4)
+fmla_2d(9,6,0)
+fmla_2d(9,11,10)
+zip2_2d(4,7,4)
+fmla_2d(4,9,0)
+fabs_2d(0,2)
+FMOVQ 16(R12),F6
+fcmgt_2d(7,6,0)
+bit_16b(6,0,7)
+FMOVQ 96(R12),F0
+fmul_2d(0,6,0)
+fmul_2d(4,0,4)
+fmla_2d(4,0,8)
+FMOVQ 112(R12),F0
+fmul_2d(0,4,0)
+FMOVQ 128(R12),F4
+bit_16b(0,2,4)
+FMOVQ 48(R12),F6
+fcmge_2d(6,3,6)
+mvn_16b(7,6)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare8:
-	MOVZ $1,R1
-	FMOVQ 3024(R12),F11
-	fcmgt_2d(11,11,3)
-	FMOVQ 3088(R12),F12
-	bif_16b(12,1,11)
-	fmul_2d(3,3,12)
-	FMOVQ 3104(R12),F12
-	and_16b(17,3,12)
-	FMOVQ 64(R12),F18
-	orr_16b(17,17,18)
-	add_2d(13,17,13)
-	fabs_2d(17,13)
-	ushr_2d(17,17,52)
-	sub_2d(17,17,16)
-	scvtf_2d(17,17)
-	fabs_2d(3,3)
-	ushr_2d(3,3,52)
-	sub_2d(3,3,16)
-	scvtf_2d(3,3)
-	FMOVQ 3120(R12),F16
-	bit_16b(8,16,11)
-	fsub_2d(3,3,8)
-	fadd_2d(3,17,3)
-	bit_16b(14,13,9)
-	bit_16b(15,3,9)
-	B usual9
+MOVZ $1,R1
+FMOVQ 3024(R12),F11
+fcmgt_2d(11,11,3)
+FMOVQ 3088(R12),F12
+bif_16b(12,1,11)
+fmul_2d(3,3,12)
+FMOVQ 3104(R12),F12
+and_16b(17,3,12)
+FMOVQ 64(R12),F18
+orr_16b(17,17,18)
+add_2d(13,17,13)
+fabs_2d(17,13)
+ushr_2d(17,17,52)
+sub_2d(17,17,16)
+scvtf_2d(17,17)
+fabs_2d(3,3)
+ushr_2d(3,3,52)
+sub_2d(3,3,16)
+scvtf_2d(3,3)
+FMOVQ 3120(R12),F16
+bit_16b(8,16,11)
+fsub_2d(3,3,8)
+fadd_2d(3,17,3)
+bit_16b(14,13,9)
+bit_16b(15,3,9)
+B usual9
+
 rare6:
-	MOVZ $1,R1
-	fabs_2d(3,3)
-	fcmgt_2d(17,3,8)
-	FMOVQ 2992(R12),F18
-	fcmgt_2d(18,18,3)
-	and_16b(17,17,18)
-	and_16b(11,11,17)
-	sub_2d(9,3,9)
-	cmhi_2d(9,12,9)
-	mvn_16b(9,9)
-	and_16b(9,11,9)
-	umaxp_4s(28,9,9)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $1,R1
+fabs_2d(3,3)
+fcmgt_2d(17,3,8)
+FMOVQ 2992(R12),F18
+fcmgt_2d(18,18,3)
+and_16b(17,17,18)
+and_16b(11,11,17)
+sub_2d(9,3,9)
+cmhi_2d(9,12,9)
+mvn_16b(9,9)
+and_16b(9,11,9)
+umaxp_4s(28,9,9)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	B usual7
+B usual7
+
 rare4:
-	MOVZ $1,R1
-	FMOVQ 3024(R12),F9
-	sub_2d(11,3,9)
-	FMOVQ 3040(R12),F12
-	cmhi_2d(11,12,11)
-	mvn_16b(11,11)
-	FMOVQ 3056(R12),F13
-	add_2d(14,3,13)
-	fabs_2d(15,14)
-	ushr_2d(15,15,52)
-	FMOVQ 3072(R12),F16
-	sub_2d(15,15,16)
-	scvtf_2d(15,15)
-	umaxp_4s(28,11,11)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+MOVZ $1,R1
+FMOVQ 3024(R12),F9
+sub_2d(11,3,9)
+FMOVQ 3040(R12),F12
+cmhi_2d(11,12,11)
+mvn_16b(11,11)
+FMOVQ 3056(R12),F13
+add_2d(14,3,13)
+fabs_2d(15,14)
+ushr_2d(15,15,52)
+FMOVQ 3072(R12),F16
+sub_2d(15,15,16)
+scvtf_2d(15,15)
+umaxp_4s(28,11,11)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ 3104(R12),F3
-	and_16b(3,14,3)
-	FMOVQ 3136(R12),F8
-	add_2d(3,3,8)
-	ushr_2d(8,14,48)
-	shl_2d(8,8,4)
-	and_16b(5,8,5)
-	VMOV V5.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 3152(R19),F8
-	VMOV V5.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 3152(R20),F9
-	zip1_2d(11,8,9)
-	FMOVQ 3408(R12),F12
-	fmla_2d(12,3,11)
-	zip2_2d(3,8,9)
-	FMOVQ 3424(R19),F8
-	FMOVQ 3424(R20),F5
-	zip1_2d(5,8,5)
-	FMOVQ 3680(R12),F8
-	fmla_2d(3,15,8)
-	FMOVQ 3696(R12),F8
-	fmla_2d(5,15,8)
-	fmul_2d(8,12,12)
-	FMOVQ 3712(R12),F9
-	FMOVQ 3728(R12),F11
-	fmla_2d(11,9,12)
-	FMOVQ 3744(R12),F9
-	fmla_2d(11,9,8)
-	FMOVQ 3760(R12),F9
-	FMOVQ 3776(R12),F13
-	fmla_2d(13,9,12)
-	fmla_2d(13,11,8)
-	FMOVQ 3792(R12),F9
-	fmla_2d(9,13,12)
-	FMOVQ 3808(R12),F11
-	fmla_2d(11,9,12)
-	fmla_2d(5,8,11)
-	fadd_2d(5,12,5)
-	fneg_2d(3,3)
-	fneg_2d(5,5)
-	fadd_2d(3,3,5)
-	fsqrt_2d(5,3)
-	ushr_2d(8,5,52)
-	FMOVQ 3824(R12),F9
-	and_16b(8,8,9)
-	trn1_4s(8,8,8)
-	FMOVQ 3840(R12),F9
-	mul_4s(8,8,9)
-	FMOVQ 3856(R12),F9
-	orr_16b(8,8,9)
-	ADD $3872,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V9.B16
-	ADD $3904,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V11.B16
-	fsub_2d(5,5,11)
-	ADD $3936,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V11.B16
-	fmul_2d(12,5,5)
-	ADD $3968,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V13.B16
-	ADD $4000,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V14.B16
-	fmla_2d(14,13,5)
-	fmla_2d(14,11,12)
-	ADD $4032,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V11.B16
-	ADD $4064,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V13.B16
-	fmla_2d(13,11,5)
-	fmla_2d(13,14,12)
-	ADD $4096,R12,R13
-	ADD $0,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V11.B16
-	ADD $4096,R12,R13
-	ADD $32,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V14.B16
-	fmla_2d(14,11,5)
-	fmla_2d(14,13,12)
-	ADD $4096,R12,R13
-	ADD $64,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V11.B16
-	ADD $4096,R12,R13
-	ADD $96,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V13.B16
-	fmla_2d(13,11,5)
-	fmla_2d(13,14,12)
-	ADD $4096,R12,R13
-	ADD $128,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V11.B16
-	ADD $4096,R12,R13
-	ADD $160,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V14.B16
-	fmla_2d(14,11,5)
-	fmla_2d(14,13,12)
-	ADD $4096,R12,R13
-	ADD $192,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V11.B16
-	ADD $4096,R12,R13
-	ADD $224,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V13.B16
-	fmla_2d(13,11,5)
-	fmla_2d(13,14,12)
-	ADD $4096,R12,R13
-	ADD $256,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V11.B16
-	ADD $4096,R12,R13
-	ADD $288,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V14.B16
-	fmla_2d(14,11,5)
-	fmla_2d(14,13,12)
-	ADD $4096,R12,R13
-	ADD $320,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V11.B16
-	ADD $4096,R12,R13
-	ADD $352,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V13.B16
-	fmla_2d(13,11,5)
-	fmla_2d(13,14,12)
-	ADD $4096,R12,R13
-	ADD $384,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V8.B16
-	fmla_2d(8,13,5)
-	fadd_2d(3,3,9)
-	fadd_2d(3,3,8)
-	fmul_2d(1,3,1)
-	fsqrt_2d(1,1)
-	bit_16b(1,2,4)
-	bit_16b(10,1,7)
-	B usual5
+FMOVQ 3104(R12),F3
+and_16b(3,14,3)
+FMOVQ 3136(R12),F8
+add_2d(3,3,8)
+ushr_2d(8,14,48)
+shl_2d(8,8,4)
+and_16b(5,8,5)
+VMOV V5.S[0],R19
+ADD R12,R19,R19
+FMOVQ 3152(R19),F8
+VMOV V5.S[2],R20
+ADD R12,R20,R20
+FMOVQ 3152(R20),F9
+zip1_2d(11,8,9)
+FMOVQ 3408(R12),F12
+fmla_2d(12,3,11)
+zip2_2d(3,8,9)
+FMOVQ 3424(R19),F8
+FMOVQ 3424(R20),F5
+zip1_2d(5,8,5)
+FMOVQ 3680(R12),F8
+fmla_2d(3,15,8)
+FMOVQ 3696(R12),F8
+fmla_2d(5,15,8)
+fmul_2d(8,12,12)
+FMOVQ 3712(R12),F9
+FMOVQ 3728(R12),F11
+fmla_2d(11,9,12)
+FMOVQ 3744(R12),F9
+fmla_2d(11,9,8)
+FMOVQ 3760(R12),F9
+FMOVQ 3776(R12),F13
+fmla_2d(13,9,12)
+fmla_2d(13,11,8)
+FMOVQ 3792(R12),F9
+fmla_2d(9,13,12)
+FMOVQ 3808(R12),F11
+fmla_2d(11,9,12)
+fmla_2d(5,8,11)
+fadd_2d(5,12,5)
+fneg_2d(3,3)
+fneg_2d(5,5)
+fadd_2d(3,3,5)
+fsqrt_2d(5,3)
+ushr_2d(8,5,52)
+FMOVQ 3824(R12),F9
+and_16b(8,8,9)
+trn1_4s(8,8,8)
+FMOVQ 3840(R12),F9
+mul_4s(8,8,9)
+FMOVQ 3856(R12),F9
+orr_16b(8,8,9)
+ADD $3872,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V9.B16
+ADD $3904,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V11.B16
+fsub_2d(5,5,11)
+ADD $3936,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V11.B16
+fmul_2d(12,5,5)
+ADD $3968,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V13.B16
+ADD $4000,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V14.B16
+fmla_2d(14,13,5)
+fmla_2d(14,11,12)
+ADD $4032,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V11.B16
+ADD $4064,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V13.B16
+fmla_2d(13,11,5)
+fmla_2d(13,14,12)
+ADD $4096,R12,R13
+ADD $0,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V11.B16
+ADD $4096,R12,R13
+ADD $32,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V14.B16
+fmla_2d(14,11,5)
+fmla_2d(14,13,12)
+ADD $4096,R12,R13
+ADD $64,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V11.B16
+ADD $4096,R12,R13
+ADD $96,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V13.B16
+fmla_2d(13,11,5)
+fmla_2d(13,14,12)
+ADD $4096,R12,R13
+ADD $128,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V11.B16
+ADD $4096,R12,R13
+ADD $160,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V14.B16
+fmla_2d(14,11,5)
+fmla_2d(14,13,12)
+ADD $4096,R12,R13
+ADD $192,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V11.B16
+ADD $4096,R12,R13
+ADD $224,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V13.B16
+fmla_2d(13,11,5)
+fmla_2d(13,14,12)
+ADD $4096,R12,R13
+ADD $256,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V11.B16
+ADD $4096,R12,R13
+ADD $288,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V14.B16
+fmla_2d(14,11,5)
+fmla_2d(14,13,12)
+ADD $4096,R12,R13
+ADD $320,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V11.B16
+ADD $4096,R12,R13
+ADD $352,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V13.B16
+fmla_2d(13,11,5)
+fmla_2d(13,14,12)
+ADD $4096,R12,R13
+ADD $384,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V8.B16
+fmla_2d(8,13,5)
+fadd_2d(3,3,9)
+fadd_2d(3,3,8)
+fmul_2d(1,3,1)
+fsqrt_2d(1,1)
+bit_16b(1,2,4)
+bit_16b(10,1,7)
+B usual5
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 2976(R12),F8
-	fcmeq_2d(9,3,8)
-	FMOVQ 2992(R12),F10
-	bit_16b(10,2,4)
-	FMOVQ 3008(R12),F11
-	bif_16b(10,11,9)
-	fcmgt_2d(9,3,8)
-	and_16b(7,7,9)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $1,R1
+FMOVQ 2976(R12),F8
+fcmeq_2d(9,3,8)
+FMOVQ 2992(R12),F10
+bit_16b(10,2,4)
+FMOVQ 3008(R12),F11
+bif_16b(10,11,9)
+fcmgt_2d(9,3,8)
+and_16b(7,7,9)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(10,0,6)
-	VMOV V10.B16,V0.B16
-	B usual3
+bit_16b(10,0,6)
+VMOV V10.B16,V0.B16
+B usual3
 
 #define SYMBOL ErfcinvF64<>
 PAIRS(0,0x3fefffffffffffff,0x3fe0000000000000)

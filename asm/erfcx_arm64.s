@@ -10,383 +10,395 @@
 #include "macros_arm64.h"
 
 TEXT ·ErfcxF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ErfcxF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ErfcxF32<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
+CMP $8,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	fcmeq_4s(2,0,0)
-	fcmeq_4s(3,1,1)
-	and_16b(2,2,3)
-	mvn_16b(2,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fabs_4s(2,0)
-	fabs_4s(3,1)
-	FMOVQ 0(R12),F4
-	VMOV V4.B16,V5.B16
-	fmla_4s(5,2,4)
-	VMOV V4.B16,V6.B16
-	fmla_4s(6,3,4)
-	FMOVQ 16(R12),F7
-	fcmge_4s(8,5,7)
-	fcmge_4s(9,6,7)
-	fdiv_4s(10,4,2)
-	fdiv_4s(11,4,3)
-	VMOV V2.B16,V12.B16
-	bit_16b(12,10,8)
-	VMOV V3.B16,V13.B16
-	bit_16b(13,11,9)
-	fcmgt_4s(14,7,5)
-	bif_16b(5,7,14)
-	fcmgt_4s(14,7,6)
-	bit_16b(7,6,14)
-	ushr_4s(5,5,20)
-	ushr_4s(6,7,20)
-	shl_4s(5,5,4)
-	FMOVQ 32(R12),F7
-	and_16b(5,5,7)
-	VMOV V5.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 48(R19),F14
-	VMOV V5.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 48(R20),F15
-	zip1_4s(16,14,15)
-	VMOV V5.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 48(R21),F17
-	VMOV V5.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 48(R22),F18
-	zip1_4s(19,17,18)
-	zip1_4s(20,16,19)
-	shl_4s(6,6,4)
-	and_16b(6,6,7)
-	VMOV V6.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 48(R23),F7
-	VMOV V6.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 48(R24),F21
-	zip1_4s(22,7,21)
-	VMOV V6.S[1],R25
-	ADD R12,R25,R25
-	FMOVQ 48(R25),F23
-	VMOV V6.S[3],R26
-	ADD R12,R26,R26
-	FMOVQ 48(R26),F24
-	zip1_4s(25,23,24)
-	zip1_4s(26,22,25)
-	zip2_4s(16,16,19)
-	zip2_4s(19,22,25)
-	fsub_4s(12,12,16)
-	fsub_4s(13,13,19)
-	zip2_4s(14,14,15)
-	zip2_4s(15,17,18)
-	zip1_4s(16,14,15)
-	zip2_4s(7,7,21)
-	zip2_4s(17,23,24)
-	zip1_4s(18,7,17)
-	zip2_4s(14,14,15)
-	zip2_4s(7,7,17)
-	fmla_4s(14,16,12)
-	fmla_4s(7,18,13)
-	FMOVQ 560(R19),F15
-	FMOVQ 560(R20),F16
-	zip1_4s(17,15,16)
-	FMOVQ 560(R21),F18
-	FMOVQ 560(R22),F5
-	zip1_4s(19,18,5)
-	zip1_4s(21,17,19)
-	FMOVQ 560(R23),F22
-	FMOVQ 560(R24),F23
-	zip1_4s(24,22,23)
-	FMOVQ 560(R25),F25
-	FMOVQ 560(R26),F6
-	zip1_4s(27,25,6)
-	zip1_4s(4,24,27)
-	fmla_4s(21,14,12)
-	fmla_4s(4,7,13)
-	zip2_4s(7,17,19)
-	zip2_4s(14,24,27)
-	fmla_4s(7,21,12)
-	fmla_4s(14,4,13)
-	zip2_4s(4,15,16)
-	zip2_4s(5,18,5)
-	zip1_4s(15,4,5)
-	zip2_4s(16,22,23)
-	zip2_4s(6,25,6)
-	zip1_4s(17,16,6)
-	fmla_4s(15,7,12)
-	fmla_4s(17,14,13)
-	zip2_4s(4,4,5)
-	zip2_4s(5,16,6)
-	fmla_4s(4,15,12)
-	fmla_4s(5,17,13)
-	FMOVQ 1072(R12),F6
-	fcmgt_4s(7,6,2)
-	bif_16b(2,6,7)
-	fcmgt_4s(7,6,3)
-	bit_16b(6,3,7)
-	FMOVQ 1088(R12),F3
-	fmla_4s(3,2,2)
-	FMOVQ 1088(R12),F7
-	fmla_4s(7,6,6)
-	FMOVQ 1104(R12),F12
-	FMOVQ 1120(R12),F13
-	fmla_4s(13,3,12)
-	FMOVQ 1120(R12),F3
-	fmla_4s(3,7,12)
-	FMOVQ 1120(R12),F7
-	fsub_4s(12,13,7)
-	fsub_4s(7,3,7)
-	FMOVQ 1136(R12),F14
-	FMOVQ 1088(R12),F15
-	fmla_4s(15,12,14)
-	FMOVQ 1088(R12),F16
-	fmla_4s(16,7,14)
-	fmla_4s(15,2,2)
-	fmla_4s(16,6,6)
-	FMOVQ 1088(R12),F2
-	fadd_4s(6,15,2)
-	fadd_4s(14,16,2)
-	FMOVQ 1152(R12),F15
-	fmla_4s(6,12,15)
-	fmla_4s(14,7,15)
-	FMOVQ 1168(R12),F7
-	FMOVQ 1184(R12),F12
-	fmla_4s(12,7,6)
-	FMOVQ 1184(R12),F15
-	fmla_4s(15,7,14)
-	FMOVQ 0(R12),F7
-	fmla_4s(7,12,6)
-	FMOVQ 0(R12),F12
-	fmla_4s(12,15,14)
-	FMOVQ 1200(R12),F15
-	and_16b(16,13,15)
-	FMOVQ 1216(R12),F17
-	mul_4s(16,16,17)
-	FMOVQ 1232(R12),F18
-	orr_16b(16,16,18)
-	ADD $1248,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
-	and_16b(15,3,15)
-	mul_4s(15,15,17)
-	orr_16b(15,15,18)
-	VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
-	ADD $1312,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
-	VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
-	fmla_4s(16,6,7)
-	fmla_4s(15,14,12)
-	fmla_4s(19,19,16)
-	fmla_4s(17,17,15)
-	ushr_4s(6,13,4)
-	shl_4s(6,6,23)
-	add_4s(6,19,6)
-	ushr_4s(3,3,4)
-	shl_4s(3,3,23)
-	add_4s(3,17,3)
-	fneg_4s(7,20)
-	fneg_4s(12,26)
-	FMOVQ 1376(R12),F13
-	fmla_4s(7,6,13)
-	fmla_4s(12,3,13)
-	fsub_4s(3,7,4)
-	fsub_4s(6,12,5)
-	FMOVQ 0(R12),F7
-	bif_16b(10,7,8)
-	bit_16b(7,11,9)
-	fcmgt_4s(0,2,0)
-	fcmgt_4s(1,2,1)
-	fmul_4s(2,10,4)
-	fmul_4s(4,7,5)
-	fmla_4s(2,10,20)
-	fmla_4s(4,7,26)
-	bit_16b(2,3,0)
-	bit_16b(4,6,1)
-	FMOVQ F2,0(R4)
-	FMOVQ F4,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+fcmeq_4s(2,0,0)
+fcmeq_4s(3,1,1)
+and_16b(2,2,3)
+mvn_16b(2,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,leave
+fabs_4s(2,0)
+fabs_4s(3,1)
+FMOVQ 0(R12),F4
+VMOV V4.B16,V5.B16
+fmla_4s(5,2,4)
+VMOV V4.B16,V6.B16
+fmla_4s(6,3,4)
+FMOVQ 16(R12),F7
+fcmge_4s(8,5,7)
+fcmge_4s(9,6,7)
+fdiv_4s(10,4,2)
+fdiv_4s(11,4,3)
+VMOV V2.B16,V12.B16
+bit_16b(12,10,8)
+VMOV V3.B16,V13.B16
+bit_16b(13,11,9)
+fcmgt_4s(14,7,5)
+bif_16b(5,7,14)
+fcmgt_4s(14,7,6)
+bit_16b(7,6,14)
+ushr_4s(5,5,20)
+ushr_4s(6,7,20)
+shl_4s(5,5,4)
+FMOVQ 32(R12),F7
+and_16b(5,5,7)
+VMOV V5.S[0],R19
+ADD R12,R19,R19
+FMOVQ 48(R19),F14
+VMOV V5.S[2],R20
+ADD R12,R20,R20
+FMOVQ 48(R20),F15
+zip1_4s(16,14,15)
+VMOV V5.S[1],R21
+ADD R12,R21,R21
+FMOVQ 48(R21),F17
+VMOV V5.S[3],R22
+ADD R12,R22,R22
+FMOVQ 48(R22),F18
+zip1_4s(19,17,18)
+zip1_4s(20,16,19)
+shl_4s(6,6,4)
+and_16b(6,6,7)
+VMOV V6.S[0],R23
+ADD R12,R23,R23
+FMOVQ 48(R23),F7
+VMOV V6.S[2],R24
+ADD R12,R24,R24
+FMOVQ 48(R24),F21
+zip1_4s(22,7,21)
+VMOV V6.S[1],R25
+ADD R12,R25,R25
+FMOVQ 48(R25),F23
+VMOV V6.S[3],R26
+ADD R12,R26,R26
+FMOVQ 48(R26),F24
+zip1_4s(25,23,24)
+zip1_4s(26,22,25)
+zip2_4s(16,16,19)
+zip2_4s(19,22,25)
+fsub_4s(12,12,16)
+fsub_4s(13,13,19)
+zip2_4s(14,14,15)
+zip2_4s(15,17,18)
+zip1_4s(16,14,15)
+zip2_4s(7,7,21)
+zip2_4s(17,23,24)
+zip1_4s(18,7,17)
+zip2_4s(14,14,15)
+zip2_4s(7,7,17)
+fmla_4s(14,16,12)
+fmla_4s(7,18,13)
+FMOVQ 560(R19),F15
+FMOVQ 560(R20),F16
+zip1_4s(17,15,16)
+FMOVQ 560(R21),F18
+FMOVQ 560(R22),F5
+zip1_4s(19,18,5)
+zip1_4s(21,17,19)
+FMOVQ 560(R23),F22
+FMOVQ 560(R24),F23
+zip1_4s(24,22,23)
+FMOVQ 560(R25),F25
+FMOVQ 560(R26),F6
+zip1_4s(27,25,6)
+zip1_4s(4,24,27)
+fmla_4s(21,14,12)
+fmla_4s(4,7,13)
+zip2_4s(7,17,19)
+zip2_4s(14,24,27)
+fmla_4s(7,21,12)
+fmla_4s(14,4,13)
+zip2_4s(4,15,16)
+zip2_4s(5,18,5)
+zip1_4s(15,4,5)
+zip2_4s(16,22,23)
+zip2_4s(6,25,6)
+zip1_4s(17,16,6)
+fmla_4s(15,7,12)
+fmla_4s(17,14,13)
+zip2_4s(4,4,5)
+zip2_4s(5,16,6)
+fmla_4s(4,15,12)
+fmla_4s(5,17,13)
+FMOVQ 1072(R12),F6
+fcmgt_4s(7,6,2)
+bif_16b(2,6,7)
+fcmgt_4s(7,6,3)
+bit_16b(6,3,7)
+FMOVQ 1088(R12),F3
+fmla_4s(3,2,2)
+FMOVQ 1088(R12),F7
+fmla_4s(7,6,6)
+FMOVQ 1104(R12),F12
+FMOVQ 1120(R12),F13
+fmla_4s(13,3,12)
+FMOVQ 1120(R12),F3
+fmla_4s(3,7,12)
+FMOVQ 1120(R12),F7
+fsub_4s(12,13,7)
+fsub_4s(7,3,7)
+FMOVQ 1136(R12),F14
+FMOVQ 1088(R12),F15
+fmla_4s(15,12,14)
+FMOVQ 1088(R12),F16
+fmla_4s(16,7,14)
+fmla_4s(15,2,2)
+fmla_4s(16,6,6)
+FMOVQ 1088(R12),F2
+fadd_4s(6,15,2)
+fadd_4s(14,16,2)
+FMOVQ 1152(R12),F15
+fmla_4s(6,12,15)
+fmla_4s(14,7,15)
+FMOVQ 1168(R12),F7
+FMOVQ 1184(R12),F12
+fmla_4s(12,7,6)
+FMOVQ 1184(R12),F15
+fmla_4s(15,7,14)
+FMOVQ 0(R12),F7
+fmla_4s(7,12,6)
+FMOVQ 0(R12),F12
+fmla_4s(12,15,14)
+FMOVQ 1200(R12),F15
+and_16b(16,13,15)
+FMOVQ 1216(R12),F17
+mul_4s(16,16,17)
+FMOVQ 1232(R12),F18
+orr_16b(16,16,18)
+ADD $1248,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
+and_16b(15,3,15)
+mul_4s(15,15,17)
+orr_16b(15,15,18)
+VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+ADD $1312,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+fmla_4s(16,6,7)
+fmla_4s(15,14,12)
+fmla_4s(19,19,16)
+fmla_4s(17,17,15)
+ushr_4s(6,13,4)
+shl_4s(6,6,23)
+add_4s(6,19,6)
+ushr_4s(3,3,4)
+shl_4s(3,3,23)
+add_4s(3,17,3)
+fneg_4s(7,20)
+fneg_4s(12,26)
+FMOVQ 1376(R12),F13
+fmla_4s(7,6,13)
+fmla_4s(12,3,13)
+fsub_4s(3,7,4)
+fsub_4s(6,12,5)
+FMOVQ 0(R12),F7
+bif_16b(10,7,8)
+bit_16b(7,11,9)
+fcmgt_4s(0,2,0)
+fcmgt_4s(1,2,1)
+fmul_4s(2,10,4)
+fmul_4s(4,7,5)
+fmla_4s(2,10,20)
+fmla_4s(4,7,26)
+bit_16b(2,3,0)
+bit_16b(4,6,1)
+FMOVQ F2,0(R4)
+FMOVQ F4,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $2,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $2,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 1392(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 1392(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 0(R12),F2
-	VMOV V2.B16,V3.B16
-	fmla_4s(3,1,2)
-	FMOVQ 16(R12),F4
-	fcmge_4s(5,3,4)
-	fdiv_4s(6,2,1)
-	VMOV V1.B16,V7.B16
-	bit_16b(7,6,5)
-	fcmgt_4s(8,4,3)
-	bit_16b(4,3,8)
-	ushr_4s(3,4,20)
-	shl_4s(3,3,4)
-	FMOVQ 32(R12),F4
-	and_16b(3,3,4)
-	VMOV V3.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 48(R19),F4
-	VMOV V3.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 48(R20),F8
-	zip1_4s(9,4,8)
-	VMOV V3.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 48(R21),F10
-	VMOV V3.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 48(R22),F11
-	zip1_4s(12,10,11)
-	zip1_4s(13,9,12)
-	zip2_4s(9,9,12)
-	fsub_4s(7,7,9)
-	zip2_4s(4,4,8)
-	zip2_4s(8,10,11)
-	zip1_4s(9,4,8)
-	zip2_4s(4,4,8)
-	fmla_4s(4,9,7)
-	FMOVQ 560(R19),F8
-	FMOVQ 560(R20),F9
-	zip1_4s(10,8,9)
-	FMOVQ 560(R21),F11
-	FMOVQ 560(R22),F3
-	zip1_4s(12,11,3)
-	zip1_4s(14,10,12)
-	fmla_4s(14,4,7)
-	zip2_4s(4,10,12)
-	fmla_4s(4,14,7)
-	zip2_4s(8,8,9)
-	zip2_4s(3,11,3)
-	zip1_4s(9,8,3)
-	fmla_4s(9,4,7)
-	zip2_4s(3,8,3)
-	fmla_4s(3,9,7)
-	FMOVQ 1072(R12),F4
-	fcmgt_4s(7,4,1)
-	bit_16b(4,1,7)
-	FMOVQ 1088(R12),F1
-	fmla_4s(1,4,4)
-	FMOVQ 1104(R12),F7
-	FMOVQ 1120(R12),F8
-	fmla_4s(8,1,7)
-	FMOVQ 1120(R12),F1
-	fsub_4s(1,8,1)
-	FMOVQ 1136(R12),F7
-	FMOVQ 1088(R12),F9
-	fmla_4s(9,1,7)
-	fmla_4s(9,4,4)
-	FMOVQ 1088(R12),F4
-	fadd_4s(7,9,4)
-	FMOVQ 1152(R12),F9
-	fmla_4s(7,1,9)
-	FMOVQ 1168(R12),F1
-	FMOVQ 1184(R12),F9
-	fmla_4s(9,1,7)
-	VMOV V2.B16,V1.B16
-	fmla_4s(1,9,7)
-	FMOVQ 1200(R12),F9
-	and_16b(9,8,9)
-	FMOVQ 1216(R12),F10
-	mul_4s(9,9,10)
-	FMOVQ 1232(R12),F10
-	orr_16b(9,9,10)
-	ADD $1248,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	ADD $1312,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	fmla_4s(9,7,1)
-	fmla_4s(10,10,9)
-	ushr_4s(1,8,4)
-	shl_4s(1,1,23)
-	add_4s(1,10,1)
-	fneg_4s(7,13)
-	FMOVQ 1376(R12),F8
-	fmla_4s(7,1,8)
-	fsub_4s(1,7,3)
-	bit_16b(2,6,5)
-	fcmgt_4s(4,4,0)
-	fmul_4s(3,2,3)
-	fmla_4s(3,2,13)
-	bit_16b(3,1,4)
-	fcmeq_4s(0,0,0)
-	mvn_16b(1,0)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 0(R12),F2
+VMOV V2.B16,V3.B16
+fmla_4s(3,1,2)
+FMOVQ 16(R12),F4
+fcmge_4s(5,3,4)
+fdiv_4s(6,2,1)
+VMOV V1.B16,V7.B16
+bit_16b(7,6,5)
+fcmgt_4s(8,4,3)
+bit_16b(4,3,8)
+ushr_4s(3,4,20)
+shl_4s(3,3,4)
+FMOVQ 32(R12),F4
+and_16b(3,3,4)
+VMOV V3.S[0],R19
+ADD R12,R19,R19
+FMOVQ 48(R19),F4
+VMOV V3.S[2],R20
+ADD R12,R20,R20
+FMOVQ 48(R20),F8
+zip1_4s(9,4,8)
+VMOV V3.S[1],R21
+ADD R12,R21,R21
+FMOVQ 48(R21),F10
+VMOV V3.S[3],R22
+ADD R12,R22,R22
+FMOVQ 48(R22),F11
+zip1_4s(12,10,11)
+zip1_4s(13,9,12)
+zip2_4s(9,9,12)
+fsub_4s(7,7,9)
+zip2_4s(4,4,8)
+zip2_4s(8,10,11)
+zip1_4s(9,4,8)
+zip2_4s(4,4,8)
+fmla_4s(4,9,7)
+FMOVQ 560(R19),F8
+FMOVQ 560(R20),F9
+zip1_4s(10,8,9)
+FMOVQ 560(R21),F11
+FMOVQ 560(R22),F3
+zip1_4s(12,11,3)
+zip1_4s(14,10,12)
+fmla_4s(14,4,7)
+zip2_4s(4,10,12)
+fmla_4s(4,14,7)
+zip2_4s(8,8,9)
+zip2_4s(3,11,3)
+zip1_4s(9,8,3)
+fmla_4s(9,4,7)
+zip2_4s(3,8,3)
+fmla_4s(3,9,7)
+FMOVQ 1072(R12),F4
+fcmgt_4s(7,4,1)
+bit_16b(4,1,7)
+FMOVQ 1088(R12),F1
+fmla_4s(1,4,4)
+FMOVQ 1104(R12),F7
+FMOVQ 1120(R12),F8
+fmla_4s(8,1,7)
+FMOVQ 1120(R12),F1
+fsub_4s(1,8,1)
+FMOVQ 1136(R12),F7
+FMOVQ 1088(R12),F9
+fmla_4s(9,1,7)
+fmla_4s(9,4,4)
+FMOVQ 1088(R12),F4
+fadd_4s(7,9,4)
+FMOVQ 1152(R12),F9
+fmla_4s(7,1,9)
+FMOVQ 1168(R12),F1
+FMOVQ 1184(R12),F9
+fmla_4s(9,1,7)
+VMOV V2.B16,V1.B16
+fmla_4s(1,9,7)
+FMOVQ 1200(R12),F9
+and_16b(9,8,9)
+FMOVQ 1216(R12),F10
+mul_4s(9,9,10)
+FMOVQ 1232(R12),F10
+orr_16b(9,9,10)
+ADD $1248,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+ADD $1312,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+fmla_4s(9,7,1)
+fmla_4s(10,10,9)
+ushr_4s(1,8,4)
+shl_4s(1,1,23)
+add_4s(1,10,1)
+fneg_4s(7,13)
+FMOVQ 1376(R12),F8
+fmla_4s(7,1,8)
+fsub_4s(1,7,3)
+bit_16b(2,6,5)
+fcmgt_4s(4,4,0)
+fmul_4s(3,2,3)
+fmla_4s(3,2,13)
+bit_16b(3,1,4)
+fcmeq_4s(0,0,0)
+mvn_16b(1,0)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F3,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F3,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $2,R1
-	FMOVQ 1408(R12),F1
-	bif_16b(3,1,0)
-	B usual3
+MOVZ $2,R1
+FMOVQ 1408(R12),F1
+bif_16b(3,1,0)
+B usual3
 
 #define SYMBOL ErfcxF32<>
 PAIRS(0,0x3f8000003f800000,0x4170000041700000)
@@ -439,331 +451,343 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$1424
 #undef SYMBOL
 
 TEXT ·ErfcxF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ErfcxF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ErfcxF64<>(SB),R12
+
 blocks:
-	CMP $2,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
+CMP $2,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+
 block:
-	FMOVQ 0(R5),F0
-	fcmeq_2d(1,0,0)
-	mvn_16b(1,1)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fabs_2d(1,0)
-	VMOV V27.B16,V2.B16
-	fmla_2d(2,1,27)
-	fcmge_2d(3,2,25)
-	fdiv_2d(4,27,1)
-	VMOV V1.B16,V5.B16
-	bit_16b(5,4,3)
-	fcmgt_2d(6,25,2)
-	bif_16b(2,25,6)
-	ushr_2d(2,2,50)
-	shl_2d(2,2,4)
-	and_16b(2,2,24)
-	VMOV V2.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 208(R19),F6
-	VMOV V2.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 208(R20),F7
-	zip1_2d(8,6,7)
-	zip2_2d(6,6,7)
-	fsub_2d(5,5,6)
-	FMOVQ 464(R19),F6
-	FMOVQ 464(R20),F7
-	zip1_2d(9,6,7)
-	fmul_2d(10,5,5)
-	zip2_2d(6,6,7)
-	FMOVQ 720(R19),F7
-	FMOVQ 720(R20),F11
-	zip1_2d(12,7,11)
-	fmla_2d(12,6,5)
-	fmla_2d(12,9,10)
-	zip2_2d(6,7,11)
-	FMOVQ 976(R19),F7
-	FMOVQ 976(R20),F9
-	zip1_2d(11,7,9)
-	fmla_2d(11,6,5)
-	fmla_2d(11,12,10)
-	zip2_2d(6,7,9)
-	FMOVQ 1232(R19),F7
-	FMOVQ 1232(R20),F9
-	zip1_2d(12,7,9)
-	fmla_2d(12,6,5)
-	fmla_2d(12,11,10)
-	zip2_2d(6,7,9)
-	FMOVQ 1488(R19),F7
-	FMOVQ 1488(R20),F9
-	zip1_2d(11,7,9)
-	fmla_2d(11,6,5)
-	fmla_2d(11,12,10)
-	zip2_2d(6,7,9)
-	FMOVQ 1744(R19),F7
-	FMOVQ 1744(R20),F9
-	zip1_2d(12,7,9)
-	fmla_2d(12,6,5)
-	fmla_2d(12,11,10)
-	zip2_2d(6,7,9)
-	FMOVQ 2000(R19),F7
-	FMOVQ 2000(R20),F2
-	zip1_2d(9,7,2)
-	fmla_2d(9,6,5)
-	fmla_2d(9,12,10)
-	zip2_2d(2,7,2)
-	fmla_2d(2,9,5)
-	fcmgt_2d(5,23,1)
-	bif_16b(1,23,5)
-	VMOV V26.B16,V5.B16
-	fmla_2d(5,1,1)
-	VMOV V22.B16,V6.B16
-	fmla_2d(6,5,21)
-	fsub_2d(5,6,22)
-	VMOV V26.B16,V7.B16
-	fmla_2d(7,5,20)
-	fmla_2d(7,1,1)
-	fadd_2d(1,7,26)
-	fmla_2d(1,5,19)
-	VMOV V17.B16,V5.B16
-	fmla_2d(5,18,1)
-	VMOV V16.B16,V7.B16
-	fmla_2d(7,5,1)
-	VMOV V15.B16,V5.B16
-	fmla_2d(5,7,1)
-	FMOVQ 2256(R12),F7
-	fmla_2d(7,5,1)
-	FMOVQ 2272(R12),F5
-	fmla_2d(5,7,1)
-	shl_2d(7,6,4)
-	and_16b(7,7,24)
-	VMOV V7.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 2288(R21),F9
-	VMOV V7.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 2288(R22),F7
-	zip1_2d(10,9,7)
-	zip2_2d(7,9,7)
-	fmla_2d(7,1,5)
-	fmla_2d(10,10,7)
-	ushr_2d(1,6,4)
-	shl_2d(1,1,52)
-	add_2d(1,10,1)
-	fneg_2d(5,8)
-	FMOVQ 2544(R12),F6
-	fmla_2d(5,1,6)
-	fsub_2d(1,5,2)
-	bif_16b(4,27,3)
-	fcmgt_2d(0,26,0)
-	fmul_2d(2,4,2)
-	fmla_2d(2,4,8)
-	bit_16b(2,1,0)
-	FMOVQ F2,0(R4)
+FMOVQ 0(R5),F0
+fcmeq_2d(1,0,0)
+mvn_16b(1,1)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,leave
+fabs_2d(1,0)
+VMOV V27.B16,V2.B16
+fmla_2d(2,1,27)
+fcmge_2d(3,2,25)
+fdiv_2d(4,27,1)
+VMOV V1.B16,V5.B16
+bit_16b(5,4,3)
+fcmgt_2d(6,25,2)
+bif_16b(2,25,6)
+ushr_2d(2,2,50)
+shl_2d(2,2,4)
+and_16b(2,2,24)
+VMOV V2.S[0],R19
+ADD R12,R19,R19
+FMOVQ 208(R19),F6
+VMOV V2.S[2],R20
+ADD R12,R20,R20
+FMOVQ 208(R20),F7
+zip1_2d(8,6,7)
+zip2_2d(6,6,7)
+fsub_2d(5,5,6)
+FMOVQ 464(R19),F6
+FMOVQ 464(R20),F7
+zip1_2d(9,6,7)
+fmul_2d(10,5,5)
+zip2_2d(6,6,7)
+FMOVQ 720(R19),F7
+FMOVQ 720(R20),F11
+zip1_2d(12,7,11)
+fmla_2d(12,6,5)
+fmla_2d(12,9,10)
+zip2_2d(6,7,11)
+FMOVQ 976(R19),F7
+FMOVQ 976(R20),F9
+zip1_2d(11,7,9)
+fmla_2d(11,6,5)
+fmla_2d(11,12,10)
+zip2_2d(6,7,9)
+FMOVQ 1232(R19),F7
+FMOVQ 1232(R20),F9
+zip1_2d(12,7,9)
+fmla_2d(12,6,5)
+fmla_2d(12,11,10)
+zip2_2d(6,7,9)
+FMOVQ 1488(R19),F7
+FMOVQ 1488(R20),F9
+zip1_2d(11,7,9)
+fmla_2d(11,6,5)
+fmla_2d(11,12,10)
+zip2_2d(6,7,9)
+FMOVQ 1744(R19),F7
+FMOVQ 1744(R20),F9
+zip1_2d(12,7,9)
+fmla_2d(12,6,5)
+fmla_2d(12,11,10)
+zip2_2d(6,7,9)
+FMOVQ 2000(R19),F7
+FMOVQ 2000(R20),F2
+zip1_2d(9,7,2)
+fmla_2d(9,6,5)
+fmla_2d(9,12,10)
+zip2_2d(2,7,2)
+fmla_2d(2,9,5)
+fcmgt_2d(5,23,1)
+bif_16b(1,23,5)
+VMOV V26.B16,V5.B16
+fmla_2d(5,1,1)
+VMOV V22.B16,V6.B16
+fmla_2d(6,5,21)
+fsub_2d(5,6,22)
+VMOV V26.B16,V7.B16
+fmla_2d(7,5,20)
+fmla_2d(7,1,1)
+fadd_2d(1,7,26)
+fmla_2d(1,5,19)
+VMOV V17.B16,V5.B16
+fmla_2d(5,18,1)
+VMOV V16.B16,V7.B16
+fmla_2d(7,5,1)
+VMOV V15.B16,V5.B16
+fmla_2d(5,7,1)
+FMOVQ 2256(R12),F7
+fmla_2d(7,5,1)
+FMOVQ 2272(R12),F5
+fmla_2d(5,7,1)
+shl_2d(7,6,4)
+and_16b(7,7,24)
+VMOV V7.S[0],R21
+ADD R12,R21,R21
+FMOVQ 2288(R21),F9
+VMOV V7.S[2],R22
+ADD R12,R22,R22
+FMOVQ 2288(R22),F7
+zip1_2d(10,9,7)
+zip2_2d(7,9,7)
+fmla_2d(7,1,5)
+fmla_2d(10,10,7)
+ushr_2d(1,6,4)
+shl_2d(1,1,52)
+add_2d(1,10,1)
+fneg_2d(5,8)
+FMOVQ 2544(R12),F6
+fmla_2d(5,1,6)
+fsub_2d(1,5,2)
+bif_16b(4,27,3)
+fcmgt_2d(0,26,0)
+fmul_2d(2,4,2)
+fmla_2d(2,4,8)
+bit_16b(2,1,0)
+FMOVQ F2,0(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $2,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $2,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 2560(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 2560(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	FMOVQ 0(R12),F2
-	VMOV V2.B16,V3.B16
-	fmla_2d(3,1,2)
-	FMOVQ 32(R12),F4
-	fcmge_2d(5,3,4)
-	fdiv_2d(6,2,1)
-	VMOV V1.B16,V7.B16
-	bit_16b(7,6,5)
-	fcmgt_2d(8,4,3)
-	bit_16b(4,3,8)
-	ushr_2d(3,4,50)
-	shl_2d(3,3,4)
-	FMOVQ 48(R12),F4
-	and_16b(3,3,4)
-	VMOV V3.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 208(R19),F8
-	VMOV V3.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 208(R20),F9
-	zip1_2d(10,8,9)
-	zip2_2d(8,8,9)
-	fsub_2d(7,7,8)
-	FMOVQ 464(R19),F8
-	FMOVQ 464(R20),F9
-	zip1_2d(11,8,9)
-	fmul_2d(12,7,7)
-	zip2_2d(8,8,9)
-	FMOVQ 720(R19),F9
-	FMOVQ 720(R20),F13
-	zip1_2d(14,9,13)
-	fmla_2d(14,8,7)
-	fmla_2d(14,11,12)
-	zip2_2d(8,9,13)
-	FMOVQ 976(R19),F9
-	FMOVQ 976(R20),F11
-	zip1_2d(13,9,11)
-	fmla_2d(13,8,7)
-	fmla_2d(13,14,12)
-	zip2_2d(8,9,11)
-	FMOVQ 1232(R19),F9
-	FMOVQ 1232(R20),F11
-	zip1_2d(14,9,11)
-	fmla_2d(14,8,7)
-	fmla_2d(14,13,12)
-	zip2_2d(8,9,11)
-	FMOVQ 1488(R19),F9
-	FMOVQ 1488(R20),F11
-	zip1_2d(13,9,11)
-	fmla_2d(13,8,7)
-	fmla_2d(13,14,12)
-	zip2_2d(8,9,11)
-	FMOVQ 1744(R19),F9
-	FMOVQ 1744(R20),F11
-	zip1_2d(14,9,11)
-	fmla_2d(14,8,7)
-	fmla_2d(14,13,12)
-	zip2_2d(8,9,11)
-	FMOVQ 2000(R19),F9
-	FMOVQ 2000(R20),F3
-	zip1_2d(11,9,3)
-	fmla_2d(11,8,7)
-	fmla_2d(11,14,12)
-	zip2_2d(3,9,3)
-	fmla_2d(3,11,7)
-	FMOVQ 64(R12),F7
-	fcmgt_2d(8,7,1)
-	bit_16b(7,1,8)
-	FMOVQ 16(R12),F1
-	fmla_2d(1,7,7)
-	FMOVQ 96(R12),F8
-	FMOVQ 80(R12),F9
-	fmla_2d(9,1,8)
-	FMOVQ 80(R12),F1
-	fsub_2d(1,9,1)
-	FMOVQ 112(R12),F8
-	FMOVQ 16(R12),F11
-	fmla_2d(11,1,8)
-	fmla_2d(11,7,7)
-	FMOVQ 16(R12),F7
-	fadd_2d(8,11,7)
-	FMOVQ 128(R12),F11
-	fmla_2d(8,1,11)
-	FMOVQ 144(R12),F1
-	FMOVQ 160(R12),F11
-	fmla_2d(11,1,8)
-	FMOVQ 176(R12),F1
-	fmla_2d(1,11,8)
-	FMOVQ 192(R12),F11
-	fmla_2d(11,1,8)
-	FMOVQ 2256(R12),F1
-	fmla_2d(1,11,8)
-	FMOVQ 2272(R12),F11
-	fmla_2d(11,1,8)
-	shl_2d(1,9,4)
-	and_16b(1,1,4)
-	VMOV V1.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 2288(R21),F4
-	VMOV V1.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 2288(R22),F1
-	zip1_2d(12,4,1)
-	zip2_2d(1,4,1)
-	fmla_2d(1,8,11)
-	fmla_2d(12,12,1)
-	ushr_2d(1,9,4)
-	shl_2d(1,1,52)
-	add_2d(1,12,1)
-	fneg_2d(4,10)
-	FMOVQ 2544(R12),F8
-	fmla_2d(4,1,8)
-	fsub_2d(1,4,3)
-	bit_16b(2,6,5)
-	fcmgt_2d(4,7,0)
-	fmul_2d(3,2,3)
-	fmla_2d(3,2,10)
-	bit_16b(3,1,4)
-	fcmeq_2d(0,0,0)
-	mvn_16b(1,0)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+FMOVQ 0(R12),F2
+VMOV V2.B16,V3.B16
+fmla_2d(3,1,2)
+FMOVQ 32(R12),F4
+fcmge_2d(5,3,4)
+fdiv_2d(6,2,1)
+VMOV V1.B16,V7.B16
+bit_16b(7,6,5)
+fcmgt_2d(8,4,3)
+bit_16b(4,3,8)
+ushr_2d(3,4,50)
+shl_2d(3,3,4)
+FMOVQ 48(R12),F4
+and_16b(3,3,4)
+VMOV V3.S[0],R19
+ADD R12,R19,R19
+FMOVQ 208(R19),F8
+VMOV V3.S[2],R20
+ADD R12,R20,R20
+FMOVQ 208(R20),F9
+zip1_2d(10,8,9)
+zip2_2d(8,8,9)
+fsub_2d(7,7,8)
+FMOVQ 464(R19),F8
+FMOVQ 464(R20),F9
+zip1_2d(11,8,9)
+fmul_2d(12,7,7)
+zip2_2d(8,8,9)
+FMOVQ 720(R19),F9
+FMOVQ 720(R20),F13
+zip1_2d(14,9,13)
+fmla_2d(14,8,7)
+fmla_2d(14,11,12)
+zip2_2d(8,9,13)
+FMOVQ 976(R19),F9
+FMOVQ 976(R20),F11
+zip1_2d(13,9,11)
+fmla_2d(13,8,7)
+fmla_2d(13,14,12)
+zip2_2d(8,9,11)
+FMOVQ 1232(R19),F9
+FMOVQ 1232(R20),F11
+zip1_2d(14,9,11)
+fmla_2d(14,8,7)
+fmla_2d(14,13,12)
+zip2_2d(8,9,11)
+FMOVQ 1488(R19),F9
+FMOVQ 1488(R20),F11
+zip1_2d(13,9,11)
+fmla_2d(13,8,7)
+fmla_2d(13,14,12)
+zip2_2d(8,9,11)
+FMOVQ 1744(R19),F9
+FMOVQ 1744(R20),F11
+zip1_2d(14,9,11)
+fmla_2d(14,8,7)
+fmla_2d(14,13,12)
+zip2_2d(8,9,11)
+FMOVQ 2000(R19),F9
+FMOVQ 2000(R20),F3
+zip1_2d(11,9,3)
+fmla_2d(11,8,7)
+fmla_2d(11,14,12)
+zip2_2d(3,9,3)
+fmla_2d(3,11,7)
+FMOVQ 64(R12),F7
+fcmgt_2d(8,7,1)
+bit_16b(7,1,8)
+FMOVQ 16(R12),F1
+fmla_2d(1,7,7)
+FMOVQ 96(R12),F8
+FMOVQ 80(R12),F9
+fmla_2d(9,1,8)
+FMOVQ 80(R12),F1
+fsub_2d(1,9,1)
+FMOVQ 112(R12),F8
+FMOVQ 16(R12),F11
+fmla_2d(11,1,8)
+fmla_2d(11,7,7)
+FMOVQ 16(R12),F7
+fadd_2d(8,11,7)
+FMOVQ 128(R12),F11
+fmla_2d(8,1,11)
+FMOVQ 144(R12),F1
+FMOVQ 160(R12),F11
+fmla_2d(11,1,8)
+FMOVQ 176(R12),F1
+fmla_2d(1,11,8)
+FMOVQ 192(R12),F11
+fmla_2d(11,1,8)
+FMOVQ 2256(R12),F1
+fmla_2d(1,11,8)
+FMOVQ 2272(R12),F11
+fmla_2d(11,1,8)
+shl_2d(1,9,4)
+and_16b(1,1,4)
+VMOV V1.S[0],R21
+ADD R12,R21,R21
+FMOVQ 2288(R21),F4
+VMOV V1.S[2],R22
+ADD R12,R22,R22
+FMOVQ 2288(R22),F1
+zip1_2d(12,4,1)
+zip2_2d(1,4,1)
+fmla_2d(1,8,11)
+fmla_2d(12,12,1)
+ushr_2d(1,9,4)
+shl_2d(1,1,52)
+add_2d(1,12,1)
+fneg_2d(4,10)
+FMOVQ 2544(R12),F8
+fmla_2d(4,1,8)
+fsub_2d(1,4,3)
+bit_16b(2,6,5)
+fcmgt_2d(4,7,0)
+fmul_2d(3,2,3)
+fmla_2d(3,2,10)
+bit_16b(3,1,4)
+fcmeq_2d(0,0,0)
+mvn_16b(1,0)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F3,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F3,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 2576(R12),F1
-	bif_16b(3,1,0)
-	B usual3
+MOVZ $1,R1
+FMOVQ 2576(R12),F1
+bif_16b(3,1,0)
+B usual3
 
 #define SYMBOL ErfcxF64<>
 PAIRS(0,0x3ff0000000000000,0x0)

@@ -10,479 +10,497 @@
 #include "macros_arm64.h"
 
 TEXT ·ErfinvF32NEON(SB),$96-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ErfinvF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ErfinvF32<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
+CMP $8,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	fabs_4s(2,0)
-	fabs_4s(3,1)
-	FMOVQ 0(R12),F4
-	fsub_4s(5,4,2)
-	fsub_4s(4,4,3)
-	FMOVQ 16(R12),F6
-	fcmge_4s(7,5,6)
-	fcmge_4s(6,4,6)
-	mvn_16b(7,7)
-	mvn_16b(6,6)
-	orr_16b(6,7,6)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 32(R12),F6
-	fcmgt_4s(7,6,5)
-	bif_16b(5,6,7)
-	fcmgt_4s(7,6,4)
-	bit_16b(6,4,7)
-	ushr_4s(4,5,22)
-	ushr_4s(7,6,22)
-	shl_4s(8,4,4)
-	FMOVQ 48(R12),F9
-	and_16b(8,8,9)
-	VMOV V8.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 64(R19),F10
-	VMOV V8.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 64(R20),F11
-	zip1_4s(12,10,11)
-	VMOV V8.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 64(R21),F13
-	VMOV V8.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 64(R22),F14
-	zip1_4s(15,13,14)
-	zip1_4s(16,12,15)
-	shl_4s(17,7,4)
-	and_16b(9,17,9)
-	VMOV V9.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 64(R23),F17
-	VMOV V9.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 64(R24),F18
-	zip1_4s(19,17,18)
-	VMOV V9.S[1],R25
-	ADD R12,R25,R25
-	FMOVQ 64(R25),F20
-	VMOV V9.S[3],R26
-	ADD R12,R26,R26
-	FMOVQ 64(R26),F21
-	zip1_4s(22,20,21)
-	zip1_4s(23,19,22)
-	zip2_4s(12,12,15)
-	zip2_4s(15,19,22)
-	fsub_4s(5,5,12)
-	fsub_4s(6,6,15)
-	zip2_4s(10,10,11)
-	zip2_4s(11,13,14)
-	zip1_4s(12,10,11)
-	zip2_4s(13,17,18)
-	zip2_4s(14,20,21)
-	zip1_4s(15,13,14)
-	fmul_4s(17,5,5)
-	fmul_4s(18,6,6)
-	zip2_4s(10,10,11)
-	zip2_4s(11,13,14)
-	FMOVQ 576(R19),F13
-	FMOVQ 576(R20),F14
-	zip1_4s(19,13,14)
-	FMOVQ 576(R21),F20
-	FMOVQ 576(R22),F8
-	zip1_4s(21,20,8)
-	zip1_4s(22,19,21)
-	FMOVQ 576(R23),F24
-	FMOVQ 576(R24),F25
-	zip1_4s(26,24,25)
-	FMOVQ 576(R25),F27
-	FMOVQ 576(R26),F9
-	FMOVQ F1,48(R3)
-	zip1_4s(1,27,9)
-	FMOVQ F0,64(R3)
-	zip1_4s(0,26,1)
-	fmla_4s(22,10,5)
-	fmla_4s(0,11,6)
-	fmla_4s(22,12,17)
-	fmla_4s(0,15,18)
-	zip2_4s(10,19,21)
-	zip2_4s(1,26,1)
-	zip2_4s(11,13,14)
-	zip2_4s(8,20,8)
-	zip1_4s(12,11,8)
-	zip2_4s(13,24,25)
-	zip2_4s(9,27,9)
-	zip1_4s(14,13,9)
-	fmla_4s(12,10,5)
-	fmla_4s(14,1,6)
-	fmla_4s(12,22,17)
-	fmla_4s(14,0,18)
-	zip2_4s(0,11,8)
-	zip2_4s(1,13,9)
-	fmla_4s(0,12,5)
-	fmla_4s(1,14,6)
-	FMOVQ 1088(R12),F8
-	and_16b(4,4,8)
-	FMOVQ 1104(R12),F9
-	mul_4s(4,4,9)
-	FMOVQ 1120(R12),F10
-	orr_16b(4,4,10)
-	ADD $1136,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	FMOVQ 1200(R12),F12
-	eor_16b(4,4,12)
-	ADD $1216,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	orr_16b(4,11,4)
-	and_16b(7,7,8)
-	mul_4s(7,7,9)
-	orr_16b(7,7,10)
-	ADD $1136,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	eor_16b(7,7,12)
-	ADD $1216,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	orr_16b(7,8,7)
-	fmla_4s(4,0,5)
-	fmla_4s(7,1,6)
-	FMOVQ 1280(R12),F0
-	fcmgt_4s(1,0,2)
-	bif_16b(2,0,1)
-	fcmgt_4s(1,0,3)
-	bit_16b(0,3,1)
-	FMOVQ 1296(R12),F1
-	fmul_4s(2,2,1)
-	fmul_4s(0,0,1)
-	fmul_4s(1,2,4)
-	fmul_4s(3,0,7)
-	fmla_4s(1,2,16)
-	fmla_4s(3,0,23)
-	FMOVQ 1312(R12),F0
-	fmul_4s(1,1,0)
-	fmul_4s(0,3,0)
-	FMOVQ 1328(R12),F2
-	FMOVQ 64(R3),F3
-	bit_16b(1,3,2)
-	FMOVQ 48(R3),F3
-	bit_16b(0,3,2)
-	FMOVQ F1,0(R4)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+fabs_4s(2,0)
+fabs_4s(3,1)
+FMOVQ 0(R12),F4
+fsub_4s(5,4,2)
+fsub_4s(4,4,3)
+FMOVQ 16(R12),F6
+fcmge_4s(7,5,6)
+fcmge_4s(6,4,6)
+mvn_16b(7,7)
+mvn_16b(6,6)
+orr_16b(6,7,6)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 32(R12),F6
+fcmgt_4s(7,6,5)
+bif_16b(5,6,7)
+fcmgt_4s(7,6,4)
+bit_16b(6,4,7)
+ushr_4s(4,5,22)
+ushr_4s(7,6,22)
+shl_4s(8,4,4)
+FMOVQ 48(R12),F9
+and_16b(8,8,9)
+VMOV V8.S[0],R19
+ADD R12,R19,R19
+FMOVQ 64(R19),F10
+VMOV V8.S[2],R20
+ADD R12,R20,R20
+FMOVQ 64(R20),F11
+zip1_4s(12,10,11)
+VMOV V8.S[1],R21
+ADD R12,R21,R21
+FMOVQ 64(R21),F13
+VMOV V8.S[3],R22
+ADD R12,R22,R22
+FMOVQ 64(R22),F14
+zip1_4s(15,13,14)
+zip1_4s(16,12,15)
+shl_4s(17,7,4)
+and_16b(9,17,9)
+VMOV V9.S[0],R23
+ADD R12,R23,R23
+FMOVQ 64(R23),F17
+VMOV V9.S[2],R24
+ADD R12,R24,R24
+FMOVQ 64(R24),F18
+zip1_4s(19,17,18)
+VMOV V9.S[1],R25
+ADD R12,R25,R25
+FMOVQ 64(R25),F20
+VMOV V9.S[3],R26
+ADD R12,R26,R26
+FMOVQ 64(R26),F21
+zip1_4s(22,20,21)
+zip1_4s(23,19,22)
+zip2_4s(12,12,15)
+zip2_4s(15,19,22)
+fsub_4s(5,5,12)
+fsub_4s(6,6,15)
+zip2_4s(10,10,11)
+zip2_4s(11,13,14)
+zip1_4s(12,10,11)
+zip2_4s(13,17,18)
+zip2_4s(14,20,21)
+zip1_4s(15,13,14)
+fmul_4s(17,5,5)
+fmul_4s(18,6,6)
+zip2_4s(10,10,11)
+zip2_4s(11,13,14)
+FMOVQ 576(R19),F13
+FMOVQ 576(R20),F14
+zip1_4s(19,13,14)
+FMOVQ 576(R21),F20
+FMOVQ 576(R22),F8
+zip1_4s(21,20,8)
+zip1_4s(22,19,21)
+FMOVQ 576(R23),F24
+FMOVQ 576(R24),F25
+zip1_4s(26,24,25)
+FMOVQ 576(R25),F27
+FMOVQ 576(R26),F9
+FMOVQ F1,48(R3)
+zip1_4s(1,27,9)
+FMOVQ F0,64(R3)
+zip1_4s(0,26,1)
+fmla_4s(22,10,5)
+fmla_4s(0,11,6)
+fmla_4s(22,12,17)
+fmla_4s(0,15,18)
+zip2_4s(10,19,21)
+zip2_4s(1,26,1)
+zip2_4s(11,13,14)
+zip2_4s(8,20,8)
+zip1_4s(12,11,8)
+zip2_4s(13,24,25)
+zip2_4s(9,27,9)
+zip1_4s(14,13,9)
+fmla_4s(12,10,5)
+fmla_4s(14,1,6)
+fmla_4s(12,22,17)
+fmla_4s(14,0,18)
+zip2_4s(0,11,8)
+zip2_4s(1,13,9)
+fmla_4s(0,12,5)
+fmla_4s(1,14,6)
+FMOVQ 1088(R12),F8
+and_16b(4,4,8)
+FMOVQ 1104(R12),F9
+mul_4s(4,4,9)
+FMOVQ 1120(R12),F10
+orr_16b(4,4,10)
+ADD $1136,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+FMOVQ 1200(R12),F12
+eor_16b(4,4,12)
+ADD $1216,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+orr_16b(4,11,4)
+and_16b(7,7,8)
+mul_4s(7,7,9)
+orr_16b(7,7,10)
+ADD $1136,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+eor_16b(7,7,12)
+ADD $1216,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+orr_16b(7,8,7)
+fmla_4s(4,0,5)
+fmla_4s(7,1,6)
+FMOVQ 1280(R12),F0
+fcmgt_4s(1,0,2)
+bif_16b(2,0,1)
+fcmgt_4s(1,0,3)
+bit_16b(0,3,1)
+FMOVQ 1296(R12),F1
+fmul_4s(2,2,1)
+fmul_4s(0,0,1)
+fmul_4s(1,2,4)
+fmul_4s(3,0,7)
+fmla_4s(1,2,16)
+fmla_4s(3,0,23)
+FMOVQ 1312(R12),F0
+fmul_4s(1,1,0)
+fmul_4s(0,3,0)
+FMOVQ 1328(R12),F2
+FMOVQ 64(R3),F3
+bit_16b(1,3,2)
+FMOVQ 48(R3),F3
+bit_16b(0,3,2)
+FMOVQ F1,0(R4)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $2,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $2,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 1344(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 1344(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 0(R12),F2
-	fsub_4s(3,2,1)
-	FMOVQ 32(R12),F4
-	fcmgt_4s(5,4,3)
-	bit_16b(4,3,5)
-	ushr_4s(5,4,22)
-	shl_4s(6,5,4)
-	FMOVQ 48(R12),F7
-	and_16b(6,6,7)
-	VMOV V6.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 64(R19),F7
-	VMOV V6.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 64(R20),F8
-	zip1_4s(9,7,8)
-	VMOV V6.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 64(R21),F10
-	VMOV V6.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 64(R22),F11
-	zip1_4s(12,10,11)
-	zip1_4s(13,9,12)
-	zip2_4s(9,9,12)
-	fsub_4s(4,4,9)
-	zip2_4s(7,7,8)
-	zip2_4s(8,10,11)
-	zip1_4s(9,7,8)
-	fmul_4s(10,4,4)
-	zip2_4s(7,7,8)
-	FMOVQ 576(R19),F8
-	FMOVQ 576(R20),F11
-	zip1_4s(12,8,11)
-	FMOVQ 576(R21),F14
-	FMOVQ 576(R22),F6
-	zip1_4s(15,14,6)
-	zip1_4s(16,12,15)
-	fmla_4s(16,7,4)
-	fmla_4s(16,9,10)
-	zip2_4s(7,12,15)
-	zip2_4s(8,8,11)
-	zip2_4s(6,14,6)
-	zip1_4s(9,8,6)
-	fmla_4s(9,7,4)
-	fmla_4s(9,16,10)
-	zip2_4s(6,8,6)
-	fmla_4s(6,9,4)
-	FMOVQ 1088(R12),F7
-	and_16b(5,5,7)
-	FMOVQ 1104(R12),F7
-	mul_4s(5,5,7)
-	FMOVQ 1120(R12),F8
-	orr_16b(5,5,8)
-	ADD $1136,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	FMOVQ 1200(R12),F10
-	eor_16b(5,5,10)
-	ADD $1216,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
-	orr_16b(5,9,5)
-	fmla_4s(5,6,4)
-	FMOVQ 1280(R12),F4
-	fcmgt_4s(6,4,1)
-	bit_16b(4,1,6)
-	FMOVQ 1296(R12),F1
-	fmul_4s(1,4,1)
-	fmul_4s(4,1,5)
-	fmla_4s(4,1,13)
-	FMOVQ 1312(R12),F1
-	fmul_4s(1,4,1)
-	FMOVQ 1328(R12),F4
-	bit_16b(1,0,4)
-	FMOVQ 16(R12),F5
-	fcmge_4s(5,3,5)
-	mvn_16b(6,5)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 0(R12),F2
+fsub_4s(3,2,1)
+FMOVQ 32(R12),F4
+fcmgt_4s(5,4,3)
+bit_16b(4,3,5)
+ushr_4s(5,4,22)
+shl_4s(6,5,4)
+FMOVQ 48(R12),F7
+and_16b(6,6,7)
+VMOV V6.S[0],R19
+ADD R12,R19,R19
+FMOVQ 64(R19),F7
+VMOV V6.S[2],R20
+ADD R12,R20,R20
+FMOVQ 64(R20),F8
+zip1_4s(9,7,8)
+VMOV V6.S[1],R21
+ADD R12,R21,R21
+FMOVQ 64(R21),F10
+VMOV V6.S[3],R22
+ADD R12,R22,R22
+FMOVQ 64(R22),F11
+zip1_4s(12,10,11)
+zip1_4s(13,9,12)
+zip2_4s(9,9,12)
+fsub_4s(4,4,9)
+zip2_4s(7,7,8)
+zip2_4s(8,10,11)
+zip1_4s(9,7,8)
+fmul_4s(10,4,4)
+zip2_4s(7,7,8)
+FMOVQ 576(R19),F8
+FMOVQ 576(R20),F11
+zip1_4s(12,8,11)
+FMOVQ 576(R21),F14
+FMOVQ 576(R22),F6
+zip1_4s(15,14,6)
+zip1_4s(16,12,15)
+fmla_4s(16,7,4)
+fmla_4s(16,9,10)
+zip2_4s(7,12,15)
+zip2_4s(8,8,11)
+zip2_4s(6,14,6)
+zip1_4s(9,8,6)
+fmla_4s(9,7,4)
+fmla_4s(9,16,10)
+zip2_4s(6,8,6)
+fmla_4s(6,9,4)
+FMOVQ 1088(R12),F7
+and_16b(5,5,7)
+FMOVQ 1104(R12),F7
+mul_4s(5,5,7)
+FMOVQ 1120(R12),F8
+orr_16b(5,5,8)
+ADD $1136,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+FMOVQ 1200(R12),F10
+eor_16b(5,5,10)
+ADD $1216,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+orr_16b(5,9,5)
+fmla_4s(5,6,4)
+FMOVQ 1280(R12),F4
+fcmgt_4s(6,4,1)
+bit_16b(4,1,6)
+FMOVQ 1296(R12),F1
+fmul_4s(1,4,1)
+fmul_4s(4,1,5)
+fmla_4s(4,1,13)
+FMOVQ 1312(R12),F1
+fmul_4s(1,4,1)
+FMOVQ 1328(R12),F4
+bit_16b(1,0,4)
+FMOVQ 16(R12),F5
+fcmge_4s(5,3,5)
+mvn_16b(6,5)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare8:
-	MOVZ $2,R1
-	FMOVQ 1408(R12),F12
-	fcmgt_4s(12,12,3)
-	FMOVQ 1472(R12),F13
-	bif_16b(13,2,12)
-	fmul_4s(3,3,13)
-	FMOVQ 1488(R12),F13
-	and_16b(18,3,13)
-	FMOVQ 0(R12),F19
-	orr_16b(18,18,19)
-	add_4s(14,18,14)
-	fabs_4s(18,14)
-	ushr_4s(18,18,23)
-	sub_4s(18,18,17)
-	scvtf_4s(18,18)
-	fabs_4s(3,3)
-	ushr_4s(3,3,23)
-	sub_4s(3,3,17)
-	scvtf_4s(3,3)
-	FMOVQ 1504(R12),F17
-	bit_16b(9,17,12)
-	fsub_4s(3,3,9)
-	fadd_4s(3,18,3)
-	bit_16b(15,14,10)
-	bit_16b(16,3,10)
-	B usual9
+MOVZ $2,R1
+FMOVQ 1408(R12),F12
+fcmgt_4s(12,12,3)
+FMOVQ 1472(R12),F13
+bif_16b(13,2,12)
+fmul_4s(3,3,13)
+FMOVQ 1488(R12),F13
+and_16b(18,3,13)
+FMOVQ 0(R12),F19
+orr_16b(18,18,19)
+add_4s(14,18,14)
+fabs_4s(18,14)
+ushr_4s(18,18,23)
+sub_4s(18,18,17)
+scvtf_4s(18,18)
+fabs_4s(3,3)
+ushr_4s(3,3,23)
+sub_4s(3,3,17)
+scvtf_4s(3,3)
+FMOVQ 1504(R12),F17
+bit_16b(9,17,12)
+fsub_4s(3,3,9)
+fadd_4s(3,18,3)
+bit_16b(15,14,10)
+bit_16b(16,3,10)
+B usual9
+
 rare6:
-	MOVZ $2,R1
-	fabs_4s(3,3)
-	fcmgt_4s(18,3,9)
-	FMOVQ 1376(R12),F19
-	fcmgt_4s(19,19,3)
-	and_16b(18,18,19)
-	and_16b(12,12,18)
-	sub_4s(10,3,10)
-	cmhi_4s(10,13,10)
-	mvn_16b(10,10)
-	and_16b(10,12,10)
-	umaxp_4s(28,10,10)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $2,R1
+fabs_4s(3,3)
+fcmgt_4s(18,3,9)
+FMOVQ 1376(R12),F19
+fcmgt_4s(19,19,3)
+and_16b(18,18,19)
+and_16b(12,12,18)
+sub_4s(10,3,10)
+cmhi_4s(10,13,10)
+mvn_16b(10,10)
+and_16b(10,12,10)
+umaxp_4s(28,10,10)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	B usual7
+B usual7
+
 rare4:
-	MOVZ $2,R1
-	FMOVQ 1408(R12),F10
-	sub_4s(12,3,10)
-	FMOVQ 1424(R12),F13
-	cmhi_4s(12,13,12)
-	mvn_16b(12,12)
-	FMOVQ 1440(R12),F14
-	add_4s(15,3,14)
-	fabs_4s(16,15)
-	ushr_4s(16,16,23)
-	FMOVQ 1456(R12),F17
-	sub_4s(16,16,17)
-	scvtf_4s(16,16)
-	umaxp_4s(28,12,12)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+MOVZ $2,R1
+FMOVQ 1408(R12),F10
+sub_4s(12,3,10)
+FMOVQ 1424(R12),F13
+cmhi_4s(12,13,12)
+mvn_16b(12,12)
+FMOVQ 1440(R12),F14
+add_4s(15,3,14)
+fabs_4s(16,15)
+ushr_4s(16,16,23)
+FMOVQ 1456(R12),F17
+sub_4s(16,16,17)
+scvtf_4s(16,16)
+umaxp_4s(28,12,12)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ 1488(R12),F3
-	and_16b(3,15,3)
-	FMOVQ 1520(R12),F9
-	add_4s(3,3,9)
-	ushr_4s(9,15,19)
-	FMOVQ 1536(R12),F10
-	and_16b(9,9,10)
-	mul_4s(9,9,7)
-	orr_16b(9,9,8)
-	ADD $1552,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	FMOVQ 1616(R12),F12
-	fmla_4s(12,3,10)
-	ADD $1632,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
-	ADD $1696,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	FMOVQ 1760(R12),F10
-	fmla_4s(3,16,10)
-	FMOVQ 1776(R12),F10
-	fmla_4s(9,16,10)
-	FMOVQ 1792(R12),F10
-	FMOVQ 1808(R12),F13
-	fmla_4s(13,10,12)
-	FMOVQ 1824(R12),F10
-	fmla_4s(10,13,12)
-	fmul_4s(13,12,12)
-	fmla_4s(9,13,10)
-	fadd_4s(9,12,9)
-	fneg_4s(3,3)
-	fneg_4s(9,9)
-	fadd_4s(3,3,9)
-	fsqrt_4s(9,3)
-	ushr_4s(10,9,23)
-	FMOVQ 1840(R12),F12
-	and_16b(10,10,12)
-	mul_4s(7,10,7)
-	orr_16b(7,7,8)
-	ADD $1856,R12,R13
-	VLD1 (R13),[V28.B16]
-	VTBL V7.B16,[V28.B16],V8.B16
-	ADD $1872,R12,R13
-	VLD1 (R13),[V28.B16]
-	VTBL V7.B16,[V28.B16],V10.B16
-	fsub_4s(9,9,10)
-	ADD $1888,R12,R13
-	VLD1 (R13),[V28.B16]
-	VTBL V7.B16,[V28.B16],V10.B16
-	fmul_4s(12,9,9)
-	ADD $1904,R12,R13
-	VLD1 (R13),[V28.B16]
-	VTBL V7.B16,[V28.B16],V13.B16
-	ADD $1920,R12,R13
-	VLD1 (R13),[V28.B16]
-	VTBL V7.B16,[V28.B16],V14.B16
-	fmla_4s(14,13,9)
-	fmla_4s(14,10,12)
-	ADD $1936,R12,R13
-	VLD1 (R13),[V28.B16]
-	VTBL V7.B16,[V28.B16],V10.B16
-	ADD $1952,R12,R13
-	VLD1 (R13),[V28.B16]
-	VTBL V7.B16,[V28.B16],V13.B16
-	fmla_4s(13,10,9)
-	fmla_4s(13,14,12)
-	ADD $1968,R12,R13
-	VLD1 (R13),[V28.B16]
-	VTBL V7.B16,[V28.B16],V10.B16
-	ADD $1984,R12,R13
-	VLD1 (R13),[V28.B16]
-	VTBL V7.B16,[V28.B16],V14.B16
-	fmla_4s(14,10,9)
-	fmla_4s(14,13,12)
-	ADD $2000,R12,R13
-	VLD1 (R13),[V28.B16]
-	VTBL V7.B16,[V28.B16],V7.B16
-	fmla_4s(7,14,9)
-	fadd_4s(3,3,8)
-	fadd_4s(3,3,7)
-	fmul_4s(2,3,2)
-	fsqrt_4s(2,2)
-	bit_16b(2,0,4)
-	bit_16b(11,2,6)
-	B usual5
+FMOVQ 1488(R12),F3
+and_16b(3,15,3)
+FMOVQ 1520(R12),F9
+add_4s(3,3,9)
+ushr_4s(9,15,19)
+FMOVQ 1536(R12),F10
+and_16b(9,9,10)
+mul_4s(9,9,7)
+orr_16b(9,9,8)
+ADD $1552,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+FMOVQ 1616(R12),F12
+fmla_4s(12,3,10)
+ADD $1632,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+ADD $1696,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+FMOVQ 1760(R12),F10
+fmla_4s(3,16,10)
+FMOVQ 1776(R12),F10
+fmla_4s(9,16,10)
+FMOVQ 1792(R12),F10
+FMOVQ 1808(R12),F13
+fmla_4s(13,10,12)
+FMOVQ 1824(R12),F10
+fmla_4s(10,13,12)
+fmul_4s(13,12,12)
+fmla_4s(9,13,10)
+fadd_4s(9,12,9)
+fneg_4s(3,3)
+fneg_4s(9,9)
+fadd_4s(3,3,9)
+fsqrt_4s(9,3)
+ushr_4s(10,9,23)
+FMOVQ 1840(R12),F12
+and_16b(10,10,12)
+mul_4s(7,10,7)
+orr_16b(7,7,8)
+ADD $1856,R12,R13
+VLD1 (R13),[V28.B16]
+VTBL V7.B16,[V28.B16],V8.B16
+ADD $1872,R12,R13
+VLD1 (R13),[V28.B16]
+VTBL V7.B16,[V28.B16],V10.B16
+fsub_4s(9,9,10)
+ADD $1888,R12,R13
+VLD1 (R13),[V28.B16]
+VTBL V7.B16,[V28.B16],V10.B16
+fmul_4s(12,9,9)
+ADD $1904,R12,R13
+VLD1 (R13),[V28.B16]
+VTBL V7.B16,[V28.B16],V13.B16
+ADD $1920,R12,R13
+VLD1 (R13),[V28.B16]
+VTBL V7.B16,[V28.B16],V14.B16
+fmla_4s(14,13,9)
+fmla_4s(14,10,12)
+ADD $1936,R12,R13
+VLD1 (R13),[V28.B16]
+VTBL V7.B16,[V28.B16],V10.B16
+ADD $1952,R12,R13
+VLD1 (R13),[V28.B16]
+VTBL V7.B16,[V28.B16],V13.B16
+fmla_4s(13,10,9)
+fmla_4s(13,14,12)
+ADD $1968,R12,R13
+VLD1 (R13),[V28.B16]
+VTBL V7.B16,[V28.B16],V10.B16
+ADD $1984,R12,R13
+VLD1 (R13),[V28.B16]
+VTBL V7.B16,[V28.B16],V14.B16
+fmla_4s(14,10,9)
+fmla_4s(14,13,12)
+ADD $2000,R12,R13
+VLD1 (R13),[V28.B16]
+VTBL V7.B16,[V28.B16],V7.B16
+fmla_4s(7,14,9)
+fadd_4s(3,3,8)
+fadd_4s(3,3,7)
+fmul_4s(2,3,2)
+fsqrt_4s(2,2)
+bit_16b(2,0,4)
+bit_16b(11,2,6)
+B usual5
+
 rare2:
-	MOVZ $2,R1
-	FMOVQ 1360(R12),F9
-	fcmeq_4s(10,3,9)
-	FMOVQ 1376(R12),F11
-	bit_16b(11,0,4)
-	FMOVQ 1392(R12),F12
-	bif_16b(11,12,10)
-	fcmgt_4s(10,3,9)
-	and_16b(6,6,10)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $2,R1
+FMOVQ 1360(R12),F9
+fcmeq_4s(10,3,9)
+FMOVQ 1376(R12),F11
+bit_16b(11,0,4)
+FMOVQ 1392(R12),F12
+bif_16b(11,12,10)
+fcmgt_4s(10,3,9)
+and_16b(6,6,10)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(11,1,5)
-	VMOV V11.B16,V1.B16
-	B usual3
+bit_16b(11,1,5)
+VMOV V11.B16,V1.B16
+B usual3
 
 #define SYMBOL ErfinvF32<>
 PAIRS(0,0x3f8000003f800000,0x3788000037880000)
@@ -552,496 +570,514 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$2016
 #undef SYMBOL
 
 TEXT ·ErfinvF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ErfinvF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ErfinvF64<>(SB),R12
+
 blocks:
-	CMP $2,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
+CMP $2,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+
 block:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	fsub_2d(2,25,1)
-	fcmge_2d(3,2,24)
-	mvn_16b(3,3)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fcmgt_2d(3,27,2)
-	bif_16b(2,27,3)
-	ushr_2d(3,2,52)
-	shl_2d(3,3,4)
-	and_16b(3,3,23)
-	VMOV V3.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 128(R19),F4
-	VMOV V3.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 128(R20),F5
-	zip1_2d(6,4,5)
-	zip2_2d(4,4,5)
-	fsub_2d(2,2,4)
-	FMOVQ 384(R19),F4
-	FMOVQ 384(R20),F5
-	zip1_2d(7,4,5)
-	fmul_2d(8,2,2)
-	zip2_2d(4,4,5)
-	FMOVQ 640(R19),F5
-	FMOVQ 640(R20),F9
-	zip1_2d(10,5,9)
-	fmla_2d(10,4,2)
-	fmla_2d(10,7,8)
-	zip2_2d(4,5,9)
-	FMOVQ 896(R19),F5
-	FMOVQ 896(R20),F7
-	zip1_2d(9,5,7)
-	fmla_2d(9,4,2)
-	fmla_2d(9,10,8)
-	zip2_2d(4,5,7)
-	FMOVQ 1152(R19),F5
-	FMOVQ 1152(R20),F7
-	zip1_2d(10,5,7)
-	fmla_2d(10,4,2)
-	fmla_2d(10,9,8)
-	zip2_2d(4,5,7)
-	FMOVQ 1408(R19),F5
-	FMOVQ 1408(R20),F7
-	zip1_2d(9,5,7)
-	fmla_2d(9,4,2)
-	fmla_2d(9,10,8)
-	zip2_2d(4,5,7)
-	FMOVQ 1664(R19),F5
-	FMOVQ 1664(R20),F7
-	zip1_2d(10,5,7)
-	fmla_2d(10,4,2)
-	fmla_2d(10,9,8)
-	zip2_2d(4,5,7)
-	FMOVQ 1920(R19),F5
-	FMOVQ 1920(R20),F7
-	zip1_2d(9,5,7)
-	fmla_2d(9,4,2)
-	fmla_2d(9,10,8)
-	zip2_2d(4,5,7)
-	FMOVQ 2176(R19),F5
-	FMOVQ 2176(R20),F7
-	zip1_2d(10,5,7)
-	fmla_2d(10,4,2)
-	fmla_2d(10,9,8)
-	zip2_2d(4,5,7)
-	FMOVQ 2432(R19),F5
-	FMOVQ 2432(R20),F7
-	zip1_2d(9,5,7)
-	fmla_2d(9,4,2)
-	fmla_2d(9,10,8)
-	zip2_2d(4,5,7)
-	FMOVQ 2688(R19),F5
-	FMOVQ 2688(R20),F3
-	zip1_2d(7,5,3)
-	fmla_2d(7,4,2)
-	fmla_2d(7,9,8)
-	zip2_2d(3,5,3)
-	fmla_2d(3,7,2)
-	fcmgt_2d(2,26,1)
-	bif_16b(1,26,2)
-	fmul_2d(1,1,22)
-	fmul_2d(2,1,3)
-	fmla_2d(2,1,6)
-	fmul_2d(1,2,21)
-	bit_16b(1,0,20)
-	FMOVQ F1,0(R4)
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+fsub_2d(2,25,1)
+fcmge_2d(3,2,24)
+mvn_16b(3,3)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,leave
+fcmgt_2d(3,27,2)
+bif_16b(2,27,3)
+ushr_2d(3,2,52)
+shl_2d(3,3,4)
+and_16b(3,3,23)
+VMOV V3.S[0],R19
+ADD R12,R19,R19
+FMOVQ 128(R19),F4
+VMOV V3.S[2],R20
+ADD R12,R20,R20
+FMOVQ 128(R20),F5
+zip1_2d(6,4,5)
+zip2_2d(4,4,5)
+fsub_2d(2,2,4)
+FMOVQ 384(R19),F4
+FMOVQ 384(R20),F5
+zip1_2d(7,4,5)
+fmul_2d(8,2,2)
+zip2_2d(4,4,5)
+FMOVQ 640(R19),F5
+FMOVQ 640(R20),F9
+zip1_2d(10,5,9)
+fmla_2d(10,4,2)
+fmla_2d(10,7,8)
+zip2_2d(4,5,9)
+FMOVQ 896(R19),F5
+FMOVQ 896(R20),F7
+zip1_2d(9,5,7)
+fmla_2d(9,4,2)
+fmla_2d(9,10,8)
+zip2_2d(4,5,7)
+FMOVQ 1152(R19),F5
+FMOVQ 1152(R20),F7
+zip1_2d(10,5,7)
+fmla_2d(10,4,2)
+fmla_2d(10,9,8)
+zip2_2d(4,5,7)
+FMOVQ 1408(R19),F5
+FMOVQ 1408(R20),F7
+zip1_2d(9,5,7)
+fmla_2d(9,4,2)
+fmla_2d(9,10,8)
+zip2_2d(4,5,7)
+FMOVQ 1664(R19),F5
+FMOVQ 1664(R20),F7
+zip1_2d(10,5,7)
+fmla_2d(10,4,2)
+fmla_2d(10,9,8)
+zip2_2d(4,5,7)
+FMOVQ 1920(R19),F5
+FMOVQ 1920(R20),F7
+zip1_2d(9,5,7)
+fmla_2d(9,4,2)
+fmla_2d(9,10,8)
+zip2_2d(4,5,7)
+FMOVQ 2176(R19),F5
+FMOVQ 2176(R20),F7
+zip1_2d(10,5,7)
+fmla_2d(10,4,2)
+fmla_2d(10,9,8)
+zip2_2d(4,5,7)
+FMOVQ 2432(R19),F5
+FMOVQ 2432(R20),F7
+zip1_2d(9,5,7)
+fmla_2d(9,4,2)
+fmla_2d(9,10,8)
+zip2_2d(4,5,7)
+FMOVQ 2688(R19),F5
+FMOVQ 2688(R20),F3
+zip1_2d(7,5,3)
+fmla_2d(7,4,2)
+fmla_2d(7,9,8)
+zip2_2d(3,5,3)
+fmla_2d(3,7,2)
+fcmgt_2d(2,26,1)
+bif_16b(1,26,2)
+fmul_2d(1,1,22)
+fmul_2d(2,1,3)
+fmla_2d(2,1,6)
+fmul_2d(1,2,21)
+bit_16b(1,0,20)
+FMOVQ F1,0(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $2,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $2,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 2944(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 2944(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	FMOVQ 32(R12),F2
-	fsub_2d(3,2,1)
-	FMOVQ 0(R12),F4
-	fcmgt_2d(5,4,3)
-	bit_16b(4,3,5)
-	ushr_2d(5,4,52)
-	shl_2d(5,5,4)
-	FMOVQ 64(R12),F6
-	and_16b(5,5,6)
-	VMOV V5.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 128(R19),F7
-	VMOV V5.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 128(R20),F8
-	zip1_2d(9,7,8)
-	zip2_2d(7,7,8)
-	fsub_2d(4,4,7)
-	FMOVQ 384(R19),F7
-	FMOVQ 384(R20),F8
-	zip1_2d(10,7,8)
-	fmul_2d(11,4,4)
-	zip2_2d(7,7,8)
-	FMOVQ 640(R19),F8
-	FMOVQ 640(R20),F12
-	zip1_2d(13,8,12)
-	fmla_2d(13,7,4)
-	fmla_2d(13,10,11)
-	zip2_2d(7,8,12)
-	FMOVQ 896(R19),F8
-	FMOVQ 896(R20),F10
-	zip1_2d(12,8,10)
-	fmla_2d(12,7,4)
-	fmla_2d(12,13,11)
-	zip2_2d(7,8,10)
-	FMOVQ 1152(R19),F8
-	FMOVQ 1152(R20),F10
-	zip1_2d(13,8,10)
-	fmla_2d(13,7,4)
-	fmla_2d(13,12,11)
-	zip2_2d(7,8,10)
-	FMOVQ 1408(R19),F8
-	FMOVQ 1408(R20),F10
-	zip1_2d(12,8,10)
-	fmla_2d(12,7,4)
-	fmla_2d(12,13,11)
-	zip2_2d(7,8,10)
-	FMOVQ 1664(R19),F8
-	FMOVQ 1664(R20),F10
-	zip1_2d(13,8,10)
-	fmla_2d(13,7,4)
-	fmla_2d(13,12,11)
-	zip2_2d(7,8,10)
-	FMOVQ 1920(R19),F8
-	FMOVQ 1920(R20),F10
-	zip1_2d(12,8,10)
-	fmla_2d(12,7,4)
-	fmla_2d(12,13,11)
-	zip2_2d(7,8,10)
-	FMOVQ 2176(R19),F8
-	FMOVQ 2176(R20),F10
-	zip1_2d(13,8,10)
-	fmla_2d(13,7,4)
-	fmla_2d(13,12,11)
-	zip2_2d(7,8,10)
-	FMOVQ 2432(R19),F8
-	FMOVQ 2432(R20),F10
-	zip1_2d(12,8,10)
-	fmla_2d(12,7,4)
-	fmla_2d(12,13,11)
-	zip2_2d(7,8,10)
-	FMOVQ 2688(R19),F8
-	FMOVQ 2688(R20),F5
-	zip1_2d(10,8,5)
-	fmla_2d(10,7,4)
-	fmla_2d(10,12,11)
-	zip2_2d(5,8,5)
-	fmla_2d(5,10,4)
-	FMOVQ 16(R12),F4
-	fcmgt_2d(7,4,1)
-	bit_16b(4,1,7)
-	FMOVQ 80(R12),F1
-	fmul_2d(1,4,1)
-	fmul_2d(4,1,5)
-	fmla_2d(4,1,9)
-	FMOVQ 96(R12),F1
-	fmul_2d(1,4,1)
-	FMOVQ 112(R12),F4
-	bit_16b(1,0,4)
-	FMOVQ 48(R12),F5
-	fcmge_2d(5,3,5)
-	mvn_16b(7,5)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+FMOVQ 32(R12),F2
+fsub_2d(3,2,1)
+FMOVQ 0(R12),F4
+fcmgt_2d(5,4,3)
+bit_16b(4,3,5)
+ushr_2d(5,4,52)
+shl_2d(5,5,4)
+FMOVQ 64(R12),F6
+and_16b(5,5,6)
+VMOV V5.S[0],R19
+ADD R12,R19,R19
+FMOVQ 128(R19),F7
+VMOV V5.S[2],R20
+ADD R12,R20,R20
+FMOVQ 128(R20),F8
+zip1_2d(9,7,8)
+zip2_2d(7,7,8)
+fsub_2d(4,4,7)
+FMOVQ 384(R19),F7
+FMOVQ 384(R20),F8
+zip1_2d(10,7,8)
+fmul_2d(11,4,4)
+zip2_2d(7,7,8)
+FMOVQ 640(R19),F8
+FMOVQ 640(R20),F12
+zip1_2d(13,8,12)
+fmla_2d(13,7,4)
+fmla_2d(13,10,11)
+zip2_2d(7,8,12)
+FMOVQ 896(R19),F8
+FMOVQ 896(R20),F10
+zip1_2d(12,8,10)
+fmla_2d(12,7,4)
+fmla_2d(12,13,11)
+zip2_2d(7,8,10)
+FMOVQ 1152(R19),F8
+FMOVQ 1152(R20),F10
+zip1_2d(13,8,10)
+fmla_2d(13,7,4)
+fmla_2d(13,12,11)
+zip2_2d(7,8,10)
+FMOVQ 1408(R19),F8
+FMOVQ 1408(R20),F10
+zip1_2d(12,8,10)
+fmla_2d(12,7,4)
+fmla_2d(12,13,11)
+zip2_2d(7,8,10)
+FMOVQ 1664(R19),F8
+FMOVQ 1664(R20),F10
+zip1_2d(13,8,10)
+fmla_2d(13,7,4)
+fmla_2d(13,12,11)
+zip2_2d(7,8,10)
+FMOVQ 1920(R19),F8
+FMOVQ 1920(R20),F10
+zip1_2d(12,8,10)
+fmla_2d(12,7,4)
+fmla_2d(12,13,11)
+zip2_2d(7,8,10)
+FMOVQ 2176(R19),F8
+FMOVQ 2176(R20),F10
+zip1_2d(13,8,10)
+fmla_2d(13,7,4)
+fmla_2d(13,12,11)
+zip2_2d(7,8,10)
+FMOVQ 2432(R19),F8
+FMOVQ 2432(R20),F10
+zip1_2d(12,8,10)
+fmla_2d(12,7,4)
+fmla_2d(12,13,11)
+zip2_2d(7,8,10)
+FMOVQ 2688(R19),F8
+FMOVQ 2688(R20),F5
+zip1_2d(10,8,5)
+fmla_2d(10,7,4)
+fmla_2d(10,12,11)
+zip2_2d(5,8,5)
+fmla_2d(5,10,4)
+FMOVQ 16(R12),F4
+fcmgt_2d(7,4,1)
+bit_16b(4,1,7)
+FMOVQ 80(R12),F1
+fmul_2d(1,4,1)
+fmul_2d(4,1,5)
+fmla_2d(4,1,9)
+FMOVQ 96(R12),F1
+fmul_2d(1,4,1)
+FMOVQ 112(R12),F4
+bit_16b(1,0,4)
+FMOVQ 48(R12),F5
+fcmge_2d(5,3,5)
+mvn_16b(7,5)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare8:
-	MOVZ $1,R1
-	FMOVQ 3008(R12),F11
-	fcmgt_2d(11,11,3)
-	FMOVQ 3072(R12),F12
-	bif_16b(12,2,11)
-	fmul_2d(3,3,12)
-	FMOVQ 3088(R12),F12
-	and_16b(17,3,12)
-	FMOVQ 32(R12),F18
-	orr_16b(17,17,18)
-	add_2d(13,17,13)
-	fabs_2d(17,13)
-	ushr_2d(17,17,52)
-	sub_2d(17,17,16)
-	scvtf_2d(17,17)
-	fabs_2d(3,3)
-	ushr_2d(3,3,52)
-	sub_2d(3,3,16)
-	scvtf_2d(3,3)
-	FMOVQ 3104(R12),F16
-	bit_16b(8,16,11)
-	fsub_2d(3,3,8)
-	fadd_2d(3,17,3)
-	bit_16b(14,13,9)
-	bit_16b(15,3,9)
-	B usual9
+MOVZ $1,R1
+FMOVQ 3008(R12),F11
+fcmgt_2d(11,11,3)
+FMOVQ 3072(R12),F12
+bif_16b(12,2,11)
+fmul_2d(3,3,12)
+FMOVQ 3088(R12),F12
+and_16b(17,3,12)
+FMOVQ 32(R12),F18
+orr_16b(17,17,18)
+add_2d(13,17,13)
+fabs_2d(17,13)
+ushr_2d(17,17,52)
+sub_2d(17,17,16)
+scvtf_2d(17,17)
+fabs_2d(3,3)
+ushr_2d(3,3,52)
+sub_2d(3,3,16)
+scvtf_2d(3,3)
+FMOVQ 3104(R12),F16
+bit_16b(8,16,11)
+fsub_2d(3,3,8)
+fadd_2d(3,17,3)
+bit_16b(14,13,9)
+bit_16b(15,3,9)
+B usual9
+
 rare6:
-	MOVZ $1,R1
-	fabs_2d(3,3)
-	fcmgt_2d(17,3,8)
-	FMOVQ 2976(R12),F18
-	fcmgt_2d(18,18,3)
-	and_16b(17,17,18)
-	and_16b(11,11,17)
-	sub_2d(9,3,9)
-	cmhi_2d(9,12,9)
-	mvn_16b(9,9)
-	and_16b(9,11,9)
-	umaxp_4s(28,9,9)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $1,R1
+fabs_2d(3,3)
+fcmgt_2d(17,3,8)
+FMOVQ 2976(R12),F18
+fcmgt_2d(18,18,3)
+and_16b(17,17,18)
+and_16b(11,11,17)
+sub_2d(9,3,9)
+cmhi_2d(9,12,9)
+mvn_16b(9,9)
+and_16b(9,11,9)
+umaxp_4s(28,9,9)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	B usual7
+B usual7
+
 rare4:
-	MOVZ $1,R1
-	FMOVQ 3008(R12),F9
-	sub_2d(11,3,9)
-	FMOVQ 3024(R12),F12
-	cmhi_2d(11,12,11)
-	mvn_16b(11,11)
-	FMOVQ 3040(R12),F13
-	add_2d(14,3,13)
-	fabs_2d(15,14)
-	ushr_2d(15,15,52)
-	FMOVQ 3056(R12),F16
-	sub_2d(15,15,16)
-	scvtf_2d(15,15)
-	umaxp_4s(28,11,11)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+MOVZ $1,R1
+FMOVQ 3008(R12),F9
+sub_2d(11,3,9)
+FMOVQ 3024(R12),F12
+cmhi_2d(11,12,11)
+mvn_16b(11,11)
+FMOVQ 3040(R12),F13
+add_2d(14,3,13)
+fabs_2d(15,14)
+ushr_2d(15,15,52)
+FMOVQ 3056(R12),F16
+sub_2d(15,15,16)
+scvtf_2d(15,15)
+umaxp_4s(28,11,11)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ 3088(R12),F3
-	and_16b(3,14,3)
-	FMOVQ 3120(R12),F8
-	add_2d(3,3,8)
-	ushr_2d(8,14,48)
-	shl_2d(8,8,4)
-	and_16b(6,8,6)
-	VMOV V6.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 3136(R19),F8
-	VMOV V6.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 3136(R20),F9
-	zip1_2d(11,8,9)
-	FMOVQ 3392(R12),F12
-	fmla_2d(12,3,11)
-	zip2_2d(3,8,9)
-	FMOVQ 3408(R19),F8
-	FMOVQ 3408(R20),F6
-	zip1_2d(6,8,6)
-	FMOVQ 3664(R12),F8
-	fmla_2d(3,15,8)
-	FMOVQ 3680(R12),F8
-	fmla_2d(6,15,8)
-	fmul_2d(8,12,12)
-	FMOVQ 3696(R12),F9
-	FMOVQ 3712(R12),F11
-	fmla_2d(11,9,12)
-	FMOVQ 3728(R12),F9
-	fmla_2d(11,9,8)
-	FMOVQ 3744(R12),F9
-	FMOVQ 3760(R12),F13
-	fmla_2d(13,9,12)
-	fmla_2d(13,11,8)
-	FMOVQ 3776(R12),F9
-	fmla_2d(9,13,12)
-	FMOVQ 3792(R12),F11
-	fmla_2d(11,9,12)
-	fmla_2d(6,8,11)
-	fadd_2d(6,12,6)
-	fneg_2d(3,3)
-	fneg_2d(6,6)
-	fadd_2d(3,3,6)
-	fsqrt_2d(6,3)
-	ushr_2d(8,6,52)
-	FMOVQ 3808(R12),F9
-	and_16b(8,8,9)
-	trn1_4s(8,8,8)
-	FMOVQ 3824(R12),F9
-	mul_4s(8,8,9)
-	FMOVQ 3840(R12),F9
-	orr_16b(8,8,9)
-	ADD $3856,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V9.B16
-	ADD $3888,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V11.B16
-	fsub_2d(6,6,11)
-	ADD $3920,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V11.B16
-	fmul_2d(12,6,6)
-	ADD $3952,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V13.B16
-	ADD $3984,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V14.B16
-	fmla_2d(14,13,6)
-	fmla_2d(14,11,12)
-	ADD $4016,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V11.B16
-	ADD $4048,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V13.B16
-	fmla_2d(13,11,6)
-	fmla_2d(13,14,12)
-	ADD $4080,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V11.B16
-	ADD $4096,R12,R13
-	ADD $16,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V14.B16
-	fmla_2d(14,11,6)
-	fmla_2d(14,13,12)
-	ADD $4096,R12,R13
-	ADD $48,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V11.B16
-	ADD $4096,R12,R13
-	ADD $80,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V13.B16
-	fmla_2d(13,11,6)
-	fmla_2d(13,14,12)
-	ADD $4096,R12,R13
-	ADD $112,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V11.B16
-	ADD $4096,R12,R13
-	ADD $144,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V14.B16
-	fmla_2d(14,11,6)
-	fmla_2d(14,13,12)
-	ADD $4096,R12,R13
-	ADD $176,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V11.B16
-	ADD $4096,R12,R13
-	ADD $208,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V13.B16
-	fmla_2d(13,11,6)
-	fmla_2d(13,14,12)
-	ADD $4096,R12,R13
-	ADD $240,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V11.B16
-	ADD $4096,R12,R13
-	ADD $272,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V14.B16
-	fmla_2d(14,11,6)
-	fmla_2d(14,13,12)
-	ADD $4096,R12,R13
-	ADD $304,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V11.B16
-	ADD $4096,R12,R13
-	ADD $336,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V13.B16
-	fmla_2d(13,11,6)
-	fmla_2d(13,14,12)
-	ADD $4096,R12,R13
-	ADD $368,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V8.B16
-	fmla_2d(8,13,6)
-	fadd_2d(3,3,9)
-	fadd_2d(3,3,8)
-	fmul_2d(2,3,2)
-	fsqrt_2d(2,2)
-	bit_16b(2,0,4)
-	bit_16b(10,2,7)
-	B usual5
+FMOVQ 3088(R12),F3
+and_16b(3,14,3)
+FMOVQ 3120(R12),F8
+add_2d(3,3,8)
+ushr_2d(8,14,48)
+shl_2d(8,8,4)
+and_16b(6,8,6)
+VMOV V6.S[0],R19
+ADD R12,R19,R19
+FMOVQ 3136(R19),F8
+VMOV V6.S[2],R20
+ADD R12,R20,R20
+FMOVQ 3136(R20),F9
+zip1_2d(11,8,9)
+FMOVQ 3392(R12),F12
+fmla_2d(12,3,11)
+zip2_2d(3,8,9)
+FMOVQ 3408(R19),F8
+FMOVQ 3408(R20),F6
+zip1_2d(6,8,6)
+FMOVQ 3664(R12),F8
+fmla_2d(3,15,8)
+FMOVQ 3680(R12),F8
+fmla_2d(6,15,8)
+fmul_2d(8,12,12)
+FMOVQ 3696(R12),F9
+FMOVQ 3712(R12),F11
+fmla_2d(11,9,12)
+FMOVQ 3728(R12),F9
+fmla_2d(11,9,8)
+FMOVQ 3744(R12),F9
+FMOVQ 3760(R12),F13
+fmla_2d(13,9,12)
+fmla_2d(13,11,8)
+FMOVQ 3776(R12),F9
+fmla_2d(9,13,12)
+FMOVQ 3792(R12),F11
+fmla_2d(11,9,12)
+fmla_2d(6,8,11)
+fadd_2d(6,12,6)
+fneg_2d(3,3)
+fneg_2d(6,6)
+fadd_2d(3,3,6)
+fsqrt_2d(6,3)
+ushr_2d(8,6,52)
+FMOVQ 3808(R12),F9
+and_16b(8,8,9)
+trn1_4s(8,8,8)
+FMOVQ 3824(R12),F9
+mul_4s(8,8,9)
+FMOVQ 3840(R12),F9
+orr_16b(8,8,9)
+ADD $3856,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V9.B16
+ADD $3888,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V11.B16
+fsub_2d(6,6,11)
+ADD $3920,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V11.B16
+fmul_2d(12,6,6)
+ADD $3952,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V13.B16
+ADD $3984,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V14.B16
+fmla_2d(14,13,6)
+fmla_2d(14,11,12)
+ADD $4016,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V11.B16
+ADD $4048,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V13.B16
+fmla_2d(13,11,6)
+fmla_2d(13,14,12)
+ADD $4080,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V11.B16
+ADD $4096,R12,R13
+ADD $16,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V14.B16
+fmla_2d(14,11,6)
+fmla_2d(14,13,12)
+ADD $4096,R12,R13
+ADD $48,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V11.B16
+ADD $4096,R12,R13
+ADD $80,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V13.B16
+fmla_2d(13,11,6)
+fmla_2d(13,14,12)
+ADD $4096,R12,R13
+ADD $112,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V11.B16
+ADD $4096,R12,R13
+ADD $144,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V14.B16
+fmla_2d(14,11,6)
+fmla_2d(14,13,12)
+ADD $4096,R12,R13
+ADD $176,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V11.B16
+ADD $4096,R12,R13
+ADD $208,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V13.B16
+fmla_2d(13,11,6)
+fmla_2d(13,14,12)
+ADD $4096,R12,R13
+ADD $240,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V11.B16
+ADD $4096,R12,R13
+ADD $272,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V14.B16
+fmla_2d(14,11,6)
+fmla_2d(14,13,12)
+ADD $4096,R12,R13
+ADD $304,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V11.B16
+ADD $4096,R12,R13
+ADD $336,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V13.B16
+fmla_2d(13,11,6)
+fmla_2d(13,14,12)
+ADD $4096,R12,R13
+ADD $368,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V8.B16
+fmla_2d(8,13,6)
+fadd_2d(3,3,9)
+fadd_2d(3,3,8)
+fmul_2d(2,3,2)
+fsqrt_2d(2,2)
+bit_16b(2,0,4)
+bit_16b(10,2,7)
+B usual5
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 2960(R12),F8
-	fcmeq_2d(9,3,8)
-	FMOVQ 2976(R12),F10
-	bit_16b(10,0,4)
-	FMOVQ 2992(R12),F11
-	bif_16b(10,11,9)
-	fcmgt_2d(9,3,8)
-	and_16b(7,7,9)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $1,R1
+FMOVQ 2960(R12),F8
+fcmeq_2d(9,3,8)
+FMOVQ 2976(R12),F10
+bit_16b(10,0,4)
+FMOVQ 2992(R12),F11
+bif_16b(10,11,9)
+fcmgt_2d(9,3,8)
+and_16b(7,7,9)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(10,1,5)
-	VMOV V10.B16,V1.B16
-	B usual3
+bit_16b(10,1,5)
+VMOV V10.B16,V1.B16
+B usual3
 
 #define SYMBOL ErfinvF64<>
 PAIRS(0,0x3fefffffffffffff,0x3fe0000000000000)

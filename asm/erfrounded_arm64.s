@@ -10,1062 +10,1078 @@
 #include "macros_arm64.h"
 
 TEXT ·ErfRoundedF32ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ErfRoundedF32ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ErfRoundedF32ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	fabs_4s(2,0)
-	fabs_4s(3,1)
-	fcmgt_4s(4,0,27)
-	bif_16b(0,27,4)
-	fcmgt_4s(4,1,27)
-	bif_16b(1,27,4)
-	fcmgt_4s(4,26,0)
-	bif_16b(0,26,4)
-	fcmgt_4s(4,26,1)
-	bif_16b(1,26,4)
-	FMOVQ 32(R12),F4
-	sub_4s(5,2,4)
-	sub_4s(4,3,4)
-	FMOVQ 48(R12),F6
-	cmhi_4s(5,6,5)
-	cmhi_4s(4,6,4)
-	fcvtl_2d(6,0)
-	fcvtl2_2d(0,0)
-	fcvtl_2d(7,1)
-	fcvtl2_2d(1,1)
-	FMOVQ 64(R12),F8
-	fmls_2d(8,6,6)
-	FMOVQ 64(R12),F9
-	fmls_2d(9,0,0)
-	FMOVQ 64(R12),F10
-	fmls_2d(10,7,7)
-	FMOVQ 64(R12),F11
-	fmls_2d(11,1,1)
-	fmul_2d(12,8,8)
-	fmul_2d(13,9,9)
-	fmul_2d(14,10,10)
-	fmul_2d(15,11,11)
-	FMOVQ 80(R12),F16
-	FMOVQ 96(R12),F17
-	fmla_2d(17,16,8)
-	FMOVQ 96(R12),F18
-	fmla_2d(18,16,9)
-	FMOVQ 96(R12),F19
-	fmla_2d(19,16,10)
-	FMOVQ 96(R12),F20
-	fmla_2d(20,16,11)
-	FMOVQ 112(R12),F16
-	fmla_2d(17,16,12)
-	fmla_2d(18,16,13)
-	fmla_2d(19,16,14)
-	fmla_2d(20,16,15)
-	FMOVQ 128(R12),F16
-	FMOVQ 144(R12),F21
-	fmla_2d(21,16,8)
-	FMOVQ 144(R12),F22
-	fmla_2d(22,16,9)
-	FMOVQ 144(R12),F23
-	fmla_2d(23,16,10)
-	FMOVQ 144(R12),F24
-	fmla_2d(24,16,11)
-	fmla_2d(21,17,12)
-	fmla_2d(22,18,13)
-	fmla_2d(23,19,14)
-	fmla_2d(24,20,15)
-	FMOVQ 160(R12),F16
-	FMOVQ 176(R12),F17
-	fmla_2d(17,16,8)
-	FMOVQ 176(R12),F18
-	fmla_2d(18,16,9)
-	FMOVQ 176(R12),F19
-	fmla_2d(19,16,10)
-	FMOVQ 176(R12),F20
-	fmla_2d(20,16,11)
-	fmla_2d(17,21,12)
-	fmla_2d(18,22,13)
-	fmla_2d(19,23,14)
-	fmla_2d(20,24,15)
-	FMOVQ 192(R12),F16
-	FMOVQ 208(R12),F21
-	fmla_2d(21,16,8)
-	FMOVQ 208(R12),F22
-	fmla_2d(22,16,9)
-	FMOVQ 208(R12),F23
-	fmla_2d(23,16,10)
-	FMOVQ 208(R12),F24
-	fmla_2d(24,16,11)
-	fmla_2d(21,17,12)
-	fmla_2d(22,18,13)
-	fmla_2d(23,19,14)
-	fmla_2d(24,20,15)
-	FMOVQ 224(R12),F16
-	FMOVQ 240(R12),F17
-	fmla_2d(17,16,8)
-	FMOVQ 240(R12),F18
-	fmla_2d(18,16,9)
-	FMOVQ 240(R12),F19
-	fmla_2d(19,16,10)
-	FMOVQ 240(R12),F20
-	fmla_2d(20,16,11)
-	fmla_2d(17,21,12)
-	fmla_2d(18,22,13)
-	fmla_2d(19,23,14)
-	fmla_2d(20,24,15)
-	FMOVQ 256(R12),F16
-	FMOVQ 272(R12),F21
-	fmla_2d(21,16,8)
-	FMOVQ 272(R12),F22
-	fmla_2d(22,16,9)
-	FMOVQ 272(R12),F23
-	fmla_2d(23,16,10)
-	FMOVQ 272(R12),F24
-	fmla_2d(24,16,11)
-	fmla_2d(21,17,12)
-	fmla_2d(22,18,13)
-	fmla_2d(23,19,14)
-	fmla_2d(24,20,15)
-	FMOVQ 288(R12),F16
-	FMOVQ 304(R12),F17
-	fmla_2d(17,16,8)
-	FMOVQ 304(R12),F18
-	fmla_2d(18,16,9)
-	FMOVQ 304(R12),F19
-	fmla_2d(19,16,10)
-	FMOVQ 304(R12),F20
-	fmla_2d(20,16,11)
-	fmla_2d(17,21,12)
-	fmla_2d(18,22,13)
-	fmla_2d(19,23,14)
-	fmla_2d(20,24,15)
-	FMOVQ 320(R12),F16
-	FMOVQ 336(R12),F21
-	fmla_2d(21,16,8)
-	FMOVQ 336(R12),F22
-	fmla_2d(22,16,9)
-	FMOVQ 336(R12),F23
-	fmla_2d(23,16,10)
-	FMOVQ 336(R12),F24
-	fmla_2d(24,16,11)
-	fmla_2d(21,17,12)
-	fmla_2d(22,18,13)
-	fmla_2d(23,19,14)
-	fmla_2d(24,20,15)
-	FMOVQ 352(R12),F16
-	FMOVQ 368(R12),F17
-	fmla_2d(17,16,8)
-	FMOVQ 368(R12),F18
-	fmla_2d(18,16,9)
-	FMOVQ 368(R12),F19
-	fmla_2d(19,16,10)
-	FMOVQ 368(R12),F20
-	fmla_2d(20,16,11)
-	fmla_2d(17,21,12)
-	fmla_2d(18,22,13)
-	fmla_2d(19,23,14)
-	fmla_2d(20,24,15)
-	FMOVQ 384(R12),F16
-	FMOVQ 400(R12),F21
-	fmla_2d(21,16,8)
-	FMOVQ 400(R12),F22
-	fmla_2d(22,16,9)
-	FMOVQ 400(R12),F23
-	fmla_2d(23,16,10)
-	FMOVQ 400(R12),F24
-	fmla_2d(24,16,11)
-	fmla_2d(21,17,12)
-	fmla_2d(22,18,13)
-	fmla_2d(23,19,14)
-	fmla_2d(24,20,15)
-	FMOVQ 416(R12),F12
-	fmla_2d(12,21,8)
-	FMOVQ 416(R12),F13
-	fmla_2d(13,22,9)
-	FMOVQ 416(R12),F14
-	fmla_2d(14,23,10)
-	FMOVQ 416(R12),F15
-	fmla_2d(15,24,11)
-	FMOVQ 432(R12),F16
-	fmla_2d(16,12,8)
-	FMOVQ 432(R12),F8
-	fmla_2d(8,13,9)
-	FMOVQ 432(R12),F9
-	fmla_2d(9,14,10)
-	FMOVQ 432(R12),F10
-	fmla_2d(10,15,11)
-	fmul_2d(6,6,16)
-	fmul_2d(0,0,8)
-	fmul_2d(7,7,9)
-	fmul_2d(1,1,10)
-	uzp1_4s(8,6,0)
-	uzp1_4s(9,7,1)
-	FMOVQ 448(R12),F10
-	add_4s(8,8,10)
-	add_4s(9,9,10)
-	FMOVQ 464(R12),F10
-	cmtst_4s(8,8,10)
-	cmtst_4s(9,9,10)
-	mvn_16b(8,8)
-	mvn_16b(9,9)
-	umax_4s(2,2,3)
-	FMOVQ 480(R12),F3
-	cmhi_4s(2,3,2)
-	mvn_16b(2,2)
-	orr_16b(3,5,4)
-	orr_16b(2,9,2)
-	orr_16b(2,8,2)
-	orr_16b(2,3,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fcvtn_2s(2,6)
-	fcvtn2_4s(2,0)
-	fcvtn_2s(0,7)
-	fcvtn2_4s(0,1)
-	FMOVQ F2,0(R4)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+fabs_4s(2,0)
+fabs_4s(3,1)
+fcmgt_4s(4,0,27)
+bif_16b(0,27,4)
+fcmgt_4s(4,1,27)
+bif_16b(1,27,4)
+fcmgt_4s(4,26,0)
+bif_16b(0,26,4)
+fcmgt_4s(4,26,1)
+bif_16b(1,26,4)
+FMOVQ 32(R12),F4
+sub_4s(5,2,4)
+sub_4s(4,3,4)
+FMOVQ 48(R12),F6
+cmhi_4s(5,6,5)
+cmhi_4s(4,6,4)
+fcvtl_2d(6,0)
+fcvtl2_2d(0,0)
+fcvtl_2d(7,1)
+fcvtl2_2d(1,1)
+FMOVQ 64(R12),F8
+fmls_2d(8,6,6)
+FMOVQ 64(R12),F9
+fmls_2d(9,0,0)
+FMOVQ 64(R12),F10
+fmls_2d(10,7,7)
+FMOVQ 64(R12),F11
+fmls_2d(11,1,1)
+fmul_2d(12,8,8)
+fmul_2d(13,9,9)
+fmul_2d(14,10,10)
+fmul_2d(15,11,11)
+FMOVQ 80(R12),F16
+FMOVQ 96(R12),F17
+fmla_2d(17,16,8)
+FMOVQ 96(R12),F18
+fmla_2d(18,16,9)
+FMOVQ 96(R12),F19
+fmla_2d(19,16,10)
+FMOVQ 96(R12),F20
+fmla_2d(20,16,11)
+FMOVQ 112(R12),F16
+fmla_2d(17,16,12)
+fmla_2d(18,16,13)
+fmla_2d(19,16,14)
+fmla_2d(20,16,15)
+FMOVQ 128(R12),F16
+FMOVQ 144(R12),F21
+fmla_2d(21,16,8)
+FMOVQ 144(R12),F22
+fmla_2d(22,16,9)
+FMOVQ 144(R12),F23
+fmla_2d(23,16,10)
+FMOVQ 144(R12),F24
+fmla_2d(24,16,11)
+fmla_2d(21,17,12)
+fmla_2d(22,18,13)
+fmla_2d(23,19,14)
+fmla_2d(24,20,15)
+FMOVQ 160(R12),F16
+FMOVQ 176(R12),F17
+fmla_2d(17,16,8)
+FMOVQ 176(R12),F18
+fmla_2d(18,16,9)
+FMOVQ 176(R12),F19
+fmla_2d(19,16,10)
+FMOVQ 176(R12),F20
+fmla_2d(20,16,11)
+fmla_2d(17,21,12)
+fmla_2d(18,22,13)
+fmla_2d(19,23,14)
+fmla_2d(20,24,15)
+FMOVQ 192(R12),F16
+FMOVQ 208(R12),F21
+fmla_2d(21,16,8)
+FMOVQ 208(R12),F22
+fmla_2d(22,16,9)
+FMOVQ 208(R12),F23
+fmla_2d(23,16,10)
+FMOVQ 208(R12),F24
+fmla_2d(24,16,11)
+fmla_2d(21,17,12)
+fmla_2d(22,18,13)
+fmla_2d(23,19,14)
+fmla_2d(24,20,15)
+FMOVQ 224(R12),F16
+FMOVQ 240(R12),F17
+fmla_2d(17,16,8)
+FMOVQ 240(R12),F18
+fmla_2d(18,16,9)
+FMOVQ 240(R12),F19
+fmla_2d(19,16,10)
+FMOVQ 240(R12),F20
+fmla_2d(20,16,11)
+fmla_2d(17,21,12)
+fmla_2d(18,22,13)
+fmla_2d(19,23,14)
+fmla_2d(20,24,15)
+FMOVQ 256(R12),F16
+FMOVQ 272(R12),F21
+fmla_2d(21,16,8)
+FMOVQ 272(R12),F22
+fmla_2d(22,16,9)
+FMOVQ 272(R12),F23
+fmla_2d(23,16,10)
+FMOVQ 272(R12),F24
+fmla_2d(24,16,11)
+fmla_2d(21,17,12)
+fmla_2d(22,18,13)
+fmla_2d(23,19,14)
+fmla_2d(24,20,15)
+FMOVQ 288(R12),F16
+FMOVQ 304(R12),F17
+fmla_2d(17,16,8)
+FMOVQ 304(R12),F18
+fmla_2d(18,16,9)
+FMOVQ 304(R12),F19
+fmla_2d(19,16,10)
+FMOVQ 304(R12),F20
+fmla_2d(20,16,11)
+fmla_2d(17,21,12)
+fmla_2d(18,22,13)
+fmla_2d(19,23,14)
+fmla_2d(20,24,15)
+FMOVQ 320(R12),F16
+FMOVQ 336(R12),F21
+fmla_2d(21,16,8)
+FMOVQ 336(R12),F22
+fmla_2d(22,16,9)
+FMOVQ 336(R12),F23
+fmla_2d(23,16,10)
+FMOVQ 336(R12),F24
+fmla_2d(24,16,11)
+fmla_2d(21,17,12)
+fmla_2d(22,18,13)
+fmla_2d(23,19,14)
+fmla_2d(24,20,15)
+FMOVQ 352(R12),F16
+FMOVQ 368(R12),F17
+fmla_2d(17,16,8)
+FMOVQ 368(R12),F18
+fmla_2d(18,16,9)
+FMOVQ 368(R12),F19
+fmla_2d(19,16,10)
+FMOVQ 368(R12),F20
+fmla_2d(20,16,11)
+fmla_2d(17,21,12)
+fmla_2d(18,22,13)
+fmla_2d(19,23,14)
+fmla_2d(20,24,15)
+FMOVQ 384(R12),F16
+FMOVQ 400(R12),F21
+fmla_2d(21,16,8)
+FMOVQ 400(R12),F22
+fmla_2d(22,16,9)
+FMOVQ 400(R12),F23
+fmla_2d(23,16,10)
+FMOVQ 400(R12),F24
+fmla_2d(24,16,11)
+fmla_2d(21,17,12)
+fmla_2d(22,18,13)
+fmla_2d(23,19,14)
+fmla_2d(24,20,15)
+FMOVQ 416(R12),F12
+fmla_2d(12,21,8)
+FMOVQ 416(R12),F13
+fmla_2d(13,22,9)
+FMOVQ 416(R12),F14
+fmla_2d(14,23,10)
+FMOVQ 416(R12),F15
+fmla_2d(15,24,11)
+FMOVQ 432(R12),F16
+fmla_2d(16,12,8)
+FMOVQ 432(R12),F8
+fmla_2d(8,13,9)
+FMOVQ 432(R12),F9
+fmla_2d(9,14,10)
+FMOVQ 432(R12),F10
+fmla_2d(10,15,11)
+fmul_2d(6,6,16)
+fmul_2d(0,0,8)
+fmul_2d(7,7,9)
+fmul_2d(1,1,10)
+uzp1_4s(8,6,0)
+uzp1_4s(9,7,1)
+FMOVQ 448(R12),F10
+add_4s(8,8,10)
+add_4s(9,9,10)
+FMOVQ 464(R12),F10
+cmtst_4s(8,8,10)
+cmtst_4s(9,9,10)
+mvn_16b(8,8)
+mvn_16b(9,9)
+umax_4s(2,2,3)
+FMOVQ 480(R12),F3
+cmhi_4s(2,3,2)
+mvn_16b(2,2)
+orr_16b(3,5,4)
+orr_16b(2,9,2)
+orr_16b(2,8,2)
+orr_16b(2,3,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,leave
+fcvtn_2s(2,6)
+fcvtn2_4s(2,0)
+fcvtn_2s(0,7)
+fcvtn2_4s(0,1)
+FMOVQ F2,0(R4)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $2,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $2,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 496(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 496(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 480(R12),F2
-	cmhi_4s(2,2,1)
-	mvn_16b(3,2)
-	FMOVQ 0(R12),F4
-	fcmgt_4s(5,0,4)
-	bit_16b(4,0,5)
-	FMOVQ 16(R12),F5
-	fcmgt_4s(6,5,4)
-	bit_16b(5,4,6)
-	FMOVQ 32(R12),F4
-	sub_4s(1,1,4)
-	FMOVQ 48(R12),F4
-	cmhi_4s(1,4,1)
-	orr_16b(1,3,1)
-	fcvtl_2d(3,5)
-	fcvtl2_2d(4,5)
-	FMOVQ 64(R12),F5
-	fmls_2d(5,3,3)
-	FMOVQ 64(R12),F6
-	fmls_2d(6,4,4)
-	fmul_2d(7,5,5)
-	fmul_2d(8,6,6)
-	FMOVQ 80(R12),F9
-	FMOVQ 96(R12),F10
-	fmla_2d(10,9,5)
-	FMOVQ 96(R12),F11
-	fmla_2d(11,9,6)
-	FMOVQ 112(R12),F9
-	fmla_2d(10,9,7)
-	fmla_2d(11,9,8)
-	FMOVQ 128(R12),F9
-	FMOVQ 144(R12),F12
-	fmla_2d(12,9,5)
-	FMOVQ 144(R12),F13
-	fmla_2d(13,9,6)
-	fmla_2d(12,10,7)
-	fmla_2d(13,11,8)
-	FMOVQ 160(R12),F9
-	FMOVQ 176(R12),F10
-	fmla_2d(10,9,5)
-	FMOVQ 176(R12),F11
-	fmla_2d(11,9,6)
-	fmla_2d(10,12,7)
-	fmla_2d(11,13,8)
-	FMOVQ 192(R12),F9
-	FMOVQ 208(R12),F12
-	fmla_2d(12,9,5)
-	FMOVQ 208(R12),F13
-	fmla_2d(13,9,6)
-	fmla_2d(12,10,7)
-	fmla_2d(13,11,8)
-	FMOVQ 224(R12),F9
-	FMOVQ 240(R12),F10
-	fmla_2d(10,9,5)
-	FMOVQ 240(R12),F11
-	fmla_2d(11,9,6)
-	fmla_2d(10,12,7)
-	fmla_2d(11,13,8)
-	FMOVQ 256(R12),F9
-	FMOVQ 272(R12),F12
-	fmla_2d(12,9,5)
-	FMOVQ 272(R12),F13
-	fmla_2d(13,9,6)
-	fmla_2d(12,10,7)
-	fmla_2d(13,11,8)
-	FMOVQ 288(R12),F9
-	FMOVQ 304(R12),F10
-	fmla_2d(10,9,5)
-	FMOVQ 304(R12),F11
-	fmla_2d(11,9,6)
-	fmla_2d(10,12,7)
-	fmla_2d(11,13,8)
-	FMOVQ 320(R12),F9
-	FMOVQ 336(R12),F12
-	fmla_2d(12,9,5)
-	FMOVQ 336(R12),F13
-	fmla_2d(13,9,6)
-	fmla_2d(12,10,7)
-	fmla_2d(13,11,8)
-	FMOVQ 352(R12),F9
-	FMOVQ 368(R12),F10
-	fmla_2d(10,9,5)
-	FMOVQ 368(R12),F11
-	fmla_2d(11,9,6)
-	fmla_2d(10,12,7)
-	fmla_2d(11,13,8)
-	FMOVQ 384(R12),F9
-	FMOVQ 400(R12),F12
-	fmla_2d(12,9,5)
-	FMOVQ 400(R12),F13
-	fmla_2d(13,9,6)
-	fmla_2d(12,10,7)
-	fmla_2d(13,11,8)
-	FMOVQ 416(R12),F7
-	fmla_2d(7,12,5)
-	FMOVQ 416(R12),F8
-	fmla_2d(8,13,6)
-	FMOVQ 432(R12),F9
-	fmla_2d(9,7,5)
-	FMOVQ 432(R12),F5
-	fmla_2d(5,8,6)
-	fmul_2d(6,3,9)
-	fmul_2d(5,4,5)
-	uzp1_4s(7,6,5)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	FMOVQ 464(R12),F8
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 480(R12),F2
+cmhi_4s(2,2,1)
+mvn_16b(3,2)
+FMOVQ 0(R12),F4
+fcmgt_4s(5,0,4)
+bit_16b(4,0,5)
+FMOVQ 16(R12),F5
+fcmgt_4s(6,5,4)
+bit_16b(5,4,6)
+FMOVQ 32(R12),F4
+sub_4s(1,1,4)
+FMOVQ 48(R12),F4
+cmhi_4s(1,4,1)
+orr_16b(1,3,1)
+fcvtl_2d(3,5)
+fcvtl2_2d(4,5)
+FMOVQ 64(R12),F5
+fmls_2d(5,3,3)
+FMOVQ 64(R12),F6
+fmls_2d(6,4,4)
+fmul_2d(7,5,5)
+fmul_2d(8,6,6)
+FMOVQ 80(R12),F9
+FMOVQ 96(R12),F10
+fmla_2d(10,9,5)
+FMOVQ 96(R12),F11
+fmla_2d(11,9,6)
+FMOVQ 112(R12),F9
+fmla_2d(10,9,7)
+fmla_2d(11,9,8)
+FMOVQ 128(R12),F9
+FMOVQ 144(R12),F12
+fmla_2d(12,9,5)
+FMOVQ 144(R12),F13
+fmla_2d(13,9,6)
+fmla_2d(12,10,7)
+fmla_2d(13,11,8)
+FMOVQ 160(R12),F9
+FMOVQ 176(R12),F10
+fmla_2d(10,9,5)
+FMOVQ 176(R12),F11
+fmla_2d(11,9,6)
+fmla_2d(10,12,7)
+fmla_2d(11,13,8)
+FMOVQ 192(R12),F9
+FMOVQ 208(R12),F12
+fmla_2d(12,9,5)
+FMOVQ 208(R12),F13
+fmla_2d(13,9,6)
+fmla_2d(12,10,7)
+fmla_2d(13,11,8)
+FMOVQ 224(R12),F9
+FMOVQ 240(R12),F10
+fmla_2d(10,9,5)
+FMOVQ 240(R12),F11
+fmla_2d(11,9,6)
+fmla_2d(10,12,7)
+fmla_2d(11,13,8)
+FMOVQ 256(R12),F9
+FMOVQ 272(R12),F12
+fmla_2d(12,9,5)
+FMOVQ 272(R12),F13
+fmla_2d(13,9,6)
+fmla_2d(12,10,7)
+fmla_2d(13,11,8)
+FMOVQ 288(R12),F9
+FMOVQ 304(R12),F10
+fmla_2d(10,9,5)
+FMOVQ 304(R12),F11
+fmla_2d(11,9,6)
+fmla_2d(10,12,7)
+fmla_2d(11,13,8)
+FMOVQ 320(R12),F9
+FMOVQ 336(R12),F12
+fmla_2d(12,9,5)
+FMOVQ 336(R12),F13
+fmla_2d(13,9,6)
+fmla_2d(12,10,7)
+fmla_2d(13,11,8)
+FMOVQ 352(R12),F9
+FMOVQ 368(R12),F10
+fmla_2d(10,9,5)
+FMOVQ 368(R12),F11
+fmla_2d(11,9,6)
+fmla_2d(10,12,7)
+fmla_2d(11,13,8)
+FMOVQ 384(R12),F9
+FMOVQ 400(R12),F12
+fmla_2d(12,9,5)
+FMOVQ 400(R12),F13
+fmla_2d(13,9,6)
+fmla_2d(12,10,7)
+fmla_2d(13,11,8)
+FMOVQ 416(R12),F7
+fmla_2d(7,12,5)
+FMOVQ 416(R12),F8
+fmla_2d(8,13,6)
+FMOVQ 432(R12),F9
+fmla_2d(9,7,5)
+FMOVQ 432(R12),F5
+fmla_2d(5,8,6)
+fmul_2d(6,3,9)
+fmul_2d(5,4,5)
+uzp1_4s(7,6,5)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+FMOVQ 464(R12),F8
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 448(R12),F9
-	add_4s(7,7,9)
-	cmtst_4s(7,7,8)
-	mvn_16b(8,7)
-	fcvtn_2s(9,6)
-	fcvtn2_4s(9,5)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 448(R12),F9
+add_4s(7,7,9)
+cmtst_4s(7,7,8)
+mvn_16b(8,7)
+fcvtn_2s(9,6)
+fcvtn2_4s(9,5)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F9,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F9,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy8:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy8
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy8
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $2,R1
-	FMOVQ 512(R12),F8
-	FMOVQ 464(R12),F9
-	bit_16b(9,8,1)
-	VMOV V9.B16,V8.B16
-	B usual3
+MOVZ $2,R1
+FMOVQ 512(R12),F8
+FMOVQ 464(R12),F9
+bit_16b(9,8,1)
+VMOV V9.B16,V8.B16
+B usual3
+
 rare4:
-	MOVZ $2,R1
-	fmul_2d(5,3,3)
-	fmul_2d(6,4,4)
-	fneg_2d(5,5)
-	fneg_2d(6,6)
-	FMOVQ 64(R12),F8
-	fadd_2d(10,8,5)
-	fadd_2d(11,8,6)
-	fsub_2d(12,10,8)
-	fsub_2d(13,11,8)
-	fsub_2d(14,10,12)
-	fsub_2d(15,11,13)
-	fsub_2d(14,8,14)
-	fsub_2d(8,8,15)
-	fsub_2d(5,5,12)
-	fsub_2d(6,6,13)
-	fadd_2d(5,14,5)
-	fadd_2d(6,8,6)
-	fmul_2d(8,10,10)
-	fmul_2d(12,11,11)
-	FMOVQ 528(R12),F13
-	FMOVQ 544(R12),F14
-	fmla_2d(14,13,10)
-	FMOVQ 544(R12),F15
-	fmla_2d(15,13,11)
-	FMOVQ 560(R12),F13
-	fmla_2d(14,13,8)
-	fmla_2d(15,13,12)
-	FMOVQ 576(R12),F13
-	FMOVQ 592(R12),F16
-	fmla_2d(16,13,10)
-	FMOVQ 592(R12),F17
-	fmla_2d(17,13,11)
-	fmla_2d(16,14,8)
-	fmla_2d(17,15,12)
-	FMOVQ 608(R12),F13
-	FMOVQ 624(R12),F14
-	fmla_2d(14,13,10)
-	FMOVQ 624(R12),F15
-	fmla_2d(15,13,11)
-	fmla_2d(14,16,8)
-	fmla_2d(15,17,12)
-	FMOVQ 640(R12),F13
-	FMOVQ 656(R12),F16
-	fmla_2d(16,13,10)
-	FMOVQ 656(R12),F17
-	fmla_2d(17,13,11)
-	fmla_2d(16,14,8)
-	fmla_2d(17,15,12)
-	FMOVQ 672(R12),F13
-	FMOVQ 688(R12),F14
-	fmla_2d(14,13,10)
-	FMOVQ 688(R12),F15
-	fmla_2d(15,13,11)
-	fmla_2d(14,16,8)
-	fmla_2d(15,17,12)
-	FMOVQ 704(R12),F13
-	FMOVQ 720(R12),F16
-	fmla_2d(16,13,10)
-	FMOVQ 720(R12),F17
-	fmla_2d(17,13,11)
-	fmla_2d(16,14,8)
-	fmla_2d(17,15,12)
-	FMOVQ 736(R12),F13
-	FMOVQ 752(R12),F14
-	fmla_2d(14,13,10)
-	FMOVQ 752(R12),F15
-	fmla_2d(15,13,11)
-	fmla_2d(14,16,8)
-	fmla_2d(15,17,12)
-	FMOVQ 768(R12),F13
-	FMOVQ 784(R12),F16
-	fmla_2d(16,13,10)
-	FMOVQ 784(R12),F17
-	fmla_2d(17,13,11)
-	fmla_2d(16,14,8)
-	fmla_2d(17,15,12)
-	FMOVQ 800(R12),F13
-	FMOVQ 816(R12),F14
-	fmla_2d(14,13,10)
-	FMOVQ 816(R12),F15
-	fmla_2d(15,13,11)
-	fmla_2d(14,16,8)
-	fmla_2d(15,17,12)
-	FMOVQ 832(R12),F13
-	FMOVQ 848(R12),F16
-	fmla_2d(16,13,10)
-	FMOVQ 848(R12),F17
-	fmla_2d(17,13,11)
-	fmla_2d(16,14,8)
-	fmla_2d(17,15,12)
-	FMOVQ 864(R12),F13
-	FMOVQ 880(R12),F14
-	fmla_2d(14,13,10)
-	FMOVQ 880(R12),F15
-	fmla_2d(15,13,11)
-	fmla_2d(14,16,8)
-	fmla_2d(15,17,12)
-	FMOVQ 896(R12),F13
-	FMOVQ 912(R12),F16
-	fmla_2d(16,13,10)
-	FMOVQ 912(R12),F17
-	fmla_2d(17,13,11)
-	fmla_2d(16,14,8)
-	fmla_2d(17,15,12)
-	FMOVQ 928(R12),F8
-	fmla_2d(8,16,10)
-	FMOVQ 928(R12),F12
-	fmla_2d(12,17,11)
-	FMOVQ 944(R12),F13
-	fmla_2d(13,8,10)
-	FMOVQ 944(R12),F8
-	fmla_2d(8,12,11)
-	fmul_2d(12,13,10)
-	fmul_2d(14,8,11)
-	fneg_2d(15,12)
-	fneg_2d(16,14)
-	fmla_2d(15,13,10)
-	fmla_2d(16,8,11)
-	FMOVQ 960(R12),F17
-	fmla_2d(15,17,10)
-	fmla_2d(16,17,11)
-	fmla_2d(15,13,5)
-	fmla_2d(16,8,6)
-	FMOVQ 976(R12),F8
-	fadd_2d(13,12,8)
-	fadd_2d(18,14,8)
-	fsub_2d(19,13,12)
-	fsub_2d(20,18,14)
-	fsub_2d(21,13,19)
-	fsub_2d(22,18,20)
-	fsub_2d(12,12,21)
-	fsub_2d(14,14,22)
-	fsub_2d(19,8,19)
-	fsub_2d(8,8,20)
-	fadd_2d(12,12,19)
-	fadd_2d(8,14,8)
-	FMOVQ 992(R12),F14
-	fadd_2d(15,15,14)
-	fadd_2d(14,16,14)
-	fadd_2d(12,12,15)
-	fadd_2d(8,8,14)
-	fmul_2d(14,13,10)
-	fmul_2d(15,18,11)
-	fneg_2d(16,14)
-	fneg_2d(19,15)
-	fmla_2d(16,13,10)
-	fmla_2d(19,18,11)
-	fmla_2d(16,12,10)
-	fmla_2d(19,8,11)
-	fmla_2d(16,13,5)
-	fmla_2d(19,18,6)
-	FMOVQ 1008(R12),F8
-	fadd_2d(12,14,8)
-	fadd_2d(13,15,8)
-	fsub_2d(18,12,14)
-	fsub_2d(20,13,15)
-	fsub_2d(21,12,18)
-	fsub_2d(22,13,20)
-	fsub_2d(14,14,21)
-	fsub_2d(15,15,22)
-	fsub_2d(18,8,18)
-	fsub_2d(8,8,20)
-	fadd_2d(14,14,18)
-	fadd_2d(8,15,8)
-	FMOVQ 1024(R12),F15
-	fadd_2d(16,16,15)
-	fadd_2d(15,19,15)
-	fadd_2d(14,14,16)
-	fadd_2d(8,8,15)
-	fmul_2d(15,12,10)
-	fmul_2d(16,13,11)
-	fneg_2d(18,15)
-	fneg_2d(19,16)
-	fmla_2d(18,12,10)
-	fmla_2d(19,13,11)
-	fmla_2d(18,14,10)
-	fmla_2d(19,8,11)
-	fmla_2d(18,12,5)
-	fmla_2d(19,13,6)
-	FMOVQ 1040(R12),F8
-	fadd_2d(12,15,8)
-	fadd_2d(13,16,8)
-	fsub_2d(14,12,15)
-	fsub_2d(20,13,16)
-	fsub_2d(21,12,14)
-	fsub_2d(22,13,20)
-	fsub_2d(15,15,21)
-	fsub_2d(16,16,22)
-	fsub_2d(14,8,14)
-	fsub_2d(8,8,20)
-	fadd_2d(14,15,14)
-	fadd_2d(8,16,8)
-	FMOVQ 1056(R12),F15
-	fadd_2d(16,18,15)
-	fadd_2d(15,19,15)
-	fadd_2d(14,14,16)
-	fadd_2d(8,8,15)
-	fmul_2d(15,12,10)
-	fmul_2d(16,13,11)
-	fneg_2d(18,15)
-	fneg_2d(19,16)
-	fmla_2d(18,12,10)
-	fmla_2d(19,13,11)
-	fmla_2d(18,14,10)
-	fmla_2d(19,8,11)
-	fmla_2d(18,12,5)
-	fmla_2d(19,13,6)
-	FMOVQ 1072(R12),F8
-	fadd_2d(12,15,8)
-	fadd_2d(13,16,8)
-	fsub_2d(14,12,15)
-	fsub_2d(20,13,16)
-	fsub_2d(21,12,14)
-	fsub_2d(22,13,20)
-	fsub_2d(15,15,21)
-	fsub_2d(16,16,22)
-	fsub_2d(14,8,14)
-	fsub_2d(8,8,20)
-	fadd_2d(14,15,14)
-	fadd_2d(8,16,8)
-	FMOVQ 1088(R12),F15
-	fadd_2d(16,18,15)
-	fadd_2d(15,19,15)
-	fadd_2d(14,14,16)
-	fadd_2d(8,8,15)
-	fmul_2d(15,12,10)
-	fmul_2d(16,13,11)
-	fneg_2d(18,15)
-	fneg_2d(19,16)
-	fmla_2d(18,12,10)
-	fmla_2d(19,13,11)
-	fmla_2d(18,14,10)
-	fmla_2d(19,8,11)
-	fmla_2d(18,12,5)
-	fmla_2d(19,13,6)
-	FMOVQ 1104(R12),F8
-	fadd_2d(12,15,8)
-	fadd_2d(13,16,8)
-	fsub_2d(14,12,15)
-	fsub_2d(20,13,16)
-	fsub_2d(21,12,14)
-	fsub_2d(22,13,20)
-	fsub_2d(15,15,21)
-	fsub_2d(16,16,22)
-	fsub_2d(14,8,14)
-	fsub_2d(8,8,20)
-	fadd_2d(14,15,14)
-	fadd_2d(8,16,8)
-	FMOVQ 1120(R12),F15
-	fadd_2d(16,18,15)
-	fadd_2d(15,19,15)
-	fadd_2d(14,14,16)
-	fadd_2d(8,8,15)
-	fmul_2d(15,12,10)
-	fmul_2d(16,13,11)
-	fneg_2d(18,15)
-	fneg_2d(19,16)
-	fmla_2d(18,12,10)
-	fmla_2d(19,13,11)
-	fmla_2d(18,14,10)
-	fmla_2d(19,8,11)
-	fmla_2d(18,12,5)
-	fmla_2d(19,13,6)
-	FMOVQ 1136(R12),F8
-	fadd_2d(12,15,8)
-	fadd_2d(13,16,8)
-	fsub_2d(14,12,15)
-	fsub_2d(20,13,16)
-	fsub_2d(21,12,14)
-	fsub_2d(22,13,20)
-	fsub_2d(15,15,21)
-	fsub_2d(16,16,22)
-	fsub_2d(14,8,14)
-	fsub_2d(8,8,20)
-	fadd_2d(14,15,14)
-	fadd_2d(8,16,8)
-	FMOVQ 1152(R12),F15
-	fadd_2d(16,18,15)
-	fadd_2d(15,19,15)
-	fadd_2d(14,14,16)
-	fadd_2d(8,8,15)
-	fmul_2d(15,12,10)
-	fmul_2d(16,13,11)
-	fneg_2d(18,15)
-	fneg_2d(19,16)
-	fmla_2d(18,12,10)
-	fmla_2d(19,13,11)
-	fmla_2d(18,14,10)
-	fmla_2d(19,8,11)
-	fmla_2d(18,12,5)
-	fmla_2d(19,13,6)
-	FMOVQ 1168(R12),F8
-	fadd_2d(12,15,8)
-	fadd_2d(13,16,8)
-	fsub_2d(14,12,15)
-	fsub_2d(20,13,16)
-	fsub_2d(21,12,14)
-	fsub_2d(22,13,20)
-	fsub_2d(15,15,21)
-	fsub_2d(16,16,22)
-	fsub_2d(14,8,14)
-	fsub_2d(8,8,20)
-	fadd_2d(14,15,14)
-	fadd_2d(8,16,8)
-	FMOVQ 1184(R12),F15
-	fadd_2d(16,18,15)
-	fadd_2d(15,19,15)
-	fadd_2d(14,14,16)
-	fadd_2d(8,8,15)
-	fmul_2d(15,12,10)
-	fmul_2d(16,13,11)
-	fneg_2d(18,15)
-	fneg_2d(19,16)
-	fmla_2d(18,12,10)
-	fmla_2d(19,13,11)
-	fmla_2d(18,14,10)
-	fmla_2d(19,8,11)
-	fmla_2d(18,12,5)
-	fmla_2d(19,13,6)
-	FMOVQ 1200(R12),F8
-	fadd_2d(12,15,8)
-	fadd_2d(13,16,8)
-	fsub_2d(14,12,15)
-	fsub_2d(20,13,16)
-	fsub_2d(21,12,14)
-	fsub_2d(22,13,20)
-	fsub_2d(15,15,21)
-	fsub_2d(16,16,22)
-	fsub_2d(14,8,14)
-	fsub_2d(8,8,20)
-	fadd_2d(14,15,14)
-	fadd_2d(8,16,8)
-	FMOVQ 1216(R12),F15
-	fadd_2d(16,18,15)
-	fadd_2d(15,19,15)
-	fadd_2d(14,14,16)
-	fadd_2d(8,8,15)
-	fmul_2d(15,12,10)
-	fmul_2d(16,13,11)
-	fneg_2d(18,15)
-	fneg_2d(19,16)
-	fmla_2d(18,12,10)
-	fmla_2d(19,13,11)
-	fmla_2d(18,14,10)
-	fmla_2d(19,8,11)
-	fmla_2d(18,12,5)
-	fmla_2d(19,13,6)
-	FMOVQ 1232(R12),F8
-	fadd_2d(12,15,8)
-	fadd_2d(13,16,8)
-	fsub_2d(14,12,15)
-	fsub_2d(20,13,16)
-	fsub_2d(21,12,14)
-	fsub_2d(22,13,20)
-	fsub_2d(15,15,21)
-	fsub_2d(16,16,22)
-	fsub_2d(14,8,14)
-	fsub_2d(8,8,20)
-	fadd_2d(14,15,14)
-	fadd_2d(8,16,8)
-	FMOVQ 1248(R12),F15
-	fadd_2d(16,18,15)
-	fadd_2d(15,19,15)
-	fadd_2d(14,14,16)
-	fadd_2d(8,8,15)
-	fmul_2d(15,12,10)
-	fmul_2d(16,13,11)
-	fneg_2d(18,15)
-	fneg_2d(19,16)
-	fmla_2d(18,12,10)
-	fmla_2d(19,13,11)
-	fmla_2d(18,14,10)
-	fmla_2d(19,8,11)
-	fmla_2d(18,12,5)
-	fmla_2d(19,13,6)
-	FMOVQ 1264(R12),F8
-	fadd_2d(12,15,8)
-	fadd_2d(13,16,8)
-	fsub_2d(14,12,15)
-	fsub_2d(20,13,16)
-	fsub_2d(21,12,14)
-	fsub_2d(22,13,20)
-	fsub_2d(15,15,21)
-	fsub_2d(16,16,22)
-	fsub_2d(14,8,14)
-	fsub_2d(8,8,20)
-	fadd_2d(14,15,14)
-	fadd_2d(8,16,8)
-	FMOVQ 1280(R12),F15
-	fadd_2d(16,18,15)
-	fadd_2d(15,19,15)
-	fadd_2d(14,14,16)
-	fadd_2d(8,8,15)
-	fmul_2d(15,12,10)
-	fmul_2d(16,13,11)
-	fneg_2d(18,15)
-	fneg_2d(19,16)
-	fmla_2d(18,12,10)
-	fmla_2d(19,13,11)
-	fmla_2d(18,14,10)
-	fmla_2d(19,8,11)
-	fmla_2d(18,12,5)
-	fmla_2d(19,13,6)
-	FMOVQ 1296(R12),F8
-	fadd_2d(12,15,8)
-	fadd_2d(13,16,8)
-	fsub_2d(14,12,15)
-	fsub_2d(20,13,16)
-	fsub_2d(21,12,14)
-	fsub_2d(22,13,20)
-	fsub_2d(15,15,21)
-	fsub_2d(16,16,22)
-	fsub_2d(14,8,14)
-	fsub_2d(8,8,20)
-	fadd_2d(14,15,14)
-	fadd_2d(8,16,8)
-	FMOVQ 1312(R12),F15
-	fadd_2d(16,18,15)
-	fadd_2d(15,19,15)
-	fadd_2d(14,14,16)
-	fadd_2d(8,8,15)
-	fmul_2d(15,12,10)
-	fmul_2d(16,13,11)
-	fneg_2d(18,15)
-	fneg_2d(19,16)
-	fmla_2d(18,12,10)
-	fmla_2d(19,13,11)
-	fmla_2d(18,14,10)
-	fmla_2d(19,8,11)
-	fmla_2d(18,12,5)
-	fmla_2d(19,13,6)
-	FMOVQ 1328(R12),F8
-	fadd_2d(12,15,8)
-	fadd_2d(13,16,8)
-	fsub_2d(14,12,15)
-	fsub_2d(20,13,16)
-	fsub_2d(21,12,14)
-	fsub_2d(22,13,20)
-	fsub_2d(15,15,21)
-	fsub_2d(16,16,22)
-	fsub_2d(14,8,14)
-	fsub_2d(8,8,20)
-	fadd_2d(14,15,14)
-	fadd_2d(8,16,8)
-	FMOVQ 1344(R12),F15
-	fadd_2d(16,18,15)
-	fadd_2d(15,19,15)
-	fadd_2d(14,14,16)
-	fadd_2d(8,8,15)
-	fmul_2d(15,12,10)
-	fmul_2d(16,13,11)
-	fneg_2d(18,15)
-	fneg_2d(19,16)
-	fmla_2d(18,12,10)
-	fmla_2d(19,13,11)
-	fmla_2d(18,14,10)
-	fmla_2d(19,8,11)
-	fmla_2d(18,12,5)
-	fmla_2d(19,13,6)
-	FMOVQ 1360(R12),F8
-	fadd_2d(12,15,8)
-	fadd_2d(13,16,8)
-	fsub_2d(14,12,15)
-	fsub_2d(20,13,16)
-	fsub_2d(21,12,14)
-	fsub_2d(22,13,20)
-	fsub_2d(15,15,21)
-	fsub_2d(16,16,22)
-	fsub_2d(14,8,14)
-	fsub_2d(8,8,20)
-	fadd_2d(14,15,14)
-	fadd_2d(8,16,8)
-	FMOVQ 1376(R12),F15
-	fadd_2d(16,18,15)
-	fadd_2d(15,19,15)
-	fadd_2d(14,14,16)
-	fadd_2d(8,8,15)
-	fmul_2d(15,12,10)
-	fmul_2d(16,13,11)
-	fneg_2d(18,15)
-	fneg_2d(19,16)
-	fmla_2d(18,12,10)
-	fmla_2d(19,13,11)
-	fmla_2d(18,14,10)
-	fmla_2d(19,8,11)
-	fmla_2d(18,12,5)
-	fmla_2d(19,13,6)
-	FMOVQ 1392(R12),F8
-	fadd_2d(12,15,8)
-	fadd_2d(13,16,8)
-	fsub_2d(14,12,15)
-	fsub_2d(20,13,16)
-	fsub_2d(21,12,14)
-	fsub_2d(22,13,20)
-	fsub_2d(15,15,21)
-	fsub_2d(16,16,22)
-	fsub_2d(14,8,14)
-	fsub_2d(8,8,20)
-	fadd_2d(14,15,14)
-	fadd_2d(8,16,8)
-	FMOVQ 1408(R12),F15
-	fadd_2d(16,18,15)
-	fadd_2d(15,19,15)
-	fadd_2d(14,14,16)
-	fadd_2d(8,8,15)
-	fmul_2d(15,12,10)
-	fmul_2d(16,13,11)
-	fneg_2d(18,15)
-	fneg_2d(19,16)
-	fmla_2d(18,12,10)
-	fmla_2d(19,13,11)
-	fmla_2d(18,14,10)
-	fmla_2d(19,8,11)
-	fmla_2d(18,12,5)
-	fmla_2d(19,13,6)
-	FMOVQ 1424(R12),F8
-	fadd_2d(12,15,8)
-	fadd_2d(13,16,8)
-	fsub_2d(14,12,15)
-	fsub_2d(20,13,16)
-	fsub_2d(21,12,14)
-	fsub_2d(22,13,20)
-	fsub_2d(15,15,21)
-	fsub_2d(16,16,22)
-	fsub_2d(14,8,14)
-	fsub_2d(8,8,20)
-	fadd_2d(14,15,14)
-	fadd_2d(8,16,8)
-	FMOVQ 1440(R12),F15
-	fadd_2d(16,18,15)
-	fadd_2d(15,19,15)
-	fadd_2d(14,14,16)
-	fadd_2d(8,8,15)
-	fmul_2d(15,12,10)
-	fmul_2d(16,13,11)
-	fneg_2d(18,15)
-	fneg_2d(19,16)
-	fmla_2d(18,12,10)
-	fmla_2d(19,13,11)
-	fmla_2d(18,14,10)
-	fmla_2d(19,8,11)
-	fmla_2d(18,12,5)
-	fmla_2d(19,13,6)
-	FMOVQ 1456(R12),F8
-	fadd_2d(12,15,8)
-	fadd_2d(13,16,8)
-	fsub_2d(14,12,15)
-	fsub_2d(20,13,16)
-	fsub_2d(21,12,14)
-	fsub_2d(22,13,20)
-	fsub_2d(15,15,21)
-	fsub_2d(16,16,22)
-	fsub_2d(14,8,14)
-	fsub_2d(8,8,20)
-	fadd_2d(14,15,14)
-	fadd_2d(8,16,8)
-	FMOVQ 1472(R12),F15
-	fadd_2d(16,18,15)
-	fadd_2d(15,19,15)
-	fadd_2d(14,14,16)
-	fadd_2d(8,8,15)
-	fmul_2d(15,12,10)
-	fmul_2d(16,13,11)
-	fneg_2d(18,15)
-	fneg_2d(19,16)
-	fmla_2d(18,12,10)
-	fmla_2d(19,13,11)
-	fmla_2d(18,14,10)
-	fmla_2d(19,8,11)
-	fmla_2d(18,12,5)
-	fmla_2d(19,13,6)
-	FMOVQ 1488(R12),F5
-	fadd_2d(6,15,5)
-	fadd_2d(8,16,5)
-	fsub_2d(10,6,15)
-	fsub_2d(11,8,16)
-	fsub_2d(12,6,10)
-	fsub_2d(13,8,11)
-	fsub_2d(12,15,12)
-	fsub_2d(13,16,13)
-	fsub_2d(10,5,10)
-	fsub_2d(5,5,11)
-	fadd_2d(10,12,10)
-	fadd_2d(5,13,5)
-	FMOVQ 1504(R12),F11
-	fadd_2d(12,18,11)
-	fadd_2d(11,19,11)
-	fadd_2d(10,10,12)
-	fadd_2d(5,5,11)
-	fmul_2d(11,6,3)
-	fmul_2d(12,8,4)
-	fneg_2d(13,11)
-	fneg_2d(14,12)
-	fmla_2d(13,6,3)
-	fmla_2d(14,8,4)
-	fmla_2d(13,10,3)
-	fmla_2d(14,5,4)
-	fadd_2d(3,11,13)
-	fadd_2d(4,12,14)
-	fsub_2d(5,11,3)
-	fsub_2d(6,12,4)
-	fadd_2d(5,5,13)
-	fadd_2d(6,6,14)
-	FMOVQ 1520(R12),F8
-	FMOVQ 1536(R12),F10
-	bit_16b(10,3,8)
-	FMOVQ 1536(R12),F11
-	bsl_16b(8,4,11)
-	fmul_2d(5,5,10)
-	fmul_2d(6,6,8)
-	fcmgt_2d(8,5,17)
-	fcmgt_2d(10,6,17)
-	fcmgt_2d(5,17,5)
-	fcmgt_2d(6,17,6)
-	FMOVQ 1552(R12),F11
-	sub_2d(12,3,11)
-	sub_2d(13,4,11)
-	bif_16b(12,3,5)
-	bif_16b(13,4,6)
-	orr_16b(5,8,5)
-	orr_16b(6,10,6)
-	orr_16b(8,12,11)
-	orr_16b(10,13,11)
-	bit_16b(3,8,5)
-	bit_16b(4,10,6)
-	fcvtn_2s(5,3)
-	fcvtn2_4s(5,4)
-	bit_16b(5,9,7)
-	VMOV V5.B16,V9.B16
-	B usual5
+MOVZ $2,R1
+fmul_2d(5,3,3)
+fmul_2d(6,4,4)
+fneg_2d(5,5)
+fneg_2d(6,6)
+FMOVQ 64(R12),F8
+fadd_2d(10,8,5)
+fadd_2d(11,8,6)
+fsub_2d(12,10,8)
+fsub_2d(13,11,8)
+fsub_2d(14,10,12)
+fsub_2d(15,11,13)
+fsub_2d(14,8,14)
+fsub_2d(8,8,15)
+fsub_2d(5,5,12)
+fsub_2d(6,6,13)
+fadd_2d(5,14,5)
+fadd_2d(6,8,6)
+fmul_2d(8,10,10)
+fmul_2d(12,11,11)
+FMOVQ 528(R12),F13
+FMOVQ 544(R12),F14
+fmla_2d(14,13,10)
+FMOVQ 544(R12),F15
+fmla_2d(15,13,11)
+FMOVQ 560(R12),F13
+fmla_2d(14,13,8)
+fmla_2d(15,13,12)
+FMOVQ 576(R12),F13
+FMOVQ 592(R12),F16
+fmla_2d(16,13,10)
+FMOVQ 592(R12),F17
+fmla_2d(17,13,11)
+fmla_2d(16,14,8)
+fmla_2d(17,15,12)
+FMOVQ 608(R12),F13
+FMOVQ 624(R12),F14
+fmla_2d(14,13,10)
+FMOVQ 624(R12),F15
+fmla_2d(15,13,11)
+fmla_2d(14,16,8)
+fmla_2d(15,17,12)
+FMOVQ 640(R12),F13
+FMOVQ 656(R12),F16
+fmla_2d(16,13,10)
+FMOVQ 656(R12),F17
+fmla_2d(17,13,11)
+fmla_2d(16,14,8)
+fmla_2d(17,15,12)
+FMOVQ 672(R12),F13
+FMOVQ 688(R12),F14
+fmla_2d(14,13,10)
+FMOVQ 688(R12),F15
+fmla_2d(15,13,11)
+fmla_2d(14,16,8)
+fmla_2d(15,17,12)
+FMOVQ 704(R12),F13
+FMOVQ 720(R12),F16
+fmla_2d(16,13,10)
+FMOVQ 720(R12),F17
+fmla_2d(17,13,11)
+fmla_2d(16,14,8)
+fmla_2d(17,15,12)
+FMOVQ 736(R12),F13
+FMOVQ 752(R12),F14
+fmla_2d(14,13,10)
+FMOVQ 752(R12),F15
+fmla_2d(15,13,11)
+fmla_2d(14,16,8)
+fmla_2d(15,17,12)
+FMOVQ 768(R12),F13
+FMOVQ 784(R12),F16
+fmla_2d(16,13,10)
+FMOVQ 784(R12),F17
+fmla_2d(17,13,11)
+fmla_2d(16,14,8)
+fmla_2d(17,15,12)
+FMOVQ 800(R12),F13
+FMOVQ 816(R12),F14
+fmla_2d(14,13,10)
+FMOVQ 816(R12),F15
+fmla_2d(15,13,11)
+fmla_2d(14,16,8)
+fmla_2d(15,17,12)
+FMOVQ 832(R12),F13
+FMOVQ 848(R12),F16
+fmla_2d(16,13,10)
+FMOVQ 848(R12),F17
+fmla_2d(17,13,11)
+fmla_2d(16,14,8)
+fmla_2d(17,15,12)
+FMOVQ 864(R12),F13
+FMOVQ 880(R12),F14
+fmla_2d(14,13,10)
+FMOVQ 880(R12),F15
+fmla_2d(15,13,11)
+fmla_2d(14,16,8)
+fmla_2d(15,17,12)
+FMOVQ 896(R12),F13
+FMOVQ 912(R12),F16
+fmla_2d(16,13,10)
+FMOVQ 912(R12),F17
+fmla_2d(17,13,11)
+fmla_2d(16,14,8)
+fmla_2d(17,15,12)
+FMOVQ 928(R12),F8
+fmla_2d(8,16,10)
+FMOVQ 928(R12),F12
+fmla_2d(12,17,11)
+FMOVQ 944(R12),F13
+fmla_2d(13,8,10)
+FMOVQ 944(R12),F8
+fmla_2d(8,12,11)
+fmul_2d(12,13,10)
+fmul_2d(14,8,11)
+fneg_2d(15,12)
+fneg_2d(16,14)
+fmla_2d(15,13,10)
+fmla_2d(16,8,11)
+FMOVQ 960(R12),F17
+fmla_2d(15,17,10)
+fmla_2d(16,17,11)
+fmla_2d(15,13,5)
+fmla_2d(16,8,6)
+FMOVQ 976(R12),F8
+fadd_2d(13,12,8)
+fadd_2d(18,14,8)
+fsub_2d(19,13,12)
+fsub_2d(20,18,14)
+fsub_2d(21,13,19)
+fsub_2d(22,18,20)
+fsub_2d(12,12,21)
+fsub_2d(14,14,22)
+fsub_2d(19,8,19)
+fsub_2d(8,8,20)
+fadd_2d(12,12,19)
+fadd_2d(8,14,8)
+FMOVQ 992(R12),F14
+fadd_2d(15,15,14)
+fadd_2d(14,16,14)
+fadd_2d(12,12,15)
+fadd_2d(8,8,14)
+fmul_2d(14,13,10)
+fmul_2d(15,18,11)
+fneg_2d(16,14)
+fneg_2d(19,15)
+fmla_2d(16,13,10)
+fmla_2d(19,18,11)
+fmla_2d(16,12,10)
+fmla_2d(19,8,11)
+fmla_2d(16,13,5)
+fmla_2d(19,18,6)
+FMOVQ 1008(R12),F8
+fadd_2d(12,14,8)
+fadd_2d(13,15,8)
+fsub_2d(18,12,14)
+fsub_2d(20,13,15)
+fsub_2d(21,12,18)
+fsub_2d(22,13,20)
+fsub_2d(14,14,21)
+fsub_2d(15,15,22)
+fsub_2d(18,8,18)
+fsub_2d(8,8,20)
+fadd_2d(14,14,18)
+fadd_2d(8,15,8)
+FMOVQ 1024(R12),F15
+fadd_2d(16,16,15)
+fadd_2d(15,19,15)
+fadd_2d(14,14,16)
+fadd_2d(8,8,15)
+fmul_2d(15,12,10)
+fmul_2d(16,13,11)
+fneg_2d(18,15)
+fneg_2d(19,16)
+fmla_2d(18,12,10)
+fmla_2d(19,13,11)
+fmla_2d(18,14,10)
+fmla_2d(19,8,11)
+fmla_2d(18,12,5)
+fmla_2d(19,13,6)
+FMOVQ 1040(R12),F8
+fadd_2d(12,15,8)
+fadd_2d(13,16,8)
+fsub_2d(14,12,15)
+fsub_2d(20,13,16)
+fsub_2d(21,12,14)
+fsub_2d(22,13,20)
+fsub_2d(15,15,21)
+fsub_2d(16,16,22)
+fsub_2d(14,8,14)
+fsub_2d(8,8,20)
+fadd_2d(14,15,14)
+fadd_2d(8,16,8)
+FMOVQ 1056(R12),F15
+fadd_2d(16,18,15)
+fadd_2d(15,19,15)
+fadd_2d(14,14,16)
+fadd_2d(8,8,15)
+fmul_2d(15,12,10)
+fmul_2d(16,13,11)
+fneg_2d(18,15)
+fneg_2d(19,16)
+fmla_2d(18,12,10)
+fmla_2d(19,13,11)
+fmla_2d(18,14,10)
+fmla_2d(19,8,11)
+fmla_2d(18,12,5)
+fmla_2d(19,13,6)
+FMOVQ 1072(R12),F8
+fadd_2d(12,15,8)
+fadd_2d(13,16,8)
+fsub_2d(14,12,15)
+fsub_2d(20,13,16)
+fsub_2d(21,12,14)
+fsub_2d(22,13,20)
+fsub_2d(15,15,21)
+fsub_2d(16,16,22)
+fsub_2d(14,8,14)
+fsub_2d(8,8,20)
+fadd_2d(14,15,14)
+fadd_2d(8,16,8)
+FMOVQ 1088(R12),F15
+fadd_2d(16,18,15)
+fadd_2d(15,19,15)
+fadd_2d(14,14,16)
+fadd_2d(8,8,15)
+fmul_2d(15,12,10)
+fmul_2d(16,13,11)
+fneg_2d(18,15)
+fneg_2d(19,16)
+fmla_2d(18,12,10)
+fmla_2d(19,13,11)
+fmla_2d(18,14,10)
+fmla_2d(19,8,11)
+fmla_2d(18,12,5)
+fmla_2d(19,13,6)
+FMOVQ 1104(R12),F8
+fadd_2d(12,15,8)
+fadd_2d(13,16,8)
+fsub_2d(14,12,15)
+fsub_2d(20,13,16)
+fsub_2d(21,12,14)
+fsub_2d(22,13,20)
+fsub_2d(15,15,21)
+fsub_2d(16,16,22)
+fsub_2d(14,8,14)
+fsub_2d(8,8,20)
+fadd_2d(14,15,14)
+fadd_2d(8,16,8)
+FMOVQ 1120(R12),F15
+fadd_2d(16,18,15)
+fadd_2d(15,19,15)
+fadd_2d(14,14,16)
+fadd_2d(8,8,15)
+fmul_2d(15,12,10)
+fmul_2d(16,13,11)
+fneg_2d(18,15)
+fneg_2d(19,16)
+fmla_2d(18,12,10)
+fmla_2d(19,13,11)
+fmla_2d(18,14,10)
+fmla_2d(19,8,11)
+fmla_2d(18,12,5)
+fmla_2d(19,13,6)
+FMOVQ 1136(R12),F8
+fadd_2d(12,15,8)
+fadd_2d(13,16,8)
+fsub_2d(14,12,15)
+fsub_2d(20,13,16)
+fsub_2d(21,12,14)
+fsub_2d(22,13,20)
+fsub_2d(15,15,21)
+fsub_2d(16,16,22)
+fsub_2d(14,8,14)
+fsub_2d(8,8,20)
+fadd_2d(14,15,14)
+fadd_2d(8,16,8)
+FMOVQ 1152(R12),F15
+fadd_2d(16,18,15)
+fadd_2d(15,19,15)
+fadd_2d(14,14,16)
+fadd_2d(8,8,15)
+fmul_2d(15,12,10)
+fmul_2d(16,13,11)
+fneg_2d(18,15)
+fneg_2d(19,16)
+fmla_2d(18,12,10)
+fmla_2d(19,13,11)
+fmla_2d(18,14,10)
+fmla_2d(19,8,11)
+fmla_2d(18,12,5)
+fmla_2d(19,13,6)
+FMOVQ 1168(R12),F8
+fadd_2d(12,15,8)
+fadd_2d(13,16,8)
+fsub_2d(14,12,15)
+fsub_2d(20,13,16)
+fsub_2d(21,12,14)
+fsub_2d(22,13,20)
+fsub_2d(15,15,21)
+fsub_2d(16,16,22)
+fsub_2d(14,8,14)
+fsub_2d(8,8,20)
+fadd_2d(14,15,14)
+fadd_2d(8,16,8)
+FMOVQ 1184(R12),F15
+fadd_2d(16,18,15)
+fadd_2d(15,19,15)
+fadd_2d(14,14,16)
+fadd_2d(8,8,15)
+fmul_2d(15,12,10)
+fmul_2d(16,13,11)
+fneg_2d(18,15)
+fneg_2d(19,16)
+fmla_2d(18,12,10)
+fmla_2d(19,13,11)
+fmla_2d(18,14,10)
+fmla_2d(19,8,11)
+fmla_2d(18,12,5)
+fmla_2d(19,13,6)
+FMOVQ 1200(R12),F8
+fadd_2d(12,15,8)
+fadd_2d(13,16,8)
+fsub_2d(14,12,15)
+fsub_2d(20,13,16)
+fsub_2d(21,12,14)
+fsub_2d(22,13,20)
+fsub_2d(15,15,21)
+fsub_2d(16,16,22)
+fsub_2d(14,8,14)
+fsub_2d(8,8,20)
+fadd_2d(14,15,14)
+fadd_2d(8,16,8)
+FMOVQ 1216(R12),F15
+fadd_2d(16,18,15)
+fadd_2d(15,19,15)
+fadd_2d(14,14,16)
+fadd_2d(8,8,15)
+fmul_2d(15,12,10)
+fmul_2d(16,13,11)
+fneg_2d(18,15)
+fneg_2d(19,16)
+fmla_2d(18,12,10)
+fmla_2d(19,13,11)
+fmla_2d(18,14,10)
+fmla_2d(19,8,11)
+fmla_2d(18,12,5)
+fmla_2d(19,13,6)
+FMOVQ 1232(R12),F8
+fadd_2d(12,15,8)
+fadd_2d(13,16,8)
+fsub_2d(14,12,15)
+fsub_2d(20,13,16)
+fsub_2d(21,12,14)
+fsub_2d(22,13,20)
+fsub_2d(15,15,21)
+fsub_2d(16,16,22)
+fsub_2d(14,8,14)
+fsub_2d(8,8,20)
+fadd_2d(14,15,14)
+fadd_2d(8,16,8)
+FMOVQ 1248(R12),F15
+fadd_2d(16,18,15)
+fadd_2d(15,19,15)
+fadd_2d(14,14,16)
+fadd_2d(8,8,15)
+fmul_2d(15,12,10)
+fmul_2d(16,13,11)
+fneg_2d(18,15)
+fneg_2d(19,16)
+fmla_2d(18,12,10)
+fmla_2d(19,13,11)
+fmla_2d(18,14,10)
+fmla_2d(19,8,11)
+fmla_2d(18,12,5)
+fmla_2d(19,13,6)
+FMOVQ 1264(R12),F8
+fadd_2d(12,15,8)
+fadd_2d(13,16,8)
+fsub_2d(14,12,15)
+fsub_2d(20,13,16)
+fsub_2d(21,12,14)
+fsub_2d(22,13,20)
+fsub_2d(15,15,21)
+fsub_2d(16,16,22)
+fsub_2d(14,8,14)
+fsub_2d(8,8,20)
+fadd_2d(14,15,14)
+fadd_2d(8,16,8)
+FMOVQ 1280(R12),F15
+fadd_2d(16,18,15)
+fadd_2d(15,19,15)
+fadd_2d(14,14,16)
+fadd_2d(8,8,15)
+fmul_2d(15,12,10)
+fmul_2d(16,13,11)
+fneg_2d(18,15)
+fneg_2d(19,16)
+fmla_2d(18,12,10)
+fmla_2d(19,13,11)
+fmla_2d(18,14,10)
+fmla_2d(19,8,11)
+fmla_2d(18,12,5)
+fmla_2d(19,13,6)
+FMOVQ 1296(R12),F8
+fadd_2d(12,15,8)
+fadd_2d(13,16,8)
+fsub_2d(14,12,15)
+fsub_2d(20,13,16)
+fsub_2d(21,12,14)
+fsub_2d(22,13,20)
+fsub_2d(15,15,21)
+fsub_2d(16,16,22)
+fsub_2d(14,8,14)
+fsub_2d(8,8,20)
+fadd_2d(14,15,14)
+fadd_2d(8,16,8)
+FMOVQ 1312(R12),F15
+fadd_2d(16,18,15)
+fadd_2d(15,19,15)
+fadd_2d(14,14,16)
+fadd_2d(8,8,15)
+fmul_2d(15,12,10)
+fmul_2d(16,13,11)
+fneg_2d(18,15)
+fneg_2d(19,16)
+fmla_2d(18,12,10)
+fmla_2d(19,13,11)
+fmla_2d(18,14,10)
+fmla_2d(19,8,11)
+fmla_2d(18,12,5)
+fmla_2d(19,13,6)
+FMOVQ 1328(R12),F8
+fadd_2d(12,15,8)
+fadd_2d(13,16,8)
+fsub_2d(14,12,15)
+fsub_2d(20,13,16)
+fsub_2d(21,12,14)
+fsub_2d(22,13,20)
+fsub_2d(15,15,21)
+fsub_2d(16,16,22)
+fsub_2d(14,8,14)
+fsub_2d(8,8,20)
+fadd_2d(14,15,14)
+fadd_2d(8,16,8)
+FMOVQ 1344(R12),F15
+fadd_2d(16,18,15)
+fadd_2d(15,19,15)
+fadd_2d(14,14,16)
+fadd_2d(8,8,15)
+fmul_2d(15,12,10)
+fmul_2d(16,13,11)
+fneg_2d(18,15)
+fneg_2d(19,16)
+fmla_2d(18,12,10)
+fmla_2d(19,13,11)
+fmla_2d(18,14,10)
+fmla_2d(19,8,11)
+fmla_2d(18,12,5)
+fmla_2d(19,13,6)
+FMOVQ 1360(R12),F8
+fadd_2d(12,15,8)
+fadd_2d(13,16,8)
+fsub_2d(14,12,15)
+fsub_2d(20,13,16)
+fsub_2d(21,12,14)
+fsub_2d(22,13,20)
+fsub_2d(15,15,21)
+fsub_2d(16,16,22)
+fsub_2d(14,8,14)
+fsub_2d(8,8,20)
+fadd_2d(14,15,14)
+fadd_2d(8,16,8)
+FMOVQ 1376(R12),F15
+fadd_2d(16,18,15)
+fadd_2d(15,19,15)
+fadd_2d(14,14,16)
+fadd_2d(8,8,15)
+fmul_2d(15,12,10)
+fmul_2d(16,13,11)
+fneg_2d(18,15)
+fneg_2d(19,16)
+fmla_2d(18,12,10)
+fmla_2d(19,13,11)
+fmla_2d(18,14,10)
+fmla_2d(19,8,11)
+fmla_2d(18,12,5)
+fmla_2d(19,13,6)
+FMOVQ 1392(R12),F8
+fadd_2d(12,15,8)
+fadd_2d(13,16,8)
+fsub_2d(14,12,15)
+fsub_2d(20,13,16)
+fsub_2d(21,12,14)
+fsub_2d(22,13,20)
+fsub_2d(15,15,21)
+fsub_2d(16,16,22)
+fsub_2d(14,8,14)
+fsub_2d(8,8,20)
+fadd_2d(14,15,14)
+fadd_2d(8,16,8)
+FMOVQ 1408(R12),F15
+fadd_2d(16,18,15)
+fadd_2d(15,19,15)
+fadd_2d(14,14,16)
+fadd_2d(8,8,15)
+fmul_2d(15,12,10)
+fmul_2d(16,13,11)
+fneg_2d(18,15)
+fneg_2d(19,16)
+fmla_2d(18,12,10)
+fmla_2d(19,13,11)
+fmla_2d(18,14,10)
+fmla_2d(19,8,11)
+fmla_2d(18,12,5)
+fmla_2d(19,13,6)
+FMOVQ 1424(R12),F8
+fadd_2d(12,15,8)
+fadd_2d(13,16,8)
+fsub_2d(14,12,15)
+fsub_2d(20,13,16)
+fsub_2d(21,12,14)
+fsub_2d(22,13,20)
+fsub_2d(15,15,21)
+fsub_2d(16,16,22)
+fsub_2d(14,8,14)
+fsub_2d(8,8,20)
+fadd_2d(14,15,14)
+fadd_2d(8,16,8)
+FMOVQ 1440(R12),F15
+fadd_2d(16,18,15)
+fadd_2d(15,19,15)
+fadd_2d(14,14,16)
+fadd_2d(8,8,15)
+fmul_2d(15,12,10)
+fmul_2d(16,13,11)
+fneg_2d(18,15)
+fneg_2d(19,16)
+fmla_2d(18,12,10)
+fmla_2d(19,13,11)
+fmla_2d(18,14,10)
+fmla_2d(19,8,11)
+fmla_2d(18,12,5)
+fmla_2d(19,13,6)
+FMOVQ 1456(R12),F8
+fadd_2d(12,15,8)
+fadd_2d(13,16,8)
+fsub_2d(14,12,15)
+fsub_2d(20,13,16)
+fsub_2d(21,12,14)
+fsub_2d(22,13,20)
+fsub_2d(15,15,21)
+fsub_2d(16,16,22)
+fsub_2d(14,8,14)
+fsub_2d(8,8,20)
+fadd_2d(14,15,14)
+fadd_2d(8,16,8)
+FMOVQ 1472(R12),F15
+fadd_2d(16,18,15)
+fadd_2d(15,19,15)
+fadd_2d(14,14,16)
+fadd_2d(8,8,15)
+fmul_2d(15,12,10)
+fmul_2d(16,13,11)
+fneg_2d(18,15)
+fneg_2d(19,16)
+fmla_2d(18,12,10)
+fmla_2d(19,13,11)
+fmla_2d(18,14,10)
+fmla_2d(19,8,11)
+fmla_2d(18,12,5)
+fmla_2d(19,13,6)
+FMOVQ 1488(R12),F5
+fadd_2d(6,15,5)
+fadd_2d(8,16,5)
+fsub_2d(10,6,15)
+fsub_2d(11,8,16)
+fsub_2d(12,6,10)
+fsub_2d(13,8,11)
+fsub_2d(12,15,12)
+fsub_2d(13,16,13)
+fsub_2d(10,5,10)
+fsub_2d(5,5,11)
+fadd_2d(10,12,10)
+fadd_2d(5,13,5)
+FMOVQ 1504(R12),F11
+fadd_2d(12,18,11)
+fadd_2d(11,19,11)
+fadd_2d(10,10,12)
+fadd_2d(5,5,11)
+fmul_2d(11,6,3)
+fmul_2d(12,8,4)
+fneg_2d(13,11)
+fneg_2d(14,12)
+fmla_2d(13,6,3)
+fmla_2d(14,8,4)
+fmla_2d(13,10,3)
+fmla_2d(14,5,4)
+fadd_2d(3,11,13)
+fadd_2d(4,12,14)
+fsub_2d(5,11,3)
+fsub_2d(6,12,4)
+fadd_2d(5,5,13)
+fadd_2d(6,6,14)
+FMOVQ 1520(R12),F8
+FMOVQ 1536(R12),F10
+bit_16b(10,3,8)
+FMOVQ 1536(R12),F11
+bsl_16b(8,4,11)
+fmul_2d(5,5,10)
+fmul_2d(6,6,8)
+fcmgt_2d(8,5,17)
+fcmgt_2d(10,6,17)
+fcmgt_2d(5,17,5)
+fcmgt_2d(6,17,6)
+FMOVQ 1552(R12),F11
+sub_2d(12,3,11)
+sub_2d(13,4,11)
+bif_16b(12,3,5)
+bif_16b(13,4,6)
+orr_16b(5,8,5)
+orr_16b(6,10,6)
+orr_16b(8,12,11)
+orr_16b(10,13,11)
+bit_16b(3,8,5)
+bit_16b(4,10,6)
+fcvtn_2s(5,3)
+fcvtn2_4s(5,4)
+bit_16b(5,9,7)
+VMOV V5.B16,V9.B16
+B usual5
+
 rare6:
-	MOVZ $2,R1
-	fcmeq_4s(1,0,0)
-	FMOVQ 960(R12),F3
-	fcmgt_4s(0,3,0)
-	FMOVQ 1568(R12),F3
-	FMOVQ 1584(R12),F4
-	bsl_16b(0,3,4)
-	FMOVQ 1600(R12),F3
-	bif_16b(0,3,1)
-	bit_16b(0,9,2)
-	VMOV V0.B16,V9.B16
-	B usual7
+MOVZ $2,R1
+fcmeq_4s(1,0,0)
+FMOVQ 960(R12),F3
+fcmgt_4s(0,3,0)
+FMOVQ 1568(R12),F3
+FMOVQ 1584(R12),F4
+bsl_16b(0,3,4)
+FMOVQ 1600(R12),F3
+bif_16b(0,3,1)
+bit_16b(0,9,2)
+VMOV V0.B16,V9.B16
+B usual7
 
 #define SYMBOL ErfRoundedF32ToNearestEven<>
 PAIRS(0,0xc0800000c0800000,0x4080000040800000)

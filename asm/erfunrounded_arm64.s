@@ -10,993 +10,1009 @@
 #include "macros_arm64.h"
 
 TEXT ·ErfUnroundedF32NEON(SB),$80-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ErfUnroundedF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ErfUnroundedF32<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
-	FMOVQ 208(R12),F14
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+FMOVQ 208(R12),F14
+
 block:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 224(R12),F2
-	cmhi_4s(2,2,1)
-	mvn_16b(2,2)
-	fcmgt_4s(3,0,27)
-	bif_16b(0,27,3)
-	fcmgt_4s(3,26,0)
-	bif_16b(0,26,3)
-	FMOVQ 240(R12),F3
-	sub_4s(1,1,3)
-	FMOVQ 256(R12),F3
-	cmhi_4s(1,3,1)
-	fcvtl_2d(3,0)
-	fcvtl2_2d(0,0)
-	VMOV V25.B16,V4.B16
-	fmls_2d(4,3,3)
-	VMOV V25.B16,V5.B16
-	fmls_2d(5,0,0)
-	fmul_2d(6,4,4)
-	fmul_2d(7,5,5)
-	VMOV V23.B16,V8.B16
-	fmla_2d(8,24,4)
-	VMOV V23.B16,V9.B16
-	fmla_2d(9,24,5)
-	fmla_2d(8,22,6)
-	fmla_2d(9,22,7)
-	VMOV V20.B16,V10.B16
-	fmla_2d(10,21,4)
-	VMOV V20.B16,V11.B16
-	fmla_2d(11,21,5)
-	fmla_2d(10,8,6)
-	fmla_2d(11,9,7)
-	VMOV V18.B16,V8.B16
-	fmla_2d(8,19,4)
-	VMOV V18.B16,V9.B16
-	fmla_2d(9,19,5)
-	fmla_2d(8,10,6)
-	fmla_2d(9,11,7)
-	VMOV V16.B16,V10.B16
-	fmla_2d(10,17,4)
-	VMOV V16.B16,V11.B16
-	fmla_2d(11,17,5)
-	fmla_2d(10,8,6)
-	fmla_2d(11,9,7)
-	VMOV V14.B16,V8.B16
-	fmla_2d(8,15,4)
-	VMOV V14.B16,V9.B16
-	fmla_2d(9,15,5)
-	fmla_2d(8,10,6)
-	fmla_2d(9,11,7)
-	FMOVQ 272(R12),F10
-	FMOVQ 288(R12),F11
-	fmla_2d(11,10,4)
-	FMOVQ 288(R12),F12
-	fmla_2d(12,10,5)
-	fmla_2d(11,8,6)
-	fmla_2d(12,9,7)
-	FMOVQ 304(R12),F8
-	FMOVQ 320(R12),F9
-	fmla_2d(9,8,4)
-	FMOVQ 320(R12),F10
-	fmla_2d(10,8,5)
-	fmla_2d(9,11,6)
-	fmla_2d(10,12,7)
-	FMOVQ 336(R12),F8
-	FMOVQ 352(R12),F11
-	fmla_2d(11,8,4)
-	FMOVQ 352(R12),F12
-	fmla_2d(12,8,5)
-	fmla_2d(11,9,6)
-	fmla_2d(12,10,7)
-	FMOVQ 368(R12),F8
-	FMOVQ 384(R12),F9
-	fmla_2d(9,8,4)
-	FMOVQ 384(R12),F10
-	fmla_2d(10,8,5)
-	fmla_2d(9,11,6)
-	fmla_2d(10,12,7)
-	FMOVQ 400(R12),F8
-	FMOVQ 416(R12),F11
-	fmla_2d(11,8,4)
-	FMOVQ 416(R12),F12
-	fmla_2d(12,8,5)
-	fmla_2d(11,9,6)
-	fmla_2d(12,10,7)
-	FMOVQ 432(R12),F6
-	fmla_2d(6,11,4)
-	FMOVQ 432(R12),F7
-	fmla_2d(7,12,5)
-	FMOVQ 448(R12),F8
-	fmla_2d(8,6,4)
-	FMOVQ 448(R12),F4
-	fmla_2d(4,7,5)
-	fmul_2d(3,3,8)
-	fmul_2d(0,0,4)
-	uzp1_4s(4,3,0)
-	FMOVQ 464(R12),F5
-	add_4s(4,4,5)
-	FMOVQ 480(R12),F5
-	cmtst_4s(4,4,5)
-	mvn_16b(4,4)
-	orr_16b(1,1,2)
-	orr_16b(1,4,1)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F3,0(R4)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 224(R12),F2
+cmhi_4s(2,2,1)
+mvn_16b(2,2)
+fcmgt_4s(3,0,27)
+bif_16b(0,27,3)
+fcmgt_4s(3,26,0)
+bif_16b(0,26,3)
+FMOVQ 240(R12),F3
+sub_4s(1,1,3)
+FMOVQ 256(R12),F3
+cmhi_4s(1,3,1)
+fcvtl_2d(3,0)
+fcvtl2_2d(0,0)
+VMOV V25.B16,V4.B16
+fmls_2d(4,3,3)
+VMOV V25.B16,V5.B16
+fmls_2d(5,0,0)
+fmul_2d(6,4,4)
+fmul_2d(7,5,5)
+VMOV V23.B16,V8.B16
+fmla_2d(8,24,4)
+VMOV V23.B16,V9.B16
+fmla_2d(9,24,5)
+fmla_2d(8,22,6)
+fmla_2d(9,22,7)
+VMOV V20.B16,V10.B16
+fmla_2d(10,21,4)
+VMOV V20.B16,V11.B16
+fmla_2d(11,21,5)
+fmla_2d(10,8,6)
+fmla_2d(11,9,7)
+VMOV V18.B16,V8.B16
+fmla_2d(8,19,4)
+VMOV V18.B16,V9.B16
+fmla_2d(9,19,5)
+fmla_2d(8,10,6)
+fmla_2d(9,11,7)
+VMOV V16.B16,V10.B16
+fmla_2d(10,17,4)
+VMOV V16.B16,V11.B16
+fmla_2d(11,17,5)
+fmla_2d(10,8,6)
+fmla_2d(11,9,7)
+VMOV V14.B16,V8.B16
+fmla_2d(8,15,4)
+VMOV V14.B16,V9.B16
+fmla_2d(9,15,5)
+fmla_2d(8,10,6)
+fmla_2d(9,11,7)
+FMOVQ 272(R12),F10
+FMOVQ 288(R12),F11
+fmla_2d(11,10,4)
+FMOVQ 288(R12),F12
+fmla_2d(12,10,5)
+fmla_2d(11,8,6)
+fmla_2d(12,9,7)
+FMOVQ 304(R12),F8
+FMOVQ 320(R12),F9
+fmla_2d(9,8,4)
+FMOVQ 320(R12),F10
+fmla_2d(10,8,5)
+fmla_2d(9,11,6)
+fmla_2d(10,12,7)
+FMOVQ 336(R12),F8
+FMOVQ 352(R12),F11
+fmla_2d(11,8,4)
+FMOVQ 352(R12),F12
+fmla_2d(12,8,5)
+fmla_2d(11,9,6)
+fmla_2d(12,10,7)
+FMOVQ 368(R12),F8
+FMOVQ 384(R12),F9
+fmla_2d(9,8,4)
+FMOVQ 384(R12),F10
+fmla_2d(10,8,5)
+fmla_2d(9,11,6)
+fmla_2d(10,12,7)
+FMOVQ 400(R12),F8
+FMOVQ 416(R12),F11
+fmla_2d(11,8,4)
+FMOVQ 416(R12),F12
+fmla_2d(12,8,5)
+fmla_2d(11,9,6)
+fmla_2d(12,10,7)
+FMOVQ 432(R12),F6
+fmla_2d(6,11,4)
+FMOVQ 432(R12),F7
+fmla_2d(7,12,5)
+FMOVQ 448(R12),F8
+fmla_2d(8,6,4)
+FMOVQ 448(R12),F4
+fmla_2d(4,7,5)
+fmul_2d(3,3,8)
+fmul_2d(0,0,4)
+uzp1_4s(4,3,0)
+FMOVQ 464(R12),F5
+add_4s(4,4,5)
+FMOVQ 480(R12),F5
+cmtst_4s(4,4,5)
+mvn_16b(4,4)
+orr_16b(1,1,2)
+orr_16b(1,4,1)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F3,0(R4)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 496(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 496(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 224(R12),F2
-	cmhi_4s(2,2,1)
-	mvn_16b(2,2)
-	FMOVQ 0(R12),F3
-	fcmgt_4s(4,0,3)
-	bit_16b(3,0,4)
-	FMOVQ 16(R12),F4
-	fcmgt_4s(5,4,3)
-	bit_16b(4,3,5)
-	FMOVQ 240(R12),F3
-	sub_4s(1,1,3)
-	FMOVQ 256(R12),F3
-	cmhi_4s(1,3,1)
-	orr_16b(1,2,1)
-	fcvtl_2d(3,4)
-	fcvtl2_2d(4,4)
-	FMOVQ 32(R12),F5
-	fmls_2d(5,3,3)
-	FMOVQ 32(R12),F6
-	fmls_2d(6,4,4)
-	fmul_2d(7,5,5)
-	fmul_2d(8,6,6)
-	FMOVQ 48(R12),F9
-	FMOVQ 64(R12),F10
-	fmla_2d(10,9,5)
-	FMOVQ 64(R12),F11
-	fmla_2d(11,9,6)
-	FMOVQ 80(R12),F9
-	fmla_2d(10,9,7)
-	fmla_2d(11,9,8)
-	FMOVQ 96(R12),F9
-	FMOVQ 112(R12),F12
-	fmla_2d(12,9,5)
-	FMOVQ 112(R12),F13
-	fmla_2d(13,9,6)
-	fmla_2d(12,10,7)
-	fmla_2d(13,11,8)
-	FMOVQ 128(R12),F9
-	FMOVQ 144(R12),F10
-	fmla_2d(10,9,5)
-	FMOVQ 144(R12),F11
-	fmla_2d(11,9,6)
-	fmla_2d(10,12,7)
-	fmla_2d(11,13,8)
-	FMOVQ 160(R12),F9
-	FMOVQ 176(R12),F12
-	fmla_2d(12,9,5)
-	FMOVQ 176(R12),F13
-	fmla_2d(13,9,6)
-	fmla_2d(12,10,7)
-	fmla_2d(13,11,8)
-	FMOVQ 192(R12),F9
-	FMOVQ 208(R12),F10
-	fmla_2d(10,9,5)
-	FMOVQ 208(R12),F11
-	fmla_2d(11,9,6)
-	fmla_2d(10,12,7)
-	fmla_2d(11,13,8)
-	FMOVQ 272(R12),F9
-	FMOVQ 288(R12),F12
-	fmla_2d(12,9,5)
-	FMOVQ 288(R12),F13
-	fmla_2d(13,9,6)
-	fmla_2d(12,10,7)
-	fmla_2d(13,11,8)
-	FMOVQ 304(R12),F9
-	FMOVQ 320(R12),F10
-	fmla_2d(10,9,5)
-	FMOVQ 320(R12),F11
-	fmla_2d(11,9,6)
-	fmla_2d(10,12,7)
-	fmla_2d(11,13,8)
-	FMOVQ 336(R12),F9
-	FMOVQ 352(R12),F12
-	fmla_2d(12,9,5)
-	FMOVQ 352(R12),F13
-	fmla_2d(13,9,6)
-	fmla_2d(12,10,7)
-	fmla_2d(13,11,8)
-	FMOVQ 368(R12),F9
-	FMOVQ 384(R12),F10
-	fmla_2d(10,9,5)
-	FMOVQ 384(R12),F11
-	fmla_2d(11,9,6)
-	fmla_2d(10,12,7)
-	fmla_2d(11,13,8)
-	FMOVQ 400(R12),F9
-	FMOVQ 416(R12),F12
-	fmla_2d(12,9,5)
-	FMOVQ 416(R12),F13
-	fmla_2d(13,9,6)
-	fmla_2d(12,10,7)
-	fmla_2d(13,11,8)
-	FMOVQ 432(R12),F7
-	fmla_2d(7,12,5)
-	FMOVQ 432(R12),F8
-	fmla_2d(8,13,6)
-	FMOVQ 448(R12),F9
-	fmla_2d(9,7,5)
-	FMOVQ 448(R12),F5
-	fmla_2d(5,8,6)
-	fmul_2d(6,3,9)
-	fmul_2d(5,4,5)
-	uzp1_4s(7,6,5)
-	FMOVQ 464(R12),F8
-	add_4s(7,7,8)
-	FMOVQ 480(R12),F8
-	cmtst_4s(7,7,8)
-	mvn_16b(7,7)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 224(R12),F2
+cmhi_4s(2,2,1)
+mvn_16b(2,2)
+FMOVQ 0(R12),F3
+fcmgt_4s(4,0,3)
+bit_16b(3,0,4)
+FMOVQ 16(R12),F4
+fcmgt_4s(5,4,3)
+bit_16b(4,3,5)
+FMOVQ 240(R12),F3
+sub_4s(1,1,3)
+FMOVQ 256(R12),F3
+cmhi_4s(1,3,1)
+orr_16b(1,2,1)
+fcvtl_2d(3,4)
+fcvtl2_2d(4,4)
+FMOVQ 32(R12),F5
+fmls_2d(5,3,3)
+FMOVQ 32(R12),F6
+fmls_2d(6,4,4)
+fmul_2d(7,5,5)
+fmul_2d(8,6,6)
+FMOVQ 48(R12),F9
+FMOVQ 64(R12),F10
+fmla_2d(10,9,5)
+FMOVQ 64(R12),F11
+fmla_2d(11,9,6)
+FMOVQ 80(R12),F9
+fmla_2d(10,9,7)
+fmla_2d(11,9,8)
+FMOVQ 96(R12),F9
+FMOVQ 112(R12),F12
+fmla_2d(12,9,5)
+FMOVQ 112(R12),F13
+fmla_2d(13,9,6)
+fmla_2d(12,10,7)
+fmla_2d(13,11,8)
+FMOVQ 128(R12),F9
+FMOVQ 144(R12),F10
+fmla_2d(10,9,5)
+FMOVQ 144(R12),F11
+fmla_2d(11,9,6)
+fmla_2d(10,12,7)
+fmla_2d(11,13,8)
+FMOVQ 160(R12),F9
+FMOVQ 176(R12),F12
+fmla_2d(12,9,5)
+FMOVQ 176(R12),F13
+fmla_2d(13,9,6)
+fmla_2d(12,10,7)
+fmla_2d(13,11,8)
+FMOVQ 192(R12),F9
+FMOVQ 208(R12),F10
+fmla_2d(10,9,5)
+FMOVQ 208(R12),F11
+fmla_2d(11,9,6)
+fmla_2d(10,12,7)
+fmla_2d(11,13,8)
+FMOVQ 272(R12),F9
+FMOVQ 288(R12),F12
+fmla_2d(12,9,5)
+FMOVQ 288(R12),F13
+fmla_2d(13,9,6)
+fmla_2d(12,10,7)
+fmla_2d(13,11,8)
+FMOVQ 304(R12),F9
+FMOVQ 320(R12),F10
+fmla_2d(10,9,5)
+FMOVQ 320(R12),F11
+fmla_2d(11,9,6)
+fmla_2d(10,12,7)
+fmla_2d(11,13,8)
+FMOVQ 336(R12),F9
+FMOVQ 352(R12),F12
+fmla_2d(12,9,5)
+FMOVQ 352(R12),F13
+fmla_2d(13,9,6)
+fmla_2d(12,10,7)
+fmla_2d(13,11,8)
+FMOVQ 368(R12),F9
+FMOVQ 384(R12),F10
+fmla_2d(10,9,5)
+FMOVQ 384(R12),F11
+fmla_2d(11,9,6)
+fmla_2d(10,12,7)
+fmla_2d(11,13,8)
+FMOVQ 400(R12),F9
+FMOVQ 416(R12),F12
+fmla_2d(12,9,5)
+FMOVQ 416(R12),F13
+fmla_2d(13,9,6)
+fmla_2d(12,10,7)
+fmla_2d(13,11,8)
+FMOVQ 432(R12),F7
+fmla_2d(7,12,5)
+FMOVQ 432(R12),F8
+fmla_2d(8,13,6)
+FMOVQ 448(R12),F9
+fmla_2d(9,7,5)
+FMOVQ 448(R12),F5
+fmla_2d(5,8,6)
+fmul_2d(6,3,9)
+fmul_2d(5,4,5)
+uzp1_4s(7,6,5)
+FMOVQ 464(R12),F8
+add_4s(7,7,8)
+FMOVQ 480(R12),F8
+cmtst_4s(7,7,8)
+mvn_16b(7,7)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F6,0(R4)
-	FMOVQ F5,16(R4)
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F6,0(R4)
+FMOVQ F5,16(R4)
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy8:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy8
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy8
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $1,R1
-	fmul_2d(10,3,3)
-	fmul_2d(11,4,4)
-	fneg_2d(10,10)
-	fneg_2d(11,11)
-	FMOVQ 32(R12),F12
-	fadd_2d(13,12,10)
-	fadd_2d(14,12,11)
-	fsub_2d(15,13,12)
-	fsub_2d(16,14,12)
-	fsub_2d(17,13,15)
-	fsub_2d(18,14,16)
-	fsub_2d(17,12,17)
-	fsub_2d(12,12,18)
-	fsub_2d(10,10,15)
-	fsub_2d(11,11,16)
-	fadd_2d(10,17,10)
-	fadd_2d(11,12,11)
-	fmul_2d(12,13,13)
-	fmul_2d(15,14,14)
-	FMOVQ 528(R12),F16
-	FMOVQ 544(R12),F17
-	fmla_2d(17,16,13)
-	FMOVQ 544(R12),F18
-	fmla_2d(18,16,14)
-	FMOVQ 560(R12),F16
-	fmla_2d(17,16,12)
-	fmla_2d(18,16,15)
-	FMOVQ 576(R12),F16
-	FMOVQ 592(R12),F19
-	fmla_2d(19,16,13)
-	FMOVQ 592(R12),F20
-	fmla_2d(20,16,14)
-	fmla_2d(19,17,12)
-	fmla_2d(20,18,15)
-	FMOVQ 608(R12),F16
-	FMOVQ 624(R12),F17
-	fmla_2d(17,16,13)
-	FMOVQ 624(R12),F18
-	fmla_2d(18,16,14)
-	fmla_2d(17,19,12)
-	fmla_2d(18,20,15)
-	FMOVQ 640(R12),F16
-	FMOVQ 656(R12),F19
-	fmla_2d(19,16,13)
-	FMOVQ 656(R12),F20
-	fmla_2d(20,16,14)
-	fmla_2d(19,17,12)
-	fmla_2d(20,18,15)
-	FMOVQ 672(R12),F16
-	FMOVQ 688(R12),F17
-	fmla_2d(17,16,13)
-	FMOVQ 688(R12),F18
-	fmla_2d(18,16,14)
-	fmla_2d(17,19,12)
-	fmla_2d(18,20,15)
-	FMOVQ 704(R12),F16
-	FMOVQ 720(R12),F19
-	fmla_2d(19,16,13)
-	FMOVQ 720(R12),F20
-	fmla_2d(20,16,14)
-	fmla_2d(19,17,12)
-	fmla_2d(20,18,15)
-	FMOVQ 736(R12),F16
-	FMOVQ 752(R12),F17
-	fmla_2d(17,16,13)
-	FMOVQ 752(R12),F18
-	fmla_2d(18,16,14)
-	fmla_2d(17,19,12)
-	fmla_2d(18,20,15)
-	FMOVQ 768(R12),F16
-	FMOVQ 784(R12),F19
-	fmla_2d(19,16,13)
-	FMOVQ 784(R12),F20
-	fmla_2d(20,16,14)
-	fmla_2d(19,17,12)
-	fmla_2d(20,18,15)
-	FMOVQ 800(R12),F16
-	FMOVQ 816(R12),F17
-	fmla_2d(17,16,13)
-	FMOVQ 816(R12),F18
-	fmla_2d(18,16,14)
-	fmla_2d(17,19,12)
-	fmla_2d(18,20,15)
-	FMOVQ 832(R12),F16
-	FMOVQ 848(R12),F19
-	fmla_2d(19,16,13)
-	FMOVQ 848(R12),F20
-	fmla_2d(20,16,14)
-	fmla_2d(19,17,12)
-	fmla_2d(20,18,15)
-	FMOVQ 864(R12),F16
-	FMOVQ 880(R12),F17
-	fmla_2d(17,16,13)
-	FMOVQ 880(R12),F18
-	fmla_2d(18,16,14)
-	fmla_2d(17,19,12)
-	fmla_2d(18,20,15)
-	FMOVQ 896(R12),F16
-	FMOVQ 912(R12),F19
-	fmla_2d(19,16,13)
-	FMOVQ 912(R12),F20
-	fmla_2d(20,16,14)
-	fmla_2d(19,17,12)
-	fmla_2d(20,18,15)
-	FMOVQ 928(R12),F12
-	fmla_2d(12,19,13)
-	FMOVQ 928(R12),F15
-	fmla_2d(15,20,14)
-	FMOVQ 944(R12),F16
-	fmla_2d(16,12,13)
-	FMOVQ 944(R12),F12
-	fmla_2d(12,15,14)
-	fmul_2d(15,16,13)
-	fmul_2d(17,12,14)
-	fneg_2d(18,15)
-	fneg_2d(19,17)
-	fmla_2d(18,16,13)
-	fmla_2d(19,12,14)
-	fmla_2d(18,8,13)
-	fmla_2d(19,8,14)
-	fmla_2d(18,16,10)
-	fmla_2d(19,12,11)
-	FMOVQ 960(R12),F12
-	fadd_2d(16,15,12)
-	fadd_2d(20,17,12)
-	fsub_2d(21,16,15)
-	fsub_2d(22,20,17)
-	fsub_2d(23,16,21)
-	fsub_2d(24,20,22)
-	fsub_2d(15,15,23)
-	fsub_2d(17,17,24)
-	fsub_2d(21,12,21)
-	fsub_2d(12,12,22)
-	fadd_2d(15,15,21)
-	fadd_2d(12,17,12)
-	FMOVQ 976(R12),F17
-	fadd_2d(18,18,17)
-	fadd_2d(17,19,17)
-	fadd_2d(15,15,18)
-	fadd_2d(12,12,17)
-	fmul_2d(17,16,13)
-	fmul_2d(18,20,14)
-	fneg_2d(19,17)
-	fneg_2d(21,18)
-	fmla_2d(19,16,13)
-	fmla_2d(21,20,14)
-	fmla_2d(19,15,13)
-	fmla_2d(21,12,14)
-	fmla_2d(19,16,10)
-	fmla_2d(21,20,11)
-	FMOVQ 992(R12),F12
-	fadd_2d(15,17,12)
-	fadd_2d(16,18,12)
-	fsub_2d(20,15,17)
-	fsub_2d(22,16,18)
-	fsub_2d(23,15,20)
-	fsub_2d(24,16,22)
-	fsub_2d(17,17,23)
-	fsub_2d(18,18,24)
-	fsub_2d(20,12,20)
-	fsub_2d(12,12,22)
-	fadd_2d(17,17,20)
-	fadd_2d(12,18,12)
-	FMOVQ 1008(R12),F18
-	fadd_2d(19,19,18)
-	fadd_2d(18,21,18)
-	fadd_2d(17,17,19)
-	fadd_2d(12,12,18)
-	fmul_2d(18,15,13)
-	fmul_2d(19,16,14)
-	fneg_2d(20,18)
-	fneg_2d(21,19)
-	fmla_2d(20,15,13)
-	fmla_2d(21,16,14)
-	fmla_2d(20,17,13)
-	fmla_2d(21,12,14)
-	fmla_2d(20,15,10)
-	fmla_2d(21,16,11)
-	FMOVQ 1024(R12),F12
-	fadd_2d(15,18,12)
-	fadd_2d(16,19,12)
-	fsub_2d(17,15,18)
-	fsub_2d(22,16,19)
-	fsub_2d(23,15,17)
-	fsub_2d(24,16,22)
-	fsub_2d(18,18,23)
-	fsub_2d(19,19,24)
-	fsub_2d(17,12,17)
-	fsub_2d(12,12,22)
-	fadd_2d(17,18,17)
-	fadd_2d(12,19,12)
-	FMOVQ 1040(R12),F18
-	fadd_2d(19,20,18)
-	fadd_2d(18,21,18)
-	fadd_2d(17,17,19)
-	fadd_2d(12,12,18)
-	fmul_2d(18,15,13)
-	fmul_2d(19,16,14)
-	fneg_2d(20,18)
-	fneg_2d(21,19)
-	fmla_2d(20,15,13)
-	fmla_2d(21,16,14)
-	fmla_2d(20,17,13)
-	fmla_2d(21,12,14)
-	fmla_2d(20,15,10)
-	fmla_2d(21,16,11)
-	FMOVQ 1056(R12),F12
-	fadd_2d(15,18,12)
-	fadd_2d(16,19,12)
-	fsub_2d(17,15,18)
-	fsub_2d(22,16,19)
-	fsub_2d(23,15,17)
-	fsub_2d(24,16,22)
-	fsub_2d(18,18,23)
-	fsub_2d(19,19,24)
-	fsub_2d(17,12,17)
-	fsub_2d(12,12,22)
-	fadd_2d(17,18,17)
-	fadd_2d(12,19,12)
-	FMOVQ 1072(R12),F18
-	fadd_2d(19,20,18)
-	fadd_2d(18,21,18)
-	fadd_2d(17,17,19)
-	fadd_2d(12,12,18)
-	fmul_2d(18,15,13)
-	fmul_2d(19,16,14)
-	fneg_2d(20,18)
-	fneg_2d(21,19)
-	fmla_2d(20,15,13)
-	fmla_2d(21,16,14)
-	fmla_2d(20,17,13)
-	fmla_2d(21,12,14)
-	fmla_2d(20,15,10)
-	fmla_2d(21,16,11)
-	FMOVQ 1088(R12),F12
-	fadd_2d(15,18,12)
-	fadd_2d(16,19,12)
-	fsub_2d(17,15,18)
-	fsub_2d(22,16,19)
-	fsub_2d(23,15,17)
-	fsub_2d(24,16,22)
-	fsub_2d(18,18,23)
-	fsub_2d(19,19,24)
-	fsub_2d(17,12,17)
-	fsub_2d(12,12,22)
-	fadd_2d(17,18,17)
-	fadd_2d(12,19,12)
-	FMOVQ 1104(R12),F18
-	fadd_2d(19,20,18)
-	fadd_2d(18,21,18)
-	fadd_2d(17,17,19)
-	fadd_2d(12,12,18)
-	fmul_2d(18,15,13)
-	fmul_2d(19,16,14)
-	fneg_2d(20,18)
-	fneg_2d(21,19)
-	fmla_2d(20,15,13)
-	fmla_2d(21,16,14)
-	fmla_2d(20,17,13)
-	fmla_2d(21,12,14)
-	fmla_2d(20,15,10)
-	fmla_2d(21,16,11)
-	FMOVQ 1120(R12),F12
-	fadd_2d(15,18,12)
-	fadd_2d(16,19,12)
-	fsub_2d(17,15,18)
-	fsub_2d(22,16,19)
-	fsub_2d(23,15,17)
-	fsub_2d(24,16,22)
-	fsub_2d(18,18,23)
-	fsub_2d(19,19,24)
-	fsub_2d(17,12,17)
-	fsub_2d(12,12,22)
-	fadd_2d(17,18,17)
-	fadd_2d(12,19,12)
-	FMOVQ 1136(R12),F18
-	fadd_2d(19,20,18)
-	fadd_2d(18,21,18)
-	fadd_2d(17,17,19)
-	fadd_2d(12,12,18)
-	fmul_2d(18,15,13)
-	fmul_2d(19,16,14)
-	fneg_2d(20,18)
-	fneg_2d(21,19)
-	fmla_2d(20,15,13)
-	fmla_2d(21,16,14)
-	fmla_2d(20,17,13)
-	fmla_2d(21,12,14)
-	fmla_2d(20,15,10)
-	fmla_2d(21,16,11)
-	FMOVQ 1152(R12),F12
-	fadd_2d(15,18,12)
-	fadd_2d(16,19,12)
-	fsub_2d(17,15,18)
-	fsub_2d(22,16,19)
-	fsub_2d(23,15,17)
-	fsub_2d(24,16,22)
-	fsub_2d(18,18,23)
-	fsub_2d(19,19,24)
-	fsub_2d(17,12,17)
-	fsub_2d(12,12,22)
-	fadd_2d(17,18,17)
-	fadd_2d(12,19,12)
-	FMOVQ 1168(R12),F18
-	fadd_2d(19,20,18)
-	fadd_2d(18,21,18)
-	fadd_2d(17,17,19)
-	fadd_2d(12,12,18)
-	fmul_2d(18,15,13)
-	fmul_2d(19,16,14)
-	fneg_2d(20,18)
-	fneg_2d(21,19)
-	fmla_2d(20,15,13)
-	fmla_2d(21,16,14)
-	fmla_2d(20,17,13)
-	fmla_2d(21,12,14)
-	fmla_2d(20,15,10)
-	fmla_2d(21,16,11)
-	FMOVQ 1184(R12),F12
-	fadd_2d(15,18,12)
-	fadd_2d(16,19,12)
-	fsub_2d(17,15,18)
-	fsub_2d(22,16,19)
-	fsub_2d(23,15,17)
-	fsub_2d(24,16,22)
-	fsub_2d(18,18,23)
-	fsub_2d(19,19,24)
-	fsub_2d(17,12,17)
-	fsub_2d(12,12,22)
-	fadd_2d(17,18,17)
-	fadd_2d(12,19,12)
-	FMOVQ 1200(R12),F18
-	fadd_2d(19,20,18)
-	fadd_2d(18,21,18)
-	fadd_2d(17,17,19)
-	fadd_2d(12,12,18)
-	fmul_2d(18,15,13)
-	fmul_2d(19,16,14)
-	fneg_2d(20,18)
-	fneg_2d(21,19)
-	fmla_2d(20,15,13)
-	fmla_2d(21,16,14)
-	fmla_2d(20,17,13)
-	fmla_2d(21,12,14)
-	fmla_2d(20,15,10)
-	fmla_2d(21,16,11)
-	FMOVQ 1216(R12),F12
-	fadd_2d(15,18,12)
-	fadd_2d(16,19,12)
-	fsub_2d(17,15,18)
-	fsub_2d(22,16,19)
-	fsub_2d(23,15,17)
-	fsub_2d(24,16,22)
-	fsub_2d(18,18,23)
-	fsub_2d(19,19,24)
-	fsub_2d(17,12,17)
-	fsub_2d(12,12,22)
-	fadd_2d(17,18,17)
-	fadd_2d(12,19,12)
-	FMOVQ 1232(R12),F18
-	fadd_2d(19,20,18)
-	fadd_2d(18,21,18)
-	fadd_2d(17,17,19)
-	fadd_2d(12,12,18)
-	fmul_2d(18,15,13)
-	fmul_2d(19,16,14)
-	fneg_2d(20,18)
-	fneg_2d(21,19)
-	fmla_2d(20,15,13)
-	fmla_2d(21,16,14)
-	fmla_2d(20,17,13)
-	fmla_2d(21,12,14)
-	fmla_2d(20,15,10)
-	fmla_2d(21,16,11)
-	FMOVQ 1248(R12),F12
-	fadd_2d(15,18,12)
-	fadd_2d(16,19,12)
-	fsub_2d(17,15,18)
-	fsub_2d(22,16,19)
-	fsub_2d(23,15,17)
-	fsub_2d(24,16,22)
-	fsub_2d(18,18,23)
-	fsub_2d(19,19,24)
-	fsub_2d(17,12,17)
-	fsub_2d(12,12,22)
-	fadd_2d(17,18,17)
-	fadd_2d(12,19,12)
-	FMOVQ 1264(R12),F18
-	fadd_2d(19,20,18)
-	fadd_2d(18,21,18)
-	fadd_2d(17,17,19)
-	fadd_2d(12,12,18)
-	fmul_2d(18,15,13)
-	fmul_2d(19,16,14)
-	fneg_2d(20,18)
-	fneg_2d(21,19)
-	fmla_2d(20,15,13)
-	fmla_2d(21,16,14)
-	fmla_2d(20,17,13)
-	fmla_2d(21,12,14)
-	fmla_2d(20,15,10)
-	fmla_2d(21,16,11)
-	FMOVQ 1280(R12),F12
-	fadd_2d(15,18,12)
-	fadd_2d(16,19,12)
-	fsub_2d(17,15,18)
-	fsub_2d(22,16,19)
-	fsub_2d(23,15,17)
-	fsub_2d(24,16,22)
-	fsub_2d(18,18,23)
-	fsub_2d(19,19,24)
-	fsub_2d(17,12,17)
-	fsub_2d(12,12,22)
-	fadd_2d(17,18,17)
-	fadd_2d(12,19,12)
-	FMOVQ 1296(R12),F18
-	fadd_2d(19,20,18)
-	fadd_2d(18,21,18)
-	fadd_2d(17,17,19)
-	fadd_2d(12,12,18)
-	fmul_2d(18,15,13)
-	fmul_2d(19,16,14)
-	fneg_2d(20,18)
-	fneg_2d(21,19)
-	fmla_2d(20,15,13)
-	fmla_2d(21,16,14)
-	fmla_2d(20,17,13)
-	fmla_2d(21,12,14)
-	fmla_2d(20,15,10)
-	fmla_2d(21,16,11)
-	FMOVQ 1312(R12),F12
-	fadd_2d(15,18,12)
-	fadd_2d(16,19,12)
-	fsub_2d(17,15,18)
-	fsub_2d(22,16,19)
-	fsub_2d(23,15,17)
-	fsub_2d(24,16,22)
-	fsub_2d(18,18,23)
-	fsub_2d(19,19,24)
-	fsub_2d(17,12,17)
-	fsub_2d(12,12,22)
-	fadd_2d(17,18,17)
-	fadd_2d(12,19,12)
-	FMOVQ 1328(R12),F18
-	fadd_2d(19,20,18)
-	fadd_2d(18,21,18)
-	fadd_2d(17,17,19)
-	fadd_2d(12,12,18)
-	fmul_2d(18,15,13)
-	fmul_2d(19,16,14)
-	fneg_2d(20,18)
-	fneg_2d(21,19)
-	fmla_2d(20,15,13)
-	fmla_2d(21,16,14)
-	fmla_2d(20,17,13)
-	fmla_2d(21,12,14)
-	fmla_2d(20,15,10)
-	fmla_2d(21,16,11)
-	FMOVQ 1344(R12),F12
-	fadd_2d(15,18,12)
-	fadd_2d(16,19,12)
-	fsub_2d(17,15,18)
-	fsub_2d(22,16,19)
-	fsub_2d(23,15,17)
-	fsub_2d(24,16,22)
-	fsub_2d(18,18,23)
-	fsub_2d(19,19,24)
-	fsub_2d(17,12,17)
-	fsub_2d(12,12,22)
-	fadd_2d(17,18,17)
-	fadd_2d(12,19,12)
-	FMOVQ 1360(R12),F18
-	fadd_2d(19,20,18)
-	fadd_2d(18,21,18)
-	fadd_2d(17,17,19)
-	fadd_2d(12,12,18)
-	fmul_2d(18,15,13)
-	fmul_2d(19,16,14)
-	fneg_2d(20,18)
-	fneg_2d(21,19)
-	fmla_2d(20,15,13)
-	fmla_2d(21,16,14)
-	fmla_2d(20,17,13)
-	fmla_2d(21,12,14)
-	fmla_2d(20,15,10)
-	fmla_2d(21,16,11)
-	FMOVQ 1376(R12),F12
-	fadd_2d(15,18,12)
-	fadd_2d(16,19,12)
-	fsub_2d(17,15,18)
-	fsub_2d(22,16,19)
-	fsub_2d(23,15,17)
-	fsub_2d(24,16,22)
-	fsub_2d(18,18,23)
-	fsub_2d(19,19,24)
-	fsub_2d(17,12,17)
-	fsub_2d(12,12,22)
-	fadd_2d(17,18,17)
-	fadd_2d(12,19,12)
-	FMOVQ 1392(R12),F18
-	fadd_2d(19,20,18)
-	fadd_2d(18,21,18)
-	fadd_2d(17,17,19)
-	fadd_2d(12,12,18)
-	fmul_2d(18,15,13)
-	fmul_2d(19,16,14)
-	fneg_2d(20,18)
-	fneg_2d(21,19)
-	fmla_2d(20,15,13)
-	fmla_2d(21,16,14)
-	fmla_2d(20,17,13)
-	fmla_2d(21,12,14)
-	fmla_2d(20,15,10)
-	fmla_2d(21,16,11)
-	FMOVQ 1408(R12),F12
-	fadd_2d(15,18,12)
-	fadd_2d(16,19,12)
-	fsub_2d(17,15,18)
-	fsub_2d(22,16,19)
-	fsub_2d(23,15,17)
-	fsub_2d(24,16,22)
-	fsub_2d(18,18,23)
-	fsub_2d(19,19,24)
-	fsub_2d(17,12,17)
-	fsub_2d(12,12,22)
-	fadd_2d(17,18,17)
-	fadd_2d(12,19,12)
-	FMOVQ 1424(R12),F18
-	fadd_2d(19,20,18)
-	fadd_2d(18,21,18)
-	fadd_2d(17,17,19)
-	fadd_2d(12,12,18)
-	fmul_2d(18,15,13)
-	fmul_2d(19,16,14)
-	fneg_2d(20,18)
-	fneg_2d(21,19)
-	fmla_2d(20,15,13)
-	fmla_2d(21,16,14)
-	fmla_2d(20,17,13)
-	fmla_2d(21,12,14)
-	fmla_2d(20,15,10)
-	fmla_2d(21,16,11)
-	FMOVQ 1440(R12),F12
-	fadd_2d(15,18,12)
-	fadd_2d(16,19,12)
-	fsub_2d(17,15,18)
-	fsub_2d(22,16,19)
-	fsub_2d(23,15,17)
-	fsub_2d(24,16,22)
-	fsub_2d(18,18,23)
-	fsub_2d(19,19,24)
-	fsub_2d(17,12,17)
-	fsub_2d(12,12,22)
-	fadd_2d(17,18,17)
-	fadd_2d(12,19,12)
-	FMOVQ 1456(R12),F18
-	fadd_2d(19,20,18)
-	fadd_2d(18,21,18)
-	fadd_2d(17,17,19)
-	fadd_2d(12,12,18)
-	fmul_2d(18,15,13)
-	fmul_2d(19,16,14)
-	fneg_2d(20,18)
-	fneg_2d(21,19)
-	fmla_2d(20,15,13)
-	fmla_2d(21,16,14)
-	fmla_2d(20,17,13)
-	fmla_2d(21,12,14)
-	fmla_2d(20,15,10)
-	fmla_2d(21,16,11)
-	FMOVQ 1472(R12),F10
-	fadd_2d(11,18,10)
-	fadd_2d(12,19,10)
-	fsub_2d(13,11,18)
-	fsub_2d(14,12,19)
-	fsub_2d(15,11,13)
-	fsub_2d(16,12,14)
-	fsub_2d(15,18,15)
-	fsub_2d(16,19,16)
-	fsub_2d(13,10,13)
-	fsub_2d(10,10,14)
-	fadd_2d(13,15,13)
-	fadd_2d(10,16,10)
-	FMOVQ 1488(R12),F14
-	fadd_2d(15,20,14)
-	fadd_2d(14,21,14)
-	fadd_2d(13,13,15)
-	fadd_2d(10,10,14)
-	fmul_2d(14,11,3)
-	fmul_2d(15,12,4)
-	fneg_2d(16,14)
-	fneg_2d(17,15)
-	fmla_2d(16,11,3)
-	fmla_2d(17,12,4)
-	fmla_2d(16,13,3)
-	fmla_2d(17,10,4)
-	fadd_2d(3,14,16)
-	fadd_2d(4,15,17)
-	fsub_2d(10,14,3)
-	fsub_2d(11,15,4)
-	fadd_2d(10,10,16)
-	fadd_2d(11,11,17)
-	sxtl_2d(12,9)
-	sxtl2_2d(9,9)
-	bif_16b(3,6,12)
-	bif_16b(4,5,9)
-	bif_16b(10,8,12)
-	bif_16b(11,8,9)
-	VMOV V11.B16,V13.B16
-	VMOV V10.B16,V12.B16
-	VMOV V4.B16,V11.B16
-	VMOV V3.B16,V10.B16
-	B usual5
+MOVZ $1,R1
+fmul_2d(10,3,3)
+fmul_2d(11,4,4)
+fneg_2d(10,10)
+fneg_2d(11,11)
+FMOVQ 32(R12),F12
+fadd_2d(13,12,10)
+fadd_2d(14,12,11)
+fsub_2d(15,13,12)
+fsub_2d(16,14,12)
+fsub_2d(17,13,15)
+fsub_2d(18,14,16)
+fsub_2d(17,12,17)
+fsub_2d(12,12,18)
+fsub_2d(10,10,15)
+fsub_2d(11,11,16)
+fadd_2d(10,17,10)
+fadd_2d(11,12,11)
+fmul_2d(12,13,13)
+fmul_2d(15,14,14)
+FMOVQ 528(R12),F16
+FMOVQ 544(R12),F17
+fmla_2d(17,16,13)
+FMOVQ 544(R12),F18
+fmla_2d(18,16,14)
+FMOVQ 560(R12),F16
+fmla_2d(17,16,12)
+fmla_2d(18,16,15)
+FMOVQ 576(R12),F16
+FMOVQ 592(R12),F19
+fmla_2d(19,16,13)
+FMOVQ 592(R12),F20
+fmla_2d(20,16,14)
+fmla_2d(19,17,12)
+fmla_2d(20,18,15)
+FMOVQ 608(R12),F16
+FMOVQ 624(R12),F17
+fmla_2d(17,16,13)
+FMOVQ 624(R12),F18
+fmla_2d(18,16,14)
+fmla_2d(17,19,12)
+fmla_2d(18,20,15)
+FMOVQ 640(R12),F16
+FMOVQ 656(R12),F19
+fmla_2d(19,16,13)
+FMOVQ 656(R12),F20
+fmla_2d(20,16,14)
+fmla_2d(19,17,12)
+fmla_2d(20,18,15)
+FMOVQ 672(R12),F16
+FMOVQ 688(R12),F17
+fmla_2d(17,16,13)
+FMOVQ 688(R12),F18
+fmla_2d(18,16,14)
+fmla_2d(17,19,12)
+fmla_2d(18,20,15)
+FMOVQ 704(R12),F16
+FMOVQ 720(R12),F19
+fmla_2d(19,16,13)
+FMOVQ 720(R12),F20
+fmla_2d(20,16,14)
+fmla_2d(19,17,12)
+fmla_2d(20,18,15)
+FMOVQ 736(R12),F16
+FMOVQ 752(R12),F17
+fmla_2d(17,16,13)
+FMOVQ 752(R12),F18
+fmla_2d(18,16,14)
+fmla_2d(17,19,12)
+fmla_2d(18,20,15)
+FMOVQ 768(R12),F16
+FMOVQ 784(R12),F19
+fmla_2d(19,16,13)
+FMOVQ 784(R12),F20
+fmla_2d(20,16,14)
+fmla_2d(19,17,12)
+fmla_2d(20,18,15)
+FMOVQ 800(R12),F16
+FMOVQ 816(R12),F17
+fmla_2d(17,16,13)
+FMOVQ 816(R12),F18
+fmla_2d(18,16,14)
+fmla_2d(17,19,12)
+fmla_2d(18,20,15)
+FMOVQ 832(R12),F16
+FMOVQ 848(R12),F19
+fmla_2d(19,16,13)
+FMOVQ 848(R12),F20
+fmla_2d(20,16,14)
+fmla_2d(19,17,12)
+fmla_2d(20,18,15)
+FMOVQ 864(R12),F16
+FMOVQ 880(R12),F17
+fmla_2d(17,16,13)
+FMOVQ 880(R12),F18
+fmla_2d(18,16,14)
+fmla_2d(17,19,12)
+fmla_2d(18,20,15)
+FMOVQ 896(R12),F16
+FMOVQ 912(R12),F19
+fmla_2d(19,16,13)
+FMOVQ 912(R12),F20
+fmla_2d(20,16,14)
+fmla_2d(19,17,12)
+fmla_2d(20,18,15)
+FMOVQ 928(R12),F12
+fmla_2d(12,19,13)
+FMOVQ 928(R12),F15
+fmla_2d(15,20,14)
+FMOVQ 944(R12),F16
+fmla_2d(16,12,13)
+FMOVQ 944(R12),F12
+fmla_2d(12,15,14)
+fmul_2d(15,16,13)
+fmul_2d(17,12,14)
+fneg_2d(18,15)
+fneg_2d(19,17)
+fmla_2d(18,16,13)
+fmla_2d(19,12,14)
+fmla_2d(18,8,13)
+fmla_2d(19,8,14)
+fmla_2d(18,16,10)
+fmla_2d(19,12,11)
+FMOVQ 960(R12),F12
+fadd_2d(16,15,12)
+fadd_2d(20,17,12)
+fsub_2d(21,16,15)
+fsub_2d(22,20,17)
+fsub_2d(23,16,21)
+fsub_2d(24,20,22)
+fsub_2d(15,15,23)
+fsub_2d(17,17,24)
+fsub_2d(21,12,21)
+fsub_2d(12,12,22)
+fadd_2d(15,15,21)
+fadd_2d(12,17,12)
+FMOVQ 976(R12),F17
+fadd_2d(18,18,17)
+fadd_2d(17,19,17)
+fadd_2d(15,15,18)
+fadd_2d(12,12,17)
+fmul_2d(17,16,13)
+fmul_2d(18,20,14)
+fneg_2d(19,17)
+fneg_2d(21,18)
+fmla_2d(19,16,13)
+fmla_2d(21,20,14)
+fmla_2d(19,15,13)
+fmla_2d(21,12,14)
+fmla_2d(19,16,10)
+fmla_2d(21,20,11)
+FMOVQ 992(R12),F12
+fadd_2d(15,17,12)
+fadd_2d(16,18,12)
+fsub_2d(20,15,17)
+fsub_2d(22,16,18)
+fsub_2d(23,15,20)
+fsub_2d(24,16,22)
+fsub_2d(17,17,23)
+fsub_2d(18,18,24)
+fsub_2d(20,12,20)
+fsub_2d(12,12,22)
+fadd_2d(17,17,20)
+fadd_2d(12,18,12)
+FMOVQ 1008(R12),F18
+fadd_2d(19,19,18)
+fadd_2d(18,21,18)
+fadd_2d(17,17,19)
+fadd_2d(12,12,18)
+fmul_2d(18,15,13)
+fmul_2d(19,16,14)
+fneg_2d(20,18)
+fneg_2d(21,19)
+fmla_2d(20,15,13)
+fmla_2d(21,16,14)
+fmla_2d(20,17,13)
+fmla_2d(21,12,14)
+fmla_2d(20,15,10)
+fmla_2d(21,16,11)
+FMOVQ 1024(R12),F12
+fadd_2d(15,18,12)
+fadd_2d(16,19,12)
+fsub_2d(17,15,18)
+fsub_2d(22,16,19)
+fsub_2d(23,15,17)
+fsub_2d(24,16,22)
+fsub_2d(18,18,23)
+fsub_2d(19,19,24)
+fsub_2d(17,12,17)
+fsub_2d(12,12,22)
+fadd_2d(17,18,17)
+fadd_2d(12,19,12)
+FMOVQ 1040(R12),F18
+fadd_2d(19,20,18)
+fadd_2d(18,21,18)
+fadd_2d(17,17,19)
+fadd_2d(12,12,18)
+fmul_2d(18,15,13)
+fmul_2d(19,16,14)
+fneg_2d(20,18)
+fneg_2d(21,19)
+fmla_2d(20,15,13)
+fmla_2d(21,16,14)
+fmla_2d(20,17,13)
+fmla_2d(21,12,14)
+fmla_2d(20,15,10)
+fmla_2d(21,16,11)
+FMOVQ 1056(R12),F12
+fadd_2d(15,18,12)
+fadd_2d(16,19,12)
+fsub_2d(17,15,18)
+fsub_2d(22,16,19)
+fsub_2d(23,15,17)
+fsub_2d(24,16,22)
+fsub_2d(18,18,23)
+fsub_2d(19,19,24)
+fsub_2d(17,12,17)
+fsub_2d(12,12,22)
+fadd_2d(17,18,17)
+fadd_2d(12,19,12)
+FMOVQ 1072(R12),F18
+fadd_2d(19,20,18)
+fadd_2d(18,21,18)
+fadd_2d(17,17,19)
+fadd_2d(12,12,18)
+fmul_2d(18,15,13)
+fmul_2d(19,16,14)
+fneg_2d(20,18)
+fneg_2d(21,19)
+fmla_2d(20,15,13)
+fmla_2d(21,16,14)
+fmla_2d(20,17,13)
+fmla_2d(21,12,14)
+fmla_2d(20,15,10)
+fmla_2d(21,16,11)
+FMOVQ 1088(R12),F12
+fadd_2d(15,18,12)
+fadd_2d(16,19,12)
+fsub_2d(17,15,18)
+fsub_2d(22,16,19)
+fsub_2d(23,15,17)
+fsub_2d(24,16,22)
+fsub_2d(18,18,23)
+fsub_2d(19,19,24)
+fsub_2d(17,12,17)
+fsub_2d(12,12,22)
+fadd_2d(17,18,17)
+fadd_2d(12,19,12)
+FMOVQ 1104(R12),F18
+fadd_2d(19,20,18)
+fadd_2d(18,21,18)
+fadd_2d(17,17,19)
+fadd_2d(12,12,18)
+fmul_2d(18,15,13)
+fmul_2d(19,16,14)
+fneg_2d(20,18)
+fneg_2d(21,19)
+fmla_2d(20,15,13)
+fmla_2d(21,16,14)
+fmla_2d(20,17,13)
+fmla_2d(21,12,14)
+fmla_2d(20,15,10)
+fmla_2d(21,16,11)
+FMOVQ 1120(R12),F12
+fadd_2d(15,18,12)
+fadd_2d(16,19,12)
+fsub_2d(17,15,18)
+fsub_2d(22,16,19)
+fsub_2d(23,15,17)
+fsub_2d(24,16,22)
+fsub_2d(18,18,23)
+fsub_2d(19,19,24)
+fsub_2d(17,12,17)
+fsub_2d(12,12,22)
+fadd_2d(17,18,17)
+fadd_2d(12,19,12)
+FMOVQ 1136(R12),F18
+fadd_2d(19,20,18)
+fadd_2d(18,21,18)
+fadd_2d(17,17,19)
+fadd_2d(12,12,18)
+fmul_2d(18,15,13)
+fmul_2d(19,16,14)
+fneg_2d(20,18)
+fneg_2d(21,19)
+fmla_2d(20,15,13)
+fmla_2d(21,16,14)
+fmla_2d(20,17,13)
+fmla_2d(21,12,14)
+fmla_2d(20,15,10)
+fmla_2d(21,16,11)
+FMOVQ 1152(R12),F12
+fadd_2d(15,18,12)
+fadd_2d(16,19,12)
+fsub_2d(17,15,18)
+fsub_2d(22,16,19)
+fsub_2d(23,15,17)
+fsub_2d(24,16,22)
+fsub_2d(18,18,23)
+fsub_2d(19,19,24)
+fsub_2d(17,12,17)
+fsub_2d(12,12,22)
+fadd_2d(17,18,17)
+fadd_2d(12,19,12)
+FMOVQ 1168(R12),F18
+fadd_2d(19,20,18)
+fadd_2d(18,21,18)
+fadd_2d(17,17,19)
+fadd_2d(12,12,18)
+fmul_2d(18,15,13)
+fmul_2d(19,16,14)
+fneg_2d(20,18)
+fneg_2d(21,19)
+fmla_2d(20,15,13)
+fmla_2d(21,16,14)
+fmla_2d(20,17,13)
+fmla_2d(21,12,14)
+fmla_2d(20,15,10)
+fmla_2d(21,16,11)
+FMOVQ 1184(R12),F12
+fadd_2d(15,18,12)
+fadd_2d(16,19,12)
+fsub_2d(17,15,18)
+fsub_2d(22,16,19)
+fsub_2d(23,15,17)
+fsub_2d(24,16,22)
+fsub_2d(18,18,23)
+fsub_2d(19,19,24)
+fsub_2d(17,12,17)
+fsub_2d(12,12,22)
+fadd_2d(17,18,17)
+fadd_2d(12,19,12)
+FMOVQ 1200(R12),F18
+fadd_2d(19,20,18)
+fadd_2d(18,21,18)
+fadd_2d(17,17,19)
+fadd_2d(12,12,18)
+fmul_2d(18,15,13)
+fmul_2d(19,16,14)
+fneg_2d(20,18)
+fneg_2d(21,19)
+fmla_2d(20,15,13)
+fmla_2d(21,16,14)
+fmla_2d(20,17,13)
+fmla_2d(21,12,14)
+fmla_2d(20,15,10)
+fmla_2d(21,16,11)
+FMOVQ 1216(R12),F12
+fadd_2d(15,18,12)
+fadd_2d(16,19,12)
+fsub_2d(17,15,18)
+fsub_2d(22,16,19)
+fsub_2d(23,15,17)
+fsub_2d(24,16,22)
+fsub_2d(18,18,23)
+fsub_2d(19,19,24)
+fsub_2d(17,12,17)
+fsub_2d(12,12,22)
+fadd_2d(17,18,17)
+fadd_2d(12,19,12)
+FMOVQ 1232(R12),F18
+fadd_2d(19,20,18)
+fadd_2d(18,21,18)
+fadd_2d(17,17,19)
+fadd_2d(12,12,18)
+fmul_2d(18,15,13)
+fmul_2d(19,16,14)
+fneg_2d(20,18)
+fneg_2d(21,19)
+fmla_2d(20,15,13)
+fmla_2d(21,16,14)
+fmla_2d(20,17,13)
+fmla_2d(21,12,14)
+fmla_2d(20,15,10)
+fmla_2d(21,16,11)
+FMOVQ 1248(R12),F12
+fadd_2d(15,18,12)
+fadd_2d(16,19,12)
+fsub_2d(17,15,18)
+fsub_2d(22,16,19)
+fsub_2d(23,15,17)
+fsub_2d(24,16,22)
+fsub_2d(18,18,23)
+fsub_2d(19,19,24)
+fsub_2d(17,12,17)
+fsub_2d(12,12,22)
+fadd_2d(17,18,17)
+fadd_2d(12,19,12)
+FMOVQ 1264(R12),F18
+fadd_2d(19,20,18)
+fadd_2d(18,21,18)
+fadd_2d(17,17,19)
+fadd_2d(12,12,18)
+fmul_2d(18,15,13)
+fmul_2d(19,16,14)
+fneg_2d(20,18)
+fneg_2d(21,19)
+fmla_2d(20,15,13)
+fmla_2d(21,16,14)
+fmla_2d(20,17,13)
+fmla_2d(21,12,14)
+fmla_2d(20,15,10)
+fmla_2d(21,16,11)
+FMOVQ 1280(R12),F12
+fadd_2d(15,18,12)
+fadd_2d(16,19,12)
+fsub_2d(17,15,18)
+fsub_2d(22,16,19)
+fsub_2d(23,15,17)
+fsub_2d(24,16,22)
+fsub_2d(18,18,23)
+fsub_2d(19,19,24)
+fsub_2d(17,12,17)
+fsub_2d(12,12,22)
+fadd_2d(17,18,17)
+fadd_2d(12,19,12)
+FMOVQ 1296(R12),F18
+fadd_2d(19,20,18)
+fadd_2d(18,21,18)
+fadd_2d(17,17,19)
+fadd_2d(12,12,18)
+fmul_2d(18,15,13)
+fmul_2d(19,16,14)
+fneg_2d(20,18)
+fneg_2d(21,19)
+fmla_2d(20,15,13)
+fmla_2d(21,16,14)
+fmla_2d(20,17,13)
+fmla_2d(21,12,14)
+fmla_2d(20,15,10)
+fmla_2d(21,16,11)
+FMOVQ 1312(R12),F12
+fadd_2d(15,18,12)
+fadd_2d(16,19,12)
+fsub_2d(17,15,18)
+fsub_2d(22,16,19)
+fsub_2d(23,15,17)
+fsub_2d(24,16,22)
+fsub_2d(18,18,23)
+fsub_2d(19,19,24)
+fsub_2d(17,12,17)
+fsub_2d(12,12,22)
+fadd_2d(17,18,17)
+fadd_2d(12,19,12)
+FMOVQ 1328(R12),F18
+fadd_2d(19,20,18)
+fadd_2d(18,21,18)
+fadd_2d(17,17,19)
+fadd_2d(12,12,18)
+fmul_2d(18,15,13)
+fmul_2d(19,16,14)
+fneg_2d(20,18)
+fneg_2d(21,19)
+fmla_2d(20,15,13)
+fmla_2d(21,16,14)
+fmla_2d(20,17,13)
+fmla_2d(21,12,14)
+fmla_2d(20,15,10)
+fmla_2d(21,16,11)
+FMOVQ 1344(R12),F12
+fadd_2d(15,18,12)
+fadd_2d(16,19,12)
+fsub_2d(17,15,18)
+fsub_2d(22,16,19)
+fsub_2d(23,15,17)
+fsub_2d(24,16,22)
+fsub_2d(18,18,23)
+fsub_2d(19,19,24)
+fsub_2d(17,12,17)
+fsub_2d(12,12,22)
+fadd_2d(17,18,17)
+fadd_2d(12,19,12)
+FMOVQ 1360(R12),F18
+fadd_2d(19,20,18)
+fadd_2d(18,21,18)
+fadd_2d(17,17,19)
+fadd_2d(12,12,18)
+fmul_2d(18,15,13)
+fmul_2d(19,16,14)
+fneg_2d(20,18)
+fneg_2d(21,19)
+fmla_2d(20,15,13)
+fmla_2d(21,16,14)
+fmla_2d(20,17,13)
+fmla_2d(21,12,14)
+fmla_2d(20,15,10)
+fmla_2d(21,16,11)
+FMOVQ 1376(R12),F12
+fadd_2d(15,18,12)
+fadd_2d(16,19,12)
+fsub_2d(17,15,18)
+fsub_2d(22,16,19)
+fsub_2d(23,15,17)
+fsub_2d(24,16,22)
+fsub_2d(18,18,23)
+fsub_2d(19,19,24)
+fsub_2d(17,12,17)
+fsub_2d(12,12,22)
+fadd_2d(17,18,17)
+fadd_2d(12,19,12)
+FMOVQ 1392(R12),F18
+fadd_2d(19,20,18)
+fadd_2d(18,21,18)
+fadd_2d(17,17,19)
+fadd_2d(12,12,18)
+fmul_2d(18,15,13)
+fmul_2d(19,16,14)
+fneg_2d(20,18)
+fneg_2d(21,19)
+fmla_2d(20,15,13)
+fmla_2d(21,16,14)
+fmla_2d(20,17,13)
+fmla_2d(21,12,14)
+fmla_2d(20,15,10)
+fmla_2d(21,16,11)
+FMOVQ 1408(R12),F12
+fadd_2d(15,18,12)
+fadd_2d(16,19,12)
+fsub_2d(17,15,18)
+fsub_2d(22,16,19)
+fsub_2d(23,15,17)
+fsub_2d(24,16,22)
+fsub_2d(18,18,23)
+fsub_2d(19,19,24)
+fsub_2d(17,12,17)
+fsub_2d(12,12,22)
+fadd_2d(17,18,17)
+fadd_2d(12,19,12)
+FMOVQ 1424(R12),F18
+fadd_2d(19,20,18)
+fadd_2d(18,21,18)
+fadd_2d(17,17,19)
+fadd_2d(12,12,18)
+fmul_2d(18,15,13)
+fmul_2d(19,16,14)
+fneg_2d(20,18)
+fneg_2d(21,19)
+fmla_2d(20,15,13)
+fmla_2d(21,16,14)
+fmla_2d(20,17,13)
+fmla_2d(21,12,14)
+fmla_2d(20,15,10)
+fmla_2d(21,16,11)
+FMOVQ 1440(R12),F12
+fadd_2d(15,18,12)
+fadd_2d(16,19,12)
+fsub_2d(17,15,18)
+fsub_2d(22,16,19)
+fsub_2d(23,15,17)
+fsub_2d(24,16,22)
+fsub_2d(18,18,23)
+fsub_2d(19,19,24)
+fsub_2d(17,12,17)
+fsub_2d(12,12,22)
+fadd_2d(17,18,17)
+fadd_2d(12,19,12)
+FMOVQ 1456(R12),F18
+fadd_2d(19,20,18)
+fadd_2d(18,21,18)
+fadd_2d(17,17,19)
+fadd_2d(12,12,18)
+fmul_2d(18,15,13)
+fmul_2d(19,16,14)
+fneg_2d(20,18)
+fneg_2d(21,19)
+fmla_2d(20,15,13)
+fmla_2d(21,16,14)
+fmla_2d(20,17,13)
+fmla_2d(21,12,14)
+fmla_2d(20,15,10)
+fmla_2d(21,16,11)
+FMOVQ 1472(R12),F10
+fadd_2d(11,18,10)
+fadd_2d(12,19,10)
+fsub_2d(13,11,18)
+fsub_2d(14,12,19)
+fsub_2d(15,11,13)
+fsub_2d(16,12,14)
+fsub_2d(15,18,15)
+fsub_2d(16,19,16)
+fsub_2d(13,10,13)
+fsub_2d(10,10,14)
+fadd_2d(13,15,13)
+fadd_2d(10,16,10)
+FMOVQ 1488(R12),F14
+fadd_2d(15,20,14)
+fadd_2d(14,21,14)
+fadd_2d(13,13,15)
+fadd_2d(10,10,14)
+fmul_2d(14,11,3)
+fmul_2d(15,12,4)
+fneg_2d(16,14)
+fneg_2d(17,15)
+fmla_2d(16,11,3)
+fmla_2d(17,12,4)
+fmla_2d(16,13,3)
+fmla_2d(17,10,4)
+fadd_2d(3,14,16)
+fadd_2d(4,15,17)
+fsub_2d(10,14,3)
+fsub_2d(11,15,4)
+fadd_2d(10,10,16)
+fadd_2d(11,11,17)
+sxtl_2d(12,9)
+sxtl2_2d(9,9)
+bif_16b(3,6,12)
+bif_16b(4,5,9)
+bif_16b(10,8,12)
+bif_16b(11,8,9)
+VMOV V11.B16,V13.B16
+VMOV V10.B16,V12.B16
+VMOV V4.B16,V11.B16
+VMOV V3.B16,V10.B16
+B usual5
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 512(R12),F8
-	fcmeq_2d(9,6,8)
-	fcmeq_2d(10,5,8)
-	uzp1_4s(9,9,10)
-	bic_16b(9,7,9)
-	umaxp_4s(28,9,9)
-	FMOVD F28,R15
-	VMOV V6.B16,V10.B16
-	VMOV V5.B16,V11.B16
-	VMOV V8.B16,V12.B16
-	VMOV V8.B16,V13.B16
-	CBNZ R15,rare4
+MOVZ $1,R1
+FMOVQ 512(R12),F8
+fcmeq_2d(9,6,8)
+fcmeq_2d(10,5,8)
+uzp1_4s(9,9,10)
+bic_16b(9,7,9)
+umaxp_4s(28,9,9)
+FMOVD F28,R15
+VMOV V6.B16,V10.B16
+VMOV V5.B16,V11.B16
+VMOV V8.B16,V12.B16
+VMOV V8.B16,V13.B16
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 1504(R12),F3
-	FMOVQ 1520(R12),F4
-	bit_16b(4,10,3)
-	FMOVQ 1520(R12),F9
-	bsl_16b(3,11,9)
-	fmul_2d(4,12,4)
-	fmul_2d(3,13,3)
-	fcmgt_2d(9,4,8)
-	fcmgt_2d(12,3,8)
-	fcmgt_2d(4,8,4)
-	fcmgt_2d(3,8,3)
-	FMOVQ 1536(R12),F8
-	sub_2d(13,10,8)
-	sub_2d(14,11,8)
-	bif_16b(13,10,4)
-	bif_16b(14,11,3)
-	orr_16b(4,9,4)
-	orr_16b(3,12,3)
-	orr_16b(9,13,8)
-	orr_16b(8,14,8)
-	bit_16b(10,9,4)
-	bit_16b(11,8,3)
-	sxtl_2d(3,7)
-	sxtl2_2d(4,7)
-	bit_16b(6,10,3)
-	bit_16b(5,11,4)
-	B usual3
+FMOVQ 1504(R12),F3
+FMOVQ 1520(R12),F4
+bit_16b(4,10,3)
+FMOVQ 1520(R12),F9
+bsl_16b(3,11,9)
+fmul_2d(4,12,4)
+fmul_2d(3,13,3)
+fcmgt_2d(9,4,8)
+fcmgt_2d(12,3,8)
+fcmgt_2d(4,8,4)
+fcmgt_2d(3,8,3)
+FMOVQ 1536(R12),F8
+sub_2d(13,10,8)
+sub_2d(14,11,8)
+bif_16b(13,10,4)
+bif_16b(14,11,3)
+orr_16b(4,9,4)
+orr_16b(3,12,3)
+orr_16b(9,13,8)
+orr_16b(8,14,8)
+bit_16b(10,9,4)
+bit_16b(11,8,3)
+sxtl_2d(3,7)
+sxtl2_2d(4,7)
+bit_16b(6,10,3)
+bit_16b(5,11,4)
+B usual3
+
 rare6:
-	MOVZ $1,R1
-	fcmeq_4s(1,0,0)
-	FMOVQ 512(R12),F3
-	fcmgt_4s(0,3,0)
-	FMOVQ 1552(R12),F3
-	FMOVQ 1568(R12),F4
-	bsl_16b(0,3,4)
-	FMOVQ 1584(R12),F3
-	bif_16b(0,3,1)
-	fcvtl_2d(1,0)
-	fcvtl2_2d(0,0)
-	fcmeq_2d(3,1,1)
-	fcmeq_2d(4,0,0)
-	FMOVQ 1600(R12),F7
-	bif_16b(1,7,3)
-	bit_16b(7,0,4)
-	sxtl_2d(0,2)
-	sxtl2_2d(2,2)
-	bit_16b(6,1,0)
-	bit_16b(5,7,2)
-	B usual7
+MOVZ $1,R1
+fcmeq_4s(1,0,0)
+FMOVQ 512(R12),F3
+fcmgt_4s(0,3,0)
+FMOVQ 1552(R12),F3
+FMOVQ 1568(R12),F4
+bsl_16b(0,3,4)
+FMOVQ 1584(R12),F3
+bif_16b(0,3,1)
+fcvtl_2d(1,0)
+fcvtl2_2d(0,0)
+fcmeq_2d(3,1,1)
+fcmeq_2d(4,0,0)
+FMOVQ 1600(R12),F7
+bif_16b(1,7,3)
+bit_16b(7,0,4)
+sxtl_2d(0,2)
+sxtl2_2d(2,2)
+bit_16b(6,1,0)
+bit_16b(5,7,2)
+B usual7
 
 #define SYMBOL ErfUnroundedF32<>
 PAIRS(0,0xc0800000c0800000,0x4080000040800000)

@@ -10,112 +10,122 @@
 #include "macros_arm64.h"
 
 TEXT ·ExchangeC64NEON(SB),$96-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ExchangeC64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ExchangeC64<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
+CMP $16,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_4s(2,0,1)
-	FMOVQ 32(R5),F3
-	FMOVQ 48(R5),F4
-	uzp1_4s(5,3,4)
-	FMOVQ 64(R5),F6
-	FMOVQ 80(R5),F7
-	uzp1_4s(8,6,7)
-	FMOVQ 96(R5),F9
-	FMOVQ 112(R5),F10
-	uzp1_4s(11,9,10)
-	uzp2_4s(0,0,1)
-	uzp2_4s(1,3,4)
-	uzp2_4s(3,6,7)
-	uzp2_4s(4,9,10)
-	zip1_4s(6,0,2)
-	FMOVQ F6,0(R4)
-	zip1_4s(6,1,5)
-	FMOVQ F6,32(R4)
-	zip1_4s(6,3,8)
-	FMOVQ F6,64(R4)
-	zip1_4s(6,4,11)
-	FMOVQ F6,96(R4)
-	zip2_4s(0,0,2)
-	FMOVQ F0,16(R4)
-	zip2_4s(0,1,5)
-	FMOVQ F0,48(R4)
-	zip2_4s(0,3,8)
-	FMOVQ F0,80(R4)
-	zip2_4s(0,4,11)
-	FMOVQ F0,112(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_4s(2,0,1)
+FMOVQ 32(R5),F3
+FMOVQ 48(R5),F4
+uzp1_4s(5,3,4)
+FMOVQ 64(R5),F6
+FMOVQ 80(R5),F7
+uzp1_4s(8,6,7)
+FMOVQ 96(R5),F9
+FMOVQ 112(R5),F10
+uzp1_4s(11,9,10)
+uzp2_4s(0,0,1)
+uzp2_4s(1,3,4)
+uzp2_4s(3,6,7)
+uzp2_4s(4,9,10)
+zip1_4s(6,0,2)
+FMOVQ F6,0(R4)
+zip1_4s(6,1,5)
+FMOVQ F6,32(R4)
+zip1_4s(6,3,8)
+FMOVQ F6,64(R4)
+zip1_4s(6,4,11)
+FMOVQ F6,96(R4)
+zip2_4s(0,0,2)
+FMOVQ F0,16(R4)
+zip2_4s(0,1,5)
+FMOVQ F0,48(R4)
+zip2_4s(0,3,8)
+FMOVQ F0,80(R4)
+zip2_4s(0,4,11)
+FMOVQ F0,112(R4)
+
 next:
-	ADD $128,R4,R4
-	ADD $128,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $128,R4,R4
+ADD $128,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_4s(2,0,1)
-	uzp2_4s(0,0,1)
-	zip1_4s(1,0,2)
-	FMOVQ F1,0(R4)
-	zip2_4s(0,0,2)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_4s(2,0,1)
+uzp2_4s(0,0,1)
+zip1_4s(1,0,2)
+FMOVQ F1,0(R4)
+zip2_4s(0,0,2)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ExchangeC64<>
 ONE(0,0x3f4000003f400000)
@@ -124,112 +134,122 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$16
 #undef SYMBOL
 
 TEXT ·ExchangeC128NEON(SB),$96-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ExchangeC128<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ExchangeC128<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
+CMP $8,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_2d(2,0,1)
-	FMOVQ 32(R5),F3
-	FMOVQ 48(R5),F4
-	uzp1_2d(5,3,4)
-	FMOVQ 64(R5),F6
-	FMOVQ 80(R5),F7
-	uzp1_2d(8,6,7)
-	FMOVQ 96(R5),F9
-	FMOVQ 112(R5),F10
-	uzp1_2d(11,9,10)
-	uzp2_2d(0,0,1)
-	uzp2_2d(1,3,4)
-	uzp2_2d(3,6,7)
-	uzp2_2d(4,9,10)
-	zip1_2d(6,0,2)
-	FMOVQ F6,0(R4)
-	zip1_2d(6,1,5)
-	FMOVQ F6,32(R4)
-	zip1_2d(6,3,8)
-	FMOVQ F6,64(R4)
-	zip1_2d(6,4,11)
-	FMOVQ F6,96(R4)
-	zip2_2d(0,0,2)
-	FMOVQ F0,16(R4)
-	zip2_2d(0,1,5)
-	FMOVQ F0,48(R4)
-	zip2_2d(0,3,8)
-	FMOVQ F0,80(R4)
-	zip2_2d(0,4,11)
-	FMOVQ F0,112(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_2d(2,0,1)
+FMOVQ 32(R5),F3
+FMOVQ 48(R5),F4
+uzp1_2d(5,3,4)
+FMOVQ 64(R5),F6
+FMOVQ 80(R5),F7
+uzp1_2d(8,6,7)
+FMOVQ 96(R5),F9
+FMOVQ 112(R5),F10
+uzp1_2d(11,9,10)
+uzp2_2d(0,0,1)
+uzp2_2d(1,3,4)
+uzp2_2d(3,6,7)
+uzp2_2d(4,9,10)
+zip1_2d(6,0,2)
+FMOVQ F6,0(R4)
+zip1_2d(6,1,5)
+FMOVQ F6,32(R4)
+zip1_2d(6,3,8)
+FMOVQ F6,64(R4)
+zip1_2d(6,4,11)
+FMOVQ F6,96(R4)
+zip2_2d(0,0,2)
+FMOVQ F0,16(R4)
+zip2_2d(0,1,5)
+FMOVQ F0,48(R4)
+zip2_2d(0,3,8)
+FMOVQ F0,80(R4)
+zip2_2d(0,4,11)
+FMOVQ F0,112(R4)
+
 next:
-	ADD $128,R4,R4
-	ADD $128,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $128,R4,R4
+ADD $128,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<4,R5,R13
-	FMOVQ 0(R13),F0
-	ADD R2<<4,R3,R13
-	FMOVQ F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<4,R5,R13
+FMOVQ 0(R13),F0
+ADD R2<<4,R3,R13
+FMOVQ F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	uzp1_2d(2,0,1)
-	uzp2_2d(0,0,1)
-	zip1_2d(1,0,2)
-	FMOVQ F1,0(R4)
-	zip2_2d(0,0,2)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+uzp1_2d(2,0,1)
+uzp2_2d(0,0,1)
+zip1_2d(1,0,2)
+FMOVQ F1,0(R4)
+zip2_2d(0,0,2)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<4,R3,R13
-	FMOVQ 16(R13),F0
-	ADD R2<<4,R4,R13
-	FMOVQ F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<4,R3,R13
+FMOVQ 16(R13),F0
+ADD R2<<4,R4,R13
+FMOVQ F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ExchangeC128<>
 ONE(0,0x3fe8000000000000)

@@ -10,608 +10,630 @@
 #include "macros_arm64.h"
 
 TEXT ·Exp2RoundedF32ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $Exp2RoundedF32ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $Exp2RoundedF32ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $12,R0
-	BLT singles
+CMP $12,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 0(R12),F3
-	fadd_4s(4,0,3)
-	fadd_4s(5,1,3)
-	fadd_4s(6,2,3)
-	fsub_4s(7,4,3)
-	fsub_4s(8,5,3)
-	fsub_4s(3,6,3)
-	shl_4s(9,4,4)
-	FMOVQ 16(R12),F10
-	and_16b(9,9,10)
-	VMOV V9.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 32(R19),F11
-	VMOV V9.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 32(R20),F12
-	zip1_4s(11,11,12)
-	VMOV V9.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 32(R21),F12
-	VMOV V9.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 32(R22),F9
-	zip1_4s(9,12,9)
-	zip1_4s(12,11,9)
-	shl_4s(13,5,4)
-	and_16b(13,13,10)
-	VMOV V13.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 32(R23),F14
-	VMOV V13.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 32(R24),F15
-	zip1_4s(14,14,15)
-	VMOV V13.S[1],R25
-	ADD R12,R25,R25
-	FMOVQ 32(R25),F15
-	VMOV V13.S[3],R26
-	ADD R12,R26,R26
-	FMOVQ 32(R26),F13
-	zip1_4s(13,15,13)
-	zip1_4s(15,14,13)
-	shl_4s(16,6,4)
-	and_16b(10,16,10)
-	VMOV V10.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 32(R19),F16
-	VMOV V10.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 32(R20),F17
-	zip1_4s(16,16,17)
-	VMOV V10.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 32(R21),F17
-	VMOV V10.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 32(R22),F10
-	zip1_4s(10,17,10)
-	zip1_4s(17,16,10)
-	fsub_4s(7,0,7)
-	fsub_4s(8,1,8)
-	fsub_4s(3,2,3)
-	zip2_4s(9,11,9)
-	zip2_4s(11,14,13)
-	zip2_4s(10,16,10)
-	FMOVQ 544(R12),F13
-	fmul_4s(14,7,13)
-	fmul_4s(16,8,13)
-	fmul_4s(18,3,13)
-	fneg_4s(19,14)
-	fneg_4s(20,16)
-	fneg_4s(21,18)
-	fmla_4s(19,7,13)
-	fmla_4s(20,8,13)
-	fmla_4s(21,3,13)
-	FMOVQ 560(R12),F13
-	fmla_4s(9,7,13)
-	fmla_4s(11,8,13)
-	fmla_4s(10,3,13)
-	fadd_4s(3,19,9)
-	fadd_4s(7,20,11)
-	fadd_4s(8,21,10)
-	fadd_4s(9,14,3)
-	fadd_4s(10,16,7)
-	fadd_4s(11,18,8)
-	fmul_4s(13,9,9)
-	fmul_4s(19,10,10)
-	fmul_4s(20,11,11)
-	FMOVQ 576(R12),F21
-	FMOVQ 592(R12),F22
-	fmla_4s(22,21,9)
-	FMOVQ 592(R12),F23
-	fmla_4s(23,21,10)
-	FMOVQ 592(R12),F24
-	fmla_4s(24,21,11)
-	FMOVQ 608(R12),F21
-	fmla_4s(21,22,9)
-	FMOVQ 608(R12),F9
-	fmla_4s(9,23,10)
-	FMOVQ 608(R12),F10
-	fmla_4s(10,24,11)
-	VMOV V12.B16,V11.B16
-	fmla_4s(11,12,14)
-	VMOV V15.B16,V22.B16
-	fmla_4s(22,15,16)
-	VMOV V17.B16,V23.B16
-	fmla_4s(23,17,18)
-	fsub_4s(24,12,11)
-	fsub_4s(25,15,22)
-	fsub_4s(26,17,23)
-	fmla_4s(24,12,14)
-	fmla_4s(25,15,16)
-	fmla_4s(26,17,18)
-	fmla_4s(3,13,21)
-	fmla_4s(7,19,9)
-	fmla_4s(8,20,10)
-	fmla_4s(24,12,3)
-	fmla_4s(25,15,7)
-	fmla_4s(26,17,8)
-	FMOVQ 624(R12),F3
-	fmla_4s(3,12,13)
-	FMOVQ 624(R12),F7
-	fmla_4s(7,15,19)
-	FMOVQ 624(R12),F8
-	fmla_4s(8,17,20)
-	FMOVQ 640(R12),F9
-	VMOV V24.B16,V10.B16
-	fmla_4s(10,3,9)
-	VMOV V25.B16,V12.B16
-	fmla_4s(12,7,9)
-	VMOV V26.B16,V13.B16
-	fmla_4s(13,8,9)
-	fadd_4s(9,11,10)
-	fadd_4s(10,22,12)
-	fadd_4s(12,23,13)
-	FMOVQ 656(R12),F13
-	fmla_4s(24,3,13)
-	fmla_4s(25,7,13)
-	fmla_4s(26,8,13)
-	fadd_4s(3,11,24)
-	fadd_4s(7,22,25)
-	fadd_4s(8,23,26)
-	fcmeq_4s(3,9,3)
-	fcmeq_4s(7,10,7)
-	fcmeq_4s(8,12,8)
-	mvn_16b(3,3)
-	mvn_16b(7,7)
-	mvn_16b(8,8)
-	fabs_4s(0,0)
-	fabs_4s(1,1)
-	fabs_4s(2,2)
-	umax_4s(1,1,2)
-	umax_4s(0,0,1)
-	FMOVQ 672(R12),F1
-	cmhi_4s(0,1,0)
-	mvn_16b(0,0)
-	orr_16b(1,3,7)
-	orr_16b(0,8,0)
-	orr_16b(0,1,0)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	ushr_4s(0,4,5)
-	shl_4s(0,0,23)
-	add_4s(0,9,0)
-	ushr_4s(1,5,5)
-	shl_4s(1,1,23)
-	add_4s(1,10,1)
-	ushr_4s(2,6,5)
-	shl_4s(2,2,23)
-	add_4s(2,12,2)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 0(R12),F3
+fadd_4s(4,0,3)
+fadd_4s(5,1,3)
+fadd_4s(6,2,3)
+fsub_4s(7,4,3)
+fsub_4s(8,5,3)
+fsub_4s(3,6,3)
+shl_4s(9,4,4)
+FMOVQ 16(R12),F10
+and_16b(9,9,10)
+VMOV V9.S[0],R19
+ADD R12,R19,R19
+FMOVQ 32(R19),F11
+VMOV V9.S[2],R20
+ADD R12,R20,R20
+FMOVQ 32(R20),F12
+zip1_4s(11,11,12)
+VMOV V9.S[1],R21
+ADD R12,R21,R21
+FMOVQ 32(R21),F12
+VMOV V9.S[3],R22
+ADD R12,R22,R22
+FMOVQ 32(R22),F9
+zip1_4s(9,12,9)
+zip1_4s(12,11,9)
+shl_4s(13,5,4)
+and_16b(13,13,10)
+VMOV V13.S[0],R23
+ADD R12,R23,R23
+FMOVQ 32(R23),F14
+VMOV V13.S[2],R24
+ADD R12,R24,R24
+FMOVQ 32(R24),F15
+zip1_4s(14,14,15)
+VMOV V13.S[1],R25
+ADD R12,R25,R25
+FMOVQ 32(R25),F15
+VMOV V13.S[3],R26
+ADD R12,R26,R26
+FMOVQ 32(R26),F13
+zip1_4s(13,15,13)
+zip1_4s(15,14,13)
+shl_4s(16,6,4)
+and_16b(10,16,10)
+VMOV V10.S[0],R19
+ADD R12,R19,R19
+FMOVQ 32(R19),F16
+VMOV V10.S[2],R20
+ADD R12,R20,R20
+FMOVQ 32(R20),F17
+zip1_4s(16,16,17)
+VMOV V10.S[1],R21
+ADD R12,R21,R21
+FMOVQ 32(R21),F17
+VMOV V10.S[3],R22
+ADD R12,R22,R22
+FMOVQ 32(R22),F10
+zip1_4s(10,17,10)
+zip1_4s(17,16,10)
+fsub_4s(7,0,7)
+fsub_4s(8,1,8)
+fsub_4s(3,2,3)
+zip2_4s(9,11,9)
+zip2_4s(11,14,13)
+zip2_4s(10,16,10)
+FMOVQ 544(R12),F13
+fmul_4s(14,7,13)
+fmul_4s(16,8,13)
+fmul_4s(18,3,13)
+fneg_4s(19,14)
+fneg_4s(20,16)
+fneg_4s(21,18)
+fmla_4s(19,7,13)
+fmla_4s(20,8,13)
+fmla_4s(21,3,13)
+FMOVQ 560(R12),F13
+fmla_4s(9,7,13)
+fmla_4s(11,8,13)
+fmla_4s(10,3,13)
+fadd_4s(3,19,9)
+fadd_4s(7,20,11)
+fadd_4s(8,21,10)
+fadd_4s(9,14,3)
+fadd_4s(10,16,7)
+fadd_4s(11,18,8)
+fmul_4s(13,9,9)
+fmul_4s(19,10,10)
+fmul_4s(20,11,11)
+FMOVQ 576(R12),F21
+FMOVQ 592(R12),F22
+fmla_4s(22,21,9)
+FMOVQ 592(R12),F23
+fmla_4s(23,21,10)
+FMOVQ 592(R12),F24
+fmla_4s(24,21,11)
+FMOVQ 608(R12),F21
+fmla_4s(21,22,9)
+FMOVQ 608(R12),F9
+fmla_4s(9,23,10)
+FMOVQ 608(R12),F10
+fmla_4s(10,24,11)
+VMOV V12.B16,V11.B16
+fmla_4s(11,12,14)
+VMOV V15.B16,V22.B16
+fmla_4s(22,15,16)
+VMOV V17.B16,V23.B16
+fmla_4s(23,17,18)
+fsub_4s(24,12,11)
+fsub_4s(25,15,22)
+fsub_4s(26,17,23)
+fmla_4s(24,12,14)
+fmla_4s(25,15,16)
+fmla_4s(26,17,18)
+fmla_4s(3,13,21)
+fmla_4s(7,19,9)
+fmla_4s(8,20,10)
+fmla_4s(24,12,3)
+fmla_4s(25,15,7)
+fmla_4s(26,17,8)
+FMOVQ 624(R12),F3
+fmla_4s(3,12,13)
+FMOVQ 624(R12),F7
+fmla_4s(7,15,19)
+FMOVQ 624(R12),F8
+fmla_4s(8,17,20)
+FMOVQ 640(R12),F9
+VMOV V24.B16,V10.B16
+fmla_4s(10,3,9)
+VMOV V25.B16,V12.B16
+fmla_4s(12,7,9)
+VMOV V26.B16,V13.B16
+fmla_4s(13,8,9)
+fadd_4s(9,11,10)
+fadd_4s(10,22,12)
+fadd_4s(12,23,13)
+FMOVQ 656(R12),F13
+fmla_4s(24,3,13)
+fmla_4s(25,7,13)
+fmla_4s(26,8,13)
+fadd_4s(3,11,24)
+fadd_4s(7,22,25)
+fadd_4s(8,23,26)
+fcmeq_4s(3,9,3)
+fcmeq_4s(7,10,7)
+fcmeq_4s(8,12,8)
+mvn_16b(3,3)
+mvn_16b(7,7)
+mvn_16b(8,8)
+fabs_4s(0,0)
+fabs_4s(1,1)
+fabs_4s(2,2)
+umax_4s(1,1,2)
+umax_4s(0,0,1)
+FMOVQ 672(R12),F1
+cmhi_4s(0,1,0)
+mvn_16b(0,0)
+orr_16b(1,3,7)
+orr_16b(0,8,0)
+orr_16b(0,1,0)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+ushr_4s(0,4,5)
+shl_4s(0,0,23)
+add_4s(0,9,0)
+ushr_4s(1,5,5)
+shl_4s(1,1,23)
+add_4s(1,10,1)
+ushr_4s(2,6,5)
+shl_4s(2,2,23)
+add_4s(2,12,2)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	SUB $12,R0,R0
-	CMP $12,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+SUB $12,R0,R0
+CMP $12,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 688(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 688(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R12),F1
-	fadd_4s(2,0,1)
-	fsub_4s(1,2,1)
-	shl_4s(3,2,4)
-	FMOVQ 16(R12),F4
-	and_16b(3,3,4)
-	VMOV V3.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 32(R19),F4
-	VMOV V3.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 32(R20),F5
-	zip1_4s(4,4,5)
-	VMOV V3.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 32(R21),F5
-	VMOV V3.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 32(R22),F3
-	zip1_4s(3,5,3)
-	zip1_4s(5,4,3)
-	fsub_4s(1,0,1)
-	zip2_4s(3,4,3)
-	FMOVQ 544(R12),F4
-	fmul_4s(6,1,4)
-	fneg_4s(7,6)
-	fmla_4s(7,1,4)
-	FMOVQ 560(R12),F4
-	fmla_4s(3,1,4)
-	fadd_4s(1,7,3)
-	fadd_4s(3,6,1)
-	fmul_4s(4,3,3)
-	FMOVQ 576(R12),F7
-	FMOVQ 592(R12),F8
-	fmla_4s(8,7,3)
-	FMOVQ 608(R12),F7
-	fmla_4s(7,8,3)
-	VMOV V5.B16,V3.B16
-	fmla_4s(3,5,6)
-	fsub_4s(8,5,3)
-	fmla_4s(8,5,6)
-	fmla_4s(1,4,7)
-	fmla_4s(8,5,1)
-	FMOVQ 624(R12),F1
-	fmla_4s(1,5,4)
-	FMOVQ 640(R12),F4
-	VMOV V8.B16,V5.B16
-	fmla_4s(5,1,4)
-	fadd_4s(4,3,5)
-	FMOVQ 656(R12),F5
-	fmla_4s(8,1,5)
-	fadd_4s(1,3,8)
-	fcmeq_4s(1,4,1)
-	mvn_16b(1,1)
-	ushr_4s(2,2,5)
-	shl_4s(2,2,23)
-	add_4s(2,4,2)
-	fabs_4s(3,0)
-	FMOVQ 672(R12),F4
-	cmhi_4s(4,4,3)
-	mvn_16b(5,4)
-	orr_16b(1,1,5)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R12),F1
+fadd_4s(2,0,1)
+fsub_4s(1,2,1)
+shl_4s(3,2,4)
+FMOVQ 16(R12),F4
+and_16b(3,3,4)
+VMOV V3.S[0],R19
+ADD R12,R19,R19
+FMOVQ 32(R19),F4
+VMOV V3.S[2],R20
+ADD R12,R20,R20
+FMOVQ 32(R20),F5
+zip1_4s(4,4,5)
+VMOV V3.S[1],R21
+ADD R12,R21,R21
+FMOVQ 32(R21),F5
+VMOV V3.S[3],R22
+ADD R12,R22,R22
+FMOVQ 32(R22),F3
+zip1_4s(3,5,3)
+zip1_4s(5,4,3)
+fsub_4s(1,0,1)
+zip2_4s(3,4,3)
+FMOVQ 544(R12),F4
+fmul_4s(6,1,4)
+fneg_4s(7,6)
+fmla_4s(7,1,4)
+FMOVQ 560(R12),F4
+fmla_4s(3,1,4)
+fadd_4s(1,7,3)
+fadd_4s(3,6,1)
+fmul_4s(4,3,3)
+FMOVQ 576(R12),F7
+FMOVQ 592(R12),F8
+fmla_4s(8,7,3)
+FMOVQ 608(R12),F7
+fmla_4s(7,8,3)
+VMOV V5.B16,V3.B16
+fmla_4s(3,5,6)
+fsub_4s(8,5,3)
+fmla_4s(8,5,6)
+fmla_4s(1,4,7)
+fmla_4s(8,5,1)
+FMOVQ 624(R12),F1
+fmla_4s(1,5,4)
+FMOVQ 640(R12),F4
+VMOV V8.B16,V5.B16
+fmla_4s(5,1,4)
+fadd_4s(4,3,5)
+FMOVQ 656(R12),F5
+fmla_4s(8,1,5)
+fadd_4s(1,3,8)
+fcmeq_4s(1,4,1)
+mvn_16b(1,1)
+ushr_4s(2,2,5)
+shl_4s(2,2,23)
+add_4s(2,4,2)
+fabs_4s(3,0)
+FMOVQ 672(R12),F4
+cmhi_4s(4,4,3)
+mvn_16b(5,4)
+orr_16b(1,1,5)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy14:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy14
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy14
+
 done:
-	RET
+RET
+
 rare6:
-	MOVZ $3,R1
-	FMOVQ 752(R12),F9
-	fcmgt_4s(10,0,9)
-	bit_16b(9,0,10)
-	FMOVQ 768(R12),F10
-	fcmgt_4s(11,10,9)
-	bit_16b(10,9,11)
-	bit_16b(10,0,4)
-	VMOV V10.B16,V0.B16
-	B usual7
+MOVZ $3,R1
+FMOVQ 752(R12),F9
+fcmgt_4s(10,0,9)
+bit_16b(9,0,10)
+FMOVQ 768(R12),F10
+fcmgt_4s(11,10,9)
+bit_16b(10,9,11)
+bit_16b(10,0,4)
+VMOV V10.B16,V0.B16
+B usual7
+
 rare8:
-	MOVZ $3,R1
-	FMOVQ 960(R12),F18
-	FMOVQ 976(R12),F19
-	bsl_16b(4,18,19)
-	VMOV V4.B16,V18.B16
-	B usual9
+MOVZ $3,R1
+FMOVQ 960(R12),F18
+FMOVQ 976(R12),F19
+bsl_16b(4,18,19)
+VMOV V4.B16,V18.B16
+B usual9
+
 rare10:
-	MOVZ $3,R1
-	fsub_2d(9,9,13)
-	fsub_2d(0,0,10)
-	FMOVQ 720(R12),F10
-	fadd_2d(13,9,10)
-	fadd_2d(14,0,10)
-	fsub_2d(9,9,13)
-	fsub_2d(0,0,14)
-	fadd_2d(9,9,10)
-	fadd_2d(0,0,10)
-	fmul_2d(15,13,13)
-	fmul_2d(17,14,14)
-	FMOVQ 1008(R12),F19
-	FMOVQ 1024(R12),F20
-	fmla_2d(20,19,13)
-	FMOVQ 1024(R12),F21
-	fmla_2d(21,19,14)
-	FMOVQ 1040(R12),F19
-	fmla_2d(20,19,15)
-	fmla_2d(21,19,17)
-	FMOVQ 1056(R12),F19
-	FMOVQ 1072(R12),F22
-	fmla_2d(22,19,13)
-	FMOVQ 1072(R12),F23
-	fmla_2d(23,19,14)
-	fmla_2d(22,20,15)
-	fmla_2d(23,21,17)
-	FMOVQ 1088(R12),F19
-	FMOVQ 1104(R12),F20
-	fmla_2d(20,19,13)
-	FMOVQ 1104(R12),F21
-	fmla_2d(21,19,14)
-	fmla_2d(20,22,15)
-	fmla_2d(21,23,17)
-	FMOVQ 1120(R12),F19
-	FMOVQ 1136(R12),F22
-	fmla_2d(22,19,13)
-	FMOVQ 1136(R12),F23
-	fmla_2d(23,19,14)
-	fmla_2d(22,20,15)
-	fmla_2d(23,21,17)
-	FMOVQ 1152(R12),F15
-	fmla_2d(15,22,13)
-	FMOVQ 1152(R12),F17
-	fmla_2d(17,23,14)
-	FMOVQ 1168(R12),F19
-	fmla_2d(19,15,13)
-	FMOVQ 1168(R12),F15
-	fmla_2d(15,17,14)
-	FMOVQ 1184(R12),F17
-	fmla_2d(17,19,13)
-	FMOVQ 1184(R12),F20
-	fmla_2d(20,15,14)
-	FMOVQ 1184(R12),F21
-	fsub_2d(22,21,17)
-	fsub_2d(21,21,20)
-	fmla_2d(22,19,13)
-	fmla_2d(21,15,14)
-	FMOVQ 1200(R12),F23
-	fmla_2d(23,10,13)
-	FMOVQ 1200(R12),F24
-	fmla_2d(24,10,14)
-	fadd_2d(22,22,23)
-	fadd_2d(21,21,24)
-	fmla_2d(22,19,9)
-	fmla_2d(21,15,0)
-	FMOVQ 1216(R12),F15
-	fmla_2d(15,17,13)
-	FMOVQ 1216(R12),F19
-	fmla_2d(19,20,14)
-	FMOVQ 1216(R12),F23
-	fsub_2d(24,23,15)
-	fsub_2d(23,23,19)
-	fmla_2d(24,17,13)
-	fmla_2d(23,20,14)
-	FMOVQ 1232(R12),F25
-	fmla_2d(25,22,13)
-	FMOVQ 1232(R12),F22
-	fmla_2d(22,21,14)
-	fadd_2d(21,24,25)
-	fadd_2d(22,23,22)
-	fmla_2d(21,17,9)
-	fmla_2d(22,20,0)
-	FMOVQ 1248(R12),F17
-	fmla_2d(17,15,13)
-	FMOVQ 1248(R12),F20
-	fmla_2d(20,19,14)
-	FMOVQ 1248(R12),F23
-	fsub_2d(24,23,17)
-	fsub_2d(23,23,20)
-	fmla_2d(24,15,13)
-	fmla_2d(23,19,14)
-	FMOVQ 1264(R12),F25
-	fmla_2d(25,21,13)
-	FMOVQ 1264(R12),F21
-	fmla_2d(21,22,14)
-	fadd_2d(22,24,25)
-	fadd_2d(21,23,21)
-	fmla_2d(22,15,9)
-	fmla_2d(21,19,0)
-	FMOVQ 1280(R12),F15
-	fmla_2d(15,17,13)
-	FMOVQ 1280(R12),F19
-	fmla_2d(19,20,14)
-	FMOVQ 1280(R12),F23
-	fsub_2d(24,23,15)
-	fsub_2d(23,23,19)
-	fmla_2d(24,17,13)
-	fmla_2d(23,20,14)
-	FMOVQ 1296(R12),F25
-	fmla_2d(25,22,13)
-	FMOVQ 1296(R12),F22
-	fmla_2d(22,21,14)
-	fadd_2d(21,24,25)
-	fadd_2d(22,23,22)
-	fmla_2d(21,17,9)
-	fmla_2d(22,20,0)
-	VMOV V16.B16,V17.B16
-	fmla_2d(17,15,13)
-	VMOV V16.B16,V20.B16
-	fmla_2d(20,19,14)
-	fsub_2d(23,16,17)
-	fsub_2d(24,16,20)
-	fmla_2d(23,15,13)
-	fmla_2d(24,19,14)
-	VMOV V10.B16,V25.B16
-	fmla_2d(25,21,13)
-	VMOV V10.B16,V13.B16
-	fmla_2d(13,22,14)
-	fadd_2d(14,23,25)
-	fadd_2d(13,24,13)
-	fmla_2d(14,15,9)
-	fmla_2d(13,19,0)
-	FMOVQ 800(R12),F0
-	add_2d(9,0,11)
-	add_2d(0,0,12)
-	fmul_2d(11,17,9)
-	fmul_2d(12,20,0)
-	fmul_2d(9,14,9)
-	fmul_2d(0,13,0)
-	fadd_2d(13,11,9)
-	fadd_2d(14,12,0)
-	fsub_2d(11,11,13)
-	fsub_2d(12,12,14)
-	fadd_2d(9,11,9)
-	fadd_2d(0,12,0)
-	FMOVQ 1312(R12),F11
-	bsl_16b(11,13,16)
-	FMOVQ 1312(R12),F12
-	bit_16b(16,14,12)
-	fmul_2d(9,9,11)
-	fmul_2d(0,0,16)
-	fcmgt_2d(11,9,10)
-	fcmgt_2d(12,0,10)
-	fcmgt_2d(9,10,9)
-	fcmgt_2d(0,10,0)
-	FMOVQ 1328(R12),F10
-	sub_2d(15,13,10)
-	sub_2d(16,14,10)
-	bif_16b(15,13,9)
-	bif_16b(16,14,0)
-	orr_16b(9,11,9)
-	orr_16b(0,12,0)
-	orr_16b(11,15,10)
-	orr_16b(10,16,10)
-	bit_16b(13,11,9)
-	bit_16b(14,10,0)
-	fcvtn_2s(0,13)
-	fcvtn2_4s(0,14)
-	bit_16b(0,18,4)
-	VMOV V0.B16,V18.B16
-	B usual11
+MOVZ $3,R1
+fsub_2d(9,9,13)
+fsub_2d(0,0,10)
+FMOVQ 720(R12),F10
+fadd_2d(13,9,10)
+fadd_2d(14,0,10)
+fsub_2d(9,9,13)
+fsub_2d(0,0,14)
+fadd_2d(9,9,10)
+fadd_2d(0,0,10)
+fmul_2d(15,13,13)
+fmul_2d(17,14,14)
+FMOVQ 1008(R12),F19
+FMOVQ 1024(R12),F20
+fmla_2d(20,19,13)
+FMOVQ 1024(R12),F21
+fmla_2d(21,19,14)
+FMOVQ 1040(R12),F19
+fmla_2d(20,19,15)
+fmla_2d(21,19,17)
+FMOVQ 1056(R12),F19
+FMOVQ 1072(R12),F22
+fmla_2d(22,19,13)
+FMOVQ 1072(R12),F23
+fmla_2d(23,19,14)
+fmla_2d(22,20,15)
+fmla_2d(23,21,17)
+FMOVQ 1088(R12),F19
+FMOVQ 1104(R12),F20
+fmla_2d(20,19,13)
+FMOVQ 1104(R12),F21
+fmla_2d(21,19,14)
+fmla_2d(20,22,15)
+fmla_2d(21,23,17)
+FMOVQ 1120(R12),F19
+FMOVQ 1136(R12),F22
+fmla_2d(22,19,13)
+FMOVQ 1136(R12),F23
+fmla_2d(23,19,14)
+fmla_2d(22,20,15)
+fmla_2d(23,21,17)
+FMOVQ 1152(R12),F15
+fmla_2d(15,22,13)
+FMOVQ 1152(R12),F17
+fmla_2d(17,23,14)
+FMOVQ 1168(R12),F19
+fmla_2d(19,15,13)
+FMOVQ 1168(R12),F15
+fmla_2d(15,17,14)
+FMOVQ 1184(R12),F17
+fmla_2d(17,19,13)
+FMOVQ 1184(R12),F20
+fmla_2d(20,15,14)
+FMOVQ 1184(R12),F21
+fsub_2d(22,21,17)
+fsub_2d(21,21,20)
+fmla_2d(22,19,13)
+fmla_2d(21,15,14)
+FMOVQ 1200(R12),F23
+fmla_2d(23,10,13)
+FMOVQ 1200(R12),F24
+fmla_2d(24,10,14)
+fadd_2d(22,22,23)
+fadd_2d(21,21,24)
+fmla_2d(22,19,9)
+fmla_2d(21,15,0)
+FMOVQ 1216(R12),F15
+fmla_2d(15,17,13)
+FMOVQ 1216(R12),F19
+fmla_2d(19,20,14)
+FMOVQ 1216(R12),F23
+fsub_2d(24,23,15)
+fsub_2d(23,23,19)
+fmla_2d(24,17,13)
+fmla_2d(23,20,14)
+FMOVQ 1232(R12),F25
+fmla_2d(25,22,13)
+FMOVQ 1232(R12),F22
+fmla_2d(22,21,14)
+fadd_2d(21,24,25)
+fadd_2d(22,23,22)
+fmla_2d(21,17,9)
+fmla_2d(22,20,0)
+FMOVQ 1248(R12),F17
+fmla_2d(17,15,13)
+FMOVQ 1248(R12),F20
+fmla_2d(20,19,14)
+FMOVQ 1248(R12),F23
+fsub_2d(24,23,17)
+fsub_2d(23,23,20)
+fmla_2d(24,15,13)
+fmla_2d(23,19,14)
+FMOVQ 1264(R12),F25
+fmla_2d(25,21,13)
+FMOVQ 1264(R12),F21
+fmla_2d(21,22,14)
+fadd_2d(22,24,25)
+fadd_2d(21,23,21)
+fmla_2d(22,15,9)
+fmla_2d(21,19,0)
+FMOVQ 1280(R12),F15
+fmla_2d(15,17,13)
+FMOVQ 1280(R12),F19
+fmla_2d(19,20,14)
+FMOVQ 1280(R12),F23
+fsub_2d(24,23,15)
+fsub_2d(23,23,19)
+fmla_2d(24,17,13)
+fmla_2d(23,20,14)
+FMOVQ 1296(R12),F25
+fmla_2d(25,22,13)
+FMOVQ 1296(R12),F22
+fmla_2d(22,21,14)
+fadd_2d(21,24,25)
+fadd_2d(22,23,22)
+fmla_2d(21,17,9)
+fmla_2d(22,20,0)
+VMOV V16.B16,V17.B16
+fmla_2d(17,15,13)
+VMOV V16.B16,V20.B16
+fmla_2d(20,19,14)
+fsub_2d(23,16,17)
+fsub_2d(24,16,20)
+fmla_2d(23,15,13)
+fmla_2d(24,19,14)
+VMOV V10.B16,V25.B16
+fmla_2d(25,21,13)
+VMOV V10.B16,V13.B16
+fmla_2d(13,22,14)
+fadd_2d(14,23,25)
+fadd_2d(13,24,13)
+fmla_2d(14,15,9)
+fmla_2d(13,19,0)
+FMOVQ 800(R12),F0
+add_2d(9,0,11)
+add_2d(0,0,12)
+fmul_2d(11,17,9)
+fmul_2d(12,20,0)
+fmul_2d(9,14,9)
+fmul_2d(0,13,0)
+fadd_2d(13,11,9)
+fadd_2d(14,12,0)
+fsub_2d(11,11,13)
+fsub_2d(12,12,14)
+fadd_2d(9,11,9)
+fadd_2d(0,12,0)
+FMOVQ 1312(R12),F11
+bsl_16b(11,13,16)
+FMOVQ 1312(R12),F12
+bit_16b(16,14,12)
+fmul_2d(9,9,11)
+fmul_2d(0,0,16)
+fcmgt_2d(11,9,10)
+fcmgt_2d(12,0,10)
+fcmgt_2d(9,10,9)
+fcmgt_2d(0,10,0)
+FMOVQ 1328(R12),F10
+sub_2d(15,13,10)
+sub_2d(16,14,10)
+bif_16b(15,13,9)
+bif_16b(16,14,0)
+orr_16b(9,11,9)
+orr_16b(0,12,0)
+orr_16b(11,15,10)
+orr_16b(10,16,10)
+bit_16b(13,11,9)
+bit_16b(14,10,0)
+fcvtn_2s(0,13)
+fcvtn2_4s(0,14)
+bit_16b(0,18,4)
+VMOV V0.B16,V18.B16
+B usual11
+
 rare12:
-	MOVZ $3,R1
-	bit_16b(6,18,3)
-	VMOV V6.B16,V18.B16
-	B usual13
+MOVZ $3,R1
+bit_16b(6,18,3)
+VMOV V6.B16,V18.B16
+B usual13
+
 rare4:
-	MOVZ $3,R1
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+MOVZ $3,R1
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	fcvtl_2d(9,0)
-	fcvtl2_2d(0,0)
-	FMOVQ 784(R12),F10
-	fadd_2d(11,9,10)
-	fadd_2d(12,0,10)
-	fsub_2d(13,11,10)
-	fsub_2d(10,12,10)
-	fneg_2d(14,13)
-	fneg_2d(15,10)
-	FMOVQ 800(R12),F16
-	fmla_2d(14,9,16)
-	fmla_2d(15,0,16)
-	FMOVQ 816(R12),F17
-	FMOVQ 832(R12),F18
-	fmla_2d(18,17,14)
-	FMOVQ 832(R12),F19
-	fmla_2d(19,17,15)
-	FMOVQ 848(R12),F17
-	fmla_2d(17,18,14)
-	FMOVQ 848(R12),F18
-	fmla_2d(18,19,15)
-	FMOVQ 864(R12),F19
-	fmla_2d(19,17,14)
-	FMOVQ 864(R12),F17
-	fmla_2d(17,18,15)
-	FMOVQ 880(R12),F18
-	fmla_2d(18,19,14)
-	FMOVQ 880(R12),F19
-	fmla_2d(19,17,15)
-	FMOVQ 896(R12),F17
-	fmla_2d(17,18,14)
-	FMOVQ 896(R12),F18
-	fmla_2d(18,19,15)
-	FMOVQ 912(R12),F19
-	fmla_2d(19,17,14)
-	FMOVQ 912(R12),F17
-	fmla_2d(17,18,15)
-	FMOVQ 928(R12),F18
-	fmla_2d(18,19,14)
-	FMOVQ 928(R12),F19
-	fmla_2d(19,17,15)
-	FMOVQ 944(R12),F17
-	fmla_2d(17,18,14)
-	FMOVQ 944(R12),F14
-	fmla_2d(14,19,15)
-	shl_2d(11,11,52)
-	add_2d(15,17,11)
-	shl_2d(12,12,52)
-	add_2d(14,14,12)
-	uzp1_4s(17,15,14)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	FMOVQ 960(R12),F18
-	CBNZ R15,rare8
+fcvtl_2d(9,0)
+fcvtl2_2d(0,0)
+FMOVQ 784(R12),F10
+fadd_2d(11,9,10)
+fadd_2d(12,0,10)
+fsub_2d(13,11,10)
+fsub_2d(10,12,10)
+fneg_2d(14,13)
+fneg_2d(15,10)
+FMOVQ 800(R12),F16
+fmla_2d(14,9,16)
+fmla_2d(15,0,16)
+FMOVQ 816(R12),F17
+FMOVQ 832(R12),F18
+fmla_2d(18,17,14)
+FMOVQ 832(R12),F19
+fmla_2d(19,17,15)
+FMOVQ 848(R12),F17
+fmla_2d(17,18,14)
+FMOVQ 848(R12),F18
+fmla_2d(18,19,15)
+FMOVQ 864(R12),F19
+fmla_2d(19,17,14)
+FMOVQ 864(R12),F17
+fmla_2d(17,18,15)
+FMOVQ 880(R12),F18
+fmla_2d(18,19,14)
+FMOVQ 880(R12),F19
+fmla_2d(19,17,15)
+FMOVQ 896(R12),F17
+fmla_2d(17,18,14)
+FMOVQ 896(R12),F18
+fmla_2d(18,19,15)
+FMOVQ 912(R12),F19
+fmla_2d(19,17,14)
+FMOVQ 912(R12),F17
+fmla_2d(17,18,15)
+FMOVQ 928(R12),F18
+fmla_2d(18,19,14)
+FMOVQ 928(R12),F19
+fmla_2d(19,17,15)
+FMOVQ 944(R12),F17
+fmla_2d(17,18,14)
+FMOVQ 944(R12),F14
+fmla_2d(14,19,15)
+shl_2d(11,11,52)
+add_2d(15,17,11)
+shl_2d(12,12,52)
+add_2d(14,14,12)
+uzp1_4s(17,15,14)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+FMOVQ 960(R12),F18
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ 992(R12),F4
-	add_4s(4,17,4)
-	cmtst_4s(4,4,18)
-	mvn_16b(17,4)
-	fcvtn_2s(18,15)
-	fcvtn2_4s(18,14)
-	umaxp_4s(28,17,17)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+FMOVQ 992(R12),F4
+add_4s(4,17,4)
+cmtst_4s(4,4,18)
+mvn_16b(17,4)
+fcvtn_2s(18,15)
+fcvtn2_4s(18,14)
+umaxp_4s(28,17,17)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare12
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare12
+
 usual13:
-	bit_16b(8,18,7)
-	B usual5
+bit_16b(8,18,7)
+B usual5
+
 rare2:
-	MOVZ $3,R1
-	FMOVQ 704(R12),F6
-	fcmgt_4s(3,6,3)
-	mvn_16b(7,3)
-	fcmeq_4s(8,0,0)
-	FMOVQ 720(R12),F9
-	fcmgt_4s(10,9,0)
-	bit_16b(6,9,10)
-	FMOVQ 736(R12),F9
-	bif_16b(6,9,8)
-	bic_16b(7,1,7)
-	VMOV V6.B16,V8.B16
-	bit_16b(8,2,3)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $3,R1
+FMOVQ 704(R12),F6
+fcmgt_4s(3,6,3)
+mvn_16b(7,3)
+fcmeq_4s(8,0,0)
+FMOVQ 720(R12),F9
+fcmgt_4s(10,9,0)
+bit_16b(6,9,10)
+FMOVQ 736(R12),F9
+bif_16b(6,9,8)
+bic_16b(7,1,7)
+VMOV V6.B16,V8.B16
+bit_16b(8,2,3)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(2,8,1)
-	B usual3
+bit_16b(2,8,1)
+B usual3
 
 #define SYMBOL Exp2RoundedF32ToNearestEven<>
 PAIRS(0,0x48c0000048c00000,0x1f0000001f0)

@@ -10,450 +10,468 @@
 #include "macros_arm64.h"
 
 TEXT ·Exp2UnroundedF32NEON(SB),$80-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $Exp2UnroundedF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $Exp2UnroundedF32<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
-	FMOVQ 208(R12),F14
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+FMOVQ 208(R12),F14
+
 block:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	cmhi_4s(1,16,1)
-	mvn_16b(1,1)
-	fcvtl_2d(2,0)
-	fcvtl2_2d(0,0)
-	fadd_2d(3,2,27)
-	fadd_2d(4,0,27)
-	fsub_2d(5,3,27)
-	fsub_2d(6,4,27)
-	fneg_2d(5,5)
-	fneg_2d(6,6)
-	fmla_2d(5,2,26)
-	fmla_2d(6,0,26)
-	VMOV V24.B16,V0.B16
-	fmla_2d(0,25,5)
-	VMOV V24.B16,V2.B16
-	fmla_2d(2,25,6)
-	VMOV V23.B16,V7.B16
-	fmla_2d(7,0,5)
-	VMOV V23.B16,V0.B16
-	fmla_2d(0,2,6)
-	VMOV V22.B16,V2.B16
-	fmla_2d(2,7,5)
-	VMOV V22.B16,V7.B16
-	fmla_2d(7,0,6)
-	VMOV V21.B16,V0.B16
-	fmla_2d(0,2,5)
-	VMOV V21.B16,V2.B16
-	fmla_2d(2,7,6)
-	VMOV V20.B16,V7.B16
-	fmla_2d(7,0,5)
-	VMOV V20.B16,V0.B16
-	fmla_2d(0,2,6)
-	VMOV V19.B16,V2.B16
-	fmla_2d(2,7,5)
-	VMOV V19.B16,V7.B16
-	fmla_2d(7,0,6)
-	VMOV V18.B16,V0.B16
-	fmla_2d(0,2,5)
-	VMOV V18.B16,V2.B16
-	fmla_2d(2,7,6)
-	VMOV V17.B16,V7.B16
-	fmla_2d(7,0,5)
-	VMOV V17.B16,V0.B16
-	fmla_2d(0,2,6)
-	shl_2d(2,3,52)
-	add_2d(2,7,2)
-	shl_2d(3,4,52)
-	add_2d(0,0,3)
-	uzp1_4s(3,2,0)
-	add_4s(3,3,15)
-	cmtst_4s(3,3,14)
-	mvn_16b(3,3)
-	orr_16b(1,3,1)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F2,0(R4)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+cmhi_4s(1,16,1)
+mvn_16b(1,1)
+fcvtl_2d(2,0)
+fcvtl2_2d(0,0)
+fadd_2d(3,2,27)
+fadd_2d(4,0,27)
+fsub_2d(5,3,27)
+fsub_2d(6,4,27)
+fneg_2d(5,5)
+fneg_2d(6,6)
+fmla_2d(5,2,26)
+fmla_2d(6,0,26)
+VMOV V24.B16,V0.B16
+fmla_2d(0,25,5)
+VMOV V24.B16,V2.B16
+fmla_2d(2,25,6)
+VMOV V23.B16,V7.B16
+fmla_2d(7,0,5)
+VMOV V23.B16,V0.B16
+fmla_2d(0,2,6)
+VMOV V22.B16,V2.B16
+fmla_2d(2,7,5)
+VMOV V22.B16,V7.B16
+fmla_2d(7,0,6)
+VMOV V21.B16,V0.B16
+fmla_2d(0,2,5)
+VMOV V21.B16,V2.B16
+fmla_2d(2,7,6)
+VMOV V20.B16,V7.B16
+fmla_2d(7,0,5)
+VMOV V20.B16,V0.B16
+fmla_2d(0,2,6)
+VMOV V19.B16,V2.B16
+fmla_2d(2,7,5)
+VMOV V19.B16,V7.B16
+fmla_2d(7,0,6)
+VMOV V18.B16,V0.B16
+fmla_2d(0,2,5)
+VMOV V18.B16,V2.B16
+fmla_2d(2,7,6)
+VMOV V17.B16,V7.B16
+fmla_2d(7,0,5)
+VMOV V17.B16,V0.B16
+fmla_2d(0,2,6)
+shl_2d(2,3,52)
+add_2d(2,7,2)
+shl_2d(3,4,52)
+add_2d(0,0,3)
+uzp1_4s(3,2,0)
+add_4s(3,3,15)
+cmtst_4s(3,3,14)
+mvn_16b(3,3)
+orr_16b(1,3,1)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F2,0(R4)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 224(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 224(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 176(R12),F2
-	cmhi_4s(2,2,1)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	VMOV V0.B16,V4.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 176(R12),F2
+cmhi_4s(2,2,1)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+VMOV V0.B16,V4.B16
+CBNZ R15,rare2
+
 usual3:
-	fcvtl_2d(2,4)
-	fcvtl2_2d(5,4)
-	FMOVQ 0(R12),F6
-	fadd_2d(7,2,6)
-	fadd_2d(8,5,6)
-	fsub_2d(9,7,6)
-	fsub_2d(6,8,6)
-	fneg_2d(10,9)
-	fneg_2d(11,6)
-	FMOVQ 16(R12),F12
-	fmla_2d(10,2,12)
-	fmla_2d(11,5,12)
-	FMOVQ 32(R12),F13
-	FMOVQ 48(R12),F14
-	fmla_2d(14,13,10)
-	FMOVQ 48(R12),F15
-	fmla_2d(15,13,11)
-	FMOVQ 64(R12),F13
-	fmla_2d(13,14,10)
-	FMOVQ 64(R12),F14
-	fmla_2d(14,15,11)
-	FMOVQ 80(R12),F15
-	fmla_2d(15,13,10)
-	FMOVQ 80(R12),F13
-	fmla_2d(13,14,11)
-	FMOVQ 96(R12),F14
-	fmla_2d(14,15,10)
-	FMOVQ 96(R12),F15
-	fmla_2d(15,13,11)
-	FMOVQ 112(R12),F13
-	fmla_2d(13,14,10)
-	FMOVQ 112(R12),F14
-	fmla_2d(14,15,11)
-	FMOVQ 128(R12),F15
-	fmla_2d(15,13,10)
-	FMOVQ 128(R12),F13
-	fmla_2d(13,14,11)
-	FMOVQ 144(R12),F14
-	fmla_2d(14,15,10)
-	FMOVQ 144(R12),F15
-	fmla_2d(15,13,11)
-	FMOVQ 160(R12),F13
-	fmla_2d(13,14,10)
-	FMOVQ 160(R12),F10
-	fmla_2d(10,15,11)
-	shl_2d(7,7,52)
-	add_2d(11,13,7)
-	shl_2d(8,8,52)
-	add_2d(10,10,8)
-	uzp1_4s(13,11,10)
-	FMOVQ 192(R12),F14
-	add_4s(13,13,14)
-	FMOVQ 208(R12),F14
-	cmtst_4s(13,13,14)
-	mvn_16b(13,13)
-	umaxp_4s(28,13,13)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+fcvtl_2d(2,4)
+fcvtl2_2d(5,4)
+FMOVQ 0(R12),F6
+fadd_2d(7,2,6)
+fadd_2d(8,5,6)
+fsub_2d(9,7,6)
+fsub_2d(6,8,6)
+fneg_2d(10,9)
+fneg_2d(11,6)
+FMOVQ 16(R12),F12
+fmla_2d(10,2,12)
+fmla_2d(11,5,12)
+FMOVQ 32(R12),F13
+FMOVQ 48(R12),F14
+fmla_2d(14,13,10)
+FMOVQ 48(R12),F15
+fmla_2d(15,13,11)
+FMOVQ 64(R12),F13
+fmla_2d(13,14,10)
+FMOVQ 64(R12),F14
+fmla_2d(14,15,11)
+FMOVQ 80(R12),F15
+fmla_2d(15,13,10)
+FMOVQ 80(R12),F13
+fmla_2d(13,14,11)
+FMOVQ 96(R12),F14
+fmla_2d(14,15,10)
+FMOVQ 96(R12),F15
+fmla_2d(15,13,11)
+FMOVQ 112(R12),F13
+fmla_2d(13,14,10)
+FMOVQ 112(R12),F14
+fmla_2d(14,15,11)
+FMOVQ 128(R12),F15
+fmla_2d(15,13,10)
+FMOVQ 128(R12),F13
+fmla_2d(13,14,11)
+FMOVQ 144(R12),F14
+fmla_2d(14,15,10)
+FMOVQ 144(R12),F15
+fmla_2d(15,13,11)
+FMOVQ 160(R12),F13
+fmla_2d(13,14,10)
+FMOVQ 160(R12),F10
+fmla_2d(10,15,11)
+shl_2d(7,7,52)
+add_2d(11,13,7)
+shl_2d(8,8,52)
+add_2d(10,10,8)
+uzp1_4s(13,11,10)
+FMOVQ 192(R12),F14
+add_4s(13,13,14)
+FMOVQ 208(R12),F14
+cmtst_4s(13,13,14)
+mvn_16b(13,13)
+umaxp_4s(28,13,13)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ F11,0(R4)
-	FMOVQ F10,16(R4)
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F11,0(R4)
+FMOVQ F10,16(R4)
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 240(R12),F4
-	fcmgt_4s(5,0,4)
-	bit_16b(4,0,5)
-	FMOVQ 256(R12),F5
-	fcmgt_4s(6,5,4)
-	bit_16b(5,4,6)
-	bit_16b(5,0,2)
-	VMOV V5.B16,V4.B16
-	B usual3
+MOVZ $1,R1
+FMOVQ 240(R12),F4
+fcmgt_4s(5,0,4)
+bit_16b(4,0,5)
+FMOVQ 256(R12),F5
+fcmgt_4s(6,5,4)
+bit_16b(5,4,6)
+bit_16b(5,0,2)
+VMOV V5.B16,V4.B16
+B usual3
+
 rare6:
-	MOVZ $1,R1
-	fsub_2d(2,2,9)
-	fsub_2d(5,5,6)
-	FMOVQ 304(R12),F6
-	fadd_2d(9,2,6)
-	fadd_2d(17,5,6)
-	fsub_2d(2,2,9)
-	fsub_2d(5,5,17)
-	fadd_2d(2,2,6)
-	fadd_2d(5,5,6)
-	fmul_2d(18,9,9)
-	fmul_2d(19,17,17)
-	FMOVQ 320(R12),F20
-	FMOVQ 336(R12),F21
-	fmla_2d(21,20,9)
-	FMOVQ 336(R12),F22
-	fmla_2d(22,20,17)
-	FMOVQ 352(R12),F20
-	fmla_2d(21,20,18)
-	fmla_2d(22,20,19)
-	FMOVQ 368(R12),F20
-	FMOVQ 384(R12),F23
-	fmla_2d(23,20,9)
-	FMOVQ 384(R12),F24
-	fmla_2d(24,20,17)
-	fmla_2d(23,21,18)
-	fmla_2d(24,22,19)
-	FMOVQ 400(R12),F20
-	FMOVQ 416(R12),F21
-	fmla_2d(21,20,9)
-	FMOVQ 416(R12),F22
-	fmla_2d(22,20,17)
-	fmla_2d(21,23,18)
-	fmla_2d(22,24,19)
-	FMOVQ 432(R12),F20
-	FMOVQ 448(R12),F23
-	fmla_2d(23,20,9)
-	FMOVQ 448(R12),F24
-	fmla_2d(24,20,17)
-	fmla_2d(23,21,18)
-	fmla_2d(24,22,19)
-	FMOVQ 464(R12),F18
-	fmla_2d(18,23,9)
-	FMOVQ 464(R12),F19
-	fmla_2d(19,24,17)
-	FMOVQ 480(R12),F20
-	fmla_2d(20,18,9)
-	FMOVQ 480(R12),F18
-	fmla_2d(18,19,17)
-	FMOVQ 496(R12),F19
-	fmla_2d(19,20,9)
-	FMOVQ 496(R12),F21
-	fmla_2d(21,18,17)
-	FMOVQ 496(R12),F22
-	fsub_2d(23,22,19)
-	fsub_2d(22,22,21)
-	fmla_2d(23,20,9)
-	fmla_2d(22,18,17)
-	FMOVQ 512(R12),F24
-	fmla_2d(24,6,9)
-	FMOVQ 512(R12),F25
-	fmla_2d(25,6,17)
-	fadd_2d(23,23,24)
-	fadd_2d(22,22,25)
-	fmla_2d(23,20,2)
-	fmla_2d(22,18,5)
-	FMOVQ 528(R12),F18
-	fmla_2d(18,19,9)
-	FMOVQ 528(R12),F20
-	fmla_2d(20,21,17)
-	FMOVQ 528(R12),F24
-	fsub_2d(25,24,18)
-	fsub_2d(24,24,20)
-	fmla_2d(25,19,9)
-	fmla_2d(24,21,17)
-	FMOVQ 544(R12),F26
-	fmla_2d(26,23,9)
-	FMOVQ 544(R12),F23
-	fmla_2d(23,22,17)
-	fadd_2d(22,25,26)
-	fadd_2d(23,24,23)
-	fmla_2d(22,19,2)
-	fmla_2d(23,21,5)
-	FMOVQ 560(R12),F19
-	fmla_2d(19,18,9)
-	FMOVQ 560(R12),F21
-	fmla_2d(21,20,17)
-	FMOVQ 560(R12),F24
-	fsub_2d(25,24,19)
-	fsub_2d(24,24,21)
-	fmla_2d(25,18,9)
-	fmla_2d(24,20,17)
-	FMOVQ 576(R12),F26
-	fmla_2d(26,22,9)
-	FMOVQ 576(R12),F22
-	fmla_2d(22,23,17)
-	fadd_2d(23,25,26)
-	fadd_2d(22,24,22)
-	fmla_2d(23,18,2)
-	fmla_2d(22,20,5)
-	VMOV V14.B16,V18.B16
-	fmla_2d(18,19,9)
-	VMOV V14.B16,V20.B16
-	fmla_2d(20,21,17)
-	fsub_2d(24,14,18)
-	fsub_2d(14,14,20)
-	fmla_2d(24,19,9)
-	fmla_2d(14,21,17)
-	FMOVQ 592(R12),F25
-	fmla_2d(25,23,9)
-	FMOVQ 592(R12),F23
-	fmla_2d(23,22,17)
-	fadd_2d(22,24,25)
-	fadd_2d(14,14,23)
-	fmla_2d(22,19,2)
-	fmla_2d(14,21,5)
-	VMOV V12.B16,V19.B16
-	fmla_2d(19,18,9)
-	VMOV V12.B16,V21.B16
-	fmla_2d(21,20,17)
-	fsub_2d(23,12,19)
-	fsub_2d(24,12,21)
-	fmla_2d(23,18,9)
-	fmla_2d(24,20,17)
-	VMOV V6.B16,V25.B16
-	fmla_2d(25,22,9)
-	VMOV V6.B16,V9.B16
-	fmla_2d(9,14,17)
-	fadd_2d(14,23,25)
-	fadd_2d(9,24,9)
-	fmla_2d(14,18,2)
-	fmla_2d(9,20,5)
-	FMOVQ 16(R12),F2
-	add_2d(5,2,7)
-	add_2d(2,2,8)
-	fmul_2d(7,19,5)
-	fmul_2d(8,21,2)
-	fmul_2d(5,14,5)
-	fmul_2d(2,9,2)
-	fadd_2d(9,7,5)
-	fadd_2d(14,8,2)
-	fsub_2d(7,7,9)
-	fsub_2d(8,8,14)
-	fadd_2d(5,7,5)
-	fadd_2d(2,8,2)
-	sxtl_2d(7,4)
-	sxtl2_2d(4,4)
-	bif_16b(9,12,7)
-	bif_16b(14,12,4)
-	bit_16b(15,5,7)
-	bit_16b(16,2,4)
-	VMOV V14.B16,V18.B16
-	VMOV V9.B16,V17.B16
-	B usual7
+MOVZ $1,R1
+fsub_2d(2,2,9)
+fsub_2d(5,5,6)
+FMOVQ 304(R12),F6
+fadd_2d(9,2,6)
+fadd_2d(17,5,6)
+fsub_2d(2,2,9)
+fsub_2d(5,5,17)
+fadd_2d(2,2,6)
+fadd_2d(5,5,6)
+fmul_2d(18,9,9)
+fmul_2d(19,17,17)
+FMOVQ 320(R12),F20
+FMOVQ 336(R12),F21
+fmla_2d(21,20,9)
+FMOVQ 336(R12),F22
+fmla_2d(22,20,17)
+FMOVQ 352(R12),F20
+fmla_2d(21,20,18)
+fmla_2d(22,20,19)
+FMOVQ 368(R12),F20
+FMOVQ 384(R12),F23
+fmla_2d(23,20,9)
+FMOVQ 384(R12),F24
+fmla_2d(24,20,17)
+fmla_2d(23,21,18)
+fmla_2d(24,22,19)
+FMOVQ 400(R12),F20
+FMOVQ 416(R12),F21
+fmla_2d(21,20,9)
+FMOVQ 416(R12),F22
+fmla_2d(22,20,17)
+fmla_2d(21,23,18)
+fmla_2d(22,24,19)
+FMOVQ 432(R12),F20
+FMOVQ 448(R12),F23
+fmla_2d(23,20,9)
+FMOVQ 448(R12),F24
+fmla_2d(24,20,17)
+fmla_2d(23,21,18)
+fmla_2d(24,22,19)
+FMOVQ 464(R12),F18
+fmla_2d(18,23,9)
+FMOVQ 464(R12),F19
+fmla_2d(19,24,17)
+FMOVQ 480(R12),F20
+fmla_2d(20,18,9)
+FMOVQ 480(R12),F18
+fmla_2d(18,19,17)
+FMOVQ 496(R12),F19
+fmla_2d(19,20,9)
+FMOVQ 496(R12),F21
+fmla_2d(21,18,17)
+FMOVQ 496(R12),F22
+fsub_2d(23,22,19)
+fsub_2d(22,22,21)
+fmla_2d(23,20,9)
+fmla_2d(22,18,17)
+FMOVQ 512(R12),F24
+fmla_2d(24,6,9)
+FMOVQ 512(R12),F25
+fmla_2d(25,6,17)
+fadd_2d(23,23,24)
+fadd_2d(22,22,25)
+fmla_2d(23,20,2)
+fmla_2d(22,18,5)
+FMOVQ 528(R12),F18
+fmla_2d(18,19,9)
+FMOVQ 528(R12),F20
+fmla_2d(20,21,17)
+FMOVQ 528(R12),F24
+fsub_2d(25,24,18)
+fsub_2d(24,24,20)
+fmla_2d(25,19,9)
+fmla_2d(24,21,17)
+FMOVQ 544(R12),F26
+fmla_2d(26,23,9)
+FMOVQ 544(R12),F23
+fmla_2d(23,22,17)
+fadd_2d(22,25,26)
+fadd_2d(23,24,23)
+fmla_2d(22,19,2)
+fmla_2d(23,21,5)
+FMOVQ 560(R12),F19
+fmla_2d(19,18,9)
+FMOVQ 560(R12),F21
+fmla_2d(21,20,17)
+FMOVQ 560(R12),F24
+fsub_2d(25,24,19)
+fsub_2d(24,24,21)
+fmla_2d(25,18,9)
+fmla_2d(24,20,17)
+FMOVQ 576(R12),F26
+fmla_2d(26,22,9)
+FMOVQ 576(R12),F22
+fmla_2d(22,23,17)
+fadd_2d(23,25,26)
+fadd_2d(22,24,22)
+fmla_2d(23,18,2)
+fmla_2d(22,20,5)
+VMOV V14.B16,V18.B16
+fmla_2d(18,19,9)
+VMOV V14.B16,V20.B16
+fmla_2d(20,21,17)
+fsub_2d(24,14,18)
+fsub_2d(14,14,20)
+fmla_2d(24,19,9)
+fmla_2d(14,21,17)
+FMOVQ 592(R12),F25
+fmla_2d(25,23,9)
+FMOVQ 592(R12),F23
+fmla_2d(23,22,17)
+fadd_2d(22,24,25)
+fadd_2d(14,14,23)
+fmla_2d(22,19,2)
+fmla_2d(14,21,5)
+VMOV V12.B16,V19.B16
+fmla_2d(19,18,9)
+VMOV V12.B16,V21.B16
+fmla_2d(21,20,17)
+fsub_2d(23,12,19)
+fsub_2d(24,12,21)
+fmla_2d(23,18,9)
+fmla_2d(24,20,17)
+VMOV V6.B16,V25.B16
+fmla_2d(25,22,9)
+VMOV V6.B16,V9.B16
+fmla_2d(9,14,17)
+fadd_2d(14,23,25)
+fadd_2d(9,24,9)
+fmla_2d(14,18,2)
+fmla_2d(9,20,5)
+FMOVQ 16(R12),F2
+add_2d(5,2,7)
+add_2d(2,2,8)
+fmul_2d(7,19,5)
+fmul_2d(8,21,2)
+fmul_2d(5,14,5)
+fmul_2d(2,9,2)
+fadd_2d(9,7,5)
+fadd_2d(14,8,2)
+fsub_2d(7,7,9)
+fsub_2d(8,8,14)
+fadd_2d(5,7,5)
+fadd_2d(2,8,2)
+sxtl_2d(7,4)
+sxtl2_2d(4,4)
+bif_16b(9,12,7)
+bif_16b(14,12,4)
+bit_16b(15,5,7)
+bit_16b(16,2,4)
+VMOV V14.B16,V18.B16
+VMOV V9.B16,V17.B16
+B usual7
+
 rare4:
-	MOVZ $1,R1
-	fabs_4s(4,4)
-	FMOVQ 272(R12),F14
-	fcmgt_4s(4,14,4)
-	FMOVQ 288(R12),F14
-	fmul_2d(15,2,14)
-	fmul_2d(16,5,14)
-	bic_16b(4,13,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	VMOV V12.B16,V17.B16
-	VMOV V12.B16,V18.B16
-	CBNZ R15,rare6
+MOVZ $1,R1
+fabs_4s(4,4)
+FMOVQ 272(R12),F14
+fcmgt_4s(4,14,4)
+FMOVQ 288(R12),F14
+fmul_2d(15,2,14)
+fmul_2d(16,5,14)
+bic_16b(4,13,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+VMOV V12.B16,V17.B16
+VMOV V12.B16,V18.B16
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ 608(R12),F2
-	bsl_16b(2,17,12)
-	FMOVQ 608(R12),F4
-	bit_16b(12,18,4)
-	fmul_2d(2,15,2)
-	fmul_2d(4,16,12)
-	FMOVQ 304(R12),F5
-	fcmgt_2d(6,2,5)
-	fcmgt_2d(7,4,5)
-	fcmgt_2d(2,5,2)
-	fcmgt_2d(4,5,4)
-	FMOVQ 624(R12),F5
-	sub_2d(8,17,5)
-	sub_2d(9,18,5)
-	bif_16b(8,17,2)
-	bif_16b(9,18,4)
-	orr_16b(2,6,2)
-	orr_16b(4,7,4)
-	orr_16b(6,8,5)
-	orr_16b(5,9,5)
-	bit_16b(17,6,2)
-	bit_16b(18,5,4)
-	sxtl_2d(2,13)
-	sxtl2_2d(4,13)
-	bit_16b(11,17,2)
-	bit_16b(10,18,4)
-	B usual5
+FMOVQ 608(R12),F2
+bsl_16b(2,17,12)
+FMOVQ 608(R12),F4
+bit_16b(12,18,4)
+fmul_2d(2,15,2)
+fmul_2d(4,16,12)
+FMOVQ 304(R12),F5
+fcmgt_2d(6,2,5)
+fcmgt_2d(7,4,5)
+fcmgt_2d(2,5,2)
+fcmgt_2d(4,5,4)
+FMOVQ 624(R12),F5
+sub_2d(8,17,5)
+sub_2d(9,18,5)
+bif_16b(8,17,2)
+bif_16b(9,18,4)
+orr_16b(2,6,2)
+orr_16b(4,7,4)
+orr_16b(6,8,5)
+orr_16b(5,9,5)
+bit_16b(17,6,2)
+bit_16b(18,5,4)
+sxtl_2d(2,13)
+sxtl2_2d(4,13)
+bit_16b(11,17,2)
+bit_16b(10,18,4)
+B usual5
+
 rare8:
-	MOVZ $1,R1
-	FMOVQ 640(R12),F2
-	fcmgt_4s(1,2,1)
-	mvn_16b(1,1)
-	fcmeq_4s(3,0,0)
-	FMOVQ 304(R12),F4
-	fcmgt_4s(0,4,0)
-	bit_16b(2,4,0)
-	FMOVQ 656(R12),F0
-	bif_16b(2,0,3)
-	fcvtl_2d(0,2)
-	fcvtl2_2d(2,2)
-	fcmeq_2d(3,0,0)
-	fcmeq_2d(4,2,2)
-	FMOVQ 672(R12),F5
-	bif_16b(0,5,3)
-	bit_16b(5,2,4)
-	sxtl_2d(2,1)
-	sxtl2_2d(1,1)
-	bit_16b(11,0,2)
-	bit_16b(10,5,1)
-	B usual9
+MOVZ $1,R1
+FMOVQ 640(R12),F2
+fcmgt_4s(1,2,1)
+mvn_16b(1,1)
+fcmeq_4s(3,0,0)
+FMOVQ 304(R12),F4
+fcmgt_4s(0,4,0)
+bit_16b(2,4,0)
+FMOVQ 656(R12),F0
+bif_16b(2,0,3)
+fcvtl_2d(0,2)
+fcvtl2_2d(2,2)
+fcmeq_2d(3,0,0)
+fcmeq_2d(4,2,2)
+FMOVQ 672(R12),F5
+bif_16b(0,5,3)
+bit_16b(5,2,4)
+sxtl_2d(2,1)
+sxtl2_2d(1,1)
+bit_16b(11,0,2)
+bit_16b(10,5,1)
+B usual9
 
 #define SYMBOL Exp2UnroundedF32<>
 PAIRS(0,0x4338000000000000,0x3ff0000000000000)

@@ -10,275 +10,289 @@
 #include "macros_arm64.h"
 
 TEXT ·ExpF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ExpF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ExpF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_4s(4,0)
-	fabs_4s(5,1)
-	fabs_4s(6,2)
-	fabs_4s(7,3)
-	umax_4s(4,4,5)
-	umax_4s(5,6,7)
-	umax_4s(4,4,5)
-	FMOVQ 96(R12),F5
-	cmhi_4s(4,5,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V27.B16,V4.B16
-	fmla_4s(4,0,26)
-	VMOV V27.B16,V5.B16
-	fmla_4s(5,1,26)
-	VMOV V27.B16,V6.B16
-	fmla_4s(6,2,26)
-	VMOV V27.B16,V7.B16
-	fmla_4s(7,3,26)
-	fsub_4s(8,4,27)
-	fsub_4s(9,5,27)
-	fsub_4s(10,6,27)
-	fsub_4s(11,7,27)
-	fmla_4s(0,8,25)
-	fmla_4s(1,9,25)
-	fmla_4s(2,10,25)
-	fmla_4s(3,11,25)
-	fmla_4s(0,8,24)
-	fmla_4s(1,9,24)
-	fmla_4s(2,10,24)
-	fmla_4s(3,11,24)
-	and_16b(8,4,23)
-	mul_4s(8,8,22)
-	FMOVQ 112(R12),F9
-	orr_16b(8,8,9)
-	ADD $128,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V10.B16
-	and_16b(11,5,23)
-	mul_4s(11,11,22)
-	orr_16b(11,11,9)
-	VTBL V11.B16,[V28.B16,V29.B16],V12.B16
-	and_16b(13,6,23)
-	mul_4s(13,13,22)
-	orr_16b(13,13,9)
-	VTBL V13.B16,[V28.B16,V29.B16],V14.B16
-	and_16b(15,7,23)
-	mul_4s(15,15,22)
-	orr_16b(9,15,9)
-	VTBL V9.B16,[V28.B16,V29.B16],V15.B16
-	ADD $160,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V8.B16
-	VTBL V11.B16,[V28.B16,V29.B16],V11.B16
-	VTBL V13.B16,[V28.B16,V29.B16],V13.B16
-	VTBL V9.B16,[V28.B16,V29.B16],V9.B16
-	FMOVQ 192(R12),F16
-	FMOVQ 208(R12),F17
-	fmla_4s(17,16,0)
-	FMOVQ 208(R12),F18
-	fmla_4s(18,16,1)
-	FMOVQ 208(R12),F19
-	fmla_4s(19,16,2)
-	FMOVQ 208(R12),F20
-	fmla_4s(20,16,3)
-	FMOVQ 224(R12),F16
-	fmla_4s(16,17,0)
-	FMOVQ 224(R12),F17
-	fmla_4s(17,18,1)
-	FMOVQ 224(R12),F18
-	fmla_4s(18,19,2)
-	FMOVQ 224(R12),F19
-	fmla_4s(19,20,3)
-	fmla_4s(8,0,16)
-	fmla_4s(11,1,17)
-	fmla_4s(13,2,18)
-	fmla_4s(9,3,19)
-	fmla_4s(10,10,8)
-	fmla_4s(12,12,11)
-	fmla_4s(14,14,13)
-	fmla_4s(15,15,9)
-	ushr_4s(0,4,3)
-	shl_4s(0,0,23)
-	add_4s(0,10,0)
-	ushr_4s(1,5,3)
-	shl_4s(1,1,23)
-	add_4s(1,12,1)
-	ushr_4s(2,6,3)
-	shl_4s(2,2,23)
-	add_4s(2,14,2)
-	ushr_4s(3,7,3)
-	shl_4s(3,3,23)
-	add_4s(3,15,3)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_4s(4,0)
+fabs_4s(5,1)
+fabs_4s(6,2)
+fabs_4s(7,3)
+umax_4s(4,4,5)
+umax_4s(5,6,7)
+umax_4s(4,4,5)
+FMOVQ 96(R12),F5
+cmhi_4s(4,5,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V27.B16,V4.B16
+fmla_4s(4,0,26)
+VMOV V27.B16,V5.B16
+fmla_4s(5,1,26)
+VMOV V27.B16,V6.B16
+fmla_4s(6,2,26)
+VMOV V27.B16,V7.B16
+fmla_4s(7,3,26)
+fsub_4s(8,4,27)
+fsub_4s(9,5,27)
+fsub_4s(10,6,27)
+fsub_4s(11,7,27)
+fmla_4s(0,8,25)
+fmla_4s(1,9,25)
+fmla_4s(2,10,25)
+fmla_4s(3,11,25)
+fmla_4s(0,8,24)
+fmla_4s(1,9,24)
+fmla_4s(2,10,24)
+fmla_4s(3,11,24)
+and_16b(8,4,23)
+mul_4s(8,8,22)
+FMOVQ 112(R12),F9
+orr_16b(8,8,9)
+ADD $128,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V10.B16
+and_16b(11,5,23)
+mul_4s(11,11,22)
+orr_16b(11,11,9)
+VTBL V11.B16,[V28.B16,V29.B16],V12.B16
+and_16b(13,6,23)
+mul_4s(13,13,22)
+orr_16b(13,13,9)
+VTBL V13.B16,[V28.B16,V29.B16],V14.B16
+and_16b(15,7,23)
+mul_4s(15,15,22)
+orr_16b(9,15,9)
+VTBL V9.B16,[V28.B16,V29.B16],V15.B16
+ADD $160,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V8.B16
+VTBL V11.B16,[V28.B16,V29.B16],V11.B16
+VTBL V13.B16,[V28.B16,V29.B16],V13.B16
+VTBL V9.B16,[V28.B16,V29.B16],V9.B16
+FMOVQ 192(R12),F16
+FMOVQ 208(R12),F17
+fmla_4s(17,16,0)
+FMOVQ 208(R12),F18
+fmla_4s(18,16,1)
+FMOVQ 208(R12),F19
+fmla_4s(19,16,2)
+FMOVQ 208(R12),F20
+fmla_4s(20,16,3)
+FMOVQ 224(R12),F16
+fmla_4s(16,17,0)
+FMOVQ 224(R12),F17
+fmla_4s(17,18,1)
+FMOVQ 224(R12),F18
+fmla_4s(18,19,2)
+FMOVQ 224(R12),F19
+fmla_4s(19,20,3)
+fmla_4s(8,0,16)
+fmla_4s(11,1,17)
+fmla_4s(13,2,18)
+fmla_4s(9,3,19)
+fmla_4s(10,10,8)
+fmla_4s(12,12,11)
+fmla_4s(14,14,13)
+fmla_4s(15,15,9)
+ushr_4s(0,4,3)
+shl_4s(0,0,23)
+add_4s(0,10,0)
+ushr_4s(1,5,3)
+shl_4s(1,1,23)
+add_4s(1,12,1)
+ushr_4s(2,6,3)
+shl_4s(2,2,23)
+add_4s(2,14,2)
+ushr_4s(3,7,3)
+shl_4s(3,3,23)
+add_4s(3,15,3)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 240(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 240(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 96(R12),F2
-	cmhi_4s(1,2,1)
-	mvn_16b(2,1)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	VMOV V0.B16,V3.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 96(R12),F2
+cmhi_4s(1,2,1)
+mvn_16b(2,1)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+VMOV V0.B16,V3.B16
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 16(R12),F4
-	FMOVQ 0(R12),F5
-	fmla_4s(5,3,4)
-	FMOVQ 0(R12),F4
-	fsub_4s(4,5,4)
-	FMOVQ 32(R12),F6
-	fmla_4s(3,4,6)
-	FMOVQ 48(R12),F6
-	fmla_4s(3,4,6)
-	FMOVQ 64(R12),F6
-	and_16b(6,5,6)
-	FMOVQ 80(R12),F7
-	mul_4s(6,6,7)
-	FMOVQ 112(R12),F7
-	orr_16b(6,6,7)
-	ADD $128,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V6.B16,[V28.B16,V29.B16],V7.B16
-	ADD $160,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V6.B16,[V28.B16,V29.B16],V6.B16
-	FMOVQ 192(R12),F8
-	FMOVQ 208(R12),F9
-	fmla_4s(9,8,3)
-	FMOVQ 224(R12),F8
-	fmla_4s(8,9,3)
-	fmla_4s(6,3,8)
-	fmla_4s(7,7,6)
-	ushr_4s(3,5,3)
-	shl_4s(3,3,23)
-	add_4s(3,7,3)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 16(R12),F4
+FMOVQ 0(R12),F5
+fmla_4s(5,3,4)
+FMOVQ 0(R12),F4
+fsub_4s(4,5,4)
+FMOVQ 32(R12),F6
+fmla_4s(3,4,6)
+FMOVQ 48(R12),F6
+fmla_4s(3,4,6)
+FMOVQ 64(R12),F6
+and_16b(6,5,6)
+FMOVQ 80(R12),F7
+mul_4s(6,6,7)
+FMOVQ 112(R12),F7
+orr_16b(6,6,7)
+ADD $128,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V6.B16,[V28.B16,V29.B16],V7.B16
+ADD $160,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V6.B16,[V28.B16,V29.B16],V6.B16
+FMOVQ 192(R12),F8
+FMOVQ 208(R12),F9
+fmla_4s(9,8,3)
+FMOVQ 224(R12),F8
+fmla_4s(8,9,3)
+fmla_4s(6,3,8)
+fmla_4s(7,7,6)
+ushr_4s(3,5,3)
+shl_4s(3,3,23)
+add_4s(3,7,3)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ F3,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F3,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 256(R12),F3
-	fcmgt_4s(4,0,3)
-	bit_16b(3,0,4)
-	FMOVQ 272(R12),F4
-	fcmgt_4s(5,4,3)
-	bit_16b(4,3,5)
-	bit_16b(4,0,1)
-	VMOV V4.B16,V3.B16
-	B usual3
+MOVZ $4,R1
+FMOVQ 256(R12),F3
+fcmgt_4s(4,0,3)
+bit_16b(3,0,4)
+FMOVQ 272(R12),F4
+fcmgt_4s(5,4,3)
+bit_16b(4,3,5)
+bit_16b(4,0,1)
+VMOV V4.B16,V3.B16
+B usual3
+
 rare4:
-	MOVZ $4,R1
-	fcmeq_4s(0,0,0)
-	FMOVQ 288(R12),F2
-	fcmgt_4s(2,2,4)
-	FMOVQ 304(R12),F5
-	bit_16b(7,5,2)
-	frintm_4s(2,4)
-	FMOVQ 320(R12),F4
-	fcmgt_4s(5,2,4)
-	bsl_16b(5,2,4)
-	FMOVQ 336(R12),F6
-	fcmgt_4s(8,6,5)
-	bif_16b(5,6,8)
-	fsub_4s(2,2,5)
-	fcmgt_4s(8,2,4)
-	bsl_16b(8,2,4)
-	fcmgt_4s(9,6,8)
-	bif_16b(8,6,9)
-	fsub_4s(2,2,8)
-	fcmgt_4s(9,2,4)
-	bit_16b(4,2,9)
-	fcmgt_4s(2,6,4)
-	bit_16b(6,4,2)
-	FMOVQ 352(R12),F2
-	fadd_4s(4,6,2)
-	shl_4s(4,4,23)
-	fmul_4s(4,7,4)
-	fadd_4s(6,8,2)
-	shl_4s(6,6,23)
-	fmul_4s(4,4,6)
-	fadd_4s(2,5,2)
-	shl_4s(2,2,23)
-	fmul_4s(2,4,2)
-	FMOVQ 368(R12),F4
-	bif_16b(2,4,0)
-	bit_16b(2,3,1)
-	VMOV V2.B16,V3.B16
-	B usual5
+MOVZ $4,R1
+fcmeq_4s(0,0,0)
+FMOVQ 288(R12),F2
+fcmgt_4s(2,2,4)
+FMOVQ 304(R12),F5
+bit_16b(7,5,2)
+frintm_4s(2,4)
+FMOVQ 320(R12),F4
+fcmgt_4s(5,2,4)
+bsl_16b(5,2,4)
+FMOVQ 336(R12),F6
+fcmgt_4s(8,6,5)
+bif_16b(5,6,8)
+fsub_4s(2,2,5)
+fcmgt_4s(8,2,4)
+bsl_16b(8,2,4)
+fcmgt_4s(9,6,8)
+bif_16b(8,6,9)
+fsub_4s(2,2,8)
+fcmgt_4s(9,2,4)
+bit_16b(4,2,9)
+fcmgt_4s(2,6,4)
+bit_16b(6,4,2)
+FMOVQ 352(R12),F2
+fadd_4s(4,6,2)
+shl_4s(4,4,23)
+fmul_4s(4,7,4)
+fadd_4s(6,8,2)
+shl_4s(6,6,23)
+fmul_4s(4,4,6)
+fadd_4s(2,5,2)
+shl_4s(2,2,23)
+fmul_4s(2,4,2)
+FMOVQ 368(R12),F4
+bif_16b(2,4,0)
+bit_16b(2,3,1)
+VMOV V2.B16,V3.B16
+B usual5
 
 #define SYMBOL ExpF32<>
 PAIRS(0,0x49c0000049c00000,0x3fb8aa3b3fb8aa3b)
@@ -297,318 +311,332 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$384
 #undef SYMBOL
 
 TEXT ·ExpF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ExpF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ExpF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_2d(4,0)
-	fabs_2d(5,1)
-	fabs_2d(6,2)
-	fabs_2d(7,3)
-	umax_4s(4,4,5)
-	umax_4s(5,6,7)
-	umax_4s(4,4,5)
-	FMOVQ 32(R12),F5
-	cmhi_2d(4,5,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V27.B16,V4.B16
-	fmla_2d(4,0,26)
-	VMOV V27.B16,V5.B16
-	fmla_2d(5,1,26)
-	VMOV V27.B16,V6.B16
-	fmla_2d(6,2,26)
-	VMOV V27.B16,V7.B16
-	fmla_2d(7,3,26)
-	fsub_2d(8,4,27)
-	fsub_2d(9,5,27)
-	fsub_2d(10,6,27)
-	fsub_2d(11,7,27)
-	FMOVQ 48(R12),F12
-	fmla_2d(0,8,12)
-	fmla_2d(1,9,12)
-	fmla_2d(2,10,12)
-	fmla_2d(3,11,12)
-	FMOVQ 64(R12),F12
-	fmla_2d(0,8,12)
-	fmla_2d(1,9,12)
-	fmla_2d(2,10,12)
-	fmla_2d(3,11,12)
-	FMOVQ 80(R12),F8
-	FMOVQ 96(R12),F9
-	fmla_2d(9,8,0)
-	FMOVQ 96(R12),F10
-	fmla_2d(10,8,1)
-	FMOVQ 96(R12),F11
-	fmla_2d(11,8,2)
-	FMOVQ 96(R12),F12
-	fmla_2d(12,8,3)
-	FMOVQ 112(R12),F8
-	fmla_2d(8,9,0)
-	FMOVQ 112(R12),F9
-	fmla_2d(9,10,1)
-	FMOVQ 112(R12),F10
-	fmla_2d(10,11,2)
-	FMOVQ 112(R12),F11
-	fmla_2d(11,12,3)
-	FMOVQ 128(R12),F12
-	fmla_2d(12,8,0)
-	FMOVQ 128(R12),F8
-	fmla_2d(8,9,1)
-	FMOVQ 128(R12),F9
-	fmla_2d(9,10,2)
-	FMOVQ 128(R12),F10
-	fmla_2d(10,11,3)
-	FMOVQ 144(R12),F11
-	fmla_2d(11,12,0)
-	FMOVQ 144(R12),F12
-	fmla_2d(12,8,1)
-	FMOVQ 144(R12),F8
-	fmla_2d(8,9,2)
-	FMOVQ 144(R12),F9
-	fmla_2d(9,10,3)
-	FMOVQ 160(R12),F10
-	fmla_2d(10,11,0)
-	FMOVQ 160(R12),F11
-	fmla_2d(11,12,1)
-	FMOVQ 160(R12),F12
-	fmla_2d(12,8,2)
-	FMOVQ 160(R12),F8
-	fmla_2d(8,9,3)
-	shl_2d(9,4,4)
-	FMOVQ 176(R12),F13
-	and_16b(9,9,13)
-	VMOV V9.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 192(R19),F14
-	VMOV V9.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 192(R20),F9
-	zip1_2d(15,14,9)
-	shl_2d(16,5,4)
-	and_16b(16,16,13)
-	VMOV V16.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 192(R21),F17
-	VMOV V16.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 192(R22),F16
-	zip1_2d(18,17,16)
-	shl_2d(19,6,4)
-	and_16b(19,19,13)
-	VMOV V19.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 192(R23),F20
-	VMOV V19.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 192(R24),F19
-	zip1_2d(21,20,19)
-	shl_2d(22,7,4)
-	and_16b(13,22,13)
-	VMOV V13.S[0],R25
-	ADD R12,R25,R25
-	FMOVQ 192(R25),F22
-	VMOV V13.S[2],R26
-	ADD R12,R26,R26
-	FMOVQ 192(R26),F13
-	zip1_2d(23,22,13)
-	zip2_2d(9,14,9)
-	zip2_2d(14,17,16)
-	zip2_2d(16,20,19)
-	zip2_2d(13,22,13)
-	fmla_2d(9,0,10)
-	fmla_2d(14,1,11)
-	fmla_2d(16,2,12)
-	fmla_2d(13,3,8)
-	fmla_2d(15,15,9)
-	fmla_2d(18,18,14)
-	fmla_2d(21,21,16)
-	fmla_2d(23,23,13)
-	ushr_2d(0,4,4)
-	shl_2d(0,0,52)
-	add_2d(0,15,0)
-	ushr_2d(1,5,4)
-	shl_2d(1,1,52)
-	add_2d(1,18,1)
-	ushr_2d(2,6,4)
-	shl_2d(2,2,52)
-	add_2d(2,21,2)
-	ushr_2d(3,7,4)
-	shl_2d(3,3,52)
-	add_2d(3,23,3)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_2d(4,0)
+fabs_2d(5,1)
+fabs_2d(6,2)
+fabs_2d(7,3)
+umax_4s(4,4,5)
+umax_4s(5,6,7)
+umax_4s(4,4,5)
+FMOVQ 32(R12),F5
+cmhi_2d(4,5,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V27.B16,V4.B16
+fmla_2d(4,0,26)
+VMOV V27.B16,V5.B16
+fmla_2d(5,1,26)
+VMOV V27.B16,V6.B16
+fmla_2d(6,2,26)
+VMOV V27.B16,V7.B16
+fmla_2d(7,3,26)
+fsub_2d(8,4,27)
+fsub_2d(9,5,27)
+fsub_2d(10,6,27)
+fsub_2d(11,7,27)
+FMOVQ 48(R12),F12
+fmla_2d(0,8,12)
+fmla_2d(1,9,12)
+fmla_2d(2,10,12)
+fmla_2d(3,11,12)
+FMOVQ 64(R12),F12
+fmla_2d(0,8,12)
+fmla_2d(1,9,12)
+fmla_2d(2,10,12)
+fmla_2d(3,11,12)
+FMOVQ 80(R12),F8
+FMOVQ 96(R12),F9
+fmla_2d(9,8,0)
+FMOVQ 96(R12),F10
+fmla_2d(10,8,1)
+FMOVQ 96(R12),F11
+fmla_2d(11,8,2)
+FMOVQ 96(R12),F12
+fmla_2d(12,8,3)
+FMOVQ 112(R12),F8
+fmla_2d(8,9,0)
+FMOVQ 112(R12),F9
+fmla_2d(9,10,1)
+FMOVQ 112(R12),F10
+fmla_2d(10,11,2)
+FMOVQ 112(R12),F11
+fmla_2d(11,12,3)
+FMOVQ 128(R12),F12
+fmla_2d(12,8,0)
+FMOVQ 128(R12),F8
+fmla_2d(8,9,1)
+FMOVQ 128(R12),F9
+fmla_2d(9,10,2)
+FMOVQ 128(R12),F10
+fmla_2d(10,11,3)
+FMOVQ 144(R12),F11
+fmla_2d(11,12,0)
+FMOVQ 144(R12),F12
+fmla_2d(12,8,1)
+FMOVQ 144(R12),F8
+fmla_2d(8,9,2)
+FMOVQ 144(R12),F9
+fmla_2d(9,10,3)
+FMOVQ 160(R12),F10
+fmla_2d(10,11,0)
+FMOVQ 160(R12),F11
+fmla_2d(11,12,1)
+FMOVQ 160(R12),F12
+fmla_2d(12,8,2)
+FMOVQ 160(R12),F8
+fmla_2d(8,9,3)
+shl_2d(9,4,4)
+FMOVQ 176(R12),F13
+and_16b(9,9,13)
+VMOV V9.S[0],R19
+ADD R12,R19,R19
+FMOVQ 192(R19),F14
+VMOV V9.S[2],R20
+ADD R12,R20,R20
+FMOVQ 192(R20),F9
+zip1_2d(15,14,9)
+shl_2d(16,5,4)
+and_16b(16,16,13)
+VMOV V16.S[0],R21
+ADD R12,R21,R21
+FMOVQ 192(R21),F17
+VMOV V16.S[2],R22
+ADD R12,R22,R22
+FMOVQ 192(R22),F16
+zip1_2d(18,17,16)
+shl_2d(19,6,4)
+and_16b(19,19,13)
+VMOV V19.S[0],R23
+ADD R12,R23,R23
+FMOVQ 192(R23),F20
+VMOV V19.S[2],R24
+ADD R12,R24,R24
+FMOVQ 192(R24),F19
+zip1_2d(21,20,19)
+shl_2d(22,7,4)
+and_16b(13,22,13)
+VMOV V13.S[0],R25
+ADD R12,R25,R25
+FMOVQ 192(R25),F22
+VMOV V13.S[2],R26
+ADD R12,R26,R26
+FMOVQ 192(R26),F13
+zip1_2d(23,22,13)
+zip2_2d(9,14,9)
+zip2_2d(14,17,16)
+zip2_2d(16,20,19)
+zip2_2d(13,22,13)
+fmla_2d(9,0,10)
+fmla_2d(14,1,11)
+fmla_2d(16,2,12)
+fmla_2d(13,3,8)
+fmla_2d(15,15,9)
+fmla_2d(18,18,14)
+fmla_2d(21,21,16)
+fmla_2d(23,23,13)
+ushr_2d(0,4,4)
+shl_2d(0,0,52)
+add_2d(0,15,0)
+ushr_2d(1,5,4)
+shl_2d(1,1,52)
+add_2d(1,18,1)
+ushr_2d(2,6,4)
+shl_2d(2,2,52)
+add_2d(2,21,2)
+ushr_2d(3,7,4)
+shl_2d(3,3,52)
+add_2d(3,23,3)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 448(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 448(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	FMOVQ 32(R12),F2
-	cmhi_2d(1,2,1)
-	mvn_16b(2,1)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	VMOV V0.B16,V3.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+FMOVQ 32(R12),F2
+cmhi_2d(1,2,1)
+mvn_16b(2,1)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+VMOV V0.B16,V3.B16
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 16(R12),F4
-	FMOVQ 0(R12),F5
-	fmla_2d(5,3,4)
-	FMOVQ 0(R12),F4
-	fsub_2d(4,5,4)
-	FMOVQ 48(R12),F6
-	fmla_2d(3,4,6)
-	FMOVQ 64(R12),F6
-	fmla_2d(3,4,6)
-	FMOVQ 80(R12),F6
-	FMOVQ 96(R12),F7
-	fmla_2d(7,6,3)
-	FMOVQ 112(R12),F6
-	fmla_2d(6,7,3)
-	FMOVQ 128(R12),F7
-	fmla_2d(7,6,3)
-	FMOVQ 144(R12),F6
-	fmla_2d(6,7,3)
-	FMOVQ 160(R12),F7
-	fmla_2d(7,6,3)
-	shl_2d(6,5,4)
-	FMOVQ 176(R12),F8
-	and_16b(6,6,8)
-	VMOV V6.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 192(R19),F8
-	VMOV V6.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 192(R20),F6
-	zip1_2d(9,8,6)
-	zip2_2d(6,8,6)
-	fmla_2d(6,3,7)
-	fmla_2d(9,9,6)
-	ushr_2d(3,5,4)
-	shl_2d(3,3,52)
-	add_2d(3,9,3)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 16(R12),F4
+FMOVQ 0(R12),F5
+fmla_2d(5,3,4)
+FMOVQ 0(R12),F4
+fsub_2d(4,5,4)
+FMOVQ 48(R12),F6
+fmla_2d(3,4,6)
+FMOVQ 64(R12),F6
+fmla_2d(3,4,6)
+FMOVQ 80(R12),F6
+FMOVQ 96(R12),F7
+fmla_2d(7,6,3)
+FMOVQ 112(R12),F6
+fmla_2d(6,7,3)
+FMOVQ 128(R12),F7
+fmla_2d(7,6,3)
+FMOVQ 144(R12),F6
+fmla_2d(6,7,3)
+FMOVQ 160(R12),F7
+fmla_2d(7,6,3)
+shl_2d(6,5,4)
+FMOVQ 176(R12),F8
+and_16b(6,6,8)
+VMOV V6.S[0],R19
+ADD R12,R19,R19
+FMOVQ 192(R19),F8
+VMOV V6.S[2],R20
+ADD R12,R20,R20
+FMOVQ 192(R20),F6
+zip1_2d(9,8,6)
+zip2_2d(6,8,6)
+fmla_2d(6,3,7)
+fmla_2d(9,9,6)
+ushr_2d(3,5,4)
+shl_2d(3,3,52)
+add_2d(3,9,3)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ F3,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F3,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 464(R12),F3
-	fcmgt_2d(4,0,3)
-	bit_16b(3,0,4)
-	FMOVQ 480(R12),F4
-	fcmgt_2d(5,4,3)
-	bit_16b(4,3,5)
-	bit_16b(4,0,1)
-	VMOV V4.B16,V3.B16
-	B usual3
+MOVZ $4,R1
+FMOVQ 464(R12),F3
+fcmgt_2d(4,0,3)
+bit_16b(3,0,4)
+FMOVQ 480(R12),F4
+fcmgt_2d(5,4,3)
+bit_16b(4,3,5)
+bit_16b(4,0,1)
+VMOV V4.B16,V3.B16
+B usual3
+
 rare4:
-	MOVZ $4,R1
-	fcmeq_2d(0,0,0)
-	FMOVQ 496(R12),F2
-	fcmgt_2d(2,2,4)
-	FMOVQ 512(R12),F5
-	bit_16b(9,5,2)
-	frintm_2d(2,4)
-	FMOVQ 528(R12),F4
-	fcmgt_2d(5,2,4)
-	bsl_16b(5,2,4)
-	FMOVQ 544(R12),F6
-	fcmgt_2d(7,6,5)
-	bif_16b(5,6,7)
-	fsub_2d(2,2,5)
-	fcmgt_2d(7,2,4)
-	bsl_16b(7,2,4)
-	fcmgt_2d(8,6,7)
-	bif_16b(7,6,8)
-	fsub_2d(2,2,7)
-	fcmgt_2d(8,2,4)
-	bit_16b(4,2,8)
-	fcmgt_2d(2,6,4)
-	bit_16b(6,4,2)
-	FMOVQ 560(R12),F2
-	fadd_2d(4,6,2)
-	shl_2d(4,4,52)
-	fmul_2d(4,9,4)
-	fadd_2d(6,7,2)
-	shl_2d(6,6,52)
-	fmul_2d(4,4,6)
-	fadd_2d(2,5,2)
-	shl_2d(2,2,52)
-	fmul_2d(2,4,2)
-	FMOVQ 576(R12),F4
-	bif_16b(2,4,0)
-	bit_16b(2,3,1)
-	VMOV V2.B16,V3.B16
-	B usual5
+MOVZ $4,R1
+fcmeq_2d(0,0,0)
+FMOVQ 496(R12),F2
+fcmgt_2d(2,2,4)
+FMOVQ 512(R12),F5
+bit_16b(9,5,2)
+frintm_2d(2,4)
+FMOVQ 528(R12),F4
+fcmgt_2d(5,2,4)
+bsl_16b(5,2,4)
+FMOVQ 544(R12),F6
+fcmgt_2d(7,6,5)
+bif_16b(5,6,7)
+fsub_2d(2,2,5)
+fcmgt_2d(7,2,4)
+bsl_16b(7,2,4)
+fcmgt_2d(8,6,7)
+bif_16b(7,6,8)
+fsub_2d(2,2,7)
+fcmgt_2d(8,2,4)
+bit_16b(4,2,8)
+fcmgt_2d(2,6,4)
+bit_16b(6,4,2)
+FMOVQ 560(R12),F2
+fadd_2d(4,6,2)
+shl_2d(4,4,52)
+fmul_2d(4,9,4)
+fadd_2d(6,7,2)
+shl_2d(6,6,52)
+fmul_2d(4,4,6)
+fadd_2d(2,5,2)
+shl_2d(2,2,52)
+fmul_2d(2,4,2)
+FMOVQ 576(R12),F4
+bif_16b(2,4,0)
+bit_16b(2,3,1)
+VMOV V2.B16,V3.B16
+B usual5
 
 #define SYMBOL ExpF64<>
 PAIRS(0,0x42f8000000000000,0x3ff71547652b82fe)

@@ -10,341 +10,355 @@
 #include "macros_arm64.h"
 
 TEXT ·Expm1F32NEON(SB),$80-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $Expm1F32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $Expm1F32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
+CMP $16,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_4s(4,0)
-	fabs_4s(5,1)
-	fabs_4s(6,2)
-	fabs_4s(7,3)
-	umax_4s(4,4,5)
-	umax_4s(5,6,7)
-	umax_4s(4,4,5)
-	FMOVQ 0(R12),F5
-	cmhi_4s(4,5,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 16(R12),F4
-	FMOVQ 32(R12),F5
-	fmla_4s(5,0,4)
-	FMOVQ 32(R12),F6
-	fmla_4s(6,1,4)
-	FMOVQ 32(R12),F7
-	fmla_4s(7,2,4)
-	FMOVQ 32(R12),F8
-	fmla_4s(8,3,4)
-	FMOVQ 32(R12),F4
-	fsub_4s(9,5,4)
-	fsub_4s(10,6,4)
-	fsub_4s(11,7,4)
-	fsub_4s(4,8,4)
-	FMOVQ 48(R12),F12
-	and_16b(13,5,12)
-	FMOVQ 64(R12),F14
-	mul_4s(13,13,14)
-	FMOVQ 80(R12),F15
-	orr_16b(13,13,15)
-	ADD $96,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
-	and_16b(17,6,12)
-	mul_4s(17,17,14)
-	orr_16b(17,17,15)
-	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
-	and_16b(19,7,12)
-	mul_4s(19,19,14)
-	orr_16b(19,19,15)
-	VTBL V19.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
-	and_16b(12,8,12)
-	mul_4s(12,12,14)
-	orr_16b(12,12,15)
-	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
-	ADD $160,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
-	VTBL V19.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
-	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
-	FMOVQ 224(R12),F19
-	VMOV V0.B16,V21.B16
-	fmla_4s(21,9,19)
-	VMOV V1.B16,V22.B16
-	fmla_4s(22,10,19)
-	VMOV V2.B16,V23.B16
-	fmla_4s(23,11,19)
-	VMOV V3.B16,V24.B16
-	fmla_4s(24,4,19)
-	FMOVQ 240(R12),F19
-	fmla_4s(13,9,19)
-	fmla_4s(15,10,19)
-	fmla_4s(17,11,19)
-	fmla_4s(12,4,19)
-	fadd_4s(4,21,13)
-	fadd_4s(9,22,15)
-	fadd_4s(10,23,17)
-	fadd_4s(11,24,12)
-	FMOVQ 256(R12),F19
-	FMOVQ 272(R12),F25
-	fmla_4s(25,19,4)
-	FMOVQ 272(R12),F26
-	fmla_4s(26,19,9)
-	FMOVQ 272(R12),F27
-	fmla_4s(27,19,10)
-	FMOVQ F3,48(R3)
-	FMOVQ 272(R12),F3
-	fmla_4s(3,19,11)
-	FMOVQ 288(R12),F19
-	fmla_4s(19,25,4)
-	FMOVQ 288(R12),F25
-	fmla_4s(25,26,9)
-	FMOVQ 288(R12),F26
-	fmla_4s(26,27,10)
-	FMOVQ 288(R12),F27
-	fmla_4s(27,3,11)
-	fmul_4s(3,4,4)
-	fmul_4s(4,9,9)
-	fmul_4s(9,10,10)
-	fmul_4s(10,11,11)
-	fmla_4s(13,3,19)
-	fmla_4s(15,4,25)
-	fmla_4s(17,9,26)
-	fmla_4s(12,10,27)
-	ushr_4s(3,5,4)
-	shl_4s(3,3,23)
-	add_4s(3,16,3)
-	ushr_4s(4,6,4)
-	shl_4s(4,4,23)
-	add_4s(4,18,4)
-	ushr_4s(5,7,4)
-	shl_4s(5,5,23)
-	add_4s(5,20,5)
-	ushr_4s(6,8,4)
-	shl_4s(6,6,23)
-	add_4s(6,14,6)
-	FMOVQ 304(R12),F7
-	fadd_4s(8,3,7)
-	fadd_4s(9,4,7)
-	fadd_4s(10,5,7)
-	fadd_4s(11,6,7)
-	fsub_4s(14,8,3)
-	fsub_4s(16,9,4)
-	fsub_4s(18,10,5)
-	fsub_4s(19,11,6)
-	fsub_4s(20,8,14)
-	fsub_4s(25,9,16)
-	fsub_4s(26,10,18)
-	fsub_4s(27,11,19)
-	fsub_4s(20,3,20)
-	fsub_4s(25,4,25)
-	fsub_4s(26,5,26)
-	fsub_4s(27,6,27)
-	fsub_4s(14,7,14)
-	fsub_4s(16,7,16)
-	fsub_4s(18,7,18)
-	fsub_4s(7,7,19)
-	fadd_4s(14,20,14)
-	fadd_4s(16,25,16)
-	fadd_4s(18,26,18)
-	fadd_4s(7,27,7)
-	fmla_4s(14,3,13)
-	fmla_4s(16,4,15)
-	fmla_4s(18,5,17)
-	fmla_4s(7,6,12)
-	fmla_4s(14,3,21)
-	fmla_4s(16,4,22)
-	fmla_4s(18,5,23)
-	fmla_4s(7,6,24)
-	fadd_4s(3,8,14)
-	fadd_4s(4,9,16)
-	fadd_4s(5,10,18)
-	fadd_4s(6,11,7)
-	FMOVQ 320(R12),F7
-	bit_16b(3,0,7)
-	bit_16b(4,1,7)
-	bit_16b(5,2,7)
-	FMOVQ 48(R3),F0
-	bit_16b(6,0,7)
-	FMOVQ F3,0(R4)
-	FMOVQ F4,16(R4)
-	FMOVQ F5,32(R4)
-	FMOVQ F6,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_4s(4,0)
+fabs_4s(5,1)
+fabs_4s(6,2)
+fabs_4s(7,3)
+umax_4s(4,4,5)
+umax_4s(5,6,7)
+umax_4s(4,4,5)
+FMOVQ 0(R12),F5
+cmhi_4s(4,5,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 16(R12),F4
+FMOVQ 32(R12),F5
+fmla_4s(5,0,4)
+FMOVQ 32(R12),F6
+fmla_4s(6,1,4)
+FMOVQ 32(R12),F7
+fmla_4s(7,2,4)
+FMOVQ 32(R12),F8
+fmla_4s(8,3,4)
+FMOVQ 32(R12),F4
+fsub_4s(9,5,4)
+fsub_4s(10,6,4)
+fsub_4s(11,7,4)
+fsub_4s(4,8,4)
+FMOVQ 48(R12),F12
+and_16b(13,5,12)
+FMOVQ 64(R12),F14
+mul_4s(13,13,14)
+FMOVQ 80(R12),F15
+orr_16b(13,13,15)
+ADD $96,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+and_16b(17,6,12)
+mul_4s(17,17,14)
+orr_16b(17,17,15)
+VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+and_16b(19,7,12)
+mul_4s(19,19,14)
+orr_16b(19,19,15)
+VTBL V19.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
+and_16b(12,8,12)
+mul_4s(12,12,14)
+orr_16b(12,12,15)
+VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+ADD $160,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+VTBL V19.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+FMOVQ 224(R12),F19
+VMOV V0.B16,V21.B16
+fmla_4s(21,9,19)
+VMOV V1.B16,V22.B16
+fmla_4s(22,10,19)
+VMOV V2.B16,V23.B16
+fmla_4s(23,11,19)
+VMOV V3.B16,V24.B16
+fmla_4s(24,4,19)
+FMOVQ 240(R12),F19
+fmla_4s(13,9,19)
+fmla_4s(15,10,19)
+fmla_4s(17,11,19)
+fmla_4s(12,4,19)
+fadd_4s(4,21,13)
+fadd_4s(9,22,15)
+fadd_4s(10,23,17)
+fadd_4s(11,24,12)
+FMOVQ 256(R12),F19
+FMOVQ 272(R12),F25
+fmla_4s(25,19,4)
+FMOVQ 272(R12),F26
+fmla_4s(26,19,9)
+FMOVQ 272(R12),F27
+fmla_4s(27,19,10)
+FMOVQ F3,48(R3)
+FMOVQ 272(R12),F3
+fmla_4s(3,19,11)
+FMOVQ 288(R12),F19
+fmla_4s(19,25,4)
+FMOVQ 288(R12),F25
+fmla_4s(25,26,9)
+FMOVQ 288(R12),F26
+fmla_4s(26,27,10)
+FMOVQ 288(R12),F27
+fmla_4s(27,3,11)
+fmul_4s(3,4,4)
+fmul_4s(4,9,9)
+fmul_4s(9,10,10)
+fmul_4s(10,11,11)
+fmla_4s(13,3,19)
+fmla_4s(15,4,25)
+fmla_4s(17,9,26)
+fmla_4s(12,10,27)
+ushr_4s(3,5,4)
+shl_4s(3,3,23)
+add_4s(3,16,3)
+ushr_4s(4,6,4)
+shl_4s(4,4,23)
+add_4s(4,18,4)
+ushr_4s(5,7,4)
+shl_4s(5,5,23)
+add_4s(5,20,5)
+ushr_4s(6,8,4)
+shl_4s(6,6,23)
+add_4s(6,14,6)
+FMOVQ 304(R12),F7
+fadd_4s(8,3,7)
+fadd_4s(9,4,7)
+fadd_4s(10,5,7)
+fadd_4s(11,6,7)
+fsub_4s(14,8,3)
+fsub_4s(16,9,4)
+fsub_4s(18,10,5)
+fsub_4s(19,11,6)
+fsub_4s(20,8,14)
+fsub_4s(25,9,16)
+fsub_4s(26,10,18)
+fsub_4s(27,11,19)
+fsub_4s(20,3,20)
+fsub_4s(25,4,25)
+fsub_4s(26,5,26)
+fsub_4s(27,6,27)
+fsub_4s(14,7,14)
+fsub_4s(16,7,16)
+fsub_4s(18,7,18)
+fsub_4s(7,7,19)
+fadd_4s(14,20,14)
+fadd_4s(16,25,16)
+fadd_4s(18,26,18)
+fadd_4s(7,27,7)
+fmla_4s(14,3,13)
+fmla_4s(16,4,15)
+fmla_4s(18,5,17)
+fmla_4s(7,6,12)
+fmla_4s(14,3,21)
+fmla_4s(16,4,22)
+fmla_4s(18,5,23)
+fmla_4s(7,6,24)
+fadd_4s(3,8,14)
+fadd_4s(4,9,16)
+fadd_4s(5,10,18)
+fadd_4s(6,11,7)
+FMOVQ 320(R12),F7
+bit_16b(3,0,7)
+bit_16b(4,1,7)
+bit_16b(5,2,7)
+FMOVQ 48(R3),F0
+bit_16b(6,0,7)
+FMOVQ F3,0(R4)
+FMOVQ F4,16(R4)
+FMOVQ F5,32(R4)
+FMOVQ F6,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 336(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 336(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 0(R12),F2
-	cmhi_4s(1,2,1)
-	mvn_16b(2,1)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	VMOV V0.B16,V3.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 0(R12),F2
+cmhi_4s(1,2,1)
+mvn_16b(2,1)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+VMOV V0.B16,V3.B16
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 16(R12),F4
-	FMOVQ 32(R12),F5
-	fmla_4s(5,3,4)
-	FMOVQ 32(R12),F4
-	fsub_4s(4,5,4)
-	FMOVQ 48(R12),F6
-	and_16b(6,5,6)
-	FMOVQ 64(R12),F7
-	mul_4s(6,6,7)
-	FMOVQ 80(R12),F7
-	orr_16b(6,6,7)
-	ADD $96,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	ADD $160,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
-	FMOVQ 224(R12),F8
-	fmla_4s(3,4,8)
-	FMOVQ 240(R12),F8
-	fmla_4s(6,4,8)
-	fadd_4s(8,3,6)
-	FMOVQ 256(R12),F9
-	FMOVQ 272(R12),F10
-	fmla_4s(10,9,8)
-	FMOVQ 288(R12),F9
-	fmla_4s(9,10,8)
-	fmul_4s(8,8,8)
-	fmla_4s(6,8,9)
-	ushr_4s(5,5,4)
-	shl_4s(5,5,23)
-	add_4s(5,7,5)
-	FMOVQ 304(R12),F8
-	fadd_4s(9,5,8)
-	fsub_4s(10,9,5)
-	fsub_4s(11,9,10)
-	fsub_4s(11,5,11)
-	fsub_4s(10,8,10)
-	fadd_4s(10,11,10)
-	fmla_4s(10,5,6)
-	fmla_4s(10,5,3)
-	fadd_4s(5,9,10)
-	FMOVQ 320(R12),F9
-	bit_16b(5,0,9)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 16(R12),F4
+FMOVQ 32(R12),F5
+fmla_4s(5,3,4)
+FMOVQ 32(R12),F4
+fsub_4s(4,5,4)
+FMOVQ 48(R12),F6
+and_16b(6,5,6)
+FMOVQ 64(R12),F7
+mul_4s(6,6,7)
+FMOVQ 80(R12),F7
+orr_16b(6,6,7)
+ADD $96,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+ADD $160,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+FMOVQ 224(R12),F8
+fmla_4s(3,4,8)
+FMOVQ 240(R12),F8
+fmla_4s(6,4,8)
+fadd_4s(8,3,6)
+FMOVQ 256(R12),F9
+FMOVQ 272(R12),F10
+fmla_4s(10,9,8)
+FMOVQ 288(R12),F9
+fmla_4s(9,10,8)
+fmul_4s(8,8,8)
+fmla_4s(6,8,9)
+ushr_4s(5,5,4)
+shl_4s(5,5,23)
+add_4s(5,7,5)
+FMOVQ 304(R12),F8
+fadd_4s(9,5,8)
+fsub_4s(10,9,5)
+fsub_4s(11,9,10)
+fsub_4s(11,5,11)
+fsub_4s(10,8,10)
+fadd_4s(10,11,10)
+fmla_4s(10,5,6)
+fmla_4s(10,5,3)
+fadd_4s(5,9,10)
+FMOVQ 320(R12),F9
+bit_16b(5,0,9)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ F5,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F5,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 352(R12),F3
-	fcmgt_4s(4,0,3)
-	bit_16b(3,0,4)
-	FMOVQ 368(R12),F4
-	fcmgt_4s(5,4,3)
-	bit_16b(4,3,5)
-	bit_16b(4,0,1)
-	VMOV V4.B16,V3.B16
-	B usual3
+MOVZ $4,R1
+FMOVQ 352(R12),F3
+fcmgt_4s(4,0,3)
+bit_16b(3,0,4)
+FMOVQ 368(R12),F4
+fcmgt_4s(5,4,3)
+bit_16b(4,3,5)
+bit_16b(4,0,1)
+VMOV V4.B16,V3.B16
+B usual3
+
 rare4:
-	MOVZ $4,R1
-	fadd_4s(2,3,6)
-	fmla_4s(7,7,2)
-	frintm_4s(2,4)
-	FMOVQ 384(R12),F3
-	fcmgt_4s(4,2,3)
-	bsl_16b(4,2,3)
-	FMOVQ 400(R12),F6
-	fcmgt_4s(9,6,4)
-	bif_16b(4,6,9)
-	fsub_4s(2,2,4)
-	fcmgt_4s(9,2,3)
-	bsl_16b(9,2,3)
-	fcmgt_4s(10,6,9)
-	bif_16b(9,6,10)
-	fsub_4s(2,2,9)
-	fcmgt_4s(10,2,3)
-	bit_16b(3,2,10)
-	fcmgt_4s(2,6,3)
-	bit_16b(6,3,2)
-	FMOVQ 416(R12),F2
-	fadd_4s(3,6,2)
-	shl_4s(3,3,23)
-	fmul_4s(3,7,3)
-	fadd_4s(6,9,2)
-	shl_4s(6,6,23)
-	fmul_4s(3,3,6)
-	fadd_4s(2,4,2)
-	shl_4s(2,2,23)
-	fmul_4s(2,3,2)
-	FMOVQ 432(R12),F3
-	fcmgt_4s(3,0,3)
-	fcmeq_4s(0,0,0)
-	FMOVQ 448(R12),F4
-	bif_16b(8,4,0)
-	bit_16b(8,2,3)
-	bit_16b(8,5,1)
-	VMOV V8.B16,V5.B16
-	B usual5
+MOVZ $4,R1
+fadd_4s(2,3,6)
+fmla_4s(7,7,2)
+frintm_4s(2,4)
+FMOVQ 384(R12),F3
+fcmgt_4s(4,2,3)
+bsl_16b(4,2,3)
+FMOVQ 400(R12),F6
+fcmgt_4s(9,6,4)
+bif_16b(4,6,9)
+fsub_4s(2,2,4)
+fcmgt_4s(9,2,3)
+bsl_16b(9,2,3)
+fcmgt_4s(10,6,9)
+bif_16b(9,6,10)
+fsub_4s(2,2,9)
+fcmgt_4s(10,2,3)
+bit_16b(3,2,10)
+fcmgt_4s(2,6,3)
+bit_16b(6,3,2)
+FMOVQ 416(R12),F2
+fadd_4s(3,6,2)
+shl_4s(3,3,23)
+fmul_4s(3,7,3)
+fadd_4s(6,9,2)
+shl_4s(6,6,23)
+fmul_4s(3,3,6)
+fadd_4s(2,4,2)
+shl_4s(2,2,23)
+fmul_4s(2,3,2)
+FMOVQ 432(R12),F3
+fcmgt_4s(3,0,3)
+fcmeq_4s(0,0,0)
+FMOVQ 448(R12),F4
+bif_16b(8,4,0)
+bit_16b(8,2,3)
+bit_16b(8,5,1)
+VMOV V8.B16,V5.B16
+B usual5
 
 #define SYMBOL Expm1F32<>
 PAIRS(0,0x42ae000042ae0000,0x3fb8aa3b3fb8aa3b)
@@ -367,384 +381,398 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$464
 #undef SYMBOL
 
 TEXT ·Expm1F64NEON(SB),$80-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $Expm1F64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $Expm1F64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
+CMP $8,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_2d(4,0)
-	fabs_2d(5,1)
-	fabs_2d(6,2)
-	fabs_2d(7,3)
-	umax_4s(4,4,5)
-	umax_4s(5,6,7)
-	umax_4s(4,4,5)
-	FMOVQ 0(R12),F5
-	cmhi_2d(4,5,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 16(R12),F4
-	FMOVQ 32(R12),F5
-	fmla_2d(5,0,4)
-	FMOVQ 32(R12),F6
-	fmla_2d(6,1,4)
-	FMOVQ 32(R12),F7
-	fmla_2d(7,2,4)
-	FMOVQ 32(R12),F8
-	fmla_2d(8,3,4)
-	FMOVQ 32(R12),F4
-	fsub_2d(9,5,4)
-	fsub_2d(10,6,4)
-	fsub_2d(11,7,4)
-	fsub_2d(4,8,4)
-	shl_2d(12,5,4)
-	FMOVQ 48(R12),F13
-	and_16b(12,12,13)
-	VMOV V12.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 64(R19),F14
-	VMOV V12.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 64(R20),F12
-	zip1_2d(15,14,12)
-	shl_2d(16,6,4)
-	and_16b(16,16,13)
-	VMOV V16.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 64(R21),F17
-	VMOV V16.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 64(R22),F16
-	zip1_2d(18,17,16)
-	shl_2d(19,7,4)
-	and_16b(19,19,13)
-	VMOV V19.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 64(R23),F20
-	VMOV V19.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 64(R24),F19
-	zip1_2d(21,20,19)
-	shl_2d(22,8,4)
-	and_16b(13,22,13)
-	VMOV V13.S[0],R25
-	ADD R12,R25,R25
-	FMOVQ 64(R25),F22
-	VMOV V13.S[2],R26
-	ADD R12,R26,R26
-	FMOVQ 64(R26),F13
-	zip1_2d(23,22,13)
-	zip2_2d(12,14,12)
-	zip2_2d(14,17,16)
-	zip2_2d(16,20,19)
-	zip2_2d(13,22,13)
-	FMOVQ 320(R12),F17
-	VMOV V0.B16,V19.B16
-	fmla_2d(19,9,17)
-	VMOV V1.B16,V20.B16
-	fmla_2d(20,10,17)
-	VMOV V2.B16,V22.B16
-	fmla_2d(22,11,17)
-	VMOV V3.B16,V24.B16
-	fmla_2d(24,4,17)
-	FMOVQ 336(R12),F17
-	fmla_2d(12,9,17)
-	fmla_2d(14,10,17)
-	fmla_2d(16,11,17)
-	fmla_2d(13,4,17)
-	fadd_2d(4,19,12)
-	fadd_2d(9,20,14)
-	fadd_2d(10,22,16)
-	fadd_2d(11,24,13)
-	FMOVQ 352(R12),F17
-	FMOVQ 368(R12),F25
-	fmla_2d(25,17,4)
-	FMOVQ 368(R12),F26
-	fmla_2d(26,17,9)
-	FMOVQ 368(R12),F27
-	fmla_2d(27,17,10)
-	FMOVQ F3,48(R3)
-	FMOVQ 368(R12),F3
-	fmla_2d(3,17,11)
-	FMOVQ 384(R12),F17
-	fmla_2d(17,25,4)
-	FMOVQ 384(R12),F25
-	fmla_2d(25,26,9)
-	FMOVQ 384(R12),F26
-	fmla_2d(26,27,10)
-	FMOVQ 384(R12),F27
-	fmla_2d(27,3,11)
-	FMOVQ 400(R12),F3
-	fmla_2d(3,17,4)
-	FMOVQ 400(R12),F17
-	fmla_2d(17,25,9)
-	FMOVQ 400(R12),F25
-	fmla_2d(25,26,10)
-	FMOVQ 400(R12),F26
-	fmla_2d(26,27,11)
-	FMOVQ 416(R12),F27
-	fmla_2d(27,3,4)
-	FMOVQ 416(R12),F3
-	fmla_2d(3,17,9)
-	FMOVQ 416(R12),F17
-	fmla_2d(17,25,10)
-	FMOVQ 416(R12),F25
-	fmla_2d(25,26,11)
-	FMOVQ 432(R12),F26
-	fmla_2d(26,27,4)
-	FMOVQ 432(R12),F27
-	fmla_2d(27,3,9)
-	FMOVQ 432(R12),F3
-	fmla_2d(3,17,10)
-	FMOVQ 432(R12),F17
-	fmla_2d(17,25,11)
-	fmul_2d(4,4,4)
-	fmul_2d(9,9,9)
-	fmul_2d(10,10,10)
-	fmul_2d(11,11,11)
-	fmla_2d(12,4,26)
-	fmla_2d(14,9,27)
-	fmla_2d(16,10,3)
-	fmla_2d(13,11,17)
-	ushr_2d(3,5,4)
-	shl_2d(3,3,52)
-	add_2d(3,15,3)
-	ushr_2d(4,6,4)
-	shl_2d(4,4,52)
-	add_2d(4,18,4)
-	ushr_2d(5,7,4)
-	shl_2d(5,5,52)
-	add_2d(5,21,5)
-	ushr_2d(6,8,4)
-	shl_2d(6,6,52)
-	add_2d(6,23,6)
-	FMOVQ 448(R12),F7
-	fadd_2d(8,3,7)
-	fadd_2d(9,4,7)
-	fadd_2d(10,5,7)
-	fadd_2d(11,6,7)
-	fsub_2d(15,8,3)
-	fsub_2d(17,9,4)
-	fsub_2d(18,10,5)
-	fsub_2d(21,11,6)
-	fsub_2d(23,8,15)
-	fsub_2d(25,9,17)
-	fsub_2d(26,10,18)
-	fsub_2d(27,11,21)
-	fsub_2d(23,3,23)
-	fsub_2d(25,4,25)
-	fsub_2d(26,5,26)
-	fsub_2d(27,6,27)
-	fsub_2d(15,7,15)
-	fsub_2d(17,7,17)
-	fsub_2d(18,7,18)
-	fsub_2d(7,7,21)
-	fadd_2d(15,23,15)
-	fadd_2d(17,25,17)
-	fadd_2d(18,26,18)
-	fadd_2d(7,27,7)
-	fmla_2d(15,3,12)
-	fmla_2d(17,4,14)
-	fmla_2d(18,5,16)
-	fmla_2d(7,6,13)
-	fmla_2d(15,3,19)
-	fmla_2d(17,4,20)
-	fmla_2d(18,5,22)
-	fmla_2d(7,6,24)
-	fadd_2d(3,8,15)
-	fadd_2d(4,9,17)
-	fadd_2d(5,10,18)
-	fadd_2d(6,11,7)
-	FMOVQ 464(R12),F7
-	bit_16b(3,0,7)
-	bit_16b(4,1,7)
-	bit_16b(5,2,7)
-	FMOVQ 48(R3),F0
-	bit_16b(6,0,7)
-	FMOVQ F3,0(R4)
-	FMOVQ F4,16(R4)
-	FMOVQ F5,32(R4)
-	FMOVQ F6,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_2d(4,0)
+fabs_2d(5,1)
+fabs_2d(6,2)
+fabs_2d(7,3)
+umax_4s(4,4,5)
+umax_4s(5,6,7)
+umax_4s(4,4,5)
+FMOVQ 0(R12),F5
+cmhi_2d(4,5,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 16(R12),F4
+FMOVQ 32(R12),F5
+fmla_2d(5,0,4)
+FMOVQ 32(R12),F6
+fmla_2d(6,1,4)
+FMOVQ 32(R12),F7
+fmla_2d(7,2,4)
+FMOVQ 32(R12),F8
+fmla_2d(8,3,4)
+FMOVQ 32(R12),F4
+fsub_2d(9,5,4)
+fsub_2d(10,6,4)
+fsub_2d(11,7,4)
+fsub_2d(4,8,4)
+shl_2d(12,5,4)
+FMOVQ 48(R12),F13
+and_16b(12,12,13)
+VMOV V12.S[0],R19
+ADD R12,R19,R19
+FMOVQ 64(R19),F14
+VMOV V12.S[2],R20
+ADD R12,R20,R20
+FMOVQ 64(R20),F12
+zip1_2d(15,14,12)
+shl_2d(16,6,4)
+and_16b(16,16,13)
+VMOV V16.S[0],R21
+ADD R12,R21,R21
+FMOVQ 64(R21),F17
+VMOV V16.S[2],R22
+ADD R12,R22,R22
+FMOVQ 64(R22),F16
+zip1_2d(18,17,16)
+shl_2d(19,7,4)
+and_16b(19,19,13)
+VMOV V19.S[0],R23
+ADD R12,R23,R23
+FMOVQ 64(R23),F20
+VMOV V19.S[2],R24
+ADD R12,R24,R24
+FMOVQ 64(R24),F19
+zip1_2d(21,20,19)
+shl_2d(22,8,4)
+and_16b(13,22,13)
+VMOV V13.S[0],R25
+ADD R12,R25,R25
+FMOVQ 64(R25),F22
+VMOV V13.S[2],R26
+ADD R12,R26,R26
+FMOVQ 64(R26),F13
+zip1_2d(23,22,13)
+zip2_2d(12,14,12)
+zip2_2d(14,17,16)
+zip2_2d(16,20,19)
+zip2_2d(13,22,13)
+FMOVQ 320(R12),F17
+VMOV V0.B16,V19.B16
+fmla_2d(19,9,17)
+VMOV V1.B16,V20.B16
+fmla_2d(20,10,17)
+VMOV V2.B16,V22.B16
+fmla_2d(22,11,17)
+VMOV V3.B16,V24.B16
+fmla_2d(24,4,17)
+FMOVQ 336(R12),F17
+fmla_2d(12,9,17)
+fmla_2d(14,10,17)
+fmla_2d(16,11,17)
+fmla_2d(13,4,17)
+fadd_2d(4,19,12)
+fadd_2d(9,20,14)
+fadd_2d(10,22,16)
+fadd_2d(11,24,13)
+FMOVQ 352(R12),F17
+FMOVQ 368(R12),F25
+fmla_2d(25,17,4)
+FMOVQ 368(R12),F26
+fmla_2d(26,17,9)
+FMOVQ 368(R12),F27
+fmla_2d(27,17,10)
+FMOVQ F3,48(R3)
+FMOVQ 368(R12),F3
+fmla_2d(3,17,11)
+FMOVQ 384(R12),F17
+fmla_2d(17,25,4)
+FMOVQ 384(R12),F25
+fmla_2d(25,26,9)
+FMOVQ 384(R12),F26
+fmla_2d(26,27,10)
+FMOVQ 384(R12),F27
+fmla_2d(27,3,11)
+FMOVQ 400(R12),F3
+fmla_2d(3,17,4)
+FMOVQ 400(R12),F17
+fmla_2d(17,25,9)
+FMOVQ 400(R12),F25
+fmla_2d(25,26,10)
+FMOVQ 400(R12),F26
+fmla_2d(26,27,11)
+FMOVQ 416(R12),F27
+fmla_2d(27,3,4)
+FMOVQ 416(R12),F3
+fmla_2d(3,17,9)
+FMOVQ 416(R12),F17
+fmla_2d(17,25,10)
+FMOVQ 416(R12),F25
+fmla_2d(25,26,11)
+FMOVQ 432(R12),F26
+fmla_2d(26,27,4)
+FMOVQ 432(R12),F27
+fmla_2d(27,3,9)
+FMOVQ 432(R12),F3
+fmla_2d(3,17,10)
+FMOVQ 432(R12),F17
+fmla_2d(17,25,11)
+fmul_2d(4,4,4)
+fmul_2d(9,9,9)
+fmul_2d(10,10,10)
+fmul_2d(11,11,11)
+fmla_2d(12,4,26)
+fmla_2d(14,9,27)
+fmla_2d(16,10,3)
+fmla_2d(13,11,17)
+ushr_2d(3,5,4)
+shl_2d(3,3,52)
+add_2d(3,15,3)
+ushr_2d(4,6,4)
+shl_2d(4,4,52)
+add_2d(4,18,4)
+ushr_2d(5,7,4)
+shl_2d(5,5,52)
+add_2d(5,21,5)
+ushr_2d(6,8,4)
+shl_2d(6,6,52)
+add_2d(6,23,6)
+FMOVQ 448(R12),F7
+fadd_2d(8,3,7)
+fadd_2d(9,4,7)
+fadd_2d(10,5,7)
+fadd_2d(11,6,7)
+fsub_2d(15,8,3)
+fsub_2d(17,9,4)
+fsub_2d(18,10,5)
+fsub_2d(21,11,6)
+fsub_2d(23,8,15)
+fsub_2d(25,9,17)
+fsub_2d(26,10,18)
+fsub_2d(27,11,21)
+fsub_2d(23,3,23)
+fsub_2d(25,4,25)
+fsub_2d(26,5,26)
+fsub_2d(27,6,27)
+fsub_2d(15,7,15)
+fsub_2d(17,7,17)
+fsub_2d(18,7,18)
+fsub_2d(7,7,21)
+fadd_2d(15,23,15)
+fadd_2d(17,25,17)
+fadd_2d(18,26,18)
+fadd_2d(7,27,7)
+fmla_2d(15,3,12)
+fmla_2d(17,4,14)
+fmla_2d(18,5,16)
+fmla_2d(7,6,13)
+fmla_2d(15,3,19)
+fmla_2d(17,4,20)
+fmla_2d(18,5,22)
+fmla_2d(7,6,24)
+fadd_2d(3,8,15)
+fadd_2d(4,9,17)
+fadd_2d(5,10,18)
+fadd_2d(6,11,7)
+FMOVQ 464(R12),F7
+bit_16b(3,0,7)
+bit_16b(4,1,7)
+bit_16b(5,2,7)
+FMOVQ 48(R3),F0
+bit_16b(6,0,7)
+FMOVQ F3,0(R4)
+FMOVQ F4,16(R4)
+FMOVQ F5,32(R4)
+FMOVQ F6,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 480(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 480(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	FMOVQ 0(R12),F2
-	cmhi_2d(1,2,1)
-	mvn_16b(2,1)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	VMOV V0.B16,V3.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+FMOVQ 0(R12),F2
+cmhi_2d(1,2,1)
+mvn_16b(2,1)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+VMOV V0.B16,V3.B16
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 16(R12),F4
-	FMOVQ 32(R12),F5
-	fmla_2d(5,3,4)
-	FMOVQ 32(R12),F4
-	fsub_2d(4,5,4)
-	shl_2d(6,5,4)
-	FMOVQ 48(R12),F7
-	and_16b(6,6,7)
-	VMOV V6.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 64(R19),F7
-	VMOV V6.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 64(R20),F6
-	zip1_2d(8,7,6)
-	zip2_2d(6,7,6)
-	FMOVQ 320(R12),F7
-	fmla_2d(3,4,7)
-	FMOVQ 336(R12),F7
-	fmla_2d(6,4,7)
-	fadd_2d(7,3,6)
-	FMOVQ 352(R12),F9
-	FMOVQ 368(R12),F10
-	fmla_2d(10,9,7)
-	FMOVQ 384(R12),F9
-	fmla_2d(9,10,7)
-	FMOVQ 400(R12),F10
-	fmla_2d(10,9,7)
-	FMOVQ 416(R12),F9
-	fmla_2d(9,10,7)
-	FMOVQ 432(R12),F10
-	fmla_2d(10,9,7)
-	fmul_2d(7,7,7)
-	fmla_2d(6,7,10)
-	ushr_2d(5,5,4)
-	shl_2d(5,5,52)
-	add_2d(5,8,5)
-	FMOVQ 448(R12),F7
-	fadd_2d(9,5,7)
-	fsub_2d(10,9,5)
-	fsub_2d(11,9,10)
-	fsub_2d(11,5,11)
-	fsub_2d(10,7,10)
-	fadd_2d(10,11,10)
-	fmla_2d(10,5,6)
-	fmla_2d(10,5,3)
-	fadd_2d(5,9,10)
-	FMOVQ 464(R12),F9
-	bit_16b(5,0,9)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 16(R12),F4
+FMOVQ 32(R12),F5
+fmla_2d(5,3,4)
+FMOVQ 32(R12),F4
+fsub_2d(4,5,4)
+shl_2d(6,5,4)
+FMOVQ 48(R12),F7
+and_16b(6,6,7)
+VMOV V6.S[0],R19
+ADD R12,R19,R19
+FMOVQ 64(R19),F7
+VMOV V6.S[2],R20
+ADD R12,R20,R20
+FMOVQ 64(R20),F6
+zip1_2d(8,7,6)
+zip2_2d(6,7,6)
+FMOVQ 320(R12),F7
+fmla_2d(3,4,7)
+FMOVQ 336(R12),F7
+fmla_2d(6,4,7)
+fadd_2d(7,3,6)
+FMOVQ 352(R12),F9
+FMOVQ 368(R12),F10
+fmla_2d(10,9,7)
+FMOVQ 384(R12),F9
+fmla_2d(9,10,7)
+FMOVQ 400(R12),F10
+fmla_2d(10,9,7)
+FMOVQ 416(R12),F9
+fmla_2d(9,10,7)
+FMOVQ 432(R12),F10
+fmla_2d(10,9,7)
+fmul_2d(7,7,7)
+fmla_2d(6,7,10)
+ushr_2d(5,5,4)
+shl_2d(5,5,52)
+add_2d(5,8,5)
+FMOVQ 448(R12),F7
+fadd_2d(9,5,7)
+fsub_2d(10,9,5)
+fsub_2d(11,9,10)
+fsub_2d(11,5,11)
+fsub_2d(10,7,10)
+fadd_2d(10,11,10)
+fmla_2d(10,5,6)
+fmla_2d(10,5,3)
+fadd_2d(5,9,10)
+FMOVQ 464(R12),F9
+bit_16b(5,0,9)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ F5,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F5,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 496(R12),F3
-	fcmgt_2d(4,0,3)
-	bit_16b(3,0,4)
-	FMOVQ 512(R12),F4
-	fcmgt_2d(5,4,3)
-	bit_16b(4,3,5)
-	bit_16b(4,0,1)
-	VMOV V4.B16,V3.B16
-	B usual3
+MOVZ $4,R1
+FMOVQ 496(R12),F3
+fcmgt_2d(4,0,3)
+bit_16b(3,0,4)
+FMOVQ 512(R12),F4
+fcmgt_2d(5,4,3)
+bit_16b(4,3,5)
+bit_16b(4,0,1)
+VMOV V4.B16,V3.B16
+B usual3
+
 rare4:
-	MOVZ $4,R1
-	fadd_2d(2,3,6)
-	fmla_2d(8,8,2)
-	frintm_2d(2,4)
-	FMOVQ 528(R12),F3
-	fcmgt_2d(4,2,3)
-	bsl_16b(4,2,3)
-	FMOVQ 544(R12),F6
-	fcmgt_2d(9,6,4)
-	bif_16b(4,6,9)
-	fsub_2d(2,2,4)
-	fcmgt_2d(9,2,3)
-	bsl_16b(9,2,3)
-	fcmgt_2d(10,6,9)
-	bif_16b(9,6,10)
-	fsub_2d(2,2,9)
-	fcmgt_2d(10,2,3)
-	bit_16b(3,2,10)
-	fcmgt_2d(2,6,3)
-	bit_16b(6,3,2)
-	FMOVQ 560(R12),F2
-	fadd_2d(3,6,2)
-	shl_2d(3,3,52)
-	fmul_2d(3,8,3)
-	fadd_2d(6,9,2)
-	shl_2d(6,6,52)
-	fmul_2d(3,3,6)
-	fadd_2d(2,4,2)
-	shl_2d(2,2,52)
-	fmul_2d(2,3,2)
-	FMOVQ 576(R12),F3
-	fcmgt_2d(3,0,3)
-	fcmeq_2d(0,0,0)
-	FMOVQ 592(R12),F4
-	bif_16b(7,4,0)
-	bit_16b(7,2,3)
-	bit_16b(7,5,1)
-	VMOV V7.B16,V5.B16
-	B usual5
+MOVZ $4,R1
+fadd_2d(2,3,6)
+fmla_2d(8,8,2)
+frintm_2d(2,4)
+FMOVQ 528(R12),F3
+fcmgt_2d(4,2,3)
+bsl_16b(4,2,3)
+FMOVQ 544(R12),F6
+fcmgt_2d(9,6,4)
+bif_16b(4,6,9)
+fsub_2d(2,2,4)
+fcmgt_2d(9,2,3)
+bsl_16b(9,2,3)
+fcmgt_2d(10,6,9)
+bif_16b(9,6,10)
+fsub_2d(2,2,9)
+fcmgt_2d(10,2,3)
+bit_16b(3,2,10)
+fcmgt_2d(2,6,3)
+bit_16b(6,3,2)
+FMOVQ 560(R12),F2
+fadd_2d(3,6,2)
+shl_2d(3,3,52)
+fmul_2d(3,8,3)
+fadd_2d(6,9,2)
+shl_2d(6,6,52)
+fmul_2d(3,3,6)
+fadd_2d(2,4,2)
+shl_2d(2,2,52)
+fmul_2d(2,3,2)
+FMOVQ 576(R12),F3
+fcmgt_2d(3,0,3)
+fcmeq_2d(0,0,0)
+FMOVQ 592(R12),F4
+bif_16b(7,4,0)
+bit_16b(7,2,3)
+bit_16b(7,5,1)
+VMOV V7.B16,V5.B16
+B usual5
 
 #define SYMBOL Expm1F64<>
 PAIRS(0,0x4086200000000000,0x3ff71547652b82fe)

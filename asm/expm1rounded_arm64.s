@@ -10,611 +10,629 @@
 #include "macros_arm64.h"
 
 TEXT ·Expm1RoundedF32ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $Expm1RoundedF32ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $Expm1RoundedF32ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $12,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
+CMP $12,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	fabs_4s(3,0)
-	fabs_4s(4,1)
-	fabs_4s(5,2)
-	fcvtl_2d(6,0)
-	fcvtl2_2d(0,0)
-	fcvtl_2d(7,1)
-	fcvtl2_2d(1,1)
-	fcvtl_2d(8,2)
-	fcvtl2_2d(2,2)
-	VMOV V26.B16,V9.B16
-	fmla_2d(9,6,27)
-	VMOV V26.B16,V10.B16
-	fmla_2d(10,0,27)
-	VMOV V26.B16,V11.B16
-	fmla_2d(11,7,27)
-	VMOV V26.B16,V12.B16
-	fmla_2d(12,1,27)
-	VMOV V26.B16,V13.B16
-	fmla_2d(13,8,27)
-	VMOV V26.B16,V14.B16
-	fmla_2d(14,2,27)
-	fsub_2d(15,9,26)
-	fsub_2d(16,10,26)
-	fsub_2d(17,11,26)
-	fsub_2d(18,12,26)
-	fsub_2d(19,13,26)
-	fsub_2d(20,14,26)
-	fneg_2d(15,15)
-	fneg_2d(16,16)
-	fneg_2d(17,17)
-	fneg_2d(18,18)
-	fneg_2d(19,19)
-	fneg_2d(20,20)
-	fmla_2d(15,6,27)
-	fmla_2d(16,0,27)
-	fmla_2d(17,7,27)
-	fmla_2d(18,1,27)
-	fmla_2d(19,8,27)
-	fmla_2d(20,2,27)
-	VMOV V24.B16,V0.B16
-	fmla_2d(0,25,15)
-	VMOV V24.B16,V1.B16
-	fmla_2d(1,25,16)
-	VMOV V24.B16,V2.B16
-	fmla_2d(2,25,17)
-	VMOV V24.B16,V6.B16
-	fmla_2d(6,25,18)
-	VMOV V24.B16,V7.B16
-	fmla_2d(7,25,19)
-	VMOV V24.B16,V8.B16
-	fmla_2d(8,25,20)
-	VMOV V23.B16,V21.B16
-	fmla_2d(21,0,15)
-	VMOV V23.B16,V0.B16
-	fmla_2d(0,1,16)
-	VMOV V23.B16,V1.B16
-	fmla_2d(1,2,17)
-	VMOV V23.B16,V2.B16
-	fmla_2d(2,6,18)
-	VMOV V23.B16,V6.B16
-	fmla_2d(6,7,19)
-	VMOV V23.B16,V7.B16
-	fmla_2d(7,8,20)
-	FMOVQ 80(R12),F8
-	fmla_2d(8,21,15)
-	FMOVQ 80(R12),F21
-	fmla_2d(21,0,16)
-	FMOVQ 80(R12),F0
-	fmla_2d(0,1,17)
-	FMOVQ 80(R12),F1
-	fmla_2d(1,2,18)
-	FMOVQ 80(R12),F2
-	fmla_2d(2,6,19)
-	FMOVQ 80(R12),F6
-	fmla_2d(6,7,20)
-	FMOVQ 96(R12),F7
-	fmla_2d(7,8,15)
-	FMOVQ 96(R12),F8
-	fmla_2d(8,21,16)
-	FMOVQ 96(R12),F21
-	fmla_2d(21,0,17)
-	FMOVQ 96(R12),F0
-	fmla_2d(0,1,18)
-	FMOVQ 96(R12),F1
-	fmla_2d(1,2,19)
-	FMOVQ 96(R12),F2
-	fmla_2d(2,6,20)
-	FMOVQ 112(R12),F6
-	fmla_2d(6,7,15)
-	FMOVQ 112(R12),F7
-	fmla_2d(7,8,16)
-	FMOVQ 112(R12),F8
-	fmla_2d(8,21,17)
-	FMOVQ 112(R12),F21
-	fmla_2d(21,0,18)
-	FMOVQ 112(R12),F0
-	fmla_2d(0,1,19)
-	FMOVQ 112(R12),F1
-	fmla_2d(1,2,20)
-	FMOVQ 128(R12),F2
-	fmla_2d(2,6,15)
-	FMOVQ 128(R12),F6
-	fmla_2d(6,7,16)
-	FMOVQ 128(R12),F7
-	fmla_2d(7,8,17)
-	FMOVQ 128(R12),F8
-	fmla_2d(8,21,18)
-	FMOVQ 128(R12),F21
-	fmla_2d(21,0,19)
-	FMOVQ 128(R12),F0
-	fmla_2d(0,1,20)
-	FMOVQ 144(R12),F1
-	fmla_2d(1,2,15)
-	FMOVQ 144(R12),F2
-	fmla_2d(2,6,16)
-	FMOVQ 144(R12),F6
-	fmla_2d(6,7,17)
-	FMOVQ 144(R12),F7
-	fmla_2d(7,8,18)
-	FMOVQ 144(R12),F8
-	fmla_2d(8,21,19)
-	FMOVQ 144(R12),F21
-	fmla_2d(21,0,20)
-	FMOVQ 160(R12),F0
-	fmla_2d(0,1,15)
-	FMOVQ 160(R12),F1
-	fmla_2d(1,2,16)
-	FMOVQ 160(R12),F2
-	fmla_2d(2,6,17)
-	FMOVQ 160(R12),F6
-	fmla_2d(6,7,18)
-	FMOVQ 160(R12),F7
-	fmla_2d(7,8,19)
-	FMOVQ 160(R12),F8
-	fmla_2d(8,21,20)
-	shl_2d(9,9,52)
-	FMOVQ 176(R12),F21
-	add_2d(9,21,9)
-	shl_2d(10,10,52)
-	add_2d(10,21,10)
-	shl_2d(11,11,52)
-	add_2d(11,21,11)
-	shl_2d(12,12,52)
-	add_2d(12,21,12)
-	shl_2d(13,13,52)
-	add_2d(13,21,13)
-	shl_2d(14,14,52)
-	add_2d(14,21,14)
-	fmul_2d(0,15,0)
-	fmul_2d(1,16,1)
-	fmul_2d(2,17,2)
-	fmul_2d(6,18,6)
-	fmul_2d(7,19,7)
-	fmul_2d(8,20,8)
-	FMOVQ 176(R12),F15
-	fsub_2d(16,15,9)
-	fsub_2d(17,15,10)
-	fsub_2d(18,15,11)
-	fsub_2d(19,15,12)
-	fsub_2d(20,15,13)
-	fsub_2d(15,15,14)
-	fneg_2d(16,16)
-	fneg_2d(17,17)
-	fneg_2d(18,18)
-	fneg_2d(19,19)
-	fneg_2d(20,20)
-	fneg_2d(15,15)
-	fmla_2d(16,9,0)
-	fmla_2d(17,10,1)
-	fmla_2d(18,11,2)
-	fmla_2d(19,12,6)
-	fmla_2d(20,13,7)
-	fmla_2d(15,14,8)
-	uzp1_4s(0,16,17)
-	uzp1_4s(1,18,19)
-	uzp1_4s(2,20,15)
-	FMOVQ 192(R12),F6
-	add_4s(0,0,6)
-	add_4s(1,1,6)
-	add_4s(2,2,6)
-	FMOVQ 208(R12),F6
-	cmtst_4s(0,0,6)
-	cmtst_4s(1,1,6)
-	cmtst_4s(2,2,6)
-	mvn_16b(0,0)
-	mvn_16b(1,1)
-	mvn_16b(2,2)
-	umax_4s(4,4,5)
-	umax_4s(3,3,4)
-	FMOVQ 224(R12),F4
-	cmhi_4s(3,4,3)
-	mvn_16b(3,3)
-	orr_16b(0,0,1)
-	orr_16b(1,2,3)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fcvtn_2s(0,16)
-	fcvtn2_4s(0,17)
-	fcvtn_2s(1,18)
-	fcvtn2_4s(1,19)
-	fcvtn_2s(2,20)
-	fcvtn2_4s(2,15)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+fabs_4s(3,0)
+fabs_4s(4,1)
+fabs_4s(5,2)
+fcvtl_2d(6,0)
+fcvtl2_2d(0,0)
+fcvtl_2d(7,1)
+fcvtl2_2d(1,1)
+fcvtl_2d(8,2)
+fcvtl2_2d(2,2)
+VMOV V26.B16,V9.B16
+fmla_2d(9,6,27)
+VMOV V26.B16,V10.B16
+fmla_2d(10,0,27)
+VMOV V26.B16,V11.B16
+fmla_2d(11,7,27)
+VMOV V26.B16,V12.B16
+fmla_2d(12,1,27)
+VMOV V26.B16,V13.B16
+fmla_2d(13,8,27)
+VMOV V26.B16,V14.B16
+fmla_2d(14,2,27)
+fsub_2d(15,9,26)
+fsub_2d(16,10,26)
+fsub_2d(17,11,26)
+fsub_2d(18,12,26)
+fsub_2d(19,13,26)
+fsub_2d(20,14,26)
+fneg_2d(15,15)
+fneg_2d(16,16)
+fneg_2d(17,17)
+fneg_2d(18,18)
+fneg_2d(19,19)
+fneg_2d(20,20)
+fmla_2d(15,6,27)
+fmla_2d(16,0,27)
+fmla_2d(17,7,27)
+fmla_2d(18,1,27)
+fmla_2d(19,8,27)
+fmla_2d(20,2,27)
+VMOV V24.B16,V0.B16
+fmla_2d(0,25,15)
+VMOV V24.B16,V1.B16
+fmla_2d(1,25,16)
+VMOV V24.B16,V2.B16
+fmla_2d(2,25,17)
+VMOV V24.B16,V6.B16
+fmla_2d(6,25,18)
+VMOV V24.B16,V7.B16
+fmla_2d(7,25,19)
+VMOV V24.B16,V8.B16
+fmla_2d(8,25,20)
+VMOV V23.B16,V21.B16
+fmla_2d(21,0,15)
+VMOV V23.B16,V0.B16
+fmla_2d(0,1,16)
+VMOV V23.B16,V1.B16
+fmla_2d(1,2,17)
+VMOV V23.B16,V2.B16
+fmla_2d(2,6,18)
+VMOV V23.B16,V6.B16
+fmla_2d(6,7,19)
+VMOV V23.B16,V7.B16
+fmla_2d(7,8,20)
+FMOVQ 80(R12),F8
+fmla_2d(8,21,15)
+FMOVQ 80(R12),F21
+fmla_2d(21,0,16)
+FMOVQ 80(R12),F0
+fmla_2d(0,1,17)
+FMOVQ 80(R12),F1
+fmla_2d(1,2,18)
+FMOVQ 80(R12),F2
+fmla_2d(2,6,19)
+FMOVQ 80(R12),F6
+fmla_2d(6,7,20)
+FMOVQ 96(R12),F7
+fmla_2d(7,8,15)
+FMOVQ 96(R12),F8
+fmla_2d(8,21,16)
+FMOVQ 96(R12),F21
+fmla_2d(21,0,17)
+FMOVQ 96(R12),F0
+fmla_2d(0,1,18)
+FMOVQ 96(R12),F1
+fmla_2d(1,2,19)
+FMOVQ 96(R12),F2
+fmla_2d(2,6,20)
+FMOVQ 112(R12),F6
+fmla_2d(6,7,15)
+FMOVQ 112(R12),F7
+fmla_2d(7,8,16)
+FMOVQ 112(R12),F8
+fmla_2d(8,21,17)
+FMOVQ 112(R12),F21
+fmla_2d(21,0,18)
+FMOVQ 112(R12),F0
+fmla_2d(0,1,19)
+FMOVQ 112(R12),F1
+fmla_2d(1,2,20)
+FMOVQ 128(R12),F2
+fmla_2d(2,6,15)
+FMOVQ 128(R12),F6
+fmla_2d(6,7,16)
+FMOVQ 128(R12),F7
+fmla_2d(7,8,17)
+FMOVQ 128(R12),F8
+fmla_2d(8,21,18)
+FMOVQ 128(R12),F21
+fmla_2d(21,0,19)
+FMOVQ 128(R12),F0
+fmla_2d(0,1,20)
+FMOVQ 144(R12),F1
+fmla_2d(1,2,15)
+FMOVQ 144(R12),F2
+fmla_2d(2,6,16)
+FMOVQ 144(R12),F6
+fmla_2d(6,7,17)
+FMOVQ 144(R12),F7
+fmla_2d(7,8,18)
+FMOVQ 144(R12),F8
+fmla_2d(8,21,19)
+FMOVQ 144(R12),F21
+fmla_2d(21,0,20)
+FMOVQ 160(R12),F0
+fmla_2d(0,1,15)
+FMOVQ 160(R12),F1
+fmla_2d(1,2,16)
+FMOVQ 160(R12),F2
+fmla_2d(2,6,17)
+FMOVQ 160(R12),F6
+fmla_2d(6,7,18)
+FMOVQ 160(R12),F7
+fmla_2d(7,8,19)
+FMOVQ 160(R12),F8
+fmla_2d(8,21,20)
+shl_2d(9,9,52)
+FMOVQ 176(R12),F21
+add_2d(9,21,9)
+shl_2d(10,10,52)
+add_2d(10,21,10)
+shl_2d(11,11,52)
+add_2d(11,21,11)
+shl_2d(12,12,52)
+add_2d(12,21,12)
+shl_2d(13,13,52)
+add_2d(13,21,13)
+shl_2d(14,14,52)
+add_2d(14,21,14)
+fmul_2d(0,15,0)
+fmul_2d(1,16,1)
+fmul_2d(2,17,2)
+fmul_2d(6,18,6)
+fmul_2d(7,19,7)
+fmul_2d(8,20,8)
+FMOVQ 176(R12),F15
+fsub_2d(16,15,9)
+fsub_2d(17,15,10)
+fsub_2d(18,15,11)
+fsub_2d(19,15,12)
+fsub_2d(20,15,13)
+fsub_2d(15,15,14)
+fneg_2d(16,16)
+fneg_2d(17,17)
+fneg_2d(18,18)
+fneg_2d(19,19)
+fneg_2d(20,20)
+fneg_2d(15,15)
+fmla_2d(16,9,0)
+fmla_2d(17,10,1)
+fmla_2d(18,11,2)
+fmla_2d(19,12,6)
+fmla_2d(20,13,7)
+fmla_2d(15,14,8)
+uzp1_4s(0,16,17)
+uzp1_4s(1,18,19)
+uzp1_4s(2,20,15)
+FMOVQ 192(R12),F6
+add_4s(0,0,6)
+add_4s(1,1,6)
+add_4s(2,2,6)
+FMOVQ 208(R12),F6
+cmtst_4s(0,0,6)
+cmtst_4s(1,1,6)
+cmtst_4s(2,2,6)
+mvn_16b(0,0)
+mvn_16b(1,1)
+mvn_16b(2,2)
+umax_4s(4,4,5)
+umax_4s(3,3,4)
+FMOVQ 224(R12),F4
+cmhi_4s(3,4,3)
+mvn_16b(3,3)
+orr_16b(0,0,1)
+orr_16b(1,2,3)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+fcvtn_2s(0,16)
+fcvtn2_4s(0,17)
+fcvtn_2s(1,18)
+fcvtn2_4s(1,19)
+fcvtn_2s(2,20)
+fcvtn2_4s(2,15)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	SUB $12,R0,R0
-	CMP $12,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+SUB $12,R0,R0
+CMP $12,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 240(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 240(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 224(R12),F2
-	cmhi_4s(2,2,1)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	VMOV V0.B16,V4.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 224(R12),F2
+cmhi_4s(2,2,1)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+VMOV V0.B16,V4.B16
+CBNZ R15,rare2
+
 usual3:
-	fcvtl_2d(5,4)
-	fcvtl2_2d(4,4)
-	FMOVQ 0(R12),F6
-	FMOVQ 16(R12),F7
-	fmla_2d(7,5,6)
-	FMOVQ 16(R12),F8
-	fmla_2d(8,4,6)
-	FMOVQ 16(R12),F9
-	fsub_2d(10,7,9)
-	fsub_2d(11,8,9)
-	fneg_2d(10,10)
-	fneg_2d(11,11)
-	fmla_2d(10,5,6)
-	fmla_2d(11,4,6)
-	FMOVQ 32(R12),F12
-	FMOVQ 48(R12),F13
-	fmla_2d(13,12,10)
-	FMOVQ 48(R12),F14
-	fmla_2d(14,12,11)
-	FMOVQ 64(R12),F12
-	fmla_2d(12,13,10)
-	FMOVQ 64(R12),F13
-	fmla_2d(13,14,11)
-	FMOVQ 80(R12),F14
-	fmla_2d(14,12,10)
-	FMOVQ 80(R12),F12
-	fmla_2d(12,13,11)
-	FMOVQ 96(R12),F13
-	fmla_2d(13,14,10)
-	FMOVQ 96(R12),F14
-	fmla_2d(14,12,11)
-	FMOVQ 112(R12),F12
-	fmla_2d(12,13,10)
-	FMOVQ 112(R12),F13
-	fmla_2d(13,14,11)
-	FMOVQ 128(R12),F14
-	fmla_2d(14,12,10)
-	FMOVQ 128(R12),F12
-	fmla_2d(12,13,11)
-	FMOVQ 144(R12),F13
-	fmla_2d(13,14,10)
-	FMOVQ 144(R12),F14
-	fmla_2d(14,12,11)
-	FMOVQ 160(R12),F12
-	fmla_2d(12,13,10)
-	FMOVQ 160(R12),F13
-	fmla_2d(13,14,11)
-	shl_2d(7,7,52)
-	FMOVQ 176(R12),F14
-	add_2d(7,14,7)
-	shl_2d(8,8,52)
-	add_2d(8,14,8)
-	fmul_2d(10,10,12)
-	fmul_2d(11,11,13)
-	FMOVQ 176(R12),F12
-	fsub_2d(13,12,7)
-	fsub_2d(15,12,8)
-	fneg_2d(13,13)
-	fneg_2d(15,15)
-	fmla_2d(13,7,10)
-	fmla_2d(15,8,11)
-	uzp1_4s(7,13,15)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	FMOVQ 208(R12),F8
-	CBNZ R15,rare4
+fcvtl_2d(5,4)
+fcvtl2_2d(4,4)
+FMOVQ 0(R12),F6
+FMOVQ 16(R12),F7
+fmla_2d(7,5,6)
+FMOVQ 16(R12),F8
+fmla_2d(8,4,6)
+FMOVQ 16(R12),F9
+fsub_2d(10,7,9)
+fsub_2d(11,8,9)
+fneg_2d(10,10)
+fneg_2d(11,11)
+fmla_2d(10,5,6)
+fmla_2d(11,4,6)
+FMOVQ 32(R12),F12
+FMOVQ 48(R12),F13
+fmla_2d(13,12,10)
+FMOVQ 48(R12),F14
+fmla_2d(14,12,11)
+FMOVQ 64(R12),F12
+fmla_2d(12,13,10)
+FMOVQ 64(R12),F13
+fmla_2d(13,14,11)
+FMOVQ 80(R12),F14
+fmla_2d(14,12,10)
+FMOVQ 80(R12),F12
+fmla_2d(12,13,11)
+FMOVQ 96(R12),F13
+fmla_2d(13,14,10)
+FMOVQ 96(R12),F14
+fmla_2d(14,12,11)
+FMOVQ 112(R12),F12
+fmla_2d(12,13,10)
+FMOVQ 112(R12),F13
+fmla_2d(13,14,11)
+FMOVQ 128(R12),F14
+fmla_2d(14,12,10)
+FMOVQ 128(R12),F12
+fmla_2d(12,13,11)
+FMOVQ 144(R12),F13
+fmla_2d(13,14,10)
+FMOVQ 144(R12),F14
+fmla_2d(14,12,11)
+FMOVQ 160(R12),F12
+fmla_2d(12,13,10)
+FMOVQ 160(R12),F13
+fmla_2d(13,14,11)
+shl_2d(7,7,52)
+FMOVQ 176(R12),F14
+add_2d(7,14,7)
+shl_2d(8,8,52)
+add_2d(8,14,8)
+fmul_2d(10,10,12)
+fmul_2d(11,11,13)
+FMOVQ 176(R12),F12
+fsub_2d(13,12,7)
+fsub_2d(15,12,8)
+fneg_2d(13,13)
+fneg_2d(15,15)
+fmla_2d(13,7,10)
+fmla_2d(15,8,11)
+uzp1_4s(7,13,15)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+FMOVQ 208(R12),F8
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 192(R12),F2
-	add_4s(2,7,2)
-	cmtst_4s(2,2,8)
-	mvn_16b(7,2)
-	fcvtn_2s(8,13)
-	fcvtn2_4s(8,15)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 192(R12),F2
+add_4s(2,7,2)
+cmtst_4s(2,2,8)
+mvn_16b(7,2)
+fcvtn_2s(8,13)
+fcvtn2_4s(8,15)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ F8,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F8,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	FMOVQ 256(R12),F4
-	fcmgt_4s(5,0,4)
-	bit_16b(4,0,5)
-	FMOVQ 272(R12),F5
-	fcmgt_4s(6,5,4)
-	bit_16b(5,4,6)
-	bit_16b(5,0,2)
-	VMOV V5.B16,V4.B16
-	B usual3
+MOVZ $3,R1
+FMOVQ 256(R12),F4
+fcmgt_4s(5,0,4)
+bit_16b(4,0,5)
+FMOVQ 272(R12),F5
+fcmgt_4s(6,5,4)
+bit_16b(5,4,6)
+bit_16b(5,0,2)
+VMOV V5.B16,V4.B16
+B usual3
+
 rare4:
-	MOVZ $3,R1
-	FMOVQ 208(R12),F8
-	FMOVQ 288(R12),F10
-	bsl_16b(2,8,10)
-	VMOV V2.B16,V8.B16
-	B usual5
+MOVZ $3,R1
+FMOVQ 208(R12),F8
+FMOVQ 288(R12),F10
+bsl_16b(2,8,10)
+VMOV V2.B16,V8.B16
+B usual5
+
 rare6:
-	MOVZ $3,R1
-	fmul_2d(7,6,5)
-	fmul_2d(10,6,4)
-	fneg_2d(11,7)
-	fneg_2d(13,10)
-	fmla_2d(11,6,5)
-	fmla_2d(13,6,4)
-	FMOVQ 304(R12),F6
-	fmla_2d(11,6,5)
-	fmla_2d(13,6,4)
-	fadd_2d(4,7,9)
-	fadd_2d(5,10,9)
-	fsub_2d(6,4,9)
-	fsub_2d(9,5,9)
-	fsub_2d(6,7,6)
-	fsub_2d(7,10,9)
-	fadd_2d(9,6,11)
-	fadd_2d(10,7,13)
-	fsub_2d(6,6,9)
-	fsub_2d(7,7,10)
-	fadd_2d(6,6,11)
-	fadd_2d(7,7,13)
-	fmul_2d(11,9,9)
-	fmul_2d(13,10,10)
-	FMOVQ 320(R12),F15
-	FMOVQ 336(R12),F16
-	fmla_2d(16,15,9)
-	FMOVQ 336(R12),F17
-	fmla_2d(17,15,10)
-	FMOVQ 352(R12),F15
-	fmla_2d(16,15,11)
-	fmla_2d(17,15,13)
-	FMOVQ 368(R12),F15
-	FMOVQ 384(R12),F18
-	fmla_2d(18,15,9)
-	FMOVQ 384(R12),F19
-	fmla_2d(19,15,10)
-	fmla_2d(18,16,11)
-	fmla_2d(19,17,13)
-	FMOVQ 400(R12),F15
-	FMOVQ 416(R12),F16
-	fmla_2d(16,15,9)
-	FMOVQ 416(R12),F17
-	fmla_2d(17,15,10)
-	fmla_2d(16,18,11)
-	fmla_2d(17,19,13)
-	FMOVQ 432(R12),F15
-	FMOVQ 448(R12),F18
-	fmla_2d(18,15,9)
-	FMOVQ 448(R12),F19
-	fmla_2d(19,15,10)
-	fmla_2d(18,16,11)
-	fmla_2d(19,17,13)
-	FMOVQ 464(R12),F11
-	fmla_2d(11,18,9)
-	FMOVQ 464(R12),F13
-	fmla_2d(13,19,10)
-	FMOVQ 480(R12),F15
-	fmla_2d(15,11,9)
-	FMOVQ 480(R12),F11
-	fmla_2d(11,13,10)
-	FMOVQ 496(R12),F13
-	fmla_2d(13,15,9)
-	FMOVQ 496(R12),F16
-	fmla_2d(16,11,10)
-	FMOVQ 496(R12),F17
-	fsub_2d(18,17,13)
-	fsub_2d(17,17,16)
-	fmla_2d(18,15,9)
-	fmla_2d(17,11,10)
-	FMOVQ 512(R12),F19
-	FMOVQ 528(R12),F20
-	fmla_2d(20,19,9)
-	FMOVQ 528(R12),F21
-	fmla_2d(21,19,10)
-	fadd_2d(18,18,20)
-	fadd_2d(17,17,21)
-	fmla_2d(18,15,6)
-	fmla_2d(17,11,7)
-	FMOVQ 544(R12),F11
-	fmla_2d(11,13,9)
-	FMOVQ 544(R12),F15
-	fmla_2d(15,16,10)
-	FMOVQ 544(R12),F20
-	fsub_2d(21,20,11)
-	fsub_2d(20,20,15)
-	fmla_2d(21,13,9)
-	fmla_2d(20,16,10)
-	FMOVQ 560(R12),F22
-	fmla_2d(22,18,9)
-	FMOVQ 560(R12),F18
-	fmla_2d(18,17,10)
-	fadd_2d(17,21,22)
-	fadd_2d(18,20,18)
-	fmla_2d(17,13,6)
-	fmla_2d(18,16,7)
-	FMOVQ 576(R12),F13
-	fmla_2d(13,11,9)
-	FMOVQ 576(R12),F16
-	fmla_2d(16,15,10)
-	FMOVQ 576(R12),F20
-	fsub_2d(21,20,13)
-	fsub_2d(20,20,16)
-	fmla_2d(21,11,9)
-	fmla_2d(20,15,10)
-	FMOVQ 592(R12),F22
-	fmla_2d(22,17,9)
-	FMOVQ 592(R12),F17
-	fmla_2d(17,18,10)
-	fadd_2d(18,21,22)
-	fadd_2d(17,20,17)
-	fmla_2d(18,11,6)
-	fmla_2d(17,15,7)
-	FMOVQ 608(R12),F11
-	fmla_2d(11,13,9)
-	FMOVQ 608(R12),F15
-	fmla_2d(15,16,10)
-	FMOVQ 608(R12),F20
-	fsub_2d(21,20,11)
-	fsub_2d(20,20,15)
-	fmla_2d(21,13,9)
-	fmla_2d(20,16,10)
-	FMOVQ 624(R12),F22
-	fmla_2d(22,18,9)
-	FMOVQ 624(R12),F18
-	fmla_2d(18,17,10)
-	fadd_2d(17,21,22)
-	fadd_2d(18,20,18)
-	fmla_2d(17,13,6)
-	fmla_2d(18,16,7)
-	VMOV V12.B16,V13.B16
-	fmla_2d(13,11,9)
-	VMOV V12.B16,V16.B16
-	fmla_2d(16,15,10)
-	fsub_2d(20,12,13)
-	fsub_2d(21,12,16)
-	fmla_2d(20,11,9)
-	fmla_2d(21,15,10)
-	VMOV V19.B16,V22.B16
-	fmla_2d(22,17,9)
-	VMOV V19.B16,V9.B16
-	fmla_2d(9,18,10)
-	fadd_2d(10,20,22)
-	fadd_2d(9,21,9)
-	fmla_2d(10,11,6)
-	fmla_2d(9,15,7)
-	shl_2d(4,4,52)
-	add_2d(4,14,4)
-	shl_2d(5,5,52)
-	add_2d(5,14,5)
-	fmul_2d(6,13,4)
-	fmul_2d(7,16,5)
-	fmul_2d(4,10,4)
-	fmul_2d(5,9,5)
-	FMOVQ 640(R12),F9
-	fadd_2d(10,6,9)
-	fadd_2d(11,7,9)
-	fsub_2d(13,10,6)
-	fsub_2d(14,11,7)
-	fsub_2d(15,10,13)
-	fsub_2d(16,11,14)
-	fsub_2d(6,6,15)
-	fsub_2d(7,7,16)
-	fsub_2d(13,9,13)
-	fsub_2d(9,9,14)
-	fadd_2d(6,6,13)
-	fadd_2d(7,7,9)
-	fadd_2d(4,6,4)
-	fadd_2d(5,7,5)
-	fadd_2d(6,10,4)
-	fadd_2d(7,11,5)
-	fsub_2d(9,10,6)
-	fsub_2d(10,11,7)
-	fadd_2d(4,9,4)
-	fadd_2d(5,10,5)
-	FMOVQ 656(R12),F9
-	bsl_16b(9,6,12)
-	FMOVQ 656(R12),F10
-	bit_16b(12,7,10)
-	fmul_2d(4,4,9)
-	fmul_2d(5,5,12)
-	fcmgt_2d(9,4,19)
-	fcmgt_2d(10,5,19)
-	fcmgt_2d(4,19,4)
-	fcmgt_2d(5,19,5)
-	FMOVQ 672(R12),F11
-	sub_2d(12,6,11)
-	sub_2d(13,7,11)
-	bif_16b(12,6,4)
-	bif_16b(13,7,5)
-	orr_16b(4,9,4)
-	orr_16b(5,10,5)
-	orr_16b(9,12,11)
-	orr_16b(10,13,11)
-	bit_16b(6,9,4)
-	bit_16b(7,10,5)
-	fcvtn_2s(4,6)
-	fcvtn2_4s(4,7)
-	bit_16b(4,8,2)
-	VMOV V4.B16,V8.B16
-	B usual7
+MOVZ $3,R1
+fmul_2d(7,6,5)
+fmul_2d(10,6,4)
+fneg_2d(11,7)
+fneg_2d(13,10)
+fmla_2d(11,6,5)
+fmla_2d(13,6,4)
+FMOVQ 304(R12),F6
+fmla_2d(11,6,5)
+fmla_2d(13,6,4)
+fadd_2d(4,7,9)
+fadd_2d(5,10,9)
+fsub_2d(6,4,9)
+fsub_2d(9,5,9)
+fsub_2d(6,7,6)
+fsub_2d(7,10,9)
+fadd_2d(9,6,11)
+fadd_2d(10,7,13)
+fsub_2d(6,6,9)
+fsub_2d(7,7,10)
+fadd_2d(6,6,11)
+fadd_2d(7,7,13)
+fmul_2d(11,9,9)
+fmul_2d(13,10,10)
+FMOVQ 320(R12),F15
+FMOVQ 336(R12),F16
+fmla_2d(16,15,9)
+FMOVQ 336(R12),F17
+fmla_2d(17,15,10)
+FMOVQ 352(R12),F15
+fmla_2d(16,15,11)
+fmla_2d(17,15,13)
+FMOVQ 368(R12),F15
+FMOVQ 384(R12),F18
+fmla_2d(18,15,9)
+FMOVQ 384(R12),F19
+fmla_2d(19,15,10)
+fmla_2d(18,16,11)
+fmla_2d(19,17,13)
+FMOVQ 400(R12),F15
+FMOVQ 416(R12),F16
+fmla_2d(16,15,9)
+FMOVQ 416(R12),F17
+fmla_2d(17,15,10)
+fmla_2d(16,18,11)
+fmla_2d(17,19,13)
+FMOVQ 432(R12),F15
+FMOVQ 448(R12),F18
+fmla_2d(18,15,9)
+FMOVQ 448(R12),F19
+fmla_2d(19,15,10)
+fmla_2d(18,16,11)
+fmla_2d(19,17,13)
+FMOVQ 464(R12),F11
+fmla_2d(11,18,9)
+FMOVQ 464(R12),F13
+fmla_2d(13,19,10)
+FMOVQ 480(R12),F15
+fmla_2d(15,11,9)
+FMOVQ 480(R12),F11
+fmla_2d(11,13,10)
+FMOVQ 496(R12),F13
+fmla_2d(13,15,9)
+FMOVQ 496(R12),F16
+fmla_2d(16,11,10)
+FMOVQ 496(R12),F17
+fsub_2d(18,17,13)
+fsub_2d(17,17,16)
+fmla_2d(18,15,9)
+fmla_2d(17,11,10)
+FMOVQ 512(R12),F19
+FMOVQ 528(R12),F20
+fmla_2d(20,19,9)
+FMOVQ 528(R12),F21
+fmla_2d(21,19,10)
+fadd_2d(18,18,20)
+fadd_2d(17,17,21)
+fmla_2d(18,15,6)
+fmla_2d(17,11,7)
+FMOVQ 544(R12),F11
+fmla_2d(11,13,9)
+FMOVQ 544(R12),F15
+fmla_2d(15,16,10)
+FMOVQ 544(R12),F20
+fsub_2d(21,20,11)
+fsub_2d(20,20,15)
+fmla_2d(21,13,9)
+fmla_2d(20,16,10)
+FMOVQ 560(R12),F22
+fmla_2d(22,18,9)
+FMOVQ 560(R12),F18
+fmla_2d(18,17,10)
+fadd_2d(17,21,22)
+fadd_2d(18,20,18)
+fmla_2d(17,13,6)
+fmla_2d(18,16,7)
+FMOVQ 576(R12),F13
+fmla_2d(13,11,9)
+FMOVQ 576(R12),F16
+fmla_2d(16,15,10)
+FMOVQ 576(R12),F20
+fsub_2d(21,20,13)
+fsub_2d(20,20,16)
+fmla_2d(21,11,9)
+fmla_2d(20,15,10)
+FMOVQ 592(R12),F22
+fmla_2d(22,17,9)
+FMOVQ 592(R12),F17
+fmla_2d(17,18,10)
+fadd_2d(18,21,22)
+fadd_2d(17,20,17)
+fmla_2d(18,11,6)
+fmla_2d(17,15,7)
+FMOVQ 608(R12),F11
+fmla_2d(11,13,9)
+FMOVQ 608(R12),F15
+fmla_2d(15,16,10)
+FMOVQ 608(R12),F20
+fsub_2d(21,20,11)
+fsub_2d(20,20,15)
+fmla_2d(21,13,9)
+fmla_2d(20,16,10)
+FMOVQ 624(R12),F22
+fmla_2d(22,18,9)
+FMOVQ 624(R12),F18
+fmla_2d(18,17,10)
+fadd_2d(17,21,22)
+fadd_2d(18,20,18)
+fmla_2d(17,13,6)
+fmla_2d(18,16,7)
+VMOV V12.B16,V13.B16
+fmla_2d(13,11,9)
+VMOV V12.B16,V16.B16
+fmla_2d(16,15,10)
+fsub_2d(20,12,13)
+fsub_2d(21,12,16)
+fmla_2d(20,11,9)
+fmla_2d(21,15,10)
+VMOV V19.B16,V22.B16
+fmla_2d(22,17,9)
+VMOV V19.B16,V9.B16
+fmla_2d(9,18,10)
+fadd_2d(10,20,22)
+fadd_2d(9,21,9)
+fmla_2d(10,11,6)
+fmla_2d(9,15,7)
+shl_2d(4,4,52)
+add_2d(4,14,4)
+shl_2d(5,5,52)
+add_2d(5,14,5)
+fmul_2d(6,13,4)
+fmul_2d(7,16,5)
+fmul_2d(4,10,4)
+fmul_2d(5,9,5)
+FMOVQ 640(R12),F9
+fadd_2d(10,6,9)
+fadd_2d(11,7,9)
+fsub_2d(13,10,6)
+fsub_2d(14,11,7)
+fsub_2d(15,10,13)
+fsub_2d(16,11,14)
+fsub_2d(6,6,15)
+fsub_2d(7,7,16)
+fsub_2d(13,9,13)
+fsub_2d(9,9,14)
+fadd_2d(6,6,13)
+fadd_2d(7,7,9)
+fadd_2d(4,6,4)
+fadd_2d(5,7,5)
+fadd_2d(6,10,4)
+fadd_2d(7,11,5)
+fsub_2d(9,10,6)
+fsub_2d(10,11,7)
+fadd_2d(4,9,4)
+fadd_2d(5,10,5)
+FMOVQ 656(R12),F9
+bsl_16b(9,6,12)
+FMOVQ 656(R12),F10
+bit_16b(12,7,10)
+fmul_2d(4,4,9)
+fmul_2d(5,5,12)
+fcmgt_2d(9,4,19)
+fcmgt_2d(10,5,19)
+fcmgt_2d(4,19,4)
+fcmgt_2d(5,19,5)
+FMOVQ 672(R12),F11
+sub_2d(12,6,11)
+sub_2d(13,7,11)
+bif_16b(12,6,4)
+bif_16b(13,7,5)
+orr_16b(4,9,4)
+orr_16b(5,10,5)
+orr_16b(9,12,11)
+orr_16b(10,13,11)
+bit_16b(6,9,4)
+bit_16b(7,10,5)
+fcvtn_2s(4,6)
+fcvtn2_4s(4,7)
+bit_16b(4,8,2)
+VMOV V4.B16,V8.B16
+B usual7
+
 rare8:
-	MOVZ $3,R1
-	FMOVQ 688(R12),F2
-	fcmgt_4s(1,2,1)
-	fcmeq_4s(3,0,0)
-	FMOVQ 512(R12),F4
-	fcmgt_4s(0,4,0)
-	FMOVQ 704(R12),F4
-	bit_16b(2,4,0)
-	FMOVQ 720(R12),F0
-	bif_16b(2,0,3)
-	bit_16b(2,8,1)
-	VMOV V2.B16,V8.B16
-	B usual9
+MOVZ $3,R1
+FMOVQ 688(R12),F2
+fcmgt_4s(1,2,1)
+fcmeq_4s(3,0,0)
+FMOVQ 512(R12),F4
+fcmgt_4s(0,4,0)
+FMOVQ 704(R12),F4
+bit_16b(2,4,0)
+FMOVQ 720(R12),F0
+bif_16b(2,0,3)
+bit_16b(2,8,1)
+VMOV V2.B16,V8.B16
+B usual9
 
 #define SYMBOL Expm1RoundedF32ToNearestEven<>
 PAIRS(0,0x3ff71547652b82fe,0x4338000000000000)

@@ -10,504 +10,522 @@
 #include "macros_arm64.h"
 
 TEXT ·Expm1UnroundedF32NEON(SB),$80-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $Expm1UnroundedF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $Expm1UnroundedF32<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 176(R12),F15
-	FMOVQ 192(R12),F14
-	FMOVQ 208(R12),F13
-	FMOVQ 224(R12),F12
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 176(R12),F15
+FMOVQ 192(R12),F14
+FMOVQ 208(R12),F13
+FMOVQ 224(R12),F12
+
 block:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	cmhi_4s(1,14,1)
-	mvn_16b(1,1)
-	fcvtl_2d(2,0)
-	fcvtl2_2d(0,0)
-	VMOV V26.B16,V3.B16
-	fmla_2d(3,2,27)
-	VMOV V26.B16,V4.B16
-	fmla_2d(4,0,27)
-	fsub_2d(5,3,26)
-	fsub_2d(6,4,26)
-	fneg_2d(5,5)
-	fneg_2d(6,6)
-	fmla_2d(5,2,27)
-	fmla_2d(6,0,27)
-	VMOV V24.B16,V0.B16
-	fmla_2d(0,25,5)
-	VMOV V24.B16,V2.B16
-	fmla_2d(2,25,6)
-	VMOV V23.B16,V7.B16
-	fmla_2d(7,0,5)
-	VMOV V23.B16,V0.B16
-	fmla_2d(0,2,6)
-	VMOV V22.B16,V2.B16
-	fmla_2d(2,7,5)
-	VMOV V22.B16,V7.B16
-	fmla_2d(7,0,6)
-	VMOV V21.B16,V0.B16
-	fmla_2d(0,2,5)
-	VMOV V21.B16,V2.B16
-	fmla_2d(2,7,6)
-	VMOV V20.B16,V7.B16
-	fmla_2d(7,0,5)
-	VMOV V20.B16,V0.B16
-	fmla_2d(0,2,6)
-	VMOV V19.B16,V2.B16
-	fmla_2d(2,7,5)
-	VMOV V19.B16,V7.B16
-	fmla_2d(7,0,6)
-	VMOV V18.B16,V0.B16
-	fmla_2d(0,2,5)
-	VMOV V18.B16,V2.B16
-	fmla_2d(2,7,6)
-	VMOV V17.B16,V7.B16
-	fmla_2d(7,0,5)
-	VMOV V17.B16,V0.B16
-	fmla_2d(0,2,6)
-	shl_2d(2,3,52)
-	add_2d(2,16,2)
-	shl_2d(3,4,52)
-	add_2d(3,16,3)
-	fmul_2d(4,5,7)
-	fmul_2d(0,6,0)
-	fsub_2d(5,15,2)
-	fsub_2d(6,15,3)
-	fneg_2d(5,5)
-	fneg_2d(6,6)
-	fmla_2d(5,2,4)
-	fmla_2d(6,3,0)
-	uzp1_4s(0,5,6)
-	add_4s(0,0,13)
-	cmtst_4s(0,0,12)
-	mvn_16b(0,0)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F5,0(R4)
-	FMOVQ F6,16(R4)
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+cmhi_4s(1,14,1)
+mvn_16b(1,1)
+fcvtl_2d(2,0)
+fcvtl2_2d(0,0)
+VMOV V26.B16,V3.B16
+fmla_2d(3,2,27)
+VMOV V26.B16,V4.B16
+fmla_2d(4,0,27)
+fsub_2d(5,3,26)
+fsub_2d(6,4,26)
+fneg_2d(5,5)
+fneg_2d(6,6)
+fmla_2d(5,2,27)
+fmla_2d(6,0,27)
+VMOV V24.B16,V0.B16
+fmla_2d(0,25,5)
+VMOV V24.B16,V2.B16
+fmla_2d(2,25,6)
+VMOV V23.B16,V7.B16
+fmla_2d(7,0,5)
+VMOV V23.B16,V0.B16
+fmla_2d(0,2,6)
+VMOV V22.B16,V2.B16
+fmla_2d(2,7,5)
+VMOV V22.B16,V7.B16
+fmla_2d(7,0,6)
+VMOV V21.B16,V0.B16
+fmla_2d(0,2,5)
+VMOV V21.B16,V2.B16
+fmla_2d(2,7,6)
+VMOV V20.B16,V7.B16
+fmla_2d(7,0,5)
+VMOV V20.B16,V0.B16
+fmla_2d(0,2,6)
+VMOV V19.B16,V2.B16
+fmla_2d(2,7,5)
+VMOV V19.B16,V7.B16
+fmla_2d(7,0,6)
+VMOV V18.B16,V0.B16
+fmla_2d(0,2,5)
+VMOV V18.B16,V2.B16
+fmla_2d(2,7,6)
+VMOV V17.B16,V7.B16
+fmla_2d(7,0,5)
+VMOV V17.B16,V0.B16
+fmla_2d(0,2,6)
+shl_2d(2,3,52)
+add_2d(2,16,2)
+shl_2d(3,4,52)
+add_2d(3,16,3)
+fmul_2d(4,5,7)
+fmul_2d(0,6,0)
+fsub_2d(5,15,2)
+fsub_2d(6,15,3)
+fneg_2d(5,5)
+fneg_2d(6,6)
+fmla_2d(5,2,4)
+fmla_2d(6,3,0)
+uzp1_4s(0,5,6)
+add_4s(0,0,13)
+cmtst_4s(0,0,12)
+mvn_16b(0,0)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F5,0(R4)
+FMOVQ F6,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 240(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 240(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 192(R12),F2
-	cmhi_4s(2,2,1)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	VMOV V0.B16,V4.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 192(R12),F2
+cmhi_4s(2,2,1)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+VMOV V0.B16,V4.B16
+CBNZ R15,rare2
+
 usual3:
-	fcvtl_2d(2,4)
-	fcvtl2_2d(5,4)
-	FMOVQ 0(R12),F6
-	FMOVQ 16(R12),F7
-	fmla_2d(7,2,6)
-	FMOVQ 16(R12),F8
-	fmla_2d(8,5,6)
-	FMOVQ 16(R12),F9
-	fsub_2d(10,7,9)
-	fsub_2d(11,8,9)
-	fneg_2d(10,10)
-	fneg_2d(11,11)
-	fmla_2d(10,2,6)
-	fmla_2d(11,5,6)
-	FMOVQ 32(R12),F12
-	FMOVQ 48(R12),F13
-	fmla_2d(13,12,10)
-	FMOVQ 48(R12),F14
-	fmla_2d(14,12,11)
-	FMOVQ 64(R12),F12
-	fmla_2d(12,13,10)
-	FMOVQ 64(R12),F13
-	fmla_2d(13,14,11)
-	FMOVQ 80(R12),F14
-	fmla_2d(14,12,10)
-	FMOVQ 80(R12),F12
-	fmla_2d(12,13,11)
-	FMOVQ 96(R12),F13
-	fmla_2d(13,14,10)
-	FMOVQ 96(R12),F14
-	fmla_2d(14,12,11)
-	FMOVQ 112(R12),F12
-	fmla_2d(12,13,10)
-	FMOVQ 112(R12),F13
-	fmla_2d(13,14,11)
-	FMOVQ 128(R12),F14
-	fmla_2d(14,12,10)
-	FMOVQ 128(R12),F12
-	fmla_2d(12,13,11)
-	FMOVQ 144(R12),F13
-	fmla_2d(13,14,10)
-	FMOVQ 144(R12),F14
-	fmla_2d(14,12,11)
-	FMOVQ 160(R12),F12
-	fmla_2d(12,13,10)
-	FMOVQ 160(R12),F13
-	fmla_2d(13,14,11)
-	shl_2d(7,7,52)
-	FMOVQ 176(R12),F14
-	add_2d(7,14,7)
-	shl_2d(8,8,52)
-	add_2d(8,14,8)
-	fmul_2d(10,10,12)
-	fmul_2d(11,11,13)
-	FMOVQ 176(R12),F12
-	fsub_2d(13,12,7)
-	fsub_2d(15,12,8)
-	fneg_2d(13,13)
-	fneg_2d(15,15)
-	fmla_2d(13,7,10)
-	fmla_2d(15,8,11)
-	uzp1_4s(7,13,15)
-	FMOVQ 208(R12),F8
-	add_4s(7,7,8)
-	FMOVQ 224(R12),F8
-	cmtst_4s(7,7,8)
-	mvn_16b(7,7)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+fcvtl_2d(2,4)
+fcvtl2_2d(5,4)
+FMOVQ 0(R12),F6
+FMOVQ 16(R12),F7
+fmla_2d(7,2,6)
+FMOVQ 16(R12),F8
+fmla_2d(8,5,6)
+FMOVQ 16(R12),F9
+fsub_2d(10,7,9)
+fsub_2d(11,8,9)
+fneg_2d(10,10)
+fneg_2d(11,11)
+fmla_2d(10,2,6)
+fmla_2d(11,5,6)
+FMOVQ 32(R12),F12
+FMOVQ 48(R12),F13
+fmla_2d(13,12,10)
+FMOVQ 48(R12),F14
+fmla_2d(14,12,11)
+FMOVQ 64(R12),F12
+fmla_2d(12,13,10)
+FMOVQ 64(R12),F13
+fmla_2d(13,14,11)
+FMOVQ 80(R12),F14
+fmla_2d(14,12,10)
+FMOVQ 80(R12),F12
+fmla_2d(12,13,11)
+FMOVQ 96(R12),F13
+fmla_2d(13,14,10)
+FMOVQ 96(R12),F14
+fmla_2d(14,12,11)
+FMOVQ 112(R12),F12
+fmla_2d(12,13,10)
+FMOVQ 112(R12),F13
+fmla_2d(13,14,11)
+FMOVQ 128(R12),F14
+fmla_2d(14,12,10)
+FMOVQ 128(R12),F12
+fmla_2d(12,13,11)
+FMOVQ 144(R12),F13
+fmla_2d(13,14,10)
+FMOVQ 144(R12),F14
+fmla_2d(14,12,11)
+FMOVQ 160(R12),F12
+fmla_2d(12,13,10)
+FMOVQ 160(R12),F13
+fmla_2d(13,14,11)
+shl_2d(7,7,52)
+FMOVQ 176(R12),F14
+add_2d(7,14,7)
+shl_2d(8,8,52)
+add_2d(8,14,8)
+fmul_2d(10,10,12)
+fmul_2d(11,11,13)
+FMOVQ 176(R12),F12
+fsub_2d(13,12,7)
+fsub_2d(15,12,8)
+fneg_2d(13,13)
+fneg_2d(15,15)
+fmla_2d(13,7,10)
+fmla_2d(15,8,11)
+uzp1_4s(7,13,15)
+FMOVQ 208(R12),F8
+add_4s(7,7,8)
+FMOVQ 224(R12),F8
+cmtst_4s(7,7,8)
+mvn_16b(7,7)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ F13,0(R4)
-	FMOVQ F15,16(R4)
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F13,0(R4)
+FMOVQ F15,16(R4)
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 256(R12),F4
-	fcmgt_4s(5,0,4)
-	bit_16b(4,0,5)
-	FMOVQ 272(R12),F5
-	fcmgt_4s(6,5,4)
-	bit_16b(5,4,6)
-	bit_16b(5,0,2)
-	VMOV V5.B16,V4.B16
-	B usual3
+MOVZ $1,R1
+FMOVQ 256(R12),F4
+fcmgt_4s(5,0,4)
+bit_16b(4,0,5)
+FMOVQ 272(R12),F5
+fcmgt_4s(6,5,4)
+bit_16b(5,4,6)
+bit_16b(5,0,2)
+VMOV V5.B16,V4.B16
+B usual3
+
 rare6:
-	MOVZ $1,R1
-	fmul_2d(11,6,2)
-	fmul_2d(16,6,5)
-	fneg_2d(17,11)
-	fneg_2d(18,16)
-	fmla_2d(17,6,2)
-	fmla_2d(18,6,5)
-	FMOVQ 320(R12),F6
-	fmla_2d(17,6,2)
-	fmla_2d(18,6,5)
-	fadd_2d(6,11,9)
-	fadd_2d(19,16,9)
-	fsub_2d(20,6,9)
-	fsub_2d(9,19,9)
-	fsub_2d(11,11,20)
-	fsub_2d(9,16,9)
-	fadd_2d(16,11,17)
-	fadd_2d(20,9,18)
-	fsub_2d(11,11,16)
-	fsub_2d(9,9,20)
-	fadd_2d(11,11,17)
-	fadd_2d(9,9,18)
-	fmul_2d(17,16,16)
-	fmul_2d(18,20,20)
-	FMOVQ 336(R12),F21
-	FMOVQ 352(R12),F22
-	fmla_2d(22,21,16)
-	FMOVQ 352(R12),F23
-	fmla_2d(23,21,20)
-	FMOVQ 368(R12),F21
-	fmla_2d(22,21,17)
-	fmla_2d(23,21,18)
-	FMOVQ 384(R12),F21
-	FMOVQ 400(R12),F24
-	fmla_2d(24,21,16)
-	FMOVQ 400(R12),F25
-	fmla_2d(25,21,20)
-	fmla_2d(24,22,17)
-	fmla_2d(25,23,18)
-	FMOVQ 416(R12),F21
-	FMOVQ 432(R12),F22
-	fmla_2d(22,21,16)
-	FMOVQ 432(R12),F23
-	fmla_2d(23,21,20)
-	fmla_2d(22,24,17)
-	fmla_2d(23,25,18)
-	FMOVQ 448(R12),F21
-	FMOVQ 464(R12),F24
-	fmla_2d(24,21,16)
-	FMOVQ 464(R12),F25
-	fmla_2d(25,21,20)
-	fmla_2d(24,22,17)
-	fmla_2d(25,23,18)
-	FMOVQ 480(R12),F17
-	fmla_2d(17,24,16)
-	FMOVQ 480(R12),F18
-	fmla_2d(18,25,20)
-	FMOVQ 496(R12),F21
-	fmla_2d(21,17,16)
-	FMOVQ 496(R12),F17
-	fmla_2d(17,18,20)
-	FMOVQ 512(R12),F18
-	fmla_2d(18,21,16)
-	FMOVQ 512(R12),F22
-	fmla_2d(22,17,20)
-	FMOVQ 512(R12),F23
-	fsub_2d(24,23,18)
-	fsub_2d(23,23,22)
-	fmla_2d(24,21,16)
-	fmla_2d(23,17,20)
-	FMOVQ 528(R12),F25
-	FMOVQ 544(R12),F26
-	fmla_2d(26,25,16)
-	FMOVQ 544(R12),F27
-	fmla_2d(27,25,20)
-	fadd_2d(24,24,26)
-	fadd_2d(23,23,27)
-	fmla_2d(24,21,11)
-	fmla_2d(23,17,9)
-	FMOVQ 560(R12),F17
-	fmla_2d(17,18,16)
-	FMOVQ 560(R12),F21
-	fmla_2d(21,22,20)
-	FMOVQ 560(R12),F26
-	fsub_2d(27,26,17)
-	fsub_2d(26,26,21)
-	fmla_2d(27,18,16)
-	fmla_2d(26,22,20)
-	FMOVQ 576(R12),F14
-	fmla_2d(14,24,16)
-	FMOVQ 576(R12),F24
-	fmla_2d(24,23,20)
-	fadd_2d(14,27,14)
-	fadd_2d(23,26,24)
-	fmla_2d(14,18,11)
-	fmla_2d(23,22,9)
-	FMOVQ 592(R12),F18
-	fmla_2d(18,17,16)
-	FMOVQ 592(R12),F22
-	fmla_2d(22,21,20)
-	FMOVQ 592(R12),F24
-	fsub_2d(26,24,18)
-	fsub_2d(24,24,22)
-	fmla_2d(26,17,16)
-	fmla_2d(24,21,20)
-	FMOVQ 608(R12),F27
-	fmla_2d(27,14,16)
-	FMOVQ 608(R12),F14
-	fmla_2d(14,23,20)
-	fadd_2d(23,26,27)
-	fadd_2d(14,24,14)
-	fmla_2d(23,17,11)
-	fmla_2d(14,21,9)
-	FMOVQ 624(R12),F17
-	fmla_2d(17,18,16)
-	FMOVQ 624(R12),F21
-	fmla_2d(21,22,20)
-	FMOVQ 624(R12),F24
-	fsub_2d(26,24,17)
-	fsub_2d(24,24,21)
-	fmla_2d(26,18,16)
-	fmla_2d(24,22,20)
-	FMOVQ 640(R12),F27
-	fmla_2d(27,23,16)
-	FMOVQ 640(R12),F23
-	fmla_2d(23,14,20)
-	fadd_2d(14,26,27)
-	fadd_2d(23,24,23)
-	fmla_2d(14,18,11)
-	fmla_2d(23,22,9)
-	VMOV V12.B16,V18.B16
-	fmla_2d(18,17,16)
-	VMOV V12.B16,V22.B16
-	fmla_2d(22,21,20)
-	fsub_2d(24,12,18)
-	fsub_2d(26,12,22)
-	fmla_2d(24,17,16)
-	fmla_2d(26,21,20)
-	VMOV V25.B16,V27.B16
-	fmla_2d(27,14,16)
-	VMOV V25.B16,V14.B16
-	fmla_2d(14,23,20)
-	fadd_2d(16,24,27)
-	fadd_2d(14,26,14)
-	fmla_2d(16,17,11)
-	fmla_2d(14,21,9)
-	shl_2d(6,6,52)
-	FMOVQ 176(R12),F9
-	add_2d(6,9,6)
-	shl_2d(11,19,52)
-	add_2d(9,9,11)
-	fmul_2d(11,18,6)
-	fmul_2d(17,22,9)
-	fmul_2d(6,16,6)
-	fmul_2d(9,14,9)
-	FMOVQ 656(R12),F14
-	fadd_2d(16,11,14)
-	fadd_2d(18,17,14)
-	fsub_2d(19,16,11)
-	fsub_2d(20,18,17)
-	fsub_2d(21,16,19)
-	fsub_2d(22,18,20)
-	fsub_2d(11,11,21)
-	fsub_2d(17,17,22)
-	fsub_2d(19,14,19)
-	fsub_2d(14,14,20)
-	fadd_2d(11,11,19)
-	fadd_2d(14,17,14)
-	fadd_2d(6,11,6)
-	fadd_2d(9,14,9)
-	fadd_2d(11,16,6)
-	fadd_2d(14,18,9)
-	fsub_2d(16,16,11)
-	fsub_2d(17,18,14)
-	fadd_2d(6,16,6)
-	fadd_2d(9,17,9)
-	sxtl_2d(16,4)
-	sxtl2_2d(4,4)
-	bit_16b(2,11,16)
-	bit_16b(5,14,4)
-	bit_16b(10,6,16)
-	bit_16b(8,9,4)
-	B usual7
+MOVZ $1,R1
+fmul_2d(11,6,2)
+fmul_2d(16,6,5)
+fneg_2d(17,11)
+fneg_2d(18,16)
+fmla_2d(17,6,2)
+fmla_2d(18,6,5)
+FMOVQ 320(R12),F6
+fmla_2d(17,6,2)
+fmla_2d(18,6,5)
+fadd_2d(6,11,9)
+fadd_2d(19,16,9)
+fsub_2d(20,6,9)
+fsub_2d(9,19,9)
+fsub_2d(11,11,20)
+fsub_2d(9,16,9)
+fadd_2d(16,11,17)
+fadd_2d(20,9,18)
+fsub_2d(11,11,16)
+fsub_2d(9,9,20)
+fadd_2d(11,11,17)
+fadd_2d(9,9,18)
+fmul_2d(17,16,16)
+fmul_2d(18,20,20)
+FMOVQ 336(R12),F21
+FMOVQ 352(R12),F22
+fmla_2d(22,21,16)
+FMOVQ 352(R12),F23
+fmla_2d(23,21,20)
+FMOVQ 368(R12),F21
+fmla_2d(22,21,17)
+fmla_2d(23,21,18)
+FMOVQ 384(R12),F21
+FMOVQ 400(R12),F24
+fmla_2d(24,21,16)
+FMOVQ 400(R12),F25
+fmla_2d(25,21,20)
+fmla_2d(24,22,17)
+fmla_2d(25,23,18)
+FMOVQ 416(R12),F21
+FMOVQ 432(R12),F22
+fmla_2d(22,21,16)
+FMOVQ 432(R12),F23
+fmla_2d(23,21,20)
+fmla_2d(22,24,17)
+fmla_2d(23,25,18)
+FMOVQ 448(R12),F21
+FMOVQ 464(R12),F24
+fmla_2d(24,21,16)
+FMOVQ 464(R12),F25
+fmla_2d(25,21,20)
+fmla_2d(24,22,17)
+fmla_2d(25,23,18)
+FMOVQ 480(R12),F17
+fmla_2d(17,24,16)
+FMOVQ 480(R12),F18
+fmla_2d(18,25,20)
+FMOVQ 496(R12),F21
+fmla_2d(21,17,16)
+FMOVQ 496(R12),F17
+fmla_2d(17,18,20)
+FMOVQ 512(R12),F18
+fmla_2d(18,21,16)
+FMOVQ 512(R12),F22
+fmla_2d(22,17,20)
+FMOVQ 512(R12),F23
+fsub_2d(24,23,18)
+fsub_2d(23,23,22)
+fmla_2d(24,21,16)
+fmla_2d(23,17,20)
+FMOVQ 528(R12),F25
+FMOVQ 544(R12),F26
+fmla_2d(26,25,16)
+FMOVQ 544(R12),F27
+fmla_2d(27,25,20)
+fadd_2d(24,24,26)
+fadd_2d(23,23,27)
+fmla_2d(24,21,11)
+fmla_2d(23,17,9)
+FMOVQ 560(R12),F17
+fmla_2d(17,18,16)
+FMOVQ 560(R12),F21
+fmla_2d(21,22,20)
+FMOVQ 560(R12),F26
+fsub_2d(27,26,17)
+fsub_2d(26,26,21)
+fmla_2d(27,18,16)
+fmla_2d(26,22,20)
+FMOVQ 576(R12),F14
+fmla_2d(14,24,16)
+FMOVQ 576(R12),F24
+fmla_2d(24,23,20)
+fadd_2d(14,27,14)
+fadd_2d(23,26,24)
+fmla_2d(14,18,11)
+fmla_2d(23,22,9)
+FMOVQ 592(R12),F18
+fmla_2d(18,17,16)
+FMOVQ 592(R12),F22
+fmla_2d(22,21,20)
+FMOVQ 592(R12),F24
+fsub_2d(26,24,18)
+fsub_2d(24,24,22)
+fmla_2d(26,17,16)
+fmla_2d(24,21,20)
+FMOVQ 608(R12),F27
+fmla_2d(27,14,16)
+FMOVQ 608(R12),F14
+fmla_2d(14,23,20)
+fadd_2d(23,26,27)
+fadd_2d(14,24,14)
+fmla_2d(23,17,11)
+fmla_2d(14,21,9)
+FMOVQ 624(R12),F17
+fmla_2d(17,18,16)
+FMOVQ 624(R12),F21
+fmla_2d(21,22,20)
+FMOVQ 624(R12),F24
+fsub_2d(26,24,17)
+fsub_2d(24,24,21)
+fmla_2d(26,18,16)
+fmla_2d(24,22,20)
+FMOVQ 640(R12),F27
+fmla_2d(27,23,16)
+FMOVQ 640(R12),F23
+fmla_2d(23,14,20)
+fadd_2d(14,26,27)
+fadd_2d(23,24,23)
+fmla_2d(14,18,11)
+fmla_2d(23,22,9)
+VMOV V12.B16,V18.B16
+fmla_2d(18,17,16)
+VMOV V12.B16,V22.B16
+fmla_2d(22,21,20)
+fsub_2d(24,12,18)
+fsub_2d(26,12,22)
+fmla_2d(24,17,16)
+fmla_2d(26,21,20)
+VMOV V25.B16,V27.B16
+fmla_2d(27,14,16)
+VMOV V25.B16,V14.B16
+fmla_2d(14,23,20)
+fadd_2d(16,24,27)
+fadd_2d(14,26,14)
+fmla_2d(16,17,11)
+fmla_2d(14,21,9)
+shl_2d(6,6,52)
+FMOVQ 176(R12),F9
+add_2d(6,9,6)
+shl_2d(11,19,52)
+add_2d(9,9,11)
+fmul_2d(11,18,6)
+fmul_2d(17,22,9)
+fmul_2d(6,16,6)
+fmul_2d(9,14,9)
+FMOVQ 656(R12),F14
+fadd_2d(16,11,14)
+fadd_2d(18,17,14)
+fsub_2d(19,16,11)
+fsub_2d(20,18,17)
+fsub_2d(21,16,19)
+fsub_2d(22,18,20)
+fsub_2d(11,11,21)
+fsub_2d(17,17,22)
+fsub_2d(19,14,19)
+fsub_2d(14,14,20)
+fadd_2d(11,11,19)
+fadd_2d(14,17,14)
+fadd_2d(6,11,6)
+fadd_2d(9,14,9)
+fadd_2d(11,16,6)
+fadd_2d(14,18,9)
+fsub_2d(16,16,11)
+fsub_2d(17,18,14)
+fadd_2d(6,16,6)
+fadd_2d(9,17,9)
+sxtl_2d(16,4)
+sxtl2_2d(4,4)
+bit_16b(2,11,16)
+bit_16b(5,14,4)
+bit_16b(10,6,16)
+bit_16b(8,9,4)
+B usual7
+
 rare4:
-	MOVZ $1,R1
-	fabs_4s(4,4)
-	FMOVQ 288(R12),F8
-	fcmgt_4s(4,8,4)
-	FMOVQ 304(R12),F8
-	fmul_2d(10,2,8)
-	fmul_2d(8,5,8)
-	fmul_2d(10,2,10)
-	fmul_2d(8,5,8)
-	bic_16b(4,7,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+MOVZ $1,R1
+fabs_4s(4,4)
+FMOVQ 288(R12),F8
+fcmgt_4s(4,8,4)
+FMOVQ 304(R12),F8
+fmul_2d(10,2,8)
+fmul_2d(8,5,8)
+fmul_2d(10,2,10)
+fmul_2d(8,5,8)
+bic_16b(4,7,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ 672(R12),F4
-	bsl_16b(4,2,12)
-	FMOVQ 672(R12),F6
-	bit_16b(12,5,6)
-	fmul_2d(4,10,4)
-	fmul_2d(6,8,12)
-	FMOVQ 528(R12),F8
-	fcmgt_2d(9,4,8)
-	fcmgt_2d(10,6,8)
-	fcmgt_2d(4,8,4)
-	fcmgt_2d(6,8,6)
-	FMOVQ 688(R12),F8
-	sub_2d(11,2,8)
-	sub_2d(12,5,8)
-	bif_16b(11,2,4)
-	bif_16b(12,5,6)
-	orr_16b(4,9,4)
-	orr_16b(6,10,6)
-	orr_16b(9,11,8)
-	orr_16b(8,12,8)
-	bit_16b(2,9,4)
-	bit_16b(5,8,6)
-	sxtl_2d(4,7)
-	sxtl2_2d(6,7)
-	bit_16b(13,2,4)
-	bit_16b(15,5,6)
-	B usual5
+FMOVQ 672(R12),F4
+bsl_16b(4,2,12)
+FMOVQ 672(R12),F6
+bit_16b(12,5,6)
+fmul_2d(4,10,4)
+fmul_2d(6,8,12)
+FMOVQ 528(R12),F8
+fcmgt_2d(9,4,8)
+fcmgt_2d(10,6,8)
+fcmgt_2d(4,8,4)
+fcmgt_2d(6,8,6)
+FMOVQ 688(R12),F8
+sub_2d(11,2,8)
+sub_2d(12,5,8)
+bif_16b(11,2,4)
+bif_16b(12,5,6)
+orr_16b(4,9,4)
+orr_16b(6,10,6)
+orr_16b(9,11,8)
+orr_16b(8,12,8)
+bit_16b(2,9,4)
+bit_16b(5,8,6)
+sxtl_2d(4,7)
+sxtl2_2d(6,7)
+bit_16b(13,2,4)
+bit_16b(15,5,6)
+B usual5
+
 rare8:
-	MOVZ $1,R1
-	FMOVQ 704(R12),F2
-	fcmgt_4s(1,2,1)
-	mvn_16b(1,1)
-	fcmeq_4s(3,0,0)
-	FMOVQ 528(R12),F4
-	fcmgt_4s(0,4,0)
-	FMOVQ 720(R12),F4
-	bit_16b(2,4,0)
-	FMOVQ 736(R12),F0
-	bif_16b(2,0,3)
-	fcvtl_2d(0,2)
-	fcvtl2_2d(2,2)
-	fcmeq_2d(3,0,0)
-	fcmeq_2d(4,2,2)
-	FMOVQ 752(R12),F5
-	bif_16b(0,5,3)
-	bit_16b(5,2,4)
-	sxtl_2d(2,1)
-	sxtl2_2d(1,1)
-	bit_16b(13,0,2)
-	bit_16b(15,5,1)
-	B usual9
+MOVZ $1,R1
+FMOVQ 704(R12),F2
+fcmgt_4s(1,2,1)
+mvn_16b(1,1)
+fcmeq_4s(3,0,0)
+FMOVQ 528(R12),F4
+fcmgt_4s(0,4,0)
+FMOVQ 720(R12),F4
+bit_16b(2,4,0)
+FMOVQ 736(R12),F0
+bif_16b(2,0,3)
+fcvtl_2d(0,2)
+fcvtl2_2d(2,2)
+fcmeq_2d(3,0,0)
+fcmeq_2d(4,2,2)
+FMOVQ 752(R12),F5
+bif_16b(0,5,3)
+bit_16b(5,2,4)
+sxtl_2d(2,1)
+sxtl2_2d(1,1)
+bit_16b(13,0,2)
+bit_16b(15,5,1)
+B usual9
 
 #define SYMBOL Expm1UnroundedF32<>
 PAIRS(0,0x3ff71547652b82fe,0x4338000000000000)

@@ -10,468 +10,486 @@
 #include "macros_arm64.h"
 
 TEXT ·ExpUnroundedF32NEON(SB),$80-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ExpUnroundedF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $ExpUnroundedF32<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
-	FMOVQ 208(R12),F14
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+FMOVQ 208(R12),F14
+
 block:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	cmhi_4s(1,16,1)
-	mvn_16b(1,1)
-	fcvtl_2d(2,0)
-	fcvtl2_2d(0,0)
-	VMOV V26.B16,V3.B16
-	fmla_2d(3,2,27)
-	VMOV V26.B16,V4.B16
-	fmla_2d(4,0,27)
-	fsub_2d(5,3,26)
-	fsub_2d(6,4,26)
-	fneg_2d(5,5)
-	fneg_2d(6,6)
-	fmla_2d(5,2,27)
-	fmla_2d(6,0,27)
-	VMOV V24.B16,V0.B16
-	fmla_2d(0,25,5)
-	VMOV V24.B16,V2.B16
-	fmla_2d(2,25,6)
-	VMOV V23.B16,V7.B16
-	fmla_2d(7,0,5)
-	VMOV V23.B16,V0.B16
-	fmla_2d(0,2,6)
-	VMOV V22.B16,V2.B16
-	fmla_2d(2,7,5)
-	VMOV V22.B16,V7.B16
-	fmla_2d(7,0,6)
-	VMOV V21.B16,V0.B16
-	fmla_2d(0,2,5)
-	VMOV V21.B16,V2.B16
-	fmla_2d(2,7,6)
-	VMOV V20.B16,V7.B16
-	fmla_2d(7,0,5)
-	VMOV V20.B16,V0.B16
-	fmla_2d(0,2,6)
-	VMOV V19.B16,V2.B16
-	fmla_2d(2,7,5)
-	VMOV V19.B16,V7.B16
-	fmla_2d(7,0,6)
-	VMOV V18.B16,V0.B16
-	fmla_2d(0,2,5)
-	VMOV V18.B16,V2.B16
-	fmla_2d(2,7,6)
-	VMOV V17.B16,V7.B16
-	fmla_2d(7,0,5)
-	VMOV V17.B16,V0.B16
-	fmla_2d(0,2,6)
-	shl_2d(2,3,52)
-	add_2d(2,7,2)
-	shl_2d(3,4,52)
-	add_2d(0,0,3)
-	uzp1_4s(3,2,0)
-	add_4s(3,3,15)
-	cmtst_4s(3,3,14)
-	mvn_16b(3,3)
-	orr_16b(1,3,1)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F2,0(R4)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+cmhi_4s(1,16,1)
+mvn_16b(1,1)
+fcvtl_2d(2,0)
+fcvtl2_2d(0,0)
+VMOV V26.B16,V3.B16
+fmla_2d(3,2,27)
+VMOV V26.B16,V4.B16
+fmla_2d(4,0,27)
+fsub_2d(5,3,26)
+fsub_2d(6,4,26)
+fneg_2d(5,5)
+fneg_2d(6,6)
+fmla_2d(5,2,27)
+fmla_2d(6,0,27)
+VMOV V24.B16,V0.B16
+fmla_2d(0,25,5)
+VMOV V24.B16,V2.B16
+fmla_2d(2,25,6)
+VMOV V23.B16,V7.B16
+fmla_2d(7,0,5)
+VMOV V23.B16,V0.B16
+fmla_2d(0,2,6)
+VMOV V22.B16,V2.B16
+fmla_2d(2,7,5)
+VMOV V22.B16,V7.B16
+fmla_2d(7,0,6)
+VMOV V21.B16,V0.B16
+fmla_2d(0,2,5)
+VMOV V21.B16,V2.B16
+fmla_2d(2,7,6)
+VMOV V20.B16,V7.B16
+fmla_2d(7,0,5)
+VMOV V20.B16,V0.B16
+fmla_2d(0,2,6)
+VMOV V19.B16,V2.B16
+fmla_2d(2,7,5)
+VMOV V19.B16,V7.B16
+fmla_2d(7,0,6)
+VMOV V18.B16,V0.B16
+fmla_2d(0,2,5)
+VMOV V18.B16,V2.B16
+fmla_2d(2,7,6)
+VMOV V17.B16,V7.B16
+fmla_2d(7,0,5)
+VMOV V17.B16,V0.B16
+fmla_2d(0,2,6)
+shl_2d(2,3,52)
+add_2d(2,7,2)
+shl_2d(3,4,52)
+add_2d(0,0,3)
+uzp1_4s(3,2,0)
+add_4s(3,3,15)
+cmtst_4s(3,3,14)
+mvn_16b(3,3)
+orr_16b(1,3,1)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F2,0(R4)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 224(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 224(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 176(R12),F2
-	cmhi_4s(2,2,1)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	VMOV V0.B16,V4.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 176(R12),F2
+cmhi_4s(2,2,1)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+VMOV V0.B16,V4.B16
+CBNZ R15,rare2
+
 usual3:
-	fcvtl_2d(2,4)
-	fcvtl2_2d(5,4)
-	FMOVQ 0(R12),F6
-	FMOVQ 16(R12),F7
-	fmla_2d(7,2,6)
-	FMOVQ 16(R12),F8
-	fmla_2d(8,5,6)
-	FMOVQ 16(R12),F9
-	fsub_2d(10,7,9)
-	fsub_2d(11,8,9)
-	fneg_2d(10,10)
-	fneg_2d(11,11)
-	fmla_2d(10,2,6)
-	fmla_2d(11,5,6)
-	FMOVQ 32(R12),F12
-	FMOVQ 48(R12),F13
-	fmla_2d(13,12,10)
-	FMOVQ 48(R12),F14
-	fmla_2d(14,12,11)
-	FMOVQ 64(R12),F12
-	fmla_2d(12,13,10)
-	FMOVQ 64(R12),F13
-	fmla_2d(13,14,11)
-	FMOVQ 80(R12),F14
-	fmla_2d(14,12,10)
-	FMOVQ 80(R12),F12
-	fmla_2d(12,13,11)
-	FMOVQ 96(R12),F13
-	fmla_2d(13,14,10)
-	FMOVQ 96(R12),F14
-	fmla_2d(14,12,11)
-	FMOVQ 112(R12),F12
-	fmla_2d(12,13,10)
-	FMOVQ 112(R12),F13
-	fmla_2d(13,14,11)
-	FMOVQ 128(R12),F14
-	fmla_2d(14,12,10)
-	FMOVQ 128(R12),F12
-	fmla_2d(12,13,11)
-	FMOVQ 144(R12),F13
-	fmla_2d(13,14,10)
-	FMOVQ 144(R12),F14
-	fmla_2d(14,12,11)
-	FMOVQ 160(R12),F12
-	fmla_2d(12,13,10)
-	FMOVQ 160(R12),F10
-	fmla_2d(10,14,11)
-	shl_2d(7,7,52)
-	add_2d(7,12,7)
-	shl_2d(8,8,52)
-	add_2d(8,10,8)
-	uzp1_4s(10,7,8)
-	FMOVQ 192(R12),F11
-	add_4s(10,10,11)
-	FMOVQ 208(R12),F11
-	cmtst_4s(10,10,11)
-	mvn_16b(10,10)
-	umaxp_4s(28,10,10)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+fcvtl_2d(2,4)
+fcvtl2_2d(5,4)
+FMOVQ 0(R12),F6
+FMOVQ 16(R12),F7
+fmla_2d(7,2,6)
+FMOVQ 16(R12),F8
+fmla_2d(8,5,6)
+FMOVQ 16(R12),F9
+fsub_2d(10,7,9)
+fsub_2d(11,8,9)
+fneg_2d(10,10)
+fneg_2d(11,11)
+fmla_2d(10,2,6)
+fmla_2d(11,5,6)
+FMOVQ 32(R12),F12
+FMOVQ 48(R12),F13
+fmla_2d(13,12,10)
+FMOVQ 48(R12),F14
+fmla_2d(14,12,11)
+FMOVQ 64(R12),F12
+fmla_2d(12,13,10)
+FMOVQ 64(R12),F13
+fmla_2d(13,14,11)
+FMOVQ 80(R12),F14
+fmla_2d(14,12,10)
+FMOVQ 80(R12),F12
+fmla_2d(12,13,11)
+FMOVQ 96(R12),F13
+fmla_2d(13,14,10)
+FMOVQ 96(R12),F14
+fmla_2d(14,12,11)
+FMOVQ 112(R12),F12
+fmla_2d(12,13,10)
+FMOVQ 112(R12),F13
+fmla_2d(13,14,11)
+FMOVQ 128(R12),F14
+fmla_2d(14,12,10)
+FMOVQ 128(R12),F12
+fmla_2d(12,13,11)
+FMOVQ 144(R12),F13
+fmla_2d(13,14,10)
+FMOVQ 144(R12),F14
+fmla_2d(14,12,11)
+FMOVQ 160(R12),F12
+fmla_2d(12,13,10)
+FMOVQ 160(R12),F10
+fmla_2d(10,14,11)
+shl_2d(7,7,52)
+add_2d(7,12,7)
+shl_2d(8,8,52)
+add_2d(8,10,8)
+uzp1_4s(10,7,8)
+FMOVQ 192(R12),F11
+add_4s(10,10,11)
+FMOVQ 208(R12),F11
+cmtst_4s(10,10,11)
+mvn_16b(10,10)
+umaxp_4s(28,10,10)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ F7,0(R4)
-	FMOVQ F8,16(R4)
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F7,0(R4)
+FMOVQ F8,16(R4)
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 240(R12),F4
-	fcmgt_4s(5,0,4)
-	bit_16b(4,0,5)
-	FMOVQ 256(R12),F5
-	fcmgt_4s(6,5,4)
-	bit_16b(5,4,6)
-	bit_16b(5,0,2)
-	VMOV V5.B16,V4.B16
-	B usual3
+MOVZ $1,R1
+FMOVQ 240(R12),F4
+fcmgt_4s(5,0,4)
+bit_16b(4,0,5)
+FMOVQ 256(R12),F5
+fcmgt_4s(6,5,4)
+bit_16b(5,4,6)
+bit_16b(5,0,2)
+VMOV V5.B16,V4.B16
+B usual3
+
 rare6:
-	MOVZ $1,R1
-	fmul_2d(14,6,2)
-	fmul_2d(15,6,5)
-	fneg_2d(16,14)
-	fneg_2d(17,15)
-	fmla_2d(16,6,2)
-	fmla_2d(17,6,5)
-	FMOVQ 304(R12),F6
-	fmla_2d(16,6,2)
-	fmla_2d(17,6,5)
-	fadd_2d(2,14,9)
-	fadd_2d(5,15,9)
-	fsub_2d(6,2,9)
-	fsub_2d(9,5,9)
-	fsub_2d(6,14,6)
-	fsub_2d(9,15,9)
-	fadd_2d(14,6,16)
-	fadd_2d(15,9,17)
-	fsub_2d(6,6,14)
-	fsub_2d(9,9,15)
-	fadd_2d(6,6,16)
-	fadd_2d(9,9,17)
-	fmul_2d(16,14,14)
-	fmul_2d(17,15,15)
-	FMOVQ 320(R12),F18
-	FMOVQ 336(R12),F19
-	fmla_2d(19,18,14)
-	FMOVQ 336(R12),F20
-	fmla_2d(20,18,15)
-	FMOVQ 352(R12),F18
-	fmla_2d(19,18,16)
-	fmla_2d(20,18,17)
-	FMOVQ 368(R12),F18
-	FMOVQ 384(R12),F21
-	fmla_2d(21,18,14)
-	FMOVQ 384(R12),F22
-	fmla_2d(22,18,15)
-	fmla_2d(21,19,16)
-	fmla_2d(22,20,17)
-	FMOVQ 400(R12),F18
-	FMOVQ 416(R12),F19
-	fmla_2d(19,18,14)
-	FMOVQ 416(R12),F20
-	fmla_2d(20,18,15)
-	fmla_2d(19,21,16)
-	fmla_2d(20,22,17)
-	FMOVQ 432(R12),F18
-	FMOVQ 448(R12),F21
-	fmla_2d(21,18,14)
-	FMOVQ 448(R12),F22
-	fmla_2d(22,18,15)
-	fmla_2d(21,19,16)
-	fmla_2d(22,20,17)
-	FMOVQ 464(R12),F16
-	fmla_2d(16,21,14)
-	FMOVQ 464(R12),F17
-	fmla_2d(17,22,15)
-	FMOVQ 480(R12),F18
-	fmla_2d(18,16,14)
-	FMOVQ 480(R12),F16
-	fmla_2d(16,17,15)
-	FMOVQ 496(R12),F17
-	fmla_2d(17,18,14)
-	FMOVQ 496(R12),F19
-	fmla_2d(19,16,15)
-	FMOVQ 496(R12),F20
-	fsub_2d(21,20,17)
-	fsub_2d(20,20,19)
-	fmla_2d(21,18,14)
-	fmla_2d(20,16,15)
-	FMOVQ 512(R12),F22
-	FMOVQ 528(R12),F23
-	fmla_2d(23,22,14)
-	FMOVQ 528(R12),F24
-	fmla_2d(24,22,15)
-	fadd_2d(21,21,23)
-	fadd_2d(20,20,24)
-	fmla_2d(21,18,6)
-	fmla_2d(20,16,9)
-	FMOVQ 544(R12),F16
-	fmla_2d(16,17,14)
-	FMOVQ 544(R12),F18
-	fmla_2d(18,19,15)
-	FMOVQ 544(R12),F23
-	fsub_2d(24,23,16)
-	fsub_2d(23,23,18)
-	fmla_2d(24,17,14)
-	fmla_2d(23,19,15)
-	FMOVQ 560(R12),F25
-	fmla_2d(25,21,14)
-	FMOVQ 560(R12),F21
-	fmla_2d(21,20,15)
-	fadd_2d(20,24,25)
-	fadd_2d(21,23,21)
-	fmla_2d(20,17,6)
-	fmla_2d(21,19,9)
-	FMOVQ 576(R12),F17
-	fmla_2d(17,16,14)
-	FMOVQ 576(R12),F19
-	fmla_2d(19,18,15)
-	FMOVQ 576(R12),F23
-	fsub_2d(24,23,17)
-	fsub_2d(23,23,19)
-	fmla_2d(24,16,14)
-	fmla_2d(23,18,15)
-	FMOVQ 592(R12),F25
-	fmla_2d(25,20,14)
-	FMOVQ 592(R12),F20
-	fmla_2d(20,21,15)
-	fadd_2d(21,24,25)
-	fadd_2d(20,23,20)
-	fmla_2d(21,16,6)
-	fmla_2d(20,18,9)
-	FMOVQ 608(R12),F16
-	fmla_2d(16,17,14)
-	FMOVQ 608(R12),F18
-	fmla_2d(18,19,15)
-	FMOVQ 608(R12),F23
-	fsub_2d(24,23,16)
-	fsub_2d(23,23,18)
-	fmla_2d(24,17,14)
-	fmla_2d(23,19,15)
-	FMOVQ 624(R12),F25
-	fmla_2d(25,21,14)
-	FMOVQ 624(R12),F21
-	fmla_2d(21,20,15)
-	fadd_2d(20,24,25)
-	fadd_2d(21,23,21)
-	fmla_2d(20,17,6)
-	fmla_2d(21,19,9)
-	VMOV V11.B16,V17.B16
-	fmla_2d(17,16,14)
-	VMOV V11.B16,V19.B16
-	fmla_2d(19,18,15)
-	fsub_2d(23,11,17)
-	fsub_2d(24,11,19)
-	fmla_2d(23,16,14)
-	fmla_2d(24,18,15)
-	VMOV V22.B16,V25.B16
-	fmla_2d(25,20,14)
-	VMOV V22.B16,V14.B16
-	fmla_2d(14,21,15)
-	fadd_2d(15,23,25)
-	fadd_2d(14,24,14)
-	fmla_2d(15,16,6)
-	fmla_2d(14,18,9)
-	shl_2d(2,2,52)
-	FMOVQ 288(R12),F6
-	add_2d(2,6,2)
-	shl_2d(5,5,52)
-	add_2d(5,6,5)
-	fmul_2d(6,17,2)
-	fmul_2d(9,19,5)
-	fmul_2d(2,15,2)
-	fmul_2d(5,14,5)
-	fadd_2d(14,6,2)
-	fadd_2d(15,9,5)
-	fsub_2d(6,6,14)
-	fsub_2d(9,9,15)
-	fadd_2d(2,6,2)
-	fadd_2d(5,9,5)
-	sxtl_2d(6,4)
-	sxtl2_2d(4,4)
-	bif_16b(14,11,6)
-	bif_16b(15,11,4)
-	bit_16b(12,2,6)
-	bit_16b(13,5,4)
-	B usual7
+MOVZ $1,R1
+fmul_2d(14,6,2)
+fmul_2d(15,6,5)
+fneg_2d(16,14)
+fneg_2d(17,15)
+fmla_2d(16,6,2)
+fmla_2d(17,6,5)
+FMOVQ 304(R12),F6
+fmla_2d(16,6,2)
+fmla_2d(17,6,5)
+fadd_2d(2,14,9)
+fadd_2d(5,15,9)
+fsub_2d(6,2,9)
+fsub_2d(9,5,9)
+fsub_2d(6,14,6)
+fsub_2d(9,15,9)
+fadd_2d(14,6,16)
+fadd_2d(15,9,17)
+fsub_2d(6,6,14)
+fsub_2d(9,9,15)
+fadd_2d(6,6,16)
+fadd_2d(9,9,17)
+fmul_2d(16,14,14)
+fmul_2d(17,15,15)
+FMOVQ 320(R12),F18
+FMOVQ 336(R12),F19
+fmla_2d(19,18,14)
+FMOVQ 336(R12),F20
+fmla_2d(20,18,15)
+FMOVQ 352(R12),F18
+fmla_2d(19,18,16)
+fmla_2d(20,18,17)
+FMOVQ 368(R12),F18
+FMOVQ 384(R12),F21
+fmla_2d(21,18,14)
+FMOVQ 384(R12),F22
+fmla_2d(22,18,15)
+fmla_2d(21,19,16)
+fmla_2d(22,20,17)
+FMOVQ 400(R12),F18
+FMOVQ 416(R12),F19
+fmla_2d(19,18,14)
+FMOVQ 416(R12),F20
+fmla_2d(20,18,15)
+fmla_2d(19,21,16)
+fmla_2d(20,22,17)
+FMOVQ 432(R12),F18
+FMOVQ 448(R12),F21
+fmla_2d(21,18,14)
+FMOVQ 448(R12),F22
+fmla_2d(22,18,15)
+fmla_2d(21,19,16)
+fmla_2d(22,20,17)
+FMOVQ 464(R12),F16
+fmla_2d(16,21,14)
+FMOVQ 464(R12),F17
+fmla_2d(17,22,15)
+FMOVQ 480(R12),F18
+fmla_2d(18,16,14)
+FMOVQ 480(R12),F16
+fmla_2d(16,17,15)
+FMOVQ 496(R12),F17
+fmla_2d(17,18,14)
+FMOVQ 496(R12),F19
+fmla_2d(19,16,15)
+FMOVQ 496(R12),F20
+fsub_2d(21,20,17)
+fsub_2d(20,20,19)
+fmla_2d(21,18,14)
+fmla_2d(20,16,15)
+FMOVQ 512(R12),F22
+FMOVQ 528(R12),F23
+fmla_2d(23,22,14)
+FMOVQ 528(R12),F24
+fmla_2d(24,22,15)
+fadd_2d(21,21,23)
+fadd_2d(20,20,24)
+fmla_2d(21,18,6)
+fmla_2d(20,16,9)
+FMOVQ 544(R12),F16
+fmla_2d(16,17,14)
+FMOVQ 544(R12),F18
+fmla_2d(18,19,15)
+FMOVQ 544(R12),F23
+fsub_2d(24,23,16)
+fsub_2d(23,23,18)
+fmla_2d(24,17,14)
+fmla_2d(23,19,15)
+FMOVQ 560(R12),F25
+fmla_2d(25,21,14)
+FMOVQ 560(R12),F21
+fmla_2d(21,20,15)
+fadd_2d(20,24,25)
+fadd_2d(21,23,21)
+fmla_2d(20,17,6)
+fmla_2d(21,19,9)
+FMOVQ 576(R12),F17
+fmla_2d(17,16,14)
+FMOVQ 576(R12),F19
+fmla_2d(19,18,15)
+FMOVQ 576(R12),F23
+fsub_2d(24,23,17)
+fsub_2d(23,23,19)
+fmla_2d(24,16,14)
+fmla_2d(23,18,15)
+FMOVQ 592(R12),F25
+fmla_2d(25,20,14)
+FMOVQ 592(R12),F20
+fmla_2d(20,21,15)
+fadd_2d(21,24,25)
+fadd_2d(20,23,20)
+fmla_2d(21,16,6)
+fmla_2d(20,18,9)
+FMOVQ 608(R12),F16
+fmla_2d(16,17,14)
+FMOVQ 608(R12),F18
+fmla_2d(18,19,15)
+FMOVQ 608(R12),F23
+fsub_2d(24,23,16)
+fsub_2d(23,23,18)
+fmla_2d(24,17,14)
+fmla_2d(23,19,15)
+FMOVQ 624(R12),F25
+fmla_2d(25,21,14)
+FMOVQ 624(R12),F21
+fmla_2d(21,20,15)
+fadd_2d(20,24,25)
+fadd_2d(21,23,21)
+fmla_2d(20,17,6)
+fmla_2d(21,19,9)
+VMOV V11.B16,V17.B16
+fmla_2d(17,16,14)
+VMOV V11.B16,V19.B16
+fmla_2d(19,18,15)
+fsub_2d(23,11,17)
+fsub_2d(24,11,19)
+fmla_2d(23,16,14)
+fmla_2d(24,18,15)
+VMOV V22.B16,V25.B16
+fmla_2d(25,20,14)
+VMOV V22.B16,V14.B16
+fmla_2d(14,21,15)
+fadd_2d(15,23,25)
+fadd_2d(14,24,14)
+fmla_2d(15,16,6)
+fmla_2d(14,18,9)
+shl_2d(2,2,52)
+FMOVQ 288(R12),F6
+add_2d(2,6,2)
+shl_2d(5,5,52)
+add_2d(5,6,5)
+fmul_2d(6,17,2)
+fmul_2d(9,19,5)
+fmul_2d(2,15,2)
+fmul_2d(5,14,5)
+fadd_2d(14,6,2)
+fadd_2d(15,9,5)
+fsub_2d(6,6,14)
+fsub_2d(9,9,15)
+fadd_2d(2,6,2)
+fadd_2d(5,9,5)
+sxtl_2d(6,4)
+sxtl2_2d(4,4)
+bif_16b(14,11,6)
+bif_16b(15,11,4)
+bit_16b(12,2,6)
+bit_16b(13,5,4)
+B usual7
+
 rare4:
-	MOVZ $1,R1
-	fabs_4s(4,4)
-	FMOVQ 272(R12),F11
-	fcmgt_4s(4,11,4)
-	FMOVQ 288(R12),F11
-	fmul_2d(12,2,11)
-	fmul_2d(13,5,11)
-	bic_16b(4,10,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	VMOV V11.B16,V14.B16
-	VMOV V11.B16,V15.B16
-	CBNZ R15,rare6
+MOVZ $1,R1
+fabs_4s(4,4)
+FMOVQ 272(R12),F11
+fcmgt_4s(4,11,4)
+FMOVQ 288(R12),F11
+fmul_2d(12,2,11)
+fmul_2d(13,5,11)
+bic_16b(4,10,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+VMOV V11.B16,V14.B16
+VMOV V11.B16,V15.B16
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ 640(R12),F2
-	bsl_16b(2,14,11)
-	FMOVQ 640(R12),F4
-	bit_16b(11,15,4)
-	fmul_2d(2,12,2)
-	fmul_2d(4,13,11)
-	FMOVQ 512(R12),F5
-	fcmgt_2d(6,2,5)
-	fcmgt_2d(9,4,5)
-	fcmgt_2d(2,5,2)
-	fcmgt_2d(4,5,4)
-	FMOVQ 656(R12),F5
-	sub_2d(11,14,5)
-	sub_2d(12,15,5)
-	bif_16b(11,14,2)
-	bif_16b(12,15,4)
-	orr_16b(2,6,2)
-	orr_16b(4,9,4)
-	orr_16b(6,11,5)
-	orr_16b(5,12,5)
-	bit_16b(14,6,2)
-	bit_16b(15,5,4)
-	sxtl_2d(2,10)
-	sxtl2_2d(4,10)
-	bit_16b(7,14,2)
-	bit_16b(8,15,4)
-	B usual5
+FMOVQ 640(R12),F2
+bsl_16b(2,14,11)
+FMOVQ 640(R12),F4
+bit_16b(11,15,4)
+fmul_2d(2,12,2)
+fmul_2d(4,13,11)
+FMOVQ 512(R12),F5
+fcmgt_2d(6,2,5)
+fcmgt_2d(9,4,5)
+fcmgt_2d(2,5,2)
+fcmgt_2d(4,5,4)
+FMOVQ 656(R12),F5
+sub_2d(11,14,5)
+sub_2d(12,15,5)
+bif_16b(11,14,2)
+bif_16b(12,15,4)
+orr_16b(2,6,2)
+orr_16b(4,9,4)
+orr_16b(6,11,5)
+orr_16b(5,12,5)
+bit_16b(14,6,2)
+bit_16b(15,5,4)
+sxtl_2d(2,10)
+sxtl2_2d(4,10)
+bit_16b(7,14,2)
+bit_16b(8,15,4)
+B usual5
+
 rare8:
-	MOVZ $1,R1
-	FMOVQ 672(R12),F2
-	fcmgt_4s(1,2,1)
-	mvn_16b(1,1)
-	fcmeq_4s(3,0,0)
-	FMOVQ 512(R12),F4
-	fcmgt_4s(0,4,0)
-	bit_16b(2,4,0)
-	FMOVQ 688(R12),F0
-	bif_16b(2,0,3)
-	fcvtl_2d(0,2)
-	fcvtl2_2d(2,2)
-	fcmeq_2d(3,0,0)
-	fcmeq_2d(4,2,2)
-	FMOVQ 704(R12),F5
-	bif_16b(0,5,3)
-	bit_16b(5,2,4)
-	sxtl_2d(2,1)
-	sxtl2_2d(1,1)
-	bit_16b(7,0,2)
-	bit_16b(8,5,1)
-	B usual9
+MOVZ $1,R1
+FMOVQ 672(R12),F2
+fcmgt_4s(1,2,1)
+mvn_16b(1,1)
+fcmeq_4s(3,0,0)
+FMOVQ 512(R12),F4
+fcmgt_4s(0,4,0)
+bit_16b(2,4,0)
+FMOVQ 688(R12),F0
+bif_16b(2,0,3)
+fcvtl_2d(0,2)
+fcvtl2_2d(2,2)
+fcmeq_2d(3,0,0)
+fcmeq_2d(4,2,2)
+FMOVQ 704(R12),F5
+bif_16b(0,5,3)
+bit_16b(5,2,4)
+sxtl_2d(2,1)
+sxtl2_2d(1,1)
+bit_16b(7,0,2)
+bit_16b(8,5,1)
+B usual9
 
 #define SYMBOL ExpUnroundedF32<>
 PAIRS(0,0x3ff71547652b82fe,0x4338000000000000)

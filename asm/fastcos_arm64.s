@@ -10,413 +10,427 @@
 #include "macros_arm64.h"
 
 TEXT ·FastCosF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FastCosF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $FastCosF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_4s(0,0)
-	fabs_4s(1,1)
-	fabs_4s(2,2)
-	fabs_4s(3,3)
-	umax_4s(4,0,1)
-	umax_4s(5,2,3)
-	umax_4s(4,4,5)
-	FMOVQ 160(R12),F5
-	cmhi_4s(4,5,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fcmgt_4s(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_4s(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_4s(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_4s(7,3,27)
-	bsl_16b(7,3,27)
-	VMOV V26.B16,V8.B16
-	fmla_4s(8,4,25)
-	VMOV V26.B16,V4.B16
-	fmla_4s(4,5,25)
-	VMOV V26.B16,V5.B16
-	fmla_4s(5,6,25)
-	VMOV V26.B16,V6.B16
-	fmla_4s(6,7,25)
-	fneg_4s(0,0)
-	fneg_4s(1,1)
-	fneg_4s(2,2)
-	fneg_4s(3,3)
-	fsub_4s(7,26,8)
-	fsub_4s(9,26,4)
-	fsub_4s(10,26,5)
-	fsub_4s(11,26,6)
-	fmla_4s(0,7,24)
-	fmla_4s(1,9,24)
-	fmla_4s(2,10,24)
-	fmla_4s(3,11,24)
-	fmla_4s(0,7,23)
-	fmla_4s(1,9,23)
-	fmla_4s(2,10,23)
-	fmla_4s(3,11,23)
-	fmla_4s(0,7,22)
-	fmla_4s(1,9,22)
-	fmla_4s(2,10,22)
-	fmla_4s(3,11,22)
-	fmul_4s(7,0,0)
-	fmul_4s(9,1,1)
-	fmul_4s(10,2,2)
-	fmul_4s(11,3,3)
-	VMOV V20.B16,V12.B16
-	fmla_4s(12,21,7)
-	VMOV V20.B16,V13.B16
-	fmla_4s(13,21,9)
-	VMOV V20.B16,V14.B16
-	fmla_4s(14,21,10)
-	VMOV V20.B16,V15.B16
-	fmla_4s(15,21,11)
-	VMOV V19.B16,V16.B16
-	fmla_4s(16,12,7)
-	VMOV V19.B16,V12.B16
-	fmla_4s(12,13,9)
-	VMOV V19.B16,V13.B16
-	fmla_4s(13,14,10)
-	VMOV V19.B16,V14.B16
-	fmla_4s(14,15,11)
-	VMOV V18.B16,V15.B16
-	fmla_4s(15,16,7)
-	VMOV V18.B16,V16.B16
-	fmla_4s(16,12,9)
-	VMOV V18.B16,V12.B16
-	fmla_4s(12,13,10)
-	VMOV V18.B16,V13.B16
-	fmla_4s(13,14,11)
-	shl_4s(8,8,31)
-	shl_4s(4,4,31)
-	shl_4s(5,5,31)
-	shl_4s(6,6,31)
-	eor_16b(0,0,8)
-	eor_16b(1,1,4)
-	eor_16b(2,2,5)
-	eor_16b(3,3,6)
-	FMOVQ 176(R12),F4
-	fmla_4s(4,0,7)
-	FMOVQ 176(R12),F5
-	fmla_4s(5,1,9)
-	FMOVQ 176(R12),F6
-	fmla_4s(6,2,10)
-	FMOVQ 176(R12),F7
-	fmla_4s(7,3,11)
-	fmla_4s(0,4,15)
-	fmla_4s(1,5,16)
-	fmla_4s(2,6,12)
-	fmla_4s(3,7,13)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_4s(0,0)
+fabs_4s(1,1)
+fabs_4s(2,2)
+fabs_4s(3,3)
+umax_4s(4,0,1)
+umax_4s(5,2,3)
+umax_4s(4,4,5)
+FMOVQ 160(R12),F5
+cmhi_4s(4,5,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+fcmgt_4s(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_4s(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_4s(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_4s(7,3,27)
+bsl_16b(7,3,27)
+VMOV V26.B16,V8.B16
+fmla_4s(8,4,25)
+VMOV V26.B16,V4.B16
+fmla_4s(4,5,25)
+VMOV V26.B16,V5.B16
+fmla_4s(5,6,25)
+VMOV V26.B16,V6.B16
+fmla_4s(6,7,25)
+fneg_4s(0,0)
+fneg_4s(1,1)
+fneg_4s(2,2)
+fneg_4s(3,3)
+fsub_4s(7,26,8)
+fsub_4s(9,26,4)
+fsub_4s(10,26,5)
+fsub_4s(11,26,6)
+fmla_4s(0,7,24)
+fmla_4s(1,9,24)
+fmla_4s(2,10,24)
+fmla_4s(3,11,24)
+fmla_4s(0,7,23)
+fmla_4s(1,9,23)
+fmla_4s(2,10,23)
+fmla_4s(3,11,23)
+fmla_4s(0,7,22)
+fmla_4s(1,9,22)
+fmla_4s(2,10,22)
+fmla_4s(3,11,22)
+fmul_4s(7,0,0)
+fmul_4s(9,1,1)
+fmul_4s(10,2,2)
+fmul_4s(11,3,3)
+VMOV V20.B16,V12.B16
+fmla_4s(12,21,7)
+VMOV V20.B16,V13.B16
+fmla_4s(13,21,9)
+VMOV V20.B16,V14.B16
+fmla_4s(14,21,10)
+VMOV V20.B16,V15.B16
+fmla_4s(15,21,11)
+VMOV V19.B16,V16.B16
+fmla_4s(16,12,7)
+VMOV V19.B16,V12.B16
+fmla_4s(12,13,9)
+VMOV V19.B16,V13.B16
+fmla_4s(13,14,10)
+VMOV V19.B16,V14.B16
+fmla_4s(14,15,11)
+VMOV V18.B16,V15.B16
+fmla_4s(15,16,7)
+VMOV V18.B16,V16.B16
+fmla_4s(16,12,9)
+VMOV V18.B16,V12.B16
+fmla_4s(12,13,10)
+VMOV V18.B16,V13.B16
+fmla_4s(13,14,11)
+shl_4s(8,8,31)
+shl_4s(4,4,31)
+shl_4s(5,5,31)
+shl_4s(6,6,31)
+eor_16b(0,0,8)
+eor_16b(1,1,4)
+eor_16b(2,2,5)
+eor_16b(3,3,6)
+FMOVQ 176(R12),F4
+fmla_4s(4,0,7)
+FMOVQ 176(R12),F5
+fmla_4s(5,1,9)
+FMOVQ 176(R12),F6
+fmla_4s(6,2,10)
+FMOVQ 176(R12),F7
+fmla_4s(7,3,11)
+fmla_4s(0,4,15)
+fmla_4s(1,5,16)
+fmla_4s(2,6,12)
+fmla_4s(3,7,13)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 192(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 192(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_4s(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 32(R12),F2
-	FMOVQ 16(R12),F3
-	fmla_4s(3,1,2)
-	fneg_4s(1,0)
-	FMOVQ 16(R12),F2
-	fsub_4s(2,2,3)
-	FMOVQ 48(R12),F4
-	fmla_4s(1,2,4)
-	FMOVQ 64(R12),F4
-	fmla_4s(1,2,4)
-	FMOVQ 80(R12),F4
-	fmla_4s(1,2,4)
-	fmul_4s(2,1,1)
-	FMOVQ 96(R12),F4
-	FMOVQ 112(R12),F5
-	fmla_4s(5,4,2)
-	FMOVQ 128(R12),F4
-	fmla_4s(4,5,2)
-	FMOVQ 144(R12),F5
-	fmla_4s(5,4,2)
-	shl_4s(3,3,31)
-	eor_16b(1,1,3)
-	FMOVQ 176(R12),F3
-	fmla_4s(3,1,2)
-	fmla_4s(1,3,5)
-	FMOVQ 160(R12),F2
-	cmhi_4s(2,2,0)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(0,0)
+FMOVQ 0(R12),F1
+fcmgt_4s(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 32(R12),F2
+FMOVQ 16(R12),F3
+fmla_4s(3,1,2)
+fneg_4s(1,0)
+FMOVQ 16(R12),F2
+fsub_4s(2,2,3)
+FMOVQ 48(R12),F4
+fmla_4s(1,2,4)
+FMOVQ 64(R12),F4
+fmla_4s(1,2,4)
+FMOVQ 80(R12),F4
+fmla_4s(1,2,4)
+fmul_4s(2,1,1)
+FMOVQ 96(R12),F4
+FMOVQ 112(R12),F5
+fmla_4s(5,4,2)
+FMOVQ 128(R12),F4
+fmla_4s(4,5,2)
+FMOVQ 144(R12),F5
+fmla_4s(5,4,2)
+shl_4s(3,3,31)
+eor_16b(1,1,3)
+FMOVQ 176(R12),F3
+fmla_4s(3,1,2)
+fmla_4s(1,3,5)
+FMOVQ 160(R12),F2
+cmhi_4s(2,2,0)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $4,R1
-	fcvtl_2d(4,0)
-	fcvtl2_2d(0,0)
-	ushr_2d(5,4,56)
-	ushr_2d(6,0,56)
-	FMOVQ 240(R12),F7
-	and_16b(4,4,7)
-	and_16b(0,0,7)
-	FMOVQ 256(R12),F7
-	and_16b(5,5,7)
-	trn1_4s(5,5,5)
-	FMOVQ 272(R12),F8
-	mul_4s(5,5,8)
-	FMOVQ 288(R12),F9
-	orr_16b(5,5,9)
-	ADD $304,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	and_16b(6,6,7)
-	trn1_4s(6,6,6)
-	mul_4s(6,6,8)
-	orr_16b(6,6,9)
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	fmul_2d(8,4,10)
-	fmul_2d(9,0,7)
-	fneg_2d(11,8)
-	fneg_2d(12,9)
-	fmla_2d(11,4,10)
-	fmla_2d(12,0,7)
-	ADD $368,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	fmul_2d(13,4,7)
-	fmul_2d(14,0,10)
-	fneg_2d(15,13)
-	fneg_2d(16,14)
-	fmla_2d(15,4,7)
-	fmla_2d(16,0,10)
-	ADD $432,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	fmul_2d(17,4,7)
-	fmul_2d(18,0,10)
-	fneg_2d(19,17)
-	fneg_2d(20,18)
-	fmla_2d(19,4,7)
-	fmla_2d(20,0,10)
-	FMOVQ 496(R12),F7
-	fmul_2d(10,8,7)
-	fmul_2d(7,9,7)
-	frintn_2d(10,10)
-	frintn_2d(7,7)
-	FMOVQ 512(R12),F21
-	fmla_2d(8,10,21)
-	fmla_2d(9,7,21)
-	fadd_2d(7,8,11)
-	fadd_2d(8,9,12)
-	fadd_2d(9,7,13)
-	fadd_2d(10,8,14)
-	FMOVQ 528(R12),F11
-	fadd_2d(9,9,11)
-	fadd_2d(10,10,11)
-	fsub_2d(12,9,11)
-	fsub_2d(11,10,11)
-	fsub_2d(7,7,12)
-	fsub_2d(8,8,11)
-	fadd_2d(11,7,13)
-	fadd_2d(12,8,14)
-	fsub_2d(21,11,7)
-	fsub_2d(22,12,8)
-	fsub_2d(23,11,21)
-	fsub_2d(24,12,22)
-	fsub_2d(7,7,23)
-	fsub_2d(8,8,24)
-	fsub_2d(13,13,21)
-	fsub_2d(14,14,22)
-	fadd_2d(7,7,13)
-	fadd_2d(8,8,14)
-	fadd_2d(13,15,17)
-	fadd_2d(14,16,18)
-	fsub_2d(21,13,15)
-	fsub_2d(22,14,16)
-	fsub_2d(23,13,21)
-	fsub_2d(24,14,22)
-	fsub_2d(15,15,23)
-	fsub_2d(16,16,24)
-	fsub_2d(17,17,21)
-	fsub_2d(18,18,22)
-	fadd_2d(15,15,17)
-	fadd_2d(16,16,18)
-	fadd_2d(17,11,13)
-	fadd_2d(18,12,14)
-	fsub_2d(21,17,11)
-	fsub_2d(22,18,12)
-	fsub_2d(23,17,21)
-	fsub_2d(24,18,22)
-	fsub_2d(11,11,23)
-	fsub_2d(12,12,24)
-	fsub_2d(13,13,21)
-	fsub_2d(14,14,22)
-	fadd_2d(11,11,13)
-	fadd_2d(12,12,14)
-	fadd_2d(7,11,7)
-	fadd_2d(8,12,8)
-	ADD $544,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
-	fmla_2d(19,4,5)
-	fmla_2d(20,0,6)
-	fadd_2d(0,15,19)
-	fadd_2d(4,16,20)
-	fadd_2d(0,7,0)
-	fadd_2d(4,8,4)
-	FMOVQ 608(R12),F5
-	fmul_2d(6,17,5)
-	fmul_2d(7,18,5)
-	fneg_2d(8,6)
-	fneg_2d(11,7)
-	fmla_2d(8,17,5)
-	fmla_2d(11,18,5)
-	FMOVQ 624(R12),F12
-	fmla_2d(8,17,12)
-	fmla_2d(11,18,12)
-	fmla_2d(8,0,5)
-	fmla_2d(11,4,5)
-	fadd_2d(0,6,8)
-	fadd_2d(4,7,11)
-	fcvtn_2s(5,0)
-	fcvtn2_4s(5,4)
-	fcvtl_2d(6,5)
-	fcvtl2_2d(7,5)
-	fsub_2d(0,0,6)
-	fsub_2d(4,4,7)
-	fcvtn_2s(6,0)
-	fcvtn2_4s(6,4)
-	uzp1_4s(0,9,10)
-	fmul_4s(4,5,5)
-	fmul_4s(7,5,4)
-	FMOVQ 640(R12),F8
-	FMOVQ 656(R12),F9
-	fmla_4s(9,8,4)
-	fmla_4s(6,7,9)
-	FMOVQ 672(R12),F7
-	FMOVQ 688(R12),F8
-	fmla_4s(8,7,4)
-	fmul_4s(4,4,8)
-	FMOVQ 704(R12),F7
-	and_16b(7,0,7)
-	FMOVQ 720(R12),F8
-	mul_4s(7,7,8)
-	FMOVQ 736(R12),F8
-	orr_16b(7,7,8)
-	ADD $752,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	ADD $816,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	ADD $880,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	fmla_4s(7,8,4)
-	fmla_4s(7,9,6)
-	fmla_4s(7,9,5)
-	fadd_4s(4,8,7)
-	shl_4s(0,0,27)
-	FMOVQ 944(R12),F5
-	and_16b(0,0,5)
-	eor_16b(0,4,0)
-	FMOVQ 224(R12),F4
-	bif_16b(0,4,3)
-	VMOV V0.B16,V4.B16
-	B usual5
+MOVZ $4,R1
+fcvtl_2d(4,0)
+fcvtl2_2d(0,0)
+ushr_2d(5,4,56)
+ushr_2d(6,0,56)
+FMOVQ 240(R12),F7
+and_16b(4,4,7)
+and_16b(0,0,7)
+FMOVQ 256(R12),F7
+and_16b(5,5,7)
+trn1_4s(5,5,5)
+FMOVQ 272(R12),F8
+mul_4s(5,5,8)
+FMOVQ 288(R12),F9
+orr_16b(5,5,9)
+ADD $304,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+and_16b(6,6,7)
+trn1_4s(6,6,6)
+mul_4s(6,6,8)
+orr_16b(6,6,9)
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+fmul_2d(8,4,10)
+fmul_2d(9,0,7)
+fneg_2d(11,8)
+fneg_2d(12,9)
+fmla_2d(11,4,10)
+fmla_2d(12,0,7)
+ADD $368,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+fmul_2d(13,4,7)
+fmul_2d(14,0,10)
+fneg_2d(15,13)
+fneg_2d(16,14)
+fmla_2d(15,4,7)
+fmla_2d(16,0,10)
+ADD $432,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+fmul_2d(17,4,7)
+fmul_2d(18,0,10)
+fneg_2d(19,17)
+fneg_2d(20,18)
+fmla_2d(19,4,7)
+fmla_2d(20,0,10)
+FMOVQ 496(R12),F7
+fmul_2d(10,8,7)
+fmul_2d(7,9,7)
+frintn_2d(10,10)
+frintn_2d(7,7)
+FMOVQ 512(R12),F21
+fmla_2d(8,10,21)
+fmla_2d(9,7,21)
+fadd_2d(7,8,11)
+fadd_2d(8,9,12)
+fadd_2d(9,7,13)
+fadd_2d(10,8,14)
+FMOVQ 528(R12),F11
+fadd_2d(9,9,11)
+fadd_2d(10,10,11)
+fsub_2d(12,9,11)
+fsub_2d(11,10,11)
+fsub_2d(7,7,12)
+fsub_2d(8,8,11)
+fadd_2d(11,7,13)
+fadd_2d(12,8,14)
+fsub_2d(21,11,7)
+fsub_2d(22,12,8)
+fsub_2d(23,11,21)
+fsub_2d(24,12,22)
+fsub_2d(7,7,23)
+fsub_2d(8,8,24)
+fsub_2d(13,13,21)
+fsub_2d(14,14,22)
+fadd_2d(7,7,13)
+fadd_2d(8,8,14)
+fadd_2d(13,15,17)
+fadd_2d(14,16,18)
+fsub_2d(21,13,15)
+fsub_2d(22,14,16)
+fsub_2d(23,13,21)
+fsub_2d(24,14,22)
+fsub_2d(15,15,23)
+fsub_2d(16,16,24)
+fsub_2d(17,17,21)
+fsub_2d(18,18,22)
+fadd_2d(15,15,17)
+fadd_2d(16,16,18)
+fadd_2d(17,11,13)
+fadd_2d(18,12,14)
+fsub_2d(21,17,11)
+fsub_2d(22,18,12)
+fsub_2d(23,17,21)
+fsub_2d(24,18,22)
+fsub_2d(11,11,23)
+fsub_2d(12,12,24)
+fsub_2d(13,13,21)
+fsub_2d(14,14,22)
+fadd_2d(11,11,13)
+fadd_2d(12,12,14)
+fadd_2d(7,11,7)
+fadd_2d(8,12,8)
+ADD $544,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+fmla_2d(19,4,5)
+fmla_2d(20,0,6)
+fadd_2d(0,15,19)
+fadd_2d(4,16,20)
+fadd_2d(0,7,0)
+fadd_2d(4,8,4)
+FMOVQ 608(R12),F5
+fmul_2d(6,17,5)
+fmul_2d(7,18,5)
+fneg_2d(8,6)
+fneg_2d(11,7)
+fmla_2d(8,17,5)
+fmla_2d(11,18,5)
+FMOVQ 624(R12),F12
+fmla_2d(8,17,12)
+fmla_2d(11,18,12)
+fmla_2d(8,0,5)
+fmla_2d(11,4,5)
+fadd_2d(0,6,8)
+fadd_2d(4,7,11)
+fcvtn_2s(5,0)
+fcvtn2_4s(5,4)
+fcvtl_2d(6,5)
+fcvtl2_2d(7,5)
+fsub_2d(0,0,6)
+fsub_2d(4,4,7)
+fcvtn_2s(6,0)
+fcvtn2_4s(6,4)
+uzp1_4s(0,9,10)
+fmul_4s(4,5,5)
+fmul_4s(7,5,4)
+FMOVQ 640(R12),F8
+FMOVQ 656(R12),F9
+fmla_4s(9,8,4)
+fmla_4s(6,7,9)
+FMOVQ 672(R12),F7
+FMOVQ 688(R12),F8
+fmla_4s(8,7,4)
+fmul_4s(4,4,8)
+FMOVQ 704(R12),F7
+and_16b(7,0,7)
+FMOVQ 720(R12),F8
+mul_4s(7,7,8)
+FMOVQ 736(R12),F8
+orr_16b(7,7,8)
+ADD $752,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+ADD $816,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+ADD $880,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+fmla_4s(7,8,4)
+fmla_4s(7,9,6)
+fmla_4s(7,9,5)
+fadd_4s(4,8,7)
+shl_4s(0,0,27)
+FMOVQ 944(R12),F5
+and_16b(0,0,5)
+eor_16b(0,4,0)
+FMOVQ 224(R12),F4
+bif_16b(0,4,3)
+VMOV V0.B16,V4.B16
+B usual5
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 208(R12),F4
-	fcmgt_4s(4,4,0)
-	and_16b(3,3,4)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	FMOVQ 224(R12),F4
-	CBNZ R15,rare4
+MOVZ $4,R1
+FMOVQ 208(R12),F4
+fcmgt_4s(4,4,0)
+and_16b(3,3,4)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+FMOVQ 224(R12),F4
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(4,1,2)
-	VMOV V4.B16,V1.B16
-	B usual3
+bit_16b(4,1,2)
+VMOV V4.B16,V1.B16
+B usual3
 
 #define SYMBOL FastCosF32<>
 PAIRS(0,0x3f8000003f800000,0x4affffff4affffff)
@@ -453,397 +467,411 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$960
 #undef SYMBOL
 
 TEXT ·FastCosF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FastCosF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $FastCosF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_2d(0,0)
-	fabs_2d(1,1)
-	fabs_2d(2,2)
-	fabs_2d(3,3)
-	umax_4s(4,0,1)
-	umax_4s(5,2,3)
-	umax_4s(4,4,5)
-	FMOVQ 160(R12),F5
-	cmhi_2d(4,5,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fcmgt_2d(4,0,27)
-	bsl_16b(4,0,27)
-	fcmgt_2d(5,1,27)
-	bsl_16b(5,1,27)
-	fcmgt_2d(6,2,27)
-	bsl_16b(6,2,27)
-	fcmgt_2d(7,3,27)
-	bsl_16b(7,3,27)
-	VMOV V26.B16,V8.B16
-	fmla_2d(8,4,25)
-	VMOV V26.B16,V4.B16
-	fmla_2d(4,5,25)
-	VMOV V26.B16,V5.B16
-	fmla_2d(5,6,25)
-	VMOV V26.B16,V6.B16
-	fmla_2d(6,7,25)
-	fneg_2d(0,0)
-	fneg_2d(1,1)
-	fneg_2d(2,2)
-	fneg_2d(3,3)
-	fsub_2d(7,26,8)
-	fsub_2d(9,26,4)
-	fsub_2d(10,26,5)
-	fsub_2d(11,26,6)
-	fmla_2d(0,7,24)
-	fmla_2d(1,9,24)
-	fmla_2d(2,10,24)
-	fmla_2d(3,11,24)
-	fmla_2d(0,7,23)
-	fmla_2d(1,9,23)
-	fmla_2d(2,10,23)
-	fmla_2d(3,11,23)
-	fmla_2d(0,7,22)
-	fmla_2d(1,9,22)
-	fmla_2d(2,10,22)
-	fmla_2d(3,11,22)
-	fmul_2d(7,0,0)
-	fmul_2d(9,1,1)
-	fmul_2d(10,2,2)
-	fmul_2d(11,3,3)
-	VMOV V20.B16,V12.B16
-	fmla_2d(12,21,7)
-	VMOV V20.B16,V13.B16
-	fmla_2d(13,21,9)
-	VMOV V20.B16,V14.B16
-	fmla_2d(14,21,10)
-	VMOV V20.B16,V15.B16
-	fmla_2d(15,21,11)
-	VMOV V19.B16,V16.B16
-	fmla_2d(16,12,7)
-	VMOV V19.B16,V12.B16
-	fmla_2d(12,13,9)
-	VMOV V19.B16,V13.B16
-	fmla_2d(13,14,10)
-	VMOV V19.B16,V14.B16
-	fmla_2d(14,15,11)
-	VMOV V18.B16,V15.B16
-	fmla_2d(15,16,7)
-	VMOV V18.B16,V16.B16
-	fmla_2d(16,12,9)
-	VMOV V18.B16,V12.B16
-	fmla_2d(12,13,10)
-	VMOV V18.B16,V13.B16
-	fmla_2d(13,14,11)
-	FMOVQ 176(R12),F14
-	fmla_2d(14,15,7)
-	FMOVQ 176(R12),F15
-	fmla_2d(15,16,9)
-	FMOVQ 176(R12),F16
-	fmla_2d(16,12,10)
-	FMOVQ 176(R12),F12
-	fmla_2d(12,13,11)
-	FMOVQ 192(R12),F13
-	fmla_2d(13,14,7)
-	FMOVQ 192(R12),F14
-	fmla_2d(14,15,9)
-	FMOVQ 192(R12),F15
-	fmla_2d(15,16,10)
-	FMOVQ 192(R12),F16
-	fmla_2d(16,12,11)
-	FMOVQ 208(R12),F12
-	fmla_2d(12,13,7)
-	FMOVQ 208(R12),F13
-	fmla_2d(13,14,9)
-	FMOVQ 208(R12),F14
-	fmla_2d(14,15,10)
-	FMOVQ 208(R12),F15
-	fmla_2d(15,16,11)
-	shl_2d(8,8,63)
-	shl_2d(4,4,63)
-	shl_2d(5,5,63)
-	shl_2d(6,6,63)
-	eor_16b(0,0,8)
-	eor_16b(1,1,4)
-	eor_16b(2,2,5)
-	eor_16b(3,3,6)
-	FMOVQ 224(R12),F4
-	fmla_2d(4,0,7)
-	FMOVQ 224(R12),F5
-	fmla_2d(5,1,9)
-	FMOVQ 224(R12),F6
-	fmla_2d(6,2,10)
-	FMOVQ 224(R12),F7
-	fmla_2d(7,3,11)
-	fmla_2d(0,4,12)
-	fmla_2d(1,5,13)
-	fmla_2d(2,6,14)
-	fmla_2d(3,7,15)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_2d(0,0)
+fabs_2d(1,1)
+fabs_2d(2,2)
+fabs_2d(3,3)
+umax_4s(4,0,1)
+umax_4s(5,2,3)
+umax_4s(4,4,5)
+FMOVQ 160(R12),F5
+cmhi_2d(4,5,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+fcmgt_2d(4,0,27)
+bsl_16b(4,0,27)
+fcmgt_2d(5,1,27)
+bsl_16b(5,1,27)
+fcmgt_2d(6,2,27)
+bsl_16b(6,2,27)
+fcmgt_2d(7,3,27)
+bsl_16b(7,3,27)
+VMOV V26.B16,V8.B16
+fmla_2d(8,4,25)
+VMOV V26.B16,V4.B16
+fmla_2d(4,5,25)
+VMOV V26.B16,V5.B16
+fmla_2d(5,6,25)
+VMOV V26.B16,V6.B16
+fmla_2d(6,7,25)
+fneg_2d(0,0)
+fneg_2d(1,1)
+fneg_2d(2,2)
+fneg_2d(3,3)
+fsub_2d(7,26,8)
+fsub_2d(9,26,4)
+fsub_2d(10,26,5)
+fsub_2d(11,26,6)
+fmla_2d(0,7,24)
+fmla_2d(1,9,24)
+fmla_2d(2,10,24)
+fmla_2d(3,11,24)
+fmla_2d(0,7,23)
+fmla_2d(1,9,23)
+fmla_2d(2,10,23)
+fmla_2d(3,11,23)
+fmla_2d(0,7,22)
+fmla_2d(1,9,22)
+fmla_2d(2,10,22)
+fmla_2d(3,11,22)
+fmul_2d(7,0,0)
+fmul_2d(9,1,1)
+fmul_2d(10,2,2)
+fmul_2d(11,3,3)
+VMOV V20.B16,V12.B16
+fmla_2d(12,21,7)
+VMOV V20.B16,V13.B16
+fmla_2d(13,21,9)
+VMOV V20.B16,V14.B16
+fmla_2d(14,21,10)
+VMOV V20.B16,V15.B16
+fmla_2d(15,21,11)
+VMOV V19.B16,V16.B16
+fmla_2d(16,12,7)
+VMOV V19.B16,V12.B16
+fmla_2d(12,13,9)
+VMOV V19.B16,V13.B16
+fmla_2d(13,14,10)
+VMOV V19.B16,V14.B16
+fmla_2d(14,15,11)
+VMOV V18.B16,V15.B16
+fmla_2d(15,16,7)
+VMOV V18.B16,V16.B16
+fmla_2d(16,12,9)
+VMOV V18.B16,V12.B16
+fmla_2d(12,13,10)
+VMOV V18.B16,V13.B16
+fmla_2d(13,14,11)
+FMOVQ 176(R12),F14
+fmla_2d(14,15,7)
+FMOVQ 176(R12),F15
+fmla_2d(15,16,9)
+FMOVQ 176(R12),F16
+fmla_2d(16,12,10)
+FMOVQ 176(R12),F12
+fmla_2d(12,13,11)
+FMOVQ 192(R12),F13
+fmla_2d(13,14,7)
+FMOVQ 192(R12),F14
+fmla_2d(14,15,9)
+FMOVQ 192(R12),F15
+fmla_2d(15,16,10)
+FMOVQ 192(R12),F16
+fmla_2d(16,12,11)
+FMOVQ 208(R12),F12
+fmla_2d(12,13,7)
+FMOVQ 208(R12),F13
+fmla_2d(13,14,9)
+FMOVQ 208(R12),F14
+fmla_2d(14,15,10)
+FMOVQ 208(R12),F15
+fmla_2d(15,16,11)
+shl_2d(8,8,63)
+shl_2d(4,4,63)
+shl_2d(5,5,63)
+shl_2d(6,6,63)
+eor_16b(0,0,8)
+eor_16b(1,1,4)
+eor_16b(2,2,5)
+eor_16b(3,3,6)
+FMOVQ 224(R12),F4
+fmla_2d(4,0,7)
+FMOVQ 224(R12),F5
+fmla_2d(5,1,9)
+FMOVQ 224(R12),F6
+fmla_2d(6,2,10)
+FMOVQ 224(R12),F7
+fmla_2d(7,3,11)
+fmla_2d(0,4,12)
+fmla_2d(1,5,13)
+fmla_2d(2,6,14)
+fmla_2d(3,7,15)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 240(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 240(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_2d(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 32(R12),F2
-	FMOVQ 16(R12),F3
-	fmla_2d(3,1,2)
-	fneg_2d(1,0)
-	FMOVQ 16(R12),F2
-	fsub_2d(2,2,3)
-	FMOVQ 48(R12),F4
-	fmla_2d(1,2,4)
-	FMOVQ 64(R12),F4
-	fmla_2d(1,2,4)
-	FMOVQ 80(R12),F4
-	fmla_2d(1,2,4)
-	fmul_2d(2,1,1)
-	FMOVQ 96(R12),F4
-	FMOVQ 112(R12),F5
-	fmla_2d(5,4,2)
-	FMOVQ 128(R12),F4
-	fmla_2d(4,5,2)
-	FMOVQ 144(R12),F5
-	fmla_2d(5,4,2)
-	FMOVQ 176(R12),F4
-	fmla_2d(4,5,2)
-	FMOVQ 192(R12),F5
-	fmla_2d(5,4,2)
-	FMOVQ 208(R12),F4
-	fmla_2d(4,5,2)
-	shl_2d(3,3,63)
-	eor_16b(1,1,3)
-	FMOVQ 224(R12),F3
-	fmla_2d(3,1,2)
-	fmla_2d(1,3,4)
-	FMOVQ 160(R12),F2
-	cmhi_2d(2,2,0)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(0,0)
+FMOVQ 0(R12),F1
+fcmgt_2d(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 32(R12),F2
+FMOVQ 16(R12),F3
+fmla_2d(3,1,2)
+fneg_2d(1,0)
+FMOVQ 16(R12),F2
+fsub_2d(2,2,3)
+FMOVQ 48(R12),F4
+fmla_2d(1,2,4)
+FMOVQ 64(R12),F4
+fmla_2d(1,2,4)
+FMOVQ 80(R12),F4
+fmla_2d(1,2,4)
+fmul_2d(2,1,1)
+FMOVQ 96(R12),F4
+FMOVQ 112(R12),F5
+fmla_2d(5,4,2)
+FMOVQ 128(R12),F4
+fmla_2d(4,5,2)
+FMOVQ 144(R12),F5
+fmla_2d(5,4,2)
+FMOVQ 176(R12),F4
+fmla_2d(4,5,2)
+FMOVQ 192(R12),F5
+fmla_2d(5,4,2)
+FMOVQ 208(R12),F4
+fmla_2d(4,5,2)
+shl_2d(3,3,63)
+eor_16b(1,1,3)
+FMOVQ 224(R12),F3
+fmla_2d(3,1,2)
+fmla_2d(1,3,4)
+FMOVQ 160(R12),F2
+cmhi_2d(2,2,0)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $4,R1
-	ushr_2d(4,0,56)
-	FMOVQ 288(R12),F5
-	and_16b(0,0,5)
-	FMOVQ 304(R12),F5
-	and_16b(4,4,5)
-	MOVD $·table75e7ee91(SB),R14
-	VMOV V4.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V5.D[0]
-	VMOV V4.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V5.D[1]
-	fmul_2d(6,0,5)
-	fneg_2d(7,6)
-	fmla_2d(7,0,5)
-	MOVD $·table199fa808(SB),R14
-	VMOV V4.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V5.D[0]
-	VMOV V4.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V5.D[1]
-	fmul_2d(8,0,5)
-	fneg_2d(9,8)
-	fmla_2d(9,0,5)
-	MOVD $·table1d44d74e(SB),R14
-	VMOV V4.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V5.D[0]
-	VMOV V4.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V5.D[1]
-	fmul_2d(10,0,5)
-	fneg_2d(11,10)
-	fmla_2d(11,0,5)
-	FMOVQ 320(R12),F5
-	fmul_2d(5,6,5)
-	frintn_2d(5,5)
-	FMOVQ 336(R12),F12
-	fmla_2d(6,5,12)
-	fadd_2d(5,6,7)
-	fadd_2d(6,5,8)
-	FMOVQ 352(R12),F7
-	fadd_2d(6,6,7)
-	fsub_2d(7,6,7)
-	fsub_2d(5,5,7)
-	fadd_2d(7,5,8)
-	fsub_2d(12,7,5)
-	fsub_2d(13,7,12)
-	fsub_2d(5,5,13)
-	fsub_2d(8,8,12)
-	fadd_2d(5,5,8)
-	fadd_2d(8,9,10)
-	fsub_2d(12,8,9)
-	fsub_2d(13,8,12)
-	fsub_2d(9,9,13)
-	fsub_2d(10,10,12)
-	fadd_2d(9,9,10)
-	fadd_2d(10,7,8)
-	fsub_2d(12,10,7)
-	fsub_2d(13,10,12)
-	fsub_2d(7,7,13)
-	fsub_2d(8,8,12)
-	fadd_2d(7,7,8)
-	fadd_2d(5,7,5)
-	MOVD $·tableca0f71e0(SB),R14
-	VMOV V4.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V7.D[0]
-	VMOV V4.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V7.D[1]
-	fmla_2d(11,0,7)
-	fadd_2d(0,9,11)
-	fadd_2d(0,5,0)
-	FMOVQ 368(R12),F4
-	fmul_2d(5,10,4)
-	fneg_2d(7,5)
-	fmla_2d(7,10,4)
-	FMOVQ 384(R12),F8
-	fmla_2d(7,10,8)
-	fmla_2d(7,0,4)
-	fadd_2d(0,5,7)
-	fsub_2d(4,5,0)
-	fadd_2d(4,4,7)
-	fmul_2d(5,0,0)
-	fmul_2d(7,0,5)
-	FMOVQ 400(R12),F8
-	FMOVQ 416(R12),F9
-	fmla_2d(9,8,5)
-	FMOVQ 432(R12),F8
-	fmla_2d(8,9,5)
-	FMOVQ 448(R12),F9
-	fmla_2d(9,8,5)
-	fmla_2d(4,7,9)
-	FMOVQ 464(R12),F7
-	FMOVQ 480(R12),F8
-	fmla_2d(8,7,5)
-	FMOVQ 496(R12),F7
-	fmla_2d(7,8,5)
-	FMOVQ 512(R12),F8
-	fmla_2d(8,7,5)
-	fmul_2d(5,5,8)
-	shl_2d(7,6,4)
-	FMOVQ 528(R12),F8
-	and_16b(7,7,8)
-	VMOV V7.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 544(R19),F8
-	VMOV V7.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 544(R20),F9
-	zip1_2d(10,8,9)
-	zip2_2d(8,8,9)
-	FMOVQ 800(R19),F9
-	FMOVQ 800(R20),F7
-	zip1_2d(7,9,7)
-	fmla_2d(7,10,5)
-	fmla_2d(7,8,4)
-	fmla_2d(7,8,0)
-	fadd_2d(0,10,7)
-	shl_2d(4,6,59)
-	FMOVQ 1056(R12),F5
-	and_16b(4,4,5)
-	eor_16b(0,0,4)
-	FMOVQ 272(R12),F4
-	bif_16b(0,4,3)
-	VMOV V0.B16,V4.B16
-	B usual5
+MOVZ $4,R1
+ushr_2d(4,0,56)
+FMOVQ 288(R12),F5
+and_16b(0,0,5)
+FMOVQ 304(R12),F5
+and_16b(4,4,5)
+MOVD $·table75e7ee91(SB),R14
+VMOV V4.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V5.D[0]
+VMOV V4.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V5.D[1]
+fmul_2d(6,0,5)
+fneg_2d(7,6)
+fmla_2d(7,0,5)
+MOVD $·table199fa808(SB),R14
+VMOV V4.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V5.D[0]
+VMOV V4.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V5.D[1]
+fmul_2d(8,0,5)
+fneg_2d(9,8)
+fmla_2d(9,0,5)
+MOVD $·table1d44d74e(SB),R14
+VMOV V4.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V5.D[0]
+VMOV V4.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V5.D[1]
+fmul_2d(10,0,5)
+fneg_2d(11,10)
+fmla_2d(11,0,5)
+FMOVQ 320(R12),F5
+fmul_2d(5,6,5)
+frintn_2d(5,5)
+FMOVQ 336(R12),F12
+fmla_2d(6,5,12)
+fadd_2d(5,6,7)
+fadd_2d(6,5,8)
+FMOVQ 352(R12),F7
+fadd_2d(6,6,7)
+fsub_2d(7,6,7)
+fsub_2d(5,5,7)
+fadd_2d(7,5,8)
+fsub_2d(12,7,5)
+fsub_2d(13,7,12)
+fsub_2d(5,5,13)
+fsub_2d(8,8,12)
+fadd_2d(5,5,8)
+fadd_2d(8,9,10)
+fsub_2d(12,8,9)
+fsub_2d(13,8,12)
+fsub_2d(9,9,13)
+fsub_2d(10,10,12)
+fadd_2d(9,9,10)
+fadd_2d(10,7,8)
+fsub_2d(12,10,7)
+fsub_2d(13,10,12)
+fsub_2d(7,7,13)
+fsub_2d(8,8,12)
+fadd_2d(7,7,8)
+fadd_2d(5,7,5)
+MOVD $·tableca0f71e0(SB),R14
+VMOV V4.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V7.D[0]
+VMOV V4.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V7.D[1]
+fmla_2d(11,0,7)
+fadd_2d(0,9,11)
+fadd_2d(0,5,0)
+FMOVQ 368(R12),F4
+fmul_2d(5,10,4)
+fneg_2d(7,5)
+fmla_2d(7,10,4)
+FMOVQ 384(R12),F8
+fmla_2d(7,10,8)
+fmla_2d(7,0,4)
+fadd_2d(0,5,7)
+fsub_2d(4,5,0)
+fadd_2d(4,4,7)
+fmul_2d(5,0,0)
+fmul_2d(7,0,5)
+FMOVQ 400(R12),F8
+FMOVQ 416(R12),F9
+fmla_2d(9,8,5)
+FMOVQ 432(R12),F8
+fmla_2d(8,9,5)
+FMOVQ 448(R12),F9
+fmla_2d(9,8,5)
+fmla_2d(4,7,9)
+FMOVQ 464(R12),F7
+FMOVQ 480(R12),F8
+fmla_2d(8,7,5)
+FMOVQ 496(R12),F7
+fmla_2d(7,8,5)
+FMOVQ 512(R12),F8
+fmla_2d(8,7,5)
+fmul_2d(5,5,8)
+shl_2d(7,6,4)
+FMOVQ 528(R12),F8
+and_16b(7,7,8)
+VMOV V7.S[0],R19
+ADD R12,R19,R19
+FMOVQ 544(R19),F8
+VMOV V7.S[2],R20
+ADD R12,R20,R20
+FMOVQ 544(R20),F9
+zip1_2d(10,8,9)
+zip2_2d(8,8,9)
+FMOVQ 800(R19),F9
+FMOVQ 800(R20),F7
+zip1_2d(7,9,7)
+fmla_2d(7,10,5)
+fmla_2d(7,8,4)
+fmla_2d(7,8,0)
+fadd_2d(0,10,7)
+shl_2d(4,6,59)
+FMOVQ 1056(R12),F5
+and_16b(4,4,5)
+eor_16b(0,0,4)
+FMOVQ 272(R12),F4
+bif_16b(0,4,3)
+VMOV V0.B16,V4.B16
+B usual5
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 256(R12),F4
-	fcmgt_2d(4,4,0)
-	and_16b(3,3,4)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	FMOVQ 272(R12),F4
-	CBNZ R15,rare4
+MOVZ $4,R1
+FMOVQ 256(R12),F4
+fcmgt_2d(4,4,0)
+and_16b(3,3,4)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+FMOVQ 272(R12),F4
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(4,1,2)
-	VMOV V4.B16,V1.B16
-	B usual3
+bit_16b(4,1,2)
+VMOV V4.B16,V1.B16
+B usual3
 
 #define SYMBOL FastCosF64<>
 PAIRS(0,0x3ff0000000000000,0x432fffffffffffff)

@@ -10,251 +10,265 @@
 #include "macros_arm64.h"
 
 TEXT ·FastExp2F32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FastExp2F32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $FastExp2F32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_4s(4,0)
-	fabs_4s(5,1)
-	fabs_4s(6,2)
-	fabs_4s(7,3)
-	umax_4s(4,4,5)
-	umax_4s(5,6,7)
-	umax_4s(4,4,5)
-	FMOVQ 96(R12),F5
-	cmhi_4s(4,5,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fadd_4s(4,0,27)
-	fadd_4s(5,1,27)
-	fadd_4s(6,2,27)
-	fadd_4s(7,3,27)
-	fsub_4s(8,4,27)
-	fsub_4s(9,5,27)
-	fsub_4s(10,6,27)
-	fsub_4s(11,7,27)
-	fsub_4s(0,0,8)
-	fsub_4s(1,1,9)
-	fsub_4s(2,2,10)
-	fsub_4s(3,3,11)
-	and_16b(8,4,26)
-	mul_4s(8,8,25)
-	orr_16b(8,8,24)
-	ADD $112,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V8.B16
-	and_16b(9,5,26)
-	mul_4s(9,9,25)
-	orr_16b(9,9,24)
-	VTBL V9.B16,[V28.B16,V29.B16],V9.B16
-	and_16b(10,6,26)
-	mul_4s(10,10,25)
-	orr_16b(10,10,24)
-	VTBL V10.B16,[V28.B16,V29.B16],V10.B16
-	and_16b(11,7,26)
-	mul_4s(11,11,25)
-	orr_16b(11,11,24)
-	VTBL V11.B16,[V28.B16,V29.B16],V11.B16
-	fmul_4s(12,8,0)
-	fmul_4s(13,9,1)
-	fmul_4s(14,10,2)
-	fmul_4s(15,11,3)
-	VMOV V22.B16,V16.B16
-	fmla_4s(16,23,0)
-	VMOV V22.B16,V17.B16
-	fmla_4s(17,23,1)
-	VMOV V22.B16,V18.B16
-	fmla_4s(18,23,2)
-	VMOV V22.B16,V19.B16
-	fmla_4s(19,23,3)
-	FMOVQ 144(R12),F20
-	fmla_4s(20,16,0)
-	FMOVQ 144(R12),F0
-	fmla_4s(0,17,1)
-	FMOVQ 144(R12),F1
-	fmla_4s(1,18,2)
-	FMOVQ 144(R12),F2
-	fmla_4s(2,19,3)
-	fmla_4s(8,12,20)
-	fmla_4s(9,13,0)
-	fmla_4s(10,14,1)
-	fmla_4s(11,15,2)
-	ushr_4s(0,4,3)
-	shl_4s(0,0,23)
-	add_4s(0,8,0)
-	ushr_4s(1,5,3)
-	shl_4s(1,1,23)
-	add_4s(1,9,1)
-	ushr_4s(2,6,3)
-	shl_4s(2,2,23)
-	add_4s(2,10,2)
-	ushr_4s(3,7,3)
-	shl_4s(3,3,23)
-	add_4s(3,11,3)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_4s(4,0)
+fabs_4s(5,1)
+fabs_4s(6,2)
+fabs_4s(7,3)
+umax_4s(4,4,5)
+umax_4s(5,6,7)
+umax_4s(4,4,5)
+FMOVQ 96(R12),F5
+cmhi_4s(4,5,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+fadd_4s(4,0,27)
+fadd_4s(5,1,27)
+fadd_4s(6,2,27)
+fadd_4s(7,3,27)
+fsub_4s(8,4,27)
+fsub_4s(9,5,27)
+fsub_4s(10,6,27)
+fsub_4s(11,7,27)
+fsub_4s(0,0,8)
+fsub_4s(1,1,9)
+fsub_4s(2,2,10)
+fsub_4s(3,3,11)
+and_16b(8,4,26)
+mul_4s(8,8,25)
+orr_16b(8,8,24)
+ADD $112,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V8.B16
+and_16b(9,5,26)
+mul_4s(9,9,25)
+orr_16b(9,9,24)
+VTBL V9.B16,[V28.B16,V29.B16],V9.B16
+and_16b(10,6,26)
+mul_4s(10,10,25)
+orr_16b(10,10,24)
+VTBL V10.B16,[V28.B16,V29.B16],V10.B16
+and_16b(11,7,26)
+mul_4s(11,11,25)
+orr_16b(11,11,24)
+VTBL V11.B16,[V28.B16,V29.B16],V11.B16
+fmul_4s(12,8,0)
+fmul_4s(13,9,1)
+fmul_4s(14,10,2)
+fmul_4s(15,11,3)
+VMOV V22.B16,V16.B16
+fmla_4s(16,23,0)
+VMOV V22.B16,V17.B16
+fmla_4s(17,23,1)
+VMOV V22.B16,V18.B16
+fmla_4s(18,23,2)
+VMOV V22.B16,V19.B16
+fmla_4s(19,23,3)
+FMOVQ 144(R12),F20
+fmla_4s(20,16,0)
+FMOVQ 144(R12),F0
+fmla_4s(0,17,1)
+FMOVQ 144(R12),F1
+fmla_4s(1,18,2)
+FMOVQ 144(R12),F2
+fmla_4s(2,19,3)
+fmla_4s(8,12,20)
+fmla_4s(9,13,0)
+fmla_4s(10,14,1)
+fmla_4s(11,15,2)
+ushr_4s(0,4,3)
+shl_4s(0,0,23)
+add_4s(0,8,0)
+ushr_4s(1,5,3)
+shl_4s(1,1,23)
+add_4s(1,9,1)
+ushr_4s(2,6,3)
+shl_4s(2,2,23)
+add_4s(2,10,2)
+ushr_4s(3,7,3)
+shl_4s(3,3,23)
+add_4s(3,11,3)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 160(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 160(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 96(R12),F2
-	cmhi_4s(1,2,1)
-	mvn_16b(2,1)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	VMOV V0.B16,V3.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 96(R12),F2
+cmhi_4s(1,2,1)
+mvn_16b(2,1)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+VMOV V0.B16,V3.B16
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 0(R12),F4
-	fadd_4s(5,3,4)
-	fsub_4s(4,5,4)
-	fsub_4s(3,3,4)
-	FMOVQ 16(R12),F6
-	and_16b(6,5,6)
-	FMOVQ 32(R12),F7
-	mul_4s(6,6,7)
-	FMOVQ 48(R12),F7
-	orr_16b(6,6,7)
-	ADD $112,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V6.B16,[V28.B16,V29.B16],V6.B16
-	fmul_4s(7,6,3)
-	FMOVQ 64(R12),F8
-	FMOVQ 80(R12),F9
-	fmla_4s(9,8,3)
-	FMOVQ 144(R12),F8
-	fmla_4s(8,9,3)
-	fmla_4s(6,7,8)
-	ushr_4s(3,5,3)
-	shl_4s(3,3,23)
-	add_4s(3,6,3)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 0(R12),F4
+fadd_4s(5,3,4)
+fsub_4s(4,5,4)
+fsub_4s(3,3,4)
+FMOVQ 16(R12),F6
+and_16b(6,5,6)
+FMOVQ 32(R12),F7
+mul_4s(6,6,7)
+FMOVQ 48(R12),F7
+orr_16b(6,6,7)
+ADD $112,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V6.B16,[V28.B16,V29.B16],V6.B16
+fmul_4s(7,6,3)
+FMOVQ 64(R12),F8
+FMOVQ 80(R12),F9
+fmla_4s(9,8,3)
+FMOVQ 144(R12),F8
+fmla_4s(8,9,3)
+fmla_4s(6,7,8)
+ushr_4s(3,5,3)
+shl_4s(3,3,23)
+add_4s(3,6,3)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ F3,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F3,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 176(R12),F3
-	fcmgt_4s(4,0,3)
-	bit_16b(3,0,4)
-	FMOVQ 192(R12),F4
-	fcmgt_4s(5,4,3)
-	bit_16b(4,3,5)
-	bit_16b(4,0,1)
-	VMOV V4.B16,V3.B16
-	B usual3
+MOVZ $4,R1
+FMOVQ 176(R12),F3
+fcmgt_4s(4,0,3)
+bit_16b(3,0,4)
+FMOVQ 192(R12),F4
+fcmgt_4s(5,4,3)
+bit_16b(4,3,5)
+bit_16b(4,0,1)
+VMOV V4.B16,V3.B16
+B usual3
+
 rare4:
-	MOVZ $4,R1
-	fcmeq_4s(0,0,0)
-	FMOVQ 208(R12),F2
-	fcmgt_4s(2,2,4)
-	FMOVQ 224(R12),F5
-	bit_16b(6,5,2)
-	frintm_4s(2,4)
-	FMOVQ 240(R12),F4
-	fcmgt_4s(5,2,4)
-	bsl_16b(5,2,4)
-	FMOVQ 256(R12),F7
-	fcmgt_4s(8,7,5)
-	bif_16b(5,7,8)
-	fsub_4s(2,2,5)
-	fcmgt_4s(8,2,4)
-	bsl_16b(8,2,4)
-	fcmgt_4s(9,7,8)
-	bif_16b(8,7,9)
-	fsub_4s(2,2,8)
-	fcmgt_4s(9,2,4)
-	bit_16b(4,2,9)
-	fcmgt_4s(2,7,4)
-	bit_16b(7,4,2)
-	FMOVQ 272(R12),F2
-	fadd_4s(4,7,2)
-	shl_4s(4,4,23)
-	fmul_4s(4,6,4)
-	fadd_4s(6,8,2)
-	shl_4s(6,6,23)
-	fmul_4s(4,4,6)
-	fadd_4s(2,5,2)
-	shl_4s(2,2,23)
-	fmul_4s(2,4,2)
-	FMOVQ 288(R12),F4
-	bif_16b(2,4,0)
-	bit_16b(2,3,1)
-	VMOV V2.B16,V3.B16
-	B usual5
+MOVZ $4,R1
+fcmeq_4s(0,0,0)
+FMOVQ 208(R12),F2
+fcmgt_4s(2,2,4)
+FMOVQ 224(R12),F5
+bit_16b(6,5,2)
+frintm_4s(2,4)
+FMOVQ 240(R12),F4
+fcmgt_4s(5,2,4)
+bsl_16b(5,2,4)
+FMOVQ 256(R12),F7
+fcmgt_4s(8,7,5)
+bif_16b(5,7,8)
+fsub_4s(2,2,5)
+fcmgt_4s(8,2,4)
+bsl_16b(8,2,4)
+fcmgt_4s(9,7,8)
+bif_16b(8,7,9)
+fsub_4s(2,2,8)
+fcmgt_4s(9,2,4)
+bit_16b(4,2,9)
+fcmgt_4s(2,7,4)
+bit_16b(7,4,2)
+FMOVQ 272(R12),F2
+fadd_4s(4,7,2)
+shl_4s(4,4,23)
+fmul_4s(4,6,4)
+fadd_4s(6,8,2)
+shl_4s(6,6,23)
+fmul_4s(4,4,6)
+fadd_4s(2,5,2)
+shl_4s(2,2,23)
+fmul_4s(2,4,2)
+FMOVQ 288(R12),F4
+bif_16b(2,4,0)
+bit_16b(2,3,1)
+VMOV V2.B16,V3.B16
+B usual5
 
 #define SYMBOL FastExp2F32<>
 PAIRS(0,0x49c0000049c00000,0x700000007)
@@ -272,318 +286,332 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$304
 #undef SYMBOL
 
 TEXT ·FastExp2F64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FastExp2F64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $FastExp2F64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_2d(4,0)
-	fabs_2d(5,1)
-	fabs_2d(6,2)
-	fabs_2d(7,3)
-	umax_4s(4,4,5)
-	umax_4s(5,6,7)
-	umax_4s(4,4,5)
-	FMOVQ 96(R12),F5
-	cmhi_2d(4,5,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fadd_2d(4,0,27)
-	fadd_2d(5,1,27)
-	fadd_2d(6,2,27)
-	fadd_2d(7,3,27)
-	fsub_2d(8,4,27)
-	fsub_2d(9,5,27)
-	fsub_2d(10,6,27)
-	fsub_2d(11,7,27)
-	fsub_2d(0,0,8)
-	fsub_2d(1,1,9)
-	fsub_2d(2,2,10)
-	fsub_2d(3,3,11)
-	and_16b(8,4,26)
-	trn1_4s(8,8,8)
-	mul_4s(8,8,25)
-	orr_16b(8,8,24)
-	ADD $112,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	eor_16b(8,8,23)
-	ADD $176,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	orr_16b(8,9,8)
-	and_16b(9,5,26)
-	trn1_4s(9,9,9)
-	mul_4s(9,9,25)
-	orr_16b(9,9,24)
-	ADD $112,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	eor_16b(9,9,23)
-	ADD $176,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	orr_16b(9,10,9)
-	and_16b(10,6,26)
-	trn1_4s(10,10,10)
-	mul_4s(10,10,25)
-	orr_16b(10,10,24)
-	ADD $112,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	eor_16b(10,10,23)
-	ADD $176,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	orr_16b(10,11,10)
-	and_16b(11,7,26)
-	trn1_4s(11,11,11)
-	mul_4s(11,11,25)
-	orr_16b(11,11,24)
-	ADD $112,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
-	eor_16b(11,11,23)
-	ADD $176,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	orr_16b(11,12,11)
-	fmul_2d(12,8,0)
-	fmul_2d(13,9,1)
-	fmul_2d(14,10,2)
-	fmul_2d(15,11,3)
-	FMOVQ 240(R12),F16
-	fmla_2d(16,22,0)
-	FMOVQ 240(R12),F17
-	fmla_2d(17,22,1)
-	FMOVQ 240(R12),F18
-	fmla_2d(18,22,2)
-	FMOVQ 240(R12),F19
-	fmla_2d(19,22,3)
-	FMOVQ 256(R12),F20
-	fmla_2d(20,16,0)
-	FMOVQ 256(R12),F16
-	fmla_2d(16,17,1)
-	FMOVQ 256(R12),F17
-	fmla_2d(17,18,2)
-	FMOVQ 256(R12),F18
-	fmla_2d(18,19,3)
-	FMOVQ 272(R12),F19
-	fmla_2d(19,20,0)
-	FMOVQ 272(R12),F20
-	fmla_2d(20,16,1)
-	FMOVQ 272(R12),F16
-	fmla_2d(16,17,2)
-	FMOVQ 272(R12),F17
-	fmla_2d(17,18,3)
-	FMOVQ 288(R12),F18
-	fmla_2d(18,19,0)
-	FMOVQ 288(R12),F19
-	fmla_2d(19,20,1)
-	FMOVQ 288(R12),F20
-	fmla_2d(20,16,2)
-	FMOVQ 288(R12),F16
-	fmla_2d(16,17,3)
-	FMOVQ 304(R12),F17
-	fmla_2d(17,18,0)
-	FMOVQ 304(R12),F0
-	fmla_2d(0,19,1)
-	FMOVQ 304(R12),F1
-	fmla_2d(1,20,2)
-	FMOVQ 304(R12),F2
-	fmla_2d(2,16,3)
-	fmla_2d(8,12,17)
-	fmla_2d(9,13,0)
-	fmla_2d(10,14,1)
-	fmla_2d(11,15,2)
-	ushr_2d(0,4,4)
-	shl_2d(0,0,52)
-	add_2d(0,8,0)
-	ushr_2d(1,5,4)
-	shl_2d(1,1,52)
-	add_2d(1,9,1)
-	ushr_2d(2,6,4)
-	shl_2d(2,2,52)
-	add_2d(2,10,2)
-	ushr_2d(3,7,4)
-	shl_2d(3,3,52)
-	add_2d(3,11,3)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_2d(4,0)
+fabs_2d(5,1)
+fabs_2d(6,2)
+fabs_2d(7,3)
+umax_4s(4,4,5)
+umax_4s(5,6,7)
+umax_4s(4,4,5)
+FMOVQ 96(R12),F5
+cmhi_2d(4,5,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+fadd_2d(4,0,27)
+fadd_2d(5,1,27)
+fadd_2d(6,2,27)
+fadd_2d(7,3,27)
+fsub_2d(8,4,27)
+fsub_2d(9,5,27)
+fsub_2d(10,6,27)
+fsub_2d(11,7,27)
+fsub_2d(0,0,8)
+fsub_2d(1,1,9)
+fsub_2d(2,2,10)
+fsub_2d(3,3,11)
+and_16b(8,4,26)
+trn1_4s(8,8,8)
+mul_4s(8,8,25)
+orr_16b(8,8,24)
+ADD $112,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+eor_16b(8,8,23)
+ADD $176,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+orr_16b(8,9,8)
+and_16b(9,5,26)
+trn1_4s(9,9,9)
+mul_4s(9,9,25)
+orr_16b(9,9,24)
+ADD $112,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+eor_16b(9,9,23)
+ADD $176,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+orr_16b(9,10,9)
+and_16b(10,6,26)
+trn1_4s(10,10,10)
+mul_4s(10,10,25)
+orr_16b(10,10,24)
+ADD $112,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+eor_16b(10,10,23)
+ADD $176,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+orr_16b(10,11,10)
+and_16b(11,7,26)
+trn1_4s(11,11,11)
+mul_4s(11,11,25)
+orr_16b(11,11,24)
+ADD $112,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+eor_16b(11,11,23)
+ADD $176,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+orr_16b(11,12,11)
+fmul_2d(12,8,0)
+fmul_2d(13,9,1)
+fmul_2d(14,10,2)
+fmul_2d(15,11,3)
+FMOVQ 240(R12),F16
+fmla_2d(16,22,0)
+FMOVQ 240(R12),F17
+fmla_2d(17,22,1)
+FMOVQ 240(R12),F18
+fmla_2d(18,22,2)
+FMOVQ 240(R12),F19
+fmla_2d(19,22,3)
+FMOVQ 256(R12),F20
+fmla_2d(20,16,0)
+FMOVQ 256(R12),F16
+fmla_2d(16,17,1)
+FMOVQ 256(R12),F17
+fmla_2d(17,18,2)
+FMOVQ 256(R12),F18
+fmla_2d(18,19,3)
+FMOVQ 272(R12),F19
+fmla_2d(19,20,0)
+FMOVQ 272(R12),F20
+fmla_2d(20,16,1)
+FMOVQ 272(R12),F16
+fmla_2d(16,17,2)
+FMOVQ 272(R12),F17
+fmla_2d(17,18,3)
+FMOVQ 288(R12),F18
+fmla_2d(18,19,0)
+FMOVQ 288(R12),F19
+fmla_2d(19,20,1)
+FMOVQ 288(R12),F20
+fmla_2d(20,16,2)
+FMOVQ 288(R12),F16
+fmla_2d(16,17,3)
+FMOVQ 304(R12),F17
+fmla_2d(17,18,0)
+FMOVQ 304(R12),F0
+fmla_2d(0,19,1)
+FMOVQ 304(R12),F1
+fmla_2d(1,20,2)
+FMOVQ 304(R12),F2
+fmla_2d(2,16,3)
+fmla_2d(8,12,17)
+fmla_2d(9,13,0)
+fmla_2d(10,14,1)
+fmla_2d(11,15,2)
+ushr_2d(0,4,4)
+shl_2d(0,0,52)
+add_2d(0,8,0)
+ushr_2d(1,5,4)
+shl_2d(1,1,52)
+add_2d(1,9,1)
+ushr_2d(2,6,4)
+shl_2d(2,2,52)
+add_2d(2,10,2)
+ushr_2d(3,7,4)
+shl_2d(3,3,52)
+add_2d(3,11,3)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 320(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 320(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	FMOVQ 96(R12),F2
-	cmhi_2d(1,2,1)
-	mvn_16b(2,1)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	VMOV V0.B16,V3.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+FMOVQ 96(R12),F2
+cmhi_2d(1,2,1)
+mvn_16b(2,1)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+VMOV V0.B16,V3.B16
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 0(R12),F4
-	fadd_2d(5,3,4)
-	fsub_2d(4,5,4)
-	fsub_2d(3,3,4)
-	FMOVQ 16(R12),F6
-	and_16b(6,5,6)
-	trn1_4s(6,6,6)
-	FMOVQ 32(R12),F7
-	mul_4s(6,6,7)
-	FMOVQ 48(R12),F7
-	orr_16b(6,6,7)
-	ADD $112,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	FMOVQ 64(R12),F8
-	eor_16b(6,6,8)
-	ADD $176,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
-	orr_16b(6,7,6)
-	fmul_2d(7,6,3)
-	FMOVQ 80(R12),F8
-	FMOVQ 240(R12),F9
-	fmla_2d(9,8,3)
-	FMOVQ 256(R12),F8
-	fmla_2d(8,9,3)
-	FMOVQ 272(R12),F9
-	fmla_2d(9,8,3)
-	FMOVQ 288(R12),F8
-	fmla_2d(8,9,3)
-	FMOVQ 304(R12),F9
-	fmla_2d(9,8,3)
-	fmla_2d(6,7,9)
-	ushr_2d(3,5,4)
-	shl_2d(3,3,52)
-	add_2d(3,6,3)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 0(R12),F4
+fadd_2d(5,3,4)
+fsub_2d(4,5,4)
+fsub_2d(3,3,4)
+FMOVQ 16(R12),F6
+and_16b(6,5,6)
+trn1_4s(6,6,6)
+FMOVQ 32(R12),F7
+mul_4s(6,6,7)
+FMOVQ 48(R12),F7
+orr_16b(6,6,7)
+ADD $112,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+FMOVQ 64(R12),F8
+eor_16b(6,6,8)
+ADD $176,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+orr_16b(6,7,6)
+fmul_2d(7,6,3)
+FMOVQ 80(R12),F8
+FMOVQ 240(R12),F9
+fmla_2d(9,8,3)
+FMOVQ 256(R12),F8
+fmla_2d(8,9,3)
+FMOVQ 272(R12),F9
+fmla_2d(9,8,3)
+FMOVQ 288(R12),F8
+fmla_2d(8,9,3)
+FMOVQ 304(R12),F9
+fmla_2d(9,8,3)
+fmla_2d(6,7,9)
+ushr_2d(3,5,4)
+shl_2d(3,3,52)
+add_2d(3,6,3)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ F3,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F3,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 336(R12),F3
-	fcmgt_2d(4,0,3)
-	bit_16b(3,0,4)
-	FMOVQ 352(R12),F4
-	fcmgt_2d(5,4,3)
-	bit_16b(4,3,5)
-	bit_16b(4,0,1)
-	VMOV V4.B16,V3.B16
-	B usual3
+MOVZ $4,R1
+FMOVQ 336(R12),F3
+fcmgt_2d(4,0,3)
+bit_16b(3,0,4)
+FMOVQ 352(R12),F4
+fcmgt_2d(5,4,3)
+bit_16b(4,3,5)
+bit_16b(4,0,1)
+VMOV V4.B16,V3.B16
+B usual3
+
 rare4:
-	MOVZ $4,R1
-	fcmeq_2d(0,0,0)
-	FMOVQ 368(R12),F2
-	fcmgt_2d(2,2,4)
-	FMOVQ 384(R12),F5
-	bit_16b(6,5,2)
-	frintm_2d(2,4)
-	FMOVQ 400(R12),F4
-	fcmgt_2d(5,2,4)
-	bsl_16b(5,2,4)
-	FMOVQ 416(R12),F7
-	fcmgt_2d(8,7,5)
-	bif_16b(5,7,8)
-	fsub_2d(2,2,5)
-	fcmgt_2d(8,2,4)
-	bsl_16b(8,2,4)
-	fcmgt_2d(9,7,8)
-	bif_16b(8,7,9)
-	fsub_2d(2,2,8)
-	fcmgt_2d(9,2,4)
-	bit_16b(4,2,9)
-	fcmgt_2d(2,7,4)
-	bit_16b(7,4,2)
-	FMOVQ 432(R12),F2
-	fadd_2d(4,7,2)
-	shl_2d(4,4,52)
-	fmul_2d(4,6,4)
-	fadd_2d(6,8,2)
-	shl_2d(6,6,52)
-	fmul_2d(4,4,6)
-	fadd_2d(2,5,2)
-	shl_2d(2,2,52)
-	fmul_2d(2,4,2)
-	FMOVQ 448(R12),F4
-	bif_16b(2,4,0)
-	bit_16b(2,3,1)
-	VMOV V2.B16,V3.B16
-	B usual5
+MOVZ $4,R1
+fcmeq_2d(0,0,0)
+FMOVQ 368(R12),F2
+fcmgt_2d(2,2,4)
+FMOVQ 384(R12),F5
+bit_16b(6,5,2)
+frintm_2d(2,4)
+FMOVQ 400(R12),F4
+fcmgt_2d(5,2,4)
+bsl_16b(5,2,4)
+FMOVQ 416(R12),F7
+fcmgt_2d(8,7,5)
+bif_16b(5,7,8)
+fsub_2d(2,2,5)
+fcmgt_2d(8,2,4)
+bsl_16b(8,2,4)
+fcmgt_2d(9,7,8)
+bif_16b(8,7,9)
+fsub_2d(2,2,8)
+fcmgt_2d(9,2,4)
+bit_16b(4,2,9)
+fcmgt_2d(2,7,4)
+bit_16b(7,4,2)
+FMOVQ 432(R12),F2
+fadd_2d(4,7,2)
+shl_2d(4,4,52)
+fmul_2d(4,6,4)
+fadd_2d(6,8,2)
+shl_2d(6,6,52)
+fmul_2d(4,4,6)
+fadd_2d(2,5,2)
+shl_2d(2,2,52)
+fmul_2d(2,4,2)
+FMOVQ 448(R12),F4
+bif_16b(2,4,0)
+bit_16b(2,3,1)
+VMOV V2.B16,V3.B16
+B usual5
 
 #define SYMBOL FastExp2F64<>
 PAIRS(0,0x42f8000000000000,0xf)

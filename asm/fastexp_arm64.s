@@ -10,266 +10,280 @@
 #include "macros_arm64.h"
 
 TEXT ·FastExpF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FastExpF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $FastExpF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_4s(4,0)
-	fabs_4s(5,1)
-	fabs_4s(6,2)
-	fabs_4s(7,3)
-	umax_4s(4,4,5)
-	umax_4s(5,6,7)
-	umax_4s(4,4,5)
-	FMOVQ 96(R12),F5
-	cmhi_4s(4,5,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V27.B16,V4.B16
-	fmla_4s(4,0,26)
-	VMOV V27.B16,V5.B16
-	fmla_4s(5,1,26)
-	VMOV V27.B16,V6.B16
-	fmla_4s(6,2,26)
-	VMOV V27.B16,V7.B16
-	fmla_4s(7,3,26)
-	fsub_4s(8,4,27)
-	fsub_4s(9,5,27)
-	fsub_4s(10,6,27)
-	fsub_4s(11,7,27)
-	fmla_4s(0,8,25)
-	fmla_4s(1,9,25)
-	fmla_4s(2,10,25)
-	fmla_4s(3,11,25)
-	fmla_4s(0,8,24)
-	fmla_4s(1,9,24)
-	fmla_4s(2,10,24)
-	fmla_4s(3,11,24)
-	and_16b(8,4,23)
-	mul_4s(8,8,22)
-	FMOVQ 112(R12),F9
-	orr_16b(8,8,9)
-	ADD $128,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V8.B16
-	and_16b(10,5,23)
-	mul_4s(10,10,22)
-	orr_16b(10,10,9)
-	VTBL V10.B16,[V28.B16,V29.B16],V10.B16
-	and_16b(11,6,23)
-	mul_4s(11,11,22)
-	orr_16b(11,11,9)
-	VTBL V11.B16,[V28.B16,V29.B16],V11.B16
-	and_16b(12,7,23)
-	mul_4s(12,12,22)
-	orr_16b(9,12,9)
-	VTBL V9.B16,[V28.B16,V29.B16],V9.B16
-	fmul_4s(12,8,0)
-	fmul_4s(13,10,1)
-	fmul_4s(14,11,2)
-	fmul_4s(15,9,3)
-	FMOVQ 160(R12),F16
-	FMOVQ 176(R12),F17
-	fmla_4s(17,16,0)
-	FMOVQ 176(R12),F18
-	fmla_4s(18,16,1)
-	FMOVQ 176(R12),F19
-	fmla_4s(19,16,2)
-	FMOVQ 176(R12),F20
-	fmla_4s(20,16,3)
-	FMOVQ 192(R12),F16
-	fmla_4s(16,17,0)
-	FMOVQ 192(R12),F0
-	fmla_4s(0,18,1)
-	FMOVQ 192(R12),F1
-	fmla_4s(1,19,2)
-	FMOVQ 192(R12),F2
-	fmla_4s(2,20,3)
-	fmla_4s(8,12,16)
-	fmla_4s(10,13,0)
-	fmla_4s(11,14,1)
-	fmla_4s(9,15,2)
-	ushr_4s(0,4,3)
-	shl_4s(0,0,23)
-	add_4s(0,8,0)
-	ushr_4s(1,5,3)
-	shl_4s(1,1,23)
-	add_4s(1,10,1)
-	ushr_4s(2,6,3)
-	shl_4s(2,2,23)
-	add_4s(2,11,2)
-	ushr_4s(3,7,3)
-	shl_4s(3,3,23)
-	add_4s(3,9,3)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_4s(4,0)
+fabs_4s(5,1)
+fabs_4s(6,2)
+fabs_4s(7,3)
+umax_4s(4,4,5)
+umax_4s(5,6,7)
+umax_4s(4,4,5)
+FMOVQ 96(R12),F5
+cmhi_4s(4,5,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V27.B16,V4.B16
+fmla_4s(4,0,26)
+VMOV V27.B16,V5.B16
+fmla_4s(5,1,26)
+VMOV V27.B16,V6.B16
+fmla_4s(6,2,26)
+VMOV V27.B16,V7.B16
+fmla_4s(7,3,26)
+fsub_4s(8,4,27)
+fsub_4s(9,5,27)
+fsub_4s(10,6,27)
+fsub_4s(11,7,27)
+fmla_4s(0,8,25)
+fmla_4s(1,9,25)
+fmla_4s(2,10,25)
+fmla_4s(3,11,25)
+fmla_4s(0,8,24)
+fmla_4s(1,9,24)
+fmla_4s(2,10,24)
+fmla_4s(3,11,24)
+and_16b(8,4,23)
+mul_4s(8,8,22)
+FMOVQ 112(R12),F9
+orr_16b(8,8,9)
+ADD $128,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V8.B16
+and_16b(10,5,23)
+mul_4s(10,10,22)
+orr_16b(10,10,9)
+VTBL V10.B16,[V28.B16,V29.B16],V10.B16
+and_16b(11,6,23)
+mul_4s(11,11,22)
+orr_16b(11,11,9)
+VTBL V11.B16,[V28.B16,V29.B16],V11.B16
+and_16b(12,7,23)
+mul_4s(12,12,22)
+orr_16b(9,12,9)
+VTBL V9.B16,[V28.B16,V29.B16],V9.B16
+fmul_4s(12,8,0)
+fmul_4s(13,10,1)
+fmul_4s(14,11,2)
+fmul_4s(15,9,3)
+FMOVQ 160(R12),F16
+FMOVQ 176(R12),F17
+fmla_4s(17,16,0)
+FMOVQ 176(R12),F18
+fmla_4s(18,16,1)
+FMOVQ 176(R12),F19
+fmla_4s(19,16,2)
+FMOVQ 176(R12),F20
+fmla_4s(20,16,3)
+FMOVQ 192(R12),F16
+fmla_4s(16,17,0)
+FMOVQ 192(R12),F0
+fmla_4s(0,18,1)
+FMOVQ 192(R12),F1
+fmla_4s(1,19,2)
+FMOVQ 192(R12),F2
+fmla_4s(2,20,3)
+fmla_4s(8,12,16)
+fmla_4s(10,13,0)
+fmla_4s(11,14,1)
+fmla_4s(9,15,2)
+ushr_4s(0,4,3)
+shl_4s(0,0,23)
+add_4s(0,8,0)
+ushr_4s(1,5,3)
+shl_4s(1,1,23)
+add_4s(1,10,1)
+ushr_4s(2,6,3)
+shl_4s(2,2,23)
+add_4s(2,11,2)
+ushr_4s(3,7,3)
+shl_4s(3,3,23)
+add_4s(3,9,3)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 208(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 208(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 96(R12),F2
-	cmhi_4s(1,2,1)
-	mvn_16b(2,1)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	VMOV V0.B16,V3.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 96(R12),F2
+cmhi_4s(1,2,1)
+mvn_16b(2,1)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+VMOV V0.B16,V3.B16
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 16(R12),F4
-	FMOVQ 0(R12),F5
-	fmla_4s(5,3,4)
-	FMOVQ 0(R12),F4
-	fsub_4s(4,5,4)
-	FMOVQ 32(R12),F6
-	fmla_4s(3,4,6)
-	FMOVQ 48(R12),F6
-	fmla_4s(3,4,6)
-	FMOVQ 64(R12),F6
-	and_16b(6,5,6)
-	FMOVQ 80(R12),F7
-	mul_4s(6,6,7)
-	FMOVQ 112(R12),F7
-	orr_16b(6,6,7)
-	ADD $128,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V6.B16,[V28.B16,V29.B16],V6.B16
-	fmul_4s(7,6,3)
-	FMOVQ 160(R12),F8
-	FMOVQ 176(R12),F9
-	fmla_4s(9,8,3)
-	FMOVQ 192(R12),F8
-	fmla_4s(8,9,3)
-	fmla_4s(6,7,8)
-	ushr_4s(3,5,3)
-	shl_4s(3,3,23)
-	add_4s(3,6,3)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 16(R12),F4
+FMOVQ 0(R12),F5
+fmla_4s(5,3,4)
+FMOVQ 0(R12),F4
+fsub_4s(4,5,4)
+FMOVQ 32(R12),F6
+fmla_4s(3,4,6)
+FMOVQ 48(R12),F6
+fmla_4s(3,4,6)
+FMOVQ 64(R12),F6
+and_16b(6,5,6)
+FMOVQ 80(R12),F7
+mul_4s(6,6,7)
+FMOVQ 112(R12),F7
+orr_16b(6,6,7)
+ADD $128,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V6.B16,[V28.B16,V29.B16],V6.B16
+fmul_4s(7,6,3)
+FMOVQ 160(R12),F8
+FMOVQ 176(R12),F9
+fmla_4s(9,8,3)
+FMOVQ 192(R12),F8
+fmla_4s(8,9,3)
+fmla_4s(6,7,8)
+ushr_4s(3,5,3)
+shl_4s(3,3,23)
+add_4s(3,6,3)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ F3,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F3,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 224(R12),F3
-	fcmgt_4s(4,0,3)
-	bit_16b(3,0,4)
-	FMOVQ 240(R12),F4
-	fcmgt_4s(5,4,3)
-	bit_16b(4,3,5)
-	bit_16b(4,0,1)
-	VMOV V4.B16,V3.B16
-	B usual3
+MOVZ $4,R1
+FMOVQ 224(R12),F3
+fcmgt_4s(4,0,3)
+bit_16b(3,0,4)
+FMOVQ 240(R12),F4
+fcmgt_4s(5,4,3)
+bit_16b(4,3,5)
+bit_16b(4,0,1)
+VMOV V4.B16,V3.B16
+B usual3
+
 rare4:
-	MOVZ $4,R1
-	fcmeq_4s(0,0,0)
-	FMOVQ 256(R12),F2
-	fcmgt_4s(2,2,4)
-	FMOVQ 272(R12),F5
-	bit_16b(6,5,2)
-	frintm_4s(2,4)
-	FMOVQ 288(R12),F4
-	fcmgt_4s(5,2,4)
-	bsl_16b(5,2,4)
-	FMOVQ 304(R12),F7
-	fcmgt_4s(8,7,5)
-	bif_16b(5,7,8)
-	fsub_4s(2,2,5)
-	fcmgt_4s(8,2,4)
-	bsl_16b(8,2,4)
-	fcmgt_4s(9,7,8)
-	bif_16b(8,7,9)
-	fsub_4s(2,2,8)
-	fcmgt_4s(9,2,4)
-	bit_16b(4,2,9)
-	fcmgt_4s(2,7,4)
-	bit_16b(7,4,2)
-	FMOVQ 320(R12),F2
-	fadd_4s(4,7,2)
-	shl_4s(4,4,23)
-	fmul_4s(4,6,4)
-	fadd_4s(6,8,2)
-	shl_4s(6,6,23)
-	fmul_4s(4,4,6)
-	fadd_4s(2,5,2)
-	shl_4s(2,2,23)
-	fmul_4s(2,4,2)
-	FMOVQ 336(R12),F4
-	bif_16b(2,4,0)
-	bit_16b(2,3,1)
-	VMOV V2.B16,V3.B16
-	B usual5
+MOVZ $4,R1
+fcmeq_4s(0,0,0)
+FMOVQ 256(R12),F2
+fcmgt_4s(2,2,4)
+FMOVQ 272(R12),F5
+bit_16b(6,5,2)
+frintm_4s(2,4)
+FMOVQ 288(R12),F4
+fcmgt_4s(5,2,4)
+bsl_16b(5,2,4)
+FMOVQ 304(R12),F7
+fcmgt_4s(8,7,5)
+bif_16b(5,7,8)
+fsub_4s(2,2,5)
+fcmgt_4s(8,2,4)
+bsl_16b(8,2,4)
+fcmgt_4s(9,7,8)
+bif_16b(8,7,9)
+fsub_4s(2,2,8)
+fcmgt_4s(9,2,4)
+bit_16b(4,2,9)
+fcmgt_4s(2,7,4)
+bit_16b(7,4,2)
+FMOVQ 320(R12),F2
+fadd_4s(4,7,2)
+shl_4s(4,4,23)
+fmul_4s(4,6,4)
+fadd_4s(6,8,2)
+shl_4s(6,6,23)
+fmul_4s(4,4,6)
+fadd_4s(2,5,2)
+shl_4s(2,2,23)
+fmul_4s(2,4,2)
+FMOVQ 336(R12),F4
+bif_16b(2,4,0)
+bit_16b(2,3,1)
+VMOV V2.B16,V3.B16
+B usual5
 
 #define SYMBOL FastExpF32<>
 PAIRS(0,0x49c0000049c00000,0x3fb8aa3b3fb8aa3b)
@@ -287,334 +301,348 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$352
 #undef SYMBOL
 
 TEXT ·FastExpF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FastExpF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $FastExpF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_2d(4,0)
-	fabs_2d(5,1)
-	fabs_2d(6,2)
-	fabs_2d(7,3)
-	umax_4s(4,4,5)
-	umax_4s(5,6,7)
-	umax_4s(4,4,5)
-	FMOVQ 96(R12),F5
-	cmhi_2d(4,5,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V27.B16,V4.B16
-	fmla_2d(4,0,26)
-	VMOV V27.B16,V5.B16
-	fmla_2d(5,1,26)
-	VMOV V27.B16,V6.B16
-	fmla_2d(6,2,26)
-	VMOV V27.B16,V7.B16
-	fmla_2d(7,3,26)
-	fsub_2d(8,4,27)
-	fsub_2d(9,5,27)
-	fsub_2d(10,6,27)
-	fsub_2d(11,7,27)
-	fmla_2d(0,8,25)
-	fmla_2d(1,9,25)
-	fmla_2d(2,10,25)
-	fmla_2d(3,11,25)
-	fmla_2d(0,8,24)
-	fmla_2d(1,9,24)
-	fmla_2d(2,10,24)
-	fmla_2d(3,11,24)
-	and_16b(8,4,23)
-	trn1_4s(8,8,8)
-	mul_4s(8,8,22)
-	FMOVQ 112(R12),F9
-	orr_16b(8,8,9)
-	ADD $128,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	FMOVQ 192(R12),F11
-	eor_16b(8,8,11)
-	ADD $208,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	orr_16b(8,10,8)
-	and_16b(10,5,23)
-	trn1_4s(10,10,10)
-	mul_4s(10,10,22)
-	orr_16b(10,10,9)
-	ADD $128,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
-	eor_16b(10,10,11)
-	ADD $208,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	orr_16b(10,12,10)
-	and_16b(12,6,23)
-	trn1_4s(12,12,12)
-	mul_4s(12,12,22)
-	orr_16b(12,12,9)
-	ADD $128,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	eor_16b(12,12,11)
-	ADD $208,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
-	orr_16b(12,13,12)
-	and_16b(13,7,23)
-	trn1_4s(13,13,13)
-	mul_4s(13,13,22)
-	orr_16b(9,13,9)
-	ADD $128,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	eor_16b(9,9,11)
-	ADD $208,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	orr_16b(9,13,9)
-	fmul_2d(11,8,0)
-	fmul_2d(13,10,1)
-	fmul_2d(14,12,2)
-	fmul_2d(15,9,3)
-	FMOVQ 272(R12),F16
-	FMOVQ 288(R12),F17
-	fmla_2d(17,16,0)
-	FMOVQ 288(R12),F18
-	fmla_2d(18,16,1)
-	FMOVQ 288(R12),F19
-	fmla_2d(19,16,2)
-	FMOVQ 288(R12),F20
-	fmla_2d(20,16,3)
-	FMOVQ 304(R12),F16
-	fmla_2d(16,17,0)
-	FMOVQ 304(R12),F17
-	fmla_2d(17,18,1)
-	FMOVQ 304(R12),F18
-	fmla_2d(18,19,2)
-	FMOVQ 304(R12),F19
-	fmla_2d(19,20,3)
-	FMOVQ 320(R12),F20
-	fmla_2d(20,16,0)
-	FMOVQ 320(R12),F16
-	fmla_2d(16,17,1)
-	FMOVQ 320(R12),F17
-	fmla_2d(17,18,2)
-	FMOVQ 320(R12),F18
-	fmla_2d(18,19,3)
-	FMOVQ 336(R12),F19
-	fmla_2d(19,20,0)
-	FMOVQ 336(R12),F20
-	fmla_2d(20,16,1)
-	FMOVQ 336(R12),F16
-	fmla_2d(16,17,2)
-	FMOVQ 336(R12),F17
-	fmla_2d(17,18,3)
-	FMOVQ 352(R12),F18
-	fmla_2d(18,19,0)
-	FMOVQ 352(R12),F0
-	fmla_2d(0,20,1)
-	FMOVQ 352(R12),F1
-	fmla_2d(1,16,2)
-	FMOVQ 352(R12),F2
-	fmla_2d(2,17,3)
-	fmla_2d(8,11,18)
-	fmla_2d(10,13,0)
-	fmla_2d(12,14,1)
-	fmla_2d(9,15,2)
-	ushr_2d(0,4,4)
-	shl_2d(0,0,52)
-	add_2d(0,8,0)
-	ushr_2d(1,5,4)
-	shl_2d(1,1,52)
-	add_2d(1,10,1)
-	ushr_2d(2,6,4)
-	shl_2d(2,2,52)
-	add_2d(2,12,2)
-	ushr_2d(3,7,4)
-	shl_2d(3,3,52)
-	add_2d(3,9,3)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_2d(4,0)
+fabs_2d(5,1)
+fabs_2d(6,2)
+fabs_2d(7,3)
+umax_4s(4,4,5)
+umax_4s(5,6,7)
+umax_4s(4,4,5)
+FMOVQ 96(R12),F5
+cmhi_2d(4,5,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V27.B16,V4.B16
+fmla_2d(4,0,26)
+VMOV V27.B16,V5.B16
+fmla_2d(5,1,26)
+VMOV V27.B16,V6.B16
+fmla_2d(6,2,26)
+VMOV V27.B16,V7.B16
+fmla_2d(7,3,26)
+fsub_2d(8,4,27)
+fsub_2d(9,5,27)
+fsub_2d(10,6,27)
+fsub_2d(11,7,27)
+fmla_2d(0,8,25)
+fmla_2d(1,9,25)
+fmla_2d(2,10,25)
+fmla_2d(3,11,25)
+fmla_2d(0,8,24)
+fmla_2d(1,9,24)
+fmla_2d(2,10,24)
+fmla_2d(3,11,24)
+and_16b(8,4,23)
+trn1_4s(8,8,8)
+mul_4s(8,8,22)
+FMOVQ 112(R12),F9
+orr_16b(8,8,9)
+ADD $128,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+FMOVQ 192(R12),F11
+eor_16b(8,8,11)
+ADD $208,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+orr_16b(8,10,8)
+and_16b(10,5,23)
+trn1_4s(10,10,10)
+mul_4s(10,10,22)
+orr_16b(10,10,9)
+ADD $128,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+eor_16b(10,10,11)
+ADD $208,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+orr_16b(10,12,10)
+and_16b(12,6,23)
+trn1_4s(12,12,12)
+mul_4s(12,12,22)
+orr_16b(12,12,9)
+ADD $128,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+eor_16b(12,12,11)
+ADD $208,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+orr_16b(12,13,12)
+and_16b(13,7,23)
+trn1_4s(13,13,13)
+mul_4s(13,13,22)
+orr_16b(9,13,9)
+ADD $128,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+eor_16b(9,9,11)
+ADD $208,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+orr_16b(9,13,9)
+fmul_2d(11,8,0)
+fmul_2d(13,10,1)
+fmul_2d(14,12,2)
+fmul_2d(15,9,3)
+FMOVQ 272(R12),F16
+FMOVQ 288(R12),F17
+fmla_2d(17,16,0)
+FMOVQ 288(R12),F18
+fmla_2d(18,16,1)
+FMOVQ 288(R12),F19
+fmla_2d(19,16,2)
+FMOVQ 288(R12),F20
+fmla_2d(20,16,3)
+FMOVQ 304(R12),F16
+fmla_2d(16,17,0)
+FMOVQ 304(R12),F17
+fmla_2d(17,18,1)
+FMOVQ 304(R12),F18
+fmla_2d(18,19,2)
+FMOVQ 304(R12),F19
+fmla_2d(19,20,3)
+FMOVQ 320(R12),F20
+fmla_2d(20,16,0)
+FMOVQ 320(R12),F16
+fmla_2d(16,17,1)
+FMOVQ 320(R12),F17
+fmla_2d(17,18,2)
+FMOVQ 320(R12),F18
+fmla_2d(18,19,3)
+FMOVQ 336(R12),F19
+fmla_2d(19,20,0)
+FMOVQ 336(R12),F20
+fmla_2d(20,16,1)
+FMOVQ 336(R12),F16
+fmla_2d(16,17,2)
+FMOVQ 336(R12),F17
+fmla_2d(17,18,3)
+FMOVQ 352(R12),F18
+fmla_2d(18,19,0)
+FMOVQ 352(R12),F0
+fmla_2d(0,20,1)
+FMOVQ 352(R12),F1
+fmla_2d(1,16,2)
+FMOVQ 352(R12),F2
+fmla_2d(2,17,3)
+fmla_2d(8,11,18)
+fmla_2d(10,13,0)
+fmla_2d(12,14,1)
+fmla_2d(9,15,2)
+ushr_2d(0,4,4)
+shl_2d(0,0,52)
+add_2d(0,8,0)
+ushr_2d(1,5,4)
+shl_2d(1,1,52)
+add_2d(1,10,1)
+ushr_2d(2,6,4)
+shl_2d(2,2,52)
+add_2d(2,12,2)
+ushr_2d(3,7,4)
+shl_2d(3,3,52)
+add_2d(3,9,3)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 368(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 368(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	FMOVQ 96(R12),F2
-	cmhi_2d(1,2,1)
-	mvn_16b(2,1)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	VMOV V0.B16,V3.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+FMOVQ 96(R12),F2
+cmhi_2d(1,2,1)
+mvn_16b(2,1)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+VMOV V0.B16,V3.B16
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 16(R12),F4
-	FMOVQ 0(R12),F5
-	fmla_2d(5,3,4)
-	FMOVQ 0(R12),F4
-	fsub_2d(4,5,4)
-	FMOVQ 32(R12),F6
-	fmla_2d(3,4,6)
-	FMOVQ 48(R12),F6
-	fmla_2d(3,4,6)
-	FMOVQ 64(R12),F6
-	and_16b(6,5,6)
-	trn1_4s(6,6,6)
-	FMOVQ 80(R12),F7
-	mul_4s(6,6,7)
-	FMOVQ 112(R12),F7
-	orr_16b(6,6,7)
-	ADD $128,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	FMOVQ 192(R12),F8
-	eor_16b(6,6,8)
-	ADD $208,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
-	orr_16b(6,7,6)
-	fmul_2d(7,6,3)
-	FMOVQ 272(R12),F8
-	FMOVQ 288(R12),F9
-	fmla_2d(9,8,3)
-	FMOVQ 304(R12),F8
-	fmla_2d(8,9,3)
-	FMOVQ 320(R12),F9
-	fmla_2d(9,8,3)
-	FMOVQ 336(R12),F8
-	fmla_2d(8,9,3)
-	FMOVQ 352(R12),F9
-	fmla_2d(9,8,3)
-	fmla_2d(6,7,9)
-	ushr_2d(3,5,4)
-	shl_2d(3,3,52)
-	add_2d(3,6,3)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 16(R12),F4
+FMOVQ 0(R12),F5
+fmla_2d(5,3,4)
+FMOVQ 0(R12),F4
+fsub_2d(4,5,4)
+FMOVQ 32(R12),F6
+fmla_2d(3,4,6)
+FMOVQ 48(R12),F6
+fmla_2d(3,4,6)
+FMOVQ 64(R12),F6
+and_16b(6,5,6)
+trn1_4s(6,6,6)
+FMOVQ 80(R12),F7
+mul_4s(6,6,7)
+FMOVQ 112(R12),F7
+orr_16b(6,6,7)
+ADD $128,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+FMOVQ 192(R12),F8
+eor_16b(6,6,8)
+ADD $208,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+orr_16b(6,7,6)
+fmul_2d(7,6,3)
+FMOVQ 272(R12),F8
+FMOVQ 288(R12),F9
+fmla_2d(9,8,3)
+FMOVQ 304(R12),F8
+fmla_2d(8,9,3)
+FMOVQ 320(R12),F9
+fmla_2d(9,8,3)
+FMOVQ 336(R12),F8
+fmla_2d(8,9,3)
+FMOVQ 352(R12),F9
+fmla_2d(9,8,3)
+fmla_2d(6,7,9)
+ushr_2d(3,5,4)
+shl_2d(3,3,52)
+add_2d(3,6,3)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ F3,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F3,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 384(R12),F3
-	fcmgt_2d(4,0,3)
-	bit_16b(3,0,4)
-	FMOVQ 400(R12),F4
-	fcmgt_2d(5,4,3)
-	bit_16b(4,3,5)
-	bit_16b(4,0,1)
-	VMOV V4.B16,V3.B16
-	B usual3
+MOVZ $4,R1
+FMOVQ 384(R12),F3
+fcmgt_2d(4,0,3)
+bit_16b(3,0,4)
+FMOVQ 400(R12),F4
+fcmgt_2d(5,4,3)
+bit_16b(4,3,5)
+bit_16b(4,0,1)
+VMOV V4.B16,V3.B16
+B usual3
+
 rare4:
-	MOVZ $4,R1
-	fcmeq_2d(0,0,0)
-	FMOVQ 416(R12),F2
-	fcmgt_2d(2,2,4)
-	FMOVQ 432(R12),F5
-	bit_16b(6,5,2)
-	frintm_2d(2,4)
-	FMOVQ 448(R12),F4
-	fcmgt_2d(5,2,4)
-	bsl_16b(5,2,4)
-	FMOVQ 464(R12),F7
-	fcmgt_2d(8,7,5)
-	bif_16b(5,7,8)
-	fsub_2d(2,2,5)
-	fcmgt_2d(8,2,4)
-	bsl_16b(8,2,4)
-	fcmgt_2d(9,7,8)
-	bif_16b(8,7,9)
-	fsub_2d(2,2,8)
-	fcmgt_2d(9,2,4)
-	bit_16b(4,2,9)
-	fcmgt_2d(2,7,4)
-	bit_16b(7,4,2)
-	FMOVQ 480(R12),F2
-	fadd_2d(4,7,2)
-	shl_2d(4,4,52)
-	fmul_2d(4,6,4)
-	fadd_2d(6,8,2)
-	shl_2d(6,6,52)
-	fmul_2d(4,4,6)
-	fadd_2d(2,5,2)
-	shl_2d(2,2,52)
-	fmul_2d(2,4,2)
-	FMOVQ 496(R12),F4
-	bif_16b(2,4,0)
-	bit_16b(2,3,1)
-	VMOV V2.B16,V3.B16
-	B usual5
+MOVZ $4,R1
+fcmeq_2d(0,0,0)
+FMOVQ 416(R12),F2
+fcmgt_2d(2,2,4)
+FMOVQ 432(R12),F5
+bit_16b(6,5,2)
+frintm_2d(2,4)
+FMOVQ 448(R12),F4
+fcmgt_2d(5,2,4)
+bsl_16b(5,2,4)
+FMOVQ 464(R12),F7
+fcmgt_2d(8,7,5)
+bif_16b(5,7,8)
+fsub_2d(2,2,5)
+fcmgt_2d(8,2,4)
+bsl_16b(8,2,4)
+fcmgt_2d(9,7,8)
+bif_16b(8,7,9)
+fsub_2d(2,2,8)
+fcmgt_2d(9,2,4)
+bit_16b(4,2,9)
+fcmgt_2d(2,7,4)
+bit_16b(7,4,2)
+FMOVQ 480(R12),F2
+fadd_2d(4,7,2)
+shl_2d(4,4,52)
+fmul_2d(4,6,4)
+fadd_2d(6,8,2)
+shl_2d(6,6,52)
+fmul_2d(4,4,6)
+fadd_2d(2,5,2)
+shl_2d(2,2,52)
+fmul_2d(2,4,2)
+FMOVQ 496(R12),F4
+bif_16b(2,4,0)
+bit_16b(2,3,1)
+VMOV V2.B16,V3.B16
+B usual5
 
 #define SYMBOL FastExpF64<>
 PAIRS(0,0x42f8000000000000,0x3ff71547652b82fe)

@@ -10,560 +10,578 @@
 #include "macros_arm64.h"
 
 TEXT ·FastPowF32NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FastPowF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $FastPowF32<>(SB),R12
+
 blocks:
-	CMP $12,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $12,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 0(R6),F3
-	FMOVQ 16(R6),F4
-	FMOVQ 32(R6),F5
-	FMOVQ 32(R12),F6
-	sub_4s(7,0,6)
-	sub_4s(8,1,6)
-	sub_4s(6,2,6)
-	FMOVQ 48(R12),F9
-	add_4s(0,0,9)
-	add_4s(1,1,9)
-	add_4s(2,2,9)
-	fabs_4s(9,0)
-	ushr_4s(9,9,23)
-	FMOVQ 64(R12),F10
-	sub_4s(9,9,10)
-	scvtf_4s(9,9)
-	fabs_4s(11,1)
-	ushr_4s(11,11,23)
-	sub_4s(11,11,10)
-	scvtf_4s(11,11)
-	fabs_4s(12,2)
-	ushr_4s(12,12,23)
-	sub_4s(10,12,10)
-	scvtf_4s(10,10)
-	FMOVQ 80(R12),F12
-	and_16b(13,0,12)
-	and_16b(14,1,12)
-	and_16b(12,2,12)
-	FMOVQ 96(R12),F15
-	add_4s(13,13,15)
-	add_4s(14,14,15)
-	add_4s(12,12,15)
-	ushr_4s(0,0,19)
-	ushr_4s(1,1,19)
-	ushr_4s(2,2,19)
-	FMOVQ 112(R12),F15
-	and_16b(0,0,15)
-	mul_4s(0,0,27)
-	orr_16b(0,0,26)
-	ADD $128,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
-	and_16b(1,1,15)
-	mul_4s(1,1,27)
-	orr_16b(1,1,26)
-	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
-	and_16b(2,2,15)
-	mul_4s(2,2,27)
-	orr_16b(2,2,26)
-	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
-	FMOVQ 192(R12),F18
-	fmla_4s(18,13,16)
-	FMOVQ 192(R12),F13
-	fmla_4s(13,14,17)
-	FMOVQ 192(R12),F14
-	fmla_4s(14,12,15)
-	ADD $208,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
-	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
-	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
-	ADD $272,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
-	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
-	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
-	fadd_4s(9,9,12)
-	fadd_4s(11,11,15)
-	fadd_4s(10,10,16)
-	FMOVQ 336(R12),F12
-	FMOVQ 352(R12),F15
-	fmla_4s(15,12,18)
-	FMOVQ 352(R12),F16
-	fmla_4s(16,12,13)
-	FMOVQ 352(R12),F17
-	fmla_4s(17,12,14)
-	FMOVQ 368(R12),F12
-	fmla_4s(12,15,18)
-	FMOVQ 368(R12),F15
-	fmla_4s(15,16,13)
-	FMOVQ 368(R12),F16
-	fmla_4s(16,17,14)
-	FMOVQ 384(R12),F17
-	fmla_4s(17,12,18)
-	FMOVQ 384(R12),F12
-	fmla_4s(12,15,13)
-	FMOVQ 384(R12),F15
-	fmla_4s(15,16,14)
-	fmla_4s(0,18,17)
-	fmla_4s(1,13,12)
-	fmla_4s(2,14,15)
-	fadd_4s(12,9,0)
-	fadd_4s(13,11,1)
-	fadd_4s(14,10,2)
-	FMOVQ 400(R12),F15
-	fmla_4s(15,3,12)
-	FMOVQ 400(R12),F12
-	fmla_4s(12,4,13)
-	FMOVQ 400(R12),F13
-	fmla_4s(13,5,14)
-	FMOVQ 400(R12),F14
-	fsub_4s(16,15,14)
-	fsub_4s(17,12,14)
-	fsub_4s(14,13,14)
-	fabs_4s(18,16)
-	fabs_4s(19,17)
-	fabs_4s(20,14)
-	fabs_4s(21,3)
-	fabs_4s(22,4)
-	fabs_4s(23,5)
-	umax_4s(6,8,6)
-	umax_4s(6,7,6)
-	FMOVQ 416(R12),F7
-	cmhi_4s(6,7,6)
-	mvn_16b(6,6)
-	umax_4s(7,19,20)
-	umax_4s(7,18,7)
-	FMOVQ 432(R12),F8
-	cmhi_4s(7,8,7)
-	mvn_16b(7,7)
-	umax_4s(8,22,23)
-	umax_4s(8,21,8)
-	FMOVQ 448(R12),F18
-	cmhi_4s(8,18,8)
-	mvn_16b(8,8)
-	orr_16b(7,7,8)
-	orr_16b(6,6,7)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fneg_4s(6,16)
-	fneg_4s(7,17)
-	fneg_4s(8,14)
-	fmla_4s(6,3,9)
-	fmla_4s(7,4,11)
-	fmla_4s(8,5,10)
-	fmla_4s(6,3,0)
-	fmla_4s(7,4,1)
-	fmla_4s(8,5,2)
-	FMOVQ 464(R12),F0
-	and_16b(1,15,0)
-	mul_4s(1,1,27)
-	orr_16b(1,1,26)
-	ADD $480,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V1.B16,[V28.B16,V29.B16],V1.B16
-	and_16b(2,12,0)
-	mul_4s(2,2,27)
-	orr_16b(2,2,26)
-	VTBL V2.B16,[V28.B16,V29.B16],V2.B16
-	and_16b(0,13,0)
-	mul_4s(0,0,27)
-	orr_16b(0,0,26)
-	VTBL V0.B16,[V28.B16,V29.B16],V0.B16
-	fmul_4s(3,1,6)
-	fmul_4s(4,2,7)
-	fmul_4s(5,0,8)
-	FMOVQ 512(R12),F9
-	FMOVQ 528(R12),F10
-	fmla_4s(10,9,6)
-	FMOVQ 528(R12),F11
-	fmla_4s(11,9,7)
-	FMOVQ 528(R12),F14
-	fmla_4s(14,9,8)
-	FMOVQ 544(R12),F9
-	fmla_4s(9,10,6)
-	FMOVQ 544(R12),F6
-	fmla_4s(6,11,7)
-	FMOVQ 544(R12),F7
-	fmla_4s(7,14,8)
-	fmla_4s(1,3,9)
-	fmla_4s(2,4,6)
-	fmla_4s(0,5,7)
-	ushr_4s(3,15,3)
-	shl_4s(3,3,23)
-	add_4s(1,1,3)
-	ushr_4s(3,12,3)
-	shl_4s(3,3,23)
-	add_4s(2,2,3)
-	ushr_4s(3,13,3)
-	shl_4s(3,3,23)
-	add_4s(0,0,3)
-	FMOVQ F1,0(R4)
-	FMOVQ F2,16(R4)
-	FMOVQ F0,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 0(R6),F3
+FMOVQ 16(R6),F4
+FMOVQ 32(R6),F5
+FMOVQ 32(R12),F6
+sub_4s(7,0,6)
+sub_4s(8,1,6)
+sub_4s(6,2,6)
+FMOVQ 48(R12),F9
+add_4s(0,0,9)
+add_4s(1,1,9)
+add_4s(2,2,9)
+fabs_4s(9,0)
+ushr_4s(9,9,23)
+FMOVQ 64(R12),F10
+sub_4s(9,9,10)
+scvtf_4s(9,9)
+fabs_4s(11,1)
+ushr_4s(11,11,23)
+sub_4s(11,11,10)
+scvtf_4s(11,11)
+fabs_4s(12,2)
+ushr_4s(12,12,23)
+sub_4s(10,12,10)
+scvtf_4s(10,10)
+FMOVQ 80(R12),F12
+and_16b(13,0,12)
+and_16b(14,1,12)
+and_16b(12,2,12)
+FMOVQ 96(R12),F15
+add_4s(13,13,15)
+add_4s(14,14,15)
+add_4s(12,12,15)
+ushr_4s(0,0,19)
+ushr_4s(1,1,19)
+ushr_4s(2,2,19)
+FMOVQ 112(R12),F15
+and_16b(0,0,15)
+mul_4s(0,0,27)
+orr_16b(0,0,26)
+ADD $128,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+and_16b(1,1,15)
+mul_4s(1,1,27)
+orr_16b(1,1,26)
+VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+and_16b(2,2,15)
+mul_4s(2,2,27)
+orr_16b(2,2,26)
+VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+FMOVQ 192(R12),F18
+fmla_4s(18,13,16)
+FMOVQ 192(R12),F13
+fmla_4s(13,14,17)
+FMOVQ 192(R12),F14
+fmla_4s(14,12,15)
+ADD $208,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+ADD $272,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
+VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
+VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+fadd_4s(9,9,12)
+fadd_4s(11,11,15)
+fadd_4s(10,10,16)
+FMOVQ 336(R12),F12
+FMOVQ 352(R12),F15
+fmla_4s(15,12,18)
+FMOVQ 352(R12),F16
+fmla_4s(16,12,13)
+FMOVQ 352(R12),F17
+fmla_4s(17,12,14)
+FMOVQ 368(R12),F12
+fmla_4s(12,15,18)
+FMOVQ 368(R12),F15
+fmla_4s(15,16,13)
+FMOVQ 368(R12),F16
+fmla_4s(16,17,14)
+FMOVQ 384(R12),F17
+fmla_4s(17,12,18)
+FMOVQ 384(R12),F12
+fmla_4s(12,15,13)
+FMOVQ 384(R12),F15
+fmla_4s(15,16,14)
+fmla_4s(0,18,17)
+fmla_4s(1,13,12)
+fmla_4s(2,14,15)
+fadd_4s(12,9,0)
+fadd_4s(13,11,1)
+fadd_4s(14,10,2)
+FMOVQ 400(R12),F15
+fmla_4s(15,3,12)
+FMOVQ 400(R12),F12
+fmla_4s(12,4,13)
+FMOVQ 400(R12),F13
+fmla_4s(13,5,14)
+FMOVQ 400(R12),F14
+fsub_4s(16,15,14)
+fsub_4s(17,12,14)
+fsub_4s(14,13,14)
+fabs_4s(18,16)
+fabs_4s(19,17)
+fabs_4s(20,14)
+fabs_4s(21,3)
+fabs_4s(22,4)
+fabs_4s(23,5)
+umax_4s(6,8,6)
+umax_4s(6,7,6)
+FMOVQ 416(R12),F7
+cmhi_4s(6,7,6)
+mvn_16b(6,6)
+umax_4s(7,19,20)
+umax_4s(7,18,7)
+FMOVQ 432(R12),F8
+cmhi_4s(7,8,7)
+mvn_16b(7,7)
+umax_4s(8,22,23)
+umax_4s(8,21,8)
+FMOVQ 448(R12),F18
+cmhi_4s(8,18,8)
+mvn_16b(8,8)
+orr_16b(7,7,8)
+orr_16b(6,6,7)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,leave
+fneg_4s(6,16)
+fneg_4s(7,17)
+fneg_4s(8,14)
+fmla_4s(6,3,9)
+fmla_4s(7,4,11)
+fmla_4s(8,5,10)
+fmla_4s(6,3,0)
+fmla_4s(7,4,1)
+fmla_4s(8,5,2)
+FMOVQ 464(R12),F0
+and_16b(1,15,0)
+mul_4s(1,1,27)
+orr_16b(1,1,26)
+ADD $480,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V1.B16,[V28.B16,V29.B16],V1.B16
+and_16b(2,12,0)
+mul_4s(2,2,27)
+orr_16b(2,2,26)
+VTBL V2.B16,[V28.B16,V29.B16],V2.B16
+and_16b(0,13,0)
+mul_4s(0,0,27)
+orr_16b(0,0,26)
+VTBL V0.B16,[V28.B16,V29.B16],V0.B16
+fmul_4s(3,1,6)
+fmul_4s(4,2,7)
+fmul_4s(5,0,8)
+FMOVQ 512(R12),F9
+FMOVQ 528(R12),F10
+fmla_4s(10,9,6)
+FMOVQ 528(R12),F11
+fmla_4s(11,9,7)
+FMOVQ 528(R12),F14
+fmla_4s(14,9,8)
+FMOVQ 544(R12),F9
+fmla_4s(9,10,6)
+FMOVQ 544(R12),F6
+fmla_4s(6,11,7)
+FMOVQ 544(R12),F7
+fmla_4s(7,14,8)
+fmla_4s(1,3,9)
+fmla_4s(2,4,6)
+fmla_4s(0,5,7)
+ushr_4s(3,15,3)
+shl_4s(3,3,23)
+add_4s(1,1,3)
+ushr_4s(3,12,3)
+shl_4s(3,3,23)
+add_4s(2,2,3)
+ushr_4s(3,13,3)
+shl_4s(3,3,23)
+add_4s(0,0,3)
+FMOVQ F1,0(R4)
+FMOVQ F2,16(R4)
+FMOVQ F0,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	ADD $48,R6,R6
-	SUB $12,R0,R0
-	CMP $12,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+ADD $48,R6,R6
+SUB $12,R0,R0
+CMP $12,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 560(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 560(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 560(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 560(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 32(R12),F2
-	sub_4s(3,0,2)
-	FMOVQ 416(R12),F4
-	cmhi_4s(3,4,3)
-	mvn_16b(3,3)
-	fabs_4s(5,0)
-	FMOVQ 576(R12),F6
-	fcmgt_4s(7,5,6)
-	FMOVQ 592(R12),F8
-	fcmgt_4s(9,8,5)
-	and_16b(7,7,9)
-	FMOVQ 48(R12),F10
-	add_4s(11,0,10)
-	fabs_4s(12,11)
-	ushr_4s(12,12,23)
-	FMOVQ 64(R12),F13
-	sub_4s(12,12,13)
-	scvtf_4s(12,12)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 32(R12),F2
+sub_4s(3,0,2)
+FMOVQ 416(R12),F4
+cmhi_4s(3,4,3)
+mvn_16b(3,3)
+fabs_4s(5,0)
+FMOVQ 576(R12),F6
+fcmgt_4s(7,5,6)
+FMOVQ 592(R12),F8
+fcmgt_4s(9,8,5)
+and_16b(7,7,9)
+FMOVQ 48(R12),F10
+add_4s(11,0,10)
+fabs_4s(12,11)
+ushr_4s(12,12,23)
+FMOVQ 64(R12),F13
+sub_4s(12,12,13)
+scvtf_4s(12,12)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 80(R12),F2
-	and_16b(2,11,2)
-	FMOVQ 96(R12),F4
-	add_4s(2,2,4)
-	ushr_4s(4,11,19)
-	FMOVQ 112(R12),F10
-	and_16b(4,4,10)
-	FMOVQ 0(R12),F10
-	mul_4s(4,4,10)
-	FMOVQ 16(R12),F11
-	orr_16b(4,4,11)
-	ADD $128,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	FMOVQ 192(R12),F14
-	fmla_4s(14,2,13)
-	ADD $208,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
-	ADD $272,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	fadd_4s(2,12,2)
-	FMOVQ 336(R12),F12
-	FMOVQ 352(R12),F13
-	fmla_4s(13,12,14)
-	FMOVQ 368(R12),F12
-	fmla_4s(12,13,14)
-	FMOVQ 384(R12),F13
-	fmla_4s(13,12,14)
-	VMOV V4.B16,V12.B16
-	fmla_4s(12,14,13)
-	fadd_4s(13,2,12)
-	FMOVQ 400(R12),F15
-	fmla_4s(15,1,13)
-	FMOVQ 400(R12),F13
-	fsub_4s(16,15,13)
-	fneg_4s(17,16)
-	fmla_4s(17,1,2)
-	fmla_4s(17,1,12)
-	FMOVQ 464(R12),F12
-	and_16b(18,15,12)
-	mul_4s(18,18,10)
-	orr_16b(18,18,11)
-	ADD $480,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V18.B16,[V28.B16,V29.B16],V18.B16
-	fmul_4s(19,18,17)
-	FMOVQ 512(R12),F20
-	FMOVQ 528(R12),F21
-	fmla_4s(21,20,17)
-	FMOVQ 544(R12),F22
-	fmla_4s(22,21,17)
-	fmla_4s(18,19,22)
-	fabs_4s(17,16)
-	FMOVQ 432(R12),F19
-	cmhi_4s(19,19,17)
-	mvn_16b(19,19)
-	orr_16b(3,3,19)
-	fabs_4s(19,1)
-	FMOVQ 448(R12),F21
-	cmhi_4s(19,21,19)
-	mvn_16b(19,19)
-	orr_16b(3,3,19)
-	ushr_4s(15,15,3)
-	shl_4s(15,15,23)
-	add_4s(15,18,15)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 80(R12),F2
+and_16b(2,11,2)
+FMOVQ 96(R12),F4
+add_4s(2,2,4)
+ushr_4s(4,11,19)
+FMOVQ 112(R12),F10
+and_16b(4,4,10)
+FMOVQ 0(R12),F10
+mul_4s(4,4,10)
+FMOVQ 16(R12),F11
+orr_16b(4,4,11)
+ADD $128,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+FMOVQ 192(R12),F14
+fmla_4s(14,2,13)
+ADD $208,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+ADD $272,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+fadd_4s(2,12,2)
+FMOVQ 336(R12),F12
+FMOVQ 352(R12),F13
+fmla_4s(13,12,14)
+FMOVQ 368(R12),F12
+fmla_4s(12,13,14)
+FMOVQ 384(R12),F13
+fmla_4s(13,12,14)
+VMOV V4.B16,V12.B16
+fmla_4s(12,14,13)
+fadd_4s(13,2,12)
+FMOVQ 400(R12),F15
+fmla_4s(15,1,13)
+FMOVQ 400(R12),F13
+fsub_4s(16,15,13)
+fneg_4s(17,16)
+fmla_4s(17,1,2)
+fmla_4s(17,1,12)
+FMOVQ 464(R12),F12
+and_16b(18,15,12)
+mul_4s(18,18,10)
+orr_16b(18,18,11)
+ADD $480,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V18.B16,[V28.B16,V29.B16],V18.B16
+fmul_4s(19,18,17)
+FMOVQ 512(R12),F20
+FMOVQ 528(R12),F21
+fmla_4s(21,20,17)
+FMOVQ 544(R12),F22
+fmla_4s(22,21,17)
+fmla_4s(18,19,22)
+fabs_4s(17,16)
+FMOVQ 432(R12),F19
+cmhi_4s(19,19,17)
+mvn_16b(19,19)
+orr_16b(3,3,19)
+fabs_4s(19,1)
+FMOVQ 448(R12),F21
+cmhi_4s(19,21,19)
+mvn_16b(19,19)
+orr_16b(3,3,19)
+ushr_4s(15,15,3)
+shl_4s(15,15,23)
+add_4s(15,18,15)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F15,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F15,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $3,R1
-	FMOVQ 32(R12),F4
-	fcmgt_4s(4,4,5)
-	FMOVQ 608(R12),F14
-	FMOVQ 624(R12),F15
-	bit_16b(15,14,4)
-	fmul_4s(14,5,15)
-	FMOVQ 80(R12),F15
-	and_16b(16,14,15)
-	FMOVQ 624(R12),F17
-	orr_16b(16,16,17)
-	add_4s(10,16,10)
-	fabs_4s(16,10)
-	ushr_4s(16,16,23)
-	sub_4s(16,16,13)
-	scvtf_4s(16,16)
-	fabs_4s(14,14)
-	ushr_4s(14,14,23)
-	sub_4s(13,14,13)
-	scvtf_4s(13,13)
-	FMOVQ 640(R12),F14
-	bsl_16b(4,14,6)
-	fsub_4s(4,13,4)
-	fadd_4s(4,16,4)
-	bit_16b(11,10,2)
-	bit_16b(12,4,2)
-	B usual5
+MOVZ $3,R1
+FMOVQ 32(R12),F4
+fcmgt_4s(4,4,5)
+FMOVQ 608(R12),F14
+FMOVQ 624(R12),F15
+bit_16b(15,14,4)
+fmul_4s(14,5,15)
+FMOVQ 80(R12),F15
+and_16b(16,14,15)
+FMOVQ 624(R12),F17
+orr_16b(16,16,17)
+add_4s(10,16,10)
+fabs_4s(16,10)
+ushr_4s(16,16,23)
+sub_4s(16,16,13)
+scvtf_4s(16,16)
+fabs_4s(14,14)
+ushr_4s(14,14,23)
+sub_4s(13,14,13)
+scvtf_4s(13,13)
+FMOVQ 640(R12),F14
+bsl_16b(4,14,6)
+fsub_4s(4,13,4)
+fadd_4s(4,16,4)
+bit_16b(11,10,2)
+bit_16b(12,4,2)
+B usual5
+
 rare2:
-	MOVZ $3,R1
-	and_16b(14,3,7)
-	sub_4s(2,5,2)
-	cmhi_4s(2,4,2)
-	mvn_16b(2,2)
-	and_16b(2,14,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $3,R1
+and_16b(14,3,7)
+sub_4s(2,5,2)
+cmhi_4s(2,4,2)
+mvn_16b(2,2)
+and_16b(2,14,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	B usual3
+B usual3
+
 rare8:
-	MOVZ $3,R1
-	FMOVQ 720(R12),F17
-	FMOVQ 736(R12),F18
-	fmla_4s(18,17,14)
-	FMOVQ 752(R12),F17
-	fmla_4s(17,18,14)
-	FMOVQ 768(R12),F18
-	fmla_4s(18,17,14)
-	FMOVQ 784(R12),F17
-	fadd_4s(19,17,18)
-	fsub_4s(17,17,19)
-	fadd_4s(17,17,18)
-	FMOVQ 368(R12),F18
-	fmla_4s(18,19,14)
-	FMOVQ 368(R12),F22
-	fsub_4s(22,22,18)
-	fmla_4s(22,19,14)
-	FMOVQ 800(R12),F19
-	fmla_4s(19,17,14)
-	fadd_4s(17,22,19)
-	FMOVQ 816(R12),F19
-	fmla_4s(19,18,14)
-	FMOVQ 816(R12),F22
-	fsub_4s(22,22,19)
-	fmla_4s(22,18,14)
-	FMOVQ 832(R12),F18
-	fmla_4s(18,17,14)
-	fadd_4s(17,22,18)
-	VMOV V2.B16,V18.B16
-	fmla_4s(18,19,14)
-	fsub_4s(2,2,18)
-	fmla_4s(2,19,14)
-	fmla_4s(4,17,14)
-	fadd_4s(2,2,4)
-	fadd_4s(4,18,2)
-	VMOV V13.B16,V14.B16
-	fmla_4s(14,1,4)
-	fsub_4s(4,14,13)
-	fneg_4s(13,4)
-	fmla_4s(13,1,18)
-	fmla_4s(13,1,2)
-	and_16b(2,14,12)
-	mul_4s(2,2,10)
-	orr_16b(2,2,11)
-	ADD $480,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V2.B16,[V28.B16,V29.B16],V2.B16
-	fmul_4s(10,2,13)
-	FMOVQ 528(R12),F11
-	fmla_4s(11,20,13)
-	FMOVQ 544(R12),F12
-	fmla_4s(12,11,13)
-	fmla_4s(2,10,12)
-	frintm_4s(4,4)
-	fcmgt_4s(10,4,15)
-	bsl_16b(10,4,15)
-	fcmgt_4s(11,21,10)
-	bif_16b(10,21,11)
-	fsub_4s(4,4,10)
-	fcmgt_4s(11,4,15)
-	bsl_16b(11,4,15)
-	fcmgt_4s(12,21,11)
-	bif_16b(11,21,12)
-	fsub_4s(4,4,11)
-	fcmgt_4s(12,4,15)
-	bit_16b(15,4,12)
-	fcmgt_4s(4,21,15)
-	bit_16b(21,15,4)
-	fadd_4s(4,21,23)
-	shl_4s(4,4,23)
-	fmul_4s(2,2,4)
-	fadd_4s(4,11,23)
-	shl_4s(4,4,23)
-	fmul_4s(2,2,4)
-	fadd_4s(4,10,23)
-	shl_4s(4,4,23)
-	fmul_4s(2,2,4)
-	bit_16b(3,2,16)
-	B usual9
+MOVZ $3,R1
+FMOVQ 720(R12),F17
+FMOVQ 736(R12),F18
+fmla_4s(18,17,14)
+FMOVQ 752(R12),F17
+fmla_4s(17,18,14)
+FMOVQ 768(R12),F18
+fmla_4s(18,17,14)
+FMOVQ 784(R12),F17
+fadd_4s(19,17,18)
+fsub_4s(17,17,19)
+fadd_4s(17,17,18)
+FMOVQ 368(R12),F18
+fmla_4s(18,19,14)
+FMOVQ 368(R12),F22
+fsub_4s(22,22,18)
+fmla_4s(22,19,14)
+FMOVQ 800(R12),F19
+fmla_4s(19,17,14)
+fadd_4s(17,22,19)
+FMOVQ 816(R12),F19
+fmla_4s(19,18,14)
+FMOVQ 816(R12),F22
+fsub_4s(22,22,19)
+fmla_4s(22,18,14)
+FMOVQ 832(R12),F18
+fmla_4s(18,17,14)
+fadd_4s(17,22,18)
+VMOV V2.B16,V18.B16
+fmla_4s(18,19,14)
+fsub_4s(2,2,18)
+fmla_4s(2,19,14)
+fmla_4s(4,17,14)
+fadd_4s(2,2,4)
+fadd_4s(4,18,2)
+VMOV V13.B16,V14.B16
+fmla_4s(14,1,4)
+fsub_4s(4,14,13)
+fneg_4s(13,4)
+fmla_4s(13,1,18)
+fmla_4s(13,1,2)
+and_16b(2,14,12)
+mul_4s(2,2,10)
+orr_16b(2,2,11)
+ADD $480,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V2.B16,[V28.B16,V29.B16],V2.B16
+fmul_4s(10,2,13)
+FMOVQ 528(R12),F11
+fmla_4s(11,20,13)
+FMOVQ 544(R12),F12
+fmla_4s(12,11,13)
+fmla_4s(2,10,12)
+frintm_4s(4,4)
+fcmgt_4s(10,4,15)
+bsl_16b(10,4,15)
+fcmgt_4s(11,21,10)
+bif_16b(10,21,11)
+fsub_4s(4,4,10)
+fcmgt_4s(11,4,15)
+bsl_16b(11,4,15)
+fcmgt_4s(12,21,11)
+bif_16b(11,21,12)
+fsub_4s(4,4,11)
+fcmgt_4s(12,4,15)
+bit_16b(15,4,12)
+fcmgt_4s(4,21,15)
+bit_16b(21,15,4)
+fadd_4s(4,21,23)
+shl_4s(4,4,23)
+fmul_4s(2,2,4)
+fadd_4s(4,11,23)
+shl_4s(4,4,23)
+fmul_4s(2,2,4)
+fadd_4s(4,10,23)
+shl_4s(4,4,23)
+fmul_4s(2,2,4)
+bit_16b(3,2,16)
+B usual9
+
 rare6:
-	MOVZ $3,R1
-	frintm_4s(3,16)
-	FMOVQ 656(R12),F15
-	fcmgt_4s(16,3,15)
-	bsl_16b(16,3,15)
-	FMOVQ 672(R12),F21
-	fcmgt_4s(22,21,16)
-	bif_16b(16,21,22)
-	fsub_4s(3,3,16)
-	fcmgt_4s(22,3,15)
-	bsl_16b(22,3,15)
-	fcmgt_4s(23,21,22)
-	bif_16b(22,21,23)
-	fsub_4s(3,3,22)
-	fcmgt_4s(23,3,15)
-	bif_16b(3,15,23)
-	fcmgt_4s(23,21,3)
-	bif_16b(3,21,23)
-	FMOVQ 688(R12),F23
-	fadd_4s(3,3,23)
-	shl_4s(3,3,23)
-	fmul_4s(3,18,3)
-	fadd_4s(18,22,23)
-	shl_4s(18,18,23)
-	fmul_4s(3,3,18)
-	fadd_4s(16,16,23)
-	shl_4s(16,16,23)
-	fmul_4s(3,3,16)
-	FMOVQ 704(R12),F16
-	fcmgt_4s(16,16,17)
-	and_16b(7,7,16)
-	and_16b(16,19,7)
-	umaxp_4s(28,16,16)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $3,R1
+frintm_4s(3,16)
+FMOVQ 656(R12),F15
+fcmgt_4s(16,3,15)
+bsl_16b(16,3,15)
+FMOVQ 672(R12),F21
+fcmgt_4s(22,21,16)
+bif_16b(16,21,22)
+fsub_4s(3,3,16)
+fcmgt_4s(22,3,15)
+bsl_16b(22,3,15)
+fcmgt_4s(23,21,22)
+bif_16b(22,21,23)
+fsub_4s(3,3,22)
+fcmgt_4s(23,3,15)
+bif_16b(3,15,23)
+fcmgt_4s(23,21,3)
+bif_16b(3,21,23)
+FMOVQ 688(R12),F23
+fadd_4s(3,3,23)
+shl_4s(3,3,23)
+fmul_4s(3,18,3)
+fadd_4s(18,22,23)
+shl_4s(18,18,23)
+fmul_4s(3,3,18)
+fadd_4s(16,16,23)
+shl_4s(16,16,23)
+fmul_4s(3,3,16)
+FMOVQ 704(R12),F16
+fcmgt_4s(16,16,17)
+and_16b(7,7,16)
+and_16b(16,19,7)
+umaxp_4s(28,16,16)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ 848(R12),F2
-	fmul_4s(2,1,2)
-	frintn_4s(2,2)
-	FMOVQ 864(R12),F4
-	VMOV V1.B16,V10.B16
-	fmla_4s(10,2,4)
-	fabs_4s(2,10)
-	FMOVQ 624(R12),F4
-	fcmeq_4s(10,2,4)
-	fcmgt_4s(11,6,0)
-	and_16b(9,11,9)
-	fcmgt_4s(2,2,6)
-	and_16b(2,9,2)
-	bic_16b(2,2,10)
-	fcmeq_4s(9,0,0)
-	fcmeq_4s(11,1,1)
-	and_16b(9,9,11)
-	mvn_16b(9,9)
-	fcmeq_4s(11,0,4)
-	bic_16b(9,9,11)
-	fcmeq_4s(11,1,6)
-	bic_16b(9,9,11)
-	orr_16b(2,2,9)
-	fsub_4s(5,5,4)
-	fmul_4s(1,5,1)
-	fcmgt_4s(5,1,6)
-	fcmgt_4s(1,6,1)
-	bit_16b(4,6,1)
-	bit_16b(4,8,5)
-	bit_16b(4,3,7)
-	bit_16b(6,0,10)
-	FMOVQ 880(R12),F0
-	bit_16b(4,6,0)
-	FMOVQ 896(R12),F0
-	bit_16b(4,0,2)
-	VMOV V4.B16,V15.B16
-	B usual7
+FMOVQ 848(R12),F2
+fmul_4s(2,1,2)
+frintn_4s(2,2)
+FMOVQ 864(R12),F4
+VMOV V1.B16,V10.B16
+fmla_4s(10,2,4)
+fabs_4s(2,10)
+FMOVQ 624(R12),F4
+fcmeq_4s(10,2,4)
+fcmgt_4s(11,6,0)
+and_16b(9,11,9)
+fcmgt_4s(2,2,6)
+and_16b(2,9,2)
+bic_16b(2,2,10)
+fcmeq_4s(9,0,0)
+fcmeq_4s(11,1,1)
+and_16b(9,9,11)
+mvn_16b(9,9)
+fcmeq_4s(11,0,4)
+bic_16b(9,9,11)
+fcmeq_4s(11,1,6)
+bic_16b(9,9,11)
+orr_16b(2,2,9)
+fsub_4s(5,5,4)
+fmul_4s(1,5,1)
+fcmgt_4s(5,1,6)
+fcmgt_4s(1,6,1)
+bit_16b(4,6,1)
+bit_16b(4,8,5)
+bit_16b(4,3,7)
+bit_16b(6,0,10)
+FMOVQ 880(R12),F0
+bit_16b(4,6,0)
+FMOVQ 896(R12),F0
+bit_16b(4,0,2)
+VMOV V4.B16,V15.B16
+B usual7
 
 #define SYMBOL FastPowF32<>
 PAIRS(0,0x404040404040404,0x302010003020100)
@@ -600,610 +618,628 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$912
 #undef SYMBOL
 
 TEXT ·FastPowF64NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FastPowF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $FastPowF64<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 0(R6),F2
-	FMOVQ 16(R6),F3
-	sub_2d(4,0,26)
-	sub_2d(5,1,26)
-	add_2d(0,0,25)
-	add_2d(1,1,25)
-	fabs_2d(6,0)
-	ushr_2d(6,6,52)
-	sub_2d(6,6,24)
-	scvtf_2d(6,6)
-	fabs_2d(7,1)
-	ushr_2d(7,7,52)
-	sub_2d(7,7,24)
-	scvtf_2d(7,7)
-	and_16b(8,0,23)
-	and_16b(9,1,23)
-	add_2d(8,8,22)
-	add_2d(9,9,22)
-	ushr_2d(0,0,48)
-	ushr_2d(1,1,48)
-	shl_2d(0,0,4)
-	and_16b(0,0,21)
-	VMOV V0.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 160(R19),F10
-	VMOV V0.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 160(R20),F11
-	zip1_2d(12,10,11)
-	shl_2d(1,1,4)
-	and_16b(1,1,21)
-	VMOV V1.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 160(R21),F13
-	VMOV V1.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 160(R22),F14
-	zip1_2d(15,13,14)
-	VMOV V20.B16,V16.B16
-	fmla_2d(16,8,12)
-	VMOV V20.B16,V8.B16
-	fmla_2d(8,9,15)
-	zip2_2d(9,10,11)
-	zip2_2d(10,13,14)
-	FMOVQ 416(R19),F11
-	FMOVQ 416(R20),F0
-	zip1_2d(0,11,0)
-	FMOVQ 416(R21),F11
-	FMOVQ 416(R22),F1
-	zip1_2d(1,11,1)
-	fadd_2d(6,6,9)
-	fadd_2d(7,7,10)
-	fmul_2d(9,16,16)
-	fmul_2d(10,8,8)
-	VMOV V18.B16,V11.B16
-	fmla_2d(11,19,16)
-	VMOV V18.B16,V12.B16
-	fmla_2d(12,19,8)
-	FMOVQ 672(R12),F13
-	fmla_2d(11,13,9)
-	fmla_2d(12,13,10)
-	FMOVQ 688(R12),F13
-	FMOVQ 704(R12),F14
-	fmla_2d(14,13,16)
-	FMOVQ 704(R12),F15
-	fmla_2d(15,13,8)
-	fmla_2d(14,11,9)
-	fmla_2d(15,12,10)
-	FMOVQ 720(R12),F11
-	FMOVQ 736(R12),F12
-	fmla_2d(12,11,16)
-	FMOVQ 736(R12),F13
-	fmla_2d(13,11,8)
-	fmla_2d(12,14,9)
-	fmla_2d(13,15,10)
-	FMOVQ 752(R12),F9
-	fmla_2d(9,12,16)
-	FMOVQ 752(R12),F10
-	fmla_2d(10,13,8)
-	FMOVQ 768(R12),F11
-	fmla_2d(11,9,16)
-	FMOVQ 768(R12),F9
-	fmla_2d(9,10,8)
-	fmla_2d(0,16,11)
-	fmla_2d(1,8,9)
-	fadd_2d(8,6,0)
-	fadd_2d(9,7,1)
-	VMOV V27.B16,V10.B16
-	fmla_2d(10,2,8)
-	VMOV V27.B16,V8.B16
-	fmla_2d(8,3,9)
-	fsub_2d(9,10,27)
-	fsub_2d(11,8,27)
-	fabs_2d(12,9)
-	fabs_2d(13,11)
-	fabs_2d(14,2)
-	fabs_2d(15,3)
-	umax_4s(4,4,5)
-	FMOVQ 784(R12),F5
-	cmhi_2d(4,5,4)
-	mvn_16b(4,4)
-	umax_4s(5,12,13)
-	FMOVQ 800(R12),F12
-	cmhi_2d(5,12,5)
-	mvn_16b(5,5)
-	umax_4s(12,14,15)
-	FMOVQ 816(R12),F13
-	cmhi_2d(12,13,12)
-	mvn_16b(12,12)
-	orr_16b(5,5,12)
-	orr_16b(4,4,5)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fneg_2d(4,9)
-	fneg_2d(5,11)
-	fmla_2d(4,2,6)
-	fmla_2d(5,3,7)
-	fmla_2d(4,2,0)
-	fmla_2d(5,3,1)
-	FMOVQ 832(R12),F0
-	and_16b(1,10,0)
-	trn1_4s(1,1,1)
-	FMOVQ 848(R12),F2
-	mul_4s(1,1,2)
-	FMOVQ 864(R12),F3
-	orr_16b(1,1,3)
-	ADD $880,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
-	FMOVQ 944(R12),F7
-	eor_16b(1,1,7)
-	ADD $960,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
-	orr_16b(1,6,1)
-	and_16b(0,8,0)
-	trn1_4s(0,0,0)
-	mul_4s(0,0,2)
-	orr_16b(0,0,3)
-	ADD $880,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
-	eor_16b(0,0,7)
-	ADD $960,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
-	orr_16b(0,2,0)
-	fmul_2d(2,1,4)
-	fmul_2d(3,0,5)
-	FMOVQ 1024(R12),F6
-	FMOVQ 1040(R12),F7
-	fmla_2d(7,6,4)
-	FMOVQ 1040(R12),F9
-	fmla_2d(9,6,5)
-	FMOVQ 1056(R12),F6
-	fmla_2d(6,7,4)
-	FMOVQ 1056(R12),F7
-	fmla_2d(7,9,5)
-	FMOVQ 1072(R12),F9
-	fmla_2d(9,6,4)
-	FMOVQ 1072(R12),F6
-	fmla_2d(6,7,5)
-	FMOVQ 1088(R12),F7
-	fmla_2d(7,9,4)
-	FMOVQ 1088(R12),F9
-	fmla_2d(9,6,5)
-	FMOVQ 1104(R12),F6
-	fmla_2d(6,7,4)
-	FMOVQ 1104(R12),F4
-	fmla_2d(4,9,5)
-	fmla_2d(1,2,6)
-	fmla_2d(0,3,4)
-	ushr_2d(2,10,4)
-	shl_2d(2,2,52)
-	add_2d(1,1,2)
-	ushr_2d(2,8,4)
-	shl_2d(2,2,52)
-	add_2d(0,0,2)
-	FMOVQ F1,0(R4)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 0(R6),F2
+FMOVQ 16(R6),F3
+sub_2d(4,0,26)
+sub_2d(5,1,26)
+add_2d(0,0,25)
+add_2d(1,1,25)
+fabs_2d(6,0)
+ushr_2d(6,6,52)
+sub_2d(6,6,24)
+scvtf_2d(6,6)
+fabs_2d(7,1)
+ushr_2d(7,7,52)
+sub_2d(7,7,24)
+scvtf_2d(7,7)
+and_16b(8,0,23)
+and_16b(9,1,23)
+add_2d(8,8,22)
+add_2d(9,9,22)
+ushr_2d(0,0,48)
+ushr_2d(1,1,48)
+shl_2d(0,0,4)
+and_16b(0,0,21)
+VMOV V0.S[0],R19
+ADD R12,R19,R19
+FMOVQ 160(R19),F10
+VMOV V0.S[2],R20
+ADD R12,R20,R20
+FMOVQ 160(R20),F11
+zip1_2d(12,10,11)
+shl_2d(1,1,4)
+and_16b(1,1,21)
+VMOV V1.S[0],R21
+ADD R12,R21,R21
+FMOVQ 160(R21),F13
+VMOV V1.S[2],R22
+ADD R12,R22,R22
+FMOVQ 160(R22),F14
+zip1_2d(15,13,14)
+VMOV V20.B16,V16.B16
+fmla_2d(16,8,12)
+VMOV V20.B16,V8.B16
+fmla_2d(8,9,15)
+zip2_2d(9,10,11)
+zip2_2d(10,13,14)
+FMOVQ 416(R19),F11
+FMOVQ 416(R20),F0
+zip1_2d(0,11,0)
+FMOVQ 416(R21),F11
+FMOVQ 416(R22),F1
+zip1_2d(1,11,1)
+fadd_2d(6,6,9)
+fadd_2d(7,7,10)
+fmul_2d(9,16,16)
+fmul_2d(10,8,8)
+VMOV V18.B16,V11.B16
+fmla_2d(11,19,16)
+VMOV V18.B16,V12.B16
+fmla_2d(12,19,8)
+FMOVQ 672(R12),F13
+fmla_2d(11,13,9)
+fmla_2d(12,13,10)
+FMOVQ 688(R12),F13
+FMOVQ 704(R12),F14
+fmla_2d(14,13,16)
+FMOVQ 704(R12),F15
+fmla_2d(15,13,8)
+fmla_2d(14,11,9)
+fmla_2d(15,12,10)
+FMOVQ 720(R12),F11
+FMOVQ 736(R12),F12
+fmla_2d(12,11,16)
+FMOVQ 736(R12),F13
+fmla_2d(13,11,8)
+fmla_2d(12,14,9)
+fmla_2d(13,15,10)
+FMOVQ 752(R12),F9
+fmla_2d(9,12,16)
+FMOVQ 752(R12),F10
+fmla_2d(10,13,8)
+FMOVQ 768(R12),F11
+fmla_2d(11,9,16)
+FMOVQ 768(R12),F9
+fmla_2d(9,10,8)
+fmla_2d(0,16,11)
+fmla_2d(1,8,9)
+fadd_2d(8,6,0)
+fadd_2d(9,7,1)
+VMOV V27.B16,V10.B16
+fmla_2d(10,2,8)
+VMOV V27.B16,V8.B16
+fmla_2d(8,3,9)
+fsub_2d(9,10,27)
+fsub_2d(11,8,27)
+fabs_2d(12,9)
+fabs_2d(13,11)
+fabs_2d(14,2)
+fabs_2d(15,3)
+umax_4s(4,4,5)
+FMOVQ 784(R12),F5
+cmhi_2d(4,5,4)
+mvn_16b(4,4)
+umax_4s(5,12,13)
+FMOVQ 800(R12),F12
+cmhi_2d(5,12,5)
+mvn_16b(5,5)
+umax_4s(12,14,15)
+FMOVQ 816(R12),F13
+cmhi_2d(12,13,12)
+mvn_16b(12,12)
+orr_16b(5,5,12)
+orr_16b(4,4,5)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+fneg_2d(4,9)
+fneg_2d(5,11)
+fmla_2d(4,2,6)
+fmla_2d(5,3,7)
+fmla_2d(4,2,0)
+fmla_2d(5,3,1)
+FMOVQ 832(R12),F0
+and_16b(1,10,0)
+trn1_4s(1,1,1)
+FMOVQ 848(R12),F2
+mul_4s(1,1,2)
+FMOVQ 864(R12),F3
+orr_16b(1,1,3)
+ADD $880,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+FMOVQ 944(R12),F7
+eor_16b(1,1,7)
+ADD $960,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
+orr_16b(1,6,1)
+and_16b(0,8,0)
+trn1_4s(0,0,0)
+mul_4s(0,0,2)
+orr_16b(0,0,3)
+ADD $880,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+eor_16b(0,0,7)
+ADD $960,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
+orr_16b(0,2,0)
+fmul_2d(2,1,4)
+fmul_2d(3,0,5)
+FMOVQ 1024(R12),F6
+FMOVQ 1040(R12),F7
+fmla_2d(7,6,4)
+FMOVQ 1040(R12),F9
+fmla_2d(9,6,5)
+FMOVQ 1056(R12),F6
+fmla_2d(6,7,4)
+FMOVQ 1056(R12),F7
+fmla_2d(7,9,5)
+FMOVQ 1072(R12),F9
+fmla_2d(9,6,4)
+FMOVQ 1072(R12),F6
+fmla_2d(6,7,5)
+FMOVQ 1088(R12),F7
+fmla_2d(7,9,4)
+FMOVQ 1088(R12),F9
+fmla_2d(9,6,5)
+FMOVQ 1104(R12),F6
+fmla_2d(6,7,4)
+FMOVQ 1104(R12),F4
+fmla_2d(4,9,5)
+fmla_2d(1,2,6)
+fmla_2d(0,3,4)
+ushr_2d(2,10,4)
+shl_2d(2,2,52)
+add_2d(1,1,2)
+ushr_2d(2,8,4)
+shl_2d(2,2,52)
+add_2d(0,0,2)
+FMOVQ F1,0(R4)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $2,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $2,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 1120(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 1120(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 1120(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 1120(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 16(R12),F2
-	sub_2d(3,0,2)
-	FMOVQ 784(R12),F4
-	cmhi_2d(3,4,3)
-	mvn_16b(3,3)
-	fabs_2d(5,0)
-	FMOVQ 1136(R12),F6
-	fcmgt_2d(7,5,6)
-	FMOVQ 1152(R12),F8
-	fcmgt_2d(9,8,5)
-	and_16b(7,7,9)
-	FMOVQ 32(R12),F10
-	add_2d(11,0,10)
-	fabs_2d(12,11)
-	ushr_2d(12,12,52)
-	FMOVQ 48(R12),F13
-	sub_2d(12,12,13)
-	scvtf_2d(12,12)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 16(R12),F2
+sub_2d(3,0,2)
+FMOVQ 784(R12),F4
+cmhi_2d(3,4,3)
+mvn_16b(3,3)
+fabs_2d(5,0)
+FMOVQ 1136(R12),F6
+fcmgt_2d(7,5,6)
+FMOVQ 1152(R12),F8
+fcmgt_2d(9,8,5)
+and_16b(7,7,9)
+FMOVQ 32(R12),F10
+add_2d(11,0,10)
+fabs_2d(12,11)
+ushr_2d(12,12,52)
+FMOVQ 48(R12),F13
+sub_2d(12,12,13)
+scvtf_2d(12,12)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 64(R12),F2
-	and_16b(2,11,2)
-	FMOVQ 80(R12),F4
-	add_2d(2,2,4)
-	ushr_2d(4,11,48)
-	shl_2d(4,4,4)
-	FMOVQ 96(R12),F10
-	and_16b(4,4,10)
-	VMOV V4.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 160(R19),F10
-	VMOV V4.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 160(R20),F11
-	zip1_2d(13,10,11)
-	FMOVQ 112(R12),F14
-	fmla_2d(14,2,13)
-	zip2_2d(2,10,11)
-	FMOVQ 416(R19),F10
-	FMOVQ 416(R20),F4
-	zip1_2d(4,10,4)
-	fadd_2d(2,12,2)
-	fmul_2d(10,14,14)
-	FMOVQ 128(R12),F11
-	FMOVQ 144(R12),F12
-	fmla_2d(12,11,14)
-	FMOVQ 672(R12),F11
-	fmla_2d(12,11,10)
-	FMOVQ 688(R12),F11
-	FMOVQ 704(R12),F13
-	fmla_2d(13,11,14)
-	fmla_2d(13,12,10)
-	FMOVQ 720(R12),F11
-	FMOVQ 736(R12),F12
-	fmla_2d(12,11,14)
-	fmla_2d(12,13,10)
-	FMOVQ 752(R12),F11
-	fmla_2d(11,12,14)
-	FMOVQ 768(R12),F12
-	fmla_2d(12,11,14)
-	VMOV V4.B16,V11.B16
-	fmla_2d(11,14,12)
-	fadd_2d(12,2,11)
-	FMOVQ 0(R12),F13
-	fmla_2d(13,1,12)
-	FMOVQ 0(R12),F12
-	fsub_2d(15,13,12)
-	fneg_2d(16,15)
-	fmla_2d(16,1,2)
-	fmla_2d(16,1,11)
-	FMOVQ 832(R12),F11
-	and_16b(17,13,11)
-	trn1_4s(17,17,17)
-	FMOVQ 848(R12),F18
-	mul_4s(17,17,18)
-	FMOVQ 864(R12),F19
-	orr_16b(17,17,19)
-	ADD $880,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
-	FMOVQ 944(R12),F21
-	eor_16b(17,17,21)
-	ADD $960,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
-	orr_16b(17,20,17)
-	fmul_2d(20,17,16)
-	FMOVQ 1024(R12),F22
-	FMOVQ 1040(R12),F23
-	fmla_2d(23,22,16)
-	FMOVQ 1056(R12),F24
-	fmla_2d(24,23,16)
-	FMOVQ 1072(R12),F23
-	fmla_2d(23,24,16)
-	FMOVQ 1088(R12),F24
-	fmla_2d(24,23,16)
-	FMOVQ 1104(R12),F23
-	fmla_2d(23,24,16)
-	fmla_2d(17,20,23)
-	fabs_2d(16,15)
-	FMOVQ 800(R12),F20
-	cmhi_2d(20,20,16)
-	mvn_16b(20,20)
-	orr_16b(3,3,20)
-	fabs_2d(20,1)
-	FMOVQ 816(R12),F23
-	cmhi_2d(20,23,20)
-	mvn_16b(20,20)
-	orr_16b(3,3,20)
-	ushr_2d(13,13,4)
-	shl_2d(13,13,52)
-	add_2d(13,17,13)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 64(R12),F2
+and_16b(2,11,2)
+FMOVQ 80(R12),F4
+add_2d(2,2,4)
+ushr_2d(4,11,48)
+shl_2d(4,4,4)
+FMOVQ 96(R12),F10
+and_16b(4,4,10)
+VMOV V4.S[0],R19
+ADD R12,R19,R19
+FMOVQ 160(R19),F10
+VMOV V4.S[2],R20
+ADD R12,R20,R20
+FMOVQ 160(R20),F11
+zip1_2d(13,10,11)
+FMOVQ 112(R12),F14
+fmla_2d(14,2,13)
+zip2_2d(2,10,11)
+FMOVQ 416(R19),F10
+FMOVQ 416(R20),F4
+zip1_2d(4,10,4)
+fadd_2d(2,12,2)
+fmul_2d(10,14,14)
+FMOVQ 128(R12),F11
+FMOVQ 144(R12),F12
+fmla_2d(12,11,14)
+FMOVQ 672(R12),F11
+fmla_2d(12,11,10)
+FMOVQ 688(R12),F11
+FMOVQ 704(R12),F13
+fmla_2d(13,11,14)
+fmla_2d(13,12,10)
+FMOVQ 720(R12),F11
+FMOVQ 736(R12),F12
+fmla_2d(12,11,14)
+fmla_2d(12,13,10)
+FMOVQ 752(R12),F11
+fmla_2d(11,12,14)
+FMOVQ 768(R12),F12
+fmla_2d(12,11,14)
+VMOV V4.B16,V11.B16
+fmla_2d(11,14,12)
+fadd_2d(12,2,11)
+FMOVQ 0(R12),F13
+fmla_2d(13,1,12)
+FMOVQ 0(R12),F12
+fsub_2d(15,13,12)
+fneg_2d(16,15)
+fmla_2d(16,1,2)
+fmla_2d(16,1,11)
+FMOVQ 832(R12),F11
+and_16b(17,13,11)
+trn1_4s(17,17,17)
+FMOVQ 848(R12),F18
+mul_4s(17,17,18)
+FMOVQ 864(R12),F19
+orr_16b(17,17,19)
+ADD $880,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
+FMOVQ 944(R12),F21
+eor_16b(17,17,21)
+ADD $960,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+orr_16b(17,20,17)
+fmul_2d(20,17,16)
+FMOVQ 1024(R12),F22
+FMOVQ 1040(R12),F23
+fmla_2d(23,22,16)
+FMOVQ 1056(R12),F24
+fmla_2d(24,23,16)
+FMOVQ 1072(R12),F23
+fmla_2d(23,24,16)
+FMOVQ 1088(R12),F24
+fmla_2d(24,23,16)
+FMOVQ 1104(R12),F23
+fmla_2d(23,24,16)
+fmla_2d(17,20,23)
+fabs_2d(16,15)
+FMOVQ 800(R12),F20
+cmhi_2d(20,20,16)
+mvn_16b(20,20)
+orr_16b(3,3,20)
+fabs_2d(20,1)
+FMOVQ 816(R12),F23
+cmhi_2d(20,23,20)
+mvn_16b(20,20)
+orr_16b(3,3,20)
+ushr_2d(13,13,4)
+shl_2d(13,13,52)
+add_2d(13,17,13)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F13,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F13,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $2,R1
-	FMOVQ 16(R12),F4
-	fcmgt_2d(4,4,5)
-	FMOVQ 1168(R12),F14
-	FMOVQ 1184(R12),F15
-	bit_16b(15,14,4)
-	fmul_2d(14,5,15)
-	FMOVQ 64(R12),F15
-	and_16b(16,14,15)
-	FMOVQ 1184(R12),F17
-	orr_16b(16,16,17)
-	add_2d(10,16,10)
-	fabs_2d(16,10)
-	ushr_2d(16,16,52)
-	sub_2d(16,16,13)
-	scvtf_2d(16,16)
-	fabs_2d(14,14)
-	ushr_2d(14,14,52)
-	sub_2d(13,14,13)
-	scvtf_2d(13,13)
-	FMOVQ 1200(R12),F14
-	bsl_16b(4,14,6)
-	fsub_2d(4,13,4)
-	fadd_2d(4,16,4)
-	bit_16b(11,10,2)
-	bit_16b(12,4,2)
-	B usual5
+MOVZ $2,R1
+FMOVQ 16(R12),F4
+fcmgt_2d(4,4,5)
+FMOVQ 1168(R12),F14
+FMOVQ 1184(R12),F15
+bit_16b(15,14,4)
+fmul_2d(14,5,15)
+FMOVQ 64(R12),F15
+and_16b(16,14,15)
+FMOVQ 1184(R12),F17
+orr_16b(16,16,17)
+add_2d(10,16,10)
+fabs_2d(16,10)
+ushr_2d(16,16,52)
+sub_2d(16,16,13)
+scvtf_2d(16,16)
+fabs_2d(14,14)
+ushr_2d(14,14,52)
+sub_2d(13,14,13)
+scvtf_2d(13,13)
+FMOVQ 1200(R12),F14
+bsl_16b(4,14,6)
+fsub_2d(4,13,4)
+fadd_2d(4,16,4)
+bit_16b(11,10,2)
+bit_16b(12,4,2)
+B usual5
+
 rare2:
-	MOVZ $2,R1
-	and_16b(14,3,7)
-	sub_2d(2,5,2)
-	cmhi_2d(2,4,2)
-	mvn_16b(2,2)
-	and_16b(2,14,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $2,R1
+and_16b(14,3,7)
+sub_2d(2,5,2)
+cmhi_2d(2,4,2)
+mvn_16b(2,2)
+and_16b(2,14,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	B usual3
+B usual3
+
 rare8:
-	MOVZ $2,R1
-	FMOVQ 1280(R12),F16
-	FMOVQ 1296(R12),F17
-	fmla_2d(17,16,14)
-	FMOVQ 1312(R12),F16
-	fmla_2d(17,16,10)
-	FMOVQ 1328(R12),F16
-	FMOVQ 1344(R12),F20
-	fmla_2d(20,16,14)
-	fmla_2d(20,17,10)
-	FMOVQ 1360(R12),F16
-	FMOVQ 1376(R12),F17
-	fmla_2d(17,16,14)
-	fmla_2d(17,20,10)
-	FMOVQ 1392(R12),F10
-	fmla_2d(10,17,14)
-	FMOVQ 1408(R12),F16
-	fmla_2d(16,10,14)
-	FMOVQ 1424(R12),F10
-	fadd_2d(17,10,16)
-	fsub_2d(10,10,17)
-	fadd_2d(10,10,16)
-	FMOVQ 1440(R12),F16
-	fmla_2d(16,17,14)
-	FMOVQ 1440(R12),F20
-	fsub_2d(20,20,16)
-	fmla_2d(20,17,14)
-	FMOVQ 1456(R12),F17
-	fmla_2d(17,10,14)
-	fadd_2d(10,20,17)
-	FMOVQ 768(R12),F17
-	fmla_2d(17,16,14)
-	FMOVQ 768(R12),F20
-	fsub_2d(20,20,17)
-	fmla_2d(20,16,14)
-	FMOVQ 1472(R12),F16
-	fmla_2d(16,10,14)
-	fadd_2d(10,20,16)
-	VMOV V2.B16,V16.B16
-	fmla_2d(16,17,14)
-	fsub_2d(2,2,16)
-	fmla_2d(2,17,14)
-	fmla_2d(4,10,14)
-	fadd_2d(2,2,4)
-	fadd_2d(4,16,2)
-	VMOV V12.B16,V10.B16
-	fmla_2d(10,1,4)
-	fsub_2d(4,10,12)
-	fneg_2d(12,4)
-	fmla_2d(12,1,16)
-	fmla_2d(12,1,2)
-	and_16b(2,10,11)
-	trn1_4s(2,2,2)
-	mul_4s(2,2,18)
-	orr_16b(2,2,19)
-	ADD $880,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	eor_16b(2,2,21)
-	ADD $960,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
-	orr_16b(2,10,2)
-	fmul_2d(10,2,12)
-	FMOVQ 1040(R12),F11
-	fmla_2d(11,22,12)
-	FMOVQ 1056(R12),F14
-	fmla_2d(14,11,12)
-	FMOVQ 1072(R12),F11
-	fmla_2d(11,14,12)
-	FMOVQ 1088(R12),F14
-	fmla_2d(14,11,12)
-	FMOVQ 1104(R12),F11
-	fmla_2d(11,14,12)
-	fmla_2d(2,10,11)
-	frintm_2d(4,4)
-	fcmgt_2d(10,4,13)
-	bsl_16b(10,4,13)
-	fcmgt_2d(11,23,10)
-	bif_16b(10,23,11)
-	fsub_2d(4,4,10)
-	fcmgt_2d(11,4,13)
-	bsl_16b(11,4,13)
-	fcmgt_2d(12,23,11)
-	bif_16b(11,23,12)
-	fsub_2d(4,4,11)
-	fcmgt_2d(12,4,13)
-	bit_16b(13,4,12)
-	fcmgt_2d(4,23,13)
-	bit_16b(23,13,4)
-	fadd_2d(4,23,25)
-	shl_2d(4,4,52)
-	fmul_2d(2,2,4)
-	fadd_2d(4,11,25)
-	shl_2d(4,4,52)
-	fmul_2d(2,2,4)
-	fadd_2d(4,10,25)
-	shl_2d(4,4,52)
-	fmul_2d(2,2,4)
-	bit_16b(3,2,15)
-	B usual9
+MOVZ $2,R1
+FMOVQ 1280(R12),F16
+FMOVQ 1296(R12),F17
+fmla_2d(17,16,14)
+FMOVQ 1312(R12),F16
+fmla_2d(17,16,10)
+FMOVQ 1328(R12),F16
+FMOVQ 1344(R12),F20
+fmla_2d(20,16,14)
+fmla_2d(20,17,10)
+FMOVQ 1360(R12),F16
+FMOVQ 1376(R12),F17
+fmla_2d(17,16,14)
+fmla_2d(17,20,10)
+FMOVQ 1392(R12),F10
+fmla_2d(10,17,14)
+FMOVQ 1408(R12),F16
+fmla_2d(16,10,14)
+FMOVQ 1424(R12),F10
+fadd_2d(17,10,16)
+fsub_2d(10,10,17)
+fadd_2d(10,10,16)
+FMOVQ 1440(R12),F16
+fmla_2d(16,17,14)
+FMOVQ 1440(R12),F20
+fsub_2d(20,20,16)
+fmla_2d(20,17,14)
+FMOVQ 1456(R12),F17
+fmla_2d(17,10,14)
+fadd_2d(10,20,17)
+FMOVQ 768(R12),F17
+fmla_2d(17,16,14)
+FMOVQ 768(R12),F20
+fsub_2d(20,20,17)
+fmla_2d(20,16,14)
+FMOVQ 1472(R12),F16
+fmla_2d(16,10,14)
+fadd_2d(10,20,16)
+VMOV V2.B16,V16.B16
+fmla_2d(16,17,14)
+fsub_2d(2,2,16)
+fmla_2d(2,17,14)
+fmla_2d(4,10,14)
+fadd_2d(2,2,4)
+fadd_2d(4,16,2)
+VMOV V12.B16,V10.B16
+fmla_2d(10,1,4)
+fsub_2d(4,10,12)
+fneg_2d(12,4)
+fmla_2d(12,1,16)
+fmla_2d(12,1,2)
+and_16b(2,10,11)
+trn1_4s(2,2,2)
+mul_4s(2,2,18)
+orr_16b(2,2,19)
+ADD $880,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+eor_16b(2,2,21)
+ADD $960,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+orr_16b(2,10,2)
+fmul_2d(10,2,12)
+FMOVQ 1040(R12),F11
+fmla_2d(11,22,12)
+FMOVQ 1056(R12),F14
+fmla_2d(14,11,12)
+FMOVQ 1072(R12),F11
+fmla_2d(11,14,12)
+FMOVQ 1088(R12),F14
+fmla_2d(14,11,12)
+FMOVQ 1104(R12),F11
+fmla_2d(11,14,12)
+fmla_2d(2,10,11)
+frintm_2d(4,4)
+fcmgt_2d(10,4,13)
+bsl_16b(10,4,13)
+fcmgt_2d(11,23,10)
+bif_16b(10,23,11)
+fsub_2d(4,4,10)
+fcmgt_2d(11,4,13)
+bsl_16b(11,4,13)
+fcmgt_2d(12,23,11)
+bif_16b(11,23,12)
+fsub_2d(4,4,11)
+fcmgt_2d(12,4,13)
+bit_16b(13,4,12)
+fcmgt_2d(4,23,13)
+bit_16b(23,13,4)
+fadd_2d(4,23,25)
+shl_2d(4,4,52)
+fmul_2d(2,2,4)
+fadd_2d(4,11,25)
+shl_2d(4,4,52)
+fmul_2d(2,2,4)
+fadd_2d(4,10,25)
+shl_2d(4,4,52)
+fmul_2d(2,2,4)
+bit_16b(3,2,15)
+B usual9
+
 rare6:
-	MOVZ $2,R1
-	frintm_2d(3,15)
-	FMOVQ 1216(R12),F13
-	fcmgt_2d(15,3,13)
-	bsl_16b(15,3,13)
-	FMOVQ 1232(R12),F23
-	fcmgt_2d(24,23,15)
-	bif_16b(15,23,24)
-	fsub_2d(3,3,15)
-	fcmgt_2d(24,3,13)
-	bsl_16b(24,3,13)
-	fcmgt_2d(25,23,24)
-	bif_16b(24,23,25)
-	fsub_2d(3,3,24)
-	fcmgt_2d(25,3,13)
-	bif_16b(3,13,25)
-	fcmgt_2d(25,23,3)
-	bif_16b(3,23,25)
-	FMOVQ 1248(R12),F25
-	fadd_2d(3,3,25)
-	shl_2d(3,3,52)
-	fmul_2d(3,17,3)
-	fadd_2d(17,24,25)
-	shl_2d(17,17,52)
-	fmul_2d(3,3,17)
-	fadd_2d(15,15,25)
-	shl_2d(15,15,52)
-	fmul_2d(3,3,15)
-	FMOVQ 1264(R12),F15
-	fcmgt_2d(15,15,16)
-	and_16b(7,7,15)
-	and_16b(15,20,7)
-	umaxp_4s(28,15,15)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $2,R1
+frintm_2d(3,15)
+FMOVQ 1216(R12),F13
+fcmgt_2d(15,3,13)
+bsl_16b(15,3,13)
+FMOVQ 1232(R12),F23
+fcmgt_2d(24,23,15)
+bif_16b(15,23,24)
+fsub_2d(3,3,15)
+fcmgt_2d(24,3,13)
+bsl_16b(24,3,13)
+fcmgt_2d(25,23,24)
+bif_16b(24,23,25)
+fsub_2d(3,3,24)
+fcmgt_2d(25,3,13)
+bif_16b(3,13,25)
+fcmgt_2d(25,23,3)
+bif_16b(3,23,25)
+FMOVQ 1248(R12),F25
+fadd_2d(3,3,25)
+shl_2d(3,3,52)
+fmul_2d(3,17,3)
+fadd_2d(17,24,25)
+shl_2d(17,17,52)
+fmul_2d(3,3,17)
+fadd_2d(15,15,25)
+shl_2d(15,15,52)
+fmul_2d(3,3,15)
+FMOVQ 1264(R12),F15
+fcmgt_2d(15,15,16)
+and_16b(7,7,15)
+and_16b(15,20,7)
+umaxp_4s(28,15,15)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ 1488(R12),F2
-	fmul_2d(2,1,2)
-	frintn_2d(2,2)
-	FMOVQ 1504(R12),F4
-	VMOV V1.B16,V10.B16
-	fmla_2d(10,2,4)
-	fabs_2d(2,10)
-	FMOVQ 1184(R12),F4
-	fcmeq_2d(10,2,4)
-	fcmgt_2d(11,6,0)
-	and_16b(9,11,9)
-	fcmgt_2d(2,2,6)
-	and_16b(2,9,2)
-	bic_16b(2,2,10)
-	fcmeq_2d(9,0,0)
-	fcmeq_2d(11,1,1)
-	and_16b(9,9,11)
-	mvn_16b(9,9)
-	fcmeq_2d(11,0,4)
-	bic_16b(9,9,11)
-	fcmeq_2d(11,1,6)
-	bic_16b(9,9,11)
-	orr_16b(2,2,9)
-	fsub_2d(5,5,4)
-	fmul_2d(1,5,1)
-	fcmgt_2d(5,1,6)
-	fcmgt_2d(1,6,1)
-	bit_16b(4,6,1)
-	bit_16b(4,8,5)
-	bit_16b(4,3,7)
-	bit_16b(6,0,10)
-	FMOVQ 1520(R12),F0
-	bit_16b(4,6,0)
-	FMOVQ 1536(R12),F0
-	bit_16b(4,0,2)
-	VMOV V4.B16,V13.B16
-	B usual7
+FMOVQ 1488(R12),F2
+fmul_2d(2,1,2)
+frintn_2d(2,2)
+FMOVQ 1504(R12),F4
+VMOV V1.B16,V10.B16
+fmla_2d(10,2,4)
+fabs_2d(2,10)
+FMOVQ 1184(R12),F4
+fcmeq_2d(10,2,4)
+fcmgt_2d(11,6,0)
+and_16b(9,11,9)
+fcmgt_2d(2,2,6)
+and_16b(2,9,2)
+bic_16b(2,2,10)
+fcmeq_2d(9,0,0)
+fcmeq_2d(11,1,1)
+and_16b(9,9,11)
+mvn_16b(9,9)
+fcmeq_2d(11,0,4)
+bic_16b(9,9,11)
+fcmeq_2d(11,1,6)
+bic_16b(9,9,11)
+orr_16b(2,2,9)
+fsub_2d(5,5,4)
+fmul_2d(1,5,1)
+fcmgt_2d(5,1,6)
+fcmgt_2d(1,6,1)
+bit_16b(4,6,1)
+bit_16b(4,8,5)
+bit_16b(4,3,7)
+bit_16b(6,0,10)
+FMOVQ 1520(R12),F0
+bit_16b(4,6,0)
+FMOVQ 1536(R12),F0
+bit_16b(4,0,2)
+VMOV V4.B16,V13.B16
+B usual7
 
 #define SYMBOL FastPowF64<>
 PAIRS(0,0x42f8000000000000,0x10000000000000)

@@ -10,162 +10,174 @@
 #include "macros_arm64.h"
 
 TEXT ·FastRecipF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FastRecipF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $FastRecipF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_4s(4,0)
-	fabs_4s(5,1)
-	fabs_4s(6,2)
-	fabs_4s(7,3)
-	sub_4s(4,4,27)
-	sub_4s(5,5,27)
-	sub_4s(6,6,27)
-	sub_4s(7,7,27)
-	umax_4s(4,4,5)
-	umax_4s(5,6,7)
-	umax_4s(4,4,5)
-	cmhi_4s(4,23,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	sub_4s(4,26,0)
-	sub_4s(5,26,1)
-	sub_4s(6,26,2)
-	sub_4s(7,26,3)
-	VMOV V25.B16,V8.B16
-	fmls_4s(8,0,4)
-	VMOV V25.B16,V9.B16
-	fmls_4s(9,1,5)
-	VMOV V25.B16,V10.B16
-	fmls_4s(10,2,6)
-	VMOV V25.B16,V11.B16
-	fmls_4s(11,3,7)
-	fmul_4s(4,4,8)
-	fmul_4s(5,5,9)
-	fmul_4s(6,6,10)
-	fmul_4s(7,7,11)
-	VMOV V24.B16,V8.B16
-	fmls_4s(8,0,4)
-	VMOV V24.B16,V0.B16
-	fmls_4s(0,1,5)
-	VMOV V24.B16,V1.B16
-	fmls_4s(1,2,6)
-	VMOV V24.B16,V2.B16
-	fmls_4s(2,3,7)
-	fmla_4s(8,8,8)
-	fmla_4s(0,0,0)
-	fmla_4s(1,1,1)
-	fmla_4s(2,2,2)
-	fmla_4s(4,4,8)
-	fmla_4s(5,5,0)
-	fmla_4s(6,6,1)
-	fmla_4s(7,7,2)
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_4s(4,0)
+fabs_4s(5,1)
+fabs_4s(6,2)
+fabs_4s(7,3)
+sub_4s(4,4,27)
+sub_4s(5,5,27)
+sub_4s(6,6,27)
+sub_4s(7,7,27)
+umax_4s(4,4,5)
+umax_4s(5,6,7)
+umax_4s(4,4,5)
+cmhi_4s(4,23,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+sub_4s(4,26,0)
+sub_4s(5,26,1)
+sub_4s(6,26,2)
+sub_4s(7,26,3)
+VMOV V25.B16,V8.B16
+fmls_4s(8,0,4)
+VMOV V25.B16,V9.B16
+fmls_4s(9,1,5)
+VMOV V25.B16,V10.B16
+fmls_4s(10,2,6)
+VMOV V25.B16,V11.B16
+fmls_4s(11,3,7)
+fmul_4s(4,4,8)
+fmul_4s(5,5,9)
+fmul_4s(6,6,10)
+fmul_4s(7,7,11)
+VMOV V24.B16,V8.B16
+fmls_4s(8,0,4)
+VMOV V24.B16,V0.B16
+fmls_4s(0,1,5)
+VMOV V24.B16,V1.B16
+fmls_4s(1,2,6)
+VMOV V24.B16,V2.B16
+fmls_4s(2,3,7)
+fmla_4s(8,8,8)
+fmla_4s(0,0,0)
+fmla_4s(1,1,1)
+fmla_4s(2,2,2)
+fmla_4s(4,4,8)
+fmla_4s(5,5,0)
+fmla_4s(6,6,1)
+fmla_4s(7,7,2)
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R12),F1
-	sub_4s(1,1,0)
-	FMOVQ 32(R12),F2
-	fmls_4s(2,0,1)
-	fmul_4s(1,1,2)
-	FMOVQ 48(R12),F2
-	fmls_4s(2,0,1)
-	fmla_4s(2,2,2)
-	fmla_4s(1,1,2)
-	fabs_4s(2,0)
-	FMOVQ 0(R12),F3
-	sub_4s(2,2,3)
-	FMOVQ 64(R12),F3
-	cmhi_4s(2,3,2)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 16(R12),F1
+sub_4s(1,1,0)
+FMOVQ 32(R12),F2
+fmls_4s(2,0,1)
+fmul_4s(1,1,2)
+FMOVQ 48(R12),F2
+fmls_4s(2,0,1)
+fmla_4s(2,2,2)
+fmla_4s(1,1,2)
+fabs_4s(2,0)
+FMOVQ 0(R12),F3
+sub_4s(2,2,3)
+FMOVQ 64(R12),F3
+cmhi_4s(2,3,2)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 48(R12),F3
-	fdiv_4s(0,3,0)
-	fcmeq_4s(3,0,0)
-	FMOVQ 96(R12),F4
-	bif_16b(0,4,3)
-	bit_16b(0,1,2)
-	VMOV V0.B16,V1.B16
-	B usual3
+MOVZ $4,R1
+FMOVQ 48(R12),F3
+fdiv_4s(0,3,0)
+fcmeq_4s(3,0,0)
+FMOVQ 96(R12),F4
+bif_16b(0,4,3)
+bit_16b(0,1,2)
+VMOV V0.B16,V1.B16
+B usual3
 
 #define SYMBOL FastRecipF32<>
 PAIRS(0,0xd8000000d800000,0x7ef333337ef33333)
@@ -177,177 +189,189 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$112
 #undef SYMBOL
 
 TEXT ·FastRecipF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FastRecipF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $FastRecipF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_2d(4,0)
-	fabs_2d(5,1)
-	fabs_2d(6,2)
-	fabs_2d(7,3)
-	sub_2d(4,4,26)
-	sub_2d(5,5,26)
-	sub_2d(6,6,26)
-	sub_2d(7,7,26)
-	umax_4s(4,4,5)
-	umax_4s(5,6,7)
-	umax_4s(4,4,5)
-	cmhi_2d(4,23,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	sub_2d(4,25,0)
-	sub_2d(5,25,1)
-	sub_2d(6,25,2)
-	sub_2d(7,25,3)
-	VMOV V24.B16,V8.B16
-	fmls_2d(8,0,4)
-	VMOV V24.B16,V9.B16
-	fmls_2d(9,1,5)
-	VMOV V24.B16,V10.B16
-	fmls_2d(10,2,6)
-	VMOV V24.B16,V11.B16
-	fmls_2d(11,3,7)
-	fmul_2d(4,4,8)
-	fmul_2d(5,5,9)
-	fmul_2d(6,6,10)
-	fmul_2d(7,7,11)
-	VMOV V27.B16,V8.B16
-	fmls_2d(8,0,4)
-	VMOV V27.B16,V9.B16
-	fmls_2d(9,1,5)
-	VMOV V27.B16,V10.B16
-	fmls_2d(10,2,6)
-	VMOV V27.B16,V11.B16
-	fmls_2d(11,3,7)
-	fmla_2d(8,8,8)
-	fmla_2d(9,9,9)
-	fmla_2d(10,10,10)
-	fmla_2d(11,11,11)
-	fmla_2d(4,4,8)
-	fmla_2d(5,5,9)
-	fmla_2d(6,6,10)
-	fmla_2d(7,7,11)
-	VMOV V27.B16,V8.B16
-	fmls_2d(8,0,4)
-	VMOV V27.B16,V0.B16
-	fmls_2d(0,1,5)
-	VMOV V27.B16,V1.B16
-	fmls_2d(1,2,6)
-	VMOV V27.B16,V2.B16
-	fmls_2d(2,3,7)
-	fmla_2d(4,4,8)
-	fmla_2d(5,5,0)
-	fmla_2d(6,6,1)
-	fmla_2d(7,7,2)
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_2d(4,0)
+fabs_2d(5,1)
+fabs_2d(6,2)
+fabs_2d(7,3)
+sub_2d(4,4,26)
+sub_2d(5,5,26)
+sub_2d(6,6,26)
+sub_2d(7,7,26)
+umax_4s(4,4,5)
+umax_4s(5,6,7)
+umax_4s(4,4,5)
+cmhi_2d(4,23,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+sub_2d(4,25,0)
+sub_2d(5,25,1)
+sub_2d(6,25,2)
+sub_2d(7,25,3)
+VMOV V24.B16,V8.B16
+fmls_2d(8,0,4)
+VMOV V24.B16,V9.B16
+fmls_2d(9,1,5)
+VMOV V24.B16,V10.B16
+fmls_2d(10,2,6)
+VMOV V24.B16,V11.B16
+fmls_2d(11,3,7)
+fmul_2d(4,4,8)
+fmul_2d(5,5,9)
+fmul_2d(6,6,10)
+fmul_2d(7,7,11)
+VMOV V27.B16,V8.B16
+fmls_2d(8,0,4)
+VMOV V27.B16,V9.B16
+fmls_2d(9,1,5)
+VMOV V27.B16,V10.B16
+fmls_2d(10,2,6)
+VMOV V27.B16,V11.B16
+fmls_2d(11,3,7)
+fmla_2d(8,8,8)
+fmla_2d(9,9,9)
+fmla_2d(10,10,10)
+fmla_2d(11,11,11)
+fmla_2d(4,4,8)
+fmla_2d(5,5,9)
+fmla_2d(6,6,10)
+fmla_2d(7,7,11)
+VMOV V27.B16,V8.B16
+fmls_2d(8,0,4)
+VMOV V27.B16,V0.B16
+fmls_2d(0,1,5)
+VMOV V27.B16,V1.B16
+fmls_2d(1,2,6)
+VMOV V27.B16,V2.B16
+fmls_2d(2,3,7)
+fmla_2d(4,4,8)
+fmla_2d(5,5,0)
+fmla_2d(6,6,1)
+fmla_2d(7,7,2)
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 32(R12),F1
-	sub_2d(1,1,0)
-	FMOVQ 48(R12),F2
-	fmls_2d(2,0,1)
-	fmul_2d(1,1,2)
-	FMOVQ 0(R12),F2
-	fmls_2d(2,0,1)
-	fmla_2d(2,2,2)
-	fmla_2d(1,1,2)
-	FMOVQ 0(R12),F2
-	fmls_2d(2,0,1)
-	fmla_2d(1,1,2)
-	fabs_2d(2,0)
-	FMOVQ 16(R12),F3
-	sub_2d(2,2,3)
-	FMOVQ 64(R12),F3
-	cmhi_2d(2,3,2)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 32(R12),F1
+sub_2d(1,1,0)
+FMOVQ 48(R12),F2
+fmls_2d(2,0,1)
+fmul_2d(1,1,2)
+FMOVQ 0(R12),F2
+fmls_2d(2,0,1)
+fmla_2d(2,2,2)
+fmla_2d(1,1,2)
+FMOVQ 0(R12),F2
+fmls_2d(2,0,1)
+fmla_2d(1,1,2)
+fabs_2d(2,0)
+FMOVQ 16(R12),F3
+sub_2d(2,2,3)
+FMOVQ 64(R12),F3
+cmhi_2d(2,3,2)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 0(R12),F3
-	fdiv_2d(0,3,0)
-	fcmeq_2d(3,0,0)
-	FMOVQ 96(R12),F4
-	bif_16b(0,4,3)
-	bit_16b(0,1,2)
-	VMOV V0.B16,V1.B16
-	B usual3
+MOVZ $4,R1
+FMOVQ 0(R12),F3
+fdiv_2d(0,3,0)
+fcmeq_2d(3,0,0)
+FMOVQ 96(R12),F4
+bif_16b(0,4,3)
+bit_16b(0,1,2)
+VMOV V0.B16,V1.B16
+B usual3
 
 #define SYMBOL FastRecipF64<>
 PAIRS(0,0x3ff0000000000000,0x380000000000000)

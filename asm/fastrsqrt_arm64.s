@@ -10,197 +10,211 @@
 #include "macros_arm64.h"
 
 TEXT ·FastRsqrtF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FastRsqrtF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $FastRsqrtF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	sub_4s(4,0,27)
-	sub_4s(5,1,27)
-	sub_4s(6,2,27)
-	sub_4s(7,3,27)
-	umax_4s(4,4,5)
-	umax_4s(5,6,7)
-	umax_4s(4,4,5)
-	cmhi_4s(4,20,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	ushr_4s(4,0,1)
-	ushr_4s(5,1,1)
-	ushr_4s(6,2,1)
-	ushr_4s(7,3,1)
-	sub_4s(4,26,4)
-	sub_4s(5,26,5)
-	sub_4s(6,26,6)
-	sub_4s(7,26,7)
-	fmul_4s(0,0,4)
-	fmul_4s(1,1,5)
-	fmul_4s(2,2,6)
-	fmul_4s(3,3,7)
-	VMOV V25.B16,V8.B16
-	fmla_4s(8,0,4)
-	VMOV V25.B16,V0.B16
-	fmla_4s(0,1,5)
-	VMOV V25.B16,V1.B16
-	fmla_4s(1,2,6)
-	VMOV V25.B16,V2.B16
-	fmla_4s(2,3,7)
-	VMOV V23.B16,V3.B16
-	fmla_4s(3,24,8)
-	VMOV V23.B16,V9.B16
-	fmla_4s(9,24,0)
-	VMOV V23.B16,V10.B16
-	fmla_4s(10,24,1)
-	VMOV V23.B16,V11.B16
-	fmla_4s(11,24,2)
-	VMOV V22.B16,V12.B16
-	fmla_4s(12,3,8)
-	VMOV V22.B16,V3.B16
-	fmla_4s(3,9,0)
-	VMOV V22.B16,V9.B16
-	fmla_4s(9,10,1)
-	VMOV V22.B16,V10.B16
-	fmla_4s(10,11,2)
-	VMOV V21.B16,V11.B16
-	fmla_4s(11,12,8)
-	VMOV V21.B16,V12.B16
-	fmla_4s(12,3,0)
-	VMOV V21.B16,V3.B16
-	fmla_4s(3,9,1)
-	VMOV V21.B16,V9.B16
-	fmla_4s(9,10,2)
-	fmul_4s(8,4,8)
-	fmul_4s(0,5,0)
-	fmul_4s(1,6,1)
-	fmul_4s(2,7,2)
-	fmla_4s(4,8,11)
-	fmla_4s(5,0,12)
-	fmla_4s(6,1,3)
-	fmla_4s(7,2,9)
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+sub_4s(4,0,27)
+sub_4s(5,1,27)
+sub_4s(6,2,27)
+sub_4s(7,3,27)
+umax_4s(4,4,5)
+umax_4s(5,6,7)
+umax_4s(4,4,5)
+cmhi_4s(4,20,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+ushr_4s(4,0,1)
+ushr_4s(5,1,1)
+ushr_4s(6,2,1)
+ushr_4s(7,3,1)
+sub_4s(4,26,4)
+sub_4s(5,26,5)
+sub_4s(6,26,6)
+sub_4s(7,26,7)
+fmul_4s(0,0,4)
+fmul_4s(1,1,5)
+fmul_4s(2,2,6)
+fmul_4s(3,3,7)
+VMOV V25.B16,V8.B16
+fmla_4s(8,0,4)
+VMOV V25.B16,V0.B16
+fmla_4s(0,1,5)
+VMOV V25.B16,V1.B16
+fmla_4s(1,2,6)
+VMOV V25.B16,V2.B16
+fmla_4s(2,3,7)
+VMOV V23.B16,V3.B16
+fmla_4s(3,24,8)
+VMOV V23.B16,V9.B16
+fmla_4s(9,24,0)
+VMOV V23.B16,V10.B16
+fmla_4s(10,24,1)
+VMOV V23.B16,V11.B16
+fmla_4s(11,24,2)
+VMOV V22.B16,V12.B16
+fmla_4s(12,3,8)
+VMOV V22.B16,V3.B16
+fmla_4s(3,9,0)
+VMOV V22.B16,V9.B16
+fmla_4s(9,10,1)
+VMOV V22.B16,V10.B16
+fmla_4s(10,11,2)
+VMOV V21.B16,V11.B16
+fmla_4s(11,12,8)
+VMOV V21.B16,V12.B16
+fmla_4s(12,3,0)
+VMOV V21.B16,V3.B16
+fmla_4s(3,9,1)
+VMOV V21.B16,V9.B16
+fmla_4s(9,10,2)
+fmul_4s(8,4,8)
+fmul_4s(0,5,0)
+fmul_4s(1,6,1)
+fmul_4s(2,7,2)
+fmla_4s(4,8,11)
+fmla_4s(5,0,12)
+fmla_4s(6,1,3)
+fmla_4s(7,2,9)
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 128(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 128(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R12),F1
-	sub_4s(1,0,1)
-	FMOVQ 112(R12),F2
-	cmhi_4s(1,2,1)
-	mvn_16b(2,1)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	VMOV V0.B16,V3.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R12),F1
+sub_4s(1,0,1)
+FMOVQ 112(R12),F2
+cmhi_4s(1,2,1)
+mvn_16b(2,1)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+VMOV V0.B16,V3.B16
+CBNZ R15,rare2
+
 usual3:
-	ushr_4s(4,3,1)
-	FMOVQ 16(R12),F5
-	sub_4s(4,5,4)
-	fmul_4s(3,3,4)
-	FMOVQ 32(R12),F5
-	fmla_4s(5,3,4)
-	FMOVQ 48(R12),F3
-	FMOVQ 64(R12),F6
-	fmla_4s(6,3,5)
-	FMOVQ 80(R12),F3
-	fmla_4s(3,6,5)
-	FMOVQ 96(R12),F6
-	fmla_4s(6,3,5)
-	fmul_4s(3,4,5)
-	fmla_4s(4,3,6)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+ushr_4s(4,3,1)
+FMOVQ 16(R12),F5
+sub_4s(4,5,4)
+fmul_4s(3,3,4)
+FMOVQ 32(R12),F5
+fmla_4s(5,3,4)
+FMOVQ 48(R12),F3
+FMOVQ 64(R12),F6
+fmla_4s(6,3,5)
+FMOVQ 80(R12),F3
+fmla_4s(3,6,5)
+FMOVQ 96(R12),F6
+fmla_4s(6,3,5)
+fmul_4s(3,4,5)
+fmla_4s(4,3,6)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ F4,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F4,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 144(R12),F3
-	bit_16b(3,0,1)
-	B usual3
+MOVZ $4,R1
+FMOVQ 144(R12),F3
+bit_16b(3,0,1)
+B usual3
+
 rare4:
-	MOVZ $4,R1
-	fsqrt_4s(0,0)
-	FMOVQ 144(R12),F2
-	fdiv_4s(0,2,0)
-	fcmeq_4s(2,0,0)
-	FMOVQ 160(R12),F3
-	bif_16b(0,3,2)
-	bit_16b(0,4,1)
-	VMOV V0.B16,V4.B16
-	B usual5
+MOVZ $4,R1
+fsqrt_4s(0,0)
+FMOVQ 144(R12),F2
+fdiv_4s(0,2,0)
+fcmeq_4s(2,0,0)
+FMOVQ 160(R12),F3
+bif_16b(0,3,2)
+bit_16b(0,4,1)
+VMOV V0.B16,V4.B16
+B usual5
 
 #define SYMBOL FastRsqrtF32<>
 PAIRS(0,0xd8000000d800000,0x5f37487f5f37487f)
@@ -214,225 +228,239 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$176
 #undef SYMBOL
 
 TEXT ·FastRsqrtF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FastRsqrtF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $FastRsqrtF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	sub_2d(4,0,27)
-	sub_2d(5,1,27)
-	sub_2d(6,2,27)
-	sub_2d(7,3,27)
-	umax_4s(4,4,5)
-	umax_4s(5,6,7)
-	umax_4s(4,4,5)
-	cmhi_2d(4,18,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	ushr_2d(4,0,1)
-	ushr_2d(5,1,1)
-	ushr_2d(6,2,1)
-	ushr_2d(7,3,1)
-	sub_2d(4,26,4)
-	sub_2d(5,26,5)
-	sub_2d(6,26,6)
-	sub_2d(7,26,7)
-	fmul_2d(8,0,4)
-	fmul_2d(9,1,5)
-	fmul_2d(10,2,6)
-	fmul_2d(11,3,7)
-	fmul_2d(8,8,4)
-	fmul_2d(9,9,5)
-	fmul_2d(10,10,6)
-	fmul_2d(11,11,7)
-	VMOV V24.B16,V12.B16
-	fmla_2d(12,25,8)
-	VMOV V24.B16,V13.B16
-	fmla_2d(13,25,9)
-	VMOV V24.B16,V14.B16
-	fmla_2d(14,25,10)
-	VMOV V24.B16,V15.B16
-	fmla_2d(15,25,11)
-	VMOV V23.B16,V16.B16
-	fmla_2d(16,12,8)
-	VMOV V23.B16,V8.B16
-	fmla_2d(8,13,9)
-	VMOV V23.B16,V9.B16
-	fmla_2d(9,14,10)
-	VMOV V23.B16,V10.B16
-	fmla_2d(10,15,11)
-	fmul_2d(4,4,16)
-	fmul_2d(5,5,8)
-	fmul_2d(6,6,9)
-	fmul_2d(7,7,10)
-	fmul_2d(0,0,4)
-	fmul_2d(1,1,5)
-	fmul_2d(2,2,6)
-	fmul_2d(3,3,7)
-	VMOV V22.B16,V8.B16
-	fmla_2d(8,0,4)
-	VMOV V22.B16,V0.B16
-	fmla_2d(0,1,5)
-	VMOV V22.B16,V1.B16
-	fmla_2d(1,2,6)
-	VMOV V22.B16,V2.B16
-	fmla_2d(2,3,7)
-	VMOV V20.B16,V3.B16
-	fmla_2d(3,21,8)
-	VMOV V20.B16,V9.B16
-	fmla_2d(9,21,0)
-	VMOV V20.B16,V10.B16
-	fmla_2d(10,21,1)
-	VMOV V20.B16,V11.B16
-	fmla_2d(11,21,2)
-	VMOV V19.B16,V12.B16
-	fmla_2d(12,3,8)
-	VMOV V19.B16,V3.B16
-	fmla_2d(3,9,0)
-	VMOV V19.B16,V9.B16
-	fmla_2d(9,10,1)
-	VMOV V19.B16,V10.B16
-	fmla_2d(10,11,2)
-	fmul_2d(8,4,8)
-	fmul_2d(0,5,0)
-	fmul_2d(1,6,1)
-	fmul_2d(2,7,2)
-	fmla_2d(4,8,12)
-	fmla_2d(5,0,3)
-	fmla_2d(6,1,9)
-	fmla_2d(7,2,10)
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+sub_2d(4,0,27)
+sub_2d(5,1,27)
+sub_2d(6,2,27)
+sub_2d(7,3,27)
+umax_4s(4,4,5)
+umax_4s(5,6,7)
+umax_4s(4,4,5)
+cmhi_2d(4,18,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+ushr_2d(4,0,1)
+ushr_2d(5,1,1)
+ushr_2d(6,2,1)
+ushr_2d(7,3,1)
+sub_2d(4,26,4)
+sub_2d(5,26,5)
+sub_2d(6,26,6)
+sub_2d(7,26,7)
+fmul_2d(8,0,4)
+fmul_2d(9,1,5)
+fmul_2d(10,2,6)
+fmul_2d(11,3,7)
+fmul_2d(8,8,4)
+fmul_2d(9,9,5)
+fmul_2d(10,10,6)
+fmul_2d(11,11,7)
+VMOV V24.B16,V12.B16
+fmla_2d(12,25,8)
+VMOV V24.B16,V13.B16
+fmla_2d(13,25,9)
+VMOV V24.B16,V14.B16
+fmla_2d(14,25,10)
+VMOV V24.B16,V15.B16
+fmla_2d(15,25,11)
+VMOV V23.B16,V16.B16
+fmla_2d(16,12,8)
+VMOV V23.B16,V8.B16
+fmla_2d(8,13,9)
+VMOV V23.B16,V9.B16
+fmla_2d(9,14,10)
+VMOV V23.B16,V10.B16
+fmla_2d(10,15,11)
+fmul_2d(4,4,16)
+fmul_2d(5,5,8)
+fmul_2d(6,6,9)
+fmul_2d(7,7,10)
+fmul_2d(0,0,4)
+fmul_2d(1,1,5)
+fmul_2d(2,2,6)
+fmul_2d(3,3,7)
+VMOV V22.B16,V8.B16
+fmla_2d(8,0,4)
+VMOV V22.B16,V0.B16
+fmla_2d(0,1,5)
+VMOV V22.B16,V1.B16
+fmla_2d(1,2,6)
+VMOV V22.B16,V2.B16
+fmla_2d(2,3,7)
+VMOV V20.B16,V3.B16
+fmla_2d(3,21,8)
+VMOV V20.B16,V9.B16
+fmla_2d(9,21,0)
+VMOV V20.B16,V10.B16
+fmla_2d(10,21,1)
+VMOV V20.B16,V11.B16
+fmla_2d(11,21,2)
+VMOV V19.B16,V12.B16
+fmla_2d(12,3,8)
+VMOV V19.B16,V3.B16
+fmla_2d(3,9,0)
+VMOV V19.B16,V9.B16
+fmla_2d(9,10,1)
+VMOV V19.B16,V10.B16
+fmla_2d(10,11,2)
+fmul_2d(8,4,8)
+fmul_2d(0,5,0)
+fmul_2d(1,6,1)
+fmul_2d(2,7,2)
+fmla_2d(4,8,12)
+fmla_2d(5,0,3)
+fmla_2d(6,1,9)
+fmla_2d(7,2,10)
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 160(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 160(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R12),F1
-	sub_2d(1,0,1)
-	FMOVQ 144(R12),F2
-	cmhi_2d(1,2,1)
-	mvn_16b(2,1)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	VMOV V0.B16,V3.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R12),F1
+sub_2d(1,0,1)
+FMOVQ 144(R12),F2
+cmhi_2d(1,2,1)
+mvn_16b(2,1)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+VMOV V0.B16,V3.B16
+CBNZ R15,rare2
+
 usual3:
-	ushr_2d(4,3,1)
-	FMOVQ 16(R12),F5
-	sub_2d(4,5,4)
-	fmul_2d(5,3,4)
-	fmul_2d(5,5,4)
-	FMOVQ 32(R12),F6
-	FMOVQ 48(R12),F7
-	fmla_2d(7,6,5)
-	FMOVQ 64(R12),F6
-	fmla_2d(6,7,5)
-	fmul_2d(4,4,6)
-	fmul_2d(3,3,4)
-	FMOVQ 80(R12),F5
-	fmla_2d(5,3,4)
-	FMOVQ 96(R12),F3
-	FMOVQ 112(R12),F6
-	fmla_2d(6,3,5)
-	FMOVQ 128(R12),F3
-	fmla_2d(3,6,5)
-	fmul_2d(5,4,5)
-	fmla_2d(4,5,3)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+ushr_2d(4,3,1)
+FMOVQ 16(R12),F5
+sub_2d(4,5,4)
+fmul_2d(5,3,4)
+fmul_2d(5,5,4)
+FMOVQ 32(R12),F6
+FMOVQ 48(R12),F7
+fmla_2d(7,6,5)
+FMOVQ 64(R12),F6
+fmla_2d(6,7,5)
+fmul_2d(4,4,6)
+fmul_2d(3,3,4)
+FMOVQ 80(R12),F5
+fmla_2d(5,3,4)
+FMOVQ 96(R12),F3
+FMOVQ 112(R12),F6
+fmla_2d(6,3,5)
+FMOVQ 128(R12),F3
+fmla_2d(3,6,5)
+fmul_2d(5,4,5)
+fmla_2d(4,5,3)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ F4,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F4,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 176(R12),F3
-	bit_16b(3,0,1)
-	B usual3
+MOVZ $4,R1
+FMOVQ 176(R12),F3
+bit_16b(3,0,1)
+B usual3
+
 rare4:
-	MOVZ $4,R1
-	fsqrt_2d(0,0)
-	FMOVQ 176(R12),F2
-	fdiv_2d(0,2,0)
-	fcmeq_2d(2,0,0)
-	FMOVQ 192(R12),F3
-	bif_16b(0,3,2)
-	bit_16b(0,4,1)
-	VMOV V0.B16,V4.B16
-	B usual5
+MOVZ $4,R1
+fsqrt_2d(0,0)
+FMOVQ 176(R12),F2
+fdiv_2d(0,2,0)
+fcmeq_2d(2,0,0)
+FMOVQ 192(R12),F3
+bif_16b(0,3,2)
+bit_16b(0,4,1)
+VMOV V0.B16,V4.B16
+B usual5
 
 #define SYMBOL FastRsqrtF64<>
 PAIRS(0,0x380000000000000,0x5fe6e90ff9724800)

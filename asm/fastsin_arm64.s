@@ -10,400 +10,414 @@
 #include "macros_arm64.h"
 
 TEXT ·FastSinF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FastSinF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $FastSinF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_4s(4,0)
-	fabs_4s(5,1)
-	fabs_4s(6,2)
-	fabs_4s(7,3)
-	umax_4s(4,4,5)
-	umax_4s(5,6,7)
-	umax_4s(4,4,5)
-	FMOVQ 160(R12),F5
-	cmhi_4s(4,5,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V27.B16,V4.B16
-	fmla_4s(4,0,26)
-	VMOV V27.B16,V5.B16
-	fmla_4s(5,1,26)
-	VMOV V27.B16,V6.B16
-	fmla_4s(6,2,26)
-	VMOV V27.B16,V7.B16
-	fmla_4s(7,3,26)
-	fsub_4s(8,4,27)
-	fsub_4s(9,5,27)
-	fsub_4s(10,6,27)
-	fsub_4s(11,7,27)
-	fmla_4s(0,8,25)
-	fmla_4s(1,9,25)
-	fmla_4s(2,10,25)
-	fmla_4s(3,11,25)
-	fmla_4s(0,8,24)
-	fmla_4s(1,9,24)
-	fmla_4s(2,10,24)
-	fmla_4s(3,11,24)
-	fmla_4s(0,8,23)
-	fmla_4s(1,9,23)
-	fmla_4s(2,10,23)
-	fmla_4s(3,11,23)
-	fmul_4s(8,0,0)
-	fmul_4s(9,1,1)
-	fmul_4s(10,2,2)
-	fmul_4s(11,3,3)
-	VMOV V21.B16,V12.B16
-	fmla_4s(12,22,8)
-	VMOV V21.B16,V13.B16
-	fmla_4s(13,22,9)
-	VMOV V21.B16,V14.B16
-	fmla_4s(14,22,10)
-	VMOV V21.B16,V15.B16
-	fmla_4s(15,22,11)
-	VMOV V20.B16,V16.B16
-	fmla_4s(16,12,8)
-	VMOV V20.B16,V12.B16
-	fmla_4s(12,13,9)
-	VMOV V20.B16,V13.B16
-	fmla_4s(13,14,10)
-	VMOV V20.B16,V14.B16
-	fmla_4s(14,15,11)
-	VMOV V19.B16,V15.B16
-	fmla_4s(15,16,8)
-	VMOV V19.B16,V16.B16
-	fmla_4s(16,12,9)
-	VMOV V19.B16,V12.B16
-	fmla_4s(12,13,10)
-	VMOV V19.B16,V13.B16
-	fmla_4s(13,14,11)
-	shl_4s(4,4,31)
-	shl_4s(5,5,31)
-	shl_4s(6,6,31)
-	shl_4s(7,7,31)
-	eor_16b(0,0,4)
-	eor_16b(1,1,5)
-	eor_16b(2,2,6)
-	eor_16b(3,3,7)
-	VMOV V18.B16,V4.B16
-	fmla_4s(4,0,8)
-	VMOV V18.B16,V5.B16
-	fmla_4s(5,1,9)
-	VMOV V18.B16,V6.B16
-	fmla_4s(6,2,10)
-	VMOV V18.B16,V7.B16
-	fmla_4s(7,3,11)
-	fmla_4s(0,4,15)
-	fmla_4s(1,5,16)
-	fmla_4s(2,6,12)
-	fmla_4s(3,7,13)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_4s(4,0)
+fabs_4s(5,1)
+fabs_4s(6,2)
+fabs_4s(7,3)
+umax_4s(4,4,5)
+umax_4s(5,6,7)
+umax_4s(4,4,5)
+FMOVQ 160(R12),F5
+cmhi_4s(4,5,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V27.B16,V4.B16
+fmla_4s(4,0,26)
+VMOV V27.B16,V5.B16
+fmla_4s(5,1,26)
+VMOV V27.B16,V6.B16
+fmla_4s(6,2,26)
+VMOV V27.B16,V7.B16
+fmla_4s(7,3,26)
+fsub_4s(8,4,27)
+fsub_4s(9,5,27)
+fsub_4s(10,6,27)
+fsub_4s(11,7,27)
+fmla_4s(0,8,25)
+fmla_4s(1,9,25)
+fmla_4s(2,10,25)
+fmla_4s(3,11,25)
+fmla_4s(0,8,24)
+fmla_4s(1,9,24)
+fmla_4s(2,10,24)
+fmla_4s(3,11,24)
+fmla_4s(0,8,23)
+fmla_4s(1,9,23)
+fmla_4s(2,10,23)
+fmla_4s(3,11,23)
+fmul_4s(8,0,0)
+fmul_4s(9,1,1)
+fmul_4s(10,2,2)
+fmul_4s(11,3,3)
+VMOV V21.B16,V12.B16
+fmla_4s(12,22,8)
+VMOV V21.B16,V13.B16
+fmla_4s(13,22,9)
+VMOV V21.B16,V14.B16
+fmla_4s(14,22,10)
+VMOV V21.B16,V15.B16
+fmla_4s(15,22,11)
+VMOV V20.B16,V16.B16
+fmla_4s(16,12,8)
+VMOV V20.B16,V12.B16
+fmla_4s(12,13,9)
+VMOV V20.B16,V13.B16
+fmla_4s(13,14,10)
+VMOV V20.B16,V14.B16
+fmla_4s(14,15,11)
+VMOV V19.B16,V15.B16
+fmla_4s(15,16,8)
+VMOV V19.B16,V16.B16
+fmla_4s(16,12,9)
+VMOV V19.B16,V12.B16
+fmla_4s(12,13,10)
+VMOV V19.B16,V13.B16
+fmla_4s(13,14,11)
+shl_4s(4,4,31)
+shl_4s(5,5,31)
+shl_4s(6,6,31)
+shl_4s(7,7,31)
+eor_16b(0,0,4)
+eor_16b(1,1,5)
+eor_16b(2,2,6)
+eor_16b(3,3,7)
+VMOV V18.B16,V4.B16
+fmla_4s(4,0,8)
+VMOV V18.B16,V5.B16
+fmla_4s(5,1,9)
+VMOV V18.B16,V6.B16
+fmla_4s(6,2,10)
+VMOV V18.B16,V7.B16
+fmla_4s(7,3,11)
+fmla_4s(0,4,15)
+fmla_4s(1,5,16)
+fmla_4s(2,6,12)
+fmla_4s(3,7,13)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 176(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 176(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R12),F1
-	FMOVQ 0(R12),F2
-	fmla_4s(2,0,1)
-	FMOVQ 0(R12),F1
-	fsub_4s(1,2,1)
-	FMOVQ 32(R12),F3
-	VMOV V0.B16,V4.B16
-	fmla_4s(4,1,3)
-	FMOVQ 48(R12),F3
-	fmla_4s(4,1,3)
-	FMOVQ 64(R12),F3
-	fmla_4s(4,1,3)
-	fmul_4s(1,4,4)
-	FMOVQ 80(R12),F3
-	FMOVQ 96(R12),F5
-	fmla_4s(5,3,1)
-	FMOVQ 112(R12),F3
-	fmla_4s(3,5,1)
-	FMOVQ 128(R12),F5
-	fmla_4s(5,3,1)
-	shl_4s(2,2,31)
-	eor_16b(2,4,2)
-	FMOVQ 144(R12),F3
-	fmla_4s(3,2,1)
-	fmla_4s(2,3,5)
-	fabs_4s(1,0)
-	FMOVQ 160(R12),F3
-	cmhi_4s(3,3,1)
-	mvn_16b(4,3)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 16(R12),F1
+FMOVQ 0(R12),F2
+fmla_4s(2,0,1)
+FMOVQ 0(R12),F1
+fsub_4s(1,2,1)
+FMOVQ 32(R12),F3
+VMOV V0.B16,V4.B16
+fmla_4s(4,1,3)
+FMOVQ 48(R12),F3
+fmla_4s(4,1,3)
+FMOVQ 64(R12),F3
+fmla_4s(4,1,3)
+fmul_4s(1,4,4)
+FMOVQ 80(R12),F3
+FMOVQ 96(R12),F5
+fmla_4s(5,3,1)
+FMOVQ 112(R12),F3
+fmla_4s(3,5,1)
+FMOVQ 128(R12),F5
+fmla_4s(5,3,1)
+shl_4s(2,2,31)
+eor_16b(2,4,2)
+FMOVQ 144(R12),F3
+fmla_4s(3,2,1)
+fmla_4s(2,3,5)
+fabs_4s(1,0)
+FMOVQ 160(R12),F3
+cmhi_4s(3,3,1)
+mvn_16b(4,3)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $4,R1
-	fcvtl_2d(5,1)
-	fcvtl2_2d(1,1)
-	ushr_2d(6,5,56)
-	ushr_2d(7,1,56)
-	FMOVQ 224(R12),F8
-	and_16b(5,5,8)
-	and_16b(1,1,8)
-	FMOVQ 240(R12),F8
-	and_16b(6,6,8)
-	trn1_4s(6,6,6)
-	FMOVQ 256(R12),F9
-	mul_4s(6,6,9)
-	FMOVQ 272(R12),F10
-	orr_16b(6,6,10)
-	ADD $288,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	and_16b(7,7,8)
-	trn1_4s(7,7,7)
-	mul_4s(7,7,9)
-	orr_16b(7,7,10)
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	fmul_2d(9,5,11)
-	fmul_2d(10,1,8)
-	fneg_2d(12,9)
-	fneg_2d(13,10)
-	fmla_2d(12,5,11)
-	fmla_2d(13,1,8)
-	ADD $352,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	fmul_2d(14,5,8)
-	fmul_2d(15,1,11)
-	fneg_2d(16,14)
-	fneg_2d(17,15)
-	fmla_2d(16,5,8)
-	fmla_2d(17,1,11)
-	ADD $416,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	fmul_2d(18,5,8)
-	fmul_2d(19,1,11)
-	fneg_2d(20,18)
-	fneg_2d(21,19)
-	fmla_2d(20,5,8)
-	fmla_2d(21,1,11)
-	FMOVQ 480(R12),F8
-	fmul_2d(11,9,8)
-	fmul_2d(8,10,8)
-	frintn_2d(11,11)
-	frintn_2d(8,8)
-	FMOVQ 496(R12),F22
-	fmla_2d(9,11,22)
-	fmla_2d(10,8,22)
-	fadd_2d(8,9,12)
-	fadd_2d(9,10,13)
-	fadd_2d(10,8,14)
-	fadd_2d(11,9,15)
-	FMOVQ 512(R12),F12
-	fadd_2d(10,10,12)
-	fadd_2d(11,11,12)
-	fsub_2d(13,10,12)
-	fsub_2d(12,11,12)
-	fsub_2d(8,8,13)
-	fsub_2d(9,9,12)
-	fadd_2d(12,8,14)
-	fadd_2d(13,9,15)
-	fsub_2d(22,12,8)
-	fsub_2d(23,13,9)
-	fsub_2d(24,12,22)
-	fsub_2d(25,13,23)
-	fsub_2d(8,8,24)
-	fsub_2d(9,9,25)
-	fsub_2d(14,14,22)
-	fsub_2d(15,15,23)
-	fadd_2d(8,8,14)
-	fadd_2d(9,9,15)
-	fadd_2d(14,16,18)
-	fadd_2d(15,17,19)
-	fsub_2d(22,14,16)
-	fsub_2d(23,15,17)
-	fsub_2d(24,14,22)
-	fsub_2d(25,15,23)
-	fsub_2d(16,16,24)
-	fsub_2d(17,17,25)
-	fsub_2d(18,18,22)
-	fsub_2d(19,19,23)
-	fadd_2d(16,16,18)
-	fadd_2d(17,17,19)
-	fadd_2d(18,12,14)
-	fadd_2d(19,13,15)
-	fsub_2d(22,18,12)
-	fsub_2d(23,19,13)
-	fsub_2d(24,18,22)
-	fsub_2d(25,19,23)
-	fsub_2d(12,12,24)
-	fsub_2d(13,13,25)
-	fsub_2d(14,14,22)
-	fsub_2d(15,15,23)
-	fadd_2d(12,12,14)
-	fadd_2d(13,13,15)
-	fadd_2d(8,12,8)
-	fadd_2d(9,13,9)
-	ADD $528,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	fmla_2d(20,5,6)
-	fmla_2d(21,1,7)
-	fadd_2d(1,16,20)
-	fadd_2d(5,17,21)
-	fadd_2d(1,8,1)
-	fadd_2d(5,9,5)
-	FMOVQ 592(R12),F6
-	fmul_2d(7,18,6)
-	fmul_2d(8,19,6)
-	fneg_2d(9,7)
-	fneg_2d(12,8)
-	fmla_2d(9,18,6)
-	fmla_2d(12,19,6)
-	FMOVQ 608(R12),F13
-	fmla_2d(9,18,13)
-	fmla_2d(12,19,13)
-	fmla_2d(9,1,6)
-	fmla_2d(12,5,6)
-	fadd_2d(1,7,9)
-	fadd_2d(5,8,12)
-	fcvtn_2s(6,1)
-	fcvtn2_4s(6,5)
-	fcvtl_2d(7,6)
-	fcvtl2_2d(8,6)
-	fsub_2d(1,1,7)
-	fsub_2d(5,5,8)
-	fcvtn_2s(7,1)
-	fcvtn2_4s(7,5)
-	uzp1_4s(1,10,11)
-	fmul_4s(5,6,6)
-	fmul_4s(8,6,5)
-	FMOVQ 624(R12),F9
-	FMOVQ 640(R12),F10
-	fmla_4s(10,9,5)
-	fmla_4s(7,8,10)
-	FMOVQ 656(R12),F8
-	FMOVQ 672(R12),F9
-	fmla_4s(9,8,5)
-	fmul_4s(5,5,9)
-	FMOVQ 688(R12),F8
-	and_16b(8,1,8)
-	FMOVQ 704(R12),F9
-	mul_4s(8,8,9)
-	FMOVQ 720(R12),F9
-	orr_16b(8,8,9)
-	ADD $736,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	ADD $800,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	ADD $864,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	fmla_4s(8,9,5)
-	fmla_4s(8,10,7)
-	fmla_4s(8,10,6)
-	fadd_4s(5,9,8)
-	shl_4s(1,1,27)
-	FMOVQ 928(R12),F6
-	and_16b(1,1,6)
-	eor_16b(1,5,1)
-	and_16b(0,0,6)
-	eor_16b(0,1,0)
-	FMOVQ 208(R12),F1
-	bif_16b(0,1,4)
-	VMOV V0.B16,V5.B16
-	B usual5
+MOVZ $4,R1
+fcvtl_2d(5,1)
+fcvtl2_2d(1,1)
+ushr_2d(6,5,56)
+ushr_2d(7,1,56)
+FMOVQ 224(R12),F8
+and_16b(5,5,8)
+and_16b(1,1,8)
+FMOVQ 240(R12),F8
+and_16b(6,6,8)
+trn1_4s(6,6,6)
+FMOVQ 256(R12),F9
+mul_4s(6,6,9)
+FMOVQ 272(R12),F10
+orr_16b(6,6,10)
+ADD $288,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+and_16b(7,7,8)
+trn1_4s(7,7,7)
+mul_4s(7,7,9)
+orr_16b(7,7,10)
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+fmul_2d(9,5,11)
+fmul_2d(10,1,8)
+fneg_2d(12,9)
+fneg_2d(13,10)
+fmla_2d(12,5,11)
+fmla_2d(13,1,8)
+ADD $352,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+fmul_2d(14,5,8)
+fmul_2d(15,1,11)
+fneg_2d(16,14)
+fneg_2d(17,15)
+fmla_2d(16,5,8)
+fmla_2d(17,1,11)
+ADD $416,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+fmul_2d(18,5,8)
+fmul_2d(19,1,11)
+fneg_2d(20,18)
+fneg_2d(21,19)
+fmla_2d(20,5,8)
+fmla_2d(21,1,11)
+FMOVQ 480(R12),F8
+fmul_2d(11,9,8)
+fmul_2d(8,10,8)
+frintn_2d(11,11)
+frintn_2d(8,8)
+FMOVQ 496(R12),F22
+fmla_2d(9,11,22)
+fmla_2d(10,8,22)
+fadd_2d(8,9,12)
+fadd_2d(9,10,13)
+fadd_2d(10,8,14)
+fadd_2d(11,9,15)
+FMOVQ 512(R12),F12
+fadd_2d(10,10,12)
+fadd_2d(11,11,12)
+fsub_2d(13,10,12)
+fsub_2d(12,11,12)
+fsub_2d(8,8,13)
+fsub_2d(9,9,12)
+fadd_2d(12,8,14)
+fadd_2d(13,9,15)
+fsub_2d(22,12,8)
+fsub_2d(23,13,9)
+fsub_2d(24,12,22)
+fsub_2d(25,13,23)
+fsub_2d(8,8,24)
+fsub_2d(9,9,25)
+fsub_2d(14,14,22)
+fsub_2d(15,15,23)
+fadd_2d(8,8,14)
+fadd_2d(9,9,15)
+fadd_2d(14,16,18)
+fadd_2d(15,17,19)
+fsub_2d(22,14,16)
+fsub_2d(23,15,17)
+fsub_2d(24,14,22)
+fsub_2d(25,15,23)
+fsub_2d(16,16,24)
+fsub_2d(17,17,25)
+fsub_2d(18,18,22)
+fsub_2d(19,19,23)
+fadd_2d(16,16,18)
+fadd_2d(17,17,19)
+fadd_2d(18,12,14)
+fadd_2d(19,13,15)
+fsub_2d(22,18,12)
+fsub_2d(23,19,13)
+fsub_2d(24,18,22)
+fsub_2d(25,19,23)
+fsub_2d(12,12,24)
+fsub_2d(13,13,25)
+fsub_2d(14,14,22)
+fsub_2d(15,15,23)
+fadd_2d(12,12,14)
+fadd_2d(13,13,15)
+fadd_2d(8,12,8)
+fadd_2d(9,13,9)
+ADD $528,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+fmla_2d(20,5,6)
+fmla_2d(21,1,7)
+fadd_2d(1,16,20)
+fadd_2d(5,17,21)
+fadd_2d(1,8,1)
+fadd_2d(5,9,5)
+FMOVQ 592(R12),F6
+fmul_2d(7,18,6)
+fmul_2d(8,19,6)
+fneg_2d(9,7)
+fneg_2d(12,8)
+fmla_2d(9,18,6)
+fmla_2d(12,19,6)
+FMOVQ 608(R12),F13
+fmla_2d(9,18,13)
+fmla_2d(12,19,13)
+fmla_2d(9,1,6)
+fmla_2d(12,5,6)
+fadd_2d(1,7,9)
+fadd_2d(5,8,12)
+fcvtn_2s(6,1)
+fcvtn2_4s(6,5)
+fcvtl_2d(7,6)
+fcvtl2_2d(8,6)
+fsub_2d(1,1,7)
+fsub_2d(5,5,8)
+fcvtn_2s(7,1)
+fcvtn2_4s(7,5)
+uzp1_4s(1,10,11)
+fmul_4s(5,6,6)
+fmul_4s(8,6,5)
+FMOVQ 624(R12),F9
+FMOVQ 640(R12),F10
+fmla_4s(10,9,5)
+fmla_4s(7,8,10)
+FMOVQ 656(R12),F8
+FMOVQ 672(R12),F9
+fmla_4s(9,8,5)
+fmul_4s(5,5,9)
+FMOVQ 688(R12),F8
+and_16b(8,1,8)
+FMOVQ 704(R12),F9
+mul_4s(8,8,9)
+FMOVQ 720(R12),F9
+orr_16b(8,8,9)
+ADD $736,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+ADD $800,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+ADD $864,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+fmla_4s(8,9,5)
+fmla_4s(8,10,7)
+fmla_4s(8,10,6)
+fadd_4s(5,9,8)
+shl_4s(1,1,27)
+FMOVQ 928(R12),F6
+and_16b(1,1,6)
+eor_16b(1,5,1)
+and_16b(0,0,6)
+eor_16b(0,1,0)
+FMOVQ 208(R12),F1
+bif_16b(0,1,4)
+VMOV V0.B16,V5.B16
+B usual5
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 192(R12),F5
-	fcmgt_4s(5,5,1)
-	and_16b(4,4,5)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	FMOVQ 208(R12),F5
-	CBNZ R15,rare4
+MOVZ $4,R1
+FMOVQ 192(R12),F5
+fcmgt_4s(5,5,1)
+and_16b(4,4,5)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+FMOVQ 208(R12),F5
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(5,2,3)
-	VMOV V5.B16,V2.B16
-	B usual3
+bit_16b(5,2,3)
+VMOV V5.B16,V2.B16
+B usual3
 
 #define SYMBOL FastSinF32<>
 PAIRS(0,0x4b4000004b400000,0x3ea2f9833ea2f983)
@@ -441,383 +455,397 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$944
 #undef SYMBOL
 
 TEXT ·FastSinF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FastSinF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $FastSinF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_2d(4,0)
-	fabs_2d(5,1)
-	fabs_2d(6,2)
-	fabs_2d(7,3)
-	umax_4s(4,4,5)
-	umax_4s(5,6,7)
-	umax_4s(4,4,5)
-	FMOVQ 160(R12),F5
-	cmhi_2d(4,5,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V27.B16,V4.B16
-	fmla_2d(4,0,26)
-	VMOV V27.B16,V5.B16
-	fmla_2d(5,1,26)
-	VMOV V27.B16,V6.B16
-	fmla_2d(6,2,26)
-	VMOV V27.B16,V7.B16
-	fmla_2d(7,3,26)
-	fsub_2d(8,4,27)
-	fsub_2d(9,5,27)
-	fsub_2d(10,6,27)
-	fsub_2d(11,7,27)
-	fmla_2d(0,8,25)
-	fmla_2d(1,9,25)
-	fmla_2d(2,10,25)
-	fmla_2d(3,11,25)
-	fmla_2d(0,8,24)
-	fmla_2d(1,9,24)
-	fmla_2d(2,10,24)
-	fmla_2d(3,11,24)
-	fmla_2d(0,8,23)
-	fmla_2d(1,9,23)
-	fmla_2d(2,10,23)
-	fmla_2d(3,11,23)
-	fmul_2d(8,0,0)
-	fmul_2d(9,1,1)
-	fmul_2d(10,2,2)
-	fmul_2d(11,3,3)
-	VMOV V21.B16,V12.B16
-	fmla_2d(12,22,8)
-	VMOV V21.B16,V13.B16
-	fmla_2d(13,22,9)
-	VMOV V21.B16,V14.B16
-	fmla_2d(14,22,10)
-	VMOV V21.B16,V15.B16
-	fmla_2d(15,22,11)
-	VMOV V20.B16,V16.B16
-	fmla_2d(16,12,8)
-	VMOV V20.B16,V12.B16
-	fmla_2d(12,13,9)
-	VMOV V20.B16,V13.B16
-	fmla_2d(13,14,10)
-	VMOV V20.B16,V14.B16
-	fmla_2d(14,15,11)
-	VMOV V19.B16,V15.B16
-	fmla_2d(15,16,8)
-	VMOV V19.B16,V16.B16
-	fmla_2d(16,12,9)
-	VMOV V19.B16,V12.B16
-	fmla_2d(12,13,10)
-	VMOV V19.B16,V13.B16
-	fmla_2d(13,14,11)
-	VMOV V18.B16,V14.B16
-	fmla_2d(14,15,8)
-	VMOV V18.B16,V15.B16
-	fmla_2d(15,16,9)
-	VMOV V18.B16,V16.B16
-	fmla_2d(16,12,10)
-	VMOV V18.B16,V12.B16
-	fmla_2d(12,13,11)
-	FMOVQ 176(R12),F13
-	fmla_2d(13,14,8)
-	FMOVQ 176(R12),F14
-	fmla_2d(14,15,9)
-	FMOVQ 176(R12),F15
-	fmla_2d(15,16,10)
-	FMOVQ 176(R12),F16
-	fmla_2d(16,12,11)
-	FMOVQ 192(R12),F12
-	fmla_2d(12,13,8)
-	FMOVQ 192(R12),F13
-	fmla_2d(13,14,9)
-	FMOVQ 192(R12),F14
-	fmla_2d(14,15,10)
-	FMOVQ 192(R12),F15
-	fmla_2d(15,16,11)
-	shl_2d(4,4,63)
-	shl_2d(5,5,63)
-	shl_2d(6,6,63)
-	shl_2d(7,7,63)
-	eor_16b(0,0,4)
-	eor_16b(1,1,5)
-	eor_16b(2,2,6)
-	eor_16b(3,3,7)
-	FMOVQ 208(R12),F4
-	fmla_2d(4,0,8)
-	FMOVQ 208(R12),F5
-	fmla_2d(5,1,9)
-	FMOVQ 208(R12),F6
-	fmla_2d(6,2,10)
-	FMOVQ 208(R12),F7
-	fmla_2d(7,3,11)
-	fmla_2d(0,4,12)
-	fmla_2d(1,5,13)
-	fmla_2d(2,6,14)
-	fmla_2d(3,7,15)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_2d(4,0)
+fabs_2d(5,1)
+fabs_2d(6,2)
+fabs_2d(7,3)
+umax_4s(4,4,5)
+umax_4s(5,6,7)
+umax_4s(4,4,5)
+FMOVQ 160(R12),F5
+cmhi_2d(4,5,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V27.B16,V4.B16
+fmla_2d(4,0,26)
+VMOV V27.B16,V5.B16
+fmla_2d(5,1,26)
+VMOV V27.B16,V6.B16
+fmla_2d(6,2,26)
+VMOV V27.B16,V7.B16
+fmla_2d(7,3,26)
+fsub_2d(8,4,27)
+fsub_2d(9,5,27)
+fsub_2d(10,6,27)
+fsub_2d(11,7,27)
+fmla_2d(0,8,25)
+fmla_2d(1,9,25)
+fmla_2d(2,10,25)
+fmla_2d(3,11,25)
+fmla_2d(0,8,24)
+fmla_2d(1,9,24)
+fmla_2d(2,10,24)
+fmla_2d(3,11,24)
+fmla_2d(0,8,23)
+fmla_2d(1,9,23)
+fmla_2d(2,10,23)
+fmla_2d(3,11,23)
+fmul_2d(8,0,0)
+fmul_2d(9,1,1)
+fmul_2d(10,2,2)
+fmul_2d(11,3,3)
+VMOV V21.B16,V12.B16
+fmla_2d(12,22,8)
+VMOV V21.B16,V13.B16
+fmla_2d(13,22,9)
+VMOV V21.B16,V14.B16
+fmla_2d(14,22,10)
+VMOV V21.B16,V15.B16
+fmla_2d(15,22,11)
+VMOV V20.B16,V16.B16
+fmla_2d(16,12,8)
+VMOV V20.B16,V12.B16
+fmla_2d(12,13,9)
+VMOV V20.B16,V13.B16
+fmla_2d(13,14,10)
+VMOV V20.B16,V14.B16
+fmla_2d(14,15,11)
+VMOV V19.B16,V15.B16
+fmla_2d(15,16,8)
+VMOV V19.B16,V16.B16
+fmla_2d(16,12,9)
+VMOV V19.B16,V12.B16
+fmla_2d(12,13,10)
+VMOV V19.B16,V13.B16
+fmla_2d(13,14,11)
+VMOV V18.B16,V14.B16
+fmla_2d(14,15,8)
+VMOV V18.B16,V15.B16
+fmla_2d(15,16,9)
+VMOV V18.B16,V16.B16
+fmla_2d(16,12,10)
+VMOV V18.B16,V12.B16
+fmla_2d(12,13,11)
+FMOVQ 176(R12),F13
+fmla_2d(13,14,8)
+FMOVQ 176(R12),F14
+fmla_2d(14,15,9)
+FMOVQ 176(R12),F15
+fmla_2d(15,16,10)
+FMOVQ 176(R12),F16
+fmla_2d(16,12,11)
+FMOVQ 192(R12),F12
+fmla_2d(12,13,8)
+FMOVQ 192(R12),F13
+fmla_2d(13,14,9)
+FMOVQ 192(R12),F14
+fmla_2d(14,15,10)
+FMOVQ 192(R12),F15
+fmla_2d(15,16,11)
+shl_2d(4,4,63)
+shl_2d(5,5,63)
+shl_2d(6,6,63)
+shl_2d(7,7,63)
+eor_16b(0,0,4)
+eor_16b(1,1,5)
+eor_16b(2,2,6)
+eor_16b(3,3,7)
+FMOVQ 208(R12),F4
+fmla_2d(4,0,8)
+FMOVQ 208(R12),F5
+fmla_2d(5,1,9)
+FMOVQ 208(R12),F6
+fmla_2d(6,2,10)
+FMOVQ 208(R12),F7
+fmla_2d(7,3,11)
+fmla_2d(0,4,12)
+fmla_2d(1,5,13)
+fmla_2d(2,6,14)
+fmla_2d(3,7,15)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 224(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 224(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R12),F1
-	FMOVQ 0(R12),F2
-	fmla_2d(2,0,1)
-	FMOVQ 0(R12),F1
-	fsub_2d(3,2,1)
-	FMOVQ 32(R12),F4
-	VMOV V0.B16,V5.B16
-	fmla_2d(5,3,4)
-	FMOVQ 48(R12),F4
-	fmla_2d(5,3,4)
-	FMOVQ 64(R12),F4
-	fmla_2d(5,3,4)
-	fmul_2d(3,5,5)
-	FMOVQ 80(R12),F4
-	FMOVQ 96(R12),F6
-	fmla_2d(6,4,3)
-	FMOVQ 112(R12),F4
-	fmla_2d(4,6,3)
-	FMOVQ 128(R12),F6
-	fmla_2d(6,4,3)
-	FMOVQ 144(R12),F4
-	fmla_2d(4,6,3)
-	FMOVQ 176(R12),F6
-	fmla_2d(6,4,3)
-	FMOVQ 192(R12),F4
-	fmla_2d(4,6,3)
-	shl_2d(2,2,63)
-	eor_16b(2,5,2)
-	FMOVQ 208(R12),F5
-	fmla_2d(5,2,3)
-	fmla_2d(2,5,4)
-	fabs_2d(3,0)
-	FMOVQ 160(R12),F4
-	cmhi_2d(4,4,3)
-	mvn_16b(5,4)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 16(R12),F1
+FMOVQ 0(R12),F2
+fmla_2d(2,0,1)
+FMOVQ 0(R12),F1
+fsub_2d(3,2,1)
+FMOVQ 32(R12),F4
+VMOV V0.B16,V5.B16
+fmla_2d(5,3,4)
+FMOVQ 48(R12),F4
+fmla_2d(5,3,4)
+FMOVQ 64(R12),F4
+fmla_2d(5,3,4)
+fmul_2d(3,5,5)
+FMOVQ 80(R12),F4
+FMOVQ 96(R12),F6
+fmla_2d(6,4,3)
+FMOVQ 112(R12),F4
+fmla_2d(4,6,3)
+FMOVQ 128(R12),F6
+fmla_2d(6,4,3)
+FMOVQ 144(R12),F4
+fmla_2d(4,6,3)
+FMOVQ 176(R12),F6
+fmla_2d(6,4,3)
+FMOVQ 192(R12),F4
+fmla_2d(4,6,3)
+shl_2d(2,2,63)
+eor_16b(2,5,2)
+FMOVQ 208(R12),F5
+fmla_2d(5,2,3)
+fmla_2d(2,5,4)
+fabs_2d(3,0)
+FMOVQ 160(R12),F4
+cmhi_2d(4,4,3)
+mvn_16b(5,4)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $4,R1
-	ushr_2d(6,3,56)
-	FMOVQ 272(R12),F7
-	and_16b(3,3,7)
-	FMOVQ 288(R12),F7
-	and_16b(6,6,7)
-	MOVD $·table75e7ee91(SB),R14
-	VMOV V6.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V7.D[0]
-	VMOV V6.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V7.D[1]
-	fmul_2d(8,3,7)
-	fneg_2d(9,8)
-	fmla_2d(9,3,7)
-	MOVD $·table199fa808(SB),R14
-	VMOV V6.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V7.D[0]
-	VMOV V6.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V7.D[1]
-	fmul_2d(10,3,7)
-	fneg_2d(11,10)
-	fmla_2d(11,3,7)
-	MOVD $·table1d44d74e(SB),R14
-	VMOV V6.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V7.D[0]
-	VMOV V6.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V7.D[1]
-	fmul_2d(12,3,7)
-	fneg_2d(13,12)
-	fmla_2d(13,3,7)
-	FMOVQ 304(R12),F7
-	fmul_2d(7,8,7)
-	frintn_2d(7,7)
-	FMOVQ 320(R12),F14
-	fmla_2d(8,7,14)
-	fadd_2d(7,8,9)
-	fadd_2d(8,7,10)
-	fadd_2d(8,8,1)
-	fsub_2d(1,8,1)
-	fsub_2d(1,7,1)
-	fadd_2d(7,1,10)
-	fsub_2d(9,7,1)
-	fsub_2d(14,7,9)
-	fsub_2d(1,1,14)
-	fsub_2d(9,10,9)
-	fadd_2d(1,1,9)
-	fadd_2d(9,11,12)
-	fsub_2d(10,9,11)
-	fsub_2d(14,9,10)
-	fsub_2d(11,11,14)
-	fsub_2d(10,12,10)
-	fadd_2d(10,11,10)
-	fadd_2d(11,7,9)
-	fsub_2d(12,11,7)
-	fsub_2d(14,11,12)
-	fsub_2d(7,7,14)
-	fsub_2d(9,9,12)
-	fadd_2d(7,7,9)
-	fadd_2d(1,7,1)
-	MOVD $·tableca0f71e0(SB),R14
-	VMOV V6.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V7.D[0]
-	VMOV V6.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V7.D[1]
-	fmla_2d(13,3,7)
-	fadd_2d(3,10,13)
-	fadd_2d(1,1,3)
-	FMOVQ 336(R12),F3
-	fmul_2d(6,11,3)
-	fneg_2d(7,6)
-	fmla_2d(7,11,3)
-	FMOVQ 352(R12),F9
-	fmla_2d(7,11,9)
-	fmla_2d(7,1,3)
-	fadd_2d(1,6,7)
-	fsub_2d(3,6,1)
-	fadd_2d(3,3,7)
-	fmul_2d(6,1,1)
-	fmul_2d(7,1,6)
-	FMOVQ 368(R12),F9
-	FMOVQ 384(R12),F10
-	fmla_2d(10,9,6)
-	FMOVQ 400(R12),F9
-	fmla_2d(9,10,6)
-	FMOVQ 416(R12),F10
-	fmla_2d(10,9,6)
-	fmla_2d(3,7,10)
-	FMOVQ 432(R12),F7
-	FMOVQ 448(R12),F9
-	fmla_2d(9,7,6)
-	FMOVQ 464(R12),F7
-	fmla_2d(7,9,6)
-	FMOVQ 480(R12),F9
-	fmla_2d(9,7,6)
-	fmul_2d(6,6,9)
-	shl_2d(7,8,4)
-	FMOVQ 496(R12),F9
-	and_16b(7,7,9)
-	VMOV V7.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 512(R19),F9
-	VMOV V7.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 512(R20),F10
-	zip1_2d(11,9,10)
-	zip2_2d(9,9,10)
-	FMOVQ 768(R19),F10
-	FMOVQ 768(R20),F7
-	zip1_2d(7,10,7)
-	fmla_2d(7,11,6)
-	fmla_2d(7,9,3)
-	fmla_2d(7,9,1)
-	fadd_2d(1,11,7)
-	shl_2d(3,8,59)
-	FMOVQ 1024(R12),F6
-	and_16b(3,3,6)
-	eor_16b(1,1,3)
-	and_16b(0,0,6)
-	eor_16b(0,1,0)
-	FMOVQ 256(R12),F1
-	bif_16b(0,1,5)
-	VMOV V0.B16,V6.B16
-	B usual5
+MOVZ $4,R1
+ushr_2d(6,3,56)
+FMOVQ 272(R12),F7
+and_16b(3,3,7)
+FMOVQ 288(R12),F7
+and_16b(6,6,7)
+MOVD $·table75e7ee91(SB),R14
+VMOV V6.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V7.D[0]
+VMOV V6.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V7.D[1]
+fmul_2d(8,3,7)
+fneg_2d(9,8)
+fmla_2d(9,3,7)
+MOVD $·table199fa808(SB),R14
+VMOV V6.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V7.D[0]
+VMOV V6.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V7.D[1]
+fmul_2d(10,3,7)
+fneg_2d(11,10)
+fmla_2d(11,3,7)
+MOVD $·table1d44d74e(SB),R14
+VMOV V6.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V7.D[0]
+VMOV V6.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V7.D[1]
+fmul_2d(12,3,7)
+fneg_2d(13,12)
+fmla_2d(13,3,7)
+FMOVQ 304(R12),F7
+fmul_2d(7,8,7)
+frintn_2d(7,7)
+FMOVQ 320(R12),F14
+fmla_2d(8,7,14)
+fadd_2d(7,8,9)
+fadd_2d(8,7,10)
+fadd_2d(8,8,1)
+fsub_2d(1,8,1)
+fsub_2d(1,7,1)
+fadd_2d(7,1,10)
+fsub_2d(9,7,1)
+fsub_2d(14,7,9)
+fsub_2d(1,1,14)
+fsub_2d(9,10,9)
+fadd_2d(1,1,9)
+fadd_2d(9,11,12)
+fsub_2d(10,9,11)
+fsub_2d(14,9,10)
+fsub_2d(11,11,14)
+fsub_2d(10,12,10)
+fadd_2d(10,11,10)
+fadd_2d(11,7,9)
+fsub_2d(12,11,7)
+fsub_2d(14,11,12)
+fsub_2d(7,7,14)
+fsub_2d(9,9,12)
+fadd_2d(7,7,9)
+fadd_2d(1,7,1)
+MOVD $·tableca0f71e0(SB),R14
+VMOV V6.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V7.D[0]
+VMOV V6.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V7.D[1]
+fmla_2d(13,3,7)
+fadd_2d(3,10,13)
+fadd_2d(1,1,3)
+FMOVQ 336(R12),F3
+fmul_2d(6,11,3)
+fneg_2d(7,6)
+fmla_2d(7,11,3)
+FMOVQ 352(R12),F9
+fmla_2d(7,11,9)
+fmla_2d(7,1,3)
+fadd_2d(1,6,7)
+fsub_2d(3,6,1)
+fadd_2d(3,3,7)
+fmul_2d(6,1,1)
+fmul_2d(7,1,6)
+FMOVQ 368(R12),F9
+FMOVQ 384(R12),F10
+fmla_2d(10,9,6)
+FMOVQ 400(R12),F9
+fmla_2d(9,10,6)
+FMOVQ 416(R12),F10
+fmla_2d(10,9,6)
+fmla_2d(3,7,10)
+FMOVQ 432(R12),F7
+FMOVQ 448(R12),F9
+fmla_2d(9,7,6)
+FMOVQ 464(R12),F7
+fmla_2d(7,9,6)
+FMOVQ 480(R12),F9
+fmla_2d(9,7,6)
+fmul_2d(6,6,9)
+shl_2d(7,8,4)
+FMOVQ 496(R12),F9
+and_16b(7,7,9)
+VMOV V7.S[0],R19
+ADD R12,R19,R19
+FMOVQ 512(R19),F9
+VMOV V7.S[2],R20
+ADD R12,R20,R20
+FMOVQ 512(R20),F10
+zip1_2d(11,9,10)
+zip2_2d(9,9,10)
+FMOVQ 768(R19),F10
+FMOVQ 768(R20),F7
+zip1_2d(7,10,7)
+fmla_2d(7,11,6)
+fmla_2d(7,9,3)
+fmla_2d(7,9,1)
+fadd_2d(1,11,7)
+shl_2d(3,8,59)
+FMOVQ 1024(R12),F6
+and_16b(3,3,6)
+eor_16b(1,1,3)
+and_16b(0,0,6)
+eor_16b(0,1,0)
+FMOVQ 256(R12),F1
+bif_16b(0,1,5)
+VMOV V0.B16,V6.B16
+B usual5
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 240(R12),F6
-	fcmgt_2d(6,6,3)
-	and_16b(5,5,6)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	FMOVQ 256(R12),F6
-	CBNZ R15,rare4
+MOVZ $4,R1
+FMOVQ 240(R12),F6
+fcmgt_2d(6,6,3)
+and_16b(5,5,6)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+FMOVQ 256(R12),F6
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(6,2,4)
-	VMOV V6.B16,V2.B16
-	B usual3
+bit_16b(6,2,4)
+VMOV V6.B16,V2.B16
+B usual3
 
 #define SYMBOL FastSinF64<>
 PAIRS(0,0x4338000000000000,0x3fd45f306dc9c883)

@@ -10,510 +10,524 @@
 #include "macros_arm64.h"
 
 TEXT ·FastSincosF32NEON(SB),$80-32
-	MOVD sin+0(FP),R4
-	MOVD cos+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FastSincosF32<>(SB),R12
+MOVD sin+0(FP),R4
+MOVD cos+8(FP),R5
+MOVD x+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $FastSincosF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R6),F0
-	FMOVQ 16(R6),F1
-	FMOVQ 32(R6),F2
-	FMOVQ 48(R6),F3
-	fabs_4s(4,0)
-	fabs_4s(5,1)
-	fabs_4s(6,2)
-	fabs_4s(7,3)
-	umax_4s(4,4,5)
-	umax_4s(5,6,7)
-	umax_4s(4,4,5)
-	FMOVQ 32(R12),F5
-	cmhi_4s(4,5,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 48(R12),F4
-	VMOV V27.B16,V5.B16
-	fmla_4s(5,0,4)
-	VMOV V27.B16,V6.B16
-	fmla_4s(6,1,4)
-	VMOV V27.B16,V7.B16
-	fmla_4s(7,2,4)
-	VMOV V27.B16,V8.B16
-	fmla_4s(8,3,4)
-	fsub_4s(4,5,27)
-	fsub_4s(9,6,27)
-	fsub_4s(10,7,27)
-	fsub_4s(11,8,27)
-	FMOVQ 64(R12),F12
-	fmla_4s(0,4,12)
-	fmla_4s(1,9,12)
-	fmla_4s(2,10,12)
-	fmla_4s(3,11,12)
-	FMOVQ 80(R12),F12
-	fmla_4s(0,4,12)
-	fmla_4s(1,9,12)
-	fmla_4s(2,10,12)
-	fmla_4s(3,11,12)
-	FMOVQ 96(R12),F12
-	fmla_4s(0,4,12)
-	fmla_4s(1,9,12)
-	fmla_4s(2,10,12)
-	fmla_4s(3,11,12)
-	fmul_4s(4,0,0)
-	fmul_4s(9,1,1)
-	fmul_4s(10,2,2)
-	fmul_4s(11,3,3)
-	VMOV V26.B16,V12.B16
-	fmla_4s(12,0,4)
-	VMOV V26.B16,V13.B16
-	fmla_4s(13,1,9)
-	VMOV V26.B16,V14.B16
-	fmla_4s(14,2,10)
-	VMOV V26.B16,V15.B16
-	fmla_4s(15,3,11)
-	FMOVQ 112(R12),F16
-	FMOVQ 128(R12),F17
-	fmla_4s(17,16,4)
-	FMOVQ 128(R12),F18
-	fmla_4s(18,16,9)
-	FMOVQ 128(R12),F19
-	fmla_4s(19,16,10)
-	FMOVQ 128(R12),F20
-	fmla_4s(20,16,11)
-	fmla_4s(0,12,17)
-	fmla_4s(1,13,18)
-	fmla_4s(2,14,19)
-	fmla_4s(3,15,20)
-	FMOVQ 144(R12),F12
-	FMOVQ 160(R12),F13
-	fmla_4s(13,12,4)
-	FMOVQ 160(R12),F14
-	fmla_4s(14,12,9)
-	FMOVQ 160(R12),F15
-	fmla_4s(15,12,10)
-	FMOVQ 160(R12),F16
-	fmla_4s(16,12,11)
-	VMOV V26.B16,V12.B16
-	fmla_4s(12,4,13)
-	VMOV V26.B16,V4.B16
-	fmla_4s(4,9,14)
-	VMOV V26.B16,V9.B16
-	fmla_4s(9,10,15)
-	VMOV V26.B16,V10.B16
-	fmla_4s(10,11,16)
-	FMOVQ 176(R12),F11
-	and_16b(13,5,11)
-	FMOVQ 192(R12),F14
-	mul_4s(13,13,14)
-	FMOVQ 208(R12),F15
-	orr_16b(13,13,15)
-	ADD $224,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
-	and_16b(17,6,11)
-	mul_4s(17,17,14)
-	orr_16b(17,17,15)
-	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
-	and_16b(19,7,11)
-	mul_4s(19,19,14)
-	orr_16b(19,19,15)
-	VTBL V19.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
-	and_16b(11,8,11)
-	mul_4s(11,11,14)
-	orr_16b(11,11,15)
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
-	ADD $288,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
-	VTBL V19.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	VMOV V16.B16,V19.B16
-	fmla_4s(19,13,0)
-	VMOV V18.B16,V21.B16
-	fmla_4s(21,15,1)
-	VMOV V20.B16,V22.B16
-	fmla_4s(22,17,2)
-	VMOV V14.B16,V23.B16
-	fmla_4s(23,11,3)
-	fmla_4s(19,16,12)
-	fmla_4s(21,18,4)
-	fmla_4s(22,20,9)
-	fmla_4s(23,14,10)
-	shl_4s(5,5,27)
-	shl_4s(6,6,27)
-	shl_4s(7,7,27)
-	shl_4s(8,8,27)
-	FMOVQ 352(R12),F24
-	and_16b(5,5,24)
-	and_16b(6,6,24)
-	and_16b(7,7,24)
-	and_16b(8,8,24)
-	eor_16b(19,19,5)
-	eor_16b(21,21,6)
-	eor_16b(22,22,7)
-	eor_16b(23,23,8)
-	VMOV V13.B16,V24.B16
-	fmls_4s(24,16,0)
-	VMOV V15.B16,V0.B16
-	fmls_4s(0,18,1)
-	VMOV V17.B16,V1.B16
-	fmls_4s(1,20,2)
-	VMOV V11.B16,V2.B16
-	fmls_4s(2,14,3)
-	fmla_4s(24,13,12)
-	fmla_4s(0,15,4)
-	fmla_4s(1,17,9)
-	fmla_4s(2,11,10)
-	eor_16b(3,24,5)
-	eor_16b(0,0,6)
-	eor_16b(1,1,7)
-	eor_16b(2,2,8)
-	FMOVQ F19,0(R4)
-	FMOVQ F21,16(R4)
-	FMOVQ F22,32(R4)
-	FMOVQ F23,48(R4)
-	FMOVQ F3,0(R5)
-	FMOVQ F0,16(R5)
-	FMOVQ F1,32(R5)
-	FMOVQ F2,48(R5)
+FMOVQ 0(R6),F0
+FMOVQ 16(R6),F1
+FMOVQ 32(R6),F2
+FMOVQ 48(R6),F3
+fabs_4s(4,0)
+fabs_4s(5,1)
+fabs_4s(6,2)
+fabs_4s(7,3)
+umax_4s(4,4,5)
+umax_4s(5,6,7)
+umax_4s(4,4,5)
+FMOVQ 32(R12),F5
+cmhi_4s(4,5,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 48(R12),F4
+VMOV V27.B16,V5.B16
+fmla_4s(5,0,4)
+VMOV V27.B16,V6.B16
+fmla_4s(6,1,4)
+VMOV V27.B16,V7.B16
+fmla_4s(7,2,4)
+VMOV V27.B16,V8.B16
+fmla_4s(8,3,4)
+fsub_4s(4,5,27)
+fsub_4s(9,6,27)
+fsub_4s(10,7,27)
+fsub_4s(11,8,27)
+FMOVQ 64(R12),F12
+fmla_4s(0,4,12)
+fmla_4s(1,9,12)
+fmla_4s(2,10,12)
+fmla_4s(3,11,12)
+FMOVQ 80(R12),F12
+fmla_4s(0,4,12)
+fmla_4s(1,9,12)
+fmla_4s(2,10,12)
+fmla_4s(3,11,12)
+FMOVQ 96(R12),F12
+fmla_4s(0,4,12)
+fmla_4s(1,9,12)
+fmla_4s(2,10,12)
+fmla_4s(3,11,12)
+fmul_4s(4,0,0)
+fmul_4s(9,1,1)
+fmul_4s(10,2,2)
+fmul_4s(11,3,3)
+VMOV V26.B16,V12.B16
+fmla_4s(12,0,4)
+VMOV V26.B16,V13.B16
+fmla_4s(13,1,9)
+VMOV V26.B16,V14.B16
+fmla_4s(14,2,10)
+VMOV V26.B16,V15.B16
+fmla_4s(15,3,11)
+FMOVQ 112(R12),F16
+FMOVQ 128(R12),F17
+fmla_4s(17,16,4)
+FMOVQ 128(R12),F18
+fmla_4s(18,16,9)
+FMOVQ 128(R12),F19
+fmla_4s(19,16,10)
+FMOVQ 128(R12),F20
+fmla_4s(20,16,11)
+fmla_4s(0,12,17)
+fmla_4s(1,13,18)
+fmla_4s(2,14,19)
+fmla_4s(3,15,20)
+FMOVQ 144(R12),F12
+FMOVQ 160(R12),F13
+fmla_4s(13,12,4)
+FMOVQ 160(R12),F14
+fmla_4s(14,12,9)
+FMOVQ 160(R12),F15
+fmla_4s(15,12,10)
+FMOVQ 160(R12),F16
+fmla_4s(16,12,11)
+VMOV V26.B16,V12.B16
+fmla_4s(12,4,13)
+VMOV V26.B16,V4.B16
+fmla_4s(4,9,14)
+VMOV V26.B16,V9.B16
+fmla_4s(9,10,15)
+VMOV V26.B16,V10.B16
+fmla_4s(10,11,16)
+FMOVQ 176(R12),F11
+and_16b(13,5,11)
+FMOVQ 192(R12),F14
+mul_4s(13,13,14)
+FMOVQ 208(R12),F15
+orr_16b(13,13,15)
+ADD $224,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+and_16b(17,6,11)
+mul_4s(17,17,14)
+orr_16b(17,17,15)
+VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+and_16b(19,7,11)
+mul_4s(19,19,14)
+orr_16b(19,19,15)
+VTBL V19.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
+and_16b(11,8,11)
+mul_4s(11,11,14)
+orr_16b(11,11,15)
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+ADD $288,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+VTBL V19.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+VMOV V16.B16,V19.B16
+fmla_4s(19,13,0)
+VMOV V18.B16,V21.B16
+fmla_4s(21,15,1)
+VMOV V20.B16,V22.B16
+fmla_4s(22,17,2)
+VMOV V14.B16,V23.B16
+fmla_4s(23,11,3)
+fmla_4s(19,16,12)
+fmla_4s(21,18,4)
+fmla_4s(22,20,9)
+fmla_4s(23,14,10)
+shl_4s(5,5,27)
+shl_4s(6,6,27)
+shl_4s(7,7,27)
+shl_4s(8,8,27)
+FMOVQ 352(R12),F24
+and_16b(5,5,24)
+and_16b(6,6,24)
+and_16b(7,7,24)
+and_16b(8,8,24)
+eor_16b(19,19,5)
+eor_16b(21,21,6)
+eor_16b(22,22,7)
+eor_16b(23,23,8)
+VMOV V13.B16,V24.B16
+fmls_4s(24,16,0)
+VMOV V15.B16,V0.B16
+fmls_4s(0,18,1)
+VMOV V17.B16,V1.B16
+fmls_4s(1,20,2)
+VMOV V11.B16,V2.B16
+fmls_4s(2,14,3)
+fmla_4s(24,13,12)
+fmla_4s(0,15,4)
+fmla_4s(1,17,9)
+fmla_4s(2,11,10)
+eor_16b(3,24,5)
+eor_16b(0,0,6)
+eor_16b(1,1,7)
+eor_16b(2,2,8)
+FMOVQ F19,0(R4)
+FMOVQ F21,16(R4)
+FMOVQ F22,32(R4)
+FMOVQ F23,48(R4)
+FMOVQ F3,0(R5)
+FMOVQ F0,16(R5)
+FMOVQ F1,32(R5)
+FMOVQ F2,48(R5)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	FMOVQ 368(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+FMOVQ 368(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R6),F0
-	FMOVQ 48(R12),F1
-	FMOVQ 0(R12),F2
-	fmla_4s(2,0,1)
-	FMOVQ 0(R12),F1
-	fsub_4s(1,2,1)
-	FMOVQ 64(R12),F3
-	VMOV V0.B16,V4.B16
-	fmla_4s(4,1,3)
-	FMOVQ 80(R12),F3
-	fmla_4s(4,1,3)
-	FMOVQ 96(R12),F3
-	fmla_4s(4,1,3)
-	fmul_4s(1,4,4)
-	FMOVQ 16(R12),F3
-	fmla_4s(3,4,1)
-	FMOVQ 112(R12),F5
-	FMOVQ 128(R12),F6
-	fmla_4s(6,5,1)
-	fmla_4s(4,3,6)
-	FMOVQ 144(R12),F3
-	FMOVQ 160(R12),F6
-	fmla_4s(6,3,1)
-	FMOVQ 16(R12),F7
-	fmla_4s(7,1,6)
-	FMOVQ 176(R12),F1
-	and_16b(6,2,1)
-	FMOVQ 192(R12),F8
-	mul_4s(6,6,8)
-	FMOVQ 208(R12),F9
-	orr_16b(6,6,9)
-	ADD $224,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	ADD $288,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
-	fabs_4s(11,0)
-	VMOV V10.B16,V12.B16
-	fmla_4s(12,6,4)
-	fmla_4s(12,10,7)
-	shl_4s(2,2,27)
-	FMOVQ 352(R12),F13
-	and_16b(2,2,13)
-	eor_16b(12,12,2)
-	VMOV V6.B16,V14.B16
-	fmls_4s(14,10,4)
-	fmla_4s(14,6,7)
-	eor_16b(2,14,2)
-	FMOVQ 32(R12),F4
-	cmhi_4s(4,4,11)
-	mvn_16b(6,4)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R6),F0
+FMOVQ 48(R12),F1
+FMOVQ 0(R12),F2
+fmla_4s(2,0,1)
+FMOVQ 0(R12),F1
+fsub_4s(1,2,1)
+FMOVQ 64(R12),F3
+VMOV V0.B16,V4.B16
+fmla_4s(4,1,3)
+FMOVQ 80(R12),F3
+fmla_4s(4,1,3)
+FMOVQ 96(R12),F3
+fmla_4s(4,1,3)
+fmul_4s(1,4,4)
+FMOVQ 16(R12),F3
+fmla_4s(3,4,1)
+FMOVQ 112(R12),F5
+FMOVQ 128(R12),F6
+fmla_4s(6,5,1)
+fmla_4s(4,3,6)
+FMOVQ 144(R12),F3
+FMOVQ 160(R12),F6
+fmla_4s(6,3,1)
+FMOVQ 16(R12),F7
+fmla_4s(7,1,6)
+FMOVQ 176(R12),F1
+and_16b(6,2,1)
+FMOVQ 192(R12),F8
+mul_4s(6,6,8)
+FMOVQ 208(R12),F9
+orr_16b(6,6,9)
+ADD $224,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+ADD $288,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+fabs_4s(11,0)
+VMOV V10.B16,V12.B16
+fmla_4s(12,6,4)
+fmla_4s(12,10,7)
+shl_4s(2,2,27)
+FMOVQ 352(R12),F13
+and_16b(2,2,13)
+eor_16b(12,12,2)
+VMOV V6.B16,V14.B16
+fmls_4s(14,10,4)
+fmla_4s(14,6,7)
+eor_16b(2,14,2)
+FMOVQ 32(R12),F4
+cmhi_4s(4,4,11)
+mvn_16b(6,4)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F12,0(R4)
-	FMOVQ F2,0(R5)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F12,0(R4)
+FMOVQ F2,0(R5)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+ADD $4,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	ADD R2<<2,R3,R13
-	FMOVS 32(R13),F0
-	ADD R2<<2,R5,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+ADD R2<<2,R3,R13
+FMOVS 32(R13),F0
+ADD R2<<2,R5,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $4,R1
-	fcvtl_2d(7,11)
-	fcvtl2_2d(10,11)
-	ushr_2d(11,7,56)
-	ushr_2d(14,10,56)
-	FMOVQ 416(R12),F15
-	and_16b(7,7,15)
-	and_16b(10,10,15)
-	FMOVQ 432(R12),F15
-	and_16b(11,11,15)
-	trn1_4s(11,11,11)
-	FMOVQ 448(R12),F16
-	mul_4s(11,11,16)
-	FMOVQ 464(R12),F17
-	orr_16b(11,11,17)
-	ADD $480,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
-	and_16b(14,14,15)
-	trn1_4s(14,14,14)
-	mul_4s(14,14,16)
-	orr_16b(14,14,17)
-	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
-	fmul_2d(16,7,18)
-	fmul_2d(17,10,15)
-	fneg_2d(19,16)
-	fneg_2d(20,17)
-	fmla_2d(19,7,18)
-	fmla_2d(20,10,15)
-	ADD $544,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
-	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
-	fmul_2d(21,7,15)
-	fmul_2d(22,10,18)
-	fneg_2d(23,21)
-	fneg_2d(24,22)
-	fmla_2d(23,7,15)
-	fmla_2d(24,10,18)
-	ADD $608,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
-	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
-	fmul_2d(25,7,15)
-	fmul_2d(26,10,18)
-	fneg_2d(27,25)
-	fneg_2d(13,26)
-	fmla_2d(27,7,15)
-	fmla_2d(13,10,18)
-	FMOVQ 672(R12),F15
-	fmul_2d(18,16,15)
-	fmul_2d(15,17,15)
-	frintn_2d(18,18)
-	frintn_2d(15,15)
-	FMOVQ 688(R12),F9
-	fmla_2d(16,18,9)
-	fmla_2d(17,15,9)
-	fadd_2d(9,16,19)
-	fadd_2d(15,17,20)
-	fadd_2d(16,9,21)
-	fadd_2d(17,15,22)
-	FMOVQ 704(R12),F18
-	fadd_2d(16,16,18)
-	fadd_2d(17,17,18)
-	fsub_2d(19,16,18)
-	fsub_2d(18,17,18)
-	fsub_2d(9,9,19)
-	fsub_2d(15,15,18)
-	fadd_2d(18,9,21)
-	fadd_2d(19,15,22)
-	fsub_2d(20,18,9)
-	fsub_2d(8,19,15)
-	fsub_2d(1,18,20)
-	fsub_2d(3,19,8)
-	fsub_2d(1,9,1)
-	fsub_2d(3,15,3)
-	fsub_2d(9,21,20)
-	fsub_2d(8,22,8)
-	fadd_2d(1,1,9)
-	fadd_2d(3,3,8)
-	fadd_2d(8,23,25)
-	fadd_2d(9,24,26)
-	fsub_2d(15,8,23)
-	fsub_2d(20,9,24)
-	fsub_2d(21,8,15)
-	fsub_2d(22,9,20)
-	fsub_2d(21,23,21)
-	fsub_2d(22,24,22)
-	fsub_2d(15,25,15)
-	fsub_2d(20,26,20)
-	fadd_2d(15,21,15)
-	fadd_2d(20,22,20)
-	fadd_2d(21,18,8)
-	fadd_2d(22,19,9)
-	fsub_2d(23,21,18)
-	fsub_2d(24,22,19)
-	fsub_2d(25,21,23)
-	fsub_2d(26,22,24)
-	fsub_2d(18,18,25)
-	fsub_2d(19,19,26)
-	fsub_2d(8,8,23)
-	fsub_2d(9,9,24)
-	fadd_2d(8,18,8)
-	fadd_2d(9,19,9)
-	fadd_2d(1,8,1)
-	fadd_2d(3,9,3)
-	ADD $720,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	fmla_2d(27,7,8)
-	fmla_2d(13,10,9)
-	fadd_2d(7,15,27)
-	fadd_2d(8,20,13)
-	fadd_2d(1,1,7)
-	fadd_2d(3,3,8)
-	FMOVQ 784(R12),F7
-	fmul_2d(8,21,7)
-	fmul_2d(9,22,7)
-	fneg_2d(10,8)
-	fneg_2d(11,9)
-	fmla_2d(10,21,7)
-	fmla_2d(11,22,7)
-	FMOVQ 800(R12),F13
-	fmla_2d(10,21,13)
-	fmla_2d(11,22,13)
-	fmla_2d(10,1,7)
-	fmla_2d(11,3,7)
-	fadd_2d(1,8,10)
-	fadd_2d(3,9,11)
-	fcvtn_2s(7,1)
-	fcvtn2_4s(7,3)
-	fcvtl_2d(8,7)
-	fcvtl2_2d(9,7)
-	fsub_2d(1,1,8)
-	fsub_2d(3,3,9)
-	fcvtn_2s(8,1)
-	fcvtn2_4s(8,3)
-	uzp1_4s(1,16,17)
-	fmul_4s(3,7,7)
-	fmul_4s(9,7,3)
-	FMOVQ 128(R12),F10
-	fmla_4s(10,5,3)
-	fmla_4s(8,9,10)
-	FMOVQ 144(R12),F5
-	FMOVQ 160(R12),F9
-	fmla_4s(9,5,3)
-	fmul_4s(3,3,9)
-	FMOVQ 176(R12),F5
-	and_16b(5,1,5)
-	FMOVQ 192(R12),F9
-	mul_4s(5,5,9)
-	FMOVQ 208(R12),F9
-	orr_16b(5,5,9)
-	ADD $816,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	ADD $288,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	ADD $880,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	fmla_4s(11,9,3)
-	fmla_4s(11,10,8)
-	fmla_4s(11,10,7)
-	fadd_4s(9,9,11)
-	shl_4s(1,1,27)
-	FMOVQ 352(R12),F11
-	and_16b(1,1,11)
-	eor_16b(9,9,1)
-	and_16b(0,0,11)
-	eor_16b(0,9,0)
-	ADD $944,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	ADD $1008,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
-	fmla_4s(5,10,3)
-	fmla_4s(5,9,8)
-	fmla_4s(5,9,7)
-	fadd_4s(3,10,5)
-	eor_16b(1,3,1)
-	FMOVQ 400(R12),F3
-	bif_16b(0,3,6)
-	bit_16b(3,1,6)
-	VMOV V3.B16,V10.B16
-	VMOV V0.B16,V7.B16
-	B usual5
+MOVZ $4,R1
+fcvtl_2d(7,11)
+fcvtl2_2d(10,11)
+ushr_2d(11,7,56)
+ushr_2d(14,10,56)
+FMOVQ 416(R12),F15
+and_16b(7,7,15)
+and_16b(10,10,15)
+FMOVQ 432(R12),F15
+and_16b(11,11,15)
+trn1_4s(11,11,11)
+FMOVQ 448(R12),F16
+mul_4s(11,11,16)
+FMOVQ 464(R12),F17
+orr_16b(11,11,17)
+ADD $480,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+and_16b(14,14,15)
+trn1_4s(14,14,14)
+mul_4s(14,14,16)
+orr_16b(14,14,17)
+VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+fmul_2d(16,7,18)
+fmul_2d(17,10,15)
+fneg_2d(19,16)
+fneg_2d(20,17)
+fmla_2d(19,7,18)
+fmla_2d(20,10,15)
+ADD $544,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+fmul_2d(21,7,15)
+fmul_2d(22,10,18)
+fneg_2d(23,21)
+fneg_2d(24,22)
+fmla_2d(23,7,15)
+fmla_2d(24,10,18)
+ADD $608,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+fmul_2d(25,7,15)
+fmul_2d(26,10,18)
+fneg_2d(27,25)
+fneg_2d(13,26)
+fmla_2d(27,7,15)
+fmla_2d(13,10,18)
+FMOVQ 672(R12),F15
+fmul_2d(18,16,15)
+fmul_2d(15,17,15)
+frintn_2d(18,18)
+frintn_2d(15,15)
+FMOVQ 688(R12),F9
+fmla_2d(16,18,9)
+fmla_2d(17,15,9)
+fadd_2d(9,16,19)
+fadd_2d(15,17,20)
+fadd_2d(16,9,21)
+fadd_2d(17,15,22)
+FMOVQ 704(R12),F18
+fadd_2d(16,16,18)
+fadd_2d(17,17,18)
+fsub_2d(19,16,18)
+fsub_2d(18,17,18)
+fsub_2d(9,9,19)
+fsub_2d(15,15,18)
+fadd_2d(18,9,21)
+fadd_2d(19,15,22)
+fsub_2d(20,18,9)
+fsub_2d(8,19,15)
+fsub_2d(1,18,20)
+fsub_2d(3,19,8)
+fsub_2d(1,9,1)
+fsub_2d(3,15,3)
+fsub_2d(9,21,20)
+fsub_2d(8,22,8)
+fadd_2d(1,1,9)
+fadd_2d(3,3,8)
+fadd_2d(8,23,25)
+fadd_2d(9,24,26)
+fsub_2d(15,8,23)
+fsub_2d(20,9,24)
+fsub_2d(21,8,15)
+fsub_2d(22,9,20)
+fsub_2d(21,23,21)
+fsub_2d(22,24,22)
+fsub_2d(15,25,15)
+fsub_2d(20,26,20)
+fadd_2d(15,21,15)
+fadd_2d(20,22,20)
+fadd_2d(21,18,8)
+fadd_2d(22,19,9)
+fsub_2d(23,21,18)
+fsub_2d(24,22,19)
+fsub_2d(25,21,23)
+fsub_2d(26,22,24)
+fsub_2d(18,18,25)
+fsub_2d(19,19,26)
+fsub_2d(8,8,23)
+fsub_2d(9,9,24)
+fadd_2d(8,18,8)
+fadd_2d(9,19,9)
+fadd_2d(1,8,1)
+fadd_2d(3,9,3)
+ADD $720,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+fmla_2d(27,7,8)
+fmla_2d(13,10,9)
+fadd_2d(7,15,27)
+fadd_2d(8,20,13)
+fadd_2d(1,1,7)
+fadd_2d(3,3,8)
+FMOVQ 784(R12),F7
+fmul_2d(8,21,7)
+fmul_2d(9,22,7)
+fneg_2d(10,8)
+fneg_2d(11,9)
+fmla_2d(10,21,7)
+fmla_2d(11,22,7)
+FMOVQ 800(R12),F13
+fmla_2d(10,21,13)
+fmla_2d(11,22,13)
+fmla_2d(10,1,7)
+fmla_2d(11,3,7)
+fadd_2d(1,8,10)
+fadd_2d(3,9,11)
+fcvtn_2s(7,1)
+fcvtn2_4s(7,3)
+fcvtl_2d(8,7)
+fcvtl2_2d(9,7)
+fsub_2d(1,1,8)
+fsub_2d(3,3,9)
+fcvtn_2s(8,1)
+fcvtn2_4s(8,3)
+uzp1_4s(1,16,17)
+fmul_4s(3,7,7)
+fmul_4s(9,7,3)
+FMOVQ 128(R12),F10
+fmla_4s(10,5,3)
+fmla_4s(8,9,10)
+FMOVQ 144(R12),F5
+FMOVQ 160(R12),F9
+fmla_4s(9,5,3)
+fmul_4s(3,3,9)
+FMOVQ 176(R12),F5
+and_16b(5,1,5)
+FMOVQ 192(R12),F9
+mul_4s(5,5,9)
+FMOVQ 208(R12),F9
+orr_16b(5,5,9)
+ADD $816,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+ADD $288,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+ADD $880,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+fmla_4s(11,9,3)
+fmla_4s(11,10,8)
+fmla_4s(11,10,7)
+fadd_4s(9,9,11)
+shl_4s(1,1,27)
+FMOVQ 352(R12),F11
+and_16b(1,1,11)
+eor_16b(9,9,1)
+and_16b(0,0,11)
+eor_16b(0,9,0)
+ADD $944,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+ADD $1008,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+fmla_4s(5,10,3)
+fmla_4s(5,9,8)
+fmla_4s(5,9,7)
+fadd_4s(3,10,5)
+eor_16b(1,3,1)
+FMOVQ 400(R12),F3
+bif_16b(0,3,6)
+bit_16b(3,1,6)
+VMOV V3.B16,V10.B16
+VMOV V0.B16,V7.B16
+B usual5
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 384(R12),F7
-	fcmgt_4s(7,7,11)
-	and_16b(6,6,7)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	FMOVQ 400(R12),F7
-	FMOVQ 400(R12),F10
-	CBNZ R15,rare4
+MOVZ $4,R1
+FMOVQ 384(R12),F7
+fcmgt_4s(7,7,11)
+and_16b(6,6,7)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+FMOVQ 400(R12),F7
+FMOVQ 400(R12),F10
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(7,12,4)
-	bit_16b(10,2,4)
-	VMOV V7.B16,V12.B16
-	VMOV V10.B16,V2.B16
-	B usual3
+bit_16b(7,12,4)
+bit_16b(10,2,4)
+VMOV V7.B16,V12.B16
+VMOV V10.B16,V2.B16
+B usual3
 
 #define SYMBOL FastSincosF32<>
 PAIRS(0,0x4b4000004b400000,0x0)
@@ -555,511 +569,525 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$1072
 #undef SYMBOL
 
 TEXT ·FastSincosF64NEON(SB),$80-32
-	MOVD sin+0(FP),R4
-	MOVD cos+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FastSincosF64<>(SB),R12
+MOVD sin+0(FP),R4
+MOVD cos+8(FP),R5
+MOVD x+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $FastSincosF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R6),F0
-	FMOVQ 16(R6),F1
-	FMOVQ 32(R6),F2
-	FMOVQ 48(R6),F3
-	fabs_2d(4,0)
-	fabs_2d(5,1)
-	fabs_2d(6,2)
-	fabs_2d(7,3)
-	umax_4s(4,4,5)
-	umax_4s(5,6,7)
-	umax_4s(4,4,5)
-	FMOVQ 32(R12),F5
-	cmhi_2d(4,5,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 48(R12),F4
-	VMOV V27.B16,V5.B16
-	fmla_2d(5,0,4)
-	VMOV V27.B16,V6.B16
-	fmla_2d(6,1,4)
-	VMOV V27.B16,V7.B16
-	fmla_2d(7,2,4)
-	VMOV V27.B16,V8.B16
-	fmla_2d(8,3,4)
-	fsub_2d(4,5,27)
-	fsub_2d(9,6,27)
-	fsub_2d(10,7,27)
-	fsub_2d(11,8,27)
-	FMOVQ 64(R12),F12
-	fmla_2d(0,4,12)
-	fmla_2d(1,9,12)
-	fmla_2d(2,10,12)
-	fmla_2d(3,11,12)
-	FMOVQ 80(R12),F12
-	fmla_2d(0,4,12)
-	fmla_2d(1,9,12)
-	fmla_2d(2,10,12)
-	fmla_2d(3,11,12)
-	FMOVQ 96(R12),F12
-	fmla_2d(0,4,12)
-	fmla_2d(1,9,12)
-	fmla_2d(2,10,12)
-	fmla_2d(3,11,12)
-	fmul_2d(4,0,0)
-	fmul_2d(9,1,1)
-	fmul_2d(10,2,2)
-	fmul_2d(11,3,3)
-	VMOV V26.B16,V12.B16
-	fmla_2d(12,0,4)
-	VMOV V26.B16,V13.B16
-	fmla_2d(13,1,9)
-	VMOV V26.B16,V14.B16
-	fmla_2d(14,2,10)
-	VMOV V26.B16,V15.B16
-	fmla_2d(15,3,11)
-	FMOVQ 112(R12),F16
-	FMOVQ 128(R12),F17
-	fmla_2d(17,16,4)
-	FMOVQ 128(R12),F18
-	fmla_2d(18,16,9)
-	FMOVQ 128(R12),F19
-	fmla_2d(19,16,10)
-	FMOVQ 128(R12),F20
-	fmla_2d(20,16,11)
-	FMOVQ 144(R12),F16
-	fmla_2d(16,17,4)
-	FMOVQ 144(R12),F17
-	fmla_2d(17,18,9)
-	FMOVQ 144(R12),F18
-	fmla_2d(18,19,10)
-	FMOVQ 144(R12),F19
-	fmla_2d(19,20,11)
-	FMOVQ 160(R12),F20
-	fmla_2d(20,16,4)
-	FMOVQ 160(R12),F16
-	fmla_2d(16,17,9)
-	FMOVQ 160(R12),F17
-	fmla_2d(17,18,10)
-	FMOVQ 160(R12),F18
-	fmla_2d(18,19,11)
-	fmla_2d(0,12,20)
-	fmla_2d(1,13,16)
-	fmla_2d(2,14,17)
-	fmla_2d(3,15,18)
-	FMOVQ 176(R12),F12
-	FMOVQ 192(R12),F13
-	fmla_2d(13,12,4)
-	FMOVQ 192(R12),F14
-	fmla_2d(14,12,9)
-	FMOVQ 192(R12),F15
-	fmla_2d(15,12,10)
-	FMOVQ 192(R12),F16
-	fmla_2d(16,12,11)
-	FMOVQ 208(R12),F12
-	fmla_2d(12,13,4)
-	FMOVQ 208(R12),F13
-	fmla_2d(13,14,9)
-	FMOVQ 208(R12),F14
-	fmla_2d(14,15,10)
-	FMOVQ 208(R12),F15
-	fmla_2d(15,16,11)
-	FMOVQ 224(R12),F16
-	fmla_2d(16,12,4)
-	FMOVQ 224(R12),F12
-	fmla_2d(12,13,9)
-	FMOVQ 224(R12),F13
-	fmla_2d(13,14,10)
-	FMOVQ 224(R12),F14
-	fmla_2d(14,15,11)
-	VMOV V26.B16,V15.B16
-	fmla_2d(15,4,16)
-	VMOV V26.B16,V4.B16
-	fmla_2d(4,9,12)
-	VMOV V26.B16,V9.B16
-	fmla_2d(9,10,13)
-	VMOV V26.B16,V10.B16
-	fmla_2d(10,11,14)
-	shl_2d(11,5,4)
-	FMOVQ 240(R12),F12
-	and_16b(11,11,12)
-	VMOV V11.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 256(R19),F13
-	VMOV V11.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 256(R20),F11
-	zip1_2d(14,13,11)
-	shl_2d(16,6,4)
-	and_16b(16,16,12)
-	VMOV V16.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 256(R21),F17
-	VMOV V16.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 256(R22),F16
-	zip1_2d(18,17,16)
-	shl_2d(19,7,4)
-	and_16b(19,19,12)
-	VMOV V19.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 256(R23),F20
-	VMOV V19.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 256(R24),F19
-	zip1_2d(21,20,19)
-	shl_2d(22,8,4)
-	and_16b(12,22,12)
-	VMOV V12.S[0],R25
-	ADD R12,R25,R25
-	FMOVQ 256(R25),F22
-	VMOV V12.S[2],R26
-	ADD R12,R26,R26
-	FMOVQ 256(R26),F12
-	zip1_2d(23,22,12)
-	zip2_2d(11,13,11)
-	zip2_2d(13,17,16)
-	zip2_2d(16,20,19)
-	zip2_2d(12,22,12)
-	VMOV V14.B16,V17.B16
-	fmla_2d(17,11,0)
-	VMOV V18.B16,V19.B16
-	fmla_2d(19,13,1)
-	VMOV V21.B16,V20.B16
-	fmla_2d(20,16,2)
-	VMOV V23.B16,V22.B16
-	fmla_2d(22,12,3)
-	fmla_2d(17,14,15)
-	fmla_2d(19,18,4)
-	fmla_2d(20,21,9)
-	fmla_2d(22,23,10)
-	shl_2d(5,5,59)
-	shl_2d(6,6,59)
-	shl_2d(7,7,59)
-	shl_2d(8,8,59)
-	FMOVQ 512(R12),F24
-	and_16b(5,5,24)
-	and_16b(6,6,24)
-	and_16b(7,7,24)
-	and_16b(8,8,24)
-	eor_16b(17,17,5)
-	eor_16b(19,19,6)
-	eor_16b(20,20,7)
-	eor_16b(22,22,8)
-	VMOV V11.B16,V24.B16
-	fmls_2d(24,14,0)
-	VMOV V13.B16,V0.B16
-	fmls_2d(0,18,1)
-	VMOV V16.B16,V1.B16
-	fmls_2d(1,21,2)
-	VMOV V12.B16,V2.B16
-	fmls_2d(2,23,3)
-	fmla_2d(24,11,15)
-	fmla_2d(0,13,4)
-	fmla_2d(1,16,9)
-	fmla_2d(2,12,10)
-	eor_16b(3,24,5)
-	eor_16b(0,0,6)
-	eor_16b(1,1,7)
-	eor_16b(2,2,8)
-	FMOVQ F17,0(R4)
-	FMOVQ F19,16(R4)
-	FMOVQ F20,32(R4)
-	FMOVQ F22,48(R4)
-	FMOVQ F3,0(R5)
-	FMOVQ F0,16(R5)
-	FMOVQ F1,32(R5)
-	FMOVQ F2,48(R5)
+FMOVQ 0(R6),F0
+FMOVQ 16(R6),F1
+FMOVQ 32(R6),F2
+FMOVQ 48(R6),F3
+fabs_2d(4,0)
+fabs_2d(5,1)
+fabs_2d(6,2)
+fabs_2d(7,3)
+umax_4s(4,4,5)
+umax_4s(5,6,7)
+umax_4s(4,4,5)
+FMOVQ 32(R12),F5
+cmhi_2d(4,5,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 48(R12),F4
+VMOV V27.B16,V5.B16
+fmla_2d(5,0,4)
+VMOV V27.B16,V6.B16
+fmla_2d(6,1,4)
+VMOV V27.B16,V7.B16
+fmla_2d(7,2,4)
+VMOV V27.B16,V8.B16
+fmla_2d(8,3,4)
+fsub_2d(4,5,27)
+fsub_2d(9,6,27)
+fsub_2d(10,7,27)
+fsub_2d(11,8,27)
+FMOVQ 64(R12),F12
+fmla_2d(0,4,12)
+fmla_2d(1,9,12)
+fmla_2d(2,10,12)
+fmla_2d(3,11,12)
+FMOVQ 80(R12),F12
+fmla_2d(0,4,12)
+fmla_2d(1,9,12)
+fmla_2d(2,10,12)
+fmla_2d(3,11,12)
+FMOVQ 96(R12),F12
+fmla_2d(0,4,12)
+fmla_2d(1,9,12)
+fmla_2d(2,10,12)
+fmla_2d(3,11,12)
+fmul_2d(4,0,0)
+fmul_2d(9,1,1)
+fmul_2d(10,2,2)
+fmul_2d(11,3,3)
+VMOV V26.B16,V12.B16
+fmla_2d(12,0,4)
+VMOV V26.B16,V13.B16
+fmla_2d(13,1,9)
+VMOV V26.B16,V14.B16
+fmla_2d(14,2,10)
+VMOV V26.B16,V15.B16
+fmla_2d(15,3,11)
+FMOVQ 112(R12),F16
+FMOVQ 128(R12),F17
+fmla_2d(17,16,4)
+FMOVQ 128(R12),F18
+fmla_2d(18,16,9)
+FMOVQ 128(R12),F19
+fmla_2d(19,16,10)
+FMOVQ 128(R12),F20
+fmla_2d(20,16,11)
+FMOVQ 144(R12),F16
+fmla_2d(16,17,4)
+FMOVQ 144(R12),F17
+fmla_2d(17,18,9)
+FMOVQ 144(R12),F18
+fmla_2d(18,19,10)
+FMOVQ 144(R12),F19
+fmla_2d(19,20,11)
+FMOVQ 160(R12),F20
+fmla_2d(20,16,4)
+FMOVQ 160(R12),F16
+fmla_2d(16,17,9)
+FMOVQ 160(R12),F17
+fmla_2d(17,18,10)
+FMOVQ 160(R12),F18
+fmla_2d(18,19,11)
+fmla_2d(0,12,20)
+fmla_2d(1,13,16)
+fmla_2d(2,14,17)
+fmla_2d(3,15,18)
+FMOVQ 176(R12),F12
+FMOVQ 192(R12),F13
+fmla_2d(13,12,4)
+FMOVQ 192(R12),F14
+fmla_2d(14,12,9)
+FMOVQ 192(R12),F15
+fmla_2d(15,12,10)
+FMOVQ 192(R12),F16
+fmla_2d(16,12,11)
+FMOVQ 208(R12),F12
+fmla_2d(12,13,4)
+FMOVQ 208(R12),F13
+fmla_2d(13,14,9)
+FMOVQ 208(R12),F14
+fmla_2d(14,15,10)
+FMOVQ 208(R12),F15
+fmla_2d(15,16,11)
+FMOVQ 224(R12),F16
+fmla_2d(16,12,4)
+FMOVQ 224(R12),F12
+fmla_2d(12,13,9)
+FMOVQ 224(R12),F13
+fmla_2d(13,14,10)
+FMOVQ 224(R12),F14
+fmla_2d(14,15,11)
+VMOV V26.B16,V15.B16
+fmla_2d(15,4,16)
+VMOV V26.B16,V4.B16
+fmla_2d(4,9,12)
+VMOV V26.B16,V9.B16
+fmla_2d(9,10,13)
+VMOV V26.B16,V10.B16
+fmla_2d(10,11,14)
+shl_2d(11,5,4)
+FMOVQ 240(R12),F12
+and_16b(11,11,12)
+VMOV V11.S[0],R19
+ADD R12,R19,R19
+FMOVQ 256(R19),F13
+VMOV V11.S[2],R20
+ADD R12,R20,R20
+FMOVQ 256(R20),F11
+zip1_2d(14,13,11)
+shl_2d(16,6,4)
+and_16b(16,16,12)
+VMOV V16.S[0],R21
+ADD R12,R21,R21
+FMOVQ 256(R21),F17
+VMOV V16.S[2],R22
+ADD R12,R22,R22
+FMOVQ 256(R22),F16
+zip1_2d(18,17,16)
+shl_2d(19,7,4)
+and_16b(19,19,12)
+VMOV V19.S[0],R23
+ADD R12,R23,R23
+FMOVQ 256(R23),F20
+VMOV V19.S[2],R24
+ADD R12,R24,R24
+FMOVQ 256(R24),F19
+zip1_2d(21,20,19)
+shl_2d(22,8,4)
+and_16b(12,22,12)
+VMOV V12.S[0],R25
+ADD R12,R25,R25
+FMOVQ 256(R25),F22
+VMOV V12.S[2],R26
+ADD R12,R26,R26
+FMOVQ 256(R26),F12
+zip1_2d(23,22,12)
+zip2_2d(11,13,11)
+zip2_2d(13,17,16)
+zip2_2d(16,20,19)
+zip2_2d(12,22,12)
+VMOV V14.B16,V17.B16
+fmla_2d(17,11,0)
+VMOV V18.B16,V19.B16
+fmla_2d(19,13,1)
+VMOV V21.B16,V20.B16
+fmla_2d(20,16,2)
+VMOV V23.B16,V22.B16
+fmla_2d(22,12,3)
+fmla_2d(17,14,15)
+fmla_2d(19,18,4)
+fmla_2d(20,21,9)
+fmla_2d(22,23,10)
+shl_2d(5,5,59)
+shl_2d(6,6,59)
+shl_2d(7,7,59)
+shl_2d(8,8,59)
+FMOVQ 512(R12),F24
+and_16b(5,5,24)
+and_16b(6,6,24)
+and_16b(7,7,24)
+and_16b(8,8,24)
+eor_16b(17,17,5)
+eor_16b(19,19,6)
+eor_16b(20,20,7)
+eor_16b(22,22,8)
+VMOV V11.B16,V24.B16
+fmls_2d(24,14,0)
+VMOV V13.B16,V0.B16
+fmls_2d(0,18,1)
+VMOV V16.B16,V1.B16
+fmls_2d(1,21,2)
+VMOV V12.B16,V2.B16
+fmls_2d(2,23,3)
+fmla_2d(24,11,15)
+fmla_2d(0,13,4)
+fmla_2d(1,16,9)
+fmla_2d(2,12,10)
+eor_16b(3,24,5)
+eor_16b(0,0,6)
+eor_16b(1,1,7)
+eor_16b(2,2,8)
+FMOVQ F17,0(R4)
+FMOVQ F19,16(R4)
+FMOVQ F20,32(R4)
+FMOVQ F22,48(R4)
+FMOVQ F3,0(R5)
+FMOVQ F0,16(R5)
+FMOVQ F1,32(R5)
+FMOVQ F2,48(R5)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	FMOVQ 528(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+FMOVQ 528(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R6),F0
-	FMOVQ 48(R12),F1
-	FMOVQ 0(R12),F2
-	fmla_2d(2,0,1)
-	FMOVQ 0(R12),F1
-	fsub_2d(3,2,1)
-	FMOVQ 64(R12),F4
-	VMOV V0.B16,V5.B16
-	fmla_2d(5,3,4)
-	FMOVQ 80(R12),F4
-	fmla_2d(5,3,4)
-	FMOVQ 96(R12),F4
-	fmla_2d(5,3,4)
-	fmul_2d(3,5,5)
-	FMOVQ 16(R12),F4
-	fmla_2d(4,5,3)
-	FMOVQ 112(R12),F6
-	FMOVQ 128(R12),F7
-	fmla_2d(7,6,3)
-	FMOVQ 144(R12),F8
-	fmla_2d(8,7,3)
-	FMOVQ 160(R12),F7
-	fmla_2d(7,8,3)
-	fmla_2d(5,4,7)
-	FMOVQ 176(R12),F4
-	FMOVQ 192(R12),F7
-	fmla_2d(7,4,3)
-	FMOVQ 208(R12),F8
-	fmla_2d(8,7,3)
-	FMOVQ 224(R12),F7
-	fmla_2d(7,8,3)
-	FMOVQ 16(R12),F8
-	fmla_2d(8,3,7)
-	shl_2d(3,2,4)
-	FMOVQ 240(R12),F7
-	and_16b(3,3,7)
-	VMOV V3.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 256(R19),F9
-	VMOV V3.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 256(R20),F3
-	zip1_2d(10,9,3)
-	zip2_2d(3,9,3)
-	fabs_2d(9,0)
-	VMOV V10.B16,V11.B16
-	fmla_2d(11,3,5)
-	fmla_2d(11,10,8)
-	shl_2d(2,2,59)
-	FMOVQ 512(R12),F12
-	and_16b(2,2,12)
-	eor_16b(11,11,2)
-	VMOV V3.B16,V13.B16
-	fmls_2d(13,10,5)
-	fmla_2d(13,3,8)
-	eor_16b(2,13,2)
-	FMOVQ 32(R12),F3
-	cmhi_2d(3,3,9)
-	mvn_16b(5,3)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R6),F0
+FMOVQ 48(R12),F1
+FMOVQ 0(R12),F2
+fmla_2d(2,0,1)
+FMOVQ 0(R12),F1
+fsub_2d(3,2,1)
+FMOVQ 64(R12),F4
+VMOV V0.B16,V5.B16
+fmla_2d(5,3,4)
+FMOVQ 80(R12),F4
+fmla_2d(5,3,4)
+FMOVQ 96(R12),F4
+fmla_2d(5,3,4)
+fmul_2d(3,5,5)
+FMOVQ 16(R12),F4
+fmla_2d(4,5,3)
+FMOVQ 112(R12),F6
+FMOVQ 128(R12),F7
+fmla_2d(7,6,3)
+FMOVQ 144(R12),F8
+fmla_2d(8,7,3)
+FMOVQ 160(R12),F7
+fmla_2d(7,8,3)
+fmla_2d(5,4,7)
+FMOVQ 176(R12),F4
+FMOVQ 192(R12),F7
+fmla_2d(7,4,3)
+FMOVQ 208(R12),F8
+fmla_2d(8,7,3)
+FMOVQ 224(R12),F7
+fmla_2d(7,8,3)
+FMOVQ 16(R12),F8
+fmla_2d(8,3,7)
+shl_2d(3,2,4)
+FMOVQ 240(R12),F7
+and_16b(3,3,7)
+VMOV V3.S[0],R19
+ADD R12,R19,R19
+FMOVQ 256(R19),F9
+VMOV V3.S[2],R20
+ADD R12,R20,R20
+FMOVQ 256(R20),F3
+zip1_2d(10,9,3)
+zip2_2d(3,9,3)
+fabs_2d(9,0)
+VMOV V10.B16,V11.B16
+fmla_2d(11,3,5)
+fmla_2d(11,10,8)
+shl_2d(2,2,59)
+FMOVQ 512(R12),F12
+and_16b(2,2,12)
+eor_16b(11,11,2)
+VMOV V3.B16,V13.B16
+fmls_2d(13,10,5)
+fmla_2d(13,3,8)
+eor_16b(2,13,2)
+FMOVQ 32(R12),F3
+cmhi_2d(3,3,9)
+mvn_16b(5,3)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F11,0(R4)
-	FMOVQ F2,0(R5)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F11,0(R4)
+FMOVQ F2,0(R5)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+ADD $2,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	ADD R2<<3,R3,R13
-	FMOVD 32(R13),F0
-	ADD R2<<3,R5,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+ADD R2<<3,R3,R13
+FMOVD 32(R13),F0
+ADD R2<<3,R5,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $4,R1
-	ushr_2d(8,9,56)
-	FMOVQ 576(R12),F10
-	and_16b(9,9,10)
-	FMOVQ 592(R12),F10
-	and_16b(8,8,10)
-	MOVD $·table75e7ee91(SB),R14
-	VMOV V8.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V10.D[0]
-	VMOV V8.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V10.D[1]
-	fmul_2d(13,9,10)
-	fneg_2d(14,13)
-	fmla_2d(14,9,10)
-	MOVD $·table199fa808(SB),R14
-	VMOV V8.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V10.D[0]
-	VMOV V8.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V10.D[1]
-	fmul_2d(15,9,10)
-	fneg_2d(16,15)
-	fmla_2d(16,9,10)
-	MOVD $·table1d44d74e(SB),R14
-	VMOV V8.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V10.D[0]
-	VMOV V8.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V10.D[1]
-	fmul_2d(17,9,10)
-	fneg_2d(18,17)
-	fmla_2d(18,9,10)
-	FMOVQ 608(R12),F10
-	fmul_2d(10,13,10)
-	frintn_2d(10,10)
-	FMOVQ 624(R12),F19
-	fmla_2d(13,10,19)
-	fadd_2d(10,13,14)
-	fadd_2d(13,10,15)
-	fadd_2d(13,13,1)
-	fsub_2d(1,13,1)
-	fsub_2d(1,10,1)
-	fadd_2d(10,1,15)
-	fsub_2d(14,10,1)
-	fsub_2d(19,10,14)
-	fsub_2d(1,1,19)
-	fsub_2d(14,15,14)
-	fadd_2d(1,1,14)
-	fadd_2d(14,16,17)
-	fsub_2d(15,14,16)
-	fsub_2d(19,14,15)
-	fsub_2d(16,16,19)
-	fsub_2d(15,17,15)
-	fadd_2d(15,16,15)
-	fadd_2d(16,10,14)
-	fsub_2d(17,16,10)
-	fsub_2d(19,16,17)
-	fsub_2d(10,10,19)
-	fsub_2d(14,14,17)
-	fadd_2d(10,10,14)
-	fadd_2d(1,10,1)
-	MOVD $·tableca0f71e0(SB),R14
-	VMOV V8.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V10.D[0]
-	VMOV V8.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V10.D[1]
-	fmla_2d(18,9,10)
-	fadd_2d(8,15,18)
-	fadd_2d(1,1,8)
-	FMOVQ 640(R12),F8
-	fmul_2d(9,16,8)
-	fneg_2d(10,9)
-	fmla_2d(10,16,8)
-	FMOVQ 656(R12),F14
-	fmla_2d(10,16,14)
-	fmla_2d(10,1,8)
-	fadd_2d(1,9,10)
-	fsub_2d(8,9,1)
-	fadd_2d(8,8,10)
-	fmul_2d(9,1,1)
-	fmul_2d(10,1,9)
-	FMOVQ 128(R12),F14
-	fmla_2d(14,6,9)
-	FMOVQ 144(R12),F6
-	fmla_2d(6,14,9)
-	FMOVQ 160(R12),F14
-	fmla_2d(14,6,9)
-	fmla_2d(8,10,14)
-	FMOVQ 192(R12),F6
-	fmla_2d(6,4,9)
-	FMOVQ 208(R12),F4
-	fmla_2d(4,6,9)
-	FMOVQ 224(R12),F6
-	fmla_2d(6,4,9)
-	fmul_2d(4,9,6)
-	shl_2d(6,13,4)
-	and_16b(6,6,7)
-	VMOV V6.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 672(R19),F7
-	VMOV V6.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 672(R20),F9
-	zip1_2d(10,7,9)
-	zip2_2d(7,7,9)
-	FMOVQ 928(R19),F9
-	FMOVQ 928(R20),F14
-	zip1_2d(15,9,14)
-	fmla_2d(15,10,4)
-	fmla_2d(15,7,8)
-	fmla_2d(15,7,1)
-	fadd_2d(10,10,15)
-	shl_2d(13,13,59)
-	and_16b(13,13,12)
-	eor_16b(10,10,13)
-	and_16b(0,0,12)
-	eor_16b(0,10,0)
-	zip2_2d(9,9,14)
-	FMOVQ 1184(R19),F10
-	FMOVQ 1184(R20),F6
-	zip1_2d(6,10,6)
-	fmla_2d(6,7,4)
-	fmla_2d(6,9,8)
-	fmla_2d(6,9,1)
-	fadd_2d(1,7,6)
-	eor_16b(1,1,13)
-	FMOVQ 560(R12),F4
-	bif_16b(0,4,5)
-	bit_16b(4,1,5)
-	VMOV V4.B16,V10.B16
-	VMOV V0.B16,V8.B16
-	B usual5
+MOVZ $4,R1
+ushr_2d(8,9,56)
+FMOVQ 576(R12),F10
+and_16b(9,9,10)
+FMOVQ 592(R12),F10
+and_16b(8,8,10)
+MOVD $·table75e7ee91(SB),R14
+VMOV V8.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V10.D[0]
+VMOV V8.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V10.D[1]
+fmul_2d(13,9,10)
+fneg_2d(14,13)
+fmla_2d(14,9,10)
+MOVD $·table199fa808(SB),R14
+VMOV V8.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V10.D[0]
+VMOV V8.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V10.D[1]
+fmul_2d(15,9,10)
+fneg_2d(16,15)
+fmla_2d(16,9,10)
+MOVD $·table1d44d74e(SB),R14
+VMOV V8.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V10.D[0]
+VMOV V8.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V10.D[1]
+fmul_2d(17,9,10)
+fneg_2d(18,17)
+fmla_2d(18,9,10)
+FMOVQ 608(R12),F10
+fmul_2d(10,13,10)
+frintn_2d(10,10)
+FMOVQ 624(R12),F19
+fmla_2d(13,10,19)
+fadd_2d(10,13,14)
+fadd_2d(13,10,15)
+fadd_2d(13,13,1)
+fsub_2d(1,13,1)
+fsub_2d(1,10,1)
+fadd_2d(10,1,15)
+fsub_2d(14,10,1)
+fsub_2d(19,10,14)
+fsub_2d(1,1,19)
+fsub_2d(14,15,14)
+fadd_2d(1,1,14)
+fadd_2d(14,16,17)
+fsub_2d(15,14,16)
+fsub_2d(19,14,15)
+fsub_2d(16,16,19)
+fsub_2d(15,17,15)
+fadd_2d(15,16,15)
+fadd_2d(16,10,14)
+fsub_2d(17,16,10)
+fsub_2d(19,16,17)
+fsub_2d(10,10,19)
+fsub_2d(14,14,17)
+fadd_2d(10,10,14)
+fadd_2d(1,10,1)
+MOVD $·tableca0f71e0(SB),R14
+VMOV V8.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V10.D[0]
+VMOV V8.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V10.D[1]
+fmla_2d(18,9,10)
+fadd_2d(8,15,18)
+fadd_2d(1,1,8)
+FMOVQ 640(R12),F8
+fmul_2d(9,16,8)
+fneg_2d(10,9)
+fmla_2d(10,16,8)
+FMOVQ 656(R12),F14
+fmla_2d(10,16,14)
+fmla_2d(10,1,8)
+fadd_2d(1,9,10)
+fsub_2d(8,9,1)
+fadd_2d(8,8,10)
+fmul_2d(9,1,1)
+fmul_2d(10,1,9)
+FMOVQ 128(R12),F14
+fmla_2d(14,6,9)
+FMOVQ 144(R12),F6
+fmla_2d(6,14,9)
+FMOVQ 160(R12),F14
+fmla_2d(14,6,9)
+fmla_2d(8,10,14)
+FMOVQ 192(R12),F6
+fmla_2d(6,4,9)
+FMOVQ 208(R12),F4
+fmla_2d(4,6,9)
+FMOVQ 224(R12),F6
+fmla_2d(6,4,9)
+fmul_2d(4,9,6)
+shl_2d(6,13,4)
+and_16b(6,6,7)
+VMOV V6.S[0],R19
+ADD R12,R19,R19
+FMOVQ 672(R19),F7
+VMOV V6.S[2],R20
+ADD R12,R20,R20
+FMOVQ 672(R20),F9
+zip1_2d(10,7,9)
+zip2_2d(7,7,9)
+FMOVQ 928(R19),F9
+FMOVQ 928(R20),F14
+zip1_2d(15,9,14)
+fmla_2d(15,10,4)
+fmla_2d(15,7,8)
+fmla_2d(15,7,1)
+fadd_2d(10,10,15)
+shl_2d(13,13,59)
+and_16b(13,13,12)
+eor_16b(10,10,13)
+and_16b(0,0,12)
+eor_16b(0,10,0)
+zip2_2d(9,9,14)
+FMOVQ 1184(R19),F10
+FMOVQ 1184(R20),F6
+zip1_2d(6,10,6)
+fmla_2d(6,7,4)
+fmla_2d(6,9,8)
+fmla_2d(6,9,1)
+fadd_2d(1,7,6)
+eor_16b(1,1,13)
+FMOVQ 560(R12),F4
+bif_16b(0,4,5)
+bit_16b(4,1,5)
+VMOV V4.B16,V10.B16
+VMOV V0.B16,V8.B16
+B usual5
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 544(R12),F8
-	fcmgt_2d(8,8,9)
-	and_16b(5,5,8)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	FMOVQ 560(R12),F8
-	FMOVQ 560(R12),F10
-	CBNZ R15,rare4
+MOVZ $4,R1
+FMOVQ 544(R12),F8
+fcmgt_2d(8,8,9)
+and_16b(5,5,8)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+FMOVQ 560(R12),F8
+FMOVQ 560(R12),F10
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(8,11,3)
-	bit_16b(10,2,3)
-	VMOV V8.B16,V11.B16
-	VMOV V10.B16,V2.B16
-	B usual3
+bit_16b(8,11,3)
+bit_16b(10,2,3)
+VMOV V8.B16,V11.B16
+VMOV V10.B16,V2.B16
+B usual3
 
 #define SYMBOL FastSincosF64<>
 PAIRS(0,0x4338000000000000,0x0)

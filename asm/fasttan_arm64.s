@@ -10,424 +10,438 @@
 #include "macros_arm64.h"
 
 TEXT ·FastTanF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FastTanF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $FastTanF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_4s(4,0)
-	fabs_4s(5,1)
-	fabs_4s(6,2)
-	fabs_4s(7,3)
-	umax_4s(4,4,5)
-	umax_4s(5,6,7)
-	umax_4s(4,4,5)
-	FMOVQ 160(R12),F5
-	cmhi_4s(4,5,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V27.B16,V4.B16
-	fmla_4s(4,0,26)
-	VMOV V27.B16,V5.B16
-	fmla_4s(5,1,26)
-	VMOV V27.B16,V6.B16
-	fmla_4s(6,2,26)
-	VMOV V27.B16,V7.B16
-	fmla_4s(7,3,26)
-	fsub_4s(8,4,27)
-	fsub_4s(9,5,27)
-	fsub_4s(10,6,27)
-	fsub_4s(11,7,27)
-	fmla_4s(0,8,25)
-	fmla_4s(1,9,25)
-	fmla_4s(2,10,25)
-	fmla_4s(3,11,25)
-	fmla_4s(0,8,24)
-	fmla_4s(1,9,24)
-	fmla_4s(2,10,24)
-	fmla_4s(3,11,24)
-	fmla_4s(0,8,23)
-	fmla_4s(1,9,23)
-	fmla_4s(2,10,23)
-	fmla_4s(3,11,23)
-	fmul_4s(8,0,0)
-	fmul_4s(9,1,1)
-	fmul_4s(10,2,2)
-	fmul_4s(11,3,3)
-	fmul_4s(12,0,8)
-	fmul_4s(13,1,9)
-	fmul_4s(14,2,10)
-	fmul_4s(15,3,11)
-	VMOV V21.B16,V16.B16
-	fmla_4s(16,22,8)
-	VMOV V21.B16,V8.B16
-	fmla_4s(8,22,9)
-	VMOV V21.B16,V9.B16
-	fmla_4s(9,22,10)
-	VMOV V21.B16,V10.B16
-	fmla_4s(10,22,11)
-	fmla_4s(0,12,16)
-	fmla_4s(1,13,8)
-	fmla_4s(2,14,9)
-	fmla_4s(3,15,10)
-	and_16b(4,4,20)
-	mul_4s(4,4,19)
-	orr_16b(4,4,18)
-	ADD $176,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	and_16b(5,5,20)
-	mul_4s(5,5,19)
-	orr_16b(5,5,18)
-	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	and_16b(6,6,20)
-	mul_4s(6,6,19)
-	orr_16b(6,6,18)
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	and_16b(7,7,20)
-	mul_4s(7,7,19)
-	orr_16b(7,7,18)
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	ADD $240,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	VMOV V8.B16,V12.B16
-	fmla_4s(12,4,0)
-	VMOV V9.B16,V13.B16
-	fmla_4s(13,5,1)
-	VMOV V10.B16,V14.B16
-	fmla_4s(14,6,2)
-	VMOV V11.B16,V15.B16
-	fmla_4s(15,7,3)
-	fmls_4s(4,8,0)
-	fmls_4s(5,9,1)
-	fmls_4s(6,10,2)
-	fmls_4s(7,11,3)
-	fdiv_4s(0,12,4)
-	fdiv_4s(1,13,5)
-	fdiv_4s(2,14,6)
-	fdiv_4s(3,15,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_4s(4,0)
+fabs_4s(5,1)
+fabs_4s(6,2)
+fabs_4s(7,3)
+umax_4s(4,4,5)
+umax_4s(5,6,7)
+umax_4s(4,4,5)
+FMOVQ 160(R12),F5
+cmhi_4s(4,5,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V27.B16,V4.B16
+fmla_4s(4,0,26)
+VMOV V27.B16,V5.B16
+fmla_4s(5,1,26)
+VMOV V27.B16,V6.B16
+fmla_4s(6,2,26)
+VMOV V27.B16,V7.B16
+fmla_4s(7,3,26)
+fsub_4s(8,4,27)
+fsub_4s(9,5,27)
+fsub_4s(10,6,27)
+fsub_4s(11,7,27)
+fmla_4s(0,8,25)
+fmla_4s(1,9,25)
+fmla_4s(2,10,25)
+fmla_4s(3,11,25)
+fmla_4s(0,8,24)
+fmla_4s(1,9,24)
+fmla_4s(2,10,24)
+fmla_4s(3,11,24)
+fmla_4s(0,8,23)
+fmla_4s(1,9,23)
+fmla_4s(2,10,23)
+fmla_4s(3,11,23)
+fmul_4s(8,0,0)
+fmul_4s(9,1,1)
+fmul_4s(10,2,2)
+fmul_4s(11,3,3)
+fmul_4s(12,0,8)
+fmul_4s(13,1,9)
+fmul_4s(14,2,10)
+fmul_4s(15,3,11)
+VMOV V21.B16,V16.B16
+fmla_4s(16,22,8)
+VMOV V21.B16,V8.B16
+fmla_4s(8,22,9)
+VMOV V21.B16,V9.B16
+fmla_4s(9,22,10)
+VMOV V21.B16,V10.B16
+fmla_4s(10,22,11)
+fmla_4s(0,12,16)
+fmla_4s(1,13,8)
+fmla_4s(2,14,9)
+fmla_4s(3,15,10)
+and_16b(4,4,20)
+mul_4s(4,4,19)
+orr_16b(4,4,18)
+ADD $176,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+and_16b(5,5,20)
+mul_4s(5,5,19)
+orr_16b(5,5,18)
+VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+and_16b(6,6,20)
+mul_4s(6,6,19)
+orr_16b(6,6,18)
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+and_16b(7,7,20)
+mul_4s(7,7,19)
+orr_16b(7,7,18)
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+ADD $240,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+VMOV V8.B16,V12.B16
+fmla_4s(12,4,0)
+VMOV V9.B16,V13.B16
+fmla_4s(13,5,1)
+VMOV V10.B16,V14.B16
+fmla_4s(14,6,2)
+VMOV V11.B16,V15.B16
+fmla_4s(15,7,3)
+fmls_4s(4,8,0)
+fmls_4s(5,9,1)
+fmls_4s(6,10,2)
+fmls_4s(7,11,3)
+fdiv_4s(0,12,4)
+fdiv_4s(1,13,5)
+fdiv_4s(2,14,6)
+fdiv_4s(3,15,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 304(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 304(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R12),F1
-	FMOVQ 0(R12),F2
-	fmla_4s(2,0,1)
-	FMOVQ 0(R12),F1
-	fsub_4s(1,2,1)
-	FMOVQ 32(R12),F3
-	VMOV V0.B16,V4.B16
-	fmla_4s(4,1,3)
-	FMOVQ 48(R12),F3
-	fmla_4s(4,1,3)
-	FMOVQ 64(R12),F3
-	fmla_4s(4,1,3)
-	fmul_4s(1,4,4)
-	fmul_4s(3,4,1)
-	FMOVQ 80(R12),F5
-	FMOVQ 96(R12),F6
-	fmla_4s(6,5,1)
-	fmla_4s(4,3,6)
-	FMOVQ 112(R12),F1
-	and_16b(2,2,1)
-	FMOVQ 128(R12),F3
-	mul_4s(2,2,3)
-	FMOVQ 144(R12),F6
-	orr_16b(2,2,6)
-	ADD $176,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	ADD $240,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
-	VMOV V7.B16,V8.B16
-	fmla_4s(8,2,4)
-	fmls_4s(2,7,4)
-	fdiv_4s(2,8,2)
-	fabs_4s(4,0)
-	FMOVQ 160(R12),F7
-	cmhi_4s(7,7,4)
-	mvn_16b(8,7)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 16(R12),F1
+FMOVQ 0(R12),F2
+fmla_4s(2,0,1)
+FMOVQ 0(R12),F1
+fsub_4s(1,2,1)
+FMOVQ 32(R12),F3
+VMOV V0.B16,V4.B16
+fmla_4s(4,1,3)
+FMOVQ 48(R12),F3
+fmla_4s(4,1,3)
+FMOVQ 64(R12),F3
+fmla_4s(4,1,3)
+fmul_4s(1,4,4)
+fmul_4s(3,4,1)
+FMOVQ 80(R12),F5
+FMOVQ 96(R12),F6
+fmla_4s(6,5,1)
+fmla_4s(4,3,6)
+FMOVQ 112(R12),F1
+and_16b(2,2,1)
+FMOVQ 128(R12),F3
+mul_4s(2,2,3)
+FMOVQ 144(R12),F6
+orr_16b(2,2,6)
+ADD $176,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+ADD $240,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+VMOV V7.B16,V8.B16
+fmla_4s(8,2,4)
+fmls_4s(2,7,4)
+fdiv_4s(2,8,2)
+fabs_4s(4,0)
+FMOVQ 160(R12),F7
+cmhi_4s(7,7,4)
+mvn_16b(8,7)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $4,R1
-	fcvtl_2d(9,4)
-	fcvtl2_2d(4,4)
-	ushr_2d(10,9,56)
-	ushr_2d(11,4,56)
-	FMOVQ 352(R12),F12
-	and_16b(9,9,12)
-	and_16b(4,4,12)
-	FMOVQ 368(R12),F12
-	and_16b(10,10,12)
-	trn1_4s(10,10,10)
-	FMOVQ 384(R12),F13
-	mul_4s(10,10,13)
-	FMOVQ 400(R12),F14
-	orr_16b(10,10,14)
-	ADD $416,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
-	and_16b(11,11,12)
-	trn1_4s(11,11,11)
-	mul_4s(11,11,13)
-	orr_16b(11,11,14)
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
-	fmul_2d(13,9,15)
-	fmul_2d(14,4,12)
-	fneg_2d(16,13)
-	fneg_2d(17,14)
-	fmla_2d(16,9,15)
-	fmla_2d(17,4,12)
-	ADD $480,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
-	fmul_2d(18,9,12)
-	fmul_2d(19,4,15)
-	fneg_2d(20,18)
-	fneg_2d(21,19)
-	fmla_2d(20,9,12)
-	fmla_2d(21,4,15)
-	ADD $544,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
-	fmul_2d(22,9,12)
-	fmul_2d(23,4,15)
-	fneg_2d(24,22)
-	fneg_2d(25,23)
-	fmla_2d(24,9,12)
-	fmla_2d(25,4,15)
-	FMOVQ 608(R12),F12
-	fmul_2d(15,13,12)
-	fmul_2d(12,14,12)
-	frintn_2d(15,15)
-	frintn_2d(12,12)
-	FMOVQ 624(R12),F26
-	fmla_2d(13,15,26)
-	fmla_2d(14,12,26)
-	fadd_2d(12,13,16)
-	fadd_2d(13,14,17)
-	fadd_2d(14,12,18)
-	fadd_2d(15,13,19)
-	FMOVQ 640(R12),F16
-	fadd_2d(14,14,16)
-	fadd_2d(15,15,16)
-	fsub_2d(17,14,16)
-	fsub_2d(16,15,16)
-	fsub_2d(12,12,17)
-	fsub_2d(13,13,16)
-	fadd_2d(16,12,18)
-	fadd_2d(17,13,19)
-	fsub_2d(26,16,12)
-	fsub_2d(27,17,13)
-	fsub_2d(6,16,26)
-	fsub_2d(3,17,27)
-	fsub_2d(6,12,6)
-	fsub_2d(3,13,3)
-	fsub_2d(12,18,26)
-	fsub_2d(13,19,27)
-	fadd_2d(6,6,12)
-	fadd_2d(3,3,13)
-	fadd_2d(12,20,22)
-	fadd_2d(13,21,23)
-	fsub_2d(18,12,20)
-	fsub_2d(19,13,21)
-	fsub_2d(26,12,18)
-	fsub_2d(27,13,19)
-	fsub_2d(20,20,26)
-	fsub_2d(21,21,27)
-	fsub_2d(18,22,18)
-	fsub_2d(19,23,19)
-	fadd_2d(18,20,18)
-	fadd_2d(19,21,19)
-	fadd_2d(20,16,12)
-	fadd_2d(21,17,13)
-	fsub_2d(22,20,16)
-	fsub_2d(23,21,17)
-	fsub_2d(26,20,22)
-	fsub_2d(27,21,23)
-	fsub_2d(16,16,26)
-	fsub_2d(17,17,27)
-	fsub_2d(12,12,22)
-	fsub_2d(13,13,23)
-	fadd_2d(12,16,12)
-	fadd_2d(13,17,13)
-	fadd_2d(6,12,6)
-	fadd_2d(3,13,3)
-	ADD $656,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	fmla_2d(24,9,10)
-	fmla_2d(25,4,11)
-	fadd_2d(4,18,24)
-	fadd_2d(9,19,25)
-	fadd_2d(4,6,4)
-	fadd_2d(3,3,9)
-	FMOVQ 720(R12),F6
-	fmul_2d(9,20,6)
-	fmul_2d(10,21,6)
-	fneg_2d(11,9)
-	fneg_2d(12,10)
-	fmla_2d(11,20,6)
-	fmla_2d(12,21,6)
-	FMOVQ 736(R12),F13
-	fmla_2d(11,20,13)
-	fmla_2d(12,21,13)
-	fmla_2d(11,4,6)
-	fmla_2d(12,3,6)
-	fadd_2d(3,9,11)
-	fadd_2d(4,10,12)
-	fcvtn_2s(6,3)
-	fcvtn2_4s(6,4)
-	fcvtl_2d(9,6)
-	fcvtl2_2d(10,6)
-	fsub_2d(3,3,9)
-	fsub_2d(4,4,10)
-	fcvtn_2s(9,3)
-	fcvtn2_4s(9,4)
-	uzp1_4s(3,14,15)
-	fmul_4s(4,6,6)
-	fmul_4s(10,6,4)
-	FMOVQ 96(R12),F11
-	fmla_4s(11,5,4)
-	fmla_4s(9,10,11)
-	and_16b(1,3,1)
-	FMOVQ 128(R12),F3
-	mul_4s(1,1,3)
-	FMOVQ 144(R12),F3
-	orr_16b(1,1,3)
-	ADD $176,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
-	ADD $240,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
-	VMOV V3.B16,V4.B16
-	fmla_4s(4,1,6)
-	fsub_4s(5,3,4)
-	fmla_4s(5,1,6)
-	fmla_4s(5,1,9)
-	VMOV V1.B16,V10.B16
-	fmls_4s(10,3,6)
-	fsub_4s(1,1,10)
-	fmls_4s(1,3,6)
-	fmls_4s(1,3,9)
-	fadd_4s(3,4,5)
-	fadd_4s(6,10,1)
-	fdiv_4s(3,3,6)
-	fmls_4s(4,3,10)
-	fadd_4s(4,4,5)
-	fmls_4s(4,3,1)
-	FMOVQ 752(R12),F1
-	sub_4s(1,1,6)
-	fmla_4s(3,4,1)
-	FMOVQ 768(R12),F1
-	and_16b(0,0,1)
-	eor_16b(0,3,0)
-	FMOVQ 336(R12),F1
-	bif_16b(0,1,8)
-	VMOV V0.B16,V9.B16
-	B usual5
+MOVZ $4,R1
+fcvtl_2d(9,4)
+fcvtl2_2d(4,4)
+ushr_2d(10,9,56)
+ushr_2d(11,4,56)
+FMOVQ 352(R12),F12
+and_16b(9,9,12)
+and_16b(4,4,12)
+FMOVQ 368(R12),F12
+and_16b(10,10,12)
+trn1_4s(10,10,10)
+FMOVQ 384(R12),F13
+mul_4s(10,10,13)
+FMOVQ 400(R12),F14
+orr_16b(10,10,14)
+ADD $416,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+and_16b(11,11,12)
+trn1_4s(11,11,11)
+mul_4s(11,11,13)
+orr_16b(11,11,14)
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+fmul_2d(13,9,15)
+fmul_2d(14,4,12)
+fneg_2d(16,13)
+fneg_2d(17,14)
+fmla_2d(16,9,15)
+fmla_2d(17,4,12)
+ADD $480,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+fmul_2d(18,9,12)
+fmul_2d(19,4,15)
+fneg_2d(20,18)
+fneg_2d(21,19)
+fmla_2d(20,9,12)
+fmla_2d(21,4,15)
+ADD $544,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+fmul_2d(22,9,12)
+fmul_2d(23,4,15)
+fneg_2d(24,22)
+fneg_2d(25,23)
+fmla_2d(24,9,12)
+fmla_2d(25,4,15)
+FMOVQ 608(R12),F12
+fmul_2d(15,13,12)
+fmul_2d(12,14,12)
+frintn_2d(15,15)
+frintn_2d(12,12)
+FMOVQ 624(R12),F26
+fmla_2d(13,15,26)
+fmla_2d(14,12,26)
+fadd_2d(12,13,16)
+fadd_2d(13,14,17)
+fadd_2d(14,12,18)
+fadd_2d(15,13,19)
+FMOVQ 640(R12),F16
+fadd_2d(14,14,16)
+fadd_2d(15,15,16)
+fsub_2d(17,14,16)
+fsub_2d(16,15,16)
+fsub_2d(12,12,17)
+fsub_2d(13,13,16)
+fadd_2d(16,12,18)
+fadd_2d(17,13,19)
+fsub_2d(26,16,12)
+fsub_2d(27,17,13)
+fsub_2d(6,16,26)
+fsub_2d(3,17,27)
+fsub_2d(6,12,6)
+fsub_2d(3,13,3)
+fsub_2d(12,18,26)
+fsub_2d(13,19,27)
+fadd_2d(6,6,12)
+fadd_2d(3,3,13)
+fadd_2d(12,20,22)
+fadd_2d(13,21,23)
+fsub_2d(18,12,20)
+fsub_2d(19,13,21)
+fsub_2d(26,12,18)
+fsub_2d(27,13,19)
+fsub_2d(20,20,26)
+fsub_2d(21,21,27)
+fsub_2d(18,22,18)
+fsub_2d(19,23,19)
+fadd_2d(18,20,18)
+fadd_2d(19,21,19)
+fadd_2d(20,16,12)
+fadd_2d(21,17,13)
+fsub_2d(22,20,16)
+fsub_2d(23,21,17)
+fsub_2d(26,20,22)
+fsub_2d(27,21,23)
+fsub_2d(16,16,26)
+fsub_2d(17,17,27)
+fsub_2d(12,12,22)
+fsub_2d(13,13,23)
+fadd_2d(12,16,12)
+fadd_2d(13,17,13)
+fadd_2d(6,12,6)
+fadd_2d(3,13,3)
+ADD $656,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+fmla_2d(24,9,10)
+fmla_2d(25,4,11)
+fadd_2d(4,18,24)
+fadd_2d(9,19,25)
+fadd_2d(4,6,4)
+fadd_2d(3,3,9)
+FMOVQ 720(R12),F6
+fmul_2d(9,20,6)
+fmul_2d(10,21,6)
+fneg_2d(11,9)
+fneg_2d(12,10)
+fmla_2d(11,20,6)
+fmla_2d(12,21,6)
+FMOVQ 736(R12),F13
+fmla_2d(11,20,13)
+fmla_2d(12,21,13)
+fmla_2d(11,4,6)
+fmla_2d(12,3,6)
+fadd_2d(3,9,11)
+fadd_2d(4,10,12)
+fcvtn_2s(6,3)
+fcvtn2_4s(6,4)
+fcvtl_2d(9,6)
+fcvtl2_2d(10,6)
+fsub_2d(3,3,9)
+fsub_2d(4,4,10)
+fcvtn_2s(9,3)
+fcvtn2_4s(9,4)
+uzp1_4s(3,14,15)
+fmul_4s(4,6,6)
+fmul_4s(10,6,4)
+FMOVQ 96(R12),F11
+fmla_4s(11,5,4)
+fmla_4s(9,10,11)
+and_16b(1,3,1)
+FMOVQ 128(R12),F3
+mul_4s(1,1,3)
+FMOVQ 144(R12),F3
+orr_16b(1,1,3)
+ADD $176,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+ADD $240,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
+VMOV V3.B16,V4.B16
+fmla_4s(4,1,6)
+fsub_4s(5,3,4)
+fmla_4s(5,1,6)
+fmla_4s(5,1,9)
+VMOV V1.B16,V10.B16
+fmls_4s(10,3,6)
+fsub_4s(1,1,10)
+fmls_4s(1,3,6)
+fmls_4s(1,3,9)
+fadd_4s(3,4,5)
+fadd_4s(6,10,1)
+fdiv_4s(3,3,6)
+fmls_4s(4,3,10)
+fadd_4s(4,4,5)
+fmls_4s(4,3,1)
+FMOVQ 752(R12),F1
+sub_4s(1,1,6)
+fmla_4s(3,4,1)
+FMOVQ 768(R12),F1
+and_16b(0,0,1)
+eor_16b(0,3,0)
+FMOVQ 336(R12),F1
+bif_16b(0,1,8)
+VMOV V0.B16,V9.B16
+B usual5
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 320(R12),F9
-	fcmgt_4s(9,9,4)
-	and_16b(8,8,9)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	FMOVQ 336(R12),F9
-	CBNZ R15,rare4
+MOVZ $4,R1
+FMOVQ 320(R12),F9
+fcmgt_4s(9,9,4)
+and_16b(8,8,9)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+FMOVQ 336(R12),F9
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(9,2,7)
-	VMOV V9.B16,V2.B16
-	B usual3
+bit_16b(9,2,7)
+VMOV V9.B16,V2.B16
+B usual3
 
 #define SYMBOL FastTanF32<>
 PAIRS(0,0x4b4000004b400000,0x40a2f98340a2f983)
@@ -460,417 +474,431 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$784
 #undef SYMBOL
 
 TEXT ·FastTanF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FastTanF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $FastTanF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_2d(4,0)
-	fabs_2d(5,1)
-	fabs_2d(6,2)
-	fabs_2d(7,3)
-	umax_4s(4,4,5)
-	umax_4s(5,6,7)
-	umax_4s(4,4,5)
-	FMOVQ 96(R12),F5
-	cmhi_2d(4,5,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V27.B16,V4.B16
-	fmla_2d(4,0,26)
-	VMOV V27.B16,V5.B16
-	fmla_2d(5,1,26)
-	VMOV V27.B16,V6.B16
-	fmla_2d(6,2,26)
-	VMOV V27.B16,V7.B16
-	fmla_2d(7,3,26)
-	fsub_2d(8,4,27)
-	fsub_2d(9,5,27)
-	fsub_2d(10,6,27)
-	fsub_2d(11,7,27)
-	fmla_2d(0,8,25)
-	fmla_2d(1,9,25)
-	fmla_2d(2,10,25)
-	fmla_2d(3,11,25)
-	fmla_2d(0,8,24)
-	fmla_2d(1,9,24)
-	fmla_2d(2,10,24)
-	fmla_2d(3,11,24)
-	fmla_2d(0,8,23)
-	fmla_2d(1,9,23)
-	fmla_2d(2,10,23)
-	fmla_2d(3,11,23)
-	fmul_2d(8,0,0)
-	fmul_2d(9,1,1)
-	fmul_2d(10,2,2)
-	fmul_2d(11,3,3)
-	fmul_2d(12,0,8)
-	fmul_2d(13,1,9)
-	fmul_2d(14,2,10)
-	fmul_2d(15,3,11)
-	FMOVQ 112(R12),F16
-	fmla_2d(16,22,8)
-	FMOVQ 112(R12),F17
-	fmla_2d(17,22,9)
-	FMOVQ 112(R12),F18
-	fmla_2d(18,22,10)
-	FMOVQ 112(R12),F19
-	fmla_2d(19,22,11)
-	FMOVQ 128(R12),F20
-	fmla_2d(20,16,8)
-	FMOVQ 128(R12),F16
-	fmla_2d(16,17,9)
-	FMOVQ 128(R12),F17
-	fmla_2d(17,18,10)
-	FMOVQ 128(R12),F18
-	fmla_2d(18,19,11)
-	FMOVQ 144(R12),F19
-	fmla_2d(19,20,8)
-	FMOVQ 144(R12),F20
-	fmla_2d(20,16,9)
-	FMOVQ 144(R12),F16
-	fmla_2d(16,17,10)
-	FMOVQ 144(R12),F17
-	fmla_2d(17,18,11)
-	FMOVQ 160(R12),F18
-	fmla_2d(18,19,8)
-	FMOVQ 160(R12),F8
-	fmla_2d(8,20,9)
-	FMOVQ 160(R12),F9
-	fmla_2d(9,16,10)
-	FMOVQ 160(R12),F10
-	fmla_2d(10,17,11)
-	fmla_2d(0,12,18)
-	fmla_2d(1,13,8)
-	fmla_2d(2,14,9)
-	fmla_2d(3,15,10)
-	shl_2d(4,4,4)
-	FMOVQ 176(R12),F8
-	and_16b(4,4,8)
-	VMOV V4.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 192(R19),F9
-	VMOV V4.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 192(R20),F4
-	zip1_2d(10,9,4)
-	shl_2d(5,5,4)
-	and_16b(5,5,8)
-	VMOV V5.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 192(R21),F11
-	VMOV V5.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 192(R22),F5
-	zip1_2d(12,11,5)
-	shl_2d(6,6,4)
-	and_16b(6,6,8)
-	VMOV V6.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 192(R23),F13
-	VMOV V6.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 192(R24),F6
-	zip1_2d(14,13,6)
-	shl_2d(7,7,4)
-	and_16b(7,7,8)
-	VMOV V7.S[0],R25
-	ADD R12,R25,R25
-	FMOVQ 192(R25),F8
-	VMOV V7.S[2],R26
-	ADD R12,R26,R26
-	FMOVQ 192(R26),F7
-	zip1_2d(15,8,7)
-	zip2_2d(4,9,4)
-	zip2_2d(5,11,5)
-	zip2_2d(6,13,6)
-	zip2_2d(7,8,7)
-	VMOV V10.B16,V8.B16
-	fmla_2d(8,4,0)
-	VMOV V12.B16,V9.B16
-	fmla_2d(9,5,1)
-	VMOV V14.B16,V11.B16
-	fmla_2d(11,6,2)
-	VMOV V15.B16,V13.B16
-	fmla_2d(13,7,3)
-	fmls_2d(4,10,0)
-	fmls_2d(5,12,1)
-	fmls_2d(6,14,2)
-	fmls_2d(7,15,3)
-	fdiv_2d(0,8,4)
-	fdiv_2d(1,9,5)
-	fdiv_2d(2,11,6)
-	fdiv_2d(3,13,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_2d(4,0)
+fabs_2d(5,1)
+fabs_2d(6,2)
+fabs_2d(7,3)
+umax_4s(4,4,5)
+umax_4s(5,6,7)
+umax_4s(4,4,5)
+FMOVQ 96(R12),F5
+cmhi_2d(4,5,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V27.B16,V4.B16
+fmla_2d(4,0,26)
+VMOV V27.B16,V5.B16
+fmla_2d(5,1,26)
+VMOV V27.B16,V6.B16
+fmla_2d(6,2,26)
+VMOV V27.B16,V7.B16
+fmla_2d(7,3,26)
+fsub_2d(8,4,27)
+fsub_2d(9,5,27)
+fsub_2d(10,6,27)
+fsub_2d(11,7,27)
+fmla_2d(0,8,25)
+fmla_2d(1,9,25)
+fmla_2d(2,10,25)
+fmla_2d(3,11,25)
+fmla_2d(0,8,24)
+fmla_2d(1,9,24)
+fmla_2d(2,10,24)
+fmla_2d(3,11,24)
+fmla_2d(0,8,23)
+fmla_2d(1,9,23)
+fmla_2d(2,10,23)
+fmla_2d(3,11,23)
+fmul_2d(8,0,0)
+fmul_2d(9,1,1)
+fmul_2d(10,2,2)
+fmul_2d(11,3,3)
+fmul_2d(12,0,8)
+fmul_2d(13,1,9)
+fmul_2d(14,2,10)
+fmul_2d(15,3,11)
+FMOVQ 112(R12),F16
+fmla_2d(16,22,8)
+FMOVQ 112(R12),F17
+fmla_2d(17,22,9)
+FMOVQ 112(R12),F18
+fmla_2d(18,22,10)
+FMOVQ 112(R12),F19
+fmla_2d(19,22,11)
+FMOVQ 128(R12),F20
+fmla_2d(20,16,8)
+FMOVQ 128(R12),F16
+fmla_2d(16,17,9)
+FMOVQ 128(R12),F17
+fmla_2d(17,18,10)
+FMOVQ 128(R12),F18
+fmla_2d(18,19,11)
+FMOVQ 144(R12),F19
+fmla_2d(19,20,8)
+FMOVQ 144(R12),F20
+fmla_2d(20,16,9)
+FMOVQ 144(R12),F16
+fmla_2d(16,17,10)
+FMOVQ 144(R12),F17
+fmla_2d(17,18,11)
+FMOVQ 160(R12),F18
+fmla_2d(18,19,8)
+FMOVQ 160(R12),F8
+fmla_2d(8,20,9)
+FMOVQ 160(R12),F9
+fmla_2d(9,16,10)
+FMOVQ 160(R12),F10
+fmla_2d(10,17,11)
+fmla_2d(0,12,18)
+fmla_2d(1,13,8)
+fmla_2d(2,14,9)
+fmla_2d(3,15,10)
+shl_2d(4,4,4)
+FMOVQ 176(R12),F8
+and_16b(4,4,8)
+VMOV V4.S[0],R19
+ADD R12,R19,R19
+FMOVQ 192(R19),F9
+VMOV V4.S[2],R20
+ADD R12,R20,R20
+FMOVQ 192(R20),F4
+zip1_2d(10,9,4)
+shl_2d(5,5,4)
+and_16b(5,5,8)
+VMOV V5.S[0],R21
+ADD R12,R21,R21
+FMOVQ 192(R21),F11
+VMOV V5.S[2],R22
+ADD R12,R22,R22
+FMOVQ 192(R22),F5
+zip1_2d(12,11,5)
+shl_2d(6,6,4)
+and_16b(6,6,8)
+VMOV V6.S[0],R23
+ADD R12,R23,R23
+FMOVQ 192(R23),F13
+VMOV V6.S[2],R24
+ADD R12,R24,R24
+FMOVQ 192(R24),F6
+zip1_2d(14,13,6)
+shl_2d(7,7,4)
+and_16b(7,7,8)
+VMOV V7.S[0],R25
+ADD R12,R25,R25
+FMOVQ 192(R25),F8
+VMOV V7.S[2],R26
+ADD R12,R26,R26
+FMOVQ 192(R26),F7
+zip1_2d(15,8,7)
+zip2_2d(4,9,4)
+zip2_2d(5,11,5)
+zip2_2d(6,13,6)
+zip2_2d(7,8,7)
+VMOV V10.B16,V8.B16
+fmla_2d(8,4,0)
+VMOV V12.B16,V9.B16
+fmla_2d(9,5,1)
+VMOV V14.B16,V11.B16
+fmla_2d(11,6,2)
+VMOV V15.B16,V13.B16
+fmla_2d(13,7,3)
+fmls_2d(4,10,0)
+fmls_2d(5,12,1)
+fmls_2d(6,14,2)
+fmls_2d(7,15,3)
+fdiv_2d(0,8,4)
+fdiv_2d(1,9,5)
+fdiv_2d(2,11,6)
+fdiv_2d(3,13,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 448(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 448(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R12),F1
-	FMOVQ 0(R12),F2
-	fmla_2d(2,0,1)
-	FMOVQ 0(R12),F1
-	fsub_2d(3,2,1)
-	FMOVQ 32(R12),F4
-	VMOV V0.B16,V5.B16
-	fmla_2d(5,3,4)
-	FMOVQ 48(R12),F4
-	fmla_2d(5,3,4)
-	FMOVQ 64(R12),F4
-	fmla_2d(5,3,4)
-	fmul_2d(3,5,5)
-	fmul_2d(4,5,3)
-	FMOVQ 80(R12),F6
-	FMOVQ 112(R12),F7
-	fmla_2d(7,6,3)
-	FMOVQ 128(R12),F8
-	fmla_2d(8,7,3)
-	FMOVQ 144(R12),F7
-	fmla_2d(7,8,3)
-	FMOVQ 160(R12),F8
-	fmla_2d(8,7,3)
-	fmla_2d(5,4,8)
-	shl_2d(2,2,4)
-	FMOVQ 176(R12),F3
-	and_16b(2,2,3)
-	VMOV V2.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 192(R19),F4
-	VMOV V2.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 192(R20),F2
-	zip1_2d(7,4,2)
-	zip2_2d(2,4,2)
-	VMOV V7.B16,V4.B16
-	fmla_2d(4,2,5)
-	fmls_2d(2,7,5)
-	fdiv_2d(2,4,2)
-	fabs_2d(4,0)
-	FMOVQ 96(R12),F5
-	cmhi_2d(5,5,4)
-	mvn_16b(7,5)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 16(R12),F1
+FMOVQ 0(R12),F2
+fmla_2d(2,0,1)
+FMOVQ 0(R12),F1
+fsub_2d(3,2,1)
+FMOVQ 32(R12),F4
+VMOV V0.B16,V5.B16
+fmla_2d(5,3,4)
+FMOVQ 48(R12),F4
+fmla_2d(5,3,4)
+FMOVQ 64(R12),F4
+fmla_2d(5,3,4)
+fmul_2d(3,5,5)
+fmul_2d(4,5,3)
+FMOVQ 80(R12),F6
+FMOVQ 112(R12),F7
+fmla_2d(7,6,3)
+FMOVQ 128(R12),F8
+fmla_2d(8,7,3)
+FMOVQ 144(R12),F7
+fmla_2d(7,8,3)
+FMOVQ 160(R12),F8
+fmla_2d(8,7,3)
+fmla_2d(5,4,8)
+shl_2d(2,2,4)
+FMOVQ 176(R12),F3
+and_16b(2,2,3)
+VMOV V2.S[0],R19
+ADD R12,R19,R19
+FMOVQ 192(R19),F4
+VMOV V2.S[2],R20
+ADD R12,R20,R20
+FMOVQ 192(R20),F2
+zip1_2d(7,4,2)
+zip2_2d(2,4,2)
+VMOV V7.B16,V4.B16
+fmla_2d(4,2,5)
+fmls_2d(2,7,5)
+fdiv_2d(2,4,2)
+fabs_2d(4,0)
+FMOVQ 96(R12),F5
+cmhi_2d(5,5,4)
+mvn_16b(7,5)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $4,R1
-	ushr_2d(8,4,56)
-	FMOVQ 496(R12),F9
-	and_16b(4,4,9)
-	FMOVQ 512(R12),F9
-	and_16b(8,8,9)
-	MOVD $·table75e7ee91(SB),R14
-	VMOV V8.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V9.D[0]
-	VMOV V8.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V9.D[1]
-	fmul_2d(10,4,9)
-	fneg_2d(11,10)
-	fmla_2d(11,4,9)
-	MOVD $·table199fa808(SB),R14
-	VMOV V8.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V9.D[0]
-	VMOV V8.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V9.D[1]
-	fmul_2d(12,4,9)
-	fneg_2d(13,12)
-	fmla_2d(13,4,9)
-	MOVD $·table1d44d74e(SB),R14
-	VMOV V8.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V9.D[0]
-	VMOV V8.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V9.D[1]
-	fmul_2d(14,4,9)
-	fneg_2d(15,14)
-	fmla_2d(15,4,9)
-	FMOVQ 528(R12),F9
-	fmul_2d(9,10,9)
-	frintn_2d(9,9)
-	FMOVQ 544(R12),F16
-	fmla_2d(10,9,16)
-	fadd_2d(9,10,11)
-	fadd_2d(10,9,12)
-	fadd_2d(10,10,1)
-	fsub_2d(1,10,1)
-	fsub_2d(1,9,1)
-	fadd_2d(9,1,12)
-	fsub_2d(11,9,1)
-	fsub_2d(16,9,11)
-	fsub_2d(1,1,16)
-	fsub_2d(11,12,11)
-	fadd_2d(1,1,11)
-	fadd_2d(11,13,14)
-	fsub_2d(12,11,13)
-	fsub_2d(16,11,12)
-	fsub_2d(13,13,16)
-	fsub_2d(12,14,12)
-	fadd_2d(12,13,12)
-	fadd_2d(13,9,11)
-	fsub_2d(14,13,9)
-	fsub_2d(16,13,14)
-	fsub_2d(9,9,16)
-	fsub_2d(11,11,14)
-	fadd_2d(9,9,11)
-	fadd_2d(1,9,1)
-	MOVD $·tableca0f71e0(SB),R14
-	VMOV V8.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V9.D[0]
-	VMOV V8.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V9.D[1]
-	fmla_2d(15,4,9)
-	fadd_2d(4,12,15)
-	fadd_2d(1,1,4)
-	FMOVQ 560(R12),F4
-	fmul_2d(8,13,4)
-	fneg_2d(9,8)
-	fmla_2d(9,13,4)
-	FMOVQ 576(R12),F11
-	fmla_2d(9,13,11)
-	fmla_2d(9,1,4)
-	fadd_2d(1,8,9)
-	fsub_2d(4,8,1)
-	fadd_2d(4,4,9)
-	fmul_2d(8,1,1)
-	fmul_2d(9,1,8)
-	FMOVQ 112(R12),F11
-	fmla_2d(11,6,8)
-	FMOVQ 128(R12),F6
-	fmla_2d(6,11,8)
-	FMOVQ 144(R12),F11
-	fmla_2d(11,6,8)
-	FMOVQ 160(R12),F6
-	fmla_2d(6,11,8)
-	fmla_2d(4,9,6)
-	shl_2d(6,10,4)
-	and_16b(3,6,3)
-	VMOV V3.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 192(R19),F6
-	VMOV V3.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 192(R20),F3
-	zip1_2d(8,6,3)
-	zip2_2d(3,6,3)
-	VMOV V8.B16,V6.B16
-	fmla_2d(6,3,1)
-	fsub_2d(9,8,6)
-	fmla_2d(9,3,1)
-	fmla_2d(9,3,4)
-	VMOV V3.B16,V10.B16
-	fmls_2d(10,8,1)
-	fsub_2d(3,3,10)
-	fmls_2d(3,8,1)
-	fmls_2d(3,8,4)
-	fadd_2d(1,6,9)
-	fadd_2d(4,10,3)
-	fdiv_2d(1,1,4)
-	fmls_2d(6,1,10)
-	fadd_2d(6,6,9)
-	fmls_2d(6,1,3)
-	FMOVQ 592(R12),F3
-	sub_2d(3,3,4)
-	fmla_2d(1,6,3)
-	FMOVQ 608(R12),F3
-	and_16b(0,0,3)
-	eor_16b(0,1,0)
-	FMOVQ 480(R12),F1
-	bif_16b(0,1,7)
-	VMOV V0.B16,V8.B16
-	B usual5
+MOVZ $4,R1
+ushr_2d(8,4,56)
+FMOVQ 496(R12),F9
+and_16b(4,4,9)
+FMOVQ 512(R12),F9
+and_16b(8,8,9)
+MOVD $·table75e7ee91(SB),R14
+VMOV V8.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V9.D[0]
+VMOV V8.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V9.D[1]
+fmul_2d(10,4,9)
+fneg_2d(11,10)
+fmla_2d(11,4,9)
+MOVD $·table199fa808(SB),R14
+VMOV V8.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V9.D[0]
+VMOV V8.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V9.D[1]
+fmul_2d(12,4,9)
+fneg_2d(13,12)
+fmla_2d(13,4,9)
+MOVD $·table1d44d74e(SB),R14
+VMOV V8.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V9.D[0]
+VMOV V8.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V9.D[1]
+fmul_2d(14,4,9)
+fneg_2d(15,14)
+fmla_2d(15,4,9)
+FMOVQ 528(R12),F9
+fmul_2d(9,10,9)
+frintn_2d(9,9)
+FMOVQ 544(R12),F16
+fmla_2d(10,9,16)
+fadd_2d(9,10,11)
+fadd_2d(10,9,12)
+fadd_2d(10,10,1)
+fsub_2d(1,10,1)
+fsub_2d(1,9,1)
+fadd_2d(9,1,12)
+fsub_2d(11,9,1)
+fsub_2d(16,9,11)
+fsub_2d(1,1,16)
+fsub_2d(11,12,11)
+fadd_2d(1,1,11)
+fadd_2d(11,13,14)
+fsub_2d(12,11,13)
+fsub_2d(16,11,12)
+fsub_2d(13,13,16)
+fsub_2d(12,14,12)
+fadd_2d(12,13,12)
+fadd_2d(13,9,11)
+fsub_2d(14,13,9)
+fsub_2d(16,13,14)
+fsub_2d(9,9,16)
+fsub_2d(11,11,14)
+fadd_2d(9,9,11)
+fadd_2d(1,9,1)
+MOVD $·tableca0f71e0(SB),R14
+VMOV V8.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V9.D[0]
+VMOV V8.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V9.D[1]
+fmla_2d(15,4,9)
+fadd_2d(4,12,15)
+fadd_2d(1,1,4)
+FMOVQ 560(R12),F4
+fmul_2d(8,13,4)
+fneg_2d(9,8)
+fmla_2d(9,13,4)
+FMOVQ 576(R12),F11
+fmla_2d(9,13,11)
+fmla_2d(9,1,4)
+fadd_2d(1,8,9)
+fsub_2d(4,8,1)
+fadd_2d(4,4,9)
+fmul_2d(8,1,1)
+fmul_2d(9,1,8)
+FMOVQ 112(R12),F11
+fmla_2d(11,6,8)
+FMOVQ 128(R12),F6
+fmla_2d(6,11,8)
+FMOVQ 144(R12),F11
+fmla_2d(11,6,8)
+FMOVQ 160(R12),F6
+fmla_2d(6,11,8)
+fmla_2d(4,9,6)
+shl_2d(6,10,4)
+and_16b(3,6,3)
+VMOV V3.S[0],R19
+ADD R12,R19,R19
+FMOVQ 192(R19),F6
+VMOV V3.S[2],R20
+ADD R12,R20,R20
+FMOVQ 192(R20),F3
+zip1_2d(8,6,3)
+zip2_2d(3,6,3)
+VMOV V8.B16,V6.B16
+fmla_2d(6,3,1)
+fsub_2d(9,8,6)
+fmla_2d(9,3,1)
+fmla_2d(9,3,4)
+VMOV V3.B16,V10.B16
+fmls_2d(10,8,1)
+fsub_2d(3,3,10)
+fmls_2d(3,8,1)
+fmls_2d(3,8,4)
+fadd_2d(1,6,9)
+fadd_2d(4,10,3)
+fdiv_2d(1,1,4)
+fmls_2d(6,1,10)
+fadd_2d(6,6,9)
+fmls_2d(6,1,3)
+FMOVQ 592(R12),F3
+sub_2d(3,3,4)
+fmla_2d(1,6,3)
+FMOVQ 608(R12),F3
+and_16b(0,0,3)
+eor_16b(0,1,0)
+FMOVQ 480(R12),F1
+bif_16b(0,1,7)
+VMOV V0.B16,V8.B16
+B usual5
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 464(R12),F8
-	fcmgt_2d(8,8,4)
-	and_16b(7,7,8)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	FMOVQ 480(R12),F8
-	CBNZ R15,rare4
+MOVZ $4,R1
+FMOVQ 464(R12),F8
+fcmgt_2d(8,8,4)
+and_16b(7,7,8)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+FMOVQ 480(R12),F8
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(8,2,5)
-	VMOV V8.B16,V2.B16
-	B usual3
+bit_16b(8,2,5)
+VMOV V8.B16,V2.B16
+B usual3
 
 #define SYMBOL FastTanF64<>
 PAIRS(0,0x4338000000000000,0x40145f306dc9c883)

@@ -10,224 +10,236 @@
 #include "macros_arm64.h"
 
 TEXT ·FastTanhF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FastTanhF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $FastTanhF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fcmeq_4s(4,0,0)
-	fcmeq_4s(5,1,1)
-	and_16b(4,4,5)
-	mvn_16b(4,4)
-	fcmeq_4s(5,2,2)
-	fcmeq_4s(6,3,3)
-	and_16b(5,5,6)
-	mvn_16b(5,5)
-	orr_16b(4,4,5)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fabs_4s(4,0)
-	fabs_4s(5,1)
-	fabs_4s(6,2)
-	fabs_4s(7,3)
-	fcmgt_4s(8,27,4)
-	bif_16b(4,27,8)
-	fcmgt_4s(8,27,5)
-	bif_16b(5,27,8)
-	fcmgt_4s(8,27,6)
-	bif_16b(6,27,8)
-	fcmgt_4s(8,27,7)
-	bif_16b(7,27,8)
-	VMOV V26.B16,V8.B16
-	fmla_4s(8,4,24)
-	VMOV V26.B16,V9.B16
-	fmla_4s(9,5,24)
-	VMOV V26.B16,V10.B16
-	fmla_4s(10,6,24)
-	VMOV V26.B16,V11.B16
-	fmla_4s(11,7,24)
-	fsub_4s(12,8,26)
-	fsub_4s(13,9,26)
-	fsub_4s(14,10,26)
-	fsub_4s(15,11,26)
-	fmla_4s(4,12,23)
-	fmla_4s(5,13,23)
-	fmla_4s(6,14,23)
-	fmla_4s(7,15,23)
-	fmul_4s(12,4,4)
-	fmul_4s(13,5,5)
-	fmul_4s(14,6,6)
-	fmul_4s(15,7,7)
-	FMOVQ 96(R12),F16
-	fmla_4s(16,22,12)
-	FMOVQ 96(R12),F17
-	fmla_4s(17,22,13)
-	FMOVQ 96(R12),F18
-	fmla_4s(18,22,14)
-	FMOVQ 96(R12),F19
-	fmla_4s(19,22,15)
-	fmul_4s(12,4,12)
-	fmul_4s(13,5,13)
-	fmul_4s(14,6,14)
-	fmul_4s(15,7,15)
-	fmla_4s(4,12,16)
-	fmla_4s(5,13,17)
-	fmla_4s(6,14,18)
-	fmla_4s(7,15,19)
-	shl_4s(8,8,23)
-	FMOVQ 32(R12),F12
-	add_4s(8,12,8)
-	shl_4s(9,9,23)
-	add_4s(9,12,9)
-	shl_4s(10,10,23)
-	add_4s(10,12,10)
-	shl_4s(11,11,23)
-	add_4s(11,12,11)
-	fsub_4s(12,8,25)
-	fsub_4s(13,9,25)
-	fsub_4s(14,10,25)
-	fsub_4s(15,11,25)
-	fadd_4s(8,8,25)
-	fadd_4s(9,9,25)
-	fadd_4s(10,10,25)
-	fadd_4s(11,11,25)
-	VMOV V12.B16,V16.B16
-	fmla_4s(16,8,4)
-	VMOV V13.B16,V17.B16
-	fmla_4s(17,9,5)
-	VMOV V14.B16,V18.B16
-	fmla_4s(18,10,6)
-	VMOV V15.B16,V19.B16
-	fmla_4s(19,11,7)
-	fmla_4s(8,12,4)
-	fmla_4s(9,13,5)
-	fmla_4s(10,14,6)
-	fmla_4s(11,15,7)
-	fdiv_4s(4,16,8)
-	fdiv_4s(5,17,9)
-	fdiv_4s(6,18,10)
-	fdiv_4s(7,19,11)
-	FMOVQ 112(R12),F8
-	bit_16b(4,0,8)
-	bit_16b(5,1,8)
-	bit_16b(6,2,8)
-	bit_16b(7,3,8)
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fcmeq_4s(4,0,0)
+fcmeq_4s(5,1,1)
+and_16b(4,4,5)
+mvn_16b(4,4)
+fcmeq_4s(5,2,2)
+fcmeq_4s(6,3,3)
+and_16b(5,5,6)
+mvn_16b(5,5)
+orr_16b(4,4,5)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+fabs_4s(4,0)
+fabs_4s(5,1)
+fabs_4s(6,2)
+fabs_4s(7,3)
+fcmgt_4s(8,27,4)
+bif_16b(4,27,8)
+fcmgt_4s(8,27,5)
+bif_16b(5,27,8)
+fcmgt_4s(8,27,6)
+bif_16b(6,27,8)
+fcmgt_4s(8,27,7)
+bif_16b(7,27,8)
+VMOV V26.B16,V8.B16
+fmla_4s(8,4,24)
+VMOV V26.B16,V9.B16
+fmla_4s(9,5,24)
+VMOV V26.B16,V10.B16
+fmla_4s(10,6,24)
+VMOV V26.B16,V11.B16
+fmla_4s(11,7,24)
+fsub_4s(12,8,26)
+fsub_4s(13,9,26)
+fsub_4s(14,10,26)
+fsub_4s(15,11,26)
+fmla_4s(4,12,23)
+fmla_4s(5,13,23)
+fmla_4s(6,14,23)
+fmla_4s(7,15,23)
+fmul_4s(12,4,4)
+fmul_4s(13,5,5)
+fmul_4s(14,6,6)
+fmul_4s(15,7,7)
+FMOVQ 96(R12),F16
+fmla_4s(16,22,12)
+FMOVQ 96(R12),F17
+fmla_4s(17,22,13)
+FMOVQ 96(R12),F18
+fmla_4s(18,22,14)
+FMOVQ 96(R12),F19
+fmla_4s(19,22,15)
+fmul_4s(12,4,12)
+fmul_4s(13,5,13)
+fmul_4s(14,6,14)
+fmul_4s(15,7,15)
+fmla_4s(4,12,16)
+fmla_4s(5,13,17)
+fmla_4s(6,14,18)
+fmla_4s(7,15,19)
+shl_4s(8,8,23)
+FMOVQ 32(R12),F12
+add_4s(8,12,8)
+shl_4s(9,9,23)
+add_4s(9,12,9)
+shl_4s(10,10,23)
+add_4s(10,12,10)
+shl_4s(11,11,23)
+add_4s(11,12,11)
+fsub_4s(12,8,25)
+fsub_4s(13,9,25)
+fsub_4s(14,10,25)
+fsub_4s(15,11,25)
+fadd_4s(8,8,25)
+fadd_4s(9,9,25)
+fadd_4s(10,10,25)
+fadd_4s(11,11,25)
+VMOV V12.B16,V16.B16
+fmla_4s(16,8,4)
+VMOV V13.B16,V17.B16
+fmla_4s(17,9,5)
+VMOV V14.B16,V18.B16
+fmla_4s(18,10,6)
+VMOV V15.B16,V19.B16
+fmla_4s(19,11,7)
+fmla_4s(8,12,4)
+fmla_4s(9,13,5)
+fmla_4s(10,14,6)
+fmla_4s(11,15,7)
+fdiv_4s(4,16,8)
+fdiv_4s(5,17,9)
+fdiv_4s(6,18,10)
+fdiv_4s(7,19,11)
+FMOVQ 112(R12),F8
+bit_16b(4,0,8)
+bit_16b(5,1,8)
+bit_16b(6,2,8)
+bit_16b(7,3,8)
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 128(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 128(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 0(R12),F2
-	fcmgt_4s(3,2,1)
-	bit_16b(2,1,3)
-	FMOVQ 48(R12),F1
-	FMOVQ 16(R12),F3
-	fmla_4s(3,2,1)
-	FMOVQ 16(R12),F1
-	fsub_4s(1,3,1)
-	FMOVQ 64(R12),F4
-	fmla_4s(2,1,4)
-	fmul_4s(1,2,2)
-	FMOVQ 80(R12),F4
-	FMOVQ 96(R12),F5
-	fmla_4s(5,4,1)
-	fmul_4s(1,2,1)
-	fmla_4s(2,1,5)
-	shl_4s(1,3,23)
-	FMOVQ 32(R12),F3
-	add_4s(1,3,1)
-	FMOVQ 32(R12),F3
-	fsub_4s(4,1,3)
-	fadd_4s(1,1,3)
-	fcmeq_4s(3,0,0)
-	mvn_16b(5,3)
-	VMOV V4.B16,V6.B16
-	fmla_4s(6,1,2)
-	fmla_4s(1,4,2)
-	fdiv_4s(1,6,1)
-	FMOVQ 112(R12),F2
-	bit_16b(1,0,2)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 0(R12),F2
+fcmgt_4s(3,2,1)
+bit_16b(2,1,3)
+FMOVQ 48(R12),F1
+FMOVQ 16(R12),F3
+fmla_4s(3,2,1)
+FMOVQ 16(R12),F1
+fsub_4s(1,3,1)
+FMOVQ 64(R12),F4
+fmla_4s(2,1,4)
+fmul_4s(1,2,2)
+FMOVQ 80(R12),F4
+FMOVQ 96(R12),F5
+fmla_4s(5,4,1)
+fmul_4s(1,2,1)
+fmla_4s(2,1,5)
+shl_4s(1,3,23)
+FMOVQ 32(R12),F3
+add_4s(1,3,1)
+FMOVQ 32(R12),F3
+fsub_4s(4,1,3)
+fadd_4s(1,1,3)
+fcmeq_4s(3,0,0)
+mvn_16b(5,3)
+VMOV V4.B16,V6.B16
+fmla_4s(6,1,2)
+fmla_4s(1,4,2)
+fdiv_4s(1,6,1)
+FMOVQ 112(R12),F2
+bit_16b(1,0,2)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 144(R12),F0
-	bif_16b(1,0,3)
-	B usual3
+MOVZ $4,R1
+FMOVQ 144(R12),F0
+bif_16b(1,0,3)
+B usual3
 
 #define SYMBOL FastTanhF32<>
 PAIRS(0,0x4120000041200000,0x4b4000004b400000)
@@ -239,264 +251,276 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$160
 #undef SYMBOL
 
 TEXT ·FastTanhF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FastTanhF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $FastTanhF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fcmeq_2d(4,0,0)
-	fcmeq_2d(5,1,1)
-	and_16b(4,4,5)
-	mvn_16b(4,4)
-	fcmeq_2d(5,2,2)
-	fcmeq_2d(6,3,3)
-	and_16b(5,5,6)
-	mvn_16b(5,5)
-	orr_16b(4,4,5)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fabs_2d(4,0)
-	fabs_2d(5,1)
-	fabs_2d(6,2)
-	fabs_2d(7,3)
-	fcmgt_2d(8,27,4)
-	bif_16b(4,27,8)
-	fcmgt_2d(8,27,5)
-	bif_16b(5,27,8)
-	fcmgt_2d(8,27,6)
-	bif_16b(6,27,8)
-	fcmgt_2d(8,27,7)
-	bif_16b(7,27,8)
-	VMOV V26.B16,V8.B16
-	fmla_2d(8,4,24)
-	VMOV V26.B16,V9.B16
-	fmla_2d(9,5,24)
-	VMOV V26.B16,V10.B16
-	fmla_2d(10,6,24)
-	VMOV V26.B16,V11.B16
-	fmla_2d(11,7,24)
-	fsub_2d(12,8,26)
-	fsub_2d(13,9,26)
-	fsub_2d(14,10,26)
-	fsub_2d(15,11,26)
-	fmla_2d(4,12,23)
-	fmla_2d(5,13,23)
-	fmla_2d(6,14,23)
-	fmla_2d(7,15,23)
-	fmul_2d(12,4,4)
-	fmul_2d(13,5,5)
-	fmul_2d(14,6,6)
-	fmul_2d(15,7,7)
-	FMOVQ 96(R12),F16
-	fmla_2d(16,22,12)
-	FMOVQ 96(R12),F17
-	fmla_2d(17,22,13)
-	FMOVQ 96(R12),F18
-	fmla_2d(18,22,14)
-	FMOVQ 96(R12),F19
-	fmla_2d(19,22,15)
-	FMOVQ 112(R12),F20
-	fmla_2d(20,16,12)
-	FMOVQ 112(R12),F16
-	fmla_2d(16,17,13)
-	FMOVQ 112(R12),F17
-	fmla_2d(17,18,14)
-	FMOVQ 112(R12),F18
-	fmla_2d(18,19,15)
-	FMOVQ 128(R12),F19
-	fmla_2d(19,20,12)
-	FMOVQ 128(R12),F20
-	fmla_2d(20,16,13)
-	FMOVQ 128(R12),F16
-	fmla_2d(16,17,14)
-	FMOVQ 128(R12),F17
-	fmla_2d(17,18,15)
-	FMOVQ 144(R12),F18
-	fmla_2d(18,19,12)
-	FMOVQ 144(R12),F19
-	fmla_2d(19,20,13)
-	FMOVQ 144(R12),F20
-	fmla_2d(20,16,14)
-	FMOVQ 144(R12),F16
-	fmla_2d(16,17,15)
-	FMOVQ 160(R12),F17
-	fmla_2d(17,18,12)
-	FMOVQ 160(R12),F18
-	fmla_2d(18,19,13)
-	FMOVQ 160(R12),F19
-	fmla_2d(19,20,14)
-	FMOVQ 160(R12),F20
-	fmla_2d(20,16,15)
-	fmul_2d(12,4,12)
-	fmul_2d(13,5,13)
-	fmul_2d(14,6,14)
-	fmul_2d(15,7,15)
-	fmla_2d(4,12,17)
-	fmla_2d(5,13,18)
-	fmla_2d(6,14,19)
-	fmla_2d(7,15,20)
-	shl_2d(8,8,52)
-	FMOVQ 32(R12),F12
-	add_2d(8,12,8)
-	shl_2d(9,9,52)
-	add_2d(9,12,9)
-	shl_2d(10,10,52)
-	add_2d(10,12,10)
-	shl_2d(11,11,52)
-	add_2d(11,12,11)
-	fsub_2d(12,8,25)
-	fsub_2d(13,9,25)
-	fsub_2d(14,10,25)
-	fsub_2d(15,11,25)
-	fadd_2d(8,8,25)
-	fadd_2d(9,9,25)
-	fadd_2d(10,10,25)
-	fadd_2d(11,11,25)
-	VMOV V12.B16,V16.B16
-	fmla_2d(16,8,4)
-	VMOV V13.B16,V17.B16
-	fmla_2d(17,9,5)
-	VMOV V14.B16,V18.B16
-	fmla_2d(18,10,6)
-	VMOV V15.B16,V19.B16
-	fmla_2d(19,11,7)
-	fmla_2d(8,12,4)
-	fmla_2d(9,13,5)
-	fmla_2d(10,14,6)
-	fmla_2d(11,15,7)
-	fdiv_2d(4,16,8)
-	fdiv_2d(5,17,9)
-	fdiv_2d(6,18,10)
-	fdiv_2d(7,19,11)
-	FMOVQ 176(R12),F8
-	bit_16b(4,0,8)
-	bit_16b(5,1,8)
-	bit_16b(6,2,8)
-	bit_16b(7,3,8)
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fcmeq_2d(4,0,0)
+fcmeq_2d(5,1,1)
+and_16b(4,4,5)
+mvn_16b(4,4)
+fcmeq_2d(5,2,2)
+fcmeq_2d(6,3,3)
+and_16b(5,5,6)
+mvn_16b(5,5)
+orr_16b(4,4,5)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+fabs_2d(4,0)
+fabs_2d(5,1)
+fabs_2d(6,2)
+fabs_2d(7,3)
+fcmgt_2d(8,27,4)
+bif_16b(4,27,8)
+fcmgt_2d(8,27,5)
+bif_16b(5,27,8)
+fcmgt_2d(8,27,6)
+bif_16b(6,27,8)
+fcmgt_2d(8,27,7)
+bif_16b(7,27,8)
+VMOV V26.B16,V8.B16
+fmla_2d(8,4,24)
+VMOV V26.B16,V9.B16
+fmla_2d(9,5,24)
+VMOV V26.B16,V10.B16
+fmla_2d(10,6,24)
+VMOV V26.B16,V11.B16
+fmla_2d(11,7,24)
+fsub_2d(12,8,26)
+fsub_2d(13,9,26)
+fsub_2d(14,10,26)
+fsub_2d(15,11,26)
+fmla_2d(4,12,23)
+fmla_2d(5,13,23)
+fmla_2d(6,14,23)
+fmla_2d(7,15,23)
+fmul_2d(12,4,4)
+fmul_2d(13,5,5)
+fmul_2d(14,6,6)
+fmul_2d(15,7,7)
+FMOVQ 96(R12),F16
+fmla_2d(16,22,12)
+FMOVQ 96(R12),F17
+fmla_2d(17,22,13)
+FMOVQ 96(R12),F18
+fmla_2d(18,22,14)
+FMOVQ 96(R12),F19
+fmla_2d(19,22,15)
+FMOVQ 112(R12),F20
+fmla_2d(20,16,12)
+FMOVQ 112(R12),F16
+fmla_2d(16,17,13)
+FMOVQ 112(R12),F17
+fmla_2d(17,18,14)
+FMOVQ 112(R12),F18
+fmla_2d(18,19,15)
+FMOVQ 128(R12),F19
+fmla_2d(19,20,12)
+FMOVQ 128(R12),F20
+fmla_2d(20,16,13)
+FMOVQ 128(R12),F16
+fmla_2d(16,17,14)
+FMOVQ 128(R12),F17
+fmla_2d(17,18,15)
+FMOVQ 144(R12),F18
+fmla_2d(18,19,12)
+FMOVQ 144(R12),F19
+fmla_2d(19,20,13)
+FMOVQ 144(R12),F20
+fmla_2d(20,16,14)
+FMOVQ 144(R12),F16
+fmla_2d(16,17,15)
+FMOVQ 160(R12),F17
+fmla_2d(17,18,12)
+FMOVQ 160(R12),F18
+fmla_2d(18,19,13)
+FMOVQ 160(R12),F19
+fmla_2d(19,20,14)
+FMOVQ 160(R12),F20
+fmla_2d(20,16,15)
+fmul_2d(12,4,12)
+fmul_2d(13,5,13)
+fmul_2d(14,6,14)
+fmul_2d(15,7,15)
+fmla_2d(4,12,17)
+fmla_2d(5,13,18)
+fmla_2d(6,14,19)
+fmla_2d(7,15,20)
+shl_2d(8,8,52)
+FMOVQ 32(R12),F12
+add_2d(8,12,8)
+shl_2d(9,9,52)
+add_2d(9,12,9)
+shl_2d(10,10,52)
+add_2d(10,12,10)
+shl_2d(11,11,52)
+add_2d(11,12,11)
+fsub_2d(12,8,25)
+fsub_2d(13,9,25)
+fsub_2d(14,10,25)
+fsub_2d(15,11,25)
+fadd_2d(8,8,25)
+fadd_2d(9,9,25)
+fadd_2d(10,10,25)
+fadd_2d(11,11,25)
+VMOV V12.B16,V16.B16
+fmla_2d(16,8,4)
+VMOV V13.B16,V17.B16
+fmla_2d(17,9,5)
+VMOV V14.B16,V18.B16
+fmla_2d(18,10,6)
+VMOV V15.B16,V19.B16
+fmla_2d(19,11,7)
+fmla_2d(8,12,4)
+fmla_2d(9,13,5)
+fmla_2d(10,14,6)
+fmla_2d(11,15,7)
+fdiv_2d(4,16,8)
+fdiv_2d(5,17,9)
+fdiv_2d(6,18,10)
+fdiv_2d(7,19,11)
+FMOVQ 176(R12),F8
+bit_16b(4,0,8)
+bit_16b(5,1,8)
+bit_16b(6,2,8)
+bit_16b(7,3,8)
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 192(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 192(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	FMOVQ 0(R12),F2
-	fcmgt_2d(3,2,1)
-	bit_16b(2,1,3)
-	FMOVQ 48(R12),F1
-	FMOVQ 16(R12),F3
-	fmla_2d(3,2,1)
-	FMOVQ 16(R12),F1
-	fsub_2d(1,3,1)
-	FMOVQ 64(R12),F4
-	fmla_2d(2,1,4)
-	fmul_2d(1,2,2)
-	FMOVQ 80(R12),F4
-	FMOVQ 96(R12),F5
-	fmla_2d(5,4,1)
-	FMOVQ 112(R12),F4
-	fmla_2d(4,5,1)
-	FMOVQ 128(R12),F5
-	fmla_2d(5,4,1)
-	FMOVQ 144(R12),F4
-	fmla_2d(4,5,1)
-	FMOVQ 160(R12),F5
-	fmla_2d(5,4,1)
-	fmul_2d(1,2,1)
-	fmla_2d(2,1,5)
-	shl_2d(1,3,52)
-	FMOVQ 32(R12),F3
-	add_2d(1,3,1)
-	FMOVQ 32(R12),F3
-	fsub_2d(4,1,3)
-	fadd_2d(1,1,3)
-	fcmeq_2d(3,0,0)
-	mvn_16b(5,3)
-	VMOV V4.B16,V6.B16
-	fmla_2d(6,1,2)
-	fmla_2d(1,4,2)
-	fdiv_2d(1,6,1)
-	FMOVQ 176(R12),F2
-	bit_16b(1,0,2)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+FMOVQ 0(R12),F2
+fcmgt_2d(3,2,1)
+bit_16b(2,1,3)
+FMOVQ 48(R12),F1
+FMOVQ 16(R12),F3
+fmla_2d(3,2,1)
+FMOVQ 16(R12),F1
+fsub_2d(1,3,1)
+FMOVQ 64(R12),F4
+fmla_2d(2,1,4)
+fmul_2d(1,2,2)
+FMOVQ 80(R12),F4
+FMOVQ 96(R12),F5
+fmla_2d(5,4,1)
+FMOVQ 112(R12),F4
+fmla_2d(4,5,1)
+FMOVQ 128(R12),F5
+fmla_2d(5,4,1)
+FMOVQ 144(R12),F4
+fmla_2d(4,5,1)
+FMOVQ 160(R12),F5
+fmla_2d(5,4,1)
+fmul_2d(1,2,1)
+fmla_2d(2,1,5)
+shl_2d(1,3,52)
+FMOVQ 32(R12),F3
+add_2d(1,3,1)
+FMOVQ 32(R12),F3
+fsub_2d(4,1,3)
+fadd_2d(1,1,3)
+fcmeq_2d(3,0,0)
+mvn_16b(5,3)
+VMOV V4.B16,V6.B16
+fmla_2d(6,1,2)
+fmla_2d(1,4,2)
+fdiv_2d(1,6,1)
+FMOVQ 176(R12),F2
+bit_16b(1,0,2)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 208(R12),F0
-	bif_16b(1,0,3)
-	B usual3
+MOVZ $4,R1
+FMOVQ 208(R12),F0
+bif_16b(1,0,3)
+B usual3
 
 #define SYMBOL FastTanhF64<>
 PAIRS(0,0x4034000000000000,0x4338000000000000)

@@ -6,127 +6,147 @@
 #include "macros_arm64.h"
 
 TEXT ·FillF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD c+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
+MOVD dst+0(FP),R4
+MOVD c+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+
 blocks:
-	CMP $16,R0
-	BLT singles
+CMP $16,R0
+BLT singles
+
 block:
-	VLD1R (R5),[V0.S4]
-	FMOVQ F0,0(R4)
-	FMOVQ F0,16(R4)
-	FMOVQ F0,32(R4)
-	FMOVQ F0,48(R4)
+VLD1R (R5),[V0.S4]
+FMOVQ F0,0(R4)
+FMOVQ F0,16(R4)
+FMOVQ F0,32(R4)
+FMOVQ F0,48(R4)
+
 next:
-	ADD $64,R4,R4
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
+SUB $1,R2,R2
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+
 single:
-	VLD1R (R5),[V0.S4]
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+VLD1R (R5),[V0.S4]
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 TEXT ·FillF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD c+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
+MOVD dst+0(FP),R4
+MOVD c+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+
 blocks:
-	CMP $8,R0
-	BLT singles
+CMP $8,R0
+BLT singles
+
 block:
-	VLD1R (R5),[V0.D2]
-	FMOVQ F0,0(R4)
-	FMOVQ F0,16(R4)
-	FMOVQ F0,32(R4)
-	FMOVQ F0,48(R4)
+VLD1R (R5),[V0.D2]
+FMOVQ F0,0(R4)
+FMOVQ F0,16(R4)
+FMOVQ F0,32(R4)
+FMOVQ F0,48(R4)
+
 next:
-	ADD $64,R4,R4
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
+SUB $1,R2,R2
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+
 single:
-	VLD1R (R5),[V0.D2]
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+VLD1R (R5),[V0.D2]
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET

@@ -10,138 +10,150 @@
 #include "macros_arm64.h"
 
 TEXT ·FMAF32NEON(SB),$96-40
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD z+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FMAF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD z+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $FMAF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
+CMP $16,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	FMOVQ 0(R7),F8
-	FMOVQ 16(R7),F9
-	FMOVQ 32(R7),F10
-	FMOVQ 48(R7),F11
-	fmla_4s(8,0,4)
-	fmla_4s(9,1,5)
-	fmla_4s(10,2,6)
-	fmla_4s(11,3,7)
-	fcmeq_4s(0,8,8)
-	fcmeq_4s(1,9,9)
-	and_16b(0,0,1)
-	mvn_16b(0,0)
-	fcmeq_4s(1,10,10)
-	fcmeq_4s(2,11,11)
-	and_16b(1,1,2)
-	mvn_16b(1,1)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F11,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+FMOVQ 0(R7),F8
+FMOVQ 16(R7),F9
+FMOVQ 32(R7),F10
+FMOVQ 48(R7),F11
+fmla_4s(8,0,4)
+fmla_4s(9,1,5)
+fmla_4s(10,2,6)
+fmla_4s(11,3,7)
+fcmeq_4s(0,8,8)
+fcmeq_4s(1,9,9)
+and_16b(0,0,1)
+mvn_16b(0,0)
+fcmeq_4s(1,10,10)
+fcmeq_4s(2,11,11)
+and_16b(1,1,2)
+mvn_16b(1,1)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F11,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	ADD $64,R7,R7
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+ADD $64,R7,R7
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	ADD R2<<2,R7,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,64(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+ADD R2<<2,R7,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,64(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 0(R7),F2
-	fmla_4s(2,0,1)
-	fcmeq_4s(0,2,2)
-	mvn_16b(1,0)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 0(R7),F2
+fmla_4s(2,0,1)
+fcmeq_4s(0,2,2)
+mvn_16b(1,0)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 16(R12),F1
-	bif_16b(2,1,0)
-	B usual3
+MOVZ $4,R1
+FMOVQ 16(R12),F1
+bif_16b(2,1,0)
+B usual3
 
 #define SYMBOL FMAF32<>
 PAIRS(0,0x3f4000003f400000,0x7fc000007fc00000)
@@ -149,138 +161,150 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$32
 #undef SYMBOL
 
 TEXT ·FMAF64NEON(SB),$96-40
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD z+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FMAF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD z+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $FMAF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
+CMP $8,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	FMOVQ 0(R7),F8
-	FMOVQ 16(R7),F9
-	FMOVQ 32(R7),F10
-	FMOVQ 48(R7),F11
-	fmla_2d(8,0,4)
-	fmla_2d(9,1,5)
-	fmla_2d(10,2,6)
-	fmla_2d(11,3,7)
-	fcmeq_2d(0,8,8)
-	fcmeq_2d(1,9,9)
-	and_16b(0,0,1)
-	mvn_16b(0,0)
-	fcmeq_2d(1,10,10)
-	fcmeq_2d(2,11,11)
-	and_16b(1,1,2)
-	mvn_16b(1,1)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F11,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+FMOVQ 0(R7),F8
+FMOVQ 16(R7),F9
+FMOVQ 32(R7),F10
+FMOVQ 48(R7),F11
+fmla_2d(8,0,4)
+fmla_2d(9,1,5)
+fmla_2d(10,2,6)
+fmla_2d(11,3,7)
+fcmeq_2d(0,8,8)
+fcmeq_2d(1,9,9)
+and_16b(0,0,1)
+mvn_16b(0,0)
+fcmeq_2d(1,10,10)
+fcmeq_2d(2,11,11)
+and_16b(1,1,2)
+mvn_16b(1,1)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F11,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	ADD $64,R7,R7
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+ADD $64,R7,R7
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	ADD R2<<3,R7,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,64(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+ADD R2<<3,R7,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,64(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 0(R7),F2
-	fmla_2d(2,0,1)
-	fcmeq_2d(0,2,2)
-	mvn_16b(1,0)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 0(R7),F2
+fmla_2d(2,0,1)
+fcmeq_2d(0,2,2)
+mvn_16b(1,0)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 16(R12),F1
-	bif_16b(2,1,0)
-	B usual3
+MOVZ $4,R1
+FMOVQ 16(R12),F1
+bif_16b(2,1,0)
+B usual3
 
 #define SYMBOL FMAF64<>
 PAIRS(0,0x3fe8000000000000,0x7ff8000000000000)
@@ -288,361 +312,373 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$32
 #undef SYMBOL
 
 TEXT ·FMAF16NEON(SB),$96-40
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD z+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FMAF16<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD z+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $FMAF16<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+
 block:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	FMOVD 8(R5),F1
-	uxtl_4s(1,1)
-	FMOVD 16(R5),F2
-	uxtl_4s(2,2)
-	FMOVD 24(R5),F3
-	uxtl_4s(3,3)
-	xtn_4h(0,0)
-	fcvtl_4s(0,0)
-	xtn_4h(1,1)
-	fcvtl_4s(1,1)
-	xtn_4h(2,2)
-	fcvtl_4s(2,2)
-	xtn_4h(3,3)
-	fcvtl_4s(3,3)
-	FMOVD 0(R6),F4
-	uxtl_4s(4,4)
-	FMOVD 8(R6),F5
-	uxtl_4s(5,5)
-	FMOVD 16(R6),F6
-	uxtl_4s(6,6)
-	FMOVD 24(R6),F7
-	uxtl_4s(7,7)
-	xtn_4h(4,4)
-	fcvtl_4s(4,4)
-	xtn_4h(5,5)
-	fcvtl_4s(5,5)
-	xtn_4h(6,6)
-	fcvtl_4s(6,6)
-	xtn_4h(7,7)
-	fcvtl_4s(7,7)
-	FMOVD 0(R7),F8
-	uxtl_4s(8,8)
-	FMOVD 8(R7),F9
-	uxtl_4s(9,9)
-	FMOVD 16(R7),F10
-	uxtl_4s(10,10)
-	FMOVD 24(R7),F11
-	uxtl_4s(11,11)
-	xtn_4h(8,8)
-	fcvtl_4s(8,8)
-	xtn_4h(9,9)
-	fcvtl_4s(9,9)
-	xtn_4h(10,10)
-	fcvtl_4s(10,10)
-	xtn_4h(11,11)
-	fcvtl_4s(11,11)
-	fmul_4s(0,0,4)
-	fmul_4s(1,1,5)
-	fmul_4s(2,2,6)
-	fmul_4s(3,3,7)
-	fadd_4s(4,0,8)
-	fadd_4s(5,1,9)
-	fadd_4s(6,2,10)
-	fadd_4s(7,3,11)
-	fabs_4s(12,4)
-	fabs_4s(13,5)
-	fabs_4s(14,6)
-	fabs_4s(15,7)
-	umax_4s(12,12,13)
-	umax_4s(13,14,15)
-	umax_4s(12,12,13)
-	cmhi_4s(12,23,12)
-	mvn_16b(12,12)
-	umaxp_4s(28,12,12)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fsub_4s(12,4,0)
-	fsub_4s(13,5,1)
-	fsub_4s(14,6,2)
-	fsub_4s(15,7,3)
-	fsub_4s(16,4,12)
-	fsub_4s(17,5,13)
-	fsub_4s(18,6,14)
-	fsub_4s(19,7,15)
-	fsub_4s(0,0,16)
-	fsub_4s(1,1,17)
-	fsub_4s(2,2,18)
-	fsub_4s(3,3,19)
-	fsub_4s(8,8,12)
-	fsub_4s(9,9,13)
-	fsub_4s(10,10,14)
-	fsub_4s(11,11,15)
-	fadd_4s(0,0,8)
-	fadd_4s(1,1,9)
-	fadd_4s(2,2,10)
-	fadd_4s(3,3,11)
-	VMOV V24.B16,V8.B16
-	bit_16b(8,4,25)
-	VMOV V24.B16,V9.B16
-	bit_16b(9,5,25)
-	VMOV V24.B16,V10.B16
-	bit_16b(10,6,25)
-	VMOV V24.B16,V11.B16
-	bit_16b(11,7,25)
-	fmul_4s(0,0,8)
-	fmul_4s(1,1,9)
-	fmul_4s(2,2,10)
-	fmul_4s(3,3,11)
-	fcmgt_4s(8,0,27)
-	fcmgt_4s(9,1,27)
-	fcmgt_4s(10,2,27)
-	fcmgt_4s(11,3,27)
-	fcmgt_4s(0,27,0)
-	fcmgt_4s(1,27,1)
-	fcmgt_4s(2,27,2)
-	fcmgt_4s(3,27,3)
-	sub_4s(12,4,26)
-	sub_4s(13,5,26)
-	sub_4s(14,6,26)
-	sub_4s(15,7,26)
-	bif_16b(12,4,0)
-	bif_16b(13,5,1)
-	bif_16b(14,6,2)
-	bif_16b(15,7,3)
-	orr_16b(0,8,0)
-	orr_16b(1,9,1)
-	orr_16b(2,10,2)
-	orr_16b(3,11,3)
-	orr_16b(8,12,26)
-	orr_16b(9,13,26)
-	orr_16b(10,14,26)
-	orr_16b(11,15,26)
-	bit_16b(4,8,0)
-	bit_16b(5,9,1)
-	bit_16b(6,10,2)
-	bit_16b(7,11,3)
-	fcvtn_4h(0,4)
-	uxtl_4s(0,0)
-	fcvtn_4h(1,5)
-	uxtl_4s(1,1)
-	fcvtn_4h(2,6)
-	uxtl_4s(2,2)
-	fcvtn_4h(3,7)
-	uxtl_4s(3,3)
-	VUZP1 V0.H8,V0.H8,V4.H8
-	FMOVD F4,0(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,8(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V3.H8,V3.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+FMOVD 8(R5),F1
+uxtl_4s(1,1)
+FMOVD 16(R5),F2
+uxtl_4s(2,2)
+FMOVD 24(R5),F3
+uxtl_4s(3,3)
+xtn_4h(0,0)
+fcvtl_4s(0,0)
+xtn_4h(1,1)
+fcvtl_4s(1,1)
+xtn_4h(2,2)
+fcvtl_4s(2,2)
+xtn_4h(3,3)
+fcvtl_4s(3,3)
+FMOVD 0(R6),F4
+uxtl_4s(4,4)
+FMOVD 8(R6),F5
+uxtl_4s(5,5)
+FMOVD 16(R6),F6
+uxtl_4s(6,6)
+FMOVD 24(R6),F7
+uxtl_4s(7,7)
+xtn_4h(4,4)
+fcvtl_4s(4,4)
+xtn_4h(5,5)
+fcvtl_4s(5,5)
+xtn_4h(6,6)
+fcvtl_4s(6,6)
+xtn_4h(7,7)
+fcvtl_4s(7,7)
+FMOVD 0(R7),F8
+uxtl_4s(8,8)
+FMOVD 8(R7),F9
+uxtl_4s(9,9)
+FMOVD 16(R7),F10
+uxtl_4s(10,10)
+FMOVD 24(R7),F11
+uxtl_4s(11,11)
+xtn_4h(8,8)
+fcvtl_4s(8,8)
+xtn_4h(9,9)
+fcvtl_4s(9,9)
+xtn_4h(10,10)
+fcvtl_4s(10,10)
+xtn_4h(11,11)
+fcvtl_4s(11,11)
+fmul_4s(0,0,4)
+fmul_4s(1,1,5)
+fmul_4s(2,2,6)
+fmul_4s(3,3,7)
+fadd_4s(4,0,8)
+fadd_4s(5,1,9)
+fadd_4s(6,2,10)
+fadd_4s(7,3,11)
+fabs_4s(12,4)
+fabs_4s(13,5)
+fabs_4s(14,6)
+fabs_4s(15,7)
+umax_4s(12,12,13)
+umax_4s(13,14,15)
+umax_4s(12,12,13)
+cmhi_4s(12,23,12)
+mvn_16b(12,12)
+umaxp_4s(28,12,12)
+FMOVD F28,R15
+CBNZ R15,leave
+fsub_4s(12,4,0)
+fsub_4s(13,5,1)
+fsub_4s(14,6,2)
+fsub_4s(15,7,3)
+fsub_4s(16,4,12)
+fsub_4s(17,5,13)
+fsub_4s(18,6,14)
+fsub_4s(19,7,15)
+fsub_4s(0,0,16)
+fsub_4s(1,1,17)
+fsub_4s(2,2,18)
+fsub_4s(3,3,19)
+fsub_4s(8,8,12)
+fsub_4s(9,9,13)
+fsub_4s(10,10,14)
+fsub_4s(11,11,15)
+fadd_4s(0,0,8)
+fadd_4s(1,1,9)
+fadd_4s(2,2,10)
+fadd_4s(3,3,11)
+VMOV V24.B16,V8.B16
+bit_16b(8,4,25)
+VMOV V24.B16,V9.B16
+bit_16b(9,5,25)
+VMOV V24.B16,V10.B16
+bit_16b(10,6,25)
+VMOV V24.B16,V11.B16
+bit_16b(11,7,25)
+fmul_4s(0,0,8)
+fmul_4s(1,1,9)
+fmul_4s(2,2,10)
+fmul_4s(3,3,11)
+fcmgt_4s(8,0,27)
+fcmgt_4s(9,1,27)
+fcmgt_4s(10,2,27)
+fcmgt_4s(11,3,27)
+fcmgt_4s(0,27,0)
+fcmgt_4s(1,27,1)
+fcmgt_4s(2,27,2)
+fcmgt_4s(3,27,3)
+sub_4s(12,4,26)
+sub_4s(13,5,26)
+sub_4s(14,6,26)
+sub_4s(15,7,26)
+bif_16b(12,4,0)
+bif_16b(13,5,1)
+bif_16b(14,6,2)
+bif_16b(15,7,3)
+orr_16b(0,8,0)
+orr_16b(1,9,1)
+orr_16b(2,10,2)
+orr_16b(3,11,3)
+orr_16b(8,12,26)
+orr_16b(9,13,26)
+orr_16b(10,14,26)
+orr_16b(11,15,26)
+bit_16b(4,8,0)
+bit_16b(5,9,1)
+bit_16b(6,10,2)
+bit_16b(7,11,3)
+fcvtn_4h(0,4)
+uxtl_4s(0,0)
+fcvtn_4h(1,5)
+uxtl_4s(1,1)
+fcvtn_4h(2,6)
+uxtl_4s(2,2)
+fcvtn_4h(3,7)
+uxtl_4s(3,3)
+VUZP1 V0.H8,V0.H8,V4.H8
+FMOVD F4,0(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,8(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V3.H8,V3.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	ADD $32,R7,R7
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+ADD $32,R7,R7
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<1,R5,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,32(R13)
-	ADD R2<<1,R6,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,48(R13)
-	ADD R2<<1,R7,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,64(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
+SUB $1,R2,R2
+ADD R2<<1,R5,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,32(R13)
+ADD R2<<1,R6,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,48(R13)
+ADD R2<<1,R7,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,64(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+
 single:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	xtn_4h(0,0)
-	fcvtl_4s(0,0)
-	FMOVD 0(R6),F1
-	uxtl_4s(1,1)
-	xtn_4h(1,1)
-	fcvtl_4s(1,1)
-	FMOVD 0(R7),F2
-	uxtl_4s(2,2)
-	xtn_4h(2,2)
-	fcvtl_4s(2,2)
-	fmul_4s(3,0,1)
-	fadd_4s(4,3,2)
-	fsub_4s(5,4,3)
-	fsub_4s(6,4,5)
-	fsub_4s(3,3,6)
-	fsub_4s(5,2,5)
-	fadd_4s(3,3,5)
-	fabs_4s(5,4)
-	FMOVQ 64(R12),F6
-	cmhi_4s(5,6,5)
-	mvn_16b(6,5)
-	FMOVQ 32(R12),F7
-	FMOVQ 48(R12),F8
-	bit_16b(8,4,7)
-	fmul_4s(3,3,8)
-	FMOVQ 0(R12),F7
-	fcmgt_4s(8,3,7)
-	fcmgt_4s(3,7,3)
-	FMOVQ 16(R12),F7
-	sub_4s(9,4,7)
-	bif_16b(9,4,3)
-	orr_16b(3,8,3)
-	orr_16b(8,9,7)
-	bit_16b(4,8,3)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+xtn_4h(0,0)
+fcvtl_4s(0,0)
+FMOVD 0(R6),F1
+uxtl_4s(1,1)
+xtn_4h(1,1)
+fcvtl_4s(1,1)
+FMOVD 0(R7),F2
+uxtl_4s(2,2)
+xtn_4h(2,2)
+fcvtl_4s(2,2)
+fmul_4s(3,0,1)
+fadd_4s(4,3,2)
+fsub_4s(5,4,3)
+fsub_4s(6,4,5)
+fsub_4s(3,3,6)
+fsub_4s(5,2,5)
+fadd_4s(3,3,5)
+fabs_4s(5,4)
+FMOVQ 64(R12),F6
+cmhi_4s(5,6,5)
+mvn_16b(6,5)
+FMOVQ 32(R12),F7
+FMOVQ 48(R12),F8
+bit_16b(8,4,7)
+fmul_4s(3,3,8)
+FMOVQ 0(R12),F7
+fcmgt_4s(8,3,7)
+fcmgt_4s(3,7,3)
+FMOVQ 16(R12),F7
+sub_4s(9,4,7)
+bif_16b(9,4,3)
+orr_16b(3,8,3)
+orr_16b(8,9,7)
+bit_16b(4,8,3)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fcvtn_4h(0,4)
-	uxtl_4s(0,0)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	FMOVD F1,0(R4)
-	ADD $8,R4,R4
-	ADD $8,R5,R5
-	ADD $8,R6,R6
-	ADD $8,R7,R7
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+fcvtn_4h(0,4)
+uxtl_4s(0,0)
+VUZP1 V0.H8,V0.H8,V1.H8
+FMOVD F1,0(R4)
+ADD $8,R4,R4
+ADD $8,R5,R5
+ADD $8,R6,R6
+ADD $8,R7,R7
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	fcvtl_2d(3,0)
-	fcvtl2_2d(0,0)
-	fcvtl_2d(6,1)
-	fcvtl2_2d(1,1)
-	fmul_2d(3,3,6)
-	fmul_2d(0,0,1)
-	fcvtl_2d(1,2)
-	fcvtl2_2d(2,2)
-	fadd_2d(6,3,1)
-	fadd_2d(8,0,2)
-	fsub_2d(9,6,3)
-	fsub_2d(10,8,0)
-	fsub_2d(11,6,9)
-	fsub_2d(12,8,10)
-	fsub_2d(3,3,11)
-	fsub_2d(0,0,12)
-	fsub_2d(1,1,9)
-	fsub_2d(2,2,10)
-	fadd_2d(1,3,1)
-	fadd_2d(0,0,2)
-	fabs_2d(2,6)
-	fabs_2d(3,8)
-	FMOVQ 96(R12),F9
-	fcmgt_2d(2,9,2)
-	fcmgt_2d(3,9,3)
-	FMOVQ 112(R12),F9
-	FMOVQ 128(R12),F10
-	bit_16b(10,6,9)
-	FMOVQ 128(R12),F11
-	bsl_16b(9,8,11)
-	fmul_2d(1,1,10)
-	fmul_2d(0,0,9)
-	FMOVQ 0(R12),F9
-	fcmgt_2d(10,1,9)
-	fcmgt_2d(11,0,9)
-	fcmgt_2d(1,9,1)
-	fcmgt_2d(0,9,0)
-	FMOVQ 144(R12),F9
-	sub_2d(12,6,9)
-	sub_2d(13,8,9)
-	bif_16b(12,6,1)
-	bif_16b(13,8,0)
-	orr_16b(1,10,1)
-	orr_16b(0,11,0)
-	orr_16b(10,12,9)
-	orr_16b(9,13,9)
-	bif_16b(10,6,1)
-	bif_16b(9,8,0)
-	bit_16b(6,10,2)
-	bit_16b(8,9,3)
-	fcvtn_2s(0,6)
-	fcvtn2_4s(0,8)
-	fcmeq_4s(1,0,0)
-	FMOVQ 160(R12),F2
-	bif_16b(0,2,1)
-	fcvtl_2d(1,0)
-	fcvtl2_2d(2,0)
-	fabs_2d(1,1)
-	fabs_2d(2,2)
-	fabs_2d(3,6)
-	fabs_2d(6,8)
-	fcmgt_2d(8,3,1)
-	fcmgt_2d(9,6,2)
-	fcmgt_2d(1,1,3)
-	fcmgt_2d(2,2,6)
-	sub_4s(3,0,7)
-	uzp1_4s(6,1,2)
-	bif_16b(3,0,6)
-	orr_16b(1,8,1)
-	orr_16b(2,9,2)
-	orr_16b(3,3,7)
-	uzp1_4s(1,1,2)
-	bit_16b(0,3,1)
-	bit_16b(0,4,5)
-	VMOV V0.B16,V4.B16
-	B usual3
+MOVZ $4,R1
+fcvtl_2d(3,0)
+fcvtl2_2d(0,0)
+fcvtl_2d(6,1)
+fcvtl2_2d(1,1)
+fmul_2d(3,3,6)
+fmul_2d(0,0,1)
+fcvtl_2d(1,2)
+fcvtl2_2d(2,2)
+fadd_2d(6,3,1)
+fadd_2d(8,0,2)
+fsub_2d(9,6,3)
+fsub_2d(10,8,0)
+fsub_2d(11,6,9)
+fsub_2d(12,8,10)
+fsub_2d(3,3,11)
+fsub_2d(0,0,12)
+fsub_2d(1,1,9)
+fsub_2d(2,2,10)
+fadd_2d(1,3,1)
+fadd_2d(0,0,2)
+fabs_2d(2,6)
+fabs_2d(3,8)
+FMOVQ 96(R12),F9
+fcmgt_2d(2,9,2)
+fcmgt_2d(3,9,3)
+FMOVQ 112(R12),F9
+FMOVQ 128(R12),F10
+bit_16b(10,6,9)
+FMOVQ 128(R12),F11
+bsl_16b(9,8,11)
+fmul_2d(1,1,10)
+fmul_2d(0,0,9)
+FMOVQ 0(R12),F9
+fcmgt_2d(10,1,9)
+fcmgt_2d(11,0,9)
+fcmgt_2d(1,9,1)
+fcmgt_2d(0,9,0)
+FMOVQ 144(R12),F9
+sub_2d(12,6,9)
+sub_2d(13,8,9)
+bif_16b(12,6,1)
+bif_16b(13,8,0)
+orr_16b(1,10,1)
+orr_16b(0,11,0)
+orr_16b(10,12,9)
+orr_16b(9,13,9)
+bif_16b(10,6,1)
+bif_16b(9,8,0)
+bit_16b(6,10,2)
+bit_16b(8,9,3)
+fcvtn_2s(0,6)
+fcvtn2_4s(0,8)
+fcmeq_4s(1,0,0)
+FMOVQ 160(R12),F2
+bif_16b(0,2,1)
+fcvtl_2d(1,0)
+fcvtl2_2d(2,0)
+fabs_2d(1,1)
+fabs_2d(2,2)
+fabs_2d(3,6)
+fabs_2d(6,8)
+fcmgt_2d(8,3,1)
+fcmgt_2d(9,6,2)
+fcmgt_2d(1,1,3)
+fcmgt_2d(2,2,6)
+sub_4s(3,0,7)
+uzp1_4s(6,1,2)
+bif_16b(3,0,6)
+orr_16b(1,8,1)
+orr_16b(2,9,2)
+orr_16b(3,3,7)
+uzp1_4s(1,1,2)
+bit_16b(0,3,1)
+bit_16b(0,4,5)
+VMOV V0.B16,V4.B16
+B usual3
 
 #define SYMBOL FMAF16<>
 PAIRS(0,0x0,0x100000001)
@@ -656,380 +692,392 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$176
 #undef SYMBOL
 
 TEXT ·FMABF16NEON(SB),$112-40
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD z+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FMABF16<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD z+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $FMABF16<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
+CMP $16,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	shl_4s(2,0,16)
-	FMOVQ 0(R12),F3
-	and_16b(0,0,3)
-	shl_4s(4,1,16)
-	and_16b(1,1,3)
-	FMOVQ 0(R6),F5
-	FMOVQ 16(R6),F6
-	shl_4s(7,5,16)
-	and_16b(5,5,3)
-	shl_4s(8,6,16)
-	and_16b(6,6,3)
-	FMOVQ 0(R7),F9
-	FMOVQ 16(R7),F10
-	shl_4s(11,9,16)
-	and_16b(9,9,3)
-	shl_4s(12,10,16)
-	and_16b(10,10,3)
-	fmul_4s(13,2,7)
-	fmul_4s(14,0,5)
-	fmul_4s(15,4,8)
-	fmul_4s(16,1,6)
-	fadd_4s(17,13,11)
-	fadd_4s(18,14,9)
-	fadd_4s(19,15,12)
-	fadd_4s(20,16,10)
-	fabs_4s(21,17)
-	fabs_4s(22,18)
-	fabs_4s(23,19)
-	fabs_4s(24,20)
-	fabs_4s(25,13)
-	fabs_4s(26,14)
-	fabs_4s(27,15)
-	fabs_4s(3,16)
-	FMOVQ F10,80(R3)
-	FMOVQ 16(R12),F10
-	fcmgt_4s(25,10,25)
-	fcmgt_4s(26,10,26)
-	fcmgt_4s(27,10,27)
-	fcmgt_4s(3,10,3)
-	FMOVQ 32(R12),F10
-	fcmeq_4s(2,2,10)
-	fcmeq_4s(0,0,10)
-	fcmeq_4s(4,4,10)
-	fcmeq_4s(1,1,10)
-	bic_16b(2,25,2)
-	bic_16b(0,26,0)
-	bic_16b(4,27,4)
-	bic_16b(1,3,1)
-	fcmeq_4s(3,7,10)
-	fcmeq_4s(5,5,10)
-	fcmeq_4s(7,8,10)
-	fcmeq_4s(6,6,10)
-	bic_16b(2,2,3)
-	bic_16b(0,0,5)
-	bic_16b(3,4,7)
-	bic_16b(1,1,6)
-	umax_4s(4,21,22)
-	umax_4s(5,23,24)
-	umax_4s(4,4,5)
-	FMOVQ 48(R12),F5
-	cmhi_4s(4,5,4)
-	mvn_16b(4,4)
-	orr_16b(0,2,0)
-	orr_16b(1,1,4)
-	orr_16b(1,3,1)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fsub_4s(0,17,13)
-	fsub_4s(1,18,14)
-	fsub_4s(2,19,15)
-	fsub_4s(3,20,16)
-	fsub_4s(4,17,0)
-	fsub_4s(5,18,1)
-	fsub_4s(6,19,2)
-	fsub_4s(7,20,3)
-	fsub_4s(4,13,4)
-	fsub_4s(5,14,5)
-	fsub_4s(6,15,6)
-	fsub_4s(7,16,7)
-	fsub_4s(0,11,0)
-	fsub_4s(1,9,1)
-	fsub_4s(2,12,2)
-	FMOVQ 80(R3),F8
-	fsub_4s(3,8,3)
-	fadd_4s(0,4,0)
-	fadd_4s(1,5,1)
-	fadd_4s(2,6,2)
-	fadd_4s(3,7,3)
-	FMOVQ 64(R12),F4
-	FMOVQ 80(R12),F5
-	bit_16b(5,17,4)
-	FMOVQ 80(R12),F6
-	bit_16b(6,18,4)
-	FMOVQ 80(R12),F7
-	bit_16b(7,19,4)
-	FMOVQ 80(R12),F8
-	bsl_16b(4,20,8)
-	fmul_4s(0,0,5)
-	fmul_4s(1,1,6)
-	fmul_4s(2,2,7)
-	fmul_4s(3,3,4)
-	fcmgt_4s(4,0,10)
-	fcmgt_4s(5,1,10)
-	fcmgt_4s(6,2,10)
-	fcmgt_4s(7,3,10)
-	fcmgt_4s(0,10,0)
-	fcmgt_4s(1,10,1)
-	fcmgt_4s(2,10,2)
-	fcmgt_4s(3,10,3)
-	FMOVQ 96(R12),F8
-	sub_4s(9,17,8)
-	sub_4s(10,18,8)
-	sub_4s(11,19,8)
-	sub_4s(12,20,8)
-	bif_16b(9,17,0)
-	bif_16b(10,18,1)
-	bif_16b(11,19,2)
-	bif_16b(12,20,3)
-	orr_16b(0,4,0)
-	orr_16b(1,5,1)
-	orr_16b(2,6,2)
-	orr_16b(3,7,3)
-	orr_16b(4,9,8)
-	orr_16b(5,10,8)
-	orr_16b(6,11,8)
-	orr_16b(7,12,8)
-	bit_16b(17,4,0)
-	bit_16b(18,5,1)
-	bit_16b(19,6,2)
-	bit_16b(20,7,3)
-	FMOVQ 112(R12),F0
-	add_4s(1,17,0)
-	add_4s(2,18,0)
-	add_4s(3,19,0)
-	add_4s(0,20,0)
-	ushr_4s(4,17,16)
-	ushr_4s(5,18,16)
-	ushr_4s(6,19,16)
-	ushr_4s(7,20,16)
-	and_16b(4,4,8)
-	and_16b(5,5,8)
-	and_16b(6,6,8)
-	and_16b(7,7,8)
-	add_4s(1,1,4)
-	add_4s(2,2,5)
-	add_4s(3,3,6)
-	add_4s(0,0,7)
-	ushr_4s(1,1,16)
-	ushr_4s(3,3,16)
-	FMOVQ 0(R12),F4
-	and_16b(2,2,4)
-	orr_16b(1,1,2)
-	FMOVQ F1,0(R4)
-	and_16b(0,0,4)
-	orr_16b(0,3,0)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+shl_4s(2,0,16)
+FMOVQ 0(R12),F3
+and_16b(0,0,3)
+shl_4s(4,1,16)
+and_16b(1,1,3)
+FMOVQ 0(R6),F5
+FMOVQ 16(R6),F6
+shl_4s(7,5,16)
+and_16b(5,5,3)
+shl_4s(8,6,16)
+and_16b(6,6,3)
+FMOVQ 0(R7),F9
+FMOVQ 16(R7),F10
+shl_4s(11,9,16)
+and_16b(9,9,3)
+shl_4s(12,10,16)
+and_16b(10,10,3)
+fmul_4s(13,2,7)
+fmul_4s(14,0,5)
+fmul_4s(15,4,8)
+fmul_4s(16,1,6)
+fadd_4s(17,13,11)
+fadd_4s(18,14,9)
+fadd_4s(19,15,12)
+fadd_4s(20,16,10)
+fabs_4s(21,17)
+fabs_4s(22,18)
+fabs_4s(23,19)
+fabs_4s(24,20)
+fabs_4s(25,13)
+fabs_4s(26,14)
+fabs_4s(27,15)
+fabs_4s(3,16)
+FMOVQ F10,80(R3)
+FMOVQ 16(R12),F10
+fcmgt_4s(25,10,25)
+fcmgt_4s(26,10,26)
+fcmgt_4s(27,10,27)
+fcmgt_4s(3,10,3)
+FMOVQ 32(R12),F10
+fcmeq_4s(2,2,10)
+fcmeq_4s(0,0,10)
+fcmeq_4s(4,4,10)
+fcmeq_4s(1,1,10)
+bic_16b(2,25,2)
+bic_16b(0,26,0)
+bic_16b(4,27,4)
+bic_16b(1,3,1)
+fcmeq_4s(3,7,10)
+fcmeq_4s(5,5,10)
+fcmeq_4s(7,8,10)
+fcmeq_4s(6,6,10)
+bic_16b(2,2,3)
+bic_16b(0,0,5)
+bic_16b(3,4,7)
+bic_16b(1,1,6)
+umax_4s(4,21,22)
+umax_4s(5,23,24)
+umax_4s(4,4,5)
+FMOVQ 48(R12),F5
+cmhi_4s(4,5,4)
+mvn_16b(4,4)
+orr_16b(0,2,0)
+orr_16b(1,1,4)
+orr_16b(1,3,1)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+fsub_4s(0,17,13)
+fsub_4s(1,18,14)
+fsub_4s(2,19,15)
+fsub_4s(3,20,16)
+fsub_4s(4,17,0)
+fsub_4s(5,18,1)
+fsub_4s(6,19,2)
+fsub_4s(7,20,3)
+fsub_4s(4,13,4)
+fsub_4s(5,14,5)
+fsub_4s(6,15,6)
+fsub_4s(7,16,7)
+fsub_4s(0,11,0)
+fsub_4s(1,9,1)
+fsub_4s(2,12,2)
+FMOVQ 80(R3),F8
+fsub_4s(3,8,3)
+fadd_4s(0,4,0)
+fadd_4s(1,5,1)
+fadd_4s(2,6,2)
+fadd_4s(3,7,3)
+FMOVQ 64(R12),F4
+FMOVQ 80(R12),F5
+bit_16b(5,17,4)
+FMOVQ 80(R12),F6
+bit_16b(6,18,4)
+FMOVQ 80(R12),F7
+bit_16b(7,19,4)
+FMOVQ 80(R12),F8
+bsl_16b(4,20,8)
+fmul_4s(0,0,5)
+fmul_4s(1,1,6)
+fmul_4s(2,2,7)
+fmul_4s(3,3,4)
+fcmgt_4s(4,0,10)
+fcmgt_4s(5,1,10)
+fcmgt_4s(6,2,10)
+fcmgt_4s(7,3,10)
+fcmgt_4s(0,10,0)
+fcmgt_4s(1,10,1)
+fcmgt_4s(2,10,2)
+fcmgt_4s(3,10,3)
+FMOVQ 96(R12),F8
+sub_4s(9,17,8)
+sub_4s(10,18,8)
+sub_4s(11,19,8)
+sub_4s(12,20,8)
+bif_16b(9,17,0)
+bif_16b(10,18,1)
+bif_16b(11,19,2)
+bif_16b(12,20,3)
+orr_16b(0,4,0)
+orr_16b(1,5,1)
+orr_16b(2,6,2)
+orr_16b(3,7,3)
+orr_16b(4,9,8)
+orr_16b(5,10,8)
+orr_16b(6,11,8)
+orr_16b(7,12,8)
+bit_16b(17,4,0)
+bit_16b(18,5,1)
+bit_16b(19,6,2)
+bit_16b(20,7,3)
+FMOVQ 112(R12),F0
+add_4s(1,17,0)
+add_4s(2,18,0)
+add_4s(3,19,0)
+add_4s(0,20,0)
+ushr_4s(4,17,16)
+ushr_4s(5,18,16)
+ushr_4s(6,19,16)
+ushr_4s(7,20,16)
+and_16b(4,4,8)
+and_16b(5,5,8)
+and_16b(6,6,8)
+and_16b(7,7,8)
+add_4s(1,1,4)
+add_4s(2,2,5)
+add_4s(3,3,6)
+add_4s(0,0,7)
+ushr_4s(1,1,16)
+ushr_4s(3,3,16)
+FMOVQ 0(R12),F4
+and_16b(2,2,4)
+orr_16b(1,1,2)
+FMOVQ F1,0(R4)
+and_16b(0,0,4)
+orr_16b(0,3,0)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	ADD $32,R7,R7
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+ADD $32,R7,R7
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 128(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 128(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 128(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 128(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 128(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 128(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<1,R5,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,32(R13)
-	ADD R2<<1,R6,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,48(R13)
-	ADD R2<<1,R7,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,64(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
+SUB $1,R2,R2
+ADD R2<<1,R5,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,32(R13)
+ADD R2<<1,R6,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,48(R13)
+ADD R2<<1,R7,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,64(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+
 single:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	shl_4s(0,0,16)
-	FMOVD 0(R6),F1
-	uxtl_4s(1,1)
-	shl_4s(1,1,16)
-	FMOVD 0(R7),F2
-	uxtl_4s(2,2)
-	shl_4s(2,2,16)
-	fmul_4s(3,0,1)
-	fadd_4s(4,3,2)
-	fsub_4s(5,4,3)
-	fsub_4s(6,4,5)
-	fsub_4s(6,3,6)
-	fsub_4s(5,2,5)
-	fadd_4s(5,6,5)
-	fabs_4s(6,4)
-	FMOVQ 48(R12),F7
-	cmhi_4s(6,7,6)
-	mvn_16b(6,6)
-	fabs_4s(3,3)
-	FMOVQ 16(R12),F7
-	fcmgt_4s(3,7,3)
-	FMOVQ 32(R12),F7
-	fcmeq_4s(8,0,7)
-	bic_16b(3,3,8)
-	fcmeq_4s(8,1,7)
-	bic_16b(3,3,8)
-	orr_16b(3,6,3)
-	FMOVQ 64(R12),F6
-	FMOVQ 80(R12),F8
-	bit_16b(8,4,6)
-	fmul_4s(5,5,8)
-	fcmgt_4s(6,5,7)
-	fcmgt_4s(5,7,5)
-	FMOVQ 96(R12),F7
-	sub_4s(8,4,7)
-	bif_16b(8,4,5)
-	orr_16b(5,6,5)
-	orr_16b(6,8,7)
-	bit_16b(4,6,5)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+shl_4s(0,0,16)
+FMOVD 0(R6),F1
+uxtl_4s(1,1)
+shl_4s(1,1,16)
+FMOVD 0(R7),F2
+uxtl_4s(2,2)
+shl_4s(2,2,16)
+fmul_4s(3,0,1)
+fadd_4s(4,3,2)
+fsub_4s(5,4,3)
+fsub_4s(6,4,5)
+fsub_4s(6,3,6)
+fsub_4s(5,2,5)
+fadd_4s(5,6,5)
+fabs_4s(6,4)
+FMOVQ 48(R12),F7
+cmhi_4s(6,7,6)
+mvn_16b(6,6)
+fabs_4s(3,3)
+FMOVQ 16(R12),F7
+fcmgt_4s(3,7,3)
+FMOVQ 32(R12),F7
+fcmeq_4s(8,0,7)
+bic_16b(3,3,8)
+fcmeq_4s(8,1,7)
+bic_16b(3,3,8)
+orr_16b(3,6,3)
+FMOVQ 64(R12),F6
+FMOVQ 80(R12),F8
+bit_16b(8,4,6)
+fmul_4s(5,5,8)
+fcmgt_4s(6,5,7)
+fcmgt_4s(5,7,5)
+FMOVQ 96(R12),F7
+sub_4s(8,4,7)
+bif_16b(8,4,5)
+orr_16b(5,6,5)
+orr_16b(6,8,7)
+bit_16b(4,6,5)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 112(R12),F0
-	add_4s(0,4,0)
-	ushr_4s(1,4,16)
-	and_16b(1,1,7)
-	add_4s(0,0,1)
-	ushr_4s(0,0,16)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	FMOVD F1,0(R4)
-	ADD $8,R4,R4
-	ADD $8,R5,R5
-	ADD $8,R6,R6
-	ADD $8,R7,R7
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 112(R12),F0
+add_4s(0,4,0)
+ushr_4s(1,4,16)
+and_16b(1,1,7)
+add_4s(0,0,1)
+ushr_4s(0,0,16)
+VUZP1 V0.H8,V0.H8,V1.H8
+FMOVD F1,0(R4)
+ADD $8,R4,R4
+ADD $8,R5,R5
+ADD $8,R6,R6
+ADD $8,R7,R7
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	fcvtl_2d(5,0)
-	fcvtl2_2d(0,0)
-	fcvtl_2d(6,1)
-	fcvtl2_2d(1,1)
-	fmul_2d(5,5,6)
-	fmul_2d(0,0,1)
-	fcvtl_2d(1,2)
-	fcvtl2_2d(2,2)
-	fadd_2d(6,5,1)
-	fadd_2d(8,0,2)
-	fsub_2d(9,6,5)
-	fsub_2d(10,8,0)
-	fsub_2d(11,6,9)
-	fsub_2d(12,8,10)
-	fsub_2d(5,5,11)
-	fsub_2d(0,0,12)
-	fsub_2d(1,1,9)
-	fsub_2d(2,2,10)
-	fadd_2d(1,5,1)
-	fadd_2d(0,0,2)
-	fabs_2d(2,6)
-	fabs_2d(5,8)
-	FMOVQ 144(R12),F9
-	fcmgt_2d(2,9,2)
-	fcmgt_2d(5,9,5)
-	FMOVQ 160(R12),F9
-	FMOVQ 176(R12),F10
-	bit_16b(10,6,9)
-	FMOVQ 176(R12),F11
-	bsl_16b(9,8,11)
-	fmul_2d(1,1,10)
-	fmul_2d(0,0,9)
-	FMOVQ 32(R12),F9
-	fcmgt_2d(10,1,9)
-	fcmgt_2d(11,0,9)
-	fcmgt_2d(1,9,1)
-	fcmgt_2d(0,9,0)
-	FMOVQ 192(R12),F9
-	sub_2d(12,6,9)
-	sub_2d(13,8,9)
-	bif_16b(12,6,1)
-	bif_16b(13,8,0)
-	orr_16b(1,10,1)
-	orr_16b(0,11,0)
-	orr_16b(10,12,9)
-	orr_16b(9,13,9)
-	bif_16b(10,6,1)
-	bif_16b(9,8,0)
-	bit_16b(6,10,2)
-	bit_16b(8,9,5)
-	fcvtn_2s(0,6)
-	fcvtn2_4s(0,8)
-	fcmeq_4s(1,0,0)
-	FMOVQ 208(R12),F2
-	bif_16b(0,2,1)
-	fcvtl_2d(1,0)
-	fcvtl2_2d(2,0)
-	fabs_2d(1,1)
-	fabs_2d(2,2)
-	fabs_2d(5,6)
-	fabs_2d(6,8)
-	fcmgt_2d(8,5,1)
-	fcmgt_2d(9,6,2)
-	fcmgt_2d(1,1,5)
-	fcmgt_2d(2,2,6)
-	sub_4s(5,0,7)
-	uzp1_4s(6,1,2)
-	bif_16b(5,0,6)
-	orr_16b(1,8,1)
-	orr_16b(2,9,2)
-	orr_16b(5,5,7)
-	uzp1_4s(1,1,2)
-	bit_16b(0,5,1)
-	bit_16b(4,0,3)
-	B usual3
+MOVZ $4,R1
+fcvtl_2d(5,0)
+fcvtl2_2d(0,0)
+fcvtl_2d(6,1)
+fcvtl2_2d(1,1)
+fmul_2d(5,5,6)
+fmul_2d(0,0,1)
+fcvtl_2d(1,2)
+fcvtl2_2d(2,2)
+fadd_2d(6,5,1)
+fadd_2d(8,0,2)
+fsub_2d(9,6,5)
+fsub_2d(10,8,0)
+fsub_2d(11,6,9)
+fsub_2d(12,8,10)
+fsub_2d(5,5,11)
+fsub_2d(0,0,12)
+fsub_2d(1,1,9)
+fsub_2d(2,2,10)
+fadd_2d(1,5,1)
+fadd_2d(0,0,2)
+fabs_2d(2,6)
+fabs_2d(5,8)
+FMOVQ 144(R12),F9
+fcmgt_2d(2,9,2)
+fcmgt_2d(5,9,5)
+FMOVQ 160(R12),F9
+FMOVQ 176(R12),F10
+bit_16b(10,6,9)
+FMOVQ 176(R12),F11
+bsl_16b(9,8,11)
+fmul_2d(1,1,10)
+fmul_2d(0,0,9)
+FMOVQ 32(R12),F9
+fcmgt_2d(10,1,9)
+fcmgt_2d(11,0,9)
+fcmgt_2d(1,9,1)
+fcmgt_2d(0,9,0)
+FMOVQ 192(R12),F9
+sub_2d(12,6,9)
+sub_2d(13,8,9)
+bif_16b(12,6,1)
+bif_16b(13,8,0)
+orr_16b(1,10,1)
+orr_16b(0,11,0)
+orr_16b(10,12,9)
+orr_16b(9,13,9)
+bif_16b(10,6,1)
+bif_16b(9,8,0)
+bit_16b(6,10,2)
+bit_16b(8,9,5)
+fcvtn_2s(0,6)
+fcvtn2_4s(0,8)
+fcmeq_4s(1,0,0)
+FMOVQ 208(R12),F2
+bif_16b(0,2,1)
+fcvtl_2d(1,0)
+fcvtl2_2d(2,0)
+fabs_2d(1,1)
+fabs_2d(2,2)
+fabs_2d(5,6)
+fabs_2d(6,8)
+fcmgt_2d(8,5,1)
+fcmgt_2d(9,6,2)
+fcmgt_2d(1,1,5)
+fcmgt_2d(2,2,6)
+sub_4s(5,0,7)
+uzp1_4s(6,1,2)
+bif_16b(5,0,6)
+orr_16b(1,8,1)
+orr_16b(2,9,2)
+orr_16b(5,5,7)
+uzp1_4s(1,1,2)
+bit_16b(0,5,1)
+bit_16b(4,0,3)
+B usual3
 
 #define SYMBOL FMABF16<>
 PAIRS(0,0xffff0000ffff0000,0x80000000800000)

@@ -10,454 +10,468 @@
 #include "macros_arm64.h"
 
 TEXT ·FMARoundedF32ToZeroNEON(SB),$96-40
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD z+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FMARoundedF32ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD z+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $FMARoundedF32ToZero<>(SB),R12
+
 blocks:
-	CMP $12,R0
-	BLT singles
+CMP $12,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 0(R6),F3
-	FMOVQ 16(R6),F4
-	FMOVQ 32(R6),F5
-	FMOVQ 0(R7),F6
-	FMOVQ 16(R7),F7
-	FMOVQ 32(R7),F8
-	VMOV V6.B16,V9.B16
-	fmla_4s(9,0,3)
-	VMOV V7.B16,V10.B16
-	fmla_4s(10,1,4)
-	VMOV V8.B16,V11.B16
-	fmla_4s(11,2,5)
-	fmul_4s(12,0,3)
-	fmul_4s(13,1,4)
-	fmul_4s(14,2,5)
-	fabs_4s(15,12)
-	fabs_4s(16,13)
-	fabs_4s(17,14)
-	FMOVQ 0(R12),F18
-	sub_4s(15,15,18)
-	sub_4s(16,16,18)
-	sub_4s(17,17,18)
-	fabs_4s(18,6)
-	fabs_4s(19,7)
-	fabs_4s(20,8)
-	fneg_4s(21,12)
-	fneg_4s(22,13)
-	fneg_4s(23,14)
-	fmla_4s(21,0,3)
-	fmla_4s(22,1,4)
-	fmla_4s(23,2,5)
-	fadd_4s(0,6,21)
-	fadd_4s(1,7,22)
-	fadd_4s(2,8,23)
-	fsub_4s(3,0,6)
-	fsub_4s(4,1,7)
-	fsub_4s(5,2,8)
-	fsub_4s(24,0,3)
-	fsub_4s(25,1,4)
-	fsub_4s(26,2,5)
-	fsub_4s(6,6,24)
-	fsub_4s(7,7,25)
-	fsub_4s(8,8,26)
-	fsub_4s(3,21,3)
-	fsub_4s(4,22,4)
-	fsub_4s(5,23,5)
-	fadd_4s(3,6,3)
-	fadd_4s(4,7,4)
-	fadd_4s(5,8,5)
-	fadd_4s(6,12,0)
-	fadd_4s(7,13,1)
-	fadd_4s(8,14,2)
-	fsub_4s(21,6,12)
-	fsub_4s(22,7,13)
-	fsub_4s(23,8,14)
-	fsub_4s(24,6,21)
-	fsub_4s(25,7,22)
-	fsub_4s(26,8,23)
-	fsub_4s(12,12,24)
-	fsub_4s(13,13,25)
-	fsub_4s(14,14,26)
-	fsub_4s(0,0,21)
-	fsub_4s(1,1,22)
-	fsub_4s(2,2,23)
-	fadd_4s(0,12,0)
-	fadd_4s(1,13,1)
-	fadd_4s(2,14,2)
-	fsub_4s(6,6,9)
-	fsub_4s(7,7,10)
-	fsub_4s(8,8,11)
-	fadd_4s(0,6,0)
-	fadd_4s(1,7,1)
-	fadd_4s(2,8,2)
-	fadd_4s(0,0,3)
-	fadd_4s(1,1,4)
-	fadd_4s(2,2,5)
-	fsub_4s(3,9,9)
-	fsub_4s(4,10,10)
-	fsub_4s(5,11,11)
-	fadd_4s(0,3,0)
-	fadd_4s(1,4,1)
-	fadd_4s(2,5,2)
-	FMOVQ 16(R12),F3
-	FMOVQ 32(R12),F4
-	bit_16b(4,9,3)
-	FMOVQ 32(R12),F5
-	bit_16b(5,10,3)
-	FMOVQ 32(R12),F6
-	bsl_16b(3,11,6)
-	fmul_4s(0,0,4)
-	fmul_4s(1,1,5)
-	fmul_4s(2,2,3)
-	FMOVQ 48(R12),F3
-	fcmgt_4s(0,3,0)
-	fcmgt_4s(1,3,1)
-	fcmgt_4s(2,3,2)
-	FMOVQ 64(R12),F3
-	sub_4s(4,9,3)
-	sub_4s(5,10,3)
-	sub_4s(3,11,3)
-	bif_16b(4,9,0)
-	bif_16b(5,10,1)
-	bif_16b(3,11,2)
-	fcmeq_4s(0,9,9)
-	fcmeq_4s(1,10,10)
-	fcmeq_4s(2,11,11)
-	bit_16b(9,4,0)
-	bit_16b(10,5,1)
-	bit_16b(11,3,2)
-	fcmeq_4s(0,11,11)
-	mvn_16b(0,0)
-	fcmeq_4s(1,9,9)
-	fcmeq_4s(2,10,10)
-	and_16b(1,1,2)
-	mvn_16b(1,1)
-	umax_4s(2,16,17)
-	umax_4s(2,15,2)
-	FMOVQ 80(R12),F3
-	cmhi_4s(2,3,2)
-	mvn_16b(2,2)
-	umax_4s(3,19,20)
-	umax_4s(3,18,3)
-	FMOVQ 96(R12),F4
-	cmhi_4s(3,4,3)
-	mvn_16b(3,3)
-	orr_16b(0,1,0)
-	orr_16b(1,2,3)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F9,0(R4)
-	FMOVQ F10,16(R4)
-	FMOVQ F11,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 0(R6),F3
+FMOVQ 16(R6),F4
+FMOVQ 32(R6),F5
+FMOVQ 0(R7),F6
+FMOVQ 16(R7),F7
+FMOVQ 32(R7),F8
+VMOV V6.B16,V9.B16
+fmla_4s(9,0,3)
+VMOV V7.B16,V10.B16
+fmla_4s(10,1,4)
+VMOV V8.B16,V11.B16
+fmla_4s(11,2,5)
+fmul_4s(12,0,3)
+fmul_4s(13,1,4)
+fmul_4s(14,2,5)
+fabs_4s(15,12)
+fabs_4s(16,13)
+fabs_4s(17,14)
+FMOVQ 0(R12),F18
+sub_4s(15,15,18)
+sub_4s(16,16,18)
+sub_4s(17,17,18)
+fabs_4s(18,6)
+fabs_4s(19,7)
+fabs_4s(20,8)
+fneg_4s(21,12)
+fneg_4s(22,13)
+fneg_4s(23,14)
+fmla_4s(21,0,3)
+fmla_4s(22,1,4)
+fmla_4s(23,2,5)
+fadd_4s(0,6,21)
+fadd_4s(1,7,22)
+fadd_4s(2,8,23)
+fsub_4s(3,0,6)
+fsub_4s(4,1,7)
+fsub_4s(5,2,8)
+fsub_4s(24,0,3)
+fsub_4s(25,1,4)
+fsub_4s(26,2,5)
+fsub_4s(6,6,24)
+fsub_4s(7,7,25)
+fsub_4s(8,8,26)
+fsub_4s(3,21,3)
+fsub_4s(4,22,4)
+fsub_4s(5,23,5)
+fadd_4s(3,6,3)
+fadd_4s(4,7,4)
+fadd_4s(5,8,5)
+fadd_4s(6,12,0)
+fadd_4s(7,13,1)
+fadd_4s(8,14,2)
+fsub_4s(21,6,12)
+fsub_4s(22,7,13)
+fsub_4s(23,8,14)
+fsub_4s(24,6,21)
+fsub_4s(25,7,22)
+fsub_4s(26,8,23)
+fsub_4s(12,12,24)
+fsub_4s(13,13,25)
+fsub_4s(14,14,26)
+fsub_4s(0,0,21)
+fsub_4s(1,1,22)
+fsub_4s(2,2,23)
+fadd_4s(0,12,0)
+fadd_4s(1,13,1)
+fadd_4s(2,14,2)
+fsub_4s(6,6,9)
+fsub_4s(7,7,10)
+fsub_4s(8,8,11)
+fadd_4s(0,6,0)
+fadd_4s(1,7,1)
+fadd_4s(2,8,2)
+fadd_4s(0,0,3)
+fadd_4s(1,1,4)
+fadd_4s(2,2,5)
+fsub_4s(3,9,9)
+fsub_4s(4,10,10)
+fsub_4s(5,11,11)
+fadd_4s(0,3,0)
+fadd_4s(1,4,1)
+fadd_4s(2,5,2)
+FMOVQ 16(R12),F3
+FMOVQ 32(R12),F4
+bit_16b(4,9,3)
+FMOVQ 32(R12),F5
+bit_16b(5,10,3)
+FMOVQ 32(R12),F6
+bsl_16b(3,11,6)
+fmul_4s(0,0,4)
+fmul_4s(1,1,5)
+fmul_4s(2,2,3)
+FMOVQ 48(R12),F3
+fcmgt_4s(0,3,0)
+fcmgt_4s(1,3,1)
+fcmgt_4s(2,3,2)
+FMOVQ 64(R12),F3
+sub_4s(4,9,3)
+sub_4s(5,10,3)
+sub_4s(3,11,3)
+bif_16b(4,9,0)
+bif_16b(5,10,1)
+bif_16b(3,11,2)
+fcmeq_4s(0,9,9)
+fcmeq_4s(1,10,10)
+fcmeq_4s(2,11,11)
+bit_16b(9,4,0)
+bit_16b(10,5,1)
+bit_16b(11,3,2)
+fcmeq_4s(0,11,11)
+mvn_16b(0,0)
+fcmeq_4s(1,9,9)
+fcmeq_4s(2,10,10)
+and_16b(1,1,2)
+mvn_16b(1,1)
+umax_4s(2,16,17)
+umax_4s(2,15,2)
+FMOVQ 80(R12),F3
+cmhi_4s(2,3,2)
+mvn_16b(2,2)
+umax_4s(3,19,20)
+umax_4s(3,18,3)
+FMOVQ 96(R12),F4
+cmhi_4s(3,4,3)
+mvn_16b(3,3)
+orr_16b(0,1,0)
+orr_16b(1,2,3)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F9,0(R4)
+FMOVQ F10,16(R4)
+FMOVQ F11,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	ADD $48,R6,R6
-	ADD $48,R7,R7
-	SUB $12,R0,R0
-	CMP $12,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+ADD $48,R6,R6
+ADD $48,R7,R7
+SUB $12,R0,R0
+CMP $12,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 112(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 112(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 112(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 112(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 112(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 112(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	ADD R2<<2,R7,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,64(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+ADD R2<<2,R7,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,64(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 0(R7),F2
-	VMOV V2.B16,V3.B16
-	fmla_4s(3,0,1)
-	fmul_4s(4,0,1)
-	fabs_4s(4,4)
-	FMOVQ 0(R12),F5
-	sub_4s(4,4,5)
-	FMOVQ 80(R12),F5
-	cmhi_4s(4,5,4)
-	mvn_16b(4,4)
-	fabs_4s(5,2)
-	FMOVQ 96(R12),F6
-	cmhi_4s(6,6,5)
-	mvn_16b(6,6)
-	orr_16b(4,4,6)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	VMOV V3.B16,V6.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 0(R7),F2
+VMOV V2.B16,V3.B16
+fmla_4s(3,0,1)
+fmul_4s(4,0,1)
+fabs_4s(4,4)
+FMOVQ 0(R12),F5
+sub_4s(4,4,5)
+FMOVQ 80(R12),F5
+cmhi_4s(4,5,4)
+mvn_16b(4,4)
+fabs_4s(5,2)
+FMOVQ 96(R12),F6
+cmhi_4s(6,6,5)
+mvn_16b(6,6)
+orr_16b(4,4,6)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+VMOV V3.B16,V6.B16
+CBNZ R15,rare2
+
 usual3:
-	fmul_4s(4,0,1)
-	VMOV V2.B16,V5.B16
-	fmla_4s(5,0,1)
-	fneg_4s(7,4)
-	fmla_4s(7,0,1)
-	fadd_4s(0,2,7)
-	fsub_4s(1,0,2)
-	fsub_4s(8,0,1)
-	fsub_4s(2,2,8)
-	fsub_4s(1,7,1)
-	fadd_4s(1,2,1)
-	fadd_4s(2,4,0)
-	fsub_4s(7,2,4)
-	fsub_4s(8,2,7)
-	fsub_4s(4,4,8)
-	fsub_4s(0,0,7)
-	fadd_4s(0,4,0)
-	fsub_4s(2,2,5)
-	fadd_4s(0,2,0)
-	fadd_4s(0,0,1)
-	fsub_4s(1,5,6)
-	fadd_4s(0,1,0)
-	FMOVQ 16(R12),F1
-	FMOVQ 32(R12),F2
-	bif_16b(5,2,1)
-	fmul_4s(0,0,5)
-	FMOVQ 48(R12),F1
-	fcmgt_4s(0,1,0)
-	FMOVQ 64(R12),F1
-	sub_4s(1,3,1)
-	bif_16b(1,3,0)
-	fcmeq_4s(0,3,3)
-	bit_16b(3,1,0)
-	fcmeq_4s(0,3,3)
-	mvn_16b(1,0)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+fmul_4s(4,0,1)
+VMOV V2.B16,V5.B16
+fmla_4s(5,0,1)
+fneg_4s(7,4)
+fmla_4s(7,0,1)
+fadd_4s(0,2,7)
+fsub_4s(1,0,2)
+fsub_4s(8,0,1)
+fsub_4s(2,2,8)
+fsub_4s(1,7,1)
+fadd_4s(1,2,1)
+fadd_4s(2,4,0)
+fsub_4s(7,2,4)
+fsub_4s(8,2,7)
+fsub_4s(4,4,8)
+fsub_4s(0,0,7)
+fadd_4s(0,4,0)
+fsub_4s(2,2,5)
+fadd_4s(0,2,0)
+fadd_4s(0,0,1)
+fsub_4s(1,5,6)
+fadd_4s(0,1,0)
+FMOVQ 16(R12),F1
+FMOVQ 32(R12),F2
+bif_16b(5,2,1)
+fmul_4s(0,0,5)
+FMOVQ 48(R12),F1
+fcmgt_4s(0,1,0)
+FMOVQ 64(R12),F1
+sub_4s(1,3,1)
+bif_16b(1,3,0)
+fcmeq_4s(0,3,3)
+bit_16b(3,1,0)
+fcmeq_4s(0,3,3)
+mvn_16b(1,0)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ F3,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F3,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	fabs_4s(6,0)
-	FMOVQ 48(R12),F7
-	fcmgt_4s(8,6,7)
-	FMOVQ 128(R12),F9
-	fcmgt_4s(10,9,6)
-	and_16b(8,8,10)
-	fabs_4s(10,1)
-	fcmgt_4s(11,10,7)
-	fcmgt_4s(12,9,10)
-	and_16b(11,11,12)
-	and_16b(8,8,11)
-	fcmgt_4s(9,9,5)
-	and_16b(8,8,9)
-	FMOVQ 144(R12),F9
-	fcmgt_4s(11,9,6)
-	FMOVQ 160(R12),F12
-	FMOVQ 32(R12),F13
-	bit_16b(13,12,11)
-	fmul_4s(6,6,13)
-	fabs_4s(13,6)
-	ushr_4s(13,13,23)
-	FMOVQ 176(R12),F14
-	sub_4s(13,13,14)
-	scvtf_4s(13,13)
-	FMOVQ 192(R12),F15
-	bsl_16b(11,15,7)
-	fsub_4s(11,13,11)
-	fcmgt_4s(13,9,10)
-	FMOVQ 32(R12),F16
-	bit_16b(16,12,13)
-	fmul_4s(10,10,16)
-	fabs_4s(16,10)
-	ushr_4s(16,16,23)
-	sub_4s(16,16,14)
-	scvtf_4s(16,16)
-	bsl_16b(13,15,7)
-	fsub_4s(13,16,13)
-	fadd_4s(11,11,13)
-	fcmeq_4s(13,2,7)
-	fcmgt_4s(9,9,5)
-	FMOVQ 32(R12),F16
-	bif_16b(12,16,9)
-	fmul_4s(5,5,12)
-	fabs_4s(12,5)
-	ushr_4s(12,12,23)
-	sub_4s(12,12,14)
-	scvtf_4s(12,12)
-	bif_16b(15,7,9)
-	fsub_4s(9,12,15)
-	bit_16b(9,11,13)
-	fcmgt_4s(12,11,9)
-	bsl_16b(12,11,9)
-	FMOVQ 208(R12),F14
-	and_16b(6,6,14)
-	FMOVQ 32(R12),F15
-	orr_16b(6,6,15)
-	FMOVQ 16(R12),F17
-	bit_16b(6,0,17)
-	fsub_4s(11,11,12)
-	FMOVQ 224(R12),F18
-	fcmgt_4s(19,11,18)
-	bif_16b(11,18,19)
-	frintm_4s(11,11)
-	FMOVQ 240(R12),F19
-	fcmgt_4s(20,11,19)
-	bsl_16b(20,11,19)
-	FMOVQ 256(R12),F21
-	fcmgt_4s(22,21,20)
-	bif_16b(20,21,22)
-	fsub_4s(11,11,20)
-	fcmgt_4s(22,11,19)
-	bsl_16b(22,11,19)
-	fcmgt_4s(23,21,22)
-	bif_16b(22,21,23)
-	fsub_4s(11,11,22)
-	fcmgt_4s(23,11,19)
-	bif_16b(11,19,23)
-	fcmgt_4s(23,21,11)
-	bif_16b(11,21,23)
-	FMOVQ 272(R12),F23
-	fadd_4s(11,11,23)
-	shl_4s(11,11,23)
-	fmul_4s(6,6,11)
-	fadd_4s(11,22,23)
-	shl_4s(11,11,23)
-	fmul_4s(6,6,11)
-	fadd_4s(11,20,23)
-	shl_4s(11,11,23)
-	fmul_4s(6,6,11)
-	bif_16b(6,7,8)
-	and_16b(10,10,14)
-	orr_16b(10,10,15)
-	bit_16b(10,1,17)
-	bif_16b(10,7,8)
-	bic_16b(11,8,13)
-	and_16b(5,5,14)
-	orr_16b(5,5,15)
-	bit_16b(5,2,17)
-	fsub_4s(9,9,12)
-	fcmgt_4s(13,9,18)
-	bit_16b(18,9,13)
-	frintm_4s(9,18)
-	fcmgt_4s(13,9,19)
-	bsl_16b(13,9,19)
-	fcmgt_4s(14,21,13)
-	bif_16b(13,21,14)
-	fsub_4s(9,9,13)
-	fcmgt_4s(14,9,19)
-	bsl_16b(14,9,19)
-	fcmgt_4s(15,21,14)
-	bif_16b(14,21,15)
-	fsub_4s(9,9,14)
-	fcmgt_4s(15,9,19)
-	bif_16b(9,19,15)
-	fcmgt_4s(15,21,9)
-	bif_16b(9,21,15)
-	fadd_4s(9,9,23)
-	shl_4s(9,9,23)
-	fmul_4s(5,5,9)
-	fadd_4s(9,14,23)
-	shl_4s(9,9,23)
-	fmul_4s(5,5,9)
-	fadd_4s(9,13,23)
-	shl_4s(9,9,23)
-	fmul_4s(5,5,9)
-	bif_16b(5,7,11)
-	fneg_4s(9,12)
-	frintm_4s(9,9)
-	fcmgt_4s(11,9,19)
-	bsl_16b(11,9,19)
-	fcmgt_4s(12,21,11)
-	bif_16b(11,21,12)
-	fsub_4s(9,9,11)
-	fcmgt_4s(12,9,19)
-	bsl_16b(12,9,19)
-	fcmgt_4s(13,21,12)
-	bif_16b(12,21,13)
-	fsub_4s(9,9,12)
-	fcmgt_4s(13,9,19)
-	bit_16b(19,9,13)
-	fcmgt_4s(9,21,19)
-	bit_16b(21,19,9)
-	fadd_4s(9,21,23)
-	shl_4s(9,9,23)
-	fmul_4s(9,3,9)
-	fadd_4s(12,12,23)
-	shl_4s(12,12,23)
-	fmul_4s(9,9,12)
-	fadd_4s(11,11,23)
-	shl_4s(11,11,23)
-	fmul_4s(9,9,11)
-	bif_16b(9,7,8)
-	bit_16b(0,6,4)
-	bit_16b(1,10,4)
-	bit_16b(2,5,4)
-	bif_16b(9,3,4)
-	VMOV V9.B16,V6.B16
-	B usual3
+MOVZ $3,R1
+fabs_4s(6,0)
+FMOVQ 48(R12),F7
+fcmgt_4s(8,6,7)
+FMOVQ 128(R12),F9
+fcmgt_4s(10,9,6)
+and_16b(8,8,10)
+fabs_4s(10,1)
+fcmgt_4s(11,10,7)
+fcmgt_4s(12,9,10)
+and_16b(11,11,12)
+and_16b(8,8,11)
+fcmgt_4s(9,9,5)
+and_16b(8,8,9)
+FMOVQ 144(R12),F9
+fcmgt_4s(11,9,6)
+FMOVQ 160(R12),F12
+FMOVQ 32(R12),F13
+bit_16b(13,12,11)
+fmul_4s(6,6,13)
+fabs_4s(13,6)
+ushr_4s(13,13,23)
+FMOVQ 176(R12),F14
+sub_4s(13,13,14)
+scvtf_4s(13,13)
+FMOVQ 192(R12),F15
+bsl_16b(11,15,7)
+fsub_4s(11,13,11)
+fcmgt_4s(13,9,10)
+FMOVQ 32(R12),F16
+bit_16b(16,12,13)
+fmul_4s(10,10,16)
+fabs_4s(16,10)
+ushr_4s(16,16,23)
+sub_4s(16,16,14)
+scvtf_4s(16,16)
+bsl_16b(13,15,7)
+fsub_4s(13,16,13)
+fadd_4s(11,11,13)
+fcmeq_4s(13,2,7)
+fcmgt_4s(9,9,5)
+FMOVQ 32(R12),F16
+bif_16b(12,16,9)
+fmul_4s(5,5,12)
+fabs_4s(12,5)
+ushr_4s(12,12,23)
+sub_4s(12,12,14)
+scvtf_4s(12,12)
+bif_16b(15,7,9)
+fsub_4s(9,12,15)
+bit_16b(9,11,13)
+fcmgt_4s(12,11,9)
+bsl_16b(12,11,9)
+FMOVQ 208(R12),F14
+and_16b(6,6,14)
+FMOVQ 32(R12),F15
+orr_16b(6,6,15)
+FMOVQ 16(R12),F17
+bit_16b(6,0,17)
+fsub_4s(11,11,12)
+FMOVQ 224(R12),F18
+fcmgt_4s(19,11,18)
+bif_16b(11,18,19)
+frintm_4s(11,11)
+FMOVQ 240(R12),F19
+fcmgt_4s(20,11,19)
+bsl_16b(20,11,19)
+FMOVQ 256(R12),F21
+fcmgt_4s(22,21,20)
+bif_16b(20,21,22)
+fsub_4s(11,11,20)
+fcmgt_4s(22,11,19)
+bsl_16b(22,11,19)
+fcmgt_4s(23,21,22)
+bif_16b(22,21,23)
+fsub_4s(11,11,22)
+fcmgt_4s(23,11,19)
+bif_16b(11,19,23)
+fcmgt_4s(23,21,11)
+bif_16b(11,21,23)
+FMOVQ 272(R12),F23
+fadd_4s(11,11,23)
+shl_4s(11,11,23)
+fmul_4s(6,6,11)
+fadd_4s(11,22,23)
+shl_4s(11,11,23)
+fmul_4s(6,6,11)
+fadd_4s(11,20,23)
+shl_4s(11,11,23)
+fmul_4s(6,6,11)
+bif_16b(6,7,8)
+and_16b(10,10,14)
+orr_16b(10,10,15)
+bit_16b(10,1,17)
+bif_16b(10,7,8)
+bic_16b(11,8,13)
+and_16b(5,5,14)
+orr_16b(5,5,15)
+bit_16b(5,2,17)
+fsub_4s(9,9,12)
+fcmgt_4s(13,9,18)
+bit_16b(18,9,13)
+frintm_4s(9,18)
+fcmgt_4s(13,9,19)
+bsl_16b(13,9,19)
+fcmgt_4s(14,21,13)
+bif_16b(13,21,14)
+fsub_4s(9,9,13)
+fcmgt_4s(14,9,19)
+bsl_16b(14,9,19)
+fcmgt_4s(15,21,14)
+bif_16b(14,21,15)
+fsub_4s(9,9,14)
+fcmgt_4s(15,9,19)
+bif_16b(9,19,15)
+fcmgt_4s(15,21,9)
+bif_16b(9,21,15)
+fadd_4s(9,9,23)
+shl_4s(9,9,23)
+fmul_4s(5,5,9)
+fadd_4s(9,14,23)
+shl_4s(9,9,23)
+fmul_4s(5,5,9)
+fadd_4s(9,13,23)
+shl_4s(9,9,23)
+fmul_4s(5,5,9)
+bif_16b(5,7,11)
+fneg_4s(9,12)
+frintm_4s(9,9)
+fcmgt_4s(11,9,19)
+bsl_16b(11,9,19)
+fcmgt_4s(12,21,11)
+bif_16b(11,21,12)
+fsub_4s(9,9,11)
+fcmgt_4s(12,9,19)
+bsl_16b(12,9,19)
+fcmgt_4s(13,21,12)
+bif_16b(12,21,13)
+fsub_4s(9,9,12)
+fcmgt_4s(13,9,19)
+bit_16b(19,9,13)
+fcmgt_4s(9,21,19)
+bit_16b(21,19,9)
+fadd_4s(9,21,23)
+shl_4s(9,9,23)
+fmul_4s(9,3,9)
+fadd_4s(12,12,23)
+shl_4s(12,12,23)
+fmul_4s(9,9,12)
+fadd_4s(11,11,23)
+shl_4s(11,11,23)
+fmul_4s(9,9,11)
+bif_16b(9,7,8)
+bit_16b(0,6,4)
+bit_16b(1,10,4)
+bit_16b(2,5,4)
+bif_16b(9,3,4)
+VMOV V9.B16,V6.B16
+B usual3
+
 rare4:
-	MOVZ $3,R1
-	FMOVQ 288(R12),F1
-	bif_16b(3,1,0)
-	B usual5
+MOVZ $3,R1
+FMOVQ 288(R12),F1
+bif_16b(3,1,0)
+B usual5
 
 #define SYMBOL FMARoundedF32ToZero<>
 PAIRS(0,0x1980000019800000,0x8000000080000000)
@@ -475,488 +489,502 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$304
 #undef SYMBOL
 
 TEXT ·FMARoundedF32ToNegativeInfNEON(SB),$96-40
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD z+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FMARoundedF32ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD z+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $FMARoundedF32ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $12,R0
-	BLT singles
+CMP $12,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 0(R6),F3
-	FMOVQ 16(R6),F4
-	FMOVQ 32(R6),F5
-	FMOVQ 0(R7),F6
-	FMOVQ 16(R7),F7
-	FMOVQ 32(R7),F8
-	fneg_4s(9,0)
-	fneg_4s(10,1)
-	fneg_4s(11,2)
-	fneg_4s(6,6)
-	fneg_4s(7,7)
-	fneg_4s(8,8)
-	VMOV V6.B16,V12.B16
-	fmls_4s(12,0,3)
-	VMOV V7.B16,V13.B16
-	fmls_4s(13,1,4)
-	VMOV V8.B16,V14.B16
-	fmls_4s(14,2,5)
-	fmul_4s(9,9,3)
-	fmul_4s(10,10,4)
-	fmul_4s(11,11,5)
-	fabs_4s(15,9)
-	fabs_4s(16,10)
-	fabs_4s(17,11)
-	FMOVQ 0(R12),F18
-	sub_4s(15,15,18)
-	sub_4s(16,16,18)
-	sub_4s(17,17,18)
-	fabs_4s(18,6)
-	fabs_4s(19,7)
-	fabs_4s(20,8)
-	fneg_4s(21,9)
-	fneg_4s(22,10)
-	fneg_4s(23,11)
-	fmls_4s(21,0,3)
-	fmls_4s(22,1,4)
-	fmls_4s(23,2,5)
-	fadd_4s(0,6,21)
-	fadd_4s(1,7,22)
-	fadd_4s(2,8,23)
-	fsub_4s(3,0,6)
-	fsub_4s(4,1,7)
-	fsub_4s(5,2,8)
-	fsub_4s(24,0,3)
-	fsub_4s(25,1,4)
-	fsub_4s(26,2,5)
-	fsub_4s(6,6,24)
-	fsub_4s(7,7,25)
-	fsub_4s(8,8,26)
-	fsub_4s(3,21,3)
-	fsub_4s(4,22,4)
-	fsub_4s(5,23,5)
-	fadd_4s(3,6,3)
-	fadd_4s(4,7,4)
-	fadd_4s(5,8,5)
-	fadd_4s(6,9,0)
-	fadd_4s(7,10,1)
-	fadd_4s(8,11,2)
-	fsub_4s(21,6,9)
-	fsub_4s(22,7,10)
-	fsub_4s(23,8,11)
-	fsub_4s(24,6,21)
-	fsub_4s(25,7,22)
-	fsub_4s(26,8,23)
-	fsub_4s(9,9,24)
-	fsub_4s(10,10,25)
-	fsub_4s(11,11,26)
-	fsub_4s(0,0,21)
-	fsub_4s(1,1,22)
-	fsub_4s(2,2,23)
-	fadd_4s(0,9,0)
-	fadd_4s(1,10,1)
-	fadd_4s(2,11,2)
-	fsub_4s(6,6,12)
-	fsub_4s(7,7,13)
-	fsub_4s(8,8,14)
-	fadd_4s(0,6,0)
-	fadd_4s(1,7,1)
-	fadd_4s(2,8,2)
-	fadd_4s(0,0,3)
-	fadd_4s(1,1,4)
-	fadd_4s(2,2,5)
-	fsub_4s(3,12,12)
-	fsub_4s(4,13,13)
-	fsub_4s(5,14,14)
-	fadd_4s(0,3,0)
-	fadd_4s(1,4,1)
-	fadd_4s(2,5,2)
-	FMOVQ 16(R12),F3
-	FMOVQ 32(R12),F4
-	bit_16b(4,12,3)
-	FMOVQ 32(R12),F5
-	bit_16b(5,13,3)
-	FMOVQ 32(R12),F6
-	bsl_16b(3,14,6)
-	fmul_4s(0,0,4)
-	fmul_4s(1,1,5)
-	fmul_4s(2,2,3)
-	FMOVQ 48(R12),F3
-	cmgt_4s(4,3,12)
-	cmgt_4s(5,3,13)
-	cmgt_4s(3,3,14)
-	FMOVQ 48(R12),F6
-	fcmgt_4s(7,0,6)
-	fcmgt_4s(8,1,6)
-	fcmgt_4s(9,2,6)
-	fcmgt_4s(0,6,0)
-	fcmgt_4s(1,6,1)
-	fcmgt_4s(2,6,2)
-	FMOVQ 64(R12),F6
-	sub_4s(10,12,6)
-	sub_4s(11,13,6)
-	sub_4s(21,14,6)
-	bif_16b(10,12,0)
-	bif_16b(11,13,1)
-	bif_16b(21,14,2)
-	add_4s(0,12,6)
-	add_4s(1,13,6)
-	add_4s(2,14,6)
-	bif_16b(0,12,7)
-	bif_16b(1,13,8)
-	bif_16b(2,14,9)
-	bit_16b(0,10,4)
-	bit_16b(1,11,5)
-	bit_16b(2,21,3)
-	fcmeq_4s(3,12,12)
-	fcmeq_4s(4,13,13)
-	fcmeq_4s(5,14,14)
-	bit_16b(12,0,3)
-	bit_16b(13,1,4)
-	bit_16b(14,2,5)
-	fneg_4s(0,12)
-	fneg_4s(1,13)
-	fneg_4s(2,14)
-	fcmeq_4s(3,2,2)
-	mvn_16b(3,3)
-	fcmeq_4s(4,0,0)
-	fcmeq_4s(5,1,1)
-	and_16b(4,4,5)
-	mvn_16b(4,4)
-	umax_4s(5,16,17)
-	umax_4s(5,15,5)
-	FMOVQ 80(R12),F6
-	cmhi_4s(5,6,5)
-	mvn_16b(5,5)
-	umax_4s(6,19,20)
-	umax_4s(6,18,6)
-	FMOVQ 96(R12),F7
-	cmhi_4s(6,7,6)
-	mvn_16b(6,6)
-	orr_16b(3,4,3)
-	orr_16b(4,5,6)
-	orr_16b(3,3,4)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 0(R6),F3
+FMOVQ 16(R6),F4
+FMOVQ 32(R6),F5
+FMOVQ 0(R7),F6
+FMOVQ 16(R7),F7
+FMOVQ 32(R7),F8
+fneg_4s(9,0)
+fneg_4s(10,1)
+fneg_4s(11,2)
+fneg_4s(6,6)
+fneg_4s(7,7)
+fneg_4s(8,8)
+VMOV V6.B16,V12.B16
+fmls_4s(12,0,3)
+VMOV V7.B16,V13.B16
+fmls_4s(13,1,4)
+VMOV V8.B16,V14.B16
+fmls_4s(14,2,5)
+fmul_4s(9,9,3)
+fmul_4s(10,10,4)
+fmul_4s(11,11,5)
+fabs_4s(15,9)
+fabs_4s(16,10)
+fabs_4s(17,11)
+FMOVQ 0(R12),F18
+sub_4s(15,15,18)
+sub_4s(16,16,18)
+sub_4s(17,17,18)
+fabs_4s(18,6)
+fabs_4s(19,7)
+fabs_4s(20,8)
+fneg_4s(21,9)
+fneg_4s(22,10)
+fneg_4s(23,11)
+fmls_4s(21,0,3)
+fmls_4s(22,1,4)
+fmls_4s(23,2,5)
+fadd_4s(0,6,21)
+fadd_4s(1,7,22)
+fadd_4s(2,8,23)
+fsub_4s(3,0,6)
+fsub_4s(4,1,7)
+fsub_4s(5,2,8)
+fsub_4s(24,0,3)
+fsub_4s(25,1,4)
+fsub_4s(26,2,5)
+fsub_4s(6,6,24)
+fsub_4s(7,7,25)
+fsub_4s(8,8,26)
+fsub_4s(3,21,3)
+fsub_4s(4,22,4)
+fsub_4s(5,23,5)
+fadd_4s(3,6,3)
+fadd_4s(4,7,4)
+fadd_4s(5,8,5)
+fadd_4s(6,9,0)
+fadd_4s(7,10,1)
+fadd_4s(8,11,2)
+fsub_4s(21,6,9)
+fsub_4s(22,7,10)
+fsub_4s(23,8,11)
+fsub_4s(24,6,21)
+fsub_4s(25,7,22)
+fsub_4s(26,8,23)
+fsub_4s(9,9,24)
+fsub_4s(10,10,25)
+fsub_4s(11,11,26)
+fsub_4s(0,0,21)
+fsub_4s(1,1,22)
+fsub_4s(2,2,23)
+fadd_4s(0,9,0)
+fadd_4s(1,10,1)
+fadd_4s(2,11,2)
+fsub_4s(6,6,12)
+fsub_4s(7,7,13)
+fsub_4s(8,8,14)
+fadd_4s(0,6,0)
+fadd_4s(1,7,1)
+fadd_4s(2,8,2)
+fadd_4s(0,0,3)
+fadd_4s(1,1,4)
+fadd_4s(2,2,5)
+fsub_4s(3,12,12)
+fsub_4s(4,13,13)
+fsub_4s(5,14,14)
+fadd_4s(0,3,0)
+fadd_4s(1,4,1)
+fadd_4s(2,5,2)
+FMOVQ 16(R12),F3
+FMOVQ 32(R12),F4
+bit_16b(4,12,3)
+FMOVQ 32(R12),F5
+bit_16b(5,13,3)
+FMOVQ 32(R12),F6
+bsl_16b(3,14,6)
+fmul_4s(0,0,4)
+fmul_4s(1,1,5)
+fmul_4s(2,2,3)
+FMOVQ 48(R12),F3
+cmgt_4s(4,3,12)
+cmgt_4s(5,3,13)
+cmgt_4s(3,3,14)
+FMOVQ 48(R12),F6
+fcmgt_4s(7,0,6)
+fcmgt_4s(8,1,6)
+fcmgt_4s(9,2,6)
+fcmgt_4s(0,6,0)
+fcmgt_4s(1,6,1)
+fcmgt_4s(2,6,2)
+FMOVQ 64(R12),F6
+sub_4s(10,12,6)
+sub_4s(11,13,6)
+sub_4s(21,14,6)
+bif_16b(10,12,0)
+bif_16b(11,13,1)
+bif_16b(21,14,2)
+add_4s(0,12,6)
+add_4s(1,13,6)
+add_4s(2,14,6)
+bif_16b(0,12,7)
+bif_16b(1,13,8)
+bif_16b(2,14,9)
+bit_16b(0,10,4)
+bit_16b(1,11,5)
+bit_16b(2,21,3)
+fcmeq_4s(3,12,12)
+fcmeq_4s(4,13,13)
+fcmeq_4s(5,14,14)
+bit_16b(12,0,3)
+bit_16b(13,1,4)
+bit_16b(14,2,5)
+fneg_4s(0,12)
+fneg_4s(1,13)
+fneg_4s(2,14)
+fcmeq_4s(3,2,2)
+mvn_16b(3,3)
+fcmeq_4s(4,0,0)
+fcmeq_4s(5,1,1)
+and_16b(4,4,5)
+mvn_16b(4,4)
+umax_4s(5,16,17)
+umax_4s(5,15,5)
+FMOVQ 80(R12),F6
+cmhi_4s(5,6,5)
+mvn_16b(5,5)
+umax_4s(6,19,20)
+umax_4s(6,18,6)
+FMOVQ 96(R12),F7
+cmhi_4s(6,7,6)
+mvn_16b(6,6)
+orr_16b(3,4,3)
+orr_16b(4,5,6)
+orr_16b(3,3,4)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	ADD $48,R6,R6
-	ADD $48,R7,R7
-	SUB $12,R0,R0
-	CMP $12,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+ADD $48,R6,R6
+ADD $48,R7,R7
+SUB $12,R0,R0
+CMP $12,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 112(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 112(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 112(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 112(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 112(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 112(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	ADD R2<<2,R7,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,64(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+ADD R2<<2,R7,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,64(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 0(R7),F2
-	fneg_4s(3,0)
-	fneg_4s(2,2)
-	VMOV V2.B16,V4.B16
-	fmls_4s(4,0,1)
-	fmul_4s(0,3,1)
-	fabs_4s(0,0)
-	FMOVQ 0(R12),F5
-	sub_4s(0,0,5)
-	FMOVQ 80(R12),F5
-	cmhi_4s(0,5,0)
-	mvn_16b(0,0)
-	fabs_4s(5,2)
-	FMOVQ 96(R12),F6
-	cmhi_4s(6,6,5)
-	mvn_16b(6,6)
-	orr_16b(0,0,6)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	VMOV V4.B16,V6.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 0(R7),F2
+fneg_4s(3,0)
+fneg_4s(2,2)
+VMOV V2.B16,V4.B16
+fmls_4s(4,0,1)
+fmul_4s(0,3,1)
+fabs_4s(0,0)
+FMOVQ 0(R12),F5
+sub_4s(0,0,5)
+FMOVQ 80(R12),F5
+cmhi_4s(0,5,0)
+mvn_16b(0,0)
+fabs_4s(5,2)
+FMOVQ 96(R12),F6
+cmhi_4s(6,6,5)
+mvn_16b(6,6)
+orr_16b(0,0,6)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+VMOV V4.B16,V6.B16
+CBNZ R15,rare2
+
 usual3:
-	fmul_4s(0,3,1)
-	VMOV V2.B16,V5.B16
-	fmla_4s(5,3,1)
-	fneg_4s(7,0)
-	fmla_4s(7,3,1)
-	fadd_4s(1,2,7)
-	fsub_4s(3,1,2)
-	fsub_4s(8,1,3)
-	fsub_4s(2,2,8)
-	fsub_4s(3,7,3)
-	fadd_4s(2,2,3)
-	fadd_4s(3,0,1)
-	fsub_4s(7,3,0)
-	fsub_4s(8,3,7)
-	fsub_4s(0,0,8)
-	fsub_4s(1,1,7)
-	fadd_4s(0,0,1)
-	fsub_4s(1,3,5)
-	fadd_4s(0,1,0)
-	fadd_4s(0,0,2)
-	fsub_4s(1,5,6)
-	fadd_4s(0,1,0)
-	FMOVQ 16(R12),F1
-	FMOVQ 32(R12),F2
-	bif_16b(5,2,1)
-	fmul_4s(0,0,5)
-	FMOVQ 48(R12),F1
-	cmgt_4s(1,1,4)
-	FMOVQ 48(R12),F2
-	fcmgt_4s(3,0,2)
-	fcmgt_4s(0,2,0)
-	FMOVQ 64(R12),F2
-	sub_4s(5,4,2)
-	bif_16b(5,4,0)
-	add_4s(0,4,2)
-	bif_16b(0,4,3)
-	bit_16b(0,5,1)
-	fcmeq_4s(1,4,4)
-	bit_16b(4,0,1)
-	fneg_4s(0,4)
-	fcmeq_4s(1,0,0)
-	mvn_16b(2,1)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+fmul_4s(0,3,1)
+VMOV V2.B16,V5.B16
+fmla_4s(5,3,1)
+fneg_4s(7,0)
+fmla_4s(7,3,1)
+fadd_4s(1,2,7)
+fsub_4s(3,1,2)
+fsub_4s(8,1,3)
+fsub_4s(2,2,8)
+fsub_4s(3,7,3)
+fadd_4s(2,2,3)
+fadd_4s(3,0,1)
+fsub_4s(7,3,0)
+fsub_4s(8,3,7)
+fsub_4s(0,0,8)
+fsub_4s(1,1,7)
+fadd_4s(0,0,1)
+fsub_4s(1,3,5)
+fadd_4s(0,1,0)
+fadd_4s(0,0,2)
+fsub_4s(1,5,6)
+fadd_4s(0,1,0)
+FMOVQ 16(R12),F1
+FMOVQ 32(R12),F2
+bif_16b(5,2,1)
+fmul_4s(0,0,5)
+FMOVQ 48(R12),F1
+cmgt_4s(1,1,4)
+FMOVQ 48(R12),F2
+fcmgt_4s(3,0,2)
+fcmgt_4s(0,2,0)
+FMOVQ 64(R12),F2
+sub_4s(5,4,2)
+bif_16b(5,4,0)
+add_4s(0,4,2)
+bif_16b(0,4,3)
+bit_16b(0,5,1)
+fcmeq_4s(1,4,4)
+bit_16b(4,0,1)
+fneg_4s(0,4)
+fcmeq_4s(1,0,0)
+mvn_16b(2,1)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	fabs_4s(6,3)
-	FMOVQ 48(R12),F7
-	fcmgt_4s(8,6,7)
-	FMOVQ 128(R12),F9
-	fcmgt_4s(10,9,6)
-	and_16b(8,8,10)
-	fabs_4s(10,1)
-	fcmgt_4s(11,10,7)
-	fcmgt_4s(12,9,10)
-	and_16b(11,11,12)
-	and_16b(8,8,11)
-	fcmgt_4s(9,9,5)
-	and_16b(8,8,9)
-	FMOVQ 144(R12),F9
-	fcmgt_4s(11,9,6)
-	FMOVQ 160(R12),F12
-	FMOVQ 32(R12),F13
-	bit_16b(13,12,11)
-	fmul_4s(6,6,13)
-	fabs_4s(13,6)
-	ushr_4s(13,13,23)
-	FMOVQ 176(R12),F14
-	sub_4s(13,13,14)
-	scvtf_4s(13,13)
-	FMOVQ 192(R12),F15
-	bsl_16b(11,15,7)
-	fsub_4s(11,13,11)
-	fcmgt_4s(13,9,10)
-	FMOVQ 32(R12),F16
-	bit_16b(16,12,13)
-	fmul_4s(10,10,16)
-	fabs_4s(16,10)
-	ushr_4s(16,16,23)
-	sub_4s(16,16,14)
-	scvtf_4s(16,16)
-	bsl_16b(13,15,7)
-	fsub_4s(13,16,13)
-	fadd_4s(11,11,13)
-	fcmeq_4s(13,2,7)
-	fcmgt_4s(9,9,5)
-	FMOVQ 32(R12),F16
-	bif_16b(12,16,9)
-	fmul_4s(5,5,12)
-	fabs_4s(12,5)
-	ushr_4s(12,12,23)
-	sub_4s(12,12,14)
-	scvtf_4s(12,12)
-	bif_16b(15,7,9)
-	fsub_4s(9,12,15)
-	bit_16b(9,11,13)
-	fcmgt_4s(12,11,9)
-	bsl_16b(12,11,9)
-	FMOVQ 208(R12),F14
-	and_16b(6,6,14)
-	FMOVQ 32(R12),F15
-	orr_16b(6,6,15)
-	FMOVQ 16(R12),F17
-	bit_16b(6,3,17)
-	fsub_4s(11,11,12)
-	FMOVQ 224(R12),F18
-	fcmgt_4s(19,11,18)
-	bif_16b(11,18,19)
-	frintm_4s(11,11)
-	FMOVQ 240(R12),F19
-	fcmgt_4s(20,11,19)
-	bsl_16b(20,11,19)
-	FMOVQ 256(R12),F21
-	fcmgt_4s(22,21,20)
-	bif_16b(20,21,22)
-	fsub_4s(11,11,20)
-	fcmgt_4s(22,11,19)
-	bsl_16b(22,11,19)
-	fcmgt_4s(23,21,22)
-	bif_16b(22,21,23)
-	fsub_4s(11,11,22)
-	fcmgt_4s(23,11,19)
-	bif_16b(11,19,23)
-	fcmgt_4s(23,21,11)
-	bif_16b(11,21,23)
-	FMOVQ 272(R12),F23
-	fadd_4s(11,11,23)
-	shl_4s(11,11,23)
-	fmul_4s(6,6,11)
-	fadd_4s(11,22,23)
-	shl_4s(11,11,23)
-	fmul_4s(6,6,11)
-	fadd_4s(11,20,23)
-	shl_4s(11,11,23)
-	fmul_4s(6,6,11)
-	bif_16b(6,7,8)
-	and_16b(10,10,14)
-	orr_16b(10,10,15)
-	bit_16b(10,1,17)
-	bif_16b(10,7,8)
-	bic_16b(11,8,13)
-	and_16b(5,5,14)
-	orr_16b(5,5,15)
-	bit_16b(5,2,17)
-	fsub_4s(9,9,12)
-	fcmgt_4s(13,9,18)
-	bit_16b(18,9,13)
-	frintm_4s(9,18)
-	fcmgt_4s(13,9,19)
-	bsl_16b(13,9,19)
-	fcmgt_4s(14,21,13)
-	bif_16b(13,21,14)
-	fsub_4s(9,9,13)
-	fcmgt_4s(14,9,19)
-	bsl_16b(14,9,19)
-	fcmgt_4s(15,21,14)
-	bif_16b(14,21,15)
-	fsub_4s(9,9,14)
-	fcmgt_4s(15,9,19)
-	bif_16b(9,19,15)
-	fcmgt_4s(15,21,9)
-	bif_16b(9,21,15)
-	fadd_4s(9,9,23)
-	shl_4s(9,9,23)
-	fmul_4s(5,5,9)
-	fadd_4s(9,14,23)
-	shl_4s(9,9,23)
-	fmul_4s(5,5,9)
-	fadd_4s(9,13,23)
-	shl_4s(9,9,23)
-	fmul_4s(5,5,9)
-	bif_16b(5,7,11)
-	fneg_4s(9,12)
-	frintm_4s(9,9)
-	fcmgt_4s(11,9,19)
-	bsl_16b(11,9,19)
-	fcmgt_4s(12,21,11)
-	bif_16b(11,21,12)
-	fsub_4s(9,9,11)
-	fcmgt_4s(12,9,19)
-	bsl_16b(12,9,19)
-	fcmgt_4s(13,21,12)
-	bif_16b(12,21,13)
-	fsub_4s(9,9,12)
-	fcmgt_4s(13,9,19)
-	bit_16b(19,9,13)
-	fcmgt_4s(9,21,19)
-	bit_16b(21,19,9)
-	fadd_4s(9,21,23)
-	shl_4s(9,9,23)
-	fmul_4s(9,4,9)
-	fadd_4s(12,12,23)
-	shl_4s(12,12,23)
-	fmul_4s(9,9,12)
-	fadd_4s(11,11,23)
-	shl_4s(11,11,23)
-	fmul_4s(9,9,11)
-	bif_16b(9,7,8)
-	bit_16b(3,6,0)
-	bit_16b(1,10,0)
-	bit_16b(2,5,0)
-	bif_16b(9,4,0)
-	VMOV V9.B16,V6.B16
-	B usual3
+MOVZ $3,R1
+fabs_4s(6,3)
+FMOVQ 48(R12),F7
+fcmgt_4s(8,6,7)
+FMOVQ 128(R12),F9
+fcmgt_4s(10,9,6)
+and_16b(8,8,10)
+fabs_4s(10,1)
+fcmgt_4s(11,10,7)
+fcmgt_4s(12,9,10)
+and_16b(11,11,12)
+and_16b(8,8,11)
+fcmgt_4s(9,9,5)
+and_16b(8,8,9)
+FMOVQ 144(R12),F9
+fcmgt_4s(11,9,6)
+FMOVQ 160(R12),F12
+FMOVQ 32(R12),F13
+bit_16b(13,12,11)
+fmul_4s(6,6,13)
+fabs_4s(13,6)
+ushr_4s(13,13,23)
+FMOVQ 176(R12),F14
+sub_4s(13,13,14)
+scvtf_4s(13,13)
+FMOVQ 192(R12),F15
+bsl_16b(11,15,7)
+fsub_4s(11,13,11)
+fcmgt_4s(13,9,10)
+FMOVQ 32(R12),F16
+bit_16b(16,12,13)
+fmul_4s(10,10,16)
+fabs_4s(16,10)
+ushr_4s(16,16,23)
+sub_4s(16,16,14)
+scvtf_4s(16,16)
+bsl_16b(13,15,7)
+fsub_4s(13,16,13)
+fadd_4s(11,11,13)
+fcmeq_4s(13,2,7)
+fcmgt_4s(9,9,5)
+FMOVQ 32(R12),F16
+bif_16b(12,16,9)
+fmul_4s(5,5,12)
+fabs_4s(12,5)
+ushr_4s(12,12,23)
+sub_4s(12,12,14)
+scvtf_4s(12,12)
+bif_16b(15,7,9)
+fsub_4s(9,12,15)
+bit_16b(9,11,13)
+fcmgt_4s(12,11,9)
+bsl_16b(12,11,9)
+FMOVQ 208(R12),F14
+and_16b(6,6,14)
+FMOVQ 32(R12),F15
+orr_16b(6,6,15)
+FMOVQ 16(R12),F17
+bit_16b(6,3,17)
+fsub_4s(11,11,12)
+FMOVQ 224(R12),F18
+fcmgt_4s(19,11,18)
+bif_16b(11,18,19)
+frintm_4s(11,11)
+FMOVQ 240(R12),F19
+fcmgt_4s(20,11,19)
+bsl_16b(20,11,19)
+FMOVQ 256(R12),F21
+fcmgt_4s(22,21,20)
+bif_16b(20,21,22)
+fsub_4s(11,11,20)
+fcmgt_4s(22,11,19)
+bsl_16b(22,11,19)
+fcmgt_4s(23,21,22)
+bif_16b(22,21,23)
+fsub_4s(11,11,22)
+fcmgt_4s(23,11,19)
+bif_16b(11,19,23)
+fcmgt_4s(23,21,11)
+bif_16b(11,21,23)
+FMOVQ 272(R12),F23
+fadd_4s(11,11,23)
+shl_4s(11,11,23)
+fmul_4s(6,6,11)
+fadd_4s(11,22,23)
+shl_4s(11,11,23)
+fmul_4s(6,6,11)
+fadd_4s(11,20,23)
+shl_4s(11,11,23)
+fmul_4s(6,6,11)
+bif_16b(6,7,8)
+and_16b(10,10,14)
+orr_16b(10,10,15)
+bit_16b(10,1,17)
+bif_16b(10,7,8)
+bic_16b(11,8,13)
+and_16b(5,5,14)
+orr_16b(5,5,15)
+bit_16b(5,2,17)
+fsub_4s(9,9,12)
+fcmgt_4s(13,9,18)
+bit_16b(18,9,13)
+frintm_4s(9,18)
+fcmgt_4s(13,9,19)
+bsl_16b(13,9,19)
+fcmgt_4s(14,21,13)
+bif_16b(13,21,14)
+fsub_4s(9,9,13)
+fcmgt_4s(14,9,19)
+bsl_16b(14,9,19)
+fcmgt_4s(15,21,14)
+bif_16b(14,21,15)
+fsub_4s(9,9,14)
+fcmgt_4s(15,9,19)
+bif_16b(9,19,15)
+fcmgt_4s(15,21,9)
+bif_16b(9,21,15)
+fadd_4s(9,9,23)
+shl_4s(9,9,23)
+fmul_4s(5,5,9)
+fadd_4s(9,14,23)
+shl_4s(9,9,23)
+fmul_4s(5,5,9)
+fadd_4s(9,13,23)
+shl_4s(9,9,23)
+fmul_4s(5,5,9)
+bif_16b(5,7,11)
+fneg_4s(9,12)
+frintm_4s(9,9)
+fcmgt_4s(11,9,19)
+bsl_16b(11,9,19)
+fcmgt_4s(12,21,11)
+bif_16b(11,21,12)
+fsub_4s(9,9,11)
+fcmgt_4s(12,9,19)
+bsl_16b(12,9,19)
+fcmgt_4s(13,21,12)
+bif_16b(12,21,13)
+fsub_4s(9,9,12)
+fcmgt_4s(13,9,19)
+bit_16b(19,9,13)
+fcmgt_4s(9,21,19)
+bit_16b(21,19,9)
+fadd_4s(9,21,23)
+shl_4s(9,9,23)
+fmul_4s(9,4,9)
+fadd_4s(12,12,23)
+shl_4s(12,12,23)
+fmul_4s(9,9,12)
+fadd_4s(11,11,23)
+shl_4s(11,11,23)
+fmul_4s(9,9,11)
+bif_16b(9,7,8)
+bit_16b(3,6,0)
+bit_16b(1,10,0)
+bit_16b(2,5,0)
+bif_16b(9,4,0)
+VMOV V9.B16,V6.B16
+B usual3
+
 rare4:
-	MOVZ $3,R1
-	FMOVQ 288(R12),F2
-	bif_16b(0,2,1)
-	B usual5
+MOVZ $3,R1
+FMOVQ 288(R12),F2
+bif_16b(0,2,1)
+B usual5
 
 #define SYMBOL FMARoundedF32ToNegativeInf<>
 PAIRS(0,0x1980000019800000,0x8000000080000000)
@@ -974,476 +1002,490 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$304
 #undef SYMBOL
 
 TEXT ·FMARoundedF32ToPositiveInfNEON(SB),$96-40
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD z+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FMARoundedF32ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD z+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $FMARoundedF32ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $12,R0
-	BLT singles
+CMP $12,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 0(R6),F3
-	FMOVQ 16(R6),F4
-	FMOVQ 32(R6),F5
-	FMOVQ 0(R7),F6
-	FMOVQ 16(R7),F7
-	FMOVQ 32(R7),F8
-	VMOV V6.B16,V9.B16
-	fmla_4s(9,0,3)
-	VMOV V7.B16,V10.B16
-	fmla_4s(10,1,4)
-	VMOV V8.B16,V11.B16
-	fmla_4s(11,2,5)
-	fmul_4s(12,0,3)
-	fmul_4s(13,1,4)
-	fmul_4s(14,2,5)
-	fabs_4s(15,12)
-	fabs_4s(16,13)
-	fabs_4s(17,14)
-	FMOVQ 0(R12),F18
-	sub_4s(15,15,18)
-	sub_4s(16,16,18)
-	sub_4s(17,17,18)
-	fabs_4s(18,6)
-	fabs_4s(19,7)
-	fabs_4s(20,8)
-	fneg_4s(21,12)
-	fneg_4s(22,13)
-	fneg_4s(23,14)
-	fmla_4s(21,0,3)
-	fmla_4s(22,1,4)
-	fmla_4s(23,2,5)
-	fadd_4s(0,6,21)
-	fadd_4s(1,7,22)
-	fadd_4s(2,8,23)
-	fsub_4s(3,0,6)
-	fsub_4s(4,1,7)
-	fsub_4s(5,2,8)
-	fsub_4s(24,0,3)
-	fsub_4s(25,1,4)
-	fsub_4s(26,2,5)
-	fsub_4s(6,6,24)
-	fsub_4s(7,7,25)
-	fsub_4s(8,8,26)
-	fsub_4s(3,21,3)
-	fsub_4s(4,22,4)
-	fsub_4s(5,23,5)
-	fadd_4s(3,6,3)
-	fadd_4s(4,7,4)
-	fadd_4s(5,8,5)
-	fadd_4s(6,12,0)
-	fadd_4s(7,13,1)
-	fadd_4s(8,14,2)
-	fsub_4s(21,6,12)
-	fsub_4s(22,7,13)
-	fsub_4s(23,8,14)
-	fsub_4s(24,6,21)
-	fsub_4s(25,7,22)
-	fsub_4s(26,8,23)
-	fsub_4s(12,12,24)
-	fsub_4s(13,13,25)
-	fsub_4s(14,14,26)
-	fsub_4s(0,0,21)
-	fsub_4s(1,1,22)
-	fsub_4s(2,2,23)
-	fadd_4s(0,12,0)
-	fadd_4s(1,13,1)
-	fadd_4s(2,14,2)
-	fsub_4s(6,6,9)
-	fsub_4s(7,7,10)
-	fsub_4s(8,8,11)
-	fadd_4s(0,6,0)
-	fadd_4s(1,7,1)
-	fadd_4s(2,8,2)
-	fadd_4s(0,0,3)
-	fadd_4s(1,1,4)
-	fadd_4s(2,2,5)
-	fsub_4s(3,9,9)
-	fsub_4s(4,10,10)
-	fsub_4s(5,11,11)
-	fadd_4s(0,3,0)
-	fadd_4s(1,4,1)
-	fadd_4s(2,5,2)
-	FMOVQ 16(R12),F3
-	FMOVQ 32(R12),F4
-	bit_16b(4,9,3)
-	FMOVQ 32(R12),F5
-	bit_16b(5,10,3)
-	FMOVQ 32(R12),F6
-	bsl_16b(3,11,6)
-	fmul_4s(0,0,4)
-	fmul_4s(1,1,5)
-	fmul_4s(2,2,3)
-	FMOVQ 48(R12),F3
-	cmgt_4s(4,3,9)
-	cmgt_4s(5,3,10)
-	cmgt_4s(3,3,11)
-	FMOVQ 48(R12),F6
-	fcmgt_4s(7,0,6)
-	fcmgt_4s(8,1,6)
-	fcmgt_4s(12,2,6)
-	fcmgt_4s(0,6,0)
-	fcmgt_4s(1,6,1)
-	fcmgt_4s(2,6,2)
-	FMOVQ 64(R12),F6
-	sub_4s(13,9,6)
-	sub_4s(14,10,6)
-	sub_4s(21,11,6)
-	bif_16b(13,9,0)
-	bif_16b(14,10,1)
-	bif_16b(21,11,2)
-	add_4s(0,9,6)
-	add_4s(1,10,6)
-	add_4s(2,11,6)
-	bif_16b(0,9,7)
-	bif_16b(1,10,8)
-	bif_16b(2,11,12)
-	bit_16b(0,13,4)
-	bit_16b(1,14,5)
-	bit_16b(2,21,3)
-	fcmeq_4s(3,9,9)
-	fcmeq_4s(4,10,10)
-	fcmeq_4s(5,11,11)
-	bit_16b(9,0,3)
-	bit_16b(10,1,4)
-	bit_16b(11,2,5)
-	fcmeq_4s(0,11,11)
-	mvn_16b(0,0)
-	fcmeq_4s(1,9,9)
-	fcmeq_4s(2,10,10)
-	and_16b(1,1,2)
-	mvn_16b(1,1)
-	umax_4s(2,16,17)
-	umax_4s(2,15,2)
-	FMOVQ 80(R12),F3
-	cmhi_4s(2,3,2)
-	mvn_16b(2,2)
-	umax_4s(3,19,20)
-	umax_4s(3,18,3)
-	FMOVQ 96(R12),F4
-	cmhi_4s(3,4,3)
-	mvn_16b(3,3)
-	orr_16b(0,1,0)
-	orr_16b(1,2,3)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F9,0(R4)
-	FMOVQ F10,16(R4)
-	FMOVQ F11,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 0(R6),F3
+FMOVQ 16(R6),F4
+FMOVQ 32(R6),F5
+FMOVQ 0(R7),F6
+FMOVQ 16(R7),F7
+FMOVQ 32(R7),F8
+VMOV V6.B16,V9.B16
+fmla_4s(9,0,3)
+VMOV V7.B16,V10.B16
+fmla_4s(10,1,4)
+VMOV V8.B16,V11.B16
+fmla_4s(11,2,5)
+fmul_4s(12,0,3)
+fmul_4s(13,1,4)
+fmul_4s(14,2,5)
+fabs_4s(15,12)
+fabs_4s(16,13)
+fabs_4s(17,14)
+FMOVQ 0(R12),F18
+sub_4s(15,15,18)
+sub_4s(16,16,18)
+sub_4s(17,17,18)
+fabs_4s(18,6)
+fabs_4s(19,7)
+fabs_4s(20,8)
+fneg_4s(21,12)
+fneg_4s(22,13)
+fneg_4s(23,14)
+fmla_4s(21,0,3)
+fmla_4s(22,1,4)
+fmla_4s(23,2,5)
+fadd_4s(0,6,21)
+fadd_4s(1,7,22)
+fadd_4s(2,8,23)
+fsub_4s(3,0,6)
+fsub_4s(4,1,7)
+fsub_4s(5,2,8)
+fsub_4s(24,0,3)
+fsub_4s(25,1,4)
+fsub_4s(26,2,5)
+fsub_4s(6,6,24)
+fsub_4s(7,7,25)
+fsub_4s(8,8,26)
+fsub_4s(3,21,3)
+fsub_4s(4,22,4)
+fsub_4s(5,23,5)
+fadd_4s(3,6,3)
+fadd_4s(4,7,4)
+fadd_4s(5,8,5)
+fadd_4s(6,12,0)
+fadd_4s(7,13,1)
+fadd_4s(8,14,2)
+fsub_4s(21,6,12)
+fsub_4s(22,7,13)
+fsub_4s(23,8,14)
+fsub_4s(24,6,21)
+fsub_4s(25,7,22)
+fsub_4s(26,8,23)
+fsub_4s(12,12,24)
+fsub_4s(13,13,25)
+fsub_4s(14,14,26)
+fsub_4s(0,0,21)
+fsub_4s(1,1,22)
+fsub_4s(2,2,23)
+fadd_4s(0,12,0)
+fadd_4s(1,13,1)
+fadd_4s(2,14,2)
+fsub_4s(6,6,9)
+fsub_4s(7,7,10)
+fsub_4s(8,8,11)
+fadd_4s(0,6,0)
+fadd_4s(1,7,1)
+fadd_4s(2,8,2)
+fadd_4s(0,0,3)
+fadd_4s(1,1,4)
+fadd_4s(2,2,5)
+fsub_4s(3,9,9)
+fsub_4s(4,10,10)
+fsub_4s(5,11,11)
+fadd_4s(0,3,0)
+fadd_4s(1,4,1)
+fadd_4s(2,5,2)
+FMOVQ 16(R12),F3
+FMOVQ 32(R12),F4
+bit_16b(4,9,3)
+FMOVQ 32(R12),F5
+bit_16b(5,10,3)
+FMOVQ 32(R12),F6
+bsl_16b(3,11,6)
+fmul_4s(0,0,4)
+fmul_4s(1,1,5)
+fmul_4s(2,2,3)
+FMOVQ 48(R12),F3
+cmgt_4s(4,3,9)
+cmgt_4s(5,3,10)
+cmgt_4s(3,3,11)
+FMOVQ 48(R12),F6
+fcmgt_4s(7,0,6)
+fcmgt_4s(8,1,6)
+fcmgt_4s(12,2,6)
+fcmgt_4s(0,6,0)
+fcmgt_4s(1,6,1)
+fcmgt_4s(2,6,2)
+FMOVQ 64(R12),F6
+sub_4s(13,9,6)
+sub_4s(14,10,6)
+sub_4s(21,11,6)
+bif_16b(13,9,0)
+bif_16b(14,10,1)
+bif_16b(21,11,2)
+add_4s(0,9,6)
+add_4s(1,10,6)
+add_4s(2,11,6)
+bif_16b(0,9,7)
+bif_16b(1,10,8)
+bif_16b(2,11,12)
+bit_16b(0,13,4)
+bit_16b(1,14,5)
+bit_16b(2,21,3)
+fcmeq_4s(3,9,9)
+fcmeq_4s(4,10,10)
+fcmeq_4s(5,11,11)
+bit_16b(9,0,3)
+bit_16b(10,1,4)
+bit_16b(11,2,5)
+fcmeq_4s(0,11,11)
+mvn_16b(0,0)
+fcmeq_4s(1,9,9)
+fcmeq_4s(2,10,10)
+and_16b(1,1,2)
+mvn_16b(1,1)
+umax_4s(2,16,17)
+umax_4s(2,15,2)
+FMOVQ 80(R12),F3
+cmhi_4s(2,3,2)
+mvn_16b(2,2)
+umax_4s(3,19,20)
+umax_4s(3,18,3)
+FMOVQ 96(R12),F4
+cmhi_4s(3,4,3)
+mvn_16b(3,3)
+orr_16b(0,1,0)
+orr_16b(1,2,3)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F9,0(R4)
+FMOVQ F10,16(R4)
+FMOVQ F11,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	ADD $48,R6,R6
-	ADD $48,R7,R7
-	SUB $12,R0,R0
-	CMP $12,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+ADD $48,R6,R6
+ADD $48,R7,R7
+SUB $12,R0,R0
+CMP $12,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 112(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 112(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 112(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 112(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 112(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 112(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	ADD R2<<2,R7,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,64(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+ADD R2<<2,R7,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,64(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 0(R7),F2
-	VMOV V2.B16,V3.B16
-	fmla_4s(3,0,1)
-	fmul_4s(4,0,1)
-	fabs_4s(4,4)
-	FMOVQ 0(R12),F5
-	sub_4s(4,4,5)
-	FMOVQ 80(R12),F5
-	cmhi_4s(4,5,4)
-	mvn_16b(4,4)
-	fabs_4s(5,2)
-	FMOVQ 96(R12),F6
-	cmhi_4s(6,6,5)
-	mvn_16b(6,6)
-	orr_16b(4,4,6)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	VMOV V3.B16,V6.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 0(R7),F2
+VMOV V2.B16,V3.B16
+fmla_4s(3,0,1)
+fmul_4s(4,0,1)
+fabs_4s(4,4)
+FMOVQ 0(R12),F5
+sub_4s(4,4,5)
+FMOVQ 80(R12),F5
+cmhi_4s(4,5,4)
+mvn_16b(4,4)
+fabs_4s(5,2)
+FMOVQ 96(R12),F6
+cmhi_4s(6,6,5)
+mvn_16b(6,6)
+orr_16b(4,4,6)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+VMOV V3.B16,V6.B16
+CBNZ R15,rare2
+
 usual3:
-	fmul_4s(4,0,1)
-	VMOV V2.B16,V5.B16
-	fmla_4s(5,0,1)
-	fneg_4s(7,4)
-	fmla_4s(7,0,1)
-	fadd_4s(0,2,7)
-	fsub_4s(1,0,2)
-	fsub_4s(8,0,1)
-	fsub_4s(2,2,8)
-	fsub_4s(1,7,1)
-	fadd_4s(1,2,1)
-	fadd_4s(2,4,0)
-	fsub_4s(7,2,4)
-	fsub_4s(8,2,7)
-	fsub_4s(4,4,8)
-	fsub_4s(0,0,7)
-	fadd_4s(0,4,0)
-	fsub_4s(2,2,5)
-	fadd_4s(0,2,0)
-	fadd_4s(0,0,1)
-	fsub_4s(1,5,6)
-	fadd_4s(0,1,0)
-	FMOVQ 16(R12),F1
-	FMOVQ 32(R12),F2
-	bif_16b(5,2,1)
-	fmul_4s(0,0,5)
-	FMOVQ 48(R12),F1
-	cmgt_4s(1,1,3)
-	FMOVQ 48(R12),F2
-	fcmgt_4s(4,0,2)
-	fcmgt_4s(0,2,0)
-	FMOVQ 64(R12),F2
-	sub_4s(5,3,2)
-	bif_16b(5,3,0)
-	add_4s(0,3,2)
-	bif_16b(0,3,4)
-	bit_16b(0,5,1)
-	fcmeq_4s(1,3,3)
-	bit_16b(3,0,1)
-	fcmeq_4s(0,3,3)
-	mvn_16b(1,0)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+fmul_4s(4,0,1)
+VMOV V2.B16,V5.B16
+fmla_4s(5,0,1)
+fneg_4s(7,4)
+fmla_4s(7,0,1)
+fadd_4s(0,2,7)
+fsub_4s(1,0,2)
+fsub_4s(8,0,1)
+fsub_4s(2,2,8)
+fsub_4s(1,7,1)
+fadd_4s(1,2,1)
+fadd_4s(2,4,0)
+fsub_4s(7,2,4)
+fsub_4s(8,2,7)
+fsub_4s(4,4,8)
+fsub_4s(0,0,7)
+fadd_4s(0,4,0)
+fsub_4s(2,2,5)
+fadd_4s(0,2,0)
+fadd_4s(0,0,1)
+fsub_4s(1,5,6)
+fadd_4s(0,1,0)
+FMOVQ 16(R12),F1
+FMOVQ 32(R12),F2
+bif_16b(5,2,1)
+fmul_4s(0,0,5)
+FMOVQ 48(R12),F1
+cmgt_4s(1,1,3)
+FMOVQ 48(R12),F2
+fcmgt_4s(4,0,2)
+fcmgt_4s(0,2,0)
+FMOVQ 64(R12),F2
+sub_4s(5,3,2)
+bif_16b(5,3,0)
+add_4s(0,3,2)
+bif_16b(0,3,4)
+bit_16b(0,5,1)
+fcmeq_4s(1,3,3)
+bit_16b(3,0,1)
+fcmeq_4s(0,3,3)
+mvn_16b(1,0)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ F3,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F3,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	fabs_4s(6,0)
-	FMOVQ 48(R12),F7
-	fcmgt_4s(8,6,7)
-	FMOVQ 128(R12),F9
-	fcmgt_4s(10,9,6)
-	and_16b(8,8,10)
-	fabs_4s(10,1)
-	fcmgt_4s(11,10,7)
-	fcmgt_4s(12,9,10)
-	and_16b(11,11,12)
-	and_16b(8,8,11)
-	fcmgt_4s(9,9,5)
-	and_16b(8,8,9)
-	FMOVQ 144(R12),F9
-	fcmgt_4s(11,9,6)
-	FMOVQ 160(R12),F12
-	FMOVQ 32(R12),F13
-	bit_16b(13,12,11)
-	fmul_4s(6,6,13)
-	fabs_4s(13,6)
-	ushr_4s(13,13,23)
-	FMOVQ 176(R12),F14
-	sub_4s(13,13,14)
-	scvtf_4s(13,13)
-	FMOVQ 192(R12),F15
-	bsl_16b(11,15,7)
-	fsub_4s(11,13,11)
-	fcmgt_4s(13,9,10)
-	FMOVQ 32(R12),F16
-	bit_16b(16,12,13)
-	fmul_4s(10,10,16)
-	fabs_4s(16,10)
-	ushr_4s(16,16,23)
-	sub_4s(16,16,14)
-	scvtf_4s(16,16)
-	bsl_16b(13,15,7)
-	fsub_4s(13,16,13)
-	fadd_4s(11,11,13)
-	fcmeq_4s(13,2,7)
-	fcmgt_4s(9,9,5)
-	FMOVQ 32(R12),F16
-	bif_16b(12,16,9)
-	fmul_4s(5,5,12)
-	fabs_4s(12,5)
-	ushr_4s(12,12,23)
-	sub_4s(12,12,14)
-	scvtf_4s(12,12)
-	bif_16b(15,7,9)
-	fsub_4s(9,12,15)
-	bit_16b(9,11,13)
-	fcmgt_4s(12,11,9)
-	bsl_16b(12,11,9)
-	FMOVQ 208(R12),F14
-	and_16b(6,6,14)
-	FMOVQ 32(R12),F15
-	orr_16b(6,6,15)
-	FMOVQ 16(R12),F17
-	bit_16b(6,0,17)
-	fsub_4s(11,11,12)
-	FMOVQ 224(R12),F18
-	fcmgt_4s(19,11,18)
-	bif_16b(11,18,19)
-	frintm_4s(11,11)
-	FMOVQ 240(R12),F19
-	fcmgt_4s(20,11,19)
-	bsl_16b(20,11,19)
-	FMOVQ 256(R12),F21
-	fcmgt_4s(22,21,20)
-	bif_16b(20,21,22)
-	fsub_4s(11,11,20)
-	fcmgt_4s(22,11,19)
-	bsl_16b(22,11,19)
-	fcmgt_4s(23,21,22)
-	bif_16b(22,21,23)
-	fsub_4s(11,11,22)
-	fcmgt_4s(23,11,19)
-	bif_16b(11,19,23)
-	fcmgt_4s(23,21,11)
-	bif_16b(11,21,23)
-	FMOVQ 272(R12),F23
-	fadd_4s(11,11,23)
-	shl_4s(11,11,23)
-	fmul_4s(6,6,11)
-	fadd_4s(11,22,23)
-	shl_4s(11,11,23)
-	fmul_4s(6,6,11)
-	fadd_4s(11,20,23)
-	shl_4s(11,11,23)
-	fmul_4s(6,6,11)
-	bif_16b(6,7,8)
-	and_16b(10,10,14)
-	orr_16b(10,10,15)
-	bit_16b(10,1,17)
-	bif_16b(10,7,8)
-	bic_16b(11,8,13)
-	and_16b(5,5,14)
-	orr_16b(5,5,15)
-	bit_16b(5,2,17)
-	fsub_4s(9,9,12)
-	fcmgt_4s(13,9,18)
-	bit_16b(18,9,13)
-	frintm_4s(9,18)
-	fcmgt_4s(13,9,19)
-	bsl_16b(13,9,19)
-	fcmgt_4s(14,21,13)
-	bif_16b(13,21,14)
-	fsub_4s(9,9,13)
-	fcmgt_4s(14,9,19)
-	bsl_16b(14,9,19)
-	fcmgt_4s(15,21,14)
-	bif_16b(14,21,15)
-	fsub_4s(9,9,14)
-	fcmgt_4s(15,9,19)
-	bif_16b(9,19,15)
-	fcmgt_4s(15,21,9)
-	bif_16b(9,21,15)
-	fadd_4s(9,9,23)
-	shl_4s(9,9,23)
-	fmul_4s(5,5,9)
-	fadd_4s(9,14,23)
-	shl_4s(9,9,23)
-	fmul_4s(5,5,9)
-	fadd_4s(9,13,23)
-	shl_4s(9,9,23)
-	fmul_4s(5,5,9)
-	bif_16b(5,7,11)
-	fneg_4s(9,12)
-	frintm_4s(9,9)
-	fcmgt_4s(11,9,19)
-	bsl_16b(11,9,19)
-	fcmgt_4s(12,21,11)
-	bif_16b(11,21,12)
-	fsub_4s(9,9,11)
-	fcmgt_4s(12,9,19)
-	bsl_16b(12,9,19)
-	fcmgt_4s(13,21,12)
-	bif_16b(12,21,13)
-	fsub_4s(9,9,12)
-	fcmgt_4s(13,9,19)
-	bit_16b(19,9,13)
-	fcmgt_4s(9,21,19)
-	bit_16b(21,19,9)
-	fadd_4s(9,21,23)
-	shl_4s(9,9,23)
-	fmul_4s(9,3,9)
-	fadd_4s(12,12,23)
-	shl_4s(12,12,23)
-	fmul_4s(9,9,12)
-	fadd_4s(11,11,23)
-	shl_4s(11,11,23)
-	fmul_4s(9,9,11)
-	bif_16b(9,7,8)
-	bit_16b(0,6,4)
-	bit_16b(1,10,4)
-	bit_16b(2,5,4)
-	bif_16b(9,3,4)
-	VMOV V9.B16,V6.B16
-	B usual3
+MOVZ $3,R1
+fabs_4s(6,0)
+FMOVQ 48(R12),F7
+fcmgt_4s(8,6,7)
+FMOVQ 128(R12),F9
+fcmgt_4s(10,9,6)
+and_16b(8,8,10)
+fabs_4s(10,1)
+fcmgt_4s(11,10,7)
+fcmgt_4s(12,9,10)
+and_16b(11,11,12)
+and_16b(8,8,11)
+fcmgt_4s(9,9,5)
+and_16b(8,8,9)
+FMOVQ 144(R12),F9
+fcmgt_4s(11,9,6)
+FMOVQ 160(R12),F12
+FMOVQ 32(R12),F13
+bit_16b(13,12,11)
+fmul_4s(6,6,13)
+fabs_4s(13,6)
+ushr_4s(13,13,23)
+FMOVQ 176(R12),F14
+sub_4s(13,13,14)
+scvtf_4s(13,13)
+FMOVQ 192(R12),F15
+bsl_16b(11,15,7)
+fsub_4s(11,13,11)
+fcmgt_4s(13,9,10)
+FMOVQ 32(R12),F16
+bit_16b(16,12,13)
+fmul_4s(10,10,16)
+fabs_4s(16,10)
+ushr_4s(16,16,23)
+sub_4s(16,16,14)
+scvtf_4s(16,16)
+bsl_16b(13,15,7)
+fsub_4s(13,16,13)
+fadd_4s(11,11,13)
+fcmeq_4s(13,2,7)
+fcmgt_4s(9,9,5)
+FMOVQ 32(R12),F16
+bif_16b(12,16,9)
+fmul_4s(5,5,12)
+fabs_4s(12,5)
+ushr_4s(12,12,23)
+sub_4s(12,12,14)
+scvtf_4s(12,12)
+bif_16b(15,7,9)
+fsub_4s(9,12,15)
+bit_16b(9,11,13)
+fcmgt_4s(12,11,9)
+bsl_16b(12,11,9)
+FMOVQ 208(R12),F14
+and_16b(6,6,14)
+FMOVQ 32(R12),F15
+orr_16b(6,6,15)
+FMOVQ 16(R12),F17
+bit_16b(6,0,17)
+fsub_4s(11,11,12)
+FMOVQ 224(R12),F18
+fcmgt_4s(19,11,18)
+bif_16b(11,18,19)
+frintm_4s(11,11)
+FMOVQ 240(R12),F19
+fcmgt_4s(20,11,19)
+bsl_16b(20,11,19)
+FMOVQ 256(R12),F21
+fcmgt_4s(22,21,20)
+bif_16b(20,21,22)
+fsub_4s(11,11,20)
+fcmgt_4s(22,11,19)
+bsl_16b(22,11,19)
+fcmgt_4s(23,21,22)
+bif_16b(22,21,23)
+fsub_4s(11,11,22)
+fcmgt_4s(23,11,19)
+bif_16b(11,19,23)
+fcmgt_4s(23,21,11)
+bif_16b(11,21,23)
+FMOVQ 272(R12),F23
+fadd_4s(11,11,23)
+shl_4s(11,11,23)
+fmul_4s(6,6,11)
+fadd_4s(11,22,23)
+shl_4s(11,11,23)
+fmul_4s(6,6,11)
+fadd_4s(11,20,23)
+shl_4s(11,11,23)
+fmul_4s(6,6,11)
+bif_16b(6,7,8)
+and_16b(10,10,14)
+orr_16b(10,10,15)
+bit_16b(10,1,17)
+bif_16b(10,7,8)
+bic_16b(11,8,13)
+and_16b(5,5,14)
+orr_16b(5,5,15)
+bit_16b(5,2,17)
+fsub_4s(9,9,12)
+fcmgt_4s(13,9,18)
+bit_16b(18,9,13)
+frintm_4s(9,18)
+fcmgt_4s(13,9,19)
+bsl_16b(13,9,19)
+fcmgt_4s(14,21,13)
+bif_16b(13,21,14)
+fsub_4s(9,9,13)
+fcmgt_4s(14,9,19)
+bsl_16b(14,9,19)
+fcmgt_4s(15,21,14)
+bif_16b(14,21,15)
+fsub_4s(9,9,14)
+fcmgt_4s(15,9,19)
+bif_16b(9,19,15)
+fcmgt_4s(15,21,9)
+bif_16b(9,21,15)
+fadd_4s(9,9,23)
+shl_4s(9,9,23)
+fmul_4s(5,5,9)
+fadd_4s(9,14,23)
+shl_4s(9,9,23)
+fmul_4s(5,5,9)
+fadd_4s(9,13,23)
+shl_4s(9,9,23)
+fmul_4s(5,5,9)
+bif_16b(5,7,11)
+fneg_4s(9,12)
+frintm_4s(9,9)
+fcmgt_4s(11,9,19)
+bsl_16b(11,9,19)
+fcmgt_4s(12,21,11)
+bif_16b(11,21,12)
+fsub_4s(9,9,11)
+fcmgt_4s(12,9,19)
+bsl_16b(12,9,19)
+fcmgt_4s(13,21,12)
+bif_16b(12,21,13)
+fsub_4s(9,9,12)
+fcmgt_4s(13,9,19)
+bit_16b(19,9,13)
+fcmgt_4s(9,21,19)
+bit_16b(21,19,9)
+fadd_4s(9,21,23)
+shl_4s(9,9,23)
+fmul_4s(9,3,9)
+fadd_4s(12,12,23)
+shl_4s(12,12,23)
+fmul_4s(9,9,12)
+fadd_4s(11,11,23)
+shl_4s(11,11,23)
+fmul_4s(9,9,11)
+bif_16b(9,7,8)
+bit_16b(0,6,4)
+bit_16b(1,10,4)
+bit_16b(2,5,4)
+bif_16b(9,3,4)
+VMOV V9.B16,V6.B16
+B usual3
+
 rare4:
-	MOVZ $3,R1
-	FMOVQ 288(R12),F1
-	bif_16b(3,1,0)
-	B usual5
+MOVZ $3,R1
+FMOVQ 288(R12),F1
+bif_16b(3,1,0)
+B usual5
 
 #define SYMBOL FMARoundedF32ToPositiveInf<>
 PAIRS(0,0x1980000019800000,0x8000000080000000)
@@ -1461,454 +1503,468 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$304
 #undef SYMBOL
 
 TEXT ·FMARoundedF64ToZeroNEON(SB),$96-40
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD z+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FMARoundedF64ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD z+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $FMARoundedF64ToZero<>(SB),R12
+
 blocks:
-	CMP $6,R0
-	BLT singles
+CMP $6,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 0(R6),F3
-	FMOVQ 16(R6),F4
-	FMOVQ 32(R6),F5
-	FMOVQ 0(R7),F6
-	FMOVQ 16(R7),F7
-	FMOVQ 32(R7),F8
-	VMOV V6.B16,V9.B16
-	fmla_2d(9,0,3)
-	VMOV V7.B16,V10.B16
-	fmla_2d(10,1,4)
-	VMOV V8.B16,V11.B16
-	fmla_2d(11,2,5)
-	fmul_2d(12,0,3)
-	fmul_2d(13,1,4)
-	fmul_2d(14,2,5)
-	fabs_2d(15,12)
-	fabs_2d(16,13)
-	fabs_2d(17,14)
-	FMOVQ 0(R12),F18
-	sub_2d(15,15,18)
-	sub_2d(16,16,18)
-	sub_2d(17,17,18)
-	fabs_2d(18,6)
-	fabs_2d(19,7)
-	fabs_2d(20,8)
-	fneg_2d(21,12)
-	fneg_2d(22,13)
-	fneg_2d(23,14)
-	fmla_2d(21,0,3)
-	fmla_2d(22,1,4)
-	fmla_2d(23,2,5)
-	fadd_2d(0,6,21)
-	fadd_2d(1,7,22)
-	fadd_2d(2,8,23)
-	fsub_2d(3,0,6)
-	fsub_2d(4,1,7)
-	fsub_2d(5,2,8)
-	fsub_2d(24,0,3)
-	fsub_2d(25,1,4)
-	fsub_2d(26,2,5)
-	fsub_2d(6,6,24)
-	fsub_2d(7,7,25)
-	fsub_2d(8,8,26)
-	fsub_2d(3,21,3)
-	fsub_2d(4,22,4)
-	fsub_2d(5,23,5)
-	fadd_2d(3,6,3)
-	fadd_2d(4,7,4)
-	fadd_2d(5,8,5)
-	fadd_2d(6,12,0)
-	fadd_2d(7,13,1)
-	fadd_2d(8,14,2)
-	fsub_2d(21,6,12)
-	fsub_2d(22,7,13)
-	fsub_2d(23,8,14)
-	fsub_2d(24,6,21)
-	fsub_2d(25,7,22)
-	fsub_2d(26,8,23)
-	fsub_2d(12,12,24)
-	fsub_2d(13,13,25)
-	fsub_2d(14,14,26)
-	fsub_2d(0,0,21)
-	fsub_2d(1,1,22)
-	fsub_2d(2,2,23)
-	fadd_2d(0,12,0)
-	fadd_2d(1,13,1)
-	fadd_2d(2,14,2)
-	fsub_2d(6,6,9)
-	fsub_2d(7,7,10)
-	fsub_2d(8,8,11)
-	fadd_2d(0,6,0)
-	fadd_2d(1,7,1)
-	fadd_2d(2,8,2)
-	fadd_2d(0,0,3)
-	fadd_2d(1,1,4)
-	fadd_2d(2,2,5)
-	fsub_2d(3,9,9)
-	fsub_2d(4,10,10)
-	fsub_2d(5,11,11)
-	fadd_2d(0,3,0)
-	fadd_2d(1,4,1)
-	fadd_2d(2,5,2)
-	FMOVQ 16(R12),F3
-	FMOVQ 32(R12),F4
-	bit_16b(4,9,3)
-	FMOVQ 32(R12),F5
-	bit_16b(5,10,3)
-	FMOVQ 32(R12),F6
-	bsl_16b(3,11,6)
-	fmul_2d(0,0,4)
-	fmul_2d(1,1,5)
-	fmul_2d(2,2,3)
-	FMOVQ 48(R12),F3
-	fcmgt_2d(0,3,0)
-	fcmgt_2d(1,3,1)
-	fcmgt_2d(2,3,2)
-	FMOVQ 64(R12),F3
-	sub_2d(4,9,3)
-	sub_2d(5,10,3)
-	sub_2d(3,11,3)
-	bif_16b(4,9,0)
-	bif_16b(5,10,1)
-	bif_16b(3,11,2)
-	fcmeq_2d(0,9,9)
-	fcmeq_2d(1,10,10)
-	fcmeq_2d(2,11,11)
-	bit_16b(9,4,0)
-	bit_16b(10,5,1)
-	bit_16b(11,3,2)
-	fcmeq_2d(0,11,11)
-	mvn_16b(0,0)
-	fcmeq_2d(1,9,9)
-	fcmeq_2d(2,10,10)
-	and_16b(1,1,2)
-	mvn_16b(1,1)
-	umax_4s(2,16,17)
-	umax_4s(2,15,2)
-	FMOVQ 80(R12),F3
-	cmhi_2d(2,3,2)
-	mvn_16b(2,2)
-	umax_4s(3,19,20)
-	umax_4s(3,18,3)
-	FMOVQ 96(R12),F4
-	cmhi_2d(3,4,3)
-	mvn_16b(3,3)
-	orr_16b(0,1,0)
-	orr_16b(1,2,3)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F9,0(R4)
-	FMOVQ F10,16(R4)
-	FMOVQ F11,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 0(R6),F3
+FMOVQ 16(R6),F4
+FMOVQ 32(R6),F5
+FMOVQ 0(R7),F6
+FMOVQ 16(R7),F7
+FMOVQ 32(R7),F8
+VMOV V6.B16,V9.B16
+fmla_2d(9,0,3)
+VMOV V7.B16,V10.B16
+fmla_2d(10,1,4)
+VMOV V8.B16,V11.B16
+fmla_2d(11,2,5)
+fmul_2d(12,0,3)
+fmul_2d(13,1,4)
+fmul_2d(14,2,5)
+fabs_2d(15,12)
+fabs_2d(16,13)
+fabs_2d(17,14)
+FMOVQ 0(R12),F18
+sub_2d(15,15,18)
+sub_2d(16,16,18)
+sub_2d(17,17,18)
+fabs_2d(18,6)
+fabs_2d(19,7)
+fabs_2d(20,8)
+fneg_2d(21,12)
+fneg_2d(22,13)
+fneg_2d(23,14)
+fmla_2d(21,0,3)
+fmla_2d(22,1,4)
+fmla_2d(23,2,5)
+fadd_2d(0,6,21)
+fadd_2d(1,7,22)
+fadd_2d(2,8,23)
+fsub_2d(3,0,6)
+fsub_2d(4,1,7)
+fsub_2d(5,2,8)
+fsub_2d(24,0,3)
+fsub_2d(25,1,4)
+fsub_2d(26,2,5)
+fsub_2d(6,6,24)
+fsub_2d(7,7,25)
+fsub_2d(8,8,26)
+fsub_2d(3,21,3)
+fsub_2d(4,22,4)
+fsub_2d(5,23,5)
+fadd_2d(3,6,3)
+fadd_2d(4,7,4)
+fadd_2d(5,8,5)
+fadd_2d(6,12,0)
+fadd_2d(7,13,1)
+fadd_2d(8,14,2)
+fsub_2d(21,6,12)
+fsub_2d(22,7,13)
+fsub_2d(23,8,14)
+fsub_2d(24,6,21)
+fsub_2d(25,7,22)
+fsub_2d(26,8,23)
+fsub_2d(12,12,24)
+fsub_2d(13,13,25)
+fsub_2d(14,14,26)
+fsub_2d(0,0,21)
+fsub_2d(1,1,22)
+fsub_2d(2,2,23)
+fadd_2d(0,12,0)
+fadd_2d(1,13,1)
+fadd_2d(2,14,2)
+fsub_2d(6,6,9)
+fsub_2d(7,7,10)
+fsub_2d(8,8,11)
+fadd_2d(0,6,0)
+fadd_2d(1,7,1)
+fadd_2d(2,8,2)
+fadd_2d(0,0,3)
+fadd_2d(1,1,4)
+fadd_2d(2,2,5)
+fsub_2d(3,9,9)
+fsub_2d(4,10,10)
+fsub_2d(5,11,11)
+fadd_2d(0,3,0)
+fadd_2d(1,4,1)
+fadd_2d(2,5,2)
+FMOVQ 16(R12),F3
+FMOVQ 32(R12),F4
+bit_16b(4,9,3)
+FMOVQ 32(R12),F5
+bit_16b(5,10,3)
+FMOVQ 32(R12),F6
+bsl_16b(3,11,6)
+fmul_2d(0,0,4)
+fmul_2d(1,1,5)
+fmul_2d(2,2,3)
+FMOVQ 48(R12),F3
+fcmgt_2d(0,3,0)
+fcmgt_2d(1,3,1)
+fcmgt_2d(2,3,2)
+FMOVQ 64(R12),F3
+sub_2d(4,9,3)
+sub_2d(5,10,3)
+sub_2d(3,11,3)
+bif_16b(4,9,0)
+bif_16b(5,10,1)
+bif_16b(3,11,2)
+fcmeq_2d(0,9,9)
+fcmeq_2d(1,10,10)
+fcmeq_2d(2,11,11)
+bit_16b(9,4,0)
+bit_16b(10,5,1)
+bit_16b(11,3,2)
+fcmeq_2d(0,11,11)
+mvn_16b(0,0)
+fcmeq_2d(1,9,9)
+fcmeq_2d(2,10,10)
+and_16b(1,1,2)
+mvn_16b(1,1)
+umax_4s(2,16,17)
+umax_4s(2,15,2)
+FMOVQ 80(R12),F3
+cmhi_2d(2,3,2)
+mvn_16b(2,2)
+umax_4s(3,19,20)
+umax_4s(3,18,3)
+FMOVQ 96(R12),F4
+cmhi_2d(3,4,3)
+mvn_16b(3,3)
+orr_16b(0,1,0)
+orr_16b(1,2,3)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F9,0(R4)
+FMOVQ F10,16(R4)
+FMOVQ F11,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	ADD $48,R6,R6
-	ADD $48,R7,R7
-	SUB $6,R0,R0
-	CMP $6,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+ADD $48,R6,R6
+ADD $48,R7,R7
+SUB $6,R0,R0
+CMP $6,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 112(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 112(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 112(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 112(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 112(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 112(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	ADD R2<<3,R7,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,64(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+ADD R2<<3,R7,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,64(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 0(R7),F2
-	VMOV V2.B16,V3.B16
-	fmla_2d(3,0,1)
-	fmul_2d(4,0,1)
-	fabs_2d(4,4)
-	FMOVQ 0(R12),F5
-	sub_2d(4,4,5)
-	FMOVQ 80(R12),F5
-	cmhi_2d(4,5,4)
-	mvn_16b(4,4)
-	fabs_2d(5,2)
-	FMOVQ 96(R12),F6
-	cmhi_2d(6,6,5)
-	mvn_16b(6,6)
-	orr_16b(4,4,6)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	VMOV V3.B16,V6.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 0(R7),F2
+VMOV V2.B16,V3.B16
+fmla_2d(3,0,1)
+fmul_2d(4,0,1)
+fabs_2d(4,4)
+FMOVQ 0(R12),F5
+sub_2d(4,4,5)
+FMOVQ 80(R12),F5
+cmhi_2d(4,5,4)
+mvn_16b(4,4)
+fabs_2d(5,2)
+FMOVQ 96(R12),F6
+cmhi_2d(6,6,5)
+mvn_16b(6,6)
+orr_16b(4,4,6)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+VMOV V3.B16,V6.B16
+CBNZ R15,rare2
+
 usual3:
-	fmul_2d(4,0,1)
-	VMOV V2.B16,V5.B16
-	fmla_2d(5,0,1)
-	fneg_2d(7,4)
-	fmla_2d(7,0,1)
-	fadd_2d(0,2,7)
-	fsub_2d(1,0,2)
-	fsub_2d(8,0,1)
-	fsub_2d(2,2,8)
-	fsub_2d(1,7,1)
-	fadd_2d(1,2,1)
-	fadd_2d(2,4,0)
-	fsub_2d(7,2,4)
-	fsub_2d(8,2,7)
-	fsub_2d(4,4,8)
-	fsub_2d(0,0,7)
-	fadd_2d(0,4,0)
-	fsub_2d(2,2,5)
-	fadd_2d(0,2,0)
-	fadd_2d(0,0,1)
-	fsub_2d(1,5,6)
-	fadd_2d(0,1,0)
-	FMOVQ 16(R12),F1
-	FMOVQ 32(R12),F2
-	bif_16b(5,2,1)
-	fmul_2d(0,0,5)
-	FMOVQ 48(R12),F1
-	fcmgt_2d(0,1,0)
-	FMOVQ 64(R12),F1
-	sub_2d(1,3,1)
-	bif_16b(1,3,0)
-	fcmeq_2d(0,3,3)
-	bit_16b(3,1,0)
-	fcmeq_2d(0,3,3)
-	mvn_16b(1,0)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+fmul_2d(4,0,1)
+VMOV V2.B16,V5.B16
+fmla_2d(5,0,1)
+fneg_2d(7,4)
+fmla_2d(7,0,1)
+fadd_2d(0,2,7)
+fsub_2d(1,0,2)
+fsub_2d(8,0,1)
+fsub_2d(2,2,8)
+fsub_2d(1,7,1)
+fadd_2d(1,2,1)
+fadd_2d(2,4,0)
+fsub_2d(7,2,4)
+fsub_2d(8,2,7)
+fsub_2d(4,4,8)
+fsub_2d(0,0,7)
+fadd_2d(0,4,0)
+fsub_2d(2,2,5)
+fadd_2d(0,2,0)
+fadd_2d(0,0,1)
+fsub_2d(1,5,6)
+fadd_2d(0,1,0)
+FMOVQ 16(R12),F1
+FMOVQ 32(R12),F2
+bif_16b(5,2,1)
+fmul_2d(0,0,5)
+FMOVQ 48(R12),F1
+fcmgt_2d(0,1,0)
+FMOVQ 64(R12),F1
+sub_2d(1,3,1)
+bif_16b(1,3,0)
+fcmeq_2d(0,3,3)
+bit_16b(3,1,0)
+fcmeq_2d(0,3,3)
+mvn_16b(1,0)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ F3,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F3,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	fabs_2d(6,0)
-	FMOVQ 48(R12),F7
-	fcmgt_2d(8,6,7)
-	FMOVQ 128(R12),F9
-	fcmgt_2d(10,9,6)
-	and_16b(8,8,10)
-	fabs_2d(10,1)
-	fcmgt_2d(11,10,7)
-	fcmgt_2d(12,9,10)
-	and_16b(11,11,12)
-	and_16b(8,8,11)
-	fcmgt_2d(9,9,5)
-	and_16b(8,8,9)
-	FMOVQ 144(R12),F9
-	fcmgt_2d(11,9,6)
-	FMOVQ 160(R12),F12
-	FMOVQ 32(R12),F13
-	bit_16b(13,12,11)
-	fmul_2d(6,6,13)
-	fabs_2d(13,6)
-	ushr_2d(13,13,52)
-	FMOVQ 176(R12),F14
-	sub_2d(13,13,14)
-	scvtf_2d(13,13)
-	FMOVQ 192(R12),F15
-	bsl_16b(11,15,7)
-	fsub_2d(11,13,11)
-	fcmgt_2d(13,9,10)
-	FMOVQ 32(R12),F16
-	bit_16b(16,12,13)
-	fmul_2d(10,10,16)
-	fabs_2d(16,10)
-	ushr_2d(16,16,52)
-	sub_2d(16,16,14)
-	scvtf_2d(16,16)
-	bsl_16b(13,15,7)
-	fsub_2d(13,16,13)
-	fadd_2d(11,11,13)
-	fcmeq_2d(13,2,7)
-	fcmgt_2d(9,9,5)
-	FMOVQ 32(R12),F16
-	bif_16b(12,16,9)
-	fmul_2d(5,5,12)
-	fabs_2d(12,5)
-	ushr_2d(12,12,52)
-	sub_2d(12,12,14)
-	scvtf_2d(12,12)
-	bif_16b(15,7,9)
-	fsub_2d(9,12,15)
-	bit_16b(9,11,13)
-	fcmgt_2d(12,11,9)
-	bsl_16b(12,11,9)
-	FMOVQ 208(R12),F14
-	and_16b(6,6,14)
-	FMOVQ 32(R12),F15
-	orr_16b(6,6,15)
-	FMOVQ 16(R12),F17
-	bit_16b(6,0,17)
-	fsub_2d(11,11,12)
-	FMOVQ 224(R12),F18
-	fcmgt_2d(19,11,18)
-	bif_16b(11,18,19)
-	frintm_2d(11,11)
-	FMOVQ 240(R12),F19
-	fcmgt_2d(20,11,19)
-	bsl_16b(20,11,19)
-	FMOVQ 256(R12),F21
-	fcmgt_2d(22,21,20)
-	bif_16b(20,21,22)
-	fsub_2d(11,11,20)
-	fcmgt_2d(22,11,19)
-	bsl_16b(22,11,19)
-	fcmgt_2d(23,21,22)
-	bif_16b(22,21,23)
-	fsub_2d(11,11,22)
-	fcmgt_2d(23,11,19)
-	bif_16b(11,19,23)
-	fcmgt_2d(23,21,11)
-	bif_16b(11,21,23)
-	FMOVQ 272(R12),F23
-	fadd_2d(11,11,23)
-	shl_2d(11,11,52)
-	fmul_2d(6,6,11)
-	fadd_2d(11,22,23)
-	shl_2d(11,11,52)
-	fmul_2d(6,6,11)
-	fadd_2d(11,20,23)
-	shl_2d(11,11,52)
-	fmul_2d(6,6,11)
-	bif_16b(6,7,8)
-	and_16b(10,10,14)
-	orr_16b(10,10,15)
-	bit_16b(10,1,17)
-	bif_16b(10,7,8)
-	bic_16b(11,8,13)
-	and_16b(5,5,14)
-	orr_16b(5,5,15)
-	bit_16b(5,2,17)
-	fsub_2d(9,9,12)
-	fcmgt_2d(13,9,18)
-	bit_16b(18,9,13)
-	frintm_2d(9,18)
-	fcmgt_2d(13,9,19)
-	bsl_16b(13,9,19)
-	fcmgt_2d(14,21,13)
-	bif_16b(13,21,14)
-	fsub_2d(9,9,13)
-	fcmgt_2d(14,9,19)
-	bsl_16b(14,9,19)
-	fcmgt_2d(15,21,14)
-	bif_16b(14,21,15)
-	fsub_2d(9,9,14)
-	fcmgt_2d(15,9,19)
-	bif_16b(9,19,15)
-	fcmgt_2d(15,21,9)
-	bif_16b(9,21,15)
-	fadd_2d(9,9,23)
-	shl_2d(9,9,52)
-	fmul_2d(5,5,9)
-	fadd_2d(9,14,23)
-	shl_2d(9,9,52)
-	fmul_2d(5,5,9)
-	fadd_2d(9,13,23)
-	shl_2d(9,9,52)
-	fmul_2d(5,5,9)
-	bif_16b(5,7,11)
-	fneg_2d(9,12)
-	frintm_2d(9,9)
-	fcmgt_2d(11,9,19)
-	bsl_16b(11,9,19)
-	fcmgt_2d(12,21,11)
-	bif_16b(11,21,12)
-	fsub_2d(9,9,11)
-	fcmgt_2d(12,9,19)
-	bsl_16b(12,9,19)
-	fcmgt_2d(13,21,12)
-	bif_16b(12,21,13)
-	fsub_2d(9,9,12)
-	fcmgt_2d(13,9,19)
-	bit_16b(19,9,13)
-	fcmgt_2d(9,21,19)
-	bit_16b(21,19,9)
-	fadd_2d(9,21,23)
-	shl_2d(9,9,52)
-	fmul_2d(9,3,9)
-	fadd_2d(12,12,23)
-	shl_2d(12,12,52)
-	fmul_2d(9,9,12)
-	fadd_2d(11,11,23)
-	shl_2d(11,11,52)
-	fmul_2d(9,9,11)
-	bif_16b(9,7,8)
-	bit_16b(0,6,4)
-	bit_16b(1,10,4)
-	bit_16b(2,5,4)
-	bif_16b(9,3,4)
-	VMOV V9.B16,V6.B16
-	B usual3
+MOVZ $3,R1
+fabs_2d(6,0)
+FMOVQ 48(R12),F7
+fcmgt_2d(8,6,7)
+FMOVQ 128(R12),F9
+fcmgt_2d(10,9,6)
+and_16b(8,8,10)
+fabs_2d(10,1)
+fcmgt_2d(11,10,7)
+fcmgt_2d(12,9,10)
+and_16b(11,11,12)
+and_16b(8,8,11)
+fcmgt_2d(9,9,5)
+and_16b(8,8,9)
+FMOVQ 144(R12),F9
+fcmgt_2d(11,9,6)
+FMOVQ 160(R12),F12
+FMOVQ 32(R12),F13
+bit_16b(13,12,11)
+fmul_2d(6,6,13)
+fabs_2d(13,6)
+ushr_2d(13,13,52)
+FMOVQ 176(R12),F14
+sub_2d(13,13,14)
+scvtf_2d(13,13)
+FMOVQ 192(R12),F15
+bsl_16b(11,15,7)
+fsub_2d(11,13,11)
+fcmgt_2d(13,9,10)
+FMOVQ 32(R12),F16
+bit_16b(16,12,13)
+fmul_2d(10,10,16)
+fabs_2d(16,10)
+ushr_2d(16,16,52)
+sub_2d(16,16,14)
+scvtf_2d(16,16)
+bsl_16b(13,15,7)
+fsub_2d(13,16,13)
+fadd_2d(11,11,13)
+fcmeq_2d(13,2,7)
+fcmgt_2d(9,9,5)
+FMOVQ 32(R12),F16
+bif_16b(12,16,9)
+fmul_2d(5,5,12)
+fabs_2d(12,5)
+ushr_2d(12,12,52)
+sub_2d(12,12,14)
+scvtf_2d(12,12)
+bif_16b(15,7,9)
+fsub_2d(9,12,15)
+bit_16b(9,11,13)
+fcmgt_2d(12,11,9)
+bsl_16b(12,11,9)
+FMOVQ 208(R12),F14
+and_16b(6,6,14)
+FMOVQ 32(R12),F15
+orr_16b(6,6,15)
+FMOVQ 16(R12),F17
+bit_16b(6,0,17)
+fsub_2d(11,11,12)
+FMOVQ 224(R12),F18
+fcmgt_2d(19,11,18)
+bif_16b(11,18,19)
+frintm_2d(11,11)
+FMOVQ 240(R12),F19
+fcmgt_2d(20,11,19)
+bsl_16b(20,11,19)
+FMOVQ 256(R12),F21
+fcmgt_2d(22,21,20)
+bif_16b(20,21,22)
+fsub_2d(11,11,20)
+fcmgt_2d(22,11,19)
+bsl_16b(22,11,19)
+fcmgt_2d(23,21,22)
+bif_16b(22,21,23)
+fsub_2d(11,11,22)
+fcmgt_2d(23,11,19)
+bif_16b(11,19,23)
+fcmgt_2d(23,21,11)
+bif_16b(11,21,23)
+FMOVQ 272(R12),F23
+fadd_2d(11,11,23)
+shl_2d(11,11,52)
+fmul_2d(6,6,11)
+fadd_2d(11,22,23)
+shl_2d(11,11,52)
+fmul_2d(6,6,11)
+fadd_2d(11,20,23)
+shl_2d(11,11,52)
+fmul_2d(6,6,11)
+bif_16b(6,7,8)
+and_16b(10,10,14)
+orr_16b(10,10,15)
+bit_16b(10,1,17)
+bif_16b(10,7,8)
+bic_16b(11,8,13)
+and_16b(5,5,14)
+orr_16b(5,5,15)
+bit_16b(5,2,17)
+fsub_2d(9,9,12)
+fcmgt_2d(13,9,18)
+bit_16b(18,9,13)
+frintm_2d(9,18)
+fcmgt_2d(13,9,19)
+bsl_16b(13,9,19)
+fcmgt_2d(14,21,13)
+bif_16b(13,21,14)
+fsub_2d(9,9,13)
+fcmgt_2d(14,9,19)
+bsl_16b(14,9,19)
+fcmgt_2d(15,21,14)
+bif_16b(14,21,15)
+fsub_2d(9,9,14)
+fcmgt_2d(15,9,19)
+bif_16b(9,19,15)
+fcmgt_2d(15,21,9)
+bif_16b(9,21,15)
+fadd_2d(9,9,23)
+shl_2d(9,9,52)
+fmul_2d(5,5,9)
+fadd_2d(9,14,23)
+shl_2d(9,9,52)
+fmul_2d(5,5,9)
+fadd_2d(9,13,23)
+shl_2d(9,9,52)
+fmul_2d(5,5,9)
+bif_16b(5,7,11)
+fneg_2d(9,12)
+frintm_2d(9,9)
+fcmgt_2d(11,9,19)
+bsl_16b(11,9,19)
+fcmgt_2d(12,21,11)
+bif_16b(11,21,12)
+fsub_2d(9,9,11)
+fcmgt_2d(12,9,19)
+bsl_16b(12,9,19)
+fcmgt_2d(13,21,12)
+bif_16b(12,21,13)
+fsub_2d(9,9,12)
+fcmgt_2d(13,9,19)
+bit_16b(19,9,13)
+fcmgt_2d(9,21,19)
+bit_16b(21,19,9)
+fadd_2d(9,21,23)
+shl_2d(9,9,52)
+fmul_2d(9,3,9)
+fadd_2d(12,12,23)
+shl_2d(12,12,52)
+fmul_2d(9,9,12)
+fadd_2d(11,11,23)
+shl_2d(11,11,52)
+fmul_2d(9,9,11)
+bif_16b(9,7,8)
+bit_16b(0,6,4)
+bit_16b(1,10,4)
+bit_16b(2,5,4)
+bif_16b(9,3,4)
+VMOV V9.B16,V6.B16
+B usual3
+
 rare4:
-	MOVZ $3,R1
-	FMOVQ 288(R12),F1
-	bif_16b(3,1,0)
-	B usual5
+MOVZ $3,R1
+FMOVQ 288(R12),F1
+bif_16b(3,1,0)
+B usual5
 
 #define SYMBOL FMARoundedF64ToZero<>
 PAIRS(0,0x6d0000000000000,0x8000000000000000)
@@ -1926,488 +1982,502 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$304
 #undef SYMBOL
 
 TEXT ·FMARoundedF64ToNegativeInfNEON(SB),$96-40
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD z+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FMARoundedF64ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD z+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $FMARoundedF64ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $6,R0
-	BLT singles
+CMP $6,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 0(R6),F3
-	FMOVQ 16(R6),F4
-	FMOVQ 32(R6),F5
-	FMOVQ 0(R7),F6
-	FMOVQ 16(R7),F7
-	FMOVQ 32(R7),F8
-	fneg_2d(9,0)
-	fneg_2d(10,1)
-	fneg_2d(11,2)
-	fneg_2d(6,6)
-	fneg_2d(7,7)
-	fneg_2d(8,8)
-	VMOV V6.B16,V12.B16
-	fmls_2d(12,0,3)
-	VMOV V7.B16,V13.B16
-	fmls_2d(13,1,4)
-	VMOV V8.B16,V14.B16
-	fmls_2d(14,2,5)
-	fmul_2d(9,9,3)
-	fmul_2d(10,10,4)
-	fmul_2d(11,11,5)
-	fabs_2d(15,9)
-	fabs_2d(16,10)
-	fabs_2d(17,11)
-	FMOVQ 0(R12),F18
-	sub_2d(15,15,18)
-	sub_2d(16,16,18)
-	sub_2d(17,17,18)
-	fabs_2d(18,6)
-	fabs_2d(19,7)
-	fabs_2d(20,8)
-	fneg_2d(21,9)
-	fneg_2d(22,10)
-	fneg_2d(23,11)
-	fmls_2d(21,0,3)
-	fmls_2d(22,1,4)
-	fmls_2d(23,2,5)
-	fadd_2d(0,6,21)
-	fadd_2d(1,7,22)
-	fadd_2d(2,8,23)
-	fsub_2d(3,0,6)
-	fsub_2d(4,1,7)
-	fsub_2d(5,2,8)
-	fsub_2d(24,0,3)
-	fsub_2d(25,1,4)
-	fsub_2d(26,2,5)
-	fsub_2d(6,6,24)
-	fsub_2d(7,7,25)
-	fsub_2d(8,8,26)
-	fsub_2d(3,21,3)
-	fsub_2d(4,22,4)
-	fsub_2d(5,23,5)
-	fadd_2d(3,6,3)
-	fadd_2d(4,7,4)
-	fadd_2d(5,8,5)
-	fadd_2d(6,9,0)
-	fadd_2d(7,10,1)
-	fadd_2d(8,11,2)
-	fsub_2d(21,6,9)
-	fsub_2d(22,7,10)
-	fsub_2d(23,8,11)
-	fsub_2d(24,6,21)
-	fsub_2d(25,7,22)
-	fsub_2d(26,8,23)
-	fsub_2d(9,9,24)
-	fsub_2d(10,10,25)
-	fsub_2d(11,11,26)
-	fsub_2d(0,0,21)
-	fsub_2d(1,1,22)
-	fsub_2d(2,2,23)
-	fadd_2d(0,9,0)
-	fadd_2d(1,10,1)
-	fadd_2d(2,11,2)
-	fsub_2d(6,6,12)
-	fsub_2d(7,7,13)
-	fsub_2d(8,8,14)
-	fadd_2d(0,6,0)
-	fadd_2d(1,7,1)
-	fadd_2d(2,8,2)
-	fadd_2d(0,0,3)
-	fadd_2d(1,1,4)
-	fadd_2d(2,2,5)
-	fsub_2d(3,12,12)
-	fsub_2d(4,13,13)
-	fsub_2d(5,14,14)
-	fadd_2d(0,3,0)
-	fadd_2d(1,4,1)
-	fadd_2d(2,5,2)
-	FMOVQ 16(R12),F3
-	FMOVQ 32(R12),F4
-	bit_16b(4,12,3)
-	FMOVQ 32(R12),F5
-	bit_16b(5,13,3)
-	FMOVQ 32(R12),F6
-	bsl_16b(3,14,6)
-	fmul_2d(0,0,4)
-	fmul_2d(1,1,5)
-	fmul_2d(2,2,3)
-	FMOVQ 48(R12),F3
-	cmgt_2d(4,3,12)
-	cmgt_2d(5,3,13)
-	cmgt_2d(3,3,14)
-	FMOVQ 48(R12),F6
-	fcmgt_2d(7,0,6)
-	fcmgt_2d(8,1,6)
-	fcmgt_2d(9,2,6)
-	fcmgt_2d(0,6,0)
-	fcmgt_2d(1,6,1)
-	fcmgt_2d(2,6,2)
-	FMOVQ 64(R12),F6
-	sub_2d(10,12,6)
-	sub_2d(11,13,6)
-	sub_2d(21,14,6)
-	bif_16b(10,12,0)
-	bif_16b(11,13,1)
-	bif_16b(21,14,2)
-	add_2d(0,12,6)
-	add_2d(1,13,6)
-	add_2d(2,14,6)
-	bif_16b(0,12,7)
-	bif_16b(1,13,8)
-	bif_16b(2,14,9)
-	bit_16b(0,10,4)
-	bit_16b(1,11,5)
-	bit_16b(2,21,3)
-	fcmeq_2d(3,12,12)
-	fcmeq_2d(4,13,13)
-	fcmeq_2d(5,14,14)
-	bit_16b(12,0,3)
-	bit_16b(13,1,4)
-	bit_16b(14,2,5)
-	fneg_2d(0,12)
-	fneg_2d(1,13)
-	fneg_2d(2,14)
-	fcmeq_2d(3,2,2)
-	mvn_16b(3,3)
-	fcmeq_2d(4,0,0)
-	fcmeq_2d(5,1,1)
-	and_16b(4,4,5)
-	mvn_16b(4,4)
-	umax_4s(5,16,17)
-	umax_4s(5,15,5)
-	FMOVQ 80(R12),F6
-	cmhi_2d(5,6,5)
-	mvn_16b(5,5)
-	umax_4s(6,19,20)
-	umax_4s(6,18,6)
-	FMOVQ 96(R12),F7
-	cmhi_2d(6,7,6)
-	mvn_16b(6,6)
-	orr_16b(3,4,3)
-	orr_16b(4,5,6)
-	orr_16b(3,3,4)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 0(R6),F3
+FMOVQ 16(R6),F4
+FMOVQ 32(R6),F5
+FMOVQ 0(R7),F6
+FMOVQ 16(R7),F7
+FMOVQ 32(R7),F8
+fneg_2d(9,0)
+fneg_2d(10,1)
+fneg_2d(11,2)
+fneg_2d(6,6)
+fneg_2d(7,7)
+fneg_2d(8,8)
+VMOV V6.B16,V12.B16
+fmls_2d(12,0,3)
+VMOV V7.B16,V13.B16
+fmls_2d(13,1,4)
+VMOV V8.B16,V14.B16
+fmls_2d(14,2,5)
+fmul_2d(9,9,3)
+fmul_2d(10,10,4)
+fmul_2d(11,11,5)
+fabs_2d(15,9)
+fabs_2d(16,10)
+fabs_2d(17,11)
+FMOVQ 0(R12),F18
+sub_2d(15,15,18)
+sub_2d(16,16,18)
+sub_2d(17,17,18)
+fabs_2d(18,6)
+fabs_2d(19,7)
+fabs_2d(20,8)
+fneg_2d(21,9)
+fneg_2d(22,10)
+fneg_2d(23,11)
+fmls_2d(21,0,3)
+fmls_2d(22,1,4)
+fmls_2d(23,2,5)
+fadd_2d(0,6,21)
+fadd_2d(1,7,22)
+fadd_2d(2,8,23)
+fsub_2d(3,0,6)
+fsub_2d(4,1,7)
+fsub_2d(5,2,8)
+fsub_2d(24,0,3)
+fsub_2d(25,1,4)
+fsub_2d(26,2,5)
+fsub_2d(6,6,24)
+fsub_2d(7,7,25)
+fsub_2d(8,8,26)
+fsub_2d(3,21,3)
+fsub_2d(4,22,4)
+fsub_2d(5,23,5)
+fadd_2d(3,6,3)
+fadd_2d(4,7,4)
+fadd_2d(5,8,5)
+fadd_2d(6,9,0)
+fadd_2d(7,10,1)
+fadd_2d(8,11,2)
+fsub_2d(21,6,9)
+fsub_2d(22,7,10)
+fsub_2d(23,8,11)
+fsub_2d(24,6,21)
+fsub_2d(25,7,22)
+fsub_2d(26,8,23)
+fsub_2d(9,9,24)
+fsub_2d(10,10,25)
+fsub_2d(11,11,26)
+fsub_2d(0,0,21)
+fsub_2d(1,1,22)
+fsub_2d(2,2,23)
+fadd_2d(0,9,0)
+fadd_2d(1,10,1)
+fadd_2d(2,11,2)
+fsub_2d(6,6,12)
+fsub_2d(7,7,13)
+fsub_2d(8,8,14)
+fadd_2d(0,6,0)
+fadd_2d(1,7,1)
+fadd_2d(2,8,2)
+fadd_2d(0,0,3)
+fadd_2d(1,1,4)
+fadd_2d(2,2,5)
+fsub_2d(3,12,12)
+fsub_2d(4,13,13)
+fsub_2d(5,14,14)
+fadd_2d(0,3,0)
+fadd_2d(1,4,1)
+fadd_2d(2,5,2)
+FMOVQ 16(R12),F3
+FMOVQ 32(R12),F4
+bit_16b(4,12,3)
+FMOVQ 32(R12),F5
+bit_16b(5,13,3)
+FMOVQ 32(R12),F6
+bsl_16b(3,14,6)
+fmul_2d(0,0,4)
+fmul_2d(1,1,5)
+fmul_2d(2,2,3)
+FMOVQ 48(R12),F3
+cmgt_2d(4,3,12)
+cmgt_2d(5,3,13)
+cmgt_2d(3,3,14)
+FMOVQ 48(R12),F6
+fcmgt_2d(7,0,6)
+fcmgt_2d(8,1,6)
+fcmgt_2d(9,2,6)
+fcmgt_2d(0,6,0)
+fcmgt_2d(1,6,1)
+fcmgt_2d(2,6,2)
+FMOVQ 64(R12),F6
+sub_2d(10,12,6)
+sub_2d(11,13,6)
+sub_2d(21,14,6)
+bif_16b(10,12,0)
+bif_16b(11,13,1)
+bif_16b(21,14,2)
+add_2d(0,12,6)
+add_2d(1,13,6)
+add_2d(2,14,6)
+bif_16b(0,12,7)
+bif_16b(1,13,8)
+bif_16b(2,14,9)
+bit_16b(0,10,4)
+bit_16b(1,11,5)
+bit_16b(2,21,3)
+fcmeq_2d(3,12,12)
+fcmeq_2d(4,13,13)
+fcmeq_2d(5,14,14)
+bit_16b(12,0,3)
+bit_16b(13,1,4)
+bit_16b(14,2,5)
+fneg_2d(0,12)
+fneg_2d(1,13)
+fneg_2d(2,14)
+fcmeq_2d(3,2,2)
+mvn_16b(3,3)
+fcmeq_2d(4,0,0)
+fcmeq_2d(5,1,1)
+and_16b(4,4,5)
+mvn_16b(4,4)
+umax_4s(5,16,17)
+umax_4s(5,15,5)
+FMOVQ 80(R12),F6
+cmhi_2d(5,6,5)
+mvn_16b(5,5)
+umax_4s(6,19,20)
+umax_4s(6,18,6)
+FMOVQ 96(R12),F7
+cmhi_2d(6,7,6)
+mvn_16b(6,6)
+orr_16b(3,4,3)
+orr_16b(4,5,6)
+orr_16b(3,3,4)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	ADD $48,R6,R6
-	ADD $48,R7,R7
-	SUB $6,R0,R0
-	CMP $6,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+ADD $48,R6,R6
+ADD $48,R7,R7
+SUB $6,R0,R0
+CMP $6,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 112(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 112(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 112(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 112(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 112(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 112(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	ADD R2<<3,R7,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,64(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+ADD R2<<3,R7,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,64(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 0(R7),F2
-	fneg_2d(3,0)
-	fneg_2d(2,2)
-	VMOV V2.B16,V4.B16
-	fmls_2d(4,0,1)
-	fmul_2d(0,3,1)
-	fabs_2d(0,0)
-	FMOVQ 0(R12),F5
-	sub_2d(0,0,5)
-	FMOVQ 80(R12),F5
-	cmhi_2d(0,5,0)
-	mvn_16b(0,0)
-	fabs_2d(5,2)
-	FMOVQ 96(R12),F6
-	cmhi_2d(6,6,5)
-	mvn_16b(6,6)
-	orr_16b(0,0,6)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	VMOV V4.B16,V6.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 0(R7),F2
+fneg_2d(3,0)
+fneg_2d(2,2)
+VMOV V2.B16,V4.B16
+fmls_2d(4,0,1)
+fmul_2d(0,3,1)
+fabs_2d(0,0)
+FMOVQ 0(R12),F5
+sub_2d(0,0,5)
+FMOVQ 80(R12),F5
+cmhi_2d(0,5,0)
+mvn_16b(0,0)
+fabs_2d(5,2)
+FMOVQ 96(R12),F6
+cmhi_2d(6,6,5)
+mvn_16b(6,6)
+orr_16b(0,0,6)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+VMOV V4.B16,V6.B16
+CBNZ R15,rare2
+
 usual3:
-	fmul_2d(0,3,1)
-	VMOV V2.B16,V5.B16
-	fmla_2d(5,3,1)
-	fneg_2d(7,0)
-	fmla_2d(7,3,1)
-	fadd_2d(1,2,7)
-	fsub_2d(3,1,2)
-	fsub_2d(8,1,3)
-	fsub_2d(2,2,8)
-	fsub_2d(3,7,3)
-	fadd_2d(2,2,3)
-	fadd_2d(3,0,1)
-	fsub_2d(7,3,0)
-	fsub_2d(8,3,7)
-	fsub_2d(0,0,8)
-	fsub_2d(1,1,7)
-	fadd_2d(0,0,1)
-	fsub_2d(1,3,5)
-	fadd_2d(0,1,0)
-	fadd_2d(0,0,2)
-	fsub_2d(1,5,6)
-	fadd_2d(0,1,0)
-	FMOVQ 16(R12),F1
-	FMOVQ 32(R12),F2
-	bif_16b(5,2,1)
-	fmul_2d(0,0,5)
-	FMOVQ 48(R12),F1
-	cmgt_2d(1,1,4)
-	FMOVQ 48(R12),F2
-	fcmgt_2d(3,0,2)
-	fcmgt_2d(0,2,0)
-	FMOVQ 64(R12),F2
-	sub_2d(5,4,2)
-	bif_16b(5,4,0)
-	add_2d(0,4,2)
-	bif_16b(0,4,3)
-	bit_16b(0,5,1)
-	fcmeq_2d(1,4,4)
-	bit_16b(4,0,1)
-	fneg_2d(0,4)
-	fcmeq_2d(1,0,0)
-	mvn_16b(2,1)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+fmul_2d(0,3,1)
+VMOV V2.B16,V5.B16
+fmla_2d(5,3,1)
+fneg_2d(7,0)
+fmla_2d(7,3,1)
+fadd_2d(1,2,7)
+fsub_2d(3,1,2)
+fsub_2d(8,1,3)
+fsub_2d(2,2,8)
+fsub_2d(3,7,3)
+fadd_2d(2,2,3)
+fadd_2d(3,0,1)
+fsub_2d(7,3,0)
+fsub_2d(8,3,7)
+fsub_2d(0,0,8)
+fsub_2d(1,1,7)
+fadd_2d(0,0,1)
+fsub_2d(1,3,5)
+fadd_2d(0,1,0)
+fadd_2d(0,0,2)
+fsub_2d(1,5,6)
+fadd_2d(0,1,0)
+FMOVQ 16(R12),F1
+FMOVQ 32(R12),F2
+bif_16b(5,2,1)
+fmul_2d(0,0,5)
+FMOVQ 48(R12),F1
+cmgt_2d(1,1,4)
+FMOVQ 48(R12),F2
+fcmgt_2d(3,0,2)
+fcmgt_2d(0,2,0)
+FMOVQ 64(R12),F2
+sub_2d(5,4,2)
+bif_16b(5,4,0)
+add_2d(0,4,2)
+bif_16b(0,4,3)
+bit_16b(0,5,1)
+fcmeq_2d(1,4,4)
+bit_16b(4,0,1)
+fneg_2d(0,4)
+fcmeq_2d(1,0,0)
+mvn_16b(2,1)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	fabs_2d(6,3)
-	FMOVQ 48(R12),F7
-	fcmgt_2d(8,6,7)
-	FMOVQ 128(R12),F9
-	fcmgt_2d(10,9,6)
-	and_16b(8,8,10)
-	fabs_2d(10,1)
-	fcmgt_2d(11,10,7)
-	fcmgt_2d(12,9,10)
-	and_16b(11,11,12)
-	and_16b(8,8,11)
-	fcmgt_2d(9,9,5)
-	and_16b(8,8,9)
-	FMOVQ 144(R12),F9
-	fcmgt_2d(11,9,6)
-	FMOVQ 160(R12),F12
-	FMOVQ 32(R12),F13
-	bit_16b(13,12,11)
-	fmul_2d(6,6,13)
-	fabs_2d(13,6)
-	ushr_2d(13,13,52)
-	FMOVQ 176(R12),F14
-	sub_2d(13,13,14)
-	scvtf_2d(13,13)
-	FMOVQ 192(R12),F15
-	bsl_16b(11,15,7)
-	fsub_2d(11,13,11)
-	fcmgt_2d(13,9,10)
-	FMOVQ 32(R12),F16
-	bit_16b(16,12,13)
-	fmul_2d(10,10,16)
-	fabs_2d(16,10)
-	ushr_2d(16,16,52)
-	sub_2d(16,16,14)
-	scvtf_2d(16,16)
-	bsl_16b(13,15,7)
-	fsub_2d(13,16,13)
-	fadd_2d(11,11,13)
-	fcmeq_2d(13,2,7)
-	fcmgt_2d(9,9,5)
-	FMOVQ 32(R12),F16
-	bif_16b(12,16,9)
-	fmul_2d(5,5,12)
-	fabs_2d(12,5)
-	ushr_2d(12,12,52)
-	sub_2d(12,12,14)
-	scvtf_2d(12,12)
-	bif_16b(15,7,9)
-	fsub_2d(9,12,15)
-	bit_16b(9,11,13)
-	fcmgt_2d(12,11,9)
-	bsl_16b(12,11,9)
-	FMOVQ 208(R12),F14
-	and_16b(6,6,14)
-	FMOVQ 32(R12),F15
-	orr_16b(6,6,15)
-	FMOVQ 16(R12),F17
-	bit_16b(6,3,17)
-	fsub_2d(11,11,12)
-	FMOVQ 224(R12),F18
-	fcmgt_2d(19,11,18)
-	bif_16b(11,18,19)
-	frintm_2d(11,11)
-	FMOVQ 240(R12),F19
-	fcmgt_2d(20,11,19)
-	bsl_16b(20,11,19)
-	FMOVQ 256(R12),F21
-	fcmgt_2d(22,21,20)
-	bif_16b(20,21,22)
-	fsub_2d(11,11,20)
-	fcmgt_2d(22,11,19)
-	bsl_16b(22,11,19)
-	fcmgt_2d(23,21,22)
-	bif_16b(22,21,23)
-	fsub_2d(11,11,22)
-	fcmgt_2d(23,11,19)
-	bif_16b(11,19,23)
-	fcmgt_2d(23,21,11)
-	bif_16b(11,21,23)
-	FMOVQ 272(R12),F23
-	fadd_2d(11,11,23)
-	shl_2d(11,11,52)
-	fmul_2d(6,6,11)
-	fadd_2d(11,22,23)
-	shl_2d(11,11,52)
-	fmul_2d(6,6,11)
-	fadd_2d(11,20,23)
-	shl_2d(11,11,52)
-	fmul_2d(6,6,11)
-	bif_16b(6,7,8)
-	and_16b(10,10,14)
-	orr_16b(10,10,15)
-	bit_16b(10,1,17)
-	bif_16b(10,7,8)
-	bic_16b(11,8,13)
-	and_16b(5,5,14)
-	orr_16b(5,5,15)
-	bit_16b(5,2,17)
-	fsub_2d(9,9,12)
-	fcmgt_2d(13,9,18)
-	bit_16b(18,9,13)
-	frintm_2d(9,18)
-	fcmgt_2d(13,9,19)
-	bsl_16b(13,9,19)
-	fcmgt_2d(14,21,13)
-	bif_16b(13,21,14)
-	fsub_2d(9,9,13)
-	fcmgt_2d(14,9,19)
-	bsl_16b(14,9,19)
-	fcmgt_2d(15,21,14)
-	bif_16b(14,21,15)
-	fsub_2d(9,9,14)
-	fcmgt_2d(15,9,19)
-	bif_16b(9,19,15)
-	fcmgt_2d(15,21,9)
-	bif_16b(9,21,15)
-	fadd_2d(9,9,23)
-	shl_2d(9,9,52)
-	fmul_2d(5,5,9)
-	fadd_2d(9,14,23)
-	shl_2d(9,9,52)
-	fmul_2d(5,5,9)
-	fadd_2d(9,13,23)
-	shl_2d(9,9,52)
-	fmul_2d(5,5,9)
-	bif_16b(5,7,11)
-	fneg_2d(9,12)
-	frintm_2d(9,9)
-	fcmgt_2d(11,9,19)
-	bsl_16b(11,9,19)
-	fcmgt_2d(12,21,11)
-	bif_16b(11,21,12)
-	fsub_2d(9,9,11)
-	fcmgt_2d(12,9,19)
-	bsl_16b(12,9,19)
-	fcmgt_2d(13,21,12)
-	bif_16b(12,21,13)
-	fsub_2d(9,9,12)
-	fcmgt_2d(13,9,19)
-	bit_16b(19,9,13)
-	fcmgt_2d(9,21,19)
-	bit_16b(21,19,9)
-	fadd_2d(9,21,23)
-	shl_2d(9,9,52)
-	fmul_2d(9,4,9)
-	fadd_2d(12,12,23)
-	shl_2d(12,12,52)
-	fmul_2d(9,9,12)
-	fadd_2d(11,11,23)
-	shl_2d(11,11,52)
-	fmul_2d(9,9,11)
-	bif_16b(9,7,8)
-	bit_16b(3,6,0)
-	bit_16b(1,10,0)
-	bit_16b(2,5,0)
-	bif_16b(9,4,0)
-	VMOV V9.B16,V6.B16
-	B usual3
+MOVZ $3,R1
+fabs_2d(6,3)
+FMOVQ 48(R12),F7
+fcmgt_2d(8,6,7)
+FMOVQ 128(R12),F9
+fcmgt_2d(10,9,6)
+and_16b(8,8,10)
+fabs_2d(10,1)
+fcmgt_2d(11,10,7)
+fcmgt_2d(12,9,10)
+and_16b(11,11,12)
+and_16b(8,8,11)
+fcmgt_2d(9,9,5)
+and_16b(8,8,9)
+FMOVQ 144(R12),F9
+fcmgt_2d(11,9,6)
+FMOVQ 160(R12),F12
+FMOVQ 32(R12),F13
+bit_16b(13,12,11)
+fmul_2d(6,6,13)
+fabs_2d(13,6)
+ushr_2d(13,13,52)
+FMOVQ 176(R12),F14
+sub_2d(13,13,14)
+scvtf_2d(13,13)
+FMOVQ 192(R12),F15
+bsl_16b(11,15,7)
+fsub_2d(11,13,11)
+fcmgt_2d(13,9,10)
+FMOVQ 32(R12),F16
+bit_16b(16,12,13)
+fmul_2d(10,10,16)
+fabs_2d(16,10)
+ushr_2d(16,16,52)
+sub_2d(16,16,14)
+scvtf_2d(16,16)
+bsl_16b(13,15,7)
+fsub_2d(13,16,13)
+fadd_2d(11,11,13)
+fcmeq_2d(13,2,7)
+fcmgt_2d(9,9,5)
+FMOVQ 32(R12),F16
+bif_16b(12,16,9)
+fmul_2d(5,5,12)
+fabs_2d(12,5)
+ushr_2d(12,12,52)
+sub_2d(12,12,14)
+scvtf_2d(12,12)
+bif_16b(15,7,9)
+fsub_2d(9,12,15)
+bit_16b(9,11,13)
+fcmgt_2d(12,11,9)
+bsl_16b(12,11,9)
+FMOVQ 208(R12),F14
+and_16b(6,6,14)
+FMOVQ 32(R12),F15
+orr_16b(6,6,15)
+FMOVQ 16(R12),F17
+bit_16b(6,3,17)
+fsub_2d(11,11,12)
+FMOVQ 224(R12),F18
+fcmgt_2d(19,11,18)
+bif_16b(11,18,19)
+frintm_2d(11,11)
+FMOVQ 240(R12),F19
+fcmgt_2d(20,11,19)
+bsl_16b(20,11,19)
+FMOVQ 256(R12),F21
+fcmgt_2d(22,21,20)
+bif_16b(20,21,22)
+fsub_2d(11,11,20)
+fcmgt_2d(22,11,19)
+bsl_16b(22,11,19)
+fcmgt_2d(23,21,22)
+bif_16b(22,21,23)
+fsub_2d(11,11,22)
+fcmgt_2d(23,11,19)
+bif_16b(11,19,23)
+fcmgt_2d(23,21,11)
+bif_16b(11,21,23)
+FMOVQ 272(R12),F23
+fadd_2d(11,11,23)
+shl_2d(11,11,52)
+fmul_2d(6,6,11)
+fadd_2d(11,22,23)
+shl_2d(11,11,52)
+fmul_2d(6,6,11)
+fadd_2d(11,20,23)
+shl_2d(11,11,52)
+fmul_2d(6,6,11)
+bif_16b(6,7,8)
+and_16b(10,10,14)
+orr_16b(10,10,15)
+bit_16b(10,1,17)
+bif_16b(10,7,8)
+bic_16b(11,8,13)
+and_16b(5,5,14)
+orr_16b(5,5,15)
+bit_16b(5,2,17)
+fsub_2d(9,9,12)
+fcmgt_2d(13,9,18)
+bit_16b(18,9,13)
+frintm_2d(9,18)
+fcmgt_2d(13,9,19)
+bsl_16b(13,9,19)
+fcmgt_2d(14,21,13)
+bif_16b(13,21,14)
+fsub_2d(9,9,13)
+fcmgt_2d(14,9,19)
+bsl_16b(14,9,19)
+fcmgt_2d(15,21,14)
+bif_16b(14,21,15)
+fsub_2d(9,9,14)
+fcmgt_2d(15,9,19)
+bif_16b(9,19,15)
+fcmgt_2d(15,21,9)
+bif_16b(9,21,15)
+fadd_2d(9,9,23)
+shl_2d(9,9,52)
+fmul_2d(5,5,9)
+fadd_2d(9,14,23)
+shl_2d(9,9,52)
+fmul_2d(5,5,9)
+fadd_2d(9,13,23)
+shl_2d(9,9,52)
+fmul_2d(5,5,9)
+bif_16b(5,7,11)
+fneg_2d(9,12)
+frintm_2d(9,9)
+fcmgt_2d(11,9,19)
+bsl_16b(11,9,19)
+fcmgt_2d(12,21,11)
+bif_16b(11,21,12)
+fsub_2d(9,9,11)
+fcmgt_2d(12,9,19)
+bsl_16b(12,9,19)
+fcmgt_2d(13,21,12)
+bif_16b(12,21,13)
+fsub_2d(9,9,12)
+fcmgt_2d(13,9,19)
+bit_16b(19,9,13)
+fcmgt_2d(9,21,19)
+bit_16b(21,19,9)
+fadd_2d(9,21,23)
+shl_2d(9,9,52)
+fmul_2d(9,4,9)
+fadd_2d(12,12,23)
+shl_2d(12,12,52)
+fmul_2d(9,9,12)
+fadd_2d(11,11,23)
+shl_2d(11,11,52)
+fmul_2d(9,9,11)
+bif_16b(9,7,8)
+bit_16b(3,6,0)
+bit_16b(1,10,0)
+bit_16b(2,5,0)
+bif_16b(9,4,0)
+VMOV V9.B16,V6.B16
+B usual3
+
 rare4:
-	MOVZ $3,R1
-	FMOVQ 288(R12),F2
-	bif_16b(0,2,1)
-	B usual5
+MOVZ $3,R1
+FMOVQ 288(R12),F2
+bif_16b(0,2,1)
+B usual5
 
 #define SYMBOL FMARoundedF64ToNegativeInf<>
 PAIRS(0,0x6d0000000000000,0x8000000000000000)
@@ -2425,476 +2495,490 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$304
 #undef SYMBOL
 
 TEXT ·FMARoundedF64ToPositiveInfNEON(SB),$96-40
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD z+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FMARoundedF64ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD z+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $FMARoundedF64ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $6,R0
-	BLT singles
+CMP $6,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 0(R6),F3
-	FMOVQ 16(R6),F4
-	FMOVQ 32(R6),F5
-	FMOVQ 0(R7),F6
-	FMOVQ 16(R7),F7
-	FMOVQ 32(R7),F8
-	VMOV V6.B16,V9.B16
-	fmla_2d(9,0,3)
-	VMOV V7.B16,V10.B16
-	fmla_2d(10,1,4)
-	VMOV V8.B16,V11.B16
-	fmla_2d(11,2,5)
-	fmul_2d(12,0,3)
-	fmul_2d(13,1,4)
-	fmul_2d(14,2,5)
-	fabs_2d(15,12)
-	fabs_2d(16,13)
-	fabs_2d(17,14)
-	FMOVQ 0(R12),F18
-	sub_2d(15,15,18)
-	sub_2d(16,16,18)
-	sub_2d(17,17,18)
-	fabs_2d(18,6)
-	fabs_2d(19,7)
-	fabs_2d(20,8)
-	fneg_2d(21,12)
-	fneg_2d(22,13)
-	fneg_2d(23,14)
-	fmla_2d(21,0,3)
-	fmla_2d(22,1,4)
-	fmla_2d(23,2,5)
-	fadd_2d(0,6,21)
-	fadd_2d(1,7,22)
-	fadd_2d(2,8,23)
-	fsub_2d(3,0,6)
-	fsub_2d(4,1,7)
-	fsub_2d(5,2,8)
-	fsub_2d(24,0,3)
-	fsub_2d(25,1,4)
-	fsub_2d(26,2,5)
-	fsub_2d(6,6,24)
-	fsub_2d(7,7,25)
-	fsub_2d(8,8,26)
-	fsub_2d(3,21,3)
-	fsub_2d(4,22,4)
-	fsub_2d(5,23,5)
-	fadd_2d(3,6,3)
-	fadd_2d(4,7,4)
-	fadd_2d(5,8,5)
-	fadd_2d(6,12,0)
-	fadd_2d(7,13,1)
-	fadd_2d(8,14,2)
-	fsub_2d(21,6,12)
-	fsub_2d(22,7,13)
-	fsub_2d(23,8,14)
-	fsub_2d(24,6,21)
-	fsub_2d(25,7,22)
-	fsub_2d(26,8,23)
-	fsub_2d(12,12,24)
-	fsub_2d(13,13,25)
-	fsub_2d(14,14,26)
-	fsub_2d(0,0,21)
-	fsub_2d(1,1,22)
-	fsub_2d(2,2,23)
-	fadd_2d(0,12,0)
-	fadd_2d(1,13,1)
-	fadd_2d(2,14,2)
-	fsub_2d(6,6,9)
-	fsub_2d(7,7,10)
-	fsub_2d(8,8,11)
-	fadd_2d(0,6,0)
-	fadd_2d(1,7,1)
-	fadd_2d(2,8,2)
-	fadd_2d(0,0,3)
-	fadd_2d(1,1,4)
-	fadd_2d(2,2,5)
-	fsub_2d(3,9,9)
-	fsub_2d(4,10,10)
-	fsub_2d(5,11,11)
-	fadd_2d(0,3,0)
-	fadd_2d(1,4,1)
-	fadd_2d(2,5,2)
-	FMOVQ 16(R12),F3
-	FMOVQ 32(R12),F4
-	bit_16b(4,9,3)
-	FMOVQ 32(R12),F5
-	bit_16b(5,10,3)
-	FMOVQ 32(R12),F6
-	bsl_16b(3,11,6)
-	fmul_2d(0,0,4)
-	fmul_2d(1,1,5)
-	fmul_2d(2,2,3)
-	FMOVQ 48(R12),F3
-	cmgt_2d(4,3,9)
-	cmgt_2d(5,3,10)
-	cmgt_2d(3,3,11)
-	FMOVQ 48(R12),F6
-	fcmgt_2d(7,0,6)
-	fcmgt_2d(8,1,6)
-	fcmgt_2d(12,2,6)
-	fcmgt_2d(0,6,0)
-	fcmgt_2d(1,6,1)
-	fcmgt_2d(2,6,2)
-	FMOVQ 64(R12),F6
-	sub_2d(13,9,6)
-	sub_2d(14,10,6)
-	sub_2d(21,11,6)
-	bif_16b(13,9,0)
-	bif_16b(14,10,1)
-	bif_16b(21,11,2)
-	add_2d(0,9,6)
-	add_2d(1,10,6)
-	add_2d(2,11,6)
-	bif_16b(0,9,7)
-	bif_16b(1,10,8)
-	bif_16b(2,11,12)
-	bit_16b(0,13,4)
-	bit_16b(1,14,5)
-	bit_16b(2,21,3)
-	fcmeq_2d(3,9,9)
-	fcmeq_2d(4,10,10)
-	fcmeq_2d(5,11,11)
-	bit_16b(9,0,3)
-	bit_16b(10,1,4)
-	bit_16b(11,2,5)
-	fcmeq_2d(0,11,11)
-	mvn_16b(0,0)
-	fcmeq_2d(1,9,9)
-	fcmeq_2d(2,10,10)
-	and_16b(1,1,2)
-	mvn_16b(1,1)
-	umax_4s(2,16,17)
-	umax_4s(2,15,2)
-	FMOVQ 80(R12),F3
-	cmhi_2d(2,3,2)
-	mvn_16b(2,2)
-	umax_4s(3,19,20)
-	umax_4s(3,18,3)
-	FMOVQ 96(R12),F4
-	cmhi_2d(3,4,3)
-	mvn_16b(3,3)
-	orr_16b(0,1,0)
-	orr_16b(1,2,3)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F9,0(R4)
-	FMOVQ F10,16(R4)
-	FMOVQ F11,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 0(R6),F3
+FMOVQ 16(R6),F4
+FMOVQ 32(R6),F5
+FMOVQ 0(R7),F6
+FMOVQ 16(R7),F7
+FMOVQ 32(R7),F8
+VMOV V6.B16,V9.B16
+fmla_2d(9,0,3)
+VMOV V7.B16,V10.B16
+fmla_2d(10,1,4)
+VMOV V8.B16,V11.B16
+fmla_2d(11,2,5)
+fmul_2d(12,0,3)
+fmul_2d(13,1,4)
+fmul_2d(14,2,5)
+fabs_2d(15,12)
+fabs_2d(16,13)
+fabs_2d(17,14)
+FMOVQ 0(R12),F18
+sub_2d(15,15,18)
+sub_2d(16,16,18)
+sub_2d(17,17,18)
+fabs_2d(18,6)
+fabs_2d(19,7)
+fabs_2d(20,8)
+fneg_2d(21,12)
+fneg_2d(22,13)
+fneg_2d(23,14)
+fmla_2d(21,0,3)
+fmla_2d(22,1,4)
+fmla_2d(23,2,5)
+fadd_2d(0,6,21)
+fadd_2d(1,7,22)
+fadd_2d(2,8,23)
+fsub_2d(3,0,6)
+fsub_2d(4,1,7)
+fsub_2d(5,2,8)
+fsub_2d(24,0,3)
+fsub_2d(25,1,4)
+fsub_2d(26,2,5)
+fsub_2d(6,6,24)
+fsub_2d(7,7,25)
+fsub_2d(8,8,26)
+fsub_2d(3,21,3)
+fsub_2d(4,22,4)
+fsub_2d(5,23,5)
+fadd_2d(3,6,3)
+fadd_2d(4,7,4)
+fadd_2d(5,8,5)
+fadd_2d(6,12,0)
+fadd_2d(7,13,1)
+fadd_2d(8,14,2)
+fsub_2d(21,6,12)
+fsub_2d(22,7,13)
+fsub_2d(23,8,14)
+fsub_2d(24,6,21)
+fsub_2d(25,7,22)
+fsub_2d(26,8,23)
+fsub_2d(12,12,24)
+fsub_2d(13,13,25)
+fsub_2d(14,14,26)
+fsub_2d(0,0,21)
+fsub_2d(1,1,22)
+fsub_2d(2,2,23)
+fadd_2d(0,12,0)
+fadd_2d(1,13,1)
+fadd_2d(2,14,2)
+fsub_2d(6,6,9)
+fsub_2d(7,7,10)
+fsub_2d(8,8,11)
+fadd_2d(0,6,0)
+fadd_2d(1,7,1)
+fadd_2d(2,8,2)
+fadd_2d(0,0,3)
+fadd_2d(1,1,4)
+fadd_2d(2,2,5)
+fsub_2d(3,9,9)
+fsub_2d(4,10,10)
+fsub_2d(5,11,11)
+fadd_2d(0,3,0)
+fadd_2d(1,4,1)
+fadd_2d(2,5,2)
+FMOVQ 16(R12),F3
+FMOVQ 32(R12),F4
+bit_16b(4,9,3)
+FMOVQ 32(R12),F5
+bit_16b(5,10,3)
+FMOVQ 32(R12),F6
+bsl_16b(3,11,6)
+fmul_2d(0,0,4)
+fmul_2d(1,1,5)
+fmul_2d(2,2,3)
+FMOVQ 48(R12),F3
+cmgt_2d(4,3,9)
+cmgt_2d(5,3,10)
+cmgt_2d(3,3,11)
+FMOVQ 48(R12),F6
+fcmgt_2d(7,0,6)
+fcmgt_2d(8,1,6)
+fcmgt_2d(12,2,6)
+fcmgt_2d(0,6,0)
+fcmgt_2d(1,6,1)
+fcmgt_2d(2,6,2)
+FMOVQ 64(R12),F6
+sub_2d(13,9,6)
+sub_2d(14,10,6)
+sub_2d(21,11,6)
+bif_16b(13,9,0)
+bif_16b(14,10,1)
+bif_16b(21,11,2)
+add_2d(0,9,6)
+add_2d(1,10,6)
+add_2d(2,11,6)
+bif_16b(0,9,7)
+bif_16b(1,10,8)
+bif_16b(2,11,12)
+bit_16b(0,13,4)
+bit_16b(1,14,5)
+bit_16b(2,21,3)
+fcmeq_2d(3,9,9)
+fcmeq_2d(4,10,10)
+fcmeq_2d(5,11,11)
+bit_16b(9,0,3)
+bit_16b(10,1,4)
+bit_16b(11,2,5)
+fcmeq_2d(0,11,11)
+mvn_16b(0,0)
+fcmeq_2d(1,9,9)
+fcmeq_2d(2,10,10)
+and_16b(1,1,2)
+mvn_16b(1,1)
+umax_4s(2,16,17)
+umax_4s(2,15,2)
+FMOVQ 80(R12),F3
+cmhi_2d(2,3,2)
+mvn_16b(2,2)
+umax_4s(3,19,20)
+umax_4s(3,18,3)
+FMOVQ 96(R12),F4
+cmhi_2d(3,4,3)
+mvn_16b(3,3)
+orr_16b(0,1,0)
+orr_16b(1,2,3)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F9,0(R4)
+FMOVQ F10,16(R4)
+FMOVQ F11,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	ADD $48,R6,R6
-	ADD $48,R7,R7
-	SUB $6,R0,R0
-	CMP $6,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+ADD $48,R6,R6
+ADD $48,R7,R7
+SUB $6,R0,R0
+CMP $6,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 112(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 112(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 112(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 112(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 112(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 112(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	ADD R2<<3,R7,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,64(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+ADD R2<<3,R7,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,64(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 0(R7),F2
-	VMOV V2.B16,V3.B16
-	fmla_2d(3,0,1)
-	fmul_2d(4,0,1)
-	fabs_2d(4,4)
-	FMOVQ 0(R12),F5
-	sub_2d(4,4,5)
-	FMOVQ 80(R12),F5
-	cmhi_2d(4,5,4)
-	mvn_16b(4,4)
-	fabs_2d(5,2)
-	FMOVQ 96(R12),F6
-	cmhi_2d(6,6,5)
-	mvn_16b(6,6)
-	orr_16b(4,4,6)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	VMOV V3.B16,V6.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 0(R7),F2
+VMOV V2.B16,V3.B16
+fmla_2d(3,0,1)
+fmul_2d(4,0,1)
+fabs_2d(4,4)
+FMOVQ 0(R12),F5
+sub_2d(4,4,5)
+FMOVQ 80(R12),F5
+cmhi_2d(4,5,4)
+mvn_16b(4,4)
+fabs_2d(5,2)
+FMOVQ 96(R12),F6
+cmhi_2d(6,6,5)
+mvn_16b(6,6)
+orr_16b(4,4,6)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+VMOV V3.B16,V6.B16
+CBNZ R15,rare2
+
 usual3:
-	fmul_2d(4,0,1)
-	VMOV V2.B16,V5.B16
-	fmla_2d(5,0,1)
-	fneg_2d(7,4)
-	fmla_2d(7,0,1)
-	fadd_2d(0,2,7)
-	fsub_2d(1,0,2)
-	fsub_2d(8,0,1)
-	fsub_2d(2,2,8)
-	fsub_2d(1,7,1)
-	fadd_2d(1,2,1)
-	fadd_2d(2,4,0)
-	fsub_2d(7,2,4)
-	fsub_2d(8,2,7)
-	fsub_2d(4,4,8)
-	fsub_2d(0,0,7)
-	fadd_2d(0,4,0)
-	fsub_2d(2,2,5)
-	fadd_2d(0,2,0)
-	fadd_2d(0,0,1)
-	fsub_2d(1,5,6)
-	fadd_2d(0,1,0)
-	FMOVQ 16(R12),F1
-	FMOVQ 32(R12),F2
-	bif_16b(5,2,1)
-	fmul_2d(0,0,5)
-	FMOVQ 48(R12),F1
-	cmgt_2d(1,1,3)
-	FMOVQ 48(R12),F2
-	fcmgt_2d(4,0,2)
-	fcmgt_2d(0,2,0)
-	FMOVQ 64(R12),F2
-	sub_2d(5,3,2)
-	bif_16b(5,3,0)
-	add_2d(0,3,2)
-	bif_16b(0,3,4)
-	bit_16b(0,5,1)
-	fcmeq_2d(1,3,3)
-	bit_16b(3,0,1)
-	fcmeq_2d(0,3,3)
-	mvn_16b(1,0)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+fmul_2d(4,0,1)
+VMOV V2.B16,V5.B16
+fmla_2d(5,0,1)
+fneg_2d(7,4)
+fmla_2d(7,0,1)
+fadd_2d(0,2,7)
+fsub_2d(1,0,2)
+fsub_2d(8,0,1)
+fsub_2d(2,2,8)
+fsub_2d(1,7,1)
+fadd_2d(1,2,1)
+fadd_2d(2,4,0)
+fsub_2d(7,2,4)
+fsub_2d(8,2,7)
+fsub_2d(4,4,8)
+fsub_2d(0,0,7)
+fadd_2d(0,4,0)
+fsub_2d(2,2,5)
+fadd_2d(0,2,0)
+fadd_2d(0,0,1)
+fsub_2d(1,5,6)
+fadd_2d(0,1,0)
+FMOVQ 16(R12),F1
+FMOVQ 32(R12),F2
+bif_16b(5,2,1)
+fmul_2d(0,0,5)
+FMOVQ 48(R12),F1
+cmgt_2d(1,1,3)
+FMOVQ 48(R12),F2
+fcmgt_2d(4,0,2)
+fcmgt_2d(0,2,0)
+FMOVQ 64(R12),F2
+sub_2d(5,3,2)
+bif_16b(5,3,0)
+add_2d(0,3,2)
+bif_16b(0,3,4)
+bit_16b(0,5,1)
+fcmeq_2d(1,3,3)
+bit_16b(3,0,1)
+fcmeq_2d(0,3,3)
+mvn_16b(1,0)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ F3,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F3,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	fabs_2d(6,0)
-	FMOVQ 48(R12),F7
-	fcmgt_2d(8,6,7)
-	FMOVQ 128(R12),F9
-	fcmgt_2d(10,9,6)
-	and_16b(8,8,10)
-	fabs_2d(10,1)
-	fcmgt_2d(11,10,7)
-	fcmgt_2d(12,9,10)
-	and_16b(11,11,12)
-	and_16b(8,8,11)
-	fcmgt_2d(9,9,5)
-	and_16b(8,8,9)
-	FMOVQ 144(R12),F9
-	fcmgt_2d(11,9,6)
-	FMOVQ 160(R12),F12
-	FMOVQ 32(R12),F13
-	bit_16b(13,12,11)
-	fmul_2d(6,6,13)
-	fabs_2d(13,6)
-	ushr_2d(13,13,52)
-	FMOVQ 176(R12),F14
-	sub_2d(13,13,14)
-	scvtf_2d(13,13)
-	FMOVQ 192(R12),F15
-	bsl_16b(11,15,7)
-	fsub_2d(11,13,11)
-	fcmgt_2d(13,9,10)
-	FMOVQ 32(R12),F16
-	bit_16b(16,12,13)
-	fmul_2d(10,10,16)
-	fabs_2d(16,10)
-	ushr_2d(16,16,52)
-	sub_2d(16,16,14)
-	scvtf_2d(16,16)
-	bsl_16b(13,15,7)
-	fsub_2d(13,16,13)
-	fadd_2d(11,11,13)
-	fcmeq_2d(13,2,7)
-	fcmgt_2d(9,9,5)
-	FMOVQ 32(R12),F16
-	bif_16b(12,16,9)
-	fmul_2d(5,5,12)
-	fabs_2d(12,5)
-	ushr_2d(12,12,52)
-	sub_2d(12,12,14)
-	scvtf_2d(12,12)
-	bif_16b(15,7,9)
-	fsub_2d(9,12,15)
-	bit_16b(9,11,13)
-	fcmgt_2d(12,11,9)
-	bsl_16b(12,11,9)
-	FMOVQ 208(R12),F14
-	and_16b(6,6,14)
-	FMOVQ 32(R12),F15
-	orr_16b(6,6,15)
-	FMOVQ 16(R12),F17
-	bit_16b(6,0,17)
-	fsub_2d(11,11,12)
-	FMOVQ 224(R12),F18
-	fcmgt_2d(19,11,18)
-	bif_16b(11,18,19)
-	frintm_2d(11,11)
-	FMOVQ 240(R12),F19
-	fcmgt_2d(20,11,19)
-	bsl_16b(20,11,19)
-	FMOVQ 256(R12),F21
-	fcmgt_2d(22,21,20)
-	bif_16b(20,21,22)
-	fsub_2d(11,11,20)
-	fcmgt_2d(22,11,19)
-	bsl_16b(22,11,19)
-	fcmgt_2d(23,21,22)
-	bif_16b(22,21,23)
-	fsub_2d(11,11,22)
-	fcmgt_2d(23,11,19)
-	bif_16b(11,19,23)
-	fcmgt_2d(23,21,11)
-	bif_16b(11,21,23)
-	FMOVQ 272(R12),F23
-	fadd_2d(11,11,23)
-	shl_2d(11,11,52)
-	fmul_2d(6,6,11)
-	fadd_2d(11,22,23)
-	shl_2d(11,11,52)
-	fmul_2d(6,6,11)
-	fadd_2d(11,20,23)
-	shl_2d(11,11,52)
-	fmul_2d(6,6,11)
-	bif_16b(6,7,8)
-	and_16b(10,10,14)
-	orr_16b(10,10,15)
-	bit_16b(10,1,17)
-	bif_16b(10,7,8)
-	bic_16b(11,8,13)
-	and_16b(5,5,14)
-	orr_16b(5,5,15)
-	bit_16b(5,2,17)
-	fsub_2d(9,9,12)
-	fcmgt_2d(13,9,18)
-	bit_16b(18,9,13)
-	frintm_2d(9,18)
-	fcmgt_2d(13,9,19)
-	bsl_16b(13,9,19)
-	fcmgt_2d(14,21,13)
-	bif_16b(13,21,14)
-	fsub_2d(9,9,13)
-	fcmgt_2d(14,9,19)
-	bsl_16b(14,9,19)
-	fcmgt_2d(15,21,14)
-	bif_16b(14,21,15)
-	fsub_2d(9,9,14)
-	fcmgt_2d(15,9,19)
-	bif_16b(9,19,15)
-	fcmgt_2d(15,21,9)
-	bif_16b(9,21,15)
-	fadd_2d(9,9,23)
-	shl_2d(9,9,52)
-	fmul_2d(5,5,9)
-	fadd_2d(9,14,23)
-	shl_2d(9,9,52)
-	fmul_2d(5,5,9)
-	fadd_2d(9,13,23)
-	shl_2d(9,9,52)
-	fmul_2d(5,5,9)
-	bif_16b(5,7,11)
-	fneg_2d(9,12)
-	frintm_2d(9,9)
-	fcmgt_2d(11,9,19)
-	bsl_16b(11,9,19)
-	fcmgt_2d(12,21,11)
-	bif_16b(11,21,12)
-	fsub_2d(9,9,11)
-	fcmgt_2d(12,9,19)
-	bsl_16b(12,9,19)
-	fcmgt_2d(13,21,12)
-	bif_16b(12,21,13)
-	fsub_2d(9,9,12)
-	fcmgt_2d(13,9,19)
-	bit_16b(19,9,13)
-	fcmgt_2d(9,21,19)
-	bit_16b(21,19,9)
-	fadd_2d(9,21,23)
-	shl_2d(9,9,52)
-	fmul_2d(9,3,9)
-	fadd_2d(12,12,23)
-	shl_2d(12,12,52)
-	fmul_2d(9,9,12)
-	fadd_2d(11,11,23)
-	shl_2d(11,11,52)
-	fmul_2d(9,9,11)
-	bif_16b(9,7,8)
-	bit_16b(0,6,4)
-	bit_16b(1,10,4)
-	bit_16b(2,5,4)
-	bif_16b(9,3,4)
-	VMOV V9.B16,V6.B16
-	B usual3
+MOVZ $3,R1
+fabs_2d(6,0)
+FMOVQ 48(R12),F7
+fcmgt_2d(8,6,7)
+FMOVQ 128(R12),F9
+fcmgt_2d(10,9,6)
+and_16b(8,8,10)
+fabs_2d(10,1)
+fcmgt_2d(11,10,7)
+fcmgt_2d(12,9,10)
+and_16b(11,11,12)
+and_16b(8,8,11)
+fcmgt_2d(9,9,5)
+and_16b(8,8,9)
+FMOVQ 144(R12),F9
+fcmgt_2d(11,9,6)
+FMOVQ 160(R12),F12
+FMOVQ 32(R12),F13
+bit_16b(13,12,11)
+fmul_2d(6,6,13)
+fabs_2d(13,6)
+ushr_2d(13,13,52)
+FMOVQ 176(R12),F14
+sub_2d(13,13,14)
+scvtf_2d(13,13)
+FMOVQ 192(R12),F15
+bsl_16b(11,15,7)
+fsub_2d(11,13,11)
+fcmgt_2d(13,9,10)
+FMOVQ 32(R12),F16
+bit_16b(16,12,13)
+fmul_2d(10,10,16)
+fabs_2d(16,10)
+ushr_2d(16,16,52)
+sub_2d(16,16,14)
+scvtf_2d(16,16)
+bsl_16b(13,15,7)
+fsub_2d(13,16,13)
+fadd_2d(11,11,13)
+fcmeq_2d(13,2,7)
+fcmgt_2d(9,9,5)
+FMOVQ 32(R12),F16
+bif_16b(12,16,9)
+fmul_2d(5,5,12)
+fabs_2d(12,5)
+ushr_2d(12,12,52)
+sub_2d(12,12,14)
+scvtf_2d(12,12)
+bif_16b(15,7,9)
+fsub_2d(9,12,15)
+bit_16b(9,11,13)
+fcmgt_2d(12,11,9)
+bsl_16b(12,11,9)
+FMOVQ 208(R12),F14
+and_16b(6,6,14)
+FMOVQ 32(R12),F15
+orr_16b(6,6,15)
+FMOVQ 16(R12),F17
+bit_16b(6,0,17)
+fsub_2d(11,11,12)
+FMOVQ 224(R12),F18
+fcmgt_2d(19,11,18)
+bif_16b(11,18,19)
+frintm_2d(11,11)
+FMOVQ 240(R12),F19
+fcmgt_2d(20,11,19)
+bsl_16b(20,11,19)
+FMOVQ 256(R12),F21
+fcmgt_2d(22,21,20)
+bif_16b(20,21,22)
+fsub_2d(11,11,20)
+fcmgt_2d(22,11,19)
+bsl_16b(22,11,19)
+fcmgt_2d(23,21,22)
+bif_16b(22,21,23)
+fsub_2d(11,11,22)
+fcmgt_2d(23,11,19)
+bif_16b(11,19,23)
+fcmgt_2d(23,21,11)
+bif_16b(11,21,23)
+FMOVQ 272(R12),F23
+fadd_2d(11,11,23)
+shl_2d(11,11,52)
+fmul_2d(6,6,11)
+fadd_2d(11,22,23)
+shl_2d(11,11,52)
+fmul_2d(6,6,11)
+fadd_2d(11,20,23)
+shl_2d(11,11,52)
+fmul_2d(6,6,11)
+bif_16b(6,7,8)
+and_16b(10,10,14)
+orr_16b(10,10,15)
+bit_16b(10,1,17)
+bif_16b(10,7,8)
+bic_16b(11,8,13)
+and_16b(5,5,14)
+orr_16b(5,5,15)
+bit_16b(5,2,17)
+fsub_2d(9,9,12)
+fcmgt_2d(13,9,18)
+bit_16b(18,9,13)
+frintm_2d(9,18)
+fcmgt_2d(13,9,19)
+bsl_16b(13,9,19)
+fcmgt_2d(14,21,13)
+bif_16b(13,21,14)
+fsub_2d(9,9,13)
+fcmgt_2d(14,9,19)
+bsl_16b(14,9,19)
+fcmgt_2d(15,21,14)
+bif_16b(14,21,15)
+fsub_2d(9,9,14)
+fcmgt_2d(15,9,19)
+bif_16b(9,19,15)
+fcmgt_2d(15,21,9)
+bif_16b(9,21,15)
+fadd_2d(9,9,23)
+shl_2d(9,9,52)
+fmul_2d(5,5,9)
+fadd_2d(9,14,23)
+shl_2d(9,9,52)
+fmul_2d(5,5,9)
+fadd_2d(9,13,23)
+shl_2d(9,9,52)
+fmul_2d(5,5,9)
+bif_16b(5,7,11)
+fneg_2d(9,12)
+frintm_2d(9,9)
+fcmgt_2d(11,9,19)
+bsl_16b(11,9,19)
+fcmgt_2d(12,21,11)
+bif_16b(11,21,12)
+fsub_2d(9,9,11)
+fcmgt_2d(12,9,19)
+bsl_16b(12,9,19)
+fcmgt_2d(13,21,12)
+bif_16b(12,21,13)
+fsub_2d(9,9,12)
+fcmgt_2d(13,9,19)
+bit_16b(19,9,13)
+fcmgt_2d(9,21,19)
+bit_16b(21,19,9)
+fadd_2d(9,21,23)
+shl_2d(9,9,52)
+fmul_2d(9,3,9)
+fadd_2d(12,12,23)
+shl_2d(12,12,52)
+fmul_2d(9,9,12)
+fadd_2d(11,11,23)
+shl_2d(11,11,52)
+fmul_2d(9,9,11)
+bif_16b(9,7,8)
+bit_16b(0,6,4)
+bit_16b(1,10,4)
+bit_16b(2,5,4)
+bif_16b(9,3,4)
+VMOV V9.B16,V6.B16
+B usual3
+
 rare4:
-	MOVZ $3,R1
-	FMOVQ 288(R12),F1
-	bif_16b(3,1,0)
-	B usual5
+MOVZ $3,R1
+FMOVQ 288(R12),F1
+bif_16b(3,1,0)
+B usual5
 
 #define SYMBOL FMARoundedF64ToPositiveInf<>
 PAIRS(0,0x6d0000000000000,0x8000000000000000)

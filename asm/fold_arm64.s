@@ -10,407 +10,416 @@
 #include "macros_arm64.h"
 
 TEXT ·IntMaxOfI32RowsNEON(SB),$0-24
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	smax_4s(0,0,4)
-	smax_4s(1,1,5)
-	smax_4s(2,2,6)
-	smax_4s(3,3,7)
-	FMOVQ 128(R5),F4
-	FMOVQ 144(R5),F5
-	FMOVQ 160(R5),F6
-	FMOVQ 176(R5),F7
-	FMOVQ 192(R5),F8
-	FMOVQ 208(R5),F9
-	FMOVQ 224(R5),F10
-	FMOVQ 240(R5),F11
-	smax_4s(4,4,8)
-	smax_4s(5,5,9)
-	smax_4s(6,6,10)
-	smax_4s(7,7,11)
-	smax_4s(0,0,4)
-	smax_4s(1,1,5)
-	smax_4s(2,2,6)
-	smax_4s(3,3,7)
-	FMOVQ 256(R5),F4
-	FMOVQ 272(R5),F5
-	FMOVQ 288(R5),F6
-	FMOVQ 304(R5),F7
-	FMOVQ 320(R5),F8
-	FMOVQ 336(R5),F9
-	FMOVQ 352(R5),F10
-	FMOVQ 368(R5),F11
-	smax_4s(4,4,8)
-	smax_4s(5,5,9)
-	smax_4s(6,6,10)
-	smax_4s(7,7,11)
-	FMOVQ 384(R5),F8
-	FMOVQ 400(R5),F9
-	FMOVQ 416(R5),F10
-	FMOVQ 432(R5),F11
-	FMOVQ 448(R5),F12
-	FMOVQ 464(R5),F13
-	FMOVQ 480(R5),F14
-	FMOVQ 496(R5),F15
-	smax_4s(8,8,12)
-	smax_4s(9,9,13)
-	smax_4s(10,10,14)
-	smax_4s(11,11,15)
-	smax_4s(4,4,8)
-	smax_4s(5,5,9)
-	smax_4s(6,6,10)
-	smax_4s(7,7,11)
-	smax_4s(0,0,4)
-	smax_4s(1,1,5)
-	smax_4s(2,2,6)
-	smax_4s(3,3,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+smax_4s(0,0,4)
+smax_4s(1,1,5)
+smax_4s(2,2,6)
+smax_4s(3,3,7)
+FMOVQ 128(R5),F4
+FMOVQ 144(R5),F5
+FMOVQ 160(R5),F6
+FMOVQ 176(R5),F7
+FMOVQ 192(R5),F8
+FMOVQ 208(R5),F9
+FMOVQ 224(R5),F10
+FMOVQ 240(R5),F11
+smax_4s(4,4,8)
+smax_4s(5,5,9)
+smax_4s(6,6,10)
+smax_4s(7,7,11)
+smax_4s(0,0,4)
+smax_4s(1,1,5)
+smax_4s(2,2,6)
+smax_4s(3,3,7)
+FMOVQ 256(R5),F4
+FMOVQ 272(R5),F5
+FMOVQ 288(R5),F6
+FMOVQ 304(R5),F7
+FMOVQ 320(R5),F8
+FMOVQ 336(R5),F9
+FMOVQ 352(R5),F10
+FMOVQ 368(R5),F11
+smax_4s(4,4,8)
+smax_4s(5,5,9)
+smax_4s(6,6,10)
+smax_4s(7,7,11)
+FMOVQ 384(R5),F8
+FMOVQ 400(R5),F9
+FMOVQ 416(R5),F10
+FMOVQ 432(R5),F11
+FMOVQ 448(R5),F12
+FMOVQ 464(R5),F13
+FMOVQ 480(R5),F14
+FMOVQ 496(R5),F15
+smax_4s(8,8,12)
+smax_4s(9,9,13)
+smax_4s(10,10,14)
+smax_4s(11,11,15)
+smax_4s(4,4,8)
+smax_4s(5,5,9)
+smax_4s(6,6,10)
+smax_4s(7,7,11)
+smax_4s(0,0,4)
+smax_4s(1,1,5)
+smax_4s(2,2,6)
+smax_4s(3,3,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $512,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $512,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
-	RET
+RET
 
 TEXT ·IntMaxOfI64RowsNEON(SB),$96-24
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	FMOVQ 128(R5),F8
-	FMOVQ 144(R5),F9
-	FMOVQ 160(R5),F10
-	FMOVQ 176(R5),F11
-	FMOVQ 192(R5),F12
-	FMOVQ 208(R5),F13
-	FMOVQ 224(R5),F14
-	FMOVQ 240(R5),F15
-	cmgt_2d(16,8,0)
-	bit_16b(0,8,16)
-	cmgt_2d(8,9,1)
-	bit_16b(1,9,8)
-	cmgt_2d(8,10,2)
-	bit_16b(2,10,8)
-	cmgt_2d(8,11,3)
-	bit_16b(3,11,8)
-	cmgt_2d(8,12,4)
-	bit_16b(4,12,8)
-	cmgt_2d(8,13,5)
-	bit_16b(5,13,8)
-	cmgt_2d(8,14,6)
-	bit_16b(6,14,8)
-	cmgt_2d(8,15,7)
-	bit_16b(7,15,8)
-	FMOVQ 256(R5),F8
-	FMOVQ 272(R5),F9
-	FMOVQ 288(R5),F10
-	FMOVQ 304(R5),F11
-	FMOVQ 320(R5),F12
-	FMOVQ 336(R5),F13
-	FMOVQ 352(R5),F14
-	FMOVQ 368(R5),F15
-	FMOVQ 384(R5),F16
-	FMOVQ 400(R5),F17
-	FMOVQ 416(R5),F18
-	FMOVQ 432(R5),F19
-	FMOVQ 448(R5),F20
-	FMOVQ 464(R5),F21
-	FMOVQ 480(R5),F22
-	FMOVQ 496(R5),F23
-	cmgt_2d(24,16,8)
-	bit_16b(8,16,24)
-	cmgt_2d(16,17,9)
-	bit_16b(9,17,16)
-	cmgt_2d(16,18,10)
-	bit_16b(10,18,16)
-	cmgt_2d(16,19,11)
-	bit_16b(11,19,16)
-	cmgt_2d(16,20,12)
-	bit_16b(12,20,16)
-	cmgt_2d(16,21,13)
-	bit_16b(13,21,16)
-	cmgt_2d(16,22,14)
-	bit_16b(14,22,16)
-	cmgt_2d(16,23,15)
-	bit_16b(15,23,16)
-	cmgt_2d(16,8,0)
-	bit_16b(0,8,16)
-	cmgt_2d(8,9,1)
-	bit_16b(1,9,8)
-	cmgt_2d(8,10,2)
-	bit_16b(2,10,8)
-	cmgt_2d(8,11,3)
-	bit_16b(3,11,8)
-	cmgt_2d(8,12,4)
-	bit_16b(4,12,8)
-	cmgt_2d(8,13,5)
-	bit_16b(5,13,8)
-	cmgt_2d(8,14,6)
-	bit_16b(6,14,8)
-	cmgt_2d(8,15,7)
-	bit_16b(7,15,8)
-	FMOVQ 512(R5),F8
-	FMOVQ 528(R5),F9
-	FMOVQ 544(R5),F10
-	FMOVQ 560(R5),F11
-	FMOVQ 576(R5),F12
-	FMOVQ 592(R5),F13
-	FMOVQ 608(R5),F14
-	FMOVQ 624(R5),F15
-	FMOVQ 640(R5),F16
-	FMOVQ 656(R5),F17
-	FMOVQ 672(R5),F18
-	FMOVQ 688(R5),F19
-	FMOVQ 704(R5),F20
-	FMOVQ 720(R5),F21
-	FMOVQ 736(R5),F22
-	FMOVQ 752(R5),F23
-	cmgt_2d(24,16,8)
-	bit_16b(8,16,24)
-	cmgt_2d(16,17,9)
-	bit_16b(9,17,16)
-	cmgt_2d(16,18,10)
-	bit_16b(10,18,16)
-	cmgt_2d(16,19,11)
-	bit_16b(11,19,16)
-	cmgt_2d(16,20,12)
-	bit_16b(12,20,16)
-	cmgt_2d(16,21,13)
-	bit_16b(13,21,16)
-	cmgt_2d(16,22,14)
-	bit_16b(14,22,16)
-	cmgt_2d(16,23,15)
-	bit_16b(15,23,16)
-	FMOVQ 768(R5),F16
-	FMOVQ 784(R5),F17
-	FMOVQ 800(R5),F18
-	FMOVQ 816(R5),F19
-	FMOVQ 832(R5),F20
-	FMOVQ 848(R5),F21
-	FMOVQ 864(R5),F22
-	FMOVQ 880(R5),F23
-	FMOVQ 896(R5),F24
-	FMOVQ 912(R5),F25
-	FMOVQ 928(R5),F26
-	FMOVQ 944(R5),F27
-	FMOVQ F7,0(R3)
-	FMOVQ 960(R5),F7
-	FMOVQ F6,16(R3)
-	FMOVQ 976(R5),F6
-	FMOVQ F5,32(R3)
-	FMOVQ 992(R5),F5
-	FMOVQ F4,48(R3)
-	FMOVQ 1008(R5),F4
-	FMOVQ F3,64(R3)
-	cmgt_2d(3,24,16)
-	bit_16b(16,24,3)
-	cmgt_2d(3,25,17)
-	bit_16b(17,25,3)
-	cmgt_2d(3,26,18)
-	bit_16b(18,26,3)
-	cmgt_2d(3,27,19)
-	bit_16b(19,27,3)
-	cmgt_2d(3,7,20)
-	bit_16b(20,7,3)
-	cmgt_2d(3,6,21)
-	bit_16b(21,6,3)
-	cmgt_2d(3,5,22)
-	bit_16b(22,5,3)
-	cmgt_2d(3,4,23)
-	bit_16b(23,4,3)
-	cmgt_2d(3,16,8)
-	bit_16b(8,16,3)
-	cmgt_2d(3,17,9)
-	bit_16b(9,17,3)
-	cmgt_2d(3,18,10)
-	bit_16b(10,18,3)
-	cmgt_2d(3,19,11)
-	bit_16b(11,19,3)
-	cmgt_2d(3,20,12)
-	bit_16b(12,20,3)
-	cmgt_2d(3,21,13)
-	bit_16b(13,21,3)
-	cmgt_2d(3,22,14)
-	bit_16b(14,22,3)
-	cmgt_2d(3,23,15)
-	bit_16b(15,23,3)
-	cmgt_2d(3,8,0)
-	bit_16b(0,8,3)
-	cmgt_2d(3,9,1)
-	bit_16b(1,9,3)
-	cmgt_2d(3,10,2)
-	bit_16b(2,10,3)
-	FMOVQ 64(R3),F3
-	cmgt_2d(4,11,3)
-	bit_16b(3,11,4)
-	FMOVQ 48(R3),F4
-	cmgt_2d(5,12,4)
-	bit_16b(4,12,5)
-	FMOVQ 32(R3),F5
-	cmgt_2d(6,13,5)
-	bit_16b(5,13,6)
-	FMOVQ 16(R3),F6
-	cmgt_2d(7,14,6)
-	bit_16b(6,14,7)
-	FMOVQ 0(R3),F7
-	cmgt_2d(8,15,7)
-	bit_16b(7,15,8)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
-	FMOVQ F4,64(R4)
-	FMOVQ F5,80(R4)
-	FMOVQ F6,96(R4)
-	FMOVQ F7,112(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+FMOVQ 128(R5),F8
+FMOVQ 144(R5),F9
+FMOVQ 160(R5),F10
+FMOVQ 176(R5),F11
+FMOVQ 192(R5),F12
+FMOVQ 208(R5),F13
+FMOVQ 224(R5),F14
+FMOVQ 240(R5),F15
+cmgt_2d(16,8,0)
+bit_16b(0,8,16)
+cmgt_2d(8,9,1)
+bit_16b(1,9,8)
+cmgt_2d(8,10,2)
+bit_16b(2,10,8)
+cmgt_2d(8,11,3)
+bit_16b(3,11,8)
+cmgt_2d(8,12,4)
+bit_16b(4,12,8)
+cmgt_2d(8,13,5)
+bit_16b(5,13,8)
+cmgt_2d(8,14,6)
+bit_16b(6,14,8)
+cmgt_2d(8,15,7)
+bit_16b(7,15,8)
+FMOVQ 256(R5),F8
+FMOVQ 272(R5),F9
+FMOVQ 288(R5),F10
+FMOVQ 304(R5),F11
+FMOVQ 320(R5),F12
+FMOVQ 336(R5),F13
+FMOVQ 352(R5),F14
+FMOVQ 368(R5),F15
+FMOVQ 384(R5),F16
+FMOVQ 400(R5),F17
+FMOVQ 416(R5),F18
+FMOVQ 432(R5),F19
+FMOVQ 448(R5),F20
+FMOVQ 464(R5),F21
+FMOVQ 480(R5),F22
+FMOVQ 496(R5),F23
+cmgt_2d(24,16,8)
+bit_16b(8,16,24)
+cmgt_2d(16,17,9)
+bit_16b(9,17,16)
+cmgt_2d(16,18,10)
+bit_16b(10,18,16)
+cmgt_2d(16,19,11)
+bit_16b(11,19,16)
+cmgt_2d(16,20,12)
+bit_16b(12,20,16)
+cmgt_2d(16,21,13)
+bit_16b(13,21,16)
+cmgt_2d(16,22,14)
+bit_16b(14,22,16)
+cmgt_2d(16,23,15)
+bit_16b(15,23,16)
+cmgt_2d(16,8,0)
+bit_16b(0,8,16)
+cmgt_2d(8,9,1)
+bit_16b(1,9,8)
+cmgt_2d(8,10,2)
+bit_16b(2,10,8)
+cmgt_2d(8,11,3)
+bit_16b(3,11,8)
+cmgt_2d(8,12,4)
+bit_16b(4,12,8)
+cmgt_2d(8,13,5)
+bit_16b(5,13,8)
+cmgt_2d(8,14,6)
+bit_16b(6,14,8)
+cmgt_2d(8,15,7)
+bit_16b(7,15,8)
+FMOVQ 512(R5),F8
+FMOVQ 528(R5),F9
+FMOVQ 544(R5),F10
+FMOVQ 560(R5),F11
+FMOVQ 576(R5),F12
+FMOVQ 592(R5),F13
+FMOVQ 608(R5),F14
+FMOVQ 624(R5),F15
+FMOVQ 640(R5),F16
+FMOVQ 656(R5),F17
+FMOVQ 672(R5),F18
+FMOVQ 688(R5),F19
+FMOVQ 704(R5),F20
+FMOVQ 720(R5),F21
+FMOVQ 736(R5),F22
+FMOVQ 752(R5),F23
+cmgt_2d(24,16,8)
+bit_16b(8,16,24)
+cmgt_2d(16,17,9)
+bit_16b(9,17,16)
+cmgt_2d(16,18,10)
+bit_16b(10,18,16)
+cmgt_2d(16,19,11)
+bit_16b(11,19,16)
+cmgt_2d(16,20,12)
+bit_16b(12,20,16)
+cmgt_2d(16,21,13)
+bit_16b(13,21,16)
+cmgt_2d(16,22,14)
+bit_16b(14,22,16)
+cmgt_2d(16,23,15)
+bit_16b(15,23,16)
+FMOVQ 768(R5),F16
+FMOVQ 784(R5),F17
+FMOVQ 800(R5),F18
+FMOVQ 816(R5),F19
+FMOVQ 832(R5),F20
+FMOVQ 848(R5),F21
+FMOVQ 864(R5),F22
+FMOVQ 880(R5),F23
+FMOVQ 896(R5),F24
+FMOVQ 912(R5),F25
+FMOVQ 928(R5),F26
+FMOVQ 944(R5),F27
+FMOVQ F7,0(R3)
+FMOVQ 960(R5),F7
+FMOVQ F6,16(R3)
+FMOVQ 976(R5),F6
+FMOVQ F5,32(R3)
+FMOVQ 992(R5),F5
+FMOVQ F4,48(R3)
+FMOVQ 1008(R5),F4
+FMOVQ F3,64(R3)
+cmgt_2d(3,24,16)
+bit_16b(16,24,3)
+cmgt_2d(3,25,17)
+bit_16b(17,25,3)
+cmgt_2d(3,26,18)
+bit_16b(18,26,3)
+cmgt_2d(3,27,19)
+bit_16b(19,27,3)
+cmgt_2d(3,7,20)
+bit_16b(20,7,3)
+cmgt_2d(3,6,21)
+bit_16b(21,6,3)
+cmgt_2d(3,5,22)
+bit_16b(22,5,3)
+cmgt_2d(3,4,23)
+bit_16b(23,4,3)
+cmgt_2d(3,16,8)
+bit_16b(8,16,3)
+cmgt_2d(3,17,9)
+bit_16b(9,17,3)
+cmgt_2d(3,18,10)
+bit_16b(10,18,3)
+cmgt_2d(3,19,11)
+bit_16b(11,19,3)
+cmgt_2d(3,20,12)
+bit_16b(12,20,3)
+cmgt_2d(3,21,13)
+bit_16b(13,21,3)
+cmgt_2d(3,22,14)
+bit_16b(14,22,3)
+cmgt_2d(3,23,15)
+bit_16b(15,23,3)
+cmgt_2d(3,8,0)
+bit_16b(0,8,3)
+cmgt_2d(3,9,1)
+bit_16b(1,9,3)
+cmgt_2d(3,10,2)
+bit_16b(2,10,3)
+FMOVQ 64(R3),F3
+cmgt_2d(4,11,3)
+bit_16b(3,11,4)
+FMOVQ 48(R3),F4
+cmgt_2d(5,12,4)
+bit_16b(4,12,5)
+FMOVQ 32(R3),F5
+cmgt_2d(6,13,5)
+bit_16b(5,13,6)
+FMOVQ 16(R3),F6
+cmgt_2d(7,14,6)
+bit_16b(6,14,7)
+FMOVQ 0(R3),F7
+cmgt_2d(8,15,7)
+bit_16b(7,15,8)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+FMOVQ F4,64(R4)
+FMOVQ F5,80(R4)
+FMOVQ F6,96(R4)
+FMOVQ F7,112(R4)
+
 next:
-	ADD $128,R4,R4
-	ADD $1024,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $128,R4,R4
+ADD $1024,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
-	RET
+RET
 
 TEXT ·IntMaxOfU32RowsNEON(SB),$0-24
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	MOVD $IntMaxOfU32Rows<>(SB),R12
-	FMOVQ 0(R12),F27
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+MOVD $IntMaxOfU32Rows<>(SB),R12
+FMOVQ 0(R12),F27
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	eor_16b(0,0,27)
-	eor_16b(1,1,27)
-	eor_16b(2,2,27)
-	eor_16b(3,3,27)
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	eor_16b(4,4,27)
-	eor_16b(5,5,27)
-	eor_16b(6,6,27)
-	eor_16b(7,7,27)
-	smax_4s(0,0,4)
-	smax_4s(1,1,5)
-	smax_4s(2,2,6)
-	smax_4s(3,3,7)
-	FMOVQ 128(R5),F4
-	FMOVQ 144(R5),F5
-	FMOVQ 160(R5),F6
-	FMOVQ 176(R5),F7
-	eor_16b(4,4,27)
-	eor_16b(5,5,27)
-	eor_16b(6,6,27)
-	eor_16b(7,7,27)
-	FMOVQ 192(R5),F8
-	FMOVQ 208(R5),F9
-	FMOVQ 224(R5),F10
-	FMOVQ 240(R5),F11
-	eor_16b(8,8,27)
-	eor_16b(9,9,27)
-	eor_16b(10,10,27)
-	eor_16b(11,11,27)
-	smax_4s(4,4,8)
-	smax_4s(5,5,9)
-	smax_4s(6,6,10)
-	smax_4s(7,7,11)
-	smax_4s(0,0,4)
-	smax_4s(1,1,5)
-	smax_4s(2,2,6)
-	smax_4s(3,3,7)
-	FMOVQ 256(R5),F4
-	FMOVQ 272(R5),F5
-	FMOVQ 288(R5),F6
-	FMOVQ 304(R5),F7
-	eor_16b(4,4,27)
-	eor_16b(5,5,27)
-	eor_16b(6,6,27)
-	eor_16b(7,7,27)
-	FMOVQ 320(R5),F8
-	FMOVQ 336(R5),F9
-	FMOVQ 352(R5),F10
-	FMOVQ 368(R5),F11
-	eor_16b(8,8,27)
-	eor_16b(9,9,27)
-	eor_16b(10,10,27)
-	eor_16b(11,11,27)
-	smax_4s(4,4,8)
-	smax_4s(5,5,9)
-	smax_4s(6,6,10)
-	smax_4s(7,7,11)
-	FMOVQ 384(R5),F8
-	FMOVQ 400(R5),F9
-	FMOVQ 416(R5),F10
-	FMOVQ 432(R5),F11
-	eor_16b(8,8,27)
-	eor_16b(9,9,27)
-	eor_16b(10,10,27)
-	eor_16b(11,11,27)
-	FMOVQ 448(R5),F12
-	FMOVQ 464(R5),F13
-	FMOVQ 480(R5),F14
-	FMOVQ 496(R5),F15
-	eor_16b(12,12,27)
-	eor_16b(13,13,27)
-	eor_16b(14,14,27)
-	eor_16b(15,15,27)
-	smax_4s(8,8,12)
-	smax_4s(9,9,13)
-	smax_4s(10,10,14)
-	smax_4s(11,11,15)
-	smax_4s(4,4,8)
-	smax_4s(5,5,9)
-	smax_4s(6,6,10)
-	smax_4s(7,7,11)
-	smax_4s(0,0,4)
-	smax_4s(1,1,5)
-	smax_4s(2,2,6)
-	smax_4s(3,3,7)
-	eor_16b(0,0,27)
-	eor_16b(1,1,27)
-	eor_16b(2,2,27)
-	eor_16b(3,3,27)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+eor_16b(0,0,27)
+eor_16b(1,1,27)
+eor_16b(2,2,27)
+eor_16b(3,3,27)
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+eor_16b(4,4,27)
+eor_16b(5,5,27)
+eor_16b(6,6,27)
+eor_16b(7,7,27)
+smax_4s(0,0,4)
+smax_4s(1,1,5)
+smax_4s(2,2,6)
+smax_4s(3,3,7)
+FMOVQ 128(R5),F4
+FMOVQ 144(R5),F5
+FMOVQ 160(R5),F6
+FMOVQ 176(R5),F7
+eor_16b(4,4,27)
+eor_16b(5,5,27)
+eor_16b(6,6,27)
+eor_16b(7,7,27)
+FMOVQ 192(R5),F8
+FMOVQ 208(R5),F9
+FMOVQ 224(R5),F10
+FMOVQ 240(R5),F11
+eor_16b(8,8,27)
+eor_16b(9,9,27)
+eor_16b(10,10,27)
+eor_16b(11,11,27)
+smax_4s(4,4,8)
+smax_4s(5,5,9)
+smax_4s(6,6,10)
+smax_4s(7,7,11)
+smax_4s(0,0,4)
+smax_4s(1,1,5)
+smax_4s(2,2,6)
+smax_4s(3,3,7)
+FMOVQ 256(R5),F4
+FMOVQ 272(R5),F5
+FMOVQ 288(R5),F6
+FMOVQ 304(R5),F7
+eor_16b(4,4,27)
+eor_16b(5,5,27)
+eor_16b(6,6,27)
+eor_16b(7,7,27)
+FMOVQ 320(R5),F8
+FMOVQ 336(R5),F9
+FMOVQ 352(R5),F10
+FMOVQ 368(R5),F11
+eor_16b(8,8,27)
+eor_16b(9,9,27)
+eor_16b(10,10,27)
+eor_16b(11,11,27)
+smax_4s(4,4,8)
+smax_4s(5,5,9)
+smax_4s(6,6,10)
+smax_4s(7,7,11)
+FMOVQ 384(R5),F8
+FMOVQ 400(R5),F9
+FMOVQ 416(R5),F10
+FMOVQ 432(R5),F11
+eor_16b(8,8,27)
+eor_16b(9,9,27)
+eor_16b(10,10,27)
+eor_16b(11,11,27)
+FMOVQ 448(R5),F12
+FMOVQ 464(R5),F13
+FMOVQ 480(R5),F14
+FMOVQ 496(R5),F15
+eor_16b(12,12,27)
+eor_16b(13,13,27)
+eor_16b(14,14,27)
+eor_16b(15,15,27)
+smax_4s(8,8,12)
+smax_4s(9,9,13)
+smax_4s(10,10,14)
+smax_4s(11,11,15)
+smax_4s(4,4,8)
+smax_4s(5,5,9)
+smax_4s(6,6,10)
+smax_4s(7,7,11)
+smax_4s(0,0,4)
+smax_4s(1,1,5)
+smax_4s(2,2,6)
+smax_4s(3,3,7)
+eor_16b(0,0,27)
+eor_16b(1,1,27)
+eor_16b(2,2,27)
+eor_16b(3,3,27)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $512,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $512,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
-	RET
+RET
 
 #define SYMBOL IntMaxOfU32Rows<>
 ONE(0,0x8000000080000000)
@@ -419,288 +428,291 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$16
 #undef SYMBOL
 
 TEXT ·IntMaxOfU64RowsNEON(SB),$96-24
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $IntMaxOfU64Rows<>(SB),R12
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $IntMaxOfU64Rows<>(SB),R12
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	FMOVQ 0(R12),F8
-	eor_16b(0,0,8)
-	eor_16b(1,1,8)
-	eor_16b(2,2,8)
-	eor_16b(3,3,8)
-	eor_16b(4,4,8)
-	eor_16b(5,5,8)
-	eor_16b(6,6,8)
-	eor_16b(7,7,8)
-	FMOVQ 128(R5),F9
-	FMOVQ 144(R5),F10
-	FMOVQ 160(R5),F11
-	FMOVQ 176(R5),F12
-	FMOVQ 192(R5),F13
-	FMOVQ 208(R5),F14
-	FMOVQ 224(R5),F15
-	FMOVQ 240(R5),F16
-	eor_16b(9,9,8)
-	eor_16b(10,10,8)
-	eor_16b(11,11,8)
-	eor_16b(12,12,8)
-	eor_16b(13,13,8)
-	eor_16b(14,14,8)
-	eor_16b(15,15,8)
-	eor_16b(16,16,8)
-	cmgt_2d(17,9,0)
-	bit_16b(0,9,17)
-	cmgt_2d(9,10,1)
-	bit_16b(1,10,9)
-	cmgt_2d(9,11,2)
-	bit_16b(2,11,9)
-	cmgt_2d(9,12,3)
-	bit_16b(3,12,9)
-	cmgt_2d(9,13,4)
-	bit_16b(4,13,9)
-	cmgt_2d(9,14,5)
-	bit_16b(5,14,9)
-	cmgt_2d(9,15,6)
-	bit_16b(6,15,9)
-	cmgt_2d(9,16,7)
-	bit_16b(7,16,9)
-	FMOVQ 256(R5),F9
-	FMOVQ 272(R5),F10
-	FMOVQ 288(R5),F11
-	FMOVQ 304(R5),F12
-	FMOVQ 320(R5),F13
-	FMOVQ 336(R5),F14
-	FMOVQ 352(R5),F15
-	FMOVQ 368(R5),F16
-	eor_16b(9,9,8)
-	eor_16b(10,10,8)
-	eor_16b(11,11,8)
-	eor_16b(12,12,8)
-	eor_16b(13,13,8)
-	eor_16b(14,14,8)
-	eor_16b(15,15,8)
-	eor_16b(16,16,8)
-	FMOVQ 384(R5),F17
-	FMOVQ 400(R5),F18
-	FMOVQ 416(R5),F19
-	FMOVQ 432(R5),F20
-	FMOVQ 448(R5),F21
-	FMOVQ 464(R5),F22
-	FMOVQ 480(R5),F23
-	FMOVQ 496(R5),F24
-	eor_16b(17,17,8)
-	eor_16b(18,18,8)
-	eor_16b(19,19,8)
-	eor_16b(20,20,8)
-	eor_16b(21,21,8)
-	eor_16b(22,22,8)
-	eor_16b(23,23,8)
-	eor_16b(24,24,8)
-	cmgt_2d(25,17,9)
-	bit_16b(9,17,25)
-	cmgt_2d(17,18,10)
-	bit_16b(10,18,17)
-	cmgt_2d(17,19,11)
-	bit_16b(11,19,17)
-	cmgt_2d(17,20,12)
-	bit_16b(12,20,17)
-	cmgt_2d(17,21,13)
-	bit_16b(13,21,17)
-	cmgt_2d(17,22,14)
-	bit_16b(14,22,17)
-	cmgt_2d(17,23,15)
-	bit_16b(15,23,17)
-	cmgt_2d(17,24,16)
-	bit_16b(16,24,17)
-	cmgt_2d(17,9,0)
-	bit_16b(0,9,17)
-	cmgt_2d(9,10,1)
-	bit_16b(1,10,9)
-	cmgt_2d(9,11,2)
-	bit_16b(2,11,9)
-	cmgt_2d(9,12,3)
-	bit_16b(3,12,9)
-	cmgt_2d(9,13,4)
-	bit_16b(4,13,9)
-	cmgt_2d(9,14,5)
-	bit_16b(5,14,9)
-	cmgt_2d(9,15,6)
-	bit_16b(6,15,9)
-	cmgt_2d(9,16,7)
-	bit_16b(7,16,9)
-	FMOVQ 512(R5),F9
-	FMOVQ 528(R5),F10
-	FMOVQ 544(R5),F11
-	FMOVQ 560(R5),F12
-	FMOVQ 576(R5),F13
-	FMOVQ 592(R5),F14
-	FMOVQ 608(R5),F15
-	FMOVQ 624(R5),F16
-	eor_16b(9,9,8)
-	eor_16b(10,10,8)
-	eor_16b(11,11,8)
-	eor_16b(12,12,8)
-	eor_16b(13,13,8)
-	eor_16b(14,14,8)
-	eor_16b(15,15,8)
-	eor_16b(16,16,8)
-	FMOVQ 640(R5),F17
-	FMOVQ 656(R5),F18
-	FMOVQ 672(R5),F19
-	FMOVQ 688(R5),F20
-	FMOVQ 704(R5),F21
-	FMOVQ 720(R5),F22
-	FMOVQ 736(R5),F23
-	FMOVQ 752(R5),F24
-	eor_16b(17,17,8)
-	eor_16b(18,18,8)
-	eor_16b(19,19,8)
-	eor_16b(20,20,8)
-	eor_16b(21,21,8)
-	eor_16b(22,22,8)
-	eor_16b(23,23,8)
-	eor_16b(24,24,8)
-	cmgt_2d(25,17,9)
-	bit_16b(9,17,25)
-	cmgt_2d(17,18,10)
-	bit_16b(10,18,17)
-	cmgt_2d(17,19,11)
-	bit_16b(11,19,17)
-	cmgt_2d(17,20,12)
-	bit_16b(12,20,17)
-	cmgt_2d(17,21,13)
-	bit_16b(13,21,17)
-	cmgt_2d(17,22,14)
-	bit_16b(14,22,17)
-	cmgt_2d(17,23,15)
-	bit_16b(15,23,17)
-	cmgt_2d(17,24,16)
-	bit_16b(16,24,17)
-	FMOVQ 768(R5),F17
-	FMOVQ 784(R5),F18
-	FMOVQ 800(R5),F19
-	FMOVQ 816(R5),F20
-	FMOVQ 832(R5),F21
-	FMOVQ 848(R5),F22
-	FMOVQ 864(R5),F23
-	FMOVQ 880(R5),F24
-	eor_16b(17,17,8)
-	eor_16b(18,18,8)
-	eor_16b(19,19,8)
-	eor_16b(20,20,8)
-	eor_16b(21,21,8)
-	eor_16b(22,22,8)
-	eor_16b(23,23,8)
-	eor_16b(24,24,8)
-	FMOVQ 896(R5),F25
-	FMOVQ 912(R5),F26
-	FMOVQ 928(R5),F27
-	FMOVQ F7,0(R3)
-	FMOVQ 944(R5),F7
-	FMOVQ F6,16(R3)
-	FMOVQ 960(R5),F6
-	FMOVQ F5,32(R3)
-	FMOVQ 976(R5),F5
-	FMOVQ F4,48(R3)
-	FMOVQ 992(R5),F4
-	FMOVQ F3,64(R3)
-	FMOVQ 1008(R5),F3
-	eor_16b(25,25,8)
-	eor_16b(26,26,8)
-	eor_16b(27,27,8)
-	eor_16b(7,7,8)
-	eor_16b(6,6,8)
-	eor_16b(5,5,8)
-	eor_16b(4,4,8)
-	eor_16b(3,3,8)
-	cmgt_2d(8,25,17)
-	bit_16b(17,25,8)
-	cmgt_2d(8,26,18)
-	bit_16b(18,26,8)
-	cmgt_2d(8,27,19)
-	bit_16b(19,27,8)
-	cmgt_2d(8,7,20)
-	bit_16b(20,7,8)
-	cmgt_2d(7,6,21)
-	bit_16b(21,6,7)
-	cmgt_2d(6,5,22)
-	bit_16b(22,5,6)
-	cmgt_2d(5,4,23)
-	bit_16b(23,4,5)
-	cmgt_2d(4,3,24)
-	bit_16b(24,3,4)
-	cmgt_2d(3,17,9)
-	bit_16b(9,17,3)
-	cmgt_2d(3,18,10)
-	bit_16b(10,18,3)
-	cmgt_2d(3,19,11)
-	bit_16b(11,19,3)
-	cmgt_2d(3,20,12)
-	bit_16b(12,20,3)
-	cmgt_2d(3,21,13)
-	bit_16b(13,21,3)
-	cmgt_2d(3,22,14)
-	bit_16b(14,22,3)
-	cmgt_2d(3,23,15)
-	bit_16b(15,23,3)
-	cmgt_2d(3,24,16)
-	bit_16b(16,24,3)
-	cmgt_2d(3,9,0)
-	bit_16b(0,9,3)
-	cmgt_2d(3,10,1)
-	bit_16b(1,10,3)
-	cmgt_2d(3,11,2)
-	bit_16b(2,11,3)
-	FMOVQ 64(R3),F3
-	cmgt_2d(4,12,3)
-	bit_16b(3,12,4)
-	FMOVQ 48(R3),F4
-	cmgt_2d(5,13,4)
-	bit_16b(4,13,5)
-	FMOVQ 32(R3),F5
-	cmgt_2d(6,14,5)
-	bit_16b(5,14,6)
-	FMOVQ 16(R3),F6
-	cmgt_2d(7,15,6)
-	bit_16b(6,15,7)
-	FMOVQ 0(R3),F7
-	cmgt_2d(8,16,7)
-	bit_16b(7,16,8)
-	FMOVQ 0(R12),F8
-	eor_16b(0,0,8)
-	eor_16b(1,1,8)
-	eor_16b(2,2,8)
-	eor_16b(3,3,8)
-	eor_16b(4,4,8)
-	eor_16b(5,5,8)
-	eor_16b(6,6,8)
-	eor_16b(7,7,8)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
-	FMOVQ F4,64(R4)
-	FMOVQ F5,80(R4)
-	FMOVQ F6,96(R4)
-	FMOVQ F7,112(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+FMOVQ 0(R12),F8
+eor_16b(0,0,8)
+eor_16b(1,1,8)
+eor_16b(2,2,8)
+eor_16b(3,3,8)
+eor_16b(4,4,8)
+eor_16b(5,5,8)
+eor_16b(6,6,8)
+eor_16b(7,7,8)
+FMOVQ 128(R5),F9
+FMOVQ 144(R5),F10
+FMOVQ 160(R5),F11
+FMOVQ 176(R5),F12
+FMOVQ 192(R5),F13
+FMOVQ 208(R5),F14
+FMOVQ 224(R5),F15
+FMOVQ 240(R5),F16
+eor_16b(9,9,8)
+eor_16b(10,10,8)
+eor_16b(11,11,8)
+eor_16b(12,12,8)
+eor_16b(13,13,8)
+eor_16b(14,14,8)
+eor_16b(15,15,8)
+eor_16b(16,16,8)
+cmgt_2d(17,9,0)
+bit_16b(0,9,17)
+cmgt_2d(9,10,1)
+bit_16b(1,10,9)
+cmgt_2d(9,11,2)
+bit_16b(2,11,9)
+cmgt_2d(9,12,3)
+bit_16b(3,12,9)
+cmgt_2d(9,13,4)
+bit_16b(4,13,9)
+cmgt_2d(9,14,5)
+bit_16b(5,14,9)
+cmgt_2d(9,15,6)
+bit_16b(6,15,9)
+cmgt_2d(9,16,7)
+bit_16b(7,16,9)
+FMOVQ 256(R5),F9
+FMOVQ 272(R5),F10
+FMOVQ 288(R5),F11
+FMOVQ 304(R5),F12
+FMOVQ 320(R5),F13
+FMOVQ 336(R5),F14
+FMOVQ 352(R5),F15
+FMOVQ 368(R5),F16
+eor_16b(9,9,8)
+eor_16b(10,10,8)
+eor_16b(11,11,8)
+eor_16b(12,12,8)
+eor_16b(13,13,8)
+eor_16b(14,14,8)
+eor_16b(15,15,8)
+eor_16b(16,16,8)
+FMOVQ 384(R5),F17
+FMOVQ 400(R5),F18
+FMOVQ 416(R5),F19
+FMOVQ 432(R5),F20
+FMOVQ 448(R5),F21
+FMOVQ 464(R5),F22
+FMOVQ 480(R5),F23
+FMOVQ 496(R5),F24
+eor_16b(17,17,8)
+eor_16b(18,18,8)
+eor_16b(19,19,8)
+eor_16b(20,20,8)
+eor_16b(21,21,8)
+eor_16b(22,22,8)
+eor_16b(23,23,8)
+eor_16b(24,24,8)
+cmgt_2d(25,17,9)
+bit_16b(9,17,25)
+cmgt_2d(17,18,10)
+bit_16b(10,18,17)
+cmgt_2d(17,19,11)
+bit_16b(11,19,17)
+cmgt_2d(17,20,12)
+bit_16b(12,20,17)
+cmgt_2d(17,21,13)
+bit_16b(13,21,17)
+cmgt_2d(17,22,14)
+bit_16b(14,22,17)
+cmgt_2d(17,23,15)
+bit_16b(15,23,17)
+cmgt_2d(17,24,16)
+bit_16b(16,24,17)
+cmgt_2d(17,9,0)
+bit_16b(0,9,17)
+cmgt_2d(9,10,1)
+bit_16b(1,10,9)
+cmgt_2d(9,11,2)
+bit_16b(2,11,9)
+cmgt_2d(9,12,3)
+bit_16b(3,12,9)
+cmgt_2d(9,13,4)
+bit_16b(4,13,9)
+cmgt_2d(9,14,5)
+bit_16b(5,14,9)
+cmgt_2d(9,15,6)
+bit_16b(6,15,9)
+cmgt_2d(9,16,7)
+bit_16b(7,16,9)
+FMOVQ 512(R5),F9
+FMOVQ 528(R5),F10
+FMOVQ 544(R5),F11
+FMOVQ 560(R5),F12
+FMOVQ 576(R5),F13
+FMOVQ 592(R5),F14
+FMOVQ 608(R5),F15
+FMOVQ 624(R5),F16
+eor_16b(9,9,8)
+eor_16b(10,10,8)
+eor_16b(11,11,8)
+eor_16b(12,12,8)
+eor_16b(13,13,8)
+eor_16b(14,14,8)
+eor_16b(15,15,8)
+eor_16b(16,16,8)
+FMOVQ 640(R5),F17
+FMOVQ 656(R5),F18
+FMOVQ 672(R5),F19
+FMOVQ 688(R5),F20
+FMOVQ 704(R5),F21
+FMOVQ 720(R5),F22
+FMOVQ 736(R5),F23
+FMOVQ 752(R5),F24
+eor_16b(17,17,8)
+eor_16b(18,18,8)
+eor_16b(19,19,8)
+eor_16b(20,20,8)
+eor_16b(21,21,8)
+eor_16b(22,22,8)
+eor_16b(23,23,8)
+eor_16b(24,24,8)
+cmgt_2d(25,17,9)
+bit_16b(9,17,25)
+cmgt_2d(17,18,10)
+bit_16b(10,18,17)
+cmgt_2d(17,19,11)
+bit_16b(11,19,17)
+cmgt_2d(17,20,12)
+bit_16b(12,20,17)
+cmgt_2d(17,21,13)
+bit_16b(13,21,17)
+cmgt_2d(17,22,14)
+bit_16b(14,22,17)
+cmgt_2d(17,23,15)
+bit_16b(15,23,17)
+cmgt_2d(17,24,16)
+bit_16b(16,24,17)
+FMOVQ 768(R5),F17
+FMOVQ 784(R5),F18
+FMOVQ 800(R5),F19
+FMOVQ 816(R5),F20
+FMOVQ 832(R5),F21
+FMOVQ 848(R5),F22
+FMOVQ 864(R5),F23
+FMOVQ 880(R5),F24
+eor_16b(17,17,8)
+eor_16b(18,18,8)
+eor_16b(19,19,8)
+eor_16b(20,20,8)
+eor_16b(21,21,8)
+eor_16b(22,22,8)
+eor_16b(23,23,8)
+eor_16b(24,24,8)
+FMOVQ 896(R5),F25
+FMOVQ 912(R5),F26
+FMOVQ 928(R5),F27
+FMOVQ F7,0(R3)
+FMOVQ 944(R5),F7
+FMOVQ F6,16(R3)
+FMOVQ 960(R5),F6
+FMOVQ F5,32(R3)
+FMOVQ 976(R5),F5
+FMOVQ F4,48(R3)
+FMOVQ 992(R5),F4
+FMOVQ F3,64(R3)
+FMOVQ 1008(R5),F3
+eor_16b(25,25,8)
+eor_16b(26,26,8)
+eor_16b(27,27,8)
+eor_16b(7,7,8)
+eor_16b(6,6,8)
+eor_16b(5,5,8)
+eor_16b(4,4,8)
+eor_16b(3,3,8)
+cmgt_2d(8,25,17)
+bit_16b(17,25,8)
+cmgt_2d(8,26,18)
+bit_16b(18,26,8)
+cmgt_2d(8,27,19)
+bit_16b(19,27,8)
+cmgt_2d(8,7,20)
+bit_16b(20,7,8)
+cmgt_2d(7,6,21)
+bit_16b(21,6,7)
+cmgt_2d(6,5,22)
+bit_16b(22,5,6)
+cmgt_2d(5,4,23)
+bit_16b(23,4,5)
+cmgt_2d(4,3,24)
+bit_16b(24,3,4)
+cmgt_2d(3,17,9)
+bit_16b(9,17,3)
+cmgt_2d(3,18,10)
+bit_16b(10,18,3)
+cmgt_2d(3,19,11)
+bit_16b(11,19,3)
+cmgt_2d(3,20,12)
+bit_16b(12,20,3)
+cmgt_2d(3,21,13)
+bit_16b(13,21,3)
+cmgt_2d(3,22,14)
+bit_16b(14,22,3)
+cmgt_2d(3,23,15)
+bit_16b(15,23,3)
+cmgt_2d(3,24,16)
+bit_16b(16,24,3)
+cmgt_2d(3,9,0)
+bit_16b(0,9,3)
+cmgt_2d(3,10,1)
+bit_16b(1,10,3)
+cmgt_2d(3,11,2)
+bit_16b(2,11,3)
+FMOVQ 64(R3),F3
+cmgt_2d(4,12,3)
+bit_16b(3,12,4)
+FMOVQ 48(R3),F4
+cmgt_2d(5,13,4)
+bit_16b(4,13,5)
+FMOVQ 32(R3),F5
+cmgt_2d(6,14,5)
+bit_16b(5,14,6)
+FMOVQ 16(R3),F6
+cmgt_2d(7,15,6)
+bit_16b(6,15,7)
+FMOVQ 0(R3),F7
+cmgt_2d(8,16,7)
+bit_16b(7,16,8)
+FMOVQ 0(R12),F8
+eor_16b(0,0,8)
+eor_16b(1,1,8)
+eor_16b(2,2,8)
+eor_16b(3,3,8)
+eor_16b(4,4,8)
+eor_16b(5,5,8)
+eor_16b(6,6,8)
+eor_16b(7,7,8)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+FMOVQ F4,64(R4)
+FMOVQ F5,80(R4)
+FMOVQ F6,96(R4)
+FMOVQ F7,112(R4)
+
 next:
-	ADD $128,R4,R4
-	ADD $1024,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $128,R4,R4
+ADD $1024,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
-	RET
+RET
 
 #define SYMBOL IntMaxOfU64Rows<>
 ONE(0,0x8000000000000000)
@@ -709,407 +721,416 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$16
 #undef SYMBOL
 
 TEXT ·IntMinOfI32RowsNEON(SB),$0-24
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	smin_4s(0,0,4)
-	smin_4s(1,1,5)
-	smin_4s(2,2,6)
-	smin_4s(3,3,7)
-	FMOVQ 128(R5),F4
-	FMOVQ 144(R5),F5
-	FMOVQ 160(R5),F6
-	FMOVQ 176(R5),F7
-	FMOVQ 192(R5),F8
-	FMOVQ 208(R5),F9
-	FMOVQ 224(R5),F10
-	FMOVQ 240(R5),F11
-	smin_4s(4,4,8)
-	smin_4s(5,5,9)
-	smin_4s(6,6,10)
-	smin_4s(7,7,11)
-	smin_4s(0,0,4)
-	smin_4s(1,1,5)
-	smin_4s(2,2,6)
-	smin_4s(3,3,7)
-	FMOVQ 256(R5),F4
-	FMOVQ 272(R5),F5
-	FMOVQ 288(R5),F6
-	FMOVQ 304(R5),F7
-	FMOVQ 320(R5),F8
-	FMOVQ 336(R5),F9
-	FMOVQ 352(R5),F10
-	FMOVQ 368(R5),F11
-	smin_4s(4,4,8)
-	smin_4s(5,5,9)
-	smin_4s(6,6,10)
-	smin_4s(7,7,11)
-	FMOVQ 384(R5),F8
-	FMOVQ 400(R5),F9
-	FMOVQ 416(R5),F10
-	FMOVQ 432(R5),F11
-	FMOVQ 448(R5),F12
-	FMOVQ 464(R5),F13
-	FMOVQ 480(R5),F14
-	FMOVQ 496(R5),F15
-	smin_4s(8,8,12)
-	smin_4s(9,9,13)
-	smin_4s(10,10,14)
-	smin_4s(11,11,15)
-	smin_4s(4,4,8)
-	smin_4s(5,5,9)
-	smin_4s(6,6,10)
-	smin_4s(7,7,11)
-	smin_4s(0,0,4)
-	smin_4s(1,1,5)
-	smin_4s(2,2,6)
-	smin_4s(3,3,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+smin_4s(0,0,4)
+smin_4s(1,1,5)
+smin_4s(2,2,6)
+smin_4s(3,3,7)
+FMOVQ 128(R5),F4
+FMOVQ 144(R5),F5
+FMOVQ 160(R5),F6
+FMOVQ 176(R5),F7
+FMOVQ 192(R5),F8
+FMOVQ 208(R5),F9
+FMOVQ 224(R5),F10
+FMOVQ 240(R5),F11
+smin_4s(4,4,8)
+smin_4s(5,5,9)
+smin_4s(6,6,10)
+smin_4s(7,7,11)
+smin_4s(0,0,4)
+smin_4s(1,1,5)
+smin_4s(2,2,6)
+smin_4s(3,3,7)
+FMOVQ 256(R5),F4
+FMOVQ 272(R5),F5
+FMOVQ 288(R5),F6
+FMOVQ 304(R5),F7
+FMOVQ 320(R5),F8
+FMOVQ 336(R5),F9
+FMOVQ 352(R5),F10
+FMOVQ 368(R5),F11
+smin_4s(4,4,8)
+smin_4s(5,5,9)
+smin_4s(6,6,10)
+smin_4s(7,7,11)
+FMOVQ 384(R5),F8
+FMOVQ 400(R5),F9
+FMOVQ 416(R5),F10
+FMOVQ 432(R5),F11
+FMOVQ 448(R5),F12
+FMOVQ 464(R5),F13
+FMOVQ 480(R5),F14
+FMOVQ 496(R5),F15
+smin_4s(8,8,12)
+smin_4s(9,9,13)
+smin_4s(10,10,14)
+smin_4s(11,11,15)
+smin_4s(4,4,8)
+smin_4s(5,5,9)
+smin_4s(6,6,10)
+smin_4s(7,7,11)
+smin_4s(0,0,4)
+smin_4s(1,1,5)
+smin_4s(2,2,6)
+smin_4s(3,3,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $512,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $512,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
-	RET
+RET
 
 TEXT ·IntMinOfI64RowsNEON(SB),$96-24
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	FMOVQ 128(R5),F8
-	FMOVQ 144(R5),F9
-	FMOVQ 160(R5),F10
-	FMOVQ 176(R5),F11
-	FMOVQ 192(R5),F12
-	FMOVQ 208(R5),F13
-	FMOVQ 224(R5),F14
-	FMOVQ 240(R5),F15
-	cmgt_2d(16,8,0)
-	bit_16b(8,0,16)
-	cmgt_2d(0,9,1)
-	bit_16b(9,1,0)
-	cmgt_2d(0,10,2)
-	bit_16b(10,2,0)
-	cmgt_2d(0,11,3)
-	bit_16b(11,3,0)
-	cmgt_2d(0,12,4)
-	bit_16b(12,4,0)
-	cmgt_2d(0,13,5)
-	bit_16b(13,5,0)
-	cmgt_2d(0,14,6)
-	bit_16b(14,6,0)
-	cmgt_2d(0,15,7)
-	bit_16b(15,7,0)
-	FMOVQ 256(R5),F0
-	FMOVQ 272(R5),F1
-	FMOVQ 288(R5),F2
-	FMOVQ 304(R5),F3
-	FMOVQ 320(R5),F4
-	FMOVQ 336(R5),F5
-	FMOVQ 352(R5),F6
-	FMOVQ 368(R5),F7
-	FMOVQ 384(R5),F16
-	FMOVQ 400(R5),F17
-	FMOVQ 416(R5),F18
-	FMOVQ 432(R5),F19
-	FMOVQ 448(R5),F20
-	FMOVQ 464(R5),F21
-	FMOVQ 480(R5),F22
-	FMOVQ 496(R5),F23
-	cmgt_2d(24,16,0)
-	bit_16b(16,0,24)
-	cmgt_2d(0,17,1)
-	bit_16b(17,1,0)
-	cmgt_2d(0,18,2)
-	bit_16b(18,2,0)
-	cmgt_2d(0,19,3)
-	bit_16b(19,3,0)
-	cmgt_2d(0,20,4)
-	bit_16b(20,4,0)
-	cmgt_2d(0,21,5)
-	bit_16b(21,5,0)
-	cmgt_2d(0,22,6)
-	bit_16b(22,6,0)
-	cmgt_2d(0,23,7)
-	bit_16b(23,7,0)
-	cmgt_2d(0,16,8)
-	bit_16b(16,8,0)
-	cmgt_2d(0,17,9)
-	bit_16b(17,9,0)
-	cmgt_2d(0,18,10)
-	bit_16b(18,10,0)
-	cmgt_2d(0,19,11)
-	bit_16b(19,11,0)
-	cmgt_2d(0,20,12)
-	bit_16b(20,12,0)
-	cmgt_2d(0,21,13)
-	bit_16b(21,13,0)
-	cmgt_2d(0,22,14)
-	bit_16b(22,14,0)
-	cmgt_2d(0,23,15)
-	bit_16b(23,15,0)
-	FMOVQ 512(R5),F0
-	FMOVQ 528(R5),F1
-	FMOVQ 544(R5),F2
-	FMOVQ 560(R5),F3
-	FMOVQ 576(R5),F4
-	FMOVQ 592(R5),F5
-	FMOVQ 608(R5),F6
-	FMOVQ 624(R5),F7
-	FMOVQ 640(R5),F8
-	FMOVQ 656(R5),F9
-	FMOVQ 672(R5),F10
-	FMOVQ 688(R5),F11
-	FMOVQ 704(R5),F12
-	FMOVQ 720(R5),F13
-	FMOVQ 736(R5),F14
-	FMOVQ 752(R5),F15
-	cmgt_2d(24,8,0)
-	bit_16b(8,0,24)
-	cmgt_2d(0,9,1)
-	bit_16b(9,1,0)
-	cmgt_2d(0,10,2)
-	bit_16b(10,2,0)
-	cmgt_2d(0,11,3)
-	bit_16b(11,3,0)
-	cmgt_2d(0,12,4)
-	bit_16b(12,4,0)
-	cmgt_2d(0,13,5)
-	bit_16b(13,5,0)
-	cmgt_2d(0,14,6)
-	bit_16b(14,6,0)
-	cmgt_2d(0,15,7)
-	bit_16b(15,7,0)
-	FMOVQ 768(R5),F0
-	FMOVQ 784(R5),F1
-	FMOVQ 800(R5),F2
-	FMOVQ 816(R5),F3
-	FMOVQ 832(R5),F4
-	FMOVQ 848(R5),F5
-	FMOVQ 864(R5),F6
-	FMOVQ 880(R5),F7
-	FMOVQ 896(R5),F24
-	FMOVQ 912(R5),F25
-	FMOVQ 928(R5),F26
-	FMOVQ 944(R5),F27
-	FMOVQ F23,0(R3)
-	FMOVQ 960(R5),F23
-	FMOVQ F22,16(R3)
-	FMOVQ 976(R5),F22
-	FMOVQ F21,32(R3)
-	FMOVQ 992(R5),F21
-	FMOVQ F20,48(R3)
-	FMOVQ 1008(R5),F20
-	FMOVQ F19,64(R3)
-	cmgt_2d(19,24,0)
-	bit_16b(24,0,19)
-	cmgt_2d(0,25,1)
-	bit_16b(25,1,0)
-	cmgt_2d(0,26,2)
-	bit_16b(26,2,0)
-	cmgt_2d(0,27,3)
-	bit_16b(27,3,0)
-	cmgt_2d(0,23,4)
-	bit_16b(23,4,0)
-	cmgt_2d(0,22,5)
-	bit_16b(22,5,0)
-	cmgt_2d(0,21,6)
-	bit_16b(21,6,0)
-	cmgt_2d(0,20,7)
-	bit_16b(20,7,0)
-	cmgt_2d(0,24,8)
-	bit_16b(24,8,0)
-	cmgt_2d(0,25,9)
-	bit_16b(25,9,0)
-	cmgt_2d(0,26,10)
-	bit_16b(26,10,0)
-	cmgt_2d(0,27,11)
-	bit_16b(27,11,0)
-	cmgt_2d(0,23,12)
-	bit_16b(23,12,0)
-	cmgt_2d(0,22,13)
-	bit_16b(22,13,0)
-	cmgt_2d(0,21,14)
-	bit_16b(21,14,0)
-	cmgt_2d(0,20,15)
-	bit_16b(20,15,0)
-	cmgt_2d(0,24,16)
-	bit_16b(24,16,0)
-	cmgt_2d(0,25,17)
-	bit_16b(25,17,0)
-	cmgt_2d(0,26,18)
-	bit_16b(26,18,0)
-	FMOVQ 64(R3),F0
-	cmgt_2d(1,27,0)
-	bit_16b(27,0,1)
-	FMOVQ 48(R3),F0
-	cmgt_2d(1,23,0)
-	bit_16b(23,0,1)
-	FMOVQ 32(R3),F0
-	cmgt_2d(1,22,0)
-	bit_16b(22,0,1)
-	FMOVQ 16(R3),F0
-	cmgt_2d(1,21,0)
-	bit_16b(21,0,1)
-	FMOVQ 0(R3),F0
-	cmgt_2d(1,20,0)
-	bit_16b(20,0,1)
-	FMOVQ F24,0(R4)
-	FMOVQ F25,16(R4)
-	FMOVQ F26,32(R4)
-	FMOVQ F27,48(R4)
-	FMOVQ F23,64(R4)
-	FMOVQ F22,80(R4)
-	FMOVQ F21,96(R4)
-	FMOVQ F20,112(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+FMOVQ 128(R5),F8
+FMOVQ 144(R5),F9
+FMOVQ 160(R5),F10
+FMOVQ 176(R5),F11
+FMOVQ 192(R5),F12
+FMOVQ 208(R5),F13
+FMOVQ 224(R5),F14
+FMOVQ 240(R5),F15
+cmgt_2d(16,8,0)
+bit_16b(8,0,16)
+cmgt_2d(0,9,1)
+bit_16b(9,1,0)
+cmgt_2d(0,10,2)
+bit_16b(10,2,0)
+cmgt_2d(0,11,3)
+bit_16b(11,3,0)
+cmgt_2d(0,12,4)
+bit_16b(12,4,0)
+cmgt_2d(0,13,5)
+bit_16b(13,5,0)
+cmgt_2d(0,14,6)
+bit_16b(14,6,0)
+cmgt_2d(0,15,7)
+bit_16b(15,7,0)
+FMOVQ 256(R5),F0
+FMOVQ 272(R5),F1
+FMOVQ 288(R5),F2
+FMOVQ 304(R5),F3
+FMOVQ 320(R5),F4
+FMOVQ 336(R5),F5
+FMOVQ 352(R5),F6
+FMOVQ 368(R5),F7
+FMOVQ 384(R5),F16
+FMOVQ 400(R5),F17
+FMOVQ 416(R5),F18
+FMOVQ 432(R5),F19
+FMOVQ 448(R5),F20
+FMOVQ 464(R5),F21
+FMOVQ 480(R5),F22
+FMOVQ 496(R5),F23
+cmgt_2d(24,16,0)
+bit_16b(16,0,24)
+cmgt_2d(0,17,1)
+bit_16b(17,1,0)
+cmgt_2d(0,18,2)
+bit_16b(18,2,0)
+cmgt_2d(0,19,3)
+bit_16b(19,3,0)
+cmgt_2d(0,20,4)
+bit_16b(20,4,0)
+cmgt_2d(0,21,5)
+bit_16b(21,5,0)
+cmgt_2d(0,22,6)
+bit_16b(22,6,0)
+cmgt_2d(0,23,7)
+bit_16b(23,7,0)
+cmgt_2d(0,16,8)
+bit_16b(16,8,0)
+cmgt_2d(0,17,9)
+bit_16b(17,9,0)
+cmgt_2d(0,18,10)
+bit_16b(18,10,0)
+cmgt_2d(0,19,11)
+bit_16b(19,11,0)
+cmgt_2d(0,20,12)
+bit_16b(20,12,0)
+cmgt_2d(0,21,13)
+bit_16b(21,13,0)
+cmgt_2d(0,22,14)
+bit_16b(22,14,0)
+cmgt_2d(0,23,15)
+bit_16b(23,15,0)
+FMOVQ 512(R5),F0
+FMOVQ 528(R5),F1
+FMOVQ 544(R5),F2
+FMOVQ 560(R5),F3
+FMOVQ 576(R5),F4
+FMOVQ 592(R5),F5
+FMOVQ 608(R5),F6
+FMOVQ 624(R5),F7
+FMOVQ 640(R5),F8
+FMOVQ 656(R5),F9
+FMOVQ 672(R5),F10
+FMOVQ 688(R5),F11
+FMOVQ 704(R5),F12
+FMOVQ 720(R5),F13
+FMOVQ 736(R5),F14
+FMOVQ 752(R5),F15
+cmgt_2d(24,8,0)
+bit_16b(8,0,24)
+cmgt_2d(0,9,1)
+bit_16b(9,1,0)
+cmgt_2d(0,10,2)
+bit_16b(10,2,0)
+cmgt_2d(0,11,3)
+bit_16b(11,3,0)
+cmgt_2d(0,12,4)
+bit_16b(12,4,0)
+cmgt_2d(0,13,5)
+bit_16b(13,5,0)
+cmgt_2d(0,14,6)
+bit_16b(14,6,0)
+cmgt_2d(0,15,7)
+bit_16b(15,7,0)
+FMOVQ 768(R5),F0
+FMOVQ 784(R5),F1
+FMOVQ 800(R5),F2
+FMOVQ 816(R5),F3
+FMOVQ 832(R5),F4
+FMOVQ 848(R5),F5
+FMOVQ 864(R5),F6
+FMOVQ 880(R5),F7
+FMOVQ 896(R5),F24
+FMOVQ 912(R5),F25
+FMOVQ 928(R5),F26
+FMOVQ 944(R5),F27
+FMOVQ F23,0(R3)
+FMOVQ 960(R5),F23
+FMOVQ F22,16(R3)
+FMOVQ 976(R5),F22
+FMOVQ F21,32(R3)
+FMOVQ 992(R5),F21
+FMOVQ F20,48(R3)
+FMOVQ 1008(R5),F20
+FMOVQ F19,64(R3)
+cmgt_2d(19,24,0)
+bit_16b(24,0,19)
+cmgt_2d(0,25,1)
+bit_16b(25,1,0)
+cmgt_2d(0,26,2)
+bit_16b(26,2,0)
+cmgt_2d(0,27,3)
+bit_16b(27,3,0)
+cmgt_2d(0,23,4)
+bit_16b(23,4,0)
+cmgt_2d(0,22,5)
+bit_16b(22,5,0)
+cmgt_2d(0,21,6)
+bit_16b(21,6,0)
+cmgt_2d(0,20,7)
+bit_16b(20,7,0)
+cmgt_2d(0,24,8)
+bit_16b(24,8,0)
+cmgt_2d(0,25,9)
+bit_16b(25,9,0)
+cmgt_2d(0,26,10)
+bit_16b(26,10,0)
+cmgt_2d(0,27,11)
+bit_16b(27,11,0)
+cmgt_2d(0,23,12)
+bit_16b(23,12,0)
+cmgt_2d(0,22,13)
+bit_16b(22,13,0)
+cmgt_2d(0,21,14)
+bit_16b(21,14,0)
+cmgt_2d(0,20,15)
+bit_16b(20,15,0)
+cmgt_2d(0,24,16)
+bit_16b(24,16,0)
+cmgt_2d(0,25,17)
+bit_16b(25,17,0)
+cmgt_2d(0,26,18)
+bit_16b(26,18,0)
+FMOVQ 64(R3),F0
+cmgt_2d(1,27,0)
+bit_16b(27,0,1)
+FMOVQ 48(R3),F0
+cmgt_2d(1,23,0)
+bit_16b(23,0,1)
+FMOVQ 32(R3),F0
+cmgt_2d(1,22,0)
+bit_16b(22,0,1)
+FMOVQ 16(R3),F0
+cmgt_2d(1,21,0)
+bit_16b(21,0,1)
+FMOVQ 0(R3),F0
+cmgt_2d(1,20,0)
+bit_16b(20,0,1)
+FMOVQ F24,0(R4)
+FMOVQ F25,16(R4)
+FMOVQ F26,32(R4)
+FMOVQ F27,48(R4)
+FMOVQ F23,64(R4)
+FMOVQ F22,80(R4)
+FMOVQ F21,96(R4)
+FMOVQ F20,112(R4)
+
 next:
-	ADD $128,R4,R4
-	ADD $1024,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $128,R4,R4
+ADD $1024,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
-	RET
+RET
 
 TEXT ·IntMinOfU32RowsNEON(SB),$0-24
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	MOVD $IntMinOfU32Rows<>(SB),R12
-	FMOVQ 0(R12),F27
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+MOVD $IntMinOfU32Rows<>(SB),R12
+FMOVQ 0(R12),F27
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	eor_16b(0,0,27)
-	eor_16b(1,1,27)
-	eor_16b(2,2,27)
-	eor_16b(3,3,27)
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	eor_16b(4,4,27)
-	eor_16b(5,5,27)
-	eor_16b(6,6,27)
-	eor_16b(7,7,27)
-	smin_4s(0,0,4)
-	smin_4s(1,1,5)
-	smin_4s(2,2,6)
-	smin_4s(3,3,7)
-	FMOVQ 128(R5),F4
-	FMOVQ 144(R5),F5
-	FMOVQ 160(R5),F6
-	FMOVQ 176(R5),F7
-	eor_16b(4,4,27)
-	eor_16b(5,5,27)
-	eor_16b(6,6,27)
-	eor_16b(7,7,27)
-	FMOVQ 192(R5),F8
-	FMOVQ 208(R5),F9
-	FMOVQ 224(R5),F10
-	FMOVQ 240(R5),F11
-	eor_16b(8,8,27)
-	eor_16b(9,9,27)
-	eor_16b(10,10,27)
-	eor_16b(11,11,27)
-	smin_4s(4,4,8)
-	smin_4s(5,5,9)
-	smin_4s(6,6,10)
-	smin_4s(7,7,11)
-	smin_4s(0,0,4)
-	smin_4s(1,1,5)
-	smin_4s(2,2,6)
-	smin_4s(3,3,7)
-	FMOVQ 256(R5),F4
-	FMOVQ 272(R5),F5
-	FMOVQ 288(R5),F6
-	FMOVQ 304(R5),F7
-	eor_16b(4,4,27)
-	eor_16b(5,5,27)
-	eor_16b(6,6,27)
-	eor_16b(7,7,27)
-	FMOVQ 320(R5),F8
-	FMOVQ 336(R5),F9
-	FMOVQ 352(R5),F10
-	FMOVQ 368(R5),F11
-	eor_16b(8,8,27)
-	eor_16b(9,9,27)
-	eor_16b(10,10,27)
-	eor_16b(11,11,27)
-	smin_4s(4,4,8)
-	smin_4s(5,5,9)
-	smin_4s(6,6,10)
-	smin_4s(7,7,11)
-	FMOVQ 384(R5),F8
-	FMOVQ 400(R5),F9
-	FMOVQ 416(R5),F10
-	FMOVQ 432(R5),F11
-	eor_16b(8,8,27)
-	eor_16b(9,9,27)
-	eor_16b(10,10,27)
-	eor_16b(11,11,27)
-	FMOVQ 448(R5),F12
-	FMOVQ 464(R5),F13
-	FMOVQ 480(R5),F14
-	FMOVQ 496(R5),F15
-	eor_16b(12,12,27)
-	eor_16b(13,13,27)
-	eor_16b(14,14,27)
-	eor_16b(15,15,27)
-	smin_4s(8,8,12)
-	smin_4s(9,9,13)
-	smin_4s(10,10,14)
-	smin_4s(11,11,15)
-	smin_4s(4,4,8)
-	smin_4s(5,5,9)
-	smin_4s(6,6,10)
-	smin_4s(7,7,11)
-	smin_4s(0,0,4)
-	smin_4s(1,1,5)
-	smin_4s(2,2,6)
-	smin_4s(3,3,7)
-	eor_16b(0,0,27)
-	eor_16b(1,1,27)
-	eor_16b(2,2,27)
-	eor_16b(3,3,27)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+eor_16b(0,0,27)
+eor_16b(1,1,27)
+eor_16b(2,2,27)
+eor_16b(3,3,27)
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+eor_16b(4,4,27)
+eor_16b(5,5,27)
+eor_16b(6,6,27)
+eor_16b(7,7,27)
+smin_4s(0,0,4)
+smin_4s(1,1,5)
+smin_4s(2,2,6)
+smin_4s(3,3,7)
+FMOVQ 128(R5),F4
+FMOVQ 144(R5),F5
+FMOVQ 160(R5),F6
+FMOVQ 176(R5),F7
+eor_16b(4,4,27)
+eor_16b(5,5,27)
+eor_16b(6,6,27)
+eor_16b(7,7,27)
+FMOVQ 192(R5),F8
+FMOVQ 208(R5),F9
+FMOVQ 224(R5),F10
+FMOVQ 240(R5),F11
+eor_16b(8,8,27)
+eor_16b(9,9,27)
+eor_16b(10,10,27)
+eor_16b(11,11,27)
+smin_4s(4,4,8)
+smin_4s(5,5,9)
+smin_4s(6,6,10)
+smin_4s(7,7,11)
+smin_4s(0,0,4)
+smin_4s(1,1,5)
+smin_4s(2,2,6)
+smin_4s(3,3,7)
+FMOVQ 256(R5),F4
+FMOVQ 272(R5),F5
+FMOVQ 288(R5),F6
+FMOVQ 304(R5),F7
+eor_16b(4,4,27)
+eor_16b(5,5,27)
+eor_16b(6,6,27)
+eor_16b(7,7,27)
+FMOVQ 320(R5),F8
+FMOVQ 336(R5),F9
+FMOVQ 352(R5),F10
+FMOVQ 368(R5),F11
+eor_16b(8,8,27)
+eor_16b(9,9,27)
+eor_16b(10,10,27)
+eor_16b(11,11,27)
+smin_4s(4,4,8)
+smin_4s(5,5,9)
+smin_4s(6,6,10)
+smin_4s(7,7,11)
+FMOVQ 384(R5),F8
+FMOVQ 400(R5),F9
+FMOVQ 416(R5),F10
+FMOVQ 432(R5),F11
+eor_16b(8,8,27)
+eor_16b(9,9,27)
+eor_16b(10,10,27)
+eor_16b(11,11,27)
+FMOVQ 448(R5),F12
+FMOVQ 464(R5),F13
+FMOVQ 480(R5),F14
+FMOVQ 496(R5),F15
+eor_16b(12,12,27)
+eor_16b(13,13,27)
+eor_16b(14,14,27)
+eor_16b(15,15,27)
+smin_4s(8,8,12)
+smin_4s(9,9,13)
+smin_4s(10,10,14)
+smin_4s(11,11,15)
+smin_4s(4,4,8)
+smin_4s(5,5,9)
+smin_4s(6,6,10)
+smin_4s(7,7,11)
+smin_4s(0,0,4)
+smin_4s(1,1,5)
+smin_4s(2,2,6)
+smin_4s(3,3,7)
+eor_16b(0,0,27)
+eor_16b(1,1,27)
+eor_16b(2,2,27)
+eor_16b(3,3,27)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $512,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $512,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
-	RET
+RET
 
 #define SYMBOL IntMinOfU32Rows<>
 ONE(0,0x8000000080000000)
@@ -1118,288 +1139,291 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$16
 #undef SYMBOL
 
 TEXT ·IntMinOfU64RowsNEON(SB),$96-24
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $IntMinOfU64Rows<>(SB),R12
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $IntMinOfU64Rows<>(SB),R12
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	FMOVQ 0(R12),F8
-	eor_16b(0,0,8)
-	eor_16b(1,1,8)
-	eor_16b(2,2,8)
-	eor_16b(3,3,8)
-	eor_16b(4,4,8)
-	eor_16b(5,5,8)
-	eor_16b(6,6,8)
-	eor_16b(7,7,8)
-	FMOVQ 128(R5),F9
-	FMOVQ 144(R5),F10
-	FMOVQ 160(R5),F11
-	FMOVQ 176(R5),F12
-	FMOVQ 192(R5),F13
-	FMOVQ 208(R5),F14
-	FMOVQ 224(R5),F15
-	FMOVQ 240(R5),F16
-	eor_16b(9,9,8)
-	eor_16b(10,10,8)
-	eor_16b(11,11,8)
-	eor_16b(12,12,8)
-	eor_16b(13,13,8)
-	eor_16b(14,14,8)
-	eor_16b(15,15,8)
-	eor_16b(16,16,8)
-	cmgt_2d(17,9,0)
-	bit_16b(9,0,17)
-	cmgt_2d(0,10,1)
-	bit_16b(10,1,0)
-	cmgt_2d(0,11,2)
-	bit_16b(11,2,0)
-	cmgt_2d(0,12,3)
-	bit_16b(12,3,0)
-	cmgt_2d(0,13,4)
-	bit_16b(13,4,0)
-	cmgt_2d(0,14,5)
-	bit_16b(14,5,0)
-	cmgt_2d(0,15,6)
-	bit_16b(15,6,0)
-	cmgt_2d(0,16,7)
-	bit_16b(16,7,0)
-	FMOVQ 256(R5),F0
-	FMOVQ 272(R5),F1
-	FMOVQ 288(R5),F2
-	FMOVQ 304(R5),F3
-	FMOVQ 320(R5),F4
-	FMOVQ 336(R5),F5
-	FMOVQ 352(R5),F6
-	FMOVQ 368(R5),F7
-	eor_16b(0,0,8)
-	eor_16b(1,1,8)
-	eor_16b(2,2,8)
-	eor_16b(3,3,8)
-	eor_16b(4,4,8)
-	eor_16b(5,5,8)
-	eor_16b(6,6,8)
-	eor_16b(7,7,8)
-	FMOVQ 384(R5),F17
-	FMOVQ 400(R5),F18
-	FMOVQ 416(R5),F19
-	FMOVQ 432(R5),F20
-	FMOVQ 448(R5),F21
-	FMOVQ 464(R5),F22
-	FMOVQ 480(R5),F23
-	FMOVQ 496(R5),F24
-	eor_16b(17,17,8)
-	eor_16b(18,18,8)
-	eor_16b(19,19,8)
-	eor_16b(20,20,8)
-	eor_16b(21,21,8)
-	eor_16b(22,22,8)
-	eor_16b(23,23,8)
-	eor_16b(24,24,8)
-	cmgt_2d(25,17,0)
-	bit_16b(17,0,25)
-	cmgt_2d(0,18,1)
-	bit_16b(18,1,0)
-	cmgt_2d(0,19,2)
-	bit_16b(19,2,0)
-	cmgt_2d(0,20,3)
-	bit_16b(20,3,0)
-	cmgt_2d(0,21,4)
-	bit_16b(21,4,0)
-	cmgt_2d(0,22,5)
-	bit_16b(22,5,0)
-	cmgt_2d(0,23,6)
-	bit_16b(23,6,0)
-	cmgt_2d(0,24,7)
-	bit_16b(24,7,0)
-	cmgt_2d(0,17,9)
-	bit_16b(17,9,0)
-	cmgt_2d(0,18,10)
-	bit_16b(18,10,0)
-	cmgt_2d(0,19,11)
-	bit_16b(19,11,0)
-	cmgt_2d(0,20,12)
-	bit_16b(20,12,0)
-	cmgt_2d(0,21,13)
-	bit_16b(21,13,0)
-	cmgt_2d(0,22,14)
-	bit_16b(22,14,0)
-	cmgt_2d(0,23,15)
-	bit_16b(23,15,0)
-	cmgt_2d(0,24,16)
-	bit_16b(24,16,0)
-	FMOVQ 512(R5),F0
-	FMOVQ 528(R5),F1
-	FMOVQ 544(R5),F2
-	FMOVQ 560(R5),F3
-	FMOVQ 576(R5),F4
-	FMOVQ 592(R5),F5
-	FMOVQ 608(R5),F6
-	FMOVQ 624(R5),F7
-	eor_16b(0,0,8)
-	eor_16b(1,1,8)
-	eor_16b(2,2,8)
-	eor_16b(3,3,8)
-	eor_16b(4,4,8)
-	eor_16b(5,5,8)
-	eor_16b(6,6,8)
-	eor_16b(7,7,8)
-	FMOVQ 640(R5),F9
-	FMOVQ 656(R5),F10
-	FMOVQ 672(R5),F11
-	FMOVQ 688(R5),F12
-	FMOVQ 704(R5),F13
-	FMOVQ 720(R5),F14
-	FMOVQ 736(R5),F15
-	FMOVQ 752(R5),F16
-	eor_16b(9,9,8)
-	eor_16b(10,10,8)
-	eor_16b(11,11,8)
-	eor_16b(12,12,8)
-	eor_16b(13,13,8)
-	eor_16b(14,14,8)
-	eor_16b(15,15,8)
-	eor_16b(16,16,8)
-	cmgt_2d(25,9,0)
-	bit_16b(9,0,25)
-	cmgt_2d(0,10,1)
-	bit_16b(10,1,0)
-	cmgt_2d(0,11,2)
-	bit_16b(11,2,0)
-	cmgt_2d(0,12,3)
-	bit_16b(12,3,0)
-	cmgt_2d(0,13,4)
-	bit_16b(13,4,0)
-	cmgt_2d(0,14,5)
-	bit_16b(14,5,0)
-	cmgt_2d(0,15,6)
-	bit_16b(15,6,0)
-	cmgt_2d(0,16,7)
-	bit_16b(16,7,0)
-	FMOVQ 768(R5),F0
-	FMOVQ 784(R5),F1
-	FMOVQ 800(R5),F2
-	FMOVQ 816(R5),F3
-	FMOVQ 832(R5),F4
-	FMOVQ 848(R5),F5
-	FMOVQ 864(R5),F6
-	FMOVQ 880(R5),F7
-	eor_16b(0,0,8)
-	eor_16b(1,1,8)
-	eor_16b(2,2,8)
-	eor_16b(3,3,8)
-	eor_16b(4,4,8)
-	eor_16b(5,5,8)
-	eor_16b(6,6,8)
-	eor_16b(7,7,8)
-	FMOVQ 896(R5),F25
-	FMOVQ 912(R5),F26
-	FMOVQ 928(R5),F27
-	FMOVQ F24,0(R3)
-	FMOVQ 944(R5),F24
-	FMOVQ F23,16(R3)
-	FMOVQ 960(R5),F23
-	FMOVQ F22,32(R3)
-	FMOVQ 976(R5),F22
-	FMOVQ F21,48(R3)
-	FMOVQ 992(R5),F21
-	FMOVQ F20,64(R3)
-	FMOVQ 1008(R5),F20
-	eor_16b(25,25,8)
-	eor_16b(26,26,8)
-	eor_16b(27,27,8)
-	eor_16b(24,24,8)
-	eor_16b(23,23,8)
-	eor_16b(22,22,8)
-	eor_16b(21,21,8)
-	eor_16b(20,20,8)
-	cmgt_2d(8,25,0)
-	bit_16b(25,0,8)
-	cmgt_2d(0,26,1)
-	bit_16b(26,1,0)
-	cmgt_2d(0,27,2)
-	bit_16b(27,2,0)
-	cmgt_2d(0,24,3)
-	bit_16b(24,3,0)
-	cmgt_2d(0,23,4)
-	bit_16b(23,4,0)
-	cmgt_2d(0,22,5)
-	bit_16b(22,5,0)
-	cmgt_2d(0,21,6)
-	bit_16b(21,6,0)
-	cmgt_2d(0,20,7)
-	bit_16b(20,7,0)
-	cmgt_2d(0,25,9)
-	bit_16b(25,9,0)
-	cmgt_2d(0,26,10)
-	bit_16b(26,10,0)
-	cmgt_2d(0,27,11)
-	bit_16b(27,11,0)
-	cmgt_2d(0,24,12)
-	bit_16b(24,12,0)
-	cmgt_2d(0,23,13)
-	bit_16b(23,13,0)
-	cmgt_2d(0,22,14)
-	bit_16b(22,14,0)
-	cmgt_2d(0,21,15)
-	bit_16b(21,15,0)
-	cmgt_2d(0,20,16)
-	bit_16b(20,16,0)
-	cmgt_2d(0,25,17)
-	bit_16b(25,17,0)
-	cmgt_2d(0,26,18)
-	bit_16b(26,18,0)
-	cmgt_2d(0,27,19)
-	bit_16b(27,19,0)
-	FMOVQ 64(R3),F0
-	cmgt_2d(1,24,0)
-	bit_16b(24,0,1)
-	FMOVQ 48(R3),F0
-	cmgt_2d(1,23,0)
-	bit_16b(23,0,1)
-	FMOVQ 32(R3),F0
-	cmgt_2d(1,22,0)
-	bit_16b(22,0,1)
-	FMOVQ 16(R3),F0
-	cmgt_2d(1,21,0)
-	bit_16b(21,0,1)
-	FMOVQ 0(R3),F0
-	cmgt_2d(1,20,0)
-	bit_16b(20,0,1)
-	FMOVQ 0(R12),F0
-	eor_16b(1,25,0)
-	eor_16b(2,26,0)
-	eor_16b(3,27,0)
-	eor_16b(4,24,0)
-	eor_16b(5,23,0)
-	eor_16b(6,22,0)
-	eor_16b(7,21,0)
-	eor_16b(0,20,0)
-	FMOVQ F1,0(R4)
-	FMOVQ F2,16(R4)
-	FMOVQ F3,32(R4)
-	FMOVQ F4,48(R4)
-	FMOVQ F5,64(R4)
-	FMOVQ F6,80(R4)
-	FMOVQ F7,96(R4)
-	FMOVQ F0,112(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+FMOVQ 0(R12),F8
+eor_16b(0,0,8)
+eor_16b(1,1,8)
+eor_16b(2,2,8)
+eor_16b(3,3,8)
+eor_16b(4,4,8)
+eor_16b(5,5,8)
+eor_16b(6,6,8)
+eor_16b(7,7,8)
+FMOVQ 128(R5),F9
+FMOVQ 144(R5),F10
+FMOVQ 160(R5),F11
+FMOVQ 176(R5),F12
+FMOVQ 192(R5),F13
+FMOVQ 208(R5),F14
+FMOVQ 224(R5),F15
+FMOVQ 240(R5),F16
+eor_16b(9,9,8)
+eor_16b(10,10,8)
+eor_16b(11,11,8)
+eor_16b(12,12,8)
+eor_16b(13,13,8)
+eor_16b(14,14,8)
+eor_16b(15,15,8)
+eor_16b(16,16,8)
+cmgt_2d(17,9,0)
+bit_16b(9,0,17)
+cmgt_2d(0,10,1)
+bit_16b(10,1,0)
+cmgt_2d(0,11,2)
+bit_16b(11,2,0)
+cmgt_2d(0,12,3)
+bit_16b(12,3,0)
+cmgt_2d(0,13,4)
+bit_16b(13,4,0)
+cmgt_2d(0,14,5)
+bit_16b(14,5,0)
+cmgt_2d(0,15,6)
+bit_16b(15,6,0)
+cmgt_2d(0,16,7)
+bit_16b(16,7,0)
+FMOVQ 256(R5),F0
+FMOVQ 272(R5),F1
+FMOVQ 288(R5),F2
+FMOVQ 304(R5),F3
+FMOVQ 320(R5),F4
+FMOVQ 336(R5),F5
+FMOVQ 352(R5),F6
+FMOVQ 368(R5),F7
+eor_16b(0,0,8)
+eor_16b(1,1,8)
+eor_16b(2,2,8)
+eor_16b(3,3,8)
+eor_16b(4,4,8)
+eor_16b(5,5,8)
+eor_16b(6,6,8)
+eor_16b(7,7,8)
+FMOVQ 384(R5),F17
+FMOVQ 400(R5),F18
+FMOVQ 416(R5),F19
+FMOVQ 432(R5),F20
+FMOVQ 448(R5),F21
+FMOVQ 464(R5),F22
+FMOVQ 480(R5),F23
+FMOVQ 496(R5),F24
+eor_16b(17,17,8)
+eor_16b(18,18,8)
+eor_16b(19,19,8)
+eor_16b(20,20,8)
+eor_16b(21,21,8)
+eor_16b(22,22,8)
+eor_16b(23,23,8)
+eor_16b(24,24,8)
+cmgt_2d(25,17,0)
+bit_16b(17,0,25)
+cmgt_2d(0,18,1)
+bit_16b(18,1,0)
+cmgt_2d(0,19,2)
+bit_16b(19,2,0)
+cmgt_2d(0,20,3)
+bit_16b(20,3,0)
+cmgt_2d(0,21,4)
+bit_16b(21,4,0)
+cmgt_2d(0,22,5)
+bit_16b(22,5,0)
+cmgt_2d(0,23,6)
+bit_16b(23,6,0)
+cmgt_2d(0,24,7)
+bit_16b(24,7,0)
+cmgt_2d(0,17,9)
+bit_16b(17,9,0)
+cmgt_2d(0,18,10)
+bit_16b(18,10,0)
+cmgt_2d(0,19,11)
+bit_16b(19,11,0)
+cmgt_2d(0,20,12)
+bit_16b(20,12,0)
+cmgt_2d(0,21,13)
+bit_16b(21,13,0)
+cmgt_2d(0,22,14)
+bit_16b(22,14,0)
+cmgt_2d(0,23,15)
+bit_16b(23,15,0)
+cmgt_2d(0,24,16)
+bit_16b(24,16,0)
+FMOVQ 512(R5),F0
+FMOVQ 528(R5),F1
+FMOVQ 544(R5),F2
+FMOVQ 560(R5),F3
+FMOVQ 576(R5),F4
+FMOVQ 592(R5),F5
+FMOVQ 608(R5),F6
+FMOVQ 624(R5),F7
+eor_16b(0,0,8)
+eor_16b(1,1,8)
+eor_16b(2,2,8)
+eor_16b(3,3,8)
+eor_16b(4,4,8)
+eor_16b(5,5,8)
+eor_16b(6,6,8)
+eor_16b(7,7,8)
+FMOVQ 640(R5),F9
+FMOVQ 656(R5),F10
+FMOVQ 672(R5),F11
+FMOVQ 688(R5),F12
+FMOVQ 704(R5),F13
+FMOVQ 720(R5),F14
+FMOVQ 736(R5),F15
+FMOVQ 752(R5),F16
+eor_16b(9,9,8)
+eor_16b(10,10,8)
+eor_16b(11,11,8)
+eor_16b(12,12,8)
+eor_16b(13,13,8)
+eor_16b(14,14,8)
+eor_16b(15,15,8)
+eor_16b(16,16,8)
+cmgt_2d(25,9,0)
+bit_16b(9,0,25)
+cmgt_2d(0,10,1)
+bit_16b(10,1,0)
+cmgt_2d(0,11,2)
+bit_16b(11,2,0)
+cmgt_2d(0,12,3)
+bit_16b(12,3,0)
+cmgt_2d(0,13,4)
+bit_16b(13,4,0)
+cmgt_2d(0,14,5)
+bit_16b(14,5,0)
+cmgt_2d(0,15,6)
+bit_16b(15,6,0)
+cmgt_2d(0,16,7)
+bit_16b(16,7,0)
+FMOVQ 768(R5),F0
+FMOVQ 784(R5),F1
+FMOVQ 800(R5),F2
+FMOVQ 816(R5),F3
+FMOVQ 832(R5),F4
+FMOVQ 848(R5),F5
+FMOVQ 864(R5),F6
+FMOVQ 880(R5),F7
+eor_16b(0,0,8)
+eor_16b(1,1,8)
+eor_16b(2,2,8)
+eor_16b(3,3,8)
+eor_16b(4,4,8)
+eor_16b(5,5,8)
+eor_16b(6,6,8)
+eor_16b(7,7,8)
+FMOVQ 896(R5),F25
+FMOVQ 912(R5),F26
+FMOVQ 928(R5),F27
+FMOVQ F24,0(R3)
+FMOVQ 944(R5),F24
+FMOVQ F23,16(R3)
+FMOVQ 960(R5),F23
+FMOVQ F22,32(R3)
+FMOVQ 976(R5),F22
+FMOVQ F21,48(R3)
+FMOVQ 992(R5),F21
+FMOVQ F20,64(R3)
+FMOVQ 1008(R5),F20
+eor_16b(25,25,8)
+eor_16b(26,26,8)
+eor_16b(27,27,8)
+eor_16b(24,24,8)
+eor_16b(23,23,8)
+eor_16b(22,22,8)
+eor_16b(21,21,8)
+eor_16b(20,20,8)
+cmgt_2d(8,25,0)
+bit_16b(25,0,8)
+cmgt_2d(0,26,1)
+bit_16b(26,1,0)
+cmgt_2d(0,27,2)
+bit_16b(27,2,0)
+cmgt_2d(0,24,3)
+bit_16b(24,3,0)
+cmgt_2d(0,23,4)
+bit_16b(23,4,0)
+cmgt_2d(0,22,5)
+bit_16b(22,5,0)
+cmgt_2d(0,21,6)
+bit_16b(21,6,0)
+cmgt_2d(0,20,7)
+bit_16b(20,7,0)
+cmgt_2d(0,25,9)
+bit_16b(25,9,0)
+cmgt_2d(0,26,10)
+bit_16b(26,10,0)
+cmgt_2d(0,27,11)
+bit_16b(27,11,0)
+cmgt_2d(0,24,12)
+bit_16b(24,12,0)
+cmgt_2d(0,23,13)
+bit_16b(23,13,0)
+cmgt_2d(0,22,14)
+bit_16b(22,14,0)
+cmgt_2d(0,21,15)
+bit_16b(21,15,0)
+cmgt_2d(0,20,16)
+bit_16b(20,16,0)
+cmgt_2d(0,25,17)
+bit_16b(25,17,0)
+cmgt_2d(0,26,18)
+bit_16b(26,18,0)
+cmgt_2d(0,27,19)
+bit_16b(27,19,0)
+FMOVQ 64(R3),F0
+cmgt_2d(1,24,0)
+bit_16b(24,0,1)
+FMOVQ 48(R3),F0
+cmgt_2d(1,23,0)
+bit_16b(23,0,1)
+FMOVQ 32(R3),F0
+cmgt_2d(1,22,0)
+bit_16b(22,0,1)
+FMOVQ 16(R3),F0
+cmgt_2d(1,21,0)
+bit_16b(21,0,1)
+FMOVQ 0(R3),F0
+cmgt_2d(1,20,0)
+bit_16b(20,0,1)
+FMOVQ 0(R12),F0
+eor_16b(1,25,0)
+eor_16b(2,26,0)
+eor_16b(3,27,0)
+eor_16b(4,24,0)
+eor_16b(5,23,0)
+eor_16b(6,22,0)
+eor_16b(7,21,0)
+eor_16b(0,20,0)
+FMOVQ F1,0(R4)
+FMOVQ F2,16(R4)
+FMOVQ F3,32(R4)
+FMOVQ F4,48(R4)
+FMOVQ F5,64(R4)
+FMOVQ F6,80(R4)
+FMOVQ F7,96(R4)
+FMOVQ F0,112(R4)
+
 next:
-	ADD $128,R4,R4
-	ADD $1024,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $128,R4,R4
+ADD $1024,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
-	RET
+RET
 
 #define SYMBOL IntMinOfU64Rows<>
 ONE(0,0x8000000000000000)
@@ -1408,625 +1432,640 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$16
 #undef SYMBOL
 
 TEXT ·IntSumI32RowsNEON(SB),$0-24
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	add_4s(0,0,4)
-	add_4s(1,1,5)
-	add_4s(2,2,6)
-	add_4s(3,3,7)
-	FMOVQ 128(R5),F4
-	FMOVQ 144(R5),F5
-	FMOVQ 160(R5),F6
-	FMOVQ 176(R5),F7
-	FMOVQ 192(R5),F8
-	FMOVQ 208(R5),F9
-	FMOVQ 224(R5),F10
-	FMOVQ 240(R5),F11
-	add_4s(4,4,8)
-	add_4s(5,5,9)
-	add_4s(6,6,10)
-	add_4s(7,7,11)
-	add_4s(0,0,4)
-	add_4s(1,1,5)
-	add_4s(2,2,6)
-	add_4s(3,3,7)
-	FMOVQ 256(R5),F4
-	FMOVQ 272(R5),F5
-	FMOVQ 288(R5),F6
-	FMOVQ 304(R5),F7
-	FMOVQ 320(R5),F8
-	FMOVQ 336(R5),F9
-	FMOVQ 352(R5),F10
-	FMOVQ 368(R5),F11
-	add_4s(4,4,8)
-	add_4s(5,5,9)
-	add_4s(6,6,10)
-	add_4s(7,7,11)
-	FMOVQ 384(R5),F8
-	FMOVQ 400(R5),F9
-	FMOVQ 416(R5),F10
-	FMOVQ 432(R5),F11
-	FMOVQ 448(R5),F12
-	FMOVQ 464(R5),F13
-	FMOVQ 480(R5),F14
-	FMOVQ 496(R5),F15
-	add_4s(8,8,12)
-	add_4s(9,9,13)
-	add_4s(10,10,14)
-	add_4s(11,11,15)
-	add_4s(4,4,8)
-	add_4s(5,5,9)
-	add_4s(6,6,10)
-	add_4s(7,7,11)
-	add_4s(0,0,4)
-	add_4s(1,1,5)
-	add_4s(2,2,6)
-	add_4s(3,3,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+add_4s(0,0,4)
+add_4s(1,1,5)
+add_4s(2,2,6)
+add_4s(3,3,7)
+FMOVQ 128(R5),F4
+FMOVQ 144(R5),F5
+FMOVQ 160(R5),F6
+FMOVQ 176(R5),F7
+FMOVQ 192(R5),F8
+FMOVQ 208(R5),F9
+FMOVQ 224(R5),F10
+FMOVQ 240(R5),F11
+add_4s(4,4,8)
+add_4s(5,5,9)
+add_4s(6,6,10)
+add_4s(7,7,11)
+add_4s(0,0,4)
+add_4s(1,1,5)
+add_4s(2,2,6)
+add_4s(3,3,7)
+FMOVQ 256(R5),F4
+FMOVQ 272(R5),F5
+FMOVQ 288(R5),F6
+FMOVQ 304(R5),F7
+FMOVQ 320(R5),F8
+FMOVQ 336(R5),F9
+FMOVQ 352(R5),F10
+FMOVQ 368(R5),F11
+add_4s(4,4,8)
+add_4s(5,5,9)
+add_4s(6,6,10)
+add_4s(7,7,11)
+FMOVQ 384(R5),F8
+FMOVQ 400(R5),F9
+FMOVQ 416(R5),F10
+FMOVQ 432(R5),F11
+FMOVQ 448(R5),F12
+FMOVQ 464(R5),F13
+FMOVQ 480(R5),F14
+FMOVQ 496(R5),F15
+add_4s(8,8,12)
+add_4s(9,9,13)
+add_4s(10,10,14)
+add_4s(11,11,15)
+add_4s(4,4,8)
+add_4s(5,5,9)
+add_4s(6,6,10)
+add_4s(7,7,11)
+add_4s(0,0,4)
+add_4s(1,1,5)
+add_4s(2,2,6)
+add_4s(3,3,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $512,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $512,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
-	RET
+RET
 
 TEXT ·IntSumI64RowsNEON(SB),$80-24
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	FMOVQ 128(R5),F8
-	FMOVQ 144(R5),F9
-	FMOVQ 160(R5),F10
-	FMOVQ 176(R5),F11
-	FMOVQ 192(R5),F12
-	FMOVQ 208(R5),F13
-	FMOVQ 224(R5),F14
-	FMOVQ 240(R5),F15
-	add_2d(0,0,8)
-	add_2d(1,1,9)
-	add_2d(2,2,10)
-	add_2d(3,3,11)
-	add_2d(4,4,12)
-	add_2d(5,5,13)
-	add_2d(6,6,14)
-	add_2d(7,7,15)
-	FMOVQ 256(R5),F8
-	FMOVQ 272(R5),F9
-	FMOVQ 288(R5),F10
-	FMOVQ 304(R5),F11
-	FMOVQ 320(R5),F12
-	FMOVQ 336(R5),F13
-	FMOVQ 352(R5),F14
-	FMOVQ 368(R5),F15
-	FMOVQ 384(R5),F16
-	FMOVQ 400(R5),F17
-	FMOVQ 416(R5),F18
-	FMOVQ 432(R5),F19
-	FMOVQ 448(R5),F20
-	FMOVQ 464(R5),F21
-	FMOVQ 480(R5),F22
-	FMOVQ 496(R5),F23
-	add_2d(8,8,16)
-	add_2d(9,9,17)
-	add_2d(10,10,18)
-	add_2d(11,11,19)
-	add_2d(12,12,20)
-	add_2d(13,13,21)
-	add_2d(14,14,22)
-	add_2d(15,15,23)
-	add_2d(0,0,8)
-	add_2d(1,1,9)
-	add_2d(2,2,10)
-	add_2d(3,3,11)
-	add_2d(4,4,12)
-	add_2d(5,5,13)
-	add_2d(6,6,14)
-	add_2d(7,7,15)
-	FMOVQ 512(R5),F8
-	FMOVQ 528(R5),F9
-	FMOVQ 544(R5),F10
-	FMOVQ 560(R5),F11
-	FMOVQ 576(R5),F12
-	FMOVQ 592(R5),F13
-	FMOVQ 608(R5),F14
-	FMOVQ 624(R5),F15
-	FMOVQ 640(R5),F16
-	FMOVQ 656(R5),F17
-	FMOVQ 672(R5),F18
-	FMOVQ 688(R5),F19
-	FMOVQ 704(R5),F20
-	FMOVQ 720(R5),F21
-	FMOVQ 736(R5),F22
-	FMOVQ 752(R5),F23
-	add_2d(8,8,16)
-	add_2d(9,9,17)
-	add_2d(10,10,18)
-	add_2d(11,11,19)
-	add_2d(12,12,20)
-	add_2d(13,13,21)
-	add_2d(14,14,22)
-	add_2d(15,15,23)
-	FMOVQ 768(R5),F16
-	FMOVQ 784(R5),F17
-	FMOVQ 800(R5),F18
-	FMOVQ 816(R5),F19
-	FMOVQ 832(R5),F20
-	FMOVQ 848(R5),F21
-	FMOVQ 864(R5),F22
-	FMOVQ 880(R5),F23
-	FMOVQ 896(R5),F24
-	FMOVQ 912(R5),F25
-	FMOVQ 928(R5),F26
-	FMOVQ 944(R5),F27
-	FMOVQ F7,0(R3)
-	FMOVQ 960(R5),F7
-	FMOVQ F6,16(R3)
-	FMOVQ 976(R5),F6
-	FMOVQ F5,32(R3)
-	FMOVQ 992(R5),F5
-	FMOVQ F4,48(R3)
-	FMOVQ 1008(R5),F4
-	add_2d(16,16,24)
-	add_2d(17,17,25)
-	add_2d(18,18,26)
-	add_2d(19,19,27)
-	add_2d(7,20,7)
-	add_2d(6,21,6)
-	add_2d(5,22,5)
-	add_2d(4,23,4)
-	add_2d(8,8,16)
-	add_2d(9,9,17)
-	add_2d(10,10,18)
-	add_2d(11,11,19)
-	add_2d(7,12,7)
-	add_2d(6,13,6)
-	add_2d(5,14,5)
-	add_2d(4,15,4)
-	add_2d(0,0,8)
-	add_2d(1,1,9)
-	add_2d(2,2,10)
-	add_2d(3,3,11)
-	FMOVQ 48(R3),F8
-	add_2d(7,8,7)
-	FMOVQ 32(R3),F8
-	add_2d(6,8,6)
-	FMOVQ 16(R3),F8
-	add_2d(5,8,5)
-	FMOVQ 0(R3),F8
-	add_2d(4,8,4)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
-	FMOVQ F7,64(R4)
-	FMOVQ F6,80(R4)
-	FMOVQ F5,96(R4)
-	FMOVQ F4,112(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+FMOVQ 128(R5),F8
+FMOVQ 144(R5),F9
+FMOVQ 160(R5),F10
+FMOVQ 176(R5),F11
+FMOVQ 192(R5),F12
+FMOVQ 208(R5),F13
+FMOVQ 224(R5),F14
+FMOVQ 240(R5),F15
+add_2d(0,0,8)
+add_2d(1,1,9)
+add_2d(2,2,10)
+add_2d(3,3,11)
+add_2d(4,4,12)
+add_2d(5,5,13)
+add_2d(6,6,14)
+add_2d(7,7,15)
+FMOVQ 256(R5),F8
+FMOVQ 272(R5),F9
+FMOVQ 288(R5),F10
+FMOVQ 304(R5),F11
+FMOVQ 320(R5),F12
+FMOVQ 336(R5),F13
+FMOVQ 352(R5),F14
+FMOVQ 368(R5),F15
+FMOVQ 384(R5),F16
+FMOVQ 400(R5),F17
+FMOVQ 416(R5),F18
+FMOVQ 432(R5),F19
+FMOVQ 448(R5),F20
+FMOVQ 464(R5),F21
+FMOVQ 480(R5),F22
+FMOVQ 496(R5),F23
+add_2d(8,8,16)
+add_2d(9,9,17)
+add_2d(10,10,18)
+add_2d(11,11,19)
+add_2d(12,12,20)
+add_2d(13,13,21)
+add_2d(14,14,22)
+add_2d(15,15,23)
+add_2d(0,0,8)
+add_2d(1,1,9)
+add_2d(2,2,10)
+add_2d(3,3,11)
+add_2d(4,4,12)
+add_2d(5,5,13)
+add_2d(6,6,14)
+add_2d(7,7,15)
+FMOVQ 512(R5),F8
+FMOVQ 528(R5),F9
+FMOVQ 544(R5),F10
+FMOVQ 560(R5),F11
+FMOVQ 576(R5),F12
+FMOVQ 592(R5),F13
+FMOVQ 608(R5),F14
+FMOVQ 624(R5),F15
+FMOVQ 640(R5),F16
+FMOVQ 656(R5),F17
+FMOVQ 672(R5),F18
+FMOVQ 688(R5),F19
+FMOVQ 704(R5),F20
+FMOVQ 720(R5),F21
+FMOVQ 736(R5),F22
+FMOVQ 752(R5),F23
+add_2d(8,8,16)
+add_2d(9,9,17)
+add_2d(10,10,18)
+add_2d(11,11,19)
+add_2d(12,12,20)
+add_2d(13,13,21)
+add_2d(14,14,22)
+add_2d(15,15,23)
+FMOVQ 768(R5),F16
+FMOVQ 784(R5),F17
+FMOVQ 800(R5),F18
+FMOVQ 816(R5),F19
+FMOVQ 832(R5),F20
+FMOVQ 848(R5),F21
+FMOVQ 864(R5),F22
+FMOVQ 880(R5),F23
+FMOVQ 896(R5),F24
+FMOVQ 912(R5),F25
+FMOVQ 928(R5),F26
+FMOVQ 944(R5),F27
+FMOVQ F7,0(R3)
+FMOVQ 960(R5),F7
+FMOVQ F6,16(R3)
+FMOVQ 976(R5),F6
+FMOVQ F5,32(R3)
+FMOVQ 992(R5),F5
+FMOVQ F4,48(R3)
+FMOVQ 1008(R5),F4
+add_2d(16,16,24)
+add_2d(17,17,25)
+add_2d(18,18,26)
+add_2d(19,19,27)
+add_2d(7,20,7)
+add_2d(6,21,6)
+add_2d(5,22,5)
+add_2d(4,23,4)
+add_2d(8,8,16)
+add_2d(9,9,17)
+add_2d(10,10,18)
+add_2d(11,11,19)
+add_2d(7,12,7)
+add_2d(6,13,6)
+add_2d(5,14,5)
+add_2d(4,15,4)
+add_2d(0,0,8)
+add_2d(1,1,9)
+add_2d(2,2,10)
+add_2d(3,3,11)
+FMOVQ 48(R3),F8
+add_2d(7,8,7)
+FMOVQ 32(R3),F8
+add_2d(6,8,6)
+FMOVQ 16(R3),F8
+add_2d(5,8,5)
+FMOVQ 0(R3),F8
+add_2d(4,8,4)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+FMOVQ F7,64(R4)
+FMOVQ F6,80(R4)
+FMOVQ F5,96(R4)
+FMOVQ F4,112(R4)
+
 next:
-	ADD $128,R4,R4
-	ADD $1024,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $128,R4,R4
+ADD $1024,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
-	RET
+RET
 
 TEXT ·IntSumU32RowsNEON(SB),$0-24
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	add_4s(0,0,4)
-	add_4s(1,1,5)
-	add_4s(2,2,6)
-	add_4s(3,3,7)
-	FMOVQ 128(R5),F4
-	FMOVQ 144(R5),F5
-	FMOVQ 160(R5),F6
-	FMOVQ 176(R5),F7
-	FMOVQ 192(R5),F8
-	FMOVQ 208(R5),F9
-	FMOVQ 224(R5),F10
-	FMOVQ 240(R5),F11
-	add_4s(4,4,8)
-	add_4s(5,5,9)
-	add_4s(6,6,10)
-	add_4s(7,7,11)
-	add_4s(0,0,4)
-	add_4s(1,1,5)
-	add_4s(2,2,6)
-	add_4s(3,3,7)
-	FMOVQ 256(R5),F4
-	FMOVQ 272(R5),F5
-	FMOVQ 288(R5),F6
-	FMOVQ 304(R5),F7
-	FMOVQ 320(R5),F8
-	FMOVQ 336(R5),F9
-	FMOVQ 352(R5),F10
-	FMOVQ 368(R5),F11
-	add_4s(4,4,8)
-	add_4s(5,5,9)
-	add_4s(6,6,10)
-	add_4s(7,7,11)
-	FMOVQ 384(R5),F8
-	FMOVQ 400(R5),F9
-	FMOVQ 416(R5),F10
-	FMOVQ 432(R5),F11
-	FMOVQ 448(R5),F12
-	FMOVQ 464(R5),F13
-	FMOVQ 480(R5),F14
-	FMOVQ 496(R5),F15
-	add_4s(8,8,12)
-	add_4s(9,9,13)
-	add_4s(10,10,14)
-	add_4s(11,11,15)
-	add_4s(4,4,8)
-	add_4s(5,5,9)
-	add_4s(6,6,10)
-	add_4s(7,7,11)
-	add_4s(0,0,4)
-	add_4s(1,1,5)
-	add_4s(2,2,6)
-	add_4s(3,3,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+add_4s(0,0,4)
+add_4s(1,1,5)
+add_4s(2,2,6)
+add_4s(3,3,7)
+FMOVQ 128(R5),F4
+FMOVQ 144(R5),F5
+FMOVQ 160(R5),F6
+FMOVQ 176(R5),F7
+FMOVQ 192(R5),F8
+FMOVQ 208(R5),F9
+FMOVQ 224(R5),F10
+FMOVQ 240(R5),F11
+add_4s(4,4,8)
+add_4s(5,5,9)
+add_4s(6,6,10)
+add_4s(7,7,11)
+add_4s(0,0,4)
+add_4s(1,1,5)
+add_4s(2,2,6)
+add_4s(3,3,7)
+FMOVQ 256(R5),F4
+FMOVQ 272(R5),F5
+FMOVQ 288(R5),F6
+FMOVQ 304(R5),F7
+FMOVQ 320(R5),F8
+FMOVQ 336(R5),F9
+FMOVQ 352(R5),F10
+FMOVQ 368(R5),F11
+add_4s(4,4,8)
+add_4s(5,5,9)
+add_4s(6,6,10)
+add_4s(7,7,11)
+FMOVQ 384(R5),F8
+FMOVQ 400(R5),F9
+FMOVQ 416(R5),F10
+FMOVQ 432(R5),F11
+FMOVQ 448(R5),F12
+FMOVQ 464(R5),F13
+FMOVQ 480(R5),F14
+FMOVQ 496(R5),F15
+add_4s(8,8,12)
+add_4s(9,9,13)
+add_4s(10,10,14)
+add_4s(11,11,15)
+add_4s(4,4,8)
+add_4s(5,5,9)
+add_4s(6,6,10)
+add_4s(7,7,11)
+add_4s(0,0,4)
+add_4s(1,1,5)
+add_4s(2,2,6)
+add_4s(3,3,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $512,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $512,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
-	RET
+RET
 
 TEXT ·IntSumU64RowsNEON(SB),$80-24
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	FMOVQ 128(R5),F8
-	FMOVQ 144(R5),F9
-	FMOVQ 160(R5),F10
-	FMOVQ 176(R5),F11
-	FMOVQ 192(R5),F12
-	FMOVQ 208(R5),F13
-	FMOVQ 224(R5),F14
-	FMOVQ 240(R5),F15
-	add_2d(0,0,8)
-	add_2d(1,1,9)
-	add_2d(2,2,10)
-	add_2d(3,3,11)
-	add_2d(4,4,12)
-	add_2d(5,5,13)
-	add_2d(6,6,14)
-	add_2d(7,7,15)
-	FMOVQ 256(R5),F8
-	FMOVQ 272(R5),F9
-	FMOVQ 288(R5),F10
-	FMOVQ 304(R5),F11
-	FMOVQ 320(R5),F12
-	FMOVQ 336(R5),F13
-	FMOVQ 352(R5),F14
-	FMOVQ 368(R5),F15
-	FMOVQ 384(R5),F16
-	FMOVQ 400(R5),F17
-	FMOVQ 416(R5),F18
-	FMOVQ 432(R5),F19
-	FMOVQ 448(R5),F20
-	FMOVQ 464(R5),F21
-	FMOVQ 480(R5),F22
-	FMOVQ 496(R5),F23
-	add_2d(8,8,16)
-	add_2d(9,9,17)
-	add_2d(10,10,18)
-	add_2d(11,11,19)
-	add_2d(12,12,20)
-	add_2d(13,13,21)
-	add_2d(14,14,22)
-	add_2d(15,15,23)
-	add_2d(0,0,8)
-	add_2d(1,1,9)
-	add_2d(2,2,10)
-	add_2d(3,3,11)
-	add_2d(4,4,12)
-	add_2d(5,5,13)
-	add_2d(6,6,14)
-	add_2d(7,7,15)
-	FMOVQ 512(R5),F8
-	FMOVQ 528(R5),F9
-	FMOVQ 544(R5),F10
-	FMOVQ 560(R5),F11
-	FMOVQ 576(R5),F12
-	FMOVQ 592(R5),F13
-	FMOVQ 608(R5),F14
-	FMOVQ 624(R5),F15
-	FMOVQ 640(R5),F16
-	FMOVQ 656(R5),F17
-	FMOVQ 672(R5),F18
-	FMOVQ 688(R5),F19
-	FMOVQ 704(R5),F20
-	FMOVQ 720(R5),F21
-	FMOVQ 736(R5),F22
-	FMOVQ 752(R5),F23
-	add_2d(8,8,16)
-	add_2d(9,9,17)
-	add_2d(10,10,18)
-	add_2d(11,11,19)
-	add_2d(12,12,20)
-	add_2d(13,13,21)
-	add_2d(14,14,22)
-	add_2d(15,15,23)
-	FMOVQ 768(R5),F16
-	FMOVQ 784(R5),F17
-	FMOVQ 800(R5),F18
-	FMOVQ 816(R5),F19
-	FMOVQ 832(R5),F20
-	FMOVQ 848(R5),F21
-	FMOVQ 864(R5),F22
-	FMOVQ 880(R5),F23
-	FMOVQ 896(R5),F24
-	FMOVQ 912(R5),F25
-	FMOVQ 928(R5),F26
-	FMOVQ 944(R5),F27
-	FMOVQ F7,0(R3)
-	FMOVQ 960(R5),F7
-	FMOVQ F6,16(R3)
-	FMOVQ 976(R5),F6
-	FMOVQ F5,32(R3)
-	FMOVQ 992(R5),F5
-	FMOVQ F4,48(R3)
-	FMOVQ 1008(R5),F4
-	add_2d(16,16,24)
-	add_2d(17,17,25)
-	add_2d(18,18,26)
-	add_2d(19,19,27)
-	add_2d(7,20,7)
-	add_2d(6,21,6)
-	add_2d(5,22,5)
-	add_2d(4,23,4)
-	add_2d(8,8,16)
-	add_2d(9,9,17)
-	add_2d(10,10,18)
-	add_2d(11,11,19)
-	add_2d(7,12,7)
-	add_2d(6,13,6)
-	add_2d(5,14,5)
-	add_2d(4,15,4)
-	add_2d(0,0,8)
-	add_2d(1,1,9)
-	add_2d(2,2,10)
-	add_2d(3,3,11)
-	FMOVQ 48(R3),F8
-	add_2d(7,8,7)
-	FMOVQ 32(R3),F8
-	add_2d(6,8,6)
-	FMOVQ 16(R3),F8
-	add_2d(5,8,5)
-	FMOVQ 0(R3),F8
-	add_2d(4,8,4)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
-	FMOVQ F7,64(R4)
-	FMOVQ F6,80(R4)
-	FMOVQ F5,96(R4)
-	FMOVQ F4,112(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+FMOVQ 128(R5),F8
+FMOVQ 144(R5),F9
+FMOVQ 160(R5),F10
+FMOVQ 176(R5),F11
+FMOVQ 192(R5),F12
+FMOVQ 208(R5),F13
+FMOVQ 224(R5),F14
+FMOVQ 240(R5),F15
+add_2d(0,0,8)
+add_2d(1,1,9)
+add_2d(2,2,10)
+add_2d(3,3,11)
+add_2d(4,4,12)
+add_2d(5,5,13)
+add_2d(6,6,14)
+add_2d(7,7,15)
+FMOVQ 256(R5),F8
+FMOVQ 272(R5),F9
+FMOVQ 288(R5),F10
+FMOVQ 304(R5),F11
+FMOVQ 320(R5),F12
+FMOVQ 336(R5),F13
+FMOVQ 352(R5),F14
+FMOVQ 368(R5),F15
+FMOVQ 384(R5),F16
+FMOVQ 400(R5),F17
+FMOVQ 416(R5),F18
+FMOVQ 432(R5),F19
+FMOVQ 448(R5),F20
+FMOVQ 464(R5),F21
+FMOVQ 480(R5),F22
+FMOVQ 496(R5),F23
+add_2d(8,8,16)
+add_2d(9,9,17)
+add_2d(10,10,18)
+add_2d(11,11,19)
+add_2d(12,12,20)
+add_2d(13,13,21)
+add_2d(14,14,22)
+add_2d(15,15,23)
+add_2d(0,0,8)
+add_2d(1,1,9)
+add_2d(2,2,10)
+add_2d(3,3,11)
+add_2d(4,4,12)
+add_2d(5,5,13)
+add_2d(6,6,14)
+add_2d(7,7,15)
+FMOVQ 512(R5),F8
+FMOVQ 528(R5),F9
+FMOVQ 544(R5),F10
+FMOVQ 560(R5),F11
+FMOVQ 576(R5),F12
+FMOVQ 592(R5),F13
+FMOVQ 608(R5),F14
+FMOVQ 624(R5),F15
+FMOVQ 640(R5),F16
+FMOVQ 656(R5),F17
+FMOVQ 672(R5),F18
+FMOVQ 688(R5),F19
+FMOVQ 704(R5),F20
+FMOVQ 720(R5),F21
+FMOVQ 736(R5),F22
+FMOVQ 752(R5),F23
+add_2d(8,8,16)
+add_2d(9,9,17)
+add_2d(10,10,18)
+add_2d(11,11,19)
+add_2d(12,12,20)
+add_2d(13,13,21)
+add_2d(14,14,22)
+add_2d(15,15,23)
+FMOVQ 768(R5),F16
+FMOVQ 784(R5),F17
+FMOVQ 800(R5),F18
+FMOVQ 816(R5),F19
+FMOVQ 832(R5),F20
+FMOVQ 848(R5),F21
+FMOVQ 864(R5),F22
+FMOVQ 880(R5),F23
+FMOVQ 896(R5),F24
+FMOVQ 912(R5),F25
+FMOVQ 928(R5),F26
+FMOVQ 944(R5),F27
+FMOVQ F7,0(R3)
+FMOVQ 960(R5),F7
+FMOVQ F6,16(R3)
+FMOVQ 976(R5),F6
+FMOVQ F5,32(R3)
+FMOVQ 992(R5),F5
+FMOVQ F4,48(R3)
+FMOVQ 1008(R5),F4
+add_2d(16,16,24)
+add_2d(17,17,25)
+add_2d(18,18,26)
+add_2d(19,19,27)
+add_2d(7,20,7)
+add_2d(6,21,6)
+add_2d(5,22,5)
+add_2d(4,23,4)
+add_2d(8,8,16)
+add_2d(9,9,17)
+add_2d(10,10,18)
+add_2d(11,11,19)
+add_2d(7,12,7)
+add_2d(6,13,6)
+add_2d(5,14,5)
+add_2d(4,15,4)
+add_2d(0,0,8)
+add_2d(1,1,9)
+add_2d(2,2,10)
+add_2d(3,3,11)
+FMOVQ 48(R3),F8
+add_2d(7,8,7)
+FMOVQ 32(R3),F8
+add_2d(6,8,6)
+FMOVQ 16(R3),F8
+add_2d(5,8,5)
+FMOVQ 0(R3),F8
+add_2d(4,8,4)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+FMOVQ F7,64(R4)
+FMOVQ F6,80(R4)
+FMOVQ F5,96(R4)
+FMOVQ F4,112(R4)
+
 next:
-	ADD $128,R4,R4
-	ADD $1024,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $128,R4,R4
+ADD $1024,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
-	RET
+RET
 
 TEXT ·MaxOfF32RowsNEON(SB),$96-24
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $MaxOfF32Rows<>(SB),R12
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $MaxOfF32Rows<>(SB),R12
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R12),F4
-	add_4s(5,0,4)
-	add_4s(6,1,4)
-	add_4s(7,2,4)
-	add_4s(8,3,4)
-	FMOVQ 64(R5),F9
-	FMOVQ 80(R5),F10
-	FMOVQ 96(R5),F11
-	FMOVQ 112(R5),F12
-	add_4s(13,9,4)
-	add_4s(14,10,4)
-	add_4s(15,11,4)
-	add_4s(16,12,4)
-	smax_4s(5,5,13)
-	smax_4s(6,6,14)
-	smax_4s(7,7,15)
-	smax_4s(8,8,16)
-	smin_4s(0,0,9)
-	smin_4s(1,1,10)
-	smin_4s(2,2,11)
-	smin_4s(3,3,12)
-	FMOVQ 128(R5),F9
-	FMOVQ 144(R5),F10
-	FMOVQ 160(R5),F11
-	FMOVQ 176(R5),F12
-	add_4s(13,9,4)
-	add_4s(14,10,4)
-	add_4s(15,11,4)
-	add_4s(16,12,4)
-	FMOVQ 192(R5),F17
-	FMOVQ 208(R5),F18
-	FMOVQ 224(R5),F19
-	FMOVQ 240(R5),F20
-	add_4s(21,17,4)
-	add_4s(22,18,4)
-	add_4s(23,19,4)
-	add_4s(24,20,4)
-	smax_4s(13,13,21)
-	smax_4s(14,14,22)
-	smax_4s(15,15,23)
-	smax_4s(16,16,24)
-	smax_4s(5,5,13)
-	smax_4s(6,6,14)
-	smax_4s(7,7,15)
-	smax_4s(8,8,16)
-	smin_4s(9,9,17)
-	smin_4s(10,10,18)
-	smin_4s(11,11,19)
-	smin_4s(12,12,20)
-	smin_4s(0,0,9)
-	smin_4s(1,1,10)
-	smin_4s(2,2,11)
-	smin_4s(3,3,12)
-	FMOVQ 256(R5),F9
-	FMOVQ 272(R5),F10
-	FMOVQ 288(R5),F11
-	FMOVQ 304(R5),F12
-	add_4s(13,9,4)
-	add_4s(14,10,4)
-	add_4s(15,11,4)
-	add_4s(16,12,4)
-	FMOVQ 320(R5),F17
-	FMOVQ 336(R5),F18
-	FMOVQ 352(R5),F19
-	FMOVQ 368(R5),F20
-	add_4s(21,17,4)
-	add_4s(22,18,4)
-	add_4s(23,19,4)
-	add_4s(24,20,4)
-	smax_4s(13,13,21)
-	smax_4s(14,14,22)
-	smax_4s(15,15,23)
-	smax_4s(16,16,24)
-	smin_4s(9,9,17)
-	smin_4s(10,10,18)
-	smin_4s(11,11,19)
-	smin_4s(12,12,20)
-	FMOVQ 384(R5),F17
-	FMOVQ 400(R5),F18
-	FMOVQ 416(R5),F19
-	FMOVQ 432(R5),F20
-	add_4s(21,17,4)
-	add_4s(22,18,4)
-	add_4s(23,19,4)
-	add_4s(24,20,4)
-	FMOVQ 448(R5),F25
-	FMOVQ 464(R5),F26
-	FMOVQ 480(R5),F27
-	FMOVQ F3,0(R3)
-	FMOVQ 496(R5),F3
-	FMOVQ F2,16(R3)
-	add_4s(2,25,4)
-	FMOVQ F1,32(R3)
-	add_4s(1,26,4)
-	FMOVQ F0,48(R3)
-	add_4s(0,27,4)
-	FMOVQ F12,64(R3)
-	add_4s(12,3,4)
-	smax_4s(2,21,2)
-	smax_4s(1,22,1)
-	smax_4s(0,23,0)
-	smax_4s(12,24,12)
-	smax_4s(2,13,2)
-	smax_4s(1,14,1)
-	smax_4s(0,15,0)
-	smax_4s(12,16,12)
-	smax_4s(2,5,2)
-	smax_4s(1,6,1)
-	smax_4s(0,7,0)
-	smax_4s(5,8,12)
-	sub_4s(6,2,4)
-	sub_4s(7,1,4)
-	sub_4s(8,0,4)
-	sub_4s(12,5,4)
-	cmgt_4s(2,4,2)
-	cmgt_4s(1,4,1)
-	cmgt_4s(0,4,0)
-	cmgt_4s(4,4,5)
-	smin_4s(5,17,25)
-	smin_4s(13,18,26)
-	smin_4s(14,19,27)
-	smin_4s(3,20,3)
-	smin_4s(5,9,5)
-	smin_4s(9,10,13)
-	smin_4s(10,11,14)
-	FMOVQ 64(R3),F11
-	smin_4s(3,11,3)
-	FMOVQ 48(R3),F11
-	smin_4s(5,11,5)
-	FMOVQ 32(R3),F11
-	smin_4s(9,11,9)
-	FMOVQ 16(R3),F11
-	smin_4s(10,11,10)
-	FMOVQ 0(R3),F11
-	smin_4s(3,11,3)
-	bit_16b(6,5,2)
-	bit_16b(7,9,1)
-	bit_16b(8,10,0)
-	bit_16b(12,3,4)
-	FMOVQ F6,0(R4)
-	FMOVQ F7,16(R4)
-	FMOVQ F8,32(R4)
-	FMOVQ F12,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R12),F4
+add_4s(5,0,4)
+add_4s(6,1,4)
+add_4s(7,2,4)
+add_4s(8,3,4)
+FMOVQ 64(R5),F9
+FMOVQ 80(R5),F10
+FMOVQ 96(R5),F11
+FMOVQ 112(R5),F12
+add_4s(13,9,4)
+add_4s(14,10,4)
+add_4s(15,11,4)
+add_4s(16,12,4)
+smax_4s(5,5,13)
+smax_4s(6,6,14)
+smax_4s(7,7,15)
+smax_4s(8,8,16)
+smin_4s(0,0,9)
+smin_4s(1,1,10)
+smin_4s(2,2,11)
+smin_4s(3,3,12)
+FMOVQ 128(R5),F9
+FMOVQ 144(R5),F10
+FMOVQ 160(R5),F11
+FMOVQ 176(R5),F12
+add_4s(13,9,4)
+add_4s(14,10,4)
+add_4s(15,11,4)
+add_4s(16,12,4)
+FMOVQ 192(R5),F17
+FMOVQ 208(R5),F18
+FMOVQ 224(R5),F19
+FMOVQ 240(R5),F20
+add_4s(21,17,4)
+add_4s(22,18,4)
+add_4s(23,19,4)
+add_4s(24,20,4)
+smax_4s(13,13,21)
+smax_4s(14,14,22)
+smax_4s(15,15,23)
+smax_4s(16,16,24)
+smax_4s(5,5,13)
+smax_4s(6,6,14)
+smax_4s(7,7,15)
+smax_4s(8,8,16)
+smin_4s(9,9,17)
+smin_4s(10,10,18)
+smin_4s(11,11,19)
+smin_4s(12,12,20)
+smin_4s(0,0,9)
+smin_4s(1,1,10)
+smin_4s(2,2,11)
+smin_4s(3,3,12)
+FMOVQ 256(R5),F9
+FMOVQ 272(R5),F10
+FMOVQ 288(R5),F11
+FMOVQ 304(R5),F12
+add_4s(13,9,4)
+add_4s(14,10,4)
+add_4s(15,11,4)
+add_4s(16,12,4)
+FMOVQ 320(R5),F17
+FMOVQ 336(R5),F18
+FMOVQ 352(R5),F19
+FMOVQ 368(R5),F20
+add_4s(21,17,4)
+add_4s(22,18,4)
+add_4s(23,19,4)
+add_4s(24,20,4)
+smax_4s(13,13,21)
+smax_4s(14,14,22)
+smax_4s(15,15,23)
+smax_4s(16,16,24)
+smin_4s(9,9,17)
+smin_4s(10,10,18)
+smin_4s(11,11,19)
+smin_4s(12,12,20)
+FMOVQ 384(R5),F17
+FMOVQ 400(R5),F18
+FMOVQ 416(R5),F19
+FMOVQ 432(R5),F20
+add_4s(21,17,4)
+add_4s(22,18,4)
+add_4s(23,19,4)
+add_4s(24,20,4)
+FMOVQ 448(R5),F25
+FMOVQ 464(R5),F26
+FMOVQ 480(R5),F27
+FMOVQ F3,0(R3)
+FMOVQ 496(R5),F3
+FMOVQ F2,16(R3)
+add_4s(2,25,4)
+FMOVQ F1,32(R3)
+add_4s(1,26,4)
+FMOVQ F0,48(R3)
+add_4s(0,27,4)
+FMOVQ F12,64(R3)
+add_4s(12,3,4)
+smax_4s(2,21,2)
+smax_4s(1,22,1)
+smax_4s(0,23,0)
+smax_4s(12,24,12)
+smax_4s(2,13,2)
+smax_4s(1,14,1)
+smax_4s(0,15,0)
+smax_4s(12,16,12)
+smax_4s(2,5,2)
+smax_4s(1,6,1)
+smax_4s(0,7,0)
+smax_4s(5,8,12)
+sub_4s(6,2,4)
+sub_4s(7,1,4)
+sub_4s(8,0,4)
+sub_4s(12,5,4)
+cmgt_4s(2,4,2)
+cmgt_4s(1,4,1)
+cmgt_4s(0,4,0)
+cmgt_4s(4,4,5)
+smin_4s(5,17,25)
+smin_4s(13,18,26)
+smin_4s(14,19,27)
+smin_4s(3,20,3)
+smin_4s(5,9,5)
+smin_4s(9,10,13)
+smin_4s(10,11,14)
+FMOVQ 64(R3),F11
+smin_4s(3,11,3)
+FMOVQ 48(R3),F11
+smin_4s(5,11,5)
+FMOVQ 32(R3),F11
+smin_4s(9,11,9)
+FMOVQ 16(R3),F11
+smin_4s(10,11,10)
+FMOVQ 0(R3),F11
+smin_4s(3,11,3)
+bit_16b(6,5,2)
+bit_16b(7,9,1)
+bit_16b(8,10,0)
+bit_16b(12,3,4)
+FMOVQ F6,0(R4)
+FMOVQ F7,16(R4)
+FMOVQ F8,32(R4)
+FMOVQ F12,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $512,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $512,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
-	RET
+RET
 
 #define SYMBOL MaxOfF32Rows<>
 ONE(0,0x7fffff007fffff)
@@ -2035,301 +2074,316 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$16
 #undef SYMBOL
 
 TEXT ·MaxOfF32RowsPartialNEON(SB),$0-24
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	MOVD $MaxOfF32RowsPartial<>(SB),R12
-	CMP $33,R0
-	BGE longer1
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 16(R12),F24
-	MOVZ $4,R1
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+MOVD $MaxOfF32RowsPartial<>(SB),R12
+CMP $33,R0
+BGE longer1
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 16(R12),F24
+MOVZ $4,R1
+
 columns2:
-	VMOV V26.B16,V0.B16
-	CMP $1,R0
-	BLT end9
-	ADD $0,R5,R13
-	VLD1 (R13),V0.S[0]
-	CMP $2,R0
-	BLT end9
-	ADD $4,R5,R13
-	VLD1 (R13),V0.S[1]
-	CMP $3,R0
-	BLT end9
-	ADD $8,R5,R13
-	VLD1 (R13),V0.S[2]
-	CMP $4,R0
-	BLT end9
-	ADD $12,R5,R13
-	VLD1 (R13),V0.S[3]
+VMOV V26.B16,V0.B16
+CMP $1,R0
+BLT end9
+ADD $0,R5,R13
+VLD1 (R13),V0.S[0]
+CMP $2,R0
+BLT end9
+ADD $4,R5,R13
+VLD1 (R13),V0.S[1]
+CMP $3,R0
+BLT end9
+ADD $8,R5,R13
+VLD1 (R13),V0.S[2]
+CMP $4,R0
+BLT end9
+ADD $12,R5,R13
+VLD1 (R13),V0.S[3]
+
 end9:
-	add_4s(1,0,27)
-	VMOV V26.B16,V2.B16
-	CMP $17,R0
-	BLT end28
-	ADD $64,R5,R13
-	VLD1 (R13),V2.S[0]
-	CMP $18,R0
-	BLT end28
-	ADD $68,R5,R13
-	VLD1 (R13),V2.S[1]
-	CMP $19,R0
-	BLT end28
-	ADD $72,R5,R13
-	VLD1 (R13),V2.S[2]
-	CMP $20,R0
-	BLT end28
-	ADD $76,R5,R13
-	VLD1 (R13),V2.S[3]
+add_4s(1,0,27)
+VMOV V26.B16,V2.B16
+CMP $17,R0
+BLT end28
+ADD $64,R5,R13
+VLD1 (R13),V2.S[0]
+CMP $18,R0
+BLT end28
+ADD $68,R5,R13
+VLD1 (R13),V2.S[1]
+CMP $19,R0
+BLT end28
+ADD $72,R5,R13
+VLD1 (R13),V2.S[2]
+CMP $20,R0
+BLT end28
+ADD $76,R5,R13
+VLD1 (R13),V2.S[3]
+
 end28:
-	add_4s(3,2,27)
-	smax_4s(1,1,3)
-	smin_4s(0,0,2)
-	smax_4s(1,1,25)
-	smin_4s(0,0,24)
-	smax_4s(1,1,25)
-	sub_4s(2,1,27)
-	cmgt_4s(1,27,1)
-	smin_4s(0,0,24)
-	bit_16b(2,0,1)
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns2
-	RET
+add_4s(3,2,27)
+smax_4s(1,1,3)
+smin_4s(0,0,2)
+smax_4s(1,1,25)
+smin_4s(0,0,24)
+smax_4s(1,1,25)
+sub_4s(2,1,27)
+cmgt_4s(1,27,1)
+smin_4s(0,0,24)
+bit_16b(2,0,1)
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns2
+RET
+
 longer1:
-	CMP $65,R0
-	BGE longer3
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 16(R12),F24
-	MOVZ $4,R1
+CMP $65,R0
+BGE longer3
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 16(R12),F24
+MOVZ $4,R1
+
 columns4:
-	FMOVQ 0(R5),F0
-	add_4s(1,0,27)
-	FMOVQ 64(R5),F2
-	add_4s(3,2,27)
-	smax_4s(1,1,3)
-	smin_4s(0,0,2)
-	VMOV V26.B16,V2.B16
-	CMP $33,R0
-	BLT end79
-	ADD $128,R5,R13
-	VLD1 (R13),V2.S[0]
-	CMP $34,R0
-	BLT end79
-	ADD $132,R5,R13
-	VLD1 (R13),V2.S[1]
-	CMP $35,R0
-	BLT end79
-	ADD $136,R5,R13
-	VLD1 (R13),V2.S[2]
-	CMP $36,R0
-	BLT end79
-	ADD $140,R5,R13
-	VLD1 (R13),V2.S[3]
+FMOVQ 0(R5),F0
+add_4s(1,0,27)
+FMOVQ 64(R5),F2
+add_4s(3,2,27)
+smax_4s(1,1,3)
+smin_4s(0,0,2)
+VMOV V26.B16,V2.B16
+CMP $33,R0
+BLT end79
+ADD $128,R5,R13
+VLD1 (R13),V2.S[0]
+CMP $34,R0
+BLT end79
+ADD $132,R5,R13
+VLD1 (R13),V2.S[1]
+CMP $35,R0
+BLT end79
+ADD $136,R5,R13
+VLD1 (R13),V2.S[2]
+CMP $36,R0
+BLT end79
+ADD $140,R5,R13
+VLD1 (R13),V2.S[3]
+
 end79:
-	add_4s(3,2,27)
-	VMOV V26.B16,V4.B16
-	CMP $49,R0
-	BLT end98
-	ADD $192,R5,R13
-	VLD1 (R13),V4.S[0]
-	CMP $50,R0
-	BLT end98
-	ADD $196,R5,R13
-	VLD1 (R13),V4.S[1]
-	CMP $51,R0
-	BLT end98
-	ADD $200,R5,R13
-	VLD1 (R13),V4.S[2]
-	CMP $52,R0
-	BLT end98
-	ADD $204,R5,R13
-	VLD1 (R13),V4.S[3]
+add_4s(3,2,27)
+VMOV V26.B16,V4.B16
+CMP $49,R0
+BLT end98
+ADD $192,R5,R13
+VLD1 (R13),V4.S[0]
+CMP $50,R0
+BLT end98
+ADD $196,R5,R13
+VLD1 (R13),V4.S[1]
+CMP $51,R0
+BLT end98
+ADD $200,R5,R13
+VLD1 (R13),V4.S[2]
+CMP $52,R0
+BLT end98
+ADD $204,R5,R13
+VLD1 (R13),V4.S[3]
+
 end98:
-	add_4s(5,4,27)
-	smax_4s(3,3,5)
-	smax_4s(1,1,3)
-	smin_4s(2,2,4)
-	smin_4s(0,0,2)
-	smax_4s(1,1,25)
-	sub_4s(2,1,27)
-	cmgt_4s(1,27,1)
-	smin_4s(0,0,24)
-	bit_16b(2,0,1)
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns4
-	RET
+add_4s(5,4,27)
+smax_4s(3,3,5)
+smax_4s(1,1,3)
+smin_4s(2,2,4)
+smin_4s(0,0,2)
+smax_4s(1,1,25)
+sub_4s(2,1,27)
+cmgt_4s(1,27,1)
+smin_4s(0,0,24)
+bit_16b(2,0,1)
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns4
+RET
+
 longer3:
-	CMP $97,R0
-	BGE longer5
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 16(R12),F24
-	MOVZ $4,R1
+CMP $97,R0
+BGE longer5
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 16(R12),F24
+MOVZ $4,R1
+
 columns6:
-	FMOVQ 0(R5),F0
-	add_4s(1,0,27)
-	FMOVQ 64(R5),F2
-	add_4s(3,2,27)
-	smax_4s(1,1,3)
-	smin_4s(0,0,2)
-	FMOVQ 128(R5),F2
-	add_4s(3,2,27)
-	FMOVQ 192(R5),F4
-	add_4s(5,4,27)
-	smax_4s(3,3,5)
-	smax_4s(1,1,3)
-	smin_4s(2,2,4)
-	smin_4s(0,0,2)
-	VMOV V26.B16,V2.B16
-	CMP $65,R0
-	BLT end157
-	ADD $256,R5,R13
-	VLD1 (R13),V2.S[0]
-	CMP $66,R0
-	BLT end157
-	ADD $260,R5,R13
-	VLD1 (R13),V2.S[1]
-	CMP $67,R0
-	BLT end157
-	ADD $264,R5,R13
-	VLD1 (R13),V2.S[2]
-	CMP $68,R0
-	BLT end157
-	ADD $268,R5,R13
-	VLD1 (R13),V2.S[3]
+FMOVQ 0(R5),F0
+add_4s(1,0,27)
+FMOVQ 64(R5),F2
+add_4s(3,2,27)
+smax_4s(1,1,3)
+smin_4s(0,0,2)
+FMOVQ 128(R5),F2
+add_4s(3,2,27)
+FMOVQ 192(R5),F4
+add_4s(5,4,27)
+smax_4s(3,3,5)
+smax_4s(1,1,3)
+smin_4s(2,2,4)
+smin_4s(0,0,2)
+VMOV V26.B16,V2.B16
+CMP $65,R0
+BLT end157
+ADD $256,R5,R13
+VLD1 (R13),V2.S[0]
+CMP $66,R0
+BLT end157
+ADD $260,R5,R13
+VLD1 (R13),V2.S[1]
+CMP $67,R0
+BLT end157
+ADD $264,R5,R13
+VLD1 (R13),V2.S[2]
+CMP $68,R0
+BLT end157
+ADD $268,R5,R13
+VLD1 (R13),V2.S[3]
+
 end157:
-	add_4s(3,2,27)
-	VMOV V26.B16,V4.B16
-	CMP $81,R0
-	BLT end176
-	ADD $320,R5,R13
-	VLD1 (R13),V4.S[0]
-	CMP $82,R0
-	BLT end176
-	ADD $324,R5,R13
-	VLD1 (R13),V4.S[1]
-	CMP $83,R0
-	BLT end176
-	ADD $328,R5,R13
-	VLD1 (R13),V4.S[2]
-	CMP $84,R0
-	BLT end176
-	ADD $332,R5,R13
-	VLD1 (R13),V4.S[3]
+add_4s(3,2,27)
+VMOV V26.B16,V4.B16
+CMP $81,R0
+BLT end176
+ADD $320,R5,R13
+VLD1 (R13),V4.S[0]
+CMP $82,R0
+BLT end176
+ADD $324,R5,R13
+VLD1 (R13),V4.S[1]
+CMP $83,R0
+BLT end176
+ADD $328,R5,R13
+VLD1 (R13),V4.S[2]
+CMP $84,R0
+BLT end176
+ADD $332,R5,R13
+VLD1 (R13),V4.S[3]
+
 end176:
-	add_4s(5,4,27)
-	smax_4s(3,3,5)
-	smin_4s(2,2,4)
-	smax_4s(3,3,25)
-	smax_4s(1,1,3)
-	sub_4s(3,1,27)
-	cmgt_4s(1,27,1)
-	smin_4s(2,2,24)
-	smin_4s(0,0,2)
-	bit_16b(3,0,1)
-	FMOVQ F3,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns6
-	RET
+add_4s(5,4,27)
+smax_4s(3,3,5)
+smin_4s(2,2,4)
+smax_4s(3,3,25)
+smax_4s(1,1,3)
+sub_4s(3,1,27)
+cmgt_4s(1,27,1)
+smin_4s(2,2,24)
+smin_4s(0,0,2)
+bit_16b(3,0,1)
+FMOVQ F3,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns6
+RET
+
 longer5:
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	MOVZ $4,R1
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+MOVZ $4,R1
+
 columns7:
-	FMOVQ 0(R5),F0
-	add_4s(1,0,27)
-	FMOVQ 64(R5),F2
-	add_4s(3,2,27)
-	smax_4s(1,1,3)
-	smin_4s(0,0,2)
-	FMOVQ 128(R5),F2
-	add_4s(3,2,27)
-	FMOVQ 192(R5),F4
-	add_4s(5,4,27)
-	smax_4s(3,3,5)
-	smax_4s(1,1,3)
-	smin_4s(2,2,4)
-	smin_4s(0,0,2)
-	FMOVQ 256(R5),F2
-	add_4s(3,2,27)
-	FMOVQ 320(R5),F4
-	add_4s(5,4,27)
-	smax_4s(3,3,5)
-	smin_4s(2,2,4)
-	VMOV V26.B16,V4.B16
-	CMP $97,R0
-	BLT end237
-	ADD $384,R5,R13
-	VLD1 (R13),V4.S[0]
-	CMP $98,R0
-	BLT end237
-	ADD $388,R5,R13
-	VLD1 (R13),V4.S[1]
-	CMP $99,R0
-	BLT end237
-	ADD $392,R5,R13
-	VLD1 (R13),V4.S[2]
-	CMP $100,R0
-	BLT end237
-	ADD $396,R5,R13
-	VLD1 (R13),V4.S[3]
+FMOVQ 0(R5),F0
+add_4s(1,0,27)
+FMOVQ 64(R5),F2
+add_4s(3,2,27)
+smax_4s(1,1,3)
+smin_4s(0,0,2)
+FMOVQ 128(R5),F2
+add_4s(3,2,27)
+FMOVQ 192(R5),F4
+add_4s(5,4,27)
+smax_4s(3,3,5)
+smax_4s(1,1,3)
+smin_4s(2,2,4)
+smin_4s(0,0,2)
+FMOVQ 256(R5),F2
+add_4s(3,2,27)
+FMOVQ 320(R5),F4
+add_4s(5,4,27)
+smax_4s(3,3,5)
+smin_4s(2,2,4)
+VMOV V26.B16,V4.B16
+CMP $97,R0
+BLT end237
+ADD $384,R5,R13
+VLD1 (R13),V4.S[0]
+CMP $98,R0
+BLT end237
+ADD $388,R5,R13
+VLD1 (R13),V4.S[1]
+CMP $99,R0
+BLT end237
+ADD $392,R5,R13
+VLD1 (R13),V4.S[2]
+CMP $100,R0
+BLT end237
+ADD $396,R5,R13
+VLD1 (R13),V4.S[3]
+
 end237:
-	add_4s(5,4,27)
-	VMOV V26.B16,V6.B16
-	CMP $113,R0
-	BLT end256
-	ADD $448,R5,R13
-	VLD1 (R13),V6.S[0]
-	CMP $114,R0
-	BLT end256
-	ADD $452,R5,R13
-	VLD1 (R13),V6.S[1]
-	CMP $115,R0
-	BLT end256
-	ADD $456,R5,R13
-	VLD1 (R13),V6.S[2]
-	CMP $116,R0
-	BLT end256
-	ADD $460,R5,R13
-	VLD1 (R13),V6.S[3]
+add_4s(5,4,27)
+VMOV V26.B16,V6.B16
+CMP $113,R0
+BLT end256
+ADD $448,R5,R13
+VLD1 (R13),V6.S[0]
+CMP $114,R0
+BLT end256
+ADD $452,R5,R13
+VLD1 (R13),V6.S[1]
+CMP $115,R0
+BLT end256
+ADD $456,R5,R13
+VLD1 (R13),V6.S[2]
+CMP $116,R0
+BLT end256
+ADD $460,R5,R13
+VLD1 (R13),V6.S[3]
+
 end256:
-	add_4s(7,6,27)
-	smax_4s(5,5,7)
-	smax_4s(3,3,5)
-	smax_4s(1,1,3)
-	sub_4s(3,1,27)
-	cmgt_4s(1,27,1)
-	smin_4s(4,4,6)
-	smin_4s(2,2,4)
-	smin_4s(0,0,2)
-	bit_16b(3,0,1)
-	FMOVQ F3,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns7
-	RET
+add_4s(7,6,27)
+smax_4s(5,5,7)
+smax_4s(3,3,5)
+smax_4s(1,1,3)
+sub_4s(3,1,27)
+cmgt_4s(1,27,1)
+smin_4s(4,4,6)
+smin_4s(2,2,4)
+smin_4s(0,0,2)
+bit_16b(3,0,1)
+FMOVQ F3,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns7
+RET
 
 #define SYMBOL MaxOfF32RowsPartial<>
 PAIRS(0,0x7fffff007fffff,0x7fc000007fc00000)
@@ -2339,72 +2393,74 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·MaxOfF64RowsNEON(SB),$0-24
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	MOVD $MaxOfF64Rows<>(SB),R12
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+MOVD $MaxOfF64Rows<>(SB),R12
+
 block:
-	FMOVQ 0(R12),F27
-	MOVZ $8,R1
+FMOVQ 0(R12),F27
+MOVZ $8,R1
+
 columns1:
-	FMOVQ 0(R5),F0
-	add_2d(1,0,27)
-	FMOVQ 128(R5),F2
-	add_2d(3,2,27)
-	cmgt_2d(4,3,1)
-	bit_16b(1,3,4)
-	cmgt_2d(3,2,0)
-	bit_16b(2,0,3)
-	FMOVQ 256(R5),F0
-	add_2d(3,0,27)
-	FMOVQ 384(R5),F4
-	add_2d(5,4,27)
-	cmgt_2d(6,5,3)
-	bit_16b(3,5,6)
-	cmgt_2d(5,3,1)
-	bit_16b(1,3,5)
-	cmgt_2d(3,4,0)
-	bit_16b(4,0,3)
-	cmgt_2d(0,4,2)
-	bit_16b(4,2,0)
-	FMOVQ 512(R5),F0
-	add_2d(2,0,27)
-	FMOVQ 640(R5),F3
-	add_2d(5,3,27)
-	cmgt_2d(6,5,2)
-	bit_16b(2,5,6)
-	cmgt_2d(5,3,0)
-	bit_16b(3,0,5)
-	FMOVQ 768(R5),F0
-	add_2d(5,0,27)
-	FMOVQ 896(R5),F6
-	add_2d(7,6,27)
-	cmgt_2d(8,7,5)
-	bit_16b(5,7,8)
-	cmgt_2d(7,5,2)
-	bit_16b(2,5,7)
-	cmgt_2d(5,2,1)
-	bit_16b(1,2,5)
-	sub_2d(2,1,27)
-	cmgt_2d(1,27,1)
-	cmgt_2d(5,6,0)
-	bit_16b(6,0,5)
-	cmgt_2d(0,6,3)
-	bit_16b(6,3,0)
-	cmgt_2d(0,6,4)
-	bit_16b(6,4,0)
-	bit_16b(2,6,1)
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns1
-	ADD $896,R5,R5
-	CMP $16,R0
-	BGE block
-	RET
+FMOVQ 0(R5),F0
+add_2d(1,0,27)
+FMOVQ 128(R5),F2
+add_2d(3,2,27)
+cmgt_2d(4,3,1)
+bit_16b(1,3,4)
+cmgt_2d(3,2,0)
+bit_16b(2,0,3)
+FMOVQ 256(R5),F0
+add_2d(3,0,27)
+FMOVQ 384(R5),F4
+add_2d(5,4,27)
+cmgt_2d(6,5,3)
+bit_16b(3,5,6)
+cmgt_2d(5,3,1)
+bit_16b(1,3,5)
+cmgt_2d(3,4,0)
+bit_16b(4,0,3)
+cmgt_2d(0,4,2)
+bit_16b(4,2,0)
+FMOVQ 512(R5),F0
+add_2d(2,0,27)
+FMOVQ 640(R5),F3
+add_2d(5,3,27)
+cmgt_2d(6,5,2)
+bit_16b(2,5,6)
+cmgt_2d(5,3,0)
+bit_16b(3,0,5)
+FMOVQ 768(R5),F0
+add_2d(5,0,27)
+FMOVQ 896(R5),F6
+add_2d(7,6,27)
+cmgt_2d(8,7,5)
+bit_16b(5,7,8)
+cmgt_2d(7,5,2)
+bit_16b(2,5,7)
+cmgt_2d(5,2,1)
+bit_16b(1,2,5)
+sub_2d(2,1,27)
+cmgt_2d(1,27,1)
+cmgt_2d(5,6,0)
+bit_16b(6,0,5)
+cmgt_2d(0,6,3)
+bit_16b(6,3,0)
+cmgt_2d(0,6,4)
+bit_16b(6,4,0)
+bit_16b(2,6,1)
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns1
+ADD $896,R5,R5
+CMP $16,R0
+BGE block
+RET
 
 #define SYMBOL MaxOfF64Rows<>
 ONE(0,0xfffffffffffff)
@@ -2413,277 +2469,292 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$16
 #undef SYMBOL
 
 TEXT ·MaxOfF64RowsPartialNEON(SB),$0-24
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	MOVD $MaxOfF64RowsPartial<>(SB),R12
-	CMP $33,R0
-	BGE longer1
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 32(R12),F24
-	MOVZ $8,R1
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+MOVD $MaxOfF64RowsPartial<>(SB),R12
+CMP $33,R0
+BGE longer1
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 32(R12),F24
+MOVZ $8,R1
+
 columns2:
-	VMOV V24.B16,V0.B16
-	CMP $1,R0
-	BLT end9
-	ADD $0,R5,R13
-	VLD1 (R13),V0.D[0]
-	CMP $2,R0
-	BLT end9
-	ADD $8,R5,R13
-	VLD1 (R13),V0.D[1]
+VMOV V24.B16,V0.B16
+CMP $1,R0
+BLT end9
+ADD $0,R5,R13
+VLD1 (R13),V0.D[0]
+CMP $2,R0
+BLT end9
+ADD $8,R5,R13
+VLD1 (R13),V0.D[1]
+
 end9:
-	add_2d(1,0,27)
-	VMOV V24.B16,V2.B16
-	CMP $17,R0
-	BLT end20
-	ADD $128,R5,R13
-	VLD1 (R13),V2.D[0]
-	CMP $18,R0
-	BLT end20
-	ADD $136,R5,R13
-	VLD1 (R13),V2.D[1]
+add_2d(1,0,27)
+VMOV V24.B16,V2.B16
+CMP $17,R0
+BLT end20
+ADD $128,R5,R13
+VLD1 (R13),V2.D[0]
+CMP $18,R0
+BLT end20
+ADD $136,R5,R13
+VLD1 (R13),V2.D[1]
+
 end20:
-	add_2d(3,2,27)
-	cmgt_2d(4,3,1)
-	bit_16b(1,3,4)
-	cmgt_2d(3,2,0)
-	bit_16b(2,0,3)
-	cmgt_2d(0,26,1)
-	bit_16b(1,26,0)
-	cmgt_2d(0,25,2)
-	bif_16b(2,25,0)
-	cmgt_2d(0,26,1)
-	bit_16b(1,26,0)
-	sub_2d(0,1,27)
-	cmgt_2d(1,27,1)
-	cmgt_2d(3,25,2)
-	bif_16b(2,25,3)
-	bit_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns2
-	RET
+add_2d(3,2,27)
+cmgt_2d(4,3,1)
+bit_16b(1,3,4)
+cmgt_2d(3,2,0)
+bit_16b(2,0,3)
+cmgt_2d(0,26,1)
+bit_16b(1,26,0)
+cmgt_2d(0,25,2)
+bif_16b(2,25,0)
+cmgt_2d(0,26,1)
+bit_16b(1,26,0)
+sub_2d(0,1,27)
+cmgt_2d(1,27,1)
+cmgt_2d(3,25,2)
+bif_16b(2,25,3)
+bit_16b(0,2,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns2
+RET
+
 longer1:
-	CMP $65,R0
-	BGE longer3
-	FMOVQ 0(R12),F27
-	FMOVQ 32(R12),F26
-	FMOVQ 16(R12),F25
-	FMOVQ 32(R12),F24
-	MOVZ $8,R1
+CMP $65,R0
+BGE longer3
+FMOVQ 0(R12),F27
+FMOVQ 32(R12),F26
+FMOVQ 16(R12),F25
+FMOVQ 32(R12),F24
+MOVZ $8,R1
+
 columns4:
-	FMOVQ 0(R5),F0
-	add_2d(1,0,27)
-	FMOVQ 128(R5),F2
-	add_2d(3,2,27)
-	cmgt_2d(4,3,1)
-	bit_16b(1,3,4)
-	cmgt_2d(3,2,0)
-	bit_16b(2,0,3)
-	VMOV V26.B16,V0.B16
-	CMP $33,R0
-	BLT end71
-	ADD $256,R5,R13
-	VLD1 (R13),V0.D[0]
-	CMP $34,R0
-	BLT end71
-	ADD $264,R5,R13
-	VLD1 (R13),V0.D[1]
+FMOVQ 0(R5),F0
+add_2d(1,0,27)
+FMOVQ 128(R5),F2
+add_2d(3,2,27)
+cmgt_2d(4,3,1)
+bit_16b(1,3,4)
+cmgt_2d(3,2,0)
+bit_16b(2,0,3)
+VMOV V26.B16,V0.B16
+CMP $33,R0
+BLT end71
+ADD $256,R5,R13
+VLD1 (R13),V0.D[0]
+CMP $34,R0
+BLT end71
+ADD $264,R5,R13
+VLD1 (R13),V0.D[1]
+
 end71:
-	add_2d(3,0,27)
-	VMOV V26.B16,V4.B16
-	CMP $49,R0
-	BLT end82
-	ADD $384,R5,R13
-	VLD1 (R13),V4.D[0]
-	CMP $50,R0
-	BLT end82
-	ADD $392,R5,R13
-	VLD1 (R13),V4.D[1]
+add_2d(3,0,27)
+VMOV V26.B16,V4.B16
+CMP $49,R0
+BLT end82
+ADD $384,R5,R13
+VLD1 (R13),V4.D[0]
+CMP $50,R0
+BLT end82
+ADD $392,R5,R13
+VLD1 (R13),V4.D[1]
+
 end82:
-	add_2d(5,4,27)
-	cmgt_2d(6,5,3)
-	bit_16b(3,5,6)
-	cmgt_2d(5,3,1)
-	bit_16b(1,3,5)
-	cmgt_2d(3,4,0)
-	bit_16b(4,0,3)
-	cmgt_2d(0,4,2)
-	bit_16b(4,2,0)
-	cmgt_2d(0,25,1)
-	bit_16b(1,25,0)
-	sub_2d(0,1,27)
-	cmgt_2d(1,27,1)
-	cmgt_2d(2,24,4)
-	bif_16b(4,24,2)
-	bit_16b(0,4,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns4
-	RET
+add_2d(5,4,27)
+cmgt_2d(6,5,3)
+bit_16b(3,5,6)
+cmgt_2d(5,3,1)
+bit_16b(1,3,5)
+cmgt_2d(3,4,0)
+bit_16b(4,0,3)
+cmgt_2d(0,4,2)
+bit_16b(4,2,0)
+cmgt_2d(0,25,1)
+bit_16b(1,25,0)
+sub_2d(0,1,27)
+cmgt_2d(1,27,1)
+cmgt_2d(2,24,4)
+bif_16b(4,24,2)
+bit_16b(0,4,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns4
+RET
+
 longer3:
-	CMP $97,R0
-	BGE longer5
-	FMOVQ 0(R12),F27
-	FMOVQ 32(R12),F26
-	FMOVQ 16(R12),F25
-	FMOVQ 32(R12),F24
-	MOVZ $8,R1
+CMP $97,R0
+BGE longer5
+FMOVQ 0(R12),F27
+FMOVQ 32(R12),F26
+FMOVQ 16(R12),F25
+FMOVQ 32(R12),F24
+MOVZ $8,R1
+
 columns6:
-	FMOVQ 0(R5),F0
-	add_2d(1,0,27)
-	FMOVQ 128(R5),F2
-	add_2d(3,2,27)
-	cmgt_2d(4,3,1)
-	bit_16b(1,3,4)
-	cmgt_2d(3,2,0)
-	bit_16b(2,0,3)
-	FMOVQ 256(R5),F0
-	add_2d(3,0,27)
-	FMOVQ 384(R5),F4
-	add_2d(5,4,27)
-	cmgt_2d(6,5,3)
-	bit_16b(3,5,6)
-	cmgt_2d(5,3,1)
-	bit_16b(1,3,5)
-	cmgt_2d(3,4,0)
-	bit_16b(4,0,3)
-	cmgt_2d(0,4,2)
-	bit_16b(4,2,0)
-	VMOV V26.B16,V0.B16
-	CMP $65,R0
-	BLT end145
-	ADD $512,R5,R13
-	VLD1 (R13),V0.D[0]
-	CMP $66,R0
-	BLT end145
-	ADD $520,R5,R13
-	VLD1 (R13),V0.D[1]
+FMOVQ 0(R5),F0
+add_2d(1,0,27)
+FMOVQ 128(R5),F2
+add_2d(3,2,27)
+cmgt_2d(4,3,1)
+bit_16b(1,3,4)
+cmgt_2d(3,2,0)
+bit_16b(2,0,3)
+FMOVQ 256(R5),F0
+add_2d(3,0,27)
+FMOVQ 384(R5),F4
+add_2d(5,4,27)
+cmgt_2d(6,5,3)
+bit_16b(3,5,6)
+cmgt_2d(5,3,1)
+bit_16b(1,3,5)
+cmgt_2d(3,4,0)
+bit_16b(4,0,3)
+cmgt_2d(0,4,2)
+bit_16b(4,2,0)
+VMOV V26.B16,V0.B16
+CMP $65,R0
+BLT end145
+ADD $512,R5,R13
+VLD1 (R13),V0.D[0]
+CMP $66,R0
+BLT end145
+ADD $520,R5,R13
+VLD1 (R13),V0.D[1]
+
 end145:
-	add_2d(2,0,27)
-	VMOV V26.B16,V3.B16
-	CMP $81,R0
-	BLT end156
-	ADD $640,R5,R13
-	VLD1 (R13),V3.D[0]
-	CMP $82,R0
-	BLT end156
-	ADD $648,R5,R13
-	VLD1 (R13),V3.D[1]
+add_2d(2,0,27)
+VMOV V26.B16,V3.B16
+CMP $81,R0
+BLT end156
+ADD $640,R5,R13
+VLD1 (R13),V3.D[0]
+CMP $82,R0
+BLT end156
+ADD $648,R5,R13
+VLD1 (R13),V3.D[1]
+
 end156:
-	add_2d(5,3,27)
-	cmgt_2d(6,5,2)
-	bit_16b(2,5,6)
-	cmgt_2d(5,3,0)
-	bit_16b(3,0,5)
-	cmgt_2d(0,25,2)
-	bit_16b(2,25,0)
-	cmgt_2d(0,2,1)
-	bit_16b(1,2,0)
-	sub_2d(0,1,27)
-	cmgt_2d(1,27,1)
-	cmgt_2d(2,24,3)
-	bif_16b(3,24,2)
-	cmgt_2d(2,3,4)
-	bit_16b(3,4,2)
-	bit_16b(0,3,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns6
-	RET
+add_2d(5,3,27)
+cmgt_2d(6,5,2)
+bit_16b(2,5,6)
+cmgt_2d(5,3,0)
+bit_16b(3,0,5)
+cmgt_2d(0,25,2)
+bit_16b(2,25,0)
+cmgt_2d(0,2,1)
+bit_16b(1,2,0)
+sub_2d(0,1,27)
+cmgt_2d(1,27,1)
+cmgt_2d(2,24,3)
+bif_16b(3,24,2)
+cmgt_2d(2,3,4)
+bit_16b(3,4,2)
+bit_16b(0,3,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns6
+RET
+
 longer5:
-	FMOVQ 0(R12),F27
-	FMOVQ 32(R12),F26
-	MOVZ $8,R1
+FMOVQ 0(R12),F27
+FMOVQ 32(R12),F26
+MOVZ $8,R1
+
 columns7:
-	FMOVQ 0(R5),F0
-	add_2d(1,0,27)
-	FMOVQ 128(R5),F2
-	add_2d(3,2,27)
-	cmgt_2d(4,3,1)
-	bit_16b(1,3,4)
-	cmgt_2d(3,2,0)
-	bit_16b(2,0,3)
-	FMOVQ 256(R5),F0
-	add_2d(3,0,27)
-	FMOVQ 384(R5),F4
-	add_2d(5,4,27)
-	cmgt_2d(6,5,3)
-	bit_16b(3,5,6)
-	cmgt_2d(5,3,1)
-	bit_16b(1,3,5)
-	cmgt_2d(3,4,0)
-	bit_16b(4,0,3)
-	cmgt_2d(0,4,2)
-	bit_16b(4,2,0)
-	FMOVQ 512(R5),F0
-	add_2d(2,0,27)
-	FMOVQ 640(R5),F3
-	add_2d(5,3,27)
-	cmgt_2d(6,5,2)
-	bit_16b(2,5,6)
-	cmgt_2d(5,3,0)
-	bit_16b(3,0,5)
-	VMOV V26.B16,V0.B16
-	CMP $97,R0
-	BLT end223
-	ADD $768,R5,R13
-	VLD1 (R13),V0.D[0]
-	CMP $98,R0
-	BLT end223
-	ADD $776,R5,R13
-	VLD1 (R13),V0.D[1]
+FMOVQ 0(R5),F0
+add_2d(1,0,27)
+FMOVQ 128(R5),F2
+add_2d(3,2,27)
+cmgt_2d(4,3,1)
+bit_16b(1,3,4)
+cmgt_2d(3,2,0)
+bit_16b(2,0,3)
+FMOVQ 256(R5),F0
+add_2d(3,0,27)
+FMOVQ 384(R5),F4
+add_2d(5,4,27)
+cmgt_2d(6,5,3)
+bit_16b(3,5,6)
+cmgt_2d(5,3,1)
+bit_16b(1,3,5)
+cmgt_2d(3,4,0)
+bit_16b(4,0,3)
+cmgt_2d(0,4,2)
+bit_16b(4,2,0)
+FMOVQ 512(R5),F0
+add_2d(2,0,27)
+FMOVQ 640(R5),F3
+add_2d(5,3,27)
+cmgt_2d(6,5,2)
+bit_16b(2,5,6)
+cmgt_2d(5,3,0)
+bit_16b(3,0,5)
+VMOV V26.B16,V0.B16
+CMP $97,R0
+BLT end223
+ADD $768,R5,R13
+VLD1 (R13),V0.D[0]
+CMP $98,R0
+BLT end223
+ADD $776,R5,R13
+VLD1 (R13),V0.D[1]
+
 end223:
-	add_2d(5,0,27)
-	VMOV V26.B16,V6.B16
-	CMP $113,R0
-	BLT end234
-	ADD $896,R5,R13
-	VLD1 (R13),V6.D[0]
-	CMP $114,R0
-	BLT end234
-	ADD $904,R5,R13
-	VLD1 (R13),V6.D[1]
+add_2d(5,0,27)
+VMOV V26.B16,V6.B16
+CMP $113,R0
+BLT end234
+ADD $896,R5,R13
+VLD1 (R13),V6.D[0]
+CMP $114,R0
+BLT end234
+ADD $904,R5,R13
+VLD1 (R13),V6.D[1]
+
 end234:
-	add_2d(7,6,27)
-	cmgt_2d(8,7,5)
-	bit_16b(5,7,8)
-	cmgt_2d(7,5,2)
-	bit_16b(2,5,7)
-	cmgt_2d(5,2,1)
-	bit_16b(1,2,5)
-	sub_2d(2,1,27)
-	cmgt_2d(1,27,1)
-	cmgt_2d(5,6,0)
-	bit_16b(6,0,5)
-	cmgt_2d(0,6,3)
-	bit_16b(6,3,0)
-	cmgt_2d(0,6,4)
-	bit_16b(6,4,0)
-	bit_16b(2,6,1)
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns7
-	RET
+add_2d(7,6,27)
+cmgt_2d(8,7,5)
+bit_16b(5,7,8)
+cmgt_2d(7,5,2)
+bit_16b(2,5,7)
+cmgt_2d(5,2,1)
+bit_16b(1,2,5)
+sub_2d(2,1,27)
+cmgt_2d(1,27,1)
+cmgt_2d(5,6,0)
+bit_16b(6,0,5)
+cmgt_2d(0,6,3)
+bit_16b(6,3,0)
+cmgt_2d(0,6,4)
+bit_16b(6,4,0)
+bit_16b(2,6,1)
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns7
+RET
 
 #define SYMBOL MaxOfF64RowsPartial<>
 PAIRS(0,0xfffffffffffff,0x8007ffffffffffff)
@@ -2693,205 +2764,208 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·MinOfF32RowsNEON(SB),$96-24
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $MinOfF32Rows<>(SB),R12
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $MinOfF32Rows<>(SB),R12
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R12),F4
-	eor_16b(0,0,4)
-	eor_16b(1,1,4)
-	eor_16b(2,2,4)
-	eor_16b(3,3,4)
-	FMOVQ 16(R12),F5
-	add_4s(6,0,5)
-	add_4s(7,1,5)
-	add_4s(8,2,5)
-	add_4s(9,3,5)
-	FMOVQ 64(R5),F10
-	FMOVQ 80(R5),F11
-	FMOVQ 96(R5),F12
-	FMOVQ 112(R5),F13
-	eor_16b(10,10,4)
-	eor_16b(11,11,4)
-	eor_16b(12,12,4)
-	eor_16b(13,13,4)
-	add_4s(14,10,5)
-	add_4s(15,11,5)
-	add_4s(16,12,5)
-	add_4s(17,13,5)
-	smax_4s(6,6,14)
-	smax_4s(7,7,15)
-	smax_4s(8,8,16)
-	smax_4s(9,9,17)
-	smin_4s(0,0,10)
-	smin_4s(1,1,11)
-	smin_4s(2,2,12)
-	smin_4s(3,3,13)
-	FMOVQ 128(R5),F10
-	FMOVQ 144(R5),F11
-	FMOVQ 160(R5),F12
-	FMOVQ 176(R5),F13
-	eor_16b(10,10,4)
-	eor_16b(11,11,4)
-	eor_16b(12,12,4)
-	eor_16b(13,13,4)
-	add_4s(14,10,5)
-	add_4s(15,11,5)
-	add_4s(16,12,5)
-	add_4s(17,13,5)
-	FMOVQ 192(R5),F18
-	FMOVQ 208(R5),F19
-	FMOVQ 224(R5),F20
-	FMOVQ 240(R5),F21
-	eor_16b(18,18,4)
-	eor_16b(19,19,4)
-	eor_16b(20,20,4)
-	eor_16b(21,21,4)
-	add_4s(22,18,5)
-	add_4s(23,19,5)
-	add_4s(24,20,5)
-	add_4s(25,21,5)
-	smax_4s(14,14,22)
-	smax_4s(15,15,23)
-	smax_4s(16,16,24)
-	smax_4s(17,17,25)
-	smax_4s(6,6,14)
-	smax_4s(7,7,15)
-	smax_4s(8,8,16)
-	smax_4s(9,9,17)
-	smin_4s(10,10,18)
-	smin_4s(11,11,19)
-	smin_4s(12,12,20)
-	smin_4s(13,13,21)
-	smin_4s(0,0,10)
-	smin_4s(1,1,11)
-	smin_4s(2,2,12)
-	smin_4s(3,3,13)
-	FMOVQ 256(R5),F10
-	FMOVQ 272(R5),F11
-	FMOVQ 288(R5),F12
-	FMOVQ 304(R5),F13
-	eor_16b(10,10,4)
-	eor_16b(11,11,4)
-	eor_16b(12,12,4)
-	eor_16b(13,13,4)
-	add_4s(14,10,5)
-	add_4s(15,11,5)
-	add_4s(16,12,5)
-	add_4s(17,13,5)
-	FMOVQ 320(R5),F18
-	FMOVQ 336(R5),F19
-	FMOVQ 352(R5),F20
-	FMOVQ 368(R5),F21
-	eor_16b(18,18,4)
-	eor_16b(19,19,4)
-	eor_16b(20,20,4)
-	eor_16b(21,21,4)
-	add_4s(22,18,5)
-	add_4s(23,19,5)
-	add_4s(24,20,5)
-	add_4s(25,21,5)
-	smax_4s(14,14,22)
-	smax_4s(15,15,23)
-	smax_4s(16,16,24)
-	smax_4s(17,17,25)
-	smin_4s(10,10,18)
-	smin_4s(11,11,19)
-	smin_4s(12,12,20)
-	smin_4s(13,13,21)
-	FMOVQ 384(R5),F18
-	FMOVQ 400(R5),F19
-	FMOVQ 416(R5),F20
-	FMOVQ 432(R5),F21
-	eor_16b(18,18,4)
-	eor_16b(19,19,4)
-	eor_16b(20,20,4)
-	eor_16b(21,21,4)
-	add_4s(22,18,5)
-	add_4s(23,19,5)
-	add_4s(24,20,5)
-	add_4s(25,21,5)
-	FMOVQ 448(R5),F26
-	FMOVQ 464(R5),F27
-	FMOVQ F3,0(R3)
-	FMOVQ 480(R5),F3
-	FMOVQ F2,16(R3)
-	FMOVQ 496(R5),F2
-	eor_16b(26,26,4)
-	eor_16b(27,27,4)
-	eor_16b(3,3,4)
-	eor_16b(2,2,4)
-	add_4s(4,26,5)
-	FMOVQ F1,32(R3)
-	add_4s(1,27,5)
-	FMOVQ F0,48(R3)
-	add_4s(0,3,5)
-	FMOVQ F13,64(R3)
-	add_4s(13,2,5)
-	smax_4s(4,22,4)
-	smax_4s(1,23,1)
-	smax_4s(0,24,0)
-	smax_4s(13,25,13)
-	smax_4s(4,14,4)
-	smax_4s(1,15,1)
-	smax_4s(0,16,0)
-	smax_4s(13,17,13)
-	smax_4s(4,6,4)
-	smax_4s(1,7,1)
-	smax_4s(0,8,0)
-	smax_4s(6,9,13)
-	sub_4s(7,4,5)
-	sub_4s(8,1,5)
-	sub_4s(9,0,5)
-	sub_4s(13,6,5)
-	cmgt_4s(4,5,4)
-	cmgt_4s(1,5,1)
-	cmgt_4s(0,5,0)
-	cmgt_4s(5,5,6)
-	smin_4s(6,18,26)
-	smin_4s(14,19,27)
-	smin_4s(3,20,3)
-	smin_4s(2,21,2)
-	smin_4s(6,10,6)
-	smin_4s(10,11,14)
-	smin_4s(3,12,3)
-	FMOVQ 64(R3),F11
-	smin_4s(2,11,2)
-	FMOVQ 48(R3),F11
-	smin_4s(6,11,6)
-	FMOVQ 32(R3),F11
-	smin_4s(10,11,10)
-	FMOVQ 16(R3),F11
-	smin_4s(3,11,3)
-	FMOVQ 0(R3),F11
-	smin_4s(2,11,2)
-	bit_16b(7,6,4)
-	bit_16b(8,10,1)
-	bit_16b(9,3,0)
-	bit_16b(13,2,5)
-	FMOVQ 0(R12),F0
-	eor_16b(1,7,0)
-	eor_16b(2,8,0)
-	eor_16b(3,9,0)
-	eor_16b(0,13,0)
-	FMOVQ F1,0(R4)
-	FMOVQ F2,16(R4)
-	FMOVQ F3,32(R4)
-	FMOVQ F0,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R12),F4
+eor_16b(0,0,4)
+eor_16b(1,1,4)
+eor_16b(2,2,4)
+eor_16b(3,3,4)
+FMOVQ 16(R12),F5
+add_4s(6,0,5)
+add_4s(7,1,5)
+add_4s(8,2,5)
+add_4s(9,3,5)
+FMOVQ 64(R5),F10
+FMOVQ 80(R5),F11
+FMOVQ 96(R5),F12
+FMOVQ 112(R5),F13
+eor_16b(10,10,4)
+eor_16b(11,11,4)
+eor_16b(12,12,4)
+eor_16b(13,13,4)
+add_4s(14,10,5)
+add_4s(15,11,5)
+add_4s(16,12,5)
+add_4s(17,13,5)
+smax_4s(6,6,14)
+smax_4s(7,7,15)
+smax_4s(8,8,16)
+smax_4s(9,9,17)
+smin_4s(0,0,10)
+smin_4s(1,1,11)
+smin_4s(2,2,12)
+smin_4s(3,3,13)
+FMOVQ 128(R5),F10
+FMOVQ 144(R5),F11
+FMOVQ 160(R5),F12
+FMOVQ 176(R5),F13
+eor_16b(10,10,4)
+eor_16b(11,11,4)
+eor_16b(12,12,4)
+eor_16b(13,13,4)
+add_4s(14,10,5)
+add_4s(15,11,5)
+add_4s(16,12,5)
+add_4s(17,13,5)
+FMOVQ 192(R5),F18
+FMOVQ 208(R5),F19
+FMOVQ 224(R5),F20
+FMOVQ 240(R5),F21
+eor_16b(18,18,4)
+eor_16b(19,19,4)
+eor_16b(20,20,4)
+eor_16b(21,21,4)
+add_4s(22,18,5)
+add_4s(23,19,5)
+add_4s(24,20,5)
+add_4s(25,21,5)
+smax_4s(14,14,22)
+smax_4s(15,15,23)
+smax_4s(16,16,24)
+smax_4s(17,17,25)
+smax_4s(6,6,14)
+smax_4s(7,7,15)
+smax_4s(8,8,16)
+smax_4s(9,9,17)
+smin_4s(10,10,18)
+smin_4s(11,11,19)
+smin_4s(12,12,20)
+smin_4s(13,13,21)
+smin_4s(0,0,10)
+smin_4s(1,1,11)
+smin_4s(2,2,12)
+smin_4s(3,3,13)
+FMOVQ 256(R5),F10
+FMOVQ 272(R5),F11
+FMOVQ 288(R5),F12
+FMOVQ 304(R5),F13
+eor_16b(10,10,4)
+eor_16b(11,11,4)
+eor_16b(12,12,4)
+eor_16b(13,13,4)
+add_4s(14,10,5)
+add_4s(15,11,5)
+add_4s(16,12,5)
+add_4s(17,13,5)
+FMOVQ 320(R5),F18
+FMOVQ 336(R5),F19
+FMOVQ 352(R5),F20
+FMOVQ 368(R5),F21
+eor_16b(18,18,4)
+eor_16b(19,19,4)
+eor_16b(20,20,4)
+eor_16b(21,21,4)
+add_4s(22,18,5)
+add_4s(23,19,5)
+add_4s(24,20,5)
+add_4s(25,21,5)
+smax_4s(14,14,22)
+smax_4s(15,15,23)
+smax_4s(16,16,24)
+smax_4s(17,17,25)
+smin_4s(10,10,18)
+smin_4s(11,11,19)
+smin_4s(12,12,20)
+smin_4s(13,13,21)
+FMOVQ 384(R5),F18
+FMOVQ 400(R5),F19
+FMOVQ 416(R5),F20
+FMOVQ 432(R5),F21
+eor_16b(18,18,4)
+eor_16b(19,19,4)
+eor_16b(20,20,4)
+eor_16b(21,21,4)
+add_4s(22,18,5)
+add_4s(23,19,5)
+add_4s(24,20,5)
+add_4s(25,21,5)
+FMOVQ 448(R5),F26
+FMOVQ 464(R5),F27
+FMOVQ F3,0(R3)
+FMOVQ 480(R5),F3
+FMOVQ F2,16(R3)
+FMOVQ 496(R5),F2
+eor_16b(26,26,4)
+eor_16b(27,27,4)
+eor_16b(3,3,4)
+eor_16b(2,2,4)
+add_4s(4,26,5)
+FMOVQ F1,32(R3)
+add_4s(1,27,5)
+FMOVQ F0,48(R3)
+add_4s(0,3,5)
+FMOVQ F13,64(R3)
+add_4s(13,2,5)
+smax_4s(4,22,4)
+smax_4s(1,23,1)
+smax_4s(0,24,0)
+smax_4s(13,25,13)
+smax_4s(4,14,4)
+smax_4s(1,15,1)
+smax_4s(0,16,0)
+smax_4s(13,17,13)
+smax_4s(4,6,4)
+smax_4s(1,7,1)
+smax_4s(0,8,0)
+smax_4s(6,9,13)
+sub_4s(7,4,5)
+sub_4s(8,1,5)
+sub_4s(9,0,5)
+sub_4s(13,6,5)
+cmgt_4s(4,5,4)
+cmgt_4s(1,5,1)
+cmgt_4s(0,5,0)
+cmgt_4s(5,5,6)
+smin_4s(6,18,26)
+smin_4s(14,19,27)
+smin_4s(3,20,3)
+smin_4s(2,21,2)
+smin_4s(6,10,6)
+smin_4s(10,11,14)
+smin_4s(3,12,3)
+FMOVQ 64(R3),F11
+smin_4s(2,11,2)
+FMOVQ 48(R3),F11
+smin_4s(6,11,6)
+FMOVQ 32(R3),F11
+smin_4s(10,11,10)
+FMOVQ 16(R3),F11
+smin_4s(3,11,3)
+FMOVQ 0(R3),F11
+smin_4s(2,11,2)
+bit_16b(7,6,4)
+bit_16b(8,10,1)
+bit_16b(9,3,0)
+bit_16b(13,2,5)
+FMOVQ 0(R12),F0
+eor_16b(1,7,0)
+eor_16b(2,8,0)
+eor_16b(3,9,0)
+eor_16b(0,13,0)
+FMOVQ F1,0(R4)
+FMOVQ F2,16(R4)
+FMOVQ F3,32(R4)
+FMOVQ F0,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $512,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $512,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
-	RET
+RET
 
 #define SYMBOL MinOfF32Rows<>
 PAIRS(0,0x8000000080000000,0x7fffff007fffff)
@@ -2899,329 +2973,344 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$32
 #undef SYMBOL
 
 TEXT ·MinOfF32RowsPartialNEON(SB),$0-24
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	MOVD $MinOfF32RowsPartial<>(SB),R12
-	CMP $33,R0
-	BGE longer1
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	MOVZ $4,R1
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+MOVD $MinOfF32RowsPartial<>(SB),R12
+CMP $33,R0
+BGE longer1
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+MOVZ $4,R1
+
 columns2:
-	VMOV V25.B16,V0.B16
-	CMP $1,R0
-	BLT end10
-	ADD $0,R5,R13
-	VLD1 (R13),V0.S[0]
-	CMP $2,R0
-	BLT end10
-	ADD $4,R5,R13
-	VLD1 (R13),V0.S[1]
-	CMP $3,R0
-	BLT end10
-	ADD $8,R5,R13
-	VLD1 (R13),V0.S[2]
-	CMP $4,R0
-	BLT end10
-	ADD $12,R5,R13
-	VLD1 (R13),V0.S[3]
+VMOV V25.B16,V0.B16
+CMP $1,R0
+BLT end10
+ADD $0,R5,R13
+VLD1 (R13),V0.S[0]
+CMP $2,R0
+BLT end10
+ADD $4,R5,R13
+VLD1 (R13),V0.S[1]
+CMP $3,R0
+BLT end10
+ADD $8,R5,R13
+VLD1 (R13),V0.S[2]
+CMP $4,R0
+BLT end10
+ADD $12,R5,R13
+VLD1 (R13),V0.S[3]
+
 end10:
-	eor_16b(0,0,26)
-	add_4s(1,0,27)
-	VMOV V25.B16,V2.B16
-	CMP $17,R0
-	BLT end30
-	ADD $64,R5,R13
-	VLD1 (R13),V2.S[0]
-	CMP $18,R0
-	BLT end30
-	ADD $68,R5,R13
-	VLD1 (R13),V2.S[1]
-	CMP $19,R0
-	BLT end30
-	ADD $72,R5,R13
-	VLD1 (R13),V2.S[2]
-	CMP $20,R0
-	BLT end30
-	ADD $76,R5,R13
-	VLD1 (R13),V2.S[3]
+eor_16b(0,0,26)
+add_4s(1,0,27)
+VMOV V25.B16,V2.B16
+CMP $17,R0
+BLT end30
+ADD $64,R5,R13
+VLD1 (R13),V2.S[0]
+CMP $18,R0
+BLT end30
+ADD $68,R5,R13
+VLD1 (R13),V2.S[1]
+CMP $19,R0
+BLT end30
+ADD $72,R5,R13
+VLD1 (R13),V2.S[2]
+CMP $20,R0
+BLT end30
+ADD $76,R5,R13
+VLD1 (R13),V2.S[3]
+
 end30:
-	eor_16b(2,2,26)
-	add_4s(3,2,27)
-	smax_4s(1,1,3)
-	smin_4s(0,0,2)
-	smax_4s(1,1,24)
-	smin_4s(0,0,23)
-	smax_4s(1,1,24)
-	sub_4s(2,1,27)
-	cmgt_4s(1,27,1)
-	smin_4s(0,0,23)
-	bit_16b(2,0,1)
-	eor_16b(0,2,26)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns2
-	RET
+eor_16b(2,2,26)
+add_4s(3,2,27)
+smax_4s(1,1,3)
+smin_4s(0,0,2)
+smax_4s(1,1,24)
+smin_4s(0,0,23)
+smax_4s(1,1,24)
+sub_4s(2,1,27)
+cmgt_4s(1,27,1)
+smin_4s(0,0,23)
+bit_16b(2,0,1)
+eor_16b(0,2,26)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns2
+RET
+
 longer1:
-	CMP $65,R0
-	BGE longer3
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	MOVZ $4,R1
+CMP $65,R0
+BGE longer3
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+MOVZ $4,R1
+
 columns4:
-	FMOVQ 0(R5),F0
-	eor_16b(0,0,26)
-	add_4s(1,0,27)
-	FMOVQ 64(R5),F2
-	eor_16b(2,2,26)
-	add_4s(3,2,27)
-	smax_4s(1,1,3)
-	smin_4s(0,0,2)
-	VMOV V25.B16,V2.B16
-	CMP $33,R0
-	BLT end86
-	ADD $128,R5,R13
-	VLD1 (R13),V2.S[0]
-	CMP $34,R0
-	BLT end86
-	ADD $132,R5,R13
-	VLD1 (R13),V2.S[1]
-	CMP $35,R0
-	BLT end86
-	ADD $136,R5,R13
-	VLD1 (R13),V2.S[2]
-	CMP $36,R0
-	BLT end86
-	ADD $140,R5,R13
-	VLD1 (R13),V2.S[3]
+FMOVQ 0(R5),F0
+eor_16b(0,0,26)
+add_4s(1,0,27)
+FMOVQ 64(R5),F2
+eor_16b(2,2,26)
+add_4s(3,2,27)
+smax_4s(1,1,3)
+smin_4s(0,0,2)
+VMOV V25.B16,V2.B16
+CMP $33,R0
+BLT end86
+ADD $128,R5,R13
+VLD1 (R13),V2.S[0]
+CMP $34,R0
+BLT end86
+ADD $132,R5,R13
+VLD1 (R13),V2.S[1]
+CMP $35,R0
+BLT end86
+ADD $136,R5,R13
+VLD1 (R13),V2.S[2]
+CMP $36,R0
+BLT end86
+ADD $140,R5,R13
+VLD1 (R13),V2.S[3]
+
 end86:
-	eor_16b(2,2,26)
-	add_4s(3,2,27)
-	VMOV V25.B16,V4.B16
-	CMP $49,R0
-	BLT end106
-	ADD $192,R5,R13
-	VLD1 (R13),V4.S[0]
-	CMP $50,R0
-	BLT end106
-	ADD $196,R5,R13
-	VLD1 (R13),V4.S[1]
-	CMP $51,R0
-	BLT end106
-	ADD $200,R5,R13
-	VLD1 (R13),V4.S[2]
-	CMP $52,R0
-	BLT end106
-	ADD $204,R5,R13
-	VLD1 (R13),V4.S[3]
+eor_16b(2,2,26)
+add_4s(3,2,27)
+VMOV V25.B16,V4.B16
+CMP $49,R0
+BLT end106
+ADD $192,R5,R13
+VLD1 (R13),V4.S[0]
+CMP $50,R0
+BLT end106
+ADD $196,R5,R13
+VLD1 (R13),V4.S[1]
+CMP $51,R0
+BLT end106
+ADD $200,R5,R13
+VLD1 (R13),V4.S[2]
+CMP $52,R0
+BLT end106
+ADD $204,R5,R13
+VLD1 (R13),V4.S[3]
+
 end106:
-	eor_16b(4,4,26)
-	add_4s(5,4,27)
-	smax_4s(3,3,5)
-	smax_4s(1,1,3)
-	smin_4s(2,2,4)
-	smin_4s(0,0,2)
-	smax_4s(1,1,24)
-	sub_4s(2,1,27)
-	cmgt_4s(1,27,1)
-	smin_4s(0,0,23)
-	bit_16b(2,0,1)
-	eor_16b(0,2,26)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns4
-	RET
+eor_16b(4,4,26)
+add_4s(5,4,27)
+smax_4s(3,3,5)
+smax_4s(1,1,3)
+smin_4s(2,2,4)
+smin_4s(0,0,2)
+smax_4s(1,1,24)
+sub_4s(2,1,27)
+cmgt_4s(1,27,1)
+smin_4s(0,0,23)
+bit_16b(2,0,1)
+eor_16b(0,2,26)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns4
+RET
+
 longer3:
-	CMP $97,R0
-	BGE longer5
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	MOVZ $4,R1
+CMP $97,R0
+BGE longer5
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+MOVZ $4,R1
+
 columns6:
-	FMOVQ 0(R5),F0
-	eor_16b(0,0,26)
-	add_4s(1,0,27)
-	FMOVQ 64(R5),F2
-	eor_16b(2,2,26)
-	add_4s(3,2,27)
-	smax_4s(1,1,3)
-	smin_4s(0,0,2)
-	FMOVQ 128(R5),F2
-	eor_16b(2,2,26)
-	add_4s(3,2,27)
-	FMOVQ 192(R5),F4
-	eor_16b(4,4,26)
-	add_4s(5,4,27)
-	smax_4s(3,3,5)
-	smax_4s(1,1,3)
-	smin_4s(2,2,4)
-	smin_4s(0,0,2)
-	VMOV V25.B16,V2.B16
-	CMP $65,R0
-	BLT end172
-	ADD $256,R5,R13
-	VLD1 (R13),V2.S[0]
-	CMP $66,R0
-	BLT end172
-	ADD $260,R5,R13
-	VLD1 (R13),V2.S[1]
-	CMP $67,R0
-	BLT end172
-	ADD $264,R5,R13
-	VLD1 (R13),V2.S[2]
-	CMP $68,R0
-	BLT end172
-	ADD $268,R5,R13
-	VLD1 (R13),V2.S[3]
+FMOVQ 0(R5),F0
+eor_16b(0,0,26)
+add_4s(1,0,27)
+FMOVQ 64(R5),F2
+eor_16b(2,2,26)
+add_4s(3,2,27)
+smax_4s(1,1,3)
+smin_4s(0,0,2)
+FMOVQ 128(R5),F2
+eor_16b(2,2,26)
+add_4s(3,2,27)
+FMOVQ 192(R5),F4
+eor_16b(4,4,26)
+add_4s(5,4,27)
+smax_4s(3,3,5)
+smax_4s(1,1,3)
+smin_4s(2,2,4)
+smin_4s(0,0,2)
+VMOV V25.B16,V2.B16
+CMP $65,R0
+BLT end172
+ADD $256,R5,R13
+VLD1 (R13),V2.S[0]
+CMP $66,R0
+BLT end172
+ADD $260,R5,R13
+VLD1 (R13),V2.S[1]
+CMP $67,R0
+BLT end172
+ADD $264,R5,R13
+VLD1 (R13),V2.S[2]
+CMP $68,R0
+BLT end172
+ADD $268,R5,R13
+VLD1 (R13),V2.S[3]
+
 end172:
-	eor_16b(2,2,26)
-	add_4s(3,2,27)
-	VMOV V25.B16,V4.B16
-	CMP $81,R0
-	BLT end192
-	ADD $320,R5,R13
-	VLD1 (R13),V4.S[0]
-	CMP $82,R0
-	BLT end192
-	ADD $324,R5,R13
-	VLD1 (R13),V4.S[1]
-	CMP $83,R0
-	BLT end192
-	ADD $328,R5,R13
-	VLD1 (R13),V4.S[2]
-	CMP $84,R0
-	BLT end192
-	ADD $332,R5,R13
-	VLD1 (R13),V4.S[3]
+eor_16b(2,2,26)
+add_4s(3,2,27)
+VMOV V25.B16,V4.B16
+CMP $81,R0
+BLT end192
+ADD $320,R5,R13
+VLD1 (R13),V4.S[0]
+CMP $82,R0
+BLT end192
+ADD $324,R5,R13
+VLD1 (R13),V4.S[1]
+CMP $83,R0
+BLT end192
+ADD $328,R5,R13
+VLD1 (R13),V4.S[2]
+CMP $84,R0
+BLT end192
+ADD $332,R5,R13
+VLD1 (R13),V4.S[3]
+
 end192:
-	eor_16b(4,4,26)
-	add_4s(5,4,27)
-	smax_4s(3,3,5)
-	smin_4s(2,2,4)
-	smax_4s(3,3,24)
-	smax_4s(1,1,3)
-	sub_4s(3,1,27)
-	cmgt_4s(1,27,1)
-	smin_4s(2,2,23)
-	smin_4s(0,0,2)
-	bit_16b(3,0,1)
-	eor_16b(0,3,26)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns6
-	RET
+eor_16b(4,4,26)
+add_4s(5,4,27)
+smax_4s(3,3,5)
+smin_4s(2,2,4)
+smax_4s(3,3,24)
+smax_4s(1,1,3)
+sub_4s(3,1,27)
+cmgt_4s(1,27,1)
+smin_4s(2,2,23)
+smin_4s(0,0,2)
+bit_16b(3,0,1)
+eor_16b(0,3,26)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns6
+RET
+
 longer5:
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	MOVZ $4,R1
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+MOVZ $4,R1
+
 columns7:
-	FMOVQ 0(R5),F0
-	eor_16b(0,0,26)
-	add_4s(1,0,27)
-	FMOVQ 64(R5),F2
-	eor_16b(2,2,26)
-	add_4s(3,2,27)
-	smax_4s(1,1,3)
-	smin_4s(0,0,2)
-	FMOVQ 128(R5),F2
-	eor_16b(2,2,26)
-	add_4s(3,2,27)
-	FMOVQ 192(R5),F4
-	eor_16b(4,4,26)
-	add_4s(5,4,27)
-	smax_4s(3,3,5)
-	smax_4s(1,1,3)
-	smin_4s(2,2,4)
-	smin_4s(0,0,2)
-	FMOVQ 256(R5),F2
-	eor_16b(2,2,26)
-	add_4s(3,2,27)
-	FMOVQ 320(R5),F4
-	eor_16b(4,4,26)
-	add_4s(5,4,27)
-	smax_4s(3,3,5)
-	smin_4s(2,2,4)
-	VMOV V25.B16,V4.B16
-	CMP $97,R0
-	BLT end262
-	ADD $384,R5,R13
-	VLD1 (R13),V4.S[0]
-	CMP $98,R0
-	BLT end262
-	ADD $388,R5,R13
-	VLD1 (R13),V4.S[1]
-	CMP $99,R0
-	BLT end262
-	ADD $392,R5,R13
-	VLD1 (R13),V4.S[2]
-	CMP $100,R0
-	BLT end262
-	ADD $396,R5,R13
-	VLD1 (R13),V4.S[3]
+FMOVQ 0(R5),F0
+eor_16b(0,0,26)
+add_4s(1,0,27)
+FMOVQ 64(R5),F2
+eor_16b(2,2,26)
+add_4s(3,2,27)
+smax_4s(1,1,3)
+smin_4s(0,0,2)
+FMOVQ 128(R5),F2
+eor_16b(2,2,26)
+add_4s(3,2,27)
+FMOVQ 192(R5),F4
+eor_16b(4,4,26)
+add_4s(5,4,27)
+smax_4s(3,3,5)
+smax_4s(1,1,3)
+smin_4s(2,2,4)
+smin_4s(0,0,2)
+FMOVQ 256(R5),F2
+eor_16b(2,2,26)
+add_4s(3,2,27)
+FMOVQ 320(R5),F4
+eor_16b(4,4,26)
+add_4s(5,4,27)
+smax_4s(3,3,5)
+smin_4s(2,2,4)
+VMOV V25.B16,V4.B16
+CMP $97,R0
+BLT end262
+ADD $384,R5,R13
+VLD1 (R13),V4.S[0]
+CMP $98,R0
+BLT end262
+ADD $388,R5,R13
+VLD1 (R13),V4.S[1]
+CMP $99,R0
+BLT end262
+ADD $392,R5,R13
+VLD1 (R13),V4.S[2]
+CMP $100,R0
+BLT end262
+ADD $396,R5,R13
+VLD1 (R13),V4.S[3]
+
 end262:
-	eor_16b(4,4,26)
-	add_4s(5,4,27)
-	VMOV V25.B16,V6.B16
-	CMP $113,R0
-	BLT end282
-	ADD $448,R5,R13
-	VLD1 (R13),V6.S[0]
-	CMP $114,R0
-	BLT end282
-	ADD $452,R5,R13
-	VLD1 (R13),V6.S[1]
-	CMP $115,R0
-	BLT end282
-	ADD $456,R5,R13
-	VLD1 (R13),V6.S[2]
-	CMP $116,R0
-	BLT end282
-	ADD $460,R5,R13
-	VLD1 (R13),V6.S[3]
+eor_16b(4,4,26)
+add_4s(5,4,27)
+VMOV V25.B16,V6.B16
+CMP $113,R0
+BLT end282
+ADD $448,R5,R13
+VLD1 (R13),V6.S[0]
+CMP $114,R0
+BLT end282
+ADD $452,R5,R13
+VLD1 (R13),V6.S[1]
+CMP $115,R0
+BLT end282
+ADD $456,R5,R13
+VLD1 (R13),V6.S[2]
+CMP $116,R0
+BLT end282
+ADD $460,R5,R13
+VLD1 (R13),V6.S[3]
+
 end282:
-	eor_16b(6,6,26)
-	add_4s(7,6,27)
-	smax_4s(5,5,7)
-	smax_4s(3,3,5)
-	smax_4s(1,1,3)
-	sub_4s(3,1,27)
-	cmgt_4s(1,27,1)
-	smin_4s(4,4,6)
-	smin_4s(2,2,4)
-	smin_4s(0,0,2)
-	bit_16b(3,0,1)
-	eor_16b(0,3,26)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns7
-	RET
+eor_16b(6,6,26)
+add_4s(7,6,27)
+smax_4s(5,5,7)
+smax_4s(3,3,5)
+smax_4s(1,1,3)
+sub_4s(3,1,27)
+cmgt_4s(1,27,1)
+smin_4s(4,4,6)
+smin_4s(2,2,4)
+smin_4s(0,0,2)
+bit_16b(3,0,1)
+eor_16b(0,3,26)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns7
+RET
 
 #define SYMBOL MinOfF32RowsPartial<>
 PAIRS(0,0x7fffff007fffff,0x8000000080000000)
@@ -3232,82 +3321,84 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$80
 #undef SYMBOL
 
 TEXT ·MinOfF64RowsNEON(SB),$0-24
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	MOVD $MinOfF64Rows<>(SB),R12
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+MOVD $MinOfF64Rows<>(SB),R12
+
 block:
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	MOVZ $8,R1
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+MOVZ $8,R1
+
 columns1:
-	FMOVQ 0(R5),F0
-	eor_16b(0,0,26)
-	add_2d(1,0,27)
-	FMOVQ 128(R5),F2
-	eor_16b(2,2,26)
-	add_2d(3,2,27)
-	cmgt_2d(4,3,1)
-	bit_16b(1,3,4)
-	cmgt_2d(3,2,0)
-	bit_16b(2,0,3)
-	FMOVQ 256(R5),F0
-	eor_16b(0,0,26)
-	add_2d(3,0,27)
-	FMOVQ 384(R5),F4
-	eor_16b(4,4,26)
-	add_2d(5,4,27)
-	cmgt_2d(6,5,3)
-	bit_16b(3,5,6)
-	cmgt_2d(5,3,1)
-	bit_16b(1,3,5)
-	cmgt_2d(3,4,0)
-	bit_16b(4,0,3)
-	cmgt_2d(0,4,2)
-	bit_16b(4,2,0)
-	FMOVQ 512(R5),F0
-	eor_16b(0,0,26)
-	add_2d(2,0,27)
-	FMOVQ 640(R5),F3
-	eor_16b(3,3,26)
-	add_2d(5,3,27)
-	cmgt_2d(6,5,2)
-	bit_16b(2,5,6)
-	cmgt_2d(5,3,0)
-	bit_16b(3,0,5)
-	FMOVQ 768(R5),F0
-	eor_16b(0,0,26)
-	add_2d(5,0,27)
-	FMOVQ 896(R5),F6
-	eor_16b(6,6,26)
-	add_2d(7,6,27)
-	cmgt_2d(8,7,5)
-	bit_16b(5,7,8)
-	cmgt_2d(7,5,2)
-	bit_16b(2,5,7)
-	cmgt_2d(5,2,1)
-	bit_16b(1,2,5)
-	sub_2d(2,1,27)
-	cmgt_2d(1,27,1)
-	cmgt_2d(5,6,0)
-	bit_16b(6,0,5)
-	cmgt_2d(0,6,3)
-	bit_16b(6,3,0)
-	cmgt_2d(0,6,4)
-	bit_16b(6,4,0)
-	bit_16b(2,6,1)
-	eor_16b(0,2,26)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns1
-	ADD $896,R5,R5
-	CMP $16,R0
-	BGE block
-	RET
+FMOVQ 0(R5),F0
+eor_16b(0,0,26)
+add_2d(1,0,27)
+FMOVQ 128(R5),F2
+eor_16b(2,2,26)
+add_2d(3,2,27)
+cmgt_2d(4,3,1)
+bit_16b(1,3,4)
+cmgt_2d(3,2,0)
+bit_16b(2,0,3)
+FMOVQ 256(R5),F0
+eor_16b(0,0,26)
+add_2d(3,0,27)
+FMOVQ 384(R5),F4
+eor_16b(4,4,26)
+add_2d(5,4,27)
+cmgt_2d(6,5,3)
+bit_16b(3,5,6)
+cmgt_2d(5,3,1)
+bit_16b(1,3,5)
+cmgt_2d(3,4,0)
+bit_16b(4,0,3)
+cmgt_2d(0,4,2)
+bit_16b(4,2,0)
+FMOVQ 512(R5),F0
+eor_16b(0,0,26)
+add_2d(2,0,27)
+FMOVQ 640(R5),F3
+eor_16b(3,3,26)
+add_2d(5,3,27)
+cmgt_2d(6,5,2)
+bit_16b(2,5,6)
+cmgt_2d(5,3,0)
+bit_16b(3,0,5)
+FMOVQ 768(R5),F0
+eor_16b(0,0,26)
+add_2d(5,0,27)
+FMOVQ 896(R5),F6
+eor_16b(6,6,26)
+add_2d(7,6,27)
+cmgt_2d(8,7,5)
+bit_16b(5,7,8)
+cmgt_2d(7,5,2)
+bit_16b(2,5,7)
+cmgt_2d(5,2,1)
+bit_16b(1,2,5)
+sub_2d(2,1,27)
+cmgt_2d(1,27,1)
+cmgt_2d(5,6,0)
+bit_16b(6,0,5)
+cmgt_2d(0,6,3)
+bit_16b(6,3,0)
+cmgt_2d(0,6,4)
+bit_16b(6,4,0)
+bit_16b(2,6,1)
+eor_16b(0,2,26)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns1
+ADD $896,R5,R5
+CMP $16,R0
+BGE block
+RET
 
 #define SYMBOL MinOfF64Rows<>
 PAIRS(0,0xfffffffffffff,0x8000000000000000)
@@ -3315,305 +3406,320 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$32
 #undef SYMBOL
 
 TEXT ·MinOfF64RowsPartialNEON(SB),$0-24
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	MOVD $MinOfF64RowsPartial<>(SB),R12
-	CMP $33,R0
-	BGE longer1
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	MOVZ $8,R1
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+MOVD $MinOfF64RowsPartial<>(SB),R12
+CMP $33,R0
+BGE longer1
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+MOVZ $8,R1
+
 columns2:
-	VMOV V23.B16,V0.B16
-	CMP $1,R0
-	BLT end10
-	ADD $0,R5,R13
-	VLD1 (R13),V0.D[0]
-	CMP $2,R0
-	BLT end10
-	ADD $8,R5,R13
-	VLD1 (R13),V0.D[1]
+VMOV V23.B16,V0.B16
+CMP $1,R0
+BLT end10
+ADD $0,R5,R13
+VLD1 (R13),V0.D[0]
+CMP $2,R0
+BLT end10
+ADD $8,R5,R13
+VLD1 (R13),V0.D[1]
+
 end10:
-	eor_16b(0,0,24)
-	add_2d(1,0,27)
-	VMOV V23.B16,V2.B16
-	CMP $17,R0
-	BLT end22
-	ADD $128,R5,R13
-	VLD1 (R13),V2.D[0]
-	CMP $18,R0
-	BLT end22
-	ADD $136,R5,R13
-	VLD1 (R13),V2.D[1]
+eor_16b(0,0,24)
+add_2d(1,0,27)
+VMOV V23.B16,V2.B16
+CMP $17,R0
+BLT end22
+ADD $128,R5,R13
+VLD1 (R13),V2.D[0]
+CMP $18,R0
+BLT end22
+ADD $136,R5,R13
+VLD1 (R13),V2.D[1]
+
 end22:
-	eor_16b(2,2,24)
-	add_2d(3,2,27)
-	cmgt_2d(4,3,1)
-	bit_16b(1,3,4)
-	cmgt_2d(3,2,0)
-	bit_16b(2,0,3)
-	cmgt_2d(0,26,1)
-	bit_16b(1,26,0)
-	cmgt_2d(0,25,2)
-	bif_16b(2,25,0)
-	cmgt_2d(0,26,1)
-	bit_16b(1,26,0)
-	sub_2d(0,1,27)
-	cmgt_2d(1,27,1)
-	cmgt_2d(3,25,2)
-	bif_16b(2,25,3)
-	bit_16b(0,2,1)
-	eor_16b(0,0,24)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns2
-	RET
+eor_16b(2,2,24)
+add_2d(3,2,27)
+cmgt_2d(4,3,1)
+bit_16b(1,3,4)
+cmgt_2d(3,2,0)
+bit_16b(2,0,3)
+cmgt_2d(0,26,1)
+bit_16b(1,26,0)
+cmgt_2d(0,25,2)
+bif_16b(2,25,0)
+cmgt_2d(0,26,1)
+bit_16b(1,26,0)
+sub_2d(0,1,27)
+cmgt_2d(1,27,1)
+cmgt_2d(3,25,2)
+bif_16b(2,25,3)
+bit_16b(0,2,1)
+eor_16b(0,0,24)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns2
+RET
+
 longer1:
-	CMP $65,R0
-	BGE longer3
-	FMOVQ 0(R12),F27
-	FMOVQ 48(R12),F26
-	FMOVQ 64(R12),F25
-	FMOVQ 16(R12),F24
-	FMOVQ 32(R12),F23
-	MOVZ $8,R1
+CMP $65,R0
+BGE longer3
+FMOVQ 0(R12),F27
+FMOVQ 48(R12),F26
+FMOVQ 64(R12),F25
+FMOVQ 16(R12),F24
+FMOVQ 32(R12),F23
+MOVZ $8,R1
+
 columns4:
-	FMOVQ 0(R5),F0
-	eor_16b(0,0,26)
-	add_2d(1,0,27)
-	FMOVQ 128(R5),F2
-	eor_16b(2,2,26)
-	add_2d(3,2,27)
-	cmgt_2d(4,3,1)
-	bit_16b(1,3,4)
-	cmgt_2d(3,2,0)
-	bit_16b(2,0,3)
-	VMOV V25.B16,V0.B16
-	CMP $33,R0
-	BLT end78
-	ADD $256,R5,R13
-	VLD1 (R13),V0.D[0]
-	CMP $34,R0
-	BLT end78
-	ADD $264,R5,R13
-	VLD1 (R13),V0.D[1]
+FMOVQ 0(R5),F0
+eor_16b(0,0,26)
+add_2d(1,0,27)
+FMOVQ 128(R5),F2
+eor_16b(2,2,26)
+add_2d(3,2,27)
+cmgt_2d(4,3,1)
+bit_16b(1,3,4)
+cmgt_2d(3,2,0)
+bit_16b(2,0,3)
+VMOV V25.B16,V0.B16
+CMP $33,R0
+BLT end78
+ADD $256,R5,R13
+VLD1 (R13),V0.D[0]
+CMP $34,R0
+BLT end78
+ADD $264,R5,R13
+VLD1 (R13),V0.D[1]
+
 end78:
-	eor_16b(0,0,26)
-	add_2d(3,0,27)
-	VMOV V25.B16,V4.B16
-	CMP $49,R0
-	BLT end90
-	ADD $384,R5,R13
-	VLD1 (R13),V4.D[0]
-	CMP $50,R0
-	BLT end90
-	ADD $392,R5,R13
-	VLD1 (R13),V4.D[1]
+eor_16b(0,0,26)
+add_2d(3,0,27)
+VMOV V25.B16,V4.B16
+CMP $49,R0
+BLT end90
+ADD $384,R5,R13
+VLD1 (R13),V4.D[0]
+CMP $50,R0
+BLT end90
+ADD $392,R5,R13
+VLD1 (R13),V4.D[1]
+
 end90:
-	eor_16b(4,4,26)
-	add_2d(5,4,27)
-	cmgt_2d(6,5,3)
-	bit_16b(3,5,6)
-	cmgt_2d(5,3,1)
-	bit_16b(1,3,5)
-	cmgt_2d(3,4,0)
-	bit_16b(4,0,3)
-	cmgt_2d(0,4,2)
-	bit_16b(4,2,0)
-	cmgt_2d(0,24,1)
-	bit_16b(1,24,0)
-	sub_2d(0,1,27)
-	cmgt_2d(1,27,1)
-	cmgt_2d(2,23,4)
-	bif_16b(4,23,2)
-	bit_16b(0,4,1)
-	eor_16b(0,0,26)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns4
-	RET
+eor_16b(4,4,26)
+add_2d(5,4,27)
+cmgt_2d(6,5,3)
+bit_16b(3,5,6)
+cmgt_2d(5,3,1)
+bit_16b(1,3,5)
+cmgt_2d(3,4,0)
+bit_16b(4,0,3)
+cmgt_2d(0,4,2)
+bit_16b(4,2,0)
+cmgt_2d(0,24,1)
+bit_16b(1,24,0)
+sub_2d(0,1,27)
+cmgt_2d(1,27,1)
+cmgt_2d(2,23,4)
+bif_16b(4,23,2)
+bit_16b(0,4,1)
+eor_16b(0,0,26)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns4
+RET
+
 longer3:
-	CMP $97,R0
-	BGE longer5
-	FMOVQ 0(R12),F27
-	FMOVQ 48(R12),F26
-	FMOVQ 64(R12),F25
-	FMOVQ 16(R12),F24
-	FMOVQ 32(R12),F23
-	MOVZ $8,R1
+CMP $97,R0
+BGE longer5
+FMOVQ 0(R12),F27
+FMOVQ 48(R12),F26
+FMOVQ 64(R12),F25
+FMOVQ 16(R12),F24
+FMOVQ 32(R12),F23
+MOVZ $8,R1
+
 columns6:
-	FMOVQ 0(R5),F0
-	eor_16b(0,0,26)
-	add_2d(1,0,27)
-	FMOVQ 128(R5),F2
-	eor_16b(2,2,26)
-	add_2d(3,2,27)
-	cmgt_2d(4,3,1)
-	bit_16b(1,3,4)
-	cmgt_2d(3,2,0)
-	bit_16b(2,0,3)
-	FMOVQ 256(R5),F0
-	eor_16b(0,0,26)
-	add_2d(3,0,27)
-	FMOVQ 384(R5),F4
-	eor_16b(4,4,26)
-	add_2d(5,4,27)
-	cmgt_2d(6,5,3)
-	bit_16b(3,5,6)
-	cmgt_2d(5,3,1)
-	bit_16b(1,3,5)
-	cmgt_2d(3,4,0)
-	bit_16b(4,0,3)
-	cmgt_2d(0,4,2)
-	bit_16b(4,2,0)
-	VMOV V25.B16,V0.B16
-	CMP $65,R0
-	BLT end160
-	ADD $512,R5,R13
-	VLD1 (R13),V0.D[0]
-	CMP $66,R0
-	BLT end160
-	ADD $520,R5,R13
-	VLD1 (R13),V0.D[1]
+FMOVQ 0(R5),F0
+eor_16b(0,0,26)
+add_2d(1,0,27)
+FMOVQ 128(R5),F2
+eor_16b(2,2,26)
+add_2d(3,2,27)
+cmgt_2d(4,3,1)
+bit_16b(1,3,4)
+cmgt_2d(3,2,0)
+bit_16b(2,0,3)
+FMOVQ 256(R5),F0
+eor_16b(0,0,26)
+add_2d(3,0,27)
+FMOVQ 384(R5),F4
+eor_16b(4,4,26)
+add_2d(5,4,27)
+cmgt_2d(6,5,3)
+bit_16b(3,5,6)
+cmgt_2d(5,3,1)
+bit_16b(1,3,5)
+cmgt_2d(3,4,0)
+bit_16b(4,0,3)
+cmgt_2d(0,4,2)
+bit_16b(4,2,0)
+VMOV V25.B16,V0.B16
+CMP $65,R0
+BLT end160
+ADD $512,R5,R13
+VLD1 (R13),V0.D[0]
+CMP $66,R0
+BLT end160
+ADD $520,R5,R13
+VLD1 (R13),V0.D[1]
+
 end160:
-	eor_16b(0,0,26)
-	add_2d(2,0,27)
-	VMOV V25.B16,V3.B16
-	CMP $81,R0
-	BLT end172
-	ADD $640,R5,R13
-	VLD1 (R13),V3.D[0]
-	CMP $82,R0
-	BLT end172
-	ADD $648,R5,R13
-	VLD1 (R13),V3.D[1]
+eor_16b(0,0,26)
+add_2d(2,0,27)
+VMOV V25.B16,V3.B16
+CMP $81,R0
+BLT end172
+ADD $640,R5,R13
+VLD1 (R13),V3.D[0]
+CMP $82,R0
+BLT end172
+ADD $648,R5,R13
+VLD1 (R13),V3.D[1]
+
 end172:
-	eor_16b(3,3,26)
-	add_2d(5,3,27)
-	cmgt_2d(6,5,2)
-	bit_16b(2,5,6)
-	cmgt_2d(5,3,0)
-	bit_16b(3,0,5)
-	cmgt_2d(0,24,2)
-	bit_16b(2,24,0)
-	cmgt_2d(0,2,1)
-	bit_16b(1,2,0)
-	sub_2d(0,1,27)
-	cmgt_2d(1,27,1)
-	cmgt_2d(2,23,3)
-	bif_16b(3,23,2)
-	cmgt_2d(2,3,4)
-	bit_16b(3,4,2)
-	bit_16b(0,3,1)
-	eor_16b(0,0,26)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns6
-	RET
+eor_16b(3,3,26)
+add_2d(5,3,27)
+cmgt_2d(6,5,2)
+bit_16b(2,5,6)
+cmgt_2d(5,3,0)
+bit_16b(3,0,5)
+cmgt_2d(0,24,2)
+bit_16b(2,24,0)
+cmgt_2d(0,2,1)
+bit_16b(1,2,0)
+sub_2d(0,1,27)
+cmgt_2d(1,27,1)
+cmgt_2d(2,23,3)
+bif_16b(3,23,2)
+cmgt_2d(2,3,4)
+bit_16b(3,4,2)
+bit_16b(0,3,1)
+eor_16b(0,0,26)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns6
+RET
+
 longer5:
-	FMOVQ 0(R12),F27
-	FMOVQ 48(R12),F26
-	FMOVQ 64(R12),F25
-	MOVZ $8,R1
+FMOVQ 0(R12),F27
+FMOVQ 48(R12),F26
+FMOVQ 64(R12),F25
+MOVZ $8,R1
+
 columns7:
-	FMOVQ 0(R5),F0
-	eor_16b(0,0,26)
-	add_2d(1,0,27)
-	FMOVQ 128(R5),F2
-	eor_16b(2,2,26)
-	add_2d(3,2,27)
-	cmgt_2d(4,3,1)
-	bit_16b(1,3,4)
-	cmgt_2d(3,2,0)
-	bit_16b(2,0,3)
-	FMOVQ 256(R5),F0
-	eor_16b(0,0,26)
-	add_2d(3,0,27)
-	FMOVQ 384(R5),F4
-	eor_16b(4,4,26)
-	add_2d(5,4,27)
-	cmgt_2d(6,5,3)
-	bit_16b(3,5,6)
-	cmgt_2d(5,3,1)
-	bit_16b(1,3,5)
-	cmgt_2d(3,4,0)
-	bit_16b(4,0,3)
-	cmgt_2d(0,4,2)
-	bit_16b(4,2,0)
-	FMOVQ 512(R5),F0
-	eor_16b(0,0,26)
-	add_2d(2,0,27)
-	FMOVQ 640(R5),F3
-	eor_16b(3,3,26)
-	add_2d(5,3,27)
-	cmgt_2d(6,5,2)
-	bit_16b(2,5,6)
-	cmgt_2d(5,3,0)
-	bit_16b(3,0,5)
-	VMOV V25.B16,V0.B16
-	CMP $97,R0
-	BLT end248
-	ADD $768,R5,R13
-	VLD1 (R13),V0.D[0]
-	CMP $98,R0
-	BLT end248
-	ADD $776,R5,R13
-	VLD1 (R13),V0.D[1]
+FMOVQ 0(R5),F0
+eor_16b(0,0,26)
+add_2d(1,0,27)
+FMOVQ 128(R5),F2
+eor_16b(2,2,26)
+add_2d(3,2,27)
+cmgt_2d(4,3,1)
+bit_16b(1,3,4)
+cmgt_2d(3,2,0)
+bit_16b(2,0,3)
+FMOVQ 256(R5),F0
+eor_16b(0,0,26)
+add_2d(3,0,27)
+FMOVQ 384(R5),F4
+eor_16b(4,4,26)
+add_2d(5,4,27)
+cmgt_2d(6,5,3)
+bit_16b(3,5,6)
+cmgt_2d(5,3,1)
+bit_16b(1,3,5)
+cmgt_2d(3,4,0)
+bit_16b(4,0,3)
+cmgt_2d(0,4,2)
+bit_16b(4,2,0)
+FMOVQ 512(R5),F0
+eor_16b(0,0,26)
+add_2d(2,0,27)
+FMOVQ 640(R5),F3
+eor_16b(3,3,26)
+add_2d(5,3,27)
+cmgt_2d(6,5,2)
+bit_16b(2,5,6)
+cmgt_2d(5,3,0)
+bit_16b(3,0,5)
+VMOV V25.B16,V0.B16
+CMP $97,R0
+BLT end248
+ADD $768,R5,R13
+VLD1 (R13),V0.D[0]
+CMP $98,R0
+BLT end248
+ADD $776,R5,R13
+VLD1 (R13),V0.D[1]
+
 end248:
-	eor_16b(0,0,26)
-	add_2d(5,0,27)
-	VMOV V25.B16,V6.B16
-	CMP $113,R0
-	BLT end260
-	ADD $896,R5,R13
-	VLD1 (R13),V6.D[0]
-	CMP $114,R0
-	BLT end260
-	ADD $904,R5,R13
-	VLD1 (R13),V6.D[1]
+eor_16b(0,0,26)
+add_2d(5,0,27)
+VMOV V25.B16,V6.B16
+CMP $113,R0
+BLT end260
+ADD $896,R5,R13
+VLD1 (R13),V6.D[0]
+CMP $114,R0
+BLT end260
+ADD $904,R5,R13
+VLD1 (R13),V6.D[1]
+
 end260:
-	eor_16b(6,6,26)
-	add_2d(7,6,27)
-	cmgt_2d(8,7,5)
-	bit_16b(5,7,8)
-	cmgt_2d(7,5,2)
-	bit_16b(2,5,7)
-	cmgt_2d(5,2,1)
-	bit_16b(1,2,5)
-	sub_2d(2,1,27)
-	cmgt_2d(1,27,1)
-	cmgt_2d(5,6,0)
-	bit_16b(6,0,5)
-	cmgt_2d(0,6,3)
-	bit_16b(6,3,0)
-	cmgt_2d(0,6,4)
-	bit_16b(6,4,0)
-	bit_16b(2,6,1)
-	eor_16b(0,2,26)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns7
-	RET
+eor_16b(6,6,26)
+add_2d(7,6,27)
+cmgt_2d(8,7,5)
+bit_16b(5,7,8)
+cmgt_2d(7,5,2)
+bit_16b(2,5,7)
+cmgt_2d(5,2,1)
+bit_16b(1,2,5)
+sub_2d(2,1,27)
+cmgt_2d(1,27,1)
+cmgt_2d(5,6,0)
+bit_16b(6,0,5)
+cmgt_2d(0,6,3)
+bit_16b(6,3,0)
+cmgt_2d(0,6,4)
+bit_16b(6,4,0)
+bit_16b(2,6,1)
+eor_16b(0,2,26)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns7
+RET
 
 #define SYMBOL MinOfF64RowsPartial<>
 PAIRS(0,0xfffffffffffff,0x7ffffffffffff)
@@ -3624,153 +3730,156 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$80
 #undef SYMBOL
 
 TEXT ·PeakF32RowsNEON(SB),$0-24
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	MOVD $PeakF32Rows<>(SB),R12
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+MOVD $PeakF32Rows<>(SB),R12
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	and_16b(0,0,26)
-	and_16b(1,1,26)
-	and_16b(2,2,26)
-	and_16b(3,3,26)
-	add_4s(0,0,27)
-	add_4s(1,1,27)
-	add_4s(2,2,27)
-	add_4s(3,3,27)
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	and_16b(4,4,26)
-	and_16b(5,5,26)
-	and_16b(6,6,26)
-	and_16b(7,7,26)
-	add_4s(4,4,27)
-	add_4s(5,5,27)
-	add_4s(6,6,27)
-	add_4s(7,7,27)
-	smax_4s(0,0,4)
-	smax_4s(1,1,5)
-	smax_4s(2,2,6)
-	smax_4s(3,3,7)
-	FMOVQ 128(R5),F4
-	FMOVQ 144(R5),F5
-	FMOVQ 160(R5),F6
-	FMOVQ 176(R5),F7
-	and_16b(4,4,26)
-	and_16b(5,5,26)
-	and_16b(6,6,26)
-	and_16b(7,7,26)
-	add_4s(4,4,27)
-	add_4s(5,5,27)
-	add_4s(6,6,27)
-	add_4s(7,7,27)
-	FMOVQ 192(R5),F8
-	FMOVQ 208(R5),F9
-	FMOVQ 224(R5),F10
-	FMOVQ 240(R5),F11
-	and_16b(8,8,26)
-	and_16b(9,9,26)
-	and_16b(10,10,26)
-	and_16b(11,11,26)
-	add_4s(8,8,27)
-	add_4s(9,9,27)
-	add_4s(10,10,27)
-	add_4s(11,11,27)
-	smax_4s(4,4,8)
-	smax_4s(5,5,9)
-	smax_4s(6,6,10)
-	smax_4s(7,7,11)
-	smax_4s(0,0,4)
-	smax_4s(1,1,5)
-	smax_4s(2,2,6)
-	smax_4s(3,3,7)
-	FMOVQ 256(R5),F4
-	FMOVQ 272(R5),F5
-	FMOVQ 288(R5),F6
-	FMOVQ 304(R5),F7
-	and_16b(4,4,26)
-	and_16b(5,5,26)
-	and_16b(6,6,26)
-	and_16b(7,7,26)
-	add_4s(4,4,27)
-	add_4s(5,5,27)
-	add_4s(6,6,27)
-	add_4s(7,7,27)
-	FMOVQ 320(R5),F8
-	FMOVQ 336(R5),F9
-	FMOVQ 352(R5),F10
-	FMOVQ 368(R5),F11
-	and_16b(8,8,26)
-	and_16b(9,9,26)
-	and_16b(10,10,26)
-	and_16b(11,11,26)
-	add_4s(8,8,27)
-	add_4s(9,9,27)
-	add_4s(10,10,27)
-	add_4s(11,11,27)
-	smax_4s(4,4,8)
-	smax_4s(5,5,9)
-	smax_4s(6,6,10)
-	smax_4s(7,7,11)
-	FMOVQ 384(R5),F8
-	FMOVQ 400(R5),F9
-	FMOVQ 416(R5),F10
-	FMOVQ 432(R5),F11
-	and_16b(8,8,26)
-	and_16b(9,9,26)
-	and_16b(10,10,26)
-	and_16b(11,11,26)
-	add_4s(8,8,27)
-	add_4s(9,9,27)
-	add_4s(10,10,27)
-	add_4s(11,11,27)
-	FMOVQ 448(R5),F12
-	FMOVQ 464(R5),F13
-	FMOVQ 480(R5),F14
-	FMOVQ 496(R5),F15
-	and_16b(12,12,26)
-	and_16b(13,13,26)
-	and_16b(14,14,26)
-	and_16b(15,15,26)
-	add_4s(12,12,27)
-	add_4s(13,13,27)
-	add_4s(14,14,27)
-	add_4s(15,15,27)
-	smax_4s(8,8,12)
-	smax_4s(9,9,13)
-	smax_4s(10,10,14)
-	smax_4s(11,11,15)
-	smax_4s(4,4,8)
-	smax_4s(5,5,9)
-	smax_4s(6,6,10)
-	smax_4s(7,7,11)
-	smax_4s(0,0,4)
-	smax_4s(1,1,5)
-	smax_4s(2,2,6)
-	smax_4s(3,3,7)
-	sub_4s(0,0,27)
-	sub_4s(1,1,27)
-	sub_4s(2,2,27)
-	sub_4s(3,3,27)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+and_16b(0,0,26)
+and_16b(1,1,26)
+and_16b(2,2,26)
+and_16b(3,3,26)
+add_4s(0,0,27)
+add_4s(1,1,27)
+add_4s(2,2,27)
+add_4s(3,3,27)
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+and_16b(4,4,26)
+and_16b(5,5,26)
+and_16b(6,6,26)
+and_16b(7,7,26)
+add_4s(4,4,27)
+add_4s(5,5,27)
+add_4s(6,6,27)
+add_4s(7,7,27)
+smax_4s(0,0,4)
+smax_4s(1,1,5)
+smax_4s(2,2,6)
+smax_4s(3,3,7)
+FMOVQ 128(R5),F4
+FMOVQ 144(R5),F5
+FMOVQ 160(R5),F6
+FMOVQ 176(R5),F7
+and_16b(4,4,26)
+and_16b(5,5,26)
+and_16b(6,6,26)
+and_16b(7,7,26)
+add_4s(4,4,27)
+add_4s(5,5,27)
+add_4s(6,6,27)
+add_4s(7,7,27)
+FMOVQ 192(R5),F8
+FMOVQ 208(R5),F9
+FMOVQ 224(R5),F10
+FMOVQ 240(R5),F11
+and_16b(8,8,26)
+and_16b(9,9,26)
+and_16b(10,10,26)
+and_16b(11,11,26)
+add_4s(8,8,27)
+add_4s(9,9,27)
+add_4s(10,10,27)
+add_4s(11,11,27)
+smax_4s(4,4,8)
+smax_4s(5,5,9)
+smax_4s(6,6,10)
+smax_4s(7,7,11)
+smax_4s(0,0,4)
+smax_4s(1,1,5)
+smax_4s(2,2,6)
+smax_4s(3,3,7)
+FMOVQ 256(R5),F4
+FMOVQ 272(R5),F5
+FMOVQ 288(R5),F6
+FMOVQ 304(R5),F7
+and_16b(4,4,26)
+and_16b(5,5,26)
+and_16b(6,6,26)
+and_16b(7,7,26)
+add_4s(4,4,27)
+add_4s(5,5,27)
+add_4s(6,6,27)
+add_4s(7,7,27)
+FMOVQ 320(R5),F8
+FMOVQ 336(R5),F9
+FMOVQ 352(R5),F10
+FMOVQ 368(R5),F11
+and_16b(8,8,26)
+and_16b(9,9,26)
+and_16b(10,10,26)
+and_16b(11,11,26)
+add_4s(8,8,27)
+add_4s(9,9,27)
+add_4s(10,10,27)
+add_4s(11,11,27)
+smax_4s(4,4,8)
+smax_4s(5,5,9)
+smax_4s(6,6,10)
+smax_4s(7,7,11)
+FMOVQ 384(R5),F8
+FMOVQ 400(R5),F9
+FMOVQ 416(R5),F10
+FMOVQ 432(R5),F11
+and_16b(8,8,26)
+and_16b(9,9,26)
+and_16b(10,10,26)
+and_16b(11,11,26)
+add_4s(8,8,27)
+add_4s(9,9,27)
+add_4s(10,10,27)
+add_4s(11,11,27)
+FMOVQ 448(R5),F12
+FMOVQ 464(R5),F13
+FMOVQ 480(R5),F14
+FMOVQ 496(R5),F15
+and_16b(12,12,26)
+and_16b(13,13,26)
+and_16b(14,14,26)
+and_16b(15,15,26)
+add_4s(12,12,27)
+add_4s(13,13,27)
+add_4s(14,14,27)
+add_4s(15,15,27)
+smax_4s(8,8,12)
+smax_4s(9,9,13)
+smax_4s(10,10,14)
+smax_4s(11,11,15)
+smax_4s(4,4,8)
+smax_4s(5,5,9)
+smax_4s(6,6,10)
+smax_4s(7,7,11)
+smax_4s(0,0,4)
+smax_4s(1,1,5)
+smax_4s(2,2,6)
+smax_4s(3,3,7)
+sub_4s(0,0,27)
+sub_4s(1,1,27)
+sub_4s(2,2,27)
+sub_4s(3,3,27)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $512,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $512,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
-	RET
+RET
 
 #define SYMBOL PeakF32Rows<>
 PAIRS(0,0x7fffff007fffff,0x7fffffff7fffffff)
@@ -3778,294 +3887,309 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$32
 #undef SYMBOL
 
 TEXT ·PeakF32RowsPartialNEON(SB),$0-24
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	MOVD $PeakF32RowsPartial<>(SB),R12
-	CMP $33,R0
-	BGE longer1
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	MOVZ $4,R1
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+MOVD $PeakF32RowsPartial<>(SB),R12
+CMP $33,R0
+BGE longer1
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+MOVZ $4,R1
+
 columns2:
-	VMOV V26.B16,V0.B16
-	CMP $1,R0
-	BLT end9
-	ADD $0,R5,R13
-	VLD1 (R13),V0.S[0]
-	CMP $2,R0
-	BLT end9
-	ADD $4,R5,R13
-	VLD1 (R13),V0.S[1]
-	CMP $3,R0
-	BLT end9
-	ADD $8,R5,R13
-	VLD1 (R13),V0.S[2]
-	CMP $4,R0
-	BLT end9
-	ADD $12,R5,R13
-	VLD1 (R13),V0.S[3]
+VMOV V26.B16,V0.B16
+CMP $1,R0
+BLT end9
+ADD $0,R5,R13
+VLD1 (R13),V0.S[0]
+CMP $2,R0
+BLT end9
+ADD $4,R5,R13
+VLD1 (R13),V0.S[1]
+CMP $3,R0
+BLT end9
+ADD $8,R5,R13
+VLD1 (R13),V0.S[2]
+CMP $4,R0
+BLT end9
+ADD $12,R5,R13
+VLD1 (R13),V0.S[3]
+
 end9:
-	and_16b(0,0,25)
-	add_4s(0,0,27)
-	VMOV V26.B16,V1.B16
-	CMP $17,R0
-	BLT end29
-	ADD $64,R5,R13
-	VLD1 (R13),V1.S[0]
-	CMP $18,R0
-	BLT end29
-	ADD $68,R5,R13
-	VLD1 (R13),V1.S[1]
-	CMP $19,R0
-	BLT end29
-	ADD $72,R5,R13
-	VLD1 (R13),V1.S[2]
-	CMP $20,R0
-	BLT end29
-	ADD $76,R5,R13
-	VLD1 (R13),V1.S[3]
+and_16b(0,0,25)
+add_4s(0,0,27)
+VMOV V26.B16,V1.B16
+CMP $17,R0
+BLT end29
+ADD $64,R5,R13
+VLD1 (R13),V1.S[0]
+CMP $18,R0
+BLT end29
+ADD $68,R5,R13
+VLD1 (R13),V1.S[1]
+CMP $19,R0
+BLT end29
+ADD $72,R5,R13
+VLD1 (R13),V1.S[2]
+CMP $20,R0
+BLT end29
+ADD $76,R5,R13
+VLD1 (R13),V1.S[3]
+
 end29:
-	and_16b(1,1,25)
-	add_4s(1,1,27)
-	smax_4s(0,0,1)
-	smax_4s(0,0,24)
-	smax_4s(0,0,24)
-	sub_4s(0,0,27)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns2
-	RET
+and_16b(1,1,25)
+add_4s(1,1,27)
+smax_4s(0,0,1)
+smax_4s(0,0,24)
+smax_4s(0,0,24)
+sub_4s(0,0,27)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns2
+RET
+
 longer1:
-	CMP $65,R0
-	BGE longer3
-	FMOVQ 0(R12),F27
-	FMOVQ 32(R12),F26
-	FMOVQ 16(R12),F25
-	FMOVQ 48(R12),F24
-	MOVZ $4,R1
+CMP $65,R0
+BGE longer3
+FMOVQ 0(R12),F27
+FMOVQ 32(R12),F26
+FMOVQ 16(R12),F25
+FMOVQ 48(R12),F24
+MOVZ $4,R1
+
 columns4:
-	FMOVQ 0(R5),F0
-	and_16b(0,0,26)
-	add_4s(0,0,27)
-	FMOVQ 64(R5),F1
-	and_16b(1,1,26)
-	add_4s(1,1,27)
-	smax_4s(0,0,1)
-	VMOV V25.B16,V1.B16
-	CMP $33,R0
-	BLT end77
-	ADD $128,R5,R13
-	VLD1 (R13),V1.S[0]
-	CMP $34,R0
-	BLT end77
-	ADD $132,R5,R13
-	VLD1 (R13),V1.S[1]
-	CMP $35,R0
-	BLT end77
-	ADD $136,R5,R13
-	VLD1 (R13),V1.S[2]
-	CMP $36,R0
-	BLT end77
-	ADD $140,R5,R13
-	VLD1 (R13),V1.S[3]
+FMOVQ 0(R5),F0
+and_16b(0,0,26)
+add_4s(0,0,27)
+FMOVQ 64(R5),F1
+and_16b(1,1,26)
+add_4s(1,1,27)
+smax_4s(0,0,1)
+VMOV V25.B16,V1.B16
+CMP $33,R0
+BLT end77
+ADD $128,R5,R13
+VLD1 (R13),V1.S[0]
+CMP $34,R0
+BLT end77
+ADD $132,R5,R13
+VLD1 (R13),V1.S[1]
+CMP $35,R0
+BLT end77
+ADD $136,R5,R13
+VLD1 (R13),V1.S[2]
+CMP $36,R0
+BLT end77
+ADD $140,R5,R13
+VLD1 (R13),V1.S[3]
+
 end77:
-	and_16b(1,1,26)
-	add_4s(1,1,27)
-	VMOV V25.B16,V2.B16
-	CMP $49,R0
-	BLT end97
-	ADD $192,R5,R13
-	VLD1 (R13),V2.S[0]
-	CMP $50,R0
-	BLT end97
-	ADD $196,R5,R13
-	VLD1 (R13),V2.S[1]
-	CMP $51,R0
-	BLT end97
-	ADD $200,R5,R13
-	VLD1 (R13),V2.S[2]
-	CMP $52,R0
-	BLT end97
-	ADD $204,R5,R13
-	VLD1 (R13),V2.S[3]
+and_16b(1,1,26)
+add_4s(1,1,27)
+VMOV V25.B16,V2.B16
+CMP $49,R0
+BLT end97
+ADD $192,R5,R13
+VLD1 (R13),V2.S[0]
+CMP $50,R0
+BLT end97
+ADD $196,R5,R13
+VLD1 (R13),V2.S[1]
+CMP $51,R0
+BLT end97
+ADD $200,R5,R13
+VLD1 (R13),V2.S[2]
+CMP $52,R0
+BLT end97
+ADD $204,R5,R13
+VLD1 (R13),V2.S[3]
+
 end97:
-	and_16b(2,2,26)
-	add_4s(2,2,27)
-	smax_4s(1,1,2)
-	smax_4s(0,0,1)
-	smax_4s(0,0,24)
-	sub_4s(0,0,27)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns4
-	RET
+and_16b(2,2,26)
+add_4s(2,2,27)
+smax_4s(1,1,2)
+smax_4s(0,0,1)
+smax_4s(0,0,24)
+sub_4s(0,0,27)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns4
+RET
+
 longer3:
-	CMP $97,R0
-	BGE longer5
-	FMOVQ 0(R12),F27
-	FMOVQ 32(R12),F26
-	FMOVQ 16(R12),F25
-	FMOVQ 48(R12),F24
-	MOVZ $4,R1
+CMP $97,R0
+BGE longer5
+FMOVQ 0(R12),F27
+FMOVQ 32(R12),F26
+FMOVQ 16(R12),F25
+FMOVQ 48(R12),F24
+MOVZ $4,R1
+
 columns6:
-	FMOVQ 0(R5),F0
-	and_16b(0,0,26)
-	add_4s(0,0,27)
-	FMOVQ 64(R5),F1
-	and_16b(1,1,26)
-	add_4s(1,1,27)
-	smax_4s(0,0,1)
-	FMOVQ 128(R5),F1
-	and_16b(1,1,26)
-	add_4s(1,1,27)
-	FMOVQ 192(R5),F2
-	and_16b(2,2,26)
-	add_4s(2,2,27)
-	smax_4s(1,1,2)
-	smax_4s(0,0,1)
-	VMOV V25.B16,V1.B16
-	CMP $65,R0
-	BLT end153
-	ADD $256,R5,R13
-	VLD1 (R13),V1.S[0]
-	CMP $66,R0
-	BLT end153
-	ADD $260,R5,R13
-	VLD1 (R13),V1.S[1]
-	CMP $67,R0
-	BLT end153
-	ADD $264,R5,R13
-	VLD1 (R13),V1.S[2]
-	CMP $68,R0
-	BLT end153
-	ADD $268,R5,R13
-	VLD1 (R13),V1.S[3]
+FMOVQ 0(R5),F0
+and_16b(0,0,26)
+add_4s(0,0,27)
+FMOVQ 64(R5),F1
+and_16b(1,1,26)
+add_4s(1,1,27)
+smax_4s(0,0,1)
+FMOVQ 128(R5),F1
+and_16b(1,1,26)
+add_4s(1,1,27)
+FMOVQ 192(R5),F2
+and_16b(2,2,26)
+add_4s(2,2,27)
+smax_4s(1,1,2)
+smax_4s(0,0,1)
+VMOV V25.B16,V1.B16
+CMP $65,R0
+BLT end153
+ADD $256,R5,R13
+VLD1 (R13),V1.S[0]
+CMP $66,R0
+BLT end153
+ADD $260,R5,R13
+VLD1 (R13),V1.S[1]
+CMP $67,R0
+BLT end153
+ADD $264,R5,R13
+VLD1 (R13),V1.S[2]
+CMP $68,R0
+BLT end153
+ADD $268,R5,R13
+VLD1 (R13),V1.S[3]
+
 end153:
-	and_16b(1,1,26)
-	add_4s(1,1,27)
-	VMOV V25.B16,V2.B16
-	CMP $81,R0
-	BLT end173
-	ADD $320,R5,R13
-	VLD1 (R13),V2.S[0]
-	CMP $82,R0
-	BLT end173
-	ADD $324,R5,R13
-	VLD1 (R13),V2.S[1]
-	CMP $83,R0
-	BLT end173
-	ADD $328,R5,R13
-	VLD1 (R13),V2.S[2]
-	CMP $84,R0
-	BLT end173
-	ADD $332,R5,R13
-	VLD1 (R13),V2.S[3]
+and_16b(1,1,26)
+add_4s(1,1,27)
+VMOV V25.B16,V2.B16
+CMP $81,R0
+BLT end173
+ADD $320,R5,R13
+VLD1 (R13),V2.S[0]
+CMP $82,R0
+BLT end173
+ADD $324,R5,R13
+VLD1 (R13),V2.S[1]
+CMP $83,R0
+BLT end173
+ADD $328,R5,R13
+VLD1 (R13),V2.S[2]
+CMP $84,R0
+BLT end173
+ADD $332,R5,R13
+VLD1 (R13),V2.S[3]
+
 end173:
-	and_16b(2,2,26)
-	add_4s(2,2,27)
-	smax_4s(1,1,2)
-	smax_4s(1,1,24)
-	smax_4s(0,0,1)
-	sub_4s(0,0,27)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns6
-	RET
+and_16b(2,2,26)
+add_4s(2,2,27)
+smax_4s(1,1,2)
+smax_4s(1,1,24)
+smax_4s(0,0,1)
+sub_4s(0,0,27)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns6
+RET
+
 longer5:
-	FMOVQ 0(R12),F27
-	FMOVQ 32(R12),F26
-	FMOVQ 16(R12),F25
-	MOVZ $4,R1
+FMOVQ 0(R12),F27
+FMOVQ 32(R12),F26
+FMOVQ 16(R12),F25
+MOVZ $4,R1
+
 columns7:
-	FMOVQ 0(R5),F0
-	and_16b(0,0,26)
-	add_4s(0,0,27)
-	FMOVQ 64(R5),F1
-	and_16b(1,1,26)
-	add_4s(1,1,27)
-	smax_4s(0,0,1)
-	FMOVQ 128(R5),F1
-	and_16b(1,1,26)
-	add_4s(1,1,27)
-	FMOVQ 192(R5),F2
-	and_16b(2,2,26)
-	add_4s(2,2,27)
-	smax_4s(1,1,2)
-	smax_4s(0,0,1)
-	FMOVQ 256(R5),F1
-	and_16b(1,1,26)
-	add_4s(1,1,27)
-	FMOVQ 320(R5),F2
-	and_16b(2,2,26)
-	add_4s(2,2,27)
-	smax_4s(1,1,2)
-	VMOV V25.B16,V2.B16
-	CMP $97,R0
-	BLT end233
-	ADD $384,R5,R13
-	VLD1 (R13),V2.S[0]
-	CMP $98,R0
-	BLT end233
-	ADD $388,R5,R13
-	VLD1 (R13),V2.S[1]
-	CMP $99,R0
-	BLT end233
-	ADD $392,R5,R13
-	VLD1 (R13),V2.S[2]
-	CMP $100,R0
-	BLT end233
-	ADD $396,R5,R13
-	VLD1 (R13),V2.S[3]
+FMOVQ 0(R5),F0
+and_16b(0,0,26)
+add_4s(0,0,27)
+FMOVQ 64(R5),F1
+and_16b(1,1,26)
+add_4s(1,1,27)
+smax_4s(0,0,1)
+FMOVQ 128(R5),F1
+and_16b(1,1,26)
+add_4s(1,1,27)
+FMOVQ 192(R5),F2
+and_16b(2,2,26)
+add_4s(2,2,27)
+smax_4s(1,1,2)
+smax_4s(0,0,1)
+FMOVQ 256(R5),F1
+and_16b(1,1,26)
+add_4s(1,1,27)
+FMOVQ 320(R5),F2
+and_16b(2,2,26)
+add_4s(2,2,27)
+smax_4s(1,1,2)
+VMOV V25.B16,V2.B16
+CMP $97,R0
+BLT end233
+ADD $384,R5,R13
+VLD1 (R13),V2.S[0]
+CMP $98,R0
+BLT end233
+ADD $388,R5,R13
+VLD1 (R13),V2.S[1]
+CMP $99,R0
+BLT end233
+ADD $392,R5,R13
+VLD1 (R13),V2.S[2]
+CMP $100,R0
+BLT end233
+ADD $396,R5,R13
+VLD1 (R13),V2.S[3]
+
 end233:
-	and_16b(2,2,26)
-	add_4s(2,2,27)
-	VMOV V25.B16,V3.B16
-	CMP $113,R0
-	BLT end253
-	ADD $448,R5,R13
-	VLD1 (R13),V3.S[0]
-	CMP $114,R0
-	BLT end253
-	ADD $452,R5,R13
-	VLD1 (R13),V3.S[1]
-	CMP $115,R0
-	BLT end253
-	ADD $456,R5,R13
-	VLD1 (R13),V3.S[2]
-	CMP $116,R0
-	BLT end253
-	ADD $460,R5,R13
-	VLD1 (R13),V3.S[3]
+and_16b(2,2,26)
+add_4s(2,2,27)
+VMOV V25.B16,V3.B16
+CMP $113,R0
+BLT end253
+ADD $448,R5,R13
+VLD1 (R13),V3.S[0]
+CMP $114,R0
+BLT end253
+ADD $452,R5,R13
+VLD1 (R13),V3.S[1]
+CMP $115,R0
+BLT end253
+ADD $456,R5,R13
+VLD1 (R13),V3.S[2]
+CMP $116,R0
+BLT end253
+ADD $460,R5,R13
+VLD1 (R13),V3.S[3]
+
 end253:
-	and_16b(3,3,26)
-	add_4s(3,3,27)
-	smax_4s(2,2,3)
-	smax_4s(1,1,2)
-	smax_4s(0,0,1)
-	sub_4s(0,0,27)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns7
-	RET
+and_16b(3,3,26)
+add_4s(3,3,27)
+smax_4s(2,2,3)
+smax_4s(1,1,2)
+smax_4s(0,0,1)
+sub_4s(0,0,27)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns7
+RET
 
 #define SYMBOL PeakF32RowsPartial<>
 PAIRS(0,0x7fffff007fffff,0x7fc000007fc00000)
@@ -4074,354 +4198,357 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·PeakF64RowsNEON(SB),$112-24
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $PeakF64Rows<>(SB),R12
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $PeakF64Rows<>(SB),R12
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	FMOVQ 0(R12),F8
-	and_16b(0,0,8)
-	and_16b(1,1,8)
-	and_16b(2,2,8)
-	and_16b(3,3,8)
-	and_16b(4,4,8)
-	and_16b(5,5,8)
-	and_16b(6,6,8)
-	and_16b(7,7,8)
-	FMOVQ 16(R12),F9
-	add_2d(0,0,9)
-	add_2d(1,1,9)
-	add_2d(2,2,9)
-	add_2d(3,3,9)
-	add_2d(4,4,9)
-	add_2d(5,5,9)
-	add_2d(6,6,9)
-	add_2d(7,7,9)
-	FMOVQ 128(R5),F10
-	FMOVQ 144(R5),F11
-	FMOVQ 160(R5),F12
-	FMOVQ 176(R5),F13
-	FMOVQ 192(R5),F14
-	FMOVQ 208(R5),F15
-	FMOVQ 224(R5),F16
-	FMOVQ 240(R5),F17
-	and_16b(10,10,8)
-	and_16b(11,11,8)
-	and_16b(12,12,8)
-	and_16b(13,13,8)
-	and_16b(14,14,8)
-	and_16b(15,15,8)
-	and_16b(16,16,8)
-	and_16b(17,17,8)
-	add_2d(10,10,9)
-	add_2d(11,11,9)
-	add_2d(12,12,9)
-	add_2d(13,13,9)
-	add_2d(14,14,9)
-	add_2d(15,15,9)
-	add_2d(16,16,9)
-	add_2d(17,17,9)
-	cmgt_2d(18,10,0)
-	bit_16b(0,10,18)
-	cmgt_2d(10,11,1)
-	bit_16b(1,11,10)
-	cmgt_2d(10,12,2)
-	bit_16b(2,12,10)
-	cmgt_2d(10,13,3)
-	bit_16b(3,13,10)
-	cmgt_2d(10,14,4)
-	bit_16b(4,14,10)
-	cmgt_2d(10,15,5)
-	bit_16b(5,15,10)
-	cmgt_2d(10,16,6)
-	bit_16b(6,16,10)
-	cmgt_2d(10,17,7)
-	bit_16b(7,17,10)
-	FMOVQ 256(R5),F10
-	FMOVQ 272(R5),F11
-	FMOVQ 288(R5),F12
-	FMOVQ 304(R5),F13
-	FMOVQ 320(R5),F14
-	FMOVQ 336(R5),F15
-	FMOVQ 352(R5),F16
-	FMOVQ 368(R5),F17
-	and_16b(10,10,8)
-	and_16b(11,11,8)
-	and_16b(12,12,8)
-	and_16b(13,13,8)
-	and_16b(14,14,8)
-	and_16b(15,15,8)
-	and_16b(16,16,8)
-	and_16b(17,17,8)
-	add_2d(10,10,9)
-	add_2d(11,11,9)
-	add_2d(12,12,9)
-	add_2d(13,13,9)
-	add_2d(14,14,9)
-	add_2d(15,15,9)
-	add_2d(16,16,9)
-	add_2d(17,17,9)
-	FMOVQ 384(R5),F18
-	FMOVQ 400(R5),F19
-	FMOVQ 416(R5),F20
-	FMOVQ 432(R5),F21
-	FMOVQ 448(R5),F22
-	FMOVQ 464(R5),F23
-	FMOVQ 480(R5),F24
-	FMOVQ 496(R5),F25
-	and_16b(18,18,8)
-	and_16b(19,19,8)
-	and_16b(20,20,8)
-	and_16b(21,21,8)
-	and_16b(22,22,8)
-	and_16b(23,23,8)
-	and_16b(24,24,8)
-	and_16b(25,25,8)
-	add_2d(18,18,9)
-	add_2d(19,19,9)
-	add_2d(20,20,9)
-	add_2d(21,21,9)
-	add_2d(22,22,9)
-	add_2d(23,23,9)
-	add_2d(24,24,9)
-	add_2d(25,25,9)
-	cmgt_2d(26,18,10)
-	bit_16b(10,18,26)
-	cmgt_2d(18,19,11)
-	bit_16b(11,19,18)
-	cmgt_2d(18,20,12)
-	bit_16b(12,20,18)
-	cmgt_2d(18,21,13)
-	bit_16b(13,21,18)
-	cmgt_2d(18,22,14)
-	bit_16b(14,22,18)
-	cmgt_2d(18,23,15)
-	bit_16b(15,23,18)
-	cmgt_2d(18,24,16)
-	bit_16b(16,24,18)
-	cmgt_2d(18,25,17)
-	bit_16b(17,25,18)
-	cmgt_2d(18,10,0)
-	bit_16b(0,10,18)
-	cmgt_2d(10,11,1)
-	bit_16b(1,11,10)
-	cmgt_2d(10,12,2)
-	bit_16b(2,12,10)
-	cmgt_2d(10,13,3)
-	bit_16b(3,13,10)
-	cmgt_2d(10,14,4)
-	bit_16b(4,14,10)
-	cmgt_2d(10,15,5)
-	bit_16b(5,15,10)
-	cmgt_2d(10,16,6)
-	bit_16b(6,16,10)
-	cmgt_2d(10,17,7)
-	bit_16b(7,17,10)
-	FMOVQ 512(R5),F10
-	FMOVQ 528(R5),F11
-	FMOVQ 544(R5),F12
-	FMOVQ 560(R5),F13
-	FMOVQ 576(R5),F14
-	FMOVQ 592(R5),F15
-	FMOVQ 608(R5),F16
-	FMOVQ 624(R5),F17
-	and_16b(10,10,8)
-	and_16b(11,11,8)
-	and_16b(12,12,8)
-	and_16b(13,13,8)
-	and_16b(14,14,8)
-	and_16b(15,15,8)
-	and_16b(16,16,8)
-	and_16b(17,17,8)
-	add_2d(10,10,9)
-	add_2d(11,11,9)
-	add_2d(12,12,9)
-	add_2d(13,13,9)
-	add_2d(14,14,9)
-	add_2d(15,15,9)
-	add_2d(16,16,9)
-	add_2d(17,17,9)
-	FMOVQ 640(R5),F18
-	FMOVQ 656(R5),F19
-	FMOVQ 672(R5),F20
-	FMOVQ 688(R5),F21
-	FMOVQ 704(R5),F22
-	FMOVQ 720(R5),F23
-	FMOVQ 736(R5),F24
-	FMOVQ 752(R5),F25
-	and_16b(18,18,8)
-	and_16b(19,19,8)
-	and_16b(20,20,8)
-	and_16b(21,21,8)
-	and_16b(22,22,8)
-	and_16b(23,23,8)
-	and_16b(24,24,8)
-	and_16b(25,25,8)
-	add_2d(18,18,9)
-	add_2d(19,19,9)
-	add_2d(20,20,9)
-	add_2d(21,21,9)
-	add_2d(22,22,9)
-	add_2d(23,23,9)
-	add_2d(24,24,9)
-	add_2d(25,25,9)
-	cmgt_2d(26,18,10)
-	bit_16b(10,18,26)
-	cmgt_2d(18,19,11)
-	bit_16b(11,19,18)
-	cmgt_2d(18,20,12)
-	bit_16b(12,20,18)
-	cmgt_2d(18,21,13)
-	bit_16b(13,21,18)
-	cmgt_2d(18,22,14)
-	bit_16b(14,22,18)
-	cmgt_2d(18,23,15)
-	bit_16b(15,23,18)
-	cmgt_2d(18,24,16)
-	bit_16b(16,24,18)
-	cmgt_2d(18,25,17)
-	bit_16b(17,25,18)
-	FMOVQ 768(R5),F18
-	FMOVQ 784(R5),F19
-	FMOVQ 800(R5),F20
-	FMOVQ 816(R5),F21
-	FMOVQ 832(R5),F22
-	FMOVQ 848(R5),F23
-	FMOVQ 864(R5),F24
-	FMOVQ 880(R5),F25
-	and_16b(18,18,8)
-	and_16b(19,19,8)
-	and_16b(20,20,8)
-	and_16b(21,21,8)
-	and_16b(22,22,8)
-	and_16b(23,23,8)
-	and_16b(24,24,8)
-	and_16b(25,25,8)
-	add_2d(18,18,9)
-	add_2d(19,19,9)
-	add_2d(20,20,9)
-	add_2d(21,21,9)
-	add_2d(22,22,9)
-	add_2d(23,23,9)
-	add_2d(24,24,9)
-	add_2d(25,25,9)
-	FMOVQ 896(R5),F26
-	FMOVQ 912(R5),F27
-	FMOVQ F7,0(R3)
-	FMOVQ 928(R5),F7
-	FMOVQ F6,16(R3)
-	FMOVQ 944(R5),F6
-	FMOVQ F5,32(R3)
-	FMOVQ 960(R5),F5
-	FMOVQ F4,48(R3)
-	FMOVQ 976(R5),F4
-	FMOVQ F3,64(R3)
-	FMOVQ 992(R5),F3
-	FMOVQ F2,80(R3)
-	FMOVQ 1008(R5),F2
-	and_16b(26,26,8)
-	and_16b(27,27,8)
-	and_16b(7,7,8)
-	and_16b(6,6,8)
-	and_16b(5,5,8)
-	and_16b(4,4,8)
-	and_16b(3,3,8)
-	and_16b(2,2,8)
-	add_2d(8,26,9)
-	add_2d(26,27,9)
-	add_2d(7,7,9)
-	add_2d(6,6,9)
-	add_2d(5,5,9)
-	add_2d(4,4,9)
-	add_2d(3,3,9)
-	add_2d(2,2,9)
-	cmgt_2d(27,8,18)
-	bit_16b(18,8,27)
-	cmgt_2d(8,26,19)
-	bit_16b(19,26,8)
-	cmgt_2d(8,7,20)
-	bit_16b(20,7,8)
-	cmgt_2d(7,6,21)
-	bit_16b(21,6,7)
-	cmgt_2d(6,5,22)
-	bit_16b(22,5,6)
-	cmgt_2d(5,4,23)
-	bit_16b(23,4,5)
-	cmgt_2d(4,3,24)
-	bit_16b(24,3,4)
-	cmgt_2d(3,2,25)
-	bit_16b(25,2,3)
-	cmgt_2d(2,18,10)
-	bit_16b(10,18,2)
-	cmgt_2d(2,19,11)
-	bit_16b(11,19,2)
-	cmgt_2d(2,20,12)
-	bit_16b(12,20,2)
-	cmgt_2d(2,21,13)
-	bit_16b(13,21,2)
-	cmgt_2d(2,22,14)
-	bit_16b(14,22,2)
-	cmgt_2d(2,23,15)
-	bit_16b(15,23,2)
-	cmgt_2d(2,24,16)
-	bit_16b(16,24,2)
-	cmgt_2d(2,25,17)
-	bit_16b(17,25,2)
-	cmgt_2d(2,10,0)
-	bit_16b(0,10,2)
-	cmgt_2d(2,11,1)
-	bit_16b(1,11,2)
-	FMOVQ 80(R3),F2
-	cmgt_2d(3,12,2)
-	bit_16b(2,12,3)
-	FMOVQ 64(R3),F3
-	cmgt_2d(4,13,3)
-	bit_16b(3,13,4)
-	FMOVQ 48(R3),F4
-	cmgt_2d(5,14,4)
-	bit_16b(4,14,5)
-	FMOVQ 32(R3),F5
-	cmgt_2d(6,15,5)
-	bit_16b(5,15,6)
-	FMOVQ 16(R3),F6
-	cmgt_2d(7,16,6)
-	bit_16b(6,16,7)
-	FMOVQ 0(R3),F7
-	cmgt_2d(8,17,7)
-	bit_16b(7,17,8)
-	sub_2d(0,0,9)
-	sub_2d(1,1,9)
-	sub_2d(2,2,9)
-	sub_2d(3,3,9)
-	sub_2d(4,4,9)
-	sub_2d(5,5,9)
-	sub_2d(6,6,9)
-	sub_2d(7,7,9)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
-	FMOVQ F4,64(R4)
-	FMOVQ F5,80(R4)
-	FMOVQ F6,96(R4)
-	FMOVQ F7,112(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+FMOVQ 0(R12),F8
+and_16b(0,0,8)
+and_16b(1,1,8)
+and_16b(2,2,8)
+and_16b(3,3,8)
+and_16b(4,4,8)
+and_16b(5,5,8)
+and_16b(6,6,8)
+and_16b(7,7,8)
+FMOVQ 16(R12),F9
+add_2d(0,0,9)
+add_2d(1,1,9)
+add_2d(2,2,9)
+add_2d(3,3,9)
+add_2d(4,4,9)
+add_2d(5,5,9)
+add_2d(6,6,9)
+add_2d(7,7,9)
+FMOVQ 128(R5),F10
+FMOVQ 144(R5),F11
+FMOVQ 160(R5),F12
+FMOVQ 176(R5),F13
+FMOVQ 192(R5),F14
+FMOVQ 208(R5),F15
+FMOVQ 224(R5),F16
+FMOVQ 240(R5),F17
+and_16b(10,10,8)
+and_16b(11,11,8)
+and_16b(12,12,8)
+and_16b(13,13,8)
+and_16b(14,14,8)
+and_16b(15,15,8)
+and_16b(16,16,8)
+and_16b(17,17,8)
+add_2d(10,10,9)
+add_2d(11,11,9)
+add_2d(12,12,9)
+add_2d(13,13,9)
+add_2d(14,14,9)
+add_2d(15,15,9)
+add_2d(16,16,9)
+add_2d(17,17,9)
+cmgt_2d(18,10,0)
+bit_16b(0,10,18)
+cmgt_2d(10,11,1)
+bit_16b(1,11,10)
+cmgt_2d(10,12,2)
+bit_16b(2,12,10)
+cmgt_2d(10,13,3)
+bit_16b(3,13,10)
+cmgt_2d(10,14,4)
+bit_16b(4,14,10)
+cmgt_2d(10,15,5)
+bit_16b(5,15,10)
+cmgt_2d(10,16,6)
+bit_16b(6,16,10)
+cmgt_2d(10,17,7)
+bit_16b(7,17,10)
+FMOVQ 256(R5),F10
+FMOVQ 272(R5),F11
+FMOVQ 288(R5),F12
+FMOVQ 304(R5),F13
+FMOVQ 320(R5),F14
+FMOVQ 336(R5),F15
+FMOVQ 352(R5),F16
+FMOVQ 368(R5),F17
+and_16b(10,10,8)
+and_16b(11,11,8)
+and_16b(12,12,8)
+and_16b(13,13,8)
+and_16b(14,14,8)
+and_16b(15,15,8)
+and_16b(16,16,8)
+and_16b(17,17,8)
+add_2d(10,10,9)
+add_2d(11,11,9)
+add_2d(12,12,9)
+add_2d(13,13,9)
+add_2d(14,14,9)
+add_2d(15,15,9)
+add_2d(16,16,9)
+add_2d(17,17,9)
+FMOVQ 384(R5),F18
+FMOVQ 400(R5),F19
+FMOVQ 416(R5),F20
+FMOVQ 432(R5),F21
+FMOVQ 448(R5),F22
+FMOVQ 464(R5),F23
+FMOVQ 480(R5),F24
+FMOVQ 496(R5),F25
+and_16b(18,18,8)
+and_16b(19,19,8)
+and_16b(20,20,8)
+and_16b(21,21,8)
+and_16b(22,22,8)
+and_16b(23,23,8)
+and_16b(24,24,8)
+and_16b(25,25,8)
+add_2d(18,18,9)
+add_2d(19,19,9)
+add_2d(20,20,9)
+add_2d(21,21,9)
+add_2d(22,22,9)
+add_2d(23,23,9)
+add_2d(24,24,9)
+add_2d(25,25,9)
+cmgt_2d(26,18,10)
+bit_16b(10,18,26)
+cmgt_2d(18,19,11)
+bit_16b(11,19,18)
+cmgt_2d(18,20,12)
+bit_16b(12,20,18)
+cmgt_2d(18,21,13)
+bit_16b(13,21,18)
+cmgt_2d(18,22,14)
+bit_16b(14,22,18)
+cmgt_2d(18,23,15)
+bit_16b(15,23,18)
+cmgt_2d(18,24,16)
+bit_16b(16,24,18)
+cmgt_2d(18,25,17)
+bit_16b(17,25,18)
+cmgt_2d(18,10,0)
+bit_16b(0,10,18)
+cmgt_2d(10,11,1)
+bit_16b(1,11,10)
+cmgt_2d(10,12,2)
+bit_16b(2,12,10)
+cmgt_2d(10,13,3)
+bit_16b(3,13,10)
+cmgt_2d(10,14,4)
+bit_16b(4,14,10)
+cmgt_2d(10,15,5)
+bit_16b(5,15,10)
+cmgt_2d(10,16,6)
+bit_16b(6,16,10)
+cmgt_2d(10,17,7)
+bit_16b(7,17,10)
+FMOVQ 512(R5),F10
+FMOVQ 528(R5),F11
+FMOVQ 544(R5),F12
+FMOVQ 560(R5),F13
+FMOVQ 576(R5),F14
+FMOVQ 592(R5),F15
+FMOVQ 608(R5),F16
+FMOVQ 624(R5),F17
+and_16b(10,10,8)
+and_16b(11,11,8)
+and_16b(12,12,8)
+and_16b(13,13,8)
+and_16b(14,14,8)
+and_16b(15,15,8)
+and_16b(16,16,8)
+and_16b(17,17,8)
+add_2d(10,10,9)
+add_2d(11,11,9)
+add_2d(12,12,9)
+add_2d(13,13,9)
+add_2d(14,14,9)
+add_2d(15,15,9)
+add_2d(16,16,9)
+add_2d(17,17,9)
+FMOVQ 640(R5),F18
+FMOVQ 656(R5),F19
+FMOVQ 672(R5),F20
+FMOVQ 688(R5),F21
+FMOVQ 704(R5),F22
+FMOVQ 720(R5),F23
+FMOVQ 736(R5),F24
+FMOVQ 752(R5),F25
+and_16b(18,18,8)
+and_16b(19,19,8)
+and_16b(20,20,8)
+and_16b(21,21,8)
+and_16b(22,22,8)
+and_16b(23,23,8)
+and_16b(24,24,8)
+and_16b(25,25,8)
+add_2d(18,18,9)
+add_2d(19,19,9)
+add_2d(20,20,9)
+add_2d(21,21,9)
+add_2d(22,22,9)
+add_2d(23,23,9)
+add_2d(24,24,9)
+add_2d(25,25,9)
+cmgt_2d(26,18,10)
+bit_16b(10,18,26)
+cmgt_2d(18,19,11)
+bit_16b(11,19,18)
+cmgt_2d(18,20,12)
+bit_16b(12,20,18)
+cmgt_2d(18,21,13)
+bit_16b(13,21,18)
+cmgt_2d(18,22,14)
+bit_16b(14,22,18)
+cmgt_2d(18,23,15)
+bit_16b(15,23,18)
+cmgt_2d(18,24,16)
+bit_16b(16,24,18)
+cmgt_2d(18,25,17)
+bit_16b(17,25,18)
+FMOVQ 768(R5),F18
+FMOVQ 784(R5),F19
+FMOVQ 800(R5),F20
+FMOVQ 816(R5),F21
+FMOVQ 832(R5),F22
+FMOVQ 848(R5),F23
+FMOVQ 864(R5),F24
+FMOVQ 880(R5),F25
+and_16b(18,18,8)
+and_16b(19,19,8)
+and_16b(20,20,8)
+and_16b(21,21,8)
+and_16b(22,22,8)
+and_16b(23,23,8)
+and_16b(24,24,8)
+and_16b(25,25,8)
+add_2d(18,18,9)
+add_2d(19,19,9)
+add_2d(20,20,9)
+add_2d(21,21,9)
+add_2d(22,22,9)
+add_2d(23,23,9)
+add_2d(24,24,9)
+add_2d(25,25,9)
+FMOVQ 896(R5),F26
+FMOVQ 912(R5),F27
+FMOVQ F7,0(R3)
+FMOVQ 928(R5),F7
+FMOVQ F6,16(R3)
+FMOVQ 944(R5),F6
+FMOVQ F5,32(R3)
+FMOVQ 960(R5),F5
+FMOVQ F4,48(R3)
+FMOVQ 976(R5),F4
+FMOVQ F3,64(R3)
+FMOVQ 992(R5),F3
+FMOVQ F2,80(R3)
+FMOVQ 1008(R5),F2
+and_16b(26,26,8)
+and_16b(27,27,8)
+and_16b(7,7,8)
+and_16b(6,6,8)
+and_16b(5,5,8)
+and_16b(4,4,8)
+and_16b(3,3,8)
+and_16b(2,2,8)
+add_2d(8,26,9)
+add_2d(26,27,9)
+add_2d(7,7,9)
+add_2d(6,6,9)
+add_2d(5,5,9)
+add_2d(4,4,9)
+add_2d(3,3,9)
+add_2d(2,2,9)
+cmgt_2d(27,8,18)
+bit_16b(18,8,27)
+cmgt_2d(8,26,19)
+bit_16b(19,26,8)
+cmgt_2d(8,7,20)
+bit_16b(20,7,8)
+cmgt_2d(7,6,21)
+bit_16b(21,6,7)
+cmgt_2d(6,5,22)
+bit_16b(22,5,6)
+cmgt_2d(5,4,23)
+bit_16b(23,4,5)
+cmgt_2d(4,3,24)
+bit_16b(24,3,4)
+cmgt_2d(3,2,25)
+bit_16b(25,2,3)
+cmgt_2d(2,18,10)
+bit_16b(10,18,2)
+cmgt_2d(2,19,11)
+bit_16b(11,19,2)
+cmgt_2d(2,20,12)
+bit_16b(12,20,2)
+cmgt_2d(2,21,13)
+bit_16b(13,21,2)
+cmgt_2d(2,22,14)
+bit_16b(14,22,2)
+cmgt_2d(2,23,15)
+bit_16b(15,23,2)
+cmgt_2d(2,24,16)
+bit_16b(16,24,2)
+cmgt_2d(2,25,17)
+bit_16b(17,25,2)
+cmgt_2d(2,10,0)
+bit_16b(0,10,2)
+cmgt_2d(2,11,1)
+bit_16b(1,11,2)
+FMOVQ 80(R3),F2
+cmgt_2d(3,12,2)
+bit_16b(2,12,3)
+FMOVQ 64(R3),F3
+cmgt_2d(4,13,3)
+bit_16b(3,13,4)
+FMOVQ 48(R3),F4
+cmgt_2d(5,14,4)
+bit_16b(4,14,5)
+FMOVQ 32(R3),F5
+cmgt_2d(6,15,5)
+bit_16b(5,15,6)
+FMOVQ 16(R3),F6
+cmgt_2d(7,16,6)
+bit_16b(6,16,7)
+FMOVQ 0(R3),F7
+cmgt_2d(8,17,7)
+bit_16b(7,17,8)
+sub_2d(0,0,9)
+sub_2d(1,1,9)
+sub_2d(2,2,9)
+sub_2d(3,3,9)
+sub_2d(4,4,9)
+sub_2d(5,5,9)
+sub_2d(6,6,9)
+sub_2d(7,7,9)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+FMOVQ F4,64(R4)
+FMOVQ F5,80(R4)
+FMOVQ F6,96(R4)
+FMOVQ F7,112(R4)
+
 next:
-	ADD $128,R4,R4
-	ADD $1024,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $128,R4,R4
+ADD $1024,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
-	RET
+RET
 
 #define SYMBOL PeakF64Rows<>
 PAIRS(0,0x7fffffffffffffff,0xfffffffffffff)
@@ -4429,250 +4556,265 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$32
 #undef SYMBOL
 
 TEXT ·PeakF64RowsPartialNEON(SB),$0-24
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	MOVD $PeakF64RowsPartial<>(SB),R12
-	CMP $33,R0
-	BGE longer1
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	MOVZ $8,R1
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+MOVD $PeakF64RowsPartial<>(SB),R12
+CMP $33,R0
+BGE longer1
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+MOVZ $8,R1
+
 columns2:
-	VMOV V25.B16,V0.B16
-	CMP $1,R0
-	BLT end9
-	ADD $0,R5,R13
-	VLD1 (R13),V0.D[0]
-	CMP $2,R0
-	BLT end9
-	ADD $8,R5,R13
-	VLD1 (R13),V0.D[1]
+VMOV V25.B16,V0.B16
+CMP $1,R0
+BLT end9
+ADD $0,R5,R13
+VLD1 (R13),V0.D[0]
+CMP $2,R0
+BLT end9
+ADD $8,R5,R13
+VLD1 (R13),V0.D[1]
+
 end9:
-	and_16b(0,0,24)
-	add_2d(0,0,26)
-	VMOV V25.B16,V1.B16
-	CMP $17,R0
-	BLT end21
-	ADD $128,R5,R13
-	VLD1 (R13),V1.D[0]
-	CMP $18,R0
-	BLT end21
-	ADD $136,R5,R13
-	VLD1 (R13),V1.D[1]
+and_16b(0,0,24)
+add_2d(0,0,26)
+VMOV V25.B16,V1.B16
+CMP $17,R0
+BLT end21
+ADD $128,R5,R13
+VLD1 (R13),V1.D[0]
+CMP $18,R0
+BLT end21
+ADD $136,R5,R13
+VLD1 (R13),V1.D[1]
+
 end21:
-	and_16b(1,1,24)
-	add_2d(1,1,26)
-	cmgt_2d(2,1,0)
-	bit_16b(0,1,2)
-	cmgt_2d(1,27,0)
-	bit_16b(0,27,1)
-	cmgt_2d(1,27,0)
-	bit_16b(0,27,1)
-	sub_2d(0,0,26)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns2
-	RET
+and_16b(1,1,24)
+add_2d(1,1,26)
+cmgt_2d(2,1,0)
+bit_16b(0,1,2)
+cmgt_2d(1,27,0)
+bit_16b(0,27,1)
+cmgt_2d(1,27,0)
+bit_16b(0,27,1)
+sub_2d(0,0,26)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns2
+RET
+
 longer1:
-	CMP $65,R0
-	BGE longer3
-	FMOVQ 16(R12),F27
-	FMOVQ 48(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 0(R12),F24
-	MOVZ $8,R1
+CMP $65,R0
+BGE longer3
+FMOVQ 16(R12),F27
+FMOVQ 48(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 0(R12),F24
+MOVZ $8,R1
+
 columns4:
-	FMOVQ 0(R5),F0
-	and_16b(0,0,26)
-	add_2d(0,0,27)
-	FMOVQ 128(R5),F1
-	and_16b(1,1,26)
-	add_2d(1,1,27)
-	cmgt_2d(2,1,0)
-	bit_16b(0,1,2)
-	VMOV V25.B16,V1.B16
-	CMP $33,R0
-	BLT end65
-	ADD $256,R5,R13
-	VLD1 (R13),V1.D[0]
-	CMP $34,R0
-	BLT end65
-	ADD $264,R5,R13
-	VLD1 (R13),V1.D[1]
+FMOVQ 0(R5),F0
+and_16b(0,0,26)
+add_2d(0,0,27)
+FMOVQ 128(R5),F1
+and_16b(1,1,26)
+add_2d(1,1,27)
+cmgt_2d(2,1,0)
+bit_16b(0,1,2)
+VMOV V25.B16,V1.B16
+CMP $33,R0
+BLT end65
+ADD $256,R5,R13
+VLD1 (R13),V1.D[0]
+CMP $34,R0
+BLT end65
+ADD $264,R5,R13
+VLD1 (R13),V1.D[1]
+
 end65:
-	and_16b(1,1,26)
-	add_2d(1,1,27)
-	VMOV V25.B16,V2.B16
-	CMP $49,R0
-	BLT end77
-	ADD $384,R5,R13
-	VLD1 (R13),V2.D[0]
-	CMP $50,R0
-	BLT end77
-	ADD $392,R5,R13
-	VLD1 (R13),V2.D[1]
+and_16b(1,1,26)
+add_2d(1,1,27)
+VMOV V25.B16,V2.B16
+CMP $49,R0
+BLT end77
+ADD $384,R5,R13
+VLD1 (R13),V2.D[0]
+CMP $50,R0
+BLT end77
+ADD $392,R5,R13
+VLD1 (R13),V2.D[1]
+
 end77:
-	and_16b(2,2,26)
-	add_2d(2,2,27)
-	cmgt_2d(3,2,1)
-	bit_16b(1,2,3)
-	cmgt_2d(2,1,0)
-	bit_16b(0,1,2)
-	cmgt_2d(1,24,0)
-	bit_16b(0,24,1)
-	sub_2d(0,0,27)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns4
-	RET
+and_16b(2,2,26)
+add_2d(2,2,27)
+cmgt_2d(3,2,1)
+bit_16b(1,2,3)
+cmgt_2d(2,1,0)
+bit_16b(0,1,2)
+cmgt_2d(1,24,0)
+bit_16b(0,24,1)
+sub_2d(0,0,27)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns4
+RET
+
 longer3:
-	CMP $97,R0
-	BGE longer5
-	FMOVQ 16(R12),F27
-	FMOVQ 48(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 0(R12),F24
-	MOVZ $8,R1
+CMP $97,R0
+BGE longer5
+FMOVQ 16(R12),F27
+FMOVQ 48(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 0(R12),F24
+MOVZ $8,R1
+
 columns6:
-	FMOVQ 0(R5),F0
-	and_16b(0,0,26)
-	add_2d(0,0,27)
-	FMOVQ 128(R5),F1
-	and_16b(1,1,26)
-	add_2d(1,1,27)
-	cmgt_2d(2,1,0)
-	bit_16b(0,1,2)
-	FMOVQ 256(R5),F1
-	and_16b(1,1,26)
-	add_2d(1,1,27)
-	FMOVQ 384(R5),F2
-	and_16b(2,2,26)
-	add_2d(2,2,27)
-	cmgt_2d(3,2,1)
-	bit_16b(1,2,3)
-	cmgt_2d(2,1,0)
-	bit_16b(0,1,2)
-	VMOV V25.B16,V1.B16
-	CMP $65,R0
-	BLT end131
-	ADD $512,R5,R13
-	VLD1 (R13),V1.D[0]
-	CMP $66,R0
-	BLT end131
-	ADD $520,R5,R13
-	VLD1 (R13),V1.D[1]
+FMOVQ 0(R5),F0
+and_16b(0,0,26)
+add_2d(0,0,27)
+FMOVQ 128(R5),F1
+and_16b(1,1,26)
+add_2d(1,1,27)
+cmgt_2d(2,1,0)
+bit_16b(0,1,2)
+FMOVQ 256(R5),F1
+and_16b(1,1,26)
+add_2d(1,1,27)
+FMOVQ 384(R5),F2
+and_16b(2,2,26)
+add_2d(2,2,27)
+cmgt_2d(3,2,1)
+bit_16b(1,2,3)
+cmgt_2d(2,1,0)
+bit_16b(0,1,2)
+VMOV V25.B16,V1.B16
+CMP $65,R0
+BLT end131
+ADD $512,R5,R13
+VLD1 (R13),V1.D[0]
+CMP $66,R0
+BLT end131
+ADD $520,R5,R13
+VLD1 (R13),V1.D[1]
+
 end131:
-	and_16b(1,1,26)
-	add_2d(1,1,27)
-	VMOV V25.B16,V2.B16
-	CMP $81,R0
-	BLT end143
-	ADD $640,R5,R13
-	VLD1 (R13),V2.D[0]
-	CMP $82,R0
-	BLT end143
-	ADD $648,R5,R13
-	VLD1 (R13),V2.D[1]
+and_16b(1,1,26)
+add_2d(1,1,27)
+VMOV V25.B16,V2.B16
+CMP $81,R0
+BLT end143
+ADD $640,R5,R13
+VLD1 (R13),V2.D[0]
+CMP $82,R0
+BLT end143
+ADD $648,R5,R13
+VLD1 (R13),V2.D[1]
+
 end143:
-	and_16b(2,2,26)
-	add_2d(2,2,27)
-	cmgt_2d(3,2,1)
-	bit_16b(1,2,3)
-	cmgt_2d(2,24,1)
-	bit_16b(1,24,2)
-	cmgt_2d(2,1,0)
-	bit_16b(0,1,2)
-	sub_2d(0,0,27)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns6
-	RET
+and_16b(2,2,26)
+add_2d(2,2,27)
+cmgt_2d(3,2,1)
+bit_16b(1,2,3)
+cmgt_2d(2,24,1)
+bit_16b(1,24,2)
+cmgt_2d(2,1,0)
+bit_16b(0,1,2)
+sub_2d(0,0,27)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns6
+RET
+
 longer5:
-	FMOVQ 16(R12),F27
-	FMOVQ 48(R12),F26
-	FMOVQ 32(R12),F25
-	MOVZ $8,R1
+FMOVQ 16(R12),F27
+FMOVQ 48(R12),F26
+FMOVQ 32(R12),F25
+MOVZ $8,R1
+
 columns7:
-	FMOVQ 0(R5),F0
-	and_16b(0,0,26)
-	add_2d(0,0,27)
-	FMOVQ 128(R5),F1
-	and_16b(1,1,26)
-	add_2d(1,1,27)
-	cmgt_2d(2,1,0)
-	bit_16b(0,1,2)
-	FMOVQ 256(R5),F1
-	and_16b(1,1,26)
-	add_2d(1,1,27)
-	FMOVQ 384(R5),F2
-	and_16b(2,2,26)
-	add_2d(2,2,27)
-	cmgt_2d(3,2,1)
-	bit_16b(1,2,3)
-	cmgt_2d(2,1,0)
-	bit_16b(0,1,2)
-	FMOVQ 512(R5),F1
-	and_16b(1,1,26)
-	add_2d(1,1,27)
-	FMOVQ 640(R5),F2
-	and_16b(2,2,26)
-	add_2d(2,2,27)
-	cmgt_2d(3,2,1)
-	bit_16b(1,2,3)
-	VMOV V25.B16,V2.B16
-	CMP $97,R0
-	BLT end202
-	ADD $768,R5,R13
-	VLD1 (R13),V2.D[0]
-	CMP $98,R0
-	BLT end202
-	ADD $776,R5,R13
-	VLD1 (R13),V2.D[1]
+FMOVQ 0(R5),F0
+and_16b(0,0,26)
+add_2d(0,0,27)
+FMOVQ 128(R5),F1
+and_16b(1,1,26)
+add_2d(1,1,27)
+cmgt_2d(2,1,0)
+bit_16b(0,1,2)
+FMOVQ 256(R5),F1
+and_16b(1,1,26)
+add_2d(1,1,27)
+FMOVQ 384(R5),F2
+and_16b(2,2,26)
+add_2d(2,2,27)
+cmgt_2d(3,2,1)
+bit_16b(1,2,3)
+cmgt_2d(2,1,0)
+bit_16b(0,1,2)
+FMOVQ 512(R5),F1
+and_16b(1,1,26)
+add_2d(1,1,27)
+FMOVQ 640(R5),F2
+and_16b(2,2,26)
+add_2d(2,2,27)
+cmgt_2d(3,2,1)
+bit_16b(1,2,3)
+VMOV V25.B16,V2.B16
+CMP $97,R0
+BLT end202
+ADD $768,R5,R13
+VLD1 (R13),V2.D[0]
+CMP $98,R0
+BLT end202
+ADD $776,R5,R13
+VLD1 (R13),V2.D[1]
+
 end202:
-	and_16b(2,2,26)
-	add_2d(2,2,27)
-	VMOV V25.B16,V3.B16
-	CMP $113,R0
-	BLT end214
-	ADD $896,R5,R13
-	VLD1 (R13),V3.D[0]
-	CMP $114,R0
-	BLT end214
-	ADD $904,R5,R13
-	VLD1 (R13),V3.D[1]
+and_16b(2,2,26)
+add_2d(2,2,27)
+VMOV V25.B16,V3.B16
+CMP $113,R0
+BLT end214
+ADD $896,R5,R13
+VLD1 (R13),V3.D[0]
+CMP $114,R0
+BLT end214
+ADD $904,R5,R13
+VLD1 (R13),V3.D[1]
+
 end214:
-	and_16b(3,3,26)
-	add_2d(3,3,27)
-	cmgt_2d(4,3,2)
-	bit_16b(2,3,4)
-	cmgt_2d(3,2,1)
-	bit_16b(1,2,3)
-	cmgt_2d(2,1,0)
-	bit_16b(0,1,2)
-	sub_2d(0,0,27)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns7
-	RET
+and_16b(3,3,26)
+add_2d(3,3,27)
+cmgt_2d(4,3,2)
+bit_16b(2,3,4)
+cmgt_2d(3,2,1)
+bit_16b(1,2,3)
+cmgt_2d(2,1,0)
+bit_16b(0,1,2)
+sub_2d(0,0,27)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns7
+RET
 
 #define SYMBOL PeakF64RowsPartial<>
 PAIRS(0,0x8007ffffffffffff,0xfffffffffffff)
@@ -4681,317 +4823,335 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·SumF32RowsNEON(SB),$0-24
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	fadd_4s(0,0,4)
-	fadd_4s(1,1,5)
-	fadd_4s(2,2,6)
-	fadd_4s(3,3,7)
-	FMOVQ 128(R5),F4
-	FMOVQ 144(R5),F5
-	FMOVQ 160(R5),F6
-	FMOVQ 176(R5),F7
-	FMOVQ 192(R5),F8
-	FMOVQ 208(R5),F9
-	FMOVQ 224(R5),F10
-	FMOVQ 240(R5),F11
-	fadd_4s(4,4,8)
-	fadd_4s(5,5,9)
-	fadd_4s(6,6,10)
-	fadd_4s(7,7,11)
-	fadd_4s(0,0,4)
-	fadd_4s(1,1,5)
-	fadd_4s(2,2,6)
-	fadd_4s(3,3,7)
-	FMOVQ 256(R5),F4
-	FMOVQ 272(R5),F5
-	FMOVQ 288(R5),F6
-	FMOVQ 304(R5),F7
-	FMOVQ 320(R5),F8
-	FMOVQ 336(R5),F9
-	FMOVQ 352(R5),F10
-	FMOVQ 368(R5),F11
-	fadd_4s(4,4,8)
-	fadd_4s(5,5,9)
-	fadd_4s(6,6,10)
-	fadd_4s(7,7,11)
-	FMOVQ 384(R5),F8
-	FMOVQ 400(R5),F9
-	FMOVQ 416(R5),F10
-	FMOVQ 432(R5),F11
-	FMOVQ 448(R5),F12
-	FMOVQ 464(R5),F13
-	FMOVQ 480(R5),F14
-	FMOVQ 496(R5),F15
-	fadd_4s(8,8,12)
-	fadd_4s(9,9,13)
-	fadd_4s(10,10,14)
-	fadd_4s(11,11,15)
-	fadd_4s(4,4,8)
-	fadd_4s(5,5,9)
-	fadd_4s(6,6,10)
-	fadd_4s(7,7,11)
-	fadd_4s(0,0,4)
-	fadd_4s(1,1,5)
-	fadd_4s(2,2,6)
-	fadd_4s(3,3,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+fadd_4s(0,0,4)
+fadd_4s(1,1,5)
+fadd_4s(2,2,6)
+fadd_4s(3,3,7)
+FMOVQ 128(R5),F4
+FMOVQ 144(R5),F5
+FMOVQ 160(R5),F6
+FMOVQ 176(R5),F7
+FMOVQ 192(R5),F8
+FMOVQ 208(R5),F9
+FMOVQ 224(R5),F10
+FMOVQ 240(R5),F11
+fadd_4s(4,4,8)
+fadd_4s(5,5,9)
+fadd_4s(6,6,10)
+fadd_4s(7,7,11)
+fadd_4s(0,0,4)
+fadd_4s(1,1,5)
+fadd_4s(2,2,6)
+fadd_4s(3,3,7)
+FMOVQ 256(R5),F4
+FMOVQ 272(R5),F5
+FMOVQ 288(R5),F6
+FMOVQ 304(R5),F7
+FMOVQ 320(R5),F8
+FMOVQ 336(R5),F9
+FMOVQ 352(R5),F10
+FMOVQ 368(R5),F11
+fadd_4s(4,4,8)
+fadd_4s(5,5,9)
+fadd_4s(6,6,10)
+fadd_4s(7,7,11)
+FMOVQ 384(R5),F8
+FMOVQ 400(R5),F9
+FMOVQ 416(R5),F10
+FMOVQ 432(R5),F11
+FMOVQ 448(R5),F12
+FMOVQ 464(R5),F13
+FMOVQ 480(R5),F14
+FMOVQ 496(R5),F15
+fadd_4s(8,8,12)
+fadd_4s(9,9,13)
+fadd_4s(10,10,14)
+fadd_4s(11,11,15)
+fadd_4s(4,4,8)
+fadd_4s(5,5,9)
+fadd_4s(6,6,10)
+fadd_4s(7,7,11)
+fadd_4s(0,0,4)
+fadd_4s(1,1,5)
+fadd_4s(2,2,6)
+fadd_4s(3,3,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $512,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $512,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
-	RET
+RET
 
 TEXT ·SumF32RowsPartialNEON(SB),$0-24
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	MOVD $SumF32RowsPartial<>(SB),R12
-	CMP $33,R0
-	BGE longer1
-	FMOVQ 0(R12),F27
-	MOVZ $4,R1
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+MOVD $SumF32RowsPartial<>(SB),R12
+CMP $33,R0
+BGE longer1
+FMOVQ 0(R12),F27
+MOVZ $4,R1
+
 columns2:
-	VMOV V27.B16,V0.B16
-	CMP $1,R0
-	BLT end6
-	ADD $0,R5,R13
-	VLD1 (R13),V0.S[0]
-	CMP $2,R0
-	BLT end6
-	ADD $4,R5,R13
-	VLD1 (R13),V0.S[1]
-	CMP $3,R0
-	BLT end6
-	ADD $8,R5,R13
-	VLD1 (R13),V0.S[2]
-	CMP $4,R0
-	BLT end6
-	ADD $12,R5,R13
-	VLD1 (R13),V0.S[3]
+VMOV V27.B16,V0.B16
+CMP $1,R0
+BLT end6
+ADD $0,R5,R13
+VLD1 (R13),V0.S[0]
+CMP $2,R0
+BLT end6
+ADD $4,R5,R13
+VLD1 (R13),V0.S[1]
+CMP $3,R0
+BLT end6
+ADD $8,R5,R13
+VLD1 (R13),V0.S[2]
+CMP $4,R0
+BLT end6
+ADD $12,R5,R13
+VLD1 (R13),V0.S[3]
+
 end6:
-	VMOV V27.B16,V1.B16
-	CMP $17,R0
-	BLT end24
-	ADD $64,R5,R13
-	VLD1 (R13),V1.S[0]
-	CMP $18,R0
-	BLT end24
-	ADD $68,R5,R13
-	VLD1 (R13),V1.S[1]
-	CMP $19,R0
-	BLT end24
-	ADD $72,R5,R13
-	VLD1 (R13),V1.S[2]
-	CMP $20,R0
-	BLT end24
-	ADD $76,R5,R13
-	VLD1 (R13),V1.S[3]
+VMOV V27.B16,V1.B16
+CMP $17,R0
+BLT end24
+ADD $64,R5,R13
+VLD1 (R13),V1.S[0]
+CMP $18,R0
+BLT end24
+ADD $68,R5,R13
+VLD1 (R13),V1.S[1]
+CMP $19,R0
+BLT end24
+ADD $72,R5,R13
+VLD1 (R13),V1.S[2]
+CMP $20,R0
+BLT end24
+ADD $76,R5,R13
+VLD1 (R13),V1.S[3]
+
 end24:
-	fadd_4s(0,0,1)
-	fadd_4s(0,0,27)
-	fadd_4s(0,0,27)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns2
-	RET
+fadd_4s(0,0,1)
+fadd_4s(0,0,27)
+fadd_4s(0,0,27)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns2
+RET
+
 longer1:
-	CMP $65,R0
-	BGE longer3
-	FMOVQ 0(R12),F27
-	MOVZ $4,R1
+CMP $65,R0
+BGE longer3
+FMOVQ 0(R12),F27
+MOVZ $4,R1
+
 columns4:
-	FMOVQ 0(R5),F0
-	FMOVQ 64(R5),F1
-	fadd_4s(0,0,1)
-	VMOV V27.B16,V1.B16
-	CMP $33,R0
-	BLT end62
-	ADD $128,R5,R13
-	VLD1 (R13),V1.S[0]
-	CMP $34,R0
-	BLT end62
-	ADD $132,R5,R13
-	VLD1 (R13),V1.S[1]
-	CMP $35,R0
-	BLT end62
-	ADD $136,R5,R13
-	VLD1 (R13),V1.S[2]
-	CMP $36,R0
-	BLT end62
-	ADD $140,R5,R13
-	VLD1 (R13),V1.S[3]
+FMOVQ 0(R5),F0
+FMOVQ 64(R5),F1
+fadd_4s(0,0,1)
+VMOV V27.B16,V1.B16
+CMP $33,R0
+BLT end62
+ADD $128,R5,R13
+VLD1 (R13),V1.S[0]
+CMP $34,R0
+BLT end62
+ADD $132,R5,R13
+VLD1 (R13),V1.S[1]
+CMP $35,R0
+BLT end62
+ADD $136,R5,R13
+VLD1 (R13),V1.S[2]
+CMP $36,R0
+BLT end62
+ADD $140,R5,R13
+VLD1 (R13),V1.S[3]
+
 end62:
-	VMOV V27.B16,V2.B16
-	CMP $49,R0
-	BLT end80
-	ADD $192,R5,R13
-	VLD1 (R13),V2.S[0]
-	CMP $50,R0
-	BLT end80
-	ADD $196,R5,R13
-	VLD1 (R13),V2.S[1]
-	CMP $51,R0
-	BLT end80
-	ADD $200,R5,R13
-	VLD1 (R13),V2.S[2]
-	CMP $52,R0
-	BLT end80
-	ADD $204,R5,R13
-	VLD1 (R13),V2.S[3]
+VMOV V27.B16,V2.B16
+CMP $49,R0
+BLT end80
+ADD $192,R5,R13
+VLD1 (R13),V2.S[0]
+CMP $50,R0
+BLT end80
+ADD $196,R5,R13
+VLD1 (R13),V2.S[1]
+CMP $51,R0
+BLT end80
+ADD $200,R5,R13
+VLD1 (R13),V2.S[2]
+CMP $52,R0
+BLT end80
+ADD $204,R5,R13
+VLD1 (R13),V2.S[3]
+
 end80:
-	fadd_4s(1,1,2)
-	fadd_4s(0,0,1)
-	fadd_4s(0,0,27)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns4
-	RET
+fadd_4s(1,1,2)
+fadd_4s(0,0,1)
+fadd_4s(0,0,27)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns4
+RET
+
 longer3:
-	CMP $97,R0
-	BGE longer5
-	FMOVQ 0(R12),F27
-	MOVZ $4,R1
+CMP $97,R0
+BGE longer5
+FMOVQ 0(R12),F27
+MOVZ $4,R1
+
 columns6:
-	FMOVQ 0(R5),F0
-	FMOVQ 64(R5),F1
-	fadd_4s(0,0,1)
-	FMOVQ 128(R5),F1
-	FMOVQ 192(R5),F2
-	fadd_4s(1,1,2)
-	fadd_4s(0,0,1)
-	VMOV V27.B16,V1.B16
-	CMP $65,R0
-	BLT end122
-	ADD $256,R5,R13
-	VLD1 (R13),V1.S[0]
-	CMP $66,R0
-	BLT end122
-	ADD $260,R5,R13
-	VLD1 (R13),V1.S[1]
-	CMP $67,R0
-	BLT end122
-	ADD $264,R5,R13
-	VLD1 (R13),V1.S[2]
-	CMP $68,R0
-	BLT end122
-	ADD $268,R5,R13
-	VLD1 (R13),V1.S[3]
+FMOVQ 0(R5),F0
+FMOVQ 64(R5),F1
+fadd_4s(0,0,1)
+FMOVQ 128(R5),F1
+FMOVQ 192(R5),F2
+fadd_4s(1,1,2)
+fadd_4s(0,0,1)
+VMOV V27.B16,V1.B16
+CMP $65,R0
+BLT end122
+ADD $256,R5,R13
+VLD1 (R13),V1.S[0]
+CMP $66,R0
+BLT end122
+ADD $260,R5,R13
+VLD1 (R13),V1.S[1]
+CMP $67,R0
+BLT end122
+ADD $264,R5,R13
+VLD1 (R13),V1.S[2]
+CMP $68,R0
+BLT end122
+ADD $268,R5,R13
+VLD1 (R13),V1.S[3]
+
 end122:
-	VMOV V27.B16,V2.B16
-	CMP $81,R0
-	BLT end140
-	ADD $320,R5,R13
-	VLD1 (R13),V2.S[0]
-	CMP $82,R0
-	BLT end140
-	ADD $324,R5,R13
-	VLD1 (R13),V2.S[1]
-	CMP $83,R0
-	BLT end140
-	ADD $328,R5,R13
-	VLD1 (R13),V2.S[2]
-	CMP $84,R0
-	BLT end140
-	ADD $332,R5,R13
-	VLD1 (R13),V2.S[3]
+VMOV V27.B16,V2.B16
+CMP $81,R0
+BLT end140
+ADD $320,R5,R13
+VLD1 (R13),V2.S[0]
+CMP $82,R0
+BLT end140
+ADD $324,R5,R13
+VLD1 (R13),V2.S[1]
+CMP $83,R0
+BLT end140
+ADD $328,R5,R13
+VLD1 (R13),V2.S[2]
+CMP $84,R0
+BLT end140
+ADD $332,R5,R13
+VLD1 (R13),V2.S[3]
+
 end140:
-	fadd_4s(1,1,2)
-	fadd_4s(1,1,27)
-	fadd_4s(0,0,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns6
-	RET
+fadd_4s(1,1,2)
+fadd_4s(1,1,27)
+fadd_4s(0,0,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns6
+RET
+
 longer5:
-	FMOVQ 0(R12),F27
-	MOVZ $4,R1
+FMOVQ 0(R12),F27
+MOVZ $4,R1
+
 columns7:
-	FMOVQ 0(R5),F0
-	FMOVQ 64(R5),F1
-	fadd_4s(0,0,1)
-	FMOVQ 128(R5),F1
-	FMOVQ 192(R5),F2
-	fadd_4s(1,1,2)
-	fadd_4s(0,0,1)
-	FMOVQ 256(R5),F1
-	FMOVQ 320(R5),F2
-	fadd_4s(1,1,2)
-	VMOV V27.B16,V2.B16
-	CMP $97,R0
-	BLT end183
-	ADD $384,R5,R13
-	VLD1 (R13),V2.S[0]
-	CMP $98,R0
-	BLT end183
-	ADD $388,R5,R13
-	VLD1 (R13),V2.S[1]
-	CMP $99,R0
-	BLT end183
-	ADD $392,R5,R13
-	VLD1 (R13),V2.S[2]
-	CMP $100,R0
-	BLT end183
-	ADD $396,R5,R13
-	VLD1 (R13),V2.S[3]
+FMOVQ 0(R5),F0
+FMOVQ 64(R5),F1
+fadd_4s(0,0,1)
+FMOVQ 128(R5),F1
+FMOVQ 192(R5),F2
+fadd_4s(1,1,2)
+fadd_4s(0,0,1)
+FMOVQ 256(R5),F1
+FMOVQ 320(R5),F2
+fadd_4s(1,1,2)
+VMOV V27.B16,V2.B16
+CMP $97,R0
+BLT end183
+ADD $384,R5,R13
+VLD1 (R13),V2.S[0]
+CMP $98,R0
+BLT end183
+ADD $388,R5,R13
+VLD1 (R13),V2.S[1]
+CMP $99,R0
+BLT end183
+ADD $392,R5,R13
+VLD1 (R13),V2.S[2]
+CMP $100,R0
+BLT end183
+ADD $396,R5,R13
+VLD1 (R13),V2.S[3]
+
 end183:
-	VMOV V27.B16,V3.B16
-	CMP $113,R0
-	BLT end201
-	ADD $448,R5,R13
-	VLD1 (R13),V3.S[0]
-	CMP $114,R0
-	BLT end201
-	ADD $452,R5,R13
-	VLD1 (R13),V3.S[1]
-	CMP $115,R0
-	BLT end201
-	ADD $456,R5,R13
-	VLD1 (R13),V3.S[2]
-	CMP $116,R0
-	BLT end201
-	ADD $460,R5,R13
-	VLD1 (R13),V3.S[3]
+VMOV V27.B16,V3.B16
+CMP $113,R0
+BLT end201
+ADD $448,R5,R13
+VLD1 (R13),V3.S[0]
+CMP $114,R0
+BLT end201
+ADD $452,R5,R13
+VLD1 (R13),V3.S[1]
+CMP $115,R0
+BLT end201
+ADD $456,R5,R13
+VLD1 (R13),V3.S[2]
+CMP $116,R0
+BLT end201
+ADD $460,R5,R13
+VLD1 (R13),V3.S[3]
+
 end201:
-	fadd_4s(2,2,3)
-	fadd_4s(1,1,2)
-	fadd_4s(0,0,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns7
-	RET
+fadd_4s(2,2,3)
+fadd_4s(1,1,2)
+fadd_4s(0,0,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns7
+RET
 
 #define SYMBOL SumF32RowsPartial<>
 ONE(0,0x8000000080000000)
@@ -5000,326 +5160,344 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$16
 #undef SYMBOL
 
 TEXT ·SumF64RowsNEON(SB),$80-24
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	FMOVQ 128(R5),F8
-	FMOVQ 144(R5),F9
-	FMOVQ 160(R5),F10
-	FMOVQ 176(R5),F11
-	FMOVQ 192(R5),F12
-	FMOVQ 208(R5),F13
-	FMOVQ 224(R5),F14
-	FMOVQ 240(R5),F15
-	fadd_2d(0,0,8)
-	fadd_2d(1,1,9)
-	fadd_2d(2,2,10)
-	fadd_2d(3,3,11)
-	fadd_2d(4,4,12)
-	fadd_2d(5,5,13)
-	fadd_2d(6,6,14)
-	fadd_2d(7,7,15)
-	FMOVQ 256(R5),F8
-	FMOVQ 272(R5),F9
-	FMOVQ 288(R5),F10
-	FMOVQ 304(R5),F11
-	FMOVQ 320(R5),F12
-	FMOVQ 336(R5),F13
-	FMOVQ 352(R5),F14
-	FMOVQ 368(R5),F15
-	FMOVQ 384(R5),F16
-	FMOVQ 400(R5),F17
-	FMOVQ 416(R5),F18
-	FMOVQ 432(R5),F19
-	FMOVQ 448(R5),F20
-	FMOVQ 464(R5),F21
-	FMOVQ 480(R5),F22
-	FMOVQ 496(R5),F23
-	fadd_2d(8,8,16)
-	fadd_2d(9,9,17)
-	fadd_2d(10,10,18)
-	fadd_2d(11,11,19)
-	fadd_2d(12,12,20)
-	fadd_2d(13,13,21)
-	fadd_2d(14,14,22)
-	fadd_2d(15,15,23)
-	fadd_2d(0,0,8)
-	fadd_2d(1,1,9)
-	fadd_2d(2,2,10)
-	fadd_2d(3,3,11)
-	fadd_2d(4,4,12)
-	fadd_2d(5,5,13)
-	fadd_2d(6,6,14)
-	fadd_2d(7,7,15)
-	FMOVQ 512(R5),F8
-	FMOVQ 528(R5),F9
-	FMOVQ 544(R5),F10
-	FMOVQ 560(R5),F11
-	FMOVQ 576(R5),F12
-	FMOVQ 592(R5),F13
-	FMOVQ 608(R5),F14
-	FMOVQ 624(R5),F15
-	FMOVQ 640(R5),F16
-	FMOVQ 656(R5),F17
-	FMOVQ 672(R5),F18
-	FMOVQ 688(R5),F19
-	FMOVQ 704(R5),F20
-	FMOVQ 720(R5),F21
-	FMOVQ 736(R5),F22
-	FMOVQ 752(R5),F23
-	fadd_2d(8,8,16)
-	fadd_2d(9,9,17)
-	fadd_2d(10,10,18)
-	fadd_2d(11,11,19)
-	fadd_2d(12,12,20)
-	fadd_2d(13,13,21)
-	fadd_2d(14,14,22)
-	fadd_2d(15,15,23)
-	FMOVQ 768(R5),F16
-	FMOVQ 784(R5),F17
-	FMOVQ 800(R5),F18
-	FMOVQ 816(R5),F19
-	FMOVQ 832(R5),F20
-	FMOVQ 848(R5),F21
-	FMOVQ 864(R5),F22
-	FMOVQ 880(R5),F23
-	FMOVQ 896(R5),F24
-	FMOVQ 912(R5),F25
-	FMOVQ 928(R5),F26
-	FMOVQ 944(R5),F27
-	FMOVQ F7,0(R3)
-	FMOVQ 960(R5),F7
-	FMOVQ F6,16(R3)
-	FMOVQ 976(R5),F6
-	FMOVQ F5,32(R3)
-	FMOVQ 992(R5),F5
-	FMOVQ F4,48(R3)
-	FMOVQ 1008(R5),F4
-	fadd_2d(16,16,24)
-	fadd_2d(17,17,25)
-	fadd_2d(18,18,26)
-	fadd_2d(19,19,27)
-	fadd_2d(7,20,7)
-	fadd_2d(6,21,6)
-	fadd_2d(5,22,5)
-	fadd_2d(4,23,4)
-	fadd_2d(8,8,16)
-	fadd_2d(9,9,17)
-	fadd_2d(10,10,18)
-	fadd_2d(11,11,19)
-	fadd_2d(7,12,7)
-	fadd_2d(6,13,6)
-	fadd_2d(5,14,5)
-	fadd_2d(4,15,4)
-	fadd_2d(0,0,8)
-	fadd_2d(1,1,9)
-	fadd_2d(2,2,10)
-	fadd_2d(3,3,11)
-	FMOVQ 48(R3),F8
-	fadd_2d(7,8,7)
-	FMOVQ 32(R3),F8
-	fadd_2d(6,8,6)
-	FMOVQ 16(R3),F8
-	fadd_2d(5,8,5)
-	FMOVQ 0(R3),F8
-	fadd_2d(4,8,4)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
-	FMOVQ F7,64(R4)
-	FMOVQ F6,80(R4)
-	FMOVQ F5,96(R4)
-	FMOVQ F4,112(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+FMOVQ 128(R5),F8
+FMOVQ 144(R5),F9
+FMOVQ 160(R5),F10
+FMOVQ 176(R5),F11
+FMOVQ 192(R5),F12
+FMOVQ 208(R5),F13
+FMOVQ 224(R5),F14
+FMOVQ 240(R5),F15
+fadd_2d(0,0,8)
+fadd_2d(1,1,9)
+fadd_2d(2,2,10)
+fadd_2d(3,3,11)
+fadd_2d(4,4,12)
+fadd_2d(5,5,13)
+fadd_2d(6,6,14)
+fadd_2d(7,7,15)
+FMOVQ 256(R5),F8
+FMOVQ 272(R5),F9
+FMOVQ 288(R5),F10
+FMOVQ 304(R5),F11
+FMOVQ 320(R5),F12
+FMOVQ 336(R5),F13
+FMOVQ 352(R5),F14
+FMOVQ 368(R5),F15
+FMOVQ 384(R5),F16
+FMOVQ 400(R5),F17
+FMOVQ 416(R5),F18
+FMOVQ 432(R5),F19
+FMOVQ 448(R5),F20
+FMOVQ 464(R5),F21
+FMOVQ 480(R5),F22
+FMOVQ 496(R5),F23
+fadd_2d(8,8,16)
+fadd_2d(9,9,17)
+fadd_2d(10,10,18)
+fadd_2d(11,11,19)
+fadd_2d(12,12,20)
+fadd_2d(13,13,21)
+fadd_2d(14,14,22)
+fadd_2d(15,15,23)
+fadd_2d(0,0,8)
+fadd_2d(1,1,9)
+fadd_2d(2,2,10)
+fadd_2d(3,3,11)
+fadd_2d(4,4,12)
+fadd_2d(5,5,13)
+fadd_2d(6,6,14)
+fadd_2d(7,7,15)
+FMOVQ 512(R5),F8
+FMOVQ 528(R5),F9
+FMOVQ 544(R5),F10
+FMOVQ 560(R5),F11
+FMOVQ 576(R5),F12
+FMOVQ 592(R5),F13
+FMOVQ 608(R5),F14
+FMOVQ 624(R5),F15
+FMOVQ 640(R5),F16
+FMOVQ 656(R5),F17
+FMOVQ 672(R5),F18
+FMOVQ 688(R5),F19
+FMOVQ 704(R5),F20
+FMOVQ 720(R5),F21
+FMOVQ 736(R5),F22
+FMOVQ 752(R5),F23
+fadd_2d(8,8,16)
+fadd_2d(9,9,17)
+fadd_2d(10,10,18)
+fadd_2d(11,11,19)
+fadd_2d(12,12,20)
+fadd_2d(13,13,21)
+fadd_2d(14,14,22)
+fadd_2d(15,15,23)
+FMOVQ 768(R5),F16
+FMOVQ 784(R5),F17
+FMOVQ 800(R5),F18
+FMOVQ 816(R5),F19
+FMOVQ 832(R5),F20
+FMOVQ 848(R5),F21
+FMOVQ 864(R5),F22
+FMOVQ 880(R5),F23
+FMOVQ 896(R5),F24
+FMOVQ 912(R5),F25
+FMOVQ 928(R5),F26
+FMOVQ 944(R5),F27
+FMOVQ F7,0(R3)
+FMOVQ 960(R5),F7
+FMOVQ F6,16(R3)
+FMOVQ 976(R5),F6
+FMOVQ F5,32(R3)
+FMOVQ 992(R5),F5
+FMOVQ F4,48(R3)
+FMOVQ 1008(R5),F4
+fadd_2d(16,16,24)
+fadd_2d(17,17,25)
+fadd_2d(18,18,26)
+fadd_2d(19,19,27)
+fadd_2d(7,20,7)
+fadd_2d(6,21,6)
+fadd_2d(5,22,5)
+fadd_2d(4,23,4)
+fadd_2d(8,8,16)
+fadd_2d(9,9,17)
+fadd_2d(10,10,18)
+fadd_2d(11,11,19)
+fadd_2d(7,12,7)
+fadd_2d(6,13,6)
+fadd_2d(5,14,5)
+fadd_2d(4,15,4)
+fadd_2d(0,0,8)
+fadd_2d(1,1,9)
+fadd_2d(2,2,10)
+fadd_2d(3,3,11)
+FMOVQ 48(R3),F8
+fadd_2d(7,8,7)
+FMOVQ 32(R3),F8
+fadd_2d(6,8,6)
+FMOVQ 16(R3),F8
+fadd_2d(5,8,5)
+FMOVQ 0(R3),F8
+fadd_2d(4,8,4)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+FMOVQ F7,64(R4)
+FMOVQ F6,80(R4)
+FMOVQ F5,96(R4)
+FMOVQ F4,112(R4)
+
 next:
-	ADD $128,R4,R4
-	ADD $1024,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $128,R4,R4
+ADD $1024,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
-	RET
+RET
 
 TEXT ·SumF64RowsPartialNEON(SB),$0-24
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	MOVD $SumF64RowsPartial<>(SB),R12
-	CMP $33,R0
-	BGE longer1
-	FMOVQ 0(R12),F27
-	MOVZ $8,R1
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+MOVD $SumF64RowsPartial<>(SB),R12
+CMP $33,R0
+BGE longer1
+FMOVQ 0(R12),F27
+MOVZ $8,R1
+
 columns2:
-	VMOV V27.B16,V0.B16
-	CMP $1,R0
-	BLT end6
-	ADD $0,R5,R13
-	VLD1 (R13),V0.D[0]
-	CMP $2,R0
-	BLT end6
-	ADD $8,R5,R13
-	VLD1 (R13),V0.D[1]
+VMOV V27.B16,V0.B16
+CMP $1,R0
+BLT end6
+ADD $0,R5,R13
+VLD1 (R13),V0.D[0]
+CMP $2,R0
+BLT end6
+ADD $8,R5,R13
+VLD1 (R13),V0.D[1]
+
 end6:
-	VMOV V27.B16,V1.B16
-	CMP $17,R0
-	BLT end16
-	ADD $128,R5,R13
-	VLD1 (R13),V1.D[0]
-	CMP $18,R0
-	BLT end16
-	ADD $136,R5,R13
-	VLD1 (R13),V1.D[1]
+VMOV V27.B16,V1.B16
+CMP $17,R0
+BLT end16
+ADD $128,R5,R13
+VLD1 (R13),V1.D[0]
+CMP $18,R0
+BLT end16
+ADD $136,R5,R13
+VLD1 (R13),V1.D[1]
+
 end16:
-	fadd_2d(0,0,1)
-	fadd_2d(0,0,27)
-	fadd_2d(0,0,27)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns2
-	RET
+fadd_2d(0,0,1)
+fadd_2d(0,0,27)
+fadd_2d(0,0,27)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns2
+RET
+
 longer1:
-	CMP $65,R0
-	BGE longer3
-	FMOVQ 0(R12),F27
-	MOVZ $8,R1
+CMP $65,R0
+BGE longer3
+FMOVQ 0(R12),F27
+MOVZ $8,R1
+
 columns4:
-	FMOVQ 0(R5),F0
-	FMOVQ 128(R5),F1
-	fadd_2d(0,0,1)
-	VMOV V27.B16,V1.B16
-	CMP $33,R0
-	BLT end46
-	ADD $256,R5,R13
-	VLD1 (R13),V1.D[0]
-	CMP $34,R0
-	BLT end46
-	ADD $264,R5,R13
-	VLD1 (R13),V1.D[1]
+FMOVQ 0(R5),F0
+FMOVQ 128(R5),F1
+fadd_2d(0,0,1)
+VMOV V27.B16,V1.B16
+CMP $33,R0
+BLT end46
+ADD $256,R5,R13
+VLD1 (R13),V1.D[0]
+CMP $34,R0
+BLT end46
+ADD $264,R5,R13
+VLD1 (R13),V1.D[1]
+
 end46:
-	VMOV V27.B16,V2.B16
-	CMP $49,R0
-	BLT end56
-	ADD $384,R5,R13
-	VLD1 (R13),V2.D[0]
-	CMP $50,R0
-	BLT end56
-	ADD $392,R5,R13
-	VLD1 (R13),V2.D[1]
+VMOV V27.B16,V2.B16
+CMP $49,R0
+BLT end56
+ADD $384,R5,R13
+VLD1 (R13),V2.D[0]
+CMP $50,R0
+BLT end56
+ADD $392,R5,R13
+VLD1 (R13),V2.D[1]
+
 end56:
-	fadd_2d(1,1,2)
-	fadd_2d(0,0,1)
-	fadd_2d(0,0,27)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns4
-	RET
+fadd_2d(1,1,2)
+fadd_2d(0,0,1)
+fadd_2d(0,0,27)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns4
+RET
+
 longer3:
-	CMP $97,R0
-	BGE longer5
-	FMOVQ 0(R12),F27
-	MOVZ $8,R1
+CMP $97,R0
+BGE longer5
+FMOVQ 0(R12),F27
+MOVZ $8,R1
+
 columns6:
-	FMOVQ 0(R5),F0
-	FMOVQ 128(R5),F1
-	fadd_2d(0,0,1)
-	FMOVQ 256(R5),F1
-	FMOVQ 384(R5),F2
-	fadd_2d(1,1,2)
-	fadd_2d(0,0,1)
-	VMOV V27.B16,V1.B16
-	CMP $65,R0
-	BLT end90
-	ADD $512,R5,R13
-	VLD1 (R13),V1.D[0]
-	CMP $66,R0
-	BLT end90
-	ADD $520,R5,R13
-	VLD1 (R13),V1.D[1]
+FMOVQ 0(R5),F0
+FMOVQ 128(R5),F1
+fadd_2d(0,0,1)
+FMOVQ 256(R5),F1
+FMOVQ 384(R5),F2
+fadd_2d(1,1,2)
+fadd_2d(0,0,1)
+VMOV V27.B16,V1.B16
+CMP $65,R0
+BLT end90
+ADD $512,R5,R13
+VLD1 (R13),V1.D[0]
+CMP $66,R0
+BLT end90
+ADD $520,R5,R13
+VLD1 (R13),V1.D[1]
+
 end90:
-	VMOV V27.B16,V2.B16
-	CMP $81,R0
-	BLT end100
-	ADD $640,R5,R13
-	VLD1 (R13),V2.D[0]
-	CMP $82,R0
-	BLT end100
-	ADD $648,R5,R13
-	VLD1 (R13),V2.D[1]
+VMOV V27.B16,V2.B16
+CMP $81,R0
+BLT end100
+ADD $640,R5,R13
+VLD1 (R13),V2.D[0]
+CMP $82,R0
+BLT end100
+ADD $648,R5,R13
+VLD1 (R13),V2.D[1]
+
 end100:
-	fadd_2d(1,1,2)
-	fadd_2d(1,1,27)
-	fadd_2d(0,0,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns6
-	RET
+fadd_2d(1,1,2)
+fadd_2d(1,1,27)
+fadd_2d(0,0,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns6
+RET
+
 longer5:
-	FMOVQ 0(R12),F27
-	MOVZ $8,R1
+FMOVQ 0(R12),F27
+MOVZ $8,R1
+
 columns7:
-	FMOVQ 0(R5),F0
-	FMOVQ 128(R5),F1
-	fadd_2d(0,0,1)
-	FMOVQ 256(R5),F1
-	FMOVQ 384(R5),F2
-	fadd_2d(1,1,2)
-	fadd_2d(0,0,1)
-	FMOVQ 512(R5),F1
-	FMOVQ 640(R5),F2
-	fadd_2d(1,1,2)
-	VMOV V27.B16,V2.B16
-	CMP $97,R0
-	BLT end135
-	ADD $768,R5,R13
-	VLD1 (R13),V2.D[0]
-	CMP $98,R0
-	BLT end135
-	ADD $776,R5,R13
-	VLD1 (R13),V2.D[1]
+FMOVQ 0(R5),F0
+FMOVQ 128(R5),F1
+fadd_2d(0,0,1)
+FMOVQ 256(R5),F1
+FMOVQ 384(R5),F2
+fadd_2d(1,1,2)
+fadd_2d(0,0,1)
+FMOVQ 512(R5),F1
+FMOVQ 640(R5),F2
+fadd_2d(1,1,2)
+VMOV V27.B16,V2.B16
+CMP $97,R0
+BLT end135
+ADD $768,R5,R13
+VLD1 (R13),V2.D[0]
+CMP $98,R0
+BLT end135
+ADD $776,R5,R13
+VLD1 (R13),V2.D[1]
+
 end135:
-	VMOV V27.B16,V3.B16
-	CMP $113,R0
-	BLT end145
-	ADD $896,R5,R13
-	VLD1 (R13),V3.D[0]
-	CMP $114,R0
-	BLT end145
-	ADD $904,R5,R13
-	VLD1 (R13),V3.D[1]
+VMOV V27.B16,V3.B16
+CMP $113,R0
+BLT end145
+ADD $896,R5,R13
+VLD1 (R13),V3.D[0]
+CMP $114,R0
+BLT end145
+ADD $904,R5,R13
+VLD1 (R13),V3.D[1]
+
 end145:
-	fadd_2d(2,2,3)
-	fadd_2d(1,1,2)
-	fadd_2d(0,0,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns7
-	RET
+fadd_2d(2,2,3)
+fadd_2d(1,1,2)
+fadd_2d(0,0,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns7
+RET
 
 #define SYMBOL SumF64RowsPartial<>
 ONE(0,0x8000000000000000)
@@ -5328,568 +5506,594 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$16
 #undef SYMBOL
 
 TEXT ·SumF32OfMulRowsNEON(SB),$0-32
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	fmul_4s(0,0,4)
-	fmul_4s(1,1,5)
-	fmul_4s(2,2,6)
-	fmul_4s(3,3,7)
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	FMOVQ 64(R6),F8
-	FMOVQ 80(R6),F9
-	FMOVQ 96(R6),F10
-	FMOVQ 112(R6),F11
-	fmul_4s(4,4,8)
-	fmul_4s(5,5,9)
-	fmul_4s(6,6,10)
-	fmul_4s(7,7,11)
-	fadd_4s(0,0,4)
-	fadd_4s(1,1,5)
-	fadd_4s(2,2,6)
-	fadd_4s(3,3,7)
-	FMOVQ 128(R5),F4
-	FMOVQ 144(R5),F5
-	FMOVQ 160(R5),F6
-	FMOVQ 176(R5),F7
-	FMOVQ 128(R6),F8
-	FMOVQ 144(R6),F9
-	FMOVQ 160(R6),F10
-	FMOVQ 176(R6),F11
-	fmul_4s(4,4,8)
-	fmul_4s(5,5,9)
-	fmul_4s(6,6,10)
-	fmul_4s(7,7,11)
-	FMOVQ 192(R5),F8
-	FMOVQ 208(R5),F9
-	FMOVQ 224(R5),F10
-	FMOVQ 240(R5),F11
-	FMOVQ 192(R6),F12
-	FMOVQ 208(R6),F13
-	FMOVQ 224(R6),F14
-	FMOVQ 240(R6),F15
-	fmul_4s(8,8,12)
-	fmul_4s(9,9,13)
-	fmul_4s(10,10,14)
-	fmul_4s(11,11,15)
-	fadd_4s(4,4,8)
-	fadd_4s(5,5,9)
-	fadd_4s(6,6,10)
-	fadd_4s(7,7,11)
-	fadd_4s(0,0,4)
-	fadd_4s(1,1,5)
-	fadd_4s(2,2,6)
-	fadd_4s(3,3,7)
-	FMOVQ 256(R5),F4
-	FMOVQ 272(R5),F5
-	FMOVQ 288(R5),F6
-	FMOVQ 304(R5),F7
-	FMOVQ 256(R6),F8
-	FMOVQ 272(R6),F9
-	FMOVQ 288(R6),F10
-	FMOVQ 304(R6),F11
-	fmul_4s(4,4,8)
-	fmul_4s(5,5,9)
-	fmul_4s(6,6,10)
-	fmul_4s(7,7,11)
-	FMOVQ 320(R5),F8
-	FMOVQ 336(R5),F9
-	FMOVQ 352(R5),F10
-	FMOVQ 368(R5),F11
-	FMOVQ 320(R6),F12
-	FMOVQ 336(R6),F13
-	FMOVQ 352(R6),F14
-	FMOVQ 368(R6),F15
-	fmul_4s(8,8,12)
-	fmul_4s(9,9,13)
-	fmul_4s(10,10,14)
-	fmul_4s(11,11,15)
-	fadd_4s(4,4,8)
-	fadd_4s(5,5,9)
-	fadd_4s(6,6,10)
-	fadd_4s(7,7,11)
-	FMOVQ 384(R5),F8
-	FMOVQ 400(R5),F9
-	FMOVQ 416(R5),F10
-	FMOVQ 432(R5),F11
-	FMOVQ 384(R6),F12
-	FMOVQ 400(R6),F13
-	FMOVQ 416(R6),F14
-	FMOVQ 432(R6),F15
-	fmul_4s(8,8,12)
-	fmul_4s(9,9,13)
-	fmul_4s(10,10,14)
-	fmul_4s(11,11,15)
-	FMOVQ 448(R5),F12
-	FMOVQ 464(R5),F13
-	FMOVQ 480(R5),F14
-	FMOVQ 496(R5),F15
-	FMOVQ 448(R6),F16
-	FMOVQ 464(R6),F17
-	FMOVQ 480(R6),F18
-	FMOVQ 496(R6),F19
-	fmul_4s(12,12,16)
-	fmul_4s(13,13,17)
-	fmul_4s(14,14,18)
-	fmul_4s(15,15,19)
-	fadd_4s(8,8,12)
-	fadd_4s(9,9,13)
-	fadd_4s(10,10,14)
-	fadd_4s(11,11,15)
-	fadd_4s(4,4,8)
-	fadd_4s(5,5,9)
-	fadd_4s(6,6,10)
-	fadd_4s(7,7,11)
-	fadd_4s(0,0,4)
-	fadd_4s(1,1,5)
-	fadd_4s(2,2,6)
-	fadd_4s(3,3,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+fmul_4s(0,0,4)
+fmul_4s(1,1,5)
+fmul_4s(2,2,6)
+fmul_4s(3,3,7)
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+FMOVQ 64(R6),F8
+FMOVQ 80(R6),F9
+FMOVQ 96(R6),F10
+FMOVQ 112(R6),F11
+fmul_4s(4,4,8)
+fmul_4s(5,5,9)
+fmul_4s(6,6,10)
+fmul_4s(7,7,11)
+fadd_4s(0,0,4)
+fadd_4s(1,1,5)
+fadd_4s(2,2,6)
+fadd_4s(3,3,7)
+FMOVQ 128(R5),F4
+FMOVQ 144(R5),F5
+FMOVQ 160(R5),F6
+FMOVQ 176(R5),F7
+FMOVQ 128(R6),F8
+FMOVQ 144(R6),F9
+FMOVQ 160(R6),F10
+FMOVQ 176(R6),F11
+fmul_4s(4,4,8)
+fmul_4s(5,5,9)
+fmul_4s(6,6,10)
+fmul_4s(7,7,11)
+FMOVQ 192(R5),F8
+FMOVQ 208(R5),F9
+FMOVQ 224(R5),F10
+FMOVQ 240(R5),F11
+FMOVQ 192(R6),F12
+FMOVQ 208(R6),F13
+FMOVQ 224(R6),F14
+FMOVQ 240(R6),F15
+fmul_4s(8,8,12)
+fmul_4s(9,9,13)
+fmul_4s(10,10,14)
+fmul_4s(11,11,15)
+fadd_4s(4,4,8)
+fadd_4s(5,5,9)
+fadd_4s(6,6,10)
+fadd_4s(7,7,11)
+fadd_4s(0,0,4)
+fadd_4s(1,1,5)
+fadd_4s(2,2,6)
+fadd_4s(3,3,7)
+FMOVQ 256(R5),F4
+FMOVQ 272(R5),F5
+FMOVQ 288(R5),F6
+FMOVQ 304(R5),F7
+FMOVQ 256(R6),F8
+FMOVQ 272(R6),F9
+FMOVQ 288(R6),F10
+FMOVQ 304(R6),F11
+fmul_4s(4,4,8)
+fmul_4s(5,5,9)
+fmul_4s(6,6,10)
+fmul_4s(7,7,11)
+FMOVQ 320(R5),F8
+FMOVQ 336(R5),F9
+FMOVQ 352(R5),F10
+FMOVQ 368(R5),F11
+FMOVQ 320(R6),F12
+FMOVQ 336(R6),F13
+FMOVQ 352(R6),F14
+FMOVQ 368(R6),F15
+fmul_4s(8,8,12)
+fmul_4s(9,9,13)
+fmul_4s(10,10,14)
+fmul_4s(11,11,15)
+fadd_4s(4,4,8)
+fadd_4s(5,5,9)
+fadd_4s(6,6,10)
+fadd_4s(7,7,11)
+FMOVQ 384(R5),F8
+FMOVQ 400(R5),F9
+FMOVQ 416(R5),F10
+FMOVQ 432(R5),F11
+FMOVQ 384(R6),F12
+FMOVQ 400(R6),F13
+FMOVQ 416(R6),F14
+FMOVQ 432(R6),F15
+fmul_4s(8,8,12)
+fmul_4s(9,9,13)
+fmul_4s(10,10,14)
+fmul_4s(11,11,15)
+FMOVQ 448(R5),F12
+FMOVQ 464(R5),F13
+FMOVQ 480(R5),F14
+FMOVQ 496(R5),F15
+FMOVQ 448(R6),F16
+FMOVQ 464(R6),F17
+FMOVQ 480(R6),F18
+FMOVQ 496(R6),F19
+fmul_4s(12,12,16)
+fmul_4s(13,13,17)
+fmul_4s(14,14,18)
+fmul_4s(15,15,19)
+fadd_4s(8,8,12)
+fadd_4s(9,9,13)
+fadd_4s(10,10,14)
+fadd_4s(11,11,15)
+fadd_4s(4,4,8)
+fadd_4s(5,5,9)
+fadd_4s(6,6,10)
+fadd_4s(7,7,11)
+fadd_4s(0,0,4)
+fadd_4s(1,1,5)
+fadd_4s(2,2,6)
+fadd_4s(3,3,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $512,R5,R5
-	ADD $512,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $512,R5,R5
+ADD $512,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
-	RET
+RET
 
 TEXT ·SumF32OfMulRowsPartialNEON(SB),$0-32
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	MOVD $SumF32OfMulRowsPartial<>(SB),R12
-	CMP $33,R0
-	BGE longer1
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	MOVZ $4,R1
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+MOVD $SumF32OfMulRowsPartial<>(SB),R12
+CMP $33,R0
+BGE longer1
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+MOVZ $4,R1
+
 columns2:
-	VMOV V27.B16,V0.B16
-	CMP $1,R0
-	BLT end7
-	ADD $0,R5,R13
-	VLD1 (R13),V0.S[0]
-	CMP $2,R0
-	BLT end7
-	ADD $4,R5,R13
-	VLD1 (R13),V0.S[1]
-	CMP $3,R0
-	BLT end7
-	ADD $8,R5,R13
-	VLD1 (R13),V0.S[2]
-	CMP $4,R0
-	BLT end7
-	ADD $12,R5,R13
-	VLD1 (R13),V0.S[3]
+VMOV V27.B16,V0.B16
+CMP $1,R0
+BLT end7
+ADD $0,R5,R13
+VLD1 (R13),V0.S[0]
+CMP $2,R0
+BLT end7
+ADD $4,R5,R13
+VLD1 (R13),V0.S[1]
+CMP $3,R0
+BLT end7
+ADD $8,R5,R13
+VLD1 (R13),V0.S[2]
+CMP $4,R0
+BLT end7
+ADD $12,R5,R13
+VLD1 (R13),V0.S[3]
+
 end7:
-	VMOV V26.B16,V1.B16
-	CMP $1,R0
-	BLT end25
-	ADD $0,R6,R13
-	VLD1 (R13),V1.S[0]
-	CMP $2,R0
-	BLT end25
-	ADD $4,R6,R13
-	VLD1 (R13),V1.S[1]
-	CMP $3,R0
-	BLT end25
-	ADD $8,R6,R13
-	VLD1 (R13),V1.S[2]
-	CMP $4,R0
-	BLT end25
-	ADD $12,R6,R13
-	VLD1 (R13),V1.S[3]
+VMOV V26.B16,V1.B16
+CMP $1,R0
+BLT end25
+ADD $0,R6,R13
+VLD1 (R13),V1.S[0]
+CMP $2,R0
+BLT end25
+ADD $4,R6,R13
+VLD1 (R13),V1.S[1]
+CMP $3,R0
+BLT end25
+ADD $8,R6,R13
+VLD1 (R13),V1.S[2]
+CMP $4,R0
+BLT end25
+ADD $12,R6,R13
+VLD1 (R13),V1.S[3]
+
 end25:
-	fmul_4s(0,0,1)
-	VMOV V27.B16,V1.B16
-	CMP $17,R0
-	BLT end44
-	ADD $64,R5,R13
-	VLD1 (R13),V1.S[0]
-	CMP $18,R0
-	BLT end44
-	ADD $68,R5,R13
-	VLD1 (R13),V1.S[1]
-	CMP $19,R0
-	BLT end44
-	ADD $72,R5,R13
-	VLD1 (R13),V1.S[2]
-	CMP $20,R0
-	BLT end44
-	ADD $76,R5,R13
-	VLD1 (R13),V1.S[3]
+fmul_4s(0,0,1)
+VMOV V27.B16,V1.B16
+CMP $17,R0
+BLT end44
+ADD $64,R5,R13
+VLD1 (R13),V1.S[0]
+CMP $18,R0
+BLT end44
+ADD $68,R5,R13
+VLD1 (R13),V1.S[1]
+CMP $19,R0
+BLT end44
+ADD $72,R5,R13
+VLD1 (R13),V1.S[2]
+CMP $20,R0
+BLT end44
+ADD $76,R5,R13
+VLD1 (R13),V1.S[3]
+
 end44:
-	VMOV V26.B16,V2.B16
-	CMP $17,R0
-	BLT end62
-	ADD $64,R6,R13
-	VLD1 (R13),V2.S[0]
-	CMP $18,R0
-	BLT end62
-	ADD $68,R6,R13
-	VLD1 (R13),V2.S[1]
-	CMP $19,R0
-	BLT end62
-	ADD $72,R6,R13
-	VLD1 (R13),V2.S[2]
-	CMP $20,R0
-	BLT end62
-	ADD $76,R6,R13
-	VLD1 (R13),V2.S[3]
+VMOV V26.B16,V2.B16
+CMP $17,R0
+BLT end62
+ADD $64,R6,R13
+VLD1 (R13),V2.S[0]
+CMP $18,R0
+BLT end62
+ADD $68,R6,R13
+VLD1 (R13),V2.S[1]
+CMP $19,R0
+BLT end62
+ADD $72,R6,R13
+VLD1 (R13),V2.S[2]
+CMP $20,R0
+BLT end62
+ADD $76,R6,R13
+VLD1 (R13),V2.S[3]
+
 end62:
-	fmul_4s(1,1,2)
-	fadd_4s(0,0,1)
-	fadd_4s(0,0,27)
-	fadd_4s(0,0,27)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns2
-	RET
+fmul_4s(1,1,2)
+fadd_4s(0,0,1)
+fadd_4s(0,0,27)
+fadd_4s(0,0,27)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns2
+RET
+
 longer1:
-	CMP $65,R0
-	BGE longer3
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	MOVZ $4,R1
+CMP $65,R0
+BGE longer3
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+MOVZ $4,R1
+
 columns4:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fmul_4s(0,0,1)
-	FMOVQ 64(R5),F1
-	FMOVQ 64(R6),F2
-	fmul_4s(1,1,2)
-	fadd_4s(0,0,1)
-	VMOV V27.B16,V1.B16
-	CMP $33,R0
-	BLT end107
-	ADD $128,R5,R13
-	VLD1 (R13),V1.S[0]
-	CMP $34,R0
-	BLT end107
-	ADD $132,R5,R13
-	VLD1 (R13),V1.S[1]
-	CMP $35,R0
-	BLT end107
-	ADD $136,R5,R13
-	VLD1 (R13),V1.S[2]
-	CMP $36,R0
-	BLT end107
-	ADD $140,R5,R13
-	VLD1 (R13),V1.S[3]
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fmul_4s(0,0,1)
+FMOVQ 64(R5),F1
+FMOVQ 64(R6),F2
+fmul_4s(1,1,2)
+fadd_4s(0,0,1)
+VMOV V27.B16,V1.B16
+CMP $33,R0
+BLT end107
+ADD $128,R5,R13
+VLD1 (R13),V1.S[0]
+CMP $34,R0
+BLT end107
+ADD $132,R5,R13
+VLD1 (R13),V1.S[1]
+CMP $35,R0
+BLT end107
+ADD $136,R5,R13
+VLD1 (R13),V1.S[2]
+CMP $36,R0
+BLT end107
+ADD $140,R5,R13
+VLD1 (R13),V1.S[3]
+
 end107:
-	VMOV V26.B16,V2.B16
-	CMP $33,R0
-	BLT end125
-	ADD $128,R6,R13
-	VLD1 (R13),V2.S[0]
-	CMP $34,R0
-	BLT end125
-	ADD $132,R6,R13
-	VLD1 (R13),V2.S[1]
-	CMP $35,R0
-	BLT end125
-	ADD $136,R6,R13
-	VLD1 (R13),V2.S[2]
-	CMP $36,R0
-	BLT end125
-	ADD $140,R6,R13
-	VLD1 (R13),V2.S[3]
+VMOV V26.B16,V2.B16
+CMP $33,R0
+BLT end125
+ADD $128,R6,R13
+VLD1 (R13),V2.S[0]
+CMP $34,R0
+BLT end125
+ADD $132,R6,R13
+VLD1 (R13),V2.S[1]
+CMP $35,R0
+BLT end125
+ADD $136,R6,R13
+VLD1 (R13),V2.S[2]
+CMP $36,R0
+BLT end125
+ADD $140,R6,R13
+VLD1 (R13),V2.S[3]
+
 end125:
-	fmul_4s(1,1,2)
-	VMOV V27.B16,V2.B16
-	CMP $49,R0
-	BLT end144
-	ADD $192,R5,R13
-	VLD1 (R13),V2.S[0]
-	CMP $50,R0
-	BLT end144
-	ADD $196,R5,R13
-	VLD1 (R13),V2.S[1]
-	CMP $51,R0
-	BLT end144
-	ADD $200,R5,R13
-	VLD1 (R13),V2.S[2]
-	CMP $52,R0
-	BLT end144
-	ADD $204,R5,R13
-	VLD1 (R13),V2.S[3]
+fmul_4s(1,1,2)
+VMOV V27.B16,V2.B16
+CMP $49,R0
+BLT end144
+ADD $192,R5,R13
+VLD1 (R13),V2.S[0]
+CMP $50,R0
+BLT end144
+ADD $196,R5,R13
+VLD1 (R13),V2.S[1]
+CMP $51,R0
+BLT end144
+ADD $200,R5,R13
+VLD1 (R13),V2.S[2]
+CMP $52,R0
+BLT end144
+ADD $204,R5,R13
+VLD1 (R13),V2.S[3]
+
 end144:
-	VMOV V26.B16,V3.B16
-	CMP $49,R0
-	BLT end162
-	ADD $192,R6,R13
-	VLD1 (R13),V3.S[0]
-	CMP $50,R0
-	BLT end162
-	ADD $196,R6,R13
-	VLD1 (R13),V3.S[1]
-	CMP $51,R0
-	BLT end162
-	ADD $200,R6,R13
-	VLD1 (R13),V3.S[2]
-	CMP $52,R0
-	BLT end162
-	ADD $204,R6,R13
-	VLD1 (R13),V3.S[3]
+VMOV V26.B16,V3.B16
+CMP $49,R0
+BLT end162
+ADD $192,R6,R13
+VLD1 (R13),V3.S[0]
+CMP $50,R0
+BLT end162
+ADD $196,R6,R13
+VLD1 (R13),V3.S[1]
+CMP $51,R0
+BLT end162
+ADD $200,R6,R13
+VLD1 (R13),V3.S[2]
+CMP $52,R0
+BLT end162
+ADD $204,R6,R13
+VLD1 (R13),V3.S[3]
+
 end162:
-	fmul_4s(2,2,3)
-	fadd_4s(1,1,2)
-	fadd_4s(0,0,1)
-	fadd_4s(0,0,27)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns4
-	RET
+fmul_4s(2,2,3)
+fadd_4s(1,1,2)
+fadd_4s(0,0,1)
+fadd_4s(0,0,27)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns4
+RET
+
 longer3:
-	CMP $97,R0
-	BGE longer5
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	MOVZ $4,R1
+CMP $97,R0
+BGE longer5
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+MOVZ $4,R1
+
 columns6:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fmul_4s(0,0,1)
-	FMOVQ 64(R5),F1
-	FMOVQ 64(R6),F2
-	fmul_4s(1,1,2)
-	fadd_4s(0,0,1)
-	FMOVQ 128(R5),F1
-	FMOVQ 128(R6),F2
-	fmul_4s(1,1,2)
-	FMOVQ 192(R5),F2
-	FMOVQ 192(R6),F3
-	fmul_4s(2,2,3)
-	fadd_4s(1,1,2)
-	fadd_4s(0,0,1)
-	VMOV V27.B16,V1.B16
-	CMP $65,R0
-	BLT end215
-	ADD $256,R5,R13
-	VLD1 (R13),V1.S[0]
-	CMP $66,R0
-	BLT end215
-	ADD $260,R5,R13
-	VLD1 (R13),V1.S[1]
-	CMP $67,R0
-	BLT end215
-	ADD $264,R5,R13
-	VLD1 (R13),V1.S[2]
-	CMP $68,R0
-	BLT end215
-	ADD $268,R5,R13
-	VLD1 (R13),V1.S[3]
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fmul_4s(0,0,1)
+FMOVQ 64(R5),F1
+FMOVQ 64(R6),F2
+fmul_4s(1,1,2)
+fadd_4s(0,0,1)
+FMOVQ 128(R5),F1
+FMOVQ 128(R6),F2
+fmul_4s(1,1,2)
+FMOVQ 192(R5),F2
+FMOVQ 192(R6),F3
+fmul_4s(2,2,3)
+fadd_4s(1,1,2)
+fadd_4s(0,0,1)
+VMOV V27.B16,V1.B16
+CMP $65,R0
+BLT end215
+ADD $256,R5,R13
+VLD1 (R13),V1.S[0]
+CMP $66,R0
+BLT end215
+ADD $260,R5,R13
+VLD1 (R13),V1.S[1]
+CMP $67,R0
+BLT end215
+ADD $264,R5,R13
+VLD1 (R13),V1.S[2]
+CMP $68,R0
+BLT end215
+ADD $268,R5,R13
+VLD1 (R13),V1.S[3]
+
 end215:
-	VMOV V26.B16,V2.B16
-	CMP $65,R0
-	BLT end233
-	ADD $256,R6,R13
-	VLD1 (R13),V2.S[0]
-	CMP $66,R0
-	BLT end233
-	ADD $260,R6,R13
-	VLD1 (R13),V2.S[1]
-	CMP $67,R0
-	BLT end233
-	ADD $264,R6,R13
-	VLD1 (R13),V2.S[2]
-	CMP $68,R0
-	BLT end233
-	ADD $268,R6,R13
-	VLD1 (R13),V2.S[3]
+VMOV V26.B16,V2.B16
+CMP $65,R0
+BLT end233
+ADD $256,R6,R13
+VLD1 (R13),V2.S[0]
+CMP $66,R0
+BLT end233
+ADD $260,R6,R13
+VLD1 (R13),V2.S[1]
+CMP $67,R0
+BLT end233
+ADD $264,R6,R13
+VLD1 (R13),V2.S[2]
+CMP $68,R0
+BLT end233
+ADD $268,R6,R13
+VLD1 (R13),V2.S[3]
+
 end233:
-	fmul_4s(1,1,2)
-	VMOV V27.B16,V2.B16
-	CMP $81,R0
-	BLT end252
-	ADD $320,R5,R13
-	VLD1 (R13),V2.S[0]
-	CMP $82,R0
-	BLT end252
-	ADD $324,R5,R13
-	VLD1 (R13),V2.S[1]
-	CMP $83,R0
-	BLT end252
-	ADD $328,R5,R13
-	VLD1 (R13),V2.S[2]
-	CMP $84,R0
-	BLT end252
-	ADD $332,R5,R13
-	VLD1 (R13),V2.S[3]
+fmul_4s(1,1,2)
+VMOV V27.B16,V2.B16
+CMP $81,R0
+BLT end252
+ADD $320,R5,R13
+VLD1 (R13),V2.S[0]
+CMP $82,R0
+BLT end252
+ADD $324,R5,R13
+VLD1 (R13),V2.S[1]
+CMP $83,R0
+BLT end252
+ADD $328,R5,R13
+VLD1 (R13),V2.S[2]
+CMP $84,R0
+BLT end252
+ADD $332,R5,R13
+VLD1 (R13),V2.S[3]
+
 end252:
-	VMOV V26.B16,V3.B16
-	CMP $81,R0
-	BLT end270
-	ADD $320,R6,R13
-	VLD1 (R13),V3.S[0]
-	CMP $82,R0
-	BLT end270
-	ADD $324,R6,R13
-	VLD1 (R13),V3.S[1]
-	CMP $83,R0
-	BLT end270
-	ADD $328,R6,R13
-	VLD1 (R13),V3.S[2]
-	CMP $84,R0
-	BLT end270
-	ADD $332,R6,R13
-	VLD1 (R13),V3.S[3]
+VMOV V26.B16,V3.B16
+CMP $81,R0
+BLT end270
+ADD $320,R6,R13
+VLD1 (R13),V3.S[0]
+CMP $82,R0
+BLT end270
+ADD $324,R6,R13
+VLD1 (R13),V3.S[1]
+CMP $83,R0
+BLT end270
+ADD $328,R6,R13
+VLD1 (R13),V3.S[2]
+CMP $84,R0
+BLT end270
+ADD $332,R6,R13
+VLD1 (R13),V3.S[3]
+
 end270:
-	fmul_4s(2,2,3)
-	fadd_4s(1,1,2)
-	fadd_4s(1,1,27)
-	fadd_4s(0,0,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns6
-	RET
+fmul_4s(2,2,3)
+fadd_4s(1,1,2)
+fadd_4s(1,1,27)
+fadd_4s(0,0,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns6
+RET
+
 longer5:
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	MOVZ $4,R1
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+MOVZ $4,R1
+
 columns7:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fmul_4s(0,0,1)
-	FMOVQ 64(R5),F1
-	FMOVQ 64(R6),F2
-	fmul_4s(1,1,2)
-	fadd_4s(0,0,1)
-	FMOVQ 128(R5),F1
-	FMOVQ 128(R6),F2
-	fmul_4s(1,1,2)
-	FMOVQ 192(R5),F2
-	FMOVQ 192(R6),F3
-	fmul_4s(2,2,3)
-	fadd_4s(1,1,2)
-	fadd_4s(0,0,1)
-	FMOVQ 256(R5),F1
-	FMOVQ 256(R6),F2
-	fmul_4s(1,1,2)
-	FMOVQ 320(R5),F2
-	FMOVQ 320(R6),F3
-	fmul_4s(2,2,3)
-	fadd_4s(1,1,2)
-	VMOV V27.B16,V2.B16
-	CMP $97,R0
-	BLT end328
-	ADD $384,R5,R13
-	VLD1 (R13),V2.S[0]
-	CMP $98,R0
-	BLT end328
-	ADD $388,R5,R13
-	VLD1 (R13),V2.S[1]
-	CMP $99,R0
-	BLT end328
-	ADD $392,R5,R13
-	VLD1 (R13),V2.S[2]
-	CMP $100,R0
-	BLT end328
-	ADD $396,R5,R13
-	VLD1 (R13),V2.S[3]
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fmul_4s(0,0,1)
+FMOVQ 64(R5),F1
+FMOVQ 64(R6),F2
+fmul_4s(1,1,2)
+fadd_4s(0,0,1)
+FMOVQ 128(R5),F1
+FMOVQ 128(R6),F2
+fmul_4s(1,1,2)
+FMOVQ 192(R5),F2
+FMOVQ 192(R6),F3
+fmul_4s(2,2,3)
+fadd_4s(1,1,2)
+fadd_4s(0,0,1)
+FMOVQ 256(R5),F1
+FMOVQ 256(R6),F2
+fmul_4s(1,1,2)
+FMOVQ 320(R5),F2
+FMOVQ 320(R6),F3
+fmul_4s(2,2,3)
+fadd_4s(1,1,2)
+VMOV V27.B16,V2.B16
+CMP $97,R0
+BLT end328
+ADD $384,R5,R13
+VLD1 (R13),V2.S[0]
+CMP $98,R0
+BLT end328
+ADD $388,R5,R13
+VLD1 (R13),V2.S[1]
+CMP $99,R0
+BLT end328
+ADD $392,R5,R13
+VLD1 (R13),V2.S[2]
+CMP $100,R0
+BLT end328
+ADD $396,R5,R13
+VLD1 (R13),V2.S[3]
+
 end328:
-	VMOV V26.B16,V3.B16
-	CMP $97,R0
-	BLT end346
-	ADD $384,R6,R13
-	VLD1 (R13),V3.S[0]
-	CMP $98,R0
-	BLT end346
-	ADD $388,R6,R13
-	VLD1 (R13),V3.S[1]
-	CMP $99,R0
-	BLT end346
-	ADD $392,R6,R13
-	VLD1 (R13),V3.S[2]
-	CMP $100,R0
-	BLT end346
-	ADD $396,R6,R13
-	VLD1 (R13),V3.S[3]
+VMOV V26.B16,V3.B16
+CMP $97,R0
+BLT end346
+ADD $384,R6,R13
+VLD1 (R13),V3.S[0]
+CMP $98,R0
+BLT end346
+ADD $388,R6,R13
+VLD1 (R13),V3.S[1]
+CMP $99,R0
+BLT end346
+ADD $392,R6,R13
+VLD1 (R13),V3.S[2]
+CMP $100,R0
+BLT end346
+ADD $396,R6,R13
+VLD1 (R13),V3.S[3]
+
 end346:
-	fmul_4s(2,2,3)
-	VMOV V27.B16,V3.B16
-	CMP $113,R0
-	BLT end365
-	ADD $448,R5,R13
-	VLD1 (R13),V3.S[0]
-	CMP $114,R0
-	BLT end365
-	ADD $452,R5,R13
-	VLD1 (R13),V3.S[1]
-	CMP $115,R0
-	BLT end365
-	ADD $456,R5,R13
-	VLD1 (R13),V3.S[2]
-	CMP $116,R0
-	BLT end365
-	ADD $460,R5,R13
-	VLD1 (R13),V3.S[3]
+fmul_4s(2,2,3)
+VMOV V27.B16,V3.B16
+CMP $113,R0
+BLT end365
+ADD $448,R5,R13
+VLD1 (R13),V3.S[0]
+CMP $114,R0
+BLT end365
+ADD $452,R5,R13
+VLD1 (R13),V3.S[1]
+CMP $115,R0
+BLT end365
+ADD $456,R5,R13
+VLD1 (R13),V3.S[2]
+CMP $116,R0
+BLT end365
+ADD $460,R5,R13
+VLD1 (R13),V3.S[3]
+
 end365:
-	VMOV V26.B16,V4.B16
-	CMP $113,R0
-	BLT end383
-	ADD $448,R6,R13
-	VLD1 (R13),V4.S[0]
-	CMP $114,R0
-	BLT end383
-	ADD $452,R6,R13
-	VLD1 (R13),V4.S[1]
-	CMP $115,R0
-	BLT end383
-	ADD $456,R6,R13
-	VLD1 (R13),V4.S[2]
-	CMP $116,R0
-	BLT end383
-	ADD $460,R6,R13
-	VLD1 (R13),V4.S[3]
+VMOV V26.B16,V4.B16
+CMP $113,R0
+BLT end383
+ADD $448,R6,R13
+VLD1 (R13),V4.S[0]
+CMP $114,R0
+BLT end383
+ADD $452,R6,R13
+VLD1 (R13),V4.S[1]
+CMP $115,R0
+BLT end383
+ADD $456,R6,R13
+VLD1 (R13),V4.S[2]
+CMP $116,R0
+BLT end383
+ADD $460,R6,R13
+VLD1 (R13),V4.S[3]
+
 end383:
-	fmul_4s(3,3,4)
-	fadd_4s(2,2,3)
-	fadd_4s(1,1,2)
-	fadd_4s(0,0,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns7
-	RET
+fmul_4s(3,3,4)
+fadd_4s(2,2,3)
+fadd_4s(1,1,2)
+fadd_4s(0,0,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns7
+RET
 
 #define SYMBOL SumF32OfMulRowsPartial<>
 PAIRS(0,0x8000000080000000,0x0)
@@ -5897,349 +6101,374 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$32
 #undef SYMBOL
 
 TEXT ·SumF64OfMulRowsNEON(SB),$0-32
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+
 block:
-	MOVZ $8,R1
+MOVZ $8,R1
+
 columns1:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fmul_2d(0,0,1)
-	FMOVQ 128(R5),F1
-	FMOVQ 128(R6),F2
-	fmul_2d(1,1,2)
-	fadd_2d(0,0,1)
-	FMOVQ 256(R5),F1
-	FMOVQ 256(R6),F2
-	fmul_2d(1,1,2)
-	FMOVQ 384(R5),F2
-	FMOVQ 384(R6),F3
-	fmul_2d(2,2,3)
-	fadd_2d(1,1,2)
-	fadd_2d(0,0,1)
-	FMOVQ 512(R5),F1
-	FMOVQ 512(R6),F2
-	fmul_2d(1,1,2)
-	FMOVQ 640(R5),F2
-	FMOVQ 640(R6),F3
-	fmul_2d(2,2,3)
-	fadd_2d(1,1,2)
-	FMOVQ 768(R5),F2
-	FMOVQ 768(R6),F3
-	fmul_2d(2,2,3)
-	FMOVQ 896(R5),F3
-	FMOVQ 896(R6),F4
-	fmul_2d(3,3,4)
-	fadd_2d(2,2,3)
-	fadd_2d(1,1,2)
-	fadd_2d(0,0,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns1
-	ADD $896,R5,R5
-	ADD $896,R6,R6
-	CMP $16,R0
-	BGE block
-	RET
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fmul_2d(0,0,1)
+FMOVQ 128(R5),F1
+FMOVQ 128(R6),F2
+fmul_2d(1,1,2)
+fadd_2d(0,0,1)
+FMOVQ 256(R5),F1
+FMOVQ 256(R6),F2
+fmul_2d(1,1,2)
+FMOVQ 384(R5),F2
+FMOVQ 384(R6),F3
+fmul_2d(2,2,3)
+fadd_2d(1,1,2)
+fadd_2d(0,0,1)
+FMOVQ 512(R5),F1
+FMOVQ 512(R6),F2
+fmul_2d(1,1,2)
+FMOVQ 640(R5),F2
+FMOVQ 640(R6),F3
+fmul_2d(2,2,3)
+fadd_2d(1,1,2)
+FMOVQ 768(R5),F2
+FMOVQ 768(R6),F3
+fmul_2d(2,2,3)
+FMOVQ 896(R5),F3
+FMOVQ 896(R6),F4
+fmul_2d(3,3,4)
+fadd_2d(2,2,3)
+fadd_2d(1,1,2)
+fadd_2d(0,0,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns1
+ADD $896,R5,R5
+ADD $896,R6,R6
+CMP $16,R0
+BGE block
+RET
 
 TEXT ·SumF64OfMulRowsPartialNEON(SB),$0-32
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	MOVD $SumF64OfMulRowsPartial<>(SB),R12
-	CMP $33,R0
-	BGE longer1
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	MOVZ $8,R1
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+MOVD $SumF64OfMulRowsPartial<>(SB),R12
+CMP $33,R0
+BGE longer1
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+MOVZ $8,R1
+
 columns2:
-	VMOV V27.B16,V0.B16
-	CMP $1,R0
-	BLT end7
-	ADD $0,R5,R13
-	VLD1 (R13),V0.D[0]
-	CMP $2,R0
-	BLT end7
-	ADD $8,R5,R13
-	VLD1 (R13),V0.D[1]
+VMOV V27.B16,V0.B16
+CMP $1,R0
+BLT end7
+ADD $0,R5,R13
+VLD1 (R13),V0.D[0]
+CMP $2,R0
+BLT end7
+ADD $8,R5,R13
+VLD1 (R13),V0.D[1]
+
 end7:
-	VMOV V26.B16,V1.B16
-	CMP $1,R0
-	BLT end17
-	ADD $0,R6,R13
-	VLD1 (R13),V1.D[0]
-	CMP $2,R0
-	BLT end17
-	ADD $8,R6,R13
-	VLD1 (R13),V1.D[1]
+VMOV V26.B16,V1.B16
+CMP $1,R0
+BLT end17
+ADD $0,R6,R13
+VLD1 (R13),V1.D[0]
+CMP $2,R0
+BLT end17
+ADD $8,R6,R13
+VLD1 (R13),V1.D[1]
+
 end17:
-	fmul_2d(0,0,1)
-	VMOV V27.B16,V1.B16
-	CMP $17,R0
-	BLT end28
-	ADD $128,R5,R13
-	VLD1 (R13),V1.D[0]
-	CMP $18,R0
-	BLT end28
-	ADD $136,R5,R13
-	VLD1 (R13),V1.D[1]
+fmul_2d(0,0,1)
+VMOV V27.B16,V1.B16
+CMP $17,R0
+BLT end28
+ADD $128,R5,R13
+VLD1 (R13),V1.D[0]
+CMP $18,R0
+BLT end28
+ADD $136,R5,R13
+VLD1 (R13),V1.D[1]
+
 end28:
-	VMOV V26.B16,V2.B16
-	CMP $17,R0
-	BLT end38
-	ADD $128,R6,R13
-	VLD1 (R13),V2.D[0]
-	CMP $18,R0
-	BLT end38
-	ADD $136,R6,R13
-	VLD1 (R13),V2.D[1]
+VMOV V26.B16,V2.B16
+CMP $17,R0
+BLT end38
+ADD $128,R6,R13
+VLD1 (R13),V2.D[0]
+CMP $18,R0
+BLT end38
+ADD $136,R6,R13
+VLD1 (R13),V2.D[1]
+
 end38:
-	fmul_2d(1,1,2)
-	fadd_2d(0,0,1)
-	fadd_2d(0,0,27)
-	fadd_2d(0,0,27)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns2
-	RET
+fmul_2d(1,1,2)
+fadd_2d(0,0,1)
+fadd_2d(0,0,27)
+fadd_2d(0,0,27)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns2
+RET
+
 longer1:
-	CMP $65,R0
-	BGE longer3
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	MOVZ $8,R1
+CMP $65,R0
+BGE longer3
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+MOVZ $8,R1
+
 columns4:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fmul_2d(0,0,1)
-	FMOVQ 128(R5),F1
-	FMOVQ 128(R6),F2
-	fmul_2d(1,1,2)
-	fadd_2d(0,0,1)
-	VMOV V27.B16,V1.B16
-	CMP $33,R0
-	BLT end75
-	ADD $256,R5,R13
-	VLD1 (R13),V1.D[0]
-	CMP $34,R0
-	BLT end75
-	ADD $264,R5,R13
-	VLD1 (R13),V1.D[1]
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fmul_2d(0,0,1)
+FMOVQ 128(R5),F1
+FMOVQ 128(R6),F2
+fmul_2d(1,1,2)
+fadd_2d(0,0,1)
+VMOV V27.B16,V1.B16
+CMP $33,R0
+BLT end75
+ADD $256,R5,R13
+VLD1 (R13),V1.D[0]
+CMP $34,R0
+BLT end75
+ADD $264,R5,R13
+VLD1 (R13),V1.D[1]
+
 end75:
-	VMOV V26.B16,V2.B16
-	CMP $33,R0
-	BLT end85
-	ADD $256,R6,R13
-	VLD1 (R13),V2.D[0]
-	CMP $34,R0
-	BLT end85
-	ADD $264,R6,R13
-	VLD1 (R13),V2.D[1]
+VMOV V26.B16,V2.B16
+CMP $33,R0
+BLT end85
+ADD $256,R6,R13
+VLD1 (R13),V2.D[0]
+CMP $34,R0
+BLT end85
+ADD $264,R6,R13
+VLD1 (R13),V2.D[1]
+
 end85:
-	fmul_2d(1,1,2)
-	VMOV V27.B16,V2.B16
-	CMP $49,R0
-	BLT end96
-	ADD $384,R5,R13
-	VLD1 (R13),V2.D[0]
-	CMP $50,R0
-	BLT end96
-	ADD $392,R5,R13
-	VLD1 (R13),V2.D[1]
+fmul_2d(1,1,2)
+VMOV V27.B16,V2.B16
+CMP $49,R0
+BLT end96
+ADD $384,R5,R13
+VLD1 (R13),V2.D[0]
+CMP $50,R0
+BLT end96
+ADD $392,R5,R13
+VLD1 (R13),V2.D[1]
+
 end96:
-	VMOV V26.B16,V3.B16
-	CMP $49,R0
-	BLT end106
-	ADD $384,R6,R13
-	VLD1 (R13),V3.D[0]
-	CMP $50,R0
-	BLT end106
-	ADD $392,R6,R13
-	VLD1 (R13),V3.D[1]
+VMOV V26.B16,V3.B16
+CMP $49,R0
+BLT end106
+ADD $384,R6,R13
+VLD1 (R13),V3.D[0]
+CMP $50,R0
+BLT end106
+ADD $392,R6,R13
+VLD1 (R13),V3.D[1]
+
 end106:
-	fmul_2d(2,2,3)
-	fadd_2d(1,1,2)
-	fadd_2d(0,0,1)
-	fadd_2d(0,0,27)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns4
-	RET
+fmul_2d(2,2,3)
+fadd_2d(1,1,2)
+fadd_2d(0,0,1)
+fadd_2d(0,0,27)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns4
+RET
+
 longer3:
-	CMP $97,R0
-	BGE longer5
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	MOVZ $8,R1
+CMP $97,R0
+BGE longer5
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+MOVZ $8,R1
+
 columns6:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fmul_2d(0,0,1)
-	FMOVQ 128(R5),F1
-	FMOVQ 128(R6),F2
-	fmul_2d(1,1,2)
-	fadd_2d(0,0,1)
-	FMOVQ 256(R5),F1
-	FMOVQ 256(R6),F2
-	fmul_2d(1,1,2)
-	FMOVQ 384(R5),F2
-	FMOVQ 384(R6),F3
-	fmul_2d(2,2,3)
-	fadd_2d(1,1,2)
-	fadd_2d(0,0,1)
-	VMOV V27.B16,V1.B16
-	CMP $65,R0
-	BLT end151
-	ADD $512,R5,R13
-	VLD1 (R13),V1.D[0]
-	CMP $66,R0
-	BLT end151
-	ADD $520,R5,R13
-	VLD1 (R13),V1.D[1]
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fmul_2d(0,0,1)
+FMOVQ 128(R5),F1
+FMOVQ 128(R6),F2
+fmul_2d(1,1,2)
+fadd_2d(0,0,1)
+FMOVQ 256(R5),F1
+FMOVQ 256(R6),F2
+fmul_2d(1,1,2)
+FMOVQ 384(R5),F2
+FMOVQ 384(R6),F3
+fmul_2d(2,2,3)
+fadd_2d(1,1,2)
+fadd_2d(0,0,1)
+VMOV V27.B16,V1.B16
+CMP $65,R0
+BLT end151
+ADD $512,R5,R13
+VLD1 (R13),V1.D[0]
+CMP $66,R0
+BLT end151
+ADD $520,R5,R13
+VLD1 (R13),V1.D[1]
+
 end151:
-	VMOV V26.B16,V2.B16
-	CMP $65,R0
-	BLT end161
-	ADD $512,R6,R13
-	VLD1 (R13),V2.D[0]
-	CMP $66,R0
-	BLT end161
-	ADD $520,R6,R13
-	VLD1 (R13),V2.D[1]
+VMOV V26.B16,V2.B16
+CMP $65,R0
+BLT end161
+ADD $512,R6,R13
+VLD1 (R13),V2.D[0]
+CMP $66,R0
+BLT end161
+ADD $520,R6,R13
+VLD1 (R13),V2.D[1]
+
 end161:
-	fmul_2d(1,1,2)
-	VMOV V27.B16,V2.B16
-	CMP $81,R0
-	BLT end172
-	ADD $640,R5,R13
-	VLD1 (R13),V2.D[0]
-	CMP $82,R0
-	BLT end172
-	ADD $648,R5,R13
-	VLD1 (R13),V2.D[1]
+fmul_2d(1,1,2)
+VMOV V27.B16,V2.B16
+CMP $81,R0
+BLT end172
+ADD $640,R5,R13
+VLD1 (R13),V2.D[0]
+CMP $82,R0
+BLT end172
+ADD $648,R5,R13
+VLD1 (R13),V2.D[1]
+
 end172:
-	VMOV V26.B16,V3.B16
-	CMP $81,R0
-	BLT end182
-	ADD $640,R6,R13
-	VLD1 (R13),V3.D[0]
-	CMP $82,R0
-	BLT end182
-	ADD $648,R6,R13
-	VLD1 (R13),V3.D[1]
+VMOV V26.B16,V3.B16
+CMP $81,R0
+BLT end182
+ADD $640,R6,R13
+VLD1 (R13),V3.D[0]
+CMP $82,R0
+BLT end182
+ADD $648,R6,R13
+VLD1 (R13),V3.D[1]
+
 end182:
-	fmul_2d(2,2,3)
-	fadd_2d(1,1,2)
-	fadd_2d(1,1,27)
-	fadd_2d(0,0,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns6
-	RET
+fmul_2d(2,2,3)
+fadd_2d(1,1,2)
+fadd_2d(1,1,27)
+fadd_2d(0,0,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns6
+RET
+
 longer5:
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	MOVZ $8,R1
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+MOVZ $8,R1
+
 columns7:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fmul_2d(0,0,1)
-	FMOVQ 128(R5),F1
-	FMOVQ 128(R6),F2
-	fmul_2d(1,1,2)
-	fadd_2d(0,0,1)
-	FMOVQ 256(R5),F1
-	FMOVQ 256(R6),F2
-	fmul_2d(1,1,2)
-	FMOVQ 384(R5),F2
-	FMOVQ 384(R6),F3
-	fmul_2d(2,2,3)
-	fadd_2d(1,1,2)
-	fadd_2d(0,0,1)
-	FMOVQ 512(R5),F1
-	FMOVQ 512(R6),F2
-	fmul_2d(1,1,2)
-	FMOVQ 640(R5),F2
-	FMOVQ 640(R6),F3
-	fmul_2d(2,2,3)
-	fadd_2d(1,1,2)
-	VMOV V27.B16,V2.B16
-	CMP $97,R0
-	BLT end232
-	ADD $768,R5,R13
-	VLD1 (R13),V2.D[0]
-	CMP $98,R0
-	BLT end232
-	ADD $776,R5,R13
-	VLD1 (R13),V2.D[1]
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fmul_2d(0,0,1)
+FMOVQ 128(R5),F1
+FMOVQ 128(R6),F2
+fmul_2d(1,1,2)
+fadd_2d(0,0,1)
+FMOVQ 256(R5),F1
+FMOVQ 256(R6),F2
+fmul_2d(1,1,2)
+FMOVQ 384(R5),F2
+FMOVQ 384(R6),F3
+fmul_2d(2,2,3)
+fadd_2d(1,1,2)
+fadd_2d(0,0,1)
+FMOVQ 512(R5),F1
+FMOVQ 512(R6),F2
+fmul_2d(1,1,2)
+FMOVQ 640(R5),F2
+FMOVQ 640(R6),F3
+fmul_2d(2,2,3)
+fadd_2d(1,1,2)
+VMOV V27.B16,V2.B16
+CMP $97,R0
+BLT end232
+ADD $768,R5,R13
+VLD1 (R13),V2.D[0]
+CMP $98,R0
+BLT end232
+ADD $776,R5,R13
+VLD1 (R13),V2.D[1]
+
 end232:
-	VMOV V26.B16,V3.B16
-	CMP $97,R0
-	BLT end242
-	ADD $768,R6,R13
-	VLD1 (R13),V3.D[0]
-	CMP $98,R0
-	BLT end242
-	ADD $776,R6,R13
-	VLD1 (R13),V3.D[1]
+VMOV V26.B16,V3.B16
+CMP $97,R0
+BLT end242
+ADD $768,R6,R13
+VLD1 (R13),V3.D[0]
+CMP $98,R0
+BLT end242
+ADD $776,R6,R13
+VLD1 (R13),V3.D[1]
+
 end242:
-	fmul_2d(2,2,3)
-	VMOV V27.B16,V3.B16
-	CMP $113,R0
-	BLT end253
-	ADD $896,R5,R13
-	VLD1 (R13),V3.D[0]
-	CMP $114,R0
-	BLT end253
-	ADD $904,R5,R13
-	VLD1 (R13),V3.D[1]
+fmul_2d(2,2,3)
+VMOV V27.B16,V3.B16
+CMP $113,R0
+BLT end253
+ADD $896,R5,R13
+VLD1 (R13),V3.D[0]
+CMP $114,R0
+BLT end253
+ADD $904,R5,R13
+VLD1 (R13),V3.D[1]
+
 end253:
-	VMOV V26.B16,V4.B16
-	CMP $113,R0
-	BLT end263
-	ADD $896,R6,R13
-	VLD1 (R13),V4.D[0]
-	CMP $114,R0
-	BLT end263
-	ADD $904,R6,R13
-	VLD1 (R13),V4.D[1]
+VMOV V26.B16,V4.B16
+CMP $113,R0
+BLT end263
+ADD $896,R6,R13
+VLD1 (R13),V4.D[0]
+CMP $114,R0
+BLT end263
+ADD $904,R6,R13
+VLD1 (R13),V4.D[1]
+
 end263:
-	fmul_2d(3,3,4)
-	fadd_2d(2,2,3)
-	fadd_2d(1,1,2)
-	fadd_2d(0,0,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns7
-	RET
+fmul_2d(3,3,4)
+fadd_2d(2,2,3)
+fadd_2d(1,1,2)
+fadd_2d(0,0,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns7
+RET
 
 #define SYMBOL SumF64OfMulRowsPartial<>
 PAIRS(0,0x8000000000000000,0x0)
@@ -6247,593 +6476,611 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$32
 #undef SYMBOL
 
 TEXT ·SumF64OfWideSquareRowsNEON(SB),$80-24
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fcvtl_2d(4,0)
-	fcvtl2_2d(0,0)
-	fcvtl_2d(5,1)
-	fcvtl2_2d(1,1)
-	fcvtl_2d(6,2)
-	fcvtl2_2d(2,2)
-	fcvtl_2d(7,3)
-	fcvtl2_2d(3,3)
-	fmul_2d(4,4,4)
-	fmul_2d(0,0,0)
-	fmul_2d(5,5,5)
-	fmul_2d(1,1,1)
-	fmul_2d(6,6,6)
-	fmul_2d(2,2,2)
-	fmul_2d(7,7,7)
-	fmul_2d(3,3,3)
-	FMOVQ 64(R5),F8
-	FMOVQ 80(R5),F9
-	FMOVQ 96(R5),F10
-	FMOVQ 112(R5),F11
-	fcvtl_2d(12,8)
-	fcvtl2_2d(8,8)
-	fcvtl_2d(13,9)
-	fcvtl2_2d(9,9)
-	fcvtl_2d(14,10)
-	fcvtl2_2d(10,10)
-	fcvtl_2d(15,11)
-	fcvtl2_2d(11,11)
-	fmul_2d(12,12,12)
-	fmul_2d(8,8,8)
-	fmul_2d(13,13,13)
-	fmul_2d(9,9,9)
-	fmul_2d(14,14,14)
-	fmul_2d(10,10,10)
-	fmul_2d(15,15,15)
-	fmul_2d(11,11,11)
-	fadd_2d(4,4,12)
-	fadd_2d(0,0,8)
-	fadd_2d(5,5,13)
-	fadd_2d(1,1,9)
-	fadd_2d(6,6,14)
-	fadd_2d(2,2,10)
-	fadd_2d(7,7,15)
-	fadd_2d(3,3,11)
-	FMOVQ 128(R5),F8
-	FMOVQ 144(R5),F9
-	FMOVQ 160(R5),F10
-	FMOVQ 176(R5),F11
-	fcvtl_2d(12,8)
-	fcvtl2_2d(8,8)
-	fcvtl_2d(13,9)
-	fcvtl2_2d(9,9)
-	fcvtl_2d(14,10)
-	fcvtl2_2d(10,10)
-	fcvtl_2d(15,11)
-	fcvtl2_2d(11,11)
-	fmul_2d(12,12,12)
-	fmul_2d(8,8,8)
-	fmul_2d(13,13,13)
-	fmul_2d(9,9,9)
-	fmul_2d(14,14,14)
-	fmul_2d(10,10,10)
-	fmul_2d(15,15,15)
-	fmul_2d(11,11,11)
-	FMOVQ 192(R5),F16
-	FMOVQ 208(R5),F17
-	FMOVQ 224(R5),F18
-	FMOVQ 240(R5),F19
-	fcvtl_2d(20,16)
-	fcvtl2_2d(16,16)
-	fcvtl_2d(21,17)
-	fcvtl2_2d(17,17)
-	fcvtl_2d(22,18)
-	fcvtl2_2d(18,18)
-	fcvtl_2d(23,19)
-	fcvtl2_2d(19,19)
-	fmul_2d(20,20,20)
-	fmul_2d(16,16,16)
-	fmul_2d(21,21,21)
-	fmul_2d(17,17,17)
-	fmul_2d(22,22,22)
-	fmul_2d(18,18,18)
-	fmul_2d(23,23,23)
-	fmul_2d(19,19,19)
-	fadd_2d(12,12,20)
-	fadd_2d(8,8,16)
-	fadd_2d(13,13,21)
-	fadd_2d(9,9,17)
-	fadd_2d(14,14,22)
-	fadd_2d(10,10,18)
-	fadd_2d(15,15,23)
-	fadd_2d(11,11,19)
-	fadd_2d(4,4,12)
-	fadd_2d(0,0,8)
-	fadd_2d(5,5,13)
-	fadd_2d(1,1,9)
-	fadd_2d(6,6,14)
-	fadd_2d(2,2,10)
-	fadd_2d(7,7,15)
-	fadd_2d(3,3,11)
-	FMOVQ 256(R5),F8
-	FMOVQ 272(R5),F9
-	FMOVQ 288(R5),F10
-	FMOVQ 304(R5),F11
-	fcvtl_2d(12,8)
-	fcvtl2_2d(8,8)
-	fcvtl_2d(13,9)
-	fcvtl2_2d(9,9)
-	fcvtl_2d(14,10)
-	fcvtl2_2d(10,10)
-	fcvtl_2d(15,11)
-	fcvtl2_2d(11,11)
-	fmul_2d(12,12,12)
-	fmul_2d(8,8,8)
-	fmul_2d(13,13,13)
-	fmul_2d(9,9,9)
-	fmul_2d(14,14,14)
-	fmul_2d(10,10,10)
-	fmul_2d(15,15,15)
-	fmul_2d(11,11,11)
-	FMOVQ 320(R5),F16
-	FMOVQ 336(R5),F17
-	FMOVQ 352(R5),F18
-	FMOVQ 368(R5),F19
-	fcvtl_2d(20,16)
-	fcvtl2_2d(16,16)
-	fcvtl_2d(21,17)
-	fcvtl2_2d(17,17)
-	fcvtl_2d(22,18)
-	fcvtl2_2d(18,18)
-	fcvtl_2d(23,19)
-	fcvtl2_2d(19,19)
-	fmul_2d(20,20,20)
-	fmul_2d(16,16,16)
-	fmul_2d(21,21,21)
-	fmul_2d(17,17,17)
-	fmul_2d(22,22,22)
-	fmul_2d(18,18,18)
-	fmul_2d(23,23,23)
-	fmul_2d(19,19,19)
-	fadd_2d(12,12,20)
-	fadd_2d(8,8,16)
-	fadd_2d(13,13,21)
-	fadd_2d(9,9,17)
-	fadd_2d(14,14,22)
-	fadd_2d(10,10,18)
-	fadd_2d(15,15,23)
-	fadd_2d(11,11,19)
-	FMOVQ 384(R5),F16
-	FMOVQ 400(R5),F17
-	FMOVQ 416(R5),F18
-	FMOVQ 432(R5),F19
-	fcvtl_2d(20,16)
-	fcvtl2_2d(16,16)
-	fcvtl_2d(21,17)
-	fcvtl2_2d(17,17)
-	fcvtl_2d(22,18)
-	fcvtl2_2d(18,18)
-	fcvtl_2d(23,19)
-	fcvtl2_2d(19,19)
-	fmul_2d(20,20,20)
-	fmul_2d(16,16,16)
-	fmul_2d(21,21,21)
-	fmul_2d(17,17,17)
-	fmul_2d(22,22,22)
-	fmul_2d(18,18,18)
-	fmul_2d(23,23,23)
-	fmul_2d(19,19,19)
-	FMOVQ 448(R5),F24
-	FMOVQ 464(R5),F25
-	FMOVQ 480(R5),F26
-	FMOVQ 496(R5),F27
-	FMOVQ F3,0(R3)
-	fcvtl_2d(3,24)
-	fcvtl2_2d(24,24)
-	FMOVQ F7,16(R3)
-	fcvtl_2d(7,25)
-	fcvtl2_2d(25,25)
-	FMOVQ F2,32(R3)
-	fcvtl_2d(2,26)
-	fcvtl2_2d(26,26)
-	FMOVQ F6,48(R3)
-	fcvtl_2d(6,27)
-	fcvtl2_2d(27,27)
-	fmul_2d(3,3,3)
-	fmul_2d(24,24,24)
-	fmul_2d(7,7,7)
-	fmul_2d(25,25,25)
-	fmul_2d(2,2,2)
-	fmul_2d(26,26,26)
-	fmul_2d(6,6,6)
-	fmul_2d(27,27,27)
-	fadd_2d(3,20,3)
-	fadd_2d(16,16,24)
-	fadd_2d(7,21,7)
-	fadd_2d(17,17,25)
-	fadd_2d(2,22,2)
-	fadd_2d(18,18,26)
-	fadd_2d(6,23,6)
-	fadd_2d(19,19,27)
-	fadd_2d(3,12,3)
-	fadd_2d(8,8,16)
-	fadd_2d(7,13,7)
-	fadd_2d(9,9,17)
-	fadd_2d(2,14,2)
-	fadd_2d(10,10,18)
-	fadd_2d(6,15,6)
-	fadd_2d(11,11,19)
-	fadd_2d(3,4,3)
-	fadd_2d(0,0,8)
-	fadd_2d(4,5,7)
-	fadd_2d(1,1,9)
-	FMOVQ 48(R3),F5
-	fadd_2d(2,5,2)
-	FMOVQ 32(R3),F5
-	fadd_2d(5,5,10)
-	FMOVQ 16(R3),F7
-	fadd_2d(6,7,6)
-	FMOVQ 0(R3),F7
-	fadd_2d(7,7,11)
-	FMOVQ F3,0(R4)
-	FMOVQ F0,16(R4)
-	FMOVQ F4,32(R4)
-	FMOVQ F1,48(R4)
-	FMOVQ F2,64(R4)
-	FMOVQ F5,80(R4)
-	FMOVQ F6,96(R4)
-	FMOVQ F7,112(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fcvtl_2d(4,0)
+fcvtl2_2d(0,0)
+fcvtl_2d(5,1)
+fcvtl2_2d(1,1)
+fcvtl_2d(6,2)
+fcvtl2_2d(2,2)
+fcvtl_2d(7,3)
+fcvtl2_2d(3,3)
+fmul_2d(4,4,4)
+fmul_2d(0,0,0)
+fmul_2d(5,5,5)
+fmul_2d(1,1,1)
+fmul_2d(6,6,6)
+fmul_2d(2,2,2)
+fmul_2d(7,7,7)
+fmul_2d(3,3,3)
+FMOVQ 64(R5),F8
+FMOVQ 80(R5),F9
+FMOVQ 96(R5),F10
+FMOVQ 112(R5),F11
+fcvtl_2d(12,8)
+fcvtl2_2d(8,8)
+fcvtl_2d(13,9)
+fcvtl2_2d(9,9)
+fcvtl_2d(14,10)
+fcvtl2_2d(10,10)
+fcvtl_2d(15,11)
+fcvtl2_2d(11,11)
+fmul_2d(12,12,12)
+fmul_2d(8,8,8)
+fmul_2d(13,13,13)
+fmul_2d(9,9,9)
+fmul_2d(14,14,14)
+fmul_2d(10,10,10)
+fmul_2d(15,15,15)
+fmul_2d(11,11,11)
+fadd_2d(4,4,12)
+fadd_2d(0,0,8)
+fadd_2d(5,5,13)
+fadd_2d(1,1,9)
+fadd_2d(6,6,14)
+fadd_2d(2,2,10)
+fadd_2d(7,7,15)
+fadd_2d(3,3,11)
+FMOVQ 128(R5),F8
+FMOVQ 144(R5),F9
+FMOVQ 160(R5),F10
+FMOVQ 176(R5),F11
+fcvtl_2d(12,8)
+fcvtl2_2d(8,8)
+fcvtl_2d(13,9)
+fcvtl2_2d(9,9)
+fcvtl_2d(14,10)
+fcvtl2_2d(10,10)
+fcvtl_2d(15,11)
+fcvtl2_2d(11,11)
+fmul_2d(12,12,12)
+fmul_2d(8,8,8)
+fmul_2d(13,13,13)
+fmul_2d(9,9,9)
+fmul_2d(14,14,14)
+fmul_2d(10,10,10)
+fmul_2d(15,15,15)
+fmul_2d(11,11,11)
+FMOVQ 192(R5),F16
+FMOVQ 208(R5),F17
+FMOVQ 224(R5),F18
+FMOVQ 240(R5),F19
+fcvtl_2d(20,16)
+fcvtl2_2d(16,16)
+fcvtl_2d(21,17)
+fcvtl2_2d(17,17)
+fcvtl_2d(22,18)
+fcvtl2_2d(18,18)
+fcvtl_2d(23,19)
+fcvtl2_2d(19,19)
+fmul_2d(20,20,20)
+fmul_2d(16,16,16)
+fmul_2d(21,21,21)
+fmul_2d(17,17,17)
+fmul_2d(22,22,22)
+fmul_2d(18,18,18)
+fmul_2d(23,23,23)
+fmul_2d(19,19,19)
+fadd_2d(12,12,20)
+fadd_2d(8,8,16)
+fadd_2d(13,13,21)
+fadd_2d(9,9,17)
+fadd_2d(14,14,22)
+fadd_2d(10,10,18)
+fadd_2d(15,15,23)
+fadd_2d(11,11,19)
+fadd_2d(4,4,12)
+fadd_2d(0,0,8)
+fadd_2d(5,5,13)
+fadd_2d(1,1,9)
+fadd_2d(6,6,14)
+fadd_2d(2,2,10)
+fadd_2d(7,7,15)
+fadd_2d(3,3,11)
+FMOVQ 256(R5),F8
+FMOVQ 272(R5),F9
+FMOVQ 288(R5),F10
+FMOVQ 304(R5),F11
+fcvtl_2d(12,8)
+fcvtl2_2d(8,8)
+fcvtl_2d(13,9)
+fcvtl2_2d(9,9)
+fcvtl_2d(14,10)
+fcvtl2_2d(10,10)
+fcvtl_2d(15,11)
+fcvtl2_2d(11,11)
+fmul_2d(12,12,12)
+fmul_2d(8,8,8)
+fmul_2d(13,13,13)
+fmul_2d(9,9,9)
+fmul_2d(14,14,14)
+fmul_2d(10,10,10)
+fmul_2d(15,15,15)
+fmul_2d(11,11,11)
+FMOVQ 320(R5),F16
+FMOVQ 336(R5),F17
+FMOVQ 352(R5),F18
+FMOVQ 368(R5),F19
+fcvtl_2d(20,16)
+fcvtl2_2d(16,16)
+fcvtl_2d(21,17)
+fcvtl2_2d(17,17)
+fcvtl_2d(22,18)
+fcvtl2_2d(18,18)
+fcvtl_2d(23,19)
+fcvtl2_2d(19,19)
+fmul_2d(20,20,20)
+fmul_2d(16,16,16)
+fmul_2d(21,21,21)
+fmul_2d(17,17,17)
+fmul_2d(22,22,22)
+fmul_2d(18,18,18)
+fmul_2d(23,23,23)
+fmul_2d(19,19,19)
+fadd_2d(12,12,20)
+fadd_2d(8,8,16)
+fadd_2d(13,13,21)
+fadd_2d(9,9,17)
+fadd_2d(14,14,22)
+fadd_2d(10,10,18)
+fadd_2d(15,15,23)
+fadd_2d(11,11,19)
+FMOVQ 384(R5),F16
+FMOVQ 400(R5),F17
+FMOVQ 416(R5),F18
+FMOVQ 432(R5),F19
+fcvtl_2d(20,16)
+fcvtl2_2d(16,16)
+fcvtl_2d(21,17)
+fcvtl2_2d(17,17)
+fcvtl_2d(22,18)
+fcvtl2_2d(18,18)
+fcvtl_2d(23,19)
+fcvtl2_2d(19,19)
+fmul_2d(20,20,20)
+fmul_2d(16,16,16)
+fmul_2d(21,21,21)
+fmul_2d(17,17,17)
+fmul_2d(22,22,22)
+fmul_2d(18,18,18)
+fmul_2d(23,23,23)
+fmul_2d(19,19,19)
+FMOVQ 448(R5),F24
+FMOVQ 464(R5),F25
+FMOVQ 480(R5),F26
+FMOVQ 496(R5),F27
+FMOVQ F3,0(R3)
+fcvtl_2d(3,24)
+fcvtl2_2d(24,24)
+FMOVQ F7,16(R3)
+fcvtl_2d(7,25)
+fcvtl2_2d(25,25)
+FMOVQ F2,32(R3)
+fcvtl_2d(2,26)
+fcvtl2_2d(26,26)
+FMOVQ F6,48(R3)
+fcvtl_2d(6,27)
+fcvtl2_2d(27,27)
+fmul_2d(3,3,3)
+fmul_2d(24,24,24)
+fmul_2d(7,7,7)
+fmul_2d(25,25,25)
+fmul_2d(2,2,2)
+fmul_2d(26,26,26)
+fmul_2d(6,6,6)
+fmul_2d(27,27,27)
+fadd_2d(3,20,3)
+fadd_2d(16,16,24)
+fadd_2d(7,21,7)
+fadd_2d(17,17,25)
+fadd_2d(2,22,2)
+fadd_2d(18,18,26)
+fadd_2d(6,23,6)
+fadd_2d(19,19,27)
+fadd_2d(3,12,3)
+fadd_2d(8,8,16)
+fadd_2d(7,13,7)
+fadd_2d(9,9,17)
+fadd_2d(2,14,2)
+fadd_2d(10,10,18)
+fadd_2d(6,15,6)
+fadd_2d(11,11,19)
+fadd_2d(3,4,3)
+fadd_2d(0,0,8)
+fadd_2d(4,5,7)
+fadd_2d(1,1,9)
+FMOVQ 48(R3),F5
+fadd_2d(2,5,2)
+FMOVQ 32(R3),F5
+fadd_2d(5,5,10)
+FMOVQ 16(R3),F7
+fadd_2d(6,7,6)
+FMOVQ 0(R3),F7
+fadd_2d(7,7,11)
+FMOVQ F3,0(R4)
+FMOVQ F0,16(R4)
+FMOVQ F4,32(R4)
+FMOVQ F1,48(R4)
+FMOVQ F2,64(R4)
+FMOVQ F5,80(R4)
+FMOVQ F6,96(R4)
+FMOVQ F7,112(R4)
+
 next:
-	ADD $128,R4,R4
-	ADD $512,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $128,R4,R4
+ADD $512,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
-	RET
+RET
 
 TEXT ·SumF64OfWideSquareRowsPartialNEON(SB),$0-24
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	MOVD $SumF64OfWideSquareRowsPartial<>(SB),R12
-	CMP $33,R0
-	BGE longer1
-	FMOVQ 0(R12),F27
-	FMOVQ 0(R12),F26
-	MOVZ $4,R1
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+MOVD $SumF64OfWideSquareRowsPartial<>(SB),R12
+CMP $33,R0
+BGE longer1
+FMOVQ 0(R12),F27
+FMOVQ 0(R12),F26
+MOVZ $4,R1
+
 columns2:
-	VMOV V26.B16,V0.B16
-	CMP $1,R0
-	BLT end7
-	ADD $0,R5,R13
-	VLD1 (R13),V0.S[0]
-	CMP $2,R0
-	BLT end7
-	ADD $4,R5,R13
-	VLD1 (R13),V0.S[1]
-	CMP $3,R0
-	BLT end7
-	ADD $8,R5,R13
-	VLD1 (R13),V0.S[2]
-	CMP $4,R0
-	BLT end7
-	ADD $12,R5,R13
-	VLD1 (R13),V0.S[3]
+VMOV V26.B16,V0.B16
+CMP $1,R0
+BLT end7
+ADD $0,R5,R13
+VLD1 (R13),V0.S[0]
+CMP $2,R0
+BLT end7
+ADD $4,R5,R13
+VLD1 (R13),V0.S[1]
+CMP $3,R0
+BLT end7
+ADD $8,R5,R13
+VLD1 (R13),V0.S[2]
+CMP $4,R0
+BLT end7
+ADD $12,R5,R13
+VLD1 (R13),V0.S[3]
+
 end7:
-	fcvtl_2d(1,0)
-	fcvtl2_2d(0,0)
-	fmul_2d(1,1,1)
-	fmul_2d(0,0,0)
-	VMOV V26.B16,V2.B16
-	CMP $17,R0
-	BLT end29
-	ADD $64,R5,R13
-	VLD1 (R13),V2.S[0]
-	CMP $18,R0
-	BLT end29
-	ADD $68,R5,R13
-	VLD1 (R13),V2.S[1]
-	CMP $19,R0
-	BLT end29
-	ADD $72,R5,R13
-	VLD1 (R13),V2.S[2]
-	CMP $20,R0
-	BLT end29
-	ADD $76,R5,R13
-	VLD1 (R13),V2.S[3]
+fcvtl_2d(1,0)
+fcvtl2_2d(0,0)
+fmul_2d(1,1,1)
+fmul_2d(0,0,0)
+VMOV V26.B16,V2.B16
+CMP $17,R0
+BLT end29
+ADD $64,R5,R13
+VLD1 (R13),V2.S[0]
+CMP $18,R0
+BLT end29
+ADD $68,R5,R13
+VLD1 (R13),V2.S[1]
+CMP $19,R0
+BLT end29
+ADD $72,R5,R13
+VLD1 (R13),V2.S[2]
+CMP $20,R0
+BLT end29
+ADD $76,R5,R13
+VLD1 (R13),V2.S[3]
+
 end29:
-	fcvtl_2d(3,2)
-	fcvtl2_2d(2,2)
-	fmul_2d(3,3,3)
-	fmul_2d(2,2,2)
-	fadd_2d(1,1,3)
-	fadd_2d(0,0,2)
-	fadd_2d(1,1,27)
-	fadd_2d(0,0,27)
-	fadd_2d(1,1,27)
-	fadd_2d(0,0,27)
-	FMOVQ F1,0(R4)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns2
-	RET
+fcvtl_2d(3,2)
+fcvtl2_2d(2,2)
+fmul_2d(3,3,3)
+fmul_2d(2,2,2)
+fadd_2d(1,1,3)
+fadd_2d(0,0,2)
+fadd_2d(1,1,27)
+fadd_2d(0,0,27)
+fadd_2d(1,1,27)
+fadd_2d(0,0,27)
+FMOVQ F1,0(R4)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns2
+RET
+
 longer1:
-	CMP $65,R0
-	BGE longer3
-	FMOVQ 0(R12),F27
-	FMOVQ 0(R12),F26
-	MOVZ $4,R1
+CMP $65,R0
+BGE longer3
+FMOVQ 0(R12),F27
+FMOVQ 0(R12),F26
+MOVZ $4,R1
+
 columns4:
-	FMOVQ 0(R5),F0
-	fcvtl_2d(1,0)
-	fcvtl2_2d(0,0)
-	fmul_2d(1,1,1)
-	fmul_2d(0,0,0)
-	FMOVQ 64(R5),F2
-	fcvtl_2d(3,2)
-	fcvtl2_2d(2,2)
-	fmul_2d(3,3,3)
-	fmul_2d(2,2,2)
-	fadd_2d(1,1,3)
-	fadd_2d(0,0,2)
-	VMOV V27.B16,V2.B16
-	CMP $33,R0
-	BLT end85
-	ADD $128,R5,R13
-	VLD1 (R13),V2.S[0]
-	CMP $34,R0
-	BLT end85
-	ADD $132,R5,R13
-	VLD1 (R13),V2.S[1]
-	CMP $35,R0
-	BLT end85
-	ADD $136,R5,R13
-	VLD1 (R13),V2.S[2]
-	CMP $36,R0
-	BLT end85
-	ADD $140,R5,R13
-	VLD1 (R13),V2.S[3]
+FMOVQ 0(R5),F0
+fcvtl_2d(1,0)
+fcvtl2_2d(0,0)
+fmul_2d(1,1,1)
+fmul_2d(0,0,0)
+FMOVQ 64(R5),F2
+fcvtl_2d(3,2)
+fcvtl2_2d(2,2)
+fmul_2d(3,3,3)
+fmul_2d(2,2,2)
+fadd_2d(1,1,3)
+fadd_2d(0,0,2)
+VMOV V27.B16,V2.B16
+CMP $33,R0
+BLT end85
+ADD $128,R5,R13
+VLD1 (R13),V2.S[0]
+CMP $34,R0
+BLT end85
+ADD $132,R5,R13
+VLD1 (R13),V2.S[1]
+CMP $35,R0
+BLT end85
+ADD $136,R5,R13
+VLD1 (R13),V2.S[2]
+CMP $36,R0
+BLT end85
+ADD $140,R5,R13
+VLD1 (R13),V2.S[3]
+
 end85:
-	fcvtl_2d(3,2)
-	fcvtl2_2d(2,2)
-	fmul_2d(3,3,3)
-	fmul_2d(2,2,2)
-	VMOV V27.B16,V4.B16
-	CMP $49,R0
-	BLT end107
-	ADD $192,R5,R13
-	VLD1 (R13),V4.S[0]
-	CMP $50,R0
-	BLT end107
-	ADD $196,R5,R13
-	VLD1 (R13),V4.S[1]
-	CMP $51,R0
-	BLT end107
-	ADD $200,R5,R13
-	VLD1 (R13),V4.S[2]
-	CMP $52,R0
-	BLT end107
-	ADD $204,R5,R13
-	VLD1 (R13),V4.S[3]
+fcvtl_2d(3,2)
+fcvtl2_2d(2,2)
+fmul_2d(3,3,3)
+fmul_2d(2,2,2)
+VMOV V27.B16,V4.B16
+CMP $49,R0
+BLT end107
+ADD $192,R5,R13
+VLD1 (R13),V4.S[0]
+CMP $50,R0
+BLT end107
+ADD $196,R5,R13
+VLD1 (R13),V4.S[1]
+CMP $51,R0
+BLT end107
+ADD $200,R5,R13
+VLD1 (R13),V4.S[2]
+CMP $52,R0
+BLT end107
+ADD $204,R5,R13
+VLD1 (R13),V4.S[3]
+
 end107:
-	fcvtl_2d(5,4)
-	fcvtl2_2d(4,4)
-	fmul_2d(5,5,5)
-	fmul_2d(4,4,4)
-	fadd_2d(3,3,5)
-	fadd_2d(2,2,4)
-	fadd_2d(1,1,3)
-	fadd_2d(0,0,2)
-	fadd_2d(1,1,26)
-	fadd_2d(0,0,26)
-	FMOVQ F1,0(R4)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns4
-	RET
+fcvtl_2d(5,4)
+fcvtl2_2d(4,4)
+fmul_2d(5,5,5)
+fmul_2d(4,4,4)
+fadd_2d(3,3,5)
+fadd_2d(2,2,4)
+fadd_2d(1,1,3)
+fadd_2d(0,0,2)
+fadd_2d(1,1,26)
+fadd_2d(0,0,26)
+FMOVQ F1,0(R4)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns4
+RET
+
 longer3:
-	CMP $97,R0
-	BGE longer5
-	FMOVQ 0(R12),F27
-	FMOVQ 0(R12),F26
-	MOVZ $4,R1
+CMP $97,R0
+BGE longer5
+FMOVQ 0(R12),F27
+FMOVQ 0(R12),F26
+MOVZ $4,R1
+
 columns6:
-	FMOVQ 0(R5),F0
-	fcvtl_2d(1,0)
-	fcvtl2_2d(0,0)
-	fmul_2d(1,1,1)
-	fmul_2d(0,0,0)
-	FMOVQ 64(R5),F2
-	fcvtl_2d(3,2)
-	fcvtl2_2d(2,2)
-	fmul_2d(3,3,3)
-	fmul_2d(2,2,2)
-	fadd_2d(1,1,3)
-	fadd_2d(0,0,2)
-	FMOVQ 128(R5),F2
-	fcvtl_2d(3,2)
-	fcvtl2_2d(2,2)
-	fmul_2d(3,3,3)
-	fmul_2d(2,2,2)
-	FMOVQ 192(R5),F4
-	fcvtl_2d(5,4)
-	fcvtl2_2d(4,4)
-	fmul_2d(5,5,5)
-	fmul_2d(4,4,4)
-	fadd_2d(3,3,5)
-	fadd_2d(2,2,4)
-	fadd_2d(1,1,3)
-	fadd_2d(0,0,2)
-	VMOV V27.B16,V2.B16
-	CMP $65,R0
-	BLT end177
-	ADD $256,R5,R13
-	VLD1 (R13),V2.S[0]
-	CMP $66,R0
-	BLT end177
-	ADD $260,R5,R13
-	VLD1 (R13),V2.S[1]
-	CMP $67,R0
-	BLT end177
-	ADD $264,R5,R13
-	VLD1 (R13),V2.S[2]
-	CMP $68,R0
-	BLT end177
-	ADD $268,R5,R13
-	VLD1 (R13),V2.S[3]
+FMOVQ 0(R5),F0
+fcvtl_2d(1,0)
+fcvtl2_2d(0,0)
+fmul_2d(1,1,1)
+fmul_2d(0,0,0)
+FMOVQ 64(R5),F2
+fcvtl_2d(3,2)
+fcvtl2_2d(2,2)
+fmul_2d(3,3,3)
+fmul_2d(2,2,2)
+fadd_2d(1,1,3)
+fadd_2d(0,0,2)
+FMOVQ 128(R5),F2
+fcvtl_2d(3,2)
+fcvtl2_2d(2,2)
+fmul_2d(3,3,3)
+fmul_2d(2,2,2)
+FMOVQ 192(R5),F4
+fcvtl_2d(5,4)
+fcvtl2_2d(4,4)
+fmul_2d(5,5,5)
+fmul_2d(4,4,4)
+fadd_2d(3,3,5)
+fadd_2d(2,2,4)
+fadd_2d(1,1,3)
+fadd_2d(0,0,2)
+VMOV V27.B16,V2.B16
+CMP $65,R0
+BLT end177
+ADD $256,R5,R13
+VLD1 (R13),V2.S[0]
+CMP $66,R0
+BLT end177
+ADD $260,R5,R13
+VLD1 (R13),V2.S[1]
+CMP $67,R0
+BLT end177
+ADD $264,R5,R13
+VLD1 (R13),V2.S[2]
+CMP $68,R0
+BLT end177
+ADD $268,R5,R13
+VLD1 (R13),V2.S[3]
+
 end177:
-	fcvtl_2d(3,2)
-	fcvtl2_2d(2,2)
-	fmul_2d(3,3,3)
-	fmul_2d(2,2,2)
-	VMOV V27.B16,V4.B16
-	CMP $81,R0
-	BLT end199
-	ADD $320,R5,R13
-	VLD1 (R13),V4.S[0]
-	CMP $82,R0
-	BLT end199
-	ADD $324,R5,R13
-	VLD1 (R13),V4.S[1]
-	CMP $83,R0
-	BLT end199
-	ADD $328,R5,R13
-	VLD1 (R13),V4.S[2]
-	CMP $84,R0
-	BLT end199
-	ADD $332,R5,R13
-	VLD1 (R13),V4.S[3]
+fcvtl_2d(3,2)
+fcvtl2_2d(2,2)
+fmul_2d(3,3,3)
+fmul_2d(2,2,2)
+VMOV V27.B16,V4.B16
+CMP $81,R0
+BLT end199
+ADD $320,R5,R13
+VLD1 (R13),V4.S[0]
+CMP $82,R0
+BLT end199
+ADD $324,R5,R13
+VLD1 (R13),V4.S[1]
+CMP $83,R0
+BLT end199
+ADD $328,R5,R13
+VLD1 (R13),V4.S[2]
+CMP $84,R0
+BLT end199
+ADD $332,R5,R13
+VLD1 (R13),V4.S[3]
+
 end199:
-	fcvtl_2d(5,4)
-	fcvtl2_2d(4,4)
-	fmul_2d(5,5,5)
-	fmul_2d(4,4,4)
-	fadd_2d(3,3,5)
-	fadd_2d(2,2,4)
-	fadd_2d(3,3,26)
-	fadd_2d(2,2,26)
-	fadd_2d(1,1,3)
-	fadd_2d(0,0,2)
-	FMOVQ F1,0(R4)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns6
-	RET
+fcvtl_2d(5,4)
+fcvtl2_2d(4,4)
+fmul_2d(5,5,5)
+fmul_2d(4,4,4)
+fadd_2d(3,3,5)
+fadd_2d(2,2,4)
+fadd_2d(3,3,26)
+fadd_2d(2,2,26)
+fadd_2d(1,1,3)
+fadd_2d(0,0,2)
+FMOVQ F1,0(R4)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns6
+RET
+
 longer5:
-	FMOVQ 0(R12),F27
-	MOVZ $4,R1
+FMOVQ 0(R12),F27
+MOVZ $4,R1
+
 columns7:
-	FMOVQ 0(R5),F0
-	fcvtl_2d(1,0)
-	fcvtl2_2d(0,0)
-	fmul_2d(1,1,1)
-	fmul_2d(0,0,0)
-	FMOVQ 64(R5),F2
-	fcvtl_2d(3,2)
-	fcvtl2_2d(2,2)
-	fmul_2d(3,3,3)
-	fmul_2d(2,2,2)
-	fadd_2d(1,1,3)
-	fadd_2d(0,0,2)
-	FMOVQ 128(R5),F2
-	fcvtl_2d(3,2)
-	fcvtl2_2d(2,2)
-	fmul_2d(3,3,3)
-	fmul_2d(2,2,2)
-	FMOVQ 192(R5),F4
-	fcvtl_2d(5,4)
-	fcvtl2_2d(4,4)
-	fmul_2d(5,5,5)
-	fmul_2d(4,4,4)
-	fadd_2d(3,3,5)
-	fadd_2d(2,2,4)
-	fadd_2d(1,1,3)
-	fadd_2d(0,0,2)
-	FMOVQ 256(R5),F2
-	fcvtl_2d(3,2)
-	fcvtl2_2d(2,2)
-	fmul_2d(3,3,3)
-	fmul_2d(2,2,2)
-	FMOVQ 320(R5),F4
-	fcvtl_2d(5,4)
-	fcvtl2_2d(4,4)
-	fmul_2d(5,5,5)
-	fmul_2d(4,4,4)
-	fadd_2d(3,3,5)
-	fadd_2d(2,2,4)
-	VMOV V27.B16,V4.B16
-	CMP $97,R0
-	BLT end278
-	ADD $384,R5,R13
-	VLD1 (R13),V4.S[0]
-	CMP $98,R0
-	BLT end278
-	ADD $388,R5,R13
-	VLD1 (R13),V4.S[1]
-	CMP $99,R0
-	BLT end278
-	ADD $392,R5,R13
-	VLD1 (R13),V4.S[2]
-	CMP $100,R0
-	BLT end278
-	ADD $396,R5,R13
-	VLD1 (R13),V4.S[3]
+FMOVQ 0(R5),F0
+fcvtl_2d(1,0)
+fcvtl2_2d(0,0)
+fmul_2d(1,1,1)
+fmul_2d(0,0,0)
+FMOVQ 64(R5),F2
+fcvtl_2d(3,2)
+fcvtl2_2d(2,2)
+fmul_2d(3,3,3)
+fmul_2d(2,2,2)
+fadd_2d(1,1,3)
+fadd_2d(0,0,2)
+FMOVQ 128(R5),F2
+fcvtl_2d(3,2)
+fcvtl2_2d(2,2)
+fmul_2d(3,3,3)
+fmul_2d(2,2,2)
+FMOVQ 192(R5),F4
+fcvtl_2d(5,4)
+fcvtl2_2d(4,4)
+fmul_2d(5,5,5)
+fmul_2d(4,4,4)
+fadd_2d(3,3,5)
+fadd_2d(2,2,4)
+fadd_2d(1,1,3)
+fadd_2d(0,0,2)
+FMOVQ 256(R5),F2
+fcvtl_2d(3,2)
+fcvtl2_2d(2,2)
+fmul_2d(3,3,3)
+fmul_2d(2,2,2)
+FMOVQ 320(R5),F4
+fcvtl_2d(5,4)
+fcvtl2_2d(4,4)
+fmul_2d(5,5,5)
+fmul_2d(4,4,4)
+fadd_2d(3,3,5)
+fadd_2d(2,2,4)
+VMOV V27.B16,V4.B16
+CMP $97,R0
+BLT end278
+ADD $384,R5,R13
+VLD1 (R13),V4.S[0]
+CMP $98,R0
+BLT end278
+ADD $388,R5,R13
+VLD1 (R13),V4.S[1]
+CMP $99,R0
+BLT end278
+ADD $392,R5,R13
+VLD1 (R13),V4.S[2]
+CMP $100,R0
+BLT end278
+ADD $396,R5,R13
+VLD1 (R13),V4.S[3]
+
 end278:
-	fcvtl_2d(5,4)
-	fcvtl2_2d(4,4)
-	fmul_2d(5,5,5)
-	fmul_2d(4,4,4)
-	VMOV V27.B16,V6.B16
-	CMP $113,R0
-	BLT end300
-	ADD $448,R5,R13
-	VLD1 (R13),V6.S[0]
-	CMP $114,R0
-	BLT end300
-	ADD $452,R5,R13
-	VLD1 (R13),V6.S[1]
-	CMP $115,R0
-	BLT end300
-	ADD $456,R5,R13
-	VLD1 (R13),V6.S[2]
-	CMP $116,R0
-	BLT end300
-	ADD $460,R5,R13
-	VLD1 (R13),V6.S[3]
+fcvtl_2d(5,4)
+fcvtl2_2d(4,4)
+fmul_2d(5,5,5)
+fmul_2d(4,4,4)
+VMOV V27.B16,V6.B16
+CMP $113,R0
+BLT end300
+ADD $448,R5,R13
+VLD1 (R13),V6.S[0]
+CMP $114,R0
+BLT end300
+ADD $452,R5,R13
+VLD1 (R13),V6.S[1]
+CMP $115,R0
+BLT end300
+ADD $456,R5,R13
+VLD1 (R13),V6.S[2]
+CMP $116,R0
+BLT end300
+ADD $460,R5,R13
+VLD1 (R13),V6.S[3]
+
 end300:
-	fcvtl_2d(7,6)
-	fcvtl2_2d(6,6)
-	fmul_2d(7,7,7)
-	fmul_2d(6,6,6)
-	fadd_2d(5,5,7)
-	fadd_2d(4,4,6)
-	fadd_2d(3,3,5)
-	fadd_2d(2,2,4)
-	fadd_2d(1,1,3)
-	fadd_2d(0,0,2)
-	FMOVQ F1,0(R4)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns7
-	RET
+fcvtl_2d(7,6)
+fcvtl2_2d(6,6)
+fmul_2d(7,7,7)
+fmul_2d(6,6,6)
+fadd_2d(5,5,7)
+fadd_2d(4,4,6)
+fadd_2d(3,3,5)
+fadd_2d(2,2,4)
+fadd_2d(1,1,3)
+fadd_2d(0,0,2)
+FMOVQ F1,0(R4)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns7
+RET
 
 #define SYMBOL SumF64OfWideSquareRowsPartial<>
 ONE(0,0x0)
@@ -6842,112 +7089,114 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$16
 #undef SYMBOL
 
 TEXT ·SumF64OfMarkedSquareRowsNEON(SB),$0-24
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	MOVD $SumF64OfMarkedSquareRows<>(SB),R12
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+MOVD $SumF64OfMarkedSquareRows<>(SB),R12
+
 block:
-	FMOVQ 0(R12),F27
-	MOVZ $4,R1
+FMOVQ 0(R12),F27
+MOVZ $4,R1
+
 columns1:
-	FMOVQ 0(R5),F0
-	fcvtl_2d(1,0)
-	fcvtl2_2d(0,0)
-	fcmeq_2d(2,1,1)
-	fcmeq_2d(3,0,0)
-	fmul_2d(1,1,1)
-	fmul_2d(0,0,0)
-	bif_16b(1,27,2)
-	bif_16b(0,27,3)
-	FMOVQ 64(R5),F2
-	fcvtl_2d(3,2)
-	fcvtl2_2d(2,2)
-	fcmeq_2d(4,3,3)
-	fcmeq_2d(5,2,2)
-	fmul_2d(3,3,3)
-	fmul_2d(2,2,2)
-	bif_16b(3,27,4)
-	bif_16b(2,27,5)
-	fadd_2d(1,1,3)
-	fadd_2d(0,0,2)
-	FMOVQ 128(R5),F2
-	fcvtl_2d(3,2)
-	fcvtl2_2d(2,2)
-	fcmeq_2d(4,3,3)
-	fcmeq_2d(5,2,2)
-	fmul_2d(3,3,3)
-	fmul_2d(2,2,2)
-	bif_16b(3,27,4)
-	bif_16b(2,27,5)
-	FMOVQ 192(R5),F4
-	fcvtl_2d(5,4)
-	fcvtl2_2d(4,4)
-	fcmeq_2d(6,5,5)
-	fcmeq_2d(7,4,4)
-	fmul_2d(5,5,5)
-	fmul_2d(4,4,4)
-	bif_16b(5,27,6)
-	bif_16b(4,27,7)
-	fadd_2d(3,3,5)
-	fadd_2d(2,2,4)
-	fadd_2d(1,1,3)
-	fadd_2d(0,0,2)
-	FMOVQ 256(R5),F2
-	fcvtl_2d(3,2)
-	fcvtl2_2d(2,2)
-	fcmeq_2d(4,3,3)
-	fcmeq_2d(5,2,2)
-	fmul_2d(3,3,3)
-	fmul_2d(2,2,2)
-	bif_16b(3,27,4)
-	bif_16b(2,27,5)
-	FMOVQ 320(R5),F4
-	fcvtl_2d(5,4)
-	fcvtl2_2d(4,4)
-	fcmeq_2d(6,5,5)
-	fcmeq_2d(7,4,4)
-	fmul_2d(5,5,5)
-	fmul_2d(4,4,4)
-	bif_16b(5,27,6)
-	bif_16b(4,27,7)
-	fadd_2d(3,3,5)
-	fadd_2d(2,2,4)
-	FMOVQ 384(R5),F4
-	fcvtl_2d(5,4)
-	fcvtl2_2d(4,4)
-	fcmeq_2d(6,5,5)
-	fcmeq_2d(7,4,4)
-	fmul_2d(5,5,5)
-	fmul_2d(4,4,4)
-	bif_16b(5,27,6)
-	bif_16b(4,27,7)
-	FMOVQ 448(R5),F6
-	fcvtl_2d(7,6)
-	fcvtl2_2d(6,6)
-	fcmeq_2d(8,7,7)
-	fcmeq_2d(9,6,6)
-	fmul_2d(7,7,7)
-	fmul_2d(6,6,6)
-	bif_16b(7,27,8)
-	bif_16b(6,27,9)
-	fadd_2d(5,5,7)
-	fadd_2d(4,4,6)
-	fadd_2d(3,3,5)
-	fadd_2d(2,2,4)
-	fadd_2d(1,1,3)
-	fadd_2d(0,0,2)
-	FMOVQ F1,0(R4)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns1
-	ADD $448,R5,R5
-	CMP $16,R0
-	BGE block
-	RET
+FMOVQ 0(R5),F0
+fcvtl_2d(1,0)
+fcvtl2_2d(0,0)
+fcmeq_2d(2,1,1)
+fcmeq_2d(3,0,0)
+fmul_2d(1,1,1)
+fmul_2d(0,0,0)
+bif_16b(1,27,2)
+bif_16b(0,27,3)
+FMOVQ 64(R5),F2
+fcvtl_2d(3,2)
+fcvtl2_2d(2,2)
+fcmeq_2d(4,3,3)
+fcmeq_2d(5,2,2)
+fmul_2d(3,3,3)
+fmul_2d(2,2,2)
+bif_16b(3,27,4)
+bif_16b(2,27,5)
+fadd_2d(1,1,3)
+fadd_2d(0,0,2)
+FMOVQ 128(R5),F2
+fcvtl_2d(3,2)
+fcvtl2_2d(2,2)
+fcmeq_2d(4,3,3)
+fcmeq_2d(5,2,2)
+fmul_2d(3,3,3)
+fmul_2d(2,2,2)
+bif_16b(3,27,4)
+bif_16b(2,27,5)
+FMOVQ 192(R5),F4
+fcvtl_2d(5,4)
+fcvtl2_2d(4,4)
+fcmeq_2d(6,5,5)
+fcmeq_2d(7,4,4)
+fmul_2d(5,5,5)
+fmul_2d(4,4,4)
+bif_16b(5,27,6)
+bif_16b(4,27,7)
+fadd_2d(3,3,5)
+fadd_2d(2,2,4)
+fadd_2d(1,1,3)
+fadd_2d(0,0,2)
+FMOVQ 256(R5),F2
+fcvtl_2d(3,2)
+fcvtl2_2d(2,2)
+fcmeq_2d(4,3,3)
+fcmeq_2d(5,2,2)
+fmul_2d(3,3,3)
+fmul_2d(2,2,2)
+bif_16b(3,27,4)
+bif_16b(2,27,5)
+FMOVQ 320(R5),F4
+fcvtl_2d(5,4)
+fcvtl2_2d(4,4)
+fcmeq_2d(6,5,5)
+fcmeq_2d(7,4,4)
+fmul_2d(5,5,5)
+fmul_2d(4,4,4)
+bif_16b(5,27,6)
+bif_16b(4,27,7)
+fadd_2d(3,3,5)
+fadd_2d(2,2,4)
+FMOVQ 384(R5),F4
+fcvtl_2d(5,4)
+fcvtl2_2d(4,4)
+fcmeq_2d(6,5,5)
+fcmeq_2d(7,4,4)
+fmul_2d(5,5,5)
+fmul_2d(4,4,4)
+bif_16b(5,27,6)
+bif_16b(4,27,7)
+FMOVQ 448(R5),F6
+fcvtl_2d(7,6)
+fcvtl2_2d(6,6)
+fcmeq_2d(8,7,7)
+fcmeq_2d(9,6,6)
+fmul_2d(7,7,7)
+fmul_2d(6,6,6)
+bif_16b(7,27,8)
+bif_16b(6,27,9)
+fadd_2d(5,5,7)
+fadd_2d(4,4,6)
+fadd_2d(3,3,5)
+fadd_2d(2,2,4)
+fadd_2d(1,1,3)
+fadd_2d(0,0,2)
+FMOVQ F1,0(R4)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns1
+ADD $448,R5,R5
+CMP $16,R0
+BGE block
+RET
 
 #define SYMBOL SumF64OfMarkedSquareRows<>
 ONE(0,0x6570000000000000)
@@ -6956,441 +7205,456 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$16
 #undef SYMBOL
 
 TEXT ·SumF64OfMarkedSquareRowsPartialNEON(SB),$0-24
-	MOVD dst0+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	MOVD $SumF64OfMarkedSquareRowsPartial<>(SB),R12
-	CMP $33,R0
-	BGE longer1
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 16(R12),F25
-	MOVZ $4,R1
+MOVD dst0+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+MOVD $SumF64OfMarkedSquareRowsPartial<>(SB),R12
+CMP $33,R0
+BGE longer1
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 16(R12),F25
+MOVZ $4,R1
+
 columns2:
-	VMOV V25.B16,V0.B16
-	CMP $1,R0
-	BLT end8
-	ADD $0,R5,R13
-	VLD1 (R13),V0.S[0]
-	CMP $2,R0
-	BLT end8
-	ADD $4,R5,R13
-	VLD1 (R13),V0.S[1]
-	CMP $3,R0
-	BLT end8
-	ADD $8,R5,R13
-	VLD1 (R13),V0.S[2]
-	CMP $4,R0
-	BLT end8
-	ADD $12,R5,R13
-	VLD1 (R13),V0.S[3]
+VMOV V25.B16,V0.B16
+CMP $1,R0
+BLT end8
+ADD $0,R5,R13
+VLD1 (R13),V0.S[0]
+CMP $2,R0
+BLT end8
+ADD $4,R5,R13
+VLD1 (R13),V0.S[1]
+CMP $3,R0
+BLT end8
+ADD $8,R5,R13
+VLD1 (R13),V0.S[2]
+CMP $4,R0
+BLT end8
+ADD $12,R5,R13
+VLD1 (R13),V0.S[3]
+
 end8:
-	fcvtl_2d(1,0)
-	fcvtl2_2d(0,0)
-	fcmeq_2d(2,1,1)
-	fcmeq_2d(3,0,0)
-	fmul_2d(1,1,1)
-	fmul_2d(0,0,0)
-	bif_16b(1,27,2)
-	bif_16b(0,27,3)
-	VMOV V25.B16,V2.B16
-	CMP $17,R0
-	BLT end34
-	ADD $64,R5,R13
-	VLD1 (R13),V2.S[0]
-	CMP $18,R0
-	BLT end34
-	ADD $68,R5,R13
-	VLD1 (R13),V2.S[1]
-	CMP $19,R0
-	BLT end34
-	ADD $72,R5,R13
-	VLD1 (R13),V2.S[2]
-	CMP $20,R0
-	BLT end34
-	ADD $76,R5,R13
-	VLD1 (R13),V2.S[3]
+fcvtl_2d(1,0)
+fcvtl2_2d(0,0)
+fcmeq_2d(2,1,1)
+fcmeq_2d(3,0,0)
+fmul_2d(1,1,1)
+fmul_2d(0,0,0)
+bif_16b(1,27,2)
+bif_16b(0,27,3)
+VMOV V25.B16,V2.B16
+CMP $17,R0
+BLT end34
+ADD $64,R5,R13
+VLD1 (R13),V2.S[0]
+CMP $18,R0
+BLT end34
+ADD $68,R5,R13
+VLD1 (R13),V2.S[1]
+CMP $19,R0
+BLT end34
+ADD $72,R5,R13
+VLD1 (R13),V2.S[2]
+CMP $20,R0
+BLT end34
+ADD $76,R5,R13
+VLD1 (R13),V2.S[3]
+
 end34:
-	fcvtl_2d(3,2)
-	fcvtl2_2d(2,2)
-	fcmeq_2d(4,3,3)
-	fcmeq_2d(5,2,2)
-	fmul_2d(3,3,3)
-	fmul_2d(2,2,2)
-	bif_16b(3,27,4)
-	bif_16b(2,27,5)
-	fadd_2d(1,1,3)
-	fadd_2d(0,0,2)
-	fcmeq_2d(2,26,26)
-	bsl_16b(2,26,27)
-	fadd_2d(2,2,2)
-	fadd_2d(1,1,2)
-	fadd_2d(0,0,2)
-	fadd_2d(2,2,2)
-	fadd_2d(1,1,2)
-	fadd_2d(0,0,2)
-	FMOVQ F1,0(R4)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns2
-	RET
+fcvtl_2d(3,2)
+fcvtl2_2d(2,2)
+fcmeq_2d(4,3,3)
+fcmeq_2d(5,2,2)
+fmul_2d(3,3,3)
+fmul_2d(2,2,2)
+bif_16b(3,27,4)
+bif_16b(2,27,5)
+fadd_2d(1,1,3)
+fadd_2d(0,0,2)
+fcmeq_2d(2,26,26)
+bsl_16b(2,26,27)
+fadd_2d(2,2,2)
+fadd_2d(1,1,2)
+fadd_2d(0,0,2)
+fadd_2d(2,2,2)
+fadd_2d(1,1,2)
+fadd_2d(0,0,2)
+FMOVQ F1,0(R4)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns2
+RET
+
 longer1:
-	CMP $65,R0
-	BGE longer3
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 16(R12),F25
-	MOVZ $4,R1
+CMP $65,R0
+BGE longer3
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 16(R12),F25
+MOVZ $4,R1
+
 columns4:
-	FMOVQ 0(R5),F0
-	fcvtl_2d(1,0)
-	fcvtl2_2d(0,0)
-	fcmeq_2d(2,1,1)
-	fcmeq_2d(3,0,0)
-	fmul_2d(1,1,1)
-	fmul_2d(0,0,0)
-	bif_16b(1,27,2)
-	bif_16b(0,27,3)
-	FMOVQ 64(R5),F2
-	fcvtl_2d(3,2)
-	fcvtl2_2d(2,2)
-	fcmeq_2d(4,3,3)
-	fcmeq_2d(5,2,2)
-	fmul_2d(3,3,3)
-	fmul_2d(2,2,2)
-	bif_16b(3,27,4)
-	bif_16b(2,27,5)
-	fadd_2d(1,1,3)
-	fadd_2d(0,0,2)
-	VMOV V25.B16,V2.B16
-	CMP $33,R0
-	BLT end107
-	ADD $128,R5,R13
-	VLD1 (R13),V2.S[0]
-	CMP $34,R0
-	BLT end107
-	ADD $132,R5,R13
-	VLD1 (R13),V2.S[1]
-	CMP $35,R0
-	BLT end107
-	ADD $136,R5,R13
-	VLD1 (R13),V2.S[2]
-	CMP $36,R0
-	BLT end107
-	ADD $140,R5,R13
-	VLD1 (R13),V2.S[3]
+FMOVQ 0(R5),F0
+fcvtl_2d(1,0)
+fcvtl2_2d(0,0)
+fcmeq_2d(2,1,1)
+fcmeq_2d(3,0,0)
+fmul_2d(1,1,1)
+fmul_2d(0,0,0)
+bif_16b(1,27,2)
+bif_16b(0,27,3)
+FMOVQ 64(R5),F2
+fcvtl_2d(3,2)
+fcvtl2_2d(2,2)
+fcmeq_2d(4,3,3)
+fcmeq_2d(5,2,2)
+fmul_2d(3,3,3)
+fmul_2d(2,2,2)
+bif_16b(3,27,4)
+bif_16b(2,27,5)
+fadd_2d(1,1,3)
+fadd_2d(0,0,2)
+VMOV V25.B16,V2.B16
+CMP $33,R0
+BLT end107
+ADD $128,R5,R13
+VLD1 (R13),V2.S[0]
+CMP $34,R0
+BLT end107
+ADD $132,R5,R13
+VLD1 (R13),V2.S[1]
+CMP $35,R0
+BLT end107
+ADD $136,R5,R13
+VLD1 (R13),V2.S[2]
+CMP $36,R0
+BLT end107
+ADD $140,R5,R13
+VLD1 (R13),V2.S[3]
+
 end107:
-	fcvtl_2d(3,2)
-	fcvtl2_2d(2,2)
-	fcmeq_2d(4,3,3)
-	fcmeq_2d(5,2,2)
-	fmul_2d(3,3,3)
-	fmul_2d(2,2,2)
-	bif_16b(3,27,4)
-	bif_16b(2,27,5)
-	VMOV V25.B16,V4.B16
-	CMP $49,R0
-	BLT end133
-	ADD $192,R5,R13
-	VLD1 (R13),V4.S[0]
-	CMP $50,R0
-	BLT end133
-	ADD $196,R5,R13
-	VLD1 (R13),V4.S[1]
-	CMP $51,R0
-	BLT end133
-	ADD $200,R5,R13
-	VLD1 (R13),V4.S[2]
-	CMP $52,R0
-	BLT end133
-	ADD $204,R5,R13
-	VLD1 (R13),V4.S[3]
+fcvtl_2d(3,2)
+fcvtl2_2d(2,2)
+fcmeq_2d(4,3,3)
+fcmeq_2d(5,2,2)
+fmul_2d(3,3,3)
+fmul_2d(2,2,2)
+bif_16b(3,27,4)
+bif_16b(2,27,5)
+VMOV V25.B16,V4.B16
+CMP $49,R0
+BLT end133
+ADD $192,R5,R13
+VLD1 (R13),V4.S[0]
+CMP $50,R0
+BLT end133
+ADD $196,R5,R13
+VLD1 (R13),V4.S[1]
+CMP $51,R0
+BLT end133
+ADD $200,R5,R13
+VLD1 (R13),V4.S[2]
+CMP $52,R0
+BLT end133
+ADD $204,R5,R13
+VLD1 (R13),V4.S[3]
+
 end133:
-	fcvtl_2d(5,4)
-	fcvtl2_2d(4,4)
-	fcmeq_2d(6,5,5)
-	fcmeq_2d(7,4,4)
-	fmul_2d(5,5,5)
-	fmul_2d(4,4,4)
-	bif_16b(5,27,6)
-	bif_16b(4,27,7)
-	fadd_2d(3,3,5)
-	fadd_2d(2,2,4)
-	fadd_2d(1,1,3)
-	fadd_2d(0,0,2)
-	fcmeq_2d(2,26,26)
-	bsl_16b(2,26,27)
-	fadd_2d(2,2,2)
-	fadd_2d(2,2,2)
-	fadd_2d(1,1,2)
-	fadd_2d(0,0,2)
-	FMOVQ F1,0(R4)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns4
-	RET
+fcvtl_2d(5,4)
+fcvtl2_2d(4,4)
+fcmeq_2d(6,5,5)
+fcmeq_2d(7,4,4)
+fmul_2d(5,5,5)
+fmul_2d(4,4,4)
+bif_16b(5,27,6)
+bif_16b(4,27,7)
+fadd_2d(3,3,5)
+fadd_2d(2,2,4)
+fadd_2d(1,1,3)
+fadd_2d(0,0,2)
+fcmeq_2d(2,26,26)
+bsl_16b(2,26,27)
+fadd_2d(2,2,2)
+fadd_2d(2,2,2)
+fadd_2d(1,1,2)
+fadd_2d(0,0,2)
+FMOVQ F1,0(R4)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns4
+RET
+
 longer3:
-	CMP $97,R0
-	BGE longer5
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 16(R12),F25
-	MOVZ $4,R1
+CMP $97,R0
+BGE longer5
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 16(R12),F25
+MOVZ $4,R1
+
 columns6:
-	FMOVQ 0(R5),F0
-	fcvtl_2d(1,0)
-	fcvtl2_2d(0,0)
-	fcmeq_2d(2,1,1)
-	fcmeq_2d(3,0,0)
-	fmul_2d(1,1,1)
-	fmul_2d(0,0,0)
-	bif_16b(1,27,2)
-	bif_16b(0,27,3)
-	FMOVQ 64(R5),F2
-	fcvtl_2d(3,2)
-	fcvtl2_2d(2,2)
-	fcmeq_2d(4,3,3)
-	fcmeq_2d(5,2,2)
-	fmul_2d(3,3,3)
-	fmul_2d(2,2,2)
-	bif_16b(3,27,4)
-	bif_16b(2,27,5)
-	fadd_2d(1,1,3)
-	fadd_2d(0,0,2)
-	FMOVQ 128(R5),F2
-	fcvtl_2d(3,2)
-	fcvtl2_2d(2,2)
-	fcmeq_2d(4,3,3)
-	fcmeq_2d(5,2,2)
-	fmul_2d(3,3,3)
-	fmul_2d(2,2,2)
-	bif_16b(3,27,4)
-	bif_16b(2,27,5)
-	FMOVQ 192(R5),F4
-	fcvtl_2d(5,4)
-	fcvtl2_2d(4,4)
-	fcmeq_2d(6,5,5)
-	fcmeq_2d(7,4,4)
-	fmul_2d(5,5,5)
-	fmul_2d(4,4,4)
-	bif_16b(5,27,6)
-	bif_16b(4,27,7)
-	fadd_2d(3,3,5)
-	fadd_2d(2,2,4)
-	fadd_2d(1,1,3)
-	fadd_2d(0,0,2)
-	VMOV V25.B16,V2.B16
-	CMP $65,R0
-	BLT end228
-	ADD $256,R5,R13
-	VLD1 (R13),V2.S[0]
-	CMP $66,R0
-	BLT end228
-	ADD $260,R5,R13
-	VLD1 (R13),V2.S[1]
-	CMP $67,R0
-	BLT end228
-	ADD $264,R5,R13
-	VLD1 (R13),V2.S[2]
-	CMP $68,R0
-	BLT end228
-	ADD $268,R5,R13
-	VLD1 (R13),V2.S[3]
+FMOVQ 0(R5),F0
+fcvtl_2d(1,0)
+fcvtl2_2d(0,0)
+fcmeq_2d(2,1,1)
+fcmeq_2d(3,0,0)
+fmul_2d(1,1,1)
+fmul_2d(0,0,0)
+bif_16b(1,27,2)
+bif_16b(0,27,3)
+FMOVQ 64(R5),F2
+fcvtl_2d(3,2)
+fcvtl2_2d(2,2)
+fcmeq_2d(4,3,3)
+fcmeq_2d(5,2,2)
+fmul_2d(3,3,3)
+fmul_2d(2,2,2)
+bif_16b(3,27,4)
+bif_16b(2,27,5)
+fadd_2d(1,1,3)
+fadd_2d(0,0,2)
+FMOVQ 128(R5),F2
+fcvtl_2d(3,2)
+fcvtl2_2d(2,2)
+fcmeq_2d(4,3,3)
+fcmeq_2d(5,2,2)
+fmul_2d(3,3,3)
+fmul_2d(2,2,2)
+bif_16b(3,27,4)
+bif_16b(2,27,5)
+FMOVQ 192(R5),F4
+fcvtl_2d(5,4)
+fcvtl2_2d(4,4)
+fcmeq_2d(6,5,5)
+fcmeq_2d(7,4,4)
+fmul_2d(5,5,5)
+fmul_2d(4,4,4)
+bif_16b(5,27,6)
+bif_16b(4,27,7)
+fadd_2d(3,3,5)
+fadd_2d(2,2,4)
+fadd_2d(1,1,3)
+fadd_2d(0,0,2)
+VMOV V25.B16,V2.B16
+CMP $65,R0
+BLT end228
+ADD $256,R5,R13
+VLD1 (R13),V2.S[0]
+CMP $66,R0
+BLT end228
+ADD $260,R5,R13
+VLD1 (R13),V2.S[1]
+CMP $67,R0
+BLT end228
+ADD $264,R5,R13
+VLD1 (R13),V2.S[2]
+CMP $68,R0
+BLT end228
+ADD $268,R5,R13
+VLD1 (R13),V2.S[3]
+
 end228:
-	fcvtl_2d(3,2)
-	fcvtl2_2d(2,2)
-	fcmeq_2d(4,3,3)
-	fcmeq_2d(5,2,2)
-	fmul_2d(3,3,3)
-	fmul_2d(2,2,2)
-	bif_16b(3,27,4)
-	bif_16b(2,27,5)
-	VMOV V25.B16,V4.B16
-	CMP $81,R0
-	BLT end254
-	ADD $320,R5,R13
-	VLD1 (R13),V4.S[0]
-	CMP $82,R0
-	BLT end254
-	ADD $324,R5,R13
-	VLD1 (R13),V4.S[1]
-	CMP $83,R0
-	BLT end254
-	ADD $328,R5,R13
-	VLD1 (R13),V4.S[2]
-	CMP $84,R0
-	BLT end254
-	ADD $332,R5,R13
-	VLD1 (R13),V4.S[3]
+fcvtl_2d(3,2)
+fcvtl2_2d(2,2)
+fcmeq_2d(4,3,3)
+fcmeq_2d(5,2,2)
+fmul_2d(3,3,3)
+fmul_2d(2,2,2)
+bif_16b(3,27,4)
+bif_16b(2,27,5)
+VMOV V25.B16,V4.B16
+CMP $81,R0
+BLT end254
+ADD $320,R5,R13
+VLD1 (R13),V4.S[0]
+CMP $82,R0
+BLT end254
+ADD $324,R5,R13
+VLD1 (R13),V4.S[1]
+CMP $83,R0
+BLT end254
+ADD $328,R5,R13
+VLD1 (R13),V4.S[2]
+CMP $84,R0
+BLT end254
+ADD $332,R5,R13
+VLD1 (R13),V4.S[3]
+
 end254:
-	fcvtl_2d(5,4)
-	fcvtl2_2d(4,4)
-	fcmeq_2d(6,5,5)
-	fcmeq_2d(7,4,4)
-	fmul_2d(5,5,5)
-	fmul_2d(4,4,4)
-	bif_16b(5,27,6)
-	bif_16b(4,27,7)
-	fadd_2d(3,3,5)
-	fadd_2d(2,2,4)
-	fcmeq_2d(4,26,26)
-	bsl_16b(4,26,27)
-	fadd_2d(4,4,4)
-	fadd_2d(3,3,4)
-	fadd_2d(2,2,4)
-	fadd_2d(1,1,3)
-	fadd_2d(0,0,2)
-	FMOVQ F1,0(R4)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns6
-	RET
+fcvtl_2d(5,4)
+fcvtl2_2d(4,4)
+fcmeq_2d(6,5,5)
+fcmeq_2d(7,4,4)
+fmul_2d(5,5,5)
+fmul_2d(4,4,4)
+bif_16b(5,27,6)
+bif_16b(4,27,7)
+fadd_2d(3,3,5)
+fadd_2d(2,2,4)
+fcmeq_2d(4,26,26)
+bsl_16b(4,26,27)
+fadd_2d(4,4,4)
+fadd_2d(3,3,4)
+fadd_2d(2,2,4)
+fadd_2d(1,1,3)
+fadd_2d(0,0,2)
+FMOVQ F1,0(R4)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns6
+RET
+
 longer5:
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	MOVZ $4,R1
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+MOVZ $4,R1
+
 columns7:
-	FMOVQ 0(R5),F0
-	fcvtl_2d(1,0)
-	fcvtl2_2d(0,0)
-	fcmeq_2d(2,1,1)
-	fcmeq_2d(3,0,0)
-	fmul_2d(1,1,1)
-	fmul_2d(0,0,0)
-	bif_16b(1,27,2)
-	bif_16b(0,27,3)
-	FMOVQ 64(R5),F2
-	fcvtl_2d(3,2)
-	fcvtl2_2d(2,2)
-	fcmeq_2d(4,3,3)
-	fcmeq_2d(5,2,2)
-	fmul_2d(3,3,3)
-	fmul_2d(2,2,2)
-	bif_16b(3,27,4)
-	bif_16b(2,27,5)
-	fadd_2d(1,1,3)
-	fadd_2d(0,0,2)
-	FMOVQ 128(R5),F2
-	fcvtl_2d(3,2)
-	fcvtl2_2d(2,2)
-	fcmeq_2d(4,3,3)
-	fcmeq_2d(5,2,2)
-	fmul_2d(3,3,3)
-	fmul_2d(2,2,2)
-	bif_16b(3,27,4)
-	bif_16b(2,27,5)
-	FMOVQ 192(R5),F4
-	fcvtl_2d(5,4)
-	fcvtl2_2d(4,4)
-	fcmeq_2d(6,5,5)
-	fcmeq_2d(7,4,4)
-	fmul_2d(5,5,5)
-	fmul_2d(4,4,4)
-	bif_16b(5,27,6)
-	bif_16b(4,27,7)
-	fadd_2d(3,3,5)
-	fadd_2d(2,2,4)
-	fadd_2d(1,1,3)
-	fadd_2d(0,0,2)
-	FMOVQ 256(R5),F2
-	fcvtl_2d(3,2)
-	fcvtl2_2d(2,2)
-	fcmeq_2d(4,3,3)
-	fcmeq_2d(5,2,2)
-	fmul_2d(3,3,3)
-	fmul_2d(2,2,2)
-	bif_16b(3,27,4)
-	bif_16b(2,27,5)
-	FMOVQ 320(R5),F4
-	fcvtl_2d(5,4)
-	fcvtl2_2d(4,4)
-	fcmeq_2d(6,5,5)
-	fcmeq_2d(7,4,4)
-	fmul_2d(5,5,5)
-	fmul_2d(4,4,4)
-	bif_16b(5,27,6)
-	bif_16b(4,27,7)
-	fadd_2d(3,3,5)
-	fadd_2d(2,2,4)
-	VMOV V26.B16,V4.B16
-	CMP $97,R0
-	BLT end365
-	ADD $384,R5,R13
-	VLD1 (R13),V4.S[0]
-	CMP $98,R0
-	BLT end365
-	ADD $388,R5,R13
-	VLD1 (R13),V4.S[1]
-	CMP $99,R0
-	BLT end365
-	ADD $392,R5,R13
-	VLD1 (R13),V4.S[2]
-	CMP $100,R0
-	BLT end365
-	ADD $396,R5,R13
-	VLD1 (R13),V4.S[3]
+FMOVQ 0(R5),F0
+fcvtl_2d(1,0)
+fcvtl2_2d(0,0)
+fcmeq_2d(2,1,1)
+fcmeq_2d(3,0,0)
+fmul_2d(1,1,1)
+fmul_2d(0,0,0)
+bif_16b(1,27,2)
+bif_16b(0,27,3)
+FMOVQ 64(R5),F2
+fcvtl_2d(3,2)
+fcvtl2_2d(2,2)
+fcmeq_2d(4,3,3)
+fcmeq_2d(5,2,2)
+fmul_2d(3,3,3)
+fmul_2d(2,2,2)
+bif_16b(3,27,4)
+bif_16b(2,27,5)
+fadd_2d(1,1,3)
+fadd_2d(0,0,2)
+FMOVQ 128(R5),F2
+fcvtl_2d(3,2)
+fcvtl2_2d(2,2)
+fcmeq_2d(4,3,3)
+fcmeq_2d(5,2,2)
+fmul_2d(3,3,3)
+fmul_2d(2,2,2)
+bif_16b(3,27,4)
+bif_16b(2,27,5)
+FMOVQ 192(R5),F4
+fcvtl_2d(5,4)
+fcvtl2_2d(4,4)
+fcmeq_2d(6,5,5)
+fcmeq_2d(7,4,4)
+fmul_2d(5,5,5)
+fmul_2d(4,4,4)
+bif_16b(5,27,6)
+bif_16b(4,27,7)
+fadd_2d(3,3,5)
+fadd_2d(2,2,4)
+fadd_2d(1,1,3)
+fadd_2d(0,0,2)
+FMOVQ 256(R5),F2
+fcvtl_2d(3,2)
+fcvtl2_2d(2,2)
+fcmeq_2d(4,3,3)
+fcmeq_2d(5,2,2)
+fmul_2d(3,3,3)
+fmul_2d(2,2,2)
+bif_16b(3,27,4)
+bif_16b(2,27,5)
+FMOVQ 320(R5),F4
+fcvtl_2d(5,4)
+fcvtl2_2d(4,4)
+fcmeq_2d(6,5,5)
+fcmeq_2d(7,4,4)
+fmul_2d(5,5,5)
+fmul_2d(4,4,4)
+bif_16b(5,27,6)
+bif_16b(4,27,7)
+fadd_2d(3,3,5)
+fadd_2d(2,2,4)
+VMOV V26.B16,V4.B16
+CMP $97,R0
+BLT end365
+ADD $384,R5,R13
+VLD1 (R13),V4.S[0]
+CMP $98,R0
+BLT end365
+ADD $388,R5,R13
+VLD1 (R13),V4.S[1]
+CMP $99,R0
+BLT end365
+ADD $392,R5,R13
+VLD1 (R13),V4.S[2]
+CMP $100,R0
+BLT end365
+ADD $396,R5,R13
+VLD1 (R13),V4.S[3]
+
 end365:
-	fcvtl_2d(5,4)
-	fcvtl2_2d(4,4)
-	fcmeq_2d(6,5,5)
-	fcmeq_2d(7,4,4)
-	fmul_2d(5,5,5)
-	fmul_2d(4,4,4)
-	bif_16b(5,27,6)
-	bif_16b(4,27,7)
-	VMOV V26.B16,V6.B16
-	CMP $113,R0
-	BLT end391
-	ADD $448,R5,R13
-	VLD1 (R13),V6.S[0]
-	CMP $114,R0
-	BLT end391
-	ADD $452,R5,R13
-	VLD1 (R13),V6.S[1]
-	CMP $115,R0
-	BLT end391
-	ADD $456,R5,R13
-	VLD1 (R13),V6.S[2]
-	CMP $116,R0
-	BLT end391
-	ADD $460,R5,R13
-	VLD1 (R13),V6.S[3]
+fcvtl_2d(5,4)
+fcvtl2_2d(4,4)
+fcmeq_2d(6,5,5)
+fcmeq_2d(7,4,4)
+fmul_2d(5,5,5)
+fmul_2d(4,4,4)
+bif_16b(5,27,6)
+bif_16b(4,27,7)
+VMOV V26.B16,V6.B16
+CMP $113,R0
+BLT end391
+ADD $448,R5,R13
+VLD1 (R13),V6.S[0]
+CMP $114,R0
+BLT end391
+ADD $452,R5,R13
+VLD1 (R13),V6.S[1]
+CMP $115,R0
+BLT end391
+ADD $456,R5,R13
+VLD1 (R13),V6.S[2]
+CMP $116,R0
+BLT end391
+ADD $460,R5,R13
+VLD1 (R13),V6.S[3]
+
 end391:
-	fcvtl_2d(7,6)
-	fcvtl2_2d(6,6)
-	fcmeq_2d(8,7,7)
-	fcmeq_2d(9,6,6)
-	fmul_2d(7,7,7)
-	fmul_2d(6,6,6)
-	bif_16b(7,27,8)
-	bif_16b(6,27,9)
-	fadd_2d(5,5,7)
-	fadd_2d(4,4,6)
-	fadd_2d(3,3,5)
-	fadd_2d(2,2,4)
-	fadd_2d(1,1,3)
-	fadd_2d(0,0,2)
-	FMOVQ F1,0(R4)
-	FMOVQ F0,16(R4)
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns7
-	RET
+fcvtl_2d(7,6)
+fcvtl2_2d(6,6)
+fcmeq_2d(8,7,7)
+fcmeq_2d(9,6,6)
+fmul_2d(7,7,7)
+fmul_2d(6,6,6)
+bif_16b(7,27,8)
+bif_16b(6,27,9)
+fadd_2d(5,5,7)
+fadd_2d(4,4,6)
+fadd_2d(3,3,5)
+fadd_2d(2,2,4)
+fadd_2d(1,1,3)
+fadd_2d(0,0,2)
+FMOVQ F1,0(R4)
+FMOVQ F0,16(R4)
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns7
+RET
 
 #define SYMBOL SumF64OfMarkedSquareRowsPartial<>
 PAIRS(0,0x6570000000000000,0x0)
@@ -7398,151 +7662,153 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$32
 #undef SYMBOL
 
 TEXT ·SumF64OfSplitSquareRowsNEON(SB),$0-48
-	MOVD dst0+0(FP),R4
-	MOVD dst1+8(FP),R5
-	MOVD dst2+16(FP),R6
-	MOVD x+24(FP),R7
-	MOVD c0+32(FP),R8
-	MOVD count+40(FP),R0
-	MOVD $SumF64OfSplitSquareRows<>(SB),R12
+MOVD dst0+0(FP),R4
+MOVD dst1+8(FP),R5
+MOVD dst2+16(FP),R6
+MOVD x+24(FP),R7
+MOVD c0+32(FP),R8
+MOVD count+40(FP),R0
+MOVD $SumF64OfSplitSquareRows<>(SB),R12
+
 block:
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	MOVZ $8,R1
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+MOVZ $8,R1
+
 columns1:
-	FMOVQ 0(R7),F0
-	VLD1R (R8),[V1.D2]
-	cmgt_2d(2,25,1)
-	bif_16b(1,25,2)
-	cmgt_2d(2,23,1)
-	bsl_16b(2,22,21)
-	fmul_2d(1,1,2)
-	and_16b(1,1,20)
-	cmgt_2d(3,24,1)
-	bit_16b(1,24,3)
-	sub_2d(1,19,1)
-	fmul_2d(0,0,2)
-	fmul_2d(0,0,1)
-	fmul_2d(0,0,0)
-	fadd_2d(3,0,27)
-	fsub_2d(3,3,27)
-	fsub_2d(0,0,3)
-	fadd_2d(4,0,26)
-	fsub_2d(4,4,26)
-	fsub_2d(0,0,4)
-	FMOVQ 128(R7),F5
-	fmul_2d(5,5,2)
-	fmul_2d(5,5,1)
-	fmul_2d(5,5,5)
-	fadd_2d(6,5,27)
-	fsub_2d(6,6,27)
-	fsub_2d(5,5,6)
-	fadd_2d(7,5,26)
-	fsub_2d(7,7,26)
-	fsub_2d(5,5,7)
-	fadd_2d(3,3,6)
-	fadd_2d(4,4,7)
-	fadd_2d(0,0,5)
-	FMOVQ 256(R7),F5
-	fmul_2d(5,5,2)
-	fmul_2d(5,5,1)
-	fmul_2d(5,5,5)
-	fadd_2d(6,5,27)
-	fsub_2d(6,6,27)
-	fsub_2d(5,5,6)
-	fadd_2d(7,5,26)
-	fsub_2d(7,7,26)
-	fsub_2d(5,5,7)
-	FMOVQ 384(R7),F8
-	fmul_2d(8,8,2)
-	fmul_2d(8,8,1)
-	fmul_2d(8,8,8)
-	fadd_2d(9,8,27)
-	fsub_2d(9,9,27)
-	fsub_2d(8,8,9)
-	fadd_2d(10,8,26)
-	fsub_2d(10,10,26)
-	fsub_2d(8,8,10)
-	fadd_2d(6,6,9)
-	fadd_2d(3,3,6)
-	fadd_2d(6,7,10)
-	fadd_2d(4,4,6)
-	fadd_2d(5,5,8)
-	fadd_2d(0,0,5)
-	FMOVQ 512(R7),F5
-	fmul_2d(5,5,2)
-	fmul_2d(5,5,1)
-	fmul_2d(5,5,5)
-	fadd_2d(6,5,27)
-	fsub_2d(6,6,27)
-	fsub_2d(5,5,6)
-	fadd_2d(7,5,26)
-	fsub_2d(7,7,26)
-	fsub_2d(5,5,7)
-	FMOVQ 640(R7),F8
-	fmul_2d(8,8,2)
-	fmul_2d(8,8,1)
-	fmul_2d(8,8,8)
-	fadd_2d(9,8,27)
-	fsub_2d(9,9,27)
-	fsub_2d(8,8,9)
-	fadd_2d(10,8,26)
-	fsub_2d(10,10,26)
-	fsub_2d(8,8,10)
-	fadd_2d(6,6,9)
-	fadd_2d(7,7,10)
-	fadd_2d(5,5,8)
-	FMOVQ 768(R7),F8
-	fmul_2d(8,8,2)
-	fmul_2d(8,8,1)
-	fmul_2d(8,8,8)
-	fadd_2d(9,8,27)
-	fsub_2d(9,9,27)
-	fsub_2d(8,8,9)
-	fadd_2d(10,8,26)
-	fsub_2d(10,10,26)
-	fsub_2d(8,8,10)
-	FMOVQ 896(R7),F11
-	fmul_2d(2,11,2)
-	fmul_2d(1,2,1)
-	fmul_2d(1,1,1)
-	fadd_2d(2,1,27)
-	fsub_2d(2,2,27)
-	fsub_2d(1,1,2)
-	fadd_2d(11,1,26)
-	fsub_2d(11,11,26)
-	fsub_2d(1,1,11)
-	fadd_2d(2,9,2)
-	fadd_2d(2,6,2)
-	fadd_2d(2,3,2)
-	fadd_2d(3,10,11)
-	fadd_2d(3,7,3)
-	fadd_2d(3,4,3)
-	fadd_2d(1,8,1)
-	fadd_2d(1,5,1)
-	fadd_2d(0,0,1)
-	FMOVQ F2,0(R4)
-	FMOVQ F3,0(R5)
-	FMOVQ F0,0(R6)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	SUB $2,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns1
-	ADD $896,R7,R7
-	CMP $16,R0
-	BGE block
-	RET
+FMOVQ 0(R7),F0
+VLD1R (R8),[V1.D2]
+cmgt_2d(2,25,1)
+bif_16b(1,25,2)
+cmgt_2d(2,23,1)
+bsl_16b(2,22,21)
+fmul_2d(1,1,2)
+and_16b(1,1,20)
+cmgt_2d(3,24,1)
+bit_16b(1,24,3)
+sub_2d(1,19,1)
+fmul_2d(0,0,2)
+fmul_2d(0,0,1)
+fmul_2d(0,0,0)
+fadd_2d(3,0,27)
+fsub_2d(3,3,27)
+fsub_2d(0,0,3)
+fadd_2d(4,0,26)
+fsub_2d(4,4,26)
+fsub_2d(0,0,4)
+FMOVQ 128(R7),F5
+fmul_2d(5,5,2)
+fmul_2d(5,5,1)
+fmul_2d(5,5,5)
+fadd_2d(6,5,27)
+fsub_2d(6,6,27)
+fsub_2d(5,5,6)
+fadd_2d(7,5,26)
+fsub_2d(7,7,26)
+fsub_2d(5,5,7)
+fadd_2d(3,3,6)
+fadd_2d(4,4,7)
+fadd_2d(0,0,5)
+FMOVQ 256(R7),F5
+fmul_2d(5,5,2)
+fmul_2d(5,5,1)
+fmul_2d(5,5,5)
+fadd_2d(6,5,27)
+fsub_2d(6,6,27)
+fsub_2d(5,5,6)
+fadd_2d(7,5,26)
+fsub_2d(7,7,26)
+fsub_2d(5,5,7)
+FMOVQ 384(R7),F8
+fmul_2d(8,8,2)
+fmul_2d(8,8,1)
+fmul_2d(8,8,8)
+fadd_2d(9,8,27)
+fsub_2d(9,9,27)
+fsub_2d(8,8,9)
+fadd_2d(10,8,26)
+fsub_2d(10,10,26)
+fsub_2d(8,8,10)
+fadd_2d(6,6,9)
+fadd_2d(3,3,6)
+fadd_2d(6,7,10)
+fadd_2d(4,4,6)
+fadd_2d(5,5,8)
+fadd_2d(0,0,5)
+FMOVQ 512(R7),F5
+fmul_2d(5,5,2)
+fmul_2d(5,5,1)
+fmul_2d(5,5,5)
+fadd_2d(6,5,27)
+fsub_2d(6,6,27)
+fsub_2d(5,5,6)
+fadd_2d(7,5,26)
+fsub_2d(7,7,26)
+fsub_2d(5,5,7)
+FMOVQ 640(R7),F8
+fmul_2d(8,8,2)
+fmul_2d(8,8,1)
+fmul_2d(8,8,8)
+fadd_2d(9,8,27)
+fsub_2d(9,9,27)
+fsub_2d(8,8,9)
+fadd_2d(10,8,26)
+fsub_2d(10,10,26)
+fsub_2d(8,8,10)
+fadd_2d(6,6,9)
+fadd_2d(7,7,10)
+fadd_2d(5,5,8)
+FMOVQ 768(R7),F8
+fmul_2d(8,8,2)
+fmul_2d(8,8,1)
+fmul_2d(8,8,8)
+fadd_2d(9,8,27)
+fsub_2d(9,9,27)
+fsub_2d(8,8,9)
+fadd_2d(10,8,26)
+fsub_2d(10,10,26)
+fsub_2d(8,8,10)
+FMOVQ 896(R7),F11
+fmul_2d(2,11,2)
+fmul_2d(1,2,1)
+fmul_2d(1,1,1)
+fadd_2d(2,1,27)
+fsub_2d(2,2,27)
+fsub_2d(1,1,2)
+fadd_2d(11,1,26)
+fsub_2d(11,11,26)
+fsub_2d(1,1,11)
+fadd_2d(2,9,2)
+fadd_2d(2,6,2)
+fadd_2d(2,3,2)
+fadd_2d(3,10,11)
+fadd_2d(3,7,3)
+fadd_2d(3,4,3)
+fadd_2d(1,8,1)
+fadd_2d(1,5,1)
+fadd_2d(0,0,1)
+FMOVQ F2,0(R4)
+FMOVQ F3,0(R5)
+FMOVQ F0,0(R6)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+SUB $2,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns1
+ADD $896,R7,R7
+CMP $16,R0
+BGE block
+RET
 
 #define SYMBOL SumF64OfSplitSquareRows<>
 PAIRS(0,0x4228000000000000,0x40e8000000000000)
@@ -7555,532 +7821,547 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$144
 #undef SYMBOL
 
 TEXT ·SumF64OfSplitSquareRowsPartialNEON(SB),$0-48
-	MOVD dst0+0(FP),R4
-	MOVD dst1+8(FP),R5
-	MOVD dst2+16(FP),R6
-	MOVD x+24(FP),R7
-	MOVD c0+32(FP),R8
-	MOVD count+40(FP),R0
-	MOVD $SumF64OfSplitSquareRowsPartial<>(SB),R12
-	CMP $33,R0
-	BGE longer1
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	MOVZ $8,R1
+MOVD dst0+0(FP),R4
+MOVD dst1+8(FP),R5
+MOVD dst2+16(FP),R6
+MOVD x+24(FP),R7
+MOVD c0+32(FP),R8
+MOVD count+40(FP),R0
+MOVD $SumF64OfSplitSquareRowsPartial<>(SB),R12
+CMP $33,R0
+BGE longer1
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+MOVZ $8,R1
+
 columns2:
-	VMOV V25.B16,V0.B16
-	CMP $1,R0
-	BLT end15
-	ADD $0,R7,R13
-	VLD1 (R13),V0.D[0]
-	CMP $2,R0
-	BLT end15
-	ADD $8,R7,R13
-	VLD1 (R13),V0.D[1]
+VMOV V25.B16,V0.B16
+CMP $1,R0
+BLT end15
+ADD $0,R7,R13
+VLD1 (R13),V0.D[0]
+CMP $2,R0
+BLT end15
+ADD $8,R7,R13
+VLD1 (R13),V0.D[1]
+
 end15:
-	VLD1R (R8),[V1.D2]
-	cmgt_2d(2,24,1)
-	bif_16b(1,24,2)
-	cmgt_2d(2,22,1)
-	bsl_16b(2,21,20)
-	fmul_2d(1,1,2)
-	and_16b(1,1,19)
-	cmgt_2d(3,23,1)
-	bit_16b(1,23,3)
-	sub_2d(1,18,1)
-	fmul_2d(0,0,2)
-	fmul_2d(0,0,1)
-	fmul_2d(0,0,0)
-	fadd_2d(3,0,27)
-	fsub_2d(3,3,27)
-	fsub_2d(0,0,3)
-	fadd_2d(4,0,26)
-	fsub_2d(4,4,26)
-	fsub_2d(0,0,4)
-	VMOV V25.B16,V5.B16
-	CMP $17,R0
-	BLT end44
-	ADD $128,R7,R13
-	VLD1 (R13),V5.D[0]
-	CMP $18,R0
-	BLT end44
-	ADD $136,R7,R13
-	VLD1 (R13),V5.D[1]
+VLD1R (R8),[V1.D2]
+cmgt_2d(2,24,1)
+bif_16b(1,24,2)
+cmgt_2d(2,22,1)
+bsl_16b(2,21,20)
+fmul_2d(1,1,2)
+and_16b(1,1,19)
+cmgt_2d(3,23,1)
+bit_16b(1,23,3)
+sub_2d(1,18,1)
+fmul_2d(0,0,2)
+fmul_2d(0,0,1)
+fmul_2d(0,0,0)
+fadd_2d(3,0,27)
+fsub_2d(3,3,27)
+fsub_2d(0,0,3)
+fadd_2d(4,0,26)
+fsub_2d(4,4,26)
+fsub_2d(0,0,4)
+VMOV V25.B16,V5.B16
+CMP $17,R0
+BLT end44
+ADD $128,R7,R13
+VLD1 (R13),V5.D[0]
+CMP $18,R0
+BLT end44
+ADD $136,R7,R13
+VLD1 (R13),V5.D[1]
+
 end44:
-	fmul_2d(5,5,2)
-	fmul_2d(5,5,1)
-	fmul_2d(5,5,5)
-	fadd_2d(6,5,27)
-	fsub_2d(6,6,27)
-	fsub_2d(5,5,6)
-	fadd_2d(7,5,26)
-	fsub_2d(7,7,26)
-	fsub_2d(5,5,7)
-	fadd_2d(3,3,6)
-	fadd_2d(4,4,7)
-	fadd_2d(0,0,5)
-	fmul_2d(2,25,2)
-	fmul_2d(1,2,1)
-	fmul_2d(1,1,1)
-	fadd_2d(2,1,27)
-	fsub_2d(2,2,27)
-	fsub_2d(1,1,2)
-	fadd_2d(5,1,26)
-	fsub_2d(5,5,26)
-	fsub_2d(1,1,5)
-	fadd_2d(2,2,2)
-	fadd_2d(3,3,2)
-	fadd_2d(5,5,5)
-	fadd_2d(4,4,5)
-	fadd_2d(1,1,1)
-	fadd_2d(0,0,1)
-	fadd_2d(2,2,2)
-	fadd_2d(2,3,2)
-	fadd_2d(3,5,5)
-	fadd_2d(3,4,3)
-	fadd_2d(1,1,1)
-	fadd_2d(0,0,1)
-	FMOVQ F2,0(R4)
-	FMOVQ F3,0(R5)
-	FMOVQ F0,0(R6)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	SUB $2,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns2
-	RET
+fmul_2d(5,5,2)
+fmul_2d(5,5,1)
+fmul_2d(5,5,5)
+fadd_2d(6,5,27)
+fsub_2d(6,6,27)
+fsub_2d(5,5,6)
+fadd_2d(7,5,26)
+fsub_2d(7,7,26)
+fsub_2d(5,5,7)
+fadd_2d(3,3,6)
+fadd_2d(4,4,7)
+fadd_2d(0,0,5)
+fmul_2d(2,25,2)
+fmul_2d(1,2,1)
+fmul_2d(1,1,1)
+fadd_2d(2,1,27)
+fsub_2d(2,2,27)
+fsub_2d(1,1,2)
+fadd_2d(5,1,26)
+fsub_2d(5,5,26)
+fsub_2d(1,1,5)
+fadd_2d(2,2,2)
+fadd_2d(3,3,2)
+fadd_2d(5,5,5)
+fadd_2d(4,4,5)
+fadd_2d(1,1,1)
+fadd_2d(0,0,1)
+fadd_2d(2,2,2)
+fadd_2d(2,3,2)
+fadd_2d(3,5,5)
+fadd_2d(3,4,3)
+fadd_2d(1,1,1)
+fadd_2d(0,0,1)
+FMOVQ F2,0(R4)
+FMOVQ F3,0(R5)
+FMOVQ F0,0(R6)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+SUB $2,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns2
+RET
+
 longer1:
-	CMP $65,R0
-	BGE longer3
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	MOVZ $8,R1
+CMP $65,R0
+BGE longer3
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+MOVZ $8,R1
+
 columns4:
-	FMOVQ 0(R7),F0
-	VLD1R (R8),[V1.D2]
-	cmgt_2d(2,24,1)
-	bif_16b(1,24,2)
-	cmgt_2d(2,22,1)
-	bsl_16b(2,21,20)
-	fmul_2d(1,1,2)
-	and_16b(1,1,19)
-	cmgt_2d(3,23,1)
-	bit_16b(1,23,3)
-	sub_2d(1,18,1)
-	fmul_2d(0,0,2)
-	fmul_2d(0,0,1)
-	fmul_2d(0,0,0)
-	fadd_2d(3,0,27)
-	fsub_2d(3,3,27)
-	fsub_2d(0,0,3)
-	fadd_2d(4,0,26)
-	fsub_2d(4,4,26)
-	fsub_2d(0,0,4)
-	FMOVQ 128(R7),F5
-	fmul_2d(5,5,2)
-	fmul_2d(5,5,1)
-	fmul_2d(5,5,5)
-	fadd_2d(6,5,27)
-	fsub_2d(6,6,27)
-	fsub_2d(5,5,6)
-	fadd_2d(7,5,26)
-	fsub_2d(7,7,26)
-	fsub_2d(5,5,7)
-	fadd_2d(3,3,6)
-	fadd_2d(4,4,7)
-	fadd_2d(0,0,5)
-	VMOV V25.B16,V5.B16
-	CMP $33,R0
-	BLT end147
-	ADD $256,R7,R13
-	VLD1 (R13),V5.D[0]
-	CMP $34,R0
-	BLT end147
-	ADD $264,R7,R13
-	VLD1 (R13),V5.D[1]
+FMOVQ 0(R7),F0
+VLD1R (R8),[V1.D2]
+cmgt_2d(2,24,1)
+bif_16b(1,24,2)
+cmgt_2d(2,22,1)
+bsl_16b(2,21,20)
+fmul_2d(1,1,2)
+and_16b(1,1,19)
+cmgt_2d(3,23,1)
+bit_16b(1,23,3)
+sub_2d(1,18,1)
+fmul_2d(0,0,2)
+fmul_2d(0,0,1)
+fmul_2d(0,0,0)
+fadd_2d(3,0,27)
+fsub_2d(3,3,27)
+fsub_2d(0,0,3)
+fadd_2d(4,0,26)
+fsub_2d(4,4,26)
+fsub_2d(0,0,4)
+FMOVQ 128(R7),F5
+fmul_2d(5,5,2)
+fmul_2d(5,5,1)
+fmul_2d(5,5,5)
+fadd_2d(6,5,27)
+fsub_2d(6,6,27)
+fsub_2d(5,5,6)
+fadd_2d(7,5,26)
+fsub_2d(7,7,26)
+fsub_2d(5,5,7)
+fadd_2d(3,3,6)
+fadd_2d(4,4,7)
+fadd_2d(0,0,5)
+VMOV V25.B16,V5.B16
+CMP $33,R0
+BLT end147
+ADD $256,R7,R13
+VLD1 (R13),V5.D[0]
+CMP $34,R0
+BLT end147
+ADD $264,R7,R13
+VLD1 (R13),V5.D[1]
+
 end147:
-	fmul_2d(5,5,2)
-	fmul_2d(5,5,1)
-	fmul_2d(5,5,5)
-	fadd_2d(6,5,27)
-	fsub_2d(6,6,27)
-	fsub_2d(5,5,6)
-	fadd_2d(7,5,26)
-	fsub_2d(7,7,26)
-	fsub_2d(5,5,7)
-	VMOV V25.B16,V8.B16
-	CMP $49,R0
-	BLT end166
-	ADD $384,R7,R13
-	VLD1 (R13),V8.D[0]
-	CMP $50,R0
-	BLT end166
-	ADD $392,R7,R13
-	VLD1 (R13),V8.D[1]
+fmul_2d(5,5,2)
+fmul_2d(5,5,1)
+fmul_2d(5,5,5)
+fadd_2d(6,5,27)
+fsub_2d(6,6,27)
+fsub_2d(5,5,6)
+fadd_2d(7,5,26)
+fsub_2d(7,7,26)
+fsub_2d(5,5,7)
+VMOV V25.B16,V8.B16
+CMP $49,R0
+BLT end166
+ADD $384,R7,R13
+VLD1 (R13),V8.D[0]
+CMP $50,R0
+BLT end166
+ADD $392,R7,R13
+VLD1 (R13),V8.D[1]
+
 end166:
-	fmul_2d(8,8,2)
-	fmul_2d(8,8,1)
-	fmul_2d(8,8,8)
-	fadd_2d(9,8,27)
-	fsub_2d(9,9,27)
-	fsub_2d(8,8,9)
-	fadd_2d(10,8,26)
-	fsub_2d(10,10,26)
-	fsub_2d(8,8,10)
-	fadd_2d(6,6,9)
-	fadd_2d(3,3,6)
-	fadd_2d(6,7,10)
-	fadd_2d(4,4,6)
-	fadd_2d(5,5,8)
-	fadd_2d(0,0,5)
-	fmul_2d(2,25,2)
-	fmul_2d(1,2,1)
-	fmul_2d(1,1,1)
-	fadd_2d(2,1,27)
-	fsub_2d(2,2,27)
-	fsub_2d(1,1,2)
-	fadd_2d(5,1,26)
-	fsub_2d(5,5,26)
-	fsub_2d(1,1,5)
-	fadd_2d(2,2,2)
-	fadd_2d(5,5,5)
-	fadd_2d(1,1,1)
-	fadd_2d(2,2,2)
-	fadd_2d(2,3,2)
-	fadd_2d(3,5,5)
-	fadd_2d(3,4,3)
-	fadd_2d(1,1,1)
-	fadd_2d(0,0,1)
-	FMOVQ F2,0(R4)
-	FMOVQ F3,0(R5)
-	FMOVQ F0,0(R6)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	SUB $2,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns4
-	RET
+fmul_2d(8,8,2)
+fmul_2d(8,8,1)
+fmul_2d(8,8,8)
+fadd_2d(9,8,27)
+fsub_2d(9,9,27)
+fsub_2d(8,8,9)
+fadd_2d(10,8,26)
+fsub_2d(10,10,26)
+fsub_2d(8,8,10)
+fadd_2d(6,6,9)
+fadd_2d(3,3,6)
+fadd_2d(6,7,10)
+fadd_2d(4,4,6)
+fadd_2d(5,5,8)
+fadd_2d(0,0,5)
+fmul_2d(2,25,2)
+fmul_2d(1,2,1)
+fmul_2d(1,1,1)
+fadd_2d(2,1,27)
+fsub_2d(2,2,27)
+fsub_2d(1,1,2)
+fadd_2d(5,1,26)
+fsub_2d(5,5,26)
+fsub_2d(1,1,5)
+fadd_2d(2,2,2)
+fadd_2d(5,5,5)
+fadd_2d(1,1,1)
+fadd_2d(2,2,2)
+fadd_2d(2,3,2)
+fadd_2d(3,5,5)
+fadd_2d(3,4,3)
+fadd_2d(1,1,1)
+fadd_2d(0,0,1)
+FMOVQ F2,0(R4)
+FMOVQ F3,0(R5)
+FMOVQ F0,0(R6)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+SUB $2,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns4
+RET
+
 longer3:
-	CMP $97,R0
-	BGE longer5
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	MOVZ $8,R1
+CMP $97,R0
+BGE longer5
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+MOVZ $8,R1
+
 columns6:
-	FMOVQ 0(R7),F0
-	VLD1R (R8),[V1.D2]
-	cmgt_2d(2,24,1)
-	bif_16b(1,24,2)
-	cmgt_2d(2,22,1)
-	bsl_16b(2,21,20)
-	fmul_2d(1,1,2)
-	and_16b(1,1,19)
-	cmgt_2d(3,23,1)
-	bit_16b(1,23,3)
-	sub_2d(1,18,1)
-	fmul_2d(0,0,2)
-	fmul_2d(0,0,1)
-	fmul_2d(0,0,0)
-	fadd_2d(3,0,27)
-	fsub_2d(3,3,27)
-	fsub_2d(0,0,3)
-	fadd_2d(4,0,26)
-	fsub_2d(4,4,26)
-	fsub_2d(0,0,4)
-	FMOVQ 128(R7),F5
-	fmul_2d(5,5,2)
-	fmul_2d(5,5,1)
-	fmul_2d(5,5,5)
-	fadd_2d(6,5,27)
-	fsub_2d(6,6,27)
-	fsub_2d(5,5,6)
-	fadd_2d(7,5,26)
-	fsub_2d(7,7,26)
-	fsub_2d(5,5,7)
-	fadd_2d(3,3,6)
-	fadd_2d(4,4,7)
-	fadd_2d(0,0,5)
-	FMOVQ 256(R7),F5
-	fmul_2d(5,5,2)
-	fmul_2d(5,5,1)
-	fmul_2d(5,5,5)
-	fadd_2d(6,5,27)
-	fsub_2d(6,6,27)
-	fsub_2d(5,5,6)
-	fadd_2d(7,5,26)
-	fsub_2d(7,7,26)
-	fsub_2d(5,5,7)
-	FMOVQ 384(R7),F8
-	fmul_2d(8,8,2)
-	fmul_2d(8,8,1)
-	fmul_2d(8,8,8)
-	fadd_2d(9,8,27)
-	fsub_2d(9,9,27)
-	fsub_2d(8,8,9)
-	fadd_2d(10,8,26)
-	fsub_2d(10,10,26)
-	fsub_2d(8,8,10)
-	fadd_2d(6,6,9)
-	fadd_2d(3,3,6)
-	fadd_2d(6,7,10)
-	fadd_2d(4,4,6)
-	fadd_2d(5,5,8)
-	fadd_2d(0,0,5)
-	VMOV V25.B16,V5.B16
-	CMP $65,R0
-	BLT end295
-	ADD $512,R7,R13
-	VLD1 (R13),V5.D[0]
-	CMP $66,R0
-	BLT end295
-	ADD $520,R7,R13
-	VLD1 (R13),V5.D[1]
+FMOVQ 0(R7),F0
+VLD1R (R8),[V1.D2]
+cmgt_2d(2,24,1)
+bif_16b(1,24,2)
+cmgt_2d(2,22,1)
+bsl_16b(2,21,20)
+fmul_2d(1,1,2)
+and_16b(1,1,19)
+cmgt_2d(3,23,1)
+bit_16b(1,23,3)
+sub_2d(1,18,1)
+fmul_2d(0,0,2)
+fmul_2d(0,0,1)
+fmul_2d(0,0,0)
+fadd_2d(3,0,27)
+fsub_2d(3,3,27)
+fsub_2d(0,0,3)
+fadd_2d(4,0,26)
+fsub_2d(4,4,26)
+fsub_2d(0,0,4)
+FMOVQ 128(R7),F5
+fmul_2d(5,5,2)
+fmul_2d(5,5,1)
+fmul_2d(5,5,5)
+fadd_2d(6,5,27)
+fsub_2d(6,6,27)
+fsub_2d(5,5,6)
+fadd_2d(7,5,26)
+fsub_2d(7,7,26)
+fsub_2d(5,5,7)
+fadd_2d(3,3,6)
+fadd_2d(4,4,7)
+fadd_2d(0,0,5)
+FMOVQ 256(R7),F5
+fmul_2d(5,5,2)
+fmul_2d(5,5,1)
+fmul_2d(5,5,5)
+fadd_2d(6,5,27)
+fsub_2d(6,6,27)
+fsub_2d(5,5,6)
+fadd_2d(7,5,26)
+fsub_2d(7,7,26)
+fsub_2d(5,5,7)
+FMOVQ 384(R7),F8
+fmul_2d(8,8,2)
+fmul_2d(8,8,1)
+fmul_2d(8,8,8)
+fadd_2d(9,8,27)
+fsub_2d(9,9,27)
+fsub_2d(8,8,9)
+fadd_2d(10,8,26)
+fsub_2d(10,10,26)
+fsub_2d(8,8,10)
+fadd_2d(6,6,9)
+fadd_2d(3,3,6)
+fadd_2d(6,7,10)
+fadd_2d(4,4,6)
+fadd_2d(5,5,8)
+fadd_2d(0,0,5)
+VMOV V25.B16,V5.B16
+CMP $65,R0
+BLT end295
+ADD $512,R7,R13
+VLD1 (R13),V5.D[0]
+CMP $66,R0
+BLT end295
+ADD $520,R7,R13
+VLD1 (R13),V5.D[1]
+
 end295:
-	fmul_2d(5,5,2)
-	fmul_2d(5,5,1)
-	fmul_2d(5,5,5)
-	fadd_2d(6,5,27)
-	fsub_2d(6,6,27)
-	fsub_2d(5,5,6)
-	fadd_2d(7,5,26)
-	fsub_2d(7,7,26)
-	fsub_2d(5,5,7)
-	VMOV V25.B16,V8.B16
-	CMP $81,R0
-	BLT end314
-	ADD $640,R7,R13
-	VLD1 (R13),V8.D[0]
-	CMP $82,R0
-	BLT end314
-	ADD $648,R7,R13
-	VLD1 (R13),V8.D[1]
+fmul_2d(5,5,2)
+fmul_2d(5,5,1)
+fmul_2d(5,5,5)
+fadd_2d(6,5,27)
+fsub_2d(6,6,27)
+fsub_2d(5,5,6)
+fadd_2d(7,5,26)
+fsub_2d(7,7,26)
+fsub_2d(5,5,7)
+VMOV V25.B16,V8.B16
+CMP $81,R0
+BLT end314
+ADD $640,R7,R13
+VLD1 (R13),V8.D[0]
+CMP $82,R0
+BLT end314
+ADD $648,R7,R13
+VLD1 (R13),V8.D[1]
+
 end314:
-	fmul_2d(8,8,2)
-	fmul_2d(8,8,1)
-	fmul_2d(8,8,8)
-	fadd_2d(9,8,27)
-	fsub_2d(9,9,27)
-	fsub_2d(8,8,9)
-	fadd_2d(10,8,26)
-	fsub_2d(10,10,26)
-	fsub_2d(8,8,10)
-	fadd_2d(6,6,9)
-	fadd_2d(7,7,10)
-	fadd_2d(5,5,8)
-	fmul_2d(2,25,2)
-	fmul_2d(1,2,1)
-	fmul_2d(1,1,1)
-	fadd_2d(2,1,27)
-	fsub_2d(2,2,27)
-	fsub_2d(1,1,2)
-	fadd_2d(8,1,26)
-	fsub_2d(8,8,26)
-	fsub_2d(1,1,8)
-	fadd_2d(2,2,2)
-	fadd_2d(2,6,2)
-	fadd_2d(2,3,2)
-	fadd_2d(3,8,8)
-	fadd_2d(3,7,3)
-	fadd_2d(3,4,3)
-	fadd_2d(1,1,1)
-	fadd_2d(1,5,1)
-	fadd_2d(0,0,1)
-	FMOVQ F2,0(R4)
-	FMOVQ F3,0(R5)
-	FMOVQ F0,0(R6)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	SUB $2,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns6
-	RET
+fmul_2d(8,8,2)
+fmul_2d(8,8,1)
+fmul_2d(8,8,8)
+fadd_2d(9,8,27)
+fsub_2d(9,9,27)
+fsub_2d(8,8,9)
+fadd_2d(10,8,26)
+fsub_2d(10,10,26)
+fsub_2d(8,8,10)
+fadd_2d(6,6,9)
+fadd_2d(7,7,10)
+fadd_2d(5,5,8)
+fmul_2d(2,25,2)
+fmul_2d(1,2,1)
+fmul_2d(1,1,1)
+fadd_2d(2,1,27)
+fsub_2d(2,2,27)
+fsub_2d(1,1,2)
+fadd_2d(8,1,26)
+fsub_2d(8,8,26)
+fsub_2d(1,1,8)
+fadd_2d(2,2,2)
+fadd_2d(2,6,2)
+fadd_2d(2,3,2)
+fadd_2d(3,8,8)
+fadd_2d(3,7,3)
+fadd_2d(3,4,3)
+fadd_2d(1,1,1)
+fadd_2d(1,5,1)
+fadd_2d(0,0,1)
+FMOVQ F2,0(R4)
+FMOVQ F3,0(R5)
+FMOVQ F0,0(R6)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+SUB $2,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns6
+RET
+
 longer5:
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 48(R12),F25
-	FMOVQ 64(R12),F24
-	FMOVQ 32(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	MOVZ $8,R1
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 48(R12),F25
+FMOVQ 64(R12),F24
+FMOVQ 32(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+MOVZ $8,R1
+
 columns7:
-	FMOVQ 0(R7),F0
-	VLD1R (R8),[V1.D2]
-	cmgt_2d(2,25,1)
-	bif_16b(1,25,2)
-	cmgt_2d(2,22,1)
-	bsl_16b(2,21,20)
-	fmul_2d(1,1,2)
-	and_16b(1,1,19)
-	cmgt_2d(3,24,1)
-	bit_16b(1,24,3)
-	sub_2d(1,18,1)
-	fmul_2d(0,0,2)
-	fmul_2d(0,0,1)
-	fmul_2d(0,0,0)
-	fadd_2d(3,0,27)
-	fsub_2d(3,3,27)
-	fsub_2d(0,0,3)
-	fadd_2d(4,0,26)
-	fsub_2d(4,4,26)
-	fsub_2d(0,0,4)
-	FMOVQ 128(R7),F5
-	fmul_2d(5,5,2)
-	fmul_2d(5,5,1)
-	fmul_2d(5,5,5)
-	fadd_2d(6,5,27)
-	fsub_2d(6,6,27)
-	fsub_2d(5,5,6)
-	fadd_2d(7,5,26)
-	fsub_2d(7,7,26)
-	fsub_2d(5,5,7)
-	fadd_2d(3,3,6)
-	fadd_2d(4,4,7)
-	fadd_2d(0,0,5)
-	FMOVQ 256(R7),F5
-	fmul_2d(5,5,2)
-	fmul_2d(5,5,1)
-	fmul_2d(5,5,5)
-	fadd_2d(6,5,27)
-	fsub_2d(6,6,27)
-	fsub_2d(5,5,6)
-	fadd_2d(7,5,26)
-	fsub_2d(7,7,26)
-	fsub_2d(5,5,7)
-	FMOVQ 384(R7),F8
-	fmul_2d(8,8,2)
-	fmul_2d(8,8,1)
-	fmul_2d(8,8,8)
-	fadd_2d(9,8,27)
-	fsub_2d(9,9,27)
-	fsub_2d(8,8,9)
-	fadd_2d(10,8,26)
-	fsub_2d(10,10,26)
-	fsub_2d(8,8,10)
-	fadd_2d(6,6,9)
-	fadd_2d(3,3,6)
-	fadd_2d(6,7,10)
-	fadd_2d(4,4,6)
-	fadd_2d(5,5,8)
-	fadd_2d(0,0,5)
-	FMOVQ 512(R7),F5
-	fmul_2d(5,5,2)
-	fmul_2d(5,5,1)
-	fmul_2d(5,5,5)
-	fadd_2d(6,5,27)
-	fsub_2d(6,6,27)
-	fsub_2d(5,5,6)
-	fadd_2d(7,5,26)
-	fsub_2d(7,7,26)
-	fsub_2d(5,5,7)
-	FMOVQ 640(R7),F8
-	fmul_2d(8,8,2)
-	fmul_2d(8,8,1)
-	fmul_2d(8,8,8)
-	fadd_2d(9,8,27)
-	fsub_2d(9,9,27)
-	fsub_2d(8,8,9)
-	fadd_2d(10,8,26)
-	fsub_2d(10,10,26)
-	fsub_2d(8,8,10)
-	fadd_2d(6,6,9)
-	fadd_2d(7,7,10)
-	fadd_2d(5,5,8)
-	VMOV V23.B16,V8.B16
-	CMP $97,R0
-	BLT end461
-	ADD $768,R7,R13
-	VLD1 (R13),V8.D[0]
-	CMP $98,R0
-	BLT end461
-	ADD $776,R7,R13
-	VLD1 (R13),V8.D[1]
+FMOVQ 0(R7),F0
+VLD1R (R8),[V1.D2]
+cmgt_2d(2,25,1)
+bif_16b(1,25,2)
+cmgt_2d(2,22,1)
+bsl_16b(2,21,20)
+fmul_2d(1,1,2)
+and_16b(1,1,19)
+cmgt_2d(3,24,1)
+bit_16b(1,24,3)
+sub_2d(1,18,1)
+fmul_2d(0,0,2)
+fmul_2d(0,0,1)
+fmul_2d(0,0,0)
+fadd_2d(3,0,27)
+fsub_2d(3,3,27)
+fsub_2d(0,0,3)
+fadd_2d(4,0,26)
+fsub_2d(4,4,26)
+fsub_2d(0,0,4)
+FMOVQ 128(R7),F5
+fmul_2d(5,5,2)
+fmul_2d(5,5,1)
+fmul_2d(5,5,5)
+fadd_2d(6,5,27)
+fsub_2d(6,6,27)
+fsub_2d(5,5,6)
+fadd_2d(7,5,26)
+fsub_2d(7,7,26)
+fsub_2d(5,5,7)
+fadd_2d(3,3,6)
+fadd_2d(4,4,7)
+fadd_2d(0,0,5)
+FMOVQ 256(R7),F5
+fmul_2d(5,5,2)
+fmul_2d(5,5,1)
+fmul_2d(5,5,5)
+fadd_2d(6,5,27)
+fsub_2d(6,6,27)
+fsub_2d(5,5,6)
+fadd_2d(7,5,26)
+fsub_2d(7,7,26)
+fsub_2d(5,5,7)
+FMOVQ 384(R7),F8
+fmul_2d(8,8,2)
+fmul_2d(8,8,1)
+fmul_2d(8,8,8)
+fadd_2d(9,8,27)
+fsub_2d(9,9,27)
+fsub_2d(8,8,9)
+fadd_2d(10,8,26)
+fsub_2d(10,10,26)
+fsub_2d(8,8,10)
+fadd_2d(6,6,9)
+fadd_2d(3,3,6)
+fadd_2d(6,7,10)
+fadd_2d(4,4,6)
+fadd_2d(5,5,8)
+fadd_2d(0,0,5)
+FMOVQ 512(R7),F5
+fmul_2d(5,5,2)
+fmul_2d(5,5,1)
+fmul_2d(5,5,5)
+fadd_2d(6,5,27)
+fsub_2d(6,6,27)
+fsub_2d(5,5,6)
+fadd_2d(7,5,26)
+fsub_2d(7,7,26)
+fsub_2d(5,5,7)
+FMOVQ 640(R7),F8
+fmul_2d(8,8,2)
+fmul_2d(8,8,1)
+fmul_2d(8,8,8)
+fadd_2d(9,8,27)
+fsub_2d(9,9,27)
+fsub_2d(8,8,9)
+fadd_2d(10,8,26)
+fsub_2d(10,10,26)
+fsub_2d(8,8,10)
+fadd_2d(6,6,9)
+fadd_2d(7,7,10)
+fadd_2d(5,5,8)
+VMOV V23.B16,V8.B16
+CMP $97,R0
+BLT end461
+ADD $768,R7,R13
+VLD1 (R13),V8.D[0]
+CMP $98,R0
+BLT end461
+ADD $776,R7,R13
+VLD1 (R13),V8.D[1]
+
 end461:
-	fmul_2d(8,8,2)
-	fmul_2d(8,8,1)
-	fmul_2d(8,8,8)
-	fadd_2d(9,8,27)
-	fsub_2d(9,9,27)
-	fsub_2d(8,8,9)
-	fadd_2d(10,8,26)
-	fsub_2d(10,10,26)
-	fsub_2d(8,8,10)
-	VMOV V23.B16,V11.B16
-	CMP $113,R0
-	BLT end480
-	ADD $896,R7,R13
-	VLD1 (R13),V11.D[0]
-	CMP $114,R0
-	BLT end480
-	ADD $904,R7,R13
-	VLD1 (R13),V11.D[1]
+fmul_2d(8,8,2)
+fmul_2d(8,8,1)
+fmul_2d(8,8,8)
+fadd_2d(9,8,27)
+fsub_2d(9,9,27)
+fsub_2d(8,8,9)
+fadd_2d(10,8,26)
+fsub_2d(10,10,26)
+fsub_2d(8,8,10)
+VMOV V23.B16,V11.B16
+CMP $113,R0
+BLT end480
+ADD $896,R7,R13
+VLD1 (R13),V11.D[0]
+CMP $114,R0
+BLT end480
+ADD $904,R7,R13
+VLD1 (R13),V11.D[1]
+
 end480:
-	fmul_2d(2,11,2)
-	fmul_2d(1,2,1)
-	fmul_2d(1,1,1)
-	fadd_2d(2,1,27)
-	fsub_2d(2,2,27)
-	fsub_2d(1,1,2)
-	fadd_2d(11,1,26)
-	fsub_2d(11,11,26)
-	fsub_2d(1,1,11)
-	fadd_2d(2,9,2)
-	fadd_2d(2,6,2)
-	fadd_2d(2,3,2)
-	fadd_2d(3,10,11)
-	fadd_2d(3,7,3)
-	fadd_2d(3,4,3)
-	fadd_2d(1,8,1)
-	fadd_2d(1,5,1)
-	fadd_2d(0,0,1)
-	FMOVQ F2,0(R4)
-	FMOVQ F3,0(R5)
-	FMOVQ F0,0(R6)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	SUB $2,R0,R0
-	SUB $1,R1,R1
-	CMP $1,R1
-	BGE columns7
-	RET
+fmul_2d(2,11,2)
+fmul_2d(1,2,1)
+fmul_2d(1,1,1)
+fadd_2d(2,1,27)
+fsub_2d(2,2,27)
+fsub_2d(1,1,2)
+fadd_2d(11,1,26)
+fsub_2d(11,11,26)
+fsub_2d(1,1,11)
+fadd_2d(2,9,2)
+fadd_2d(2,6,2)
+fadd_2d(2,3,2)
+fadd_2d(3,10,11)
+fadd_2d(3,7,3)
+fadd_2d(3,4,3)
+fadd_2d(1,8,1)
+fadd_2d(1,5,1)
+fadd_2d(0,0,1)
+FMOVQ F2,0(R4)
+FMOVQ F3,0(R5)
+FMOVQ F0,0(R6)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+SUB $2,R0,R0
+SUB $1,R1,R1
+CMP $1,R1
+BGE columns7
+RET
 
 #define SYMBOL SumF64OfSplitSquareRowsPartial<>
 PAIRS(0,0x4228000000000000,0x40e8000000000000)
@@ -8092,573 +8373,592 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$160
 #undef SYMBOL
 
 TEXT ·MaxOfF32ShortNEON(SB),$0-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	MOVD $MaxOfF32Short<>(SB),R12
-	CMP $17,R0
-	BGE longer1
-	FMOVQ 0(R12),F0
-	CMP $1,R0
-	BLT end3
-	ADD $0,R5,R13
-	VLD1 (R13),V0.S[0]
-	CMP $2,R0
-	BLT end3
-	ADD $4,R5,R13
-	VLD1 (R13),V0.S[1]
-	CMP $3,R0
-	BLT end3
-	ADD $8,R5,R13
-	VLD1 (R13),V0.S[2]
-	CMP $4,R0
-	BLT end3
-	ADD $12,R5,R13
-	VLD1 (R13),V0.S[3]
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+MOVD $MaxOfF32Short<>(SB),R12
+CMP $17,R0
+BGE longer1
+FMOVQ 0(R12),F0
+CMP $1,R0
+BLT end3
+ADD $0,R5,R13
+VLD1 (R13),V0.S[0]
+CMP $2,R0
+BLT end3
+ADD $4,R5,R13
+VLD1 (R13),V0.S[1]
+CMP $3,R0
+BLT end3
+ADD $8,R5,R13
+VLD1 (R13),V0.S[2]
+CMP $4,R0
+BLT end3
+ADD $12,R5,R13
+VLD1 (R13),V0.S[3]
+
 end3:
-	FMOVQ 0(R12),F1
-	CMP $5,R0
-	BLT end21
-	ADD $16,R5,R13
-	VLD1 (R13),V1.S[0]
-	CMP $6,R0
-	BLT end21
-	ADD $20,R5,R13
-	VLD1 (R13),V1.S[1]
-	CMP $7,R0
-	BLT end21
-	ADD $24,R5,R13
-	VLD1 (R13),V1.S[2]
-	CMP $8,R0
-	BLT end21
-	ADD $28,R5,R13
-	VLD1 (R13),V1.S[3]
+FMOVQ 0(R12),F1
+CMP $5,R0
+BLT end21
+ADD $16,R5,R13
+VLD1 (R13),V1.S[0]
+CMP $6,R0
+BLT end21
+ADD $20,R5,R13
+VLD1 (R13),V1.S[1]
+CMP $7,R0
+BLT end21
+ADD $24,R5,R13
+VLD1 (R13),V1.S[2]
+CMP $8,R0
+BLT end21
+ADD $28,R5,R13
+VLD1 (R13),V1.S[3]
+
 end21:
-	FMOVQ 0(R12),F2
-	CMP $9,R0
-	BLT end39
-	ADD $32,R5,R13
-	VLD1 (R13),V2.S[0]
-	CMP $10,R0
-	BLT end39
-	ADD $36,R5,R13
-	VLD1 (R13),V2.S[1]
-	CMP $11,R0
-	BLT end39
-	ADD $40,R5,R13
-	VLD1 (R13),V2.S[2]
-	CMP $12,R0
-	BLT end39
-	ADD $44,R5,R13
-	VLD1 (R13),V2.S[3]
+FMOVQ 0(R12),F2
+CMP $9,R0
+BLT end39
+ADD $32,R5,R13
+VLD1 (R13),V2.S[0]
+CMP $10,R0
+BLT end39
+ADD $36,R5,R13
+VLD1 (R13),V2.S[1]
+CMP $11,R0
+BLT end39
+ADD $40,R5,R13
+VLD1 (R13),V2.S[2]
+CMP $12,R0
+BLT end39
+ADD $44,R5,R13
+VLD1 (R13),V2.S[3]
+
 end39:
-	FMOVQ 0(R12),F3
-	CMP $13,R0
-	BLT end57
-	ADD $48,R5,R13
-	VLD1 (R13),V3.S[0]
-	CMP $14,R0
-	BLT end57
-	ADD $52,R5,R13
-	VLD1 (R13),V3.S[1]
-	CMP $15,R0
-	BLT end57
-	ADD $56,R5,R13
-	VLD1 (R13),V3.S[2]
-	CMP $16,R0
-	BLT end57
-	ADD $60,R5,R13
-	VLD1 (R13),V3.S[3]
+FMOVQ 0(R12),F3
+CMP $13,R0
+BLT end57
+ADD $48,R5,R13
+VLD1 (R13),V3.S[0]
+CMP $14,R0
+BLT end57
+ADD $52,R5,R13
+VLD1 (R13),V3.S[1]
+CMP $15,R0
+BLT end57
+ADD $56,R5,R13
+VLD1 (R13),V3.S[2]
+CMP $16,R0
+BLT end57
+ADD $60,R5,R13
+VLD1 (R13),V3.S[3]
+
 end57:
-	FMOVQ 16(R12),F4
-	add_4s(5,0,4)
-	add_4s(6,1,4)
-	add_4s(7,2,4)
-	add_4s(8,3,4)
-	FMOVQ 32(R12),F9
-	smax_4s(5,5,9)
-	smax_4s(6,6,9)
-	smax_4s(7,7,9)
-	smax_4s(8,8,9)
-	FMOVQ 0(R12),F10
-	smin_4s(0,0,10)
-	smin_4s(1,1,10)
-	smin_4s(2,2,10)
-	smin_4s(3,3,10)
-	smax_4s(5,5,9)
-	smax_4s(6,6,9)
-	smax_4s(7,7,9)
-	smax_4s(8,8,9)
-	smin_4s(0,0,10)
-	smin_4s(1,1,10)
-	smin_4s(2,2,10)
-	smin_4s(3,3,10)
-	smax_4s(5,5,9)
-	smax_4s(6,6,9)
-	smax_4s(7,7,9)
-	smax_4s(8,8,9)
-	smax_4s(5,5,7)
-	smax_4s(6,6,8)
-	smax_4s(5,5,6)
-	FMOVQ 48(R12),F6
-	VTBL V6.B16,[V5.B16],V7.B16
-	smax_4s(5,5,7)
-	FMOVQ 64(R12),F7
-	VTBL V7.B16,[V5.B16],V8.B16
-	smax_4s(5,5,8)
-	sub_4s(8,5,4)
-	cmgt_4s(4,4,5)
-	smin_4s(0,0,10)
-	smin_4s(1,1,10)
-	smin_4s(2,2,10)
-	smin_4s(3,3,10)
-	smin_4s(0,0,2)
-	smin_4s(1,1,3)
-	smin_4s(0,0,1)
-	VTBL V6.B16,[V0.B16],V1.B16
-	smin_4s(0,0,1)
-	VTBL V7.B16,[V0.B16],V1.B16
-	smin_4s(0,0,1)
-	bit_16b(8,0,4)
-	fcmeq_4s(0,8,8)
-	FMOVQ 0(R12),F1
-	bif_16b(8,1,0)
-	FMOVQ F8,0(R4)
-	RET
+FMOVQ 16(R12),F4
+add_4s(5,0,4)
+add_4s(6,1,4)
+add_4s(7,2,4)
+add_4s(8,3,4)
+FMOVQ 32(R12),F9
+smax_4s(5,5,9)
+smax_4s(6,6,9)
+smax_4s(7,7,9)
+smax_4s(8,8,9)
+FMOVQ 0(R12),F10
+smin_4s(0,0,10)
+smin_4s(1,1,10)
+smin_4s(2,2,10)
+smin_4s(3,3,10)
+smax_4s(5,5,9)
+smax_4s(6,6,9)
+smax_4s(7,7,9)
+smax_4s(8,8,9)
+smin_4s(0,0,10)
+smin_4s(1,1,10)
+smin_4s(2,2,10)
+smin_4s(3,3,10)
+smax_4s(5,5,9)
+smax_4s(6,6,9)
+smax_4s(7,7,9)
+smax_4s(8,8,9)
+smax_4s(5,5,7)
+smax_4s(6,6,8)
+smax_4s(5,5,6)
+FMOVQ 48(R12),F6
+VTBL V6.B16,[V5.B16],V7.B16
+smax_4s(5,5,7)
+FMOVQ 64(R12),F7
+VTBL V7.B16,[V5.B16],V8.B16
+smax_4s(5,5,8)
+sub_4s(8,5,4)
+cmgt_4s(4,4,5)
+smin_4s(0,0,10)
+smin_4s(1,1,10)
+smin_4s(2,2,10)
+smin_4s(3,3,10)
+smin_4s(0,0,2)
+smin_4s(1,1,3)
+smin_4s(0,0,1)
+VTBL V6.B16,[V0.B16],V1.B16
+smin_4s(0,0,1)
+VTBL V7.B16,[V0.B16],V1.B16
+smin_4s(0,0,1)
+bit_16b(8,0,4)
+fcmeq_4s(0,8,8)
+FMOVQ 0(R12),F1
+bif_16b(8,1,0)
+FMOVQ F8,0(R4)
+RET
+
 longer1:
-	CMP $33,R0
-	BGE longer2
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 16(R12),F4
-	add_4s(5,0,4)
-	add_4s(6,1,4)
-	add_4s(7,2,4)
-	add_4s(8,3,4)
-	FMOVQ 0(R12),F9
-	CMP $17,R0
-	BLT end142
-	ADD $64,R5,R13
-	VLD1 (R13),V9.S[0]
-	CMP $18,R0
-	BLT end142
-	ADD $68,R5,R13
-	VLD1 (R13),V9.S[1]
-	CMP $19,R0
-	BLT end142
-	ADD $72,R5,R13
-	VLD1 (R13),V9.S[2]
-	CMP $20,R0
-	BLT end142
-	ADD $76,R5,R13
-	VLD1 (R13),V9.S[3]
+CMP $33,R0
+BGE longer2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 16(R12),F4
+add_4s(5,0,4)
+add_4s(6,1,4)
+add_4s(7,2,4)
+add_4s(8,3,4)
+FMOVQ 0(R12),F9
+CMP $17,R0
+BLT end142
+ADD $64,R5,R13
+VLD1 (R13),V9.S[0]
+CMP $18,R0
+BLT end142
+ADD $68,R5,R13
+VLD1 (R13),V9.S[1]
+CMP $19,R0
+BLT end142
+ADD $72,R5,R13
+VLD1 (R13),V9.S[2]
+CMP $20,R0
+BLT end142
+ADD $76,R5,R13
+VLD1 (R13),V9.S[3]
+
 end142:
-	FMOVQ 0(R12),F10
-	CMP $21,R0
-	BLT end160
-	ADD $80,R5,R13
-	VLD1 (R13),V10.S[0]
-	CMP $22,R0
-	BLT end160
-	ADD $84,R5,R13
-	VLD1 (R13),V10.S[1]
-	CMP $23,R0
-	BLT end160
-	ADD $88,R5,R13
-	VLD1 (R13),V10.S[2]
-	CMP $24,R0
-	BLT end160
-	ADD $92,R5,R13
-	VLD1 (R13),V10.S[3]
+FMOVQ 0(R12),F10
+CMP $21,R0
+BLT end160
+ADD $80,R5,R13
+VLD1 (R13),V10.S[0]
+CMP $22,R0
+BLT end160
+ADD $84,R5,R13
+VLD1 (R13),V10.S[1]
+CMP $23,R0
+BLT end160
+ADD $88,R5,R13
+VLD1 (R13),V10.S[2]
+CMP $24,R0
+BLT end160
+ADD $92,R5,R13
+VLD1 (R13),V10.S[3]
+
 end160:
-	FMOVQ 0(R12),F11
-	CMP $25,R0
-	BLT end178
-	ADD $96,R5,R13
-	VLD1 (R13),V11.S[0]
-	CMP $26,R0
-	BLT end178
-	ADD $100,R5,R13
-	VLD1 (R13),V11.S[1]
-	CMP $27,R0
-	BLT end178
-	ADD $104,R5,R13
-	VLD1 (R13),V11.S[2]
-	CMP $28,R0
-	BLT end178
-	ADD $108,R5,R13
-	VLD1 (R13),V11.S[3]
+FMOVQ 0(R12),F11
+CMP $25,R0
+BLT end178
+ADD $96,R5,R13
+VLD1 (R13),V11.S[0]
+CMP $26,R0
+BLT end178
+ADD $100,R5,R13
+VLD1 (R13),V11.S[1]
+CMP $27,R0
+BLT end178
+ADD $104,R5,R13
+VLD1 (R13),V11.S[2]
+CMP $28,R0
+BLT end178
+ADD $108,R5,R13
+VLD1 (R13),V11.S[3]
+
 end178:
-	FMOVQ 0(R12),F12
-	CMP $29,R0
-	BLT end196
-	ADD $112,R5,R13
-	VLD1 (R13),V12.S[0]
-	CMP $30,R0
-	BLT end196
-	ADD $116,R5,R13
-	VLD1 (R13),V12.S[1]
-	CMP $31,R0
-	BLT end196
-	ADD $120,R5,R13
-	VLD1 (R13),V12.S[2]
-	CMP $32,R0
-	BLT end196
-	ADD $124,R5,R13
-	VLD1 (R13),V12.S[3]
+FMOVQ 0(R12),F12
+CMP $29,R0
+BLT end196
+ADD $112,R5,R13
+VLD1 (R13),V12.S[0]
+CMP $30,R0
+BLT end196
+ADD $116,R5,R13
+VLD1 (R13),V12.S[1]
+CMP $31,R0
+BLT end196
+ADD $120,R5,R13
+VLD1 (R13),V12.S[2]
+CMP $32,R0
+BLT end196
+ADD $124,R5,R13
+VLD1 (R13),V12.S[3]
+
 end196:
-	add_4s(13,9,4)
-	add_4s(14,10,4)
-	add_4s(15,11,4)
-	add_4s(16,12,4)
-	smax_4s(5,5,13)
-	smax_4s(6,6,14)
-	smax_4s(7,7,15)
-	smax_4s(8,8,16)
-	smin_4s(0,0,9)
-	smin_4s(1,1,10)
-	smin_4s(2,2,11)
-	smin_4s(3,3,12)
-	FMOVQ 32(R12),F9
-	smax_4s(5,5,9)
-	smax_4s(6,6,9)
-	smax_4s(7,7,9)
-	smax_4s(8,8,9)
-	FMOVQ 0(R12),F10
-	smin_4s(0,0,10)
-	smin_4s(1,1,10)
-	smin_4s(2,2,10)
-	smin_4s(3,3,10)
-	smax_4s(5,5,9)
-	smax_4s(6,6,9)
-	smax_4s(7,7,9)
-	smax_4s(8,8,9)
-	smax_4s(5,5,7)
-	smax_4s(6,6,8)
-	smax_4s(5,5,6)
-	FMOVQ 48(R12),F6
-	VTBL V6.B16,[V5.B16],V7.B16
-	smax_4s(5,5,7)
-	FMOVQ 64(R12),F7
-	VTBL V7.B16,[V5.B16],V8.B16
-	smax_4s(5,5,8)
-	sub_4s(8,5,4)
-	cmgt_4s(4,4,5)
-	smin_4s(0,0,10)
-	smin_4s(1,1,10)
-	smin_4s(2,2,10)
-	smin_4s(3,3,10)
-	smin_4s(0,0,2)
-	smin_4s(1,1,3)
-	smin_4s(0,0,1)
-	VTBL V6.B16,[V0.B16],V1.B16
-	smin_4s(0,0,1)
-	VTBL V7.B16,[V0.B16],V1.B16
-	smin_4s(0,0,1)
-	bit_16b(8,0,4)
-	fcmeq_4s(0,8,8)
-	FMOVQ 0(R12),F1
-	bif_16b(8,1,0)
-	FMOVQ F8,0(R4)
-	RET
+add_4s(13,9,4)
+add_4s(14,10,4)
+add_4s(15,11,4)
+add_4s(16,12,4)
+smax_4s(5,5,13)
+smax_4s(6,6,14)
+smax_4s(7,7,15)
+smax_4s(8,8,16)
+smin_4s(0,0,9)
+smin_4s(1,1,10)
+smin_4s(2,2,11)
+smin_4s(3,3,12)
+FMOVQ 32(R12),F9
+smax_4s(5,5,9)
+smax_4s(6,6,9)
+smax_4s(7,7,9)
+smax_4s(8,8,9)
+FMOVQ 0(R12),F10
+smin_4s(0,0,10)
+smin_4s(1,1,10)
+smin_4s(2,2,10)
+smin_4s(3,3,10)
+smax_4s(5,5,9)
+smax_4s(6,6,9)
+smax_4s(7,7,9)
+smax_4s(8,8,9)
+smax_4s(5,5,7)
+smax_4s(6,6,8)
+smax_4s(5,5,6)
+FMOVQ 48(R12),F6
+VTBL V6.B16,[V5.B16],V7.B16
+smax_4s(5,5,7)
+FMOVQ 64(R12),F7
+VTBL V7.B16,[V5.B16],V8.B16
+smax_4s(5,5,8)
+sub_4s(8,5,4)
+cmgt_4s(4,4,5)
+smin_4s(0,0,10)
+smin_4s(1,1,10)
+smin_4s(2,2,10)
+smin_4s(3,3,10)
+smin_4s(0,0,2)
+smin_4s(1,1,3)
+smin_4s(0,0,1)
+VTBL V6.B16,[V0.B16],V1.B16
+smin_4s(0,0,1)
+VTBL V7.B16,[V0.B16],V1.B16
+smin_4s(0,0,1)
+bit_16b(8,0,4)
+fcmeq_4s(0,8,8)
+FMOVQ 0(R12),F1
+bif_16b(8,1,0)
+FMOVQ F8,0(R4)
+RET
+
 longer2:
-	CMP $49,R0
-	BGE longer3
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 16(R12),F4
-	add_4s(5,0,4)
-	add_4s(6,1,4)
-	add_4s(7,2,4)
-	add_4s(8,3,4)
-	FMOVQ 64(R5),F9
-	FMOVQ 80(R5),F10
-	FMOVQ 96(R5),F11
-	FMOVQ 112(R5),F12
-	add_4s(13,9,4)
-	add_4s(14,10,4)
-	add_4s(15,11,4)
-	add_4s(16,12,4)
-	smax_4s(5,5,13)
-	smax_4s(6,6,14)
-	smax_4s(7,7,15)
-	smax_4s(8,8,16)
-	smin_4s(0,0,9)
-	smin_4s(1,1,10)
-	smin_4s(2,2,11)
-	smin_4s(3,3,12)
-	FMOVQ 0(R12),F9
-	CMP $33,R0
-	BLT end296
-	ADD $128,R5,R13
-	VLD1 (R13),V9.S[0]
-	CMP $34,R0
-	BLT end296
-	ADD $132,R5,R13
-	VLD1 (R13),V9.S[1]
-	CMP $35,R0
-	BLT end296
-	ADD $136,R5,R13
-	VLD1 (R13),V9.S[2]
-	CMP $36,R0
-	BLT end296
-	ADD $140,R5,R13
-	VLD1 (R13),V9.S[3]
+CMP $49,R0
+BGE longer3
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 16(R12),F4
+add_4s(5,0,4)
+add_4s(6,1,4)
+add_4s(7,2,4)
+add_4s(8,3,4)
+FMOVQ 64(R5),F9
+FMOVQ 80(R5),F10
+FMOVQ 96(R5),F11
+FMOVQ 112(R5),F12
+add_4s(13,9,4)
+add_4s(14,10,4)
+add_4s(15,11,4)
+add_4s(16,12,4)
+smax_4s(5,5,13)
+smax_4s(6,6,14)
+smax_4s(7,7,15)
+smax_4s(8,8,16)
+smin_4s(0,0,9)
+smin_4s(1,1,10)
+smin_4s(2,2,11)
+smin_4s(3,3,12)
+FMOVQ 0(R12),F9
+CMP $33,R0
+BLT end296
+ADD $128,R5,R13
+VLD1 (R13),V9.S[0]
+CMP $34,R0
+BLT end296
+ADD $132,R5,R13
+VLD1 (R13),V9.S[1]
+CMP $35,R0
+BLT end296
+ADD $136,R5,R13
+VLD1 (R13),V9.S[2]
+CMP $36,R0
+BLT end296
+ADD $140,R5,R13
+VLD1 (R13),V9.S[3]
+
 end296:
-	FMOVQ 0(R12),F10
-	CMP $37,R0
-	BLT end314
-	ADD $144,R5,R13
-	VLD1 (R13),V10.S[0]
-	CMP $38,R0
-	BLT end314
-	ADD $148,R5,R13
-	VLD1 (R13),V10.S[1]
-	CMP $39,R0
-	BLT end314
-	ADD $152,R5,R13
-	VLD1 (R13),V10.S[2]
-	CMP $40,R0
-	BLT end314
-	ADD $156,R5,R13
-	VLD1 (R13),V10.S[3]
+FMOVQ 0(R12),F10
+CMP $37,R0
+BLT end314
+ADD $144,R5,R13
+VLD1 (R13),V10.S[0]
+CMP $38,R0
+BLT end314
+ADD $148,R5,R13
+VLD1 (R13),V10.S[1]
+CMP $39,R0
+BLT end314
+ADD $152,R5,R13
+VLD1 (R13),V10.S[2]
+CMP $40,R0
+BLT end314
+ADD $156,R5,R13
+VLD1 (R13),V10.S[3]
+
 end314:
-	FMOVQ 0(R12),F11
-	CMP $41,R0
-	BLT end332
-	ADD $160,R5,R13
-	VLD1 (R13),V11.S[0]
-	CMP $42,R0
-	BLT end332
-	ADD $164,R5,R13
-	VLD1 (R13),V11.S[1]
-	CMP $43,R0
-	BLT end332
-	ADD $168,R5,R13
-	VLD1 (R13),V11.S[2]
-	CMP $44,R0
-	BLT end332
-	ADD $172,R5,R13
-	VLD1 (R13),V11.S[3]
+FMOVQ 0(R12),F11
+CMP $41,R0
+BLT end332
+ADD $160,R5,R13
+VLD1 (R13),V11.S[0]
+CMP $42,R0
+BLT end332
+ADD $164,R5,R13
+VLD1 (R13),V11.S[1]
+CMP $43,R0
+BLT end332
+ADD $168,R5,R13
+VLD1 (R13),V11.S[2]
+CMP $44,R0
+BLT end332
+ADD $172,R5,R13
+VLD1 (R13),V11.S[3]
+
 end332:
-	FMOVQ 0(R12),F12
-	CMP $45,R0
-	BLT end350
-	ADD $176,R5,R13
-	VLD1 (R13),V12.S[0]
-	CMP $46,R0
-	BLT end350
-	ADD $180,R5,R13
-	VLD1 (R13),V12.S[1]
-	CMP $47,R0
-	BLT end350
-	ADD $184,R5,R13
-	VLD1 (R13),V12.S[2]
-	CMP $48,R0
-	BLT end350
-	ADD $188,R5,R13
-	VLD1 (R13),V12.S[3]
+FMOVQ 0(R12),F12
+CMP $45,R0
+BLT end350
+ADD $176,R5,R13
+VLD1 (R13),V12.S[0]
+CMP $46,R0
+BLT end350
+ADD $180,R5,R13
+VLD1 (R13),V12.S[1]
+CMP $47,R0
+BLT end350
+ADD $184,R5,R13
+VLD1 (R13),V12.S[2]
+CMP $48,R0
+BLT end350
+ADD $188,R5,R13
+VLD1 (R13),V12.S[3]
+
 end350:
-	add_4s(13,9,4)
-	add_4s(14,10,4)
-	add_4s(15,11,4)
-	add_4s(16,12,4)
-	smax_4s(5,5,13)
-	smax_4s(6,6,14)
-	smax_4s(7,7,15)
-	smax_4s(8,8,16)
-	smin_4s(0,0,9)
-	smin_4s(1,1,10)
-	smin_4s(2,2,11)
-	smin_4s(3,3,12)
-	FMOVQ 32(R12),F9
-	smax_4s(5,5,9)
-	smax_4s(6,6,9)
-	smax_4s(7,7,9)
-	smax_4s(8,8,9)
-	smax_4s(5,5,7)
-	smax_4s(6,6,8)
-	smax_4s(5,5,6)
-	FMOVQ 48(R12),F6
-	VTBL V6.B16,[V5.B16],V7.B16
-	smax_4s(5,5,7)
-	FMOVQ 64(R12),F7
-	VTBL V7.B16,[V5.B16],V8.B16
-	smax_4s(5,5,8)
-	sub_4s(8,5,4)
-	cmgt_4s(4,4,5)
-	FMOVQ 0(R12),F5
-	smin_4s(0,0,5)
-	smin_4s(1,1,5)
-	smin_4s(2,2,5)
-	smin_4s(3,3,5)
-	smin_4s(0,0,2)
-	smin_4s(1,1,3)
-	smin_4s(0,0,1)
-	VTBL V6.B16,[V0.B16],V1.B16
-	smin_4s(0,0,1)
-	VTBL V7.B16,[V0.B16],V1.B16
-	smin_4s(0,0,1)
-	bit_16b(8,0,4)
-	fcmeq_4s(0,8,8)
-	FMOVQ 0(R12),F1
-	bif_16b(8,1,0)
-	FMOVQ F8,0(R4)
-	RET
+add_4s(13,9,4)
+add_4s(14,10,4)
+add_4s(15,11,4)
+add_4s(16,12,4)
+smax_4s(5,5,13)
+smax_4s(6,6,14)
+smax_4s(7,7,15)
+smax_4s(8,8,16)
+smin_4s(0,0,9)
+smin_4s(1,1,10)
+smin_4s(2,2,11)
+smin_4s(3,3,12)
+FMOVQ 32(R12),F9
+smax_4s(5,5,9)
+smax_4s(6,6,9)
+smax_4s(7,7,9)
+smax_4s(8,8,9)
+smax_4s(5,5,7)
+smax_4s(6,6,8)
+smax_4s(5,5,6)
+FMOVQ 48(R12),F6
+VTBL V6.B16,[V5.B16],V7.B16
+smax_4s(5,5,7)
+FMOVQ 64(R12),F7
+VTBL V7.B16,[V5.B16],V8.B16
+smax_4s(5,5,8)
+sub_4s(8,5,4)
+cmgt_4s(4,4,5)
+FMOVQ 0(R12),F5
+smin_4s(0,0,5)
+smin_4s(1,1,5)
+smin_4s(2,2,5)
+smin_4s(3,3,5)
+smin_4s(0,0,2)
+smin_4s(1,1,3)
+smin_4s(0,0,1)
+VTBL V6.B16,[V0.B16],V1.B16
+smin_4s(0,0,1)
+VTBL V7.B16,[V0.B16],V1.B16
+smin_4s(0,0,1)
+bit_16b(8,0,4)
+fcmeq_4s(0,8,8)
+FMOVQ 0(R12),F1
+bif_16b(8,1,0)
+FMOVQ F8,0(R4)
+RET
+
 longer3:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 16(R12),F4
-	add_4s(5,0,4)
-	add_4s(6,1,4)
-	add_4s(7,2,4)
-	add_4s(8,3,4)
-	FMOVQ 64(R5),F9
-	FMOVQ 80(R5),F10
-	FMOVQ 96(R5),F11
-	FMOVQ 112(R5),F12
-	add_4s(13,9,4)
-	add_4s(14,10,4)
-	add_4s(15,11,4)
-	add_4s(16,12,4)
-	smax_4s(5,5,13)
-	smax_4s(6,6,14)
-	smax_4s(7,7,15)
-	smax_4s(8,8,16)
-	smin_4s(0,0,9)
-	smin_4s(1,1,10)
-	smin_4s(2,2,11)
-	smin_4s(3,3,12)
-	FMOVQ 128(R5),F9
-	FMOVQ 144(R5),F10
-	FMOVQ 160(R5),F11
-	FMOVQ 176(R5),F12
-	add_4s(13,9,4)
-	add_4s(14,10,4)
-	add_4s(15,11,4)
-	add_4s(16,12,4)
-	smax_4s(5,5,13)
-	smax_4s(6,6,14)
-	smax_4s(7,7,15)
-	smax_4s(8,8,16)
-	smin_4s(0,0,9)
-	smin_4s(1,1,10)
-	smin_4s(2,2,11)
-	smin_4s(3,3,12)
-	FMOVQ 0(R12),F9
-	CMP $49,R0
-	BLT end456
-	ADD $192,R5,R13
-	VLD1 (R13),V9.S[0]
-	CMP $50,R0
-	BLT end456
-	ADD $196,R5,R13
-	VLD1 (R13),V9.S[1]
-	CMP $51,R0
-	BLT end456
-	ADD $200,R5,R13
-	VLD1 (R13),V9.S[2]
-	CMP $52,R0
-	BLT end456
-	ADD $204,R5,R13
-	VLD1 (R13),V9.S[3]
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 16(R12),F4
+add_4s(5,0,4)
+add_4s(6,1,4)
+add_4s(7,2,4)
+add_4s(8,3,4)
+FMOVQ 64(R5),F9
+FMOVQ 80(R5),F10
+FMOVQ 96(R5),F11
+FMOVQ 112(R5),F12
+add_4s(13,9,4)
+add_4s(14,10,4)
+add_4s(15,11,4)
+add_4s(16,12,4)
+smax_4s(5,5,13)
+smax_4s(6,6,14)
+smax_4s(7,7,15)
+smax_4s(8,8,16)
+smin_4s(0,0,9)
+smin_4s(1,1,10)
+smin_4s(2,2,11)
+smin_4s(3,3,12)
+FMOVQ 128(R5),F9
+FMOVQ 144(R5),F10
+FMOVQ 160(R5),F11
+FMOVQ 176(R5),F12
+add_4s(13,9,4)
+add_4s(14,10,4)
+add_4s(15,11,4)
+add_4s(16,12,4)
+smax_4s(5,5,13)
+smax_4s(6,6,14)
+smax_4s(7,7,15)
+smax_4s(8,8,16)
+smin_4s(0,0,9)
+smin_4s(1,1,10)
+smin_4s(2,2,11)
+smin_4s(3,3,12)
+FMOVQ 0(R12),F9
+CMP $49,R0
+BLT end456
+ADD $192,R5,R13
+VLD1 (R13),V9.S[0]
+CMP $50,R0
+BLT end456
+ADD $196,R5,R13
+VLD1 (R13),V9.S[1]
+CMP $51,R0
+BLT end456
+ADD $200,R5,R13
+VLD1 (R13),V9.S[2]
+CMP $52,R0
+BLT end456
+ADD $204,R5,R13
+VLD1 (R13),V9.S[3]
+
 end456:
-	FMOVQ 0(R12),F10
-	CMP $53,R0
-	BLT end474
-	ADD $208,R5,R13
-	VLD1 (R13),V10.S[0]
-	CMP $54,R0
-	BLT end474
-	ADD $212,R5,R13
-	VLD1 (R13),V10.S[1]
-	CMP $55,R0
-	BLT end474
-	ADD $216,R5,R13
-	VLD1 (R13),V10.S[2]
-	CMP $56,R0
-	BLT end474
-	ADD $220,R5,R13
-	VLD1 (R13),V10.S[3]
+FMOVQ 0(R12),F10
+CMP $53,R0
+BLT end474
+ADD $208,R5,R13
+VLD1 (R13),V10.S[0]
+CMP $54,R0
+BLT end474
+ADD $212,R5,R13
+VLD1 (R13),V10.S[1]
+CMP $55,R0
+BLT end474
+ADD $216,R5,R13
+VLD1 (R13),V10.S[2]
+CMP $56,R0
+BLT end474
+ADD $220,R5,R13
+VLD1 (R13),V10.S[3]
+
 end474:
-	FMOVQ 0(R12),F11
-	CMP $57,R0
-	BLT end492
-	ADD $224,R5,R13
-	VLD1 (R13),V11.S[0]
-	CMP $58,R0
-	BLT end492
-	ADD $228,R5,R13
-	VLD1 (R13),V11.S[1]
-	CMP $59,R0
-	BLT end492
-	ADD $232,R5,R13
-	VLD1 (R13),V11.S[2]
-	CMP $60,R0
-	BLT end492
-	ADD $236,R5,R13
-	VLD1 (R13),V11.S[3]
+FMOVQ 0(R12),F11
+CMP $57,R0
+BLT end492
+ADD $224,R5,R13
+VLD1 (R13),V11.S[0]
+CMP $58,R0
+BLT end492
+ADD $228,R5,R13
+VLD1 (R13),V11.S[1]
+CMP $59,R0
+BLT end492
+ADD $232,R5,R13
+VLD1 (R13),V11.S[2]
+CMP $60,R0
+BLT end492
+ADD $236,R5,R13
+VLD1 (R13),V11.S[3]
+
 end492:
-	FMOVQ 0(R12),F12
-	CMP $61,R0
-	BLT end510
-	ADD $240,R5,R13
-	VLD1 (R13),V12.S[0]
-	CMP $62,R0
-	BLT end510
-	ADD $244,R5,R13
-	VLD1 (R13),V12.S[1]
-	CMP $63,R0
-	BLT end510
-	ADD $248,R5,R13
-	VLD1 (R13),V12.S[2]
-	CMP $64,R0
-	BLT end510
-	ADD $252,R5,R13
-	VLD1 (R13),V12.S[3]
+FMOVQ 0(R12),F12
+CMP $61,R0
+BLT end510
+ADD $240,R5,R13
+VLD1 (R13),V12.S[0]
+CMP $62,R0
+BLT end510
+ADD $244,R5,R13
+VLD1 (R13),V12.S[1]
+CMP $63,R0
+BLT end510
+ADD $248,R5,R13
+VLD1 (R13),V12.S[2]
+CMP $64,R0
+BLT end510
+ADD $252,R5,R13
+VLD1 (R13),V12.S[3]
+
 end510:
-	add_4s(13,9,4)
-	add_4s(14,10,4)
-	add_4s(15,11,4)
-	add_4s(16,12,4)
-	smax_4s(5,5,13)
-	smax_4s(6,6,14)
-	smax_4s(7,7,15)
-	smax_4s(8,8,16)
-	smax_4s(5,5,7)
-	smax_4s(6,6,8)
-	smax_4s(5,5,6)
-	FMOVQ 48(R12),F6
-	VTBL V6.B16,[V5.B16],V7.B16
-	smax_4s(5,5,7)
-	FMOVQ 64(R12),F7
-	VTBL V7.B16,[V5.B16],V8.B16
-	smax_4s(5,5,8)
-	sub_4s(8,5,4)
-	cmgt_4s(4,4,5)
-	smin_4s(0,0,9)
-	smin_4s(1,1,10)
-	smin_4s(2,2,11)
-	smin_4s(3,3,12)
-	smin_4s(0,0,2)
-	smin_4s(1,1,3)
-	smin_4s(0,0,1)
-	VTBL V6.B16,[V0.B16],V1.B16
-	smin_4s(0,0,1)
-	VTBL V7.B16,[V0.B16],V1.B16
-	smin_4s(0,0,1)
-	bit_16b(8,0,4)
-	fcmeq_4s(0,8,8)
-	FMOVQ 0(R12),F1
-	bif_16b(8,1,0)
-	FMOVQ F8,0(R4)
-	RET
+add_4s(13,9,4)
+add_4s(14,10,4)
+add_4s(15,11,4)
+add_4s(16,12,4)
+smax_4s(5,5,13)
+smax_4s(6,6,14)
+smax_4s(7,7,15)
+smax_4s(8,8,16)
+smax_4s(5,5,7)
+smax_4s(6,6,8)
+smax_4s(5,5,6)
+FMOVQ 48(R12),F6
+VTBL V6.B16,[V5.B16],V7.B16
+smax_4s(5,5,7)
+FMOVQ 64(R12),F7
+VTBL V7.B16,[V5.B16],V8.B16
+smax_4s(5,5,8)
+sub_4s(8,5,4)
+cmgt_4s(4,4,5)
+smin_4s(0,0,9)
+smin_4s(1,1,10)
+smin_4s(2,2,11)
+smin_4s(3,3,12)
+smin_4s(0,0,2)
+smin_4s(1,1,3)
+smin_4s(0,0,1)
+VTBL V6.B16,[V0.B16],V1.B16
+smin_4s(0,0,1)
+VTBL V7.B16,[V0.B16],V1.B16
+smin_4s(0,0,1)
+bit_16b(8,0,4)
+fcmeq_4s(0,8,8)
+FMOVQ 0(R12),F1
+bif_16b(8,1,0)
+FMOVQ F8,0(R4)
+RET
 
 #define SYMBOL MaxOfF32Short<>
 PAIRS(0,0x7fc000007fc00000,0x7fffff007fffff)
@@ -8669,1100 +8969,1135 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$80
 #undef SYMBOL
 
 TEXT ·MaxOfF64ShortNEON(SB),$96-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $MaxOfF64Short<>(SB),R12
-	CMP $17,R0
-	BGE longer1
-	FMOVQ 0(R12),F0
-	CMP $1,R0
-	BLT end3
-	ADD $0,R5,R13
-	VLD1 (R13),V0.D[0]
-	CMP $2,R0
-	BLT end3
-	ADD $8,R5,R13
-	VLD1 (R13),V0.D[1]
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $MaxOfF64Short<>(SB),R12
+CMP $17,R0
+BGE longer1
+FMOVQ 0(R12),F0
+CMP $1,R0
+BLT end3
+ADD $0,R5,R13
+VLD1 (R13),V0.D[0]
+CMP $2,R0
+BLT end3
+ADD $8,R5,R13
+VLD1 (R13),V0.D[1]
+
 end3:
-	FMOVQ 0(R12),F1
-	CMP $3,R0
-	BLT end13
-	ADD $16,R5,R13
-	VLD1 (R13),V1.D[0]
-	CMP $4,R0
-	BLT end13
-	ADD $24,R5,R13
-	VLD1 (R13),V1.D[1]
+FMOVQ 0(R12),F1
+CMP $3,R0
+BLT end13
+ADD $16,R5,R13
+VLD1 (R13),V1.D[0]
+CMP $4,R0
+BLT end13
+ADD $24,R5,R13
+VLD1 (R13),V1.D[1]
+
 end13:
-	FMOVQ 0(R12),F2
-	CMP $5,R0
-	BLT end23
-	ADD $32,R5,R13
-	VLD1 (R13),V2.D[0]
-	CMP $6,R0
-	BLT end23
-	ADD $40,R5,R13
-	VLD1 (R13),V2.D[1]
+FMOVQ 0(R12),F2
+CMP $5,R0
+BLT end23
+ADD $32,R5,R13
+VLD1 (R13),V2.D[0]
+CMP $6,R0
+BLT end23
+ADD $40,R5,R13
+VLD1 (R13),V2.D[1]
+
 end23:
-	FMOVQ 0(R12),F3
-	CMP $7,R0
-	BLT end33
-	ADD $48,R5,R13
-	VLD1 (R13),V3.D[0]
-	CMP $8,R0
-	BLT end33
-	ADD $56,R5,R13
-	VLD1 (R13),V3.D[1]
+FMOVQ 0(R12),F3
+CMP $7,R0
+BLT end33
+ADD $48,R5,R13
+VLD1 (R13),V3.D[0]
+CMP $8,R0
+BLT end33
+ADD $56,R5,R13
+VLD1 (R13),V3.D[1]
+
 end33:
-	FMOVQ 0(R12),F4
-	CMP $9,R0
-	BLT end43
-	ADD $64,R5,R13
-	VLD1 (R13),V4.D[0]
-	CMP $10,R0
-	BLT end43
-	ADD $72,R5,R13
-	VLD1 (R13),V4.D[1]
+FMOVQ 0(R12),F4
+CMP $9,R0
+BLT end43
+ADD $64,R5,R13
+VLD1 (R13),V4.D[0]
+CMP $10,R0
+BLT end43
+ADD $72,R5,R13
+VLD1 (R13),V4.D[1]
+
 end43:
-	FMOVQ 0(R12),F5
-	CMP $11,R0
-	BLT end53
-	ADD $80,R5,R13
-	VLD1 (R13),V5.D[0]
-	CMP $12,R0
-	BLT end53
-	ADD $88,R5,R13
-	VLD1 (R13),V5.D[1]
+FMOVQ 0(R12),F5
+CMP $11,R0
+BLT end53
+ADD $80,R5,R13
+VLD1 (R13),V5.D[0]
+CMP $12,R0
+BLT end53
+ADD $88,R5,R13
+VLD1 (R13),V5.D[1]
+
 end53:
-	FMOVQ 0(R12),F6
-	CMP $13,R0
-	BLT end63
-	ADD $96,R5,R13
-	VLD1 (R13),V6.D[0]
-	CMP $14,R0
-	BLT end63
-	ADD $104,R5,R13
-	VLD1 (R13),V6.D[1]
+FMOVQ 0(R12),F6
+CMP $13,R0
+BLT end63
+ADD $96,R5,R13
+VLD1 (R13),V6.D[0]
+CMP $14,R0
+BLT end63
+ADD $104,R5,R13
+VLD1 (R13),V6.D[1]
+
 end63:
-	FMOVQ 0(R12),F7
-	CMP $15,R0
-	BLT end73
-	ADD $112,R5,R13
-	VLD1 (R13),V7.D[0]
-	CMP $16,R0
-	BLT end73
-	ADD $120,R5,R13
-	VLD1 (R13),V7.D[1]
+FMOVQ 0(R12),F7
+CMP $15,R0
+BLT end73
+ADD $112,R5,R13
+VLD1 (R13),V7.D[0]
+CMP $16,R0
+BLT end73
+ADD $120,R5,R13
+VLD1 (R13),V7.D[1]
+
 end73:
-	FMOVQ 16(R12),F8
-	add_2d(9,0,8)
-	add_2d(10,1,8)
-	add_2d(11,2,8)
-	add_2d(12,3,8)
-	add_2d(13,4,8)
-	add_2d(14,5,8)
-	add_2d(15,6,8)
-	add_2d(16,7,8)
-	FMOVQ 32(R12),F17
-	cmgt_2d(18,17,9)
-	bit_16b(9,17,18)
-	cmgt_2d(18,17,10)
-	bit_16b(10,17,18)
-	cmgt_2d(18,17,11)
-	bit_16b(11,17,18)
-	cmgt_2d(18,17,12)
-	bit_16b(12,17,18)
-	cmgt_2d(18,17,13)
-	bit_16b(13,17,18)
-	cmgt_2d(18,17,14)
-	bit_16b(14,17,18)
-	cmgt_2d(18,17,15)
-	bit_16b(15,17,18)
-	cmgt_2d(18,17,16)
-	bit_16b(16,17,18)
-	FMOVQ 0(R12),F18
-	cmgt_2d(19,18,0)
-	bif_16b(0,18,19)
-	cmgt_2d(19,18,1)
-	bif_16b(1,18,19)
-	cmgt_2d(19,18,2)
-	bif_16b(2,18,19)
-	cmgt_2d(19,18,3)
-	bif_16b(3,18,19)
-	cmgt_2d(19,18,4)
-	bif_16b(4,18,19)
-	cmgt_2d(19,18,5)
-	bif_16b(5,18,19)
-	cmgt_2d(19,18,6)
-	bif_16b(6,18,19)
-	cmgt_2d(19,18,7)
-	bif_16b(7,18,19)
-	cmgt_2d(19,17,9)
-	bit_16b(9,17,19)
-	cmgt_2d(19,17,10)
-	bit_16b(10,17,19)
-	cmgt_2d(19,17,11)
-	bit_16b(11,17,19)
-	cmgt_2d(19,17,12)
-	bit_16b(12,17,19)
-	cmgt_2d(19,17,13)
-	bit_16b(13,17,19)
-	cmgt_2d(19,17,14)
-	bit_16b(14,17,19)
-	cmgt_2d(19,17,15)
-	bit_16b(15,17,19)
-	cmgt_2d(19,17,16)
-	bit_16b(16,17,19)
-	cmgt_2d(19,18,0)
-	bif_16b(0,18,19)
-	cmgt_2d(19,18,1)
-	bif_16b(1,18,19)
-	cmgt_2d(19,18,2)
-	bif_16b(2,18,19)
-	cmgt_2d(19,18,3)
-	bif_16b(3,18,19)
-	cmgt_2d(19,18,4)
-	bif_16b(4,18,19)
-	cmgt_2d(19,18,5)
-	bif_16b(5,18,19)
-	cmgt_2d(19,18,6)
-	bif_16b(6,18,19)
-	cmgt_2d(19,18,7)
-	bif_16b(7,18,19)
-	cmgt_2d(19,17,9)
-	bit_16b(9,17,19)
-	cmgt_2d(19,17,10)
-	bit_16b(10,17,19)
-	cmgt_2d(19,17,11)
-	bit_16b(11,17,19)
-	cmgt_2d(19,17,12)
-	bit_16b(12,17,19)
-	cmgt_2d(19,17,13)
-	bit_16b(13,17,19)
-	cmgt_2d(19,17,14)
-	bit_16b(14,17,19)
-	cmgt_2d(19,17,15)
-	bit_16b(15,17,19)
-	cmgt_2d(19,17,16)
-	bit_16b(16,17,19)
-	cmgt_2d(17,13,9)
-	bit_16b(9,13,17)
-	cmgt_2d(13,14,10)
-	bit_16b(10,14,13)
-	cmgt_2d(13,15,11)
-	bit_16b(11,15,13)
-	cmgt_2d(13,16,12)
-	bit_16b(12,16,13)
-	cmgt_2d(13,11,9)
-	bit_16b(9,11,13)
-	cmgt_2d(11,12,10)
-	bit_16b(10,12,11)
-	cmgt_2d(11,10,9)
-	bit_16b(9,10,11)
-	FMOVQ 48(R12),F10
-	VTBL V10.B16,[V9.B16],V11.B16
-	cmgt_2d(12,11,9)
-	bit_16b(9,11,12)
-	sub_2d(11,9,8)
-	cmgt_2d(8,8,9)
-	cmgt_2d(9,18,0)
-	bif_16b(0,18,9)
-	cmgt_2d(9,18,1)
-	bif_16b(1,18,9)
-	cmgt_2d(9,18,2)
-	bif_16b(2,18,9)
-	cmgt_2d(9,18,3)
-	bif_16b(3,18,9)
-	cmgt_2d(9,18,4)
-	bif_16b(4,18,9)
-	cmgt_2d(9,18,5)
-	bif_16b(5,18,9)
-	cmgt_2d(9,18,6)
-	bif_16b(6,18,9)
-	cmgt_2d(9,18,7)
-	bit_16b(18,7,9)
-	cmgt_2d(7,4,0)
-	bit_16b(4,0,7)
-	cmgt_2d(0,5,1)
-	bit_16b(5,1,0)
-	cmgt_2d(0,6,2)
-	bit_16b(6,2,0)
-	cmgt_2d(0,18,3)
-	bit_16b(18,3,0)
-	cmgt_2d(0,6,4)
-	bit_16b(6,4,0)
-	cmgt_2d(0,18,5)
-	bit_16b(18,5,0)
-	cmgt_2d(0,18,6)
-	bit_16b(18,6,0)
-	VTBL V10.B16,[V18.B16],V0.B16
-	cmgt_2d(1,0,18)
-	bit_16b(0,18,1)
-	bit_16b(11,0,8)
-	fcmeq_2d(0,11,11)
-	FMOVQ 0(R12),F1
-	bif_16b(11,1,0)
-	FMOVQ F11,0(R4)
-	RET
+FMOVQ 16(R12),F8
+add_2d(9,0,8)
+add_2d(10,1,8)
+add_2d(11,2,8)
+add_2d(12,3,8)
+add_2d(13,4,8)
+add_2d(14,5,8)
+add_2d(15,6,8)
+add_2d(16,7,8)
+FMOVQ 32(R12),F17
+cmgt_2d(18,17,9)
+bit_16b(9,17,18)
+cmgt_2d(18,17,10)
+bit_16b(10,17,18)
+cmgt_2d(18,17,11)
+bit_16b(11,17,18)
+cmgt_2d(18,17,12)
+bit_16b(12,17,18)
+cmgt_2d(18,17,13)
+bit_16b(13,17,18)
+cmgt_2d(18,17,14)
+bit_16b(14,17,18)
+cmgt_2d(18,17,15)
+bit_16b(15,17,18)
+cmgt_2d(18,17,16)
+bit_16b(16,17,18)
+FMOVQ 0(R12),F18
+cmgt_2d(19,18,0)
+bif_16b(0,18,19)
+cmgt_2d(19,18,1)
+bif_16b(1,18,19)
+cmgt_2d(19,18,2)
+bif_16b(2,18,19)
+cmgt_2d(19,18,3)
+bif_16b(3,18,19)
+cmgt_2d(19,18,4)
+bif_16b(4,18,19)
+cmgt_2d(19,18,5)
+bif_16b(5,18,19)
+cmgt_2d(19,18,6)
+bif_16b(6,18,19)
+cmgt_2d(19,18,7)
+bif_16b(7,18,19)
+cmgt_2d(19,17,9)
+bit_16b(9,17,19)
+cmgt_2d(19,17,10)
+bit_16b(10,17,19)
+cmgt_2d(19,17,11)
+bit_16b(11,17,19)
+cmgt_2d(19,17,12)
+bit_16b(12,17,19)
+cmgt_2d(19,17,13)
+bit_16b(13,17,19)
+cmgt_2d(19,17,14)
+bit_16b(14,17,19)
+cmgt_2d(19,17,15)
+bit_16b(15,17,19)
+cmgt_2d(19,17,16)
+bit_16b(16,17,19)
+cmgt_2d(19,18,0)
+bif_16b(0,18,19)
+cmgt_2d(19,18,1)
+bif_16b(1,18,19)
+cmgt_2d(19,18,2)
+bif_16b(2,18,19)
+cmgt_2d(19,18,3)
+bif_16b(3,18,19)
+cmgt_2d(19,18,4)
+bif_16b(4,18,19)
+cmgt_2d(19,18,5)
+bif_16b(5,18,19)
+cmgt_2d(19,18,6)
+bif_16b(6,18,19)
+cmgt_2d(19,18,7)
+bif_16b(7,18,19)
+cmgt_2d(19,17,9)
+bit_16b(9,17,19)
+cmgt_2d(19,17,10)
+bit_16b(10,17,19)
+cmgt_2d(19,17,11)
+bit_16b(11,17,19)
+cmgt_2d(19,17,12)
+bit_16b(12,17,19)
+cmgt_2d(19,17,13)
+bit_16b(13,17,19)
+cmgt_2d(19,17,14)
+bit_16b(14,17,19)
+cmgt_2d(19,17,15)
+bit_16b(15,17,19)
+cmgt_2d(19,17,16)
+bit_16b(16,17,19)
+cmgt_2d(17,13,9)
+bit_16b(9,13,17)
+cmgt_2d(13,14,10)
+bit_16b(10,14,13)
+cmgt_2d(13,15,11)
+bit_16b(11,15,13)
+cmgt_2d(13,16,12)
+bit_16b(12,16,13)
+cmgt_2d(13,11,9)
+bit_16b(9,11,13)
+cmgt_2d(11,12,10)
+bit_16b(10,12,11)
+cmgt_2d(11,10,9)
+bit_16b(9,10,11)
+FMOVQ 48(R12),F10
+VTBL V10.B16,[V9.B16],V11.B16
+cmgt_2d(12,11,9)
+bit_16b(9,11,12)
+sub_2d(11,9,8)
+cmgt_2d(8,8,9)
+cmgt_2d(9,18,0)
+bif_16b(0,18,9)
+cmgt_2d(9,18,1)
+bif_16b(1,18,9)
+cmgt_2d(9,18,2)
+bif_16b(2,18,9)
+cmgt_2d(9,18,3)
+bif_16b(3,18,9)
+cmgt_2d(9,18,4)
+bif_16b(4,18,9)
+cmgt_2d(9,18,5)
+bif_16b(5,18,9)
+cmgt_2d(9,18,6)
+bif_16b(6,18,9)
+cmgt_2d(9,18,7)
+bit_16b(18,7,9)
+cmgt_2d(7,4,0)
+bit_16b(4,0,7)
+cmgt_2d(0,5,1)
+bit_16b(5,1,0)
+cmgt_2d(0,6,2)
+bit_16b(6,2,0)
+cmgt_2d(0,18,3)
+bit_16b(18,3,0)
+cmgt_2d(0,6,4)
+bit_16b(6,4,0)
+cmgt_2d(0,18,5)
+bit_16b(18,5,0)
+cmgt_2d(0,18,6)
+bit_16b(18,6,0)
+VTBL V10.B16,[V18.B16],V0.B16
+cmgt_2d(1,0,18)
+bit_16b(0,18,1)
+bit_16b(11,0,8)
+fcmeq_2d(0,11,11)
+FMOVQ 0(R12),F1
+bif_16b(11,1,0)
+FMOVQ F11,0(R4)
+RET
+
 longer1:
-	CMP $33,R0
-	BGE longer2
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	FMOVQ 16(R12),F8
-	add_2d(9,0,8)
-	add_2d(10,1,8)
-	add_2d(11,2,8)
-	add_2d(12,3,8)
-	add_2d(13,4,8)
-	add_2d(14,5,8)
-	add_2d(15,6,8)
-	add_2d(16,7,8)
-	FMOVQ 0(R12),F17
-	CMP $17,R0
-	BLT end253
-	ADD $128,R5,R13
-	VLD1 (R13),V17.D[0]
-	CMP $18,R0
-	BLT end253
-	ADD $136,R5,R13
-	VLD1 (R13),V17.D[1]
+CMP $33,R0
+BGE longer2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+FMOVQ 16(R12),F8
+add_2d(9,0,8)
+add_2d(10,1,8)
+add_2d(11,2,8)
+add_2d(12,3,8)
+add_2d(13,4,8)
+add_2d(14,5,8)
+add_2d(15,6,8)
+add_2d(16,7,8)
+FMOVQ 0(R12),F17
+CMP $17,R0
+BLT end253
+ADD $128,R5,R13
+VLD1 (R13),V17.D[0]
+CMP $18,R0
+BLT end253
+ADD $136,R5,R13
+VLD1 (R13),V17.D[1]
+
 end253:
-	FMOVQ 0(R12),F18
-	CMP $19,R0
-	BLT end263
-	ADD $144,R5,R13
-	VLD1 (R13),V18.D[0]
-	CMP $20,R0
-	BLT end263
-	ADD $152,R5,R13
-	VLD1 (R13),V18.D[1]
+FMOVQ 0(R12),F18
+CMP $19,R0
+BLT end263
+ADD $144,R5,R13
+VLD1 (R13),V18.D[0]
+CMP $20,R0
+BLT end263
+ADD $152,R5,R13
+VLD1 (R13),V18.D[1]
+
 end263:
-	FMOVQ 0(R12),F19
-	CMP $21,R0
-	BLT end273
-	ADD $160,R5,R13
-	VLD1 (R13),V19.D[0]
-	CMP $22,R0
-	BLT end273
-	ADD $168,R5,R13
-	VLD1 (R13),V19.D[1]
+FMOVQ 0(R12),F19
+CMP $21,R0
+BLT end273
+ADD $160,R5,R13
+VLD1 (R13),V19.D[0]
+CMP $22,R0
+BLT end273
+ADD $168,R5,R13
+VLD1 (R13),V19.D[1]
+
 end273:
-	FMOVQ 0(R12),F20
-	CMP $23,R0
-	BLT end283
-	ADD $176,R5,R13
-	VLD1 (R13),V20.D[0]
-	CMP $24,R0
-	BLT end283
-	ADD $184,R5,R13
-	VLD1 (R13),V20.D[1]
+FMOVQ 0(R12),F20
+CMP $23,R0
+BLT end283
+ADD $176,R5,R13
+VLD1 (R13),V20.D[0]
+CMP $24,R0
+BLT end283
+ADD $184,R5,R13
+VLD1 (R13),V20.D[1]
+
 end283:
-	FMOVQ 0(R12),F21
-	CMP $25,R0
-	BLT end293
-	ADD $192,R5,R13
-	VLD1 (R13),V21.D[0]
-	CMP $26,R0
-	BLT end293
-	ADD $200,R5,R13
-	VLD1 (R13),V21.D[1]
+FMOVQ 0(R12),F21
+CMP $25,R0
+BLT end293
+ADD $192,R5,R13
+VLD1 (R13),V21.D[0]
+CMP $26,R0
+BLT end293
+ADD $200,R5,R13
+VLD1 (R13),V21.D[1]
+
 end293:
-	FMOVQ 0(R12),F22
-	CMP $27,R0
-	BLT end303
-	ADD $208,R5,R13
-	VLD1 (R13),V22.D[0]
-	CMP $28,R0
-	BLT end303
-	ADD $216,R5,R13
-	VLD1 (R13),V22.D[1]
+FMOVQ 0(R12),F22
+CMP $27,R0
+BLT end303
+ADD $208,R5,R13
+VLD1 (R13),V22.D[0]
+CMP $28,R0
+BLT end303
+ADD $216,R5,R13
+VLD1 (R13),V22.D[1]
+
 end303:
-	FMOVQ 0(R12),F23
-	CMP $29,R0
-	BLT end313
-	ADD $224,R5,R13
-	VLD1 (R13),V23.D[0]
-	CMP $30,R0
-	BLT end313
-	ADD $232,R5,R13
-	VLD1 (R13),V23.D[1]
+FMOVQ 0(R12),F23
+CMP $29,R0
+BLT end313
+ADD $224,R5,R13
+VLD1 (R13),V23.D[0]
+CMP $30,R0
+BLT end313
+ADD $232,R5,R13
+VLD1 (R13),V23.D[1]
+
 end313:
-	FMOVQ 0(R12),F24
-	CMP $31,R0
-	BLT end323
-	ADD $240,R5,R13
-	VLD1 (R13),V24.D[0]
-	CMP $32,R0
-	BLT end323
-	ADD $248,R5,R13
-	VLD1 (R13),V24.D[1]
+FMOVQ 0(R12),F24
+CMP $31,R0
+BLT end323
+ADD $240,R5,R13
+VLD1 (R13),V24.D[0]
+CMP $32,R0
+BLT end323
+ADD $248,R5,R13
+VLD1 (R13),V24.D[1]
+
 end323:
-	add_2d(25,17,8)
-	add_2d(26,18,8)
-	add_2d(27,19,8)
-	FMOVQ F7,0(R3)
-	add_2d(7,20,8)
-	FMOVQ F6,16(R3)
-	add_2d(6,21,8)
-	FMOVQ F5,32(R3)
-	add_2d(5,22,8)
-	FMOVQ F22,48(R3)
-	add_2d(22,23,8)
-	FMOVQ F23,64(R3)
-	add_2d(23,24,8)
-	cmgt_2d(8,25,9)
-	bit_16b(9,25,8)
-	cmgt_2d(8,26,10)
-	bit_16b(10,26,8)
-	cmgt_2d(8,27,11)
-	bit_16b(11,27,8)
-	cmgt_2d(8,7,12)
-	bit_16b(12,7,8)
-	cmgt_2d(7,6,13)
-	bit_16b(13,6,7)
-	cmgt_2d(6,5,14)
-	bit_16b(14,5,6)
-	cmgt_2d(5,22,15)
-	bit_16b(15,22,5)
-	cmgt_2d(5,23,16)
-	bit_16b(16,23,5)
-	cmgt_2d(5,17,0)
-	bit_16b(17,0,5)
-	cmgt_2d(0,18,1)
-	bit_16b(18,1,0)
-	cmgt_2d(0,19,2)
-	bit_16b(19,2,0)
-	cmgt_2d(0,20,3)
-	bit_16b(20,3,0)
-	cmgt_2d(0,21,4)
-	bit_16b(21,4,0)
-	FMOVQ 48(R3),F0
-	FMOVQ 32(R3),F1
-	cmgt_2d(2,0,1)
-	bit_16b(0,1,2)
-	FMOVQ 64(R3),F1
-	FMOVQ 16(R3),F2
-	cmgt_2d(3,1,2)
-	bit_16b(1,2,3)
-	FMOVQ 0(R3),F2
-	cmgt_2d(3,24,2)
-	bit_16b(24,2,3)
-	FMOVQ 32(R12),F2
-	cmgt_2d(3,2,9)
-	bit_16b(9,2,3)
-	cmgt_2d(3,2,10)
-	bit_16b(10,2,3)
-	cmgt_2d(3,2,11)
-	bit_16b(11,2,3)
-	cmgt_2d(3,2,12)
-	bit_16b(12,2,3)
-	cmgt_2d(3,2,13)
-	bit_16b(13,2,3)
-	cmgt_2d(3,2,14)
-	bit_16b(14,2,3)
-	cmgt_2d(3,2,15)
-	bit_16b(15,2,3)
-	cmgt_2d(3,2,16)
-	bit_16b(16,2,3)
-	FMOVQ 0(R12),F3
-	cmgt_2d(4,3,17)
-	bif_16b(17,3,4)
-	cmgt_2d(4,3,18)
-	bif_16b(18,3,4)
-	cmgt_2d(4,3,19)
-	bif_16b(19,3,4)
-	cmgt_2d(4,3,20)
-	bif_16b(20,3,4)
-	cmgt_2d(4,3,21)
-	bif_16b(21,3,4)
-	cmgt_2d(4,3,0)
-	bif_16b(0,3,4)
-	cmgt_2d(4,3,1)
-	bif_16b(1,3,4)
-	cmgt_2d(4,3,24)
-	bif_16b(24,3,4)
-	cmgt_2d(4,2,9)
-	bit_16b(9,2,4)
-	cmgt_2d(4,2,10)
-	bit_16b(10,2,4)
-	cmgt_2d(4,2,11)
-	bit_16b(11,2,4)
-	cmgt_2d(4,2,12)
-	bit_16b(12,2,4)
-	cmgt_2d(4,2,13)
-	bit_16b(13,2,4)
-	cmgt_2d(4,2,14)
-	bit_16b(14,2,4)
-	cmgt_2d(4,2,15)
-	bit_16b(15,2,4)
-	cmgt_2d(4,2,16)
-	bit_16b(16,2,4)
-	cmgt_2d(2,13,9)
-	bit_16b(9,13,2)
-	cmgt_2d(2,14,10)
-	bit_16b(10,14,2)
-	cmgt_2d(2,15,11)
-	bit_16b(11,15,2)
-	cmgt_2d(2,16,12)
-	bit_16b(12,16,2)
-	cmgt_2d(2,11,9)
-	bit_16b(9,11,2)
-	cmgt_2d(2,12,10)
-	bit_16b(10,12,2)
-	cmgt_2d(2,10,9)
-	bit_16b(9,10,2)
-	FMOVQ 48(R12),F2
-	VTBL V2.B16,[V9.B16],V4.B16
-	cmgt_2d(5,4,9)
-	bit_16b(9,4,5)
-	FMOVQ 16(R12),F4
-	sub_2d(5,9,4)
-	cmgt_2d(4,4,9)
-	cmgt_2d(6,3,17)
-	bif_16b(17,3,6)
-	cmgt_2d(6,3,18)
-	bif_16b(18,3,6)
-	cmgt_2d(6,3,19)
-	bif_16b(19,3,6)
-	cmgt_2d(6,3,20)
-	bif_16b(20,3,6)
-	cmgt_2d(6,3,21)
-	bif_16b(21,3,6)
-	cmgt_2d(6,3,0)
-	bif_16b(0,3,6)
-	cmgt_2d(6,3,1)
-	bif_16b(1,3,6)
-	cmgt_2d(6,3,24)
-	bit_16b(3,24,6)
-	cmgt_2d(6,21,17)
-	bit_16b(21,17,6)
-	cmgt_2d(6,0,18)
-	bit_16b(0,18,6)
-	cmgt_2d(6,1,19)
-	bit_16b(1,19,6)
-	cmgt_2d(6,3,20)
-	bit_16b(3,20,6)
-	cmgt_2d(6,1,21)
-	bit_16b(1,21,6)
-	cmgt_2d(6,3,0)
-	bit_16b(3,0,6)
-	cmgt_2d(0,3,1)
-	bit_16b(3,1,0)
-	VTBL V2.B16,[V3.B16],V0.B16
-	cmgt_2d(1,0,3)
-	bit_16b(0,3,1)
-	bit_16b(5,0,4)
-	fcmeq_2d(0,5,5)
-	FMOVQ 0(R12),F1
-	bif_16b(5,1,0)
-	FMOVQ F5,0(R4)
-	RET
+add_2d(25,17,8)
+add_2d(26,18,8)
+add_2d(27,19,8)
+FMOVQ F7,0(R3)
+add_2d(7,20,8)
+FMOVQ F6,16(R3)
+add_2d(6,21,8)
+FMOVQ F5,32(R3)
+add_2d(5,22,8)
+FMOVQ F22,48(R3)
+add_2d(22,23,8)
+FMOVQ F23,64(R3)
+add_2d(23,24,8)
+cmgt_2d(8,25,9)
+bit_16b(9,25,8)
+cmgt_2d(8,26,10)
+bit_16b(10,26,8)
+cmgt_2d(8,27,11)
+bit_16b(11,27,8)
+cmgt_2d(8,7,12)
+bit_16b(12,7,8)
+cmgt_2d(7,6,13)
+bit_16b(13,6,7)
+cmgt_2d(6,5,14)
+bit_16b(14,5,6)
+cmgt_2d(5,22,15)
+bit_16b(15,22,5)
+cmgt_2d(5,23,16)
+bit_16b(16,23,5)
+cmgt_2d(5,17,0)
+bit_16b(17,0,5)
+cmgt_2d(0,18,1)
+bit_16b(18,1,0)
+cmgt_2d(0,19,2)
+bit_16b(19,2,0)
+cmgt_2d(0,20,3)
+bit_16b(20,3,0)
+cmgt_2d(0,21,4)
+bit_16b(21,4,0)
+FMOVQ 48(R3),F0
+FMOVQ 32(R3),F1
+cmgt_2d(2,0,1)
+bit_16b(0,1,2)
+FMOVQ 64(R3),F1
+FMOVQ 16(R3),F2
+cmgt_2d(3,1,2)
+bit_16b(1,2,3)
+FMOVQ 0(R3),F2
+cmgt_2d(3,24,2)
+bit_16b(24,2,3)
+FMOVQ 32(R12),F2
+cmgt_2d(3,2,9)
+bit_16b(9,2,3)
+cmgt_2d(3,2,10)
+bit_16b(10,2,3)
+cmgt_2d(3,2,11)
+bit_16b(11,2,3)
+cmgt_2d(3,2,12)
+bit_16b(12,2,3)
+cmgt_2d(3,2,13)
+bit_16b(13,2,3)
+cmgt_2d(3,2,14)
+bit_16b(14,2,3)
+cmgt_2d(3,2,15)
+bit_16b(15,2,3)
+cmgt_2d(3,2,16)
+bit_16b(16,2,3)
+FMOVQ 0(R12),F3
+cmgt_2d(4,3,17)
+bif_16b(17,3,4)
+cmgt_2d(4,3,18)
+bif_16b(18,3,4)
+cmgt_2d(4,3,19)
+bif_16b(19,3,4)
+cmgt_2d(4,3,20)
+bif_16b(20,3,4)
+cmgt_2d(4,3,21)
+bif_16b(21,3,4)
+cmgt_2d(4,3,0)
+bif_16b(0,3,4)
+cmgt_2d(4,3,1)
+bif_16b(1,3,4)
+cmgt_2d(4,3,24)
+bif_16b(24,3,4)
+cmgt_2d(4,2,9)
+bit_16b(9,2,4)
+cmgt_2d(4,2,10)
+bit_16b(10,2,4)
+cmgt_2d(4,2,11)
+bit_16b(11,2,4)
+cmgt_2d(4,2,12)
+bit_16b(12,2,4)
+cmgt_2d(4,2,13)
+bit_16b(13,2,4)
+cmgt_2d(4,2,14)
+bit_16b(14,2,4)
+cmgt_2d(4,2,15)
+bit_16b(15,2,4)
+cmgt_2d(4,2,16)
+bit_16b(16,2,4)
+cmgt_2d(2,13,9)
+bit_16b(9,13,2)
+cmgt_2d(2,14,10)
+bit_16b(10,14,2)
+cmgt_2d(2,15,11)
+bit_16b(11,15,2)
+cmgt_2d(2,16,12)
+bit_16b(12,16,2)
+cmgt_2d(2,11,9)
+bit_16b(9,11,2)
+cmgt_2d(2,12,10)
+bit_16b(10,12,2)
+cmgt_2d(2,10,9)
+bit_16b(9,10,2)
+FMOVQ 48(R12),F2
+VTBL V2.B16,[V9.B16],V4.B16
+cmgt_2d(5,4,9)
+bit_16b(9,4,5)
+FMOVQ 16(R12),F4
+sub_2d(5,9,4)
+cmgt_2d(4,4,9)
+cmgt_2d(6,3,17)
+bif_16b(17,3,6)
+cmgt_2d(6,3,18)
+bif_16b(18,3,6)
+cmgt_2d(6,3,19)
+bif_16b(19,3,6)
+cmgt_2d(6,3,20)
+bif_16b(20,3,6)
+cmgt_2d(6,3,21)
+bif_16b(21,3,6)
+cmgt_2d(6,3,0)
+bif_16b(0,3,6)
+cmgt_2d(6,3,1)
+bif_16b(1,3,6)
+cmgt_2d(6,3,24)
+bit_16b(3,24,6)
+cmgt_2d(6,21,17)
+bit_16b(21,17,6)
+cmgt_2d(6,0,18)
+bit_16b(0,18,6)
+cmgt_2d(6,1,19)
+bit_16b(1,19,6)
+cmgt_2d(6,3,20)
+bit_16b(3,20,6)
+cmgt_2d(6,1,21)
+bit_16b(1,21,6)
+cmgt_2d(6,3,0)
+bit_16b(3,0,6)
+cmgt_2d(0,3,1)
+bit_16b(3,1,0)
+VTBL V2.B16,[V3.B16],V0.B16
+cmgt_2d(1,0,3)
+bit_16b(0,3,1)
+bit_16b(5,0,4)
+fcmeq_2d(0,5,5)
+FMOVQ 0(R12),F1
+bif_16b(5,1,0)
+FMOVQ F5,0(R4)
+RET
+
 longer2:
-	CMP $49,R0
-	BGE longer3
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	FMOVQ 16(R12),F8
-	add_2d(9,0,8)
-	add_2d(10,1,8)
-	add_2d(11,2,8)
-	add_2d(12,3,8)
-	add_2d(13,4,8)
-	add_2d(14,5,8)
-	add_2d(15,6,8)
-	add_2d(16,7,8)
-	FMOVQ 128(R5),F17
-	FMOVQ 144(R5),F18
-	FMOVQ 160(R5),F19
-	FMOVQ 176(R5),F20
-	FMOVQ 192(R5),F21
-	FMOVQ 208(R5),F22
-	FMOVQ 224(R5),F23
-	FMOVQ 240(R5),F24
-	add_2d(25,17,8)
-	add_2d(26,18,8)
-	add_2d(27,19,8)
-	FMOVQ F7,0(R3)
-	add_2d(7,20,8)
-	FMOVQ F6,16(R3)
-	add_2d(6,21,8)
-	FMOVQ F5,32(R3)
-	add_2d(5,22,8)
-	FMOVQ F22,48(R3)
-	add_2d(22,23,8)
-	FMOVQ F23,64(R3)
-	add_2d(23,24,8)
-	cmgt_2d(8,25,9)
-	bit_16b(9,25,8)
-	cmgt_2d(8,26,10)
-	bit_16b(10,26,8)
-	cmgt_2d(8,27,11)
-	bit_16b(11,27,8)
-	cmgt_2d(8,7,12)
-	bit_16b(12,7,8)
-	cmgt_2d(7,6,13)
-	bit_16b(13,6,7)
-	cmgt_2d(6,5,14)
-	bit_16b(14,5,6)
-	cmgt_2d(5,22,15)
-	bit_16b(15,22,5)
-	cmgt_2d(5,23,16)
-	bit_16b(16,23,5)
-	cmgt_2d(5,17,0)
-	bit_16b(17,0,5)
-	cmgt_2d(0,18,1)
-	bit_16b(18,1,0)
-	cmgt_2d(0,19,2)
-	bit_16b(19,2,0)
-	cmgt_2d(0,20,3)
-	bit_16b(20,3,0)
-	cmgt_2d(0,21,4)
-	bit_16b(21,4,0)
-	FMOVQ 48(R3),F0
-	FMOVQ 32(R3),F1
-	cmgt_2d(2,0,1)
-	bit_16b(0,1,2)
-	FMOVQ 64(R3),F1
-	FMOVQ 16(R3),F2
-	cmgt_2d(3,1,2)
-	bit_16b(1,2,3)
-	FMOVQ 0(R3),F2
-	cmgt_2d(3,24,2)
-	bit_16b(24,2,3)
-	FMOVQ 0(R12),F2
-	CMP $33,R0
-	BLT end571
-	ADD $256,R5,R13
-	VLD1 (R13),V2.D[0]
-	CMP $34,R0
-	BLT end571
-	ADD $264,R5,R13
-	VLD1 (R13),V2.D[1]
+CMP $49,R0
+BGE longer3
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+FMOVQ 16(R12),F8
+add_2d(9,0,8)
+add_2d(10,1,8)
+add_2d(11,2,8)
+add_2d(12,3,8)
+add_2d(13,4,8)
+add_2d(14,5,8)
+add_2d(15,6,8)
+add_2d(16,7,8)
+FMOVQ 128(R5),F17
+FMOVQ 144(R5),F18
+FMOVQ 160(R5),F19
+FMOVQ 176(R5),F20
+FMOVQ 192(R5),F21
+FMOVQ 208(R5),F22
+FMOVQ 224(R5),F23
+FMOVQ 240(R5),F24
+add_2d(25,17,8)
+add_2d(26,18,8)
+add_2d(27,19,8)
+FMOVQ F7,0(R3)
+add_2d(7,20,8)
+FMOVQ F6,16(R3)
+add_2d(6,21,8)
+FMOVQ F5,32(R3)
+add_2d(5,22,8)
+FMOVQ F22,48(R3)
+add_2d(22,23,8)
+FMOVQ F23,64(R3)
+add_2d(23,24,8)
+cmgt_2d(8,25,9)
+bit_16b(9,25,8)
+cmgt_2d(8,26,10)
+bit_16b(10,26,8)
+cmgt_2d(8,27,11)
+bit_16b(11,27,8)
+cmgt_2d(8,7,12)
+bit_16b(12,7,8)
+cmgt_2d(7,6,13)
+bit_16b(13,6,7)
+cmgt_2d(6,5,14)
+bit_16b(14,5,6)
+cmgt_2d(5,22,15)
+bit_16b(15,22,5)
+cmgt_2d(5,23,16)
+bit_16b(16,23,5)
+cmgt_2d(5,17,0)
+bit_16b(17,0,5)
+cmgt_2d(0,18,1)
+bit_16b(18,1,0)
+cmgt_2d(0,19,2)
+bit_16b(19,2,0)
+cmgt_2d(0,20,3)
+bit_16b(20,3,0)
+cmgt_2d(0,21,4)
+bit_16b(21,4,0)
+FMOVQ 48(R3),F0
+FMOVQ 32(R3),F1
+cmgt_2d(2,0,1)
+bit_16b(0,1,2)
+FMOVQ 64(R3),F1
+FMOVQ 16(R3),F2
+cmgt_2d(3,1,2)
+bit_16b(1,2,3)
+FMOVQ 0(R3),F2
+cmgt_2d(3,24,2)
+bit_16b(24,2,3)
+FMOVQ 0(R12),F2
+CMP $33,R0
+BLT end571
+ADD $256,R5,R13
+VLD1 (R13),V2.D[0]
+CMP $34,R0
+BLT end571
+ADD $264,R5,R13
+VLD1 (R13),V2.D[1]
+
 end571:
-	FMOVQ 0(R12),F3
-	CMP $35,R0
-	BLT end581
-	ADD $272,R5,R13
-	VLD1 (R13),V3.D[0]
-	CMP $36,R0
-	BLT end581
-	ADD $280,R5,R13
-	VLD1 (R13),V3.D[1]
+FMOVQ 0(R12),F3
+CMP $35,R0
+BLT end581
+ADD $272,R5,R13
+VLD1 (R13),V3.D[0]
+CMP $36,R0
+BLT end581
+ADD $280,R5,R13
+VLD1 (R13),V3.D[1]
+
 end581:
-	FMOVQ 0(R12),F4
-	CMP $37,R0
-	BLT end591
-	ADD $288,R5,R13
-	VLD1 (R13),V4.D[0]
-	CMP $38,R0
-	BLT end591
-	ADD $296,R5,R13
-	VLD1 (R13),V4.D[1]
+FMOVQ 0(R12),F4
+CMP $37,R0
+BLT end591
+ADD $288,R5,R13
+VLD1 (R13),V4.D[0]
+CMP $38,R0
+BLT end591
+ADD $296,R5,R13
+VLD1 (R13),V4.D[1]
+
 end591:
-	FMOVQ 0(R12),F5
-	CMP $39,R0
-	BLT end601
-	ADD $304,R5,R13
-	VLD1 (R13),V5.D[0]
-	CMP $40,R0
-	BLT end601
-	ADD $312,R5,R13
-	VLD1 (R13),V5.D[1]
+FMOVQ 0(R12),F5
+CMP $39,R0
+BLT end601
+ADD $304,R5,R13
+VLD1 (R13),V5.D[0]
+CMP $40,R0
+BLT end601
+ADD $312,R5,R13
+VLD1 (R13),V5.D[1]
+
 end601:
-	FMOVQ 0(R12),F6
-	CMP $41,R0
-	BLT end611
-	ADD $320,R5,R13
-	VLD1 (R13),V6.D[0]
-	CMP $42,R0
-	BLT end611
-	ADD $328,R5,R13
-	VLD1 (R13),V6.D[1]
+FMOVQ 0(R12),F6
+CMP $41,R0
+BLT end611
+ADD $320,R5,R13
+VLD1 (R13),V6.D[0]
+CMP $42,R0
+BLT end611
+ADD $328,R5,R13
+VLD1 (R13),V6.D[1]
+
 end611:
-	FMOVQ 0(R12),F7
-	CMP $43,R0
-	BLT end621
-	ADD $336,R5,R13
-	VLD1 (R13),V7.D[0]
-	CMP $44,R0
-	BLT end621
-	ADD $344,R5,R13
-	VLD1 (R13),V7.D[1]
+FMOVQ 0(R12),F7
+CMP $43,R0
+BLT end621
+ADD $336,R5,R13
+VLD1 (R13),V7.D[0]
+CMP $44,R0
+BLT end621
+ADD $344,R5,R13
+VLD1 (R13),V7.D[1]
+
 end621:
-	FMOVQ 0(R12),F8
-	CMP $45,R0
-	BLT end631
-	ADD $352,R5,R13
-	VLD1 (R13),V8.D[0]
-	CMP $46,R0
-	BLT end631
-	ADD $360,R5,R13
-	VLD1 (R13),V8.D[1]
+FMOVQ 0(R12),F8
+CMP $45,R0
+BLT end631
+ADD $352,R5,R13
+VLD1 (R13),V8.D[0]
+CMP $46,R0
+BLT end631
+ADD $360,R5,R13
+VLD1 (R13),V8.D[1]
+
 end631:
-	FMOVQ 0(R12),F22
-	CMP $47,R0
-	BLT end641
-	ADD $368,R5,R13
-	VLD1 (R13),V22.D[0]
-	CMP $48,R0
-	BLT end641
-	ADD $376,R5,R13
-	VLD1 (R13),V22.D[1]
+FMOVQ 0(R12),F22
+CMP $47,R0
+BLT end641
+ADD $368,R5,R13
+VLD1 (R13),V22.D[0]
+CMP $48,R0
+BLT end641
+ADD $376,R5,R13
+VLD1 (R13),V22.D[1]
+
 end641:
-	FMOVQ 16(R12),F23
-	add_2d(25,2,23)
-	add_2d(26,3,23)
-	add_2d(27,4,23)
-	FMOVQ F24,0(R3)
-	add_2d(24,5,23)
-	FMOVQ F1,16(R3)
-	add_2d(1,6,23)
-	FMOVQ F0,32(R3)
-	add_2d(0,7,23)
-	FMOVQ F7,48(R3)
-	add_2d(7,8,23)
-	FMOVQ F8,64(R3)
-	add_2d(8,22,23)
-	cmgt_2d(23,25,9)
-	bit_16b(9,25,23)
-	cmgt_2d(23,26,10)
-	bit_16b(10,26,23)
-	cmgt_2d(23,27,11)
-	bit_16b(11,27,23)
-	cmgt_2d(23,24,12)
-	bit_16b(12,24,23)
-	cmgt_2d(23,1,13)
-	bit_16b(13,1,23)
-	cmgt_2d(1,0,14)
-	bit_16b(14,0,1)
-	cmgt_2d(0,7,15)
-	bit_16b(15,7,0)
-	cmgt_2d(0,8,16)
-	bit_16b(16,8,0)
-	cmgt_2d(0,2,17)
-	bit_16b(2,17,0)
-	cmgt_2d(0,3,18)
-	bit_16b(3,18,0)
-	cmgt_2d(0,4,19)
-	bit_16b(4,19,0)
-	cmgt_2d(0,5,20)
-	bit_16b(5,20,0)
-	cmgt_2d(0,6,21)
-	bit_16b(6,21,0)
-	FMOVQ 48(R3),F0
-	FMOVQ 32(R3),F1
-	cmgt_2d(7,0,1)
-	bit_16b(0,1,7)
-	FMOVQ 64(R3),F1
-	FMOVQ 16(R3),F7
-	cmgt_2d(8,1,7)
-	bit_16b(1,7,8)
-	FMOVQ 0(R3),F7
-	cmgt_2d(8,22,7)
-	bit_16b(22,7,8)
-	FMOVQ 32(R12),F7
-	cmgt_2d(8,7,9)
-	bit_16b(9,7,8)
-	cmgt_2d(8,7,10)
-	bit_16b(10,7,8)
-	cmgt_2d(8,7,11)
-	bit_16b(11,7,8)
-	cmgt_2d(8,7,12)
-	bit_16b(12,7,8)
-	cmgt_2d(8,7,13)
-	bit_16b(13,7,8)
-	cmgt_2d(8,7,14)
-	bit_16b(14,7,8)
-	cmgt_2d(8,7,15)
-	bit_16b(15,7,8)
-	cmgt_2d(8,7,16)
-	bit_16b(16,7,8)
-	cmgt_2d(7,13,9)
-	bit_16b(9,13,7)
-	cmgt_2d(7,14,10)
-	bit_16b(10,14,7)
-	cmgt_2d(7,15,11)
-	bit_16b(11,15,7)
-	cmgt_2d(7,16,12)
-	bit_16b(12,16,7)
-	cmgt_2d(7,11,9)
-	bit_16b(9,11,7)
-	cmgt_2d(7,12,10)
-	bit_16b(10,12,7)
-	cmgt_2d(7,10,9)
-	bit_16b(9,10,7)
-	FMOVQ 48(R12),F7
-	VTBL V7.B16,[V9.B16],V8.B16
-	cmgt_2d(10,8,9)
-	bit_16b(9,8,10)
-	FMOVQ 16(R12),F8
-	sub_2d(10,9,8)
-	cmgt_2d(8,8,9)
-	FMOVQ 0(R12),F9
-	cmgt_2d(11,9,2)
-	bif_16b(2,9,11)
-	cmgt_2d(11,9,3)
-	bif_16b(3,9,11)
-	cmgt_2d(11,9,4)
-	bif_16b(4,9,11)
-	cmgt_2d(11,9,5)
-	bif_16b(5,9,11)
-	cmgt_2d(11,9,6)
-	bif_16b(6,9,11)
-	cmgt_2d(11,9,0)
-	bif_16b(0,9,11)
-	cmgt_2d(11,9,1)
-	bif_16b(1,9,11)
-	cmgt_2d(11,9,22)
-	bit_16b(9,22,11)
-	cmgt_2d(11,6,2)
-	bit_16b(6,2,11)
-	cmgt_2d(2,0,3)
-	bit_16b(0,3,2)
-	cmgt_2d(2,1,4)
-	bit_16b(1,4,2)
-	cmgt_2d(2,9,5)
-	bit_16b(9,5,2)
-	cmgt_2d(2,1,6)
-	bit_16b(1,6,2)
-	cmgt_2d(2,9,0)
-	bit_16b(9,0,2)
-	cmgt_2d(0,9,1)
-	bit_16b(9,1,0)
-	VTBL V7.B16,[V9.B16],V0.B16
-	cmgt_2d(1,0,9)
-	bit_16b(0,9,1)
-	bit_16b(10,0,8)
-	fcmeq_2d(0,10,10)
-	FMOVQ 0(R12),F1
-	bif_16b(10,1,0)
-	FMOVQ F10,0(R4)
-	RET
+FMOVQ 16(R12),F23
+add_2d(25,2,23)
+add_2d(26,3,23)
+add_2d(27,4,23)
+FMOVQ F24,0(R3)
+add_2d(24,5,23)
+FMOVQ F1,16(R3)
+add_2d(1,6,23)
+FMOVQ F0,32(R3)
+add_2d(0,7,23)
+FMOVQ F7,48(R3)
+add_2d(7,8,23)
+FMOVQ F8,64(R3)
+add_2d(8,22,23)
+cmgt_2d(23,25,9)
+bit_16b(9,25,23)
+cmgt_2d(23,26,10)
+bit_16b(10,26,23)
+cmgt_2d(23,27,11)
+bit_16b(11,27,23)
+cmgt_2d(23,24,12)
+bit_16b(12,24,23)
+cmgt_2d(23,1,13)
+bit_16b(13,1,23)
+cmgt_2d(1,0,14)
+bit_16b(14,0,1)
+cmgt_2d(0,7,15)
+bit_16b(15,7,0)
+cmgt_2d(0,8,16)
+bit_16b(16,8,0)
+cmgt_2d(0,2,17)
+bit_16b(2,17,0)
+cmgt_2d(0,3,18)
+bit_16b(3,18,0)
+cmgt_2d(0,4,19)
+bit_16b(4,19,0)
+cmgt_2d(0,5,20)
+bit_16b(5,20,0)
+cmgt_2d(0,6,21)
+bit_16b(6,21,0)
+FMOVQ 48(R3),F0
+FMOVQ 32(R3),F1
+cmgt_2d(7,0,1)
+bit_16b(0,1,7)
+FMOVQ 64(R3),F1
+FMOVQ 16(R3),F7
+cmgt_2d(8,1,7)
+bit_16b(1,7,8)
+FMOVQ 0(R3),F7
+cmgt_2d(8,22,7)
+bit_16b(22,7,8)
+FMOVQ 32(R12),F7
+cmgt_2d(8,7,9)
+bit_16b(9,7,8)
+cmgt_2d(8,7,10)
+bit_16b(10,7,8)
+cmgt_2d(8,7,11)
+bit_16b(11,7,8)
+cmgt_2d(8,7,12)
+bit_16b(12,7,8)
+cmgt_2d(8,7,13)
+bit_16b(13,7,8)
+cmgt_2d(8,7,14)
+bit_16b(14,7,8)
+cmgt_2d(8,7,15)
+bit_16b(15,7,8)
+cmgt_2d(8,7,16)
+bit_16b(16,7,8)
+cmgt_2d(7,13,9)
+bit_16b(9,13,7)
+cmgt_2d(7,14,10)
+bit_16b(10,14,7)
+cmgt_2d(7,15,11)
+bit_16b(11,15,7)
+cmgt_2d(7,16,12)
+bit_16b(12,16,7)
+cmgt_2d(7,11,9)
+bit_16b(9,11,7)
+cmgt_2d(7,12,10)
+bit_16b(10,12,7)
+cmgt_2d(7,10,9)
+bit_16b(9,10,7)
+FMOVQ 48(R12),F7
+VTBL V7.B16,[V9.B16],V8.B16
+cmgt_2d(10,8,9)
+bit_16b(9,8,10)
+FMOVQ 16(R12),F8
+sub_2d(10,9,8)
+cmgt_2d(8,8,9)
+FMOVQ 0(R12),F9
+cmgt_2d(11,9,2)
+bif_16b(2,9,11)
+cmgt_2d(11,9,3)
+bif_16b(3,9,11)
+cmgt_2d(11,9,4)
+bif_16b(4,9,11)
+cmgt_2d(11,9,5)
+bif_16b(5,9,11)
+cmgt_2d(11,9,6)
+bif_16b(6,9,11)
+cmgt_2d(11,9,0)
+bif_16b(0,9,11)
+cmgt_2d(11,9,1)
+bif_16b(1,9,11)
+cmgt_2d(11,9,22)
+bit_16b(9,22,11)
+cmgt_2d(11,6,2)
+bit_16b(6,2,11)
+cmgt_2d(2,0,3)
+bit_16b(0,3,2)
+cmgt_2d(2,1,4)
+bit_16b(1,4,2)
+cmgt_2d(2,9,5)
+bit_16b(9,5,2)
+cmgt_2d(2,1,6)
+bit_16b(1,6,2)
+cmgt_2d(2,9,0)
+bit_16b(9,0,2)
+cmgt_2d(0,9,1)
+bit_16b(9,1,0)
+VTBL V7.B16,[V9.B16],V0.B16
+cmgt_2d(1,0,9)
+bit_16b(0,9,1)
+bit_16b(10,0,8)
+fcmeq_2d(0,10,10)
+FMOVQ 0(R12),F1
+bif_16b(10,1,0)
+FMOVQ F10,0(R4)
+RET
+
 longer3:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	FMOVQ 16(R12),F8
-	add_2d(9,0,8)
-	add_2d(10,1,8)
-	add_2d(11,2,8)
-	add_2d(12,3,8)
-	add_2d(13,4,8)
-	add_2d(14,5,8)
-	add_2d(15,6,8)
-	add_2d(16,7,8)
-	FMOVQ 128(R5),F17
-	FMOVQ 144(R5),F18
-	FMOVQ 160(R5),F19
-	FMOVQ 176(R5),F20
-	FMOVQ 192(R5),F21
-	FMOVQ 208(R5),F22
-	FMOVQ 224(R5),F23
-	FMOVQ 240(R5),F24
-	add_2d(25,17,8)
-	add_2d(26,18,8)
-	add_2d(27,19,8)
-	FMOVQ F7,0(R3)
-	add_2d(7,20,8)
-	FMOVQ F6,16(R3)
-	add_2d(6,21,8)
-	FMOVQ F5,32(R3)
-	add_2d(5,22,8)
-	FMOVQ F22,48(R3)
-	add_2d(22,23,8)
-	FMOVQ F23,64(R3)
-	add_2d(23,24,8)
-	cmgt_2d(8,25,9)
-	bit_16b(9,25,8)
-	cmgt_2d(8,26,10)
-	bit_16b(10,26,8)
-	cmgt_2d(8,27,11)
-	bit_16b(11,27,8)
-	cmgt_2d(8,7,12)
-	bit_16b(12,7,8)
-	cmgt_2d(7,6,13)
-	bit_16b(13,6,7)
-	cmgt_2d(6,5,14)
-	bit_16b(14,5,6)
-	cmgt_2d(5,22,15)
-	bit_16b(15,22,5)
-	cmgt_2d(5,23,16)
-	bit_16b(16,23,5)
-	cmgt_2d(5,17,0)
-	bit_16b(17,0,5)
-	cmgt_2d(0,18,1)
-	bit_16b(18,1,0)
-	cmgt_2d(0,19,2)
-	bit_16b(19,2,0)
-	cmgt_2d(0,20,3)
-	bit_16b(20,3,0)
-	cmgt_2d(0,21,4)
-	bit_16b(21,4,0)
-	FMOVQ 48(R3),F0
-	FMOVQ 32(R3),F1
-	cmgt_2d(2,0,1)
-	bit_16b(0,1,2)
-	FMOVQ 64(R3),F1
-	FMOVQ 16(R3),F2
-	cmgt_2d(3,1,2)
-	bit_16b(1,2,3)
-	FMOVQ 0(R3),F2
-	cmgt_2d(3,24,2)
-	bit_16b(24,2,3)
-	FMOVQ 256(R5),F2
-	FMOVQ 272(R5),F3
-	FMOVQ 288(R5),F4
-	FMOVQ 304(R5),F5
-	FMOVQ 320(R5),F6
-	FMOVQ 336(R5),F7
-	FMOVQ 352(R5),F8
-	FMOVQ 368(R5),F22
-	FMOVQ 16(R12),F23
-	add_2d(25,2,23)
-	add_2d(26,3,23)
-	add_2d(27,4,23)
-	FMOVQ F24,0(R3)
-	add_2d(24,5,23)
-	FMOVQ F1,16(R3)
-	add_2d(1,6,23)
-	FMOVQ F0,32(R3)
-	add_2d(0,7,23)
-	FMOVQ F7,48(R3)
-	add_2d(7,8,23)
-	FMOVQ F8,64(R3)
-	add_2d(8,22,23)
-	cmgt_2d(23,25,9)
-	bit_16b(9,25,23)
-	cmgt_2d(23,26,10)
-	bit_16b(10,26,23)
-	cmgt_2d(23,27,11)
-	bit_16b(11,27,23)
-	cmgt_2d(23,24,12)
-	bit_16b(12,24,23)
-	cmgt_2d(23,1,13)
-	bit_16b(13,1,23)
-	cmgt_2d(1,0,14)
-	bit_16b(14,0,1)
-	cmgt_2d(0,7,15)
-	bit_16b(15,7,0)
-	cmgt_2d(0,8,16)
-	bit_16b(16,8,0)
-	cmgt_2d(0,2,17)
-	bit_16b(2,17,0)
-	cmgt_2d(0,3,18)
-	bit_16b(3,18,0)
-	cmgt_2d(0,4,19)
-	bit_16b(4,19,0)
-	cmgt_2d(0,5,20)
-	bit_16b(5,20,0)
-	cmgt_2d(0,6,21)
-	bit_16b(6,21,0)
-	FMOVQ 48(R3),F0
-	FMOVQ 32(R3),F1
-	cmgt_2d(7,0,1)
-	bit_16b(0,1,7)
-	FMOVQ 64(R3),F1
-	FMOVQ 16(R3),F7
-	cmgt_2d(8,1,7)
-	bit_16b(1,7,8)
-	FMOVQ 0(R3),F7
-	cmgt_2d(8,22,7)
-	bit_16b(22,7,8)
-	FMOVQ 0(R12),F7
-	CMP $49,R0
-	BLT end915
-	ADD $384,R5,R13
-	VLD1 (R13),V7.D[0]
-	CMP $50,R0
-	BLT end915
-	ADD $392,R5,R13
-	VLD1 (R13),V7.D[1]
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+FMOVQ 16(R12),F8
+add_2d(9,0,8)
+add_2d(10,1,8)
+add_2d(11,2,8)
+add_2d(12,3,8)
+add_2d(13,4,8)
+add_2d(14,5,8)
+add_2d(15,6,8)
+add_2d(16,7,8)
+FMOVQ 128(R5),F17
+FMOVQ 144(R5),F18
+FMOVQ 160(R5),F19
+FMOVQ 176(R5),F20
+FMOVQ 192(R5),F21
+FMOVQ 208(R5),F22
+FMOVQ 224(R5),F23
+FMOVQ 240(R5),F24
+add_2d(25,17,8)
+add_2d(26,18,8)
+add_2d(27,19,8)
+FMOVQ F7,0(R3)
+add_2d(7,20,8)
+FMOVQ F6,16(R3)
+add_2d(6,21,8)
+FMOVQ F5,32(R3)
+add_2d(5,22,8)
+FMOVQ F22,48(R3)
+add_2d(22,23,8)
+FMOVQ F23,64(R3)
+add_2d(23,24,8)
+cmgt_2d(8,25,9)
+bit_16b(9,25,8)
+cmgt_2d(8,26,10)
+bit_16b(10,26,8)
+cmgt_2d(8,27,11)
+bit_16b(11,27,8)
+cmgt_2d(8,7,12)
+bit_16b(12,7,8)
+cmgt_2d(7,6,13)
+bit_16b(13,6,7)
+cmgt_2d(6,5,14)
+bit_16b(14,5,6)
+cmgt_2d(5,22,15)
+bit_16b(15,22,5)
+cmgt_2d(5,23,16)
+bit_16b(16,23,5)
+cmgt_2d(5,17,0)
+bit_16b(17,0,5)
+cmgt_2d(0,18,1)
+bit_16b(18,1,0)
+cmgt_2d(0,19,2)
+bit_16b(19,2,0)
+cmgt_2d(0,20,3)
+bit_16b(20,3,0)
+cmgt_2d(0,21,4)
+bit_16b(21,4,0)
+FMOVQ 48(R3),F0
+FMOVQ 32(R3),F1
+cmgt_2d(2,0,1)
+bit_16b(0,1,2)
+FMOVQ 64(R3),F1
+FMOVQ 16(R3),F2
+cmgt_2d(3,1,2)
+bit_16b(1,2,3)
+FMOVQ 0(R3),F2
+cmgt_2d(3,24,2)
+bit_16b(24,2,3)
+FMOVQ 256(R5),F2
+FMOVQ 272(R5),F3
+FMOVQ 288(R5),F4
+FMOVQ 304(R5),F5
+FMOVQ 320(R5),F6
+FMOVQ 336(R5),F7
+FMOVQ 352(R5),F8
+FMOVQ 368(R5),F22
+FMOVQ 16(R12),F23
+add_2d(25,2,23)
+add_2d(26,3,23)
+add_2d(27,4,23)
+FMOVQ F24,0(R3)
+add_2d(24,5,23)
+FMOVQ F1,16(R3)
+add_2d(1,6,23)
+FMOVQ F0,32(R3)
+add_2d(0,7,23)
+FMOVQ F7,48(R3)
+add_2d(7,8,23)
+FMOVQ F8,64(R3)
+add_2d(8,22,23)
+cmgt_2d(23,25,9)
+bit_16b(9,25,23)
+cmgt_2d(23,26,10)
+bit_16b(10,26,23)
+cmgt_2d(23,27,11)
+bit_16b(11,27,23)
+cmgt_2d(23,24,12)
+bit_16b(12,24,23)
+cmgt_2d(23,1,13)
+bit_16b(13,1,23)
+cmgt_2d(1,0,14)
+bit_16b(14,0,1)
+cmgt_2d(0,7,15)
+bit_16b(15,7,0)
+cmgt_2d(0,8,16)
+bit_16b(16,8,0)
+cmgt_2d(0,2,17)
+bit_16b(2,17,0)
+cmgt_2d(0,3,18)
+bit_16b(3,18,0)
+cmgt_2d(0,4,19)
+bit_16b(4,19,0)
+cmgt_2d(0,5,20)
+bit_16b(5,20,0)
+cmgt_2d(0,6,21)
+bit_16b(6,21,0)
+FMOVQ 48(R3),F0
+FMOVQ 32(R3),F1
+cmgt_2d(7,0,1)
+bit_16b(0,1,7)
+FMOVQ 64(R3),F1
+FMOVQ 16(R3),F7
+cmgt_2d(8,1,7)
+bit_16b(1,7,8)
+FMOVQ 0(R3),F7
+cmgt_2d(8,22,7)
+bit_16b(22,7,8)
+FMOVQ 0(R12),F7
+CMP $49,R0
+BLT end915
+ADD $384,R5,R13
+VLD1 (R13),V7.D[0]
+CMP $50,R0
+BLT end915
+ADD $392,R5,R13
+VLD1 (R13),V7.D[1]
+
 end915:
-	FMOVQ 0(R12),F8
-	CMP $51,R0
-	BLT end925
-	ADD $400,R5,R13
-	VLD1 (R13),V8.D[0]
-	CMP $52,R0
-	BLT end925
-	ADD $408,R5,R13
-	VLD1 (R13),V8.D[1]
+FMOVQ 0(R12),F8
+CMP $51,R0
+BLT end925
+ADD $400,R5,R13
+VLD1 (R13),V8.D[0]
+CMP $52,R0
+BLT end925
+ADD $408,R5,R13
+VLD1 (R13),V8.D[1]
+
 end925:
-	FMOVQ 0(R12),F17
-	CMP $53,R0
-	BLT end935
-	ADD $416,R5,R13
-	VLD1 (R13),V17.D[0]
-	CMP $54,R0
-	BLT end935
-	ADD $424,R5,R13
-	VLD1 (R13),V17.D[1]
+FMOVQ 0(R12),F17
+CMP $53,R0
+BLT end935
+ADD $416,R5,R13
+VLD1 (R13),V17.D[0]
+CMP $54,R0
+BLT end935
+ADD $424,R5,R13
+VLD1 (R13),V17.D[1]
+
 end935:
-	FMOVQ 0(R12),F18
-	CMP $55,R0
-	BLT end945
-	ADD $432,R5,R13
-	VLD1 (R13),V18.D[0]
-	CMP $56,R0
-	BLT end945
-	ADD $440,R5,R13
-	VLD1 (R13),V18.D[1]
+FMOVQ 0(R12),F18
+CMP $55,R0
+BLT end945
+ADD $432,R5,R13
+VLD1 (R13),V18.D[0]
+CMP $56,R0
+BLT end945
+ADD $440,R5,R13
+VLD1 (R13),V18.D[1]
+
 end945:
-	FMOVQ 0(R12),F19
-	CMP $57,R0
-	BLT end955
-	ADD $448,R5,R13
-	VLD1 (R13),V19.D[0]
-	CMP $58,R0
-	BLT end955
-	ADD $456,R5,R13
-	VLD1 (R13),V19.D[1]
+FMOVQ 0(R12),F19
+CMP $57,R0
+BLT end955
+ADD $448,R5,R13
+VLD1 (R13),V19.D[0]
+CMP $58,R0
+BLT end955
+ADD $456,R5,R13
+VLD1 (R13),V19.D[1]
+
 end955:
-	FMOVQ 0(R12),F20
-	CMP $59,R0
-	BLT end965
-	ADD $464,R5,R13
-	VLD1 (R13),V20.D[0]
-	CMP $60,R0
-	BLT end965
-	ADD $472,R5,R13
-	VLD1 (R13),V20.D[1]
+FMOVQ 0(R12),F20
+CMP $59,R0
+BLT end965
+ADD $464,R5,R13
+VLD1 (R13),V20.D[0]
+CMP $60,R0
+BLT end965
+ADD $472,R5,R13
+VLD1 (R13),V20.D[1]
+
 end965:
-	FMOVQ 0(R12),F21
-	CMP $61,R0
-	BLT end975
-	ADD $480,R5,R13
-	VLD1 (R13),V21.D[0]
-	CMP $62,R0
-	BLT end975
-	ADD $488,R5,R13
-	VLD1 (R13),V21.D[1]
+FMOVQ 0(R12),F21
+CMP $61,R0
+BLT end975
+ADD $480,R5,R13
+VLD1 (R13),V21.D[0]
+CMP $62,R0
+BLT end975
+ADD $488,R5,R13
+VLD1 (R13),V21.D[1]
+
 end975:
-	FMOVQ 0(R12),F23
-	CMP $63,R0
-	BLT end985
-	ADD $496,R5,R13
-	VLD1 (R13),V23.D[0]
-	CMP $64,R0
-	BLT end985
-	ADD $504,R5,R13
-	VLD1 (R13),V23.D[1]
+FMOVQ 0(R12),F23
+CMP $63,R0
+BLT end985
+ADD $496,R5,R13
+VLD1 (R13),V23.D[0]
+CMP $64,R0
+BLT end985
+ADD $504,R5,R13
+VLD1 (R13),V23.D[1]
+
 end985:
-	FMOVQ 16(R12),F24
-	add_2d(25,7,24)
-	add_2d(26,8,24)
-	add_2d(27,17,24)
-	FMOVQ F22,0(R3)
-	add_2d(22,18,24)
-	FMOVQ F1,16(R3)
-	add_2d(1,19,24)
-	FMOVQ F0,32(R3)
-	add_2d(0,20,24)
-	FMOVQ F20,48(R3)
-	add_2d(20,21,24)
-	FMOVQ F21,64(R3)
-	add_2d(21,23,24)
-	cmgt_2d(24,25,9)
-	bit_16b(9,25,24)
-	cmgt_2d(24,26,10)
-	bit_16b(10,26,24)
-	cmgt_2d(24,27,11)
-	bit_16b(11,27,24)
-	cmgt_2d(24,22,12)
-	bit_16b(12,22,24)
-	cmgt_2d(22,1,13)
-	bit_16b(13,1,22)
-	cmgt_2d(1,0,14)
-	bit_16b(14,0,1)
-	cmgt_2d(0,20,15)
-	bit_16b(15,20,0)
-	cmgt_2d(0,21,16)
-	bit_16b(16,21,0)
-	cmgt_2d(0,13,9)
-	bit_16b(9,13,0)
-	cmgt_2d(0,14,10)
-	bit_16b(10,14,0)
-	cmgt_2d(0,15,11)
-	bit_16b(11,15,0)
-	cmgt_2d(0,16,12)
-	bit_16b(12,16,0)
-	cmgt_2d(0,11,9)
-	bit_16b(9,11,0)
-	cmgt_2d(0,12,10)
-	bit_16b(10,12,0)
-	cmgt_2d(0,10,9)
-	bit_16b(9,10,0)
-	FMOVQ 48(R12),F0
-	VTBL V0.B16,[V9.B16],V1.B16
-	cmgt_2d(10,1,9)
-	bit_16b(9,1,10)
-	FMOVQ 16(R12),F1
-	sub_2d(10,9,1)
-	cmgt_2d(1,1,9)
-	cmgt_2d(9,7,2)
-	bit_16b(7,2,9)
-	cmgt_2d(2,8,3)
-	bit_16b(8,3,2)
-	cmgt_2d(2,17,4)
-	bit_16b(17,4,2)
-	cmgt_2d(2,18,5)
-	bit_16b(18,5,2)
-	cmgt_2d(2,19,6)
-	bit_16b(19,6,2)
-	FMOVQ 48(R3),F2
-	FMOVQ 32(R3),F3
-	cmgt_2d(4,2,3)
-	bit_16b(2,3,4)
-	FMOVQ 64(R3),F3
-	FMOVQ 16(R3),F4
-	cmgt_2d(5,3,4)
-	bit_16b(3,4,5)
-	FMOVQ 0(R3),F4
-	cmgt_2d(5,23,4)
-	bit_16b(23,4,5)
-	cmgt_2d(4,19,7)
-	bit_16b(19,7,4)
-	cmgt_2d(4,2,8)
-	bit_16b(2,8,4)
-	cmgt_2d(4,3,17)
-	bit_16b(3,17,4)
-	cmgt_2d(4,23,18)
-	bit_16b(23,18,4)
-	cmgt_2d(4,3,19)
-	bit_16b(3,19,4)
-	cmgt_2d(4,23,2)
-	bit_16b(23,2,4)
-	cmgt_2d(2,23,3)
-	bit_16b(23,3,2)
-	VTBL V0.B16,[V23.B16],V0.B16
-	cmgt_2d(2,0,23)
-	bit_16b(0,23,2)
-	bit_16b(10,0,1)
-	fcmeq_2d(0,10,10)
-	FMOVQ 0(R12),F1
-	bif_16b(10,1,0)
-	FMOVQ F10,0(R4)
-	RET
+FMOVQ 16(R12),F24
+add_2d(25,7,24)
+add_2d(26,8,24)
+add_2d(27,17,24)
+FMOVQ F22,0(R3)
+add_2d(22,18,24)
+FMOVQ F1,16(R3)
+add_2d(1,19,24)
+FMOVQ F0,32(R3)
+add_2d(0,20,24)
+FMOVQ F20,48(R3)
+add_2d(20,21,24)
+FMOVQ F21,64(R3)
+add_2d(21,23,24)
+cmgt_2d(24,25,9)
+bit_16b(9,25,24)
+cmgt_2d(24,26,10)
+bit_16b(10,26,24)
+cmgt_2d(24,27,11)
+bit_16b(11,27,24)
+cmgt_2d(24,22,12)
+bit_16b(12,22,24)
+cmgt_2d(22,1,13)
+bit_16b(13,1,22)
+cmgt_2d(1,0,14)
+bit_16b(14,0,1)
+cmgt_2d(0,20,15)
+bit_16b(15,20,0)
+cmgt_2d(0,21,16)
+bit_16b(16,21,0)
+cmgt_2d(0,13,9)
+bit_16b(9,13,0)
+cmgt_2d(0,14,10)
+bit_16b(10,14,0)
+cmgt_2d(0,15,11)
+bit_16b(11,15,0)
+cmgt_2d(0,16,12)
+bit_16b(12,16,0)
+cmgt_2d(0,11,9)
+bit_16b(9,11,0)
+cmgt_2d(0,12,10)
+bit_16b(10,12,0)
+cmgt_2d(0,10,9)
+bit_16b(9,10,0)
+FMOVQ 48(R12),F0
+VTBL V0.B16,[V9.B16],V1.B16
+cmgt_2d(10,1,9)
+bit_16b(9,1,10)
+FMOVQ 16(R12),F1
+sub_2d(10,9,1)
+cmgt_2d(1,1,9)
+cmgt_2d(9,7,2)
+bit_16b(7,2,9)
+cmgt_2d(2,8,3)
+bit_16b(8,3,2)
+cmgt_2d(2,17,4)
+bit_16b(17,4,2)
+cmgt_2d(2,18,5)
+bit_16b(18,5,2)
+cmgt_2d(2,19,6)
+bit_16b(19,6,2)
+FMOVQ 48(R3),F2
+FMOVQ 32(R3),F3
+cmgt_2d(4,2,3)
+bit_16b(2,3,4)
+FMOVQ 64(R3),F3
+FMOVQ 16(R3),F4
+cmgt_2d(5,3,4)
+bit_16b(3,4,5)
+FMOVQ 0(R3),F4
+cmgt_2d(5,23,4)
+bit_16b(23,4,5)
+cmgt_2d(4,19,7)
+bit_16b(19,7,4)
+cmgt_2d(4,2,8)
+bit_16b(2,8,4)
+cmgt_2d(4,3,17)
+bit_16b(3,17,4)
+cmgt_2d(4,23,18)
+bit_16b(23,18,4)
+cmgt_2d(4,3,19)
+bit_16b(3,19,4)
+cmgt_2d(4,23,2)
+bit_16b(23,2,4)
+cmgt_2d(2,23,3)
+bit_16b(23,3,2)
+VTBL V0.B16,[V23.B16],V0.B16
+cmgt_2d(2,0,23)
+bit_16b(0,23,2)
+bit_16b(10,0,1)
+fcmeq_2d(0,10,10)
+FMOVQ 0(R12),F1
+bif_16b(10,1,0)
+FMOVQ F10,0(R4)
+RET
 
 #define SYMBOL MaxOfF64Short<>
 PAIRS(0,0x7ff8000000000000,0xfffffffffffff)
@@ -9771,621 +10106,640 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·MinOfF32ShortNEON(SB),$0-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	MOVD $MinOfF32Short<>(SB),R12
-	CMP $17,R0
-	BGE longer1
-	FMOVQ 0(R12),F0
-	CMP $1,R0
-	BLT end3
-	ADD $0,R5,R13
-	VLD1 (R13),V0.S[0]
-	CMP $2,R0
-	BLT end3
-	ADD $4,R5,R13
-	VLD1 (R13),V0.S[1]
-	CMP $3,R0
-	BLT end3
-	ADD $8,R5,R13
-	VLD1 (R13),V0.S[2]
-	CMP $4,R0
-	BLT end3
-	ADD $12,R5,R13
-	VLD1 (R13),V0.S[3]
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+MOVD $MinOfF32Short<>(SB),R12
+CMP $17,R0
+BGE longer1
+FMOVQ 0(R12),F0
+CMP $1,R0
+BLT end3
+ADD $0,R5,R13
+VLD1 (R13),V0.S[0]
+CMP $2,R0
+BLT end3
+ADD $4,R5,R13
+VLD1 (R13),V0.S[1]
+CMP $3,R0
+BLT end3
+ADD $8,R5,R13
+VLD1 (R13),V0.S[2]
+CMP $4,R0
+BLT end3
+ADD $12,R5,R13
+VLD1 (R13),V0.S[3]
+
 end3:
-	FMOVQ 0(R12),F1
-	CMP $5,R0
-	BLT end21
-	ADD $16,R5,R13
-	VLD1 (R13),V1.S[0]
-	CMP $6,R0
-	BLT end21
-	ADD $20,R5,R13
-	VLD1 (R13),V1.S[1]
-	CMP $7,R0
-	BLT end21
-	ADD $24,R5,R13
-	VLD1 (R13),V1.S[2]
-	CMP $8,R0
-	BLT end21
-	ADD $28,R5,R13
-	VLD1 (R13),V1.S[3]
+FMOVQ 0(R12),F1
+CMP $5,R0
+BLT end21
+ADD $16,R5,R13
+VLD1 (R13),V1.S[0]
+CMP $6,R0
+BLT end21
+ADD $20,R5,R13
+VLD1 (R13),V1.S[1]
+CMP $7,R0
+BLT end21
+ADD $24,R5,R13
+VLD1 (R13),V1.S[2]
+CMP $8,R0
+BLT end21
+ADD $28,R5,R13
+VLD1 (R13),V1.S[3]
+
 end21:
-	FMOVQ 0(R12),F2
-	CMP $9,R0
-	BLT end39
-	ADD $32,R5,R13
-	VLD1 (R13),V2.S[0]
-	CMP $10,R0
-	BLT end39
-	ADD $36,R5,R13
-	VLD1 (R13),V2.S[1]
-	CMP $11,R0
-	BLT end39
-	ADD $40,R5,R13
-	VLD1 (R13),V2.S[2]
-	CMP $12,R0
-	BLT end39
-	ADD $44,R5,R13
-	VLD1 (R13),V2.S[3]
+FMOVQ 0(R12),F2
+CMP $9,R0
+BLT end39
+ADD $32,R5,R13
+VLD1 (R13),V2.S[0]
+CMP $10,R0
+BLT end39
+ADD $36,R5,R13
+VLD1 (R13),V2.S[1]
+CMP $11,R0
+BLT end39
+ADD $40,R5,R13
+VLD1 (R13),V2.S[2]
+CMP $12,R0
+BLT end39
+ADD $44,R5,R13
+VLD1 (R13),V2.S[3]
+
 end39:
-	FMOVQ 0(R12),F3
-	CMP $13,R0
-	BLT end57
-	ADD $48,R5,R13
-	VLD1 (R13),V3.S[0]
-	CMP $14,R0
-	BLT end57
-	ADD $52,R5,R13
-	VLD1 (R13),V3.S[1]
-	CMP $15,R0
-	BLT end57
-	ADD $56,R5,R13
-	VLD1 (R13),V3.S[2]
-	CMP $16,R0
-	BLT end57
-	ADD $60,R5,R13
-	VLD1 (R13),V3.S[3]
+FMOVQ 0(R12),F3
+CMP $13,R0
+BLT end57
+ADD $48,R5,R13
+VLD1 (R13),V3.S[0]
+CMP $14,R0
+BLT end57
+ADD $52,R5,R13
+VLD1 (R13),V3.S[1]
+CMP $15,R0
+BLT end57
+ADD $56,R5,R13
+VLD1 (R13),V3.S[2]
+CMP $16,R0
+BLT end57
+ADD $60,R5,R13
+VLD1 (R13),V3.S[3]
+
 end57:
-	FMOVQ 16(R12),F4
-	eor_16b(0,0,4)
-	eor_16b(1,1,4)
-	eor_16b(2,2,4)
-	eor_16b(3,3,4)
-	FMOVQ 32(R12),F5
-	add_4s(6,0,5)
-	add_4s(7,1,5)
-	add_4s(8,2,5)
-	add_4s(9,3,5)
-	FMOVQ 48(R12),F10
-	smax_4s(6,6,10)
-	smax_4s(7,7,10)
-	smax_4s(8,8,10)
-	smax_4s(9,9,10)
-	FMOVQ 64(R12),F11
-	smin_4s(0,0,11)
-	smin_4s(1,1,11)
-	smin_4s(2,2,11)
-	smin_4s(3,3,11)
-	smax_4s(6,6,10)
-	smax_4s(7,7,10)
-	smax_4s(8,8,10)
-	smax_4s(9,9,10)
-	smin_4s(0,0,11)
-	smin_4s(1,1,11)
-	smin_4s(2,2,11)
-	smin_4s(3,3,11)
-	smax_4s(6,6,10)
-	smax_4s(7,7,10)
-	smax_4s(8,8,10)
-	smax_4s(9,9,10)
-	smax_4s(6,6,8)
-	smax_4s(7,7,9)
-	smax_4s(6,6,7)
-	FMOVQ 80(R12),F7
-	VTBL V7.B16,[V6.B16],V8.B16
-	smax_4s(6,6,8)
-	FMOVQ 96(R12),F8
-	VTBL V8.B16,[V6.B16],V9.B16
-	smax_4s(6,6,9)
-	sub_4s(9,6,5)
-	cmgt_4s(5,5,6)
-	smin_4s(0,0,11)
-	smin_4s(1,1,11)
-	smin_4s(2,2,11)
-	smin_4s(3,3,11)
-	smin_4s(0,0,2)
-	smin_4s(1,1,3)
-	smin_4s(0,0,1)
-	VTBL V7.B16,[V0.B16],V1.B16
-	smin_4s(0,0,1)
-	VTBL V8.B16,[V0.B16],V1.B16
-	smin_4s(0,0,1)
-	bit_16b(9,0,5)
-	eor_16b(0,9,4)
-	fcmeq_4s(1,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+FMOVQ 16(R12),F4
+eor_16b(0,0,4)
+eor_16b(1,1,4)
+eor_16b(2,2,4)
+eor_16b(3,3,4)
+FMOVQ 32(R12),F5
+add_4s(6,0,5)
+add_4s(7,1,5)
+add_4s(8,2,5)
+add_4s(9,3,5)
+FMOVQ 48(R12),F10
+smax_4s(6,6,10)
+smax_4s(7,7,10)
+smax_4s(8,8,10)
+smax_4s(9,9,10)
+FMOVQ 64(R12),F11
+smin_4s(0,0,11)
+smin_4s(1,1,11)
+smin_4s(2,2,11)
+smin_4s(3,3,11)
+smax_4s(6,6,10)
+smax_4s(7,7,10)
+smax_4s(8,8,10)
+smax_4s(9,9,10)
+smin_4s(0,0,11)
+smin_4s(1,1,11)
+smin_4s(2,2,11)
+smin_4s(3,3,11)
+smax_4s(6,6,10)
+smax_4s(7,7,10)
+smax_4s(8,8,10)
+smax_4s(9,9,10)
+smax_4s(6,6,8)
+smax_4s(7,7,9)
+smax_4s(6,6,7)
+FMOVQ 80(R12),F7
+VTBL V7.B16,[V6.B16],V8.B16
+smax_4s(6,6,8)
+FMOVQ 96(R12),F8
+VTBL V8.B16,[V6.B16],V9.B16
+smax_4s(6,6,9)
+sub_4s(9,6,5)
+cmgt_4s(5,5,6)
+smin_4s(0,0,11)
+smin_4s(1,1,11)
+smin_4s(2,2,11)
+smin_4s(3,3,11)
+smin_4s(0,0,2)
+smin_4s(1,1,3)
+smin_4s(0,0,1)
+VTBL V7.B16,[V0.B16],V1.B16
+smin_4s(0,0,1)
+VTBL V8.B16,[V0.B16],V1.B16
+smin_4s(0,0,1)
+bit_16b(9,0,5)
+eor_16b(0,9,4)
+fcmeq_4s(1,0,0)
+FMOVQ 0(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
+
 longer1:
-	CMP $33,R0
-	BGE longer2
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 16(R12),F4
-	eor_16b(0,0,4)
-	eor_16b(1,1,4)
-	eor_16b(2,2,4)
-	eor_16b(3,3,4)
-	FMOVQ 32(R12),F5
-	add_4s(6,0,5)
-	add_4s(7,1,5)
-	add_4s(8,2,5)
-	add_4s(9,3,5)
-	FMOVQ 0(R12),F10
-	CMP $17,R0
-	BLT end153
-	ADD $64,R5,R13
-	VLD1 (R13),V10.S[0]
-	CMP $18,R0
-	BLT end153
-	ADD $68,R5,R13
-	VLD1 (R13),V10.S[1]
-	CMP $19,R0
-	BLT end153
-	ADD $72,R5,R13
-	VLD1 (R13),V10.S[2]
-	CMP $20,R0
-	BLT end153
-	ADD $76,R5,R13
-	VLD1 (R13),V10.S[3]
+CMP $33,R0
+BGE longer2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 16(R12),F4
+eor_16b(0,0,4)
+eor_16b(1,1,4)
+eor_16b(2,2,4)
+eor_16b(3,3,4)
+FMOVQ 32(R12),F5
+add_4s(6,0,5)
+add_4s(7,1,5)
+add_4s(8,2,5)
+add_4s(9,3,5)
+FMOVQ 0(R12),F10
+CMP $17,R0
+BLT end153
+ADD $64,R5,R13
+VLD1 (R13),V10.S[0]
+CMP $18,R0
+BLT end153
+ADD $68,R5,R13
+VLD1 (R13),V10.S[1]
+CMP $19,R0
+BLT end153
+ADD $72,R5,R13
+VLD1 (R13),V10.S[2]
+CMP $20,R0
+BLT end153
+ADD $76,R5,R13
+VLD1 (R13),V10.S[3]
+
 end153:
-	FMOVQ 0(R12),F11
-	CMP $21,R0
-	BLT end171
-	ADD $80,R5,R13
-	VLD1 (R13),V11.S[0]
-	CMP $22,R0
-	BLT end171
-	ADD $84,R5,R13
-	VLD1 (R13),V11.S[1]
-	CMP $23,R0
-	BLT end171
-	ADD $88,R5,R13
-	VLD1 (R13),V11.S[2]
-	CMP $24,R0
-	BLT end171
-	ADD $92,R5,R13
-	VLD1 (R13),V11.S[3]
+FMOVQ 0(R12),F11
+CMP $21,R0
+BLT end171
+ADD $80,R5,R13
+VLD1 (R13),V11.S[0]
+CMP $22,R0
+BLT end171
+ADD $84,R5,R13
+VLD1 (R13),V11.S[1]
+CMP $23,R0
+BLT end171
+ADD $88,R5,R13
+VLD1 (R13),V11.S[2]
+CMP $24,R0
+BLT end171
+ADD $92,R5,R13
+VLD1 (R13),V11.S[3]
+
 end171:
-	FMOVQ 0(R12),F12
-	CMP $25,R0
-	BLT end189
-	ADD $96,R5,R13
-	VLD1 (R13),V12.S[0]
-	CMP $26,R0
-	BLT end189
-	ADD $100,R5,R13
-	VLD1 (R13),V12.S[1]
-	CMP $27,R0
-	BLT end189
-	ADD $104,R5,R13
-	VLD1 (R13),V12.S[2]
-	CMP $28,R0
-	BLT end189
-	ADD $108,R5,R13
-	VLD1 (R13),V12.S[3]
+FMOVQ 0(R12),F12
+CMP $25,R0
+BLT end189
+ADD $96,R5,R13
+VLD1 (R13),V12.S[0]
+CMP $26,R0
+BLT end189
+ADD $100,R5,R13
+VLD1 (R13),V12.S[1]
+CMP $27,R0
+BLT end189
+ADD $104,R5,R13
+VLD1 (R13),V12.S[2]
+CMP $28,R0
+BLT end189
+ADD $108,R5,R13
+VLD1 (R13),V12.S[3]
+
 end189:
-	FMOVQ 0(R12),F13
-	CMP $29,R0
-	BLT end207
-	ADD $112,R5,R13
-	VLD1 (R13),V13.S[0]
-	CMP $30,R0
-	BLT end207
-	ADD $116,R5,R13
-	VLD1 (R13),V13.S[1]
-	CMP $31,R0
-	BLT end207
-	ADD $120,R5,R13
-	VLD1 (R13),V13.S[2]
-	CMP $32,R0
-	BLT end207
-	ADD $124,R5,R13
-	VLD1 (R13),V13.S[3]
+FMOVQ 0(R12),F13
+CMP $29,R0
+BLT end207
+ADD $112,R5,R13
+VLD1 (R13),V13.S[0]
+CMP $30,R0
+BLT end207
+ADD $116,R5,R13
+VLD1 (R13),V13.S[1]
+CMP $31,R0
+BLT end207
+ADD $120,R5,R13
+VLD1 (R13),V13.S[2]
+CMP $32,R0
+BLT end207
+ADD $124,R5,R13
+VLD1 (R13),V13.S[3]
+
 end207:
-	eor_16b(10,10,4)
-	eor_16b(11,11,4)
-	eor_16b(12,12,4)
-	eor_16b(13,13,4)
-	add_4s(14,10,5)
-	add_4s(15,11,5)
-	add_4s(16,12,5)
-	add_4s(17,13,5)
-	smax_4s(6,6,14)
-	smax_4s(7,7,15)
-	smax_4s(8,8,16)
-	smax_4s(9,9,17)
-	smin_4s(0,0,10)
-	smin_4s(1,1,11)
-	smin_4s(2,2,12)
-	smin_4s(3,3,13)
-	FMOVQ 48(R12),F10
-	smax_4s(6,6,10)
-	smax_4s(7,7,10)
-	smax_4s(8,8,10)
-	smax_4s(9,9,10)
-	FMOVQ 64(R12),F11
-	smin_4s(0,0,11)
-	smin_4s(1,1,11)
-	smin_4s(2,2,11)
-	smin_4s(3,3,11)
-	smax_4s(6,6,10)
-	smax_4s(7,7,10)
-	smax_4s(8,8,10)
-	smax_4s(9,9,10)
-	smax_4s(6,6,8)
-	smax_4s(7,7,9)
-	smax_4s(6,6,7)
-	FMOVQ 80(R12),F7
-	VTBL V7.B16,[V6.B16],V8.B16
-	smax_4s(6,6,8)
-	FMOVQ 96(R12),F8
-	VTBL V8.B16,[V6.B16],V9.B16
-	smax_4s(6,6,9)
-	sub_4s(9,6,5)
-	cmgt_4s(5,5,6)
-	smin_4s(0,0,11)
-	smin_4s(1,1,11)
-	smin_4s(2,2,11)
-	smin_4s(3,3,11)
-	smin_4s(0,0,2)
-	smin_4s(1,1,3)
-	smin_4s(0,0,1)
-	VTBL V7.B16,[V0.B16],V1.B16
-	smin_4s(0,0,1)
-	VTBL V8.B16,[V0.B16],V1.B16
-	smin_4s(0,0,1)
-	bit_16b(9,0,5)
-	eor_16b(0,9,4)
-	fcmeq_4s(1,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+eor_16b(10,10,4)
+eor_16b(11,11,4)
+eor_16b(12,12,4)
+eor_16b(13,13,4)
+add_4s(14,10,5)
+add_4s(15,11,5)
+add_4s(16,12,5)
+add_4s(17,13,5)
+smax_4s(6,6,14)
+smax_4s(7,7,15)
+smax_4s(8,8,16)
+smax_4s(9,9,17)
+smin_4s(0,0,10)
+smin_4s(1,1,11)
+smin_4s(2,2,12)
+smin_4s(3,3,13)
+FMOVQ 48(R12),F10
+smax_4s(6,6,10)
+smax_4s(7,7,10)
+smax_4s(8,8,10)
+smax_4s(9,9,10)
+FMOVQ 64(R12),F11
+smin_4s(0,0,11)
+smin_4s(1,1,11)
+smin_4s(2,2,11)
+smin_4s(3,3,11)
+smax_4s(6,6,10)
+smax_4s(7,7,10)
+smax_4s(8,8,10)
+smax_4s(9,9,10)
+smax_4s(6,6,8)
+smax_4s(7,7,9)
+smax_4s(6,6,7)
+FMOVQ 80(R12),F7
+VTBL V7.B16,[V6.B16],V8.B16
+smax_4s(6,6,8)
+FMOVQ 96(R12),F8
+VTBL V8.B16,[V6.B16],V9.B16
+smax_4s(6,6,9)
+sub_4s(9,6,5)
+cmgt_4s(5,5,6)
+smin_4s(0,0,11)
+smin_4s(1,1,11)
+smin_4s(2,2,11)
+smin_4s(3,3,11)
+smin_4s(0,0,2)
+smin_4s(1,1,3)
+smin_4s(0,0,1)
+VTBL V7.B16,[V0.B16],V1.B16
+smin_4s(0,0,1)
+VTBL V8.B16,[V0.B16],V1.B16
+smin_4s(0,0,1)
+bit_16b(9,0,5)
+eor_16b(0,9,4)
+fcmeq_4s(1,0,0)
+FMOVQ 0(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
+
 longer2:
-	CMP $49,R0
-	BGE longer3
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 16(R12),F4
-	eor_16b(0,0,4)
-	eor_16b(1,1,4)
-	eor_16b(2,2,4)
-	eor_16b(3,3,4)
-	FMOVQ 32(R12),F5
-	add_4s(6,0,5)
-	add_4s(7,1,5)
-	add_4s(8,2,5)
-	add_4s(9,3,5)
-	FMOVQ 64(R5),F10
-	FMOVQ 80(R5),F11
-	FMOVQ 96(R5),F12
-	FMOVQ 112(R5),F13
-	eor_16b(10,10,4)
-	eor_16b(11,11,4)
-	eor_16b(12,12,4)
-	eor_16b(13,13,4)
-	add_4s(14,10,5)
-	add_4s(15,11,5)
-	add_4s(16,12,5)
-	add_4s(17,13,5)
-	smax_4s(6,6,14)
-	smax_4s(7,7,15)
-	smax_4s(8,8,16)
-	smax_4s(9,9,17)
-	smin_4s(0,0,10)
-	smin_4s(1,1,11)
-	smin_4s(2,2,12)
-	smin_4s(3,3,13)
-	FMOVQ 0(R12),F10
-	CMP $33,R0
-	BLT end321
-	ADD $128,R5,R13
-	VLD1 (R13),V10.S[0]
-	CMP $34,R0
-	BLT end321
-	ADD $132,R5,R13
-	VLD1 (R13),V10.S[1]
-	CMP $35,R0
-	BLT end321
-	ADD $136,R5,R13
-	VLD1 (R13),V10.S[2]
-	CMP $36,R0
-	BLT end321
-	ADD $140,R5,R13
-	VLD1 (R13),V10.S[3]
+CMP $49,R0
+BGE longer3
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 16(R12),F4
+eor_16b(0,0,4)
+eor_16b(1,1,4)
+eor_16b(2,2,4)
+eor_16b(3,3,4)
+FMOVQ 32(R12),F5
+add_4s(6,0,5)
+add_4s(7,1,5)
+add_4s(8,2,5)
+add_4s(9,3,5)
+FMOVQ 64(R5),F10
+FMOVQ 80(R5),F11
+FMOVQ 96(R5),F12
+FMOVQ 112(R5),F13
+eor_16b(10,10,4)
+eor_16b(11,11,4)
+eor_16b(12,12,4)
+eor_16b(13,13,4)
+add_4s(14,10,5)
+add_4s(15,11,5)
+add_4s(16,12,5)
+add_4s(17,13,5)
+smax_4s(6,6,14)
+smax_4s(7,7,15)
+smax_4s(8,8,16)
+smax_4s(9,9,17)
+smin_4s(0,0,10)
+smin_4s(1,1,11)
+smin_4s(2,2,12)
+smin_4s(3,3,13)
+FMOVQ 0(R12),F10
+CMP $33,R0
+BLT end321
+ADD $128,R5,R13
+VLD1 (R13),V10.S[0]
+CMP $34,R0
+BLT end321
+ADD $132,R5,R13
+VLD1 (R13),V10.S[1]
+CMP $35,R0
+BLT end321
+ADD $136,R5,R13
+VLD1 (R13),V10.S[2]
+CMP $36,R0
+BLT end321
+ADD $140,R5,R13
+VLD1 (R13),V10.S[3]
+
 end321:
-	FMOVQ 0(R12),F11
-	CMP $37,R0
-	BLT end339
-	ADD $144,R5,R13
-	VLD1 (R13),V11.S[0]
-	CMP $38,R0
-	BLT end339
-	ADD $148,R5,R13
-	VLD1 (R13),V11.S[1]
-	CMP $39,R0
-	BLT end339
-	ADD $152,R5,R13
-	VLD1 (R13),V11.S[2]
-	CMP $40,R0
-	BLT end339
-	ADD $156,R5,R13
-	VLD1 (R13),V11.S[3]
+FMOVQ 0(R12),F11
+CMP $37,R0
+BLT end339
+ADD $144,R5,R13
+VLD1 (R13),V11.S[0]
+CMP $38,R0
+BLT end339
+ADD $148,R5,R13
+VLD1 (R13),V11.S[1]
+CMP $39,R0
+BLT end339
+ADD $152,R5,R13
+VLD1 (R13),V11.S[2]
+CMP $40,R0
+BLT end339
+ADD $156,R5,R13
+VLD1 (R13),V11.S[3]
+
 end339:
-	FMOVQ 0(R12),F12
-	CMP $41,R0
-	BLT end357
-	ADD $160,R5,R13
-	VLD1 (R13),V12.S[0]
-	CMP $42,R0
-	BLT end357
-	ADD $164,R5,R13
-	VLD1 (R13),V12.S[1]
-	CMP $43,R0
-	BLT end357
-	ADD $168,R5,R13
-	VLD1 (R13),V12.S[2]
-	CMP $44,R0
-	BLT end357
-	ADD $172,R5,R13
-	VLD1 (R13),V12.S[3]
+FMOVQ 0(R12),F12
+CMP $41,R0
+BLT end357
+ADD $160,R5,R13
+VLD1 (R13),V12.S[0]
+CMP $42,R0
+BLT end357
+ADD $164,R5,R13
+VLD1 (R13),V12.S[1]
+CMP $43,R0
+BLT end357
+ADD $168,R5,R13
+VLD1 (R13),V12.S[2]
+CMP $44,R0
+BLT end357
+ADD $172,R5,R13
+VLD1 (R13),V12.S[3]
+
 end357:
-	FMOVQ 0(R12),F13
-	CMP $45,R0
-	BLT end375
-	ADD $176,R5,R13
-	VLD1 (R13),V13.S[0]
-	CMP $46,R0
-	BLT end375
-	ADD $180,R5,R13
-	VLD1 (R13),V13.S[1]
-	CMP $47,R0
-	BLT end375
-	ADD $184,R5,R13
-	VLD1 (R13),V13.S[2]
-	CMP $48,R0
-	BLT end375
-	ADD $188,R5,R13
-	VLD1 (R13),V13.S[3]
+FMOVQ 0(R12),F13
+CMP $45,R0
+BLT end375
+ADD $176,R5,R13
+VLD1 (R13),V13.S[0]
+CMP $46,R0
+BLT end375
+ADD $180,R5,R13
+VLD1 (R13),V13.S[1]
+CMP $47,R0
+BLT end375
+ADD $184,R5,R13
+VLD1 (R13),V13.S[2]
+CMP $48,R0
+BLT end375
+ADD $188,R5,R13
+VLD1 (R13),V13.S[3]
+
 end375:
-	eor_16b(10,10,4)
-	eor_16b(11,11,4)
-	eor_16b(12,12,4)
-	eor_16b(13,13,4)
-	add_4s(14,10,5)
-	add_4s(15,11,5)
-	add_4s(16,12,5)
-	add_4s(17,13,5)
-	smax_4s(6,6,14)
-	smax_4s(7,7,15)
-	smax_4s(8,8,16)
-	smax_4s(9,9,17)
-	smin_4s(0,0,10)
-	smin_4s(1,1,11)
-	smin_4s(2,2,12)
-	smin_4s(3,3,13)
-	FMOVQ 48(R12),F10
-	smax_4s(6,6,10)
-	smax_4s(7,7,10)
-	smax_4s(8,8,10)
-	smax_4s(9,9,10)
-	smax_4s(6,6,8)
-	smax_4s(7,7,9)
-	smax_4s(6,6,7)
-	FMOVQ 80(R12),F7
-	VTBL V7.B16,[V6.B16],V8.B16
-	smax_4s(6,6,8)
-	FMOVQ 96(R12),F8
-	VTBL V8.B16,[V6.B16],V9.B16
-	smax_4s(6,6,9)
-	sub_4s(9,6,5)
-	cmgt_4s(5,5,6)
-	FMOVQ 64(R12),F6
-	smin_4s(0,0,6)
-	smin_4s(1,1,6)
-	smin_4s(2,2,6)
-	smin_4s(3,3,6)
-	smin_4s(0,0,2)
-	smin_4s(1,1,3)
-	smin_4s(0,0,1)
-	VTBL V7.B16,[V0.B16],V1.B16
-	smin_4s(0,0,1)
-	VTBL V8.B16,[V0.B16],V1.B16
-	smin_4s(0,0,1)
-	bit_16b(9,0,5)
-	eor_16b(0,9,4)
-	fcmeq_4s(1,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+eor_16b(10,10,4)
+eor_16b(11,11,4)
+eor_16b(12,12,4)
+eor_16b(13,13,4)
+add_4s(14,10,5)
+add_4s(15,11,5)
+add_4s(16,12,5)
+add_4s(17,13,5)
+smax_4s(6,6,14)
+smax_4s(7,7,15)
+smax_4s(8,8,16)
+smax_4s(9,9,17)
+smin_4s(0,0,10)
+smin_4s(1,1,11)
+smin_4s(2,2,12)
+smin_4s(3,3,13)
+FMOVQ 48(R12),F10
+smax_4s(6,6,10)
+smax_4s(7,7,10)
+smax_4s(8,8,10)
+smax_4s(9,9,10)
+smax_4s(6,6,8)
+smax_4s(7,7,9)
+smax_4s(6,6,7)
+FMOVQ 80(R12),F7
+VTBL V7.B16,[V6.B16],V8.B16
+smax_4s(6,6,8)
+FMOVQ 96(R12),F8
+VTBL V8.B16,[V6.B16],V9.B16
+smax_4s(6,6,9)
+sub_4s(9,6,5)
+cmgt_4s(5,5,6)
+FMOVQ 64(R12),F6
+smin_4s(0,0,6)
+smin_4s(1,1,6)
+smin_4s(2,2,6)
+smin_4s(3,3,6)
+smin_4s(0,0,2)
+smin_4s(1,1,3)
+smin_4s(0,0,1)
+VTBL V7.B16,[V0.B16],V1.B16
+smin_4s(0,0,1)
+VTBL V8.B16,[V0.B16],V1.B16
+smin_4s(0,0,1)
+bit_16b(9,0,5)
+eor_16b(0,9,4)
+fcmeq_4s(1,0,0)
+FMOVQ 0(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
+
 longer3:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 16(R12),F4
-	eor_16b(0,0,4)
-	eor_16b(1,1,4)
-	eor_16b(2,2,4)
-	eor_16b(3,3,4)
-	FMOVQ 32(R12),F5
-	add_4s(6,0,5)
-	add_4s(7,1,5)
-	add_4s(8,2,5)
-	add_4s(9,3,5)
-	FMOVQ 64(R5),F10
-	FMOVQ 80(R5),F11
-	FMOVQ 96(R5),F12
-	FMOVQ 112(R5),F13
-	eor_16b(10,10,4)
-	eor_16b(11,11,4)
-	eor_16b(12,12,4)
-	eor_16b(13,13,4)
-	add_4s(14,10,5)
-	add_4s(15,11,5)
-	add_4s(16,12,5)
-	add_4s(17,13,5)
-	smax_4s(6,6,14)
-	smax_4s(7,7,15)
-	smax_4s(8,8,16)
-	smax_4s(9,9,17)
-	smin_4s(0,0,10)
-	smin_4s(1,1,11)
-	smin_4s(2,2,12)
-	smin_4s(3,3,13)
-	FMOVQ 128(R5),F10
-	FMOVQ 144(R5),F11
-	FMOVQ 160(R5),F12
-	FMOVQ 176(R5),F13
-	eor_16b(10,10,4)
-	eor_16b(11,11,4)
-	eor_16b(12,12,4)
-	eor_16b(13,13,4)
-	add_4s(14,10,5)
-	add_4s(15,11,5)
-	add_4s(16,12,5)
-	add_4s(17,13,5)
-	smax_4s(6,6,14)
-	smax_4s(7,7,15)
-	smax_4s(8,8,16)
-	smax_4s(9,9,17)
-	smin_4s(0,0,10)
-	smin_4s(1,1,11)
-	smin_4s(2,2,12)
-	smin_4s(3,3,13)
-	FMOVQ 0(R12),F10
-	CMP $49,R0
-	BLT end499
-	ADD $192,R5,R13
-	VLD1 (R13),V10.S[0]
-	CMP $50,R0
-	BLT end499
-	ADD $196,R5,R13
-	VLD1 (R13),V10.S[1]
-	CMP $51,R0
-	BLT end499
-	ADD $200,R5,R13
-	VLD1 (R13),V10.S[2]
-	CMP $52,R0
-	BLT end499
-	ADD $204,R5,R13
-	VLD1 (R13),V10.S[3]
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 16(R12),F4
+eor_16b(0,0,4)
+eor_16b(1,1,4)
+eor_16b(2,2,4)
+eor_16b(3,3,4)
+FMOVQ 32(R12),F5
+add_4s(6,0,5)
+add_4s(7,1,5)
+add_4s(8,2,5)
+add_4s(9,3,5)
+FMOVQ 64(R5),F10
+FMOVQ 80(R5),F11
+FMOVQ 96(R5),F12
+FMOVQ 112(R5),F13
+eor_16b(10,10,4)
+eor_16b(11,11,4)
+eor_16b(12,12,4)
+eor_16b(13,13,4)
+add_4s(14,10,5)
+add_4s(15,11,5)
+add_4s(16,12,5)
+add_4s(17,13,5)
+smax_4s(6,6,14)
+smax_4s(7,7,15)
+smax_4s(8,8,16)
+smax_4s(9,9,17)
+smin_4s(0,0,10)
+smin_4s(1,1,11)
+smin_4s(2,2,12)
+smin_4s(3,3,13)
+FMOVQ 128(R5),F10
+FMOVQ 144(R5),F11
+FMOVQ 160(R5),F12
+FMOVQ 176(R5),F13
+eor_16b(10,10,4)
+eor_16b(11,11,4)
+eor_16b(12,12,4)
+eor_16b(13,13,4)
+add_4s(14,10,5)
+add_4s(15,11,5)
+add_4s(16,12,5)
+add_4s(17,13,5)
+smax_4s(6,6,14)
+smax_4s(7,7,15)
+smax_4s(8,8,16)
+smax_4s(9,9,17)
+smin_4s(0,0,10)
+smin_4s(1,1,11)
+smin_4s(2,2,12)
+smin_4s(3,3,13)
+FMOVQ 0(R12),F10
+CMP $49,R0
+BLT end499
+ADD $192,R5,R13
+VLD1 (R13),V10.S[0]
+CMP $50,R0
+BLT end499
+ADD $196,R5,R13
+VLD1 (R13),V10.S[1]
+CMP $51,R0
+BLT end499
+ADD $200,R5,R13
+VLD1 (R13),V10.S[2]
+CMP $52,R0
+BLT end499
+ADD $204,R5,R13
+VLD1 (R13),V10.S[3]
+
 end499:
-	FMOVQ 0(R12),F11
-	CMP $53,R0
-	BLT end517
-	ADD $208,R5,R13
-	VLD1 (R13),V11.S[0]
-	CMP $54,R0
-	BLT end517
-	ADD $212,R5,R13
-	VLD1 (R13),V11.S[1]
-	CMP $55,R0
-	BLT end517
-	ADD $216,R5,R13
-	VLD1 (R13),V11.S[2]
-	CMP $56,R0
-	BLT end517
-	ADD $220,R5,R13
-	VLD1 (R13),V11.S[3]
+FMOVQ 0(R12),F11
+CMP $53,R0
+BLT end517
+ADD $208,R5,R13
+VLD1 (R13),V11.S[0]
+CMP $54,R0
+BLT end517
+ADD $212,R5,R13
+VLD1 (R13),V11.S[1]
+CMP $55,R0
+BLT end517
+ADD $216,R5,R13
+VLD1 (R13),V11.S[2]
+CMP $56,R0
+BLT end517
+ADD $220,R5,R13
+VLD1 (R13),V11.S[3]
+
 end517:
-	FMOVQ 0(R12),F12
-	CMP $57,R0
-	BLT end535
-	ADD $224,R5,R13
-	VLD1 (R13),V12.S[0]
-	CMP $58,R0
-	BLT end535
-	ADD $228,R5,R13
-	VLD1 (R13),V12.S[1]
-	CMP $59,R0
-	BLT end535
-	ADD $232,R5,R13
-	VLD1 (R13),V12.S[2]
-	CMP $60,R0
-	BLT end535
-	ADD $236,R5,R13
-	VLD1 (R13),V12.S[3]
+FMOVQ 0(R12),F12
+CMP $57,R0
+BLT end535
+ADD $224,R5,R13
+VLD1 (R13),V12.S[0]
+CMP $58,R0
+BLT end535
+ADD $228,R5,R13
+VLD1 (R13),V12.S[1]
+CMP $59,R0
+BLT end535
+ADD $232,R5,R13
+VLD1 (R13),V12.S[2]
+CMP $60,R0
+BLT end535
+ADD $236,R5,R13
+VLD1 (R13),V12.S[3]
+
 end535:
-	FMOVQ 0(R12),F13
-	CMP $61,R0
-	BLT end553
-	ADD $240,R5,R13
-	VLD1 (R13),V13.S[0]
-	CMP $62,R0
-	BLT end553
-	ADD $244,R5,R13
-	VLD1 (R13),V13.S[1]
-	CMP $63,R0
-	BLT end553
-	ADD $248,R5,R13
-	VLD1 (R13),V13.S[2]
-	CMP $64,R0
-	BLT end553
-	ADD $252,R5,R13
-	VLD1 (R13),V13.S[3]
+FMOVQ 0(R12),F13
+CMP $61,R0
+BLT end553
+ADD $240,R5,R13
+VLD1 (R13),V13.S[0]
+CMP $62,R0
+BLT end553
+ADD $244,R5,R13
+VLD1 (R13),V13.S[1]
+CMP $63,R0
+BLT end553
+ADD $248,R5,R13
+VLD1 (R13),V13.S[2]
+CMP $64,R0
+BLT end553
+ADD $252,R5,R13
+VLD1 (R13),V13.S[3]
+
 end553:
-	eor_16b(10,10,4)
-	eor_16b(11,11,4)
-	eor_16b(12,12,4)
-	eor_16b(13,13,4)
-	add_4s(14,10,5)
-	add_4s(15,11,5)
-	add_4s(16,12,5)
-	add_4s(17,13,5)
-	smax_4s(6,6,14)
-	smax_4s(7,7,15)
-	smax_4s(8,8,16)
-	smax_4s(9,9,17)
-	smax_4s(6,6,8)
-	smax_4s(7,7,9)
-	smax_4s(6,6,7)
-	FMOVQ 80(R12),F7
-	VTBL V7.B16,[V6.B16],V8.B16
-	smax_4s(6,6,8)
-	FMOVQ 96(R12),F8
-	VTBL V8.B16,[V6.B16],V9.B16
-	smax_4s(6,6,9)
-	sub_4s(9,6,5)
-	cmgt_4s(5,5,6)
-	smin_4s(0,0,10)
-	smin_4s(1,1,11)
-	smin_4s(2,2,12)
-	smin_4s(3,3,13)
-	smin_4s(0,0,2)
-	smin_4s(1,1,3)
-	smin_4s(0,0,1)
-	VTBL V7.B16,[V0.B16],V1.B16
-	smin_4s(0,0,1)
-	VTBL V8.B16,[V0.B16],V1.B16
-	smin_4s(0,0,1)
-	bit_16b(9,0,5)
-	eor_16b(0,9,4)
-	fcmeq_4s(1,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+eor_16b(10,10,4)
+eor_16b(11,11,4)
+eor_16b(12,12,4)
+eor_16b(13,13,4)
+add_4s(14,10,5)
+add_4s(15,11,5)
+add_4s(16,12,5)
+add_4s(17,13,5)
+smax_4s(6,6,14)
+smax_4s(7,7,15)
+smax_4s(8,8,16)
+smax_4s(9,9,17)
+smax_4s(6,6,8)
+smax_4s(7,7,9)
+smax_4s(6,6,7)
+FMOVQ 80(R12),F7
+VTBL V7.B16,[V6.B16],V8.B16
+smax_4s(6,6,8)
+FMOVQ 96(R12),F8
+VTBL V8.B16,[V6.B16],V9.B16
+smax_4s(6,6,9)
+sub_4s(9,6,5)
+cmgt_4s(5,5,6)
+smin_4s(0,0,10)
+smin_4s(1,1,11)
+smin_4s(2,2,12)
+smin_4s(3,3,13)
+smin_4s(0,0,2)
+smin_4s(1,1,3)
+smin_4s(0,0,1)
+VTBL V7.B16,[V0.B16],V1.B16
+smin_4s(0,0,1)
+VTBL V8.B16,[V0.B16],V1.B16
+smin_4s(0,0,1)
+bit_16b(9,0,5)
+eor_16b(0,9,4)
+fcmeq_4s(1,0,0)
+FMOVQ 0(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
 
 #define SYMBOL MinOfF32Short<>
 PAIRS(0,0x7fc000007fc00000,0x8000000080000000)
@@ -10397,1194 +10751,1229 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$112
 #undef SYMBOL
 
 TEXT ·MinOfF64ShortNEON(SB),$96-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $MinOfF64Short<>(SB),R12
-	CMP $17,R0
-	BGE longer1
-	FMOVQ 0(R12),F0
-	CMP $1,R0
-	BLT end3
-	ADD $0,R5,R13
-	VLD1 (R13),V0.D[0]
-	CMP $2,R0
-	BLT end3
-	ADD $8,R5,R13
-	VLD1 (R13),V0.D[1]
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $MinOfF64Short<>(SB),R12
+CMP $17,R0
+BGE longer1
+FMOVQ 0(R12),F0
+CMP $1,R0
+BLT end3
+ADD $0,R5,R13
+VLD1 (R13),V0.D[0]
+CMP $2,R0
+BLT end3
+ADD $8,R5,R13
+VLD1 (R13),V0.D[1]
+
 end3:
-	FMOVQ 0(R12),F1
-	CMP $3,R0
-	BLT end13
-	ADD $16,R5,R13
-	VLD1 (R13),V1.D[0]
-	CMP $4,R0
-	BLT end13
-	ADD $24,R5,R13
-	VLD1 (R13),V1.D[1]
+FMOVQ 0(R12),F1
+CMP $3,R0
+BLT end13
+ADD $16,R5,R13
+VLD1 (R13),V1.D[0]
+CMP $4,R0
+BLT end13
+ADD $24,R5,R13
+VLD1 (R13),V1.D[1]
+
 end13:
-	FMOVQ 0(R12),F2
-	CMP $5,R0
-	BLT end23
-	ADD $32,R5,R13
-	VLD1 (R13),V2.D[0]
-	CMP $6,R0
-	BLT end23
-	ADD $40,R5,R13
-	VLD1 (R13),V2.D[1]
+FMOVQ 0(R12),F2
+CMP $5,R0
+BLT end23
+ADD $32,R5,R13
+VLD1 (R13),V2.D[0]
+CMP $6,R0
+BLT end23
+ADD $40,R5,R13
+VLD1 (R13),V2.D[1]
+
 end23:
-	FMOVQ 0(R12),F3
-	CMP $7,R0
-	BLT end33
-	ADD $48,R5,R13
-	VLD1 (R13),V3.D[0]
-	CMP $8,R0
-	BLT end33
-	ADD $56,R5,R13
-	VLD1 (R13),V3.D[1]
+FMOVQ 0(R12),F3
+CMP $7,R0
+BLT end33
+ADD $48,R5,R13
+VLD1 (R13),V3.D[0]
+CMP $8,R0
+BLT end33
+ADD $56,R5,R13
+VLD1 (R13),V3.D[1]
+
 end33:
-	FMOVQ 0(R12),F4
-	CMP $9,R0
-	BLT end43
-	ADD $64,R5,R13
-	VLD1 (R13),V4.D[0]
-	CMP $10,R0
-	BLT end43
-	ADD $72,R5,R13
-	VLD1 (R13),V4.D[1]
+FMOVQ 0(R12),F4
+CMP $9,R0
+BLT end43
+ADD $64,R5,R13
+VLD1 (R13),V4.D[0]
+CMP $10,R0
+BLT end43
+ADD $72,R5,R13
+VLD1 (R13),V4.D[1]
+
 end43:
-	FMOVQ 0(R12),F5
-	CMP $11,R0
-	BLT end53
-	ADD $80,R5,R13
-	VLD1 (R13),V5.D[0]
-	CMP $12,R0
-	BLT end53
-	ADD $88,R5,R13
-	VLD1 (R13),V5.D[1]
+FMOVQ 0(R12),F5
+CMP $11,R0
+BLT end53
+ADD $80,R5,R13
+VLD1 (R13),V5.D[0]
+CMP $12,R0
+BLT end53
+ADD $88,R5,R13
+VLD1 (R13),V5.D[1]
+
 end53:
-	FMOVQ 0(R12),F6
-	CMP $13,R0
-	BLT end63
-	ADD $96,R5,R13
-	VLD1 (R13),V6.D[0]
-	CMP $14,R0
-	BLT end63
-	ADD $104,R5,R13
-	VLD1 (R13),V6.D[1]
+FMOVQ 0(R12),F6
+CMP $13,R0
+BLT end63
+ADD $96,R5,R13
+VLD1 (R13),V6.D[0]
+CMP $14,R0
+BLT end63
+ADD $104,R5,R13
+VLD1 (R13),V6.D[1]
+
 end63:
-	FMOVQ 0(R12),F7
-	CMP $15,R0
-	BLT end73
-	ADD $112,R5,R13
-	VLD1 (R13),V7.D[0]
-	CMP $16,R0
-	BLT end73
-	ADD $120,R5,R13
-	VLD1 (R13),V7.D[1]
+FMOVQ 0(R12),F7
+CMP $15,R0
+BLT end73
+ADD $112,R5,R13
+VLD1 (R13),V7.D[0]
+CMP $16,R0
+BLT end73
+ADD $120,R5,R13
+VLD1 (R13),V7.D[1]
+
 end73:
-	FMOVQ 16(R12),F8
-	eor_16b(0,0,8)
-	eor_16b(1,1,8)
-	eor_16b(2,2,8)
-	eor_16b(3,3,8)
-	eor_16b(4,4,8)
-	eor_16b(5,5,8)
-	eor_16b(6,6,8)
-	eor_16b(7,7,8)
-	FMOVQ 32(R12),F9
-	add_2d(10,0,9)
-	add_2d(11,1,9)
-	add_2d(12,2,9)
-	add_2d(13,3,9)
-	add_2d(14,4,9)
-	add_2d(15,5,9)
-	add_2d(16,6,9)
-	add_2d(17,7,9)
-	FMOVQ 48(R12),F18
-	cmgt_2d(19,18,10)
-	bit_16b(10,18,19)
-	cmgt_2d(19,18,11)
-	bit_16b(11,18,19)
-	cmgt_2d(19,18,12)
-	bit_16b(12,18,19)
-	cmgt_2d(19,18,13)
-	bit_16b(13,18,19)
-	cmgt_2d(19,18,14)
-	bit_16b(14,18,19)
-	cmgt_2d(19,18,15)
-	bit_16b(15,18,19)
-	cmgt_2d(19,18,16)
-	bit_16b(16,18,19)
-	cmgt_2d(19,18,17)
-	bit_16b(17,18,19)
-	FMOVQ 64(R12),F19
-	cmgt_2d(20,19,0)
-	bif_16b(0,19,20)
-	cmgt_2d(20,19,1)
-	bif_16b(1,19,20)
-	cmgt_2d(20,19,2)
-	bif_16b(2,19,20)
-	cmgt_2d(20,19,3)
-	bif_16b(3,19,20)
-	cmgt_2d(20,19,4)
-	bif_16b(4,19,20)
-	cmgt_2d(20,19,5)
-	bif_16b(5,19,20)
-	cmgt_2d(20,19,6)
-	bif_16b(6,19,20)
-	cmgt_2d(20,19,7)
-	bif_16b(7,19,20)
-	cmgt_2d(20,18,10)
-	bit_16b(10,18,20)
-	cmgt_2d(20,18,11)
-	bit_16b(11,18,20)
-	cmgt_2d(20,18,12)
-	bit_16b(12,18,20)
-	cmgt_2d(20,18,13)
-	bit_16b(13,18,20)
-	cmgt_2d(20,18,14)
-	bit_16b(14,18,20)
-	cmgt_2d(20,18,15)
-	bit_16b(15,18,20)
-	cmgt_2d(20,18,16)
-	bit_16b(16,18,20)
-	cmgt_2d(20,18,17)
-	bit_16b(17,18,20)
-	cmgt_2d(20,19,0)
-	bif_16b(0,19,20)
-	cmgt_2d(20,19,1)
-	bif_16b(1,19,20)
-	cmgt_2d(20,19,2)
-	bif_16b(2,19,20)
-	cmgt_2d(20,19,3)
-	bif_16b(3,19,20)
-	cmgt_2d(20,19,4)
-	bif_16b(4,19,20)
-	cmgt_2d(20,19,5)
-	bif_16b(5,19,20)
-	cmgt_2d(20,19,6)
-	bif_16b(6,19,20)
-	cmgt_2d(20,19,7)
-	bif_16b(7,19,20)
-	cmgt_2d(20,18,10)
-	bit_16b(10,18,20)
-	cmgt_2d(20,18,11)
-	bit_16b(11,18,20)
-	cmgt_2d(20,18,12)
-	bit_16b(12,18,20)
-	cmgt_2d(20,18,13)
-	bit_16b(13,18,20)
-	cmgt_2d(20,18,14)
-	bit_16b(14,18,20)
-	cmgt_2d(20,18,15)
-	bit_16b(15,18,20)
-	cmgt_2d(20,18,16)
-	bit_16b(16,18,20)
-	cmgt_2d(20,18,17)
-	bit_16b(17,18,20)
-	cmgt_2d(18,14,10)
-	bit_16b(10,14,18)
-	cmgt_2d(14,15,11)
-	bit_16b(11,15,14)
-	cmgt_2d(14,16,12)
-	bit_16b(12,16,14)
-	cmgt_2d(14,17,13)
-	bit_16b(13,17,14)
-	cmgt_2d(14,12,10)
-	bit_16b(10,12,14)
-	cmgt_2d(12,13,11)
-	bit_16b(11,13,12)
-	cmgt_2d(12,11,10)
-	bit_16b(10,11,12)
-	FMOVQ 80(R12),F11
-	VTBL V11.B16,[V10.B16],V12.B16
-	cmgt_2d(13,12,10)
-	bit_16b(10,12,13)
-	sub_2d(12,10,9)
-	cmgt_2d(9,9,10)
-	cmgt_2d(10,19,0)
-	bif_16b(0,19,10)
-	cmgt_2d(10,19,1)
-	bif_16b(1,19,10)
-	cmgt_2d(10,19,2)
-	bif_16b(2,19,10)
-	cmgt_2d(10,19,3)
-	bif_16b(3,19,10)
-	cmgt_2d(10,19,4)
-	bif_16b(4,19,10)
-	cmgt_2d(10,19,5)
-	bif_16b(5,19,10)
-	cmgt_2d(10,19,6)
-	bif_16b(6,19,10)
-	cmgt_2d(10,19,7)
-	bit_16b(19,7,10)
-	cmgt_2d(7,4,0)
-	bit_16b(4,0,7)
-	cmgt_2d(0,5,1)
-	bit_16b(5,1,0)
-	cmgt_2d(0,6,2)
-	bit_16b(6,2,0)
-	cmgt_2d(0,19,3)
-	bit_16b(19,3,0)
-	cmgt_2d(0,6,4)
-	bit_16b(6,4,0)
-	cmgt_2d(0,19,5)
-	bit_16b(19,5,0)
-	cmgt_2d(0,19,6)
-	bit_16b(19,6,0)
-	VTBL V11.B16,[V19.B16],V0.B16
-	cmgt_2d(1,0,19)
-	bit_16b(0,19,1)
-	bit_16b(12,0,9)
-	eor_16b(0,12,8)
-	fcmeq_2d(1,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+FMOVQ 16(R12),F8
+eor_16b(0,0,8)
+eor_16b(1,1,8)
+eor_16b(2,2,8)
+eor_16b(3,3,8)
+eor_16b(4,4,8)
+eor_16b(5,5,8)
+eor_16b(6,6,8)
+eor_16b(7,7,8)
+FMOVQ 32(R12),F9
+add_2d(10,0,9)
+add_2d(11,1,9)
+add_2d(12,2,9)
+add_2d(13,3,9)
+add_2d(14,4,9)
+add_2d(15,5,9)
+add_2d(16,6,9)
+add_2d(17,7,9)
+FMOVQ 48(R12),F18
+cmgt_2d(19,18,10)
+bit_16b(10,18,19)
+cmgt_2d(19,18,11)
+bit_16b(11,18,19)
+cmgt_2d(19,18,12)
+bit_16b(12,18,19)
+cmgt_2d(19,18,13)
+bit_16b(13,18,19)
+cmgt_2d(19,18,14)
+bit_16b(14,18,19)
+cmgt_2d(19,18,15)
+bit_16b(15,18,19)
+cmgt_2d(19,18,16)
+bit_16b(16,18,19)
+cmgt_2d(19,18,17)
+bit_16b(17,18,19)
+FMOVQ 64(R12),F19
+cmgt_2d(20,19,0)
+bif_16b(0,19,20)
+cmgt_2d(20,19,1)
+bif_16b(1,19,20)
+cmgt_2d(20,19,2)
+bif_16b(2,19,20)
+cmgt_2d(20,19,3)
+bif_16b(3,19,20)
+cmgt_2d(20,19,4)
+bif_16b(4,19,20)
+cmgt_2d(20,19,5)
+bif_16b(5,19,20)
+cmgt_2d(20,19,6)
+bif_16b(6,19,20)
+cmgt_2d(20,19,7)
+bif_16b(7,19,20)
+cmgt_2d(20,18,10)
+bit_16b(10,18,20)
+cmgt_2d(20,18,11)
+bit_16b(11,18,20)
+cmgt_2d(20,18,12)
+bit_16b(12,18,20)
+cmgt_2d(20,18,13)
+bit_16b(13,18,20)
+cmgt_2d(20,18,14)
+bit_16b(14,18,20)
+cmgt_2d(20,18,15)
+bit_16b(15,18,20)
+cmgt_2d(20,18,16)
+bit_16b(16,18,20)
+cmgt_2d(20,18,17)
+bit_16b(17,18,20)
+cmgt_2d(20,19,0)
+bif_16b(0,19,20)
+cmgt_2d(20,19,1)
+bif_16b(1,19,20)
+cmgt_2d(20,19,2)
+bif_16b(2,19,20)
+cmgt_2d(20,19,3)
+bif_16b(3,19,20)
+cmgt_2d(20,19,4)
+bif_16b(4,19,20)
+cmgt_2d(20,19,5)
+bif_16b(5,19,20)
+cmgt_2d(20,19,6)
+bif_16b(6,19,20)
+cmgt_2d(20,19,7)
+bif_16b(7,19,20)
+cmgt_2d(20,18,10)
+bit_16b(10,18,20)
+cmgt_2d(20,18,11)
+bit_16b(11,18,20)
+cmgt_2d(20,18,12)
+bit_16b(12,18,20)
+cmgt_2d(20,18,13)
+bit_16b(13,18,20)
+cmgt_2d(20,18,14)
+bit_16b(14,18,20)
+cmgt_2d(20,18,15)
+bit_16b(15,18,20)
+cmgt_2d(20,18,16)
+bit_16b(16,18,20)
+cmgt_2d(20,18,17)
+bit_16b(17,18,20)
+cmgt_2d(18,14,10)
+bit_16b(10,14,18)
+cmgt_2d(14,15,11)
+bit_16b(11,15,14)
+cmgt_2d(14,16,12)
+bit_16b(12,16,14)
+cmgt_2d(14,17,13)
+bit_16b(13,17,14)
+cmgt_2d(14,12,10)
+bit_16b(10,12,14)
+cmgt_2d(12,13,11)
+bit_16b(11,13,12)
+cmgt_2d(12,11,10)
+bit_16b(10,11,12)
+FMOVQ 80(R12),F11
+VTBL V11.B16,[V10.B16],V12.B16
+cmgt_2d(13,12,10)
+bit_16b(10,12,13)
+sub_2d(12,10,9)
+cmgt_2d(9,9,10)
+cmgt_2d(10,19,0)
+bif_16b(0,19,10)
+cmgt_2d(10,19,1)
+bif_16b(1,19,10)
+cmgt_2d(10,19,2)
+bif_16b(2,19,10)
+cmgt_2d(10,19,3)
+bif_16b(3,19,10)
+cmgt_2d(10,19,4)
+bif_16b(4,19,10)
+cmgt_2d(10,19,5)
+bif_16b(5,19,10)
+cmgt_2d(10,19,6)
+bif_16b(6,19,10)
+cmgt_2d(10,19,7)
+bit_16b(19,7,10)
+cmgt_2d(7,4,0)
+bit_16b(4,0,7)
+cmgt_2d(0,5,1)
+bit_16b(5,1,0)
+cmgt_2d(0,6,2)
+bit_16b(6,2,0)
+cmgt_2d(0,19,3)
+bit_16b(19,3,0)
+cmgt_2d(0,6,4)
+bit_16b(6,4,0)
+cmgt_2d(0,19,5)
+bit_16b(19,5,0)
+cmgt_2d(0,19,6)
+bit_16b(19,6,0)
+VTBL V11.B16,[V19.B16],V0.B16
+cmgt_2d(1,0,19)
+bit_16b(0,19,1)
+bit_16b(12,0,9)
+eor_16b(0,12,8)
+fcmeq_2d(1,0,0)
+FMOVQ 0(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
+
 longer1:
-	CMP $33,R0
-	BGE longer2
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	FMOVQ 16(R12),F8
-	eor_16b(0,0,8)
-	eor_16b(1,1,8)
-	eor_16b(2,2,8)
-	eor_16b(3,3,8)
-	eor_16b(4,4,8)
-	eor_16b(5,5,8)
-	eor_16b(6,6,8)
-	eor_16b(7,7,8)
-	FMOVQ 32(R12),F9
-	add_2d(10,0,9)
-	add_2d(11,1,9)
-	add_2d(12,2,9)
-	add_2d(13,3,9)
-	add_2d(14,4,9)
-	add_2d(15,5,9)
-	add_2d(16,6,9)
-	add_2d(17,7,9)
-	FMOVQ 0(R12),F18
-	CMP $17,R0
-	BLT end272
-	ADD $128,R5,R13
-	VLD1 (R13),V18.D[0]
-	CMP $18,R0
-	BLT end272
-	ADD $136,R5,R13
-	VLD1 (R13),V18.D[1]
+CMP $33,R0
+BGE longer2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+FMOVQ 16(R12),F8
+eor_16b(0,0,8)
+eor_16b(1,1,8)
+eor_16b(2,2,8)
+eor_16b(3,3,8)
+eor_16b(4,4,8)
+eor_16b(5,5,8)
+eor_16b(6,6,8)
+eor_16b(7,7,8)
+FMOVQ 32(R12),F9
+add_2d(10,0,9)
+add_2d(11,1,9)
+add_2d(12,2,9)
+add_2d(13,3,9)
+add_2d(14,4,9)
+add_2d(15,5,9)
+add_2d(16,6,9)
+add_2d(17,7,9)
+FMOVQ 0(R12),F18
+CMP $17,R0
+BLT end272
+ADD $128,R5,R13
+VLD1 (R13),V18.D[0]
+CMP $18,R0
+BLT end272
+ADD $136,R5,R13
+VLD1 (R13),V18.D[1]
+
 end272:
-	FMOVQ 0(R12),F19
-	CMP $19,R0
-	BLT end282
-	ADD $144,R5,R13
-	VLD1 (R13),V19.D[0]
-	CMP $20,R0
-	BLT end282
-	ADD $152,R5,R13
-	VLD1 (R13),V19.D[1]
+FMOVQ 0(R12),F19
+CMP $19,R0
+BLT end282
+ADD $144,R5,R13
+VLD1 (R13),V19.D[0]
+CMP $20,R0
+BLT end282
+ADD $152,R5,R13
+VLD1 (R13),V19.D[1]
+
 end282:
-	FMOVQ 0(R12),F20
-	CMP $21,R0
-	BLT end292
-	ADD $160,R5,R13
-	VLD1 (R13),V20.D[0]
-	CMP $22,R0
-	BLT end292
-	ADD $168,R5,R13
-	VLD1 (R13),V20.D[1]
+FMOVQ 0(R12),F20
+CMP $21,R0
+BLT end292
+ADD $160,R5,R13
+VLD1 (R13),V20.D[0]
+CMP $22,R0
+BLT end292
+ADD $168,R5,R13
+VLD1 (R13),V20.D[1]
+
 end292:
-	FMOVQ 0(R12),F21
-	CMP $23,R0
-	BLT end302
-	ADD $176,R5,R13
-	VLD1 (R13),V21.D[0]
-	CMP $24,R0
-	BLT end302
-	ADD $184,R5,R13
-	VLD1 (R13),V21.D[1]
+FMOVQ 0(R12),F21
+CMP $23,R0
+BLT end302
+ADD $176,R5,R13
+VLD1 (R13),V21.D[0]
+CMP $24,R0
+BLT end302
+ADD $184,R5,R13
+VLD1 (R13),V21.D[1]
+
 end302:
-	FMOVQ 0(R12),F22
-	CMP $25,R0
-	BLT end312
-	ADD $192,R5,R13
-	VLD1 (R13),V22.D[0]
-	CMP $26,R0
-	BLT end312
-	ADD $200,R5,R13
-	VLD1 (R13),V22.D[1]
+FMOVQ 0(R12),F22
+CMP $25,R0
+BLT end312
+ADD $192,R5,R13
+VLD1 (R13),V22.D[0]
+CMP $26,R0
+BLT end312
+ADD $200,R5,R13
+VLD1 (R13),V22.D[1]
+
 end312:
-	FMOVQ 0(R12),F23
-	CMP $27,R0
-	BLT end322
-	ADD $208,R5,R13
-	VLD1 (R13),V23.D[0]
-	CMP $28,R0
-	BLT end322
-	ADD $216,R5,R13
-	VLD1 (R13),V23.D[1]
+FMOVQ 0(R12),F23
+CMP $27,R0
+BLT end322
+ADD $208,R5,R13
+VLD1 (R13),V23.D[0]
+CMP $28,R0
+BLT end322
+ADD $216,R5,R13
+VLD1 (R13),V23.D[1]
+
 end322:
-	FMOVQ 0(R12),F24
-	CMP $29,R0
-	BLT end332
-	ADD $224,R5,R13
-	VLD1 (R13),V24.D[0]
-	CMP $30,R0
-	BLT end332
-	ADD $232,R5,R13
-	VLD1 (R13),V24.D[1]
+FMOVQ 0(R12),F24
+CMP $29,R0
+BLT end332
+ADD $224,R5,R13
+VLD1 (R13),V24.D[0]
+CMP $30,R0
+BLT end332
+ADD $232,R5,R13
+VLD1 (R13),V24.D[1]
+
 end332:
-	FMOVQ 0(R12),F25
-	CMP $31,R0
-	BLT end342
-	ADD $240,R5,R13
-	VLD1 (R13),V25.D[0]
-	CMP $32,R0
-	BLT end342
-	ADD $248,R5,R13
-	VLD1 (R13),V25.D[1]
+FMOVQ 0(R12),F25
+CMP $31,R0
+BLT end342
+ADD $240,R5,R13
+VLD1 (R13),V25.D[0]
+CMP $32,R0
+BLT end342
+ADD $248,R5,R13
+VLD1 (R13),V25.D[1]
+
 end342:
-	eor_16b(18,18,8)
-	eor_16b(19,19,8)
-	eor_16b(20,20,8)
-	eor_16b(21,21,8)
-	eor_16b(22,22,8)
-	eor_16b(23,23,8)
-	eor_16b(24,24,8)
-	eor_16b(25,25,8)
-	add_2d(26,18,9)
-	add_2d(27,19,9)
-	add_2d(8,20,9)
-	FMOVQ F7,0(R3)
-	add_2d(7,21,9)
-	FMOVQ F6,16(R3)
-	add_2d(6,22,9)
-	FMOVQ F5,32(R3)
-	add_2d(5,23,9)
-	FMOVQ F23,48(R3)
-	add_2d(23,24,9)
-	FMOVQ F24,64(R3)
-	add_2d(24,25,9)
-	cmgt_2d(9,26,10)
-	bit_16b(10,26,9)
-	cmgt_2d(9,27,11)
-	bit_16b(11,27,9)
-	cmgt_2d(9,8,12)
-	bit_16b(12,8,9)
-	cmgt_2d(8,7,13)
-	bit_16b(13,7,8)
-	cmgt_2d(7,6,14)
-	bit_16b(14,6,7)
-	cmgt_2d(6,5,15)
-	bit_16b(15,5,6)
-	cmgt_2d(5,23,16)
-	bit_16b(16,23,5)
-	cmgt_2d(5,24,17)
-	bit_16b(17,24,5)
-	cmgt_2d(5,18,0)
-	bit_16b(18,0,5)
-	cmgt_2d(0,19,1)
-	bit_16b(19,1,0)
-	cmgt_2d(0,20,2)
-	bit_16b(20,2,0)
-	cmgt_2d(0,21,3)
-	bit_16b(21,3,0)
-	cmgt_2d(0,22,4)
-	bit_16b(22,4,0)
-	FMOVQ 48(R3),F0
-	FMOVQ 32(R3),F1
-	cmgt_2d(2,0,1)
-	bit_16b(0,1,2)
-	FMOVQ 64(R3),F1
-	FMOVQ 16(R3),F2
-	cmgt_2d(3,1,2)
-	bit_16b(1,2,3)
-	FMOVQ 0(R3),F2
-	cmgt_2d(3,25,2)
-	bit_16b(25,2,3)
-	FMOVQ 48(R12),F2
-	cmgt_2d(3,2,10)
-	bit_16b(10,2,3)
-	cmgt_2d(3,2,11)
-	bit_16b(11,2,3)
-	cmgt_2d(3,2,12)
-	bit_16b(12,2,3)
-	cmgt_2d(3,2,13)
-	bit_16b(13,2,3)
-	cmgt_2d(3,2,14)
-	bit_16b(14,2,3)
-	cmgt_2d(3,2,15)
-	bit_16b(15,2,3)
-	cmgt_2d(3,2,16)
-	bit_16b(16,2,3)
-	cmgt_2d(3,2,17)
-	bit_16b(17,2,3)
-	FMOVQ 64(R12),F3
-	cmgt_2d(4,3,18)
-	bif_16b(18,3,4)
-	cmgt_2d(4,3,19)
-	bif_16b(19,3,4)
-	cmgt_2d(4,3,20)
-	bif_16b(20,3,4)
-	cmgt_2d(4,3,21)
-	bif_16b(21,3,4)
-	cmgt_2d(4,3,22)
-	bif_16b(22,3,4)
-	cmgt_2d(4,3,0)
-	bif_16b(0,3,4)
-	cmgt_2d(4,3,1)
-	bif_16b(1,3,4)
-	cmgt_2d(4,3,25)
-	bif_16b(25,3,4)
-	cmgt_2d(4,2,10)
-	bit_16b(10,2,4)
-	cmgt_2d(4,2,11)
-	bit_16b(11,2,4)
-	cmgt_2d(4,2,12)
-	bit_16b(12,2,4)
-	cmgt_2d(4,2,13)
-	bit_16b(13,2,4)
-	cmgt_2d(4,2,14)
-	bit_16b(14,2,4)
-	cmgt_2d(4,2,15)
-	bit_16b(15,2,4)
-	cmgt_2d(4,2,16)
-	bit_16b(16,2,4)
-	cmgt_2d(4,2,17)
-	bit_16b(17,2,4)
-	cmgt_2d(2,14,10)
-	bit_16b(10,14,2)
-	cmgt_2d(2,15,11)
-	bit_16b(11,15,2)
-	cmgt_2d(2,16,12)
-	bit_16b(12,16,2)
-	cmgt_2d(2,17,13)
-	bit_16b(13,17,2)
-	cmgt_2d(2,12,10)
-	bit_16b(10,12,2)
-	cmgt_2d(2,13,11)
-	bit_16b(11,13,2)
-	cmgt_2d(2,11,10)
-	bit_16b(10,11,2)
-	FMOVQ 80(R12),F2
-	VTBL V2.B16,[V10.B16],V4.B16
-	cmgt_2d(5,4,10)
-	bit_16b(10,4,5)
-	FMOVQ 32(R12),F4
-	sub_2d(5,10,4)
-	cmgt_2d(4,4,10)
-	cmgt_2d(6,3,18)
-	bif_16b(18,3,6)
-	cmgt_2d(6,3,19)
-	bif_16b(19,3,6)
-	cmgt_2d(6,3,20)
-	bif_16b(20,3,6)
-	cmgt_2d(6,3,21)
-	bif_16b(21,3,6)
-	cmgt_2d(6,3,22)
-	bif_16b(22,3,6)
-	cmgt_2d(6,3,0)
-	bif_16b(0,3,6)
-	cmgt_2d(6,3,1)
-	bif_16b(1,3,6)
-	cmgt_2d(6,3,25)
-	bit_16b(3,25,6)
-	cmgt_2d(6,22,18)
-	bit_16b(22,18,6)
-	cmgt_2d(6,0,19)
-	bit_16b(0,19,6)
-	cmgt_2d(6,1,20)
-	bit_16b(1,20,6)
-	cmgt_2d(6,3,21)
-	bit_16b(3,21,6)
-	cmgt_2d(6,1,22)
-	bit_16b(1,22,6)
-	cmgt_2d(6,3,0)
-	bit_16b(3,0,6)
-	cmgt_2d(0,3,1)
-	bit_16b(3,1,0)
-	VTBL V2.B16,[V3.B16],V0.B16
-	cmgt_2d(1,0,3)
-	bit_16b(0,3,1)
-	bit_16b(5,0,4)
-	FMOVQ 16(R12),F0
-	eor_16b(0,5,0)
-	fcmeq_2d(1,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+eor_16b(18,18,8)
+eor_16b(19,19,8)
+eor_16b(20,20,8)
+eor_16b(21,21,8)
+eor_16b(22,22,8)
+eor_16b(23,23,8)
+eor_16b(24,24,8)
+eor_16b(25,25,8)
+add_2d(26,18,9)
+add_2d(27,19,9)
+add_2d(8,20,9)
+FMOVQ F7,0(R3)
+add_2d(7,21,9)
+FMOVQ F6,16(R3)
+add_2d(6,22,9)
+FMOVQ F5,32(R3)
+add_2d(5,23,9)
+FMOVQ F23,48(R3)
+add_2d(23,24,9)
+FMOVQ F24,64(R3)
+add_2d(24,25,9)
+cmgt_2d(9,26,10)
+bit_16b(10,26,9)
+cmgt_2d(9,27,11)
+bit_16b(11,27,9)
+cmgt_2d(9,8,12)
+bit_16b(12,8,9)
+cmgt_2d(8,7,13)
+bit_16b(13,7,8)
+cmgt_2d(7,6,14)
+bit_16b(14,6,7)
+cmgt_2d(6,5,15)
+bit_16b(15,5,6)
+cmgt_2d(5,23,16)
+bit_16b(16,23,5)
+cmgt_2d(5,24,17)
+bit_16b(17,24,5)
+cmgt_2d(5,18,0)
+bit_16b(18,0,5)
+cmgt_2d(0,19,1)
+bit_16b(19,1,0)
+cmgt_2d(0,20,2)
+bit_16b(20,2,0)
+cmgt_2d(0,21,3)
+bit_16b(21,3,0)
+cmgt_2d(0,22,4)
+bit_16b(22,4,0)
+FMOVQ 48(R3),F0
+FMOVQ 32(R3),F1
+cmgt_2d(2,0,1)
+bit_16b(0,1,2)
+FMOVQ 64(R3),F1
+FMOVQ 16(R3),F2
+cmgt_2d(3,1,2)
+bit_16b(1,2,3)
+FMOVQ 0(R3),F2
+cmgt_2d(3,25,2)
+bit_16b(25,2,3)
+FMOVQ 48(R12),F2
+cmgt_2d(3,2,10)
+bit_16b(10,2,3)
+cmgt_2d(3,2,11)
+bit_16b(11,2,3)
+cmgt_2d(3,2,12)
+bit_16b(12,2,3)
+cmgt_2d(3,2,13)
+bit_16b(13,2,3)
+cmgt_2d(3,2,14)
+bit_16b(14,2,3)
+cmgt_2d(3,2,15)
+bit_16b(15,2,3)
+cmgt_2d(3,2,16)
+bit_16b(16,2,3)
+cmgt_2d(3,2,17)
+bit_16b(17,2,3)
+FMOVQ 64(R12),F3
+cmgt_2d(4,3,18)
+bif_16b(18,3,4)
+cmgt_2d(4,3,19)
+bif_16b(19,3,4)
+cmgt_2d(4,3,20)
+bif_16b(20,3,4)
+cmgt_2d(4,3,21)
+bif_16b(21,3,4)
+cmgt_2d(4,3,22)
+bif_16b(22,3,4)
+cmgt_2d(4,3,0)
+bif_16b(0,3,4)
+cmgt_2d(4,3,1)
+bif_16b(1,3,4)
+cmgt_2d(4,3,25)
+bif_16b(25,3,4)
+cmgt_2d(4,2,10)
+bit_16b(10,2,4)
+cmgt_2d(4,2,11)
+bit_16b(11,2,4)
+cmgt_2d(4,2,12)
+bit_16b(12,2,4)
+cmgt_2d(4,2,13)
+bit_16b(13,2,4)
+cmgt_2d(4,2,14)
+bit_16b(14,2,4)
+cmgt_2d(4,2,15)
+bit_16b(15,2,4)
+cmgt_2d(4,2,16)
+bit_16b(16,2,4)
+cmgt_2d(4,2,17)
+bit_16b(17,2,4)
+cmgt_2d(2,14,10)
+bit_16b(10,14,2)
+cmgt_2d(2,15,11)
+bit_16b(11,15,2)
+cmgt_2d(2,16,12)
+bit_16b(12,16,2)
+cmgt_2d(2,17,13)
+bit_16b(13,17,2)
+cmgt_2d(2,12,10)
+bit_16b(10,12,2)
+cmgt_2d(2,13,11)
+bit_16b(11,13,2)
+cmgt_2d(2,11,10)
+bit_16b(10,11,2)
+FMOVQ 80(R12),F2
+VTBL V2.B16,[V10.B16],V4.B16
+cmgt_2d(5,4,10)
+bit_16b(10,4,5)
+FMOVQ 32(R12),F4
+sub_2d(5,10,4)
+cmgt_2d(4,4,10)
+cmgt_2d(6,3,18)
+bif_16b(18,3,6)
+cmgt_2d(6,3,19)
+bif_16b(19,3,6)
+cmgt_2d(6,3,20)
+bif_16b(20,3,6)
+cmgt_2d(6,3,21)
+bif_16b(21,3,6)
+cmgt_2d(6,3,22)
+bif_16b(22,3,6)
+cmgt_2d(6,3,0)
+bif_16b(0,3,6)
+cmgt_2d(6,3,1)
+bif_16b(1,3,6)
+cmgt_2d(6,3,25)
+bit_16b(3,25,6)
+cmgt_2d(6,22,18)
+bit_16b(22,18,6)
+cmgt_2d(6,0,19)
+bit_16b(0,19,6)
+cmgt_2d(6,1,20)
+bit_16b(1,20,6)
+cmgt_2d(6,3,21)
+bit_16b(3,21,6)
+cmgt_2d(6,1,22)
+bit_16b(1,22,6)
+cmgt_2d(6,3,0)
+bit_16b(3,0,6)
+cmgt_2d(0,3,1)
+bit_16b(3,1,0)
+VTBL V2.B16,[V3.B16],V0.B16
+cmgt_2d(1,0,3)
+bit_16b(0,3,1)
+bit_16b(5,0,4)
+FMOVQ 16(R12),F0
+eor_16b(0,5,0)
+fcmeq_2d(1,0,0)
+FMOVQ 0(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
+
 longer2:
-	CMP $49,R0
-	BGE longer3
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	FMOVQ 16(R12),F8
-	eor_16b(0,0,8)
-	eor_16b(1,1,8)
-	eor_16b(2,2,8)
-	eor_16b(3,3,8)
-	eor_16b(4,4,8)
-	eor_16b(5,5,8)
-	eor_16b(6,6,8)
-	eor_16b(7,7,8)
-	FMOVQ 32(R12),F9
-	add_2d(10,0,9)
-	add_2d(11,1,9)
-	add_2d(12,2,9)
-	add_2d(13,3,9)
-	add_2d(14,4,9)
-	add_2d(15,5,9)
-	add_2d(16,6,9)
-	add_2d(17,7,9)
-	FMOVQ 128(R5),F18
-	FMOVQ 144(R5),F19
-	FMOVQ 160(R5),F20
-	FMOVQ 176(R5),F21
-	FMOVQ 192(R5),F22
-	FMOVQ 208(R5),F23
-	FMOVQ 224(R5),F24
-	FMOVQ 240(R5),F25
-	eor_16b(18,18,8)
-	eor_16b(19,19,8)
-	eor_16b(20,20,8)
-	eor_16b(21,21,8)
-	eor_16b(22,22,8)
-	eor_16b(23,23,8)
-	eor_16b(24,24,8)
-	eor_16b(25,25,8)
-	add_2d(26,18,9)
-	add_2d(27,19,9)
-	add_2d(8,20,9)
-	FMOVQ F7,0(R3)
-	add_2d(7,21,9)
-	FMOVQ F6,16(R3)
-	add_2d(6,22,9)
-	FMOVQ F5,32(R3)
-	add_2d(5,23,9)
-	FMOVQ F23,48(R3)
-	add_2d(23,24,9)
-	FMOVQ F24,64(R3)
-	add_2d(24,25,9)
-	cmgt_2d(9,26,10)
-	bit_16b(10,26,9)
-	cmgt_2d(9,27,11)
-	bit_16b(11,27,9)
-	cmgt_2d(9,8,12)
-	bit_16b(12,8,9)
-	cmgt_2d(8,7,13)
-	bit_16b(13,7,8)
-	cmgt_2d(7,6,14)
-	bit_16b(14,6,7)
-	cmgt_2d(6,5,15)
-	bit_16b(15,5,6)
-	cmgt_2d(5,23,16)
-	bit_16b(16,23,5)
-	cmgt_2d(5,24,17)
-	bit_16b(17,24,5)
-	cmgt_2d(5,18,0)
-	bit_16b(18,0,5)
-	cmgt_2d(0,19,1)
-	bit_16b(19,1,0)
-	cmgt_2d(0,20,2)
-	bit_16b(20,2,0)
-	cmgt_2d(0,21,3)
-	bit_16b(21,3,0)
-	cmgt_2d(0,22,4)
-	bit_16b(22,4,0)
-	FMOVQ 48(R3),F0
-	FMOVQ 32(R3),F1
-	cmgt_2d(2,0,1)
-	bit_16b(0,1,2)
-	FMOVQ 64(R3),F1
-	FMOVQ 16(R3),F2
-	cmgt_2d(3,1,2)
-	bit_16b(1,2,3)
-	FMOVQ 0(R3),F2
-	cmgt_2d(3,25,2)
-	bit_16b(25,2,3)
-	FMOVQ 0(R12),F2
-	CMP $33,R0
-	BLT end617
-	ADD $256,R5,R13
-	VLD1 (R13),V2.D[0]
-	CMP $34,R0
-	BLT end617
-	ADD $264,R5,R13
-	VLD1 (R13),V2.D[1]
+CMP $49,R0
+BGE longer3
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+FMOVQ 16(R12),F8
+eor_16b(0,0,8)
+eor_16b(1,1,8)
+eor_16b(2,2,8)
+eor_16b(3,3,8)
+eor_16b(4,4,8)
+eor_16b(5,5,8)
+eor_16b(6,6,8)
+eor_16b(7,7,8)
+FMOVQ 32(R12),F9
+add_2d(10,0,9)
+add_2d(11,1,9)
+add_2d(12,2,9)
+add_2d(13,3,9)
+add_2d(14,4,9)
+add_2d(15,5,9)
+add_2d(16,6,9)
+add_2d(17,7,9)
+FMOVQ 128(R5),F18
+FMOVQ 144(R5),F19
+FMOVQ 160(R5),F20
+FMOVQ 176(R5),F21
+FMOVQ 192(R5),F22
+FMOVQ 208(R5),F23
+FMOVQ 224(R5),F24
+FMOVQ 240(R5),F25
+eor_16b(18,18,8)
+eor_16b(19,19,8)
+eor_16b(20,20,8)
+eor_16b(21,21,8)
+eor_16b(22,22,8)
+eor_16b(23,23,8)
+eor_16b(24,24,8)
+eor_16b(25,25,8)
+add_2d(26,18,9)
+add_2d(27,19,9)
+add_2d(8,20,9)
+FMOVQ F7,0(R3)
+add_2d(7,21,9)
+FMOVQ F6,16(R3)
+add_2d(6,22,9)
+FMOVQ F5,32(R3)
+add_2d(5,23,9)
+FMOVQ F23,48(R3)
+add_2d(23,24,9)
+FMOVQ F24,64(R3)
+add_2d(24,25,9)
+cmgt_2d(9,26,10)
+bit_16b(10,26,9)
+cmgt_2d(9,27,11)
+bit_16b(11,27,9)
+cmgt_2d(9,8,12)
+bit_16b(12,8,9)
+cmgt_2d(8,7,13)
+bit_16b(13,7,8)
+cmgt_2d(7,6,14)
+bit_16b(14,6,7)
+cmgt_2d(6,5,15)
+bit_16b(15,5,6)
+cmgt_2d(5,23,16)
+bit_16b(16,23,5)
+cmgt_2d(5,24,17)
+bit_16b(17,24,5)
+cmgt_2d(5,18,0)
+bit_16b(18,0,5)
+cmgt_2d(0,19,1)
+bit_16b(19,1,0)
+cmgt_2d(0,20,2)
+bit_16b(20,2,0)
+cmgt_2d(0,21,3)
+bit_16b(21,3,0)
+cmgt_2d(0,22,4)
+bit_16b(22,4,0)
+FMOVQ 48(R3),F0
+FMOVQ 32(R3),F1
+cmgt_2d(2,0,1)
+bit_16b(0,1,2)
+FMOVQ 64(R3),F1
+FMOVQ 16(R3),F2
+cmgt_2d(3,1,2)
+bit_16b(1,2,3)
+FMOVQ 0(R3),F2
+cmgt_2d(3,25,2)
+bit_16b(25,2,3)
+FMOVQ 0(R12),F2
+CMP $33,R0
+BLT end617
+ADD $256,R5,R13
+VLD1 (R13),V2.D[0]
+CMP $34,R0
+BLT end617
+ADD $264,R5,R13
+VLD1 (R13),V2.D[1]
+
 end617:
-	FMOVQ 0(R12),F3
-	CMP $35,R0
-	BLT end627
-	ADD $272,R5,R13
-	VLD1 (R13),V3.D[0]
-	CMP $36,R0
-	BLT end627
-	ADD $280,R5,R13
-	VLD1 (R13),V3.D[1]
+FMOVQ 0(R12),F3
+CMP $35,R0
+BLT end627
+ADD $272,R5,R13
+VLD1 (R13),V3.D[0]
+CMP $36,R0
+BLT end627
+ADD $280,R5,R13
+VLD1 (R13),V3.D[1]
+
 end627:
-	FMOVQ 0(R12),F4
-	CMP $37,R0
-	BLT end637
-	ADD $288,R5,R13
-	VLD1 (R13),V4.D[0]
-	CMP $38,R0
-	BLT end637
-	ADD $296,R5,R13
-	VLD1 (R13),V4.D[1]
+FMOVQ 0(R12),F4
+CMP $37,R0
+BLT end637
+ADD $288,R5,R13
+VLD1 (R13),V4.D[0]
+CMP $38,R0
+BLT end637
+ADD $296,R5,R13
+VLD1 (R13),V4.D[1]
+
 end637:
-	FMOVQ 0(R12),F5
-	CMP $39,R0
-	BLT end647
-	ADD $304,R5,R13
-	VLD1 (R13),V5.D[0]
-	CMP $40,R0
-	BLT end647
-	ADD $312,R5,R13
-	VLD1 (R13),V5.D[1]
+FMOVQ 0(R12),F5
+CMP $39,R0
+BLT end647
+ADD $304,R5,R13
+VLD1 (R13),V5.D[0]
+CMP $40,R0
+BLT end647
+ADD $312,R5,R13
+VLD1 (R13),V5.D[1]
+
 end647:
-	FMOVQ 0(R12),F6
-	CMP $41,R0
-	BLT end657
-	ADD $320,R5,R13
-	VLD1 (R13),V6.D[0]
-	CMP $42,R0
-	BLT end657
-	ADD $328,R5,R13
-	VLD1 (R13),V6.D[1]
+FMOVQ 0(R12),F6
+CMP $41,R0
+BLT end657
+ADD $320,R5,R13
+VLD1 (R13),V6.D[0]
+CMP $42,R0
+BLT end657
+ADD $328,R5,R13
+VLD1 (R13),V6.D[1]
+
 end657:
-	FMOVQ 0(R12),F7
-	CMP $43,R0
-	BLT end667
-	ADD $336,R5,R13
-	VLD1 (R13),V7.D[0]
-	CMP $44,R0
-	BLT end667
-	ADD $344,R5,R13
-	VLD1 (R13),V7.D[1]
+FMOVQ 0(R12),F7
+CMP $43,R0
+BLT end667
+ADD $336,R5,R13
+VLD1 (R13),V7.D[0]
+CMP $44,R0
+BLT end667
+ADD $344,R5,R13
+VLD1 (R13),V7.D[1]
+
 end667:
-	FMOVQ 0(R12),F8
-	CMP $45,R0
-	BLT end677
-	ADD $352,R5,R13
-	VLD1 (R13),V8.D[0]
-	CMP $46,R0
-	BLT end677
-	ADD $360,R5,R13
-	VLD1 (R13),V8.D[1]
+FMOVQ 0(R12),F8
+CMP $45,R0
+BLT end677
+ADD $352,R5,R13
+VLD1 (R13),V8.D[0]
+CMP $46,R0
+BLT end677
+ADD $360,R5,R13
+VLD1 (R13),V8.D[1]
+
 end677:
-	FMOVQ 0(R12),F9
-	CMP $47,R0
-	BLT end687
-	ADD $368,R5,R13
-	VLD1 (R13),V9.D[0]
-	CMP $48,R0
-	BLT end687
-	ADD $376,R5,R13
-	VLD1 (R13),V9.D[1]
+FMOVQ 0(R12),F9
+CMP $47,R0
+BLT end687
+ADD $368,R5,R13
+VLD1 (R13),V9.D[0]
+CMP $48,R0
+BLT end687
+ADD $376,R5,R13
+VLD1 (R13),V9.D[1]
+
 end687:
-	FMOVQ 16(R12),F23
-	eor_16b(2,2,23)
-	eor_16b(3,3,23)
-	eor_16b(4,4,23)
-	eor_16b(5,5,23)
-	eor_16b(6,6,23)
-	eor_16b(7,7,23)
-	eor_16b(8,8,23)
-	eor_16b(9,9,23)
-	FMOVQ 32(R12),F24
-	add_2d(26,2,24)
-	add_2d(27,3,24)
-	add_2d(23,4,24)
-	FMOVQ F25,0(R3)
-	add_2d(25,5,24)
-	FMOVQ F1,16(R3)
-	add_2d(1,6,24)
-	FMOVQ F0,32(R3)
-	add_2d(0,7,24)
-	FMOVQ F7,48(R3)
-	add_2d(7,8,24)
-	FMOVQ F8,64(R3)
-	add_2d(8,9,24)
-	cmgt_2d(24,26,10)
-	bit_16b(10,26,24)
-	cmgt_2d(24,27,11)
-	bit_16b(11,27,24)
-	cmgt_2d(24,23,12)
-	bit_16b(12,23,24)
-	cmgt_2d(23,25,13)
-	bit_16b(13,25,23)
-	cmgt_2d(23,1,14)
-	bit_16b(14,1,23)
-	cmgt_2d(1,0,15)
-	bit_16b(15,0,1)
-	cmgt_2d(0,7,16)
-	bit_16b(16,7,0)
-	cmgt_2d(0,8,17)
-	bit_16b(17,8,0)
-	cmgt_2d(0,2,18)
-	bit_16b(2,18,0)
-	cmgt_2d(0,3,19)
-	bit_16b(3,19,0)
-	cmgt_2d(0,4,20)
-	bit_16b(4,20,0)
-	cmgt_2d(0,5,21)
-	bit_16b(5,21,0)
-	cmgt_2d(0,6,22)
-	bit_16b(6,22,0)
-	FMOVQ 48(R3),F0
-	FMOVQ 32(R3),F1
-	cmgt_2d(7,0,1)
-	bit_16b(0,1,7)
-	FMOVQ 64(R3),F1
-	FMOVQ 16(R3),F7
-	cmgt_2d(8,1,7)
-	bit_16b(1,7,8)
-	FMOVQ 0(R3),F7
-	cmgt_2d(8,9,7)
-	bit_16b(9,7,8)
-	FMOVQ 48(R12),F7
-	cmgt_2d(8,7,10)
-	bit_16b(10,7,8)
-	cmgt_2d(8,7,11)
-	bit_16b(11,7,8)
-	cmgt_2d(8,7,12)
-	bit_16b(12,7,8)
-	cmgt_2d(8,7,13)
-	bit_16b(13,7,8)
-	cmgt_2d(8,7,14)
-	bit_16b(14,7,8)
-	cmgt_2d(8,7,15)
-	bit_16b(15,7,8)
-	cmgt_2d(8,7,16)
-	bit_16b(16,7,8)
-	cmgt_2d(8,7,17)
-	bit_16b(17,7,8)
-	cmgt_2d(7,14,10)
-	bit_16b(10,14,7)
-	cmgt_2d(7,15,11)
-	bit_16b(11,15,7)
-	cmgt_2d(7,16,12)
-	bit_16b(12,16,7)
-	cmgt_2d(7,17,13)
-	bit_16b(13,17,7)
-	cmgt_2d(7,12,10)
-	bit_16b(10,12,7)
-	cmgt_2d(7,13,11)
-	bit_16b(11,13,7)
-	cmgt_2d(7,11,10)
-	bit_16b(10,11,7)
-	FMOVQ 80(R12),F7
-	VTBL V7.B16,[V10.B16],V8.B16
-	cmgt_2d(11,8,10)
-	bit_16b(10,8,11)
-	FMOVQ 32(R12),F8
-	sub_2d(11,10,8)
-	cmgt_2d(8,8,10)
-	FMOVQ 64(R12),F10
-	cmgt_2d(12,10,2)
-	bif_16b(2,10,12)
-	cmgt_2d(12,10,3)
-	bif_16b(3,10,12)
-	cmgt_2d(12,10,4)
-	bif_16b(4,10,12)
-	cmgt_2d(12,10,5)
-	bif_16b(5,10,12)
-	cmgt_2d(12,10,6)
-	bif_16b(6,10,12)
-	cmgt_2d(12,10,0)
-	bif_16b(0,10,12)
-	cmgt_2d(12,10,1)
-	bif_16b(1,10,12)
-	cmgt_2d(12,10,9)
-	bit_16b(10,9,12)
-	cmgt_2d(9,6,2)
-	bit_16b(6,2,9)
-	cmgt_2d(2,0,3)
-	bit_16b(0,3,2)
-	cmgt_2d(2,1,4)
-	bit_16b(1,4,2)
-	cmgt_2d(2,10,5)
-	bit_16b(10,5,2)
-	cmgt_2d(2,1,6)
-	bit_16b(1,6,2)
-	cmgt_2d(2,10,0)
-	bit_16b(10,0,2)
-	cmgt_2d(0,10,1)
-	bit_16b(10,1,0)
-	VTBL V7.B16,[V10.B16],V0.B16
-	cmgt_2d(1,0,10)
-	bit_16b(0,10,1)
-	bit_16b(11,0,8)
-	FMOVQ 16(R12),F0
-	eor_16b(0,11,0)
-	fcmeq_2d(1,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+FMOVQ 16(R12),F23
+eor_16b(2,2,23)
+eor_16b(3,3,23)
+eor_16b(4,4,23)
+eor_16b(5,5,23)
+eor_16b(6,6,23)
+eor_16b(7,7,23)
+eor_16b(8,8,23)
+eor_16b(9,9,23)
+FMOVQ 32(R12),F24
+add_2d(26,2,24)
+add_2d(27,3,24)
+add_2d(23,4,24)
+FMOVQ F25,0(R3)
+add_2d(25,5,24)
+FMOVQ F1,16(R3)
+add_2d(1,6,24)
+FMOVQ F0,32(R3)
+add_2d(0,7,24)
+FMOVQ F7,48(R3)
+add_2d(7,8,24)
+FMOVQ F8,64(R3)
+add_2d(8,9,24)
+cmgt_2d(24,26,10)
+bit_16b(10,26,24)
+cmgt_2d(24,27,11)
+bit_16b(11,27,24)
+cmgt_2d(24,23,12)
+bit_16b(12,23,24)
+cmgt_2d(23,25,13)
+bit_16b(13,25,23)
+cmgt_2d(23,1,14)
+bit_16b(14,1,23)
+cmgt_2d(1,0,15)
+bit_16b(15,0,1)
+cmgt_2d(0,7,16)
+bit_16b(16,7,0)
+cmgt_2d(0,8,17)
+bit_16b(17,8,0)
+cmgt_2d(0,2,18)
+bit_16b(2,18,0)
+cmgt_2d(0,3,19)
+bit_16b(3,19,0)
+cmgt_2d(0,4,20)
+bit_16b(4,20,0)
+cmgt_2d(0,5,21)
+bit_16b(5,21,0)
+cmgt_2d(0,6,22)
+bit_16b(6,22,0)
+FMOVQ 48(R3),F0
+FMOVQ 32(R3),F1
+cmgt_2d(7,0,1)
+bit_16b(0,1,7)
+FMOVQ 64(R3),F1
+FMOVQ 16(R3),F7
+cmgt_2d(8,1,7)
+bit_16b(1,7,8)
+FMOVQ 0(R3),F7
+cmgt_2d(8,9,7)
+bit_16b(9,7,8)
+FMOVQ 48(R12),F7
+cmgt_2d(8,7,10)
+bit_16b(10,7,8)
+cmgt_2d(8,7,11)
+bit_16b(11,7,8)
+cmgt_2d(8,7,12)
+bit_16b(12,7,8)
+cmgt_2d(8,7,13)
+bit_16b(13,7,8)
+cmgt_2d(8,7,14)
+bit_16b(14,7,8)
+cmgt_2d(8,7,15)
+bit_16b(15,7,8)
+cmgt_2d(8,7,16)
+bit_16b(16,7,8)
+cmgt_2d(8,7,17)
+bit_16b(17,7,8)
+cmgt_2d(7,14,10)
+bit_16b(10,14,7)
+cmgt_2d(7,15,11)
+bit_16b(11,15,7)
+cmgt_2d(7,16,12)
+bit_16b(12,16,7)
+cmgt_2d(7,17,13)
+bit_16b(13,17,7)
+cmgt_2d(7,12,10)
+bit_16b(10,12,7)
+cmgt_2d(7,13,11)
+bit_16b(11,13,7)
+cmgt_2d(7,11,10)
+bit_16b(10,11,7)
+FMOVQ 80(R12),F7
+VTBL V7.B16,[V10.B16],V8.B16
+cmgt_2d(11,8,10)
+bit_16b(10,8,11)
+FMOVQ 32(R12),F8
+sub_2d(11,10,8)
+cmgt_2d(8,8,10)
+FMOVQ 64(R12),F10
+cmgt_2d(12,10,2)
+bif_16b(2,10,12)
+cmgt_2d(12,10,3)
+bif_16b(3,10,12)
+cmgt_2d(12,10,4)
+bif_16b(4,10,12)
+cmgt_2d(12,10,5)
+bif_16b(5,10,12)
+cmgt_2d(12,10,6)
+bif_16b(6,10,12)
+cmgt_2d(12,10,0)
+bif_16b(0,10,12)
+cmgt_2d(12,10,1)
+bif_16b(1,10,12)
+cmgt_2d(12,10,9)
+bit_16b(10,9,12)
+cmgt_2d(9,6,2)
+bit_16b(6,2,9)
+cmgt_2d(2,0,3)
+bit_16b(0,3,2)
+cmgt_2d(2,1,4)
+bit_16b(1,4,2)
+cmgt_2d(2,10,5)
+bit_16b(10,5,2)
+cmgt_2d(2,1,6)
+bit_16b(1,6,2)
+cmgt_2d(2,10,0)
+bit_16b(10,0,2)
+cmgt_2d(0,10,1)
+bit_16b(10,1,0)
+VTBL V7.B16,[V10.B16],V0.B16
+cmgt_2d(1,0,10)
+bit_16b(0,10,1)
+bit_16b(11,0,8)
+FMOVQ 16(R12),F0
+eor_16b(0,11,0)
+fcmeq_2d(1,0,0)
+FMOVQ 0(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
+
 longer3:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	FMOVQ 16(R12),F8
-	eor_16b(0,0,8)
-	eor_16b(1,1,8)
-	eor_16b(2,2,8)
-	eor_16b(3,3,8)
-	eor_16b(4,4,8)
-	eor_16b(5,5,8)
-	eor_16b(6,6,8)
-	eor_16b(7,7,8)
-	FMOVQ 32(R12),F9
-	add_2d(10,0,9)
-	add_2d(11,1,9)
-	add_2d(12,2,9)
-	add_2d(13,3,9)
-	add_2d(14,4,9)
-	add_2d(15,5,9)
-	add_2d(16,6,9)
-	add_2d(17,7,9)
-	FMOVQ 128(R5),F18
-	FMOVQ 144(R5),F19
-	FMOVQ 160(R5),F20
-	FMOVQ 176(R5),F21
-	FMOVQ 192(R5),F22
-	FMOVQ 208(R5),F23
-	FMOVQ 224(R5),F24
-	FMOVQ 240(R5),F25
-	eor_16b(18,18,8)
-	eor_16b(19,19,8)
-	eor_16b(20,20,8)
-	eor_16b(21,21,8)
-	eor_16b(22,22,8)
-	eor_16b(23,23,8)
-	eor_16b(24,24,8)
-	eor_16b(25,25,8)
-	add_2d(26,18,9)
-	add_2d(27,19,9)
-	add_2d(8,20,9)
-	FMOVQ F7,0(R3)
-	add_2d(7,21,9)
-	FMOVQ F6,16(R3)
-	add_2d(6,22,9)
-	FMOVQ F5,32(R3)
-	add_2d(5,23,9)
-	FMOVQ F23,48(R3)
-	add_2d(23,24,9)
-	FMOVQ F24,64(R3)
-	add_2d(24,25,9)
-	cmgt_2d(9,26,10)
-	bit_16b(10,26,9)
-	cmgt_2d(9,27,11)
-	bit_16b(11,27,9)
-	cmgt_2d(9,8,12)
-	bit_16b(12,8,9)
-	cmgt_2d(8,7,13)
-	bit_16b(13,7,8)
-	cmgt_2d(7,6,14)
-	bit_16b(14,6,7)
-	cmgt_2d(6,5,15)
-	bit_16b(15,5,6)
-	cmgt_2d(5,23,16)
-	bit_16b(16,23,5)
-	cmgt_2d(5,24,17)
-	bit_16b(17,24,5)
-	cmgt_2d(5,18,0)
-	bit_16b(18,0,5)
-	cmgt_2d(0,19,1)
-	bit_16b(19,1,0)
-	cmgt_2d(0,20,2)
-	bit_16b(20,2,0)
-	cmgt_2d(0,21,3)
-	bit_16b(21,3,0)
-	cmgt_2d(0,22,4)
-	bit_16b(22,4,0)
-	FMOVQ 48(R3),F0
-	FMOVQ 32(R3),F1
-	cmgt_2d(2,0,1)
-	bit_16b(0,1,2)
-	FMOVQ 64(R3),F1
-	FMOVQ 16(R3),F2
-	cmgt_2d(3,1,2)
-	bit_16b(1,2,3)
-	FMOVQ 0(R3),F2
-	cmgt_2d(3,25,2)
-	bit_16b(25,2,3)
-	FMOVQ 256(R5),F2
-	FMOVQ 272(R5),F3
-	FMOVQ 288(R5),F4
-	FMOVQ 304(R5),F5
-	FMOVQ 320(R5),F6
-	FMOVQ 336(R5),F7
-	FMOVQ 352(R5),F8
-	FMOVQ 368(R5),F9
-	FMOVQ 16(R12),F23
-	eor_16b(2,2,23)
-	eor_16b(3,3,23)
-	eor_16b(4,4,23)
-	eor_16b(5,5,23)
-	eor_16b(6,6,23)
-	eor_16b(7,7,23)
-	eor_16b(8,8,23)
-	eor_16b(9,9,23)
-	FMOVQ 32(R12),F24
-	add_2d(26,2,24)
-	add_2d(27,3,24)
-	add_2d(23,4,24)
-	FMOVQ F25,0(R3)
-	add_2d(25,5,24)
-	FMOVQ F1,16(R3)
-	add_2d(1,6,24)
-	FMOVQ F0,32(R3)
-	add_2d(0,7,24)
-	FMOVQ F7,48(R3)
-	add_2d(7,8,24)
-	FMOVQ F8,64(R3)
-	add_2d(8,9,24)
-	cmgt_2d(24,26,10)
-	bit_16b(10,26,24)
-	cmgt_2d(24,27,11)
-	bit_16b(11,27,24)
-	cmgt_2d(24,23,12)
-	bit_16b(12,23,24)
-	cmgt_2d(23,25,13)
-	bit_16b(13,25,23)
-	cmgt_2d(23,1,14)
-	bit_16b(14,1,23)
-	cmgt_2d(1,0,15)
-	bit_16b(15,0,1)
-	cmgt_2d(0,7,16)
-	bit_16b(16,7,0)
-	cmgt_2d(0,8,17)
-	bit_16b(17,8,0)
-	cmgt_2d(0,2,18)
-	bit_16b(2,18,0)
-	cmgt_2d(0,3,19)
-	bit_16b(3,19,0)
-	cmgt_2d(0,4,20)
-	bit_16b(4,20,0)
-	cmgt_2d(0,5,21)
-	bit_16b(5,21,0)
-	cmgt_2d(0,6,22)
-	bit_16b(6,22,0)
-	FMOVQ 48(R3),F0
-	FMOVQ 32(R3),F1
-	cmgt_2d(7,0,1)
-	bit_16b(0,1,7)
-	FMOVQ 64(R3),F1
-	FMOVQ 16(R3),F7
-	cmgt_2d(8,1,7)
-	bit_16b(1,7,8)
-	FMOVQ 0(R3),F7
-	cmgt_2d(8,9,7)
-	bit_16b(9,7,8)
-	FMOVQ 0(R12),F7
-	CMP $49,R0
-	BLT end998
-	ADD $384,R5,R13
-	VLD1 (R13),V7.D[0]
-	CMP $50,R0
-	BLT end998
-	ADD $392,R5,R13
-	VLD1 (R13),V7.D[1]
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+FMOVQ 16(R12),F8
+eor_16b(0,0,8)
+eor_16b(1,1,8)
+eor_16b(2,2,8)
+eor_16b(3,3,8)
+eor_16b(4,4,8)
+eor_16b(5,5,8)
+eor_16b(6,6,8)
+eor_16b(7,7,8)
+FMOVQ 32(R12),F9
+add_2d(10,0,9)
+add_2d(11,1,9)
+add_2d(12,2,9)
+add_2d(13,3,9)
+add_2d(14,4,9)
+add_2d(15,5,9)
+add_2d(16,6,9)
+add_2d(17,7,9)
+FMOVQ 128(R5),F18
+FMOVQ 144(R5),F19
+FMOVQ 160(R5),F20
+FMOVQ 176(R5),F21
+FMOVQ 192(R5),F22
+FMOVQ 208(R5),F23
+FMOVQ 224(R5),F24
+FMOVQ 240(R5),F25
+eor_16b(18,18,8)
+eor_16b(19,19,8)
+eor_16b(20,20,8)
+eor_16b(21,21,8)
+eor_16b(22,22,8)
+eor_16b(23,23,8)
+eor_16b(24,24,8)
+eor_16b(25,25,8)
+add_2d(26,18,9)
+add_2d(27,19,9)
+add_2d(8,20,9)
+FMOVQ F7,0(R3)
+add_2d(7,21,9)
+FMOVQ F6,16(R3)
+add_2d(6,22,9)
+FMOVQ F5,32(R3)
+add_2d(5,23,9)
+FMOVQ F23,48(R3)
+add_2d(23,24,9)
+FMOVQ F24,64(R3)
+add_2d(24,25,9)
+cmgt_2d(9,26,10)
+bit_16b(10,26,9)
+cmgt_2d(9,27,11)
+bit_16b(11,27,9)
+cmgt_2d(9,8,12)
+bit_16b(12,8,9)
+cmgt_2d(8,7,13)
+bit_16b(13,7,8)
+cmgt_2d(7,6,14)
+bit_16b(14,6,7)
+cmgt_2d(6,5,15)
+bit_16b(15,5,6)
+cmgt_2d(5,23,16)
+bit_16b(16,23,5)
+cmgt_2d(5,24,17)
+bit_16b(17,24,5)
+cmgt_2d(5,18,0)
+bit_16b(18,0,5)
+cmgt_2d(0,19,1)
+bit_16b(19,1,0)
+cmgt_2d(0,20,2)
+bit_16b(20,2,0)
+cmgt_2d(0,21,3)
+bit_16b(21,3,0)
+cmgt_2d(0,22,4)
+bit_16b(22,4,0)
+FMOVQ 48(R3),F0
+FMOVQ 32(R3),F1
+cmgt_2d(2,0,1)
+bit_16b(0,1,2)
+FMOVQ 64(R3),F1
+FMOVQ 16(R3),F2
+cmgt_2d(3,1,2)
+bit_16b(1,2,3)
+FMOVQ 0(R3),F2
+cmgt_2d(3,25,2)
+bit_16b(25,2,3)
+FMOVQ 256(R5),F2
+FMOVQ 272(R5),F3
+FMOVQ 288(R5),F4
+FMOVQ 304(R5),F5
+FMOVQ 320(R5),F6
+FMOVQ 336(R5),F7
+FMOVQ 352(R5),F8
+FMOVQ 368(R5),F9
+FMOVQ 16(R12),F23
+eor_16b(2,2,23)
+eor_16b(3,3,23)
+eor_16b(4,4,23)
+eor_16b(5,5,23)
+eor_16b(6,6,23)
+eor_16b(7,7,23)
+eor_16b(8,8,23)
+eor_16b(9,9,23)
+FMOVQ 32(R12),F24
+add_2d(26,2,24)
+add_2d(27,3,24)
+add_2d(23,4,24)
+FMOVQ F25,0(R3)
+add_2d(25,5,24)
+FMOVQ F1,16(R3)
+add_2d(1,6,24)
+FMOVQ F0,32(R3)
+add_2d(0,7,24)
+FMOVQ F7,48(R3)
+add_2d(7,8,24)
+FMOVQ F8,64(R3)
+add_2d(8,9,24)
+cmgt_2d(24,26,10)
+bit_16b(10,26,24)
+cmgt_2d(24,27,11)
+bit_16b(11,27,24)
+cmgt_2d(24,23,12)
+bit_16b(12,23,24)
+cmgt_2d(23,25,13)
+bit_16b(13,25,23)
+cmgt_2d(23,1,14)
+bit_16b(14,1,23)
+cmgt_2d(1,0,15)
+bit_16b(15,0,1)
+cmgt_2d(0,7,16)
+bit_16b(16,7,0)
+cmgt_2d(0,8,17)
+bit_16b(17,8,0)
+cmgt_2d(0,2,18)
+bit_16b(2,18,0)
+cmgt_2d(0,3,19)
+bit_16b(3,19,0)
+cmgt_2d(0,4,20)
+bit_16b(4,20,0)
+cmgt_2d(0,5,21)
+bit_16b(5,21,0)
+cmgt_2d(0,6,22)
+bit_16b(6,22,0)
+FMOVQ 48(R3),F0
+FMOVQ 32(R3),F1
+cmgt_2d(7,0,1)
+bit_16b(0,1,7)
+FMOVQ 64(R3),F1
+FMOVQ 16(R3),F7
+cmgt_2d(8,1,7)
+bit_16b(1,7,8)
+FMOVQ 0(R3),F7
+cmgt_2d(8,9,7)
+bit_16b(9,7,8)
+FMOVQ 0(R12),F7
+CMP $49,R0
+BLT end998
+ADD $384,R5,R13
+VLD1 (R13),V7.D[0]
+CMP $50,R0
+BLT end998
+ADD $392,R5,R13
+VLD1 (R13),V7.D[1]
+
 end998:
-	FMOVQ 0(R12),F8
-	CMP $51,R0
-	BLT end1008
-	ADD $400,R5,R13
-	VLD1 (R13),V8.D[0]
-	CMP $52,R0
-	BLT end1008
-	ADD $408,R5,R13
-	VLD1 (R13),V8.D[1]
+FMOVQ 0(R12),F8
+CMP $51,R0
+BLT end1008
+ADD $400,R5,R13
+VLD1 (R13),V8.D[0]
+CMP $52,R0
+BLT end1008
+ADD $408,R5,R13
+VLD1 (R13),V8.D[1]
+
 end1008:
-	FMOVQ 0(R12),F18
-	CMP $53,R0
-	BLT end1018
-	ADD $416,R5,R13
-	VLD1 (R13),V18.D[0]
-	CMP $54,R0
-	BLT end1018
-	ADD $424,R5,R13
-	VLD1 (R13),V18.D[1]
+FMOVQ 0(R12),F18
+CMP $53,R0
+BLT end1018
+ADD $416,R5,R13
+VLD1 (R13),V18.D[0]
+CMP $54,R0
+BLT end1018
+ADD $424,R5,R13
+VLD1 (R13),V18.D[1]
+
 end1018:
-	FMOVQ 0(R12),F19
-	CMP $55,R0
-	BLT end1028
-	ADD $432,R5,R13
-	VLD1 (R13),V19.D[0]
-	CMP $56,R0
-	BLT end1028
-	ADD $440,R5,R13
-	VLD1 (R13),V19.D[1]
+FMOVQ 0(R12),F19
+CMP $55,R0
+BLT end1028
+ADD $432,R5,R13
+VLD1 (R13),V19.D[0]
+CMP $56,R0
+BLT end1028
+ADD $440,R5,R13
+VLD1 (R13),V19.D[1]
+
 end1028:
-	FMOVQ 0(R12),F20
-	CMP $57,R0
-	BLT end1038
-	ADD $448,R5,R13
-	VLD1 (R13),V20.D[0]
-	CMP $58,R0
-	BLT end1038
-	ADD $456,R5,R13
-	VLD1 (R13),V20.D[1]
+FMOVQ 0(R12),F20
+CMP $57,R0
+BLT end1038
+ADD $448,R5,R13
+VLD1 (R13),V20.D[0]
+CMP $58,R0
+BLT end1038
+ADD $456,R5,R13
+VLD1 (R13),V20.D[1]
+
 end1038:
-	FMOVQ 0(R12),F21
-	CMP $59,R0
-	BLT end1048
-	ADD $464,R5,R13
-	VLD1 (R13),V21.D[0]
-	CMP $60,R0
-	BLT end1048
-	ADD $472,R5,R13
-	VLD1 (R13),V21.D[1]
+FMOVQ 0(R12),F21
+CMP $59,R0
+BLT end1048
+ADD $464,R5,R13
+VLD1 (R13),V21.D[0]
+CMP $60,R0
+BLT end1048
+ADD $472,R5,R13
+VLD1 (R13),V21.D[1]
+
 end1048:
-	FMOVQ 0(R12),F22
-	CMP $61,R0
-	BLT end1058
-	ADD $480,R5,R13
-	VLD1 (R13),V22.D[0]
-	CMP $62,R0
-	BLT end1058
-	ADD $488,R5,R13
-	VLD1 (R13),V22.D[1]
+FMOVQ 0(R12),F22
+CMP $61,R0
+BLT end1058
+ADD $480,R5,R13
+VLD1 (R13),V22.D[0]
+CMP $62,R0
+BLT end1058
+ADD $488,R5,R13
+VLD1 (R13),V22.D[1]
+
 end1058:
-	FMOVQ 0(R12),F23
-	CMP $63,R0
-	BLT end1068
-	ADD $496,R5,R13
-	VLD1 (R13),V23.D[0]
-	CMP $64,R0
-	BLT end1068
-	ADD $504,R5,R13
-	VLD1 (R13),V23.D[1]
+FMOVQ 0(R12),F23
+CMP $63,R0
+BLT end1068
+ADD $496,R5,R13
+VLD1 (R13),V23.D[0]
+CMP $64,R0
+BLT end1068
+ADD $504,R5,R13
+VLD1 (R13),V23.D[1]
+
 end1068:
-	FMOVQ 16(R12),F24
-	eor_16b(7,7,24)
-	eor_16b(8,8,24)
-	eor_16b(18,18,24)
-	eor_16b(19,19,24)
-	eor_16b(20,20,24)
-	eor_16b(21,21,24)
-	eor_16b(22,22,24)
-	eor_16b(23,23,24)
-	FMOVQ 32(R12),F25
-	add_2d(26,7,25)
-	add_2d(27,8,25)
-	add_2d(24,18,25)
-	FMOVQ F9,0(R3)
-	add_2d(9,19,25)
-	FMOVQ F1,16(R3)
-	add_2d(1,20,25)
-	FMOVQ F0,32(R3)
-	add_2d(0,21,25)
-	FMOVQ F21,48(R3)
-	add_2d(21,22,25)
-	FMOVQ F22,64(R3)
-	add_2d(22,23,25)
-	cmgt_2d(25,26,10)
-	bit_16b(10,26,25)
-	cmgt_2d(25,27,11)
-	bit_16b(11,27,25)
-	cmgt_2d(25,24,12)
-	bit_16b(12,24,25)
-	cmgt_2d(24,9,13)
-	bit_16b(13,9,24)
-	cmgt_2d(9,1,14)
-	bit_16b(14,1,9)
-	cmgt_2d(1,0,15)
-	bit_16b(15,0,1)
-	cmgt_2d(0,21,16)
-	bit_16b(16,21,0)
-	cmgt_2d(0,22,17)
-	bit_16b(17,22,0)
-	cmgt_2d(0,14,10)
-	bit_16b(10,14,0)
-	cmgt_2d(0,15,11)
-	bit_16b(11,15,0)
-	cmgt_2d(0,16,12)
-	bit_16b(12,16,0)
-	cmgt_2d(0,17,13)
-	bit_16b(13,17,0)
-	cmgt_2d(0,12,10)
-	bit_16b(10,12,0)
-	cmgt_2d(0,13,11)
-	bit_16b(11,13,0)
-	cmgt_2d(0,11,10)
-	bit_16b(10,11,0)
-	FMOVQ 80(R12),F0
-	VTBL V0.B16,[V10.B16],V1.B16
-	cmgt_2d(9,1,10)
-	bit_16b(10,1,9)
-	FMOVQ 32(R12),F1
-	sub_2d(9,10,1)
-	cmgt_2d(1,1,10)
-	cmgt_2d(10,7,2)
-	bit_16b(7,2,10)
-	cmgt_2d(2,8,3)
-	bit_16b(8,3,2)
-	cmgt_2d(2,18,4)
-	bit_16b(18,4,2)
-	cmgt_2d(2,19,5)
-	bit_16b(19,5,2)
-	cmgt_2d(2,20,6)
-	bit_16b(20,6,2)
-	FMOVQ 48(R3),F2
-	FMOVQ 32(R3),F3
-	cmgt_2d(4,2,3)
-	bit_16b(2,3,4)
-	FMOVQ 64(R3),F3
-	FMOVQ 16(R3),F4
-	cmgt_2d(5,3,4)
-	bit_16b(3,4,5)
-	FMOVQ 0(R3),F4
-	cmgt_2d(5,23,4)
-	bit_16b(23,4,5)
-	cmgt_2d(4,20,7)
-	bit_16b(20,7,4)
-	cmgt_2d(4,2,8)
-	bit_16b(2,8,4)
-	cmgt_2d(4,3,18)
-	bit_16b(3,18,4)
-	cmgt_2d(4,23,19)
-	bit_16b(23,19,4)
-	cmgt_2d(4,3,20)
-	bit_16b(3,20,4)
-	cmgt_2d(4,23,2)
-	bit_16b(23,2,4)
-	cmgt_2d(2,23,3)
-	bit_16b(23,3,2)
-	VTBL V0.B16,[V23.B16],V0.B16
-	cmgt_2d(2,0,23)
-	bit_16b(0,23,2)
-	bit_16b(9,0,1)
-	FMOVQ 16(R12),F0
-	eor_16b(0,9,0)
-	fcmeq_2d(1,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+FMOVQ 16(R12),F24
+eor_16b(7,7,24)
+eor_16b(8,8,24)
+eor_16b(18,18,24)
+eor_16b(19,19,24)
+eor_16b(20,20,24)
+eor_16b(21,21,24)
+eor_16b(22,22,24)
+eor_16b(23,23,24)
+FMOVQ 32(R12),F25
+add_2d(26,7,25)
+add_2d(27,8,25)
+add_2d(24,18,25)
+FMOVQ F9,0(R3)
+add_2d(9,19,25)
+FMOVQ F1,16(R3)
+add_2d(1,20,25)
+FMOVQ F0,32(R3)
+add_2d(0,21,25)
+FMOVQ F21,48(R3)
+add_2d(21,22,25)
+FMOVQ F22,64(R3)
+add_2d(22,23,25)
+cmgt_2d(25,26,10)
+bit_16b(10,26,25)
+cmgt_2d(25,27,11)
+bit_16b(11,27,25)
+cmgt_2d(25,24,12)
+bit_16b(12,24,25)
+cmgt_2d(24,9,13)
+bit_16b(13,9,24)
+cmgt_2d(9,1,14)
+bit_16b(14,1,9)
+cmgt_2d(1,0,15)
+bit_16b(15,0,1)
+cmgt_2d(0,21,16)
+bit_16b(16,21,0)
+cmgt_2d(0,22,17)
+bit_16b(17,22,0)
+cmgt_2d(0,14,10)
+bit_16b(10,14,0)
+cmgt_2d(0,15,11)
+bit_16b(11,15,0)
+cmgt_2d(0,16,12)
+bit_16b(12,16,0)
+cmgt_2d(0,17,13)
+bit_16b(13,17,0)
+cmgt_2d(0,12,10)
+bit_16b(10,12,0)
+cmgt_2d(0,13,11)
+bit_16b(11,13,0)
+cmgt_2d(0,11,10)
+bit_16b(10,11,0)
+FMOVQ 80(R12),F0
+VTBL V0.B16,[V10.B16],V1.B16
+cmgt_2d(9,1,10)
+bit_16b(10,1,9)
+FMOVQ 32(R12),F1
+sub_2d(9,10,1)
+cmgt_2d(1,1,10)
+cmgt_2d(10,7,2)
+bit_16b(7,2,10)
+cmgt_2d(2,8,3)
+bit_16b(8,3,2)
+cmgt_2d(2,18,4)
+bit_16b(18,4,2)
+cmgt_2d(2,19,5)
+bit_16b(19,5,2)
+cmgt_2d(2,20,6)
+bit_16b(20,6,2)
+FMOVQ 48(R3),F2
+FMOVQ 32(R3),F3
+cmgt_2d(4,2,3)
+bit_16b(2,3,4)
+FMOVQ 64(R3),F3
+FMOVQ 16(R3),F4
+cmgt_2d(5,3,4)
+bit_16b(3,4,5)
+FMOVQ 0(R3),F4
+cmgt_2d(5,23,4)
+bit_16b(23,4,5)
+cmgt_2d(4,20,7)
+bit_16b(20,7,4)
+cmgt_2d(4,2,8)
+bit_16b(2,8,4)
+cmgt_2d(4,3,18)
+bit_16b(3,18,4)
+cmgt_2d(4,23,19)
+bit_16b(23,19,4)
+cmgt_2d(4,3,20)
+bit_16b(3,20,4)
+cmgt_2d(4,23,2)
+bit_16b(23,2,4)
+cmgt_2d(2,23,3)
+bit_16b(23,3,2)
+VTBL V0.B16,[V23.B16],V0.B16
+cmgt_2d(2,0,23)
+bit_16b(0,23,2)
+bit_16b(9,0,1)
+FMOVQ 16(R12),F0
+eor_16b(0,9,0)
+fcmeq_2d(1,0,0)
+FMOVQ 0(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
 
 #define SYMBOL MinOfF64Short<>
 PAIRS(0,0x7ff8000000000000,0x8000000000000000)
@@ -11594,530 +11983,549 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·PeakF32ShortNEON(SB),$0-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	MOVD $PeakF32Short<>(SB),R12
-	CMP $17,R0
-	BGE longer1
-	FMOVQ 0(R12),F0
-	CMP $1,R0
-	BLT end3
-	ADD $0,R5,R13
-	VLD1 (R13),V0.S[0]
-	CMP $2,R0
-	BLT end3
-	ADD $4,R5,R13
-	VLD1 (R13),V0.S[1]
-	CMP $3,R0
-	BLT end3
-	ADD $8,R5,R13
-	VLD1 (R13),V0.S[2]
-	CMP $4,R0
-	BLT end3
-	ADD $12,R5,R13
-	VLD1 (R13),V0.S[3]
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+MOVD $PeakF32Short<>(SB),R12
+CMP $17,R0
+BGE longer1
+FMOVQ 0(R12),F0
+CMP $1,R0
+BLT end3
+ADD $0,R5,R13
+VLD1 (R13),V0.S[0]
+CMP $2,R0
+BLT end3
+ADD $4,R5,R13
+VLD1 (R13),V0.S[1]
+CMP $3,R0
+BLT end3
+ADD $8,R5,R13
+VLD1 (R13),V0.S[2]
+CMP $4,R0
+BLT end3
+ADD $12,R5,R13
+VLD1 (R13),V0.S[3]
+
 end3:
-	FMOVQ 0(R12),F1
-	CMP $5,R0
-	BLT end21
-	ADD $16,R5,R13
-	VLD1 (R13),V1.S[0]
-	CMP $6,R0
-	BLT end21
-	ADD $20,R5,R13
-	VLD1 (R13),V1.S[1]
-	CMP $7,R0
-	BLT end21
-	ADD $24,R5,R13
-	VLD1 (R13),V1.S[2]
-	CMP $8,R0
-	BLT end21
-	ADD $28,R5,R13
-	VLD1 (R13),V1.S[3]
+FMOVQ 0(R12),F1
+CMP $5,R0
+BLT end21
+ADD $16,R5,R13
+VLD1 (R13),V1.S[0]
+CMP $6,R0
+BLT end21
+ADD $20,R5,R13
+VLD1 (R13),V1.S[1]
+CMP $7,R0
+BLT end21
+ADD $24,R5,R13
+VLD1 (R13),V1.S[2]
+CMP $8,R0
+BLT end21
+ADD $28,R5,R13
+VLD1 (R13),V1.S[3]
+
 end21:
-	FMOVQ 0(R12),F2
-	CMP $9,R0
-	BLT end39
-	ADD $32,R5,R13
-	VLD1 (R13),V2.S[0]
-	CMP $10,R0
-	BLT end39
-	ADD $36,R5,R13
-	VLD1 (R13),V2.S[1]
-	CMP $11,R0
-	BLT end39
-	ADD $40,R5,R13
-	VLD1 (R13),V2.S[2]
-	CMP $12,R0
-	BLT end39
-	ADD $44,R5,R13
-	VLD1 (R13),V2.S[3]
+FMOVQ 0(R12),F2
+CMP $9,R0
+BLT end39
+ADD $32,R5,R13
+VLD1 (R13),V2.S[0]
+CMP $10,R0
+BLT end39
+ADD $36,R5,R13
+VLD1 (R13),V2.S[1]
+CMP $11,R0
+BLT end39
+ADD $40,R5,R13
+VLD1 (R13),V2.S[2]
+CMP $12,R0
+BLT end39
+ADD $44,R5,R13
+VLD1 (R13),V2.S[3]
+
 end39:
-	FMOVQ 0(R12),F3
-	CMP $13,R0
-	BLT end57
-	ADD $48,R5,R13
-	VLD1 (R13),V3.S[0]
-	CMP $14,R0
-	BLT end57
-	ADD $52,R5,R13
-	VLD1 (R13),V3.S[1]
-	CMP $15,R0
-	BLT end57
-	ADD $56,R5,R13
-	VLD1 (R13),V3.S[2]
-	CMP $16,R0
-	BLT end57
-	ADD $60,R5,R13
-	VLD1 (R13),V3.S[3]
+FMOVQ 0(R12),F3
+CMP $13,R0
+BLT end57
+ADD $48,R5,R13
+VLD1 (R13),V3.S[0]
+CMP $14,R0
+BLT end57
+ADD $52,R5,R13
+VLD1 (R13),V3.S[1]
+CMP $15,R0
+BLT end57
+ADD $56,R5,R13
+VLD1 (R13),V3.S[2]
+CMP $16,R0
+BLT end57
+ADD $60,R5,R13
+VLD1 (R13),V3.S[3]
+
 end57:
-	FMOVQ 16(R12),F4
-	and_16b(0,0,4)
-	and_16b(1,1,4)
-	and_16b(2,2,4)
-	and_16b(3,3,4)
-	FMOVQ 32(R12),F4
-	add_4s(0,0,4)
-	add_4s(1,1,4)
-	add_4s(2,2,4)
-	add_4s(3,3,4)
-	FMOVQ 48(R12),F5
-	smax_4s(0,0,5)
-	smax_4s(1,1,5)
-	smax_4s(2,2,5)
-	smax_4s(3,3,5)
-	smax_4s(0,0,5)
-	smax_4s(1,1,5)
-	smax_4s(2,2,5)
-	smax_4s(3,3,5)
-	smax_4s(0,0,5)
-	smax_4s(1,1,5)
-	smax_4s(2,2,5)
-	smax_4s(3,3,5)
-	smax_4s(0,0,2)
-	smax_4s(1,1,3)
-	smax_4s(0,0,1)
-	FMOVQ 64(R12),F1
-	VTBL V1.B16,[V0.B16],V1.B16
-	smax_4s(0,0,1)
-	FMOVQ 80(R12),F1
-	VTBL V1.B16,[V0.B16],V1.B16
-	smax_4s(0,0,1)
-	sub_4s(0,0,4)
-	fcmeq_4s(1,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+FMOVQ 16(R12),F4
+and_16b(0,0,4)
+and_16b(1,1,4)
+and_16b(2,2,4)
+and_16b(3,3,4)
+FMOVQ 32(R12),F4
+add_4s(0,0,4)
+add_4s(1,1,4)
+add_4s(2,2,4)
+add_4s(3,3,4)
+FMOVQ 48(R12),F5
+smax_4s(0,0,5)
+smax_4s(1,1,5)
+smax_4s(2,2,5)
+smax_4s(3,3,5)
+smax_4s(0,0,5)
+smax_4s(1,1,5)
+smax_4s(2,2,5)
+smax_4s(3,3,5)
+smax_4s(0,0,5)
+smax_4s(1,1,5)
+smax_4s(2,2,5)
+smax_4s(3,3,5)
+smax_4s(0,0,2)
+smax_4s(1,1,3)
+smax_4s(0,0,1)
+FMOVQ 64(R12),F1
+VTBL V1.B16,[V0.B16],V1.B16
+smax_4s(0,0,1)
+FMOVQ 80(R12),F1
+VTBL V1.B16,[V0.B16],V1.B16
+smax_4s(0,0,1)
+sub_4s(0,0,4)
+fcmeq_4s(1,0,0)
+FMOVQ 0(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
+
 longer1:
-	CMP $33,R0
-	BGE longer2
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 16(R12),F4
-	and_16b(0,0,4)
-	and_16b(1,1,4)
-	and_16b(2,2,4)
-	and_16b(3,3,4)
-	FMOVQ 32(R12),F5
-	add_4s(0,0,5)
-	add_4s(1,1,5)
-	add_4s(2,2,5)
-	add_4s(3,3,5)
-	FMOVQ 0(R12),F6
-	CMP $17,R0
-	BLT end130
-	ADD $64,R5,R13
-	VLD1 (R13),V6.S[0]
-	CMP $18,R0
-	BLT end130
-	ADD $68,R5,R13
-	VLD1 (R13),V6.S[1]
-	CMP $19,R0
-	BLT end130
-	ADD $72,R5,R13
-	VLD1 (R13),V6.S[2]
-	CMP $20,R0
-	BLT end130
-	ADD $76,R5,R13
-	VLD1 (R13),V6.S[3]
+CMP $33,R0
+BGE longer2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 16(R12),F4
+and_16b(0,0,4)
+and_16b(1,1,4)
+and_16b(2,2,4)
+and_16b(3,3,4)
+FMOVQ 32(R12),F5
+add_4s(0,0,5)
+add_4s(1,1,5)
+add_4s(2,2,5)
+add_4s(3,3,5)
+FMOVQ 0(R12),F6
+CMP $17,R0
+BLT end130
+ADD $64,R5,R13
+VLD1 (R13),V6.S[0]
+CMP $18,R0
+BLT end130
+ADD $68,R5,R13
+VLD1 (R13),V6.S[1]
+CMP $19,R0
+BLT end130
+ADD $72,R5,R13
+VLD1 (R13),V6.S[2]
+CMP $20,R0
+BLT end130
+ADD $76,R5,R13
+VLD1 (R13),V6.S[3]
+
 end130:
-	FMOVQ 0(R12),F7
-	CMP $21,R0
-	BLT end148
-	ADD $80,R5,R13
-	VLD1 (R13),V7.S[0]
-	CMP $22,R0
-	BLT end148
-	ADD $84,R5,R13
-	VLD1 (R13),V7.S[1]
-	CMP $23,R0
-	BLT end148
-	ADD $88,R5,R13
-	VLD1 (R13),V7.S[2]
-	CMP $24,R0
-	BLT end148
-	ADD $92,R5,R13
-	VLD1 (R13),V7.S[3]
+FMOVQ 0(R12),F7
+CMP $21,R0
+BLT end148
+ADD $80,R5,R13
+VLD1 (R13),V7.S[0]
+CMP $22,R0
+BLT end148
+ADD $84,R5,R13
+VLD1 (R13),V7.S[1]
+CMP $23,R0
+BLT end148
+ADD $88,R5,R13
+VLD1 (R13),V7.S[2]
+CMP $24,R0
+BLT end148
+ADD $92,R5,R13
+VLD1 (R13),V7.S[3]
+
 end148:
-	FMOVQ 0(R12),F8
-	CMP $25,R0
-	BLT end166
-	ADD $96,R5,R13
-	VLD1 (R13),V8.S[0]
-	CMP $26,R0
-	BLT end166
-	ADD $100,R5,R13
-	VLD1 (R13),V8.S[1]
-	CMP $27,R0
-	BLT end166
-	ADD $104,R5,R13
-	VLD1 (R13),V8.S[2]
-	CMP $28,R0
-	BLT end166
-	ADD $108,R5,R13
-	VLD1 (R13),V8.S[3]
+FMOVQ 0(R12),F8
+CMP $25,R0
+BLT end166
+ADD $96,R5,R13
+VLD1 (R13),V8.S[0]
+CMP $26,R0
+BLT end166
+ADD $100,R5,R13
+VLD1 (R13),V8.S[1]
+CMP $27,R0
+BLT end166
+ADD $104,R5,R13
+VLD1 (R13),V8.S[2]
+CMP $28,R0
+BLT end166
+ADD $108,R5,R13
+VLD1 (R13),V8.S[3]
+
 end166:
-	FMOVQ 0(R12),F9
-	CMP $29,R0
-	BLT end184
-	ADD $112,R5,R13
-	VLD1 (R13),V9.S[0]
-	CMP $30,R0
-	BLT end184
-	ADD $116,R5,R13
-	VLD1 (R13),V9.S[1]
-	CMP $31,R0
-	BLT end184
-	ADD $120,R5,R13
-	VLD1 (R13),V9.S[2]
-	CMP $32,R0
-	BLT end184
-	ADD $124,R5,R13
-	VLD1 (R13),V9.S[3]
+FMOVQ 0(R12),F9
+CMP $29,R0
+BLT end184
+ADD $112,R5,R13
+VLD1 (R13),V9.S[0]
+CMP $30,R0
+BLT end184
+ADD $116,R5,R13
+VLD1 (R13),V9.S[1]
+CMP $31,R0
+BLT end184
+ADD $120,R5,R13
+VLD1 (R13),V9.S[2]
+CMP $32,R0
+BLT end184
+ADD $124,R5,R13
+VLD1 (R13),V9.S[3]
+
 end184:
-	and_16b(6,6,4)
-	and_16b(7,7,4)
-	and_16b(8,8,4)
-	and_16b(4,9,4)
-	add_4s(6,6,5)
-	add_4s(7,7,5)
-	add_4s(8,8,5)
-	add_4s(4,4,5)
-	smax_4s(0,0,6)
-	smax_4s(1,1,7)
-	smax_4s(2,2,8)
-	smax_4s(3,3,4)
-	FMOVQ 48(R12),F4
-	smax_4s(0,0,4)
-	smax_4s(1,1,4)
-	smax_4s(2,2,4)
-	smax_4s(3,3,4)
-	smax_4s(0,0,4)
-	smax_4s(1,1,4)
-	smax_4s(2,2,4)
-	smax_4s(3,3,4)
-	smax_4s(0,0,2)
-	smax_4s(1,1,3)
-	smax_4s(0,0,1)
-	FMOVQ 64(R12),F1
-	VTBL V1.B16,[V0.B16],V1.B16
-	smax_4s(0,0,1)
-	FMOVQ 80(R12),F1
-	VTBL V1.B16,[V0.B16],V1.B16
-	smax_4s(0,0,1)
-	sub_4s(0,0,5)
-	fcmeq_4s(1,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+and_16b(6,6,4)
+and_16b(7,7,4)
+and_16b(8,8,4)
+and_16b(4,9,4)
+add_4s(6,6,5)
+add_4s(7,7,5)
+add_4s(8,8,5)
+add_4s(4,4,5)
+smax_4s(0,0,6)
+smax_4s(1,1,7)
+smax_4s(2,2,8)
+smax_4s(3,3,4)
+FMOVQ 48(R12),F4
+smax_4s(0,0,4)
+smax_4s(1,1,4)
+smax_4s(2,2,4)
+smax_4s(3,3,4)
+smax_4s(0,0,4)
+smax_4s(1,1,4)
+smax_4s(2,2,4)
+smax_4s(3,3,4)
+smax_4s(0,0,2)
+smax_4s(1,1,3)
+smax_4s(0,0,1)
+FMOVQ 64(R12),F1
+VTBL V1.B16,[V0.B16],V1.B16
+smax_4s(0,0,1)
+FMOVQ 80(R12),F1
+VTBL V1.B16,[V0.B16],V1.B16
+smax_4s(0,0,1)
+sub_4s(0,0,5)
+fcmeq_4s(1,0,0)
+FMOVQ 0(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
+
 longer2:
-	CMP $49,R0
-	BGE longer3
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 16(R12),F4
-	and_16b(0,0,4)
-	and_16b(1,1,4)
-	and_16b(2,2,4)
-	and_16b(3,3,4)
-	FMOVQ 32(R12),F5
-	add_4s(0,0,5)
-	add_4s(1,1,5)
-	add_4s(2,2,5)
-	add_4s(3,3,5)
-	FMOVQ 64(R5),F6
-	FMOVQ 80(R5),F7
-	FMOVQ 96(R5),F8
-	FMOVQ 112(R5),F9
-	and_16b(6,6,4)
-	and_16b(7,7,4)
-	and_16b(8,8,4)
-	and_16b(9,9,4)
-	add_4s(6,6,5)
-	add_4s(7,7,5)
-	add_4s(8,8,5)
-	add_4s(9,9,5)
-	smax_4s(0,0,6)
-	smax_4s(1,1,7)
-	smax_4s(2,2,8)
-	smax_4s(3,3,9)
-	FMOVQ 0(R12),F6
-	CMP $33,R0
-	BLT end271
-	ADD $128,R5,R13
-	VLD1 (R13),V6.S[0]
-	CMP $34,R0
-	BLT end271
-	ADD $132,R5,R13
-	VLD1 (R13),V6.S[1]
-	CMP $35,R0
-	BLT end271
-	ADD $136,R5,R13
-	VLD1 (R13),V6.S[2]
-	CMP $36,R0
-	BLT end271
-	ADD $140,R5,R13
-	VLD1 (R13),V6.S[3]
+CMP $49,R0
+BGE longer3
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 16(R12),F4
+and_16b(0,0,4)
+and_16b(1,1,4)
+and_16b(2,2,4)
+and_16b(3,3,4)
+FMOVQ 32(R12),F5
+add_4s(0,0,5)
+add_4s(1,1,5)
+add_4s(2,2,5)
+add_4s(3,3,5)
+FMOVQ 64(R5),F6
+FMOVQ 80(R5),F7
+FMOVQ 96(R5),F8
+FMOVQ 112(R5),F9
+and_16b(6,6,4)
+and_16b(7,7,4)
+and_16b(8,8,4)
+and_16b(9,9,4)
+add_4s(6,6,5)
+add_4s(7,7,5)
+add_4s(8,8,5)
+add_4s(9,9,5)
+smax_4s(0,0,6)
+smax_4s(1,1,7)
+smax_4s(2,2,8)
+smax_4s(3,3,9)
+FMOVQ 0(R12),F6
+CMP $33,R0
+BLT end271
+ADD $128,R5,R13
+VLD1 (R13),V6.S[0]
+CMP $34,R0
+BLT end271
+ADD $132,R5,R13
+VLD1 (R13),V6.S[1]
+CMP $35,R0
+BLT end271
+ADD $136,R5,R13
+VLD1 (R13),V6.S[2]
+CMP $36,R0
+BLT end271
+ADD $140,R5,R13
+VLD1 (R13),V6.S[3]
+
 end271:
-	FMOVQ 0(R12),F7
-	CMP $37,R0
-	BLT end289
-	ADD $144,R5,R13
-	VLD1 (R13),V7.S[0]
-	CMP $38,R0
-	BLT end289
-	ADD $148,R5,R13
-	VLD1 (R13),V7.S[1]
-	CMP $39,R0
-	BLT end289
-	ADD $152,R5,R13
-	VLD1 (R13),V7.S[2]
-	CMP $40,R0
-	BLT end289
-	ADD $156,R5,R13
-	VLD1 (R13),V7.S[3]
+FMOVQ 0(R12),F7
+CMP $37,R0
+BLT end289
+ADD $144,R5,R13
+VLD1 (R13),V7.S[0]
+CMP $38,R0
+BLT end289
+ADD $148,R5,R13
+VLD1 (R13),V7.S[1]
+CMP $39,R0
+BLT end289
+ADD $152,R5,R13
+VLD1 (R13),V7.S[2]
+CMP $40,R0
+BLT end289
+ADD $156,R5,R13
+VLD1 (R13),V7.S[3]
+
 end289:
-	FMOVQ 0(R12),F8
-	CMP $41,R0
-	BLT end307
-	ADD $160,R5,R13
-	VLD1 (R13),V8.S[0]
-	CMP $42,R0
-	BLT end307
-	ADD $164,R5,R13
-	VLD1 (R13),V8.S[1]
-	CMP $43,R0
-	BLT end307
-	ADD $168,R5,R13
-	VLD1 (R13),V8.S[2]
-	CMP $44,R0
-	BLT end307
-	ADD $172,R5,R13
-	VLD1 (R13),V8.S[3]
+FMOVQ 0(R12),F8
+CMP $41,R0
+BLT end307
+ADD $160,R5,R13
+VLD1 (R13),V8.S[0]
+CMP $42,R0
+BLT end307
+ADD $164,R5,R13
+VLD1 (R13),V8.S[1]
+CMP $43,R0
+BLT end307
+ADD $168,R5,R13
+VLD1 (R13),V8.S[2]
+CMP $44,R0
+BLT end307
+ADD $172,R5,R13
+VLD1 (R13),V8.S[3]
+
 end307:
-	FMOVQ 0(R12),F9
-	CMP $45,R0
-	BLT end325
-	ADD $176,R5,R13
-	VLD1 (R13),V9.S[0]
-	CMP $46,R0
-	BLT end325
-	ADD $180,R5,R13
-	VLD1 (R13),V9.S[1]
-	CMP $47,R0
-	BLT end325
-	ADD $184,R5,R13
-	VLD1 (R13),V9.S[2]
-	CMP $48,R0
-	BLT end325
-	ADD $188,R5,R13
-	VLD1 (R13),V9.S[3]
+FMOVQ 0(R12),F9
+CMP $45,R0
+BLT end325
+ADD $176,R5,R13
+VLD1 (R13),V9.S[0]
+CMP $46,R0
+BLT end325
+ADD $180,R5,R13
+VLD1 (R13),V9.S[1]
+CMP $47,R0
+BLT end325
+ADD $184,R5,R13
+VLD1 (R13),V9.S[2]
+CMP $48,R0
+BLT end325
+ADD $188,R5,R13
+VLD1 (R13),V9.S[3]
+
 end325:
-	and_16b(6,6,4)
-	and_16b(7,7,4)
-	and_16b(8,8,4)
-	and_16b(4,9,4)
-	add_4s(6,6,5)
-	add_4s(7,7,5)
-	add_4s(8,8,5)
-	add_4s(4,4,5)
-	smax_4s(0,0,6)
-	smax_4s(1,1,7)
-	smax_4s(2,2,8)
-	smax_4s(3,3,4)
-	FMOVQ 48(R12),F4
-	smax_4s(0,0,4)
-	smax_4s(1,1,4)
-	smax_4s(2,2,4)
-	smax_4s(3,3,4)
-	smax_4s(0,0,2)
-	smax_4s(1,1,3)
-	smax_4s(0,0,1)
-	FMOVQ 64(R12),F1
-	VTBL V1.B16,[V0.B16],V1.B16
-	smax_4s(0,0,1)
-	FMOVQ 80(R12),F1
-	VTBL V1.B16,[V0.B16],V1.B16
-	smax_4s(0,0,1)
-	sub_4s(0,0,5)
-	fcmeq_4s(1,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+and_16b(6,6,4)
+and_16b(7,7,4)
+and_16b(8,8,4)
+and_16b(4,9,4)
+add_4s(6,6,5)
+add_4s(7,7,5)
+add_4s(8,8,5)
+add_4s(4,4,5)
+smax_4s(0,0,6)
+smax_4s(1,1,7)
+smax_4s(2,2,8)
+smax_4s(3,3,4)
+FMOVQ 48(R12),F4
+smax_4s(0,0,4)
+smax_4s(1,1,4)
+smax_4s(2,2,4)
+smax_4s(3,3,4)
+smax_4s(0,0,2)
+smax_4s(1,1,3)
+smax_4s(0,0,1)
+FMOVQ 64(R12),F1
+VTBL V1.B16,[V0.B16],V1.B16
+smax_4s(0,0,1)
+FMOVQ 80(R12),F1
+VTBL V1.B16,[V0.B16],V1.B16
+smax_4s(0,0,1)
+sub_4s(0,0,5)
+fcmeq_4s(1,0,0)
+FMOVQ 0(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
+
 longer3:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 16(R12),F4
-	and_16b(0,0,4)
-	and_16b(1,1,4)
-	and_16b(2,2,4)
-	and_16b(3,3,4)
-	FMOVQ 32(R12),F5
-	add_4s(0,0,5)
-	add_4s(1,1,5)
-	add_4s(2,2,5)
-	add_4s(3,3,5)
-	FMOVQ 64(R5),F6
-	FMOVQ 80(R5),F7
-	FMOVQ 96(R5),F8
-	FMOVQ 112(R5),F9
-	and_16b(6,6,4)
-	and_16b(7,7,4)
-	and_16b(8,8,4)
-	and_16b(9,9,4)
-	add_4s(6,6,5)
-	add_4s(7,7,5)
-	add_4s(8,8,5)
-	add_4s(9,9,5)
-	smax_4s(0,0,6)
-	smax_4s(1,1,7)
-	smax_4s(2,2,8)
-	smax_4s(3,3,9)
-	FMOVQ 128(R5),F6
-	FMOVQ 144(R5),F7
-	FMOVQ 160(R5),F8
-	FMOVQ 176(R5),F9
-	and_16b(6,6,4)
-	and_16b(7,7,4)
-	and_16b(8,8,4)
-	and_16b(9,9,4)
-	add_4s(6,6,5)
-	add_4s(7,7,5)
-	add_4s(8,8,5)
-	add_4s(9,9,5)
-	smax_4s(0,0,6)
-	smax_4s(1,1,7)
-	smax_4s(2,2,8)
-	smax_4s(3,3,9)
-	FMOVQ 0(R12),F6
-	CMP $49,R0
-	BLT end422
-	ADD $192,R5,R13
-	VLD1 (R13),V6.S[0]
-	CMP $50,R0
-	BLT end422
-	ADD $196,R5,R13
-	VLD1 (R13),V6.S[1]
-	CMP $51,R0
-	BLT end422
-	ADD $200,R5,R13
-	VLD1 (R13),V6.S[2]
-	CMP $52,R0
-	BLT end422
-	ADD $204,R5,R13
-	VLD1 (R13),V6.S[3]
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 16(R12),F4
+and_16b(0,0,4)
+and_16b(1,1,4)
+and_16b(2,2,4)
+and_16b(3,3,4)
+FMOVQ 32(R12),F5
+add_4s(0,0,5)
+add_4s(1,1,5)
+add_4s(2,2,5)
+add_4s(3,3,5)
+FMOVQ 64(R5),F6
+FMOVQ 80(R5),F7
+FMOVQ 96(R5),F8
+FMOVQ 112(R5),F9
+and_16b(6,6,4)
+and_16b(7,7,4)
+and_16b(8,8,4)
+and_16b(9,9,4)
+add_4s(6,6,5)
+add_4s(7,7,5)
+add_4s(8,8,5)
+add_4s(9,9,5)
+smax_4s(0,0,6)
+smax_4s(1,1,7)
+smax_4s(2,2,8)
+smax_4s(3,3,9)
+FMOVQ 128(R5),F6
+FMOVQ 144(R5),F7
+FMOVQ 160(R5),F8
+FMOVQ 176(R5),F9
+and_16b(6,6,4)
+and_16b(7,7,4)
+and_16b(8,8,4)
+and_16b(9,9,4)
+add_4s(6,6,5)
+add_4s(7,7,5)
+add_4s(8,8,5)
+add_4s(9,9,5)
+smax_4s(0,0,6)
+smax_4s(1,1,7)
+smax_4s(2,2,8)
+smax_4s(3,3,9)
+FMOVQ 0(R12),F6
+CMP $49,R0
+BLT end422
+ADD $192,R5,R13
+VLD1 (R13),V6.S[0]
+CMP $50,R0
+BLT end422
+ADD $196,R5,R13
+VLD1 (R13),V6.S[1]
+CMP $51,R0
+BLT end422
+ADD $200,R5,R13
+VLD1 (R13),V6.S[2]
+CMP $52,R0
+BLT end422
+ADD $204,R5,R13
+VLD1 (R13),V6.S[3]
+
 end422:
-	FMOVQ 0(R12),F7
-	CMP $53,R0
-	BLT end440
-	ADD $208,R5,R13
-	VLD1 (R13),V7.S[0]
-	CMP $54,R0
-	BLT end440
-	ADD $212,R5,R13
-	VLD1 (R13),V7.S[1]
-	CMP $55,R0
-	BLT end440
-	ADD $216,R5,R13
-	VLD1 (R13),V7.S[2]
-	CMP $56,R0
-	BLT end440
-	ADD $220,R5,R13
-	VLD1 (R13),V7.S[3]
+FMOVQ 0(R12),F7
+CMP $53,R0
+BLT end440
+ADD $208,R5,R13
+VLD1 (R13),V7.S[0]
+CMP $54,R0
+BLT end440
+ADD $212,R5,R13
+VLD1 (R13),V7.S[1]
+CMP $55,R0
+BLT end440
+ADD $216,R5,R13
+VLD1 (R13),V7.S[2]
+CMP $56,R0
+BLT end440
+ADD $220,R5,R13
+VLD1 (R13),V7.S[3]
+
 end440:
-	FMOVQ 0(R12),F8
-	CMP $57,R0
-	BLT end458
-	ADD $224,R5,R13
-	VLD1 (R13),V8.S[0]
-	CMP $58,R0
-	BLT end458
-	ADD $228,R5,R13
-	VLD1 (R13),V8.S[1]
-	CMP $59,R0
-	BLT end458
-	ADD $232,R5,R13
-	VLD1 (R13),V8.S[2]
-	CMP $60,R0
-	BLT end458
-	ADD $236,R5,R13
-	VLD1 (R13),V8.S[3]
+FMOVQ 0(R12),F8
+CMP $57,R0
+BLT end458
+ADD $224,R5,R13
+VLD1 (R13),V8.S[0]
+CMP $58,R0
+BLT end458
+ADD $228,R5,R13
+VLD1 (R13),V8.S[1]
+CMP $59,R0
+BLT end458
+ADD $232,R5,R13
+VLD1 (R13),V8.S[2]
+CMP $60,R0
+BLT end458
+ADD $236,R5,R13
+VLD1 (R13),V8.S[3]
+
 end458:
-	FMOVQ 0(R12),F9
-	CMP $61,R0
-	BLT end476
-	ADD $240,R5,R13
-	VLD1 (R13),V9.S[0]
-	CMP $62,R0
-	BLT end476
-	ADD $244,R5,R13
-	VLD1 (R13),V9.S[1]
-	CMP $63,R0
-	BLT end476
-	ADD $248,R5,R13
-	VLD1 (R13),V9.S[2]
-	CMP $64,R0
-	BLT end476
-	ADD $252,R5,R13
-	VLD1 (R13),V9.S[3]
+FMOVQ 0(R12),F9
+CMP $61,R0
+BLT end476
+ADD $240,R5,R13
+VLD1 (R13),V9.S[0]
+CMP $62,R0
+BLT end476
+ADD $244,R5,R13
+VLD1 (R13),V9.S[1]
+CMP $63,R0
+BLT end476
+ADD $248,R5,R13
+VLD1 (R13),V9.S[2]
+CMP $64,R0
+BLT end476
+ADD $252,R5,R13
+VLD1 (R13),V9.S[3]
+
 end476:
-	and_16b(6,6,4)
-	and_16b(7,7,4)
-	and_16b(8,8,4)
-	and_16b(4,9,4)
-	add_4s(6,6,5)
-	add_4s(7,7,5)
-	add_4s(8,8,5)
-	add_4s(4,4,5)
-	smax_4s(0,0,6)
-	smax_4s(1,1,7)
-	smax_4s(2,2,8)
-	smax_4s(3,3,4)
-	smax_4s(0,0,2)
-	smax_4s(1,1,3)
-	smax_4s(0,0,1)
-	FMOVQ 64(R12),F1
-	VTBL V1.B16,[V0.B16],V1.B16
-	smax_4s(0,0,1)
-	FMOVQ 80(R12),F1
-	VTBL V1.B16,[V0.B16],V1.B16
-	smax_4s(0,0,1)
-	sub_4s(0,0,5)
-	fcmeq_4s(1,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+and_16b(6,6,4)
+and_16b(7,7,4)
+and_16b(8,8,4)
+and_16b(4,9,4)
+add_4s(6,6,5)
+add_4s(7,7,5)
+add_4s(8,8,5)
+add_4s(4,4,5)
+smax_4s(0,0,6)
+smax_4s(1,1,7)
+smax_4s(2,2,8)
+smax_4s(3,3,4)
+smax_4s(0,0,2)
+smax_4s(1,1,3)
+smax_4s(0,0,1)
+FMOVQ 64(R12),F1
+VTBL V1.B16,[V0.B16],V1.B16
+smax_4s(0,0,1)
+FMOVQ 80(R12),F1
+VTBL V1.B16,[V0.B16],V1.B16
+smax_4s(0,0,1)
+sub_4s(0,0,5)
+fcmeq_4s(1,0,0)
+FMOVQ 0(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
 
 #define SYMBOL PeakF32Short<>
 PAIRS(0,0x7fc000007fc00000,0x7fffffff7fffffff)
@@ -12127,846 +12535,881 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·PeakF64ShortNEON(SB),$0-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	MOVD $PeakF64Short<>(SB),R12
-	CMP $17,R0
-	BGE longer1
-	FMOVQ 0(R12),F0
-	CMP $1,R0
-	BLT end3
-	ADD $0,R5,R13
-	VLD1 (R13),V0.D[0]
-	CMP $2,R0
-	BLT end3
-	ADD $8,R5,R13
-	VLD1 (R13),V0.D[1]
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+MOVD $PeakF64Short<>(SB),R12
+CMP $17,R0
+BGE longer1
+FMOVQ 0(R12),F0
+CMP $1,R0
+BLT end3
+ADD $0,R5,R13
+VLD1 (R13),V0.D[0]
+CMP $2,R0
+BLT end3
+ADD $8,R5,R13
+VLD1 (R13),V0.D[1]
+
 end3:
-	FMOVQ 0(R12),F1
-	CMP $3,R0
-	BLT end13
-	ADD $16,R5,R13
-	VLD1 (R13),V1.D[0]
-	CMP $4,R0
-	BLT end13
-	ADD $24,R5,R13
-	VLD1 (R13),V1.D[1]
+FMOVQ 0(R12),F1
+CMP $3,R0
+BLT end13
+ADD $16,R5,R13
+VLD1 (R13),V1.D[0]
+CMP $4,R0
+BLT end13
+ADD $24,R5,R13
+VLD1 (R13),V1.D[1]
+
 end13:
-	FMOVQ 0(R12),F2
-	CMP $5,R0
-	BLT end23
-	ADD $32,R5,R13
-	VLD1 (R13),V2.D[0]
-	CMP $6,R0
-	BLT end23
-	ADD $40,R5,R13
-	VLD1 (R13),V2.D[1]
+FMOVQ 0(R12),F2
+CMP $5,R0
+BLT end23
+ADD $32,R5,R13
+VLD1 (R13),V2.D[0]
+CMP $6,R0
+BLT end23
+ADD $40,R5,R13
+VLD1 (R13),V2.D[1]
+
 end23:
-	FMOVQ 0(R12),F3
-	CMP $7,R0
-	BLT end33
-	ADD $48,R5,R13
-	VLD1 (R13),V3.D[0]
-	CMP $8,R0
-	BLT end33
-	ADD $56,R5,R13
-	VLD1 (R13),V3.D[1]
+FMOVQ 0(R12),F3
+CMP $7,R0
+BLT end33
+ADD $48,R5,R13
+VLD1 (R13),V3.D[0]
+CMP $8,R0
+BLT end33
+ADD $56,R5,R13
+VLD1 (R13),V3.D[1]
+
 end33:
-	FMOVQ 0(R12),F4
-	CMP $9,R0
-	BLT end43
-	ADD $64,R5,R13
-	VLD1 (R13),V4.D[0]
-	CMP $10,R0
-	BLT end43
-	ADD $72,R5,R13
-	VLD1 (R13),V4.D[1]
+FMOVQ 0(R12),F4
+CMP $9,R0
+BLT end43
+ADD $64,R5,R13
+VLD1 (R13),V4.D[0]
+CMP $10,R0
+BLT end43
+ADD $72,R5,R13
+VLD1 (R13),V4.D[1]
+
 end43:
-	FMOVQ 0(R12),F5
-	CMP $11,R0
-	BLT end53
-	ADD $80,R5,R13
-	VLD1 (R13),V5.D[0]
-	CMP $12,R0
-	BLT end53
-	ADD $88,R5,R13
-	VLD1 (R13),V5.D[1]
+FMOVQ 0(R12),F5
+CMP $11,R0
+BLT end53
+ADD $80,R5,R13
+VLD1 (R13),V5.D[0]
+CMP $12,R0
+BLT end53
+ADD $88,R5,R13
+VLD1 (R13),V5.D[1]
+
 end53:
-	FMOVQ 0(R12),F6
-	CMP $13,R0
-	BLT end63
-	ADD $96,R5,R13
-	VLD1 (R13),V6.D[0]
-	CMP $14,R0
-	BLT end63
-	ADD $104,R5,R13
-	VLD1 (R13),V6.D[1]
+FMOVQ 0(R12),F6
+CMP $13,R0
+BLT end63
+ADD $96,R5,R13
+VLD1 (R13),V6.D[0]
+CMP $14,R0
+BLT end63
+ADD $104,R5,R13
+VLD1 (R13),V6.D[1]
+
 end63:
-	FMOVQ 0(R12),F7
-	CMP $15,R0
-	BLT end73
-	ADD $112,R5,R13
-	VLD1 (R13),V7.D[0]
-	CMP $16,R0
-	BLT end73
-	ADD $120,R5,R13
-	VLD1 (R13),V7.D[1]
+FMOVQ 0(R12),F7
+CMP $15,R0
+BLT end73
+ADD $112,R5,R13
+VLD1 (R13),V7.D[0]
+CMP $16,R0
+BLT end73
+ADD $120,R5,R13
+VLD1 (R13),V7.D[1]
+
 end73:
-	FMOVQ 16(R12),F8
-	and_16b(0,0,8)
-	and_16b(1,1,8)
-	and_16b(2,2,8)
-	and_16b(3,3,8)
-	and_16b(4,4,8)
-	and_16b(5,5,8)
-	and_16b(6,6,8)
-	and_16b(7,7,8)
-	FMOVQ 32(R12),F8
-	add_2d(0,0,8)
-	add_2d(1,1,8)
-	add_2d(2,2,8)
-	add_2d(3,3,8)
-	add_2d(4,4,8)
-	add_2d(5,5,8)
-	add_2d(6,6,8)
-	add_2d(7,7,8)
-	FMOVQ 48(R12),F9
-	cmgt_2d(10,9,0)
-	bit_16b(0,9,10)
-	cmgt_2d(10,9,1)
-	bit_16b(1,9,10)
-	cmgt_2d(10,9,2)
-	bit_16b(2,9,10)
-	cmgt_2d(10,9,3)
-	bit_16b(3,9,10)
-	cmgt_2d(10,9,4)
-	bit_16b(4,9,10)
-	cmgt_2d(10,9,5)
-	bit_16b(5,9,10)
-	cmgt_2d(10,9,6)
-	bit_16b(6,9,10)
-	cmgt_2d(10,9,7)
-	bit_16b(7,9,10)
-	cmgt_2d(10,9,0)
-	bit_16b(0,9,10)
-	cmgt_2d(10,9,1)
-	bit_16b(1,9,10)
-	cmgt_2d(10,9,2)
-	bit_16b(2,9,10)
-	cmgt_2d(10,9,3)
-	bit_16b(3,9,10)
-	cmgt_2d(10,9,4)
-	bit_16b(4,9,10)
-	cmgt_2d(10,9,5)
-	bit_16b(5,9,10)
-	cmgt_2d(10,9,6)
-	bit_16b(6,9,10)
-	cmgt_2d(10,9,7)
-	bit_16b(7,9,10)
-	cmgt_2d(10,9,0)
-	bit_16b(0,9,10)
-	cmgt_2d(10,9,1)
-	bit_16b(1,9,10)
-	cmgt_2d(10,9,2)
-	bit_16b(2,9,10)
-	cmgt_2d(10,9,3)
-	bit_16b(3,9,10)
-	cmgt_2d(10,9,4)
-	bit_16b(4,9,10)
-	cmgt_2d(10,9,5)
-	bit_16b(5,9,10)
-	cmgt_2d(10,9,6)
-	bit_16b(6,9,10)
-	cmgt_2d(10,9,7)
-	bit_16b(7,9,10)
-	cmgt_2d(9,4,0)
-	bit_16b(0,4,9)
-	cmgt_2d(4,5,1)
-	bit_16b(1,5,4)
-	cmgt_2d(4,6,2)
-	bit_16b(2,6,4)
-	cmgt_2d(4,7,3)
-	bit_16b(3,7,4)
-	cmgt_2d(4,2,0)
-	bit_16b(0,2,4)
-	cmgt_2d(2,3,1)
-	bit_16b(1,3,2)
-	cmgt_2d(2,1,0)
-	bit_16b(0,1,2)
-	FMOVQ 64(R12),F1
-	VTBL V1.B16,[V0.B16],V1.B16
-	cmgt_2d(2,1,0)
-	bit_16b(0,1,2)
-	sub_2d(0,0,8)
-	fcmeq_2d(1,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+FMOVQ 16(R12),F8
+and_16b(0,0,8)
+and_16b(1,1,8)
+and_16b(2,2,8)
+and_16b(3,3,8)
+and_16b(4,4,8)
+and_16b(5,5,8)
+and_16b(6,6,8)
+and_16b(7,7,8)
+FMOVQ 32(R12),F8
+add_2d(0,0,8)
+add_2d(1,1,8)
+add_2d(2,2,8)
+add_2d(3,3,8)
+add_2d(4,4,8)
+add_2d(5,5,8)
+add_2d(6,6,8)
+add_2d(7,7,8)
+FMOVQ 48(R12),F9
+cmgt_2d(10,9,0)
+bit_16b(0,9,10)
+cmgt_2d(10,9,1)
+bit_16b(1,9,10)
+cmgt_2d(10,9,2)
+bit_16b(2,9,10)
+cmgt_2d(10,9,3)
+bit_16b(3,9,10)
+cmgt_2d(10,9,4)
+bit_16b(4,9,10)
+cmgt_2d(10,9,5)
+bit_16b(5,9,10)
+cmgt_2d(10,9,6)
+bit_16b(6,9,10)
+cmgt_2d(10,9,7)
+bit_16b(7,9,10)
+cmgt_2d(10,9,0)
+bit_16b(0,9,10)
+cmgt_2d(10,9,1)
+bit_16b(1,9,10)
+cmgt_2d(10,9,2)
+bit_16b(2,9,10)
+cmgt_2d(10,9,3)
+bit_16b(3,9,10)
+cmgt_2d(10,9,4)
+bit_16b(4,9,10)
+cmgt_2d(10,9,5)
+bit_16b(5,9,10)
+cmgt_2d(10,9,6)
+bit_16b(6,9,10)
+cmgt_2d(10,9,7)
+bit_16b(7,9,10)
+cmgt_2d(10,9,0)
+bit_16b(0,9,10)
+cmgt_2d(10,9,1)
+bit_16b(1,9,10)
+cmgt_2d(10,9,2)
+bit_16b(2,9,10)
+cmgt_2d(10,9,3)
+bit_16b(3,9,10)
+cmgt_2d(10,9,4)
+bit_16b(4,9,10)
+cmgt_2d(10,9,5)
+bit_16b(5,9,10)
+cmgt_2d(10,9,6)
+bit_16b(6,9,10)
+cmgt_2d(10,9,7)
+bit_16b(7,9,10)
+cmgt_2d(9,4,0)
+bit_16b(0,4,9)
+cmgt_2d(4,5,1)
+bit_16b(1,5,4)
+cmgt_2d(4,6,2)
+bit_16b(2,6,4)
+cmgt_2d(4,7,3)
+bit_16b(3,7,4)
+cmgt_2d(4,2,0)
+bit_16b(0,2,4)
+cmgt_2d(2,3,1)
+bit_16b(1,3,2)
+cmgt_2d(2,1,0)
+bit_16b(0,1,2)
+FMOVQ 64(R12),F1
+VTBL V1.B16,[V0.B16],V1.B16
+cmgt_2d(2,1,0)
+bit_16b(0,1,2)
+sub_2d(0,0,8)
+fcmeq_2d(1,0,0)
+FMOVQ 0(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
+
 longer1:
-	CMP $33,R0
-	BGE longer2
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	FMOVQ 16(R12),F8
-	and_16b(0,0,8)
-	and_16b(1,1,8)
-	and_16b(2,2,8)
-	and_16b(3,3,8)
-	and_16b(4,4,8)
-	and_16b(5,5,8)
-	and_16b(6,6,8)
-	and_16b(7,7,8)
-	FMOVQ 32(R12),F9
-	add_2d(0,0,9)
-	add_2d(1,1,9)
-	add_2d(2,2,9)
-	add_2d(3,3,9)
-	add_2d(4,4,9)
-	add_2d(5,5,9)
-	add_2d(6,6,9)
-	add_2d(7,7,9)
-	FMOVQ 0(R12),F10
-	CMP $17,R0
-	BLT end203
-	ADD $128,R5,R13
-	VLD1 (R13),V10.D[0]
-	CMP $18,R0
-	BLT end203
-	ADD $136,R5,R13
-	VLD1 (R13),V10.D[1]
+CMP $33,R0
+BGE longer2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+FMOVQ 16(R12),F8
+and_16b(0,0,8)
+and_16b(1,1,8)
+and_16b(2,2,8)
+and_16b(3,3,8)
+and_16b(4,4,8)
+and_16b(5,5,8)
+and_16b(6,6,8)
+and_16b(7,7,8)
+FMOVQ 32(R12),F9
+add_2d(0,0,9)
+add_2d(1,1,9)
+add_2d(2,2,9)
+add_2d(3,3,9)
+add_2d(4,4,9)
+add_2d(5,5,9)
+add_2d(6,6,9)
+add_2d(7,7,9)
+FMOVQ 0(R12),F10
+CMP $17,R0
+BLT end203
+ADD $128,R5,R13
+VLD1 (R13),V10.D[0]
+CMP $18,R0
+BLT end203
+ADD $136,R5,R13
+VLD1 (R13),V10.D[1]
+
 end203:
-	FMOVQ 0(R12),F11
-	CMP $19,R0
-	BLT end213
-	ADD $144,R5,R13
-	VLD1 (R13),V11.D[0]
-	CMP $20,R0
-	BLT end213
-	ADD $152,R5,R13
-	VLD1 (R13),V11.D[1]
+FMOVQ 0(R12),F11
+CMP $19,R0
+BLT end213
+ADD $144,R5,R13
+VLD1 (R13),V11.D[0]
+CMP $20,R0
+BLT end213
+ADD $152,R5,R13
+VLD1 (R13),V11.D[1]
+
 end213:
-	FMOVQ 0(R12),F12
-	CMP $21,R0
-	BLT end223
-	ADD $160,R5,R13
-	VLD1 (R13),V12.D[0]
-	CMP $22,R0
-	BLT end223
-	ADD $168,R5,R13
-	VLD1 (R13),V12.D[1]
+FMOVQ 0(R12),F12
+CMP $21,R0
+BLT end223
+ADD $160,R5,R13
+VLD1 (R13),V12.D[0]
+CMP $22,R0
+BLT end223
+ADD $168,R5,R13
+VLD1 (R13),V12.D[1]
+
 end223:
-	FMOVQ 0(R12),F13
-	CMP $23,R0
-	BLT end233
-	ADD $176,R5,R13
-	VLD1 (R13),V13.D[0]
-	CMP $24,R0
-	BLT end233
-	ADD $184,R5,R13
-	VLD1 (R13),V13.D[1]
+FMOVQ 0(R12),F13
+CMP $23,R0
+BLT end233
+ADD $176,R5,R13
+VLD1 (R13),V13.D[0]
+CMP $24,R0
+BLT end233
+ADD $184,R5,R13
+VLD1 (R13),V13.D[1]
+
 end233:
-	FMOVQ 0(R12),F14
-	CMP $25,R0
-	BLT end243
-	ADD $192,R5,R13
-	VLD1 (R13),V14.D[0]
-	CMP $26,R0
-	BLT end243
-	ADD $200,R5,R13
-	VLD1 (R13),V14.D[1]
+FMOVQ 0(R12),F14
+CMP $25,R0
+BLT end243
+ADD $192,R5,R13
+VLD1 (R13),V14.D[0]
+CMP $26,R0
+BLT end243
+ADD $200,R5,R13
+VLD1 (R13),V14.D[1]
+
 end243:
-	FMOVQ 0(R12),F15
-	CMP $27,R0
-	BLT end253
-	ADD $208,R5,R13
-	VLD1 (R13),V15.D[0]
-	CMP $28,R0
-	BLT end253
-	ADD $216,R5,R13
-	VLD1 (R13),V15.D[1]
+FMOVQ 0(R12),F15
+CMP $27,R0
+BLT end253
+ADD $208,R5,R13
+VLD1 (R13),V15.D[0]
+CMP $28,R0
+BLT end253
+ADD $216,R5,R13
+VLD1 (R13),V15.D[1]
+
 end253:
-	FMOVQ 0(R12),F16
-	CMP $29,R0
-	BLT end263
-	ADD $224,R5,R13
-	VLD1 (R13),V16.D[0]
-	CMP $30,R0
-	BLT end263
-	ADD $232,R5,R13
-	VLD1 (R13),V16.D[1]
+FMOVQ 0(R12),F16
+CMP $29,R0
+BLT end263
+ADD $224,R5,R13
+VLD1 (R13),V16.D[0]
+CMP $30,R0
+BLT end263
+ADD $232,R5,R13
+VLD1 (R13),V16.D[1]
+
 end263:
-	FMOVQ 0(R12),F17
-	CMP $31,R0
-	BLT end273
-	ADD $240,R5,R13
-	VLD1 (R13),V17.D[0]
-	CMP $32,R0
-	BLT end273
-	ADD $248,R5,R13
-	VLD1 (R13),V17.D[1]
+FMOVQ 0(R12),F17
+CMP $31,R0
+BLT end273
+ADD $240,R5,R13
+VLD1 (R13),V17.D[0]
+CMP $32,R0
+BLT end273
+ADD $248,R5,R13
+VLD1 (R13),V17.D[1]
+
 end273:
-	and_16b(10,10,8)
-	and_16b(11,11,8)
-	and_16b(12,12,8)
-	and_16b(13,13,8)
-	and_16b(14,14,8)
-	and_16b(15,15,8)
-	and_16b(16,16,8)
-	and_16b(8,17,8)
-	add_2d(10,10,9)
-	add_2d(11,11,9)
-	add_2d(12,12,9)
-	add_2d(13,13,9)
-	add_2d(14,14,9)
-	add_2d(15,15,9)
-	add_2d(16,16,9)
-	add_2d(8,8,9)
-	cmgt_2d(17,10,0)
-	bit_16b(0,10,17)
-	cmgt_2d(10,11,1)
-	bit_16b(1,11,10)
-	cmgt_2d(10,12,2)
-	bit_16b(2,12,10)
-	cmgt_2d(10,13,3)
-	bit_16b(3,13,10)
-	cmgt_2d(10,14,4)
-	bit_16b(4,14,10)
-	cmgt_2d(10,15,5)
-	bit_16b(5,15,10)
-	cmgt_2d(10,16,6)
-	bit_16b(6,16,10)
-	cmgt_2d(10,8,7)
-	bit_16b(7,8,10)
-	FMOVQ 48(R12),F8
-	cmgt_2d(10,8,0)
-	bit_16b(0,8,10)
-	cmgt_2d(10,8,1)
-	bit_16b(1,8,10)
-	cmgt_2d(10,8,2)
-	bit_16b(2,8,10)
-	cmgt_2d(10,8,3)
-	bit_16b(3,8,10)
-	cmgt_2d(10,8,4)
-	bit_16b(4,8,10)
-	cmgt_2d(10,8,5)
-	bit_16b(5,8,10)
-	cmgt_2d(10,8,6)
-	bit_16b(6,8,10)
-	cmgt_2d(10,8,7)
-	bit_16b(7,8,10)
-	cmgt_2d(10,8,0)
-	bit_16b(0,8,10)
-	cmgt_2d(10,8,1)
-	bit_16b(1,8,10)
-	cmgt_2d(10,8,2)
-	bit_16b(2,8,10)
-	cmgt_2d(10,8,3)
-	bit_16b(3,8,10)
-	cmgt_2d(10,8,4)
-	bit_16b(4,8,10)
-	cmgt_2d(10,8,5)
-	bit_16b(5,8,10)
-	cmgt_2d(10,8,6)
-	bit_16b(6,8,10)
-	cmgt_2d(10,8,7)
-	bit_16b(7,8,10)
-	cmgt_2d(8,4,0)
-	bit_16b(0,4,8)
-	cmgt_2d(4,5,1)
-	bit_16b(1,5,4)
-	cmgt_2d(4,6,2)
-	bit_16b(2,6,4)
-	cmgt_2d(4,7,3)
-	bit_16b(3,7,4)
-	cmgt_2d(4,2,0)
-	bit_16b(0,2,4)
-	cmgt_2d(2,3,1)
-	bit_16b(1,3,2)
-	cmgt_2d(2,1,0)
-	bit_16b(0,1,2)
-	FMOVQ 64(R12),F1
-	VTBL V1.B16,[V0.B16],V1.B16
-	cmgt_2d(2,1,0)
-	bit_16b(0,1,2)
-	sub_2d(0,0,9)
-	fcmeq_2d(1,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+and_16b(10,10,8)
+and_16b(11,11,8)
+and_16b(12,12,8)
+and_16b(13,13,8)
+and_16b(14,14,8)
+and_16b(15,15,8)
+and_16b(16,16,8)
+and_16b(8,17,8)
+add_2d(10,10,9)
+add_2d(11,11,9)
+add_2d(12,12,9)
+add_2d(13,13,9)
+add_2d(14,14,9)
+add_2d(15,15,9)
+add_2d(16,16,9)
+add_2d(8,8,9)
+cmgt_2d(17,10,0)
+bit_16b(0,10,17)
+cmgt_2d(10,11,1)
+bit_16b(1,11,10)
+cmgt_2d(10,12,2)
+bit_16b(2,12,10)
+cmgt_2d(10,13,3)
+bit_16b(3,13,10)
+cmgt_2d(10,14,4)
+bit_16b(4,14,10)
+cmgt_2d(10,15,5)
+bit_16b(5,15,10)
+cmgt_2d(10,16,6)
+bit_16b(6,16,10)
+cmgt_2d(10,8,7)
+bit_16b(7,8,10)
+FMOVQ 48(R12),F8
+cmgt_2d(10,8,0)
+bit_16b(0,8,10)
+cmgt_2d(10,8,1)
+bit_16b(1,8,10)
+cmgt_2d(10,8,2)
+bit_16b(2,8,10)
+cmgt_2d(10,8,3)
+bit_16b(3,8,10)
+cmgt_2d(10,8,4)
+bit_16b(4,8,10)
+cmgt_2d(10,8,5)
+bit_16b(5,8,10)
+cmgt_2d(10,8,6)
+bit_16b(6,8,10)
+cmgt_2d(10,8,7)
+bit_16b(7,8,10)
+cmgt_2d(10,8,0)
+bit_16b(0,8,10)
+cmgt_2d(10,8,1)
+bit_16b(1,8,10)
+cmgt_2d(10,8,2)
+bit_16b(2,8,10)
+cmgt_2d(10,8,3)
+bit_16b(3,8,10)
+cmgt_2d(10,8,4)
+bit_16b(4,8,10)
+cmgt_2d(10,8,5)
+bit_16b(5,8,10)
+cmgt_2d(10,8,6)
+bit_16b(6,8,10)
+cmgt_2d(10,8,7)
+bit_16b(7,8,10)
+cmgt_2d(8,4,0)
+bit_16b(0,4,8)
+cmgt_2d(4,5,1)
+bit_16b(1,5,4)
+cmgt_2d(4,6,2)
+bit_16b(2,6,4)
+cmgt_2d(4,7,3)
+bit_16b(3,7,4)
+cmgt_2d(4,2,0)
+bit_16b(0,2,4)
+cmgt_2d(2,3,1)
+bit_16b(1,3,2)
+cmgt_2d(2,1,0)
+bit_16b(0,1,2)
+FMOVQ 64(R12),F1
+VTBL V1.B16,[V0.B16],V1.B16
+cmgt_2d(2,1,0)
+bit_16b(0,1,2)
+sub_2d(0,0,9)
+fcmeq_2d(1,0,0)
+FMOVQ 0(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
+
 longer2:
-	CMP $49,R0
-	BGE longer3
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	FMOVQ 16(R12),F8
-	and_16b(0,0,8)
-	and_16b(1,1,8)
-	and_16b(2,2,8)
-	and_16b(3,3,8)
-	and_16b(4,4,8)
-	and_16b(5,5,8)
-	and_16b(6,6,8)
-	and_16b(7,7,8)
-	FMOVQ 32(R12),F9
-	add_2d(0,0,9)
-	add_2d(1,1,9)
-	add_2d(2,2,9)
-	add_2d(3,3,9)
-	add_2d(4,4,9)
-	add_2d(5,5,9)
-	add_2d(6,6,9)
-	add_2d(7,7,9)
-	FMOVQ 128(R5),F10
-	FMOVQ 144(R5),F11
-	FMOVQ 160(R5),F12
-	FMOVQ 176(R5),F13
-	FMOVQ 192(R5),F14
-	FMOVQ 208(R5),F15
-	FMOVQ 224(R5),F16
-	FMOVQ 240(R5),F17
-	and_16b(10,10,8)
-	and_16b(11,11,8)
-	and_16b(12,12,8)
-	and_16b(13,13,8)
-	and_16b(14,14,8)
-	and_16b(15,15,8)
-	and_16b(16,16,8)
-	and_16b(17,17,8)
-	add_2d(10,10,9)
-	add_2d(11,11,9)
-	add_2d(12,12,9)
-	add_2d(13,13,9)
-	add_2d(14,14,9)
-	add_2d(15,15,9)
-	add_2d(16,16,9)
-	add_2d(17,17,9)
-	cmgt_2d(18,10,0)
-	bit_16b(0,10,18)
-	cmgt_2d(10,11,1)
-	bit_16b(1,11,10)
-	cmgt_2d(10,12,2)
-	bit_16b(2,12,10)
-	cmgt_2d(10,13,3)
-	bit_16b(3,13,10)
-	cmgt_2d(10,14,4)
-	bit_16b(4,14,10)
-	cmgt_2d(10,15,5)
-	bit_16b(5,15,10)
-	cmgt_2d(10,16,6)
-	bit_16b(6,16,10)
-	cmgt_2d(10,17,7)
-	bit_16b(7,17,10)
-	FMOVQ 0(R12),F10
-	CMP $33,R0
-	BLT end441
-	ADD $256,R5,R13
-	VLD1 (R13),V10.D[0]
-	CMP $34,R0
-	BLT end441
-	ADD $264,R5,R13
-	VLD1 (R13),V10.D[1]
+CMP $49,R0
+BGE longer3
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+FMOVQ 16(R12),F8
+and_16b(0,0,8)
+and_16b(1,1,8)
+and_16b(2,2,8)
+and_16b(3,3,8)
+and_16b(4,4,8)
+and_16b(5,5,8)
+and_16b(6,6,8)
+and_16b(7,7,8)
+FMOVQ 32(R12),F9
+add_2d(0,0,9)
+add_2d(1,1,9)
+add_2d(2,2,9)
+add_2d(3,3,9)
+add_2d(4,4,9)
+add_2d(5,5,9)
+add_2d(6,6,9)
+add_2d(7,7,9)
+FMOVQ 128(R5),F10
+FMOVQ 144(R5),F11
+FMOVQ 160(R5),F12
+FMOVQ 176(R5),F13
+FMOVQ 192(R5),F14
+FMOVQ 208(R5),F15
+FMOVQ 224(R5),F16
+FMOVQ 240(R5),F17
+and_16b(10,10,8)
+and_16b(11,11,8)
+and_16b(12,12,8)
+and_16b(13,13,8)
+and_16b(14,14,8)
+and_16b(15,15,8)
+and_16b(16,16,8)
+and_16b(17,17,8)
+add_2d(10,10,9)
+add_2d(11,11,9)
+add_2d(12,12,9)
+add_2d(13,13,9)
+add_2d(14,14,9)
+add_2d(15,15,9)
+add_2d(16,16,9)
+add_2d(17,17,9)
+cmgt_2d(18,10,0)
+bit_16b(0,10,18)
+cmgt_2d(10,11,1)
+bit_16b(1,11,10)
+cmgt_2d(10,12,2)
+bit_16b(2,12,10)
+cmgt_2d(10,13,3)
+bit_16b(3,13,10)
+cmgt_2d(10,14,4)
+bit_16b(4,14,10)
+cmgt_2d(10,15,5)
+bit_16b(5,15,10)
+cmgt_2d(10,16,6)
+bit_16b(6,16,10)
+cmgt_2d(10,17,7)
+bit_16b(7,17,10)
+FMOVQ 0(R12),F10
+CMP $33,R0
+BLT end441
+ADD $256,R5,R13
+VLD1 (R13),V10.D[0]
+CMP $34,R0
+BLT end441
+ADD $264,R5,R13
+VLD1 (R13),V10.D[1]
+
 end441:
-	FMOVQ 0(R12),F11
-	CMP $35,R0
-	BLT end451
-	ADD $272,R5,R13
-	VLD1 (R13),V11.D[0]
-	CMP $36,R0
-	BLT end451
-	ADD $280,R5,R13
-	VLD1 (R13),V11.D[1]
+FMOVQ 0(R12),F11
+CMP $35,R0
+BLT end451
+ADD $272,R5,R13
+VLD1 (R13),V11.D[0]
+CMP $36,R0
+BLT end451
+ADD $280,R5,R13
+VLD1 (R13),V11.D[1]
+
 end451:
-	FMOVQ 0(R12),F12
-	CMP $37,R0
-	BLT end461
-	ADD $288,R5,R13
-	VLD1 (R13),V12.D[0]
-	CMP $38,R0
-	BLT end461
-	ADD $296,R5,R13
-	VLD1 (R13),V12.D[1]
+FMOVQ 0(R12),F12
+CMP $37,R0
+BLT end461
+ADD $288,R5,R13
+VLD1 (R13),V12.D[0]
+CMP $38,R0
+BLT end461
+ADD $296,R5,R13
+VLD1 (R13),V12.D[1]
+
 end461:
-	FMOVQ 0(R12),F13
-	CMP $39,R0
-	BLT end471
-	ADD $304,R5,R13
-	VLD1 (R13),V13.D[0]
-	CMP $40,R0
-	BLT end471
-	ADD $312,R5,R13
-	VLD1 (R13),V13.D[1]
+FMOVQ 0(R12),F13
+CMP $39,R0
+BLT end471
+ADD $304,R5,R13
+VLD1 (R13),V13.D[0]
+CMP $40,R0
+BLT end471
+ADD $312,R5,R13
+VLD1 (R13),V13.D[1]
+
 end471:
-	FMOVQ 0(R12),F14
-	CMP $41,R0
-	BLT end481
-	ADD $320,R5,R13
-	VLD1 (R13),V14.D[0]
-	CMP $42,R0
-	BLT end481
-	ADD $328,R5,R13
-	VLD1 (R13),V14.D[1]
+FMOVQ 0(R12),F14
+CMP $41,R0
+BLT end481
+ADD $320,R5,R13
+VLD1 (R13),V14.D[0]
+CMP $42,R0
+BLT end481
+ADD $328,R5,R13
+VLD1 (R13),V14.D[1]
+
 end481:
-	FMOVQ 0(R12),F15
-	CMP $43,R0
-	BLT end491
-	ADD $336,R5,R13
-	VLD1 (R13),V15.D[0]
-	CMP $44,R0
-	BLT end491
-	ADD $344,R5,R13
-	VLD1 (R13),V15.D[1]
+FMOVQ 0(R12),F15
+CMP $43,R0
+BLT end491
+ADD $336,R5,R13
+VLD1 (R13),V15.D[0]
+CMP $44,R0
+BLT end491
+ADD $344,R5,R13
+VLD1 (R13),V15.D[1]
+
 end491:
-	FMOVQ 0(R12),F16
-	CMP $45,R0
-	BLT end501
-	ADD $352,R5,R13
-	VLD1 (R13),V16.D[0]
-	CMP $46,R0
-	BLT end501
-	ADD $360,R5,R13
-	VLD1 (R13),V16.D[1]
+FMOVQ 0(R12),F16
+CMP $45,R0
+BLT end501
+ADD $352,R5,R13
+VLD1 (R13),V16.D[0]
+CMP $46,R0
+BLT end501
+ADD $360,R5,R13
+VLD1 (R13),V16.D[1]
+
 end501:
-	FMOVQ 0(R12),F17
-	CMP $47,R0
-	BLT end511
-	ADD $368,R5,R13
-	VLD1 (R13),V17.D[0]
-	CMP $48,R0
-	BLT end511
-	ADD $376,R5,R13
-	VLD1 (R13),V17.D[1]
+FMOVQ 0(R12),F17
+CMP $47,R0
+BLT end511
+ADD $368,R5,R13
+VLD1 (R13),V17.D[0]
+CMP $48,R0
+BLT end511
+ADD $376,R5,R13
+VLD1 (R13),V17.D[1]
+
 end511:
-	and_16b(10,10,8)
-	and_16b(11,11,8)
-	and_16b(12,12,8)
-	and_16b(13,13,8)
-	and_16b(14,14,8)
-	and_16b(15,15,8)
-	and_16b(16,16,8)
-	and_16b(8,17,8)
-	add_2d(10,10,9)
-	add_2d(11,11,9)
-	add_2d(12,12,9)
-	add_2d(13,13,9)
-	add_2d(14,14,9)
-	add_2d(15,15,9)
-	add_2d(16,16,9)
-	add_2d(8,8,9)
-	cmgt_2d(17,10,0)
-	bit_16b(0,10,17)
-	cmgt_2d(10,11,1)
-	bit_16b(1,11,10)
-	cmgt_2d(10,12,2)
-	bit_16b(2,12,10)
-	cmgt_2d(10,13,3)
-	bit_16b(3,13,10)
-	cmgt_2d(10,14,4)
-	bit_16b(4,14,10)
-	cmgt_2d(10,15,5)
-	bit_16b(5,15,10)
-	cmgt_2d(10,16,6)
-	bit_16b(6,16,10)
-	cmgt_2d(10,8,7)
-	bit_16b(7,8,10)
-	FMOVQ 48(R12),F8
-	cmgt_2d(10,8,0)
-	bit_16b(0,8,10)
-	cmgt_2d(10,8,1)
-	bit_16b(1,8,10)
-	cmgt_2d(10,8,2)
-	bit_16b(2,8,10)
-	cmgt_2d(10,8,3)
-	bit_16b(3,8,10)
-	cmgt_2d(10,8,4)
-	bit_16b(4,8,10)
-	cmgt_2d(10,8,5)
-	bit_16b(5,8,10)
-	cmgt_2d(10,8,6)
-	bit_16b(6,8,10)
-	cmgt_2d(10,8,7)
-	bit_16b(7,8,10)
-	cmgt_2d(8,4,0)
-	bit_16b(0,4,8)
-	cmgt_2d(4,5,1)
-	bit_16b(1,5,4)
-	cmgt_2d(4,6,2)
-	bit_16b(2,6,4)
-	cmgt_2d(4,7,3)
-	bit_16b(3,7,4)
-	cmgt_2d(4,2,0)
-	bit_16b(0,2,4)
-	cmgt_2d(2,3,1)
-	bit_16b(1,3,2)
-	cmgt_2d(2,1,0)
-	bit_16b(0,1,2)
-	FMOVQ 64(R12),F1
-	VTBL V1.B16,[V0.B16],V1.B16
-	cmgt_2d(2,1,0)
-	bit_16b(0,1,2)
-	sub_2d(0,0,9)
-	fcmeq_2d(1,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+and_16b(10,10,8)
+and_16b(11,11,8)
+and_16b(12,12,8)
+and_16b(13,13,8)
+and_16b(14,14,8)
+and_16b(15,15,8)
+and_16b(16,16,8)
+and_16b(8,17,8)
+add_2d(10,10,9)
+add_2d(11,11,9)
+add_2d(12,12,9)
+add_2d(13,13,9)
+add_2d(14,14,9)
+add_2d(15,15,9)
+add_2d(16,16,9)
+add_2d(8,8,9)
+cmgt_2d(17,10,0)
+bit_16b(0,10,17)
+cmgt_2d(10,11,1)
+bit_16b(1,11,10)
+cmgt_2d(10,12,2)
+bit_16b(2,12,10)
+cmgt_2d(10,13,3)
+bit_16b(3,13,10)
+cmgt_2d(10,14,4)
+bit_16b(4,14,10)
+cmgt_2d(10,15,5)
+bit_16b(5,15,10)
+cmgt_2d(10,16,6)
+bit_16b(6,16,10)
+cmgt_2d(10,8,7)
+bit_16b(7,8,10)
+FMOVQ 48(R12),F8
+cmgt_2d(10,8,0)
+bit_16b(0,8,10)
+cmgt_2d(10,8,1)
+bit_16b(1,8,10)
+cmgt_2d(10,8,2)
+bit_16b(2,8,10)
+cmgt_2d(10,8,3)
+bit_16b(3,8,10)
+cmgt_2d(10,8,4)
+bit_16b(4,8,10)
+cmgt_2d(10,8,5)
+bit_16b(5,8,10)
+cmgt_2d(10,8,6)
+bit_16b(6,8,10)
+cmgt_2d(10,8,7)
+bit_16b(7,8,10)
+cmgt_2d(8,4,0)
+bit_16b(0,4,8)
+cmgt_2d(4,5,1)
+bit_16b(1,5,4)
+cmgt_2d(4,6,2)
+bit_16b(2,6,4)
+cmgt_2d(4,7,3)
+bit_16b(3,7,4)
+cmgt_2d(4,2,0)
+bit_16b(0,2,4)
+cmgt_2d(2,3,1)
+bit_16b(1,3,2)
+cmgt_2d(2,1,0)
+bit_16b(0,1,2)
+FMOVQ 64(R12),F1
+VTBL V1.B16,[V0.B16],V1.B16
+cmgt_2d(2,1,0)
+bit_16b(0,1,2)
+sub_2d(0,0,9)
+fcmeq_2d(1,0,0)
+FMOVQ 0(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
+
 longer3:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	FMOVQ 16(R12),F8
-	and_16b(0,0,8)
-	and_16b(1,1,8)
-	and_16b(2,2,8)
-	and_16b(3,3,8)
-	and_16b(4,4,8)
-	and_16b(5,5,8)
-	and_16b(6,6,8)
-	and_16b(7,7,8)
-	FMOVQ 32(R12),F9
-	add_2d(0,0,9)
-	add_2d(1,1,9)
-	add_2d(2,2,9)
-	add_2d(3,3,9)
-	add_2d(4,4,9)
-	add_2d(5,5,9)
-	add_2d(6,6,9)
-	add_2d(7,7,9)
-	FMOVQ 128(R5),F10
-	FMOVQ 144(R5),F11
-	FMOVQ 160(R5),F12
-	FMOVQ 176(R5),F13
-	FMOVQ 192(R5),F14
-	FMOVQ 208(R5),F15
-	FMOVQ 224(R5),F16
-	FMOVQ 240(R5),F17
-	and_16b(10,10,8)
-	and_16b(11,11,8)
-	and_16b(12,12,8)
-	and_16b(13,13,8)
-	and_16b(14,14,8)
-	and_16b(15,15,8)
-	and_16b(16,16,8)
-	and_16b(17,17,8)
-	add_2d(10,10,9)
-	add_2d(11,11,9)
-	add_2d(12,12,9)
-	add_2d(13,13,9)
-	add_2d(14,14,9)
-	add_2d(15,15,9)
-	add_2d(16,16,9)
-	add_2d(17,17,9)
-	cmgt_2d(18,10,0)
-	bit_16b(0,10,18)
-	cmgt_2d(10,11,1)
-	bit_16b(1,11,10)
-	cmgt_2d(10,12,2)
-	bit_16b(2,12,10)
-	cmgt_2d(10,13,3)
-	bit_16b(3,13,10)
-	cmgt_2d(10,14,4)
-	bit_16b(4,14,10)
-	cmgt_2d(10,15,5)
-	bit_16b(5,15,10)
-	cmgt_2d(10,16,6)
-	bit_16b(6,16,10)
-	cmgt_2d(10,17,7)
-	bit_16b(7,17,10)
-	FMOVQ 256(R5),F10
-	FMOVQ 272(R5),F11
-	FMOVQ 288(R5),F12
-	FMOVQ 304(R5),F13
-	FMOVQ 320(R5),F14
-	FMOVQ 336(R5),F15
-	FMOVQ 352(R5),F16
-	FMOVQ 368(R5),F17
-	and_16b(10,10,8)
-	and_16b(11,11,8)
-	and_16b(12,12,8)
-	and_16b(13,13,8)
-	and_16b(14,14,8)
-	and_16b(15,15,8)
-	and_16b(16,16,8)
-	and_16b(17,17,8)
-	add_2d(10,10,9)
-	add_2d(11,11,9)
-	add_2d(12,12,9)
-	add_2d(13,13,9)
-	add_2d(14,14,9)
-	add_2d(15,15,9)
-	add_2d(16,16,9)
-	add_2d(17,17,9)
-	cmgt_2d(18,10,0)
-	bit_16b(0,10,18)
-	cmgt_2d(10,11,1)
-	bit_16b(1,11,10)
-	cmgt_2d(10,12,2)
-	bit_16b(2,12,10)
-	cmgt_2d(10,13,3)
-	bit_16b(3,13,10)
-	cmgt_2d(10,14,4)
-	bit_16b(4,14,10)
-	cmgt_2d(10,15,5)
-	bit_16b(5,15,10)
-	cmgt_2d(10,16,6)
-	bit_16b(6,16,10)
-	cmgt_2d(10,17,7)
-	bit_16b(7,17,10)
-	FMOVQ 0(R12),F10
-	CMP $49,R0
-	BLT end701
-	ADD $384,R5,R13
-	VLD1 (R13),V10.D[0]
-	CMP $50,R0
-	BLT end701
-	ADD $392,R5,R13
-	VLD1 (R13),V10.D[1]
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+FMOVQ 16(R12),F8
+and_16b(0,0,8)
+and_16b(1,1,8)
+and_16b(2,2,8)
+and_16b(3,3,8)
+and_16b(4,4,8)
+and_16b(5,5,8)
+and_16b(6,6,8)
+and_16b(7,7,8)
+FMOVQ 32(R12),F9
+add_2d(0,0,9)
+add_2d(1,1,9)
+add_2d(2,2,9)
+add_2d(3,3,9)
+add_2d(4,4,9)
+add_2d(5,5,9)
+add_2d(6,6,9)
+add_2d(7,7,9)
+FMOVQ 128(R5),F10
+FMOVQ 144(R5),F11
+FMOVQ 160(R5),F12
+FMOVQ 176(R5),F13
+FMOVQ 192(R5),F14
+FMOVQ 208(R5),F15
+FMOVQ 224(R5),F16
+FMOVQ 240(R5),F17
+and_16b(10,10,8)
+and_16b(11,11,8)
+and_16b(12,12,8)
+and_16b(13,13,8)
+and_16b(14,14,8)
+and_16b(15,15,8)
+and_16b(16,16,8)
+and_16b(17,17,8)
+add_2d(10,10,9)
+add_2d(11,11,9)
+add_2d(12,12,9)
+add_2d(13,13,9)
+add_2d(14,14,9)
+add_2d(15,15,9)
+add_2d(16,16,9)
+add_2d(17,17,9)
+cmgt_2d(18,10,0)
+bit_16b(0,10,18)
+cmgt_2d(10,11,1)
+bit_16b(1,11,10)
+cmgt_2d(10,12,2)
+bit_16b(2,12,10)
+cmgt_2d(10,13,3)
+bit_16b(3,13,10)
+cmgt_2d(10,14,4)
+bit_16b(4,14,10)
+cmgt_2d(10,15,5)
+bit_16b(5,15,10)
+cmgt_2d(10,16,6)
+bit_16b(6,16,10)
+cmgt_2d(10,17,7)
+bit_16b(7,17,10)
+FMOVQ 256(R5),F10
+FMOVQ 272(R5),F11
+FMOVQ 288(R5),F12
+FMOVQ 304(R5),F13
+FMOVQ 320(R5),F14
+FMOVQ 336(R5),F15
+FMOVQ 352(R5),F16
+FMOVQ 368(R5),F17
+and_16b(10,10,8)
+and_16b(11,11,8)
+and_16b(12,12,8)
+and_16b(13,13,8)
+and_16b(14,14,8)
+and_16b(15,15,8)
+and_16b(16,16,8)
+and_16b(17,17,8)
+add_2d(10,10,9)
+add_2d(11,11,9)
+add_2d(12,12,9)
+add_2d(13,13,9)
+add_2d(14,14,9)
+add_2d(15,15,9)
+add_2d(16,16,9)
+add_2d(17,17,9)
+cmgt_2d(18,10,0)
+bit_16b(0,10,18)
+cmgt_2d(10,11,1)
+bit_16b(1,11,10)
+cmgt_2d(10,12,2)
+bit_16b(2,12,10)
+cmgt_2d(10,13,3)
+bit_16b(3,13,10)
+cmgt_2d(10,14,4)
+bit_16b(4,14,10)
+cmgt_2d(10,15,5)
+bit_16b(5,15,10)
+cmgt_2d(10,16,6)
+bit_16b(6,16,10)
+cmgt_2d(10,17,7)
+bit_16b(7,17,10)
+FMOVQ 0(R12),F10
+CMP $49,R0
+BLT end701
+ADD $384,R5,R13
+VLD1 (R13),V10.D[0]
+CMP $50,R0
+BLT end701
+ADD $392,R5,R13
+VLD1 (R13),V10.D[1]
+
 end701:
-	FMOVQ 0(R12),F11
-	CMP $51,R0
-	BLT end711
-	ADD $400,R5,R13
-	VLD1 (R13),V11.D[0]
-	CMP $52,R0
-	BLT end711
-	ADD $408,R5,R13
-	VLD1 (R13),V11.D[1]
+FMOVQ 0(R12),F11
+CMP $51,R0
+BLT end711
+ADD $400,R5,R13
+VLD1 (R13),V11.D[0]
+CMP $52,R0
+BLT end711
+ADD $408,R5,R13
+VLD1 (R13),V11.D[1]
+
 end711:
-	FMOVQ 0(R12),F12
-	CMP $53,R0
-	BLT end721
-	ADD $416,R5,R13
-	VLD1 (R13),V12.D[0]
-	CMP $54,R0
-	BLT end721
-	ADD $424,R5,R13
-	VLD1 (R13),V12.D[1]
+FMOVQ 0(R12),F12
+CMP $53,R0
+BLT end721
+ADD $416,R5,R13
+VLD1 (R13),V12.D[0]
+CMP $54,R0
+BLT end721
+ADD $424,R5,R13
+VLD1 (R13),V12.D[1]
+
 end721:
-	FMOVQ 0(R12),F13
-	CMP $55,R0
-	BLT end731
-	ADD $432,R5,R13
-	VLD1 (R13),V13.D[0]
-	CMP $56,R0
-	BLT end731
-	ADD $440,R5,R13
-	VLD1 (R13),V13.D[1]
+FMOVQ 0(R12),F13
+CMP $55,R0
+BLT end731
+ADD $432,R5,R13
+VLD1 (R13),V13.D[0]
+CMP $56,R0
+BLT end731
+ADD $440,R5,R13
+VLD1 (R13),V13.D[1]
+
 end731:
-	FMOVQ 0(R12),F14
-	CMP $57,R0
-	BLT end741
-	ADD $448,R5,R13
-	VLD1 (R13),V14.D[0]
-	CMP $58,R0
-	BLT end741
-	ADD $456,R5,R13
-	VLD1 (R13),V14.D[1]
+FMOVQ 0(R12),F14
+CMP $57,R0
+BLT end741
+ADD $448,R5,R13
+VLD1 (R13),V14.D[0]
+CMP $58,R0
+BLT end741
+ADD $456,R5,R13
+VLD1 (R13),V14.D[1]
+
 end741:
-	FMOVQ 0(R12),F15
-	CMP $59,R0
-	BLT end751
-	ADD $464,R5,R13
-	VLD1 (R13),V15.D[0]
-	CMP $60,R0
-	BLT end751
-	ADD $472,R5,R13
-	VLD1 (R13),V15.D[1]
+FMOVQ 0(R12),F15
+CMP $59,R0
+BLT end751
+ADD $464,R5,R13
+VLD1 (R13),V15.D[0]
+CMP $60,R0
+BLT end751
+ADD $472,R5,R13
+VLD1 (R13),V15.D[1]
+
 end751:
-	FMOVQ 0(R12),F16
-	CMP $61,R0
-	BLT end761
-	ADD $480,R5,R13
-	VLD1 (R13),V16.D[0]
-	CMP $62,R0
-	BLT end761
-	ADD $488,R5,R13
-	VLD1 (R13),V16.D[1]
+FMOVQ 0(R12),F16
+CMP $61,R0
+BLT end761
+ADD $480,R5,R13
+VLD1 (R13),V16.D[0]
+CMP $62,R0
+BLT end761
+ADD $488,R5,R13
+VLD1 (R13),V16.D[1]
+
 end761:
-	FMOVQ 0(R12),F17
-	CMP $63,R0
-	BLT end771
-	ADD $496,R5,R13
-	VLD1 (R13),V17.D[0]
-	CMP $64,R0
-	BLT end771
-	ADD $504,R5,R13
-	VLD1 (R13),V17.D[1]
+FMOVQ 0(R12),F17
+CMP $63,R0
+BLT end771
+ADD $496,R5,R13
+VLD1 (R13),V17.D[0]
+CMP $64,R0
+BLT end771
+ADD $504,R5,R13
+VLD1 (R13),V17.D[1]
+
 end771:
-	and_16b(10,10,8)
-	and_16b(11,11,8)
-	and_16b(12,12,8)
-	and_16b(13,13,8)
-	and_16b(14,14,8)
-	and_16b(15,15,8)
-	and_16b(16,16,8)
-	and_16b(8,17,8)
-	add_2d(10,10,9)
-	add_2d(11,11,9)
-	add_2d(12,12,9)
-	add_2d(13,13,9)
-	add_2d(14,14,9)
-	add_2d(15,15,9)
-	add_2d(16,16,9)
-	add_2d(8,8,9)
-	cmgt_2d(17,10,0)
-	bit_16b(0,10,17)
-	cmgt_2d(10,11,1)
-	bit_16b(1,11,10)
-	cmgt_2d(10,12,2)
-	bit_16b(2,12,10)
-	cmgt_2d(10,13,3)
-	bit_16b(3,13,10)
-	cmgt_2d(10,14,4)
-	bit_16b(4,14,10)
-	cmgt_2d(10,15,5)
-	bit_16b(5,15,10)
-	cmgt_2d(10,16,6)
-	bit_16b(6,16,10)
-	cmgt_2d(10,8,7)
-	bit_16b(7,8,10)
-	cmgt_2d(8,4,0)
-	bit_16b(0,4,8)
-	cmgt_2d(4,5,1)
-	bit_16b(1,5,4)
-	cmgt_2d(4,6,2)
-	bit_16b(2,6,4)
-	cmgt_2d(4,7,3)
-	bit_16b(3,7,4)
-	cmgt_2d(4,2,0)
-	bit_16b(0,2,4)
-	cmgt_2d(2,3,1)
-	bit_16b(1,3,2)
-	cmgt_2d(2,1,0)
-	bit_16b(0,1,2)
-	FMOVQ 64(R12),F1
-	VTBL V1.B16,[V0.B16],V1.B16
-	cmgt_2d(2,1,0)
-	bit_16b(0,1,2)
-	sub_2d(0,0,9)
-	fcmeq_2d(1,0,0)
-	FMOVQ 0(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+and_16b(10,10,8)
+and_16b(11,11,8)
+and_16b(12,12,8)
+and_16b(13,13,8)
+and_16b(14,14,8)
+and_16b(15,15,8)
+and_16b(16,16,8)
+and_16b(8,17,8)
+add_2d(10,10,9)
+add_2d(11,11,9)
+add_2d(12,12,9)
+add_2d(13,13,9)
+add_2d(14,14,9)
+add_2d(15,15,9)
+add_2d(16,16,9)
+add_2d(8,8,9)
+cmgt_2d(17,10,0)
+bit_16b(0,10,17)
+cmgt_2d(10,11,1)
+bit_16b(1,11,10)
+cmgt_2d(10,12,2)
+bit_16b(2,12,10)
+cmgt_2d(10,13,3)
+bit_16b(3,13,10)
+cmgt_2d(10,14,4)
+bit_16b(4,14,10)
+cmgt_2d(10,15,5)
+bit_16b(5,15,10)
+cmgt_2d(10,16,6)
+bit_16b(6,16,10)
+cmgt_2d(10,8,7)
+bit_16b(7,8,10)
+cmgt_2d(8,4,0)
+bit_16b(0,4,8)
+cmgt_2d(4,5,1)
+bit_16b(1,5,4)
+cmgt_2d(4,6,2)
+bit_16b(2,6,4)
+cmgt_2d(4,7,3)
+bit_16b(3,7,4)
+cmgt_2d(4,2,0)
+bit_16b(0,2,4)
+cmgt_2d(2,3,1)
+bit_16b(1,3,2)
+cmgt_2d(2,1,0)
+bit_16b(0,1,2)
+FMOVQ 64(R12),F1
+VTBL V1.B16,[V0.B16],V1.B16
+cmgt_2d(2,1,0)
+bit_16b(0,1,2)
+sub_2d(0,0,9)
+fcmeq_2d(1,0,0)
+FMOVQ 0(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
 
 #define SYMBOL PeakF64Short<>
 PAIRS(0,0x7ff8000000000000,0x7fffffffffffffff)
@@ -12977,478 +13420,497 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$80
 #undef SYMBOL
 
 TEXT ·SumF32ShortNEON(SB),$0-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	MOVD $SumF32Short<>(SB),R12
-	CMP $17,R0
-	BGE longer1
-	FMOVQ 0(R12),F0
-	CMP $1,R0
-	BLT end3
-	ADD $0,R5,R13
-	VLD1 (R13),V0.S[0]
-	CMP $2,R0
-	BLT end3
-	ADD $4,R5,R13
-	VLD1 (R13),V0.S[1]
-	CMP $3,R0
-	BLT end3
-	ADD $8,R5,R13
-	VLD1 (R13),V0.S[2]
-	CMP $4,R0
-	BLT end3
-	ADD $12,R5,R13
-	VLD1 (R13),V0.S[3]
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+MOVD $SumF32Short<>(SB),R12
+CMP $17,R0
+BGE longer1
+FMOVQ 0(R12),F0
+CMP $1,R0
+BLT end3
+ADD $0,R5,R13
+VLD1 (R13),V0.S[0]
+CMP $2,R0
+BLT end3
+ADD $4,R5,R13
+VLD1 (R13),V0.S[1]
+CMP $3,R0
+BLT end3
+ADD $8,R5,R13
+VLD1 (R13),V0.S[2]
+CMP $4,R0
+BLT end3
+ADD $12,R5,R13
+VLD1 (R13),V0.S[3]
+
 end3:
-	FMOVQ 0(R12),F1
-	CMP $5,R0
-	BLT end21
-	ADD $16,R5,R13
-	VLD1 (R13),V1.S[0]
-	CMP $6,R0
-	BLT end21
-	ADD $20,R5,R13
-	VLD1 (R13),V1.S[1]
-	CMP $7,R0
-	BLT end21
-	ADD $24,R5,R13
-	VLD1 (R13),V1.S[2]
-	CMP $8,R0
-	BLT end21
-	ADD $28,R5,R13
-	VLD1 (R13),V1.S[3]
+FMOVQ 0(R12),F1
+CMP $5,R0
+BLT end21
+ADD $16,R5,R13
+VLD1 (R13),V1.S[0]
+CMP $6,R0
+BLT end21
+ADD $20,R5,R13
+VLD1 (R13),V1.S[1]
+CMP $7,R0
+BLT end21
+ADD $24,R5,R13
+VLD1 (R13),V1.S[2]
+CMP $8,R0
+BLT end21
+ADD $28,R5,R13
+VLD1 (R13),V1.S[3]
+
 end21:
-	FMOVQ 0(R12),F2
-	CMP $9,R0
-	BLT end39
-	ADD $32,R5,R13
-	VLD1 (R13),V2.S[0]
-	CMP $10,R0
-	BLT end39
-	ADD $36,R5,R13
-	VLD1 (R13),V2.S[1]
-	CMP $11,R0
-	BLT end39
-	ADD $40,R5,R13
-	VLD1 (R13),V2.S[2]
-	CMP $12,R0
-	BLT end39
-	ADD $44,R5,R13
-	VLD1 (R13),V2.S[3]
+FMOVQ 0(R12),F2
+CMP $9,R0
+BLT end39
+ADD $32,R5,R13
+VLD1 (R13),V2.S[0]
+CMP $10,R0
+BLT end39
+ADD $36,R5,R13
+VLD1 (R13),V2.S[1]
+CMP $11,R0
+BLT end39
+ADD $40,R5,R13
+VLD1 (R13),V2.S[2]
+CMP $12,R0
+BLT end39
+ADD $44,R5,R13
+VLD1 (R13),V2.S[3]
+
 end39:
-	FMOVQ 0(R12),F3
-	CMP $13,R0
-	BLT end57
-	ADD $48,R5,R13
-	VLD1 (R13),V3.S[0]
-	CMP $14,R0
-	BLT end57
-	ADD $52,R5,R13
-	VLD1 (R13),V3.S[1]
-	CMP $15,R0
-	BLT end57
-	ADD $56,R5,R13
-	VLD1 (R13),V3.S[2]
-	CMP $16,R0
-	BLT end57
-	ADD $60,R5,R13
-	VLD1 (R13),V3.S[3]
+FMOVQ 0(R12),F3
+CMP $13,R0
+BLT end57
+ADD $48,R5,R13
+VLD1 (R13),V3.S[0]
+CMP $14,R0
+BLT end57
+ADD $52,R5,R13
+VLD1 (R13),V3.S[1]
+CMP $15,R0
+BLT end57
+ADD $56,R5,R13
+VLD1 (R13),V3.S[2]
+CMP $16,R0
+BLT end57
+ADD $60,R5,R13
+VLD1 (R13),V3.S[3]
+
 end57:
-	FMOVQ 0(R12),F4
-	fadd_4s(0,0,4)
-	fadd_4s(1,1,4)
-	fadd_4s(2,2,4)
-	fadd_4s(3,3,4)
-	fadd_4s(0,0,4)
-	fadd_4s(1,1,4)
-	fadd_4s(2,2,4)
-	fadd_4s(3,3,4)
-	FMOVQ 16(R12),F4
-	VTBL V4.B16,[V0.B16],V5.B16
-	VTBL V4.B16,[V1.B16],V6.B16
-	VTBL V4.B16,[V2.B16],V7.B16
-	VTBL V4.B16,[V3.B16],V4.B16
-	fadd_4s(0,0,5)
-	fadd_4s(1,1,6)
-	fadd_4s(2,2,7)
-	fadd_4s(3,3,4)
-	FMOVQ 32(R12),F4
-	VTBL V4.B16,[V0.B16],V5.B16
-	VTBL V4.B16,[V1.B16],V6.B16
-	VTBL V4.B16,[V2.B16],V7.B16
-	VTBL V4.B16,[V3.B16],V4.B16
-	fadd_4s(0,0,5)
-	fadd_4s(1,1,6)
-	fadd_4s(2,2,7)
-	fadd_4s(3,3,4)
-	fadd_4s(0,0,1)
-	fadd_4s(1,2,3)
-	fadd_4s(0,0,1)
-	fcmeq_4s(1,0,0)
-	FMOVQ 48(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+FMOVQ 0(R12),F4
+fadd_4s(0,0,4)
+fadd_4s(1,1,4)
+fadd_4s(2,2,4)
+fadd_4s(3,3,4)
+fadd_4s(0,0,4)
+fadd_4s(1,1,4)
+fadd_4s(2,2,4)
+fadd_4s(3,3,4)
+FMOVQ 16(R12),F4
+VTBL V4.B16,[V0.B16],V5.B16
+VTBL V4.B16,[V1.B16],V6.B16
+VTBL V4.B16,[V2.B16],V7.B16
+VTBL V4.B16,[V3.B16],V4.B16
+fadd_4s(0,0,5)
+fadd_4s(1,1,6)
+fadd_4s(2,2,7)
+fadd_4s(3,3,4)
+FMOVQ 32(R12),F4
+VTBL V4.B16,[V0.B16],V5.B16
+VTBL V4.B16,[V1.B16],V6.B16
+VTBL V4.B16,[V2.B16],V7.B16
+VTBL V4.B16,[V3.B16],V4.B16
+fadd_4s(0,0,5)
+fadd_4s(1,1,6)
+fadd_4s(2,2,7)
+fadd_4s(3,3,4)
+fadd_4s(0,0,1)
+fadd_4s(1,2,3)
+fadd_4s(0,0,1)
+fcmeq_4s(1,0,0)
+FMOVQ 48(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
+
 longer1:
-	CMP $33,R0
-	BGE longer2
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R12),F4
-	CMP $17,R0
-	BLT end117
-	ADD $64,R5,R13
-	VLD1 (R13),V4.S[0]
-	CMP $18,R0
-	BLT end117
-	ADD $68,R5,R13
-	VLD1 (R13),V4.S[1]
-	CMP $19,R0
-	BLT end117
-	ADD $72,R5,R13
-	VLD1 (R13),V4.S[2]
-	CMP $20,R0
-	BLT end117
-	ADD $76,R5,R13
-	VLD1 (R13),V4.S[3]
+CMP $33,R0
+BGE longer2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R12),F4
+CMP $17,R0
+BLT end117
+ADD $64,R5,R13
+VLD1 (R13),V4.S[0]
+CMP $18,R0
+BLT end117
+ADD $68,R5,R13
+VLD1 (R13),V4.S[1]
+CMP $19,R0
+BLT end117
+ADD $72,R5,R13
+VLD1 (R13),V4.S[2]
+CMP $20,R0
+BLT end117
+ADD $76,R5,R13
+VLD1 (R13),V4.S[3]
+
 end117:
-	FMOVQ 0(R12),F5
-	CMP $21,R0
-	BLT end135
-	ADD $80,R5,R13
-	VLD1 (R13),V5.S[0]
-	CMP $22,R0
-	BLT end135
-	ADD $84,R5,R13
-	VLD1 (R13),V5.S[1]
-	CMP $23,R0
-	BLT end135
-	ADD $88,R5,R13
-	VLD1 (R13),V5.S[2]
-	CMP $24,R0
-	BLT end135
-	ADD $92,R5,R13
-	VLD1 (R13),V5.S[3]
+FMOVQ 0(R12),F5
+CMP $21,R0
+BLT end135
+ADD $80,R5,R13
+VLD1 (R13),V5.S[0]
+CMP $22,R0
+BLT end135
+ADD $84,R5,R13
+VLD1 (R13),V5.S[1]
+CMP $23,R0
+BLT end135
+ADD $88,R5,R13
+VLD1 (R13),V5.S[2]
+CMP $24,R0
+BLT end135
+ADD $92,R5,R13
+VLD1 (R13),V5.S[3]
+
 end135:
-	FMOVQ 0(R12),F6
-	CMP $25,R0
-	BLT end153
-	ADD $96,R5,R13
-	VLD1 (R13),V6.S[0]
-	CMP $26,R0
-	BLT end153
-	ADD $100,R5,R13
-	VLD1 (R13),V6.S[1]
-	CMP $27,R0
-	BLT end153
-	ADD $104,R5,R13
-	VLD1 (R13),V6.S[2]
-	CMP $28,R0
-	BLT end153
-	ADD $108,R5,R13
-	VLD1 (R13),V6.S[3]
+FMOVQ 0(R12),F6
+CMP $25,R0
+BLT end153
+ADD $96,R5,R13
+VLD1 (R13),V6.S[0]
+CMP $26,R0
+BLT end153
+ADD $100,R5,R13
+VLD1 (R13),V6.S[1]
+CMP $27,R0
+BLT end153
+ADD $104,R5,R13
+VLD1 (R13),V6.S[2]
+CMP $28,R0
+BLT end153
+ADD $108,R5,R13
+VLD1 (R13),V6.S[3]
+
 end153:
-	FMOVQ 0(R12),F7
-	CMP $29,R0
-	BLT end171
-	ADD $112,R5,R13
-	VLD1 (R13),V7.S[0]
-	CMP $30,R0
-	BLT end171
-	ADD $116,R5,R13
-	VLD1 (R13),V7.S[1]
-	CMP $31,R0
-	BLT end171
-	ADD $120,R5,R13
-	VLD1 (R13),V7.S[2]
-	CMP $32,R0
-	BLT end171
-	ADD $124,R5,R13
-	VLD1 (R13),V7.S[3]
+FMOVQ 0(R12),F7
+CMP $29,R0
+BLT end171
+ADD $112,R5,R13
+VLD1 (R13),V7.S[0]
+CMP $30,R0
+BLT end171
+ADD $116,R5,R13
+VLD1 (R13),V7.S[1]
+CMP $31,R0
+BLT end171
+ADD $120,R5,R13
+VLD1 (R13),V7.S[2]
+CMP $32,R0
+BLT end171
+ADD $124,R5,R13
+VLD1 (R13),V7.S[3]
+
 end171:
-	fadd_4s(0,0,4)
-	fadd_4s(1,1,5)
-	fadd_4s(2,2,6)
-	fadd_4s(3,3,7)
-	FMOVQ 0(R12),F4
-	fadd_4s(0,0,4)
-	fadd_4s(1,1,4)
-	fadd_4s(2,2,4)
-	fadd_4s(3,3,4)
-	FMOVQ 16(R12),F4
-	VTBL V4.B16,[V0.B16],V5.B16
-	VTBL V4.B16,[V1.B16],V6.B16
-	VTBL V4.B16,[V2.B16],V7.B16
-	VTBL V4.B16,[V3.B16],V4.B16
-	fadd_4s(0,0,5)
-	fadd_4s(1,1,6)
-	fadd_4s(2,2,7)
-	fadd_4s(3,3,4)
-	FMOVQ 32(R12),F4
-	VTBL V4.B16,[V0.B16],V5.B16
-	VTBL V4.B16,[V1.B16],V6.B16
-	VTBL V4.B16,[V2.B16],V7.B16
-	VTBL V4.B16,[V3.B16],V4.B16
-	fadd_4s(0,0,5)
-	fadd_4s(1,1,6)
-	fadd_4s(2,2,7)
-	fadd_4s(3,3,4)
-	fadd_4s(0,0,1)
-	fadd_4s(1,2,3)
-	fadd_4s(0,0,1)
-	fcmeq_4s(1,0,0)
-	FMOVQ 48(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+fadd_4s(0,0,4)
+fadd_4s(1,1,5)
+fadd_4s(2,2,6)
+fadd_4s(3,3,7)
+FMOVQ 0(R12),F4
+fadd_4s(0,0,4)
+fadd_4s(1,1,4)
+fadd_4s(2,2,4)
+fadd_4s(3,3,4)
+FMOVQ 16(R12),F4
+VTBL V4.B16,[V0.B16],V5.B16
+VTBL V4.B16,[V1.B16],V6.B16
+VTBL V4.B16,[V2.B16],V7.B16
+VTBL V4.B16,[V3.B16],V4.B16
+fadd_4s(0,0,5)
+fadd_4s(1,1,6)
+fadd_4s(2,2,7)
+fadd_4s(3,3,4)
+FMOVQ 32(R12),F4
+VTBL V4.B16,[V0.B16],V5.B16
+VTBL V4.B16,[V1.B16],V6.B16
+VTBL V4.B16,[V2.B16],V7.B16
+VTBL V4.B16,[V3.B16],V4.B16
+fadd_4s(0,0,5)
+fadd_4s(1,1,6)
+fadd_4s(2,2,7)
+fadd_4s(3,3,4)
+fadd_4s(0,0,1)
+fadd_4s(1,2,3)
+fadd_4s(0,0,1)
+fcmeq_4s(1,0,0)
+FMOVQ 48(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
+
 longer2:
-	CMP $49,R0
-	BGE longer3
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	fadd_4s(0,0,4)
-	fadd_4s(1,1,5)
-	fadd_4s(2,2,6)
-	fadd_4s(3,3,7)
-	FMOVQ 0(R12),F4
-	CMP $33,R0
-	BLT end239
-	ADD $128,R5,R13
-	VLD1 (R13),V4.S[0]
-	CMP $34,R0
-	BLT end239
-	ADD $132,R5,R13
-	VLD1 (R13),V4.S[1]
-	CMP $35,R0
-	BLT end239
-	ADD $136,R5,R13
-	VLD1 (R13),V4.S[2]
-	CMP $36,R0
-	BLT end239
-	ADD $140,R5,R13
-	VLD1 (R13),V4.S[3]
+CMP $49,R0
+BGE longer3
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+fadd_4s(0,0,4)
+fadd_4s(1,1,5)
+fadd_4s(2,2,6)
+fadd_4s(3,3,7)
+FMOVQ 0(R12),F4
+CMP $33,R0
+BLT end239
+ADD $128,R5,R13
+VLD1 (R13),V4.S[0]
+CMP $34,R0
+BLT end239
+ADD $132,R5,R13
+VLD1 (R13),V4.S[1]
+CMP $35,R0
+BLT end239
+ADD $136,R5,R13
+VLD1 (R13),V4.S[2]
+CMP $36,R0
+BLT end239
+ADD $140,R5,R13
+VLD1 (R13),V4.S[3]
+
 end239:
-	FMOVQ 0(R12),F5
-	CMP $37,R0
-	BLT end257
-	ADD $144,R5,R13
-	VLD1 (R13),V5.S[0]
-	CMP $38,R0
-	BLT end257
-	ADD $148,R5,R13
-	VLD1 (R13),V5.S[1]
-	CMP $39,R0
-	BLT end257
-	ADD $152,R5,R13
-	VLD1 (R13),V5.S[2]
-	CMP $40,R0
-	BLT end257
-	ADD $156,R5,R13
-	VLD1 (R13),V5.S[3]
+FMOVQ 0(R12),F5
+CMP $37,R0
+BLT end257
+ADD $144,R5,R13
+VLD1 (R13),V5.S[0]
+CMP $38,R0
+BLT end257
+ADD $148,R5,R13
+VLD1 (R13),V5.S[1]
+CMP $39,R0
+BLT end257
+ADD $152,R5,R13
+VLD1 (R13),V5.S[2]
+CMP $40,R0
+BLT end257
+ADD $156,R5,R13
+VLD1 (R13),V5.S[3]
+
 end257:
-	FMOVQ 0(R12),F6
-	CMP $41,R0
-	BLT end275
-	ADD $160,R5,R13
-	VLD1 (R13),V6.S[0]
-	CMP $42,R0
-	BLT end275
-	ADD $164,R5,R13
-	VLD1 (R13),V6.S[1]
-	CMP $43,R0
-	BLT end275
-	ADD $168,R5,R13
-	VLD1 (R13),V6.S[2]
-	CMP $44,R0
-	BLT end275
-	ADD $172,R5,R13
-	VLD1 (R13),V6.S[3]
+FMOVQ 0(R12),F6
+CMP $41,R0
+BLT end275
+ADD $160,R5,R13
+VLD1 (R13),V6.S[0]
+CMP $42,R0
+BLT end275
+ADD $164,R5,R13
+VLD1 (R13),V6.S[1]
+CMP $43,R0
+BLT end275
+ADD $168,R5,R13
+VLD1 (R13),V6.S[2]
+CMP $44,R0
+BLT end275
+ADD $172,R5,R13
+VLD1 (R13),V6.S[3]
+
 end275:
-	FMOVQ 0(R12),F7
-	CMP $45,R0
-	BLT end293
-	ADD $176,R5,R13
-	VLD1 (R13),V7.S[0]
-	CMP $46,R0
-	BLT end293
-	ADD $180,R5,R13
-	VLD1 (R13),V7.S[1]
-	CMP $47,R0
-	BLT end293
-	ADD $184,R5,R13
-	VLD1 (R13),V7.S[2]
-	CMP $48,R0
-	BLT end293
-	ADD $188,R5,R13
-	VLD1 (R13),V7.S[3]
+FMOVQ 0(R12),F7
+CMP $45,R0
+BLT end293
+ADD $176,R5,R13
+VLD1 (R13),V7.S[0]
+CMP $46,R0
+BLT end293
+ADD $180,R5,R13
+VLD1 (R13),V7.S[1]
+CMP $47,R0
+BLT end293
+ADD $184,R5,R13
+VLD1 (R13),V7.S[2]
+CMP $48,R0
+BLT end293
+ADD $188,R5,R13
+VLD1 (R13),V7.S[3]
+
 end293:
-	FMOVQ 0(R12),F8
-	fadd_4s(4,4,8)
-	fadd_4s(5,5,8)
-	fadd_4s(6,6,8)
-	fadd_4s(7,7,8)
-	fadd_4s(0,0,4)
-	fadd_4s(1,1,5)
-	fadd_4s(2,2,6)
-	fadd_4s(3,3,7)
-	FMOVQ 16(R12),F4
-	VTBL V4.B16,[V0.B16],V5.B16
-	VTBL V4.B16,[V1.B16],V6.B16
-	VTBL V4.B16,[V2.B16],V7.B16
-	VTBL V4.B16,[V3.B16],V4.B16
-	fadd_4s(0,0,5)
-	fadd_4s(1,1,6)
-	fadd_4s(2,2,7)
-	fadd_4s(3,3,4)
-	FMOVQ 32(R12),F4
-	VTBL V4.B16,[V0.B16],V5.B16
-	VTBL V4.B16,[V1.B16],V6.B16
-	VTBL V4.B16,[V2.B16],V7.B16
-	VTBL V4.B16,[V3.B16],V4.B16
-	fadd_4s(0,0,5)
-	fadd_4s(1,1,6)
-	fadd_4s(2,2,7)
-	fadd_4s(3,3,4)
-	fadd_4s(0,0,1)
-	fadd_4s(1,2,3)
-	fadd_4s(0,0,1)
-	fcmeq_4s(1,0,0)
-	FMOVQ 48(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+FMOVQ 0(R12),F8
+fadd_4s(4,4,8)
+fadd_4s(5,5,8)
+fadd_4s(6,6,8)
+fadd_4s(7,7,8)
+fadd_4s(0,0,4)
+fadd_4s(1,1,5)
+fadd_4s(2,2,6)
+fadd_4s(3,3,7)
+FMOVQ 16(R12),F4
+VTBL V4.B16,[V0.B16],V5.B16
+VTBL V4.B16,[V1.B16],V6.B16
+VTBL V4.B16,[V2.B16],V7.B16
+VTBL V4.B16,[V3.B16],V4.B16
+fadd_4s(0,0,5)
+fadd_4s(1,1,6)
+fadd_4s(2,2,7)
+fadd_4s(3,3,4)
+FMOVQ 32(R12),F4
+VTBL V4.B16,[V0.B16],V5.B16
+VTBL V4.B16,[V1.B16],V6.B16
+VTBL V4.B16,[V2.B16],V7.B16
+VTBL V4.B16,[V3.B16],V4.B16
+fadd_4s(0,0,5)
+fadd_4s(1,1,6)
+fadd_4s(2,2,7)
+fadd_4s(3,3,4)
+fadd_4s(0,0,1)
+fadd_4s(1,2,3)
+fadd_4s(0,0,1)
+fcmeq_4s(1,0,0)
+FMOVQ 48(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
+
 longer3:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	fadd_4s(0,0,4)
-	fadd_4s(1,1,5)
-	fadd_4s(2,2,6)
-	fadd_4s(3,3,7)
-	FMOVQ 128(R5),F4
-	FMOVQ 144(R5),F5
-	FMOVQ 160(R5),F6
-	FMOVQ 176(R5),F7
-	FMOVQ 0(R12),F8
-	CMP $49,R0
-	BLT end363
-	ADD $192,R5,R13
-	VLD1 (R13),V8.S[0]
-	CMP $50,R0
-	BLT end363
-	ADD $196,R5,R13
-	VLD1 (R13),V8.S[1]
-	CMP $51,R0
-	BLT end363
-	ADD $200,R5,R13
-	VLD1 (R13),V8.S[2]
-	CMP $52,R0
-	BLT end363
-	ADD $204,R5,R13
-	VLD1 (R13),V8.S[3]
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+fadd_4s(0,0,4)
+fadd_4s(1,1,5)
+fadd_4s(2,2,6)
+fadd_4s(3,3,7)
+FMOVQ 128(R5),F4
+FMOVQ 144(R5),F5
+FMOVQ 160(R5),F6
+FMOVQ 176(R5),F7
+FMOVQ 0(R12),F8
+CMP $49,R0
+BLT end363
+ADD $192,R5,R13
+VLD1 (R13),V8.S[0]
+CMP $50,R0
+BLT end363
+ADD $196,R5,R13
+VLD1 (R13),V8.S[1]
+CMP $51,R0
+BLT end363
+ADD $200,R5,R13
+VLD1 (R13),V8.S[2]
+CMP $52,R0
+BLT end363
+ADD $204,R5,R13
+VLD1 (R13),V8.S[3]
+
 end363:
-	FMOVQ 0(R12),F9
-	CMP $53,R0
-	BLT end381
-	ADD $208,R5,R13
-	VLD1 (R13),V9.S[0]
-	CMP $54,R0
-	BLT end381
-	ADD $212,R5,R13
-	VLD1 (R13),V9.S[1]
-	CMP $55,R0
-	BLT end381
-	ADD $216,R5,R13
-	VLD1 (R13),V9.S[2]
-	CMP $56,R0
-	BLT end381
-	ADD $220,R5,R13
-	VLD1 (R13),V9.S[3]
+FMOVQ 0(R12),F9
+CMP $53,R0
+BLT end381
+ADD $208,R5,R13
+VLD1 (R13),V9.S[0]
+CMP $54,R0
+BLT end381
+ADD $212,R5,R13
+VLD1 (R13),V9.S[1]
+CMP $55,R0
+BLT end381
+ADD $216,R5,R13
+VLD1 (R13),V9.S[2]
+CMP $56,R0
+BLT end381
+ADD $220,R5,R13
+VLD1 (R13),V9.S[3]
+
 end381:
-	FMOVQ 0(R12),F10
-	CMP $57,R0
-	BLT end399
-	ADD $224,R5,R13
-	VLD1 (R13),V10.S[0]
-	CMP $58,R0
-	BLT end399
-	ADD $228,R5,R13
-	VLD1 (R13),V10.S[1]
-	CMP $59,R0
-	BLT end399
-	ADD $232,R5,R13
-	VLD1 (R13),V10.S[2]
-	CMP $60,R0
-	BLT end399
-	ADD $236,R5,R13
-	VLD1 (R13),V10.S[3]
+FMOVQ 0(R12),F10
+CMP $57,R0
+BLT end399
+ADD $224,R5,R13
+VLD1 (R13),V10.S[0]
+CMP $58,R0
+BLT end399
+ADD $228,R5,R13
+VLD1 (R13),V10.S[1]
+CMP $59,R0
+BLT end399
+ADD $232,R5,R13
+VLD1 (R13),V10.S[2]
+CMP $60,R0
+BLT end399
+ADD $236,R5,R13
+VLD1 (R13),V10.S[3]
+
 end399:
-	FMOVQ 0(R12),F11
-	CMP $61,R0
-	BLT end417
-	ADD $240,R5,R13
-	VLD1 (R13),V11.S[0]
-	CMP $62,R0
-	BLT end417
-	ADD $244,R5,R13
-	VLD1 (R13),V11.S[1]
-	CMP $63,R0
-	BLT end417
-	ADD $248,R5,R13
-	VLD1 (R13),V11.S[2]
-	CMP $64,R0
-	BLT end417
-	ADD $252,R5,R13
-	VLD1 (R13),V11.S[3]
+FMOVQ 0(R12),F11
+CMP $61,R0
+BLT end417
+ADD $240,R5,R13
+VLD1 (R13),V11.S[0]
+CMP $62,R0
+BLT end417
+ADD $244,R5,R13
+VLD1 (R13),V11.S[1]
+CMP $63,R0
+BLT end417
+ADD $248,R5,R13
+VLD1 (R13),V11.S[2]
+CMP $64,R0
+BLT end417
+ADD $252,R5,R13
+VLD1 (R13),V11.S[3]
+
 end417:
-	fadd_4s(4,4,8)
-	fadd_4s(5,5,9)
-	fadd_4s(6,6,10)
-	fadd_4s(7,7,11)
-	fadd_4s(0,0,4)
-	fadd_4s(1,1,5)
-	fadd_4s(2,2,6)
-	fadd_4s(3,3,7)
-	FMOVQ 16(R12),F4
-	VTBL V4.B16,[V0.B16],V5.B16
-	VTBL V4.B16,[V1.B16],V6.B16
-	VTBL V4.B16,[V2.B16],V7.B16
-	VTBL V4.B16,[V3.B16],V4.B16
-	fadd_4s(0,0,5)
-	fadd_4s(1,1,6)
-	fadd_4s(2,2,7)
-	fadd_4s(3,3,4)
-	FMOVQ 32(R12),F4
-	VTBL V4.B16,[V0.B16],V5.B16
-	VTBL V4.B16,[V1.B16],V6.B16
-	VTBL V4.B16,[V2.B16],V7.B16
-	VTBL V4.B16,[V3.B16],V4.B16
-	fadd_4s(0,0,5)
-	fadd_4s(1,1,6)
-	fadd_4s(2,2,7)
-	fadd_4s(3,3,4)
-	fadd_4s(0,0,1)
-	fadd_4s(1,2,3)
-	fadd_4s(0,0,1)
-	fcmeq_4s(1,0,0)
-	FMOVQ 48(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+fadd_4s(4,4,8)
+fadd_4s(5,5,9)
+fadd_4s(6,6,10)
+fadd_4s(7,7,11)
+fadd_4s(0,0,4)
+fadd_4s(1,1,5)
+fadd_4s(2,2,6)
+fadd_4s(3,3,7)
+FMOVQ 16(R12),F4
+VTBL V4.B16,[V0.B16],V5.B16
+VTBL V4.B16,[V1.B16],V6.B16
+VTBL V4.B16,[V2.B16],V7.B16
+VTBL V4.B16,[V3.B16],V4.B16
+fadd_4s(0,0,5)
+fadd_4s(1,1,6)
+fadd_4s(2,2,7)
+fadd_4s(3,3,4)
+FMOVQ 32(R12),F4
+VTBL V4.B16,[V0.B16],V5.B16
+VTBL V4.B16,[V1.B16],V6.B16
+VTBL V4.B16,[V2.B16],V7.B16
+VTBL V4.B16,[V3.B16],V4.B16
+fadd_4s(0,0,5)
+fadd_4s(1,1,6)
+fadd_4s(2,2,7)
+fadd_4s(3,3,4)
+fadd_4s(0,0,1)
+fadd_4s(1,2,3)
+fadd_4s(0,0,1)
+fcmeq_4s(1,0,0)
+FMOVQ 48(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
 
 #define SYMBOL SumF32Short<>
 FOUR(0,0x8000000080000000,0x8000000080000000,0x302010007060504,0xb0a09080f0e0d0c)
@@ -13457,586 +13919,621 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·SumF64ShortNEON(SB),$0-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	MOVD $SumF64Short<>(SB),R12
-	CMP $17,R0
-	BGE longer1
-	FMOVQ 0(R12),F0
-	CMP $1,R0
-	BLT end3
-	ADD $0,R5,R13
-	VLD1 (R13),V0.D[0]
-	CMP $2,R0
-	BLT end3
-	ADD $8,R5,R13
-	VLD1 (R13),V0.D[1]
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+MOVD $SumF64Short<>(SB),R12
+CMP $17,R0
+BGE longer1
+FMOVQ 0(R12),F0
+CMP $1,R0
+BLT end3
+ADD $0,R5,R13
+VLD1 (R13),V0.D[0]
+CMP $2,R0
+BLT end3
+ADD $8,R5,R13
+VLD1 (R13),V0.D[1]
+
 end3:
-	FMOVQ 0(R12),F1
-	CMP $3,R0
-	BLT end13
-	ADD $16,R5,R13
-	VLD1 (R13),V1.D[0]
-	CMP $4,R0
-	BLT end13
-	ADD $24,R5,R13
-	VLD1 (R13),V1.D[1]
+FMOVQ 0(R12),F1
+CMP $3,R0
+BLT end13
+ADD $16,R5,R13
+VLD1 (R13),V1.D[0]
+CMP $4,R0
+BLT end13
+ADD $24,R5,R13
+VLD1 (R13),V1.D[1]
+
 end13:
-	FMOVQ 0(R12),F2
-	CMP $5,R0
-	BLT end23
-	ADD $32,R5,R13
-	VLD1 (R13),V2.D[0]
-	CMP $6,R0
-	BLT end23
-	ADD $40,R5,R13
-	VLD1 (R13),V2.D[1]
+FMOVQ 0(R12),F2
+CMP $5,R0
+BLT end23
+ADD $32,R5,R13
+VLD1 (R13),V2.D[0]
+CMP $6,R0
+BLT end23
+ADD $40,R5,R13
+VLD1 (R13),V2.D[1]
+
 end23:
-	FMOVQ 0(R12),F3
-	CMP $7,R0
-	BLT end33
-	ADD $48,R5,R13
-	VLD1 (R13),V3.D[0]
-	CMP $8,R0
-	BLT end33
-	ADD $56,R5,R13
-	VLD1 (R13),V3.D[1]
+FMOVQ 0(R12),F3
+CMP $7,R0
+BLT end33
+ADD $48,R5,R13
+VLD1 (R13),V3.D[0]
+CMP $8,R0
+BLT end33
+ADD $56,R5,R13
+VLD1 (R13),V3.D[1]
+
 end33:
-	FMOVQ 0(R12),F4
-	CMP $9,R0
-	BLT end43
-	ADD $64,R5,R13
-	VLD1 (R13),V4.D[0]
-	CMP $10,R0
-	BLT end43
-	ADD $72,R5,R13
-	VLD1 (R13),V4.D[1]
+FMOVQ 0(R12),F4
+CMP $9,R0
+BLT end43
+ADD $64,R5,R13
+VLD1 (R13),V4.D[0]
+CMP $10,R0
+BLT end43
+ADD $72,R5,R13
+VLD1 (R13),V4.D[1]
+
 end43:
-	FMOVQ 0(R12),F5
-	CMP $11,R0
-	BLT end53
-	ADD $80,R5,R13
-	VLD1 (R13),V5.D[0]
-	CMP $12,R0
-	BLT end53
-	ADD $88,R5,R13
-	VLD1 (R13),V5.D[1]
+FMOVQ 0(R12),F5
+CMP $11,R0
+BLT end53
+ADD $80,R5,R13
+VLD1 (R13),V5.D[0]
+CMP $12,R0
+BLT end53
+ADD $88,R5,R13
+VLD1 (R13),V5.D[1]
+
 end53:
-	FMOVQ 0(R12),F6
-	CMP $13,R0
-	BLT end63
-	ADD $96,R5,R13
-	VLD1 (R13),V6.D[0]
-	CMP $14,R0
-	BLT end63
-	ADD $104,R5,R13
-	VLD1 (R13),V6.D[1]
+FMOVQ 0(R12),F6
+CMP $13,R0
+BLT end63
+ADD $96,R5,R13
+VLD1 (R13),V6.D[0]
+CMP $14,R0
+BLT end63
+ADD $104,R5,R13
+VLD1 (R13),V6.D[1]
+
 end63:
-	FMOVQ 0(R12),F7
-	CMP $15,R0
-	BLT end73
-	ADD $112,R5,R13
-	VLD1 (R13),V7.D[0]
-	CMP $16,R0
-	BLT end73
-	ADD $120,R5,R13
-	VLD1 (R13),V7.D[1]
+FMOVQ 0(R12),F7
+CMP $15,R0
+BLT end73
+ADD $112,R5,R13
+VLD1 (R13),V7.D[0]
+CMP $16,R0
+BLT end73
+ADD $120,R5,R13
+VLD1 (R13),V7.D[1]
+
 end73:
-	FMOVQ 0(R12),F8
-	fadd_2d(0,0,8)
-	fadd_2d(1,1,8)
-	fadd_2d(2,2,8)
-	fadd_2d(3,3,8)
-	fadd_2d(4,4,8)
-	fadd_2d(5,5,8)
-	fadd_2d(6,6,8)
-	fadd_2d(7,7,8)
-	fadd_2d(0,0,8)
-	fadd_2d(1,1,8)
-	fadd_2d(2,2,8)
-	fadd_2d(3,3,8)
-	fadd_2d(4,4,8)
-	fadd_2d(5,5,8)
-	fadd_2d(6,6,8)
-	fadd_2d(7,7,8)
-	FMOVQ 16(R12),F8
-	VTBL V8.B16,[V0.B16],V9.B16
-	VTBL V8.B16,[V1.B16],V10.B16
-	VTBL V8.B16,[V2.B16],V11.B16
-	VTBL V8.B16,[V3.B16],V12.B16
-	VTBL V8.B16,[V4.B16],V13.B16
-	VTBL V8.B16,[V5.B16],V14.B16
-	VTBL V8.B16,[V6.B16],V15.B16
-	VTBL V8.B16,[V7.B16],V8.B16
-	fadd_2d(0,0,9)
-	fadd_2d(1,1,10)
-	fadd_2d(2,2,11)
-	fadd_2d(3,3,12)
-	fadd_2d(4,4,13)
-	fadd_2d(5,5,14)
-	fadd_2d(6,6,15)
-	fadd_2d(7,7,8)
-	fadd_2d(0,0,1)
-	fadd_2d(1,2,3)
-	fadd_2d(2,4,5)
-	fadd_2d(3,6,7)
-	fadd_2d(0,0,1)
-	fadd_2d(1,2,3)
-	fadd_2d(0,0,1)
-	fcmeq_2d(1,0,0)
-	FMOVQ 32(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+FMOVQ 0(R12),F8
+fadd_2d(0,0,8)
+fadd_2d(1,1,8)
+fadd_2d(2,2,8)
+fadd_2d(3,3,8)
+fadd_2d(4,4,8)
+fadd_2d(5,5,8)
+fadd_2d(6,6,8)
+fadd_2d(7,7,8)
+fadd_2d(0,0,8)
+fadd_2d(1,1,8)
+fadd_2d(2,2,8)
+fadd_2d(3,3,8)
+fadd_2d(4,4,8)
+fadd_2d(5,5,8)
+fadd_2d(6,6,8)
+fadd_2d(7,7,8)
+FMOVQ 16(R12),F8
+VTBL V8.B16,[V0.B16],V9.B16
+VTBL V8.B16,[V1.B16],V10.B16
+VTBL V8.B16,[V2.B16],V11.B16
+VTBL V8.B16,[V3.B16],V12.B16
+VTBL V8.B16,[V4.B16],V13.B16
+VTBL V8.B16,[V5.B16],V14.B16
+VTBL V8.B16,[V6.B16],V15.B16
+VTBL V8.B16,[V7.B16],V8.B16
+fadd_2d(0,0,9)
+fadd_2d(1,1,10)
+fadd_2d(2,2,11)
+fadd_2d(3,3,12)
+fadd_2d(4,4,13)
+fadd_2d(5,5,14)
+fadd_2d(6,6,15)
+fadd_2d(7,7,8)
+fadd_2d(0,0,1)
+fadd_2d(1,2,3)
+fadd_2d(2,4,5)
+fadd_2d(3,6,7)
+fadd_2d(0,0,1)
+fadd_2d(1,2,3)
+fadd_2d(0,0,1)
+fcmeq_2d(1,0,0)
+FMOVQ 32(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
+
 longer1:
-	CMP $33,R0
-	BGE longer2
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	FMOVQ 0(R12),F8
-	CMP $17,R0
-	BLT end140
-	ADD $128,R5,R13
-	VLD1 (R13),V8.D[0]
-	CMP $18,R0
-	BLT end140
-	ADD $136,R5,R13
-	VLD1 (R13),V8.D[1]
+CMP $33,R0
+BGE longer2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+FMOVQ 0(R12),F8
+CMP $17,R0
+BLT end140
+ADD $128,R5,R13
+VLD1 (R13),V8.D[0]
+CMP $18,R0
+BLT end140
+ADD $136,R5,R13
+VLD1 (R13),V8.D[1]
+
 end140:
-	FMOVQ 0(R12),F9
-	CMP $19,R0
-	BLT end150
-	ADD $144,R5,R13
-	VLD1 (R13),V9.D[0]
-	CMP $20,R0
-	BLT end150
-	ADD $152,R5,R13
-	VLD1 (R13),V9.D[1]
+FMOVQ 0(R12),F9
+CMP $19,R0
+BLT end150
+ADD $144,R5,R13
+VLD1 (R13),V9.D[0]
+CMP $20,R0
+BLT end150
+ADD $152,R5,R13
+VLD1 (R13),V9.D[1]
+
 end150:
-	FMOVQ 0(R12),F10
-	CMP $21,R0
-	BLT end160
-	ADD $160,R5,R13
-	VLD1 (R13),V10.D[0]
-	CMP $22,R0
-	BLT end160
-	ADD $168,R5,R13
-	VLD1 (R13),V10.D[1]
+FMOVQ 0(R12),F10
+CMP $21,R0
+BLT end160
+ADD $160,R5,R13
+VLD1 (R13),V10.D[0]
+CMP $22,R0
+BLT end160
+ADD $168,R5,R13
+VLD1 (R13),V10.D[1]
+
 end160:
-	FMOVQ 0(R12),F11
-	CMP $23,R0
-	BLT end170
-	ADD $176,R5,R13
-	VLD1 (R13),V11.D[0]
-	CMP $24,R0
-	BLT end170
-	ADD $184,R5,R13
-	VLD1 (R13),V11.D[1]
+FMOVQ 0(R12),F11
+CMP $23,R0
+BLT end170
+ADD $176,R5,R13
+VLD1 (R13),V11.D[0]
+CMP $24,R0
+BLT end170
+ADD $184,R5,R13
+VLD1 (R13),V11.D[1]
+
 end170:
-	FMOVQ 0(R12),F12
-	CMP $25,R0
-	BLT end180
-	ADD $192,R5,R13
-	VLD1 (R13),V12.D[0]
-	CMP $26,R0
-	BLT end180
-	ADD $200,R5,R13
-	VLD1 (R13),V12.D[1]
+FMOVQ 0(R12),F12
+CMP $25,R0
+BLT end180
+ADD $192,R5,R13
+VLD1 (R13),V12.D[0]
+CMP $26,R0
+BLT end180
+ADD $200,R5,R13
+VLD1 (R13),V12.D[1]
+
 end180:
-	FMOVQ 0(R12),F13
-	CMP $27,R0
-	BLT end190
-	ADD $208,R5,R13
-	VLD1 (R13),V13.D[0]
-	CMP $28,R0
-	BLT end190
-	ADD $216,R5,R13
-	VLD1 (R13),V13.D[1]
+FMOVQ 0(R12),F13
+CMP $27,R0
+BLT end190
+ADD $208,R5,R13
+VLD1 (R13),V13.D[0]
+CMP $28,R0
+BLT end190
+ADD $216,R5,R13
+VLD1 (R13),V13.D[1]
+
 end190:
-	FMOVQ 0(R12),F14
-	CMP $29,R0
-	BLT end200
-	ADD $224,R5,R13
-	VLD1 (R13),V14.D[0]
-	CMP $30,R0
-	BLT end200
-	ADD $232,R5,R13
-	VLD1 (R13),V14.D[1]
+FMOVQ 0(R12),F14
+CMP $29,R0
+BLT end200
+ADD $224,R5,R13
+VLD1 (R13),V14.D[0]
+CMP $30,R0
+BLT end200
+ADD $232,R5,R13
+VLD1 (R13),V14.D[1]
+
 end200:
-	FMOVQ 0(R12),F15
-	CMP $31,R0
-	BLT end210
-	ADD $240,R5,R13
-	VLD1 (R13),V15.D[0]
-	CMP $32,R0
-	BLT end210
-	ADD $248,R5,R13
-	VLD1 (R13),V15.D[1]
+FMOVQ 0(R12),F15
+CMP $31,R0
+BLT end210
+ADD $240,R5,R13
+VLD1 (R13),V15.D[0]
+CMP $32,R0
+BLT end210
+ADD $248,R5,R13
+VLD1 (R13),V15.D[1]
+
 end210:
-	fadd_2d(0,0,8)
-	fadd_2d(1,1,9)
-	fadd_2d(2,2,10)
-	fadd_2d(3,3,11)
-	fadd_2d(4,4,12)
-	fadd_2d(5,5,13)
-	fadd_2d(6,6,14)
-	fadd_2d(7,7,15)
-	FMOVQ 0(R12),F8
-	fadd_2d(0,0,8)
-	fadd_2d(1,1,8)
-	fadd_2d(2,2,8)
-	fadd_2d(3,3,8)
-	fadd_2d(4,4,8)
-	fadd_2d(5,5,8)
-	fadd_2d(6,6,8)
-	fadd_2d(7,7,8)
-	FMOVQ 16(R12),F8
-	VTBL V8.B16,[V0.B16],V9.B16
-	VTBL V8.B16,[V1.B16],V10.B16
-	VTBL V8.B16,[V2.B16],V11.B16
-	VTBL V8.B16,[V3.B16],V12.B16
-	VTBL V8.B16,[V4.B16],V13.B16
-	VTBL V8.B16,[V5.B16],V14.B16
-	VTBL V8.B16,[V6.B16],V15.B16
-	VTBL V8.B16,[V7.B16],V8.B16
-	fadd_2d(0,0,9)
-	fadd_2d(1,1,10)
-	fadd_2d(2,2,11)
-	fadd_2d(3,3,12)
-	fadd_2d(4,4,13)
-	fadd_2d(5,5,14)
-	fadd_2d(6,6,15)
-	fadd_2d(7,7,8)
-	fadd_2d(0,0,1)
-	fadd_2d(1,2,3)
-	fadd_2d(2,4,5)
-	fadd_2d(3,6,7)
-	fadd_2d(0,0,1)
-	fadd_2d(1,2,3)
-	fadd_2d(0,0,1)
-	fcmeq_2d(1,0,0)
-	FMOVQ 32(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+fadd_2d(0,0,8)
+fadd_2d(1,1,9)
+fadd_2d(2,2,10)
+fadd_2d(3,3,11)
+fadd_2d(4,4,12)
+fadd_2d(5,5,13)
+fadd_2d(6,6,14)
+fadd_2d(7,7,15)
+FMOVQ 0(R12),F8
+fadd_2d(0,0,8)
+fadd_2d(1,1,8)
+fadd_2d(2,2,8)
+fadd_2d(3,3,8)
+fadd_2d(4,4,8)
+fadd_2d(5,5,8)
+fadd_2d(6,6,8)
+fadd_2d(7,7,8)
+FMOVQ 16(R12),F8
+VTBL V8.B16,[V0.B16],V9.B16
+VTBL V8.B16,[V1.B16],V10.B16
+VTBL V8.B16,[V2.B16],V11.B16
+VTBL V8.B16,[V3.B16],V12.B16
+VTBL V8.B16,[V4.B16],V13.B16
+VTBL V8.B16,[V5.B16],V14.B16
+VTBL V8.B16,[V6.B16],V15.B16
+VTBL V8.B16,[V7.B16],V8.B16
+fadd_2d(0,0,9)
+fadd_2d(1,1,10)
+fadd_2d(2,2,11)
+fadd_2d(3,3,12)
+fadd_2d(4,4,13)
+fadd_2d(5,5,14)
+fadd_2d(6,6,15)
+fadd_2d(7,7,8)
+fadd_2d(0,0,1)
+fadd_2d(1,2,3)
+fadd_2d(2,4,5)
+fadd_2d(3,6,7)
+fadd_2d(0,0,1)
+fadd_2d(1,2,3)
+fadd_2d(0,0,1)
+fcmeq_2d(1,0,0)
+FMOVQ 32(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
+
 longer2:
-	CMP $49,R0
-	BGE longer3
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	FMOVQ 128(R5),F8
-	FMOVQ 144(R5),F9
-	FMOVQ 160(R5),F10
-	FMOVQ 176(R5),F11
-	FMOVQ 192(R5),F12
-	FMOVQ 208(R5),F13
-	FMOVQ 224(R5),F14
-	FMOVQ 240(R5),F15
-	fadd_2d(0,0,8)
-	fadd_2d(1,1,9)
-	fadd_2d(2,2,10)
-	fadd_2d(3,3,11)
-	fadd_2d(4,4,12)
-	fadd_2d(5,5,13)
-	fadd_2d(6,6,14)
-	fadd_2d(7,7,15)
-	FMOVQ 0(R12),F8
-	CMP $33,R0
-	BLT end293
-	ADD $256,R5,R13
-	VLD1 (R13),V8.D[0]
-	CMP $34,R0
-	BLT end293
-	ADD $264,R5,R13
-	VLD1 (R13),V8.D[1]
+CMP $49,R0
+BGE longer3
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+FMOVQ 128(R5),F8
+FMOVQ 144(R5),F9
+FMOVQ 160(R5),F10
+FMOVQ 176(R5),F11
+FMOVQ 192(R5),F12
+FMOVQ 208(R5),F13
+FMOVQ 224(R5),F14
+FMOVQ 240(R5),F15
+fadd_2d(0,0,8)
+fadd_2d(1,1,9)
+fadd_2d(2,2,10)
+fadd_2d(3,3,11)
+fadd_2d(4,4,12)
+fadd_2d(5,5,13)
+fadd_2d(6,6,14)
+fadd_2d(7,7,15)
+FMOVQ 0(R12),F8
+CMP $33,R0
+BLT end293
+ADD $256,R5,R13
+VLD1 (R13),V8.D[0]
+CMP $34,R0
+BLT end293
+ADD $264,R5,R13
+VLD1 (R13),V8.D[1]
+
 end293:
-	FMOVQ 0(R12),F9
-	CMP $35,R0
-	BLT end303
-	ADD $272,R5,R13
-	VLD1 (R13),V9.D[0]
-	CMP $36,R0
-	BLT end303
-	ADD $280,R5,R13
-	VLD1 (R13),V9.D[1]
+FMOVQ 0(R12),F9
+CMP $35,R0
+BLT end303
+ADD $272,R5,R13
+VLD1 (R13),V9.D[0]
+CMP $36,R0
+BLT end303
+ADD $280,R5,R13
+VLD1 (R13),V9.D[1]
+
 end303:
-	FMOVQ 0(R12),F10
-	CMP $37,R0
-	BLT end313
-	ADD $288,R5,R13
-	VLD1 (R13),V10.D[0]
-	CMP $38,R0
-	BLT end313
-	ADD $296,R5,R13
-	VLD1 (R13),V10.D[1]
+FMOVQ 0(R12),F10
+CMP $37,R0
+BLT end313
+ADD $288,R5,R13
+VLD1 (R13),V10.D[0]
+CMP $38,R0
+BLT end313
+ADD $296,R5,R13
+VLD1 (R13),V10.D[1]
+
 end313:
-	FMOVQ 0(R12),F11
-	CMP $39,R0
-	BLT end323
-	ADD $304,R5,R13
-	VLD1 (R13),V11.D[0]
-	CMP $40,R0
-	BLT end323
-	ADD $312,R5,R13
-	VLD1 (R13),V11.D[1]
+FMOVQ 0(R12),F11
+CMP $39,R0
+BLT end323
+ADD $304,R5,R13
+VLD1 (R13),V11.D[0]
+CMP $40,R0
+BLT end323
+ADD $312,R5,R13
+VLD1 (R13),V11.D[1]
+
 end323:
-	FMOVQ 0(R12),F12
-	CMP $41,R0
-	BLT end333
-	ADD $320,R5,R13
-	VLD1 (R13),V12.D[0]
-	CMP $42,R0
-	BLT end333
-	ADD $328,R5,R13
-	VLD1 (R13),V12.D[1]
+FMOVQ 0(R12),F12
+CMP $41,R0
+BLT end333
+ADD $320,R5,R13
+VLD1 (R13),V12.D[0]
+CMP $42,R0
+BLT end333
+ADD $328,R5,R13
+VLD1 (R13),V12.D[1]
+
 end333:
-	FMOVQ 0(R12),F13
-	CMP $43,R0
-	BLT end343
-	ADD $336,R5,R13
-	VLD1 (R13),V13.D[0]
-	CMP $44,R0
-	BLT end343
-	ADD $344,R5,R13
-	VLD1 (R13),V13.D[1]
+FMOVQ 0(R12),F13
+CMP $43,R0
+BLT end343
+ADD $336,R5,R13
+VLD1 (R13),V13.D[0]
+CMP $44,R0
+BLT end343
+ADD $344,R5,R13
+VLD1 (R13),V13.D[1]
+
 end343:
-	FMOVQ 0(R12),F14
-	CMP $45,R0
-	BLT end353
-	ADD $352,R5,R13
-	VLD1 (R13),V14.D[0]
-	CMP $46,R0
-	BLT end353
-	ADD $360,R5,R13
-	VLD1 (R13),V14.D[1]
+FMOVQ 0(R12),F14
+CMP $45,R0
+BLT end353
+ADD $352,R5,R13
+VLD1 (R13),V14.D[0]
+CMP $46,R0
+BLT end353
+ADD $360,R5,R13
+VLD1 (R13),V14.D[1]
+
 end353:
-	FMOVQ 0(R12),F15
-	CMP $47,R0
-	BLT end363
-	ADD $368,R5,R13
-	VLD1 (R13),V15.D[0]
-	CMP $48,R0
-	BLT end363
-	ADD $376,R5,R13
-	VLD1 (R13),V15.D[1]
+FMOVQ 0(R12),F15
+CMP $47,R0
+BLT end363
+ADD $368,R5,R13
+VLD1 (R13),V15.D[0]
+CMP $48,R0
+BLT end363
+ADD $376,R5,R13
+VLD1 (R13),V15.D[1]
+
 end363:
-	FMOVQ 0(R12),F16
-	fadd_2d(8,8,16)
-	fadd_2d(9,9,16)
-	fadd_2d(10,10,16)
-	fadd_2d(11,11,16)
-	fadd_2d(12,12,16)
-	fadd_2d(13,13,16)
-	fadd_2d(14,14,16)
-	fadd_2d(15,15,16)
-	fadd_2d(0,0,8)
-	fadd_2d(1,1,9)
-	fadd_2d(2,2,10)
-	fadd_2d(3,3,11)
-	fadd_2d(4,4,12)
-	fadd_2d(5,5,13)
-	fadd_2d(6,6,14)
-	fadd_2d(7,7,15)
-	FMOVQ 16(R12),F8
-	VTBL V8.B16,[V0.B16],V9.B16
-	VTBL V8.B16,[V1.B16],V10.B16
-	VTBL V8.B16,[V2.B16],V11.B16
-	VTBL V8.B16,[V3.B16],V12.B16
-	VTBL V8.B16,[V4.B16],V13.B16
-	VTBL V8.B16,[V5.B16],V14.B16
-	VTBL V8.B16,[V6.B16],V15.B16
-	VTBL V8.B16,[V7.B16],V8.B16
-	fadd_2d(0,0,9)
-	fadd_2d(1,1,10)
-	fadd_2d(2,2,11)
-	fadd_2d(3,3,12)
-	fadd_2d(4,4,13)
-	fadd_2d(5,5,14)
-	fadd_2d(6,6,15)
-	fadd_2d(7,7,8)
-	fadd_2d(0,0,1)
-	fadd_2d(1,2,3)
-	fadd_2d(2,4,5)
-	fadd_2d(3,6,7)
-	fadd_2d(0,0,1)
-	fadd_2d(1,2,3)
-	fadd_2d(0,0,1)
-	fcmeq_2d(1,0,0)
-	FMOVQ 32(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+FMOVQ 0(R12),F16
+fadd_2d(8,8,16)
+fadd_2d(9,9,16)
+fadd_2d(10,10,16)
+fadd_2d(11,11,16)
+fadd_2d(12,12,16)
+fadd_2d(13,13,16)
+fadd_2d(14,14,16)
+fadd_2d(15,15,16)
+fadd_2d(0,0,8)
+fadd_2d(1,1,9)
+fadd_2d(2,2,10)
+fadd_2d(3,3,11)
+fadd_2d(4,4,12)
+fadd_2d(5,5,13)
+fadd_2d(6,6,14)
+fadd_2d(7,7,15)
+FMOVQ 16(R12),F8
+VTBL V8.B16,[V0.B16],V9.B16
+VTBL V8.B16,[V1.B16],V10.B16
+VTBL V8.B16,[V2.B16],V11.B16
+VTBL V8.B16,[V3.B16],V12.B16
+VTBL V8.B16,[V4.B16],V13.B16
+VTBL V8.B16,[V5.B16],V14.B16
+VTBL V8.B16,[V6.B16],V15.B16
+VTBL V8.B16,[V7.B16],V8.B16
+fadd_2d(0,0,9)
+fadd_2d(1,1,10)
+fadd_2d(2,2,11)
+fadd_2d(3,3,12)
+fadd_2d(4,4,13)
+fadd_2d(5,5,14)
+fadd_2d(6,6,15)
+fadd_2d(7,7,8)
+fadd_2d(0,0,1)
+fadd_2d(1,2,3)
+fadd_2d(2,4,5)
+fadd_2d(3,6,7)
+fadd_2d(0,0,1)
+fadd_2d(1,2,3)
+fadd_2d(0,0,1)
+fcmeq_2d(1,0,0)
+FMOVQ 32(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
+
 longer3:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	FMOVQ 128(R5),F8
-	FMOVQ 144(R5),F9
-	FMOVQ 160(R5),F10
-	FMOVQ 176(R5),F11
-	FMOVQ 192(R5),F12
-	FMOVQ 208(R5),F13
-	FMOVQ 224(R5),F14
-	FMOVQ 240(R5),F15
-	fadd_2d(0,0,8)
-	fadd_2d(1,1,9)
-	fadd_2d(2,2,10)
-	fadd_2d(3,3,11)
-	fadd_2d(4,4,12)
-	fadd_2d(5,5,13)
-	fadd_2d(6,6,14)
-	fadd_2d(7,7,15)
-	FMOVQ 256(R5),F8
-	FMOVQ 272(R5),F9
-	FMOVQ 288(R5),F10
-	FMOVQ 304(R5),F11
-	FMOVQ 320(R5),F12
-	FMOVQ 336(R5),F13
-	FMOVQ 352(R5),F14
-	FMOVQ 368(R5),F15
-	FMOVQ 0(R12),F16
-	CMP $49,R0
-	BLT end452
-	ADD $384,R5,R13
-	VLD1 (R13),V16.D[0]
-	CMP $50,R0
-	BLT end452
-	ADD $392,R5,R13
-	VLD1 (R13),V16.D[1]
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+FMOVQ 128(R5),F8
+FMOVQ 144(R5),F9
+FMOVQ 160(R5),F10
+FMOVQ 176(R5),F11
+FMOVQ 192(R5),F12
+FMOVQ 208(R5),F13
+FMOVQ 224(R5),F14
+FMOVQ 240(R5),F15
+fadd_2d(0,0,8)
+fadd_2d(1,1,9)
+fadd_2d(2,2,10)
+fadd_2d(3,3,11)
+fadd_2d(4,4,12)
+fadd_2d(5,5,13)
+fadd_2d(6,6,14)
+fadd_2d(7,7,15)
+FMOVQ 256(R5),F8
+FMOVQ 272(R5),F9
+FMOVQ 288(R5),F10
+FMOVQ 304(R5),F11
+FMOVQ 320(R5),F12
+FMOVQ 336(R5),F13
+FMOVQ 352(R5),F14
+FMOVQ 368(R5),F15
+FMOVQ 0(R12),F16
+CMP $49,R0
+BLT end452
+ADD $384,R5,R13
+VLD1 (R13),V16.D[0]
+CMP $50,R0
+BLT end452
+ADD $392,R5,R13
+VLD1 (R13),V16.D[1]
+
 end452:
-	FMOVQ 0(R12),F17
-	CMP $51,R0
-	BLT end462
-	ADD $400,R5,R13
-	VLD1 (R13),V17.D[0]
-	CMP $52,R0
-	BLT end462
-	ADD $408,R5,R13
-	VLD1 (R13),V17.D[1]
+FMOVQ 0(R12),F17
+CMP $51,R0
+BLT end462
+ADD $400,R5,R13
+VLD1 (R13),V17.D[0]
+CMP $52,R0
+BLT end462
+ADD $408,R5,R13
+VLD1 (R13),V17.D[1]
+
 end462:
-	FMOVQ 0(R12),F18
-	CMP $53,R0
-	BLT end472
-	ADD $416,R5,R13
-	VLD1 (R13),V18.D[0]
-	CMP $54,R0
-	BLT end472
-	ADD $424,R5,R13
-	VLD1 (R13),V18.D[1]
+FMOVQ 0(R12),F18
+CMP $53,R0
+BLT end472
+ADD $416,R5,R13
+VLD1 (R13),V18.D[0]
+CMP $54,R0
+BLT end472
+ADD $424,R5,R13
+VLD1 (R13),V18.D[1]
+
 end472:
-	FMOVQ 0(R12),F19
-	CMP $55,R0
-	BLT end482
-	ADD $432,R5,R13
-	VLD1 (R13),V19.D[0]
-	CMP $56,R0
-	BLT end482
-	ADD $440,R5,R13
-	VLD1 (R13),V19.D[1]
+FMOVQ 0(R12),F19
+CMP $55,R0
+BLT end482
+ADD $432,R5,R13
+VLD1 (R13),V19.D[0]
+CMP $56,R0
+BLT end482
+ADD $440,R5,R13
+VLD1 (R13),V19.D[1]
+
 end482:
-	FMOVQ 0(R12),F20
-	CMP $57,R0
-	BLT end492
-	ADD $448,R5,R13
-	VLD1 (R13),V20.D[0]
-	CMP $58,R0
-	BLT end492
-	ADD $456,R5,R13
-	VLD1 (R13),V20.D[1]
+FMOVQ 0(R12),F20
+CMP $57,R0
+BLT end492
+ADD $448,R5,R13
+VLD1 (R13),V20.D[0]
+CMP $58,R0
+BLT end492
+ADD $456,R5,R13
+VLD1 (R13),V20.D[1]
+
 end492:
-	FMOVQ 0(R12),F21
-	CMP $59,R0
-	BLT end502
-	ADD $464,R5,R13
-	VLD1 (R13),V21.D[0]
-	CMP $60,R0
-	BLT end502
-	ADD $472,R5,R13
-	VLD1 (R13),V21.D[1]
+FMOVQ 0(R12),F21
+CMP $59,R0
+BLT end502
+ADD $464,R5,R13
+VLD1 (R13),V21.D[0]
+CMP $60,R0
+BLT end502
+ADD $472,R5,R13
+VLD1 (R13),V21.D[1]
+
 end502:
-	FMOVQ 0(R12),F22
-	CMP $61,R0
-	BLT end512
-	ADD $480,R5,R13
-	VLD1 (R13),V22.D[0]
-	CMP $62,R0
-	BLT end512
-	ADD $488,R5,R13
-	VLD1 (R13),V22.D[1]
+FMOVQ 0(R12),F22
+CMP $61,R0
+BLT end512
+ADD $480,R5,R13
+VLD1 (R13),V22.D[0]
+CMP $62,R0
+BLT end512
+ADD $488,R5,R13
+VLD1 (R13),V22.D[1]
+
 end512:
-	FMOVQ 0(R12),F23
-	CMP $63,R0
-	BLT end522
-	ADD $496,R5,R13
-	VLD1 (R13),V23.D[0]
-	CMP $64,R0
-	BLT end522
-	ADD $504,R5,R13
-	VLD1 (R13),V23.D[1]
+FMOVQ 0(R12),F23
+CMP $63,R0
+BLT end522
+ADD $496,R5,R13
+VLD1 (R13),V23.D[0]
+CMP $64,R0
+BLT end522
+ADD $504,R5,R13
+VLD1 (R13),V23.D[1]
+
 end522:
-	fadd_2d(8,8,16)
-	fadd_2d(9,9,17)
-	fadd_2d(10,10,18)
-	fadd_2d(11,11,19)
-	fadd_2d(12,12,20)
-	fadd_2d(13,13,21)
-	fadd_2d(14,14,22)
-	fadd_2d(15,15,23)
-	fadd_2d(0,0,8)
-	fadd_2d(1,1,9)
-	fadd_2d(2,2,10)
-	fadd_2d(3,3,11)
-	fadd_2d(4,4,12)
-	fadd_2d(5,5,13)
-	fadd_2d(6,6,14)
-	fadd_2d(7,7,15)
-	FMOVQ 16(R12),F8
-	VTBL V8.B16,[V0.B16],V9.B16
-	VTBL V8.B16,[V1.B16],V10.B16
-	VTBL V8.B16,[V2.B16],V11.B16
-	VTBL V8.B16,[V3.B16],V12.B16
-	VTBL V8.B16,[V4.B16],V13.B16
-	VTBL V8.B16,[V5.B16],V14.B16
-	VTBL V8.B16,[V6.B16],V15.B16
-	VTBL V8.B16,[V7.B16],V8.B16
-	fadd_2d(0,0,9)
-	fadd_2d(1,1,10)
-	fadd_2d(2,2,11)
-	fadd_2d(3,3,12)
-	fadd_2d(4,4,13)
-	fadd_2d(5,5,14)
-	fadd_2d(6,6,15)
-	fadd_2d(7,7,8)
-	fadd_2d(0,0,1)
-	fadd_2d(1,2,3)
-	fadd_2d(2,4,5)
-	fadd_2d(3,6,7)
-	fadd_2d(0,0,1)
-	fadd_2d(1,2,3)
-	fadd_2d(0,0,1)
-	fcmeq_2d(1,0,0)
-	FMOVQ 32(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+fadd_2d(8,8,16)
+fadd_2d(9,9,17)
+fadd_2d(10,10,18)
+fadd_2d(11,11,19)
+fadd_2d(12,12,20)
+fadd_2d(13,13,21)
+fadd_2d(14,14,22)
+fadd_2d(15,15,23)
+fadd_2d(0,0,8)
+fadd_2d(1,1,9)
+fadd_2d(2,2,10)
+fadd_2d(3,3,11)
+fadd_2d(4,4,12)
+fadd_2d(5,5,13)
+fadd_2d(6,6,14)
+fadd_2d(7,7,15)
+FMOVQ 16(R12),F8
+VTBL V8.B16,[V0.B16],V9.B16
+VTBL V8.B16,[V1.B16],V10.B16
+VTBL V8.B16,[V2.B16],V11.B16
+VTBL V8.B16,[V3.B16],V12.B16
+VTBL V8.B16,[V4.B16],V13.B16
+VTBL V8.B16,[V5.B16],V14.B16
+VTBL V8.B16,[V6.B16],V15.B16
+VTBL V8.B16,[V7.B16],V8.B16
+fadd_2d(0,0,9)
+fadd_2d(1,1,10)
+fadd_2d(2,2,11)
+fadd_2d(3,3,12)
+fadd_2d(4,4,13)
+fadd_2d(5,5,14)
+fadd_2d(6,6,15)
+fadd_2d(7,7,8)
+fadd_2d(0,0,1)
+fadd_2d(1,2,3)
+fadd_2d(2,4,5)
+fadd_2d(3,6,7)
+fadd_2d(0,0,1)
+fadd_2d(1,2,3)
+fadd_2d(0,0,1)
+fcmeq_2d(1,0,0)
+FMOVQ 32(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
 
 #define SYMBOL SumF64Short<>
 FOUR(0,0x8000000000000000,0x8000000000000000,0xf0e0d0c0b0a0908,0x706050403020100)
@@ -14046,831 +14543,866 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·DotF32ShortNEON(SB),$0-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	MOVD $DotF32Short<>(SB),R12
-	CMP $17,R0
-	BGE longer1
-	FMOVQ 0(R12),F0
-	CMP $1,R0
-	BLT end3
-	ADD $0,R5,R13
-	VLD1 (R13),V0.S[0]
-	CMP $2,R0
-	BLT end3
-	ADD $4,R5,R13
-	VLD1 (R13),V0.S[1]
-	CMP $3,R0
-	BLT end3
-	ADD $8,R5,R13
-	VLD1 (R13),V0.S[2]
-	CMP $4,R0
-	BLT end3
-	ADD $12,R5,R13
-	VLD1 (R13),V0.S[3]
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+MOVD $DotF32Short<>(SB),R12
+CMP $17,R0
+BGE longer1
+FMOVQ 0(R12),F0
+CMP $1,R0
+BLT end3
+ADD $0,R5,R13
+VLD1 (R13),V0.S[0]
+CMP $2,R0
+BLT end3
+ADD $4,R5,R13
+VLD1 (R13),V0.S[1]
+CMP $3,R0
+BLT end3
+ADD $8,R5,R13
+VLD1 (R13),V0.S[2]
+CMP $4,R0
+BLT end3
+ADD $12,R5,R13
+VLD1 (R13),V0.S[3]
+
 end3:
-	FMOVQ 0(R12),F1
-	CMP $5,R0
-	BLT end21
-	ADD $16,R5,R13
-	VLD1 (R13),V1.S[0]
-	CMP $6,R0
-	BLT end21
-	ADD $20,R5,R13
-	VLD1 (R13),V1.S[1]
-	CMP $7,R0
-	BLT end21
-	ADD $24,R5,R13
-	VLD1 (R13),V1.S[2]
-	CMP $8,R0
-	BLT end21
-	ADD $28,R5,R13
-	VLD1 (R13),V1.S[3]
+FMOVQ 0(R12),F1
+CMP $5,R0
+BLT end21
+ADD $16,R5,R13
+VLD1 (R13),V1.S[0]
+CMP $6,R0
+BLT end21
+ADD $20,R5,R13
+VLD1 (R13),V1.S[1]
+CMP $7,R0
+BLT end21
+ADD $24,R5,R13
+VLD1 (R13),V1.S[2]
+CMP $8,R0
+BLT end21
+ADD $28,R5,R13
+VLD1 (R13),V1.S[3]
+
 end21:
-	FMOVQ 0(R12),F2
-	CMP $9,R0
-	BLT end39
-	ADD $32,R5,R13
-	VLD1 (R13),V2.S[0]
-	CMP $10,R0
-	BLT end39
-	ADD $36,R5,R13
-	VLD1 (R13),V2.S[1]
-	CMP $11,R0
-	BLT end39
-	ADD $40,R5,R13
-	VLD1 (R13),V2.S[2]
-	CMP $12,R0
-	BLT end39
-	ADD $44,R5,R13
-	VLD1 (R13),V2.S[3]
+FMOVQ 0(R12),F2
+CMP $9,R0
+BLT end39
+ADD $32,R5,R13
+VLD1 (R13),V2.S[0]
+CMP $10,R0
+BLT end39
+ADD $36,R5,R13
+VLD1 (R13),V2.S[1]
+CMP $11,R0
+BLT end39
+ADD $40,R5,R13
+VLD1 (R13),V2.S[2]
+CMP $12,R0
+BLT end39
+ADD $44,R5,R13
+VLD1 (R13),V2.S[3]
+
 end39:
-	FMOVQ 0(R12),F3
-	CMP $13,R0
-	BLT end57
-	ADD $48,R5,R13
-	VLD1 (R13),V3.S[0]
-	CMP $14,R0
-	BLT end57
-	ADD $52,R5,R13
-	VLD1 (R13),V3.S[1]
-	CMP $15,R0
-	BLT end57
-	ADD $56,R5,R13
-	VLD1 (R13),V3.S[2]
-	CMP $16,R0
-	BLT end57
-	ADD $60,R5,R13
-	VLD1 (R13),V3.S[3]
+FMOVQ 0(R12),F3
+CMP $13,R0
+BLT end57
+ADD $48,R5,R13
+VLD1 (R13),V3.S[0]
+CMP $14,R0
+BLT end57
+ADD $52,R5,R13
+VLD1 (R13),V3.S[1]
+CMP $15,R0
+BLT end57
+ADD $56,R5,R13
+VLD1 (R13),V3.S[2]
+CMP $16,R0
+BLT end57
+ADD $60,R5,R13
+VLD1 (R13),V3.S[3]
+
 end57:
-	FMOVQ 16(R12),F4
-	CMP $1,R0
-	BLT end75
-	ADD $0,R6,R13
-	VLD1 (R13),V4.S[0]
-	CMP $2,R0
-	BLT end75
-	ADD $4,R6,R13
-	VLD1 (R13),V4.S[1]
-	CMP $3,R0
-	BLT end75
-	ADD $8,R6,R13
-	VLD1 (R13),V4.S[2]
-	CMP $4,R0
-	BLT end75
-	ADD $12,R6,R13
-	VLD1 (R13),V4.S[3]
+FMOVQ 16(R12),F4
+CMP $1,R0
+BLT end75
+ADD $0,R6,R13
+VLD1 (R13),V4.S[0]
+CMP $2,R0
+BLT end75
+ADD $4,R6,R13
+VLD1 (R13),V4.S[1]
+CMP $3,R0
+BLT end75
+ADD $8,R6,R13
+VLD1 (R13),V4.S[2]
+CMP $4,R0
+BLT end75
+ADD $12,R6,R13
+VLD1 (R13),V4.S[3]
+
 end75:
-	FMOVQ 16(R12),F5
-	CMP $5,R0
-	BLT end93
-	ADD $16,R6,R13
-	VLD1 (R13),V5.S[0]
-	CMP $6,R0
-	BLT end93
-	ADD $20,R6,R13
-	VLD1 (R13),V5.S[1]
-	CMP $7,R0
-	BLT end93
-	ADD $24,R6,R13
-	VLD1 (R13),V5.S[2]
-	CMP $8,R0
-	BLT end93
-	ADD $28,R6,R13
-	VLD1 (R13),V5.S[3]
+FMOVQ 16(R12),F5
+CMP $5,R0
+BLT end93
+ADD $16,R6,R13
+VLD1 (R13),V5.S[0]
+CMP $6,R0
+BLT end93
+ADD $20,R6,R13
+VLD1 (R13),V5.S[1]
+CMP $7,R0
+BLT end93
+ADD $24,R6,R13
+VLD1 (R13),V5.S[2]
+CMP $8,R0
+BLT end93
+ADD $28,R6,R13
+VLD1 (R13),V5.S[3]
+
 end93:
-	FMOVQ 16(R12),F6
-	CMP $9,R0
-	BLT end111
-	ADD $32,R6,R13
-	VLD1 (R13),V6.S[0]
-	CMP $10,R0
-	BLT end111
-	ADD $36,R6,R13
-	VLD1 (R13),V6.S[1]
-	CMP $11,R0
-	BLT end111
-	ADD $40,R6,R13
-	VLD1 (R13),V6.S[2]
-	CMP $12,R0
-	BLT end111
-	ADD $44,R6,R13
-	VLD1 (R13),V6.S[3]
+FMOVQ 16(R12),F6
+CMP $9,R0
+BLT end111
+ADD $32,R6,R13
+VLD1 (R13),V6.S[0]
+CMP $10,R0
+BLT end111
+ADD $36,R6,R13
+VLD1 (R13),V6.S[1]
+CMP $11,R0
+BLT end111
+ADD $40,R6,R13
+VLD1 (R13),V6.S[2]
+CMP $12,R0
+BLT end111
+ADD $44,R6,R13
+VLD1 (R13),V6.S[3]
+
 end111:
-	FMOVQ 16(R12),F7
-	CMP $13,R0
-	BLT end129
-	ADD $48,R6,R13
-	VLD1 (R13),V7.S[0]
-	CMP $14,R0
-	BLT end129
-	ADD $52,R6,R13
-	VLD1 (R13),V7.S[1]
-	CMP $15,R0
-	BLT end129
-	ADD $56,R6,R13
-	VLD1 (R13),V7.S[2]
-	CMP $16,R0
-	BLT end129
-	ADD $60,R6,R13
-	VLD1 (R13),V7.S[3]
+FMOVQ 16(R12),F7
+CMP $13,R0
+BLT end129
+ADD $48,R6,R13
+VLD1 (R13),V7.S[0]
+CMP $14,R0
+BLT end129
+ADD $52,R6,R13
+VLD1 (R13),V7.S[1]
+CMP $15,R0
+BLT end129
+ADD $56,R6,R13
+VLD1 (R13),V7.S[2]
+CMP $16,R0
+BLT end129
+ADD $60,R6,R13
+VLD1 (R13),V7.S[3]
+
 end129:
-	fmul_4s(0,0,4)
-	fmul_4s(1,1,5)
-	fmul_4s(2,2,6)
-	fmul_4s(3,3,7)
-	FMOVQ 0(R12),F4
-	fadd_4s(0,0,4)
-	fadd_4s(1,1,4)
-	fadd_4s(2,2,4)
-	fadd_4s(3,3,4)
-	fadd_4s(0,0,4)
-	fadd_4s(1,1,4)
-	fadd_4s(2,2,4)
-	fadd_4s(3,3,4)
-	FMOVQ 32(R12),F4
-	VTBL V4.B16,[V0.B16],V5.B16
-	VTBL V4.B16,[V1.B16],V6.B16
-	VTBL V4.B16,[V2.B16],V7.B16
-	VTBL V4.B16,[V3.B16],V4.B16
-	fadd_4s(0,0,5)
-	fadd_4s(1,1,6)
-	fadd_4s(2,2,7)
-	fadd_4s(3,3,4)
-	FMOVQ 48(R12),F4
-	VTBL V4.B16,[V0.B16],V5.B16
-	VTBL V4.B16,[V1.B16],V6.B16
-	VTBL V4.B16,[V2.B16],V7.B16
-	VTBL V4.B16,[V3.B16],V4.B16
-	fadd_4s(0,0,5)
-	fadd_4s(1,1,6)
-	fadd_4s(2,2,7)
-	fadd_4s(3,3,4)
-	fadd_4s(0,0,1)
-	fadd_4s(1,2,3)
-	fadd_4s(0,0,1)
-	fcmeq_4s(1,0,0)
-	FMOVQ 64(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+fmul_4s(0,0,4)
+fmul_4s(1,1,5)
+fmul_4s(2,2,6)
+fmul_4s(3,3,7)
+FMOVQ 0(R12),F4
+fadd_4s(0,0,4)
+fadd_4s(1,1,4)
+fadd_4s(2,2,4)
+fadd_4s(3,3,4)
+fadd_4s(0,0,4)
+fadd_4s(1,1,4)
+fadd_4s(2,2,4)
+fadd_4s(3,3,4)
+FMOVQ 32(R12),F4
+VTBL V4.B16,[V0.B16],V5.B16
+VTBL V4.B16,[V1.B16],V6.B16
+VTBL V4.B16,[V2.B16],V7.B16
+VTBL V4.B16,[V3.B16],V4.B16
+fadd_4s(0,0,5)
+fadd_4s(1,1,6)
+fadd_4s(2,2,7)
+fadd_4s(3,3,4)
+FMOVQ 48(R12),F4
+VTBL V4.B16,[V0.B16],V5.B16
+VTBL V4.B16,[V1.B16],V6.B16
+VTBL V4.B16,[V2.B16],V7.B16
+VTBL V4.B16,[V3.B16],V4.B16
+fadd_4s(0,0,5)
+fadd_4s(1,1,6)
+fadd_4s(2,2,7)
+fadd_4s(3,3,4)
+fadd_4s(0,0,1)
+fadd_4s(1,2,3)
+fadd_4s(0,0,1)
+fcmeq_4s(1,0,0)
+FMOVQ 64(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
+
 longer1:
-	CMP $33,R0
-	BGE longer2
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	fmul_4s(0,0,4)
-	fmul_4s(1,1,5)
-	fmul_4s(2,2,6)
-	fmul_4s(3,3,7)
-	FMOVQ 0(R12),F4
-	CMP $17,R0
-	BLT end201
-	ADD $64,R5,R13
-	VLD1 (R13),V4.S[0]
-	CMP $18,R0
-	BLT end201
-	ADD $68,R5,R13
-	VLD1 (R13),V4.S[1]
-	CMP $19,R0
-	BLT end201
-	ADD $72,R5,R13
-	VLD1 (R13),V4.S[2]
-	CMP $20,R0
-	BLT end201
-	ADD $76,R5,R13
-	VLD1 (R13),V4.S[3]
+CMP $33,R0
+BGE longer2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+fmul_4s(0,0,4)
+fmul_4s(1,1,5)
+fmul_4s(2,2,6)
+fmul_4s(3,3,7)
+FMOVQ 0(R12),F4
+CMP $17,R0
+BLT end201
+ADD $64,R5,R13
+VLD1 (R13),V4.S[0]
+CMP $18,R0
+BLT end201
+ADD $68,R5,R13
+VLD1 (R13),V4.S[1]
+CMP $19,R0
+BLT end201
+ADD $72,R5,R13
+VLD1 (R13),V4.S[2]
+CMP $20,R0
+BLT end201
+ADD $76,R5,R13
+VLD1 (R13),V4.S[3]
+
 end201:
-	FMOVQ 0(R12),F5
-	CMP $21,R0
-	BLT end219
-	ADD $80,R5,R13
-	VLD1 (R13),V5.S[0]
-	CMP $22,R0
-	BLT end219
-	ADD $84,R5,R13
-	VLD1 (R13),V5.S[1]
-	CMP $23,R0
-	BLT end219
-	ADD $88,R5,R13
-	VLD1 (R13),V5.S[2]
-	CMP $24,R0
-	BLT end219
-	ADD $92,R5,R13
-	VLD1 (R13),V5.S[3]
+FMOVQ 0(R12),F5
+CMP $21,R0
+BLT end219
+ADD $80,R5,R13
+VLD1 (R13),V5.S[0]
+CMP $22,R0
+BLT end219
+ADD $84,R5,R13
+VLD1 (R13),V5.S[1]
+CMP $23,R0
+BLT end219
+ADD $88,R5,R13
+VLD1 (R13),V5.S[2]
+CMP $24,R0
+BLT end219
+ADD $92,R5,R13
+VLD1 (R13),V5.S[3]
+
 end219:
-	FMOVQ 0(R12),F6
-	CMP $25,R0
-	BLT end237
-	ADD $96,R5,R13
-	VLD1 (R13),V6.S[0]
-	CMP $26,R0
-	BLT end237
-	ADD $100,R5,R13
-	VLD1 (R13),V6.S[1]
-	CMP $27,R0
-	BLT end237
-	ADD $104,R5,R13
-	VLD1 (R13),V6.S[2]
-	CMP $28,R0
-	BLT end237
-	ADD $108,R5,R13
-	VLD1 (R13),V6.S[3]
+FMOVQ 0(R12),F6
+CMP $25,R0
+BLT end237
+ADD $96,R5,R13
+VLD1 (R13),V6.S[0]
+CMP $26,R0
+BLT end237
+ADD $100,R5,R13
+VLD1 (R13),V6.S[1]
+CMP $27,R0
+BLT end237
+ADD $104,R5,R13
+VLD1 (R13),V6.S[2]
+CMP $28,R0
+BLT end237
+ADD $108,R5,R13
+VLD1 (R13),V6.S[3]
+
 end237:
-	FMOVQ 0(R12),F7
-	CMP $29,R0
-	BLT end255
-	ADD $112,R5,R13
-	VLD1 (R13),V7.S[0]
-	CMP $30,R0
-	BLT end255
-	ADD $116,R5,R13
-	VLD1 (R13),V7.S[1]
-	CMP $31,R0
-	BLT end255
-	ADD $120,R5,R13
-	VLD1 (R13),V7.S[2]
-	CMP $32,R0
-	BLT end255
-	ADD $124,R5,R13
-	VLD1 (R13),V7.S[3]
+FMOVQ 0(R12),F7
+CMP $29,R0
+BLT end255
+ADD $112,R5,R13
+VLD1 (R13),V7.S[0]
+CMP $30,R0
+BLT end255
+ADD $116,R5,R13
+VLD1 (R13),V7.S[1]
+CMP $31,R0
+BLT end255
+ADD $120,R5,R13
+VLD1 (R13),V7.S[2]
+CMP $32,R0
+BLT end255
+ADD $124,R5,R13
+VLD1 (R13),V7.S[3]
+
 end255:
-	FMOVQ 16(R12),F8
-	CMP $17,R0
-	BLT end273
-	ADD $64,R6,R13
-	VLD1 (R13),V8.S[0]
-	CMP $18,R0
-	BLT end273
-	ADD $68,R6,R13
-	VLD1 (R13),V8.S[1]
-	CMP $19,R0
-	BLT end273
-	ADD $72,R6,R13
-	VLD1 (R13),V8.S[2]
-	CMP $20,R0
-	BLT end273
-	ADD $76,R6,R13
-	VLD1 (R13),V8.S[3]
+FMOVQ 16(R12),F8
+CMP $17,R0
+BLT end273
+ADD $64,R6,R13
+VLD1 (R13),V8.S[0]
+CMP $18,R0
+BLT end273
+ADD $68,R6,R13
+VLD1 (R13),V8.S[1]
+CMP $19,R0
+BLT end273
+ADD $72,R6,R13
+VLD1 (R13),V8.S[2]
+CMP $20,R0
+BLT end273
+ADD $76,R6,R13
+VLD1 (R13),V8.S[3]
+
 end273:
-	FMOVQ 16(R12),F9
-	CMP $21,R0
-	BLT end291
-	ADD $80,R6,R13
-	VLD1 (R13),V9.S[0]
-	CMP $22,R0
-	BLT end291
-	ADD $84,R6,R13
-	VLD1 (R13),V9.S[1]
-	CMP $23,R0
-	BLT end291
-	ADD $88,R6,R13
-	VLD1 (R13),V9.S[2]
-	CMP $24,R0
-	BLT end291
-	ADD $92,R6,R13
-	VLD1 (R13),V9.S[3]
+FMOVQ 16(R12),F9
+CMP $21,R0
+BLT end291
+ADD $80,R6,R13
+VLD1 (R13),V9.S[0]
+CMP $22,R0
+BLT end291
+ADD $84,R6,R13
+VLD1 (R13),V9.S[1]
+CMP $23,R0
+BLT end291
+ADD $88,R6,R13
+VLD1 (R13),V9.S[2]
+CMP $24,R0
+BLT end291
+ADD $92,R6,R13
+VLD1 (R13),V9.S[3]
+
 end291:
-	FMOVQ 16(R12),F10
-	CMP $25,R0
-	BLT end309
-	ADD $96,R6,R13
-	VLD1 (R13),V10.S[0]
-	CMP $26,R0
-	BLT end309
-	ADD $100,R6,R13
-	VLD1 (R13),V10.S[1]
-	CMP $27,R0
-	BLT end309
-	ADD $104,R6,R13
-	VLD1 (R13),V10.S[2]
-	CMP $28,R0
-	BLT end309
-	ADD $108,R6,R13
-	VLD1 (R13),V10.S[3]
+FMOVQ 16(R12),F10
+CMP $25,R0
+BLT end309
+ADD $96,R6,R13
+VLD1 (R13),V10.S[0]
+CMP $26,R0
+BLT end309
+ADD $100,R6,R13
+VLD1 (R13),V10.S[1]
+CMP $27,R0
+BLT end309
+ADD $104,R6,R13
+VLD1 (R13),V10.S[2]
+CMP $28,R0
+BLT end309
+ADD $108,R6,R13
+VLD1 (R13),V10.S[3]
+
 end309:
-	FMOVQ 16(R12),F11
-	CMP $29,R0
-	BLT end327
-	ADD $112,R6,R13
-	VLD1 (R13),V11.S[0]
-	CMP $30,R0
-	BLT end327
-	ADD $116,R6,R13
-	VLD1 (R13),V11.S[1]
-	CMP $31,R0
-	BLT end327
-	ADD $120,R6,R13
-	VLD1 (R13),V11.S[2]
-	CMP $32,R0
-	BLT end327
-	ADD $124,R6,R13
-	VLD1 (R13),V11.S[3]
+FMOVQ 16(R12),F11
+CMP $29,R0
+BLT end327
+ADD $112,R6,R13
+VLD1 (R13),V11.S[0]
+CMP $30,R0
+BLT end327
+ADD $116,R6,R13
+VLD1 (R13),V11.S[1]
+CMP $31,R0
+BLT end327
+ADD $120,R6,R13
+VLD1 (R13),V11.S[2]
+CMP $32,R0
+BLT end327
+ADD $124,R6,R13
+VLD1 (R13),V11.S[3]
+
 end327:
-	fmul_4s(4,4,8)
-	fmul_4s(5,5,9)
-	fmul_4s(6,6,10)
-	fmul_4s(7,7,11)
-	fadd_4s(0,0,4)
-	fadd_4s(1,1,5)
-	fadd_4s(2,2,6)
-	fadd_4s(3,3,7)
-	FMOVQ 0(R12),F4
-	fadd_4s(0,0,4)
-	fadd_4s(1,1,4)
-	fadd_4s(2,2,4)
-	fadd_4s(3,3,4)
-	FMOVQ 32(R12),F4
-	VTBL V4.B16,[V0.B16],V5.B16
-	VTBL V4.B16,[V1.B16],V6.B16
-	VTBL V4.B16,[V2.B16],V7.B16
-	VTBL V4.B16,[V3.B16],V4.B16
-	fadd_4s(0,0,5)
-	fadd_4s(1,1,6)
-	fadd_4s(2,2,7)
-	fadd_4s(3,3,4)
-	FMOVQ 48(R12),F4
-	VTBL V4.B16,[V0.B16],V5.B16
-	VTBL V4.B16,[V1.B16],V6.B16
-	VTBL V4.B16,[V2.B16],V7.B16
-	VTBL V4.B16,[V3.B16],V4.B16
-	fadd_4s(0,0,5)
-	fadd_4s(1,1,6)
-	fadd_4s(2,2,7)
-	fadd_4s(3,3,4)
-	fadd_4s(0,0,1)
-	fadd_4s(1,2,3)
-	fadd_4s(0,0,1)
-	fcmeq_4s(1,0,0)
-	FMOVQ 64(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+fmul_4s(4,4,8)
+fmul_4s(5,5,9)
+fmul_4s(6,6,10)
+fmul_4s(7,7,11)
+fadd_4s(0,0,4)
+fadd_4s(1,1,5)
+fadd_4s(2,2,6)
+fadd_4s(3,3,7)
+FMOVQ 0(R12),F4
+fadd_4s(0,0,4)
+fadd_4s(1,1,4)
+fadd_4s(2,2,4)
+fadd_4s(3,3,4)
+FMOVQ 32(R12),F4
+VTBL V4.B16,[V0.B16],V5.B16
+VTBL V4.B16,[V1.B16],V6.B16
+VTBL V4.B16,[V2.B16],V7.B16
+VTBL V4.B16,[V3.B16],V4.B16
+fadd_4s(0,0,5)
+fadd_4s(1,1,6)
+fadd_4s(2,2,7)
+fadd_4s(3,3,4)
+FMOVQ 48(R12),F4
+VTBL V4.B16,[V0.B16],V5.B16
+VTBL V4.B16,[V1.B16],V6.B16
+VTBL V4.B16,[V2.B16],V7.B16
+VTBL V4.B16,[V3.B16],V4.B16
+fadd_4s(0,0,5)
+fadd_4s(1,1,6)
+fadd_4s(2,2,7)
+fadd_4s(3,3,4)
+fadd_4s(0,0,1)
+fadd_4s(1,2,3)
+fadd_4s(0,0,1)
+fcmeq_4s(1,0,0)
+FMOVQ 64(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
+
 longer2:
-	CMP $49,R0
-	BGE longer3
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	fmul_4s(0,0,4)
-	fmul_4s(1,1,5)
-	fmul_4s(2,2,6)
-	fmul_4s(3,3,7)
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	FMOVQ 64(R6),F8
-	FMOVQ 80(R6),F9
-	FMOVQ 96(R6),F10
-	FMOVQ 112(R6),F11
-	fmul_4s(4,4,8)
-	fmul_4s(5,5,9)
-	fmul_4s(6,6,10)
-	fmul_4s(7,7,11)
-	fadd_4s(0,0,4)
-	fadd_4s(1,1,5)
-	fadd_4s(2,2,6)
-	fadd_4s(3,3,7)
-	FMOVQ 0(R12),F4
-	CMP $33,R0
-	BLT end415
-	ADD $128,R5,R13
-	VLD1 (R13),V4.S[0]
-	CMP $34,R0
-	BLT end415
-	ADD $132,R5,R13
-	VLD1 (R13),V4.S[1]
-	CMP $35,R0
-	BLT end415
-	ADD $136,R5,R13
-	VLD1 (R13),V4.S[2]
-	CMP $36,R0
-	BLT end415
-	ADD $140,R5,R13
-	VLD1 (R13),V4.S[3]
+CMP $49,R0
+BGE longer3
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+fmul_4s(0,0,4)
+fmul_4s(1,1,5)
+fmul_4s(2,2,6)
+fmul_4s(3,3,7)
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+FMOVQ 64(R6),F8
+FMOVQ 80(R6),F9
+FMOVQ 96(R6),F10
+FMOVQ 112(R6),F11
+fmul_4s(4,4,8)
+fmul_4s(5,5,9)
+fmul_4s(6,6,10)
+fmul_4s(7,7,11)
+fadd_4s(0,0,4)
+fadd_4s(1,1,5)
+fadd_4s(2,2,6)
+fadd_4s(3,3,7)
+FMOVQ 0(R12),F4
+CMP $33,R0
+BLT end415
+ADD $128,R5,R13
+VLD1 (R13),V4.S[0]
+CMP $34,R0
+BLT end415
+ADD $132,R5,R13
+VLD1 (R13),V4.S[1]
+CMP $35,R0
+BLT end415
+ADD $136,R5,R13
+VLD1 (R13),V4.S[2]
+CMP $36,R0
+BLT end415
+ADD $140,R5,R13
+VLD1 (R13),V4.S[3]
+
 end415:
-	FMOVQ 0(R12),F5
-	CMP $37,R0
-	BLT end433
-	ADD $144,R5,R13
-	VLD1 (R13),V5.S[0]
-	CMP $38,R0
-	BLT end433
-	ADD $148,R5,R13
-	VLD1 (R13),V5.S[1]
-	CMP $39,R0
-	BLT end433
-	ADD $152,R5,R13
-	VLD1 (R13),V5.S[2]
-	CMP $40,R0
-	BLT end433
-	ADD $156,R5,R13
-	VLD1 (R13),V5.S[3]
+FMOVQ 0(R12),F5
+CMP $37,R0
+BLT end433
+ADD $144,R5,R13
+VLD1 (R13),V5.S[0]
+CMP $38,R0
+BLT end433
+ADD $148,R5,R13
+VLD1 (R13),V5.S[1]
+CMP $39,R0
+BLT end433
+ADD $152,R5,R13
+VLD1 (R13),V5.S[2]
+CMP $40,R0
+BLT end433
+ADD $156,R5,R13
+VLD1 (R13),V5.S[3]
+
 end433:
-	FMOVQ 0(R12),F6
-	CMP $41,R0
-	BLT end451
-	ADD $160,R5,R13
-	VLD1 (R13),V6.S[0]
-	CMP $42,R0
-	BLT end451
-	ADD $164,R5,R13
-	VLD1 (R13),V6.S[1]
-	CMP $43,R0
-	BLT end451
-	ADD $168,R5,R13
-	VLD1 (R13),V6.S[2]
-	CMP $44,R0
-	BLT end451
-	ADD $172,R5,R13
-	VLD1 (R13),V6.S[3]
+FMOVQ 0(R12),F6
+CMP $41,R0
+BLT end451
+ADD $160,R5,R13
+VLD1 (R13),V6.S[0]
+CMP $42,R0
+BLT end451
+ADD $164,R5,R13
+VLD1 (R13),V6.S[1]
+CMP $43,R0
+BLT end451
+ADD $168,R5,R13
+VLD1 (R13),V6.S[2]
+CMP $44,R0
+BLT end451
+ADD $172,R5,R13
+VLD1 (R13),V6.S[3]
+
 end451:
-	FMOVQ 0(R12),F7
-	CMP $45,R0
-	BLT end469
-	ADD $176,R5,R13
-	VLD1 (R13),V7.S[0]
-	CMP $46,R0
-	BLT end469
-	ADD $180,R5,R13
-	VLD1 (R13),V7.S[1]
-	CMP $47,R0
-	BLT end469
-	ADD $184,R5,R13
-	VLD1 (R13),V7.S[2]
-	CMP $48,R0
-	BLT end469
-	ADD $188,R5,R13
-	VLD1 (R13),V7.S[3]
+FMOVQ 0(R12),F7
+CMP $45,R0
+BLT end469
+ADD $176,R5,R13
+VLD1 (R13),V7.S[0]
+CMP $46,R0
+BLT end469
+ADD $180,R5,R13
+VLD1 (R13),V7.S[1]
+CMP $47,R0
+BLT end469
+ADD $184,R5,R13
+VLD1 (R13),V7.S[2]
+CMP $48,R0
+BLT end469
+ADD $188,R5,R13
+VLD1 (R13),V7.S[3]
+
 end469:
-	FMOVQ 16(R12),F8
-	CMP $33,R0
-	BLT end487
-	ADD $128,R6,R13
-	VLD1 (R13),V8.S[0]
-	CMP $34,R0
-	BLT end487
-	ADD $132,R6,R13
-	VLD1 (R13),V8.S[1]
-	CMP $35,R0
-	BLT end487
-	ADD $136,R6,R13
-	VLD1 (R13),V8.S[2]
-	CMP $36,R0
-	BLT end487
-	ADD $140,R6,R13
-	VLD1 (R13),V8.S[3]
+FMOVQ 16(R12),F8
+CMP $33,R0
+BLT end487
+ADD $128,R6,R13
+VLD1 (R13),V8.S[0]
+CMP $34,R0
+BLT end487
+ADD $132,R6,R13
+VLD1 (R13),V8.S[1]
+CMP $35,R0
+BLT end487
+ADD $136,R6,R13
+VLD1 (R13),V8.S[2]
+CMP $36,R0
+BLT end487
+ADD $140,R6,R13
+VLD1 (R13),V8.S[3]
+
 end487:
-	FMOVQ 16(R12),F9
-	CMP $37,R0
-	BLT end505
-	ADD $144,R6,R13
-	VLD1 (R13),V9.S[0]
-	CMP $38,R0
-	BLT end505
-	ADD $148,R6,R13
-	VLD1 (R13),V9.S[1]
-	CMP $39,R0
-	BLT end505
-	ADD $152,R6,R13
-	VLD1 (R13),V9.S[2]
-	CMP $40,R0
-	BLT end505
-	ADD $156,R6,R13
-	VLD1 (R13),V9.S[3]
+FMOVQ 16(R12),F9
+CMP $37,R0
+BLT end505
+ADD $144,R6,R13
+VLD1 (R13),V9.S[0]
+CMP $38,R0
+BLT end505
+ADD $148,R6,R13
+VLD1 (R13),V9.S[1]
+CMP $39,R0
+BLT end505
+ADD $152,R6,R13
+VLD1 (R13),V9.S[2]
+CMP $40,R0
+BLT end505
+ADD $156,R6,R13
+VLD1 (R13),V9.S[3]
+
 end505:
-	FMOVQ 16(R12),F10
-	CMP $41,R0
-	BLT end523
-	ADD $160,R6,R13
-	VLD1 (R13),V10.S[0]
-	CMP $42,R0
-	BLT end523
-	ADD $164,R6,R13
-	VLD1 (R13),V10.S[1]
-	CMP $43,R0
-	BLT end523
-	ADD $168,R6,R13
-	VLD1 (R13),V10.S[2]
-	CMP $44,R0
-	BLT end523
-	ADD $172,R6,R13
-	VLD1 (R13),V10.S[3]
+FMOVQ 16(R12),F10
+CMP $41,R0
+BLT end523
+ADD $160,R6,R13
+VLD1 (R13),V10.S[0]
+CMP $42,R0
+BLT end523
+ADD $164,R6,R13
+VLD1 (R13),V10.S[1]
+CMP $43,R0
+BLT end523
+ADD $168,R6,R13
+VLD1 (R13),V10.S[2]
+CMP $44,R0
+BLT end523
+ADD $172,R6,R13
+VLD1 (R13),V10.S[3]
+
 end523:
-	FMOVQ 16(R12),F11
-	CMP $45,R0
-	BLT end541
-	ADD $176,R6,R13
-	VLD1 (R13),V11.S[0]
-	CMP $46,R0
-	BLT end541
-	ADD $180,R6,R13
-	VLD1 (R13),V11.S[1]
-	CMP $47,R0
-	BLT end541
-	ADD $184,R6,R13
-	VLD1 (R13),V11.S[2]
-	CMP $48,R0
-	BLT end541
-	ADD $188,R6,R13
-	VLD1 (R13),V11.S[3]
+FMOVQ 16(R12),F11
+CMP $45,R0
+BLT end541
+ADD $176,R6,R13
+VLD1 (R13),V11.S[0]
+CMP $46,R0
+BLT end541
+ADD $180,R6,R13
+VLD1 (R13),V11.S[1]
+CMP $47,R0
+BLT end541
+ADD $184,R6,R13
+VLD1 (R13),V11.S[2]
+CMP $48,R0
+BLT end541
+ADD $188,R6,R13
+VLD1 (R13),V11.S[3]
+
 end541:
-	fmul_4s(4,4,8)
-	fmul_4s(5,5,9)
-	fmul_4s(6,6,10)
-	fmul_4s(7,7,11)
-	FMOVQ 0(R12),F8
-	fadd_4s(4,4,8)
-	fadd_4s(5,5,8)
-	fadd_4s(6,6,8)
-	fadd_4s(7,7,8)
-	fadd_4s(0,0,4)
-	fadd_4s(1,1,5)
-	fadd_4s(2,2,6)
-	fadd_4s(3,3,7)
-	FMOVQ 32(R12),F4
-	VTBL V4.B16,[V0.B16],V5.B16
-	VTBL V4.B16,[V1.B16],V6.B16
-	VTBL V4.B16,[V2.B16],V7.B16
-	VTBL V4.B16,[V3.B16],V4.B16
-	fadd_4s(0,0,5)
-	fadd_4s(1,1,6)
-	fadd_4s(2,2,7)
-	fadd_4s(3,3,4)
-	FMOVQ 48(R12),F4
-	VTBL V4.B16,[V0.B16],V5.B16
-	VTBL V4.B16,[V1.B16],V6.B16
-	VTBL V4.B16,[V2.B16],V7.B16
-	VTBL V4.B16,[V3.B16],V4.B16
-	fadd_4s(0,0,5)
-	fadd_4s(1,1,6)
-	fadd_4s(2,2,7)
-	fadd_4s(3,3,4)
-	fadd_4s(0,0,1)
-	fadd_4s(1,2,3)
-	fadd_4s(0,0,1)
-	fcmeq_4s(1,0,0)
-	FMOVQ 64(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+fmul_4s(4,4,8)
+fmul_4s(5,5,9)
+fmul_4s(6,6,10)
+fmul_4s(7,7,11)
+FMOVQ 0(R12),F8
+fadd_4s(4,4,8)
+fadd_4s(5,5,8)
+fadd_4s(6,6,8)
+fadd_4s(7,7,8)
+fadd_4s(0,0,4)
+fadd_4s(1,1,5)
+fadd_4s(2,2,6)
+fadd_4s(3,3,7)
+FMOVQ 32(R12),F4
+VTBL V4.B16,[V0.B16],V5.B16
+VTBL V4.B16,[V1.B16],V6.B16
+VTBL V4.B16,[V2.B16],V7.B16
+VTBL V4.B16,[V3.B16],V4.B16
+fadd_4s(0,0,5)
+fadd_4s(1,1,6)
+fadd_4s(2,2,7)
+fadd_4s(3,3,4)
+FMOVQ 48(R12),F4
+VTBL V4.B16,[V0.B16],V5.B16
+VTBL V4.B16,[V1.B16],V6.B16
+VTBL V4.B16,[V2.B16],V7.B16
+VTBL V4.B16,[V3.B16],V4.B16
+fadd_4s(0,0,5)
+fadd_4s(1,1,6)
+fadd_4s(2,2,7)
+fadd_4s(3,3,4)
+fadd_4s(0,0,1)
+fadd_4s(1,2,3)
+fadd_4s(0,0,1)
+fcmeq_4s(1,0,0)
+FMOVQ 64(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
+
 longer3:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	fmul_4s(0,0,4)
-	fmul_4s(1,1,5)
-	fmul_4s(2,2,6)
-	fmul_4s(3,3,7)
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	FMOVQ 64(R6),F8
-	FMOVQ 80(R6),F9
-	FMOVQ 96(R6),F10
-	FMOVQ 112(R6),F11
-	fmul_4s(4,4,8)
-	fmul_4s(5,5,9)
-	fmul_4s(6,6,10)
-	fmul_4s(7,7,11)
-	fadd_4s(0,0,4)
-	fadd_4s(1,1,5)
-	fadd_4s(2,2,6)
-	fadd_4s(3,3,7)
-	FMOVQ 128(R5),F4
-	FMOVQ 144(R5),F5
-	FMOVQ 160(R5),F6
-	FMOVQ 176(R5),F7
-	FMOVQ 128(R6),F8
-	FMOVQ 144(R6),F9
-	FMOVQ 160(R6),F10
-	FMOVQ 176(R6),F11
-	fmul_4s(4,4,8)
-	fmul_4s(5,5,9)
-	fmul_4s(6,6,10)
-	fmul_4s(7,7,11)
-	FMOVQ 0(R12),F8
-	CMP $49,R0
-	BLT end639
-	ADD $192,R5,R13
-	VLD1 (R13),V8.S[0]
-	CMP $50,R0
-	BLT end639
-	ADD $196,R5,R13
-	VLD1 (R13),V8.S[1]
-	CMP $51,R0
-	BLT end639
-	ADD $200,R5,R13
-	VLD1 (R13),V8.S[2]
-	CMP $52,R0
-	BLT end639
-	ADD $204,R5,R13
-	VLD1 (R13),V8.S[3]
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+fmul_4s(0,0,4)
+fmul_4s(1,1,5)
+fmul_4s(2,2,6)
+fmul_4s(3,3,7)
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+FMOVQ 64(R6),F8
+FMOVQ 80(R6),F9
+FMOVQ 96(R6),F10
+FMOVQ 112(R6),F11
+fmul_4s(4,4,8)
+fmul_4s(5,5,9)
+fmul_4s(6,6,10)
+fmul_4s(7,7,11)
+fadd_4s(0,0,4)
+fadd_4s(1,1,5)
+fadd_4s(2,2,6)
+fadd_4s(3,3,7)
+FMOVQ 128(R5),F4
+FMOVQ 144(R5),F5
+FMOVQ 160(R5),F6
+FMOVQ 176(R5),F7
+FMOVQ 128(R6),F8
+FMOVQ 144(R6),F9
+FMOVQ 160(R6),F10
+FMOVQ 176(R6),F11
+fmul_4s(4,4,8)
+fmul_4s(5,5,9)
+fmul_4s(6,6,10)
+fmul_4s(7,7,11)
+FMOVQ 0(R12),F8
+CMP $49,R0
+BLT end639
+ADD $192,R5,R13
+VLD1 (R13),V8.S[0]
+CMP $50,R0
+BLT end639
+ADD $196,R5,R13
+VLD1 (R13),V8.S[1]
+CMP $51,R0
+BLT end639
+ADD $200,R5,R13
+VLD1 (R13),V8.S[2]
+CMP $52,R0
+BLT end639
+ADD $204,R5,R13
+VLD1 (R13),V8.S[3]
+
 end639:
-	FMOVQ 0(R12),F9
-	CMP $53,R0
-	BLT end657
-	ADD $208,R5,R13
-	VLD1 (R13),V9.S[0]
-	CMP $54,R0
-	BLT end657
-	ADD $212,R5,R13
-	VLD1 (R13),V9.S[1]
-	CMP $55,R0
-	BLT end657
-	ADD $216,R5,R13
-	VLD1 (R13),V9.S[2]
-	CMP $56,R0
-	BLT end657
-	ADD $220,R5,R13
-	VLD1 (R13),V9.S[3]
+FMOVQ 0(R12),F9
+CMP $53,R0
+BLT end657
+ADD $208,R5,R13
+VLD1 (R13),V9.S[0]
+CMP $54,R0
+BLT end657
+ADD $212,R5,R13
+VLD1 (R13),V9.S[1]
+CMP $55,R0
+BLT end657
+ADD $216,R5,R13
+VLD1 (R13),V9.S[2]
+CMP $56,R0
+BLT end657
+ADD $220,R5,R13
+VLD1 (R13),V9.S[3]
+
 end657:
-	FMOVQ 0(R12),F10
-	CMP $57,R0
-	BLT end675
-	ADD $224,R5,R13
-	VLD1 (R13),V10.S[0]
-	CMP $58,R0
-	BLT end675
-	ADD $228,R5,R13
-	VLD1 (R13),V10.S[1]
-	CMP $59,R0
-	BLT end675
-	ADD $232,R5,R13
-	VLD1 (R13),V10.S[2]
-	CMP $60,R0
-	BLT end675
-	ADD $236,R5,R13
-	VLD1 (R13),V10.S[3]
+FMOVQ 0(R12),F10
+CMP $57,R0
+BLT end675
+ADD $224,R5,R13
+VLD1 (R13),V10.S[0]
+CMP $58,R0
+BLT end675
+ADD $228,R5,R13
+VLD1 (R13),V10.S[1]
+CMP $59,R0
+BLT end675
+ADD $232,R5,R13
+VLD1 (R13),V10.S[2]
+CMP $60,R0
+BLT end675
+ADD $236,R5,R13
+VLD1 (R13),V10.S[3]
+
 end675:
-	FMOVQ 0(R12),F11
-	CMP $61,R0
-	BLT end693
-	ADD $240,R5,R13
-	VLD1 (R13),V11.S[0]
-	CMP $62,R0
-	BLT end693
-	ADD $244,R5,R13
-	VLD1 (R13),V11.S[1]
-	CMP $63,R0
-	BLT end693
-	ADD $248,R5,R13
-	VLD1 (R13),V11.S[2]
-	CMP $64,R0
-	BLT end693
-	ADD $252,R5,R13
-	VLD1 (R13),V11.S[3]
+FMOVQ 0(R12),F11
+CMP $61,R0
+BLT end693
+ADD $240,R5,R13
+VLD1 (R13),V11.S[0]
+CMP $62,R0
+BLT end693
+ADD $244,R5,R13
+VLD1 (R13),V11.S[1]
+CMP $63,R0
+BLT end693
+ADD $248,R5,R13
+VLD1 (R13),V11.S[2]
+CMP $64,R0
+BLT end693
+ADD $252,R5,R13
+VLD1 (R13),V11.S[3]
+
 end693:
-	FMOVQ 16(R12),F12
-	CMP $49,R0
-	BLT end711
-	ADD $192,R6,R13
-	VLD1 (R13),V12.S[0]
-	CMP $50,R0
-	BLT end711
-	ADD $196,R6,R13
-	VLD1 (R13),V12.S[1]
-	CMP $51,R0
-	BLT end711
-	ADD $200,R6,R13
-	VLD1 (R13),V12.S[2]
-	CMP $52,R0
-	BLT end711
-	ADD $204,R6,R13
-	VLD1 (R13),V12.S[3]
+FMOVQ 16(R12),F12
+CMP $49,R0
+BLT end711
+ADD $192,R6,R13
+VLD1 (R13),V12.S[0]
+CMP $50,R0
+BLT end711
+ADD $196,R6,R13
+VLD1 (R13),V12.S[1]
+CMP $51,R0
+BLT end711
+ADD $200,R6,R13
+VLD1 (R13),V12.S[2]
+CMP $52,R0
+BLT end711
+ADD $204,R6,R13
+VLD1 (R13),V12.S[3]
+
 end711:
-	FMOVQ 16(R12),F13
-	CMP $53,R0
-	BLT end729
-	ADD $208,R6,R13
-	VLD1 (R13),V13.S[0]
-	CMP $54,R0
-	BLT end729
-	ADD $212,R6,R13
-	VLD1 (R13),V13.S[1]
-	CMP $55,R0
-	BLT end729
-	ADD $216,R6,R13
-	VLD1 (R13),V13.S[2]
-	CMP $56,R0
-	BLT end729
-	ADD $220,R6,R13
-	VLD1 (R13),V13.S[3]
+FMOVQ 16(R12),F13
+CMP $53,R0
+BLT end729
+ADD $208,R6,R13
+VLD1 (R13),V13.S[0]
+CMP $54,R0
+BLT end729
+ADD $212,R6,R13
+VLD1 (R13),V13.S[1]
+CMP $55,R0
+BLT end729
+ADD $216,R6,R13
+VLD1 (R13),V13.S[2]
+CMP $56,R0
+BLT end729
+ADD $220,R6,R13
+VLD1 (R13),V13.S[3]
+
 end729:
-	FMOVQ 16(R12),F14
-	CMP $57,R0
-	BLT end747
-	ADD $224,R6,R13
-	VLD1 (R13),V14.S[0]
-	CMP $58,R0
-	BLT end747
-	ADD $228,R6,R13
-	VLD1 (R13),V14.S[1]
-	CMP $59,R0
-	BLT end747
-	ADD $232,R6,R13
-	VLD1 (R13),V14.S[2]
-	CMP $60,R0
-	BLT end747
-	ADD $236,R6,R13
-	VLD1 (R13),V14.S[3]
+FMOVQ 16(R12),F14
+CMP $57,R0
+BLT end747
+ADD $224,R6,R13
+VLD1 (R13),V14.S[0]
+CMP $58,R0
+BLT end747
+ADD $228,R6,R13
+VLD1 (R13),V14.S[1]
+CMP $59,R0
+BLT end747
+ADD $232,R6,R13
+VLD1 (R13),V14.S[2]
+CMP $60,R0
+BLT end747
+ADD $236,R6,R13
+VLD1 (R13),V14.S[3]
+
 end747:
-	FMOVQ 16(R12),F15
-	CMP $61,R0
-	BLT end765
-	ADD $240,R6,R13
-	VLD1 (R13),V15.S[0]
-	CMP $62,R0
-	BLT end765
-	ADD $244,R6,R13
-	VLD1 (R13),V15.S[1]
-	CMP $63,R0
-	BLT end765
-	ADD $248,R6,R13
-	VLD1 (R13),V15.S[2]
-	CMP $64,R0
-	BLT end765
-	ADD $252,R6,R13
-	VLD1 (R13),V15.S[3]
+FMOVQ 16(R12),F15
+CMP $61,R0
+BLT end765
+ADD $240,R6,R13
+VLD1 (R13),V15.S[0]
+CMP $62,R0
+BLT end765
+ADD $244,R6,R13
+VLD1 (R13),V15.S[1]
+CMP $63,R0
+BLT end765
+ADD $248,R6,R13
+VLD1 (R13),V15.S[2]
+CMP $64,R0
+BLT end765
+ADD $252,R6,R13
+VLD1 (R13),V15.S[3]
+
 end765:
-	fmul_4s(8,8,12)
-	fmul_4s(9,9,13)
-	fmul_4s(10,10,14)
-	fmul_4s(11,11,15)
-	fadd_4s(4,4,8)
-	fadd_4s(5,5,9)
-	fadd_4s(6,6,10)
-	fadd_4s(7,7,11)
-	fadd_4s(0,0,4)
-	fadd_4s(1,1,5)
-	fadd_4s(2,2,6)
-	fadd_4s(3,3,7)
-	FMOVQ 32(R12),F4
-	VTBL V4.B16,[V0.B16],V5.B16
-	VTBL V4.B16,[V1.B16],V6.B16
-	VTBL V4.B16,[V2.B16],V7.B16
-	VTBL V4.B16,[V3.B16],V4.B16
-	fadd_4s(0,0,5)
-	fadd_4s(1,1,6)
-	fadd_4s(2,2,7)
-	fadd_4s(3,3,4)
-	FMOVQ 48(R12),F4
-	VTBL V4.B16,[V0.B16],V5.B16
-	VTBL V4.B16,[V1.B16],V6.B16
-	VTBL V4.B16,[V2.B16],V7.B16
-	VTBL V4.B16,[V3.B16],V4.B16
-	fadd_4s(0,0,5)
-	fadd_4s(1,1,6)
-	fadd_4s(2,2,7)
-	fadd_4s(3,3,4)
-	fadd_4s(0,0,1)
-	fadd_4s(1,2,3)
-	fadd_4s(0,0,1)
-	fcmeq_4s(1,0,0)
-	FMOVQ 64(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+fmul_4s(8,8,12)
+fmul_4s(9,9,13)
+fmul_4s(10,10,14)
+fmul_4s(11,11,15)
+fadd_4s(4,4,8)
+fadd_4s(5,5,9)
+fadd_4s(6,6,10)
+fadd_4s(7,7,11)
+fadd_4s(0,0,4)
+fadd_4s(1,1,5)
+fadd_4s(2,2,6)
+fadd_4s(3,3,7)
+FMOVQ 32(R12),F4
+VTBL V4.B16,[V0.B16],V5.B16
+VTBL V4.B16,[V1.B16],V6.B16
+VTBL V4.B16,[V2.B16],V7.B16
+VTBL V4.B16,[V3.B16],V4.B16
+fadd_4s(0,0,5)
+fadd_4s(1,1,6)
+fadd_4s(2,2,7)
+fadd_4s(3,3,4)
+FMOVQ 48(R12),F4
+VTBL V4.B16,[V0.B16],V5.B16
+VTBL V4.B16,[V1.B16],V6.B16
+VTBL V4.B16,[V2.B16],V7.B16
+VTBL V4.B16,[V3.B16],V4.B16
+fadd_4s(0,0,5)
+fadd_4s(1,1,6)
+fadd_4s(2,2,7)
+fadd_4s(3,3,4)
+fadd_4s(0,0,1)
+fadd_4s(1,2,3)
+fadd_4s(0,0,1)
+fcmeq_4s(1,0,0)
+FMOVQ 64(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
 
 #define SYMBOL DotF32Short<>
 PAIRS(0,0x8000000080000000,0x0)
@@ -14881,1044 +15413,1111 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$80
 #undef SYMBOL
 
 TEXT ·DotF64ShortNEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $DotF64Short<>(SB),R12
-	CMP $17,R0
-	BGE longer1
-	FMOVQ 0(R12),F0
-	CMP $1,R0
-	BLT end3
-	ADD $0,R5,R13
-	VLD1 (R13),V0.D[0]
-	CMP $2,R0
-	BLT end3
-	ADD $8,R5,R13
-	VLD1 (R13),V0.D[1]
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $DotF64Short<>(SB),R12
+CMP $17,R0
+BGE longer1
+FMOVQ 0(R12),F0
+CMP $1,R0
+BLT end3
+ADD $0,R5,R13
+VLD1 (R13),V0.D[0]
+CMP $2,R0
+BLT end3
+ADD $8,R5,R13
+VLD1 (R13),V0.D[1]
+
 end3:
-	FMOVQ 0(R12),F1
-	CMP $3,R0
-	BLT end13
-	ADD $16,R5,R13
-	VLD1 (R13),V1.D[0]
-	CMP $4,R0
-	BLT end13
-	ADD $24,R5,R13
-	VLD1 (R13),V1.D[1]
+FMOVQ 0(R12),F1
+CMP $3,R0
+BLT end13
+ADD $16,R5,R13
+VLD1 (R13),V1.D[0]
+CMP $4,R0
+BLT end13
+ADD $24,R5,R13
+VLD1 (R13),V1.D[1]
+
 end13:
-	FMOVQ 0(R12),F2
-	CMP $5,R0
-	BLT end23
-	ADD $32,R5,R13
-	VLD1 (R13),V2.D[0]
-	CMP $6,R0
-	BLT end23
-	ADD $40,R5,R13
-	VLD1 (R13),V2.D[1]
+FMOVQ 0(R12),F2
+CMP $5,R0
+BLT end23
+ADD $32,R5,R13
+VLD1 (R13),V2.D[0]
+CMP $6,R0
+BLT end23
+ADD $40,R5,R13
+VLD1 (R13),V2.D[1]
+
 end23:
-	FMOVQ 0(R12),F3
-	CMP $7,R0
-	BLT end33
-	ADD $48,R5,R13
-	VLD1 (R13),V3.D[0]
-	CMP $8,R0
-	BLT end33
-	ADD $56,R5,R13
-	VLD1 (R13),V3.D[1]
+FMOVQ 0(R12),F3
+CMP $7,R0
+BLT end33
+ADD $48,R5,R13
+VLD1 (R13),V3.D[0]
+CMP $8,R0
+BLT end33
+ADD $56,R5,R13
+VLD1 (R13),V3.D[1]
+
 end33:
-	FMOVQ 0(R12),F4
-	CMP $9,R0
-	BLT end43
-	ADD $64,R5,R13
-	VLD1 (R13),V4.D[0]
-	CMP $10,R0
-	BLT end43
-	ADD $72,R5,R13
-	VLD1 (R13),V4.D[1]
+FMOVQ 0(R12),F4
+CMP $9,R0
+BLT end43
+ADD $64,R5,R13
+VLD1 (R13),V4.D[0]
+CMP $10,R0
+BLT end43
+ADD $72,R5,R13
+VLD1 (R13),V4.D[1]
+
 end43:
-	FMOVQ 0(R12),F5
-	CMP $11,R0
-	BLT end53
-	ADD $80,R5,R13
-	VLD1 (R13),V5.D[0]
-	CMP $12,R0
-	BLT end53
-	ADD $88,R5,R13
-	VLD1 (R13),V5.D[1]
+FMOVQ 0(R12),F5
+CMP $11,R0
+BLT end53
+ADD $80,R5,R13
+VLD1 (R13),V5.D[0]
+CMP $12,R0
+BLT end53
+ADD $88,R5,R13
+VLD1 (R13),V5.D[1]
+
 end53:
-	FMOVQ 0(R12),F6
-	CMP $13,R0
-	BLT end63
-	ADD $96,R5,R13
-	VLD1 (R13),V6.D[0]
-	CMP $14,R0
-	BLT end63
-	ADD $104,R5,R13
-	VLD1 (R13),V6.D[1]
+FMOVQ 0(R12),F6
+CMP $13,R0
+BLT end63
+ADD $96,R5,R13
+VLD1 (R13),V6.D[0]
+CMP $14,R0
+BLT end63
+ADD $104,R5,R13
+VLD1 (R13),V6.D[1]
+
 end63:
-	FMOVQ 0(R12),F7
-	CMP $15,R0
-	BLT end73
-	ADD $112,R5,R13
-	VLD1 (R13),V7.D[0]
-	CMP $16,R0
-	BLT end73
-	ADD $120,R5,R13
-	VLD1 (R13),V7.D[1]
+FMOVQ 0(R12),F7
+CMP $15,R0
+BLT end73
+ADD $112,R5,R13
+VLD1 (R13),V7.D[0]
+CMP $16,R0
+BLT end73
+ADD $120,R5,R13
+VLD1 (R13),V7.D[1]
+
 end73:
-	FMOVQ 16(R12),F8
-	CMP $1,R0
-	BLT end83
-	ADD $0,R6,R13
-	VLD1 (R13),V8.D[0]
-	CMP $2,R0
-	BLT end83
-	ADD $8,R6,R13
-	VLD1 (R13),V8.D[1]
+FMOVQ 16(R12),F8
+CMP $1,R0
+BLT end83
+ADD $0,R6,R13
+VLD1 (R13),V8.D[0]
+CMP $2,R0
+BLT end83
+ADD $8,R6,R13
+VLD1 (R13),V8.D[1]
+
 end83:
-	FMOVQ 16(R12),F9
-	CMP $3,R0
-	BLT end93
-	ADD $16,R6,R13
-	VLD1 (R13),V9.D[0]
-	CMP $4,R0
-	BLT end93
-	ADD $24,R6,R13
-	VLD1 (R13),V9.D[1]
+FMOVQ 16(R12),F9
+CMP $3,R0
+BLT end93
+ADD $16,R6,R13
+VLD1 (R13),V9.D[0]
+CMP $4,R0
+BLT end93
+ADD $24,R6,R13
+VLD1 (R13),V9.D[1]
+
 end93:
-	FMOVQ 16(R12),F10
-	CMP $5,R0
-	BLT end103
-	ADD $32,R6,R13
-	VLD1 (R13),V10.D[0]
-	CMP $6,R0
-	BLT end103
-	ADD $40,R6,R13
-	VLD1 (R13),V10.D[1]
+FMOVQ 16(R12),F10
+CMP $5,R0
+BLT end103
+ADD $32,R6,R13
+VLD1 (R13),V10.D[0]
+CMP $6,R0
+BLT end103
+ADD $40,R6,R13
+VLD1 (R13),V10.D[1]
+
 end103:
-	FMOVQ 16(R12),F11
-	CMP $7,R0
-	BLT end113
-	ADD $48,R6,R13
-	VLD1 (R13),V11.D[0]
-	CMP $8,R0
-	BLT end113
-	ADD $56,R6,R13
-	VLD1 (R13),V11.D[1]
+FMOVQ 16(R12),F11
+CMP $7,R0
+BLT end113
+ADD $48,R6,R13
+VLD1 (R13),V11.D[0]
+CMP $8,R0
+BLT end113
+ADD $56,R6,R13
+VLD1 (R13),V11.D[1]
+
 end113:
-	FMOVQ 16(R12),F12
-	CMP $9,R0
-	BLT end123
-	ADD $64,R6,R13
-	VLD1 (R13),V12.D[0]
-	CMP $10,R0
-	BLT end123
-	ADD $72,R6,R13
-	VLD1 (R13),V12.D[1]
+FMOVQ 16(R12),F12
+CMP $9,R0
+BLT end123
+ADD $64,R6,R13
+VLD1 (R13),V12.D[0]
+CMP $10,R0
+BLT end123
+ADD $72,R6,R13
+VLD1 (R13),V12.D[1]
+
 end123:
-	FMOVQ 16(R12),F13
-	CMP $11,R0
-	BLT end133
-	ADD $80,R6,R13
-	VLD1 (R13),V13.D[0]
-	CMP $12,R0
-	BLT end133
-	ADD $88,R6,R13
-	VLD1 (R13),V13.D[1]
+FMOVQ 16(R12),F13
+CMP $11,R0
+BLT end133
+ADD $80,R6,R13
+VLD1 (R13),V13.D[0]
+CMP $12,R0
+BLT end133
+ADD $88,R6,R13
+VLD1 (R13),V13.D[1]
+
 end133:
-	FMOVQ 16(R12),F14
-	CMP $13,R0
-	BLT end143
-	ADD $96,R6,R13
-	VLD1 (R13),V14.D[0]
-	CMP $14,R0
-	BLT end143
-	ADD $104,R6,R13
-	VLD1 (R13),V14.D[1]
+FMOVQ 16(R12),F14
+CMP $13,R0
+BLT end143
+ADD $96,R6,R13
+VLD1 (R13),V14.D[0]
+CMP $14,R0
+BLT end143
+ADD $104,R6,R13
+VLD1 (R13),V14.D[1]
+
 end143:
-	FMOVQ 16(R12),F15
-	CMP $15,R0
-	BLT end153
-	ADD $112,R6,R13
-	VLD1 (R13),V15.D[0]
-	CMP $16,R0
-	BLT end153
-	ADD $120,R6,R13
-	VLD1 (R13),V15.D[1]
+FMOVQ 16(R12),F15
+CMP $15,R0
+BLT end153
+ADD $112,R6,R13
+VLD1 (R13),V15.D[0]
+CMP $16,R0
+BLT end153
+ADD $120,R6,R13
+VLD1 (R13),V15.D[1]
+
 end153:
-	fmul_2d(0,0,8)
-	fmul_2d(1,1,9)
-	fmul_2d(2,2,10)
-	fmul_2d(3,3,11)
-	fmul_2d(4,4,12)
-	fmul_2d(5,5,13)
-	fmul_2d(6,6,14)
-	fmul_2d(7,7,15)
-	FMOVQ 0(R12),F8
-	fadd_2d(0,0,8)
-	fadd_2d(1,1,8)
-	fadd_2d(2,2,8)
-	fadd_2d(3,3,8)
-	fadd_2d(4,4,8)
-	fadd_2d(5,5,8)
-	fadd_2d(6,6,8)
-	fadd_2d(7,7,8)
-	fadd_2d(0,0,8)
-	fadd_2d(1,1,8)
-	fadd_2d(2,2,8)
-	fadd_2d(3,3,8)
-	fadd_2d(4,4,8)
-	fadd_2d(5,5,8)
-	fadd_2d(6,6,8)
-	fadd_2d(7,7,8)
-	FMOVQ 32(R12),F8
-	VTBL V8.B16,[V0.B16],V9.B16
-	VTBL V8.B16,[V1.B16],V10.B16
-	VTBL V8.B16,[V2.B16],V11.B16
-	VTBL V8.B16,[V3.B16],V12.B16
-	VTBL V8.B16,[V4.B16],V13.B16
-	VTBL V8.B16,[V5.B16],V14.B16
-	VTBL V8.B16,[V6.B16],V15.B16
-	VTBL V8.B16,[V7.B16],V8.B16
-	fadd_2d(0,0,9)
-	fadd_2d(1,1,10)
-	fadd_2d(2,2,11)
-	fadd_2d(3,3,12)
-	fadd_2d(4,4,13)
-	fadd_2d(5,5,14)
-	fadd_2d(6,6,15)
-	fadd_2d(7,7,8)
-	fadd_2d(0,0,1)
-	fadd_2d(1,2,3)
-	fadd_2d(2,4,5)
-	fadd_2d(3,6,7)
-	fadd_2d(0,0,1)
-	fadd_2d(1,2,3)
-	fadd_2d(0,0,1)
-	fcmeq_2d(1,0,0)
-	FMOVQ 48(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+fmul_2d(0,0,8)
+fmul_2d(1,1,9)
+fmul_2d(2,2,10)
+fmul_2d(3,3,11)
+fmul_2d(4,4,12)
+fmul_2d(5,5,13)
+fmul_2d(6,6,14)
+fmul_2d(7,7,15)
+FMOVQ 0(R12),F8
+fadd_2d(0,0,8)
+fadd_2d(1,1,8)
+fadd_2d(2,2,8)
+fadd_2d(3,3,8)
+fadd_2d(4,4,8)
+fadd_2d(5,5,8)
+fadd_2d(6,6,8)
+fadd_2d(7,7,8)
+fadd_2d(0,0,8)
+fadd_2d(1,1,8)
+fadd_2d(2,2,8)
+fadd_2d(3,3,8)
+fadd_2d(4,4,8)
+fadd_2d(5,5,8)
+fadd_2d(6,6,8)
+fadd_2d(7,7,8)
+FMOVQ 32(R12),F8
+VTBL V8.B16,[V0.B16],V9.B16
+VTBL V8.B16,[V1.B16],V10.B16
+VTBL V8.B16,[V2.B16],V11.B16
+VTBL V8.B16,[V3.B16],V12.B16
+VTBL V8.B16,[V4.B16],V13.B16
+VTBL V8.B16,[V5.B16],V14.B16
+VTBL V8.B16,[V6.B16],V15.B16
+VTBL V8.B16,[V7.B16],V8.B16
+fadd_2d(0,0,9)
+fadd_2d(1,1,10)
+fadd_2d(2,2,11)
+fadd_2d(3,3,12)
+fadd_2d(4,4,13)
+fadd_2d(5,5,14)
+fadd_2d(6,6,15)
+fadd_2d(7,7,8)
+fadd_2d(0,0,1)
+fadd_2d(1,2,3)
+fadd_2d(2,4,5)
+fadd_2d(3,6,7)
+fadd_2d(0,0,1)
+fadd_2d(1,2,3)
+fadd_2d(0,0,1)
+fcmeq_2d(1,0,0)
+FMOVQ 48(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
+
 longer1:
-	CMP $33,R0
-	BGE longer2
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	FMOVQ 0(R6),F8
-	FMOVQ 16(R6),F9
-	FMOVQ 32(R6),F10
-	FMOVQ 48(R6),F11
-	FMOVQ 64(R6),F12
-	FMOVQ 80(R6),F13
-	FMOVQ 96(R6),F14
-	FMOVQ 112(R6),F15
-	fmul_2d(0,0,8)
-	fmul_2d(1,1,9)
-	fmul_2d(2,2,10)
-	fmul_2d(3,3,11)
-	fmul_2d(4,4,12)
-	fmul_2d(5,5,13)
-	fmul_2d(6,6,14)
-	fmul_2d(7,7,15)
-	FMOVQ 0(R12),F8
-	CMP $17,R0
-	BLT end244
-	ADD $128,R5,R13
-	VLD1 (R13),V8.D[0]
-	CMP $18,R0
-	BLT end244
-	ADD $136,R5,R13
-	VLD1 (R13),V8.D[1]
+CMP $33,R0
+BGE longer2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+FMOVQ 0(R6),F8
+FMOVQ 16(R6),F9
+FMOVQ 32(R6),F10
+FMOVQ 48(R6),F11
+FMOVQ 64(R6),F12
+FMOVQ 80(R6),F13
+FMOVQ 96(R6),F14
+FMOVQ 112(R6),F15
+fmul_2d(0,0,8)
+fmul_2d(1,1,9)
+fmul_2d(2,2,10)
+fmul_2d(3,3,11)
+fmul_2d(4,4,12)
+fmul_2d(5,5,13)
+fmul_2d(6,6,14)
+fmul_2d(7,7,15)
+FMOVQ 0(R12),F8
+CMP $17,R0
+BLT end244
+ADD $128,R5,R13
+VLD1 (R13),V8.D[0]
+CMP $18,R0
+BLT end244
+ADD $136,R5,R13
+VLD1 (R13),V8.D[1]
+
 end244:
-	FMOVQ 0(R12),F9
-	CMP $19,R0
-	BLT end254
-	ADD $144,R5,R13
-	VLD1 (R13),V9.D[0]
-	CMP $20,R0
-	BLT end254
-	ADD $152,R5,R13
-	VLD1 (R13),V9.D[1]
+FMOVQ 0(R12),F9
+CMP $19,R0
+BLT end254
+ADD $144,R5,R13
+VLD1 (R13),V9.D[0]
+CMP $20,R0
+BLT end254
+ADD $152,R5,R13
+VLD1 (R13),V9.D[1]
+
 end254:
-	FMOVQ 0(R12),F10
-	CMP $21,R0
-	BLT end264
-	ADD $160,R5,R13
-	VLD1 (R13),V10.D[0]
-	CMP $22,R0
-	BLT end264
-	ADD $168,R5,R13
-	VLD1 (R13),V10.D[1]
+FMOVQ 0(R12),F10
+CMP $21,R0
+BLT end264
+ADD $160,R5,R13
+VLD1 (R13),V10.D[0]
+CMP $22,R0
+BLT end264
+ADD $168,R5,R13
+VLD1 (R13),V10.D[1]
+
 end264:
-	FMOVQ 0(R12),F11
-	CMP $23,R0
-	BLT end274
-	ADD $176,R5,R13
-	VLD1 (R13),V11.D[0]
-	CMP $24,R0
-	BLT end274
-	ADD $184,R5,R13
-	VLD1 (R13),V11.D[1]
+FMOVQ 0(R12),F11
+CMP $23,R0
+BLT end274
+ADD $176,R5,R13
+VLD1 (R13),V11.D[0]
+CMP $24,R0
+BLT end274
+ADD $184,R5,R13
+VLD1 (R13),V11.D[1]
+
 end274:
-	FMOVQ 0(R12),F12
-	CMP $25,R0
-	BLT end284
-	ADD $192,R5,R13
-	VLD1 (R13),V12.D[0]
-	CMP $26,R0
-	BLT end284
-	ADD $200,R5,R13
-	VLD1 (R13),V12.D[1]
+FMOVQ 0(R12),F12
+CMP $25,R0
+BLT end284
+ADD $192,R5,R13
+VLD1 (R13),V12.D[0]
+CMP $26,R0
+BLT end284
+ADD $200,R5,R13
+VLD1 (R13),V12.D[1]
+
 end284:
-	FMOVQ 0(R12),F13
-	CMP $27,R0
-	BLT end294
-	ADD $208,R5,R13
-	VLD1 (R13),V13.D[0]
-	CMP $28,R0
-	BLT end294
-	ADD $216,R5,R13
-	VLD1 (R13),V13.D[1]
+FMOVQ 0(R12),F13
+CMP $27,R0
+BLT end294
+ADD $208,R5,R13
+VLD1 (R13),V13.D[0]
+CMP $28,R0
+BLT end294
+ADD $216,R5,R13
+VLD1 (R13),V13.D[1]
+
 end294:
-	FMOVQ 0(R12),F14
-	CMP $29,R0
-	BLT end304
-	ADD $224,R5,R13
-	VLD1 (R13),V14.D[0]
-	CMP $30,R0
-	BLT end304
-	ADD $232,R5,R13
-	VLD1 (R13),V14.D[1]
+FMOVQ 0(R12),F14
+CMP $29,R0
+BLT end304
+ADD $224,R5,R13
+VLD1 (R13),V14.D[0]
+CMP $30,R0
+BLT end304
+ADD $232,R5,R13
+VLD1 (R13),V14.D[1]
+
 end304:
-	FMOVQ 0(R12),F15
-	CMP $31,R0
-	BLT end314
-	ADD $240,R5,R13
-	VLD1 (R13),V15.D[0]
-	CMP $32,R0
-	BLT end314
-	ADD $248,R5,R13
-	VLD1 (R13),V15.D[1]
+FMOVQ 0(R12),F15
+CMP $31,R0
+BLT end314
+ADD $240,R5,R13
+VLD1 (R13),V15.D[0]
+CMP $32,R0
+BLT end314
+ADD $248,R5,R13
+VLD1 (R13),V15.D[1]
+
 end314:
-	FMOVQ 16(R12),F16
-	CMP $17,R0
-	BLT end324
-	ADD $128,R6,R13
-	VLD1 (R13),V16.D[0]
-	CMP $18,R0
-	BLT end324
-	ADD $136,R6,R13
-	VLD1 (R13),V16.D[1]
+FMOVQ 16(R12),F16
+CMP $17,R0
+BLT end324
+ADD $128,R6,R13
+VLD1 (R13),V16.D[0]
+CMP $18,R0
+BLT end324
+ADD $136,R6,R13
+VLD1 (R13),V16.D[1]
+
 end324:
-	FMOVQ 16(R12),F17
-	CMP $19,R0
-	BLT end334
-	ADD $144,R6,R13
-	VLD1 (R13),V17.D[0]
-	CMP $20,R0
-	BLT end334
-	ADD $152,R6,R13
-	VLD1 (R13),V17.D[1]
+FMOVQ 16(R12),F17
+CMP $19,R0
+BLT end334
+ADD $144,R6,R13
+VLD1 (R13),V17.D[0]
+CMP $20,R0
+BLT end334
+ADD $152,R6,R13
+VLD1 (R13),V17.D[1]
+
 end334:
-	FMOVQ 16(R12),F18
-	CMP $21,R0
-	BLT end344
-	ADD $160,R6,R13
-	VLD1 (R13),V18.D[0]
-	CMP $22,R0
-	BLT end344
-	ADD $168,R6,R13
-	VLD1 (R13),V18.D[1]
+FMOVQ 16(R12),F18
+CMP $21,R0
+BLT end344
+ADD $160,R6,R13
+VLD1 (R13),V18.D[0]
+CMP $22,R0
+BLT end344
+ADD $168,R6,R13
+VLD1 (R13),V18.D[1]
+
 end344:
-	FMOVQ 16(R12),F19
-	CMP $23,R0
-	BLT end354
-	ADD $176,R6,R13
-	VLD1 (R13),V19.D[0]
-	CMP $24,R0
-	BLT end354
-	ADD $184,R6,R13
-	VLD1 (R13),V19.D[1]
+FMOVQ 16(R12),F19
+CMP $23,R0
+BLT end354
+ADD $176,R6,R13
+VLD1 (R13),V19.D[0]
+CMP $24,R0
+BLT end354
+ADD $184,R6,R13
+VLD1 (R13),V19.D[1]
+
 end354:
-	FMOVQ 16(R12),F20
-	CMP $25,R0
-	BLT end364
-	ADD $192,R6,R13
-	VLD1 (R13),V20.D[0]
-	CMP $26,R0
-	BLT end364
-	ADD $200,R6,R13
-	VLD1 (R13),V20.D[1]
+FMOVQ 16(R12),F20
+CMP $25,R0
+BLT end364
+ADD $192,R6,R13
+VLD1 (R13),V20.D[0]
+CMP $26,R0
+BLT end364
+ADD $200,R6,R13
+VLD1 (R13),V20.D[1]
+
 end364:
-	FMOVQ 16(R12),F21
-	CMP $27,R0
-	BLT end374
-	ADD $208,R6,R13
-	VLD1 (R13),V21.D[0]
-	CMP $28,R0
-	BLT end374
-	ADD $216,R6,R13
-	VLD1 (R13),V21.D[1]
+FMOVQ 16(R12),F21
+CMP $27,R0
+BLT end374
+ADD $208,R6,R13
+VLD1 (R13),V21.D[0]
+CMP $28,R0
+BLT end374
+ADD $216,R6,R13
+VLD1 (R13),V21.D[1]
+
 end374:
-	FMOVQ 16(R12),F22
-	CMP $29,R0
-	BLT end384
-	ADD $224,R6,R13
-	VLD1 (R13),V22.D[0]
-	CMP $30,R0
-	BLT end384
-	ADD $232,R6,R13
-	VLD1 (R13),V22.D[1]
+FMOVQ 16(R12),F22
+CMP $29,R0
+BLT end384
+ADD $224,R6,R13
+VLD1 (R13),V22.D[0]
+CMP $30,R0
+BLT end384
+ADD $232,R6,R13
+VLD1 (R13),V22.D[1]
+
 end384:
-	FMOVQ 16(R12),F23
-	CMP $31,R0
-	BLT end394
-	ADD $240,R6,R13
-	VLD1 (R13),V23.D[0]
-	CMP $32,R0
-	BLT end394
-	ADD $248,R6,R13
-	VLD1 (R13),V23.D[1]
+FMOVQ 16(R12),F23
+CMP $31,R0
+BLT end394
+ADD $240,R6,R13
+VLD1 (R13),V23.D[0]
+CMP $32,R0
+BLT end394
+ADD $248,R6,R13
+VLD1 (R13),V23.D[1]
+
 end394:
-	fmul_2d(8,8,16)
-	fmul_2d(9,9,17)
-	fmul_2d(10,10,18)
-	fmul_2d(11,11,19)
-	fmul_2d(12,12,20)
-	fmul_2d(13,13,21)
-	fmul_2d(14,14,22)
-	fmul_2d(15,15,23)
-	fadd_2d(0,0,8)
-	fadd_2d(1,1,9)
-	fadd_2d(2,2,10)
-	fadd_2d(3,3,11)
-	fadd_2d(4,4,12)
-	fadd_2d(5,5,13)
-	fadd_2d(6,6,14)
-	fadd_2d(7,7,15)
-	FMOVQ 0(R12),F8
-	fadd_2d(0,0,8)
-	fadd_2d(1,1,8)
-	fadd_2d(2,2,8)
-	fadd_2d(3,3,8)
-	fadd_2d(4,4,8)
-	fadd_2d(5,5,8)
-	fadd_2d(6,6,8)
-	fadd_2d(7,7,8)
-	FMOVQ 32(R12),F8
-	VTBL V8.B16,[V0.B16],V9.B16
-	VTBL V8.B16,[V1.B16],V10.B16
-	VTBL V8.B16,[V2.B16],V11.B16
-	VTBL V8.B16,[V3.B16],V12.B16
-	VTBL V8.B16,[V4.B16],V13.B16
-	VTBL V8.B16,[V5.B16],V14.B16
-	VTBL V8.B16,[V6.B16],V15.B16
-	VTBL V8.B16,[V7.B16],V8.B16
-	fadd_2d(0,0,9)
-	fadd_2d(1,1,10)
-	fadd_2d(2,2,11)
-	fadd_2d(3,3,12)
-	fadd_2d(4,4,13)
-	fadd_2d(5,5,14)
-	fadd_2d(6,6,15)
-	fadd_2d(7,7,8)
-	fadd_2d(0,0,1)
-	fadd_2d(1,2,3)
-	fadd_2d(2,4,5)
-	fadd_2d(3,6,7)
-	fadd_2d(0,0,1)
-	fadd_2d(1,2,3)
-	fadd_2d(0,0,1)
-	fcmeq_2d(1,0,0)
-	FMOVQ 48(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+fmul_2d(8,8,16)
+fmul_2d(9,9,17)
+fmul_2d(10,10,18)
+fmul_2d(11,11,19)
+fmul_2d(12,12,20)
+fmul_2d(13,13,21)
+fmul_2d(14,14,22)
+fmul_2d(15,15,23)
+fadd_2d(0,0,8)
+fadd_2d(1,1,9)
+fadd_2d(2,2,10)
+fadd_2d(3,3,11)
+fadd_2d(4,4,12)
+fadd_2d(5,5,13)
+fadd_2d(6,6,14)
+fadd_2d(7,7,15)
+FMOVQ 0(R12),F8
+fadd_2d(0,0,8)
+fadd_2d(1,1,8)
+fadd_2d(2,2,8)
+fadd_2d(3,3,8)
+fadd_2d(4,4,8)
+fadd_2d(5,5,8)
+fadd_2d(6,6,8)
+fadd_2d(7,7,8)
+FMOVQ 32(R12),F8
+VTBL V8.B16,[V0.B16],V9.B16
+VTBL V8.B16,[V1.B16],V10.B16
+VTBL V8.B16,[V2.B16],V11.B16
+VTBL V8.B16,[V3.B16],V12.B16
+VTBL V8.B16,[V4.B16],V13.B16
+VTBL V8.B16,[V5.B16],V14.B16
+VTBL V8.B16,[V6.B16],V15.B16
+VTBL V8.B16,[V7.B16],V8.B16
+fadd_2d(0,0,9)
+fadd_2d(1,1,10)
+fadd_2d(2,2,11)
+fadd_2d(3,3,12)
+fadd_2d(4,4,13)
+fadd_2d(5,5,14)
+fadd_2d(6,6,15)
+fadd_2d(7,7,8)
+fadd_2d(0,0,1)
+fadd_2d(1,2,3)
+fadd_2d(2,4,5)
+fadd_2d(3,6,7)
+fadd_2d(0,0,1)
+fadd_2d(1,2,3)
+fadd_2d(0,0,1)
+fcmeq_2d(1,0,0)
+FMOVQ 48(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
+
 longer2:
-	CMP $49,R0
-	BGE longer3
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	FMOVQ 0(R6),F8
-	FMOVQ 16(R6),F9
-	FMOVQ 32(R6),F10
-	FMOVQ 48(R6),F11
-	FMOVQ 64(R6),F12
-	FMOVQ 80(R6),F13
-	FMOVQ 96(R6),F14
-	FMOVQ 112(R6),F15
-	fmul_2d(0,0,8)
-	fmul_2d(1,1,9)
-	fmul_2d(2,2,10)
-	fmul_2d(3,3,11)
-	fmul_2d(4,4,12)
-	fmul_2d(5,5,13)
-	fmul_2d(6,6,14)
-	fmul_2d(7,7,15)
-	FMOVQ 128(R5),F8
-	FMOVQ 144(R5),F9
-	FMOVQ 160(R5),F10
-	FMOVQ 176(R5),F11
-	FMOVQ 192(R5),F12
-	FMOVQ 208(R5),F13
-	FMOVQ 224(R5),F14
-	FMOVQ 240(R5),F15
-	FMOVQ 128(R6),F16
-	FMOVQ 144(R6),F17
-	FMOVQ 160(R6),F18
-	FMOVQ 176(R6),F19
-	FMOVQ 192(R6),F20
-	FMOVQ 208(R6),F21
-	FMOVQ 224(R6),F22
-	FMOVQ 240(R6),F23
-	fmul_2d(8,8,16)
-	fmul_2d(9,9,17)
-	fmul_2d(10,10,18)
-	fmul_2d(11,11,19)
-	fmul_2d(12,12,20)
-	fmul_2d(13,13,21)
-	fmul_2d(14,14,22)
-	fmul_2d(15,15,23)
-	fadd_2d(0,0,8)
-	fadd_2d(1,1,9)
-	fadd_2d(2,2,10)
-	fadd_2d(3,3,11)
-	fadd_2d(4,4,12)
-	fadd_2d(5,5,13)
-	fadd_2d(6,6,14)
-	fadd_2d(7,7,15)
-	FMOVQ 0(R12),F8
-	CMP $33,R0
-	BLT end517
-	ADD $256,R5,R13
-	VLD1 (R13),V8.D[0]
-	CMP $34,R0
-	BLT end517
-	ADD $264,R5,R13
-	VLD1 (R13),V8.D[1]
+CMP $49,R0
+BGE longer3
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+FMOVQ 0(R6),F8
+FMOVQ 16(R6),F9
+FMOVQ 32(R6),F10
+FMOVQ 48(R6),F11
+FMOVQ 64(R6),F12
+FMOVQ 80(R6),F13
+FMOVQ 96(R6),F14
+FMOVQ 112(R6),F15
+fmul_2d(0,0,8)
+fmul_2d(1,1,9)
+fmul_2d(2,2,10)
+fmul_2d(3,3,11)
+fmul_2d(4,4,12)
+fmul_2d(5,5,13)
+fmul_2d(6,6,14)
+fmul_2d(7,7,15)
+FMOVQ 128(R5),F8
+FMOVQ 144(R5),F9
+FMOVQ 160(R5),F10
+FMOVQ 176(R5),F11
+FMOVQ 192(R5),F12
+FMOVQ 208(R5),F13
+FMOVQ 224(R5),F14
+FMOVQ 240(R5),F15
+FMOVQ 128(R6),F16
+FMOVQ 144(R6),F17
+FMOVQ 160(R6),F18
+FMOVQ 176(R6),F19
+FMOVQ 192(R6),F20
+FMOVQ 208(R6),F21
+FMOVQ 224(R6),F22
+FMOVQ 240(R6),F23
+fmul_2d(8,8,16)
+fmul_2d(9,9,17)
+fmul_2d(10,10,18)
+fmul_2d(11,11,19)
+fmul_2d(12,12,20)
+fmul_2d(13,13,21)
+fmul_2d(14,14,22)
+fmul_2d(15,15,23)
+fadd_2d(0,0,8)
+fadd_2d(1,1,9)
+fadd_2d(2,2,10)
+fadd_2d(3,3,11)
+fadd_2d(4,4,12)
+fadd_2d(5,5,13)
+fadd_2d(6,6,14)
+fadd_2d(7,7,15)
+FMOVQ 0(R12),F8
+CMP $33,R0
+BLT end517
+ADD $256,R5,R13
+VLD1 (R13),V8.D[0]
+CMP $34,R0
+BLT end517
+ADD $264,R5,R13
+VLD1 (R13),V8.D[1]
+
 end517:
-	FMOVQ 0(R12),F9
-	CMP $35,R0
-	BLT end527
-	ADD $272,R5,R13
-	VLD1 (R13),V9.D[0]
-	CMP $36,R0
-	BLT end527
-	ADD $280,R5,R13
-	VLD1 (R13),V9.D[1]
+FMOVQ 0(R12),F9
+CMP $35,R0
+BLT end527
+ADD $272,R5,R13
+VLD1 (R13),V9.D[0]
+CMP $36,R0
+BLT end527
+ADD $280,R5,R13
+VLD1 (R13),V9.D[1]
+
 end527:
-	FMOVQ 0(R12),F10
-	CMP $37,R0
-	BLT end537
-	ADD $288,R5,R13
-	VLD1 (R13),V10.D[0]
-	CMP $38,R0
-	BLT end537
-	ADD $296,R5,R13
-	VLD1 (R13),V10.D[1]
+FMOVQ 0(R12),F10
+CMP $37,R0
+BLT end537
+ADD $288,R5,R13
+VLD1 (R13),V10.D[0]
+CMP $38,R0
+BLT end537
+ADD $296,R5,R13
+VLD1 (R13),V10.D[1]
+
 end537:
-	FMOVQ 0(R12),F11
-	CMP $39,R0
-	BLT end547
-	ADD $304,R5,R13
-	VLD1 (R13),V11.D[0]
-	CMP $40,R0
-	BLT end547
-	ADD $312,R5,R13
-	VLD1 (R13),V11.D[1]
+FMOVQ 0(R12),F11
+CMP $39,R0
+BLT end547
+ADD $304,R5,R13
+VLD1 (R13),V11.D[0]
+CMP $40,R0
+BLT end547
+ADD $312,R5,R13
+VLD1 (R13),V11.D[1]
+
 end547:
-	FMOVQ 0(R12),F12
-	CMP $41,R0
-	BLT end557
-	ADD $320,R5,R13
-	VLD1 (R13),V12.D[0]
-	CMP $42,R0
-	BLT end557
-	ADD $328,R5,R13
-	VLD1 (R13),V12.D[1]
+FMOVQ 0(R12),F12
+CMP $41,R0
+BLT end557
+ADD $320,R5,R13
+VLD1 (R13),V12.D[0]
+CMP $42,R0
+BLT end557
+ADD $328,R5,R13
+VLD1 (R13),V12.D[1]
+
 end557:
-	FMOVQ 0(R12),F13
-	CMP $43,R0
-	BLT end567
-	ADD $336,R5,R13
-	VLD1 (R13),V13.D[0]
-	CMP $44,R0
-	BLT end567
-	ADD $344,R5,R13
-	VLD1 (R13),V13.D[1]
+FMOVQ 0(R12),F13
+CMP $43,R0
+BLT end567
+ADD $336,R5,R13
+VLD1 (R13),V13.D[0]
+CMP $44,R0
+BLT end567
+ADD $344,R5,R13
+VLD1 (R13),V13.D[1]
+
 end567:
-	FMOVQ 0(R12),F14
-	CMP $45,R0
-	BLT end577
-	ADD $352,R5,R13
-	VLD1 (R13),V14.D[0]
-	CMP $46,R0
-	BLT end577
-	ADD $360,R5,R13
-	VLD1 (R13),V14.D[1]
+FMOVQ 0(R12),F14
+CMP $45,R0
+BLT end577
+ADD $352,R5,R13
+VLD1 (R13),V14.D[0]
+CMP $46,R0
+BLT end577
+ADD $360,R5,R13
+VLD1 (R13),V14.D[1]
+
 end577:
-	FMOVQ 0(R12),F15
-	CMP $47,R0
-	BLT end587
-	ADD $368,R5,R13
-	VLD1 (R13),V15.D[0]
-	CMP $48,R0
-	BLT end587
-	ADD $376,R5,R13
-	VLD1 (R13),V15.D[1]
+FMOVQ 0(R12),F15
+CMP $47,R0
+BLT end587
+ADD $368,R5,R13
+VLD1 (R13),V15.D[0]
+CMP $48,R0
+BLT end587
+ADD $376,R5,R13
+VLD1 (R13),V15.D[1]
+
 end587:
-	FMOVQ 16(R12),F16
-	CMP $33,R0
-	BLT end597
-	ADD $256,R6,R13
-	VLD1 (R13),V16.D[0]
-	CMP $34,R0
-	BLT end597
-	ADD $264,R6,R13
-	VLD1 (R13),V16.D[1]
+FMOVQ 16(R12),F16
+CMP $33,R0
+BLT end597
+ADD $256,R6,R13
+VLD1 (R13),V16.D[0]
+CMP $34,R0
+BLT end597
+ADD $264,R6,R13
+VLD1 (R13),V16.D[1]
+
 end597:
-	FMOVQ 16(R12),F17
-	CMP $35,R0
-	BLT end607
-	ADD $272,R6,R13
-	VLD1 (R13),V17.D[0]
-	CMP $36,R0
-	BLT end607
-	ADD $280,R6,R13
-	VLD1 (R13),V17.D[1]
+FMOVQ 16(R12),F17
+CMP $35,R0
+BLT end607
+ADD $272,R6,R13
+VLD1 (R13),V17.D[0]
+CMP $36,R0
+BLT end607
+ADD $280,R6,R13
+VLD1 (R13),V17.D[1]
+
 end607:
-	FMOVQ 16(R12),F18
-	CMP $37,R0
-	BLT end617
-	ADD $288,R6,R13
-	VLD1 (R13),V18.D[0]
-	CMP $38,R0
-	BLT end617
-	ADD $296,R6,R13
-	VLD1 (R13),V18.D[1]
+FMOVQ 16(R12),F18
+CMP $37,R0
+BLT end617
+ADD $288,R6,R13
+VLD1 (R13),V18.D[0]
+CMP $38,R0
+BLT end617
+ADD $296,R6,R13
+VLD1 (R13),V18.D[1]
+
 end617:
-	FMOVQ 16(R12),F19
-	CMP $39,R0
-	BLT end627
-	ADD $304,R6,R13
-	VLD1 (R13),V19.D[0]
-	CMP $40,R0
-	BLT end627
-	ADD $312,R6,R13
-	VLD1 (R13),V19.D[1]
+FMOVQ 16(R12),F19
+CMP $39,R0
+BLT end627
+ADD $304,R6,R13
+VLD1 (R13),V19.D[0]
+CMP $40,R0
+BLT end627
+ADD $312,R6,R13
+VLD1 (R13),V19.D[1]
+
 end627:
-	FMOVQ 16(R12),F20
-	CMP $41,R0
-	BLT end637
-	ADD $320,R6,R13
-	VLD1 (R13),V20.D[0]
-	CMP $42,R0
-	BLT end637
-	ADD $328,R6,R13
-	VLD1 (R13),V20.D[1]
+FMOVQ 16(R12),F20
+CMP $41,R0
+BLT end637
+ADD $320,R6,R13
+VLD1 (R13),V20.D[0]
+CMP $42,R0
+BLT end637
+ADD $328,R6,R13
+VLD1 (R13),V20.D[1]
+
 end637:
-	FMOVQ 16(R12),F21
-	CMP $43,R0
-	BLT end647
-	ADD $336,R6,R13
-	VLD1 (R13),V21.D[0]
-	CMP $44,R0
-	BLT end647
-	ADD $344,R6,R13
-	VLD1 (R13),V21.D[1]
+FMOVQ 16(R12),F21
+CMP $43,R0
+BLT end647
+ADD $336,R6,R13
+VLD1 (R13),V21.D[0]
+CMP $44,R0
+BLT end647
+ADD $344,R6,R13
+VLD1 (R13),V21.D[1]
+
 end647:
-	FMOVQ 16(R12),F22
-	CMP $45,R0
-	BLT end657
-	ADD $352,R6,R13
-	VLD1 (R13),V22.D[0]
-	CMP $46,R0
-	BLT end657
-	ADD $360,R6,R13
-	VLD1 (R13),V22.D[1]
+FMOVQ 16(R12),F22
+CMP $45,R0
+BLT end657
+ADD $352,R6,R13
+VLD1 (R13),V22.D[0]
+CMP $46,R0
+BLT end657
+ADD $360,R6,R13
+VLD1 (R13),V22.D[1]
+
 end657:
-	FMOVQ 16(R12),F23
-	CMP $47,R0
-	BLT end667
-	ADD $368,R6,R13
-	VLD1 (R13),V23.D[0]
-	CMP $48,R0
-	BLT end667
-	ADD $376,R6,R13
-	VLD1 (R13),V23.D[1]
+FMOVQ 16(R12),F23
+CMP $47,R0
+BLT end667
+ADD $368,R6,R13
+VLD1 (R13),V23.D[0]
+CMP $48,R0
+BLT end667
+ADD $376,R6,R13
+VLD1 (R13),V23.D[1]
+
 end667:
-	fmul_2d(8,8,16)
-	fmul_2d(9,9,17)
-	fmul_2d(10,10,18)
-	fmul_2d(11,11,19)
-	fmul_2d(12,12,20)
-	fmul_2d(13,13,21)
-	fmul_2d(14,14,22)
-	fmul_2d(15,15,23)
-	FMOVQ 0(R12),F16
-	fadd_2d(8,8,16)
-	fadd_2d(9,9,16)
-	fadd_2d(10,10,16)
-	fadd_2d(11,11,16)
-	fadd_2d(12,12,16)
-	fadd_2d(13,13,16)
-	fadd_2d(14,14,16)
-	fadd_2d(15,15,16)
-	fadd_2d(0,0,8)
-	fadd_2d(1,1,9)
-	fadd_2d(2,2,10)
-	fadd_2d(3,3,11)
-	fadd_2d(4,4,12)
-	fadd_2d(5,5,13)
-	fadd_2d(6,6,14)
-	fadd_2d(7,7,15)
-	FMOVQ 32(R12),F8
-	VTBL V8.B16,[V0.B16],V9.B16
-	VTBL V8.B16,[V1.B16],V10.B16
-	VTBL V8.B16,[V2.B16],V11.B16
-	VTBL V8.B16,[V3.B16],V12.B16
-	VTBL V8.B16,[V4.B16],V13.B16
-	VTBL V8.B16,[V5.B16],V14.B16
-	VTBL V8.B16,[V6.B16],V15.B16
-	VTBL V8.B16,[V7.B16],V8.B16
-	fadd_2d(0,0,9)
-	fadd_2d(1,1,10)
-	fadd_2d(2,2,11)
-	fadd_2d(3,3,12)
-	fadd_2d(4,4,13)
-	fadd_2d(5,5,14)
-	fadd_2d(6,6,15)
-	fadd_2d(7,7,8)
-	fadd_2d(0,0,1)
-	fadd_2d(1,2,3)
-	fadd_2d(2,4,5)
-	fadd_2d(3,6,7)
-	fadd_2d(0,0,1)
-	fadd_2d(1,2,3)
-	fadd_2d(0,0,1)
-	fcmeq_2d(1,0,0)
-	FMOVQ 48(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+fmul_2d(8,8,16)
+fmul_2d(9,9,17)
+fmul_2d(10,10,18)
+fmul_2d(11,11,19)
+fmul_2d(12,12,20)
+fmul_2d(13,13,21)
+fmul_2d(14,14,22)
+fmul_2d(15,15,23)
+FMOVQ 0(R12),F16
+fadd_2d(8,8,16)
+fadd_2d(9,9,16)
+fadd_2d(10,10,16)
+fadd_2d(11,11,16)
+fadd_2d(12,12,16)
+fadd_2d(13,13,16)
+fadd_2d(14,14,16)
+fadd_2d(15,15,16)
+fadd_2d(0,0,8)
+fadd_2d(1,1,9)
+fadd_2d(2,2,10)
+fadd_2d(3,3,11)
+fadd_2d(4,4,12)
+fadd_2d(5,5,13)
+fadd_2d(6,6,14)
+fadd_2d(7,7,15)
+FMOVQ 32(R12),F8
+VTBL V8.B16,[V0.B16],V9.B16
+VTBL V8.B16,[V1.B16],V10.B16
+VTBL V8.B16,[V2.B16],V11.B16
+VTBL V8.B16,[V3.B16],V12.B16
+VTBL V8.B16,[V4.B16],V13.B16
+VTBL V8.B16,[V5.B16],V14.B16
+VTBL V8.B16,[V6.B16],V15.B16
+VTBL V8.B16,[V7.B16],V8.B16
+fadd_2d(0,0,9)
+fadd_2d(1,1,10)
+fadd_2d(2,2,11)
+fadd_2d(3,3,12)
+fadd_2d(4,4,13)
+fadd_2d(5,5,14)
+fadd_2d(6,6,15)
+fadd_2d(7,7,8)
+fadd_2d(0,0,1)
+fadd_2d(1,2,3)
+fadd_2d(2,4,5)
+fadd_2d(3,6,7)
+fadd_2d(0,0,1)
+fadd_2d(1,2,3)
+fadd_2d(0,0,1)
+fcmeq_2d(1,0,0)
+FMOVQ 48(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
+
 longer3:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	FMOVQ 0(R6),F8
-	FMOVQ 16(R6),F9
-	FMOVQ 32(R6),F10
-	FMOVQ 48(R6),F11
-	FMOVQ 64(R6),F12
-	FMOVQ 80(R6),F13
-	FMOVQ 96(R6),F14
-	FMOVQ 112(R6),F15
-	fmul_2d(0,0,8)
-	fmul_2d(1,1,9)
-	fmul_2d(2,2,10)
-	fmul_2d(3,3,11)
-	fmul_2d(4,4,12)
-	fmul_2d(5,5,13)
-	fmul_2d(6,6,14)
-	fmul_2d(7,7,15)
-	FMOVQ 128(R5),F8
-	FMOVQ 144(R5),F9
-	FMOVQ 160(R5),F10
-	FMOVQ 176(R5),F11
-	FMOVQ 192(R5),F12
-	FMOVQ 208(R5),F13
-	FMOVQ 224(R5),F14
-	FMOVQ 240(R5),F15
-	FMOVQ 128(R6),F16
-	FMOVQ 144(R6),F17
-	FMOVQ 160(R6),F18
-	FMOVQ 176(R6),F19
-	FMOVQ 192(R6),F20
-	FMOVQ 208(R6),F21
-	FMOVQ 224(R6),F22
-	FMOVQ 240(R6),F23
-	fmul_2d(8,8,16)
-	fmul_2d(9,9,17)
-	fmul_2d(10,10,18)
-	fmul_2d(11,11,19)
-	fmul_2d(12,12,20)
-	fmul_2d(13,13,21)
-	fmul_2d(14,14,22)
-	fmul_2d(15,15,23)
-	fadd_2d(0,0,8)
-	fadd_2d(1,1,9)
-	fadd_2d(2,2,10)
-	fadd_2d(3,3,11)
-	fadd_2d(4,4,12)
-	fadd_2d(5,5,13)
-	fadd_2d(6,6,14)
-	fadd_2d(7,7,15)
-	FMOVQ 256(R5),F8
-	FMOVQ 272(R5),F9
-	FMOVQ 288(R5),F10
-	FMOVQ 304(R5),F11
-	FMOVQ 320(R5),F12
-	FMOVQ 336(R5),F13
-	FMOVQ 352(R5),F14
-	FMOVQ 368(R5),F15
-	FMOVQ 256(R6),F16
-	FMOVQ 272(R6),F17
-	FMOVQ 288(R6),F18
-	FMOVQ 304(R6),F19
-	FMOVQ 320(R6),F20
-	FMOVQ 336(R6),F21
-	FMOVQ 352(R6),F22
-	FMOVQ 368(R6),F23
-	fmul_2d(8,8,16)
-	fmul_2d(9,9,17)
-	fmul_2d(10,10,18)
-	fmul_2d(11,11,19)
-	fmul_2d(12,12,20)
-	fmul_2d(13,13,21)
-	fmul_2d(14,14,22)
-	fmul_2d(15,15,23)
-	FMOVQ 0(R12),F16
-	CMP $49,R0
-	BLT end812
-	ADD $384,R5,R13
-	VLD1 (R13),V16.D[0]
-	CMP $50,R0
-	BLT end812
-	ADD $392,R5,R13
-	VLD1 (R13),V16.D[1]
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+FMOVQ 0(R6),F8
+FMOVQ 16(R6),F9
+FMOVQ 32(R6),F10
+FMOVQ 48(R6),F11
+FMOVQ 64(R6),F12
+FMOVQ 80(R6),F13
+FMOVQ 96(R6),F14
+FMOVQ 112(R6),F15
+fmul_2d(0,0,8)
+fmul_2d(1,1,9)
+fmul_2d(2,2,10)
+fmul_2d(3,3,11)
+fmul_2d(4,4,12)
+fmul_2d(5,5,13)
+fmul_2d(6,6,14)
+fmul_2d(7,7,15)
+FMOVQ 128(R5),F8
+FMOVQ 144(R5),F9
+FMOVQ 160(R5),F10
+FMOVQ 176(R5),F11
+FMOVQ 192(R5),F12
+FMOVQ 208(R5),F13
+FMOVQ 224(R5),F14
+FMOVQ 240(R5),F15
+FMOVQ 128(R6),F16
+FMOVQ 144(R6),F17
+FMOVQ 160(R6),F18
+FMOVQ 176(R6),F19
+FMOVQ 192(R6),F20
+FMOVQ 208(R6),F21
+FMOVQ 224(R6),F22
+FMOVQ 240(R6),F23
+fmul_2d(8,8,16)
+fmul_2d(9,9,17)
+fmul_2d(10,10,18)
+fmul_2d(11,11,19)
+fmul_2d(12,12,20)
+fmul_2d(13,13,21)
+fmul_2d(14,14,22)
+fmul_2d(15,15,23)
+fadd_2d(0,0,8)
+fadd_2d(1,1,9)
+fadd_2d(2,2,10)
+fadd_2d(3,3,11)
+fadd_2d(4,4,12)
+fadd_2d(5,5,13)
+fadd_2d(6,6,14)
+fadd_2d(7,7,15)
+FMOVQ 256(R5),F8
+FMOVQ 272(R5),F9
+FMOVQ 288(R5),F10
+FMOVQ 304(R5),F11
+FMOVQ 320(R5),F12
+FMOVQ 336(R5),F13
+FMOVQ 352(R5),F14
+FMOVQ 368(R5),F15
+FMOVQ 256(R6),F16
+FMOVQ 272(R6),F17
+FMOVQ 288(R6),F18
+FMOVQ 304(R6),F19
+FMOVQ 320(R6),F20
+FMOVQ 336(R6),F21
+FMOVQ 352(R6),F22
+FMOVQ 368(R6),F23
+fmul_2d(8,8,16)
+fmul_2d(9,9,17)
+fmul_2d(10,10,18)
+fmul_2d(11,11,19)
+fmul_2d(12,12,20)
+fmul_2d(13,13,21)
+fmul_2d(14,14,22)
+fmul_2d(15,15,23)
+FMOVQ 0(R12),F16
+CMP $49,R0
+BLT end812
+ADD $384,R5,R13
+VLD1 (R13),V16.D[0]
+CMP $50,R0
+BLT end812
+ADD $392,R5,R13
+VLD1 (R13),V16.D[1]
+
 end812:
-	FMOVQ 0(R12),F17
-	CMP $51,R0
-	BLT end822
-	ADD $400,R5,R13
-	VLD1 (R13),V17.D[0]
-	CMP $52,R0
-	BLT end822
-	ADD $408,R5,R13
-	VLD1 (R13),V17.D[1]
+FMOVQ 0(R12),F17
+CMP $51,R0
+BLT end822
+ADD $400,R5,R13
+VLD1 (R13),V17.D[0]
+CMP $52,R0
+BLT end822
+ADD $408,R5,R13
+VLD1 (R13),V17.D[1]
+
 end822:
-	FMOVQ 0(R12),F18
-	CMP $53,R0
-	BLT end832
-	ADD $416,R5,R13
-	VLD1 (R13),V18.D[0]
-	CMP $54,R0
-	BLT end832
-	ADD $424,R5,R13
-	VLD1 (R13),V18.D[1]
+FMOVQ 0(R12),F18
+CMP $53,R0
+BLT end832
+ADD $416,R5,R13
+VLD1 (R13),V18.D[0]
+CMP $54,R0
+BLT end832
+ADD $424,R5,R13
+VLD1 (R13),V18.D[1]
+
 end832:
-	FMOVQ 0(R12),F19
-	CMP $55,R0
-	BLT end842
-	ADD $432,R5,R13
-	VLD1 (R13),V19.D[0]
-	CMP $56,R0
-	BLT end842
-	ADD $440,R5,R13
-	VLD1 (R13),V19.D[1]
+FMOVQ 0(R12),F19
+CMP $55,R0
+BLT end842
+ADD $432,R5,R13
+VLD1 (R13),V19.D[0]
+CMP $56,R0
+BLT end842
+ADD $440,R5,R13
+VLD1 (R13),V19.D[1]
+
 end842:
-	FMOVQ 0(R12),F20
-	CMP $57,R0
-	BLT end852
-	ADD $448,R5,R13
-	VLD1 (R13),V20.D[0]
-	CMP $58,R0
-	BLT end852
-	ADD $456,R5,R13
-	VLD1 (R13),V20.D[1]
+FMOVQ 0(R12),F20
+CMP $57,R0
+BLT end852
+ADD $448,R5,R13
+VLD1 (R13),V20.D[0]
+CMP $58,R0
+BLT end852
+ADD $456,R5,R13
+VLD1 (R13),V20.D[1]
+
 end852:
-	FMOVQ 0(R12),F21
-	CMP $59,R0
-	BLT end862
-	ADD $464,R5,R13
-	VLD1 (R13),V21.D[0]
-	CMP $60,R0
-	BLT end862
-	ADD $472,R5,R13
-	VLD1 (R13),V21.D[1]
+FMOVQ 0(R12),F21
+CMP $59,R0
+BLT end862
+ADD $464,R5,R13
+VLD1 (R13),V21.D[0]
+CMP $60,R0
+BLT end862
+ADD $472,R5,R13
+VLD1 (R13),V21.D[1]
+
 end862:
-	FMOVQ 0(R12),F22
-	CMP $61,R0
-	BLT end872
-	ADD $480,R5,R13
-	VLD1 (R13),V22.D[0]
-	CMP $62,R0
-	BLT end872
-	ADD $488,R5,R13
-	VLD1 (R13),V22.D[1]
+FMOVQ 0(R12),F22
+CMP $61,R0
+BLT end872
+ADD $480,R5,R13
+VLD1 (R13),V22.D[0]
+CMP $62,R0
+BLT end872
+ADD $488,R5,R13
+VLD1 (R13),V22.D[1]
+
 end872:
-	FMOVQ 0(R12),F23
-	CMP $63,R0
-	BLT end882
-	ADD $496,R5,R13
-	VLD1 (R13),V23.D[0]
-	CMP $64,R0
-	BLT end882
-	ADD $504,R5,R13
-	VLD1 (R13),V23.D[1]
+FMOVQ 0(R12),F23
+CMP $63,R0
+BLT end882
+ADD $496,R5,R13
+VLD1 (R13),V23.D[0]
+CMP $64,R0
+BLT end882
+ADD $504,R5,R13
+VLD1 (R13),V23.D[1]
+
 end882:
-	FMOVQ 16(R12),F24
-	CMP $49,R0
-	BLT end892
-	ADD $384,R6,R13
-	VLD1 (R13),V24.D[0]
-	CMP $50,R0
-	BLT end892
-	ADD $392,R6,R13
-	VLD1 (R13),V24.D[1]
+FMOVQ 16(R12),F24
+CMP $49,R0
+BLT end892
+ADD $384,R6,R13
+VLD1 (R13),V24.D[0]
+CMP $50,R0
+BLT end892
+ADD $392,R6,R13
+VLD1 (R13),V24.D[1]
+
 end892:
-	FMOVQ 16(R12),F25
-	CMP $51,R0
-	BLT end902
-	ADD $400,R6,R13
-	VLD1 (R13),V25.D[0]
-	CMP $52,R0
-	BLT end902
-	ADD $408,R6,R13
-	VLD1 (R13),V25.D[1]
+FMOVQ 16(R12),F25
+CMP $51,R0
+BLT end902
+ADD $400,R6,R13
+VLD1 (R13),V25.D[0]
+CMP $52,R0
+BLT end902
+ADD $408,R6,R13
+VLD1 (R13),V25.D[1]
+
 end902:
-	FMOVQ 16(R12),F26
-	CMP $53,R0
-	BLT end912
-	ADD $416,R6,R13
-	VLD1 (R13),V26.D[0]
-	CMP $54,R0
-	BLT end912
-	ADD $424,R6,R13
-	VLD1 (R13),V26.D[1]
+FMOVQ 16(R12),F26
+CMP $53,R0
+BLT end912
+ADD $416,R6,R13
+VLD1 (R13),V26.D[0]
+CMP $54,R0
+BLT end912
+ADD $424,R6,R13
+VLD1 (R13),V26.D[1]
+
 end912:
-	FMOVQ 16(R12),F27
-	CMP $55,R0
-	BLT end922
-	ADD $432,R6,R13
-	VLD1 (R13),V27.D[0]
-	CMP $56,R0
-	BLT end922
-	ADD $440,R6,R13
-	VLD1 (R13),V27.D[1]
+FMOVQ 16(R12),F27
+CMP $55,R0
+BLT end922
+ADD $432,R6,R13
+VLD1 (R13),V27.D[0]
+CMP $56,R0
+BLT end922
+ADD $440,R6,R13
+VLD1 (R13),V27.D[1]
+
 end922:
-	FMOVQ F7,0(R3)
-	FMOVQ 16(R12),F7
-	CMP $57,R0
-	BLT end933
-	ADD $448,R6,R13
-	VLD1 (R13),V7.D[0]
-	CMP $58,R0
-	BLT end933
-	ADD $456,R6,R13
-	VLD1 (R13),V7.D[1]
+FMOVQ F7,0(R3)
+FMOVQ 16(R12),F7
+CMP $57,R0
+BLT end933
+ADD $448,R6,R13
+VLD1 (R13),V7.D[0]
+CMP $58,R0
+BLT end933
+ADD $456,R6,R13
+VLD1 (R13),V7.D[1]
+
 end933:
-	FMOVQ F6,16(R3)
-	FMOVQ 16(R12),F6
-	CMP $59,R0
-	BLT end944
-	ADD $464,R6,R13
-	VLD1 (R13),V6.D[0]
-	CMP $60,R0
-	BLT end944
-	ADD $472,R6,R13
-	VLD1 (R13),V6.D[1]
+FMOVQ F6,16(R3)
+FMOVQ 16(R12),F6
+CMP $59,R0
+BLT end944
+ADD $464,R6,R13
+VLD1 (R13),V6.D[0]
+CMP $60,R0
+BLT end944
+ADD $472,R6,R13
+VLD1 (R13),V6.D[1]
+
 end944:
-	FMOVQ F5,32(R3)
-	FMOVQ 16(R12),F5
-	CMP $61,R0
-	BLT end955
-	ADD $480,R6,R13
-	VLD1 (R13),V5.D[0]
-	CMP $62,R0
-	BLT end955
-	ADD $488,R6,R13
-	VLD1 (R13),V5.D[1]
+FMOVQ F5,32(R3)
+FMOVQ 16(R12),F5
+CMP $61,R0
+BLT end955
+ADD $480,R6,R13
+VLD1 (R13),V5.D[0]
+CMP $62,R0
+BLT end955
+ADD $488,R6,R13
+VLD1 (R13),V5.D[1]
+
 end955:
-	FMOVQ F4,48(R3)
-	FMOVQ 16(R12),F4
-	CMP $63,R0
-	BLT end966
-	ADD $496,R6,R13
-	VLD1 (R13),V4.D[0]
-	CMP $64,R0
-	BLT end966
-	ADD $504,R6,R13
-	VLD1 (R13),V4.D[1]
+FMOVQ F4,48(R3)
+FMOVQ 16(R12),F4
+CMP $63,R0
+BLT end966
+ADD $496,R6,R13
+VLD1 (R13),V4.D[0]
+CMP $64,R0
+BLT end966
+ADD $504,R6,R13
+VLD1 (R13),V4.D[1]
+
 end966:
-	fmul_2d(16,16,24)
-	fmul_2d(17,17,25)
-	fmul_2d(18,18,26)
-	fmul_2d(19,19,27)
-	fmul_2d(7,20,7)
-	fmul_2d(6,21,6)
-	fmul_2d(5,22,5)
-	fmul_2d(4,23,4)
-	fadd_2d(8,8,16)
-	fadd_2d(9,9,17)
-	fadd_2d(10,10,18)
-	fadd_2d(11,11,19)
-	fadd_2d(7,12,7)
-	fadd_2d(6,13,6)
-	fadd_2d(5,14,5)
-	fadd_2d(4,15,4)
-	fadd_2d(0,0,8)
-	fadd_2d(1,1,9)
-	fadd_2d(2,2,10)
-	fadd_2d(3,3,11)
-	FMOVQ 48(R3),F8
-	fadd_2d(7,8,7)
-	FMOVQ 32(R3),F8
-	fadd_2d(6,8,6)
-	FMOVQ 16(R3),F8
-	fadd_2d(5,8,5)
-	FMOVQ 0(R3),F8
-	fadd_2d(4,8,4)
-	FMOVQ 32(R12),F8
-	VTBL V8.B16,[V0.B16],V9.B16
-	VTBL V8.B16,[V1.B16],V10.B16
-	VTBL V8.B16,[V2.B16],V11.B16
-	VTBL V8.B16,[V3.B16],V12.B16
-	VTBL V8.B16,[V7.B16],V13.B16
-	VTBL V8.B16,[V6.B16],V14.B16
-	VTBL V8.B16,[V5.B16],V15.B16
-	VTBL V8.B16,[V4.B16],V8.B16
-	fadd_2d(0,0,9)
-	fadd_2d(1,1,10)
-	fadd_2d(2,2,11)
-	fadd_2d(3,3,12)
-	fadd_2d(7,7,13)
-	fadd_2d(6,6,14)
-	fadd_2d(5,5,15)
-	fadd_2d(4,4,8)
-	fadd_2d(0,0,1)
-	fadd_2d(1,2,3)
-	fadd_2d(2,7,6)
-	fadd_2d(3,5,4)
-	fadd_2d(0,0,1)
-	fadd_2d(1,2,3)
-	fadd_2d(0,0,1)
-	fcmeq_2d(1,0,0)
-	FMOVQ 48(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+fmul_2d(16,16,24)
+fmul_2d(17,17,25)
+fmul_2d(18,18,26)
+fmul_2d(19,19,27)
+fmul_2d(7,20,7)
+fmul_2d(6,21,6)
+fmul_2d(5,22,5)
+fmul_2d(4,23,4)
+fadd_2d(8,8,16)
+fadd_2d(9,9,17)
+fadd_2d(10,10,18)
+fadd_2d(11,11,19)
+fadd_2d(7,12,7)
+fadd_2d(6,13,6)
+fadd_2d(5,14,5)
+fadd_2d(4,15,4)
+fadd_2d(0,0,8)
+fadd_2d(1,1,9)
+fadd_2d(2,2,10)
+fadd_2d(3,3,11)
+FMOVQ 48(R3),F8
+fadd_2d(7,8,7)
+FMOVQ 32(R3),F8
+fadd_2d(6,8,6)
+FMOVQ 16(R3),F8
+fadd_2d(5,8,5)
+FMOVQ 0(R3),F8
+fadd_2d(4,8,4)
+FMOVQ 32(R12),F8
+VTBL V8.B16,[V0.B16],V9.B16
+VTBL V8.B16,[V1.B16],V10.B16
+VTBL V8.B16,[V2.B16],V11.B16
+VTBL V8.B16,[V3.B16],V12.B16
+VTBL V8.B16,[V7.B16],V13.B16
+VTBL V8.B16,[V6.B16],V14.B16
+VTBL V8.B16,[V5.B16],V15.B16
+VTBL V8.B16,[V4.B16],V8.B16
+fadd_2d(0,0,9)
+fadd_2d(1,1,10)
+fadd_2d(2,2,11)
+fadd_2d(3,3,12)
+fadd_2d(7,7,13)
+fadd_2d(6,6,14)
+fadd_2d(5,5,15)
+fadd_2d(4,4,8)
+fadd_2d(0,0,1)
+fadd_2d(1,2,3)
+fadd_2d(2,7,6)
+fadd_2d(3,5,4)
+fadd_2d(0,0,1)
+fadd_2d(1,2,3)
+fadd_2d(0,0,1)
+fcmeq_2d(1,0,0)
+FMOVQ 48(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
 
 #define SYMBOL DotF64Short<>
 PAIRS(0,0x8000000000000000,0x0)
@@ -15927,730 +16526,749 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·NormF32ShortNEON(SB),$0-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	MOVD $NormF32Short<>(SB),R12
-	CMP $17,R0
-	BGE longer1
-	FMOVQ 0(R12),F0
-	CMP $1,R0
-	BLT end3
-	ADD $0,R5,R13
-	VLD1 (R13),V0.S[0]
-	CMP $2,R0
-	BLT end3
-	ADD $4,R5,R13
-	VLD1 (R13),V0.S[1]
-	CMP $3,R0
-	BLT end3
-	ADD $8,R5,R13
-	VLD1 (R13),V0.S[2]
-	CMP $4,R0
-	BLT end3
-	ADD $12,R5,R13
-	VLD1 (R13),V0.S[3]
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+MOVD $NormF32Short<>(SB),R12
+CMP $17,R0
+BGE longer1
+FMOVQ 0(R12),F0
+CMP $1,R0
+BLT end3
+ADD $0,R5,R13
+VLD1 (R13),V0.S[0]
+CMP $2,R0
+BLT end3
+ADD $4,R5,R13
+VLD1 (R13),V0.S[1]
+CMP $3,R0
+BLT end3
+ADD $8,R5,R13
+VLD1 (R13),V0.S[2]
+CMP $4,R0
+BLT end3
+ADD $12,R5,R13
+VLD1 (R13),V0.S[3]
+
 end3:
-	FMOVQ 0(R12),F1
-	CMP $5,R0
-	BLT end21
-	ADD $16,R5,R13
-	VLD1 (R13),V1.S[0]
-	CMP $6,R0
-	BLT end21
-	ADD $20,R5,R13
-	VLD1 (R13),V1.S[1]
-	CMP $7,R0
-	BLT end21
-	ADD $24,R5,R13
-	VLD1 (R13),V1.S[2]
-	CMP $8,R0
-	BLT end21
-	ADD $28,R5,R13
-	VLD1 (R13),V1.S[3]
+FMOVQ 0(R12),F1
+CMP $5,R0
+BLT end21
+ADD $16,R5,R13
+VLD1 (R13),V1.S[0]
+CMP $6,R0
+BLT end21
+ADD $20,R5,R13
+VLD1 (R13),V1.S[1]
+CMP $7,R0
+BLT end21
+ADD $24,R5,R13
+VLD1 (R13),V1.S[2]
+CMP $8,R0
+BLT end21
+ADD $28,R5,R13
+VLD1 (R13),V1.S[3]
+
 end21:
-	FMOVQ 0(R12),F2
-	CMP $9,R0
-	BLT end39
-	ADD $32,R5,R13
-	VLD1 (R13),V2.S[0]
-	CMP $10,R0
-	BLT end39
-	ADD $36,R5,R13
-	VLD1 (R13),V2.S[1]
-	CMP $11,R0
-	BLT end39
-	ADD $40,R5,R13
-	VLD1 (R13),V2.S[2]
-	CMP $12,R0
-	BLT end39
-	ADD $44,R5,R13
-	VLD1 (R13),V2.S[3]
+FMOVQ 0(R12),F2
+CMP $9,R0
+BLT end39
+ADD $32,R5,R13
+VLD1 (R13),V2.S[0]
+CMP $10,R0
+BLT end39
+ADD $36,R5,R13
+VLD1 (R13),V2.S[1]
+CMP $11,R0
+BLT end39
+ADD $40,R5,R13
+VLD1 (R13),V2.S[2]
+CMP $12,R0
+BLT end39
+ADD $44,R5,R13
+VLD1 (R13),V2.S[3]
+
 end39:
-	FMOVQ 0(R12),F3
-	CMP $13,R0
-	BLT end57
-	ADD $48,R5,R13
-	VLD1 (R13),V3.S[0]
-	CMP $14,R0
-	BLT end57
-	ADD $52,R5,R13
-	VLD1 (R13),V3.S[1]
-	CMP $15,R0
-	BLT end57
-	ADD $56,R5,R13
-	VLD1 (R13),V3.S[2]
-	CMP $16,R0
-	BLT end57
-	ADD $60,R5,R13
-	VLD1 (R13),V3.S[3]
+FMOVQ 0(R12),F3
+CMP $13,R0
+BLT end57
+ADD $48,R5,R13
+VLD1 (R13),V3.S[0]
+CMP $14,R0
+BLT end57
+ADD $52,R5,R13
+VLD1 (R13),V3.S[1]
+CMP $15,R0
+BLT end57
+ADD $56,R5,R13
+VLD1 (R13),V3.S[2]
+CMP $16,R0
+BLT end57
+ADD $60,R5,R13
+VLD1 (R13),V3.S[3]
+
 end57:
-	fcvtl_2d(4,0)
-	fcvtl2_2d(0,0)
-	fcvtl_2d(5,1)
-	fcvtl2_2d(1,1)
-	fcvtl_2d(6,2)
-	fcvtl2_2d(2,2)
-	fcvtl_2d(7,3)
-	fcvtl2_2d(3,3)
-	fmul_2d(4,4,4)
-	fmul_2d(0,0,0)
-	fmul_2d(5,5,5)
-	fmul_2d(1,1,1)
-	fmul_2d(6,6,6)
-	fmul_2d(2,2,2)
-	fmul_2d(7,7,7)
-	fmul_2d(3,3,3)
-	FMOVQ 0(R12),F8
-	fadd_2d(4,4,8)
-	fadd_2d(0,0,8)
-	fadd_2d(5,5,8)
-	fadd_2d(1,1,8)
-	fadd_2d(6,6,8)
-	fadd_2d(2,2,8)
-	fadd_2d(7,7,8)
-	fadd_2d(3,3,8)
-	fadd_2d(4,4,8)
-	fadd_2d(0,0,8)
-	fadd_2d(5,5,8)
-	fadd_2d(1,1,8)
-	fadd_2d(6,6,8)
-	fadd_2d(2,2,8)
-	fadd_2d(7,7,8)
-	fadd_2d(3,3,8)
-	FMOVQ 16(R12),F8
-	VTBL V8.B16,[V4.B16],V9.B16
-	VTBL V8.B16,[V0.B16],V10.B16
-	VTBL V8.B16,[V5.B16],V11.B16
-	VTBL V8.B16,[V1.B16],V12.B16
-	VTBL V8.B16,[V6.B16],V13.B16
-	VTBL V8.B16,[V2.B16],V14.B16
-	VTBL V8.B16,[V7.B16],V15.B16
-	VTBL V8.B16,[V3.B16],V8.B16
-	fadd_2d(4,4,9)
-	fadd_2d(0,0,10)
-	fadd_2d(5,5,11)
-	fadd_2d(1,1,12)
-	fadd_2d(6,6,13)
-	fadd_2d(2,2,14)
-	fadd_2d(7,7,15)
-	fadd_2d(3,3,8)
-	fadd_2d(0,4,0)
-	fadd_2d(1,5,1)
-	fadd_2d(2,6,2)
-	fadd_2d(3,7,3)
-	fadd_2d(0,0,1)
-	fadd_2d(1,2,3)
-	fadd_2d(0,0,1)
-	fsqrt_2d(1,0)
-	fcvtn_2s(2,1)
-	fcvtn2_4s(2,1)
-	fcmeq_4s(1,2,2)
-	FMOVQ 32(R12),F3
-	bif_16b(2,3,1)
-	fcmeq_2d(0,0,0)
-	FMOVQ 0(R12),F1
-	FMOVQ 48(R12),F4
-	bsl_16b(0,1,4)
-	cmeq_2d(0,0,1)
-	uzp1_4s(0,0,0)
-	bit_16b(3,2,0)
-	FMOVQ F3,0(R4)
-	RET
+fcvtl_2d(4,0)
+fcvtl2_2d(0,0)
+fcvtl_2d(5,1)
+fcvtl2_2d(1,1)
+fcvtl_2d(6,2)
+fcvtl2_2d(2,2)
+fcvtl_2d(7,3)
+fcvtl2_2d(3,3)
+fmul_2d(4,4,4)
+fmul_2d(0,0,0)
+fmul_2d(5,5,5)
+fmul_2d(1,1,1)
+fmul_2d(6,6,6)
+fmul_2d(2,2,2)
+fmul_2d(7,7,7)
+fmul_2d(3,3,3)
+FMOVQ 0(R12),F8
+fadd_2d(4,4,8)
+fadd_2d(0,0,8)
+fadd_2d(5,5,8)
+fadd_2d(1,1,8)
+fadd_2d(6,6,8)
+fadd_2d(2,2,8)
+fadd_2d(7,7,8)
+fadd_2d(3,3,8)
+fadd_2d(4,4,8)
+fadd_2d(0,0,8)
+fadd_2d(5,5,8)
+fadd_2d(1,1,8)
+fadd_2d(6,6,8)
+fadd_2d(2,2,8)
+fadd_2d(7,7,8)
+fadd_2d(3,3,8)
+FMOVQ 16(R12),F8
+VTBL V8.B16,[V4.B16],V9.B16
+VTBL V8.B16,[V0.B16],V10.B16
+VTBL V8.B16,[V5.B16],V11.B16
+VTBL V8.B16,[V1.B16],V12.B16
+VTBL V8.B16,[V6.B16],V13.B16
+VTBL V8.B16,[V2.B16],V14.B16
+VTBL V8.B16,[V7.B16],V15.B16
+VTBL V8.B16,[V3.B16],V8.B16
+fadd_2d(4,4,9)
+fadd_2d(0,0,10)
+fadd_2d(5,5,11)
+fadd_2d(1,1,12)
+fadd_2d(6,6,13)
+fadd_2d(2,2,14)
+fadd_2d(7,7,15)
+fadd_2d(3,3,8)
+fadd_2d(0,4,0)
+fadd_2d(1,5,1)
+fadd_2d(2,6,2)
+fadd_2d(3,7,3)
+fadd_2d(0,0,1)
+fadd_2d(1,2,3)
+fadd_2d(0,0,1)
+fsqrt_2d(1,0)
+fcvtn_2s(2,1)
+fcvtn2_4s(2,1)
+fcmeq_4s(1,2,2)
+FMOVQ 32(R12),F3
+bif_16b(2,3,1)
+fcmeq_2d(0,0,0)
+FMOVQ 0(R12),F1
+FMOVQ 48(R12),F4
+bsl_16b(0,1,4)
+cmeq_2d(0,0,1)
+uzp1_4s(0,0,0)
+bit_16b(3,2,0)
+FMOVQ F3,0(R4)
+RET
+
 longer1:
-	CMP $33,R0
-	BGE longer2
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fcvtl_2d(4,0)
-	fcvtl2_2d(0,0)
-	fcvtl_2d(5,1)
-	fcvtl2_2d(1,1)
-	fcvtl_2d(6,2)
-	fcvtl2_2d(2,2)
-	fcvtl_2d(7,3)
-	fcvtl2_2d(3,3)
-	fmul_2d(4,4,4)
-	fmul_2d(0,0,0)
-	fmul_2d(5,5,5)
-	fmul_2d(1,1,1)
-	fmul_2d(6,6,6)
-	fmul_2d(2,2,2)
-	fmul_2d(7,7,7)
-	fmul_2d(3,3,3)
-	FMOVQ 0(R12),F8
-	CMP $17,R0
-	BLT end170
-	ADD $64,R5,R13
-	VLD1 (R13),V8.S[0]
-	CMP $18,R0
-	BLT end170
-	ADD $68,R5,R13
-	VLD1 (R13),V8.S[1]
-	CMP $19,R0
-	BLT end170
-	ADD $72,R5,R13
-	VLD1 (R13),V8.S[2]
-	CMP $20,R0
-	BLT end170
-	ADD $76,R5,R13
-	VLD1 (R13),V8.S[3]
+CMP $33,R0
+BGE longer2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fcvtl_2d(4,0)
+fcvtl2_2d(0,0)
+fcvtl_2d(5,1)
+fcvtl2_2d(1,1)
+fcvtl_2d(6,2)
+fcvtl2_2d(2,2)
+fcvtl_2d(7,3)
+fcvtl2_2d(3,3)
+fmul_2d(4,4,4)
+fmul_2d(0,0,0)
+fmul_2d(5,5,5)
+fmul_2d(1,1,1)
+fmul_2d(6,6,6)
+fmul_2d(2,2,2)
+fmul_2d(7,7,7)
+fmul_2d(3,3,3)
+FMOVQ 0(R12),F8
+CMP $17,R0
+BLT end170
+ADD $64,R5,R13
+VLD1 (R13),V8.S[0]
+CMP $18,R0
+BLT end170
+ADD $68,R5,R13
+VLD1 (R13),V8.S[1]
+CMP $19,R0
+BLT end170
+ADD $72,R5,R13
+VLD1 (R13),V8.S[2]
+CMP $20,R0
+BLT end170
+ADD $76,R5,R13
+VLD1 (R13),V8.S[3]
+
 end170:
-	FMOVQ 0(R12),F9
-	CMP $21,R0
-	BLT end188
-	ADD $80,R5,R13
-	VLD1 (R13),V9.S[0]
-	CMP $22,R0
-	BLT end188
-	ADD $84,R5,R13
-	VLD1 (R13),V9.S[1]
-	CMP $23,R0
-	BLT end188
-	ADD $88,R5,R13
-	VLD1 (R13),V9.S[2]
-	CMP $24,R0
-	BLT end188
-	ADD $92,R5,R13
-	VLD1 (R13),V9.S[3]
+FMOVQ 0(R12),F9
+CMP $21,R0
+BLT end188
+ADD $80,R5,R13
+VLD1 (R13),V9.S[0]
+CMP $22,R0
+BLT end188
+ADD $84,R5,R13
+VLD1 (R13),V9.S[1]
+CMP $23,R0
+BLT end188
+ADD $88,R5,R13
+VLD1 (R13),V9.S[2]
+CMP $24,R0
+BLT end188
+ADD $92,R5,R13
+VLD1 (R13),V9.S[3]
+
 end188:
-	FMOVQ 0(R12),F10
-	CMP $25,R0
-	BLT end206
-	ADD $96,R5,R13
-	VLD1 (R13),V10.S[0]
-	CMP $26,R0
-	BLT end206
-	ADD $100,R5,R13
-	VLD1 (R13),V10.S[1]
-	CMP $27,R0
-	BLT end206
-	ADD $104,R5,R13
-	VLD1 (R13),V10.S[2]
-	CMP $28,R0
-	BLT end206
-	ADD $108,R5,R13
-	VLD1 (R13),V10.S[3]
+FMOVQ 0(R12),F10
+CMP $25,R0
+BLT end206
+ADD $96,R5,R13
+VLD1 (R13),V10.S[0]
+CMP $26,R0
+BLT end206
+ADD $100,R5,R13
+VLD1 (R13),V10.S[1]
+CMP $27,R0
+BLT end206
+ADD $104,R5,R13
+VLD1 (R13),V10.S[2]
+CMP $28,R0
+BLT end206
+ADD $108,R5,R13
+VLD1 (R13),V10.S[3]
+
 end206:
-	FMOVQ 0(R12),F11
-	CMP $29,R0
-	BLT end224
-	ADD $112,R5,R13
-	VLD1 (R13),V11.S[0]
-	CMP $30,R0
-	BLT end224
-	ADD $116,R5,R13
-	VLD1 (R13),V11.S[1]
-	CMP $31,R0
-	BLT end224
-	ADD $120,R5,R13
-	VLD1 (R13),V11.S[2]
-	CMP $32,R0
-	BLT end224
-	ADD $124,R5,R13
-	VLD1 (R13),V11.S[3]
+FMOVQ 0(R12),F11
+CMP $29,R0
+BLT end224
+ADD $112,R5,R13
+VLD1 (R13),V11.S[0]
+CMP $30,R0
+BLT end224
+ADD $116,R5,R13
+VLD1 (R13),V11.S[1]
+CMP $31,R0
+BLT end224
+ADD $120,R5,R13
+VLD1 (R13),V11.S[2]
+CMP $32,R0
+BLT end224
+ADD $124,R5,R13
+VLD1 (R13),V11.S[3]
+
 end224:
-	fcvtl_2d(12,8)
-	fcvtl2_2d(8,8)
-	fcvtl_2d(13,9)
-	fcvtl2_2d(9,9)
-	fcvtl_2d(14,10)
-	fcvtl2_2d(10,10)
-	fcvtl_2d(15,11)
-	fcvtl2_2d(11,11)
-	fmul_2d(12,12,12)
-	fmul_2d(8,8,8)
-	fmul_2d(13,13,13)
-	fmul_2d(9,9,9)
-	fmul_2d(14,14,14)
-	fmul_2d(10,10,10)
-	fmul_2d(15,15,15)
-	fmul_2d(11,11,11)
-	fadd_2d(4,4,12)
-	fadd_2d(0,0,8)
-	fadd_2d(5,5,13)
-	fadd_2d(1,1,9)
-	fadd_2d(6,6,14)
-	fadd_2d(2,2,10)
-	fadd_2d(7,7,15)
-	fadd_2d(3,3,11)
-	FMOVQ 0(R12),F8
-	fadd_2d(4,4,8)
-	fadd_2d(0,0,8)
-	fadd_2d(5,5,8)
-	fadd_2d(1,1,8)
-	fadd_2d(6,6,8)
-	fadd_2d(2,2,8)
-	fadd_2d(7,7,8)
-	fadd_2d(3,3,8)
-	FMOVQ 16(R12),F8
-	VTBL V8.B16,[V4.B16],V9.B16
-	VTBL V8.B16,[V0.B16],V10.B16
-	VTBL V8.B16,[V5.B16],V11.B16
-	VTBL V8.B16,[V1.B16],V12.B16
-	VTBL V8.B16,[V6.B16],V13.B16
-	VTBL V8.B16,[V2.B16],V14.B16
-	VTBL V8.B16,[V7.B16],V15.B16
-	VTBL V8.B16,[V3.B16],V8.B16
-	fadd_2d(4,4,9)
-	fadd_2d(0,0,10)
-	fadd_2d(5,5,11)
-	fadd_2d(1,1,12)
-	fadd_2d(6,6,13)
-	fadd_2d(2,2,14)
-	fadd_2d(7,7,15)
-	fadd_2d(3,3,8)
-	fadd_2d(0,4,0)
-	fadd_2d(1,5,1)
-	fadd_2d(2,6,2)
-	fadd_2d(3,7,3)
-	fadd_2d(0,0,1)
-	fadd_2d(1,2,3)
-	fadd_2d(0,0,1)
-	fsqrt_2d(1,0)
-	fcvtn_2s(2,1)
-	fcvtn2_4s(2,1)
-	fcmeq_4s(1,2,2)
-	FMOVQ 32(R12),F3
-	bif_16b(2,3,1)
-	fcmeq_2d(0,0,0)
-	FMOVQ 0(R12),F1
-	FMOVQ 48(R12),F4
-	bsl_16b(0,1,4)
-	cmeq_2d(0,0,1)
-	uzp1_4s(0,0,0)
-	bit_16b(3,2,0)
-	FMOVQ F3,0(R4)
-	RET
+fcvtl_2d(12,8)
+fcvtl2_2d(8,8)
+fcvtl_2d(13,9)
+fcvtl2_2d(9,9)
+fcvtl_2d(14,10)
+fcvtl2_2d(10,10)
+fcvtl_2d(15,11)
+fcvtl2_2d(11,11)
+fmul_2d(12,12,12)
+fmul_2d(8,8,8)
+fmul_2d(13,13,13)
+fmul_2d(9,9,9)
+fmul_2d(14,14,14)
+fmul_2d(10,10,10)
+fmul_2d(15,15,15)
+fmul_2d(11,11,11)
+fadd_2d(4,4,12)
+fadd_2d(0,0,8)
+fadd_2d(5,5,13)
+fadd_2d(1,1,9)
+fadd_2d(6,6,14)
+fadd_2d(2,2,10)
+fadd_2d(7,7,15)
+fadd_2d(3,3,11)
+FMOVQ 0(R12),F8
+fadd_2d(4,4,8)
+fadd_2d(0,0,8)
+fadd_2d(5,5,8)
+fadd_2d(1,1,8)
+fadd_2d(6,6,8)
+fadd_2d(2,2,8)
+fadd_2d(7,7,8)
+fadd_2d(3,3,8)
+FMOVQ 16(R12),F8
+VTBL V8.B16,[V4.B16],V9.B16
+VTBL V8.B16,[V0.B16],V10.B16
+VTBL V8.B16,[V5.B16],V11.B16
+VTBL V8.B16,[V1.B16],V12.B16
+VTBL V8.B16,[V6.B16],V13.B16
+VTBL V8.B16,[V2.B16],V14.B16
+VTBL V8.B16,[V7.B16],V15.B16
+VTBL V8.B16,[V3.B16],V8.B16
+fadd_2d(4,4,9)
+fadd_2d(0,0,10)
+fadd_2d(5,5,11)
+fadd_2d(1,1,12)
+fadd_2d(6,6,13)
+fadd_2d(2,2,14)
+fadd_2d(7,7,15)
+fadd_2d(3,3,8)
+fadd_2d(0,4,0)
+fadd_2d(1,5,1)
+fadd_2d(2,6,2)
+fadd_2d(3,7,3)
+fadd_2d(0,0,1)
+fadd_2d(1,2,3)
+fadd_2d(0,0,1)
+fsqrt_2d(1,0)
+fcvtn_2s(2,1)
+fcvtn2_4s(2,1)
+fcmeq_4s(1,2,2)
+FMOVQ 32(R12),F3
+bif_16b(2,3,1)
+fcmeq_2d(0,0,0)
+FMOVQ 0(R12),F1
+FMOVQ 48(R12),F4
+bsl_16b(0,1,4)
+cmeq_2d(0,0,1)
+uzp1_4s(0,0,0)
+bit_16b(3,2,0)
+FMOVQ F3,0(R4)
+RET
+
 longer2:
-	CMP $49,R0
-	BGE longer3
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fcvtl_2d(4,0)
-	fcvtl2_2d(0,0)
-	fcvtl_2d(5,1)
-	fcvtl2_2d(1,1)
-	fcvtl_2d(6,2)
-	fcvtl2_2d(2,2)
-	fcvtl_2d(7,3)
-	fcvtl2_2d(3,3)
-	fmul_2d(4,4,4)
-	fmul_2d(0,0,0)
-	fmul_2d(5,5,5)
-	fmul_2d(1,1,1)
-	fmul_2d(6,6,6)
-	fmul_2d(2,2,2)
-	fmul_2d(7,7,7)
-	fmul_2d(3,3,3)
-	FMOVQ 64(R5),F8
-	FMOVQ 80(R5),F9
-	FMOVQ 96(R5),F10
-	FMOVQ 112(R5),F11
-	fcvtl_2d(12,8)
-	fcvtl2_2d(8,8)
-	fcvtl_2d(13,9)
-	fcvtl2_2d(9,9)
-	fcvtl_2d(14,10)
-	fcvtl2_2d(10,10)
-	fcvtl_2d(15,11)
-	fcvtl2_2d(11,11)
-	fmul_2d(12,12,12)
-	fmul_2d(8,8,8)
-	fmul_2d(13,13,13)
-	fmul_2d(9,9,9)
-	fmul_2d(14,14,14)
-	fmul_2d(10,10,10)
-	fmul_2d(15,15,15)
-	fmul_2d(11,11,11)
-	fadd_2d(4,4,12)
-	fadd_2d(0,0,8)
-	fadd_2d(5,5,13)
-	fadd_2d(1,1,9)
-	fadd_2d(6,6,14)
-	fadd_2d(2,2,10)
-	fadd_2d(7,7,15)
-	fadd_2d(3,3,11)
-	FMOVQ 0(R12),F8
-	CMP $33,R0
-	BLT end365
-	ADD $128,R5,R13
-	VLD1 (R13),V8.S[0]
-	CMP $34,R0
-	BLT end365
-	ADD $132,R5,R13
-	VLD1 (R13),V8.S[1]
-	CMP $35,R0
-	BLT end365
-	ADD $136,R5,R13
-	VLD1 (R13),V8.S[2]
-	CMP $36,R0
-	BLT end365
-	ADD $140,R5,R13
-	VLD1 (R13),V8.S[3]
+CMP $49,R0
+BGE longer3
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fcvtl_2d(4,0)
+fcvtl2_2d(0,0)
+fcvtl_2d(5,1)
+fcvtl2_2d(1,1)
+fcvtl_2d(6,2)
+fcvtl2_2d(2,2)
+fcvtl_2d(7,3)
+fcvtl2_2d(3,3)
+fmul_2d(4,4,4)
+fmul_2d(0,0,0)
+fmul_2d(5,5,5)
+fmul_2d(1,1,1)
+fmul_2d(6,6,6)
+fmul_2d(2,2,2)
+fmul_2d(7,7,7)
+fmul_2d(3,3,3)
+FMOVQ 64(R5),F8
+FMOVQ 80(R5),F9
+FMOVQ 96(R5),F10
+FMOVQ 112(R5),F11
+fcvtl_2d(12,8)
+fcvtl2_2d(8,8)
+fcvtl_2d(13,9)
+fcvtl2_2d(9,9)
+fcvtl_2d(14,10)
+fcvtl2_2d(10,10)
+fcvtl_2d(15,11)
+fcvtl2_2d(11,11)
+fmul_2d(12,12,12)
+fmul_2d(8,8,8)
+fmul_2d(13,13,13)
+fmul_2d(9,9,9)
+fmul_2d(14,14,14)
+fmul_2d(10,10,10)
+fmul_2d(15,15,15)
+fmul_2d(11,11,11)
+fadd_2d(4,4,12)
+fadd_2d(0,0,8)
+fadd_2d(5,5,13)
+fadd_2d(1,1,9)
+fadd_2d(6,6,14)
+fadd_2d(2,2,10)
+fadd_2d(7,7,15)
+fadd_2d(3,3,11)
+FMOVQ 0(R12),F8
+CMP $33,R0
+BLT end365
+ADD $128,R5,R13
+VLD1 (R13),V8.S[0]
+CMP $34,R0
+BLT end365
+ADD $132,R5,R13
+VLD1 (R13),V8.S[1]
+CMP $35,R0
+BLT end365
+ADD $136,R5,R13
+VLD1 (R13),V8.S[2]
+CMP $36,R0
+BLT end365
+ADD $140,R5,R13
+VLD1 (R13),V8.S[3]
+
 end365:
-	FMOVQ 0(R12),F9
-	CMP $37,R0
-	BLT end383
-	ADD $144,R5,R13
-	VLD1 (R13),V9.S[0]
-	CMP $38,R0
-	BLT end383
-	ADD $148,R5,R13
-	VLD1 (R13),V9.S[1]
-	CMP $39,R0
-	BLT end383
-	ADD $152,R5,R13
-	VLD1 (R13),V9.S[2]
-	CMP $40,R0
-	BLT end383
-	ADD $156,R5,R13
-	VLD1 (R13),V9.S[3]
+FMOVQ 0(R12),F9
+CMP $37,R0
+BLT end383
+ADD $144,R5,R13
+VLD1 (R13),V9.S[0]
+CMP $38,R0
+BLT end383
+ADD $148,R5,R13
+VLD1 (R13),V9.S[1]
+CMP $39,R0
+BLT end383
+ADD $152,R5,R13
+VLD1 (R13),V9.S[2]
+CMP $40,R0
+BLT end383
+ADD $156,R5,R13
+VLD1 (R13),V9.S[3]
+
 end383:
-	FMOVQ 0(R12),F10
-	CMP $41,R0
-	BLT end401
-	ADD $160,R5,R13
-	VLD1 (R13),V10.S[0]
-	CMP $42,R0
-	BLT end401
-	ADD $164,R5,R13
-	VLD1 (R13),V10.S[1]
-	CMP $43,R0
-	BLT end401
-	ADD $168,R5,R13
-	VLD1 (R13),V10.S[2]
-	CMP $44,R0
-	BLT end401
-	ADD $172,R5,R13
-	VLD1 (R13),V10.S[3]
+FMOVQ 0(R12),F10
+CMP $41,R0
+BLT end401
+ADD $160,R5,R13
+VLD1 (R13),V10.S[0]
+CMP $42,R0
+BLT end401
+ADD $164,R5,R13
+VLD1 (R13),V10.S[1]
+CMP $43,R0
+BLT end401
+ADD $168,R5,R13
+VLD1 (R13),V10.S[2]
+CMP $44,R0
+BLT end401
+ADD $172,R5,R13
+VLD1 (R13),V10.S[3]
+
 end401:
-	FMOVQ 0(R12),F11
-	CMP $45,R0
-	BLT end419
-	ADD $176,R5,R13
-	VLD1 (R13),V11.S[0]
-	CMP $46,R0
-	BLT end419
-	ADD $180,R5,R13
-	VLD1 (R13),V11.S[1]
-	CMP $47,R0
-	BLT end419
-	ADD $184,R5,R13
-	VLD1 (R13),V11.S[2]
-	CMP $48,R0
-	BLT end419
-	ADD $188,R5,R13
-	VLD1 (R13),V11.S[3]
+FMOVQ 0(R12),F11
+CMP $45,R0
+BLT end419
+ADD $176,R5,R13
+VLD1 (R13),V11.S[0]
+CMP $46,R0
+BLT end419
+ADD $180,R5,R13
+VLD1 (R13),V11.S[1]
+CMP $47,R0
+BLT end419
+ADD $184,R5,R13
+VLD1 (R13),V11.S[2]
+CMP $48,R0
+BLT end419
+ADD $188,R5,R13
+VLD1 (R13),V11.S[3]
+
 end419:
-	fcvtl_2d(12,8)
-	fcvtl2_2d(8,8)
-	fcvtl_2d(13,9)
-	fcvtl2_2d(9,9)
-	fcvtl_2d(14,10)
-	fcvtl2_2d(10,10)
-	fcvtl_2d(15,11)
-	fcvtl2_2d(11,11)
-	fmul_2d(12,12,12)
-	fmul_2d(8,8,8)
-	fmul_2d(13,13,13)
-	fmul_2d(9,9,9)
-	fmul_2d(14,14,14)
-	fmul_2d(10,10,10)
-	fmul_2d(15,15,15)
-	fmul_2d(11,11,11)
-	FMOVQ 0(R12),F16
-	fadd_2d(12,12,16)
-	fadd_2d(8,8,16)
-	fadd_2d(13,13,16)
-	fadd_2d(9,9,16)
-	fadd_2d(14,14,16)
-	fadd_2d(10,10,16)
-	fadd_2d(15,15,16)
-	fadd_2d(11,11,16)
-	fadd_2d(4,4,12)
-	fadd_2d(0,0,8)
-	fadd_2d(5,5,13)
-	fadd_2d(1,1,9)
-	fadd_2d(6,6,14)
-	fadd_2d(2,2,10)
-	fadd_2d(7,7,15)
-	fadd_2d(3,3,11)
-	FMOVQ 16(R12),F8
-	VTBL V8.B16,[V4.B16],V9.B16
-	VTBL V8.B16,[V0.B16],V10.B16
-	VTBL V8.B16,[V5.B16],V11.B16
-	VTBL V8.B16,[V1.B16],V12.B16
-	VTBL V8.B16,[V6.B16],V13.B16
-	VTBL V8.B16,[V2.B16],V14.B16
-	VTBL V8.B16,[V7.B16],V15.B16
-	VTBL V8.B16,[V3.B16],V8.B16
-	fadd_2d(4,4,9)
-	fadd_2d(0,0,10)
-	fadd_2d(5,5,11)
-	fadd_2d(1,1,12)
-	fadd_2d(6,6,13)
-	fadd_2d(2,2,14)
-	fadd_2d(7,7,15)
-	fadd_2d(3,3,8)
-	fadd_2d(0,4,0)
-	fadd_2d(1,5,1)
-	fadd_2d(2,6,2)
-	fadd_2d(3,7,3)
-	fadd_2d(0,0,1)
-	fadd_2d(1,2,3)
-	fadd_2d(0,0,1)
-	fsqrt_2d(1,0)
-	fcvtn_2s(2,1)
-	fcvtn2_4s(2,1)
-	fcmeq_4s(1,2,2)
-	FMOVQ 32(R12),F3
-	bif_16b(2,3,1)
-	fcmeq_2d(0,0,0)
-	FMOVQ 0(R12),F1
-	FMOVQ 48(R12),F4
-	bsl_16b(0,1,4)
-	cmeq_2d(0,0,1)
-	uzp1_4s(0,0,0)
-	bit_16b(3,2,0)
-	FMOVQ F3,0(R4)
-	RET
+fcvtl_2d(12,8)
+fcvtl2_2d(8,8)
+fcvtl_2d(13,9)
+fcvtl2_2d(9,9)
+fcvtl_2d(14,10)
+fcvtl2_2d(10,10)
+fcvtl_2d(15,11)
+fcvtl2_2d(11,11)
+fmul_2d(12,12,12)
+fmul_2d(8,8,8)
+fmul_2d(13,13,13)
+fmul_2d(9,9,9)
+fmul_2d(14,14,14)
+fmul_2d(10,10,10)
+fmul_2d(15,15,15)
+fmul_2d(11,11,11)
+FMOVQ 0(R12),F16
+fadd_2d(12,12,16)
+fadd_2d(8,8,16)
+fadd_2d(13,13,16)
+fadd_2d(9,9,16)
+fadd_2d(14,14,16)
+fadd_2d(10,10,16)
+fadd_2d(15,15,16)
+fadd_2d(11,11,16)
+fadd_2d(4,4,12)
+fadd_2d(0,0,8)
+fadd_2d(5,5,13)
+fadd_2d(1,1,9)
+fadd_2d(6,6,14)
+fadd_2d(2,2,10)
+fadd_2d(7,7,15)
+fadd_2d(3,3,11)
+FMOVQ 16(R12),F8
+VTBL V8.B16,[V4.B16],V9.B16
+VTBL V8.B16,[V0.B16],V10.B16
+VTBL V8.B16,[V5.B16],V11.B16
+VTBL V8.B16,[V1.B16],V12.B16
+VTBL V8.B16,[V6.B16],V13.B16
+VTBL V8.B16,[V2.B16],V14.B16
+VTBL V8.B16,[V7.B16],V15.B16
+VTBL V8.B16,[V3.B16],V8.B16
+fadd_2d(4,4,9)
+fadd_2d(0,0,10)
+fadd_2d(5,5,11)
+fadd_2d(1,1,12)
+fadd_2d(6,6,13)
+fadd_2d(2,2,14)
+fadd_2d(7,7,15)
+fadd_2d(3,3,8)
+fadd_2d(0,4,0)
+fadd_2d(1,5,1)
+fadd_2d(2,6,2)
+fadd_2d(3,7,3)
+fadd_2d(0,0,1)
+fadd_2d(1,2,3)
+fadd_2d(0,0,1)
+fsqrt_2d(1,0)
+fcvtn_2s(2,1)
+fcvtn2_4s(2,1)
+fcmeq_4s(1,2,2)
+FMOVQ 32(R12),F3
+bif_16b(2,3,1)
+fcmeq_2d(0,0,0)
+FMOVQ 0(R12),F1
+FMOVQ 48(R12),F4
+bsl_16b(0,1,4)
+cmeq_2d(0,0,1)
+uzp1_4s(0,0,0)
+bit_16b(3,2,0)
+FMOVQ F3,0(R4)
+RET
+
 longer3:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fcvtl_2d(4,0)
-	fcvtl2_2d(0,0)
-	fcvtl_2d(5,1)
-	fcvtl2_2d(1,1)
-	fcvtl_2d(6,2)
-	fcvtl2_2d(2,2)
-	fcvtl_2d(7,3)
-	fcvtl2_2d(3,3)
-	fmul_2d(4,4,4)
-	fmul_2d(0,0,0)
-	fmul_2d(5,5,5)
-	fmul_2d(1,1,1)
-	fmul_2d(6,6,6)
-	fmul_2d(2,2,2)
-	fmul_2d(7,7,7)
-	fmul_2d(3,3,3)
-	FMOVQ 64(R5),F8
-	FMOVQ 80(R5),F9
-	FMOVQ 96(R5),F10
-	FMOVQ 112(R5),F11
-	fcvtl_2d(12,8)
-	fcvtl2_2d(8,8)
-	fcvtl_2d(13,9)
-	fcvtl2_2d(9,9)
-	fcvtl_2d(14,10)
-	fcvtl2_2d(10,10)
-	fcvtl_2d(15,11)
-	fcvtl2_2d(11,11)
-	fmul_2d(12,12,12)
-	fmul_2d(8,8,8)
-	fmul_2d(13,13,13)
-	fmul_2d(9,9,9)
-	fmul_2d(14,14,14)
-	fmul_2d(10,10,10)
-	fmul_2d(15,15,15)
-	fmul_2d(11,11,11)
-	fadd_2d(4,4,12)
-	fadd_2d(0,0,8)
-	fadd_2d(5,5,13)
-	fadd_2d(1,1,9)
-	fadd_2d(6,6,14)
-	fadd_2d(2,2,10)
-	fadd_2d(7,7,15)
-	fadd_2d(3,3,11)
-	FMOVQ 128(R5),F8
-	FMOVQ 144(R5),F9
-	FMOVQ 160(R5),F10
-	FMOVQ 176(R5),F11
-	fcvtl_2d(12,8)
-	fcvtl2_2d(8,8)
-	fcvtl_2d(13,9)
-	fcvtl2_2d(9,9)
-	fcvtl_2d(14,10)
-	fcvtl2_2d(10,10)
-	fcvtl_2d(15,11)
-	fcvtl2_2d(11,11)
-	fmul_2d(12,12,12)
-	fmul_2d(8,8,8)
-	fmul_2d(13,13,13)
-	fmul_2d(9,9,9)
-	fmul_2d(14,14,14)
-	fmul_2d(10,10,10)
-	fmul_2d(15,15,15)
-	fmul_2d(11,11,11)
-	FMOVQ 0(R12),F16
-	CMP $49,R0
-	BLT end578
-	ADD $192,R5,R13
-	VLD1 (R13),V16.S[0]
-	CMP $50,R0
-	BLT end578
-	ADD $196,R5,R13
-	VLD1 (R13),V16.S[1]
-	CMP $51,R0
-	BLT end578
-	ADD $200,R5,R13
-	VLD1 (R13),V16.S[2]
-	CMP $52,R0
-	BLT end578
-	ADD $204,R5,R13
-	VLD1 (R13),V16.S[3]
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fcvtl_2d(4,0)
+fcvtl2_2d(0,0)
+fcvtl_2d(5,1)
+fcvtl2_2d(1,1)
+fcvtl_2d(6,2)
+fcvtl2_2d(2,2)
+fcvtl_2d(7,3)
+fcvtl2_2d(3,3)
+fmul_2d(4,4,4)
+fmul_2d(0,0,0)
+fmul_2d(5,5,5)
+fmul_2d(1,1,1)
+fmul_2d(6,6,6)
+fmul_2d(2,2,2)
+fmul_2d(7,7,7)
+fmul_2d(3,3,3)
+FMOVQ 64(R5),F8
+FMOVQ 80(R5),F9
+FMOVQ 96(R5),F10
+FMOVQ 112(R5),F11
+fcvtl_2d(12,8)
+fcvtl2_2d(8,8)
+fcvtl_2d(13,9)
+fcvtl2_2d(9,9)
+fcvtl_2d(14,10)
+fcvtl2_2d(10,10)
+fcvtl_2d(15,11)
+fcvtl2_2d(11,11)
+fmul_2d(12,12,12)
+fmul_2d(8,8,8)
+fmul_2d(13,13,13)
+fmul_2d(9,9,9)
+fmul_2d(14,14,14)
+fmul_2d(10,10,10)
+fmul_2d(15,15,15)
+fmul_2d(11,11,11)
+fadd_2d(4,4,12)
+fadd_2d(0,0,8)
+fadd_2d(5,5,13)
+fadd_2d(1,1,9)
+fadd_2d(6,6,14)
+fadd_2d(2,2,10)
+fadd_2d(7,7,15)
+fadd_2d(3,3,11)
+FMOVQ 128(R5),F8
+FMOVQ 144(R5),F9
+FMOVQ 160(R5),F10
+FMOVQ 176(R5),F11
+fcvtl_2d(12,8)
+fcvtl2_2d(8,8)
+fcvtl_2d(13,9)
+fcvtl2_2d(9,9)
+fcvtl_2d(14,10)
+fcvtl2_2d(10,10)
+fcvtl_2d(15,11)
+fcvtl2_2d(11,11)
+fmul_2d(12,12,12)
+fmul_2d(8,8,8)
+fmul_2d(13,13,13)
+fmul_2d(9,9,9)
+fmul_2d(14,14,14)
+fmul_2d(10,10,10)
+fmul_2d(15,15,15)
+fmul_2d(11,11,11)
+FMOVQ 0(R12),F16
+CMP $49,R0
+BLT end578
+ADD $192,R5,R13
+VLD1 (R13),V16.S[0]
+CMP $50,R0
+BLT end578
+ADD $196,R5,R13
+VLD1 (R13),V16.S[1]
+CMP $51,R0
+BLT end578
+ADD $200,R5,R13
+VLD1 (R13),V16.S[2]
+CMP $52,R0
+BLT end578
+ADD $204,R5,R13
+VLD1 (R13),V16.S[3]
+
 end578:
-	FMOVQ 0(R12),F17
-	CMP $53,R0
-	BLT end596
-	ADD $208,R5,R13
-	VLD1 (R13),V17.S[0]
-	CMP $54,R0
-	BLT end596
-	ADD $212,R5,R13
-	VLD1 (R13),V17.S[1]
-	CMP $55,R0
-	BLT end596
-	ADD $216,R5,R13
-	VLD1 (R13),V17.S[2]
-	CMP $56,R0
-	BLT end596
-	ADD $220,R5,R13
-	VLD1 (R13),V17.S[3]
+FMOVQ 0(R12),F17
+CMP $53,R0
+BLT end596
+ADD $208,R5,R13
+VLD1 (R13),V17.S[0]
+CMP $54,R0
+BLT end596
+ADD $212,R5,R13
+VLD1 (R13),V17.S[1]
+CMP $55,R0
+BLT end596
+ADD $216,R5,R13
+VLD1 (R13),V17.S[2]
+CMP $56,R0
+BLT end596
+ADD $220,R5,R13
+VLD1 (R13),V17.S[3]
+
 end596:
-	FMOVQ 0(R12),F18
-	CMP $57,R0
-	BLT end614
-	ADD $224,R5,R13
-	VLD1 (R13),V18.S[0]
-	CMP $58,R0
-	BLT end614
-	ADD $228,R5,R13
-	VLD1 (R13),V18.S[1]
-	CMP $59,R0
-	BLT end614
-	ADD $232,R5,R13
-	VLD1 (R13),V18.S[2]
-	CMP $60,R0
-	BLT end614
-	ADD $236,R5,R13
-	VLD1 (R13),V18.S[3]
+FMOVQ 0(R12),F18
+CMP $57,R0
+BLT end614
+ADD $224,R5,R13
+VLD1 (R13),V18.S[0]
+CMP $58,R0
+BLT end614
+ADD $228,R5,R13
+VLD1 (R13),V18.S[1]
+CMP $59,R0
+BLT end614
+ADD $232,R5,R13
+VLD1 (R13),V18.S[2]
+CMP $60,R0
+BLT end614
+ADD $236,R5,R13
+VLD1 (R13),V18.S[3]
+
 end614:
-	FMOVQ 0(R12),F19
-	CMP $61,R0
-	BLT end632
-	ADD $240,R5,R13
-	VLD1 (R13),V19.S[0]
-	CMP $62,R0
-	BLT end632
-	ADD $244,R5,R13
-	VLD1 (R13),V19.S[1]
-	CMP $63,R0
-	BLT end632
-	ADD $248,R5,R13
-	VLD1 (R13),V19.S[2]
-	CMP $64,R0
-	BLT end632
-	ADD $252,R5,R13
-	VLD1 (R13),V19.S[3]
+FMOVQ 0(R12),F19
+CMP $61,R0
+BLT end632
+ADD $240,R5,R13
+VLD1 (R13),V19.S[0]
+CMP $62,R0
+BLT end632
+ADD $244,R5,R13
+VLD1 (R13),V19.S[1]
+CMP $63,R0
+BLT end632
+ADD $248,R5,R13
+VLD1 (R13),V19.S[2]
+CMP $64,R0
+BLT end632
+ADD $252,R5,R13
+VLD1 (R13),V19.S[3]
+
 end632:
-	fcvtl_2d(20,16)
-	fcvtl2_2d(16,16)
-	fcvtl_2d(21,17)
-	fcvtl2_2d(17,17)
-	fcvtl_2d(22,18)
-	fcvtl2_2d(18,18)
-	fcvtl_2d(23,19)
-	fcvtl2_2d(19,19)
-	fmul_2d(20,20,20)
-	fmul_2d(16,16,16)
-	fmul_2d(21,21,21)
-	fmul_2d(17,17,17)
-	fmul_2d(22,22,22)
-	fmul_2d(18,18,18)
-	fmul_2d(23,23,23)
-	fmul_2d(19,19,19)
-	fadd_2d(12,12,20)
-	fadd_2d(8,8,16)
-	fadd_2d(13,13,21)
-	fadd_2d(9,9,17)
-	fadd_2d(14,14,22)
-	fadd_2d(10,10,18)
-	fadd_2d(15,15,23)
-	fadd_2d(11,11,19)
-	fadd_2d(4,4,12)
-	fadd_2d(0,0,8)
-	fadd_2d(5,5,13)
-	fadd_2d(1,1,9)
-	fadd_2d(6,6,14)
-	fadd_2d(2,2,10)
-	fadd_2d(7,7,15)
-	fadd_2d(3,3,11)
-	FMOVQ 16(R12),F8
-	VTBL V8.B16,[V4.B16],V9.B16
-	VTBL V8.B16,[V0.B16],V10.B16
-	VTBL V8.B16,[V5.B16],V11.B16
-	VTBL V8.B16,[V1.B16],V12.B16
-	VTBL V8.B16,[V6.B16],V13.B16
-	VTBL V8.B16,[V2.B16],V14.B16
-	VTBL V8.B16,[V7.B16],V15.B16
-	VTBL V8.B16,[V3.B16],V8.B16
-	fadd_2d(4,4,9)
-	fadd_2d(0,0,10)
-	fadd_2d(5,5,11)
-	fadd_2d(1,1,12)
-	fadd_2d(6,6,13)
-	fadd_2d(2,2,14)
-	fadd_2d(7,7,15)
-	fadd_2d(3,3,8)
-	fadd_2d(0,4,0)
-	fadd_2d(1,5,1)
-	fadd_2d(2,6,2)
-	fadd_2d(3,7,3)
-	fadd_2d(0,0,1)
-	fadd_2d(1,2,3)
-	fadd_2d(0,0,1)
-	fsqrt_2d(1,0)
-	fcvtn_2s(2,1)
-	fcvtn2_4s(2,1)
-	fcmeq_4s(1,2,2)
-	FMOVQ 32(R12),F3
-	bif_16b(2,3,1)
-	fcmeq_2d(0,0,0)
-	FMOVQ 0(R12),F1
-	FMOVQ 48(R12),F4
-	bsl_16b(0,1,4)
-	cmeq_2d(0,0,1)
-	uzp1_4s(0,0,0)
-	bit_16b(3,2,0)
-	FMOVQ F3,0(R4)
-	RET
+fcvtl_2d(20,16)
+fcvtl2_2d(16,16)
+fcvtl_2d(21,17)
+fcvtl2_2d(17,17)
+fcvtl_2d(22,18)
+fcvtl2_2d(18,18)
+fcvtl_2d(23,19)
+fcvtl2_2d(19,19)
+fmul_2d(20,20,20)
+fmul_2d(16,16,16)
+fmul_2d(21,21,21)
+fmul_2d(17,17,17)
+fmul_2d(22,22,22)
+fmul_2d(18,18,18)
+fmul_2d(23,23,23)
+fmul_2d(19,19,19)
+fadd_2d(12,12,20)
+fadd_2d(8,8,16)
+fadd_2d(13,13,21)
+fadd_2d(9,9,17)
+fadd_2d(14,14,22)
+fadd_2d(10,10,18)
+fadd_2d(15,15,23)
+fadd_2d(11,11,19)
+fadd_2d(4,4,12)
+fadd_2d(0,0,8)
+fadd_2d(5,5,13)
+fadd_2d(1,1,9)
+fadd_2d(6,6,14)
+fadd_2d(2,2,10)
+fadd_2d(7,7,15)
+fadd_2d(3,3,11)
+FMOVQ 16(R12),F8
+VTBL V8.B16,[V4.B16],V9.B16
+VTBL V8.B16,[V0.B16],V10.B16
+VTBL V8.B16,[V5.B16],V11.B16
+VTBL V8.B16,[V1.B16],V12.B16
+VTBL V8.B16,[V6.B16],V13.B16
+VTBL V8.B16,[V2.B16],V14.B16
+VTBL V8.B16,[V7.B16],V15.B16
+VTBL V8.B16,[V3.B16],V8.B16
+fadd_2d(4,4,9)
+fadd_2d(0,0,10)
+fadd_2d(5,5,11)
+fadd_2d(1,1,12)
+fadd_2d(6,6,13)
+fadd_2d(2,2,14)
+fadd_2d(7,7,15)
+fadd_2d(3,3,8)
+fadd_2d(0,4,0)
+fadd_2d(1,5,1)
+fadd_2d(2,6,2)
+fadd_2d(3,7,3)
+fadd_2d(0,0,1)
+fadd_2d(1,2,3)
+fadd_2d(0,0,1)
+fsqrt_2d(1,0)
+fcvtn_2s(2,1)
+fcvtn2_4s(2,1)
+fcmeq_4s(1,2,2)
+FMOVQ 32(R12),F3
+bif_16b(2,3,1)
+fcmeq_2d(0,0,0)
+FMOVQ 0(R12),F1
+FMOVQ 48(R12),F4
+bsl_16b(0,1,4)
+cmeq_2d(0,0,1)
+uzp1_4s(0,0,0)
+bit_16b(3,2,0)
+FMOVQ F3,0(R4)
+RET
 
 #define SYMBOL NormF32Short<>
 FOUR(0,0x0,0x0,0xf0e0d0c0b0a0908,0x706050403020100)
@@ -16659,2683 +17277,2718 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·NormF64ShortNEON(SB),$784-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $NormF64Short<>(SB),R12
-	CMP $17,R0
-	BGE longer1
-	FMOVQ 0(R12),F0
-	CMP $1,R0
-	BLT end3
-	ADD $0,R5,R13
-	VLD1 (R13),V0.D[0]
-	CMP $2,R0
-	BLT end3
-	ADD $8,R5,R13
-	VLD1 (R13),V0.D[1]
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $NormF64Short<>(SB),R12
+CMP $17,R0
+BGE longer1
+FMOVQ 0(R12),F0
+CMP $1,R0
+BLT end3
+ADD $0,R5,R13
+VLD1 (R13),V0.D[0]
+CMP $2,R0
+BLT end3
+ADD $8,R5,R13
+VLD1 (R13),V0.D[1]
+
 end3:
-	FMOVQ 0(R12),F1
-	CMP $3,R0
-	BLT end13
-	ADD $16,R5,R13
-	VLD1 (R13),V1.D[0]
-	CMP $4,R0
-	BLT end13
-	ADD $24,R5,R13
-	VLD1 (R13),V1.D[1]
+FMOVQ 0(R12),F1
+CMP $3,R0
+BLT end13
+ADD $16,R5,R13
+VLD1 (R13),V1.D[0]
+CMP $4,R0
+BLT end13
+ADD $24,R5,R13
+VLD1 (R13),V1.D[1]
+
 end13:
-	FMOVQ 0(R12),F2
-	CMP $5,R0
-	BLT end23
-	ADD $32,R5,R13
-	VLD1 (R13),V2.D[0]
-	CMP $6,R0
-	BLT end23
-	ADD $40,R5,R13
-	VLD1 (R13),V2.D[1]
+FMOVQ 0(R12),F2
+CMP $5,R0
+BLT end23
+ADD $32,R5,R13
+VLD1 (R13),V2.D[0]
+CMP $6,R0
+BLT end23
+ADD $40,R5,R13
+VLD1 (R13),V2.D[1]
+
 end23:
-	FMOVQ 0(R12),F3
-	CMP $7,R0
-	BLT end33
-	ADD $48,R5,R13
-	VLD1 (R13),V3.D[0]
-	CMP $8,R0
-	BLT end33
-	ADD $56,R5,R13
-	VLD1 (R13),V3.D[1]
+FMOVQ 0(R12),F3
+CMP $7,R0
+BLT end33
+ADD $48,R5,R13
+VLD1 (R13),V3.D[0]
+CMP $8,R0
+BLT end33
+ADD $56,R5,R13
+VLD1 (R13),V3.D[1]
+
 end33:
-	FMOVQ 0(R12),F4
-	CMP $9,R0
-	BLT end43
-	ADD $64,R5,R13
-	VLD1 (R13),V4.D[0]
-	CMP $10,R0
-	BLT end43
-	ADD $72,R5,R13
-	VLD1 (R13),V4.D[1]
+FMOVQ 0(R12),F4
+CMP $9,R0
+BLT end43
+ADD $64,R5,R13
+VLD1 (R13),V4.D[0]
+CMP $10,R0
+BLT end43
+ADD $72,R5,R13
+VLD1 (R13),V4.D[1]
+
 end43:
-	FMOVQ 0(R12),F5
-	CMP $11,R0
-	BLT end53
-	ADD $80,R5,R13
-	VLD1 (R13),V5.D[0]
-	CMP $12,R0
-	BLT end53
-	ADD $88,R5,R13
-	VLD1 (R13),V5.D[1]
+FMOVQ 0(R12),F5
+CMP $11,R0
+BLT end53
+ADD $80,R5,R13
+VLD1 (R13),V5.D[0]
+CMP $12,R0
+BLT end53
+ADD $88,R5,R13
+VLD1 (R13),V5.D[1]
+
 end53:
-	FMOVQ 0(R12),F6
-	CMP $13,R0
-	BLT end63
-	ADD $96,R5,R13
-	VLD1 (R13),V6.D[0]
-	CMP $14,R0
-	BLT end63
-	ADD $104,R5,R13
-	VLD1 (R13),V6.D[1]
+FMOVQ 0(R12),F6
+CMP $13,R0
+BLT end63
+ADD $96,R5,R13
+VLD1 (R13),V6.D[0]
+CMP $14,R0
+BLT end63
+ADD $104,R5,R13
+VLD1 (R13),V6.D[1]
+
 end63:
-	FMOVQ 0(R12),F7
-	CMP $15,R0
-	BLT end73
-	ADD $112,R5,R13
-	VLD1 (R13),V7.D[0]
-	CMP $16,R0
-	BLT end73
-	ADD $120,R5,R13
-	VLD1 (R13),V7.D[1]
+FMOVQ 0(R12),F7
+CMP $15,R0
+BLT end73
+ADD $112,R5,R13
+VLD1 (R13),V7.D[0]
+CMP $16,R0
+BLT end73
+ADD $120,R5,R13
+VLD1 (R13),V7.D[1]
+
 end73:
-	FMOVQ 16(R12),F8
-	and_16b(9,0,8)
-	and_16b(10,1,8)
-	and_16b(11,2,8)
-	and_16b(12,3,8)
-	and_16b(13,4,8)
-	and_16b(14,5,8)
-	and_16b(15,6,8)
-	and_16b(8,7,8)
-	FMOVQ 32(R12),F16
-	add_2d(9,9,16)
-	add_2d(10,10,16)
-	add_2d(11,11,16)
-	add_2d(12,12,16)
-	add_2d(13,13,16)
-	add_2d(14,14,16)
-	add_2d(15,15,16)
-	add_2d(8,8,16)
-	cmgt_2d(17,16,9)
-	bit_16b(9,16,17)
-	cmgt_2d(17,16,10)
-	bit_16b(10,16,17)
-	cmgt_2d(17,16,11)
-	bit_16b(11,16,17)
-	cmgt_2d(17,16,12)
-	bit_16b(12,16,17)
-	cmgt_2d(17,16,13)
-	bit_16b(13,16,17)
-	cmgt_2d(17,16,14)
-	bit_16b(14,16,17)
-	cmgt_2d(17,16,15)
-	bit_16b(15,16,17)
-	cmgt_2d(17,16,8)
-	bit_16b(8,16,17)
-	cmgt_2d(17,16,9)
-	bit_16b(9,16,17)
-	cmgt_2d(17,16,10)
-	bit_16b(10,16,17)
-	cmgt_2d(17,16,11)
-	bit_16b(11,16,17)
-	cmgt_2d(17,16,12)
-	bit_16b(12,16,17)
-	cmgt_2d(17,16,13)
-	bit_16b(13,16,17)
-	cmgt_2d(17,16,14)
-	bit_16b(14,16,17)
-	cmgt_2d(17,16,15)
-	bit_16b(15,16,17)
-	cmgt_2d(17,16,8)
-	bit_16b(8,16,17)
-	cmgt_2d(17,16,9)
-	bit_16b(9,16,17)
-	cmgt_2d(17,16,10)
-	bit_16b(10,16,17)
-	cmgt_2d(17,16,11)
-	bit_16b(11,16,17)
-	cmgt_2d(17,16,12)
-	bit_16b(12,16,17)
-	cmgt_2d(17,16,13)
-	bit_16b(13,16,17)
-	cmgt_2d(17,16,14)
-	bit_16b(14,16,17)
-	cmgt_2d(17,16,15)
-	bit_16b(15,16,17)
-	cmgt_2d(17,16,8)
-	bit_16b(8,16,17)
-	cmgt_2d(17,13,9)
-	bit_16b(9,13,17)
-	cmgt_2d(13,14,10)
-	bit_16b(10,14,13)
-	cmgt_2d(13,15,11)
-	bit_16b(11,15,13)
-	cmgt_2d(13,8,12)
-	bit_16b(12,8,13)
-	cmgt_2d(8,11,9)
-	bit_16b(9,11,8)
-	cmgt_2d(8,12,10)
-	bit_16b(10,12,8)
-	cmgt_2d(8,10,9)
-	bit_16b(9,10,8)
-	FMOVQ 48(R12),F8
-	VTBL V8.B16,[V9.B16],V10.B16
-	cmgt_2d(11,10,9)
-	bit_16b(9,10,11)
-	sub_2d(9,9,16)
-	FMOVQ 64(R12),F10
-	cmgt_2d(11,10,9)
-	bit_16b(10,9,11)
-	FMOVQ 80(R12),F11
-	cmgt_2d(11,11,10)
-	FMOVQ 96(R12),F12
-	FMOVQ 112(R12),F13
-	bit_16b(13,12,11)
-	fmul_2d(10,10,13)
-	FMOVQ 128(R12),F14
-	and_16b(10,10,14)
-	FMOVQ 144(R12),F14
-	cmgt_2d(15,14,10)
-	bit_16b(10,14,15)
-	FMOVQ 160(R12),F14
-	sub_2d(14,14,10)
-	fmul_2d(0,0,13)
-	fmul_2d(1,1,13)
-	fmul_2d(2,2,13)
-	fmul_2d(3,3,13)
-	fmul_2d(4,4,13)
-	fmul_2d(5,5,13)
-	fmul_2d(6,6,13)
-	fmul_2d(7,7,13)
-	fmul_2d(0,0,14)
-	fmul_2d(1,1,14)
-	fmul_2d(2,2,14)
-	fmul_2d(3,3,14)
-	fmul_2d(4,4,14)
-	fmul_2d(5,5,14)
-	fmul_2d(6,6,14)
-	fmul_2d(7,7,14)
-	fmul_2d(0,0,0)
-	fmul_2d(1,1,1)
-	fmul_2d(2,2,2)
-	fmul_2d(3,3,3)
-	fmul_2d(4,4,4)
-	fmul_2d(5,5,5)
-	fmul_2d(6,6,6)
-	fmul_2d(7,7,7)
-	FMOVQ 176(R12),F15
-	fadd_2d(16,0,15)
-	fadd_2d(17,1,15)
-	fadd_2d(18,2,15)
-	fadd_2d(19,3,15)
-	fadd_2d(20,4,15)
-	fadd_2d(21,5,15)
-	fadd_2d(22,6,15)
-	fadd_2d(23,7,15)
-	fsub_2d(16,16,15)
-	fsub_2d(17,17,15)
-	fsub_2d(18,18,15)
-	fsub_2d(19,19,15)
-	fsub_2d(20,20,15)
-	fsub_2d(21,21,15)
-	fsub_2d(22,22,15)
-	fsub_2d(23,23,15)
-	fsub_2d(0,0,16)
-	fsub_2d(1,1,17)
-	fsub_2d(2,2,18)
-	fsub_2d(3,3,19)
-	fsub_2d(4,4,20)
-	fsub_2d(5,5,21)
-	fsub_2d(6,6,22)
-	fsub_2d(7,7,23)
-	FMOVQ 192(R12),F24
-	fadd_2d(25,0,24)
-	fadd_2d(26,1,24)
-	fadd_2d(27,2,24)
-	fadd_2d(12,3,24)
-	fadd_2d(8,4,24)
-	FMOVQ F10,0(R3)
-	fadd_2d(10,5,24)
-	FMOVQ F11,16(R3)
-	fadd_2d(11,6,24)
-	FMOVQ F9,32(R3)
-	fadd_2d(9,7,24)
-	fsub_2d(25,25,24)
-	fsub_2d(26,26,24)
-	fsub_2d(27,27,24)
-	fsub_2d(12,12,24)
-	fsub_2d(8,8,24)
-	fsub_2d(10,10,24)
-	fsub_2d(11,11,24)
-	fsub_2d(9,9,24)
-	fsub_2d(0,0,25)
-	fsub_2d(1,1,26)
-	fsub_2d(2,2,27)
-	fsub_2d(3,3,12)
-	fsub_2d(4,4,8)
-	fsub_2d(5,5,10)
-	fsub_2d(6,6,11)
-	fsub_2d(7,7,9)
-	FMOVQ F7,48(R3)
-	FMOVQ 0(R12),F7
-	fmul_2d(7,7,13)
-	fmul_2d(7,7,14)
-	fmul_2d(7,7,7)
-	fadd_2d(13,7,15)
-	fsub_2d(13,13,15)
-	fsub_2d(7,7,13)
-	fadd_2d(14,7,24)
-	fsub_2d(14,14,24)
-	fsub_2d(7,7,14)
-	fadd_2d(15,16,13)
-	fadd_2d(16,17,13)
-	fadd_2d(17,18,13)
-	fadd_2d(18,19,13)
-	fadd_2d(19,20,13)
-	fadd_2d(20,21,13)
-	fadd_2d(21,22,13)
-	fadd_2d(22,23,13)
-	fadd_2d(23,25,14)
-	fadd_2d(24,26,14)
-	fadd_2d(25,27,14)
-	fadd_2d(12,12,14)
-	fadd_2d(8,8,14)
-	fadd_2d(10,10,14)
-	fadd_2d(11,11,14)
-	fadd_2d(9,9,14)
-	fadd_2d(0,0,7)
-	fadd_2d(1,1,7)
-	fadd_2d(2,2,7)
-	fadd_2d(3,3,7)
-	fadd_2d(4,4,7)
-	fadd_2d(5,5,7)
-	fadd_2d(6,6,7)
-	FMOVQ 48(R3),F26
-	fadd_2d(26,26,7)
-	fadd_2d(13,13,13)
-	fadd_2d(15,15,13)
-	fadd_2d(16,16,13)
-	fadd_2d(17,17,13)
-	fadd_2d(18,18,13)
-	fadd_2d(19,19,13)
-	fadd_2d(20,20,13)
-	fadd_2d(21,21,13)
-	fadd_2d(13,22,13)
-	fadd_2d(14,14,14)
-	fadd_2d(22,23,14)
-	fadd_2d(23,24,14)
-	fadd_2d(24,25,14)
-	fadd_2d(12,12,14)
-	fadd_2d(8,8,14)
-	fadd_2d(10,10,14)
-	fadd_2d(11,11,14)
-	fadd_2d(9,9,14)
-	fadd_2d(7,7,7)
-	fadd_2d(0,0,7)
-	fadd_2d(1,1,7)
-	fadd_2d(2,2,7)
-	fadd_2d(3,3,7)
-	fadd_2d(4,4,7)
-	fadd_2d(5,5,7)
-	fadd_2d(6,6,7)
-	fadd_2d(7,26,7)
-	FMOVQ 48(R12),F14
-	VTBL V14.B16,[V15.B16],V25.B16
-	VTBL V14.B16,[V16.B16],V26.B16
-	VTBL V14.B16,[V17.B16],V27.B16
-	FMOVQ F7,48(R3)
-	VTBL V14.B16,[V18.B16],V7.B16
-	FMOVQ F6,64(R3)
-	VTBL V14.B16,[V19.B16],V6.B16
-	FMOVQ F5,80(R3)
-	VTBL V14.B16,[V20.B16],V5.B16
-	FMOVQ F4,96(R3)
-	VTBL V14.B16,[V21.B16],V4.B16
-	FMOVQ F3,112(R3)
-	VTBL V14.B16,[V13.B16],V3.B16
-	fadd_2d(15,15,25)
-	fadd_2d(16,16,26)
-	fadd_2d(17,17,27)
-	fadd_2d(7,18,7)
-	fadd_2d(6,19,6)
-	fadd_2d(5,20,5)
-	fadd_2d(4,21,4)
-	fadd_2d(3,13,3)
-	fadd_2d(13,15,16)
-	fadd_2d(7,17,7)
-	fadd_2d(5,6,5)
-	fadd_2d(3,4,3)
-	fadd_2d(4,13,7)
-	fadd_2d(3,5,3)
-	fadd_2d(3,4,3)
-	VTBL V14.B16,[V22.B16],V4.B16
-	VTBL V14.B16,[V23.B16],V5.B16
-	VTBL V14.B16,[V24.B16],V6.B16
-	VTBL V14.B16,[V12.B16],V7.B16
-	VTBL V14.B16,[V8.B16],V13.B16
-	VTBL V14.B16,[V10.B16],V15.B16
-	VTBL V14.B16,[V11.B16],V16.B16
-	VTBL V14.B16,[V9.B16],V17.B16
-	fadd_2d(4,22,4)
-	fadd_2d(5,23,5)
-	fadd_2d(6,24,6)
-	fadd_2d(7,12,7)
-	fadd_2d(8,8,13)
-	fadd_2d(10,10,15)
-	fadd_2d(11,11,16)
-	fadd_2d(9,9,17)
-	fadd_2d(4,4,5)
-	fadd_2d(5,6,7)
-	fadd_2d(6,8,10)
-	fadd_2d(7,11,9)
-	fadd_2d(4,4,5)
-	fadd_2d(5,6,7)
-	fadd_2d(4,4,5)
-	VTBL V14.B16,[V0.B16],V5.B16
-	VTBL V14.B16,[V1.B16],V6.B16
-	VTBL V14.B16,[V2.B16],V7.B16
-	FMOVQ 112(R3),F8
-	VTBL V14.B16,[V8.B16],V9.B16
-	FMOVQ 96(R3),F10
-	VTBL V14.B16,[V10.B16],V11.B16
-	FMOVQ 80(R3),F12
-	VTBL V14.B16,[V12.B16],V13.B16
-	FMOVQ 64(R3),F15
-	VTBL V14.B16,[V15.B16],V16.B16
-	FMOVQ 48(R3),F17
-	VTBL V14.B16,[V17.B16],V14.B16
-	fadd_2d(0,0,5)
-	fadd_2d(1,1,6)
-	fadd_2d(2,2,7)
-	fadd_2d(5,8,9)
-	fadd_2d(6,10,11)
-	fadd_2d(7,12,13)
-	fadd_2d(8,15,16)
-	fadd_2d(9,17,14)
-	fadd_2d(0,0,1)
-	fadd_2d(1,2,5)
-	fadd_2d(2,6,7)
-	fadd_2d(5,8,9)
-	fadd_2d(0,0,1)
-	fadd_2d(1,2,5)
-	fadd_2d(0,0,1)
-	fadd_2d(0,4,0)
-	fadd_2d(0,3,0)
-	fsqrt_2d(0,0)
-	FMOVQ 32(R3),F1
-	FMOVQ 128(R12),F2
-	fcmeq_2d(1,1,2)
-	FMOVQ 16(R3),F3
-	FMOVQ 112(R12),F4
-	FMOVQ 96(R12),F5
-	bit_16b(5,4,3)
-	fmul_2d(0,0,5)
-	FMOVQ 0(R3),F3
-	fmul_2d(0,0,3)
-	fcmeq_2d(3,0,0)
-	FMOVQ 208(R12),F4
-	bif_16b(0,4,3)
-	bit_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+FMOVQ 16(R12),F8
+and_16b(9,0,8)
+and_16b(10,1,8)
+and_16b(11,2,8)
+and_16b(12,3,8)
+and_16b(13,4,8)
+and_16b(14,5,8)
+and_16b(15,6,8)
+and_16b(8,7,8)
+FMOVQ 32(R12),F16
+add_2d(9,9,16)
+add_2d(10,10,16)
+add_2d(11,11,16)
+add_2d(12,12,16)
+add_2d(13,13,16)
+add_2d(14,14,16)
+add_2d(15,15,16)
+add_2d(8,8,16)
+cmgt_2d(17,16,9)
+bit_16b(9,16,17)
+cmgt_2d(17,16,10)
+bit_16b(10,16,17)
+cmgt_2d(17,16,11)
+bit_16b(11,16,17)
+cmgt_2d(17,16,12)
+bit_16b(12,16,17)
+cmgt_2d(17,16,13)
+bit_16b(13,16,17)
+cmgt_2d(17,16,14)
+bit_16b(14,16,17)
+cmgt_2d(17,16,15)
+bit_16b(15,16,17)
+cmgt_2d(17,16,8)
+bit_16b(8,16,17)
+cmgt_2d(17,16,9)
+bit_16b(9,16,17)
+cmgt_2d(17,16,10)
+bit_16b(10,16,17)
+cmgt_2d(17,16,11)
+bit_16b(11,16,17)
+cmgt_2d(17,16,12)
+bit_16b(12,16,17)
+cmgt_2d(17,16,13)
+bit_16b(13,16,17)
+cmgt_2d(17,16,14)
+bit_16b(14,16,17)
+cmgt_2d(17,16,15)
+bit_16b(15,16,17)
+cmgt_2d(17,16,8)
+bit_16b(8,16,17)
+cmgt_2d(17,16,9)
+bit_16b(9,16,17)
+cmgt_2d(17,16,10)
+bit_16b(10,16,17)
+cmgt_2d(17,16,11)
+bit_16b(11,16,17)
+cmgt_2d(17,16,12)
+bit_16b(12,16,17)
+cmgt_2d(17,16,13)
+bit_16b(13,16,17)
+cmgt_2d(17,16,14)
+bit_16b(14,16,17)
+cmgt_2d(17,16,15)
+bit_16b(15,16,17)
+cmgt_2d(17,16,8)
+bit_16b(8,16,17)
+cmgt_2d(17,13,9)
+bit_16b(9,13,17)
+cmgt_2d(13,14,10)
+bit_16b(10,14,13)
+cmgt_2d(13,15,11)
+bit_16b(11,15,13)
+cmgt_2d(13,8,12)
+bit_16b(12,8,13)
+cmgt_2d(8,11,9)
+bit_16b(9,11,8)
+cmgt_2d(8,12,10)
+bit_16b(10,12,8)
+cmgt_2d(8,10,9)
+bit_16b(9,10,8)
+FMOVQ 48(R12),F8
+VTBL V8.B16,[V9.B16],V10.B16
+cmgt_2d(11,10,9)
+bit_16b(9,10,11)
+sub_2d(9,9,16)
+FMOVQ 64(R12),F10
+cmgt_2d(11,10,9)
+bit_16b(10,9,11)
+FMOVQ 80(R12),F11
+cmgt_2d(11,11,10)
+FMOVQ 96(R12),F12
+FMOVQ 112(R12),F13
+bit_16b(13,12,11)
+fmul_2d(10,10,13)
+FMOVQ 128(R12),F14
+and_16b(10,10,14)
+FMOVQ 144(R12),F14
+cmgt_2d(15,14,10)
+bit_16b(10,14,15)
+FMOVQ 160(R12),F14
+sub_2d(14,14,10)
+fmul_2d(0,0,13)
+fmul_2d(1,1,13)
+fmul_2d(2,2,13)
+fmul_2d(3,3,13)
+fmul_2d(4,4,13)
+fmul_2d(5,5,13)
+fmul_2d(6,6,13)
+fmul_2d(7,7,13)
+fmul_2d(0,0,14)
+fmul_2d(1,1,14)
+fmul_2d(2,2,14)
+fmul_2d(3,3,14)
+fmul_2d(4,4,14)
+fmul_2d(5,5,14)
+fmul_2d(6,6,14)
+fmul_2d(7,7,14)
+fmul_2d(0,0,0)
+fmul_2d(1,1,1)
+fmul_2d(2,2,2)
+fmul_2d(3,3,3)
+fmul_2d(4,4,4)
+fmul_2d(5,5,5)
+fmul_2d(6,6,6)
+fmul_2d(7,7,7)
+FMOVQ 176(R12),F15
+fadd_2d(16,0,15)
+fadd_2d(17,1,15)
+fadd_2d(18,2,15)
+fadd_2d(19,3,15)
+fadd_2d(20,4,15)
+fadd_2d(21,5,15)
+fadd_2d(22,6,15)
+fadd_2d(23,7,15)
+fsub_2d(16,16,15)
+fsub_2d(17,17,15)
+fsub_2d(18,18,15)
+fsub_2d(19,19,15)
+fsub_2d(20,20,15)
+fsub_2d(21,21,15)
+fsub_2d(22,22,15)
+fsub_2d(23,23,15)
+fsub_2d(0,0,16)
+fsub_2d(1,1,17)
+fsub_2d(2,2,18)
+fsub_2d(3,3,19)
+fsub_2d(4,4,20)
+fsub_2d(5,5,21)
+fsub_2d(6,6,22)
+fsub_2d(7,7,23)
+FMOVQ 192(R12),F24
+fadd_2d(25,0,24)
+fadd_2d(26,1,24)
+fadd_2d(27,2,24)
+fadd_2d(12,3,24)
+fadd_2d(8,4,24)
+FMOVQ F10,0(R3)
+fadd_2d(10,5,24)
+FMOVQ F11,16(R3)
+fadd_2d(11,6,24)
+FMOVQ F9,32(R3)
+fadd_2d(9,7,24)
+fsub_2d(25,25,24)
+fsub_2d(26,26,24)
+fsub_2d(27,27,24)
+fsub_2d(12,12,24)
+fsub_2d(8,8,24)
+fsub_2d(10,10,24)
+fsub_2d(11,11,24)
+fsub_2d(9,9,24)
+fsub_2d(0,0,25)
+fsub_2d(1,1,26)
+fsub_2d(2,2,27)
+fsub_2d(3,3,12)
+fsub_2d(4,4,8)
+fsub_2d(5,5,10)
+fsub_2d(6,6,11)
+fsub_2d(7,7,9)
+FMOVQ F7,48(R3)
+FMOVQ 0(R12),F7
+fmul_2d(7,7,13)
+fmul_2d(7,7,14)
+fmul_2d(7,7,7)
+fadd_2d(13,7,15)
+fsub_2d(13,13,15)
+fsub_2d(7,7,13)
+fadd_2d(14,7,24)
+fsub_2d(14,14,24)
+fsub_2d(7,7,14)
+fadd_2d(15,16,13)
+fadd_2d(16,17,13)
+fadd_2d(17,18,13)
+fadd_2d(18,19,13)
+fadd_2d(19,20,13)
+fadd_2d(20,21,13)
+fadd_2d(21,22,13)
+fadd_2d(22,23,13)
+fadd_2d(23,25,14)
+fadd_2d(24,26,14)
+fadd_2d(25,27,14)
+fadd_2d(12,12,14)
+fadd_2d(8,8,14)
+fadd_2d(10,10,14)
+fadd_2d(11,11,14)
+fadd_2d(9,9,14)
+fadd_2d(0,0,7)
+fadd_2d(1,1,7)
+fadd_2d(2,2,7)
+fadd_2d(3,3,7)
+fadd_2d(4,4,7)
+fadd_2d(5,5,7)
+fadd_2d(6,6,7)
+FMOVQ 48(R3),F26
+fadd_2d(26,26,7)
+fadd_2d(13,13,13)
+fadd_2d(15,15,13)
+fadd_2d(16,16,13)
+fadd_2d(17,17,13)
+fadd_2d(18,18,13)
+fadd_2d(19,19,13)
+fadd_2d(20,20,13)
+fadd_2d(21,21,13)
+fadd_2d(13,22,13)
+fadd_2d(14,14,14)
+fadd_2d(22,23,14)
+fadd_2d(23,24,14)
+fadd_2d(24,25,14)
+fadd_2d(12,12,14)
+fadd_2d(8,8,14)
+fadd_2d(10,10,14)
+fadd_2d(11,11,14)
+fadd_2d(9,9,14)
+fadd_2d(7,7,7)
+fadd_2d(0,0,7)
+fadd_2d(1,1,7)
+fadd_2d(2,2,7)
+fadd_2d(3,3,7)
+fadd_2d(4,4,7)
+fadd_2d(5,5,7)
+fadd_2d(6,6,7)
+fadd_2d(7,26,7)
+FMOVQ 48(R12),F14
+VTBL V14.B16,[V15.B16],V25.B16
+VTBL V14.B16,[V16.B16],V26.B16
+VTBL V14.B16,[V17.B16],V27.B16
+FMOVQ F7,48(R3)
+VTBL V14.B16,[V18.B16],V7.B16
+FMOVQ F6,64(R3)
+VTBL V14.B16,[V19.B16],V6.B16
+FMOVQ F5,80(R3)
+VTBL V14.B16,[V20.B16],V5.B16
+FMOVQ F4,96(R3)
+VTBL V14.B16,[V21.B16],V4.B16
+FMOVQ F3,112(R3)
+VTBL V14.B16,[V13.B16],V3.B16
+fadd_2d(15,15,25)
+fadd_2d(16,16,26)
+fadd_2d(17,17,27)
+fadd_2d(7,18,7)
+fadd_2d(6,19,6)
+fadd_2d(5,20,5)
+fadd_2d(4,21,4)
+fadd_2d(3,13,3)
+fadd_2d(13,15,16)
+fadd_2d(7,17,7)
+fadd_2d(5,6,5)
+fadd_2d(3,4,3)
+fadd_2d(4,13,7)
+fadd_2d(3,5,3)
+fadd_2d(3,4,3)
+VTBL V14.B16,[V22.B16],V4.B16
+VTBL V14.B16,[V23.B16],V5.B16
+VTBL V14.B16,[V24.B16],V6.B16
+VTBL V14.B16,[V12.B16],V7.B16
+VTBL V14.B16,[V8.B16],V13.B16
+VTBL V14.B16,[V10.B16],V15.B16
+VTBL V14.B16,[V11.B16],V16.B16
+VTBL V14.B16,[V9.B16],V17.B16
+fadd_2d(4,22,4)
+fadd_2d(5,23,5)
+fadd_2d(6,24,6)
+fadd_2d(7,12,7)
+fadd_2d(8,8,13)
+fadd_2d(10,10,15)
+fadd_2d(11,11,16)
+fadd_2d(9,9,17)
+fadd_2d(4,4,5)
+fadd_2d(5,6,7)
+fadd_2d(6,8,10)
+fadd_2d(7,11,9)
+fadd_2d(4,4,5)
+fadd_2d(5,6,7)
+fadd_2d(4,4,5)
+VTBL V14.B16,[V0.B16],V5.B16
+VTBL V14.B16,[V1.B16],V6.B16
+VTBL V14.B16,[V2.B16],V7.B16
+FMOVQ 112(R3),F8
+VTBL V14.B16,[V8.B16],V9.B16
+FMOVQ 96(R3),F10
+VTBL V14.B16,[V10.B16],V11.B16
+FMOVQ 80(R3),F12
+VTBL V14.B16,[V12.B16],V13.B16
+FMOVQ 64(R3),F15
+VTBL V14.B16,[V15.B16],V16.B16
+FMOVQ 48(R3),F17
+VTBL V14.B16,[V17.B16],V14.B16
+fadd_2d(0,0,5)
+fadd_2d(1,1,6)
+fadd_2d(2,2,7)
+fadd_2d(5,8,9)
+fadd_2d(6,10,11)
+fadd_2d(7,12,13)
+fadd_2d(8,15,16)
+fadd_2d(9,17,14)
+fadd_2d(0,0,1)
+fadd_2d(1,2,5)
+fadd_2d(2,6,7)
+fadd_2d(5,8,9)
+fadd_2d(0,0,1)
+fadd_2d(1,2,5)
+fadd_2d(0,0,1)
+fadd_2d(0,4,0)
+fadd_2d(0,3,0)
+fsqrt_2d(0,0)
+FMOVQ 32(R3),F1
+FMOVQ 128(R12),F2
+fcmeq_2d(1,1,2)
+FMOVQ 16(R3),F3
+FMOVQ 112(R12),F4
+FMOVQ 96(R12),F5
+bit_16b(5,4,3)
+fmul_2d(0,0,5)
+FMOVQ 0(R3),F3
+fmul_2d(0,0,3)
+fcmeq_2d(3,0,0)
+FMOVQ 208(R12),F4
+bif_16b(0,4,3)
+bit_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
+
 longer1:
-	CMP $33,R0
-	BGE longer2
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	FMOVQ 16(R12),F8
-	and_16b(9,0,8)
-	and_16b(10,1,8)
-	and_16b(11,2,8)
-	and_16b(12,3,8)
-	and_16b(13,4,8)
-	and_16b(14,5,8)
-	and_16b(15,6,8)
-	and_16b(16,7,8)
-	FMOVQ 32(R12),F17
-	add_2d(9,9,17)
-	add_2d(10,10,17)
-	add_2d(11,11,17)
-	add_2d(12,12,17)
-	add_2d(13,13,17)
-	add_2d(14,14,17)
-	add_2d(15,15,17)
-	add_2d(16,16,17)
-	FMOVQ 0(R12),F18
-	CMP $17,R0
-	BLT end452
-	ADD $128,R5,R13
-	VLD1 (R13),V18.D[0]
-	CMP $18,R0
-	BLT end452
-	ADD $136,R5,R13
-	VLD1 (R13),V18.D[1]
+CMP $33,R0
+BGE longer2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+FMOVQ 16(R12),F8
+and_16b(9,0,8)
+and_16b(10,1,8)
+and_16b(11,2,8)
+and_16b(12,3,8)
+and_16b(13,4,8)
+and_16b(14,5,8)
+and_16b(15,6,8)
+and_16b(16,7,8)
+FMOVQ 32(R12),F17
+add_2d(9,9,17)
+add_2d(10,10,17)
+add_2d(11,11,17)
+add_2d(12,12,17)
+add_2d(13,13,17)
+add_2d(14,14,17)
+add_2d(15,15,17)
+add_2d(16,16,17)
+FMOVQ 0(R12),F18
+CMP $17,R0
+BLT end452
+ADD $128,R5,R13
+VLD1 (R13),V18.D[0]
+CMP $18,R0
+BLT end452
+ADD $136,R5,R13
+VLD1 (R13),V18.D[1]
+
 end452:
-	FMOVQ 0(R12),F19
-	CMP $19,R0
-	BLT end462
-	ADD $144,R5,R13
-	VLD1 (R13),V19.D[0]
-	CMP $20,R0
-	BLT end462
-	ADD $152,R5,R13
-	VLD1 (R13),V19.D[1]
+FMOVQ 0(R12),F19
+CMP $19,R0
+BLT end462
+ADD $144,R5,R13
+VLD1 (R13),V19.D[0]
+CMP $20,R0
+BLT end462
+ADD $152,R5,R13
+VLD1 (R13),V19.D[1]
+
 end462:
-	FMOVQ 0(R12),F20
-	CMP $21,R0
-	BLT end472
-	ADD $160,R5,R13
-	VLD1 (R13),V20.D[0]
-	CMP $22,R0
-	BLT end472
-	ADD $168,R5,R13
-	VLD1 (R13),V20.D[1]
+FMOVQ 0(R12),F20
+CMP $21,R0
+BLT end472
+ADD $160,R5,R13
+VLD1 (R13),V20.D[0]
+CMP $22,R0
+BLT end472
+ADD $168,R5,R13
+VLD1 (R13),V20.D[1]
+
 end472:
-	FMOVQ 0(R12),F21
-	CMP $23,R0
-	BLT end482
-	ADD $176,R5,R13
-	VLD1 (R13),V21.D[0]
-	CMP $24,R0
-	BLT end482
-	ADD $184,R5,R13
-	VLD1 (R13),V21.D[1]
+FMOVQ 0(R12),F21
+CMP $23,R0
+BLT end482
+ADD $176,R5,R13
+VLD1 (R13),V21.D[0]
+CMP $24,R0
+BLT end482
+ADD $184,R5,R13
+VLD1 (R13),V21.D[1]
+
 end482:
-	FMOVQ 0(R12),F22
-	CMP $25,R0
-	BLT end492
-	ADD $192,R5,R13
-	VLD1 (R13),V22.D[0]
-	CMP $26,R0
-	BLT end492
-	ADD $200,R5,R13
-	VLD1 (R13),V22.D[1]
+FMOVQ 0(R12),F22
+CMP $25,R0
+BLT end492
+ADD $192,R5,R13
+VLD1 (R13),V22.D[0]
+CMP $26,R0
+BLT end492
+ADD $200,R5,R13
+VLD1 (R13),V22.D[1]
+
 end492:
-	FMOVQ 0(R12),F23
-	CMP $27,R0
-	BLT end502
-	ADD $208,R5,R13
-	VLD1 (R13),V23.D[0]
-	CMP $28,R0
-	BLT end502
-	ADD $216,R5,R13
-	VLD1 (R13),V23.D[1]
+FMOVQ 0(R12),F23
+CMP $27,R0
+BLT end502
+ADD $208,R5,R13
+VLD1 (R13),V23.D[0]
+CMP $28,R0
+BLT end502
+ADD $216,R5,R13
+VLD1 (R13),V23.D[1]
+
 end502:
-	FMOVQ 0(R12),F24
-	CMP $29,R0
-	BLT end512
-	ADD $224,R5,R13
-	VLD1 (R13),V24.D[0]
-	CMP $30,R0
-	BLT end512
-	ADD $232,R5,R13
-	VLD1 (R13),V24.D[1]
+FMOVQ 0(R12),F24
+CMP $29,R0
+BLT end512
+ADD $224,R5,R13
+VLD1 (R13),V24.D[0]
+CMP $30,R0
+BLT end512
+ADD $232,R5,R13
+VLD1 (R13),V24.D[1]
+
 end512:
-	FMOVQ 0(R12),F25
-	CMP $31,R0
-	BLT end522
-	ADD $240,R5,R13
-	VLD1 (R13),V25.D[0]
-	CMP $32,R0
-	BLT end522
-	ADD $248,R5,R13
-	VLD1 (R13),V25.D[1]
+FMOVQ 0(R12),F25
+CMP $31,R0
+BLT end522
+ADD $240,R5,R13
+VLD1 (R13),V25.D[0]
+CMP $32,R0
+BLT end522
+ADD $248,R5,R13
+VLD1 (R13),V25.D[1]
+
 end522:
-	and_16b(26,18,8)
-	and_16b(27,19,8)
-	FMOVQ F19,0(R3)
-	and_16b(19,20,8)
-	FMOVQ F20,16(R3)
-	and_16b(20,21,8)
-	FMOVQ F21,32(R3)
-	and_16b(21,22,8)
-	FMOVQ F22,48(R3)
-	and_16b(22,23,8)
-	FMOVQ F23,64(R3)
-	and_16b(23,24,8)
-	and_16b(8,25,8)
-	add_2d(26,26,17)
-	add_2d(27,27,17)
-	add_2d(19,19,17)
-	add_2d(20,20,17)
-	add_2d(21,21,17)
-	add_2d(22,22,17)
-	add_2d(23,23,17)
-	add_2d(8,8,17)
-	FMOVQ F25,80(R3)
-	cmgt_2d(25,26,9)
-	bit_16b(9,26,25)
-	cmgt_2d(25,27,10)
-	bit_16b(10,27,25)
-	cmgt_2d(25,19,11)
-	bit_16b(11,19,25)
-	cmgt_2d(19,20,12)
-	bit_16b(12,20,19)
-	cmgt_2d(19,21,13)
-	bit_16b(13,21,19)
-	cmgt_2d(19,22,14)
-	bit_16b(14,22,19)
-	cmgt_2d(19,23,15)
-	bit_16b(15,23,19)
-	cmgt_2d(19,8,16)
-	bit_16b(16,8,19)
-	cmgt_2d(8,17,9)
-	bit_16b(9,17,8)
-	cmgt_2d(8,17,10)
-	bit_16b(10,17,8)
-	cmgt_2d(8,17,11)
-	bit_16b(11,17,8)
-	cmgt_2d(8,17,12)
-	bit_16b(12,17,8)
-	cmgt_2d(8,17,13)
-	bit_16b(13,17,8)
-	cmgt_2d(8,17,14)
-	bit_16b(14,17,8)
-	cmgt_2d(8,17,15)
-	bit_16b(15,17,8)
-	cmgt_2d(8,17,16)
-	bit_16b(16,17,8)
-	cmgt_2d(8,17,9)
-	bit_16b(9,17,8)
-	cmgt_2d(8,17,10)
-	bit_16b(10,17,8)
-	cmgt_2d(8,17,11)
-	bit_16b(11,17,8)
-	cmgt_2d(8,17,12)
-	bit_16b(12,17,8)
-	cmgt_2d(8,17,13)
-	bit_16b(13,17,8)
-	cmgt_2d(8,17,14)
-	bit_16b(14,17,8)
-	cmgt_2d(8,17,15)
-	bit_16b(15,17,8)
-	cmgt_2d(8,17,16)
-	bit_16b(16,17,8)
-	cmgt_2d(8,13,9)
-	bit_16b(9,13,8)
-	cmgt_2d(8,14,10)
-	bit_16b(10,14,8)
-	cmgt_2d(8,15,11)
-	bit_16b(11,15,8)
-	cmgt_2d(8,16,12)
-	bit_16b(12,16,8)
-	cmgt_2d(8,11,9)
-	bit_16b(9,11,8)
-	cmgt_2d(8,12,10)
-	bit_16b(10,12,8)
-	cmgt_2d(8,10,9)
-	bit_16b(9,10,8)
-	FMOVQ 48(R12),F8
-	VTBL V8.B16,[V9.B16],V10.B16
-	cmgt_2d(11,10,9)
-	bit_16b(9,10,11)
-	sub_2d(9,9,17)
-	FMOVQ 64(R12),F10
-	cmgt_2d(11,10,9)
-	bit_16b(10,9,11)
-	FMOVQ 80(R12),F11
-	cmgt_2d(11,11,10)
-	FMOVQ 96(R12),F12
-	FMOVQ 112(R12),F13
-	bit_16b(13,12,11)
-	fmul_2d(10,10,13)
-	FMOVQ 128(R12),F14
-	and_16b(10,10,14)
-	FMOVQ 144(R12),F14
-	cmgt_2d(15,14,10)
-	bit_16b(10,14,15)
-	FMOVQ 160(R12),F14
-	sub_2d(14,14,10)
-	fmul_2d(0,0,13)
-	fmul_2d(1,1,13)
-	fmul_2d(2,2,13)
-	fmul_2d(3,3,13)
-	fmul_2d(4,4,13)
-	fmul_2d(5,5,13)
-	fmul_2d(6,6,13)
-	fmul_2d(7,7,13)
-	fmul_2d(0,0,14)
-	fmul_2d(1,1,14)
-	fmul_2d(2,2,14)
-	fmul_2d(3,3,14)
-	fmul_2d(4,4,14)
-	fmul_2d(5,5,14)
-	fmul_2d(6,6,14)
-	fmul_2d(7,7,14)
-	fmul_2d(0,0,0)
-	fmul_2d(1,1,1)
-	fmul_2d(2,2,2)
-	fmul_2d(3,3,3)
-	fmul_2d(4,4,4)
-	fmul_2d(5,5,5)
-	fmul_2d(6,6,6)
-	fmul_2d(7,7,7)
-	FMOVQ 176(R12),F15
-	fadd_2d(16,0,15)
-	fadd_2d(17,1,15)
-	fadd_2d(19,2,15)
-	fadd_2d(20,3,15)
-	fadd_2d(21,4,15)
-	fadd_2d(22,5,15)
-	fadd_2d(23,6,15)
-	fadd_2d(25,7,15)
-	fsub_2d(16,16,15)
-	fsub_2d(17,17,15)
-	fsub_2d(19,19,15)
-	fsub_2d(20,20,15)
-	fsub_2d(21,21,15)
-	fsub_2d(22,22,15)
-	fsub_2d(23,23,15)
-	fsub_2d(25,25,15)
-	fsub_2d(0,0,16)
-	fsub_2d(1,1,17)
-	fsub_2d(2,2,19)
-	fsub_2d(3,3,20)
-	fsub_2d(4,4,21)
-	fsub_2d(5,5,22)
-	fsub_2d(6,6,23)
-	fsub_2d(7,7,25)
-	FMOVQ 192(R12),F26
-	fadd_2d(27,0,26)
-	fadd_2d(12,1,26)
-	fadd_2d(8,2,26)
-	FMOVQ F10,96(R3)
-	fadd_2d(10,3,26)
-	FMOVQ F11,112(R3)
-	fadd_2d(11,4,26)
-	FMOVQ F9,128(R3)
-	fadd_2d(9,5,26)
-	fadd_2d(15,6,26)
-	FMOVQ F25,144(R3)
-	fadd_2d(25,7,26)
-	fsub_2d(27,27,26)
-	fsub_2d(12,12,26)
-	fsub_2d(8,8,26)
-	fsub_2d(10,10,26)
-	fsub_2d(11,11,26)
-	fsub_2d(9,9,26)
-	fsub_2d(15,15,26)
-	fsub_2d(25,25,26)
-	fsub_2d(0,0,27)
-	fsub_2d(1,1,12)
-	fsub_2d(2,2,8)
-	fsub_2d(3,3,10)
-	fsub_2d(4,4,11)
-	fsub_2d(5,5,9)
-	fsub_2d(6,6,15)
-	fsub_2d(7,7,25)
-	fmul_2d(18,18,13)
-	FMOVQ 0(R3),F26
-	fmul_2d(26,26,13)
-	FMOVQ F7,0(R3)
-	FMOVQ 16(R3),F7
-	fmul_2d(7,7,13)
-	FMOVQ F6,16(R3)
-	FMOVQ 32(R3),F6
-	fmul_2d(6,6,13)
-	FMOVQ F5,32(R3)
-	FMOVQ 48(R3),F5
-	fmul_2d(5,5,13)
-	FMOVQ F4,48(R3)
-	FMOVQ 64(R3),F4
-	fmul_2d(4,4,13)
-	fmul_2d(24,24,13)
-	FMOVQ F3,64(R3)
-	FMOVQ 80(R3),F3
-	fmul_2d(3,3,13)
-	fmul_2d(18,18,14)
-	fmul_2d(26,26,14)
-	fmul_2d(7,7,14)
-	fmul_2d(6,6,14)
-	fmul_2d(5,5,14)
-	fmul_2d(4,4,14)
-	fmul_2d(24,24,14)
-	fmul_2d(3,3,14)
-	fmul_2d(18,18,18)
-	fmul_2d(26,26,26)
-	fmul_2d(7,7,7)
-	fmul_2d(6,6,6)
-	fmul_2d(5,5,5)
-	fmul_2d(4,4,4)
-	fmul_2d(24,24,24)
-	fmul_2d(3,3,3)
-	FMOVQ F14,80(R3)
-	FMOVQ 176(R12),F14
-	FMOVQ F13,160(R3)
-	fadd_2d(13,18,14)
-	FMOVQ F2,176(R3)
-	fadd_2d(2,26,14)
-	FMOVQ F1,192(R3)
-	fadd_2d(1,7,14)
-	FMOVQ F0,208(R3)
-	fadd_2d(0,6,14)
-	FMOVQ F25,224(R3)
-	fadd_2d(25,5,14)
-	FMOVQ F15,240(R3)
-	fadd_2d(15,4,14)
-	FMOVQ F9,256(R3)
-	fadd_2d(9,24,14)
-	FMOVQ F11,272(R3)
-	fadd_2d(11,3,14)
-	fsub_2d(13,13,14)
-	fsub_2d(2,2,14)
-	fsub_2d(1,1,14)
-	fsub_2d(0,0,14)
-	fsub_2d(25,25,14)
-	fsub_2d(15,15,14)
-	fsub_2d(9,9,14)
-	fsub_2d(11,11,14)
-	fsub_2d(18,18,13)
-	fsub_2d(26,26,2)
-	fsub_2d(7,7,1)
-	fsub_2d(6,6,0)
-	fsub_2d(5,5,25)
-	fsub_2d(4,4,15)
-	fsub_2d(24,24,9)
-	fsub_2d(3,3,11)
-	FMOVQ 192(R12),F14
-	FMOVQ F10,288(R3)
-	fadd_2d(10,18,14)
-	FMOVQ F8,304(R3)
-	fadd_2d(8,26,14)
-	FMOVQ F12,320(R3)
-	fadd_2d(12,7,14)
-	FMOVQ F27,336(R3)
-	fadd_2d(27,6,14)
-	FMOVQ F11,352(R3)
-	fadd_2d(11,5,14)
-	FMOVQ F9,368(R3)
-	fadd_2d(9,4,14)
-	FMOVQ F23,384(R3)
-	fadd_2d(23,24,14)
-	FMOVQ F15,400(R3)
-	fadd_2d(15,3,14)
-	fsub_2d(10,10,14)
-	fsub_2d(8,8,14)
-	fsub_2d(12,12,14)
-	fsub_2d(27,27,14)
-	fsub_2d(11,11,14)
-	fsub_2d(9,9,14)
-	fsub_2d(23,23,14)
-	fsub_2d(15,15,14)
-	fsub_2d(18,18,10)
-	fsub_2d(26,26,8)
-	fsub_2d(7,7,12)
-	fsub_2d(6,6,27)
-	fsub_2d(5,5,11)
-	fsub_2d(4,4,9)
-	fsub_2d(24,24,23)
-	fsub_2d(3,3,15)
-	fadd_2d(13,16,13)
-	fadd_2d(2,17,2)
-	fadd_2d(1,19,1)
-	fadd_2d(0,20,0)
-	fadd_2d(16,21,25)
-	FMOVQ 400(R3),F17
-	fadd_2d(17,22,17)
-	FMOVQ 384(R3),F19
-	FMOVQ 368(R3),F20
-	fadd_2d(19,19,20)
-	FMOVQ 144(R3),F20
-	FMOVQ 352(R3),F21
-	fadd_2d(20,20,21)
-	FMOVQ 336(R3),F21
-	fadd_2d(10,21,10)
-	FMOVQ 320(R3),F21
-	fadd_2d(8,21,8)
-	FMOVQ 304(R3),F21
-	fadd_2d(12,21,12)
-	FMOVQ 288(R3),F21
-	fadd_2d(21,21,27)
-	FMOVQ 272(R3),F22
-	fadd_2d(11,22,11)
-	FMOVQ 256(R3),F22
-	fadd_2d(9,22,9)
-	FMOVQ 240(R3),F22
-	fadd_2d(22,22,23)
-	FMOVQ 224(R3),F23
-	fadd_2d(15,23,15)
-	FMOVQ 208(R3),F23
-	fadd_2d(18,23,18)
-	FMOVQ 192(R3),F23
-	fadd_2d(23,23,26)
-	FMOVQ 176(R3),F25
-	fadd_2d(7,25,7)
-	FMOVQ 64(R3),F25
-	fadd_2d(6,25,6)
-	FMOVQ 48(R3),F25
-	fadd_2d(5,25,5)
-	FMOVQ 32(R3),F25
-	fadd_2d(4,25,4)
-	FMOVQ 16(R3),F25
-	fadd_2d(24,25,24)
-	FMOVQ 0(R3),F25
-	fadd_2d(3,25,3)
-	FMOVQ 0(R12),F25
-	FMOVQ 160(R3),F26
-	fmul_2d(25,25,26)
-	FMOVQ 80(R3),F26
-	fmul_2d(25,25,26)
-	fmul_2d(25,25,25)
-	FMOVQ 176(R12),F26
-	fadd_2d(27,25,26)
-	fsub_2d(26,27,26)
-	fsub_2d(25,25,26)
-	fadd_2d(27,25,14)
-	fsub_2d(14,27,14)
-	fsub_2d(25,25,14)
-	fadd_2d(26,26,26)
-	fadd_2d(13,13,26)
-	fadd_2d(2,2,26)
-	fadd_2d(1,1,26)
-	fadd_2d(0,0,26)
-	fadd_2d(16,16,26)
-	fadd_2d(17,17,26)
-	fadd_2d(19,19,26)
-	fadd_2d(20,20,26)
-	fadd_2d(14,14,14)
-	fadd_2d(10,10,14)
-	fadd_2d(8,8,14)
-	fadd_2d(12,12,14)
-	fadd_2d(21,21,14)
-	fadd_2d(11,11,14)
-	fadd_2d(9,9,14)
-	fadd_2d(22,22,14)
-	fadd_2d(14,15,14)
-	fadd_2d(15,25,25)
-	fadd_2d(18,18,15)
-	fadd_2d(23,23,15)
-	fadd_2d(7,7,15)
-	fadd_2d(6,6,15)
-	fadd_2d(5,5,15)
-	fadd_2d(4,4,15)
-	fadd_2d(24,24,15)
-	fadd_2d(3,3,15)
-	FMOVQ 48(R12),F15
-	VTBL V15.B16,[V13.B16],V25.B16
-	VTBL V15.B16,[V2.B16],V26.B16
-	VTBL V15.B16,[V1.B16],V27.B16
-	FMOVQ F3,0(R3)
-	VTBL V15.B16,[V0.B16],V3.B16
-	FMOVQ F24,16(R3)
-	VTBL V15.B16,[V16.B16],V24.B16
-	FMOVQ F4,32(R3)
-	VTBL V15.B16,[V17.B16],V4.B16
-	FMOVQ F5,48(R3)
-	VTBL V15.B16,[V19.B16],V5.B16
-	FMOVQ F6,64(R3)
-	VTBL V15.B16,[V20.B16],V6.B16
-	fadd_2d(13,13,25)
-	fadd_2d(2,2,26)
-	fadd_2d(1,1,27)
-	fadd_2d(0,0,3)
-	fadd_2d(3,16,24)
-	fadd_2d(4,17,4)
-	fadd_2d(5,19,5)
-	fadd_2d(6,20,6)
-	fadd_2d(2,13,2)
-	fadd_2d(0,1,0)
-	fadd_2d(1,3,4)
-	fadd_2d(3,5,6)
-	fadd_2d(0,2,0)
-	fadd_2d(1,1,3)
-	fadd_2d(0,0,1)
-	VTBL V15.B16,[V10.B16],V1.B16
-	VTBL V15.B16,[V8.B16],V2.B16
-	VTBL V15.B16,[V12.B16],V3.B16
-	VTBL V15.B16,[V21.B16],V4.B16
-	VTBL V15.B16,[V11.B16],V5.B16
-	VTBL V15.B16,[V9.B16],V6.B16
-	VTBL V15.B16,[V22.B16],V13.B16
-	VTBL V15.B16,[V14.B16],V16.B16
-	fadd_2d(1,10,1)
-	fadd_2d(2,8,2)
-	fadd_2d(3,12,3)
-	fadd_2d(4,21,4)
-	fadd_2d(5,11,5)
-	fadd_2d(6,9,6)
-	fadd_2d(8,22,13)
-	fadd_2d(9,14,16)
-	fadd_2d(1,1,2)
-	fadd_2d(2,3,4)
-	fadd_2d(3,5,6)
-	fadd_2d(4,8,9)
-	fadd_2d(1,1,2)
-	fadd_2d(2,3,4)
-	fadd_2d(1,1,2)
-	VTBL V15.B16,[V18.B16],V2.B16
-	VTBL V15.B16,[V23.B16],V3.B16
-	VTBL V15.B16,[V7.B16],V4.B16
-	FMOVQ 64(R3),F5
-	VTBL V15.B16,[V5.B16],V6.B16
-	FMOVQ 48(R3),F8
-	VTBL V15.B16,[V8.B16],V9.B16
-	FMOVQ 32(R3),F10
-	VTBL V15.B16,[V10.B16],V11.B16
-	FMOVQ 16(R3),F12
-	VTBL V15.B16,[V12.B16],V13.B16
-	FMOVQ 0(R3),F14
-	VTBL V15.B16,[V14.B16],V15.B16
-	fadd_2d(2,18,2)
-	fadd_2d(3,23,3)
-	fadd_2d(4,7,4)
-	fadd_2d(5,5,6)
-	fadd_2d(6,8,9)
-	fadd_2d(7,10,11)
-	fadd_2d(8,12,13)
-	fadd_2d(9,14,15)
-	fadd_2d(2,2,3)
-	fadd_2d(3,4,5)
-	fadd_2d(4,6,7)
-	fadd_2d(5,8,9)
-	fadd_2d(2,2,3)
-	fadd_2d(3,4,5)
-	fadd_2d(2,2,3)
-	fadd_2d(1,1,2)
-	fadd_2d(0,0,1)
-	fsqrt_2d(0,0)
-	FMOVQ 128(R3),F1
-	FMOVQ 128(R12),F2
-	fcmeq_2d(1,1,2)
-	FMOVQ 112(R3),F3
-	FMOVQ 112(R12),F4
-	FMOVQ 96(R12),F5
-	bit_16b(5,4,3)
-	fmul_2d(0,0,5)
-	FMOVQ 96(R3),F3
-	fmul_2d(0,0,3)
-	fcmeq_2d(3,0,0)
-	FMOVQ 208(R12),F4
-	bif_16b(0,4,3)
-	bit_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+and_16b(26,18,8)
+and_16b(27,19,8)
+FMOVQ F19,0(R3)
+and_16b(19,20,8)
+FMOVQ F20,16(R3)
+and_16b(20,21,8)
+FMOVQ F21,32(R3)
+and_16b(21,22,8)
+FMOVQ F22,48(R3)
+and_16b(22,23,8)
+FMOVQ F23,64(R3)
+and_16b(23,24,8)
+and_16b(8,25,8)
+add_2d(26,26,17)
+add_2d(27,27,17)
+add_2d(19,19,17)
+add_2d(20,20,17)
+add_2d(21,21,17)
+add_2d(22,22,17)
+add_2d(23,23,17)
+add_2d(8,8,17)
+FMOVQ F25,80(R3)
+cmgt_2d(25,26,9)
+bit_16b(9,26,25)
+cmgt_2d(25,27,10)
+bit_16b(10,27,25)
+cmgt_2d(25,19,11)
+bit_16b(11,19,25)
+cmgt_2d(19,20,12)
+bit_16b(12,20,19)
+cmgt_2d(19,21,13)
+bit_16b(13,21,19)
+cmgt_2d(19,22,14)
+bit_16b(14,22,19)
+cmgt_2d(19,23,15)
+bit_16b(15,23,19)
+cmgt_2d(19,8,16)
+bit_16b(16,8,19)
+cmgt_2d(8,17,9)
+bit_16b(9,17,8)
+cmgt_2d(8,17,10)
+bit_16b(10,17,8)
+cmgt_2d(8,17,11)
+bit_16b(11,17,8)
+cmgt_2d(8,17,12)
+bit_16b(12,17,8)
+cmgt_2d(8,17,13)
+bit_16b(13,17,8)
+cmgt_2d(8,17,14)
+bit_16b(14,17,8)
+cmgt_2d(8,17,15)
+bit_16b(15,17,8)
+cmgt_2d(8,17,16)
+bit_16b(16,17,8)
+cmgt_2d(8,17,9)
+bit_16b(9,17,8)
+cmgt_2d(8,17,10)
+bit_16b(10,17,8)
+cmgt_2d(8,17,11)
+bit_16b(11,17,8)
+cmgt_2d(8,17,12)
+bit_16b(12,17,8)
+cmgt_2d(8,17,13)
+bit_16b(13,17,8)
+cmgt_2d(8,17,14)
+bit_16b(14,17,8)
+cmgt_2d(8,17,15)
+bit_16b(15,17,8)
+cmgt_2d(8,17,16)
+bit_16b(16,17,8)
+cmgt_2d(8,13,9)
+bit_16b(9,13,8)
+cmgt_2d(8,14,10)
+bit_16b(10,14,8)
+cmgt_2d(8,15,11)
+bit_16b(11,15,8)
+cmgt_2d(8,16,12)
+bit_16b(12,16,8)
+cmgt_2d(8,11,9)
+bit_16b(9,11,8)
+cmgt_2d(8,12,10)
+bit_16b(10,12,8)
+cmgt_2d(8,10,9)
+bit_16b(9,10,8)
+FMOVQ 48(R12),F8
+VTBL V8.B16,[V9.B16],V10.B16
+cmgt_2d(11,10,9)
+bit_16b(9,10,11)
+sub_2d(9,9,17)
+FMOVQ 64(R12),F10
+cmgt_2d(11,10,9)
+bit_16b(10,9,11)
+FMOVQ 80(R12),F11
+cmgt_2d(11,11,10)
+FMOVQ 96(R12),F12
+FMOVQ 112(R12),F13
+bit_16b(13,12,11)
+fmul_2d(10,10,13)
+FMOVQ 128(R12),F14
+and_16b(10,10,14)
+FMOVQ 144(R12),F14
+cmgt_2d(15,14,10)
+bit_16b(10,14,15)
+FMOVQ 160(R12),F14
+sub_2d(14,14,10)
+fmul_2d(0,0,13)
+fmul_2d(1,1,13)
+fmul_2d(2,2,13)
+fmul_2d(3,3,13)
+fmul_2d(4,4,13)
+fmul_2d(5,5,13)
+fmul_2d(6,6,13)
+fmul_2d(7,7,13)
+fmul_2d(0,0,14)
+fmul_2d(1,1,14)
+fmul_2d(2,2,14)
+fmul_2d(3,3,14)
+fmul_2d(4,4,14)
+fmul_2d(5,5,14)
+fmul_2d(6,6,14)
+fmul_2d(7,7,14)
+fmul_2d(0,0,0)
+fmul_2d(1,1,1)
+fmul_2d(2,2,2)
+fmul_2d(3,3,3)
+fmul_2d(4,4,4)
+fmul_2d(5,5,5)
+fmul_2d(6,6,6)
+fmul_2d(7,7,7)
+FMOVQ 176(R12),F15
+fadd_2d(16,0,15)
+fadd_2d(17,1,15)
+fadd_2d(19,2,15)
+fadd_2d(20,3,15)
+fadd_2d(21,4,15)
+fadd_2d(22,5,15)
+fadd_2d(23,6,15)
+fadd_2d(25,7,15)
+fsub_2d(16,16,15)
+fsub_2d(17,17,15)
+fsub_2d(19,19,15)
+fsub_2d(20,20,15)
+fsub_2d(21,21,15)
+fsub_2d(22,22,15)
+fsub_2d(23,23,15)
+fsub_2d(25,25,15)
+fsub_2d(0,0,16)
+fsub_2d(1,1,17)
+fsub_2d(2,2,19)
+fsub_2d(3,3,20)
+fsub_2d(4,4,21)
+fsub_2d(5,5,22)
+fsub_2d(6,6,23)
+fsub_2d(7,7,25)
+FMOVQ 192(R12),F26
+fadd_2d(27,0,26)
+fadd_2d(12,1,26)
+fadd_2d(8,2,26)
+FMOVQ F10,96(R3)
+fadd_2d(10,3,26)
+FMOVQ F11,112(R3)
+fadd_2d(11,4,26)
+FMOVQ F9,128(R3)
+fadd_2d(9,5,26)
+fadd_2d(15,6,26)
+FMOVQ F25,144(R3)
+fadd_2d(25,7,26)
+fsub_2d(27,27,26)
+fsub_2d(12,12,26)
+fsub_2d(8,8,26)
+fsub_2d(10,10,26)
+fsub_2d(11,11,26)
+fsub_2d(9,9,26)
+fsub_2d(15,15,26)
+fsub_2d(25,25,26)
+fsub_2d(0,0,27)
+fsub_2d(1,1,12)
+fsub_2d(2,2,8)
+fsub_2d(3,3,10)
+fsub_2d(4,4,11)
+fsub_2d(5,5,9)
+fsub_2d(6,6,15)
+fsub_2d(7,7,25)
+fmul_2d(18,18,13)
+FMOVQ 0(R3),F26
+fmul_2d(26,26,13)
+FMOVQ F7,0(R3)
+FMOVQ 16(R3),F7
+fmul_2d(7,7,13)
+FMOVQ F6,16(R3)
+FMOVQ 32(R3),F6
+fmul_2d(6,6,13)
+FMOVQ F5,32(R3)
+FMOVQ 48(R3),F5
+fmul_2d(5,5,13)
+FMOVQ F4,48(R3)
+FMOVQ 64(R3),F4
+fmul_2d(4,4,13)
+fmul_2d(24,24,13)
+FMOVQ F3,64(R3)
+FMOVQ 80(R3),F3
+fmul_2d(3,3,13)
+fmul_2d(18,18,14)
+fmul_2d(26,26,14)
+fmul_2d(7,7,14)
+fmul_2d(6,6,14)
+fmul_2d(5,5,14)
+fmul_2d(4,4,14)
+fmul_2d(24,24,14)
+fmul_2d(3,3,14)
+fmul_2d(18,18,18)
+fmul_2d(26,26,26)
+fmul_2d(7,7,7)
+fmul_2d(6,6,6)
+fmul_2d(5,5,5)
+fmul_2d(4,4,4)
+fmul_2d(24,24,24)
+fmul_2d(3,3,3)
+FMOVQ F14,80(R3)
+FMOVQ 176(R12),F14
+FMOVQ F13,160(R3)
+fadd_2d(13,18,14)
+FMOVQ F2,176(R3)
+fadd_2d(2,26,14)
+FMOVQ F1,192(R3)
+fadd_2d(1,7,14)
+FMOVQ F0,208(R3)
+fadd_2d(0,6,14)
+FMOVQ F25,224(R3)
+fadd_2d(25,5,14)
+FMOVQ F15,240(R3)
+fadd_2d(15,4,14)
+FMOVQ F9,256(R3)
+fadd_2d(9,24,14)
+FMOVQ F11,272(R3)
+fadd_2d(11,3,14)
+fsub_2d(13,13,14)
+fsub_2d(2,2,14)
+fsub_2d(1,1,14)
+fsub_2d(0,0,14)
+fsub_2d(25,25,14)
+fsub_2d(15,15,14)
+fsub_2d(9,9,14)
+fsub_2d(11,11,14)
+fsub_2d(18,18,13)
+fsub_2d(26,26,2)
+fsub_2d(7,7,1)
+fsub_2d(6,6,0)
+fsub_2d(5,5,25)
+fsub_2d(4,4,15)
+fsub_2d(24,24,9)
+fsub_2d(3,3,11)
+FMOVQ 192(R12),F14
+FMOVQ F10,288(R3)
+fadd_2d(10,18,14)
+FMOVQ F8,304(R3)
+fadd_2d(8,26,14)
+FMOVQ F12,320(R3)
+fadd_2d(12,7,14)
+FMOVQ F27,336(R3)
+fadd_2d(27,6,14)
+FMOVQ F11,352(R3)
+fadd_2d(11,5,14)
+FMOVQ F9,368(R3)
+fadd_2d(9,4,14)
+FMOVQ F23,384(R3)
+fadd_2d(23,24,14)
+FMOVQ F15,400(R3)
+fadd_2d(15,3,14)
+fsub_2d(10,10,14)
+fsub_2d(8,8,14)
+fsub_2d(12,12,14)
+fsub_2d(27,27,14)
+fsub_2d(11,11,14)
+fsub_2d(9,9,14)
+fsub_2d(23,23,14)
+fsub_2d(15,15,14)
+fsub_2d(18,18,10)
+fsub_2d(26,26,8)
+fsub_2d(7,7,12)
+fsub_2d(6,6,27)
+fsub_2d(5,5,11)
+fsub_2d(4,4,9)
+fsub_2d(24,24,23)
+fsub_2d(3,3,15)
+fadd_2d(13,16,13)
+fadd_2d(2,17,2)
+fadd_2d(1,19,1)
+fadd_2d(0,20,0)
+fadd_2d(16,21,25)
+FMOVQ 400(R3),F17
+fadd_2d(17,22,17)
+FMOVQ 384(R3),F19
+FMOVQ 368(R3),F20
+fadd_2d(19,19,20)
+FMOVQ 144(R3),F20
+FMOVQ 352(R3),F21
+fadd_2d(20,20,21)
+FMOVQ 336(R3),F21
+fadd_2d(10,21,10)
+FMOVQ 320(R3),F21
+fadd_2d(8,21,8)
+FMOVQ 304(R3),F21
+fadd_2d(12,21,12)
+FMOVQ 288(R3),F21
+fadd_2d(21,21,27)
+FMOVQ 272(R3),F22
+fadd_2d(11,22,11)
+FMOVQ 256(R3),F22
+fadd_2d(9,22,9)
+FMOVQ 240(R3),F22
+fadd_2d(22,22,23)
+FMOVQ 224(R3),F23
+fadd_2d(15,23,15)
+FMOVQ 208(R3),F23
+fadd_2d(18,23,18)
+FMOVQ 192(R3),F23
+fadd_2d(23,23,26)
+FMOVQ 176(R3),F25
+fadd_2d(7,25,7)
+FMOVQ 64(R3),F25
+fadd_2d(6,25,6)
+FMOVQ 48(R3),F25
+fadd_2d(5,25,5)
+FMOVQ 32(R3),F25
+fadd_2d(4,25,4)
+FMOVQ 16(R3),F25
+fadd_2d(24,25,24)
+FMOVQ 0(R3),F25
+fadd_2d(3,25,3)
+FMOVQ 0(R12),F25
+FMOVQ 160(R3),F26
+fmul_2d(25,25,26)
+FMOVQ 80(R3),F26
+fmul_2d(25,25,26)
+fmul_2d(25,25,25)
+FMOVQ 176(R12),F26
+fadd_2d(27,25,26)
+fsub_2d(26,27,26)
+fsub_2d(25,25,26)
+fadd_2d(27,25,14)
+fsub_2d(14,27,14)
+fsub_2d(25,25,14)
+fadd_2d(26,26,26)
+fadd_2d(13,13,26)
+fadd_2d(2,2,26)
+fadd_2d(1,1,26)
+fadd_2d(0,0,26)
+fadd_2d(16,16,26)
+fadd_2d(17,17,26)
+fadd_2d(19,19,26)
+fadd_2d(20,20,26)
+fadd_2d(14,14,14)
+fadd_2d(10,10,14)
+fadd_2d(8,8,14)
+fadd_2d(12,12,14)
+fadd_2d(21,21,14)
+fadd_2d(11,11,14)
+fadd_2d(9,9,14)
+fadd_2d(22,22,14)
+fadd_2d(14,15,14)
+fadd_2d(15,25,25)
+fadd_2d(18,18,15)
+fadd_2d(23,23,15)
+fadd_2d(7,7,15)
+fadd_2d(6,6,15)
+fadd_2d(5,5,15)
+fadd_2d(4,4,15)
+fadd_2d(24,24,15)
+fadd_2d(3,3,15)
+FMOVQ 48(R12),F15
+VTBL V15.B16,[V13.B16],V25.B16
+VTBL V15.B16,[V2.B16],V26.B16
+VTBL V15.B16,[V1.B16],V27.B16
+FMOVQ F3,0(R3)
+VTBL V15.B16,[V0.B16],V3.B16
+FMOVQ F24,16(R3)
+VTBL V15.B16,[V16.B16],V24.B16
+FMOVQ F4,32(R3)
+VTBL V15.B16,[V17.B16],V4.B16
+FMOVQ F5,48(R3)
+VTBL V15.B16,[V19.B16],V5.B16
+FMOVQ F6,64(R3)
+VTBL V15.B16,[V20.B16],V6.B16
+fadd_2d(13,13,25)
+fadd_2d(2,2,26)
+fadd_2d(1,1,27)
+fadd_2d(0,0,3)
+fadd_2d(3,16,24)
+fadd_2d(4,17,4)
+fadd_2d(5,19,5)
+fadd_2d(6,20,6)
+fadd_2d(2,13,2)
+fadd_2d(0,1,0)
+fadd_2d(1,3,4)
+fadd_2d(3,5,6)
+fadd_2d(0,2,0)
+fadd_2d(1,1,3)
+fadd_2d(0,0,1)
+VTBL V15.B16,[V10.B16],V1.B16
+VTBL V15.B16,[V8.B16],V2.B16
+VTBL V15.B16,[V12.B16],V3.B16
+VTBL V15.B16,[V21.B16],V4.B16
+VTBL V15.B16,[V11.B16],V5.B16
+VTBL V15.B16,[V9.B16],V6.B16
+VTBL V15.B16,[V22.B16],V13.B16
+VTBL V15.B16,[V14.B16],V16.B16
+fadd_2d(1,10,1)
+fadd_2d(2,8,2)
+fadd_2d(3,12,3)
+fadd_2d(4,21,4)
+fadd_2d(5,11,5)
+fadd_2d(6,9,6)
+fadd_2d(8,22,13)
+fadd_2d(9,14,16)
+fadd_2d(1,1,2)
+fadd_2d(2,3,4)
+fadd_2d(3,5,6)
+fadd_2d(4,8,9)
+fadd_2d(1,1,2)
+fadd_2d(2,3,4)
+fadd_2d(1,1,2)
+VTBL V15.B16,[V18.B16],V2.B16
+VTBL V15.B16,[V23.B16],V3.B16
+VTBL V15.B16,[V7.B16],V4.B16
+FMOVQ 64(R3),F5
+VTBL V15.B16,[V5.B16],V6.B16
+FMOVQ 48(R3),F8
+VTBL V15.B16,[V8.B16],V9.B16
+FMOVQ 32(R3),F10
+VTBL V15.B16,[V10.B16],V11.B16
+FMOVQ 16(R3),F12
+VTBL V15.B16,[V12.B16],V13.B16
+FMOVQ 0(R3),F14
+VTBL V15.B16,[V14.B16],V15.B16
+fadd_2d(2,18,2)
+fadd_2d(3,23,3)
+fadd_2d(4,7,4)
+fadd_2d(5,5,6)
+fadd_2d(6,8,9)
+fadd_2d(7,10,11)
+fadd_2d(8,12,13)
+fadd_2d(9,14,15)
+fadd_2d(2,2,3)
+fadd_2d(3,4,5)
+fadd_2d(4,6,7)
+fadd_2d(5,8,9)
+fadd_2d(2,2,3)
+fadd_2d(3,4,5)
+fadd_2d(2,2,3)
+fadd_2d(1,1,2)
+fadd_2d(0,0,1)
+fsqrt_2d(0,0)
+FMOVQ 128(R3),F1
+FMOVQ 128(R12),F2
+fcmeq_2d(1,1,2)
+FMOVQ 112(R3),F3
+FMOVQ 112(R12),F4
+FMOVQ 96(R12),F5
+bit_16b(5,4,3)
+fmul_2d(0,0,5)
+FMOVQ 96(R3),F3
+fmul_2d(0,0,3)
+fcmeq_2d(3,0,0)
+FMOVQ 208(R12),F4
+bif_16b(0,4,3)
+bit_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
+
 longer2:
-	CMP $49,R0
-	BGE longer3
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	FMOVQ 16(R12),F8
-	and_16b(9,0,8)
-	and_16b(10,1,8)
-	and_16b(11,2,8)
-	and_16b(12,3,8)
-	and_16b(13,4,8)
-	and_16b(14,5,8)
-	and_16b(15,6,8)
-	and_16b(16,7,8)
-	FMOVQ 32(R12),F17
-	add_2d(9,9,17)
-	add_2d(10,10,17)
-	add_2d(11,11,17)
-	add_2d(12,12,17)
-	add_2d(13,13,17)
-	add_2d(14,14,17)
-	add_2d(15,15,17)
-	add_2d(16,16,17)
-	FMOVQ 128(R5),F18
-	FMOVQ 144(R5),F19
-	FMOVQ 160(R5),F20
-	FMOVQ 176(R5),F21
-	FMOVQ 192(R5),F22
-	FMOVQ 208(R5),F23
-	FMOVQ 224(R5),F24
-	FMOVQ 240(R5),F25
-	and_16b(26,18,8)
-	and_16b(27,19,8)
-	FMOVQ F19,0(R3)
-	and_16b(19,20,8)
-	FMOVQ F20,16(R3)
-	and_16b(20,21,8)
-	FMOVQ F21,32(R3)
-	and_16b(21,22,8)
-	FMOVQ F22,48(R3)
-	and_16b(22,23,8)
-	FMOVQ F23,64(R3)
-	and_16b(23,24,8)
-	FMOVQ F24,80(R3)
-	and_16b(24,25,8)
-	add_2d(26,26,17)
-	add_2d(27,27,17)
-	add_2d(19,19,17)
-	add_2d(20,20,17)
-	add_2d(21,21,17)
-	add_2d(22,22,17)
-	add_2d(23,23,17)
-	add_2d(24,24,17)
-	FMOVQ F25,96(R3)
-	cmgt_2d(25,26,9)
-	bit_16b(9,26,25)
-	cmgt_2d(25,27,10)
-	bit_16b(10,27,25)
-	cmgt_2d(25,19,11)
-	bit_16b(11,19,25)
-	cmgt_2d(19,20,12)
-	bit_16b(12,20,19)
-	cmgt_2d(19,21,13)
-	bit_16b(13,21,19)
-	cmgt_2d(19,22,14)
-	bit_16b(14,22,19)
-	cmgt_2d(19,23,15)
-	bit_16b(15,23,19)
-	cmgt_2d(19,24,16)
-	bit_16b(16,24,19)
-	FMOVQ 0(R12),F19
-	CMP $33,R0
-	BLT end1077
-	ADD $256,R5,R13
-	VLD1 (R13),V19.D[0]
-	CMP $34,R0
-	BLT end1077
-	ADD $264,R5,R13
-	VLD1 (R13),V19.D[1]
+CMP $49,R0
+BGE longer3
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+FMOVQ 16(R12),F8
+and_16b(9,0,8)
+and_16b(10,1,8)
+and_16b(11,2,8)
+and_16b(12,3,8)
+and_16b(13,4,8)
+and_16b(14,5,8)
+and_16b(15,6,8)
+and_16b(16,7,8)
+FMOVQ 32(R12),F17
+add_2d(9,9,17)
+add_2d(10,10,17)
+add_2d(11,11,17)
+add_2d(12,12,17)
+add_2d(13,13,17)
+add_2d(14,14,17)
+add_2d(15,15,17)
+add_2d(16,16,17)
+FMOVQ 128(R5),F18
+FMOVQ 144(R5),F19
+FMOVQ 160(R5),F20
+FMOVQ 176(R5),F21
+FMOVQ 192(R5),F22
+FMOVQ 208(R5),F23
+FMOVQ 224(R5),F24
+FMOVQ 240(R5),F25
+and_16b(26,18,8)
+and_16b(27,19,8)
+FMOVQ F19,0(R3)
+and_16b(19,20,8)
+FMOVQ F20,16(R3)
+and_16b(20,21,8)
+FMOVQ F21,32(R3)
+and_16b(21,22,8)
+FMOVQ F22,48(R3)
+and_16b(22,23,8)
+FMOVQ F23,64(R3)
+and_16b(23,24,8)
+FMOVQ F24,80(R3)
+and_16b(24,25,8)
+add_2d(26,26,17)
+add_2d(27,27,17)
+add_2d(19,19,17)
+add_2d(20,20,17)
+add_2d(21,21,17)
+add_2d(22,22,17)
+add_2d(23,23,17)
+add_2d(24,24,17)
+FMOVQ F25,96(R3)
+cmgt_2d(25,26,9)
+bit_16b(9,26,25)
+cmgt_2d(25,27,10)
+bit_16b(10,27,25)
+cmgt_2d(25,19,11)
+bit_16b(11,19,25)
+cmgt_2d(19,20,12)
+bit_16b(12,20,19)
+cmgt_2d(19,21,13)
+bit_16b(13,21,19)
+cmgt_2d(19,22,14)
+bit_16b(14,22,19)
+cmgt_2d(19,23,15)
+bit_16b(15,23,19)
+cmgt_2d(19,24,16)
+bit_16b(16,24,19)
+FMOVQ 0(R12),F19
+CMP $33,R0
+BLT end1077
+ADD $256,R5,R13
+VLD1 (R13),V19.D[0]
+CMP $34,R0
+BLT end1077
+ADD $264,R5,R13
+VLD1 (R13),V19.D[1]
+
 end1077:
-	FMOVQ 0(R12),F20
-	CMP $35,R0
-	BLT end1087
-	ADD $272,R5,R13
-	VLD1 (R13),V20.D[0]
-	CMP $36,R0
-	BLT end1087
-	ADD $280,R5,R13
-	VLD1 (R13),V20.D[1]
+FMOVQ 0(R12),F20
+CMP $35,R0
+BLT end1087
+ADD $272,R5,R13
+VLD1 (R13),V20.D[0]
+CMP $36,R0
+BLT end1087
+ADD $280,R5,R13
+VLD1 (R13),V20.D[1]
+
 end1087:
-	FMOVQ 0(R12),F21
-	CMP $37,R0
-	BLT end1097
-	ADD $288,R5,R13
-	VLD1 (R13),V21.D[0]
-	CMP $38,R0
-	BLT end1097
-	ADD $296,R5,R13
-	VLD1 (R13),V21.D[1]
+FMOVQ 0(R12),F21
+CMP $37,R0
+BLT end1097
+ADD $288,R5,R13
+VLD1 (R13),V21.D[0]
+CMP $38,R0
+BLT end1097
+ADD $296,R5,R13
+VLD1 (R13),V21.D[1]
+
 end1097:
-	FMOVQ 0(R12),F22
-	CMP $39,R0
-	BLT end1107
-	ADD $304,R5,R13
-	VLD1 (R13),V22.D[0]
-	CMP $40,R0
-	BLT end1107
-	ADD $312,R5,R13
-	VLD1 (R13),V22.D[1]
+FMOVQ 0(R12),F22
+CMP $39,R0
+BLT end1107
+ADD $304,R5,R13
+VLD1 (R13),V22.D[0]
+CMP $40,R0
+BLT end1107
+ADD $312,R5,R13
+VLD1 (R13),V22.D[1]
+
 end1107:
-	FMOVQ 0(R12),F23
-	CMP $41,R0
-	BLT end1117
-	ADD $320,R5,R13
-	VLD1 (R13),V23.D[0]
-	CMP $42,R0
-	BLT end1117
-	ADD $328,R5,R13
-	VLD1 (R13),V23.D[1]
+FMOVQ 0(R12),F23
+CMP $41,R0
+BLT end1117
+ADD $320,R5,R13
+VLD1 (R13),V23.D[0]
+CMP $42,R0
+BLT end1117
+ADD $328,R5,R13
+VLD1 (R13),V23.D[1]
+
 end1117:
-	FMOVQ 0(R12),F24
-	CMP $43,R0
-	BLT end1127
-	ADD $336,R5,R13
-	VLD1 (R13),V24.D[0]
-	CMP $44,R0
-	BLT end1127
-	ADD $344,R5,R13
-	VLD1 (R13),V24.D[1]
+FMOVQ 0(R12),F24
+CMP $43,R0
+BLT end1127
+ADD $336,R5,R13
+VLD1 (R13),V24.D[0]
+CMP $44,R0
+BLT end1127
+ADD $344,R5,R13
+VLD1 (R13),V24.D[1]
+
 end1127:
-	FMOVQ 0(R12),F25
-	CMP $45,R0
-	BLT end1137
-	ADD $352,R5,R13
-	VLD1 (R13),V25.D[0]
-	CMP $46,R0
-	BLT end1137
-	ADD $360,R5,R13
-	VLD1 (R13),V25.D[1]
+FMOVQ 0(R12),F25
+CMP $45,R0
+BLT end1137
+ADD $352,R5,R13
+VLD1 (R13),V25.D[0]
+CMP $46,R0
+BLT end1137
+ADD $360,R5,R13
+VLD1 (R13),V25.D[1]
+
 end1137:
-	FMOVQ 0(R12),F26
-	CMP $47,R0
-	BLT end1147
-	ADD $368,R5,R13
-	VLD1 (R13),V26.D[0]
-	CMP $48,R0
-	BLT end1147
-	ADD $376,R5,R13
-	VLD1 (R13),V26.D[1]
+FMOVQ 0(R12),F26
+CMP $47,R0
+BLT end1147
+ADD $368,R5,R13
+VLD1 (R13),V26.D[0]
+CMP $48,R0
+BLT end1147
+ADD $376,R5,R13
+VLD1 (R13),V26.D[1]
+
 end1147:
-	and_16b(27,19,8)
-	FMOVQ F19,112(R3)
-	and_16b(19,20,8)
-	FMOVQ F20,128(R3)
-	and_16b(20,21,8)
-	FMOVQ F21,144(R3)
-	and_16b(21,22,8)
-	FMOVQ F22,160(R3)
-	and_16b(22,23,8)
-	FMOVQ F23,176(R3)
-	and_16b(23,24,8)
-	FMOVQ F24,192(R3)
-	and_16b(24,25,8)
-	and_16b(8,26,8)
-	add_2d(27,27,17)
-	add_2d(19,19,17)
-	add_2d(20,20,17)
-	add_2d(21,21,17)
-	add_2d(22,22,17)
-	add_2d(23,23,17)
-	add_2d(24,24,17)
-	add_2d(8,8,17)
-	FMOVQ F26,208(R3)
-	cmgt_2d(26,27,9)
-	bit_16b(9,27,26)
-	cmgt_2d(26,19,10)
-	bit_16b(10,19,26)
-	cmgt_2d(19,20,11)
-	bit_16b(11,20,19)
-	cmgt_2d(19,21,12)
-	bit_16b(12,21,19)
-	cmgt_2d(19,22,13)
-	bit_16b(13,22,19)
-	cmgt_2d(19,23,14)
-	bit_16b(14,23,19)
-	cmgt_2d(19,24,15)
-	bit_16b(15,24,19)
-	cmgt_2d(19,8,16)
-	bit_16b(16,8,19)
-	cmgt_2d(8,17,9)
-	bit_16b(9,17,8)
-	cmgt_2d(8,17,10)
-	bit_16b(10,17,8)
-	cmgt_2d(8,17,11)
-	bit_16b(11,17,8)
-	cmgt_2d(8,17,12)
-	bit_16b(12,17,8)
-	cmgt_2d(8,17,13)
-	bit_16b(13,17,8)
-	cmgt_2d(8,17,14)
-	bit_16b(14,17,8)
-	cmgt_2d(8,17,15)
-	bit_16b(15,17,8)
-	cmgt_2d(8,17,16)
-	bit_16b(16,17,8)
-	cmgt_2d(8,13,9)
-	bit_16b(9,13,8)
-	cmgt_2d(8,14,10)
-	bit_16b(10,14,8)
-	cmgt_2d(8,15,11)
-	bit_16b(11,15,8)
-	cmgt_2d(8,16,12)
-	bit_16b(12,16,8)
-	cmgt_2d(8,11,9)
-	bit_16b(9,11,8)
-	cmgt_2d(8,12,10)
-	bit_16b(10,12,8)
-	cmgt_2d(8,10,9)
-	bit_16b(9,10,8)
-	FMOVQ 48(R12),F8
-	VTBL V8.B16,[V9.B16],V10.B16
-	cmgt_2d(11,10,9)
-	bit_16b(9,10,11)
-	sub_2d(9,9,17)
-	FMOVQ 64(R12),F10
-	cmgt_2d(11,10,9)
-	bit_16b(10,9,11)
-	FMOVQ 80(R12),F11
-	cmgt_2d(11,11,10)
-	FMOVQ 96(R12),F12
-	FMOVQ 112(R12),F13
-	bit_16b(13,12,11)
-	fmul_2d(10,10,13)
-	FMOVQ 128(R12),F14
-	and_16b(10,10,14)
-	FMOVQ 144(R12),F14
-	cmgt_2d(15,14,10)
-	bit_16b(10,14,15)
-	FMOVQ 160(R12),F14
-	sub_2d(14,14,10)
-	fmul_2d(0,0,13)
-	fmul_2d(1,1,13)
-	fmul_2d(2,2,13)
-	fmul_2d(3,3,13)
-	fmul_2d(4,4,13)
-	fmul_2d(5,5,13)
-	fmul_2d(6,6,13)
-	fmul_2d(7,7,13)
-	fmul_2d(0,0,14)
-	fmul_2d(1,1,14)
-	fmul_2d(2,2,14)
-	fmul_2d(3,3,14)
-	fmul_2d(4,4,14)
-	fmul_2d(5,5,14)
-	fmul_2d(6,6,14)
-	fmul_2d(7,7,14)
-	fmul_2d(0,0,0)
-	fmul_2d(1,1,1)
-	fmul_2d(2,2,2)
-	fmul_2d(3,3,3)
-	fmul_2d(4,4,4)
-	fmul_2d(5,5,5)
-	fmul_2d(6,6,6)
-	fmul_2d(7,7,7)
-	FMOVQ 176(R12),F15
-	fadd_2d(16,0,15)
-	fadd_2d(17,1,15)
-	fadd_2d(19,2,15)
-	fadd_2d(20,3,15)
-	fadd_2d(21,4,15)
-	fadd_2d(22,5,15)
-	fadd_2d(23,6,15)
-	fadd_2d(24,7,15)
-	fsub_2d(16,16,15)
-	fsub_2d(17,17,15)
-	fsub_2d(19,19,15)
-	fsub_2d(20,20,15)
-	fsub_2d(21,21,15)
-	fsub_2d(22,22,15)
-	fsub_2d(23,23,15)
-	fsub_2d(24,24,15)
-	fsub_2d(0,0,16)
-	fsub_2d(1,1,17)
-	fsub_2d(2,2,19)
-	fsub_2d(3,3,20)
-	fsub_2d(4,4,21)
-	fsub_2d(5,5,22)
-	fsub_2d(6,6,23)
-	fsub_2d(7,7,24)
-	FMOVQ 192(R12),F26
-	fadd_2d(27,0,26)
-	fadd_2d(12,1,26)
-	fadd_2d(8,2,26)
-	FMOVQ F10,224(R3)
-	fadd_2d(10,3,26)
-	FMOVQ F11,240(R3)
-	fadd_2d(11,4,26)
-	FMOVQ F9,256(R3)
-	fadd_2d(9,5,26)
-	fadd_2d(15,6,26)
-	FMOVQ F25,272(R3)
-	fadd_2d(25,7,26)
-	fsub_2d(27,27,26)
-	fsub_2d(12,12,26)
-	fsub_2d(8,8,26)
-	fsub_2d(10,10,26)
-	fsub_2d(11,11,26)
-	fsub_2d(9,9,26)
-	fsub_2d(15,15,26)
-	fsub_2d(25,25,26)
-	fsub_2d(0,0,27)
-	fsub_2d(1,1,12)
-	fsub_2d(2,2,8)
-	fsub_2d(3,3,10)
-	fsub_2d(4,4,11)
-	fsub_2d(5,5,9)
-	fsub_2d(6,6,15)
-	fsub_2d(7,7,25)
-	fmul_2d(18,18,13)
-	FMOVQ 0(R3),F26
-	fmul_2d(26,26,13)
-	FMOVQ F7,0(R3)
-	FMOVQ 16(R3),F7
-	fmul_2d(7,7,13)
-	FMOVQ F6,16(R3)
-	FMOVQ 32(R3),F6
-	fmul_2d(6,6,13)
-	FMOVQ F5,32(R3)
-	FMOVQ 48(R3),F5
-	fmul_2d(5,5,13)
-	FMOVQ F4,48(R3)
-	FMOVQ 64(R3),F4
-	fmul_2d(4,4,13)
-	FMOVQ F3,64(R3)
-	FMOVQ 80(R3),F3
-	fmul_2d(3,3,13)
-	FMOVQ F2,80(R3)
-	FMOVQ 96(R3),F2
-	fmul_2d(2,2,13)
-	fmul_2d(18,18,14)
-	fmul_2d(26,26,14)
-	fmul_2d(7,7,14)
-	fmul_2d(6,6,14)
-	fmul_2d(5,5,14)
-	fmul_2d(4,4,14)
-	fmul_2d(3,3,14)
-	fmul_2d(2,2,14)
-	fmul_2d(18,18,18)
-	fmul_2d(26,26,26)
-	fmul_2d(7,7,7)
-	fmul_2d(6,6,6)
-	fmul_2d(5,5,5)
-	fmul_2d(4,4,4)
-	fmul_2d(3,3,3)
-	fmul_2d(2,2,2)
-	FMOVQ F14,96(R3)
-	FMOVQ 176(R12),F14
-	FMOVQ F13,288(R3)
-	fadd_2d(13,18,14)
-	FMOVQ F1,304(R3)
-	fadd_2d(1,26,14)
-	FMOVQ F0,320(R3)
-	fadd_2d(0,7,14)
-	FMOVQ F25,336(R3)
-	fadd_2d(25,6,14)
-	FMOVQ F15,352(R3)
-	fadd_2d(15,5,14)
-	FMOVQ F9,368(R3)
-	fadd_2d(9,4,14)
-	FMOVQ F11,384(R3)
-	fadd_2d(11,3,14)
-	FMOVQ F10,400(R3)
-	fadd_2d(10,2,14)
-	fsub_2d(13,13,14)
-	fsub_2d(1,1,14)
-	fsub_2d(0,0,14)
-	fsub_2d(25,25,14)
-	fsub_2d(15,15,14)
-	fsub_2d(9,9,14)
-	fsub_2d(11,11,14)
-	fsub_2d(10,10,14)
-	fsub_2d(18,18,13)
-	fsub_2d(26,26,1)
-	fsub_2d(7,7,0)
-	fsub_2d(6,6,25)
-	fsub_2d(5,5,15)
-	fsub_2d(4,4,9)
-	fsub_2d(3,3,11)
-	fsub_2d(2,2,10)
-	FMOVQ 192(R12),F14
-	FMOVQ F8,416(R3)
-	fadd_2d(8,18,14)
-	FMOVQ F12,432(R3)
-	fadd_2d(12,26,14)
-	FMOVQ F27,448(R3)
-	fadd_2d(27,7,14)
-	FMOVQ F10,464(R3)
-	fadd_2d(10,6,14)
-	FMOVQ F24,480(R3)
-	fadd_2d(24,5,14)
-	FMOVQ F11,496(R3)
-	fadd_2d(11,4,14)
-	FMOVQ F23,512(R3)
-	fadd_2d(23,3,14)
-	FMOVQ F9,528(R3)
-	fadd_2d(9,2,14)
-	fsub_2d(8,8,14)
-	fsub_2d(12,12,14)
-	fsub_2d(27,27,14)
-	fsub_2d(10,10,14)
-	fsub_2d(24,24,14)
-	fsub_2d(11,11,14)
-	fsub_2d(23,23,14)
-	fsub_2d(9,9,14)
-	fsub_2d(18,18,8)
-	fsub_2d(26,26,12)
-	fsub_2d(7,7,27)
-	fsub_2d(6,6,10)
-	fsub_2d(5,5,24)
-	fsub_2d(4,4,11)
-	fsub_2d(3,3,23)
-	fsub_2d(2,2,9)
-	fadd_2d(13,16,13)
-	fadd_2d(1,17,1)
-	fadd_2d(0,19,0)
-	fadd_2d(16,20,25)
-	fadd_2d(15,21,15)
-	FMOVQ 528(R3),F17
-	fadd_2d(17,22,17)
-	FMOVQ 512(R3),F19
-	FMOVQ 496(R3),F20
-	fadd_2d(19,19,20)
-	FMOVQ 480(R3),F20
-	FMOVQ 464(R3),F21
-	fadd_2d(20,20,21)
-	FMOVQ 448(R3),F21
-	fadd_2d(8,21,8)
-	FMOVQ 432(R3),F21
-	fadd_2d(12,21,12)
-	FMOVQ 416(R3),F21
-	fadd_2d(21,21,27)
-	FMOVQ 400(R3),F22
-	fadd_2d(10,22,10)
-	FMOVQ 384(R3),F22
-	fadd_2d(22,22,24)
-	FMOVQ 368(R3),F24
-	fadd_2d(11,24,11)
-	FMOVQ 352(R3),F24
-	fadd_2d(23,24,23)
-	FMOVQ 336(R3),F24
-	fadd_2d(9,24,9)
-	FMOVQ 320(R3),F24
-	fadd_2d(18,24,18)
-	FMOVQ 304(R3),F24
-	fadd_2d(24,24,26)
-	FMOVQ 80(R3),F25
-	fadd_2d(7,25,7)
-	FMOVQ 64(R3),F25
-	fadd_2d(6,25,6)
-	FMOVQ 48(R3),F25
-	fadd_2d(5,25,5)
-	FMOVQ 32(R3),F25
-	fadd_2d(4,25,4)
-	FMOVQ 16(R3),F25
-	fadd_2d(3,25,3)
-	FMOVQ 0(R3),F25
-	fadd_2d(2,25,2)
-	FMOVQ 112(R3),F25
-	FMOVQ 288(R3),F26
-	fmul_2d(25,25,26)
-	FMOVQ 128(R3),F27
-	fmul_2d(27,27,26)
-	FMOVQ 144(R3),F14
-	fmul_2d(14,14,26)
-	FMOVQ F2,0(R3)
-	FMOVQ 160(R3),F2
-	fmul_2d(2,2,26)
-	FMOVQ F3,16(R3)
-	FMOVQ 176(R3),F3
-	fmul_2d(3,3,26)
-	FMOVQ F4,32(R3)
-	FMOVQ 192(R3),F4
-	fmul_2d(4,4,26)
-	FMOVQ F5,48(R3)
-	FMOVQ 272(R3),F5
-	fmul_2d(5,5,26)
-	FMOVQ F6,64(R3)
-	FMOVQ 208(R3),F6
-	fmul_2d(6,6,26)
-	FMOVQ 96(R3),F26
-	fmul_2d(25,25,26)
-	fmul_2d(27,27,26)
-	fmul_2d(14,14,26)
-	fmul_2d(2,2,26)
-	fmul_2d(3,3,26)
-	fmul_2d(4,4,26)
-	fmul_2d(5,5,26)
-	fmul_2d(6,6,26)
-	fmul_2d(25,25,25)
-	fmul_2d(27,27,27)
-	fmul_2d(14,14,14)
-	fmul_2d(2,2,2)
-	fmul_2d(3,3,3)
-	fmul_2d(4,4,4)
-	fmul_2d(5,5,5)
-	fmul_2d(6,6,6)
-	FMOVQ 176(R12),F26
-	FMOVQ F7,80(R3)
-	fadd_2d(7,25,26)
-	FMOVQ F24,112(R3)
-	fadd_2d(24,27,26)
-	FMOVQ F18,128(R3)
-	fadd_2d(18,14,26)
-	FMOVQ F9,144(R3)
-	fadd_2d(9,2,26)
-	FMOVQ F23,160(R3)
-	fadd_2d(23,3,26)
-	FMOVQ F11,176(R3)
-	fadd_2d(11,4,26)
-	FMOVQ F22,192(R3)
-	fadd_2d(22,5,26)
-	FMOVQ F10,208(R3)
-	fadd_2d(10,6,26)
-	fsub_2d(7,7,26)
-	fsub_2d(24,24,26)
-	fsub_2d(18,18,26)
-	fsub_2d(9,9,26)
-	fsub_2d(23,23,26)
-	fsub_2d(11,11,26)
-	fsub_2d(22,22,26)
-	fsub_2d(10,10,26)
-	fsub_2d(25,25,7)
-	fsub_2d(27,27,24)
-	fsub_2d(14,14,18)
-	fsub_2d(2,2,9)
-	fsub_2d(3,3,23)
-	fsub_2d(4,4,11)
-	fsub_2d(5,5,22)
-	fsub_2d(6,6,10)
-	FMOVQ 192(R12),F26
-	FMOVQ F21,272(R3)
-	fadd_2d(21,25,26)
-	FMOVQ F12,304(R3)
-	fadd_2d(12,27,26)
-	FMOVQ F8,320(R3)
-	fadd_2d(8,14,26)
-	FMOVQ F20,336(R3)
-	fadd_2d(20,2,26)
-	FMOVQ F19,352(R3)
-	fadd_2d(19,3,26)
-	FMOVQ F17,368(R3)
-	fadd_2d(17,4,26)
-	FMOVQ F15,384(R3)
-	fadd_2d(15,5,26)
-	FMOVQ F16,400(R3)
-	fadd_2d(16,6,26)
-	fsub_2d(21,21,26)
-	fsub_2d(12,12,26)
-	fsub_2d(8,8,26)
-	fsub_2d(20,20,26)
-	fsub_2d(19,19,26)
-	fsub_2d(17,17,26)
-	fsub_2d(15,15,26)
-	fsub_2d(16,16,26)
-	fsub_2d(25,25,21)
-	fsub_2d(27,27,12)
-	fsub_2d(14,14,8)
-	fsub_2d(2,2,20)
-	fsub_2d(3,3,19)
-	fsub_2d(4,4,17)
-	fsub_2d(5,5,15)
-	fsub_2d(6,6,16)
-	FMOVQ F6,416(R3)
-	FMOVQ 0(R12),F6
-	FMOVQ F5,432(R3)
-	FMOVQ 288(R3),F5
-	fmul_2d(5,6,5)
-	FMOVQ 96(R3),F6
-	fmul_2d(5,5,6)
-	fmul_2d(5,5,5)
-	FMOVQ 176(R12),F6
-	FMOVQ F4,96(R3)
-	fadd_2d(4,5,6)
-	fsub_2d(4,4,6)
-	fsub_2d(5,5,4)
-	fadd_2d(6,5,26)
-	fsub_2d(6,6,26)
-	fsub_2d(5,5,6)
-	fadd_2d(7,7,4)
-	fadd_2d(24,24,4)
-	fadd_2d(18,18,4)
-	fadd_2d(9,9,4)
-	fadd_2d(23,23,4)
-	fadd_2d(11,11,4)
-	fadd_2d(22,22,4)
-	fadd_2d(4,10,4)
-	fadd_2d(7,13,7)
-	fadd_2d(1,1,24)
-	fadd_2d(0,0,18)
-	FMOVQ 400(R3),F10
-	fadd_2d(9,10,9)
-	FMOVQ 384(R3),F10
-	fadd_2d(10,10,23)
-	FMOVQ 368(R3),F13
-	fadd_2d(11,13,11)
-	FMOVQ 352(R3),F13
-	fadd_2d(13,13,22)
-	FMOVQ 336(R3),F18
-	fadd_2d(4,18,4)
-	fadd_2d(18,21,6)
-	fadd_2d(12,12,6)
-	fadd_2d(8,8,6)
-	fadd_2d(20,20,6)
-	fadd_2d(19,19,6)
-	fadd_2d(17,17,6)
-	fadd_2d(15,15,6)
-	fadd_2d(6,16,6)
-	FMOVQ 320(R3),F16
-	fadd_2d(16,16,18)
-	FMOVQ 304(R3),F18
-	fadd_2d(12,18,12)
-	FMOVQ 272(R3),F18
-	fadd_2d(8,18,8)
-	FMOVQ 208(R3),F18
-	fadd_2d(18,18,20)
-	FMOVQ 192(R3),F20
-	fadd_2d(19,20,19)
-	FMOVQ 176(R3),F20
-	fadd_2d(17,20,17)
-	FMOVQ 160(R3),F20
-	fadd_2d(15,20,15)
-	FMOVQ 144(R3),F20
-	fadd_2d(6,20,6)
-	fadd_2d(20,25,5)
-	fadd_2d(21,27,5)
-	fadd_2d(14,14,5)
-	fadd_2d(2,2,5)
-	fadd_2d(3,3,5)
-	FMOVQ 96(R3),F22
-	fadd_2d(22,22,5)
-	FMOVQ 432(R3),F23
-	fadd_2d(23,23,5)
-	FMOVQ 416(R3),F24
-	fadd_2d(5,24,5)
-	FMOVQ 128(R3),F24
-	fadd_2d(20,24,20)
-	FMOVQ 112(R3),F24
-	fadd_2d(21,24,21)
-	FMOVQ 80(R3),F24
-	fadd_2d(14,24,14)
-	FMOVQ 64(R3),F24
-	fadd_2d(2,24,2)
-	FMOVQ 48(R3),F24
-	fadd_2d(3,24,3)
-	FMOVQ 32(R3),F24
-	fadd_2d(22,24,22)
-	FMOVQ 16(R3),F24
-	fadd_2d(23,24,23)
-	FMOVQ 0(R3),F24
-	fadd_2d(5,24,5)
-	FMOVQ 48(R12),F24
-	VTBL V24.B16,[V7.B16],V25.B16
-	VTBL V24.B16,[V1.B16],V26.B16
-	VTBL V24.B16,[V0.B16],V27.B16
-	FMOVQ F5,0(R3)
-	VTBL V24.B16,[V9.B16],V5.B16
-	FMOVQ F23,16(R3)
-	VTBL V24.B16,[V10.B16],V23.B16
-	FMOVQ F22,32(R3)
-	VTBL V24.B16,[V11.B16],V22.B16
-	FMOVQ F3,48(R3)
-	VTBL V24.B16,[V13.B16],V3.B16
-	FMOVQ F2,64(R3)
-	VTBL V24.B16,[V4.B16],V2.B16
-	fadd_2d(7,7,25)
-	fadd_2d(1,1,26)
-	fadd_2d(0,0,27)
-	fadd_2d(5,9,5)
-	fadd_2d(9,10,23)
-	fadd_2d(10,11,22)
-	fadd_2d(3,13,3)
-	fadd_2d(2,4,2)
-	fadd_2d(1,7,1)
-	fadd_2d(0,0,5)
-	fadd_2d(4,9,10)
-	fadd_2d(2,3,2)
-	fadd_2d(0,1,0)
-	fadd_2d(1,4,2)
-	fadd_2d(0,0,1)
-	VTBL V24.B16,[V16.B16],V1.B16
-	VTBL V24.B16,[V12.B16],V2.B16
-	VTBL V24.B16,[V8.B16],V3.B16
-	VTBL V24.B16,[V18.B16],V4.B16
-	VTBL V24.B16,[V19.B16],V5.B16
-	VTBL V24.B16,[V17.B16],V7.B16
-	VTBL V24.B16,[V15.B16],V9.B16
-	VTBL V24.B16,[V6.B16],V10.B16
-	fadd_2d(1,16,1)
-	fadd_2d(2,12,2)
-	fadd_2d(3,8,3)
-	fadd_2d(4,18,4)
-	fadd_2d(5,19,5)
-	fadd_2d(7,17,7)
-	fadd_2d(8,15,9)
-	fadd_2d(6,6,10)
-	fadd_2d(1,1,2)
-	fadd_2d(2,3,4)
-	fadd_2d(3,5,7)
-	fadd_2d(4,8,6)
-	fadd_2d(1,1,2)
-	fadd_2d(2,3,4)
-	fadd_2d(1,1,2)
-	VTBL V24.B16,[V20.B16],V2.B16
-	VTBL V24.B16,[V21.B16],V3.B16
-	VTBL V24.B16,[V14.B16],V4.B16
-	FMOVQ 64(R3),F5
-	VTBL V24.B16,[V5.B16],V6.B16
-	FMOVQ 48(R3),F7
-	VTBL V24.B16,[V7.B16],V8.B16
-	FMOVQ 32(R3),F9
-	VTBL V24.B16,[V9.B16],V10.B16
-	FMOVQ 16(R3),F11
-	VTBL V24.B16,[V11.B16],V12.B16
-	FMOVQ 0(R3),F13
-	VTBL V24.B16,[V13.B16],V15.B16
-	fadd_2d(2,20,2)
-	fadd_2d(3,21,3)
-	fadd_2d(4,14,4)
-	fadd_2d(5,5,6)
-	fadd_2d(6,7,8)
-	fadd_2d(7,9,10)
-	fadd_2d(8,11,12)
-	fadd_2d(9,13,15)
-	fadd_2d(2,2,3)
-	fadd_2d(3,4,5)
-	fadd_2d(4,6,7)
-	fadd_2d(5,8,9)
-	fadd_2d(2,2,3)
-	fadd_2d(3,4,5)
-	fadd_2d(2,2,3)
-	fadd_2d(1,1,2)
-	fadd_2d(0,0,1)
-	fsqrt_2d(0,0)
-	FMOVQ 256(R3),F1
-	FMOVQ 128(R12),F2
-	fcmeq_2d(1,1,2)
-	FMOVQ 240(R3),F3
-	FMOVQ 112(R12),F4
-	FMOVQ 96(R12),F5
-	bit_16b(5,4,3)
-	fmul_2d(0,0,5)
-	FMOVQ 224(R3),F3
-	fmul_2d(0,0,3)
-	fcmeq_2d(3,0,0)
-	FMOVQ 208(R12),F4
-	bif_16b(0,4,3)
-	bit_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+and_16b(27,19,8)
+FMOVQ F19,112(R3)
+and_16b(19,20,8)
+FMOVQ F20,128(R3)
+and_16b(20,21,8)
+FMOVQ F21,144(R3)
+and_16b(21,22,8)
+FMOVQ F22,160(R3)
+and_16b(22,23,8)
+FMOVQ F23,176(R3)
+and_16b(23,24,8)
+FMOVQ F24,192(R3)
+and_16b(24,25,8)
+and_16b(8,26,8)
+add_2d(27,27,17)
+add_2d(19,19,17)
+add_2d(20,20,17)
+add_2d(21,21,17)
+add_2d(22,22,17)
+add_2d(23,23,17)
+add_2d(24,24,17)
+add_2d(8,8,17)
+FMOVQ F26,208(R3)
+cmgt_2d(26,27,9)
+bit_16b(9,27,26)
+cmgt_2d(26,19,10)
+bit_16b(10,19,26)
+cmgt_2d(19,20,11)
+bit_16b(11,20,19)
+cmgt_2d(19,21,12)
+bit_16b(12,21,19)
+cmgt_2d(19,22,13)
+bit_16b(13,22,19)
+cmgt_2d(19,23,14)
+bit_16b(14,23,19)
+cmgt_2d(19,24,15)
+bit_16b(15,24,19)
+cmgt_2d(19,8,16)
+bit_16b(16,8,19)
+cmgt_2d(8,17,9)
+bit_16b(9,17,8)
+cmgt_2d(8,17,10)
+bit_16b(10,17,8)
+cmgt_2d(8,17,11)
+bit_16b(11,17,8)
+cmgt_2d(8,17,12)
+bit_16b(12,17,8)
+cmgt_2d(8,17,13)
+bit_16b(13,17,8)
+cmgt_2d(8,17,14)
+bit_16b(14,17,8)
+cmgt_2d(8,17,15)
+bit_16b(15,17,8)
+cmgt_2d(8,17,16)
+bit_16b(16,17,8)
+cmgt_2d(8,13,9)
+bit_16b(9,13,8)
+cmgt_2d(8,14,10)
+bit_16b(10,14,8)
+cmgt_2d(8,15,11)
+bit_16b(11,15,8)
+cmgt_2d(8,16,12)
+bit_16b(12,16,8)
+cmgt_2d(8,11,9)
+bit_16b(9,11,8)
+cmgt_2d(8,12,10)
+bit_16b(10,12,8)
+cmgt_2d(8,10,9)
+bit_16b(9,10,8)
+FMOVQ 48(R12),F8
+VTBL V8.B16,[V9.B16],V10.B16
+cmgt_2d(11,10,9)
+bit_16b(9,10,11)
+sub_2d(9,9,17)
+FMOVQ 64(R12),F10
+cmgt_2d(11,10,9)
+bit_16b(10,9,11)
+FMOVQ 80(R12),F11
+cmgt_2d(11,11,10)
+FMOVQ 96(R12),F12
+FMOVQ 112(R12),F13
+bit_16b(13,12,11)
+fmul_2d(10,10,13)
+FMOVQ 128(R12),F14
+and_16b(10,10,14)
+FMOVQ 144(R12),F14
+cmgt_2d(15,14,10)
+bit_16b(10,14,15)
+FMOVQ 160(R12),F14
+sub_2d(14,14,10)
+fmul_2d(0,0,13)
+fmul_2d(1,1,13)
+fmul_2d(2,2,13)
+fmul_2d(3,3,13)
+fmul_2d(4,4,13)
+fmul_2d(5,5,13)
+fmul_2d(6,6,13)
+fmul_2d(7,7,13)
+fmul_2d(0,0,14)
+fmul_2d(1,1,14)
+fmul_2d(2,2,14)
+fmul_2d(3,3,14)
+fmul_2d(4,4,14)
+fmul_2d(5,5,14)
+fmul_2d(6,6,14)
+fmul_2d(7,7,14)
+fmul_2d(0,0,0)
+fmul_2d(1,1,1)
+fmul_2d(2,2,2)
+fmul_2d(3,3,3)
+fmul_2d(4,4,4)
+fmul_2d(5,5,5)
+fmul_2d(6,6,6)
+fmul_2d(7,7,7)
+FMOVQ 176(R12),F15
+fadd_2d(16,0,15)
+fadd_2d(17,1,15)
+fadd_2d(19,2,15)
+fadd_2d(20,3,15)
+fadd_2d(21,4,15)
+fadd_2d(22,5,15)
+fadd_2d(23,6,15)
+fadd_2d(24,7,15)
+fsub_2d(16,16,15)
+fsub_2d(17,17,15)
+fsub_2d(19,19,15)
+fsub_2d(20,20,15)
+fsub_2d(21,21,15)
+fsub_2d(22,22,15)
+fsub_2d(23,23,15)
+fsub_2d(24,24,15)
+fsub_2d(0,0,16)
+fsub_2d(1,1,17)
+fsub_2d(2,2,19)
+fsub_2d(3,3,20)
+fsub_2d(4,4,21)
+fsub_2d(5,5,22)
+fsub_2d(6,6,23)
+fsub_2d(7,7,24)
+FMOVQ 192(R12),F26
+fadd_2d(27,0,26)
+fadd_2d(12,1,26)
+fadd_2d(8,2,26)
+FMOVQ F10,224(R3)
+fadd_2d(10,3,26)
+FMOVQ F11,240(R3)
+fadd_2d(11,4,26)
+FMOVQ F9,256(R3)
+fadd_2d(9,5,26)
+fadd_2d(15,6,26)
+FMOVQ F25,272(R3)
+fadd_2d(25,7,26)
+fsub_2d(27,27,26)
+fsub_2d(12,12,26)
+fsub_2d(8,8,26)
+fsub_2d(10,10,26)
+fsub_2d(11,11,26)
+fsub_2d(9,9,26)
+fsub_2d(15,15,26)
+fsub_2d(25,25,26)
+fsub_2d(0,0,27)
+fsub_2d(1,1,12)
+fsub_2d(2,2,8)
+fsub_2d(3,3,10)
+fsub_2d(4,4,11)
+fsub_2d(5,5,9)
+fsub_2d(6,6,15)
+fsub_2d(7,7,25)
+fmul_2d(18,18,13)
+FMOVQ 0(R3),F26
+fmul_2d(26,26,13)
+FMOVQ F7,0(R3)
+FMOVQ 16(R3),F7
+fmul_2d(7,7,13)
+FMOVQ F6,16(R3)
+FMOVQ 32(R3),F6
+fmul_2d(6,6,13)
+FMOVQ F5,32(R3)
+FMOVQ 48(R3),F5
+fmul_2d(5,5,13)
+FMOVQ F4,48(R3)
+FMOVQ 64(R3),F4
+fmul_2d(4,4,13)
+FMOVQ F3,64(R3)
+FMOVQ 80(R3),F3
+fmul_2d(3,3,13)
+FMOVQ F2,80(R3)
+FMOVQ 96(R3),F2
+fmul_2d(2,2,13)
+fmul_2d(18,18,14)
+fmul_2d(26,26,14)
+fmul_2d(7,7,14)
+fmul_2d(6,6,14)
+fmul_2d(5,5,14)
+fmul_2d(4,4,14)
+fmul_2d(3,3,14)
+fmul_2d(2,2,14)
+fmul_2d(18,18,18)
+fmul_2d(26,26,26)
+fmul_2d(7,7,7)
+fmul_2d(6,6,6)
+fmul_2d(5,5,5)
+fmul_2d(4,4,4)
+fmul_2d(3,3,3)
+fmul_2d(2,2,2)
+FMOVQ F14,96(R3)
+FMOVQ 176(R12),F14
+FMOVQ F13,288(R3)
+fadd_2d(13,18,14)
+FMOVQ F1,304(R3)
+fadd_2d(1,26,14)
+FMOVQ F0,320(R3)
+fadd_2d(0,7,14)
+FMOVQ F25,336(R3)
+fadd_2d(25,6,14)
+FMOVQ F15,352(R3)
+fadd_2d(15,5,14)
+FMOVQ F9,368(R3)
+fadd_2d(9,4,14)
+FMOVQ F11,384(R3)
+fadd_2d(11,3,14)
+FMOVQ F10,400(R3)
+fadd_2d(10,2,14)
+fsub_2d(13,13,14)
+fsub_2d(1,1,14)
+fsub_2d(0,0,14)
+fsub_2d(25,25,14)
+fsub_2d(15,15,14)
+fsub_2d(9,9,14)
+fsub_2d(11,11,14)
+fsub_2d(10,10,14)
+fsub_2d(18,18,13)
+fsub_2d(26,26,1)
+fsub_2d(7,7,0)
+fsub_2d(6,6,25)
+fsub_2d(5,5,15)
+fsub_2d(4,4,9)
+fsub_2d(3,3,11)
+fsub_2d(2,2,10)
+FMOVQ 192(R12),F14
+FMOVQ F8,416(R3)
+fadd_2d(8,18,14)
+FMOVQ F12,432(R3)
+fadd_2d(12,26,14)
+FMOVQ F27,448(R3)
+fadd_2d(27,7,14)
+FMOVQ F10,464(R3)
+fadd_2d(10,6,14)
+FMOVQ F24,480(R3)
+fadd_2d(24,5,14)
+FMOVQ F11,496(R3)
+fadd_2d(11,4,14)
+FMOVQ F23,512(R3)
+fadd_2d(23,3,14)
+FMOVQ F9,528(R3)
+fadd_2d(9,2,14)
+fsub_2d(8,8,14)
+fsub_2d(12,12,14)
+fsub_2d(27,27,14)
+fsub_2d(10,10,14)
+fsub_2d(24,24,14)
+fsub_2d(11,11,14)
+fsub_2d(23,23,14)
+fsub_2d(9,9,14)
+fsub_2d(18,18,8)
+fsub_2d(26,26,12)
+fsub_2d(7,7,27)
+fsub_2d(6,6,10)
+fsub_2d(5,5,24)
+fsub_2d(4,4,11)
+fsub_2d(3,3,23)
+fsub_2d(2,2,9)
+fadd_2d(13,16,13)
+fadd_2d(1,17,1)
+fadd_2d(0,19,0)
+fadd_2d(16,20,25)
+fadd_2d(15,21,15)
+FMOVQ 528(R3),F17
+fadd_2d(17,22,17)
+FMOVQ 512(R3),F19
+FMOVQ 496(R3),F20
+fadd_2d(19,19,20)
+FMOVQ 480(R3),F20
+FMOVQ 464(R3),F21
+fadd_2d(20,20,21)
+FMOVQ 448(R3),F21
+fadd_2d(8,21,8)
+FMOVQ 432(R3),F21
+fadd_2d(12,21,12)
+FMOVQ 416(R3),F21
+fadd_2d(21,21,27)
+FMOVQ 400(R3),F22
+fadd_2d(10,22,10)
+FMOVQ 384(R3),F22
+fadd_2d(22,22,24)
+FMOVQ 368(R3),F24
+fadd_2d(11,24,11)
+FMOVQ 352(R3),F24
+fadd_2d(23,24,23)
+FMOVQ 336(R3),F24
+fadd_2d(9,24,9)
+FMOVQ 320(R3),F24
+fadd_2d(18,24,18)
+FMOVQ 304(R3),F24
+fadd_2d(24,24,26)
+FMOVQ 80(R3),F25
+fadd_2d(7,25,7)
+FMOVQ 64(R3),F25
+fadd_2d(6,25,6)
+FMOVQ 48(R3),F25
+fadd_2d(5,25,5)
+FMOVQ 32(R3),F25
+fadd_2d(4,25,4)
+FMOVQ 16(R3),F25
+fadd_2d(3,25,3)
+FMOVQ 0(R3),F25
+fadd_2d(2,25,2)
+FMOVQ 112(R3),F25
+FMOVQ 288(R3),F26
+fmul_2d(25,25,26)
+FMOVQ 128(R3),F27
+fmul_2d(27,27,26)
+FMOVQ 144(R3),F14
+fmul_2d(14,14,26)
+FMOVQ F2,0(R3)
+FMOVQ 160(R3),F2
+fmul_2d(2,2,26)
+FMOVQ F3,16(R3)
+FMOVQ 176(R3),F3
+fmul_2d(3,3,26)
+FMOVQ F4,32(R3)
+FMOVQ 192(R3),F4
+fmul_2d(4,4,26)
+FMOVQ F5,48(R3)
+FMOVQ 272(R3),F5
+fmul_2d(5,5,26)
+FMOVQ F6,64(R3)
+FMOVQ 208(R3),F6
+fmul_2d(6,6,26)
+FMOVQ 96(R3),F26
+fmul_2d(25,25,26)
+fmul_2d(27,27,26)
+fmul_2d(14,14,26)
+fmul_2d(2,2,26)
+fmul_2d(3,3,26)
+fmul_2d(4,4,26)
+fmul_2d(5,5,26)
+fmul_2d(6,6,26)
+fmul_2d(25,25,25)
+fmul_2d(27,27,27)
+fmul_2d(14,14,14)
+fmul_2d(2,2,2)
+fmul_2d(3,3,3)
+fmul_2d(4,4,4)
+fmul_2d(5,5,5)
+fmul_2d(6,6,6)
+FMOVQ 176(R12),F26
+FMOVQ F7,80(R3)
+fadd_2d(7,25,26)
+FMOVQ F24,112(R3)
+fadd_2d(24,27,26)
+FMOVQ F18,128(R3)
+fadd_2d(18,14,26)
+FMOVQ F9,144(R3)
+fadd_2d(9,2,26)
+FMOVQ F23,160(R3)
+fadd_2d(23,3,26)
+FMOVQ F11,176(R3)
+fadd_2d(11,4,26)
+FMOVQ F22,192(R3)
+fadd_2d(22,5,26)
+FMOVQ F10,208(R3)
+fadd_2d(10,6,26)
+fsub_2d(7,7,26)
+fsub_2d(24,24,26)
+fsub_2d(18,18,26)
+fsub_2d(9,9,26)
+fsub_2d(23,23,26)
+fsub_2d(11,11,26)
+fsub_2d(22,22,26)
+fsub_2d(10,10,26)
+fsub_2d(25,25,7)
+fsub_2d(27,27,24)
+fsub_2d(14,14,18)
+fsub_2d(2,2,9)
+fsub_2d(3,3,23)
+fsub_2d(4,4,11)
+fsub_2d(5,5,22)
+fsub_2d(6,6,10)
+FMOVQ 192(R12),F26
+FMOVQ F21,272(R3)
+fadd_2d(21,25,26)
+FMOVQ F12,304(R3)
+fadd_2d(12,27,26)
+FMOVQ F8,320(R3)
+fadd_2d(8,14,26)
+FMOVQ F20,336(R3)
+fadd_2d(20,2,26)
+FMOVQ F19,352(R3)
+fadd_2d(19,3,26)
+FMOVQ F17,368(R3)
+fadd_2d(17,4,26)
+FMOVQ F15,384(R3)
+fadd_2d(15,5,26)
+FMOVQ F16,400(R3)
+fadd_2d(16,6,26)
+fsub_2d(21,21,26)
+fsub_2d(12,12,26)
+fsub_2d(8,8,26)
+fsub_2d(20,20,26)
+fsub_2d(19,19,26)
+fsub_2d(17,17,26)
+fsub_2d(15,15,26)
+fsub_2d(16,16,26)
+fsub_2d(25,25,21)
+fsub_2d(27,27,12)
+fsub_2d(14,14,8)
+fsub_2d(2,2,20)
+fsub_2d(3,3,19)
+fsub_2d(4,4,17)
+fsub_2d(5,5,15)
+fsub_2d(6,6,16)
+FMOVQ F6,416(R3)
+FMOVQ 0(R12),F6
+FMOVQ F5,432(R3)
+FMOVQ 288(R3),F5
+fmul_2d(5,6,5)
+FMOVQ 96(R3),F6
+fmul_2d(5,5,6)
+fmul_2d(5,5,5)
+FMOVQ 176(R12),F6
+FMOVQ F4,96(R3)
+fadd_2d(4,5,6)
+fsub_2d(4,4,6)
+fsub_2d(5,5,4)
+fadd_2d(6,5,26)
+fsub_2d(6,6,26)
+fsub_2d(5,5,6)
+fadd_2d(7,7,4)
+fadd_2d(24,24,4)
+fadd_2d(18,18,4)
+fadd_2d(9,9,4)
+fadd_2d(23,23,4)
+fadd_2d(11,11,4)
+fadd_2d(22,22,4)
+fadd_2d(4,10,4)
+fadd_2d(7,13,7)
+fadd_2d(1,1,24)
+fadd_2d(0,0,18)
+FMOVQ 400(R3),F10
+fadd_2d(9,10,9)
+FMOVQ 384(R3),F10
+fadd_2d(10,10,23)
+FMOVQ 368(R3),F13
+fadd_2d(11,13,11)
+FMOVQ 352(R3),F13
+fadd_2d(13,13,22)
+FMOVQ 336(R3),F18
+fadd_2d(4,18,4)
+fadd_2d(18,21,6)
+fadd_2d(12,12,6)
+fadd_2d(8,8,6)
+fadd_2d(20,20,6)
+fadd_2d(19,19,6)
+fadd_2d(17,17,6)
+fadd_2d(15,15,6)
+fadd_2d(6,16,6)
+FMOVQ 320(R3),F16
+fadd_2d(16,16,18)
+FMOVQ 304(R3),F18
+fadd_2d(12,18,12)
+FMOVQ 272(R3),F18
+fadd_2d(8,18,8)
+FMOVQ 208(R3),F18
+fadd_2d(18,18,20)
+FMOVQ 192(R3),F20
+fadd_2d(19,20,19)
+FMOVQ 176(R3),F20
+fadd_2d(17,20,17)
+FMOVQ 160(R3),F20
+fadd_2d(15,20,15)
+FMOVQ 144(R3),F20
+fadd_2d(6,20,6)
+fadd_2d(20,25,5)
+fadd_2d(21,27,5)
+fadd_2d(14,14,5)
+fadd_2d(2,2,5)
+fadd_2d(3,3,5)
+FMOVQ 96(R3),F22
+fadd_2d(22,22,5)
+FMOVQ 432(R3),F23
+fadd_2d(23,23,5)
+FMOVQ 416(R3),F24
+fadd_2d(5,24,5)
+FMOVQ 128(R3),F24
+fadd_2d(20,24,20)
+FMOVQ 112(R3),F24
+fadd_2d(21,24,21)
+FMOVQ 80(R3),F24
+fadd_2d(14,24,14)
+FMOVQ 64(R3),F24
+fadd_2d(2,24,2)
+FMOVQ 48(R3),F24
+fadd_2d(3,24,3)
+FMOVQ 32(R3),F24
+fadd_2d(22,24,22)
+FMOVQ 16(R3),F24
+fadd_2d(23,24,23)
+FMOVQ 0(R3),F24
+fadd_2d(5,24,5)
+FMOVQ 48(R12),F24
+VTBL V24.B16,[V7.B16],V25.B16
+VTBL V24.B16,[V1.B16],V26.B16
+VTBL V24.B16,[V0.B16],V27.B16
+FMOVQ F5,0(R3)
+VTBL V24.B16,[V9.B16],V5.B16
+FMOVQ F23,16(R3)
+VTBL V24.B16,[V10.B16],V23.B16
+FMOVQ F22,32(R3)
+VTBL V24.B16,[V11.B16],V22.B16
+FMOVQ F3,48(R3)
+VTBL V24.B16,[V13.B16],V3.B16
+FMOVQ F2,64(R3)
+VTBL V24.B16,[V4.B16],V2.B16
+fadd_2d(7,7,25)
+fadd_2d(1,1,26)
+fadd_2d(0,0,27)
+fadd_2d(5,9,5)
+fadd_2d(9,10,23)
+fadd_2d(10,11,22)
+fadd_2d(3,13,3)
+fadd_2d(2,4,2)
+fadd_2d(1,7,1)
+fadd_2d(0,0,5)
+fadd_2d(4,9,10)
+fadd_2d(2,3,2)
+fadd_2d(0,1,0)
+fadd_2d(1,4,2)
+fadd_2d(0,0,1)
+VTBL V24.B16,[V16.B16],V1.B16
+VTBL V24.B16,[V12.B16],V2.B16
+VTBL V24.B16,[V8.B16],V3.B16
+VTBL V24.B16,[V18.B16],V4.B16
+VTBL V24.B16,[V19.B16],V5.B16
+VTBL V24.B16,[V17.B16],V7.B16
+VTBL V24.B16,[V15.B16],V9.B16
+VTBL V24.B16,[V6.B16],V10.B16
+fadd_2d(1,16,1)
+fadd_2d(2,12,2)
+fadd_2d(3,8,3)
+fadd_2d(4,18,4)
+fadd_2d(5,19,5)
+fadd_2d(7,17,7)
+fadd_2d(8,15,9)
+fadd_2d(6,6,10)
+fadd_2d(1,1,2)
+fadd_2d(2,3,4)
+fadd_2d(3,5,7)
+fadd_2d(4,8,6)
+fadd_2d(1,1,2)
+fadd_2d(2,3,4)
+fadd_2d(1,1,2)
+VTBL V24.B16,[V20.B16],V2.B16
+VTBL V24.B16,[V21.B16],V3.B16
+VTBL V24.B16,[V14.B16],V4.B16
+FMOVQ 64(R3),F5
+VTBL V24.B16,[V5.B16],V6.B16
+FMOVQ 48(R3),F7
+VTBL V24.B16,[V7.B16],V8.B16
+FMOVQ 32(R3),F9
+VTBL V24.B16,[V9.B16],V10.B16
+FMOVQ 16(R3),F11
+VTBL V24.B16,[V11.B16],V12.B16
+FMOVQ 0(R3),F13
+VTBL V24.B16,[V13.B16],V15.B16
+fadd_2d(2,20,2)
+fadd_2d(3,21,3)
+fadd_2d(4,14,4)
+fadd_2d(5,5,6)
+fadd_2d(6,7,8)
+fadd_2d(7,9,10)
+fadd_2d(8,11,12)
+fadd_2d(9,13,15)
+fadd_2d(2,2,3)
+fadd_2d(3,4,5)
+fadd_2d(4,6,7)
+fadd_2d(5,8,9)
+fadd_2d(2,2,3)
+fadd_2d(3,4,5)
+fadd_2d(2,2,3)
+fadd_2d(1,1,2)
+fadd_2d(0,0,1)
+fsqrt_2d(0,0)
+FMOVQ 256(R3),F1
+FMOVQ 128(R12),F2
+fcmeq_2d(1,1,2)
+FMOVQ 240(R3),F3
+FMOVQ 112(R12),F4
+FMOVQ 96(R12),F5
+bit_16b(5,4,3)
+fmul_2d(0,0,5)
+FMOVQ 224(R3),F3
+fmul_2d(0,0,3)
+fcmeq_2d(3,0,0)
+FMOVQ 208(R12),F4
+bif_16b(0,4,3)
+bit_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
+
 longer3:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	FMOVQ 16(R12),F8
-	and_16b(9,0,8)
-	and_16b(10,1,8)
-	and_16b(11,2,8)
-	and_16b(12,3,8)
-	and_16b(13,4,8)
-	and_16b(14,5,8)
-	and_16b(15,6,8)
-	and_16b(16,7,8)
-	FMOVQ 32(R12),F17
-	add_2d(9,9,17)
-	add_2d(10,10,17)
-	add_2d(11,11,17)
-	add_2d(12,12,17)
-	add_2d(13,13,17)
-	add_2d(14,14,17)
-	add_2d(15,15,17)
-	add_2d(16,16,17)
-	FMOVQ 128(R5),F18
-	FMOVQ 144(R5),F19
-	FMOVQ 160(R5),F20
-	FMOVQ 176(R5),F21
-	FMOVQ 192(R5),F22
-	FMOVQ 208(R5),F23
-	FMOVQ 224(R5),F24
-	FMOVQ 240(R5),F25
-	and_16b(26,18,8)
-	and_16b(27,19,8)
-	FMOVQ F19,0(R3)
-	and_16b(19,20,8)
-	FMOVQ F20,16(R3)
-	and_16b(20,21,8)
-	FMOVQ F21,32(R3)
-	and_16b(21,22,8)
-	FMOVQ F22,48(R3)
-	and_16b(22,23,8)
-	FMOVQ F23,64(R3)
-	and_16b(23,24,8)
-	FMOVQ F24,80(R3)
-	and_16b(24,25,8)
-	add_2d(26,26,17)
-	add_2d(27,27,17)
-	add_2d(19,19,17)
-	add_2d(20,20,17)
-	add_2d(21,21,17)
-	add_2d(22,22,17)
-	add_2d(23,23,17)
-	add_2d(24,24,17)
-	FMOVQ F25,96(R3)
-	cmgt_2d(25,26,9)
-	bit_16b(9,26,25)
-	cmgt_2d(25,27,10)
-	bit_16b(10,27,25)
-	cmgt_2d(25,19,11)
-	bit_16b(11,19,25)
-	cmgt_2d(19,20,12)
-	bit_16b(12,20,19)
-	cmgt_2d(19,21,13)
-	bit_16b(13,21,19)
-	cmgt_2d(19,22,14)
-	bit_16b(14,22,19)
-	cmgt_2d(19,23,15)
-	bit_16b(15,23,19)
-	cmgt_2d(19,24,16)
-	bit_16b(16,24,19)
-	FMOVQ 256(R5),F19
-	FMOVQ 272(R5),F20
-	FMOVQ 288(R5),F21
-	FMOVQ 304(R5),F22
-	FMOVQ 320(R5),F23
-	FMOVQ 336(R5),F24
-	FMOVQ 352(R5),F25
-	FMOVQ 368(R5),F26
-	and_16b(27,19,8)
-	FMOVQ F19,112(R3)
-	and_16b(19,20,8)
-	FMOVQ F20,128(R3)
-	and_16b(20,21,8)
-	FMOVQ F21,144(R3)
-	and_16b(21,22,8)
-	FMOVQ F22,160(R3)
-	and_16b(22,23,8)
-	FMOVQ F23,176(R3)
-	and_16b(23,24,8)
-	FMOVQ F24,192(R3)
-	and_16b(24,25,8)
-	FMOVQ F25,208(R3)
-	and_16b(25,26,8)
-	add_2d(27,27,17)
-	add_2d(19,19,17)
-	add_2d(20,20,17)
-	add_2d(21,21,17)
-	add_2d(22,22,17)
-	add_2d(23,23,17)
-	add_2d(24,24,17)
-	add_2d(25,25,17)
-	FMOVQ F26,224(R3)
-	cmgt_2d(26,27,9)
-	bit_16b(9,27,26)
-	cmgt_2d(26,19,10)
-	bit_16b(10,19,26)
-	cmgt_2d(19,20,11)
-	bit_16b(11,20,19)
-	cmgt_2d(19,21,12)
-	bit_16b(12,21,19)
-	cmgt_2d(19,22,13)
-	bit_16b(13,22,19)
-	cmgt_2d(19,23,14)
-	bit_16b(14,23,19)
-	cmgt_2d(19,24,15)
-	bit_16b(15,24,19)
-	cmgt_2d(19,25,16)
-	bit_16b(16,25,19)
-	FMOVQ 0(R12),F19
-	CMP $49,R0
-	BLT end1888
-	ADD $384,R5,R13
-	VLD1 (R13),V19.D[0]
-	CMP $50,R0
-	BLT end1888
-	ADD $392,R5,R13
-	VLD1 (R13),V19.D[1]
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+FMOVQ 16(R12),F8
+and_16b(9,0,8)
+and_16b(10,1,8)
+and_16b(11,2,8)
+and_16b(12,3,8)
+and_16b(13,4,8)
+and_16b(14,5,8)
+and_16b(15,6,8)
+and_16b(16,7,8)
+FMOVQ 32(R12),F17
+add_2d(9,9,17)
+add_2d(10,10,17)
+add_2d(11,11,17)
+add_2d(12,12,17)
+add_2d(13,13,17)
+add_2d(14,14,17)
+add_2d(15,15,17)
+add_2d(16,16,17)
+FMOVQ 128(R5),F18
+FMOVQ 144(R5),F19
+FMOVQ 160(R5),F20
+FMOVQ 176(R5),F21
+FMOVQ 192(R5),F22
+FMOVQ 208(R5),F23
+FMOVQ 224(R5),F24
+FMOVQ 240(R5),F25
+and_16b(26,18,8)
+and_16b(27,19,8)
+FMOVQ F19,0(R3)
+and_16b(19,20,8)
+FMOVQ F20,16(R3)
+and_16b(20,21,8)
+FMOVQ F21,32(R3)
+and_16b(21,22,8)
+FMOVQ F22,48(R3)
+and_16b(22,23,8)
+FMOVQ F23,64(R3)
+and_16b(23,24,8)
+FMOVQ F24,80(R3)
+and_16b(24,25,8)
+add_2d(26,26,17)
+add_2d(27,27,17)
+add_2d(19,19,17)
+add_2d(20,20,17)
+add_2d(21,21,17)
+add_2d(22,22,17)
+add_2d(23,23,17)
+add_2d(24,24,17)
+FMOVQ F25,96(R3)
+cmgt_2d(25,26,9)
+bit_16b(9,26,25)
+cmgt_2d(25,27,10)
+bit_16b(10,27,25)
+cmgt_2d(25,19,11)
+bit_16b(11,19,25)
+cmgt_2d(19,20,12)
+bit_16b(12,20,19)
+cmgt_2d(19,21,13)
+bit_16b(13,21,19)
+cmgt_2d(19,22,14)
+bit_16b(14,22,19)
+cmgt_2d(19,23,15)
+bit_16b(15,23,19)
+cmgt_2d(19,24,16)
+bit_16b(16,24,19)
+FMOVQ 256(R5),F19
+FMOVQ 272(R5),F20
+FMOVQ 288(R5),F21
+FMOVQ 304(R5),F22
+FMOVQ 320(R5),F23
+FMOVQ 336(R5),F24
+FMOVQ 352(R5),F25
+FMOVQ 368(R5),F26
+and_16b(27,19,8)
+FMOVQ F19,112(R3)
+and_16b(19,20,8)
+FMOVQ F20,128(R3)
+and_16b(20,21,8)
+FMOVQ F21,144(R3)
+and_16b(21,22,8)
+FMOVQ F22,160(R3)
+and_16b(22,23,8)
+FMOVQ F23,176(R3)
+and_16b(23,24,8)
+FMOVQ F24,192(R3)
+and_16b(24,25,8)
+FMOVQ F25,208(R3)
+and_16b(25,26,8)
+add_2d(27,27,17)
+add_2d(19,19,17)
+add_2d(20,20,17)
+add_2d(21,21,17)
+add_2d(22,22,17)
+add_2d(23,23,17)
+add_2d(24,24,17)
+add_2d(25,25,17)
+FMOVQ F26,224(R3)
+cmgt_2d(26,27,9)
+bit_16b(9,27,26)
+cmgt_2d(26,19,10)
+bit_16b(10,19,26)
+cmgt_2d(19,20,11)
+bit_16b(11,20,19)
+cmgt_2d(19,21,12)
+bit_16b(12,21,19)
+cmgt_2d(19,22,13)
+bit_16b(13,22,19)
+cmgt_2d(19,23,14)
+bit_16b(14,23,19)
+cmgt_2d(19,24,15)
+bit_16b(15,24,19)
+cmgt_2d(19,25,16)
+bit_16b(16,25,19)
+FMOVQ 0(R12),F19
+CMP $49,R0
+BLT end1888
+ADD $384,R5,R13
+VLD1 (R13),V19.D[0]
+CMP $50,R0
+BLT end1888
+ADD $392,R5,R13
+VLD1 (R13),V19.D[1]
+
 end1888:
-	FMOVQ 0(R12),F20
-	CMP $51,R0
-	BLT end1898
-	ADD $400,R5,R13
-	VLD1 (R13),V20.D[0]
-	CMP $52,R0
-	BLT end1898
-	ADD $408,R5,R13
-	VLD1 (R13),V20.D[1]
+FMOVQ 0(R12),F20
+CMP $51,R0
+BLT end1898
+ADD $400,R5,R13
+VLD1 (R13),V20.D[0]
+CMP $52,R0
+BLT end1898
+ADD $408,R5,R13
+VLD1 (R13),V20.D[1]
+
 end1898:
-	FMOVQ 0(R12),F21
-	CMP $53,R0
-	BLT end1908
-	ADD $416,R5,R13
-	VLD1 (R13),V21.D[0]
-	CMP $54,R0
-	BLT end1908
-	ADD $424,R5,R13
-	VLD1 (R13),V21.D[1]
+FMOVQ 0(R12),F21
+CMP $53,R0
+BLT end1908
+ADD $416,R5,R13
+VLD1 (R13),V21.D[0]
+CMP $54,R0
+BLT end1908
+ADD $424,R5,R13
+VLD1 (R13),V21.D[1]
+
 end1908:
-	FMOVQ 0(R12),F22
-	CMP $55,R0
-	BLT end1918
-	ADD $432,R5,R13
-	VLD1 (R13),V22.D[0]
-	CMP $56,R0
-	BLT end1918
-	ADD $440,R5,R13
-	VLD1 (R13),V22.D[1]
+FMOVQ 0(R12),F22
+CMP $55,R0
+BLT end1918
+ADD $432,R5,R13
+VLD1 (R13),V22.D[0]
+CMP $56,R0
+BLT end1918
+ADD $440,R5,R13
+VLD1 (R13),V22.D[1]
+
 end1918:
-	FMOVQ 0(R12),F23
-	CMP $57,R0
-	BLT end1928
-	ADD $448,R5,R13
-	VLD1 (R13),V23.D[0]
-	CMP $58,R0
-	BLT end1928
-	ADD $456,R5,R13
-	VLD1 (R13),V23.D[1]
+FMOVQ 0(R12),F23
+CMP $57,R0
+BLT end1928
+ADD $448,R5,R13
+VLD1 (R13),V23.D[0]
+CMP $58,R0
+BLT end1928
+ADD $456,R5,R13
+VLD1 (R13),V23.D[1]
+
 end1928:
-	FMOVQ 0(R12),F24
-	CMP $59,R0
-	BLT end1938
-	ADD $464,R5,R13
-	VLD1 (R13),V24.D[0]
-	CMP $60,R0
-	BLT end1938
-	ADD $472,R5,R13
-	VLD1 (R13),V24.D[1]
+FMOVQ 0(R12),F24
+CMP $59,R0
+BLT end1938
+ADD $464,R5,R13
+VLD1 (R13),V24.D[0]
+CMP $60,R0
+BLT end1938
+ADD $472,R5,R13
+VLD1 (R13),V24.D[1]
+
 end1938:
-	FMOVQ 0(R12),F25
-	CMP $61,R0
-	BLT end1948
-	ADD $480,R5,R13
-	VLD1 (R13),V25.D[0]
-	CMP $62,R0
-	BLT end1948
-	ADD $488,R5,R13
-	VLD1 (R13),V25.D[1]
+FMOVQ 0(R12),F25
+CMP $61,R0
+BLT end1948
+ADD $480,R5,R13
+VLD1 (R13),V25.D[0]
+CMP $62,R0
+BLT end1948
+ADD $488,R5,R13
+VLD1 (R13),V25.D[1]
+
 end1948:
-	FMOVQ 0(R12),F26
-	CMP $63,R0
-	BLT end1958
-	ADD $496,R5,R13
-	VLD1 (R13),V26.D[0]
-	CMP $64,R0
-	BLT end1958
-	ADD $504,R5,R13
-	VLD1 (R13),V26.D[1]
+FMOVQ 0(R12),F26
+CMP $63,R0
+BLT end1958
+ADD $496,R5,R13
+VLD1 (R13),V26.D[0]
+CMP $64,R0
+BLT end1958
+ADD $504,R5,R13
+VLD1 (R13),V26.D[1]
+
 end1958:
-	and_16b(27,19,8)
-	FMOVQ F19,240(R3)
-	and_16b(19,20,8)
-	FMOVQ F20,256(R3)
-	and_16b(20,21,8)
-	FMOVQ F21,272(R3)
-	and_16b(21,22,8)
-	FMOVQ F22,288(R3)
-	and_16b(22,23,8)
-	FMOVQ F23,304(R3)
-	and_16b(23,24,8)
-	FMOVQ F24,320(R3)
-	and_16b(24,25,8)
-	and_16b(8,26,8)
-	add_2d(27,27,17)
-	add_2d(19,19,17)
-	add_2d(20,20,17)
-	add_2d(21,21,17)
-	add_2d(22,22,17)
-	add_2d(23,23,17)
-	add_2d(24,24,17)
-	add_2d(8,8,17)
-	FMOVQ F26,336(R3)
-	cmgt_2d(26,27,9)
-	bit_16b(9,27,26)
-	cmgt_2d(26,19,10)
-	bit_16b(10,19,26)
-	cmgt_2d(19,20,11)
-	bit_16b(11,20,19)
-	cmgt_2d(19,21,12)
-	bit_16b(12,21,19)
-	cmgt_2d(19,22,13)
-	bit_16b(13,22,19)
-	cmgt_2d(19,23,14)
-	bit_16b(14,23,19)
-	cmgt_2d(19,24,15)
-	bit_16b(15,24,19)
-	cmgt_2d(19,8,16)
-	bit_16b(16,8,19)
-	cmgt_2d(8,13,9)
-	bit_16b(9,13,8)
-	cmgt_2d(8,14,10)
-	bit_16b(10,14,8)
-	cmgt_2d(8,15,11)
-	bit_16b(11,15,8)
-	cmgt_2d(8,16,12)
-	bit_16b(12,16,8)
-	cmgt_2d(8,11,9)
-	bit_16b(9,11,8)
-	cmgt_2d(8,12,10)
-	bit_16b(10,12,8)
-	cmgt_2d(8,10,9)
-	bit_16b(9,10,8)
-	FMOVQ 48(R12),F8
-	VTBL V8.B16,[V9.B16],V10.B16
-	cmgt_2d(11,10,9)
-	bit_16b(9,10,11)
-	sub_2d(9,9,17)
-	FMOVQ 64(R12),F10
-	cmgt_2d(11,10,9)
-	bit_16b(10,9,11)
-	FMOVQ 80(R12),F11
-	cmgt_2d(11,11,10)
-	FMOVQ 96(R12),F12
-	FMOVQ 112(R12),F13
-	bit_16b(13,12,11)
-	fmul_2d(10,10,13)
-	FMOVQ 128(R12),F14
-	and_16b(10,10,14)
-	FMOVQ 144(R12),F14
-	cmgt_2d(15,14,10)
-	bit_16b(10,14,15)
-	FMOVQ 160(R12),F14
-	sub_2d(14,14,10)
-	fmul_2d(0,0,13)
-	fmul_2d(1,1,13)
-	fmul_2d(2,2,13)
-	fmul_2d(3,3,13)
-	fmul_2d(4,4,13)
-	fmul_2d(5,5,13)
-	fmul_2d(6,6,13)
-	fmul_2d(7,7,13)
-	fmul_2d(0,0,14)
-	fmul_2d(1,1,14)
-	fmul_2d(2,2,14)
-	fmul_2d(3,3,14)
-	fmul_2d(4,4,14)
-	fmul_2d(5,5,14)
-	fmul_2d(6,6,14)
-	fmul_2d(7,7,14)
-	fmul_2d(0,0,0)
-	fmul_2d(1,1,1)
-	fmul_2d(2,2,2)
-	fmul_2d(3,3,3)
-	fmul_2d(4,4,4)
-	fmul_2d(5,5,5)
-	fmul_2d(6,6,6)
-	fmul_2d(7,7,7)
-	FMOVQ 176(R12),F15
-	fadd_2d(16,0,15)
-	fadd_2d(17,1,15)
-	fadd_2d(19,2,15)
-	fadd_2d(20,3,15)
-	fadd_2d(21,4,15)
-	fadd_2d(22,5,15)
-	fadd_2d(23,6,15)
-	fadd_2d(24,7,15)
-	fsub_2d(16,16,15)
-	fsub_2d(17,17,15)
-	fsub_2d(19,19,15)
-	fsub_2d(20,20,15)
-	fsub_2d(21,21,15)
-	fsub_2d(22,22,15)
-	fsub_2d(23,23,15)
-	fsub_2d(24,24,15)
-	fsub_2d(0,0,16)
-	fsub_2d(1,1,17)
-	fsub_2d(2,2,19)
-	fsub_2d(3,3,20)
-	fsub_2d(4,4,21)
-	fsub_2d(5,5,22)
-	fsub_2d(6,6,23)
-	fsub_2d(7,7,24)
-	FMOVQ 192(R12),F26
-	fadd_2d(27,0,26)
-	fadd_2d(12,1,26)
-	fadd_2d(8,2,26)
-	FMOVQ F10,352(R3)
-	fadd_2d(10,3,26)
-	FMOVQ F11,368(R3)
-	fadd_2d(11,4,26)
-	FMOVQ F9,384(R3)
-	fadd_2d(9,5,26)
-	FMOVQ F25,400(R3)
-	fadd_2d(25,6,26)
-	fadd_2d(15,7,26)
-	fsub_2d(27,27,26)
-	fsub_2d(12,12,26)
-	fsub_2d(8,8,26)
-	fsub_2d(10,10,26)
-	fsub_2d(11,11,26)
-	fsub_2d(9,9,26)
-	fsub_2d(25,25,26)
-	fsub_2d(15,15,26)
-	fsub_2d(0,0,27)
-	fsub_2d(1,1,12)
-	fsub_2d(2,2,8)
-	fsub_2d(3,3,10)
-	fsub_2d(4,4,11)
-	fsub_2d(5,5,9)
-	fsub_2d(6,6,25)
-	fsub_2d(7,7,15)
-	fmul_2d(18,18,13)
-	FMOVQ 0(R3),F26
-	fmul_2d(26,26,13)
-	FMOVQ F7,0(R3)
-	FMOVQ 16(R3),F7
-	fmul_2d(7,7,13)
-	FMOVQ F6,16(R3)
-	FMOVQ 32(R3),F6
-	fmul_2d(6,6,13)
-	FMOVQ F5,32(R3)
-	FMOVQ 48(R3),F5
-	fmul_2d(5,5,13)
-	FMOVQ F4,48(R3)
-	FMOVQ 64(R3),F4
-	fmul_2d(4,4,13)
-	FMOVQ F3,64(R3)
-	FMOVQ 80(R3),F3
-	fmul_2d(3,3,13)
-	FMOVQ F2,80(R3)
-	FMOVQ 96(R3),F2
-	fmul_2d(2,2,13)
-	fmul_2d(18,18,14)
-	fmul_2d(26,26,14)
-	fmul_2d(7,7,14)
-	fmul_2d(6,6,14)
-	fmul_2d(5,5,14)
-	fmul_2d(4,4,14)
-	fmul_2d(3,3,14)
-	fmul_2d(2,2,14)
-	fmul_2d(18,18,18)
-	fmul_2d(26,26,26)
-	fmul_2d(7,7,7)
-	fmul_2d(6,6,6)
-	fmul_2d(5,5,5)
-	fmul_2d(4,4,4)
-	fmul_2d(3,3,3)
-	fmul_2d(2,2,2)
-	FMOVQ F14,96(R3)
-	FMOVQ 176(R12),F14
-	FMOVQ F13,416(R3)
-	fadd_2d(13,18,14)
-	FMOVQ F1,432(R3)
-	fadd_2d(1,26,14)
-	FMOVQ F0,448(R3)
-	fadd_2d(0,7,14)
-	FMOVQ F15,464(R3)
-	fadd_2d(15,6,14)
-	FMOVQ F25,480(R3)
-	fadd_2d(25,5,14)
-	FMOVQ F9,496(R3)
-	fadd_2d(9,4,14)
-	FMOVQ F11,512(R3)
-	fadd_2d(11,3,14)
-	FMOVQ F10,528(R3)
-	fadd_2d(10,2,14)
-	fsub_2d(13,13,14)
-	fsub_2d(1,1,14)
-	fsub_2d(0,0,14)
-	fsub_2d(15,15,14)
-	fsub_2d(25,25,14)
-	fsub_2d(9,9,14)
-	fsub_2d(11,11,14)
-	fsub_2d(10,10,14)
-	fsub_2d(18,18,13)
-	fsub_2d(26,26,1)
-	fsub_2d(7,7,0)
-	fsub_2d(6,6,15)
-	fsub_2d(5,5,25)
-	fsub_2d(4,4,9)
-	fsub_2d(3,3,11)
-	fsub_2d(2,2,10)
-	FMOVQ 192(R12),F14
-	FMOVQ F8,544(R3)
-	fadd_2d(8,18,14)
-	FMOVQ F12,560(R3)
-	fadd_2d(12,26,14)
-	FMOVQ F27,576(R3)
-	fadd_2d(27,7,14)
-	FMOVQ F10,592(R3)
-	fadd_2d(10,6,14)
-	FMOVQ F24,608(R3)
-	fadd_2d(24,5,14)
-	FMOVQ F11,624(R3)
-	fadd_2d(11,4,14)
-	FMOVQ F23,640(R3)
-	fadd_2d(23,3,14)
-	FMOVQ F9,656(R3)
-	fadd_2d(9,2,14)
-	fsub_2d(8,8,14)
-	fsub_2d(12,12,14)
-	fsub_2d(27,27,14)
-	fsub_2d(10,10,14)
-	fsub_2d(24,24,14)
-	fsub_2d(11,11,14)
-	fsub_2d(23,23,14)
-	fsub_2d(9,9,14)
-	fsub_2d(18,18,8)
-	fsub_2d(26,26,12)
-	fsub_2d(7,7,27)
-	fsub_2d(6,6,10)
-	fsub_2d(5,5,24)
-	fsub_2d(4,4,11)
-	fsub_2d(3,3,23)
-	fsub_2d(2,2,9)
-	fadd_2d(13,16,13)
-	fadd_2d(1,17,1)
-	fadd_2d(0,19,0)
-	fadd_2d(15,20,15)
-	fadd_2d(16,21,25)
-	FMOVQ 656(R3),F17
-	fadd_2d(17,22,17)
-	FMOVQ 640(R3),F19
-	FMOVQ 624(R3),F20
-	fadd_2d(19,19,20)
-	FMOVQ 608(R3),F20
-	FMOVQ 592(R3),F21
-	fadd_2d(20,20,21)
-	FMOVQ 576(R3),F21
-	fadd_2d(8,21,8)
-	FMOVQ 560(R3),F21
-	fadd_2d(12,21,12)
-	FMOVQ 544(R3),F21
-	fadd_2d(21,21,27)
-	FMOVQ 528(R3),F22
-	fadd_2d(10,22,10)
-	FMOVQ 512(R3),F22
-	fadd_2d(22,22,24)
-	FMOVQ 496(R3),F24
-	fadd_2d(11,24,11)
-	FMOVQ 480(R3),F24
-	fadd_2d(23,24,23)
-	FMOVQ 464(R3),F24
-	fadd_2d(9,24,9)
-	FMOVQ 448(R3),F24
-	fadd_2d(18,24,18)
-	FMOVQ 432(R3),F24
-	fadd_2d(24,24,26)
-	FMOVQ 80(R3),F25
-	fadd_2d(7,25,7)
-	FMOVQ 64(R3),F25
-	fadd_2d(6,25,6)
-	FMOVQ 48(R3),F25
-	fadd_2d(5,25,5)
-	FMOVQ 32(R3),F25
-	fadd_2d(4,25,4)
-	FMOVQ 16(R3),F25
-	fadd_2d(3,25,3)
-	FMOVQ 0(R3),F25
-	fadd_2d(2,25,2)
-	FMOVQ 112(R3),F25
-	FMOVQ 416(R3),F26
-	fmul_2d(25,25,26)
-	FMOVQ 128(R3),F27
-	fmul_2d(27,27,26)
-	FMOVQ F2,0(R3)
-	FMOVQ 144(R3),F2
-	fmul_2d(2,2,26)
-	FMOVQ F3,16(R3)
-	FMOVQ 160(R3),F3
-	fmul_2d(3,3,26)
-	FMOVQ F4,32(R3)
-	FMOVQ 176(R3),F4
-	fmul_2d(4,4,26)
-	FMOVQ F5,48(R3)
-	FMOVQ 192(R3),F5
-	fmul_2d(5,5,26)
-	FMOVQ F6,64(R3)
-	FMOVQ 208(R3),F6
-	fmul_2d(6,6,26)
-	FMOVQ F7,80(R3)
-	FMOVQ 224(R3),F7
-	fmul_2d(7,7,26)
-	FMOVQ 96(R3),F26
-	fmul_2d(25,25,26)
-	fmul_2d(27,27,26)
-	fmul_2d(2,2,26)
-	fmul_2d(3,3,26)
-	fmul_2d(4,4,26)
-	fmul_2d(5,5,26)
-	fmul_2d(6,6,26)
-	fmul_2d(7,7,26)
-	fmul_2d(25,25,25)
-	fmul_2d(27,27,27)
-	fmul_2d(2,2,2)
-	fmul_2d(3,3,3)
-	fmul_2d(4,4,4)
-	fmul_2d(5,5,5)
-	fmul_2d(6,6,6)
-	fmul_2d(7,7,7)
-	FMOVQ 176(R12),F26
-	FMOVQ F24,112(R3)
-	fadd_2d(24,25,26)
-	FMOVQ F18,128(R3)
-	fadd_2d(18,27,26)
-	FMOVQ F9,144(R3)
-	fadd_2d(9,2,26)
-	FMOVQ F23,160(R3)
-	fadd_2d(23,3,26)
-	FMOVQ F11,176(R3)
-	fadd_2d(11,4,26)
-	FMOVQ F22,192(R3)
-	fadd_2d(22,5,26)
-	FMOVQ F10,208(R3)
-	fadd_2d(10,6,26)
-	FMOVQ F21,224(R3)
-	fadd_2d(21,7,26)
-	fsub_2d(24,24,26)
-	fsub_2d(18,18,26)
-	fsub_2d(9,9,26)
-	fsub_2d(23,23,26)
-	fsub_2d(11,11,26)
-	fsub_2d(22,22,26)
-	fsub_2d(10,10,26)
-	fsub_2d(21,21,26)
-	fsub_2d(25,25,24)
-	fsub_2d(27,27,18)
-	fsub_2d(2,2,9)
-	fsub_2d(3,3,23)
-	fsub_2d(4,4,11)
-	fsub_2d(5,5,22)
-	fsub_2d(6,6,10)
-	fsub_2d(7,7,21)
-	fadd_2d(26,25,14)
-	FMOVQ F12,432(R3)
-	fadd_2d(12,27,14)
-	FMOVQ F8,448(R3)
-	fadd_2d(8,2,14)
-	FMOVQ F20,464(R3)
-	fadd_2d(20,3,14)
-	FMOVQ F19,480(R3)
-	fadd_2d(19,4,14)
-	FMOVQ F17,496(R3)
-	fadd_2d(17,5,14)
-	FMOVQ F16,512(R3)
-	fadd_2d(16,6,14)
-	FMOVQ F15,528(R3)
-	fadd_2d(15,7,14)
-	fsub_2d(26,26,14)
-	fsub_2d(12,12,14)
-	fsub_2d(8,8,14)
-	fsub_2d(20,20,14)
-	fsub_2d(19,19,14)
-	fsub_2d(17,17,14)
-	fsub_2d(16,16,14)
-	fsub_2d(15,15,14)
-	fsub_2d(25,25,26)
-	fsub_2d(27,27,12)
-	fsub_2d(2,2,8)
-	fsub_2d(3,3,20)
-	fsub_2d(4,4,19)
-	fsub_2d(5,5,17)
-	fsub_2d(6,6,16)
-	fsub_2d(7,7,15)
-	FMOVQ 240(R3),F14
-	FMOVQ F7,544(R3)
-	FMOVQ 416(R3),F7
-	fmul_2d(14,14,7)
-	FMOVQ F6,240(R3)
-	FMOVQ 256(R3),F6
-	fmul_2d(6,6,7)
-	FMOVQ F5,256(R3)
-	FMOVQ 272(R3),F5
-	fmul_2d(5,5,7)
-	FMOVQ F4,272(R3)
-	FMOVQ 288(R3),F4
-	fmul_2d(4,4,7)
-	FMOVQ F3,288(R3)
-	FMOVQ 304(R3),F3
-	fmul_2d(3,3,7)
-	FMOVQ F2,304(R3)
-	FMOVQ 320(R3),F2
-	fmul_2d(2,2,7)
-	FMOVQ F27,320(R3)
-	FMOVQ 400(R3),F27
-	fmul_2d(27,27,7)
-	FMOVQ F25,400(R3)
-	FMOVQ 336(R3),F25
-	fmul_2d(7,25,7)
-	FMOVQ 96(R3),F25
-	fmul_2d(14,14,25)
-	fmul_2d(6,6,25)
-	fmul_2d(5,5,25)
-	fmul_2d(4,4,25)
-	fmul_2d(3,3,25)
-	fmul_2d(2,2,25)
-	fmul_2d(27,27,25)
-	fmul_2d(7,7,25)
-	fmul_2d(14,14,14)
-	fmul_2d(6,6,6)
-	fmul_2d(5,5,5)
-	fmul_2d(4,4,4)
-	fmul_2d(3,3,3)
-	fmul_2d(2,2,2)
-	fmul_2d(25,27,27)
-	fmul_2d(7,7,7)
-	FMOVQ 176(R12),F27
-	FMOVQ F15,96(R3)
-	fadd_2d(15,14,27)
-	FMOVQ F16,336(R3)
-	fadd_2d(16,6,27)
-	FMOVQ F17,416(R3)
-	fadd_2d(17,5,27)
-	FMOVQ F19,560(R3)
-	fadd_2d(19,4,27)
-	FMOVQ F20,576(R3)
-	fadd_2d(20,3,27)
-	FMOVQ F8,592(R3)
-	fadd_2d(8,2,27)
-	FMOVQ F12,608(R3)
-	fadd_2d(12,25,27)
-	FMOVQ F26,624(R3)
-	fadd_2d(26,7,27)
-	fsub_2d(15,15,27)
-	fsub_2d(16,16,27)
-	fsub_2d(17,17,27)
-	fsub_2d(19,19,27)
-	fsub_2d(20,20,27)
-	fsub_2d(8,8,27)
-	fsub_2d(12,12,27)
-	fsub_2d(26,26,27)
-	fsub_2d(14,14,15)
-	fsub_2d(6,6,16)
-	fsub_2d(5,5,17)
-	fsub_2d(4,4,19)
-	fsub_2d(3,3,20)
-	fsub_2d(2,2,8)
-	fsub_2d(25,25,12)
-	fsub_2d(7,7,26)
-	FMOVQ 192(R12),F27
-	FMOVQ F0,640(R3)
-	fadd_2d(0,14,27)
-	FMOVQ F1,656(R3)
-	fadd_2d(1,6,27)
-	FMOVQ F13,672(R3)
-	fadd_2d(13,5,27)
-	FMOVQ F21,688(R3)
-	fadd_2d(21,4,27)
-	FMOVQ F26,704(R3)
-	fadd_2d(26,3,27)
-	FMOVQ F10,720(R3)
-	fadd_2d(10,2,27)
-	FMOVQ F12,736(R3)
-	fadd_2d(12,25,27)
-	FMOVQ F8,752(R3)
-	fadd_2d(8,7,27)
-	fsub_2d(0,0,27)
-	fsub_2d(1,1,27)
-	fsub_2d(13,13,27)
-	fsub_2d(21,21,27)
-	fsub_2d(26,26,27)
-	fsub_2d(10,10,27)
-	fsub_2d(12,12,27)
-	fsub_2d(8,8,27)
-	fsub_2d(14,14,0)
-	fsub_2d(6,6,1)
-	fsub_2d(5,5,13)
-	fsub_2d(4,4,21)
-	fsub_2d(3,3,26)
-	fsub_2d(2,2,10)
-	fsub_2d(25,25,12)
-	fsub_2d(7,7,8)
-	fadd_2d(15,24,15)
-	fadd_2d(16,18,16)
-	fadd_2d(9,9,17)
-	fadd_2d(17,23,19)
-	fadd_2d(11,11,20)
-	FMOVQ 752(R3),F18
-	fadd_2d(18,22,18)
-	FMOVQ 720(R3),F19
-	FMOVQ 736(R3),F20
-	fadd_2d(19,19,20)
-	FMOVQ 688(R3),F20
-	FMOVQ 704(R3),F22
-	fadd_2d(20,20,22)
-	FMOVQ 672(R3),F22
-	fadd_2d(15,22,15)
-	FMOVQ 656(R3),F22
-	fadd_2d(16,22,16)
-	FMOVQ 640(R3),F22
-	fadd_2d(9,22,9)
-	FMOVQ 528(R3),F22
-	fadd_2d(17,22,17)
-	FMOVQ 512(R3),F22
-	fadd_2d(11,22,11)
-	FMOVQ 496(R3),F22
-	fadd_2d(18,22,18)
-	FMOVQ 480(R3),F22
-	fadd_2d(19,22,19)
-	FMOVQ 464(R3),F22
-	fadd_2d(20,22,20)
-	FMOVQ 624(R3),F22
-	fadd_2d(0,22,0)
-	FMOVQ 608(R3),F22
-	fadd_2d(1,22,1)
-	FMOVQ 592(R3),F22
-	fadd_2d(13,22,13)
-	FMOVQ 576(R3),F22
-	fadd_2d(21,22,21)
-	FMOVQ 560(R3),F22
-	fadd_2d(22,22,26)
-	FMOVQ 416(R3),F23
-	fadd_2d(10,23,10)
-	FMOVQ 336(R3),F23
-	fadd_2d(12,23,12)
-	FMOVQ 96(R3),F23
-	fadd_2d(8,23,8)
-	FMOVQ 448(R3),F23
-	fadd_2d(0,23,0)
-	FMOVQ 432(R3),F23
-	fadd_2d(1,23,1)
-	FMOVQ 224(R3),F23
-	fadd_2d(13,23,13)
-	FMOVQ 208(R3),F23
-	fadd_2d(21,23,21)
-	FMOVQ 192(R3),F23
-	fadd_2d(22,23,22)
-	FMOVQ 176(R3),F23
-	fadd_2d(10,23,10)
-	FMOVQ 160(R3),F23
-	fadd_2d(12,23,12)
-	FMOVQ 144(R3),F23
-	fadd_2d(8,23,8)
-	FMOVQ 400(R3),F23
-	fadd_2d(14,23,14)
-	FMOVQ 320(R3),F23
-	fadd_2d(6,23,6)
-	FMOVQ 304(R3),F23
-	fadd_2d(5,23,5)
-	FMOVQ 288(R3),F23
-	fadd_2d(4,23,4)
-	FMOVQ 272(R3),F23
-	fadd_2d(3,23,3)
-	FMOVQ 256(R3),F23
-	fadd_2d(2,23,2)
-	FMOVQ 240(R3),F23
-	fadd_2d(23,23,25)
-	FMOVQ 544(R3),F24
-	fadd_2d(7,24,7)
-	FMOVQ 128(R3),F24
-	fadd_2d(14,24,14)
-	FMOVQ 112(R3),F24
-	fadd_2d(6,24,6)
-	FMOVQ 80(R3),F24
-	fadd_2d(5,24,5)
-	FMOVQ 64(R3),F24
-	fadd_2d(4,24,4)
-	FMOVQ 48(R3),F24
-	fadd_2d(3,24,3)
-	FMOVQ 32(R3),F24
-	fadd_2d(2,24,2)
-	FMOVQ 16(R3),F24
-	fadd_2d(23,24,23)
-	FMOVQ 0(R3),F24
-	fadd_2d(7,24,7)
-	FMOVQ 48(R12),F24
-	VTBL V24.B16,[V15.B16],V25.B16
-	VTBL V24.B16,[V16.B16],V26.B16
-	VTBL V24.B16,[V9.B16],V27.B16
-	FMOVQ F7,0(R3)
-	VTBL V24.B16,[V17.B16],V7.B16
-	FMOVQ F23,16(R3)
-	VTBL V24.B16,[V11.B16],V23.B16
-	FMOVQ F2,32(R3)
-	VTBL V24.B16,[V18.B16],V2.B16
-	FMOVQ F3,48(R3)
-	VTBL V24.B16,[V19.B16],V3.B16
-	FMOVQ F4,64(R3)
-	VTBL V24.B16,[V20.B16],V4.B16
-	fadd_2d(15,15,25)
-	fadd_2d(16,16,26)
-	fadd_2d(9,9,27)
-	fadd_2d(7,17,7)
-	fadd_2d(11,11,23)
-	fadd_2d(2,18,2)
-	fadd_2d(3,19,3)
-	fadd_2d(4,20,4)
-	fadd_2d(15,15,16)
-	fadd_2d(7,9,7)
-	fadd_2d(2,11,2)
-	fadd_2d(3,3,4)
-	fadd_2d(4,15,7)
-	fadd_2d(2,2,3)
-	fadd_2d(2,4,2)
-	VTBL V24.B16,[V0.B16],V3.B16
-	VTBL V24.B16,[V1.B16],V4.B16
-	VTBL V24.B16,[V13.B16],V7.B16
-	VTBL V24.B16,[V21.B16],V9.B16
-	VTBL V24.B16,[V22.B16],V11.B16
-	VTBL V24.B16,[V10.B16],V15.B16
-	VTBL V24.B16,[V12.B16],V16.B16
-	VTBL V24.B16,[V8.B16],V17.B16
-	fadd_2d(0,0,3)
-	fadd_2d(1,1,4)
-	fadd_2d(3,13,7)
-	fadd_2d(4,21,9)
-	fadd_2d(7,22,11)
-	fadd_2d(9,10,15)
-	fadd_2d(10,12,16)
-	fadd_2d(8,8,17)
-	fadd_2d(0,0,1)
-	fadd_2d(1,3,4)
-	fadd_2d(3,7,9)
-	fadd_2d(4,10,8)
-	fadd_2d(0,0,1)
-	fadd_2d(1,3,4)
-	fadd_2d(0,0,1)
-	VTBL V24.B16,[V14.B16],V1.B16
-	VTBL V24.B16,[V6.B16],V3.B16
-	VTBL V24.B16,[V5.B16],V4.B16
-	FMOVQ 64(R3),F7
-	VTBL V24.B16,[V7.B16],V8.B16
-	FMOVQ 48(R3),F9
-	VTBL V24.B16,[V9.B16],V10.B16
-	FMOVQ 32(R3),F11
-	VTBL V24.B16,[V11.B16],V12.B16
-	FMOVQ 16(R3),F13
-	VTBL V24.B16,[V13.B16],V15.B16
-	FMOVQ 0(R3),F16
-	VTBL V24.B16,[V16.B16],V17.B16
-	fadd_2d(1,14,1)
-	fadd_2d(3,6,3)
-	fadd_2d(4,5,4)
-	fadd_2d(5,7,8)
-	fadd_2d(6,9,10)
-	fadd_2d(7,11,12)
-	fadd_2d(8,13,15)
-	fadd_2d(9,16,17)
-	fadd_2d(1,1,3)
-	fadd_2d(3,4,5)
-	fadd_2d(4,6,7)
-	fadd_2d(5,8,9)
-	fadd_2d(1,1,3)
-	fadd_2d(3,4,5)
-	fadd_2d(1,1,3)
-	fadd_2d(0,0,1)
-	fadd_2d(0,2,0)
-	fsqrt_2d(0,0)
-	FMOVQ 384(R3),F1
-	FMOVQ 128(R12),F2
-	fcmeq_2d(1,1,2)
-	FMOVQ 368(R3),F3
-	FMOVQ 112(R12),F4
-	FMOVQ 96(R12),F5
-	bit_16b(5,4,3)
-	fmul_2d(0,0,5)
-	FMOVQ 352(R3),F3
-	fmul_2d(0,0,3)
-	fcmeq_2d(3,0,0)
-	FMOVQ 208(R12),F4
-	bif_16b(0,4,3)
-	bit_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+and_16b(27,19,8)
+FMOVQ F19,240(R3)
+and_16b(19,20,8)
+FMOVQ F20,256(R3)
+and_16b(20,21,8)
+FMOVQ F21,272(R3)
+and_16b(21,22,8)
+FMOVQ F22,288(R3)
+and_16b(22,23,8)
+FMOVQ F23,304(R3)
+and_16b(23,24,8)
+FMOVQ F24,320(R3)
+and_16b(24,25,8)
+and_16b(8,26,8)
+add_2d(27,27,17)
+add_2d(19,19,17)
+add_2d(20,20,17)
+add_2d(21,21,17)
+add_2d(22,22,17)
+add_2d(23,23,17)
+add_2d(24,24,17)
+add_2d(8,8,17)
+FMOVQ F26,336(R3)
+cmgt_2d(26,27,9)
+bit_16b(9,27,26)
+cmgt_2d(26,19,10)
+bit_16b(10,19,26)
+cmgt_2d(19,20,11)
+bit_16b(11,20,19)
+cmgt_2d(19,21,12)
+bit_16b(12,21,19)
+cmgt_2d(19,22,13)
+bit_16b(13,22,19)
+cmgt_2d(19,23,14)
+bit_16b(14,23,19)
+cmgt_2d(19,24,15)
+bit_16b(15,24,19)
+cmgt_2d(19,8,16)
+bit_16b(16,8,19)
+cmgt_2d(8,13,9)
+bit_16b(9,13,8)
+cmgt_2d(8,14,10)
+bit_16b(10,14,8)
+cmgt_2d(8,15,11)
+bit_16b(11,15,8)
+cmgt_2d(8,16,12)
+bit_16b(12,16,8)
+cmgt_2d(8,11,9)
+bit_16b(9,11,8)
+cmgt_2d(8,12,10)
+bit_16b(10,12,8)
+cmgt_2d(8,10,9)
+bit_16b(9,10,8)
+FMOVQ 48(R12),F8
+VTBL V8.B16,[V9.B16],V10.B16
+cmgt_2d(11,10,9)
+bit_16b(9,10,11)
+sub_2d(9,9,17)
+FMOVQ 64(R12),F10
+cmgt_2d(11,10,9)
+bit_16b(10,9,11)
+FMOVQ 80(R12),F11
+cmgt_2d(11,11,10)
+FMOVQ 96(R12),F12
+FMOVQ 112(R12),F13
+bit_16b(13,12,11)
+fmul_2d(10,10,13)
+FMOVQ 128(R12),F14
+and_16b(10,10,14)
+FMOVQ 144(R12),F14
+cmgt_2d(15,14,10)
+bit_16b(10,14,15)
+FMOVQ 160(R12),F14
+sub_2d(14,14,10)
+fmul_2d(0,0,13)
+fmul_2d(1,1,13)
+fmul_2d(2,2,13)
+fmul_2d(3,3,13)
+fmul_2d(4,4,13)
+fmul_2d(5,5,13)
+fmul_2d(6,6,13)
+fmul_2d(7,7,13)
+fmul_2d(0,0,14)
+fmul_2d(1,1,14)
+fmul_2d(2,2,14)
+fmul_2d(3,3,14)
+fmul_2d(4,4,14)
+fmul_2d(5,5,14)
+fmul_2d(6,6,14)
+fmul_2d(7,7,14)
+fmul_2d(0,0,0)
+fmul_2d(1,1,1)
+fmul_2d(2,2,2)
+fmul_2d(3,3,3)
+fmul_2d(4,4,4)
+fmul_2d(5,5,5)
+fmul_2d(6,6,6)
+fmul_2d(7,7,7)
+FMOVQ 176(R12),F15
+fadd_2d(16,0,15)
+fadd_2d(17,1,15)
+fadd_2d(19,2,15)
+fadd_2d(20,3,15)
+fadd_2d(21,4,15)
+fadd_2d(22,5,15)
+fadd_2d(23,6,15)
+fadd_2d(24,7,15)
+fsub_2d(16,16,15)
+fsub_2d(17,17,15)
+fsub_2d(19,19,15)
+fsub_2d(20,20,15)
+fsub_2d(21,21,15)
+fsub_2d(22,22,15)
+fsub_2d(23,23,15)
+fsub_2d(24,24,15)
+fsub_2d(0,0,16)
+fsub_2d(1,1,17)
+fsub_2d(2,2,19)
+fsub_2d(3,3,20)
+fsub_2d(4,4,21)
+fsub_2d(5,5,22)
+fsub_2d(6,6,23)
+fsub_2d(7,7,24)
+FMOVQ 192(R12),F26
+fadd_2d(27,0,26)
+fadd_2d(12,1,26)
+fadd_2d(8,2,26)
+FMOVQ F10,352(R3)
+fadd_2d(10,3,26)
+FMOVQ F11,368(R3)
+fadd_2d(11,4,26)
+FMOVQ F9,384(R3)
+fadd_2d(9,5,26)
+FMOVQ F25,400(R3)
+fadd_2d(25,6,26)
+fadd_2d(15,7,26)
+fsub_2d(27,27,26)
+fsub_2d(12,12,26)
+fsub_2d(8,8,26)
+fsub_2d(10,10,26)
+fsub_2d(11,11,26)
+fsub_2d(9,9,26)
+fsub_2d(25,25,26)
+fsub_2d(15,15,26)
+fsub_2d(0,0,27)
+fsub_2d(1,1,12)
+fsub_2d(2,2,8)
+fsub_2d(3,3,10)
+fsub_2d(4,4,11)
+fsub_2d(5,5,9)
+fsub_2d(6,6,25)
+fsub_2d(7,7,15)
+fmul_2d(18,18,13)
+FMOVQ 0(R3),F26
+fmul_2d(26,26,13)
+FMOVQ F7,0(R3)
+FMOVQ 16(R3),F7
+fmul_2d(7,7,13)
+FMOVQ F6,16(R3)
+FMOVQ 32(R3),F6
+fmul_2d(6,6,13)
+FMOVQ F5,32(R3)
+FMOVQ 48(R3),F5
+fmul_2d(5,5,13)
+FMOVQ F4,48(R3)
+FMOVQ 64(R3),F4
+fmul_2d(4,4,13)
+FMOVQ F3,64(R3)
+FMOVQ 80(R3),F3
+fmul_2d(3,3,13)
+FMOVQ F2,80(R3)
+FMOVQ 96(R3),F2
+fmul_2d(2,2,13)
+fmul_2d(18,18,14)
+fmul_2d(26,26,14)
+fmul_2d(7,7,14)
+fmul_2d(6,6,14)
+fmul_2d(5,5,14)
+fmul_2d(4,4,14)
+fmul_2d(3,3,14)
+fmul_2d(2,2,14)
+fmul_2d(18,18,18)
+fmul_2d(26,26,26)
+fmul_2d(7,7,7)
+fmul_2d(6,6,6)
+fmul_2d(5,5,5)
+fmul_2d(4,4,4)
+fmul_2d(3,3,3)
+fmul_2d(2,2,2)
+FMOVQ F14,96(R3)
+FMOVQ 176(R12),F14
+FMOVQ F13,416(R3)
+fadd_2d(13,18,14)
+FMOVQ F1,432(R3)
+fadd_2d(1,26,14)
+FMOVQ F0,448(R3)
+fadd_2d(0,7,14)
+FMOVQ F15,464(R3)
+fadd_2d(15,6,14)
+FMOVQ F25,480(R3)
+fadd_2d(25,5,14)
+FMOVQ F9,496(R3)
+fadd_2d(9,4,14)
+FMOVQ F11,512(R3)
+fadd_2d(11,3,14)
+FMOVQ F10,528(R3)
+fadd_2d(10,2,14)
+fsub_2d(13,13,14)
+fsub_2d(1,1,14)
+fsub_2d(0,0,14)
+fsub_2d(15,15,14)
+fsub_2d(25,25,14)
+fsub_2d(9,9,14)
+fsub_2d(11,11,14)
+fsub_2d(10,10,14)
+fsub_2d(18,18,13)
+fsub_2d(26,26,1)
+fsub_2d(7,7,0)
+fsub_2d(6,6,15)
+fsub_2d(5,5,25)
+fsub_2d(4,4,9)
+fsub_2d(3,3,11)
+fsub_2d(2,2,10)
+FMOVQ 192(R12),F14
+FMOVQ F8,544(R3)
+fadd_2d(8,18,14)
+FMOVQ F12,560(R3)
+fadd_2d(12,26,14)
+FMOVQ F27,576(R3)
+fadd_2d(27,7,14)
+FMOVQ F10,592(R3)
+fadd_2d(10,6,14)
+FMOVQ F24,608(R3)
+fadd_2d(24,5,14)
+FMOVQ F11,624(R3)
+fadd_2d(11,4,14)
+FMOVQ F23,640(R3)
+fadd_2d(23,3,14)
+FMOVQ F9,656(R3)
+fadd_2d(9,2,14)
+fsub_2d(8,8,14)
+fsub_2d(12,12,14)
+fsub_2d(27,27,14)
+fsub_2d(10,10,14)
+fsub_2d(24,24,14)
+fsub_2d(11,11,14)
+fsub_2d(23,23,14)
+fsub_2d(9,9,14)
+fsub_2d(18,18,8)
+fsub_2d(26,26,12)
+fsub_2d(7,7,27)
+fsub_2d(6,6,10)
+fsub_2d(5,5,24)
+fsub_2d(4,4,11)
+fsub_2d(3,3,23)
+fsub_2d(2,2,9)
+fadd_2d(13,16,13)
+fadd_2d(1,17,1)
+fadd_2d(0,19,0)
+fadd_2d(15,20,15)
+fadd_2d(16,21,25)
+FMOVQ 656(R3),F17
+fadd_2d(17,22,17)
+FMOVQ 640(R3),F19
+FMOVQ 624(R3),F20
+fadd_2d(19,19,20)
+FMOVQ 608(R3),F20
+FMOVQ 592(R3),F21
+fadd_2d(20,20,21)
+FMOVQ 576(R3),F21
+fadd_2d(8,21,8)
+FMOVQ 560(R3),F21
+fadd_2d(12,21,12)
+FMOVQ 544(R3),F21
+fadd_2d(21,21,27)
+FMOVQ 528(R3),F22
+fadd_2d(10,22,10)
+FMOVQ 512(R3),F22
+fadd_2d(22,22,24)
+FMOVQ 496(R3),F24
+fadd_2d(11,24,11)
+FMOVQ 480(R3),F24
+fadd_2d(23,24,23)
+FMOVQ 464(R3),F24
+fadd_2d(9,24,9)
+FMOVQ 448(R3),F24
+fadd_2d(18,24,18)
+FMOVQ 432(R3),F24
+fadd_2d(24,24,26)
+FMOVQ 80(R3),F25
+fadd_2d(7,25,7)
+FMOVQ 64(R3),F25
+fadd_2d(6,25,6)
+FMOVQ 48(R3),F25
+fadd_2d(5,25,5)
+FMOVQ 32(R3),F25
+fadd_2d(4,25,4)
+FMOVQ 16(R3),F25
+fadd_2d(3,25,3)
+FMOVQ 0(R3),F25
+fadd_2d(2,25,2)
+FMOVQ 112(R3),F25
+FMOVQ 416(R3),F26
+fmul_2d(25,25,26)
+FMOVQ 128(R3),F27
+fmul_2d(27,27,26)
+FMOVQ F2,0(R3)
+FMOVQ 144(R3),F2
+fmul_2d(2,2,26)
+FMOVQ F3,16(R3)
+FMOVQ 160(R3),F3
+fmul_2d(3,3,26)
+FMOVQ F4,32(R3)
+FMOVQ 176(R3),F4
+fmul_2d(4,4,26)
+FMOVQ F5,48(R3)
+FMOVQ 192(R3),F5
+fmul_2d(5,5,26)
+FMOVQ F6,64(R3)
+FMOVQ 208(R3),F6
+fmul_2d(6,6,26)
+FMOVQ F7,80(R3)
+FMOVQ 224(R3),F7
+fmul_2d(7,7,26)
+FMOVQ 96(R3),F26
+fmul_2d(25,25,26)
+fmul_2d(27,27,26)
+fmul_2d(2,2,26)
+fmul_2d(3,3,26)
+fmul_2d(4,4,26)
+fmul_2d(5,5,26)
+fmul_2d(6,6,26)
+fmul_2d(7,7,26)
+fmul_2d(25,25,25)
+fmul_2d(27,27,27)
+fmul_2d(2,2,2)
+fmul_2d(3,3,3)
+fmul_2d(4,4,4)
+fmul_2d(5,5,5)
+fmul_2d(6,6,6)
+fmul_2d(7,7,7)
+FMOVQ 176(R12),F26
+FMOVQ F24,112(R3)
+fadd_2d(24,25,26)
+FMOVQ F18,128(R3)
+fadd_2d(18,27,26)
+FMOVQ F9,144(R3)
+fadd_2d(9,2,26)
+FMOVQ F23,160(R3)
+fadd_2d(23,3,26)
+FMOVQ F11,176(R3)
+fadd_2d(11,4,26)
+FMOVQ F22,192(R3)
+fadd_2d(22,5,26)
+FMOVQ F10,208(R3)
+fadd_2d(10,6,26)
+FMOVQ F21,224(R3)
+fadd_2d(21,7,26)
+fsub_2d(24,24,26)
+fsub_2d(18,18,26)
+fsub_2d(9,9,26)
+fsub_2d(23,23,26)
+fsub_2d(11,11,26)
+fsub_2d(22,22,26)
+fsub_2d(10,10,26)
+fsub_2d(21,21,26)
+fsub_2d(25,25,24)
+fsub_2d(27,27,18)
+fsub_2d(2,2,9)
+fsub_2d(3,3,23)
+fsub_2d(4,4,11)
+fsub_2d(5,5,22)
+fsub_2d(6,6,10)
+fsub_2d(7,7,21)
+fadd_2d(26,25,14)
+FMOVQ F12,432(R3)
+fadd_2d(12,27,14)
+FMOVQ F8,448(R3)
+fadd_2d(8,2,14)
+FMOVQ F20,464(R3)
+fadd_2d(20,3,14)
+FMOVQ F19,480(R3)
+fadd_2d(19,4,14)
+FMOVQ F17,496(R3)
+fadd_2d(17,5,14)
+FMOVQ F16,512(R3)
+fadd_2d(16,6,14)
+FMOVQ F15,528(R3)
+fadd_2d(15,7,14)
+fsub_2d(26,26,14)
+fsub_2d(12,12,14)
+fsub_2d(8,8,14)
+fsub_2d(20,20,14)
+fsub_2d(19,19,14)
+fsub_2d(17,17,14)
+fsub_2d(16,16,14)
+fsub_2d(15,15,14)
+fsub_2d(25,25,26)
+fsub_2d(27,27,12)
+fsub_2d(2,2,8)
+fsub_2d(3,3,20)
+fsub_2d(4,4,19)
+fsub_2d(5,5,17)
+fsub_2d(6,6,16)
+fsub_2d(7,7,15)
+FMOVQ 240(R3),F14
+FMOVQ F7,544(R3)
+FMOVQ 416(R3),F7
+fmul_2d(14,14,7)
+FMOVQ F6,240(R3)
+FMOVQ 256(R3),F6
+fmul_2d(6,6,7)
+FMOVQ F5,256(R3)
+FMOVQ 272(R3),F5
+fmul_2d(5,5,7)
+FMOVQ F4,272(R3)
+FMOVQ 288(R3),F4
+fmul_2d(4,4,7)
+FMOVQ F3,288(R3)
+FMOVQ 304(R3),F3
+fmul_2d(3,3,7)
+FMOVQ F2,304(R3)
+FMOVQ 320(R3),F2
+fmul_2d(2,2,7)
+FMOVQ F27,320(R3)
+FMOVQ 400(R3),F27
+fmul_2d(27,27,7)
+FMOVQ F25,400(R3)
+FMOVQ 336(R3),F25
+fmul_2d(7,25,7)
+FMOVQ 96(R3),F25
+fmul_2d(14,14,25)
+fmul_2d(6,6,25)
+fmul_2d(5,5,25)
+fmul_2d(4,4,25)
+fmul_2d(3,3,25)
+fmul_2d(2,2,25)
+fmul_2d(27,27,25)
+fmul_2d(7,7,25)
+fmul_2d(14,14,14)
+fmul_2d(6,6,6)
+fmul_2d(5,5,5)
+fmul_2d(4,4,4)
+fmul_2d(3,3,3)
+fmul_2d(2,2,2)
+fmul_2d(25,27,27)
+fmul_2d(7,7,7)
+FMOVQ 176(R12),F27
+FMOVQ F15,96(R3)
+fadd_2d(15,14,27)
+FMOVQ F16,336(R3)
+fadd_2d(16,6,27)
+FMOVQ F17,416(R3)
+fadd_2d(17,5,27)
+FMOVQ F19,560(R3)
+fadd_2d(19,4,27)
+FMOVQ F20,576(R3)
+fadd_2d(20,3,27)
+FMOVQ F8,592(R3)
+fadd_2d(8,2,27)
+FMOVQ F12,608(R3)
+fadd_2d(12,25,27)
+FMOVQ F26,624(R3)
+fadd_2d(26,7,27)
+fsub_2d(15,15,27)
+fsub_2d(16,16,27)
+fsub_2d(17,17,27)
+fsub_2d(19,19,27)
+fsub_2d(20,20,27)
+fsub_2d(8,8,27)
+fsub_2d(12,12,27)
+fsub_2d(26,26,27)
+fsub_2d(14,14,15)
+fsub_2d(6,6,16)
+fsub_2d(5,5,17)
+fsub_2d(4,4,19)
+fsub_2d(3,3,20)
+fsub_2d(2,2,8)
+fsub_2d(25,25,12)
+fsub_2d(7,7,26)
+FMOVQ 192(R12),F27
+FMOVQ F0,640(R3)
+fadd_2d(0,14,27)
+FMOVQ F1,656(R3)
+fadd_2d(1,6,27)
+FMOVQ F13,672(R3)
+fadd_2d(13,5,27)
+FMOVQ F21,688(R3)
+fadd_2d(21,4,27)
+FMOVQ F26,704(R3)
+fadd_2d(26,3,27)
+FMOVQ F10,720(R3)
+fadd_2d(10,2,27)
+FMOVQ F12,736(R3)
+fadd_2d(12,25,27)
+FMOVQ F8,752(R3)
+fadd_2d(8,7,27)
+fsub_2d(0,0,27)
+fsub_2d(1,1,27)
+fsub_2d(13,13,27)
+fsub_2d(21,21,27)
+fsub_2d(26,26,27)
+fsub_2d(10,10,27)
+fsub_2d(12,12,27)
+fsub_2d(8,8,27)
+fsub_2d(14,14,0)
+fsub_2d(6,6,1)
+fsub_2d(5,5,13)
+fsub_2d(4,4,21)
+fsub_2d(3,3,26)
+fsub_2d(2,2,10)
+fsub_2d(25,25,12)
+fsub_2d(7,7,8)
+fadd_2d(15,24,15)
+fadd_2d(16,18,16)
+fadd_2d(9,9,17)
+fadd_2d(17,23,19)
+fadd_2d(11,11,20)
+FMOVQ 752(R3),F18
+fadd_2d(18,22,18)
+FMOVQ 720(R3),F19
+FMOVQ 736(R3),F20
+fadd_2d(19,19,20)
+FMOVQ 688(R3),F20
+FMOVQ 704(R3),F22
+fadd_2d(20,20,22)
+FMOVQ 672(R3),F22
+fadd_2d(15,22,15)
+FMOVQ 656(R3),F22
+fadd_2d(16,22,16)
+FMOVQ 640(R3),F22
+fadd_2d(9,22,9)
+FMOVQ 528(R3),F22
+fadd_2d(17,22,17)
+FMOVQ 512(R3),F22
+fadd_2d(11,22,11)
+FMOVQ 496(R3),F22
+fadd_2d(18,22,18)
+FMOVQ 480(R3),F22
+fadd_2d(19,22,19)
+FMOVQ 464(R3),F22
+fadd_2d(20,22,20)
+FMOVQ 624(R3),F22
+fadd_2d(0,22,0)
+FMOVQ 608(R3),F22
+fadd_2d(1,22,1)
+FMOVQ 592(R3),F22
+fadd_2d(13,22,13)
+FMOVQ 576(R3),F22
+fadd_2d(21,22,21)
+FMOVQ 560(R3),F22
+fadd_2d(22,22,26)
+FMOVQ 416(R3),F23
+fadd_2d(10,23,10)
+FMOVQ 336(R3),F23
+fadd_2d(12,23,12)
+FMOVQ 96(R3),F23
+fadd_2d(8,23,8)
+FMOVQ 448(R3),F23
+fadd_2d(0,23,0)
+FMOVQ 432(R3),F23
+fadd_2d(1,23,1)
+FMOVQ 224(R3),F23
+fadd_2d(13,23,13)
+FMOVQ 208(R3),F23
+fadd_2d(21,23,21)
+FMOVQ 192(R3),F23
+fadd_2d(22,23,22)
+FMOVQ 176(R3),F23
+fadd_2d(10,23,10)
+FMOVQ 160(R3),F23
+fadd_2d(12,23,12)
+FMOVQ 144(R3),F23
+fadd_2d(8,23,8)
+FMOVQ 400(R3),F23
+fadd_2d(14,23,14)
+FMOVQ 320(R3),F23
+fadd_2d(6,23,6)
+FMOVQ 304(R3),F23
+fadd_2d(5,23,5)
+FMOVQ 288(R3),F23
+fadd_2d(4,23,4)
+FMOVQ 272(R3),F23
+fadd_2d(3,23,3)
+FMOVQ 256(R3),F23
+fadd_2d(2,23,2)
+FMOVQ 240(R3),F23
+fadd_2d(23,23,25)
+FMOVQ 544(R3),F24
+fadd_2d(7,24,7)
+FMOVQ 128(R3),F24
+fadd_2d(14,24,14)
+FMOVQ 112(R3),F24
+fadd_2d(6,24,6)
+FMOVQ 80(R3),F24
+fadd_2d(5,24,5)
+FMOVQ 64(R3),F24
+fadd_2d(4,24,4)
+FMOVQ 48(R3),F24
+fadd_2d(3,24,3)
+FMOVQ 32(R3),F24
+fadd_2d(2,24,2)
+FMOVQ 16(R3),F24
+fadd_2d(23,24,23)
+FMOVQ 0(R3),F24
+fadd_2d(7,24,7)
+FMOVQ 48(R12),F24
+VTBL V24.B16,[V15.B16],V25.B16
+VTBL V24.B16,[V16.B16],V26.B16
+VTBL V24.B16,[V9.B16],V27.B16
+FMOVQ F7,0(R3)
+VTBL V24.B16,[V17.B16],V7.B16
+FMOVQ F23,16(R3)
+VTBL V24.B16,[V11.B16],V23.B16
+FMOVQ F2,32(R3)
+VTBL V24.B16,[V18.B16],V2.B16
+FMOVQ F3,48(R3)
+VTBL V24.B16,[V19.B16],V3.B16
+FMOVQ F4,64(R3)
+VTBL V24.B16,[V20.B16],V4.B16
+fadd_2d(15,15,25)
+fadd_2d(16,16,26)
+fadd_2d(9,9,27)
+fadd_2d(7,17,7)
+fadd_2d(11,11,23)
+fadd_2d(2,18,2)
+fadd_2d(3,19,3)
+fadd_2d(4,20,4)
+fadd_2d(15,15,16)
+fadd_2d(7,9,7)
+fadd_2d(2,11,2)
+fadd_2d(3,3,4)
+fadd_2d(4,15,7)
+fadd_2d(2,2,3)
+fadd_2d(2,4,2)
+VTBL V24.B16,[V0.B16],V3.B16
+VTBL V24.B16,[V1.B16],V4.B16
+VTBL V24.B16,[V13.B16],V7.B16
+VTBL V24.B16,[V21.B16],V9.B16
+VTBL V24.B16,[V22.B16],V11.B16
+VTBL V24.B16,[V10.B16],V15.B16
+VTBL V24.B16,[V12.B16],V16.B16
+VTBL V24.B16,[V8.B16],V17.B16
+fadd_2d(0,0,3)
+fadd_2d(1,1,4)
+fadd_2d(3,13,7)
+fadd_2d(4,21,9)
+fadd_2d(7,22,11)
+fadd_2d(9,10,15)
+fadd_2d(10,12,16)
+fadd_2d(8,8,17)
+fadd_2d(0,0,1)
+fadd_2d(1,3,4)
+fadd_2d(3,7,9)
+fadd_2d(4,10,8)
+fadd_2d(0,0,1)
+fadd_2d(1,3,4)
+fadd_2d(0,0,1)
+VTBL V24.B16,[V14.B16],V1.B16
+VTBL V24.B16,[V6.B16],V3.B16
+VTBL V24.B16,[V5.B16],V4.B16
+FMOVQ 64(R3),F7
+VTBL V24.B16,[V7.B16],V8.B16
+FMOVQ 48(R3),F9
+VTBL V24.B16,[V9.B16],V10.B16
+FMOVQ 32(R3),F11
+VTBL V24.B16,[V11.B16],V12.B16
+FMOVQ 16(R3),F13
+VTBL V24.B16,[V13.B16],V15.B16
+FMOVQ 0(R3),F16
+VTBL V24.B16,[V16.B16],V17.B16
+fadd_2d(1,14,1)
+fadd_2d(3,6,3)
+fadd_2d(4,5,4)
+fadd_2d(5,7,8)
+fadd_2d(6,9,10)
+fadd_2d(7,11,12)
+fadd_2d(8,13,15)
+fadd_2d(9,16,17)
+fadd_2d(1,1,3)
+fadd_2d(3,4,5)
+fadd_2d(4,6,7)
+fadd_2d(5,8,9)
+fadd_2d(1,1,3)
+fadd_2d(3,4,5)
+fadd_2d(1,1,3)
+fadd_2d(0,0,1)
+fadd_2d(0,2,0)
+fsqrt_2d(0,0)
+FMOVQ 384(R3),F1
+FMOVQ 128(R12),F2
+fcmeq_2d(1,1,2)
+FMOVQ 368(R3),F3
+FMOVQ 112(R12),F4
+FMOVQ 96(R12),F5
+bit_16b(5,4,3)
+fmul_2d(0,0,5)
+FMOVQ 352(R3),F3
+fmul_2d(0,0,3)
+fcmeq_2d(3,0,0)
+FMOVQ 208(R12),F4
+bif_16b(0,4,3)
+bit_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
 
 #define SYMBOL NormF64Short<>
 PAIRS(0,0x0,0x7fffffffffffffff)
@@ -19349,738 +20002,757 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$224
 #undef SYMBOL
 
 TEXT ·RnormF32ShortNEON(SB),$0-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	MOVD $RnormF32Short<>(SB),R12
-	CMP $17,R0
-	BGE longer1
-	FMOVQ 0(R12),F0
-	CMP $1,R0
-	BLT end3
-	ADD $0,R5,R13
-	VLD1 (R13),V0.S[0]
-	CMP $2,R0
-	BLT end3
-	ADD $4,R5,R13
-	VLD1 (R13),V0.S[1]
-	CMP $3,R0
-	BLT end3
-	ADD $8,R5,R13
-	VLD1 (R13),V0.S[2]
-	CMP $4,R0
-	BLT end3
-	ADD $12,R5,R13
-	VLD1 (R13),V0.S[3]
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+MOVD $RnormF32Short<>(SB),R12
+CMP $17,R0
+BGE longer1
+FMOVQ 0(R12),F0
+CMP $1,R0
+BLT end3
+ADD $0,R5,R13
+VLD1 (R13),V0.S[0]
+CMP $2,R0
+BLT end3
+ADD $4,R5,R13
+VLD1 (R13),V0.S[1]
+CMP $3,R0
+BLT end3
+ADD $8,R5,R13
+VLD1 (R13),V0.S[2]
+CMP $4,R0
+BLT end3
+ADD $12,R5,R13
+VLD1 (R13),V0.S[3]
+
 end3:
-	FMOVQ 0(R12),F1
-	CMP $5,R0
-	BLT end21
-	ADD $16,R5,R13
-	VLD1 (R13),V1.S[0]
-	CMP $6,R0
-	BLT end21
-	ADD $20,R5,R13
-	VLD1 (R13),V1.S[1]
-	CMP $7,R0
-	BLT end21
-	ADD $24,R5,R13
-	VLD1 (R13),V1.S[2]
-	CMP $8,R0
-	BLT end21
-	ADD $28,R5,R13
-	VLD1 (R13),V1.S[3]
+FMOVQ 0(R12),F1
+CMP $5,R0
+BLT end21
+ADD $16,R5,R13
+VLD1 (R13),V1.S[0]
+CMP $6,R0
+BLT end21
+ADD $20,R5,R13
+VLD1 (R13),V1.S[1]
+CMP $7,R0
+BLT end21
+ADD $24,R5,R13
+VLD1 (R13),V1.S[2]
+CMP $8,R0
+BLT end21
+ADD $28,R5,R13
+VLD1 (R13),V1.S[3]
+
 end21:
-	FMOVQ 0(R12),F2
-	CMP $9,R0
-	BLT end39
-	ADD $32,R5,R13
-	VLD1 (R13),V2.S[0]
-	CMP $10,R0
-	BLT end39
-	ADD $36,R5,R13
-	VLD1 (R13),V2.S[1]
-	CMP $11,R0
-	BLT end39
-	ADD $40,R5,R13
-	VLD1 (R13),V2.S[2]
-	CMP $12,R0
-	BLT end39
-	ADD $44,R5,R13
-	VLD1 (R13),V2.S[3]
+FMOVQ 0(R12),F2
+CMP $9,R0
+BLT end39
+ADD $32,R5,R13
+VLD1 (R13),V2.S[0]
+CMP $10,R0
+BLT end39
+ADD $36,R5,R13
+VLD1 (R13),V2.S[1]
+CMP $11,R0
+BLT end39
+ADD $40,R5,R13
+VLD1 (R13),V2.S[2]
+CMP $12,R0
+BLT end39
+ADD $44,R5,R13
+VLD1 (R13),V2.S[3]
+
 end39:
-	FMOVQ 0(R12),F3
-	CMP $13,R0
-	BLT end57
-	ADD $48,R5,R13
-	VLD1 (R13),V3.S[0]
-	CMP $14,R0
-	BLT end57
-	ADD $52,R5,R13
-	VLD1 (R13),V3.S[1]
-	CMP $15,R0
-	BLT end57
-	ADD $56,R5,R13
-	VLD1 (R13),V3.S[2]
-	CMP $16,R0
-	BLT end57
-	ADD $60,R5,R13
-	VLD1 (R13),V3.S[3]
+FMOVQ 0(R12),F3
+CMP $13,R0
+BLT end57
+ADD $48,R5,R13
+VLD1 (R13),V3.S[0]
+CMP $14,R0
+BLT end57
+ADD $52,R5,R13
+VLD1 (R13),V3.S[1]
+CMP $15,R0
+BLT end57
+ADD $56,R5,R13
+VLD1 (R13),V3.S[2]
+CMP $16,R0
+BLT end57
+ADD $60,R5,R13
+VLD1 (R13),V3.S[3]
+
 end57:
-	fcvtl_2d(4,0)
-	fcvtl2_2d(0,0)
-	fcvtl_2d(5,1)
-	fcvtl2_2d(1,1)
-	fcvtl_2d(6,2)
-	fcvtl2_2d(2,2)
-	fcvtl_2d(7,3)
-	fcvtl2_2d(3,3)
-	fmul_2d(4,4,4)
-	fmul_2d(0,0,0)
-	fmul_2d(5,5,5)
-	fmul_2d(1,1,1)
-	fmul_2d(6,6,6)
-	fmul_2d(2,2,2)
-	fmul_2d(7,7,7)
-	fmul_2d(3,3,3)
-	FMOVQ 0(R12),F8
-	fadd_2d(4,4,8)
-	fadd_2d(0,0,8)
-	fadd_2d(5,5,8)
-	fadd_2d(1,1,8)
-	fadd_2d(6,6,8)
-	fadd_2d(2,2,8)
-	fadd_2d(7,7,8)
-	fadd_2d(3,3,8)
-	fadd_2d(4,4,8)
-	fadd_2d(0,0,8)
-	fadd_2d(5,5,8)
-	fadd_2d(1,1,8)
-	fadd_2d(6,6,8)
-	fadd_2d(2,2,8)
-	fadd_2d(7,7,8)
-	fadd_2d(3,3,8)
-	FMOVQ 16(R12),F8
-	VTBL V8.B16,[V4.B16],V9.B16
-	VTBL V8.B16,[V0.B16],V10.B16
-	VTBL V8.B16,[V5.B16],V11.B16
-	VTBL V8.B16,[V1.B16],V12.B16
-	VTBL V8.B16,[V6.B16],V13.B16
-	VTBL V8.B16,[V2.B16],V14.B16
-	VTBL V8.B16,[V7.B16],V15.B16
-	VTBL V8.B16,[V3.B16],V8.B16
-	fadd_2d(4,4,9)
-	fadd_2d(0,0,10)
-	fadd_2d(5,5,11)
-	fadd_2d(1,1,12)
-	fadd_2d(6,6,13)
-	fadd_2d(2,2,14)
-	fadd_2d(7,7,15)
-	fadd_2d(3,3,8)
-	fadd_2d(0,4,0)
-	fadd_2d(1,5,1)
-	fadd_2d(2,6,2)
-	fadd_2d(3,7,3)
-	fadd_2d(0,0,1)
-	fadd_2d(1,2,3)
-	fadd_2d(0,0,1)
-	fsqrt_2d(1,0)
-	FMOVQ 32(R12),F2
-	fdiv_2d(1,2,1)
-	fcvtn_2s(2,1)
-	fcvtn2_4s(2,1)
-	fcmeq_4s(1,2,2)
-	FMOVQ 48(R12),F3
-	bif_16b(2,3,1)
-	fcmeq_2d(0,0,0)
-	FMOVQ 0(R12),F1
-	FMOVQ 64(R12),F4
-	bsl_16b(0,1,4)
-	cmeq_2d(0,0,1)
-	uzp1_4s(0,0,0)
-	bit_16b(3,2,0)
-	FMOVQ F3,0(R4)
-	RET
+fcvtl_2d(4,0)
+fcvtl2_2d(0,0)
+fcvtl_2d(5,1)
+fcvtl2_2d(1,1)
+fcvtl_2d(6,2)
+fcvtl2_2d(2,2)
+fcvtl_2d(7,3)
+fcvtl2_2d(3,3)
+fmul_2d(4,4,4)
+fmul_2d(0,0,0)
+fmul_2d(5,5,5)
+fmul_2d(1,1,1)
+fmul_2d(6,6,6)
+fmul_2d(2,2,2)
+fmul_2d(7,7,7)
+fmul_2d(3,3,3)
+FMOVQ 0(R12),F8
+fadd_2d(4,4,8)
+fadd_2d(0,0,8)
+fadd_2d(5,5,8)
+fadd_2d(1,1,8)
+fadd_2d(6,6,8)
+fadd_2d(2,2,8)
+fadd_2d(7,7,8)
+fadd_2d(3,3,8)
+fadd_2d(4,4,8)
+fadd_2d(0,0,8)
+fadd_2d(5,5,8)
+fadd_2d(1,1,8)
+fadd_2d(6,6,8)
+fadd_2d(2,2,8)
+fadd_2d(7,7,8)
+fadd_2d(3,3,8)
+FMOVQ 16(R12),F8
+VTBL V8.B16,[V4.B16],V9.B16
+VTBL V8.B16,[V0.B16],V10.B16
+VTBL V8.B16,[V5.B16],V11.B16
+VTBL V8.B16,[V1.B16],V12.B16
+VTBL V8.B16,[V6.B16],V13.B16
+VTBL V8.B16,[V2.B16],V14.B16
+VTBL V8.B16,[V7.B16],V15.B16
+VTBL V8.B16,[V3.B16],V8.B16
+fadd_2d(4,4,9)
+fadd_2d(0,0,10)
+fadd_2d(5,5,11)
+fadd_2d(1,1,12)
+fadd_2d(6,6,13)
+fadd_2d(2,2,14)
+fadd_2d(7,7,15)
+fadd_2d(3,3,8)
+fadd_2d(0,4,0)
+fadd_2d(1,5,1)
+fadd_2d(2,6,2)
+fadd_2d(3,7,3)
+fadd_2d(0,0,1)
+fadd_2d(1,2,3)
+fadd_2d(0,0,1)
+fsqrt_2d(1,0)
+FMOVQ 32(R12),F2
+fdiv_2d(1,2,1)
+fcvtn_2s(2,1)
+fcvtn2_4s(2,1)
+fcmeq_4s(1,2,2)
+FMOVQ 48(R12),F3
+bif_16b(2,3,1)
+fcmeq_2d(0,0,0)
+FMOVQ 0(R12),F1
+FMOVQ 64(R12),F4
+bsl_16b(0,1,4)
+cmeq_2d(0,0,1)
+uzp1_4s(0,0,0)
+bit_16b(3,2,0)
+FMOVQ F3,0(R4)
+RET
+
 longer1:
-	CMP $33,R0
-	BGE longer2
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fcvtl_2d(4,0)
-	fcvtl2_2d(0,0)
-	fcvtl_2d(5,1)
-	fcvtl2_2d(1,1)
-	fcvtl_2d(6,2)
-	fcvtl2_2d(2,2)
-	fcvtl_2d(7,3)
-	fcvtl2_2d(3,3)
-	fmul_2d(4,4,4)
-	fmul_2d(0,0,0)
-	fmul_2d(5,5,5)
-	fmul_2d(1,1,1)
-	fmul_2d(6,6,6)
-	fmul_2d(2,2,2)
-	fmul_2d(7,7,7)
-	fmul_2d(3,3,3)
-	FMOVQ 0(R12),F8
-	CMP $17,R0
-	BLT end172
-	ADD $64,R5,R13
-	VLD1 (R13),V8.S[0]
-	CMP $18,R0
-	BLT end172
-	ADD $68,R5,R13
-	VLD1 (R13),V8.S[1]
-	CMP $19,R0
-	BLT end172
-	ADD $72,R5,R13
-	VLD1 (R13),V8.S[2]
-	CMP $20,R0
-	BLT end172
-	ADD $76,R5,R13
-	VLD1 (R13),V8.S[3]
+CMP $33,R0
+BGE longer2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fcvtl_2d(4,0)
+fcvtl2_2d(0,0)
+fcvtl_2d(5,1)
+fcvtl2_2d(1,1)
+fcvtl_2d(6,2)
+fcvtl2_2d(2,2)
+fcvtl_2d(7,3)
+fcvtl2_2d(3,3)
+fmul_2d(4,4,4)
+fmul_2d(0,0,0)
+fmul_2d(5,5,5)
+fmul_2d(1,1,1)
+fmul_2d(6,6,6)
+fmul_2d(2,2,2)
+fmul_2d(7,7,7)
+fmul_2d(3,3,3)
+FMOVQ 0(R12),F8
+CMP $17,R0
+BLT end172
+ADD $64,R5,R13
+VLD1 (R13),V8.S[0]
+CMP $18,R0
+BLT end172
+ADD $68,R5,R13
+VLD1 (R13),V8.S[1]
+CMP $19,R0
+BLT end172
+ADD $72,R5,R13
+VLD1 (R13),V8.S[2]
+CMP $20,R0
+BLT end172
+ADD $76,R5,R13
+VLD1 (R13),V8.S[3]
+
 end172:
-	FMOVQ 0(R12),F9
-	CMP $21,R0
-	BLT end190
-	ADD $80,R5,R13
-	VLD1 (R13),V9.S[0]
-	CMP $22,R0
-	BLT end190
-	ADD $84,R5,R13
-	VLD1 (R13),V9.S[1]
-	CMP $23,R0
-	BLT end190
-	ADD $88,R5,R13
-	VLD1 (R13),V9.S[2]
-	CMP $24,R0
-	BLT end190
-	ADD $92,R5,R13
-	VLD1 (R13),V9.S[3]
+FMOVQ 0(R12),F9
+CMP $21,R0
+BLT end190
+ADD $80,R5,R13
+VLD1 (R13),V9.S[0]
+CMP $22,R0
+BLT end190
+ADD $84,R5,R13
+VLD1 (R13),V9.S[1]
+CMP $23,R0
+BLT end190
+ADD $88,R5,R13
+VLD1 (R13),V9.S[2]
+CMP $24,R0
+BLT end190
+ADD $92,R5,R13
+VLD1 (R13),V9.S[3]
+
 end190:
-	FMOVQ 0(R12),F10
-	CMP $25,R0
-	BLT end208
-	ADD $96,R5,R13
-	VLD1 (R13),V10.S[0]
-	CMP $26,R0
-	BLT end208
-	ADD $100,R5,R13
-	VLD1 (R13),V10.S[1]
-	CMP $27,R0
-	BLT end208
-	ADD $104,R5,R13
-	VLD1 (R13),V10.S[2]
-	CMP $28,R0
-	BLT end208
-	ADD $108,R5,R13
-	VLD1 (R13),V10.S[3]
+FMOVQ 0(R12),F10
+CMP $25,R0
+BLT end208
+ADD $96,R5,R13
+VLD1 (R13),V10.S[0]
+CMP $26,R0
+BLT end208
+ADD $100,R5,R13
+VLD1 (R13),V10.S[1]
+CMP $27,R0
+BLT end208
+ADD $104,R5,R13
+VLD1 (R13),V10.S[2]
+CMP $28,R0
+BLT end208
+ADD $108,R5,R13
+VLD1 (R13),V10.S[3]
+
 end208:
-	FMOVQ 0(R12),F11
-	CMP $29,R0
-	BLT end226
-	ADD $112,R5,R13
-	VLD1 (R13),V11.S[0]
-	CMP $30,R0
-	BLT end226
-	ADD $116,R5,R13
-	VLD1 (R13),V11.S[1]
-	CMP $31,R0
-	BLT end226
-	ADD $120,R5,R13
-	VLD1 (R13),V11.S[2]
-	CMP $32,R0
-	BLT end226
-	ADD $124,R5,R13
-	VLD1 (R13),V11.S[3]
+FMOVQ 0(R12),F11
+CMP $29,R0
+BLT end226
+ADD $112,R5,R13
+VLD1 (R13),V11.S[0]
+CMP $30,R0
+BLT end226
+ADD $116,R5,R13
+VLD1 (R13),V11.S[1]
+CMP $31,R0
+BLT end226
+ADD $120,R5,R13
+VLD1 (R13),V11.S[2]
+CMP $32,R0
+BLT end226
+ADD $124,R5,R13
+VLD1 (R13),V11.S[3]
+
 end226:
-	fcvtl_2d(12,8)
-	fcvtl2_2d(8,8)
-	fcvtl_2d(13,9)
-	fcvtl2_2d(9,9)
-	fcvtl_2d(14,10)
-	fcvtl2_2d(10,10)
-	fcvtl_2d(15,11)
-	fcvtl2_2d(11,11)
-	fmul_2d(12,12,12)
-	fmul_2d(8,8,8)
-	fmul_2d(13,13,13)
-	fmul_2d(9,9,9)
-	fmul_2d(14,14,14)
-	fmul_2d(10,10,10)
-	fmul_2d(15,15,15)
-	fmul_2d(11,11,11)
-	fadd_2d(4,4,12)
-	fadd_2d(0,0,8)
-	fadd_2d(5,5,13)
-	fadd_2d(1,1,9)
-	fadd_2d(6,6,14)
-	fadd_2d(2,2,10)
-	fadd_2d(7,7,15)
-	fadd_2d(3,3,11)
-	FMOVQ 0(R12),F8
-	fadd_2d(4,4,8)
-	fadd_2d(0,0,8)
-	fadd_2d(5,5,8)
-	fadd_2d(1,1,8)
-	fadd_2d(6,6,8)
-	fadd_2d(2,2,8)
-	fadd_2d(7,7,8)
-	fadd_2d(3,3,8)
-	FMOVQ 16(R12),F8
-	VTBL V8.B16,[V4.B16],V9.B16
-	VTBL V8.B16,[V0.B16],V10.B16
-	VTBL V8.B16,[V5.B16],V11.B16
-	VTBL V8.B16,[V1.B16],V12.B16
-	VTBL V8.B16,[V6.B16],V13.B16
-	VTBL V8.B16,[V2.B16],V14.B16
-	VTBL V8.B16,[V7.B16],V15.B16
-	VTBL V8.B16,[V3.B16],V8.B16
-	fadd_2d(4,4,9)
-	fadd_2d(0,0,10)
-	fadd_2d(5,5,11)
-	fadd_2d(1,1,12)
-	fadd_2d(6,6,13)
-	fadd_2d(2,2,14)
-	fadd_2d(7,7,15)
-	fadd_2d(3,3,8)
-	fadd_2d(0,4,0)
-	fadd_2d(1,5,1)
-	fadd_2d(2,6,2)
-	fadd_2d(3,7,3)
-	fadd_2d(0,0,1)
-	fadd_2d(1,2,3)
-	fadd_2d(0,0,1)
-	fsqrt_2d(1,0)
-	FMOVQ 32(R12),F2
-	fdiv_2d(1,2,1)
-	fcvtn_2s(2,1)
-	fcvtn2_4s(2,1)
-	fcmeq_4s(1,2,2)
-	FMOVQ 48(R12),F3
-	bif_16b(2,3,1)
-	fcmeq_2d(0,0,0)
-	FMOVQ 0(R12),F1
-	FMOVQ 64(R12),F4
-	bsl_16b(0,1,4)
-	cmeq_2d(0,0,1)
-	uzp1_4s(0,0,0)
-	bit_16b(3,2,0)
-	FMOVQ F3,0(R4)
-	RET
+fcvtl_2d(12,8)
+fcvtl2_2d(8,8)
+fcvtl_2d(13,9)
+fcvtl2_2d(9,9)
+fcvtl_2d(14,10)
+fcvtl2_2d(10,10)
+fcvtl_2d(15,11)
+fcvtl2_2d(11,11)
+fmul_2d(12,12,12)
+fmul_2d(8,8,8)
+fmul_2d(13,13,13)
+fmul_2d(9,9,9)
+fmul_2d(14,14,14)
+fmul_2d(10,10,10)
+fmul_2d(15,15,15)
+fmul_2d(11,11,11)
+fadd_2d(4,4,12)
+fadd_2d(0,0,8)
+fadd_2d(5,5,13)
+fadd_2d(1,1,9)
+fadd_2d(6,6,14)
+fadd_2d(2,2,10)
+fadd_2d(7,7,15)
+fadd_2d(3,3,11)
+FMOVQ 0(R12),F8
+fadd_2d(4,4,8)
+fadd_2d(0,0,8)
+fadd_2d(5,5,8)
+fadd_2d(1,1,8)
+fadd_2d(6,6,8)
+fadd_2d(2,2,8)
+fadd_2d(7,7,8)
+fadd_2d(3,3,8)
+FMOVQ 16(R12),F8
+VTBL V8.B16,[V4.B16],V9.B16
+VTBL V8.B16,[V0.B16],V10.B16
+VTBL V8.B16,[V5.B16],V11.B16
+VTBL V8.B16,[V1.B16],V12.B16
+VTBL V8.B16,[V6.B16],V13.B16
+VTBL V8.B16,[V2.B16],V14.B16
+VTBL V8.B16,[V7.B16],V15.B16
+VTBL V8.B16,[V3.B16],V8.B16
+fadd_2d(4,4,9)
+fadd_2d(0,0,10)
+fadd_2d(5,5,11)
+fadd_2d(1,1,12)
+fadd_2d(6,6,13)
+fadd_2d(2,2,14)
+fadd_2d(7,7,15)
+fadd_2d(3,3,8)
+fadd_2d(0,4,0)
+fadd_2d(1,5,1)
+fadd_2d(2,6,2)
+fadd_2d(3,7,3)
+fadd_2d(0,0,1)
+fadd_2d(1,2,3)
+fadd_2d(0,0,1)
+fsqrt_2d(1,0)
+FMOVQ 32(R12),F2
+fdiv_2d(1,2,1)
+fcvtn_2s(2,1)
+fcvtn2_4s(2,1)
+fcmeq_4s(1,2,2)
+FMOVQ 48(R12),F3
+bif_16b(2,3,1)
+fcmeq_2d(0,0,0)
+FMOVQ 0(R12),F1
+FMOVQ 64(R12),F4
+bsl_16b(0,1,4)
+cmeq_2d(0,0,1)
+uzp1_4s(0,0,0)
+bit_16b(3,2,0)
+FMOVQ F3,0(R4)
+RET
+
 longer2:
-	CMP $49,R0
-	BGE longer3
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fcvtl_2d(4,0)
-	fcvtl2_2d(0,0)
-	fcvtl_2d(5,1)
-	fcvtl2_2d(1,1)
-	fcvtl_2d(6,2)
-	fcvtl2_2d(2,2)
-	fcvtl_2d(7,3)
-	fcvtl2_2d(3,3)
-	fmul_2d(4,4,4)
-	fmul_2d(0,0,0)
-	fmul_2d(5,5,5)
-	fmul_2d(1,1,1)
-	fmul_2d(6,6,6)
-	fmul_2d(2,2,2)
-	fmul_2d(7,7,7)
-	fmul_2d(3,3,3)
-	FMOVQ 64(R5),F8
-	FMOVQ 80(R5),F9
-	FMOVQ 96(R5),F10
-	FMOVQ 112(R5),F11
-	fcvtl_2d(12,8)
-	fcvtl2_2d(8,8)
-	fcvtl_2d(13,9)
-	fcvtl2_2d(9,9)
-	fcvtl_2d(14,10)
-	fcvtl2_2d(10,10)
-	fcvtl_2d(15,11)
-	fcvtl2_2d(11,11)
-	fmul_2d(12,12,12)
-	fmul_2d(8,8,8)
-	fmul_2d(13,13,13)
-	fmul_2d(9,9,9)
-	fmul_2d(14,14,14)
-	fmul_2d(10,10,10)
-	fmul_2d(15,15,15)
-	fmul_2d(11,11,11)
-	fadd_2d(4,4,12)
-	fadd_2d(0,0,8)
-	fadd_2d(5,5,13)
-	fadd_2d(1,1,9)
-	fadd_2d(6,6,14)
-	fadd_2d(2,2,10)
-	fadd_2d(7,7,15)
-	fadd_2d(3,3,11)
-	FMOVQ 0(R12),F8
-	CMP $33,R0
-	BLT end369
-	ADD $128,R5,R13
-	VLD1 (R13),V8.S[0]
-	CMP $34,R0
-	BLT end369
-	ADD $132,R5,R13
-	VLD1 (R13),V8.S[1]
-	CMP $35,R0
-	BLT end369
-	ADD $136,R5,R13
-	VLD1 (R13),V8.S[2]
-	CMP $36,R0
-	BLT end369
-	ADD $140,R5,R13
-	VLD1 (R13),V8.S[3]
+CMP $49,R0
+BGE longer3
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fcvtl_2d(4,0)
+fcvtl2_2d(0,0)
+fcvtl_2d(5,1)
+fcvtl2_2d(1,1)
+fcvtl_2d(6,2)
+fcvtl2_2d(2,2)
+fcvtl_2d(7,3)
+fcvtl2_2d(3,3)
+fmul_2d(4,4,4)
+fmul_2d(0,0,0)
+fmul_2d(5,5,5)
+fmul_2d(1,1,1)
+fmul_2d(6,6,6)
+fmul_2d(2,2,2)
+fmul_2d(7,7,7)
+fmul_2d(3,3,3)
+FMOVQ 64(R5),F8
+FMOVQ 80(R5),F9
+FMOVQ 96(R5),F10
+FMOVQ 112(R5),F11
+fcvtl_2d(12,8)
+fcvtl2_2d(8,8)
+fcvtl_2d(13,9)
+fcvtl2_2d(9,9)
+fcvtl_2d(14,10)
+fcvtl2_2d(10,10)
+fcvtl_2d(15,11)
+fcvtl2_2d(11,11)
+fmul_2d(12,12,12)
+fmul_2d(8,8,8)
+fmul_2d(13,13,13)
+fmul_2d(9,9,9)
+fmul_2d(14,14,14)
+fmul_2d(10,10,10)
+fmul_2d(15,15,15)
+fmul_2d(11,11,11)
+fadd_2d(4,4,12)
+fadd_2d(0,0,8)
+fadd_2d(5,5,13)
+fadd_2d(1,1,9)
+fadd_2d(6,6,14)
+fadd_2d(2,2,10)
+fadd_2d(7,7,15)
+fadd_2d(3,3,11)
+FMOVQ 0(R12),F8
+CMP $33,R0
+BLT end369
+ADD $128,R5,R13
+VLD1 (R13),V8.S[0]
+CMP $34,R0
+BLT end369
+ADD $132,R5,R13
+VLD1 (R13),V8.S[1]
+CMP $35,R0
+BLT end369
+ADD $136,R5,R13
+VLD1 (R13),V8.S[2]
+CMP $36,R0
+BLT end369
+ADD $140,R5,R13
+VLD1 (R13),V8.S[3]
+
 end369:
-	FMOVQ 0(R12),F9
-	CMP $37,R0
-	BLT end387
-	ADD $144,R5,R13
-	VLD1 (R13),V9.S[0]
-	CMP $38,R0
-	BLT end387
-	ADD $148,R5,R13
-	VLD1 (R13),V9.S[1]
-	CMP $39,R0
-	BLT end387
-	ADD $152,R5,R13
-	VLD1 (R13),V9.S[2]
-	CMP $40,R0
-	BLT end387
-	ADD $156,R5,R13
-	VLD1 (R13),V9.S[3]
+FMOVQ 0(R12),F9
+CMP $37,R0
+BLT end387
+ADD $144,R5,R13
+VLD1 (R13),V9.S[0]
+CMP $38,R0
+BLT end387
+ADD $148,R5,R13
+VLD1 (R13),V9.S[1]
+CMP $39,R0
+BLT end387
+ADD $152,R5,R13
+VLD1 (R13),V9.S[2]
+CMP $40,R0
+BLT end387
+ADD $156,R5,R13
+VLD1 (R13),V9.S[3]
+
 end387:
-	FMOVQ 0(R12),F10
-	CMP $41,R0
-	BLT end405
-	ADD $160,R5,R13
-	VLD1 (R13),V10.S[0]
-	CMP $42,R0
-	BLT end405
-	ADD $164,R5,R13
-	VLD1 (R13),V10.S[1]
-	CMP $43,R0
-	BLT end405
-	ADD $168,R5,R13
-	VLD1 (R13),V10.S[2]
-	CMP $44,R0
-	BLT end405
-	ADD $172,R5,R13
-	VLD1 (R13),V10.S[3]
+FMOVQ 0(R12),F10
+CMP $41,R0
+BLT end405
+ADD $160,R5,R13
+VLD1 (R13),V10.S[0]
+CMP $42,R0
+BLT end405
+ADD $164,R5,R13
+VLD1 (R13),V10.S[1]
+CMP $43,R0
+BLT end405
+ADD $168,R5,R13
+VLD1 (R13),V10.S[2]
+CMP $44,R0
+BLT end405
+ADD $172,R5,R13
+VLD1 (R13),V10.S[3]
+
 end405:
-	FMOVQ 0(R12),F11
-	CMP $45,R0
-	BLT end423
-	ADD $176,R5,R13
-	VLD1 (R13),V11.S[0]
-	CMP $46,R0
-	BLT end423
-	ADD $180,R5,R13
-	VLD1 (R13),V11.S[1]
-	CMP $47,R0
-	BLT end423
-	ADD $184,R5,R13
-	VLD1 (R13),V11.S[2]
-	CMP $48,R0
-	BLT end423
-	ADD $188,R5,R13
-	VLD1 (R13),V11.S[3]
+FMOVQ 0(R12),F11
+CMP $45,R0
+BLT end423
+ADD $176,R5,R13
+VLD1 (R13),V11.S[0]
+CMP $46,R0
+BLT end423
+ADD $180,R5,R13
+VLD1 (R13),V11.S[1]
+CMP $47,R0
+BLT end423
+ADD $184,R5,R13
+VLD1 (R13),V11.S[2]
+CMP $48,R0
+BLT end423
+ADD $188,R5,R13
+VLD1 (R13),V11.S[3]
+
 end423:
-	fcvtl_2d(12,8)
-	fcvtl2_2d(8,8)
-	fcvtl_2d(13,9)
-	fcvtl2_2d(9,9)
-	fcvtl_2d(14,10)
-	fcvtl2_2d(10,10)
-	fcvtl_2d(15,11)
-	fcvtl2_2d(11,11)
-	fmul_2d(12,12,12)
-	fmul_2d(8,8,8)
-	fmul_2d(13,13,13)
-	fmul_2d(9,9,9)
-	fmul_2d(14,14,14)
-	fmul_2d(10,10,10)
-	fmul_2d(15,15,15)
-	fmul_2d(11,11,11)
-	FMOVQ 0(R12),F16
-	fadd_2d(12,12,16)
-	fadd_2d(8,8,16)
-	fadd_2d(13,13,16)
-	fadd_2d(9,9,16)
-	fadd_2d(14,14,16)
-	fadd_2d(10,10,16)
-	fadd_2d(15,15,16)
-	fadd_2d(11,11,16)
-	fadd_2d(4,4,12)
-	fadd_2d(0,0,8)
-	fadd_2d(5,5,13)
-	fadd_2d(1,1,9)
-	fadd_2d(6,6,14)
-	fadd_2d(2,2,10)
-	fadd_2d(7,7,15)
-	fadd_2d(3,3,11)
-	FMOVQ 16(R12),F8
-	VTBL V8.B16,[V4.B16],V9.B16
-	VTBL V8.B16,[V0.B16],V10.B16
-	VTBL V8.B16,[V5.B16],V11.B16
-	VTBL V8.B16,[V1.B16],V12.B16
-	VTBL V8.B16,[V6.B16],V13.B16
-	VTBL V8.B16,[V2.B16],V14.B16
-	VTBL V8.B16,[V7.B16],V15.B16
-	VTBL V8.B16,[V3.B16],V8.B16
-	fadd_2d(4,4,9)
-	fadd_2d(0,0,10)
-	fadd_2d(5,5,11)
-	fadd_2d(1,1,12)
-	fadd_2d(6,6,13)
-	fadd_2d(2,2,14)
-	fadd_2d(7,7,15)
-	fadd_2d(3,3,8)
-	fadd_2d(0,4,0)
-	fadd_2d(1,5,1)
-	fadd_2d(2,6,2)
-	fadd_2d(3,7,3)
-	fadd_2d(0,0,1)
-	fadd_2d(1,2,3)
-	fadd_2d(0,0,1)
-	fsqrt_2d(1,0)
-	FMOVQ 32(R12),F2
-	fdiv_2d(1,2,1)
-	fcvtn_2s(2,1)
-	fcvtn2_4s(2,1)
-	fcmeq_4s(1,2,2)
-	FMOVQ 48(R12),F3
-	bif_16b(2,3,1)
-	fcmeq_2d(0,0,0)
-	FMOVQ 0(R12),F1
-	FMOVQ 64(R12),F4
-	bsl_16b(0,1,4)
-	cmeq_2d(0,0,1)
-	uzp1_4s(0,0,0)
-	bit_16b(3,2,0)
-	FMOVQ F3,0(R4)
-	RET
+fcvtl_2d(12,8)
+fcvtl2_2d(8,8)
+fcvtl_2d(13,9)
+fcvtl2_2d(9,9)
+fcvtl_2d(14,10)
+fcvtl2_2d(10,10)
+fcvtl_2d(15,11)
+fcvtl2_2d(11,11)
+fmul_2d(12,12,12)
+fmul_2d(8,8,8)
+fmul_2d(13,13,13)
+fmul_2d(9,9,9)
+fmul_2d(14,14,14)
+fmul_2d(10,10,10)
+fmul_2d(15,15,15)
+fmul_2d(11,11,11)
+FMOVQ 0(R12),F16
+fadd_2d(12,12,16)
+fadd_2d(8,8,16)
+fadd_2d(13,13,16)
+fadd_2d(9,9,16)
+fadd_2d(14,14,16)
+fadd_2d(10,10,16)
+fadd_2d(15,15,16)
+fadd_2d(11,11,16)
+fadd_2d(4,4,12)
+fadd_2d(0,0,8)
+fadd_2d(5,5,13)
+fadd_2d(1,1,9)
+fadd_2d(6,6,14)
+fadd_2d(2,2,10)
+fadd_2d(7,7,15)
+fadd_2d(3,3,11)
+FMOVQ 16(R12),F8
+VTBL V8.B16,[V4.B16],V9.B16
+VTBL V8.B16,[V0.B16],V10.B16
+VTBL V8.B16,[V5.B16],V11.B16
+VTBL V8.B16,[V1.B16],V12.B16
+VTBL V8.B16,[V6.B16],V13.B16
+VTBL V8.B16,[V2.B16],V14.B16
+VTBL V8.B16,[V7.B16],V15.B16
+VTBL V8.B16,[V3.B16],V8.B16
+fadd_2d(4,4,9)
+fadd_2d(0,0,10)
+fadd_2d(5,5,11)
+fadd_2d(1,1,12)
+fadd_2d(6,6,13)
+fadd_2d(2,2,14)
+fadd_2d(7,7,15)
+fadd_2d(3,3,8)
+fadd_2d(0,4,0)
+fadd_2d(1,5,1)
+fadd_2d(2,6,2)
+fadd_2d(3,7,3)
+fadd_2d(0,0,1)
+fadd_2d(1,2,3)
+fadd_2d(0,0,1)
+fsqrt_2d(1,0)
+FMOVQ 32(R12),F2
+fdiv_2d(1,2,1)
+fcvtn_2s(2,1)
+fcvtn2_4s(2,1)
+fcmeq_4s(1,2,2)
+FMOVQ 48(R12),F3
+bif_16b(2,3,1)
+fcmeq_2d(0,0,0)
+FMOVQ 0(R12),F1
+FMOVQ 64(R12),F4
+bsl_16b(0,1,4)
+cmeq_2d(0,0,1)
+uzp1_4s(0,0,0)
+bit_16b(3,2,0)
+FMOVQ F3,0(R4)
+RET
+
 longer3:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fcvtl_2d(4,0)
-	fcvtl2_2d(0,0)
-	fcvtl_2d(5,1)
-	fcvtl2_2d(1,1)
-	fcvtl_2d(6,2)
-	fcvtl2_2d(2,2)
-	fcvtl_2d(7,3)
-	fcvtl2_2d(3,3)
-	fmul_2d(4,4,4)
-	fmul_2d(0,0,0)
-	fmul_2d(5,5,5)
-	fmul_2d(1,1,1)
-	fmul_2d(6,6,6)
-	fmul_2d(2,2,2)
-	fmul_2d(7,7,7)
-	fmul_2d(3,3,3)
-	FMOVQ 64(R5),F8
-	FMOVQ 80(R5),F9
-	FMOVQ 96(R5),F10
-	FMOVQ 112(R5),F11
-	fcvtl_2d(12,8)
-	fcvtl2_2d(8,8)
-	fcvtl_2d(13,9)
-	fcvtl2_2d(9,9)
-	fcvtl_2d(14,10)
-	fcvtl2_2d(10,10)
-	fcvtl_2d(15,11)
-	fcvtl2_2d(11,11)
-	fmul_2d(12,12,12)
-	fmul_2d(8,8,8)
-	fmul_2d(13,13,13)
-	fmul_2d(9,9,9)
-	fmul_2d(14,14,14)
-	fmul_2d(10,10,10)
-	fmul_2d(15,15,15)
-	fmul_2d(11,11,11)
-	fadd_2d(4,4,12)
-	fadd_2d(0,0,8)
-	fadd_2d(5,5,13)
-	fadd_2d(1,1,9)
-	fadd_2d(6,6,14)
-	fadd_2d(2,2,10)
-	fadd_2d(7,7,15)
-	fadd_2d(3,3,11)
-	FMOVQ 128(R5),F8
-	FMOVQ 144(R5),F9
-	FMOVQ 160(R5),F10
-	FMOVQ 176(R5),F11
-	fcvtl_2d(12,8)
-	fcvtl2_2d(8,8)
-	fcvtl_2d(13,9)
-	fcvtl2_2d(9,9)
-	fcvtl_2d(14,10)
-	fcvtl2_2d(10,10)
-	fcvtl_2d(15,11)
-	fcvtl2_2d(11,11)
-	fmul_2d(12,12,12)
-	fmul_2d(8,8,8)
-	fmul_2d(13,13,13)
-	fmul_2d(9,9,9)
-	fmul_2d(14,14,14)
-	fmul_2d(10,10,10)
-	fmul_2d(15,15,15)
-	fmul_2d(11,11,11)
-	FMOVQ 0(R12),F16
-	CMP $49,R0
-	BLT end584
-	ADD $192,R5,R13
-	VLD1 (R13),V16.S[0]
-	CMP $50,R0
-	BLT end584
-	ADD $196,R5,R13
-	VLD1 (R13),V16.S[1]
-	CMP $51,R0
-	BLT end584
-	ADD $200,R5,R13
-	VLD1 (R13),V16.S[2]
-	CMP $52,R0
-	BLT end584
-	ADD $204,R5,R13
-	VLD1 (R13),V16.S[3]
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fcvtl_2d(4,0)
+fcvtl2_2d(0,0)
+fcvtl_2d(5,1)
+fcvtl2_2d(1,1)
+fcvtl_2d(6,2)
+fcvtl2_2d(2,2)
+fcvtl_2d(7,3)
+fcvtl2_2d(3,3)
+fmul_2d(4,4,4)
+fmul_2d(0,0,0)
+fmul_2d(5,5,5)
+fmul_2d(1,1,1)
+fmul_2d(6,6,6)
+fmul_2d(2,2,2)
+fmul_2d(7,7,7)
+fmul_2d(3,3,3)
+FMOVQ 64(R5),F8
+FMOVQ 80(R5),F9
+FMOVQ 96(R5),F10
+FMOVQ 112(R5),F11
+fcvtl_2d(12,8)
+fcvtl2_2d(8,8)
+fcvtl_2d(13,9)
+fcvtl2_2d(9,9)
+fcvtl_2d(14,10)
+fcvtl2_2d(10,10)
+fcvtl_2d(15,11)
+fcvtl2_2d(11,11)
+fmul_2d(12,12,12)
+fmul_2d(8,8,8)
+fmul_2d(13,13,13)
+fmul_2d(9,9,9)
+fmul_2d(14,14,14)
+fmul_2d(10,10,10)
+fmul_2d(15,15,15)
+fmul_2d(11,11,11)
+fadd_2d(4,4,12)
+fadd_2d(0,0,8)
+fadd_2d(5,5,13)
+fadd_2d(1,1,9)
+fadd_2d(6,6,14)
+fadd_2d(2,2,10)
+fadd_2d(7,7,15)
+fadd_2d(3,3,11)
+FMOVQ 128(R5),F8
+FMOVQ 144(R5),F9
+FMOVQ 160(R5),F10
+FMOVQ 176(R5),F11
+fcvtl_2d(12,8)
+fcvtl2_2d(8,8)
+fcvtl_2d(13,9)
+fcvtl2_2d(9,9)
+fcvtl_2d(14,10)
+fcvtl2_2d(10,10)
+fcvtl_2d(15,11)
+fcvtl2_2d(11,11)
+fmul_2d(12,12,12)
+fmul_2d(8,8,8)
+fmul_2d(13,13,13)
+fmul_2d(9,9,9)
+fmul_2d(14,14,14)
+fmul_2d(10,10,10)
+fmul_2d(15,15,15)
+fmul_2d(11,11,11)
+FMOVQ 0(R12),F16
+CMP $49,R0
+BLT end584
+ADD $192,R5,R13
+VLD1 (R13),V16.S[0]
+CMP $50,R0
+BLT end584
+ADD $196,R5,R13
+VLD1 (R13),V16.S[1]
+CMP $51,R0
+BLT end584
+ADD $200,R5,R13
+VLD1 (R13),V16.S[2]
+CMP $52,R0
+BLT end584
+ADD $204,R5,R13
+VLD1 (R13),V16.S[3]
+
 end584:
-	FMOVQ 0(R12),F17
-	CMP $53,R0
-	BLT end602
-	ADD $208,R5,R13
-	VLD1 (R13),V17.S[0]
-	CMP $54,R0
-	BLT end602
-	ADD $212,R5,R13
-	VLD1 (R13),V17.S[1]
-	CMP $55,R0
-	BLT end602
-	ADD $216,R5,R13
-	VLD1 (R13),V17.S[2]
-	CMP $56,R0
-	BLT end602
-	ADD $220,R5,R13
-	VLD1 (R13),V17.S[3]
+FMOVQ 0(R12),F17
+CMP $53,R0
+BLT end602
+ADD $208,R5,R13
+VLD1 (R13),V17.S[0]
+CMP $54,R0
+BLT end602
+ADD $212,R5,R13
+VLD1 (R13),V17.S[1]
+CMP $55,R0
+BLT end602
+ADD $216,R5,R13
+VLD1 (R13),V17.S[2]
+CMP $56,R0
+BLT end602
+ADD $220,R5,R13
+VLD1 (R13),V17.S[3]
+
 end602:
-	FMOVQ 0(R12),F18
-	CMP $57,R0
-	BLT end620
-	ADD $224,R5,R13
-	VLD1 (R13),V18.S[0]
-	CMP $58,R0
-	BLT end620
-	ADD $228,R5,R13
-	VLD1 (R13),V18.S[1]
-	CMP $59,R0
-	BLT end620
-	ADD $232,R5,R13
-	VLD1 (R13),V18.S[2]
-	CMP $60,R0
-	BLT end620
-	ADD $236,R5,R13
-	VLD1 (R13),V18.S[3]
+FMOVQ 0(R12),F18
+CMP $57,R0
+BLT end620
+ADD $224,R5,R13
+VLD1 (R13),V18.S[0]
+CMP $58,R0
+BLT end620
+ADD $228,R5,R13
+VLD1 (R13),V18.S[1]
+CMP $59,R0
+BLT end620
+ADD $232,R5,R13
+VLD1 (R13),V18.S[2]
+CMP $60,R0
+BLT end620
+ADD $236,R5,R13
+VLD1 (R13),V18.S[3]
+
 end620:
-	FMOVQ 0(R12),F19
-	CMP $61,R0
-	BLT end638
-	ADD $240,R5,R13
-	VLD1 (R13),V19.S[0]
-	CMP $62,R0
-	BLT end638
-	ADD $244,R5,R13
-	VLD1 (R13),V19.S[1]
-	CMP $63,R0
-	BLT end638
-	ADD $248,R5,R13
-	VLD1 (R13),V19.S[2]
-	CMP $64,R0
-	BLT end638
-	ADD $252,R5,R13
-	VLD1 (R13),V19.S[3]
+FMOVQ 0(R12),F19
+CMP $61,R0
+BLT end638
+ADD $240,R5,R13
+VLD1 (R13),V19.S[0]
+CMP $62,R0
+BLT end638
+ADD $244,R5,R13
+VLD1 (R13),V19.S[1]
+CMP $63,R0
+BLT end638
+ADD $248,R5,R13
+VLD1 (R13),V19.S[2]
+CMP $64,R0
+BLT end638
+ADD $252,R5,R13
+VLD1 (R13),V19.S[3]
+
 end638:
-	fcvtl_2d(20,16)
-	fcvtl2_2d(16,16)
-	fcvtl_2d(21,17)
-	fcvtl2_2d(17,17)
-	fcvtl_2d(22,18)
-	fcvtl2_2d(18,18)
-	fcvtl_2d(23,19)
-	fcvtl2_2d(19,19)
-	fmul_2d(20,20,20)
-	fmul_2d(16,16,16)
-	fmul_2d(21,21,21)
-	fmul_2d(17,17,17)
-	fmul_2d(22,22,22)
-	fmul_2d(18,18,18)
-	fmul_2d(23,23,23)
-	fmul_2d(19,19,19)
-	fadd_2d(12,12,20)
-	fadd_2d(8,8,16)
-	fadd_2d(13,13,21)
-	fadd_2d(9,9,17)
-	fadd_2d(14,14,22)
-	fadd_2d(10,10,18)
-	fadd_2d(15,15,23)
-	fadd_2d(11,11,19)
-	fadd_2d(4,4,12)
-	fadd_2d(0,0,8)
-	fadd_2d(5,5,13)
-	fadd_2d(1,1,9)
-	fadd_2d(6,6,14)
-	fadd_2d(2,2,10)
-	fadd_2d(7,7,15)
-	fadd_2d(3,3,11)
-	FMOVQ 16(R12),F8
-	VTBL V8.B16,[V4.B16],V9.B16
-	VTBL V8.B16,[V0.B16],V10.B16
-	VTBL V8.B16,[V5.B16],V11.B16
-	VTBL V8.B16,[V1.B16],V12.B16
-	VTBL V8.B16,[V6.B16],V13.B16
-	VTBL V8.B16,[V2.B16],V14.B16
-	VTBL V8.B16,[V7.B16],V15.B16
-	VTBL V8.B16,[V3.B16],V8.B16
-	fadd_2d(4,4,9)
-	fadd_2d(0,0,10)
-	fadd_2d(5,5,11)
-	fadd_2d(1,1,12)
-	fadd_2d(6,6,13)
-	fadd_2d(2,2,14)
-	fadd_2d(7,7,15)
-	fadd_2d(3,3,8)
-	fadd_2d(0,4,0)
-	fadd_2d(1,5,1)
-	fadd_2d(2,6,2)
-	fadd_2d(3,7,3)
-	fadd_2d(0,0,1)
-	fadd_2d(1,2,3)
-	fadd_2d(0,0,1)
-	fsqrt_2d(1,0)
-	FMOVQ 32(R12),F2
-	fdiv_2d(1,2,1)
-	fcvtn_2s(2,1)
-	fcvtn2_4s(2,1)
-	fcmeq_4s(1,2,2)
-	FMOVQ 48(R12),F3
-	bif_16b(2,3,1)
-	fcmeq_2d(0,0,0)
-	FMOVQ 0(R12),F1
-	FMOVQ 64(R12),F4
-	bsl_16b(0,1,4)
-	cmeq_2d(0,0,1)
-	uzp1_4s(0,0,0)
-	bit_16b(3,2,0)
-	FMOVQ F3,0(R4)
-	RET
+fcvtl_2d(20,16)
+fcvtl2_2d(16,16)
+fcvtl_2d(21,17)
+fcvtl2_2d(17,17)
+fcvtl_2d(22,18)
+fcvtl2_2d(18,18)
+fcvtl_2d(23,19)
+fcvtl2_2d(19,19)
+fmul_2d(20,20,20)
+fmul_2d(16,16,16)
+fmul_2d(21,21,21)
+fmul_2d(17,17,17)
+fmul_2d(22,22,22)
+fmul_2d(18,18,18)
+fmul_2d(23,23,23)
+fmul_2d(19,19,19)
+fadd_2d(12,12,20)
+fadd_2d(8,8,16)
+fadd_2d(13,13,21)
+fadd_2d(9,9,17)
+fadd_2d(14,14,22)
+fadd_2d(10,10,18)
+fadd_2d(15,15,23)
+fadd_2d(11,11,19)
+fadd_2d(4,4,12)
+fadd_2d(0,0,8)
+fadd_2d(5,5,13)
+fadd_2d(1,1,9)
+fadd_2d(6,6,14)
+fadd_2d(2,2,10)
+fadd_2d(7,7,15)
+fadd_2d(3,3,11)
+FMOVQ 16(R12),F8
+VTBL V8.B16,[V4.B16],V9.B16
+VTBL V8.B16,[V0.B16],V10.B16
+VTBL V8.B16,[V5.B16],V11.B16
+VTBL V8.B16,[V1.B16],V12.B16
+VTBL V8.B16,[V6.B16],V13.B16
+VTBL V8.B16,[V2.B16],V14.B16
+VTBL V8.B16,[V7.B16],V15.B16
+VTBL V8.B16,[V3.B16],V8.B16
+fadd_2d(4,4,9)
+fadd_2d(0,0,10)
+fadd_2d(5,5,11)
+fadd_2d(1,1,12)
+fadd_2d(6,6,13)
+fadd_2d(2,2,14)
+fadd_2d(7,7,15)
+fadd_2d(3,3,8)
+fadd_2d(0,4,0)
+fadd_2d(1,5,1)
+fadd_2d(2,6,2)
+fadd_2d(3,7,3)
+fadd_2d(0,0,1)
+fadd_2d(1,2,3)
+fadd_2d(0,0,1)
+fsqrt_2d(1,0)
+FMOVQ 32(R12),F2
+fdiv_2d(1,2,1)
+fcvtn_2s(2,1)
+fcvtn2_4s(2,1)
+fcmeq_4s(1,2,2)
+FMOVQ 48(R12),F3
+bif_16b(2,3,1)
+fcmeq_2d(0,0,0)
+FMOVQ 0(R12),F1
+FMOVQ 64(R12),F4
+bsl_16b(0,1,4)
+cmeq_2d(0,0,1)
+uzp1_4s(0,0,0)
+bit_16b(3,2,0)
+FMOVQ F3,0(R4)
+RET
 
 #define SYMBOL RnormF32Short<>
 FOUR(0,0x0,0x0,0xf0e0d0c0b0a0908,0x706050403020100)
@@ -20091,2679 +20763,2714 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$80
 #undef SYMBOL
 
 TEXT ·RnormF64ShortNEON(SB),$784-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $RnormF64Short<>(SB),R12
-	CMP $17,R0
-	BGE longer1
-	FMOVQ 0(R12),F0
-	CMP $1,R0
-	BLT end3
-	ADD $0,R5,R13
-	VLD1 (R13),V0.D[0]
-	CMP $2,R0
-	BLT end3
-	ADD $8,R5,R13
-	VLD1 (R13),V0.D[1]
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $RnormF64Short<>(SB),R12
+CMP $17,R0
+BGE longer1
+FMOVQ 0(R12),F0
+CMP $1,R0
+BLT end3
+ADD $0,R5,R13
+VLD1 (R13),V0.D[0]
+CMP $2,R0
+BLT end3
+ADD $8,R5,R13
+VLD1 (R13),V0.D[1]
+
 end3:
-	FMOVQ 0(R12),F1
-	CMP $3,R0
-	BLT end13
-	ADD $16,R5,R13
-	VLD1 (R13),V1.D[0]
-	CMP $4,R0
-	BLT end13
-	ADD $24,R5,R13
-	VLD1 (R13),V1.D[1]
+FMOVQ 0(R12),F1
+CMP $3,R0
+BLT end13
+ADD $16,R5,R13
+VLD1 (R13),V1.D[0]
+CMP $4,R0
+BLT end13
+ADD $24,R5,R13
+VLD1 (R13),V1.D[1]
+
 end13:
-	FMOVQ 0(R12),F2
-	CMP $5,R0
-	BLT end23
-	ADD $32,R5,R13
-	VLD1 (R13),V2.D[0]
-	CMP $6,R0
-	BLT end23
-	ADD $40,R5,R13
-	VLD1 (R13),V2.D[1]
+FMOVQ 0(R12),F2
+CMP $5,R0
+BLT end23
+ADD $32,R5,R13
+VLD1 (R13),V2.D[0]
+CMP $6,R0
+BLT end23
+ADD $40,R5,R13
+VLD1 (R13),V2.D[1]
+
 end23:
-	FMOVQ 0(R12),F3
-	CMP $7,R0
-	BLT end33
-	ADD $48,R5,R13
-	VLD1 (R13),V3.D[0]
-	CMP $8,R0
-	BLT end33
-	ADD $56,R5,R13
-	VLD1 (R13),V3.D[1]
+FMOVQ 0(R12),F3
+CMP $7,R0
+BLT end33
+ADD $48,R5,R13
+VLD1 (R13),V3.D[0]
+CMP $8,R0
+BLT end33
+ADD $56,R5,R13
+VLD1 (R13),V3.D[1]
+
 end33:
-	FMOVQ 0(R12),F4
-	CMP $9,R0
-	BLT end43
-	ADD $64,R5,R13
-	VLD1 (R13),V4.D[0]
-	CMP $10,R0
-	BLT end43
-	ADD $72,R5,R13
-	VLD1 (R13),V4.D[1]
+FMOVQ 0(R12),F4
+CMP $9,R0
+BLT end43
+ADD $64,R5,R13
+VLD1 (R13),V4.D[0]
+CMP $10,R0
+BLT end43
+ADD $72,R5,R13
+VLD1 (R13),V4.D[1]
+
 end43:
-	FMOVQ 0(R12),F5
-	CMP $11,R0
-	BLT end53
-	ADD $80,R5,R13
-	VLD1 (R13),V5.D[0]
-	CMP $12,R0
-	BLT end53
-	ADD $88,R5,R13
-	VLD1 (R13),V5.D[1]
+FMOVQ 0(R12),F5
+CMP $11,R0
+BLT end53
+ADD $80,R5,R13
+VLD1 (R13),V5.D[0]
+CMP $12,R0
+BLT end53
+ADD $88,R5,R13
+VLD1 (R13),V5.D[1]
+
 end53:
-	FMOVQ 0(R12),F6
-	CMP $13,R0
-	BLT end63
-	ADD $96,R5,R13
-	VLD1 (R13),V6.D[0]
-	CMP $14,R0
-	BLT end63
-	ADD $104,R5,R13
-	VLD1 (R13),V6.D[1]
+FMOVQ 0(R12),F6
+CMP $13,R0
+BLT end63
+ADD $96,R5,R13
+VLD1 (R13),V6.D[0]
+CMP $14,R0
+BLT end63
+ADD $104,R5,R13
+VLD1 (R13),V6.D[1]
+
 end63:
-	FMOVQ 0(R12),F7
-	CMP $15,R0
-	BLT end73
-	ADD $112,R5,R13
-	VLD1 (R13),V7.D[0]
-	CMP $16,R0
-	BLT end73
-	ADD $120,R5,R13
-	VLD1 (R13),V7.D[1]
+FMOVQ 0(R12),F7
+CMP $15,R0
+BLT end73
+ADD $112,R5,R13
+VLD1 (R13),V7.D[0]
+CMP $16,R0
+BLT end73
+ADD $120,R5,R13
+VLD1 (R13),V7.D[1]
+
 end73:
-	FMOVQ 16(R12),F8
-	and_16b(9,0,8)
-	and_16b(10,1,8)
-	and_16b(11,2,8)
-	and_16b(12,3,8)
-	and_16b(13,4,8)
-	and_16b(14,5,8)
-	and_16b(15,6,8)
-	and_16b(8,7,8)
-	FMOVQ 32(R12),F16
-	add_2d(9,9,16)
-	add_2d(10,10,16)
-	add_2d(11,11,16)
-	add_2d(12,12,16)
-	add_2d(13,13,16)
-	add_2d(14,14,16)
-	add_2d(15,15,16)
-	add_2d(8,8,16)
-	cmgt_2d(17,16,9)
-	bit_16b(9,16,17)
-	cmgt_2d(17,16,10)
-	bit_16b(10,16,17)
-	cmgt_2d(17,16,11)
-	bit_16b(11,16,17)
-	cmgt_2d(17,16,12)
-	bit_16b(12,16,17)
-	cmgt_2d(17,16,13)
-	bit_16b(13,16,17)
-	cmgt_2d(17,16,14)
-	bit_16b(14,16,17)
-	cmgt_2d(17,16,15)
-	bit_16b(15,16,17)
-	cmgt_2d(17,16,8)
-	bit_16b(8,16,17)
-	cmgt_2d(17,16,9)
-	bit_16b(9,16,17)
-	cmgt_2d(17,16,10)
-	bit_16b(10,16,17)
-	cmgt_2d(17,16,11)
-	bit_16b(11,16,17)
-	cmgt_2d(17,16,12)
-	bit_16b(12,16,17)
-	cmgt_2d(17,16,13)
-	bit_16b(13,16,17)
-	cmgt_2d(17,16,14)
-	bit_16b(14,16,17)
-	cmgt_2d(17,16,15)
-	bit_16b(15,16,17)
-	cmgt_2d(17,16,8)
-	bit_16b(8,16,17)
-	cmgt_2d(17,16,9)
-	bit_16b(9,16,17)
-	cmgt_2d(17,16,10)
-	bit_16b(10,16,17)
-	cmgt_2d(17,16,11)
-	bit_16b(11,16,17)
-	cmgt_2d(17,16,12)
-	bit_16b(12,16,17)
-	cmgt_2d(17,16,13)
-	bit_16b(13,16,17)
-	cmgt_2d(17,16,14)
-	bit_16b(14,16,17)
-	cmgt_2d(17,16,15)
-	bit_16b(15,16,17)
-	cmgt_2d(17,16,8)
-	bit_16b(8,16,17)
-	cmgt_2d(17,13,9)
-	bit_16b(9,13,17)
-	cmgt_2d(13,14,10)
-	bit_16b(10,14,13)
-	cmgt_2d(13,15,11)
-	bit_16b(11,15,13)
-	cmgt_2d(13,8,12)
-	bit_16b(12,8,13)
-	cmgt_2d(8,11,9)
-	bit_16b(9,11,8)
-	cmgt_2d(8,12,10)
-	bit_16b(10,12,8)
-	cmgt_2d(8,10,9)
-	bit_16b(9,10,8)
-	FMOVQ 48(R12),F8
-	VTBL V8.B16,[V9.B16],V10.B16
-	cmgt_2d(11,10,9)
-	bit_16b(9,10,11)
-	sub_2d(9,9,16)
-	FMOVQ 64(R12),F10
-	cmgt_2d(11,10,9)
-	bit_16b(10,9,11)
-	FMOVQ 80(R12),F11
-	cmgt_2d(11,11,10)
-	FMOVQ 96(R12),F12
-	FMOVQ 112(R12),F13
-	bsl_16b(11,12,13)
-	fmul_2d(10,10,11)
-	FMOVQ 128(R12),F12
-	and_16b(10,10,12)
-	FMOVQ 144(R12),F12
-	cmgt_2d(13,12,10)
-	bit_16b(10,12,13)
-	FMOVQ 160(R12),F12
-	sub_2d(10,12,10)
-	fmul_2d(0,0,11)
-	fmul_2d(1,1,11)
-	fmul_2d(2,2,11)
-	fmul_2d(3,3,11)
-	fmul_2d(4,4,11)
-	fmul_2d(5,5,11)
-	fmul_2d(6,6,11)
-	fmul_2d(7,7,11)
-	fmul_2d(0,0,10)
-	fmul_2d(1,1,10)
-	fmul_2d(2,2,10)
-	fmul_2d(3,3,10)
-	fmul_2d(4,4,10)
-	fmul_2d(5,5,10)
-	fmul_2d(6,6,10)
-	fmul_2d(7,7,10)
-	fmul_2d(0,0,0)
-	fmul_2d(1,1,1)
-	fmul_2d(2,2,2)
-	fmul_2d(3,3,3)
-	fmul_2d(4,4,4)
-	fmul_2d(5,5,5)
-	fmul_2d(6,6,6)
-	fmul_2d(7,7,7)
-	FMOVQ 176(R12),F12
-	fadd_2d(13,0,12)
-	fadd_2d(14,1,12)
-	fadd_2d(15,2,12)
-	fadd_2d(16,3,12)
-	fadd_2d(17,4,12)
-	fadd_2d(18,5,12)
-	fadd_2d(19,6,12)
-	fadd_2d(20,7,12)
-	fsub_2d(13,13,12)
-	fsub_2d(14,14,12)
-	fsub_2d(15,15,12)
-	fsub_2d(16,16,12)
-	fsub_2d(17,17,12)
-	fsub_2d(18,18,12)
-	fsub_2d(19,19,12)
-	fsub_2d(20,20,12)
-	fsub_2d(0,0,13)
-	fsub_2d(1,1,14)
-	fsub_2d(2,2,15)
-	fsub_2d(3,3,16)
-	fsub_2d(4,4,17)
-	fsub_2d(5,5,18)
-	fsub_2d(6,6,19)
-	fsub_2d(7,7,20)
-	FMOVQ 192(R12),F21
-	fadd_2d(22,0,21)
-	fadd_2d(23,1,21)
-	fadd_2d(24,2,21)
-	fadd_2d(25,3,21)
-	fadd_2d(26,4,21)
-	fadd_2d(27,5,21)
-	fadd_2d(8,6,21)
-	FMOVQ F9,0(R3)
-	fadd_2d(9,7,21)
-	fsub_2d(22,22,21)
-	fsub_2d(23,23,21)
-	fsub_2d(24,24,21)
-	fsub_2d(25,25,21)
-	fsub_2d(26,26,21)
-	fsub_2d(27,27,21)
-	fsub_2d(8,8,21)
-	fsub_2d(9,9,21)
-	fsub_2d(0,0,22)
-	fsub_2d(1,1,23)
-	fsub_2d(2,2,24)
-	fsub_2d(3,3,25)
-	fsub_2d(4,4,26)
-	fsub_2d(5,5,27)
-	fsub_2d(6,6,8)
-	fsub_2d(7,7,9)
-	FMOVQ F7,16(R3)
-	FMOVQ 0(R12),F7
-	FMOVQ F6,32(R3)
-	fmul_2d(6,7,11)
-	fmul_2d(6,6,10)
-	fmul_2d(6,6,6)
-	fadd_2d(7,6,12)
-	fsub_2d(7,7,12)
-	fsub_2d(6,6,7)
-	fadd_2d(12,6,21)
-	fsub_2d(12,12,21)
-	fsub_2d(6,6,12)
-	fadd_2d(13,13,7)
-	fadd_2d(14,14,7)
-	fadd_2d(15,15,7)
-	fadd_2d(16,16,7)
-	fadd_2d(17,17,7)
-	fadd_2d(18,18,7)
-	fadd_2d(19,19,7)
-	fadd_2d(20,20,7)
-	fadd_2d(21,22,12)
-	fadd_2d(22,23,12)
-	fadd_2d(23,24,12)
-	fadd_2d(24,25,12)
-	fadd_2d(25,26,12)
-	fadd_2d(26,27,12)
-	fadd_2d(8,8,12)
-	fadd_2d(9,9,12)
-	fadd_2d(0,0,6)
-	fadd_2d(1,1,6)
-	fadd_2d(2,2,6)
-	fadd_2d(3,3,6)
-	fadd_2d(4,4,6)
-	fadd_2d(5,5,6)
-	FMOVQ 32(R3),F27
-	fadd_2d(27,27,6)
-	FMOVQ F10,32(R3)
-	FMOVQ 16(R3),F10
-	fadd_2d(10,10,6)
-	fadd_2d(7,7,7)
-	fadd_2d(13,13,7)
-	fadd_2d(14,14,7)
-	fadd_2d(15,15,7)
-	fadd_2d(16,16,7)
-	fadd_2d(17,17,7)
-	fadd_2d(18,18,7)
-	fadd_2d(19,19,7)
-	fadd_2d(7,20,7)
-	fadd_2d(12,12,12)
-	fadd_2d(20,21,12)
-	fadd_2d(21,22,12)
-	fadd_2d(22,23,12)
-	fadd_2d(23,24,12)
-	fadd_2d(24,25,12)
-	fadd_2d(25,26,12)
-	fadd_2d(8,8,12)
-	fadd_2d(9,9,12)
-	fadd_2d(6,6,6)
-	fadd_2d(0,0,6)
-	fadd_2d(1,1,6)
-	fadd_2d(2,2,6)
-	fadd_2d(3,3,6)
-	fadd_2d(4,4,6)
-	fadd_2d(5,5,6)
-	fadd_2d(12,27,6)
-	fadd_2d(6,10,6)
-	FMOVQ 48(R12),F10
-	VTBL V10.B16,[V13.B16],V26.B16
-	VTBL V10.B16,[V14.B16],V27.B16
-	FMOVQ F11,16(R3)
-	VTBL V10.B16,[V15.B16],V11.B16
-	FMOVQ F6,48(R3)
-	VTBL V10.B16,[V16.B16],V6.B16
-	FMOVQ F12,64(R3)
-	VTBL V10.B16,[V17.B16],V12.B16
-	FMOVQ F5,80(R3)
-	VTBL V10.B16,[V18.B16],V5.B16
-	FMOVQ F4,96(R3)
-	VTBL V10.B16,[V19.B16],V4.B16
-	FMOVQ F3,112(R3)
-	VTBL V10.B16,[V7.B16],V3.B16
-	fadd_2d(13,13,26)
-	fadd_2d(14,14,27)
-	fadd_2d(11,15,11)
-	fadd_2d(6,16,6)
-	fadd_2d(12,17,12)
-	fadd_2d(5,18,5)
-	fadd_2d(4,19,4)
-	fadd_2d(3,7,3)
-	fadd_2d(7,13,14)
-	fadd_2d(6,11,6)
-	fadd_2d(5,12,5)
-	fadd_2d(3,4,3)
-	fadd_2d(4,7,6)
-	fadd_2d(3,5,3)
-	fadd_2d(3,4,3)
-	VTBL V10.B16,[V20.B16],V4.B16
-	VTBL V10.B16,[V21.B16],V5.B16
-	VTBL V10.B16,[V22.B16],V6.B16
-	VTBL V10.B16,[V23.B16],V7.B16
-	VTBL V10.B16,[V24.B16],V11.B16
-	VTBL V10.B16,[V25.B16],V12.B16
-	VTBL V10.B16,[V8.B16],V13.B16
-	VTBL V10.B16,[V9.B16],V14.B16
-	fadd_2d(4,20,4)
-	fadd_2d(5,21,5)
-	fadd_2d(6,22,6)
-	fadd_2d(7,23,7)
-	fadd_2d(11,24,11)
-	fadd_2d(12,25,12)
-	fadd_2d(8,8,13)
-	fadd_2d(9,9,14)
-	fadd_2d(4,4,5)
-	fadd_2d(5,6,7)
-	fadd_2d(6,11,12)
-	fadd_2d(7,8,9)
-	fadd_2d(4,4,5)
-	fadd_2d(5,6,7)
-	fadd_2d(4,4,5)
-	VTBL V10.B16,[V0.B16],V5.B16
-	VTBL V10.B16,[V1.B16],V6.B16
-	VTBL V10.B16,[V2.B16],V7.B16
-	FMOVQ 112(R3),F8
-	VTBL V10.B16,[V8.B16],V9.B16
-	FMOVQ 96(R3),F11
-	VTBL V10.B16,[V11.B16],V12.B16
-	FMOVQ 80(R3),F13
-	VTBL V10.B16,[V13.B16],V14.B16
-	FMOVQ 64(R3),F15
-	VTBL V10.B16,[V15.B16],V16.B16
-	FMOVQ 48(R3),F17
-	VTBL V10.B16,[V17.B16],V10.B16
-	fadd_2d(0,0,5)
-	fadd_2d(1,1,6)
-	fadd_2d(2,2,7)
-	fadd_2d(5,8,9)
-	fadd_2d(6,11,12)
-	fadd_2d(7,13,14)
-	fadd_2d(8,15,16)
-	fadd_2d(9,17,10)
-	fadd_2d(0,0,1)
-	fadd_2d(1,2,5)
-	fadd_2d(2,6,7)
-	fadd_2d(5,8,9)
-	fadd_2d(0,0,1)
-	fadd_2d(1,2,5)
-	fadd_2d(0,0,1)
-	fadd_2d(0,4,0)
-	fadd_2d(0,3,0)
-	fsqrt_2d(0,0)
-	FMOVQ 0(R3),F1
-	FMOVQ 128(R12),F2
-	fcmeq_2d(1,1,2)
-	FMOVQ 80(R12),F2
-	fdiv_2d(0,2,0)
-	FMOVQ 16(R3),F2
-	fmul_2d(0,0,2)
-	FMOVQ 32(R3),F2
-	fmul_2d(0,0,2)
-	fcmeq_2d(2,0,0)
-	FMOVQ 208(R12),F3
-	bif_16b(0,3,2)
-	FMOVQ 0(R12),F2
-	bit_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+FMOVQ 16(R12),F8
+and_16b(9,0,8)
+and_16b(10,1,8)
+and_16b(11,2,8)
+and_16b(12,3,8)
+and_16b(13,4,8)
+and_16b(14,5,8)
+and_16b(15,6,8)
+and_16b(8,7,8)
+FMOVQ 32(R12),F16
+add_2d(9,9,16)
+add_2d(10,10,16)
+add_2d(11,11,16)
+add_2d(12,12,16)
+add_2d(13,13,16)
+add_2d(14,14,16)
+add_2d(15,15,16)
+add_2d(8,8,16)
+cmgt_2d(17,16,9)
+bit_16b(9,16,17)
+cmgt_2d(17,16,10)
+bit_16b(10,16,17)
+cmgt_2d(17,16,11)
+bit_16b(11,16,17)
+cmgt_2d(17,16,12)
+bit_16b(12,16,17)
+cmgt_2d(17,16,13)
+bit_16b(13,16,17)
+cmgt_2d(17,16,14)
+bit_16b(14,16,17)
+cmgt_2d(17,16,15)
+bit_16b(15,16,17)
+cmgt_2d(17,16,8)
+bit_16b(8,16,17)
+cmgt_2d(17,16,9)
+bit_16b(9,16,17)
+cmgt_2d(17,16,10)
+bit_16b(10,16,17)
+cmgt_2d(17,16,11)
+bit_16b(11,16,17)
+cmgt_2d(17,16,12)
+bit_16b(12,16,17)
+cmgt_2d(17,16,13)
+bit_16b(13,16,17)
+cmgt_2d(17,16,14)
+bit_16b(14,16,17)
+cmgt_2d(17,16,15)
+bit_16b(15,16,17)
+cmgt_2d(17,16,8)
+bit_16b(8,16,17)
+cmgt_2d(17,16,9)
+bit_16b(9,16,17)
+cmgt_2d(17,16,10)
+bit_16b(10,16,17)
+cmgt_2d(17,16,11)
+bit_16b(11,16,17)
+cmgt_2d(17,16,12)
+bit_16b(12,16,17)
+cmgt_2d(17,16,13)
+bit_16b(13,16,17)
+cmgt_2d(17,16,14)
+bit_16b(14,16,17)
+cmgt_2d(17,16,15)
+bit_16b(15,16,17)
+cmgt_2d(17,16,8)
+bit_16b(8,16,17)
+cmgt_2d(17,13,9)
+bit_16b(9,13,17)
+cmgt_2d(13,14,10)
+bit_16b(10,14,13)
+cmgt_2d(13,15,11)
+bit_16b(11,15,13)
+cmgt_2d(13,8,12)
+bit_16b(12,8,13)
+cmgt_2d(8,11,9)
+bit_16b(9,11,8)
+cmgt_2d(8,12,10)
+bit_16b(10,12,8)
+cmgt_2d(8,10,9)
+bit_16b(9,10,8)
+FMOVQ 48(R12),F8
+VTBL V8.B16,[V9.B16],V10.B16
+cmgt_2d(11,10,9)
+bit_16b(9,10,11)
+sub_2d(9,9,16)
+FMOVQ 64(R12),F10
+cmgt_2d(11,10,9)
+bit_16b(10,9,11)
+FMOVQ 80(R12),F11
+cmgt_2d(11,11,10)
+FMOVQ 96(R12),F12
+FMOVQ 112(R12),F13
+bsl_16b(11,12,13)
+fmul_2d(10,10,11)
+FMOVQ 128(R12),F12
+and_16b(10,10,12)
+FMOVQ 144(R12),F12
+cmgt_2d(13,12,10)
+bit_16b(10,12,13)
+FMOVQ 160(R12),F12
+sub_2d(10,12,10)
+fmul_2d(0,0,11)
+fmul_2d(1,1,11)
+fmul_2d(2,2,11)
+fmul_2d(3,3,11)
+fmul_2d(4,4,11)
+fmul_2d(5,5,11)
+fmul_2d(6,6,11)
+fmul_2d(7,7,11)
+fmul_2d(0,0,10)
+fmul_2d(1,1,10)
+fmul_2d(2,2,10)
+fmul_2d(3,3,10)
+fmul_2d(4,4,10)
+fmul_2d(5,5,10)
+fmul_2d(6,6,10)
+fmul_2d(7,7,10)
+fmul_2d(0,0,0)
+fmul_2d(1,1,1)
+fmul_2d(2,2,2)
+fmul_2d(3,3,3)
+fmul_2d(4,4,4)
+fmul_2d(5,5,5)
+fmul_2d(6,6,6)
+fmul_2d(7,7,7)
+FMOVQ 176(R12),F12
+fadd_2d(13,0,12)
+fadd_2d(14,1,12)
+fadd_2d(15,2,12)
+fadd_2d(16,3,12)
+fadd_2d(17,4,12)
+fadd_2d(18,5,12)
+fadd_2d(19,6,12)
+fadd_2d(20,7,12)
+fsub_2d(13,13,12)
+fsub_2d(14,14,12)
+fsub_2d(15,15,12)
+fsub_2d(16,16,12)
+fsub_2d(17,17,12)
+fsub_2d(18,18,12)
+fsub_2d(19,19,12)
+fsub_2d(20,20,12)
+fsub_2d(0,0,13)
+fsub_2d(1,1,14)
+fsub_2d(2,2,15)
+fsub_2d(3,3,16)
+fsub_2d(4,4,17)
+fsub_2d(5,5,18)
+fsub_2d(6,6,19)
+fsub_2d(7,7,20)
+FMOVQ 192(R12),F21
+fadd_2d(22,0,21)
+fadd_2d(23,1,21)
+fadd_2d(24,2,21)
+fadd_2d(25,3,21)
+fadd_2d(26,4,21)
+fadd_2d(27,5,21)
+fadd_2d(8,6,21)
+FMOVQ F9,0(R3)
+fadd_2d(9,7,21)
+fsub_2d(22,22,21)
+fsub_2d(23,23,21)
+fsub_2d(24,24,21)
+fsub_2d(25,25,21)
+fsub_2d(26,26,21)
+fsub_2d(27,27,21)
+fsub_2d(8,8,21)
+fsub_2d(9,9,21)
+fsub_2d(0,0,22)
+fsub_2d(1,1,23)
+fsub_2d(2,2,24)
+fsub_2d(3,3,25)
+fsub_2d(4,4,26)
+fsub_2d(5,5,27)
+fsub_2d(6,6,8)
+fsub_2d(7,7,9)
+FMOVQ F7,16(R3)
+FMOVQ 0(R12),F7
+FMOVQ F6,32(R3)
+fmul_2d(6,7,11)
+fmul_2d(6,6,10)
+fmul_2d(6,6,6)
+fadd_2d(7,6,12)
+fsub_2d(7,7,12)
+fsub_2d(6,6,7)
+fadd_2d(12,6,21)
+fsub_2d(12,12,21)
+fsub_2d(6,6,12)
+fadd_2d(13,13,7)
+fadd_2d(14,14,7)
+fadd_2d(15,15,7)
+fadd_2d(16,16,7)
+fadd_2d(17,17,7)
+fadd_2d(18,18,7)
+fadd_2d(19,19,7)
+fadd_2d(20,20,7)
+fadd_2d(21,22,12)
+fadd_2d(22,23,12)
+fadd_2d(23,24,12)
+fadd_2d(24,25,12)
+fadd_2d(25,26,12)
+fadd_2d(26,27,12)
+fadd_2d(8,8,12)
+fadd_2d(9,9,12)
+fadd_2d(0,0,6)
+fadd_2d(1,1,6)
+fadd_2d(2,2,6)
+fadd_2d(3,3,6)
+fadd_2d(4,4,6)
+fadd_2d(5,5,6)
+FMOVQ 32(R3),F27
+fadd_2d(27,27,6)
+FMOVQ F10,32(R3)
+FMOVQ 16(R3),F10
+fadd_2d(10,10,6)
+fadd_2d(7,7,7)
+fadd_2d(13,13,7)
+fadd_2d(14,14,7)
+fadd_2d(15,15,7)
+fadd_2d(16,16,7)
+fadd_2d(17,17,7)
+fadd_2d(18,18,7)
+fadd_2d(19,19,7)
+fadd_2d(7,20,7)
+fadd_2d(12,12,12)
+fadd_2d(20,21,12)
+fadd_2d(21,22,12)
+fadd_2d(22,23,12)
+fadd_2d(23,24,12)
+fadd_2d(24,25,12)
+fadd_2d(25,26,12)
+fadd_2d(8,8,12)
+fadd_2d(9,9,12)
+fadd_2d(6,6,6)
+fadd_2d(0,0,6)
+fadd_2d(1,1,6)
+fadd_2d(2,2,6)
+fadd_2d(3,3,6)
+fadd_2d(4,4,6)
+fadd_2d(5,5,6)
+fadd_2d(12,27,6)
+fadd_2d(6,10,6)
+FMOVQ 48(R12),F10
+VTBL V10.B16,[V13.B16],V26.B16
+VTBL V10.B16,[V14.B16],V27.B16
+FMOVQ F11,16(R3)
+VTBL V10.B16,[V15.B16],V11.B16
+FMOVQ F6,48(R3)
+VTBL V10.B16,[V16.B16],V6.B16
+FMOVQ F12,64(R3)
+VTBL V10.B16,[V17.B16],V12.B16
+FMOVQ F5,80(R3)
+VTBL V10.B16,[V18.B16],V5.B16
+FMOVQ F4,96(R3)
+VTBL V10.B16,[V19.B16],V4.B16
+FMOVQ F3,112(R3)
+VTBL V10.B16,[V7.B16],V3.B16
+fadd_2d(13,13,26)
+fadd_2d(14,14,27)
+fadd_2d(11,15,11)
+fadd_2d(6,16,6)
+fadd_2d(12,17,12)
+fadd_2d(5,18,5)
+fadd_2d(4,19,4)
+fadd_2d(3,7,3)
+fadd_2d(7,13,14)
+fadd_2d(6,11,6)
+fadd_2d(5,12,5)
+fadd_2d(3,4,3)
+fadd_2d(4,7,6)
+fadd_2d(3,5,3)
+fadd_2d(3,4,3)
+VTBL V10.B16,[V20.B16],V4.B16
+VTBL V10.B16,[V21.B16],V5.B16
+VTBL V10.B16,[V22.B16],V6.B16
+VTBL V10.B16,[V23.B16],V7.B16
+VTBL V10.B16,[V24.B16],V11.B16
+VTBL V10.B16,[V25.B16],V12.B16
+VTBL V10.B16,[V8.B16],V13.B16
+VTBL V10.B16,[V9.B16],V14.B16
+fadd_2d(4,20,4)
+fadd_2d(5,21,5)
+fadd_2d(6,22,6)
+fadd_2d(7,23,7)
+fadd_2d(11,24,11)
+fadd_2d(12,25,12)
+fadd_2d(8,8,13)
+fadd_2d(9,9,14)
+fadd_2d(4,4,5)
+fadd_2d(5,6,7)
+fadd_2d(6,11,12)
+fadd_2d(7,8,9)
+fadd_2d(4,4,5)
+fadd_2d(5,6,7)
+fadd_2d(4,4,5)
+VTBL V10.B16,[V0.B16],V5.B16
+VTBL V10.B16,[V1.B16],V6.B16
+VTBL V10.B16,[V2.B16],V7.B16
+FMOVQ 112(R3),F8
+VTBL V10.B16,[V8.B16],V9.B16
+FMOVQ 96(R3),F11
+VTBL V10.B16,[V11.B16],V12.B16
+FMOVQ 80(R3),F13
+VTBL V10.B16,[V13.B16],V14.B16
+FMOVQ 64(R3),F15
+VTBL V10.B16,[V15.B16],V16.B16
+FMOVQ 48(R3),F17
+VTBL V10.B16,[V17.B16],V10.B16
+fadd_2d(0,0,5)
+fadd_2d(1,1,6)
+fadd_2d(2,2,7)
+fadd_2d(5,8,9)
+fadd_2d(6,11,12)
+fadd_2d(7,13,14)
+fadd_2d(8,15,16)
+fadd_2d(9,17,10)
+fadd_2d(0,0,1)
+fadd_2d(1,2,5)
+fadd_2d(2,6,7)
+fadd_2d(5,8,9)
+fadd_2d(0,0,1)
+fadd_2d(1,2,5)
+fadd_2d(0,0,1)
+fadd_2d(0,4,0)
+fadd_2d(0,3,0)
+fsqrt_2d(0,0)
+FMOVQ 0(R3),F1
+FMOVQ 128(R12),F2
+fcmeq_2d(1,1,2)
+FMOVQ 80(R12),F2
+fdiv_2d(0,2,0)
+FMOVQ 16(R3),F2
+fmul_2d(0,0,2)
+FMOVQ 32(R3),F2
+fmul_2d(0,0,2)
+fcmeq_2d(2,0,0)
+FMOVQ 208(R12),F3
+bif_16b(0,3,2)
+FMOVQ 0(R12),F2
+bit_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
+
 longer1:
-	CMP $33,R0
-	BGE longer2
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	FMOVQ 16(R12),F8
-	and_16b(9,0,8)
-	and_16b(10,1,8)
-	and_16b(11,2,8)
-	and_16b(12,3,8)
-	and_16b(13,4,8)
-	and_16b(14,5,8)
-	and_16b(15,6,8)
-	and_16b(16,7,8)
-	FMOVQ 32(R12),F17
-	add_2d(9,9,17)
-	add_2d(10,10,17)
-	add_2d(11,11,17)
-	add_2d(12,12,17)
-	add_2d(13,13,17)
-	add_2d(14,14,17)
-	add_2d(15,15,17)
-	add_2d(16,16,17)
-	FMOVQ 0(R12),F18
-	CMP $17,R0
-	BLT end454
-	ADD $128,R5,R13
-	VLD1 (R13),V18.D[0]
-	CMP $18,R0
-	BLT end454
-	ADD $136,R5,R13
-	VLD1 (R13),V18.D[1]
+CMP $33,R0
+BGE longer2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+FMOVQ 16(R12),F8
+and_16b(9,0,8)
+and_16b(10,1,8)
+and_16b(11,2,8)
+and_16b(12,3,8)
+and_16b(13,4,8)
+and_16b(14,5,8)
+and_16b(15,6,8)
+and_16b(16,7,8)
+FMOVQ 32(R12),F17
+add_2d(9,9,17)
+add_2d(10,10,17)
+add_2d(11,11,17)
+add_2d(12,12,17)
+add_2d(13,13,17)
+add_2d(14,14,17)
+add_2d(15,15,17)
+add_2d(16,16,17)
+FMOVQ 0(R12),F18
+CMP $17,R0
+BLT end454
+ADD $128,R5,R13
+VLD1 (R13),V18.D[0]
+CMP $18,R0
+BLT end454
+ADD $136,R5,R13
+VLD1 (R13),V18.D[1]
+
 end454:
-	FMOVQ 0(R12),F19
-	CMP $19,R0
-	BLT end464
-	ADD $144,R5,R13
-	VLD1 (R13),V19.D[0]
-	CMP $20,R0
-	BLT end464
-	ADD $152,R5,R13
-	VLD1 (R13),V19.D[1]
+FMOVQ 0(R12),F19
+CMP $19,R0
+BLT end464
+ADD $144,R5,R13
+VLD1 (R13),V19.D[0]
+CMP $20,R0
+BLT end464
+ADD $152,R5,R13
+VLD1 (R13),V19.D[1]
+
 end464:
-	FMOVQ 0(R12),F20
-	CMP $21,R0
-	BLT end474
-	ADD $160,R5,R13
-	VLD1 (R13),V20.D[0]
-	CMP $22,R0
-	BLT end474
-	ADD $168,R5,R13
-	VLD1 (R13),V20.D[1]
+FMOVQ 0(R12),F20
+CMP $21,R0
+BLT end474
+ADD $160,R5,R13
+VLD1 (R13),V20.D[0]
+CMP $22,R0
+BLT end474
+ADD $168,R5,R13
+VLD1 (R13),V20.D[1]
+
 end474:
-	FMOVQ 0(R12),F21
-	CMP $23,R0
-	BLT end484
-	ADD $176,R5,R13
-	VLD1 (R13),V21.D[0]
-	CMP $24,R0
-	BLT end484
-	ADD $184,R5,R13
-	VLD1 (R13),V21.D[1]
+FMOVQ 0(R12),F21
+CMP $23,R0
+BLT end484
+ADD $176,R5,R13
+VLD1 (R13),V21.D[0]
+CMP $24,R0
+BLT end484
+ADD $184,R5,R13
+VLD1 (R13),V21.D[1]
+
 end484:
-	FMOVQ 0(R12),F22
-	CMP $25,R0
-	BLT end494
-	ADD $192,R5,R13
-	VLD1 (R13),V22.D[0]
-	CMP $26,R0
-	BLT end494
-	ADD $200,R5,R13
-	VLD1 (R13),V22.D[1]
+FMOVQ 0(R12),F22
+CMP $25,R0
+BLT end494
+ADD $192,R5,R13
+VLD1 (R13),V22.D[0]
+CMP $26,R0
+BLT end494
+ADD $200,R5,R13
+VLD1 (R13),V22.D[1]
+
 end494:
-	FMOVQ 0(R12),F23
-	CMP $27,R0
-	BLT end504
-	ADD $208,R5,R13
-	VLD1 (R13),V23.D[0]
-	CMP $28,R0
-	BLT end504
-	ADD $216,R5,R13
-	VLD1 (R13),V23.D[1]
+FMOVQ 0(R12),F23
+CMP $27,R0
+BLT end504
+ADD $208,R5,R13
+VLD1 (R13),V23.D[0]
+CMP $28,R0
+BLT end504
+ADD $216,R5,R13
+VLD1 (R13),V23.D[1]
+
 end504:
-	FMOVQ 0(R12),F24
-	CMP $29,R0
-	BLT end514
-	ADD $224,R5,R13
-	VLD1 (R13),V24.D[0]
-	CMP $30,R0
-	BLT end514
-	ADD $232,R5,R13
-	VLD1 (R13),V24.D[1]
+FMOVQ 0(R12),F24
+CMP $29,R0
+BLT end514
+ADD $224,R5,R13
+VLD1 (R13),V24.D[0]
+CMP $30,R0
+BLT end514
+ADD $232,R5,R13
+VLD1 (R13),V24.D[1]
+
 end514:
-	FMOVQ 0(R12),F25
-	CMP $31,R0
-	BLT end524
-	ADD $240,R5,R13
-	VLD1 (R13),V25.D[0]
-	CMP $32,R0
-	BLT end524
-	ADD $248,R5,R13
-	VLD1 (R13),V25.D[1]
+FMOVQ 0(R12),F25
+CMP $31,R0
+BLT end524
+ADD $240,R5,R13
+VLD1 (R13),V25.D[0]
+CMP $32,R0
+BLT end524
+ADD $248,R5,R13
+VLD1 (R13),V25.D[1]
+
 end524:
-	and_16b(26,18,8)
-	and_16b(27,19,8)
-	FMOVQ F19,0(R3)
-	and_16b(19,20,8)
-	FMOVQ F20,16(R3)
-	and_16b(20,21,8)
-	FMOVQ F21,32(R3)
-	and_16b(21,22,8)
-	FMOVQ F22,48(R3)
-	and_16b(22,23,8)
-	FMOVQ F23,64(R3)
-	and_16b(23,24,8)
-	and_16b(8,25,8)
-	add_2d(26,26,17)
-	add_2d(27,27,17)
-	add_2d(19,19,17)
-	add_2d(20,20,17)
-	add_2d(21,21,17)
-	add_2d(22,22,17)
-	add_2d(23,23,17)
-	add_2d(8,8,17)
-	FMOVQ F25,80(R3)
-	cmgt_2d(25,26,9)
-	bit_16b(9,26,25)
-	cmgt_2d(25,27,10)
-	bit_16b(10,27,25)
-	cmgt_2d(25,19,11)
-	bit_16b(11,19,25)
-	cmgt_2d(19,20,12)
-	bit_16b(12,20,19)
-	cmgt_2d(19,21,13)
-	bit_16b(13,21,19)
-	cmgt_2d(19,22,14)
-	bit_16b(14,22,19)
-	cmgt_2d(19,23,15)
-	bit_16b(15,23,19)
-	cmgt_2d(19,8,16)
-	bit_16b(16,8,19)
-	cmgt_2d(8,17,9)
-	bit_16b(9,17,8)
-	cmgt_2d(8,17,10)
-	bit_16b(10,17,8)
-	cmgt_2d(8,17,11)
-	bit_16b(11,17,8)
-	cmgt_2d(8,17,12)
-	bit_16b(12,17,8)
-	cmgt_2d(8,17,13)
-	bit_16b(13,17,8)
-	cmgt_2d(8,17,14)
-	bit_16b(14,17,8)
-	cmgt_2d(8,17,15)
-	bit_16b(15,17,8)
-	cmgt_2d(8,17,16)
-	bit_16b(16,17,8)
-	cmgt_2d(8,17,9)
-	bit_16b(9,17,8)
-	cmgt_2d(8,17,10)
-	bit_16b(10,17,8)
-	cmgt_2d(8,17,11)
-	bit_16b(11,17,8)
-	cmgt_2d(8,17,12)
-	bit_16b(12,17,8)
-	cmgt_2d(8,17,13)
-	bit_16b(13,17,8)
-	cmgt_2d(8,17,14)
-	bit_16b(14,17,8)
-	cmgt_2d(8,17,15)
-	bit_16b(15,17,8)
-	cmgt_2d(8,17,16)
-	bit_16b(16,17,8)
-	cmgt_2d(8,13,9)
-	bit_16b(9,13,8)
-	cmgt_2d(8,14,10)
-	bit_16b(10,14,8)
-	cmgt_2d(8,15,11)
-	bit_16b(11,15,8)
-	cmgt_2d(8,16,12)
-	bit_16b(12,16,8)
-	cmgt_2d(8,11,9)
-	bit_16b(9,11,8)
-	cmgt_2d(8,12,10)
-	bit_16b(10,12,8)
-	cmgt_2d(8,10,9)
-	bit_16b(9,10,8)
-	FMOVQ 48(R12),F8
-	VTBL V8.B16,[V9.B16],V10.B16
-	cmgt_2d(11,10,9)
-	bit_16b(9,10,11)
-	sub_2d(9,9,17)
-	FMOVQ 64(R12),F10
-	cmgt_2d(11,10,9)
-	bit_16b(10,9,11)
-	FMOVQ 80(R12),F11
-	cmgt_2d(11,11,10)
-	FMOVQ 96(R12),F12
-	FMOVQ 112(R12),F13
-	bsl_16b(11,12,13)
-	fmul_2d(10,10,11)
-	FMOVQ 128(R12),F12
-	and_16b(10,10,12)
-	FMOVQ 144(R12),F12
-	cmgt_2d(13,12,10)
-	bit_16b(10,12,13)
-	FMOVQ 160(R12),F12
-	sub_2d(10,12,10)
-	fmul_2d(0,0,11)
-	fmul_2d(1,1,11)
-	fmul_2d(2,2,11)
-	fmul_2d(3,3,11)
-	fmul_2d(4,4,11)
-	fmul_2d(5,5,11)
-	fmul_2d(6,6,11)
-	fmul_2d(7,7,11)
-	fmul_2d(0,0,10)
-	fmul_2d(1,1,10)
-	fmul_2d(2,2,10)
-	fmul_2d(3,3,10)
-	fmul_2d(4,4,10)
-	fmul_2d(5,5,10)
-	fmul_2d(6,6,10)
-	fmul_2d(7,7,10)
-	fmul_2d(0,0,0)
-	fmul_2d(1,1,1)
-	fmul_2d(2,2,2)
-	fmul_2d(3,3,3)
-	fmul_2d(4,4,4)
-	fmul_2d(5,5,5)
-	fmul_2d(6,6,6)
-	fmul_2d(7,7,7)
-	FMOVQ 176(R12),F12
-	fadd_2d(13,0,12)
-	fadd_2d(14,1,12)
-	fadd_2d(15,2,12)
-	fadd_2d(16,3,12)
-	fadd_2d(17,4,12)
-	fadd_2d(19,5,12)
-	fadd_2d(20,6,12)
-	fadd_2d(21,7,12)
-	fsub_2d(13,13,12)
-	fsub_2d(14,14,12)
-	fsub_2d(15,15,12)
-	fsub_2d(16,16,12)
-	fsub_2d(17,17,12)
-	fsub_2d(19,19,12)
-	fsub_2d(20,20,12)
-	fsub_2d(21,21,12)
-	fsub_2d(0,0,13)
-	fsub_2d(1,1,14)
-	fsub_2d(2,2,15)
-	fsub_2d(3,3,16)
-	fsub_2d(4,4,17)
-	fsub_2d(5,5,19)
-	fsub_2d(6,6,20)
-	fsub_2d(7,7,21)
-	FMOVQ 192(R12),F22
-	fadd_2d(23,0,22)
-	fadd_2d(25,1,22)
-	fadd_2d(26,2,22)
-	fadd_2d(27,3,22)
-	fadd_2d(8,4,22)
-	FMOVQ F9,96(R3)
-	fadd_2d(9,5,22)
-	fadd_2d(12,6,22)
-	FMOVQ F21,112(R3)
-	fadd_2d(21,7,22)
-	fsub_2d(23,23,22)
-	fsub_2d(25,25,22)
-	fsub_2d(26,26,22)
-	fsub_2d(27,27,22)
-	fsub_2d(8,8,22)
-	fsub_2d(9,9,22)
-	fsub_2d(12,12,22)
-	fsub_2d(21,21,22)
-	fsub_2d(0,0,23)
-	fsub_2d(1,1,25)
-	fsub_2d(2,2,26)
-	fsub_2d(3,3,27)
-	fsub_2d(4,4,8)
-	fsub_2d(5,5,9)
-	fsub_2d(6,6,12)
-	fsub_2d(7,7,21)
-	fmul_2d(18,18,11)
-	FMOVQ 0(R3),F22
-	fmul_2d(22,22,11)
-	FMOVQ F7,0(R3)
-	FMOVQ 16(R3),F7
-	fmul_2d(7,7,11)
-	FMOVQ F6,16(R3)
-	FMOVQ 32(R3),F6
-	fmul_2d(6,6,11)
-	FMOVQ F5,32(R3)
-	FMOVQ 48(R3),F5
-	fmul_2d(5,5,11)
-	FMOVQ F4,48(R3)
-	FMOVQ 64(R3),F4
-	fmul_2d(4,4,11)
-	fmul_2d(24,24,11)
-	FMOVQ F3,64(R3)
-	FMOVQ 80(R3),F3
-	fmul_2d(3,3,11)
-	fmul_2d(18,18,10)
-	fmul_2d(22,22,10)
-	fmul_2d(7,7,10)
-	fmul_2d(6,6,10)
-	fmul_2d(5,5,10)
-	fmul_2d(4,4,10)
-	fmul_2d(24,24,10)
-	fmul_2d(3,3,10)
-	fmul_2d(18,18,18)
-	fmul_2d(22,22,22)
-	fmul_2d(7,7,7)
-	fmul_2d(6,6,6)
-	fmul_2d(5,5,5)
-	fmul_2d(4,4,4)
-	fmul_2d(24,24,24)
-	fmul_2d(3,3,3)
-	FMOVQ F10,80(R3)
-	FMOVQ 176(R12),F10
-	FMOVQ F11,128(R3)
-	fadd_2d(11,18,10)
-	FMOVQ F2,144(R3)
-	fadd_2d(2,22,10)
-	FMOVQ F1,160(R3)
-	fadd_2d(1,7,10)
-	FMOVQ F0,176(R3)
-	fadd_2d(0,6,10)
-	FMOVQ F21,192(R3)
-	fadd_2d(21,5,10)
-	FMOVQ F12,208(R3)
-	fadd_2d(12,4,10)
-	FMOVQ F9,224(R3)
-	fadd_2d(9,24,10)
-	FMOVQ F8,240(R3)
-	fadd_2d(8,3,10)
-	fsub_2d(11,11,10)
-	fsub_2d(2,2,10)
-	fsub_2d(1,1,10)
-	fsub_2d(0,0,10)
-	fsub_2d(21,21,10)
-	fsub_2d(12,12,10)
-	fsub_2d(9,9,10)
-	fsub_2d(8,8,10)
-	fsub_2d(18,18,11)
-	fsub_2d(22,22,2)
-	fsub_2d(7,7,1)
-	fsub_2d(6,6,0)
-	fsub_2d(5,5,21)
-	fsub_2d(4,4,12)
-	fsub_2d(24,24,9)
-	fsub_2d(3,3,8)
-	FMOVQ 192(R12),F10
-	FMOVQ F27,256(R3)
-	fadd_2d(27,18,10)
-	FMOVQ F26,272(R3)
-	fadd_2d(26,22,10)
-	FMOVQ F25,288(R3)
-	fadd_2d(25,7,10)
-	FMOVQ F23,304(R3)
-	fadd_2d(23,6,10)
-	FMOVQ F8,320(R3)
-	fadd_2d(8,5,10)
-	FMOVQ F9,336(R3)
-	fadd_2d(9,4,10)
-	FMOVQ F20,352(R3)
-	fadd_2d(20,24,10)
-	FMOVQ F12,368(R3)
-	fadd_2d(12,3,10)
-	fsub_2d(27,27,10)
-	fsub_2d(26,26,10)
-	fsub_2d(25,25,10)
-	fsub_2d(23,23,10)
-	fsub_2d(8,8,10)
-	fsub_2d(9,9,10)
-	fsub_2d(20,20,10)
-	fsub_2d(12,12,10)
-	fsub_2d(18,18,27)
-	fsub_2d(22,22,26)
-	fsub_2d(7,7,25)
-	fsub_2d(6,6,23)
-	fsub_2d(5,5,8)
-	fsub_2d(4,4,9)
-	fsub_2d(24,24,20)
-	fsub_2d(3,3,12)
-	fadd_2d(11,13,11)
-	fadd_2d(2,14,2)
-	fadd_2d(1,15,1)
-	fadd_2d(0,16,0)
-	fadd_2d(13,17,21)
-	FMOVQ 368(R3),F14
-	fadd_2d(14,19,14)
-	FMOVQ 352(R3),F15
-	FMOVQ 336(R3),F16
-	fadd_2d(15,15,16)
-	FMOVQ 112(R3),F16
-	FMOVQ 320(R3),F17
-	fadd_2d(16,16,17)
-	FMOVQ 304(R3),F17
-	fadd_2d(17,17,27)
-	FMOVQ 288(R3),F19
-	fadd_2d(19,19,26)
-	FMOVQ 272(R3),F21
-	fadd_2d(21,21,25)
-	FMOVQ 256(R3),F25
-	fadd_2d(23,25,23)
-	FMOVQ 240(R3),F25
-	fadd_2d(8,25,8)
-	FMOVQ 224(R3),F25
-	fadd_2d(9,25,9)
-	FMOVQ 208(R3),F25
-	fadd_2d(20,25,20)
-	FMOVQ 192(R3),F25
-	fadd_2d(12,25,12)
-	FMOVQ 176(R3),F25
-	fadd_2d(18,25,18)
-	FMOVQ 160(R3),F25
-	fadd_2d(22,25,22)
-	FMOVQ 144(R3),F25
-	fadd_2d(7,25,7)
-	FMOVQ 64(R3),F25
-	fadd_2d(6,25,6)
-	FMOVQ 48(R3),F25
-	fadd_2d(5,25,5)
-	FMOVQ 32(R3),F25
-	fadd_2d(4,25,4)
-	FMOVQ 16(R3),F25
-	fadd_2d(24,25,24)
-	FMOVQ 0(R3),F25
-	fadd_2d(3,25,3)
-	FMOVQ 0(R12),F25
-	FMOVQ 128(R3),F26
-	fmul_2d(27,25,26)
-	FMOVQ 80(R3),F25
-	fmul_2d(27,27,25)
-	fmul_2d(27,27,27)
-	FMOVQ 176(R12),F25
-	fadd_2d(26,27,25)
-	fsub_2d(25,26,25)
-	fsub_2d(26,27,25)
-	fadd_2d(27,26,10)
-	fsub_2d(10,27,10)
-	fsub_2d(26,26,10)
-	fadd_2d(25,25,25)
-	fadd_2d(11,11,25)
-	fadd_2d(2,2,25)
-	fadd_2d(1,1,25)
-	fadd_2d(0,0,25)
-	fadd_2d(13,13,25)
-	fadd_2d(14,14,25)
-	fadd_2d(15,15,25)
-	fadd_2d(16,16,25)
-	fadd_2d(10,10,10)
-	fadd_2d(17,17,10)
-	fadd_2d(19,19,10)
-	fadd_2d(21,21,10)
-	fadd_2d(23,23,10)
-	fadd_2d(8,8,10)
-	fadd_2d(9,9,10)
-	fadd_2d(20,20,10)
-	fadd_2d(10,12,10)
-	fadd_2d(12,26,26)
-	fadd_2d(18,18,12)
-	fadd_2d(22,22,12)
-	fadd_2d(7,7,12)
-	fadd_2d(6,6,12)
-	fadd_2d(5,5,12)
-	fadd_2d(4,4,12)
-	fadd_2d(24,24,12)
-	fadd_2d(3,3,12)
-	FMOVQ 48(R12),F12
-	VTBL V12.B16,[V11.B16],V25.B16
-	VTBL V12.B16,[V2.B16],V26.B16
-	VTBL V12.B16,[V1.B16],V27.B16
-	FMOVQ F3,0(R3)
-	VTBL V12.B16,[V0.B16],V3.B16
-	FMOVQ F24,16(R3)
-	VTBL V12.B16,[V13.B16],V24.B16
-	FMOVQ F4,32(R3)
-	VTBL V12.B16,[V14.B16],V4.B16
-	FMOVQ F5,48(R3)
-	VTBL V12.B16,[V15.B16],V5.B16
-	FMOVQ F6,64(R3)
-	VTBL V12.B16,[V16.B16],V6.B16
-	fadd_2d(11,11,25)
-	fadd_2d(2,2,26)
-	fadd_2d(1,1,27)
-	fadd_2d(0,0,3)
-	fadd_2d(3,13,24)
-	fadd_2d(4,14,4)
-	fadd_2d(5,15,5)
-	fadd_2d(6,16,6)
-	fadd_2d(2,11,2)
-	fadd_2d(0,1,0)
-	fadd_2d(1,3,4)
-	fadd_2d(3,5,6)
-	fadd_2d(0,2,0)
-	fadd_2d(1,1,3)
-	fadd_2d(0,0,1)
-	VTBL V12.B16,[V17.B16],V1.B16
-	VTBL V12.B16,[V19.B16],V2.B16
-	VTBL V12.B16,[V21.B16],V3.B16
-	VTBL V12.B16,[V23.B16],V4.B16
-	VTBL V12.B16,[V8.B16],V5.B16
-	VTBL V12.B16,[V9.B16],V6.B16
-	VTBL V12.B16,[V20.B16],V11.B16
-	VTBL V12.B16,[V10.B16],V13.B16
-	fadd_2d(1,17,1)
-	fadd_2d(2,19,2)
-	fadd_2d(3,21,3)
-	fadd_2d(4,23,4)
-	fadd_2d(5,8,5)
-	fadd_2d(6,9,6)
-	fadd_2d(8,20,11)
-	fadd_2d(9,10,13)
-	fadd_2d(1,1,2)
-	fadd_2d(2,3,4)
-	fadd_2d(3,5,6)
-	fadd_2d(4,8,9)
-	fadd_2d(1,1,2)
-	fadd_2d(2,3,4)
-	fadd_2d(1,1,2)
-	VTBL V12.B16,[V18.B16],V2.B16
-	VTBL V12.B16,[V22.B16],V3.B16
-	VTBL V12.B16,[V7.B16],V4.B16
-	FMOVQ 64(R3),F5
-	VTBL V12.B16,[V5.B16],V6.B16
-	FMOVQ 48(R3),F8
-	VTBL V12.B16,[V8.B16],V9.B16
-	FMOVQ 32(R3),F10
-	VTBL V12.B16,[V10.B16],V11.B16
-	FMOVQ 16(R3),F13
-	VTBL V12.B16,[V13.B16],V14.B16
-	FMOVQ 0(R3),F15
-	VTBL V12.B16,[V15.B16],V12.B16
-	fadd_2d(2,18,2)
-	fadd_2d(3,22,3)
-	fadd_2d(4,7,4)
-	fadd_2d(5,5,6)
-	fadd_2d(6,8,9)
-	fadd_2d(7,10,11)
-	fadd_2d(8,13,14)
-	fadd_2d(9,15,12)
-	fadd_2d(2,2,3)
-	fadd_2d(3,4,5)
-	fadd_2d(4,6,7)
-	fadd_2d(5,8,9)
-	fadd_2d(2,2,3)
-	fadd_2d(3,4,5)
-	fadd_2d(2,2,3)
-	fadd_2d(1,1,2)
-	fadd_2d(0,0,1)
-	fsqrt_2d(0,0)
-	FMOVQ 96(R3),F1
-	FMOVQ 128(R12),F2
-	fcmeq_2d(1,1,2)
-	FMOVQ 80(R12),F2
-	fdiv_2d(0,2,0)
-	FMOVQ 128(R3),F2
-	fmul_2d(0,0,2)
-	FMOVQ 80(R3),F2
-	fmul_2d(0,0,2)
-	fcmeq_2d(2,0,0)
-	FMOVQ 208(R12),F3
-	bif_16b(0,3,2)
-	FMOVQ 0(R12),F2
-	bit_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+and_16b(26,18,8)
+and_16b(27,19,8)
+FMOVQ F19,0(R3)
+and_16b(19,20,8)
+FMOVQ F20,16(R3)
+and_16b(20,21,8)
+FMOVQ F21,32(R3)
+and_16b(21,22,8)
+FMOVQ F22,48(R3)
+and_16b(22,23,8)
+FMOVQ F23,64(R3)
+and_16b(23,24,8)
+and_16b(8,25,8)
+add_2d(26,26,17)
+add_2d(27,27,17)
+add_2d(19,19,17)
+add_2d(20,20,17)
+add_2d(21,21,17)
+add_2d(22,22,17)
+add_2d(23,23,17)
+add_2d(8,8,17)
+FMOVQ F25,80(R3)
+cmgt_2d(25,26,9)
+bit_16b(9,26,25)
+cmgt_2d(25,27,10)
+bit_16b(10,27,25)
+cmgt_2d(25,19,11)
+bit_16b(11,19,25)
+cmgt_2d(19,20,12)
+bit_16b(12,20,19)
+cmgt_2d(19,21,13)
+bit_16b(13,21,19)
+cmgt_2d(19,22,14)
+bit_16b(14,22,19)
+cmgt_2d(19,23,15)
+bit_16b(15,23,19)
+cmgt_2d(19,8,16)
+bit_16b(16,8,19)
+cmgt_2d(8,17,9)
+bit_16b(9,17,8)
+cmgt_2d(8,17,10)
+bit_16b(10,17,8)
+cmgt_2d(8,17,11)
+bit_16b(11,17,8)
+cmgt_2d(8,17,12)
+bit_16b(12,17,8)
+cmgt_2d(8,17,13)
+bit_16b(13,17,8)
+cmgt_2d(8,17,14)
+bit_16b(14,17,8)
+cmgt_2d(8,17,15)
+bit_16b(15,17,8)
+cmgt_2d(8,17,16)
+bit_16b(16,17,8)
+cmgt_2d(8,17,9)
+bit_16b(9,17,8)
+cmgt_2d(8,17,10)
+bit_16b(10,17,8)
+cmgt_2d(8,17,11)
+bit_16b(11,17,8)
+cmgt_2d(8,17,12)
+bit_16b(12,17,8)
+cmgt_2d(8,17,13)
+bit_16b(13,17,8)
+cmgt_2d(8,17,14)
+bit_16b(14,17,8)
+cmgt_2d(8,17,15)
+bit_16b(15,17,8)
+cmgt_2d(8,17,16)
+bit_16b(16,17,8)
+cmgt_2d(8,13,9)
+bit_16b(9,13,8)
+cmgt_2d(8,14,10)
+bit_16b(10,14,8)
+cmgt_2d(8,15,11)
+bit_16b(11,15,8)
+cmgt_2d(8,16,12)
+bit_16b(12,16,8)
+cmgt_2d(8,11,9)
+bit_16b(9,11,8)
+cmgt_2d(8,12,10)
+bit_16b(10,12,8)
+cmgt_2d(8,10,9)
+bit_16b(9,10,8)
+FMOVQ 48(R12),F8
+VTBL V8.B16,[V9.B16],V10.B16
+cmgt_2d(11,10,9)
+bit_16b(9,10,11)
+sub_2d(9,9,17)
+FMOVQ 64(R12),F10
+cmgt_2d(11,10,9)
+bit_16b(10,9,11)
+FMOVQ 80(R12),F11
+cmgt_2d(11,11,10)
+FMOVQ 96(R12),F12
+FMOVQ 112(R12),F13
+bsl_16b(11,12,13)
+fmul_2d(10,10,11)
+FMOVQ 128(R12),F12
+and_16b(10,10,12)
+FMOVQ 144(R12),F12
+cmgt_2d(13,12,10)
+bit_16b(10,12,13)
+FMOVQ 160(R12),F12
+sub_2d(10,12,10)
+fmul_2d(0,0,11)
+fmul_2d(1,1,11)
+fmul_2d(2,2,11)
+fmul_2d(3,3,11)
+fmul_2d(4,4,11)
+fmul_2d(5,5,11)
+fmul_2d(6,6,11)
+fmul_2d(7,7,11)
+fmul_2d(0,0,10)
+fmul_2d(1,1,10)
+fmul_2d(2,2,10)
+fmul_2d(3,3,10)
+fmul_2d(4,4,10)
+fmul_2d(5,5,10)
+fmul_2d(6,6,10)
+fmul_2d(7,7,10)
+fmul_2d(0,0,0)
+fmul_2d(1,1,1)
+fmul_2d(2,2,2)
+fmul_2d(3,3,3)
+fmul_2d(4,4,4)
+fmul_2d(5,5,5)
+fmul_2d(6,6,6)
+fmul_2d(7,7,7)
+FMOVQ 176(R12),F12
+fadd_2d(13,0,12)
+fadd_2d(14,1,12)
+fadd_2d(15,2,12)
+fadd_2d(16,3,12)
+fadd_2d(17,4,12)
+fadd_2d(19,5,12)
+fadd_2d(20,6,12)
+fadd_2d(21,7,12)
+fsub_2d(13,13,12)
+fsub_2d(14,14,12)
+fsub_2d(15,15,12)
+fsub_2d(16,16,12)
+fsub_2d(17,17,12)
+fsub_2d(19,19,12)
+fsub_2d(20,20,12)
+fsub_2d(21,21,12)
+fsub_2d(0,0,13)
+fsub_2d(1,1,14)
+fsub_2d(2,2,15)
+fsub_2d(3,3,16)
+fsub_2d(4,4,17)
+fsub_2d(5,5,19)
+fsub_2d(6,6,20)
+fsub_2d(7,7,21)
+FMOVQ 192(R12),F22
+fadd_2d(23,0,22)
+fadd_2d(25,1,22)
+fadd_2d(26,2,22)
+fadd_2d(27,3,22)
+fadd_2d(8,4,22)
+FMOVQ F9,96(R3)
+fadd_2d(9,5,22)
+fadd_2d(12,6,22)
+FMOVQ F21,112(R3)
+fadd_2d(21,7,22)
+fsub_2d(23,23,22)
+fsub_2d(25,25,22)
+fsub_2d(26,26,22)
+fsub_2d(27,27,22)
+fsub_2d(8,8,22)
+fsub_2d(9,9,22)
+fsub_2d(12,12,22)
+fsub_2d(21,21,22)
+fsub_2d(0,0,23)
+fsub_2d(1,1,25)
+fsub_2d(2,2,26)
+fsub_2d(3,3,27)
+fsub_2d(4,4,8)
+fsub_2d(5,5,9)
+fsub_2d(6,6,12)
+fsub_2d(7,7,21)
+fmul_2d(18,18,11)
+FMOVQ 0(R3),F22
+fmul_2d(22,22,11)
+FMOVQ F7,0(R3)
+FMOVQ 16(R3),F7
+fmul_2d(7,7,11)
+FMOVQ F6,16(R3)
+FMOVQ 32(R3),F6
+fmul_2d(6,6,11)
+FMOVQ F5,32(R3)
+FMOVQ 48(R3),F5
+fmul_2d(5,5,11)
+FMOVQ F4,48(R3)
+FMOVQ 64(R3),F4
+fmul_2d(4,4,11)
+fmul_2d(24,24,11)
+FMOVQ F3,64(R3)
+FMOVQ 80(R3),F3
+fmul_2d(3,3,11)
+fmul_2d(18,18,10)
+fmul_2d(22,22,10)
+fmul_2d(7,7,10)
+fmul_2d(6,6,10)
+fmul_2d(5,5,10)
+fmul_2d(4,4,10)
+fmul_2d(24,24,10)
+fmul_2d(3,3,10)
+fmul_2d(18,18,18)
+fmul_2d(22,22,22)
+fmul_2d(7,7,7)
+fmul_2d(6,6,6)
+fmul_2d(5,5,5)
+fmul_2d(4,4,4)
+fmul_2d(24,24,24)
+fmul_2d(3,3,3)
+FMOVQ F10,80(R3)
+FMOVQ 176(R12),F10
+FMOVQ F11,128(R3)
+fadd_2d(11,18,10)
+FMOVQ F2,144(R3)
+fadd_2d(2,22,10)
+FMOVQ F1,160(R3)
+fadd_2d(1,7,10)
+FMOVQ F0,176(R3)
+fadd_2d(0,6,10)
+FMOVQ F21,192(R3)
+fadd_2d(21,5,10)
+FMOVQ F12,208(R3)
+fadd_2d(12,4,10)
+FMOVQ F9,224(R3)
+fadd_2d(9,24,10)
+FMOVQ F8,240(R3)
+fadd_2d(8,3,10)
+fsub_2d(11,11,10)
+fsub_2d(2,2,10)
+fsub_2d(1,1,10)
+fsub_2d(0,0,10)
+fsub_2d(21,21,10)
+fsub_2d(12,12,10)
+fsub_2d(9,9,10)
+fsub_2d(8,8,10)
+fsub_2d(18,18,11)
+fsub_2d(22,22,2)
+fsub_2d(7,7,1)
+fsub_2d(6,6,0)
+fsub_2d(5,5,21)
+fsub_2d(4,4,12)
+fsub_2d(24,24,9)
+fsub_2d(3,3,8)
+FMOVQ 192(R12),F10
+FMOVQ F27,256(R3)
+fadd_2d(27,18,10)
+FMOVQ F26,272(R3)
+fadd_2d(26,22,10)
+FMOVQ F25,288(R3)
+fadd_2d(25,7,10)
+FMOVQ F23,304(R3)
+fadd_2d(23,6,10)
+FMOVQ F8,320(R3)
+fadd_2d(8,5,10)
+FMOVQ F9,336(R3)
+fadd_2d(9,4,10)
+FMOVQ F20,352(R3)
+fadd_2d(20,24,10)
+FMOVQ F12,368(R3)
+fadd_2d(12,3,10)
+fsub_2d(27,27,10)
+fsub_2d(26,26,10)
+fsub_2d(25,25,10)
+fsub_2d(23,23,10)
+fsub_2d(8,8,10)
+fsub_2d(9,9,10)
+fsub_2d(20,20,10)
+fsub_2d(12,12,10)
+fsub_2d(18,18,27)
+fsub_2d(22,22,26)
+fsub_2d(7,7,25)
+fsub_2d(6,6,23)
+fsub_2d(5,5,8)
+fsub_2d(4,4,9)
+fsub_2d(24,24,20)
+fsub_2d(3,3,12)
+fadd_2d(11,13,11)
+fadd_2d(2,14,2)
+fadd_2d(1,15,1)
+fadd_2d(0,16,0)
+fadd_2d(13,17,21)
+FMOVQ 368(R3),F14
+fadd_2d(14,19,14)
+FMOVQ 352(R3),F15
+FMOVQ 336(R3),F16
+fadd_2d(15,15,16)
+FMOVQ 112(R3),F16
+FMOVQ 320(R3),F17
+fadd_2d(16,16,17)
+FMOVQ 304(R3),F17
+fadd_2d(17,17,27)
+FMOVQ 288(R3),F19
+fadd_2d(19,19,26)
+FMOVQ 272(R3),F21
+fadd_2d(21,21,25)
+FMOVQ 256(R3),F25
+fadd_2d(23,25,23)
+FMOVQ 240(R3),F25
+fadd_2d(8,25,8)
+FMOVQ 224(R3),F25
+fadd_2d(9,25,9)
+FMOVQ 208(R3),F25
+fadd_2d(20,25,20)
+FMOVQ 192(R3),F25
+fadd_2d(12,25,12)
+FMOVQ 176(R3),F25
+fadd_2d(18,25,18)
+FMOVQ 160(R3),F25
+fadd_2d(22,25,22)
+FMOVQ 144(R3),F25
+fadd_2d(7,25,7)
+FMOVQ 64(R3),F25
+fadd_2d(6,25,6)
+FMOVQ 48(R3),F25
+fadd_2d(5,25,5)
+FMOVQ 32(R3),F25
+fadd_2d(4,25,4)
+FMOVQ 16(R3),F25
+fadd_2d(24,25,24)
+FMOVQ 0(R3),F25
+fadd_2d(3,25,3)
+FMOVQ 0(R12),F25
+FMOVQ 128(R3),F26
+fmul_2d(27,25,26)
+FMOVQ 80(R3),F25
+fmul_2d(27,27,25)
+fmul_2d(27,27,27)
+FMOVQ 176(R12),F25
+fadd_2d(26,27,25)
+fsub_2d(25,26,25)
+fsub_2d(26,27,25)
+fadd_2d(27,26,10)
+fsub_2d(10,27,10)
+fsub_2d(26,26,10)
+fadd_2d(25,25,25)
+fadd_2d(11,11,25)
+fadd_2d(2,2,25)
+fadd_2d(1,1,25)
+fadd_2d(0,0,25)
+fadd_2d(13,13,25)
+fadd_2d(14,14,25)
+fadd_2d(15,15,25)
+fadd_2d(16,16,25)
+fadd_2d(10,10,10)
+fadd_2d(17,17,10)
+fadd_2d(19,19,10)
+fadd_2d(21,21,10)
+fadd_2d(23,23,10)
+fadd_2d(8,8,10)
+fadd_2d(9,9,10)
+fadd_2d(20,20,10)
+fadd_2d(10,12,10)
+fadd_2d(12,26,26)
+fadd_2d(18,18,12)
+fadd_2d(22,22,12)
+fadd_2d(7,7,12)
+fadd_2d(6,6,12)
+fadd_2d(5,5,12)
+fadd_2d(4,4,12)
+fadd_2d(24,24,12)
+fadd_2d(3,3,12)
+FMOVQ 48(R12),F12
+VTBL V12.B16,[V11.B16],V25.B16
+VTBL V12.B16,[V2.B16],V26.B16
+VTBL V12.B16,[V1.B16],V27.B16
+FMOVQ F3,0(R3)
+VTBL V12.B16,[V0.B16],V3.B16
+FMOVQ F24,16(R3)
+VTBL V12.B16,[V13.B16],V24.B16
+FMOVQ F4,32(R3)
+VTBL V12.B16,[V14.B16],V4.B16
+FMOVQ F5,48(R3)
+VTBL V12.B16,[V15.B16],V5.B16
+FMOVQ F6,64(R3)
+VTBL V12.B16,[V16.B16],V6.B16
+fadd_2d(11,11,25)
+fadd_2d(2,2,26)
+fadd_2d(1,1,27)
+fadd_2d(0,0,3)
+fadd_2d(3,13,24)
+fadd_2d(4,14,4)
+fadd_2d(5,15,5)
+fadd_2d(6,16,6)
+fadd_2d(2,11,2)
+fadd_2d(0,1,0)
+fadd_2d(1,3,4)
+fadd_2d(3,5,6)
+fadd_2d(0,2,0)
+fadd_2d(1,1,3)
+fadd_2d(0,0,1)
+VTBL V12.B16,[V17.B16],V1.B16
+VTBL V12.B16,[V19.B16],V2.B16
+VTBL V12.B16,[V21.B16],V3.B16
+VTBL V12.B16,[V23.B16],V4.B16
+VTBL V12.B16,[V8.B16],V5.B16
+VTBL V12.B16,[V9.B16],V6.B16
+VTBL V12.B16,[V20.B16],V11.B16
+VTBL V12.B16,[V10.B16],V13.B16
+fadd_2d(1,17,1)
+fadd_2d(2,19,2)
+fadd_2d(3,21,3)
+fadd_2d(4,23,4)
+fadd_2d(5,8,5)
+fadd_2d(6,9,6)
+fadd_2d(8,20,11)
+fadd_2d(9,10,13)
+fadd_2d(1,1,2)
+fadd_2d(2,3,4)
+fadd_2d(3,5,6)
+fadd_2d(4,8,9)
+fadd_2d(1,1,2)
+fadd_2d(2,3,4)
+fadd_2d(1,1,2)
+VTBL V12.B16,[V18.B16],V2.B16
+VTBL V12.B16,[V22.B16],V3.B16
+VTBL V12.B16,[V7.B16],V4.B16
+FMOVQ 64(R3),F5
+VTBL V12.B16,[V5.B16],V6.B16
+FMOVQ 48(R3),F8
+VTBL V12.B16,[V8.B16],V9.B16
+FMOVQ 32(R3),F10
+VTBL V12.B16,[V10.B16],V11.B16
+FMOVQ 16(R3),F13
+VTBL V12.B16,[V13.B16],V14.B16
+FMOVQ 0(R3),F15
+VTBL V12.B16,[V15.B16],V12.B16
+fadd_2d(2,18,2)
+fadd_2d(3,22,3)
+fadd_2d(4,7,4)
+fadd_2d(5,5,6)
+fadd_2d(6,8,9)
+fadd_2d(7,10,11)
+fadd_2d(8,13,14)
+fadd_2d(9,15,12)
+fadd_2d(2,2,3)
+fadd_2d(3,4,5)
+fadd_2d(4,6,7)
+fadd_2d(5,8,9)
+fadd_2d(2,2,3)
+fadd_2d(3,4,5)
+fadd_2d(2,2,3)
+fadd_2d(1,1,2)
+fadd_2d(0,0,1)
+fsqrt_2d(0,0)
+FMOVQ 96(R3),F1
+FMOVQ 128(R12),F2
+fcmeq_2d(1,1,2)
+FMOVQ 80(R12),F2
+fdiv_2d(0,2,0)
+FMOVQ 128(R3),F2
+fmul_2d(0,0,2)
+FMOVQ 80(R3),F2
+fmul_2d(0,0,2)
+fcmeq_2d(2,0,0)
+FMOVQ 208(R12),F3
+bif_16b(0,3,2)
+FMOVQ 0(R12),F2
+bit_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
+
 longer2:
-	CMP $49,R0
-	BGE longer3
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	FMOVQ 16(R12),F8
-	and_16b(9,0,8)
-	and_16b(10,1,8)
-	and_16b(11,2,8)
-	and_16b(12,3,8)
-	and_16b(13,4,8)
-	and_16b(14,5,8)
-	and_16b(15,6,8)
-	and_16b(16,7,8)
-	FMOVQ 32(R12),F17
-	add_2d(9,9,17)
-	add_2d(10,10,17)
-	add_2d(11,11,17)
-	add_2d(12,12,17)
-	add_2d(13,13,17)
-	add_2d(14,14,17)
-	add_2d(15,15,17)
-	add_2d(16,16,17)
-	FMOVQ 128(R5),F18
-	FMOVQ 144(R5),F19
-	FMOVQ 160(R5),F20
-	FMOVQ 176(R5),F21
-	FMOVQ 192(R5),F22
-	FMOVQ 208(R5),F23
-	FMOVQ 224(R5),F24
-	FMOVQ 240(R5),F25
-	and_16b(26,18,8)
-	and_16b(27,19,8)
-	FMOVQ F19,0(R3)
-	and_16b(19,20,8)
-	FMOVQ F20,16(R3)
-	and_16b(20,21,8)
-	FMOVQ F21,32(R3)
-	and_16b(21,22,8)
-	FMOVQ F22,48(R3)
-	and_16b(22,23,8)
-	FMOVQ F23,64(R3)
-	and_16b(23,24,8)
-	FMOVQ F24,80(R3)
-	and_16b(24,25,8)
-	add_2d(26,26,17)
-	add_2d(27,27,17)
-	add_2d(19,19,17)
-	add_2d(20,20,17)
-	add_2d(21,21,17)
-	add_2d(22,22,17)
-	add_2d(23,23,17)
-	add_2d(24,24,17)
-	FMOVQ F25,96(R3)
-	cmgt_2d(25,26,9)
-	bit_16b(9,26,25)
-	cmgt_2d(25,27,10)
-	bit_16b(10,27,25)
-	cmgt_2d(25,19,11)
-	bit_16b(11,19,25)
-	cmgt_2d(19,20,12)
-	bit_16b(12,20,19)
-	cmgt_2d(19,21,13)
-	bit_16b(13,21,19)
-	cmgt_2d(19,22,14)
-	bit_16b(14,22,19)
-	cmgt_2d(19,23,15)
-	bit_16b(15,23,19)
-	cmgt_2d(19,24,16)
-	bit_16b(16,24,19)
-	FMOVQ 0(R12),F19
-	CMP $33,R0
-	BLT end1077
-	ADD $256,R5,R13
-	VLD1 (R13),V19.D[0]
-	CMP $34,R0
-	BLT end1077
-	ADD $264,R5,R13
-	VLD1 (R13),V19.D[1]
+CMP $49,R0
+BGE longer3
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+FMOVQ 16(R12),F8
+and_16b(9,0,8)
+and_16b(10,1,8)
+and_16b(11,2,8)
+and_16b(12,3,8)
+and_16b(13,4,8)
+and_16b(14,5,8)
+and_16b(15,6,8)
+and_16b(16,7,8)
+FMOVQ 32(R12),F17
+add_2d(9,9,17)
+add_2d(10,10,17)
+add_2d(11,11,17)
+add_2d(12,12,17)
+add_2d(13,13,17)
+add_2d(14,14,17)
+add_2d(15,15,17)
+add_2d(16,16,17)
+FMOVQ 128(R5),F18
+FMOVQ 144(R5),F19
+FMOVQ 160(R5),F20
+FMOVQ 176(R5),F21
+FMOVQ 192(R5),F22
+FMOVQ 208(R5),F23
+FMOVQ 224(R5),F24
+FMOVQ 240(R5),F25
+and_16b(26,18,8)
+and_16b(27,19,8)
+FMOVQ F19,0(R3)
+and_16b(19,20,8)
+FMOVQ F20,16(R3)
+and_16b(20,21,8)
+FMOVQ F21,32(R3)
+and_16b(21,22,8)
+FMOVQ F22,48(R3)
+and_16b(22,23,8)
+FMOVQ F23,64(R3)
+and_16b(23,24,8)
+FMOVQ F24,80(R3)
+and_16b(24,25,8)
+add_2d(26,26,17)
+add_2d(27,27,17)
+add_2d(19,19,17)
+add_2d(20,20,17)
+add_2d(21,21,17)
+add_2d(22,22,17)
+add_2d(23,23,17)
+add_2d(24,24,17)
+FMOVQ F25,96(R3)
+cmgt_2d(25,26,9)
+bit_16b(9,26,25)
+cmgt_2d(25,27,10)
+bit_16b(10,27,25)
+cmgt_2d(25,19,11)
+bit_16b(11,19,25)
+cmgt_2d(19,20,12)
+bit_16b(12,20,19)
+cmgt_2d(19,21,13)
+bit_16b(13,21,19)
+cmgt_2d(19,22,14)
+bit_16b(14,22,19)
+cmgt_2d(19,23,15)
+bit_16b(15,23,19)
+cmgt_2d(19,24,16)
+bit_16b(16,24,19)
+FMOVQ 0(R12),F19
+CMP $33,R0
+BLT end1077
+ADD $256,R5,R13
+VLD1 (R13),V19.D[0]
+CMP $34,R0
+BLT end1077
+ADD $264,R5,R13
+VLD1 (R13),V19.D[1]
+
 end1077:
-	FMOVQ 0(R12),F20
-	CMP $35,R0
-	BLT end1087
-	ADD $272,R5,R13
-	VLD1 (R13),V20.D[0]
-	CMP $36,R0
-	BLT end1087
-	ADD $280,R5,R13
-	VLD1 (R13),V20.D[1]
+FMOVQ 0(R12),F20
+CMP $35,R0
+BLT end1087
+ADD $272,R5,R13
+VLD1 (R13),V20.D[0]
+CMP $36,R0
+BLT end1087
+ADD $280,R5,R13
+VLD1 (R13),V20.D[1]
+
 end1087:
-	FMOVQ 0(R12),F21
-	CMP $37,R0
-	BLT end1097
-	ADD $288,R5,R13
-	VLD1 (R13),V21.D[0]
-	CMP $38,R0
-	BLT end1097
-	ADD $296,R5,R13
-	VLD1 (R13),V21.D[1]
+FMOVQ 0(R12),F21
+CMP $37,R0
+BLT end1097
+ADD $288,R5,R13
+VLD1 (R13),V21.D[0]
+CMP $38,R0
+BLT end1097
+ADD $296,R5,R13
+VLD1 (R13),V21.D[1]
+
 end1097:
-	FMOVQ 0(R12),F22
-	CMP $39,R0
-	BLT end1107
-	ADD $304,R5,R13
-	VLD1 (R13),V22.D[0]
-	CMP $40,R0
-	BLT end1107
-	ADD $312,R5,R13
-	VLD1 (R13),V22.D[1]
+FMOVQ 0(R12),F22
+CMP $39,R0
+BLT end1107
+ADD $304,R5,R13
+VLD1 (R13),V22.D[0]
+CMP $40,R0
+BLT end1107
+ADD $312,R5,R13
+VLD1 (R13),V22.D[1]
+
 end1107:
-	FMOVQ 0(R12),F23
-	CMP $41,R0
-	BLT end1117
-	ADD $320,R5,R13
-	VLD1 (R13),V23.D[0]
-	CMP $42,R0
-	BLT end1117
-	ADD $328,R5,R13
-	VLD1 (R13),V23.D[1]
+FMOVQ 0(R12),F23
+CMP $41,R0
+BLT end1117
+ADD $320,R5,R13
+VLD1 (R13),V23.D[0]
+CMP $42,R0
+BLT end1117
+ADD $328,R5,R13
+VLD1 (R13),V23.D[1]
+
 end1117:
-	FMOVQ 0(R12),F24
-	CMP $43,R0
-	BLT end1127
-	ADD $336,R5,R13
-	VLD1 (R13),V24.D[0]
-	CMP $44,R0
-	BLT end1127
-	ADD $344,R5,R13
-	VLD1 (R13),V24.D[1]
+FMOVQ 0(R12),F24
+CMP $43,R0
+BLT end1127
+ADD $336,R5,R13
+VLD1 (R13),V24.D[0]
+CMP $44,R0
+BLT end1127
+ADD $344,R5,R13
+VLD1 (R13),V24.D[1]
+
 end1127:
-	FMOVQ 0(R12),F25
-	CMP $45,R0
-	BLT end1137
-	ADD $352,R5,R13
-	VLD1 (R13),V25.D[0]
-	CMP $46,R0
-	BLT end1137
-	ADD $360,R5,R13
-	VLD1 (R13),V25.D[1]
+FMOVQ 0(R12),F25
+CMP $45,R0
+BLT end1137
+ADD $352,R5,R13
+VLD1 (R13),V25.D[0]
+CMP $46,R0
+BLT end1137
+ADD $360,R5,R13
+VLD1 (R13),V25.D[1]
+
 end1137:
-	FMOVQ 0(R12),F26
-	CMP $47,R0
-	BLT end1147
-	ADD $368,R5,R13
-	VLD1 (R13),V26.D[0]
-	CMP $48,R0
-	BLT end1147
-	ADD $376,R5,R13
-	VLD1 (R13),V26.D[1]
+FMOVQ 0(R12),F26
+CMP $47,R0
+BLT end1147
+ADD $368,R5,R13
+VLD1 (R13),V26.D[0]
+CMP $48,R0
+BLT end1147
+ADD $376,R5,R13
+VLD1 (R13),V26.D[1]
+
 end1147:
-	and_16b(27,19,8)
-	FMOVQ F19,112(R3)
-	and_16b(19,20,8)
-	FMOVQ F20,128(R3)
-	and_16b(20,21,8)
-	FMOVQ F21,144(R3)
-	and_16b(21,22,8)
-	FMOVQ F22,160(R3)
-	and_16b(22,23,8)
-	FMOVQ F23,176(R3)
-	and_16b(23,24,8)
-	FMOVQ F24,192(R3)
-	and_16b(24,25,8)
-	and_16b(8,26,8)
-	add_2d(27,27,17)
-	add_2d(19,19,17)
-	add_2d(20,20,17)
-	add_2d(21,21,17)
-	add_2d(22,22,17)
-	add_2d(23,23,17)
-	add_2d(24,24,17)
-	add_2d(8,8,17)
-	FMOVQ F26,208(R3)
-	cmgt_2d(26,27,9)
-	bit_16b(9,27,26)
-	cmgt_2d(26,19,10)
-	bit_16b(10,19,26)
-	cmgt_2d(19,20,11)
-	bit_16b(11,20,19)
-	cmgt_2d(19,21,12)
-	bit_16b(12,21,19)
-	cmgt_2d(19,22,13)
-	bit_16b(13,22,19)
-	cmgt_2d(19,23,14)
-	bit_16b(14,23,19)
-	cmgt_2d(19,24,15)
-	bit_16b(15,24,19)
-	cmgt_2d(19,8,16)
-	bit_16b(16,8,19)
-	cmgt_2d(8,17,9)
-	bit_16b(9,17,8)
-	cmgt_2d(8,17,10)
-	bit_16b(10,17,8)
-	cmgt_2d(8,17,11)
-	bit_16b(11,17,8)
-	cmgt_2d(8,17,12)
-	bit_16b(12,17,8)
-	cmgt_2d(8,17,13)
-	bit_16b(13,17,8)
-	cmgt_2d(8,17,14)
-	bit_16b(14,17,8)
-	cmgt_2d(8,17,15)
-	bit_16b(15,17,8)
-	cmgt_2d(8,17,16)
-	bit_16b(16,17,8)
-	cmgt_2d(8,13,9)
-	bit_16b(9,13,8)
-	cmgt_2d(8,14,10)
-	bit_16b(10,14,8)
-	cmgt_2d(8,15,11)
-	bit_16b(11,15,8)
-	cmgt_2d(8,16,12)
-	bit_16b(12,16,8)
-	cmgt_2d(8,11,9)
-	bit_16b(9,11,8)
-	cmgt_2d(8,12,10)
-	bit_16b(10,12,8)
-	cmgt_2d(8,10,9)
-	bit_16b(9,10,8)
-	FMOVQ 48(R12),F8
-	VTBL V8.B16,[V9.B16],V10.B16
-	cmgt_2d(11,10,9)
-	bit_16b(9,10,11)
-	sub_2d(9,9,17)
-	FMOVQ 64(R12),F10
-	cmgt_2d(11,10,9)
-	bit_16b(10,9,11)
-	FMOVQ 80(R12),F11
-	cmgt_2d(11,11,10)
-	FMOVQ 96(R12),F12
-	FMOVQ 112(R12),F13
-	bsl_16b(11,12,13)
-	fmul_2d(10,10,11)
-	FMOVQ 128(R12),F12
-	and_16b(10,10,12)
-	FMOVQ 144(R12),F12
-	cmgt_2d(13,12,10)
-	bit_16b(10,12,13)
-	FMOVQ 160(R12),F12
-	sub_2d(10,12,10)
-	fmul_2d(0,0,11)
-	fmul_2d(1,1,11)
-	fmul_2d(2,2,11)
-	fmul_2d(3,3,11)
-	fmul_2d(4,4,11)
-	fmul_2d(5,5,11)
-	fmul_2d(6,6,11)
-	fmul_2d(7,7,11)
-	fmul_2d(0,0,10)
-	fmul_2d(1,1,10)
-	fmul_2d(2,2,10)
-	fmul_2d(3,3,10)
-	fmul_2d(4,4,10)
-	fmul_2d(5,5,10)
-	fmul_2d(6,6,10)
-	fmul_2d(7,7,10)
-	fmul_2d(0,0,0)
-	fmul_2d(1,1,1)
-	fmul_2d(2,2,2)
-	fmul_2d(3,3,3)
-	fmul_2d(4,4,4)
-	fmul_2d(5,5,5)
-	fmul_2d(6,6,6)
-	fmul_2d(7,7,7)
-	FMOVQ 176(R12),F12
-	fadd_2d(13,0,12)
-	fadd_2d(14,1,12)
-	fadd_2d(15,2,12)
-	fadd_2d(16,3,12)
-	fadd_2d(17,4,12)
-	fadd_2d(19,5,12)
-	fadd_2d(20,6,12)
-	fadd_2d(21,7,12)
-	fsub_2d(13,13,12)
-	fsub_2d(14,14,12)
-	fsub_2d(15,15,12)
-	fsub_2d(16,16,12)
-	fsub_2d(17,17,12)
-	fsub_2d(19,19,12)
-	fsub_2d(20,20,12)
-	fsub_2d(21,21,12)
-	fsub_2d(0,0,13)
-	fsub_2d(1,1,14)
-	fsub_2d(2,2,15)
-	fsub_2d(3,3,16)
-	fsub_2d(4,4,17)
-	fsub_2d(5,5,19)
-	fsub_2d(6,6,20)
-	fsub_2d(7,7,21)
-	FMOVQ 192(R12),F22
-	fadd_2d(23,0,22)
-	fadd_2d(24,1,22)
-	fadd_2d(26,2,22)
-	fadd_2d(27,3,22)
-	fadd_2d(8,4,22)
-	FMOVQ F9,224(R3)
-	fadd_2d(9,5,22)
-	fadd_2d(12,6,22)
-	FMOVQ F25,240(R3)
-	fadd_2d(25,7,22)
-	fsub_2d(23,23,22)
-	fsub_2d(24,24,22)
-	fsub_2d(26,26,22)
-	fsub_2d(27,27,22)
-	fsub_2d(8,8,22)
-	fsub_2d(9,9,22)
-	fsub_2d(12,12,22)
-	fsub_2d(25,25,22)
-	fsub_2d(0,0,23)
-	fsub_2d(1,1,24)
-	fsub_2d(2,2,26)
-	fsub_2d(3,3,27)
-	fsub_2d(4,4,8)
-	fsub_2d(5,5,9)
-	fsub_2d(6,6,12)
-	fsub_2d(7,7,25)
-	fmul_2d(18,18,11)
-	FMOVQ 0(R3),F22
-	fmul_2d(22,22,11)
-	FMOVQ F7,0(R3)
-	FMOVQ 16(R3),F7
-	fmul_2d(7,7,11)
-	FMOVQ F6,16(R3)
-	FMOVQ 32(R3),F6
-	fmul_2d(6,6,11)
-	FMOVQ F5,32(R3)
-	FMOVQ 48(R3),F5
-	fmul_2d(5,5,11)
-	FMOVQ F4,48(R3)
-	FMOVQ 64(R3),F4
-	fmul_2d(4,4,11)
-	FMOVQ F3,64(R3)
-	FMOVQ 80(R3),F3
-	fmul_2d(3,3,11)
-	FMOVQ F2,80(R3)
-	FMOVQ 96(R3),F2
-	fmul_2d(2,2,11)
-	fmul_2d(18,18,10)
-	fmul_2d(22,22,10)
-	fmul_2d(7,7,10)
-	fmul_2d(6,6,10)
-	fmul_2d(5,5,10)
-	fmul_2d(4,4,10)
-	fmul_2d(3,3,10)
-	fmul_2d(2,2,10)
-	fmul_2d(18,18,18)
-	fmul_2d(22,22,22)
-	fmul_2d(7,7,7)
-	fmul_2d(6,6,6)
-	fmul_2d(5,5,5)
-	fmul_2d(4,4,4)
-	fmul_2d(3,3,3)
-	fmul_2d(2,2,2)
-	FMOVQ F10,96(R3)
-	FMOVQ 176(R12),F10
-	FMOVQ F11,256(R3)
-	fadd_2d(11,18,10)
-	FMOVQ F1,272(R3)
-	fadd_2d(1,22,10)
-	FMOVQ F0,288(R3)
-	fadd_2d(0,7,10)
-	FMOVQ F25,304(R3)
-	fadd_2d(25,6,10)
-	FMOVQ F12,320(R3)
-	fadd_2d(12,5,10)
-	FMOVQ F9,336(R3)
-	fadd_2d(9,4,10)
-	FMOVQ F8,352(R3)
-	fadd_2d(8,3,10)
-	FMOVQ F27,368(R3)
-	fadd_2d(27,2,10)
-	fsub_2d(11,11,10)
-	fsub_2d(1,1,10)
-	fsub_2d(0,0,10)
-	fsub_2d(25,25,10)
-	fsub_2d(12,12,10)
-	fsub_2d(9,9,10)
-	fsub_2d(8,8,10)
-	fsub_2d(27,27,10)
-	fsub_2d(18,18,11)
-	fsub_2d(22,22,1)
-	fsub_2d(7,7,0)
-	fsub_2d(6,6,25)
-	fsub_2d(5,5,12)
-	fsub_2d(4,4,9)
-	fsub_2d(3,3,8)
-	fsub_2d(2,2,27)
-	FMOVQ 192(R12),F10
-	FMOVQ F26,384(R3)
-	fadd_2d(26,18,10)
-	FMOVQ F24,400(R3)
-	fadd_2d(24,22,10)
-	FMOVQ F23,416(R3)
-	fadd_2d(23,7,10)
-	FMOVQ F21,432(R3)
-	fadd_2d(21,6,10)
-	FMOVQ F27,448(R3)
-	fadd_2d(27,5,10)
-	FMOVQ F8,464(R3)
-	fadd_2d(8,4,10)
-	FMOVQ F20,480(R3)
-	fadd_2d(20,3,10)
-	FMOVQ F9,496(R3)
-	fadd_2d(9,2,10)
-	fsub_2d(26,26,10)
-	fsub_2d(24,24,10)
-	fsub_2d(23,23,10)
-	fsub_2d(21,21,10)
-	fsub_2d(27,27,10)
-	fsub_2d(8,8,10)
-	fsub_2d(20,20,10)
-	fsub_2d(9,9,10)
-	fsub_2d(18,18,26)
-	fsub_2d(22,22,24)
-	fsub_2d(7,7,23)
-	fsub_2d(6,6,21)
-	fsub_2d(5,5,27)
-	fsub_2d(4,4,8)
-	fsub_2d(3,3,20)
-	fsub_2d(2,2,9)
-	fadd_2d(11,13,11)
-	fadd_2d(1,14,1)
-	fadd_2d(0,15,0)
-	fadd_2d(13,16,25)
-	fadd_2d(12,17,12)
-	FMOVQ 496(R3),F14
-	fadd_2d(14,19,14)
-	FMOVQ 480(R3),F15
-	FMOVQ 464(R3),F16
-	fadd_2d(15,15,16)
-	FMOVQ 432(R3),F16
-	FMOVQ 448(R3),F17
-	fadd_2d(16,16,17)
-	FMOVQ 416(R3),F17
-	fadd_2d(17,17,26)
-	FMOVQ 400(R3),F19
-	fadd_2d(19,19,24)
-	FMOVQ 384(R3),F24
-	fadd_2d(23,24,23)
-	FMOVQ 368(R3),F24
-	fadd_2d(21,24,21)
-	FMOVQ 352(R3),F24
-	fadd_2d(24,24,27)
-	FMOVQ 336(R3),F25
-	fadd_2d(8,25,8)
-	FMOVQ 320(R3),F25
-	fadd_2d(20,25,20)
-	FMOVQ 304(R3),F25
-	fadd_2d(9,25,9)
-	FMOVQ 288(R3),F25
-	fadd_2d(18,25,18)
-	FMOVQ 272(R3),F25
-	fadd_2d(22,25,22)
-	FMOVQ 80(R3),F25
-	fadd_2d(7,25,7)
-	FMOVQ 64(R3),F25
-	fadd_2d(6,25,6)
-	FMOVQ 48(R3),F25
-	fadd_2d(5,25,5)
-	FMOVQ 32(R3),F25
-	fadd_2d(4,25,4)
-	FMOVQ 16(R3),F25
-	fadd_2d(3,25,3)
-	FMOVQ 0(R3),F25
-	fadd_2d(2,25,2)
-	FMOVQ 112(R3),F25
-	FMOVQ 256(R3),F26
-	fmul_2d(25,25,26)
-	FMOVQ 128(R3),F27
-	fmul_2d(27,27,26)
-	FMOVQ 144(R3),F10
-	fmul_2d(10,10,26)
-	FMOVQ F2,0(R3)
-	FMOVQ 160(R3),F2
-	fmul_2d(2,2,26)
-	FMOVQ F3,16(R3)
-	FMOVQ 176(R3),F3
-	fmul_2d(3,3,26)
-	FMOVQ F4,32(R3)
-	FMOVQ 192(R3),F4
-	fmul_2d(4,4,26)
-	FMOVQ F5,48(R3)
-	FMOVQ 240(R3),F5
-	fmul_2d(5,5,26)
-	FMOVQ F6,64(R3)
-	FMOVQ 208(R3),F6
-	fmul_2d(6,6,26)
-	FMOVQ 96(R3),F26
-	fmul_2d(25,25,26)
-	fmul_2d(27,27,26)
-	fmul_2d(10,10,26)
-	fmul_2d(2,2,26)
-	fmul_2d(3,3,26)
-	fmul_2d(4,4,26)
-	fmul_2d(5,5,26)
-	fmul_2d(6,6,26)
-	fmul_2d(25,25,25)
-	fmul_2d(27,27,27)
-	fmul_2d(10,10,10)
-	fmul_2d(2,2,2)
-	fmul_2d(3,3,3)
-	fmul_2d(4,4,4)
-	fmul_2d(5,5,5)
-	fmul_2d(6,6,6)
-	FMOVQ 176(R12),F26
-	FMOVQ F7,80(R3)
-	fadd_2d(7,25,26)
-	FMOVQ F22,112(R3)
-	fadd_2d(22,27,26)
-	FMOVQ F18,128(R3)
-	fadd_2d(18,10,26)
-	FMOVQ F9,144(R3)
-	fadd_2d(9,2,26)
-	FMOVQ F20,160(R3)
-	fadd_2d(20,3,26)
-	FMOVQ F8,176(R3)
-	fadd_2d(8,4,26)
-	FMOVQ F24,192(R3)
-	fadd_2d(24,5,26)
-	FMOVQ F21,208(R3)
-	fadd_2d(21,6,26)
-	fsub_2d(7,7,26)
-	fsub_2d(22,22,26)
-	fsub_2d(18,18,26)
-	fsub_2d(9,9,26)
-	fsub_2d(20,20,26)
-	fsub_2d(8,8,26)
-	fsub_2d(24,24,26)
-	fsub_2d(21,21,26)
-	fsub_2d(25,25,7)
-	fsub_2d(27,27,22)
-	fsub_2d(10,10,18)
-	fsub_2d(2,2,9)
-	fsub_2d(3,3,20)
-	fsub_2d(4,4,8)
-	fsub_2d(5,5,24)
-	fsub_2d(6,6,21)
-	FMOVQ 192(R12),F26
-	FMOVQ F23,240(R3)
-	fadd_2d(23,25,26)
-	FMOVQ F19,272(R3)
-	fadd_2d(19,27,26)
-	FMOVQ F17,288(R3)
-	fadd_2d(17,10,26)
-	FMOVQ F16,304(R3)
-	fadd_2d(16,2,26)
-	FMOVQ F15,320(R3)
-	fadd_2d(15,3,26)
-	FMOVQ F14,336(R3)
-	fadd_2d(14,4,26)
-	FMOVQ F12,352(R3)
-	fadd_2d(12,5,26)
-	FMOVQ F13,368(R3)
-	fadd_2d(13,6,26)
-	fsub_2d(23,23,26)
-	fsub_2d(19,19,26)
-	fsub_2d(17,17,26)
-	fsub_2d(16,16,26)
-	fsub_2d(15,15,26)
-	fsub_2d(14,14,26)
-	fsub_2d(12,12,26)
-	fsub_2d(13,13,26)
-	fsub_2d(25,25,23)
-	fsub_2d(27,27,19)
-	fsub_2d(10,10,17)
-	fsub_2d(2,2,16)
-	fsub_2d(3,3,15)
-	fsub_2d(4,4,14)
-	fsub_2d(5,5,12)
-	fsub_2d(6,6,13)
-	FMOVQ F6,384(R3)
-	FMOVQ 0(R12),F6
-	FMOVQ F5,400(R3)
-	FMOVQ 256(R3),F5
-	FMOVQ F4,416(R3)
-	fmul_2d(4,6,5)
-	FMOVQ 96(R3),F6
-	fmul_2d(4,4,6)
-	fmul_2d(4,4,4)
-	FMOVQ 176(R12),F6
-	fadd_2d(5,4,6)
-	fsub_2d(5,5,6)
-	fsub_2d(4,4,5)
-	fadd_2d(6,4,26)
-	fsub_2d(6,6,26)
-	fsub_2d(4,4,6)
-	fadd_2d(7,7,5)
-	fadd_2d(22,22,5)
-	fadd_2d(18,18,5)
-	fadd_2d(9,9,5)
-	fadd_2d(20,20,5)
-	fadd_2d(8,8,5)
-	fadd_2d(24,24,5)
-	fadd_2d(5,21,5)
-	fadd_2d(7,11,7)
-	fadd_2d(1,1,22)
-	fadd_2d(0,0,18)
-	FMOVQ 368(R3),F11
-	fadd_2d(9,11,9)
-	FMOVQ 352(R3),F11
-	fadd_2d(11,11,20)
-	FMOVQ 336(R3),F18
-	fadd_2d(8,18,8)
-	FMOVQ 320(R3),F18
-	fadd_2d(18,18,24)
-	FMOVQ 304(R3),F20
-	fadd_2d(5,20,5)
-	fadd_2d(20,23,6)
-	fadd_2d(19,19,6)
-	fadd_2d(17,17,6)
-	fadd_2d(16,16,6)
-	fadd_2d(15,15,6)
-	fadd_2d(14,14,6)
-	fadd_2d(12,12,6)
-	fadd_2d(6,13,6)
-	FMOVQ 288(R3),F13
-	fadd_2d(13,13,20)
-	FMOVQ 272(R3),F20
-	fadd_2d(19,20,19)
-	FMOVQ 240(R3),F20
-	fadd_2d(17,20,17)
-	FMOVQ 208(R3),F20
-	fadd_2d(16,20,16)
-	FMOVQ 192(R3),F20
-	fadd_2d(15,20,15)
-	FMOVQ 176(R3),F20
-	fadd_2d(14,20,14)
-	FMOVQ 160(R3),F20
-	fadd_2d(12,20,12)
-	FMOVQ 144(R3),F20
-	fadd_2d(6,20,6)
-	fadd_2d(20,25,4)
-	fadd_2d(21,27,4)
-	fadd_2d(10,10,4)
-	fadd_2d(2,2,4)
-	fadd_2d(3,3,4)
-	FMOVQ 416(R3),F22
-	fadd_2d(22,22,4)
-	FMOVQ 400(R3),F23
-	fadd_2d(23,23,4)
-	FMOVQ 384(R3),F24
-	fadd_2d(4,24,4)
-	FMOVQ 128(R3),F24
-	fadd_2d(20,24,20)
-	FMOVQ 112(R3),F24
-	fadd_2d(21,24,21)
-	FMOVQ 80(R3),F24
-	fadd_2d(10,24,10)
-	FMOVQ 64(R3),F24
-	fadd_2d(2,24,2)
-	FMOVQ 48(R3),F24
-	fadd_2d(3,24,3)
-	FMOVQ 32(R3),F24
-	fadd_2d(22,24,22)
-	FMOVQ 16(R3),F24
-	fadd_2d(23,24,23)
-	FMOVQ 0(R3),F24
-	fadd_2d(4,24,4)
-	FMOVQ 48(R12),F24
-	VTBL V24.B16,[V7.B16],V25.B16
-	VTBL V24.B16,[V1.B16],V26.B16
-	VTBL V24.B16,[V0.B16],V27.B16
-	FMOVQ F4,0(R3)
-	VTBL V24.B16,[V9.B16],V4.B16
-	FMOVQ F23,16(R3)
-	VTBL V24.B16,[V11.B16],V23.B16
-	FMOVQ F22,32(R3)
-	VTBL V24.B16,[V8.B16],V22.B16
-	FMOVQ F3,48(R3)
-	VTBL V24.B16,[V18.B16],V3.B16
-	FMOVQ F2,64(R3)
-	VTBL V24.B16,[V5.B16],V2.B16
-	fadd_2d(7,7,25)
-	fadd_2d(1,1,26)
-	fadd_2d(0,0,27)
-	fadd_2d(4,9,4)
-	fadd_2d(9,11,23)
-	fadd_2d(8,8,22)
-	fadd_2d(3,18,3)
-	fadd_2d(2,5,2)
-	fadd_2d(1,7,1)
-	fadd_2d(0,0,4)
-	fadd_2d(4,9,8)
-	fadd_2d(2,3,2)
-	fadd_2d(0,1,0)
-	fadd_2d(1,4,2)
-	fadd_2d(0,0,1)
-	VTBL V24.B16,[V13.B16],V1.B16
-	VTBL V24.B16,[V19.B16],V2.B16
-	VTBL V24.B16,[V17.B16],V3.B16
-	VTBL V24.B16,[V16.B16],V4.B16
-	VTBL V24.B16,[V15.B16],V5.B16
-	VTBL V24.B16,[V14.B16],V7.B16
-	VTBL V24.B16,[V12.B16],V8.B16
-	VTBL V24.B16,[V6.B16],V9.B16
-	fadd_2d(1,13,1)
-	fadd_2d(2,19,2)
-	fadd_2d(3,17,3)
-	fadd_2d(4,16,4)
-	fadd_2d(5,15,5)
-	fadd_2d(7,14,7)
-	fadd_2d(8,12,8)
-	fadd_2d(6,6,9)
-	fadd_2d(1,1,2)
-	fadd_2d(2,3,4)
-	fadd_2d(3,5,7)
-	fadd_2d(4,8,6)
-	fadd_2d(1,1,2)
-	fadd_2d(2,3,4)
-	fadd_2d(1,1,2)
-	VTBL V24.B16,[V20.B16],V2.B16
-	VTBL V24.B16,[V21.B16],V3.B16
-	VTBL V24.B16,[V10.B16],V4.B16
-	FMOVQ 64(R3),F5
-	VTBL V24.B16,[V5.B16],V6.B16
-	FMOVQ 48(R3),F7
-	VTBL V24.B16,[V7.B16],V8.B16
-	FMOVQ 32(R3),F9
-	VTBL V24.B16,[V9.B16],V11.B16
-	FMOVQ 16(R3),F12
-	VTBL V24.B16,[V12.B16],V13.B16
-	FMOVQ 0(R3),F14
-	VTBL V24.B16,[V14.B16],V15.B16
-	fadd_2d(2,20,2)
-	fadd_2d(3,21,3)
-	fadd_2d(4,10,4)
-	fadd_2d(5,5,6)
-	fadd_2d(6,7,8)
-	fadd_2d(7,9,11)
-	fadd_2d(8,12,13)
-	fadd_2d(9,14,15)
-	fadd_2d(2,2,3)
-	fadd_2d(3,4,5)
-	fadd_2d(4,6,7)
-	fadd_2d(5,8,9)
-	fadd_2d(2,2,3)
-	fadd_2d(3,4,5)
-	fadd_2d(2,2,3)
-	fadd_2d(1,1,2)
-	fadd_2d(0,0,1)
-	fsqrt_2d(0,0)
-	FMOVQ 224(R3),F1
-	FMOVQ 128(R12),F2
-	fcmeq_2d(1,1,2)
-	FMOVQ 80(R12),F2
-	fdiv_2d(0,2,0)
-	FMOVQ 256(R3),F2
-	fmul_2d(0,0,2)
-	FMOVQ 96(R3),F2
-	fmul_2d(0,0,2)
-	fcmeq_2d(2,0,0)
-	FMOVQ 208(R12),F3
-	bif_16b(0,3,2)
-	FMOVQ 0(R12),F2
-	bit_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+and_16b(27,19,8)
+FMOVQ F19,112(R3)
+and_16b(19,20,8)
+FMOVQ F20,128(R3)
+and_16b(20,21,8)
+FMOVQ F21,144(R3)
+and_16b(21,22,8)
+FMOVQ F22,160(R3)
+and_16b(22,23,8)
+FMOVQ F23,176(R3)
+and_16b(23,24,8)
+FMOVQ F24,192(R3)
+and_16b(24,25,8)
+and_16b(8,26,8)
+add_2d(27,27,17)
+add_2d(19,19,17)
+add_2d(20,20,17)
+add_2d(21,21,17)
+add_2d(22,22,17)
+add_2d(23,23,17)
+add_2d(24,24,17)
+add_2d(8,8,17)
+FMOVQ F26,208(R3)
+cmgt_2d(26,27,9)
+bit_16b(9,27,26)
+cmgt_2d(26,19,10)
+bit_16b(10,19,26)
+cmgt_2d(19,20,11)
+bit_16b(11,20,19)
+cmgt_2d(19,21,12)
+bit_16b(12,21,19)
+cmgt_2d(19,22,13)
+bit_16b(13,22,19)
+cmgt_2d(19,23,14)
+bit_16b(14,23,19)
+cmgt_2d(19,24,15)
+bit_16b(15,24,19)
+cmgt_2d(19,8,16)
+bit_16b(16,8,19)
+cmgt_2d(8,17,9)
+bit_16b(9,17,8)
+cmgt_2d(8,17,10)
+bit_16b(10,17,8)
+cmgt_2d(8,17,11)
+bit_16b(11,17,8)
+cmgt_2d(8,17,12)
+bit_16b(12,17,8)
+cmgt_2d(8,17,13)
+bit_16b(13,17,8)
+cmgt_2d(8,17,14)
+bit_16b(14,17,8)
+cmgt_2d(8,17,15)
+bit_16b(15,17,8)
+cmgt_2d(8,17,16)
+bit_16b(16,17,8)
+cmgt_2d(8,13,9)
+bit_16b(9,13,8)
+cmgt_2d(8,14,10)
+bit_16b(10,14,8)
+cmgt_2d(8,15,11)
+bit_16b(11,15,8)
+cmgt_2d(8,16,12)
+bit_16b(12,16,8)
+cmgt_2d(8,11,9)
+bit_16b(9,11,8)
+cmgt_2d(8,12,10)
+bit_16b(10,12,8)
+cmgt_2d(8,10,9)
+bit_16b(9,10,8)
+FMOVQ 48(R12),F8
+VTBL V8.B16,[V9.B16],V10.B16
+cmgt_2d(11,10,9)
+bit_16b(9,10,11)
+sub_2d(9,9,17)
+FMOVQ 64(R12),F10
+cmgt_2d(11,10,9)
+bit_16b(10,9,11)
+FMOVQ 80(R12),F11
+cmgt_2d(11,11,10)
+FMOVQ 96(R12),F12
+FMOVQ 112(R12),F13
+bsl_16b(11,12,13)
+fmul_2d(10,10,11)
+FMOVQ 128(R12),F12
+and_16b(10,10,12)
+FMOVQ 144(R12),F12
+cmgt_2d(13,12,10)
+bit_16b(10,12,13)
+FMOVQ 160(R12),F12
+sub_2d(10,12,10)
+fmul_2d(0,0,11)
+fmul_2d(1,1,11)
+fmul_2d(2,2,11)
+fmul_2d(3,3,11)
+fmul_2d(4,4,11)
+fmul_2d(5,5,11)
+fmul_2d(6,6,11)
+fmul_2d(7,7,11)
+fmul_2d(0,0,10)
+fmul_2d(1,1,10)
+fmul_2d(2,2,10)
+fmul_2d(3,3,10)
+fmul_2d(4,4,10)
+fmul_2d(5,5,10)
+fmul_2d(6,6,10)
+fmul_2d(7,7,10)
+fmul_2d(0,0,0)
+fmul_2d(1,1,1)
+fmul_2d(2,2,2)
+fmul_2d(3,3,3)
+fmul_2d(4,4,4)
+fmul_2d(5,5,5)
+fmul_2d(6,6,6)
+fmul_2d(7,7,7)
+FMOVQ 176(R12),F12
+fadd_2d(13,0,12)
+fadd_2d(14,1,12)
+fadd_2d(15,2,12)
+fadd_2d(16,3,12)
+fadd_2d(17,4,12)
+fadd_2d(19,5,12)
+fadd_2d(20,6,12)
+fadd_2d(21,7,12)
+fsub_2d(13,13,12)
+fsub_2d(14,14,12)
+fsub_2d(15,15,12)
+fsub_2d(16,16,12)
+fsub_2d(17,17,12)
+fsub_2d(19,19,12)
+fsub_2d(20,20,12)
+fsub_2d(21,21,12)
+fsub_2d(0,0,13)
+fsub_2d(1,1,14)
+fsub_2d(2,2,15)
+fsub_2d(3,3,16)
+fsub_2d(4,4,17)
+fsub_2d(5,5,19)
+fsub_2d(6,6,20)
+fsub_2d(7,7,21)
+FMOVQ 192(R12),F22
+fadd_2d(23,0,22)
+fadd_2d(24,1,22)
+fadd_2d(26,2,22)
+fadd_2d(27,3,22)
+fadd_2d(8,4,22)
+FMOVQ F9,224(R3)
+fadd_2d(9,5,22)
+fadd_2d(12,6,22)
+FMOVQ F25,240(R3)
+fadd_2d(25,7,22)
+fsub_2d(23,23,22)
+fsub_2d(24,24,22)
+fsub_2d(26,26,22)
+fsub_2d(27,27,22)
+fsub_2d(8,8,22)
+fsub_2d(9,9,22)
+fsub_2d(12,12,22)
+fsub_2d(25,25,22)
+fsub_2d(0,0,23)
+fsub_2d(1,1,24)
+fsub_2d(2,2,26)
+fsub_2d(3,3,27)
+fsub_2d(4,4,8)
+fsub_2d(5,5,9)
+fsub_2d(6,6,12)
+fsub_2d(7,7,25)
+fmul_2d(18,18,11)
+FMOVQ 0(R3),F22
+fmul_2d(22,22,11)
+FMOVQ F7,0(R3)
+FMOVQ 16(R3),F7
+fmul_2d(7,7,11)
+FMOVQ F6,16(R3)
+FMOVQ 32(R3),F6
+fmul_2d(6,6,11)
+FMOVQ F5,32(R3)
+FMOVQ 48(R3),F5
+fmul_2d(5,5,11)
+FMOVQ F4,48(R3)
+FMOVQ 64(R3),F4
+fmul_2d(4,4,11)
+FMOVQ F3,64(R3)
+FMOVQ 80(R3),F3
+fmul_2d(3,3,11)
+FMOVQ F2,80(R3)
+FMOVQ 96(R3),F2
+fmul_2d(2,2,11)
+fmul_2d(18,18,10)
+fmul_2d(22,22,10)
+fmul_2d(7,7,10)
+fmul_2d(6,6,10)
+fmul_2d(5,5,10)
+fmul_2d(4,4,10)
+fmul_2d(3,3,10)
+fmul_2d(2,2,10)
+fmul_2d(18,18,18)
+fmul_2d(22,22,22)
+fmul_2d(7,7,7)
+fmul_2d(6,6,6)
+fmul_2d(5,5,5)
+fmul_2d(4,4,4)
+fmul_2d(3,3,3)
+fmul_2d(2,2,2)
+FMOVQ F10,96(R3)
+FMOVQ 176(R12),F10
+FMOVQ F11,256(R3)
+fadd_2d(11,18,10)
+FMOVQ F1,272(R3)
+fadd_2d(1,22,10)
+FMOVQ F0,288(R3)
+fadd_2d(0,7,10)
+FMOVQ F25,304(R3)
+fadd_2d(25,6,10)
+FMOVQ F12,320(R3)
+fadd_2d(12,5,10)
+FMOVQ F9,336(R3)
+fadd_2d(9,4,10)
+FMOVQ F8,352(R3)
+fadd_2d(8,3,10)
+FMOVQ F27,368(R3)
+fadd_2d(27,2,10)
+fsub_2d(11,11,10)
+fsub_2d(1,1,10)
+fsub_2d(0,0,10)
+fsub_2d(25,25,10)
+fsub_2d(12,12,10)
+fsub_2d(9,9,10)
+fsub_2d(8,8,10)
+fsub_2d(27,27,10)
+fsub_2d(18,18,11)
+fsub_2d(22,22,1)
+fsub_2d(7,7,0)
+fsub_2d(6,6,25)
+fsub_2d(5,5,12)
+fsub_2d(4,4,9)
+fsub_2d(3,3,8)
+fsub_2d(2,2,27)
+FMOVQ 192(R12),F10
+FMOVQ F26,384(R3)
+fadd_2d(26,18,10)
+FMOVQ F24,400(R3)
+fadd_2d(24,22,10)
+FMOVQ F23,416(R3)
+fadd_2d(23,7,10)
+FMOVQ F21,432(R3)
+fadd_2d(21,6,10)
+FMOVQ F27,448(R3)
+fadd_2d(27,5,10)
+FMOVQ F8,464(R3)
+fadd_2d(8,4,10)
+FMOVQ F20,480(R3)
+fadd_2d(20,3,10)
+FMOVQ F9,496(R3)
+fadd_2d(9,2,10)
+fsub_2d(26,26,10)
+fsub_2d(24,24,10)
+fsub_2d(23,23,10)
+fsub_2d(21,21,10)
+fsub_2d(27,27,10)
+fsub_2d(8,8,10)
+fsub_2d(20,20,10)
+fsub_2d(9,9,10)
+fsub_2d(18,18,26)
+fsub_2d(22,22,24)
+fsub_2d(7,7,23)
+fsub_2d(6,6,21)
+fsub_2d(5,5,27)
+fsub_2d(4,4,8)
+fsub_2d(3,3,20)
+fsub_2d(2,2,9)
+fadd_2d(11,13,11)
+fadd_2d(1,14,1)
+fadd_2d(0,15,0)
+fadd_2d(13,16,25)
+fadd_2d(12,17,12)
+FMOVQ 496(R3),F14
+fadd_2d(14,19,14)
+FMOVQ 480(R3),F15
+FMOVQ 464(R3),F16
+fadd_2d(15,15,16)
+FMOVQ 432(R3),F16
+FMOVQ 448(R3),F17
+fadd_2d(16,16,17)
+FMOVQ 416(R3),F17
+fadd_2d(17,17,26)
+FMOVQ 400(R3),F19
+fadd_2d(19,19,24)
+FMOVQ 384(R3),F24
+fadd_2d(23,24,23)
+FMOVQ 368(R3),F24
+fadd_2d(21,24,21)
+FMOVQ 352(R3),F24
+fadd_2d(24,24,27)
+FMOVQ 336(R3),F25
+fadd_2d(8,25,8)
+FMOVQ 320(R3),F25
+fadd_2d(20,25,20)
+FMOVQ 304(R3),F25
+fadd_2d(9,25,9)
+FMOVQ 288(R3),F25
+fadd_2d(18,25,18)
+FMOVQ 272(R3),F25
+fadd_2d(22,25,22)
+FMOVQ 80(R3),F25
+fadd_2d(7,25,7)
+FMOVQ 64(R3),F25
+fadd_2d(6,25,6)
+FMOVQ 48(R3),F25
+fadd_2d(5,25,5)
+FMOVQ 32(R3),F25
+fadd_2d(4,25,4)
+FMOVQ 16(R3),F25
+fadd_2d(3,25,3)
+FMOVQ 0(R3),F25
+fadd_2d(2,25,2)
+FMOVQ 112(R3),F25
+FMOVQ 256(R3),F26
+fmul_2d(25,25,26)
+FMOVQ 128(R3),F27
+fmul_2d(27,27,26)
+FMOVQ 144(R3),F10
+fmul_2d(10,10,26)
+FMOVQ F2,0(R3)
+FMOVQ 160(R3),F2
+fmul_2d(2,2,26)
+FMOVQ F3,16(R3)
+FMOVQ 176(R3),F3
+fmul_2d(3,3,26)
+FMOVQ F4,32(R3)
+FMOVQ 192(R3),F4
+fmul_2d(4,4,26)
+FMOVQ F5,48(R3)
+FMOVQ 240(R3),F5
+fmul_2d(5,5,26)
+FMOVQ F6,64(R3)
+FMOVQ 208(R3),F6
+fmul_2d(6,6,26)
+FMOVQ 96(R3),F26
+fmul_2d(25,25,26)
+fmul_2d(27,27,26)
+fmul_2d(10,10,26)
+fmul_2d(2,2,26)
+fmul_2d(3,3,26)
+fmul_2d(4,4,26)
+fmul_2d(5,5,26)
+fmul_2d(6,6,26)
+fmul_2d(25,25,25)
+fmul_2d(27,27,27)
+fmul_2d(10,10,10)
+fmul_2d(2,2,2)
+fmul_2d(3,3,3)
+fmul_2d(4,4,4)
+fmul_2d(5,5,5)
+fmul_2d(6,6,6)
+FMOVQ 176(R12),F26
+FMOVQ F7,80(R3)
+fadd_2d(7,25,26)
+FMOVQ F22,112(R3)
+fadd_2d(22,27,26)
+FMOVQ F18,128(R3)
+fadd_2d(18,10,26)
+FMOVQ F9,144(R3)
+fadd_2d(9,2,26)
+FMOVQ F20,160(R3)
+fadd_2d(20,3,26)
+FMOVQ F8,176(R3)
+fadd_2d(8,4,26)
+FMOVQ F24,192(R3)
+fadd_2d(24,5,26)
+FMOVQ F21,208(R3)
+fadd_2d(21,6,26)
+fsub_2d(7,7,26)
+fsub_2d(22,22,26)
+fsub_2d(18,18,26)
+fsub_2d(9,9,26)
+fsub_2d(20,20,26)
+fsub_2d(8,8,26)
+fsub_2d(24,24,26)
+fsub_2d(21,21,26)
+fsub_2d(25,25,7)
+fsub_2d(27,27,22)
+fsub_2d(10,10,18)
+fsub_2d(2,2,9)
+fsub_2d(3,3,20)
+fsub_2d(4,4,8)
+fsub_2d(5,5,24)
+fsub_2d(6,6,21)
+FMOVQ 192(R12),F26
+FMOVQ F23,240(R3)
+fadd_2d(23,25,26)
+FMOVQ F19,272(R3)
+fadd_2d(19,27,26)
+FMOVQ F17,288(R3)
+fadd_2d(17,10,26)
+FMOVQ F16,304(R3)
+fadd_2d(16,2,26)
+FMOVQ F15,320(R3)
+fadd_2d(15,3,26)
+FMOVQ F14,336(R3)
+fadd_2d(14,4,26)
+FMOVQ F12,352(R3)
+fadd_2d(12,5,26)
+FMOVQ F13,368(R3)
+fadd_2d(13,6,26)
+fsub_2d(23,23,26)
+fsub_2d(19,19,26)
+fsub_2d(17,17,26)
+fsub_2d(16,16,26)
+fsub_2d(15,15,26)
+fsub_2d(14,14,26)
+fsub_2d(12,12,26)
+fsub_2d(13,13,26)
+fsub_2d(25,25,23)
+fsub_2d(27,27,19)
+fsub_2d(10,10,17)
+fsub_2d(2,2,16)
+fsub_2d(3,3,15)
+fsub_2d(4,4,14)
+fsub_2d(5,5,12)
+fsub_2d(6,6,13)
+FMOVQ F6,384(R3)
+FMOVQ 0(R12),F6
+FMOVQ F5,400(R3)
+FMOVQ 256(R3),F5
+FMOVQ F4,416(R3)
+fmul_2d(4,6,5)
+FMOVQ 96(R3),F6
+fmul_2d(4,4,6)
+fmul_2d(4,4,4)
+FMOVQ 176(R12),F6
+fadd_2d(5,4,6)
+fsub_2d(5,5,6)
+fsub_2d(4,4,5)
+fadd_2d(6,4,26)
+fsub_2d(6,6,26)
+fsub_2d(4,4,6)
+fadd_2d(7,7,5)
+fadd_2d(22,22,5)
+fadd_2d(18,18,5)
+fadd_2d(9,9,5)
+fadd_2d(20,20,5)
+fadd_2d(8,8,5)
+fadd_2d(24,24,5)
+fadd_2d(5,21,5)
+fadd_2d(7,11,7)
+fadd_2d(1,1,22)
+fadd_2d(0,0,18)
+FMOVQ 368(R3),F11
+fadd_2d(9,11,9)
+FMOVQ 352(R3),F11
+fadd_2d(11,11,20)
+FMOVQ 336(R3),F18
+fadd_2d(8,18,8)
+FMOVQ 320(R3),F18
+fadd_2d(18,18,24)
+FMOVQ 304(R3),F20
+fadd_2d(5,20,5)
+fadd_2d(20,23,6)
+fadd_2d(19,19,6)
+fadd_2d(17,17,6)
+fadd_2d(16,16,6)
+fadd_2d(15,15,6)
+fadd_2d(14,14,6)
+fadd_2d(12,12,6)
+fadd_2d(6,13,6)
+FMOVQ 288(R3),F13
+fadd_2d(13,13,20)
+FMOVQ 272(R3),F20
+fadd_2d(19,20,19)
+FMOVQ 240(R3),F20
+fadd_2d(17,20,17)
+FMOVQ 208(R3),F20
+fadd_2d(16,20,16)
+FMOVQ 192(R3),F20
+fadd_2d(15,20,15)
+FMOVQ 176(R3),F20
+fadd_2d(14,20,14)
+FMOVQ 160(R3),F20
+fadd_2d(12,20,12)
+FMOVQ 144(R3),F20
+fadd_2d(6,20,6)
+fadd_2d(20,25,4)
+fadd_2d(21,27,4)
+fadd_2d(10,10,4)
+fadd_2d(2,2,4)
+fadd_2d(3,3,4)
+FMOVQ 416(R3),F22
+fadd_2d(22,22,4)
+FMOVQ 400(R3),F23
+fadd_2d(23,23,4)
+FMOVQ 384(R3),F24
+fadd_2d(4,24,4)
+FMOVQ 128(R3),F24
+fadd_2d(20,24,20)
+FMOVQ 112(R3),F24
+fadd_2d(21,24,21)
+FMOVQ 80(R3),F24
+fadd_2d(10,24,10)
+FMOVQ 64(R3),F24
+fadd_2d(2,24,2)
+FMOVQ 48(R3),F24
+fadd_2d(3,24,3)
+FMOVQ 32(R3),F24
+fadd_2d(22,24,22)
+FMOVQ 16(R3),F24
+fadd_2d(23,24,23)
+FMOVQ 0(R3),F24
+fadd_2d(4,24,4)
+FMOVQ 48(R12),F24
+VTBL V24.B16,[V7.B16],V25.B16
+VTBL V24.B16,[V1.B16],V26.B16
+VTBL V24.B16,[V0.B16],V27.B16
+FMOVQ F4,0(R3)
+VTBL V24.B16,[V9.B16],V4.B16
+FMOVQ F23,16(R3)
+VTBL V24.B16,[V11.B16],V23.B16
+FMOVQ F22,32(R3)
+VTBL V24.B16,[V8.B16],V22.B16
+FMOVQ F3,48(R3)
+VTBL V24.B16,[V18.B16],V3.B16
+FMOVQ F2,64(R3)
+VTBL V24.B16,[V5.B16],V2.B16
+fadd_2d(7,7,25)
+fadd_2d(1,1,26)
+fadd_2d(0,0,27)
+fadd_2d(4,9,4)
+fadd_2d(9,11,23)
+fadd_2d(8,8,22)
+fadd_2d(3,18,3)
+fadd_2d(2,5,2)
+fadd_2d(1,7,1)
+fadd_2d(0,0,4)
+fadd_2d(4,9,8)
+fadd_2d(2,3,2)
+fadd_2d(0,1,0)
+fadd_2d(1,4,2)
+fadd_2d(0,0,1)
+VTBL V24.B16,[V13.B16],V1.B16
+VTBL V24.B16,[V19.B16],V2.B16
+VTBL V24.B16,[V17.B16],V3.B16
+VTBL V24.B16,[V16.B16],V4.B16
+VTBL V24.B16,[V15.B16],V5.B16
+VTBL V24.B16,[V14.B16],V7.B16
+VTBL V24.B16,[V12.B16],V8.B16
+VTBL V24.B16,[V6.B16],V9.B16
+fadd_2d(1,13,1)
+fadd_2d(2,19,2)
+fadd_2d(3,17,3)
+fadd_2d(4,16,4)
+fadd_2d(5,15,5)
+fadd_2d(7,14,7)
+fadd_2d(8,12,8)
+fadd_2d(6,6,9)
+fadd_2d(1,1,2)
+fadd_2d(2,3,4)
+fadd_2d(3,5,7)
+fadd_2d(4,8,6)
+fadd_2d(1,1,2)
+fadd_2d(2,3,4)
+fadd_2d(1,1,2)
+VTBL V24.B16,[V20.B16],V2.B16
+VTBL V24.B16,[V21.B16],V3.B16
+VTBL V24.B16,[V10.B16],V4.B16
+FMOVQ 64(R3),F5
+VTBL V24.B16,[V5.B16],V6.B16
+FMOVQ 48(R3),F7
+VTBL V24.B16,[V7.B16],V8.B16
+FMOVQ 32(R3),F9
+VTBL V24.B16,[V9.B16],V11.B16
+FMOVQ 16(R3),F12
+VTBL V24.B16,[V12.B16],V13.B16
+FMOVQ 0(R3),F14
+VTBL V24.B16,[V14.B16],V15.B16
+fadd_2d(2,20,2)
+fadd_2d(3,21,3)
+fadd_2d(4,10,4)
+fadd_2d(5,5,6)
+fadd_2d(6,7,8)
+fadd_2d(7,9,11)
+fadd_2d(8,12,13)
+fadd_2d(9,14,15)
+fadd_2d(2,2,3)
+fadd_2d(3,4,5)
+fadd_2d(4,6,7)
+fadd_2d(5,8,9)
+fadd_2d(2,2,3)
+fadd_2d(3,4,5)
+fadd_2d(2,2,3)
+fadd_2d(1,1,2)
+fadd_2d(0,0,1)
+fsqrt_2d(0,0)
+FMOVQ 224(R3),F1
+FMOVQ 128(R12),F2
+fcmeq_2d(1,1,2)
+FMOVQ 80(R12),F2
+fdiv_2d(0,2,0)
+FMOVQ 256(R3),F2
+fmul_2d(0,0,2)
+FMOVQ 96(R3),F2
+fmul_2d(0,0,2)
+fcmeq_2d(2,0,0)
+FMOVQ 208(R12),F3
+bif_16b(0,3,2)
+FMOVQ 0(R12),F2
+bit_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
+
 longer3:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	FMOVQ 16(R12),F8
-	and_16b(9,0,8)
-	and_16b(10,1,8)
-	and_16b(11,2,8)
-	and_16b(12,3,8)
-	and_16b(13,4,8)
-	and_16b(14,5,8)
-	and_16b(15,6,8)
-	and_16b(16,7,8)
-	FMOVQ 32(R12),F17
-	add_2d(9,9,17)
-	add_2d(10,10,17)
-	add_2d(11,11,17)
-	add_2d(12,12,17)
-	add_2d(13,13,17)
-	add_2d(14,14,17)
-	add_2d(15,15,17)
-	add_2d(16,16,17)
-	FMOVQ 128(R5),F18
-	FMOVQ 144(R5),F19
-	FMOVQ 160(R5),F20
-	FMOVQ 176(R5),F21
-	FMOVQ 192(R5),F22
-	FMOVQ 208(R5),F23
-	FMOVQ 224(R5),F24
-	FMOVQ 240(R5),F25
-	and_16b(26,18,8)
-	and_16b(27,19,8)
-	FMOVQ F19,0(R3)
-	and_16b(19,20,8)
-	FMOVQ F20,16(R3)
-	and_16b(20,21,8)
-	FMOVQ F21,32(R3)
-	and_16b(21,22,8)
-	FMOVQ F22,48(R3)
-	and_16b(22,23,8)
-	FMOVQ F23,64(R3)
-	and_16b(23,24,8)
-	FMOVQ F24,80(R3)
-	and_16b(24,25,8)
-	add_2d(26,26,17)
-	add_2d(27,27,17)
-	add_2d(19,19,17)
-	add_2d(20,20,17)
-	add_2d(21,21,17)
-	add_2d(22,22,17)
-	add_2d(23,23,17)
-	add_2d(24,24,17)
-	FMOVQ F25,96(R3)
-	cmgt_2d(25,26,9)
-	bit_16b(9,26,25)
-	cmgt_2d(25,27,10)
-	bit_16b(10,27,25)
-	cmgt_2d(25,19,11)
-	bit_16b(11,19,25)
-	cmgt_2d(19,20,12)
-	bit_16b(12,20,19)
-	cmgt_2d(19,21,13)
-	bit_16b(13,21,19)
-	cmgt_2d(19,22,14)
-	bit_16b(14,22,19)
-	cmgt_2d(19,23,15)
-	bit_16b(15,23,19)
-	cmgt_2d(19,24,16)
-	bit_16b(16,24,19)
-	FMOVQ 256(R5),F19
-	FMOVQ 272(R5),F20
-	FMOVQ 288(R5),F21
-	FMOVQ 304(R5),F22
-	FMOVQ 320(R5),F23
-	FMOVQ 336(R5),F24
-	FMOVQ 352(R5),F25
-	FMOVQ 368(R5),F26
-	and_16b(27,19,8)
-	FMOVQ F19,112(R3)
-	and_16b(19,20,8)
-	FMOVQ F20,128(R3)
-	and_16b(20,21,8)
-	FMOVQ F21,144(R3)
-	and_16b(21,22,8)
-	FMOVQ F22,160(R3)
-	and_16b(22,23,8)
-	FMOVQ F23,176(R3)
-	and_16b(23,24,8)
-	FMOVQ F24,192(R3)
-	and_16b(24,25,8)
-	FMOVQ F25,208(R3)
-	and_16b(25,26,8)
-	add_2d(27,27,17)
-	add_2d(19,19,17)
-	add_2d(20,20,17)
-	add_2d(21,21,17)
-	add_2d(22,22,17)
-	add_2d(23,23,17)
-	add_2d(24,24,17)
-	add_2d(25,25,17)
-	FMOVQ F26,224(R3)
-	cmgt_2d(26,27,9)
-	bit_16b(9,27,26)
-	cmgt_2d(26,19,10)
-	bit_16b(10,19,26)
-	cmgt_2d(19,20,11)
-	bit_16b(11,20,19)
-	cmgt_2d(19,21,12)
-	bit_16b(12,21,19)
-	cmgt_2d(19,22,13)
-	bit_16b(13,22,19)
-	cmgt_2d(19,23,14)
-	bit_16b(14,23,19)
-	cmgt_2d(19,24,15)
-	bit_16b(15,24,19)
-	cmgt_2d(19,25,16)
-	bit_16b(16,25,19)
-	FMOVQ 0(R12),F19
-	CMP $49,R0
-	BLT end1886
-	ADD $384,R5,R13
-	VLD1 (R13),V19.D[0]
-	CMP $50,R0
-	BLT end1886
-	ADD $392,R5,R13
-	VLD1 (R13),V19.D[1]
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+FMOVQ 16(R12),F8
+and_16b(9,0,8)
+and_16b(10,1,8)
+and_16b(11,2,8)
+and_16b(12,3,8)
+and_16b(13,4,8)
+and_16b(14,5,8)
+and_16b(15,6,8)
+and_16b(16,7,8)
+FMOVQ 32(R12),F17
+add_2d(9,9,17)
+add_2d(10,10,17)
+add_2d(11,11,17)
+add_2d(12,12,17)
+add_2d(13,13,17)
+add_2d(14,14,17)
+add_2d(15,15,17)
+add_2d(16,16,17)
+FMOVQ 128(R5),F18
+FMOVQ 144(R5),F19
+FMOVQ 160(R5),F20
+FMOVQ 176(R5),F21
+FMOVQ 192(R5),F22
+FMOVQ 208(R5),F23
+FMOVQ 224(R5),F24
+FMOVQ 240(R5),F25
+and_16b(26,18,8)
+and_16b(27,19,8)
+FMOVQ F19,0(R3)
+and_16b(19,20,8)
+FMOVQ F20,16(R3)
+and_16b(20,21,8)
+FMOVQ F21,32(R3)
+and_16b(21,22,8)
+FMOVQ F22,48(R3)
+and_16b(22,23,8)
+FMOVQ F23,64(R3)
+and_16b(23,24,8)
+FMOVQ F24,80(R3)
+and_16b(24,25,8)
+add_2d(26,26,17)
+add_2d(27,27,17)
+add_2d(19,19,17)
+add_2d(20,20,17)
+add_2d(21,21,17)
+add_2d(22,22,17)
+add_2d(23,23,17)
+add_2d(24,24,17)
+FMOVQ F25,96(R3)
+cmgt_2d(25,26,9)
+bit_16b(9,26,25)
+cmgt_2d(25,27,10)
+bit_16b(10,27,25)
+cmgt_2d(25,19,11)
+bit_16b(11,19,25)
+cmgt_2d(19,20,12)
+bit_16b(12,20,19)
+cmgt_2d(19,21,13)
+bit_16b(13,21,19)
+cmgt_2d(19,22,14)
+bit_16b(14,22,19)
+cmgt_2d(19,23,15)
+bit_16b(15,23,19)
+cmgt_2d(19,24,16)
+bit_16b(16,24,19)
+FMOVQ 256(R5),F19
+FMOVQ 272(R5),F20
+FMOVQ 288(R5),F21
+FMOVQ 304(R5),F22
+FMOVQ 320(R5),F23
+FMOVQ 336(R5),F24
+FMOVQ 352(R5),F25
+FMOVQ 368(R5),F26
+and_16b(27,19,8)
+FMOVQ F19,112(R3)
+and_16b(19,20,8)
+FMOVQ F20,128(R3)
+and_16b(20,21,8)
+FMOVQ F21,144(R3)
+and_16b(21,22,8)
+FMOVQ F22,160(R3)
+and_16b(22,23,8)
+FMOVQ F23,176(R3)
+and_16b(23,24,8)
+FMOVQ F24,192(R3)
+and_16b(24,25,8)
+FMOVQ F25,208(R3)
+and_16b(25,26,8)
+add_2d(27,27,17)
+add_2d(19,19,17)
+add_2d(20,20,17)
+add_2d(21,21,17)
+add_2d(22,22,17)
+add_2d(23,23,17)
+add_2d(24,24,17)
+add_2d(25,25,17)
+FMOVQ F26,224(R3)
+cmgt_2d(26,27,9)
+bit_16b(9,27,26)
+cmgt_2d(26,19,10)
+bit_16b(10,19,26)
+cmgt_2d(19,20,11)
+bit_16b(11,20,19)
+cmgt_2d(19,21,12)
+bit_16b(12,21,19)
+cmgt_2d(19,22,13)
+bit_16b(13,22,19)
+cmgt_2d(19,23,14)
+bit_16b(14,23,19)
+cmgt_2d(19,24,15)
+bit_16b(15,24,19)
+cmgt_2d(19,25,16)
+bit_16b(16,25,19)
+FMOVQ 0(R12),F19
+CMP $49,R0
+BLT end1886
+ADD $384,R5,R13
+VLD1 (R13),V19.D[0]
+CMP $50,R0
+BLT end1886
+ADD $392,R5,R13
+VLD1 (R13),V19.D[1]
+
 end1886:
-	FMOVQ 0(R12),F20
-	CMP $51,R0
-	BLT end1896
-	ADD $400,R5,R13
-	VLD1 (R13),V20.D[0]
-	CMP $52,R0
-	BLT end1896
-	ADD $408,R5,R13
-	VLD1 (R13),V20.D[1]
+FMOVQ 0(R12),F20
+CMP $51,R0
+BLT end1896
+ADD $400,R5,R13
+VLD1 (R13),V20.D[0]
+CMP $52,R0
+BLT end1896
+ADD $408,R5,R13
+VLD1 (R13),V20.D[1]
+
 end1896:
-	FMOVQ 0(R12),F21
-	CMP $53,R0
-	BLT end1906
-	ADD $416,R5,R13
-	VLD1 (R13),V21.D[0]
-	CMP $54,R0
-	BLT end1906
-	ADD $424,R5,R13
-	VLD1 (R13),V21.D[1]
+FMOVQ 0(R12),F21
+CMP $53,R0
+BLT end1906
+ADD $416,R5,R13
+VLD1 (R13),V21.D[0]
+CMP $54,R0
+BLT end1906
+ADD $424,R5,R13
+VLD1 (R13),V21.D[1]
+
 end1906:
-	FMOVQ 0(R12),F22
-	CMP $55,R0
-	BLT end1916
-	ADD $432,R5,R13
-	VLD1 (R13),V22.D[0]
-	CMP $56,R0
-	BLT end1916
-	ADD $440,R5,R13
-	VLD1 (R13),V22.D[1]
+FMOVQ 0(R12),F22
+CMP $55,R0
+BLT end1916
+ADD $432,R5,R13
+VLD1 (R13),V22.D[0]
+CMP $56,R0
+BLT end1916
+ADD $440,R5,R13
+VLD1 (R13),V22.D[1]
+
 end1916:
-	FMOVQ 0(R12),F23
-	CMP $57,R0
-	BLT end1926
-	ADD $448,R5,R13
-	VLD1 (R13),V23.D[0]
-	CMP $58,R0
-	BLT end1926
-	ADD $456,R5,R13
-	VLD1 (R13),V23.D[1]
+FMOVQ 0(R12),F23
+CMP $57,R0
+BLT end1926
+ADD $448,R5,R13
+VLD1 (R13),V23.D[0]
+CMP $58,R0
+BLT end1926
+ADD $456,R5,R13
+VLD1 (R13),V23.D[1]
+
 end1926:
-	FMOVQ 0(R12),F24
-	CMP $59,R0
-	BLT end1936
-	ADD $464,R5,R13
-	VLD1 (R13),V24.D[0]
-	CMP $60,R0
-	BLT end1936
-	ADD $472,R5,R13
-	VLD1 (R13),V24.D[1]
+FMOVQ 0(R12),F24
+CMP $59,R0
+BLT end1936
+ADD $464,R5,R13
+VLD1 (R13),V24.D[0]
+CMP $60,R0
+BLT end1936
+ADD $472,R5,R13
+VLD1 (R13),V24.D[1]
+
 end1936:
-	FMOVQ 0(R12),F25
-	CMP $61,R0
-	BLT end1946
-	ADD $480,R5,R13
-	VLD1 (R13),V25.D[0]
-	CMP $62,R0
-	BLT end1946
-	ADD $488,R5,R13
-	VLD1 (R13),V25.D[1]
+FMOVQ 0(R12),F25
+CMP $61,R0
+BLT end1946
+ADD $480,R5,R13
+VLD1 (R13),V25.D[0]
+CMP $62,R0
+BLT end1946
+ADD $488,R5,R13
+VLD1 (R13),V25.D[1]
+
 end1946:
-	FMOVQ 0(R12),F26
-	CMP $63,R0
-	BLT end1956
-	ADD $496,R5,R13
-	VLD1 (R13),V26.D[0]
-	CMP $64,R0
-	BLT end1956
-	ADD $504,R5,R13
-	VLD1 (R13),V26.D[1]
+FMOVQ 0(R12),F26
+CMP $63,R0
+BLT end1956
+ADD $496,R5,R13
+VLD1 (R13),V26.D[0]
+CMP $64,R0
+BLT end1956
+ADD $504,R5,R13
+VLD1 (R13),V26.D[1]
+
 end1956:
-	and_16b(27,19,8)
-	FMOVQ F19,240(R3)
-	and_16b(19,20,8)
-	FMOVQ F20,256(R3)
-	and_16b(20,21,8)
-	FMOVQ F21,272(R3)
-	and_16b(21,22,8)
-	FMOVQ F22,288(R3)
-	and_16b(22,23,8)
-	FMOVQ F23,304(R3)
-	and_16b(23,24,8)
-	FMOVQ F24,320(R3)
-	and_16b(24,25,8)
-	and_16b(8,26,8)
-	add_2d(27,27,17)
-	add_2d(19,19,17)
-	add_2d(20,20,17)
-	add_2d(21,21,17)
-	add_2d(22,22,17)
-	add_2d(23,23,17)
-	add_2d(24,24,17)
-	add_2d(8,8,17)
-	FMOVQ F26,336(R3)
-	cmgt_2d(26,27,9)
-	bit_16b(9,27,26)
-	cmgt_2d(26,19,10)
-	bit_16b(10,19,26)
-	cmgt_2d(19,20,11)
-	bit_16b(11,20,19)
-	cmgt_2d(19,21,12)
-	bit_16b(12,21,19)
-	cmgt_2d(19,22,13)
-	bit_16b(13,22,19)
-	cmgt_2d(19,23,14)
-	bit_16b(14,23,19)
-	cmgt_2d(19,24,15)
-	bit_16b(15,24,19)
-	cmgt_2d(19,8,16)
-	bit_16b(16,8,19)
-	cmgt_2d(8,13,9)
-	bit_16b(9,13,8)
-	cmgt_2d(8,14,10)
-	bit_16b(10,14,8)
-	cmgt_2d(8,15,11)
-	bit_16b(11,15,8)
-	cmgt_2d(8,16,12)
-	bit_16b(12,16,8)
-	cmgt_2d(8,11,9)
-	bit_16b(9,11,8)
-	cmgt_2d(8,12,10)
-	bit_16b(10,12,8)
-	cmgt_2d(8,10,9)
-	bit_16b(9,10,8)
-	FMOVQ 48(R12),F8
-	VTBL V8.B16,[V9.B16],V10.B16
-	cmgt_2d(11,10,9)
-	bit_16b(9,10,11)
-	sub_2d(9,9,17)
-	FMOVQ 64(R12),F10
-	cmgt_2d(11,10,9)
-	bit_16b(10,9,11)
-	FMOVQ 80(R12),F11
-	cmgt_2d(11,11,10)
-	FMOVQ 96(R12),F12
-	FMOVQ 112(R12),F13
-	bsl_16b(11,12,13)
-	fmul_2d(10,10,11)
-	FMOVQ 128(R12),F12
-	and_16b(10,10,12)
-	FMOVQ 144(R12),F12
-	cmgt_2d(13,12,10)
-	bit_16b(10,12,13)
-	FMOVQ 160(R12),F12
-	sub_2d(10,12,10)
-	fmul_2d(0,0,11)
-	fmul_2d(1,1,11)
-	fmul_2d(2,2,11)
-	fmul_2d(3,3,11)
-	fmul_2d(4,4,11)
-	fmul_2d(5,5,11)
-	fmul_2d(6,6,11)
-	fmul_2d(7,7,11)
-	fmul_2d(0,0,10)
-	fmul_2d(1,1,10)
-	fmul_2d(2,2,10)
-	fmul_2d(3,3,10)
-	fmul_2d(4,4,10)
-	fmul_2d(5,5,10)
-	fmul_2d(6,6,10)
-	fmul_2d(7,7,10)
-	fmul_2d(0,0,0)
-	fmul_2d(1,1,1)
-	fmul_2d(2,2,2)
-	fmul_2d(3,3,3)
-	fmul_2d(4,4,4)
-	fmul_2d(5,5,5)
-	fmul_2d(6,6,6)
-	fmul_2d(7,7,7)
-	FMOVQ 176(R12),F12
-	fadd_2d(13,0,12)
-	fadd_2d(14,1,12)
-	fadd_2d(15,2,12)
-	fadd_2d(16,3,12)
-	fadd_2d(17,4,12)
-	fadd_2d(19,5,12)
-	fadd_2d(20,6,12)
-	fadd_2d(21,7,12)
-	fsub_2d(13,13,12)
-	fsub_2d(14,14,12)
-	fsub_2d(15,15,12)
-	fsub_2d(16,16,12)
-	fsub_2d(17,17,12)
-	fsub_2d(19,19,12)
-	fsub_2d(20,20,12)
-	fsub_2d(21,21,12)
-	fsub_2d(0,0,13)
-	fsub_2d(1,1,14)
-	fsub_2d(2,2,15)
-	fsub_2d(3,3,16)
-	fsub_2d(4,4,17)
-	fsub_2d(5,5,19)
-	fsub_2d(6,6,20)
-	fsub_2d(7,7,21)
-	FMOVQ 192(R12),F22
-	fadd_2d(23,0,22)
-	fadd_2d(24,1,22)
-	fadd_2d(26,2,22)
-	fadd_2d(27,3,22)
-	fadd_2d(8,4,22)
-	FMOVQ F9,352(R3)
-	fadd_2d(9,5,22)
-	FMOVQ F25,368(R3)
-	fadd_2d(25,6,22)
-	fadd_2d(12,7,22)
-	fsub_2d(23,23,22)
-	fsub_2d(24,24,22)
-	fsub_2d(26,26,22)
-	fsub_2d(27,27,22)
-	fsub_2d(8,8,22)
-	fsub_2d(9,9,22)
-	fsub_2d(25,25,22)
-	fsub_2d(12,12,22)
-	fsub_2d(0,0,23)
-	fsub_2d(1,1,24)
-	fsub_2d(2,2,26)
-	fsub_2d(3,3,27)
-	fsub_2d(4,4,8)
-	fsub_2d(5,5,9)
-	fsub_2d(6,6,25)
-	fsub_2d(7,7,12)
-	fmul_2d(18,18,11)
-	FMOVQ 0(R3),F22
-	fmul_2d(22,22,11)
-	FMOVQ F7,0(R3)
-	FMOVQ 16(R3),F7
-	fmul_2d(7,7,11)
-	FMOVQ F6,16(R3)
-	FMOVQ 32(R3),F6
-	fmul_2d(6,6,11)
-	FMOVQ F5,32(R3)
-	FMOVQ 48(R3),F5
-	fmul_2d(5,5,11)
-	FMOVQ F4,48(R3)
-	FMOVQ 64(R3),F4
-	fmul_2d(4,4,11)
-	FMOVQ F3,64(R3)
-	FMOVQ 80(R3),F3
-	fmul_2d(3,3,11)
-	FMOVQ F2,80(R3)
-	FMOVQ 96(R3),F2
-	fmul_2d(2,2,11)
-	fmul_2d(18,18,10)
-	fmul_2d(22,22,10)
-	fmul_2d(7,7,10)
-	fmul_2d(6,6,10)
-	fmul_2d(5,5,10)
-	fmul_2d(4,4,10)
-	fmul_2d(3,3,10)
-	fmul_2d(2,2,10)
-	fmul_2d(18,18,18)
-	fmul_2d(22,22,22)
-	fmul_2d(7,7,7)
-	fmul_2d(6,6,6)
-	fmul_2d(5,5,5)
-	fmul_2d(4,4,4)
-	fmul_2d(3,3,3)
-	fmul_2d(2,2,2)
-	FMOVQ F10,96(R3)
-	FMOVQ 176(R12),F10
-	FMOVQ F11,384(R3)
-	fadd_2d(11,18,10)
-	FMOVQ F1,400(R3)
-	fadd_2d(1,22,10)
-	FMOVQ F0,416(R3)
-	fadd_2d(0,7,10)
-	FMOVQ F12,432(R3)
-	fadd_2d(12,6,10)
-	FMOVQ F25,448(R3)
-	fadd_2d(25,5,10)
-	FMOVQ F9,464(R3)
-	fadd_2d(9,4,10)
-	FMOVQ F8,480(R3)
-	fadd_2d(8,3,10)
-	FMOVQ F27,496(R3)
-	fadd_2d(27,2,10)
-	fsub_2d(11,11,10)
-	fsub_2d(1,1,10)
-	fsub_2d(0,0,10)
-	fsub_2d(12,12,10)
-	fsub_2d(25,25,10)
-	fsub_2d(9,9,10)
-	fsub_2d(8,8,10)
-	fsub_2d(27,27,10)
-	fsub_2d(18,18,11)
-	fsub_2d(22,22,1)
-	fsub_2d(7,7,0)
-	fsub_2d(6,6,12)
-	fsub_2d(5,5,25)
-	fsub_2d(4,4,9)
-	fsub_2d(3,3,8)
-	fsub_2d(2,2,27)
-	FMOVQ 192(R12),F10
-	FMOVQ F26,512(R3)
-	fadd_2d(26,18,10)
-	FMOVQ F24,528(R3)
-	fadd_2d(24,22,10)
-	FMOVQ F23,544(R3)
-	fadd_2d(23,7,10)
-	FMOVQ F21,560(R3)
-	fadd_2d(21,6,10)
-	FMOVQ F27,576(R3)
-	fadd_2d(27,5,10)
-	FMOVQ F8,592(R3)
-	fadd_2d(8,4,10)
-	FMOVQ F20,608(R3)
-	fadd_2d(20,3,10)
-	FMOVQ F9,624(R3)
-	fadd_2d(9,2,10)
-	fsub_2d(26,26,10)
-	fsub_2d(24,24,10)
-	fsub_2d(23,23,10)
-	fsub_2d(21,21,10)
-	fsub_2d(27,27,10)
-	fsub_2d(8,8,10)
-	fsub_2d(20,20,10)
-	fsub_2d(9,9,10)
-	fsub_2d(18,18,26)
-	fsub_2d(22,22,24)
-	fsub_2d(7,7,23)
-	fsub_2d(6,6,21)
-	fsub_2d(5,5,27)
-	fsub_2d(4,4,8)
-	fsub_2d(3,3,20)
-	fsub_2d(2,2,9)
-	fadd_2d(11,13,11)
-	fadd_2d(1,14,1)
-	fadd_2d(0,15,0)
-	fadd_2d(12,16,12)
-	fadd_2d(13,17,25)
-	FMOVQ 624(R3),F14
-	fadd_2d(14,19,14)
-	FMOVQ 608(R3),F15
-	FMOVQ 592(R3),F16
-	fadd_2d(15,15,16)
-	FMOVQ 560(R3),F16
-	FMOVQ 576(R3),F17
-	fadd_2d(16,16,17)
-	FMOVQ 544(R3),F17
-	fadd_2d(17,17,26)
-	FMOVQ 528(R3),F19
-	fadd_2d(19,19,24)
-	FMOVQ 512(R3),F24
-	fadd_2d(23,24,23)
-	FMOVQ 496(R3),F24
-	fadd_2d(21,24,21)
-	FMOVQ 480(R3),F24
-	fadd_2d(24,24,27)
-	FMOVQ 464(R3),F25
-	fadd_2d(8,25,8)
-	FMOVQ 448(R3),F25
-	fadd_2d(20,25,20)
-	FMOVQ 432(R3),F25
-	fadd_2d(9,25,9)
-	FMOVQ 416(R3),F25
-	fadd_2d(18,25,18)
-	FMOVQ 400(R3),F25
-	fadd_2d(22,25,22)
-	FMOVQ 80(R3),F25
-	fadd_2d(7,25,7)
-	FMOVQ 64(R3),F25
-	fadd_2d(6,25,6)
-	FMOVQ 48(R3),F25
-	fadd_2d(5,25,5)
-	FMOVQ 32(R3),F25
-	fadd_2d(4,25,4)
-	FMOVQ 16(R3),F25
-	fadd_2d(3,25,3)
-	FMOVQ 0(R3),F25
-	fadd_2d(2,25,2)
-	FMOVQ 112(R3),F25
-	FMOVQ 384(R3),F26
-	fmul_2d(25,25,26)
-	FMOVQ 128(R3),F27
-	fmul_2d(27,27,26)
-	FMOVQ F2,0(R3)
-	FMOVQ 144(R3),F2
-	fmul_2d(2,2,26)
-	FMOVQ F3,16(R3)
-	FMOVQ 160(R3),F3
-	fmul_2d(3,3,26)
-	FMOVQ F4,32(R3)
-	FMOVQ 176(R3),F4
-	fmul_2d(4,4,26)
-	FMOVQ F5,48(R3)
-	FMOVQ 192(R3),F5
-	fmul_2d(5,5,26)
-	FMOVQ F6,64(R3)
-	FMOVQ 208(R3),F6
-	fmul_2d(6,6,26)
-	FMOVQ F7,80(R3)
-	FMOVQ 224(R3),F7
-	fmul_2d(7,7,26)
-	FMOVQ 96(R3),F26
-	fmul_2d(25,25,26)
-	fmul_2d(27,27,26)
-	fmul_2d(2,2,26)
-	fmul_2d(3,3,26)
-	fmul_2d(4,4,26)
-	fmul_2d(5,5,26)
-	fmul_2d(6,6,26)
-	fmul_2d(7,7,26)
-	fmul_2d(25,25,25)
-	fmul_2d(27,27,27)
-	fmul_2d(2,2,2)
-	fmul_2d(3,3,3)
-	fmul_2d(4,4,4)
-	fmul_2d(5,5,5)
-	fmul_2d(6,6,6)
-	fmul_2d(7,7,7)
-	FMOVQ 176(R12),F26
-	FMOVQ F22,112(R3)
-	fadd_2d(22,25,26)
-	FMOVQ F18,128(R3)
-	fadd_2d(18,27,26)
-	FMOVQ F9,144(R3)
-	fadd_2d(9,2,26)
-	FMOVQ F20,160(R3)
-	fadd_2d(20,3,26)
-	FMOVQ F8,176(R3)
-	fadd_2d(8,4,26)
-	FMOVQ F24,192(R3)
-	fadd_2d(24,5,26)
-	FMOVQ F21,208(R3)
-	fadd_2d(21,6,26)
-	FMOVQ F23,224(R3)
-	fadd_2d(23,7,26)
-	fsub_2d(22,22,26)
-	fsub_2d(18,18,26)
-	fsub_2d(9,9,26)
-	fsub_2d(20,20,26)
-	fsub_2d(8,8,26)
-	fsub_2d(24,24,26)
-	fsub_2d(21,21,26)
-	fsub_2d(23,23,26)
-	fsub_2d(25,25,22)
-	fsub_2d(27,27,18)
-	fsub_2d(2,2,9)
-	fsub_2d(3,3,20)
-	fsub_2d(4,4,8)
-	fsub_2d(5,5,24)
-	fsub_2d(6,6,21)
-	fsub_2d(7,7,23)
-	fadd_2d(26,25,10)
-	FMOVQ F19,400(R3)
-	fadd_2d(19,27,10)
-	FMOVQ F17,416(R3)
-	fadd_2d(17,2,10)
-	FMOVQ F16,432(R3)
-	fadd_2d(16,3,10)
-	FMOVQ F15,448(R3)
-	fadd_2d(15,4,10)
-	FMOVQ F14,464(R3)
-	fadd_2d(14,5,10)
-	FMOVQ F13,480(R3)
-	fadd_2d(13,6,10)
-	FMOVQ F12,496(R3)
-	fadd_2d(12,7,10)
-	fsub_2d(26,26,10)
-	fsub_2d(19,19,10)
-	fsub_2d(17,17,10)
-	fsub_2d(16,16,10)
-	fsub_2d(15,15,10)
-	fsub_2d(14,14,10)
-	fsub_2d(13,13,10)
-	fsub_2d(12,12,10)
-	fsub_2d(25,25,26)
-	fsub_2d(27,27,19)
-	fsub_2d(2,2,17)
-	fsub_2d(3,3,16)
-	fsub_2d(4,4,15)
-	fsub_2d(5,5,14)
-	fsub_2d(6,6,13)
-	fsub_2d(7,7,12)
-	FMOVQ 240(R3),F10
-	FMOVQ F7,512(R3)
-	FMOVQ 384(R3),F7
-	fmul_2d(10,10,7)
-	FMOVQ F6,240(R3)
-	FMOVQ 256(R3),F6
-	fmul_2d(6,6,7)
-	FMOVQ F5,256(R3)
-	FMOVQ 272(R3),F5
-	fmul_2d(5,5,7)
-	FMOVQ F4,272(R3)
-	FMOVQ 288(R3),F4
-	fmul_2d(4,4,7)
-	FMOVQ F3,288(R3)
-	FMOVQ 304(R3),F3
-	fmul_2d(3,3,7)
-	FMOVQ F2,304(R3)
-	FMOVQ 320(R3),F2
-	fmul_2d(2,2,7)
-	FMOVQ F27,320(R3)
-	FMOVQ 368(R3),F27
-	fmul_2d(27,27,7)
-	FMOVQ F25,368(R3)
-	FMOVQ 336(R3),F25
-	fmul_2d(25,25,7)
-	FMOVQ 96(R3),F7
-	fmul_2d(10,10,7)
-	fmul_2d(6,6,7)
-	fmul_2d(5,5,7)
-	fmul_2d(4,4,7)
-	fmul_2d(3,3,7)
-	fmul_2d(2,2,7)
-	fmul_2d(27,27,7)
-	fmul_2d(25,25,7)
-	fmul_2d(10,10,10)
-	fmul_2d(6,6,6)
-	fmul_2d(5,5,5)
-	fmul_2d(4,4,4)
-	fmul_2d(3,3,3)
-	fmul_2d(2,2,2)
-	fmul_2d(27,27,27)
-	fmul_2d(25,25,25)
-	FMOVQ 176(R12),F7
-	FMOVQ F12,336(R3)
-	fadd_2d(12,10,7)
-	FMOVQ F13,528(R3)
-	fadd_2d(13,6,7)
-	FMOVQ F14,544(R3)
-	fadd_2d(14,5,7)
-	FMOVQ F15,560(R3)
-	fadd_2d(15,4,7)
-	FMOVQ F16,576(R3)
-	fadd_2d(16,3,7)
-	FMOVQ F17,592(R3)
-	fadd_2d(17,2,7)
-	FMOVQ F19,608(R3)
-	fadd_2d(19,27,7)
-	FMOVQ F26,624(R3)
-	fadd_2d(26,25,7)
-	fsub_2d(12,12,7)
-	fsub_2d(13,13,7)
-	fsub_2d(14,14,7)
-	fsub_2d(15,15,7)
-	fsub_2d(16,16,7)
-	fsub_2d(17,17,7)
-	fsub_2d(19,19,7)
-	fsub_2d(7,26,7)
-	fsub_2d(10,10,12)
-	fsub_2d(6,6,13)
-	fsub_2d(5,5,14)
-	fsub_2d(4,4,15)
-	fsub_2d(3,3,16)
-	fsub_2d(2,2,17)
-	fsub_2d(26,27,19)
-	fsub_2d(25,25,7)
-	FMOVQ 192(R12),F27
-	FMOVQ F0,640(R3)
-	fadd_2d(0,10,27)
-	FMOVQ F1,656(R3)
-	fadd_2d(1,6,27)
-	FMOVQ F11,672(R3)
-	fadd_2d(11,5,27)
-	FMOVQ F7,688(R3)
-	fadd_2d(7,4,27)
-	FMOVQ F23,704(R3)
-	fadd_2d(23,3,27)
-	FMOVQ F19,720(R3)
-	fadd_2d(19,2,27)
-	FMOVQ F21,736(R3)
-	fadd_2d(21,26,27)
-	FMOVQ F17,752(R3)
-	fadd_2d(17,25,27)
-	fsub_2d(0,0,27)
-	fsub_2d(1,1,27)
-	fsub_2d(11,11,27)
-	fsub_2d(7,7,27)
-	fsub_2d(23,23,27)
-	fsub_2d(19,19,27)
-	fsub_2d(21,21,27)
-	fsub_2d(17,17,27)
-	fsub_2d(10,10,0)
-	fsub_2d(6,6,1)
-	fsub_2d(5,5,11)
-	fsub_2d(4,4,7)
-	fsub_2d(3,3,23)
-	fsub_2d(2,2,19)
-	fsub_2d(26,26,21)
-	fsub_2d(25,25,17)
-	fadd_2d(12,22,12)
-	fadd_2d(13,18,13)
-	fadd_2d(9,9,14)
-	fadd_2d(14,20,15)
-	fadd_2d(8,8,16)
-	FMOVQ 752(R3),F15
-	fadd_2d(15,24,15)
-	FMOVQ 736(R3),F16
-	FMOVQ 720(R3),F18
-	fadd_2d(16,16,18)
-	FMOVQ 704(R3),F18
-	FMOVQ 688(R3),F20
-	fadd_2d(18,18,20)
-	FMOVQ 672(R3),F20
-	fadd_2d(12,20,12)
-	FMOVQ 656(R3),F20
-	fadd_2d(13,20,13)
-	FMOVQ 640(R3),F20
-	fadd_2d(9,20,9)
-	FMOVQ 496(R3),F20
-	fadd_2d(14,20,14)
-	FMOVQ 480(R3),F20
-	fadd_2d(8,20,8)
-	FMOVQ 464(R3),F20
-	fadd_2d(15,20,15)
-	FMOVQ 448(R3),F20
-	fadd_2d(16,20,16)
-	FMOVQ 432(R3),F20
-	fadd_2d(18,20,18)
-	FMOVQ 624(R3),F20
-	fadd_2d(0,20,0)
-	FMOVQ 608(R3),F20
-	fadd_2d(1,20,1)
-	FMOVQ 592(R3),F20
-	fadd_2d(11,20,11)
-	FMOVQ 576(R3),F20
-	fadd_2d(7,20,7)
-	FMOVQ 560(R3),F20
-	fadd_2d(20,20,23)
-	FMOVQ 544(R3),F22
-	fadd_2d(19,22,19)
-	FMOVQ 528(R3),F22
-	fadd_2d(21,22,21)
-	FMOVQ 336(R3),F22
-	fadd_2d(17,22,17)
-	FMOVQ 416(R3),F22
-	fadd_2d(0,22,0)
-	FMOVQ 400(R3),F22
-	fadd_2d(1,22,1)
-	FMOVQ 224(R3),F22
-	fadd_2d(11,22,11)
-	FMOVQ 208(R3),F22
-	fadd_2d(7,22,7)
-	FMOVQ 192(R3),F22
-	fadd_2d(20,22,20)
-	FMOVQ 176(R3),F22
-	fadd_2d(19,22,19)
-	FMOVQ 160(R3),F22
-	fadd_2d(21,22,21)
-	FMOVQ 144(R3),F22
-	fadd_2d(17,22,17)
-	FMOVQ 368(R3),F22
-	fadd_2d(10,22,10)
-	FMOVQ 320(R3),F22
-	fadd_2d(6,22,6)
-	FMOVQ 304(R3),F22
-	fadd_2d(5,22,5)
-	FMOVQ 288(R3),F22
-	fadd_2d(4,22,4)
-	FMOVQ 272(R3),F22
-	fadd_2d(3,22,3)
-	FMOVQ 256(R3),F22
-	fadd_2d(2,22,2)
-	FMOVQ 240(R3),F22
-	fadd_2d(22,22,26)
-	FMOVQ 512(R3),F23
-	fadd_2d(23,23,25)
-	FMOVQ 128(R3),F24
-	fadd_2d(10,24,10)
-	FMOVQ 112(R3),F24
-	fadd_2d(6,24,6)
-	FMOVQ 80(R3),F24
-	fadd_2d(5,24,5)
-	FMOVQ 64(R3),F24
-	fadd_2d(4,24,4)
-	FMOVQ 48(R3),F24
-	fadd_2d(3,24,3)
-	FMOVQ 32(R3),F24
-	fadd_2d(2,24,2)
-	FMOVQ 16(R3),F24
-	fadd_2d(22,24,22)
-	FMOVQ 0(R3),F24
-	fadd_2d(23,24,23)
-	FMOVQ 48(R12),F24
-	VTBL V24.B16,[V12.B16],V25.B16
-	VTBL V24.B16,[V13.B16],V26.B16
-	VTBL V24.B16,[V9.B16],V27.B16
-	FMOVQ F23,0(R3)
-	VTBL V24.B16,[V14.B16],V23.B16
-	FMOVQ F22,16(R3)
-	VTBL V24.B16,[V8.B16],V22.B16
-	FMOVQ F2,32(R3)
-	VTBL V24.B16,[V15.B16],V2.B16
-	FMOVQ F3,48(R3)
-	VTBL V24.B16,[V16.B16],V3.B16
-	FMOVQ F4,64(R3)
-	VTBL V24.B16,[V18.B16],V4.B16
-	fadd_2d(12,12,25)
-	fadd_2d(13,13,26)
-	fadd_2d(9,9,27)
-	fadd_2d(14,14,23)
-	fadd_2d(8,8,22)
-	fadd_2d(2,15,2)
-	fadd_2d(3,16,3)
-	fadd_2d(4,18,4)
-	fadd_2d(12,12,13)
-	fadd_2d(9,9,14)
-	fadd_2d(2,8,2)
-	fadd_2d(3,3,4)
-	fadd_2d(4,12,9)
-	fadd_2d(2,2,3)
-	fadd_2d(2,4,2)
-	VTBL V24.B16,[V0.B16],V3.B16
-	VTBL V24.B16,[V1.B16],V4.B16
-	VTBL V24.B16,[V11.B16],V8.B16
-	VTBL V24.B16,[V7.B16],V9.B16
-	VTBL V24.B16,[V20.B16],V12.B16
-	VTBL V24.B16,[V19.B16],V13.B16
-	VTBL V24.B16,[V21.B16],V14.B16
-	VTBL V24.B16,[V17.B16],V15.B16
-	fadd_2d(0,0,3)
-	fadd_2d(1,1,4)
-	fadd_2d(3,11,8)
-	fadd_2d(4,7,9)
-	fadd_2d(7,20,12)
-	fadd_2d(8,19,13)
-	fadd_2d(9,21,14)
-	fadd_2d(11,17,15)
-	fadd_2d(0,0,1)
-	fadd_2d(1,3,4)
-	fadd_2d(3,7,8)
-	fadd_2d(4,9,11)
-	fadd_2d(0,0,1)
-	fadd_2d(1,3,4)
-	fadd_2d(0,0,1)
-	VTBL V24.B16,[V10.B16],V1.B16
-	VTBL V24.B16,[V6.B16],V3.B16
-	VTBL V24.B16,[V5.B16],V4.B16
-	FMOVQ 64(R3),F7
-	VTBL V24.B16,[V7.B16],V8.B16
-	FMOVQ 48(R3),F9
-	VTBL V24.B16,[V9.B16],V11.B16
-	FMOVQ 32(R3),F12
-	VTBL V24.B16,[V12.B16],V13.B16
-	FMOVQ 16(R3),F14
-	VTBL V24.B16,[V14.B16],V15.B16
-	FMOVQ 0(R3),F16
-	VTBL V24.B16,[V16.B16],V17.B16
-	fadd_2d(1,10,1)
-	fadd_2d(3,6,3)
-	fadd_2d(4,5,4)
-	fadd_2d(5,7,8)
-	fadd_2d(6,9,11)
-	fadd_2d(7,12,13)
-	fadd_2d(8,14,15)
-	fadd_2d(9,16,17)
-	fadd_2d(1,1,3)
-	fadd_2d(3,4,5)
-	fadd_2d(4,6,7)
-	fadd_2d(5,8,9)
-	fadd_2d(1,1,3)
-	fadd_2d(3,4,5)
-	fadd_2d(1,1,3)
-	fadd_2d(0,0,1)
-	fadd_2d(0,2,0)
-	fsqrt_2d(0,0)
-	FMOVQ 352(R3),F1
-	FMOVQ 128(R12),F2
-	fcmeq_2d(1,1,2)
-	FMOVQ 80(R12),F2
-	fdiv_2d(0,2,0)
-	FMOVQ 384(R3),F2
-	fmul_2d(0,0,2)
-	FMOVQ 96(R3),F2
-	fmul_2d(0,0,2)
-	fcmeq_2d(2,0,0)
-	FMOVQ 208(R12),F3
-	bif_16b(0,3,2)
-	FMOVQ 0(R12),F2
-	bit_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	RET
+and_16b(27,19,8)
+FMOVQ F19,240(R3)
+and_16b(19,20,8)
+FMOVQ F20,256(R3)
+and_16b(20,21,8)
+FMOVQ F21,272(R3)
+and_16b(21,22,8)
+FMOVQ F22,288(R3)
+and_16b(22,23,8)
+FMOVQ F23,304(R3)
+and_16b(23,24,8)
+FMOVQ F24,320(R3)
+and_16b(24,25,8)
+and_16b(8,26,8)
+add_2d(27,27,17)
+add_2d(19,19,17)
+add_2d(20,20,17)
+add_2d(21,21,17)
+add_2d(22,22,17)
+add_2d(23,23,17)
+add_2d(24,24,17)
+add_2d(8,8,17)
+FMOVQ F26,336(R3)
+cmgt_2d(26,27,9)
+bit_16b(9,27,26)
+cmgt_2d(26,19,10)
+bit_16b(10,19,26)
+cmgt_2d(19,20,11)
+bit_16b(11,20,19)
+cmgt_2d(19,21,12)
+bit_16b(12,21,19)
+cmgt_2d(19,22,13)
+bit_16b(13,22,19)
+cmgt_2d(19,23,14)
+bit_16b(14,23,19)
+cmgt_2d(19,24,15)
+bit_16b(15,24,19)
+cmgt_2d(19,8,16)
+bit_16b(16,8,19)
+cmgt_2d(8,13,9)
+bit_16b(9,13,8)
+cmgt_2d(8,14,10)
+bit_16b(10,14,8)
+cmgt_2d(8,15,11)
+bit_16b(11,15,8)
+cmgt_2d(8,16,12)
+bit_16b(12,16,8)
+cmgt_2d(8,11,9)
+bit_16b(9,11,8)
+cmgt_2d(8,12,10)
+bit_16b(10,12,8)
+cmgt_2d(8,10,9)
+bit_16b(9,10,8)
+FMOVQ 48(R12),F8
+VTBL V8.B16,[V9.B16],V10.B16
+cmgt_2d(11,10,9)
+bit_16b(9,10,11)
+sub_2d(9,9,17)
+FMOVQ 64(R12),F10
+cmgt_2d(11,10,9)
+bit_16b(10,9,11)
+FMOVQ 80(R12),F11
+cmgt_2d(11,11,10)
+FMOVQ 96(R12),F12
+FMOVQ 112(R12),F13
+bsl_16b(11,12,13)
+fmul_2d(10,10,11)
+FMOVQ 128(R12),F12
+and_16b(10,10,12)
+FMOVQ 144(R12),F12
+cmgt_2d(13,12,10)
+bit_16b(10,12,13)
+FMOVQ 160(R12),F12
+sub_2d(10,12,10)
+fmul_2d(0,0,11)
+fmul_2d(1,1,11)
+fmul_2d(2,2,11)
+fmul_2d(3,3,11)
+fmul_2d(4,4,11)
+fmul_2d(5,5,11)
+fmul_2d(6,6,11)
+fmul_2d(7,7,11)
+fmul_2d(0,0,10)
+fmul_2d(1,1,10)
+fmul_2d(2,2,10)
+fmul_2d(3,3,10)
+fmul_2d(4,4,10)
+fmul_2d(5,5,10)
+fmul_2d(6,6,10)
+fmul_2d(7,7,10)
+fmul_2d(0,0,0)
+fmul_2d(1,1,1)
+fmul_2d(2,2,2)
+fmul_2d(3,3,3)
+fmul_2d(4,4,4)
+fmul_2d(5,5,5)
+fmul_2d(6,6,6)
+fmul_2d(7,7,7)
+FMOVQ 176(R12),F12
+fadd_2d(13,0,12)
+fadd_2d(14,1,12)
+fadd_2d(15,2,12)
+fadd_2d(16,3,12)
+fadd_2d(17,4,12)
+fadd_2d(19,5,12)
+fadd_2d(20,6,12)
+fadd_2d(21,7,12)
+fsub_2d(13,13,12)
+fsub_2d(14,14,12)
+fsub_2d(15,15,12)
+fsub_2d(16,16,12)
+fsub_2d(17,17,12)
+fsub_2d(19,19,12)
+fsub_2d(20,20,12)
+fsub_2d(21,21,12)
+fsub_2d(0,0,13)
+fsub_2d(1,1,14)
+fsub_2d(2,2,15)
+fsub_2d(3,3,16)
+fsub_2d(4,4,17)
+fsub_2d(5,5,19)
+fsub_2d(6,6,20)
+fsub_2d(7,7,21)
+FMOVQ 192(R12),F22
+fadd_2d(23,0,22)
+fadd_2d(24,1,22)
+fadd_2d(26,2,22)
+fadd_2d(27,3,22)
+fadd_2d(8,4,22)
+FMOVQ F9,352(R3)
+fadd_2d(9,5,22)
+FMOVQ F25,368(R3)
+fadd_2d(25,6,22)
+fadd_2d(12,7,22)
+fsub_2d(23,23,22)
+fsub_2d(24,24,22)
+fsub_2d(26,26,22)
+fsub_2d(27,27,22)
+fsub_2d(8,8,22)
+fsub_2d(9,9,22)
+fsub_2d(25,25,22)
+fsub_2d(12,12,22)
+fsub_2d(0,0,23)
+fsub_2d(1,1,24)
+fsub_2d(2,2,26)
+fsub_2d(3,3,27)
+fsub_2d(4,4,8)
+fsub_2d(5,5,9)
+fsub_2d(6,6,25)
+fsub_2d(7,7,12)
+fmul_2d(18,18,11)
+FMOVQ 0(R3),F22
+fmul_2d(22,22,11)
+FMOVQ F7,0(R3)
+FMOVQ 16(R3),F7
+fmul_2d(7,7,11)
+FMOVQ F6,16(R3)
+FMOVQ 32(R3),F6
+fmul_2d(6,6,11)
+FMOVQ F5,32(R3)
+FMOVQ 48(R3),F5
+fmul_2d(5,5,11)
+FMOVQ F4,48(R3)
+FMOVQ 64(R3),F4
+fmul_2d(4,4,11)
+FMOVQ F3,64(R3)
+FMOVQ 80(R3),F3
+fmul_2d(3,3,11)
+FMOVQ F2,80(R3)
+FMOVQ 96(R3),F2
+fmul_2d(2,2,11)
+fmul_2d(18,18,10)
+fmul_2d(22,22,10)
+fmul_2d(7,7,10)
+fmul_2d(6,6,10)
+fmul_2d(5,5,10)
+fmul_2d(4,4,10)
+fmul_2d(3,3,10)
+fmul_2d(2,2,10)
+fmul_2d(18,18,18)
+fmul_2d(22,22,22)
+fmul_2d(7,7,7)
+fmul_2d(6,6,6)
+fmul_2d(5,5,5)
+fmul_2d(4,4,4)
+fmul_2d(3,3,3)
+fmul_2d(2,2,2)
+FMOVQ F10,96(R3)
+FMOVQ 176(R12),F10
+FMOVQ F11,384(R3)
+fadd_2d(11,18,10)
+FMOVQ F1,400(R3)
+fadd_2d(1,22,10)
+FMOVQ F0,416(R3)
+fadd_2d(0,7,10)
+FMOVQ F12,432(R3)
+fadd_2d(12,6,10)
+FMOVQ F25,448(R3)
+fadd_2d(25,5,10)
+FMOVQ F9,464(R3)
+fadd_2d(9,4,10)
+FMOVQ F8,480(R3)
+fadd_2d(8,3,10)
+FMOVQ F27,496(R3)
+fadd_2d(27,2,10)
+fsub_2d(11,11,10)
+fsub_2d(1,1,10)
+fsub_2d(0,0,10)
+fsub_2d(12,12,10)
+fsub_2d(25,25,10)
+fsub_2d(9,9,10)
+fsub_2d(8,8,10)
+fsub_2d(27,27,10)
+fsub_2d(18,18,11)
+fsub_2d(22,22,1)
+fsub_2d(7,7,0)
+fsub_2d(6,6,12)
+fsub_2d(5,5,25)
+fsub_2d(4,4,9)
+fsub_2d(3,3,8)
+fsub_2d(2,2,27)
+FMOVQ 192(R12),F10
+FMOVQ F26,512(R3)
+fadd_2d(26,18,10)
+FMOVQ F24,528(R3)
+fadd_2d(24,22,10)
+FMOVQ F23,544(R3)
+fadd_2d(23,7,10)
+FMOVQ F21,560(R3)
+fadd_2d(21,6,10)
+FMOVQ F27,576(R3)
+fadd_2d(27,5,10)
+FMOVQ F8,592(R3)
+fadd_2d(8,4,10)
+FMOVQ F20,608(R3)
+fadd_2d(20,3,10)
+FMOVQ F9,624(R3)
+fadd_2d(9,2,10)
+fsub_2d(26,26,10)
+fsub_2d(24,24,10)
+fsub_2d(23,23,10)
+fsub_2d(21,21,10)
+fsub_2d(27,27,10)
+fsub_2d(8,8,10)
+fsub_2d(20,20,10)
+fsub_2d(9,9,10)
+fsub_2d(18,18,26)
+fsub_2d(22,22,24)
+fsub_2d(7,7,23)
+fsub_2d(6,6,21)
+fsub_2d(5,5,27)
+fsub_2d(4,4,8)
+fsub_2d(3,3,20)
+fsub_2d(2,2,9)
+fadd_2d(11,13,11)
+fadd_2d(1,14,1)
+fadd_2d(0,15,0)
+fadd_2d(12,16,12)
+fadd_2d(13,17,25)
+FMOVQ 624(R3),F14
+fadd_2d(14,19,14)
+FMOVQ 608(R3),F15
+FMOVQ 592(R3),F16
+fadd_2d(15,15,16)
+FMOVQ 560(R3),F16
+FMOVQ 576(R3),F17
+fadd_2d(16,16,17)
+FMOVQ 544(R3),F17
+fadd_2d(17,17,26)
+FMOVQ 528(R3),F19
+fadd_2d(19,19,24)
+FMOVQ 512(R3),F24
+fadd_2d(23,24,23)
+FMOVQ 496(R3),F24
+fadd_2d(21,24,21)
+FMOVQ 480(R3),F24
+fadd_2d(24,24,27)
+FMOVQ 464(R3),F25
+fadd_2d(8,25,8)
+FMOVQ 448(R3),F25
+fadd_2d(20,25,20)
+FMOVQ 432(R3),F25
+fadd_2d(9,25,9)
+FMOVQ 416(R3),F25
+fadd_2d(18,25,18)
+FMOVQ 400(R3),F25
+fadd_2d(22,25,22)
+FMOVQ 80(R3),F25
+fadd_2d(7,25,7)
+FMOVQ 64(R3),F25
+fadd_2d(6,25,6)
+FMOVQ 48(R3),F25
+fadd_2d(5,25,5)
+FMOVQ 32(R3),F25
+fadd_2d(4,25,4)
+FMOVQ 16(R3),F25
+fadd_2d(3,25,3)
+FMOVQ 0(R3),F25
+fadd_2d(2,25,2)
+FMOVQ 112(R3),F25
+FMOVQ 384(R3),F26
+fmul_2d(25,25,26)
+FMOVQ 128(R3),F27
+fmul_2d(27,27,26)
+FMOVQ F2,0(R3)
+FMOVQ 144(R3),F2
+fmul_2d(2,2,26)
+FMOVQ F3,16(R3)
+FMOVQ 160(R3),F3
+fmul_2d(3,3,26)
+FMOVQ F4,32(R3)
+FMOVQ 176(R3),F4
+fmul_2d(4,4,26)
+FMOVQ F5,48(R3)
+FMOVQ 192(R3),F5
+fmul_2d(5,5,26)
+FMOVQ F6,64(R3)
+FMOVQ 208(R3),F6
+fmul_2d(6,6,26)
+FMOVQ F7,80(R3)
+FMOVQ 224(R3),F7
+fmul_2d(7,7,26)
+FMOVQ 96(R3),F26
+fmul_2d(25,25,26)
+fmul_2d(27,27,26)
+fmul_2d(2,2,26)
+fmul_2d(3,3,26)
+fmul_2d(4,4,26)
+fmul_2d(5,5,26)
+fmul_2d(6,6,26)
+fmul_2d(7,7,26)
+fmul_2d(25,25,25)
+fmul_2d(27,27,27)
+fmul_2d(2,2,2)
+fmul_2d(3,3,3)
+fmul_2d(4,4,4)
+fmul_2d(5,5,5)
+fmul_2d(6,6,6)
+fmul_2d(7,7,7)
+FMOVQ 176(R12),F26
+FMOVQ F22,112(R3)
+fadd_2d(22,25,26)
+FMOVQ F18,128(R3)
+fadd_2d(18,27,26)
+FMOVQ F9,144(R3)
+fadd_2d(9,2,26)
+FMOVQ F20,160(R3)
+fadd_2d(20,3,26)
+FMOVQ F8,176(R3)
+fadd_2d(8,4,26)
+FMOVQ F24,192(R3)
+fadd_2d(24,5,26)
+FMOVQ F21,208(R3)
+fadd_2d(21,6,26)
+FMOVQ F23,224(R3)
+fadd_2d(23,7,26)
+fsub_2d(22,22,26)
+fsub_2d(18,18,26)
+fsub_2d(9,9,26)
+fsub_2d(20,20,26)
+fsub_2d(8,8,26)
+fsub_2d(24,24,26)
+fsub_2d(21,21,26)
+fsub_2d(23,23,26)
+fsub_2d(25,25,22)
+fsub_2d(27,27,18)
+fsub_2d(2,2,9)
+fsub_2d(3,3,20)
+fsub_2d(4,4,8)
+fsub_2d(5,5,24)
+fsub_2d(6,6,21)
+fsub_2d(7,7,23)
+fadd_2d(26,25,10)
+FMOVQ F19,400(R3)
+fadd_2d(19,27,10)
+FMOVQ F17,416(R3)
+fadd_2d(17,2,10)
+FMOVQ F16,432(R3)
+fadd_2d(16,3,10)
+FMOVQ F15,448(R3)
+fadd_2d(15,4,10)
+FMOVQ F14,464(R3)
+fadd_2d(14,5,10)
+FMOVQ F13,480(R3)
+fadd_2d(13,6,10)
+FMOVQ F12,496(R3)
+fadd_2d(12,7,10)
+fsub_2d(26,26,10)
+fsub_2d(19,19,10)
+fsub_2d(17,17,10)
+fsub_2d(16,16,10)
+fsub_2d(15,15,10)
+fsub_2d(14,14,10)
+fsub_2d(13,13,10)
+fsub_2d(12,12,10)
+fsub_2d(25,25,26)
+fsub_2d(27,27,19)
+fsub_2d(2,2,17)
+fsub_2d(3,3,16)
+fsub_2d(4,4,15)
+fsub_2d(5,5,14)
+fsub_2d(6,6,13)
+fsub_2d(7,7,12)
+FMOVQ 240(R3),F10
+FMOVQ F7,512(R3)
+FMOVQ 384(R3),F7
+fmul_2d(10,10,7)
+FMOVQ F6,240(R3)
+FMOVQ 256(R3),F6
+fmul_2d(6,6,7)
+FMOVQ F5,256(R3)
+FMOVQ 272(R3),F5
+fmul_2d(5,5,7)
+FMOVQ F4,272(R3)
+FMOVQ 288(R3),F4
+fmul_2d(4,4,7)
+FMOVQ F3,288(R3)
+FMOVQ 304(R3),F3
+fmul_2d(3,3,7)
+FMOVQ F2,304(R3)
+FMOVQ 320(R3),F2
+fmul_2d(2,2,7)
+FMOVQ F27,320(R3)
+FMOVQ 368(R3),F27
+fmul_2d(27,27,7)
+FMOVQ F25,368(R3)
+FMOVQ 336(R3),F25
+fmul_2d(25,25,7)
+FMOVQ 96(R3),F7
+fmul_2d(10,10,7)
+fmul_2d(6,6,7)
+fmul_2d(5,5,7)
+fmul_2d(4,4,7)
+fmul_2d(3,3,7)
+fmul_2d(2,2,7)
+fmul_2d(27,27,7)
+fmul_2d(25,25,7)
+fmul_2d(10,10,10)
+fmul_2d(6,6,6)
+fmul_2d(5,5,5)
+fmul_2d(4,4,4)
+fmul_2d(3,3,3)
+fmul_2d(2,2,2)
+fmul_2d(27,27,27)
+fmul_2d(25,25,25)
+FMOVQ 176(R12),F7
+FMOVQ F12,336(R3)
+fadd_2d(12,10,7)
+FMOVQ F13,528(R3)
+fadd_2d(13,6,7)
+FMOVQ F14,544(R3)
+fadd_2d(14,5,7)
+FMOVQ F15,560(R3)
+fadd_2d(15,4,7)
+FMOVQ F16,576(R3)
+fadd_2d(16,3,7)
+FMOVQ F17,592(R3)
+fadd_2d(17,2,7)
+FMOVQ F19,608(R3)
+fadd_2d(19,27,7)
+FMOVQ F26,624(R3)
+fadd_2d(26,25,7)
+fsub_2d(12,12,7)
+fsub_2d(13,13,7)
+fsub_2d(14,14,7)
+fsub_2d(15,15,7)
+fsub_2d(16,16,7)
+fsub_2d(17,17,7)
+fsub_2d(19,19,7)
+fsub_2d(7,26,7)
+fsub_2d(10,10,12)
+fsub_2d(6,6,13)
+fsub_2d(5,5,14)
+fsub_2d(4,4,15)
+fsub_2d(3,3,16)
+fsub_2d(2,2,17)
+fsub_2d(26,27,19)
+fsub_2d(25,25,7)
+FMOVQ 192(R12),F27
+FMOVQ F0,640(R3)
+fadd_2d(0,10,27)
+FMOVQ F1,656(R3)
+fadd_2d(1,6,27)
+FMOVQ F11,672(R3)
+fadd_2d(11,5,27)
+FMOVQ F7,688(R3)
+fadd_2d(7,4,27)
+FMOVQ F23,704(R3)
+fadd_2d(23,3,27)
+FMOVQ F19,720(R3)
+fadd_2d(19,2,27)
+FMOVQ F21,736(R3)
+fadd_2d(21,26,27)
+FMOVQ F17,752(R3)
+fadd_2d(17,25,27)
+fsub_2d(0,0,27)
+fsub_2d(1,1,27)
+fsub_2d(11,11,27)
+fsub_2d(7,7,27)
+fsub_2d(23,23,27)
+fsub_2d(19,19,27)
+fsub_2d(21,21,27)
+fsub_2d(17,17,27)
+fsub_2d(10,10,0)
+fsub_2d(6,6,1)
+fsub_2d(5,5,11)
+fsub_2d(4,4,7)
+fsub_2d(3,3,23)
+fsub_2d(2,2,19)
+fsub_2d(26,26,21)
+fsub_2d(25,25,17)
+fadd_2d(12,22,12)
+fadd_2d(13,18,13)
+fadd_2d(9,9,14)
+fadd_2d(14,20,15)
+fadd_2d(8,8,16)
+FMOVQ 752(R3),F15
+fadd_2d(15,24,15)
+FMOVQ 736(R3),F16
+FMOVQ 720(R3),F18
+fadd_2d(16,16,18)
+FMOVQ 704(R3),F18
+FMOVQ 688(R3),F20
+fadd_2d(18,18,20)
+FMOVQ 672(R3),F20
+fadd_2d(12,20,12)
+FMOVQ 656(R3),F20
+fadd_2d(13,20,13)
+FMOVQ 640(R3),F20
+fadd_2d(9,20,9)
+FMOVQ 496(R3),F20
+fadd_2d(14,20,14)
+FMOVQ 480(R3),F20
+fadd_2d(8,20,8)
+FMOVQ 464(R3),F20
+fadd_2d(15,20,15)
+FMOVQ 448(R3),F20
+fadd_2d(16,20,16)
+FMOVQ 432(R3),F20
+fadd_2d(18,20,18)
+FMOVQ 624(R3),F20
+fadd_2d(0,20,0)
+FMOVQ 608(R3),F20
+fadd_2d(1,20,1)
+FMOVQ 592(R3),F20
+fadd_2d(11,20,11)
+FMOVQ 576(R3),F20
+fadd_2d(7,20,7)
+FMOVQ 560(R3),F20
+fadd_2d(20,20,23)
+FMOVQ 544(R3),F22
+fadd_2d(19,22,19)
+FMOVQ 528(R3),F22
+fadd_2d(21,22,21)
+FMOVQ 336(R3),F22
+fadd_2d(17,22,17)
+FMOVQ 416(R3),F22
+fadd_2d(0,22,0)
+FMOVQ 400(R3),F22
+fadd_2d(1,22,1)
+FMOVQ 224(R3),F22
+fadd_2d(11,22,11)
+FMOVQ 208(R3),F22
+fadd_2d(7,22,7)
+FMOVQ 192(R3),F22
+fadd_2d(20,22,20)
+FMOVQ 176(R3),F22
+fadd_2d(19,22,19)
+FMOVQ 160(R3),F22
+fadd_2d(21,22,21)
+FMOVQ 144(R3),F22
+fadd_2d(17,22,17)
+FMOVQ 368(R3),F22
+fadd_2d(10,22,10)
+FMOVQ 320(R3),F22
+fadd_2d(6,22,6)
+FMOVQ 304(R3),F22
+fadd_2d(5,22,5)
+FMOVQ 288(R3),F22
+fadd_2d(4,22,4)
+FMOVQ 272(R3),F22
+fadd_2d(3,22,3)
+FMOVQ 256(R3),F22
+fadd_2d(2,22,2)
+FMOVQ 240(R3),F22
+fadd_2d(22,22,26)
+FMOVQ 512(R3),F23
+fadd_2d(23,23,25)
+FMOVQ 128(R3),F24
+fadd_2d(10,24,10)
+FMOVQ 112(R3),F24
+fadd_2d(6,24,6)
+FMOVQ 80(R3),F24
+fadd_2d(5,24,5)
+FMOVQ 64(R3),F24
+fadd_2d(4,24,4)
+FMOVQ 48(R3),F24
+fadd_2d(3,24,3)
+FMOVQ 32(R3),F24
+fadd_2d(2,24,2)
+FMOVQ 16(R3),F24
+fadd_2d(22,24,22)
+FMOVQ 0(R3),F24
+fadd_2d(23,24,23)
+FMOVQ 48(R12),F24
+VTBL V24.B16,[V12.B16],V25.B16
+VTBL V24.B16,[V13.B16],V26.B16
+VTBL V24.B16,[V9.B16],V27.B16
+FMOVQ F23,0(R3)
+VTBL V24.B16,[V14.B16],V23.B16
+FMOVQ F22,16(R3)
+VTBL V24.B16,[V8.B16],V22.B16
+FMOVQ F2,32(R3)
+VTBL V24.B16,[V15.B16],V2.B16
+FMOVQ F3,48(R3)
+VTBL V24.B16,[V16.B16],V3.B16
+FMOVQ F4,64(R3)
+VTBL V24.B16,[V18.B16],V4.B16
+fadd_2d(12,12,25)
+fadd_2d(13,13,26)
+fadd_2d(9,9,27)
+fadd_2d(14,14,23)
+fadd_2d(8,8,22)
+fadd_2d(2,15,2)
+fadd_2d(3,16,3)
+fadd_2d(4,18,4)
+fadd_2d(12,12,13)
+fadd_2d(9,9,14)
+fadd_2d(2,8,2)
+fadd_2d(3,3,4)
+fadd_2d(4,12,9)
+fadd_2d(2,2,3)
+fadd_2d(2,4,2)
+VTBL V24.B16,[V0.B16],V3.B16
+VTBL V24.B16,[V1.B16],V4.B16
+VTBL V24.B16,[V11.B16],V8.B16
+VTBL V24.B16,[V7.B16],V9.B16
+VTBL V24.B16,[V20.B16],V12.B16
+VTBL V24.B16,[V19.B16],V13.B16
+VTBL V24.B16,[V21.B16],V14.B16
+VTBL V24.B16,[V17.B16],V15.B16
+fadd_2d(0,0,3)
+fadd_2d(1,1,4)
+fadd_2d(3,11,8)
+fadd_2d(4,7,9)
+fadd_2d(7,20,12)
+fadd_2d(8,19,13)
+fadd_2d(9,21,14)
+fadd_2d(11,17,15)
+fadd_2d(0,0,1)
+fadd_2d(1,3,4)
+fadd_2d(3,7,8)
+fadd_2d(4,9,11)
+fadd_2d(0,0,1)
+fadd_2d(1,3,4)
+fadd_2d(0,0,1)
+VTBL V24.B16,[V10.B16],V1.B16
+VTBL V24.B16,[V6.B16],V3.B16
+VTBL V24.B16,[V5.B16],V4.B16
+FMOVQ 64(R3),F7
+VTBL V24.B16,[V7.B16],V8.B16
+FMOVQ 48(R3),F9
+VTBL V24.B16,[V9.B16],V11.B16
+FMOVQ 32(R3),F12
+VTBL V24.B16,[V12.B16],V13.B16
+FMOVQ 16(R3),F14
+VTBL V24.B16,[V14.B16],V15.B16
+FMOVQ 0(R3),F16
+VTBL V24.B16,[V16.B16],V17.B16
+fadd_2d(1,10,1)
+fadd_2d(3,6,3)
+fadd_2d(4,5,4)
+fadd_2d(5,7,8)
+fadd_2d(6,9,11)
+fadd_2d(7,12,13)
+fadd_2d(8,14,15)
+fadd_2d(9,16,17)
+fadd_2d(1,1,3)
+fadd_2d(3,4,5)
+fadd_2d(4,6,7)
+fadd_2d(5,8,9)
+fadd_2d(1,1,3)
+fadd_2d(3,4,5)
+fadd_2d(1,1,3)
+fadd_2d(0,0,1)
+fadd_2d(0,2,0)
+fsqrt_2d(0,0)
+FMOVQ 352(R3),F1
+FMOVQ 128(R12),F2
+fcmeq_2d(1,1,2)
+FMOVQ 80(R12),F2
+fdiv_2d(0,2,0)
+FMOVQ 384(R3),F2
+fmul_2d(0,0,2)
+FMOVQ 96(R3),F2
+fmul_2d(0,0,2)
+fcmeq_2d(2,0,0)
+FMOVQ 208(R12),F3
+bif_16b(0,3,2)
+FMOVQ 0(R12),F2
+bit_16b(0,2,1)
+FMOVQ F0,0(R4)
+RET
 
 #define SYMBOL RnormF64Short<>
 PAIRS(0,0x0,0x7fffffffffffffff)

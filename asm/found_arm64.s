@@ -10,139 +10,149 @@
 #include "macros_arm64.h"
 
 TEXT ·FoundF32NEON(SB),$112-32
-	MOVD dst+0(FP),R4
-	MOVD index+8(FP),R5
-	MOVD extreme+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FoundF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD index+8(FP),R5
+MOVD extreme+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $FoundF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 64(R5),F4
-	FMOVQ 80(R5),F5
-	FMOVQ 96(R5),F6
-	FMOVQ 112(R5),F7
-	FMOVQ 0(R6),F8
-	FMOVQ 16(R6),F9
-	FMOVQ 32(R6),F10
-	FMOVQ 48(R6),F11
-	fcmeq_4s(8,8,8)
-	mvn_16b(8,8)
-	fcmeq_4s(9,9,9)
-	mvn_16b(9,9)
-	fcmeq_4s(10,10,10)
-	mvn_16b(10,10)
-	fcmeq_4s(11,11,11)
-	mvn_16b(11,11)
-	sxtl_2d(12,8)
-	sxtl2_2d(8,8)
-	sxtl_2d(13,9)
-	sxtl2_2d(9,9)
-	sxtl_2d(14,10)
-	sxtl2_2d(10,10)
-	sxtl_2d(15,11)
-	sxtl2_2d(11,11)
-	bit_16b(0,27,12)
-	bit_16b(1,27,8)
-	bit_16b(2,27,13)
-	bit_16b(3,27,9)
-	bit_16b(4,27,14)
-	bit_16b(5,27,10)
-	bit_16b(6,27,15)
-	bit_16b(7,27,11)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
-	FMOVQ F4,64(R4)
-	FMOVQ F5,80(R4)
-	FMOVQ F6,96(R4)
-	FMOVQ F7,112(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 64(R5),F4
+FMOVQ 80(R5),F5
+FMOVQ 96(R5),F6
+FMOVQ 112(R5),F7
+FMOVQ 0(R6),F8
+FMOVQ 16(R6),F9
+FMOVQ 32(R6),F10
+FMOVQ 48(R6),F11
+fcmeq_4s(8,8,8)
+mvn_16b(8,8)
+fcmeq_4s(9,9,9)
+mvn_16b(9,9)
+fcmeq_4s(10,10,10)
+mvn_16b(10,10)
+fcmeq_4s(11,11,11)
+mvn_16b(11,11)
+sxtl_2d(12,8)
+sxtl2_2d(8,8)
+sxtl_2d(13,9)
+sxtl2_2d(9,9)
+sxtl_2d(14,10)
+sxtl2_2d(10,10)
+sxtl_2d(15,11)
+sxtl2_2d(11,11)
+bit_16b(0,27,12)
+bit_16b(1,27,8)
+bit_16b(2,27,13)
+bit_16b(3,27,9)
+bit_16b(4,27,14)
+bit_16b(5,27,10)
+bit_16b(6,27,15)
+bit_16b(7,27,11)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+FMOVQ F4,64(R4)
+FMOVQ F5,80(R4)
+FMOVQ F6,96(R4)
+FMOVQ F7,112(R4)
+
 next:
-	ADD $128,R4,R4
-	ADD $128,R5,R5
-	ADD $64,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $128,R4,R4
+ADD $128,R5,R5
+ADD $64,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,64(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,80(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,64(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,80(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,80(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
-	ADD $80,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,80(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+ADD $80,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 0(R6),F2
-	fcmeq_4s(2,2,2)
-	mvn_16b(2,2)
-	sxtl_2d(3,2)
-	sxtl2_2d(2,2)
-	FMOVQ 0(R12),F4
-	bit_16b(0,4,3)
-	bit_16b(1,4,2)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 0(R6),F2
+fcmeq_4s(2,2,2)
+mvn_16b(2,2)
+sxtl_2d(3,2)
+sxtl2_2d(2,2)
+FMOVQ 0(R12),F4
+bit_16b(0,4,3)
+bit_16b(1,4,2)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL FoundF32<>
 PAIRS(0,0xffffffffffffffff,0x1)
@@ -152,107 +162,117 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·FoundF64NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD index+8(FP),R5
-	MOVD extreme+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FoundF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD index+8(FP),R5
+MOVD extreme+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $FoundF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	fcmeq_2d(4,4,4)
-	fcmeq_2d(5,5,5)
-	fcmeq_2d(6,6,6)
-	fcmeq_2d(7,7,7)
-	bif_16b(0,27,4)
-	bif_16b(1,27,5)
-	bif_16b(2,27,6)
-	bif_16b(3,27,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+fcmeq_2d(4,4,4)
+fcmeq_2d(5,5,5)
+fcmeq_2d(6,6,6)
+fcmeq_2d(7,7,7)
+bif_16b(0,27,4)
+bif_16b(1,27,5)
+bif_16b(2,27,6)
+bif_16b(3,27,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fcmeq_2d(1,1,1)
-	FMOVQ 0(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fcmeq_2d(1,1,1)
+FMOVQ 0(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL FoundF64<>
 PAIRS(0,0xffffffffffffffff,0x1)

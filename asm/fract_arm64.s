@@ -10,160 +10,172 @@
 #include "macros_arm64.h"
 
 TEXT ·FractF32NEON(SB),$80-32
-	MOVD frac+0(FP),R4
-	MOVD floor+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FractF32<>(SB),R12
+MOVD frac+0(FP),R4
+MOVD floor+8(FP),R5
+MOVD x+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $FractF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R6),F0
-	FMOVQ 16(R6),F1
-	FMOVQ 32(R6),F2
-	FMOVQ 48(R6),F3
-	frintm_4s(4,0)
-	frintm_4s(5,1)
-	frintm_4s(6,2)
-	frintm_4s(7,3)
-	fsub_4s(8,0,4)
-	fsub_4s(9,1,5)
-	fsub_4s(10,2,6)
-	fsub_4s(11,3,7)
-	fcmgt_4s(12,8,27)
-	bit_16b(8,27,12)
-	fcmgt_4s(12,9,27)
-	bit_16b(9,27,12)
-	fcmgt_4s(12,10,27)
-	bit_16b(10,27,12)
-	fcmgt_4s(12,11,27)
-	bit_16b(11,27,12)
-	fcmeq_4s(12,8,8)
-	fcmeq_4s(13,9,9)
-	and_16b(12,12,13)
-	mvn_16b(12,12)
-	fcmeq_4s(13,10,10)
-	fcmeq_4s(14,11,11)
-	and_16b(13,13,14)
-	mvn_16b(13,13)
-	orr_16b(12,12,13)
-	umaxp_4s(28,12,12)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fcmeq_4s(12,0,26)
-	fcmeq_4s(13,1,26)
-	fcmeq_4s(14,2,26)
-	fcmeq_4s(15,3,26)
-	bit_16b(8,0,12)
-	bit_16b(9,1,13)
-	bit_16b(10,2,14)
-	bit_16b(11,3,15)
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F11,48(R4)
-	FMOVQ F4,0(R5)
-	FMOVQ F5,16(R5)
-	FMOVQ F6,32(R5)
-	FMOVQ F7,48(R5)
+FMOVQ 0(R6),F0
+FMOVQ 16(R6),F1
+FMOVQ 32(R6),F2
+FMOVQ 48(R6),F3
+frintm_4s(4,0)
+frintm_4s(5,1)
+frintm_4s(6,2)
+frintm_4s(7,3)
+fsub_4s(8,0,4)
+fsub_4s(9,1,5)
+fsub_4s(10,2,6)
+fsub_4s(11,3,7)
+fcmgt_4s(12,8,27)
+bit_16b(8,27,12)
+fcmgt_4s(12,9,27)
+bit_16b(9,27,12)
+fcmgt_4s(12,10,27)
+bit_16b(10,27,12)
+fcmgt_4s(12,11,27)
+bit_16b(11,27,12)
+fcmeq_4s(12,8,8)
+fcmeq_4s(13,9,9)
+and_16b(12,12,13)
+mvn_16b(12,12)
+fcmeq_4s(13,10,10)
+fcmeq_4s(14,11,11)
+and_16b(13,13,14)
+mvn_16b(13,13)
+orr_16b(12,12,13)
+umaxp_4s(28,12,12)
+FMOVD F28,R15
+CBNZ R15,leave
+fcmeq_4s(12,0,26)
+fcmeq_4s(13,1,26)
+fcmeq_4s(14,2,26)
+fcmeq_4s(15,3,26)
+bit_16b(8,0,12)
+bit_16b(9,1,13)
+bit_16b(10,2,14)
+bit_16b(11,3,15)
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F11,48(R4)
+FMOVQ F4,0(R5)
+FMOVQ F5,16(R5)
+FMOVQ F6,32(R5)
+FMOVQ F7,48(R5)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R6),F0
-	frintm_4s(1,0)
-	fsub_4s(2,0,1)
-	FMOVQ 0(R12),F3
-	fcmgt_4s(4,2,3)
-	bit_16b(2,3,4)
-	fcmeq_4s(3,2,2)
-	mvn_16b(4,3)
-	FMOVQ 16(R12),F5
-	fcmeq_4s(6,0,5)
-	bit_16b(2,0,6)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R6),F0
+frintm_4s(1,0)
+fsub_4s(2,0,1)
+FMOVQ 0(R12),F3
+fcmgt_4s(4,2,3)
+bit_16b(2,3,4)
+fcmeq_4s(3,2,2)
+mvn_16b(4,3)
+FMOVQ 16(R12),F5
+fcmeq_4s(6,0,5)
+bit_16b(2,0,6)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	FMOVQ F1,0(R5)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+FMOVQ F1,0(R5)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	ADD R2<<2,R3,R13
-	FMOVS 32(R13),F0
-	ADD R2<<2,R5,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+ADD R2<<2,R3,R13
+FMOVS 32(R13),F0
+ADD R2<<2,R5,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	fcmeq_4s(4,0,0)
-	FMOVQ 48(R12),F6
-	bit_16b(5,0,6)
-	FMOVQ 64(R12),F6
-	bif_16b(5,6,4)
-	bit_16b(6,0,4)
-	bit_16b(5,2,3)
-	bit_16b(6,1,3)
-	VMOV V5.B16,V2.B16
-	VMOV V6.B16,V1.B16
-	B usual3
+MOVZ $4,R1
+fcmeq_4s(4,0,0)
+FMOVQ 48(R12),F6
+bit_16b(5,0,6)
+FMOVQ 64(R12),F6
+bif_16b(5,6,4)
+bit_16b(6,0,4)
+bit_16b(5,2,3)
+bit_16b(6,1,3)
+VMOV V5.B16,V2.B16
+VMOV V6.B16,V1.B16
+B usual3
 
 #define SYMBOL FractF32<>
 PAIRS(0,0x3f7fffff3f7fffff,0x0)
@@ -174,160 +186,172 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$80
 #undef SYMBOL
 
 TEXT ·FractF64NEON(SB),$80-32
-	MOVD frac+0(FP),R4
-	MOVD floor+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FractF64<>(SB),R12
+MOVD frac+0(FP),R4
+MOVD floor+8(FP),R5
+MOVD x+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $FractF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R6),F0
-	FMOVQ 16(R6),F1
-	FMOVQ 32(R6),F2
-	FMOVQ 48(R6),F3
-	frintm_2d(4,0)
-	frintm_2d(5,1)
-	frintm_2d(6,2)
-	frintm_2d(7,3)
-	fsub_2d(8,0,4)
-	fsub_2d(9,1,5)
-	fsub_2d(10,2,6)
-	fsub_2d(11,3,7)
-	fcmgt_2d(12,8,27)
-	bit_16b(8,27,12)
-	fcmgt_2d(12,9,27)
-	bit_16b(9,27,12)
-	fcmgt_2d(12,10,27)
-	bit_16b(10,27,12)
-	fcmgt_2d(12,11,27)
-	bit_16b(11,27,12)
-	fcmeq_2d(12,8,8)
-	fcmeq_2d(13,9,9)
-	and_16b(12,12,13)
-	mvn_16b(12,12)
-	fcmeq_2d(13,10,10)
-	fcmeq_2d(14,11,11)
-	and_16b(13,13,14)
-	mvn_16b(13,13)
-	orr_16b(12,12,13)
-	umaxp_4s(28,12,12)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fcmeq_2d(12,0,26)
-	fcmeq_2d(13,1,26)
-	fcmeq_2d(14,2,26)
-	fcmeq_2d(15,3,26)
-	bit_16b(8,0,12)
-	bit_16b(9,1,13)
-	bit_16b(10,2,14)
-	bit_16b(11,3,15)
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F11,48(R4)
-	FMOVQ F4,0(R5)
-	FMOVQ F5,16(R5)
-	FMOVQ F6,32(R5)
-	FMOVQ F7,48(R5)
+FMOVQ 0(R6),F0
+FMOVQ 16(R6),F1
+FMOVQ 32(R6),F2
+FMOVQ 48(R6),F3
+frintm_2d(4,0)
+frintm_2d(5,1)
+frintm_2d(6,2)
+frintm_2d(7,3)
+fsub_2d(8,0,4)
+fsub_2d(9,1,5)
+fsub_2d(10,2,6)
+fsub_2d(11,3,7)
+fcmgt_2d(12,8,27)
+bit_16b(8,27,12)
+fcmgt_2d(12,9,27)
+bit_16b(9,27,12)
+fcmgt_2d(12,10,27)
+bit_16b(10,27,12)
+fcmgt_2d(12,11,27)
+bit_16b(11,27,12)
+fcmeq_2d(12,8,8)
+fcmeq_2d(13,9,9)
+and_16b(12,12,13)
+mvn_16b(12,12)
+fcmeq_2d(13,10,10)
+fcmeq_2d(14,11,11)
+and_16b(13,13,14)
+mvn_16b(13,13)
+orr_16b(12,12,13)
+umaxp_4s(28,12,12)
+FMOVD F28,R15
+CBNZ R15,leave
+fcmeq_2d(12,0,26)
+fcmeq_2d(13,1,26)
+fcmeq_2d(14,2,26)
+fcmeq_2d(15,3,26)
+bit_16b(8,0,12)
+bit_16b(9,1,13)
+bit_16b(10,2,14)
+bit_16b(11,3,15)
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F11,48(R4)
+FMOVQ F4,0(R5)
+FMOVQ F5,16(R5)
+FMOVQ F6,32(R5)
+FMOVQ F7,48(R5)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R6),F0
-	frintm_2d(1,0)
-	fsub_2d(2,0,1)
-	FMOVQ 0(R12),F3
-	fcmgt_2d(4,2,3)
-	bit_16b(2,3,4)
-	fcmeq_2d(3,2,2)
-	mvn_16b(4,3)
-	FMOVQ 16(R12),F5
-	fcmeq_2d(6,0,5)
-	bit_16b(2,0,6)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R6),F0
+frintm_2d(1,0)
+fsub_2d(2,0,1)
+FMOVQ 0(R12),F3
+fcmgt_2d(4,2,3)
+bit_16b(2,3,4)
+fcmeq_2d(3,2,2)
+mvn_16b(4,3)
+FMOVQ 16(R12),F5
+fcmeq_2d(6,0,5)
+bit_16b(2,0,6)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	FMOVQ F1,0(R5)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+FMOVQ F1,0(R5)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	ADD R2<<3,R3,R13
-	FMOVD 32(R13),F0
-	ADD R2<<3,R5,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+ADD R2<<3,R3,R13
+FMOVD 32(R13),F0
+ADD R2<<3,R5,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	fcmeq_2d(4,0,0)
-	FMOVQ 48(R12),F6
-	bit_16b(5,0,6)
-	FMOVQ 64(R12),F6
-	bif_16b(5,6,4)
-	bit_16b(6,0,4)
-	bit_16b(5,2,3)
-	bit_16b(6,1,3)
-	VMOV V5.B16,V2.B16
-	VMOV V6.B16,V1.B16
-	B usual3
+MOVZ $4,R1
+fcmeq_2d(4,0,0)
+FMOVQ 48(R12),F6
+bit_16b(5,0,6)
+FMOVQ 64(R12),F6
+bif_16b(5,6,4)
+bit_16b(6,0,4)
+bit_16b(5,2,3)
+bit_16b(6,1,3)
+VMOV V5.B16,V2.B16
+VMOV V6.B16,V1.B16
+B usual3
 
 #define SYMBOL FractF64<>
 PAIRS(0,0x3fefffffffffffff,0x0)
@@ -338,205 +362,217 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$80
 #undef SYMBOL
 
 TEXT ·FractF16NEON(SB),$80-32
-	MOVD frac+0(FP),R4
-	MOVD floor+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FractF16<>(SB),R12
+MOVD frac+0(FP),R4
+MOVD floor+8(FP),R5
+MOVD x+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $FractF16<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVD 0(R6),F0
-	uxtl_4s(0,0)
-	FMOVD 8(R6),F1
-	uxtl_4s(1,1)
-	FMOVD 16(R6),F2
-	uxtl_4s(2,2)
-	FMOVD 24(R6),F3
-	uxtl_4s(3,3)
-	xtn_4h(0,0)
-	fcvtl_4s(0,0)
-	xtn_4h(1,1)
-	fcvtl_4s(1,1)
-	xtn_4h(2,2)
-	fcvtl_4s(2,2)
-	xtn_4h(3,3)
-	fcvtl_4s(3,3)
-	frintm_4s(4,0)
-	frintm_4s(5,1)
-	frintm_4s(6,2)
-	frintm_4s(7,3)
-	fsub_4s(8,0,4)
-	fsub_4s(9,1,5)
-	fsub_4s(10,2,6)
-	fsub_4s(11,3,7)
-	fcmgt_4s(12,8,27)
-	bit_16b(8,27,12)
-	fcmgt_4s(12,9,27)
-	bit_16b(9,27,12)
-	fcmgt_4s(12,10,27)
-	bit_16b(10,27,12)
-	fcmgt_4s(12,11,27)
-	bit_16b(11,27,12)
-	fcmeq_4s(12,8,8)
-	fcmeq_4s(13,9,9)
-	and_16b(12,12,13)
-	mvn_16b(12,12)
-	fcmeq_4s(13,10,10)
-	fcmeq_4s(14,11,11)
-	and_16b(13,13,14)
-	mvn_16b(13,13)
-	orr_16b(12,12,13)
-	umaxp_4s(28,12,12)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fcmeq_4s(12,0,26)
-	fcmeq_4s(13,1,26)
-	fcmeq_4s(14,2,26)
-	fcmeq_4s(15,3,26)
-	bit_16b(8,0,12)
-	bit_16b(9,1,13)
-	bit_16b(10,2,14)
-	bit_16b(11,3,15)
-	fcvtn_4h(0,8)
-	uxtl_4s(0,0)
-	fcvtn_4h(1,9)
-	uxtl_4s(1,1)
-	fcvtn_4h(2,10)
-	uxtl_4s(2,2)
-	fcvtn_4h(3,11)
-	uxtl_4s(3,3)
-	fcvtn_4h(4,4)
-	uxtl_4s(4,4)
-	fcvtn_4h(5,5)
-	uxtl_4s(5,5)
-	fcvtn_4h(6,6)
-	uxtl_4s(6,6)
-	fcvtn_4h(7,7)
-	uxtl_4s(7,7)
-	VUZP1 V0.H8,V0.H8,V8.H8
-	FMOVD F8,0(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,8(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V3.H8,V3.H8,V0.H8
-	FMOVD F0,24(R4)
-	VUZP1 V4.H8,V4.H8,V0.H8
-	FMOVD F0,0(R5)
-	VUZP1 V5.H8,V5.H8,V0.H8
-	FMOVD F0,8(R5)
-	VUZP1 V6.H8,V6.H8,V0.H8
-	FMOVD F0,16(R5)
-	VUZP1 V7.H8,V7.H8,V0.H8
-	FMOVD F0,24(R5)
+FMOVD 0(R6),F0
+uxtl_4s(0,0)
+FMOVD 8(R6),F1
+uxtl_4s(1,1)
+FMOVD 16(R6),F2
+uxtl_4s(2,2)
+FMOVD 24(R6),F3
+uxtl_4s(3,3)
+xtn_4h(0,0)
+fcvtl_4s(0,0)
+xtn_4h(1,1)
+fcvtl_4s(1,1)
+xtn_4h(2,2)
+fcvtl_4s(2,2)
+xtn_4h(3,3)
+fcvtl_4s(3,3)
+frintm_4s(4,0)
+frintm_4s(5,1)
+frintm_4s(6,2)
+frintm_4s(7,3)
+fsub_4s(8,0,4)
+fsub_4s(9,1,5)
+fsub_4s(10,2,6)
+fsub_4s(11,3,7)
+fcmgt_4s(12,8,27)
+bit_16b(8,27,12)
+fcmgt_4s(12,9,27)
+bit_16b(9,27,12)
+fcmgt_4s(12,10,27)
+bit_16b(10,27,12)
+fcmgt_4s(12,11,27)
+bit_16b(11,27,12)
+fcmeq_4s(12,8,8)
+fcmeq_4s(13,9,9)
+and_16b(12,12,13)
+mvn_16b(12,12)
+fcmeq_4s(13,10,10)
+fcmeq_4s(14,11,11)
+and_16b(13,13,14)
+mvn_16b(13,13)
+orr_16b(12,12,13)
+umaxp_4s(28,12,12)
+FMOVD F28,R15
+CBNZ R15,leave
+fcmeq_4s(12,0,26)
+fcmeq_4s(13,1,26)
+fcmeq_4s(14,2,26)
+fcmeq_4s(15,3,26)
+bit_16b(8,0,12)
+bit_16b(9,1,13)
+bit_16b(10,2,14)
+bit_16b(11,3,15)
+fcvtn_4h(0,8)
+uxtl_4s(0,0)
+fcvtn_4h(1,9)
+uxtl_4s(1,1)
+fcvtn_4h(2,10)
+uxtl_4s(2,2)
+fcvtn_4h(3,11)
+uxtl_4s(3,3)
+fcvtn_4h(4,4)
+uxtl_4s(4,4)
+fcvtn_4h(5,5)
+uxtl_4s(5,5)
+fcvtn_4h(6,6)
+uxtl_4s(6,6)
+fcvtn_4h(7,7)
+uxtl_4s(7,7)
+VUZP1 V0.H8,V0.H8,V8.H8
+FMOVD F8,0(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,8(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V3.H8,V3.H8,V0.H8
+FMOVD F0,24(R4)
+VUZP1 V4.H8,V4.H8,V0.H8
+FMOVD F0,0(R5)
+VUZP1 V5.H8,V5.H8,V0.H8
+FMOVD F0,8(R5)
+VUZP1 V6.H8,V6.H8,V0.H8
+FMOVD F0,16(R5)
+VUZP1 V7.H8,V7.H8,V0.H8
+FMOVD F0,24(R5)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<1,R6,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<1,R6,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVD 0(R6),F0
-	uxtl_4s(0,0)
-	xtn_4h(0,0)
-	fcvtl_4s(0,0)
-	frintm_4s(1,0)
-	fsub_4s(2,0,1)
-	FMOVQ 0(R12),F3
-	fcmgt_4s(4,2,3)
-	bit_16b(2,3,4)
-	fcmeq_4s(3,2,2)
-	mvn_16b(4,3)
-	FMOVQ 16(R12),F5
-	fcmeq_4s(6,0,5)
-	bit_16b(2,0,6)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVD 0(R6),F0
+uxtl_4s(0,0)
+xtn_4h(0,0)
+fcvtl_4s(0,0)
+frintm_4s(1,0)
+fsub_4s(2,0,1)
+FMOVQ 0(R12),F3
+fcmgt_4s(4,2,3)
+bit_16b(2,3,4)
+fcmeq_4s(3,2,2)
+mvn_16b(4,3)
+FMOVQ 16(R12),F5
+fcmeq_4s(6,0,5)
+bit_16b(2,0,6)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fcvtn_4h(0,2)
-	uxtl_4s(0,0)
-	fcvtn_4h(1,1)
-	uxtl_4s(1,1)
-	VUZP1 V0.H8,V0.H8,V2.H8
-	FMOVD F2,0(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,0(R5)
-	ADD $8,R4,R4
-	ADD $8,R5,R5
-	ADD $8,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+fcvtn_4h(0,2)
+uxtl_4s(0,0)
+fcvtn_4h(1,1)
+uxtl_4s(1,1)
+VUZP1 V0.H8,V0.H8,V2.H8
+FMOVD F2,0(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,0(R5)
+ADD $8,R4,R4
+ADD $8,R5,R5
+ADD $8,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	ADD R2<<1,R3,R13
-	MOVH 32(R13),R14
-	ADD R2<<1,R5,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+ADD R2<<1,R3,R13
+MOVH 32(R13),R14
+ADD R2<<1,R5,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	fcmeq_4s(4,0,0)
-	FMOVQ 48(R12),F6
-	bit_16b(5,0,6)
-	FMOVQ 64(R12),F6
-	bif_16b(5,6,4)
-	bit_16b(6,0,4)
-	bit_16b(5,2,3)
-	bit_16b(6,1,3)
-	VMOV V5.B16,V2.B16
-	VMOV V6.B16,V1.B16
-	B usual3
+MOVZ $4,R1
+fcmeq_4s(4,0,0)
+FMOVQ 48(R12),F6
+bit_16b(5,0,6)
+FMOVQ 64(R12),F6
+bif_16b(5,6,4)
+bit_16b(6,0,4)
+bit_16b(5,2,3)
+bit_16b(6,1,3)
+VMOV V5.B16,V2.B16
+VMOV V6.B16,V1.B16
+B usual3
 
 #define SYMBOL FractF16<>
 PAIRS(0,0x3f7fe0003f7fe000,0x0)
@@ -547,221 +583,233 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$80
 #undef SYMBOL
 
 TEXT ·FractBF16NEON(SB),$80-32
-	MOVD frac+0(FP),R4
-	MOVD floor+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FractBF16<>(SB),R12
+MOVD frac+0(FP),R4
+MOVD floor+8(FP),R5
+MOVD x+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $FractBF16<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+
 block:
-	FMOVQ 0(R6),F0
-	FMOVQ 16(R6),F1
-	shl_4s(2,0,16)
-	and_16b(0,0,24)
-	shl_4s(3,1,16)
-	and_16b(1,1,24)
-	frintm_4s(4,2)
-	frintm_4s(5,0)
-	frintm_4s(6,3)
-	frintm_4s(7,1)
-	fsub_4s(8,2,4)
-	fsub_4s(9,0,5)
-	fsub_4s(10,3,6)
-	fsub_4s(11,1,7)
-	fcmgt_4s(12,8,27)
-	bit_16b(8,27,12)
-	fcmgt_4s(12,9,27)
-	bit_16b(9,27,12)
-	fcmgt_4s(12,10,27)
-	bit_16b(10,27,12)
-	fcmgt_4s(12,11,27)
-	bit_16b(11,27,12)
-	fcmeq_4s(12,8,8)
-	fcmeq_4s(13,9,9)
-	and_16b(12,12,13)
-	mvn_16b(12,12)
-	fcmeq_4s(13,10,10)
-	fcmeq_4s(14,11,11)
-	and_16b(13,13,14)
-	mvn_16b(13,13)
-	orr_16b(12,12,13)
-	umaxp_4s(28,12,12)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fcmeq_4s(12,2,23)
-	fcmeq_4s(13,0,23)
-	fcmeq_4s(14,3,23)
-	fcmeq_4s(15,1,23)
-	bit_16b(8,2,12)
-	bit_16b(9,0,13)
-	bit_16b(10,3,14)
-	bit_16b(11,1,15)
-	add_4s(0,8,26)
-	add_4s(1,9,26)
-	add_4s(2,10,26)
-	add_4s(3,11,26)
-	ushr_4s(8,8,16)
-	ushr_4s(9,9,16)
-	ushr_4s(10,10,16)
-	ushr_4s(11,11,16)
-	and_16b(8,8,25)
-	and_16b(9,9,25)
-	and_16b(10,10,25)
-	and_16b(11,11,25)
-	add_4s(0,0,8)
-	add_4s(1,1,9)
-	add_4s(2,2,10)
-	add_4s(3,3,11)
-	ushr_4s(0,0,16)
-	ushr_4s(2,2,16)
-	add_4s(8,4,26)
-	add_4s(9,5,26)
-	add_4s(10,6,26)
-	add_4s(11,7,26)
-	ushr_4s(4,4,16)
-	ushr_4s(5,5,16)
-	ushr_4s(6,6,16)
-	ushr_4s(7,7,16)
-	and_16b(4,4,25)
-	and_16b(5,5,25)
-	and_16b(6,6,25)
-	and_16b(7,7,25)
-	add_4s(4,8,4)
-	add_4s(5,9,5)
-	add_4s(6,10,6)
-	add_4s(7,11,7)
-	ushr_4s(4,4,16)
-	ushr_4s(6,6,16)
-	and_16b(1,1,24)
-	orr_16b(0,0,1)
-	FMOVQ F0,0(R4)
-	and_16b(0,3,24)
-	orr_16b(0,2,0)
-	FMOVQ F0,16(R4)
-	and_16b(0,5,24)
-	orr_16b(0,4,0)
-	FMOVQ F0,0(R5)
-	and_16b(0,7,24)
-	orr_16b(0,6,0)
-	FMOVQ F0,16(R5)
+FMOVQ 0(R6),F0
+FMOVQ 16(R6),F1
+shl_4s(2,0,16)
+and_16b(0,0,24)
+shl_4s(3,1,16)
+and_16b(1,1,24)
+frintm_4s(4,2)
+frintm_4s(5,0)
+frintm_4s(6,3)
+frintm_4s(7,1)
+fsub_4s(8,2,4)
+fsub_4s(9,0,5)
+fsub_4s(10,3,6)
+fsub_4s(11,1,7)
+fcmgt_4s(12,8,27)
+bit_16b(8,27,12)
+fcmgt_4s(12,9,27)
+bit_16b(9,27,12)
+fcmgt_4s(12,10,27)
+bit_16b(10,27,12)
+fcmgt_4s(12,11,27)
+bit_16b(11,27,12)
+fcmeq_4s(12,8,8)
+fcmeq_4s(13,9,9)
+and_16b(12,12,13)
+mvn_16b(12,12)
+fcmeq_4s(13,10,10)
+fcmeq_4s(14,11,11)
+and_16b(13,13,14)
+mvn_16b(13,13)
+orr_16b(12,12,13)
+umaxp_4s(28,12,12)
+FMOVD F28,R15
+CBNZ R15,leave
+fcmeq_4s(12,2,23)
+fcmeq_4s(13,0,23)
+fcmeq_4s(14,3,23)
+fcmeq_4s(15,1,23)
+bit_16b(8,2,12)
+bit_16b(9,0,13)
+bit_16b(10,3,14)
+bit_16b(11,1,15)
+add_4s(0,8,26)
+add_4s(1,9,26)
+add_4s(2,10,26)
+add_4s(3,11,26)
+ushr_4s(8,8,16)
+ushr_4s(9,9,16)
+ushr_4s(10,10,16)
+ushr_4s(11,11,16)
+and_16b(8,8,25)
+and_16b(9,9,25)
+and_16b(10,10,25)
+and_16b(11,11,25)
+add_4s(0,0,8)
+add_4s(1,1,9)
+add_4s(2,2,10)
+add_4s(3,3,11)
+ushr_4s(0,0,16)
+ushr_4s(2,2,16)
+add_4s(8,4,26)
+add_4s(9,5,26)
+add_4s(10,6,26)
+add_4s(11,7,26)
+ushr_4s(4,4,16)
+ushr_4s(5,5,16)
+ushr_4s(6,6,16)
+ushr_4s(7,7,16)
+and_16b(4,4,25)
+and_16b(5,5,25)
+and_16b(6,6,25)
+and_16b(7,7,25)
+add_4s(4,8,4)
+add_4s(5,9,5)
+add_4s(6,10,6)
+add_4s(7,11,7)
+ushr_4s(4,4,16)
+ushr_4s(6,6,16)
+and_16b(1,1,24)
+orr_16b(0,0,1)
+FMOVQ F0,0(R4)
+and_16b(0,3,24)
+orr_16b(0,2,0)
+FMOVQ F0,16(R4)
+and_16b(0,5,24)
+orr_16b(0,4,0)
+FMOVQ F0,0(R5)
+and_16b(0,7,24)
+orr_16b(0,6,0)
+FMOVQ F0,16(R5)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<1,R6,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<1,R6,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVD 0(R6),F0
-	uxtl_4s(0,0)
-	shl_4s(0,0,16)
-	frintm_4s(1,0)
-	fsub_4s(2,0,1)
-	FMOVQ 0(R12),F3
-	fcmgt_4s(4,2,3)
-	bit_16b(2,3,4)
-	fcmeq_4s(3,2,2)
-	mvn_16b(4,3)
-	FMOVQ 64(R12),F5
-	fcmeq_4s(6,0,5)
-	bit_16b(2,0,6)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVD 0(R6),F0
+uxtl_4s(0,0)
+shl_4s(0,0,16)
+frintm_4s(1,0)
+fsub_4s(2,0,1)
+FMOVQ 0(R12),F3
+fcmgt_4s(4,2,3)
+bit_16b(2,3,4)
+fcmeq_4s(3,2,2)
+mvn_16b(4,3)
+FMOVQ 64(R12),F5
+fcmeq_4s(6,0,5)
+bit_16b(2,0,6)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 16(R12),F0
-	add_4s(3,2,0)
-	ushr_4s(2,2,16)
-	FMOVQ 32(R12),F4
-	and_16b(2,2,4)
-	add_4s(2,3,2)
-	ushr_4s(2,2,16)
-	add_4s(0,1,0)
-	ushr_4s(1,1,16)
-	and_16b(1,1,4)
-	add_4s(0,0,1)
-	ushr_4s(0,0,16)
-	VUZP1 V2.H8,V2.H8,V1.H8
-	FMOVD F1,0(R4)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	FMOVD F1,0(R5)
-	ADD $8,R4,R4
-	ADD $8,R5,R5
-	ADD $8,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 16(R12),F0
+add_4s(3,2,0)
+ushr_4s(2,2,16)
+FMOVQ 32(R12),F4
+and_16b(2,2,4)
+add_4s(2,3,2)
+ushr_4s(2,2,16)
+add_4s(0,1,0)
+ushr_4s(1,1,16)
+and_16b(1,1,4)
+add_4s(0,0,1)
+ushr_4s(0,0,16)
+VUZP1 V2.H8,V2.H8,V1.H8
+FMOVD F1,0(R4)
+VUZP1 V0.H8,V0.H8,V1.H8
+FMOVD F1,0(R5)
+ADD $8,R4,R4
+ADD $8,R5,R5
+ADD $8,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	ADD R2<<1,R3,R13
-	MOVH 32(R13),R14
-	ADD R2<<1,R5,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+ADD R2<<1,R3,R13
+MOVH 32(R13),R14
+ADD R2<<1,R5,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	fcmeq_4s(4,0,0)
-	FMOVQ 96(R12),F6
-	bit_16b(5,0,6)
-	FMOVQ 112(R12),F6
-	bif_16b(5,6,4)
-	bit_16b(6,0,4)
-	bit_16b(5,2,3)
-	bit_16b(6,1,3)
-	VMOV V5.B16,V2.B16
-	VMOV V6.B16,V1.B16
-	B usual3
+MOVZ $4,R1
+fcmeq_4s(4,0,0)
+FMOVQ 96(R12),F6
+bit_16b(5,0,6)
+FMOVQ 112(R12),F6
+bif_16b(5,6,4)
+bit_16b(6,0,4)
+bit_16b(5,2,3)
+bit_16b(6,1,3)
+VMOV V5.B16,V2.B16
+VMOV V6.B16,V1.B16
+B usual3
 
 #define SYMBOL FractBF16<>
 PAIRS(0,0x3f7f00003f7f0000,0x7fff00007fff)

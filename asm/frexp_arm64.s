@@ -10,233 +10,245 @@
 #include "macros_arm64.h"
 
 TEXT ·FrexpF32NEON(SB),$80-32
-	MOVD frac+0(FP),R4
-	MOVD exp+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FrexpF32<>(SB),R12
+MOVD frac+0(FP),R4
+MOVD exp+8(FP),R5
+MOVD x+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $FrexpF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 0(R12),F22
-	FMOVQ 80(R12),F21
-	FMOVQ 96(R12),F20
-	FMOVQ 112(R12),F19
-	FMOVQ 128(R12),F18
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 0(R12),F22
+FMOVQ 80(R12),F21
+FMOVQ 96(R12),F20
+FMOVQ 112(R12),F19
+FMOVQ 128(R12),F18
+
 block:
-	FMOVQ 0(R6),F0
-	FMOVQ 16(R6),F1
-	FMOVQ 32(R6),F2
-	FMOVQ 48(R6),F3
-	fabs_4s(4,0)
-	fabs_4s(5,1)
-	fabs_4s(6,2)
-	fabs_4s(7,3)
-	sub_4s(8,4,26)
-	sub_4s(9,5,26)
-	sub_4s(10,6,26)
-	sub_4s(11,7,26)
-	umax_4s(8,8,9)
-	umax_4s(9,10,11)
-	umax_4s(8,8,9)
-	FMOVQ 144(R12),F9
-	cmhi_4s(8,9,8)
-	mvn_16b(8,8)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fcmgt_4s(8,25,4)
-	VMOV V27.B16,V9.B16
-	bit_16b(9,24,8)
-	fmul_4s(4,4,9)
-	and_16b(9,4,23)
-	orr_16b(9,9,22)
-	fcmgt_4s(10,25,5)
-	VMOV V27.B16,V11.B16
-	bit_16b(11,24,10)
-	fmul_4s(5,5,11)
-	and_16b(11,5,23)
-	orr_16b(11,11,22)
-	fcmgt_4s(12,25,6)
-	VMOV V27.B16,V13.B16
-	bit_16b(13,24,12)
-	fmul_4s(6,6,13)
-	and_16b(13,6,23)
-	orr_16b(13,13,22)
-	fcmgt_4s(14,25,7)
-	VMOV V27.B16,V15.B16
-	bit_16b(15,24,14)
-	fmul_4s(7,7,15)
-	and_16b(15,7,23)
-	orr_16b(15,15,22)
-	fmul_4s(9,9,21)
-	fmul_4s(11,11,21)
-	fmul_4s(13,13,21)
-	fmul_4s(15,15,21)
-	bit_16b(9,0,20)
-	bit_16b(11,1,20)
-	bit_16b(13,2,20)
-	bit_16b(15,3,20)
-	fabs_4s(0,4)
-	ushr_4s(0,0,23)
-	sub_4s(0,0,19)
-	scvtf_4s(0,0)
-	FMOVQ 160(R12),F1
-	bsl_16b(8,18,1)
-	fsub_4s(0,0,8)
-	fabs_4s(2,5)
-	ushr_4s(2,2,23)
-	sub_4s(2,2,19)
-	scvtf_4s(2,2)
-	bsl_16b(10,18,1)
-	fsub_4s(2,2,10)
-	fabs_4s(3,6)
-	ushr_4s(3,3,23)
-	sub_4s(3,3,19)
-	scvtf_4s(3,3)
-	bsl_16b(12,18,1)
-	fsub_4s(3,3,12)
-	fabs_4s(4,7)
-	ushr_4s(4,4,23)
-	sub_4s(4,4,19)
-	scvtf_4s(4,4)
-	bit_16b(1,18,14)
-	fsub_4s(1,4,1)
-	fadd_4s(0,0,27)
-	fadd_4s(2,2,27)
-	fadd_4s(3,3,27)
-	fadd_4s(1,1,27)
-	fcvtzs_4s(0,0)
-	fcvtzs_4s(2,2)
-	fcvtzs_4s(3,3)
-	fcvtzs_4s(1,1)
-	FMOVQ F9,0(R4)
-	FMOVQ F11,16(R4)
-	FMOVQ F13,32(R4)
-	FMOVQ F15,48(R4)
-	FMOVQ F0,0(R5)
-	FMOVQ F2,16(R5)
-	FMOVQ F3,32(R5)
-	FMOVQ F1,48(R5)
+FMOVQ 0(R6),F0
+FMOVQ 16(R6),F1
+FMOVQ 32(R6),F2
+FMOVQ 48(R6),F3
+fabs_4s(4,0)
+fabs_4s(5,1)
+fabs_4s(6,2)
+fabs_4s(7,3)
+sub_4s(8,4,26)
+sub_4s(9,5,26)
+sub_4s(10,6,26)
+sub_4s(11,7,26)
+umax_4s(8,8,9)
+umax_4s(9,10,11)
+umax_4s(8,8,9)
+FMOVQ 144(R12),F9
+cmhi_4s(8,9,8)
+mvn_16b(8,8)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,leave
+fcmgt_4s(8,25,4)
+VMOV V27.B16,V9.B16
+bit_16b(9,24,8)
+fmul_4s(4,4,9)
+and_16b(9,4,23)
+orr_16b(9,9,22)
+fcmgt_4s(10,25,5)
+VMOV V27.B16,V11.B16
+bit_16b(11,24,10)
+fmul_4s(5,5,11)
+and_16b(11,5,23)
+orr_16b(11,11,22)
+fcmgt_4s(12,25,6)
+VMOV V27.B16,V13.B16
+bit_16b(13,24,12)
+fmul_4s(6,6,13)
+and_16b(13,6,23)
+orr_16b(13,13,22)
+fcmgt_4s(14,25,7)
+VMOV V27.B16,V15.B16
+bit_16b(15,24,14)
+fmul_4s(7,7,15)
+and_16b(15,7,23)
+orr_16b(15,15,22)
+fmul_4s(9,9,21)
+fmul_4s(11,11,21)
+fmul_4s(13,13,21)
+fmul_4s(15,15,21)
+bit_16b(9,0,20)
+bit_16b(11,1,20)
+bit_16b(13,2,20)
+bit_16b(15,3,20)
+fabs_4s(0,4)
+ushr_4s(0,0,23)
+sub_4s(0,0,19)
+scvtf_4s(0,0)
+FMOVQ 160(R12),F1
+bsl_16b(8,18,1)
+fsub_4s(0,0,8)
+fabs_4s(2,5)
+ushr_4s(2,2,23)
+sub_4s(2,2,19)
+scvtf_4s(2,2)
+bsl_16b(10,18,1)
+fsub_4s(2,2,10)
+fabs_4s(3,6)
+ushr_4s(3,3,23)
+sub_4s(3,3,19)
+scvtf_4s(3,3)
+bsl_16b(12,18,1)
+fsub_4s(3,3,12)
+fabs_4s(4,7)
+ushr_4s(4,4,23)
+sub_4s(4,4,19)
+scvtf_4s(4,4)
+bit_16b(1,18,14)
+fsub_4s(1,4,1)
+fadd_4s(0,0,27)
+fadd_4s(2,2,27)
+fadd_4s(3,3,27)
+fadd_4s(1,1,27)
+fcvtzs_4s(0,0)
+fcvtzs_4s(2,2)
+fcvtzs_4s(3,3)
+fcvtzs_4s(1,1)
+FMOVQ F9,0(R4)
+FMOVQ F11,16(R4)
+FMOVQ F13,32(R4)
+FMOVQ F15,48(R4)
+FMOVQ F0,0(R5)
+FMOVQ F2,16(R5)
+FMOVQ F3,32(R5)
+FMOVQ F1,48(R5)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	FMOVQ 176(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+FMOVQ 176(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R6),F0
-	fabs_4s(1,0)
-	FMOVQ 16(R12),F2
-	sub_4s(2,1,2)
-	FMOVQ 144(R12),F3
-	cmhi_4s(2,3,2)
-	mvn_16b(3,2)
-	FMOVQ 32(R12),F4
-	fcmgt_4s(4,4,1)
-	FMOVQ 48(R12),F5
-	FMOVQ 0(R12),F6
-	bit_16b(6,5,4)
-	fmul_4s(1,1,6)
-	FMOVQ 64(R12),F5
-	and_16b(5,1,5)
-	FMOVQ 0(R12),F6
-	orr_16b(5,5,6)
-	FMOVQ 80(R12),F6
-	fmul_4s(5,5,6)
-	FMOVQ 96(R12),F6
-	bit_16b(5,0,6)
-	fabs_4s(1,1)
-	ushr_4s(1,1,23)
-	FMOVQ 112(R12),F6
-	sub_4s(1,1,6)
-	scvtf_4s(1,1)
-	FMOVQ 128(R12),F6
-	FMOVQ 160(R12),F7
-	bsl_16b(4,6,7)
-	fsub_4s(1,1,4)
-	FMOVQ 0(R12),F4
-	fadd_4s(1,1,4)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R6),F0
+fabs_4s(1,0)
+FMOVQ 16(R12),F2
+sub_4s(2,1,2)
+FMOVQ 144(R12),F3
+cmhi_4s(2,3,2)
+mvn_16b(3,2)
+FMOVQ 32(R12),F4
+fcmgt_4s(4,4,1)
+FMOVQ 48(R12),F5
+FMOVQ 0(R12),F6
+bit_16b(6,5,4)
+fmul_4s(1,1,6)
+FMOVQ 64(R12),F5
+and_16b(5,1,5)
+FMOVQ 0(R12),F6
+orr_16b(5,5,6)
+FMOVQ 80(R12),F6
+fmul_4s(5,5,6)
+FMOVQ 96(R12),F6
+bit_16b(5,0,6)
+fabs_4s(1,1)
+ushr_4s(1,1,23)
+FMOVQ 112(R12),F6
+sub_4s(1,1,6)
+scvtf_4s(1,1)
+FMOVQ 128(R12),F6
+FMOVQ 160(R12),F7
+bsl_16b(4,6,7)
+fsub_4s(1,1,4)
+FMOVQ 0(R12),F4
+fadd_4s(1,1,4)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fcvtzs_4s(0,1)
-	FMOVQ F5,0(R4)
-	FMOVQ F0,0(R5)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+fcvtzs_4s(0,1)
+FMOVQ F5,0(R4)
+FMOVQ F0,0(R5)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	ADD R2<<2,R3,R13
-	FMOVS 32(R13),F0
-	ADD R2<<2,R5,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+ADD R2<<2,R3,R13
+FMOVS 32(R13),F0
+ADD R2<<2,R5,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	fcmeq_4s(3,0,0)
-	FMOVQ 192(R12),F4
-	bif_16b(0,4,3)
-	bit_16b(0,5,2)
-	bit_16b(7,1,2)
-	VMOV V0.B16,V5.B16
-	VMOV V7.B16,V1.B16
-	B usual3
+MOVZ $4,R1
+fcmeq_4s(3,0,0)
+FMOVQ 192(R12),F4
+bif_16b(0,4,3)
+bit_16b(0,5,2)
+bit_16b(7,1,2)
+VMOV V0.B16,V5.B16
+VMOV V7.B16,V1.B16
+B usual3
 
 #define SYMBOL FrexpF32<>
 PAIRS(0,0x3f8000003f800000,0x100000001)
@@ -251,244 +263,256 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$208
 #undef SYMBOL
 
 TEXT ·FrexpF64NEON(SB),$80-32
-	MOVD frac+0(FP),R4
-	MOVD exp+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $FrexpF64<>(SB),R12
+MOVD frac+0(FP),R4
+MOVD exp+8(FP),R5
+MOVD x+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $FrexpF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 0(R12),F21
-	FMOVQ 96(R12),F20
-	FMOVQ 112(R12),F19
-	FMOVQ 128(R12),F18
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 0(R12),F21
+FMOVQ 96(R12),F20
+FMOVQ 112(R12),F19
+FMOVQ 128(R12),F18
+
 block:
-	FMOVQ 0(R6),F0
-	FMOVQ 16(R6),F1
-	FMOVQ 32(R6),F2
-	FMOVQ 48(R6),F3
-	fabs_2d(4,0)
-	fabs_2d(5,1)
-	fabs_2d(6,2)
-	fabs_2d(7,3)
-	sub_2d(8,4,26)
-	sub_2d(9,5,26)
-	sub_2d(10,6,26)
-	sub_2d(11,7,26)
-	cmhi_2d(8,25,8)
-	cmhi_2d(9,25,9)
-	cmhi_2d(10,25,10)
-	cmhi_2d(11,25,11)
-	mvn_16b(8,8)
-	mvn_16b(9,9)
-	mvn_16b(10,10)
-	mvn_16b(11,11)
-	orr_16b(8,8,9)
-	orr_16b(9,10,11)
-	orr_16b(8,8,9)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fcmgt_2d(8,24,4)
-	VMOV V27.B16,V9.B16
-	bit_16b(9,23,8)
-	fmul_2d(4,4,9)
-	and_16b(9,4,22)
-	orr_16b(9,9,21)
-	fcmgt_2d(10,24,5)
-	VMOV V27.B16,V11.B16
-	bit_16b(11,23,10)
-	fmul_2d(5,5,11)
-	and_16b(11,5,22)
-	orr_16b(11,11,21)
-	fcmgt_2d(12,24,6)
-	VMOV V27.B16,V13.B16
-	bit_16b(13,23,12)
-	fmul_2d(6,6,13)
-	and_16b(13,6,22)
-	orr_16b(13,13,21)
-	fcmgt_2d(14,24,7)
-	VMOV V27.B16,V15.B16
-	bit_16b(15,23,14)
-	fmul_2d(7,7,15)
-	and_16b(15,7,22)
-	orr_16b(15,15,21)
-	fmul_2d(9,9,20)
-	fmul_2d(11,11,20)
-	fmul_2d(13,13,20)
-	fmul_2d(15,15,20)
-	bit_16b(9,0,19)
-	bit_16b(11,1,19)
-	bit_16b(13,2,19)
-	bit_16b(15,3,19)
-	fabs_2d(0,4)
-	ushr_2d(0,0,52)
-	sub_2d(0,0,18)
-	scvtf_2d(0,0)
-	FMOVQ 144(R12),F1
-	FMOVQ 160(R12),F2
-	bsl_16b(8,1,2)
-	fsub_2d(0,0,8)
-	fabs_2d(3,5)
-	ushr_2d(3,3,52)
-	sub_2d(3,3,18)
-	scvtf_2d(3,3)
-	bsl_16b(10,1,2)
-	fsub_2d(3,3,10)
-	fabs_2d(4,6)
-	ushr_2d(4,4,52)
-	sub_2d(4,4,18)
-	scvtf_2d(4,4)
-	bsl_16b(12,1,2)
-	fsub_2d(4,4,12)
-	fabs_2d(5,7)
-	ushr_2d(5,5,52)
-	sub_2d(5,5,18)
-	scvtf_2d(5,5)
-	bit_16b(2,1,14)
-	fsub_2d(1,5,2)
-	fadd_2d(0,0,27)
-	fadd_2d(2,3,27)
-	fadd_2d(3,4,27)
-	fadd_2d(1,1,27)
-	fcvtzs_2d(0,0)
-	fcvtzs_2d(2,2)
-	fcvtzs_2d(3,3)
-	fcvtzs_2d(1,1)
-	FMOVQ F9,0(R4)
-	FMOVQ F11,16(R4)
-	FMOVQ F13,32(R4)
-	FMOVQ F15,48(R4)
-	VUZP1 V0.S4,V0.S4,V4.S4
-	FMOVD F4,0(R5)
-	VUZP1 V2.S4,V2.S4,V0.S4
-	FMOVD F0,8(R5)
-	VUZP1 V3.S4,V3.S4,V0.S4
-	FMOVD F0,16(R5)
-	VUZP1 V1.S4,V1.S4,V0.S4
-	FMOVD F0,24(R5)
+FMOVQ 0(R6),F0
+FMOVQ 16(R6),F1
+FMOVQ 32(R6),F2
+FMOVQ 48(R6),F3
+fabs_2d(4,0)
+fabs_2d(5,1)
+fabs_2d(6,2)
+fabs_2d(7,3)
+sub_2d(8,4,26)
+sub_2d(9,5,26)
+sub_2d(10,6,26)
+sub_2d(11,7,26)
+cmhi_2d(8,25,8)
+cmhi_2d(9,25,9)
+cmhi_2d(10,25,10)
+cmhi_2d(11,25,11)
+mvn_16b(8,8)
+mvn_16b(9,9)
+mvn_16b(10,10)
+mvn_16b(11,11)
+orr_16b(8,8,9)
+orr_16b(9,10,11)
+orr_16b(8,8,9)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,leave
+fcmgt_2d(8,24,4)
+VMOV V27.B16,V9.B16
+bit_16b(9,23,8)
+fmul_2d(4,4,9)
+and_16b(9,4,22)
+orr_16b(9,9,21)
+fcmgt_2d(10,24,5)
+VMOV V27.B16,V11.B16
+bit_16b(11,23,10)
+fmul_2d(5,5,11)
+and_16b(11,5,22)
+orr_16b(11,11,21)
+fcmgt_2d(12,24,6)
+VMOV V27.B16,V13.B16
+bit_16b(13,23,12)
+fmul_2d(6,6,13)
+and_16b(13,6,22)
+orr_16b(13,13,21)
+fcmgt_2d(14,24,7)
+VMOV V27.B16,V15.B16
+bit_16b(15,23,14)
+fmul_2d(7,7,15)
+and_16b(15,7,22)
+orr_16b(15,15,21)
+fmul_2d(9,9,20)
+fmul_2d(11,11,20)
+fmul_2d(13,13,20)
+fmul_2d(15,15,20)
+bit_16b(9,0,19)
+bit_16b(11,1,19)
+bit_16b(13,2,19)
+bit_16b(15,3,19)
+fabs_2d(0,4)
+ushr_2d(0,0,52)
+sub_2d(0,0,18)
+scvtf_2d(0,0)
+FMOVQ 144(R12),F1
+FMOVQ 160(R12),F2
+bsl_16b(8,1,2)
+fsub_2d(0,0,8)
+fabs_2d(3,5)
+ushr_2d(3,3,52)
+sub_2d(3,3,18)
+scvtf_2d(3,3)
+bsl_16b(10,1,2)
+fsub_2d(3,3,10)
+fabs_2d(4,6)
+ushr_2d(4,4,52)
+sub_2d(4,4,18)
+scvtf_2d(4,4)
+bsl_16b(12,1,2)
+fsub_2d(4,4,12)
+fabs_2d(5,7)
+ushr_2d(5,5,52)
+sub_2d(5,5,18)
+scvtf_2d(5,5)
+bit_16b(2,1,14)
+fsub_2d(1,5,2)
+fadd_2d(0,0,27)
+fadd_2d(2,3,27)
+fadd_2d(3,4,27)
+fadd_2d(1,1,27)
+fcvtzs_2d(0,0)
+fcvtzs_2d(2,2)
+fcvtzs_2d(3,3)
+fcvtzs_2d(1,1)
+FMOVQ F9,0(R4)
+FMOVQ F11,16(R4)
+FMOVQ F13,32(R4)
+FMOVQ F15,48(R4)
+VUZP1 V0.S4,V0.S4,V4.S4
+FMOVD F4,0(R5)
+VUZP1 V2.S4,V2.S4,V0.S4
+FMOVD F0,8(R5)
+VUZP1 V3.S4,V3.S4,V0.S4
+FMOVD F0,16(R5)
+VUZP1 V1.S4,V1.S4,V0.S4
+FMOVD F0,24(R5)
+
 next:
-	ADD $64,R4,R4
-	ADD $32,R5,R5
-	ADD $64,R6,R6
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $32,R5,R5
+ADD $64,R6,R6
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	FMOVQ 176(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+FMOVQ 176(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R6),F0
-	fabs_2d(1,0)
-	FMOVQ 16(R12),F2
-	sub_2d(2,1,2)
-	FMOVQ 32(R12),F3
-	cmhi_2d(2,3,2)
-	mvn_16b(3,2)
-	FMOVQ 48(R12),F4
-	fcmgt_2d(4,4,1)
-	FMOVQ 64(R12),F5
-	FMOVQ 0(R12),F6
-	bit_16b(6,5,4)
-	fmul_2d(1,1,6)
-	FMOVQ 80(R12),F5
-	and_16b(5,1,5)
-	FMOVQ 0(R12),F6
-	orr_16b(5,5,6)
-	FMOVQ 96(R12),F6
-	fmul_2d(5,5,6)
-	FMOVQ 112(R12),F6
-	bit_16b(5,0,6)
-	fabs_2d(1,1)
-	ushr_2d(1,1,52)
-	FMOVQ 128(R12),F6
-	sub_2d(1,1,6)
-	scvtf_2d(1,1)
-	FMOVQ 144(R12),F6
-	FMOVQ 160(R12),F7
-	bsl_16b(4,6,7)
-	fsub_2d(1,1,4)
-	FMOVQ 0(R12),F4
-	fadd_2d(1,1,4)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R6),F0
+fabs_2d(1,0)
+FMOVQ 16(R12),F2
+sub_2d(2,1,2)
+FMOVQ 32(R12),F3
+cmhi_2d(2,3,2)
+mvn_16b(3,2)
+FMOVQ 48(R12),F4
+fcmgt_2d(4,4,1)
+FMOVQ 64(R12),F5
+FMOVQ 0(R12),F6
+bit_16b(6,5,4)
+fmul_2d(1,1,6)
+FMOVQ 80(R12),F5
+and_16b(5,1,5)
+FMOVQ 0(R12),F6
+orr_16b(5,5,6)
+FMOVQ 96(R12),F6
+fmul_2d(5,5,6)
+FMOVQ 112(R12),F6
+bit_16b(5,0,6)
+fabs_2d(1,1)
+ushr_2d(1,1,52)
+FMOVQ 128(R12),F6
+sub_2d(1,1,6)
+scvtf_2d(1,1)
+FMOVQ 144(R12),F6
+FMOVQ 160(R12),F7
+bsl_16b(4,6,7)
+fsub_2d(1,1,4)
+FMOVQ 0(R12),F4
+fadd_2d(1,1,4)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fcvtzs_2d(0,1)
-	FMOVQ F5,0(R4)
-	VUZP1 V0.S4,V0.S4,V1.S4
-	FMOVD F1,0(R5)
-	ADD $16,R4,R4
-	ADD $8,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+fcvtzs_2d(0,1)
+FMOVQ F5,0(R4)
+VUZP1 V0.S4,V0.S4,V1.S4
+FMOVD F1,0(R5)
+ADD $16,R4,R4
+ADD $8,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	ADD R2<<2,R3,R13
-	FMOVS 32(R13),F0
-	ADD R2<<2,R5,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+ADD R2<<2,R3,R13
+FMOVS 32(R13),F0
+ADD R2<<2,R5,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	fcmeq_2d(3,0,0)
-	FMOVQ 192(R12),F4
-	bif_16b(0,4,3)
-	bit_16b(0,5,2)
-	bit_16b(7,1,2)
-	VMOV V0.B16,V5.B16
-	VMOV V7.B16,V1.B16
-	B usual3
+MOVZ $4,R1
+fcmeq_2d(3,0,0)
+FMOVQ 192(R12),F4
+bif_16b(0,4,3)
+bit_16b(0,5,2)
+bit_16b(7,1,2)
+VMOV V0.B16,V5.B16
+VMOV V7.B16,V1.B16
+B usual3
 
 #define SYMBOL FrexpF64<>
 PAIRS(0,0x3ff0000000000000,0x1)

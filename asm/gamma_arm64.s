@@ -10,649 +10,675 @@
 #include "macros_arm64.h"
 
 TEXT ·GammaF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $GammaF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $GammaF32<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
-	FMOVQ 208(R12),F14
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+FMOVQ 208(R12),F14
+
 block:
-	FMOVQ 0(R5),F0
-	sub_4s(1,0,20)
-	cmhi_4s(1,19,1)
-	mvn_16b(1,1)
-	sub_4s(2,0,18)
-	cmhi_4s(2,17,2)
-	mvn_16b(2,2)
-	orr_16b(1,1,2)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V27.B16,V1.B16
-	fmla_4s(1,0,16)
-	fcmge_4s(2,1,26)
-	fdiv_4s(3,27,0)
-	bif_16b(3,0,2)
-	fcmgt_4s(2,26,1)
-	bsl_16b(2,1,26)
-	ushr_4s(2,2,20)
-	shl_4s(2,2,4)
-	and_16b(2,2,15)
-	VMOV V2.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 224(R19),F4
-	VMOV V2.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 224(R20),F5
-	zip1_4s(6,4,5)
-	VMOV V2.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 224(R21),F7
-	VMOV V2.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 224(R22),F8
-	zip1_4s(9,7,8)
-	zip1_4s(10,6,9)
-	zip2_4s(6,6,9)
-	fsub_4s(3,3,6)
-	zip2_4s(4,4,5)
-	zip2_4s(5,7,8)
-	zip1_4s(6,4,5)
-	zip2_4s(4,4,5)
-	fmla_4s(4,6,3)
-	FMOVQ 736(R19),F5
-	FMOVQ 736(R20),F6
-	zip1_4s(7,5,6)
-	FMOVQ 736(R21),F8
-	FMOVQ 736(R22),F2
-	zip1_4s(9,8,2)
-	zip1_4s(11,7,9)
-	fmla_4s(11,4,3)
-	zip2_4s(4,7,9)
-	fmla_4s(4,11,3)
-	zip2_4s(5,5,6)
-	zip2_4s(2,8,2)
-	zip1_4s(2,5,2)
-	fmla_4s(2,4,3)
-	fcmgt_4s(1,14,1)
-	FMOVQ 1248(R12),F3
-	fsub_4s(3,0,3)
-	bit_16b(3,25,1)
-	FMOVQ 1264(R12),F1
-	add_4s(0,0,1)
-	fabs_4s(1,0)
-	ushr_4s(1,1,23)
-	FMOVQ 1280(R12),F4
-	sub_4s(1,1,4)
-	scvtf_4s(1,1)
-	FMOVQ 1296(R12),F4
-	and_16b(4,0,4)
-	FMOVQ 1312(R12),F5
-	add_4s(4,4,5)
-	ushr_4s(0,0,19)
-	and_16b(0,0,24)
-	mul_4s(0,0,23)
-	orr_16b(0,0,22)
-	ADD $1328,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
-	VMOV V25.B16,V6.B16
-	fmla_4s(6,4,5)
-	ADD $1392,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	ADD $1456,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
-	FMOVQ 1520(R12),F5
-	fmla_4s(4,1,5)
-	FMOVQ 1536(R12),F5
-	fmla_4s(0,1,5)
-	FMOVQ 1552(R12),F1
-	FMOVQ 1568(R12),F5
-	fmla_4s(5,1,6)
-	FMOVQ 1584(R12),F1
-	fmla_4s(1,5,6)
-	FMOVQ 1600(R12),F5
-	fmla_4s(5,1,6)
-	fmul_4s(1,6,6)
-	fmla_4s(0,1,5)
-	fsub_4s(1,4,27)
-	fadd_4s(4,1,6)
-	fsub_4s(1,1,4)
-	fadd_4s(1,1,6)
-	fadd_4s(0,1,0)
-	fmla_4s(2,3,0)
-	fadd_4s(0,10,2)
-	fmla_4s(0,3,4)
-	FMOVQ 1616(R12),F1
-	VMOV V21.B16,V5.B16
-	fmla_4s(5,0,1)
-	fsub_4s(0,5,21)
-	FMOVQ 1632(R12),F1
-	fmla_4s(10,0,1)
-	fmla_4s(10,3,4)
-	fadd_4s(1,10,2)
-	FMOVQ 1648(R12),F2
-	fmla_4s(1,0,2)
-	FMOVQ 1664(R12),F0
-	FMOVQ 1680(R12),F2
-	fmla_4s(2,0,1)
-	VMOV V27.B16,V0.B16
-	fmla_4s(0,2,1)
-	and_16b(2,5,24)
-	mul_4s(2,2,23)
-	orr_16b(2,2,22)
-	ADD $1696,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
-	ADD $1760,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
-	fmla_4s(2,1,0)
-	fmla_4s(3,3,2)
-	ushr_4s(0,5,4)
-	shl_4s(0,0,23)
-	add_4s(0,3,0)
-	FMOVQ F0,0(R4)
+FMOVQ 0(R5),F0
+sub_4s(1,0,20)
+cmhi_4s(1,19,1)
+mvn_16b(1,1)
+sub_4s(2,0,18)
+cmhi_4s(2,17,2)
+mvn_16b(2,2)
+orr_16b(1,1,2)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V27.B16,V1.B16
+fmla_4s(1,0,16)
+fcmge_4s(2,1,26)
+fdiv_4s(3,27,0)
+bif_16b(3,0,2)
+fcmgt_4s(2,26,1)
+bsl_16b(2,1,26)
+ushr_4s(2,2,20)
+shl_4s(2,2,4)
+and_16b(2,2,15)
+VMOV V2.S[0],R19
+ADD R12,R19,R19
+FMOVQ 224(R19),F4
+VMOV V2.S[2],R20
+ADD R12,R20,R20
+FMOVQ 224(R20),F5
+zip1_4s(6,4,5)
+VMOV V2.S[1],R21
+ADD R12,R21,R21
+FMOVQ 224(R21),F7
+VMOV V2.S[3],R22
+ADD R12,R22,R22
+FMOVQ 224(R22),F8
+zip1_4s(9,7,8)
+zip1_4s(10,6,9)
+zip2_4s(6,6,9)
+fsub_4s(3,3,6)
+zip2_4s(4,4,5)
+zip2_4s(5,7,8)
+zip1_4s(6,4,5)
+zip2_4s(4,4,5)
+fmla_4s(4,6,3)
+FMOVQ 736(R19),F5
+FMOVQ 736(R20),F6
+zip1_4s(7,5,6)
+FMOVQ 736(R21),F8
+FMOVQ 736(R22),F2
+zip1_4s(9,8,2)
+zip1_4s(11,7,9)
+fmla_4s(11,4,3)
+zip2_4s(4,7,9)
+fmla_4s(4,11,3)
+zip2_4s(5,5,6)
+zip2_4s(2,8,2)
+zip1_4s(2,5,2)
+fmla_4s(2,4,3)
+fcmgt_4s(1,14,1)
+FMOVQ 1248(R12),F3
+fsub_4s(3,0,3)
+bit_16b(3,25,1)
+FMOVQ 1264(R12),F1
+add_4s(0,0,1)
+fabs_4s(1,0)
+ushr_4s(1,1,23)
+FMOVQ 1280(R12),F4
+sub_4s(1,1,4)
+scvtf_4s(1,1)
+FMOVQ 1296(R12),F4
+and_16b(4,0,4)
+FMOVQ 1312(R12),F5
+add_4s(4,4,5)
+ushr_4s(0,0,19)
+and_16b(0,0,24)
+mul_4s(0,0,23)
+orr_16b(0,0,22)
+ADD $1328,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+VMOV V25.B16,V6.B16
+fmla_4s(6,4,5)
+ADD $1392,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+ADD $1456,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
+FMOVQ 1520(R12),F5
+fmla_4s(4,1,5)
+FMOVQ 1536(R12),F5
+fmla_4s(0,1,5)
+FMOVQ 1552(R12),F1
+FMOVQ 1568(R12),F5
+fmla_4s(5,1,6)
+FMOVQ 1584(R12),F1
+fmla_4s(1,5,6)
+FMOVQ 1600(R12),F5
+fmla_4s(5,1,6)
+fmul_4s(1,6,6)
+fmla_4s(0,1,5)
+fsub_4s(1,4,27)
+fadd_4s(4,1,6)
+fsub_4s(1,1,4)
+fadd_4s(1,1,6)
+fadd_4s(0,1,0)
+fmla_4s(2,3,0)
+fadd_4s(0,10,2)
+fmla_4s(0,3,4)
+FMOVQ 1616(R12),F1
+VMOV V21.B16,V5.B16
+fmla_4s(5,0,1)
+fsub_4s(0,5,21)
+FMOVQ 1632(R12),F1
+fmla_4s(10,0,1)
+fmla_4s(10,3,4)
+fadd_4s(1,10,2)
+FMOVQ 1648(R12),F2
+fmla_4s(1,0,2)
+FMOVQ 1664(R12),F0
+FMOVQ 1680(R12),F2
+fmla_4s(2,0,1)
+VMOV V27.B16,V0.B16
+fmla_4s(0,2,1)
+and_16b(2,5,24)
+mul_4s(2,2,23)
+orr_16b(2,2,22)
+ADD $1696,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+ADD $1760,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+fmla_4s(2,1,0)
+fmla_4s(3,3,2)
+ushr_4s(0,5,4)
+shl_4s(0,0,23)
+add_4s(0,3,0)
+FMOVQ F0,0(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 1824(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 1824(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 112(R12),F1
-	sub_4s(1,0,1)
-	FMOVQ 128(R12),F2
-	cmhi_4s(1,2,1)
-	mvn_16b(2,1)
-	fabs_4s(3,0)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	VMOV V0.B16,V4.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 112(R12),F1
+sub_4s(1,0,1)
+FMOVQ 128(R12),F2
+cmhi_4s(1,2,1)
+mvn_16b(2,1)
+fabs_4s(3,0)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+VMOV V0.B16,V4.B16
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 176(R12),F5
-	FMOVQ 0(R12),F6
-	fmla_4s(6,4,5)
-	FMOVQ 16(R12),F5
-	fcmge_4s(7,6,5)
-	FMOVQ 0(R12),F8
-	fdiv_4s(9,8,4)
-	bif_16b(9,4,7)
-	fcmgt_4s(7,5,6)
-	bit_16b(5,6,7)
-	ushr_4s(5,5,20)
-	shl_4s(5,5,4)
-	FMOVQ 192(R12),F7
-	and_16b(5,5,7)
-	VMOV V5.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 224(R19),F7
-	VMOV V5.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 224(R20),F10
-	zip1_4s(11,7,10)
-	VMOV V5.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 224(R21),F12
-	VMOV V5.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 224(R22),F13
-	zip1_4s(14,12,13)
-	zip1_4s(15,11,14)
-	zip2_4s(11,11,14)
-	fsub_4s(9,9,11)
-	zip2_4s(7,7,10)
-	zip2_4s(10,12,13)
-	zip1_4s(11,7,10)
-	zip2_4s(7,7,10)
-	fmla_4s(7,11,9)
-	FMOVQ 736(R19),F10
-	FMOVQ 736(R20),F11
-	zip1_4s(12,10,11)
-	FMOVQ 736(R21),F13
-	FMOVQ 736(R22),F5
-	zip1_4s(14,13,5)
-	zip1_4s(16,12,14)
-	fmla_4s(16,7,9)
-	zip2_4s(7,12,14)
-	fmla_4s(7,16,9)
-	zip2_4s(10,10,11)
-	zip2_4s(5,13,5)
-	zip1_4s(5,10,5)
-	fmla_4s(5,7,9)
-	FMOVQ 208(R12),F7
-	fcmgt_4s(6,7,6)
-	FMOVQ 1248(R12),F7
-	fsub_4s(9,4,7)
-	FMOVQ 32(R12),F10
-	bit_16b(9,10,6)
-	FMOVQ 144(R12),F6
-	sub_4s(11,4,6)
-	FMOVQ 160(R12),F12
-	cmhi_4s(11,12,11)
-	mvn_16b(11,11)
-	FMOVQ 1264(R12),F13
-	add_4s(14,4,13)
-	fabs_4s(16,14)
-	ushr_4s(16,16,23)
-	FMOVQ 1280(R12),F17
-	sub_4s(16,16,17)
-	scvtf_4s(16,16)
-	umaxp_4s(28,11,11)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 176(R12),F5
+FMOVQ 0(R12),F6
+fmla_4s(6,4,5)
+FMOVQ 16(R12),F5
+fcmge_4s(7,6,5)
+FMOVQ 0(R12),F8
+fdiv_4s(9,8,4)
+bif_16b(9,4,7)
+fcmgt_4s(7,5,6)
+bit_16b(5,6,7)
+ushr_4s(5,5,20)
+shl_4s(5,5,4)
+FMOVQ 192(R12),F7
+and_16b(5,5,7)
+VMOV V5.S[0],R19
+ADD R12,R19,R19
+FMOVQ 224(R19),F7
+VMOV V5.S[2],R20
+ADD R12,R20,R20
+FMOVQ 224(R20),F10
+zip1_4s(11,7,10)
+VMOV V5.S[1],R21
+ADD R12,R21,R21
+FMOVQ 224(R21),F12
+VMOV V5.S[3],R22
+ADD R12,R22,R22
+FMOVQ 224(R22),F13
+zip1_4s(14,12,13)
+zip1_4s(15,11,14)
+zip2_4s(11,11,14)
+fsub_4s(9,9,11)
+zip2_4s(7,7,10)
+zip2_4s(10,12,13)
+zip1_4s(11,7,10)
+zip2_4s(7,7,10)
+fmla_4s(7,11,9)
+FMOVQ 736(R19),F10
+FMOVQ 736(R20),F11
+zip1_4s(12,10,11)
+FMOVQ 736(R21),F13
+FMOVQ 736(R22),F5
+zip1_4s(14,13,5)
+zip1_4s(16,12,14)
+fmla_4s(16,7,9)
+zip2_4s(7,12,14)
+fmla_4s(7,16,9)
+zip2_4s(10,10,11)
+zip2_4s(5,13,5)
+zip1_4s(5,10,5)
+fmla_4s(5,7,9)
+FMOVQ 208(R12),F7
+fcmgt_4s(6,7,6)
+FMOVQ 1248(R12),F7
+fsub_4s(9,4,7)
+FMOVQ 32(R12),F10
+bit_16b(9,10,6)
+FMOVQ 144(R12),F6
+sub_4s(11,4,6)
+FMOVQ 160(R12),F12
+cmhi_4s(11,12,11)
+mvn_16b(11,11)
+FMOVQ 1264(R12),F13
+add_4s(14,4,13)
+fabs_4s(16,14)
+ushr_4s(16,16,23)
+FMOVQ 1280(R12),F17
+sub_4s(16,16,17)
+scvtf_4s(16,16)
+umaxp_4s(28,11,11)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 1296(R12),F4
-	and_16b(11,14,4)
-	FMOVQ 1312(R12),F18
-	add_4s(11,11,18)
-	ushr_4s(14,14,19)
-	FMOVQ 48(R12),F19
-	and_16b(14,14,19)
-	FMOVQ 64(R12),F20
-	mul_4s(14,14,20)
-	FMOVQ 80(R12),F21
-	orr_16b(14,14,21)
-	ADD $1328,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V22.B16
-	VMOV V10.B16,V23.B16
-	fmla_4s(23,11,22)
-	ADD $1392,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	ADD $1456,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
-	FMOVQ 1520(R12),F22
-	fmla_4s(11,16,22)
-	FMOVQ 1536(R12),F24
-	fmla_4s(14,16,24)
-	FMOVQ 1552(R12),F16
-	FMOVQ 1568(R12),F25
-	fmla_4s(25,16,23)
-	FMOVQ 1584(R12),F16
-	fmla_4s(16,25,23)
-	FMOVQ 1600(R12),F25
-	fmla_4s(25,16,23)
-	fmul_4s(16,23,23)
-	fmla_4s(14,16,25)
-	fsub_4s(11,11,8)
-	fadd_4s(16,11,23)
-	fsub_4s(11,11,16)
-	fadd_4s(11,11,23)
-	fadd_4s(11,11,14)
-	fmla_4s(5,9,11)
-	frintp_4s(11,0)
-	FMOVQ 1856(R12),F14
-	fcmgt_4s(23,14,11)
-	bif_16b(11,14,23)
-	fcmgt_4s(11,11,0)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+FMOVQ 1296(R12),F4
+and_16b(11,14,4)
+FMOVQ 1312(R12),F18
+add_4s(11,11,18)
+ushr_4s(14,14,19)
+FMOVQ 48(R12),F19
+and_16b(14,14,19)
+FMOVQ 64(R12),F20
+mul_4s(14,14,20)
+FMOVQ 80(R12),F21
+orr_16b(14,14,21)
+ADD $1328,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V22.B16
+VMOV V10.B16,V23.B16
+fmla_4s(23,11,22)
+ADD $1392,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+ADD $1456,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+FMOVQ 1520(R12),F22
+fmla_4s(11,16,22)
+FMOVQ 1536(R12),F24
+fmla_4s(14,16,24)
+FMOVQ 1552(R12),F16
+FMOVQ 1568(R12),F25
+fmla_4s(25,16,23)
+FMOVQ 1584(R12),F16
+fmla_4s(16,25,23)
+FMOVQ 1600(R12),F25
+fmla_4s(25,16,23)
+fmul_4s(16,23,23)
+fmla_4s(14,16,25)
+fsub_4s(11,11,8)
+fadd_4s(16,11,23)
+fsub_4s(11,11,16)
+fadd_4s(11,11,23)
+fadd_4s(11,11,14)
+fmla_4s(5,9,11)
+frintp_4s(11,0)
+FMOVQ 1856(R12),F14
+fcmgt_4s(23,14,11)
+bif_16b(11,14,23)
+fcmgt_4s(11,11,0)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	fadd_4s(4,15,5)
-	fmla_4s(4,9,16)
-	FMOVQ 1616(R12),F6
-	FMOVQ 96(R12),F7
-	fmla_4s(7,4,6)
-	FMOVQ 96(R12),F4
-	fsub_4s(4,7,4)
-	FMOVQ 1632(R12),F6
-	fmla_4s(15,4,6)
-	fmla_4s(15,9,16)
-	fadd_4s(5,15,5)
-	FMOVQ 1648(R12),F6
-	fmla_4s(5,4,6)
-	FMOVQ 1664(R12),F6
-	FMOVQ 1680(R12),F9
-	fmla_4s(9,6,5)
-	VMOV V8.B16,V6.B16
-	fmla_4s(6,9,5)
-	and_16b(9,7,19)
-	mul_4s(9,9,20)
-	orr_16b(9,9,21)
-	ADD $1696,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	ADD $1760,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	fmla_4s(9,5,6)
-	fmla_4s(10,10,9)
-	ushr_4s(5,7,4)
-	shl_4s(5,5,23)
-	add_4s(5,10,5)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare16
+fadd_4s(4,15,5)
+fmla_4s(4,9,16)
+FMOVQ 1616(R12),F6
+FMOVQ 96(R12),F7
+fmla_4s(7,4,6)
+FMOVQ 96(R12),F4
+fsub_4s(4,7,4)
+FMOVQ 1632(R12),F6
+fmla_4s(15,4,6)
+fmla_4s(15,9,16)
+fadd_4s(5,15,5)
+FMOVQ 1648(R12),F6
+fmla_4s(5,4,6)
+FMOVQ 1664(R12),F6
+FMOVQ 1680(R12),F9
+fmla_4s(9,6,5)
+VMOV V8.B16,V6.B16
+fmla_4s(6,9,5)
+and_16b(9,7,19)
+mul_4s(9,9,20)
+orr_16b(9,9,21)
+ADD $1696,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+ADD $1760,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+fmla_4s(9,5,6)
+fmla_4s(10,10,9)
+ushr_4s(5,7,4)
+shl_4s(5,5,23)
+add_4s(5,10,5)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare16
+
 usual17:
-	FMOVQ F5,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F5,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy18:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy18
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy18
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 112(R12),F4
-	fcmgt_4s(5,3,4)
-	bsl_16b(5,3,4)
-	FMOVQ 1840(R12),F6
-	fcmgt_4s(7,6,5)
-	bit_16b(6,5,7)
-	bit_16b(6,0,1)
-	VMOV V6.B16,V4.B16
-	B usual3
+MOVZ $1,R1
+FMOVQ 112(R12),F4
+fcmgt_4s(5,3,4)
+bsl_16b(5,3,4)
+FMOVQ 1840(R12),F6
+fcmgt_4s(7,6,5)
+bit_16b(6,5,7)
+bit_16b(6,0,1)
+VMOV V6.B16,V4.B16
+B usual3
+
 rare6:
-	MOVZ $1,R1
-	FMOVQ 144(R12),F19
-	fcmgt_4s(21,19,4)
-	FMOVQ 1888(R12),F22
-	bif_16b(22,8,21)
-	fmul_4s(4,4,22)
-	FMOVQ 1296(R12),F22
-	and_16b(23,4,22)
-	FMOVQ 0(R12),F24
-	orr_16b(23,23,24)
-	add_4s(23,23,13)
-	fabs_4s(25,23)
-	ushr_4s(25,25,23)
-	sub_4s(25,25,17)
-	scvtf_4s(25,25)
-	fabs_4s(4,4)
-	ushr_4s(4,4,23)
-	sub_4s(4,4,17)
-	scvtf_4s(4,4)
-	FMOVQ 1904(R12),F26
-	bsl_16b(21,26,18)
-	fsub_4s(4,4,21)
-	fadd_4s(4,25,4)
-	bit_16b(14,23,11)
-	bit_16b(16,4,11)
-	B usual7
+MOVZ $1,R1
+FMOVQ 144(R12),F19
+fcmgt_4s(21,19,4)
+FMOVQ 1888(R12),F22
+bif_16b(22,8,21)
+fmul_4s(4,4,22)
+FMOVQ 1296(R12),F22
+and_16b(23,4,22)
+FMOVQ 0(R12),F24
+orr_16b(23,23,24)
+add_4s(23,23,13)
+fabs_4s(25,23)
+ushr_4s(25,25,23)
+sub_4s(25,25,17)
+scvtf_4s(25,25)
+fabs_4s(4,4)
+ushr_4s(4,4,23)
+sub_4s(4,4,17)
+scvtf_4s(4,4)
+FMOVQ 1904(R12),F26
+bsl_16b(21,26,18)
+fsub_4s(4,4,21)
+fadd_4s(4,25,4)
+bit_16b(14,23,11)
+bit_16b(16,4,11)
+B usual7
+
 rare4:
-	MOVZ $1,R1
-	fabs_4s(4,4)
-	FMOVQ 1856(R12),F18
-	fcmgt_4s(19,4,18)
-	FMOVQ 1872(R12),F20
-	fcmgt_4s(21,20,4)
-	and_16b(19,19,21)
-	and_16b(11,11,19)
-	sub_4s(19,4,6)
-	cmhi_4s(19,12,19)
-	mvn_16b(19,19)
-	and_16b(11,11,19)
-	umaxp_4s(28,11,11)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+MOVZ $1,R1
+fabs_4s(4,4)
+FMOVQ 1856(R12),F18
+fcmgt_4s(19,4,18)
+FMOVQ 1872(R12),F20
+fcmgt_4s(21,20,4)
+and_16b(19,19,21)
+and_16b(11,11,19)
+sub_4s(19,4,6)
+cmhi_4s(19,12,19)
+mvn_16b(19,19)
+and_16b(11,11,19)
+umaxp_4s(28,11,11)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	B usual5
+B usual5
+
 rare14:
-	MOVZ $1,R1
-	FMOVQ 144(R12),F22
-	fcmgt_4s(22,22,7)
-	FMOVQ 1888(R12),F24
-	bif_16b(24,8,22)
-	fmul_4s(7,7,24)
-	and_16b(24,7,4)
-	FMOVQ 0(R12),F27
-	orr_16b(24,24,27)
-	add_4s(13,24,13)
-	fabs_4s(24,13)
-	ushr_4s(24,24,23)
-	sub_4s(24,24,17)
-	scvtf_4s(24,24)
-	fabs_4s(7,7)
-	ushr_4s(7,7,23)
-	sub_4s(7,7,17)
-	scvtf_4s(7,7)
-	FMOVQ 1904(R12),F17
-	bsl_16b(22,17,14)
-	fsub_4s(7,7,22)
-	fadd_4s(7,24,7)
-	bit_16b(10,13,6)
-	bit_16b(12,7,6)
-	B usual15
+MOVZ $1,R1
+FMOVQ 144(R12),F22
+fcmgt_4s(22,22,7)
+FMOVQ 1888(R12),F24
+bif_16b(24,8,22)
+fmul_4s(7,7,24)
+and_16b(24,7,4)
+FMOVQ 0(R12),F27
+orr_16b(24,24,27)
+add_4s(13,24,13)
+fabs_4s(24,13)
+ushr_4s(24,24,23)
+sub_4s(24,24,17)
+scvtf_4s(24,24)
+fabs_4s(7,7)
+ushr_4s(7,7,23)
+sub_4s(7,7,17)
+scvtf_4s(7,7)
+FMOVQ 1904(R12),F17
+bsl_16b(22,17,14)
+fsub_4s(7,7,22)
+fadd_4s(7,24,7)
+bit_16b(10,13,6)
+bit_16b(12,7,6)
+B usual15
+
 rare12:
-	MOVZ $1,R1
-	fcmgt_4s(22,7,14)
-	FMOVQ 1872(R12),F24
-	fcmgt_4s(24,24,7)
-	and_16b(22,22,24)
-	and_16b(22,6,22)
-	and_16b(6,22,6)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare14
+MOVZ $1,R1
+fcmgt_4s(22,7,14)
+FMOVQ 1872(R12),F24
+fcmgt_4s(24,24,7)
+and_16b(22,22,24)
+and_16b(22,6,22)
+and_16b(6,22,6)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare14
+
 usual15:
-	B usual13
+B usual13
+
 rare10:
-	MOVZ $1,R1
-	frintn_4s(25,0)
-	fsub_4s(25,0,25)
-	fmul_4s(26,25,25)
-	fneg_4s(27,26)
-	fmla_4s(27,25,25)
-	FMOVQ 1936(R12),F7
-	FMOVQ 1952(R12),F24
-	fmla_4s(24,7,26)
-	FMOVQ 1968(R12),F7
-	fmla_4s(7,24,26)
-	FMOVQ 1984(R12),F24
-	fmla_4s(24,7,26)
-	FMOVQ 2000(R12),F7
-	fmul_4s(22,26,7)
-	fneg_4s(10,22)
-	fmla_4s(10,26,7)
-	fmla_4s(10,27,7)
-	fmla_4s(10,26,24)
-	fadd_4s(7,8,22)
-	fsub_4s(24,8,7)
-	fadd_4s(22,24,22)
-	fadd_4s(10,22,10)
-	fadd_4s(22,7,10)
-	fsub_4s(7,7,22)
-	fadd_4s(7,7,10)
-	fmul_4s(10,0,25)
-	fneg_4s(24,10)
-	fmla_4s(24,0,25)
-	fmul_4s(25,22,10)
-	fneg_4s(26,25)
-	fmla_4s(26,22,10)
-	fmla_4s(26,7,10)
-	fmla_4s(26,22,24)
-	fabs_4s(7,25)
-	sub_4s(6,7,6)
-	cmhi_4s(6,12,6)
-	mvn_16b(6,6)
-	add_4s(10,7,13)
-	fabs_4s(12,10)
-	ushr_4s(12,12,23)
-	sub_4s(12,12,17)
-	scvtf_4s(12,12)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare12
+MOVZ $1,R1
+frintn_4s(25,0)
+fsub_4s(25,0,25)
+fmul_4s(26,25,25)
+fneg_4s(27,26)
+fmla_4s(27,25,25)
+FMOVQ 1936(R12),F7
+FMOVQ 1952(R12),F24
+fmla_4s(24,7,26)
+FMOVQ 1968(R12),F7
+fmla_4s(7,24,26)
+FMOVQ 1984(R12),F24
+fmla_4s(24,7,26)
+FMOVQ 2000(R12),F7
+fmul_4s(22,26,7)
+fneg_4s(10,22)
+fmla_4s(10,26,7)
+fmla_4s(10,27,7)
+fmla_4s(10,26,24)
+fadd_4s(7,8,22)
+fsub_4s(24,8,7)
+fadd_4s(22,24,22)
+fadd_4s(10,22,10)
+fadd_4s(22,7,10)
+fsub_4s(7,7,22)
+fadd_4s(7,7,10)
+fmul_4s(10,0,25)
+fneg_4s(24,10)
+fmla_4s(24,0,25)
+fmul_4s(25,22,10)
+fneg_4s(26,25)
+fmla_4s(26,22,10)
+fmla_4s(26,7,10)
+fmla_4s(26,22,24)
+fabs_4s(7,25)
+sub_4s(6,7,6)
+cmhi_4s(6,12,6)
+mvn_16b(6,6)
+add_4s(10,7,13)
+fabs_4s(12,10)
+ushr_4s(12,12,23)
+sub_4s(12,12,17)
+scvtf_4s(12,12)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare12
+
 usual13:
-	and_16b(4,10,4)
-	add_4s(4,4,18)
-	ushr_4s(6,10,19)
-	and_16b(6,6,19)
-	mul_4s(6,6,20)
-	orr_16b(6,6,21)
-	ADD $1328,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	FMOVQ 32(R12),F10
-	fmla_4s(10,4,7)
-	ADD $1392,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	ADD $1456,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
-	FMOVQ 1520(R12),F7
-	fmla_4s(4,12,7)
-	FMOVQ 1536(R12),F7
-	fmla_4s(6,12,7)
-	FMOVQ 2016(R12),F7
-	FMOVQ 2032(R12),F12
-	fmla_4s(12,7,10)
-	FMOVQ 2048(R12),F7
-	fmla_4s(7,12,10)
-	fmul_4s(12,10,10)
-	fmla_4s(6,12,7)
-	fadd_4s(6,10,6)
-	fdiv_4s(7,26,25)
-	fadd_4s(6,6,7)
-	fadd_4s(4,15,4)
-	fadd_4s(6,5,6)
-	fneg_4s(4,4)
-	fneg_4s(6,6)
-	fneg_4s(7,9)
-	bif_16b(7,9,23)
-	bif_16b(4,15,23)
-	bif_16b(6,5,23)
-	VMOV V6.B16,V27.B16
-	VMOV V4.B16,V26.B16
-	VMOV V7.B16,V25.B16
-	B usual11
+and_16b(4,10,4)
+add_4s(4,4,18)
+ushr_4s(6,10,19)
+and_16b(6,6,19)
+mul_4s(6,6,20)
+orr_16b(6,6,21)
+ADD $1328,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+FMOVQ 32(R12),F10
+fmla_4s(10,4,7)
+ADD $1392,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+ADD $1456,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+FMOVQ 1520(R12),F7
+fmla_4s(4,12,7)
+FMOVQ 1536(R12),F7
+fmla_4s(6,12,7)
+FMOVQ 2016(R12),F7
+FMOVQ 2032(R12),F12
+fmla_4s(12,7,10)
+FMOVQ 2048(R12),F7
+fmla_4s(7,12,10)
+fmul_4s(12,10,10)
+fmla_4s(6,12,7)
+fadd_4s(6,10,6)
+fdiv_4s(7,26,25)
+fadd_4s(6,6,7)
+fadd_4s(4,15,4)
+fadd_4s(6,5,6)
+fneg_4s(4,4)
+fneg_4s(6,6)
+fneg_4s(7,9)
+bif_16b(7,9,23)
+bif_16b(4,15,23)
+bif_16b(6,5,23)
+VMOV V6.B16,V27.B16
+VMOV V4.B16,V26.B16
+VMOV V7.B16,V25.B16
+B usual11
+
 rare8:
-	MOVZ $1,R1
-	FMOVQ 1920(R12),F23
-	fcmgt_4s(23,23,0)
-	and_16b(23,11,23)
-	umaxp_4s(28,23,23)
-	FMOVD F28,R15
-	VMOV V9.B16,V25.B16
-	VMOV V15.B16,V26.B16
-	VMOV V5.B16,V27.B16
-	CBNZ R15,rare10
+MOVZ $1,R1
+FMOVQ 1920(R12),F23
+fcmgt_4s(23,23,0)
+and_16b(23,11,23)
+umaxp_4s(28,23,23)
+FMOVD F28,R15
+VMOV V9.B16,V25.B16
+VMOV V15.B16,V26.B16
+VMOV V5.B16,V27.B16
+CBNZ R15,rare10
+
 usual11:
-	bit_16b(25,9,1)
-	bit_16b(26,15,1)
-	bit_16b(27,5,1)
-	VMOV V26.B16,V15.B16
-	VMOV V25.B16,V9.B16
-	VMOV V27.B16,V5.B16
-	B usual9
+bit_16b(25,9,1)
+bit_16b(26,15,1)
+bit_16b(27,5,1)
+VMOV V26.B16,V15.B16
+VMOV V25.B16,V9.B16
+VMOV V27.B16,V5.B16
+B usual9
+
 rare16:
-	MOVZ $1,R1
-	FMOVQ 2064(R12),F2
-	fcmgt_4s(2,2,4)
-	bit_16b(10,14,2)
-	frintm_4s(2,4)
-	FMOVQ 2080(R12),F4
-	fcmgt_4s(6,2,4)
-	bsl_16b(6,2,4)
-	FMOVQ 2096(R12),F7
-	fcmgt_4s(9,7,6)
-	bif_16b(6,7,9)
-	fsub_4s(2,2,6)
-	fcmgt_4s(9,2,4)
-	bsl_16b(9,2,4)
-	fcmgt_4s(12,7,9)
-	bif_16b(9,7,12)
-	fsub_4s(2,2,9)
-	fcmgt_4s(12,2,4)
-	bit_16b(4,2,12)
-	fcmgt_4s(2,7,4)
-	bit_16b(7,4,2)
-	FMOVQ 2112(R12),F2
-	fadd_4s(4,7,2)
-	shl_4s(4,4,23)
-	fmul_4s(4,10,4)
-	fadd_4s(7,9,2)
-	shl_4s(7,7,23)
-	fmul_4s(4,4,7)
-	fadd_4s(2,6,2)
-	shl_4s(2,2,23)
-	fmul_4s(2,4,2)
-	fcmgt_4s(4,0,14)
-	FMOVQ 1248(R12),F6
-	fmul_4s(6,0,6)
-	frintn_4s(6,6)
-	FMOVQ 2128(R12),F7
-	VMOV V0.B16,V9.B16
-	fmla_4s(9,6,7)
-	FMOVQ 2144(R12),F6
-	bif_16b(9,2,6)
-	FMOVQ 2160(R12),F6
-	bif_16b(9,6,11)
-	bit_16b(9,2,4)
-	FMOVQ 112(R12),F2
-	fcmgt_4s(2,2,3)
-	fdiv_4s(0,8,0)
-	bit_16b(9,0,2)
-	bit_16b(9,5,1)
-	VMOV V9.B16,V5.B16
-	B usual17
+MOVZ $1,R1
+FMOVQ 2064(R12),F2
+fcmgt_4s(2,2,4)
+bit_16b(10,14,2)
+frintm_4s(2,4)
+FMOVQ 2080(R12),F4
+fcmgt_4s(6,2,4)
+bsl_16b(6,2,4)
+FMOVQ 2096(R12),F7
+fcmgt_4s(9,7,6)
+bif_16b(6,7,9)
+fsub_4s(2,2,6)
+fcmgt_4s(9,2,4)
+bsl_16b(9,2,4)
+fcmgt_4s(12,7,9)
+bif_16b(9,7,12)
+fsub_4s(2,2,9)
+fcmgt_4s(12,2,4)
+bit_16b(4,2,12)
+fcmgt_4s(2,7,4)
+bit_16b(7,4,2)
+FMOVQ 2112(R12),F2
+fadd_4s(4,7,2)
+shl_4s(4,4,23)
+fmul_4s(4,10,4)
+fadd_4s(7,9,2)
+shl_4s(7,7,23)
+fmul_4s(4,4,7)
+fadd_4s(2,6,2)
+shl_4s(2,2,23)
+fmul_4s(2,4,2)
+fcmgt_4s(4,0,14)
+FMOVQ 1248(R12),F6
+fmul_4s(6,0,6)
+frintn_4s(6,6)
+FMOVQ 2128(R12),F7
+VMOV V0.B16,V9.B16
+fmla_4s(9,6,7)
+FMOVQ 2144(R12),F6
+bif_16b(9,2,6)
+FMOVQ 2160(R12),F6
+bif_16b(9,6,11)
+bit_16b(9,2,4)
+FMOVQ 112(R12),F2
+fcmgt_4s(2,2,3)
+fdiv_4s(0,8,0)
+bit_16b(9,0,2)
+bit_16b(9,5,1)
+VMOV V9.B16,V5.B16
+B usual17
 
 #define SYMBOL GammaF32<>
 PAIRS(0,0x3f8000003f800000,0x4170000041700000)
@@ -727,725 +753,751 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$2176
 #undef SYMBOL
 
 TEXT ·GammaF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $GammaF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $GammaF64<>(SB),R12
+
 blocks:
-	CMP $2,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
-	FMOVQ 208(R12),F14
-	FMOVQ 224(R12),F13
+CMP $2,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+FMOVQ 208(R12),F14
+FMOVQ 224(R12),F13
+
 block:
-	FMOVQ 0(R5),F0
-	sub_2d(1,0,22)
-	cmhi_2d(1,21,1)
-	mvn_16b(1,1)
-	sub_2d(2,0,20)
-	cmhi_2d(2,19,2)
-	mvn_16b(2,2)
-	orr_16b(1,1,2)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V27.B16,V1.B16
-	fmla_2d(1,0,18)
-	fcmge_2d(2,1,26)
-	fdiv_2d(3,27,0)
-	bif_16b(3,0,2)
-	fcmgt_2d(2,26,1)
-	bsl_16b(2,1,26)
-	ushr_2d(2,2,50)
-	shl_2d(2,2,4)
-	and_16b(2,2,25)
-	VMOV V2.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 240(R19),F4
-	VMOV V2.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 240(R20),F5
-	zip1_2d(6,4,5)
-	zip2_2d(4,4,5)
-	fsub_2d(3,3,4)
-	FMOVQ 496(R19),F4
-	FMOVQ 496(R20),F5
-	zip1_2d(7,4,5)
-	fmul_2d(8,3,3)
-	zip2_2d(4,4,5)
-	FMOVQ 752(R19),F5
-	FMOVQ 752(R20),F9
-	zip1_2d(10,5,9)
-	fmla_2d(10,4,3)
-	fmla_2d(10,7,8)
-	zip2_2d(4,5,9)
-	FMOVQ 1008(R19),F5
-	FMOVQ 1008(R20),F7
-	zip1_2d(9,5,7)
-	fmla_2d(9,4,3)
-	fmla_2d(9,10,8)
-	zip2_2d(4,5,7)
-	FMOVQ 1264(R19),F5
-	FMOVQ 1264(R20),F7
-	zip1_2d(10,5,7)
-	fmla_2d(10,4,3)
-	fmla_2d(10,9,8)
-	zip2_2d(4,5,7)
-	FMOVQ 1520(R19),F5
-	FMOVQ 1520(R20),F7
-	zip1_2d(9,5,7)
-	fmla_2d(9,4,3)
-	fmla_2d(9,10,8)
-	zip2_2d(4,5,7)
-	FMOVQ 1776(R19),F5
-	FMOVQ 1776(R20),F7
-	zip1_2d(10,5,7)
-	fmla_2d(10,4,3)
-	fmla_2d(10,9,8)
-	zip2_2d(4,5,7)
-	FMOVQ 2032(R19),F5
-	FMOVQ 2032(R20),F2
-	zip1_2d(7,5,2)
-	fmla_2d(7,4,3)
-	fmla_2d(7,10,8)
-	zip2_2d(2,5,2)
-	fmla_2d(2,7,3)
-	fcmgt_2d(1,17,1)
-	fsub_2d(3,0,16)
-	bit_16b(3,24,1)
-	add_2d(0,0,15)
-	fabs_2d(1,0)
-	ushr_2d(1,1,52)
-	sub_2d(1,1,14)
-	scvtf_2d(1,1)
-	and_16b(4,0,13)
-	FMOVQ 2288(R12),F5
-	add_2d(4,4,5)
-	ushr_2d(0,0,48)
-	shl_2d(0,0,4)
-	and_16b(0,0,25)
-	VMOV V0.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 2304(R21),F5
-	VMOV V0.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 2304(R22),F7
-	zip1_2d(8,5,7)
-	VMOV V24.B16,V9.B16
-	fmla_2d(9,4,8)
-	zip2_2d(4,5,7)
-	FMOVQ 2560(R21),F5
-	FMOVQ 2560(R22),F0
-	zip1_2d(0,5,0)
-	FMOVQ 2816(R12),F5
-	fmla_2d(4,1,5)
-	FMOVQ 2832(R12),F5
-	fmla_2d(0,1,5)
-	fmul_2d(1,9,9)
-	FMOVQ 2848(R12),F5
-	FMOVQ 2864(R12),F7
-	fmla_2d(7,5,9)
-	FMOVQ 2880(R12),F5
-	fmla_2d(7,5,1)
-	FMOVQ 2896(R12),F5
-	FMOVQ 2912(R12),F8
-	fmla_2d(8,5,9)
-	fmla_2d(8,7,1)
-	FMOVQ 2928(R12),F5
-	FMOVQ 2944(R12),F7
-	fmla_2d(7,5,9)
-	fmla_2d(7,8,1)
-	FMOVQ 2960(R12),F5
-	fmla_2d(5,7,9)
-	FMOVQ 2976(R12),F7
-	fmla_2d(7,5,9)
-	fmla_2d(0,1,7)
-	fsub_2d(1,4,27)
-	fadd_2d(4,1,9)
-	fsub_2d(1,1,4)
-	fadd_2d(1,1,9)
-	fadd_2d(0,1,0)
-	fmla_2d(2,3,0)
-	fadd_2d(0,6,2)
-	fmla_2d(0,3,4)
-	FMOVQ 2992(R12),F1
-	VMOV V23.B16,V5.B16
-	fmla_2d(5,0,1)
-	fsub_2d(0,5,23)
-	FMOVQ 3008(R12),F1
-	fmla_2d(6,0,1)
-	fmla_2d(6,3,4)
-	fadd_2d(1,6,2)
-	FMOVQ 3024(R12),F2
-	fmla_2d(1,0,2)
-	FMOVQ 3040(R12),F0
-	FMOVQ 3056(R12),F2
-	fmla_2d(2,0,1)
-	FMOVQ 3072(R12),F0
-	fmla_2d(0,2,1)
-	FMOVQ 3088(R12),F2
-	fmla_2d(2,0,1)
-	FMOVQ 3104(R12),F0
-	fmla_2d(0,2,1)
-	FMOVQ 3120(R12),F2
-	fmla_2d(2,0,1)
-	shl_2d(0,5,4)
-	and_16b(0,0,25)
-	VMOV V0.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 3136(R23),F3
-	VMOV V0.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 3136(R24),F0
-	zip1_2d(4,3,0)
-	zip2_2d(0,3,0)
-	fmla_2d(0,1,2)
-	fmla_2d(4,4,0)
-	ushr_2d(0,5,4)
-	shl_2d(0,0,52)
-	add_2d(0,4,0)
-	FMOVQ F0,0(R4)
+FMOVQ 0(R5),F0
+sub_2d(1,0,22)
+cmhi_2d(1,21,1)
+mvn_16b(1,1)
+sub_2d(2,0,20)
+cmhi_2d(2,19,2)
+mvn_16b(2,2)
+orr_16b(1,1,2)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V27.B16,V1.B16
+fmla_2d(1,0,18)
+fcmge_2d(2,1,26)
+fdiv_2d(3,27,0)
+bif_16b(3,0,2)
+fcmgt_2d(2,26,1)
+bsl_16b(2,1,26)
+ushr_2d(2,2,50)
+shl_2d(2,2,4)
+and_16b(2,2,25)
+VMOV V2.S[0],R19
+ADD R12,R19,R19
+FMOVQ 240(R19),F4
+VMOV V2.S[2],R20
+ADD R12,R20,R20
+FMOVQ 240(R20),F5
+zip1_2d(6,4,5)
+zip2_2d(4,4,5)
+fsub_2d(3,3,4)
+FMOVQ 496(R19),F4
+FMOVQ 496(R20),F5
+zip1_2d(7,4,5)
+fmul_2d(8,3,3)
+zip2_2d(4,4,5)
+FMOVQ 752(R19),F5
+FMOVQ 752(R20),F9
+zip1_2d(10,5,9)
+fmla_2d(10,4,3)
+fmla_2d(10,7,8)
+zip2_2d(4,5,9)
+FMOVQ 1008(R19),F5
+FMOVQ 1008(R20),F7
+zip1_2d(9,5,7)
+fmla_2d(9,4,3)
+fmla_2d(9,10,8)
+zip2_2d(4,5,7)
+FMOVQ 1264(R19),F5
+FMOVQ 1264(R20),F7
+zip1_2d(10,5,7)
+fmla_2d(10,4,3)
+fmla_2d(10,9,8)
+zip2_2d(4,5,7)
+FMOVQ 1520(R19),F5
+FMOVQ 1520(R20),F7
+zip1_2d(9,5,7)
+fmla_2d(9,4,3)
+fmla_2d(9,10,8)
+zip2_2d(4,5,7)
+FMOVQ 1776(R19),F5
+FMOVQ 1776(R20),F7
+zip1_2d(10,5,7)
+fmla_2d(10,4,3)
+fmla_2d(10,9,8)
+zip2_2d(4,5,7)
+FMOVQ 2032(R19),F5
+FMOVQ 2032(R20),F2
+zip1_2d(7,5,2)
+fmla_2d(7,4,3)
+fmla_2d(7,10,8)
+zip2_2d(2,5,2)
+fmla_2d(2,7,3)
+fcmgt_2d(1,17,1)
+fsub_2d(3,0,16)
+bit_16b(3,24,1)
+add_2d(0,0,15)
+fabs_2d(1,0)
+ushr_2d(1,1,52)
+sub_2d(1,1,14)
+scvtf_2d(1,1)
+and_16b(4,0,13)
+FMOVQ 2288(R12),F5
+add_2d(4,4,5)
+ushr_2d(0,0,48)
+shl_2d(0,0,4)
+and_16b(0,0,25)
+VMOV V0.S[0],R21
+ADD R12,R21,R21
+FMOVQ 2304(R21),F5
+VMOV V0.S[2],R22
+ADD R12,R22,R22
+FMOVQ 2304(R22),F7
+zip1_2d(8,5,7)
+VMOV V24.B16,V9.B16
+fmla_2d(9,4,8)
+zip2_2d(4,5,7)
+FMOVQ 2560(R21),F5
+FMOVQ 2560(R22),F0
+zip1_2d(0,5,0)
+FMOVQ 2816(R12),F5
+fmla_2d(4,1,5)
+FMOVQ 2832(R12),F5
+fmla_2d(0,1,5)
+fmul_2d(1,9,9)
+FMOVQ 2848(R12),F5
+FMOVQ 2864(R12),F7
+fmla_2d(7,5,9)
+FMOVQ 2880(R12),F5
+fmla_2d(7,5,1)
+FMOVQ 2896(R12),F5
+FMOVQ 2912(R12),F8
+fmla_2d(8,5,9)
+fmla_2d(8,7,1)
+FMOVQ 2928(R12),F5
+FMOVQ 2944(R12),F7
+fmla_2d(7,5,9)
+fmla_2d(7,8,1)
+FMOVQ 2960(R12),F5
+fmla_2d(5,7,9)
+FMOVQ 2976(R12),F7
+fmla_2d(7,5,9)
+fmla_2d(0,1,7)
+fsub_2d(1,4,27)
+fadd_2d(4,1,9)
+fsub_2d(1,1,4)
+fadd_2d(1,1,9)
+fadd_2d(0,1,0)
+fmla_2d(2,3,0)
+fadd_2d(0,6,2)
+fmla_2d(0,3,4)
+FMOVQ 2992(R12),F1
+VMOV V23.B16,V5.B16
+fmla_2d(5,0,1)
+fsub_2d(0,5,23)
+FMOVQ 3008(R12),F1
+fmla_2d(6,0,1)
+fmla_2d(6,3,4)
+fadd_2d(1,6,2)
+FMOVQ 3024(R12),F2
+fmla_2d(1,0,2)
+FMOVQ 3040(R12),F0
+FMOVQ 3056(R12),F2
+fmla_2d(2,0,1)
+FMOVQ 3072(R12),F0
+fmla_2d(0,2,1)
+FMOVQ 3088(R12),F2
+fmla_2d(2,0,1)
+FMOVQ 3104(R12),F0
+fmla_2d(0,2,1)
+FMOVQ 3120(R12),F2
+fmla_2d(2,0,1)
+shl_2d(0,5,4)
+and_16b(0,0,25)
+VMOV V0.S[0],R23
+ADD R12,R23,R23
+FMOVQ 3136(R23),F3
+VMOV V0.S[2],R24
+ADD R12,R24,R24
+FMOVQ 3136(R24),F0
+zip1_2d(4,3,0)
+zip2_2d(0,3,0)
+fmla_2d(0,1,2)
+fmla_2d(4,4,0)
+ushr_2d(0,5,4)
+shl_2d(0,0,52)
+add_2d(0,4,0)
+FMOVQ F0,0(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $2,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $2,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 3392(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 3392(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 80(R12),F1
-	sub_2d(1,0,1)
-	FMOVQ 96(R12),F2
-	cmhi_2d(1,2,1)
-	mvn_16b(2,1)
-	fabs_2d(3,0)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	VMOV V0.B16,V4.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 80(R12),F1
+sub_2d(1,0,1)
+FMOVQ 96(R12),F2
+cmhi_2d(1,2,1)
+mvn_16b(2,1)
+fabs_2d(3,0)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+VMOV V0.B16,V4.B16
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 144(R12),F5
-	FMOVQ 0(R12),F6
-	fmla_2d(6,4,5)
-	FMOVQ 16(R12),F5
-	fcmge_2d(7,6,5)
-	FMOVQ 0(R12),F8
-	fdiv_2d(9,8,4)
-	bif_16b(9,4,7)
-	fcmgt_2d(7,5,6)
-	bit_16b(5,6,7)
-	ushr_2d(5,5,50)
-	shl_2d(5,5,4)
-	FMOVQ 32(R12),F7
-	and_16b(5,5,7)
-	VMOV V5.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 240(R19),F10
-	VMOV V5.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 240(R20),F11
-	zip1_2d(12,10,11)
-	zip2_2d(10,10,11)
-	fsub_2d(9,9,10)
-	FMOVQ 496(R19),F10
-	FMOVQ 496(R20),F11
-	zip1_2d(13,10,11)
-	fmul_2d(14,9,9)
-	zip2_2d(10,10,11)
-	FMOVQ 752(R19),F11
-	FMOVQ 752(R20),F15
-	zip1_2d(16,11,15)
-	fmla_2d(16,10,9)
-	fmla_2d(16,13,14)
-	zip2_2d(10,11,15)
-	FMOVQ 1008(R19),F11
-	FMOVQ 1008(R20),F13
-	zip1_2d(15,11,13)
-	fmla_2d(15,10,9)
-	fmla_2d(15,16,14)
-	zip2_2d(10,11,13)
-	FMOVQ 1264(R19),F11
-	FMOVQ 1264(R20),F13
-	zip1_2d(16,11,13)
-	fmla_2d(16,10,9)
-	fmla_2d(16,15,14)
-	zip2_2d(10,11,13)
-	FMOVQ 1520(R19),F11
-	FMOVQ 1520(R20),F13
-	zip1_2d(15,11,13)
-	fmla_2d(15,10,9)
-	fmla_2d(15,16,14)
-	zip2_2d(10,11,13)
-	FMOVQ 1776(R19),F11
-	FMOVQ 1776(R20),F13
-	zip1_2d(16,11,13)
-	fmla_2d(16,10,9)
-	fmla_2d(16,15,14)
-	zip2_2d(10,11,13)
-	FMOVQ 2032(R19),F11
-	FMOVQ 2032(R20),F5
-	zip1_2d(13,11,5)
-	fmla_2d(13,10,9)
-	fmla_2d(13,16,14)
-	zip2_2d(5,11,5)
-	fmla_2d(5,13,9)
-	FMOVQ 160(R12),F9
-	fcmgt_2d(6,9,6)
-	FMOVQ 176(R12),F9
-	fsub_2d(10,4,9)
-	FMOVQ 48(R12),F11
-	bit_16b(10,11,6)
-	FMOVQ 112(R12),F6
-	sub_2d(13,4,6)
-	FMOVQ 128(R12),F14
-	cmhi_2d(13,14,13)
-	mvn_16b(13,13)
-	FMOVQ 192(R12),F15
-	add_2d(16,4,15)
-	fabs_2d(17,16)
-	ushr_2d(17,17,52)
-	FMOVQ 208(R12),F18
-	sub_2d(17,17,18)
-	scvtf_2d(17,17)
-	umaxp_4s(28,13,13)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 144(R12),F5
+FMOVQ 0(R12),F6
+fmla_2d(6,4,5)
+FMOVQ 16(R12),F5
+fcmge_2d(7,6,5)
+FMOVQ 0(R12),F8
+fdiv_2d(9,8,4)
+bif_16b(9,4,7)
+fcmgt_2d(7,5,6)
+bit_16b(5,6,7)
+ushr_2d(5,5,50)
+shl_2d(5,5,4)
+FMOVQ 32(R12),F7
+and_16b(5,5,7)
+VMOV V5.S[0],R19
+ADD R12,R19,R19
+FMOVQ 240(R19),F10
+VMOV V5.S[2],R20
+ADD R12,R20,R20
+FMOVQ 240(R20),F11
+zip1_2d(12,10,11)
+zip2_2d(10,10,11)
+fsub_2d(9,9,10)
+FMOVQ 496(R19),F10
+FMOVQ 496(R20),F11
+zip1_2d(13,10,11)
+fmul_2d(14,9,9)
+zip2_2d(10,10,11)
+FMOVQ 752(R19),F11
+FMOVQ 752(R20),F15
+zip1_2d(16,11,15)
+fmla_2d(16,10,9)
+fmla_2d(16,13,14)
+zip2_2d(10,11,15)
+FMOVQ 1008(R19),F11
+FMOVQ 1008(R20),F13
+zip1_2d(15,11,13)
+fmla_2d(15,10,9)
+fmla_2d(15,16,14)
+zip2_2d(10,11,13)
+FMOVQ 1264(R19),F11
+FMOVQ 1264(R20),F13
+zip1_2d(16,11,13)
+fmla_2d(16,10,9)
+fmla_2d(16,15,14)
+zip2_2d(10,11,13)
+FMOVQ 1520(R19),F11
+FMOVQ 1520(R20),F13
+zip1_2d(15,11,13)
+fmla_2d(15,10,9)
+fmla_2d(15,16,14)
+zip2_2d(10,11,13)
+FMOVQ 1776(R19),F11
+FMOVQ 1776(R20),F13
+zip1_2d(16,11,13)
+fmla_2d(16,10,9)
+fmla_2d(16,15,14)
+zip2_2d(10,11,13)
+FMOVQ 2032(R19),F11
+FMOVQ 2032(R20),F5
+zip1_2d(13,11,5)
+fmla_2d(13,10,9)
+fmla_2d(13,16,14)
+zip2_2d(5,11,5)
+fmla_2d(5,13,9)
+FMOVQ 160(R12),F9
+fcmgt_2d(6,9,6)
+FMOVQ 176(R12),F9
+fsub_2d(10,4,9)
+FMOVQ 48(R12),F11
+bit_16b(10,11,6)
+FMOVQ 112(R12),F6
+sub_2d(13,4,6)
+FMOVQ 128(R12),F14
+cmhi_2d(13,14,13)
+mvn_16b(13,13)
+FMOVQ 192(R12),F15
+add_2d(16,4,15)
+fabs_2d(17,16)
+ushr_2d(17,17,52)
+FMOVQ 208(R12),F18
+sub_2d(17,17,18)
+scvtf_2d(17,17)
+umaxp_4s(28,13,13)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 224(R12),F4
-	and_16b(13,16,4)
-	FMOVQ 2288(R12),F19
-	add_2d(13,13,19)
-	ushr_2d(16,16,48)
-	shl_2d(16,16,4)
-	and_16b(16,16,7)
-	VMOV V16.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 2304(R19),F20
-	VMOV V16.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 2304(R20),F21
-	zip1_2d(22,20,21)
-	VMOV V11.B16,V23.B16
-	fmla_2d(23,13,22)
-	zip2_2d(13,20,21)
-	FMOVQ 2560(R19),F20
-	FMOVQ 2560(R20),F16
-	zip1_2d(16,20,16)
-	FMOVQ 2816(R12),F20
-	fmla_2d(13,17,20)
-	FMOVQ 2832(R12),F21
-	fmla_2d(16,17,21)
-	fmul_2d(17,23,23)
-	FMOVQ 2848(R12),F22
-	FMOVQ 2864(R12),F24
-	fmla_2d(24,22,23)
-	FMOVQ 2880(R12),F22
-	fmla_2d(24,22,17)
-	FMOVQ 2896(R12),F22
-	FMOVQ 2912(R12),F25
-	fmla_2d(25,22,23)
-	fmla_2d(25,24,17)
-	FMOVQ 2928(R12),F22
-	FMOVQ 2944(R12),F24
-	fmla_2d(24,22,23)
-	fmla_2d(24,25,17)
-	FMOVQ 2960(R12),F22
-	fmla_2d(22,24,23)
-	FMOVQ 2976(R12),F24
-	fmla_2d(24,22,23)
-	fmla_2d(16,17,24)
-	fsub_2d(13,13,8)
-	fadd_2d(17,13,23)
-	fsub_2d(13,13,17)
-	fadd_2d(13,13,23)
-	fadd_2d(13,13,16)
-	fmla_2d(5,10,13)
-	frintp_2d(13,0)
-	FMOVQ 3424(R12),F16
-	fcmgt_2d(22,16,13)
-	bif_16b(13,16,22)
-	fcmgt_2d(13,13,0)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+FMOVQ 224(R12),F4
+and_16b(13,16,4)
+FMOVQ 2288(R12),F19
+add_2d(13,13,19)
+ushr_2d(16,16,48)
+shl_2d(16,16,4)
+and_16b(16,16,7)
+VMOV V16.S[0],R19
+ADD R12,R19,R19
+FMOVQ 2304(R19),F20
+VMOV V16.S[2],R20
+ADD R12,R20,R20
+FMOVQ 2304(R20),F21
+zip1_2d(22,20,21)
+VMOV V11.B16,V23.B16
+fmla_2d(23,13,22)
+zip2_2d(13,20,21)
+FMOVQ 2560(R19),F20
+FMOVQ 2560(R20),F16
+zip1_2d(16,20,16)
+FMOVQ 2816(R12),F20
+fmla_2d(13,17,20)
+FMOVQ 2832(R12),F21
+fmla_2d(16,17,21)
+fmul_2d(17,23,23)
+FMOVQ 2848(R12),F22
+FMOVQ 2864(R12),F24
+fmla_2d(24,22,23)
+FMOVQ 2880(R12),F22
+fmla_2d(24,22,17)
+FMOVQ 2896(R12),F22
+FMOVQ 2912(R12),F25
+fmla_2d(25,22,23)
+fmla_2d(25,24,17)
+FMOVQ 2928(R12),F22
+FMOVQ 2944(R12),F24
+fmla_2d(24,22,23)
+fmla_2d(24,25,17)
+FMOVQ 2960(R12),F22
+fmla_2d(22,24,23)
+FMOVQ 2976(R12),F24
+fmla_2d(24,22,23)
+fmla_2d(16,17,24)
+fsub_2d(13,13,8)
+fadd_2d(17,13,23)
+fsub_2d(13,13,17)
+fadd_2d(13,13,23)
+fadd_2d(13,13,16)
+fmla_2d(5,10,13)
+frintp_2d(13,0)
+FMOVQ 3424(R12),F16
+fcmgt_2d(22,16,13)
+bif_16b(13,16,22)
+fcmgt_2d(13,13,0)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	fadd_2d(4,12,5)
-	fmla_2d(4,10,17)
-	FMOVQ 2992(R12),F6
-	FMOVQ 64(R12),F9
-	fmla_2d(9,4,6)
-	FMOVQ 64(R12),F4
-	fsub_2d(4,9,4)
-	FMOVQ 3008(R12),F6
-	fmla_2d(12,4,6)
-	fmla_2d(12,10,17)
-	fadd_2d(5,12,5)
-	FMOVQ 3024(R12),F6
-	fmla_2d(5,4,6)
-	FMOVQ 3040(R12),F6
-	FMOVQ 3056(R12),F10
-	fmla_2d(10,6,5)
-	FMOVQ 3072(R12),F6
-	fmla_2d(6,10,5)
-	FMOVQ 3088(R12),F10
-	fmla_2d(10,6,5)
-	FMOVQ 3104(R12),F6
-	fmla_2d(6,10,5)
-	FMOVQ 3120(R12),F10
-	fmla_2d(10,6,5)
-	shl_2d(6,9,4)
-	and_16b(6,6,7)
-	VMOV V6.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 3136(R19),F7
-	VMOV V6.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 3136(R20),F6
-	zip1_2d(11,7,6)
-	zip2_2d(6,7,6)
-	fmla_2d(6,5,10)
-	fmla_2d(11,11,6)
-	ushr_2d(5,9,4)
-	shl_2d(5,5,52)
-	add_2d(5,11,5)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare16
+fadd_2d(4,12,5)
+fmla_2d(4,10,17)
+FMOVQ 2992(R12),F6
+FMOVQ 64(R12),F9
+fmla_2d(9,4,6)
+FMOVQ 64(R12),F4
+fsub_2d(4,9,4)
+FMOVQ 3008(R12),F6
+fmla_2d(12,4,6)
+fmla_2d(12,10,17)
+fadd_2d(5,12,5)
+FMOVQ 3024(R12),F6
+fmla_2d(5,4,6)
+FMOVQ 3040(R12),F6
+FMOVQ 3056(R12),F10
+fmla_2d(10,6,5)
+FMOVQ 3072(R12),F6
+fmla_2d(6,10,5)
+FMOVQ 3088(R12),F10
+fmla_2d(10,6,5)
+FMOVQ 3104(R12),F6
+fmla_2d(6,10,5)
+FMOVQ 3120(R12),F10
+fmla_2d(10,6,5)
+shl_2d(6,9,4)
+and_16b(6,6,7)
+VMOV V6.S[0],R19
+ADD R12,R19,R19
+FMOVQ 3136(R19),F7
+VMOV V6.S[2],R20
+ADD R12,R20,R20
+FMOVQ 3136(R20),F6
+zip1_2d(11,7,6)
+zip2_2d(6,7,6)
+fmla_2d(6,5,10)
+fmla_2d(11,11,6)
+ushr_2d(5,9,4)
+shl_2d(5,5,52)
+add_2d(5,11,5)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare16
+
 usual17:
-	FMOVQ F5,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F5,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy18:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy18
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy18
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 80(R12),F4
-	fcmgt_2d(5,3,4)
-	bsl_16b(5,3,4)
-	FMOVQ 3408(R12),F6
-	fcmgt_2d(7,6,5)
-	bit_16b(6,5,7)
-	bit_16b(6,0,1)
-	VMOV V6.B16,V4.B16
-	B usual3
+MOVZ $1,R1
+FMOVQ 80(R12),F4
+fcmgt_2d(5,3,4)
+bsl_16b(5,3,4)
+FMOVQ 3408(R12),F6
+fcmgt_2d(7,6,5)
+bit_16b(6,5,7)
+bit_16b(6,0,1)
+VMOV V6.B16,V4.B16
+B usual3
+
 rare6:
-	MOVZ $1,R1
-	FMOVQ 112(R12),F20
-	fcmgt_2d(22,20,4)
-	FMOVQ 3456(R12),F23
-	bif_16b(23,8,22)
-	fmul_2d(4,4,23)
-	FMOVQ 224(R12),F23
-	and_16b(24,4,23)
-	FMOVQ 0(R12),F25
-	orr_16b(24,24,25)
-	add_2d(24,24,15)
-	fabs_2d(26,24)
-	ushr_2d(26,26,52)
-	sub_2d(26,26,18)
-	scvtf_2d(26,26)
-	fabs_2d(4,4)
-	ushr_2d(4,4,52)
-	sub_2d(4,4,18)
-	scvtf_2d(4,4)
-	FMOVQ 3472(R12),F27
-	bsl_16b(22,27,19)
-	fsub_2d(4,4,22)
-	fadd_2d(4,26,4)
-	bit_16b(16,24,13)
-	bit_16b(17,4,13)
-	B usual7
+MOVZ $1,R1
+FMOVQ 112(R12),F20
+fcmgt_2d(22,20,4)
+FMOVQ 3456(R12),F23
+bif_16b(23,8,22)
+fmul_2d(4,4,23)
+FMOVQ 224(R12),F23
+and_16b(24,4,23)
+FMOVQ 0(R12),F25
+orr_16b(24,24,25)
+add_2d(24,24,15)
+fabs_2d(26,24)
+ushr_2d(26,26,52)
+sub_2d(26,26,18)
+scvtf_2d(26,26)
+fabs_2d(4,4)
+ushr_2d(4,4,52)
+sub_2d(4,4,18)
+scvtf_2d(4,4)
+FMOVQ 3472(R12),F27
+bsl_16b(22,27,19)
+fsub_2d(4,4,22)
+fadd_2d(4,26,4)
+bit_16b(16,24,13)
+bit_16b(17,4,13)
+B usual7
+
 rare4:
-	MOVZ $1,R1
-	fabs_2d(4,4)
-	FMOVQ 3424(R12),F19
-	fcmgt_2d(20,4,19)
-	FMOVQ 3440(R12),F21
-	fcmgt_2d(22,21,4)
-	and_16b(20,20,22)
-	and_16b(13,13,20)
-	sub_2d(20,4,6)
-	cmhi_2d(20,14,20)
-	mvn_16b(20,20)
-	and_16b(13,13,20)
-	umaxp_4s(28,13,13)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+MOVZ $1,R1
+fabs_2d(4,4)
+FMOVQ 3424(R12),F19
+fcmgt_2d(20,4,19)
+FMOVQ 3440(R12),F21
+fcmgt_2d(22,21,4)
+and_16b(20,20,22)
+and_16b(13,13,20)
+sub_2d(20,4,6)
+cmhi_2d(20,14,20)
+mvn_16b(20,20)
+and_16b(13,13,20)
+umaxp_4s(28,13,13)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	B usual5
+B usual5
+
 rare14:
-	MOVZ $1,R1
-	FMOVQ 112(R12),F24
-	fcmgt_2d(24,24,9)
-	FMOVQ 3456(R12),F25
-	bif_16b(25,8,24)
-	fmul_2d(9,9,25)
-	and_16b(25,9,4)
-	FMOVQ 0(R12),F27
-	orr_16b(25,25,27)
-	add_2d(15,25,15)
-	fabs_2d(25,15)
-	ushr_2d(25,25,52)
-	sub_2d(25,25,18)
-	scvtf_2d(25,25)
-	fabs_2d(9,9)
-	ushr_2d(9,9,52)
-	sub_2d(9,9,18)
-	scvtf_2d(9,9)
-	FMOVQ 3472(R12),F18
-	bsl_16b(24,18,16)
-	fsub_2d(9,9,24)
-	fadd_2d(9,25,9)
-	bit_16b(14,15,6)
-	bit_16b(21,9,6)
-	B usual15
+MOVZ $1,R1
+FMOVQ 112(R12),F24
+fcmgt_2d(24,24,9)
+FMOVQ 3456(R12),F25
+bif_16b(25,8,24)
+fmul_2d(9,9,25)
+and_16b(25,9,4)
+FMOVQ 0(R12),F27
+orr_16b(25,25,27)
+add_2d(15,25,15)
+fabs_2d(25,15)
+ushr_2d(25,25,52)
+sub_2d(25,25,18)
+scvtf_2d(25,25)
+fabs_2d(9,9)
+ushr_2d(9,9,52)
+sub_2d(9,9,18)
+scvtf_2d(9,9)
+FMOVQ 3472(R12),F18
+bsl_16b(24,18,16)
+fsub_2d(9,9,24)
+fadd_2d(9,25,9)
+bit_16b(14,15,6)
+bit_16b(21,9,6)
+B usual15
+
 rare12:
-	MOVZ $1,R1
-	fcmgt_2d(24,9,16)
-	FMOVQ 3440(R12),F25
-	fcmgt_2d(25,25,9)
-	and_16b(24,24,25)
-	and_16b(24,6,24)
-	and_16b(6,24,6)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare14
+MOVZ $1,R1
+fcmgt_2d(24,9,16)
+FMOVQ 3440(R12),F25
+fcmgt_2d(25,25,9)
+and_16b(24,24,25)
+and_16b(24,6,24)
+and_16b(6,24,6)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare14
+
 usual15:
-	B usual13
+B usual13
+
 rare10:
-	MOVZ $1,R1
-	frintn_2d(23,0)
-	fsub_2d(23,0,23)
-	fmul_2d(24,23,23)
-	fneg_2d(25,24)
-	fmla_2d(25,23,23)
-	fmul_2d(26,24,24)
-	FMOVQ 3504(R12),F27
-	FMOVQ 3520(R12),F9
-	fmla_2d(9,27,24)
-	FMOVQ 3536(R12),F27
-	fmla_2d(9,27,26)
-	FMOVQ 3552(R12),F27
-	FMOVQ 3568(R12),F21
-	fmla_2d(21,27,24)
-	fmla_2d(21,9,26)
-	FMOVQ 3584(R12),F9
-	FMOVQ 3600(R12),F27
-	fmla_2d(27,9,24)
-	fmla_2d(27,21,26)
-	FMOVQ 3616(R12),F9
-	fmla_2d(9,27,24)
-	FMOVQ 3632(R12),F21
-	fmul_2d(26,24,21)
-	fneg_2d(27,26)
-	fmla_2d(27,24,21)
-	fmla_2d(27,25,21)
-	fmla_2d(27,24,9)
-	fadd_2d(9,8,26)
-	fsub_2d(21,8,9)
-	fadd_2d(21,21,26)
-	fadd_2d(21,21,27)
-	fadd_2d(24,9,21)
-	fsub_2d(9,9,24)
-	fadd_2d(9,9,21)
-	fmul_2d(21,0,23)
-	fneg_2d(25,21)
-	fmla_2d(25,0,23)
-	fmul_2d(23,24,21)
-	fneg_2d(26,23)
-	fmla_2d(26,24,21)
-	fmla_2d(26,9,21)
-	fmla_2d(26,24,25)
-	fabs_2d(9,23)
-	sub_2d(6,9,6)
-	cmhi_2d(6,14,6)
-	mvn_16b(6,6)
-	add_2d(14,9,15)
-	fabs_2d(21,14)
-	ushr_2d(21,21,52)
-	sub_2d(21,21,18)
-	scvtf_2d(21,21)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare12
+MOVZ $1,R1
+frintn_2d(23,0)
+fsub_2d(23,0,23)
+fmul_2d(24,23,23)
+fneg_2d(25,24)
+fmla_2d(25,23,23)
+fmul_2d(26,24,24)
+FMOVQ 3504(R12),F27
+FMOVQ 3520(R12),F9
+fmla_2d(9,27,24)
+FMOVQ 3536(R12),F27
+fmla_2d(9,27,26)
+FMOVQ 3552(R12),F27
+FMOVQ 3568(R12),F21
+fmla_2d(21,27,24)
+fmla_2d(21,9,26)
+FMOVQ 3584(R12),F9
+FMOVQ 3600(R12),F27
+fmla_2d(27,9,24)
+fmla_2d(27,21,26)
+FMOVQ 3616(R12),F9
+fmla_2d(9,27,24)
+FMOVQ 3632(R12),F21
+fmul_2d(26,24,21)
+fneg_2d(27,26)
+fmla_2d(27,24,21)
+fmla_2d(27,25,21)
+fmla_2d(27,24,9)
+fadd_2d(9,8,26)
+fsub_2d(21,8,9)
+fadd_2d(21,21,26)
+fadd_2d(21,21,27)
+fadd_2d(24,9,21)
+fsub_2d(9,9,24)
+fadd_2d(9,9,21)
+fmul_2d(21,0,23)
+fneg_2d(25,21)
+fmla_2d(25,0,23)
+fmul_2d(23,24,21)
+fneg_2d(26,23)
+fmla_2d(26,24,21)
+fmla_2d(26,9,21)
+fmla_2d(26,24,25)
+fabs_2d(9,23)
+sub_2d(6,9,6)
+cmhi_2d(6,14,6)
+mvn_16b(6,6)
+add_2d(14,9,15)
+fabs_2d(21,14)
+ushr_2d(21,21,52)
+sub_2d(21,21,18)
+scvtf_2d(21,21)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare12
+
 usual13:
-	and_16b(4,14,4)
-	add_2d(4,4,19)
-	ushr_2d(6,14,48)
-	shl_2d(6,6,4)
-	and_16b(6,6,7)
-	VMOV V6.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 2304(R19),F9
-	VMOV V6.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 2304(R20),F14
-	zip1_2d(15,9,14)
-	fmla_2d(11,4,15)
-	zip2_2d(4,9,14)
-	FMOVQ 2560(R19),F9
-	FMOVQ 2560(R20),F6
-	zip1_2d(6,9,6)
-	fmla_2d(4,21,20)
-	FMOVQ 2832(R12),F9
-	fmla_2d(6,21,9)
-	fmul_2d(9,11,11)
-	FMOVQ 3648(R12),F14
-	FMOVQ 3664(R12),F15
-	fmla_2d(15,14,11)
-	FMOVQ 3680(R12),F14
-	fmla_2d(15,14,9)
-	FMOVQ 3696(R12),F14
-	FMOVQ 3712(R12),F18
-	fmla_2d(18,14,11)
-	fmla_2d(18,15,9)
-	FMOVQ 3728(R12),F14
-	fmla_2d(14,18,11)
-	FMOVQ 3744(R12),F15
-	fmla_2d(15,14,11)
-	fmla_2d(6,9,15)
-	fadd_2d(6,11,6)
-	fdiv_2d(9,26,23)
-	fadd_2d(6,6,9)
-	fadd_2d(4,12,4)
-	fadd_2d(6,5,6)
-	fneg_2d(4,4)
-	fneg_2d(6,6)
-	fneg_2d(9,10)
-	bif_16b(9,10,22)
-	bif_16b(4,12,22)
-	bif_16b(6,5,22)
-	VMOV V6.B16,V25.B16
-	VMOV V4.B16,V24.B16
-	VMOV V9.B16,V23.B16
-	B usual11
+and_16b(4,14,4)
+add_2d(4,4,19)
+ushr_2d(6,14,48)
+shl_2d(6,6,4)
+and_16b(6,6,7)
+VMOV V6.S[0],R19
+ADD R12,R19,R19
+FMOVQ 2304(R19),F9
+VMOV V6.S[2],R20
+ADD R12,R20,R20
+FMOVQ 2304(R20),F14
+zip1_2d(15,9,14)
+fmla_2d(11,4,15)
+zip2_2d(4,9,14)
+FMOVQ 2560(R19),F9
+FMOVQ 2560(R20),F6
+zip1_2d(6,9,6)
+fmla_2d(4,21,20)
+FMOVQ 2832(R12),F9
+fmla_2d(6,21,9)
+fmul_2d(9,11,11)
+FMOVQ 3648(R12),F14
+FMOVQ 3664(R12),F15
+fmla_2d(15,14,11)
+FMOVQ 3680(R12),F14
+fmla_2d(15,14,9)
+FMOVQ 3696(R12),F14
+FMOVQ 3712(R12),F18
+fmla_2d(18,14,11)
+fmla_2d(18,15,9)
+FMOVQ 3728(R12),F14
+fmla_2d(14,18,11)
+FMOVQ 3744(R12),F15
+fmla_2d(15,14,11)
+fmla_2d(6,9,15)
+fadd_2d(6,11,6)
+fdiv_2d(9,26,23)
+fadd_2d(6,6,9)
+fadd_2d(4,12,4)
+fadd_2d(6,5,6)
+fneg_2d(4,4)
+fneg_2d(6,6)
+fneg_2d(9,10)
+bif_16b(9,10,22)
+bif_16b(4,12,22)
+bif_16b(6,5,22)
+VMOV V6.B16,V25.B16
+VMOV V4.B16,V24.B16
+VMOV V9.B16,V23.B16
+B usual11
+
 rare8:
-	MOVZ $1,R1
-	FMOVQ 3488(R12),F22
-	fcmgt_2d(22,22,0)
-	and_16b(22,13,22)
-	umaxp_4s(28,22,22)
-	FMOVD F28,R15
-	VMOV V10.B16,V23.B16
-	VMOV V12.B16,V24.B16
-	VMOV V5.B16,V25.B16
-	CBNZ R15,rare10
+MOVZ $1,R1
+FMOVQ 3488(R12),F22
+fcmgt_2d(22,22,0)
+and_16b(22,13,22)
+umaxp_4s(28,22,22)
+FMOVD F28,R15
+VMOV V10.B16,V23.B16
+VMOV V12.B16,V24.B16
+VMOV V5.B16,V25.B16
+CBNZ R15,rare10
+
 usual11:
-	bit_16b(23,10,1)
-	bit_16b(24,12,1)
-	bit_16b(25,5,1)
-	VMOV V24.B16,V12.B16
-	VMOV V23.B16,V10.B16
-	VMOV V25.B16,V5.B16
-	B usual9
+bit_16b(23,10,1)
+bit_16b(24,12,1)
+bit_16b(25,5,1)
+VMOV V24.B16,V12.B16
+VMOV V23.B16,V10.B16
+VMOV V25.B16,V5.B16
+B usual9
+
 rare16:
-	MOVZ $1,R1
-	FMOVQ 3760(R12),F2
-	fcmgt_2d(2,2,4)
-	bit_16b(11,16,2)
-	frintm_2d(2,4)
-	FMOVQ 3776(R12),F4
-	fcmgt_2d(6,2,4)
-	bsl_16b(6,2,4)
-	FMOVQ 3792(R12),F7
-	fcmgt_2d(9,7,6)
-	bif_16b(6,7,9)
-	fsub_2d(2,2,6)
-	fcmgt_2d(9,2,4)
-	bsl_16b(9,2,4)
-	fcmgt_2d(10,7,9)
-	bif_16b(9,7,10)
-	fsub_2d(2,2,9)
-	fcmgt_2d(10,2,4)
-	bit_16b(4,2,10)
-	fcmgt_2d(2,7,4)
-	bit_16b(7,4,2)
-	FMOVQ 3808(R12),F2
-	fadd_2d(4,7,2)
-	shl_2d(4,4,52)
-	fmul_2d(4,11,4)
-	fadd_2d(7,9,2)
-	shl_2d(7,7,52)
-	fmul_2d(4,4,7)
-	fadd_2d(2,6,2)
-	shl_2d(2,2,52)
-	fmul_2d(2,4,2)
-	fcmgt_2d(4,0,16)
-	FMOVQ 176(R12),F6
-	fmul_2d(6,0,6)
-	frintn_2d(6,6)
-	FMOVQ 3824(R12),F7
-	VMOV V0.B16,V9.B16
-	fmla_2d(9,6,7)
-	FMOVQ 3840(R12),F6
-	bif_16b(9,2,6)
-	FMOVQ 3856(R12),F6
-	bif_16b(9,6,13)
-	bit_16b(9,2,4)
-	FMOVQ 80(R12),F2
-	fcmgt_2d(2,2,3)
-	fdiv_2d(0,8,0)
-	bit_16b(9,0,2)
-	bit_16b(9,5,1)
-	VMOV V9.B16,V5.B16
-	B usual17
+MOVZ $1,R1
+FMOVQ 3760(R12),F2
+fcmgt_2d(2,2,4)
+bit_16b(11,16,2)
+frintm_2d(2,4)
+FMOVQ 3776(R12),F4
+fcmgt_2d(6,2,4)
+bsl_16b(6,2,4)
+FMOVQ 3792(R12),F7
+fcmgt_2d(9,7,6)
+bif_16b(6,7,9)
+fsub_2d(2,2,6)
+fcmgt_2d(9,2,4)
+bsl_16b(9,2,4)
+fcmgt_2d(10,7,9)
+bif_16b(9,7,10)
+fsub_2d(2,2,9)
+fcmgt_2d(10,2,4)
+bit_16b(4,2,10)
+fcmgt_2d(2,7,4)
+bit_16b(7,4,2)
+FMOVQ 3808(R12),F2
+fadd_2d(4,7,2)
+shl_2d(4,4,52)
+fmul_2d(4,11,4)
+fadd_2d(7,9,2)
+shl_2d(7,7,52)
+fmul_2d(4,4,7)
+fadd_2d(2,6,2)
+shl_2d(2,2,52)
+fmul_2d(2,4,2)
+fcmgt_2d(4,0,16)
+FMOVQ 176(R12),F6
+fmul_2d(6,0,6)
+frintn_2d(6,6)
+FMOVQ 3824(R12),F7
+VMOV V0.B16,V9.B16
+fmla_2d(9,6,7)
+FMOVQ 3840(R12),F6
+bif_16b(9,2,6)
+FMOVQ 3856(R12),F6
+bif_16b(9,6,13)
+bit_16b(9,2,4)
+FMOVQ 80(R12),F2
+fcmgt_2d(2,2,3)
+fdiv_2d(0,8,0)
+bit_16b(9,0,2)
+bit_16b(9,5,1)
+VMOV V9.B16,V5.B16
+B usual17
 
 #define SYMBOL GammaF64<>
 PAIRS(0,0x3ff0000000000000,0x402c000000000000)

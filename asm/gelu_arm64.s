@@ -10,382 +10,396 @@
 #include "macros_arm64.h"
 
 TEXT ·GELUF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $GELUF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $GELUF32<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	fabs_4s(2,0)
-	fabs_4s(3,1)
-	umax_4s(4,2,3)
-	FMOVQ 32(R12),F5
-	cmhi_4s(4,5,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fcmgt_4s(4,27,0)
-	bit_16b(0,27,4)
-	fcmgt_4s(4,27,1)
-	bit_16b(1,27,4)
-	fadd_4s(4,2,26)
-	fadd_4s(5,3,26)
-	FMOVQ 48(R12),F6
-	fmla_4s(6,2,4)
-	FMOVQ 48(R12),F4
-	fmla_4s(4,3,5)
-	shl_4s(5,6,4)
-	FMOVQ 64(R12),F7
-	and_16b(5,5,7)
-	VMOV V5.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 80(R19),F8
-	VMOV V5.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 80(R20),F9
-	zip1_4s(10,8,9)
-	VMOV V5.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 80(R21),F11
-	VMOV V5.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 80(R22),F12
-	zip1_4s(13,11,12)
-	zip1_4s(14,10,13)
-	shl_4s(15,4,4)
-	and_16b(7,15,7)
-	VMOV V7.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 80(R23),F15
-	VMOV V7.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 80(R24),F16
-	zip1_4s(17,15,16)
-	VMOV V7.S[1],R25
-	ADD R12,R25,R25
-	FMOVQ 80(R25),F18
-	VMOV V7.S[3],R26
-	ADD R12,R26,R26
-	FMOVQ 80(R26),F19
-	zip1_4s(20,18,19)
-	zip1_4s(21,17,20)
-	fsub_4s(2,2,14)
-	fsub_4s(3,3,21)
-	zip2_4s(10,10,13)
-	zip2_4s(13,17,20)
-	zip2_4s(8,8,9)
-	zip2_4s(9,11,12)
-	zip1_4s(11,8,9)
-	zip2_4s(12,15,16)
-	zip2_4s(14,18,19)
-	zip1_4s(15,12,14)
-	zip2_4s(8,8,9)
-	zip2_4s(9,12,14)
-	fmla_4s(8,11,2)
-	fmla_4s(9,15,3)
-	FMOVQ 592(R19),F11
-	FMOVQ 592(R20),F12
-	zip1_4s(14,11,12)
-	FMOVQ 592(R21),F15
-	FMOVQ 592(R22),F5
-	zip1_4s(16,15,5)
-	zip1_4s(17,14,16)
-	FMOVQ 592(R23),F18
-	FMOVQ 592(R24),F19
-	zip1_4s(20,18,19)
-	FMOVQ 592(R25),F21
-	FMOVQ 592(R26),F7
-	zip1_4s(22,21,7)
-	zip1_4s(23,20,22)
-	fmla_4s(17,8,2)
-	fmla_4s(23,9,3)
-	zip2_4s(8,14,16)
-	zip2_4s(9,20,22)
-	fmla_4s(8,17,2)
-	fmla_4s(9,23,3)
-	zip2_4s(11,11,12)
-	zip2_4s(5,15,5)
-	zip1_4s(12,11,5)
-	zip2_4s(14,18,19)
-	zip2_4s(7,21,7)
-	zip1_4s(15,14,7)
-	fmla_4s(12,8,2)
-	fmla_4s(15,9,3)
-	zip2_4s(5,11,5)
-	zip2_4s(7,14,7)
-	fmla_4s(5,12,2)
-	fmla_4s(7,15,3)
-	FMOVQ 1104(R12),F8
-	and_16b(6,6,8)
-	FMOVQ 1120(R12),F9
-	mul_4s(6,6,9)
-	FMOVQ 1136(R12),F11
-	orr_16b(6,6,11)
-	ADD $1152,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
-	FMOVQ 1216(R12),F14
-	eor_16b(6,6,14)
-	ADD $1232,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
-	orr_16b(6,12,6)
-	and_16b(4,4,8)
-	mul_4s(4,4,9)
-	orr_16b(4,4,11)
-	ADD $1152,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	eor_16b(4,4,14)
-	ADD $1232,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	orr_16b(4,8,4)
-	fmla_4s(6,5,2)
-	fmla_4s(4,7,3)
-	fsub_4s(0,0,10)
-	fsub_4s(1,1,13)
-	fmls_4s(0,2,6)
-	fmls_4s(1,3,4)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+fabs_4s(2,0)
+fabs_4s(3,1)
+umax_4s(4,2,3)
+FMOVQ 32(R12),F5
+cmhi_4s(4,5,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+fcmgt_4s(4,27,0)
+bit_16b(0,27,4)
+fcmgt_4s(4,27,1)
+bit_16b(1,27,4)
+fadd_4s(4,2,26)
+fadd_4s(5,3,26)
+FMOVQ 48(R12),F6
+fmla_4s(6,2,4)
+FMOVQ 48(R12),F4
+fmla_4s(4,3,5)
+shl_4s(5,6,4)
+FMOVQ 64(R12),F7
+and_16b(5,5,7)
+VMOV V5.S[0],R19
+ADD R12,R19,R19
+FMOVQ 80(R19),F8
+VMOV V5.S[2],R20
+ADD R12,R20,R20
+FMOVQ 80(R20),F9
+zip1_4s(10,8,9)
+VMOV V5.S[1],R21
+ADD R12,R21,R21
+FMOVQ 80(R21),F11
+VMOV V5.S[3],R22
+ADD R12,R22,R22
+FMOVQ 80(R22),F12
+zip1_4s(13,11,12)
+zip1_4s(14,10,13)
+shl_4s(15,4,4)
+and_16b(7,15,7)
+VMOV V7.S[0],R23
+ADD R12,R23,R23
+FMOVQ 80(R23),F15
+VMOV V7.S[2],R24
+ADD R12,R24,R24
+FMOVQ 80(R24),F16
+zip1_4s(17,15,16)
+VMOV V7.S[1],R25
+ADD R12,R25,R25
+FMOVQ 80(R25),F18
+VMOV V7.S[3],R26
+ADD R12,R26,R26
+FMOVQ 80(R26),F19
+zip1_4s(20,18,19)
+zip1_4s(21,17,20)
+fsub_4s(2,2,14)
+fsub_4s(3,3,21)
+zip2_4s(10,10,13)
+zip2_4s(13,17,20)
+zip2_4s(8,8,9)
+zip2_4s(9,11,12)
+zip1_4s(11,8,9)
+zip2_4s(12,15,16)
+zip2_4s(14,18,19)
+zip1_4s(15,12,14)
+zip2_4s(8,8,9)
+zip2_4s(9,12,14)
+fmla_4s(8,11,2)
+fmla_4s(9,15,3)
+FMOVQ 592(R19),F11
+FMOVQ 592(R20),F12
+zip1_4s(14,11,12)
+FMOVQ 592(R21),F15
+FMOVQ 592(R22),F5
+zip1_4s(16,15,5)
+zip1_4s(17,14,16)
+FMOVQ 592(R23),F18
+FMOVQ 592(R24),F19
+zip1_4s(20,18,19)
+FMOVQ 592(R25),F21
+FMOVQ 592(R26),F7
+zip1_4s(22,21,7)
+zip1_4s(23,20,22)
+fmla_4s(17,8,2)
+fmla_4s(23,9,3)
+zip2_4s(8,14,16)
+zip2_4s(9,20,22)
+fmla_4s(8,17,2)
+fmla_4s(9,23,3)
+zip2_4s(11,11,12)
+zip2_4s(5,15,5)
+zip1_4s(12,11,5)
+zip2_4s(14,18,19)
+zip2_4s(7,21,7)
+zip1_4s(15,14,7)
+fmla_4s(12,8,2)
+fmla_4s(15,9,3)
+zip2_4s(5,11,5)
+zip2_4s(7,14,7)
+fmla_4s(5,12,2)
+fmla_4s(7,15,3)
+FMOVQ 1104(R12),F8
+and_16b(6,6,8)
+FMOVQ 1120(R12),F9
+mul_4s(6,6,9)
+FMOVQ 1136(R12),F11
+orr_16b(6,6,11)
+ADD $1152,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+FMOVQ 1216(R12),F14
+eor_16b(6,6,14)
+ADD $1232,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+orr_16b(6,12,6)
+and_16b(4,4,8)
+mul_4s(4,4,9)
+orr_16b(4,4,11)
+ADD $1152,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+eor_16b(4,4,14)
+ADD $1232,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+orr_16b(4,8,4)
+fmla_4s(6,5,2)
+fmla_4s(4,7,3)
+fsub_4s(0,0,10)
+fsub_4s(1,1,13)
+fmls_4s(0,2,6)
+fmls_4s(1,3,4)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $2,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $2,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 1296(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 1296(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 32(R12),F2
-	cmhi_4s(2,2,1)
-	mvn_16b(3,2)
-	FMOVQ 0(R12),F4
-	fcmgt_4s(5,4,0)
-	bif_16b(4,0,5)
-	FMOVQ 16(R12),F5
-	fadd_4s(5,1,5)
-	FMOVQ 48(R12),F6
-	fmla_4s(6,1,5)
-	shl_4s(5,6,4)
-	FMOVQ 64(R12),F7
-	and_16b(5,5,7)
-	VMOV V5.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 80(R19),F7
-	VMOV V5.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 80(R20),F8
-	zip1_4s(9,7,8)
-	VMOV V5.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 80(R21),F10
-	VMOV V5.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 80(R22),F11
-	zip1_4s(12,10,11)
-	zip1_4s(13,9,12)
-	fsub_4s(1,1,13)
-	zip2_4s(9,9,12)
-	zip2_4s(7,7,8)
-	zip2_4s(8,10,11)
-	zip1_4s(10,7,8)
-	zip2_4s(7,7,8)
-	fmla_4s(7,10,1)
-	FMOVQ 592(R19),F8
-	FMOVQ 592(R20),F10
-	zip1_4s(11,8,10)
-	FMOVQ 592(R21),F12
-	FMOVQ 592(R22),F5
-	zip1_4s(13,12,5)
-	zip1_4s(14,11,13)
-	fmla_4s(14,7,1)
-	zip2_4s(7,11,13)
-	fmla_4s(7,14,1)
-	zip2_4s(8,8,10)
-	zip2_4s(5,12,5)
-	zip1_4s(10,8,5)
-	fmla_4s(10,7,1)
-	zip2_4s(5,8,5)
-	fmla_4s(5,10,1)
-	FMOVQ 1104(R12),F7
-	and_16b(6,6,7)
-	FMOVQ 1120(R12),F7
-	mul_4s(6,6,7)
-	FMOVQ 1136(R12),F8
-	orr_16b(6,6,8)
-	ADD $1152,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	FMOVQ 1216(R12),F11
-	eor_16b(6,6,11)
-	ADD $1232,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
-	orr_16b(6,10,6)
-	fmla_4s(6,5,1)
-	fsub_4s(5,4,9)
-	fmls_4s(5,1,6)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 32(R12),F2
+cmhi_4s(2,2,1)
+mvn_16b(3,2)
+FMOVQ 0(R12),F4
+fcmgt_4s(5,4,0)
+bif_16b(4,0,5)
+FMOVQ 16(R12),F5
+fadd_4s(5,1,5)
+FMOVQ 48(R12),F6
+fmla_4s(6,1,5)
+shl_4s(5,6,4)
+FMOVQ 64(R12),F7
+and_16b(5,5,7)
+VMOV V5.S[0],R19
+ADD R12,R19,R19
+FMOVQ 80(R19),F7
+VMOV V5.S[2],R20
+ADD R12,R20,R20
+FMOVQ 80(R20),F8
+zip1_4s(9,7,8)
+VMOV V5.S[1],R21
+ADD R12,R21,R21
+FMOVQ 80(R21),F10
+VMOV V5.S[3],R22
+ADD R12,R22,R22
+FMOVQ 80(R22),F11
+zip1_4s(12,10,11)
+zip1_4s(13,9,12)
+fsub_4s(1,1,13)
+zip2_4s(9,9,12)
+zip2_4s(7,7,8)
+zip2_4s(8,10,11)
+zip1_4s(10,7,8)
+zip2_4s(7,7,8)
+fmla_4s(7,10,1)
+FMOVQ 592(R19),F8
+FMOVQ 592(R20),F10
+zip1_4s(11,8,10)
+FMOVQ 592(R21),F12
+FMOVQ 592(R22),F5
+zip1_4s(13,12,5)
+zip1_4s(14,11,13)
+fmla_4s(14,7,1)
+zip2_4s(7,11,13)
+fmla_4s(7,14,1)
+zip2_4s(8,8,10)
+zip2_4s(5,12,5)
+zip1_4s(10,8,5)
+fmla_4s(10,7,1)
+zip2_4s(5,8,5)
+fmla_4s(5,10,1)
+FMOVQ 1104(R12),F7
+and_16b(6,6,7)
+FMOVQ 1120(R12),F7
+mul_4s(6,6,7)
+FMOVQ 1136(R12),F8
+orr_16b(6,6,8)
+ADD $1152,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+FMOVQ 1216(R12),F11
+eor_16b(6,6,11)
+ADD $1232,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+orr_16b(6,10,6)
+fmla_4s(6,5,1)
+fsub_4s(5,4,9)
+fmls_4s(5,1,6)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F5,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F5,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $2,R1
-	fneg_4s(0,0)
-	FMOVQ 32(R12),F3
-	fcmgt_4s(6,0,3)
-	bit_16b(3,0,6)
-	FMOVQ 1360(R12),F0
-	fcmgt_4s(6,0,3)
-	bit_16b(0,3,6)
-	fmul_4s(3,0,0)
-	FMOVQ 1376(R12),F6
-	fdiv_4s(3,6,3)
-	FMOVQ 1392(R12),F9
-	FMOVQ 1408(R12),F10
-	fmla_4s(10,9,3)
-	FMOVQ 1424(R12),F9
-	fmla_4s(9,10,3)
-	FMOVQ 1440(R12),F10
-	fmla_4s(10,9,3)
-	FMOVQ 1456(R12),F3
-	fmul_4s(3,0,3)
-	FMOVQ 1472(R12),F9
-	fadd_4s(11,9,10)
-	fmla_4s(11,3,0)
-	FMOVQ 1488(R12),F12
-	FMOVQ 1504(R12),F13
-	fmla_4s(13,11,12)
-	FMOVQ 1504(R12),F11
-	fsub_4s(11,13,11)
-	FMOVQ 1520(R12),F12
-	fmla_4s(9,11,12)
-	fmla_4s(9,3,0)
-	fadd_4s(0,9,10)
-	FMOVQ 1536(R12),F3
-	fmla_4s(0,11,3)
-	FMOVQ 1552(R12),F3
-	FMOVQ 1568(R12),F9
-	fmla_4s(9,3,0)
-	fmla_4s(6,9,0)
-	FMOVQ 1584(R12),F3
-	and_16b(3,13,3)
-	mul_4s(3,3,7)
-	orr_16b(3,3,8)
-	ADD $1600,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	ADD $1664,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
-	fmla_4s(3,0,6)
-	fmla_4s(7,7,3)
-	frintm_4s(0,11)
-	FMOVQ 1728(R12),F3
-	fcmgt_4s(6,0,3)
-	bsl_16b(6,0,3)
-	FMOVQ 1744(R12),F8
-	fcmgt_4s(9,8,6)
-	bif_16b(6,8,9)
-	fsub_4s(0,0,6)
-	fcmgt_4s(9,0,3)
-	bsl_16b(9,0,3)
-	fcmgt_4s(10,8,9)
-	bif_16b(9,8,10)
-	fsub_4s(0,0,9)
-	fcmgt_4s(10,0,3)
-	bit_16b(3,0,10)
-	fcmgt_4s(0,8,3)
-	bit_16b(8,3,0)
-	FMOVQ 1760(R12),F0
-	fadd_4s(3,8,0)
-	shl_4s(3,3,23)
-	fmul_4s(3,7,3)
-	fadd_4s(7,9,0)
-	shl_4s(7,7,23)
-	fmul_4s(3,3,7)
-	fadd_4s(0,6,0)
-	shl_4s(0,0,23)
-	fmul_4s(0,3,0)
-	fneg_4s(0,0)
-	bit_16b(4,0,1)
-	B usual5
+MOVZ $2,R1
+fneg_4s(0,0)
+FMOVQ 32(R12),F3
+fcmgt_4s(6,0,3)
+bit_16b(3,0,6)
+FMOVQ 1360(R12),F0
+fcmgt_4s(6,0,3)
+bit_16b(0,3,6)
+fmul_4s(3,0,0)
+FMOVQ 1376(R12),F6
+fdiv_4s(3,6,3)
+FMOVQ 1392(R12),F9
+FMOVQ 1408(R12),F10
+fmla_4s(10,9,3)
+FMOVQ 1424(R12),F9
+fmla_4s(9,10,3)
+FMOVQ 1440(R12),F10
+fmla_4s(10,9,3)
+FMOVQ 1456(R12),F3
+fmul_4s(3,0,3)
+FMOVQ 1472(R12),F9
+fadd_4s(11,9,10)
+fmla_4s(11,3,0)
+FMOVQ 1488(R12),F12
+FMOVQ 1504(R12),F13
+fmla_4s(13,11,12)
+FMOVQ 1504(R12),F11
+fsub_4s(11,13,11)
+FMOVQ 1520(R12),F12
+fmla_4s(9,11,12)
+fmla_4s(9,3,0)
+fadd_4s(0,9,10)
+FMOVQ 1536(R12),F3
+fmla_4s(0,11,3)
+FMOVQ 1552(R12),F3
+FMOVQ 1568(R12),F9
+fmla_4s(9,3,0)
+fmla_4s(6,9,0)
+FMOVQ 1584(R12),F3
+and_16b(3,13,3)
+mul_4s(3,3,7)
+orr_16b(3,3,8)
+ADD $1600,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+ADD $1664,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+fmla_4s(3,0,6)
+fmla_4s(7,7,3)
+frintm_4s(0,11)
+FMOVQ 1728(R12),F3
+fcmgt_4s(6,0,3)
+bsl_16b(6,0,3)
+FMOVQ 1744(R12),F8
+fcmgt_4s(9,8,6)
+bif_16b(6,8,9)
+fsub_4s(0,0,6)
+fcmgt_4s(9,0,3)
+bsl_16b(9,0,3)
+fcmgt_4s(10,8,9)
+bif_16b(9,8,10)
+fsub_4s(0,0,9)
+fcmgt_4s(10,0,3)
+bit_16b(3,0,10)
+fcmgt_4s(0,8,3)
+bit_16b(8,3,0)
+FMOVQ 1760(R12),F0
+fadd_4s(3,8,0)
+shl_4s(3,3,23)
+fmul_4s(3,7,3)
+fadd_4s(7,9,0)
+shl_4s(7,7,23)
+fmul_4s(3,3,7)
+fadd_4s(0,6,0)
+shl_4s(0,0,23)
+fmul_4s(0,3,0)
+fneg_4s(0,0)
+bit_16b(4,0,1)
+B usual5
+
 rare2:
-	MOVZ $2,R1
-	FMOVQ 1312(R12),F1
-	fcmgt_4s(1,0,1)
-	FMOVQ 1328(R12),F3
-	fcmge_4s(3,3,0)
-	and_16b(1,1,3)
-	fcmeq_4s(3,0,0)
-	FMOVQ 1344(R12),F6
-	bif_16b(4,6,3)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $2,R1
+FMOVQ 1312(R12),F1
+fcmgt_4s(1,0,1)
+FMOVQ 1328(R12),F3
+fcmge_4s(3,3,0)
+and_16b(1,1,3)
+fcmeq_4s(3,0,0)
+FMOVQ 1344(R12),F6
+bif_16b(4,6,3)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(4,5,2)
-	VMOV V4.B16,V5.B16
-	B usual3
+bit_16b(4,5,2)
+VMOV V4.B16,V5.B16
+B usual3
 
 #define SYMBOL GELUF32<>
 PAIRS(0,0x8000000080000000,0x4020000040200000)
@@ -449,434 +463,450 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$1776
 #undef SYMBOL
 
 TEXT ·GELUF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $GELUF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $GELUF64<>(SB),R12
+
 blocks:
-	CMP $2,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
-	FMOVQ 208(R12),F14
-	FMOVQ 224(R12),F13
-	FMOVQ 240(R12),F12
+CMP $2,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+FMOVQ 208(R12),F14
+FMOVQ 224(R12),F13
+FMOVQ 240(R12),F12
+
 block:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	cmhi_2d(2,25,1)
-	mvn_16b(2,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fcmgt_2d(2,27,0)
-	bit_16b(0,27,2)
-	fmul_2d(2,1,24)
-	VMOV V23.B16,V3.B16
-	fmla_2d(3,2,1)
-	VMOV V26.B16,V4.B16
-	fmla_2d(4,3,22)
-	fsub_2d(5,4,26)
-	VMOV V3.B16,V6.B16
-	fmla_2d(6,5,21)
-	fmla_2d(6,5,20)
-	fneg_2d(3,3)
-	fmla_2d(3,2,1)
-	fadd_2d(2,6,3)
-	fmul_2d(3,2,2)
-	VMOV V18.B16,V5.B16
-	fmla_2d(5,19,2)
-	fmla_2d(5,17,3)
-	VMOV V15.B16,V6.B16
-	fmla_2d(6,16,2)
-	fmla_2d(6,5,3)
-	VMOV V13.B16,V5.B16
-	fmla_2d(5,14,2)
-	fmla_2d(5,6,3)
-	VMOV V12.B16,V3.B16
-	fmla_2d(3,5,2)
-	FMOVQ 256(R12),F5
-	and_16b(5,4,5)
-	trn1_4s(5,5,5)
-	FMOVQ 272(R12),F6
-	mul_4s(5,5,6)
-	FMOVQ 288(R12),F6
-	orr_16b(5,5,6)
-	ADD $304,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V5.B16,[V28.B16,V29.B16],V6.B16
-	ADD $336,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V5.B16,[V28.B16,V29.B16],V5.B16
-	fmla_2d(5,2,3)
-	fmla_2d(6,6,5)
-	FMOVQ 368(R12),F2
-	FMOVQ 384(R12),F3
-	fmla_2d(3,1,2)
-	ushr_2d(2,3,50)
-	shl_2d(2,2,4)
-	FMOVQ 400(R12),F3
-	and_16b(2,2,3)
-	VMOV V2.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 416(R19),F3
-	VMOV V2.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 416(R20),F5
-	zip1_2d(7,3,5)
-	fsub_2d(1,1,7)
-	zip2_2d(3,3,5)
-	FMOVQ 672(R19),F5
-	FMOVQ 672(R20),F7
-	zip1_2d(8,5,7)
-	zip2_2d(5,5,7)
-	fmla_2d(5,8,1)
-	FMOVQ 928(R19),F7
-	FMOVQ 928(R20),F8
-	zip1_2d(9,7,8)
-	fmla_2d(9,5,1)
-	zip2_2d(5,7,8)
-	fmla_2d(5,9,1)
-	FMOVQ 1184(R19),F7
-	FMOVQ 1184(R20),F8
-	zip1_2d(9,7,8)
-	fmla_2d(9,5,1)
-	zip2_2d(5,7,8)
-	fmla_2d(5,9,1)
-	FMOVQ 1440(R19),F7
-	FMOVQ 1440(R20),F8
-	zip1_2d(9,7,8)
-	fmla_2d(9,5,1)
-	zip2_2d(5,7,8)
-	fmla_2d(5,9,1)
-	FMOVQ 1696(R19),F7
-	FMOVQ 1696(R20),F8
-	zip1_2d(9,7,8)
-	fmla_2d(9,5,1)
-	zip2_2d(5,7,8)
-	fmla_2d(5,9,1)
-	FMOVQ 1952(R19),F7
-	FMOVQ 1952(R20),F2
-	zip1_2d(8,7,2)
-	fmla_2d(8,5,1)
-	zip2_2d(2,7,2)
-	fmla_2d(2,8,1)
-	fmla_2d(3,1,2)
-	ushr_2d(1,4,2)
-	shl_2d(1,1,52)
-	add_2d(1,6,1)
-	fmls_2d(0,3,1)
-	FMOVQ F0,0(R4)
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+cmhi_2d(2,25,1)
+mvn_16b(2,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,leave
+fcmgt_2d(2,27,0)
+bit_16b(0,27,2)
+fmul_2d(2,1,24)
+VMOV V23.B16,V3.B16
+fmla_2d(3,2,1)
+VMOV V26.B16,V4.B16
+fmla_2d(4,3,22)
+fsub_2d(5,4,26)
+VMOV V3.B16,V6.B16
+fmla_2d(6,5,21)
+fmla_2d(6,5,20)
+fneg_2d(3,3)
+fmla_2d(3,2,1)
+fadd_2d(2,6,3)
+fmul_2d(3,2,2)
+VMOV V18.B16,V5.B16
+fmla_2d(5,19,2)
+fmla_2d(5,17,3)
+VMOV V15.B16,V6.B16
+fmla_2d(6,16,2)
+fmla_2d(6,5,3)
+VMOV V13.B16,V5.B16
+fmla_2d(5,14,2)
+fmla_2d(5,6,3)
+VMOV V12.B16,V3.B16
+fmla_2d(3,5,2)
+FMOVQ 256(R12),F5
+and_16b(5,4,5)
+trn1_4s(5,5,5)
+FMOVQ 272(R12),F6
+mul_4s(5,5,6)
+FMOVQ 288(R12),F6
+orr_16b(5,5,6)
+ADD $304,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V5.B16,[V28.B16,V29.B16],V6.B16
+ADD $336,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V5.B16,[V28.B16,V29.B16],V5.B16
+fmla_2d(5,2,3)
+fmla_2d(6,6,5)
+FMOVQ 368(R12),F2
+FMOVQ 384(R12),F3
+fmla_2d(3,1,2)
+ushr_2d(2,3,50)
+shl_2d(2,2,4)
+FMOVQ 400(R12),F3
+and_16b(2,2,3)
+VMOV V2.S[0],R19
+ADD R12,R19,R19
+FMOVQ 416(R19),F3
+VMOV V2.S[2],R20
+ADD R12,R20,R20
+FMOVQ 416(R20),F5
+zip1_2d(7,3,5)
+fsub_2d(1,1,7)
+zip2_2d(3,3,5)
+FMOVQ 672(R19),F5
+FMOVQ 672(R20),F7
+zip1_2d(8,5,7)
+zip2_2d(5,5,7)
+fmla_2d(5,8,1)
+FMOVQ 928(R19),F7
+FMOVQ 928(R20),F8
+zip1_2d(9,7,8)
+fmla_2d(9,5,1)
+zip2_2d(5,7,8)
+fmla_2d(5,9,1)
+FMOVQ 1184(R19),F7
+FMOVQ 1184(R20),F8
+zip1_2d(9,7,8)
+fmla_2d(9,5,1)
+zip2_2d(5,7,8)
+fmla_2d(5,9,1)
+FMOVQ 1440(R19),F7
+FMOVQ 1440(R20),F8
+zip1_2d(9,7,8)
+fmla_2d(9,5,1)
+zip2_2d(5,7,8)
+fmla_2d(5,9,1)
+FMOVQ 1696(R19),F7
+FMOVQ 1696(R20),F8
+zip1_2d(9,7,8)
+fmla_2d(9,5,1)
+zip2_2d(5,7,8)
+fmla_2d(5,9,1)
+FMOVQ 1952(R19),F7
+FMOVQ 1952(R20),F2
+zip1_2d(8,7,2)
+fmla_2d(8,5,1)
+zip2_2d(2,7,2)
+fmla_2d(2,8,1)
+fmla_2d(3,1,2)
+ushr_2d(1,4,2)
+shl_2d(1,1,52)
+add_2d(1,6,1)
+fmls_2d(0,3,1)
+FMOVQ F0,0(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $2,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $2,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 2208(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 2208(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	FMOVQ 32(R12),F2
-	cmhi_2d(2,2,1)
-	mvn_16b(3,2)
-	FMOVQ 0(R12),F4
-	fcmgt_2d(5,4,0)
-	bif_16b(4,0,5)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+FMOVQ 32(R12),F2
+cmhi_2d(2,2,1)
+mvn_16b(3,2)
+FMOVQ 0(R12),F4
+fcmgt_2d(5,4,0)
+bif_16b(4,0,5)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 48(R12),F5
-	fmul_2d(6,1,5)
-	FMOVQ 64(R12),F7
-	fmla_2d(7,6,1)
-	FMOVQ 80(R12),F8
-	FMOVQ 16(R12),F9
-	fmla_2d(9,7,8)
-	FMOVQ 16(R12),F10
-	fsub_2d(10,9,10)
-	FMOVQ 96(R12),F11
-	VMOV V7.B16,V12.B16
-	fmla_2d(12,10,11)
-	FMOVQ 112(R12),F11
-	fmla_2d(12,10,11)
-	fneg_2d(7,7)
-	fmla_2d(7,6,1)
-	fadd_2d(6,12,7)
-	fmul_2d(7,6,6)
-	FMOVQ 128(R12),F10
-	FMOVQ 144(R12),F11
-	fmla_2d(11,10,6)
-	FMOVQ 160(R12),F10
-	fmla_2d(11,10,7)
-	FMOVQ 176(R12),F10
-	FMOVQ 192(R12),F12
-	fmla_2d(12,10,6)
-	fmla_2d(12,11,7)
-	FMOVQ 208(R12),F10
-	FMOVQ 224(R12),F11
-	fmla_2d(11,10,6)
-	fmla_2d(11,12,7)
-	FMOVQ 240(R12),F7
-	fmla_2d(7,11,6)
-	FMOVQ 256(R12),F10
-	and_16b(10,9,10)
-	trn1_4s(10,10,10)
-	FMOVQ 272(R12),F11
-	mul_4s(10,10,11)
-	FMOVQ 288(R12),F11
-	orr_16b(10,10,11)
-	ADD $304,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V10.B16,[V28.B16,V29.B16],V11.B16
-	ADD $336,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V10.B16,[V28.B16,V29.B16],V10.B16
-	fmla_2d(10,6,7)
-	fmla_2d(11,11,10)
-	FMOVQ 368(R12),F6
-	FMOVQ 384(R12),F7
-	fmla_2d(7,1,6)
-	ushr_2d(6,7,50)
-	shl_2d(6,6,4)
-	FMOVQ 400(R12),F7
-	and_16b(6,6,7)
-	VMOV V6.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 416(R19),F10
-	VMOV V6.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 416(R20),F12
-	zip1_2d(13,10,12)
-	fsub_2d(1,1,13)
-	zip2_2d(10,10,12)
-	FMOVQ 672(R19),F12
-	FMOVQ 672(R20),F13
-	zip1_2d(14,12,13)
-	zip2_2d(12,12,13)
-	fmla_2d(12,14,1)
-	FMOVQ 928(R19),F13
-	FMOVQ 928(R20),F14
-	zip1_2d(15,13,14)
-	fmla_2d(15,12,1)
-	zip2_2d(12,13,14)
-	fmla_2d(12,15,1)
-	FMOVQ 1184(R19),F13
-	FMOVQ 1184(R20),F14
-	zip1_2d(15,13,14)
-	fmla_2d(15,12,1)
-	zip2_2d(12,13,14)
-	fmla_2d(12,15,1)
-	FMOVQ 1440(R19),F13
-	FMOVQ 1440(R20),F14
-	zip1_2d(15,13,14)
-	fmla_2d(15,12,1)
-	zip2_2d(12,13,14)
-	fmla_2d(12,15,1)
-	FMOVQ 1696(R19),F13
-	FMOVQ 1696(R20),F14
-	zip1_2d(15,13,14)
-	fmla_2d(15,12,1)
-	zip2_2d(12,13,14)
-	fmla_2d(12,15,1)
-	FMOVQ 1952(R19),F13
-	FMOVQ 1952(R20),F6
-	zip1_2d(14,13,6)
-	fmla_2d(14,12,1)
-	zip2_2d(6,13,6)
-	fmla_2d(6,14,1)
-	fmla_2d(10,1,6)
-	ushr_2d(1,9,2)
-	shl_2d(1,1,52)
-	add_2d(1,11,1)
-	VMOV V4.B16,V6.B16
-	fmls_2d(6,10,1)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 48(R12),F5
+fmul_2d(6,1,5)
+FMOVQ 64(R12),F7
+fmla_2d(7,6,1)
+FMOVQ 80(R12),F8
+FMOVQ 16(R12),F9
+fmla_2d(9,7,8)
+FMOVQ 16(R12),F10
+fsub_2d(10,9,10)
+FMOVQ 96(R12),F11
+VMOV V7.B16,V12.B16
+fmla_2d(12,10,11)
+FMOVQ 112(R12),F11
+fmla_2d(12,10,11)
+fneg_2d(7,7)
+fmla_2d(7,6,1)
+fadd_2d(6,12,7)
+fmul_2d(7,6,6)
+FMOVQ 128(R12),F10
+FMOVQ 144(R12),F11
+fmla_2d(11,10,6)
+FMOVQ 160(R12),F10
+fmla_2d(11,10,7)
+FMOVQ 176(R12),F10
+FMOVQ 192(R12),F12
+fmla_2d(12,10,6)
+fmla_2d(12,11,7)
+FMOVQ 208(R12),F10
+FMOVQ 224(R12),F11
+fmla_2d(11,10,6)
+fmla_2d(11,12,7)
+FMOVQ 240(R12),F7
+fmla_2d(7,11,6)
+FMOVQ 256(R12),F10
+and_16b(10,9,10)
+trn1_4s(10,10,10)
+FMOVQ 272(R12),F11
+mul_4s(10,10,11)
+FMOVQ 288(R12),F11
+orr_16b(10,10,11)
+ADD $304,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V10.B16,[V28.B16,V29.B16],V11.B16
+ADD $336,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V10.B16,[V28.B16,V29.B16],V10.B16
+fmla_2d(10,6,7)
+fmla_2d(11,11,10)
+FMOVQ 368(R12),F6
+FMOVQ 384(R12),F7
+fmla_2d(7,1,6)
+ushr_2d(6,7,50)
+shl_2d(6,6,4)
+FMOVQ 400(R12),F7
+and_16b(6,6,7)
+VMOV V6.S[0],R19
+ADD R12,R19,R19
+FMOVQ 416(R19),F10
+VMOV V6.S[2],R20
+ADD R12,R20,R20
+FMOVQ 416(R20),F12
+zip1_2d(13,10,12)
+fsub_2d(1,1,13)
+zip2_2d(10,10,12)
+FMOVQ 672(R19),F12
+FMOVQ 672(R20),F13
+zip1_2d(14,12,13)
+zip2_2d(12,12,13)
+fmla_2d(12,14,1)
+FMOVQ 928(R19),F13
+FMOVQ 928(R20),F14
+zip1_2d(15,13,14)
+fmla_2d(15,12,1)
+zip2_2d(12,13,14)
+fmla_2d(12,15,1)
+FMOVQ 1184(R19),F13
+FMOVQ 1184(R20),F14
+zip1_2d(15,13,14)
+fmla_2d(15,12,1)
+zip2_2d(12,13,14)
+fmla_2d(12,15,1)
+FMOVQ 1440(R19),F13
+FMOVQ 1440(R20),F14
+zip1_2d(15,13,14)
+fmla_2d(15,12,1)
+zip2_2d(12,13,14)
+fmla_2d(12,15,1)
+FMOVQ 1696(R19),F13
+FMOVQ 1696(R20),F14
+zip1_2d(15,13,14)
+fmla_2d(15,12,1)
+zip2_2d(12,13,14)
+fmla_2d(12,15,1)
+FMOVQ 1952(R19),F13
+FMOVQ 1952(R20),F6
+zip1_2d(14,13,6)
+fmla_2d(14,12,1)
+zip2_2d(6,13,6)
+fmla_2d(6,14,1)
+fmla_2d(10,1,6)
+ushr_2d(1,9,2)
+shl_2d(1,1,52)
+add_2d(1,11,1)
+VMOV V4.B16,V6.B16
+fmls_2d(6,10,1)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ F6,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F6,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy8:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy8
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy8
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 2224(R12),F5
-	bif_16b(1,5,2)
-	B usual3
+MOVZ $1,R1
+FMOVQ 2224(R12),F5
+bif_16b(1,5,2)
+B usual3
+
 rare6:
-	MOVZ $1,R1
-	fneg_2d(0,0)
-	FMOVQ 32(R12),F3
-	fcmgt_2d(9,0,3)
-	bit_16b(3,0,9)
-	FMOVQ 2288(R12),F0
-	fcmgt_2d(9,0,3)
-	bit_16b(0,3,9)
-	fmul_2d(3,0,0)
-	FMOVQ 384(R12),F9
-	fdiv_2d(3,9,3)
-	fmul_2d(9,3,3)
-	FMOVQ 2304(R12),F10
-	FMOVQ 2320(R12),F11
-	fmla_2d(11,10,3)
-	FMOVQ 2336(R12),F10
-	fmla_2d(11,10,9)
-	FMOVQ 2352(R12),F10
-	FMOVQ 2368(R12),F12
-	fmla_2d(12,10,3)
-	fmla_2d(12,11,9)
-	FMOVQ 2384(R12),F10
-	FMOVQ 2400(R12),F11
-	fmla_2d(11,10,3)
-	fmla_2d(11,12,9)
-	FMOVQ 2416(R12),F10
-	FMOVQ 2432(R12),F12
-	fmla_2d(12,10,3)
-	fmla_2d(12,11,9)
-	FMOVQ 2448(R12),F9
-	fmla_2d(9,12,3)
-	fmul_2d(3,0,5)
-	FMOVQ 2464(R12),F5
-	fadd_2d(10,5,9)
-	fmla_2d(10,3,0)
-	FMOVQ 2480(R12),F11
-	fmla_2d(11,10,8)
-	FMOVQ 2480(R12),F8
-	fsub_2d(8,11,8)
-	FMOVQ 2496(R12),F10
-	fmla_2d(5,8,10)
-	fmla_2d(5,3,0)
-	fadd_2d(0,5,9)
-	FMOVQ 2512(R12),F3
-	fmla_2d(0,8,3)
-	FMOVQ 2528(R12),F3
-	FMOVQ 2544(R12),F5
-	fmla_2d(5,3,0)
-	FMOVQ 2560(R12),F3
-	fmla_2d(3,5,0)
-	FMOVQ 2576(R12),F5
-	fmla_2d(5,3,0)
-	FMOVQ 2592(R12),F3
-	fmla_2d(3,5,0)
-	FMOVQ 2608(R12),F5
-	fmla_2d(5,3,0)
-	shl_2d(3,11,4)
-	and_16b(3,3,7)
-	VMOV V3.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 2624(R19),F7
-	VMOV V3.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 2624(R20),F3
-	zip1_2d(9,7,3)
-	zip2_2d(3,7,3)
-	fmla_2d(3,0,5)
-	fmla_2d(9,9,3)
-	frintm_2d(0,8)
-	FMOVQ 2880(R12),F3
-	fcmgt_2d(5,0,3)
-	bsl_16b(5,0,3)
-	FMOVQ 2896(R12),F7
-	fcmgt_2d(8,7,5)
-	bif_16b(5,7,8)
-	fsub_2d(0,0,5)
-	fcmgt_2d(8,0,3)
-	bsl_16b(8,0,3)
-	fcmgt_2d(10,7,8)
-	bif_16b(8,7,10)
-	fsub_2d(0,0,8)
-	fcmgt_2d(10,0,3)
-	bit_16b(3,0,10)
-	fcmgt_2d(0,7,3)
-	bit_16b(7,3,0)
-	FMOVQ 2912(R12),F0
-	fadd_2d(3,7,0)
-	shl_2d(3,3,52)
-	fmul_2d(3,9,3)
-	fadd_2d(7,8,0)
-	shl_2d(7,7,52)
-	fmul_2d(3,3,7)
-	fadd_2d(0,5,0)
-	shl_2d(0,0,52)
-	fmul_2d(0,3,0)
-	fneg_2d(0,0)
-	bit_16b(4,0,1)
-	B usual7
+MOVZ $1,R1
+fneg_2d(0,0)
+FMOVQ 32(R12),F3
+fcmgt_2d(9,0,3)
+bit_16b(3,0,9)
+FMOVQ 2288(R12),F0
+fcmgt_2d(9,0,3)
+bit_16b(0,3,9)
+fmul_2d(3,0,0)
+FMOVQ 384(R12),F9
+fdiv_2d(3,9,3)
+fmul_2d(9,3,3)
+FMOVQ 2304(R12),F10
+FMOVQ 2320(R12),F11
+fmla_2d(11,10,3)
+FMOVQ 2336(R12),F10
+fmla_2d(11,10,9)
+FMOVQ 2352(R12),F10
+FMOVQ 2368(R12),F12
+fmla_2d(12,10,3)
+fmla_2d(12,11,9)
+FMOVQ 2384(R12),F10
+FMOVQ 2400(R12),F11
+fmla_2d(11,10,3)
+fmla_2d(11,12,9)
+FMOVQ 2416(R12),F10
+FMOVQ 2432(R12),F12
+fmla_2d(12,10,3)
+fmla_2d(12,11,9)
+FMOVQ 2448(R12),F9
+fmla_2d(9,12,3)
+fmul_2d(3,0,5)
+FMOVQ 2464(R12),F5
+fadd_2d(10,5,9)
+fmla_2d(10,3,0)
+FMOVQ 2480(R12),F11
+fmla_2d(11,10,8)
+FMOVQ 2480(R12),F8
+fsub_2d(8,11,8)
+FMOVQ 2496(R12),F10
+fmla_2d(5,8,10)
+fmla_2d(5,3,0)
+fadd_2d(0,5,9)
+FMOVQ 2512(R12),F3
+fmla_2d(0,8,3)
+FMOVQ 2528(R12),F3
+FMOVQ 2544(R12),F5
+fmla_2d(5,3,0)
+FMOVQ 2560(R12),F3
+fmla_2d(3,5,0)
+FMOVQ 2576(R12),F5
+fmla_2d(5,3,0)
+FMOVQ 2592(R12),F3
+fmla_2d(3,5,0)
+FMOVQ 2608(R12),F5
+fmla_2d(5,3,0)
+shl_2d(3,11,4)
+and_16b(3,3,7)
+VMOV V3.S[0],R19
+ADD R12,R19,R19
+FMOVQ 2624(R19),F7
+VMOV V3.S[2],R20
+ADD R12,R20,R20
+FMOVQ 2624(R20),F3
+zip1_2d(9,7,3)
+zip2_2d(3,7,3)
+fmla_2d(3,0,5)
+fmla_2d(9,9,3)
+frintm_2d(0,8)
+FMOVQ 2880(R12),F3
+fcmgt_2d(5,0,3)
+bsl_16b(5,0,3)
+FMOVQ 2896(R12),F7
+fcmgt_2d(8,7,5)
+bif_16b(5,7,8)
+fsub_2d(0,0,5)
+fcmgt_2d(8,0,3)
+bsl_16b(8,0,3)
+fcmgt_2d(10,7,8)
+bif_16b(8,7,10)
+fsub_2d(0,0,8)
+fcmgt_2d(10,0,3)
+bit_16b(3,0,10)
+fcmgt_2d(0,7,3)
+bit_16b(7,3,0)
+FMOVQ 2912(R12),F0
+fadd_2d(3,7,0)
+shl_2d(3,3,52)
+fmul_2d(3,9,3)
+fadd_2d(7,8,0)
+shl_2d(7,7,52)
+fmul_2d(3,3,7)
+fadd_2d(0,5,0)
+shl_2d(0,0,52)
+fmul_2d(0,3,0)
+fneg_2d(0,0)
+bit_16b(4,0,1)
+B usual7
+
 rare4:
-	MOVZ $1,R1
-	FMOVQ 2240(R12),F1
-	fcmgt_2d(1,0,1)
-	FMOVQ 2256(R12),F3
-	fcmge_2d(3,3,0)
-	and_16b(1,1,3)
-	fcmeq_2d(3,0,0)
-	FMOVQ 2272(R12),F9
-	bif_16b(4,9,3)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+MOVZ $1,R1
+FMOVQ 2240(R12),F1
+fcmgt_2d(1,0,1)
+FMOVQ 2256(R12),F3
+fcmge_2d(3,3,0)
+and_16b(1,1,3)
+fcmeq_2d(3,0,0)
+FMOVQ 2272(R12),F9
+bif_16b(4,9,3)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	bit_16b(4,6,2)
-	VMOV V4.B16,V6.B16
-	B usual5
+bit_16b(4,6,2)
+VMOV V4.B16,V6.B16
+B usual5
 
 #define SYMBOL GELUF64<>
 PAIRS(0,0x8000000000000000,0x4318000000000000)

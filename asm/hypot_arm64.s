@@ -10,276 +10,294 @@
 #include "macros_arm64.h"
 
 TEXT ·HypotF32NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $HypotF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $HypotF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	fabs_4s(0,0)
-	fabs_4s(1,1)
-	fabs_4s(2,2)
-	fabs_4s(3,3)
-	fabs_4s(4,4)
-	fabs_4s(5,5)
-	fabs_4s(6,6)
-	fabs_4s(7,7)
-	fcmgt_4s(8,0,4)
-	VMOV V4.B16,V9.B16
-	bit_16b(9,0,8)
-	fcmgt_4s(10,1,5)
-	VMOV V5.B16,V11.B16
-	bit_16b(11,1,10)
-	fcmgt_4s(12,2,6)
-	VMOV V6.B16,V13.B16
-	bit_16b(13,2,12)
-	fcmgt_4s(14,3,7)
-	VMOV V7.B16,V15.B16
-	bit_16b(15,3,14)
-	bit_16b(0,4,8)
-	bit_16b(1,5,10)
-	bit_16b(2,6,12)
-	bit_16b(3,7,14)
-	fmul_4s(4,0,0)
-	fmul_4s(5,1,1)
-	fmul_4s(6,2,2)
-	fmul_4s(7,3,3)
-	fmla_4s(4,9,9)
-	fmla_4s(5,11,11)
-	fmla_4s(6,13,13)
-	fmla_4s(7,15,15)
-	sub_4s(8,4,27)
-	sub_4s(10,5,27)
-	sub_4s(12,6,27)
-	sub_4s(14,7,27)
-	umax_4s(8,8,10)
-	umax_4s(10,12,14)
-	umax_4s(8,8,10)
-	cmhi_4s(8,25,8)
-	mvn_16b(8,8)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fneg_4s(8,4)
-	fneg_4s(10,5)
-	fneg_4s(12,6)
-	fneg_4s(14,7)
-	fmla_4s(8,9,9)
-	fmla_4s(10,11,11)
-	fmla_4s(12,13,13)
-	fmla_4s(14,15,15)
-	fmla_4s(8,0,0)
-	fmla_4s(10,1,1)
-	fmla_4s(12,2,2)
-	fmla_4s(14,3,3)
-	fsqrt_4s(0,4)
-	fsqrt_4s(1,5)
-	fsqrt_4s(2,6)
-	fsqrt_4s(3,7)
-	fmls_4s(4,0,0)
-	fmls_4s(5,1,1)
-	fmls_4s(6,2,2)
-	fmls_4s(7,3,3)
-	fadd_4s(4,4,8)
-	fadd_4s(5,5,10)
-	fadd_4s(6,6,12)
-	fadd_4s(7,7,14)
-	sub_4s(8,26,0)
-	sub_4s(9,26,1)
-	sub_4s(10,26,2)
-	sub_4s(11,26,3)
-	fmla_4s(0,4,8)
-	fmla_4s(1,5,9)
-	fmla_4s(2,6,10)
-	fmla_4s(3,7,11)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+fabs_4s(0,0)
+fabs_4s(1,1)
+fabs_4s(2,2)
+fabs_4s(3,3)
+fabs_4s(4,4)
+fabs_4s(5,5)
+fabs_4s(6,6)
+fabs_4s(7,7)
+fcmgt_4s(8,0,4)
+VMOV V4.B16,V9.B16
+bit_16b(9,0,8)
+fcmgt_4s(10,1,5)
+VMOV V5.B16,V11.B16
+bit_16b(11,1,10)
+fcmgt_4s(12,2,6)
+VMOV V6.B16,V13.B16
+bit_16b(13,2,12)
+fcmgt_4s(14,3,7)
+VMOV V7.B16,V15.B16
+bit_16b(15,3,14)
+bit_16b(0,4,8)
+bit_16b(1,5,10)
+bit_16b(2,6,12)
+bit_16b(3,7,14)
+fmul_4s(4,0,0)
+fmul_4s(5,1,1)
+fmul_4s(6,2,2)
+fmul_4s(7,3,3)
+fmla_4s(4,9,9)
+fmla_4s(5,11,11)
+fmla_4s(6,13,13)
+fmla_4s(7,15,15)
+sub_4s(8,4,27)
+sub_4s(10,5,27)
+sub_4s(12,6,27)
+sub_4s(14,7,27)
+umax_4s(8,8,10)
+umax_4s(10,12,14)
+umax_4s(8,8,10)
+cmhi_4s(8,25,8)
+mvn_16b(8,8)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,leave
+fneg_4s(8,4)
+fneg_4s(10,5)
+fneg_4s(12,6)
+fneg_4s(14,7)
+fmla_4s(8,9,9)
+fmla_4s(10,11,11)
+fmla_4s(12,13,13)
+fmla_4s(14,15,15)
+fmla_4s(8,0,0)
+fmla_4s(10,1,1)
+fmla_4s(12,2,2)
+fmla_4s(14,3,3)
+fsqrt_4s(0,4)
+fsqrt_4s(1,5)
+fsqrt_4s(2,6)
+fsqrt_4s(3,7)
+fmls_4s(4,0,0)
+fmls_4s(5,1,1)
+fmls_4s(6,2,2)
+fmls_4s(7,3,3)
+fadd_4s(4,4,8)
+fadd_4s(5,5,10)
+fadd_4s(6,6,12)
+fadd_4s(7,7,14)
+sub_4s(8,26,0)
+sub_4s(9,26,1)
+sub_4s(10,26,2)
+sub_4s(11,26,3)
+fmla_4s(0,4,8)
+fmla_4s(1,5,9)
+fmla_4s(2,6,10)
+fmla_4s(3,7,11)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fabs_4s(2,0)
-	fabs_4s(3,1)
-	fcmgt_4s(4,2,3)
-	VMOV V3.B16,V5.B16
-	bit_16b(5,2,4)
-	bsl_16b(4,3,2)
-	fmul_4s(6,4,4)
-	fmla_4s(6,5,5)
-	fneg_4s(7,6)
-	fmla_4s(7,5,5)
-	fmla_4s(7,4,4)
-	FMOVQ 64(R12),F4
-	fcmgt_4s(5,2,4)
-	bif_16b(2,4,5)
-	fcmgt_4s(5,3,2)
-	bit_16b(2,3,5)
-	FMOVQ 0(R12),F3
-	sub_4s(3,6,3)
-	FMOVQ 32(R12),F5
-	cmhi_4s(3,5,3)
-	mvn_16b(5,3)
-	fcmgt_4s(8,2,4)
-	and_16b(8,5,8)
-	FMOVQ 80(R12),F9
-	fcmgt_4s(10,9,2)
-	and_16b(8,8,10)
-	fcmeq_4s(10,6,6)
-	mvn_16b(11,10)
-	bic_16b(8,8,11)
-	FMOVQ 96(R12),F11
-	fcmgt_4s(12,11,6)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fabs_4s(2,0)
+fabs_4s(3,1)
+fcmgt_4s(4,2,3)
+VMOV V3.B16,V5.B16
+bit_16b(5,2,4)
+bsl_16b(4,3,2)
+fmul_4s(6,4,4)
+fmla_4s(6,5,5)
+fneg_4s(7,6)
+fmla_4s(7,5,5)
+fmla_4s(7,4,4)
+FMOVQ 64(R12),F4
+fcmgt_4s(5,2,4)
+bif_16b(2,4,5)
+fcmgt_4s(5,3,2)
+bit_16b(2,3,5)
+FMOVQ 0(R12),F3
+sub_4s(3,6,3)
+FMOVQ 32(R12),F5
+cmhi_4s(3,5,3)
+mvn_16b(5,3)
+fcmgt_4s(8,2,4)
+and_16b(8,5,8)
+FMOVQ 80(R12),F9
+fcmgt_4s(10,9,2)
+and_16b(8,8,10)
+fcmeq_4s(10,6,6)
+mvn_16b(11,10)
+bic_16b(8,8,11)
+FMOVQ 96(R12),F11
+fcmgt_4s(12,11,6)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fsqrt_4s(0,6)
-	fmls_4s(6,0,0)
-	fadd_4s(1,6,7)
-	FMOVQ 16(R12),F6
-	sub_4s(6,6,0)
-	fmla_4s(0,1,6)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+fsqrt_4s(0,6)
+fmls_4s(6,0,0)
+fadd_4s(1,6,7)
+FMOVQ 16(R12),F6
+sub_4s(6,6,0)
+fmla_4s(0,1,6)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $4,R1
-	FMOVQ 112(R12),F13
-	FMOVQ 128(R12),F14
-	bit_16b(14,13,12)
-	bif_16b(14,4,8)
-	fmul_4s(0,0,14)
-	fmul_4s(1,1,14)
-	fabs_4s(0,0)
-	fabs_4s(1,1)
-	fcmgt_4s(14,0,1)
-	VMOV V1.B16,V15.B16
-	bit_16b(15,0,14)
-	bit_16b(0,1,14)
-	fmul_4s(1,0,0)
-	fmla_4s(1,15,15)
-	fneg_4s(14,1)
-	fmla_4s(14,15,15)
-	fmla_4s(14,0,0)
-	bit_16b(11,1,8)
-	bif_16b(14,4,8)
-	VMOV V11.B16,V13.B16
-	B usual5
+MOVZ $4,R1
+FMOVQ 112(R12),F13
+FMOVQ 128(R12),F14
+bit_16b(14,13,12)
+bif_16b(14,4,8)
+fmul_4s(0,0,14)
+fmul_4s(1,1,14)
+fabs_4s(0,0)
+fabs_4s(1,1)
+fcmgt_4s(14,0,1)
+VMOV V1.B16,V15.B16
+bit_16b(15,0,14)
+bit_16b(0,1,14)
+fmul_4s(1,0,0)
+fmla_4s(1,15,15)
+fneg_4s(14,1)
+fmla_4s(14,15,15)
+fmla_4s(14,0,0)
+bit_16b(11,1,8)
+bif_16b(14,4,8)
+VMOV V11.B16,V13.B16
+B usual5
+
 rare2:
-	MOVZ $4,R1
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	VMOV V11.B16,V13.B16
-	VMOV V4.B16,V14.B16
-	CBNZ R15,rare4
+MOVZ $4,R1
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+VMOV V11.B16,V13.B16
+VMOV V4.B16,V14.B16
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(13,6,3)
-	bit_16b(14,7,3)
-	VMOV V14.B16,V7.B16
-	VMOV V13.B16,V6.B16
-	B usual3
+bit_16b(13,6,3)
+bit_16b(14,7,3)
+VMOV V14.B16,V7.B16
+VMOV V13.B16,V6.B16
+B usual3
+
 rare8:
-	MOVZ $4,R1
-	FMOVQ 128(R12),F1
-	FMOVQ 112(R12),F2
-	bsl_16b(12,1,2)
-	fmul_4s(1,0,12)
-	bit_16b(4,1,8)
-	B usual9
+MOVZ $4,R1
+FMOVQ 128(R12),F1
+FMOVQ 112(R12),F2
+bsl_16b(12,1,2)
+fmul_4s(1,0,12)
+bit_16b(4,1,8)
+B usual9
+
 rare6:
-	MOVZ $4,R1
-	fcmeq_4s(1,2,9)
-	FMOVQ 144(R12),F2
-	bif_16b(4,2,10)
-	bit_16b(4,9,1)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $4,R1
+fcmeq_4s(1,2,9)
+FMOVQ 144(R12),F2
+bif_16b(4,2,10)
+bit_16b(4,9,1)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	bit_16b(4,0,3)
-	VMOV V4.B16,V0.B16
-	B usual7
+bit_16b(4,0,3)
+VMOV V4.B16,V0.B16
+B usual7
 
 #define SYMBOL HypotF32<>
 PAIRS(0,0x1780000017800000,0x7e7333337e733333)
@@ -291,276 +309,294 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$160
 #undef SYMBOL
 
 TEXT ·HypotF64NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $HypotF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $HypotF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	fabs_2d(0,0)
-	fabs_2d(1,1)
-	fabs_2d(2,2)
-	fabs_2d(3,3)
-	fabs_2d(4,4)
-	fabs_2d(5,5)
-	fabs_2d(6,6)
-	fabs_2d(7,7)
-	fcmgt_2d(8,0,4)
-	VMOV V4.B16,V9.B16
-	bit_16b(9,0,8)
-	fcmgt_2d(10,1,5)
-	VMOV V5.B16,V11.B16
-	bit_16b(11,1,10)
-	fcmgt_2d(12,2,6)
-	VMOV V6.B16,V13.B16
-	bit_16b(13,2,12)
-	fcmgt_2d(14,3,7)
-	VMOV V7.B16,V15.B16
-	bit_16b(15,3,14)
-	bit_16b(0,4,8)
-	bit_16b(1,5,10)
-	bit_16b(2,6,12)
-	bit_16b(3,7,14)
-	fmul_2d(4,0,0)
-	fmul_2d(5,1,1)
-	fmul_2d(6,2,2)
-	fmul_2d(7,3,3)
-	fmla_2d(4,9,9)
-	fmla_2d(5,11,11)
-	fmla_2d(6,13,13)
-	fmla_2d(7,15,15)
-	sub_2d(8,4,27)
-	sub_2d(10,5,27)
-	sub_2d(12,6,27)
-	sub_2d(14,7,27)
-	umax_4s(8,8,10)
-	umax_4s(10,12,14)
-	umax_4s(8,8,10)
-	cmhi_2d(8,25,8)
-	mvn_16b(8,8)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fneg_2d(8,4)
-	fneg_2d(10,5)
-	fneg_2d(12,6)
-	fneg_2d(14,7)
-	fmla_2d(8,9,9)
-	fmla_2d(10,11,11)
-	fmla_2d(12,13,13)
-	fmla_2d(14,15,15)
-	fmla_2d(8,0,0)
-	fmla_2d(10,1,1)
-	fmla_2d(12,2,2)
-	fmla_2d(14,3,3)
-	fsqrt_2d(0,4)
-	fsqrt_2d(1,5)
-	fsqrt_2d(2,6)
-	fsqrt_2d(3,7)
-	fmls_2d(4,0,0)
-	fmls_2d(5,1,1)
-	fmls_2d(6,2,2)
-	fmls_2d(7,3,3)
-	fadd_2d(4,4,8)
-	fadd_2d(5,5,10)
-	fadd_2d(6,6,12)
-	fadd_2d(7,7,14)
-	sub_2d(8,26,0)
-	sub_2d(9,26,1)
-	sub_2d(10,26,2)
-	sub_2d(11,26,3)
-	fmla_2d(0,4,8)
-	fmla_2d(1,5,9)
-	fmla_2d(2,6,10)
-	fmla_2d(3,7,11)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+fabs_2d(0,0)
+fabs_2d(1,1)
+fabs_2d(2,2)
+fabs_2d(3,3)
+fabs_2d(4,4)
+fabs_2d(5,5)
+fabs_2d(6,6)
+fabs_2d(7,7)
+fcmgt_2d(8,0,4)
+VMOV V4.B16,V9.B16
+bit_16b(9,0,8)
+fcmgt_2d(10,1,5)
+VMOV V5.B16,V11.B16
+bit_16b(11,1,10)
+fcmgt_2d(12,2,6)
+VMOV V6.B16,V13.B16
+bit_16b(13,2,12)
+fcmgt_2d(14,3,7)
+VMOV V7.B16,V15.B16
+bit_16b(15,3,14)
+bit_16b(0,4,8)
+bit_16b(1,5,10)
+bit_16b(2,6,12)
+bit_16b(3,7,14)
+fmul_2d(4,0,0)
+fmul_2d(5,1,1)
+fmul_2d(6,2,2)
+fmul_2d(7,3,3)
+fmla_2d(4,9,9)
+fmla_2d(5,11,11)
+fmla_2d(6,13,13)
+fmla_2d(7,15,15)
+sub_2d(8,4,27)
+sub_2d(10,5,27)
+sub_2d(12,6,27)
+sub_2d(14,7,27)
+umax_4s(8,8,10)
+umax_4s(10,12,14)
+umax_4s(8,8,10)
+cmhi_2d(8,25,8)
+mvn_16b(8,8)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,leave
+fneg_2d(8,4)
+fneg_2d(10,5)
+fneg_2d(12,6)
+fneg_2d(14,7)
+fmla_2d(8,9,9)
+fmla_2d(10,11,11)
+fmla_2d(12,13,13)
+fmla_2d(14,15,15)
+fmla_2d(8,0,0)
+fmla_2d(10,1,1)
+fmla_2d(12,2,2)
+fmla_2d(14,3,3)
+fsqrt_2d(0,4)
+fsqrt_2d(1,5)
+fsqrt_2d(2,6)
+fsqrt_2d(3,7)
+fmls_2d(4,0,0)
+fmls_2d(5,1,1)
+fmls_2d(6,2,2)
+fmls_2d(7,3,3)
+fadd_2d(4,4,8)
+fadd_2d(5,5,10)
+fadd_2d(6,6,12)
+fadd_2d(7,7,14)
+sub_2d(8,26,0)
+sub_2d(9,26,1)
+sub_2d(10,26,2)
+sub_2d(11,26,3)
+fmla_2d(0,4,8)
+fmla_2d(1,5,9)
+fmla_2d(2,6,10)
+fmla_2d(3,7,11)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fabs_2d(2,0)
-	fabs_2d(3,1)
-	fcmgt_2d(4,2,3)
-	VMOV V3.B16,V5.B16
-	bit_16b(5,2,4)
-	bsl_16b(4,3,2)
-	fmul_2d(6,4,4)
-	fmla_2d(6,5,5)
-	fneg_2d(7,6)
-	fmla_2d(7,5,5)
-	fmla_2d(7,4,4)
-	FMOVQ 64(R12),F4
-	fcmgt_2d(5,2,4)
-	bif_16b(2,4,5)
-	fcmgt_2d(5,3,2)
-	bit_16b(2,3,5)
-	FMOVQ 0(R12),F3
-	sub_2d(3,6,3)
-	FMOVQ 32(R12),F5
-	cmhi_2d(3,5,3)
-	mvn_16b(5,3)
-	fcmgt_2d(8,2,4)
-	and_16b(8,5,8)
-	FMOVQ 80(R12),F9
-	fcmgt_2d(10,9,2)
-	and_16b(8,8,10)
-	fcmeq_2d(10,6,6)
-	mvn_16b(11,10)
-	bic_16b(8,8,11)
-	FMOVQ 96(R12),F11
-	fcmgt_2d(12,11,6)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fabs_2d(2,0)
+fabs_2d(3,1)
+fcmgt_2d(4,2,3)
+VMOV V3.B16,V5.B16
+bit_16b(5,2,4)
+bsl_16b(4,3,2)
+fmul_2d(6,4,4)
+fmla_2d(6,5,5)
+fneg_2d(7,6)
+fmla_2d(7,5,5)
+fmla_2d(7,4,4)
+FMOVQ 64(R12),F4
+fcmgt_2d(5,2,4)
+bif_16b(2,4,5)
+fcmgt_2d(5,3,2)
+bit_16b(2,3,5)
+FMOVQ 0(R12),F3
+sub_2d(3,6,3)
+FMOVQ 32(R12),F5
+cmhi_2d(3,5,3)
+mvn_16b(5,3)
+fcmgt_2d(8,2,4)
+and_16b(8,5,8)
+FMOVQ 80(R12),F9
+fcmgt_2d(10,9,2)
+and_16b(8,8,10)
+fcmeq_2d(10,6,6)
+mvn_16b(11,10)
+bic_16b(8,8,11)
+FMOVQ 96(R12),F11
+fcmgt_2d(12,11,6)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fsqrt_2d(0,6)
-	fmls_2d(6,0,0)
-	fadd_2d(1,6,7)
-	FMOVQ 16(R12),F6
-	sub_2d(6,6,0)
-	fmla_2d(0,1,6)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+fsqrt_2d(0,6)
+fmls_2d(6,0,0)
+fadd_2d(1,6,7)
+FMOVQ 16(R12),F6
+sub_2d(6,6,0)
+fmla_2d(0,1,6)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $4,R1
-	FMOVQ 112(R12),F13
-	FMOVQ 128(R12),F14
-	bit_16b(14,13,12)
-	bif_16b(14,4,8)
-	fmul_2d(0,0,14)
-	fmul_2d(1,1,14)
-	fabs_2d(0,0)
-	fabs_2d(1,1)
-	fcmgt_2d(14,0,1)
-	VMOV V1.B16,V15.B16
-	bit_16b(15,0,14)
-	bit_16b(0,1,14)
-	fmul_2d(1,0,0)
-	fmla_2d(1,15,15)
-	fneg_2d(14,1)
-	fmla_2d(14,15,15)
-	fmla_2d(14,0,0)
-	bit_16b(11,1,8)
-	bif_16b(14,4,8)
-	VMOV V11.B16,V13.B16
-	B usual5
+MOVZ $4,R1
+FMOVQ 112(R12),F13
+FMOVQ 128(R12),F14
+bit_16b(14,13,12)
+bif_16b(14,4,8)
+fmul_2d(0,0,14)
+fmul_2d(1,1,14)
+fabs_2d(0,0)
+fabs_2d(1,1)
+fcmgt_2d(14,0,1)
+VMOV V1.B16,V15.B16
+bit_16b(15,0,14)
+bit_16b(0,1,14)
+fmul_2d(1,0,0)
+fmla_2d(1,15,15)
+fneg_2d(14,1)
+fmla_2d(14,15,15)
+fmla_2d(14,0,0)
+bit_16b(11,1,8)
+bif_16b(14,4,8)
+VMOV V11.B16,V13.B16
+B usual5
+
 rare2:
-	MOVZ $4,R1
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	VMOV V11.B16,V13.B16
-	VMOV V4.B16,V14.B16
-	CBNZ R15,rare4
+MOVZ $4,R1
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+VMOV V11.B16,V13.B16
+VMOV V4.B16,V14.B16
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(13,6,3)
-	bit_16b(14,7,3)
-	VMOV V14.B16,V7.B16
-	VMOV V13.B16,V6.B16
-	B usual3
+bit_16b(13,6,3)
+bit_16b(14,7,3)
+VMOV V14.B16,V7.B16
+VMOV V13.B16,V6.B16
+B usual3
+
 rare8:
-	MOVZ $4,R1
-	FMOVQ 128(R12),F1
-	FMOVQ 112(R12),F2
-	bsl_16b(12,1,2)
-	fmul_2d(1,0,12)
-	bit_16b(4,1,8)
-	B usual9
+MOVZ $4,R1
+FMOVQ 128(R12),F1
+FMOVQ 112(R12),F2
+bsl_16b(12,1,2)
+fmul_2d(1,0,12)
+bit_16b(4,1,8)
+B usual9
+
 rare6:
-	MOVZ $4,R1
-	fcmeq_2d(1,2,9)
-	FMOVQ 144(R12),F2
-	bif_16b(4,2,10)
-	bit_16b(4,9,1)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $4,R1
+fcmeq_2d(1,2,9)
+FMOVQ 144(R12),F2
+bif_16b(4,2,10)
+bit_16b(4,9,1)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	bit_16b(4,0,3)
-	VMOV V4.B16,V0.B16
-	B usual7
+bit_16b(4,0,3)
+VMOV V4.B16,V0.B16
+B usual7
 
 #define SYMBOL HypotF64<>
 PAIRS(0,0x17f0000000000000,0x7fce666666666666)

@@ -10,461 +10,479 @@
 #include "macros_arm64.h"
 
 TEXT ·I0F32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $I0F32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $I0F32<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+
 block:
-	FMOVQ 0(R5),F0
-	fabs_4s(0,0)
-	sub_4s(1,0,20)
-	cmhi_4s(1,19,1)
-	mvn_16b(1,1)
-	sub_4s(2,0,18)
-	cmhi_4s(2,17,2)
-	mvn_16b(2,2)
-	orr_16b(1,1,2)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V27.B16,V1.B16
-	fmla_4s(1,0,27)
-	fcmge_4s(2,1,26)
-	fdiv_4s(3,27,0)
-	bif_16b(3,0,2)
-	fcmgt_4s(4,26,1)
-	bsl_16b(4,1,26)
-	ushr_4s(4,4,20)
-	shl_4s(4,4,4)
-	and_16b(4,4,16)
-	VMOV V4.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 208(R19),F5
-	VMOV V4.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 208(R20),F6
-	zip1_4s(7,5,6)
-	VMOV V4.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 208(R21),F8
-	VMOV V4.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 208(R22),F9
-	zip1_4s(10,8,9)
-	zip1_4s(11,7,10)
-	zip2_4s(7,7,10)
-	fsub_4s(3,3,7)
-	zip2_4s(5,5,6)
-	zip2_4s(6,8,9)
-	zip1_4s(7,5,6)
-	zip2_4s(5,5,6)
-	fmla_4s(5,7,3)
-	FMOVQ 720(R19),F6
-	FMOVQ 720(R20),F7
-	zip1_4s(8,6,7)
-	FMOVQ 720(R21),F9
-	FMOVQ 720(R22),F4
-	zip1_4s(10,9,4)
-	zip1_4s(12,8,10)
-	fmla_4s(12,5,3)
-	zip2_4s(5,8,10)
-	fmla_4s(5,12,3)
-	zip2_4s(6,6,7)
-	zip2_4s(4,9,4)
-	zip1_4s(4,6,4)
-	fmla_4s(4,5,3)
-	bsl_16b(2,15,25)
-	FMOVQ 1232(R12),F3
-	add_4s(3,0,3)
-	fabs_4s(5,3)
-	ushr_4s(5,5,23)
-	FMOVQ 1248(R12),F6
-	sub_4s(5,5,6)
-	scvtf_4s(5,5)
-	FMOVQ 1264(R12),F6
-	and_16b(6,3,6)
-	FMOVQ 1280(R12),F7
-	add_4s(6,6,7)
-	ushr_4s(3,3,19)
-	and_16b(3,3,24)
-	mul_4s(3,3,23)
-	orr_16b(3,3,22)
-	ADD $1296,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	FMOVQ 1360(R12),F8
-	fmla_4s(8,6,7)
-	ADD $1376,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
-	ADD $1440,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
-	FMOVQ 1504(R12),F7
-	fmla_4s(6,5,7)
-	FMOVQ 1520(R12),F7
-	fmla_4s(3,5,7)
-	FMOVQ 1536(R12),F5
-	FMOVQ 1552(R12),F7
-	fmla_4s(7,5,8)
-	FMOVQ 1568(R12),F5
-	fmla_4s(5,7,8)
-	fmul_4s(7,8,8)
-	fmla_4s(3,7,5)
-	fadd_4s(3,8,3)
-	FMOVQ 1584(R12),F5
-	fcmgt_4s(1,5,1)
-	bit_16b(0,25,1)
-	fmla_4s(11,2,6)
-	fmla_4s(4,2,3)
-	fadd_4s(1,11,4)
-	fmla_4s(1,0,27)
-	FMOVQ 1600(R12),F2
-	VMOV V21.B16,V3.B16
-	fmla_4s(3,1,2)
-	fsub_4s(1,3,21)
-	FMOVQ 1616(R12),F2
-	fmla_4s(11,1,2)
-	fmla_4s(11,0,27)
-	fadd_4s(0,11,4)
-	FMOVQ 1632(R12),F2
-	fmla_4s(0,1,2)
-	FMOVQ 1648(R12),F1
-	FMOVQ 1664(R12),F2
-	fmla_4s(2,1,0)
-	VMOV V27.B16,V1.B16
-	fmla_4s(1,2,0)
-	and_16b(2,3,24)
-	mul_4s(2,2,23)
-	orr_16b(2,2,22)
-	ADD $1680,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	ADD $1744,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
-	fmla_4s(2,0,1)
-	fmla_4s(4,4,2)
-	ushr_4s(0,3,4)
-	shl_4s(0,0,23)
-	add_4s(0,4,0)
-	FMOVQ F0,0(R4)
+FMOVQ 0(R5),F0
+fabs_4s(0,0)
+sub_4s(1,0,20)
+cmhi_4s(1,19,1)
+mvn_16b(1,1)
+sub_4s(2,0,18)
+cmhi_4s(2,17,2)
+mvn_16b(2,2)
+orr_16b(1,1,2)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V27.B16,V1.B16
+fmla_4s(1,0,27)
+fcmge_4s(2,1,26)
+fdiv_4s(3,27,0)
+bif_16b(3,0,2)
+fcmgt_4s(4,26,1)
+bsl_16b(4,1,26)
+ushr_4s(4,4,20)
+shl_4s(4,4,4)
+and_16b(4,4,16)
+VMOV V4.S[0],R19
+ADD R12,R19,R19
+FMOVQ 208(R19),F5
+VMOV V4.S[2],R20
+ADD R12,R20,R20
+FMOVQ 208(R20),F6
+zip1_4s(7,5,6)
+VMOV V4.S[1],R21
+ADD R12,R21,R21
+FMOVQ 208(R21),F8
+VMOV V4.S[3],R22
+ADD R12,R22,R22
+FMOVQ 208(R22),F9
+zip1_4s(10,8,9)
+zip1_4s(11,7,10)
+zip2_4s(7,7,10)
+fsub_4s(3,3,7)
+zip2_4s(5,5,6)
+zip2_4s(6,8,9)
+zip1_4s(7,5,6)
+zip2_4s(5,5,6)
+fmla_4s(5,7,3)
+FMOVQ 720(R19),F6
+FMOVQ 720(R20),F7
+zip1_4s(8,6,7)
+FMOVQ 720(R21),F9
+FMOVQ 720(R22),F4
+zip1_4s(10,9,4)
+zip1_4s(12,8,10)
+fmla_4s(12,5,3)
+zip2_4s(5,8,10)
+fmla_4s(5,12,3)
+zip2_4s(6,6,7)
+zip2_4s(4,9,4)
+zip1_4s(4,6,4)
+fmla_4s(4,5,3)
+bsl_16b(2,15,25)
+FMOVQ 1232(R12),F3
+add_4s(3,0,3)
+fabs_4s(5,3)
+ushr_4s(5,5,23)
+FMOVQ 1248(R12),F6
+sub_4s(5,5,6)
+scvtf_4s(5,5)
+FMOVQ 1264(R12),F6
+and_16b(6,3,6)
+FMOVQ 1280(R12),F7
+add_4s(6,6,7)
+ushr_4s(3,3,19)
+and_16b(3,3,24)
+mul_4s(3,3,23)
+orr_16b(3,3,22)
+ADD $1296,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+FMOVQ 1360(R12),F8
+fmla_4s(8,6,7)
+ADD $1376,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+ADD $1440,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+FMOVQ 1504(R12),F7
+fmla_4s(6,5,7)
+FMOVQ 1520(R12),F7
+fmla_4s(3,5,7)
+FMOVQ 1536(R12),F5
+FMOVQ 1552(R12),F7
+fmla_4s(7,5,8)
+FMOVQ 1568(R12),F5
+fmla_4s(5,7,8)
+fmul_4s(7,8,8)
+fmla_4s(3,7,5)
+fadd_4s(3,8,3)
+FMOVQ 1584(R12),F5
+fcmgt_4s(1,5,1)
+bit_16b(0,25,1)
+fmla_4s(11,2,6)
+fmla_4s(4,2,3)
+fadd_4s(1,11,4)
+fmla_4s(1,0,27)
+FMOVQ 1600(R12),F2
+VMOV V21.B16,V3.B16
+fmla_4s(3,1,2)
+fsub_4s(1,3,21)
+FMOVQ 1616(R12),F2
+fmla_4s(11,1,2)
+fmla_4s(11,0,27)
+fadd_4s(0,11,4)
+FMOVQ 1632(R12),F2
+fmla_4s(0,1,2)
+FMOVQ 1648(R12),F1
+FMOVQ 1664(R12),F2
+fmla_4s(2,1,0)
+VMOV V27.B16,V1.B16
+fmla_4s(1,2,0)
+and_16b(2,3,24)
+mul_4s(2,2,23)
+orr_16b(2,2,22)
+ADD $1680,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+ADD $1744,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+fmla_4s(2,0,1)
+fmla_4s(4,4,2)
+ushr_4s(0,3,4)
+shl_4s(0,0,23)
+add_4s(0,4,0)
+FMOVQ F0,0(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 1808(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 1808(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 112(R12),F2
-	sub_4s(2,1,2)
-	FMOVQ 128(R12),F3
-	cmhi_4s(2,3,2)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 112(R12),F2
+sub_4s(2,1,2)
+FMOVQ 128(R12),F3
+cmhi_4s(2,3,2)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 0(R12),F4
-	VMOV V4.B16,V5.B16
-	fmla_4s(5,1,4)
-	FMOVQ 16(R12),F6
-	fcmge_4s(7,5,6)
-	fdiv_4s(8,4,1)
-	bif_16b(8,1,7)
-	fcmgt_4s(9,6,5)
-	bit_16b(6,5,9)
-	ushr_4s(6,6,20)
-	shl_4s(6,6,4)
-	FMOVQ 176(R12),F9
-	and_16b(6,6,9)
-	VMOV V6.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 208(R19),F9
-	VMOV V6.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 208(R20),F10
-	zip1_4s(11,9,10)
-	VMOV V6.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 208(R21),F12
-	VMOV V6.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 208(R22),F13
-	zip1_4s(14,12,13)
-	zip1_4s(15,11,14)
-	zip2_4s(11,11,14)
-	fsub_4s(8,8,11)
-	zip2_4s(9,9,10)
-	zip2_4s(10,12,13)
-	zip1_4s(11,9,10)
-	zip2_4s(9,9,10)
-	fmla_4s(9,11,8)
-	FMOVQ 720(R19),F10
-	FMOVQ 720(R20),F11
-	zip1_4s(12,10,11)
-	FMOVQ 720(R21),F13
-	FMOVQ 720(R22),F6
-	zip1_4s(14,13,6)
-	zip1_4s(16,12,14)
-	fmla_4s(16,9,8)
-	zip2_4s(9,12,14)
-	fmla_4s(9,16,8)
-	zip2_4s(10,10,11)
-	zip2_4s(6,13,6)
-	zip1_4s(6,10,6)
-	fmla_4s(6,9,8)
-	FMOVQ 192(R12),F8
-	FMOVQ 32(R12),F9
-	bsl_16b(7,8,9)
-	FMOVQ 144(R12),F8
-	sub_4s(10,1,8)
-	FMOVQ 160(R12),F11
-	cmhi_4s(10,11,10)
-	mvn_16b(10,10)
-	FMOVQ 1232(R12),F12
-	add_4s(13,1,12)
-	fabs_4s(14,13)
-	ushr_4s(14,14,23)
-	FMOVQ 1248(R12),F16
-	sub_4s(14,14,16)
-	scvtf_4s(14,14)
-	umaxp_4s(28,10,10)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 0(R12),F4
+VMOV V4.B16,V5.B16
+fmla_4s(5,1,4)
+FMOVQ 16(R12),F6
+fcmge_4s(7,5,6)
+fdiv_4s(8,4,1)
+bif_16b(8,1,7)
+fcmgt_4s(9,6,5)
+bit_16b(6,5,9)
+ushr_4s(6,6,20)
+shl_4s(6,6,4)
+FMOVQ 176(R12),F9
+and_16b(6,6,9)
+VMOV V6.S[0],R19
+ADD R12,R19,R19
+FMOVQ 208(R19),F9
+VMOV V6.S[2],R20
+ADD R12,R20,R20
+FMOVQ 208(R20),F10
+zip1_4s(11,9,10)
+VMOV V6.S[1],R21
+ADD R12,R21,R21
+FMOVQ 208(R21),F12
+VMOV V6.S[3],R22
+ADD R12,R22,R22
+FMOVQ 208(R22),F13
+zip1_4s(14,12,13)
+zip1_4s(15,11,14)
+zip2_4s(11,11,14)
+fsub_4s(8,8,11)
+zip2_4s(9,9,10)
+zip2_4s(10,12,13)
+zip1_4s(11,9,10)
+zip2_4s(9,9,10)
+fmla_4s(9,11,8)
+FMOVQ 720(R19),F10
+FMOVQ 720(R20),F11
+zip1_4s(12,10,11)
+FMOVQ 720(R21),F13
+FMOVQ 720(R22),F6
+zip1_4s(14,13,6)
+zip1_4s(16,12,14)
+fmla_4s(16,9,8)
+zip2_4s(9,12,14)
+fmla_4s(9,16,8)
+zip2_4s(10,10,11)
+zip2_4s(6,13,6)
+zip1_4s(6,10,6)
+fmla_4s(6,9,8)
+FMOVQ 192(R12),F8
+FMOVQ 32(R12),F9
+bsl_16b(7,8,9)
+FMOVQ 144(R12),F8
+sub_4s(10,1,8)
+FMOVQ 160(R12),F11
+cmhi_4s(10,11,10)
+mvn_16b(10,10)
+FMOVQ 1232(R12),F12
+add_4s(13,1,12)
+fabs_4s(14,13)
+ushr_4s(14,14,23)
+FMOVQ 1248(R12),F16
+sub_4s(14,14,16)
+scvtf_4s(14,14)
+umaxp_4s(28,10,10)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 1264(R12),F8
-	and_16b(8,13,8)
-	FMOVQ 1280(R12),F10
-	add_4s(8,8,10)
-	ushr_4s(10,13,19)
-	FMOVQ 48(R12),F11
-	and_16b(10,10,11)
-	FMOVQ 64(R12),F12
-	mul_4s(10,10,12)
-	FMOVQ 80(R12),F13
-	orr_16b(10,10,13)
-	ADD $1296,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
-	FMOVQ 1360(R12),F17
-	fmla_4s(17,8,16)
-	ADD $1376,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	ADD $1440,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	FMOVQ 1504(R12),F16
-	fmla_4s(8,14,16)
-	FMOVQ 1520(R12),F16
-	fmla_4s(10,14,16)
-	FMOVQ 1536(R12),F14
-	FMOVQ 1552(R12),F16
-	fmla_4s(16,14,17)
-	FMOVQ 1568(R12),F14
-	fmla_4s(14,16,17)
-	fmul_4s(16,17,17)
-	fmla_4s(10,16,14)
-	fadd_4s(10,17,10)
-	FMOVQ 1584(R12),F14
-	fcmgt_4s(5,14,5)
-	bit_16b(1,9,5)
-	fmla_4s(15,7,8)
-	fmla_4s(6,7,10)
-	fadd_4s(5,15,6)
-	fmla_4s(5,1,4)
-	FMOVQ 1600(R12),F7
-	FMOVQ 96(R12),F8
-	fmla_4s(8,5,7)
-	FMOVQ 96(R12),F5
-	fsub_4s(5,8,5)
-	FMOVQ 1616(R12),F7
-	fmla_4s(15,5,7)
-	fmla_4s(15,1,4)
-	fadd_4s(1,15,6)
-	FMOVQ 1632(R12),F6
-	fmla_4s(1,5,6)
-	FMOVQ 1648(R12),F6
-	FMOVQ 1664(R12),F7
-	fmla_4s(7,6,1)
-	VMOV V4.B16,V6.B16
-	fmla_4s(6,7,1)
-	and_16b(7,8,11)
-	mul_4s(7,7,12)
-	orr_16b(7,7,13)
-	ADD $1680,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	ADD $1744,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	fmla_4s(7,1,6)
-	fmla_4s(10,10,7)
-	ushr_4s(1,8,4)
-	shl_4s(1,1,23)
-	add_4s(1,10,1)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+FMOVQ 1264(R12),F8
+and_16b(8,13,8)
+FMOVQ 1280(R12),F10
+add_4s(8,8,10)
+ushr_4s(10,13,19)
+FMOVQ 48(R12),F11
+and_16b(10,10,11)
+FMOVQ 64(R12),F12
+mul_4s(10,10,12)
+FMOVQ 80(R12),F13
+orr_16b(10,10,13)
+ADD $1296,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+FMOVQ 1360(R12),F17
+fmla_4s(17,8,16)
+ADD $1376,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+ADD $1440,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+FMOVQ 1504(R12),F16
+fmla_4s(8,14,16)
+FMOVQ 1520(R12),F16
+fmla_4s(10,14,16)
+FMOVQ 1536(R12),F14
+FMOVQ 1552(R12),F16
+fmla_4s(16,14,17)
+FMOVQ 1568(R12),F14
+fmla_4s(14,16,17)
+fmul_4s(16,17,17)
+fmla_4s(10,16,14)
+fadd_4s(10,17,10)
+FMOVQ 1584(R12),F14
+fcmgt_4s(5,14,5)
+bit_16b(1,9,5)
+fmla_4s(15,7,8)
+fmla_4s(6,7,10)
+fadd_4s(5,15,6)
+fmla_4s(5,1,4)
+FMOVQ 1600(R12),F7
+FMOVQ 96(R12),F8
+fmla_4s(8,5,7)
+FMOVQ 96(R12),F5
+fsub_4s(5,8,5)
+FMOVQ 1616(R12),F7
+fmla_4s(15,5,7)
+fmla_4s(15,1,4)
+fadd_4s(1,15,6)
+FMOVQ 1632(R12),F6
+fmla_4s(1,5,6)
+FMOVQ 1648(R12),F6
+FMOVQ 1664(R12),F7
+fmla_4s(7,6,1)
+VMOV V4.B16,V6.B16
+fmla_4s(6,7,1)
+and_16b(7,8,11)
+mul_4s(7,7,12)
+orr_16b(7,7,13)
+ADD $1680,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+ADD $1744,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+fmla_4s(7,1,6)
+fmla_4s(10,10,7)
+ushr_4s(1,8,4)
+shl_4s(1,1,23)
+add_4s(1,10,1)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 1824(R12),F4
-	fcmgt_4s(5,4,1)
-	bit_16b(4,1,5)
-	bit_16b(4,1,2)
-	VMOV V4.B16,V1.B16
-	B usual3
+MOVZ $1,R1
+FMOVQ 1824(R12),F4
+fcmgt_4s(5,4,1)
+bit_16b(4,1,5)
+bit_16b(4,1,2)
+VMOV V4.B16,V1.B16
+B usual3
+
 rare6:
-	MOVZ $1,R1
-	FMOVQ 144(R12),F10
-	fcmgt_4s(10,10,17)
-	FMOVQ 1856(R12),F11
-	bif_16b(11,4,10)
-	fmul_4s(11,17,11)
-	FMOVQ 1264(R12),F17
-	and_16b(18,11,17)
-	FMOVQ 0(R12),F19
-	orr_16b(18,18,19)
-	add_4s(12,18,12)
-	fabs_4s(18,12)
-	ushr_4s(18,18,23)
-	sub_4s(18,18,16)
-	scvtf_4s(18,18)
-	fabs_4s(11,11)
-	ushr_4s(11,11,23)
-	sub_4s(11,11,16)
-	scvtf_4s(11,11)
-	FMOVQ 1872(R12),F16
-	bsl_16b(10,16,9)
-	fsub_4s(10,11,10)
-	fadd_4s(10,18,10)
-	bit_16b(13,12,8)
-	bit_16b(14,10,8)
-	B usual7
+MOVZ $1,R1
+FMOVQ 144(R12),F10
+fcmgt_4s(10,10,17)
+FMOVQ 1856(R12),F11
+bif_16b(11,4,10)
+fmul_4s(11,17,11)
+FMOVQ 1264(R12),F17
+and_16b(18,11,17)
+FMOVQ 0(R12),F19
+orr_16b(18,18,19)
+add_4s(12,18,12)
+fabs_4s(18,12)
+ushr_4s(18,18,23)
+sub_4s(18,18,16)
+scvtf_4s(18,18)
+fabs_4s(11,11)
+ushr_4s(11,11,23)
+sub_4s(11,11,16)
+scvtf_4s(11,11)
+FMOVQ 1872(R12),F16
+bsl_16b(10,16,9)
+fsub_4s(10,11,10)
+fadd_4s(10,18,10)
+bit_16b(13,12,8)
+bit_16b(14,10,8)
+B usual7
+
 rare4:
-	MOVZ $1,R1
-	fabs_4s(17,1)
-	fcmgt_4s(18,17,9)
-	FMOVQ 1840(R12),F19
-	fcmgt_4s(19,19,17)
-	and_16b(18,18,19)
-	and_16b(10,10,18)
-	sub_4s(8,17,8)
-	cmhi_4s(8,11,8)
-	mvn_16b(8,8)
-	and_16b(8,10,8)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+MOVZ $1,R1
+fabs_4s(17,1)
+fcmgt_4s(18,17,9)
+FMOVQ 1840(R12),F19
+fcmgt_4s(19,19,17)
+and_16b(18,18,19)
+and_16b(10,10,18)
+sub_4s(8,17,8)
+cmhi_4s(8,11,8)
+mvn_16b(8,8)
+and_16b(8,10,8)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	B usual5
+B usual5
+
 rare8:
-	MOVZ $1,R1
-	fcmeq_4s(3,0,9)
-	frintm_4s(5,5)
-	FMOVQ 1888(R12),F6
-	fcmgt_4s(7,5,6)
-	bsl_16b(7,5,6)
-	FMOVQ 1904(R12),F8
-	fcmgt_4s(9,8,7)
-	bif_16b(7,8,9)
-	fsub_4s(5,5,7)
-	fcmgt_4s(9,5,6)
-	bsl_16b(9,5,6)
-	fcmgt_4s(11,8,9)
-	bif_16b(9,8,11)
-	fsub_4s(5,5,9)
-	fcmgt_4s(11,5,6)
-	bit_16b(6,5,11)
-	fcmgt_4s(5,8,6)
-	bit_16b(8,6,5)
-	FMOVQ 1920(R12),F5
-	fadd_4s(6,8,5)
-	shl_4s(6,6,23)
-	fmul_4s(6,10,6)
-	fadd_4s(8,9,5)
-	shl_4s(8,8,23)
-	fmul_4s(6,6,8)
-	fadd_4s(5,7,5)
-	shl_4s(5,5,23)
-	fmul_4s(5,6,5)
-	bit_16b(5,4,3)
-	fcmeq_4s(0,0,0)
-	FMOVQ 1936(R12),F3
-	bif_16b(5,3,0)
-	bit_16b(5,1,2)
-	VMOV V5.B16,V1.B16
-	B usual9
+MOVZ $1,R1
+fcmeq_4s(3,0,9)
+frintm_4s(5,5)
+FMOVQ 1888(R12),F6
+fcmgt_4s(7,5,6)
+bsl_16b(7,5,6)
+FMOVQ 1904(R12),F8
+fcmgt_4s(9,8,7)
+bif_16b(7,8,9)
+fsub_4s(5,5,7)
+fcmgt_4s(9,5,6)
+bsl_16b(9,5,6)
+fcmgt_4s(11,8,9)
+bif_16b(9,8,11)
+fsub_4s(5,5,9)
+fcmgt_4s(11,5,6)
+bit_16b(6,5,11)
+fcmgt_4s(5,8,6)
+bit_16b(8,6,5)
+FMOVQ 1920(R12),F5
+fadd_4s(6,8,5)
+shl_4s(6,6,23)
+fmul_4s(6,10,6)
+fadd_4s(8,9,5)
+shl_4s(8,8,23)
+fmul_4s(6,6,8)
+fadd_4s(5,7,5)
+shl_4s(5,5,23)
+fmul_4s(5,6,5)
+bit_16b(5,4,3)
+fcmeq_4s(0,0,0)
+FMOVQ 1936(R12),F3
+bif_16b(5,3,0)
+bit_16b(5,1,2)
+VMOV V5.B16,V1.B16
+B usual9
 
 #define SYMBOL I0F32<>
 PAIRS(0,0x3f8000003f800000,0x4170000041700000)
@@ -532,515 +550,533 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$1952
 #undef SYMBOL
 
 TEXT ·I0F64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $I0F64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $I0F64<>(SB),R12
+
 blocks:
-	CMP $2,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
-	FMOVQ 208(R12),F14
+CMP $2,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+FMOVQ 208(R12),F14
+
 block:
-	FMOVQ 0(R5),F0
-	fabs_2d(0,0)
-	sub_2d(1,0,22)
-	cmhi_2d(1,21,1)
-	mvn_16b(1,1)
-	sub_2d(2,0,20)
-	cmhi_2d(2,19,2)
-	mvn_16b(2,2)
-	orr_16b(1,1,2)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V27.B16,V1.B16
-	fmla_2d(1,0,18)
-	fcmge_2d(2,1,26)
-	fdiv_2d(3,27,0)
-	bif_16b(3,0,2)
-	fcmgt_2d(4,26,1)
-	bsl_16b(4,1,26)
-	ushr_2d(4,4,50)
-	shl_2d(4,4,4)
-	and_16b(4,4,25)
-	VMOV V4.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 224(R19),F5
-	VMOV V4.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 224(R20),F6
-	zip1_2d(7,5,6)
-	zip2_2d(5,5,6)
-	fsub_2d(3,3,5)
-	FMOVQ 480(R19),F5
-	FMOVQ 480(R20),F6
-	zip1_2d(8,5,6)
-	fmul_2d(9,3,3)
-	zip2_2d(5,5,6)
-	FMOVQ 736(R19),F6
-	FMOVQ 736(R20),F10
-	zip1_2d(11,6,10)
-	fmla_2d(11,5,3)
-	fmla_2d(11,8,9)
-	zip2_2d(5,6,10)
-	FMOVQ 992(R19),F6
-	FMOVQ 992(R20),F8
-	zip1_2d(10,6,8)
-	fmla_2d(10,5,3)
-	fmla_2d(10,11,9)
-	zip2_2d(5,6,8)
-	FMOVQ 1248(R19),F6
-	FMOVQ 1248(R20),F8
-	zip1_2d(11,6,8)
-	fmla_2d(11,5,3)
-	fmla_2d(11,10,9)
-	zip2_2d(5,6,8)
-	FMOVQ 1504(R19),F6
-	FMOVQ 1504(R20),F8
-	zip1_2d(10,6,8)
-	fmla_2d(10,5,3)
-	fmla_2d(10,11,9)
-	zip2_2d(5,6,8)
-	FMOVQ 1760(R19),F6
-	FMOVQ 1760(R20),F8
-	zip1_2d(11,6,8)
-	fmla_2d(11,5,3)
-	fmla_2d(11,10,9)
-	zip2_2d(5,6,8)
-	fmla_2d(5,11,3)
-	FMOVQ 2016(R19),F6
-	FMOVQ 2016(R20),F4
-	zip1_2d(4,6,4)
-	fmla_2d(4,5,3)
-	bsl_16b(2,17,24)
-	add_2d(3,0,16)
-	fabs_2d(5,3)
-	ushr_2d(5,5,52)
-	sub_2d(5,5,15)
-	scvtf_2d(5,5)
-	and_16b(6,3,14)
-	FMOVQ 2272(R12),F8
-	add_2d(6,6,8)
-	ushr_2d(3,3,48)
-	shl_2d(3,3,4)
-	and_16b(3,3,25)
-	VMOV V3.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 2288(R21),F8
-	VMOV V3.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 2288(R22),F9
-	zip1_2d(10,8,9)
-	FMOVQ 2544(R12),F11
-	fmla_2d(11,6,10)
-	zip2_2d(6,8,9)
-	FMOVQ 2560(R21),F8
-	FMOVQ 2560(R22),F3
-	zip1_2d(3,8,3)
-	FMOVQ 2816(R12),F8
-	fmla_2d(6,5,8)
-	FMOVQ 2832(R12),F8
-	fmla_2d(3,5,8)
-	fmul_2d(5,11,11)
-	FMOVQ 2848(R12),F8
-	FMOVQ 2864(R12),F9
-	fmla_2d(9,8,11)
-	FMOVQ 2880(R12),F8
-	fmla_2d(9,8,5)
-	FMOVQ 2896(R12),F8
-	FMOVQ 2912(R12),F10
-	fmla_2d(10,8,11)
-	fmla_2d(10,9,5)
-	FMOVQ 2928(R12),F8
-	fmla_2d(8,10,11)
-	FMOVQ 2944(R12),F9
-	fmla_2d(9,8,11)
-	fmla_2d(3,5,9)
-	fadd_2d(3,11,3)
-	FMOVQ 2960(R12),F5
-	fcmgt_2d(1,5,1)
-	bit_16b(0,24,1)
-	fmla_2d(7,2,6)
-	fmla_2d(4,2,3)
-	fadd_2d(1,7,4)
-	fmla_2d(1,0,27)
-	FMOVQ 2976(R12),F2
-	VMOV V23.B16,V3.B16
-	fmla_2d(3,1,2)
-	fsub_2d(1,3,23)
-	FMOVQ 2992(R12),F2
-	fmla_2d(7,1,2)
-	fmla_2d(7,0,27)
-	fadd_2d(0,7,4)
-	FMOVQ 3008(R12),F2
-	fmla_2d(0,1,2)
-	FMOVQ 3024(R12),F1
-	FMOVQ 3040(R12),F2
-	fmla_2d(2,1,0)
-	FMOVQ 3056(R12),F1
-	fmla_2d(1,2,0)
-	FMOVQ 3072(R12),F2
-	fmla_2d(2,1,0)
-	FMOVQ 3088(R12),F1
-	fmla_2d(1,2,0)
-	FMOVQ 3104(R12),F2
-	fmla_2d(2,1,0)
-	shl_2d(1,3,4)
-	and_16b(1,1,25)
-	VMOV V1.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 3120(R23),F4
-	VMOV V1.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 3120(R24),F1
-	zip1_2d(5,4,1)
-	zip2_2d(1,4,1)
-	fmla_2d(1,0,2)
-	fmla_2d(5,5,1)
-	ushr_2d(0,3,4)
-	shl_2d(0,0,52)
-	add_2d(0,5,0)
-	FMOVQ F0,0(R4)
+FMOVQ 0(R5),F0
+fabs_2d(0,0)
+sub_2d(1,0,22)
+cmhi_2d(1,21,1)
+mvn_16b(1,1)
+sub_2d(2,0,20)
+cmhi_2d(2,19,2)
+mvn_16b(2,2)
+orr_16b(1,1,2)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V27.B16,V1.B16
+fmla_2d(1,0,18)
+fcmge_2d(2,1,26)
+fdiv_2d(3,27,0)
+bif_16b(3,0,2)
+fcmgt_2d(4,26,1)
+bsl_16b(4,1,26)
+ushr_2d(4,4,50)
+shl_2d(4,4,4)
+and_16b(4,4,25)
+VMOV V4.S[0],R19
+ADD R12,R19,R19
+FMOVQ 224(R19),F5
+VMOV V4.S[2],R20
+ADD R12,R20,R20
+FMOVQ 224(R20),F6
+zip1_2d(7,5,6)
+zip2_2d(5,5,6)
+fsub_2d(3,3,5)
+FMOVQ 480(R19),F5
+FMOVQ 480(R20),F6
+zip1_2d(8,5,6)
+fmul_2d(9,3,3)
+zip2_2d(5,5,6)
+FMOVQ 736(R19),F6
+FMOVQ 736(R20),F10
+zip1_2d(11,6,10)
+fmla_2d(11,5,3)
+fmla_2d(11,8,9)
+zip2_2d(5,6,10)
+FMOVQ 992(R19),F6
+FMOVQ 992(R20),F8
+zip1_2d(10,6,8)
+fmla_2d(10,5,3)
+fmla_2d(10,11,9)
+zip2_2d(5,6,8)
+FMOVQ 1248(R19),F6
+FMOVQ 1248(R20),F8
+zip1_2d(11,6,8)
+fmla_2d(11,5,3)
+fmla_2d(11,10,9)
+zip2_2d(5,6,8)
+FMOVQ 1504(R19),F6
+FMOVQ 1504(R20),F8
+zip1_2d(10,6,8)
+fmla_2d(10,5,3)
+fmla_2d(10,11,9)
+zip2_2d(5,6,8)
+FMOVQ 1760(R19),F6
+FMOVQ 1760(R20),F8
+zip1_2d(11,6,8)
+fmla_2d(11,5,3)
+fmla_2d(11,10,9)
+zip2_2d(5,6,8)
+fmla_2d(5,11,3)
+FMOVQ 2016(R19),F6
+FMOVQ 2016(R20),F4
+zip1_2d(4,6,4)
+fmla_2d(4,5,3)
+bsl_16b(2,17,24)
+add_2d(3,0,16)
+fabs_2d(5,3)
+ushr_2d(5,5,52)
+sub_2d(5,5,15)
+scvtf_2d(5,5)
+and_16b(6,3,14)
+FMOVQ 2272(R12),F8
+add_2d(6,6,8)
+ushr_2d(3,3,48)
+shl_2d(3,3,4)
+and_16b(3,3,25)
+VMOV V3.S[0],R21
+ADD R12,R21,R21
+FMOVQ 2288(R21),F8
+VMOV V3.S[2],R22
+ADD R12,R22,R22
+FMOVQ 2288(R22),F9
+zip1_2d(10,8,9)
+FMOVQ 2544(R12),F11
+fmla_2d(11,6,10)
+zip2_2d(6,8,9)
+FMOVQ 2560(R21),F8
+FMOVQ 2560(R22),F3
+zip1_2d(3,8,3)
+FMOVQ 2816(R12),F8
+fmla_2d(6,5,8)
+FMOVQ 2832(R12),F8
+fmla_2d(3,5,8)
+fmul_2d(5,11,11)
+FMOVQ 2848(R12),F8
+FMOVQ 2864(R12),F9
+fmla_2d(9,8,11)
+FMOVQ 2880(R12),F8
+fmla_2d(9,8,5)
+FMOVQ 2896(R12),F8
+FMOVQ 2912(R12),F10
+fmla_2d(10,8,11)
+fmla_2d(10,9,5)
+FMOVQ 2928(R12),F8
+fmla_2d(8,10,11)
+FMOVQ 2944(R12),F9
+fmla_2d(9,8,11)
+fmla_2d(3,5,9)
+fadd_2d(3,11,3)
+FMOVQ 2960(R12),F5
+fcmgt_2d(1,5,1)
+bit_16b(0,24,1)
+fmla_2d(7,2,6)
+fmla_2d(4,2,3)
+fadd_2d(1,7,4)
+fmla_2d(1,0,27)
+FMOVQ 2976(R12),F2
+VMOV V23.B16,V3.B16
+fmla_2d(3,1,2)
+fsub_2d(1,3,23)
+FMOVQ 2992(R12),F2
+fmla_2d(7,1,2)
+fmla_2d(7,0,27)
+fadd_2d(0,7,4)
+FMOVQ 3008(R12),F2
+fmla_2d(0,1,2)
+FMOVQ 3024(R12),F1
+FMOVQ 3040(R12),F2
+fmla_2d(2,1,0)
+FMOVQ 3056(R12),F1
+fmla_2d(1,2,0)
+FMOVQ 3072(R12),F2
+fmla_2d(2,1,0)
+FMOVQ 3088(R12),F1
+fmla_2d(1,2,0)
+FMOVQ 3104(R12),F2
+fmla_2d(2,1,0)
+shl_2d(1,3,4)
+and_16b(1,1,25)
+VMOV V1.S[0],R23
+ADD R12,R23,R23
+FMOVQ 3120(R23),F4
+VMOV V1.S[2],R24
+ADD R12,R24,R24
+FMOVQ 3120(R24),F1
+zip1_2d(5,4,1)
+zip2_2d(1,4,1)
+fmla_2d(1,0,2)
+fmla_2d(5,5,1)
+ushr_2d(0,3,4)
+shl_2d(0,0,52)
+add_2d(0,5,0)
+FMOVQ F0,0(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $2,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $2,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 144(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 144(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	FMOVQ 80(R12),F2
-	sub_2d(2,1,2)
-	FMOVQ 96(R12),F3
-	cmhi_2d(2,3,2)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+FMOVQ 80(R12),F2
+sub_2d(2,1,2)
+FMOVQ 96(R12),F3
+cmhi_2d(2,3,2)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 144(R12),F4
-	FMOVQ 0(R12),F5
-	fmla_2d(5,1,4)
-	FMOVQ 16(R12),F4
-	fcmge_2d(6,5,4)
-	FMOVQ 0(R12),F7
-	fdiv_2d(8,7,1)
-	bif_16b(8,1,6)
-	fcmgt_2d(9,4,5)
-	bit_16b(4,5,9)
-	ushr_2d(4,4,50)
-	shl_2d(4,4,4)
-	FMOVQ 32(R12),F9
-	and_16b(4,4,9)
-	VMOV V4.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 224(R19),F10
-	VMOV V4.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 224(R20),F11
-	zip1_2d(12,10,11)
-	zip2_2d(10,10,11)
-	fsub_2d(8,8,10)
-	FMOVQ 480(R19),F10
-	FMOVQ 480(R20),F11
-	zip1_2d(13,10,11)
-	fmul_2d(14,8,8)
-	zip2_2d(10,10,11)
-	FMOVQ 736(R19),F11
-	FMOVQ 736(R20),F15
-	zip1_2d(16,11,15)
-	fmla_2d(16,10,8)
-	fmla_2d(16,13,14)
-	zip2_2d(10,11,15)
-	FMOVQ 992(R19),F11
-	FMOVQ 992(R20),F13
-	zip1_2d(15,11,13)
-	fmla_2d(15,10,8)
-	fmla_2d(15,16,14)
-	zip2_2d(10,11,13)
-	FMOVQ 1248(R19),F11
-	FMOVQ 1248(R20),F13
-	zip1_2d(16,11,13)
-	fmla_2d(16,10,8)
-	fmla_2d(16,15,14)
-	zip2_2d(10,11,13)
-	FMOVQ 1504(R19),F11
-	FMOVQ 1504(R20),F13
-	zip1_2d(15,11,13)
-	fmla_2d(15,10,8)
-	fmla_2d(15,16,14)
-	zip2_2d(10,11,13)
-	FMOVQ 1760(R19),F11
-	FMOVQ 1760(R20),F13
-	zip1_2d(16,11,13)
-	fmla_2d(16,10,8)
-	fmla_2d(16,15,14)
-	zip2_2d(10,11,13)
-	fmla_2d(10,16,8)
-	FMOVQ 2016(R19),F11
-	FMOVQ 2016(R20),F4
-	zip1_2d(4,11,4)
-	fmla_2d(4,10,8)
-	FMOVQ 160(R12),F8
-	FMOVQ 48(R12),F10
-	bsl_16b(6,8,10)
-	FMOVQ 112(R12),F8
-	sub_2d(11,1,8)
-	FMOVQ 128(R12),F13
-	cmhi_2d(11,13,11)
-	mvn_16b(11,11)
-	FMOVQ 176(R12),F14
-	add_2d(15,1,14)
-	fabs_2d(16,15)
-	ushr_2d(16,16,52)
-	FMOVQ 192(R12),F17
-	sub_2d(16,16,17)
-	scvtf_2d(16,16)
-	umaxp_4s(28,11,11)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 144(R12),F4
+FMOVQ 0(R12),F5
+fmla_2d(5,1,4)
+FMOVQ 16(R12),F4
+fcmge_2d(6,5,4)
+FMOVQ 0(R12),F7
+fdiv_2d(8,7,1)
+bif_16b(8,1,6)
+fcmgt_2d(9,4,5)
+bit_16b(4,5,9)
+ushr_2d(4,4,50)
+shl_2d(4,4,4)
+FMOVQ 32(R12),F9
+and_16b(4,4,9)
+VMOV V4.S[0],R19
+ADD R12,R19,R19
+FMOVQ 224(R19),F10
+VMOV V4.S[2],R20
+ADD R12,R20,R20
+FMOVQ 224(R20),F11
+zip1_2d(12,10,11)
+zip2_2d(10,10,11)
+fsub_2d(8,8,10)
+FMOVQ 480(R19),F10
+FMOVQ 480(R20),F11
+zip1_2d(13,10,11)
+fmul_2d(14,8,8)
+zip2_2d(10,10,11)
+FMOVQ 736(R19),F11
+FMOVQ 736(R20),F15
+zip1_2d(16,11,15)
+fmla_2d(16,10,8)
+fmla_2d(16,13,14)
+zip2_2d(10,11,15)
+FMOVQ 992(R19),F11
+FMOVQ 992(R20),F13
+zip1_2d(15,11,13)
+fmla_2d(15,10,8)
+fmla_2d(15,16,14)
+zip2_2d(10,11,13)
+FMOVQ 1248(R19),F11
+FMOVQ 1248(R20),F13
+zip1_2d(16,11,13)
+fmla_2d(16,10,8)
+fmla_2d(16,15,14)
+zip2_2d(10,11,13)
+FMOVQ 1504(R19),F11
+FMOVQ 1504(R20),F13
+zip1_2d(15,11,13)
+fmla_2d(15,10,8)
+fmla_2d(15,16,14)
+zip2_2d(10,11,13)
+FMOVQ 1760(R19),F11
+FMOVQ 1760(R20),F13
+zip1_2d(16,11,13)
+fmla_2d(16,10,8)
+fmla_2d(16,15,14)
+zip2_2d(10,11,13)
+fmla_2d(10,16,8)
+FMOVQ 2016(R19),F11
+FMOVQ 2016(R20),F4
+zip1_2d(4,11,4)
+fmla_2d(4,10,8)
+FMOVQ 160(R12),F8
+FMOVQ 48(R12),F10
+bsl_16b(6,8,10)
+FMOVQ 112(R12),F8
+sub_2d(11,1,8)
+FMOVQ 128(R12),F13
+cmhi_2d(11,13,11)
+mvn_16b(11,11)
+FMOVQ 176(R12),F14
+add_2d(15,1,14)
+fabs_2d(16,15)
+ushr_2d(16,16,52)
+FMOVQ 192(R12),F17
+sub_2d(16,16,17)
+scvtf_2d(16,16)
+umaxp_4s(28,11,11)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 208(R12),F8
-	and_16b(8,15,8)
-	FMOVQ 2272(R12),F11
-	add_2d(8,8,11)
-	ushr_2d(11,15,48)
-	shl_2d(11,11,4)
-	and_16b(11,11,9)
-	VMOV V11.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 2288(R19),F13
-	VMOV V11.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 2288(R20),F14
-	zip1_2d(15,13,14)
-	FMOVQ 2544(R12),F17
-	fmla_2d(17,8,15)
-	zip2_2d(8,13,14)
-	FMOVQ 2560(R19),F13
-	FMOVQ 2560(R20),F11
-	zip1_2d(11,13,11)
-	FMOVQ 2816(R12),F13
-	fmla_2d(8,16,13)
-	FMOVQ 2832(R12),F13
-	fmla_2d(11,16,13)
-	fmul_2d(13,17,17)
-	FMOVQ 2848(R12),F14
-	FMOVQ 2864(R12),F15
-	fmla_2d(15,14,17)
-	FMOVQ 2880(R12),F14
-	fmla_2d(15,14,13)
-	FMOVQ 2896(R12),F14
-	FMOVQ 2912(R12),F16
-	fmla_2d(16,14,17)
-	fmla_2d(16,15,13)
-	FMOVQ 2928(R12),F14
-	fmla_2d(14,16,17)
-	FMOVQ 2944(R12),F15
-	fmla_2d(15,14,17)
-	fmla_2d(11,13,15)
-	fadd_2d(11,17,11)
-	FMOVQ 2960(R12),F13
-	fcmgt_2d(5,13,5)
-	bit_16b(1,10,5)
-	fmla_2d(12,6,8)
-	fmla_2d(4,6,11)
-	fadd_2d(5,12,4)
-	fmla_2d(5,1,7)
-	FMOVQ 2976(R12),F6
-	FMOVQ 64(R12),F8
-	fmla_2d(8,5,6)
-	FMOVQ 64(R12),F5
-	fsub_2d(5,8,5)
-	FMOVQ 2992(R12),F6
-	fmla_2d(12,5,6)
-	fmla_2d(12,1,7)
-	fadd_2d(1,12,4)
-	FMOVQ 3008(R12),F4
-	fmla_2d(1,5,4)
-	FMOVQ 3024(R12),F4
-	FMOVQ 3040(R12),F6
-	fmla_2d(6,4,1)
-	FMOVQ 3056(R12),F4
-	fmla_2d(4,6,1)
-	FMOVQ 3072(R12),F6
-	fmla_2d(6,4,1)
-	FMOVQ 3088(R12),F4
-	fmla_2d(4,6,1)
-	FMOVQ 3104(R12),F6
-	fmla_2d(6,4,1)
-	shl_2d(4,8,4)
-	and_16b(4,4,9)
-	VMOV V4.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 3120(R21),F9
-	VMOV V4.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 3120(R22),F4
-	zip1_2d(11,9,4)
-	zip2_2d(4,9,4)
-	fmla_2d(4,1,6)
-	fmla_2d(11,11,4)
-	ushr_2d(1,8,4)
-	shl_2d(1,1,52)
-	add_2d(1,11,1)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+FMOVQ 208(R12),F8
+and_16b(8,15,8)
+FMOVQ 2272(R12),F11
+add_2d(8,8,11)
+ushr_2d(11,15,48)
+shl_2d(11,11,4)
+and_16b(11,11,9)
+VMOV V11.S[0],R19
+ADD R12,R19,R19
+FMOVQ 2288(R19),F13
+VMOV V11.S[2],R20
+ADD R12,R20,R20
+FMOVQ 2288(R20),F14
+zip1_2d(15,13,14)
+FMOVQ 2544(R12),F17
+fmla_2d(17,8,15)
+zip2_2d(8,13,14)
+FMOVQ 2560(R19),F13
+FMOVQ 2560(R20),F11
+zip1_2d(11,13,11)
+FMOVQ 2816(R12),F13
+fmla_2d(8,16,13)
+FMOVQ 2832(R12),F13
+fmla_2d(11,16,13)
+fmul_2d(13,17,17)
+FMOVQ 2848(R12),F14
+FMOVQ 2864(R12),F15
+fmla_2d(15,14,17)
+FMOVQ 2880(R12),F14
+fmla_2d(15,14,13)
+FMOVQ 2896(R12),F14
+FMOVQ 2912(R12),F16
+fmla_2d(16,14,17)
+fmla_2d(16,15,13)
+FMOVQ 2928(R12),F14
+fmla_2d(14,16,17)
+FMOVQ 2944(R12),F15
+fmla_2d(15,14,17)
+fmla_2d(11,13,15)
+fadd_2d(11,17,11)
+FMOVQ 2960(R12),F13
+fcmgt_2d(5,13,5)
+bit_16b(1,10,5)
+fmla_2d(12,6,8)
+fmla_2d(4,6,11)
+fadd_2d(5,12,4)
+fmla_2d(5,1,7)
+FMOVQ 2976(R12),F6
+FMOVQ 64(R12),F8
+fmla_2d(8,5,6)
+FMOVQ 64(R12),F5
+fsub_2d(5,8,5)
+FMOVQ 2992(R12),F6
+fmla_2d(12,5,6)
+fmla_2d(12,1,7)
+fadd_2d(1,12,4)
+FMOVQ 3008(R12),F4
+fmla_2d(1,5,4)
+FMOVQ 3024(R12),F4
+FMOVQ 3040(R12),F6
+fmla_2d(6,4,1)
+FMOVQ 3056(R12),F4
+fmla_2d(4,6,1)
+FMOVQ 3072(R12),F6
+fmla_2d(6,4,1)
+FMOVQ 3088(R12),F4
+fmla_2d(4,6,1)
+FMOVQ 3104(R12),F6
+fmla_2d(6,4,1)
+shl_2d(4,8,4)
+and_16b(4,4,9)
+VMOV V4.S[0],R21
+ADD R12,R21,R21
+FMOVQ 3120(R21),F9
+VMOV V4.S[2],R22
+ADD R12,R22,R22
+FMOVQ 3120(R22),F4
+zip1_2d(11,9,4)
+zip2_2d(4,9,4)
+fmla_2d(4,1,6)
+fmla_2d(11,11,4)
+ushr_2d(1,8,4)
+shl_2d(1,1,52)
+add_2d(1,11,1)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 3376(R12),F4
-	fcmgt_2d(5,4,1)
-	bit_16b(4,1,5)
-	bit_16b(4,1,2)
-	VMOV V4.B16,V1.B16
-	B usual3
+MOVZ $1,R1
+FMOVQ 3376(R12),F4
+fcmgt_2d(5,4,1)
+bit_16b(4,1,5)
+bit_16b(4,1,2)
+VMOV V4.B16,V1.B16
+B usual3
+
 rare6:
-	MOVZ $1,R1
-	FMOVQ 112(R12),F11
-	fcmgt_2d(11,11,18)
-	FMOVQ 3408(R12),F13
-	bif_16b(13,7,11)
-	fmul_2d(13,18,13)
-	FMOVQ 208(R12),F18
-	and_16b(19,13,18)
-	FMOVQ 0(R12),F20
-	orr_16b(19,19,20)
-	add_2d(14,19,14)
-	fabs_2d(19,14)
-	ushr_2d(19,19,52)
-	sub_2d(19,19,17)
-	scvtf_2d(19,19)
-	fabs_2d(13,13)
-	ushr_2d(13,13,52)
-	sub_2d(13,13,17)
-	scvtf_2d(13,13)
-	FMOVQ 3424(R12),F17
-	bsl_16b(11,17,10)
-	fsub_2d(11,13,11)
-	fadd_2d(11,19,11)
-	bit_16b(15,14,8)
-	bit_16b(16,11,8)
-	B usual7
+MOVZ $1,R1
+FMOVQ 112(R12),F11
+fcmgt_2d(11,11,18)
+FMOVQ 3408(R12),F13
+bif_16b(13,7,11)
+fmul_2d(13,18,13)
+FMOVQ 208(R12),F18
+and_16b(19,13,18)
+FMOVQ 0(R12),F20
+orr_16b(19,19,20)
+add_2d(14,19,14)
+fabs_2d(19,14)
+ushr_2d(19,19,52)
+sub_2d(19,19,17)
+scvtf_2d(19,19)
+fabs_2d(13,13)
+ushr_2d(13,13,52)
+sub_2d(13,13,17)
+scvtf_2d(13,13)
+FMOVQ 3424(R12),F17
+bsl_16b(11,17,10)
+fsub_2d(11,13,11)
+fadd_2d(11,19,11)
+bit_16b(15,14,8)
+bit_16b(16,11,8)
+B usual7
+
 rare4:
-	MOVZ $1,R1
-	fabs_2d(18,1)
-	fcmgt_2d(19,18,10)
-	FMOVQ 3392(R12),F20
-	fcmgt_2d(20,20,18)
-	and_16b(19,19,20)
-	and_16b(11,11,19)
-	sub_2d(8,18,8)
-	cmhi_2d(8,13,8)
-	mvn_16b(8,8)
-	and_16b(8,11,8)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+MOVZ $1,R1
+fabs_2d(18,1)
+fcmgt_2d(19,18,10)
+FMOVQ 3392(R12),F20
+fcmgt_2d(20,20,18)
+and_16b(19,19,20)
+and_16b(11,11,19)
+sub_2d(8,18,8)
+cmhi_2d(8,13,8)
+mvn_16b(8,8)
+and_16b(8,11,8)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	B usual5
+B usual5
+
 rare8:
-	MOVZ $1,R1
-	fcmeq_2d(3,0,10)
-	frintm_2d(4,5)
-	FMOVQ 3440(R12),F5
-	fcmgt_2d(6,4,5)
-	bsl_16b(6,4,5)
-	FMOVQ 3456(R12),F8
-	fcmgt_2d(9,8,6)
-	bif_16b(6,8,9)
-	fsub_2d(4,4,6)
-	fcmgt_2d(9,4,5)
-	bsl_16b(9,4,5)
-	fcmgt_2d(10,8,9)
-	bif_16b(9,8,10)
-	fsub_2d(4,4,9)
-	fcmgt_2d(10,4,5)
-	bit_16b(5,4,10)
-	fcmgt_2d(4,8,5)
-	bit_16b(8,5,4)
-	FMOVQ 3472(R12),F4
-	fadd_2d(5,8,4)
-	shl_2d(5,5,52)
-	fmul_2d(5,11,5)
-	fadd_2d(8,9,4)
-	shl_2d(8,8,52)
-	fmul_2d(5,5,8)
-	fadd_2d(4,6,4)
-	shl_2d(4,4,52)
-	fmul_2d(4,5,4)
-	bit_16b(4,7,3)
-	fcmeq_2d(0,0,0)
-	FMOVQ 3488(R12),F3
-	bif_16b(4,3,0)
-	bit_16b(4,1,2)
-	VMOV V4.B16,V1.B16
-	B usual9
+MOVZ $1,R1
+fcmeq_2d(3,0,10)
+frintm_2d(4,5)
+FMOVQ 3440(R12),F5
+fcmgt_2d(6,4,5)
+bsl_16b(6,4,5)
+FMOVQ 3456(R12),F8
+fcmgt_2d(9,8,6)
+bif_16b(6,8,9)
+fsub_2d(4,4,6)
+fcmgt_2d(9,4,5)
+bsl_16b(9,4,5)
+fcmgt_2d(10,8,9)
+bif_16b(9,8,10)
+fsub_2d(4,4,9)
+fcmgt_2d(10,4,5)
+bit_16b(5,4,10)
+fcmgt_2d(4,8,5)
+bit_16b(8,5,4)
+FMOVQ 3472(R12),F4
+fadd_2d(5,8,4)
+shl_2d(5,5,52)
+fmul_2d(5,11,5)
+fadd_2d(8,9,4)
+shl_2d(8,8,52)
+fmul_2d(5,5,8)
+fadd_2d(4,6,4)
+shl_2d(4,4,52)
+fmul_2d(4,5,4)
+bit_16b(4,7,3)
+fcmeq_2d(0,0,0)
+FMOVQ 3488(R12),F3
+bif_16b(4,3,0)
+bit_16b(4,1,2)
+VMOV V4.B16,V1.B16
+B usual9
 
 #define SYMBOL I0F64<>
 PAIRS(0,0x3ff0000000000000,0x402c000000000000)

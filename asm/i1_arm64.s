@@ -10,461 +10,479 @@
 #include "macros_arm64.h"
 
 TEXT ·I1F32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $I1F32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $I1F32<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+
 block:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	sub_4s(2,1,21)
-	cmhi_4s(2,20,2)
-	mvn_16b(2,2)
-	sub_4s(3,1,19)
-	cmhi_4s(3,18,3)
-	mvn_16b(3,3)
-	orr_16b(2,2,3)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V27.B16,V2.B16
-	fmla_4s(2,1,27)
-	fcmge_4s(3,2,26)
-	fdiv_4s(4,27,1)
-	bif_16b(4,1,3)
-	fcmgt_4s(5,26,2)
-	bif_16b(2,26,5)
-	ushr_4s(2,2,20)
-	shl_4s(2,2,4)
-	and_16b(2,2,17)
-	VMOV V2.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 208(R19),F5
-	VMOV V2.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 208(R20),F6
-	zip1_4s(7,5,6)
-	VMOV V2.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 208(R21),F8
-	VMOV V2.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 208(R22),F9
-	zip1_4s(10,8,9)
-	zip1_4s(11,7,10)
-	zip2_4s(7,7,10)
-	fsub_4s(4,4,7)
-	zip2_4s(5,5,6)
-	zip2_4s(6,8,9)
-	zip1_4s(7,5,6)
-	zip2_4s(5,5,6)
-	fmla_4s(5,7,4)
-	FMOVQ 720(R19),F6
-	FMOVQ 720(R20),F7
-	zip1_4s(8,6,7)
-	FMOVQ 720(R21),F9
-	FMOVQ 720(R22),F2
-	zip1_4s(10,9,2)
-	zip1_4s(12,8,10)
-	fmla_4s(12,5,4)
-	zip2_4s(5,8,10)
-	fmla_4s(5,12,4)
-	zip2_4s(6,6,7)
-	zip2_4s(2,9,2)
-	zip1_4s(2,6,2)
-	fmla_4s(2,5,4)
-	bsl_16b(3,16,27)
-	add_4s(4,1,15)
-	fabs_4s(5,4)
-	ushr_4s(5,5,23)
-	FMOVQ 1232(R12),F6
-	sub_4s(5,5,6)
-	scvtf_4s(5,5)
-	FMOVQ 1248(R12),F6
-	and_16b(6,4,6)
-	FMOVQ 1264(R12),F7
-	add_4s(6,6,7)
-	ushr_4s(4,4,19)
-	and_16b(4,4,25)
-	mul_4s(4,4,24)
-	orr_16b(4,4,23)
-	ADD $1280,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	FMOVQ 1344(R12),F8
-	fmla_4s(8,6,7)
-	ADD $1360,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
-	ADD $1424,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	FMOVQ 1488(R12),F7
-	fmla_4s(6,5,7)
-	FMOVQ 1504(R12),F7
-	fmla_4s(4,5,7)
-	FMOVQ 1520(R12),F5
-	FMOVQ 1536(R12),F7
-	fmla_4s(7,5,8)
-	FMOVQ 1552(R12),F5
-	fmla_4s(5,7,8)
-	fmul_4s(7,8,8)
-	fmla_4s(4,7,5)
-	fadd_4s(4,8,4)
-	fmla_4s(11,3,6)
-	fmla_4s(2,3,4)
-	fadd_4s(3,11,2)
-	fmla_4s(3,1,27)
-	FMOVQ 1568(R12),F4
-	VMOV V22.B16,V5.B16
-	fmla_4s(5,3,4)
-	fsub_4s(3,5,22)
-	FMOVQ 1584(R12),F4
-	fmla_4s(11,3,4)
-	fmla_4s(11,1,27)
-	fadd_4s(1,11,2)
-	FMOVQ 1600(R12),F2
-	fmla_4s(1,3,2)
-	FMOVQ 1616(R12),F2
-	FMOVQ 1632(R12),F3
-	fmla_4s(3,2,1)
-	VMOV V27.B16,V2.B16
-	fmla_4s(2,3,1)
-	and_16b(3,5,25)
-	mul_4s(3,3,24)
-	orr_16b(3,3,23)
-	ADD $1648,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	ADD $1712,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
-	fmla_4s(3,1,2)
-	fmla_4s(4,4,3)
-	FMOVQ 1776(R12),F1
-	and_16b(0,0,1)
-	ushr_4s(1,5,4)
-	shl_4s(1,1,23)
-	add_4s(1,4,1)
-	eor_16b(0,1,0)
-	FMOVQ F0,0(R4)
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+sub_4s(2,1,21)
+cmhi_4s(2,20,2)
+mvn_16b(2,2)
+sub_4s(3,1,19)
+cmhi_4s(3,18,3)
+mvn_16b(3,3)
+orr_16b(2,2,3)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V27.B16,V2.B16
+fmla_4s(2,1,27)
+fcmge_4s(3,2,26)
+fdiv_4s(4,27,1)
+bif_16b(4,1,3)
+fcmgt_4s(5,26,2)
+bif_16b(2,26,5)
+ushr_4s(2,2,20)
+shl_4s(2,2,4)
+and_16b(2,2,17)
+VMOV V2.S[0],R19
+ADD R12,R19,R19
+FMOVQ 208(R19),F5
+VMOV V2.S[2],R20
+ADD R12,R20,R20
+FMOVQ 208(R20),F6
+zip1_4s(7,5,6)
+VMOV V2.S[1],R21
+ADD R12,R21,R21
+FMOVQ 208(R21),F8
+VMOV V2.S[3],R22
+ADD R12,R22,R22
+FMOVQ 208(R22),F9
+zip1_4s(10,8,9)
+zip1_4s(11,7,10)
+zip2_4s(7,7,10)
+fsub_4s(4,4,7)
+zip2_4s(5,5,6)
+zip2_4s(6,8,9)
+zip1_4s(7,5,6)
+zip2_4s(5,5,6)
+fmla_4s(5,7,4)
+FMOVQ 720(R19),F6
+FMOVQ 720(R20),F7
+zip1_4s(8,6,7)
+FMOVQ 720(R21),F9
+FMOVQ 720(R22),F2
+zip1_4s(10,9,2)
+zip1_4s(12,8,10)
+fmla_4s(12,5,4)
+zip2_4s(5,8,10)
+fmla_4s(5,12,4)
+zip2_4s(6,6,7)
+zip2_4s(2,9,2)
+zip1_4s(2,6,2)
+fmla_4s(2,5,4)
+bsl_16b(3,16,27)
+add_4s(4,1,15)
+fabs_4s(5,4)
+ushr_4s(5,5,23)
+FMOVQ 1232(R12),F6
+sub_4s(5,5,6)
+scvtf_4s(5,5)
+FMOVQ 1248(R12),F6
+and_16b(6,4,6)
+FMOVQ 1264(R12),F7
+add_4s(6,6,7)
+ushr_4s(4,4,19)
+and_16b(4,4,25)
+mul_4s(4,4,24)
+orr_16b(4,4,23)
+ADD $1280,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+FMOVQ 1344(R12),F8
+fmla_4s(8,6,7)
+ADD $1360,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+ADD $1424,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+FMOVQ 1488(R12),F7
+fmla_4s(6,5,7)
+FMOVQ 1504(R12),F7
+fmla_4s(4,5,7)
+FMOVQ 1520(R12),F5
+FMOVQ 1536(R12),F7
+fmla_4s(7,5,8)
+FMOVQ 1552(R12),F5
+fmla_4s(5,7,8)
+fmul_4s(7,8,8)
+fmla_4s(4,7,5)
+fadd_4s(4,8,4)
+fmla_4s(11,3,6)
+fmla_4s(2,3,4)
+fadd_4s(3,11,2)
+fmla_4s(3,1,27)
+FMOVQ 1568(R12),F4
+VMOV V22.B16,V5.B16
+fmla_4s(5,3,4)
+fsub_4s(3,5,22)
+FMOVQ 1584(R12),F4
+fmla_4s(11,3,4)
+fmla_4s(11,1,27)
+fadd_4s(1,11,2)
+FMOVQ 1600(R12),F2
+fmla_4s(1,3,2)
+FMOVQ 1616(R12),F2
+FMOVQ 1632(R12),F3
+fmla_4s(3,2,1)
+VMOV V27.B16,V2.B16
+fmla_4s(2,3,1)
+and_16b(3,5,25)
+mul_4s(3,3,24)
+orr_16b(3,3,23)
+ADD $1648,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+ADD $1712,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+fmla_4s(3,1,2)
+fmla_4s(4,4,3)
+FMOVQ 1776(R12),F1
+and_16b(0,0,1)
+ushr_4s(1,5,4)
+shl_4s(1,1,23)
+add_4s(1,4,1)
+eor_16b(0,1,0)
+FMOVQ F0,0(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 1792(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 1792(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 96(R12),F2
-	sub_4s(2,1,2)
-	FMOVQ 112(R12),F3
-	cmhi_4s(2,3,2)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 96(R12),F2
+sub_4s(2,1,2)
+FMOVQ 112(R12),F3
+cmhi_4s(2,3,2)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 0(R12),F4
-	VMOV V4.B16,V5.B16
-	fmla_4s(5,1,4)
-	FMOVQ 16(R12),F6
-	fcmge_4s(7,5,6)
-	fdiv_4s(8,4,1)
-	bif_16b(8,1,7)
-	fcmgt_4s(9,6,5)
-	bit_16b(6,5,9)
-	ushr_4s(5,6,20)
-	shl_4s(5,5,4)
-	FMOVQ 160(R12),F6
-	and_16b(5,5,6)
-	VMOV V5.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 208(R19),F6
-	VMOV V5.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 208(R20),F9
-	zip1_4s(10,6,9)
-	VMOV V5.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 208(R21),F11
-	VMOV V5.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 208(R22),F12
-	zip1_4s(13,11,12)
-	zip1_4s(14,10,13)
-	zip2_4s(10,10,13)
-	fsub_4s(8,8,10)
-	zip2_4s(6,6,9)
-	zip2_4s(9,11,12)
-	zip1_4s(10,6,9)
-	zip2_4s(6,6,9)
-	fmla_4s(6,10,8)
-	FMOVQ 720(R19),F9
-	FMOVQ 720(R20),F10
-	zip1_4s(11,9,10)
-	FMOVQ 720(R21),F12
-	FMOVQ 720(R22),F5
-	zip1_4s(13,12,5)
-	zip1_4s(15,11,13)
-	fmla_4s(15,6,8)
-	zip2_4s(6,11,13)
-	fmla_4s(6,15,8)
-	zip2_4s(9,9,10)
-	zip2_4s(5,12,5)
-	zip1_4s(5,9,5)
-	fmla_4s(5,6,8)
-	FMOVQ 176(R12),F6
-	bsl_16b(7,6,4)
-	FMOVQ 128(R12),F6
-	sub_4s(8,1,6)
-	FMOVQ 144(R12),F9
-	cmhi_4s(8,9,8)
-	mvn_16b(8,8)
-	FMOVQ 192(R12),F10
-	add_4s(11,1,10)
-	fabs_4s(12,11)
-	ushr_4s(12,12,23)
-	FMOVQ 1232(R12),F13
-	sub_4s(12,12,13)
-	scvtf_4s(12,12)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 0(R12),F4
+VMOV V4.B16,V5.B16
+fmla_4s(5,1,4)
+FMOVQ 16(R12),F6
+fcmge_4s(7,5,6)
+fdiv_4s(8,4,1)
+bif_16b(8,1,7)
+fcmgt_4s(9,6,5)
+bit_16b(6,5,9)
+ushr_4s(5,6,20)
+shl_4s(5,5,4)
+FMOVQ 160(R12),F6
+and_16b(5,5,6)
+VMOV V5.S[0],R19
+ADD R12,R19,R19
+FMOVQ 208(R19),F6
+VMOV V5.S[2],R20
+ADD R12,R20,R20
+FMOVQ 208(R20),F9
+zip1_4s(10,6,9)
+VMOV V5.S[1],R21
+ADD R12,R21,R21
+FMOVQ 208(R21),F11
+VMOV V5.S[3],R22
+ADD R12,R22,R22
+FMOVQ 208(R22),F12
+zip1_4s(13,11,12)
+zip1_4s(14,10,13)
+zip2_4s(10,10,13)
+fsub_4s(8,8,10)
+zip2_4s(6,6,9)
+zip2_4s(9,11,12)
+zip1_4s(10,6,9)
+zip2_4s(6,6,9)
+fmla_4s(6,10,8)
+FMOVQ 720(R19),F9
+FMOVQ 720(R20),F10
+zip1_4s(11,9,10)
+FMOVQ 720(R21),F12
+FMOVQ 720(R22),F5
+zip1_4s(13,12,5)
+zip1_4s(15,11,13)
+fmla_4s(15,6,8)
+zip2_4s(6,11,13)
+fmla_4s(6,15,8)
+zip2_4s(9,9,10)
+zip2_4s(5,12,5)
+zip1_4s(5,9,5)
+fmla_4s(5,6,8)
+FMOVQ 176(R12),F6
+bsl_16b(7,6,4)
+FMOVQ 128(R12),F6
+sub_4s(8,1,6)
+FMOVQ 144(R12),F9
+cmhi_4s(8,9,8)
+mvn_16b(8,8)
+FMOVQ 192(R12),F10
+add_4s(11,1,10)
+fabs_4s(12,11)
+ushr_4s(12,12,23)
+FMOVQ 1232(R12),F13
+sub_4s(12,12,13)
+scvtf_4s(12,12)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 1248(R12),F6
-	and_16b(6,11,6)
-	FMOVQ 1264(R12),F8
-	add_4s(6,6,8)
-	ushr_4s(8,11,19)
-	FMOVQ 32(R12),F9
-	and_16b(8,8,9)
-	FMOVQ 48(R12),F10
-	mul_4s(8,8,10)
-	FMOVQ 64(R12),F11
-	orr_16b(8,8,11)
-	ADD $1280,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	FMOVQ 1344(R12),F15
-	fmla_4s(15,6,13)
-	ADD $1360,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
-	ADD $1424,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	FMOVQ 1488(R12),F13
-	fmla_4s(6,12,13)
-	FMOVQ 1504(R12),F13
-	fmla_4s(8,12,13)
-	FMOVQ 1520(R12),F12
-	FMOVQ 1536(R12),F13
-	fmla_4s(13,12,15)
-	FMOVQ 1552(R12),F12
-	fmla_4s(12,13,15)
-	fmul_4s(13,15,15)
-	fmla_4s(8,13,12)
-	fadd_4s(8,15,8)
-	fmla_4s(14,7,6)
-	fmla_4s(5,7,8)
-	fadd_4s(6,14,5)
-	fmla_4s(6,1,4)
-	FMOVQ 1568(R12),F7
-	FMOVQ 80(R12),F8
-	fmla_4s(8,6,7)
-	FMOVQ 80(R12),F6
-	fsub_4s(6,8,6)
-	FMOVQ 1584(R12),F7
-	fmla_4s(14,6,7)
-	fmla_4s(14,1,4)
-	fadd_4s(1,14,5)
-	FMOVQ 1600(R12),F5
-	fmla_4s(1,6,5)
-	FMOVQ 1616(R12),F5
-	FMOVQ 1632(R12),F7
-	fmla_4s(7,5,1)
-	fmla_4s(4,7,1)
-	and_16b(5,8,9)
-	mul_4s(5,5,10)
-	orr_16b(5,5,11)
-	ADD $1648,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	ADD $1712,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
-	fmla_4s(5,1,4)
-	fmla_4s(7,7,5)
-	FMOVQ 1776(R12),F1
-	and_16b(1,0,1)
-	ushr_4s(4,8,4)
-	shl_4s(4,4,23)
-	add_4s(4,7,4)
-	eor_16b(4,4,1)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+FMOVQ 1248(R12),F6
+and_16b(6,11,6)
+FMOVQ 1264(R12),F8
+add_4s(6,6,8)
+ushr_4s(8,11,19)
+FMOVQ 32(R12),F9
+and_16b(8,8,9)
+FMOVQ 48(R12),F10
+mul_4s(8,8,10)
+FMOVQ 64(R12),F11
+orr_16b(8,8,11)
+ADD $1280,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+FMOVQ 1344(R12),F15
+fmla_4s(15,6,13)
+ADD $1360,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+ADD $1424,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+FMOVQ 1488(R12),F13
+fmla_4s(6,12,13)
+FMOVQ 1504(R12),F13
+fmla_4s(8,12,13)
+FMOVQ 1520(R12),F12
+FMOVQ 1536(R12),F13
+fmla_4s(13,12,15)
+FMOVQ 1552(R12),F12
+fmla_4s(12,13,15)
+fmul_4s(13,15,15)
+fmla_4s(8,13,12)
+fadd_4s(8,15,8)
+fmla_4s(14,7,6)
+fmla_4s(5,7,8)
+fadd_4s(6,14,5)
+fmla_4s(6,1,4)
+FMOVQ 1568(R12),F7
+FMOVQ 80(R12),F8
+fmla_4s(8,6,7)
+FMOVQ 80(R12),F6
+fsub_4s(6,8,6)
+FMOVQ 1584(R12),F7
+fmla_4s(14,6,7)
+fmla_4s(14,1,4)
+fadd_4s(1,14,5)
+FMOVQ 1600(R12),F5
+fmla_4s(1,6,5)
+FMOVQ 1616(R12),F5
+FMOVQ 1632(R12),F7
+fmla_4s(7,5,1)
+fmla_4s(4,7,1)
+and_16b(5,8,9)
+mul_4s(5,5,10)
+orr_16b(5,5,11)
+ADD $1648,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+ADD $1712,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+fmla_4s(5,1,4)
+fmla_4s(7,7,5)
+FMOVQ 1776(R12),F1
+and_16b(1,0,1)
+ushr_4s(4,8,4)
+shl_4s(4,4,23)
+add_4s(4,7,4)
+eor_16b(4,4,1)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ F4,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F4,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 1808(R12),F4
-	fcmgt_4s(5,4,1)
-	bit_16b(4,1,5)
-	bit_16b(4,1,2)
-	VMOV V4.B16,V1.B16
-	B usual3
+MOVZ $1,R1
+FMOVQ 1808(R12),F4
+fcmgt_4s(5,4,1)
+bit_16b(4,1,5)
+bit_16b(4,1,2)
+VMOV V4.B16,V1.B16
+B usual3
+
 rare6:
-	MOVZ $1,R1
-	FMOVQ 128(R12),F8
-	fcmgt_4s(8,8,15)
-	FMOVQ 1856(R12),F9
-	bif_16b(9,4,8)
-	fmul_4s(9,15,9)
-	FMOVQ 1248(R12),F15
-	and_16b(17,9,15)
-	FMOVQ 0(R12),F18
-	orr_16b(17,17,18)
-	add_4s(10,17,10)
-	fabs_4s(17,10)
-	ushr_4s(17,17,23)
-	sub_4s(17,17,13)
-	scvtf_4s(17,17)
-	fabs_4s(9,9)
-	ushr_4s(9,9,23)
-	sub_4s(9,9,13)
-	scvtf_4s(9,9)
-	FMOVQ 1872(R12),F13
-	bsl_16b(8,13,16)
-	fsub_4s(8,9,8)
-	fadd_4s(8,17,8)
-	bit_16b(11,10,6)
-	bit_16b(12,8,6)
-	B usual7
+MOVZ $1,R1
+FMOVQ 128(R12),F8
+fcmgt_4s(8,8,15)
+FMOVQ 1856(R12),F9
+bif_16b(9,4,8)
+fmul_4s(9,15,9)
+FMOVQ 1248(R12),F15
+and_16b(17,9,15)
+FMOVQ 0(R12),F18
+orr_16b(17,17,18)
+add_4s(10,17,10)
+fabs_4s(17,10)
+ushr_4s(17,17,23)
+sub_4s(17,17,13)
+scvtf_4s(17,17)
+fabs_4s(9,9)
+ushr_4s(9,9,23)
+sub_4s(9,9,13)
+scvtf_4s(9,9)
+FMOVQ 1872(R12),F13
+bsl_16b(8,13,16)
+fsub_4s(8,9,8)
+fadd_4s(8,17,8)
+bit_16b(11,10,6)
+bit_16b(12,8,6)
+B usual7
+
 rare4:
-	MOVZ $1,R1
-	fabs_4s(15,1)
-	FMOVQ 1824(R12),F16
-	fcmgt_4s(17,15,16)
-	FMOVQ 1840(R12),F18
-	fcmgt_4s(18,18,15)
-	and_16b(17,17,18)
-	and_16b(8,8,17)
-	sub_4s(6,15,6)
-	cmhi_4s(6,9,6)
-	mvn_16b(6,6)
-	and_16b(6,8,6)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+MOVZ $1,R1
+fabs_4s(15,1)
+FMOVQ 1824(R12),F16
+fcmgt_4s(17,15,16)
+FMOVQ 1840(R12),F18
+fcmgt_4s(18,18,15)
+and_16b(17,17,18)
+and_16b(8,8,17)
+sub_4s(6,15,6)
+cmhi_4s(6,9,6)
+mvn_16b(6,6)
+and_16b(6,8,6)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	B usual5
+B usual5
+
 rare8:
-	MOVZ $1,R1
-	FMOVQ 1824(R12),F3
-	fcmeq_4s(5,0,3)
-	frintm_4s(6,6)
-	FMOVQ 1888(R12),F8
-	fcmgt_4s(9,6,8)
-	bsl_16b(9,6,8)
-	FMOVQ 1904(R12),F10
-	fcmgt_4s(11,10,9)
-	bif_16b(9,10,11)
-	fsub_4s(6,6,9)
-	fcmgt_4s(11,6,8)
-	bsl_16b(11,6,8)
-	fcmgt_4s(12,10,11)
-	bif_16b(11,10,12)
-	fsub_4s(6,6,11)
-	fcmgt_4s(12,6,8)
-	bit_16b(8,6,12)
-	fcmgt_4s(6,10,8)
-	bit_16b(10,8,6)
-	FMOVQ 1920(R12),F6
-	fadd_4s(8,10,6)
-	shl_4s(8,8,23)
-	fmul_4s(7,7,8)
-	fadd_4s(8,11,6)
-	shl_4s(8,8,23)
-	fmul_4s(7,7,8)
-	fadd_4s(6,9,6)
-	shl_4s(6,6,23)
-	fmul_4s(6,7,6)
-	bit_16b(6,3,5)
-	fcmeq_4s(0,0,0)
-	eor_16b(1,6,1)
-	FMOVQ 1936(R12),F3
-	bif_16b(1,3,0)
-	bit_16b(1,4,2)
-	VMOV V1.B16,V4.B16
-	B usual9
+MOVZ $1,R1
+FMOVQ 1824(R12),F3
+fcmeq_4s(5,0,3)
+frintm_4s(6,6)
+FMOVQ 1888(R12),F8
+fcmgt_4s(9,6,8)
+bsl_16b(9,6,8)
+FMOVQ 1904(R12),F10
+fcmgt_4s(11,10,9)
+bif_16b(9,10,11)
+fsub_4s(6,6,9)
+fcmgt_4s(11,6,8)
+bsl_16b(11,6,8)
+fcmgt_4s(12,10,11)
+bif_16b(11,10,12)
+fsub_4s(6,6,11)
+fcmgt_4s(12,6,8)
+bit_16b(8,6,12)
+fcmgt_4s(6,10,8)
+bit_16b(10,8,6)
+FMOVQ 1920(R12),F6
+fadd_4s(8,10,6)
+shl_4s(8,8,23)
+fmul_4s(7,7,8)
+fadd_4s(8,11,6)
+shl_4s(8,8,23)
+fmul_4s(7,7,8)
+fadd_4s(6,9,6)
+shl_4s(6,6,23)
+fmul_4s(6,7,6)
+bit_16b(6,3,5)
+fcmeq_4s(0,0,0)
+eor_16b(1,6,1)
+FMOVQ 1936(R12),F3
+bif_16b(1,3,0)
+bit_16b(1,4,2)
+VMOV V1.B16,V4.B16
+B usual9
 
 #define SYMBOL I1F32<>
 PAIRS(0,0x3f8000003f800000,0x4170000041700000)
@@ -532,516 +550,534 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$1952
 #undef SYMBOL
 
 TEXT ·I1F64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $I1F64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $I1F64<>(SB),R12
+
 blocks:
-	CMP $2,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
-	FMOVQ 208(R12),F14
+CMP $2,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+FMOVQ 208(R12),F14
+
 block:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	sub_2d(2,1,23)
-	cmhi_2d(2,22,2)
-	mvn_16b(2,2)
-	sub_2d(3,1,21)
-	cmhi_2d(3,20,3)
-	mvn_16b(3,3)
-	orr_16b(2,2,3)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V27.B16,V2.B16
-	fmla_2d(2,1,19)
-	fcmge_2d(3,2,26)
-	fdiv_2d(4,27,1)
-	bif_16b(4,1,3)
-	fcmgt_2d(5,26,2)
-	bif_16b(2,26,5)
-	ushr_2d(2,2,50)
-	shl_2d(2,2,4)
-	and_16b(2,2,25)
-	VMOV V2.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 224(R19),F5
-	VMOV V2.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 224(R20),F6
-	zip1_2d(7,5,6)
-	zip2_2d(5,5,6)
-	fsub_2d(4,4,5)
-	FMOVQ 480(R19),F5
-	FMOVQ 480(R20),F6
-	zip1_2d(8,5,6)
-	fmul_2d(9,4,4)
-	zip2_2d(5,5,6)
-	FMOVQ 736(R19),F6
-	FMOVQ 736(R20),F10
-	zip1_2d(11,6,10)
-	fmla_2d(11,5,4)
-	fmla_2d(11,8,9)
-	zip2_2d(5,6,10)
-	FMOVQ 992(R19),F6
-	FMOVQ 992(R20),F8
-	zip1_2d(10,6,8)
-	fmla_2d(10,5,4)
-	fmla_2d(10,11,9)
-	zip2_2d(5,6,8)
-	FMOVQ 1248(R19),F6
-	FMOVQ 1248(R20),F8
-	zip1_2d(11,6,8)
-	fmla_2d(11,5,4)
-	fmla_2d(11,10,9)
-	zip2_2d(5,6,8)
-	FMOVQ 1504(R19),F6
-	FMOVQ 1504(R20),F8
-	zip1_2d(10,6,8)
-	fmla_2d(10,5,4)
-	fmla_2d(10,11,9)
-	zip2_2d(5,6,8)
-	FMOVQ 1760(R19),F6
-	FMOVQ 1760(R20),F8
-	zip1_2d(11,6,8)
-	fmla_2d(11,5,4)
-	fmla_2d(11,10,9)
-	zip2_2d(5,6,8)
-	fmla_2d(5,11,4)
-	FMOVQ 2016(R19),F6
-	FMOVQ 2016(R20),F2
-	zip1_2d(2,6,2)
-	fmla_2d(2,5,4)
-	bsl_16b(3,18,27)
-	add_2d(4,1,17)
-	fabs_2d(5,4)
-	ushr_2d(5,5,52)
-	sub_2d(5,5,16)
-	scvtf_2d(5,5)
-	and_16b(6,4,15)
-	add_2d(6,6,14)
-	ushr_2d(4,4,48)
-	shl_2d(4,4,4)
-	and_16b(4,4,25)
-	VMOV V4.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 2272(R21),F8
-	VMOV V4.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 2272(R22),F9
-	zip1_2d(10,8,9)
-	FMOVQ 2528(R12),F11
-	fmla_2d(11,6,10)
-	zip2_2d(6,8,9)
-	FMOVQ 2544(R21),F8
-	FMOVQ 2544(R22),F4
-	zip1_2d(4,8,4)
-	FMOVQ 2800(R12),F8
-	fmla_2d(6,5,8)
-	FMOVQ 2816(R12),F8
-	fmla_2d(4,5,8)
-	fmul_2d(5,11,11)
-	FMOVQ 2832(R12),F8
-	FMOVQ 2848(R12),F9
-	fmla_2d(9,8,11)
-	FMOVQ 2864(R12),F8
-	fmla_2d(9,8,5)
-	FMOVQ 2880(R12),F8
-	FMOVQ 2896(R12),F10
-	fmla_2d(10,8,11)
-	fmla_2d(10,9,5)
-	FMOVQ 2912(R12),F8
-	fmla_2d(8,10,11)
-	FMOVQ 2928(R12),F9
-	fmla_2d(9,8,11)
-	fmla_2d(4,5,9)
-	fadd_2d(4,11,4)
-	fmla_2d(7,3,6)
-	fmla_2d(2,3,4)
-	fadd_2d(3,7,2)
-	fmla_2d(3,1,27)
-	FMOVQ 2944(R12),F4
-	VMOV V24.B16,V5.B16
-	fmla_2d(5,3,4)
-	fsub_2d(3,5,24)
-	FMOVQ 2960(R12),F4
-	fmla_2d(7,3,4)
-	fmla_2d(7,1,27)
-	fadd_2d(1,7,2)
-	FMOVQ 2976(R12),F2
-	fmla_2d(1,3,2)
-	FMOVQ 2992(R12),F2
-	FMOVQ 3008(R12),F3
-	fmla_2d(3,2,1)
-	FMOVQ 3024(R12),F2
-	fmla_2d(2,3,1)
-	FMOVQ 3040(R12),F3
-	fmla_2d(3,2,1)
-	FMOVQ 3056(R12),F2
-	fmla_2d(2,3,1)
-	FMOVQ 3072(R12),F3
-	fmla_2d(3,2,1)
-	shl_2d(2,5,4)
-	and_16b(2,2,25)
-	VMOV V2.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 3088(R23),F4
-	VMOV V2.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 3088(R24),F2
-	zip1_2d(6,4,2)
-	zip2_2d(2,4,2)
-	fmla_2d(2,1,3)
-	fmla_2d(6,6,2)
-	FMOVQ 3344(R12),F1
-	and_16b(0,0,1)
-	ushr_2d(1,5,4)
-	shl_2d(1,1,52)
-	add_2d(1,6,1)
-	eor_16b(0,1,0)
-	FMOVQ F0,0(R4)
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+sub_2d(2,1,23)
+cmhi_2d(2,22,2)
+mvn_16b(2,2)
+sub_2d(3,1,21)
+cmhi_2d(3,20,3)
+mvn_16b(3,3)
+orr_16b(2,2,3)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V27.B16,V2.B16
+fmla_2d(2,1,19)
+fcmge_2d(3,2,26)
+fdiv_2d(4,27,1)
+bif_16b(4,1,3)
+fcmgt_2d(5,26,2)
+bif_16b(2,26,5)
+ushr_2d(2,2,50)
+shl_2d(2,2,4)
+and_16b(2,2,25)
+VMOV V2.S[0],R19
+ADD R12,R19,R19
+FMOVQ 224(R19),F5
+VMOV V2.S[2],R20
+ADD R12,R20,R20
+FMOVQ 224(R20),F6
+zip1_2d(7,5,6)
+zip2_2d(5,5,6)
+fsub_2d(4,4,5)
+FMOVQ 480(R19),F5
+FMOVQ 480(R20),F6
+zip1_2d(8,5,6)
+fmul_2d(9,4,4)
+zip2_2d(5,5,6)
+FMOVQ 736(R19),F6
+FMOVQ 736(R20),F10
+zip1_2d(11,6,10)
+fmla_2d(11,5,4)
+fmla_2d(11,8,9)
+zip2_2d(5,6,10)
+FMOVQ 992(R19),F6
+FMOVQ 992(R20),F8
+zip1_2d(10,6,8)
+fmla_2d(10,5,4)
+fmla_2d(10,11,9)
+zip2_2d(5,6,8)
+FMOVQ 1248(R19),F6
+FMOVQ 1248(R20),F8
+zip1_2d(11,6,8)
+fmla_2d(11,5,4)
+fmla_2d(11,10,9)
+zip2_2d(5,6,8)
+FMOVQ 1504(R19),F6
+FMOVQ 1504(R20),F8
+zip1_2d(10,6,8)
+fmla_2d(10,5,4)
+fmla_2d(10,11,9)
+zip2_2d(5,6,8)
+FMOVQ 1760(R19),F6
+FMOVQ 1760(R20),F8
+zip1_2d(11,6,8)
+fmla_2d(11,5,4)
+fmla_2d(11,10,9)
+zip2_2d(5,6,8)
+fmla_2d(5,11,4)
+FMOVQ 2016(R19),F6
+FMOVQ 2016(R20),F2
+zip1_2d(2,6,2)
+fmla_2d(2,5,4)
+bsl_16b(3,18,27)
+add_2d(4,1,17)
+fabs_2d(5,4)
+ushr_2d(5,5,52)
+sub_2d(5,5,16)
+scvtf_2d(5,5)
+and_16b(6,4,15)
+add_2d(6,6,14)
+ushr_2d(4,4,48)
+shl_2d(4,4,4)
+and_16b(4,4,25)
+VMOV V4.S[0],R21
+ADD R12,R21,R21
+FMOVQ 2272(R21),F8
+VMOV V4.S[2],R22
+ADD R12,R22,R22
+FMOVQ 2272(R22),F9
+zip1_2d(10,8,9)
+FMOVQ 2528(R12),F11
+fmla_2d(11,6,10)
+zip2_2d(6,8,9)
+FMOVQ 2544(R21),F8
+FMOVQ 2544(R22),F4
+zip1_2d(4,8,4)
+FMOVQ 2800(R12),F8
+fmla_2d(6,5,8)
+FMOVQ 2816(R12),F8
+fmla_2d(4,5,8)
+fmul_2d(5,11,11)
+FMOVQ 2832(R12),F8
+FMOVQ 2848(R12),F9
+fmla_2d(9,8,11)
+FMOVQ 2864(R12),F8
+fmla_2d(9,8,5)
+FMOVQ 2880(R12),F8
+FMOVQ 2896(R12),F10
+fmla_2d(10,8,11)
+fmla_2d(10,9,5)
+FMOVQ 2912(R12),F8
+fmla_2d(8,10,11)
+FMOVQ 2928(R12),F9
+fmla_2d(9,8,11)
+fmla_2d(4,5,9)
+fadd_2d(4,11,4)
+fmla_2d(7,3,6)
+fmla_2d(2,3,4)
+fadd_2d(3,7,2)
+fmla_2d(3,1,27)
+FMOVQ 2944(R12),F4
+VMOV V24.B16,V5.B16
+fmla_2d(5,3,4)
+fsub_2d(3,5,24)
+FMOVQ 2960(R12),F4
+fmla_2d(7,3,4)
+fmla_2d(7,1,27)
+fadd_2d(1,7,2)
+FMOVQ 2976(R12),F2
+fmla_2d(1,3,2)
+FMOVQ 2992(R12),F2
+FMOVQ 3008(R12),F3
+fmla_2d(3,2,1)
+FMOVQ 3024(R12),F2
+fmla_2d(2,3,1)
+FMOVQ 3040(R12),F3
+fmla_2d(3,2,1)
+FMOVQ 3056(R12),F2
+fmla_2d(2,3,1)
+FMOVQ 3072(R12),F3
+fmla_2d(3,2,1)
+shl_2d(2,5,4)
+and_16b(2,2,25)
+VMOV V2.S[0],R23
+ADD R12,R23,R23
+FMOVQ 3088(R23),F4
+VMOV V2.S[2],R24
+ADD R12,R24,R24
+FMOVQ 3088(R24),F2
+zip1_2d(6,4,2)
+zip2_2d(2,4,2)
+fmla_2d(2,1,3)
+fmla_2d(6,6,2)
+FMOVQ 3344(R12),F1
+and_16b(0,0,1)
+ushr_2d(1,5,4)
+shl_2d(1,1,52)
+add_2d(1,6,1)
+eor_16b(0,1,0)
+FMOVQ F0,0(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $2,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $2,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 128(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 128(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	FMOVQ 64(R12),F2
-	sub_2d(2,1,2)
-	FMOVQ 80(R12),F3
-	cmhi_2d(2,3,2)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+FMOVQ 64(R12),F2
+sub_2d(2,1,2)
+FMOVQ 80(R12),F3
+cmhi_2d(2,3,2)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 128(R12),F4
-	FMOVQ 0(R12),F5
-	fmla_2d(5,1,4)
-	FMOVQ 16(R12),F4
-	fcmge_2d(6,5,4)
-	FMOVQ 0(R12),F7
-	fdiv_2d(8,7,1)
-	bif_16b(8,1,6)
-	fcmgt_2d(9,4,5)
-	bit_16b(4,5,9)
-	ushr_2d(4,4,50)
-	shl_2d(4,4,4)
-	FMOVQ 32(R12),F5
-	and_16b(4,4,5)
-	VMOV V4.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 224(R19),F9
-	VMOV V4.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 224(R20),F10
-	zip1_2d(11,9,10)
-	zip2_2d(9,9,10)
-	fsub_2d(8,8,9)
-	FMOVQ 480(R19),F9
-	FMOVQ 480(R20),F10
-	zip1_2d(12,9,10)
-	fmul_2d(13,8,8)
-	zip2_2d(9,9,10)
-	FMOVQ 736(R19),F10
-	FMOVQ 736(R20),F14
-	zip1_2d(15,10,14)
-	fmla_2d(15,9,8)
-	fmla_2d(15,12,13)
-	zip2_2d(9,10,14)
-	FMOVQ 992(R19),F10
-	FMOVQ 992(R20),F12
-	zip1_2d(14,10,12)
-	fmla_2d(14,9,8)
-	fmla_2d(14,15,13)
-	zip2_2d(9,10,12)
-	FMOVQ 1248(R19),F10
-	FMOVQ 1248(R20),F12
-	zip1_2d(15,10,12)
-	fmla_2d(15,9,8)
-	fmla_2d(15,14,13)
-	zip2_2d(9,10,12)
-	FMOVQ 1504(R19),F10
-	FMOVQ 1504(R20),F12
-	zip1_2d(14,10,12)
-	fmla_2d(14,9,8)
-	fmla_2d(14,15,13)
-	zip2_2d(9,10,12)
-	FMOVQ 1760(R19),F10
-	FMOVQ 1760(R20),F12
-	zip1_2d(15,10,12)
-	fmla_2d(15,9,8)
-	fmla_2d(15,14,13)
-	zip2_2d(9,10,12)
-	fmla_2d(9,15,8)
-	FMOVQ 2016(R19),F10
-	FMOVQ 2016(R20),F4
-	zip1_2d(4,10,4)
-	fmla_2d(4,9,8)
-	FMOVQ 144(R12),F8
-	bsl_16b(6,8,7)
-	FMOVQ 96(R12),F8
-	sub_2d(9,1,8)
-	FMOVQ 112(R12),F10
-	cmhi_2d(9,10,9)
-	mvn_16b(9,9)
-	FMOVQ 160(R12),F12
-	add_2d(13,1,12)
-	fabs_2d(14,13)
-	ushr_2d(14,14,52)
-	FMOVQ 176(R12),F15
-	sub_2d(14,14,15)
-	scvtf_2d(14,14)
-	umaxp_4s(28,9,9)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 128(R12),F4
+FMOVQ 0(R12),F5
+fmla_2d(5,1,4)
+FMOVQ 16(R12),F4
+fcmge_2d(6,5,4)
+FMOVQ 0(R12),F7
+fdiv_2d(8,7,1)
+bif_16b(8,1,6)
+fcmgt_2d(9,4,5)
+bit_16b(4,5,9)
+ushr_2d(4,4,50)
+shl_2d(4,4,4)
+FMOVQ 32(R12),F5
+and_16b(4,4,5)
+VMOV V4.S[0],R19
+ADD R12,R19,R19
+FMOVQ 224(R19),F9
+VMOV V4.S[2],R20
+ADD R12,R20,R20
+FMOVQ 224(R20),F10
+zip1_2d(11,9,10)
+zip2_2d(9,9,10)
+fsub_2d(8,8,9)
+FMOVQ 480(R19),F9
+FMOVQ 480(R20),F10
+zip1_2d(12,9,10)
+fmul_2d(13,8,8)
+zip2_2d(9,9,10)
+FMOVQ 736(R19),F10
+FMOVQ 736(R20),F14
+zip1_2d(15,10,14)
+fmla_2d(15,9,8)
+fmla_2d(15,12,13)
+zip2_2d(9,10,14)
+FMOVQ 992(R19),F10
+FMOVQ 992(R20),F12
+zip1_2d(14,10,12)
+fmla_2d(14,9,8)
+fmla_2d(14,15,13)
+zip2_2d(9,10,12)
+FMOVQ 1248(R19),F10
+FMOVQ 1248(R20),F12
+zip1_2d(15,10,12)
+fmla_2d(15,9,8)
+fmla_2d(15,14,13)
+zip2_2d(9,10,12)
+FMOVQ 1504(R19),F10
+FMOVQ 1504(R20),F12
+zip1_2d(14,10,12)
+fmla_2d(14,9,8)
+fmla_2d(14,15,13)
+zip2_2d(9,10,12)
+FMOVQ 1760(R19),F10
+FMOVQ 1760(R20),F12
+zip1_2d(15,10,12)
+fmla_2d(15,9,8)
+fmla_2d(15,14,13)
+zip2_2d(9,10,12)
+fmla_2d(9,15,8)
+FMOVQ 2016(R19),F10
+FMOVQ 2016(R20),F4
+zip1_2d(4,10,4)
+fmla_2d(4,9,8)
+FMOVQ 144(R12),F8
+bsl_16b(6,8,7)
+FMOVQ 96(R12),F8
+sub_2d(9,1,8)
+FMOVQ 112(R12),F10
+cmhi_2d(9,10,9)
+mvn_16b(9,9)
+FMOVQ 160(R12),F12
+add_2d(13,1,12)
+fabs_2d(14,13)
+ushr_2d(14,14,52)
+FMOVQ 176(R12),F15
+sub_2d(14,14,15)
+scvtf_2d(14,14)
+umaxp_4s(28,9,9)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 192(R12),F8
-	and_16b(8,13,8)
-	FMOVQ 208(R12),F9
-	add_2d(8,8,9)
-	ushr_2d(9,13,48)
-	shl_2d(9,9,4)
-	and_16b(9,9,5)
-	VMOV V9.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 2272(R19),F10
-	VMOV V9.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 2272(R20),F12
-	zip1_2d(13,10,12)
-	FMOVQ 2528(R12),F15
-	fmla_2d(15,8,13)
-	zip2_2d(8,10,12)
-	FMOVQ 2544(R19),F10
-	FMOVQ 2544(R20),F9
-	zip1_2d(9,10,9)
-	FMOVQ 2800(R12),F10
-	fmla_2d(8,14,10)
-	FMOVQ 2816(R12),F10
-	fmla_2d(9,14,10)
-	fmul_2d(10,15,15)
-	FMOVQ 2832(R12),F12
-	FMOVQ 2848(R12),F13
-	fmla_2d(13,12,15)
-	FMOVQ 2864(R12),F12
-	fmla_2d(13,12,10)
-	FMOVQ 2880(R12),F12
-	FMOVQ 2896(R12),F14
-	fmla_2d(14,12,15)
-	fmla_2d(14,13,10)
-	FMOVQ 2912(R12),F12
-	fmla_2d(12,14,15)
-	FMOVQ 2928(R12),F13
-	fmla_2d(13,12,15)
-	fmla_2d(9,10,13)
-	fadd_2d(9,15,9)
-	fmla_2d(11,6,8)
-	fmla_2d(4,6,9)
-	fadd_2d(6,11,4)
-	fmla_2d(6,1,7)
-	FMOVQ 2944(R12),F8
-	FMOVQ 48(R12),F9
-	fmla_2d(9,6,8)
-	FMOVQ 48(R12),F6
-	fsub_2d(6,9,6)
-	FMOVQ 2960(R12),F8
-	fmla_2d(11,6,8)
-	fmla_2d(11,1,7)
-	fadd_2d(1,11,4)
-	FMOVQ 2976(R12),F4
-	fmla_2d(1,6,4)
-	FMOVQ 2992(R12),F4
-	FMOVQ 3008(R12),F7
-	fmla_2d(7,4,1)
-	FMOVQ 3024(R12),F4
-	fmla_2d(4,7,1)
-	FMOVQ 3040(R12),F7
-	fmla_2d(7,4,1)
-	FMOVQ 3056(R12),F4
-	fmla_2d(4,7,1)
-	FMOVQ 3072(R12),F7
-	fmla_2d(7,4,1)
-	shl_2d(4,9,4)
-	and_16b(4,4,5)
-	VMOV V4.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 3088(R21),F5
-	VMOV V4.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 3088(R22),F4
-	zip1_2d(8,5,4)
-	zip2_2d(4,5,4)
-	fmla_2d(4,1,7)
-	fmla_2d(8,8,4)
-	FMOVQ 3344(R12),F1
-	and_16b(1,0,1)
-	ushr_2d(4,9,4)
-	shl_2d(4,4,52)
-	add_2d(4,8,4)
-	eor_16b(4,4,1)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+FMOVQ 192(R12),F8
+and_16b(8,13,8)
+FMOVQ 208(R12),F9
+add_2d(8,8,9)
+ushr_2d(9,13,48)
+shl_2d(9,9,4)
+and_16b(9,9,5)
+VMOV V9.S[0],R19
+ADD R12,R19,R19
+FMOVQ 2272(R19),F10
+VMOV V9.S[2],R20
+ADD R12,R20,R20
+FMOVQ 2272(R20),F12
+zip1_2d(13,10,12)
+FMOVQ 2528(R12),F15
+fmla_2d(15,8,13)
+zip2_2d(8,10,12)
+FMOVQ 2544(R19),F10
+FMOVQ 2544(R20),F9
+zip1_2d(9,10,9)
+FMOVQ 2800(R12),F10
+fmla_2d(8,14,10)
+FMOVQ 2816(R12),F10
+fmla_2d(9,14,10)
+fmul_2d(10,15,15)
+FMOVQ 2832(R12),F12
+FMOVQ 2848(R12),F13
+fmla_2d(13,12,15)
+FMOVQ 2864(R12),F12
+fmla_2d(13,12,10)
+FMOVQ 2880(R12),F12
+FMOVQ 2896(R12),F14
+fmla_2d(14,12,15)
+fmla_2d(14,13,10)
+FMOVQ 2912(R12),F12
+fmla_2d(12,14,15)
+FMOVQ 2928(R12),F13
+fmla_2d(13,12,15)
+fmla_2d(9,10,13)
+fadd_2d(9,15,9)
+fmla_2d(11,6,8)
+fmla_2d(4,6,9)
+fadd_2d(6,11,4)
+fmla_2d(6,1,7)
+FMOVQ 2944(R12),F8
+FMOVQ 48(R12),F9
+fmla_2d(9,6,8)
+FMOVQ 48(R12),F6
+fsub_2d(6,9,6)
+FMOVQ 2960(R12),F8
+fmla_2d(11,6,8)
+fmla_2d(11,1,7)
+fadd_2d(1,11,4)
+FMOVQ 2976(R12),F4
+fmla_2d(1,6,4)
+FMOVQ 2992(R12),F4
+FMOVQ 3008(R12),F7
+fmla_2d(7,4,1)
+FMOVQ 3024(R12),F4
+fmla_2d(4,7,1)
+FMOVQ 3040(R12),F7
+fmla_2d(7,4,1)
+FMOVQ 3056(R12),F4
+fmla_2d(4,7,1)
+FMOVQ 3072(R12),F7
+fmla_2d(7,4,1)
+shl_2d(4,9,4)
+and_16b(4,4,5)
+VMOV V4.S[0],R21
+ADD R12,R21,R21
+FMOVQ 3088(R21),F5
+VMOV V4.S[2],R22
+ADD R12,R22,R22
+FMOVQ 3088(R22),F4
+zip1_2d(8,5,4)
+zip2_2d(4,5,4)
+fmla_2d(4,1,7)
+fmla_2d(8,8,4)
+FMOVQ 3344(R12),F1
+and_16b(1,0,1)
+ushr_2d(4,9,4)
+shl_2d(4,4,52)
+add_2d(4,8,4)
+eor_16b(4,4,1)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ F4,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F4,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 3360(R12),F4
-	fcmgt_2d(5,4,1)
-	bit_16b(4,1,5)
-	bit_16b(4,1,2)
-	VMOV V4.B16,V1.B16
-	B usual3
+MOVZ $1,R1
+FMOVQ 3360(R12),F4
+fcmgt_2d(5,4,1)
+bit_16b(4,1,5)
+bit_16b(4,1,2)
+VMOV V4.B16,V1.B16
+B usual3
+
 rare6:
-	MOVZ $1,R1
-	FMOVQ 96(R12),F9
-	fcmgt_2d(9,9,16)
-	FMOVQ 3408(R12),F10
-	bif_16b(10,7,9)
-	fmul_2d(10,16,10)
-	FMOVQ 192(R12),F16
-	and_16b(18,10,16)
-	FMOVQ 0(R12),F19
-	orr_16b(18,18,19)
-	add_2d(12,18,12)
-	fabs_2d(18,12)
-	ushr_2d(18,18,52)
-	sub_2d(18,18,15)
-	scvtf_2d(18,18)
-	fabs_2d(10,10)
-	ushr_2d(10,10,52)
-	sub_2d(10,10,15)
-	scvtf_2d(10,10)
-	FMOVQ 3424(R12),F15
-	bsl_16b(9,15,17)
-	fsub_2d(9,10,9)
-	fadd_2d(9,18,9)
-	bit_16b(13,12,8)
-	bit_16b(14,9,8)
-	B usual7
+MOVZ $1,R1
+FMOVQ 96(R12),F9
+fcmgt_2d(9,9,16)
+FMOVQ 3408(R12),F10
+bif_16b(10,7,9)
+fmul_2d(10,16,10)
+FMOVQ 192(R12),F16
+and_16b(18,10,16)
+FMOVQ 0(R12),F19
+orr_16b(18,18,19)
+add_2d(12,18,12)
+fabs_2d(18,12)
+ushr_2d(18,18,52)
+sub_2d(18,18,15)
+scvtf_2d(18,18)
+fabs_2d(10,10)
+ushr_2d(10,10,52)
+sub_2d(10,10,15)
+scvtf_2d(10,10)
+FMOVQ 3424(R12),F15
+bsl_16b(9,15,17)
+fsub_2d(9,10,9)
+fadd_2d(9,18,9)
+bit_16b(13,12,8)
+bit_16b(14,9,8)
+B usual7
+
 rare4:
-	MOVZ $1,R1
-	fabs_2d(16,1)
-	FMOVQ 3376(R12),F17
-	fcmgt_2d(18,16,17)
-	FMOVQ 3392(R12),F19
-	fcmgt_2d(19,19,16)
-	and_16b(18,18,19)
-	and_16b(9,9,18)
-	sub_2d(8,16,8)
-	cmhi_2d(8,10,8)
-	mvn_16b(8,8)
-	and_16b(8,9,8)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+MOVZ $1,R1
+fabs_2d(16,1)
+FMOVQ 3376(R12),F17
+fcmgt_2d(18,16,17)
+FMOVQ 3392(R12),F19
+fcmgt_2d(19,19,16)
+and_16b(18,18,19)
+and_16b(9,9,18)
+sub_2d(8,16,8)
+cmhi_2d(8,10,8)
+mvn_16b(8,8)
+and_16b(8,9,8)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	B usual5
+B usual5
+
 rare8:
-	MOVZ $1,R1
-	FMOVQ 3376(R12),F3
-	fcmeq_2d(5,0,3)
-	frintm_2d(6,6)
-	FMOVQ 3440(R12),F7
-	fcmgt_2d(9,6,7)
-	bsl_16b(9,6,7)
-	FMOVQ 3456(R12),F10
-	fcmgt_2d(11,10,9)
-	bif_16b(9,10,11)
-	fsub_2d(6,6,9)
-	fcmgt_2d(11,6,7)
-	bsl_16b(11,6,7)
-	fcmgt_2d(12,10,11)
-	bif_16b(11,10,12)
-	fsub_2d(6,6,11)
-	fcmgt_2d(12,6,7)
-	bit_16b(7,6,12)
-	fcmgt_2d(6,10,7)
-	bit_16b(10,7,6)
-	FMOVQ 3472(R12),F6
-	fadd_2d(7,10,6)
-	shl_2d(7,7,52)
-	fmul_2d(7,8,7)
-	fadd_2d(8,11,6)
-	shl_2d(8,8,52)
-	fmul_2d(7,7,8)
-	fadd_2d(6,9,6)
-	shl_2d(6,6,52)
-	fmul_2d(6,7,6)
-	bit_16b(6,3,5)
-	fcmeq_2d(0,0,0)
-	eor_16b(1,6,1)
-	FMOVQ 3488(R12),F3
-	bif_16b(1,3,0)
-	bit_16b(1,4,2)
-	VMOV V1.B16,V4.B16
-	B usual9
+MOVZ $1,R1
+FMOVQ 3376(R12),F3
+fcmeq_2d(5,0,3)
+frintm_2d(6,6)
+FMOVQ 3440(R12),F7
+fcmgt_2d(9,6,7)
+bsl_16b(9,6,7)
+FMOVQ 3456(R12),F10
+fcmgt_2d(11,10,9)
+bif_16b(9,10,11)
+fsub_2d(6,6,9)
+fcmgt_2d(11,6,7)
+bsl_16b(11,6,7)
+fcmgt_2d(12,10,11)
+bif_16b(11,10,12)
+fsub_2d(6,6,11)
+fcmgt_2d(12,6,7)
+bit_16b(7,6,12)
+fcmgt_2d(6,10,7)
+bit_16b(10,7,6)
+FMOVQ 3472(R12),F6
+fadd_2d(7,10,6)
+shl_2d(7,7,52)
+fmul_2d(7,8,7)
+fadd_2d(8,11,6)
+shl_2d(8,8,52)
+fmul_2d(7,7,8)
+fadd_2d(6,9,6)
+shl_2d(6,6,52)
+fmul_2d(6,7,6)
+bit_16b(6,3,5)
+fcmeq_2d(0,0,0)
+eor_16b(1,6,1)
+FMOVQ 3488(R12),F3
+bif_16b(1,3,0)
+bit_16b(1,4,2)
+VMOV V1.B16,V4.B16
+B usual9
 
 #define SYMBOL I1F64<>
 PAIRS(0,0x3ff0000000000000,0x402c000000000000)

@@ -10,251 +10,261 @@
 #include "macros_arm64.h"
 
 TEXT ·IntDivI32NEON(SB),$96-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $IntDivI32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $IntDivI32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
+CMP $16,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	sshr_4s(8,0,31)
-	sshr_4s(9,1,31)
-	sshr_4s(10,2,31)
-	sshr_4s(11,3,31)
-	eor_16b(0,0,8)
-	eor_16b(1,1,9)
-	eor_16b(2,2,10)
-	eor_16b(3,3,11)
-	sub_4s(0,0,8)
-	sub_4s(1,1,9)
-	sub_4s(2,2,10)
-	sub_4s(3,3,11)
-	sshr_4s(12,4,31)
-	sshr_4s(13,5,31)
-	sshr_4s(14,6,31)
-	sshr_4s(15,7,31)
-	eor_16b(4,4,12)
-	eor_16b(5,5,13)
-	eor_16b(6,6,14)
-	eor_16b(7,7,15)
-	sub_4s(4,4,12)
-	sub_4s(5,5,13)
-	sub_4s(6,6,14)
-	sub_4s(7,7,15)
-	sxtl_2d(16,0)
-	sxtl2_2d(0,0)
-	sxtl_2d(17,1)
-	sxtl2_2d(1,1)
-	sxtl_2d(18,2)
-	sxtl2_2d(2,2)
-	sxtl_2d(19,3)
-	sxtl2_2d(3,3)
-	FMOVQ 0(R12),F20
-	and_16b(16,16,20)
-	and_16b(0,0,20)
-	and_16b(17,17,20)
-	and_16b(1,1,20)
-	and_16b(18,18,20)
-	and_16b(2,2,20)
-	and_16b(19,19,20)
-	and_16b(3,3,20)
-	scvtf_2d(16,16)
-	scvtf_2d(0,0)
-	scvtf_2d(17,17)
-	scvtf_2d(1,1)
-	scvtf_2d(18,18)
-	scvtf_2d(2,2)
-	scvtf_2d(19,19)
-	scvtf_2d(3,3)
-	sxtl_2d(21,4)
-	sxtl2_2d(22,4)
-	sxtl_2d(23,5)
-	sxtl2_2d(24,5)
-	sxtl_2d(25,6)
-	sxtl2_2d(26,6)
-	sxtl_2d(27,7)
-	FMOVQ F11,64(R3)
-	sxtl2_2d(11,7)
-	and_16b(21,21,20)
-	and_16b(22,22,20)
-	and_16b(23,23,20)
-	and_16b(24,24,20)
-	and_16b(25,25,20)
-	and_16b(26,26,20)
-	and_16b(27,27,20)
-	and_16b(11,11,20)
-	scvtf_2d(20,21)
-	scvtf_2d(21,22)
-	scvtf_2d(22,23)
-	scvtf_2d(23,24)
-	scvtf_2d(24,25)
-	scvtf_2d(25,26)
-	scvtf_2d(26,27)
-	scvtf_2d(11,11)
-	fdiv_2d(16,16,20)
-	fdiv_2d(0,0,21)
-	fdiv_2d(17,17,22)
-	fdiv_2d(1,1,23)
-	fdiv_2d(18,18,24)
-	fdiv_2d(2,2,25)
-	fdiv_2d(19,19,26)
-	fdiv_2d(3,3,11)
-	frintz_2d(11,16)
-	frintz_2d(0,0)
-	frintz_2d(16,17)
-	frintz_2d(1,1)
-	frintz_2d(17,18)
-	frintz_2d(2,2)
-	frintz_2d(18,19)
-	frintz_2d(3,3)
-	fcvtzs_2d(11,11)
-	fcvtzs_2d(0,0)
-	fcvtzs_2d(16,16)
-	fcvtzs_2d(1,1)
-	fcvtzs_2d(17,17)
-	fcvtzs_2d(2,2)
-	fcvtzs_2d(18,18)
-	fcvtzs_2d(3,3)
-	uzp1_4s(0,11,0)
-	uzp1_4s(1,16,1)
-	uzp1_4s(2,17,2)
-	uzp1_4s(3,18,3)
-	FMOVQ 16(R12),F11
-	cmeq_4s(4,4,11)
-	cmeq_4s(5,5,11)
-	cmeq_4s(6,6,11)
-	cmeq_4s(7,7,11)
-	bit_16b(0,11,4)
-	bit_16b(1,11,5)
-	bit_16b(2,11,6)
-	bit_16b(3,11,7)
-	eor_16b(4,8,12)
-	eor_16b(5,9,13)
-	eor_16b(6,10,14)
-	FMOVQ 64(R3),F7
-	eor_16b(7,7,15)
-	eor_16b(0,0,4)
-	eor_16b(1,1,5)
-	eor_16b(2,2,6)
-	eor_16b(3,3,7)
-	sub_4s(0,0,4)
-	sub_4s(1,1,5)
-	sub_4s(2,2,6)
-	sub_4s(3,3,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+sshr_4s(8,0,31)
+sshr_4s(9,1,31)
+sshr_4s(10,2,31)
+sshr_4s(11,3,31)
+eor_16b(0,0,8)
+eor_16b(1,1,9)
+eor_16b(2,2,10)
+eor_16b(3,3,11)
+sub_4s(0,0,8)
+sub_4s(1,1,9)
+sub_4s(2,2,10)
+sub_4s(3,3,11)
+sshr_4s(12,4,31)
+sshr_4s(13,5,31)
+sshr_4s(14,6,31)
+sshr_4s(15,7,31)
+eor_16b(4,4,12)
+eor_16b(5,5,13)
+eor_16b(6,6,14)
+eor_16b(7,7,15)
+sub_4s(4,4,12)
+sub_4s(5,5,13)
+sub_4s(6,6,14)
+sub_4s(7,7,15)
+sxtl_2d(16,0)
+sxtl2_2d(0,0)
+sxtl_2d(17,1)
+sxtl2_2d(1,1)
+sxtl_2d(18,2)
+sxtl2_2d(2,2)
+sxtl_2d(19,3)
+sxtl2_2d(3,3)
+FMOVQ 0(R12),F20
+and_16b(16,16,20)
+and_16b(0,0,20)
+and_16b(17,17,20)
+and_16b(1,1,20)
+and_16b(18,18,20)
+and_16b(2,2,20)
+and_16b(19,19,20)
+and_16b(3,3,20)
+scvtf_2d(16,16)
+scvtf_2d(0,0)
+scvtf_2d(17,17)
+scvtf_2d(1,1)
+scvtf_2d(18,18)
+scvtf_2d(2,2)
+scvtf_2d(19,19)
+scvtf_2d(3,3)
+sxtl_2d(21,4)
+sxtl2_2d(22,4)
+sxtl_2d(23,5)
+sxtl2_2d(24,5)
+sxtl_2d(25,6)
+sxtl2_2d(26,6)
+sxtl_2d(27,7)
+FMOVQ F11,64(R3)
+sxtl2_2d(11,7)
+and_16b(21,21,20)
+and_16b(22,22,20)
+and_16b(23,23,20)
+and_16b(24,24,20)
+and_16b(25,25,20)
+and_16b(26,26,20)
+and_16b(27,27,20)
+and_16b(11,11,20)
+scvtf_2d(20,21)
+scvtf_2d(21,22)
+scvtf_2d(22,23)
+scvtf_2d(23,24)
+scvtf_2d(24,25)
+scvtf_2d(25,26)
+scvtf_2d(26,27)
+scvtf_2d(11,11)
+fdiv_2d(16,16,20)
+fdiv_2d(0,0,21)
+fdiv_2d(17,17,22)
+fdiv_2d(1,1,23)
+fdiv_2d(18,18,24)
+fdiv_2d(2,2,25)
+fdiv_2d(19,19,26)
+fdiv_2d(3,3,11)
+frintz_2d(11,16)
+frintz_2d(0,0)
+frintz_2d(16,17)
+frintz_2d(1,1)
+frintz_2d(17,18)
+frintz_2d(2,2)
+frintz_2d(18,19)
+frintz_2d(3,3)
+fcvtzs_2d(11,11)
+fcvtzs_2d(0,0)
+fcvtzs_2d(16,16)
+fcvtzs_2d(1,1)
+fcvtzs_2d(17,17)
+fcvtzs_2d(2,2)
+fcvtzs_2d(18,18)
+fcvtzs_2d(3,3)
+uzp1_4s(0,11,0)
+uzp1_4s(1,16,1)
+uzp1_4s(2,17,2)
+uzp1_4s(3,18,3)
+FMOVQ 16(R12),F11
+cmeq_4s(4,4,11)
+cmeq_4s(5,5,11)
+cmeq_4s(6,6,11)
+cmeq_4s(7,7,11)
+bit_16b(0,11,4)
+bit_16b(1,11,5)
+bit_16b(2,11,6)
+bit_16b(3,11,7)
+eor_16b(4,8,12)
+eor_16b(5,9,13)
+eor_16b(6,10,14)
+FMOVQ 64(R3),F7
+eor_16b(7,7,15)
+eor_16b(0,0,4)
+eor_16b(1,1,5)
+eor_16b(2,2,6)
+eor_16b(3,3,7)
+sub_4s(0,0,4)
+sub_4s(1,1,5)
+sub_4s(2,2,6)
+sub_4s(3,3,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	sshr_4s(2,0,31)
-	eor_16b(0,0,2)
-	sub_4s(0,0,2)
-	sshr_4s(3,1,31)
-	eor_16b(1,1,3)
-	sub_4s(1,1,3)
-	sxtl_2d(4,0)
-	sxtl2_2d(0,0)
-	FMOVQ 0(R12),F5
-	and_16b(4,4,5)
-	and_16b(0,0,5)
-	scvtf_2d(4,4)
-	scvtf_2d(0,0)
-	sxtl_2d(6,1)
-	sxtl2_2d(7,1)
-	and_16b(6,6,5)
-	and_16b(5,7,5)
-	scvtf_2d(6,6)
-	scvtf_2d(5,5)
-	fdiv_2d(4,4,6)
-	fdiv_2d(0,0,5)
-	frintz_2d(4,4)
-	frintz_2d(0,0)
-	fcvtzs_2d(4,4)
-	fcvtzs_2d(0,0)
-	uzp1_4s(0,4,0)
-	FMOVQ 16(R12),F4
-	cmeq_4s(1,1,4)
-	bit_16b(0,4,1)
-	eor_16b(1,2,3)
-	eor_16b(0,0,1)
-	sub_4s(0,0,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+sshr_4s(2,0,31)
+eor_16b(0,0,2)
+sub_4s(0,0,2)
+sshr_4s(3,1,31)
+eor_16b(1,1,3)
+sub_4s(1,1,3)
+sxtl_2d(4,0)
+sxtl2_2d(0,0)
+FMOVQ 0(R12),F5
+and_16b(4,4,5)
+and_16b(0,0,5)
+scvtf_2d(4,4)
+scvtf_2d(0,0)
+sxtl_2d(6,1)
+sxtl2_2d(7,1)
+and_16b(6,6,5)
+and_16b(5,7,5)
+scvtf_2d(6,6)
+scvtf_2d(5,5)
+fdiv_2d(4,4,6)
+fdiv_2d(0,0,5)
+frintz_2d(4,4)
+frintz_2d(0,0)
+fcvtzs_2d(4,4)
+fcvtzs_2d(0,0)
+uzp1_4s(0,4,0)
+FMOVQ 16(R12),F4
+cmeq_4s(1,1,4)
+bit_16b(0,4,1)
+eor_16b(1,2,3)
+eor_16b(0,0,1)
+sub_4s(0,0,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL IntDivI32<>
 PAIRS(0,0xffffffff,0x0)
@@ -264,264 +274,276 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·IntDivI64NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $IntDivI64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $IntDivI64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	sshr_2d(8,0,63)
-	sshr_2d(9,1,63)
-	sshr_2d(10,2,63)
-	sshr_2d(11,3,63)
-	eor_16b(0,0,8)
-	eor_16b(1,1,9)
-	eor_16b(2,2,10)
-	eor_16b(3,3,11)
-	sub_2d(0,0,8)
-	sub_2d(1,1,9)
-	sub_2d(2,2,10)
-	sub_2d(3,3,11)
-	sshr_2d(12,4,63)
-	sshr_2d(13,5,63)
-	sshr_2d(14,6,63)
-	sshr_2d(15,7,63)
-	eor_16b(4,4,12)
-	eor_16b(5,5,13)
-	eor_16b(6,6,14)
-	eor_16b(7,7,15)
-	sub_2d(4,4,12)
-	sub_2d(5,5,13)
-	sub_2d(6,6,14)
-	sub_2d(7,7,15)
-	orr_16b(16,0,4)
-	orr_16b(17,1,5)
-	orr_16b(18,2,6)
-	orr_16b(19,3,7)
-	cmtst_2d(16,16,26)
-	cmtst_2d(17,17,26)
-	cmtst_2d(18,18,26)
-	cmtst_2d(19,19,26)
-	orr_16b(16,16,17)
-	orr_16b(17,18,19)
-	orr_16b(16,16,17)
-	umaxp_4s(28,16,16)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	scvtf_2d(0,0)
-	scvtf_2d(1,1)
-	scvtf_2d(2,2)
-	scvtf_2d(3,3)
-	scvtf_2d(16,4)
-	scvtf_2d(17,5)
-	scvtf_2d(18,6)
-	scvtf_2d(19,7)
-	fdiv_2d(0,0,16)
-	fdiv_2d(1,1,17)
-	fdiv_2d(2,2,18)
-	fdiv_2d(3,3,19)
-	frintz_2d(0,0)
-	frintz_2d(1,1)
-	frintz_2d(2,2)
-	frintz_2d(3,3)
-	fcvtzs_2d(0,0)
-	fcvtzs_2d(1,1)
-	fcvtzs_2d(2,2)
-	fcvtzs_2d(3,3)
-	cmeq_2d(4,4,27)
-	cmeq_2d(5,5,27)
-	cmeq_2d(6,6,27)
-	cmeq_2d(7,7,27)
-	bit_16b(0,27,4)
-	bit_16b(1,27,5)
-	bit_16b(2,27,6)
-	bit_16b(3,27,7)
-	eor_16b(4,8,12)
-	eor_16b(5,9,13)
-	eor_16b(6,10,14)
-	eor_16b(7,11,15)
-	eor_16b(0,0,4)
-	eor_16b(1,1,5)
-	eor_16b(2,2,6)
-	eor_16b(3,3,7)
-	sub_2d(0,0,4)
-	sub_2d(1,1,5)
-	sub_2d(2,2,6)
-	sub_2d(3,3,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+sshr_2d(8,0,63)
+sshr_2d(9,1,63)
+sshr_2d(10,2,63)
+sshr_2d(11,3,63)
+eor_16b(0,0,8)
+eor_16b(1,1,9)
+eor_16b(2,2,10)
+eor_16b(3,3,11)
+sub_2d(0,0,8)
+sub_2d(1,1,9)
+sub_2d(2,2,10)
+sub_2d(3,3,11)
+sshr_2d(12,4,63)
+sshr_2d(13,5,63)
+sshr_2d(14,6,63)
+sshr_2d(15,7,63)
+eor_16b(4,4,12)
+eor_16b(5,5,13)
+eor_16b(6,6,14)
+eor_16b(7,7,15)
+sub_2d(4,4,12)
+sub_2d(5,5,13)
+sub_2d(6,6,14)
+sub_2d(7,7,15)
+orr_16b(16,0,4)
+orr_16b(17,1,5)
+orr_16b(18,2,6)
+orr_16b(19,3,7)
+cmtst_2d(16,16,26)
+cmtst_2d(17,17,26)
+cmtst_2d(18,18,26)
+cmtst_2d(19,19,26)
+orr_16b(16,16,17)
+orr_16b(17,18,19)
+orr_16b(16,16,17)
+umaxp_4s(28,16,16)
+FMOVD F28,R15
+CBNZ R15,leave
+scvtf_2d(0,0)
+scvtf_2d(1,1)
+scvtf_2d(2,2)
+scvtf_2d(3,3)
+scvtf_2d(16,4)
+scvtf_2d(17,5)
+scvtf_2d(18,6)
+scvtf_2d(19,7)
+fdiv_2d(0,0,16)
+fdiv_2d(1,1,17)
+fdiv_2d(2,2,18)
+fdiv_2d(3,3,19)
+frintz_2d(0,0)
+frintz_2d(1,1)
+frintz_2d(2,2)
+frintz_2d(3,3)
+fcvtzs_2d(0,0)
+fcvtzs_2d(1,1)
+fcvtzs_2d(2,2)
+fcvtzs_2d(3,3)
+cmeq_2d(4,4,27)
+cmeq_2d(5,5,27)
+cmeq_2d(6,6,27)
+cmeq_2d(7,7,27)
+bit_16b(0,27,4)
+bit_16b(1,27,5)
+bit_16b(2,27,6)
+bit_16b(3,27,7)
+eor_16b(4,8,12)
+eor_16b(5,9,13)
+eor_16b(6,10,14)
+eor_16b(7,11,15)
+eor_16b(0,0,4)
+eor_16b(1,1,5)
+eor_16b(2,2,6)
+eor_16b(3,3,7)
+sub_2d(0,0,4)
+sub_2d(1,1,5)
+sub_2d(2,2,6)
+sub_2d(3,3,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	sshr_2d(2,0,63)
-	eor_16b(0,0,2)
-	sub_2d(0,0,2)
-	sshr_2d(3,1,63)
-	eor_16b(1,1,3)
-	sub_2d(1,1,3)
-	scvtf_2d(4,0)
-	scvtf_2d(5,1)
-	fdiv_2d(4,4,5)
-	frintz_2d(4,4)
-	fcvtzs_2d(4,4)
-	orr_16b(5,0,1)
-	FMOVQ 16(R12),F6
-	cmtst_2d(5,5,6)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+sshr_2d(2,0,63)
+eor_16b(0,0,2)
+sub_2d(0,0,2)
+sshr_2d(3,1,63)
+eor_16b(1,1,3)
+sub_2d(1,1,3)
+scvtf_2d(4,0)
+scvtf_2d(5,1)
+fdiv_2d(4,4,5)
+frintz_2d(4,4)
+fcvtzs_2d(4,4)
+orr_16b(5,0,1)
+FMOVQ 16(R12),F6
+cmtst_2d(5,5,6)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 0(R12),F0
-	cmeq_2d(1,1,0)
-	bit_16b(4,0,1)
-	eor_16b(0,2,3)
-	eor_16b(1,4,0)
-	sub_2d(0,1,0)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R12),F0
+cmeq_2d(1,1,0)
+bit_16b(4,0,1)
+eor_16b(0,2,3)
+eor_16b(1,4,0)
+sub_2d(0,1,0)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	ushr_2d(6,1,32)
-	scvtf_2d(7,6)
-	FMOVQ 48(R12),F8
-	and_16b(9,1,8)
-	scvtf_2d(9,9)
-	FMOVQ 64(R12),F10
-	fmla_2d(9,7,10)
-	FMOVQ 80(R12),F7
-	fdiv_2d(7,7,9)
-	ushr_2d(9,0,32)
-	scvtf_2d(9,9)
-	and_16b(11,0,8)
-	scvtf_2d(11,11)
-	fmla_2d(11,9,10)
-	fmul_2d(9,11,7)
-	frintz_2d(9,9)
-	FMOVQ 96(R12),F11
-	fmul_2d(11,9,11)
-	frintz_2d(11,11)
-	fcvtzs_2d(12,11)
-	shl_2d(12,12,32)
-	FMOVQ 112(R12),F13
-	fmla_2d(9,11,13)
-	fcvtzs_2d(9,9)
-	add_2d(9,12,9)
-	ushr_2d(11,9,32)
-	xtn_2s(11,11)
-	xtn_2s(12,1)
-	umull_2d(11,11,12)
-	xtn_2s(13,9)
-	xtn_2s(6,6)
-	umull_2d(14,13,6)
-	add_2d(11,11,14)
-	umull_2d(13,13,12)
-	shl_2d(11,11,32)
-	add_2d(11,13,11)
-	sub_2d(0,0,11)
-	ushr_2d(11,0,32)
-	scvtf_2d(11,11)
-	and_16b(8,0,8)
-	scvtf_2d(8,8)
-	fmla_2d(8,11,10)
-	fmul_2d(7,8,7)
-	frintz_2d(7,7)
-	fcvtzs_2d(7,7)
-	ushr_2d(8,7,32)
-	xtn_2s(8,8)
-	umull_2d(8,8,12)
-	xtn_2s(10,7)
-	umull_2d(6,10,6)
-	add_2d(6,8,6)
-	umull_2d(8,10,12)
-	shl_2d(6,6,32)
-	add_2d(6,8,6)
-	sub_2d(0,0,6)
-	add_2d(6,9,7)
-	cmhi_2d(0,1,0)
-	FMOVQ 0(R12),F7
-	FMOVQ 32(R12),F8
-	bsl_16b(0,7,8)
-	add_2d(0,6,0)
-	bit_16b(4,0,5)
-	B usual3
+MOVZ $4,R1
+ushr_2d(6,1,32)
+scvtf_2d(7,6)
+FMOVQ 48(R12),F8
+and_16b(9,1,8)
+scvtf_2d(9,9)
+FMOVQ 64(R12),F10
+fmla_2d(9,7,10)
+FMOVQ 80(R12),F7
+fdiv_2d(7,7,9)
+ushr_2d(9,0,32)
+scvtf_2d(9,9)
+and_16b(11,0,8)
+scvtf_2d(11,11)
+fmla_2d(11,9,10)
+fmul_2d(9,11,7)
+frintz_2d(9,9)
+FMOVQ 96(R12),F11
+fmul_2d(11,9,11)
+frintz_2d(11,11)
+fcvtzs_2d(12,11)
+shl_2d(12,12,32)
+FMOVQ 112(R12),F13
+fmla_2d(9,11,13)
+fcvtzs_2d(9,9)
+add_2d(9,12,9)
+ushr_2d(11,9,32)
+xtn_2s(11,11)
+xtn_2s(12,1)
+umull_2d(11,11,12)
+xtn_2s(13,9)
+xtn_2s(6,6)
+umull_2d(14,13,6)
+add_2d(11,11,14)
+umull_2d(13,13,12)
+shl_2d(11,11,32)
+add_2d(11,13,11)
+sub_2d(0,0,11)
+ushr_2d(11,0,32)
+scvtf_2d(11,11)
+and_16b(8,0,8)
+scvtf_2d(8,8)
+fmla_2d(8,11,10)
+fmul_2d(7,8,7)
+frintz_2d(7,7)
+fcvtzs_2d(7,7)
+ushr_2d(8,7,32)
+xtn_2s(8,8)
+umull_2d(8,8,12)
+xtn_2s(10,7)
+umull_2d(6,10,6)
+add_2d(6,8,6)
+umull_2d(8,10,12)
+shl_2d(6,6,32)
+add_2d(6,8,6)
+sub_2d(0,0,6)
+add_2d(6,9,7)
+cmhi_2d(0,1,0)
+FMOVQ 0(R12),F7
+FMOVQ 32(R12),F8
+bsl_16b(0,7,8)
+add_2d(0,6,0)
+bit_16b(4,0,5)
+B usual3
 
 #define SYMBOL IntDivI64<>
 PAIRS(0,0x0,0xfff8000000000000)
@@ -532,204 +554,214 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$128
 #undef SYMBOL
 
 TEXT ·IntDivU32NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $IntDivU32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $IntDivU32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	sxtl_2d(8,0)
-	sxtl2_2d(0,0)
-	sxtl_2d(9,1)
-	sxtl2_2d(1,1)
-	sxtl_2d(10,2)
-	sxtl2_2d(2,2)
-	sxtl_2d(11,3)
-	sxtl2_2d(3,3)
-	and_16b(8,8,27)
-	and_16b(0,0,27)
-	and_16b(9,9,27)
-	and_16b(1,1,27)
-	and_16b(10,10,27)
-	and_16b(2,2,27)
-	and_16b(11,11,27)
-	and_16b(3,3,27)
-	scvtf_2d(8,8)
-	scvtf_2d(0,0)
-	scvtf_2d(9,9)
-	scvtf_2d(1,1)
-	scvtf_2d(10,10)
-	scvtf_2d(2,2)
-	scvtf_2d(11,11)
-	scvtf_2d(3,3)
-	sxtl_2d(12,4)
-	sxtl2_2d(13,4)
-	sxtl_2d(14,5)
-	sxtl2_2d(15,5)
-	sxtl_2d(16,6)
-	sxtl2_2d(17,6)
-	sxtl_2d(18,7)
-	sxtl2_2d(19,7)
-	and_16b(12,12,27)
-	and_16b(13,13,27)
-	and_16b(14,14,27)
-	and_16b(15,15,27)
-	and_16b(16,16,27)
-	and_16b(17,17,27)
-	and_16b(18,18,27)
-	and_16b(19,19,27)
-	scvtf_2d(12,12)
-	scvtf_2d(13,13)
-	scvtf_2d(14,14)
-	scvtf_2d(15,15)
-	scvtf_2d(16,16)
-	scvtf_2d(17,17)
-	scvtf_2d(18,18)
-	scvtf_2d(19,19)
-	fdiv_2d(8,8,12)
-	fdiv_2d(0,0,13)
-	fdiv_2d(9,9,14)
-	fdiv_2d(1,1,15)
-	fdiv_2d(10,10,16)
-	fdiv_2d(2,2,17)
-	fdiv_2d(11,11,18)
-	fdiv_2d(3,3,19)
-	frintz_2d(8,8)
-	frintz_2d(0,0)
-	frintz_2d(9,9)
-	frintz_2d(1,1)
-	frintz_2d(10,10)
-	frintz_2d(2,2)
-	frintz_2d(11,11)
-	frintz_2d(3,3)
-	fcvtzs_2d(8,8)
-	fcvtzs_2d(0,0)
-	fcvtzs_2d(9,9)
-	fcvtzs_2d(1,1)
-	fcvtzs_2d(10,10)
-	fcvtzs_2d(2,2)
-	fcvtzs_2d(11,11)
-	fcvtzs_2d(3,3)
-	uzp1_4s(0,8,0)
-	uzp1_4s(1,9,1)
-	uzp1_4s(2,10,2)
-	uzp1_4s(3,11,3)
-	cmeq_4s(4,4,26)
-	cmeq_4s(5,5,26)
-	cmeq_4s(6,6,26)
-	cmeq_4s(7,7,26)
-	bit_16b(0,26,4)
-	bit_16b(1,26,5)
-	bit_16b(2,26,6)
-	bit_16b(3,26,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+sxtl_2d(8,0)
+sxtl2_2d(0,0)
+sxtl_2d(9,1)
+sxtl2_2d(1,1)
+sxtl_2d(10,2)
+sxtl2_2d(2,2)
+sxtl_2d(11,3)
+sxtl2_2d(3,3)
+and_16b(8,8,27)
+and_16b(0,0,27)
+and_16b(9,9,27)
+and_16b(1,1,27)
+and_16b(10,10,27)
+and_16b(2,2,27)
+and_16b(11,11,27)
+and_16b(3,3,27)
+scvtf_2d(8,8)
+scvtf_2d(0,0)
+scvtf_2d(9,9)
+scvtf_2d(1,1)
+scvtf_2d(10,10)
+scvtf_2d(2,2)
+scvtf_2d(11,11)
+scvtf_2d(3,3)
+sxtl_2d(12,4)
+sxtl2_2d(13,4)
+sxtl_2d(14,5)
+sxtl2_2d(15,5)
+sxtl_2d(16,6)
+sxtl2_2d(17,6)
+sxtl_2d(18,7)
+sxtl2_2d(19,7)
+and_16b(12,12,27)
+and_16b(13,13,27)
+and_16b(14,14,27)
+and_16b(15,15,27)
+and_16b(16,16,27)
+and_16b(17,17,27)
+and_16b(18,18,27)
+and_16b(19,19,27)
+scvtf_2d(12,12)
+scvtf_2d(13,13)
+scvtf_2d(14,14)
+scvtf_2d(15,15)
+scvtf_2d(16,16)
+scvtf_2d(17,17)
+scvtf_2d(18,18)
+scvtf_2d(19,19)
+fdiv_2d(8,8,12)
+fdiv_2d(0,0,13)
+fdiv_2d(9,9,14)
+fdiv_2d(1,1,15)
+fdiv_2d(10,10,16)
+fdiv_2d(2,2,17)
+fdiv_2d(11,11,18)
+fdiv_2d(3,3,19)
+frintz_2d(8,8)
+frintz_2d(0,0)
+frintz_2d(9,9)
+frintz_2d(1,1)
+frintz_2d(10,10)
+frintz_2d(2,2)
+frintz_2d(11,11)
+frintz_2d(3,3)
+fcvtzs_2d(8,8)
+fcvtzs_2d(0,0)
+fcvtzs_2d(9,9)
+fcvtzs_2d(1,1)
+fcvtzs_2d(10,10)
+fcvtzs_2d(2,2)
+fcvtzs_2d(11,11)
+fcvtzs_2d(3,3)
+uzp1_4s(0,8,0)
+uzp1_4s(1,9,1)
+uzp1_4s(2,10,2)
+uzp1_4s(3,11,3)
+cmeq_4s(4,4,26)
+cmeq_4s(5,5,26)
+cmeq_4s(6,6,26)
+cmeq_4s(7,7,26)
+bit_16b(0,26,4)
+bit_16b(1,26,5)
+bit_16b(2,26,6)
+bit_16b(3,26,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	sxtl_2d(2,0)
-	sxtl2_2d(0,0)
-	FMOVQ 0(R12),F3
-	and_16b(2,2,3)
-	and_16b(0,0,3)
-	scvtf_2d(2,2)
-	scvtf_2d(0,0)
-	sxtl_2d(4,1)
-	sxtl2_2d(5,1)
-	and_16b(4,4,3)
-	and_16b(3,5,3)
-	scvtf_2d(4,4)
-	scvtf_2d(3,3)
-	fdiv_2d(2,2,4)
-	fdiv_2d(0,0,3)
-	frintz_2d(2,2)
-	frintz_2d(0,0)
-	fcvtzs_2d(2,2)
-	fcvtzs_2d(0,0)
-	uzp1_4s(0,2,0)
-	FMOVQ 16(R12),F2
-	cmeq_4s(1,1,2)
-	bit_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+sxtl_2d(2,0)
+sxtl2_2d(0,0)
+FMOVQ 0(R12),F3
+and_16b(2,2,3)
+and_16b(0,0,3)
+scvtf_2d(2,2)
+scvtf_2d(0,0)
+sxtl_2d(4,1)
+sxtl2_2d(5,1)
+and_16b(4,4,3)
+and_16b(3,5,3)
+scvtf_2d(4,4)
+scvtf_2d(3,3)
+fdiv_2d(2,2,4)
+fdiv_2d(0,0,3)
+frintz_2d(2,2)
+frintz_2d(0,0)
+fcvtzs_2d(2,2)
+fcvtzs_2d(0,0)
+uzp1_4s(0,2,0)
+FMOVQ 16(R12),F2
+cmeq_4s(1,1,2)
+bit_16b(0,2,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL IntDivU32<>
 PAIRS(0,0xffffffff,0x0)
@@ -739,219 +771,231 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·IntDivU64NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $IntDivU64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $IntDivU64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	orr_16b(8,0,4)
-	orr_16b(9,1,5)
-	orr_16b(10,2,6)
-	orr_16b(11,3,7)
-	cmtst_2d(8,8,26)
-	cmtst_2d(9,9,26)
-	cmtst_2d(10,10,26)
-	cmtst_2d(11,11,26)
-	orr_16b(8,8,9)
-	orr_16b(9,10,11)
-	orr_16b(8,8,9)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	scvtf_2d(0,0)
-	scvtf_2d(1,1)
-	scvtf_2d(2,2)
-	scvtf_2d(3,3)
-	scvtf_2d(8,4)
-	scvtf_2d(9,5)
-	scvtf_2d(10,6)
-	scvtf_2d(11,7)
-	fdiv_2d(0,0,8)
-	fdiv_2d(1,1,9)
-	fdiv_2d(2,2,10)
-	fdiv_2d(3,3,11)
-	frintz_2d(0,0)
-	frintz_2d(1,1)
-	frintz_2d(2,2)
-	frintz_2d(3,3)
-	fcvtzs_2d(0,0)
-	fcvtzs_2d(1,1)
-	fcvtzs_2d(2,2)
-	fcvtzs_2d(3,3)
-	cmeq_2d(4,4,27)
-	cmeq_2d(5,5,27)
-	cmeq_2d(6,6,27)
-	cmeq_2d(7,7,27)
-	bit_16b(0,27,4)
-	bit_16b(1,27,5)
-	bit_16b(2,27,6)
-	bit_16b(3,27,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+orr_16b(8,0,4)
+orr_16b(9,1,5)
+orr_16b(10,2,6)
+orr_16b(11,3,7)
+cmtst_2d(8,8,26)
+cmtst_2d(9,9,26)
+cmtst_2d(10,10,26)
+cmtst_2d(11,11,26)
+orr_16b(8,8,9)
+orr_16b(9,10,11)
+orr_16b(8,8,9)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,leave
+scvtf_2d(0,0)
+scvtf_2d(1,1)
+scvtf_2d(2,2)
+scvtf_2d(3,3)
+scvtf_2d(8,4)
+scvtf_2d(9,5)
+scvtf_2d(10,6)
+scvtf_2d(11,7)
+fdiv_2d(0,0,8)
+fdiv_2d(1,1,9)
+fdiv_2d(2,2,10)
+fdiv_2d(3,3,11)
+frintz_2d(0,0)
+frintz_2d(1,1)
+frintz_2d(2,2)
+frintz_2d(3,3)
+fcvtzs_2d(0,0)
+fcvtzs_2d(1,1)
+fcvtzs_2d(2,2)
+fcvtzs_2d(3,3)
+cmeq_2d(4,4,27)
+cmeq_2d(5,5,27)
+cmeq_2d(6,6,27)
+cmeq_2d(7,7,27)
+bit_16b(0,27,4)
+bit_16b(1,27,5)
+bit_16b(2,27,6)
+bit_16b(3,27,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	scvtf_2d(2,0)
-	scvtf_2d(3,1)
-	fdiv_2d(2,2,3)
-	frintz_2d(2,2)
-	fcvtzs_2d(2,2)
-	orr_16b(3,0,1)
-	FMOVQ 16(R12),F4
-	cmtst_2d(3,3,4)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+scvtf_2d(2,0)
+scvtf_2d(3,1)
+fdiv_2d(2,2,3)
+frintz_2d(2,2)
+fcvtzs_2d(2,2)
+orr_16b(3,0,1)
+FMOVQ 16(R12),F4
+cmtst_2d(3,3,4)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 0(R12),F0
-	cmeq_2d(1,1,0)
-	bit_16b(2,0,1)
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R12),F0
+cmeq_2d(1,1,0)
+bit_16b(2,0,1)
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	ushr_2d(4,1,32)
-	scvtf_2d(5,4)
-	FMOVQ 48(R12),F6
-	and_16b(7,1,6)
-	scvtf_2d(7,7)
-	FMOVQ 64(R12),F8
-	fmla_2d(7,5,8)
-	FMOVQ 80(R12),F5
-	fdiv_2d(5,5,7)
-	ushr_2d(7,0,32)
-	scvtf_2d(7,7)
-	and_16b(9,0,6)
-	scvtf_2d(9,9)
-	fmla_2d(9,7,8)
-	fmul_2d(7,9,5)
-	frintz_2d(7,7)
-	FMOVQ 96(R12),F9
-	fmul_2d(9,7,9)
-	frintz_2d(9,9)
-	fcvtzs_2d(10,9)
-	shl_2d(10,10,32)
-	FMOVQ 112(R12),F11
-	fmla_2d(7,9,11)
-	fcvtzs_2d(7,7)
-	add_2d(7,10,7)
-	ushr_2d(9,7,32)
-	xtn_2s(9,9)
-	xtn_2s(10,1)
-	umull_2d(9,9,10)
-	xtn_2s(11,7)
-	xtn_2s(4,4)
-	umull_2d(12,11,4)
-	add_2d(9,9,12)
-	umull_2d(11,11,10)
-	shl_2d(9,9,32)
-	add_2d(9,11,9)
-	sub_2d(0,0,9)
-	ushr_2d(9,0,32)
-	scvtf_2d(9,9)
-	and_16b(6,0,6)
-	scvtf_2d(6,6)
-	fmla_2d(6,9,8)
-	fmul_2d(5,6,5)
-	frintz_2d(5,5)
-	fcvtzs_2d(5,5)
-	ushr_2d(6,5,32)
-	xtn_2s(6,6)
-	umull_2d(6,6,10)
-	xtn_2s(8,5)
-	umull_2d(4,8,4)
-	add_2d(4,6,4)
-	umull_2d(6,8,10)
-	shl_2d(4,4,32)
-	add_2d(4,6,4)
-	sub_2d(0,0,4)
-	add_2d(4,7,5)
-	cmhi_2d(0,1,0)
-	FMOVQ 0(R12),F5
-	FMOVQ 32(R12),F6
-	bsl_16b(0,5,6)
-	add_2d(0,4,0)
-	bit_16b(2,0,3)
-	B usual3
+MOVZ $4,R1
+ushr_2d(4,1,32)
+scvtf_2d(5,4)
+FMOVQ 48(R12),F6
+and_16b(7,1,6)
+scvtf_2d(7,7)
+FMOVQ 64(R12),F8
+fmla_2d(7,5,8)
+FMOVQ 80(R12),F5
+fdiv_2d(5,5,7)
+ushr_2d(7,0,32)
+scvtf_2d(7,7)
+and_16b(9,0,6)
+scvtf_2d(9,9)
+fmla_2d(9,7,8)
+fmul_2d(7,9,5)
+frintz_2d(7,7)
+FMOVQ 96(R12),F9
+fmul_2d(9,7,9)
+frintz_2d(9,9)
+fcvtzs_2d(10,9)
+shl_2d(10,10,32)
+FMOVQ 112(R12),F11
+fmla_2d(7,9,11)
+fcvtzs_2d(7,7)
+add_2d(7,10,7)
+ushr_2d(9,7,32)
+xtn_2s(9,9)
+xtn_2s(10,1)
+umull_2d(9,9,10)
+xtn_2s(11,7)
+xtn_2s(4,4)
+umull_2d(12,11,4)
+add_2d(9,9,12)
+umull_2d(11,11,10)
+shl_2d(9,9,32)
+add_2d(9,11,9)
+sub_2d(0,0,9)
+ushr_2d(9,0,32)
+scvtf_2d(9,9)
+and_16b(6,0,6)
+scvtf_2d(6,6)
+fmla_2d(6,9,8)
+fmul_2d(5,6,5)
+frintz_2d(5,5)
+fcvtzs_2d(5,5)
+ushr_2d(6,5,32)
+xtn_2s(6,6)
+umull_2d(6,6,10)
+xtn_2s(8,5)
+umull_2d(4,8,4)
+add_2d(4,6,4)
+umull_2d(6,8,10)
+shl_2d(4,4,32)
+add_2d(4,6,4)
+sub_2d(0,0,4)
+add_2d(4,7,5)
+cmhi_2d(0,1,0)
+FMOVQ 0(R12),F5
+FMOVQ 32(R12),F6
+bsl_16b(0,5,6)
+add_2d(0,4,0)
+bit_16b(2,0,3)
+B usual3
 
 #define SYMBOL IntDivU64<>
 PAIRS(0,0x0,0xfff8000000000000)

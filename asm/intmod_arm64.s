@@ -10,224 +10,234 @@
 #include "macros_arm64.h"
 
 TEXT ·IntModI32NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $IntModI32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $IntModI32<>(SB),R12
+
 blocks:
-	CMP $12,R0
-	BLT singles
+CMP $12,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 0(R6),F3
-	FMOVQ 16(R6),F4
-	FMOVQ 32(R6),F5
-	sshr_4s(6,0,31)
-	sshr_4s(7,1,31)
-	sshr_4s(8,2,31)
-	eor_16b(9,0,6)
-	eor_16b(10,1,7)
-	eor_16b(11,2,8)
-	sub_4s(9,9,6)
-	sub_4s(10,10,7)
-	sub_4s(11,11,8)
-	sshr_4s(12,3,31)
-	sshr_4s(13,4,31)
-	sshr_4s(14,5,31)
-	eor_16b(15,3,12)
-	eor_16b(16,4,13)
-	eor_16b(17,5,14)
-	sub_4s(15,15,12)
-	sub_4s(16,16,13)
-	sub_4s(17,17,14)
-	sxtl_2d(18,9)
-	sxtl2_2d(9,9)
-	sxtl_2d(19,10)
-	sxtl2_2d(10,10)
-	sxtl_2d(20,11)
-	sxtl2_2d(11,11)
-	FMOVQ 0(R12),F21
-	and_16b(18,18,21)
-	and_16b(9,9,21)
-	and_16b(19,19,21)
-	and_16b(10,10,21)
-	and_16b(20,20,21)
-	and_16b(11,11,21)
-	scvtf_2d(18,18)
-	scvtf_2d(9,9)
-	scvtf_2d(19,19)
-	scvtf_2d(10,10)
-	scvtf_2d(20,20)
-	scvtf_2d(11,11)
-	sxtl_2d(22,15)
-	sxtl2_2d(23,15)
-	sxtl_2d(24,16)
-	sxtl2_2d(25,16)
-	sxtl_2d(26,17)
-	sxtl2_2d(27,17)
-	and_16b(22,22,21)
-	and_16b(23,23,21)
-	and_16b(24,24,21)
-	and_16b(25,25,21)
-	and_16b(26,26,21)
-	and_16b(21,27,21)
-	scvtf_2d(22,22)
-	scvtf_2d(23,23)
-	scvtf_2d(24,24)
-	scvtf_2d(25,25)
-	scvtf_2d(26,26)
-	scvtf_2d(21,21)
-	fdiv_2d(18,18,22)
-	fdiv_2d(9,9,23)
-	fdiv_2d(19,19,24)
-	fdiv_2d(10,10,25)
-	fdiv_2d(20,20,26)
-	fdiv_2d(11,11,21)
-	frintz_2d(18,18)
-	frintz_2d(9,9)
-	frintz_2d(19,19)
-	frintz_2d(10,10)
-	frintz_2d(20,20)
-	frintz_2d(11,11)
-	fcvtzs_2d(18,18)
-	fcvtzs_2d(9,9)
-	fcvtzs_2d(19,19)
-	fcvtzs_2d(10,10)
-	fcvtzs_2d(20,20)
-	fcvtzs_2d(11,11)
-	uzp1_4s(9,18,9)
-	uzp1_4s(10,19,10)
-	uzp1_4s(11,20,11)
-	FMOVQ 16(R12),F18
-	cmeq_4s(15,15,18)
-	cmeq_4s(16,16,18)
-	cmeq_4s(17,17,18)
-	bit_16b(9,18,15)
-	bit_16b(10,18,16)
-	bit_16b(11,18,17)
-	eor_16b(6,6,12)
-	eor_16b(7,7,13)
-	eor_16b(8,8,14)
-	eor_16b(9,9,6)
-	eor_16b(10,10,7)
-	eor_16b(11,11,8)
-	sub_4s(6,9,6)
-	sub_4s(7,10,7)
-	sub_4s(8,11,8)
-	mul_4s(3,6,3)
-	mul_4s(4,7,4)
-	mul_4s(5,8,5)
-	sub_4s(0,0,3)
-	sub_4s(1,1,4)
-	sub_4s(2,2,5)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 0(R6),F3
+FMOVQ 16(R6),F4
+FMOVQ 32(R6),F5
+sshr_4s(6,0,31)
+sshr_4s(7,1,31)
+sshr_4s(8,2,31)
+eor_16b(9,0,6)
+eor_16b(10,1,7)
+eor_16b(11,2,8)
+sub_4s(9,9,6)
+sub_4s(10,10,7)
+sub_4s(11,11,8)
+sshr_4s(12,3,31)
+sshr_4s(13,4,31)
+sshr_4s(14,5,31)
+eor_16b(15,3,12)
+eor_16b(16,4,13)
+eor_16b(17,5,14)
+sub_4s(15,15,12)
+sub_4s(16,16,13)
+sub_4s(17,17,14)
+sxtl_2d(18,9)
+sxtl2_2d(9,9)
+sxtl_2d(19,10)
+sxtl2_2d(10,10)
+sxtl_2d(20,11)
+sxtl2_2d(11,11)
+FMOVQ 0(R12),F21
+and_16b(18,18,21)
+and_16b(9,9,21)
+and_16b(19,19,21)
+and_16b(10,10,21)
+and_16b(20,20,21)
+and_16b(11,11,21)
+scvtf_2d(18,18)
+scvtf_2d(9,9)
+scvtf_2d(19,19)
+scvtf_2d(10,10)
+scvtf_2d(20,20)
+scvtf_2d(11,11)
+sxtl_2d(22,15)
+sxtl2_2d(23,15)
+sxtl_2d(24,16)
+sxtl2_2d(25,16)
+sxtl_2d(26,17)
+sxtl2_2d(27,17)
+and_16b(22,22,21)
+and_16b(23,23,21)
+and_16b(24,24,21)
+and_16b(25,25,21)
+and_16b(26,26,21)
+and_16b(21,27,21)
+scvtf_2d(22,22)
+scvtf_2d(23,23)
+scvtf_2d(24,24)
+scvtf_2d(25,25)
+scvtf_2d(26,26)
+scvtf_2d(21,21)
+fdiv_2d(18,18,22)
+fdiv_2d(9,9,23)
+fdiv_2d(19,19,24)
+fdiv_2d(10,10,25)
+fdiv_2d(20,20,26)
+fdiv_2d(11,11,21)
+frintz_2d(18,18)
+frintz_2d(9,9)
+frintz_2d(19,19)
+frintz_2d(10,10)
+frintz_2d(20,20)
+frintz_2d(11,11)
+fcvtzs_2d(18,18)
+fcvtzs_2d(9,9)
+fcvtzs_2d(19,19)
+fcvtzs_2d(10,10)
+fcvtzs_2d(20,20)
+fcvtzs_2d(11,11)
+uzp1_4s(9,18,9)
+uzp1_4s(10,19,10)
+uzp1_4s(11,20,11)
+FMOVQ 16(R12),F18
+cmeq_4s(15,15,18)
+cmeq_4s(16,16,18)
+cmeq_4s(17,17,18)
+bit_16b(9,18,15)
+bit_16b(10,18,16)
+bit_16b(11,18,17)
+eor_16b(6,6,12)
+eor_16b(7,7,13)
+eor_16b(8,8,14)
+eor_16b(9,9,6)
+eor_16b(10,10,7)
+eor_16b(11,11,8)
+sub_4s(6,9,6)
+sub_4s(7,10,7)
+sub_4s(8,11,8)
+mul_4s(3,6,3)
+mul_4s(4,7,4)
+mul_4s(5,8,5)
+sub_4s(0,0,3)
+sub_4s(1,1,4)
+sub_4s(2,2,5)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	ADD $48,R6,R6
-	SUB $12,R0,R0
-	CMP $12,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+ADD $48,R6,R6
+SUB $12,R0,R0
+CMP $12,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	sshr_4s(2,0,31)
-	eor_16b(3,0,2)
-	sub_4s(3,3,2)
-	sshr_4s(4,1,31)
-	eor_16b(5,1,4)
-	sub_4s(5,5,4)
-	sxtl_2d(6,3)
-	sxtl2_2d(3,3)
-	FMOVQ 0(R12),F7
-	and_16b(6,6,7)
-	and_16b(3,3,7)
-	scvtf_2d(6,6)
-	scvtf_2d(3,3)
-	sxtl_2d(8,5)
-	sxtl2_2d(9,5)
-	and_16b(8,8,7)
-	and_16b(7,9,7)
-	scvtf_2d(8,8)
-	scvtf_2d(7,7)
-	fdiv_2d(6,6,8)
-	fdiv_2d(3,3,7)
-	frintz_2d(6,6)
-	frintz_2d(3,3)
-	fcvtzs_2d(6,6)
-	fcvtzs_2d(3,3)
-	uzp1_4s(3,6,3)
-	FMOVQ 16(R12),F6
-	cmeq_4s(5,5,6)
-	bit_16b(3,6,5)
-	eor_16b(2,2,4)
-	eor_16b(3,3,2)
-	sub_4s(2,3,2)
-	mul_4s(1,2,1)
-	sub_4s(0,0,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+sshr_4s(2,0,31)
+eor_16b(3,0,2)
+sub_4s(3,3,2)
+sshr_4s(4,1,31)
+eor_16b(5,1,4)
+sub_4s(5,5,4)
+sxtl_2d(6,3)
+sxtl2_2d(3,3)
+FMOVQ 0(R12),F7
+and_16b(6,6,7)
+and_16b(3,3,7)
+scvtf_2d(6,6)
+scvtf_2d(3,3)
+sxtl_2d(8,5)
+sxtl2_2d(9,5)
+and_16b(8,8,7)
+and_16b(7,9,7)
+scvtf_2d(8,8)
+scvtf_2d(7,7)
+fdiv_2d(6,6,8)
+fdiv_2d(3,3,7)
+frintz_2d(6,6)
+frintz_2d(3,3)
+fcvtzs_2d(6,6)
+fcvtzs_2d(3,3)
+uzp1_4s(3,6,3)
+FMOVQ 16(R12),F6
+cmeq_4s(5,5,6)
+bit_16b(3,6,5)
+eor_16b(2,2,4)
+eor_16b(3,3,2)
+sub_4s(2,3,2)
+mul_4s(1,2,1)
+sub_4s(0,0,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL IntModI32<>
 PAIRS(0,0xffffffff,0x0)
@@ -237,331 +247,343 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·IntModI64NEON(SB),$96-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $IntModI64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $IntModI64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
+CMP $8,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	sshr_2d(8,0,63)
-	sshr_2d(9,1,63)
-	sshr_2d(10,2,63)
-	sshr_2d(11,3,63)
-	eor_16b(12,0,8)
-	eor_16b(13,1,9)
-	eor_16b(14,2,10)
-	eor_16b(15,3,11)
-	sub_2d(12,12,8)
-	sub_2d(13,13,9)
-	sub_2d(14,14,10)
-	sub_2d(15,15,11)
-	sshr_2d(16,4,63)
-	sshr_2d(17,5,63)
-	sshr_2d(18,6,63)
-	sshr_2d(19,7,63)
-	eor_16b(20,4,16)
-	eor_16b(21,5,17)
-	eor_16b(22,6,18)
-	eor_16b(23,7,19)
-	sub_2d(20,20,16)
-	sub_2d(21,21,17)
-	sub_2d(22,22,18)
-	sub_2d(23,23,19)
-	orr_16b(24,12,20)
-	orr_16b(25,13,21)
-	orr_16b(26,14,22)
-	orr_16b(27,15,23)
-	FMOVQ F3,64(R3)
-	FMOVQ 0(R12),F3
-	cmtst_2d(24,24,3)
-	cmtst_2d(25,25,3)
-	cmtst_2d(26,26,3)
-	cmtst_2d(3,27,3)
-	orr_16b(24,24,25)
-	orr_16b(3,26,3)
-	orr_16b(3,24,3)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	scvtf_2d(3,12)
-	scvtf_2d(12,13)
-	scvtf_2d(13,14)
-	scvtf_2d(14,15)
-	scvtf_2d(15,20)
-	scvtf_2d(24,21)
-	scvtf_2d(25,22)
-	scvtf_2d(26,23)
-	fdiv_2d(3,3,15)
-	fdiv_2d(12,12,24)
-	fdiv_2d(13,13,25)
-	fdiv_2d(14,14,26)
-	frintz_2d(3,3)
-	frintz_2d(12,12)
-	frintz_2d(13,13)
-	frintz_2d(14,14)
-	fcvtzs_2d(3,3)
-	fcvtzs_2d(12,12)
-	fcvtzs_2d(13,13)
-	fcvtzs_2d(14,14)
-	FMOVQ 16(R12),F15
-	cmeq_2d(20,20,15)
-	cmeq_2d(21,21,15)
-	cmeq_2d(22,22,15)
-	cmeq_2d(23,23,15)
-	bit_16b(3,15,20)
-	bit_16b(12,15,21)
-	bit_16b(13,15,22)
-	bit_16b(14,15,23)
-	eor_16b(8,8,16)
-	eor_16b(9,9,17)
-	eor_16b(10,10,18)
-	eor_16b(11,11,19)
-	eor_16b(3,3,8)
-	eor_16b(12,12,9)
-	eor_16b(13,13,10)
-	eor_16b(14,14,11)
-	sub_2d(3,3,8)
-	sub_2d(8,12,9)
-	sub_2d(9,13,10)
-	sub_2d(10,14,11)
-	ushr_2d(11,3,32)
-	xtn_2s(11,11)
-	xtn_2s(12,4)
-	umull_2d(11,11,12)
-	ushr_2d(4,4,32)
-	xtn_2s(3,3)
-	xtn_2s(4,4)
-	umull_2d(4,3,4)
-	add_2d(4,11,4)
-	umull_2d(3,3,12)
-	shl_2d(4,4,32)
-	add_2d(3,3,4)
-	ushr_2d(4,8,32)
-	xtn_2s(4,4)
-	xtn_2s(11,5)
-	umull_2d(4,4,11)
-	ushr_2d(5,5,32)
-	xtn_2s(8,8)
-	xtn_2s(5,5)
-	umull_2d(5,8,5)
-	add_2d(4,4,5)
-	umull_2d(5,8,11)
-	shl_2d(4,4,32)
-	add_2d(4,5,4)
-	ushr_2d(5,9,32)
-	xtn_2s(5,5)
-	xtn_2s(8,6)
-	umull_2d(5,5,8)
-	ushr_2d(6,6,32)
-	xtn_2s(9,9)
-	xtn_2s(6,6)
-	umull_2d(6,9,6)
-	add_2d(5,5,6)
-	umull_2d(6,9,8)
-	shl_2d(5,5,32)
-	add_2d(5,6,5)
-	ushr_2d(6,10,32)
-	xtn_2s(6,6)
-	xtn_2s(8,7)
-	umull_2d(6,6,8)
-	ushr_2d(7,7,32)
-	xtn_2s(9,10)
-	xtn_2s(7,7)
-	umull_2d(7,9,7)
-	add_2d(6,6,7)
-	umull_2d(7,9,8)
-	shl_2d(6,6,32)
-	add_2d(6,7,6)
-	sub_2d(0,0,3)
-	sub_2d(1,1,4)
-	sub_2d(2,2,5)
-	FMOVQ 64(R3),F3
-	sub_2d(3,3,6)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+sshr_2d(8,0,63)
+sshr_2d(9,1,63)
+sshr_2d(10,2,63)
+sshr_2d(11,3,63)
+eor_16b(12,0,8)
+eor_16b(13,1,9)
+eor_16b(14,2,10)
+eor_16b(15,3,11)
+sub_2d(12,12,8)
+sub_2d(13,13,9)
+sub_2d(14,14,10)
+sub_2d(15,15,11)
+sshr_2d(16,4,63)
+sshr_2d(17,5,63)
+sshr_2d(18,6,63)
+sshr_2d(19,7,63)
+eor_16b(20,4,16)
+eor_16b(21,5,17)
+eor_16b(22,6,18)
+eor_16b(23,7,19)
+sub_2d(20,20,16)
+sub_2d(21,21,17)
+sub_2d(22,22,18)
+sub_2d(23,23,19)
+orr_16b(24,12,20)
+orr_16b(25,13,21)
+orr_16b(26,14,22)
+orr_16b(27,15,23)
+FMOVQ F3,64(R3)
+FMOVQ 0(R12),F3
+cmtst_2d(24,24,3)
+cmtst_2d(25,25,3)
+cmtst_2d(26,26,3)
+cmtst_2d(3,27,3)
+orr_16b(24,24,25)
+orr_16b(3,26,3)
+orr_16b(3,24,3)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,leave
+scvtf_2d(3,12)
+scvtf_2d(12,13)
+scvtf_2d(13,14)
+scvtf_2d(14,15)
+scvtf_2d(15,20)
+scvtf_2d(24,21)
+scvtf_2d(25,22)
+scvtf_2d(26,23)
+fdiv_2d(3,3,15)
+fdiv_2d(12,12,24)
+fdiv_2d(13,13,25)
+fdiv_2d(14,14,26)
+frintz_2d(3,3)
+frintz_2d(12,12)
+frintz_2d(13,13)
+frintz_2d(14,14)
+fcvtzs_2d(3,3)
+fcvtzs_2d(12,12)
+fcvtzs_2d(13,13)
+fcvtzs_2d(14,14)
+FMOVQ 16(R12),F15
+cmeq_2d(20,20,15)
+cmeq_2d(21,21,15)
+cmeq_2d(22,22,15)
+cmeq_2d(23,23,15)
+bit_16b(3,15,20)
+bit_16b(12,15,21)
+bit_16b(13,15,22)
+bit_16b(14,15,23)
+eor_16b(8,8,16)
+eor_16b(9,9,17)
+eor_16b(10,10,18)
+eor_16b(11,11,19)
+eor_16b(3,3,8)
+eor_16b(12,12,9)
+eor_16b(13,13,10)
+eor_16b(14,14,11)
+sub_2d(3,3,8)
+sub_2d(8,12,9)
+sub_2d(9,13,10)
+sub_2d(10,14,11)
+ushr_2d(11,3,32)
+xtn_2s(11,11)
+xtn_2s(12,4)
+umull_2d(11,11,12)
+ushr_2d(4,4,32)
+xtn_2s(3,3)
+xtn_2s(4,4)
+umull_2d(4,3,4)
+add_2d(4,11,4)
+umull_2d(3,3,12)
+shl_2d(4,4,32)
+add_2d(3,3,4)
+ushr_2d(4,8,32)
+xtn_2s(4,4)
+xtn_2s(11,5)
+umull_2d(4,4,11)
+ushr_2d(5,5,32)
+xtn_2s(8,8)
+xtn_2s(5,5)
+umull_2d(5,8,5)
+add_2d(4,4,5)
+umull_2d(5,8,11)
+shl_2d(4,4,32)
+add_2d(4,5,4)
+ushr_2d(5,9,32)
+xtn_2s(5,5)
+xtn_2s(8,6)
+umull_2d(5,5,8)
+ushr_2d(6,6,32)
+xtn_2s(9,9)
+xtn_2s(6,6)
+umull_2d(6,9,6)
+add_2d(5,5,6)
+umull_2d(6,9,8)
+shl_2d(5,5,32)
+add_2d(5,6,5)
+ushr_2d(6,10,32)
+xtn_2s(6,6)
+xtn_2s(8,7)
+umull_2d(6,6,8)
+ushr_2d(7,7,32)
+xtn_2s(9,10)
+xtn_2s(7,7)
+umull_2d(7,9,7)
+add_2d(6,6,7)
+umull_2d(7,9,8)
+shl_2d(6,6,32)
+add_2d(6,7,6)
+sub_2d(0,0,3)
+sub_2d(1,1,4)
+sub_2d(2,2,5)
+FMOVQ 64(R3),F3
+sub_2d(3,3,6)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	sshr_2d(2,0,63)
-	eor_16b(3,0,2)
-	sub_2d(3,3,2)
-	sshr_2d(4,1,63)
-	eor_16b(5,1,4)
-	sub_2d(5,5,4)
-	scvtf_2d(6,3)
-	scvtf_2d(7,5)
-	fdiv_2d(6,6,7)
-	frintz_2d(6,6)
-	fcvtzs_2d(6,6)
-	orr_16b(7,3,5)
-	FMOVQ 0(R12),F8
-	cmtst_2d(7,7,8)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+sshr_2d(2,0,63)
+eor_16b(3,0,2)
+sub_2d(3,3,2)
+sshr_2d(4,1,63)
+eor_16b(5,1,4)
+sub_2d(5,5,4)
+scvtf_2d(6,3)
+scvtf_2d(7,5)
+fdiv_2d(6,6,7)
+frintz_2d(6,6)
+fcvtzs_2d(6,6)
+orr_16b(7,3,5)
+FMOVQ 0(R12),F8
+cmtst_2d(7,7,8)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 16(R12),F3
-	cmeq_2d(5,5,3)
-	bit_16b(6,3,5)
-	eor_16b(2,2,4)
-	eor_16b(3,6,2)
-	sub_2d(2,3,2)
-	ushr_2d(3,2,32)
-	xtn_2s(3,3)
-	xtn_2s(4,1)
-	umull_2d(3,3,4)
-	ushr_2d(1,1,32)
-	xtn_2s(2,2)
-	xtn_2s(1,1)
-	umull_2d(1,2,1)
-	add_2d(1,3,1)
-	umull_2d(2,2,4)
-	shl_2d(1,1,32)
-	add_2d(1,2,1)
-	sub_2d(0,0,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 16(R12),F3
+cmeq_2d(5,5,3)
+bit_16b(6,3,5)
+eor_16b(2,2,4)
+eor_16b(3,6,2)
+sub_2d(2,3,2)
+ushr_2d(3,2,32)
+xtn_2s(3,3)
+xtn_2s(4,1)
+umull_2d(3,3,4)
+ushr_2d(1,1,32)
+xtn_2s(2,2)
+xtn_2s(1,1)
+umull_2d(1,2,1)
+add_2d(1,3,1)
+umull_2d(2,2,4)
+shl_2d(1,1,32)
+add_2d(1,2,1)
+sub_2d(0,0,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	ushr_2d(8,5,32)
-	scvtf_2d(9,8)
-	FMOVQ 48(R12),F10
-	and_16b(11,5,10)
-	scvtf_2d(11,11)
-	FMOVQ 64(R12),F12
-	fmla_2d(11,9,12)
-	FMOVQ 80(R12),F9
-	fdiv_2d(9,9,11)
-	ushr_2d(11,3,32)
-	scvtf_2d(11,11)
-	and_16b(13,3,10)
-	scvtf_2d(13,13)
-	fmla_2d(13,11,12)
-	fmul_2d(11,13,9)
-	frintz_2d(11,11)
-	FMOVQ 96(R12),F13
-	fmul_2d(13,11,13)
-	frintz_2d(13,13)
-	fcvtzs_2d(14,13)
-	shl_2d(14,14,32)
-	FMOVQ 112(R12),F15
-	fmla_2d(11,13,15)
-	fcvtzs_2d(11,11)
-	add_2d(11,14,11)
-	ushr_2d(13,11,32)
-	xtn_2s(13,13)
-	xtn_2s(14,5)
-	umull_2d(13,13,14)
-	xtn_2s(15,11)
-	xtn_2s(8,8)
-	umull_2d(16,15,8)
-	add_2d(13,13,16)
-	umull_2d(15,15,14)
-	shl_2d(13,13,32)
-	add_2d(13,15,13)
-	sub_2d(3,3,13)
-	ushr_2d(13,3,32)
-	scvtf_2d(13,13)
-	and_16b(10,3,10)
-	scvtf_2d(10,10)
-	fmla_2d(10,13,12)
-	fmul_2d(9,10,9)
-	frintz_2d(9,9)
-	fcvtzs_2d(9,9)
-	ushr_2d(10,9,32)
-	xtn_2s(10,10)
-	umull_2d(10,10,14)
-	xtn_2s(12,9)
-	umull_2d(8,12,8)
-	add_2d(8,10,8)
-	umull_2d(10,12,14)
-	shl_2d(8,8,32)
-	add_2d(8,10,8)
-	sub_2d(3,3,8)
-	add_2d(8,11,9)
-	cmhi_2d(3,5,3)
-	FMOVQ 16(R12),F9
-	FMOVQ 32(R12),F10
-	bsl_16b(3,9,10)
-	add_2d(3,8,3)
-	bit_16b(6,3,7)
-	B usual3
+MOVZ $4,R1
+ushr_2d(8,5,32)
+scvtf_2d(9,8)
+FMOVQ 48(R12),F10
+and_16b(11,5,10)
+scvtf_2d(11,11)
+FMOVQ 64(R12),F12
+fmla_2d(11,9,12)
+FMOVQ 80(R12),F9
+fdiv_2d(9,9,11)
+ushr_2d(11,3,32)
+scvtf_2d(11,11)
+and_16b(13,3,10)
+scvtf_2d(13,13)
+fmla_2d(13,11,12)
+fmul_2d(11,13,9)
+frintz_2d(11,11)
+FMOVQ 96(R12),F13
+fmul_2d(13,11,13)
+frintz_2d(13,13)
+fcvtzs_2d(14,13)
+shl_2d(14,14,32)
+FMOVQ 112(R12),F15
+fmla_2d(11,13,15)
+fcvtzs_2d(11,11)
+add_2d(11,14,11)
+ushr_2d(13,11,32)
+xtn_2s(13,13)
+xtn_2s(14,5)
+umull_2d(13,13,14)
+xtn_2s(15,11)
+xtn_2s(8,8)
+umull_2d(16,15,8)
+add_2d(13,13,16)
+umull_2d(15,15,14)
+shl_2d(13,13,32)
+add_2d(13,15,13)
+sub_2d(3,3,13)
+ushr_2d(13,3,32)
+scvtf_2d(13,13)
+and_16b(10,3,10)
+scvtf_2d(10,10)
+fmla_2d(10,13,12)
+fmul_2d(9,10,9)
+frintz_2d(9,9)
+fcvtzs_2d(9,9)
+ushr_2d(10,9,32)
+xtn_2s(10,10)
+umull_2d(10,10,14)
+xtn_2s(12,9)
+umull_2d(8,12,8)
+add_2d(8,10,8)
+umull_2d(10,12,14)
+shl_2d(8,8,32)
+add_2d(8,10,8)
+sub_2d(3,3,8)
+add_2d(8,11,9)
+cmhi_2d(3,5,3)
+FMOVQ 16(R12),F9
+FMOVQ 32(R12),F10
+bsl_16b(3,9,10)
+add_2d(3,8,3)
+bit_16b(6,3,7)
+B usual3
 
 #define SYMBOL IntModI64<>
 PAIRS(0,0xfff8000000000000,0x0)
@@ -572,214 +594,224 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$128
 #undef SYMBOL
 
 TEXT ·IntModU32NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $IntModU32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $IntModU32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	sxtl_2d(8,0)
-	sxtl2_2d(9,0)
-	sxtl_2d(10,1)
-	sxtl2_2d(11,1)
-	sxtl_2d(12,2)
-	sxtl2_2d(13,2)
-	sxtl_2d(14,3)
-	sxtl2_2d(15,3)
-	and_16b(8,8,27)
-	and_16b(9,9,27)
-	and_16b(10,10,27)
-	and_16b(11,11,27)
-	and_16b(12,12,27)
-	and_16b(13,13,27)
-	and_16b(14,14,27)
-	and_16b(15,15,27)
-	scvtf_2d(8,8)
-	scvtf_2d(9,9)
-	scvtf_2d(10,10)
-	scvtf_2d(11,11)
-	scvtf_2d(12,12)
-	scvtf_2d(13,13)
-	scvtf_2d(14,14)
-	scvtf_2d(15,15)
-	sxtl_2d(16,4)
-	sxtl2_2d(17,4)
-	sxtl_2d(18,5)
-	sxtl2_2d(19,5)
-	sxtl_2d(20,6)
-	sxtl2_2d(21,6)
-	sxtl_2d(22,7)
-	sxtl2_2d(23,7)
-	and_16b(16,16,27)
-	and_16b(17,17,27)
-	and_16b(18,18,27)
-	and_16b(19,19,27)
-	and_16b(20,20,27)
-	and_16b(21,21,27)
-	and_16b(22,22,27)
-	and_16b(23,23,27)
-	scvtf_2d(16,16)
-	scvtf_2d(17,17)
-	scvtf_2d(18,18)
-	scvtf_2d(19,19)
-	scvtf_2d(20,20)
-	scvtf_2d(21,21)
-	scvtf_2d(22,22)
-	scvtf_2d(23,23)
-	fdiv_2d(8,8,16)
-	fdiv_2d(9,9,17)
-	fdiv_2d(10,10,18)
-	fdiv_2d(11,11,19)
-	fdiv_2d(12,12,20)
-	fdiv_2d(13,13,21)
-	fdiv_2d(14,14,22)
-	fdiv_2d(15,15,23)
-	frintz_2d(8,8)
-	frintz_2d(9,9)
-	frintz_2d(10,10)
-	frintz_2d(11,11)
-	frintz_2d(12,12)
-	frintz_2d(13,13)
-	frintz_2d(14,14)
-	frintz_2d(15,15)
-	fcvtzs_2d(8,8)
-	fcvtzs_2d(9,9)
-	fcvtzs_2d(10,10)
-	fcvtzs_2d(11,11)
-	fcvtzs_2d(12,12)
-	fcvtzs_2d(13,13)
-	fcvtzs_2d(14,14)
-	fcvtzs_2d(15,15)
-	uzp1_4s(8,8,9)
-	uzp1_4s(9,10,11)
-	uzp1_4s(10,12,13)
-	uzp1_4s(11,14,15)
-	cmeq_4s(12,4,26)
-	cmeq_4s(13,5,26)
-	cmeq_4s(14,6,26)
-	cmeq_4s(15,7,26)
-	bit_16b(8,26,12)
-	bit_16b(9,26,13)
-	bit_16b(10,26,14)
-	bit_16b(11,26,15)
-	mul_4s(4,8,4)
-	mul_4s(5,9,5)
-	mul_4s(6,10,6)
-	mul_4s(7,11,7)
-	sub_4s(0,0,4)
-	sub_4s(1,1,5)
-	sub_4s(2,2,6)
-	sub_4s(3,3,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+sxtl_2d(8,0)
+sxtl2_2d(9,0)
+sxtl_2d(10,1)
+sxtl2_2d(11,1)
+sxtl_2d(12,2)
+sxtl2_2d(13,2)
+sxtl_2d(14,3)
+sxtl2_2d(15,3)
+and_16b(8,8,27)
+and_16b(9,9,27)
+and_16b(10,10,27)
+and_16b(11,11,27)
+and_16b(12,12,27)
+and_16b(13,13,27)
+and_16b(14,14,27)
+and_16b(15,15,27)
+scvtf_2d(8,8)
+scvtf_2d(9,9)
+scvtf_2d(10,10)
+scvtf_2d(11,11)
+scvtf_2d(12,12)
+scvtf_2d(13,13)
+scvtf_2d(14,14)
+scvtf_2d(15,15)
+sxtl_2d(16,4)
+sxtl2_2d(17,4)
+sxtl_2d(18,5)
+sxtl2_2d(19,5)
+sxtl_2d(20,6)
+sxtl2_2d(21,6)
+sxtl_2d(22,7)
+sxtl2_2d(23,7)
+and_16b(16,16,27)
+and_16b(17,17,27)
+and_16b(18,18,27)
+and_16b(19,19,27)
+and_16b(20,20,27)
+and_16b(21,21,27)
+and_16b(22,22,27)
+and_16b(23,23,27)
+scvtf_2d(16,16)
+scvtf_2d(17,17)
+scvtf_2d(18,18)
+scvtf_2d(19,19)
+scvtf_2d(20,20)
+scvtf_2d(21,21)
+scvtf_2d(22,22)
+scvtf_2d(23,23)
+fdiv_2d(8,8,16)
+fdiv_2d(9,9,17)
+fdiv_2d(10,10,18)
+fdiv_2d(11,11,19)
+fdiv_2d(12,12,20)
+fdiv_2d(13,13,21)
+fdiv_2d(14,14,22)
+fdiv_2d(15,15,23)
+frintz_2d(8,8)
+frintz_2d(9,9)
+frintz_2d(10,10)
+frintz_2d(11,11)
+frintz_2d(12,12)
+frintz_2d(13,13)
+frintz_2d(14,14)
+frintz_2d(15,15)
+fcvtzs_2d(8,8)
+fcvtzs_2d(9,9)
+fcvtzs_2d(10,10)
+fcvtzs_2d(11,11)
+fcvtzs_2d(12,12)
+fcvtzs_2d(13,13)
+fcvtzs_2d(14,14)
+fcvtzs_2d(15,15)
+uzp1_4s(8,8,9)
+uzp1_4s(9,10,11)
+uzp1_4s(10,12,13)
+uzp1_4s(11,14,15)
+cmeq_4s(12,4,26)
+cmeq_4s(13,5,26)
+cmeq_4s(14,6,26)
+cmeq_4s(15,7,26)
+bit_16b(8,26,12)
+bit_16b(9,26,13)
+bit_16b(10,26,14)
+bit_16b(11,26,15)
+mul_4s(4,8,4)
+mul_4s(5,9,5)
+mul_4s(6,10,6)
+mul_4s(7,11,7)
+sub_4s(0,0,4)
+sub_4s(1,1,5)
+sub_4s(2,2,6)
+sub_4s(3,3,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	sxtl_2d(2,0)
-	sxtl2_2d(3,0)
-	FMOVQ 0(R12),F4
-	and_16b(2,2,4)
-	and_16b(3,3,4)
-	scvtf_2d(2,2)
-	scvtf_2d(3,3)
-	sxtl_2d(5,1)
-	sxtl2_2d(6,1)
-	and_16b(5,5,4)
-	and_16b(4,6,4)
-	scvtf_2d(5,5)
-	scvtf_2d(4,4)
-	fdiv_2d(2,2,5)
-	fdiv_2d(3,3,4)
-	frintz_2d(2,2)
-	frintz_2d(3,3)
-	fcvtzs_2d(2,2)
-	fcvtzs_2d(3,3)
-	uzp1_4s(2,2,3)
-	FMOVQ 16(R12),F3
-	cmeq_4s(4,1,3)
-	bit_16b(2,3,4)
-	mul_4s(1,2,1)
-	sub_4s(0,0,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+sxtl_2d(2,0)
+sxtl2_2d(3,0)
+FMOVQ 0(R12),F4
+and_16b(2,2,4)
+and_16b(3,3,4)
+scvtf_2d(2,2)
+scvtf_2d(3,3)
+sxtl_2d(5,1)
+sxtl2_2d(6,1)
+and_16b(5,5,4)
+and_16b(4,6,4)
+scvtf_2d(5,5)
+scvtf_2d(4,4)
+fdiv_2d(2,2,5)
+fdiv_2d(3,3,4)
+frintz_2d(2,2)
+frintz_2d(3,3)
+fcvtzs_2d(2,2)
+fcvtzs_2d(3,3)
+uzp1_4s(2,2,3)
+FMOVQ 16(R12),F3
+cmeq_4s(4,1,3)
+bit_16b(2,3,4)
+mul_4s(1,2,1)
+sub_4s(0,0,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL IntModU32<>
 PAIRS(0,0xffffffff,0x0)
@@ -789,281 +821,293 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·IntModU64NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $IntModU64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $IntModU64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	orr_16b(8,0,4)
-	orr_16b(9,1,5)
-	orr_16b(10,2,6)
-	orr_16b(11,3,7)
-	cmtst_2d(8,8,26)
-	cmtst_2d(9,9,26)
-	cmtst_2d(10,10,26)
-	cmtst_2d(11,11,26)
-	orr_16b(8,8,9)
-	orr_16b(9,10,11)
-	orr_16b(8,8,9)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	scvtf_2d(8,0)
-	scvtf_2d(9,1)
-	scvtf_2d(10,2)
-	scvtf_2d(11,3)
-	scvtf_2d(12,4)
-	scvtf_2d(13,5)
-	scvtf_2d(14,6)
-	scvtf_2d(15,7)
-	fdiv_2d(8,8,12)
-	fdiv_2d(9,9,13)
-	fdiv_2d(10,10,14)
-	fdiv_2d(11,11,15)
-	frintz_2d(8,8)
-	frintz_2d(9,9)
-	frintz_2d(10,10)
-	frintz_2d(11,11)
-	fcvtzs_2d(8,8)
-	fcvtzs_2d(9,9)
-	fcvtzs_2d(10,10)
-	fcvtzs_2d(11,11)
-	cmeq_2d(12,4,27)
-	cmeq_2d(13,5,27)
-	cmeq_2d(14,6,27)
-	cmeq_2d(15,7,27)
-	bit_16b(8,27,12)
-	bit_16b(9,27,13)
-	bit_16b(10,27,14)
-	bit_16b(11,27,15)
-	ushr_2d(12,8,32)
-	xtn_2s(12,12)
-	xtn_2s(13,4)
-	umull_2d(12,12,13)
-	ushr_2d(4,4,32)
-	xtn_2s(8,8)
-	xtn_2s(4,4)
-	umull_2d(4,8,4)
-	add_2d(4,12,4)
-	umull_2d(8,8,13)
-	shl_2d(4,4,32)
-	add_2d(4,8,4)
-	ushr_2d(8,9,32)
-	xtn_2s(8,8)
-	xtn_2s(12,5)
-	umull_2d(8,8,12)
-	ushr_2d(5,5,32)
-	xtn_2s(9,9)
-	xtn_2s(5,5)
-	umull_2d(5,9,5)
-	add_2d(5,8,5)
-	umull_2d(8,9,12)
-	shl_2d(5,5,32)
-	add_2d(5,8,5)
-	ushr_2d(8,10,32)
-	xtn_2s(8,8)
-	xtn_2s(9,6)
-	umull_2d(8,8,9)
-	ushr_2d(6,6,32)
-	xtn_2s(10,10)
-	xtn_2s(6,6)
-	umull_2d(6,10,6)
-	add_2d(6,8,6)
-	umull_2d(8,10,9)
-	shl_2d(6,6,32)
-	add_2d(6,8,6)
-	ushr_2d(8,11,32)
-	xtn_2s(8,8)
-	xtn_2s(9,7)
-	umull_2d(8,8,9)
-	ushr_2d(7,7,32)
-	xtn_2s(10,11)
-	xtn_2s(7,7)
-	umull_2d(7,10,7)
-	add_2d(7,8,7)
-	umull_2d(8,10,9)
-	shl_2d(7,7,32)
-	add_2d(7,8,7)
-	sub_2d(0,0,4)
-	sub_2d(1,1,5)
-	sub_2d(2,2,6)
-	sub_2d(3,3,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+orr_16b(8,0,4)
+orr_16b(9,1,5)
+orr_16b(10,2,6)
+orr_16b(11,3,7)
+cmtst_2d(8,8,26)
+cmtst_2d(9,9,26)
+cmtst_2d(10,10,26)
+cmtst_2d(11,11,26)
+orr_16b(8,8,9)
+orr_16b(9,10,11)
+orr_16b(8,8,9)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,leave
+scvtf_2d(8,0)
+scvtf_2d(9,1)
+scvtf_2d(10,2)
+scvtf_2d(11,3)
+scvtf_2d(12,4)
+scvtf_2d(13,5)
+scvtf_2d(14,6)
+scvtf_2d(15,7)
+fdiv_2d(8,8,12)
+fdiv_2d(9,9,13)
+fdiv_2d(10,10,14)
+fdiv_2d(11,11,15)
+frintz_2d(8,8)
+frintz_2d(9,9)
+frintz_2d(10,10)
+frintz_2d(11,11)
+fcvtzs_2d(8,8)
+fcvtzs_2d(9,9)
+fcvtzs_2d(10,10)
+fcvtzs_2d(11,11)
+cmeq_2d(12,4,27)
+cmeq_2d(13,5,27)
+cmeq_2d(14,6,27)
+cmeq_2d(15,7,27)
+bit_16b(8,27,12)
+bit_16b(9,27,13)
+bit_16b(10,27,14)
+bit_16b(11,27,15)
+ushr_2d(12,8,32)
+xtn_2s(12,12)
+xtn_2s(13,4)
+umull_2d(12,12,13)
+ushr_2d(4,4,32)
+xtn_2s(8,8)
+xtn_2s(4,4)
+umull_2d(4,8,4)
+add_2d(4,12,4)
+umull_2d(8,8,13)
+shl_2d(4,4,32)
+add_2d(4,8,4)
+ushr_2d(8,9,32)
+xtn_2s(8,8)
+xtn_2s(12,5)
+umull_2d(8,8,12)
+ushr_2d(5,5,32)
+xtn_2s(9,9)
+xtn_2s(5,5)
+umull_2d(5,9,5)
+add_2d(5,8,5)
+umull_2d(8,9,12)
+shl_2d(5,5,32)
+add_2d(5,8,5)
+ushr_2d(8,10,32)
+xtn_2s(8,8)
+xtn_2s(9,6)
+umull_2d(8,8,9)
+ushr_2d(6,6,32)
+xtn_2s(10,10)
+xtn_2s(6,6)
+umull_2d(6,10,6)
+add_2d(6,8,6)
+umull_2d(8,10,9)
+shl_2d(6,6,32)
+add_2d(6,8,6)
+ushr_2d(8,11,32)
+xtn_2s(8,8)
+xtn_2s(9,7)
+umull_2d(8,8,9)
+ushr_2d(7,7,32)
+xtn_2s(10,11)
+xtn_2s(7,7)
+umull_2d(7,10,7)
+add_2d(7,8,7)
+umull_2d(8,10,9)
+shl_2d(7,7,32)
+add_2d(7,8,7)
+sub_2d(0,0,4)
+sub_2d(1,1,5)
+sub_2d(2,2,6)
+sub_2d(3,3,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	scvtf_2d(2,0)
-	scvtf_2d(3,1)
-	fdiv_2d(2,2,3)
-	frintz_2d(2,2)
-	fcvtzs_2d(2,2)
-	orr_16b(3,0,1)
-	FMOVQ 16(R12),F4
-	cmtst_2d(3,3,4)
-	ushr_2d(4,1,32)
-	xtn_2s(5,1)
-	xtn_2s(6,4)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+scvtf_2d(2,0)
+scvtf_2d(3,1)
+fdiv_2d(2,2,3)
+frintz_2d(2,2)
+fcvtzs_2d(2,2)
+orr_16b(3,0,1)
+FMOVQ 16(R12),F4
+cmtst_2d(3,3,4)
+ushr_2d(4,1,32)
+xtn_2s(5,1)
+xtn_2s(6,4)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 0(R12),F3
-	cmeq_2d(1,1,3)
-	bit_16b(2,3,1)
-	ushr_2d(1,2,32)
-	xtn_2s(1,1)
-	umull_2d(1,1,5)
-	xtn_2s(2,2)
-	umull_2d(3,2,6)
-	add_2d(1,1,3)
-	umull_2d(2,2,5)
-	shl_2d(1,1,32)
-	add_2d(1,2,1)
-	sub_2d(0,0,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R12),F3
+cmeq_2d(1,1,3)
+bit_16b(2,3,1)
+ushr_2d(1,2,32)
+xtn_2s(1,1)
+umull_2d(1,1,5)
+xtn_2s(2,2)
+umull_2d(3,2,6)
+add_2d(1,1,3)
+umull_2d(2,2,5)
+shl_2d(1,1,32)
+add_2d(1,2,1)
+sub_2d(0,0,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	scvtf_2d(4,4)
-	FMOVQ 48(R12),F7
-	and_16b(8,1,7)
-	scvtf_2d(8,8)
-	FMOVQ 64(R12),F9
-	fmla_2d(8,4,9)
-	FMOVQ 80(R12),F4
-	fdiv_2d(4,4,8)
-	ushr_2d(8,0,32)
-	scvtf_2d(8,8)
-	and_16b(10,0,7)
-	scvtf_2d(10,10)
-	fmla_2d(10,8,9)
-	fmul_2d(8,10,4)
-	frintz_2d(8,8)
-	FMOVQ 96(R12),F10
-	fmul_2d(10,8,10)
-	frintz_2d(10,10)
-	fcvtzs_2d(11,10)
-	shl_2d(11,11,32)
-	FMOVQ 112(R12),F12
-	fmla_2d(8,10,12)
-	fcvtzs_2d(8,8)
-	add_2d(8,11,8)
-	ushr_2d(10,8,32)
-	xtn_2s(10,10)
-	umull_2d(10,10,5)
-	xtn_2s(11,8)
-	umull_2d(12,11,6)
-	add_2d(10,10,12)
-	umull_2d(11,11,5)
-	shl_2d(10,10,32)
-	add_2d(10,11,10)
-	sub_2d(10,0,10)
-	ushr_2d(11,10,32)
-	scvtf_2d(11,11)
-	and_16b(7,10,7)
-	scvtf_2d(7,7)
-	fmla_2d(7,11,9)
-	fmul_2d(4,7,4)
-	frintz_2d(4,4)
-	fcvtzs_2d(4,4)
-	ushr_2d(7,4,32)
-	xtn_2s(7,7)
-	umull_2d(7,7,5)
-	xtn_2s(9,4)
-	umull_2d(11,9,6)
-	add_2d(7,7,11)
-	umull_2d(9,9,5)
-	shl_2d(7,7,32)
-	add_2d(7,9,7)
-	sub_2d(7,10,7)
-	add_2d(4,8,4)
-	cmhi_2d(7,1,7)
-	FMOVQ 0(R12),F8
-	FMOVQ 32(R12),F9
-	bsl_16b(7,8,9)
-	add_2d(4,4,7)
-	bit_16b(2,4,3)
-	B usual3
+MOVZ $4,R1
+scvtf_2d(4,4)
+FMOVQ 48(R12),F7
+and_16b(8,1,7)
+scvtf_2d(8,8)
+FMOVQ 64(R12),F9
+fmla_2d(8,4,9)
+FMOVQ 80(R12),F4
+fdiv_2d(4,4,8)
+ushr_2d(8,0,32)
+scvtf_2d(8,8)
+and_16b(10,0,7)
+scvtf_2d(10,10)
+fmla_2d(10,8,9)
+fmul_2d(8,10,4)
+frintz_2d(8,8)
+FMOVQ 96(R12),F10
+fmul_2d(10,8,10)
+frintz_2d(10,10)
+fcvtzs_2d(11,10)
+shl_2d(11,11,32)
+FMOVQ 112(R12),F12
+fmla_2d(8,10,12)
+fcvtzs_2d(8,8)
+add_2d(8,11,8)
+ushr_2d(10,8,32)
+xtn_2s(10,10)
+umull_2d(10,10,5)
+xtn_2s(11,8)
+umull_2d(12,11,6)
+add_2d(10,10,12)
+umull_2d(11,11,5)
+shl_2d(10,10,32)
+add_2d(10,11,10)
+sub_2d(10,0,10)
+ushr_2d(11,10,32)
+scvtf_2d(11,11)
+and_16b(7,10,7)
+scvtf_2d(7,7)
+fmla_2d(7,11,9)
+fmul_2d(4,7,4)
+frintz_2d(4,4)
+fcvtzs_2d(4,4)
+ushr_2d(7,4,32)
+xtn_2s(7,7)
+umull_2d(7,7,5)
+xtn_2s(9,4)
+umull_2d(11,9,6)
+add_2d(7,7,11)
+umull_2d(9,9,5)
+shl_2d(7,7,32)
+add_2d(7,9,7)
+sub_2d(7,10,7)
+add_2d(4,8,4)
+cmhi_2d(7,1,7)
+FMOVQ 0(R12),F8
+FMOVQ 32(R12),F9
+bsl_16b(7,8,9)
+add_2d(4,4,7)
+bit_16b(2,4,3)
+B usual3
 
 #define SYMBOL IntModU64<>
 PAIRS(0,0x0,0xfff8000000000000)

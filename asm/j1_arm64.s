@@ -10,1075 +10,1097 @@
 #include "macros_arm64.h"
 
 TEXT ·J1F32NEON(SB),$336-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $J1F32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $J1F32<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 32(R12),F2
-	fcmgt_4s(3,1,2)
-	bit_16b(2,1,3)
-	fdiv_4s(3,27,2)
-	fmul_4s(4,3,3)
-	FMOVQ 48(R12),F5
-	FMOVQ 64(R12),F6
-	fmla_4s(6,5,4)
-	FMOVQ 80(R12),F5
-	fmla_4s(5,6,4)
-	FMOVQ 96(R12),F6
-	fmla_4s(6,5,4)
-	FMOVQ 112(R12),F5
-	fmla_4s(5,6,4)
-	VMOV V27.B16,V6.B16
-	fmls_4s(6,2,3)
-	FMOVQ 128(R12),F7
-	fmul_4s(6,6,7)
-	fmla_4s(6,4,5)
-	fmul_4s(5,3,6)
-	VMOV V5.B16,V6.B16
-	fmla_4s(6,3,7)
-	FMOVQ 144(R12),F8
-	fadd_4s(6,6,8)
-	fsub_4s(6,6,8)
-	fabs_4s(8,2)
-	FMOVQ 160(R12),F9
-	VMOV V26.B16,V10.B16
-	fmla_4s(10,8,9)
-	fsub_4s(11,10,26)
-	FMOVQ 176(R12),F12
-	FMOVQ 192(R12),F13
-	fmla_4s(13,11,12)
-	FMOVQ 192(R12),F12
-	fsub_4s(12,13,12)
-	FMOVQ 208(R12),F13
-	VMOV V8.B16,V14.B16
-	fmla_4s(14,11,13)
-	fsub_4s(14,14,12)
-	FMOVQ 224(R12),F15
-	cmhi_4s(8,15,8)
-	mvn_16b(8,8)
-	fadd_4s(15,14,6)
-	VMOV V26.B16,V16.B16
-	fmla_4s(16,15,9)
-	fsub_4s(9,16,26)
-	add_4s(10,10,16)
-	FMOVQ 240(R12),F15
-	sub_4s(10,10,15)
-	VMOV V6.B16,V15.B16
-	fmla_4s(15,9,13)
-	fadd_4s(13,14,15)
-	fadd_4s(14,3,3)
-	FMOVQ 256(R12),F15
-	fmla_4s(15,4,14)
-	fabs_4s(14,13)
-	fcmgt_4s(14,15,14)
-	FMOVQ 272(R12),F15
-	cmtst_4s(16,10,15)
-	bic_16b(14,14,16)
-	FMOVQ 288(R12),F16
-	cmhi_4s(16,16,1)
-	mvn_16b(16,16)
-	orr_16b(8,8,16)
-	orr_16b(8,14,8)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 304(R12),F8
-	VMOV V27.B16,V14.B16
-	fmla_4s(14,1,8)
-	FMOVQ 320(R12),F8
-	fcmgt_4s(8,8,14)
-	ushr_4s(14,14,18)
-	shl_4s(16,14,4)
-	FMOVQ 336(R12),F17
-	and_16b(16,16,17)
-	VMOV V16.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 352(R19),F17
-	VMOV V16.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 352(R20),F18
-	zip1_4s(19,17,18)
-	VMOV V16.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 352(R21),F20
-	VMOV V16.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 352(R22),F21
-	zip1_4s(22,20,21)
-	zip1_4s(23,19,22)
-	zip2_4s(19,19,22)
-	fsub_4s(19,1,19)
-	zip2_4s(17,17,18)
-	zip2_4s(18,20,21)
-	zip1_4s(20,17,18)
-	zip2_4s(17,17,18)
-	fmla_4s(17,20,19)
-	FMOVQ 864(R19),F18
-	FMOVQ 864(R20),F20
-	zip1_4s(21,18,20)
-	FMOVQ 864(R21),F22
-	FMOVQ 864(R22),F16
-	zip1_4s(24,22,16)
-	zip1_4s(25,21,24)
-	fmla_4s(25,17,19)
-	zip2_4s(17,21,24)
-	fmla_4s(17,25,19)
-	zip2_4s(18,18,20)
-	zip2_4s(16,22,16)
-	zip1_4s(20,18,16)
-	fmla_4s(20,17,19)
-	zip2_4s(16,18,16)
-	FMOVQ 1376(R12),F17
-	fcmgt_4s(17,17,16)
-	fsub_4s(1,1,16)
-	bit_16b(1,27,17)
-	FMOVQ 1392(R12),F16
-	and_16b(14,14,16)
-	FMOVQ 1408(R12),F16
-	mul_4s(14,14,16)
-	FMOVQ 1424(R12),F17
-	orr_16b(14,14,17)
-	ADD $1440,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
-	FMOVQ 1504(R12),F19
-	eor_16b(14,14,19)
-	ADD $1520,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
-	orr_16b(14,18,14)
-	fneg_4s(14,14)
-	fadd_4s(18,1,14)
-	fsub_4s(1,1,18)
-	fadd_4s(1,1,14)
-	fadd_4s(14,23,20)
-	fmul_4s(1,1,14)
-	fmla_4s(1,18,20)
-	fmla_4s(1,18,23)
-	fneg_4s(6,6)
-	fmla_4s(6,3,7)
-	fadd_4s(5,6,5)
-	FMOVQ 1584(R12),F6
-	fmla_4s(12,11,6)
-	FMOVQ 1600(R12),F7
-	fmla_4s(12,11,7)
-	fmla_4s(5,9,6)
-	fadd_4s(5,12,5)
-	fmul_4s(6,13,13)
-	fmul_4s(7,13,6)
-	FMOVQ 1616(R12),F9
-	FMOVQ 1632(R12),F11
-	fmla_4s(11,9,6)
-	fmla_4s(5,7,11)
-	FMOVQ 1648(R12),F7
-	FMOVQ 1664(R12),F9
-	fmla_4s(9,7,6)
-	fmul_4s(6,6,9)
-	and_16b(7,10,15)
-	mul_4s(7,7,16)
-	orr_16b(7,7,17)
-	ADD $1680,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	ADD $1744,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	ADD $1808,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	fmla_4s(7,9,6)
-	fmla_4s(7,11,5)
-	VMOV V9.B16,V5.B16
-	fmla_4s(5,11,13)
-	fsub_4s(6,9,5)
-	fmla_4s(6,11,13)
-	fadd_4s(6,6,7)
-	FMOVQ 1872(R12),F7
-	fmul_4s(3,3,7)
-	fsqrt_4s(3,3)
-	fmul_4s(9,2,3)
-	fneg_4s(11,9)
-	fmla_4s(11,2,3)
-	fmls_4s(7,9,3)
-	fmls_4s(7,11,3)
-	FMOVQ 1888(R12),F2
-	FMOVQ 1904(R12),F9
-	fmla_4s(9,2,4)
-	FMOVQ 1920(R12),F2
-	fmla_4s(2,9,4)
-	FMOVQ 1936(R12),F9
-	fmla_4s(9,2,4)
-	FMOVQ 1952(R12),F2
-	fmla_4s(9,7,2)
-	fadd_4s(2,5,6)
-	fmla_4s(6,9,2)
-	fmul_4s(2,3,6)
-	fmla_4s(2,3,5)
-	shl_4s(3,10,27)
-	FMOVQ 1968(R12),F4
-	and_16b(3,3,4)
-	eor_16b(2,2,3)
-	bit_16b(2,1,8)
-	and_16b(0,0,4)
-	eor_16b(0,2,0)
-	FMOVQ F0,0(R4)
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 32(R12),F2
+fcmgt_4s(3,1,2)
+bit_16b(2,1,3)
+fdiv_4s(3,27,2)
+fmul_4s(4,3,3)
+FMOVQ 48(R12),F5
+FMOVQ 64(R12),F6
+fmla_4s(6,5,4)
+FMOVQ 80(R12),F5
+fmla_4s(5,6,4)
+FMOVQ 96(R12),F6
+fmla_4s(6,5,4)
+FMOVQ 112(R12),F5
+fmla_4s(5,6,4)
+VMOV V27.B16,V6.B16
+fmls_4s(6,2,3)
+FMOVQ 128(R12),F7
+fmul_4s(6,6,7)
+fmla_4s(6,4,5)
+fmul_4s(5,3,6)
+VMOV V5.B16,V6.B16
+fmla_4s(6,3,7)
+FMOVQ 144(R12),F8
+fadd_4s(6,6,8)
+fsub_4s(6,6,8)
+fabs_4s(8,2)
+FMOVQ 160(R12),F9
+VMOV V26.B16,V10.B16
+fmla_4s(10,8,9)
+fsub_4s(11,10,26)
+FMOVQ 176(R12),F12
+FMOVQ 192(R12),F13
+fmla_4s(13,11,12)
+FMOVQ 192(R12),F12
+fsub_4s(12,13,12)
+FMOVQ 208(R12),F13
+VMOV V8.B16,V14.B16
+fmla_4s(14,11,13)
+fsub_4s(14,14,12)
+FMOVQ 224(R12),F15
+cmhi_4s(8,15,8)
+mvn_16b(8,8)
+fadd_4s(15,14,6)
+VMOV V26.B16,V16.B16
+fmla_4s(16,15,9)
+fsub_4s(9,16,26)
+add_4s(10,10,16)
+FMOVQ 240(R12),F15
+sub_4s(10,10,15)
+VMOV V6.B16,V15.B16
+fmla_4s(15,9,13)
+fadd_4s(13,14,15)
+fadd_4s(14,3,3)
+FMOVQ 256(R12),F15
+fmla_4s(15,4,14)
+fabs_4s(14,13)
+fcmgt_4s(14,15,14)
+FMOVQ 272(R12),F15
+cmtst_4s(16,10,15)
+bic_16b(14,14,16)
+FMOVQ 288(R12),F16
+cmhi_4s(16,16,1)
+mvn_16b(16,16)
+orr_16b(8,8,16)
+orr_16b(8,14,8)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 304(R12),F8
+VMOV V27.B16,V14.B16
+fmla_4s(14,1,8)
+FMOVQ 320(R12),F8
+fcmgt_4s(8,8,14)
+ushr_4s(14,14,18)
+shl_4s(16,14,4)
+FMOVQ 336(R12),F17
+and_16b(16,16,17)
+VMOV V16.S[0],R19
+ADD R12,R19,R19
+FMOVQ 352(R19),F17
+VMOV V16.S[2],R20
+ADD R12,R20,R20
+FMOVQ 352(R20),F18
+zip1_4s(19,17,18)
+VMOV V16.S[1],R21
+ADD R12,R21,R21
+FMOVQ 352(R21),F20
+VMOV V16.S[3],R22
+ADD R12,R22,R22
+FMOVQ 352(R22),F21
+zip1_4s(22,20,21)
+zip1_4s(23,19,22)
+zip2_4s(19,19,22)
+fsub_4s(19,1,19)
+zip2_4s(17,17,18)
+zip2_4s(18,20,21)
+zip1_4s(20,17,18)
+zip2_4s(17,17,18)
+fmla_4s(17,20,19)
+FMOVQ 864(R19),F18
+FMOVQ 864(R20),F20
+zip1_4s(21,18,20)
+FMOVQ 864(R21),F22
+FMOVQ 864(R22),F16
+zip1_4s(24,22,16)
+zip1_4s(25,21,24)
+fmla_4s(25,17,19)
+zip2_4s(17,21,24)
+fmla_4s(17,25,19)
+zip2_4s(18,18,20)
+zip2_4s(16,22,16)
+zip1_4s(20,18,16)
+fmla_4s(20,17,19)
+zip2_4s(16,18,16)
+FMOVQ 1376(R12),F17
+fcmgt_4s(17,17,16)
+fsub_4s(1,1,16)
+bit_16b(1,27,17)
+FMOVQ 1392(R12),F16
+and_16b(14,14,16)
+FMOVQ 1408(R12),F16
+mul_4s(14,14,16)
+FMOVQ 1424(R12),F17
+orr_16b(14,14,17)
+ADD $1440,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+FMOVQ 1504(R12),F19
+eor_16b(14,14,19)
+ADD $1520,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+orr_16b(14,18,14)
+fneg_4s(14,14)
+fadd_4s(18,1,14)
+fsub_4s(1,1,18)
+fadd_4s(1,1,14)
+fadd_4s(14,23,20)
+fmul_4s(1,1,14)
+fmla_4s(1,18,20)
+fmla_4s(1,18,23)
+fneg_4s(6,6)
+fmla_4s(6,3,7)
+fadd_4s(5,6,5)
+FMOVQ 1584(R12),F6
+fmla_4s(12,11,6)
+FMOVQ 1600(R12),F7
+fmla_4s(12,11,7)
+fmla_4s(5,9,6)
+fadd_4s(5,12,5)
+fmul_4s(6,13,13)
+fmul_4s(7,13,6)
+FMOVQ 1616(R12),F9
+FMOVQ 1632(R12),F11
+fmla_4s(11,9,6)
+fmla_4s(5,7,11)
+FMOVQ 1648(R12),F7
+FMOVQ 1664(R12),F9
+fmla_4s(9,7,6)
+fmul_4s(6,6,9)
+and_16b(7,10,15)
+mul_4s(7,7,16)
+orr_16b(7,7,17)
+ADD $1680,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+ADD $1744,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+ADD $1808,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+fmla_4s(7,9,6)
+fmla_4s(7,11,5)
+VMOV V9.B16,V5.B16
+fmla_4s(5,11,13)
+fsub_4s(6,9,5)
+fmla_4s(6,11,13)
+fadd_4s(6,6,7)
+FMOVQ 1872(R12),F7
+fmul_4s(3,3,7)
+fsqrt_4s(3,3)
+fmul_4s(9,2,3)
+fneg_4s(11,9)
+fmla_4s(11,2,3)
+fmls_4s(7,9,3)
+fmls_4s(7,11,3)
+FMOVQ 1888(R12),F2
+FMOVQ 1904(R12),F9
+fmla_4s(9,2,4)
+FMOVQ 1920(R12),F2
+fmla_4s(2,9,4)
+FMOVQ 1936(R12),F9
+fmla_4s(9,2,4)
+FMOVQ 1952(R12),F2
+fmla_4s(9,7,2)
+fadd_4s(2,5,6)
+fmla_4s(6,9,2)
+fmul_4s(2,3,6)
+fmla_4s(2,3,5)
+shl_4s(3,10,27)
+FMOVQ 1968(R12),F4
+and_16b(3,3,4)
+eor_16b(2,2,3)
+bit_16b(2,1,8)
+and_16b(0,0,4)
+eor_16b(0,2,0)
+FMOVQ F0,0(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 1984(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 1984(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 304(R12),F2
-	FMOVQ 0(R12),F3
-	fmla_4s(3,1,2)
-	FMOVQ 320(R12),F2
-	fcmgt_4s(2,2,3)
-	ushr_4s(3,3,18)
-	shl_4s(4,3,4)
-	FMOVQ 336(R12),F5
-	and_16b(4,4,5)
-	VMOV V4.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 352(R19),F5
-	VMOV V4.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 352(R20),F6
-	zip1_4s(7,5,6)
-	VMOV V4.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 352(R21),F8
-	VMOV V4.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 352(R22),F9
-	zip1_4s(10,8,9)
-	zip1_4s(11,7,10)
-	zip2_4s(7,7,10)
-	fsub_4s(7,1,7)
-	zip2_4s(5,5,6)
-	zip2_4s(6,8,9)
-	zip1_4s(8,5,6)
-	zip2_4s(5,5,6)
-	fmla_4s(5,8,7)
-	FMOVQ 864(R19),F6
-	FMOVQ 864(R20),F8
-	zip1_4s(9,6,8)
-	FMOVQ 864(R21),F10
-	FMOVQ 864(R22),F4
-	zip1_4s(12,10,4)
-	zip1_4s(13,9,12)
-	fmla_4s(13,5,7)
-	zip2_4s(5,9,12)
-	fmla_4s(5,13,7)
-	zip2_4s(6,6,8)
-	zip2_4s(4,10,4)
-	zip1_4s(8,6,4)
-	fmla_4s(8,5,7)
-	zip2_4s(4,6,4)
-	FMOVQ 1376(R12),F5
-	fcmgt_4s(5,5,4)
-	fsub_4s(4,1,4)
-	FMOVQ 0(R12),F6
-	bit_16b(4,6,5)
-	FMOVQ 1392(R12),F5
-	and_16b(3,3,5)
-	FMOVQ 1408(R12),F5
-	mul_4s(3,3,5)
-	FMOVQ 1424(R12),F7
-	orr_16b(3,3,7)
-	ADD $1440,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	FMOVQ 1504(R12),F10
-	eor_16b(3,3,10)
-	ADD $1520,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
-	orr_16b(3,9,3)
-	fneg_4s(3,3)
-	fadd_4s(9,4,3)
-	fsub_4s(4,4,9)
-	fadd_4s(3,4,3)
-	fadd_4s(4,11,8)
-	fmul_4s(3,3,4)
-	fmla_4s(3,9,8)
-	fmla_4s(3,9,11)
-	FMOVQ 32(R12),F4
-	fcmgt_4s(8,1,4)
-	bit_16b(4,1,8)
-	fdiv_4s(8,6,4)
-	fmul_4s(9,8,8)
-	FMOVQ 48(R12),F10
-	FMOVQ 64(R12),F11
-	fmla_4s(11,10,9)
-	FMOVQ 80(R12),F10
-	fmla_4s(10,11,9)
-	FMOVQ 96(R12),F11
-	fmla_4s(11,10,9)
-	FMOVQ 112(R12),F10
-	fmla_4s(10,11,9)
-	fmls_4s(6,4,8)
-	FMOVQ 128(R12),F11
-	fmul_4s(6,6,11)
-	fmla_4s(6,9,10)
-	fmul_4s(6,8,6)
-	VMOV V6.B16,V10.B16
-	fmla_4s(10,8,11)
-	FMOVQ 144(R12),F12
-	fadd_4s(10,10,12)
-	fsub_4s(10,10,12)
-	fneg_4s(12,10)
-	fmla_4s(12,8,11)
-	fadd_4s(6,12,6)
-	fabs_4s(11,4)
-	FMOVQ 160(R12),F12
-	FMOVQ 16(R12),F13
-	fmla_4s(13,11,12)
-	FMOVQ 16(R12),F14
-	fsub_4s(15,13,14)
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F17
-	fmla_4s(17,15,16)
-	FMOVQ 192(R12),F16
-	fsub_4s(16,17,16)
-	FMOVQ 208(R12),F17
-	VMOV V11.B16,V18.B16
-	fmla_4s(18,15,17)
-	fsub_4s(18,18,16)
-	FMOVQ 1584(R12),F19
-	fmla_4s(16,15,19)
-	FMOVQ 1600(R12),F20
-	fmla_4s(16,15,20)
-	FMOVQ 224(R12),F15
-	cmhi_4s(15,15,11)
-	mvn_16b(15,15)
-	umaxp_4s(28,15,15)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 304(R12),F2
+FMOVQ 0(R12),F3
+fmla_4s(3,1,2)
+FMOVQ 320(R12),F2
+fcmgt_4s(2,2,3)
+ushr_4s(3,3,18)
+shl_4s(4,3,4)
+FMOVQ 336(R12),F5
+and_16b(4,4,5)
+VMOV V4.S[0],R19
+ADD R12,R19,R19
+FMOVQ 352(R19),F5
+VMOV V4.S[2],R20
+ADD R12,R20,R20
+FMOVQ 352(R20),F6
+zip1_4s(7,5,6)
+VMOV V4.S[1],R21
+ADD R12,R21,R21
+FMOVQ 352(R21),F8
+VMOV V4.S[3],R22
+ADD R12,R22,R22
+FMOVQ 352(R22),F9
+zip1_4s(10,8,9)
+zip1_4s(11,7,10)
+zip2_4s(7,7,10)
+fsub_4s(7,1,7)
+zip2_4s(5,5,6)
+zip2_4s(6,8,9)
+zip1_4s(8,5,6)
+zip2_4s(5,5,6)
+fmla_4s(5,8,7)
+FMOVQ 864(R19),F6
+FMOVQ 864(R20),F8
+zip1_4s(9,6,8)
+FMOVQ 864(R21),F10
+FMOVQ 864(R22),F4
+zip1_4s(12,10,4)
+zip1_4s(13,9,12)
+fmla_4s(13,5,7)
+zip2_4s(5,9,12)
+fmla_4s(5,13,7)
+zip2_4s(6,6,8)
+zip2_4s(4,10,4)
+zip1_4s(8,6,4)
+fmla_4s(8,5,7)
+zip2_4s(4,6,4)
+FMOVQ 1376(R12),F5
+fcmgt_4s(5,5,4)
+fsub_4s(4,1,4)
+FMOVQ 0(R12),F6
+bit_16b(4,6,5)
+FMOVQ 1392(R12),F5
+and_16b(3,3,5)
+FMOVQ 1408(R12),F5
+mul_4s(3,3,5)
+FMOVQ 1424(R12),F7
+orr_16b(3,3,7)
+ADD $1440,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+FMOVQ 1504(R12),F10
+eor_16b(3,3,10)
+ADD $1520,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+orr_16b(3,9,3)
+fneg_4s(3,3)
+fadd_4s(9,4,3)
+fsub_4s(4,4,9)
+fadd_4s(3,4,3)
+fadd_4s(4,11,8)
+fmul_4s(3,3,4)
+fmla_4s(3,9,8)
+fmla_4s(3,9,11)
+FMOVQ 32(R12),F4
+fcmgt_4s(8,1,4)
+bit_16b(4,1,8)
+fdiv_4s(8,6,4)
+fmul_4s(9,8,8)
+FMOVQ 48(R12),F10
+FMOVQ 64(R12),F11
+fmla_4s(11,10,9)
+FMOVQ 80(R12),F10
+fmla_4s(10,11,9)
+FMOVQ 96(R12),F11
+fmla_4s(11,10,9)
+FMOVQ 112(R12),F10
+fmla_4s(10,11,9)
+fmls_4s(6,4,8)
+FMOVQ 128(R12),F11
+fmul_4s(6,6,11)
+fmla_4s(6,9,10)
+fmul_4s(6,8,6)
+VMOV V6.B16,V10.B16
+fmla_4s(10,8,11)
+FMOVQ 144(R12),F12
+fadd_4s(10,10,12)
+fsub_4s(10,10,12)
+fneg_4s(12,10)
+fmla_4s(12,8,11)
+fadd_4s(6,12,6)
+fabs_4s(11,4)
+FMOVQ 160(R12),F12
+FMOVQ 16(R12),F13
+fmla_4s(13,11,12)
+FMOVQ 16(R12),F14
+fsub_4s(15,13,14)
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F17
+fmla_4s(17,15,16)
+FMOVQ 192(R12),F16
+fsub_4s(16,17,16)
+FMOVQ 208(R12),F17
+VMOV V11.B16,V18.B16
+fmla_4s(18,15,17)
+fsub_4s(18,18,16)
+FMOVQ 1584(R12),F19
+fmla_4s(16,15,19)
+FMOVQ 1600(R12),F20
+fmla_4s(16,15,20)
+FMOVQ 224(R12),F15
+cmhi_4s(15,15,11)
+mvn_16b(15,15)
+umaxp_4s(28,15,15)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fadd_4s(5,18,10)
-	FMOVQ 160(R12),F7
-	FMOVQ 16(R12),F11
-	fmla_4s(11,5,7)
-	FMOVQ 16(R12),F5
-	fsub_4s(5,11,5)
-	add_4s(7,13,11)
-	FMOVQ 240(R12),F11
-	sub_4s(7,7,11)
-	FMOVQ 208(R12),F11
-	fmla_4s(10,5,11)
-	fadd_4s(10,18,10)
-	FMOVQ 1584(R12),F11
-	fmla_4s(6,5,11)
-	fadd_4s(5,16,6)
-	fadd_4s(6,8,8)
-	FMOVQ 256(R12),F11
-	fmla_4s(11,9,6)
-	fabs_4s(6,10)
-	fcmgt_4s(6,11,6)
-	FMOVQ 272(R12),F11
-	cmtst_4s(12,7,11)
-	bic_16b(6,6,12)
-	orr_16b(6,6,15)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+fadd_4s(5,18,10)
+FMOVQ 160(R12),F7
+FMOVQ 16(R12),F11
+fmla_4s(11,5,7)
+FMOVQ 16(R12),F5
+fsub_4s(5,11,5)
+add_4s(7,13,11)
+FMOVQ 240(R12),F11
+sub_4s(7,7,11)
+FMOVQ 208(R12),F11
+fmla_4s(10,5,11)
+fadd_4s(10,18,10)
+FMOVQ 1584(R12),F11
+fmla_4s(6,5,11)
+fadd_4s(5,16,6)
+fadd_4s(6,8,8)
+FMOVQ 256(R12),F11
+fmla_4s(11,9,6)
+fabs_4s(6,10)
+fcmgt_4s(6,11,6)
+FMOVQ 272(R12),F11
+cmtst_4s(12,7,11)
+bic_16b(6,6,12)
+orr_16b(6,6,15)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	fmul_4s(6,10,10)
-	fmul_4s(11,10,6)
-	FMOVQ 1616(R12),F12
-	FMOVQ 1632(R12),F13
-	fmla_4s(13,12,6)
-	fmla_4s(5,11,13)
-	FMOVQ 1648(R12),F11
-	FMOVQ 1664(R12),F12
-	fmla_4s(12,11,6)
-	fmul_4s(6,6,12)
-	FMOVQ 272(R12),F11
-	and_16b(11,7,11)
-	FMOVQ 1408(R12),F12
-	mul_4s(11,11,12)
-	FMOVQ 1424(R12),F12
-	orr_16b(11,11,12)
-	ADD $1680,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
-	ADD $1744,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	ADD $1808,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	fmla_4s(11,12,6)
-	fmla_4s(11,13,5)
-	VMOV V12.B16,V5.B16
-	fmla_4s(5,13,10)
-	fsub_4s(6,12,5)
-	fmla_4s(6,13,10)
-	fadd_4s(6,6,11)
-	FMOVQ 1872(R12),F10
-	fmul_4s(8,8,10)
-	fsqrt_4s(8,8)
-	fmul_4s(11,4,8)
-	fneg_4s(12,11)
-	fmla_4s(12,4,8)
-	fmls_4s(10,11,8)
-	fmls_4s(10,12,8)
-	FMOVQ 1888(R12),F4
-	FMOVQ 1904(R12),F11
-	fmla_4s(11,4,9)
-	FMOVQ 1920(R12),F4
-	fmla_4s(4,11,9)
-	FMOVQ 1936(R12),F11
-	fmla_4s(11,4,9)
-	FMOVQ 1952(R12),F4
-	fmla_4s(11,10,4)
-	fadd_4s(4,5,6)
-	fmla_4s(6,11,4)
-	fmul_4s(4,8,6)
-	fmla_4s(4,8,5)
-	shl_4s(5,7,27)
-	FMOVQ 1968(R12),F6
-	and_16b(5,5,6)
-	eor_16b(4,4,5)
-	bit_16b(4,3,2)
-	and_16b(2,0,6)
-	FMOVQ 288(R12),F3
-	cmhi_4s(1,3,1)
-	mvn_16b(3,1)
-	eor_16b(4,4,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare12
+fmul_4s(6,10,10)
+fmul_4s(11,10,6)
+FMOVQ 1616(R12),F12
+FMOVQ 1632(R12),F13
+fmla_4s(13,12,6)
+fmla_4s(5,11,13)
+FMOVQ 1648(R12),F11
+FMOVQ 1664(R12),F12
+fmla_4s(12,11,6)
+fmul_4s(6,6,12)
+FMOVQ 272(R12),F11
+and_16b(11,7,11)
+FMOVQ 1408(R12),F12
+mul_4s(11,11,12)
+FMOVQ 1424(R12),F12
+orr_16b(11,11,12)
+ADD $1680,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+ADD $1744,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+ADD $1808,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+fmla_4s(11,12,6)
+fmla_4s(11,13,5)
+VMOV V12.B16,V5.B16
+fmla_4s(5,13,10)
+fsub_4s(6,12,5)
+fmla_4s(6,13,10)
+fadd_4s(6,6,11)
+FMOVQ 1872(R12),F10
+fmul_4s(8,8,10)
+fsqrt_4s(8,8)
+fmul_4s(11,4,8)
+fneg_4s(12,11)
+fmla_4s(12,4,8)
+fmls_4s(10,11,8)
+fmls_4s(10,12,8)
+FMOVQ 1888(R12),F4
+FMOVQ 1904(R12),F11
+fmla_4s(11,4,9)
+FMOVQ 1920(R12),F4
+fmla_4s(4,11,9)
+FMOVQ 1936(R12),F11
+fmla_4s(11,4,9)
+FMOVQ 1952(R12),F4
+fmla_4s(11,10,4)
+fadd_4s(4,5,6)
+fmla_4s(6,11,4)
+fmul_4s(4,8,6)
+fmla_4s(4,8,5)
+shl_4s(5,7,27)
+FMOVQ 1968(R12),F6
+and_16b(5,5,6)
+eor_16b(4,4,5)
+bit_16b(4,3,2)
+and_16b(2,0,6)
+FMOVQ 288(R12),F3
+cmhi_4s(1,3,1)
+mvn_16b(3,1)
+eor_16b(4,4,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare12
+
 usual13:
-	FMOVQ F4,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F4,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy14:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy14
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy14
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $1,R1
-	fcvtl_2d(21,11)
-	fcvtl2_2d(11,11)
-	ushr_2d(22,21,56)
-	ushr_2d(23,11,56)
-	FMOVQ 2000(R12),F24
-	and_16b(21,21,24)
-	and_16b(11,11,24)
-	FMOVQ 2016(R12),F25
-	and_16b(22,22,25)
-	trn1_4s(22,22,22)
-	FMOVQ 2032(R12),F26
-	mul_4s(22,22,26)
-	FMOVQ 2048(R12),F27
-	orr_16b(22,22,27)
-	ADD $2064,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V22.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	and_16b(23,23,25)
-	trn1_4s(23,23,23)
-	mul_4s(23,23,26)
-	orr_16b(23,23,27)
-	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
-	fmul_2d(26,21,7)
-	fmul_2d(27,11,25)
-	fneg_2d(5,26)
-	fneg_2d(24,27)
-	fmla_2d(5,21,7)
-	fmla_2d(24,11,25)
-	ADD $2128,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V22.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
-	FMOVQ F1,48(R3)
-	fmul_2d(1,21,7)
-	FMOVQ F0,64(R3)
-	fmul_2d(0,11,25)
-	FMOVQ F2,80(R3)
-	fneg_2d(2,1)
-	FMOVQ F3,96(R3)
-	fneg_2d(3,0)
-	fmla_2d(2,21,7)
-	fmla_2d(3,11,25)
-	ADD $2192,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V22.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
-	fmul_2d(19,21,7)
-	fmul_2d(17,11,25)
-	fneg_2d(12,19)
-	fneg_2d(14,17)
-	fmla_2d(12,21,7)
-	fmla_2d(14,11,25)
-	FMOVQ 2256(R12),F7
-	fmul_2d(25,26,7)
-	FMOVQ F4,112(R3)
-	fmul_2d(4,27,7)
-	frintn_2d(25,25)
-	frintn_2d(4,4)
-	FMOVQ 2272(R12),F7
-	fmla_2d(26,25,7)
-	fmla_2d(27,4,7)
-	fadd_2d(4,26,5)
-	fadd_2d(5,27,24)
-	fadd_2d(24,4,1)
-	fadd_2d(25,5,0)
-	FMOVQ 2288(R12),F26
-	fadd_2d(24,24,26)
-	fadd_2d(25,25,26)
-	fsub_2d(27,24,26)
-	fsub_2d(7,25,26)
-	fsub_2d(4,4,27)
-	fsub_2d(5,5,7)
-	fadd_2d(7,4,1)
-	fadd_2d(27,5,0)
-	fsub_2d(26,7,4)
-	FMOVQ F15,128(R3)
-	fsub_2d(15,27,5)
-	FMOVQ F9,144(R3)
-	fsub_2d(9,7,26)
-	FMOVQ F8,160(R3)
-	fsub_2d(8,27,15)
-	fsub_2d(4,4,9)
-	fsub_2d(5,5,8)
-	fsub_2d(1,1,26)
-	fsub_2d(0,0,15)
-	fadd_2d(1,4,1)
-	fadd_2d(0,5,0)
-	fadd_2d(4,2,19)
-	fadd_2d(5,3,17)
-	fsub_2d(8,4,2)
-	fsub_2d(9,5,3)
-	fsub_2d(15,4,8)
-	fsub_2d(26,5,9)
-	fsub_2d(2,2,15)
-	fsub_2d(3,3,26)
-	fsub_2d(8,19,8)
-	fsub_2d(9,17,9)
-	fadd_2d(2,2,8)
-	fadd_2d(3,3,9)
-	fadd_2d(8,7,4)
-	fadd_2d(9,27,5)
-	fsub_2d(15,8,7)
-	fsub_2d(17,9,27)
-	fsub_2d(19,8,15)
-	fsub_2d(26,9,17)
-	fsub_2d(7,7,19)
-	fsub_2d(19,27,26)
-	fsub_2d(4,4,15)
-	fsub_2d(5,5,17)
-	fadd_2d(4,7,4)
-	fadd_2d(5,19,5)
-	fadd_2d(1,4,1)
-	fadd_2d(0,5,0)
-	ADD $2304,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V22.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
-	fmla_2d(12,21,4)
-	fmla_2d(14,11,5)
-	fadd_2d(2,2,12)
-	fadd_2d(3,3,14)
-	fadd_2d(1,1,2)
-	fadd_2d(0,0,3)
-	FMOVQ 2368(R12),F2
-	fmul_2d(3,8,2)
-	fmul_2d(4,9,2)
-	fneg_2d(5,3)
-	fneg_2d(7,4)
-	fmla_2d(5,8,2)
-	fmla_2d(7,9,2)
-	FMOVQ 2384(R12),F11
-	fmla_2d(5,8,11)
-	fmla_2d(7,9,11)
-	fmla_2d(5,1,2)
-	fmla_2d(7,0,2)
-	fadd_2d(0,3,5)
-	fadd_2d(1,4,7)
-	fcvtn_2s(3,0)
-	fcvtn2_4s(3,1)
-	fcvtl_2d(4,3)
-	fcvtl2_2d(5,3)
-	fsub_2d(0,0,4)
-	fsub_2d(1,1,5)
-	fcvtn_2s(4,0)
-	fcvtn2_4s(4,1)
-	uzp1_4s(0,24,25)
-	bit_16b(13,0,20)
-	bit_16b(18,3,20)
-	bit_16b(16,4,20)
-	FMOVQ 128(R3),F15
-	FMOVQ 144(R3),F9
-	FMOVQ 160(R3),F8
-	FMOVQ 112(R3),F4
-	FMOVQ 96(R3),F3
-	FMOVQ 80(R3),F2
-	FMOVQ 48(R3),F1
-	FMOVQ 64(R3),F0
-	B usual5
+MOVZ $1,R1
+fcvtl_2d(21,11)
+fcvtl2_2d(11,11)
+ushr_2d(22,21,56)
+ushr_2d(23,11,56)
+FMOVQ 2000(R12),F24
+and_16b(21,21,24)
+and_16b(11,11,24)
+FMOVQ 2016(R12),F25
+and_16b(22,22,25)
+trn1_4s(22,22,22)
+FMOVQ 2032(R12),F26
+mul_4s(22,22,26)
+FMOVQ 2048(R12),F27
+orr_16b(22,22,27)
+ADD $2064,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V22.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+and_16b(23,23,25)
+trn1_4s(23,23,23)
+mul_4s(23,23,26)
+orr_16b(23,23,27)
+VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
+fmul_2d(26,21,7)
+fmul_2d(27,11,25)
+fneg_2d(5,26)
+fneg_2d(24,27)
+fmla_2d(5,21,7)
+fmla_2d(24,11,25)
+ADD $2128,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V22.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
+FMOVQ F1,48(R3)
+fmul_2d(1,21,7)
+FMOVQ F0,64(R3)
+fmul_2d(0,11,25)
+FMOVQ F2,80(R3)
+fneg_2d(2,1)
+FMOVQ F3,96(R3)
+fneg_2d(3,0)
+fmla_2d(2,21,7)
+fmla_2d(3,11,25)
+ADD $2192,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V22.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
+fmul_2d(19,21,7)
+fmul_2d(17,11,25)
+fneg_2d(12,19)
+fneg_2d(14,17)
+fmla_2d(12,21,7)
+fmla_2d(14,11,25)
+FMOVQ 2256(R12),F7
+fmul_2d(25,26,7)
+FMOVQ F4,112(R3)
+fmul_2d(4,27,7)
+frintn_2d(25,25)
+frintn_2d(4,4)
+FMOVQ 2272(R12),F7
+fmla_2d(26,25,7)
+fmla_2d(27,4,7)
+fadd_2d(4,26,5)
+fadd_2d(5,27,24)
+fadd_2d(24,4,1)
+fadd_2d(25,5,0)
+FMOVQ 2288(R12),F26
+fadd_2d(24,24,26)
+fadd_2d(25,25,26)
+fsub_2d(27,24,26)
+fsub_2d(7,25,26)
+fsub_2d(4,4,27)
+fsub_2d(5,5,7)
+fadd_2d(7,4,1)
+fadd_2d(27,5,0)
+fsub_2d(26,7,4)
+FMOVQ F15,128(R3)
+fsub_2d(15,27,5)
+FMOVQ F9,144(R3)
+fsub_2d(9,7,26)
+FMOVQ F8,160(R3)
+fsub_2d(8,27,15)
+fsub_2d(4,4,9)
+fsub_2d(5,5,8)
+fsub_2d(1,1,26)
+fsub_2d(0,0,15)
+fadd_2d(1,4,1)
+fadd_2d(0,5,0)
+fadd_2d(4,2,19)
+fadd_2d(5,3,17)
+fsub_2d(8,4,2)
+fsub_2d(9,5,3)
+fsub_2d(15,4,8)
+fsub_2d(26,5,9)
+fsub_2d(2,2,15)
+fsub_2d(3,3,26)
+fsub_2d(8,19,8)
+fsub_2d(9,17,9)
+fadd_2d(2,2,8)
+fadd_2d(3,3,9)
+fadd_2d(8,7,4)
+fadd_2d(9,27,5)
+fsub_2d(15,8,7)
+fsub_2d(17,9,27)
+fsub_2d(19,8,15)
+fsub_2d(26,9,17)
+fsub_2d(7,7,19)
+fsub_2d(19,27,26)
+fsub_2d(4,4,15)
+fsub_2d(5,5,17)
+fadd_2d(4,7,4)
+fadd_2d(5,19,5)
+fadd_2d(1,4,1)
+fadd_2d(0,5,0)
+ADD $2304,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V22.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+fmla_2d(12,21,4)
+fmla_2d(14,11,5)
+fadd_2d(2,2,12)
+fadd_2d(3,3,14)
+fadd_2d(1,1,2)
+fadd_2d(0,0,3)
+FMOVQ 2368(R12),F2
+fmul_2d(3,8,2)
+fmul_2d(4,9,2)
+fneg_2d(5,3)
+fneg_2d(7,4)
+fmla_2d(5,8,2)
+fmla_2d(7,9,2)
+FMOVQ 2384(R12),F11
+fmla_2d(5,8,11)
+fmla_2d(7,9,11)
+fmla_2d(5,1,2)
+fmla_2d(7,0,2)
+fadd_2d(0,3,5)
+fadd_2d(1,4,7)
+fcvtn_2s(3,0)
+fcvtn2_4s(3,1)
+fcvtl_2d(4,3)
+fcvtl2_2d(5,3)
+fsub_2d(0,0,4)
+fsub_2d(1,1,5)
+fcvtn_2s(4,0)
+fcvtn2_4s(4,1)
+uzp1_4s(0,24,25)
+bit_16b(13,0,20)
+bit_16b(18,3,20)
+bit_16b(16,4,20)
+FMOVQ 128(R3),F15
+FMOVQ 144(R3),F9
+FMOVQ 160(R3),F8
+FMOVQ 112(R3),F4
+FMOVQ 96(R3),F3
+FMOVQ 80(R3),F2
+FMOVQ 48(R3),F1
+FMOVQ 64(R3),F0
+B usual5
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 288(R12),F20
-	fcmgt_4s(20,20,11)
-	and_16b(20,15,20)
-	umaxp_4s(28,20,20)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $1,R1
+FMOVQ 288(R12),F20
+fcmgt_4s(20,20,11)
+and_16b(20,15,20)
+umaxp_4s(28,20,20)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	B usual3
+B usual3
+
 rare10:
-	MOVZ $1,R1
-	ushr_2d(24,12,56)
-	ushr_2d(27,13,56)
-	FMOVQ F1,48(R3)
-	FMOVQ 2000(R12),F1
-	and_16b(12,12,1)
-	and_16b(1,13,1)
-	FMOVQ 2800(R12),F13
-	and_16b(24,24,13)
-	FMOVQ F0,64(R3)
-	MOVD $·table75e7ee91(SB),R14
-	VMOV V24.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V0.D[0]
-	VMOV V24.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V0.D[1]
-	and_16b(13,27,13)
-	MOVD $·table75e7ee91(SB),R14
-	VMOV V13.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V27.D[0]
-	VMOV V13.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V27.D[1]
-	FMOVQ F2,80(R3)
-	fmul_2d(2,12,0)
-	FMOVQ F3,96(R3)
-	fmul_2d(3,1,27)
-	FMOVQ F9,144(R3)
-	fneg_2d(9,2)
-	FMOVQ F4,112(R3)
-	fneg_2d(4,3)
-	fmla_2d(9,12,0)
-	fmla_2d(4,1,27)
-	MOVD $·table199fa808(SB),R14
-	VMOV V24.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V0.D[0]
-	VMOV V24.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V0.D[1]
-	MOVD $·table199fa808(SB),R14
-	VMOV V13.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V27.D[0]
-	VMOV V13.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V27.D[1]
-	FMOVQ F8,160(R3)
-	fmul_2d(8,12,0)
-	FMOVQ F5,128(R3)
-	fmul_2d(5,1,27)
-	FMOVQ F10,176(R3)
-	fneg_2d(10,8)
-	FMOVQ F6,192(R3)
-	fneg_2d(6,5)
-	fmla_2d(10,12,0)
-	fmla_2d(6,1,27)
-	MOVD $·table1d44d74e(SB),R14
-	VMOV V24.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V0.D[0]
-	VMOV V24.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V0.D[1]
-	MOVD $·table1d44d74e(SB),R14
-	VMOV V13.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V27.D[0]
-	VMOV V13.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V27.D[1]
-	FMOVQ F7,208(R3)
-	fmul_2d(7,12,0)
-	FMOVQ F14,224(R3)
-	fmul_2d(14,1,27)
-	FMOVQ F15,240(R3)
-	fneg_2d(15,7)
-	FMOVQ F19,256(R3)
-	fneg_2d(19,14)
-	fmla_2d(15,12,0)
-	fmla_2d(19,1,27)
-	FMOVQ 2256(R12),F0
-	fmul_2d(27,2,0)
-	fmul_2d(0,3,0)
-	frintn_2d(27,27)
-	frintn_2d(0,0)
-	FMOVQ F18,272(R3)
-	FMOVQ 2272(R12),F18
-	fmla_2d(2,27,18)
-	fmla_2d(3,0,18)
-	fadd_2d(0,2,9)
-	fadd_2d(2,3,4)
-	fadd_2d(3,0,8)
-	fadd_2d(4,2,5)
-	fadd_2d(3,3,21)
-	fadd_2d(4,4,21)
-	fsub_2d(9,3,21)
-	fsub_2d(18,4,21)
-	fsub_2d(0,0,9)
-	fsub_2d(2,2,18)
-	fadd_2d(9,0,8)
-	fadd_2d(18,2,5)
-	fsub_2d(27,9,0)
-	fsub_2d(21,18,2)
-	FMOVQ F26,288(R3)
-	fsub_2d(26,9,27)
-	FMOVQ F25,304(R3)
-	fsub_2d(25,18,21)
-	fsub_2d(0,0,26)
-	fsub_2d(2,2,25)
-	fsub_2d(8,8,27)
-	fsub_2d(5,5,21)
-	fadd_2d(0,0,8)
-	fadd_2d(2,2,5)
-	fadd_2d(5,10,7)
-	fadd_2d(8,6,14)
-	fsub_2d(21,5,10)
-	fsub_2d(25,8,6)
-	fsub_2d(26,5,21)
-	fsub_2d(27,8,25)
-	fsub_2d(10,10,26)
-	fsub_2d(6,6,27)
-	fsub_2d(7,7,21)
-	fsub_2d(14,14,25)
-	fadd_2d(7,10,7)
-	fadd_2d(6,6,14)
-	fadd_2d(10,9,5)
-	fadd_2d(14,18,8)
-	fsub_2d(21,10,9)
-	fsub_2d(25,14,18)
-	fsub_2d(26,10,21)
-	fsub_2d(27,14,25)
-	fsub_2d(9,9,26)
-	fsub_2d(18,18,27)
-	fsub_2d(5,5,21)
-	fsub_2d(8,8,25)
-	fadd_2d(5,9,5)
-	fadd_2d(8,18,8)
-	fadd_2d(0,5,0)
-	fadd_2d(2,8,2)
-	MOVD $·tableca0f71e0(SB),R14
-	VMOV V24.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V5.D[0]
-	VMOV V24.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V5.D[1]
-	MOVD $·tableca0f71e0(SB),R14
-	VMOV V13.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V8.D[0]
-	VMOV V13.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V8.D[1]
-	fmla_2d(15,12,5)
-	fmla_2d(19,1,8)
-	fadd_2d(1,7,15)
-	fadd_2d(5,6,19)
-	fadd_2d(0,0,1)
-	fadd_2d(1,2,5)
-	FMOVQ 2368(R12),F2
-	fmul_2d(5,10,2)
-	fmul_2d(6,14,2)
-	fneg_2d(7,5)
-	fneg_2d(8,6)
-	fmla_2d(7,10,2)
-	fmla_2d(8,14,2)
-	FMOVQ 2384(R12),F9
-	fmla_2d(7,10,9)
-	fmla_2d(8,14,9)
-	fmla_2d(7,0,2)
-	fmla_2d(8,1,2)
-	fadd_2d(0,5,7)
-	fadd_2d(1,6,8)
-	fsub_2d(2,5,0)
-	fsub_2d(5,6,1)
-	fadd_2d(2,2,7)
-	fadd_2d(5,5,8)
-	bit_16b(17,3,23)
-	bit_16b(20,4,22)
-	bit_16b(11,0,23)
-	bit_16b(16,1,22)
-	FMOVQ 304(R3),F0
-	bif_16b(2,0,23)
-	FMOVQ 288(R3),F0
-	bif_16b(5,0,22)
-	VMOV V5.B16,V26.B16
-	VMOV V2.B16,V25.B16
-	FMOVQ 256(R3),F19
-	FMOVQ 272(R3),F18
-	FMOVQ 240(R3),F15
-	FMOVQ 224(R3),F14
-	FMOVQ 176(R3),F10
-	FMOVQ 144(R3),F9
-	FMOVQ 160(R3),F8
-	FMOVQ 208(R3),F7
-	FMOVQ 192(R3),F6
-	FMOVQ 128(R3),F5
-	FMOVQ 112(R3),F4
-	FMOVQ 96(R3),F3
-	FMOVQ 80(R3),F2
-	FMOVQ 48(R3),F1
-	FMOVQ 64(R3),F0
-	B usual11
+MOVZ $1,R1
+ushr_2d(24,12,56)
+ushr_2d(27,13,56)
+FMOVQ F1,48(R3)
+FMOVQ 2000(R12),F1
+and_16b(12,12,1)
+and_16b(1,13,1)
+FMOVQ 2800(R12),F13
+and_16b(24,24,13)
+FMOVQ F0,64(R3)
+MOVD $·table75e7ee91(SB),R14
+VMOV V24.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V0.D[0]
+VMOV V24.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V0.D[1]
+and_16b(13,27,13)
+MOVD $·table75e7ee91(SB),R14
+VMOV V13.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V27.D[0]
+VMOV V13.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V27.D[1]
+FMOVQ F2,80(R3)
+fmul_2d(2,12,0)
+FMOVQ F3,96(R3)
+fmul_2d(3,1,27)
+FMOVQ F9,144(R3)
+fneg_2d(9,2)
+FMOVQ F4,112(R3)
+fneg_2d(4,3)
+fmla_2d(9,12,0)
+fmla_2d(4,1,27)
+MOVD $·table199fa808(SB),R14
+VMOV V24.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V0.D[0]
+VMOV V24.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V0.D[1]
+MOVD $·table199fa808(SB),R14
+VMOV V13.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V27.D[0]
+VMOV V13.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V27.D[1]
+FMOVQ F8,160(R3)
+fmul_2d(8,12,0)
+FMOVQ F5,128(R3)
+fmul_2d(5,1,27)
+FMOVQ F10,176(R3)
+fneg_2d(10,8)
+FMOVQ F6,192(R3)
+fneg_2d(6,5)
+fmla_2d(10,12,0)
+fmla_2d(6,1,27)
+MOVD $·table1d44d74e(SB),R14
+VMOV V24.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V0.D[0]
+VMOV V24.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V0.D[1]
+MOVD $·table1d44d74e(SB),R14
+VMOV V13.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V27.D[0]
+VMOV V13.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V27.D[1]
+FMOVQ F7,208(R3)
+fmul_2d(7,12,0)
+FMOVQ F14,224(R3)
+fmul_2d(14,1,27)
+FMOVQ F15,240(R3)
+fneg_2d(15,7)
+FMOVQ F19,256(R3)
+fneg_2d(19,14)
+fmla_2d(15,12,0)
+fmla_2d(19,1,27)
+FMOVQ 2256(R12),F0
+fmul_2d(27,2,0)
+fmul_2d(0,3,0)
+frintn_2d(27,27)
+frintn_2d(0,0)
+FMOVQ F18,272(R3)
+FMOVQ 2272(R12),F18
+fmla_2d(2,27,18)
+fmla_2d(3,0,18)
+fadd_2d(0,2,9)
+fadd_2d(2,3,4)
+fadd_2d(3,0,8)
+fadd_2d(4,2,5)
+fadd_2d(3,3,21)
+fadd_2d(4,4,21)
+fsub_2d(9,3,21)
+fsub_2d(18,4,21)
+fsub_2d(0,0,9)
+fsub_2d(2,2,18)
+fadd_2d(9,0,8)
+fadd_2d(18,2,5)
+fsub_2d(27,9,0)
+fsub_2d(21,18,2)
+FMOVQ F26,288(R3)
+fsub_2d(26,9,27)
+FMOVQ F25,304(R3)
+fsub_2d(25,18,21)
+fsub_2d(0,0,26)
+fsub_2d(2,2,25)
+fsub_2d(8,8,27)
+fsub_2d(5,5,21)
+fadd_2d(0,0,8)
+fadd_2d(2,2,5)
+fadd_2d(5,10,7)
+fadd_2d(8,6,14)
+fsub_2d(21,5,10)
+fsub_2d(25,8,6)
+fsub_2d(26,5,21)
+fsub_2d(27,8,25)
+fsub_2d(10,10,26)
+fsub_2d(6,6,27)
+fsub_2d(7,7,21)
+fsub_2d(14,14,25)
+fadd_2d(7,10,7)
+fadd_2d(6,6,14)
+fadd_2d(10,9,5)
+fadd_2d(14,18,8)
+fsub_2d(21,10,9)
+fsub_2d(25,14,18)
+fsub_2d(26,10,21)
+fsub_2d(27,14,25)
+fsub_2d(9,9,26)
+fsub_2d(18,18,27)
+fsub_2d(5,5,21)
+fsub_2d(8,8,25)
+fadd_2d(5,9,5)
+fadd_2d(8,18,8)
+fadd_2d(0,5,0)
+fadd_2d(2,8,2)
+MOVD $·tableca0f71e0(SB),R14
+VMOV V24.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V5.D[0]
+VMOV V24.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V5.D[1]
+MOVD $·tableca0f71e0(SB),R14
+VMOV V13.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V8.D[0]
+VMOV V13.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V8.D[1]
+fmla_2d(15,12,5)
+fmla_2d(19,1,8)
+fadd_2d(1,7,15)
+fadd_2d(5,6,19)
+fadd_2d(0,0,1)
+fadd_2d(1,2,5)
+FMOVQ 2368(R12),F2
+fmul_2d(5,10,2)
+fmul_2d(6,14,2)
+fneg_2d(7,5)
+fneg_2d(8,6)
+fmla_2d(7,10,2)
+fmla_2d(8,14,2)
+FMOVQ 2384(R12),F9
+fmla_2d(7,10,9)
+fmla_2d(8,14,9)
+fmla_2d(7,0,2)
+fmla_2d(8,1,2)
+fadd_2d(0,5,7)
+fadd_2d(1,6,8)
+fsub_2d(2,5,0)
+fsub_2d(5,6,1)
+fadd_2d(2,2,7)
+fadd_2d(5,5,8)
+bit_16b(17,3,23)
+bit_16b(20,4,22)
+bit_16b(11,0,23)
+bit_16b(16,1,22)
+FMOVQ 304(R3),F0
+bif_16b(2,0,23)
+FMOVQ 288(R3),F0
+bif_16b(5,0,22)
+VMOV V5.B16,V26.B16
+VMOV V2.B16,V25.B16
+FMOVQ 256(R3),F19
+FMOVQ 272(R3),F18
+FMOVQ 240(R3),F15
+FMOVQ 224(R3),F14
+FMOVQ 176(R3),F10
+FMOVQ 144(R3),F9
+FMOVQ 160(R3),F8
+FMOVQ 208(R3),F7
+FMOVQ 192(R3),F6
+FMOVQ 128(R3),F5
+FMOVQ 112(R3),F4
+FMOVQ 96(R3),F3
+FMOVQ 80(R3),F2
+FMOVQ 48(R3),F1
+FMOVQ 64(R3),F0
+B usual11
+
 rare8:
-	MOVZ $1,R1
-	FMOVQ 2784(R12),F27
-	fcmgt_2d(24,27,12)
-	fcmgt_2d(27,27,13)
-	and_16b(23,23,24)
-	and_16b(22,22,27)
-	orr_16b(24,23,22)
-	umaxp_4s(28,24,24)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+MOVZ $1,R1
+FMOVQ 2784(R12),F27
+fcmgt_2d(24,27,12)
+fcmgt_2d(27,27,13)
+and_16b(23,23,24)
+and_16b(22,22,27)
+orr_16b(24,23,22)
+umaxp_4s(28,24,24)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	B usual9
+B usual9
+
 rare6:
-	MOVZ $1,R1
-	fcvtl_2d(12,4)
-	fcvtl2_2d(13,4)
-	FMOVQ 2400(R12),F14
-	fdiv_2d(15,14,12)
-	fdiv_2d(16,14,13)
-	fmul_2d(17,15,15)
-	fmul_2d(18,16,16)
-	fmul_2d(19,17,17)
-	fmul_2d(20,18,18)
-	FMOVQ 2416(R12),F21
-	FMOVQ 2432(R12),F22
-	fmla_2d(22,21,17)
-	FMOVQ 2432(R12),F23
-	fmla_2d(23,21,18)
-	FMOVQ 2448(R12),F21
-	fmla_2d(22,21,19)
-	fmla_2d(23,21,20)
-	FMOVQ 2464(R12),F21
-	FMOVQ 2480(R12),F24
-	fmla_2d(24,21,17)
-	FMOVQ 2480(R12),F25
-	fmla_2d(25,21,18)
-	fmla_2d(24,22,19)
-	fmla_2d(25,23,20)
-	FMOVQ 2496(R12),F21
-	FMOVQ 2512(R12),F22
-	fmla_2d(22,21,17)
-	FMOVQ 2512(R12),F23
-	fmla_2d(23,21,18)
-	fmla_2d(22,24,19)
-	fmla_2d(23,25,20)
-	FMOVQ 2528(R12),F21
-	FMOVQ 2544(R12),F24
-	fmla_2d(24,21,17)
-	FMOVQ 2544(R12),F25
-	fmla_2d(25,21,18)
-	fmla_2d(24,22,19)
-	fmla_2d(25,23,20)
-	FMOVQ 2560(R12),F21
-	FMOVQ 2576(R12),F22
-	fmla_2d(22,21,17)
-	FMOVQ 2576(R12),F23
-	fmla_2d(23,21,18)
-	fmla_2d(22,24,19)
-	fmla_2d(23,25,20)
-	FMOVQ 2592(R12),F21
-	FMOVQ 2608(R12),F24
-	fmla_2d(24,21,17)
-	FMOVQ 2608(R12),F25
-	fmla_2d(25,21,18)
-	fmla_2d(24,22,19)
-	fmla_2d(25,23,20)
-	FMOVQ 2624(R12),F19
-	fmla_2d(19,24,17)
-	FMOVQ 2624(R12),F20
-	fmla_2d(20,25,18)
-	FMOVQ 2640(R12),F21
-	fmla_2d(21,19,17)
-	FMOVQ 2640(R12),F19
-	fmla_2d(19,20,18)
-	VMOV V14.B16,V20.B16
-	fmls_2d(20,12,15)
-	fmls_2d(14,13,16)
-	FMOVQ 2656(R12),F22
-	fmul_2d(20,20,22)
-	fmul_2d(14,14,22)
-	fmla_2d(20,17,21)
-	fmla_2d(14,18,19)
-	fmul_2d(17,15,20)
-	fmul_2d(14,16,14)
-	VMOV V17.B16,V18.B16
-	fmla_2d(18,15,22)
-	VMOV V14.B16,V19.B16
-	fmla_2d(19,16,22)
-	FMOVQ 2672(R12),F20
-	fadd_2d(18,18,20)
-	fadd_2d(19,19,20)
-	fsub_2d(18,18,20)
-	fsub_2d(19,19,20)
-	fneg_2d(20,18)
-	fneg_2d(21,19)
-	fmla_2d(20,15,22)
-	fmla_2d(21,16,22)
-	fadd_2d(15,20,17)
-	fadd_2d(14,21,14)
-	fabs_2d(12,12)
-	fabs_2d(13,13)
-	FMOVQ 2688(R12),F16
-	FMOVQ 2288(R12),F17
-	fmla_2d(17,12,16)
-	FMOVQ 2288(R12),F20
-	fmla_2d(20,13,16)
-	FMOVQ 2288(R12),F21
-	fsub_2d(22,17,21)
-	fsub_2d(23,20,21)
-	FMOVQ 2384(R12),F24
-	FMOVQ 2704(R12),F25
-	fmla_2d(25,22,24)
-	FMOVQ 2704(R12),F26
-	fmla_2d(26,23,24)
-	FMOVQ 2704(R12),F27
-	fsub_2d(25,25,27)
-	fsub_2d(26,26,27)
-	FMOVQ 2720(R12),F27
-	VMOV V12.B16,V11.B16
-	fmla_2d(11,22,27)
-	VMOV V13.B16,V16.B16
-	fmla_2d(16,23,27)
-	fsub_2d(11,11,25)
-	fsub_2d(16,16,26)
-	FMOVQ 2736(R12),F27
-	fmla_2d(25,22,27)
-	fmla_2d(26,23,27)
-	FMOVQ 2752(R12),F27
-	fmla_2d(25,22,27)
-	fmla_2d(26,23,27)
-	FMOVQ 2768(R12),F22
-	cmhi_2d(23,22,12)
-	cmhi_2d(22,22,13)
-	mvn_16b(23,23)
-	mvn_16b(22,22)
-	orr_16b(27,23,22)
-	umaxp_4s(28,27,27)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $1,R1
+fcvtl_2d(12,4)
+fcvtl2_2d(13,4)
+FMOVQ 2400(R12),F14
+fdiv_2d(15,14,12)
+fdiv_2d(16,14,13)
+fmul_2d(17,15,15)
+fmul_2d(18,16,16)
+fmul_2d(19,17,17)
+fmul_2d(20,18,18)
+FMOVQ 2416(R12),F21
+FMOVQ 2432(R12),F22
+fmla_2d(22,21,17)
+FMOVQ 2432(R12),F23
+fmla_2d(23,21,18)
+FMOVQ 2448(R12),F21
+fmla_2d(22,21,19)
+fmla_2d(23,21,20)
+FMOVQ 2464(R12),F21
+FMOVQ 2480(R12),F24
+fmla_2d(24,21,17)
+FMOVQ 2480(R12),F25
+fmla_2d(25,21,18)
+fmla_2d(24,22,19)
+fmla_2d(25,23,20)
+FMOVQ 2496(R12),F21
+FMOVQ 2512(R12),F22
+fmla_2d(22,21,17)
+FMOVQ 2512(R12),F23
+fmla_2d(23,21,18)
+fmla_2d(22,24,19)
+fmla_2d(23,25,20)
+FMOVQ 2528(R12),F21
+FMOVQ 2544(R12),F24
+fmla_2d(24,21,17)
+FMOVQ 2544(R12),F25
+fmla_2d(25,21,18)
+fmla_2d(24,22,19)
+fmla_2d(25,23,20)
+FMOVQ 2560(R12),F21
+FMOVQ 2576(R12),F22
+fmla_2d(22,21,17)
+FMOVQ 2576(R12),F23
+fmla_2d(23,21,18)
+fmla_2d(22,24,19)
+fmla_2d(23,25,20)
+FMOVQ 2592(R12),F21
+FMOVQ 2608(R12),F24
+fmla_2d(24,21,17)
+FMOVQ 2608(R12),F25
+fmla_2d(25,21,18)
+fmla_2d(24,22,19)
+fmla_2d(25,23,20)
+FMOVQ 2624(R12),F19
+fmla_2d(19,24,17)
+FMOVQ 2624(R12),F20
+fmla_2d(20,25,18)
+FMOVQ 2640(R12),F21
+fmla_2d(21,19,17)
+FMOVQ 2640(R12),F19
+fmla_2d(19,20,18)
+VMOV V14.B16,V20.B16
+fmls_2d(20,12,15)
+fmls_2d(14,13,16)
+FMOVQ 2656(R12),F22
+fmul_2d(20,20,22)
+fmul_2d(14,14,22)
+fmla_2d(20,17,21)
+fmla_2d(14,18,19)
+fmul_2d(17,15,20)
+fmul_2d(14,16,14)
+VMOV V17.B16,V18.B16
+fmla_2d(18,15,22)
+VMOV V14.B16,V19.B16
+fmla_2d(19,16,22)
+FMOVQ 2672(R12),F20
+fadd_2d(18,18,20)
+fadd_2d(19,19,20)
+fsub_2d(18,18,20)
+fsub_2d(19,19,20)
+fneg_2d(20,18)
+fneg_2d(21,19)
+fmla_2d(20,15,22)
+fmla_2d(21,16,22)
+fadd_2d(15,20,17)
+fadd_2d(14,21,14)
+fabs_2d(12,12)
+fabs_2d(13,13)
+FMOVQ 2688(R12),F16
+FMOVQ 2288(R12),F17
+fmla_2d(17,12,16)
+FMOVQ 2288(R12),F20
+fmla_2d(20,13,16)
+FMOVQ 2288(R12),F21
+fsub_2d(22,17,21)
+fsub_2d(23,20,21)
+FMOVQ 2384(R12),F24
+FMOVQ 2704(R12),F25
+fmla_2d(25,22,24)
+FMOVQ 2704(R12),F26
+fmla_2d(26,23,24)
+FMOVQ 2704(R12),F27
+fsub_2d(25,25,27)
+fsub_2d(26,26,27)
+FMOVQ 2720(R12),F27
+VMOV V12.B16,V11.B16
+fmla_2d(11,22,27)
+VMOV V13.B16,V16.B16
+fmla_2d(16,23,27)
+fsub_2d(11,11,25)
+fsub_2d(16,16,26)
+FMOVQ 2736(R12),F27
+fmla_2d(25,22,27)
+fmla_2d(26,23,27)
+FMOVQ 2752(R12),F27
+fmla_2d(25,22,27)
+fmla_2d(26,23,27)
+FMOVQ 2768(R12),F22
+cmhi_2d(23,22,12)
+cmhi_2d(22,22,13)
+mvn_16b(23,23)
+mvn_16b(22,22)
+orr_16b(27,23,22)
+umaxp_4s(28,27,27)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	fadd_2d(12,11,18)
-	fadd_2d(13,16,19)
-	FMOVQ 2688(R12),F21
-	FMOVQ 2288(R12),F22
-	fmla_2d(22,12,21)
-	FMOVQ 2288(R12),F12
-	fmla_2d(12,13,21)
-	FMOVQ 2288(R12),F13
-	fsub_2d(21,22,13)
-	fsub_2d(13,12,13)
-	add_2d(17,17,22)
-	add_2d(12,20,12)
-	FMOVQ 2816(R12),F20
-	sub_2d(17,17,20)
-	sub_2d(12,12,20)
-	FMOVQ 2720(R12),F20
-	fmla_2d(18,21,20)
-	fmla_2d(19,13,20)
-	fadd_2d(11,11,18)
-	fadd_2d(16,16,19)
-	FMOVQ 2736(R12),F18
-	fmla_2d(15,21,18)
-	fmla_2d(14,13,18)
-	fadd_2d(13,25,15)
-	fadd_2d(14,26,14)
-	fadd_2d(11,11,13)
-	fadd_2d(13,16,14)
-	fcvtn_2s(14,11)
-	fcvtn2_4s(14,13)
-	uzp1_4s(12,17,12)
-	fcvtl_2d(15,14)
-	fcvtl2_2d(16,14)
-	fsub_2d(11,11,15)
-	fsub_2d(13,13,16)
-	fcvtn_2s(15,11)
-	fcvtn2_4s(15,13)
-	bit_16b(7,12,6)
-	bit_16b(10,14,6)
-	bit_16b(5,15,6)
-	B usual7
+fadd_2d(12,11,18)
+fadd_2d(13,16,19)
+FMOVQ 2688(R12),F21
+FMOVQ 2288(R12),F22
+fmla_2d(22,12,21)
+FMOVQ 2288(R12),F12
+fmla_2d(12,13,21)
+FMOVQ 2288(R12),F13
+fsub_2d(21,22,13)
+fsub_2d(13,12,13)
+add_2d(17,17,22)
+add_2d(12,20,12)
+FMOVQ 2816(R12),F20
+sub_2d(17,17,20)
+sub_2d(12,12,20)
+FMOVQ 2720(R12),F20
+fmla_2d(18,21,20)
+fmla_2d(19,13,20)
+fadd_2d(11,11,18)
+fadd_2d(16,16,19)
+FMOVQ 2736(R12),F18
+fmla_2d(15,21,18)
+fmla_2d(14,13,18)
+fadd_2d(13,25,15)
+fadd_2d(14,26,14)
+fadd_2d(11,11,13)
+fadd_2d(13,16,14)
+fcvtn_2s(14,11)
+fcvtn2_4s(14,13)
+uzp1_4s(12,17,12)
+fcvtl_2d(15,14)
+fcvtl2_2d(16,14)
+fsub_2d(11,11,15)
+fsub_2d(13,13,16)
+fcvtn_2s(15,11)
+fcvtn2_4s(15,13)
+bit_16b(7,12,6)
+bit_16b(10,14,6)
+bit_16b(5,15,6)
+B usual7
+
 rare12:
-	MOVZ $1,R1
-	fcmeq_4s(0,0,0)
-	FMOVQ 1376(R12),F3
-	eor_16b(2,3,2)
-	FMOVQ 2832(R12),F3
-	bif_16b(2,3,0)
-	bit_16b(2,4,1)
-	VMOV V2.B16,V4.B16
-	B usual13
+MOVZ $1,R1
+fcmeq_4s(0,0,0)
+FMOVQ 1376(R12),F3
+eor_16b(2,3,2)
+FMOVQ 2832(R12),F3
+bif_16b(2,3,0)
+bit_16b(2,4,1)
+VMOV V2.B16,V4.B16
+B usual13
 
 #define SYMBOL J1F32<>
 PAIRS(0,0x3f8000003f800000,0x4b4000004b400000)
@@ -1174,801 +1196,819 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$2848
 #undef SYMBOL
 
 TEXT ·J1F64NEON(SB),$96-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $J1F64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $J1F64<>(SB),R12
+
 blocks:
-	CMP $2,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $2,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	FMOVQ 48(R12),F2
-	fcmgt_2d(3,1,2)
-	bit_16b(2,1,3)
-	fdiv_2d(3,27,2)
-	fmul_2d(4,3,3)
-	fmul_2d(5,4,4)
-	FMOVQ 64(R12),F6
-	FMOVQ 80(R12),F7
-	fmla_2d(7,6,4)
-	FMOVQ 96(R12),F6
-	fmla_2d(7,6,5)
-	FMOVQ 112(R12),F6
-	FMOVQ 128(R12),F8
-	fmla_2d(8,6,4)
-	fmla_2d(8,7,5)
-	FMOVQ 144(R12),F6
-	FMOVQ 160(R12),F7
-	fmla_2d(7,6,4)
-	fmla_2d(7,8,5)
-	FMOVQ 176(R12),F6
-	FMOVQ 192(R12),F8
-	fmla_2d(8,6,4)
-	fmla_2d(8,7,5)
-	FMOVQ 208(R12),F6
-	FMOVQ 224(R12),F7
-	fmla_2d(7,6,4)
-	fmla_2d(7,8,5)
-	FMOVQ 240(R12),F6
-	FMOVQ 256(R12),F8
-	fmla_2d(8,6,4)
-	fmla_2d(8,7,5)
-	FMOVQ 272(R12),F6
-	fmla_2d(6,8,4)
-	FMOVQ 288(R12),F7
-	fmla_2d(7,6,4)
-	VMOV V27.B16,V6.B16
-	fmls_2d(6,2,3)
-	fmul_2d(6,6,25)
-	fmla_2d(6,4,7)
-	fmul_2d(6,3,6)
-	VMOV V6.B16,V7.B16
-	fmla_2d(7,3,25)
-	FMOVQ 304(R12),F8
-	fadd_2d(7,7,8)
-	fsub_2d(7,7,8)
-	fabs_2d(8,2)
-	FMOVQ 320(R12),F9
-	VMOV V26.B16,V10.B16
-	fmla_2d(10,8,9)
-	fsub_2d(11,10,26)
-	FMOVQ 336(R12),F12
-	FMOVQ 352(R12),F13
-	fmla_2d(13,11,12)
-	FMOVQ 352(R12),F12
-	fsub_2d(12,13,12)
-	FMOVQ 368(R12),F13
-	VMOV V8.B16,V14.B16
-	fmla_2d(14,11,13)
-	fsub_2d(14,14,12)
-	FMOVQ 384(R12),F15
-	cmhi_2d(8,15,8)
-	mvn_16b(8,8)
-	fadd_2d(15,14,7)
-	VMOV V26.B16,V16.B16
-	fmla_2d(16,15,9)
-	fsub_2d(9,16,26)
-	add_2d(10,10,16)
-	FMOVQ 400(R12),F15
-	sub_2d(10,10,15)
-	VMOV V7.B16,V15.B16
-	fmla_2d(15,9,13)
-	fadd_2d(13,14,15)
-	fadd_2d(14,3,3)
-	FMOVQ 416(R12),F15
-	fmla_2d(15,4,14)
-	fabs_2d(14,13)
-	fcmgt_2d(14,15,14)
-	FMOVQ 432(R12),F15
-	cmtst_2d(15,10,15)
-	bic_16b(14,14,15)
-	FMOVQ 448(R12),F15
-	fcmgt_2d(15,15,2)
-	and_16b(14,14,15)
-	FMOVQ 464(R12),F15
-	cmhi_2d(15,15,1)
-	mvn_16b(15,15)
-	orr_16b(8,8,15)
-	orr_16b(8,14,8)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 480(R12),F8
-	VMOV V27.B16,V14.B16
-	fmla_2d(14,1,8)
-	FMOVQ 496(R12),F8
-	fcmgt_2d(8,8,14)
-	ushr_2d(14,14,48)
-	shl_2d(14,14,4)
-	FMOVQ 512(R12),F15
-	and_16b(14,14,15)
-	VMOV V14.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 528(R19),F16
-	VMOV V14.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 528(R20),F17
-	zip1_2d(18,16,17)
-	zip2_2d(16,16,17)
-	fsub_2d(16,1,16)
-	FMOVQ 784(R19),F17
-	FMOVQ 784(R20),F19
-	zip1_2d(20,17,19)
-	fmul_2d(21,16,16)
-	zip2_2d(17,17,19)
-	FMOVQ 1040(R19),F19
-	FMOVQ 1040(R20),F22
-	zip1_2d(23,19,22)
-	fmla_2d(23,17,16)
-	fmla_2d(23,20,21)
-	zip2_2d(17,19,22)
-	FMOVQ 1296(R19),F19
-	FMOVQ 1296(R20),F20
-	zip1_2d(22,19,20)
-	fmla_2d(22,17,16)
-	fmla_2d(22,23,21)
-	zip2_2d(17,19,20)
-	FMOVQ 1552(R19),F19
-	FMOVQ 1552(R20),F20
-	zip1_2d(23,19,20)
-	fmla_2d(23,17,16)
-	fmla_2d(23,22,21)
-	zip2_2d(17,19,20)
-	FMOVQ 1808(R19),F19
-	FMOVQ 1808(R20),F20
-	zip1_2d(22,19,20)
-	fmla_2d(22,17,16)
-	fmla_2d(22,23,21)
-	zip2_2d(17,19,20)
-	fmla_2d(17,22,16)
-	FMOVQ 2064(R19),F19
-	FMOVQ 2064(R20),F20
-	zip1_2d(21,19,20)
-	fmla_2d(21,17,16)
-	zip2_2d(16,19,20)
-	FMOVQ 2320(R12),F17
-	fcmgt_2d(17,17,16)
-	fsub_2d(1,1,16)
-	bit_16b(1,27,17)
-	FMOVQ 2336(R19),F16
-	FMOVQ 2336(R20),F14
-	zip1_2d(14,16,14)
-	fneg_2d(14,14)
-	fadd_2d(16,1,14)
-	fsub_2d(1,1,16)
-	fadd_2d(1,1,14)
-	fadd_2d(14,18,21)
-	fmul_2d(1,1,14)
-	fmla_2d(1,16,21)
-	fmla_2d(1,16,18)
-	fneg_2d(7,7)
-	fmla_2d(7,3,25)
-	fadd_2d(6,7,6)
-	FMOVQ 2592(R12),F7
-	fmla_2d(12,11,7)
-	FMOVQ 2608(R12),F14
-	fmla_2d(12,11,14)
-	fmla_2d(6,9,7)
-	fadd_2d(6,12,6)
-	fmul_2d(7,13,13)
-	fmul_2d(9,13,7)
-	FMOVQ 2624(R12),F11
-	FMOVQ 2640(R12),F12
-	fmla_2d(12,11,7)
-	FMOVQ 2656(R12),F11
-	fmla_2d(11,12,7)
-	FMOVQ 2672(R12),F12
-	fmla_2d(12,11,7)
-	fmla_2d(6,9,12)
-	FMOVQ 2688(R12),F9
-	FMOVQ 2704(R12),F11
-	fmla_2d(11,9,7)
-	FMOVQ 2720(R12),F9
-	fmla_2d(9,11,7)
-	FMOVQ 2736(R12),F11
-	fmla_2d(11,9,7)
-	fmul_2d(7,7,11)
-	shl_2d(9,10,4)
-	and_16b(9,9,15)
-	VMOV V9.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 2752(R21),F11
-	VMOV V9.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 2752(R22),F12
-	zip1_2d(14,11,12)
-	zip2_2d(11,11,12)
-	FMOVQ 3008(R21),F12
-	FMOVQ 3008(R22),F9
-	zip1_2d(9,12,9)
-	fmla_2d(9,14,7)
-	fmla_2d(9,11,6)
-	VMOV V14.B16,V6.B16
-	fmla_2d(6,11,13)
-	fsub_2d(7,14,6)
-	fmla_2d(7,11,13)
-	fadd_2d(7,7,9)
-	FMOVQ 3264(R12),F9
-	fmul_2d(3,3,9)
-	fsqrt_2d(3,3)
-	fmul_2d(11,2,3)
-	fneg_2d(12,11)
-	fmla_2d(12,2,3)
-	fmls_2d(9,11,3)
-	fmls_2d(9,12,3)
-	FMOVQ 3280(R12),F2
-	FMOVQ 3296(R12),F11
-	fmla_2d(11,2,4)
-	FMOVQ 3312(R12),F2
-	fmla_2d(11,2,5)
-	FMOVQ 3328(R12),F2
-	FMOVQ 3344(R12),F12
-	fmla_2d(12,2,4)
-	fmla_2d(12,11,5)
-	FMOVQ 3360(R12),F2
-	FMOVQ 3376(R12),F11
-	fmla_2d(11,2,4)
-	fmla_2d(11,12,5)
-	FMOVQ 3392(R12),F2
-	FMOVQ 3408(R12),F12
-	fmla_2d(12,2,4)
-	fmla_2d(12,11,5)
-	FMOVQ 3424(R12),F2
-	FMOVQ 3440(R12),F11
-	fmla_2d(11,2,4)
-	fmla_2d(11,12,5)
-	FMOVQ 3456(R12),F2
-	fmla_2d(2,11,4)
-	FMOVQ 3472(R12),F4
-	fmla_2d(2,9,4)
-	fadd_2d(4,6,7)
-	fmla_2d(7,2,4)
-	fmul_2d(2,3,7)
-	fmla_2d(2,3,6)
-	shl_2d(3,10,59)
-	FMOVQ 3488(R12),F4
-	and_16b(3,3,4)
-	eor_16b(2,2,3)
-	bit_16b(2,1,8)
-	and_16b(0,0,4)
-	eor_16b(0,2,0)
-	FMOVQ F0,0(R4)
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+FMOVQ 48(R12),F2
+fcmgt_2d(3,1,2)
+bit_16b(2,1,3)
+fdiv_2d(3,27,2)
+fmul_2d(4,3,3)
+fmul_2d(5,4,4)
+FMOVQ 64(R12),F6
+FMOVQ 80(R12),F7
+fmla_2d(7,6,4)
+FMOVQ 96(R12),F6
+fmla_2d(7,6,5)
+FMOVQ 112(R12),F6
+FMOVQ 128(R12),F8
+fmla_2d(8,6,4)
+fmla_2d(8,7,5)
+FMOVQ 144(R12),F6
+FMOVQ 160(R12),F7
+fmla_2d(7,6,4)
+fmla_2d(7,8,5)
+FMOVQ 176(R12),F6
+FMOVQ 192(R12),F8
+fmla_2d(8,6,4)
+fmla_2d(8,7,5)
+FMOVQ 208(R12),F6
+FMOVQ 224(R12),F7
+fmla_2d(7,6,4)
+fmla_2d(7,8,5)
+FMOVQ 240(R12),F6
+FMOVQ 256(R12),F8
+fmla_2d(8,6,4)
+fmla_2d(8,7,5)
+FMOVQ 272(R12),F6
+fmla_2d(6,8,4)
+FMOVQ 288(R12),F7
+fmla_2d(7,6,4)
+VMOV V27.B16,V6.B16
+fmls_2d(6,2,3)
+fmul_2d(6,6,25)
+fmla_2d(6,4,7)
+fmul_2d(6,3,6)
+VMOV V6.B16,V7.B16
+fmla_2d(7,3,25)
+FMOVQ 304(R12),F8
+fadd_2d(7,7,8)
+fsub_2d(7,7,8)
+fabs_2d(8,2)
+FMOVQ 320(R12),F9
+VMOV V26.B16,V10.B16
+fmla_2d(10,8,9)
+fsub_2d(11,10,26)
+FMOVQ 336(R12),F12
+FMOVQ 352(R12),F13
+fmla_2d(13,11,12)
+FMOVQ 352(R12),F12
+fsub_2d(12,13,12)
+FMOVQ 368(R12),F13
+VMOV V8.B16,V14.B16
+fmla_2d(14,11,13)
+fsub_2d(14,14,12)
+FMOVQ 384(R12),F15
+cmhi_2d(8,15,8)
+mvn_16b(8,8)
+fadd_2d(15,14,7)
+VMOV V26.B16,V16.B16
+fmla_2d(16,15,9)
+fsub_2d(9,16,26)
+add_2d(10,10,16)
+FMOVQ 400(R12),F15
+sub_2d(10,10,15)
+VMOV V7.B16,V15.B16
+fmla_2d(15,9,13)
+fadd_2d(13,14,15)
+fadd_2d(14,3,3)
+FMOVQ 416(R12),F15
+fmla_2d(15,4,14)
+fabs_2d(14,13)
+fcmgt_2d(14,15,14)
+FMOVQ 432(R12),F15
+cmtst_2d(15,10,15)
+bic_16b(14,14,15)
+FMOVQ 448(R12),F15
+fcmgt_2d(15,15,2)
+and_16b(14,14,15)
+FMOVQ 464(R12),F15
+cmhi_2d(15,15,1)
+mvn_16b(15,15)
+orr_16b(8,8,15)
+orr_16b(8,14,8)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 480(R12),F8
+VMOV V27.B16,V14.B16
+fmla_2d(14,1,8)
+FMOVQ 496(R12),F8
+fcmgt_2d(8,8,14)
+ushr_2d(14,14,48)
+shl_2d(14,14,4)
+FMOVQ 512(R12),F15
+and_16b(14,14,15)
+VMOV V14.S[0],R19
+ADD R12,R19,R19
+FMOVQ 528(R19),F16
+VMOV V14.S[2],R20
+ADD R12,R20,R20
+FMOVQ 528(R20),F17
+zip1_2d(18,16,17)
+zip2_2d(16,16,17)
+fsub_2d(16,1,16)
+FMOVQ 784(R19),F17
+FMOVQ 784(R20),F19
+zip1_2d(20,17,19)
+fmul_2d(21,16,16)
+zip2_2d(17,17,19)
+FMOVQ 1040(R19),F19
+FMOVQ 1040(R20),F22
+zip1_2d(23,19,22)
+fmla_2d(23,17,16)
+fmla_2d(23,20,21)
+zip2_2d(17,19,22)
+FMOVQ 1296(R19),F19
+FMOVQ 1296(R20),F20
+zip1_2d(22,19,20)
+fmla_2d(22,17,16)
+fmla_2d(22,23,21)
+zip2_2d(17,19,20)
+FMOVQ 1552(R19),F19
+FMOVQ 1552(R20),F20
+zip1_2d(23,19,20)
+fmla_2d(23,17,16)
+fmla_2d(23,22,21)
+zip2_2d(17,19,20)
+FMOVQ 1808(R19),F19
+FMOVQ 1808(R20),F20
+zip1_2d(22,19,20)
+fmla_2d(22,17,16)
+fmla_2d(22,23,21)
+zip2_2d(17,19,20)
+fmla_2d(17,22,16)
+FMOVQ 2064(R19),F19
+FMOVQ 2064(R20),F20
+zip1_2d(21,19,20)
+fmla_2d(21,17,16)
+zip2_2d(16,19,20)
+FMOVQ 2320(R12),F17
+fcmgt_2d(17,17,16)
+fsub_2d(1,1,16)
+bit_16b(1,27,17)
+FMOVQ 2336(R19),F16
+FMOVQ 2336(R20),F14
+zip1_2d(14,16,14)
+fneg_2d(14,14)
+fadd_2d(16,1,14)
+fsub_2d(1,1,16)
+fadd_2d(1,1,14)
+fadd_2d(14,18,21)
+fmul_2d(1,1,14)
+fmla_2d(1,16,21)
+fmla_2d(1,16,18)
+fneg_2d(7,7)
+fmla_2d(7,3,25)
+fadd_2d(6,7,6)
+FMOVQ 2592(R12),F7
+fmla_2d(12,11,7)
+FMOVQ 2608(R12),F14
+fmla_2d(12,11,14)
+fmla_2d(6,9,7)
+fadd_2d(6,12,6)
+fmul_2d(7,13,13)
+fmul_2d(9,13,7)
+FMOVQ 2624(R12),F11
+FMOVQ 2640(R12),F12
+fmla_2d(12,11,7)
+FMOVQ 2656(R12),F11
+fmla_2d(11,12,7)
+FMOVQ 2672(R12),F12
+fmla_2d(12,11,7)
+fmla_2d(6,9,12)
+FMOVQ 2688(R12),F9
+FMOVQ 2704(R12),F11
+fmla_2d(11,9,7)
+FMOVQ 2720(R12),F9
+fmla_2d(9,11,7)
+FMOVQ 2736(R12),F11
+fmla_2d(11,9,7)
+fmul_2d(7,7,11)
+shl_2d(9,10,4)
+and_16b(9,9,15)
+VMOV V9.S[0],R21
+ADD R12,R21,R21
+FMOVQ 2752(R21),F11
+VMOV V9.S[2],R22
+ADD R12,R22,R22
+FMOVQ 2752(R22),F12
+zip1_2d(14,11,12)
+zip2_2d(11,11,12)
+FMOVQ 3008(R21),F12
+FMOVQ 3008(R22),F9
+zip1_2d(9,12,9)
+fmla_2d(9,14,7)
+fmla_2d(9,11,6)
+VMOV V14.B16,V6.B16
+fmla_2d(6,11,13)
+fsub_2d(7,14,6)
+fmla_2d(7,11,13)
+fadd_2d(7,7,9)
+FMOVQ 3264(R12),F9
+fmul_2d(3,3,9)
+fsqrt_2d(3,3)
+fmul_2d(11,2,3)
+fneg_2d(12,11)
+fmla_2d(12,2,3)
+fmls_2d(9,11,3)
+fmls_2d(9,12,3)
+FMOVQ 3280(R12),F2
+FMOVQ 3296(R12),F11
+fmla_2d(11,2,4)
+FMOVQ 3312(R12),F2
+fmla_2d(11,2,5)
+FMOVQ 3328(R12),F2
+FMOVQ 3344(R12),F12
+fmla_2d(12,2,4)
+fmla_2d(12,11,5)
+FMOVQ 3360(R12),F2
+FMOVQ 3376(R12),F11
+fmla_2d(11,2,4)
+fmla_2d(11,12,5)
+FMOVQ 3392(R12),F2
+FMOVQ 3408(R12),F12
+fmla_2d(12,2,4)
+fmla_2d(12,11,5)
+FMOVQ 3424(R12),F2
+FMOVQ 3440(R12),F11
+fmla_2d(11,2,4)
+fmla_2d(11,12,5)
+FMOVQ 3456(R12),F2
+fmla_2d(2,11,4)
+FMOVQ 3472(R12),F4
+fmla_2d(2,9,4)
+fadd_2d(4,6,7)
+fmla_2d(7,2,4)
+fmul_2d(2,3,7)
+fmla_2d(2,3,6)
+shl_2d(3,10,59)
+FMOVQ 3488(R12),F4
+and_16b(3,3,4)
+eor_16b(2,2,3)
+bit_16b(2,1,8)
+and_16b(0,0,4)
+eor_16b(0,2,0)
+FMOVQ F0,0(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $2,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $2,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 3504(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 3504(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	FMOVQ 480(R12),F2
-	FMOVQ 0(R12),F3
-	fmla_2d(3,1,2)
-	FMOVQ 496(R12),F2
-	fcmgt_2d(2,2,3)
-	ushr_2d(3,3,48)
-	shl_2d(3,3,4)
-	FMOVQ 512(R12),F4
-	and_16b(3,3,4)
-	VMOV V3.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 528(R19),F5
-	VMOV V3.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 528(R20),F6
-	zip1_2d(7,5,6)
-	zip2_2d(5,5,6)
-	fsub_2d(5,1,5)
-	FMOVQ 784(R19),F6
-	FMOVQ 784(R20),F8
-	zip1_2d(9,6,8)
-	fmul_2d(10,5,5)
-	zip2_2d(6,6,8)
-	FMOVQ 1040(R19),F8
-	FMOVQ 1040(R20),F11
-	zip1_2d(12,8,11)
-	fmla_2d(12,6,5)
-	fmla_2d(12,9,10)
-	zip2_2d(6,8,11)
-	FMOVQ 1296(R19),F8
-	FMOVQ 1296(R20),F9
-	zip1_2d(11,8,9)
-	fmla_2d(11,6,5)
-	fmla_2d(11,12,10)
-	zip2_2d(6,8,9)
-	FMOVQ 1552(R19),F8
-	FMOVQ 1552(R20),F9
-	zip1_2d(12,8,9)
-	fmla_2d(12,6,5)
-	fmla_2d(12,11,10)
-	zip2_2d(6,8,9)
-	FMOVQ 1808(R19),F8
-	FMOVQ 1808(R20),F9
-	zip1_2d(11,8,9)
-	fmla_2d(11,6,5)
-	fmla_2d(11,12,10)
-	zip2_2d(6,8,9)
-	fmla_2d(6,11,5)
-	FMOVQ 2064(R19),F8
-	FMOVQ 2064(R20),F9
-	zip1_2d(10,8,9)
-	fmla_2d(10,6,5)
-	zip2_2d(5,8,9)
-	FMOVQ 2320(R12),F6
-	fcmgt_2d(6,6,5)
-	fsub_2d(5,1,5)
-	FMOVQ 0(R12),F8
-	bit_16b(5,8,6)
-	FMOVQ 2336(R19),F6
-	FMOVQ 2336(R20),F3
-	zip1_2d(3,6,3)
-	fneg_2d(3,3)
-	fadd_2d(6,5,3)
-	fsub_2d(5,5,6)
-	fadd_2d(3,5,3)
-	fadd_2d(5,7,10)
-	fmul_2d(3,3,5)
-	fmla_2d(3,6,10)
-	fmla_2d(3,6,7)
-	FMOVQ 48(R12),F5
-	fcmgt_2d(6,1,5)
-	bit_16b(5,1,6)
-	fdiv_2d(6,8,5)
-	fmul_2d(7,6,6)
-	fmul_2d(9,7,7)
-	FMOVQ 64(R12),F10
-	FMOVQ 80(R12),F11
-	fmla_2d(11,10,7)
-	FMOVQ 96(R12),F12
-	fmla_2d(11,12,9)
-	FMOVQ 112(R12),F13
-	FMOVQ 128(R12),F14
-	fmla_2d(14,13,7)
-	fmla_2d(14,11,9)
-	FMOVQ 144(R12),F11
-	FMOVQ 160(R12),F15
-	fmla_2d(15,11,7)
-	fmla_2d(15,14,9)
-	FMOVQ 176(R12),F14
-	FMOVQ 192(R12),F16
-	fmla_2d(16,14,7)
-	fmla_2d(16,15,9)
-	FMOVQ 208(R12),F15
-	FMOVQ 224(R12),F17
-	fmla_2d(17,15,7)
-	fmla_2d(17,16,9)
-	FMOVQ 240(R12),F16
-	FMOVQ 256(R12),F18
-	fmla_2d(18,16,7)
-	fmla_2d(18,17,9)
-	FMOVQ 272(R12),F17
-	fmla_2d(17,18,7)
-	FMOVQ 288(R12),F18
-	fmla_2d(18,17,7)
-	fmls_2d(8,5,6)
-	FMOVQ 32(R12),F17
-	fmul_2d(8,8,17)
-	fmla_2d(8,7,18)
-	fmul_2d(8,6,8)
-	VMOV V8.B16,V18.B16
-	fmla_2d(18,6,17)
-	FMOVQ 304(R12),F19
-	fadd_2d(18,18,19)
-	fsub_2d(18,18,19)
-	fneg_2d(19,18)
-	fmla_2d(19,6,17)
-	fadd_2d(8,19,8)
-	fabs_2d(19,5)
-	FMOVQ 320(R12),F20
-	FMOVQ 16(R12),F21
-	fmla_2d(21,19,20)
-	FMOVQ 16(R12),F22
-	fsub_2d(23,21,22)
-	FMOVQ 336(R12),F24
-	FMOVQ 352(R12),F25
-	fmla_2d(25,23,24)
-	FMOVQ 352(R12),F26
-	fsub_2d(25,25,26)
-	FMOVQ 368(R12),F26
-	VMOV V19.B16,V27.B16
-	fmla_2d(27,23,26)
-	fsub_2d(27,27,25)
-	FMOVQ 2592(R12),F17
-	fmla_2d(25,23,17)
-	FMOVQ 2608(R12),F16
-	fmla_2d(25,23,16)
-	FMOVQ 384(R12),F16
-	cmhi_2d(16,16,19)
-	mvn_16b(16,16)
-	umaxp_4s(28,16,16)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+FMOVQ 480(R12),F2
+FMOVQ 0(R12),F3
+fmla_2d(3,1,2)
+FMOVQ 496(R12),F2
+fcmgt_2d(2,2,3)
+ushr_2d(3,3,48)
+shl_2d(3,3,4)
+FMOVQ 512(R12),F4
+and_16b(3,3,4)
+VMOV V3.S[0],R19
+ADD R12,R19,R19
+FMOVQ 528(R19),F5
+VMOV V3.S[2],R20
+ADD R12,R20,R20
+FMOVQ 528(R20),F6
+zip1_2d(7,5,6)
+zip2_2d(5,5,6)
+fsub_2d(5,1,5)
+FMOVQ 784(R19),F6
+FMOVQ 784(R20),F8
+zip1_2d(9,6,8)
+fmul_2d(10,5,5)
+zip2_2d(6,6,8)
+FMOVQ 1040(R19),F8
+FMOVQ 1040(R20),F11
+zip1_2d(12,8,11)
+fmla_2d(12,6,5)
+fmla_2d(12,9,10)
+zip2_2d(6,8,11)
+FMOVQ 1296(R19),F8
+FMOVQ 1296(R20),F9
+zip1_2d(11,8,9)
+fmla_2d(11,6,5)
+fmla_2d(11,12,10)
+zip2_2d(6,8,9)
+FMOVQ 1552(R19),F8
+FMOVQ 1552(R20),F9
+zip1_2d(12,8,9)
+fmla_2d(12,6,5)
+fmla_2d(12,11,10)
+zip2_2d(6,8,9)
+FMOVQ 1808(R19),F8
+FMOVQ 1808(R20),F9
+zip1_2d(11,8,9)
+fmla_2d(11,6,5)
+fmla_2d(11,12,10)
+zip2_2d(6,8,9)
+fmla_2d(6,11,5)
+FMOVQ 2064(R19),F8
+FMOVQ 2064(R20),F9
+zip1_2d(10,8,9)
+fmla_2d(10,6,5)
+zip2_2d(5,8,9)
+FMOVQ 2320(R12),F6
+fcmgt_2d(6,6,5)
+fsub_2d(5,1,5)
+FMOVQ 0(R12),F8
+bit_16b(5,8,6)
+FMOVQ 2336(R19),F6
+FMOVQ 2336(R20),F3
+zip1_2d(3,6,3)
+fneg_2d(3,3)
+fadd_2d(6,5,3)
+fsub_2d(5,5,6)
+fadd_2d(3,5,3)
+fadd_2d(5,7,10)
+fmul_2d(3,3,5)
+fmla_2d(3,6,10)
+fmla_2d(3,6,7)
+FMOVQ 48(R12),F5
+fcmgt_2d(6,1,5)
+bit_16b(5,1,6)
+fdiv_2d(6,8,5)
+fmul_2d(7,6,6)
+fmul_2d(9,7,7)
+FMOVQ 64(R12),F10
+FMOVQ 80(R12),F11
+fmla_2d(11,10,7)
+FMOVQ 96(R12),F12
+fmla_2d(11,12,9)
+FMOVQ 112(R12),F13
+FMOVQ 128(R12),F14
+fmla_2d(14,13,7)
+fmla_2d(14,11,9)
+FMOVQ 144(R12),F11
+FMOVQ 160(R12),F15
+fmla_2d(15,11,7)
+fmla_2d(15,14,9)
+FMOVQ 176(R12),F14
+FMOVQ 192(R12),F16
+fmla_2d(16,14,7)
+fmla_2d(16,15,9)
+FMOVQ 208(R12),F15
+FMOVQ 224(R12),F17
+fmla_2d(17,15,7)
+fmla_2d(17,16,9)
+FMOVQ 240(R12),F16
+FMOVQ 256(R12),F18
+fmla_2d(18,16,7)
+fmla_2d(18,17,9)
+FMOVQ 272(R12),F17
+fmla_2d(17,18,7)
+FMOVQ 288(R12),F18
+fmla_2d(18,17,7)
+fmls_2d(8,5,6)
+FMOVQ 32(R12),F17
+fmul_2d(8,8,17)
+fmla_2d(8,7,18)
+fmul_2d(8,6,8)
+VMOV V8.B16,V18.B16
+fmla_2d(18,6,17)
+FMOVQ 304(R12),F19
+fadd_2d(18,18,19)
+fsub_2d(18,18,19)
+fneg_2d(19,18)
+fmla_2d(19,6,17)
+fadd_2d(8,19,8)
+fabs_2d(19,5)
+FMOVQ 320(R12),F20
+FMOVQ 16(R12),F21
+fmla_2d(21,19,20)
+FMOVQ 16(R12),F22
+fsub_2d(23,21,22)
+FMOVQ 336(R12),F24
+FMOVQ 352(R12),F25
+fmla_2d(25,23,24)
+FMOVQ 352(R12),F26
+fsub_2d(25,25,26)
+FMOVQ 368(R12),F26
+VMOV V19.B16,V27.B16
+fmla_2d(27,23,26)
+fsub_2d(27,27,25)
+FMOVQ 2592(R12),F17
+fmla_2d(25,23,17)
+FMOVQ 2608(R12),F16
+fmla_2d(25,23,16)
+FMOVQ 384(R12),F16
+cmhi_2d(16,16,19)
+mvn_16b(16,16)
+umaxp_4s(28,16,16)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fadd_2d(4,27,18)
-	VMOV V22.B16,V10.B16
-	fmla_2d(10,4,20)
-	fsub_2d(4,10,22)
-	add_2d(10,21,10)
-	FMOVQ 400(R12),F11
-	sub_2d(10,10,11)
-	fmla_2d(18,4,26)
-	fadd_2d(11,27,18)
-	fmla_2d(8,4,17)
-	fadd_2d(4,25,8)
-	fadd_2d(8,6,6)
-	FMOVQ 416(R12),F12
-	fmla_2d(12,7,8)
-	fabs_2d(8,11)
-	fcmgt_2d(8,12,8)
-	FMOVQ 432(R12),F12
-	cmtst_2d(12,10,12)
-	bic_16b(8,8,12)
-	FMOVQ 448(R12),F12
-	fcmgt_2d(12,12,5)
-	and_16b(8,8,12)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+fadd_2d(4,27,18)
+VMOV V22.B16,V10.B16
+fmla_2d(10,4,20)
+fsub_2d(4,10,22)
+add_2d(10,21,10)
+FMOVQ 400(R12),F11
+sub_2d(10,10,11)
+fmla_2d(18,4,26)
+fadd_2d(11,27,18)
+fmla_2d(8,4,17)
+fadd_2d(4,25,8)
+fadd_2d(8,6,6)
+FMOVQ 416(R12),F12
+fmla_2d(12,7,8)
+fabs_2d(8,11)
+fcmgt_2d(8,12,8)
+FMOVQ 432(R12),F12
+cmtst_2d(12,10,12)
+bic_16b(8,8,12)
+FMOVQ 448(R12),F12
+fcmgt_2d(12,12,5)
+and_16b(8,8,12)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	fmul_2d(8,11,11)
-	fmul_2d(12,11,8)
-	FMOVQ 2624(R12),F13
-	FMOVQ 2640(R12),F14
-	fmla_2d(14,13,8)
-	FMOVQ 2656(R12),F13
-	fmla_2d(13,14,8)
-	FMOVQ 2672(R12),F14
-	fmla_2d(14,13,8)
-	fmla_2d(4,12,14)
-	FMOVQ 2688(R12),F12
-	FMOVQ 2704(R12),F13
-	fmla_2d(13,12,8)
-	FMOVQ 2720(R12),F12
-	fmla_2d(12,13,8)
-	FMOVQ 2736(R12),F13
-	fmla_2d(13,12,8)
-	fmul_2d(8,8,13)
-	shl_2d(12,10,4)
-	FMOVQ 512(R12),F13
-	and_16b(12,12,13)
-	VMOV V12.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 2752(R19),F13
-	VMOV V12.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 2752(R20),F14
-	zip1_2d(15,13,14)
-	zip2_2d(13,13,14)
-	FMOVQ 3008(R19),F14
-	FMOVQ 3008(R20),F12
-	zip1_2d(12,14,12)
-	fmla_2d(12,15,8)
-	fmla_2d(12,13,4)
-	VMOV V15.B16,V4.B16
-	fmla_2d(4,13,11)
-	fsub_2d(8,15,4)
-	fmla_2d(8,13,11)
-	fadd_2d(8,8,12)
-	FMOVQ 3264(R12),F11
-	fmul_2d(6,6,11)
-	fsqrt_2d(6,6)
-	fmul_2d(12,5,6)
-	fneg_2d(13,12)
-	fmla_2d(13,5,6)
-	fmls_2d(11,12,6)
-	fmls_2d(11,13,6)
-	FMOVQ 3280(R12),F5
-	FMOVQ 3296(R12),F12
-	fmla_2d(12,5,7)
-	FMOVQ 3312(R12),F5
-	fmla_2d(12,5,9)
-	FMOVQ 3328(R12),F5
-	FMOVQ 3344(R12),F13
-	fmla_2d(13,5,7)
-	fmla_2d(13,12,9)
-	FMOVQ 3360(R12),F5
-	FMOVQ 3376(R12),F12
-	fmla_2d(12,5,7)
-	fmla_2d(12,13,9)
-	FMOVQ 3392(R12),F5
-	FMOVQ 3408(R12),F13
-	fmla_2d(13,5,7)
-	fmla_2d(13,12,9)
-	FMOVQ 3424(R12),F5
-	FMOVQ 3440(R12),F12
-	fmla_2d(12,5,7)
-	fmla_2d(12,13,9)
-	FMOVQ 3456(R12),F5
-	fmla_2d(5,12,7)
-	FMOVQ 3472(R12),F7
-	fmla_2d(5,11,7)
-	fadd_2d(7,4,8)
-	fmla_2d(8,5,7)
-	fmul_2d(5,6,8)
-	fmla_2d(5,6,4)
-	shl_2d(4,10,59)
-	FMOVQ 3488(R12),F6
-	and_16b(4,4,6)
-	eor_16b(4,5,4)
-	bit_16b(4,3,2)
-	and_16b(2,0,6)
-	FMOVQ 464(R12),F3
-	cmhi_2d(1,3,1)
-	mvn_16b(3,1)
-	eor_16b(4,4,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+fmul_2d(8,11,11)
+fmul_2d(12,11,8)
+FMOVQ 2624(R12),F13
+FMOVQ 2640(R12),F14
+fmla_2d(14,13,8)
+FMOVQ 2656(R12),F13
+fmla_2d(13,14,8)
+FMOVQ 2672(R12),F14
+fmla_2d(14,13,8)
+fmla_2d(4,12,14)
+FMOVQ 2688(R12),F12
+FMOVQ 2704(R12),F13
+fmla_2d(13,12,8)
+FMOVQ 2720(R12),F12
+fmla_2d(12,13,8)
+FMOVQ 2736(R12),F13
+fmla_2d(13,12,8)
+fmul_2d(8,8,13)
+shl_2d(12,10,4)
+FMOVQ 512(R12),F13
+and_16b(12,12,13)
+VMOV V12.S[0],R19
+ADD R12,R19,R19
+FMOVQ 2752(R19),F13
+VMOV V12.S[2],R20
+ADD R12,R20,R20
+FMOVQ 2752(R20),F14
+zip1_2d(15,13,14)
+zip2_2d(13,13,14)
+FMOVQ 3008(R19),F14
+FMOVQ 3008(R20),F12
+zip1_2d(12,14,12)
+fmla_2d(12,15,8)
+fmla_2d(12,13,4)
+VMOV V15.B16,V4.B16
+fmla_2d(4,13,11)
+fsub_2d(8,15,4)
+fmla_2d(8,13,11)
+fadd_2d(8,8,12)
+FMOVQ 3264(R12),F11
+fmul_2d(6,6,11)
+fsqrt_2d(6,6)
+fmul_2d(12,5,6)
+fneg_2d(13,12)
+fmla_2d(13,5,6)
+fmls_2d(11,12,6)
+fmls_2d(11,13,6)
+FMOVQ 3280(R12),F5
+FMOVQ 3296(R12),F12
+fmla_2d(12,5,7)
+FMOVQ 3312(R12),F5
+fmla_2d(12,5,9)
+FMOVQ 3328(R12),F5
+FMOVQ 3344(R12),F13
+fmla_2d(13,5,7)
+fmla_2d(13,12,9)
+FMOVQ 3360(R12),F5
+FMOVQ 3376(R12),F12
+fmla_2d(12,5,7)
+fmla_2d(12,13,9)
+FMOVQ 3392(R12),F5
+FMOVQ 3408(R12),F13
+fmla_2d(13,5,7)
+fmla_2d(13,12,9)
+FMOVQ 3424(R12),F5
+FMOVQ 3440(R12),F12
+fmla_2d(12,5,7)
+fmla_2d(12,13,9)
+FMOVQ 3456(R12),F5
+fmla_2d(5,12,7)
+FMOVQ 3472(R12),F7
+fmla_2d(5,11,7)
+fadd_2d(7,4,8)
+fmla_2d(8,5,7)
+fmul_2d(5,6,8)
+fmla_2d(5,6,4)
+shl_2d(4,10,59)
+FMOVQ 3488(R12),F6
+and_16b(4,4,6)
+eor_16b(4,5,4)
+bit_16b(4,3,2)
+and_16b(2,0,6)
+FMOVQ 464(R12),F3
+cmhi_2d(1,3,1)
+mvn_16b(3,1)
+eor_16b(4,4,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ F4,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F4,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $1,R1
-	ushr_2d(23,19,56)
-	FMOVQ 3520(R12),F15
-	and_16b(15,19,15)
-	FMOVQ 3536(R12),F19
-	and_16b(19,23,19)
-	MOVD $·table75e7ee91(SB),R14
-	VMOV V19.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V23.D[0]
-	VMOV V19.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V23.D[1]
-	fmul_2d(14,15,23)
-	fneg_2d(11,14)
-	fmla_2d(11,15,23)
-	MOVD $·table199fa808(SB),R14
-	VMOV V19.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V23.D[0]
-	VMOV V19.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V23.D[1]
-	fmul_2d(13,15,23)
-	fneg_2d(10,13)
-	fmla_2d(10,15,23)
-	MOVD $·table1d44d74e(SB),R14
-	VMOV V19.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V23.D[0]
-	VMOV V19.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V23.D[1]
-	fmul_2d(12,15,23)
-	fneg_2d(4,12)
-	fmla_2d(4,15,23)
-	FMOVQ 3552(R12),F23
-	fmul_2d(23,14,23)
-	frintn_2d(23,23)
-	FMOVQ F1,48(R3)
-	FMOVQ 3568(R12),F1
-	fmla_2d(14,23,1)
-	fadd_2d(1,14,11)
-	fadd_2d(11,1,13)
-	fadd_2d(11,11,22)
-	fsub_2d(14,11,22)
-	fsub_2d(1,1,14)
-	fadd_2d(14,1,13)
-	fsub_2d(23,14,1)
-	FMOVQ F0,64(R3)
-	fsub_2d(0,14,23)
-	fsub_2d(0,1,0)
-	fsub_2d(1,13,23)
-	fadd_2d(0,0,1)
-	fadd_2d(1,10,12)
-	fsub_2d(13,1,10)
-	fsub_2d(23,1,13)
-	fsub_2d(10,10,23)
-	fsub_2d(12,12,13)
-	fadd_2d(10,10,12)
-	fadd_2d(12,14,1)
-	fsub_2d(13,12,14)
-	fsub_2d(23,12,13)
-	fsub_2d(14,14,23)
-	fsub_2d(1,1,13)
-	fadd_2d(1,14,1)
-	fadd_2d(0,1,0)
-	MOVD $·tableca0f71e0(SB),R14
-	VMOV V19.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V1.D[0]
-	VMOV V19.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V1.D[1]
-	fmla_2d(4,15,1)
-	fadd_2d(1,10,4)
-	fadd_2d(0,0,1)
-	FMOVQ 3584(R12),F1
-	fmul_2d(4,12,1)
-	fneg_2d(10,4)
-	fmla_2d(10,12,1)
-	fmla_2d(10,12,24)
-	fmla_2d(10,0,1)
-	fadd_2d(0,4,10)
-	fsub_2d(1,4,0)
-	fadd_2d(1,1,10)
-	bit_16b(21,11,16)
-	bit_16b(27,0,16)
-	bit_16b(25,1,16)
-	FMOVQ 48(R3),F1
-	FMOVQ 64(R3),F0
-	B usual5
+MOVZ $1,R1
+ushr_2d(23,19,56)
+FMOVQ 3520(R12),F15
+and_16b(15,19,15)
+FMOVQ 3536(R12),F19
+and_16b(19,23,19)
+MOVD $·table75e7ee91(SB),R14
+VMOV V19.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V23.D[0]
+VMOV V19.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V23.D[1]
+fmul_2d(14,15,23)
+fneg_2d(11,14)
+fmla_2d(11,15,23)
+MOVD $·table199fa808(SB),R14
+VMOV V19.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V23.D[0]
+VMOV V19.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V23.D[1]
+fmul_2d(13,15,23)
+fneg_2d(10,13)
+fmla_2d(10,15,23)
+MOVD $·table1d44d74e(SB),R14
+VMOV V19.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V23.D[0]
+VMOV V19.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V23.D[1]
+fmul_2d(12,15,23)
+fneg_2d(4,12)
+fmla_2d(4,15,23)
+FMOVQ 3552(R12),F23
+fmul_2d(23,14,23)
+frintn_2d(23,23)
+FMOVQ F1,48(R3)
+FMOVQ 3568(R12),F1
+fmla_2d(14,23,1)
+fadd_2d(1,14,11)
+fadd_2d(11,1,13)
+fadd_2d(11,11,22)
+fsub_2d(14,11,22)
+fsub_2d(1,1,14)
+fadd_2d(14,1,13)
+fsub_2d(23,14,1)
+FMOVQ F0,64(R3)
+fsub_2d(0,14,23)
+fsub_2d(0,1,0)
+fsub_2d(1,13,23)
+fadd_2d(0,0,1)
+fadd_2d(1,10,12)
+fsub_2d(13,1,10)
+fsub_2d(23,1,13)
+fsub_2d(10,10,23)
+fsub_2d(12,12,13)
+fadd_2d(10,10,12)
+fadd_2d(12,14,1)
+fsub_2d(13,12,14)
+fsub_2d(23,12,13)
+fsub_2d(14,14,23)
+fsub_2d(1,1,13)
+fadd_2d(1,14,1)
+fadd_2d(0,1,0)
+MOVD $·tableca0f71e0(SB),R14
+VMOV V19.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V1.D[0]
+VMOV V19.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V1.D[1]
+fmla_2d(4,15,1)
+fadd_2d(1,10,4)
+fadd_2d(0,0,1)
+FMOVQ 3584(R12),F1
+fmul_2d(4,12,1)
+fneg_2d(10,4)
+fmla_2d(10,12,1)
+fmla_2d(10,12,24)
+fmla_2d(10,0,1)
+fadd_2d(0,4,10)
+fsub_2d(1,4,0)
+fadd_2d(1,1,10)
+bit_16b(21,11,16)
+bit_16b(27,0,16)
+bit_16b(25,1,16)
+FMOVQ 48(R3),F1
+FMOVQ 64(R3),F0
+B usual5
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 464(R12),F23
-	fcmgt_2d(23,23,19)
-	and_16b(16,16,23)
-	umaxp_4s(28,16,16)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $1,R1
+FMOVQ 464(R12),F23
+fcmgt_2d(23,23,19)
+and_16b(16,16,23)
+umaxp_4s(28,16,16)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	B usual3
+B usual3
+
 rare6:
-	MOVZ $1,R1
-	FMOVQ 3600(R12),F12
-	FMOVQ 3616(R12),F13
-	fmla_2d(13,5,12)
-	fadd_2d(12,13,22)
-	shl_2d(12,12,4)
-	FMOVQ 512(R12),F13
-	and_16b(14,12,13)
-	VMOV V14.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 3632(R19),F15
-	VMOV V14.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 3632(R20),F16
-	zip1_2d(17,15,16)
-	fsub_2d(17,5,17)
-	zip2_2d(15,15,16)
-	fneg_2d(15,15)
-	fadd_2d(16,17,15)
-	fsub_2d(17,17,16)
-	fadd_2d(15,17,15)
-	FMOVQ 3888(R19),F17
-	FMOVQ 3888(R20),F14
-	zip1_2d(14,17,14)
-	FMOVQ 96(R12),F17
-	FMOVQ 64(R12),F18
-	fmla_2d(18,17,7)
-	fmul_2d(19,14,14)
-	VMOV V18.B16,V20.B16
-	fmla_2d(20,17,19)
-	FMOVQ 80(R12),F17
-	fmla_2d(17,18,7)
-	VMOV V17.B16,V18.B16
-	fmla_2d(18,20,19)
-	FMOVQ 112(R12),F20
-	fmla_2d(20,17,7)
-	VMOV V20.B16,V17.B16
-	fmla_2d(17,18,19)
-	FMOVQ 128(R12),F18
-	fmla_2d(18,20,7)
-	VMOV V18.B16,V20.B16
-	fmla_2d(20,17,19)
-	FMOVQ 144(R12),F17
-	fmla_2d(17,18,7)
-	VMOV V17.B16,V18.B16
-	fmla_2d(18,20,19)
-	FMOVQ 160(R12),F20
-	fmla_2d(20,17,7)
-	VMOV V20.B16,V17.B16
-	fmla_2d(17,18,19)
-	FMOVQ 176(R12),F18
-	fmla_2d(18,20,7)
-	VMOV V18.B16,V20.B16
-	fmla_2d(20,17,19)
-	FMOVQ 192(R12),F17
-	fmla_2d(17,18,7)
-	VMOV V17.B16,V18.B16
-	fmla_2d(18,20,19)
-	FMOVQ 208(R12),F20
-	fmla_2d(20,17,7)
-	VMOV V20.B16,V17.B16
-	fmla_2d(17,18,19)
-	FMOVQ 224(R12),F18
-	fmla_2d(18,20,7)
-	VMOV V18.B16,V20.B16
-	fmla_2d(20,17,19)
-	FMOVQ 240(R12),F17
-	fmla_2d(17,18,7)
-	VMOV V17.B16,V18.B16
-	fmla_2d(18,20,19)
-	FMOVQ 256(R12),F20
-	fmla_2d(20,17,7)
-	VMOV V20.B16,V17.B16
-	fmla_2d(17,18,19)
-	FMOVQ 272(R12),F18
-	fmla_2d(18,20,7)
-	VMOV V18.B16,V20.B16
-	fmla_2d(20,17,19)
-	FMOVQ 288(R12),F17
-	fmla_2d(17,18,7)
-	VMOV V17.B16,V18.B16
-	fmla_2d(18,20,19)
-	FMOVQ 32(R12),F19
-	fmla_2d(19,17,7)
-	fneg_2d(17,6)
-	fmul_2d(17,17,14)
-	fadd_2d(20,6,14)
-	fmul_2d(14,14,20)
-	fmla_2d(19,14,18)
-	fmul_2d(14,17,19)
-	VMOV V16.B16,V17.B16
-	fmla_2d(17,16,14)
-	fsub_2d(18,16,17)
-	fmla_2d(18,16,14)
-	fadd_2d(14,18,15)
-	bit_16b(10,12,8)
-	bit_16b(11,17,8)
-	bit_16b(4,14,8)
-	B usual7
+MOVZ $1,R1
+FMOVQ 3600(R12),F12
+FMOVQ 3616(R12),F13
+fmla_2d(13,5,12)
+fadd_2d(12,13,22)
+shl_2d(12,12,4)
+FMOVQ 512(R12),F13
+and_16b(14,12,13)
+VMOV V14.S[0],R19
+ADD R12,R19,R19
+FMOVQ 3632(R19),F15
+VMOV V14.S[2],R20
+ADD R12,R20,R20
+FMOVQ 3632(R20),F16
+zip1_2d(17,15,16)
+fsub_2d(17,5,17)
+zip2_2d(15,15,16)
+fneg_2d(15,15)
+fadd_2d(16,17,15)
+fsub_2d(17,17,16)
+fadd_2d(15,17,15)
+FMOVQ 3888(R19),F17
+FMOVQ 3888(R20),F14
+zip1_2d(14,17,14)
+FMOVQ 96(R12),F17
+FMOVQ 64(R12),F18
+fmla_2d(18,17,7)
+fmul_2d(19,14,14)
+VMOV V18.B16,V20.B16
+fmla_2d(20,17,19)
+FMOVQ 80(R12),F17
+fmla_2d(17,18,7)
+VMOV V17.B16,V18.B16
+fmla_2d(18,20,19)
+FMOVQ 112(R12),F20
+fmla_2d(20,17,7)
+VMOV V20.B16,V17.B16
+fmla_2d(17,18,19)
+FMOVQ 128(R12),F18
+fmla_2d(18,20,7)
+VMOV V18.B16,V20.B16
+fmla_2d(20,17,19)
+FMOVQ 144(R12),F17
+fmla_2d(17,18,7)
+VMOV V17.B16,V18.B16
+fmla_2d(18,20,19)
+FMOVQ 160(R12),F20
+fmla_2d(20,17,7)
+VMOV V20.B16,V17.B16
+fmla_2d(17,18,19)
+FMOVQ 176(R12),F18
+fmla_2d(18,20,7)
+VMOV V18.B16,V20.B16
+fmla_2d(20,17,19)
+FMOVQ 192(R12),F17
+fmla_2d(17,18,7)
+VMOV V17.B16,V18.B16
+fmla_2d(18,20,19)
+FMOVQ 208(R12),F20
+fmla_2d(20,17,7)
+VMOV V20.B16,V17.B16
+fmla_2d(17,18,19)
+FMOVQ 224(R12),F18
+fmla_2d(18,20,7)
+VMOV V18.B16,V20.B16
+fmla_2d(20,17,19)
+FMOVQ 240(R12),F17
+fmla_2d(17,18,7)
+VMOV V17.B16,V18.B16
+fmla_2d(18,20,19)
+FMOVQ 256(R12),F20
+fmla_2d(20,17,7)
+VMOV V20.B16,V17.B16
+fmla_2d(17,18,19)
+FMOVQ 272(R12),F18
+fmla_2d(18,20,7)
+VMOV V18.B16,V20.B16
+fmla_2d(20,17,19)
+FMOVQ 288(R12),F17
+fmla_2d(17,18,7)
+VMOV V17.B16,V18.B16
+fmla_2d(18,20,19)
+FMOVQ 32(R12),F19
+fmla_2d(19,17,7)
+fneg_2d(17,6)
+fmul_2d(17,17,14)
+fadd_2d(20,6,14)
+fmul_2d(14,14,20)
+fmla_2d(19,14,18)
+fmul_2d(14,17,19)
+VMOV V16.B16,V17.B16
+fmla_2d(17,16,14)
+fsub_2d(18,16,17)
+fmla_2d(18,16,14)
+fadd_2d(14,18,15)
+bit_16b(10,12,8)
+bit_16b(11,17,8)
+bit_16b(4,14,8)
+B usual7
+
 rare8:
-	MOVZ $1,R1
-	fcmeq_2d(0,0,0)
-	FMOVQ 2320(R12),F3
-	eor_16b(2,3,2)
-	FMOVQ 4144(R12),F3
-	bif_16b(2,3,0)
-	bit_16b(2,4,1)
-	VMOV V2.B16,V4.B16
-	B usual9
+MOVZ $1,R1
+fcmeq_2d(0,0,0)
+FMOVQ 2320(R12),F3
+eor_16b(2,3,2)
+FMOVQ 4144(R12),F3
+bif_16b(2,3,0)
+bit_16b(2,4,1)
+VMOV V2.B16,V4.B16
+B usual9
 
 #define SYMBOL J1F64<>
 PAIRS(0,0x3ff0000000000000,0x4338000000000000)

@@ -10,252 +10,262 @@
 #include "macros_arm64.h"
 
 TEXT ·LdexpF32I32NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD n+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $LdexpF32I32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD n+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $LdexpF32I32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	smax_4s(4,4,24)
-	smax_4s(5,5,24)
-	smax_4s(6,6,24)
-	smax_4s(7,7,24)
-	smin_4s(4,4,23)
-	smin_4s(5,5,23)
-	smin_4s(6,6,23)
-	smin_4s(7,7,23)
-	scvtf_4s(4,4)
-	scvtf_4s(5,5)
-	scvtf_4s(6,6)
-	scvtf_4s(7,7)
-	frintm_4s(4,4)
-	fcmgt_4s(8,4,27)
-	bsl_16b(8,4,27)
-	fcmgt_4s(9,26,8)
-	bif_16b(8,26,9)
-	fsub_4s(4,4,8)
-	fcmgt_4s(9,4,27)
-	bsl_16b(9,4,27)
-	fcmgt_4s(10,26,9)
-	bif_16b(9,26,10)
-	fsub_4s(4,4,9)
-	fcmgt_4s(10,4,27)
-	bif_16b(4,27,10)
-	fcmgt_4s(10,26,4)
-	bif_16b(4,26,10)
-	fadd_4s(4,4,25)
-	shl_4s(4,4,23)
-	fmul_4s(0,0,4)
-	fadd_4s(4,9,25)
-	shl_4s(4,4,23)
-	fmul_4s(0,0,4)
-	fadd_4s(4,8,25)
-	shl_4s(4,4,23)
-	fmul_4s(0,0,4)
-	frintm_4s(4,5)
-	fcmgt_4s(5,4,27)
-	bsl_16b(5,4,27)
-	fcmgt_4s(8,26,5)
-	bif_16b(5,26,8)
-	fsub_4s(4,4,5)
-	fcmgt_4s(8,4,27)
-	bsl_16b(8,4,27)
-	fcmgt_4s(9,26,8)
-	bif_16b(8,26,9)
-	fsub_4s(4,4,8)
-	fcmgt_4s(9,4,27)
-	bif_16b(4,27,9)
-	fcmgt_4s(9,26,4)
-	bif_16b(4,26,9)
-	fadd_4s(4,4,25)
-	shl_4s(4,4,23)
-	fmul_4s(1,1,4)
-	fadd_4s(4,8,25)
-	shl_4s(4,4,23)
-	fmul_4s(1,1,4)
-	fadd_4s(4,5,25)
-	shl_4s(4,4,23)
-	fmul_4s(1,1,4)
-	frintm_4s(4,6)
-	fcmgt_4s(5,4,27)
-	bsl_16b(5,4,27)
-	fcmgt_4s(6,26,5)
-	bif_16b(5,26,6)
-	fsub_4s(4,4,5)
-	fcmgt_4s(6,4,27)
-	bsl_16b(6,4,27)
-	fcmgt_4s(8,26,6)
-	bif_16b(6,26,8)
-	fsub_4s(4,4,6)
-	fcmgt_4s(8,4,27)
-	bif_16b(4,27,8)
-	fcmgt_4s(8,26,4)
-	bif_16b(4,26,8)
-	fadd_4s(4,4,25)
-	shl_4s(4,4,23)
-	fmul_4s(2,2,4)
-	fadd_4s(4,6,25)
-	shl_4s(4,4,23)
-	fmul_4s(2,2,4)
-	fadd_4s(4,5,25)
-	shl_4s(4,4,23)
-	fmul_4s(2,2,4)
-	frintm_4s(4,7)
-	fcmgt_4s(5,4,27)
-	bsl_16b(5,4,27)
-	fcmgt_4s(6,26,5)
-	bif_16b(5,26,6)
-	fsub_4s(4,4,5)
-	fcmgt_4s(6,4,27)
-	bsl_16b(6,4,27)
-	fcmgt_4s(7,26,6)
-	bif_16b(6,26,7)
-	fsub_4s(4,4,6)
-	fcmgt_4s(7,4,27)
-	bif_16b(4,27,7)
-	fcmgt_4s(7,26,4)
-	bif_16b(4,26,7)
-	fadd_4s(4,4,25)
-	shl_4s(4,4,23)
-	fmul_4s(3,3,4)
-	fadd_4s(4,6,25)
-	shl_4s(4,4,23)
-	fmul_4s(3,3,4)
-	fadd_4s(4,5,25)
-	shl_4s(4,4,23)
-	fmul_4s(3,3,4)
-	fcmeq_4s(4,0,0)
-	fcmeq_4s(5,1,1)
-	fcmeq_4s(6,2,2)
-	fcmeq_4s(7,3,3)
-	bif_16b(0,22,4)
-	bif_16b(1,22,5)
-	bif_16b(2,22,6)
-	bif_16b(3,22,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+smax_4s(4,4,24)
+smax_4s(5,5,24)
+smax_4s(6,6,24)
+smax_4s(7,7,24)
+smin_4s(4,4,23)
+smin_4s(5,5,23)
+smin_4s(6,6,23)
+smin_4s(7,7,23)
+scvtf_4s(4,4)
+scvtf_4s(5,5)
+scvtf_4s(6,6)
+scvtf_4s(7,7)
+frintm_4s(4,4)
+fcmgt_4s(8,4,27)
+bsl_16b(8,4,27)
+fcmgt_4s(9,26,8)
+bif_16b(8,26,9)
+fsub_4s(4,4,8)
+fcmgt_4s(9,4,27)
+bsl_16b(9,4,27)
+fcmgt_4s(10,26,9)
+bif_16b(9,26,10)
+fsub_4s(4,4,9)
+fcmgt_4s(10,4,27)
+bif_16b(4,27,10)
+fcmgt_4s(10,26,4)
+bif_16b(4,26,10)
+fadd_4s(4,4,25)
+shl_4s(4,4,23)
+fmul_4s(0,0,4)
+fadd_4s(4,9,25)
+shl_4s(4,4,23)
+fmul_4s(0,0,4)
+fadd_4s(4,8,25)
+shl_4s(4,4,23)
+fmul_4s(0,0,4)
+frintm_4s(4,5)
+fcmgt_4s(5,4,27)
+bsl_16b(5,4,27)
+fcmgt_4s(8,26,5)
+bif_16b(5,26,8)
+fsub_4s(4,4,5)
+fcmgt_4s(8,4,27)
+bsl_16b(8,4,27)
+fcmgt_4s(9,26,8)
+bif_16b(8,26,9)
+fsub_4s(4,4,8)
+fcmgt_4s(9,4,27)
+bif_16b(4,27,9)
+fcmgt_4s(9,26,4)
+bif_16b(4,26,9)
+fadd_4s(4,4,25)
+shl_4s(4,4,23)
+fmul_4s(1,1,4)
+fadd_4s(4,8,25)
+shl_4s(4,4,23)
+fmul_4s(1,1,4)
+fadd_4s(4,5,25)
+shl_4s(4,4,23)
+fmul_4s(1,1,4)
+frintm_4s(4,6)
+fcmgt_4s(5,4,27)
+bsl_16b(5,4,27)
+fcmgt_4s(6,26,5)
+bif_16b(5,26,6)
+fsub_4s(4,4,5)
+fcmgt_4s(6,4,27)
+bsl_16b(6,4,27)
+fcmgt_4s(8,26,6)
+bif_16b(6,26,8)
+fsub_4s(4,4,6)
+fcmgt_4s(8,4,27)
+bif_16b(4,27,8)
+fcmgt_4s(8,26,4)
+bif_16b(4,26,8)
+fadd_4s(4,4,25)
+shl_4s(4,4,23)
+fmul_4s(2,2,4)
+fadd_4s(4,6,25)
+shl_4s(4,4,23)
+fmul_4s(2,2,4)
+fadd_4s(4,5,25)
+shl_4s(4,4,23)
+fmul_4s(2,2,4)
+frintm_4s(4,7)
+fcmgt_4s(5,4,27)
+bsl_16b(5,4,27)
+fcmgt_4s(6,26,5)
+bif_16b(5,26,6)
+fsub_4s(4,4,5)
+fcmgt_4s(6,4,27)
+bsl_16b(6,4,27)
+fcmgt_4s(7,26,6)
+bif_16b(6,26,7)
+fsub_4s(4,4,6)
+fcmgt_4s(7,4,27)
+bif_16b(4,27,7)
+fcmgt_4s(7,26,4)
+bif_16b(4,26,7)
+fadd_4s(4,4,25)
+shl_4s(4,4,23)
+fmul_4s(3,3,4)
+fadd_4s(4,6,25)
+shl_4s(4,4,23)
+fmul_4s(3,3,4)
+fadd_4s(4,5,25)
+shl_4s(4,4,23)
+fmul_4s(3,3,4)
+fcmeq_4s(4,0,0)
+fcmeq_4s(5,1,1)
+fcmeq_4s(6,2,2)
+fcmeq_4s(7,3,3)
+bif_16b(0,22,4)
+bif_16b(1,22,5)
+bif_16b(2,22,6)
+bif_16b(3,22,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 96(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 112(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 96(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 112(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 48(R12),F2
-	smax_4s(1,1,2)
-	FMOVQ 64(R12),F2
-	smin_4s(1,1,2)
-	scvtf_4s(1,1)
-	frintm_4s(1,1)
-	FMOVQ 0(R12),F2
-	fcmgt_4s(3,1,2)
-	bsl_16b(3,1,2)
-	FMOVQ 16(R12),F4
-	fcmgt_4s(5,4,3)
-	bif_16b(3,4,5)
-	fsub_4s(1,1,3)
-	fcmgt_4s(5,1,2)
-	bsl_16b(5,1,2)
-	fcmgt_4s(6,4,5)
-	bif_16b(5,4,6)
-	fsub_4s(1,1,5)
-	fcmgt_4s(6,1,2)
-	bit_16b(2,1,6)
-	fcmgt_4s(1,4,2)
-	bit_16b(4,2,1)
-	FMOVQ 32(R12),F1
-	fadd_4s(2,4,1)
-	shl_4s(2,2,23)
-	fmul_4s(0,0,2)
-	fadd_4s(2,5,1)
-	shl_4s(2,2,23)
-	fmul_4s(0,0,2)
-	fadd_4s(1,3,1)
-	shl_4s(1,1,23)
-	fmul_4s(0,0,1)
-	fcmeq_4s(1,0,0)
-	FMOVQ 80(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 48(R12),F2
+smax_4s(1,1,2)
+FMOVQ 64(R12),F2
+smin_4s(1,1,2)
+scvtf_4s(1,1)
+frintm_4s(1,1)
+FMOVQ 0(R12),F2
+fcmgt_4s(3,1,2)
+bsl_16b(3,1,2)
+FMOVQ 16(R12),F4
+fcmgt_4s(5,4,3)
+bif_16b(3,4,5)
+fsub_4s(1,1,3)
+fcmgt_4s(5,1,2)
+bsl_16b(5,1,2)
+fcmgt_4s(6,4,5)
+bif_16b(5,4,6)
+fsub_4s(1,1,5)
+fcmgt_4s(6,1,2)
+bit_16b(2,1,6)
+fcmgt_4s(1,4,2)
+bit_16b(4,2,1)
+FMOVQ 32(R12),F1
+fadd_4s(2,4,1)
+shl_4s(2,2,23)
+fmul_4s(0,0,2)
+fadd_4s(2,5,1)
+shl_4s(2,2,23)
+fmul_4s(0,0,2)
+fadd_4s(1,3,1)
+shl_4s(1,1,23)
+fmul_4s(0,0,1)
+fcmeq_4s(1,0,0)
+FMOVQ 80(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL LdexpF32I32<>
 PAIRS(0,0xc2fc0000c2fc0000,0x42fe000042fe0000)
@@ -266,254 +276,264 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$128
 #undef SYMBOL
 
 TEXT ·LdexpF32I64NEON(SB),$96-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD n+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $LdexpF32I64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD n+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $LdexpF32I64<>(SB),R12
+
 blocks:
-	CMP $12,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $12,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 0(R6),F3
-	FMOVQ 16(R6),F4
-	FMOVQ 32(R6),F5
-	FMOVQ 48(R6),F6
-	FMOVQ 64(R6),F7
-	FMOVQ 80(R6),F8
-	cmgt_2d(9,25,3)
-	bit_16b(3,25,9)
-	cmgt_2d(9,25,4)
-	bit_16b(4,25,9)
-	cmgt_2d(9,25,5)
-	bit_16b(5,25,9)
-	cmgt_2d(9,25,6)
-	bit_16b(6,25,9)
-	cmgt_2d(9,25,7)
-	bit_16b(7,25,9)
-	cmgt_2d(9,25,8)
-	bit_16b(8,25,9)
-	cmgt_2d(9,24,3)
-	bif_16b(3,24,9)
-	cmgt_2d(9,24,4)
-	bif_16b(4,24,9)
-	cmgt_2d(9,24,5)
-	bif_16b(5,24,9)
-	cmgt_2d(9,24,6)
-	bif_16b(6,24,9)
-	cmgt_2d(9,24,7)
-	bif_16b(7,24,9)
-	cmgt_2d(9,24,8)
-	bif_16b(8,24,9)
-	uzp1_4s(3,3,4)
-	uzp1_4s(4,5,6)
-	uzp1_4s(5,7,8)
-	scvtf_4s(3,3)
-	scvtf_4s(4,4)
-	scvtf_4s(5,5)
-	frintm_4s(3,3)
-	fcmgt_4s(6,3,27)
-	bsl_16b(6,3,27)
-	fcmgt_4s(7,26,6)
-	bif_16b(6,26,7)
-	fsub_4s(3,3,6)
-	fcmgt_4s(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_4s(8,26,7)
-	bif_16b(7,26,8)
-	fsub_4s(3,3,7)
-	fcmgt_4s(8,3,27)
-	bif_16b(3,27,8)
-	fcmgt_4s(8,26,3)
-	bif_16b(3,26,8)
-	fadd_4s(3,3,23)
-	shl_4s(3,3,23)
-	fmul_4s(0,0,3)
-	fadd_4s(3,7,23)
-	shl_4s(3,3,23)
-	fmul_4s(0,0,3)
-	fadd_4s(3,6,23)
-	shl_4s(3,3,23)
-	fmul_4s(0,0,3)
-	frintm_4s(3,4)
-	fcmgt_4s(4,3,27)
-	bsl_16b(4,3,27)
-	fcmgt_4s(6,26,4)
-	bif_16b(4,26,6)
-	fsub_4s(3,3,4)
-	fcmgt_4s(6,3,27)
-	bsl_16b(6,3,27)
-	fcmgt_4s(7,26,6)
-	bif_16b(6,26,7)
-	fsub_4s(3,3,6)
-	fcmgt_4s(7,3,27)
-	bif_16b(3,27,7)
-	fcmgt_4s(7,26,3)
-	bif_16b(3,26,7)
-	fadd_4s(3,3,23)
-	shl_4s(3,3,23)
-	fmul_4s(1,1,3)
-	fadd_4s(3,6,23)
-	shl_4s(3,3,23)
-	fmul_4s(1,1,3)
-	fadd_4s(3,4,23)
-	shl_4s(3,3,23)
-	fmul_4s(1,1,3)
-	frintm_4s(3,5)
-	fcmgt_4s(4,3,27)
-	bsl_16b(4,3,27)
-	fcmgt_4s(5,26,4)
-	bif_16b(4,26,5)
-	fsub_4s(3,3,4)
-	fcmgt_4s(5,3,27)
-	bsl_16b(5,3,27)
-	fcmgt_4s(6,26,5)
-	bif_16b(5,26,6)
-	fsub_4s(3,3,5)
-	fcmgt_4s(6,3,27)
-	bif_16b(3,27,6)
-	fcmgt_4s(6,26,3)
-	bif_16b(3,26,6)
-	fadd_4s(3,3,23)
-	shl_4s(3,3,23)
-	fmul_4s(2,2,3)
-	fadd_4s(3,5,23)
-	shl_4s(3,3,23)
-	fmul_4s(2,2,3)
-	fadd_4s(3,4,23)
-	shl_4s(3,3,23)
-	fmul_4s(2,2,3)
-	fcmeq_4s(3,0,0)
-	fcmeq_4s(4,1,1)
-	fcmeq_4s(5,2,2)
-	bif_16b(0,22,3)
-	bif_16b(1,22,4)
-	bif_16b(2,22,5)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 0(R6),F3
+FMOVQ 16(R6),F4
+FMOVQ 32(R6),F5
+FMOVQ 48(R6),F6
+FMOVQ 64(R6),F7
+FMOVQ 80(R6),F8
+cmgt_2d(9,25,3)
+bit_16b(3,25,9)
+cmgt_2d(9,25,4)
+bit_16b(4,25,9)
+cmgt_2d(9,25,5)
+bit_16b(5,25,9)
+cmgt_2d(9,25,6)
+bit_16b(6,25,9)
+cmgt_2d(9,25,7)
+bit_16b(7,25,9)
+cmgt_2d(9,25,8)
+bit_16b(8,25,9)
+cmgt_2d(9,24,3)
+bif_16b(3,24,9)
+cmgt_2d(9,24,4)
+bif_16b(4,24,9)
+cmgt_2d(9,24,5)
+bif_16b(5,24,9)
+cmgt_2d(9,24,6)
+bif_16b(6,24,9)
+cmgt_2d(9,24,7)
+bif_16b(7,24,9)
+cmgt_2d(9,24,8)
+bif_16b(8,24,9)
+uzp1_4s(3,3,4)
+uzp1_4s(4,5,6)
+uzp1_4s(5,7,8)
+scvtf_4s(3,3)
+scvtf_4s(4,4)
+scvtf_4s(5,5)
+frintm_4s(3,3)
+fcmgt_4s(6,3,27)
+bsl_16b(6,3,27)
+fcmgt_4s(7,26,6)
+bif_16b(6,26,7)
+fsub_4s(3,3,6)
+fcmgt_4s(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_4s(8,26,7)
+bif_16b(7,26,8)
+fsub_4s(3,3,7)
+fcmgt_4s(8,3,27)
+bif_16b(3,27,8)
+fcmgt_4s(8,26,3)
+bif_16b(3,26,8)
+fadd_4s(3,3,23)
+shl_4s(3,3,23)
+fmul_4s(0,0,3)
+fadd_4s(3,7,23)
+shl_4s(3,3,23)
+fmul_4s(0,0,3)
+fadd_4s(3,6,23)
+shl_4s(3,3,23)
+fmul_4s(0,0,3)
+frintm_4s(3,4)
+fcmgt_4s(4,3,27)
+bsl_16b(4,3,27)
+fcmgt_4s(6,26,4)
+bif_16b(4,26,6)
+fsub_4s(3,3,4)
+fcmgt_4s(6,3,27)
+bsl_16b(6,3,27)
+fcmgt_4s(7,26,6)
+bif_16b(6,26,7)
+fsub_4s(3,3,6)
+fcmgt_4s(7,3,27)
+bif_16b(3,27,7)
+fcmgt_4s(7,26,3)
+bif_16b(3,26,7)
+fadd_4s(3,3,23)
+shl_4s(3,3,23)
+fmul_4s(1,1,3)
+fadd_4s(3,6,23)
+shl_4s(3,3,23)
+fmul_4s(1,1,3)
+fadd_4s(3,4,23)
+shl_4s(3,3,23)
+fmul_4s(1,1,3)
+frintm_4s(3,5)
+fcmgt_4s(4,3,27)
+bsl_16b(4,3,27)
+fcmgt_4s(5,26,4)
+bif_16b(4,26,5)
+fsub_4s(3,3,4)
+fcmgt_4s(5,3,27)
+bsl_16b(5,3,27)
+fcmgt_4s(6,26,5)
+bif_16b(5,26,6)
+fsub_4s(3,3,5)
+fcmgt_4s(6,3,27)
+bif_16b(3,27,6)
+fcmgt_4s(6,26,3)
+bif_16b(3,26,6)
+fadd_4s(3,3,23)
+shl_4s(3,3,23)
+fmul_4s(2,2,3)
+fadd_4s(3,5,23)
+shl_4s(3,3,23)
+fmul_4s(2,2,3)
+fadd_4s(3,4,23)
+shl_4s(3,3,23)
+fmul_4s(2,2,3)
+fcmeq_4s(3,0,0)
+fcmeq_4s(4,1,1)
+fcmeq_4s(5,2,2)
+bif_16b(0,22,3)
+bif_16b(1,22,4)
+bif_16b(2,22,5)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	ADD $96,R6,R6
-	SUB $12,R0,R0
-	CMP $12,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+ADD $96,R6,R6
+SUB $12,R0,R0
+CMP $12,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 96(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 112(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 112(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 96(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 112(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 112(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 16(R6),F2
-	FMOVQ 32(R12),F3
-	cmgt_2d(4,3,1)
-	bit_16b(1,3,4)
-	cmgt_2d(4,3,2)
-	bit_16b(2,3,4)
-	FMOVQ 48(R12),F3
-	cmgt_2d(4,3,1)
-	bif_16b(1,3,4)
-	cmgt_2d(4,3,2)
-	bit_16b(3,2,4)
-	uzp1_4s(1,1,3)
-	scvtf_4s(1,1)
-	frintm_4s(1,1)
-	FMOVQ 0(R12),F2
-	fcmgt_4s(3,1,2)
-	bsl_16b(3,1,2)
-	FMOVQ 16(R12),F4
-	fcmgt_4s(5,4,3)
-	bif_16b(3,4,5)
-	fsub_4s(1,1,3)
-	fcmgt_4s(5,1,2)
-	bsl_16b(5,1,2)
-	fcmgt_4s(6,4,5)
-	bif_16b(5,4,6)
-	fsub_4s(1,1,5)
-	fcmgt_4s(6,1,2)
-	bit_16b(2,1,6)
-	fcmgt_4s(1,4,2)
-	bit_16b(4,2,1)
-	FMOVQ 64(R12),F1
-	fadd_4s(2,4,1)
-	shl_4s(2,2,23)
-	fmul_4s(0,0,2)
-	fadd_4s(2,5,1)
-	shl_4s(2,2,23)
-	fmul_4s(0,0,2)
-	fadd_4s(1,3,1)
-	shl_4s(1,1,23)
-	fmul_4s(0,0,1)
-	fcmeq_4s(1,0,0)
-	FMOVQ 80(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $32,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 16(R6),F2
+FMOVQ 32(R12),F3
+cmgt_2d(4,3,1)
+bit_16b(1,3,4)
+cmgt_2d(4,3,2)
+bit_16b(2,3,4)
+FMOVQ 48(R12),F3
+cmgt_2d(4,3,1)
+bif_16b(1,3,4)
+cmgt_2d(4,3,2)
+bit_16b(3,2,4)
+uzp1_4s(1,1,3)
+scvtf_4s(1,1)
+frintm_4s(1,1)
+FMOVQ 0(R12),F2
+fcmgt_4s(3,1,2)
+bsl_16b(3,1,2)
+FMOVQ 16(R12),F4
+fcmgt_4s(5,4,3)
+bif_16b(3,4,5)
+fsub_4s(1,1,3)
+fcmgt_4s(5,1,2)
+bsl_16b(5,1,2)
+fcmgt_4s(6,4,5)
+bif_16b(5,4,6)
+fsub_4s(1,1,5)
+fcmgt_4s(6,1,2)
+bit_16b(2,1,6)
+fcmgt_4s(1,4,2)
+bit_16b(4,2,1)
+FMOVQ 64(R12),F1
+fadd_4s(2,4,1)
+shl_4s(2,2,23)
+fmul_4s(0,0,2)
+fadd_4s(2,5,1)
+shl_4s(2,2,23)
+fmul_4s(0,0,2)
+fadd_4s(1,3,1)
+shl_4s(1,1,23)
+fmul_4s(0,0,1)
+fcmeq_4s(1,0,0)
+FMOVQ 80(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $32,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL LdexpF32I64<>
 PAIRS(0,0xc2fc0000c2fc0000,0x42fe000042fe0000)
@@ -524,267 +544,277 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$128
 #undef SYMBOL
 
 TEXT ·LdexpF64I32NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD n+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $LdexpF64I32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD n+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $LdexpF64I32<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVD 0(R6),F4
-	sxtl_2d(4,4)
-	FMOVD 8(R6),F5
-	sxtl_2d(5,5)
-	FMOVD 16(R6),F6
-	sxtl_2d(6,6)
-	FMOVD 24(R6),F7
-	sxtl_2d(7,7)
-	cmgt_2d(8,24,4)
-	bit_16b(4,24,8)
-	cmgt_2d(8,24,5)
-	bit_16b(5,24,8)
-	cmgt_2d(8,24,6)
-	bit_16b(6,24,8)
-	cmgt_2d(8,24,7)
-	bit_16b(7,24,8)
-	cmgt_2d(8,23,4)
-	bif_16b(4,23,8)
-	cmgt_2d(8,23,5)
-	bif_16b(5,23,8)
-	cmgt_2d(8,23,6)
-	bif_16b(6,23,8)
-	cmgt_2d(8,23,7)
-	bif_16b(7,23,8)
-	scvtf_2d(4,4)
-	scvtf_2d(5,5)
-	scvtf_2d(6,6)
-	scvtf_2d(7,7)
-	frintm_2d(4,4)
-	fcmgt_2d(8,4,27)
-	bsl_16b(8,4,27)
-	fcmgt_2d(9,26,8)
-	bif_16b(8,26,9)
-	fsub_2d(4,4,8)
-	fcmgt_2d(9,4,27)
-	bsl_16b(9,4,27)
-	fcmgt_2d(10,26,9)
-	bif_16b(9,26,10)
-	fsub_2d(4,4,9)
-	fcmgt_2d(10,4,27)
-	bif_16b(4,27,10)
-	fcmgt_2d(10,26,4)
-	bif_16b(4,26,10)
-	fadd_2d(4,4,25)
-	shl_2d(4,4,52)
-	fmul_2d(0,0,4)
-	fadd_2d(4,9,25)
-	shl_2d(4,4,52)
-	fmul_2d(0,0,4)
-	fadd_2d(4,8,25)
-	shl_2d(4,4,52)
-	fmul_2d(0,0,4)
-	frintm_2d(4,5)
-	fcmgt_2d(5,4,27)
-	bsl_16b(5,4,27)
-	fcmgt_2d(8,26,5)
-	bif_16b(5,26,8)
-	fsub_2d(4,4,5)
-	fcmgt_2d(8,4,27)
-	bsl_16b(8,4,27)
-	fcmgt_2d(9,26,8)
-	bif_16b(8,26,9)
-	fsub_2d(4,4,8)
-	fcmgt_2d(9,4,27)
-	bif_16b(4,27,9)
-	fcmgt_2d(9,26,4)
-	bif_16b(4,26,9)
-	fadd_2d(4,4,25)
-	shl_2d(4,4,52)
-	fmul_2d(1,1,4)
-	fadd_2d(4,8,25)
-	shl_2d(4,4,52)
-	fmul_2d(1,1,4)
-	fadd_2d(4,5,25)
-	shl_2d(4,4,52)
-	fmul_2d(1,1,4)
-	frintm_2d(4,6)
-	fcmgt_2d(5,4,27)
-	bsl_16b(5,4,27)
-	fcmgt_2d(6,26,5)
-	bif_16b(5,26,6)
-	fsub_2d(4,4,5)
-	fcmgt_2d(6,4,27)
-	bsl_16b(6,4,27)
-	fcmgt_2d(8,26,6)
-	bif_16b(6,26,8)
-	fsub_2d(4,4,6)
-	fcmgt_2d(8,4,27)
-	bif_16b(4,27,8)
-	fcmgt_2d(8,26,4)
-	bif_16b(4,26,8)
-	fadd_2d(4,4,25)
-	shl_2d(4,4,52)
-	fmul_2d(2,2,4)
-	fadd_2d(4,6,25)
-	shl_2d(4,4,52)
-	fmul_2d(2,2,4)
-	fadd_2d(4,5,25)
-	shl_2d(4,4,52)
-	fmul_2d(2,2,4)
-	frintm_2d(4,7)
-	fcmgt_2d(5,4,27)
-	bsl_16b(5,4,27)
-	fcmgt_2d(6,26,5)
-	bif_16b(5,26,6)
-	fsub_2d(4,4,5)
-	fcmgt_2d(6,4,27)
-	bsl_16b(6,4,27)
-	fcmgt_2d(7,26,6)
-	bif_16b(6,26,7)
-	fsub_2d(4,4,6)
-	fcmgt_2d(7,4,27)
-	bif_16b(4,27,7)
-	fcmgt_2d(7,26,4)
-	bif_16b(4,26,7)
-	fadd_2d(4,4,25)
-	shl_2d(4,4,52)
-	fmul_2d(3,3,4)
-	fadd_2d(4,6,25)
-	shl_2d(4,4,52)
-	fmul_2d(3,3,4)
-	fadd_2d(4,5,25)
-	shl_2d(4,4,52)
-	fmul_2d(3,3,4)
-	fcmeq_2d(4,0,0)
-	fcmeq_2d(5,1,1)
-	fcmeq_2d(6,2,2)
-	fcmeq_2d(7,3,3)
-	bif_16b(0,22,4)
-	bif_16b(1,22,5)
-	bif_16b(2,22,6)
-	bif_16b(3,22,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVD 0(R6),F4
+sxtl_2d(4,4)
+FMOVD 8(R6),F5
+sxtl_2d(5,5)
+FMOVD 16(R6),F6
+sxtl_2d(6,6)
+FMOVD 24(R6),F7
+sxtl_2d(7,7)
+cmgt_2d(8,24,4)
+bit_16b(4,24,8)
+cmgt_2d(8,24,5)
+bit_16b(5,24,8)
+cmgt_2d(8,24,6)
+bit_16b(6,24,8)
+cmgt_2d(8,24,7)
+bit_16b(7,24,8)
+cmgt_2d(8,23,4)
+bif_16b(4,23,8)
+cmgt_2d(8,23,5)
+bif_16b(5,23,8)
+cmgt_2d(8,23,6)
+bif_16b(6,23,8)
+cmgt_2d(8,23,7)
+bif_16b(7,23,8)
+scvtf_2d(4,4)
+scvtf_2d(5,5)
+scvtf_2d(6,6)
+scvtf_2d(7,7)
+frintm_2d(4,4)
+fcmgt_2d(8,4,27)
+bsl_16b(8,4,27)
+fcmgt_2d(9,26,8)
+bif_16b(8,26,9)
+fsub_2d(4,4,8)
+fcmgt_2d(9,4,27)
+bsl_16b(9,4,27)
+fcmgt_2d(10,26,9)
+bif_16b(9,26,10)
+fsub_2d(4,4,9)
+fcmgt_2d(10,4,27)
+bif_16b(4,27,10)
+fcmgt_2d(10,26,4)
+bif_16b(4,26,10)
+fadd_2d(4,4,25)
+shl_2d(4,4,52)
+fmul_2d(0,0,4)
+fadd_2d(4,9,25)
+shl_2d(4,4,52)
+fmul_2d(0,0,4)
+fadd_2d(4,8,25)
+shl_2d(4,4,52)
+fmul_2d(0,0,4)
+frintm_2d(4,5)
+fcmgt_2d(5,4,27)
+bsl_16b(5,4,27)
+fcmgt_2d(8,26,5)
+bif_16b(5,26,8)
+fsub_2d(4,4,5)
+fcmgt_2d(8,4,27)
+bsl_16b(8,4,27)
+fcmgt_2d(9,26,8)
+bif_16b(8,26,9)
+fsub_2d(4,4,8)
+fcmgt_2d(9,4,27)
+bif_16b(4,27,9)
+fcmgt_2d(9,26,4)
+bif_16b(4,26,9)
+fadd_2d(4,4,25)
+shl_2d(4,4,52)
+fmul_2d(1,1,4)
+fadd_2d(4,8,25)
+shl_2d(4,4,52)
+fmul_2d(1,1,4)
+fadd_2d(4,5,25)
+shl_2d(4,4,52)
+fmul_2d(1,1,4)
+frintm_2d(4,6)
+fcmgt_2d(5,4,27)
+bsl_16b(5,4,27)
+fcmgt_2d(6,26,5)
+bif_16b(5,26,6)
+fsub_2d(4,4,5)
+fcmgt_2d(6,4,27)
+bsl_16b(6,4,27)
+fcmgt_2d(8,26,6)
+bif_16b(6,26,8)
+fsub_2d(4,4,6)
+fcmgt_2d(8,4,27)
+bif_16b(4,27,8)
+fcmgt_2d(8,26,4)
+bif_16b(4,26,8)
+fadd_2d(4,4,25)
+shl_2d(4,4,52)
+fmul_2d(2,2,4)
+fadd_2d(4,6,25)
+shl_2d(4,4,52)
+fmul_2d(2,2,4)
+fadd_2d(4,5,25)
+shl_2d(4,4,52)
+fmul_2d(2,2,4)
+frintm_2d(4,7)
+fcmgt_2d(5,4,27)
+bsl_16b(5,4,27)
+fcmgt_2d(6,26,5)
+bif_16b(5,26,6)
+fsub_2d(4,4,5)
+fcmgt_2d(6,4,27)
+bsl_16b(6,4,27)
+fcmgt_2d(7,26,6)
+bif_16b(6,26,7)
+fsub_2d(4,4,6)
+fcmgt_2d(7,4,27)
+bif_16b(4,27,7)
+fcmgt_2d(7,26,4)
+bif_16b(4,26,7)
+fadd_2d(4,4,25)
+shl_2d(4,4,52)
+fmul_2d(3,3,4)
+fadd_2d(4,6,25)
+shl_2d(4,4,52)
+fmul_2d(3,3,4)
+fadd_2d(4,5,25)
+shl_2d(4,4,52)
+fmul_2d(3,3,4)
+fcmeq_2d(4,0,0)
+fcmeq_2d(5,1,1)
+fcmeq_2d(6,2,2)
+fcmeq_2d(7,3,3)
+bif_16b(0,22,4)
+bif_16b(1,22,5)
+bif_16b(2,22,6)
+bif_16b(3,22,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $32,R6,R6
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $32,R6,R6
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 96(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 112(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 96(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 112(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVD 0(R6),F1
-	sxtl_2d(1,1)
-	FMOVQ 48(R12),F2
-	cmgt_2d(3,2,1)
-	bit_16b(1,2,3)
-	FMOVQ 64(R12),F2
-	cmgt_2d(3,2,1)
-	bit_16b(2,1,3)
-	scvtf_2d(1,2)
-	frintm_2d(1,1)
-	FMOVQ 0(R12),F2
-	fcmgt_2d(3,1,2)
-	bsl_16b(3,1,2)
-	FMOVQ 16(R12),F4
-	fcmgt_2d(5,4,3)
-	bif_16b(3,4,5)
-	fsub_2d(1,1,3)
-	fcmgt_2d(5,1,2)
-	bsl_16b(5,1,2)
-	fcmgt_2d(6,4,5)
-	bif_16b(5,4,6)
-	fsub_2d(1,1,5)
-	fcmgt_2d(6,1,2)
-	bit_16b(2,1,6)
-	fcmgt_2d(1,4,2)
-	bit_16b(4,2,1)
-	FMOVQ 32(R12),F1
-	fadd_2d(2,4,1)
-	shl_2d(2,2,52)
-	fmul_2d(0,0,2)
-	fadd_2d(2,5,1)
-	shl_2d(2,2,52)
-	fmul_2d(0,0,2)
-	fadd_2d(1,3,1)
-	shl_2d(1,1,52)
-	fmul_2d(0,0,1)
-	fcmeq_2d(1,0,0)
-	FMOVQ 80(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $8,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVD 0(R6),F1
+sxtl_2d(1,1)
+FMOVQ 48(R12),F2
+cmgt_2d(3,2,1)
+bit_16b(1,2,3)
+FMOVQ 64(R12),F2
+cmgt_2d(3,2,1)
+bit_16b(2,1,3)
+scvtf_2d(1,2)
+frintm_2d(1,1)
+FMOVQ 0(R12),F2
+fcmgt_2d(3,1,2)
+bsl_16b(3,1,2)
+FMOVQ 16(R12),F4
+fcmgt_2d(5,4,3)
+bif_16b(3,4,5)
+fsub_2d(1,1,3)
+fcmgt_2d(5,1,2)
+bsl_16b(5,1,2)
+fcmgt_2d(6,4,5)
+bif_16b(5,4,6)
+fsub_2d(1,1,5)
+fcmgt_2d(6,1,2)
+bit_16b(2,1,6)
+fcmgt_2d(1,4,2)
+bit_16b(4,2,1)
+FMOVQ 32(R12),F1
+fadd_2d(2,4,1)
+shl_2d(2,2,52)
+fmul_2d(0,0,2)
+fadd_2d(2,5,1)
+shl_2d(2,2,52)
+fmul_2d(0,0,2)
+fadd_2d(1,3,1)
+shl_2d(1,1,52)
+fmul_2d(0,0,1)
+fcmeq_2d(1,0,0)
+FMOVQ 80(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $8,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL LdexpF64I32<>
 PAIRS(0,0xc08ff00000000000,0x408ff80000000000)
@@ -795,262 +825,272 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$128
 #undef SYMBOL
 
 TEXT ·LdexpF64I64NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD n+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $LdexpF64I64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD n+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $LdexpF64I64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	cmgt_2d(8,24,4)
-	bit_16b(4,24,8)
-	cmgt_2d(8,24,5)
-	bit_16b(5,24,8)
-	cmgt_2d(8,24,6)
-	bit_16b(6,24,8)
-	cmgt_2d(8,24,7)
-	bit_16b(7,24,8)
-	cmgt_2d(8,23,4)
-	bif_16b(4,23,8)
-	cmgt_2d(8,23,5)
-	bif_16b(5,23,8)
-	cmgt_2d(8,23,6)
-	bif_16b(6,23,8)
-	cmgt_2d(8,23,7)
-	bif_16b(7,23,8)
-	scvtf_2d(4,4)
-	scvtf_2d(5,5)
-	scvtf_2d(6,6)
-	scvtf_2d(7,7)
-	frintm_2d(4,4)
-	fcmgt_2d(8,4,27)
-	bsl_16b(8,4,27)
-	fcmgt_2d(9,26,8)
-	bif_16b(8,26,9)
-	fsub_2d(4,4,8)
-	fcmgt_2d(9,4,27)
-	bsl_16b(9,4,27)
-	fcmgt_2d(10,26,9)
-	bif_16b(9,26,10)
-	fsub_2d(4,4,9)
-	fcmgt_2d(10,4,27)
-	bif_16b(4,27,10)
-	fcmgt_2d(10,26,4)
-	bif_16b(4,26,10)
-	fadd_2d(4,4,25)
-	shl_2d(4,4,52)
-	fmul_2d(0,0,4)
-	fadd_2d(4,9,25)
-	shl_2d(4,4,52)
-	fmul_2d(0,0,4)
-	fadd_2d(4,8,25)
-	shl_2d(4,4,52)
-	fmul_2d(0,0,4)
-	frintm_2d(4,5)
-	fcmgt_2d(5,4,27)
-	bsl_16b(5,4,27)
-	fcmgt_2d(8,26,5)
-	bif_16b(5,26,8)
-	fsub_2d(4,4,5)
-	fcmgt_2d(8,4,27)
-	bsl_16b(8,4,27)
-	fcmgt_2d(9,26,8)
-	bif_16b(8,26,9)
-	fsub_2d(4,4,8)
-	fcmgt_2d(9,4,27)
-	bif_16b(4,27,9)
-	fcmgt_2d(9,26,4)
-	bif_16b(4,26,9)
-	fadd_2d(4,4,25)
-	shl_2d(4,4,52)
-	fmul_2d(1,1,4)
-	fadd_2d(4,8,25)
-	shl_2d(4,4,52)
-	fmul_2d(1,1,4)
-	fadd_2d(4,5,25)
-	shl_2d(4,4,52)
-	fmul_2d(1,1,4)
-	frintm_2d(4,6)
-	fcmgt_2d(5,4,27)
-	bsl_16b(5,4,27)
-	fcmgt_2d(6,26,5)
-	bif_16b(5,26,6)
-	fsub_2d(4,4,5)
-	fcmgt_2d(6,4,27)
-	bsl_16b(6,4,27)
-	fcmgt_2d(8,26,6)
-	bif_16b(6,26,8)
-	fsub_2d(4,4,6)
-	fcmgt_2d(8,4,27)
-	bif_16b(4,27,8)
-	fcmgt_2d(8,26,4)
-	bif_16b(4,26,8)
-	fadd_2d(4,4,25)
-	shl_2d(4,4,52)
-	fmul_2d(2,2,4)
-	fadd_2d(4,6,25)
-	shl_2d(4,4,52)
-	fmul_2d(2,2,4)
-	fadd_2d(4,5,25)
-	shl_2d(4,4,52)
-	fmul_2d(2,2,4)
-	frintm_2d(4,7)
-	fcmgt_2d(5,4,27)
-	bsl_16b(5,4,27)
-	fcmgt_2d(6,26,5)
-	bif_16b(5,26,6)
-	fsub_2d(4,4,5)
-	fcmgt_2d(6,4,27)
-	bsl_16b(6,4,27)
-	fcmgt_2d(7,26,6)
-	bif_16b(6,26,7)
-	fsub_2d(4,4,6)
-	fcmgt_2d(7,4,27)
-	bif_16b(4,27,7)
-	fcmgt_2d(7,26,4)
-	bif_16b(4,26,7)
-	fadd_2d(4,4,25)
-	shl_2d(4,4,52)
-	fmul_2d(3,3,4)
-	fadd_2d(4,6,25)
-	shl_2d(4,4,52)
-	fmul_2d(3,3,4)
-	fadd_2d(4,5,25)
-	shl_2d(4,4,52)
-	fmul_2d(3,3,4)
-	fcmeq_2d(4,0,0)
-	fcmeq_2d(5,1,1)
-	fcmeq_2d(6,2,2)
-	fcmeq_2d(7,3,3)
-	bif_16b(0,22,4)
-	bif_16b(1,22,5)
-	bif_16b(2,22,6)
-	bif_16b(3,22,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+cmgt_2d(8,24,4)
+bit_16b(4,24,8)
+cmgt_2d(8,24,5)
+bit_16b(5,24,8)
+cmgt_2d(8,24,6)
+bit_16b(6,24,8)
+cmgt_2d(8,24,7)
+bit_16b(7,24,8)
+cmgt_2d(8,23,4)
+bif_16b(4,23,8)
+cmgt_2d(8,23,5)
+bif_16b(5,23,8)
+cmgt_2d(8,23,6)
+bif_16b(6,23,8)
+cmgt_2d(8,23,7)
+bif_16b(7,23,8)
+scvtf_2d(4,4)
+scvtf_2d(5,5)
+scvtf_2d(6,6)
+scvtf_2d(7,7)
+frintm_2d(4,4)
+fcmgt_2d(8,4,27)
+bsl_16b(8,4,27)
+fcmgt_2d(9,26,8)
+bif_16b(8,26,9)
+fsub_2d(4,4,8)
+fcmgt_2d(9,4,27)
+bsl_16b(9,4,27)
+fcmgt_2d(10,26,9)
+bif_16b(9,26,10)
+fsub_2d(4,4,9)
+fcmgt_2d(10,4,27)
+bif_16b(4,27,10)
+fcmgt_2d(10,26,4)
+bif_16b(4,26,10)
+fadd_2d(4,4,25)
+shl_2d(4,4,52)
+fmul_2d(0,0,4)
+fadd_2d(4,9,25)
+shl_2d(4,4,52)
+fmul_2d(0,0,4)
+fadd_2d(4,8,25)
+shl_2d(4,4,52)
+fmul_2d(0,0,4)
+frintm_2d(4,5)
+fcmgt_2d(5,4,27)
+bsl_16b(5,4,27)
+fcmgt_2d(8,26,5)
+bif_16b(5,26,8)
+fsub_2d(4,4,5)
+fcmgt_2d(8,4,27)
+bsl_16b(8,4,27)
+fcmgt_2d(9,26,8)
+bif_16b(8,26,9)
+fsub_2d(4,4,8)
+fcmgt_2d(9,4,27)
+bif_16b(4,27,9)
+fcmgt_2d(9,26,4)
+bif_16b(4,26,9)
+fadd_2d(4,4,25)
+shl_2d(4,4,52)
+fmul_2d(1,1,4)
+fadd_2d(4,8,25)
+shl_2d(4,4,52)
+fmul_2d(1,1,4)
+fadd_2d(4,5,25)
+shl_2d(4,4,52)
+fmul_2d(1,1,4)
+frintm_2d(4,6)
+fcmgt_2d(5,4,27)
+bsl_16b(5,4,27)
+fcmgt_2d(6,26,5)
+bif_16b(5,26,6)
+fsub_2d(4,4,5)
+fcmgt_2d(6,4,27)
+bsl_16b(6,4,27)
+fcmgt_2d(8,26,6)
+bif_16b(6,26,8)
+fsub_2d(4,4,6)
+fcmgt_2d(8,4,27)
+bif_16b(4,27,8)
+fcmgt_2d(8,26,4)
+bif_16b(4,26,8)
+fadd_2d(4,4,25)
+shl_2d(4,4,52)
+fmul_2d(2,2,4)
+fadd_2d(4,6,25)
+shl_2d(4,4,52)
+fmul_2d(2,2,4)
+fadd_2d(4,5,25)
+shl_2d(4,4,52)
+fmul_2d(2,2,4)
+frintm_2d(4,7)
+fcmgt_2d(5,4,27)
+bsl_16b(5,4,27)
+fcmgt_2d(6,26,5)
+bif_16b(5,26,6)
+fsub_2d(4,4,5)
+fcmgt_2d(6,4,27)
+bsl_16b(6,4,27)
+fcmgt_2d(7,26,6)
+bif_16b(6,26,7)
+fsub_2d(4,4,6)
+fcmgt_2d(7,4,27)
+bif_16b(4,27,7)
+fcmgt_2d(7,26,4)
+bif_16b(4,26,7)
+fadd_2d(4,4,25)
+shl_2d(4,4,52)
+fmul_2d(3,3,4)
+fadd_2d(4,6,25)
+shl_2d(4,4,52)
+fmul_2d(3,3,4)
+fadd_2d(4,5,25)
+shl_2d(4,4,52)
+fmul_2d(3,3,4)
+fcmeq_2d(4,0,0)
+fcmeq_2d(5,1,1)
+fcmeq_2d(6,2,2)
+fcmeq_2d(7,3,3)
+bif_16b(0,22,4)
+bif_16b(1,22,5)
+bif_16b(2,22,6)
+bif_16b(3,22,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 96(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 112(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 96(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 112(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 48(R12),F2
-	cmgt_2d(3,2,1)
-	bit_16b(1,2,3)
-	FMOVQ 64(R12),F2
-	cmgt_2d(3,2,1)
-	bit_16b(2,1,3)
-	scvtf_2d(1,2)
-	frintm_2d(1,1)
-	FMOVQ 0(R12),F2
-	fcmgt_2d(3,1,2)
-	bsl_16b(3,1,2)
-	FMOVQ 16(R12),F4
-	fcmgt_2d(5,4,3)
-	bif_16b(3,4,5)
-	fsub_2d(1,1,3)
-	fcmgt_2d(5,1,2)
-	bsl_16b(5,1,2)
-	fcmgt_2d(6,4,5)
-	bif_16b(5,4,6)
-	fsub_2d(1,1,5)
-	fcmgt_2d(6,1,2)
-	bit_16b(2,1,6)
-	fcmgt_2d(1,4,2)
-	bit_16b(4,2,1)
-	FMOVQ 32(R12),F1
-	fadd_2d(2,4,1)
-	shl_2d(2,2,52)
-	fmul_2d(0,0,2)
-	fadd_2d(2,5,1)
-	shl_2d(2,2,52)
-	fmul_2d(0,0,2)
-	fadd_2d(1,3,1)
-	shl_2d(1,1,52)
-	fmul_2d(0,0,1)
-	fcmeq_2d(1,0,0)
-	FMOVQ 80(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 48(R12),F2
+cmgt_2d(3,2,1)
+bit_16b(1,2,3)
+FMOVQ 64(R12),F2
+cmgt_2d(3,2,1)
+bit_16b(2,1,3)
+scvtf_2d(1,2)
+frintm_2d(1,1)
+FMOVQ 0(R12),F2
+fcmgt_2d(3,1,2)
+bsl_16b(3,1,2)
+FMOVQ 16(R12),F4
+fcmgt_2d(5,4,3)
+bif_16b(3,4,5)
+fsub_2d(1,1,3)
+fcmgt_2d(5,1,2)
+bsl_16b(5,1,2)
+fcmgt_2d(6,4,5)
+bif_16b(5,4,6)
+fsub_2d(1,1,5)
+fcmgt_2d(6,1,2)
+bit_16b(2,1,6)
+fcmgt_2d(1,4,2)
+bit_16b(4,2,1)
+FMOVQ 32(R12),F1
+fadd_2d(2,4,1)
+shl_2d(2,2,52)
+fmul_2d(0,0,2)
+fadd_2d(2,5,1)
+shl_2d(2,2,52)
+fmul_2d(0,0,2)
+fadd_2d(1,3,1)
+shl_2d(1,1,52)
+fmul_2d(0,0,1)
+fcmeq_2d(1,0,0)
+FMOVQ 80(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL LdexpF64I64<>
 PAIRS(0,0xc08ff00000000000,0x408ff80000000000)
@@ -1061,282 +1101,292 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$128
 #undef SYMBOL
 
 TEXT ·LdexpF16I32NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD n+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $LdexpF16I32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD n+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $LdexpF16I32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	FMOVD 8(R5),F1
-	uxtl_4s(1,1)
-	FMOVD 16(R5),F2
-	uxtl_4s(2,2)
-	FMOVD 24(R5),F3
-	uxtl_4s(3,3)
-	xtn_4h(0,0)
-	fcvtl_4s(0,0)
-	xtn_4h(1,1)
-	fcvtl_4s(1,1)
-	xtn_4h(2,2)
-	fcvtl_4s(2,2)
-	xtn_4h(3,3)
-	fcvtl_4s(3,3)
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	smax_4s(4,4,24)
-	smax_4s(5,5,24)
-	smax_4s(6,6,24)
-	smax_4s(7,7,24)
-	smin_4s(4,4,23)
-	smin_4s(5,5,23)
-	smin_4s(6,6,23)
-	smin_4s(7,7,23)
-	scvtf_4s(4,4)
-	scvtf_4s(5,5)
-	scvtf_4s(6,6)
-	scvtf_4s(7,7)
-	frintm_4s(4,4)
-	fcmgt_4s(8,4,27)
-	bsl_16b(8,4,27)
-	fcmgt_4s(9,26,8)
-	bif_16b(8,26,9)
-	fsub_4s(4,4,8)
-	fcmgt_4s(9,4,27)
-	bsl_16b(9,4,27)
-	fcmgt_4s(10,26,9)
-	bif_16b(9,26,10)
-	fsub_4s(4,4,9)
-	fcmgt_4s(10,4,27)
-	bif_16b(4,27,10)
-	fcmgt_4s(10,26,4)
-	bif_16b(4,26,10)
-	fadd_4s(4,4,25)
-	shl_4s(4,4,23)
-	fmul_4s(0,0,4)
-	fadd_4s(4,9,25)
-	shl_4s(4,4,23)
-	fmul_4s(0,0,4)
-	fadd_4s(4,8,25)
-	shl_4s(4,4,23)
-	fmul_4s(0,0,4)
-	frintm_4s(4,5)
-	fcmgt_4s(5,4,27)
-	bsl_16b(5,4,27)
-	fcmgt_4s(8,26,5)
-	bif_16b(5,26,8)
-	fsub_4s(4,4,5)
-	fcmgt_4s(8,4,27)
-	bsl_16b(8,4,27)
-	fcmgt_4s(9,26,8)
-	bif_16b(8,26,9)
-	fsub_4s(4,4,8)
-	fcmgt_4s(9,4,27)
-	bif_16b(4,27,9)
-	fcmgt_4s(9,26,4)
-	bif_16b(4,26,9)
-	fadd_4s(4,4,25)
-	shl_4s(4,4,23)
-	fmul_4s(1,1,4)
-	fadd_4s(4,8,25)
-	shl_4s(4,4,23)
-	fmul_4s(1,1,4)
-	fadd_4s(4,5,25)
-	shl_4s(4,4,23)
-	fmul_4s(1,1,4)
-	frintm_4s(4,6)
-	fcmgt_4s(5,4,27)
-	bsl_16b(5,4,27)
-	fcmgt_4s(6,26,5)
-	bif_16b(5,26,6)
-	fsub_4s(4,4,5)
-	fcmgt_4s(6,4,27)
-	bsl_16b(6,4,27)
-	fcmgt_4s(8,26,6)
-	bif_16b(6,26,8)
-	fsub_4s(4,4,6)
-	fcmgt_4s(8,4,27)
-	bif_16b(4,27,8)
-	fcmgt_4s(8,26,4)
-	bif_16b(4,26,8)
-	fadd_4s(4,4,25)
-	shl_4s(4,4,23)
-	fmul_4s(2,2,4)
-	fadd_4s(4,6,25)
-	shl_4s(4,4,23)
-	fmul_4s(2,2,4)
-	fadd_4s(4,5,25)
-	shl_4s(4,4,23)
-	fmul_4s(2,2,4)
-	frintm_4s(4,7)
-	fcmgt_4s(5,4,27)
-	bsl_16b(5,4,27)
-	fcmgt_4s(6,26,5)
-	bif_16b(5,26,6)
-	fsub_4s(4,4,5)
-	fcmgt_4s(6,4,27)
-	bsl_16b(6,4,27)
-	fcmgt_4s(7,26,6)
-	bif_16b(6,26,7)
-	fsub_4s(4,4,6)
-	fcmgt_4s(7,4,27)
-	bif_16b(4,27,7)
-	fcmgt_4s(7,26,4)
-	bif_16b(4,26,7)
-	fadd_4s(4,4,25)
-	shl_4s(4,4,23)
-	fmul_4s(3,3,4)
-	fadd_4s(4,6,25)
-	shl_4s(4,4,23)
-	fmul_4s(3,3,4)
-	fadd_4s(4,5,25)
-	shl_4s(4,4,23)
-	fmul_4s(3,3,4)
-	fcmeq_4s(4,0,0)
-	fcmeq_4s(5,1,1)
-	fcmeq_4s(6,2,2)
-	fcmeq_4s(7,3,3)
-	bif_16b(0,22,4)
-	bif_16b(1,22,5)
-	bif_16b(2,22,6)
-	bif_16b(3,22,7)
-	fcvtn_4h(0,0)
-	uxtl_4s(0,0)
-	fcvtn_4h(1,1)
-	uxtl_4s(1,1)
-	fcvtn_4h(2,2)
-	uxtl_4s(2,2)
-	fcvtn_4h(3,3)
-	uxtl_4s(3,3)
-	VUZP1 V0.H8,V0.H8,V4.H8
-	FMOVD F4,0(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,8(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V3.H8,V3.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+FMOVD 8(R5),F1
+uxtl_4s(1,1)
+FMOVD 16(R5),F2
+uxtl_4s(2,2)
+FMOVD 24(R5),F3
+uxtl_4s(3,3)
+xtn_4h(0,0)
+fcvtl_4s(0,0)
+xtn_4h(1,1)
+fcvtl_4s(1,1)
+xtn_4h(2,2)
+fcvtl_4s(2,2)
+xtn_4h(3,3)
+fcvtl_4s(3,3)
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+smax_4s(4,4,24)
+smax_4s(5,5,24)
+smax_4s(6,6,24)
+smax_4s(7,7,24)
+smin_4s(4,4,23)
+smin_4s(5,5,23)
+smin_4s(6,6,23)
+smin_4s(7,7,23)
+scvtf_4s(4,4)
+scvtf_4s(5,5)
+scvtf_4s(6,6)
+scvtf_4s(7,7)
+frintm_4s(4,4)
+fcmgt_4s(8,4,27)
+bsl_16b(8,4,27)
+fcmgt_4s(9,26,8)
+bif_16b(8,26,9)
+fsub_4s(4,4,8)
+fcmgt_4s(9,4,27)
+bsl_16b(9,4,27)
+fcmgt_4s(10,26,9)
+bif_16b(9,26,10)
+fsub_4s(4,4,9)
+fcmgt_4s(10,4,27)
+bif_16b(4,27,10)
+fcmgt_4s(10,26,4)
+bif_16b(4,26,10)
+fadd_4s(4,4,25)
+shl_4s(4,4,23)
+fmul_4s(0,0,4)
+fadd_4s(4,9,25)
+shl_4s(4,4,23)
+fmul_4s(0,0,4)
+fadd_4s(4,8,25)
+shl_4s(4,4,23)
+fmul_4s(0,0,4)
+frintm_4s(4,5)
+fcmgt_4s(5,4,27)
+bsl_16b(5,4,27)
+fcmgt_4s(8,26,5)
+bif_16b(5,26,8)
+fsub_4s(4,4,5)
+fcmgt_4s(8,4,27)
+bsl_16b(8,4,27)
+fcmgt_4s(9,26,8)
+bif_16b(8,26,9)
+fsub_4s(4,4,8)
+fcmgt_4s(9,4,27)
+bif_16b(4,27,9)
+fcmgt_4s(9,26,4)
+bif_16b(4,26,9)
+fadd_4s(4,4,25)
+shl_4s(4,4,23)
+fmul_4s(1,1,4)
+fadd_4s(4,8,25)
+shl_4s(4,4,23)
+fmul_4s(1,1,4)
+fadd_4s(4,5,25)
+shl_4s(4,4,23)
+fmul_4s(1,1,4)
+frintm_4s(4,6)
+fcmgt_4s(5,4,27)
+bsl_16b(5,4,27)
+fcmgt_4s(6,26,5)
+bif_16b(5,26,6)
+fsub_4s(4,4,5)
+fcmgt_4s(6,4,27)
+bsl_16b(6,4,27)
+fcmgt_4s(8,26,6)
+bif_16b(6,26,8)
+fsub_4s(4,4,6)
+fcmgt_4s(8,4,27)
+bif_16b(4,27,8)
+fcmgt_4s(8,26,4)
+bif_16b(4,26,8)
+fadd_4s(4,4,25)
+shl_4s(4,4,23)
+fmul_4s(2,2,4)
+fadd_4s(4,6,25)
+shl_4s(4,4,23)
+fmul_4s(2,2,4)
+fadd_4s(4,5,25)
+shl_4s(4,4,23)
+fmul_4s(2,2,4)
+frintm_4s(4,7)
+fcmgt_4s(5,4,27)
+bsl_16b(5,4,27)
+fcmgt_4s(6,26,5)
+bif_16b(5,26,6)
+fsub_4s(4,4,5)
+fcmgt_4s(6,4,27)
+bsl_16b(6,4,27)
+fcmgt_4s(7,26,6)
+bif_16b(6,26,7)
+fsub_4s(4,4,6)
+fcmgt_4s(7,4,27)
+bif_16b(4,27,7)
+fcmgt_4s(7,26,4)
+bif_16b(4,26,7)
+fadd_4s(4,4,25)
+shl_4s(4,4,23)
+fmul_4s(3,3,4)
+fadd_4s(4,6,25)
+shl_4s(4,4,23)
+fmul_4s(3,3,4)
+fadd_4s(4,5,25)
+shl_4s(4,4,23)
+fmul_4s(3,3,4)
+fcmeq_4s(4,0,0)
+fcmeq_4s(5,1,1)
+fcmeq_4s(6,2,2)
+fcmeq_4s(7,3,3)
+bif_16b(0,22,4)
+bif_16b(1,22,5)
+bif_16b(2,22,6)
+bif_16b(3,22,7)
+fcvtn_4h(0,0)
+uxtl_4s(0,0)
+fcvtn_4h(1,1)
+uxtl_4s(1,1)
+fcvtn_4h(2,2)
+uxtl_4s(2,2)
+fcvtn_4h(3,3)
+uxtl_4s(3,3)
+VUZP1 V0.H8,V0.H8,V4.H8
+FMOVD F4,0(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,8(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V3.H8,V3.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $64,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $64,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 96(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 112(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 96(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 112(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<1,R5,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<1,R5,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	xtn_4h(0,0)
-	fcvtl_4s(0,0)
-	FMOVQ 0(R6),F1
-	FMOVQ 48(R12),F2
-	smax_4s(1,1,2)
-	FMOVQ 64(R12),F2
-	smin_4s(1,1,2)
-	scvtf_4s(1,1)
-	frintm_4s(1,1)
-	FMOVQ 0(R12),F2
-	fcmgt_4s(3,1,2)
-	bsl_16b(3,1,2)
-	FMOVQ 16(R12),F4
-	fcmgt_4s(5,4,3)
-	bif_16b(3,4,5)
-	fsub_4s(1,1,3)
-	fcmgt_4s(5,1,2)
-	bsl_16b(5,1,2)
-	fcmgt_4s(6,4,5)
-	bif_16b(5,4,6)
-	fsub_4s(1,1,5)
-	fcmgt_4s(6,1,2)
-	bit_16b(2,1,6)
-	fcmgt_4s(1,4,2)
-	bit_16b(4,2,1)
-	FMOVQ 32(R12),F1
-	fadd_4s(2,4,1)
-	shl_4s(2,2,23)
-	fmul_4s(0,0,2)
-	fadd_4s(2,5,1)
-	shl_4s(2,2,23)
-	fmul_4s(0,0,2)
-	fadd_4s(1,3,1)
-	shl_4s(1,1,23)
-	fmul_4s(0,0,1)
-	fcmeq_4s(1,0,0)
-	FMOVQ 80(R12),F2
-	bif_16b(0,2,1)
-	fcvtn_4h(0,0)
-	uxtl_4s(0,0)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	FMOVD F1,0(R4)
-	ADD $8,R4,R4
-	ADD $8,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+xtn_4h(0,0)
+fcvtl_4s(0,0)
+FMOVQ 0(R6),F1
+FMOVQ 48(R12),F2
+smax_4s(1,1,2)
+FMOVQ 64(R12),F2
+smin_4s(1,1,2)
+scvtf_4s(1,1)
+frintm_4s(1,1)
+FMOVQ 0(R12),F2
+fcmgt_4s(3,1,2)
+bsl_16b(3,1,2)
+FMOVQ 16(R12),F4
+fcmgt_4s(5,4,3)
+bif_16b(3,4,5)
+fsub_4s(1,1,3)
+fcmgt_4s(5,1,2)
+bsl_16b(5,1,2)
+fcmgt_4s(6,4,5)
+bif_16b(5,4,6)
+fsub_4s(1,1,5)
+fcmgt_4s(6,1,2)
+bit_16b(2,1,6)
+fcmgt_4s(1,4,2)
+bit_16b(4,2,1)
+FMOVQ 32(R12),F1
+fadd_4s(2,4,1)
+shl_4s(2,2,23)
+fmul_4s(0,0,2)
+fadd_4s(2,5,1)
+shl_4s(2,2,23)
+fmul_4s(0,0,2)
+fadd_4s(1,3,1)
+shl_4s(1,1,23)
+fmul_4s(0,0,1)
+fcmeq_4s(1,0,0)
+FMOVQ 80(R12),F2
+bif_16b(0,2,1)
+fcvtn_4h(0,0)
+uxtl_4s(0,0)
+VUZP1 V0.H8,V0.H8,V1.H8
+FMOVD F1,0(R4)
+ADD $8,R4,R4
+ADD $8,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL LdexpF16I32<>
 PAIRS(0,0xc2fc0000c2fc0000,0x42fe000042fe0000)
@@ -1347,278 +1397,288 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$128
 #undef SYMBOL
 
 TEXT ·LdexpF16I64NEON(SB),$96-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD n+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $LdexpF16I64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD n+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $LdexpF16I64<>(SB),R12
+
 blocks:
-	CMP $12,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $12,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	FMOVD 8(R5),F1
-	uxtl_4s(1,1)
-	FMOVD 16(R5),F2
-	uxtl_4s(2,2)
-	xtn_4h(0,0)
-	fcvtl_4s(0,0)
-	xtn_4h(1,1)
-	fcvtl_4s(1,1)
-	xtn_4h(2,2)
-	fcvtl_4s(2,2)
-	FMOVQ 0(R6),F3
-	FMOVQ 16(R6),F4
-	FMOVQ 32(R6),F5
-	FMOVQ 48(R6),F6
-	FMOVQ 64(R6),F7
-	FMOVQ 80(R6),F8
-	cmgt_2d(9,25,3)
-	bit_16b(3,25,9)
-	cmgt_2d(9,25,4)
-	bit_16b(4,25,9)
-	cmgt_2d(9,25,5)
-	bit_16b(5,25,9)
-	cmgt_2d(9,25,6)
-	bit_16b(6,25,9)
-	cmgt_2d(9,25,7)
-	bit_16b(7,25,9)
-	cmgt_2d(9,25,8)
-	bit_16b(8,25,9)
-	cmgt_2d(9,24,3)
-	bif_16b(3,24,9)
-	cmgt_2d(9,24,4)
-	bif_16b(4,24,9)
-	cmgt_2d(9,24,5)
-	bif_16b(5,24,9)
-	cmgt_2d(9,24,6)
-	bif_16b(6,24,9)
-	cmgt_2d(9,24,7)
-	bif_16b(7,24,9)
-	cmgt_2d(9,24,8)
-	bif_16b(8,24,9)
-	uzp1_4s(3,3,4)
-	uzp1_4s(4,5,6)
-	uzp1_4s(5,7,8)
-	scvtf_4s(3,3)
-	scvtf_4s(4,4)
-	scvtf_4s(5,5)
-	frintm_4s(3,3)
-	fcmgt_4s(6,3,27)
-	bsl_16b(6,3,27)
-	fcmgt_4s(7,26,6)
-	bif_16b(6,26,7)
-	fsub_4s(3,3,6)
-	fcmgt_4s(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_4s(8,26,7)
-	bif_16b(7,26,8)
-	fsub_4s(3,3,7)
-	fcmgt_4s(8,3,27)
-	bif_16b(3,27,8)
-	fcmgt_4s(8,26,3)
-	bif_16b(3,26,8)
-	fadd_4s(3,3,23)
-	shl_4s(3,3,23)
-	fmul_4s(0,0,3)
-	fadd_4s(3,7,23)
-	shl_4s(3,3,23)
-	fmul_4s(0,0,3)
-	fadd_4s(3,6,23)
-	shl_4s(3,3,23)
-	fmul_4s(0,0,3)
-	frintm_4s(3,4)
-	fcmgt_4s(4,3,27)
-	bsl_16b(4,3,27)
-	fcmgt_4s(6,26,4)
-	bif_16b(4,26,6)
-	fsub_4s(3,3,4)
-	fcmgt_4s(6,3,27)
-	bsl_16b(6,3,27)
-	fcmgt_4s(7,26,6)
-	bif_16b(6,26,7)
-	fsub_4s(3,3,6)
-	fcmgt_4s(7,3,27)
-	bif_16b(3,27,7)
-	fcmgt_4s(7,26,3)
-	bif_16b(3,26,7)
-	fadd_4s(3,3,23)
-	shl_4s(3,3,23)
-	fmul_4s(1,1,3)
-	fadd_4s(3,6,23)
-	shl_4s(3,3,23)
-	fmul_4s(1,1,3)
-	fadd_4s(3,4,23)
-	shl_4s(3,3,23)
-	fmul_4s(1,1,3)
-	frintm_4s(3,5)
-	fcmgt_4s(4,3,27)
-	bsl_16b(4,3,27)
-	fcmgt_4s(5,26,4)
-	bif_16b(4,26,5)
-	fsub_4s(3,3,4)
-	fcmgt_4s(5,3,27)
-	bsl_16b(5,3,27)
-	fcmgt_4s(6,26,5)
-	bif_16b(5,26,6)
-	fsub_4s(3,3,5)
-	fcmgt_4s(6,3,27)
-	bif_16b(3,27,6)
-	fcmgt_4s(6,26,3)
-	bif_16b(3,26,6)
-	fadd_4s(3,3,23)
-	shl_4s(3,3,23)
-	fmul_4s(2,2,3)
-	fadd_4s(3,5,23)
-	shl_4s(3,3,23)
-	fmul_4s(2,2,3)
-	fadd_4s(3,4,23)
-	shl_4s(3,3,23)
-	fmul_4s(2,2,3)
-	fcmeq_4s(3,0,0)
-	fcmeq_4s(4,1,1)
-	fcmeq_4s(5,2,2)
-	bif_16b(0,22,3)
-	bif_16b(1,22,4)
-	bif_16b(2,22,5)
-	fcvtn_4h(0,0)
-	uxtl_4s(0,0)
-	fcvtn_4h(1,1)
-	uxtl_4s(1,1)
-	fcvtn_4h(2,2)
-	uxtl_4s(2,2)
-	VUZP1 V0.H8,V0.H8,V3.H8
-	FMOVD F3,0(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,8(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	FMOVD F0,16(R4)
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+FMOVD 8(R5),F1
+uxtl_4s(1,1)
+FMOVD 16(R5),F2
+uxtl_4s(2,2)
+xtn_4h(0,0)
+fcvtl_4s(0,0)
+xtn_4h(1,1)
+fcvtl_4s(1,1)
+xtn_4h(2,2)
+fcvtl_4s(2,2)
+FMOVQ 0(R6),F3
+FMOVQ 16(R6),F4
+FMOVQ 32(R6),F5
+FMOVQ 48(R6),F6
+FMOVQ 64(R6),F7
+FMOVQ 80(R6),F8
+cmgt_2d(9,25,3)
+bit_16b(3,25,9)
+cmgt_2d(9,25,4)
+bit_16b(4,25,9)
+cmgt_2d(9,25,5)
+bit_16b(5,25,9)
+cmgt_2d(9,25,6)
+bit_16b(6,25,9)
+cmgt_2d(9,25,7)
+bit_16b(7,25,9)
+cmgt_2d(9,25,8)
+bit_16b(8,25,9)
+cmgt_2d(9,24,3)
+bif_16b(3,24,9)
+cmgt_2d(9,24,4)
+bif_16b(4,24,9)
+cmgt_2d(9,24,5)
+bif_16b(5,24,9)
+cmgt_2d(9,24,6)
+bif_16b(6,24,9)
+cmgt_2d(9,24,7)
+bif_16b(7,24,9)
+cmgt_2d(9,24,8)
+bif_16b(8,24,9)
+uzp1_4s(3,3,4)
+uzp1_4s(4,5,6)
+uzp1_4s(5,7,8)
+scvtf_4s(3,3)
+scvtf_4s(4,4)
+scvtf_4s(5,5)
+frintm_4s(3,3)
+fcmgt_4s(6,3,27)
+bsl_16b(6,3,27)
+fcmgt_4s(7,26,6)
+bif_16b(6,26,7)
+fsub_4s(3,3,6)
+fcmgt_4s(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_4s(8,26,7)
+bif_16b(7,26,8)
+fsub_4s(3,3,7)
+fcmgt_4s(8,3,27)
+bif_16b(3,27,8)
+fcmgt_4s(8,26,3)
+bif_16b(3,26,8)
+fadd_4s(3,3,23)
+shl_4s(3,3,23)
+fmul_4s(0,0,3)
+fadd_4s(3,7,23)
+shl_4s(3,3,23)
+fmul_4s(0,0,3)
+fadd_4s(3,6,23)
+shl_4s(3,3,23)
+fmul_4s(0,0,3)
+frintm_4s(3,4)
+fcmgt_4s(4,3,27)
+bsl_16b(4,3,27)
+fcmgt_4s(6,26,4)
+bif_16b(4,26,6)
+fsub_4s(3,3,4)
+fcmgt_4s(6,3,27)
+bsl_16b(6,3,27)
+fcmgt_4s(7,26,6)
+bif_16b(6,26,7)
+fsub_4s(3,3,6)
+fcmgt_4s(7,3,27)
+bif_16b(3,27,7)
+fcmgt_4s(7,26,3)
+bif_16b(3,26,7)
+fadd_4s(3,3,23)
+shl_4s(3,3,23)
+fmul_4s(1,1,3)
+fadd_4s(3,6,23)
+shl_4s(3,3,23)
+fmul_4s(1,1,3)
+fadd_4s(3,4,23)
+shl_4s(3,3,23)
+fmul_4s(1,1,3)
+frintm_4s(3,5)
+fcmgt_4s(4,3,27)
+bsl_16b(4,3,27)
+fcmgt_4s(5,26,4)
+bif_16b(4,26,5)
+fsub_4s(3,3,4)
+fcmgt_4s(5,3,27)
+bsl_16b(5,3,27)
+fcmgt_4s(6,26,5)
+bif_16b(5,26,6)
+fsub_4s(3,3,5)
+fcmgt_4s(6,3,27)
+bif_16b(3,27,6)
+fcmgt_4s(6,26,3)
+bif_16b(3,26,6)
+fadd_4s(3,3,23)
+shl_4s(3,3,23)
+fmul_4s(2,2,3)
+fadd_4s(3,5,23)
+shl_4s(3,3,23)
+fmul_4s(2,2,3)
+fadd_4s(3,4,23)
+shl_4s(3,3,23)
+fmul_4s(2,2,3)
+fcmeq_4s(3,0,0)
+fcmeq_4s(4,1,1)
+fcmeq_4s(5,2,2)
+bif_16b(0,22,3)
+bif_16b(1,22,4)
+bif_16b(2,22,5)
+fcvtn_4h(0,0)
+uxtl_4s(0,0)
+fcvtn_4h(1,1)
+uxtl_4s(1,1)
+fcvtn_4h(2,2)
+uxtl_4s(2,2)
+VUZP1 V0.H8,V0.H8,V3.H8
+FMOVD F3,0(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,8(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+FMOVD F0,16(R4)
+
 next:
-	ADD $24,R4,R4
-	ADD $24,R5,R5
-	ADD $96,R6,R6
-	SUB $12,R0,R0
-	CMP $12,R0
-	BGE block
+ADD $24,R4,R4
+ADD $24,R5,R5
+ADD $96,R6,R6
+SUB $12,R0,R0
+CMP $12,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 96(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 112(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 112(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 96(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 112(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 112(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<1,R5,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<1,R5,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	xtn_4h(0,0)
-	fcvtl_4s(0,0)
-	FMOVQ 0(R6),F1
-	FMOVQ 16(R6),F2
-	FMOVQ 32(R12),F3
-	cmgt_2d(4,3,1)
-	bit_16b(1,3,4)
-	cmgt_2d(4,3,2)
-	bit_16b(2,3,4)
-	FMOVQ 48(R12),F3
-	cmgt_2d(4,3,1)
-	bif_16b(1,3,4)
-	cmgt_2d(4,3,2)
-	bit_16b(3,2,4)
-	uzp1_4s(1,1,3)
-	scvtf_4s(1,1)
-	frintm_4s(1,1)
-	FMOVQ 0(R12),F2
-	fcmgt_4s(3,1,2)
-	bsl_16b(3,1,2)
-	FMOVQ 16(R12),F4
-	fcmgt_4s(5,4,3)
-	bif_16b(3,4,5)
-	fsub_4s(1,1,3)
-	fcmgt_4s(5,1,2)
-	bsl_16b(5,1,2)
-	fcmgt_4s(6,4,5)
-	bif_16b(5,4,6)
-	fsub_4s(1,1,5)
-	fcmgt_4s(6,1,2)
-	bit_16b(2,1,6)
-	fcmgt_4s(1,4,2)
-	bit_16b(4,2,1)
-	FMOVQ 64(R12),F1
-	fadd_4s(2,4,1)
-	shl_4s(2,2,23)
-	fmul_4s(0,0,2)
-	fadd_4s(2,5,1)
-	shl_4s(2,2,23)
-	fmul_4s(0,0,2)
-	fadd_4s(1,3,1)
-	shl_4s(1,1,23)
-	fmul_4s(0,0,1)
-	fcmeq_4s(1,0,0)
-	FMOVQ 80(R12),F2
-	bif_16b(0,2,1)
-	fcvtn_4h(0,0)
-	uxtl_4s(0,0)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	FMOVD F1,0(R4)
-	ADD $8,R4,R4
-	ADD $8,R5,R5
-	ADD $32,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+xtn_4h(0,0)
+fcvtl_4s(0,0)
+FMOVQ 0(R6),F1
+FMOVQ 16(R6),F2
+FMOVQ 32(R12),F3
+cmgt_2d(4,3,1)
+bit_16b(1,3,4)
+cmgt_2d(4,3,2)
+bit_16b(2,3,4)
+FMOVQ 48(R12),F3
+cmgt_2d(4,3,1)
+bif_16b(1,3,4)
+cmgt_2d(4,3,2)
+bit_16b(3,2,4)
+uzp1_4s(1,1,3)
+scvtf_4s(1,1)
+frintm_4s(1,1)
+FMOVQ 0(R12),F2
+fcmgt_4s(3,1,2)
+bsl_16b(3,1,2)
+FMOVQ 16(R12),F4
+fcmgt_4s(5,4,3)
+bif_16b(3,4,5)
+fsub_4s(1,1,3)
+fcmgt_4s(5,1,2)
+bsl_16b(5,1,2)
+fcmgt_4s(6,4,5)
+bif_16b(5,4,6)
+fsub_4s(1,1,5)
+fcmgt_4s(6,1,2)
+bit_16b(2,1,6)
+fcmgt_4s(1,4,2)
+bit_16b(4,2,1)
+FMOVQ 64(R12),F1
+fadd_4s(2,4,1)
+shl_4s(2,2,23)
+fmul_4s(0,0,2)
+fadd_4s(2,5,1)
+shl_4s(2,2,23)
+fmul_4s(0,0,2)
+fadd_4s(1,3,1)
+shl_4s(1,1,23)
+fmul_4s(0,0,1)
+fcmeq_4s(1,0,0)
+FMOVQ 80(R12),F2
+bif_16b(0,2,1)
+fcvtn_4h(0,0)
+uxtl_4s(0,0)
+VUZP1 V0.H8,V0.H8,V1.H8
+FMOVD F1,0(R4)
+ADD $8,R4,R4
+ADD $8,R5,R5
+ADD $32,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL LdexpF16I64<>
 PAIRS(0,0xc2fc0000c2fc0000,0x42fe000042fe0000)
@@ -1629,256 +1689,266 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$128
 #undef SYMBOL
 
 TEXT ·LdexpBF16I32NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD n+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $LdexpBF16I32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD n+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $LdexpBF16I32<>(SB),R12
+
 blocks:
-	CMP $12,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
+CMP $12,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+
 block:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	FMOVD 8(R5),F1
-	uxtl_4s(1,1)
-	FMOVD 16(R5),F2
-	uxtl_4s(2,2)
-	shl_4s(0,0,16)
-	shl_4s(1,1,16)
-	shl_4s(2,2,16)
-	FMOVQ 0(R6),F3
-	FMOVQ 16(R6),F4
-	FMOVQ 32(R6),F5
-	smax_4s(3,3,24)
-	smax_4s(4,4,24)
-	smax_4s(5,5,24)
-	smin_4s(3,3,23)
-	smin_4s(4,4,23)
-	smin_4s(5,5,23)
-	scvtf_4s(3,3)
-	scvtf_4s(4,4)
-	scvtf_4s(5,5)
-	frintm_4s(3,3)
-	fcmgt_4s(6,3,27)
-	bsl_16b(6,3,27)
-	fcmgt_4s(7,26,6)
-	bif_16b(6,26,7)
-	fsub_4s(3,3,6)
-	fcmgt_4s(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_4s(8,26,7)
-	bif_16b(7,26,8)
-	fsub_4s(3,3,7)
-	fcmgt_4s(8,3,27)
-	bif_16b(3,27,8)
-	fcmgt_4s(8,26,3)
-	bif_16b(3,26,8)
-	fadd_4s(3,3,25)
-	shl_4s(3,3,23)
-	fmul_4s(0,0,3)
-	fadd_4s(3,7,25)
-	shl_4s(3,3,23)
-	fmul_4s(0,0,3)
-	fadd_4s(3,6,25)
-	shl_4s(3,3,23)
-	fmul_4s(0,0,3)
-	frintm_4s(3,4)
-	fcmgt_4s(4,3,27)
-	bsl_16b(4,3,27)
-	fcmgt_4s(6,26,4)
-	bif_16b(4,26,6)
-	fsub_4s(3,3,4)
-	fcmgt_4s(6,3,27)
-	bsl_16b(6,3,27)
-	fcmgt_4s(7,26,6)
-	bif_16b(6,26,7)
-	fsub_4s(3,3,6)
-	fcmgt_4s(7,3,27)
-	bif_16b(3,27,7)
-	fcmgt_4s(7,26,3)
-	bif_16b(3,26,7)
-	fadd_4s(3,3,25)
-	shl_4s(3,3,23)
-	fmul_4s(1,1,3)
-	fadd_4s(3,6,25)
-	shl_4s(3,3,23)
-	fmul_4s(1,1,3)
-	fadd_4s(3,4,25)
-	shl_4s(3,3,23)
-	fmul_4s(1,1,3)
-	frintm_4s(3,5)
-	fcmgt_4s(4,3,27)
-	bsl_16b(4,3,27)
-	fcmgt_4s(5,26,4)
-	bif_16b(4,26,5)
-	fsub_4s(3,3,4)
-	fcmgt_4s(5,3,27)
-	bsl_16b(5,3,27)
-	fcmgt_4s(6,26,5)
-	bif_16b(5,26,6)
-	fsub_4s(3,3,5)
-	fcmgt_4s(6,3,27)
-	bif_16b(3,27,6)
-	fcmgt_4s(6,26,3)
-	bif_16b(3,26,6)
-	fadd_4s(3,3,25)
-	shl_4s(3,3,23)
-	fmul_4s(2,2,3)
-	fadd_4s(3,5,25)
-	shl_4s(3,3,23)
-	fmul_4s(2,2,3)
-	fadd_4s(3,4,25)
-	shl_4s(3,3,23)
-	fmul_4s(2,2,3)
-	fcmeq_4s(3,0,0)
-	fcmeq_4s(4,1,1)
-	fcmeq_4s(5,2,2)
-	bif_16b(0,22,3)
-	bif_16b(1,22,4)
-	bif_16b(2,22,5)
-	add_4s(3,0,21)
-	add_4s(4,1,21)
-	add_4s(5,2,21)
-	ushr_4s(0,0,16)
-	ushr_4s(1,1,16)
-	ushr_4s(2,2,16)
-	and_16b(0,0,20)
-	and_16b(1,1,20)
-	and_16b(2,2,20)
-	add_4s(0,3,0)
-	add_4s(1,4,1)
-	add_4s(2,5,2)
-	ushr_4s(0,0,16)
-	ushr_4s(1,1,16)
-	ushr_4s(2,2,16)
-	VUZP1 V0.H8,V0.H8,V3.H8
-	FMOVD F3,0(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,8(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	FMOVD F0,16(R4)
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+FMOVD 8(R5),F1
+uxtl_4s(1,1)
+FMOVD 16(R5),F2
+uxtl_4s(2,2)
+shl_4s(0,0,16)
+shl_4s(1,1,16)
+shl_4s(2,2,16)
+FMOVQ 0(R6),F3
+FMOVQ 16(R6),F4
+FMOVQ 32(R6),F5
+smax_4s(3,3,24)
+smax_4s(4,4,24)
+smax_4s(5,5,24)
+smin_4s(3,3,23)
+smin_4s(4,4,23)
+smin_4s(5,5,23)
+scvtf_4s(3,3)
+scvtf_4s(4,4)
+scvtf_4s(5,5)
+frintm_4s(3,3)
+fcmgt_4s(6,3,27)
+bsl_16b(6,3,27)
+fcmgt_4s(7,26,6)
+bif_16b(6,26,7)
+fsub_4s(3,3,6)
+fcmgt_4s(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_4s(8,26,7)
+bif_16b(7,26,8)
+fsub_4s(3,3,7)
+fcmgt_4s(8,3,27)
+bif_16b(3,27,8)
+fcmgt_4s(8,26,3)
+bif_16b(3,26,8)
+fadd_4s(3,3,25)
+shl_4s(3,3,23)
+fmul_4s(0,0,3)
+fadd_4s(3,7,25)
+shl_4s(3,3,23)
+fmul_4s(0,0,3)
+fadd_4s(3,6,25)
+shl_4s(3,3,23)
+fmul_4s(0,0,3)
+frintm_4s(3,4)
+fcmgt_4s(4,3,27)
+bsl_16b(4,3,27)
+fcmgt_4s(6,26,4)
+bif_16b(4,26,6)
+fsub_4s(3,3,4)
+fcmgt_4s(6,3,27)
+bsl_16b(6,3,27)
+fcmgt_4s(7,26,6)
+bif_16b(6,26,7)
+fsub_4s(3,3,6)
+fcmgt_4s(7,3,27)
+bif_16b(3,27,7)
+fcmgt_4s(7,26,3)
+bif_16b(3,26,7)
+fadd_4s(3,3,25)
+shl_4s(3,3,23)
+fmul_4s(1,1,3)
+fadd_4s(3,6,25)
+shl_4s(3,3,23)
+fmul_4s(1,1,3)
+fadd_4s(3,4,25)
+shl_4s(3,3,23)
+fmul_4s(1,1,3)
+frintm_4s(3,5)
+fcmgt_4s(4,3,27)
+bsl_16b(4,3,27)
+fcmgt_4s(5,26,4)
+bif_16b(4,26,5)
+fsub_4s(3,3,4)
+fcmgt_4s(5,3,27)
+bsl_16b(5,3,27)
+fcmgt_4s(6,26,5)
+bif_16b(5,26,6)
+fsub_4s(3,3,5)
+fcmgt_4s(6,3,27)
+bif_16b(3,27,6)
+fcmgt_4s(6,26,3)
+bif_16b(3,26,6)
+fadd_4s(3,3,25)
+shl_4s(3,3,23)
+fmul_4s(2,2,3)
+fadd_4s(3,5,25)
+shl_4s(3,3,23)
+fmul_4s(2,2,3)
+fadd_4s(3,4,25)
+shl_4s(3,3,23)
+fmul_4s(2,2,3)
+fcmeq_4s(3,0,0)
+fcmeq_4s(4,1,1)
+fcmeq_4s(5,2,2)
+bif_16b(0,22,3)
+bif_16b(1,22,4)
+bif_16b(2,22,5)
+add_4s(3,0,21)
+add_4s(4,1,21)
+add_4s(5,2,21)
+ushr_4s(0,0,16)
+ushr_4s(1,1,16)
+ushr_4s(2,2,16)
+and_16b(0,0,20)
+and_16b(1,1,20)
+and_16b(2,2,20)
+add_4s(0,3,0)
+add_4s(1,4,1)
+add_4s(2,5,2)
+ushr_4s(0,0,16)
+ushr_4s(1,1,16)
+ushr_4s(2,2,16)
+VUZP1 V0.H8,V0.H8,V3.H8
+FMOVD F3,0(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,8(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+FMOVD F0,16(R4)
+
 next:
-	ADD $24,R4,R4
-	ADD $24,R5,R5
-	ADD $48,R6,R6
-	SUB $12,R0,R0
-	CMP $12,R0
-	BGE block
+ADD $24,R4,R4
+ADD $24,R5,R5
+ADD $48,R6,R6
+SUB $12,R0,R0
+CMP $12,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 128(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 112(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 128(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 112(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<1,R5,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<1,R5,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	shl_4s(0,0,16)
-	FMOVQ 0(R6),F1
-	FMOVQ 48(R12),F2
-	smax_4s(1,1,2)
-	FMOVQ 64(R12),F2
-	smin_4s(1,1,2)
-	scvtf_4s(1,1)
-	frintm_4s(1,1)
-	FMOVQ 0(R12),F2
-	fcmgt_4s(3,1,2)
-	bsl_16b(3,1,2)
-	FMOVQ 16(R12),F4
-	fcmgt_4s(5,4,3)
-	bif_16b(3,4,5)
-	fsub_4s(1,1,3)
-	fcmgt_4s(5,1,2)
-	bsl_16b(5,1,2)
-	fcmgt_4s(6,4,5)
-	bif_16b(5,4,6)
-	fsub_4s(1,1,5)
-	fcmgt_4s(6,1,2)
-	bit_16b(2,1,6)
-	fcmgt_4s(1,4,2)
-	bit_16b(4,2,1)
-	FMOVQ 32(R12),F1
-	fadd_4s(2,4,1)
-	shl_4s(2,2,23)
-	fmul_4s(0,0,2)
-	fadd_4s(2,5,1)
-	shl_4s(2,2,23)
-	fmul_4s(0,0,2)
-	fadd_4s(1,3,1)
-	shl_4s(1,1,23)
-	fmul_4s(0,0,1)
-	fcmeq_4s(1,0,0)
-	FMOVQ 80(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ 96(R12),F1
-	add_4s(1,0,1)
-	ushr_4s(0,0,16)
-	FMOVQ 112(R12),F2
-	and_16b(0,0,2)
-	add_4s(0,1,0)
-	ushr_4s(0,0,16)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	FMOVD F1,0(R4)
-	ADD $8,R4,R4
-	ADD $8,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+shl_4s(0,0,16)
+FMOVQ 0(R6),F1
+FMOVQ 48(R12),F2
+smax_4s(1,1,2)
+FMOVQ 64(R12),F2
+smin_4s(1,1,2)
+scvtf_4s(1,1)
+frintm_4s(1,1)
+FMOVQ 0(R12),F2
+fcmgt_4s(3,1,2)
+bsl_16b(3,1,2)
+FMOVQ 16(R12),F4
+fcmgt_4s(5,4,3)
+bif_16b(3,4,5)
+fsub_4s(1,1,3)
+fcmgt_4s(5,1,2)
+bsl_16b(5,1,2)
+fcmgt_4s(6,4,5)
+bif_16b(5,4,6)
+fsub_4s(1,1,5)
+fcmgt_4s(6,1,2)
+bit_16b(2,1,6)
+fcmgt_4s(1,4,2)
+bit_16b(4,2,1)
+FMOVQ 32(R12),F1
+fadd_4s(2,4,1)
+shl_4s(2,2,23)
+fmul_4s(0,0,2)
+fadd_4s(2,5,1)
+shl_4s(2,2,23)
+fmul_4s(0,0,2)
+fadd_4s(1,3,1)
+shl_4s(1,1,23)
+fmul_4s(0,0,1)
+fcmeq_4s(1,0,0)
+FMOVQ 80(R12),F2
+bif_16b(0,2,1)
+FMOVQ 96(R12),F1
+add_4s(1,0,1)
+ushr_4s(0,0,16)
+FMOVQ 112(R12),F2
+and_16b(0,0,2)
+add_4s(0,1,0)
+ushr_4s(0,0,16)
+VUZP1 V0.H8,V0.H8,V1.H8
+FMOVD F1,0(R4)
+ADD $8,R4,R4
+ADD $8,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL LdexpBF16I32<>
 PAIRS(0,0xc2fc0000c2fc0000,0x42fe000042fe0000)
@@ -1891,290 +1961,300 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$144
 #undef SYMBOL
 
 TEXT ·LdexpBF16I64NEON(SB),$96-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD n+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $LdexpBF16I64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD n+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $LdexpBF16I64<>(SB),R12
+
 blocks:
-	CMP $12,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
+CMP $12,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+
 block:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	FMOVD 8(R5),F1
-	uxtl_4s(1,1)
-	FMOVD 16(R5),F2
-	uxtl_4s(2,2)
-	shl_4s(0,0,16)
-	shl_4s(1,1,16)
-	shl_4s(2,2,16)
-	FMOVQ 0(R6),F3
-	FMOVQ 16(R6),F4
-	FMOVQ 32(R6),F5
-	FMOVQ 48(R6),F6
-	FMOVQ 64(R6),F7
-	FMOVQ 80(R6),F8
-	cmgt_2d(9,25,3)
-	bit_16b(3,25,9)
-	cmgt_2d(9,25,4)
-	bit_16b(4,25,9)
-	cmgt_2d(9,25,5)
-	bit_16b(5,25,9)
-	cmgt_2d(9,25,6)
-	bit_16b(6,25,9)
-	cmgt_2d(9,25,7)
-	bit_16b(7,25,9)
-	cmgt_2d(9,25,8)
-	bit_16b(8,25,9)
-	cmgt_2d(9,24,3)
-	bif_16b(3,24,9)
-	cmgt_2d(9,24,4)
-	bif_16b(4,24,9)
-	cmgt_2d(9,24,5)
-	bif_16b(5,24,9)
-	cmgt_2d(9,24,6)
-	bif_16b(6,24,9)
-	cmgt_2d(9,24,7)
-	bif_16b(7,24,9)
-	cmgt_2d(9,24,8)
-	bif_16b(8,24,9)
-	uzp1_4s(3,3,4)
-	uzp1_4s(4,5,6)
-	uzp1_4s(5,7,8)
-	scvtf_4s(3,3)
-	scvtf_4s(4,4)
-	scvtf_4s(5,5)
-	frintm_4s(3,3)
-	fcmgt_4s(6,3,27)
-	bsl_16b(6,3,27)
-	fcmgt_4s(7,26,6)
-	bif_16b(6,26,7)
-	fsub_4s(3,3,6)
-	fcmgt_4s(7,3,27)
-	bsl_16b(7,3,27)
-	fcmgt_4s(8,26,7)
-	bif_16b(7,26,8)
-	fsub_4s(3,3,7)
-	fcmgt_4s(8,3,27)
-	bif_16b(3,27,8)
-	fcmgt_4s(8,26,3)
-	bif_16b(3,26,8)
-	fadd_4s(3,3,23)
-	shl_4s(3,3,23)
-	fmul_4s(0,0,3)
-	fadd_4s(3,7,23)
-	shl_4s(3,3,23)
-	fmul_4s(0,0,3)
-	fadd_4s(3,6,23)
-	shl_4s(3,3,23)
-	fmul_4s(0,0,3)
-	frintm_4s(3,4)
-	fcmgt_4s(4,3,27)
-	bsl_16b(4,3,27)
-	fcmgt_4s(6,26,4)
-	bif_16b(4,26,6)
-	fsub_4s(3,3,4)
-	fcmgt_4s(6,3,27)
-	bsl_16b(6,3,27)
-	fcmgt_4s(7,26,6)
-	bif_16b(6,26,7)
-	fsub_4s(3,3,6)
-	fcmgt_4s(7,3,27)
-	bif_16b(3,27,7)
-	fcmgt_4s(7,26,3)
-	bif_16b(3,26,7)
-	fadd_4s(3,3,23)
-	shl_4s(3,3,23)
-	fmul_4s(1,1,3)
-	fadd_4s(3,6,23)
-	shl_4s(3,3,23)
-	fmul_4s(1,1,3)
-	fadd_4s(3,4,23)
-	shl_4s(3,3,23)
-	fmul_4s(1,1,3)
-	frintm_4s(3,5)
-	fcmgt_4s(4,3,27)
-	bsl_16b(4,3,27)
-	fcmgt_4s(5,26,4)
-	bif_16b(4,26,5)
-	fsub_4s(3,3,4)
-	fcmgt_4s(5,3,27)
-	bsl_16b(5,3,27)
-	fcmgt_4s(6,26,5)
-	bif_16b(5,26,6)
-	fsub_4s(3,3,5)
-	fcmgt_4s(6,3,27)
-	bif_16b(3,27,6)
-	fcmgt_4s(6,26,3)
-	bif_16b(3,26,6)
-	fadd_4s(3,3,23)
-	shl_4s(3,3,23)
-	fmul_4s(2,2,3)
-	fadd_4s(3,5,23)
-	shl_4s(3,3,23)
-	fmul_4s(2,2,3)
-	fadd_4s(3,4,23)
-	shl_4s(3,3,23)
-	fmul_4s(2,2,3)
-	fcmeq_4s(3,0,0)
-	fcmeq_4s(4,1,1)
-	fcmeq_4s(5,2,2)
-	bif_16b(0,22,3)
-	bif_16b(1,22,4)
-	bif_16b(2,22,5)
-	add_4s(3,0,21)
-	add_4s(4,1,21)
-	add_4s(5,2,21)
-	ushr_4s(0,0,16)
-	ushr_4s(1,1,16)
-	ushr_4s(2,2,16)
-	and_16b(0,0,20)
-	and_16b(1,1,20)
-	and_16b(2,2,20)
-	add_4s(0,3,0)
-	add_4s(1,4,1)
-	add_4s(2,5,2)
-	ushr_4s(0,0,16)
-	ushr_4s(1,1,16)
-	ushr_4s(2,2,16)
-	VUZP1 V0.H8,V0.H8,V3.H8
-	FMOVD F3,0(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,8(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	FMOVD F0,16(R4)
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+FMOVD 8(R5),F1
+uxtl_4s(1,1)
+FMOVD 16(R5),F2
+uxtl_4s(2,2)
+shl_4s(0,0,16)
+shl_4s(1,1,16)
+shl_4s(2,2,16)
+FMOVQ 0(R6),F3
+FMOVQ 16(R6),F4
+FMOVQ 32(R6),F5
+FMOVQ 48(R6),F6
+FMOVQ 64(R6),F7
+FMOVQ 80(R6),F8
+cmgt_2d(9,25,3)
+bit_16b(3,25,9)
+cmgt_2d(9,25,4)
+bit_16b(4,25,9)
+cmgt_2d(9,25,5)
+bit_16b(5,25,9)
+cmgt_2d(9,25,6)
+bit_16b(6,25,9)
+cmgt_2d(9,25,7)
+bit_16b(7,25,9)
+cmgt_2d(9,25,8)
+bit_16b(8,25,9)
+cmgt_2d(9,24,3)
+bif_16b(3,24,9)
+cmgt_2d(9,24,4)
+bif_16b(4,24,9)
+cmgt_2d(9,24,5)
+bif_16b(5,24,9)
+cmgt_2d(9,24,6)
+bif_16b(6,24,9)
+cmgt_2d(9,24,7)
+bif_16b(7,24,9)
+cmgt_2d(9,24,8)
+bif_16b(8,24,9)
+uzp1_4s(3,3,4)
+uzp1_4s(4,5,6)
+uzp1_4s(5,7,8)
+scvtf_4s(3,3)
+scvtf_4s(4,4)
+scvtf_4s(5,5)
+frintm_4s(3,3)
+fcmgt_4s(6,3,27)
+bsl_16b(6,3,27)
+fcmgt_4s(7,26,6)
+bif_16b(6,26,7)
+fsub_4s(3,3,6)
+fcmgt_4s(7,3,27)
+bsl_16b(7,3,27)
+fcmgt_4s(8,26,7)
+bif_16b(7,26,8)
+fsub_4s(3,3,7)
+fcmgt_4s(8,3,27)
+bif_16b(3,27,8)
+fcmgt_4s(8,26,3)
+bif_16b(3,26,8)
+fadd_4s(3,3,23)
+shl_4s(3,3,23)
+fmul_4s(0,0,3)
+fadd_4s(3,7,23)
+shl_4s(3,3,23)
+fmul_4s(0,0,3)
+fadd_4s(3,6,23)
+shl_4s(3,3,23)
+fmul_4s(0,0,3)
+frintm_4s(3,4)
+fcmgt_4s(4,3,27)
+bsl_16b(4,3,27)
+fcmgt_4s(6,26,4)
+bif_16b(4,26,6)
+fsub_4s(3,3,4)
+fcmgt_4s(6,3,27)
+bsl_16b(6,3,27)
+fcmgt_4s(7,26,6)
+bif_16b(6,26,7)
+fsub_4s(3,3,6)
+fcmgt_4s(7,3,27)
+bif_16b(3,27,7)
+fcmgt_4s(7,26,3)
+bif_16b(3,26,7)
+fadd_4s(3,3,23)
+shl_4s(3,3,23)
+fmul_4s(1,1,3)
+fadd_4s(3,6,23)
+shl_4s(3,3,23)
+fmul_4s(1,1,3)
+fadd_4s(3,4,23)
+shl_4s(3,3,23)
+fmul_4s(1,1,3)
+frintm_4s(3,5)
+fcmgt_4s(4,3,27)
+bsl_16b(4,3,27)
+fcmgt_4s(5,26,4)
+bif_16b(4,26,5)
+fsub_4s(3,3,4)
+fcmgt_4s(5,3,27)
+bsl_16b(5,3,27)
+fcmgt_4s(6,26,5)
+bif_16b(5,26,6)
+fsub_4s(3,3,5)
+fcmgt_4s(6,3,27)
+bif_16b(3,27,6)
+fcmgt_4s(6,26,3)
+bif_16b(3,26,6)
+fadd_4s(3,3,23)
+shl_4s(3,3,23)
+fmul_4s(2,2,3)
+fadd_4s(3,5,23)
+shl_4s(3,3,23)
+fmul_4s(2,2,3)
+fadd_4s(3,4,23)
+shl_4s(3,3,23)
+fmul_4s(2,2,3)
+fcmeq_4s(3,0,0)
+fcmeq_4s(4,1,1)
+fcmeq_4s(5,2,2)
+bif_16b(0,22,3)
+bif_16b(1,22,4)
+bif_16b(2,22,5)
+add_4s(3,0,21)
+add_4s(4,1,21)
+add_4s(5,2,21)
+ushr_4s(0,0,16)
+ushr_4s(1,1,16)
+ushr_4s(2,2,16)
+and_16b(0,0,20)
+and_16b(1,1,20)
+and_16b(2,2,20)
+add_4s(0,3,0)
+add_4s(1,4,1)
+add_4s(2,5,2)
+ushr_4s(0,0,16)
+ushr_4s(1,1,16)
+ushr_4s(2,2,16)
+VUZP1 V0.H8,V0.H8,V3.H8
+FMOVD F3,0(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,8(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+FMOVD F0,16(R4)
+
 next:
-	ADD $24,R4,R4
-	ADD $24,R5,R5
-	ADD $96,R6,R6
-	SUB $12,R0,R0
-	CMP $12,R0
-	BGE block
+ADD $24,R4,R4
+ADD $24,R5,R5
+ADD $96,R6,R6
+SUB $12,R0,R0
+CMP $12,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 128(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 144(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 144(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 128(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 144(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 144(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<1,R5,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<1,R5,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	shl_4s(0,0,16)
-	FMOVQ 0(R6),F1
-	FMOVQ 16(R6),F2
-	FMOVQ 32(R12),F3
-	cmgt_2d(4,3,1)
-	bit_16b(1,3,4)
-	cmgt_2d(4,3,2)
-	bit_16b(2,3,4)
-	FMOVQ 48(R12),F3
-	cmgt_2d(4,3,1)
-	bif_16b(1,3,4)
-	cmgt_2d(4,3,2)
-	bit_16b(3,2,4)
-	uzp1_4s(1,1,3)
-	scvtf_4s(1,1)
-	frintm_4s(1,1)
-	FMOVQ 0(R12),F2
-	fcmgt_4s(3,1,2)
-	bsl_16b(3,1,2)
-	FMOVQ 16(R12),F4
-	fcmgt_4s(5,4,3)
-	bif_16b(3,4,5)
-	fsub_4s(1,1,3)
-	fcmgt_4s(5,1,2)
-	bsl_16b(5,1,2)
-	fcmgt_4s(6,4,5)
-	bif_16b(5,4,6)
-	fsub_4s(1,1,5)
-	fcmgt_4s(6,1,2)
-	bit_16b(2,1,6)
-	fcmgt_4s(1,4,2)
-	bit_16b(4,2,1)
-	FMOVQ 64(R12),F1
-	fadd_4s(2,4,1)
-	shl_4s(2,2,23)
-	fmul_4s(0,0,2)
-	fadd_4s(2,5,1)
-	shl_4s(2,2,23)
-	fmul_4s(0,0,2)
-	fadd_4s(1,3,1)
-	shl_4s(1,1,23)
-	fmul_4s(0,0,1)
-	fcmeq_4s(1,0,0)
-	FMOVQ 80(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ 96(R12),F1
-	add_4s(1,0,1)
-	ushr_4s(0,0,16)
-	FMOVQ 112(R12),F2
-	and_16b(0,0,2)
-	add_4s(0,1,0)
-	ushr_4s(0,0,16)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	FMOVD F1,0(R4)
-	ADD $8,R4,R4
-	ADD $8,R5,R5
-	ADD $32,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+shl_4s(0,0,16)
+FMOVQ 0(R6),F1
+FMOVQ 16(R6),F2
+FMOVQ 32(R12),F3
+cmgt_2d(4,3,1)
+bit_16b(1,3,4)
+cmgt_2d(4,3,2)
+bit_16b(2,3,4)
+FMOVQ 48(R12),F3
+cmgt_2d(4,3,1)
+bif_16b(1,3,4)
+cmgt_2d(4,3,2)
+bit_16b(3,2,4)
+uzp1_4s(1,1,3)
+scvtf_4s(1,1)
+frintm_4s(1,1)
+FMOVQ 0(R12),F2
+fcmgt_4s(3,1,2)
+bsl_16b(3,1,2)
+FMOVQ 16(R12),F4
+fcmgt_4s(5,4,3)
+bif_16b(3,4,5)
+fsub_4s(1,1,3)
+fcmgt_4s(5,1,2)
+bsl_16b(5,1,2)
+fcmgt_4s(6,4,5)
+bif_16b(5,4,6)
+fsub_4s(1,1,5)
+fcmgt_4s(6,1,2)
+bit_16b(2,1,6)
+fcmgt_4s(1,4,2)
+bit_16b(4,2,1)
+FMOVQ 64(R12),F1
+fadd_4s(2,4,1)
+shl_4s(2,2,23)
+fmul_4s(0,0,2)
+fadd_4s(2,5,1)
+shl_4s(2,2,23)
+fmul_4s(0,0,2)
+fadd_4s(1,3,1)
+shl_4s(1,1,23)
+fmul_4s(0,0,1)
+fcmeq_4s(1,0,0)
+FMOVQ 80(R12),F2
+bif_16b(0,2,1)
+FMOVQ 96(R12),F1
+add_4s(1,0,1)
+ushr_4s(0,0,16)
+FMOVQ 112(R12),F2
+and_16b(0,0,2)
+add_4s(0,1,0)
+ushr_4s(0,0,16)
+VUZP1 V0.H8,V0.H8,V1.H8
+FMOVD F1,0(R4)
+ADD $8,R4,R4
+ADD $8,R5,R5
+ADD $32,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL LdexpBF16I64<>
 PAIRS(0,0xc2fc0000c2fc0000,0x42fe000042fe0000)

@@ -10,687 +10,713 @@
 #include "macros_arm64.h"
 
 TEXT ·LgammaF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $LgammaF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $LgammaF32<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+
 block:
-	FMOVQ 0(R5),F0
-	sub_4s(1,0,22)
-	cmhi_4s(1,21,1)
-	mvn_16b(1,1)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V27.B16,V1.B16
-	fmla_4s(1,0,25)
-	fcmge_4s(2,1,26)
-	fdiv_4s(3,27,0)
-	bif_16b(3,0,2)
-	fcmgt_4s(4,26,1)
-	bsl_16b(4,1,26)
-	ushr_4s(4,4,20)
-	shl_4s(4,4,4)
-	and_16b(4,4,20)
-	VMOV V4.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 208(R19),F5
-	VMOV V4.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 208(R20),F6
-	zip1_4s(7,5,6)
-	VMOV V4.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 208(R21),F8
-	VMOV V4.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 208(R22),F9
-	zip1_4s(10,8,9)
-	zip1_4s(11,7,10)
-	zip2_4s(7,7,10)
-	fsub_4s(3,3,7)
-	zip2_4s(5,5,6)
-	zip2_4s(6,8,9)
-	zip1_4s(7,5,6)
-	zip2_4s(5,5,6)
-	fmla_4s(5,7,3)
-	FMOVQ 720(R19),F6
-	FMOVQ 720(R20),F7
-	zip1_4s(8,6,7)
-	FMOVQ 720(R21),F9
-	FMOVQ 720(R22),F4
-	zip1_4s(10,9,4)
-	zip1_4s(12,8,10)
-	fmla_4s(12,5,3)
-	zip2_4s(5,8,10)
-	fmla_4s(5,12,3)
-	zip2_4s(6,6,7)
-	zip2_4s(4,9,4)
-	zip1_4s(7,6,4)
-	fmla_4s(7,5,3)
-	zip2_4s(4,6,4)
-	fmla_4s(4,7,3)
-	fcmgt_4s(3,19,1)
-	orr_16b(5,3,2)
-	fcmgt_4s(1,18,1)
-	bsl_16b(1,27,25)
-	bit_16b(1,17,2)
-	fsub_4s(1,0,1)
-	bit_16b(1,24,3)
-	bsl_16b(2,27,23)
-	add_4s(0,0,16)
-	fabs_4s(3,0)
-	ushr_4s(3,3,23)
-	sub_4s(3,3,15)
-	scvtf_4s(3,3)
-	FMOVQ 1232(R12),F6
-	and_16b(6,0,6)
-	FMOVQ 1248(R12),F7
-	add_4s(6,6,7)
-	ushr_4s(0,0,19)
-	FMOVQ 1264(R12),F7
-	and_16b(0,0,7)
-	FMOVQ 1280(R12),F7
-	mul_4s(0,0,7)
-	FMOVQ 1296(R12),F7
-	orr_16b(0,0,7)
-	ADD $1312,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	VMOV V24.B16,V8.B16
-	fmla_4s(8,6,7)
-	ADD $1376,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
-	ADD $1440,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
-	FMOVQ 1504(R12),F7
-	fmla_4s(6,3,7)
-	FMOVQ 1520(R12),F7
-	fmla_4s(0,3,7)
-	FMOVQ 1536(R12),F3
-	FMOVQ 1552(R12),F7
-	fmla_4s(7,3,8)
-	FMOVQ 1568(R12),F3
-	fmla_4s(3,7,8)
-	FMOVQ 1584(R12),F7
-	fmla_4s(7,3,8)
-	fmul_4s(3,8,8)
-	fmla_4s(0,3,7)
-	fsub_4s(2,6,2)
-	fadd_4s(3,2,8)
-	fsub_4s(2,2,3)
-	fadd_4s(2,2,8)
-	fadd_4s(0,2,0)
-	bif_16b(3,11,5)
-	bif_16b(0,4,5)
-	fadd_4s(2,11,4)
-	bif_16b(2,23,5)
-	fmla_4s(2,1,0)
-	fmla_4s(2,1,3)
-	FMOVQ F2,0(R4)
+FMOVQ 0(R5),F0
+sub_4s(1,0,22)
+cmhi_4s(1,21,1)
+mvn_16b(1,1)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V27.B16,V1.B16
+fmla_4s(1,0,25)
+fcmge_4s(2,1,26)
+fdiv_4s(3,27,0)
+bif_16b(3,0,2)
+fcmgt_4s(4,26,1)
+bsl_16b(4,1,26)
+ushr_4s(4,4,20)
+shl_4s(4,4,4)
+and_16b(4,4,20)
+VMOV V4.S[0],R19
+ADD R12,R19,R19
+FMOVQ 208(R19),F5
+VMOV V4.S[2],R20
+ADD R12,R20,R20
+FMOVQ 208(R20),F6
+zip1_4s(7,5,6)
+VMOV V4.S[1],R21
+ADD R12,R21,R21
+FMOVQ 208(R21),F8
+VMOV V4.S[3],R22
+ADD R12,R22,R22
+FMOVQ 208(R22),F9
+zip1_4s(10,8,9)
+zip1_4s(11,7,10)
+zip2_4s(7,7,10)
+fsub_4s(3,3,7)
+zip2_4s(5,5,6)
+zip2_4s(6,8,9)
+zip1_4s(7,5,6)
+zip2_4s(5,5,6)
+fmla_4s(5,7,3)
+FMOVQ 720(R19),F6
+FMOVQ 720(R20),F7
+zip1_4s(8,6,7)
+FMOVQ 720(R21),F9
+FMOVQ 720(R22),F4
+zip1_4s(10,9,4)
+zip1_4s(12,8,10)
+fmla_4s(12,5,3)
+zip2_4s(5,8,10)
+fmla_4s(5,12,3)
+zip2_4s(6,6,7)
+zip2_4s(4,9,4)
+zip1_4s(7,6,4)
+fmla_4s(7,5,3)
+zip2_4s(4,6,4)
+fmla_4s(4,7,3)
+fcmgt_4s(3,19,1)
+orr_16b(5,3,2)
+fcmgt_4s(1,18,1)
+bsl_16b(1,27,25)
+bit_16b(1,17,2)
+fsub_4s(1,0,1)
+bit_16b(1,24,3)
+bsl_16b(2,27,23)
+add_4s(0,0,16)
+fabs_4s(3,0)
+ushr_4s(3,3,23)
+sub_4s(3,3,15)
+scvtf_4s(3,3)
+FMOVQ 1232(R12),F6
+and_16b(6,0,6)
+FMOVQ 1248(R12),F7
+add_4s(6,6,7)
+ushr_4s(0,0,19)
+FMOVQ 1264(R12),F7
+and_16b(0,0,7)
+FMOVQ 1280(R12),F7
+mul_4s(0,0,7)
+FMOVQ 1296(R12),F7
+orr_16b(0,0,7)
+ADD $1312,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+VMOV V24.B16,V8.B16
+fmla_4s(8,6,7)
+ADD $1376,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+ADD $1440,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
+FMOVQ 1504(R12),F7
+fmla_4s(6,3,7)
+FMOVQ 1520(R12),F7
+fmla_4s(0,3,7)
+FMOVQ 1536(R12),F3
+FMOVQ 1552(R12),F7
+fmla_4s(7,3,8)
+FMOVQ 1568(R12),F3
+fmla_4s(3,7,8)
+FMOVQ 1584(R12),F7
+fmla_4s(7,3,8)
+fmul_4s(3,8,8)
+fmla_4s(0,3,7)
+fsub_4s(2,6,2)
+fadd_4s(3,2,8)
+fsub_4s(2,2,3)
+fadd_4s(2,2,8)
+fadd_4s(0,2,0)
+bif_16b(3,11,5)
+bif_16b(0,4,5)
+fadd_4s(2,11,4)
+bif_16b(2,23,5)
+fmla_4s(2,1,0)
+fmla_4s(2,1,3)
+FMOVQ F2,0(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 1600(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 1600(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 80(R12),F1
-	sub_4s(2,0,1)
-	FMOVQ 96(R12),F3
-	cmhi_4s(2,3,2)
-	mvn_16b(4,2)
-	fabs_4s(5,0)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	VMOV V0.B16,V6.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 80(R12),F1
+sub_4s(2,0,1)
+FMOVQ 96(R12),F3
+cmhi_4s(2,3,2)
+mvn_16b(4,2)
+fabs_4s(5,0)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+VMOV V0.B16,V6.B16
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 32(R12),F7
-	FMOVQ 0(R12),F8
-	fmla_4s(8,6,7)
-	FMOVQ 16(R12),F9
-	fcmge_4s(10,8,9)
-	FMOVQ 0(R12),F11
-	fdiv_4s(12,11,6)
-	bif_16b(12,6,10)
-	fcmgt_4s(13,9,8)
-	bit_16b(9,8,13)
-	ushr_4s(9,9,20)
-	shl_4s(9,9,4)
-	FMOVQ 112(R12),F13
-	and_16b(9,9,13)
-	VMOV V9.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 208(R19),F13
-	VMOV V9.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 208(R20),F14
-	zip1_4s(15,13,14)
-	VMOV V9.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 208(R21),F16
-	VMOV V9.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 208(R22),F17
-	zip1_4s(18,16,17)
-	zip1_4s(19,15,18)
-	zip2_4s(15,15,18)
-	fsub_4s(12,12,15)
-	zip2_4s(13,13,14)
-	zip2_4s(14,16,17)
-	zip1_4s(15,13,14)
-	zip2_4s(13,13,14)
-	fmla_4s(13,15,12)
-	FMOVQ 720(R19),F14
-	FMOVQ 720(R20),F15
-	zip1_4s(16,14,15)
-	FMOVQ 720(R21),F17
-	FMOVQ 720(R22),F9
-	zip1_4s(18,17,9)
-	zip1_4s(20,16,18)
-	fmla_4s(20,13,12)
-	zip2_4s(13,16,18)
-	fmla_4s(13,20,12)
-	zip2_4s(14,14,15)
-	zip2_4s(9,17,9)
-	zip1_4s(15,14,9)
-	fmla_4s(15,13,12)
-	zip2_4s(9,14,9)
-	fmla_4s(9,15,12)
-	FMOVQ 128(R12),F12
-	fcmgt_4s(12,12,8)
-	orr_16b(13,12,10)
-	FMOVQ 144(R12),F14
-	fcmgt_4s(8,14,8)
-	bsl_16b(8,11,7)
-	FMOVQ 160(R12),F14
-	bit_16b(8,14,10)
-	fsub_4s(6,6,8)
-	FMOVQ 48(R12),F8
-	bit_16b(6,8,12)
-	FMOVQ 64(R12),F12
-	bsl_16b(10,11,12)
-	FMOVQ 176(R12),F14
-	add_4s(15,0,14)
-	fabs_4s(16,15)
-	ushr_4s(16,16,23)
-	FMOVQ 192(R12),F17
-	sub_4s(16,16,17)
-	scvtf_4s(16,16)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 32(R12),F7
+FMOVQ 0(R12),F8
+fmla_4s(8,6,7)
+FMOVQ 16(R12),F9
+fcmge_4s(10,8,9)
+FMOVQ 0(R12),F11
+fdiv_4s(12,11,6)
+bif_16b(12,6,10)
+fcmgt_4s(13,9,8)
+bit_16b(9,8,13)
+ushr_4s(9,9,20)
+shl_4s(9,9,4)
+FMOVQ 112(R12),F13
+and_16b(9,9,13)
+VMOV V9.S[0],R19
+ADD R12,R19,R19
+FMOVQ 208(R19),F13
+VMOV V9.S[2],R20
+ADD R12,R20,R20
+FMOVQ 208(R20),F14
+zip1_4s(15,13,14)
+VMOV V9.S[1],R21
+ADD R12,R21,R21
+FMOVQ 208(R21),F16
+VMOV V9.S[3],R22
+ADD R12,R22,R22
+FMOVQ 208(R22),F17
+zip1_4s(18,16,17)
+zip1_4s(19,15,18)
+zip2_4s(15,15,18)
+fsub_4s(12,12,15)
+zip2_4s(13,13,14)
+zip2_4s(14,16,17)
+zip1_4s(15,13,14)
+zip2_4s(13,13,14)
+fmla_4s(13,15,12)
+FMOVQ 720(R19),F14
+FMOVQ 720(R20),F15
+zip1_4s(16,14,15)
+FMOVQ 720(R21),F17
+FMOVQ 720(R22),F9
+zip1_4s(18,17,9)
+zip1_4s(20,16,18)
+fmla_4s(20,13,12)
+zip2_4s(13,16,18)
+fmla_4s(13,20,12)
+zip2_4s(14,14,15)
+zip2_4s(9,17,9)
+zip1_4s(15,14,9)
+fmla_4s(15,13,12)
+zip2_4s(9,14,9)
+fmla_4s(9,15,12)
+FMOVQ 128(R12),F12
+fcmgt_4s(12,12,8)
+orr_16b(13,12,10)
+FMOVQ 144(R12),F14
+fcmgt_4s(8,14,8)
+bsl_16b(8,11,7)
+FMOVQ 160(R12),F14
+bit_16b(8,14,10)
+fsub_4s(6,6,8)
+FMOVQ 48(R12),F8
+bit_16b(6,8,12)
+FMOVQ 64(R12),F12
+bsl_16b(10,11,12)
+FMOVQ 176(R12),F14
+add_4s(15,0,14)
+fabs_4s(16,15)
+ushr_4s(16,16,23)
+FMOVQ 192(R12),F17
+sub_4s(16,16,17)
+scvtf_4s(16,16)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 1232(R12),F5
-	and_16b(18,15,5)
-	FMOVQ 1248(R12),F20
-	add_4s(18,18,20)
-	ushr_4s(15,15,19)
-	FMOVQ 1264(R12),F21
-	and_16b(15,15,21)
-	FMOVQ 1280(R12),F22
-	mul_4s(15,15,22)
-	FMOVQ 1296(R12),F23
-	orr_16b(15,15,23)
-	ADD $1312,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
-	VMOV V8.B16,V25.B16
-	fmla_4s(25,18,24)
-	ADD $1376,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
-	ADD $1440,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
-	FMOVQ 1504(R12),F24
-	fmla_4s(18,16,24)
-	FMOVQ 1520(R12),F26
-	fmla_4s(15,16,26)
-	FMOVQ 1536(R12),F16
-	FMOVQ 1552(R12),F27
-	fmla_4s(27,16,25)
-	FMOVQ 1568(R12),F16
-	fmla_4s(16,27,25)
-	FMOVQ 1584(R12),F27
-	fmla_4s(27,16,25)
-	fmul_4s(16,25,25)
-	fmla_4s(15,16,27)
-	fsub_4s(10,18,10)
-	fadd_4s(16,10,25)
-	fsub_4s(10,10,16)
-	fadd_4s(10,10,25)
-	fadd_4s(10,10,15)
-	bif_16b(16,19,13)
-	bif_16b(10,9,13)
-	fadd_4s(9,19,9)
-	bif_16b(9,12,13)
-	fmla_4s(9,6,10)
-	VMOV V9.B16,V10.B16
-	fmla_4s(10,6,16)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+FMOVQ 1232(R12),F5
+and_16b(18,15,5)
+FMOVQ 1248(R12),F20
+add_4s(18,18,20)
+ushr_4s(15,15,19)
+FMOVQ 1264(R12),F21
+and_16b(15,15,21)
+FMOVQ 1280(R12),F22
+mul_4s(15,15,22)
+FMOVQ 1296(R12),F23
+orr_16b(15,15,23)
+ADD $1312,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+VMOV V8.B16,V25.B16
+fmla_4s(25,18,24)
+ADD $1376,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+ADD $1440,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+FMOVQ 1504(R12),F24
+fmla_4s(18,16,24)
+FMOVQ 1520(R12),F26
+fmla_4s(15,16,26)
+FMOVQ 1536(R12),F16
+FMOVQ 1552(R12),F27
+fmla_4s(27,16,25)
+FMOVQ 1568(R12),F16
+fmla_4s(16,27,25)
+FMOVQ 1584(R12),F27
+fmla_4s(27,16,25)
+fmul_4s(16,25,25)
+fmla_4s(15,16,27)
+fsub_4s(10,18,10)
+fadd_4s(16,10,25)
+fsub_4s(10,10,16)
+fadd_4s(10,10,25)
+fadd_4s(10,10,15)
+bif_16b(16,19,13)
+bif_16b(10,9,13)
+fadd_4s(9,19,9)
+bif_16b(9,12,13)
+fmla_4s(9,6,10)
+VMOV V9.B16,V10.B16
+fmla_4s(10,6,16)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ F10,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F10,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy18:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy18
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy18
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	VMOV V5.B16,V6.B16
-	bit_16b(6,0,2)
-	B usual3
+MOVZ $1,R1
+VMOV V5.B16,V6.B16
+bit_16b(6,0,2)
+B usual3
+
 rare6:
-	MOVZ $1,R1
-	FMOVQ 80(R12),F21
-	fcmgt_4s(22,21,5)
-	FMOVQ 1632(R12),F23
-	bif_16b(23,11,22)
-	fmul_4s(5,5,23)
-	FMOVQ 1232(R12),F23
-	and_16b(24,5,23)
-	FMOVQ 0(R12),F25
-	orr_16b(24,24,25)
-	add_4s(24,24,14)
-	fabs_4s(26,24)
-	ushr_4s(26,26,23)
-	sub_4s(26,26,17)
-	scvtf_4s(26,26)
-	fabs_4s(5,5)
-	ushr_4s(5,5,23)
-	sub_4s(5,5,17)
-	scvtf_4s(5,5)
-	FMOVQ 1648(R12),F27
-	bsl_16b(22,27,12)
-	fsub_4s(5,5,22)
-	fadd_4s(5,26,5)
-	bit_16b(15,24,18)
-	bit_16b(16,5,18)
-	B usual7
+MOVZ $1,R1
+FMOVQ 80(R12),F21
+fcmgt_4s(22,21,5)
+FMOVQ 1632(R12),F23
+bif_16b(23,11,22)
+fmul_4s(5,5,23)
+FMOVQ 1232(R12),F23
+and_16b(24,5,23)
+FMOVQ 0(R12),F25
+orr_16b(24,24,25)
+add_4s(24,24,14)
+fabs_4s(26,24)
+ushr_4s(26,26,23)
+sub_4s(26,26,17)
+scvtf_4s(26,26)
+fabs_4s(5,5)
+ushr_4s(5,5,23)
+sub_4s(5,5,17)
+scvtf_4s(5,5)
+FMOVQ 1648(R12),F27
+bsl_16b(22,27,12)
+fsub_4s(5,5,22)
+fadd_4s(5,26,5)
+bit_16b(15,24,18)
+bit_16b(16,5,18)
+B usual7
+
 rare4:
-	MOVZ $1,R1
-	fcmgt_4s(18,5,12)
-	FMOVQ 1616(R12),F20
-	fcmgt_4s(21,20,5)
-	and_16b(18,18,21)
-	and_16b(18,4,18)
-	sub_4s(21,5,1)
-	cmhi_4s(21,3,21)
-	mvn_16b(21,21)
-	and_16b(18,18,21)
-	umaxp_4s(28,18,18)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+MOVZ $1,R1
+fcmgt_4s(18,5,12)
+FMOVQ 1616(R12),F20
+fcmgt_4s(21,20,5)
+and_16b(18,18,21)
+and_16b(18,4,18)
+sub_4s(21,5,1)
+cmhi_4s(21,3,21)
+mvn_16b(21,21)
+and_16b(18,18,21)
+umaxp_4s(28,18,18)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	B usual5
+B usual5
+
 rare14:
-	MOVZ $1,R1
-	FMOVQ 80(R12),F18
-	fcmgt_4s(18,18,7)
-	FMOVQ 1632(R12),F19
-	bif_16b(19,11,18)
-	fmul_4s(7,7,19)
-	and_16b(19,7,5)
-	FMOVQ 0(R12),F25
-	orr_16b(19,19,25)
-	add_4s(19,19,14)
-	fabs_4s(25,19)
-	ushr_4s(25,25,23)
-	sub_4s(25,25,17)
-	scvtf_4s(25,25)
-	fabs_4s(7,7)
-	ushr_4s(7,7,23)
-	sub_4s(7,7,17)
-	scvtf_4s(7,7)
-	FMOVQ 1648(R12),F27
-	bsl_16b(18,27,12)
-	fsub_4s(7,7,18)
-	fadd_4s(7,25,7)
-	bit_16b(3,19,1)
-	bit_16b(16,7,1)
-	B usual15
+MOVZ $1,R1
+FMOVQ 80(R12),F18
+fcmgt_4s(18,18,7)
+FMOVQ 1632(R12),F19
+bif_16b(19,11,18)
+fmul_4s(7,7,19)
+and_16b(19,7,5)
+FMOVQ 0(R12),F25
+orr_16b(19,19,25)
+add_4s(19,19,14)
+fabs_4s(25,19)
+ushr_4s(25,25,23)
+sub_4s(25,25,17)
+scvtf_4s(25,25)
+fabs_4s(7,7)
+ushr_4s(7,7,23)
+sub_4s(7,7,17)
+scvtf_4s(7,7)
+FMOVQ 1648(R12),F27
+bsl_16b(18,27,12)
+fsub_4s(7,7,18)
+fadd_4s(7,25,7)
+bit_16b(3,19,1)
+bit_16b(16,7,1)
+B usual15
+
 rare12:
-	MOVZ $1,R1
-	fcmgt_4s(19,7,12)
-	fcmgt_4s(18,18,7)
-	and_16b(18,19,18)
-	and_16b(18,1,18)
-	and_16b(1,18,1)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare14
+MOVZ $1,R1
+fcmgt_4s(19,7,12)
+fcmgt_4s(18,18,7)
+and_16b(18,19,18)
+and_16b(18,1,18)
+and_16b(1,18,1)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare14
+
 usual15:
-	B usual13
+B usual13
+
 rare16:
-	MOVZ $1,R1
-	fneg_4s(4,0)
-	frintz_4s(4,4)
-	fadd_4s(6,0,4)
-	FMOVQ 1840(R12),F7
-	fcmgt_4s(6,7,6)
-	bit_16b(12,11,6)
-	FMOVQ 32(R12),F6
-	fmla_4s(12,4,6)
-	FMOVQ 1856(R12),F4
-	fadd_4s(4,12,4)
-	and_16b(4,4,21)
-	mul_4s(4,4,22)
-	orr_16b(4,4,23)
-	ADD $1872,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
-	fsub_4s(0,0,6)
-	ADD $1936,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
-	fneg_4s(6,6)
-	fadd_4s(7,0,6)
-	fsub_4s(9,0,7)
-	fadd_4s(6,9,6)
-	ADD $2000,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	fsub_4s(6,6,9)
-	ADD $2064,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	fmul_4s(12,9,0)
-	fneg_4s(16,12)
-	fmla_4s(16,9,0)
-	ADD $2128,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	ADD $2192,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
-	ADD $2256,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
-	fmla_4s(19,18,0)
-	ADD $2320,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
-	fmla_4s(18,19,0)
-	ADD $2384,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
-	fmla_4s(19,18,0)
-	ADD $2448,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
-	fmla_4s(18,19,0)
-	ADD $2512,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
-	fmla_4s(19,18,0)
-	ADD $2576,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
-	fmla_4s(18,19,0)
-	ADD $2640,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	fmla_4s(4,18,0)
-	fadd_4s(0,12,9)
-	fsub_4s(18,0,12)
-	fsub_4s(19,0,18)
-	fsub_4s(12,12,19)
-	fsub_4s(9,9,18)
-	fadd_4s(9,12,9)
-	fadd_4s(4,16,4)
-	fadd_4s(4,9,4)
-	fadd_4s(9,0,4)
-	fsub_4s(0,0,9)
-	fadd_4s(0,0,4)
-	fmul_4s(4,7,9)
-	fneg_4s(12,4)
-	fmla_4s(12,7,9)
-	fmla_4s(12,6,9)
-	fmla_4s(12,7,0)
-	fadd_4s(0,11,4)
-	fsub_4s(6,0,11)
-	fsub_4s(7,0,6)
-	fsub_4s(7,11,7)
-	fsub_4s(4,4,6)
-	fadd_4s(4,7,4)
-	fadd_4s(4,4,12)
-	add_4s(6,0,14)
-	fabs_4s(7,6)
-	ushr_4s(7,7,23)
-	sub_4s(7,7,17)
-	scvtf_4s(7,7)
-	ushr_4s(9,6,19)
-	and_16b(9,9,21)
-	mul_4s(9,9,22)
-	orr_16b(9,9,23)
-	ADD $2704,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	FMOVQ 1616(R12),F12
-	and_16b(6,6,12)
-	sub_4s(6,11,6)
-	fmla_4s(8,0,6)
-	ADD $1376,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
-	ADD $1440,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	fmla_4s(0,7,24)
-	fmla_4s(9,7,5)
-	VMOV V8.B16,V5.B16
-	fmla_4s(5,4,6)
-	fmla_4s(9,4,6)
-	FMOVQ 2768(R12),F4
-	FMOVQ 2784(R12),F6
-	fmla_4s(6,4,5)
-	FMOVQ 2800(R12),F4
-	fmla_4s(4,6,5)
-	FMOVQ 2816(R12),F6
-	fmla_4s(6,4,5)
-	fmul_4s(4,5,5)
-	fmla_4s(9,4,6)
-	fadd_4s(4,8,9)
-	fadd_4s(0,0,4)
-	fneg_4s(0,0)
-	bit_16b(1,0,3)
-	B usual17
+MOVZ $1,R1
+fneg_4s(4,0)
+frintz_4s(4,4)
+fadd_4s(6,0,4)
+FMOVQ 1840(R12),F7
+fcmgt_4s(6,7,6)
+bit_16b(12,11,6)
+FMOVQ 32(R12),F6
+fmla_4s(12,4,6)
+FMOVQ 1856(R12),F4
+fadd_4s(4,12,4)
+and_16b(4,4,21)
+mul_4s(4,4,22)
+orr_16b(4,4,23)
+ADD $1872,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+fsub_4s(0,0,6)
+ADD $1936,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+fneg_4s(6,6)
+fadd_4s(7,0,6)
+fsub_4s(9,0,7)
+fadd_4s(6,9,6)
+ADD $2000,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+fsub_4s(6,6,9)
+ADD $2064,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+fmul_4s(12,9,0)
+fneg_4s(16,12)
+fmla_4s(16,9,0)
+ADD $2128,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+ADD $2192,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+ADD $2256,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
+fmla_4s(19,18,0)
+ADD $2320,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+fmla_4s(18,19,0)
+ADD $2384,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
+fmla_4s(19,18,0)
+ADD $2448,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+fmla_4s(18,19,0)
+ADD $2512,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
+fmla_4s(19,18,0)
+ADD $2576,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+fmla_4s(18,19,0)
+ADD $2640,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+fmla_4s(4,18,0)
+fadd_4s(0,12,9)
+fsub_4s(18,0,12)
+fsub_4s(19,0,18)
+fsub_4s(12,12,19)
+fsub_4s(9,9,18)
+fadd_4s(9,12,9)
+fadd_4s(4,16,4)
+fadd_4s(4,9,4)
+fadd_4s(9,0,4)
+fsub_4s(0,0,9)
+fadd_4s(0,0,4)
+fmul_4s(4,7,9)
+fneg_4s(12,4)
+fmla_4s(12,7,9)
+fmla_4s(12,6,9)
+fmla_4s(12,7,0)
+fadd_4s(0,11,4)
+fsub_4s(6,0,11)
+fsub_4s(7,0,6)
+fsub_4s(7,11,7)
+fsub_4s(4,4,6)
+fadd_4s(4,7,4)
+fadd_4s(4,4,12)
+add_4s(6,0,14)
+fabs_4s(7,6)
+ushr_4s(7,7,23)
+sub_4s(7,7,17)
+scvtf_4s(7,7)
+ushr_4s(9,6,19)
+and_16b(9,9,21)
+mul_4s(9,9,22)
+orr_16b(9,9,23)
+ADD $2704,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+FMOVQ 1616(R12),F12
+and_16b(6,6,12)
+sub_4s(6,11,6)
+fmla_4s(8,0,6)
+ADD $1376,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
+ADD $1440,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+fmla_4s(0,7,24)
+fmla_4s(9,7,5)
+VMOV V8.B16,V5.B16
+fmla_4s(5,4,6)
+fmla_4s(9,4,6)
+FMOVQ 2768(R12),F4
+FMOVQ 2784(R12),F6
+fmla_4s(6,4,5)
+FMOVQ 2800(R12),F4
+fmla_4s(4,6,5)
+FMOVQ 2816(R12),F6
+fmla_4s(6,4,5)
+fmul_4s(4,5,5)
+fmla_4s(9,4,6)
+fadd_4s(4,8,9)
+fadd_4s(0,0,4)
+fneg_4s(0,0)
+bit_16b(1,0,3)
+B usual17
+
 rare10:
-	MOVZ $1,R1
-	fmul_4s(4,6,16)
-	fneg_4s(19,4)
-	fmla_4s(19,6,16)
-	fadd_4s(6,19,9)
-	frintn_4s(9,0)
-	fsub_4s(9,0,9)
-	fmul_4s(16,9,9)
-	fneg_4s(19,16)
-	fmla_4s(19,9,9)
-	FMOVQ 1696(R12),F25
-	FMOVQ 1712(R12),F27
-	fmla_4s(27,25,16)
-	FMOVQ 1728(R12),F25
-	fmla_4s(25,27,16)
-	FMOVQ 1744(R12),F27
-	fmla_4s(27,25,16)
-	FMOVQ 1760(R12),F25
-	fmul_4s(7,16,25)
-	fneg_4s(26,7)
-	fmla_4s(26,16,25)
-	fmla_4s(26,19,25)
-	fmla_4s(26,16,27)
-	fadd_4s(16,11,7)
-	fsub_4s(19,11,16)
-	fadd_4s(7,19,7)
-	fadd_4s(7,7,26)
-	fadd_4s(19,16,7)
-	fsub_4s(16,16,19)
-	fadd_4s(7,16,7)
-	fmul_4s(16,0,9)
-	fneg_4s(25,16)
-	fmla_4s(25,0,9)
-	fmul_4s(9,19,16)
-	fneg_4s(26,9)
-	fmla_4s(26,19,16)
-	fmla_4s(26,7,16)
-	fmla_4s(26,19,25)
-	fabs_4s(7,9)
-	sub_4s(1,7,1)
-	cmhi_4s(1,3,1)
-	mvn_16b(1,1)
-	add_4s(3,7,14)
-	fabs_4s(16,3)
-	ushr_4s(16,16,23)
-	sub_4s(16,16,17)
-	scvtf_4s(16,16)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare12
+MOVZ $1,R1
+fmul_4s(4,6,16)
+fneg_4s(19,4)
+fmla_4s(19,6,16)
+fadd_4s(6,19,9)
+frintn_4s(9,0)
+fsub_4s(9,0,9)
+fmul_4s(16,9,9)
+fneg_4s(19,16)
+fmla_4s(19,9,9)
+FMOVQ 1696(R12),F25
+FMOVQ 1712(R12),F27
+fmla_4s(27,25,16)
+FMOVQ 1728(R12),F25
+fmla_4s(25,27,16)
+FMOVQ 1744(R12),F27
+fmla_4s(27,25,16)
+FMOVQ 1760(R12),F25
+fmul_4s(7,16,25)
+fneg_4s(26,7)
+fmla_4s(26,16,25)
+fmla_4s(26,19,25)
+fmla_4s(26,16,27)
+fadd_4s(16,11,7)
+fsub_4s(19,11,16)
+fadd_4s(7,19,7)
+fadd_4s(7,7,26)
+fadd_4s(19,16,7)
+fsub_4s(16,16,19)
+fadd_4s(7,16,7)
+fmul_4s(16,0,9)
+fneg_4s(25,16)
+fmla_4s(25,0,9)
+fmul_4s(9,19,16)
+fneg_4s(26,9)
+fmla_4s(26,19,16)
+fmla_4s(26,7,16)
+fmla_4s(26,19,25)
+fabs_4s(7,9)
+sub_4s(1,7,1)
+cmhi_4s(1,3,1)
+mvn_16b(1,1)
+add_4s(3,7,14)
+fabs_4s(16,3)
+ushr_4s(16,16,23)
+sub_4s(16,16,17)
+scvtf_4s(16,16)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare12
+
 usual13:
-	and_16b(1,3,5)
-	add_4s(1,1,20)
-	ushr_4s(3,3,19)
-	and_16b(3,3,21)
-	mul_4s(3,3,22)
-	orr_16b(3,3,23)
-	ADD $1312,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
-	VMOV V8.B16,V7.B16
-	fmla_4s(7,1,5)
-	ADD $1376,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
-	ADD $1440,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
-	fmla_4s(1,16,24)
-	FMOVQ 1520(R12),F5
-	fmla_4s(3,16,5)
-	FMOVQ 1776(R12),F16
-	FMOVQ 1792(R12),F18
-	fmla_4s(18,16,7)
-	FMOVQ 1808(R12),F16
-	fmla_4s(16,18,7)
-	fmul_4s(18,7,7)
-	fmla_4s(3,18,16)
-	fadd_4s(3,7,3)
-	fdiv_4s(7,26,9)
-	fadd_4s(3,3,7)
-	fadd_4s(7,4,1)
-	fsub_4s(9,7,4)
-	fsub_4s(16,7,9)
-	fsub_4s(4,4,16)
-	fsub_4s(1,1,9)
-	fadd_4s(1,4,1)
-	fadd_4s(3,6,3)
-	fadd_4s(1,1,3)
-	fadd_4s(1,7,1)
-	fneg_4s(1,1)
-	FMOVQ 1824(R12),F3
-	fcmgt_4s(3,3,0)
-	and_16b(3,13,3)
-	fabs_4s(4,1)
-	fcmgt_4s(4,11,4)
-	and_16b(3,3,4)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare16
+and_16b(1,3,5)
+add_4s(1,1,20)
+ushr_4s(3,3,19)
+and_16b(3,3,21)
+mul_4s(3,3,22)
+orr_16b(3,3,23)
+ADD $1312,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+VMOV V8.B16,V7.B16
+fmla_4s(7,1,5)
+ADD $1376,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
+ADD $1440,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+fmla_4s(1,16,24)
+FMOVQ 1520(R12),F5
+fmla_4s(3,16,5)
+FMOVQ 1776(R12),F16
+FMOVQ 1792(R12),F18
+fmla_4s(18,16,7)
+FMOVQ 1808(R12),F16
+fmla_4s(16,18,7)
+fmul_4s(18,7,7)
+fmla_4s(3,18,16)
+fadd_4s(3,7,3)
+fdiv_4s(7,26,9)
+fadd_4s(3,3,7)
+fadd_4s(7,4,1)
+fsub_4s(9,7,4)
+fsub_4s(16,7,9)
+fsub_4s(4,4,16)
+fsub_4s(1,1,9)
+fadd_4s(1,4,1)
+fadd_4s(3,6,3)
+fadd_4s(1,1,3)
+fadd_4s(1,7,1)
+fneg_4s(1,1)
+FMOVQ 1824(R12),F3
+fcmgt_4s(3,3,0)
+and_16b(3,13,3)
+fabs_4s(4,1)
+fcmgt_4s(4,11,4)
+and_16b(3,3,4)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare16
+
 usual17:
-	bit_16b(15,1,13)
-	B usual11
+bit_16b(15,1,13)
+B usual11
+
 rare8:
-	MOVZ $1,R1
-	frintp_4s(4,0)
-	fcmgt_4s(13,12,4)
-	bif_16b(4,12,13)
-	fcmgt_4s(4,4,0)
-	FMOVQ 1664(R12),F13
-	fcmgt_4s(13,13,0)
-	and_16b(13,4,13)
-	fcmgt_4s(15,0,12)
-	FMOVQ 1616(R12),F18
-	fcmgt_4s(19,18,0)
-	and_16b(15,15,19)
-	orr_16b(4,15,4)
-	fcmeq_4s(15,0,0)
-	FMOVQ 1680(R12),F19
-	bsl_16b(15,18,19)
-	bit_16b(15,10,4)
-	umaxp_4s(28,13,13)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+MOVZ $1,R1
+frintp_4s(4,0)
+fcmgt_4s(13,12,4)
+bif_16b(4,12,13)
+fcmgt_4s(4,4,0)
+FMOVQ 1664(R12),F13
+fcmgt_4s(13,13,0)
+and_16b(13,4,13)
+fcmgt_4s(15,0,12)
+FMOVQ 1616(R12),F18
+fcmgt_4s(19,18,0)
+and_16b(15,15,19)
+orr_16b(4,15,4)
+fcmeq_4s(15,0,0)
+FMOVQ 1680(R12),F19
+bsl_16b(15,18,19)
+bit_16b(15,10,4)
+umaxp_4s(28,13,13)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	bit_16b(15,10,2)
-	VMOV V15.B16,V10.B16
-	B usual9
+bit_16b(15,10,2)
+VMOV V15.B16,V10.B16
+B usual9
 
 #define SYMBOL LgammaF32<>
 PAIRS(0,0x3f8000003f800000,0x4170000041700000)
@@ -787,854 +813,880 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$2832
 #undef SYMBOL
 
 TEXT ·LgammaF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $LgammaF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $LgammaF64<>(SB),R12
+
 blocks:
-	CMP $2,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
-	FMOVQ 208(R12),F14
+CMP $2,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+FMOVQ 208(R12),F14
+
 block:
-	FMOVQ 0(R5),F0
-	sub_2d(1,0,21)
-	cmhi_2d(1,20,1)
-	mvn_16b(1,1)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V27.B16,V1.B16
-	fmla_2d(1,0,25)
-	fcmge_2d(2,1,26)
-	fdiv_2d(3,27,0)
-	bif_16b(3,0,2)
-	fcmgt_2d(4,26,1)
-	bsl_16b(4,1,26)
-	ushr_2d(4,4,50)
-	shl_2d(4,4,4)
-	and_16b(4,4,24)
-	VMOV V4.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 224(R19),F5
-	VMOV V4.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 224(R20),F6
-	zip1_2d(7,5,6)
-	zip2_2d(5,5,6)
-	fsub_2d(3,3,5)
-	FMOVQ 480(R19),F5
-	FMOVQ 480(R20),F6
-	zip1_2d(8,5,6)
-	fmul_2d(9,3,3)
-	zip2_2d(5,5,6)
-	FMOVQ 736(R19),F6
-	FMOVQ 736(R20),F10
-	zip1_2d(11,6,10)
-	fmla_2d(11,5,3)
-	fmla_2d(11,8,9)
-	zip2_2d(5,6,10)
-	FMOVQ 992(R19),F6
-	FMOVQ 992(R20),F8
-	zip1_2d(10,6,8)
-	fmla_2d(10,5,3)
-	fmla_2d(10,11,9)
-	zip2_2d(5,6,8)
-	FMOVQ 1248(R19),F6
-	FMOVQ 1248(R20),F8
-	zip1_2d(11,6,8)
-	fmla_2d(11,5,3)
-	fmla_2d(11,10,9)
-	zip2_2d(5,6,8)
-	FMOVQ 1504(R19),F6
-	FMOVQ 1504(R20),F8
-	zip1_2d(10,6,8)
-	fmla_2d(10,5,3)
-	fmla_2d(10,11,9)
-	zip2_2d(5,6,8)
-	FMOVQ 1760(R19),F6
-	FMOVQ 1760(R20),F8
-	zip1_2d(11,6,8)
-	fmla_2d(11,5,3)
-	fmla_2d(11,10,9)
-	zip2_2d(5,6,8)
-	FMOVQ 2016(R19),F6
-	FMOVQ 2016(R20),F4
-	zip1_2d(8,6,4)
-	fmla_2d(8,5,3)
-	fmla_2d(8,11,9)
-	zip2_2d(4,6,4)
-	fmla_2d(4,8,3)
-	fcmgt_2d(3,19,1)
-	orr_16b(5,3,2)
-	fcmgt_2d(1,18,1)
-	bsl_16b(1,27,25)
-	bit_16b(1,17,2)
-	fsub_2d(1,0,1)
-	bit_16b(1,23,3)
-	bsl_16b(2,27,22)
-	add_2d(0,0,16)
-	fabs_2d(3,0)
-	ushr_2d(3,3,52)
-	sub_2d(3,3,15)
-	scvtf_2d(3,3)
-	and_16b(6,0,14)
-	FMOVQ 2272(R12),F8
-	add_2d(6,6,8)
-	ushr_2d(0,0,48)
-	shl_2d(0,0,4)
-	and_16b(0,0,24)
-	VMOV V0.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 2288(R21),F8
-	VMOV V0.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 2288(R22),F9
-	zip1_2d(10,8,9)
-	VMOV V23.B16,V11.B16
-	fmla_2d(11,6,10)
-	zip2_2d(6,8,9)
-	FMOVQ 2544(R21),F8
-	FMOVQ 2544(R22),F0
-	zip1_2d(0,8,0)
-	FMOVQ 2800(R12),F8
-	fmla_2d(6,3,8)
-	FMOVQ 2816(R12),F8
-	fmla_2d(0,3,8)
-	fmul_2d(3,11,11)
-	FMOVQ 2832(R12),F8
-	FMOVQ 2848(R12),F9
-	fmla_2d(9,8,11)
-	FMOVQ 2864(R12),F8
-	fmla_2d(9,8,3)
-	FMOVQ 2880(R12),F8
-	FMOVQ 2896(R12),F10
-	fmla_2d(10,8,11)
-	fmla_2d(10,9,3)
-	FMOVQ 2912(R12),F8
-	FMOVQ 2928(R12),F9
-	fmla_2d(9,8,11)
-	fmla_2d(9,10,3)
-	FMOVQ 2944(R12),F8
-	fmla_2d(8,9,11)
-	FMOVQ 2960(R12),F9
-	fmla_2d(9,8,11)
-	fmla_2d(0,3,9)
-	fsub_2d(2,6,2)
-	fadd_2d(3,2,11)
-	fsub_2d(2,2,3)
-	fadd_2d(2,2,11)
-	fadd_2d(0,2,0)
-	bif_16b(3,7,5)
-	bif_16b(0,4,5)
-	fadd_2d(2,7,4)
-	bif_16b(2,22,5)
-	fmla_2d(2,1,0)
-	fmla_2d(2,1,3)
-	FMOVQ F2,0(R4)
+FMOVQ 0(R5),F0
+sub_2d(1,0,21)
+cmhi_2d(1,20,1)
+mvn_16b(1,1)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V27.B16,V1.B16
+fmla_2d(1,0,25)
+fcmge_2d(2,1,26)
+fdiv_2d(3,27,0)
+bif_16b(3,0,2)
+fcmgt_2d(4,26,1)
+bsl_16b(4,1,26)
+ushr_2d(4,4,50)
+shl_2d(4,4,4)
+and_16b(4,4,24)
+VMOV V4.S[0],R19
+ADD R12,R19,R19
+FMOVQ 224(R19),F5
+VMOV V4.S[2],R20
+ADD R12,R20,R20
+FMOVQ 224(R20),F6
+zip1_2d(7,5,6)
+zip2_2d(5,5,6)
+fsub_2d(3,3,5)
+FMOVQ 480(R19),F5
+FMOVQ 480(R20),F6
+zip1_2d(8,5,6)
+fmul_2d(9,3,3)
+zip2_2d(5,5,6)
+FMOVQ 736(R19),F6
+FMOVQ 736(R20),F10
+zip1_2d(11,6,10)
+fmla_2d(11,5,3)
+fmla_2d(11,8,9)
+zip2_2d(5,6,10)
+FMOVQ 992(R19),F6
+FMOVQ 992(R20),F8
+zip1_2d(10,6,8)
+fmla_2d(10,5,3)
+fmla_2d(10,11,9)
+zip2_2d(5,6,8)
+FMOVQ 1248(R19),F6
+FMOVQ 1248(R20),F8
+zip1_2d(11,6,8)
+fmla_2d(11,5,3)
+fmla_2d(11,10,9)
+zip2_2d(5,6,8)
+FMOVQ 1504(R19),F6
+FMOVQ 1504(R20),F8
+zip1_2d(10,6,8)
+fmla_2d(10,5,3)
+fmla_2d(10,11,9)
+zip2_2d(5,6,8)
+FMOVQ 1760(R19),F6
+FMOVQ 1760(R20),F8
+zip1_2d(11,6,8)
+fmla_2d(11,5,3)
+fmla_2d(11,10,9)
+zip2_2d(5,6,8)
+FMOVQ 2016(R19),F6
+FMOVQ 2016(R20),F4
+zip1_2d(8,6,4)
+fmla_2d(8,5,3)
+fmla_2d(8,11,9)
+zip2_2d(4,6,4)
+fmla_2d(4,8,3)
+fcmgt_2d(3,19,1)
+orr_16b(5,3,2)
+fcmgt_2d(1,18,1)
+bsl_16b(1,27,25)
+bit_16b(1,17,2)
+fsub_2d(1,0,1)
+bit_16b(1,23,3)
+bsl_16b(2,27,22)
+add_2d(0,0,16)
+fabs_2d(3,0)
+ushr_2d(3,3,52)
+sub_2d(3,3,15)
+scvtf_2d(3,3)
+and_16b(6,0,14)
+FMOVQ 2272(R12),F8
+add_2d(6,6,8)
+ushr_2d(0,0,48)
+shl_2d(0,0,4)
+and_16b(0,0,24)
+VMOV V0.S[0],R21
+ADD R12,R21,R21
+FMOVQ 2288(R21),F8
+VMOV V0.S[2],R22
+ADD R12,R22,R22
+FMOVQ 2288(R22),F9
+zip1_2d(10,8,9)
+VMOV V23.B16,V11.B16
+fmla_2d(11,6,10)
+zip2_2d(6,8,9)
+FMOVQ 2544(R21),F8
+FMOVQ 2544(R22),F0
+zip1_2d(0,8,0)
+FMOVQ 2800(R12),F8
+fmla_2d(6,3,8)
+FMOVQ 2816(R12),F8
+fmla_2d(0,3,8)
+fmul_2d(3,11,11)
+FMOVQ 2832(R12),F8
+FMOVQ 2848(R12),F9
+fmla_2d(9,8,11)
+FMOVQ 2864(R12),F8
+fmla_2d(9,8,3)
+FMOVQ 2880(R12),F8
+FMOVQ 2896(R12),F10
+fmla_2d(10,8,11)
+fmla_2d(10,9,3)
+FMOVQ 2912(R12),F8
+FMOVQ 2928(R12),F9
+fmla_2d(9,8,11)
+fmla_2d(9,10,3)
+FMOVQ 2944(R12),F8
+fmla_2d(8,9,11)
+FMOVQ 2960(R12),F9
+fmla_2d(9,8,11)
+fmla_2d(0,3,9)
+fsub_2d(2,6,2)
+fadd_2d(3,2,11)
+fsub_2d(2,2,3)
+fadd_2d(2,2,11)
+fadd_2d(0,2,0)
+bif_16b(3,7,5)
+bif_16b(0,4,5)
+fadd_2d(2,7,4)
+bif_16b(2,22,5)
+fmla_2d(2,1,0)
+fmla_2d(2,1,3)
+FMOVQ F2,0(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $2,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $2,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 2976(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 2976(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 96(R12),F1
-	sub_2d(2,0,1)
-	FMOVQ 112(R12),F3
-	cmhi_2d(2,3,2)
-	mvn_16b(4,2)
-	fabs_2d(5,0)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	VMOV V0.B16,V6.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 96(R12),F1
+sub_2d(2,0,1)
+FMOVQ 112(R12),F3
+cmhi_2d(2,3,2)
+mvn_16b(4,2)
+fabs_2d(5,0)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+VMOV V0.B16,V6.B16
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 32(R12),F7
-	FMOVQ 0(R12),F8
-	fmla_2d(8,6,7)
-	FMOVQ 16(R12),F9
-	fcmge_2d(10,8,9)
-	FMOVQ 0(R12),F11
-	fdiv_2d(12,11,6)
-	bif_16b(12,6,10)
-	fcmgt_2d(13,9,8)
-	bit_16b(9,8,13)
-	ushr_2d(9,9,50)
-	shl_2d(9,9,4)
-	FMOVQ 48(R12),F13
-	and_16b(9,9,13)
-	VMOV V9.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 224(R19),F14
-	VMOV V9.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 224(R20),F15
-	zip1_2d(16,14,15)
-	zip2_2d(14,14,15)
-	fsub_2d(12,12,14)
-	FMOVQ 480(R19),F14
-	FMOVQ 480(R20),F15
-	zip1_2d(17,14,15)
-	fmul_2d(18,12,12)
-	zip2_2d(14,14,15)
-	FMOVQ 736(R19),F15
-	FMOVQ 736(R20),F19
-	zip1_2d(20,15,19)
-	fmla_2d(20,14,12)
-	fmla_2d(20,17,18)
-	zip2_2d(14,15,19)
-	FMOVQ 992(R19),F15
-	FMOVQ 992(R20),F17
-	zip1_2d(19,15,17)
-	fmla_2d(19,14,12)
-	fmla_2d(19,20,18)
-	zip2_2d(14,15,17)
-	FMOVQ 1248(R19),F15
-	FMOVQ 1248(R20),F17
-	zip1_2d(20,15,17)
-	fmla_2d(20,14,12)
-	fmla_2d(20,19,18)
-	zip2_2d(14,15,17)
-	FMOVQ 1504(R19),F15
-	FMOVQ 1504(R20),F17
-	zip1_2d(19,15,17)
-	fmla_2d(19,14,12)
-	fmla_2d(19,20,18)
-	zip2_2d(14,15,17)
-	FMOVQ 1760(R19),F15
-	FMOVQ 1760(R20),F17
-	zip1_2d(20,15,17)
-	fmla_2d(20,14,12)
-	fmla_2d(20,19,18)
-	zip2_2d(14,15,17)
-	FMOVQ 2016(R19),F15
-	FMOVQ 2016(R20),F9
-	zip1_2d(17,15,9)
-	fmla_2d(17,14,12)
-	fmla_2d(17,20,18)
-	zip2_2d(9,15,9)
-	fmla_2d(9,17,12)
-	FMOVQ 128(R12),F12
-	fcmgt_2d(12,12,8)
-	orr_16b(14,12,10)
-	FMOVQ 144(R12),F15
-	fcmgt_2d(8,15,8)
-	bsl_16b(8,11,7)
-	FMOVQ 160(R12),F15
-	bit_16b(8,15,10)
-	fsub_2d(6,6,8)
-	FMOVQ 64(R12),F8
-	bit_16b(6,8,12)
-	FMOVQ 80(R12),F12
-	bsl_16b(10,11,12)
-	FMOVQ 176(R12),F15
-	add_2d(17,0,15)
-	fabs_2d(18,17)
-	ushr_2d(18,18,52)
-	FMOVQ 192(R12),F19
-	sub_2d(18,18,19)
-	scvtf_2d(18,18)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 32(R12),F7
+FMOVQ 0(R12),F8
+fmla_2d(8,6,7)
+FMOVQ 16(R12),F9
+fcmge_2d(10,8,9)
+FMOVQ 0(R12),F11
+fdiv_2d(12,11,6)
+bif_16b(12,6,10)
+fcmgt_2d(13,9,8)
+bit_16b(9,8,13)
+ushr_2d(9,9,50)
+shl_2d(9,9,4)
+FMOVQ 48(R12),F13
+and_16b(9,9,13)
+VMOV V9.S[0],R19
+ADD R12,R19,R19
+FMOVQ 224(R19),F14
+VMOV V9.S[2],R20
+ADD R12,R20,R20
+FMOVQ 224(R20),F15
+zip1_2d(16,14,15)
+zip2_2d(14,14,15)
+fsub_2d(12,12,14)
+FMOVQ 480(R19),F14
+FMOVQ 480(R20),F15
+zip1_2d(17,14,15)
+fmul_2d(18,12,12)
+zip2_2d(14,14,15)
+FMOVQ 736(R19),F15
+FMOVQ 736(R20),F19
+zip1_2d(20,15,19)
+fmla_2d(20,14,12)
+fmla_2d(20,17,18)
+zip2_2d(14,15,19)
+FMOVQ 992(R19),F15
+FMOVQ 992(R20),F17
+zip1_2d(19,15,17)
+fmla_2d(19,14,12)
+fmla_2d(19,20,18)
+zip2_2d(14,15,17)
+FMOVQ 1248(R19),F15
+FMOVQ 1248(R20),F17
+zip1_2d(20,15,17)
+fmla_2d(20,14,12)
+fmla_2d(20,19,18)
+zip2_2d(14,15,17)
+FMOVQ 1504(R19),F15
+FMOVQ 1504(R20),F17
+zip1_2d(19,15,17)
+fmla_2d(19,14,12)
+fmla_2d(19,20,18)
+zip2_2d(14,15,17)
+FMOVQ 1760(R19),F15
+FMOVQ 1760(R20),F17
+zip1_2d(20,15,17)
+fmla_2d(20,14,12)
+fmla_2d(20,19,18)
+zip2_2d(14,15,17)
+FMOVQ 2016(R19),F15
+FMOVQ 2016(R20),F9
+zip1_2d(17,15,9)
+fmla_2d(17,14,12)
+fmla_2d(17,20,18)
+zip2_2d(9,15,9)
+fmla_2d(9,17,12)
+FMOVQ 128(R12),F12
+fcmgt_2d(12,12,8)
+orr_16b(14,12,10)
+FMOVQ 144(R12),F15
+fcmgt_2d(8,15,8)
+bsl_16b(8,11,7)
+FMOVQ 160(R12),F15
+bit_16b(8,15,10)
+fsub_2d(6,6,8)
+FMOVQ 64(R12),F8
+bit_16b(6,8,12)
+FMOVQ 80(R12),F12
+bsl_16b(10,11,12)
+FMOVQ 176(R12),F15
+add_2d(17,0,15)
+fabs_2d(18,17)
+ushr_2d(18,18,52)
+FMOVQ 192(R12),F19
+sub_2d(18,18,19)
+scvtf_2d(18,18)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 208(R12),F5
-	and_16b(7,17,5)
-	FMOVQ 2272(R12),F20
-	add_2d(7,7,20)
-	ushr_2d(17,17,48)
-	shl_2d(17,17,4)
-	and_16b(17,17,13)
-	VMOV V17.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 2288(R19),F21
-	VMOV V17.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 2288(R20),F22
-	zip1_2d(23,21,22)
-	VMOV V8.B16,V24.B16
-	fmla_2d(24,7,23)
-	zip2_2d(7,21,22)
-	FMOVQ 2544(R19),F21
-	FMOVQ 2544(R20),F17
-	zip1_2d(17,21,17)
-	FMOVQ 2800(R12),F21
-	fmla_2d(7,18,21)
-	FMOVQ 2816(R12),F22
-	fmla_2d(17,18,22)
-	fmul_2d(18,24,24)
-	FMOVQ 2832(R12),F23
-	FMOVQ 2848(R12),F25
-	fmla_2d(25,23,24)
-	FMOVQ 2864(R12),F23
-	fmla_2d(25,23,18)
-	FMOVQ 2880(R12),F23
-	FMOVQ 2896(R12),F26
-	fmla_2d(26,23,24)
-	fmla_2d(26,25,18)
-	FMOVQ 2912(R12),F23
-	FMOVQ 2928(R12),F25
-	fmla_2d(25,23,24)
-	fmla_2d(25,26,18)
-	FMOVQ 2944(R12),F23
-	fmla_2d(23,25,24)
-	FMOVQ 2960(R12),F25
-	fmla_2d(25,23,24)
-	fmla_2d(17,18,25)
-	fsub_2d(7,7,10)
-	fadd_2d(10,7,24)
-	fsub_2d(7,7,10)
-	fadd_2d(7,7,24)
-	fadd_2d(7,7,17)
-	bif_16b(10,16,14)
-	bif_16b(7,9,14)
-	fadd_2d(9,16,9)
-	bif_16b(9,12,14)
-	fmla_2d(9,6,7)
-	VMOV V9.B16,V7.B16
-	fmla_2d(7,6,10)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+FMOVQ 208(R12),F5
+and_16b(7,17,5)
+FMOVQ 2272(R12),F20
+add_2d(7,7,20)
+ushr_2d(17,17,48)
+shl_2d(17,17,4)
+and_16b(17,17,13)
+VMOV V17.S[0],R19
+ADD R12,R19,R19
+FMOVQ 2288(R19),F21
+VMOV V17.S[2],R20
+ADD R12,R20,R20
+FMOVQ 2288(R20),F22
+zip1_2d(23,21,22)
+VMOV V8.B16,V24.B16
+fmla_2d(24,7,23)
+zip2_2d(7,21,22)
+FMOVQ 2544(R19),F21
+FMOVQ 2544(R20),F17
+zip1_2d(17,21,17)
+FMOVQ 2800(R12),F21
+fmla_2d(7,18,21)
+FMOVQ 2816(R12),F22
+fmla_2d(17,18,22)
+fmul_2d(18,24,24)
+FMOVQ 2832(R12),F23
+FMOVQ 2848(R12),F25
+fmla_2d(25,23,24)
+FMOVQ 2864(R12),F23
+fmla_2d(25,23,18)
+FMOVQ 2880(R12),F23
+FMOVQ 2896(R12),F26
+fmla_2d(26,23,24)
+fmla_2d(26,25,18)
+FMOVQ 2912(R12),F23
+FMOVQ 2928(R12),F25
+fmla_2d(25,23,24)
+fmla_2d(25,26,18)
+FMOVQ 2944(R12),F23
+fmla_2d(23,25,24)
+FMOVQ 2960(R12),F25
+fmla_2d(25,23,24)
+fmla_2d(17,18,25)
+fsub_2d(7,7,10)
+fadd_2d(10,7,24)
+fsub_2d(7,7,10)
+fadd_2d(7,7,24)
+fadd_2d(7,7,17)
+bif_16b(10,16,14)
+bif_16b(7,9,14)
+fadd_2d(9,16,9)
+bif_16b(9,12,14)
+fmla_2d(9,6,7)
+VMOV V9.B16,V7.B16
+fmla_2d(7,6,10)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ F7,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F7,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy18:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy18
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy18
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	VMOV V5.B16,V6.B16
-	bit_16b(6,0,2)
-	B usual3
+MOVZ $1,R1
+VMOV V5.B16,V6.B16
+bit_16b(6,0,2)
+B usual3
+
 rare6:
-	MOVZ $1,R1
-	FMOVQ 96(R12),F22
-	fcmgt_2d(23,22,5)
-	FMOVQ 3008(R12),F24
-	bif_16b(24,11,23)
-	fmul_2d(5,5,24)
-	FMOVQ 208(R12),F24
-	and_16b(25,5,24)
-	FMOVQ 0(R12),F26
-	orr_16b(25,25,26)
-	add_2d(25,25,15)
-	fabs_2d(27,25)
-	ushr_2d(27,27,52)
-	sub_2d(27,27,19)
-	scvtf_2d(27,27)
-	fabs_2d(5,5)
-	ushr_2d(5,5,52)
-	sub_2d(5,5,19)
-	scvtf_2d(5,5)
-	FMOVQ 3024(R12),F7
-	bsl_16b(23,7,12)
-	fsub_2d(5,5,23)
-	fadd_2d(5,27,5)
-	bit_16b(17,25,20)
-	bit_16b(18,5,20)
-	B usual7
+MOVZ $1,R1
+FMOVQ 96(R12),F22
+fcmgt_2d(23,22,5)
+FMOVQ 3008(R12),F24
+bif_16b(24,11,23)
+fmul_2d(5,5,24)
+FMOVQ 208(R12),F24
+and_16b(25,5,24)
+FMOVQ 0(R12),F26
+orr_16b(25,25,26)
+add_2d(25,25,15)
+fabs_2d(27,25)
+ushr_2d(27,27,52)
+sub_2d(27,27,19)
+scvtf_2d(27,27)
+fabs_2d(5,5)
+ushr_2d(5,5,52)
+sub_2d(5,5,19)
+scvtf_2d(5,5)
+FMOVQ 3024(R12),F7
+bsl_16b(23,7,12)
+fsub_2d(5,5,23)
+fadd_2d(5,27,5)
+bit_16b(17,25,20)
+bit_16b(18,5,20)
+B usual7
+
 rare4:
-	MOVZ $1,R1
-	fcmgt_2d(20,5,12)
-	FMOVQ 2992(R12),F21
-	fcmgt_2d(22,21,5)
-	and_16b(20,20,22)
-	and_16b(20,4,20)
-	sub_2d(22,5,1)
-	cmhi_2d(22,3,22)
-	mvn_16b(22,22)
-	and_16b(20,20,22)
-	umaxp_4s(28,20,20)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+MOVZ $1,R1
+fcmgt_2d(20,5,12)
+FMOVQ 2992(R12),F21
+fcmgt_2d(22,21,5)
+and_16b(20,20,22)
+and_16b(20,4,20)
+sub_2d(22,5,1)
+cmhi_2d(22,3,22)
+mvn_16b(22,22)
+and_16b(20,20,22)
+umaxp_4s(28,20,20)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	B usual5
+B usual5
+
 rare14:
-	MOVZ $1,R1
-	FMOVQ 96(R12),F17
-	fcmgt_2d(17,17,10)
-	FMOVQ 3008(R12),F23
-	bif_16b(23,11,17)
-	fmul_2d(10,10,23)
-	and_16b(23,10,5)
-	FMOVQ 0(R12),F24
-	orr_16b(23,23,24)
-	add_2d(23,23,15)
-	fabs_2d(24,23)
-	ushr_2d(24,24,52)
-	sub_2d(24,24,19)
-	scvtf_2d(24,24)
-	fabs_2d(10,10)
-	ushr_2d(10,10,52)
-	sub_2d(10,10,19)
-	scvtf_2d(10,10)
-	FMOVQ 3024(R12),F26
-	bsl_16b(17,26,12)
-	fsub_2d(10,10,17)
-	fadd_2d(10,24,10)
-	bit_16b(3,23,1)
-	bit_16b(18,10,1)
-	B usual15
+MOVZ $1,R1
+FMOVQ 96(R12),F17
+fcmgt_2d(17,17,10)
+FMOVQ 3008(R12),F23
+bif_16b(23,11,17)
+fmul_2d(10,10,23)
+and_16b(23,10,5)
+FMOVQ 0(R12),F24
+orr_16b(23,23,24)
+add_2d(23,23,15)
+fabs_2d(24,23)
+ushr_2d(24,24,52)
+sub_2d(24,24,19)
+scvtf_2d(24,24)
+fabs_2d(10,10)
+ushr_2d(10,10,52)
+sub_2d(10,10,19)
+scvtf_2d(10,10)
+FMOVQ 3024(R12),F26
+bsl_16b(17,26,12)
+fsub_2d(10,10,17)
+fadd_2d(10,24,10)
+bit_16b(3,23,1)
+bit_16b(18,10,1)
+B usual15
+
 rare12:
-	MOVZ $1,R1
-	fcmgt_2d(23,10,12)
-	fcmgt_2d(17,17,10)
-	and_16b(17,23,17)
-	and_16b(17,1,17)
-	and_16b(1,17,1)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare14
+MOVZ $1,R1
+fcmgt_2d(23,10,12)
+fcmgt_2d(17,17,10)
+and_16b(17,23,17)
+and_16b(17,1,17)
+and_16b(1,17,1)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare14
+
 usual15:
-	B usual13
+B usual13
+
 rare16:
-	MOVZ $1,R1
-	fneg_2d(4,0)
-	frintz_2d(4,4)
-	fadd_2d(5,0,4)
-	FMOVQ 3344(R12),F6
-	fcmgt_2d(5,6,5)
-	bit_16b(12,11,5)
-	FMOVQ 32(R12),F5
-	fmla_2d(12,4,5)
-	FMOVQ 3360(R12),F4
-	fadd_2d(4,12,4)
-	FMOVQ 3376(R12),F5
-	and_16b(4,4,5)
-	MOVD $·tablefd85444c(SB),R14
-	VMOV V4.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V5.D[0]
-	VMOV V4.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V5.D[1]
-	fsub_2d(0,0,5)
-	MOVD $·tabled545d0b0(SB),R14
-	VMOV V4.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V5.D[0]
-	VMOV V4.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V5.D[1]
-	fneg_2d(5,5)
-	fadd_2d(6,0,5)
-	fsub_2d(9,0,6)
-	fadd_2d(5,9,5)
-	MOVD $·tablee22e8739(SB),R14
-	VMOV V4.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V9.D[0]
-	VMOV V4.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V9.D[1]
-	fsub_2d(5,5,9)
-	MOVD $·table786fb320(SB),R14
-	VMOV V4.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V9.D[0]
-	VMOV V4.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V9.D[1]
-	fmul_2d(10,9,0)
-	fneg_2d(12,10)
-	fmla_2d(12,9,0)
-	MOVD $·table9769611a(SB),R14
-	VMOV V4.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V9.D[0]
-	VMOV V4.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V9.D[1]
-	MOVD $·tablefe4b78e0(SB),R14
-	VMOV V4.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V17.D[0]
-	VMOV V4.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V17.D[1]
-	MOVD $·table614fa83a(SB),R14
-	VMOV V4.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V18.D[0]
-	VMOV V4.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V18.D[1]
-	fmla_2d(18,17,0)
-	MOVD $·table78b39efb(SB),R14
-	VMOV V4.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V17.D[0]
-	VMOV V4.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V17.D[1]
-	fmla_2d(17,18,0)
-	MOVD $·tablee2cc0fbd(SB),R14
-	VMOV V4.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V18.D[0]
-	VMOV V4.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V18.D[1]
-	fmla_2d(18,17,0)
-	MOVD $·tablef88daec9(SB),R14
-	VMOV V4.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V17.D[0]
-	VMOV V4.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V17.D[1]
-	fmla_2d(17,18,0)
-	MOVD $·tablea8a41fc1(SB),R14
-	VMOV V4.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V18.D[0]
-	VMOV V4.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V18.D[1]
-	fmla_2d(18,17,0)
-	MOVD $·tableac98f7a3(SB),R14
-	VMOV V4.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V17.D[0]
-	VMOV V4.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V17.D[1]
-	fmla_2d(17,18,0)
-	MOVD $·table6a0e271b(SB),R14
-	VMOV V4.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V18.D[0]
-	VMOV V4.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V18.D[1]
-	fmla_2d(18,17,0)
-	MOVD $·tabled4a2be8c(SB),R14
-	VMOV V4.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V17.D[0]
-	VMOV V4.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V17.D[1]
-	fmla_2d(17,18,0)
-	MOVD $·table3fb65e28(SB),R14
-	VMOV V4.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V18.D[0]
-	VMOV V4.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V18.D[1]
-	fmla_2d(18,17,0)
-	MOVD $·table63f7e674(SB),R14
-	VMOV V4.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V17.D[0]
-	VMOV V4.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V17.D[1]
-	fmla_2d(17,18,0)
-	MOVD $·table783473ea(SB),R14
-	VMOV V4.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V18.D[0]
-	VMOV V4.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V18.D[1]
-	fmla_2d(18,17,0)
-	MOVD $·table961de494(SB),R14
-	VMOV V4.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V17.D[0]
-	VMOV V4.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V17.D[1]
-	fmla_2d(17,18,0)
-	MOVD $·tableb27ca471(SB),R14
-	VMOV V4.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V18.D[0]
-	VMOV V4.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V18.D[1]
-	fmla_2d(18,17,0)
-	fadd_2d(0,10,9)
-	fsub_2d(4,0,10)
-	fsub_2d(17,0,4)
-	fsub_2d(10,10,17)
-	fsub_2d(4,9,4)
-	fadd_2d(4,10,4)
-	fadd_2d(9,12,18)
-	fadd_2d(4,4,9)
-	fadd_2d(9,0,4)
-	fsub_2d(0,0,9)
-	fadd_2d(0,0,4)
-	fmul_2d(4,6,9)
-	fneg_2d(10,4)
-	fmla_2d(10,6,9)
-	fmla_2d(10,5,9)
-	fmla_2d(10,6,0)
-	fadd_2d(0,11,4)
-	fsub_2d(5,0,11)
-	fsub_2d(6,0,5)
-	fsub_2d(6,11,6)
-	fsub_2d(4,4,5)
-	fadd_2d(4,6,4)
-	fadd_2d(4,4,10)
-	add_2d(5,0,15)
-	fabs_2d(6,5)
-	ushr_2d(6,6,52)
-	sub_2d(6,6,19)
-	scvtf_2d(6,6)
-	ushr_2d(9,5,48)
-	shl_2d(9,9,4)
-	and_16b(9,9,13)
-	VMOV V9.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 3392(R19),F10
-	VMOV V9.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 3392(R20),F11
-	zip1_2d(12,10,11)
-	FMOVQ 2992(R12),F13
-	and_16b(5,5,13)
-	sub_2d(5,12,5)
-	fmla_2d(8,0,5)
-	zip2_2d(0,10,11)
-	FMOVQ 2544(R19),F10
-	FMOVQ 2544(R20),F9
-	zip1_2d(9,10,9)
-	fmla_2d(0,6,21)
-	fmla_2d(9,6,22)
-	VMOV V8.B16,V6.B16
-	fmla_2d(6,4,5)
-	fmla_2d(9,4,5)
-	fmul_2d(4,6,6)
-	FMOVQ 3648(R12),F5
-	FMOVQ 3664(R12),F10
-	fmla_2d(10,5,6)
-	FMOVQ 3680(R12),F5
-	fmla_2d(10,5,4)
-	FMOVQ 3696(R12),F5
-	FMOVQ 3712(R12),F11
-	fmla_2d(11,5,6)
-	fmla_2d(11,10,4)
-	FMOVQ 3728(R12),F5
-	FMOVQ 3744(R12),F10
-	fmla_2d(10,5,6)
-	fmla_2d(10,11,4)
-	FMOVQ 3760(R12),F5
-	fmla_2d(5,10,6)
-	fmla_2d(9,4,5)
-	fadd_2d(4,8,9)
-	fadd_2d(0,0,4)
-	fneg_2d(0,0)
-	bit_16b(1,0,3)
-	B usual17
+MOVZ $1,R1
+fneg_2d(4,0)
+frintz_2d(4,4)
+fadd_2d(5,0,4)
+FMOVQ 3344(R12),F6
+fcmgt_2d(5,6,5)
+bit_16b(12,11,5)
+FMOVQ 32(R12),F5
+fmla_2d(12,4,5)
+FMOVQ 3360(R12),F4
+fadd_2d(4,12,4)
+FMOVQ 3376(R12),F5
+and_16b(4,4,5)
+MOVD $·tablefd85444c(SB),R14
+VMOV V4.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V5.D[0]
+VMOV V4.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V5.D[1]
+fsub_2d(0,0,5)
+MOVD $·tabled545d0b0(SB),R14
+VMOV V4.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V5.D[0]
+VMOV V4.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V5.D[1]
+fneg_2d(5,5)
+fadd_2d(6,0,5)
+fsub_2d(9,0,6)
+fadd_2d(5,9,5)
+MOVD $·tablee22e8739(SB),R14
+VMOV V4.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V9.D[0]
+VMOV V4.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V9.D[1]
+fsub_2d(5,5,9)
+MOVD $·table786fb320(SB),R14
+VMOV V4.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V9.D[0]
+VMOV V4.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V9.D[1]
+fmul_2d(10,9,0)
+fneg_2d(12,10)
+fmla_2d(12,9,0)
+MOVD $·table9769611a(SB),R14
+VMOV V4.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V9.D[0]
+VMOV V4.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V9.D[1]
+MOVD $·tablefe4b78e0(SB),R14
+VMOV V4.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V17.D[0]
+VMOV V4.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V17.D[1]
+MOVD $·table614fa83a(SB),R14
+VMOV V4.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V18.D[0]
+VMOV V4.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V18.D[1]
+fmla_2d(18,17,0)
+MOVD $·table78b39efb(SB),R14
+VMOV V4.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V17.D[0]
+VMOV V4.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V17.D[1]
+fmla_2d(17,18,0)
+MOVD $·tablee2cc0fbd(SB),R14
+VMOV V4.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V18.D[0]
+VMOV V4.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V18.D[1]
+fmla_2d(18,17,0)
+MOVD $·tablef88daec9(SB),R14
+VMOV V4.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V17.D[0]
+VMOV V4.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V17.D[1]
+fmla_2d(17,18,0)
+MOVD $·tablea8a41fc1(SB),R14
+VMOV V4.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V18.D[0]
+VMOV V4.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V18.D[1]
+fmla_2d(18,17,0)
+MOVD $·tableac98f7a3(SB),R14
+VMOV V4.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V17.D[0]
+VMOV V4.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V17.D[1]
+fmla_2d(17,18,0)
+MOVD $·table6a0e271b(SB),R14
+VMOV V4.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V18.D[0]
+VMOV V4.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V18.D[1]
+fmla_2d(18,17,0)
+MOVD $·tabled4a2be8c(SB),R14
+VMOV V4.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V17.D[0]
+VMOV V4.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V17.D[1]
+fmla_2d(17,18,0)
+MOVD $·table3fb65e28(SB),R14
+VMOV V4.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V18.D[0]
+VMOV V4.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V18.D[1]
+fmla_2d(18,17,0)
+MOVD $·table63f7e674(SB),R14
+VMOV V4.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V17.D[0]
+VMOV V4.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V17.D[1]
+fmla_2d(17,18,0)
+MOVD $·table783473ea(SB),R14
+VMOV V4.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V18.D[0]
+VMOV V4.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V18.D[1]
+fmla_2d(18,17,0)
+MOVD $·table961de494(SB),R14
+VMOV V4.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V17.D[0]
+VMOV V4.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V17.D[1]
+fmla_2d(17,18,0)
+MOVD $·tableb27ca471(SB),R14
+VMOV V4.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V18.D[0]
+VMOV V4.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V18.D[1]
+fmla_2d(18,17,0)
+fadd_2d(0,10,9)
+fsub_2d(4,0,10)
+fsub_2d(17,0,4)
+fsub_2d(10,10,17)
+fsub_2d(4,9,4)
+fadd_2d(4,10,4)
+fadd_2d(9,12,18)
+fadd_2d(4,4,9)
+fadd_2d(9,0,4)
+fsub_2d(0,0,9)
+fadd_2d(0,0,4)
+fmul_2d(4,6,9)
+fneg_2d(10,4)
+fmla_2d(10,6,9)
+fmla_2d(10,5,9)
+fmla_2d(10,6,0)
+fadd_2d(0,11,4)
+fsub_2d(5,0,11)
+fsub_2d(6,0,5)
+fsub_2d(6,11,6)
+fsub_2d(4,4,5)
+fadd_2d(4,6,4)
+fadd_2d(4,4,10)
+add_2d(5,0,15)
+fabs_2d(6,5)
+ushr_2d(6,6,52)
+sub_2d(6,6,19)
+scvtf_2d(6,6)
+ushr_2d(9,5,48)
+shl_2d(9,9,4)
+and_16b(9,9,13)
+VMOV V9.S[0],R19
+ADD R12,R19,R19
+FMOVQ 3392(R19),F10
+VMOV V9.S[2],R20
+ADD R12,R20,R20
+FMOVQ 3392(R20),F11
+zip1_2d(12,10,11)
+FMOVQ 2992(R12),F13
+and_16b(5,5,13)
+sub_2d(5,12,5)
+fmla_2d(8,0,5)
+zip2_2d(0,10,11)
+FMOVQ 2544(R19),F10
+FMOVQ 2544(R20),F9
+zip1_2d(9,10,9)
+fmla_2d(0,6,21)
+fmla_2d(9,6,22)
+VMOV V8.B16,V6.B16
+fmla_2d(6,4,5)
+fmla_2d(9,4,5)
+fmul_2d(4,6,6)
+FMOVQ 3648(R12),F5
+FMOVQ 3664(R12),F10
+fmla_2d(10,5,6)
+FMOVQ 3680(R12),F5
+fmla_2d(10,5,4)
+FMOVQ 3696(R12),F5
+FMOVQ 3712(R12),F11
+fmla_2d(11,5,6)
+fmla_2d(11,10,4)
+FMOVQ 3728(R12),F5
+FMOVQ 3744(R12),F10
+fmla_2d(10,5,6)
+fmla_2d(10,11,4)
+FMOVQ 3760(R12),F5
+fmla_2d(5,10,6)
+fmla_2d(9,4,5)
+fadd_2d(4,8,9)
+fadd_2d(0,0,4)
+fneg_2d(0,0)
+bit_16b(1,0,3)
+B usual17
+
 rare10:
-	MOVZ $1,R1
-	fmul_2d(4,6,10)
-	fneg_2d(18,4)
-	fmla_2d(18,6,10)
-	fadd_2d(6,18,9)
-	frintn_2d(9,0)
-	fsub_2d(9,0,9)
-	fmul_2d(10,9,9)
-	fneg_2d(18,10)
-	fmla_2d(18,9,9)
-	fmul_2d(23,10,10)
-	FMOVQ 3072(R12),F24
-	FMOVQ 3088(R12),F25
-	fmla_2d(25,24,10)
-	FMOVQ 3104(R12),F24
-	fmla_2d(25,24,23)
-	FMOVQ 3120(R12),F24
-	FMOVQ 3136(R12),F26
-	fmla_2d(26,24,10)
-	fmla_2d(26,25,23)
-	FMOVQ 3152(R12),F24
-	FMOVQ 3168(R12),F25
-	fmla_2d(25,24,10)
-	fmla_2d(25,26,23)
-	FMOVQ 3184(R12),F23
-	fmla_2d(23,25,10)
-	FMOVQ 3200(R12),F24
-	fmul_2d(25,10,24)
-	fneg_2d(26,25)
-	fmla_2d(26,10,24)
-	fmla_2d(26,18,24)
-	fmla_2d(26,10,23)
-	fadd_2d(10,11,25)
-	fsub_2d(18,11,10)
-	fadd_2d(18,18,25)
-	fadd_2d(18,18,26)
-	fadd_2d(23,10,18)
-	fsub_2d(10,10,23)
-	fadd_2d(10,10,18)
-	fmul_2d(18,0,9)
-	fneg_2d(24,18)
-	fmla_2d(24,0,9)
-	fmul_2d(9,23,18)
-	fneg_2d(25,9)
-	fmla_2d(25,23,18)
-	fmla_2d(25,10,18)
-	fmla_2d(25,23,24)
-	fabs_2d(10,9)
-	sub_2d(1,10,1)
-	cmhi_2d(1,3,1)
-	mvn_16b(1,1)
-	add_2d(3,10,15)
-	fabs_2d(18,3)
-	ushr_2d(18,18,52)
-	sub_2d(18,18,19)
-	scvtf_2d(18,18)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare12
+MOVZ $1,R1
+fmul_2d(4,6,10)
+fneg_2d(18,4)
+fmla_2d(18,6,10)
+fadd_2d(6,18,9)
+frintn_2d(9,0)
+fsub_2d(9,0,9)
+fmul_2d(10,9,9)
+fneg_2d(18,10)
+fmla_2d(18,9,9)
+fmul_2d(23,10,10)
+FMOVQ 3072(R12),F24
+FMOVQ 3088(R12),F25
+fmla_2d(25,24,10)
+FMOVQ 3104(R12),F24
+fmla_2d(25,24,23)
+FMOVQ 3120(R12),F24
+FMOVQ 3136(R12),F26
+fmla_2d(26,24,10)
+fmla_2d(26,25,23)
+FMOVQ 3152(R12),F24
+FMOVQ 3168(R12),F25
+fmla_2d(25,24,10)
+fmla_2d(25,26,23)
+FMOVQ 3184(R12),F23
+fmla_2d(23,25,10)
+FMOVQ 3200(R12),F24
+fmul_2d(25,10,24)
+fneg_2d(26,25)
+fmla_2d(26,10,24)
+fmla_2d(26,18,24)
+fmla_2d(26,10,23)
+fadd_2d(10,11,25)
+fsub_2d(18,11,10)
+fadd_2d(18,18,25)
+fadd_2d(18,18,26)
+fadd_2d(23,10,18)
+fsub_2d(10,10,23)
+fadd_2d(10,10,18)
+fmul_2d(18,0,9)
+fneg_2d(24,18)
+fmla_2d(24,0,9)
+fmul_2d(9,23,18)
+fneg_2d(25,9)
+fmla_2d(25,23,18)
+fmla_2d(25,10,18)
+fmla_2d(25,23,24)
+fabs_2d(10,9)
+sub_2d(1,10,1)
+cmhi_2d(1,3,1)
+mvn_16b(1,1)
+add_2d(3,10,15)
+fabs_2d(18,3)
+ushr_2d(18,18,52)
+sub_2d(18,18,19)
+scvtf_2d(18,18)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare12
+
 usual13:
-	and_16b(1,3,5)
-	add_2d(1,1,20)
-	ushr_2d(3,3,48)
-	shl_2d(3,3,4)
-	and_16b(3,3,13)
-	VMOV V3.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 2288(R19),F5
-	VMOV V3.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 2288(R20),F10
-	zip1_2d(17,5,10)
-	VMOV V8.B16,V20.B16
-	fmla_2d(20,1,17)
-	zip2_2d(1,5,10)
-	FMOVQ 2544(R19),F5
-	FMOVQ 2544(R20),F3
-	zip1_2d(3,5,3)
-	fmla_2d(1,18,21)
-	fmla_2d(3,18,22)
-	fmul_2d(5,20,20)
-	FMOVQ 3216(R12),F10
-	FMOVQ 3232(R12),F17
-	fmla_2d(17,10,20)
-	FMOVQ 3248(R12),F10
-	fmla_2d(17,10,5)
-	FMOVQ 3264(R12),F10
-	FMOVQ 3280(R12),F18
-	fmla_2d(18,10,20)
-	fmla_2d(18,17,5)
-	FMOVQ 3296(R12),F10
-	fmla_2d(10,18,20)
-	FMOVQ 3312(R12),F17
-	fmla_2d(17,10,20)
-	fmla_2d(3,5,17)
-	fadd_2d(3,20,3)
-	fdiv_2d(5,25,9)
-	fadd_2d(3,3,5)
-	fadd_2d(5,4,1)
-	fsub_2d(9,5,4)
-	fsub_2d(10,5,9)
-	fsub_2d(4,4,10)
-	fsub_2d(1,1,9)
-	fadd_2d(1,4,1)
-	fadd_2d(3,6,3)
-	fadd_2d(1,1,3)
-	fadd_2d(1,5,1)
-	fneg_2d(1,1)
-	FMOVQ 3328(R12),F3
-	fcmgt_2d(3,3,0)
-	and_16b(3,14,3)
-	fabs_2d(4,1)
-	fcmgt_2d(4,11,4)
-	and_16b(3,3,4)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare16
+and_16b(1,3,5)
+add_2d(1,1,20)
+ushr_2d(3,3,48)
+shl_2d(3,3,4)
+and_16b(3,3,13)
+VMOV V3.S[0],R19
+ADD R12,R19,R19
+FMOVQ 2288(R19),F5
+VMOV V3.S[2],R20
+ADD R12,R20,R20
+FMOVQ 2288(R20),F10
+zip1_2d(17,5,10)
+VMOV V8.B16,V20.B16
+fmla_2d(20,1,17)
+zip2_2d(1,5,10)
+FMOVQ 2544(R19),F5
+FMOVQ 2544(R20),F3
+zip1_2d(3,5,3)
+fmla_2d(1,18,21)
+fmla_2d(3,18,22)
+fmul_2d(5,20,20)
+FMOVQ 3216(R12),F10
+FMOVQ 3232(R12),F17
+fmla_2d(17,10,20)
+FMOVQ 3248(R12),F10
+fmla_2d(17,10,5)
+FMOVQ 3264(R12),F10
+FMOVQ 3280(R12),F18
+fmla_2d(18,10,20)
+fmla_2d(18,17,5)
+FMOVQ 3296(R12),F10
+fmla_2d(10,18,20)
+FMOVQ 3312(R12),F17
+fmla_2d(17,10,20)
+fmla_2d(3,5,17)
+fadd_2d(3,20,3)
+fdiv_2d(5,25,9)
+fadd_2d(3,3,5)
+fadd_2d(5,4,1)
+fsub_2d(9,5,4)
+fsub_2d(10,5,9)
+fsub_2d(4,4,10)
+fsub_2d(1,1,9)
+fadd_2d(1,4,1)
+fadd_2d(3,6,3)
+fadd_2d(1,1,3)
+fadd_2d(1,5,1)
+fneg_2d(1,1)
+FMOVQ 3328(R12),F3
+fcmgt_2d(3,3,0)
+and_16b(3,14,3)
+fabs_2d(4,1)
+fcmgt_2d(4,11,4)
+and_16b(3,3,4)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare16
+
 usual17:
-	bit_16b(16,1,14)
-	B usual11
+bit_16b(16,1,14)
+B usual11
+
 rare8:
-	MOVZ $1,R1
-	frintp_2d(4,0)
-	fcmgt_2d(14,12,4)
-	bif_16b(4,12,14)
-	fcmgt_2d(4,4,0)
-	FMOVQ 3040(R12),F14
-	fcmgt_2d(14,14,0)
-	and_16b(14,4,14)
-	fcmgt_2d(16,0,12)
-	FMOVQ 2992(R12),F17
-	fcmgt_2d(18,17,0)
-	and_16b(16,16,18)
-	orr_16b(4,16,4)
-	fcmeq_2d(16,0,0)
-	FMOVQ 3056(R12),F18
-	bsl_16b(16,17,18)
-	bit_16b(16,7,4)
-	umaxp_4s(28,14,14)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+MOVZ $1,R1
+frintp_2d(4,0)
+fcmgt_2d(14,12,4)
+bif_16b(4,12,14)
+fcmgt_2d(4,4,0)
+FMOVQ 3040(R12),F14
+fcmgt_2d(14,14,0)
+and_16b(14,4,14)
+fcmgt_2d(16,0,12)
+FMOVQ 2992(R12),F17
+fcmgt_2d(18,17,0)
+and_16b(16,16,18)
+orr_16b(4,16,4)
+fcmeq_2d(16,0,0)
+FMOVQ 3056(R12),F18
+bsl_16b(16,17,18)
+bit_16b(16,7,4)
+umaxp_4s(28,14,14)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	bit_16b(16,7,2)
-	VMOV V16.B16,V7.B16
-	B usual9
+bit_16b(16,7,2)
+VMOV V16.B16,V7.B16
+B usual9
 
 #define SYMBOL LgammaF64<>
 PAIRS(0,0x3ff0000000000000,0x402c000000000000)

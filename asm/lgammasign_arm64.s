@@ -10,726 +10,754 @@
 #include "macros_arm64.h"
 
 TEXT ·LgammaSignF32NEON(SB),$112-32
-	MOVD dst+0(FP),R4
-	MOVD sign+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $LgammaSignF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD sign+8(FP),R5
+MOVD x+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $LgammaSignF32<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+
 block:
-	FMOVQ 0(R6),F0
-	sub_4s(1,0,22)
-	cmhi_4s(1,21,1)
-	mvn_16b(1,1)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V27.B16,V1.B16
-	fmla_4s(1,0,25)
-	fcmge_4s(2,1,26)
-	fdiv_4s(3,27,0)
-	bif_16b(3,0,2)
-	fcmgt_4s(4,26,1)
-	bsl_16b(4,1,26)
-	ushr_4s(4,4,20)
-	shl_4s(4,4,4)
-	and_16b(4,4,20)
-	VMOV V4.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 208(R19),F5
-	VMOV V4.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 208(R20),F6
-	zip1_4s(7,5,6)
-	VMOV V4.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 208(R21),F8
-	VMOV V4.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 208(R22),F9
-	zip1_4s(10,8,9)
-	zip1_4s(11,7,10)
-	zip2_4s(7,7,10)
-	fsub_4s(3,3,7)
-	zip2_4s(5,5,6)
-	zip2_4s(6,8,9)
-	zip1_4s(7,5,6)
-	zip2_4s(5,5,6)
-	fmla_4s(5,7,3)
-	FMOVQ 720(R19),F6
-	FMOVQ 720(R20),F7
-	zip1_4s(8,6,7)
-	FMOVQ 720(R21),F9
-	FMOVQ 720(R22),F4
-	zip1_4s(10,9,4)
-	zip1_4s(12,8,10)
-	fmla_4s(12,5,3)
-	zip2_4s(5,8,10)
-	fmla_4s(5,12,3)
-	zip2_4s(6,6,7)
-	zip2_4s(4,9,4)
-	zip1_4s(7,6,4)
-	fmla_4s(7,5,3)
-	zip2_4s(4,6,4)
-	fmla_4s(4,7,3)
-	fcmgt_4s(3,19,1)
-	orr_16b(5,3,2)
-	fcmgt_4s(1,18,1)
-	bsl_16b(1,27,25)
-	bit_16b(1,17,2)
-	fsub_4s(1,0,1)
-	bit_16b(1,24,3)
-	bsl_16b(2,27,23)
-	add_4s(0,0,16)
-	fabs_4s(3,0)
-	ushr_4s(3,3,23)
-	sub_4s(3,3,15)
-	scvtf_4s(3,3)
-	FMOVQ 1232(R12),F6
-	and_16b(6,0,6)
-	FMOVQ 1248(R12),F7
-	add_4s(6,6,7)
-	ushr_4s(0,0,19)
-	FMOVQ 1264(R12),F7
-	and_16b(0,0,7)
-	FMOVQ 1280(R12),F7
-	mul_4s(0,0,7)
-	FMOVQ 1296(R12),F7
-	orr_16b(0,0,7)
-	ADD $1312,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	VMOV V24.B16,V8.B16
-	fmla_4s(8,6,7)
-	ADD $1376,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
-	ADD $1440,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
-	FMOVQ 1504(R12),F7
-	fmla_4s(6,3,7)
-	FMOVQ 1520(R12),F7
-	fmla_4s(0,3,7)
-	FMOVQ 1536(R12),F3
-	FMOVQ 1552(R12),F7
-	fmla_4s(7,3,8)
-	FMOVQ 1568(R12),F3
-	fmla_4s(3,7,8)
-	FMOVQ 1584(R12),F7
-	fmla_4s(7,3,8)
-	fmul_4s(3,8,8)
-	fmla_4s(0,3,7)
-	fsub_4s(2,6,2)
-	fadd_4s(3,2,8)
-	fsub_4s(2,2,3)
-	fadd_4s(2,2,8)
-	fadd_4s(0,2,0)
-	bif_16b(3,11,5)
-	bif_16b(0,4,5)
-	fadd_4s(2,11,4)
-	bif_16b(2,23,5)
-	fmla_4s(2,1,0)
-	fmla_4s(2,1,3)
-	FMOVQ F2,0(R4)
-	FMOVQ 1600(R12),F0
-	FMOVQ F0,0(R5)
+FMOVQ 0(R6),F0
+sub_4s(1,0,22)
+cmhi_4s(1,21,1)
+mvn_16b(1,1)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V27.B16,V1.B16
+fmla_4s(1,0,25)
+fcmge_4s(2,1,26)
+fdiv_4s(3,27,0)
+bif_16b(3,0,2)
+fcmgt_4s(4,26,1)
+bsl_16b(4,1,26)
+ushr_4s(4,4,20)
+shl_4s(4,4,4)
+and_16b(4,4,20)
+VMOV V4.S[0],R19
+ADD R12,R19,R19
+FMOVQ 208(R19),F5
+VMOV V4.S[2],R20
+ADD R12,R20,R20
+FMOVQ 208(R20),F6
+zip1_4s(7,5,6)
+VMOV V4.S[1],R21
+ADD R12,R21,R21
+FMOVQ 208(R21),F8
+VMOV V4.S[3],R22
+ADD R12,R22,R22
+FMOVQ 208(R22),F9
+zip1_4s(10,8,9)
+zip1_4s(11,7,10)
+zip2_4s(7,7,10)
+fsub_4s(3,3,7)
+zip2_4s(5,5,6)
+zip2_4s(6,8,9)
+zip1_4s(7,5,6)
+zip2_4s(5,5,6)
+fmla_4s(5,7,3)
+FMOVQ 720(R19),F6
+FMOVQ 720(R20),F7
+zip1_4s(8,6,7)
+FMOVQ 720(R21),F9
+FMOVQ 720(R22),F4
+zip1_4s(10,9,4)
+zip1_4s(12,8,10)
+fmla_4s(12,5,3)
+zip2_4s(5,8,10)
+fmla_4s(5,12,3)
+zip2_4s(6,6,7)
+zip2_4s(4,9,4)
+zip1_4s(7,6,4)
+fmla_4s(7,5,3)
+zip2_4s(4,6,4)
+fmla_4s(4,7,3)
+fcmgt_4s(3,19,1)
+orr_16b(5,3,2)
+fcmgt_4s(1,18,1)
+bsl_16b(1,27,25)
+bit_16b(1,17,2)
+fsub_4s(1,0,1)
+bit_16b(1,24,3)
+bsl_16b(2,27,23)
+add_4s(0,0,16)
+fabs_4s(3,0)
+ushr_4s(3,3,23)
+sub_4s(3,3,15)
+scvtf_4s(3,3)
+FMOVQ 1232(R12),F6
+and_16b(6,0,6)
+FMOVQ 1248(R12),F7
+add_4s(6,6,7)
+ushr_4s(0,0,19)
+FMOVQ 1264(R12),F7
+and_16b(0,0,7)
+FMOVQ 1280(R12),F7
+mul_4s(0,0,7)
+FMOVQ 1296(R12),F7
+orr_16b(0,0,7)
+ADD $1312,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+VMOV V24.B16,V8.B16
+fmla_4s(8,6,7)
+ADD $1376,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+ADD $1440,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
+FMOVQ 1504(R12),F7
+fmla_4s(6,3,7)
+FMOVQ 1520(R12),F7
+fmla_4s(0,3,7)
+FMOVQ 1536(R12),F3
+FMOVQ 1552(R12),F7
+fmla_4s(7,3,8)
+FMOVQ 1568(R12),F3
+fmla_4s(3,7,8)
+FMOVQ 1584(R12),F7
+fmla_4s(7,3,8)
+fmul_4s(3,8,8)
+fmla_4s(0,3,7)
+fsub_4s(2,6,2)
+fadd_4s(3,2,8)
+fsub_4s(2,2,3)
+fadd_4s(2,2,8)
+fadd_4s(0,2,0)
+bif_16b(3,11,5)
+bif_16b(0,4,5)
+fadd_4s(2,11,4)
+bif_16b(2,23,5)
+fmla_4s(2,1,0)
+fmla_4s(2,1,3)
+FMOVQ F2,0(R4)
+FMOVQ 1600(R12),F0
+FMOVQ F0,0(R5)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	FMOVQ 1616(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+FMOVQ 1616(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R6),F0
-	FMOVQ 80(R12),F1
-	sub_4s(2,0,1)
-	FMOVQ 96(R12),F3
-	cmhi_4s(2,3,2)
-	mvn_16b(4,2)
-	fabs_4s(5,0)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	VMOV V0.B16,V6.B16
-	CBNZ R15,rare2
+FMOVQ 0(R6),F0
+FMOVQ 80(R12),F1
+sub_4s(2,0,1)
+FMOVQ 96(R12),F3
+cmhi_4s(2,3,2)
+mvn_16b(4,2)
+fabs_4s(5,0)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+VMOV V0.B16,V6.B16
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 32(R12),F7
-	FMOVQ 0(R12),F8
-	fmla_4s(8,6,7)
-	FMOVQ 16(R12),F9
-	fcmge_4s(10,8,9)
-	FMOVQ 0(R12),F11
-	fdiv_4s(12,11,6)
-	bif_16b(12,6,10)
-	fcmgt_4s(13,9,8)
-	bit_16b(9,8,13)
-	ushr_4s(9,9,20)
-	shl_4s(9,9,4)
-	FMOVQ 112(R12),F13
-	and_16b(9,9,13)
-	VMOV V9.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 208(R19),F13
-	VMOV V9.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 208(R20),F14
-	zip1_4s(15,13,14)
-	VMOV V9.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 208(R21),F16
-	VMOV V9.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 208(R22),F17
-	zip1_4s(18,16,17)
-	zip1_4s(19,15,18)
-	zip2_4s(15,15,18)
-	fsub_4s(12,12,15)
-	zip2_4s(13,13,14)
-	zip2_4s(14,16,17)
-	zip1_4s(15,13,14)
-	zip2_4s(13,13,14)
-	fmla_4s(13,15,12)
-	FMOVQ 720(R19),F14
-	FMOVQ 720(R20),F15
-	zip1_4s(16,14,15)
-	FMOVQ 720(R21),F17
-	FMOVQ 720(R22),F9
-	zip1_4s(18,17,9)
-	zip1_4s(20,16,18)
-	fmla_4s(20,13,12)
-	zip2_4s(13,16,18)
-	fmla_4s(13,20,12)
-	zip2_4s(14,14,15)
-	zip2_4s(9,17,9)
-	zip1_4s(15,14,9)
-	fmla_4s(15,13,12)
-	zip2_4s(9,14,9)
-	fmla_4s(9,15,12)
-	FMOVQ 128(R12),F12
-	fcmgt_4s(12,12,8)
-	orr_16b(13,12,10)
-	FMOVQ 144(R12),F14
-	fcmgt_4s(8,14,8)
-	bsl_16b(8,11,7)
-	FMOVQ 160(R12),F14
-	bit_16b(8,14,10)
-	fsub_4s(6,6,8)
-	FMOVQ 48(R12),F8
-	bit_16b(6,8,12)
-	FMOVQ 64(R12),F12
-	bsl_16b(10,11,12)
-	FMOVQ 176(R12),F15
-	add_4s(16,0,15)
-	fabs_4s(17,16)
-	ushr_4s(17,17,23)
-	FMOVQ 192(R12),F18
-	sub_4s(17,17,18)
-	scvtf_4s(17,17)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 32(R12),F7
+FMOVQ 0(R12),F8
+fmla_4s(8,6,7)
+FMOVQ 16(R12),F9
+fcmge_4s(10,8,9)
+FMOVQ 0(R12),F11
+fdiv_4s(12,11,6)
+bif_16b(12,6,10)
+fcmgt_4s(13,9,8)
+bit_16b(9,8,13)
+ushr_4s(9,9,20)
+shl_4s(9,9,4)
+FMOVQ 112(R12),F13
+and_16b(9,9,13)
+VMOV V9.S[0],R19
+ADD R12,R19,R19
+FMOVQ 208(R19),F13
+VMOV V9.S[2],R20
+ADD R12,R20,R20
+FMOVQ 208(R20),F14
+zip1_4s(15,13,14)
+VMOV V9.S[1],R21
+ADD R12,R21,R21
+FMOVQ 208(R21),F16
+VMOV V9.S[3],R22
+ADD R12,R22,R22
+FMOVQ 208(R22),F17
+zip1_4s(18,16,17)
+zip1_4s(19,15,18)
+zip2_4s(15,15,18)
+fsub_4s(12,12,15)
+zip2_4s(13,13,14)
+zip2_4s(14,16,17)
+zip1_4s(15,13,14)
+zip2_4s(13,13,14)
+fmla_4s(13,15,12)
+FMOVQ 720(R19),F14
+FMOVQ 720(R20),F15
+zip1_4s(16,14,15)
+FMOVQ 720(R21),F17
+FMOVQ 720(R22),F9
+zip1_4s(18,17,9)
+zip1_4s(20,16,18)
+fmla_4s(20,13,12)
+zip2_4s(13,16,18)
+fmla_4s(13,20,12)
+zip2_4s(14,14,15)
+zip2_4s(9,17,9)
+zip1_4s(15,14,9)
+fmla_4s(15,13,12)
+zip2_4s(9,14,9)
+fmla_4s(9,15,12)
+FMOVQ 128(R12),F12
+fcmgt_4s(12,12,8)
+orr_16b(13,12,10)
+FMOVQ 144(R12),F14
+fcmgt_4s(8,14,8)
+bsl_16b(8,11,7)
+FMOVQ 160(R12),F14
+bit_16b(8,14,10)
+fsub_4s(6,6,8)
+FMOVQ 48(R12),F8
+bit_16b(6,8,12)
+FMOVQ 64(R12),F12
+bsl_16b(10,11,12)
+FMOVQ 176(R12),F15
+add_4s(16,0,15)
+fabs_4s(17,16)
+ushr_4s(17,17,23)
+FMOVQ 192(R12),F18
+sub_4s(17,17,18)
+scvtf_4s(17,17)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 1232(R12),F5
-	and_16b(14,16,5)
-	FMOVQ 1248(R12),F20
-	add_4s(14,14,20)
-	ushr_4s(16,16,19)
-	FMOVQ 1264(R12),F21
-	and_16b(16,16,21)
-	FMOVQ 1280(R12),F22
-	mul_4s(16,16,22)
-	FMOVQ 1296(R12),F23
-	orr_16b(16,16,23)
-	ADD $1312,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
-	VMOV V8.B16,V25.B16
-	fmla_4s(25,14,24)
-	ADD $1376,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
-	ADD $1440,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
-	FMOVQ 1504(R12),F24
-	fmla_4s(14,17,24)
-	FMOVQ 1520(R12),F26
-	fmla_4s(16,17,26)
-	FMOVQ 1536(R12),F17
-	FMOVQ 1552(R12),F27
-	fmla_4s(27,17,25)
-	FMOVQ 1568(R12),F17
-	fmla_4s(17,27,25)
-	FMOVQ 1584(R12),F27
-	fmla_4s(27,17,25)
-	fmul_4s(17,25,25)
-	fmla_4s(16,17,27)
-	fsub_4s(10,14,10)
-	fadd_4s(14,10,25)
-	fsub_4s(10,10,14)
-	fadd_4s(10,10,25)
-	fadd_4s(10,10,16)
-	bif_16b(14,19,13)
-	bif_16b(10,9,13)
-	fadd_4s(9,19,9)
-	bif_16b(9,12,13)
-	fmla_4s(9,6,10)
-	VMOV V9.B16,V10.B16
-	fmla_4s(10,6,14)
-	frintp_4s(13,0)
-	fcmgt_4s(16,12,13)
-	bif_16b(13,12,16)
-	fcmgt_4s(13,13,0)
-	fcmgt_4s(16,0,12)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+FMOVQ 1232(R12),F5
+and_16b(14,16,5)
+FMOVQ 1248(R12),F20
+add_4s(14,14,20)
+ushr_4s(16,16,19)
+FMOVQ 1264(R12),F21
+and_16b(16,16,21)
+FMOVQ 1280(R12),F22
+mul_4s(16,16,22)
+FMOVQ 1296(R12),F23
+orr_16b(16,16,23)
+ADD $1312,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+VMOV V8.B16,V25.B16
+fmla_4s(25,14,24)
+ADD $1376,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+ADD $1440,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+FMOVQ 1504(R12),F24
+fmla_4s(14,17,24)
+FMOVQ 1520(R12),F26
+fmla_4s(16,17,26)
+FMOVQ 1536(R12),F17
+FMOVQ 1552(R12),F27
+fmla_4s(27,17,25)
+FMOVQ 1568(R12),F17
+fmla_4s(17,27,25)
+FMOVQ 1584(R12),F27
+fmla_4s(27,17,25)
+fmul_4s(17,25,25)
+fmla_4s(16,17,27)
+fsub_4s(10,14,10)
+fadd_4s(14,10,25)
+fsub_4s(10,10,14)
+fadd_4s(10,10,25)
+fadd_4s(10,10,16)
+bif_16b(14,19,13)
+bif_16b(10,9,13)
+fadd_4s(9,19,9)
+bif_16b(9,12,13)
+fmla_4s(9,6,10)
+VMOV V9.B16,V10.B16
+fmla_4s(10,6,14)
+frintp_4s(13,0)
+fcmgt_4s(16,12,13)
+bif_16b(13,12,16)
+fcmgt_4s(13,13,0)
+fcmgt_4s(16,0,12)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	FMOVQ 1600(R12),F1
-	CBNZ R15,rare18
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+FMOVQ 1600(R12),F1
+CBNZ R15,rare18
+
 usual19:
-	FMOVQ F10,0(R4)
-	FMOVQ F1,0(R5)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F10,0(R4)
+FMOVQ F1,0(R5)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+ADD $4,R0,R2
+
 copy20:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	ADD R2<<2,R3,R13
-	FMOVS 32(R13),F0
-	ADD R2<<2,R5,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy20
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+ADD R2<<2,R3,R13
+FMOVS 32(R13),F0
+ADD R2<<2,R5,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy20
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	VMOV V5.B16,V6.B16
-	bit_16b(6,0,2)
-	B usual3
+MOVZ $1,R1
+VMOV V5.B16,V6.B16
+bit_16b(6,0,2)
+B usual3
+
 rare6:
-	MOVZ $1,R1
-	FMOVQ 80(R12),F22
-	fcmgt_4s(23,22,5)
-	FMOVQ 1648(R12),F24
-	bif_16b(24,11,23)
-	fmul_4s(5,5,24)
-	FMOVQ 1232(R12),F24
-	and_16b(25,5,24)
-	FMOVQ 0(R12),F26
-	orr_16b(25,25,26)
-	add_4s(25,25,15)
-	fabs_4s(27,25)
-	ushr_4s(27,27,23)
-	sub_4s(27,27,18)
-	scvtf_4s(27,27)
-	fabs_4s(5,5)
-	ushr_4s(5,5,23)
-	sub_4s(5,5,18)
-	scvtf_4s(5,5)
-	FMOVQ 1664(R12),F14
-	bsl_16b(23,14,12)
-	fsub_4s(5,5,23)
-	fadd_4s(5,27,5)
-	bit_16b(16,25,20)
-	bit_16b(17,5,20)
-	B usual7
+MOVZ $1,R1
+FMOVQ 80(R12),F22
+fcmgt_4s(23,22,5)
+FMOVQ 1648(R12),F24
+bif_16b(24,11,23)
+fmul_4s(5,5,24)
+FMOVQ 1232(R12),F24
+and_16b(25,5,24)
+FMOVQ 0(R12),F26
+orr_16b(25,25,26)
+add_4s(25,25,15)
+fabs_4s(27,25)
+ushr_4s(27,27,23)
+sub_4s(27,27,18)
+scvtf_4s(27,27)
+fabs_4s(5,5)
+ushr_4s(5,5,23)
+sub_4s(5,5,18)
+scvtf_4s(5,5)
+FMOVQ 1664(R12),F14
+bsl_16b(23,14,12)
+fsub_4s(5,5,23)
+fadd_4s(5,27,5)
+bit_16b(16,25,20)
+bit_16b(17,5,20)
+B usual7
+
 rare4:
-	MOVZ $1,R1
-	fcmgt_4s(20,5,12)
-	FMOVQ 1632(R12),F21
-	fcmgt_4s(22,21,5)
-	and_16b(20,20,22)
-	and_16b(20,4,20)
-	sub_4s(22,5,1)
-	cmhi_4s(22,3,22)
-	mvn_16b(22,22)
-	and_16b(20,20,22)
-	umaxp_4s(28,20,20)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+MOVZ $1,R1
+fcmgt_4s(20,5,12)
+FMOVQ 1632(R12),F21
+fcmgt_4s(22,21,5)
+and_16b(20,20,22)
+and_16b(20,4,20)
+sub_4s(22,5,1)
+cmhi_4s(22,3,22)
+mvn_16b(22,22)
+and_16b(20,20,22)
+umaxp_4s(28,20,20)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	B usual5
+B usual5
+
 rare14:
-	MOVZ $1,R1
-	FMOVQ 80(R12),F16
-	fcmgt_4s(16,16,13)
-	FMOVQ 1648(R12),F19
-	bif_16b(19,11,16)
-	fmul_4s(13,13,19)
-	and_16b(19,13,5)
-	FMOVQ 0(R12),F24
-	orr_16b(19,19,24)
-	add_4s(19,19,15)
-	fabs_4s(24,19)
-	ushr_4s(24,24,23)
-	sub_4s(24,24,18)
-	scvtf_4s(24,24)
-	fabs_4s(13,13)
-	ushr_4s(13,13,23)
-	sub_4s(13,13,18)
-	scvtf_4s(13,13)
-	FMOVQ 1664(R12),F26
-	bsl_16b(16,26,12)
-	fsub_4s(13,13,16)
-	fadd_4s(13,24,13)
-	bit_16b(3,19,1)
-	bit_16b(14,13,1)
-	B usual15
+MOVZ $1,R1
+FMOVQ 80(R12),F16
+fcmgt_4s(16,16,13)
+FMOVQ 1648(R12),F19
+bif_16b(19,11,16)
+fmul_4s(13,13,19)
+and_16b(19,13,5)
+FMOVQ 0(R12),F24
+orr_16b(19,19,24)
+add_4s(19,19,15)
+fabs_4s(24,19)
+ushr_4s(24,24,23)
+sub_4s(24,24,18)
+scvtf_4s(24,24)
+fabs_4s(13,13)
+ushr_4s(13,13,23)
+sub_4s(13,13,18)
+scvtf_4s(13,13)
+FMOVQ 1664(R12),F26
+bsl_16b(16,26,12)
+fsub_4s(13,13,16)
+fadd_4s(13,24,13)
+bit_16b(3,19,1)
+bit_16b(14,13,1)
+B usual15
+
 rare12:
-	MOVZ $1,R1
-	fcmgt_4s(16,13,12)
-	fcmgt_4s(19,19,13)
-	and_16b(16,16,19)
-	and_16b(16,1,16)
-	and_16b(1,16,1)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare14
+MOVZ $1,R1
+fcmgt_4s(16,13,12)
+fcmgt_4s(19,19,13)
+and_16b(16,16,19)
+and_16b(16,1,16)
+and_16b(1,16,1)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare14
+
 usual15:
-	B usual13
+B usual13
+
 rare16:
-	MOVZ $1,R1
-	fneg_4s(7,0)
-	frintz_4s(7,7)
-	fadd_4s(9,0,7)
-	FMOVQ 1856(R12),F13
-	fcmgt_4s(9,13,9)
-	bsl_16b(9,11,12)
-	FMOVQ 32(R12),F13
-	fmla_4s(9,7,13)
-	FMOVQ 1872(R12),F7
-	fadd_4s(7,9,7)
-	and_16b(7,7,21)
-	mul_4s(7,7,22)
-	orr_16b(7,7,23)
-	ADD $1888,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	fsub_4s(9,0,9)
-	ADD $1952,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	fneg_4s(13,13)
-	fadd_4s(14,9,13)
-	fsub_4s(19,9,14)
-	fadd_4s(13,19,13)
-	ADD $2016,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
-	fsub_4s(13,13,19)
-	ADD $2080,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
-	fmul_4s(20,19,9)
-	fneg_4s(24,20)
-	fmla_4s(24,19,9)
-	ADD $2144,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
-	ADD $2208,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
-	ADD $2272,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V26.B16
-	fmla_4s(26,25,9)
-	ADD $2336,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
-	fmla_4s(25,26,9)
-	ADD $2400,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V26.B16
-	fmla_4s(26,25,9)
-	ADD $2464,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
-	fmla_4s(25,26,9)
-	ADD $2528,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V26.B16
-	fmla_4s(26,25,9)
-	ADD $2592,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
-	fmla_4s(25,26,9)
-	ADD $2656,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	fmla_4s(7,25,9)
-	fadd_4s(9,20,19)
-	fsub_4s(25,9,20)
-	fsub_4s(26,9,25)
-	fsub_4s(20,20,26)
-	fsub_4s(19,19,25)
-	fadd_4s(19,20,19)
-	fadd_4s(7,24,7)
-	fadd_4s(7,19,7)
-	fadd_4s(19,9,7)
-	fsub_4s(9,9,19)
-	fadd_4s(7,9,7)
-	fmul_4s(9,14,19)
-	fneg_4s(20,9)
-	fmla_4s(20,14,19)
-	fmla_4s(20,13,19)
-	fmla_4s(20,14,7)
-	fadd_4s(7,11,9)
-	fsub_4s(13,7,11)
-	fsub_4s(14,7,13)
-	fsub_4s(14,11,14)
-	fsub_4s(9,9,13)
-	fadd_4s(9,14,9)
-	fadd_4s(9,9,20)
-	add_4s(13,7,15)
-	fabs_4s(14,13)
-	ushr_4s(14,14,23)
-	sub_4s(14,14,18)
-	scvtf_4s(14,14)
-	ushr_4s(15,13,19)
-	and_16b(15,15,21)
-	mul_4s(15,15,22)
-	orr_16b(15,15,23)
-	ADD $2720,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
-	FMOVQ 1632(R12),F19
-	and_16b(13,13,19)
-	sub_4s(13,18,13)
-	fmla_4s(8,7,13)
-	ADD $1376,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	ADD $1440,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
-	fmla_4s(7,14,5)
-	fmla_4s(15,14,16)
-	VMOV V8.B16,V5.B16
-	fmla_4s(5,9,13)
-	fmla_4s(15,9,13)
-	FMOVQ 2784(R12),F9
-	FMOVQ 2800(R12),F13
-	fmla_4s(13,9,5)
-	FMOVQ 2816(R12),F9
-	fmla_4s(9,13,5)
-	FMOVQ 2832(R12),F13
-	fmla_4s(13,9,5)
-	fmul_4s(5,5,5)
-	fmla_4s(15,5,13)
-	fadd_4s(5,8,15)
-	fadd_4s(5,7,5)
-	fneg_4s(5,5)
-	bit_16b(1,5,6)
-	B usual17
+MOVZ $1,R1
+fneg_4s(7,0)
+frintz_4s(7,7)
+fadd_4s(9,0,7)
+FMOVQ 1856(R12),F13
+fcmgt_4s(9,13,9)
+bsl_16b(9,11,12)
+FMOVQ 32(R12),F13
+fmla_4s(9,7,13)
+FMOVQ 1872(R12),F7
+fadd_4s(7,9,7)
+and_16b(7,7,21)
+mul_4s(7,7,22)
+orr_16b(7,7,23)
+ADD $1888,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+fsub_4s(9,0,9)
+ADD $1952,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+fneg_4s(13,13)
+fadd_4s(14,9,13)
+fsub_4s(19,9,14)
+fadd_4s(13,19,13)
+ADD $2016,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
+fsub_4s(13,13,19)
+ADD $2080,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
+fmul_4s(20,19,9)
+fneg_4s(24,20)
+fmla_4s(24,19,9)
+ADD $2144,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
+ADD $2208,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
+ADD $2272,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V26.B16
+fmla_4s(26,25,9)
+ADD $2336,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
+fmla_4s(25,26,9)
+ADD $2400,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V26.B16
+fmla_4s(26,25,9)
+ADD $2464,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
+fmla_4s(25,26,9)
+ADD $2528,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V26.B16
+fmla_4s(26,25,9)
+ADD $2592,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
+fmla_4s(25,26,9)
+ADD $2656,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+fmla_4s(7,25,9)
+fadd_4s(9,20,19)
+fsub_4s(25,9,20)
+fsub_4s(26,9,25)
+fsub_4s(20,20,26)
+fsub_4s(19,19,25)
+fadd_4s(19,20,19)
+fadd_4s(7,24,7)
+fadd_4s(7,19,7)
+fadd_4s(19,9,7)
+fsub_4s(9,9,19)
+fadd_4s(7,9,7)
+fmul_4s(9,14,19)
+fneg_4s(20,9)
+fmla_4s(20,14,19)
+fmla_4s(20,13,19)
+fmla_4s(20,14,7)
+fadd_4s(7,11,9)
+fsub_4s(13,7,11)
+fsub_4s(14,7,13)
+fsub_4s(14,11,14)
+fsub_4s(9,9,13)
+fadd_4s(9,14,9)
+fadd_4s(9,9,20)
+add_4s(13,7,15)
+fabs_4s(14,13)
+ushr_4s(14,14,23)
+sub_4s(14,14,18)
+scvtf_4s(14,14)
+ushr_4s(15,13,19)
+and_16b(15,15,21)
+mul_4s(15,15,22)
+orr_16b(15,15,23)
+ADD $2720,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+FMOVQ 1632(R12),F19
+and_16b(13,13,19)
+sub_4s(13,18,13)
+fmla_4s(8,7,13)
+ADD $1376,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+ADD $1440,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+fmla_4s(7,14,5)
+fmla_4s(15,14,16)
+VMOV V8.B16,V5.B16
+fmla_4s(5,9,13)
+fmla_4s(15,9,13)
+FMOVQ 2784(R12),F9
+FMOVQ 2800(R12),F13
+fmla_4s(13,9,5)
+FMOVQ 2816(R12),F9
+fmla_4s(9,13,5)
+FMOVQ 2832(R12),F13
+fmla_4s(13,9,5)
+fmul_4s(5,5,5)
+fmla_4s(15,5,13)
+fadd_4s(5,8,15)
+fadd_4s(5,7,5)
+fneg_4s(5,5)
+bit_16b(1,5,6)
+B usual17
+
 rare10:
-	MOVZ $1,R1
-	fmul_4s(7,6,14)
-	fneg_4s(25,7)
-	fmla_4s(25,6,14)
-	fadd_4s(6,25,9)
-	frintn_4s(9,0)
-	fsub_4s(9,0,9)
-	fmul_4s(14,9,9)
-	fneg_4s(25,14)
-	fmla_4s(25,9,9)
-	FMOVQ 1712(R12),F26
-	FMOVQ 1728(R12),F24
-	fmla_4s(24,26,14)
-	FMOVQ 1744(R12),F26
-	fmla_4s(26,24,14)
-	FMOVQ 1760(R12),F24
-	fmla_4s(24,26,14)
-	FMOVQ 1776(R12),F26
-	FMOVQ F16,64(R3)
-	fmul_4s(16,14,26)
-	FMOVQ F13,80(R3)
-	fneg_4s(13,16)
-	fmla_4s(13,14,26)
-	fmla_4s(13,25,26)
-	fmla_4s(13,14,24)
-	fadd_4s(14,11,16)
-	fsub_4s(24,11,14)
-	fadd_4s(16,24,16)
-	fadd_4s(13,16,13)
-	fadd_4s(16,14,13)
-	fsub_4s(14,14,16)
-	fadd_4s(13,14,13)
-	fmul_4s(14,0,9)
-	fneg_4s(24,14)
-	fmla_4s(24,0,9)
-	fmul_4s(9,16,14)
-	fneg_4s(25,9)
-	fmla_4s(25,16,14)
-	fmla_4s(25,13,14)
-	fmla_4s(25,16,24)
-	fabs_4s(13,9)
-	sub_4s(1,13,1)
-	cmhi_4s(1,3,1)
-	mvn_16b(1,1)
-	add_4s(3,13,15)
-	fabs_4s(14,3)
-	ushr_4s(14,14,23)
-	sub_4s(14,14,18)
-	scvtf_4s(14,14)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare12
+MOVZ $1,R1
+fmul_4s(7,6,14)
+fneg_4s(25,7)
+fmla_4s(25,6,14)
+fadd_4s(6,25,9)
+frintn_4s(9,0)
+fsub_4s(9,0,9)
+fmul_4s(14,9,9)
+fneg_4s(25,14)
+fmla_4s(25,9,9)
+FMOVQ 1712(R12),F26
+FMOVQ 1728(R12),F24
+fmla_4s(24,26,14)
+FMOVQ 1744(R12),F26
+fmla_4s(26,24,14)
+FMOVQ 1760(R12),F24
+fmla_4s(24,26,14)
+FMOVQ 1776(R12),F26
+FMOVQ F16,64(R3)
+fmul_4s(16,14,26)
+FMOVQ F13,80(R3)
+fneg_4s(13,16)
+fmla_4s(13,14,26)
+fmla_4s(13,25,26)
+fmla_4s(13,14,24)
+fadd_4s(14,11,16)
+fsub_4s(24,11,14)
+fadd_4s(16,24,16)
+fadd_4s(13,16,13)
+fadd_4s(16,14,13)
+fsub_4s(14,14,16)
+fadd_4s(13,14,13)
+fmul_4s(14,0,9)
+fneg_4s(24,14)
+fmla_4s(24,0,9)
+fmul_4s(9,16,14)
+fneg_4s(25,9)
+fmla_4s(25,16,14)
+fmla_4s(25,13,14)
+fmla_4s(25,16,24)
+fabs_4s(13,9)
+sub_4s(1,13,1)
+cmhi_4s(1,3,1)
+mvn_16b(1,1)
+add_4s(3,13,15)
+fabs_4s(14,3)
+ushr_4s(14,14,23)
+sub_4s(14,14,18)
+scvtf_4s(14,14)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare12
+
 usual13:
-	and_16b(1,3,5)
-	add_4s(1,1,20)
-	ushr_4s(3,3,19)
-	and_16b(3,3,21)
-	mul_4s(3,3,22)
-	orr_16b(3,3,23)
-	ADD $1312,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
-	VMOV V8.B16,V13.B16
-	fmla_4s(13,1,5)
-	ADD $1376,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
-	ADD $1440,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
-	FMOVQ 1504(R12),F5
-	fmla_4s(1,14,5)
-	FMOVQ 1520(R12),F16
-	fmla_4s(3,14,16)
-	FMOVQ 1792(R12),F14
-	FMOVQ 1808(R12),F19
-	fmla_4s(19,14,13)
-	FMOVQ 1824(R12),F14
-	fmla_4s(14,19,13)
-	fmul_4s(19,13,13)
-	fmla_4s(3,19,14)
-	fadd_4s(3,13,3)
-	fdiv_4s(9,25,9)
-	fadd_4s(3,3,9)
-	fadd_4s(9,7,1)
-	fsub_4s(13,9,7)
-	fsub_4s(14,9,13)
-	fsub_4s(7,7,14)
-	fsub_4s(1,1,13)
-	fadd_4s(1,7,1)
-	fadd_4s(3,6,3)
-	fadd_4s(1,1,3)
-	fadd_4s(1,9,1)
-	fneg_4s(1,1)
-	FMOVQ 1840(R12),F3
-	fcmgt_4s(6,3,0)
-	and_16b(6,17,6)
-	fabs_4s(7,1)
-	fcmgt_4s(7,11,7)
-	and_16b(6,6,7)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare16
+and_16b(1,3,5)
+add_4s(1,1,20)
+ushr_4s(3,3,19)
+and_16b(3,3,21)
+mul_4s(3,3,22)
+orr_16b(3,3,23)
+ADD $1312,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+VMOV V8.B16,V13.B16
+fmla_4s(13,1,5)
+ADD $1376,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
+ADD $1440,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+FMOVQ 1504(R12),F5
+fmla_4s(1,14,5)
+FMOVQ 1520(R12),F16
+fmla_4s(3,14,16)
+FMOVQ 1792(R12),F14
+FMOVQ 1808(R12),F19
+fmla_4s(19,14,13)
+FMOVQ 1824(R12),F14
+fmla_4s(14,19,13)
+fmul_4s(19,13,13)
+fmla_4s(3,19,14)
+fadd_4s(3,13,3)
+fdiv_4s(9,25,9)
+fadd_4s(3,3,9)
+fadd_4s(9,7,1)
+fsub_4s(13,9,7)
+fsub_4s(14,9,13)
+fsub_4s(7,7,14)
+fsub_4s(1,1,13)
+fadd_4s(1,7,1)
+fadd_4s(3,6,3)
+fadd_4s(1,1,3)
+fadd_4s(1,9,1)
+fneg_4s(1,1)
+FMOVQ 1840(R12),F3
+fcmgt_4s(6,3,0)
+and_16b(6,17,6)
+fabs_4s(7,1)
+fcmgt_4s(7,11,7)
+and_16b(6,6,7)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare16
+
 usual17:
-	bit_16b(27,1,17)
-	FMOVQ 64(R3),F16
-	FMOVQ 80(R3),F13
-	B usual11
+bit_16b(27,1,17)
+FMOVQ 64(R3),F16
+FMOVQ 80(R3),F13
+B usual11
+
 rare8:
-	MOVZ $1,R1
-	FMOVQ 1680(R12),F17
-	fcmgt_4s(17,17,0)
-	and_16b(17,13,17)
-	FMOVQ 1632(R12),F19
-	fcmgt_4s(25,19,0)
-	and_16b(25,16,25)
-	orr_16b(25,25,13)
-	fcmeq_4s(27,0,0)
-	FMOVQ 1696(R12),F7
-	bsl_16b(27,19,7)
-	bit_16b(27,10,25)
-	umaxp_4s(28,17,17)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+MOVZ $1,R1
+FMOVQ 1680(R12),F17
+fcmgt_4s(17,17,0)
+and_16b(17,13,17)
+FMOVQ 1632(R12),F19
+fcmgt_4s(25,19,0)
+and_16b(25,16,25)
+orr_16b(25,25,13)
+fcmeq_4s(27,0,0)
+FMOVQ 1696(R12),F7
+bsl_16b(27,19,7)
+bit_16b(27,10,25)
+umaxp_4s(28,17,17)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	bit_16b(27,10,2)
-	VMOV V27.B16,V10.B16
-	B usual9
+bit_16b(27,10,2)
+VMOV V27.B16,V10.B16
+B usual9
+
 rare18:
-	MOVZ $1,R1
-	FMOVQ 160(R12),F1
-	fmul_4s(1,0,1)
-	frintn_4s(1,1)
-	FMOVQ 1840(R12),F3
-	fmla_4s(0,1,3)
-	FMOVQ 2848(R12),F1
-	bif_16b(0,11,1)
-	bit_16b(12,0,13)
-	bit_16b(12,11,16)
-	fcvtzs_4s(0,12)
-	FMOVQ 1600(R12),F1
-	bit_16b(0,1,2)
-	VMOV V0.B16,V1.B16
-	B usual19
+MOVZ $1,R1
+FMOVQ 160(R12),F1
+fmul_4s(1,0,1)
+frintn_4s(1,1)
+FMOVQ 1840(R12),F3
+fmla_4s(0,1,3)
+FMOVQ 2848(R12),F1
+bif_16b(0,11,1)
+bit_16b(12,0,13)
+bit_16b(12,11,16)
+fcvtzs_4s(0,12)
+FMOVQ 1600(R12),F1
+bit_16b(0,1,2)
+VMOV V0.B16,V1.B16
+B usual19
 
 #define SYMBOL LgammaSignF32<>
 PAIRS(0,0x3f8000003f800000,0x4170000041700000)
@@ -827,892 +855,920 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$2864
 #undef SYMBOL
 
 TEXT ·LgammaSignF64NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD sign+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $LgammaSignF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD sign+8(FP),R5
+MOVD x+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $LgammaSignF64<>(SB),R12
+
 blocks:
-	CMP $2,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
-	FMOVQ 208(R12),F14
+CMP $2,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+FMOVQ 208(R12),F14
+
 block:
-	FMOVQ 0(R6),F0
-	sub_2d(1,0,21)
-	cmhi_2d(1,20,1)
-	mvn_16b(1,1)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V27.B16,V1.B16
-	fmla_2d(1,0,25)
-	fcmge_2d(2,1,26)
-	fdiv_2d(3,27,0)
-	bif_16b(3,0,2)
-	fcmgt_2d(4,26,1)
-	bsl_16b(4,1,26)
-	ushr_2d(4,4,50)
-	shl_2d(4,4,4)
-	and_16b(4,4,24)
-	VMOV V4.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 224(R19),F5
-	VMOV V4.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 224(R20),F6
-	zip1_2d(7,5,6)
-	zip2_2d(5,5,6)
-	fsub_2d(3,3,5)
-	FMOVQ 480(R19),F5
-	FMOVQ 480(R20),F6
-	zip1_2d(8,5,6)
-	fmul_2d(9,3,3)
-	zip2_2d(5,5,6)
-	FMOVQ 736(R19),F6
-	FMOVQ 736(R20),F10
-	zip1_2d(11,6,10)
-	fmla_2d(11,5,3)
-	fmla_2d(11,8,9)
-	zip2_2d(5,6,10)
-	FMOVQ 992(R19),F6
-	FMOVQ 992(R20),F8
-	zip1_2d(10,6,8)
-	fmla_2d(10,5,3)
-	fmla_2d(10,11,9)
-	zip2_2d(5,6,8)
-	FMOVQ 1248(R19),F6
-	FMOVQ 1248(R20),F8
-	zip1_2d(11,6,8)
-	fmla_2d(11,5,3)
-	fmla_2d(11,10,9)
-	zip2_2d(5,6,8)
-	FMOVQ 1504(R19),F6
-	FMOVQ 1504(R20),F8
-	zip1_2d(10,6,8)
-	fmla_2d(10,5,3)
-	fmla_2d(10,11,9)
-	zip2_2d(5,6,8)
-	FMOVQ 1760(R19),F6
-	FMOVQ 1760(R20),F8
-	zip1_2d(11,6,8)
-	fmla_2d(11,5,3)
-	fmla_2d(11,10,9)
-	zip2_2d(5,6,8)
-	FMOVQ 2016(R19),F6
-	FMOVQ 2016(R20),F4
-	zip1_2d(8,6,4)
-	fmla_2d(8,5,3)
-	fmla_2d(8,11,9)
-	zip2_2d(4,6,4)
-	fmla_2d(4,8,3)
-	fcmgt_2d(3,19,1)
-	orr_16b(5,3,2)
-	fcmgt_2d(1,18,1)
-	bsl_16b(1,27,25)
-	bit_16b(1,17,2)
-	fsub_2d(1,0,1)
-	bit_16b(1,23,3)
-	bsl_16b(2,27,22)
-	add_2d(0,0,16)
-	fabs_2d(3,0)
-	ushr_2d(3,3,52)
-	sub_2d(3,3,15)
-	scvtf_2d(3,3)
-	and_16b(6,0,14)
-	FMOVQ 2272(R12),F8
-	add_2d(6,6,8)
-	ushr_2d(0,0,48)
-	shl_2d(0,0,4)
-	and_16b(0,0,24)
-	VMOV V0.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 2288(R21),F8
-	VMOV V0.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 2288(R22),F9
-	zip1_2d(10,8,9)
-	VMOV V23.B16,V11.B16
-	fmla_2d(11,6,10)
-	zip2_2d(6,8,9)
-	FMOVQ 2544(R21),F8
-	FMOVQ 2544(R22),F0
-	zip1_2d(0,8,0)
-	FMOVQ 2800(R12),F8
-	fmla_2d(6,3,8)
-	FMOVQ 2816(R12),F8
-	fmla_2d(0,3,8)
-	fmul_2d(3,11,11)
-	FMOVQ 2832(R12),F8
-	FMOVQ 2848(R12),F9
-	fmla_2d(9,8,11)
-	FMOVQ 2864(R12),F8
-	fmla_2d(9,8,3)
-	FMOVQ 2880(R12),F8
-	FMOVQ 2896(R12),F10
-	fmla_2d(10,8,11)
-	fmla_2d(10,9,3)
-	FMOVQ 2912(R12),F8
-	FMOVQ 2928(R12),F9
-	fmla_2d(9,8,11)
-	fmla_2d(9,10,3)
-	FMOVQ 2944(R12),F8
-	fmla_2d(8,9,11)
-	FMOVQ 2960(R12),F9
-	fmla_2d(9,8,11)
-	fmla_2d(0,3,9)
-	fsub_2d(2,6,2)
-	fadd_2d(3,2,11)
-	fsub_2d(2,2,3)
-	fadd_2d(2,2,11)
-	fadd_2d(0,2,0)
-	bif_16b(3,7,5)
-	bif_16b(0,4,5)
-	fadd_2d(2,7,4)
-	bif_16b(2,22,5)
-	fmla_2d(2,1,0)
-	fmla_2d(2,1,3)
-	FMOVQ F2,0(R4)
-	FMOVQ 2976(R12),F0
-	VUZP1 V0.S4,V0.S4,V1.S4
-	FMOVD F1,0(R5)
+FMOVQ 0(R6),F0
+sub_2d(1,0,21)
+cmhi_2d(1,20,1)
+mvn_16b(1,1)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V27.B16,V1.B16
+fmla_2d(1,0,25)
+fcmge_2d(2,1,26)
+fdiv_2d(3,27,0)
+bif_16b(3,0,2)
+fcmgt_2d(4,26,1)
+bsl_16b(4,1,26)
+ushr_2d(4,4,50)
+shl_2d(4,4,4)
+and_16b(4,4,24)
+VMOV V4.S[0],R19
+ADD R12,R19,R19
+FMOVQ 224(R19),F5
+VMOV V4.S[2],R20
+ADD R12,R20,R20
+FMOVQ 224(R20),F6
+zip1_2d(7,5,6)
+zip2_2d(5,5,6)
+fsub_2d(3,3,5)
+FMOVQ 480(R19),F5
+FMOVQ 480(R20),F6
+zip1_2d(8,5,6)
+fmul_2d(9,3,3)
+zip2_2d(5,5,6)
+FMOVQ 736(R19),F6
+FMOVQ 736(R20),F10
+zip1_2d(11,6,10)
+fmla_2d(11,5,3)
+fmla_2d(11,8,9)
+zip2_2d(5,6,10)
+FMOVQ 992(R19),F6
+FMOVQ 992(R20),F8
+zip1_2d(10,6,8)
+fmla_2d(10,5,3)
+fmla_2d(10,11,9)
+zip2_2d(5,6,8)
+FMOVQ 1248(R19),F6
+FMOVQ 1248(R20),F8
+zip1_2d(11,6,8)
+fmla_2d(11,5,3)
+fmla_2d(11,10,9)
+zip2_2d(5,6,8)
+FMOVQ 1504(R19),F6
+FMOVQ 1504(R20),F8
+zip1_2d(10,6,8)
+fmla_2d(10,5,3)
+fmla_2d(10,11,9)
+zip2_2d(5,6,8)
+FMOVQ 1760(R19),F6
+FMOVQ 1760(R20),F8
+zip1_2d(11,6,8)
+fmla_2d(11,5,3)
+fmla_2d(11,10,9)
+zip2_2d(5,6,8)
+FMOVQ 2016(R19),F6
+FMOVQ 2016(R20),F4
+zip1_2d(8,6,4)
+fmla_2d(8,5,3)
+fmla_2d(8,11,9)
+zip2_2d(4,6,4)
+fmla_2d(4,8,3)
+fcmgt_2d(3,19,1)
+orr_16b(5,3,2)
+fcmgt_2d(1,18,1)
+bsl_16b(1,27,25)
+bit_16b(1,17,2)
+fsub_2d(1,0,1)
+bit_16b(1,23,3)
+bsl_16b(2,27,22)
+add_2d(0,0,16)
+fabs_2d(3,0)
+ushr_2d(3,3,52)
+sub_2d(3,3,15)
+scvtf_2d(3,3)
+and_16b(6,0,14)
+FMOVQ 2272(R12),F8
+add_2d(6,6,8)
+ushr_2d(0,0,48)
+shl_2d(0,0,4)
+and_16b(0,0,24)
+VMOV V0.S[0],R21
+ADD R12,R21,R21
+FMOVQ 2288(R21),F8
+VMOV V0.S[2],R22
+ADD R12,R22,R22
+FMOVQ 2288(R22),F9
+zip1_2d(10,8,9)
+VMOV V23.B16,V11.B16
+fmla_2d(11,6,10)
+zip2_2d(6,8,9)
+FMOVQ 2544(R21),F8
+FMOVQ 2544(R22),F0
+zip1_2d(0,8,0)
+FMOVQ 2800(R12),F8
+fmla_2d(6,3,8)
+FMOVQ 2816(R12),F8
+fmla_2d(0,3,8)
+fmul_2d(3,11,11)
+FMOVQ 2832(R12),F8
+FMOVQ 2848(R12),F9
+fmla_2d(9,8,11)
+FMOVQ 2864(R12),F8
+fmla_2d(9,8,3)
+FMOVQ 2880(R12),F8
+FMOVQ 2896(R12),F10
+fmla_2d(10,8,11)
+fmla_2d(10,9,3)
+FMOVQ 2912(R12),F8
+FMOVQ 2928(R12),F9
+fmla_2d(9,8,11)
+fmla_2d(9,10,3)
+FMOVQ 2944(R12),F8
+fmla_2d(8,9,11)
+FMOVQ 2960(R12),F9
+fmla_2d(9,8,11)
+fmla_2d(0,3,9)
+fsub_2d(2,6,2)
+fadd_2d(3,2,11)
+fsub_2d(2,2,3)
+fadd_2d(2,2,11)
+fadd_2d(0,2,0)
+bif_16b(3,7,5)
+bif_16b(0,4,5)
+fadd_2d(2,7,4)
+bif_16b(2,22,5)
+fmla_2d(2,1,0)
+fmla_2d(2,1,3)
+FMOVQ F2,0(R4)
+FMOVQ 2976(R12),F0
+VUZP1 V0.S4,V0.S4,V1.S4
+FMOVD F1,0(R5)
+
 next:
-	ADD $16,R4,R4
-	ADD $8,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $2,R0
-	BGE block
+ADD $16,R4,R4
+ADD $8,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $2,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	FMOVQ 2992(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+FMOVQ 2992(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R6),F0
-	FMOVQ 96(R12),F1
-	sub_2d(2,0,1)
-	FMOVQ 112(R12),F3
-	cmhi_2d(2,3,2)
-	mvn_16b(4,2)
-	fabs_2d(5,0)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	VMOV V0.B16,V6.B16
-	CBNZ R15,rare2
+FMOVQ 0(R6),F0
+FMOVQ 96(R12),F1
+sub_2d(2,0,1)
+FMOVQ 112(R12),F3
+cmhi_2d(2,3,2)
+mvn_16b(4,2)
+fabs_2d(5,0)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+VMOV V0.B16,V6.B16
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 32(R12),F7
-	FMOVQ 0(R12),F8
-	fmla_2d(8,6,7)
-	FMOVQ 16(R12),F9
-	fcmge_2d(10,8,9)
-	FMOVQ 0(R12),F11
-	fdiv_2d(12,11,6)
-	bif_16b(12,6,10)
-	fcmgt_2d(13,9,8)
-	bit_16b(9,8,13)
-	ushr_2d(9,9,50)
-	shl_2d(9,9,4)
-	FMOVQ 48(R12),F13
-	and_16b(9,9,13)
-	VMOV V9.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 224(R19),F14
-	VMOV V9.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 224(R20),F15
-	zip1_2d(16,14,15)
-	zip2_2d(14,14,15)
-	fsub_2d(12,12,14)
-	FMOVQ 480(R19),F14
-	FMOVQ 480(R20),F15
-	zip1_2d(17,14,15)
-	fmul_2d(18,12,12)
-	zip2_2d(14,14,15)
-	FMOVQ 736(R19),F15
-	FMOVQ 736(R20),F19
-	zip1_2d(20,15,19)
-	fmla_2d(20,14,12)
-	fmla_2d(20,17,18)
-	zip2_2d(14,15,19)
-	FMOVQ 992(R19),F15
-	FMOVQ 992(R20),F17
-	zip1_2d(19,15,17)
-	fmla_2d(19,14,12)
-	fmla_2d(19,20,18)
-	zip2_2d(14,15,17)
-	FMOVQ 1248(R19),F15
-	FMOVQ 1248(R20),F17
-	zip1_2d(20,15,17)
-	fmla_2d(20,14,12)
-	fmla_2d(20,19,18)
-	zip2_2d(14,15,17)
-	FMOVQ 1504(R19),F15
-	FMOVQ 1504(R20),F17
-	zip1_2d(19,15,17)
-	fmla_2d(19,14,12)
-	fmla_2d(19,20,18)
-	zip2_2d(14,15,17)
-	FMOVQ 1760(R19),F15
-	FMOVQ 1760(R20),F17
-	zip1_2d(20,15,17)
-	fmla_2d(20,14,12)
-	fmla_2d(20,19,18)
-	zip2_2d(14,15,17)
-	FMOVQ 2016(R19),F15
-	FMOVQ 2016(R20),F9
-	zip1_2d(17,15,9)
-	fmla_2d(17,14,12)
-	fmla_2d(17,20,18)
-	zip2_2d(9,15,9)
-	fmla_2d(9,17,12)
-	FMOVQ 128(R12),F12
-	fcmgt_2d(12,12,8)
-	orr_16b(14,12,10)
-	FMOVQ 144(R12),F15
-	fcmgt_2d(8,15,8)
-	bsl_16b(8,11,7)
-	FMOVQ 160(R12),F15
-	bit_16b(8,15,10)
-	fsub_2d(6,6,8)
-	FMOVQ 64(R12),F8
-	bit_16b(6,8,12)
-	FMOVQ 80(R12),F12
-	bsl_16b(10,11,12)
-	FMOVQ 176(R12),F17
-	add_2d(18,0,17)
-	fabs_2d(19,18)
-	ushr_2d(19,19,52)
-	FMOVQ 192(R12),F20
-	sub_2d(19,19,20)
-	scvtf_2d(19,19)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 32(R12),F7
+FMOVQ 0(R12),F8
+fmla_2d(8,6,7)
+FMOVQ 16(R12),F9
+fcmge_2d(10,8,9)
+FMOVQ 0(R12),F11
+fdiv_2d(12,11,6)
+bif_16b(12,6,10)
+fcmgt_2d(13,9,8)
+bit_16b(9,8,13)
+ushr_2d(9,9,50)
+shl_2d(9,9,4)
+FMOVQ 48(R12),F13
+and_16b(9,9,13)
+VMOV V9.S[0],R19
+ADD R12,R19,R19
+FMOVQ 224(R19),F14
+VMOV V9.S[2],R20
+ADD R12,R20,R20
+FMOVQ 224(R20),F15
+zip1_2d(16,14,15)
+zip2_2d(14,14,15)
+fsub_2d(12,12,14)
+FMOVQ 480(R19),F14
+FMOVQ 480(R20),F15
+zip1_2d(17,14,15)
+fmul_2d(18,12,12)
+zip2_2d(14,14,15)
+FMOVQ 736(R19),F15
+FMOVQ 736(R20),F19
+zip1_2d(20,15,19)
+fmla_2d(20,14,12)
+fmla_2d(20,17,18)
+zip2_2d(14,15,19)
+FMOVQ 992(R19),F15
+FMOVQ 992(R20),F17
+zip1_2d(19,15,17)
+fmla_2d(19,14,12)
+fmla_2d(19,20,18)
+zip2_2d(14,15,17)
+FMOVQ 1248(R19),F15
+FMOVQ 1248(R20),F17
+zip1_2d(20,15,17)
+fmla_2d(20,14,12)
+fmla_2d(20,19,18)
+zip2_2d(14,15,17)
+FMOVQ 1504(R19),F15
+FMOVQ 1504(R20),F17
+zip1_2d(19,15,17)
+fmla_2d(19,14,12)
+fmla_2d(19,20,18)
+zip2_2d(14,15,17)
+FMOVQ 1760(R19),F15
+FMOVQ 1760(R20),F17
+zip1_2d(20,15,17)
+fmla_2d(20,14,12)
+fmla_2d(20,19,18)
+zip2_2d(14,15,17)
+FMOVQ 2016(R19),F15
+FMOVQ 2016(R20),F9
+zip1_2d(17,15,9)
+fmla_2d(17,14,12)
+fmla_2d(17,20,18)
+zip2_2d(9,15,9)
+fmla_2d(9,17,12)
+FMOVQ 128(R12),F12
+fcmgt_2d(12,12,8)
+orr_16b(14,12,10)
+FMOVQ 144(R12),F15
+fcmgt_2d(8,15,8)
+bsl_16b(8,11,7)
+FMOVQ 160(R12),F15
+bit_16b(8,15,10)
+fsub_2d(6,6,8)
+FMOVQ 64(R12),F8
+bit_16b(6,8,12)
+FMOVQ 80(R12),F12
+bsl_16b(10,11,12)
+FMOVQ 176(R12),F17
+add_2d(18,0,17)
+fabs_2d(19,18)
+ushr_2d(19,19,52)
+FMOVQ 192(R12),F20
+sub_2d(19,19,20)
+scvtf_2d(19,19)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 208(R12),F5
-	and_16b(7,18,5)
-	FMOVQ 2272(R12),F15
-	add_2d(7,7,15)
-	ushr_2d(18,18,48)
-	shl_2d(18,18,4)
-	and_16b(18,18,13)
-	VMOV V18.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 2288(R19),F21
-	VMOV V18.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 2288(R20),F22
-	zip1_2d(23,21,22)
-	VMOV V8.B16,V24.B16
-	fmla_2d(24,7,23)
-	zip2_2d(7,21,22)
-	FMOVQ 2544(R19),F21
-	FMOVQ 2544(R20),F18
-	zip1_2d(18,21,18)
-	FMOVQ 2800(R12),F21
-	fmla_2d(7,19,21)
-	FMOVQ 2816(R12),F22
-	fmla_2d(18,19,22)
-	fmul_2d(19,24,24)
-	FMOVQ 2832(R12),F23
-	FMOVQ 2848(R12),F25
-	fmla_2d(25,23,24)
-	FMOVQ 2864(R12),F23
-	fmla_2d(25,23,19)
-	FMOVQ 2880(R12),F23
-	FMOVQ 2896(R12),F26
-	fmla_2d(26,23,24)
-	fmla_2d(26,25,19)
-	FMOVQ 2912(R12),F23
-	FMOVQ 2928(R12),F25
-	fmla_2d(25,23,24)
-	fmla_2d(25,26,19)
-	FMOVQ 2944(R12),F23
-	fmla_2d(23,25,24)
-	FMOVQ 2960(R12),F25
-	fmla_2d(25,23,24)
-	fmla_2d(18,19,25)
-	fsub_2d(7,7,10)
-	fadd_2d(10,7,24)
-	fsub_2d(7,7,10)
-	fadd_2d(7,7,24)
-	fadd_2d(7,7,18)
-	bif_16b(10,16,14)
-	bif_16b(7,9,14)
-	fadd_2d(9,16,9)
-	bif_16b(9,12,14)
-	fmla_2d(9,6,7)
-	VMOV V9.B16,V7.B16
-	fmla_2d(7,6,10)
-	frintp_2d(14,0)
-	fcmgt_2d(16,12,14)
-	bif_16b(14,12,16)
-	fcmgt_2d(14,14,0)
-	fcmgt_2d(16,0,12)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+FMOVQ 208(R12),F5
+and_16b(7,18,5)
+FMOVQ 2272(R12),F15
+add_2d(7,7,15)
+ushr_2d(18,18,48)
+shl_2d(18,18,4)
+and_16b(18,18,13)
+VMOV V18.S[0],R19
+ADD R12,R19,R19
+FMOVQ 2288(R19),F21
+VMOV V18.S[2],R20
+ADD R12,R20,R20
+FMOVQ 2288(R20),F22
+zip1_2d(23,21,22)
+VMOV V8.B16,V24.B16
+fmla_2d(24,7,23)
+zip2_2d(7,21,22)
+FMOVQ 2544(R19),F21
+FMOVQ 2544(R20),F18
+zip1_2d(18,21,18)
+FMOVQ 2800(R12),F21
+fmla_2d(7,19,21)
+FMOVQ 2816(R12),F22
+fmla_2d(18,19,22)
+fmul_2d(19,24,24)
+FMOVQ 2832(R12),F23
+FMOVQ 2848(R12),F25
+fmla_2d(25,23,24)
+FMOVQ 2864(R12),F23
+fmla_2d(25,23,19)
+FMOVQ 2880(R12),F23
+FMOVQ 2896(R12),F26
+fmla_2d(26,23,24)
+fmla_2d(26,25,19)
+FMOVQ 2912(R12),F23
+FMOVQ 2928(R12),F25
+fmla_2d(25,23,24)
+fmla_2d(25,26,19)
+FMOVQ 2944(R12),F23
+fmla_2d(23,25,24)
+FMOVQ 2960(R12),F25
+fmla_2d(25,23,24)
+fmla_2d(18,19,25)
+fsub_2d(7,7,10)
+fadd_2d(10,7,24)
+fsub_2d(7,7,10)
+fadd_2d(7,7,24)
+fadd_2d(7,7,18)
+bif_16b(10,16,14)
+bif_16b(7,9,14)
+fadd_2d(9,16,9)
+bif_16b(9,12,14)
+fmla_2d(9,6,7)
+VMOV V9.B16,V7.B16
+fmla_2d(7,6,10)
+frintp_2d(14,0)
+fcmgt_2d(16,12,14)
+bif_16b(14,12,16)
+fcmgt_2d(14,14,0)
+fcmgt_2d(16,0,12)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	FMOVQ 2976(R12),F1
-	CBNZ R15,rare18
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+FMOVQ 2976(R12),F1
+CBNZ R15,rare18
+
 usual19:
-	FMOVQ F7,0(R4)
-	VUZP1 V1.S4,V1.S4,V0.S4
-	FMOVD F0,0(R5)
-	ADD $16,R4,R4
-	ADD $8,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F7,0(R4)
+VUZP1 V1.S4,V1.S4,V0.S4
+FMOVD F0,0(R5)
+ADD $16,R4,R4
+ADD $8,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+ADD $2,R0,R2
+
 copy20:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	ADD R2<<2,R3,R13
-	FMOVS 32(R13),F0
-	ADD R2<<2,R5,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy20
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+ADD R2<<2,R3,R13
+FMOVS 32(R13),F0
+ADD R2<<2,R5,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy20
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	VMOV V5.B16,V6.B16
-	bit_16b(6,0,2)
-	B usual3
+MOVZ $1,R1
+VMOV V5.B16,V6.B16
+bit_16b(6,0,2)
+B usual3
+
 rare6:
-	MOVZ $1,R1
-	FMOVQ 96(R12),F23
-	fcmgt_2d(24,23,5)
-	FMOVQ 3024(R12),F25
-	bif_16b(25,11,24)
-	fmul_2d(5,5,25)
-	FMOVQ 208(R12),F25
-	and_16b(26,5,25)
-	FMOVQ 0(R12),F27
-	orr_16b(26,26,27)
-	add_2d(26,26,17)
-	fabs_2d(15,26)
-	ushr_2d(15,15,52)
-	sub_2d(15,15,20)
-	scvtf_2d(15,15)
-	fabs_2d(5,5)
-	ushr_2d(5,5,52)
-	sub_2d(5,5,20)
-	scvtf_2d(5,5)
-	FMOVQ 3040(R12),F7
-	bsl_16b(24,7,12)
-	fsub_2d(5,5,24)
-	fadd_2d(5,15,5)
-	bit_16b(18,26,21)
-	bit_16b(19,5,21)
-	B usual7
+MOVZ $1,R1
+FMOVQ 96(R12),F23
+fcmgt_2d(24,23,5)
+FMOVQ 3024(R12),F25
+bif_16b(25,11,24)
+fmul_2d(5,5,25)
+FMOVQ 208(R12),F25
+and_16b(26,5,25)
+FMOVQ 0(R12),F27
+orr_16b(26,26,27)
+add_2d(26,26,17)
+fabs_2d(15,26)
+ushr_2d(15,15,52)
+sub_2d(15,15,20)
+scvtf_2d(15,15)
+fabs_2d(5,5)
+ushr_2d(5,5,52)
+sub_2d(5,5,20)
+scvtf_2d(5,5)
+FMOVQ 3040(R12),F7
+bsl_16b(24,7,12)
+fsub_2d(5,5,24)
+fadd_2d(5,15,5)
+bit_16b(18,26,21)
+bit_16b(19,5,21)
+B usual7
+
 rare4:
-	MOVZ $1,R1
-	fcmgt_2d(21,5,12)
-	FMOVQ 3008(R12),F22
-	fcmgt_2d(23,22,5)
-	and_16b(21,21,23)
-	and_16b(21,4,21)
-	sub_2d(23,5,1)
-	cmhi_2d(23,3,23)
-	mvn_16b(23,23)
-	and_16b(21,21,23)
-	umaxp_4s(28,21,21)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+MOVZ $1,R1
+fcmgt_2d(21,5,12)
+FMOVQ 3008(R12),F22
+fcmgt_2d(23,22,5)
+and_16b(21,21,23)
+and_16b(21,4,21)
+sub_2d(23,5,1)
+cmhi_2d(23,3,23)
+mvn_16b(23,23)
+and_16b(21,21,23)
+umaxp_4s(28,21,21)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	B usual5
+B usual5
+
 rare14:
-	MOVZ $1,R1
-	FMOVQ 96(R12),F19
-	fcmgt_2d(19,19,10)
-	FMOVQ 3024(R12),F22
-	bif_16b(22,11,19)
-	fmul_2d(10,10,22)
-	and_16b(22,10,5)
-	FMOVQ 0(R12),F25
-	orr_16b(22,22,25)
-	add_2d(22,22,17)
-	fabs_2d(25,22)
-	ushr_2d(25,25,52)
-	sub_2d(25,25,20)
-	scvtf_2d(25,25)
-	fabs_2d(10,10)
-	ushr_2d(10,10,52)
-	sub_2d(10,10,20)
-	scvtf_2d(10,10)
-	FMOVQ 3040(R12),F27
-	bsl_16b(19,27,12)
-	fsub_2d(10,10,19)
-	fadd_2d(10,25,10)
-	bit_16b(3,22,1)
-	bit_16b(21,10,1)
-	B usual15
+MOVZ $1,R1
+FMOVQ 96(R12),F19
+fcmgt_2d(19,19,10)
+FMOVQ 3024(R12),F22
+bif_16b(22,11,19)
+fmul_2d(10,10,22)
+and_16b(22,10,5)
+FMOVQ 0(R12),F25
+orr_16b(22,22,25)
+add_2d(22,22,17)
+fabs_2d(25,22)
+ushr_2d(25,25,52)
+sub_2d(25,25,20)
+scvtf_2d(25,25)
+fabs_2d(10,10)
+ushr_2d(10,10,52)
+sub_2d(10,10,20)
+scvtf_2d(10,10)
+FMOVQ 3040(R12),F27
+bsl_16b(19,27,12)
+fsub_2d(10,10,19)
+fadd_2d(10,25,10)
+bit_16b(3,22,1)
+bit_16b(21,10,1)
+B usual15
+
 rare12:
-	MOVZ $1,R1
-	fcmgt_2d(22,10,12)
-	fcmgt_2d(19,19,10)
-	and_16b(19,22,19)
-	and_16b(19,1,19)
-	and_16b(1,19,1)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare14
+MOVZ $1,R1
+fcmgt_2d(22,10,12)
+fcmgt_2d(19,19,10)
+and_16b(19,22,19)
+and_16b(19,1,19)
+and_16b(1,19,1)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare14
+
 usual15:
-	B usual13
+B usual13
+
 rare16:
-	MOVZ $1,R1
-	fneg_2d(9,0)
-	frintz_2d(9,9)
-	fadd_2d(15,0,9)
-	FMOVQ 3360(R12),F19
-	fcmgt_2d(15,19,15)
-	bsl_16b(15,11,12)
-	FMOVQ 32(R12),F19
-	fmla_2d(15,9,19)
-	FMOVQ 3376(R12),F9
-	fadd_2d(9,15,9)
-	FMOVQ 3392(R12),F15
-	and_16b(9,9,15)
-	MOVD $·tablefd85444c(SB),R14
-	VMOV V9.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V15.D[0]
-	VMOV V9.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V15.D[1]
-	fsub_2d(15,0,15)
-	MOVD $·tabled545d0b0(SB),R14
-	VMOV V9.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V19.D[0]
-	VMOV V9.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V19.D[1]
-	fneg_2d(19,19)
-	fadd_2d(21,15,19)
-	fsub_2d(22,15,21)
-	fadd_2d(19,22,19)
-	MOVD $·tablee22e8739(SB),R14
-	VMOV V9.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V22.D[0]
-	VMOV V9.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V22.D[1]
-	fsub_2d(19,19,22)
-	MOVD $·table786fb320(SB),R14
-	VMOV V9.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V22.D[0]
-	VMOV V9.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V22.D[1]
-	fmul_2d(23,22,15)
-	fneg_2d(25,23)
-	fmla_2d(25,22,15)
-	MOVD $·table9769611a(SB),R14
-	VMOV V9.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V22.D[0]
-	VMOV V9.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V22.D[1]
-	MOVD $·tablefe4b78e0(SB),R14
-	VMOV V9.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V26.D[0]
-	VMOV V9.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V26.D[1]
-	MOVD $·table614fa83a(SB),R14
-	VMOV V9.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V27.D[0]
-	VMOV V9.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V27.D[1]
-	fmla_2d(27,26,15)
-	MOVD $·table78b39efb(SB),R14
-	VMOV V9.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V26.D[0]
-	VMOV V9.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V26.D[1]
-	fmla_2d(26,27,15)
-	MOVD $·tablee2cc0fbd(SB),R14
-	VMOV V9.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V27.D[0]
-	VMOV V9.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V27.D[1]
-	fmla_2d(27,26,15)
-	MOVD $·tablef88daec9(SB),R14
-	VMOV V9.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V26.D[0]
-	VMOV V9.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V26.D[1]
-	fmla_2d(26,27,15)
-	MOVD $·tablea8a41fc1(SB),R14
-	VMOV V9.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V27.D[0]
-	VMOV V9.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V27.D[1]
-	fmla_2d(27,26,15)
-	MOVD $·tableac98f7a3(SB),R14
-	VMOV V9.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V26.D[0]
-	VMOV V9.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V26.D[1]
-	fmla_2d(26,27,15)
-	MOVD $·table6a0e271b(SB),R14
-	VMOV V9.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V27.D[0]
-	VMOV V9.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V27.D[1]
-	fmla_2d(27,26,15)
-	MOVD $·tabled4a2be8c(SB),R14
-	VMOV V9.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V26.D[0]
-	VMOV V9.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V26.D[1]
-	fmla_2d(26,27,15)
-	MOVD $·table3fb65e28(SB),R14
-	VMOV V9.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V27.D[0]
-	VMOV V9.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V27.D[1]
-	fmla_2d(27,26,15)
-	MOVD $·table63f7e674(SB),R14
-	VMOV V9.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V26.D[0]
-	VMOV V9.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V26.D[1]
-	fmla_2d(26,27,15)
-	MOVD $·table783473ea(SB),R14
-	VMOV V9.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V27.D[0]
-	VMOV V9.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V27.D[1]
-	fmla_2d(27,26,15)
-	MOVD $·table961de494(SB),R14
-	VMOV V9.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V26.D[0]
-	VMOV V9.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V26.D[1]
-	fmla_2d(26,27,15)
-	MOVD $·tableb27ca471(SB),R14
-	VMOV V9.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V27.D[0]
-	VMOV V9.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V27.D[1]
-	fmla_2d(27,26,15)
-	fadd_2d(9,23,22)
-	fsub_2d(15,9,23)
-	fsub_2d(26,9,15)
-	fsub_2d(23,23,26)
-	fsub_2d(15,22,15)
-	fadd_2d(15,23,15)
-	fadd_2d(22,25,27)
-	fadd_2d(15,15,22)
-	fadd_2d(22,9,15)
-	fsub_2d(9,9,22)
-	fadd_2d(9,9,15)
-	fmul_2d(15,21,22)
-	fneg_2d(23,15)
-	fmla_2d(23,21,22)
-	fmla_2d(23,19,22)
-	fmla_2d(23,21,9)
-	fadd_2d(9,11,15)
-	fsub_2d(19,9,11)
-	fsub_2d(21,9,19)
-	fsub_2d(21,11,21)
-	fsub_2d(15,15,19)
-	fadd_2d(15,21,15)
-	fadd_2d(15,15,23)
-	add_2d(17,9,17)
-	fabs_2d(19,17)
-	ushr_2d(19,19,52)
-	sub_2d(19,19,20)
-	scvtf_2d(19,19)
-	ushr_2d(20,17,48)
-	shl_2d(20,20,4)
-	and_16b(13,20,13)
-	VMOV V13.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 3408(R19),F20
-	VMOV V13.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 3408(R20),F21
-	zip1_2d(22,20,21)
-	FMOVQ 3008(R12),F23
-	and_16b(17,17,23)
-	sub_2d(17,22,17)
-	fmla_2d(8,9,17)
-	zip2_2d(9,20,21)
-	FMOVQ 2544(R19),F20
-	FMOVQ 2544(R20),F13
-	zip1_2d(13,20,13)
-	fmla_2d(9,19,5)
-	fmla_2d(13,19,10)
-	VMOV V8.B16,V5.B16
-	fmla_2d(5,15,17)
-	fmla_2d(13,15,17)
-	fmul_2d(10,5,5)
-	FMOVQ 3664(R12),F15
-	FMOVQ 3680(R12),F17
-	fmla_2d(17,15,5)
-	FMOVQ 3696(R12),F15
-	fmla_2d(17,15,10)
-	FMOVQ 3712(R12),F15
-	FMOVQ 3728(R12),F19
-	fmla_2d(19,15,5)
-	fmla_2d(19,17,10)
-	FMOVQ 3744(R12),F15
-	FMOVQ 3760(R12),F17
-	fmla_2d(17,15,5)
-	fmla_2d(17,19,10)
-	FMOVQ 3776(R12),F15
-	fmla_2d(15,17,5)
-	fmla_2d(13,10,15)
-	fadd_2d(5,8,13)
-	fadd_2d(5,9,5)
-	fneg_2d(5,5)
-	bit_16b(1,5,6)
-	B usual17
+MOVZ $1,R1
+fneg_2d(9,0)
+frintz_2d(9,9)
+fadd_2d(15,0,9)
+FMOVQ 3360(R12),F19
+fcmgt_2d(15,19,15)
+bsl_16b(15,11,12)
+FMOVQ 32(R12),F19
+fmla_2d(15,9,19)
+FMOVQ 3376(R12),F9
+fadd_2d(9,15,9)
+FMOVQ 3392(R12),F15
+and_16b(9,9,15)
+MOVD $·tablefd85444c(SB),R14
+VMOV V9.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V15.D[0]
+VMOV V9.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V15.D[1]
+fsub_2d(15,0,15)
+MOVD $·tabled545d0b0(SB),R14
+VMOV V9.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V19.D[0]
+VMOV V9.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V19.D[1]
+fneg_2d(19,19)
+fadd_2d(21,15,19)
+fsub_2d(22,15,21)
+fadd_2d(19,22,19)
+MOVD $·tablee22e8739(SB),R14
+VMOV V9.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V22.D[0]
+VMOV V9.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V22.D[1]
+fsub_2d(19,19,22)
+MOVD $·table786fb320(SB),R14
+VMOV V9.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V22.D[0]
+VMOV V9.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V22.D[1]
+fmul_2d(23,22,15)
+fneg_2d(25,23)
+fmla_2d(25,22,15)
+MOVD $·table9769611a(SB),R14
+VMOV V9.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V22.D[0]
+VMOV V9.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V22.D[1]
+MOVD $·tablefe4b78e0(SB),R14
+VMOV V9.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V26.D[0]
+VMOV V9.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V26.D[1]
+MOVD $·table614fa83a(SB),R14
+VMOV V9.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V27.D[0]
+VMOV V9.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V27.D[1]
+fmla_2d(27,26,15)
+MOVD $·table78b39efb(SB),R14
+VMOV V9.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V26.D[0]
+VMOV V9.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V26.D[1]
+fmla_2d(26,27,15)
+MOVD $·tablee2cc0fbd(SB),R14
+VMOV V9.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V27.D[0]
+VMOV V9.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V27.D[1]
+fmla_2d(27,26,15)
+MOVD $·tablef88daec9(SB),R14
+VMOV V9.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V26.D[0]
+VMOV V9.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V26.D[1]
+fmla_2d(26,27,15)
+MOVD $·tablea8a41fc1(SB),R14
+VMOV V9.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V27.D[0]
+VMOV V9.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V27.D[1]
+fmla_2d(27,26,15)
+MOVD $·tableac98f7a3(SB),R14
+VMOV V9.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V26.D[0]
+VMOV V9.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V26.D[1]
+fmla_2d(26,27,15)
+MOVD $·table6a0e271b(SB),R14
+VMOV V9.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V27.D[0]
+VMOV V9.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V27.D[1]
+fmla_2d(27,26,15)
+MOVD $·tabled4a2be8c(SB),R14
+VMOV V9.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V26.D[0]
+VMOV V9.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V26.D[1]
+fmla_2d(26,27,15)
+MOVD $·table3fb65e28(SB),R14
+VMOV V9.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V27.D[0]
+VMOV V9.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V27.D[1]
+fmla_2d(27,26,15)
+MOVD $·table63f7e674(SB),R14
+VMOV V9.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V26.D[0]
+VMOV V9.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V26.D[1]
+fmla_2d(26,27,15)
+MOVD $·table783473ea(SB),R14
+VMOV V9.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V27.D[0]
+VMOV V9.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V27.D[1]
+fmla_2d(27,26,15)
+MOVD $·table961de494(SB),R14
+VMOV V9.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V26.D[0]
+VMOV V9.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V26.D[1]
+fmla_2d(26,27,15)
+MOVD $·tableb27ca471(SB),R14
+VMOV V9.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V27.D[0]
+VMOV V9.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V27.D[1]
+fmla_2d(27,26,15)
+fadd_2d(9,23,22)
+fsub_2d(15,9,23)
+fsub_2d(26,9,15)
+fsub_2d(23,23,26)
+fsub_2d(15,22,15)
+fadd_2d(15,23,15)
+fadd_2d(22,25,27)
+fadd_2d(15,15,22)
+fadd_2d(22,9,15)
+fsub_2d(9,9,22)
+fadd_2d(9,9,15)
+fmul_2d(15,21,22)
+fneg_2d(23,15)
+fmla_2d(23,21,22)
+fmla_2d(23,19,22)
+fmla_2d(23,21,9)
+fadd_2d(9,11,15)
+fsub_2d(19,9,11)
+fsub_2d(21,9,19)
+fsub_2d(21,11,21)
+fsub_2d(15,15,19)
+fadd_2d(15,21,15)
+fadd_2d(15,15,23)
+add_2d(17,9,17)
+fabs_2d(19,17)
+ushr_2d(19,19,52)
+sub_2d(19,19,20)
+scvtf_2d(19,19)
+ushr_2d(20,17,48)
+shl_2d(20,20,4)
+and_16b(13,20,13)
+VMOV V13.S[0],R19
+ADD R12,R19,R19
+FMOVQ 3408(R19),F20
+VMOV V13.S[2],R20
+ADD R12,R20,R20
+FMOVQ 3408(R20),F21
+zip1_2d(22,20,21)
+FMOVQ 3008(R12),F23
+and_16b(17,17,23)
+sub_2d(17,22,17)
+fmla_2d(8,9,17)
+zip2_2d(9,20,21)
+FMOVQ 2544(R19),F20
+FMOVQ 2544(R20),F13
+zip1_2d(13,20,13)
+fmla_2d(9,19,5)
+fmla_2d(13,19,10)
+VMOV V8.B16,V5.B16
+fmla_2d(5,15,17)
+fmla_2d(13,15,17)
+fmul_2d(10,5,5)
+FMOVQ 3664(R12),F15
+FMOVQ 3680(R12),F17
+fmla_2d(17,15,5)
+FMOVQ 3696(R12),F15
+fmla_2d(17,15,10)
+FMOVQ 3712(R12),F15
+FMOVQ 3728(R12),F19
+fmla_2d(19,15,5)
+fmla_2d(19,17,10)
+FMOVQ 3744(R12),F15
+FMOVQ 3760(R12),F17
+fmla_2d(17,15,5)
+fmla_2d(17,19,10)
+FMOVQ 3776(R12),F15
+fmla_2d(15,17,5)
+fmla_2d(13,10,15)
+fadd_2d(5,8,13)
+fadd_2d(5,9,5)
+fneg_2d(5,5)
+bit_16b(1,5,6)
+B usual17
+
 rare10:
-	MOVZ $1,R1
-	fmul_2d(23,6,10)
-	fneg_2d(25,23)
-	fmla_2d(25,6,10)
-	fadd_2d(6,25,9)
-	frintn_2d(9,0)
-	fsub_2d(9,0,9)
-	fmul_2d(10,9,9)
-	fneg_2d(25,10)
-	fmla_2d(25,9,9)
-	fmul_2d(26,10,10)
-	FMOVQ 3088(R12),F27
-	FMOVQ 3104(R12),F22
-	fmla_2d(22,27,10)
-	FMOVQ 3120(R12),F27
-	fmla_2d(22,27,26)
-	FMOVQ 3136(R12),F27
-	FMOVQ 3152(R12),F21
-	fmla_2d(21,27,10)
-	fmla_2d(21,22,26)
-	FMOVQ 3168(R12),F22
-	FMOVQ 3184(R12),F27
-	fmla_2d(27,22,10)
-	fmla_2d(27,21,26)
-	FMOVQ 3200(R12),F21
-	fmla_2d(21,27,10)
-	FMOVQ 3216(R12),F22
-	fmul_2d(26,10,22)
-	fneg_2d(27,26)
-	fmla_2d(27,10,22)
-	fmla_2d(27,25,22)
-	fmla_2d(27,10,21)
-	fadd_2d(10,11,26)
-	fsub_2d(21,11,10)
-	fadd_2d(21,21,26)
-	fadd_2d(21,21,27)
-	fadd_2d(22,10,21)
-	fsub_2d(10,10,22)
-	fadd_2d(10,10,21)
-	fmul_2d(21,0,9)
-	fneg_2d(25,21)
-	fmla_2d(25,0,9)
-	fmul_2d(9,22,21)
-	fneg_2d(26,9)
-	fmla_2d(26,22,21)
-	fmla_2d(26,10,21)
-	fmla_2d(26,22,25)
-	fabs_2d(10,9)
-	sub_2d(1,10,1)
-	cmhi_2d(1,3,1)
-	mvn_16b(1,1)
-	add_2d(3,10,17)
-	fabs_2d(21,3)
-	ushr_2d(21,21,52)
-	sub_2d(21,21,20)
-	scvtf_2d(21,21)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare12
+MOVZ $1,R1
+fmul_2d(23,6,10)
+fneg_2d(25,23)
+fmla_2d(25,6,10)
+fadd_2d(6,25,9)
+frintn_2d(9,0)
+fsub_2d(9,0,9)
+fmul_2d(10,9,9)
+fneg_2d(25,10)
+fmla_2d(25,9,9)
+fmul_2d(26,10,10)
+FMOVQ 3088(R12),F27
+FMOVQ 3104(R12),F22
+fmla_2d(22,27,10)
+FMOVQ 3120(R12),F27
+fmla_2d(22,27,26)
+FMOVQ 3136(R12),F27
+FMOVQ 3152(R12),F21
+fmla_2d(21,27,10)
+fmla_2d(21,22,26)
+FMOVQ 3168(R12),F22
+FMOVQ 3184(R12),F27
+fmla_2d(27,22,10)
+fmla_2d(27,21,26)
+FMOVQ 3200(R12),F21
+fmla_2d(21,27,10)
+FMOVQ 3216(R12),F22
+fmul_2d(26,10,22)
+fneg_2d(27,26)
+fmla_2d(27,10,22)
+fmla_2d(27,25,22)
+fmla_2d(27,10,21)
+fadd_2d(10,11,26)
+fsub_2d(21,11,10)
+fadd_2d(21,21,26)
+fadd_2d(21,21,27)
+fadd_2d(22,10,21)
+fsub_2d(10,10,22)
+fadd_2d(10,10,21)
+fmul_2d(21,0,9)
+fneg_2d(25,21)
+fmla_2d(25,0,9)
+fmul_2d(9,22,21)
+fneg_2d(26,9)
+fmla_2d(26,22,21)
+fmla_2d(26,10,21)
+fmla_2d(26,22,25)
+fabs_2d(10,9)
+sub_2d(1,10,1)
+cmhi_2d(1,3,1)
+mvn_16b(1,1)
+add_2d(3,10,17)
+fabs_2d(21,3)
+ushr_2d(21,21,52)
+sub_2d(21,21,20)
+scvtf_2d(21,21)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare12
+
 usual13:
-	and_16b(1,3,5)
-	add_2d(1,1,15)
-	ushr_2d(3,3,48)
-	shl_2d(3,3,4)
-	and_16b(3,3,13)
-	VMOV V3.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 2288(R19),F5
-	VMOV V3.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 2288(R20),F10
-	zip1_2d(15,5,10)
-	VMOV V8.B16,V19.B16
-	fmla_2d(19,1,15)
-	zip2_2d(1,5,10)
-	FMOVQ 2544(R19),F5
-	FMOVQ 2544(R20),F3
-	zip1_2d(3,5,3)
-	FMOVQ 2800(R12),F5
-	fmla_2d(1,21,5)
-	FMOVQ 2816(R12),F10
-	fmla_2d(3,21,10)
-	fmul_2d(15,19,19)
-	FMOVQ 3232(R12),F21
-	FMOVQ 3248(R12),F22
-	fmla_2d(22,21,19)
-	FMOVQ 3264(R12),F21
-	fmla_2d(22,21,15)
-	FMOVQ 3280(R12),F21
-	FMOVQ 3296(R12),F25
-	fmla_2d(25,21,19)
-	fmla_2d(25,22,15)
-	FMOVQ 3312(R12),F21
-	fmla_2d(21,25,19)
-	FMOVQ 3328(R12),F22
-	fmla_2d(22,21,19)
-	fmla_2d(3,15,22)
-	fadd_2d(3,19,3)
-	fdiv_2d(9,26,9)
-	fadd_2d(3,3,9)
-	fadd_2d(9,23,1)
-	fsub_2d(15,9,23)
-	fsub_2d(19,9,15)
-	fsub_2d(19,23,19)
-	fsub_2d(1,1,15)
-	fadd_2d(1,19,1)
-	fadd_2d(3,6,3)
-	fadd_2d(1,1,3)
-	fadd_2d(1,9,1)
-	fneg_2d(1,1)
-	FMOVQ 3344(R12),F3
-	fcmgt_2d(6,3,0)
-	and_16b(6,18,6)
-	fabs_2d(9,1)
-	fcmgt_2d(9,11,9)
-	and_16b(6,6,9)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare16
+and_16b(1,3,5)
+add_2d(1,1,15)
+ushr_2d(3,3,48)
+shl_2d(3,3,4)
+and_16b(3,3,13)
+VMOV V3.S[0],R19
+ADD R12,R19,R19
+FMOVQ 2288(R19),F5
+VMOV V3.S[2],R20
+ADD R12,R20,R20
+FMOVQ 2288(R20),F10
+zip1_2d(15,5,10)
+VMOV V8.B16,V19.B16
+fmla_2d(19,1,15)
+zip2_2d(1,5,10)
+FMOVQ 2544(R19),F5
+FMOVQ 2544(R20),F3
+zip1_2d(3,5,3)
+FMOVQ 2800(R12),F5
+fmla_2d(1,21,5)
+FMOVQ 2816(R12),F10
+fmla_2d(3,21,10)
+fmul_2d(15,19,19)
+FMOVQ 3232(R12),F21
+FMOVQ 3248(R12),F22
+fmla_2d(22,21,19)
+FMOVQ 3264(R12),F21
+fmla_2d(22,21,15)
+FMOVQ 3280(R12),F21
+FMOVQ 3296(R12),F25
+fmla_2d(25,21,19)
+fmla_2d(25,22,15)
+FMOVQ 3312(R12),F21
+fmla_2d(21,25,19)
+FMOVQ 3328(R12),F22
+fmla_2d(22,21,19)
+fmla_2d(3,15,22)
+fadd_2d(3,19,3)
+fdiv_2d(9,26,9)
+fadd_2d(3,3,9)
+fadd_2d(9,23,1)
+fsub_2d(15,9,23)
+fsub_2d(19,9,15)
+fsub_2d(19,23,19)
+fsub_2d(1,1,15)
+fadd_2d(1,19,1)
+fadd_2d(3,6,3)
+fadd_2d(1,1,3)
+fadd_2d(1,9,1)
+fneg_2d(1,1)
+FMOVQ 3344(R12),F3
+fcmgt_2d(6,3,0)
+and_16b(6,18,6)
+fabs_2d(9,1)
+fcmgt_2d(9,11,9)
+and_16b(6,6,9)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare16
+
 usual17:
-	bit_16b(24,1,18)
-	B usual11
+bit_16b(24,1,18)
+B usual11
+
 rare8:
-	MOVZ $1,R1
-	FMOVQ 3056(R12),F18
-	fcmgt_2d(18,18,0)
-	and_16b(18,14,18)
-	FMOVQ 3008(R12),F19
-	fcmgt_2d(23,19,0)
-	and_16b(23,16,23)
-	orr_16b(23,23,14)
-	fcmeq_2d(24,0,0)
-	FMOVQ 3072(R12),F25
-	bsl_16b(24,19,25)
-	bit_16b(24,7,23)
-	umaxp_4s(28,18,18)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+MOVZ $1,R1
+FMOVQ 3056(R12),F18
+fcmgt_2d(18,18,0)
+and_16b(18,14,18)
+FMOVQ 3008(R12),F19
+fcmgt_2d(23,19,0)
+and_16b(23,16,23)
+orr_16b(23,23,14)
+fcmeq_2d(24,0,0)
+FMOVQ 3072(R12),F25
+bsl_16b(24,19,25)
+bit_16b(24,7,23)
+umaxp_4s(28,18,18)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	bit_16b(24,7,2)
-	VMOV V24.B16,V7.B16
-	B usual9
+bit_16b(24,7,2)
+VMOV V24.B16,V7.B16
+B usual9
+
 rare18:
-	MOVZ $1,R1
-	FMOVQ 160(R12),F1
-	fmul_2d(1,0,1)
-	frintn_2d(1,1)
-	FMOVQ 3344(R12),F3
-	fmla_2d(0,1,3)
-	FMOVQ 3792(R12),F1
-	bif_16b(0,11,1)
-	bit_16b(12,0,14)
-	bit_16b(12,11,16)
-	fcvtzs_2d(0,12)
-	FMOVQ 2976(R12),F1
-	bit_16b(0,1,2)
-	VMOV V0.B16,V1.B16
-	B usual19
+MOVZ $1,R1
+FMOVQ 160(R12),F1
+fmul_2d(1,0,1)
+frintn_2d(1,1)
+FMOVQ 3344(R12),F3
+fmla_2d(0,1,3)
+FMOVQ 3792(R12),F1
+bif_16b(0,11,1)
+bit_16b(12,0,14)
+bit_16b(12,11,16)
+fcvtzs_2d(0,12)
+FMOVQ 2976(R12),F1
+bit_16b(0,1,2)
+VMOV V0.B16,V1.B16
+B usual19
 
 #define SYMBOL LgammaSignF64<>
 PAIRS(0,0x3ff0000000000000,0x402c000000000000)

@@ -10,687 +10,709 @@
 #include "macros_arm64.h"
 
 TEXT ·Log10RoundedF32ToNearestEvenNEON(SB),$96-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $Log10RoundedF32ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $Log10RoundedF32ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	and_16b(2,0,24)
-	and_16b(3,1,24)
-	orr_16b(2,2,23)
-	orr_16b(3,3,23)
-	ushr_4s(4,0,18)
-	ushr_4s(5,1,18)
-	fabs_4s(6,0)
-	ushr_4s(6,6,23)
-	sub_4s(6,6,22)
-	scvtf_4s(6,6)
-	fabs_4s(7,1)
-	ushr_4s(7,7,23)
-	sub_4s(7,7,22)
-	scvtf_4s(7,7)
-	shl_4s(4,4,4)
-	FMOVQ 96(R12),F8
-	and_16b(4,4,8)
-	VMOV V4.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 112(R19),F9
-	VMOV V4.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 112(R20),F10
-	zip1_4s(11,9,10)
-	VMOV V4.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 112(R21),F12
-	VMOV V4.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 112(R22),F4
-	zip1_4s(13,12,4)
-	zip1_4s(14,11,13)
-	shl_4s(5,5,4)
-	and_16b(5,5,8)
-	VMOV V5.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 112(R23),F8
-	VMOV V5.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 112(R24),F15
-	zip1_4s(16,8,15)
-	VMOV V5.S[1],R25
-	ADD R12,R25,R25
-	FMOVQ 112(R25),F17
-	VMOV V5.S[3],R26
-	ADD R12,R26,R26
-	FMOVQ 112(R26),F5
-	zip1_4s(18,17,5)
-	zip1_4s(19,16,18)
-	FMOVQ 624(R12),F20
-	fmla_4s(20,2,14)
-	FMOVQ 624(R12),F2
-	fmla_4s(2,3,19)
-	zip2_4s(3,11,13)
-	zip2_4s(11,16,18)
-	zip2_4s(9,9,10)
-	zip2_4s(4,12,4)
-	zip1_4s(4,9,4)
-	zip2_4s(8,8,15)
-	zip2_4s(5,17,5)
-	zip1_4s(5,8,5)
-	FMOVQ 640(R12),F8
-	fmla_4s(3,6,8)
-	fmla_4s(11,7,8)
-	FMOVQ 656(R12),F8
-	fmla_4s(4,6,8)
-	fmla_4s(5,7,8)
-	FMOVQ 672(R12),F6
-	FMOVQ 688(R12),F7
-	fmla_4s(7,6,20)
-	FMOVQ 688(R12),F8
-	fmla_4s(8,6,2)
-	FMOVQ 704(R12),F6
-	fmla_4s(6,7,20)
-	FMOVQ 704(R12),F7
-	fmla_4s(7,8,2)
-	FMOVQ 720(R12),F8
-	fmla_4s(8,6,20)
-	FMOVQ 720(R12),F6
-	fmla_4s(6,7,2)
-	VMOV V26.B16,V7.B16
-	fmla_4s(7,20,27)
-	VMOV V26.B16,V9.B16
-	fmla_4s(9,2,27)
-	fsub_4s(10,26,7)
-	fsub_4s(12,26,9)
-	fmla_4s(10,20,27)
-	fmla_4s(12,2,27)
-	FMOVQ 736(R12),F13
-	fmla_4s(13,8,20)
-	FMOVQ 736(R12),F8
-	fmla_4s(8,6,2)
-	FMOVQ 752(R12),F6
-	fadd_4s(10,10,6)
-	fadd_4s(6,12,6)
-	fmla_4s(10,13,20)
-	fmla_4s(6,8,2)
-	VMOV V3.B16,V8.B16
-	fmla_4s(8,7,20)
-	VMOV V11.B16,V12.B16
-	fmla_4s(12,9,2)
-	fsub_4s(3,3,8)
-	fsub_4s(11,11,12)
-	fmla_4s(3,7,20)
-	fmla_4s(11,9,2)
-	fadd_4s(3,3,4)
-	fadd_4s(4,11,5)
-	fmla_4s(3,10,20)
-	fmla_4s(4,6,2)
-	fabs_4s(2,8)
-	fabs_4s(5,12)
-	fcmgt_4s(6,25,2)
-	bsl_16b(6,2,25)
-	fcmgt_4s(7,25,5)
-	bsl_16b(7,5,25)
-	FMOVQ 768(R12),F9
-	fmla_4s(6,2,9)
-	fmla_4s(7,5,9)
-	FMOVQ 784(R12),F2
-	VMOV V3.B16,V5.B16
-	fmla_4s(5,6,2)
-	VMOV V4.B16,V9.B16
-	fmla_4s(9,7,2)
-	fadd_4s(2,8,5)
-	fadd_4s(5,12,9)
-	FMOVQ 800(R12),F9
-	fmla_4s(3,6,9)
-	fmla_4s(4,7,9)
-	fadd_4s(3,8,3)
-	fadd_4s(4,12,4)
-	fcmeq_4s(3,2,3)
-	fcmeq_4s(4,5,4)
-	mvn_16b(3,3)
-	mvn_16b(4,4)
-	FMOVQ 816(R12),F6
-	sub_4s(0,0,6)
-	sub_4s(1,1,6)
-	umax_4s(0,0,1)
-	FMOVQ 832(R12),F1
-	cmhi_4s(0,1,0)
-	mvn_16b(0,0)
-	orr_16b(0,4,0)
-	orr_16b(0,3,0)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F2,0(R4)
-	FMOVQ F5,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+and_16b(2,0,24)
+and_16b(3,1,24)
+orr_16b(2,2,23)
+orr_16b(3,3,23)
+ushr_4s(4,0,18)
+ushr_4s(5,1,18)
+fabs_4s(6,0)
+ushr_4s(6,6,23)
+sub_4s(6,6,22)
+scvtf_4s(6,6)
+fabs_4s(7,1)
+ushr_4s(7,7,23)
+sub_4s(7,7,22)
+scvtf_4s(7,7)
+shl_4s(4,4,4)
+FMOVQ 96(R12),F8
+and_16b(4,4,8)
+VMOV V4.S[0],R19
+ADD R12,R19,R19
+FMOVQ 112(R19),F9
+VMOV V4.S[2],R20
+ADD R12,R20,R20
+FMOVQ 112(R20),F10
+zip1_4s(11,9,10)
+VMOV V4.S[1],R21
+ADD R12,R21,R21
+FMOVQ 112(R21),F12
+VMOV V4.S[3],R22
+ADD R12,R22,R22
+FMOVQ 112(R22),F4
+zip1_4s(13,12,4)
+zip1_4s(14,11,13)
+shl_4s(5,5,4)
+and_16b(5,5,8)
+VMOV V5.S[0],R23
+ADD R12,R23,R23
+FMOVQ 112(R23),F8
+VMOV V5.S[2],R24
+ADD R12,R24,R24
+FMOVQ 112(R24),F15
+zip1_4s(16,8,15)
+VMOV V5.S[1],R25
+ADD R12,R25,R25
+FMOVQ 112(R25),F17
+VMOV V5.S[3],R26
+ADD R12,R26,R26
+FMOVQ 112(R26),F5
+zip1_4s(18,17,5)
+zip1_4s(19,16,18)
+FMOVQ 624(R12),F20
+fmla_4s(20,2,14)
+FMOVQ 624(R12),F2
+fmla_4s(2,3,19)
+zip2_4s(3,11,13)
+zip2_4s(11,16,18)
+zip2_4s(9,9,10)
+zip2_4s(4,12,4)
+zip1_4s(4,9,4)
+zip2_4s(8,8,15)
+zip2_4s(5,17,5)
+zip1_4s(5,8,5)
+FMOVQ 640(R12),F8
+fmla_4s(3,6,8)
+fmla_4s(11,7,8)
+FMOVQ 656(R12),F8
+fmla_4s(4,6,8)
+fmla_4s(5,7,8)
+FMOVQ 672(R12),F6
+FMOVQ 688(R12),F7
+fmla_4s(7,6,20)
+FMOVQ 688(R12),F8
+fmla_4s(8,6,2)
+FMOVQ 704(R12),F6
+fmla_4s(6,7,20)
+FMOVQ 704(R12),F7
+fmla_4s(7,8,2)
+FMOVQ 720(R12),F8
+fmla_4s(8,6,20)
+FMOVQ 720(R12),F6
+fmla_4s(6,7,2)
+VMOV V26.B16,V7.B16
+fmla_4s(7,20,27)
+VMOV V26.B16,V9.B16
+fmla_4s(9,2,27)
+fsub_4s(10,26,7)
+fsub_4s(12,26,9)
+fmla_4s(10,20,27)
+fmla_4s(12,2,27)
+FMOVQ 736(R12),F13
+fmla_4s(13,8,20)
+FMOVQ 736(R12),F8
+fmla_4s(8,6,2)
+FMOVQ 752(R12),F6
+fadd_4s(10,10,6)
+fadd_4s(6,12,6)
+fmla_4s(10,13,20)
+fmla_4s(6,8,2)
+VMOV V3.B16,V8.B16
+fmla_4s(8,7,20)
+VMOV V11.B16,V12.B16
+fmla_4s(12,9,2)
+fsub_4s(3,3,8)
+fsub_4s(11,11,12)
+fmla_4s(3,7,20)
+fmla_4s(11,9,2)
+fadd_4s(3,3,4)
+fadd_4s(4,11,5)
+fmla_4s(3,10,20)
+fmla_4s(4,6,2)
+fabs_4s(2,8)
+fabs_4s(5,12)
+fcmgt_4s(6,25,2)
+bsl_16b(6,2,25)
+fcmgt_4s(7,25,5)
+bsl_16b(7,5,25)
+FMOVQ 768(R12),F9
+fmla_4s(6,2,9)
+fmla_4s(7,5,9)
+FMOVQ 784(R12),F2
+VMOV V3.B16,V5.B16
+fmla_4s(5,6,2)
+VMOV V4.B16,V9.B16
+fmla_4s(9,7,2)
+fadd_4s(2,8,5)
+fadd_4s(5,12,9)
+FMOVQ 800(R12),F9
+fmla_4s(3,6,9)
+fmla_4s(4,7,9)
+fadd_4s(3,8,3)
+fadd_4s(4,12,4)
+fcmeq_4s(3,2,3)
+fcmeq_4s(4,5,4)
+mvn_16b(3,3)
+mvn_16b(4,4)
+FMOVQ 816(R12),F6
+sub_4s(0,0,6)
+sub_4s(1,1,6)
+umax_4s(0,0,1)
+FMOVQ 832(R12),F1
+cmhi_4s(0,1,0)
+mvn_16b(0,0)
+orr_16b(0,4,0)
+orr_16b(0,3,0)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F2,0(R4)
+FMOVQ F5,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $2,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $2,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 848(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 848(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 48(R12),F1
-	and_16b(1,0,1)
-	FMOVQ 64(R12),F2
-	orr_16b(1,1,2)
-	ushr_4s(2,0,18)
-	fabs_4s(3,0)
-	ushr_4s(3,3,23)
-	FMOVQ 80(R12),F4
-	sub_4s(3,3,4)
-	scvtf_4s(3,3)
-	shl_4s(2,2,4)
-	FMOVQ 96(R12),F4
-	and_16b(2,2,4)
-	VMOV V2.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 112(R19),F4
-	VMOV V2.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 112(R20),F5
-	zip1_4s(6,4,5)
-	VMOV V2.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 112(R21),F7
-	VMOV V2.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 112(R22),F2
-	zip1_4s(8,7,2)
-	zip1_4s(9,6,8)
-	FMOVQ 624(R12),F10
-	fmla_4s(10,1,9)
-	zip2_4s(1,6,8)
-	zip2_4s(4,4,5)
-	zip2_4s(2,7,2)
-	zip1_4s(2,4,2)
-	FMOVQ 640(R12),F4
-	fmla_4s(1,3,4)
-	FMOVQ 656(R12),F4
-	fmla_4s(2,3,4)
-	FMOVQ 672(R12),F3
-	FMOVQ 688(R12),F4
-	fmla_4s(4,3,10)
-	FMOVQ 704(R12),F3
-	fmla_4s(3,4,10)
-	FMOVQ 720(R12),F4
-	fmla_4s(4,3,10)
-	FMOVQ 0(R12),F3
-	FMOVQ 16(R12),F5
-	fmla_4s(5,10,3)
-	FMOVQ 16(R12),F6
-	fsub_4s(6,6,5)
-	fmla_4s(6,10,3)
-	FMOVQ 736(R12),F3
-	fmla_4s(3,4,10)
-	FMOVQ 752(R12),F4
-	fadd_4s(4,6,4)
-	fmla_4s(4,3,10)
-	VMOV V1.B16,V3.B16
-	fmla_4s(3,5,10)
-	fsub_4s(1,1,3)
-	fmla_4s(1,5,10)
-	fadd_4s(1,1,2)
-	fmla_4s(1,4,10)
-	fabs_4s(2,3)
-	FMOVQ 32(R12),F4
-	fcmgt_4s(5,4,2)
-	bit_16b(4,2,5)
-	FMOVQ 768(R12),F5
-	fmla_4s(4,2,5)
-	FMOVQ 784(R12),F2
-	VMOV V1.B16,V5.B16
-	fmla_4s(5,4,2)
-	fadd_4s(2,3,5)
-	FMOVQ 800(R12),F5
-	fmla_4s(1,4,5)
-	fadd_4s(1,3,1)
-	fcmeq_4s(1,2,1)
-	mvn_16b(1,1)
-	FMOVQ 816(R12),F3
-	sub_4s(3,0,3)
-	FMOVQ 832(R12),F4
-	cmhi_4s(3,4,3)
-	mvn_16b(3,3)
-	orr_16b(1,1,3)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 48(R12),F1
+and_16b(1,0,1)
+FMOVQ 64(R12),F2
+orr_16b(1,1,2)
+ushr_4s(2,0,18)
+fabs_4s(3,0)
+ushr_4s(3,3,23)
+FMOVQ 80(R12),F4
+sub_4s(3,3,4)
+scvtf_4s(3,3)
+shl_4s(2,2,4)
+FMOVQ 96(R12),F4
+and_16b(2,2,4)
+VMOV V2.S[0],R19
+ADD R12,R19,R19
+FMOVQ 112(R19),F4
+VMOV V2.S[2],R20
+ADD R12,R20,R20
+FMOVQ 112(R20),F5
+zip1_4s(6,4,5)
+VMOV V2.S[1],R21
+ADD R12,R21,R21
+FMOVQ 112(R21),F7
+VMOV V2.S[3],R22
+ADD R12,R22,R22
+FMOVQ 112(R22),F2
+zip1_4s(8,7,2)
+zip1_4s(9,6,8)
+FMOVQ 624(R12),F10
+fmla_4s(10,1,9)
+zip2_4s(1,6,8)
+zip2_4s(4,4,5)
+zip2_4s(2,7,2)
+zip1_4s(2,4,2)
+FMOVQ 640(R12),F4
+fmla_4s(1,3,4)
+FMOVQ 656(R12),F4
+fmla_4s(2,3,4)
+FMOVQ 672(R12),F3
+FMOVQ 688(R12),F4
+fmla_4s(4,3,10)
+FMOVQ 704(R12),F3
+fmla_4s(3,4,10)
+FMOVQ 720(R12),F4
+fmla_4s(4,3,10)
+FMOVQ 0(R12),F3
+FMOVQ 16(R12),F5
+fmla_4s(5,10,3)
+FMOVQ 16(R12),F6
+fsub_4s(6,6,5)
+fmla_4s(6,10,3)
+FMOVQ 736(R12),F3
+fmla_4s(3,4,10)
+FMOVQ 752(R12),F4
+fadd_4s(4,6,4)
+fmla_4s(4,3,10)
+VMOV V1.B16,V3.B16
+fmla_4s(3,5,10)
+fsub_4s(1,1,3)
+fmla_4s(1,5,10)
+fadd_4s(1,1,2)
+fmla_4s(1,4,10)
+fabs_4s(2,3)
+FMOVQ 32(R12),F4
+fcmgt_4s(5,4,2)
+bit_16b(4,2,5)
+FMOVQ 768(R12),F5
+fmla_4s(4,2,5)
+FMOVQ 784(R12),F2
+VMOV V1.B16,V5.B16
+fmla_4s(5,4,2)
+fadd_4s(2,3,5)
+FMOVQ 800(R12),F5
+fmla_4s(1,4,5)
+fadd_4s(1,3,1)
+fcmeq_4s(1,2,1)
+mvn_16b(1,1)
+FMOVQ 816(R12),F3
+sub_4s(3,0,3)
+FMOVQ 832(R12),F4
+cmhi_4s(3,4,3)
+mvn_16b(3,3)
+orr_16b(1,1,3)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy14:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy14
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy14
+
 done:
-	RET
+RET
+
 rare6:
-	MOVZ $2,R1
-	FMOVQ 960(R12),F8
-	bif_16b(0,8,3)
-	B usual7
+MOVZ $2,R1
+FMOVQ 960(R12),F8
+bif_16b(0,8,3)
+B usual7
+
 rare8:
-	MOVZ $2,R1
-	FMOVQ 1440(R12),F10
-	FMOVQ 1456(R12),F11
-	bit_16b(11,10,3)
-	VMOV V11.B16,V10.B16
-	B usual9
+MOVZ $2,R1
+FMOVQ 1440(R12),F10
+FMOVQ 1456(R12),F11
+bit_16b(11,10,3)
+VMOV V11.B16,V10.B16
+B usual9
+
 rare10:
-	MOVZ $2,R1
-	fneg_2d(10,12)
-	fneg_2d(14,13)
-	FMOVQ 1488(R12),F15
-	fmul_2d(10,15,10)
-	fmul_2d(14,15,14)
-	fneg_2d(16,10)
-	fneg_2d(17,14)
-	fmls_2d(16,15,12)
-	fmls_2d(17,15,13)
-	FMOVQ 1504(R12),F15
-	fmls_2d(16,15,12)
-	fmls_2d(17,15,13)
-	FMOVQ 1520(R12),F15
-	fadd_2d(18,10,15)
-	fadd_2d(19,14,15)
-	fsub_2d(20,18,15)
-	fsub_2d(15,19,15)
-	fsub_2d(10,10,20)
-	fsub_2d(14,14,15)
-	fadd_2d(15,10,16)
-	fadd_2d(20,14,17)
-	fsub_2d(10,10,15)
-	fsub_2d(14,14,20)
-	fadd_2d(10,10,16)
-	fadd_2d(14,14,17)
-	fmul_2d(16,15,15)
-	fmul_2d(17,20,20)
-	FMOVQ 1536(R12),F21
-	FMOVQ 1552(R12),F22
-	fmla_2d(22,21,15)
-	FMOVQ 1552(R12),F23
-	fmla_2d(23,21,20)
-	FMOVQ 1568(R12),F21
-	fmla_2d(22,21,16)
-	fmla_2d(23,21,17)
-	FMOVQ 1584(R12),F21
-	FMOVQ 1600(R12),F24
-	fmla_2d(24,21,15)
-	FMOVQ 1600(R12),F25
-	fmla_2d(25,21,20)
-	fmla_2d(24,22,16)
-	fmla_2d(25,23,17)
-	FMOVQ 1616(R12),F21
-	FMOVQ 1632(R12),F22
-	fmla_2d(22,21,15)
-	FMOVQ 1632(R12),F23
-	fmla_2d(23,21,20)
-	fmla_2d(22,24,16)
-	fmla_2d(23,25,17)
-	FMOVQ 1648(R12),F21
-	FMOVQ 1664(R12),F24
-	fmla_2d(24,21,15)
-	FMOVQ 1664(R12),F25
-	fmla_2d(25,21,20)
-	fmla_2d(24,22,16)
-	fmla_2d(25,23,17)
-	FMOVQ 1680(R12),F16
-	fmla_2d(16,24,15)
-	FMOVQ 1680(R12),F17
-	fmla_2d(17,25,20)
-	FMOVQ 1696(R12),F21
-	fmla_2d(21,16,15)
-	FMOVQ 1696(R12),F16
-	fmla_2d(16,17,20)
-	FMOVQ 1712(R12),F17
-	fmla_2d(17,21,15)
-	FMOVQ 1712(R12),F22
-	fmla_2d(22,16,20)
-	FMOVQ 1712(R12),F23
-	fsub_2d(24,23,17)
-	fsub_2d(23,23,22)
-	fmla_2d(24,21,15)
-	fmla_2d(23,16,20)
-	FMOVQ 896(R12),F25
-	FMOVQ 1728(R12),F26
-	fmla_2d(26,25,15)
-	FMOVQ 1728(R12),F27
-	fmla_2d(27,25,20)
-	fadd_2d(24,24,26)
-	fadd_2d(23,23,27)
-	fmla_2d(24,21,10)
-	fmla_2d(23,16,14)
-	FMOVQ 1744(R12),F16
-	fmla_2d(16,17,15)
-	FMOVQ 1744(R12),F21
-	fmla_2d(21,22,20)
-	FMOVQ 1744(R12),F26
-	fsub_2d(27,26,16)
-	fsub_2d(26,26,21)
-	fmla_2d(27,17,15)
-	fmla_2d(26,22,20)
-	FMOVQ F1,48(R3)
-	FMOVQ 1760(R12),F1
-	fmla_2d(1,24,15)
-	FMOVQ 1760(R12),F24
-	fmla_2d(24,23,20)
-	fadd_2d(1,27,1)
-	fadd_2d(23,26,24)
-	fmla_2d(1,17,10)
-	fmla_2d(23,22,14)
-	FMOVQ 1776(R12),F17
-	fmla_2d(17,16,15)
-	FMOVQ 1776(R12),F22
-	fmla_2d(22,21,20)
-	FMOVQ 1776(R12),F24
-	fsub_2d(26,24,17)
-	fsub_2d(24,24,22)
-	fmla_2d(26,16,15)
-	fmla_2d(24,21,20)
-	FMOVQ 1792(R12),F27
-	fmla_2d(27,1,15)
-	FMOVQ 1792(R12),F1
-	fmla_2d(1,23,20)
-	fadd_2d(23,26,27)
-	fadd_2d(1,24,1)
-	fmla_2d(23,16,10)
-	fmla_2d(1,21,14)
-	FMOVQ 1808(R12),F16
-	fmla_2d(16,17,15)
-	FMOVQ 1808(R12),F21
-	fmla_2d(21,22,20)
-	FMOVQ 1808(R12),F24
-	fsub_2d(26,24,16)
-	fsub_2d(24,24,21)
-	fmla_2d(26,17,15)
-	fmla_2d(24,22,20)
-	FMOVQ 1824(R12),F27
-	fmla_2d(27,23,15)
-	FMOVQ 1824(R12),F23
-	fmla_2d(23,1,20)
-	fadd_2d(1,26,27)
-	fadd_2d(23,24,23)
-	fmla_2d(1,17,10)
-	fmla_2d(23,22,14)
-	FMOVQ 1840(R12),F17
-	fmla_2d(17,16,15)
-	FMOVQ 1840(R12),F22
-	fmla_2d(22,21,20)
-	FMOVQ 1840(R12),F24
-	fsub_2d(26,24,17)
-	fsub_2d(27,24,22)
-	fmla_2d(26,16,15)
-	fmla_2d(27,21,20)
-	FMOVQ F2,64(R3)
-	VMOV V25.B16,V2.B16
-	fmla_2d(2,1,15)
-	VMOV V25.B16,V1.B16
-	fmla_2d(1,23,20)
-	fadd_2d(2,26,2)
-	fadd_2d(1,27,1)
-	fmla_2d(2,16,10)
-	fmla_2d(1,21,14)
-	shl_2d(10,18,52)
-	FMOVQ 1840(R12),F14
-	add_2d(10,14,10)
-	shl_2d(15,19,52)
-	add_2d(14,14,15)
-	fmul_2d(15,17,10)
-	fmul_2d(16,22,14)
-	fmul_2d(2,2,10)
-	fmul_2d(1,1,14)
-	fmul_2d(10,15,8)
-	fmul_2d(14,16,0)
-	fneg_2d(17,10)
-	fneg_2d(18,14)
-	fmla_2d(17,15,8)
-	fmla_2d(18,16,0)
-	fmla_2d(17,2,8)
-	fmla_2d(18,1,0)
-	fmla_2d(17,15,25)
-	fmla_2d(18,16,25)
-	fsub_2d(0,10,24)
-	fsub_2d(1,14,24)
-	fadd_2d(0,0,17)
-	fadd_2d(1,1,18)
-	FMOVQ 1856(R12),F2
-	fmul_2d(0,0,2)
-	fmul_2d(1,1,2)
-	fadd_2d(2,12,0)
-	fadd_2d(8,13,1)
-	fsub_2d(10,12,2)
-	fsub_2d(12,13,8)
-	fadd_2d(0,10,0)
-	fadd_2d(1,12,1)
-	fabs_2d(10,0)
-	fabs_2d(12,1)
-	fabs_2d(13,2)
-	fabs_2d(14,8)
-	FMOVQ 1872(R12),F15
-	fmul_2d(13,13,15)
-	fmul_2d(14,14,15)
-	fcmgt_2d(10,13,10)
-	fcmgt_2d(12,14,12)
-	bit_16b(0,25,10)
-	bit_16b(1,25,12)
-	FMOVQ 1888(R12),F10
-	bsl_16b(10,2,24)
-	FMOVQ 1888(R12),F12
-	bit_16b(24,8,12)
-	fmul_2d(0,0,10)
-	fmul_2d(1,1,24)
-	fcmgt_2d(10,0,25)
-	fcmgt_2d(12,1,25)
-	fcmgt_2d(0,25,0)
-	fcmgt_2d(1,25,1)
-	FMOVQ 1904(R12),F13
-	sub_2d(14,2,13)
-	sub_2d(15,8,13)
-	bif_16b(14,2,0)
-	bif_16b(15,8,1)
-	orr_16b(0,10,0)
-	orr_16b(1,12,1)
-	orr_16b(10,14,13)
-	orr_16b(12,15,13)
-	bit_16b(2,10,0)
-	bit_16b(8,12,1)
-	fcvtn_2s(0,2)
-	fcvtn2_4s(0,8)
-	bit_16b(0,11,9)
-	VMOV V0.B16,V11.B16
-	FMOVQ 64(R3),F2
-	FMOVQ 48(R3),F1
-	B usual11
+MOVZ $2,R1
+fneg_2d(10,12)
+fneg_2d(14,13)
+FMOVQ 1488(R12),F15
+fmul_2d(10,15,10)
+fmul_2d(14,15,14)
+fneg_2d(16,10)
+fneg_2d(17,14)
+fmls_2d(16,15,12)
+fmls_2d(17,15,13)
+FMOVQ 1504(R12),F15
+fmls_2d(16,15,12)
+fmls_2d(17,15,13)
+FMOVQ 1520(R12),F15
+fadd_2d(18,10,15)
+fadd_2d(19,14,15)
+fsub_2d(20,18,15)
+fsub_2d(15,19,15)
+fsub_2d(10,10,20)
+fsub_2d(14,14,15)
+fadd_2d(15,10,16)
+fadd_2d(20,14,17)
+fsub_2d(10,10,15)
+fsub_2d(14,14,20)
+fadd_2d(10,10,16)
+fadd_2d(14,14,17)
+fmul_2d(16,15,15)
+fmul_2d(17,20,20)
+FMOVQ 1536(R12),F21
+FMOVQ 1552(R12),F22
+fmla_2d(22,21,15)
+FMOVQ 1552(R12),F23
+fmla_2d(23,21,20)
+FMOVQ 1568(R12),F21
+fmla_2d(22,21,16)
+fmla_2d(23,21,17)
+FMOVQ 1584(R12),F21
+FMOVQ 1600(R12),F24
+fmla_2d(24,21,15)
+FMOVQ 1600(R12),F25
+fmla_2d(25,21,20)
+fmla_2d(24,22,16)
+fmla_2d(25,23,17)
+FMOVQ 1616(R12),F21
+FMOVQ 1632(R12),F22
+fmla_2d(22,21,15)
+FMOVQ 1632(R12),F23
+fmla_2d(23,21,20)
+fmla_2d(22,24,16)
+fmla_2d(23,25,17)
+FMOVQ 1648(R12),F21
+FMOVQ 1664(R12),F24
+fmla_2d(24,21,15)
+FMOVQ 1664(R12),F25
+fmla_2d(25,21,20)
+fmla_2d(24,22,16)
+fmla_2d(25,23,17)
+FMOVQ 1680(R12),F16
+fmla_2d(16,24,15)
+FMOVQ 1680(R12),F17
+fmla_2d(17,25,20)
+FMOVQ 1696(R12),F21
+fmla_2d(21,16,15)
+FMOVQ 1696(R12),F16
+fmla_2d(16,17,20)
+FMOVQ 1712(R12),F17
+fmla_2d(17,21,15)
+FMOVQ 1712(R12),F22
+fmla_2d(22,16,20)
+FMOVQ 1712(R12),F23
+fsub_2d(24,23,17)
+fsub_2d(23,23,22)
+fmla_2d(24,21,15)
+fmla_2d(23,16,20)
+FMOVQ 896(R12),F25
+FMOVQ 1728(R12),F26
+fmla_2d(26,25,15)
+FMOVQ 1728(R12),F27
+fmla_2d(27,25,20)
+fadd_2d(24,24,26)
+fadd_2d(23,23,27)
+fmla_2d(24,21,10)
+fmla_2d(23,16,14)
+FMOVQ 1744(R12),F16
+fmla_2d(16,17,15)
+FMOVQ 1744(R12),F21
+fmla_2d(21,22,20)
+FMOVQ 1744(R12),F26
+fsub_2d(27,26,16)
+fsub_2d(26,26,21)
+fmla_2d(27,17,15)
+fmla_2d(26,22,20)
+FMOVQ F1,48(R3)
+FMOVQ 1760(R12),F1
+fmla_2d(1,24,15)
+FMOVQ 1760(R12),F24
+fmla_2d(24,23,20)
+fadd_2d(1,27,1)
+fadd_2d(23,26,24)
+fmla_2d(1,17,10)
+fmla_2d(23,22,14)
+FMOVQ 1776(R12),F17
+fmla_2d(17,16,15)
+FMOVQ 1776(R12),F22
+fmla_2d(22,21,20)
+FMOVQ 1776(R12),F24
+fsub_2d(26,24,17)
+fsub_2d(24,24,22)
+fmla_2d(26,16,15)
+fmla_2d(24,21,20)
+FMOVQ 1792(R12),F27
+fmla_2d(27,1,15)
+FMOVQ 1792(R12),F1
+fmla_2d(1,23,20)
+fadd_2d(23,26,27)
+fadd_2d(1,24,1)
+fmla_2d(23,16,10)
+fmla_2d(1,21,14)
+FMOVQ 1808(R12),F16
+fmla_2d(16,17,15)
+FMOVQ 1808(R12),F21
+fmla_2d(21,22,20)
+FMOVQ 1808(R12),F24
+fsub_2d(26,24,16)
+fsub_2d(24,24,21)
+fmla_2d(26,17,15)
+fmla_2d(24,22,20)
+FMOVQ 1824(R12),F27
+fmla_2d(27,23,15)
+FMOVQ 1824(R12),F23
+fmla_2d(23,1,20)
+fadd_2d(1,26,27)
+fadd_2d(23,24,23)
+fmla_2d(1,17,10)
+fmla_2d(23,22,14)
+FMOVQ 1840(R12),F17
+fmla_2d(17,16,15)
+FMOVQ 1840(R12),F22
+fmla_2d(22,21,20)
+FMOVQ 1840(R12),F24
+fsub_2d(26,24,17)
+fsub_2d(27,24,22)
+fmla_2d(26,16,15)
+fmla_2d(27,21,20)
+FMOVQ F2,64(R3)
+VMOV V25.B16,V2.B16
+fmla_2d(2,1,15)
+VMOV V25.B16,V1.B16
+fmla_2d(1,23,20)
+fadd_2d(2,26,2)
+fadd_2d(1,27,1)
+fmla_2d(2,16,10)
+fmla_2d(1,21,14)
+shl_2d(10,18,52)
+FMOVQ 1840(R12),F14
+add_2d(10,14,10)
+shl_2d(15,19,52)
+add_2d(14,14,15)
+fmul_2d(15,17,10)
+fmul_2d(16,22,14)
+fmul_2d(2,2,10)
+fmul_2d(1,1,14)
+fmul_2d(10,15,8)
+fmul_2d(14,16,0)
+fneg_2d(17,10)
+fneg_2d(18,14)
+fmla_2d(17,15,8)
+fmla_2d(18,16,0)
+fmla_2d(17,2,8)
+fmla_2d(18,1,0)
+fmla_2d(17,15,25)
+fmla_2d(18,16,25)
+fsub_2d(0,10,24)
+fsub_2d(1,14,24)
+fadd_2d(0,0,17)
+fadd_2d(1,1,18)
+FMOVQ 1856(R12),F2
+fmul_2d(0,0,2)
+fmul_2d(1,1,2)
+fadd_2d(2,12,0)
+fadd_2d(8,13,1)
+fsub_2d(10,12,2)
+fsub_2d(12,13,8)
+fadd_2d(0,10,0)
+fadd_2d(1,12,1)
+fabs_2d(10,0)
+fabs_2d(12,1)
+fabs_2d(13,2)
+fabs_2d(14,8)
+FMOVQ 1872(R12),F15
+fmul_2d(13,13,15)
+fmul_2d(14,14,15)
+fcmgt_2d(10,13,10)
+fcmgt_2d(12,14,12)
+bit_16b(0,25,10)
+bit_16b(1,25,12)
+FMOVQ 1888(R12),F10
+bsl_16b(10,2,24)
+FMOVQ 1888(R12),F12
+bit_16b(24,8,12)
+fmul_2d(0,0,10)
+fmul_2d(1,1,24)
+fcmgt_2d(10,0,25)
+fcmgt_2d(12,1,25)
+fcmgt_2d(0,25,0)
+fcmgt_2d(1,25,1)
+FMOVQ 1904(R12),F13
+sub_2d(14,2,13)
+sub_2d(15,8,13)
+bif_16b(14,2,0)
+bif_16b(15,8,1)
+orr_16b(0,10,0)
+orr_16b(1,12,1)
+orr_16b(10,14,13)
+orr_16b(12,15,13)
+bit_16b(2,10,0)
+bit_16b(8,12,1)
+fcvtn_2s(0,2)
+fcvtn2_4s(0,8)
+bit_16b(0,11,9)
+VMOV V0.B16,V11.B16
+FMOVQ 64(R3),F2
+FMOVQ 48(R3),F1
+B usual11
+
 rare12:
-	MOVZ $2,R1
-	bit_16b(6,11,3)
-	VMOV V6.B16,V11.B16
-	B usual13
+MOVZ $2,R1
+bit_16b(6,11,3)
+VMOV V6.B16,V11.B16
+B usual13
+
 rare4:
-	MOVZ $2,R1
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+MOVZ $2,R1
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	fcvtl_2d(8,0)
-	fcvtl2_2d(0,0)
-	FMOVQ 976(R12),F9
-	add_2d(10,8,9)
-	add_2d(9,0,9)
-	fabs_2d(11,10)
-	ushr_2d(11,11,52)
-	FMOVQ 992(R12),F12
-	sub_2d(11,11,12)
-	scvtf_2d(11,11)
-	fabs_2d(13,9)
-	ushr_2d(13,13,52)
-	sub_2d(12,13,12)
-	scvtf_2d(12,12)
-	ushr_2d(13,10,48)
-	ushr_2d(14,9,48)
-	shl_2d(13,13,4)
-	FMOVQ 1008(R12),F15
-	and_16b(13,13,15)
-	VMOV V13.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 1024(R19),F16
-	VMOV V13.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 1024(R20),F13
-	zip1_2d(17,16,13)
-	shl_2d(14,14,4)
-	and_16b(14,14,15)
-	VMOV V14.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 1024(R21),F15
-	VMOV V14.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 1024(R22),F14
-	zip1_2d(18,15,14)
-	FMOVQ 1280(R12),F19
-	and_16b(10,10,19)
-	and_16b(9,9,19)
-	sub_2d(10,17,10)
-	sub_2d(9,18,9)
-	zip2_2d(13,16,13)
-	zip2_2d(14,15,14)
-	FMOVQ 1296(R12),F15
-	fmla_2d(13,11,15)
-	fmla_2d(14,12,15)
-	FMOVQ 1312(R12),F11
-	fmla_2d(11,8,10)
-	FMOVQ 1312(R12),F10
-	fmla_2d(10,0,9)
-	FMOVQ 1328(R12),F9
-	FMOVQ 1344(R12),F12
-	fmla_2d(12,9,11)
-	FMOVQ 1344(R12),F15
-	fmla_2d(15,9,10)
-	FMOVQ 1360(R12),F9
-	fmla_2d(9,12,11)
-	FMOVQ 1360(R12),F12
-	fmla_2d(12,15,10)
-	FMOVQ 1376(R12),F15
-	fmla_2d(15,9,11)
-	FMOVQ 1376(R12),F9
-	fmla_2d(9,12,10)
-	FMOVQ 1392(R12),F12
-	fmla_2d(12,15,11)
-	FMOVQ 1392(R12),F15
-	fmla_2d(15,9,10)
-	FMOVQ 1408(R12),F9
-	fmla_2d(9,12,11)
-	FMOVQ 1408(R12),F12
-	fmla_2d(12,15,10)
-	FMOVQ 1424(R12),F15
-	fmla_2d(15,9,11)
-	FMOVQ 1424(R12),F9
-	fmla_2d(9,12,10)
-	fneg_2d(12,13)
-	fneg_2d(13,14)
-	fmla_2d(12,11,15)
-	fmla_2d(13,10,9)
-	uzp1_4s(9,12,13)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	FMOVQ 1440(R12),F10
-	CBNZ R15,rare8
+fcvtl_2d(8,0)
+fcvtl2_2d(0,0)
+FMOVQ 976(R12),F9
+add_2d(10,8,9)
+add_2d(9,0,9)
+fabs_2d(11,10)
+ushr_2d(11,11,52)
+FMOVQ 992(R12),F12
+sub_2d(11,11,12)
+scvtf_2d(11,11)
+fabs_2d(13,9)
+ushr_2d(13,13,52)
+sub_2d(12,13,12)
+scvtf_2d(12,12)
+ushr_2d(13,10,48)
+ushr_2d(14,9,48)
+shl_2d(13,13,4)
+FMOVQ 1008(R12),F15
+and_16b(13,13,15)
+VMOV V13.S[0],R19
+ADD R12,R19,R19
+FMOVQ 1024(R19),F16
+VMOV V13.S[2],R20
+ADD R12,R20,R20
+FMOVQ 1024(R20),F13
+zip1_2d(17,16,13)
+shl_2d(14,14,4)
+and_16b(14,14,15)
+VMOV V14.S[0],R21
+ADD R12,R21,R21
+FMOVQ 1024(R21),F15
+VMOV V14.S[2],R22
+ADD R12,R22,R22
+FMOVQ 1024(R22),F14
+zip1_2d(18,15,14)
+FMOVQ 1280(R12),F19
+and_16b(10,10,19)
+and_16b(9,9,19)
+sub_2d(10,17,10)
+sub_2d(9,18,9)
+zip2_2d(13,16,13)
+zip2_2d(14,15,14)
+FMOVQ 1296(R12),F15
+fmla_2d(13,11,15)
+fmla_2d(14,12,15)
+FMOVQ 1312(R12),F11
+fmla_2d(11,8,10)
+FMOVQ 1312(R12),F10
+fmla_2d(10,0,9)
+FMOVQ 1328(R12),F9
+FMOVQ 1344(R12),F12
+fmla_2d(12,9,11)
+FMOVQ 1344(R12),F15
+fmla_2d(15,9,10)
+FMOVQ 1360(R12),F9
+fmla_2d(9,12,11)
+FMOVQ 1360(R12),F12
+fmla_2d(12,15,10)
+FMOVQ 1376(R12),F15
+fmla_2d(15,9,11)
+FMOVQ 1376(R12),F9
+fmla_2d(9,12,10)
+FMOVQ 1392(R12),F12
+fmla_2d(12,15,11)
+FMOVQ 1392(R12),F15
+fmla_2d(15,9,10)
+FMOVQ 1408(R12),F9
+fmla_2d(9,12,11)
+FMOVQ 1408(R12),F12
+fmla_2d(12,15,10)
+FMOVQ 1424(R12),F15
+fmla_2d(15,9,11)
+FMOVQ 1424(R12),F9
+fmla_2d(9,12,10)
+fneg_2d(12,13)
+fneg_2d(13,14)
+fmla_2d(12,11,15)
+fmla_2d(13,10,9)
+uzp1_4s(9,12,13)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+FMOVQ 1440(R12),F10
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ 1472(R12),F11
-	add_4s(9,9,11)
-	cmtst_4s(9,9,10)
-	mvn_16b(10,9)
-	fcvtn_2s(11,12)
-	fcvtn2_4s(11,13)
-	umaxp_4s(28,10,10)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+FMOVQ 1472(R12),F11
+add_4s(9,9,11)
+cmtst_4s(9,9,10)
+mvn_16b(10,9)
+fcvtn_2s(11,12)
+fcvtn2_4s(11,13)
+umaxp_4s(28,10,10)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare12
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare12
+
 usual13:
-	bit_16b(7,11,5)
-	B usual5
+bit_16b(7,11,5)
+B usual5
+
 rare2:
-	MOVZ $2,R1
-	FMOVQ 864(R12),F3
-	sub_4s(3,0,3)
-	FMOVQ 880(R12),F4
-	cmhi_4s(3,4,3)
-	mvn_16b(4,3)
-	FMOVQ 896(R12),F5
-	fcmeq_4s(5,0,5)
-	FMOVQ 912(R12),F6
-	fcmeq_4s(7,0,6)
-	FMOVQ 928(R12),F8
-	bif_16b(6,8,7)
-	FMOVQ 944(R12),F7
-	bit_16b(6,7,5)
-	bic_16b(5,1,4)
-	VMOV V6.B16,V7.B16
-	bit_16b(7,2,3)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $2,R1
+FMOVQ 864(R12),F3
+sub_4s(3,0,3)
+FMOVQ 880(R12),F4
+cmhi_4s(3,4,3)
+mvn_16b(4,3)
+FMOVQ 896(R12),F5
+fcmeq_4s(5,0,5)
+FMOVQ 912(R12),F6
+fcmeq_4s(7,0,6)
+FMOVQ 928(R12),F8
+bif_16b(6,8,7)
+FMOVQ 944(R12),F7
+bit_16b(6,7,5)
+bic_16b(5,1,4)
+VMOV V6.B16,V7.B16
+bit_16b(7,2,3)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(2,7,1)
-	B usual3
+bit_16b(2,7,1)
+B usual3
 
 #define SYMBOL Log10RoundedF32ToNearestEven<>
 PAIRS(0,0xbe5e5bd9be5e5bd9,0x3ede5bd93ede5bd9)

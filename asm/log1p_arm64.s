@@ -10,356 +10,372 @@
 #include "macros_arm64.h"
 
 TEXT ·Log1pF32NEON(SB),$96-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $Log1pF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $Log1pF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
+CMP $16,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R12),F4
-	fadd_4s(5,4,0)
-	fadd_4s(6,4,1)
-	fadd_4s(7,4,2)
-	fadd_4s(8,4,3)
-	FMOVQ 16(R12),F9
-	sub_4s(10,5,9)
-	sub_4s(11,6,9)
-	sub_4s(12,7,9)
-	sub_4s(9,8,9)
-	umax_4s(10,10,11)
-	umax_4s(9,12,9)
-	umax_4s(9,10,9)
-	FMOVQ 32(R12),F10
-	cmhi_4s(9,10,9)
-	mvn_16b(9,9)
-	umaxp_4s(28,9,9)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fsub_4s(9,4,5)
-	fsub_4s(10,4,6)
-	fsub_4s(11,4,7)
-	fsub_4s(4,4,8)
-	fadd_4s(9,9,0)
-	fadd_4s(10,10,1)
-	fadd_4s(11,11,2)
-	fadd_4s(4,4,3)
-	FMOVQ 48(R12),F12
-	add_4s(13,5,12)
-	add_4s(14,6,12)
-	add_4s(15,7,12)
-	add_4s(12,8,12)
-	fabs_4s(16,13)
-	ushr_4s(16,16,23)
-	FMOVQ 64(R12),F17
-	sub_4s(16,16,17)
-	scvtf_4s(16,16)
-	fabs_4s(18,14)
-	ushr_4s(18,18,23)
-	sub_4s(18,18,17)
-	scvtf_4s(18,18)
-	fabs_4s(19,15)
-	ushr_4s(19,19,23)
-	sub_4s(19,19,17)
-	scvtf_4s(19,19)
-	fabs_4s(20,12)
-	ushr_4s(20,20,23)
-	sub_4s(17,20,17)
-	scvtf_4s(17,17)
-	ushr_4s(20,13,19)
-	ushr_4s(21,14,19)
-	ushr_4s(22,15,19)
-	ushr_4s(23,12,19)
-	FMOVQ 80(R12),F24
-	and_16b(20,20,24)
-	FMOVQ 96(R12),F25
-	mul_4s(20,20,25)
-	FMOVQ 112(R12),F26
-	orr_16b(20,20,26)
-	ADD $128,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V27.B16
-	and_16b(21,21,24)
-	mul_4s(21,21,25)
-	orr_16b(21,21,26)
-	FMOVQ F3,48(R3)
-	VTBL V21.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
-	and_16b(22,22,24)
-	mul_4s(22,22,25)
-	orr_16b(22,22,26)
-	FMOVQ F2,64(R3)
-	VTBL V22.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
-	and_16b(23,23,24)
-	mul_4s(23,23,25)
-	orr_16b(23,23,26)
-	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
-	FMOVQ 192(R12),F25
-	and_16b(13,13,25)
-	and_16b(14,14,25)
-	and_16b(15,15,25)
-	and_16b(12,12,25)
-	sub_4s(13,27,13)
-	sub_4s(3,3,14)
-	sub_4s(2,2,15)
-	sub_4s(12,24,12)
-	FMOVQ 208(R12),F14
-	fmla_4s(14,5,13)
-	FMOVQ 208(R12),F5
-	fmla_4s(5,6,3)
-	FMOVQ 208(R12),F6
-	fmla_4s(6,7,2)
-	FMOVQ 208(R12),F7
-	fmla_4s(7,8,12)
-	ADD $224,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	VTBL V21.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
-	VTBL V22.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
-	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
-	ADD $288,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
-	VTBL V21.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
-	VTBL V22.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V22.B16
-	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V23.B16
-	FMOVQ 352(R12),F26
-	fmla_4s(8,16,26)
-	fmla_4s(15,18,26)
-	fmla_4s(24,19,26)
-	fmla_4s(25,17,26)
-	FMOVQ 368(R12),F26
-	fmla_4s(20,16,26)
-	fmla_4s(21,18,26)
-	fmla_4s(22,19,26)
-	fmla_4s(23,17,26)
-	VMOV V14.B16,V16.B16
-	fmla_4s(16,9,13)
-	VMOV V5.B16,V17.B16
-	fmla_4s(17,10,3)
-	VMOV V6.B16,V18.B16
-	fmla_4s(18,11,2)
-	VMOV V7.B16,V19.B16
-	fmla_4s(19,4,12)
-	fmla_4s(20,9,13)
-	fmla_4s(21,10,3)
-	fmla_4s(22,11,2)
-	fmla_4s(23,4,12)
-	FMOVQ 384(R12),F2
-	FMOVQ 400(R12),F3
-	fmla_4s(3,2,16)
-	FMOVQ 400(R12),F4
-	fmla_4s(4,2,17)
-	FMOVQ 400(R12),F9
-	fmla_4s(9,2,18)
-	FMOVQ 400(R12),F10
-	fmla_4s(10,2,19)
-	FMOVQ 416(R12),F2
-	fmla_4s(2,3,16)
-	FMOVQ 416(R12),F3
-	fmla_4s(3,4,17)
-	FMOVQ 416(R12),F4
-	fmla_4s(4,9,18)
-	FMOVQ 416(R12),F9
-	fmla_4s(9,10,19)
-	FMOVQ 432(R12),F10
-	fmla_4s(10,2,16)
-	FMOVQ 432(R12),F2
-	fmla_4s(2,3,17)
-	FMOVQ 432(R12),F3
-	fmla_4s(3,4,18)
-	FMOVQ 432(R12),F4
-	fmla_4s(4,9,19)
-	fmul_4s(9,16,16)
-	fmul_4s(11,17,17)
-	fmul_4s(12,18,18)
-	fmul_4s(13,19,19)
-	fmla_4s(20,9,10)
-	fmla_4s(21,11,2)
-	fmla_4s(22,12,3)
-	fmla_4s(23,13,4)
-	fadd_4s(2,14,20)
-	fadd_4s(3,5,21)
-	fadd_4s(4,6,22)
-	fadd_4s(5,7,23)
-	fadd_4s(2,8,2)
-	fadd_4s(3,15,3)
-	fadd_4s(4,24,4)
-	fadd_4s(5,25,5)
-	FMOVQ 448(R12),F6
-	bit_16b(2,0,6)
-	bit_16b(3,1,6)
-	FMOVQ 64(R3),F0
-	bit_16b(4,0,6)
-	FMOVQ 48(R3),F0
-	bit_16b(5,0,6)
-	FMOVQ F2,0(R4)
-	FMOVQ F3,16(R4)
-	FMOVQ F4,32(R4)
-	FMOVQ F5,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R12),F4
+fadd_4s(5,4,0)
+fadd_4s(6,4,1)
+fadd_4s(7,4,2)
+fadd_4s(8,4,3)
+FMOVQ 16(R12),F9
+sub_4s(10,5,9)
+sub_4s(11,6,9)
+sub_4s(12,7,9)
+sub_4s(9,8,9)
+umax_4s(10,10,11)
+umax_4s(9,12,9)
+umax_4s(9,10,9)
+FMOVQ 32(R12),F10
+cmhi_4s(9,10,9)
+mvn_16b(9,9)
+umaxp_4s(28,9,9)
+FMOVD F28,R15
+CBNZ R15,leave
+fsub_4s(9,4,5)
+fsub_4s(10,4,6)
+fsub_4s(11,4,7)
+fsub_4s(4,4,8)
+fadd_4s(9,9,0)
+fadd_4s(10,10,1)
+fadd_4s(11,11,2)
+fadd_4s(4,4,3)
+FMOVQ 48(R12),F12
+add_4s(13,5,12)
+add_4s(14,6,12)
+add_4s(15,7,12)
+add_4s(12,8,12)
+fabs_4s(16,13)
+ushr_4s(16,16,23)
+FMOVQ 64(R12),F17
+sub_4s(16,16,17)
+scvtf_4s(16,16)
+fabs_4s(18,14)
+ushr_4s(18,18,23)
+sub_4s(18,18,17)
+scvtf_4s(18,18)
+fabs_4s(19,15)
+ushr_4s(19,19,23)
+sub_4s(19,19,17)
+scvtf_4s(19,19)
+fabs_4s(20,12)
+ushr_4s(20,20,23)
+sub_4s(17,20,17)
+scvtf_4s(17,17)
+ushr_4s(20,13,19)
+ushr_4s(21,14,19)
+ushr_4s(22,15,19)
+ushr_4s(23,12,19)
+FMOVQ 80(R12),F24
+and_16b(20,20,24)
+FMOVQ 96(R12),F25
+mul_4s(20,20,25)
+FMOVQ 112(R12),F26
+orr_16b(20,20,26)
+ADD $128,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V27.B16
+and_16b(21,21,24)
+mul_4s(21,21,25)
+orr_16b(21,21,26)
+FMOVQ F3,48(R3)
+VTBL V21.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+and_16b(22,22,24)
+mul_4s(22,22,25)
+orr_16b(22,22,26)
+FMOVQ F2,64(R3)
+VTBL V22.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+and_16b(23,23,24)
+mul_4s(23,23,25)
+orr_16b(23,23,26)
+VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+FMOVQ 192(R12),F25
+and_16b(13,13,25)
+and_16b(14,14,25)
+and_16b(15,15,25)
+and_16b(12,12,25)
+sub_4s(13,27,13)
+sub_4s(3,3,14)
+sub_4s(2,2,15)
+sub_4s(12,24,12)
+FMOVQ 208(R12),F14
+fmla_4s(14,5,13)
+FMOVQ 208(R12),F5
+fmla_4s(5,6,3)
+FMOVQ 208(R12),F6
+fmla_4s(6,7,2)
+FMOVQ 208(R12),F7
+fmla_4s(7,8,12)
+ADD $224,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+VTBL V21.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+VTBL V22.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
+ADD $288,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
+VTBL V21.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
+VTBL V22.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V22.B16
+VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V23.B16
+FMOVQ 352(R12),F26
+fmla_4s(8,16,26)
+fmla_4s(15,18,26)
+fmla_4s(24,19,26)
+fmla_4s(25,17,26)
+FMOVQ 368(R12),F26
+fmla_4s(20,16,26)
+fmla_4s(21,18,26)
+fmla_4s(22,19,26)
+fmla_4s(23,17,26)
+VMOV V14.B16,V16.B16
+fmla_4s(16,9,13)
+VMOV V5.B16,V17.B16
+fmla_4s(17,10,3)
+VMOV V6.B16,V18.B16
+fmla_4s(18,11,2)
+VMOV V7.B16,V19.B16
+fmla_4s(19,4,12)
+fmla_4s(20,9,13)
+fmla_4s(21,10,3)
+fmla_4s(22,11,2)
+fmla_4s(23,4,12)
+FMOVQ 384(R12),F2
+FMOVQ 400(R12),F3
+fmla_4s(3,2,16)
+FMOVQ 400(R12),F4
+fmla_4s(4,2,17)
+FMOVQ 400(R12),F9
+fmla_4s(9,2,18)
+FMOVQ 400(R12),F10
+fmla_4s(10,2,19)
+FMOVQ 416(R12),F2
+fmla_4s(2,3,16)
+FMOVQ 416(R12),F3
+fmla_4s(3,4,17)
+FMOVQ 416(R12),F4
+fmla_4s(4,9,18)
+FMOVQ 416(R12),F9
+fmla_4s(9,10,19)
+FMOVQ 432(R12),F10
+fmla_4s(10,2,16)
+FMOVQ 432(R12),F2
+fmla_4s(2,3,17)
+FMOVQ 432(R12),F3
+fmla_4s(3,4,18)
+FMOVQ 432(R12),F4
+fmla_4s(4,9,19)
+fmul_4s(9,16,16)
+fmul_4s(11,17,17)
+fmul_4s(12,18,18)
+fmul_4s(13,19,19)
+fmla_4s(20,9,10)
+fmla_4s(21,11,2)
+fmla_4s(22,12,3)
+fmla_4s(23,13,4)
+fadd_4s(2,14,20)
+fadd_4s(3,5,21)
+fadd_4s(4,6,22)
+fadd_4s(5,7,23)
+fadd_4s(2,8,2)
+fadd_4s(3,15,3)
+fadd_4s(4,24,4)
+fadd_4s(5,25,5)
+FMOVQ 448(R12),F6
+bit_16b(2,0,6)
+bit_16b(3,1,6)
+FMOVQ 64(R3),F0
+bit_16b(4,0,6)
+FMOVQ 48(R3),F0
+bit_16b(5,0,6)
+FMOVQ F2,0(R4)
+FMOVQ F3,16(R4)
+FMOVQ F4,32(R4)
+FMOVQ F5,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 464(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 464(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R12),F1
-	fadd_4s(2,1,0)
-	fsub_4s(1,1,2)
-	fadd_4s(1,1,0)
-	FMOVQ 16(R12),F3
-	sub_4s(3,2,3)
-	FMOVQ 32(R12),F4
-	cmhi_4s(3,4,3)
-	mvn_16b(4,3)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	VMOV V2.B16,V5.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R12),F1
+fadd_4s(2,1,0)
+fsub_4s(1,1,2)
+fadd_4s(1,1,0)
+FMOVQ 16(R12),F3
+sub_4s(3,2,3)
+FMOVQ 32(R12),F4
+cmhi_4s(3,4,3)
+mvn_16b(4,3)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+VMOV V2.B16,V5.B16
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 48(R12),F6
-	add_4s(6,5,6)
-	fabs_4s(7,6)
-	ushr_4s(7,7,23)
-	FMOVQ 64(R12),F8
-	sub_4s(7,7,8)
-	scvtf_4s(7,7)
-	ushr_4s(8,6,19)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 48(R12),F6
+add_4s(6,5,6)
+fabs_4s(7,6)
+ushr_4s(7,7,23)
+FMOVQ 64(R12),F8
+sub_4s(7,7,8)
+scvtf_4s(7,7)
+ushr_4s(8,6,19)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 80(R12),F3
-	and_16b(3,8,3)
-	FMOVQ 96(R12),F8
-	mul_4s(3,3,8)
-	FMOVQ 112(R12),F8
-	orr_16b(3,3,8)
-	ADD $128,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	FMOVQ 192(R12),F9
-	and_16b(6,6,9)
-	sub_4s(6,8,6)
-	FMOVQ 208(R12),F8
-	fmla_4s(8,5,6)
-	ADD $224,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
-	ADD $288,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
-	FMOVQ 352(R12),F9
-	fmla_4s(5,7,9)
-	FMOVQ 368(R12),F9
-	fmla_4s(3,7,9)
-	VMOV V8.B16,V7.B16
-	fmla_4s(7,1,6)
-	fmla_4s(3,1,6)
-	FMOVQ 384(R12),F1
-	FMOVQ 400(R12),F6
-	fmla_4s(6,1,7)
-	FMOVQ 416(R12),F1
-	fmla_4s(1,6,7)
-	FMOVQ 432(R12),F6
-	fmla_4s(6,1,7)
-	fmul_4s(1,7,7)
-	fmla_4s(3,1,6)
-	fadd_4s(1,8,3)
-	fadd_4s(1,5,1)
-	FMOVQ 448(R12),F3
-	bit_16b(1,0,3)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 80(R12),F3
+and_16b(3,8,3)
+FMOVQ 96(R12),F8
+mul_4s(3,3,8)
+FMOVQ 112(R12),F8
+orr_16b(3,3,8)
+ADD $128,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+FMOVQ 192(R12),F9
+and_16b(6,6,9)
+sub_4s(6,8,6)
+FMOVQ 208(R12),F8
+fmla_4s(8,5,6)
+ADD $224,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+ADD $288,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+FMOVQ 352(R12),F9
+fmla_4s(5,7,9)
+FMOVQ 368(R12),F9
+fmla_4s(3,7,9)
+VMOV V8.B16,V7.B16
+fmla_4s(7,1,6)
+fmla_4s(3,1,6)
+FMOVQ 384(R12),F1
+FMOVQ 400(R12),F6
+fmla_4s(6,1,7)
+FMOVQ 416(R12),F1
+fmla_4s(1,6,7)
+FMOVQ 432(R12),F6
+fmla_4s(6,1,7)
+fmul_4s(1,7,7)
+fmla_4s(3,1,6)
+fadd_4s(1,8,3)
+fadd_4s(1,5,1)
+FMOVQ 448(R12),F3
+bit_16b(1,0,3)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy8:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy8
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy8
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 480(R12),F5
-	fmul_4s(5,0,5)
-	bit_16b(5,2,3)
-	FMOVQ 496(R12),F6
-	bif_16b(1,6,3)
-	B usual3
+MOVZ $4,R1
+FMOVQ 480(R12),F5
+fmul_4s(5,0,5)
+bit_16b(5,2,3)
+FMOVQ 496(R12),F6
+bif_16b(1,6,3)
+B usual3
+
 rare4:
-	MOVZ $4,R1
-	FMOVQ 512(R12),F9
-	fadd_4s(9,7,9)
-	bit_16b(9,7,3)
-	VMOV V9.B16,V7.B16
-	B usual5
+MOVZ $4,R1
+FMOVQ 512(R12),F9
+fadd_4s(9,7,9)
+bit_16b(9,7,3)
+VMOV V9.B16,V7.B16
+B usual5
+
 rare6:
-	MOVZ $4,R1
-	FMOVQ 496(R12),F0
-	fcmeq_4s(3,2,0)
-	FMOVQ 192(R12),F4
-	fcmeq_4s(5,2,4)
-	FMOVQ 528(R12),F6
-	bsl_16b(5,4,6)
-	FMOVQ 544(R12),F6
-	bit_16b(5,6,3)
-	fcmgt_4s(0,2,0)
-	fcmgt_4s(2,4,2)
-	and_16b(0,0,2)
-	bit_16b(5,1,0)
-	VMOV V5.B16,V1.B16
-	B usual7
+MOVZ $4,R1
+FMOVQ 496(R12),F0
+fcmeq_4s(3,2,0)
+FMOVQ 192(R12),F4
+fcmeq_4s(5,2,4)
+FMOVQ 528(R12),F6
+bsl_16b(5,4,6)
+FMOVQ 544(R12),F6
+bit_16b(5,6,3)
+fcmgt_4s(0,2,0)
+fcmgt_4s(2,4,2)
+and_16b(0,0,2)
+bit_16b(5,1,0)
+VMOV V5.B16,V1.B16
+B usual7
 
 #define SYMBOL Log1pF32<>
 PAIRS(0,0x3f8000003f800000,0x80000000800000)
@@ -385,351 +401,367 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$560
 #undef SYMBOL
 
 TEXT ·Log1pF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $Log1pF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $Log1pF64<>(SB),R12
+
 blocks:
-	CMP $6,R0
-	BLT singles
+CMP $6,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 0(R12),F3
-	fadd_2d(4,3,0)
-	fadd_2d(5,3,1)
-	fadd_2d(6,3,2)
-	FMOVQ 16(R12),F7
-	sub_2d(8,4,7)
-	sub_2d(9,5,7)
-	sub_2d(7,6,7)
-	umax_4s(7,9,7)
-	umax_4s(7,8,7)
-	FMOVQ 32(R12),F8
-	cmhi_2d(7,8,7)
-	mvn_16b(7,7)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fsub_2d(7,3,4)
-	fsub_2d(8,3,5)
-	fsub_2d(3,3,6)
-	fadd_2d(7,7,0)
-	fadd_2d(8,8,1)
-	fadd_2d(3,3,2)
-	FMOVQ 48(R12),F9
-	add_2d(10,4,9)
-	add_2d(11,5,9)
-	add_2d(9,6,9)
-	fabs_2d(12,10)
-	ushr_2d(12,12,52)
-	FMOVQ 64(R12),F13
-	sub_2d(12,12,13)
-	scvtf_2d(12,12)
-	fabs_2d(14,11)
-	ushr_2d(14,14,52)
-	sub_2d(14,14,13)
-	scvtf_2d(14,14)
-	fabs_2d(15,9)
-	ushr_2d(15,15,52)
-	sub_2d(13,15,13)
-	scvtf_2d(13,13)
-	ushr_2d(15,10,48)
-	ushr_2d(16,11,48)
-	ushr_2d(17,9,48)
-	shl_2d(15,15,4)
-	FMOVQ 80(R12),F18
-	and_16b(15,15,18)
-	VMOV V15.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 96(R19),F19
-	VMOV V15.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 96(R20),F20
-	zip1_2d(21,19,20)
-	shl_2d(16,16,4)
-	and_16b(16,16,18)
-	VMOV V16.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 96(R21),F22
-	VMOV V16.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 96(R22),F23
-	zip1_2d(24,22,23)
-	shl_2d(17,17,4)
-	and_16b(17,17,18)
-	VMOV V17.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 96(R23),F18
-	VMOV V17.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 96(R24),F25
-	zip1_2d(26,18,25)
-	FMOVQ 352(R12),F27
-	and_16b(10,10,27)
-	and_16b(11,11,27)
-	and_16b(9,9,27)
-	sub_2d(10,21,10)
-	sub_2d(11,24,11)
-	sub_2d(9,26,9)
-	FMOVQ 368(R12),F21
-	fmla_2d(21,4,10)
-	FMOVQ 368(R12),F4
-	fmla_2d(4,5,11)
-	FMOVQ 368(R12),F5
-	fmla_2d(5,6,9)
-	zip2_2d(6,19,20)
-	zip2_2d(19,22,23)
-	zip2_2d(18,18,25)
-	FMOVQ 384(R19),F20
-	FMOVQ 384(R20),F15
-	zip1_2d(15,20,15)
-	FMOVQ 384(R21),F20
-	FMOVQ 384(R22),F16
-	zip1_2d(16,20,16)
-	FMOVQ 384(R23),F20
-	FMOVQ 384(R24),F17
-	zip1_2d(17,20,17)
-	FMOVQ 640(R12),F20
-	fmla_2d(6,12,20)
-	fmla_2d(19,14,20)
-	fmla_2d(18,13,20)
-	FMOVQ 656(R12),F20
-	fmla_2d(15,12,20)
-	fmla_2d(16,14,20)
-	fmla_2d(17,13,20)
-	VMOV V21.B16,V12.B16
-	fmla_2d(12,7,10)
-	VMOV V4.B16,V13.B16
-	fmla_2d(13,8,11)
-	VMOV V5.B16,V14.B16
-	fmla_2d(14,3,9)
-	fmla_2d(15,7,10)
-	fmla_2d(16,8,11)
-	fmla_2d(17,3,9)
-	fmul_2d(3,12,12)
-	fmul_2d(7,13,13)
-	fmul_2d(8,14,14)
-	FMOVQ 672(R12),F9
-	FMOVQ 688(R12),F10
-	fmla_2d(10,9,12)
-	FMOVQ 688(R12),F11
-	fmla_2d(11,9,13)
-	FMOVQ 688(R12),F20
-	fmla_2d(20,9,14)
-	FMOVQ 704(R12),F9
-	fmla_2d(10,9,3)
-	fmla_2d(11,9,7)
-	fmla_2d(20,9,8)
-	FMOVQ 720(R12),F9
-	FMOVQ 736(R12),F22
-	fmla_2d(22,9,12)
-	FMOVQ 736(R12),F23
-	fmla_2d(23,9,13)
-	FMOVQ 736(R12),F24
-	fmla_2d(24,9,14)
-	fmla_2d(22,10,3)
-	fmla_2d(23,11,7)
-	fmla_2d(24,20,8)
-	FMOVQ 752(R12),F9
-	FMOVQ 768(R12),F10
-	fmla_2d(10,9,12)
-	FMOVQ 768(R12),F11
-	fmla_2d(11,9,13)
-	FMOVQ 768(R12),F20
-	fmla_2d(20,9,14)
-	fmla_2d(10,22,3)
-	fmla_2d(11,23,7)
-	fmla_2d(20,24,8)
-	FMOVQ 784(R12),F9
-	fmla_2d(9,10,12)
-	FMOVQ 784(R12),F10
-	fmla_2d(10,11,13)
-	FMOVQ 784(R12),F11
-	fmla_2d(11,20,14)
-	fmla_2d(15,3,9)
-	fmla_2d(16,7,10)
-	fmla_2d(17,8,11)
-	fadd_2d(3,21,15)
-	fadd_2d(4,4,16)
-	fadd_2d(5,5,17)
-	fadd_2d(3,6,3)
-	fadd_2d(4,19,4)
-	fadd_2d(5,18,5)
-	FMOVQ 800(R12),F6
-	bit_16b(3,0,6)
-	bit_16b(4,1,6)
-	bit_16b(5,2,6)
-	FMOVQ F3,0(R4)
-	FMOVQ F4,16(R4)
-	FMOVQ F5,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 0(R12),F3
+fadd_2d(4,3,0)
+fadd_2d(5,3,1)
+fadd_2d(6,3,2)
+FMOVQ 16(R12),F7
+sub_2d(8,4,7)
+sub_2d(9,5,7)
+sub_2d(7,6,7)
+umax_4s(7,9,7)
+umax_4s(7,8,7)
+FMOVQ 32(R12),F8
+cmhi_2d(7,8,7)
+mvn_16b(7,7)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,leave
+fsub_2d(7,3,4)
+fsub_2d(8,3,5)
+fsub_2d(3,3,6)
+fadd_2d(7,7,0)
+fadd_2d(8,8,1)
+fadd_2d(3,3,2)
+FMOVQ 48(R12),F9
+add_2d(10,4,9)
+add_2d(11,5,9)
+add_2d(9,6,9)
+fabs_2d(12,10)
+ushr_2d(12,12,52)
+FMOVQ 64(R12),F13
+sub_2d(12,12,13)
+scvtf_2d(12,12)
+fabs_2d(14,11)
+ushr_2d(14,14,52)
+sub_2d(14,14,13)
+scvtf_2d(14,14)
+fabs_2d(15,9)
+ushr_2d(15,15,52)
+sub_2d(13,15,13)
+scvtf_2d(13,13)
+ushr_2d(15,10,48)
+ushr_2d(16,11,48)
+ushr_2d(17,9,48)
+shl_2d(15,15,4)
+FMOVQ 80(R12),F18
+and_16b(15,15,18)
+VMOV V15.S[0],R19
+ADD R12,R19,R19
+FMOVQ 96(R19),F19
+VMOV V15.S[2],R20
+ADD R12,R20,R20
+FMOVQ 96(R20),F20
+zip1_2d(21,19,20)
+shl_2d(16,16,4)
+and_16b(16,16,18)
+VMOV V16.S[0],R21
+ADD R12,R21,R21
+FMOVQ 96(R21),F22
+VMOV V16.S[2],R22
+ADD R12,R22,R22
+FMOVQ 96(R22),F23
+zip1_2d(24,22,23)
+shl_2d(17,17,4)
+and_16b(17,17,18)
+VMOV V17.S[0],R23
+ADD R12,R23,R23
+FMOVQ 96(R23),F18
+VMOV V17.S[2],R24
+ADD R12,R24,R24
+FMOVQ 96(R24),F25
+zip1_2d(26,18,25)
+FMOVQ 352(R12),F27
+and_16b(10,10,27)
+and_16b(11,11,27)
+and_16b(9,9,27)
+sub_2d(10,21,10)
+sub_2d(11,24,11)
+sub_2d(9,26,9)
+FMOVQ 368(R12),F21
+fmla_2d(21,4,10)
+FMOVQ 368(R12),F4
+fmla_2d(4,5,11)
+FMOVQ 368(R12),F5
+fmla_2d(5,6,9)
+zip2_2d(6,19,20)
+zip2_2d(19,22,23)
+zip2_2d(18,18,25)
+FMOVQ 384(R19),F20
+FMOVQ 384(R20),F15
+zip1_2d(15,20,15)
+FMOVQ 384(R21),F20
+FMOVQ 384(R22),F16
+zip1_2d(16,20,16)
+FMOVQ 384(R23),F20
+FMOVQ 384(R24),F17
+zip1_2d(17,20,17)
+FMOVQ 640(R12),F20
+fmla_2d(6,12,20)
+fmla_2d(19,14,20)
+fmla_2d(18,13,20)
+FMOVQ 656(R12),F20
+fmla_2d(15,12,20)
+fmla_2d(16,14,20)
+fmla_2d(17,13,20)
+VMOV V21.B16,V12.B16
+fmla_2d(12,7,10)
+VMOV V4.B16,V13.B16
+fmla_2d(13,8,11)
+VMOV V5.B16,V14.B16
+fmla_2d(14,3,9)
+fmla_2d(15,7,10)
+fmla_2d(16,8,11)
+fmla_2d(17,3,9)
+fmul_2d(3,12,12)
+fmul_2d(7,13,13)
+fmul_2d(8,14,14)
+FMOVQ 672(R12),F9
+FMOVQ 688(R12),F10
+fmla_2d(10,9,12)
+FMOVQ 688(R12),F11
+fmla_2d(11,9,13)
+FMOVQ 688(R12),F20
+fmla_2d(20,9,14)
+FMOVQ 704(R12),F9
+fmla_2d(10,9,3)
+fmla_2d(11,9,7)
+fmla_2d(20,9,8)
+FMOVQ 720(R12),F9
+FMOVQ 736(R12),F22
+fmla_2d(22,9,12)
+FMOVQ 736(R12),F23
+fmla_2d(23,9,13)
+FMOVQ 736(R12),F24
+fmla_2d(24,9,14)
+fmla_2d(22,10,3)
+fmla_2d(23,11,7)
+fmla_2d(24,20,8)
+FMOVQ 752(R12),F9
+FMOVQ 768(R12),F10
+fmla_2d(10,9,12)
+FMOVQ 768(R12),F11
+fmla_2d(11,9,13)
+FMOVQ 768(R12),F20
+fmla_2d(20,9,14)
+fmla_2d(10,22,3)
+fmla_2d(11,23,7)
+fmla_2d(20,24,8)
+FMOVQ 784(R12),F9
+fmla_2d(9,10,12)
+FMOVQ 784(R12),F10
+fmla_2d(10,11,13)
+FMOVQ 784(R12),F11
+fmla_2d(11,20,14)
+fmla_2d(15,3,9)
+fmla_2d(16,7,10)
+fmla_2d(17,8,11)
+fadd_2d(3,21,15)
+fadd_2d(4,4,16)
+fadd_2d(5,5,17)
+fadd_2d(3,6,3)
+fadd_2d(4,19,4)
+fadd_2d(5,18,5)
+FMOVQ 800(R12),F6
+bit_16b(3,0,6)
+bit_16b(4,1,6)
+bit_16b(5,2,6)
+FMOVQ F3,0(R4)
+FMOVQ F4,16(R4)
+FMOVQ F5,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	SUB $6,R0,R0
-	CMP $6,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+SUB $6,R0,R0
+CMP $6,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 816(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 816(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R12),F1
-	fadd_2d(2,1,0)
-	fsub_2d(1,1,2)
-	fadd_2d(1,1,0)
-	FMOVQ 16(R12),F3
-	sub_2d(3,2,3)
-	FMOVQ 32(R12),F4
-	cmhi_2d(3,4,3)
-	mvn_16b(4,3)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	VMOV V2.B16,V5.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R12),F1
+fadd_2d(2,1,0)
+fsub_2d(1,1,2)
+fadd_2d(1,1,0)
+FMOVQ 16(R12),F3
+sub_2d(3,2,3)
+FMOVQ 32(R12),F4
+cmhi_2d(3,4,3)
+mvn_16b(4,3)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+VMOV V2.B16,V5.B16
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 48(R12),F6
-	add_2d(6,5,6)
-	fabs_2d(7,6)
-	ushr_2d(7,7,52)
-	FMOVQ 64(R12),F8
-	sub_2d(7,7,8)
-	scvtf_2d(7,7)
-	ushr_2d(8,6,48)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 48(R12),F6
+add_2d(6,5,6)
+fabs_2d(7,6)
+ushr_2d(7,7,52)
+FMOVQ 64(R12),F8
+sub_2d(7,7,8)
+scvtf_2d(7,7)
+ushr_2d(8,6,48)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	shl_2d(3,8,4)
-	FMOVQ 80(R12),F8
-	and_16b(3,3,8)
-	VMOV V3.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 96(R19),F8
-	VMOV V3.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 96(R20),F9
-	zip1_2d(10,8,9)
-	FMOVQ 352(R12),F11
-	and_16b(6,6,11)
-	sub_2d(6,10,6)
-	FMOVQ 368(R12),F10
-	fmla_2d(10,5,6)
-	zip2_2d(5,8,9)
-	FMOVQ 384(R19),F8
-	FMOVQ 384(R20),F3
-	zip1_2d(3,8,3)
-	FMOVQ 640(R12),F8
-	fmla_2d(5,7,8)
-	FMOVQ 656(R12),F8
-	fmla_2d(3,7,8)
-	VMOV V10.B16,V7.B16
-	fmla_2d(7,1,6)
-	fmla_2d(3,1,6)
-	fmul_2d(1,7,7)
-	FMOVQ 672(R12),F6
-	FMOVQ 688(R12),F8
-	fmla_2d(8,6,7)
-	FMOVQ 704(R12),F6
-	fmla_2d(8,6,1)
-	FMOVQ 720(R12),F6
-	FMOVQ 736(R12),F9
-	fmla_2d(9,6,7)
-	fmla_2d(9,8,1)
-	FMOVQ 752(R12),F6
-	FMOVQ 768(R12),F8
-	fmla_2d(8,6,7)
-	fmla_2d(8,9,1)
-	FMOVQ 784(R12),F6
-	fmla_2d(6,8,7)
-	fmla_2d(3,1,6)
-	fadd_2d(1,10,3)
-	fadd_2d(1,5,1)
-	FMOVQ 800(R12),F3
-	bit_16b(1,0,3)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+shl_2d(3,8,4)
+FMOVQ 80(R12),F8
+and_16b(3,3,8)
+VMOV V3.S[0],R19
+ADD R12,R19,R19
+FMOVQ 96(R19),F8
+VMOV V3.S[2],R20
+ADD R12,R20,R20
+FMOVQ 96(R20),F9
+zip1_2d(10,8,9)
+FMOVQ 352(R12),F11
+and_16b(6,6,11)
+sub_2d(6,10,6)
+FMOVQ 368(R12),F10
+fmla_2d(10,5,6)
+zip2_2d(5,8,9)
+FMOVQ 384(R19),F8
+FMOVQ 384(R20),F3
+zip1_2d(3,8,3)
+FMOVQ 640(R12),F8
+fmla_2d(5,7,8)
+FMOVQ 656(R12),F8
+fmla_2d(3,7,8)
+VMOV V10.B16,V7.B16
+fmla_2d(7,1,6)
+fmla_2d(3,1,6)
+fmul_2d(1,7,7)
+FMOVQ 672(R12),F6
+FMOVQ 688(R12),F8
+fmla_2d(8,6,7)
+FMOVQ 704(R12),F6
+fmla_2d(8,6,1)
+FMOVQ 720(R12),F6
+FMOVQ 736(R12),F9
+fmla_2d(9,6,7)
+fmla_2d(9,8,1)
+FMOVQ 752(R12),F6
+FMOVQ 768(R12),F8
+fmla_2d(8,6,7)
+fmla_2d(8,9,1)
+FMOVQ 784(R12),F6
+fmla_2d(6,8,7)
+fmla_2d(3,1,6)
+fadd_2d(1,10,3)
+fadd_2d(1,5,1)
+FMOVQ 800(R12),F3
+bit_16b(1,0,3)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy8:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy8
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy8
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	FMOVQ 832(R12),F5
-	fmul_2d(5,0,5)
-	bit_16b(5,2,3)
-	FMOVQ 848(R12),F6
-	bif_16b(1,6,3)
-	B usual3
+MOVZ $3,R1
+FMOVQ 832(R12),F5
+fmul_2d(5,0,5)
+bit_16b(5,2,3)
+FMOVQ 848(R12),F6
+bif_16b(1,6,3)
+B usual3
+
 rare4:
-	MOVZ $3,R1
-	FMOVQ 864(R12),F9
-	fadd_2d(9,7,9)
-	bit_16b(9,7,3)
-	VMOV V9.B16,V7.B16
-	B usual5
+MOVZ $3,R1
+FMOVQ 864(R12),F9
+fadd_2d(9,7,9)
+bit_16b(9,7,3)
+VMOV V9.B16,V7.B16
+B usual5
+
 rare6:
-	MOVZ $3,R1
-	FMOVQ 848(R12),F0
-	fcmeq_2d(3,2,0)
-	FMOVQ 352(R12),F4
-	fcmeq_2d(5,2,4)
-	FMOVQ 880(R12),F6
-	bsl_16b(5,4,6)
-	FMOVQ 896(R12),F6
-	bit_16b(5,6,3)
-	fcmgt_2d(0,2,0)
-	fcmgt_2d(2,4,2)
-	and_16b(0,0,2)
-	bit_16b(5,1,0)
-	VMOV V5.B16,V1.B16
-	B usual7
+MOVZ $3,R1
+FMOVQ 848(R12),F0
+fcmeq_2d(3,2,0)
+FMOVQ 352(R12),F4
+fcmeq_2d(5,2,4)
+FMOVQ 880(R12),F6
+bsl_16b(5,4,6)
+FMOVQ 896(R12),F6
+bit_16b(5,6,3)
+fcmgt_2d(0,2,0)
+fcmgt_2d(2,4,2)
+and_16b(0,0,2)
+bit_16b(5,1,0)
+VMOV V5.B16,V1.B16
+B usual7
 
 #define SYMBOL Log1pF64<>
 PAIRS(0,0x3ff0000000000000,0x10000000000000)

@@ -10,726 +10,748 @@
 #include "macros_arm64.h"
 
 TEXT ·Log1pRoundedF32ToNearestEvenNEON(SB),$96-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $Log1pRoundedF32ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $Log1pRoundedF32ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
+CMP $8,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	fabs_4s(2,0)
-	fabs_4s(3,1)
-	FMOVQ 0(R12),F4
-	fcmgt_4s(2,2,4)
-	fcmgt_4s(3,3,4)
-	FMOVQ 16(R12),F4
-	fadd_4s(5,4,0)
-	fadd_4s(6,4,1)
-	fsub_4s(7,4,5)
-	fsub_4s(8,4,6)
-	fadd_4s(7,7,0)
-	fadd_4s(8,8,1)
-	VMOV V4.B16,V9.B16
-	bit_16b(9,5,2)
-	VMOV V4.B16,V10.B16
-	bit_16b(10,6,3)
-	FMOVQ 32(R12),F11
-	and_16b(12,9,11)
-	and_16b(11,10,11)
-	FMOVQ 16(R12),F13
-	orr_16b(12,12,13)
-	orr_16b(11,11,13)
-	ushr_4s(13,9,18)
-	ushr_4s(14,10,18)
-	fabs_4s(9,9)
-	ushr_4s(9,9,23)
-	FMOVQ 48(R12),F15
-	sub_4s(9,9,15)
-	scvtf_4s(9,9)
-	fabs_4s(10,10)
-	ushr_4s(10,10,23)
-	sub_4s(10,10,15)
-	scvtf_4s(10,10)
-	shl_4s(13,13,4)
-	FMOVQ 64(R12),F15
-	and_16b(13,13,15)
-	VMOV V13.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 80(R19),F16
-	VMOV V13.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 80(R20),F17
-	zip1_4s(18,16,17)
-	VMOV V13.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 80(R21),F19
-	VMOV V13.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 80(R22),F13
-	zip1_4s(20,19,13)
-	zip1_4s(21,18,20)
-	shl_4s(14,14,4)
-	and_16b(14,14,15)
-	VMOV V14.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 80(R23),F15
-	VMOV V14.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 80(R24),F22
-	zip1_4s(23,15,22)
-	VMOV V14.S[1],R25
-	ADD R12,R25,R25
-	FMOVQ 80(R25),F24
-	VMOV V14.S[3],R26
-	ADD R12,R26,R26
-	FMOVQ 80(R26),F14
-	zip1_4s(25,24,14)
-	zip1_4s(26,23,25)
-	FMOVQ 592(R12),F27
-	fmla_4s(27,12,21)
-	FMOVQ 592(R12),F12
-	fmla_4s(12,11,26)
-	bif_16b(27,0,2)
-	bif_16b(12,1,3)
-	zip2_4s(11,18,20)
-	zip2_4s(18,23,25)
-	zip2_4s(16,16,17)
-	zip2_4s(13,19,13)
-	zip1_4s(13,16,13)
-	zip2_4s(15,15,22)
-	zip2_4s(14,24,14)
-	zip1_4s(14,15,14)
-	FMOVQ 608(R12),F15
-	fmla_4s(11,9,15)
-	fmla_4s(18,10,15)
-	FMOVQ 624(R12),F15
-	fmla_4s(13,9,15)
-	fmla_4s(14,10,15)
-	FMOVQ 640(R12),F9
-	FMOVQ 656(R12),F10
-	fmla_4s(10,9,27)
-	FMOVQ 656(R12),F15
-	fmla_4s(15,9,12)
-	FMOVQ 672(R12),F9
-	fmla_4s(9,10,27)
-	FMOVQ 672(R12),F10
-	fmla_4s(10,15,12)
-	FMOVQ 688(R12),F15
-	fmla_4s(15,9,27)
-	FMOVQ 688(R12),F9
-	fmla_4s(9,10,12)
-	FMOVQ 704(R12),F10
-	VMOV V4.B16,V16.B16
-	fmla_4s(16,27,10)
-	VMOV V4.B16,V17.B16
-	fmla_4s(17,12,10)
-	fsub_4s(19,4,16)
-	fsub_4s(4,4,17)
-	fmla_4s(19,27,10)
-	fmla_4s(4,12,10)
-	fmul_4s(10,27,27)
-	fmul_4s(20,12,12)
-	fmla_4s(19,10,15)
-	fmla_4s(4,20,9)
-	VMOV V11.B16,V9.B16
-	fmla_4s(9,16,27)
-	VMOV V18.B16,V10.B16
-	fmla_4s(10,17,12)
-	fsub_4s(11,11,9)
-	fsub_4s(15,18,10)
-	fmla_4s(11,16,27)
-	fmla_4s(15,17,12)
-	fadd_4s(11,11,13)
-	fadd_4s(13,15,14)
-	fmla_4s(11,19,27)
-	fmla_4s(13,4,12)
-	fdiv_4s(4,7,5)
-	fdiv_4s(7,8,6)
-	FMOVQ 720(R12),F8
-	bif_16b(4,8,2)
-	bit_16b(8,7,3)
-	fadd_4s(2,11,4)
-	fadd_4s(3,13,8)
-	fabs_4s(4,9)
-	fabs_4s(7,10)
-	FMOVQ 736(R12),F8
-	fcmgt_4s(11,8,4)
-	bsl_16b(11,4,8)
-	fcmgt_4s(12,8,7)
-	bit_16b(8,7,12)
-	FMOVQ 752(R12),F12
-	fmla_4s(11,4,12)
-	fmla_4s(8,7,12)
-	FMOVQ 768(R12),F4
-	VMOV V2.B16,V7.B16
-	fmla_4s(7,11,4)
-	VMOV V3.B16,V12.B16
-	fmla_4s(12,8,4)
-	fadd_4s(4,9,7)
-	fadd_4s(7,10,12)
-	FMOVQ 784(R12),F12
-	fmla_4s(2,11,12)
-	fmla_4s(3,8,12)
-	fadd_4s(2,9,2)
-	fadd_4s(3,10,3)
-	fcmeq_4s(2,4,2)
-	fcmeq_4s(3,7,3)
-	mvn_16b(2,2)
-	mvn_16b(3,3)
-	FMOVQ 800(R12),F8
-	sub_4s(5,5,8)
-	sub_4s(6,6,8)
-	umax_4s(5,5,6)
-	FMOVQ 816(R12),F6
-	cmhi_4s(5,6,5)
-	mvn_16b(5,5)
-	orr_16b(3,3,5)
-	orr_16b(2,2,3)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 832(R12),F2
-	bit_16b(4,0,2)
-	bit_16b(7,1,2)
-	FMOVQ F4,0(R4)
-	FMOVQ F7,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+fabs_4s(2,0)
+fabs_4s(3,1)
+FMOVQ 0(R12),F4
+fcmgt_4s(2,2,4)
+fcmgt_4s(3,3,4)
+FMOVQ 16(R12),F4
+fadd_4s(5,4,0)
+fadd_4s(6,4,1)
+fsub_4s(7,4,5)
+fsub_4s(8,4,6)
+fadd_4s(7,7,0)
+fadd_4s(8,8,1)
+VMOV V4.B16,V9.B16
+bit_16b(9,5,2)
+VMOV V4.B16,V10.B16
+bit_16b(10,6,3)
+FMOVQ 32(R12),F11
+and_16b(12,9,11)
+and_16b(11,10,11)
+FMOVQ 16(R12),F13
+orr_16b(12,12,13)
+orr_16b(11,11,13)
+ushr_4s(13,9,18)
+ushr_4s(14,10,18)
+fabs_4s(9,9)
+ushr_4s(9,9,23)
+FMOVQ 48(R12),F15
+sub_4s(9,9,15)
+scvtf_4s(9,9)
+fabs_4s(10,10)
+ushr_4s(10,10,23)
+sub_4s(10,10,15)
+scvtf_4s(10,10)
+shl_4s(13,13,4)
+FMOVQ 64(R12),F15
+and_16b(13,13,15)
+VMOV V13.S[0],R19
+ADD R12,R19,R19
+FMOVQ 80(R19),F16
+VMOV V13.S[2],R20
+ADD R12,R20,R20
+FMOVQ 80(R20),F17
+zip1_4s(18,16,17)
+VMOV V13.S[1],R21
+ADD R12,R21,R21
+FMOVQ 80(R21),F19
+VMOV V13.S[3],R22
+ADD R12,R22,R22
+FMOVQ 80(R22),F13
+zip1_4s(20,19,13)
+zip1_4s(21,18,20)
+shl_4s(14,14,4)
+and_16b(14,14,15)
+VMOV V14.S[0],R23
+ADD R12,R23,R23
+FMOVQ 80(R23),F15
+VMOV V14.S[2],R24
+ADD R12,R24,R24
+FMOVQ 80(R24),F22
+zip1_4s(23,15,22)
+VMOV V14.S[1],R25
+ADD R12,R25,R25
+FMOVQ 80(R25),F24
+VMOV V14.S[3],R26
+ADD R12,R26,R26
+FMOVQ 80(R26),F14
+zip1_4s(25,24,14)
+zip1_4s(26,23,25)
+FMOVQ 592(R12),F27
+fmla_4s(27,12,21)
+FMOVQ 592(R12),F12
+fmla_4s(12,11,26)
+bif_16b(27,0,2)
+bif_16b(12,1,3)
+zip2_4s(11,18,20)
+zip2_4s(18,23,25)
+zip2_4s(16,16,17)
+zip2_4s(13,19,13)
+zip1_4s(13,16,13)
+zip2_4s(15,15,22)
+zip2_4s(14,24,14)
+zip1_4s(14,15,14)
+FMOVQ 608(R12),F15
+fmla_4s(11,9,15)
+fmla_4s(18,10,15)
+FMOVQ 624(R12),F15
+fmla_4s(13,9,15)
+fmla_4s(14,10,15)
+FMOVQ 640(R12),F9
+FMOVQ 656(R12),F10
+fmla_4s(10,9,27)
+FMOVQ 656(R12),F15
+fmla_4s(15,9,12)
+FMOVQ 672(R12),F9
+fmla_4s(9,10,27)
+FMOVQ 672(R12),F10
+fmla_4s(10,15,12)
+FMOVQ 688(R12),F15
+fmla_4s(15,9,27)
+FMOVQ 688(R12),F9
+fmla_4s(9,10,12)
+FMOVQ 704(R12),F10
+VMOV V4.B16,V16.B16
+fmla_4s(16,27,10)
+VMOV V4.B16,V17.B16
+fmla_4s(17,12,10)
+fsub_4s(19,4,16)
+fsub_4s(4,4,17)
+fmla_4s(19,27,10)
+fmla_4s(4,12,10)
+fmul_4s(10,27,27)
+fmul_4s(20,12,12)
+fmla_4s(19,10,15)
+fmla_4s(4,20,9)
+VMOV V11.B16,V9.B16
+fmla_4s(9,16,27)
+VMOV V18.B16,V10.B16
+fmla_4s(10,17,12)
+fsub_4s(11,11,9)
+fsub_4s(15,18,10)
+fmla_4s(11,16,27)
+fmla_4s(15,17,12)
+fadd_4s(11,11,13)
+fadd_4s(13,15,14)
+fmla_4s(11,19,27)
+fmla_4s(13,4,12)
+fdiv_4s(4,7,5)
+fdiv_4s(7,8,6)
+FMOVQ 720(R12),F8
+bif_16b(4,8,2)
+bit_16b(8,7,3)
+fadd_4s(2,11,4)
+fadd_4s(3,13,8)
+fabs_4s(4,9)
+fabs_4s(7,10)
+FMOVQ 736(R12),F8
+fcmgt_4s(11,8,4)
+bsl_16b(11,4,8)
+fcmgt_4s(12,8,7)
+bit_16b(8,7,12)
+FMOVQ 752(R12),F12
+fmla_4s(11,4,12)
+fmla_4s(8,7,12)
+FMOVQ 768(R12),F4
+VMOV V2.B16,V7.B16
+fmla_4s(7,11,4)
+VMOV V3.B16,V12.B16
+fmla_4s(12,8,4)
+fadd_4s(4,9,7)
+fadd_4s(7,10,12)
+FMOVQ 784(R12),F12
+fmla_4s(2,11,12)
+fmla_4s(3,8,12)
+fadd_4s(2,9,2)
+fadd_4s(3,10,3)
+fcmeq_4s(2,4,2)
+fcmeq_4s(3,7,3)
+mvn_16b(2,2)
+mvn_16b(3,3)
+FMOVQ 800(R12),F8
+sub_4s(5,5,8)
+sub_4s(6,6,8)
+umax_4s(5,5,6)
+FMOVQ 816(R12),F6
+cmhi_4s(5,6,5)
+mvn_16b(5,5)
+orr_16b(3,3,5)
+orr_16b(2,2,3)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 832(R12),F2
+bit_16b(4,0,2)
+bit_16b(7,1,2)
+FMOVQ F4,0(R4)
+FMOVQ F7,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $2,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $2,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 848(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 848(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 0(R12),F2
-	fcmgt_4s(1,1,2)
-	FMOVQ 16(R12),F2
-	fadd_4s(3,2,0)
-	fsub_4s(4,2,3)
-	fadd_4s(4,4,0)
-	VMOV V2.B16,V5.B16
-	bit_16b(5,3,1)
-	FMOVQ 32(R12),F6
-	and_16b(6,5,6)
-	FMOVQ 16(R12),F7
-	orr_16b(6,6,7)
-	ushr_4s(7,5,18)
-	fabs_4s(5,5)
-	ushr_4s(5,5,23)
-	FMOVQ 48(R12),F8
-	sub_4s(5,5,8)
-	scvtf_4s(5,5)
-	shl_4s(7,7,4)
-	FMOVQ 64(R12),F8
-	and_16b(7,7,8)
-	VMOV V7.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 80(R19),F8
-	VMOV V7.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 80(R20),F9
-	zip1_4s(10,8,9)
-	VMOV V7.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 80(R21),F11
-	VMOV V7.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 80(R22),F7
-	zip1_4s(12,11,7)
-	zip1_4s(13,10,12)
-	FMOVQ 592(R12),F14
-	fmla_4s(14,6,13)
-	bif_16b(14,0,1)
-	zip2_4s(6,10,12)
-	zip2_4s(8,8,9)
-	zip2_4s(7,11,7)
-	zip1_4s(7,8,7)
-	FMOVQ 608(R12),F8
-	fmla_4s(6,5,8)
-	FMOVQ 624(R12),F8
-	fmla_4s(7,5,8)
-	FMOVQ 640(R12),F5
-	FMOVQ 656(R12),F8
-	fmla_4s(8,5,14)
-	FMOVQ 672(R12),F5
-	fmla_4s(5,8,14)
-	FMOVQ 688(R12),F8
-	fmla_4s(8,5,14)
-	FMOVQ 704(R12),F5
-	VMOV V2.B16,V9.B16
-	fmla_4s(9,14,5)
-	fsub_4s(10,2,9)
-	fmla_4s(10,14,5)
-	fmul_4s(5,14,14)
-	fmla_4s(10,5,8)
-	VMOV V6.B16,V5.B16
-	fmla_4s(5,9,14)
-	fsub_4s(6,6,5)
-	fmla_4s(6,9,14)
-	fadd_4s(6,6,7)
-	fmla_4s(6,10,14)
-	fdiv_4s(4,4,3)
-	FMOVQ 720(R12),F7
-	bif_16b(4,7,1)
-	fadd_4s(1,6,4)
-	fabs_4s(4,5)
-	FMOVQ 736(R12),F6
-	fcmgt_4s(8,6,4)
-	bit_16b(6,4,8)
-	FMOVQ 752(R12),F8
-	fmla_4s(6,4,8)
-	FMOVQ 768(R12),F4
-	VMOV V1.B16,V8.B16
-	fmla_4s(8,6,4)
-	fadd_4s(4,5,8)
-	FMOVQ 784(R12),F8
-	fmla_4s(1,6,8)
-	fadd_4s(1,5,1)
-	fcmeq_4s(1,4,1)
-	mvn_16b(1,1)
-	FMOVQ 832(R12),F5
-	bit_16b(4,0,5)
-	FMOVQ 800(R12),F5
-	sub_4s(3,3,5)
-	FMOVQ 816(R12),F5
-	cmhi_4s(3,5,3)
-	mvn_16b(3,3)
-	orr_16b(1,1,3)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 0(R12),F2
+fcmgt_4s(1,1,2)
+FMOVQ 16(R12),F2
+fadd_4s(3,2,0)
+fsub_4s(4,2,3)
+fadd_4s(4,4,0)
+VMOV V2.B16,V5.B16
+bit_16b(5,3,1)
+FMOVQ 32(R12),F6
+and_16b(6,5,6)
+FMOVQ 16(R12),F7
+orr_16b(6,6,7)
+ushr_4s(7,5,18)
+fabs_4s(5,5)
+ushr_4s(5,5,23)
+FMOVQ 48(R12),F8
+sub_4s(5,5,8)
+scvtf_4s(5,5)
+shl_4s(7,7,4)
+FMOVQ 64(R12),F8
+and_16b(7,7,8)
+VMOV V7.S[0],R19
+ADD R12,R19,R19
+FMOVQ 80(R19),F8
+VMOV V7.S[2],R20
+ADD R12,R20,R20
+FMOVQ 80(R20),F9
+zip1_4s(10,8,9)
+VMOV V7.S[1],R21
+ADD R12,R21,R21
+FMOVQ 80(R21),F11
+VMOV V7.S[3],R22
+ADD R12,R22,R22
+FMOVQ 80(R22),F7
+zip1_4s(12,11,7)
+zip1_4s(13,10,12)
+FMOVQ 592(R12),F14
+fmla_4s(14,6,13)
+bif_16b(14,0,1)
+zip2_4s(6,10,12)
+zip2_4s(8,8,9)
+zip2_4s(7,11,7)
+zip1_4s(7,8,7)
+FMOVQ 608(R12),F8
+fmla_4s(6,5,8)
+FMOVQ 624(R12),F8
+fmla_4s(7,5,8)
+FMOVQ 640(R12),F5
+FMOVQ 656(R12),F8
+fmla_4s(8,5,14)
+FMOVQ 672(R12),F5
+fmla_4s(5,8,14)
+FMOVQ 688(R12),F8
+fmla_4s(8,5,14)
+FMOVQ 704(R12),F5
+VMOV V2.B16,V9.B16
+fmla_4s(9,14,5)
+fsub_4s(10,2,9)
+fmla_4s(10,14,5)
+fmul_4s(5,14,14)
+fmla_4s(10,5,8)
+VMOV V6.B16,V5.B16
+fmla_4s(5,9,14)
+fsub_4s(6,6,5)
+fmla_4s(6,9,14)
+fadd_4s(6,6,7)
+fmla_4s(6,10,14)
+fdiv_4s(4,4,3)
+FMOVQ 720(R12),F7
+bif_16b(4,7,1)
+fadd_4s(1,6,4)
+fabs_4s(4,5)
+FMOVQ 736(R12),F6
+fcmgt_4s(8,6,4)
+bit_16b(6,4,8)
+FMOVQ 752(R12),F8
+fmla_4s(6,4,8)
+FMOVQ 768(R12),F4
+VMOV V1.B16,V8.B16
+fmla_4s(8,6,4)
+fadd_4s(4,5,8)
+FMOVQ 784(R12),F8
+fmla_4s(1,6,8)
+fadd_4s(1,5,1)
+fcmeq_4s(1,4,1)
+mvn_16b(1,1)
+FMOVQ 832(R12),F5
+bit_16b(4,0,5)
+FMOVQ 800(R12),F5
+sub_4s(3,3,5)
+FMOVQ 816(R12),F5
+cmhi_4s(3,5,3)
+mvn_16b(3,3)
+orr_16b(1,1,3)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F4,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F4,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy14:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy14
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy14
+
 done:
-	RET
+RET
+
 rare6:
-	MOVZ $2,R1
-	FMOVQ 944(R12),F8
-	bif_16b(0,8,3)
-	B usual7
+MOVZ $2,R1
+FMOVQ 944(R12),F8
+bif_16b(0,8,3)
+B usual7
+
 rare8:
-	MOVZ $2,R1
-	FMOVQ 1424(R12),F14
-	FMOVQ 1440(R12),F15
-	bit_16b(15,14,3)
-	VMOV V15.B16,V14.B16
-	B usual9
+MOVZ $2,R1
+FMOVQ 1424(R12),F14
+FMOVQ 1440(R12),F15
+bit_16b(15,14,3)
+VMOV V15.B16,V14.B16
+B usual9
+
 rare10:
-	MOVZ $2,R1
-	fsub_2d(14,10,8)
-	fsub_2d(17,11,0)
-	fsub_2d(18,10,14)
-	fsub_2d(19,11,17)
-	fsub_2d(8,8,18)
-	fsub_2d(0,0,19)
-	fsub_2d(14,9,14)
-	fsub_2d(17,9,17)
-	fadd_2d(8,8,14)
-	fadd_2d(0,0,17)
-	fneg_2d(14,13)
-	fneg_2d(17,16)
-	FMOVQ 1472(R12),F18
-	fmul_2d(14,18,14)
-	fmul_2d(17,18,17)
-	fneg_2d(19,14)
-	fneg_2d(20,17)
-	fmls_2d(19,18,13)
-	fmls_2d(20,18,16)
-	FMOVQ 1488(R12),F18
-	fmls_2d(19,18,13)
-	fmls_2d(20,18,16)
-	FMOVQ 1504(R12),F18
-	fadd_2d(21,14,18)
-	fadd_2d(22,17,18)
-	fsub_2d(23,21,18)
-	fsub_2d(18,22,18)
-	fsub_2d(14,14,23)
-	fsub_2d(17,17,18)
-	fadd_2d(18,14,19)
-	fadd_2d(23,17,20)
-	fsub_2d(14,14,18)
-	fsub_2d(17,17,23)
-	fadd_2d(14,14,19)
-	fadd_2d(17,17,20)
-	fmul_2d(19,18,18)
-	fmul_2d(20,23,23)
-	FMOVQ 1520(R12),F24
-	FMOVQ 1536(R12),F25
-	fmla_2d(25,24,18)
-	FMOVQ 1536(R12),F26
-	fmla_2d(26,24,23)
-	FMOVQ 1552(R12),F24
-	fmla_2d(25,24,19)
-	fmla_2d(26,24,20)
-	FMOVQ 1568(R12),F24
-	FMOVQ 1584(R12),F27
-	fmla_2d(27,24,18)
-	FMOVQ 1584(R12),F9
-	fmla_2d(9,24,23)
-	fmla_2d(27,25,19)
-	fmla_2d(9,26,20)
-	FMOVQ 1600(R12),F24
-	FMOVQ 1616(R12),F25
-	fmla_2d(25,24,18)
-	FMOVQ 1616(R12),F26
-	fmla_2d(26,24,23)
-	fmla_2d(25,27,19)
-	fmla_2d(26,9,20)
-	FMOVQ 1632(R12),F9
-	FMOVQ 1648(R12),F24
-	fmla_2d(24,9,18)
-	FMOVQ 1648(R12),F27
-	fmla_2d(27,9,23)
-	fmla_2d(24,25,19)
-	fmla_2d(27,26,20)
-	FMOVQ 1664(R12),F9
-	fmla_2d(9,24,18)
-	FMOVQ 1664(R12),F19
-	fmla_2d(19,27,23)
-	FMOVQ 1680(R12),F20
-	fmla_2d(20,9,18)
-	FMOVQ 1680(R12),F9
-	fmla_2d(9,19,23)
-	FMOVQ 1696(R12),F19
-	fmla_2d(19,20,18)
-	FMOVQ 1696(R12),F24
-	fmla_2d(24,9,23)
-	FMOVQ 1696(R12),F25
-	fsub_2d(26,25,19)
-	fsub_2d(25,25,24)
-	fmla_2d(26,20,18)
-	fmla_2d(25,9,23)
-	FMOVQ 720(R12),F27
-	FMOVQ F1,48(R3)
-	FMOVQ 1712(R12),F1
-	fmla_2d(1,27,18)
-	FMOVQ F4,64(R3)
-	FMOVQ 1712(R12),F4
-	fmla_2d(4,27,23)
-	fadd_2d(1,26,1)
-	fadd_2d(4,25,4)
-	fmla_2d(1,20,14)
-	fmla_2d(4,9,17)
-	FMOVQ 1728(R12),F9
-	fmla_2d(9,19,18)
-	FMOVQ 1728(R12),F20
-	fmla_2d(20,24,23)
-	FMOVQ 1728(R12),F25
-	fsub_2d(26,25,9)
-	fsub_2d(25,25,20)
-	fmla_2d(26,19,18)
-	fmla_2d(25,24,23)
-	FMOVQ 1744(R12),F27
-	fmla_2d(27,1,18)
-	FMOVQ 1744(R12),F1
-	fmla_2d(1,4,23)
-	fadd_2d(4,26,27)
-	fadd_2d(1,25,1)
-	fmla_2d(4,19,14)
-	fmla_2d(1,24,17)
-	FMOVQ 1760(R12),F19
-	fmla_2d(19,9,18)
-	FMOVQ 1760(R12),F24
-	fmla_2d(24,20,23)
-	FMOVQ 1760(R12),F25
-	fsub_2d(26,25,19)
-	fsub_2d(25,25,24)
-	fmla_2d(26,9,18)
-	fmla_2d(25,20,23)
-	FMOVQ 1776(R12),F27
-	fmla_2d(27,4,18)
-	FMOVQ 1776(R12),F4
-	fmla_2d(4,1,23)
-	fadd_2d(1,26,27)
-	fadd_2d(4,25,4)
-	fmla_2d(1,9,14)
-	fmla_2d(4,20,17)
-	FMOVQ 1792(R12),F9
-	fmla_2d(9,19,18)
-	FMOVQ 1792(R12),F20
-	fmla_2d(20,24,23)
-	FMOVQ 1792(R12),F25
-	fsub_2d(26,25,9)
-	fsub_2d(25,25,20)
-	fmla_2d(26,19,18)
-	fmla_2d(25,24,23)
-	FMOVQ 1808(R12),F27
-	fmla_2d(27,1,18)
-	FMOVQ 1808(R12),F1
-	fmla_2d(1,4,23)
-	fadd_2d(4,26,27)
-	fadd_2d(1,25,1)
-	fmla_2d(4,19,14)
-	fmla_2d(1,24,17)
-	FMOVQ 960(R12),F19
-	fmla_2d(19,9,18)
-	FMOVQ 960(R12),F24
-	fmla_2d(24,20,23)
-	FMOVQ 960(R12),F25
-	fsub_2d(26,25,19)
-	fsub_2d(27,25,24)
-	fmla_2d(26,9,18)
-	fmla_2d(27,20,23)
-	FMOVQ 720(R12),F25
-	fmla_2d(25,4,18)
-	FMOVQ 720(R12),F4
-	fmla_2d(4,1,23)
-	fadd_2d(1,26,25)
-	fadd_2d(4,27,4)
-	fmla_2d(1,9,14)
-	fmla_2d(4,20,17)
-	shl_2d(9,21,52)
-	FMOVQ 960(R12),F14
-	add_2d(9,14,9)
-	shl_2d(17,22,52)
-	add_2d(14,14,17)
-	fmul_2d(17,19,9)
-	fmul_2d(18,24,14)
-	fmul_2d(1,1,9)
-	fmul_2d(4,4,14)
-	fmul_2d(9,17,10)
-	fmul_2d(14,18,11)
-	fneg_2d(19,9)
-	fneg_2d(20,14)
-	fmla_2d(19,17,10)
-	fmla_2d(20,18,11)
-	fmla_2d(19,1,10)
-	fmla_2d(20,4,11)
-	fmla_2d(19,17,8)
-	fmla_2d(20,18,0)
-	FMOVQ 960(R12),F0
-	fsub_2d(1,9,0)
-	fsub_2d(4,14,0)
-	fadd_2d(1,1,19)
-	fadd_2d(4,4,20)
-	fmul_2d(1,1,0)
-	fmul_2d(4,4,0)
-	fadd_2d(8,13,1)
-	fadd_2d(9,16,4)
-	fsub_2d(10,13,8)
-	fsub_2d(11,16,9)
-	fadd_2d(1,10,1)
-	fadd_2d(4,11,4)
-	FMOVQ 1824(R12),F10
-	bsl_16b(10,8,0)
-	FMOVQ 1824(R12),F11
-	bit_16b(0,9,11)
-	fmul_2d(1,1,10)
-	fmul_2d(0,4,0)
-	FMOVQ 720(R12),F4
-	fcmgt_2d(10,1,4)
-	fcmgt_2d(11,0,4)
-	fcmgt_2d(1,4,1)
-	fcmgt_2d(0,4,0)
-	FMOVQ 1840(R12),F4
-	sub_2d(13,8,4)
-	sub_2d(14,9,4)
-	bif_16b(13,8,1)
-	bif_16b(14,9,0)
-	orr_16b(1,10,1)
-	orr_16b(0,11,0)
-	orr_16b(10,13,4)
-	orr_16b(4,14,4)
-	bit_16b(8,10,1)
-	bit_16b(9,4,0)
-	fcvtn_2s(0,8)
-	fcvtn2_4s(0,9)
-	bit_16b(0,15,12)
-	VMOV V0.B16,V15.B16
-	FMOVQ 64(R3),F4
-	FMOVQ 48(R3),F1
-	B usual11
+MOVZ $2,R1
+fsub_2d(14,10,8)
+fsub_2d(17,11,0)
+fsub_2d(18,10,14)
+fsub_2d(19,11,17)
+fsub_2d(8,8,18)
+fsub_2d(0,0,19)
+fsub_2d(14,9,14)
+fsub_2d(17,9,17)
+fadd_2d(8,8,14)
+fadd_2d(0,0,17)
+fneg_2d(14,13)
+fneg_2d(17,16)
+FMOVQ 1472(R12),F18
+fmul_2d(14,18,14)
+fmul_2d(17,18,17)
+fneg_2d(19,14)
+fneg_2d(20,17)
+fmls_2d(19,18,13)
+fmls_2d(20,18,16)
+FMOVQ 1488(R12),F18
+fmls_2d(19,18,13)
+fmls_2d(20,18,16)
+FMOVQ 1504(R12),F18
+fadd_2d(21,14,18)
+fadd_2d(22,17,18)
+fsub_2d(23,21,18)
+fsub_2d(18,22,18)
+fsub_2d(14,14,23)
+fsub_2d(17,17,18)
+fadd_2d(18,14,19)
+fadd_2d(23,17,20)
+fsub_2d(14,14,18)
+fsub_2d(17,17,23)
+fadd_2d(14,14,19)
+fadd_2d(17,17,20)
+fmul_2d(19,18,18)
+fmul_2d(20,23,23)
+FMOVQ 1520(R12),F24
+FMOVQ 1536(R12),F25
+fmla_2d(25,24,18)
+FMOVQ 1536(R12),F26
+fmla_2d(26,24,23)
+FMOVQ 1552(R12),F24
+fmla_2d(25,24,19)
+fmla_2d(26,24,20)
+FMOVQ 1568(R12),F24
+FMOVQ 1584(R12),F27
+fmla_2d(27,24,18)
+FMOVQ 1584(R12),F9
+fmla_2d(9,24,23)
+fmla_2d(27,25,19)
+fmla_2d(9,26,20)
+FMOVQ 1600(R12),F24
+FMOVQ 1616(R12),F25
+fmla_2d(25,24,18)
+FMOVQ 1616(R12),F26
+fmla_2d(26,24,23)
+fmla_2d(25,27,19)
+fmla_2d(26,9,20)
+FMOVQ 1632(R12),F9
+FMOVQ 1648(R12),F24
+fmla_2d(24,9,18)
+FMOVQ 1648(R12),F27
+fmla_2d(27,9,23)
+fmla_2d(24,25,19)
+fmla_2d(27,26,20)
+FMOVQ 1664(R12),F9
+fmla_2d(9,24,18)
+FMOVQ 1664(R12),F19
+fmla_2d(19,27,23)
+FMOVQ 1680(R12),F20
+fmla_2d(20,9,18)
+FMOVQ 1680(R12),F9
+fmla_2d(9,19,23)
+FMOVQ 1696(R12),F19
+fmla_2d(19,20,18)
+FMOVQ 1696(R12),F24
+fmla_2d(24,9,23)
+FMOVQ 1696(R12),F25
+fsub_2d(26,25,19)
+fsub_2d(25,25,24)
+fmla_2d(26,20,18)
+fmla_2d(25,9,23)
+FMOVQ 720(R12),F27
+FMOVQ F1,48(R3)
+FMOVQ 1712(R12),F1
+fmla_2d(1,27,18)
+FMOVQ F4,64(R3)
+FMOVQ 1712(R12),F4
+fmla_2d(4,27,23)
+fadd_2d(1,26,1)
+fadd_2d(4,25,4)
+fmla_2d(1,20,14)
+fmla_2d(4,9,17)
+FMOVQ 1728(R12),F9
+fmla_2d(9,19,18)
+FMOVQ 1728(R12),F20
+fmla_2d(20,24,23)
+FMOVQ 1728(R12),F25
+fsub_2d(26,25,9)
+fsub_2d(25,25,20)
+fmla_2d(26,19,18)
+fmla_2d(25,24,23)
+FMOVQ 1744(R12),F27
+fmla_2d(27,1,18)
+FMOVQ 1744(R12),F1
+fmla_2d(1,4,23)
+fadd_2d(4,26,27)
+fadd_2d(1,25,1)
+fmla_2d(4,19,14)
+fmla_2d(1,24,17)
+FMOVQ 1760(R12),F19
+fmla_2d(19,9,18)
+FMOVQ 1760(R12),F24
+fmla_2d(24,20,23)
+FMOVQ 1760(R12),F25
+fsub_2d(26,25,19)
+fsub_2d(25,25,24)
+fmla_2d(26,9,18)
+fmla_2d(25,20,23)
+FMOVQ 1776(R12),F27
+fmla_2d(27,4,18)
+FMOVQ 1776(R12),F4
+fmla_2d(4,1,23)
+fadd_2d(1,26,27)
+fadd_2d(4,25,4)
+fmla_2d(1,9,14)
+fmla_2d(4,20,17)
+FMOVQ 1792(R12),F9
+fmla_2d(9,19,18)
+FMOVQ 1792(R12),F20
+fmla_2d(20,24,23)
+FMOVQ 1792(R12),F25
+fsub_2d(26,25,9)
+fsub_2d(25,25,20)
+fmla_2d(26,19,18)
+fmla_2d(25,24,23)
+FMOVQ 1808(R12),F27
+fmla_2d(27,1,18)
+FMOVQ 1808(R12),F1
+fmla_2d(1,4,23)
+fadd_2d(4,26,27)
+fadd_2d(1,25,1)
+fmla_2d(4,19,14)
+fmla_2d(1,24,17)
+FMOVQ 960(R12),F19
+fmla_2d(19,9,18)
+FMOVQ 960(R12),F24
+fmla_2d(24,20,23)
+FMOVQ 960(R12),F25
+fsub_2d(26,25,19)
+fsub_2d(27,25,24)
+fmla_2d(26,9,18)
+fmla_2d(27,20,23)
+FMOVQ 720(R12),F25
+fmla_2d(25,4,18)
+FMOVQ 720(R12),F4
+fmla_2d(4,1,23)
+fadd_2d(1,26,25)
+fadd_2d(4,27,4)
+fmla_2d(1,9,14)
+fmla_2d(4,20,17)
+shl_2d(9,21,52)
+FMOVQ 960(R12),F14
+add_2d(9,14,9)
+shl_2d(17,22,52)
+add_2d(14,14,17)
+fmul_2d(17,19,9)
+fmul_2d(18,24,14)
+fmul_2d(1,1,9)
+fmul_2d(4,4,14)
+fmul_2d(9,17,10)
+fmul_2d(14,18,11)
+fneg_2d(19,9)
+fneg_2d(20,14)
+fmla_2d(19,17,10)
+fmla_2d(20,18,11)
+fmla_2d(19,1,10)
+fmla_2d(20,4,11)
+fmla_2d(19,17,8)
+fmla_2d(20,18,0)
+FMOVQ 960(R12),F0
+fsub_2d(1,9,0)
+fsub_2d(4,14,0)
+fadd_2d(1,1,19)
+fadd_2d(4,4,20)
+fmul_2d(1,1,0)
+fmul_2d(4,4,0)
+fadd_2d(8,13,1)
+fadd_2d(9,16,4)
+fsub_2d(10,13,8)
+fsub_2d(11,16,9)
+fadd_2d(1,10,1)
+fadd_2d(4,11,4)
+FMOVQ 1824(R12),F10
+bsl_16b(10,8,0)
+FMOVQ 1824(R12),F11
+bit_16b(0,9,11)
+fmul_2d(1,1,10)
+fmul_2d(0,4,0)
+FMOVQ 720(R12),F4
+fcmgt_2d(10,1,4)
+fcmgt_2d(11,0,4)
+fcmgt_2d(1,4,1)
+fcmgt_2d(0,4,0)
+FMOVQ 1840(R12),F4
+sub_2d(13,8,4)
+sub_2d(14,9,4)
+bif_16b(13,8,1)
+bif_16b(14,9,0)
+orr_16b(1,10,1)
+orr_16b(0,11,0)
+orr_16b(10,13,4)
+orr_16b(4,14,4)
+bit_16b(8,10,1)
+bit_16b(9,4,0)
+fcvtn_2s(0,8)
+fcvtn2_4s(0,9)
+bit_16b(0,15,12)
+VMOV V0.B16,V15.B16
+FMOVQ 64(R3),F4
+FMOVQ 48(R3),F1
+B usual11
+
 rare12:
-	MOVZ $2,R1
-	bit_16b(7,15,3)
-	VMOV V7.B16,V15.B16
-	B usual13
+MOVZ $2,R1
+bit_16b(7,15,3)
+VMOV V7.B16,V15.B16
+B usual13
+
 rare4:
-	MOVZ $2,R1
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+MOVZ $2,R1
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	fcvtl_2d(8,0)
-	fcvtl2_2d(0,0)
-	FMOVQ 960(R12),F9
-	fadd_2d(10,8,9)
-	fadd_2d(11,0,9)
-	FMOVQ 976(R12),F12
-	add_2d(13,10,12)
-	add_2d(12,11,12)
-	fabs_2d(14,13)
-	ushr_2d(14,14,52)
-	FMOVQ 992(R12),F15
-	sub_2d(14,14,15)
-	scvtf_2d(14,14)
-	fabs_2d(16,12)
-	ushr_2d(16,16,52)
-	sub_2d(15,16,15)
-	scvtf_2d(15,15)
-	ushr_2d(16,13,48)
-	ushr_2d(17,12,48)
-	shl_2d(16,16,4)
-	FMOVQ 1008(R12),F18
-	and_16b(16,16,18)
-	VMOV V16.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 1024(R19),F19
-	VMOV V16.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 1024(R20),F16
-	zip1_2d(20,19,16)
-	shl_2d(17,17,4)
-	and_16b(17,17,18)
-	VMOV V17.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 1024(R21),F18
-	VMOV V17.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 1024(R22),F17
-	zip1_2d(21,18,17)
-	FMOVQ 1280(R12),F22
-	and_16b(13,13,22)
-	and_16b(12,12,22)
-	sub_2d(13,20,13)
-	sub_2d(12,21,12)
-	zip2_2d(16,19,16)
-	zip2_2d(17,18,17)
-	FMOVQ 1296(R12),F18
-	fmla_2d(16,14,18)
-	fmla_2d(17,15,18)
-	fsub_2d(14,9,13)
-	fsub_2d(15,9,12)
-	fneg_2d(14,14)
-	fneg_2d(15,15)
-	fmla_2d(14,8,13)
-	fmla_2d(15,0,12)
-	FMOVQ 1312(R12),F12
-	FMOVQ 1328(R12),F13
-	fmla_2d(13,12,14)
-	FMOVQ 1328(R12),F18
-	fmla_2d(18,12,15)
-	FMOVQ 1344(R12),F12
-	fmla_2d(12,13,14)
-	FMOVQ 1344(R12),F13
-	fmla_2d(13,18,15)
-	FMOVQ 1360(R12),F18
-	fmla_2d(18,12,14)
-	FMOVQ 1360(R12),F12
-	fmla_2d(12,13,15)
-	FMOVQ 1376(R12),F13
-	fmla_2d(13,18,14)
-	FMOVQ 1376(R12),F18
-	fmla_2d(18,12,15)
-	FMOVQ 1392(R12),F12
-	fmla_2d(12,13,14)
-	FMOVQ 1392(R12),F13
-	fmla_2d(13,18,15)
-	FMOVQ 1408(R12),F18
-	fmla_2d(18,12,14)
-	FMOVQ 1408(R12),F12
-	fmla_2d(12,13,15)
-	fneg_2d(13,16)
-	fneg_2d(16,17)
-	fmla_2d(13,14,18)
-	fmla_2d(16,15,12)
-	uzp1_4s(12,13,16)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	FMOVQ 1424(R12),F14
-	CBNZ R15,rare8
+fcvtl_2d(8,0)
+fcvtl2_2d(0,0)
+FMOVQ 960(R12),F9
+fadd_2d(10,8,9)
+fadd_2d(11,0,9)
+FMOVQ 976(R12),F12
+add_2d(13,10,12)
+add_2d(12,11,12)
+fabs_2d(14,13)
+ushr_2d(14,14,52)
+FMOVQ 992(R12),F15
+sub_2d(14,14,15)
+scvtf_2d(14,14)
+fabs_2d(16,12)
+ushr_2d(16,16,52)
+sub_2d(15,16,15)
+scvtf_2d(15,15)
+ushr_2d(16,13,48)
+ushr_2d(17,12,48)
+shl_2d(16,16,4)
+FMOVQ 1008(R12),F18
+and_16b(16,16,18)
+VMOV V16.S[0],R19
+ADD R12,R19,R19
+FMOVQ 1024(R19),F19
+VMOV V16.S[2],R20
+ADD R12,R20,R20
+FMOVQ 1024(R20),F16
+zip1_2d(20,19,16)
+shl_2d(17,17,4)
+and_16b(17,17,18)
+VMOV V17.S[0],R21
+ADD R12,R21,R21
+FMOVQ 1024(R21),F18
+VMOV V17.S[2],R22
+ADD R12,R22,R22
+FMOVQ 1024(R22),F17
+zip1_2d(21,18,17)
+FMOVQ 1280(R12),F22
+and_16b(13,13,22)
+and_16b(12,12,22)
+sub_2d(13,20,13)
+sub_2d(12,21,12)
+zip2_2d(16,19,16)
+zip2_2d(17,18,17)
+FMOVQ 1296(R12),F18
+fmla_2d(16,14,18)
+fmla_2d(17,15,18)
+fsub_2d(14,9,13)
+fsub_2d(15,9,12)
+fneg_2d(14,14)
+fneg_2d(15,15)
+fmla_2d(14,8,13)
+fmla_2d(15,0,12)
+FMOVQ 1312(R12),F12
+FMOVQ 1328(R12),F13
+fmla_2d(13,12,14)
+FMOVQ 1328(R12),F18
+fmla_2d(18,12,15)
+FMOVQ 1344(R12),F12
+fmla_2d(12,13,14)
+FMOVQ 1344(R12),F13
+fmla_2d(13,18,15)
+FMOVQ 1360(R12),F18
+fmla_2d(18,12,14)
+FMOVQ 1360(R12),F12
+fmla_2d(12,13,15)
+FMOVQ 1376(R12),F13
+fmla_2d(13,18,14)
+FMOVQ 1376(R12),F18
+fmla_2d(18,12,15)
+FMOVQ 1392(R12),F12
+fmla_2d(12,13,14)
+FMOVQ 1392(R12),F13
+fmla_2d(13,18,15)
+FMOVQ 1408(R12),F18
+fmla_2d(18,12,14)
+FMOVQ 1408(R12),F12
+fmla_2d(12,13,15)
+fneg_2d(13,16)
+fneg_2d(16,17)
+fmla_2d(13,14,18)
+fmla_2d(16,15,12)
+uzp1_4s(12,13,16)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+FMOVQ 1424(R12),F14
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ 1456(R12),F15
-	add_4s(12,12,15)
-	cmtst_4s(12,12,14)
-	mvn_16b(14,12)
-	fcvtn_2s(15,13)
-	fcvtn2_4s(15,16)
-	umaxp_4s(28,14,14)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+FMOVQ 1456(R12),F15
+add_4s(12,12,15)
+cmtst_4s(12,12,14)
+mvn_16b(14,12)
+fcvtn_2s(15,13)
+fcvtn2_4s(15,16)
+umaxp_4s(28,14,14)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare12
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare12
+
 usual13:
-	bit_16b(6,15,2)
-	B usual5
+bit_16b(6,15,2)
+B usual5
+
 rare2:
-	MOVZ $2,R1
-	fadd_4s(2,0,2)
-	FMOVQ 864(R12),F3
-	sub_4s(3,2,3)
-	FMOVQ 880(R12),F5
-	cmhi_4s(3,5,3)
-	mvn_16b(5,3)
-	fcmeq_4s(6,2,7)
-	FMOVQ 896(R12),F7
-	fcmeq_4s(2,2,7)
-	FMOVQ 912(R12),F8
-	bif_16b(7,8,2)
-	FMOVQ 928(R12),F2
-	bit_16b(7,2,6)
-	bic_16b(2,1,5)
-	VMOV V7.B16,V6.B16
-	bit_16b(6,4,3)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $2,R1
+fadd_4s(2,0,2)
+FMOVQ 864(R12),F3
+sub_4s(3,2,3)
+FMOVQ 880(R12),F5
+cmhi_4s(3,5,3)
+mvn_16b(5,3)
+fcmeq_4s(6,2,7)
+FMOVQ 896(R12),F7
+fcmeq_4s(2,2,7)
+FMOVQ 912(R12),F8
+bif_16b(7,8,2)
+FMOVQ 928(R12),F2
+bit_16b(7,2,6)
+bic_16b(2,1,5)
+VMOV V7.B16,V6.B16
+bit_16b(6,4,3)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(4,6,1)
-	B usual3
+bit_16b(4,6,1)
+B usual3
 
 #define SYMBOL Log1pRoundedF32ToNearestEven<>
 PAIRS(0,0x3c8000003c800000,0x3f8000003f800000)

@@ -10,563 +10,581 @@
 #include "macros_arm64.h"
 
 TEXT ·Log1pUnroundedF32NEON(SB),$96-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $Log1pUnroundedF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $Log1pUnroundedF32<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 208(R12),F1
-	fadd_4s(1,0,1)
-	FMOVQ 224(R12),F2
-	sub_4s(1,1,2)
-	FMOVQ 240(R12),F2
-	cmhi_4s(1,2,1)
-	mvn_16b(1,1)
-	fcvtl_2d(2,0)
-	fcvtl2_2d(0,0)
-	fadd_2d(3,2,27)
-	fadd_2d(4,0,27)
-	add_2d(3,3,26)
-	add_2d(4,4,26)
-	fabs_2d(5,3)
-	ushr_2d(5,5,52)
-	sub_2d(5,5,25)
-	scvtf_2d(5,5)
-	fabs_2d(6,4)
-	ushr_2d(6,6,52)
-	sub_2d(6,6,25)
-	scvtf_2d(6,6)
-	ushr_2d(7,3,48)
-	ushr_2d(8,4,48)
-	shl_2d(7,7,4)
-	and_16b(7,7,24)
-	VMOV V7.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 256(R19),F9
-	VMOV V7.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 256(R20),F7
-	zip1_2d(10,9,7)
-	shl_2d(8,8,4)
-	and_16b(8,8,24)
-	VMOV V8.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 256(R21),F11
-	VMOV V8.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 256(R22),F8
-	zip1_2d(12,11,8)
-	and_16b(3,3,23)
-	and_16b(4,4,23)
-	sub_2d(3,10,3)
-	sub_2d(4,12,4)
-	zip2_2d(7,9,7)
-	zip2_2d(8,11,8)
-	fmla_2d(7,5,22)
-	fmla_2d(8,6,22)
-	fsub_2d(5,27,3)
-	fsub_2d(6,27,4)
-	fneg_2d(5,5)
-	fneg_2d(6,6)
-	fmla_2d(5,2,3)
-	fmla_2d(6,0,4)
-	VMOV V20.B16,V0.B16
-	fmla_2d(0,21,5)
-	VMOV V20.B16,V2.B16
-	fmla_2d(2,21,6)
-	VMOV V19.B16,V3.B16
-	fmla_2d(3,0,5)
-	VMOV V19.B16,V0.B16
-	fmla_2d(0,2,6)
-	VMOV V18.B16,V2.B16
-	fmla_2d(2,3,5)
-	VMOV V18.B16,V3.B16
-	fmla_2d(3,0,6)
-	VMOV V17.B16,V0.B16
-	fmla_2d(0,2,5)
-	VMOV V17.B16,V2.B16
-	fmla_2d(2,3,6)
-	VMOV V16.B16,V3.B16
-	fmla_2d(3,0,5)
-	VMOV V16.B16,V0.B16
-	fmla_2d(0,2,6)
-	VMOV V15.B16,V2.B16
-	fmla_2d(2,3,5)
-	VMOV V15.B16,V3.B16
-	fmla_2d(3,0,6)
-	fneg_2d(0,7)
-	fneg_2d(4,8)
-	fmla_2d(0,5,2)
-	fmla_2d(4,6,3)
-	uzp1_4s(2,0,4)
-	FMOVQ 512(R12),F3
-	add_4s(2,2,3)
-	FMOVQ 528(R12),F3
-	cmtst_4s(2,2,3)
-	mvn_16b(2,2)
-	orr_16b(1,2,1)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F0,0(R4)
-	FMOVQ F4,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 208(R12),F1
+fadd_4s(1,0,1)
+FMOVQ 224(R12),F2
+sub_4s(1,1,2)
+FMOVQ 240(R12),F2
+cmhi_4s(1,2,1)
+mvn_16b(1,1)
+fcvtl_2d(2,0)
+fcvtl2_2d(0,0)
+fadd_2d(3,2,27)
+fadd_2d(4,0,27)
+add_2d(3,3,26)
+add_2d(4,4,26)
+fabs_2d(5,3)
+ushr_2d(5,5,52)
+sub_2d(5,5,25)
+scvtf_2d(5,5)
+fabs_2d(6,4)
+ushr_2d(6,6,52)
+sub_2d(6,6,25)
+scvtf_2d(6,6)
+ushr_2d(7,3,48)
+ushr_2d(8,4,48)
+shl_2d(7,7,4)
+and_16b(7,7,24)
+VMOV V7.S[0],R19
+ADD R12,R19,R19
+FMOVQ 256(R19),F9
+VMOV V7.S[2],R20
+ADD R12,R20,R20
+FMOVQ 256(R20),F7
+zip1_2d(10,9,7)
+shl_2d(8,8,4)
+and_16b(8,8,24)
+VMOV V8.S[0],R21
+ADD R12,R21,R21
+FMOVQ 256(R21),F11
+VMOV V8.S[2],R22
+ADD R12,R22,R22
+FMOVQ 256(R22),F8
+zip1_2d(12,11,8)
+and_16b(3,3,23)
+and_16b(4,4,23)
+sub_2d(3,10,3)
+sub_2d(4,12,4)
+zip2_2d(7,9,7)
+zip2_2d(8,11,8)
+fmla_2d(7,5,22)
+fmla_2d(8,6,22)
+fsub_2d(5,27,3)
+fsub_2d(6,27,4)
+fneg_2d(5,5)
+fneg_2d(6,6)
+fmla_2d(5,2,3)
+fmla_2d(6,0,4)
+VMOV V20.B16,V0.B16
+fmla_2d(0,21,5)
+VMOV V20.B16,V2.B16
+fmla_2d(2,21,6)
+VMOV V19.B16,V3.B16
+fmla_2d(3,0,5)
+VMOV V19.B16,V0.B16
+fmla_2d(0,2,6)
+VMOV V18.B16,V2.B16
+fmla_2d(2,3,5)
+VMOV V18.B16,V3.B16
+fmla_2d(3,0,6)
+VMOV V17.B16,V0.B16
+fmla_2d(0,2,5)
+VMOV V17.B16,V2.B16
+fmla_2d(2,3,6)
+VMOV V16.B16,V3.B16
+fmla_2d(3,0,5)
+VMOV V16.B16,V0.B16
+fmla_2d(0,2,6)
+VMOV V15.B16,V2.B16
+fmla_2d(2,3,5)
+VMOV V15.B16,V3.B16
+fmla_2d(3,0,6)
+fneg_2d(0,7)
+fneg_2d(4,8)
+fmla_2d(0,5,2)
+fmla_2d(4,6,3)
+uzp1_4s(2,0,4)
+FMOVQ 512(R12),F3
+add_4s(2,2,3)
+FMOVQ 528(R12),F3
+cmtst_4s(2,2,3)
+mvn_16b(2,2)
+orr_16b(1,2,1)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F0,0(R4)
+FMOVQ F4,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 544(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 544(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 208(R12),F1
-	fadd_4s(1,0,1)
-	FMOVQ 224(R12),F2
-	sub_4s(2,1,2)
-	FMOVQ 240(R12),F3
-	cmhi_4s(2,3,2)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 208(R12),F1
+fadd_4s(1,0,1)
+FMOVQ 224(R12),F2
+sub_4s(2,1,2)
+FMOVQ 240(R12),F3
+cmhi_4s(2,3,2)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fcvtl_2d(2,0)
-	fcvtl2_2d(4,0)
-	FMOVQ 0(R12),F5
-	fadd_2d(6,2,5)
-	fadd_2d(7,4,5)
-	FMOVQ 16(R12),F8
-	add_2d(9,6,8)
-	add_2d(8,7,8)
-	fabs_2d(10,9)
-	ushr_2d(10,10,52)
-	FMOVQ 32(R12),F11
-	sub_2d(10,10,11)
-	scvtf_2d(10,10)
-	fabs_2d(12,8)
-	ushr_2d(12,12,52)
-	sub_2d(11,12,11)
-	scvtf_2d(11,11)
-	ushr_2d(12,9,48)
-	ushr_2d(13,8,48)
-	shl_2d(12,12,4)
-	FMOVQ 48(R12),F14
-	and_16b(12,12,14)
-	VMOV V12.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 256(R19),F15
-	VMOV V12.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 256(R20),F12
-	zip1_2d(16,15,12)
-	shl_2d(13,13,4)
-	and_16b(13,13,14)
-	VMOV V13.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 256(R21),F14
-	VMOV V13.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 256(R22),F13
-	zip1_2d(17,14,13)
-	FMOVQ 64(R12),F18
-	and_16b(9,9,18)
-	and_16b(8,8,18)
-	sub_2d(9,16,9)
-	sub_2d(8,17,8)
-	zip2_2d(12,15,12)
-	zip2_2d(13,14,13)
-	FMOVQ 80(R12),F14
-	fmla_2d(12,10,14)
-	fmla_2d(13,11,14)
-	fsub_2d(10,5,9)
-	fsub_2d(11,5,8)
-	fneg_2d(10,10)
-	fneg_2d(11,11)
-	fmla_2d(10,2,9)
-	fmla_2d(11,4,8)
-	FMOVQ 96(R12),F8
-	FMOVQ 112(R12),F9
-	fmla_2d(9,8,10)
-	FMOVQ 112(R12),F14
-	fmla_2d(14,8,11)
-	FMOVQ 128(R12),F8
-	fmla_2d(8,9,10)
-	FMOVQ 128(R12),F9
-	fmla_2d(9,14,11)
-	FMOVQ 144(R12),F14
-	fmla_2d(14,8,10)
-	FMOVQ 144(R12),F8
-	fmla_2d(8,9,11)
-	FMOVQ 160(R12),F9
-	fmla_2d(9,14,10)
-	FMOVQ 160(R12),F14
-	fmla_2d(14,8,11)
-	FMOVQ 176(R12),F8
-	fmla_2d(8,9,10)
-	FMOVQ 176(R12),F9
-	fmla_2d(9,14,11)
-	FMOVQ 192(R12),F14
-	fmla_2d(14,8,10)
-	FMOVQ 192(R12),F8
-	fmla_2d(8,9,11)
-	fneg_2d(9,12)
-	fneg_2d(12,13)
-	fmla_2d(9,10,14)
-	fmla_2d(12,11,8)
-	uzp1_4s(8,9,12)
-	FMOVQ 512(R12),F10
-	add_4s(8,8,10)
-	FMOVQ 528(R12),F10
-	cmtst_4s(8,8,10)
-	mvn_16b(8,8)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+fcvtl_2d(2,0)
+fcvtl2_2d(4,0)
+FMOVQ 0(R12),F5
+fadd_2d(6,2,5)
+fadd_2d(7,4,5)
+FMOVQ 16(R12),F8
+add_2d(9,6,8)
+add_2d(8,7,8)
+fabs_2d(10,9)
+ushr_2d(10,10,52)
+FMOVQ 32(R12),F11
+sub_2d(10,10,11)
+scvtf_2d(10,10)
+fabs_2d(12,8)
+ushr_2d(12,12,52)
+sub_2d(11,12,11)
+scvtf_2d(11,11)
+ushr_2d(12,9,48)
+ushr_2d(13,8,48)
+shl_2d(12,12,4)
+FMOVQ 48(R12),F14
+and_16b(12,12,14)
+VMOV V12.S[0],R19
+ADD R12,R19,R19
+FMOVQ 256(R19),F15
+VMOV V12.S[2],R20
+ADD R12,R20,R20
+FMOVQ 256(R20),F12
+zip1_2d(16,15,12)
+shl_2d(13,13,4)
+and_16b(13,13,14)
+VMOV V13.S[0],R21
+ADD R12,R21,R21
+FMOVQ 256(R21),F14
+VMOV V13.S[2],R22
+ADD R12,R22,R22
+FMOVQ 256(R22),F13
+zip1_2d(17,14,13)
+FMOVQ 64(R12),F18
+and_16b(9,9,18)
+and_16b(8,8,18)
+sub_2d(9,16,9)
+sub_2d(8,17,8)
+zip2_2d(12,15,12)
+zip2_2d(13,14,13)
+FMOVQ 80(R12),F14
+fmla_2d(12,10,14)
+fmla_2d(13,11,14)
+fsub_2d(10,5,9)
+fsub_2d(11,5,8)
+fneg_2d(10,10)
+fneg_2d(11,11)
+fmla_2d(10,2,9)
+fmla_2d(11,4,8)
+FMOVQ 96(R12),F8
+FMOVQ 112(R12),F9
+fmla_2d(9,8,10)
+FMOVQ 112(R12),F14
+fmla_2d(14,8,11)
+FMOVQ 128(R12),F8
+fmla_2d(8,9,10)
+FMOVQ 128(R12),F9
+fmla_2d(9,14,11)
+FMOVQ 144(R12),F14
+fmla_2d(14,8,10)
+FMOVQ 144(R12),F8
+fmla_2d(8,9,11)
+FMOVQ 160(R12),F9
+fmla_2d(9,14,10)
+FMOVQ 160(R12),F14
+fmla_2d(14,8,11)
+FMOVQ 176(R12),F8
+fmla_2d(8,9,10)
+FMOVQ 176(R12),F9
+fmla_2d(9,14,11)
+FMOVQ 192(R12),F14
+fmla_2d(14,8,10)
+FMOVQ 192(R12),F8
+fmla_2d(8,9,11)
+fneg_2d(9,12)
+fneg_2d(12,13)
+fmla_2d(9,10,14)
+fmla_2d(12,11,8)
+uzp1_4s(8,9,12)
+FMOVQ 512(R12),F10
+add_4s(8,8,10)
+FMOVQ 528(R12),F10
+cmtst_4s(8,8,10)
+mvn_16b(8,8)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ F9,0(R4)
-	FMOVQ F12,16(R4)
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F9,0(R4)
+FMOVQ F12,16(R4)
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 560(R12),F4
-	bif_16b(0,4,2)
-	B usual3
+MOVZ $1,R1
+FMOVQ 560(R12),F4
+bif_16b(0,4,2)
+B usual3
+
 rare6:
-	MOVZ $1,R1
-	fsub_2d(13,6,2)
-	fsub_2d(14,7,4)
-	fsub_2d(15,6,13)
-	fsub_2d(16,7,14)
-	fsub_2d(15,2,15)
-	fsub_2d(16,4,16)
-	fsub_2d(13,5,13)
-	fsub_2d(14,5,14)
-	fadd_2d(13,15,13)
-	fadd_2d(14,16,14)
-	fneg_2d(15,9)
-	fneg_2d(16,12)
-	FMOVQ 608(R12),F17
-	fmul_2d(15,17,15)
-	fmul_2d(16,17,16)
-	fneg_2d(18,15)
-	fneg_2d(19,16)
-	fmls_2d(18,17,9)
-	fmls_2d(19,17,12)
-	FMOVQ 624(R12),F17
-	fmls_2d(18,17,9)
-	fmls_2d(19,17,12)
-	FMOVQ 640(R12),F17
-	fadd_2d(20,15,17)
-	fadd_2d(21,16,17)
-	fsub_2d(22,20,17)
-	fsub_2d(17,21,17)
-	fsub_2d(15,15,22)
-	fsub_2d(16,16,17)
-	fadd_2d(17,15,18)
-	fadd_2d(22,16,19)
-	fsub_2d(15,15,17)
-	fsub_2d(16,16,22)
-	fadd_2d(15,15,18)
-	fadd_2d(16,16,19)
-	fmul_2d(18,17,17)
-	fmul_2d(19,22,22)
-	FMOVQ 656(R12),F23
-	FMOVQ 672(R12),F24
-	fmla_2d(24,23,17)
-	FMOVQ 672(R12),F25
-	fmla_2d(25,23,22)
-	FMOVQ 688(R12),F23
-	fmla_2d(24,23,18)
-	fmla_2d(25,23,19)
-	FMOVQ 704(R12),F23
-	FMOVQ 720(R12),F26
-	fmla_2d(26,23,17)
-	FMOVQ 720(R12),F27
-	fmla_2d(27,23,22)
-	fmla_2d(26,24,18)
-	fmla_2d(27,25,19)
-	FMOVQ 736(R12),F23
-	FMOVQ 752(R12),F24
-	fmla_2d(24,23,17)
-	FMOVQ 752(R12),F25
-	fmla_2d(25,23,22)
-	fmla_2d(24,26,18)
-	fmla_2d(25,27,19)
-	FMOVQ 768(R12),F23
-	FMOVQ 784(R12),F26
-	fmla_2d(26,23,17)
-	FMOVQ 784(R12),F27
-	fmla_2d(27,23,22)
-	fmla_2d(26,24,18)
-	fmla_2d(27,25,19)
-	FMOVQ 800(R12),F18
-	fmla_2d(18,26,17)
-	FMOVQ 800(R12),F19
-	fmla_2d(19,27,22)
-	FMOVQ 816(R12),F23
-	fmla_2d(23,18,17)
-	FMOVQ 816(R12),F18
-	fmla_2d(18,19,22)
-	FMOVQ 832(R12),F19
-	fmla_2d(19,23,17)
-	FMOVQ 832(R12),F24
-	fmla_2d(24,18,22)
-	FMOVQ 832(R12),F25
-	fsub_2d(26,25,19)
-	fsub_2d(25,25,24)
-	fmla_2d(26,23,17)
-	fmla_2d(25,18,22)
-	FMOVQ 848(R12),F27
-	FMOVQ 864(R12),F5
-	fmla_2d(5,27,17)
-	FMOVQ F1,64(R3)
-	FMOVQ 864(R12),F1
-	fmla_2d(1,27,22)
-	fadd_2d(5,26,5)
-	fadd_2d(1,25,1)
-	fmla_2d(5,23,15)
-	fmla_2d(1,18,16)
-	FMOVQ 880(R12),F18
-	fmla_2d(18,19,17)
-	FMOVQ 880(R12),F23
-	fmla_2d(23,24,22)
-	FMOVQ 880(R12),F25
-	fsub_2d(26,25,18)
-	fsub_2d(25,25,23)
-	fmla_2d(26,19,17)
-	fmla_2d(25,24,22)
-	FMOVQ 896(R12),F27
-	fmla_2d(27,5,17)
-	FMOVQ 896(R12),F5
-	fmla_2d(5,1,22)
-	fadd_2d(1,26,27)
-	fadd_2d(5,25,5)
-	fmla_2d(1,19,15)
-	fmla_2d(5,24,16)
-	FMOVQ 912(R12),F19
-	fmla_2d(19,18,17)
-	FMOVQ 912(R12),F24
-	fmla_2d(24,23,22)
-	FMOVQ 912(R12),F25
-	fsub_2d(26,25,19)
-	fsub_2d(25,25,24)
-	fmla_2d(26,18,17)
-	fmla_2d(25,23,22)
-	FMOVQ 928(R12),F27
-	fmla_2d(27,1,17)
-	FMOVQ 928(R12),F1
-	fmla_2d(1,5,22)
-	fadd_2d(5,26,27)
-	fadd_2d(1,25,1)
-	fmla_2d(5,18,15)
-	fmla_2d(1,23,16)
-	FMOVQ 944(R12),F18
-	fmla_2d(18,19,17)
-	FMOVQ 944(R12),F23
-	fmla_2d(23,24,22)
-	FMOVQ 944(R12),F25
-	fsub_2d(26,25,18)
-	fsub_2d(25,25,23)
-	fmla_2d(26,19,17)
-	fmla_2d(25,24,22)
-	FMOVQ 960(R12),F27
-	fmla_2d(27,5,17)
-	FMOVQ 960(R12),F5
-	fmla_2d(5,1,22)
-	fadd_2d(1,26,27)
-	fadd_2d(5,25,5)
-	fmla_2d(1,19,15)
-	fmla_2d(5,24,16)
-	FMOVQ 0(R12),F19
-	fmla_2d(19,18,17)
-	FMOVQ 0(R12),F24
-	fmla_2d(24,23,22)
-	FMOVQ 0(R12),F25
-	fsub_2d(26,25,19)
-	fsub_2d(27,25,24)
-	fmla_2d(26,18,17)
-	fmla_2d(27,23,22)
-	FMOVQ 848(R12),F25
-	fmla_2d(25,1,17)
-	FMOVQ 848(R12),F1
-	fmla_2d(1,5,22)
-	fadd_2d(5,26,25)
-	fadd_2d(1,27,1)
-	fmla_2d(5,18,15)
-	fmla_2d(1,23,16)
-	shl_2d(15,20,52)
-	FMOVQ 0(R12),F16
-	add_2d(15,16,15)
-	shl_2d(17,21,52)
-	add_2d(16,16,17)
-	fmul_2d(17,19,15)
-	fmul_2d(18,24,16)
-	fmul_2d(5,5,15)
-	fmul_2d(1,1,16)
-	fmul_2d(15,17,6)
-	fmul_2d(16,18,7)
-	fneg_2d(19,15)
-	fneg_2d(20,16)
-	fmla_2d(19,17,6)
-	fmla_2d(20,18,7)
-	fmla_2d(19,5,6)
-	fmla_2d(20,1,7)
-	fmla_2d(19,17,13)
-	fmla_2d(20,18,14)
-	FMOVQ 0(R12),F1
-	fsub_2d(5,15,1)
-	fsub_2d(6,16,1)
-	fadd_2d(5,5,19)
-	fadd_2d(6,6,20)
-	fmul_2d(5,5,1)
-	fmul_2d(6,6,1)
-	fadd_2d(7,9,5)
-	fadd_2d(13,12,6)
-	fsub_2d(14,9,7)
-	fsub_2d(15,12,13)
-	fadd_2d(5,14,5)
-	fadd_2d(6,15,6)
-	sxtl_2d(14,0)
-	sxtl2_2d(0,0)
-	bit_16b(2,7,14)
-	bit_16b(4,13,0)
-	bit_16b(11,5,14)
-	bit_16b(10,6,0)
-	FMOVQ 64(R3),F1
-	B usual7
+MOVZ $1,R1
+fsub_2d(13,6,2)
+fsub_2d(14,7,4)
+fsub_2d(15,6,13)
+fsub_2d(16,7,14)
+fsub_2d(15,2,15)
+fsub_2d(16,4,16)
+fsub_2d(13,5,13)
+fsub_2d(14,5,14)
+fadd_2d(13,15,13)
+fadd_2d(14,16,14)
+fneg_2d(15,9)
+fneg_2d(16,12)
+FMOVQ 608(R12),F17
+fmul_2d(15,17,15)
+fmul_2d(16,17,16)
+fneg_2d(18,15)
+fneg_2d(19,16)
+fmls_2d(18,17,9)
+fmls_2d(19,17,12)
+FMOVQ 624(R12),F17
+fmls_2d(18,17,9)
+fmls_2d(19,17,12)
+FMOVQ 640(R12),F17
+fadd_2d(20,15,17)
+fadd_2d(21,16,17)
+fsub_2d(22,20,17)
+fsub_2d(17,21,17)
+fsub_2d(15,15,22)
+fsub_2d(16,16,17)
+fadd_2d(17,15,18)
+fadd_2d(22,16,19)
+fsub_2d(15,15,17)
+fsub_2d(16,16,22)
+fadd_2d(15,15,18)
+fadd_2d(16,16,19)
+fmul_2d(18,17,17)
+fmul_2d(19,22,22)
+FMOVQ 656(R12),F23
+FMOVQ 672(R12),F24
+fmla_2d(24,23,17)
+FMOVQ 672(R12),F25
+fmla_2d(25,23,22)
+FMOVQ 688(R12),F23
+fmla_2d(24,23,18)
+fmla_2d(25,23,19)
+FMOVQ 704(R12),F23
+FMOVQ 720(R12),F26
+fmla_2d(26,23,17)
+FMOVQ 720(R12),F27
+fmla_2d(27,23,22)
+fmla_2d(26,24,18)
+fmla_2d(27,25,19)
+FMOVQ 736(R12),F23
+FMOVQ 752(R12),F24
+fmla_2d(24,23,17)
+FMOVQ 752(R12),F25
+fmla_2d(25,23,22)
+fmla_2d(24,26,18)
+fmla_2d(25,27,19)
+FMOVQ 768(R12),F23
+FMOVQ 784(R12),F26
+fmla_2d(26,23,17)
+FMOVQ 784(R12),F27
+fmla_2d(27,23,22)
+fmla_2d(26,24,18)
+fmla_2d(27,25,19)
+FMOVQ 800(R12),F18
+fmla_2d(18,26,17)
+FMOVQ 800(R12),F19
+fmla_2d(19,27,22)
+FMOVQ 816(R12),F23
+fmla_2d(23,18,17)
+FMOVQ 816(R12),F18
+fmla_2d(18,19,22)
+FMOVQ 832(R12),F19
+fmla_2d(19,23,17)
+FMOVQ 832(R12),F24
+fmla_2d(24,18,22)
+FMOVQ 832(R12),F25
+fsub_2d(26,25,19)
+fsub_2d(25,25,24)
+fmla_2d(26,23,17)
+fmla_2d(25,18,22)
+FMOVQ 848(R12),F27
+FMOVQ 864(R12),F5
+fmla_2d(5,27,17)
+FMOVQ F1,64(R3)
+FMOVQ 864(R12),F1
+fmla_2d(1,27,22)
+fadd_2d(5,26,5)
+fadd_2d(1,25,1)
+fmla_2d(5,23,15)
+fmla_2d(1,18,16)
+FMOVQ 880(R12),F18
+fmla_2d(18,19,17)
+FMOVQ 880(R12),F23
+fmla_2d(23,24,22)
+FMOVQ 880(R12),F25
+fsub_2d(26,25,18)
+fsub_2d(25,25,23)
+fmla_2d(26,19,17)
+fmla_2d(25,24,22)
+FMOVQ 896(R12),F27
+fmla_2d(27,5,17)
+FMOVQ 896(R12),F5
+fmla_2d(5,1,22)
+fadd_2d(1,26,27)
+fadd_2d(5,25,5)
+fmla_2d(1,19,15)
+fmla_2d(5,24,16)
+FMOVQ 912(R12),F19
+fmla_2d(19,18,17)
+FMOVQ 912(R12),F24
+fmla_2d(24,23,22)
+FMOVQ 912(R12),F25
+fsub_2d(26,25,19)
+fsub_2d(25,25,24)
+fmla_2d(26,18,17)
+fmla_2d(25,23,22)
+FMOVQ 928(R12),F27
+fmla_2d(27,1,17)
+FMOVQ 928(R12),F1
+fmla_2d(1,5,22)
+fadd_2d(5,26,27)
+fadd_2d(1,25,1)
+fmla_2d(5,18,15)
+fmla_2d(1,23,16)
+FMOVQ 944(R12),F18
+fmla_2d(18,19,17)
+FMOVQ 944(R12),F23
+fmla_2d(23,24,22)
+FMOVQ 944(R12),F25
+fsub_2d(26,25,18)
+fsub_2d(25,25,23)
+fmla_2d(26,19,17)
+fmla_2d(25,24,22)
+FMOVQ 960(R12),F27
+fmla_2d(27,5,17)
+FMOVQ 960(R12),F5
+fmla_2d(5,1,22)
+fadd_2d(1,26,27)
+fadd_2d(5,25,5)
+fmla_2d(1,19,15)
+fmla_2d(5,24,16)
+FMOVQ 0(R12),F19
+fmla_2d(19,18,17)
+FMOVQ 0(R12),F24
+fmla_2d(24,23,22)
+FMOVQ 0(R12),F25
+fsub_2d(26,25,19)
+fsub_2d(27,25,24)
+fmla_2d(26,18,17)
+fmla_2d(27,23,22)
+FMOVQ 848(R12),F25
+fmla_2d(25,1,17)
+FMOVQ 848(R12),F1
+fmla_2d(1,5,22)
+fadd_2d(5,26,25)
+fadd_2d(1,27,1)
+fmla_2d(5,18,15)
+fmla_2d(1,23,16)
+shl_2d(15,20,52)
+FMOVQ 0(R12),F16
+add_2d(15,16,15)
+shl_2d(17,21,52)
+add_2d(16,16,17)
+fmul_2d(17,19,15)
+fmul_2d(18,24,16)
+fmul_2d(5,5,15)
+fmul_2d(1,1,16)
+fmul_2d(15,17,6)
+fmul_2d(16,18,7)
+fneg_2d(19,15)
+fneg_2d(20,16)
+fmla_2d(19,17,6)
+fmla_2d(20,18,7)
+fmla_2d(19,5,6)
+fmla_2d(20,1,7)
+fmla_2d(19,17,13)
+fmla_2d(20,18,14)
+FMOVQ 0(R12),F1
+fsub_2d(5,15,1)
+fsub_2d(6,16,1)
+fadd_2d(5,5,19)
+fadd_2d(6,6,20)
+fmul_2d(5,5,1)
+fmul_2d(6,6,1)
+fadd_2d(7,9,5)
+fadd_2d(13,12,6)
+fsub_2d(14,9,7)
+fsub_2d(15,12,13)
+fadd_2d(5,14,5)
+fadd_2d(6,15,6)
+sxtl_2d(14,0)
+sxtl2_2d(0,0)
+bit_16b(2,7,14)
+bit_16b(4,13,0)
+bit_16b(11,5,14)
+bit_16b(10,6,0)
+FMOVQ 64(R3),F1
+B usual7
+
 rare4:
-	MOVZ $1,R1
-	fabs_4s(0,0)
-	FMOVQ 576(R12),F10
-	fcmgt_4s(0,10,0)
-	FMOVQ 592(R12),F10
-	fmul_2d(11,2,10)
-	fmul_2d(10,4,10)
-	fmul_2d(11,2,11)
-	fmul_2d(10,4,10)
-	bic_16b(0,8,0)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+MOVZ $1,R1
+fabs_4s(0,0)
+FMOVQ 576(R12),F10
+fcmgt_4s(0,10,0)
+FMOVQ 592(R12),F10
+fmul_2d(11,2,10)
+fmul_2d(10,4,10)
+fmul_2d(11,2,11)
+fmul_2d(10,4,10)
+bic_16b(0,8,0)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ 976(R12),F0
-	FMOVQ 0(R12),F5
-	bit_16b(5,2,0)
-	FMOVQ 0(R12),F6
-	bsl_16b(0,4,6)
-	fmul_2d(5,11,5)
-	fmul_2d(0,10,0)
-	FMOVQ 848(R12),F6
-	fcmgt_2d(7,5,6)
-	fcmgt_2d(10,0,6)
-	fcmgt_2d(5,6,5)
-	fcmgt_2d(0,6,0)
-	FMOVQ 992(R12),F6
-	sub_2d(11,2,6)
-	sub_2d(13,4,6)
-	bif_16b(11,2,5)
-	bif_16b(13,4,0)
-	orr_16b(5,7,5)
-	orr_16b(0,10,0)
-	orr_16b(7,11,6)
-	orr_16b(6,13,6)
-	bit_16b(2,7,5)
-	bit_16b(4,6,0)
-	sxtl_2d(0,8)
-	sxtl2_2d(5,8)
-	bit_16b(9,2,0)
-	bit_16b(12,4,5)
-	B usual5
+FMOVQ 976(R12),F0
+FMOVQ 0(R12),F5
+bit_16b(5,2,0)
+FMOVQ 0(R12),F6
+bsl_16b(0,4,6)
+fmul_2d(5,11,5)
+fmul_2d(0,10,0)
+FMOVQ 848(R12),F6
+fcmgt_2d(7,5,6)
+fcmgt_2d(10,0,6)
+fcmgt_2d(5,6,5)
+fcmgt_2d(0,6,0)
+FMOVQ 992(R12),F6
+sub_2d(11,2,6)
+sub_2d(13,4,6)
+bif_16b(11,2,5)
+bif_16b(13,4,0)
+orr_16b(5,7,5)
+orr_16b(0,10,0)
+orr_16b(7,11,6)
+orr_16b(6,13,6)
+bit_16b(2,7,5)
+bit_16b(4,6,0)
+sxtl_2d(0,8)
+sxtl2_2d(5,8)
+bit_16b(9,2,0)
+bit_16b(12,4,5)
+B usual5
+
 rare8:
-	MOVZ $1,R1
-	FMOVQ 848(R12),F0
-	fcmeq_4s(0,1,0)
-	FMOVQ 1008(R12),F2
-	fcmeq_4s(1,1,2)
-	FMOVQ 1024(R12),F4
-	bif_16b(2,4,1)
-	FMOVQ 1040(R12),F1
-	bit_16b(2,1,0)
-	fcvtl_2d(0,2)
-	fcvtl2_2d(1,2)
-	fcmeq_2d(2,0,0)
-	fcmeq_2d(4,1,1)
-	FMOVQ 1056(R12),F5
-	bif_16b(0,5,2)
-	bit_16b(5,1,4)
-	sxtl_2d(1,3)
-	sxtl2_2d(2,3)
-	bit_16b(9,0,1)
-	bit_16b(12,5,2)
-	B usual9
+MOVZ $1,R1
+FMOVQ 848(R12),F0
+fcmeq_4s(0,1,0)
+FMOVQ 1008(R12),F2
+fcmeq_4s(1,1,2)
+FMOVQ 1024(R12),F4
+bif_16b(2,4,1)
+FMOVQ 1040(R12),F1
+bit_16b(2,1,0)
+fcvtl_2d(0,2)
+fcvtl2_2d(1,2)
+fcmeq_2d(2,0,0)
+fcmeq_2d(4,1,1)
+FMOVQ 1056(R12),F5
+bif_16b(0,5,2)
+bit_16b(5,1,4)
+sxtl_2d(1,3)
+sxtl2_2d(2,3)
+bit_16b(9,0,1)
+bit_16b(12,5,2)
+B usual9
 
 #define SYMBOL Log1pUnroundedF32<>
 PAIRS(0,0x3ff0000000000000,0x7c0000000000)

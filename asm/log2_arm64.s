@@ -10,340 +10,356 @@
 #include "macros_arm64.h"
 
 TEXT ·Log2F32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $Log2F32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $Log2F32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	sub_4s(4,0,27)
-	sub_4s(5,1,27)
-	sub_4s(6,2,27)
-	sub_4s(7,3,27)
-	umax_4s(4,4,5)
-	umax_4s(5,6,7)
-	umax_4s(4,4,5)
-	FMOVQ 160(R12),F5
-	cmhi_4s(4,5,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	add_4s(0,0,26)
-	add_4s(1,1,26)
-	add_4s(2,2,26)
-	add_4s(3,3,26)
-	fabs_4s(4,0)
-	ushr_4s(4,4,23)
-	sub_4s(4,4,25)
-	scvtf_4s(4,4)
-	fabs_4s(5,1)
-	ushr_4s(5,5,23)
-	sub_4s(5,5,25)
-	scvtf_4s(5,5)
-	fabs_4s(6,2)
-	ushr_4s(6,6,23)
-	sub_4s(6,6,25)
-	scvtf_4s(6,6)
-	fabs_4s(7,3)
-	ushr_4s(7,7,23)
-	sub_4s(7,7,25)
-	scvtf_4s(7,7)
-	and_16b(8,0,24)
-	and_16b(9,1,24)
-	and_16b(10,2,24)
-	and_16b(11,3,24)
-	add_4s(8,8,23)
-	add_4s(9,9,23)
-	add_4s(10,10,23)
-	add_4s(11,11,23)
-	ushr_4s(0,0,19)
-	ushr_4s(1,1,19)
-	ushr_4s(2,2,19)
-	ushr_4s(3,3,19)
-	and_16b(0,0,22)
-	mul_4s(0,0,21)
-	orr_16b(0,0,20)
-	ADD $176,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
-	and_16b(1,1,22)
-	mul_4s(1,1,21)
-	orr_16b(1,1,20)
-	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	and_16b(2,2,22)
-	mul_4s(2,2,21)
-	orr_16b(2,2,20)
-	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
-	and_16b(3,3,22)
-	mul_4s(3,3,21)
-	orr_16b(3,3,20)
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
-	VMOV V19.B16,V16.B16
-	fmla_4s(16,8,12)
-	VMOV V19.B16,V8.B16
-	fmla_4s(8,9,13)
-	VMOV V19.B16,V9.B16
-	fmla_4s(9,10,14)
-	VMOV V19.B16,V10.B16
-	fmla_4s(10,11,15)
-	ADD $240,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
-	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
-	ADD $304,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
-	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
-	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
-	fadd_4s(4,4,11)
-	fadd_4s(5,5,12)
-	fadd_4s(6,6,13)
-	fadd_4s(7,7,14)
-	FMOVQ 368(R12),F11
-	fmla_4s(11,18,16)
-	FMOVQ 368(R12),F12
-	fmla_4s(12,18,8)
-	FMOVQ 368(R12),F13
-	fmla_4s(13,18,9)
-	FMOVQ 368(R12),F14
-	fmla_4s(14,18,10)
-	FMOVQ 384(R12),F15
-	fmla_4s(15,11,16)
-	FMOVQ 384(R12),F11
-	fmla_4s(11,12,8)
-	FMOVQ 384(R12),F12
-	fmla_4s(12,13,9)
-	FMOVQ 384(R12),F13
-	fmla_4s(13,14,10)
-	FMOVQ 400(R12),F14
-	fmla_4s(14,15,16)
-	FMOVQ 400(R12),F15
-	fmla_4s(15,11,8)
-	FMOVQ 400(R12),F11
-	fmla_4s(11,12,9)
-	FMOVQ 400(R12),F12
-	fmla_4s(12,13,10)
-	FMOVQ 416(R12),F13
-	fmla_4s(13,14,16)
-	FMOVQ 416(R12),F14
-	fmla_4s(14,15,8)
-	FMOVQ 416(R12),F15
-	fmla_4s(15,11,9)
-	FMOVQ 416(R12),F11
-	fmla_4s(11,12,10)
-	fmla_4s(0,16,13)
-	fmla_4s(1,8,14)
-	fmla_4s(2,9,15)
-	fmla_4s(3,10,11)
-	FMOVQ 432(R12),F11
-	fmla_4s(0,16,11)
-	fmla_4s(1,8,11)
-	fmla_4s(2,9,11)
-	fmla_4s(3,10,11)
-	fadd_4s(0,4,0)
-	fadd_4s(1,5,1)
-	fadd_4s(2,6,2)
-	fadd_4s(3,7,3)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+sub_4s(4,0,27)
+sub_4s(5,1,27)
+sub_4s(6,2,27)
+sub_4s(7,3,27)
+umax_4s(4,4,5)
+umax_4s(5,6,7)
+umax_4s(4,4,5)
+FMOVQ 160(R12),F5
+cmhi_4s(4,5,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+add_4s(0,0,26)
+add_4s(1,1,26)
+add_4s(2,2,26)
+add_4s(3,3,26)
+fabs_4s(4,0)
+ushr_4s(4,4,23)
+sub_4s(4,4,25)
+scvtf_4s(4,4)
+fabs_4s(5,1)
+ushr_4s(5,5,23)
+sub_4s(5,5,25)
+scvtf_4s(5,5)
+fabs_4s(6,2)
+ushr_4s(6,6,23)
+sub_4s(6,6,25)
+scvtf_4s(6,6)
+fabs_4s(7,3)
+ushr_4s(7,7,23)
+sub_4s(7,7,25)
+scvtf_4s(7,7)
+and_16b(8,0,24)
+and_16b(9,1,24)
+and_16b(10,2,24)
+and_16b(11,3,24)
+add_4s(8,8,23)
+add_4s(9,9,23)
+add_4s(10,10,23)
+add_4s(11,11,23)
+ushr_4s(0,0,19)
+ushr_4s(1,1,19)
+ushr_4s(2,2,19)
+ushr_4s(3,3,19)
+and_16b(0,0,22)
+mul_4s(0,0,21)
+orr_16b(0,0,20)
+ADD $176,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+and_16b(1,1,22)
+mul_4s(1,1,21)
+orr_16b(1,1,20)
+VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+and_16b(2,2,22)
+mul_4s(2,2,21)
+orr_16b(2,2,20)
+VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+and_16b(3,3,22)
+mul_4s(3,3,21)
+orr_16b(3,3,20)
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+VMOV V19.B16,V16.B16
+fmla_4s(16,8,12)
+VMOV V19.B16,V8.B16
+fmla_4s(8,9,13)
+VMOV V19.B16,V9.B16
+fmla_4s(9,10,14)
+VMOV V19.B16,V10.B16
+fmla_4s(10,11,15)
+ADD $240,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+ADD $304,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
+VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
+VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+fadd_4s(4,4,11)
+fadd_4s(5,5,12)
+fadd_4s(6,6,13)
+fadd_4s(7,7,14)
+FMOVQ 368(R12),F11
+fmla_4s(11,18,16)
+FMOVQ 368(R12),F12
+fmla_4s(12,18,8)
+FMOVQ 368(R12),F13
+fmla_4s(13,18,9)
+FMOVQ 368(R12),F14
+fmla_4s(14,18,10)
+FMOVQ 384(R12),F15
+fmla_4s(15,11,16)
+FMOVQ 384(R12),F11
+fmla_4s(11,12,8)
+FMOVQ 384(R12),F12
+fmla_4s(12,13,9)
+FMOVQ 384(R12),F13
+fmla_4s(13,14,10)
+FMOVQ 400(R12),F14
+fmla_4s(14,15,16)
+FMOVQ 400(R12),F15
+fmla_4s(15,11,8)
+FMOVQ 400(R12),F11
+fmla_4s(11,12,9)
+FMOVQ 400(R12),F12
+fmla_4s(12,13,10)
+FMOVQ 416(R12),F13
+fmla_4s(13,14,16)
+FMOVQ 416(R12),F14
+fmla_4s(14,15,8)
+FMOVQ 416(R12),F15
+fmla_4s(15,11,9)
+FMOVQ 416(R12),F11
+fmla_4s(11,12,10)
+fmla_4s(0,16,13)
+fmla_4s(1,8,14)
+fmla_4s(2,9,15)
+fmla_4s(3,10,11)
+FMOVQ 432(R12),F11
+fmla_4s(0,16,11)
+fmla_4s(1,8,11)
+fmla_4s(2,9,11)
+fmla_4s(3,10,11)
+fadd_4s(0,4,0)
+fadd_4s(1,5,1)
+fadd_4s(2,6,2)
+fadd_4s(3,7,3)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 448(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 448(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R12),F1
-	sub_4s(2,0,1)
-	FMOVQ 160(R12),F3
-	cmhi_4s(2,3,2)
-	mvn_16b(2,2)
-	FMOVQ 16(R12),F4
-	add_4s(5,0,4)
-	fabs_4s(6,5)
-	ushr_4s(6,6,23)
-	FMOVQ 32(R12),F7
-	sub_4s(6,6,7)
-	scvtf_4s(6,6)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R12),F1
+sub_4s(2,0,1)
+FMOVQ 160(R12),F3
+cmhi_4s(2,3,2)
+mvn_16b(2,2)
+FMOVQ 16(R12),F4
+add_4s(5,0,4)
+fabs_4s(6,5)
+ushr_4s(6,6,23)
+FMOVQ 32(R12),F7
+sub_4s(6,6,7)
+scvtf_4s(6,6)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 48(R12),F1
-	and_16b(1,5,1)
-	FMOVQ 64(R12),F3
-	add_4s(1,1,3)
-	ushr_4s(3,5,19)
-	FMOVQ 80(R12),F4
-	and_16b(3,3,4)
-	FMOVQ 96(R12),F4
-	mul_4s(3,3,4)
-	FMOVQ 112(R12),F4
-	orr_16b(3,3,4)
-	ADD $176,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	FMOVQ 128(R12),F5
-	fmla_4s(5,1,4)
-	ADD $240,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
-	ADD $304,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
-	fadd_4s(1,6,1)
-	FMOVQ 144(R12),F4
-	FMOVQ 368(R12),F6
-	fmla_4s(6,4,5)
-	FMOVQ 384(R12),F4
-	fmla_4s(4,6,5)
-	FMOVQ 400(R12),F6
-	fmla_4s(6,4,5)
-	FMOVQ 416(R12),F4
-	fmla_4s(4,6,5)
-	fmla_4s(3,5,4)
-	FMOVQ 432(R12),F4
-	fmla_4s(3,5,4)
-	fadd_4s(1,1,3)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 48(R12),F1
+and_16b(1,5,1)
+FMOVQ 64(R12),F3
+add_4s(1,1,3)
+ushr_4s(3,5,19)
+FMOVQ 80(R12),F4
+and_16b(3,3,4)
+FMOVQ 96(R12),F4
+mul_4s(3,3,4)
+FMOVQ 112(R12),F4
+orr_16b(3,3,4)
+ADD $176,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+FMOVQ 128(R12),F5
+fmla_4s(5,1,4)
+ADD $240,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
+ADD $304,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+fadd_4s(1,6,1)
+FMOVQ 144(R12),F4
+FMOVQ 368(R12),F6
+fmla_4s(6,4,5)
+FMOVQ 384(R12),F4
+fmla_4s(4,6,5)
+FMOVQ 400(R12),F6
+fmla_4s(6,4,5)
+FMOVQ 416(R12),F4
+fmla_4s(4,6,5)
+fmla_4s(3,5,4)
+FMOVQ 432(R12),F4
+fmla_4s(3,5,4)
+fadd_4s(1,1,3)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy8:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy8
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy8
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $4,R1
-	FMOVQ 0(R12),F3
-	fcmgt_4s(3,3,8)
-	FMOVQ 496(R12),F10
-	FMOVQ 512(R12),F12
-	bit_16b(12,10,3)
-	fmul_4s(8,8,12)
-	FMOVQ 48(R12),F10
-	and_16b(12,8,10)
-	FMOVQ 512(R12),F13
-	orr_16b(12,12,13)
-	add_4s(4,12,4)
-	fabs_4s(12,4)
-	ushr_4s(12,12,23)
-	sub_4s(12,12,7)
-	scvtf_4s(12,12)
-	fabs_4s(8,8)
-	ushr_4s(8,8,23)
-	sub_4s(7,8,7)
-	scvtf_4s(7,7)
-	FMOVQ 528(R12),F8
-	bsl_16b(3,8,9)
-	fsub_4s(3,7,3)
-	fadd_4s(3,12,3)
-	bit_16b(5,4,1)
-	bit_16b(6,3,1)
-	B usual5
+MOVZ $4,R1
+FMOVQ 0(R12),F3
+fcmgt_4s(3,3,8)
+FMOVQ 496(R12),F10
+FMOVQ 512(R12),F12
+bit_16b(12,10,3)
+fmul_4s(8,8,12)
+FMOVQ 48(R12),F10
+and_16b(12,8,10)
+FMOVQ 512(R12),F13
+orr_16b(12,12,13)
+add_4s(4,12,4)
+fabs_4s(12,4)
+ushr_4s(12,12,23)
+sub_4s(12,12,7)
+scvtf_4s(12,12)
+fabs_4s(8,8)
+ushr_4s(8,8,23)
+sub_4s(7,8,7)
+scvtf_4s(7,7)
+FMOVQ 528(R12),F8
+bsl_16b(3,8,9)
+fsub_4s(3,7,3)
+fadd_4s(3,12,3)
+bit_16b(5,4,1)
+bit_16b(6,3,1)
+B usual5
+
 rare2:
-	MOVZ $4,R1
-	fabs_4s(8,0)
-	FMOVQ 464(R12),F9
-	fcmgt_4s(10,8,9)
-	FMOVQ 480(R12),F11
-	fcmgt_4s(12,11,8)
-	and_16b(10,10,12)
-	and_16b(10,2,10)
-	sub_4s(1,8,1)
-	cmhi_4s(1,3,1)
-	mvn_16b(1,1)
-	and_16b(1,10,1)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $4,R1
+fabs_4s(8,0)
+FMOVQ 464(R12),F9
+fcmgt_4s(10,8,9)
+FMOVQ 480(R12),F11
+fcmgt_4s(12,11,8)
+and_16b(10,10,12)
+and_16b(10,2,10)
+sub_4s(1,8,1)
+cmhi_4s(1,3,1)
+mvn_16b(1,1)
+and_16b(1,10,1)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	B usual3
+B usual3
+
 rare6:
-	MOVZ $4,R1
-	FMOVQ 464(R12),F2
-	fcmeq_4s(3,0,2)
-	FMOVQ 480(R12),F4
-	fcmeq_4s(5,0,4)
-	FMOVQ 544(R12),F6
-	bsl_16b(5,4,6)
-	FMOVQ 560(R12),F6
-	bit_16b(5,6,3)
-	fcmgt_4s(2,0,2)
-	fcmgt_4s(0,4,0)
-	and_16b(0,2,0)
-	bit_16b(5,1,0)
-	VMOV V5.B16,V1.B16
-	B usual7
+MOVZ $4,R1
+FMOVQ 464(R12),F2
+fcmeq_4s(3,0,2)
+FMOVQ 480(R12),F4
+fcmeq_4s(5,0,4)
+FMOVQ 544(R12),F6
+bsl_16b(5,4,6)
+FMOVQ 560(R12),F6
+bit_16b(5,6,3)
+fcmgt_4s(2,0,2)
+fcmgt_4s(0,4,0)
+and_16b(0,2,0)
+bit_16b(5,1,0)
+VMOV V5.B16,V1.B16
+B usual7
 
 #define SYMBOL Log2F32<>
 PAIRS(0,0x80000000800000,0x3e0000003e000)
@@ -368,394 +384,410 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$576
 #undef SYMBOL
 
 TEXT ·Log2F64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $Log2F64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $Log2F64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	sub_2d(4,0,27)
-	sub_2d(5,1,27)
-	sub_2d(6,2,27)
-	sub_2d(7,3,27)
-	umax_4s(4,4,5)
-	umax_4s(5,6,7)
-	umax_4s(4,4,5)
-	FMOVQ 32(R12),F5
-	cmhi_2d(4,5,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	add_2d(0,0,26)
-	add_2d(1,1,26)
-	add_2d(2,2,26)
-	add_2d(3,3,26)
-	fabs_2d(4,0)
-	ushr_2d(4,4,52)
-	FMOVQ 48(R12),F5
-	sub_2d(4,4,5)
-	scvtf_2d(4,4)
-	fabs_2d(6,1)
-	ushr_2d(6,6,52)
-	sub_2d(6,6,5)
-	scvtf_2d(6,6)
-	fabs_2d(7,2)
-	ushr_2d(7,7,52)
-	sub_2d(7,7,5)
-	scvtf_2d(7,7)
-	fabs_2d(8,3)
-	ushr_2d(8,8,52)
-	sub_2d(5,8,5)
-	scvtf_2d(5,5)
-	FMOVQ 64(R12),F8
-	and_16b(9,0,8)
-	and_16b(10,1,8)
-	and_16b(11,2,8)
-	and_16b(8,3,8)
-	FMOVQ 80(R12),F12
-	add_2d(9,9,12)
-	add_2d(10,10,12)
-	add_2d(11,11,12)
-	add_2d(8,8,12)
-	ushr_2d(0,0,48)
-	ushr_2d(1,1,48)
-	ushr_2d(2,2,48)
-	ushr_2d(3,3,48)
-	shl_2d(0,0,4)
-	FMOVQ 96(R12),F12
-	and_16b(0,0,12)
-	VMOV V0.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 112(R19),F13
-	VMOV V0.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 112(R20),F14
-	zip1_2d(15,13,14)
-	shl_2d(1,1,4)
-	and_16b(1,1,12)
-	VMOV V1.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 112(R21),F16
-	VMOV V1.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 112(R22),F17
-	zip1_2d(18,16,17)
-	shl_2d(2,2,4)
-	and_16b(2,2,12)
-	VMOV V2.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 112(R23),F19
-	VMOV V2.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 112(R24),F20
-	zip1_2d(21,19,20)
-	shl_2d(3,3,4)
-	and_16b(3,3,12)
-	VMOV V3.S[0],R25
-	ADD R12,R25,R25
-	FMOVQ 112(R25),F12
-	VMOV V3.S[2],R26
-	ADD R12,R26,R26
-	FMOVQ 112(R26),F22
-	zip1_2d(23,12,22)
-	FMOVQ 368(R12),F24
-	fmla_2d(24,9,15)
-	FMOVQ 368(R12),F9
-	fmla_2d(9,10,18)
-	FMOVQ 368(R12),F10
-	fmla_2d(10,11,21)
-	FMOVQ 368(R12),F11
-	fmla_2d(11,8,23)
-	zip2_2d(8,13,14)
-	zip2_2d(13,16,17)
-	zip2_2d(14,19,20)
-	zip2_2d(12,12,22)
-	FMOVQ 384(R19),F15
-	FMOVQ 384(R20),F0
-	zip1_2d(0,15,0)
-	FMOVQ 384(R21),F15
-	FMOVQ 384(R22),F1
-	zip1_2d(1,15,1)
-	FMOVQ 384(R23),F15
-	FMOVQ 384(R24),F2
-	zip1_2d(2,15,2)
-	FMOVQ 384(R25),F15
-	FMOVQ 384(R26),F3
-	zip1_2d(3,15,3)
-	fadd_2d(4,4,8)
-	fadd_2d(6,6,13)
-	fadd_2d(7,7,14)
-	fadd_2d(5,5,12)
-	fmul_2d(8,24,24)
-	fmul_2d(12,9,9)
-	fmul_2d(13,10,10)
-	fmul_2d(14,11,11)
-	FMOVQ 640(R12),F15
-	FMOVQ 656(R12),F16
-	fmla_2d(16,15,24)
-	FMOVQ 656(R12),F17
-	fmla_2d(17,15,9)
-	FMOVQ 656(R12),F18
-	fmla_2d(18,15,10)
-	FMOVQ 656(R12),F19
-	fmla_2d(19,15,11)
-	FMOVQ 672(R12),F15
-	fmla_2d(16,15,8)
-	fmla_2d(17,15,12)
-	fmla_2d(18,15,13)
-	fmla_2d(19,15,14)
-	FMOVQ 688(R12),F15
-	FMOVQ 704(R12),F20
-	fmla_2d(20,15,24)
-	FMOVQ 704(R12),F21
-	fmla_2d(21,15,9)
-	FMOVQ 704(R12),F22
-	fmla_2d(22,15,10)
-	FMOVQ 704(R12),F23
-	fmla_2d(23,15,11)
-	fmla_2d(20,16,8)
-	fmla_2d(21,17,12)
-	fmla_2d(22,18,13)
-	fmla_2d(23,19,14)
-	FMOVQ 720(R12),F15
-	FMOVQ 736(R12),F16
-	fmla_2d(16,15,24)
-	FMOVQ 736(R12),F17
-	fmla_2d(17,15,9)
-	FMOVQ 736(R12),F18
-	fmla_2d(18,15,10)
-	FMOVQ 736(R12),F19
-	fmla_2d(19,15,11)
-	fmla_2d(16,20,8)
-	fmla_2d(17,21,12)
-	fmla_2d(18,22,13)
-	fmla_2d(19,23,14)
-	FMOVQ 752(R12),F8
-	fmla_2d(8,16,24)
-	FMOVQ 752(R12),F12
-	fmla_2d(12,17,9)
-	FMOVQ 752(R12),F13
-	fmla_2d(13,18,10)
-	FMOVQ 752(R12),F14
-	fmla_2d(14,19,11)
-	FMOVQ 768(R12),F15
-	fmla_2d(15,8,24)
-	FMOVQ 768(R12),F8
-	fmla_2d(8,12,9)
-	FMOVQ 768(R12),F12
-	fmla_2d(12,13,10)
-	FMOVQ 768(R12),F13
-	fmla_2d(13,14,11)
-	fmla_2d(0,24,15)
-	fmla_2d(1,9,8)
-	fmla_2d(2,10,12)
-	fmla_2d(3,11,13)
-	FMOVQ 784(R12),F8
-	fmla_2d(0,24,8)
-	fmla_2d(1,9,8)
-	fmla_2d(2,10,8)
-	fmla_2d(3,11,8)
-	fadd_2d(0,4,0)
-	fadd_2d(1,6,1)
-	fadd_2d(2,7,2)
-	fadd_2d(3,5,3)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+sub_2d(4,0,27)
+sub_2d(5,1,27)
+sub_2d(6,2,27)
+sub_2d(7,3,27)
+umax_4s(4,4,5)
+umax_4s(5,6,7)
+umax_4s(4,4,5)
+FMOVQ 32(R12),F5
+cmhi_2d(4,5,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+add_2d(0,0,26)
+add_2d(1,1,26)
+add_2d(2,2,26)
+add_2d(3,3,26)
+fabs_2d(4,0)
+ushr_2d(4,4,52)
+FMOVQ 48(R12),F5
+sub_2d(4,4,5)
+scvtf_2d(4,4)
+fabs_2d(6,1)
+ushr_2d(6,6,52)
+sub_2d(6,6,5)
+scvtf_2d(6,6)
+fabs_2d(7,2)
+ushr_2d(7,7,52)
+sub_2d(7,7,5)
+scvtf_2d(7,7)
+fabs_2d(8,3)
+ushr_2d(8,8,52)
+sub_2d(5,8,5)
+scvtf_2d(5,5)
+FMOVQ 64(R12),F8
+and_16b(9,0,8)
+and_16b(10,1,8)
+and_16b(11,2,8)
+and_16b(8,3,8)
+FMOVQ 80(R12),F12
+add_2d(9,9,12)
+add_2d(10,10,12)
+add_2d(11,11,12)
+add_2d(8,8,12)
+ushr_2d(0,0,48)
+ushr_2d(1,1,48)
+ushr_2d(2,2,48)
+ushr_2d(3,3,48)
+shl_2d(0,0,4)
+FMOVQ 96(R12),F12
+and_16b(0,0,12)
+VMOV V0.S[0],R19
+ADD R12,R19,R19
+FMOVQ 112(R19),F13
+VMOV V0.S[2],R20
+ADD R12,R20,R20
+FMOVQ 112(R20),F14
+zip1_2d(15,13,14)
+shl_2d(1,1,4)
+and_16b(1,1,12)
+VMOV V1.S[0],R21
+ADD R12,R21,R21
+FMOVQ 112(R21),F16
+VMOV V1.S[2],R22
+ADD R12,R22,R22
+FMOVQ 112(R22),F17
+zip1_2d(18,16,17)
+shl_2d(2,2,4)
+and_16b(2,2,12)
+VMOV V2.S[0],R23
+ADD R12,R23,R23
+FMOVQ 112(R23),F19
+VMOV V2.S[2],R24
+ADD R12,R24,R24
+FMOVQ 112(R24),F20
+zip1_2d(21,19,20)
+shl_2d(3,3,4)
+and_16b(3,3,12)
+VMOV V3.S[0],R25
+ADD R12,R25,R25
+FMOVQ 112(R25),F12
+VMOV V3.S[2],R26
+ADD R12,R26,R26
+FMOVQ 112(R26),F22
+zip1_2d(23,12,22)
+FMOVQ 368(R12),F24
+fmla_2d(24,9,15)
+FMOVQ 368(R12),F9
+fmla_2d(9,10,18)
+FMOVQ 368(R12),F10
+fmla_2d(10,11,21)
+FMOVQ 368(R12),F11
+fmla_2d(11,8,23)
+zip2_2d(8,13,14)
+zip2_2d(13,16,17)
+zip2_2d(14,19,20)
+zip2_2d(12,12,22)
+FMOVQ 384(R19),F15
+FMOVQ 384(R20),F0
+zip1_2d(0,15,0)
+FMOVQ 384(R21),F15
+FMOVQ 384(R22),F1
+zip1_2d(1,15,1)
+FMOVQ 384(R23),F15
+FMOVQ 384(R24),F2
+zip1_2d(2,15,2)
+FMOVQ 384(R25),F15
+FMOVQ 384(R26),F3
+zip1_2d(3,15,3)
+fadd_2d(4,4,8)
+fadd_2d(6,6,13)
+fadd_2d(7,7,14)
+fadd_2d(5,5,12)
+fmul_2d(8,24,24)
+fmul_2d(12,9,9)
+fmul_2d(13,10,10)
+fmul_2d(14,11,11)
+FMOVQ 640(R12),F15
+FMOVQ 656(R12),F16
+fmla_2d(16,15,24)
+FMOVQ 656(R12),F17
+fmla_2d(17,15,9)
+FMOVQ 656(R12),F18
+fmla_2d(18,15,10)
+FMOVQ 656(R12),F19
+fmla_2d(19,15,11)
+FMOVQ 672(R12),F15
+fmla_2d(16,15,8)
+fmla_2d(17,15,12)
+fmla_2d(18,15,13)
+fmla_2d(19,15,14)
+FMOVQ 688(R12),F15
+FMOVQ 704(R12),F20
+fmla_2d(20,15,24)
+FMOVQ 704(R12),F21
+fmla_2d(21,15,9)
+FMOVQ 704(R12),F22
+fmla_2d(22,15,10)
+FMOVQ 704(R12),F23
+fmla_2d(23,15,11)
+fmla_2d(20,16,8)
+fmla_2d(21,17,12)
+fmla_2d(22,18,13)
+fmla_2d(23,19,14)
+FMOVQ 720(R12),F15
+FMOVQ 736(R12),F16
+fmla_2d(16,15,24)
+FMOVQ 736(R12),F17
+fmla_2d(17,15,9)
+FMOVQ 736(R12),F18
+fmla_2d(18,15,10)
+FMOVQ 736(R12),F19
+fmla_2d(19,15,11)
+fmla_2d(16,20,8)
+fmla_2d(17,21,12)
+fmla_2d(18,22,13)
+fmla_2d(19,23,14)
+FMOVQ 752(R12),F8
+fmla_2d(8,16,24)
+FMOVQ 752(R12),F12
+fmla_2d(12,17,9)
+FMOVQ 752(R12),F13
+fmla_2d(13,18,10)
+FMOVQ 752(R12),F14
+fmla_2d(14,19,11)
+FMOVQ 768(R12),F15
+fmla_2d(15,8,24)
+FMOVQ 768(R12),F8
+fmla_2d(8,12,9)
+FMOVQ 768(R12),F12
+fmla_2d(12,13,10)
+FMOVQ 768(R12),F13
+fmla_2d(13,14,11)
+fmla_2d(0,24,15)
+fmla_2d(1,9,8)
+fmla_2d(2,10,12)
+fmla_2d(3,11,13)
+FMOVQ 784(R12),F8
+fmla_2d(0,24,8)
+fmla_2d(1,9,8)
+fmla_2d(2,10,8)
+fmla_2d(3,11,8)
+fadd_2d(0,4,0)
+fadd_2d(1,6,1)
+fadd_2d(2,7,2)
+fadd_2d(3,5,3)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 800(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 800(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R12),F1
-	sub_2d(2,0,1)
-	FMOVQ 32(R12),F3
-	cmhi_2d(2,3,2)
-	mvn_16b(2,2)
-	FMOVQ 16(R12),F4
-	add_2d(5,0,4)
-	fabs_2d(6,5)
-	ushr_2d(6,6,52)
-	FMOVQ 48(R12),F7
-	sub_2d(6,6,7)
-	scvtf_2d(6,6)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R12),F1
+sub_2d(2,0,1)
+FMOVQ 32(R12),F3
+cmhi_2d(2,3,2)
+mvn_16b(2,2)
+FMOVQ 16(R12),F4
+add_2d(5,0,4)
+fabs_2d(6,5)
+ushr_2d(6,6,52)
+FMOVQ 48(R12),F7
+sub_2d(6,6,7)
+scvtf_2d(6,6)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 64(R12),F1
-	and_16b(1,5,1)
-	FMOVQ 80(R12),F3
-	add_2d(1,1,3)
-	ushr_2d(3,5,48)
-	shl_2d(3,3,4)
-	FMOVQ 96(R12),F4
-	and_16b(3,3,4)
-	VMOV V3.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 112(R19),F4
-	VMOV V3.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 112(R20),F5
-	zip1_2d(7,4,5)
-	FMOVQ 368(R12),F8
-	fmla_2d(8,1,7)
-	zip2_2d(1,4,5)
-	FMOVQ 384(R19),F4
-	FMOVQ 384(R20),F3
-	zip1_2d(3,4,3)
-	fadd_2d(1,6,1)
-	fmul_2d(4,8,8)
-	FMOVQ 640(R12),F5
-	FMOVQ 656(R12),F6
-	fmla_2d(6,5,8)
-	FMOVQ 672(R12),F5
-	fmla_2d(6,5,4)
-	FMOVQ 688(R12),F5
-	FMOVQ 704(R12),F7
-	fmla_2d(7,5,8)
-	fmla_2d(7,6,4)
-	FMOVQ 720(R12),F5
-	FMOVQ 736(R12),F6
-	fmla_2d(6,5,8)
-	fmla_2d(6,7,4)
-	FMOVQ 752(R12),F4
-	fmla_2d(4,6,8)
-	FMOVQ 768(R12),F5
-	fmla_2d(5,4,8)
-	fmla_2d(3,8,5)
-	FMOVQ 784(R12),F4
-	fmla_2d(3,8,4)
-	fadd_2d(1,1,3)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 64(R12),F1
+and_16b(1,5,1)
+FMOVQ 80(R12),F3
+add_2d(1,1,3)
+ushr_2d(3,5,48)
+shl_2d(3,3,4)
+FMOVQ 96(R12),F4
+and_16b(3,3,4)
+VMOV V3.S[0],R19
+ADD R12,R19,R19
+FMOVQ 112(R19),F4
+VMOV V3.S[2],R20
+ADD R12,R20,R20
+FMOVQ 112(R20),F5
+zip1_2d(7,4,5)
+FMOVQ 368(R12),F8
+fmla_2d(8,1,7)
+zip2_2d(1,4,5)
+FMOVQ 384(R19),F4
+FMOVQ 384(R20),F3
+zip1_2d(3,4,3)
+fadd_2d(1,6,1)
+fmul_2d(4,8,8)
+FMOVQ 640(R12),F5
+FMOVQ 656(R12),F6
+fmla_2d(6,5,8)
+FMOVQ 672(R12),F5
+fmla_2d(6,5,4)
+FMOVQ 688(R12),F5
+FMOVQ 704(R12),F7
+fmla_2d(7,5,8)
+fmla_2d(7,6,4)
+FMOVQ 720(R12),F5
+FMOVQ 736(R12),F6
+fmla_2d(6,5,8)
+fmla_2d(6,7,4)
+FMOVQ 752(R12),F4
+fmla_2d(4,6,8)
+FMOVQ 768(R12),F5
+fmla_2d(5,4,8)
+fmla_2d(3,8,5)
+FMOVQ 784(R12),F4
+fmla_2d(3,8,4)
+fadd_2d(1,1,3)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy8:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy8
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy8
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $4,R1
-	FMOVQ 0(R12),F3
-	fcmgt_2d(3,3,8)
-	FMOVQ 848(R12),F10
-	FMOVQ 864(R12),F12
-	bit_16b(12,10,3)
-	fmul_2d(8,8,12)
-	FMOVQ 64(R12),F10
-	and_16b(12,8,10)
-	FMOVQ 864(R12),F13
-	orr_16b(12,12,13)
-	add_2d(4,12,4)
-	fabs_2d(12,4)
-	ushr_2d(12,12,52)
-	sub_2d(12,12,7)
-	scvtf_2d(12,12)
-	fabs_2d(8,8)
-	ushr_2d(8,8,52)
-	sub_2d(7,8,7)
-	scvtf_2d(7,7)
-	FMOVQ 880(R12),F8
-	bsl_16b(3,8,9)
-	fsub_2d(3,7,3)
-	fadd_2d(3,12,3)
-	bit_16b(5,4,1)
-	bit_16b(6,3,1)
-	B usual5
+MOVZ $4,R1
+FMOVQ 0(R12),F3
+fcmgt_2d(3,3,8)
+FMOVQ 848(R12),F10
+FMOVQ 864(R12),F12
+bit_16b(12,10,3)
+fmul_2d(8,8,12)
+FMOVQ 64(R12),F10
+and_16b(12,8,10)
+FMOVQ 864(R12),F13
+orr_16b(12,12,13)
+add_2d(4,12,4)
+fabs_2d(12,4)
+ushr_2d(12,12,52)
+sub_2d(12,12,7)
+scvtf_2d(12,12)
+fabs_2d(8,8)
+ushr_2d(8,8,52)
+sub_2d(7,8,7)
+scvtf_2d(7,7)
+FMOVQ 880(R12),F8
+bsl_16b(3,8,9)
+fsub_2d(3,7,3)
+fadd_2d(3,12,3)
+bit_16b(5,4,1)
+bit_16b(6,3,1)
+B usual5
+
 rare2:
-	MOVZ $4,R1
-	fabs_2d(8,0)
-	FMOVQ 816(R12),F9
-	fcmgt_2d(10,8,9)
-	FMOVQ 832(R12),F11
-	fcmgt_2d(12,11,8)
-	and_16b(10,10,12)
-	and_16b(10,2,10)
-	sub_2d(1,8,1)
-	cmhi_2d(1,3,1)
-	mvn_16b(1,1)
-	and_16b(1,10,1)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $4,R1
+fabs_2d(8,0)
+FMOVQ 816(R12),F9
+fcmgt_2d(10,8,9)
+FMOVQ 832(R12),F11
+fcmgt_2d(12,11,8)
+and_16b(10,10,12)
+and_16b(10,2,10)
+sub_2d(1,8,1)
+cmhi_2d(1,3,1)
+mvn_16b(1,1)
+and_16b(1,10,1)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	B usual3
+B usual3
+
 rare6:
-	MOVZ $4,R1
-	FMOVQ 816(R12),F2
-	fcmeq_2d(3,0,2)
-	FMOVQ 832(R12),F4
-	fcmeq_2d(5,0,4)
-	FMOVQ 896(R12),F6
-	bsl_16b(5,4,6)
-	FMOVQ 912(R12),F6
-	bit_16b(5,6,3)
-	fcmgt_2d(2,0,2)
-	fcmgt_2d(0,4,0)
-	and_16b(0,2,0)
-	bit_16b(5,1,0)
-	VMOV V5.B16,V1.B16
-	B usual7
+MOVZ $4,R1
+FMOVQ 816(R12),F2
+fcmeq_2d(3,0,2)
+FMOVQ 832(R12),F4
+fcmeq_2d(5,0,4)
+FMOVQ 896(R12),F6
+bsl_16b(5,4,6)
+FMOVQ 912(R12),F6
+bit_16b(5,6,3)
+fcmgt_2d(2,0,2)
+fcmgt_2d(0,4,0)
+and_16b(0,2,0)
+bit_16b(5,1,0)
+VMOV V5.B16,V1.B16
+B usual7
 
 #define SYMBOL Log2F64<>
 PAIRS(0,0x10000000000000,0x7c0000000000)

@@ -10,391 +10,405 @@
 #include "macros_arm64.h"
 
 TEXT ·LogAddExpF32NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $LogAddExpF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $LogAddExpF32<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
-	FMOVQ 208(R12),F14
-	FMOVQ 224(R12),F13
-	FMOVQ 240(R12),F12
-	FMOVQ 256(R12),F11
-	FMOVQ 272(R12),F10
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+FMOVQ 208(R12),F14
+FMOVQ 224(R12),F13
+FMOVQ 240(R12),F12
+FMOVQ 256(R12),F11
+FMOVQ 272(R12),F10
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fcmgt_4s(2,0,1)
-	bsl_16b(2,0,1)
-	fcmgt_4s(3,1,0)
-	bsl_16b(3,0,1)
-	fneg_4s(4,2)
-	fadd_4s(5,3,4)
-	fcmgt_4s(6,5,26)
-	fcmeq_4s(0,0,0)
-	fcmeq_4s(1,1,1)
-	and_16b(0,0,1)
-	mvn_16b(0,0)
-	fabs_4s(1,2)
-	cmhi_4s(7,25,1)
-	mvn_16b(7,7)
-	fcmgt_4s(1,20,1)
-	bic_16b(1,1,6)
-	orr_16b(1,1,7)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fsub_4s(0,5,3)
-	fsub_4s(1,5,0)
-	fsub_4s(1,3,1)
-	fsub_4s(0,4,0)
-	fadd_4s(0,1,0)
-	bif_16b(5,26,6)
-	VMOV V24.B16,V1.B16
-	fmla_4s(1,5,19)
-	fsub_4s(3,1,24)
-	fmla_4s(5,3,18)
-	fmla_4s(5,3,17)
-	bif_16b(0,16,6)
-	fadd_4s(0,5,0)
-	and_16b(3,1,23)
-	mul_4s(3,3,22)
-	orr_16b(3,3,21)
-	ADD $288,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	ADD $352,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
-	VMOV V14.B16,V5.B16
-	fmla_4s(5,15,0)
-	VMOV V27.B16,V6.B16
-	fmla_4s(6,5,0)
-	fmla_4s(3,0,6)
-	ushr_4s(0,1,4)
-	shl_4s(0,0,23)
-	add_4s(0,4,0)
-	VMOV V0.B16,V1.B16
-	fmla_4s(1,0,3)
-	fsub_4s(4,0,1)
-	fmla_4s(4,0,3)
-	fadd_4s(0,27,1)
-	fsub_4s(3,27,0)
-	fadd_4s(1,3,1)
-	add_4s(3,0,13)
-	fabs_4s(5,3)
-	ushr_4s(5,5,23)
-	sub_4s(5,5,12)
-	scvtf_4s(5,5)
-	ushr_4s(6,3,19)
-	and_16b(6,6,23)
-	mul_4s(6,6,22)
-	orr_16b(6,6,21)
-	ADD $416,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	and_16b(3,3,25)
-	sub_4s(3,7,3)
-	VMOV V11.B16,V7.B16
-	fmla_4s(7,0,3)
-	VMOV V7.B16,V0.B16
-	fmla_4s(0,1,3)
-	fsub_4s(7,7,0)
-	fmla_4s(7,1,3)
-	ADD $480,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
-	ADD $544,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
-	fmla_4s(1,5,10)
-	FMOVQ 608(R12),F8
-	fmla_4s(6,5,8)
-	fadd_4s(5,1,0)
-	fsub_4s(1,1,5)
-	fadd_4s(1,1,0)
-	fadd_4s(1,1,7)
-	fadd_4s(1,1,6)
-	fmla_4s(1,4,3)
-	FMOVQ 624(R12),F3
-	FMOVQ 640(R12),F4
-	fmla_4s(4,3,0)
-	FMOVQ 656(R12),F3
-	fmla_4s(3,4,0)
-	FMOVQ 672(R12),F4
-	fmla_4s(4,3,0)
-	fmul_4s(0,0,0)
-	fmla_4s(1,0,4)
-	fadd_4s(0,2,5)
-	fsub_4s(3,0,2)
-	fsub_4s(4,0,3)
-	fsub_4s(2,2,4)
-	fsub_4s(3,5,3)
-	fadd_4s(2,2,3)
-	fadd_4s(1,2,1)
-	fadd_4s(0,0,1)
-	FMOVQ F0,0(R4)
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fcmgt_4s(2,0,1)
+bsl_16b(2,0,1)
+fcmgt_4s(3,1,0)
+bsl_16b(3,0,1)
+fneg_4s(4,2)
+fadd_4s(5,3,4)
+fcmgt_4s(6,5,26)
+fcmeq_4s(0,0,0)
+fcmeq_4s(1,1,1)
+and_16b(0,0,1)
+mvn_16b(0,0)
+fabs_4s(1,2)
+cmhi_4s(7,25,1)
+mvn_16b(7,7)
+fcmgt_4s(1,20,1)
+bic_16b(1,1,6)
+orr_16b(1,1,7)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+fsub_4s(0,5,3)
+fsub_4s(1,5,0)
+fsub_4s(1,3,1)
+fsub_4s(0,4,0)
+fadd_4s(0,1,0)
+bif_16b(5,26,6)
+VMOV V24.B16,V1.B16
+fmla_4s(1,5,19)
+fsub_4s(3,1,24)
+fmla_4s(5,3,18)
+fmla_4s(5,3,17)
+bif_16b(0,16,6)
+fadd_4s(0,5,0)
+and_16b(3,1,23)
+mul_4s(3,3,22)
+orr_16b(3,3,21)
+ADD $288,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+ADD $352,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+VMOV V14.B16,V5.B16
+fmla_4s(5,15,0)
+VMOV V27.B16,V6.B16
+fmla_4s(6,5,0)
+fmla_4s(3,0,6)
+ushr_4s(0,1,4)
+shl_4s(0,0,23)
+add_4s(0,4,0)
+VMOV V0.B16,V1.B16
+fmla_4s(1,0,3)
+fsub_4s(4,0,1)
+fmla_4s(4,0,3)
+fadd_4s(0,27,1)
+fsub_4s(3,27,0)
+fadd_4s(1,3,1)
+add_4s(3,0,13)
+fabs_4s(5,3)
+ushr_4s(5,5,23)
+sub_4s(5,5,12)
+scvtf_4s(5,5)
+ushr_4s(6,3,19)
+and_16b(6,6,23)
+mul_4s(6,6,22)
+orr_16b(6,6,21)
+ADD $416,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+and_16b(3,3,25)
+sub_4s(3,7,3)
+VMOV V11.B16,V7.B16
+fmla_4s(7,0,3)
+VMOV V7.B16,V0.B16
+fmla_4s(0,1,3)
+fsub_4s(7,7,0)
+fmla_4s(7,1,3)
+ADD $480,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
+ADD $544,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+fmla_4s(1,5,10)
+FMOVQ 608(R12),F8
+fmla_4s(6,5,8)
+fadd_4s(5,1,0)
+fsub_4s(1,1,5)
+fadd_4s(1,1,0)
+fadd_4s(1,1,7)
+fadd_4s(1,1,6)
+fmla_4s(1,4,3)
+FMOVQ 624(R12),F3
+FMOVQ 640(R12),F4
+fmla_4s(4,3,0)
+FMOVQ 656(R12),F3
+fmla_4s(3,4,0)
+FMOVQ 672(R12),F4
+fmla_4s(4,3,0)
+fmul_4s(0,0,0)
+fmla_4s(1,0,4)
+fadd_4s(0,2,5)
+fsub_4s(3,0,2)
+fsub_4s(4,0,3)
+fsub_4s(2,2,4)
+fsub_4s(3,5,3)
+fadd_4s(2,2,3)
+fadd_4s(1,2,1)
+fadd_4s(0,0,1)
+FMOVQ F0,0(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 688(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 688(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 688(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 688(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fcmgt_4s(2,0,1)
-	bsl_16b(2,0,1)
-	fcmgt_4s(3,1,0)
-	bsl_16b(3,0,1)
-	fneg_4s(4,2)
-	fadd_4s(5,3,4)
-	fsub_4s(6,5,3)
-	fsub_4s(7,5,6)
-	fsub_4s(3,3,7)
-	fsub_4s(4,4,6)
-	fadd_4s(3,3,4)
-	FMOVQ 16(R12),F4
-	fcmgt_4s(6,5,4)
-	fcmeq_4s(0,0,0)
-	fcmeq_4s(1,1,1)
-	and_16b(0,0,1)
-	mvn_16b(1,0)
-	fabs_4s(7,2)
-	FMOVQ 32(R12),F8
-	cmhi_4s(9,8,7)
-	mvn_16b(9,9)
-	orr_16b(1,1,9)
-	FMOVQ 112(R12),F9
-	fcmgt_4s(7,9,7)
-	bic_16b(7,7,6)
-	orr_16b(7,1,7)
-	bit_16b(4,5,6)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fcmgt_4s(2,0,1)
+bsl_16b(2,0,1)
+fcmgt_4s(3,1,0)
+bsl_16b(3,0,1)
+fneg_4s(4,2)
+fadd_4s(5,3,4)
+fsub_4s(6,5,3)
+fsub_4s(7,5,6)
+fsub_4s(3,3,7)
+fsub_4s(4,4,6)
+fadd_4s(3,3,4)
+FMOVQ 16(R12),F4
+fcmgt_4s(6,5,4)
+fcmeq_4s(0,0,0)
+fcmeq_4s(1,1,1)
+and_16b(0,0,1)
+mvn_16b(1,0)
+fabs_4s(7,2)
+FMOVQ 32(R12),F8
+cmhi_4s(9,8,7)
+mvn_16b(9,9)
+orr_16b(1,1,9)
+FMOVQ 112(R12),F9
+fcmgt_4s(7,9,7)
+bic_16b(7,7,6)
+orr_16b(7,1,7)
+bit_16b(4,5,6)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 128(R12),F5
-	FMOVQ 48(R12),F9
-	fmla_4s(9,4,5)
-	FMOVQ 48(R12),F5
-	fsub_4s(5,9,5)
-	FMOVQ 144(R12),F10
-	fmla_4s(4,5,10)
-	FMOVQ 160(R12),F10
-	fmla_4s(4,5,10)
-	FMOVQ 176(R12),F10
-	bif_16b(3,10,6)
-	fadd_4s(3,4,3)
-	FMOVQ 64(R12),F4
-	and_16b(6,9,4)
-	FMOVQ 80(R12),F11
-	mul_4s(6,6,11)
-	FMOVQ 96(R12),F12
-	orr_16b(6,6,12)
-	ADD $288,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	ADD $352,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
-	FMOVQ 192(R12),F14
-	FMOVQ 208(R12),F15
-	fmla_4s(15,14,3)
-	FMOVQ 0(R12),F14
-	fmla_4s(14,15,3)
-	fmla_4s(6,3,14)
-	ushr_4s(3,9,4)
-	shl_4s(3,3,23)
-	add_4s(3,13,3)
-	VMOV V3.B16,V9.B16
-	fmla_4s(9,3,6)
-	fsub_4s(14,3,9)
-	fmla_4s(14,3,6)
-	FMOVQ 0(R12),F3
-	fadd_4s(15,3,9)
-	fsub_4s(3,3,15)
-	fadd_4s(3,3,9)
-	FMOVQ 224(R12),F9
-	add_4s(9,15,9)
-	fabs_4s(16,9)
-	ushr_4s(16,16,23)
-	FMOVQ 240(R12),F17
-	sub_4s(16,16,17)
-	scvtf_4s(16,16)
-	ushr_4s(17,9,19)
-	and_16b(4,17,4)
-	mul_4s(4,4,11)
-	orr_16b(4,4,12)
-	ADD $416,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	and_16b(8,9,8)
-	sub_4s(8,11,8)
-	FMOVQ 256(R12),F9
-	fmla_4s(9,15,8)
-	VMOV V9.B16,V11.B16
-	fmla_4s(11,3,8)
-	fsub_4s(9,9,11)
-	fmla_4s(9,3,8)
-	ADD $480,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
-	ADD $544,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	FMOVQ 272(R12),F12
-	fmla_4s(3,16,12)
-	FMOVQ 608(R12),F12
-	fmla_4s(4,16,12)
-	fadd_4s(12,3,11)
-	fsub_4s(3,3,12)
-	fadd_4s(3,3,11)
-	fadd_4s(3,3,9)
-	fadd_4s(3,3,4)
-	fmla_4s(3,14,8)
-	FMOVQ 624(R12),F4
-	FMOVQ 640(R12),F8
-	fmla_4s(8,4,11)
-	FMOVQ 656(R12),F4
-	fmla_4s(4,8,11)
-	FMOVQ 672(R12),F8
-	fmla_4s(8,4,11)
-	fmul_4s(4,11,11)
-	fmla_4s(3,4,8)
-	fadd_4s(4,2,12)
-	fsub_4s(8,4,2)
-	fsub_4s(9,4,8)
-	fsub_4s(9,2,9)
-	fsub_4s(8,12,8)
-	fadd_4s(8,9,8)
-	fadd_4s(3,8,3)
-	fadd_4s(3,4,3)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 128(R12),F5
+FMOVQ 48(R12),F9
+fmla_4s(9,4,5)
+FMOVQ 48(R12),F5
+fsub_4s(5,9,5)
+FMOVQ 144(R12),F10
+fmla_4s(4,5,10)
+FMOVQ 160(R12),F10
+fmla_4s(4,5,10)
+FMOVQ 176(R12),F10
+bif_16b(3,10,6)
+fadd_4s(3,4,3)
+FMOVQ 64(R12),F4
+and_16b(6,9,4)
+FMOVQ 80(R12),F11
+mul_4s(6,6,11)
+FMOVQ 96(R12),F12
+orr_16b(6,6,12)
+ADD $288,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+ADD $352,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+FMOVQ 192(R12),F14
+FMOVQ 208(R12),F15
+fmla_4s(15,14,3)
+FMOVQ 0(R12),F14
+fmla_4s(14,15,3)
+fmla_4s(6,3,14)
+ushr_4s(3,9,4)
+shl_4s(3,3,23)
+add_4s(3,13,3)
+VMOV V3.B16,V9.B16
+fmla_4s(9,3,6)
+fsub_4s(14,3,9)
+fmla_4s(14,3,6)
+FMOVQ 0(R12),F3
+fadd_4s(15,3,9)
+fsub_4s(3,3,15)
+fadd_4s(3,3,9)
+FMOVQ 224(R12),F9
+add_4s(9,15,9)
+fabs_4s(16,9)
+ushr_4s(16,16,23)
+FMOVQ 240(R12),F17
+sub_4s(16,16,17)
+scvtf_4s(16,16)
+ushr_4s(17,9,19)
+and_16b(4,17,4)
+mul_4s(4,4,11)
+orr_16b(4,4,12)
+ADD $416,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+and_16b(8,9,8)
+sub_4s(8,11,8)
+FMOVQ 256(R12),F9
+fmla_4s(9,15,8)
+VMOV V9.B16,V11.B16
+fmla_4s(11,3,8)
+fsub_4s(9,9,11)
+fmla_4s(9,3,8)
+ADD $480,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+ADD $544,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+FMOVQ 272(R12),F12
+fmla_4s(3,16,12)
+FMOVQ 608(R12),F12
+fmla_4s(4,16,12)
+fadd_4s(12,3,11)
+fsub_4s(3,3,12)
+fadd_4s(3,3,11)
+fadd_4s(3,3,9)
+fadd_4s(3,3,4)
+fmla_4s(3,14,8)
+FMOVQ 624(R12),F4
+FMOVQ 640(R12),F8
+fmla_4s(8,4,11)
+FMOVQ 656(R12),F4
+fmla_4s(4,8,11)
+FMOVQ 672(R12),F8
+fmla_4s(8,4,11)
+fmul_4s(4,11,11)
+fmla_4s(3,4,8)
+fadd_4s(4,2,12)
+fsub_4s(8,4,2)
+fsub_4s(9,4,8)
+fsub_4s(9,2,9)
+fsub_4s(8,12,8)
+fadd_4s(8,9,8)
+fadd_4s(3,8,3)
+fadd_4s(3,4,3)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ F3,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F3,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 704(R12),F9
-	fcmgt_4s(10,5,9)
-	bit_16b(9,5,10)
-	bit_16b(4,9,7)
-	B usual3
+MOVZ $1,R1
+FMOVQ 704(R12),F9
+fcmgt_4s(10,5,9)
+bit_16b(9,5,10)
+bit_16b(4,9,7)
+B usual3
+
 rare4:
-	MOVZ $1,R1
-	fmla_4s(13,13,6)
-	FMOVQ 720(R12),F4
-	fcmgt_4s(4,4,5)
-	bit_16b(13,10,4)
-	frintm_4s(4,5)
-	FMOVQ 736(R12),F5
-	fcmgt_4s(6,4,5)
-	bsl_16b(6,4,5)
-	FMOVQ 752(R12),F8
-	fcmgt_4s(9,8,6)
-	bif_16b(6,8,9)
-	fsub_4s(4,4,6)
-	fcmgt_4s(9,4,5)
-	bsl_16b(9,4,5)
-	fcmgt_4s(10,8,9)
-	bif_16b(9,8,10)
-	fsub_4s(4,4,9)
-	fcmgt_4s(10,4,5)
-	bit_16b(5,4,10)
-	fcmgt_4s(4,8,5)
-	bit_16b(8,5,4)
-	FMOVQ 768(R12),F4
-	fadd_4s(5,8,4)
-	shl_4s(5,5,23)
-	fmul_4s(5,13,5)
-	fadd_4s(8,9,4)
-	shl_4s(8,8,23)
-	fmul_4s(5,5,8)
-	fadd_4s(4,6,4)
-	shl_4s(4,4,23)
-	fmul_4s(4,5,4)
-	fadd_4s(4,2,4)
-	FMOVQ 784(R12),F5
-	bif_16b(2,5,0)
-	bit_16b(4,2,1)
-	bit_16b(3,4,7)
-	B usual5
+MOVZ $1,R1
+fmla_4s(13,13,6)
+FMOVQ 720(R12),F4
+fcmgt_4s(4,4,5)
+bit_16b(13,10,4)
+frintm_4s(4,5)
+FMOVQ 736(R12),F5
+fcmgt_4s(6,4,5)
+bsl_16b(6,4,5)
+FMOVQ 752(R12),F8
+fcmgt_4s(9,8,6)
+bif_16b(6,8,9)
+fsub_4s(4,4,6)
+fcmgt_4s(9,4,5)
+bsl_16b(9,4,5)
+fcmgt_4s(10,8,9)
+bif_16b(9,8,10)
+fsub_4s(4,4,9)
+fcmgt_4s(10,4,5)
+bit_16b(5,4,10)
+fcmgt_4s(4,8,5)
+bit_16b(8,5,4)
+FMOVQ 768(R12),F4
+fadd_4s(5,8,4)
+shl_4s(5,5,23)
+fmul_4s(5,13,5)
+fadd_4s(8,9,4)
+shl_4s(8,8,23)
+fmul_4s(5,5,8)
+fadd_4s(4,6,4)
+shl_4s(4,4,23)
+fmul_4s(4,5,4)
+fadd_4s(4,2,4)
+FMOVQ 784(R12),F5
+bif_16b(2,5,0)
+bit_16b(4,2,1)
+bit_16b(3,4,7)
+B usual5
 
 #define SYMBOL LogAddExpF32<>
 PAIRS(0,0x3f8000003f800000,0xc2200000c2200000)
@@ -426,422 +440,436 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$800
 #undef SYMBOL
 
 TEXT ·LogAddExpF64NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $LogAddExpF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $LogAddExpF64<>(SB),R12
+
 blocks:
-	CMP $2,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
-	FMOVQ 208(R12),F14
-	FMOVQ 224(R12),F13
-	FMOVQ 240(R12),F12
+CMP $2,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+FMOVQ 208(R12),F14
+FMOVQ 224(R12),F13
+FMOVQ 240(R12),F12
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fcmgt_2d(2,0,1)
-	bsl_16b(2,0,1)
-	fcmgt_2d(3,1,0)
-	bsl_16b(3,0,1)
-	fneg_2d(4,2)
-	fadd_2d(5,3,4)
-	fcmgt_2d(6,5,27)
-	fcmeq_2d(0,0,0)
-	fcmeq_2d(1,1,1)
-	and_16b(0,0,1)
-	mvn_16b(0,0)
-	fabs_2d(1,2)
-	cmhi_2d(7,26,1)
-	mvn_16b(7,7)
-	fcmgt_2d(1,22,1)
-	bic_16b(1,1,6)
-	orr_16b(1,1,7)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fsub_2d(0,5,3)
-	fsub_2d(1,5,0)
-	fsub_2d(1,3,1)
-	fsub_2d(0,4,0)
-	fadd_2d(0,1,0)
-	bif_16b(5,27,6)
-	VMOV V25.B16,V1.B16
-	fmla_2d(1,5,21)
-	fsub_2d(3,1,25)
-	fmla_2d(5,3,20)
-	fmla_2d(5,3,19)
-	bif_16b(0,18,6)
-	fadd_2d(0,5,0)
-	shl_2d(3,1,4)
-	and_16b(3,3,24)
-	VMOV V3.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 256(R19),F4
-	VMOV V3.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 256(R20),F3
-	zip1_2d(5,4,3)
-	zip2_2d(3,4,3)
-	VMOV V16.B16,V4.B16
-	fmla_2d(4,17,0)
-	VMOV V15.B16,V6.B16
-	fmla_2d(6,4,0)
-	VMOV V14.B16,V4.B16
-	fmla_2d(4,6,0)
-	VMOV V13.B16,V6.B16
-	fmla_2d(6,4,0)
-	VMOV V12.B16,V4.B16
-	fmla_2d(4,6,0)
-	fmla_2d(3,0,4)
-	ushr_2d(0,1,4)
-	shl_2d(0,0,52)
-	add_2d(0,5,0)
-	VMOV V0.B16,V1.B16
-	fmla_2d(1,0,3)
-	fsub_2d(4,0,1)
-	fmla_2d(4,0,3)
-	fadd_2d(0,23,1)
-	fsub_2d(3,23,0)
-	fadd_2d(1,3,1)
-	FMOVQ 512(R12),F3
-	add_2d(3,0,3)
-	fabs_2d(5,3)
-	ushr_2d(5,5,52)
-	FMOVQ 528(R12),F6
-	sub_2d(5,5,6)
-	scvtf_2d(5,5)
-	ushr_2d(6,3,48)
-	shl_2d(6,6,4)
-	and_16b(6,6,24)
-	VMOV V6.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 544(R21),F7
-	VMOV V6.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 544(R22),F8
-	zip1_2d(9,7,8)
-	and_16b(3,3,26)
-	sub_2d(3,9,3)
-	FMOVQ 800(R12),F9
-	fmla_2d(9,0,3)
-	VMOV V9.B16,V0.B16
-	fmla_2d(0,1,3)
-	fsub_2d(9,9,0)
-	fmla_2d(9,1,3)
-	zip2_2d(1,7,8)
-	FMOVQ 816(R21),F7
-	FMOVQ 816(R22),F6
-	zip1_2d(6,7,6)
-	FMOVQ 1072(R12),F7
-	fmla_2d(1,5,7)
-	FMOVQ 1088(R12),F7
-	fmla_2d(6,5,7)
-	fadd_2d(5,1,0)
-	fsub_2d(1,1,5)
-	fadd_2d(1,1,0)
-	fadd_2d(1,1,9)
-	fadd_2d(1,1,6)
-	fmla_2d(1,4,3)
-	fmul_2d(3,0,0)
-	FMOVQ 1104(R12),F4
-	FMOVQ 1120(R12),F6
-	fmla_2d(6,4,0)
-	FMOVQ 1136(R12),F4
-	fmla_2d(6,4,3)
-	FMOVQ 1152(R12),F4
-	FMOVQ 1168(R12),F7
-	fmla_2d(7,4,0)
-	fmla_2d(7,6,3)
-	FMOVQ 1184(R12),F4
-	FMOVQ 1200(R12),F6
-	fmla_2d(6,4,0)
-	fmla_2d(6,7,3)
-	FMOVQ 1216(R12),F4
-	fmla_2d(4,6,0)
-	fmla_2d(1,3,4)
-	fadd_2d(0,2,5)
-	fsub_2d(3,0,2)
-	fsub_2d(4,0,3)
-	fsub_2d(2,2,4)
-	fsub_2d(3,5,3)
-	fadd_2d(2,2,3)
-	fadd_2d(1,2,1)
-	fadd_2d(0,0,1)
-	FMOVQ F0,0(R4)
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fcmgt_2d(2,0,1)
+bsl_16b(2,0,1)
+fcmgt_2d(3,1,0)
+bsl_16b(3,0,1)
+fneg_2d(4,2)
+fadd_2d(5,3,4)
+fcmgt_2d(6,5,27)
+fcmeq_2d(0,0,0)
+fcmeq_2d(1,1,1)
+and_16b(0,0,1)
+mvn_16b(0,0)
+fabs_2d(1,2)
+cmhi_2d(7,26,1)
+mvn_16b(7,7)
+fcmgt_2d(1,22,1)
+bic_16b(1,1,6)
+orr_16b(1,1,7)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+fsub_2d(0,5,3)
+fsub_2d(1,5,0)
+fsub_2d(1,3,1)
+fsub_2d(0,4,0)
+fadd_2d(0,1,0)
+bif_16b(5,27,6)
+VMOV V25.B16,V1.B16
+fmla_2d(1,5,21)
+fsub_2d(3,1,25)
+fmla_2d(5,3,20)
+fmla_2d(5,3,19)
+bif_16b(0,18,6)
+fadd_2d(0,5,0)
+shl_2d(3,1,4)
+and_16b(3,3,24)
+VMOV V3.S[0],R19
+ADD R12,R19,R19
+FMOVQ 256(R19),F4
+VMOV V3.S[2],R20
+ADD R12,R20,R20
+FMOVQ 256(R20),F3
+zip1_2d(5,4,3)
+zip2_2d(3,4,3)
+VMOV V16.B16,V4.B16
+fmla_2d(4,17,0)
+VMOV V15.B16,V6.B16
+fmla_2d(6,4,0)
+VMOV V14.B16,V4.B16
+fmla_2d(4,6,0)
+VMOV V13.B16,V6.B16
+fmla_2d(6,4,0)
+VMOV V12.B16,V4.B16
+fmla_2d(4,6,0)
+fmla_2d(3,0,4)
+ushr_2d(0,1,4)
+shl_2d(0,0,52)
+add_2d(0,5,0)
+VMOV V0.B16,V1.B16
+fmla_2d(1,0,3)
+fsub_2d(4,0,1)
+fmla_2d(4,0,3)
+fadd_2d(0,23,1)
+fsub_2d(3,23,0)
+fadd_2d(1,3,1)
+FMOVQ 512(R12),F3
+add_2d(3,0,3)
+fabs_2d(5,3)
+ushr_2d(5,5,52)
+FMOVQ 528(R12),F6
+sub_2d(5,5,6)
+scvtf_2d(5,5)
+ushr_2d(6,3,48)
+shl_2d(6,6,4)
+and_16b(6,6,24)
+VMOV V6.S[0],R21
+ADD R12,R21,R21
+FMOVQ 544(R21),F7
+VMOV V6.S[2],R22
+ADD R12,R22,R22
+FMOVQ 544(R22),F8
+zip1_2d(9,7,8)
+and_16b(3,3,26)
+sub_2d(3,9,3)
+FMOVQ 800(R12),F9
+fmla_2d(9,0,3)
+VMOV V9.B16,V0.B16
+fmla_2d(0,1,3)
+fsub_2d(9,9,0)
+fmla_2d(9,1,3)
+zip2_2d(1,7,8)
+FMOVQ 816(R21),F7
+FMOVQ 816(R22),F6
+zip1_2d(6,7,6)
+FMOVQ 1072(R12),F7
+fmla_2d(1,5,7)
+FMOVQ 1088(R12),F7
+fmla_2d(6,5,7)
+fadd_2d(5,1,0)
+fsub_2d(1,1,5)
+fadd_2d(1,1,0)
+fadd_2d(1,1,9)
+fadd_2d(1,1,6)
+fmla_2d(1,4,3)
+fmul_2d(3,0,0)
+FMOVQ 1104(R12),F4
+FMOVQ 1120(R12),F6
+fmla_2d(6,4,0)
+FMOVQ 1136(R12),F4
+fmla_2d(6,4,3)
+FMOVQ 1152(R12),F4
+FMOVQ 1168(R12),F7
+fmla_2d(7,4,0)
+fmla_2d(7,6,3)
+FMOVQ 1184(R12),F4
+FMOVQ 1200(R12),F6
+fmla_2d(6,4,0)
+fmla_2d(6,7,3)
+FMOVQ 1216(R12),F4
+fmla_2d(4,6,0)
+fmla_2d(1,3,4)
+fadd_2d(0,2,5)
+fsub_2d(3,0,2)
+fsub_2d(4,0,3)
+fsub_2d(2,2,4)
+fsub_2d(3,5,3)
+fadd_2d(2,2,3)
+fadd_2d(1,2,1)
+fadd_2d(0,0,1)
+FMOVQ F0,0(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $2,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $2,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 1232(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 1232(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 1232(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 1232(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fcmgt_2d(2,0,1)
-	bsl_16b(2,0,1)
-	fcmgt_2d(3,1,0)
-	bsl_16b(3,0,1)
-	fneg_2d(4,2)
-	fadd_2d(5,3,4)
-	fsub_2d(6,5,3)
-	fsub_2d(7,5,6)
-	fsub_2d(3,3,7)
-	fsub_2d(4,4,6)
-	fadd_2d(3,3,4)
-	FMOVQ 0(R12),F4
-	fcmgt_2d(6,5,4)
-	fcmeq_2d(0,0,0)
-	fcmeq_2d(1,1,1)
-	and_16b(0,0,1)
-	mvn_16b(1,0)
-	fabs_2d(7,2)
-	FMOVQ 16(R12),F8
-	cmhi_2d(9,8,7)
-	mvn_16b(9,9)
-	orr_16b(1,1,9)
-	FMOVQ 80(R12),F9
-	fcmgt_2d(7,9,7)
-	bic_16b(7,7,6)
-	orr_16b(7,1,7)
-	bit_16b(4,5,6)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fcmgt_2d(2,0,1)
+bsl_16b(2,0,1)
+fcmgt_2d(3,1,0)
+bsl_16b(3,0,1)
+fneg_2d(4,2)
+fadd_2d(5,3,4)
+fsub_2d(6,5,3)
+fsub_2d(7,5,6)
+fsub_2d(3,3,7)
+fsub_2d(4,4,6)
+fadd_2d(3,3,4)
+FMOVQ 0(R12),F4
+fcmgt_2d(6,5,4)
+fcmeq_2d(0,0,0)
+fcmeq_2d(1,1,1)
+and_16b(0,0,1)
+mvn_16b(1,0)
+fabs_2d(7,2)
+FMOVQ 16(R12),F8
+cmhi_2d(9,8,7)
+mvn_16b(9,9)
+orr_16b(1,1,9)
+FMOVQ 80(R12),F9
+fcmgt_2d(7,9,7)
+bic_16b(7,7,6)
+orr_16b(7,1,7)
+bit_16b(4,5,6)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 96(R12),F5
-	FMOVQ 32(R12),F9
-	fmla_2d(9,4,5)
-	FMOVQ 32(R12),F5
-	fsub_2d(5,9,5)
-	FMOVQ 112(R12),F10
-	fmla_2d(4,5,10)
-	FMOVQ 128(R12),F10
-	fmla_2d(4,5,10)
-	FMOVQ 144(R12),F10
-	bif_16b(3,10,6)
-	fadd_2d(3,4,3)
-	shl_2d(4,9,4)
-	FMOVQ 48(R12),F6
-	and_16b(4,4,6)
-	VMOV V4.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 256(R19),F11
-	VMOV V4.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 256(R20),F4
-	zip1_2d(12,11,4)
-	zip2_2d(4,11,4)
-	FMOVQ 160(R12),F11
-	FMOVQ 176(R12),F13
-	fmla_2d(13,11,3)
-	FMOVQ 192(R12),F11
-	fmla_2d(11,13,3)
-	FMOVQ 208(R12),F13
-	fmla_2d(13,11,3)
-	FMOVQ 224(R12),F11
-	fmla_2d(11,13,3)
-	FMOVQ 240(R12),F13
-	fmla_2d(13,11,3)
-	fmla_2d(4,3,13)
-	ushr_2d(3,9,4)
-	shl_2d(3,3,52)
-	add_2d(3,12,3)
-	VMOV V3.B16,V9.B16
-	fmla_2d(9,3,4)
-	fsub_2d(11,3,9)
-	fmla_2d(11,3,4)
-	FMOVQ 64(R12),F3
-	fadd_2d(13,3,9)
-	fsub_2d(3,3,13)
-	fadd_2d(3,3,9)
-	FMOVQ 512(R12),F9
-	add_2d(9,13,9)
-	fabs_2d(14,9)
-	ushr_2d(14,14,52)
-	FMOVQ 528(R12),F15
-	sub_2d(14,14,15)
-	scvtf_2d(14,14)
-	ushr_2d(15,9,48)
-	shl_2d(15,15,4)
-	and_16b(6,15,6)
-	VMOV V6.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 544(R21),F15
-	VMOV V6.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 544(R22),F16
-	zip1_2d(17,15,16)
-	and_16b(8,9,8)
-	sub_2d(8,17,8)
-	FMOVQ 800(R12),F9
-	fmla_2d(9,13,8)
-	VMOV V9.B16,V13.B16
-	fmla_2d(13,3,8)
-	fsub_2d(9,9,13)
-	fmla_2d(9,3,8)
-	zip2_2d(3,15,16)
-	FMOVQ 816(R21),F15
-	FMOVQ 816(R22),F6
-	zip1_2d(6,15,6)
-	FMOVQ 1072(R12),F15
-	fmla_2d(3,14,15)
-	FMOVQ 1088(R12),F15
-	fmla_2d(6,14,15)
-	fadd_2d(14,3,13)
-	fsub_2d(3,3,14)
-	fadd_2d(3,3,13)
-	fadd_2d(3,3,9)
-	fadd_2d(3,3,6)
-	fmla_2d(3,11,8)
-	fmul_2d(6,13,13)
-	FMOVQ 1104(R12),F8
-	FMOVQ 1120(R12),F9
-	fmla_2d(9,8,13)
-	FMOVQ 1136(R12),F8
-	fmla_2d(9,8,6)
-	FMOVQ 1152(R12),F8
-	FMOVQ 1168(R12),F11
-	fmla_2d(11,8,13)
-	fmla_2d(11,9,6)
-	FMOVQ 1184(R12),F8
-	FMOVQ 1200(R12),F9
-	fmla_2d(9,8,13)
-	fmla_2d(9,11,6)
-	FMOVQ 1216(R12),F8
-	fmla_2d(8,9,13)
-	fmla_2d(3,6,8)
-	fadd_2d(6,2,14)
-	fsub_2d(8,6,2)
-	fsub_2d(9,6,8)
-	fsub_2d(9,2,9)
-	fsub_2d(8,14,8)
-	fadd_2d(8,9,8)
-	fadd_2d(3,8,3)
-	fadd_2d(3,6,3)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 96(R12),F5
+FMOVQ 32(R12),F9
+fmla_2d(9,4,5)
+FMOVQ 32(R12),F5
+fsub_2d(5,9,5)
+FMOVQ 112(R12),F10
+fmla_2d(4,5,10)
+FMOVQ 128(R12),F10
+fmla_2d(4,5,10)
+FMOVQ 144(R12),F10
+bif_16b(3,10,6)
+fadd_2d(3,4,3)
+shl_2d(4,9,4)
+FMOVQ 48(R12),F6
+and_16b(4,4,6)
+VMOV V4.S[0],R19
+ADD R12,R19,R19
+FMOVQ 256(R19),F11
+VMOV V4.S[2],R20
+ADD R12,R20,R20
+FMOVQ 256(R20),F4
+zip1_2d(12,11,4)
+zip2_2d(4,11,4)
+FMOVQ 160(R12),F11
+FMOVQ 176(R12),F13
+fmla_2d(13,11,3)
+FMOVQ 192(R12),F11
+fmla_2d(11,13,3)
+FMOVQ 208(R12),F13
+fmla_2d(13,11,3)
+FMOVQ 224(R12),F11
+fmla_2d(11,13,3)
+FMOVQ 240(R12),F13
+fmla_2d(13,11,3)
+fmla_2d(4,3,13)
+ushr_2d(3,9,4)
+shl_2d(3,3,52)
+add_2d(3,12,3)
+VMOV V3.B16,V9.B16
+fmla_2d(9,3,4)
+fsub_2d(11,3,9)
+fmla_2d(11,3,4)
+FMOVQ 64(R12),F3
+fadd_2d(13,3,9)
+fsub_2d(3,3,13)
+fadd_2d(3,3,9)
+FMOVQ 512(R12),F9
+add_2d(9,13,9)
+fabs_2d(14,9)
+ushr_2d(14,14,52)
+FMOVQ 528(R12),F15
+sub_2d(14,14,15)
+scvtf_2d(14,14)
+ushr_2d(15,9,48)
+shl_2d(15,15,4)
+and_16b(6,15,6)
+VMOV V6.S[0],R21
+ADD R12,R21,R21
+FMOVQ 544(R21),F15
+VMOV V6.S[2],R22
+ADD R12,R22,R22
+FMOVQ 544(R22),F16
+zip1_2d(17,15,16)
+and_16b(8,9,8)
+sub_2d(8,17,8)
+FMOVQ 800(R12),F9
+fmla_2d(9,13,8)
+VMOV V9.B16,V13.B16
+fmla_2d(13,3,8)
+fsub_2d(9,9,13)
+fmla_2d(9,3,8)
+zip2_2d(3,15,16)
+FMOVQ 816(R21),F15
+FMOVQ 816(R22),F6
+zip1_2d(6,15,6)
+FMOVQ 1072(R12),F15
+fmla_2d(3,14,15)
+FMOVQ 1088(R12),F15
+fmla_2d(6,14,15)
+fadd_2d(14,3,13)
+fsub_2d(3,3,14)
+fadd_2d(3,3,13)
+fadd_2d(3,3,9)
+fadd_2d(3,3,6)
+fmla_2d(3,11,8)
+fmul_2d(6,13,13)
+FMOVQ 1104(R12),F8
+FMOVQ 1120(R12),F9
+fmla_2d(9,8,13)
+FMOVQ 1136(R12),F8
+fmla_2d(9,8,6)
+FMOVQ 1152(R12),F8
+FMOVQ 1168(R12),F11
+fmla_2d(11,8,13)
+fmla_2d(11,9,6)
+FMOVQ 1184(R12),F8
+FMOVQ 1200(R12),F9
+fmla_2d(9,8,13)
+fmla_2d(9,11,6)
+FMOVQ 1216(R12),F8
+fmla_2d(8,9,13)
+fmla_2d(3,6,8)
+fadd_2d(6,2,14)
+fsub_2d(8,6,2)
+fsub_2d(9,6,8)
+fsub_2d(9,2,9)
+fsub_2d(8,14,8)
+fadd_2d(8,9,8)
+fadd_2d(3,8,3)
+fadd_2d(3,6,3)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ F3,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F3,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 1248(R12),F9
-	fcmgt_2d(10,5,9)
-	bit_16b(9,5,10)
-	bit_16b(4,9,7)
-	B usual3
+MOVZ $1,R1
+FMOVQ 1248(R12),F9
+fcmgt_2d(10,5,9)
+bit_16b(9,5,10)
+bit_16b(4,9,7)
+B usual3
+
 rare4:
-	MOVZ $1,R1
-	fmla_2d(12,12,4)
-	FMOVQ 1264(R12),F4
-	fcmgt_2d(4,4,5)
-	bit_16b(12,10,4)
-	frintm_2d(4,5)
-	FMOVQ 1280(R12),F5
-	fcmgt_2d(6,4,5)
-	bsl_16b(6,4,5)
-	FMOVQ 1296(R12),F8
-	fcmgt_2d(9,8,6)
-	bif_16b(6,8,9)
-	fsub_2d(4,4,6)
-	fcmgt_2d(9,4,5)
-	bsl_16b(9,4,5)
-	fcmgt_2d(10,8,9)
-	bif_16b(9,8,10)
-	fsub_2d(4,4,9)
-	fcmgt_2d(10,4,5)
-	bit_16b(5,4,10)
-	fcmgt_2d(4,8,5)
-	bit_16b(8,5,4)
-	FMOVQ 1312(R12),F4
-	fadd_2d(5,8,4)
-	shl_2d(5,5,52)
-	fmul_2d(5,12,5)
-	fadd_2d(8,9,4)
-	shl_2d(8,8,52)
-	fmul_2d(5,5,8)
-	fadd_2d(4,6,4)
-	shl_2d(4,4,52)
-	fmul_2d(4,5,4)
-	fadd_2d(4,2,4)
-	FMOVQ 1328(R12),F5
-	bif_16b(2,5,0)
-	bit_16b(4,2,1)
-	bit_16b(3,4,7)
-	B usual5
+MOVZ $1,R1
+fmla_2d(12,12,4)
+FMOVQ 1264(R12),F4
+fcmgt_2d(4,4,5)
+bit_16b(12,10,4)
+frintm_2d(4,5)
+FMOVQ 1280(R12),F5
+fcmgt_2d(6,4,5)
+bsl_16b(6,4,5)
+FMOVQ 1296(R12),F8
+fcmgt_2d(9,8,6)
+bif_16b(6,8,9)
+fsub_2d(4,4,6)
+fcmgt_2d(9,4,5)
+bsl_16b(9,4,5)
+fcmgt_2d(10,8,9)
+bif_16b(9,8,10)
+fsub_2d(4,4,9)
+fcmgt_2d(10,4,5)
+bit_16b(5,4,10)
+fcmgt_2d(4,8,5)
+bit_16b(8,5,4)
+FMOVQ 1312(R12),F4
+fadd_2d(5,8,4)
+shl_2d(5,5,52)
+fmul_2d(5,12,5)
+fadd_2d(8,9,4)
+shl_2d(8,8,52)
+fmul_2d(5,5,8)
+fadd_2d(4,6,4)
+shl_2d(4,4,52)
+fmul_2d(4,5,4)
+fadd_2d(4,2,4)
+FMOVQ 1328(R12),F5
+bif_16b(2,5,0)
+bit_16b(4,2,1)
+bit_16b(3,4,7)
+B usual5
 
 #define SYMBOL LogAddExpF64<>
 PAIRS(0,0xc059000000000000,0x7ff0000000000000)

@@ -10,155 +10,167 @@
 #include "macros_arm64.h"
 
 TEXT ·LogbF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $LogbF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $LogbF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_4s(0,0)
-	fabs_4s(1,1)
-	fabs_4s(2,2)
-	fabs_4s(3,3)
-	sub_4s(4,0,27)
-	sub_4s(5,1,27)
-	sub_4s(6,2,27)
-	sub_4s(7,3,27)
-	umax_4s(4,4,5)
-	umax_4s(5,6,7)
-	umax_4s(4,4,5)
-	cmhi_4s(4,25,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	ushr_4s(0,0,23)
-	sub_4s(0,0,26)
-	scvtf_4s(0,0)
-	ushr_4s(1,1,23)
-	sub_4s(1,1,26)
-	scvtf_4s(1,1)
-	ushr_4s(2,2,23)
-	sub_4s(2,2,26)
-	scvtf_4s(2,2)
-	ushr_4s(3,3,23)
-	sub_4s(3,3,26)
-	scvtf_4s(3,3)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_4s(0,0)
+fabs_4s(1,1)
+fabs_4s(2,2)
+fabs_4s(3,3)
+sub_4s(4,0,27)
+sub_4s(5,1,27)
+sub_4s(6,2,27)
+sub_4s(7,3,27)
+umax_4s(4,4,5)
+umax_4s(5,6,7)
+umax_4s(4,4,5)
+cmhi_4s(4,25,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+ushr_4s(0,0,23)
+sub_4s(0,0,26)
+scvtf_4s(0,0)
+ushr_4s(1,1,23)
+sub_4s(1,1,26)
+scvtf_4s(1,1)
+ushr_4s(2,2,23)
+sub_4s(2,2,26)
+scvtf_4s(2,2)
+ushr_4s(3,3,23)
+sub_4s(3,3,26)
+scvtf_4s(3,3)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 0(R12),F2
-	sub_4s(2,1,2)
-	FMOVQ 32(R12),F3
-	cmhi_4s(2,3,2)
-	mvn_16b(3,2)
-	ushr_4s(4,1,23)
-	FMOVQ 16(R12),F5
-	sub_4s(4,4,5)
-	scvtf_4s(4,4)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 0(R12),F2
+sub_4s(2,1,2)
+FMOVQ 32(R12),F3
+cmhi_4s(2,3,2)
+mvn_16b(3,2)
+ushr_4s(4,1,23)
+FMOVQ 16(R12),F5
+sub_4s(4,4,5)
+scvtf_4s(4,4)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F4,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F4,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 64(R12),F3
-	fcmeq_4s(0,0,3)
-	fcmeq_4s(6,1,1)
-	FMOVQ 80(R12),F7
-	bsl_16b(6,1,7)
-	FMOVQ 96(R12),F7
-	bit_16b(6,7,0)
-	FMOVQ 112(R12),F0
-	sub_4s(0,1,0)
-	FMOVQ 128(R12),F7
-	cmhi_4s(0,7,0)
-	FMOVQ 0(R12),F7
-	fcmgt_4s(7,7,1)
-	FMOVQ 144(R12),F8
-	FMOVQ 160(R12),F9
-	bit_16b(9,8,7)
-	fmul_4s(1,1,9)
-	fabs_4s(1,1)
-	ushr_4s(1,1,23)
-	sub_4s(1,1,5)
-	scvtf_4s(1,1)
-	FMOVQ 176(R12),F5
-	bit_16b(3,5,7)
-	fsub_4s(1,1,3)
-	bit_16b(6,1,0)
-	bit_16b(6,4,2)
-	VMOV V6.B16,V4.B16
-	B usual3
+MOVZ $4,R1
+FMOVQ 64(R12),F3
+fcmeq_4s(0,0,3)
+fcmeq_4s(6,1,1)
+FMOVQ 80(R12),F7
+bsl_16b(6,1,7)
+FMOVQ 96(R12),F7
+bit_16b(6,7,0)
+FMOVQ 112(R12),F0
+sub_4s(0,1,0)
+FMOVQ 128(R12),F7
+cmhi_4s(0,7,0)
+FMOVQ 0(R12),F7
+fcmgt_4s(7,7,1)
+FMOVQ 144(R12),F8
+FMOVQ 160(R12),F9
+bit_16b(9,8,7)
+fmul_4s(1,1,9)
+fabs_4s(1,1)
+ushr_4s(1,1,23)
+sub_4s(1,1,5)
+scvtf_4s(1,1)
+FMOVQ 176(R12),F5
+bit_16b(3,5,7)
+fsub_4s(1,1,3)
+bit_16b(6,1,0)
+bit_16b(6,4,2)
+VMOV V6.B16,V4.B16
+B usual3
 
 #define SYMBOL LogbF32<>
 PAIRS(0,0x80000000800000,0x7f0000007f)
@@ -171,155 +183,167 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$192
 #undef SYMBOL
 
 TEXT ·LogbF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $LogbF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $LogbF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_2d(0,0)
-	fabs_2d(1,1)
-	fabs_2d(2,2)
-	fabs_2d(3,3)
-	sub_2d(4,0,27)
-	sub_2d(5,1,27)
-	sub_2d(6,2,27)
-	sub_2d(7,3,27)
-	umax_4s(4,4,5)
-	umax_4s(5,6,7)
-	umax_4s(4,4,5)
-	cmhi_2d(4,25,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	ushr_2d(0,0,52)
-	sub_2d(0,0,26)
-	scvtf_2d(0,0)
-	ushr_2d(1,1,52)
-	sub_2d(1,1,26)
-	scvtf_2d(1,1)
-	ushr_2d(2,2,52)
-	sub_2d(2,2,26)
-	scvtf_2d(2,2)
-	ushr_2d(3,3,52)
-	sub_2d(3,3,26)
-	scvtf_2d(3,3)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_2d(0,0)
+fabs_2d(1,1)
+fabs_2d(2,2)
+fabs_2d(3,3)
+sub_2d(4,0,27)
+sub_2d(5,1,27)
+sub_2d(6,2,27)
+sub_2d(7,3,27)
+umax_4s(4,4,5)
+umax_4s(5,6,7)
+umax_4s(4,4,5)
+cmhi_2d(4,25,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+ushr_2d(0,0,52)
+sub_2d(0,0,26)
+scvtf_2d(0,0)
+ushr_2d(1,1,52)
+sub_2d(1,1,26)
+scvtf_2d(1,1)
+ushr_2d(2,2,52)
+sub_2d(2,2,26)
+scvtf_2d(2,2)
+ushr_2d(3,3,52)
+sub_2d(3,3,26)
+scvtf_2d(3,3)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	FMOVQ 0(R12),F2
-	sub_2d(2,1,2)
-	FMOVQ 32(R12),F3
-	cmhi_2d(2,3,2)
-	mvn_16b(3,2)
-	ushr_2d(4,1,52)
-	FMOVQ 16(R12),F5
-	sub_2d(4,4,5)
-	scvtf_2d(4,4)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+FMOVQ 0(R12),F2
+sub_2d(2,1,2)
+FMOVQ 32(R12),F3
+cmhi_2d(2,3,2)
+mvn_16b(3,2)
+ushr_2d(4,1,52)
+FMOVQ 16(R12),F5
+sub_2d(4,4,5)
+scvtf_2d(4,4)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F4,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F4,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 64(R12),F3
-	fcmeq_2d(0,0,3)
-	fcmeq_2d(6,1,1)
-	FMOVQ 80(R12),F7
-	bsl_16b(6,1,7)
-	FMOVQ 96(R12),F7
-	bit_16b(6,7,0)
-	FMOVQ 112(R12),F0
-	sub_2d(0,1,0)
-	FMOVQ 128(R12),F7
-	cmhi_2d(0,7,0)
-	FMOVQ 0(R12),F7
-	fcmgt_2d(7,7,1)
-	FMOVQ 144(R12),F8
-	FMOVQ 160(R12),F9
-	bit_16b(9,8,7)
-	fmul_2d(1,1,9)
-	fabs_2d(1,1)
-	ushr_2d(1,1,52)
-	sub_2d(1,1,5)
-	scvtf_2d(1,1)
-	FMOVQ 176(R12),F5
-	bit_16b(3,5,7)
-	fsub_2d(1,1,3)
-	bit_16b(6,1,0)
-	bit_16b(6,4,2)
-	VMOV V6.B16,V4.B16
-	B usual3
+MOVZ $4,R1
+FMOVQ 64(R12),F3
+fcmeq_2d(0,0,3)
+fcmeq_2d(6,1,1)
+FMOVQ 80(R12),F7
+bsl_16b(6,1,7)
+FMOVQ 96(R12),F7
+bit_16b(6,7,0)
+FMOVQ 112(R12),F0
+sub_2d(0,1,0)
+FMOVQ 128(R12),F7
+cmhi_2d(0,7,0)
+FMOVQ 0(R12),F7
+fcmgt_2d(7,7,1)
+FMOVQ 144(R12),F8
+FMOVQ 160(R12),F9
+bit_16b(9,8,7)
+fmul_2d(1,1,9)
+fabs_2d(1,1)
+ushr_2d(1,1,52)
+sub_2d(1,1,5)
+scvtf_2d(1,1)
+FMOVQ 176(R12),F5
+bit_16b(3,5,7)
+fsub_2d(1,1,3)
+bit_16b(6,1,0)
+bit_16b(6,4,2)
+VMOV V6.B16,V4.B16
+B usual3
 
 #define SYMBOL LogbF64<>
 PAIRS(0,0x10000000000000,0x3ff)
@@ -332,222 +356,234 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$192
 #undef SYMBOL
 
 TEXT ·LogbF16NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $LogbF16<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $LogbF16<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+
 block:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	FMOVD 8(R5),F1
-	uxtl_4s(1,1)
-	FMOVD 16(R5),F2
-	uxtl_4s(2,2)
-	FMOVD 24(R5),F3
-	uxtl_4s(3,3)
-	xtn_4h(0,0)
-	fcvtl_4s(0,0)
-	xtn_4h(1,1)
-	fcvtl_4s(1,1)
-	xtn_4h(2,2)
-	fcvtl_4s(2,2)
-	xtn_4h(3,3)
-	fcvtl_4s(3,3)
-	fabs_4s(0,0)
-	fabs_4s(1,1)
-	fabs_4s(2,2)
-	fabs_4s(3,3)
-	sub_4s(4,0,27)
-	sub_4s(5,1,27)
-	sub_4s(6,2,27)
-	sub_4s(7,3,27)
-	umax_4s(4,4,5)
-	umax_4s(5,6,7)
-	umax_4s(4,4,5)
-	cmhi_4s(4,24,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	ushr_4s(0,0,23)
-	sub_4s(0,0,26)
-	scvtf_4s(0,0)
-	ushr_4s(1,1,23)
-	sub_4s(1,1,26)
-	scvtf_4s(1,1)
-	ushr_4s(2,2,23)
-	sub_4s(2,2,26)
-	scvtf_4s(2,2)
-	ushr_4s(3,3,23)
-	sub_4s(3,3,26)
-	scvtf_4s(3,3)
-	fcvtn_4h(4,0)
-	uxtl_4s(4,4)
-	xtn_4h(5,4)
-	fcvtl_4s(5,5)
-	fabs_4s(5,5)
-	fabs_4s(0,0)
-	fcmgt_4s(0,5,0)
-	sub_4s(5,4,25)
-	bit_16b(4,5,0)
-	fcvtn_4h(0,1)
-	uxtl_4s(0,0)
-	xtn_4h(5,0)
-	fcvtl_4s(5,5)
-	fabs_4s(5,5)
-	fabs_4s(1,1)
-	fcmgt_4s(1,5,1)
-	sub_4s(5,0,25)
-	bit_16b(0,5,1)
-	fcvtn_4h(1,2)
-	uxtl_4s(1,1)
-	xtn_4h(5,1)
-	fcvtl_4s(5,5)
-	fabs_4s(5,5)
-	fabs_4s(2,2)
-	fcmgt_4s(2,5,2)
-	sub_4s(5,1,25)
-	bit_16b(1,5,2)
-	fcvtn_4h(2,3)
-	uxtl_4s(2,2)
-	xtn_4h(5,2)
-	fcvtl_4s(5,5)
-	fabs_4s(5,5)
-	fabs_4s(3,3)
-	fcmgt_4s(3,5,3)
-	sub_4s(5,2,25)
-	bit_16b(2,5,3)
-	VUZP1 V4.H8,V4.H8,V3.H8
-	FMOVD F3,0(R4)
-	VUZP1 V0.H8,V0.H8,V3.H8
-	FMOVD F3,8(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+FMOVD 8(R5),F1
+uxtl_4s(1,1)
+FMOVD 16(R5),F2
+uxtl_4s(2,2)
+FMOVD 24(R5),F3
+uxtl_4s(3,3)
+xtn_4h(0,0)
+fcvtl_4s(0,0)
+xtn_4h(1,1)
+fcvtl_4s(1,1)
+xtn_4h(2,2)
+fcvtl_4s(2,2)
+xtn_4h(3,3)
+fcvtl_4s(3,3)
+fabs_4s(0,0)
+fabs_4s(1,1)
+fabs_4s(2,2)
+fabs_4s(3,3)
+sub_4s(4,0,27)
+sub_4s(5,1,27)
+sub_4s(6,2,27)
+sub_4s(7,3,27)
+umax_4s(4,4,5)
+umax_4s(5,6,7)
+umax_4s(4,4,5)
+cmhi_4s(4,24,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+ushr_4s(0,0,23)
+sub_4s(0,0,26)
+scvtf_4s(0,0)
+ushr_4s(1,1,23)
+sub_4s(1,1,26)
+scvtf_4s(1,1)
+ushr_4s(2,2,23)
+sub_4s(2,2,26)
+scvtf_4s(2,2)
+ushr_4s(3,3,23)
+sub_4s(3,3,26)
+scvtf_4s(3,3)
+fcvtn_4h(4,0)
+uxtl_4s(4,4)
+xtn_4h(5,4)
+fcvtl_4s(5,5)
+fabs_4s(5,5)
+fabs_4s(0,0)
+fcmgt_4s(0,5,0)
+sub_4s(5,4,25)
+bit_16b(4,5,0)
+fcvtn_4h(0,1)
+uxtl_4s(0,0)
+xtn_4h(5,0)
+fcvtl_4s(5,5)
+fabs_4s(5,5)
+fabs_4s(1,1)
+fcmgt_4s(1,5,1)
+sub_4s(5,0,25)
+bit_16b(0,5,1)
+fcvtn_4h(1,2)
+uxtl_4s(1,1)
+xtn_4h(5,1)
+fcvtl_4s(5,5)
+fabs_4s(5,5)
+fabs_4s(2,2)
+fcmgt_4s(2,5,2)
+sub_4s(5,1,25)
+bit_16b(1,5,2)
+fcvtn_4h(2,3)
+uxtl_4s(2,2)
+xtn_4h(5,2)
+fcvtl_4s(5,5)
+fabs_4s(5,5)
+fabs_4s(3,3)
+fcmgt_4s(3,5,3)
+sub_4s(5,2,25)
+bit_16b(2,5,3)
+VUZP1 V4.H8,V4.H8,V3.H8
+FMOVD F3,0(R4)
+VUZP1 V0.H8,V0.H8,V3.H8
+FMOVD F3,8(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<1,R5,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<1,R5,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	xtn_4h(0,0)
-	fcvtl_4s(0,0)
-	fabs_4s(1,0)
-	FMOVQ 0(R12),F2
-	sub_4s(2,1,2)
-	FMOVQ 48(R12),F3
-	cmhi_4s(2,3,2)
-	mvn_16b(3,2)
-	ushr_4s(4,1,23)
-	FMOVQ 16(R12),F5
-	sub_4s(4,4,5)
-	scvtf_4s(4,4)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+xtn_4h(0,0)
+fcvtl_4s(0,0)
+fabs_4s(1,0)
+FMOVQ 0(R12),F2
+sub_4s(2,1,2)
+FMOVQ 48(R12),F3
+cmhi_4s(2,3,2)
+mvn_16b(3,2)
+ushr_4s(4,1,23)
+FMOVQ 16(R12),F5
+sub_4s(4,4,5)
+scvtf_4s(4,4)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fcvtn_4h(0,4)
-	uxtl_4s(0,0)
-	xtn_4h(1,0)
-	fcvtl_4s(1,1)
-	fabs_4s(1,1)
-	fabs_4s(2,4)
-	fcmgt_4s(1,1,2)
-	FMOVQ 32(R12),F2
-	sub_4s(2,0,2)
-	bit_16b(0,2,1)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	FMOVD F1,0(R4)
-	ADD $8,R4,R4
-	ADD $8,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+fcvtn_4h(0,4)
+uxtl_4s(0,0)
+xtn_4h(1,0)
+fcvtl_4s(1,1)
+fabs_4s(1,1)
+fabs_4s(2,4)
+fcmgt_4s(1,1,2)
+FMOVQ 32(R12),F2
+sub_4s(2,0,2)
+bit_16b(0,2,1)
+VUZP1 V0.H8,V0.H8,V1.H8
+FMOVD F1,0(R4)
+ADD $8,R4,R4
+ADD $8,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 80(R12),F3
-	fcmeq_4s(0,0,3)
-	fcmeq_4s(6,1,1)
-	FMOVQ 96(R12),F7
-	bsl_16b(6,1,7)
-	FMOVQ 112(R12),F7
-	bit_16b(6,7,0)
-	FMOVQ 32(R12),F0
-	sub_4s(7,1,0)
-	FMOVQ 128(R12),F8
-	cmhi_4s(7,8,7)
-	FMOVQ 0(R12),F8
-	fcmgt_4s(8,8,1)
-	FMOVQ 144(R12),F9
-	FMOVQ 160(R12),F10
-	bit_16b(10,9,8)
-	fmul_4s(1,1,10)
-	fabs_4s(1,1)
-	ushr_4s(1,1,23)
-	sub_4s(1,1,5)
-	scvtf_4s(1,1)
-	FMOVQ 176(R12),F5
-	bit_16b(3,5,8)
-	fsub_4s(1,1,3)
-	bit_16b(6,1,7)
-	bit_16b(6,4,2)
-	VMOV V6.B16,V4.B16
-	B usual3
+MOVZ $4,R1
+FMOVQ 80(R12),F3
+fcmeq_4s(0,0,3)
+fcmeq_4s(6,1,1)
+FMOVQ 96(R12),F7
+bsl_16b(6,1,7)
+FMOVQ 112(R12),F7
+bit_16b(6,7,0)
+FMOVQ 32(R12),F0
+sub_4s(7,1,0)
+FMOVQ 128(R12),F8
+cmhi_4s(7,8,7)
+FMOVQ 0(R12),F8
+fcmgt_4s(8,8,1)
+FMOVQ 144(R12),F9
+FMOVQ 160(R12),F10
+bit_16b(10,9,8)
+fmul_4s(1,1,10)
+fabs_4s(1,1)
+ushr_4s(1,1,23)
+sub_4s(1,1,5)
+scvtf_4s(1,1)
+FMOVQ 176(R12),F5
+bit_16b(3,5,8)
+fsub_4s(1,1,3)
+bit_16b(6,1,7)
+bit_16b(6,4,2)
+VMOV V6.B16,V4.B16
+B usual3
 
 #define SYMBOL LogbF16<>
 PAIRS(0,0x80000000800000,0x7f0000007f)
@@ -560,166 +596,178 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$192
 #undef SYMBOL
 
 TEXT ·LogbBF16NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $LogbBF16<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $LogbBF16<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	shl_4s(2,0,16)
-	and_16b(0,0,27)
-	shl_4s(3,1,16)
-	and_16b(1,1,27)
-	fabs_4s(2,2)
-	fabs_4s(0,0)
-	fabs_4s(3,3)
-	fabs_4s(1,1)
-	sub_4s(4,2,26)
-	sub_4s(5,0,26)
-	sub_4s(6,3,26)
-	sub_4s(7,1,26)
-	umax_4s(4,4,5)
-	umax_4s(5,6,7)
-	umax_4s(4,4,5)
-	cmhi_4s(4,24,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	ushr_4s(2,2,23)
-	sub_4s(2,2,25)
-	scvtf_4s(2,2)
-	ushr_4s(0,0,23)
-	sub_4s(0,0,25)
-	scvtf_4s(0,0)
-	ushr_4s(3,3,23)
-	sub_4s(3,3,25)
-	scvtf_4s(3,3)
-	ushr_4s(1,1,23)
-	sub_4s(1,1,25)
-	scvtf_4s(1,1)
-	ushr_4s(2,2,16)
-	ushr_4s(3,3,16)
-	and_16b(0,0,27)
-	orr_16b(0,2,0)
-	FMOVQ F0,0(R4)
-	and_16b(0,1,27)
-	orr_16b(0,3,0)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+shl_4s(2,0,16)
+and_16b(0,0,27)
+shl_4s(3,1,16)
+and_16b(1,1,27)
+fabs_4s(2,2)
+fabs_4s(0,0)
+fabs_4s(3,3)
+fabs_4s(1,1)
+sub_4s(4,2,26)
+sub_4s(5,0,26)
+sub_4s(6,3,26)
+sub_4s(7,1,26)
+umax_4s(4,4,5)
+umax_4s(5,6,7)
+umax_4s(4,4,5)
+cmhi_4s(4,24,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+ushr_4s(2,2,23)
+sub_4s(2,2,25)
+scvtf_4s(2,2)
+ushr_4s(0,0,23)
+sub_4s(0,0,25)
+scvtf_4s(0,0)
+ushr_4s(3,3,23)
+sub_4s(3,3,25)
+scvtf_4s(3,3)
+ushr_4s(1,1,23)
+sub_4s(1,1,25)
+scvtf_4s(1,1)
+ushr_4s(2,2,16)
+ushr_4s(3,3,16)
+and_16b(0,0,27)
+orr_16b(0,2,0)
+FMOVQ F0,0(R4)
+and_16b(0,1,27)
+orr_16b(0,3,0)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<1,R5,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<1,R5,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	shl_4s(0,0,16)
-	fabs_4s(1,0)
-	FMOVQ 16(R12),F2
-	sub_4s(2,1,2)
-	FMOVQ 48(R12),F3
-	cmhi_4s(2,3,2)
-	mvn_16b(3,2)
-	ushr_4s(4,1,23)
-	FMOVQ 32(R12),F5
-	sub_4s(4,4,5)
-	scvtf_4s(4,4)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+shl_4s(0,0,16)
+fabs_4s(1,0)
+FMOVQ 16(R12),F2
+sub_4s(2,1,2)
+FMOVQ 48(R12),F3
+cmhi_4s(2,3,2)
+mvn_16b(3,2)
+ushr_4s(4,1,23)
+FMOVQ 32(R12),F5
+sub_4s(4,4,5)
+scvtf_4s(4,4)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	ushr_4s(0,4,16)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	FMOVD F1,0(R4)
-	ADD $8,R4,R4
-	ADD $8,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+ushr_4s(0,4,16)
+VUZP1 V0.H8,V0.H8,V1.H8
+FMOVD F1,0(R4)
+ADD $8,R4,R4
+ADD $8,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 80(R12),F3
-	fcmeq_4s(0,0,3)
-	fcmeq_4s(6,1,1)
-	FMOVQ 96(R12),F7
-	bsl_16b(6,1,7)
-	FMOVQ 112(R12),F7
-	bit_16b(6,7,0)
-	FMOVQ 128(R12),F0
-	sub_4s(0,1,0)
-	FMOVQ 144(R12),F7
-	cmhi_4s(0,7,0)
-	FMOVQ 16(R12),F7
-	fcmgt_4s(7,7,1)
-	FMOVQ 160(R12),F8
-	FMOVQ 176(R12),F9
-	bit_16b(9,8,7)
-	fmul_4s(1,1,9)
-	fabs_4s(1,1)
-	ushr_4s(1,1,23)
-	sub_4s(1,1,5)
-	scvtf_4s(1,1)
-	FMOVQ 192(R12),F5
-	bit_16b(3,5,7)
-	fsub_4s(1,1,3)
-	bit_16b(6,1,0)
-	bit_16b(6,4,2)
-	VMOV V6.B16,V4.B16
-	B usual3
+MOVZ $4,R1
+FMOVQ 80(R12),F3
+fcmeq_4s(0,0,3)
+fcmeq_4s(6,1,1)
+FMOVQ 96(R12),F7
+bsl_16b(6,1,7)
+FMOVQ 112(R12),F7
+bit_16b(6,7,0)
+FMOVQ 128(R12),F0
+sub_4s(0,1,0)
+FMOVQ 144(R12),F7
+cmhi_4s(0,7,0)
+FMOVQ 16(R12),F7
+fcmgt_4s(7,7,1)
+FMOVQ 160(R12),F8
+FMOVQ 176(R12),F9
+bit_16b(9,8,7)
+fmul_4s(1,1,9)
+fabs_4s(1,1)
+ushr_4s(1,1,23)
+sub_4s(1,1,5)
+scvtf_4s(1,1)
+FMOVQ 192(R12),F5
+bit_16b(3,5,7)
+fsub_4s(1,1,3)
+bit_16b(6,1,0)
+bit_16b(6,4,2)
+VMOV V6.B16,V4.B16
+B usual3
 
 #define SYMBOL LogbBF16<>
 PAIRS(0,0xffff0000ffff0000,0x80000000800000)

@@ -10,336 +10,352 @@
 #include "macros_arm64.h"
 
 TEXT ·LogitF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $LogitF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $LogitF32<>(SB),R12
+
 blocks:
-	CMP $12,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
+CMP $12,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	sub_4s(3,0,26)
-	sub_4s(4,1,26)
-	sub_4s(5,2,26)
-	umax_4s(4,4,5)
-	umax_4s(3,3,4)
-	FMOVQ 128(R12),F4
-	cmhi_4s(3,4,3)
-	mvn_16b(3,3)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fneg_4s(3,0)
-	fneg_4s(4,1)
-	fneg_4s(5,2)
-	fadd_4s(6,27,3)
-	fadd_4s(7,27,4)
-	fadd_4s(8,27,5)
-	fsub_4s(9,27,6)
-	fsub_4s(10,27,7)
-	fsub_4s(11,27,8)
-	fadd_4s(3,9,3)
-	fadd_4s(4,10,4)
-	fadd_4s(5,11,5)
-	fdiv_4s(9,27,6)
-	fdiv_4s(10,27,7)
-	fdiv_4s(11,27,8)
-	fmul_4s(12,0,9)
-	fmul_4s(13,1,10)
-	fmul_4s(14,2,11)
-	fmls_4s(0,12,6)
-	fmls_4s(1,13,7)
-	fmls_4s(2,14,8)
-	fadd_4s(0,0,25)
-	fadd_4s(1,1,25)
-	fadd_4s(2,2,25)
-	fmls_4s(0,12,3)
-	fmls_4s(1,13,4)
-	fmls_4s(2,14,5)
-	fmul_4s(0,0,9)
-	fmul_4s(1,1,10)
-	fmul_4s(2,2,11)
-	add_4s(3,12,24)
-	add_4s(4,13,24)
-	add_4s(5,14,24)
-	fabs_4s(6,3)
-	ushr_4s(6,6,23)
-	sub_4s(6,6,23)
-	scvtf_4s(6,6)
-	fabs_4s(7,4)
-	ushr_4s(7,7,23)
-	sub_4s(7,7,23)
-	scvtf_4s(7,7)
-	fabs_4s(8,5)
-	ushr_4s(8,8,23)
-	sub_4s(8,8,23)
-	scvtf_4s(8,8)
-	ushr_4s(9,3,19)
-	ushr_4s(10,4,19)
-	ushr_4s(11,5,19)
-	and_16b(9,9,22)
-	mul_4s(9,9,21)
-	orr_16b(9,9,20)
-	ADD $144,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
-	and_16b(10,10,22)
-	mul_4s(10,10,21)
-	orr_16b(10,10,20)
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
-	and_16b(11,11,22)
-	mul_4s(11,11,21)
-	orr_16b(11,11,20)
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
-	FMOVQ 208(R12),F18
-	and_16b(3,3,18)
-	and_16b(4,4,18)
-	and_16b(5,5,18)
-	sub_4s(3,15,3)
-	sub_4s(4,16,4)
-	sub_4s(5,17,5)
-	FMOVQ 224(R12),F15
-	fmla_4s(15,12,3)
-	FMOVQ 224(R12),F12
-	fmla_4s(12,13,4)
-	FMOVQ 224(R12),F13
-	fmla_4s(13,14,5)
-	ADD $240,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
-	ADD $304,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	FMOVQ 368(R12),F18
-	fmla_4s(14,6,18)
-	fmla_4s(16,7,18)
-	fmla_4s(17,8,18)
-	FMOVQ 384(R12),F18
-	fmla_4s(9,6,18)
-	fmla_4s(10,7,18)
-	fmla_4s(11,8,18)
-	VMOV V15.B16,V6.B16
-	fmla_4s(6,0,3)
-	VMOV V12.B16,V7.B16
-	fmla_4s(7,1,4)
-	VMOV V13.B16,V8.B16
-	fmla_4s(8,2,5)
-	fmla_4s(9,0,3)
-	fmla_4s(10,1,4)
-	fmla_4s(11,2,5)
-	FMOVQ 400(R12),F0
-	FMOVQ 416(R12),F1
-	fmla_4s(1,0,6)
-	FMOVQ 416(R12),F2
-	fmla_4s(2,0,7)
-	FMOVQ 416(R12),F3
-	fmla_4s(3,0,8)
-	FMOVQ 432(R12),F0
-	fmla_4s(0,1,6)
-	FMOVQ 432(R12),F1
-	fmla_4s(1,2,7)
-	FMOVQ 432(R12),F2
-	fmla_4s(2,3,8)
-	FMOVQ 448(R12),F3
-	fmla_4s(3,0,6)
-	FMOVQ 448(R12),F0
-	fmla_4s(0,1,7)
-	FMOVQ 448(R12),F1
-	fmla_4s(1,2,8)
-	fmul_4s(2,6,6)
-	fmul_4s(4,7,7)
-	fmul_4s(5,8,8)
-	fmla_4s(9,2,3)
-	fmla_4s(10,4,0)
-	fmla_4s(11,5,1)
-	fadd_4s(0,15,9)
-	fadd_4s(1,12,10)
-	fadd_4s(2,13,11)
-	fadd_4s(0,14,0)
-	fadd_4s(1,16,1)
-	fadd_4s(2,17,2)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+sub_4s(3,0,26)
+sub_4s(4,1,26)
+sub_4s(5,2,26)
+umax_4s(4,4,5)
+umax_4s(3,3,4)
+FMOVQ 128(R12),F4
+cmhi_4s(3,4,3)
+mvn_16b(3,3)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,leave
+fneg_4s(3,0)
+fneg_4s(4,1)
+fneg_4s(5,2)
+fadd_4s(6,27,3)
+fadd_4s(7,27,4)
+fadd_4s(8,27,5)
+fsub_4s(9,27,6)
+fsub_4s(10,27,7)
+fsub_4s(11,27,8)
+fadd_4s(3,9,3)
+fadd_4s(4,10,4)
+fadd_4s(5,11,5)
+fdiv_4s(9,27,6)
+fdiv_4s(10,27,7)
+fdiv_4s(11,27,8)
+fmul_4s(12,0,9)
+fmul_4s(13,1,10)
+fmul_4s(14,2,11)
+fmls_4s(0,12,6)
+fmls_4s(1,13,7)
+fmls_4s(2,14,8)
+fadd_4s(0,0,25)
+fadd_4s(1,1,25)
+fadd_4s(2,2,25)
+fmls_4s(0,12,3)
+fmls_4s(1,13,4)
+fmls_4s(2,14,5)
+fmul_4s(0,0,9)
+fmul_4s(1,1,10)
+fmul_4s(2,2,11)
+add_4s(3,12,24)
+add_4s(4,13,24)
+add_4s(5,14,24)
+fabs_4s(6,3)
+ushr_4s(6,6,23)
+sub_4s(6,6,23)
+scvtf_4s(6,6)
+fabs_4s(7,4)
+ushr_4s(7,7,23)
+sub_4s(7,7,23)
+scvtf_4s(7,7)
+fabs_4s(8,5)
+ushr_4s(8,8,23)
+sub_4s(8,8,23)
+scvtf_4s(8,8)
+ushr_4s(9,3,19)
+ushr_4s(10,4,19)
+ushr_4s(11,5,19)
+and_16b(9,9,22)
+mul_4s(9,9,21)
+orr_16b(9,9,20)
+ADD $144,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+and_16b(10,10,22)
+mul_4s(10,10,21)
+orr_16b(10,10,20)
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+and_16b(11,11,22)
+mul_4s(11,11,21)
+orr_16b(11,11,20)
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+FMOVQ 208(R12),F18
+and_16b(3,3,18)
+and_16b(4,4,18)
+and_16b(5,5,18)
+sub_4s(3,15,3)
+sub_4s(4,16,4)
+sub_4s(5,17,5)
+FMOVQ 224(R12),F15
+fmla_4s(15,12,3)
+FMOVQ 224(R12),F12
+fmla_4s(12,13,4)
+FMOVQ 224(R12),F13
+fmla_4s(13,14,5)
+ADD $240,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+ADD $304,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+FMOVQ 368(R12),F18
+fmla_4s(14,6,18)
+fmla_4s(16,7,18)
+fmla_4s(17,8,18)
+FMOVQ 384(R12),F18
+fmla_4s(9,6,18)
+fmla_4s(10,7,18)
+fmla_4s(11,8,18)
+VMOV V15.B16,V6.B16
+fmla_4s(6,0,3)
+VMOV V12.B16,V7.B16
+fmla_4s(7,1,4)
+VMOV V13.B16,V8.B16
+fmla_4s(8,2,5)
+fmla_4s(9,0,3)
+fmla_4s(10,1,4)
+fmla_4s(11,2,5)
+FMOVQ 400(R12),F0
+FMOVQ 416(R12),F1
+fmla_4s(1,0,6)
+FMOVQ 416(R12),F2
+fmla_4s(2,0,7)
+FMOVQ 416(R12),F3
+fmla_4s(3,0,8)
+FMOVQ 432(R12),F0
+fmla_4s(0,1,6)
+FMOVQ 432(R12),F1
+fmla_4s(1,2,7)
+FMOVQ 432(R12),F2
+fmla_4s(2,3,8)
+FMOVQ 448(R12),F3
+fmla_4s(3,0,6)
+FMOVQ 448(R12),F0
+fmla_4s(0,1,7)
+FMOVQ 448(R12),F1
+fmla_4s(1,2,8)
+fmul_4s(2,6,6)
+fmul_4s(4,7,7)
+fmul_4s(5,8,8)
+fmla_4s(9,2,3)
+fmla_4s(10,4,0)
+fmla_4s(11,5,1)
+fadd_4s(0,15,9)
+fadd_4s(1,12,10)
+fadd_4s(2,13,11)
+fadd_4s(0,14,0)
+fadd_4s(1,16,1)
+fadd_4s(2,17,2)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	SUB $12,R0,R0
-	CMP $12,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+SUB $12,R0,R0
+CMP $12,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 464(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 464(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R12),F1
-	sub_4s(1,0,1)
-	FMOVQ 128(R12),F2
-	cmhi_4s(1,2,1)
-	mvn_16b(2,1)
-	fneg_4s(3,0)
-	FMOVQ 0(R12),F4
-	fadd_4s(5,4,3)
-	fsub_4s(6,4,5)
-	fadd_4s(3,6,3)
-	fdiv_4s(6,4,5)
-	fmul_4s(7,0,6)
-	VMOV V0.B16,V8.B16
-	fmls_4s(8,7,5)
-	FMOVQ 32(R12),F5
-	fadd_4s(8,8,5)
-	fmls_4s(8,7,3)
-	fmul_4s(3,8,6)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 16(R12),F1
+sub_4s(1,0,1)
+FMOVQ 128(R12),F2
+cmhi_4s(1,2,1)
+mvn_16b(2,1)
+fneg_4s(3,0)
+FMOVQ 0(R12),F4
+fadd_4s(5,4,3)
+fsub_4s(6,4,5)
+fadd_4s(3,6,3)
+fdiv_4s(6,4,5)
+fmul_4s(7,0,6)
+VMOV V0.B16,V8.B16
+fmls_4s(8,7,5)
+FMOVQ 32(R12),F5
+fadd_4s(8,8,5)
+fmls_4s(8,7,3)
+fmul_4s(3,8,6)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 48(R12),F6
-	add_4s(6,7,6)
-	fabs_4s(8,6)
-	ushr_4s(8,8,23)
-	FMOVQ 64(R12),F9
-	sub_4s(8,8,9)
-	scvtf_4s(8,8)
-	ushr_4s(9,6,19)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 48(R12),F6
+add_4s(6,7,6)
+fabs_4s(8,6)
+ushr_4s(8,8,23)
+FMOVQ 64(R12),F9
+sub_4s(8,8,9)
+scvtf_4s(8,8)
+ushr_4s(9,6,19)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 80(R12),F1
-	and_16b(1,9,1)
-	FMOVQ 96(R12),F9
-	mul_4s(1,1,9)
-	FMOVQ 112(R12),F9
-	orr_16b(1,1,9)
-	ADD $144,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	FMOVQ 208(R12),F10
-	and_16b(6,6,10)
-	sub_4s(6,9,6)
-	FMOVQ 224(R12),F9
-	fmla_4s(9,7,6)
-	ADD $240,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	ADD $304,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
-	FMOVQ 368(R12),F10
-	fmla_4s(7,8,10)
-	FMOVQ 384(R12),F10
-	fmla_4s(1,8,10)
-	VMOV V9.B16,V8.B16
-	fmla_4s(8,3,6)
-	fmla_4s(1,3,6)
-	FMOVQ 400(R12),F3
-	FMOVQ 416(R12),F6
-	fmla_4s(6,3,8)
-	FMOVQ 432(R12),F3
-	fmla_4s(3,6,8)
-	FMOVQ 448(R12),F6
-	fmla_4s(6,3,8)
-	fmul_4s(3,8,8)
-	fmla_4s(1,3,6)
-	fadd_4s(1,9,1)
-	fadd_4s(1,7,1)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 80(R12),F1
+and_16b(1,9,1)
+FMOVQ 96(R12),F9
+mul_4s(1,1,9)
+FMOVQ 112(R12),F9
+orr_16b(1,1,9)
+ADD $144,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+FMOVQ 208(R12),F10
+and_16b(6,6,10)
+sub_4s(6,9,6)
+FMOVQ 224(R12),F9
+fmla_4s(9,7,6)
+ADD $240,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+ADD $304,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
+FMOVQ 368(R12),F10
+fmla_4s(7,8,10)
+FMOVQ 384(R12),F10
+fmla_4s(1,8,10)
+VMOV V9.B16,V8.B16
+fmla_4s(8,3,6)
+fmla_4s(1,3,6)
+FMOVQ 400(R12),F3
+FMOVQ 416(R12),F6
+fmla_4s(6,3,8)
+FMOVQ 432(R12),F3
+fmla_4s(3,6,8)
+FMOVQ 448(R12),F6
+fmla_4s(6,3,8)
+fmul_4s(3,8,8)
+fmla_4s(1,3,6)
+fadd_4s(1,9,1)
+fadd_4s(1,7,1)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy8:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy8
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy8
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	FMOVQ 480(R12),F6
-	fmul_4s(6,0,6)
-	bit_16b(6,7,1)
-	bif_16b(3,5,1)
-	VMOV V6.B16,V7.B16
-	B usual3
+MOVZ $3,R1
+FMOVQ 480(R12),F6
+fmul_4s(6,0,6)
+bit_16b(6,7,1)
+bif_16b(3,5,1)
+VMOV V6.B16,V7.B16
+B usual3
+
 rare4:
-	MOVZ $3,R1
-	FMOVQ 496(R12),F10
-	fsub_4s(10,8,10)
-	bit_16b(10,8,1)
-	VMOV V10.B16,V8.B16
-	B usual5
+MOVZ $3,R1
+FMOVQ 496(R12),F10
+fsub_4s(10,8,10)
+bit_16b(10,8,1)
+VMOV V10.B16,V8.B16
+B usual5
+
 rare6:
-	MOVZ $3,R1
-	fcmeq_4s(2,0,5)
-	fcmeq_4s(3,0,4)
-	FMOVQ 208(R12),F6
-	FMOVQ 512(R12),F7
-	bsl_16b(3,6,7)
-	FMOVQ 528(R12),F6
-	bit_16b(3,6,2)
-	fcmgt_4s(2,0,5)
-	fcmgt_4s(0,4,0)
-	and_16b(0,2,0)
-	bit_16b(3,1,0)
-	VMOV V3.B16,V1.B16
-	B usual7
+MOVZ $3,R1
+fcmeq_4s(2,0,5)
+fcmeq_4s(3,0,4)
+FMOVQ 208(R12),F6
+FMOVQ 512(R12),F7
+bsl_16b(3,6,7)
+FMOVQ 528(R12),F6
+bit_16b(3,6,2)
+fcmgt_4s(2,0,5)
+fcmgt_4s(0,4,0)
+and_16b(0,2,0)
+bit_16b(3,1,0)
+VMOV V3.B16,V1.B16
+B usual7
 
 #define SYMBOL LogitF32<>
 PAIRS(0,0x3f8000003f800000,0x80000000800000)
@@ -363,374 +379,390 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$544
 #undef SYMBOL
 
 TEXT ·LogitF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $LogitF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $LogitF64<>(SB),R12
+
 blocks:
-	CMP $6,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $6,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	sub_2d(3,0,26)
-	sub_2d(4,1,26)
-	sub_2d(5,2,26)
-	umax_4s(4,4,5)
-	umax_4s(3,3,4)
-	FMOVQ 32(R12),F4
-	cmhi_2d(3,4,3)
-	mvn_16b(3,3)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fneg_2d(3,0)
-	fneg_2d(4,1)
-	fneg_2d(5,2)
-	fadd_2d(6,27,3)
-	fadd_2d(7,27,4)
-	fadd_2d(8,27,5)
-	fsub_2d(9,27,6)
-	fsub_2d(10,27,7)
-	fsub_2d(11,27,8)
-	fadd_2d(3,9,3)
-	fadd_2d(4,10,4)
-	fadd_2d(5,11,5)
-	fdiv_2d(9,27,6)
-	fdiv_2d(10,27,7)
-	fdiv_2d(11,27,8)
-	fmul_2d(12,0,9)
-	fmul_2d(13,1,10)
-	fmul_2d(14,2,11)
-	fmls_2d(0,12,6)
-	fmls_2d(1,13,7)
-	fmls_2d(2,14,8)
-	FMOVQ 48(R12),F6
-	fadd_2d(0,0,6)
-	fadd_2d(1,1,6)
-	fadd_2d(2,2,6)
-	fmls_2d(0,12,3)
-	fmls_2d(1,13,4)
-	fmls_2d(2,14,5)
-	fmul_2d(0,0,9)
-	fmul_2d(1,1,10)
-	fmul_2d(2,2,11)
-	FMOVQ 64(R12),F3
-	add_2d(4,12,3)
-	add_2d(5,13,3)
-	add_2d(3,14,3)
-	fabs_2d(6,4)
-	ushr_2d(6,6,52)
-	FMOVQ 80(R12),F7
-	sub_2d(6,6,7)
-	scvtf_2d(6,6)
-	fabs_2d(8,5)
-	ushr_2d(8,8,52)
-	sub_2d(8,8,7)
-	scvtf_2d(8,8)
-	fabs_2d(9,3)
-	ushr_2d(9,9,52)
-	sub_2d(7,9,7)
-	scvtf_2d(7,7)
-	ushr_2d(9,4,48)
-	ushr_2d(10,5,48)
-	ushr_2d(11,3,48)
-	shl_2d(9,9,4)
-	FMOVQ 96(R12),F15
-	and_16b(9,9,15)
-	VMOV V9.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 112(R19),F16
-	VMOV V9.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 112(R20),F17
-	zip1_2d(18,16,17)
-	shl_2d(10,10,4)
-	and_16b(10,10,15)
-	VMOV V10.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 112(R21),F19
-	VMOV V10.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 112(R22),F20
-	zip1_2d(21,19,20)
-	shl_2d(11,11,4)
-	and_16b(11,11,15)
-	VMOV V11.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 112(R23),F15
-	VMOV V11.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 112(R24),F22
-	zip1_2d(23,15,22)
-	FMOVQ 368(R12),F24
-	and_16b(4,4,24)
-	and_16b(5,5,24)
-	and_16b(3,3,24)
-	sub_2d(4,18,4)
-	sub_2d(5,21,5)
-	sub_2d(3,23,3)
-	FMOVQ 384(R12),F18
-	fmla_2d(18,12,4)
-	FMOVQ 384(R12),F12
-	fmla_2d(12,13,5)
-	FMOVQ 384(R12),F13
-	fmla_2d(13,14,3)
-	zip2_2d(14,16,17)
-	zip2_2d(16,19,20)
-	zip2_2d(15,15,22)
-	FMOVQ 400(R19),F17
-	FMOVQ 400(R20),F9
-	zip1_2d(9,17,9)
-	FMOVQ 400(R21),F17
-	FMOVQ 400(R22),F10
-	zip1_2d(10,17,10)
-	FMOVQ 400(R23),F17
-	FMOVQ 400(R24),F11
-	zip1_2d(11,17,11)
-	FMOVQ 656(R12),F17
-	fmla_2d(14,6,17)
-	fmla_2d(16,8,17)
-	fmla_2d(15,7,17)
-	FMOVQ 672(R12),F17
-	fmla_2d(9,6,17)
-	fmla_2d(10,8,17)
-	fmla_2d(11,7,17)
-	VMOV V18.B16,V6.B16
-	fmla_2d(6,0,4)
-	VMOV V12.B16,V7.B16
-	fmla_2d(7,1,5)
-	VMOV V13.B16,V8.B16
-	fmla_2d(8,2,3)
-	fmla_2d(9,0,4)
-	fmla_2d(10,1,5)
-	fmla_2d(11,2,3)
-	fmul_2d(0,6,6)
-	fmul_2d(1,7,7)
-	fmul_2d(2,8,8)
-	FMOVQ 688(R12),F3
-	FMOVQ 704(R12),F4
-	fmla_2d(4,3,6)
-	FMOVQ 704(R12),F5
-	fmla_2d(5,3,7)
-	FMOVQ 704(R12),F17
-	fmla_2d(17,3,8)
-	FMOVQ 720(R12),F3
-	fmla_2d(4,3,0)
-	fmla_2d(5,3,1)
-	fmla_2d(17,3,2)
-	FMOVQ 736(R12),F3
-	FMOVQ 752(R12),F19
-	fmla_2d(19,3,6)
-	FMOVQ 752(R12),F20
-	fmla_2d(20,3,7)
-	FMOVQ 752(R12),F21
-	fmla_2d(21,3,8)
-	fmla_2d(19,4,0)
-	fmla_2d(20,5,1)
-	fmla_2d(21,17,2)
-	FMOVQ 768(R12),F3
-	FMOVQ 784(R12),F4
-	fmla_2d(4,3,6)
-	FMOVQ 784(R12),F5
-	fmla_2d(5,3,7)
-	FMOVQ 784(R12),F17
-	fmla_2d(17,3,8)
-	fmla_2d(4,19,0)
-	fmla_2d(5,20,1)
-	fmla_2d(17,21,2)
-	FMOVQ 800(R12),F3
-	fmla_2d(3,4,6)
-	FMOVQ 800(R12),F4
-	fmla_2d(4,5,7)
-	FMOVQ 800(R12),F5
-	fmla_2d(5,17,8)
-	fmla_2d(9,0,3)
-	fmla_2d(10,1,4)
-	fmla_2d(11,2,5)
-	fadd_2d(0,18,9)
-	fadd_2d(1,12,10)
-	fadd_2d(2,13,11)
-	fadd_2d(0,14,0)
-	fadd_2d(1,16,1)
-	fadd_2d(2,15,2)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+sub_2d(3,0,26)
+sub_2d(4,1,26)
+sub_2d(5,2,26)
+umax_4s(4,4,5)
+umax_4s(3,3,4)
+FMOVQ 32(R12),F4
+cmhi_2d(3,4,3)
+mvn_16b(3,3)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,leave
+fneg_2d(3,0)
+fneg_2d(4,1)
+fneg_2d(5,2)
+fadd_2d(6,27,3)
+fadd_2d(7,27,4)
+fadd_2d(8,27,5)
+fsub_2d(9,27,6)
+fsub_2d(10,27,7)
+fsub_2d(11,27,8)
+fadd_2d(3,9,3)
+fadd_2d(4,10,4)
+fadd_2d(5,11,5)
+fdiv_2d(9,27,6)
+fdiv_2d(10,27,7)
+fdiv_2d(11,27,8)
+fmul_2d(12,0,9)
+fmul_2d(13,1,10)
+fmul_2d(14,2,11)
+fmls_2d(0,12,6)
+fmls_2d(1,13,7)
+fmls_2d(2,14,8)
+FMOVQ 48(R12),F6
+fadd_2d(0,0,6)
+fadd_2d(1,1,6)
+fadd_2d(2,2,6)
+fmls_2d(0,12,3)
+fmls_2d(1,13,4)
+fmls_2d(2,14,5)
+fmul_2d(0,0,9)
+fmul_2d(1,1,10)
+fmul_2d(2,2,11)
+FMOVQ 64(R12),F3
+add_2d(4,12,3)
+add_2d(5,13,3)
+add_2d(3,14,3)
+fabs_2d(6,4)
+ushr_2d(6,6,52)
+FMOVQ 80(R12),F7
+sub_2d(6,6,7)
+scvtf_2d(6,6)
+fabs_2d(8,5)
+ushr_2d(8,8,52)
+sub_2d(8,8,7)
+scvtf_2d(8,8)
+fabs_2d(9,3)
+ushr_2d(9,9,52)
+sub_2d(7,9,7)
+scvtf_2d(7,7)
+ushr_2d(9,4,48)
+ushr_2d(10,5,48)
+ushr_2d(11,3,48)
+shl_2d(9,9,4)
+FMOVQ 96(R12),F15
+and_16b(9,9,15)
+VMOV V9.S[0],R19
+ADD R12,R19,R19
+FMOVQ 112(R19),F16
+VMOV V9.S[2],R20
+ADD R12,R20,R20
+FMOVQ 112(R20),F17
+zip1_2d(18,16,17)
+shl_2d(10,10,4)
+and_16b(10,10,15)
+VMOV V10.S[0],R21
+ADD R12,R21,R21
+FMOVQ 112(R21),F19
+VMOV V10.S[2],R22
+ADD R12,R22,R22
+FMOVQ 112(R22),F20
+zip1_2d(21,19,20)
+shl_2d(11,11,4)
+and_16b(11,11,15)
+VMOV V11.S[0],R23
+ADD R12,R23,R23
+FMOVQ 112(R23),F15
+VMOV V11.S[2],R24
+ADD R12,R24,R24
+FMOVQ 112(R24),F22
+zip1_2d(23,15,22)
+FMOVQ 368(R12),F24
+and_16b(4,4,24)
+and_16b(5,5,24)
+and_16b(3,3,24)
+sub_2d(4,18,4)
+sub_2d(5,21,5)
+sub_2d(3,23,3)
+FMOVQ 384(R12),F18
+fmla_2d(18,12,4)
+FMOVQ 384(R12),F12
+fmla_2d(12,13,5)
+FMOVQ 384(R12),F13
+fmla_2d(13,14,3)
+zip2_2d(14,16,17)
+zip2_2d(16,19,20)
+zip2_2d(15,15,22)
+FMOVQ 400(R19),F17
+FMOVQ 400(R20),F9
+zip1_2d(9,17,9)
+FMOVQ 400(R21),F17
+FMOVQ 400(R22),F10
+zip1_2d(10,17,10)
+FMOVQ 400(R23),F17
+FMOVQ 400(R24),F11
+zip1_2d(11,17,11)
+FMOVQ 656(R12),F17
+fmla_2d(14,6,17)
+fmla_2d(16,8,17)
+fmla_2d(15,7,17)
+FMOVQ 672(R12),F17
+fmla_2d(9,6,17)
+fmla_2d(10,8,17)
+fmla_2d(11,7,17)
+VMOV V18.B16,V6.B16
+fmla_2d(6,0,4)
+VMOV V12.B16,V7.B16
+fmla_2d(7,1,5)
+VMOV V13.B16,V8.B16
+fmla_2d(8,2,3)
+fmla_2d(9,0,4)
+fmla_2d(10,1,5)
+fmla_2d(11,2,3)
+fmul_2d(0,6,6)
+fmul_2d(1,7,7)
+fmul_2d(2,8,8)
+FMOVQ 688(R12),F3
+FMOVQ 704(R12),F4
+fmla_2d(4,3,6)
+FMOVQ 704(R12),F5
+fmla_2d(5,3,7)
+FMOVQ 704(R12),F17
+fmla_2d(17,3,8)
+FMOVQ 720(R12),F3
+fmla_2d(4,3,0)
+fmla_2d(5,3,1)
+fmla_2d(17,3,2)
+FMOVQ 736(R12),F3
+FMOVQ 752(R12),F19
+fmla_2d(19,3,6)
+FMOVQ 752(R12),F20
+fmla_2d(20,3,7)
+FMOVQ 752(R12),F21
+fmla_2d(21,3,8)
+fmla_2d(19,4,0)
+fmla_2d(20,5,1)
+fmla_2d(21,17,2)
+FMOVQ 768(R12),F3
+FMOVQ 784(R12),F4
+fmla_2d(4,3,6)
+FMOVQ 784(R12),F5
+fmla_2d(5,3,7)
+FMOVQ 784(R12),F17
+fmla_2d(17,3,8)
+fmla_2d(4,19,0)
+fmla_2d(5,20,1)
+fmla_2d(17,21,2)
+FMOVQ 800(R12),F3
+fmla_2d(3,4,6)
+FMOVQ 800(R12),F4
+fmla_2d(4,5,7)
+FMOVQ 800(R12),F5
+fmla_2d(5,17,8)
+fmla_2d(9,0,3)
+fmla_2d(10,1,4)
+fmla_2d(11,2,5)
+fadd_2d(0,18,9)
+fadd_2d(1,12,10)
+fadd_2d(2,13,11)
+fadd_2d(0,14,0)
+fadd_2d(1,16,1)
+fadd_2d(2,15,2)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	SUB $6,R0,R0
-	CMP $6,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+SUB $6,R0,R0
+CMP $6,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 816(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 816(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R12),F1
-	sub_2d(1,0,1)
-	FMOVQ 32(R12),F2
-	cmhi_2d(1,2,1)
-	mvn_16b(2,1)
-	fneg_2d(3,0)
-	FMOVQ 0(R12),F4
-	fadd_2d(5,4,3)
-	fsub_2d(6,4,5)
-	fadd_2d(3,6,3)
-	fdiv_2d(6,4,5)
-	fmul_2d(7,0,6)
-	VMOV V0.B16,V8.B16
-	fmls_2d(8,7,5)
-	FMOVQ 48(R12),F5
-	fadd_2d(8,8,5)
-	fmls_2d(8,7,3)
-	fmul_2d(3,8,6)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 16(R12),F1
+sub_2d(1,0,1)
+FMOVQ 32(R12),F2
+cmhi_2d(1,2,1)
+mvn_16b(2,1)
+fneg_2d(3,0)
+FMOVQ 0(R12),F4
+fadd_2d(5,4,3)
+fsub_2d(6,4,5)
+fadd_2d(3,6,3)
+fdiv_2d(6,4,5)
+fmul_2d(7,0,6)
+VMOV V0.B16,V8.B16
+fmls_2d(8,7,5)
+FMOVQ 48(R12),F5
+fadd_2d(8,8,5)
+fmls_2d(8,7,3)
+fmul_2d(3,8,6)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 64(R12),F6
-	add_2d(6,7,6)
-	fabs_2d(8,6)
-	ushr_2d(8,8,52)
-	FMOVQ 80(R12),F9
-	sub_2d(8,8,9)
-	scvtf_2d(8,8)
-	ushr_2d(9,6,48)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 64(R12),F6
+add_2d(6,7,6)
+fabs_2d(8,6)
+ushr_2d(8,8,52)
+FMOVQ 80(R12),F9
+sub_2d(8,8,9)
+scvtf_2d(8,8)
+ushr_2d(9,6,48)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	shl_2d(1,9,4)
-	FMOVQ 96(R12),F9
-	and_16b(1,1,9)
-	VMOV V1.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 112(R19),F9
-	VMOV V1.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 112(R20),F10
-	zip1_2d(11,9,10)
-	FMOVQ 368(R12),F12
-	and_16b(6,6,12)
-	sub_2d(6,11,6)
-	FMOVQ 384(R12),F11
-	fmla_2d(11,7,6)
-	zip2_2d(7,9,10)
-	FMOVQ 400(R19),F9
-	FMOVQ 400(R20),F1
-	zip1_2d(1,9,1)
-	FMOVQ 656(R12),F9
-	fmla_2d(7,8,9)
-	FMOVQ 672(R12),F9
-	fmla_2d(1,8,9)
-	VMOV V11.B16,V8.B16
-	fmla_2d(8,3,6)
-	fmla_2d(1,3,6)
-	fmul_2d(3,8,8)
-	FMOVQ 688(R12),F6
-	FMOVQ 704(R12),F9
-	fmla_2d(9,6,8)
-	FMOVQ 720(R12),F6
-	fmla_2d(9,6,3)
-	FMOVQ 736(R12),F6
-	FMOVQ 752(R12),F10
-	fmla_2d(10,6,8)
-	fmla_2d(10,9,3)
-	FMOVQ 768(R12),F6
-	FMOVQ 784(R12),F9
-	fmla_2d(9,6,8)
-	fmla_2d(9,10,3)
-	FMOVQ 800(R12),F6
-	fmla_2d(6,9,8)
-	fmla_2d(1,3,6)
-	fadd_2d(1,11,1)
-	fadd_2d(1,7,1)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+shl_2d(1,9,4)
+FMOVQ 96(R12),F9
+and_16b(1,1,9)
+VMOV V1.S[0],R19
+ADD R12,R19,R19
+FMOVQ 112(R19),F9
+VMOV V1.S[2],R20
+ADD R12,R20,R20
+FMOVQ 112(R20),F10
+zip1_2d(11,9,10)
+FMOVQ 368(R12),F12
+and_16b(6,6,12)
+sub_2d(6,11,6)
+FMOVQ 384(R12),F11
+fmla_2d(11,7,6)
+zip2_2d(7,9,10)
+FMOVQ 400(R19),F9
+FMOVQ 400(R20),F1
+zip1_2d(1,9,1)
+FMOVQ 656(R12),F9
+fmla_2d(7,8,9)
+FMOVQ 672(R12),F9
+fmla_2d(1,8,9)
+VMOV V11.B16,V8.B16
+fmla_2d(8,3,6)
+fmla_2d(1,3,6)
+fmul_2d(3,8,8)
+FMOVQ 688(R12),F6
+FMOVQ 704(R12),F9
+fmla_2d(9,6,8)
+FMOVQ 720(R12),F6
+fmla_2d(9,6,3)
+FMOVQ 736(R12),F6
+FMOVQ 752(R12),F10
+fmla_2d(10,6,8)
+fmla_2d(10,9,3)
+FMOVQ 768(R12),F6
+FMOVQ 784(R12),F9
+fmla_2d(9,6,8)
+fmla_2d(9,10,3)
+FMOVQ 800(R12),F6
+fmla_2d(6,9,8)
+fmla_2d(1,3,6)
+fadd_2d(1,11,1)
+fadd_2d(1,7,1)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy8:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy8
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy8
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	FMOVQ 832(R12),F6
-	fmul_2d(6,0,6)
-	bit_16b(6,7,1)
-	bif_16b(3,5,1)
-	VMOV V6.B16,V7.B16
-	B usual3
+MOVZ $3,R1
+FMOVQ 832(R12),F6
+fmul_2d(6,0,6)
+bit_16b(6,7,1)
+bif_16b(3,5,1)
+VMOV V6.B16,V7.B16
+B usual3
+
 rare4:
-	MOVZ $3,R1
-	FMOVQ 848(R12),F10
-	fsub_2d(10,8,10)
-	bit_16b(10,8,1)
-	VMOV V10.B16,V8.B16
-	B usual5
+MOVZ $3,R1
+FMOVQ 848(R12),F10
+fsub_2d(10,8,10)
+bit_16b(10,8,1)
+VMOV V10.B16,V8.B16
+B usual5
+
 rare6:
-	MOVZ $3,R1
-	fcmeq_2d(2,0,5)
-	fcmeq_2d(3,0,4)
-	FMOVQ 368(R12),F6
-	FMOVQ 864(R12),F7
-	bsl_16b(3,6,7)
-	FMOVQ 880(R12),F6
-	bit_16b(3,6,2)
-	fcmgt_2d(2,0,5)
-	fcmgt_2d(0,4,0)
-	and_16b(0,2,0)
-	bit_16b(3,1,0)
-	VMOV V3.B16,V1.B16
-	B usual7
+MOVZ $3,R1
+fcmeq_2d(2,0,5)
+fcmeq_2d(3,0,4)
+FMOVQ 368(R12),F6
+FMOVQ 864(R12),F7
+bsl_16b(3,6,7)
+FMOVQ 880(R12),F6
+bit_16b(3,6,2)
+fcmgt_2d(2,0,5)
+fcmgt_2d(0,4,0)
+and_16b(0,2,0)
+bit_16b(3,1,0)
+VMOV V3.B16,V1.B16
+B usual7
 
 #define SYMBOL LogitF64<>
 PAIRS(0,0x3ff0000000000000,0x10000000000000)

@@ -10,462 +10,480 @@
 #include "macros_arm64.h"
 
 TEXT ·LogNormCDFF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $LogNormCDFF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $LogNormCDFF32<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+
 block:
-	FMOVQ 0(R5),F0
-	fcmgt_4s(1,0,21)
-	mvn_16b(1,1)
-	fabs_4s(2,0)
-	fneg_4s(2,2)
-	fabs_4s(3,2)
-	cmhi_4s(4,20,3)
-	mvn_16b(4,4)
-	orr_16b(1,1,4)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fcmgt_4s(1,2,26)
-	VMOV V27.B16,V2.B16
-	fmla_4s(2,3,19)
-	ushr_4s(2,2,19)
-	shl_4s(2,2,4)
-	and_16b(2,2,18)
-	VMOV V2.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 208(R19),F4
-	VMOV V2.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 208(R20),F5
-	zip1_4s(6,4,5)
-	VMOV V2.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 208(R21),F7
-	VMOV V2.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 208(R22),F8
-	zip1_4s(9,7,8)
-	zip1_4s(10,6,9)
-	zip2_4s(6,6,9)
-	fsub_4s(6,3,6)
-	zip2_4s(4,4,5)
-	zip2_4s(5,7,8)
-	zip1_4s(7,4,5)
-	zip2_4s(4,4,5)
-	fmla_4s(4,7,6)
-	FMOVQ 720(R19),F5
-	FMOVQ 720(R20),F7
-	zip1_4s(8,5,7)
-	FMOVQ 720(R21),F9
-	FMOVQ 720(R22),F2
-	zip1_4s(11,9,2)
-	zip1_4s(12,8,11)
-	fmla_4s(12,4,6)
-	zip2_4s(4,8,11)
-	fmla_4s(4,12,6)
-	zip2_4s(5,5,7)
-	zip2_4s(2,9,2)
-	zip1_4s(2,5,2)
-	fmla_4s(2,4,6)
-	fmul_4s(4,3,17)
-	fadd_4s(5,10,2)
-	fmls_4s(5,4,3)
-	VMOV V25.B16,V6.B16
-	fmla_4s(6,5,16)
-	fsub_4s(5,6,25)
-	fmla_4s(10,5,15)
-	fmls_4s(10,4,3)
-	fadd_4s(2,10,2)
-	FMOVQ 1232(R12),F3
-	fmla_4s(2,5,3)
-	FMOVQ 1248(R12),F3
-	FMOVQ 1264(R12),F4
-	fmla_4s(4,3,2)
-	VMOV V27.B16,V3.B16
-	fmla_4s(3,4,2)
-	and_16b(4,6,24)
-	mul_4s(4,4,23)
-	orr_16b(4,4,22)
-	ADD $1280,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
-	ADD $1344,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	fmla_4s(4,2,3)
-	fmla_4s(5,5,4)
-	ushr_4s(2,6,4)
-	shl_4s(2,2,23)
-	add_4s(2,5,2)
-	fsub_4s(3,27,2)
-	bit_16b(2,3,1)
-	fcmgt_4s(0,0,26)
-	fneg_4s(1,2)
-	fadd_4s(3,27,1)
-	fsub_4s(4,27,3)
-	fadd_4s(1,4,1)
-	bit_16b(2,3,0)
-	bif_16b(1,26,0)
-	FMOVQ 1408(R12),F0
-	add_4s(0,2,0)
-	fabs_4s(3,0)
-	ushr_4s(3,3,23)
-	FMOVQ 1424(R12),F4
-	sub_4s(3,3,4)
-	scvtf_4s(3,3)
-	ushr_4s(4,0,19)
-	and_16b(4,4,24)
-	mul_4s(4,4,23)
-	orr_16b(4,4,22)
-	ADD $1440,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
-	FMOVQ 1504(R12),F6
-	and_16b(0,0,6)
-	sub_4s(0,5,0)
-	FMOVQ 1520(R12),F5
-	fmla_4s(5,2,0)
-	ADD $1536,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
-	ADD $1600,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	FMOVQ 1664(R12),F6
-	fmla_4s(2,3,6)
-	FMOVQ 1680(R12),F6
-	fmla_4s(4,3,6)
-	VMOV V5.B16,V3.B16
-	fmla_4s(3,1,0)
-	fmla_4s(4,1,0)
-	FMOVQ 1696(R12),F0
-	FMOVQ 1712(R12),F1
-	fmla_4s(1,0,3)
-	FMOVQ 1728(R12),F0
-	fmla_4s(0,1,3)
-	FMOVQ 1744(R12),F1
-	fmla_4s(1,0,3)
-	fmul_4s(0,3,3)
-	fmla_4s(4,0,1)
-	fadd_4s(0,5,4)
-	fadd_4s(0,2,0)
-	fabs_4s(0,0)
-	fneg_4s(0,0)
-	FMOVQ F0,0(R4)
+FMOVQ 0(R5),F0
+fcmgt_4s(1,0,21)
+mvn_16b(1,1)
+fabs_4s(2,0)
+fneg_4s(2,2)
+fabs_4s(3,2)
+cmhi_4s(4,20,3)
+mvn_16b(4,4)
+orr_16b(1,1,4)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,leave
+fcmgt_4s(1,2,26)
+VMOV V27.B16,V2.B16
+fmla_4s(2,3,19)
+ushr_4s(2,2,19)
+shl_4s(2,2,4)
+and_16b(2,2,18)
+VMOV V2.S[0],R19
+ADD R12,R19,R19
+FMOVQ 208(R19),F4
+VMOV V2.S[2],R20
+ADD R12,R20,R20
+FMOVQ 208(R20),F5
+zip1_4s(6,4,5)
+VMOV V2.S[1],R21
+ADD R12,R21,R21
+FMOVQ 208(R21),F7
+VMOV V2.S[3],R22
+ADD R12,R22,R22
+FMOVQ 208(R22),F8
+zip1_4s(9,7,8)
+zip1_4s(10,6,9)
+zip2_4s(6,6,9)
+fsub_4s(6,3,6)
+zip2_4s(4,4,5)
+zip2_4s(5,7,8)
+zip1_4s(7,4,5)
+zip2_4s(4,4,5)
+fmla_4s(4,7,6)
+FMOVQ 720(R19),F5
+FMOVQ 720(R20),F7
+zip1_4s(8,5,7)
+FMOVQ 720(R21),F9
+FMOVQ 720(R22),F2
+zip1_4s(11,9,2)
+zip1_4s(12,8,11)
+fmla_4s(12,4,6)
+zip2_4s(4,8,11)
+fmla_4s(4,12,6)
+zip2_4s(5,5,7)
+zip2_4s(2,9,2)
+zip1_4s(2,5,2)
+fmla_4s(2,4,6)
+fmul_4s(4,3,17)
+fadd_4s(5,10,2)
+fmls_4s(5,4,3)
+VMOV V25.B16,V6.B16
+fmla_4s(6,5,16)
+fsub_4s(5,6,25)
+fmla_4s(10,5,15)
+fmls_4s(10,4,3)
+fadd_4s(2,10,2)
+FMOVQ 1232(R12),F3
+fmla_4s(2,5,3)
+FMOVQ 1248(R12),F3
+FMOVQ 1264(R12),F4
+fmla_4s(4,3,2)
+VMOV V27.B16,V3.B16
+fmla_4s(3,4,2)
+and_16b(4,6,24)
+mul_4s(4,4,23)
+orr_16b(4,4,22)
+ADD $1280,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+ADD $1344,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+fmla_4s(4,2,3)
+fmla_4s(5,5,4)
+ushr_4s(2,6,4)
+shl_4s(2,2,23)
+add_4s(2,5,2)
+fsub_4s(3,27,2)
+bit_16b(2,3,1)
+fcmgt_4s(0,0,26)
+fneg_4s(1,2)
+fadd_4s(3,27,1)
+fsub_4s(4,27,3)
+fadd_4s(1,4,1)
+bit_16b(2,3,0)
+bif_16b(1,26,0)
+FMOVQ 1408(R12),F0
+add_4s(0,2,0)
+fabs_4s(3,0)
+ushr_4s(3,3,23)
+FMOVQ 1424(R12),F4
+sub_4s(3,3,4)
+scvtf_4s(3,3)
+ushr_4s(4,0,19)
+and_16b(4,4,24)
+mul_4s(4,4,23)
+orr_16b(4,4,22)
+ADD $1440,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+FMOVQ 1504(R12),F6
+and_16b(0,0,6)
+sub_4s(0,5,0)
+FMOVQ 1520(R12),F5
+fmla_4s(5,2,0)
+ADD $1536,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+ADD $1600,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+FMOVQ 1664(R12),F6
+fmla_4s(2,3,6)
+FMOVQ 1680(R12),F6
+fmla_4s(4,3,6)
+VMOV V5.B16,V3.B16
+fmla_4s(3,1,0)
+fmla_4s(4,1,0)
+FMOVQ 1696(R12),F0
+FMOVQ 1712(R12),F1
+fmla_4s(1,0,3)
+FMOVQ 1728(R12),F0
+fmla_4s(0,1,3)
+FMOVQ 1744(R12),F1
+fmla_4s(1,0,3)
+fmul_4s(0,3,3)
+fmla_4s(4,0,1)
+fadd_4s(0,5,4)
+fadd_4s(0,2,0)
+fabs_4s(0,0)
+fneg_4s(0,0)
+FMOVQ F0,0(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 1760(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 1760(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 96(R12),F1
-	fcmgt_4s(1,0,1)
-	mvn_16b(2,1)
-	fneg_4s(3,0)
-	FMOVQ 1776(R12),F4
-	fcmgt_4s(5,4,3)
-	bit_16b(4,3,5)
-	fabs_4s(3,0)
-	fneg_4s(3,3)
-	FMOVQ 16(R12),F5
-	fcmgt_4s(6,3,5)
-	fabs_4s(7,3)
-	FMOVQ 112(R12),F8
-	cmhi_4s(8,8,7)
-	mvn_16b(9,8)
-	umaxp_4s(28,9,9)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 96(R12),F1
+fcmgt_4s(1,0,1)
+mvn_16b(2,1)
+fneg_4s(3,0)
+FMOVQ 1776(R12),F4
+fcmgt_4s(5,4,3)
+bit_16b(4,3,5)
+fabs_4s(3,0)
+fneg_4s(3,3)
+FMOVQ 16(R12),F5
+fcmgt_4s(6,3,5)
+fabs_4s(7,3)
+FMOVQ 112(R12),F8
+cmhi_4s(8,8,7)
+mvn_16b(9,8)
+umaxp_4s(28,9,9)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 128(R12),F10
-	FMOVQ 0(R12),F11
-	fmla_4s(11,7,10)
-	ushr_4s(10,11,19)
-	shl_4s(10,10,4)
-	FMOVQ 144(R12),F11
-	and_16b(10,10,11)
-	VMOV V10.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 208(R19),F11
-	VMOV V10.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 208(R20),F12
-	zip1_4s(13,11,12)
-	VMOV V10.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 208(R21),F14
-	VMOV V10.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 208(R22),F15
-	zip1_4s(16,14,15)
-	zip1_4s(17,13,16)
-	zip2_4s(13,13,16)
-	fsub_4s(13,7,13)
-	zip2_4s(11,11,12)
-	zip2_4s(12,14,15)
-	zip1_4s(14,11,12)
-	zip2_4s(11,11,12)
-	fmla_4s(11,14,13)
-	FMOVQ 720(R19),F12
-	FMOVQ 720(R20),F14
-	zip1_4s(15,12,14)
-	FMOVQ 720(R21),F16
-	FMOVQ 720(R22),F10
-	zip1_4s(18,16,10)
-	zip1_4s(19,15,18)
-	fmla_4s(19,11,13)
-	zip2_4s(11,15,18)
-	fmla_4s(11,19,13)
-	zip2_4s(12,12,14)
-	zip2_4s(10,16,10)
-	zip1_4s(10,12,10)
-	fmla_4s(10,11,13)
-	FMOVQ 160(R12),F11
-	fmul_4s(11,7,11)
-	fadd_4s(12,17,10)
-	fmls_4s(12,11,7)
-	FMOVQ 176(R12),F13
-	FMOVQ 32(R12),F14
-	fmla_4s(14,12,13)
-	FMOVQ 32(R12),F12
-	fsub_4s(12,14,12)
-	FMOVQ 192(R12),F13
-	fmla_4s(17,12,13)
-	fmls_4s(17,11,7)
-	fadd_4s(7,17,10)
-	FMOVQ 1232(R12),F10
-	fmla_4s(7,12,10)
-	FMOVQ 1248(R12),F10
-	FMOVQ 1264(R12),F11
-	fmla_4s(11,10,7)
-	FMOVQ 0(R12),F10
-	fmla_4s(10,11,7)
-	FMOVQ 48(R12),F11
-	and_16b(13,14,11)
-	FMOVQ 64(R12),F15
-	mul_4s(13,13,15)
-	FMOVQ 80(R12),F16
-	orr_16b(13,13,16)
-	ADD $1280,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
-	ADD $1344,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	fmla_4s(13,7,10)
-	fmla_4s(17,17,13)
-	ushr_4s(7,14,4)
-	shl_4s(7,7,23)
-	add_4s(7,17,7)
-	umaxp_4s(28,9,9)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 128(R12),F10
+FMOVQ 0(R12),F11
+fmla_4s(11,7,10)
+ushr_4s(10,11,19)
+shl_4s(10,10,4)
+FMOVQ 144(R12),F11
+and_16b(10,10,11)
+VMOV V10.S[0],R19
+ADD R12,R19,R19
+FMOVQ 208(R19),F11
+VMOV V10.S[2],R20
+ADD R12,R20,R20
+FMOVQ 208(R20),F12
+zip1_4s(13,11,12)
+VMOV V10.S[1],R21
+ADD R12,R21,R21
+FMOVQ 208(R21),F14
+VMOV V10.S[3],R22
+ADD R12,R22,R22
+FMOVQ 208(R22),F15
+zip1_4s(16,14,15)
+zip1_4s(17,13,16)
+zip2_4s(13,13,16)
+fsub_4s(13,7,13)
+zip2_4s(11,11,12)
+zip2_4s(12,14,15)
+zip1_4s(14,11,12)
+zip2_4s(11,11,12)
+fmla_4s(11,14,13)
+FMOVQ 720(R19),F12
+FMOVQ 720(R20),F14
+zip1_4s(15,12,14)
+FMOVQ 720(R21),F16
+FMOVQ 720(R22),F10
+zip1_4s(18,16,10)
+zip1_4s(19,15,18)
+fmla_4s(19,11,13)
+zip2_4s(11,15,18)
+fmla_4s(11,19,13)
+zip2_4s(12,12,14)
+zip2_4s(10,16,10)
+zip1_4s(10,12,10)
+fmla_4s(10,11,13)
+FMOVQ 160(R12),F11
+fmul_4s(11,7,11)
+fadd_4s(12,17,10)
+fmls_4s(12,11,7)
+FMOVQ 176(R12),F13
+FMOVQ 32(R12),F14
+fmla_4s(14,12,13)
+FMOVQ 32(R12),F12
+fsub_4s(12,14,12)
+FMOVQ 192(R12),F13
+fmla_4s(17,12,13)
+fmls_4s(17,11,7)
+fadd_4s(7,17,10)
+FMOVQ 1232(R12),F10
+fmla_4s(7,12,10)
+FMOVQ 1248(R12),F10
+FMOVQ 1264(R12),F11
+fmla_4s(11,10,7)
+FMOVQ 0(R12),F10
+fmla_4s(10,11,7)
+FMOVQ 48(R12),F11
+and_16b(13,14,11)
+FMOVQ 64(R12),F15
+mul_4s(13,13,15)
+FMOVQ 80(R12),F16
+orr_16b(13,13,16)
+ADD $1280,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+ADD $1344,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+fmla_4s(13,7,10)
+fmla_4s(17,17,13)
+ushr_4s(7,14,4)
+shl_4s(7,7,23)
+add_4s(7,17,7)
+umaxp_4s(28,9,9)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 0(R12),F3
-	fsub_4s(8,3,7)
-	bit_16b(7,8,6)
-	fcmgt_4s(6,0,5)
-	fneg_4s(8,7)
-	fadd_4s(9,3,8)
-	fsub_4s(10,3,9)
-	fadd_4s(8,10,8)
-	bit_16b(7,9,6)
-	bit_16b(5,8,6)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 0(R12),F3
+fsub_4s(8,3,7)
+bit_16b(7,8,6)
+fcmgt_4s(6,0,5)
+fneg_4s(8,7)
+fadd_4s(9,3,8)
+fsub_4s(10,3,9)
+fadd_4s(8,10,8)
+bit_16b(7,9,6)
+bit_16b(5,8,6)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ 1408(R12),F6
-	add_4s(6,7,6)
-	fabs_4s(8,6)
-	ushr_4s(8,8,23)
-	FMOVQ 1424(R12),F9
-	sub_4s(8,8,9)
-	scvtf_4s(8,8)
-	ushr_4s(9,6,19)
-	and_16b(9,9,11)
-	mul_4s(9,9,15)
-	orr_16b(9,9,16)
-	ADD $1440,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	FMOVQ 1504(R12),F11
-	and_16b(6,6,11)
-	sub_4s(6,10,6)
-	FMOVQ 1520(R12),F10
-	fmla_4s(10,7,6)
-	ADD $1536,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	ADD $1600,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	FMOVQ 1664(R12),F11
-	fmla_4s(7,8,11)
-	FMOVQ 1680(R12),F11
-	fmla_4s(9,8,11)
-	VMOV V10.B16,V8.B16
-	fmla_4s(8,5,6)
-	fmla_4s(9,5,6)
-	FMOVQ 1696(R12),F5
-	FMOVQ 1712(R12),F6
-	fmla_4s(6,5,8)
-	FMOVQ 1728(R12),F5
-	fmla_4s(5,6,8)
-	FMOVQ 1744(R12),F6
-	fmla_4s(6,5,8)
-	fmul_4s(5,8,8)
-	fmla_4s(9,5,6)
-	fadd_4s(5,10,9)
-	fadd_4s(5,7,5)
-	fabs_4s(6,5)
-	fneg_4s(6,6)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+FMOVQ 1408(R12),F6
+add_4s(6,7,6)
+fabs_4s(8,6)
+ushr_4s(8,8,23)
+FMOVQ 1424(R12),F9
+sub_4s(8,8,9)
+scvtf_4s(8,8)
+ushr_4s(9,6,19)
+and_16b(9,9,11)
+mul_4s(9,9,15)
+orr_16b(9,9,16)
+ADD $1440,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+FMOVQ 1504(R12),F11
+and_16b(6,6,11)
+sub_4s(6,10,6)
+FMOVQ 1520(R12),F10
+fmla_4s(10,7,6)
+ADD $1536,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+ADD $1600,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+FMOVQ 1664(R12),F11
+fmla_4s(7,8,11)
+FMOVQ 1680(R12),F11
+fmla_4s(9,8,11)
+VMOV V10.B16,V8.B16
+fmla_4s(8,5,6)
+fmla_4s(9,5,6)
+FMOVQ 1696(R12),F5
+FMOVQ 1712(R12),F6
+fmla_4s(6,5,8)
+FMOVQ 1728(R12),F5
+fmla_4s(5,6,8)
+FMOVQ 1744(R12),F6
+fmla_4s(6,5,8)
+fmul_4s(5,8,8)
+fmla_4s(9,5,6)
+fadd_4s(5,10,9)
+fadd_4s(5,7,5)
+fabs_4s(6,5)
+fneg_4s(6,6)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ F6,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F6,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 1792(R12),F10
-	fcmgt_4s(11,10,7)
-	bit_16b(10,7,11)
-	bit_16b(10,7,8)
-	VMOV V10.B16,V7.B16
-	B usual3
+MOVZ $1,R1
+FMOVQ 1792(R12),F10
+fcmgt_4s(11,10,7)
+bit_16b(10,7,11)
+bit_16b(10,7,8)
+VMOV V10.B16,V7.B16
+B usual3
+
 rare4:
-	MOVZ $1,R1
-	fcmeq_4s(3,3,3)
-	FMOVQ 1808(R12),F9
-	fcmgt_4s(9,9,12)
-	bit_16b(17,5,9)
-	frintm_4s(9,12)
-	FMOVQ 1824(R12),F10
-	fcmgt_4s(12,9,10)
-	bsl_16b(12,9,10)
-	FMOVQ 1840(R12),F13
-	fcmgt_4s(14,13,12)
-	bif_16b(12,13,14)
-	fsub_4s(9,9,12)
-	fcmgt_4s(14,9,10)
-	bsl_16b(14,9,10)
-	fcmgt_4s(18,13,14)
-	bif_16b(14,13,18)
-	fsub_4s(9,9,14)
-	fcmgt_4s(18,9,10)
-	bit_16b(10,9,18)
-	fcmgt_4s(9,13,10)
-	bit_16b(13,10,9)
-	FMOVQ 1856(R12),F9
-	fadd_4s(10,13,9)
-	shl_4s(10,10,23)
-	fmul_4s(10,17,10)
-	fadd_4s(13,14,9)
-	shl_4s(13,13,23)
-	fmul_4s(10,10,13)
-	fadd_4s(9,12,9)
-	shl_4s(9,9,23)
-	fmul_4s(9,10,9)
-	FMOVQ 1872(R12),F10
-	bif_16b(9,10,3)
-	bit_16b(9,7,8)
-	VMOV V9.B16,V7.B16
-	B usual5
+MOVZ $1,R1
+fcmeq_4s(3,3,3)
+FMOVQ 1808(R12),F9
+fcmgt_4s(9,9,12)
+bit_16b(17,5,9)
+frintm_4s(9,12)
+FMOVQ 1824(R12),F10
+fcmgt_4s(12,9,10)
+bsl_16b(12,9,10)
+FMOVQ 1840(R12),F13
+fcmgt_4s(14,13,12)
+bif_16b(12,13,14)
+fsub_4s(9,9,12)
+fcmgt_4s(14,9,10)
+bsl_16b(14,9,10)
+fcmgt_4s(18,13,14)
+bif_16b(14,13,18)
+fsub_4s(9,9,14)
+fcmgt_4s(18,9,10)
+bit_16b(10,9,18)
+fcmgt_4s(9,13,10)
+bit_16b(13,10,9)
+FMOVQ 1856(R12),F9
+fadd_4s(10,13,9)
+shl_4s(10,10,23)
+fmul_4s(10,17,10)
+fadd_4s(13,14,9)
+shl_4s(13,13,23)
+fmul_4s(10,10,13)
+fadd_4s(9,12,9)
+shl_4s(9,9,23)
+fmul_4s(9,10,9)
+FMOVQ 1872(R12),F10
+bif_16b(9,10,3)
+bit_16b(9,7,8)
+VMOV V9.B16,V7.B16
+B usual5
+
 rare6:
-	MOVZ $1,R1
-	bif_16b(7,4,1)
-	B usual7
+MOVZ $1,R1
+bif_16b(7,4,1)
+B usual7
+
 rare8:
-	MOVZ $1,R1
-	FMOVQ 1888(R12),F2
-	fcmgt_4s(7,2,4)
-	bit_16b(2,4,7)
-	fdiv_4s(2,3,2)
-	fmul_4s(2,2,2)
-	FMOVQ 1904(R12),F3
-	FMOVQ 1920(R12),F7
-	fmla_4s(7,3,2)
-	FMOVQ 1936(R12),F3
-	fmla_4s(3,7,2)
-	fcmeq_4s(0,0,0)
-	FMOVQ 1952(R12),F2
-	fmul_4s(2,4,2)
-	fsub_4s(3,3,5)
-	fmla_4s(3,2,4)
-	FMOVQ 1872(R12),F2
-	bif_16b(3,2,0)
-	bit_16b(3,6,1)
-	VMOV V3.B16,V6.B16
-	B usual9
+MOVZ $1,R1
+FMOVQ 1888(R12),F2
+fcmgt_4s(7,2,4)
+bit_16b(2,4,7)
+fdiv_4s(2,3,2)
+fmul_4s(2,2,2)
+FMOVQ 1904(R12),F3
+FMOVQ 1920(R12),F7
+fmla_4s(7,3,2)
+FMOVQ 1936(R12),F3
+fmla_4s(3,7,2)
+fcmeq_4s(0,0,0)
+FMOVQ 1952(R12),F2
+fmul_4s(2,4,2)
+fsub_4s(3,3,5)
+fmla_4s(3,2,4)
+FMOVQ 1872(R12),F2
+bif_16b(3,2,0)
+bit_16b(3,6,1)
+VMOV V3.B16,V6.B16
+B usual9
 
 #define SYMBOL LogNormCDFF32<>
 PAIRS(0,0x3f8000003f800000,0x0)
@@ -535,520 +553,538 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$1968
 #undef SYMBOL
 
 TEXT ·LogNormCDFF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $LogNormCDFF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $LogNormCDFF64<>(SB),R12
+
 blocks:
-	CMP $2,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
-	FMOVQ 208(R12),F14
+CMP $2,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+FMOVQ 208(R12),F14
+
 block:
-	FMOVQ 0(R5),F0
-	fcmgt_2d(1,0,23)
-	mvn_16b(1,1)
-	fabs_2d(2,0)
-	fneg_2d(2,2)
-	fabs_2d(3,2)
-	cmhi_2d(4,22,3)
-	mvn_16b(4,4)
-	orr_16b(1,1,4)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fcmgt_2d(1,2,26)
-	VMOV V27.B16,V2.B16
-	fmla_2d(2,3,21)
-	ushr_2d(2,2,50)
-	shl_2d(2,2,4)
-	and_16b(2,2,25)
-	VMOV V2.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 224(R19),F4
-	VMOV V2.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 224(R20),F5
-	zip1_2d(6,4,5)
-	zip2_2d(4,4,5)
-	fsub_2d(4,3,4)
-	FMOVQ 480(R19),F5
-	FMOVQ 480(R20),F7
-	zip1_2d(8,5,7)
-	fmul_2d(9,4,4)
-	zip2_2d(5,5,7)
-	FMOVQ 736(R19),F7
-	FMOVQ 736(R20),F10
-	zip1_2d(11,7,10)
-	fmla_2d(11,5,4)
-	fmla_2d(11,8,9)
-	zip2_2d(5,7,10)
-	FMOVQ 992(R19),F7
-	FMOVQ 992(R20),F8
-	zip1_2d(10,7,8)
-	fmla_2d(10,5,4)
-	fmla_2d(10,11,9)
-	zip2_2d(5,7,8)
-	FMOVQ 1248(R19),F7
-	FMOVQ 1248(R20),F8
-	zip1_2d(11,7,8)
-	fmla_2d(11,5,4)
-	fmla_2d(11,10,9)
-	zip2_2d(5,7,8)
-	FMOVQ 1504(R19),F7
-	FMOVQ 1504(R20),F8
-	zip1_2d(10,7,8)
-	fmla_2d(10,5,4)
-	fmla_2d(10,11,9)
-	zip2_2d(5,7,8)
-	FMOVQ 1760(R19),F7
-	FMOVQ 1760(R20),F8
-	zip1_2d(11,7,8)
-	fmla_2d(11,5,4)
-	fmla_2d(11,10,9)
-	zip2_2d(5,7,8)
-	fmla_2d(5,11,4)
-	FMOVQ 2016(R19),F7
-	FMOVQ 2016(R20),F2
-	zip1_2d(2,7,2)
-	fmla_2d(2,5,4)
-	fmul_2d(4,3,20)
-	fadd_2d(5,6,2)
-	fmls_2d(5,4,3)
-	VMOV V24.B16,V7.B16
-	fmla_2d(7,5,19)
-	fsub_2d(5,7,24)
-	fmla_2d(6,5,18)
-	fmls_2d(6,4,3)
-	fadd_2d(2,6,2)
-	fmla_2d(2,5,17)
-	VMOV V15.B16,V3.B16
-	fmla_2d(3,16,2)
-	VMOV V14.B16,V4.B16
-	fmla_2d(4,3,2)
-	FMOVQ 2272(R12),F3
-	fmla_2d(3,4,2)
-	FMOVQ 2288(R12),F4
-	fmla_2d(4,3,2)
-	FMOVQ 2304(R12),F3
-	fmla_2d(3,4,2)
-	shl_2d(4,7,4)
-	and_16b(4,4,25)
-	VMOV V4.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 2320(R21),F5
-	VMOV V4.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 2320(R22),F4
-	zip1_2d(6,5,4)
-	zip2_2d(4,5,4)
-	fmla_2d(4,2,3)
-	fmla_2d(6,6,4)
-	ushr_2d(2,7,4)
-	shl_2d(2,2,52)
-	add_2d(2,6,2)
-	fsub_2d(3,27,2)
-	bit_16b(2,3,1)
-	fcmgt_2d(0,0,26)
-	fneg_2d(1,2)
-	fadd_2d(3,27,1)
-	fsub_2d(4,27,3)
-	fadd_2d(1,4,1)
-	bit_16b(2,3,0)
-	bif_16b(1,26,0)
-	FMOVQ 2576(R12),F0
-	add_2d(0,2,0)
-	fabs_2d(3,0)
-	ushr_2d(3,3,52)
-	FMOVQ 2592(R12),F4
-	sub_2d(3,3,4)
-	scvtf_2d(3,3)
-	ushr_2d(4,0,48)
-	shl_2d(4,4,4)
-	and_16b(4,4,25)
-	VMOV V4.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 2608(R23),F5
-	VMOV V4.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 2608(R24),F6
-	zip1_2d(7,5,6)
-	FMOVQ 2864(R12),F8
-	and_16b(0,0,8)
-	sub_2d(0,7,0)
-	FMOVQ 2880(R12),F7
-	fmla_2d(7,2,0)
-	zip2_2d(2,5,6)
-	FMOVQ 2896(R23),F5
-	FMOVQ 2896(R24),F4
-	zip1_2d(4,5,4)
-	FMOVQ 3152(R12),F5
-	fmla_2d(2,3,5)
-	FMOVQ 3168(R12),F5
-	fmla_2d(4,3,5)
-	VMOV V7.B16,V3.B16
-	fmla_2d(3,1,0)
-	fmla_2d(4,1,0)
-	fmul_2d(0,3,3)
-	FMOVQ 3184(R12),F1
-	FMOVQ 3200(R12),F5
-	fmla_2d(5,1,3)
-	FMOVQ 3216(R12),F1
-	fmla_2d(5,1,0)
-	FMOVQ 3232(R12),F1
-	FMOVQ 3248(R12),F6
-	fmla_2d(6,1,3)
-	fmla_2d(6,5,0)
-	FMOVQ 3264(R12),F1
-	FMOVQ 3280(R12),F5
-	fmla_2d(5,1,3)
-	fmla_2d(5,6,0)
-	FMOVQ 3296(R12),F1
-	fmla_2d(1,5,3)
-	fmla_2d(4,0,1)
-	fadd_2d(0,7,4)
-	fadd_2d(0,2,0)
-	fabs_2d(0,0)
-	fneg_2d(0,0)
-	FMOVQ F0,0(R4)
+FMOVQ 0(R5),F0
+fcmgt_2d(1,0,23)
+mvn_16b(1,1)
+fabs_2d(2,0)
+fneg_2d(2,2)
+fabs_2d(3,2)
+cmhi_2d(4,22,3)
+mvn_16b(4,4)
+orr_16b(1,1,4)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,leave
+fcmgt_2d(1,2,26)
+VMOV V27.B16,V2.B16
+fmla_2d(2,3,21)
+ushr_2d(2,2,50)
+shl_2d(2,2,4)
+and_16b(2,2,25)
+VMOV V2.S[0],R19
+ADD R12,R19,R19
+FMOVQ 224(R19),F4
+VMOV V2.S[2],R20
+ADD R12,R20,R20
+FMOVQ 224(R20),F5
+zip1_2d(6,4,5)
+zip2_2d(4,4,5)
+fsub_2d(4,3,4)
+FMOVQ 480(R19),F5
+FMOVQ 480(R20),F7
+zip1_2d(8,5,7)
+fmul_2d(9,4,4)
+zip2_2d(5,5,7)
+FMOVQ 736(R19),F7
+FMOVQ 736(R20),F10
+zip1_2d(11,7,10)
+fmla_2d(11,5,4)
+fmla_2d(11,8,9)
+zip2_2d(5,7,10)
+FMOVQ 992(R19),F7
+FMOVQ 992(R20),F8
+zip1_2d(10,7,8)
+fmla_2d(10,5,4)
+fmla_2d(10,11,9)
+zip2_2d(5,7,8)
+FMOVQ 1248(R19),F7
+FMOVQ 1248(R20),F8
+zip1_2d(11,7,8)
+fmla_2d(11,5,4)
+fmla_2d(11,10,9)
+zip2_2d(5,7,8)
+FMOVQ 1504(R19),F7
+FMOVQ 1504(R20),F8
+zip1_2d(10,7,8)
+fmla_2d(10,5,4)
+fmla_2d(10,11,9)
+zip2_2d(5,7,8)
+FMOVQ 1760(R19),F7
+FMOVQ 1760(R20),F8
+zip1_2d(11,7,8)
+fmla_2d(11,5,4)
+fmla_2d(11,10,9)
+zip2_2d(5,7,8)
+fmla_2d(5,11,4)
+FMOVQ 2016(R19),F7
+FMOVQ 2016(R20),F2
+zip1_2d(2,7,2)
+fmla_2d(2,5,4)
+fmul_2d(4,3,20)
+fadd_2d(5,6,2)
+fmls_2d(5,4,3)
+VMOV V24.B16,V7.B16
+fmla_2d(7,5,19)
+fsub_2d(5,7,24)
+fmla_2d(6,5,18)
+fmls_2d(6,4,3)
+fadd_2d(2,6,2)
+fmla_2d(2,5,17)
+VMOV V15.B16,V3.B16
+fmla_2d(3,16,2)
+VMOV V14.B16,V4.B16
+fmla_2d(4,3,2)
+FMOVQ 2272(R12),F3
+fmla_2d(3,4,2)
+FMOVQ 2288(R12),F4
+fmla_2d(4,3,2)
+FMOVQ 2304(R12),F3
+fmla_2d(3,4,2)
+shl_2d(4,7,4)
+and_16b(4,4,25)
+VMOV V4.S[0],R21
+ADD R12,R21,R21
+FMOVQ 2320(R21),F5
+VMOV V4.S[2],R22
+ADD R12,R22,R22
+FMOVQ 2320(R22),F4
+zip1_2d(6,5,4)
+zip2_2d(4,5,4)
+fmla_2d(4,2,3)
+fmla_2d(6,6,4)
+ushr_2d(2,7,4)
+shl_2d(2,2,52)
+add_2d(2,6,2)
+fsub_2d(3,27,2)
+bit_16b(2,3,1)
+fcmgt_2d(0,0,26)
+fneg_2d(1,2)
+fadd_2d(3,27,1)
+fsub_2d(4,27,3)
+fadd_2d(1,4,1)
+bit_16b(2,3,0)
+bif_16b(1,26,0)
+FMOVQ 2576(R12),F0
+add_2d(0,2,0)
+fabs_2d(3,0)
+ushr_2d(3,3,52)
+FMOVQ 2592(R12),F4
+sub_2d(3,3,4)
+scvtf_2d(3,3)
+ushr_2d(4,0,48)
+shl_2d(4,4,4)
+and_16b(4,4,25)
+VMOV V4.S[0],R23
+ADD R12,R23,R23
+FMOVQ 2608(R23),F5
+VMOV V4.S[2],R24
+ADD R12,R24,R24
+FMOVQ 2608(R24),F6
+zip1_2d(7,5,6)
+FMOVQ 2864(R12),F8
+and_16b(0,0,8)
+sub_2d(0,7,0)
+FMOVQ 2880(R12),F7
+fmla_2d(7,2,0)
+zip2_2d(2,5,6)
+FMOVQ 2896(R23),F5
+FMOVQ 2896(R24),F4
+zip1_2d(4,5,4)
+FMOVQ 3152(R12),F5
+fmla_2d(2,3,5)
+FMOVQ 3168(R12),F5
+fmla_2d(4,3,5)
+VMOV V7.B16,V3.B16
+fmla_2d(3,1,0)
+fmla_2d(4,1,0)
+fmul_2d(0,3,3)
+FMOVQ 3184(R12),F1
+FMOVQ 3200(R12),F5
+fmla_2d(5,1,3)
+FMOVQ 3216(R12),F1
+fmla_2d(5,1,0)
+FMOVQ 3232(R12),F1
+FMOVQ 3248(R12),F6
+fmla_2d(6,1,3)
+fmla_2d(6,5,0)
+FMOVQ 3264(R12),F1
+FMOVQ 3280(R12),F5
+fmla_2d(5,1,3)
+fmla_2d(5,6,0)
+FMOVQ 3296(R12),F1
+fmla_2d(1,5,3)
+fmla_2d(4,0,1)
+fadd_2d(0,7,4)
+fadd_2d(0,2,0)
+fabs_2d(0,0)
+fneg_2d(0,0)
+FMOVQ F0,0(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $2,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $2,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 3312(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 3312(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 64(R12),F1
-	fcmgt_2d(1,0,1)
-	mvn_16b(2,1)
-	fneg_2d(3,0)
-	FMOVQ 3328(R12),F4
-	fcmgt_2d(5,4,3)
-	bit_16b(4,3,5)
-	fabs_2d(3,0)
-	fneg_2d(3,3)
-	FMOVQ 16(R12),F5
-	fcmgt_2d(6,3,5)
-	fabs_2d(7,3)
-	FMOVQ 80(R12),F8
-	cmhi_2d(8,8,7)
-	mvn_16b(9,8)
-	umaxp_4s(28,9,9)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 64(R12),F1
+fcmgt_2d(1,0,1)
+mvn_16b(2,1)
+fneg_2d(3,0)
+FMOVQ 3328(R12),F4
+fcmgt_2d(5,4,3)
+bit_16b(4,3,5)
+fabs_2d(3,0)
+fneg_2d(3,3)
+FMOVQ 16(R12),F5
+fcmgt_2d(6,3,5)
+fabs_2d(7,3)
+FMOVQ 80(R12),F8
+cmhi_2d(8,8,7)
+mvn_16b(9,8)
+umaxp_4s(28,9,9)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 96(R12),F10
-	FMOVQ 0(R12),F11
-	fmla_2d(11,7,10)
-	ushr_2d(10,11,50)
-	shl_2d(10,10,4)
-	FMOVQ 32(R12),F11
-	and_16b(10,10,11)
-	VMOV V10.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 224(R19),F12
-	VMOV V10.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 224(R20),F13
-	zip1_2d(14,12,13)
-	zip2_2d(12,12,13)
-	fsub_2d(12,7,12)
-	FMOVQ 480(R19),F13
-	FMOVQ 480(R20),F15
-	zip1_2d(16,13,15)
-	fmul_2d(17,12,12)
-	zip2_2d(13,13,15)
-	FMOVQ 736(R19),F15
-	FMOVQ 736(R20),F18
-	zip1_2d(19,15,18)
-	fmla_2d(19,13,12)
-	fmla_2d(19,16,17)
-	zip2_2d(13,15,18)
-	FMOVQ 992(R19),F15
-	FMOVQ 992(R20),F16
-	zip1_2d(18,15,16)
-	fmla_2d(18,13,12)
-	fmla_2d(18,19,17)
-	zip2_2d(13,15,16)
-	FMOVQ 1248(R19),F15
-	FMOVQ 1248(R20),F16
-	zip1_2d(19,15,16)
-	fmla_2d(19,13,12)
-	fmla_2d(19,18,17)
-	zip2_2d(13,15,16)
-	FMOVQ 1504(R19),F15
-	FMOVQ 1504(R20),F16
-	zip1_2d(18,15,16)
-	fmla_2d(18,13,12)
-	fmla_2d(18,19,17)
-	zip2_2d(13,15,16)
-	FMOVQ 1760(R19),F15
-	FMOVQ 1760(R20),F16
-	zip1_2d(19,15,16)
-	fmla_2d(19,13,12)
-	fmla_2d(19,18,17)
-	zip2_2d(13,15,16)
-	fmla_2d(13,19,12)
-	FMOVQ 2016(R19),F15
-	FMOVQ 2016(R20),F10
-	zip1_2d(10,15,10)
-	fmla_2d(10,13,12)
-	FMOVQ 112(R12),F12
-	fmul_2d(12,7,12)
-	fadd_2d(13,14,10)
-	fmls_2d(13,12,7)
-	FMOVQ 128(R12),F15
-	FMOVQ 48(R12),F16
-	fmla_2d(16,13,15)
-	FMOVQ 48(R12),F13
-	fsub_2d(13,16,13)
-	FMOVQ 144(R12),F15
-	fmla_2d(14,13,15)
-	fmls_2d(14,12,7)
-	fadd_2d(7,14,10)
-	FMOVQ 160(R12),F10
-	fmla_2d(7,13,10)
-	FMOVQ 176(R12),F10
-	FMOVQ 192(R12),F12
-	fmla_2d(12,10,7)
-	FMOVQ 208(R12),F10
-	fmla_2d(10,12,7)
-	FMOVQ 2272(R12),F12
-	fmla_2d(12,10,7)
-	FMOVQ 2288(R12),F10
-	fmla_2d(10,12,7)
-	FMOVQ 2304(R12),F12
-	fmla_2d(12,10,7)
-	shl_2d(10,16,4)
-	and_16b(10,10,11)
-	VMOV V10.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 2320(R21),F14
-	VMOV V10.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 2320(R22),F10
-	zip1_2d(15,14,10)
-	zip2_2d(10,14,10)
-	fmla_2d(10,7,12)
-	fmla_2d(15,15,10)
-	ushr_2d(7,16,4)
-	shl_2d(7,7,52)
-	add_2d(7,15,7)
-	umaxp_4s(28,9,9)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 96(R12),F10
+FMOVQ 0(R12),F11
+fmla_2d(11,7,10)
+ushr_2d(10,11,50)
+shl_2d(10,10,4)
+FMOVQ 32(R12),F11
+and_16b(10,10,11)
+VMOV V10.S[0],R19
+ADD R12,R19,R19
+FMOVQ 224(R19),F12
+VMOV V10.S[2],R20
+ADD R12,R20,R20
+FMOVQ 224(R20),F13
+zip1_2d(14,12,13)
+zip2_2d(12,12,13)
+fsub_2d(12,7,12)
+FMOVQ 480(R19),F13
+FMOVQ 480(R20),F15
+zip1_2d(16,13,15)
+fmul_2d(17,12,12)
+zip2_2d(13,13,15)
+FMOVQ 736(R19),F15
+FMOVQ 736(R20),F18
+zip1_2d(19,15,18)
+fmla_2d(19,13,12)
+fmla_2d(19,16,17)
+zip2_2d(13,15,18)
+FMOVQ 992(R19),F15
+FMOVQ 992(R20),F16
+zip1_2d(18,15,16)
+fmla_2d(18,13,12)
+fmla_2d(18,19,17)
+zip2_2d(13,15,16)
+FMOVQ 1248(R19),F15
+FMOVQ 1248(R20),F16
+zip1_2d(19,15,16)
+fmla_2d(19,13,12)
+fmla_2d(19,18,17)
+zip2_2d(13,15,16)
+FMOVQ 1504(R19),F15
+FMOVQ 1504(R20),F16
+zip1_2d(18,15,16)
+fmla_2d(18,13,12)
+fmla_2d(18,19,17)
+zip2_2d(13,15,16)
+FMOVQ 1760(R19),F15
+FMOVQ 1760(R20),F16
+zip1_2d(19,15,16)
+fmla_2d(19,13,12)
+fmla_2d(19,18,17)
+zip2_2d(13,15,16)
+fmla_2d(13,19,12)
+FMOVQ 2016(R19),F15
+FMOVQ 2016(R20),F10
+zip1_2d(10,15,10)
+fmla_2d(10,13,12)
+FMOVQ 112(R12),F12
+fmul_2d(12,7,12)
+fadd_2d(13,14,10)
+fmls_2d(13,12,7)
+FMOVQ 128(R12),F15
+FMOVQ 48(R12),F16
+fmla_2d(16,13,15)
+FMOVQ 48(R12),F13
+fsub_2d(13,16,13)
+FMOVQ 144(R12),F15
+fmla_2d(14,13,15)
+fmls_2d(14,12,7)
+fadd_2d(7,14,10)
+FMOVQ 160(R12),F10
+fmla_2d(7,13,10)
+FMOVQ 176(R12),F10
+FMOVQ 192(R12),F12
+fmla_2d(12,10,7)
+FMOVQ 208(R12),F10
+fmla_2d(10,12,7)
+FMOVQ 2272(R12),F12
+fmla_2d(12,10,7)
+FMOVQ 2288(R12),F10
+fmla_2d(10,12,7)
+FMOVQ 2304(R12),F12
+fmla_2d(12,10,7)
+shl_2d(10,16,4)
+and_16b(10,10,11)
+VMOV V10.S[0],R21
+ADD R12,R21,R21
+FMOVQ 2320(R21),F14
+VMOV V10.S[2],R22
+ADD R12,R22,R22
+FMOVQ 2320(R22),F10
+zip1_2d(15,14,10)
+zip2_2d(10,14,10)
+fmla_2d(10,7,12)
+fmla_2d(15,15,10)
+ushr_2d(7,16,4)
+shl_2d(7,7,52)
+add_2d(7,15,7)
+umaxp_4s(28,9,9)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 0(R12),F3
-	fsub_2d(8,3,7)
-	bit_16b(7,8,6)
-	fcmgt_2d(6,0,5)
-	fneg_2d(8,7)
-	fadd_2d(9,3,8)
-	fsub_2d(10,3,9)
-	fadd_2d(8,10,8)
-	bit_16b(7,9,6)
-	bit_16b(5,8,6)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 0(R12),F3
+fsub_2d(8,3,7)
+bit_16b(7,8,6)
+fcmgt_2d(6,0,5)
+fneg_2d(8,7)
+fadd_2d(9,3,8)
+fsub_2d(10,3,9)
+fadd_2d(8,10,8)
+bit_16b(7,9,6)
+bit_16b(5,8,6)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ 2576(R12),F6
-	add_2d(6,7,6)
-	fabs_2d(8,6)
-	ushr_2d(8,8,52)
-	FMOVQ 2592(R12),F9
-	sub_2d(8,8,9)
-	scvtf_2d(8,8)
-	ushr_2d(9,6,48)
-	shl_2d(9,9,4)
-	and_16b(9,9,11)
-	VMOV V9.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 2608(R19),F10
-	VMOV V9.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 2608(R20),F11
-	zip1_2d(12,10,11)
-	FMOVQ 2864(R12),F13
-	and_16b(6,6,13)
-	sub_2d(6,12,6)
-	FMOVQ 2880(R12),F12
-	fmla_2d(12,7,6)
-	zip2_2d(7,10,11)
-	FMOVQ 2896(R19),F10
-	FMOVQ 2896(R20),F9
-	zip1_2d(9,10,9)
-	FMOVQ 3152(R12),F10
-	fmla_2d(7,8,10)
-	FMOVQ 3168(R12),F10
-	fmla_2d(9,8,10)
-	VMOV V12.B16,V8.B16
-	fmla_2d(8,5,6)
-	fmla_2d(9,5,6)
-	fmul_2d(5,8,8)
-	FMOVQ 3184(R12),F6
-	FMOVQ 3200(R12),F10
-	fmla_2d(10,6,8)
-	FMOVQ 3216(R12),F6
-	fmla_2d(10,6,5)
-	FMOVQ 3232(R12),F6
-	FMOVQ 3248(R12),F11
-	fmla_2d(11,6,8)
-	fmla_2d(11,10,5)
-	FMOVQ 3264(R12),F6
-	FMOVQ 3280(R12),F10
-	fmla_2d(10,6,8)
-	fmla_2d(10,11,5)
-	FMOVQ 3296(R12),F6
-	fmla_2d(6,10,8)
-	fmla_2d(9,5,6)
-	fadd_2d(5,12,9)
-	fadd_2d(5,7,5)
-	fabs_2d(6,5)
-	fneg_2d(6,6)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+FMOVQ 2576(R12),F6
+add_2d(6,7,6)
+fabs_2d(8,6)
+ushr_2d(8,8,52)
+FMOVQ 2592(R12),F9
+sub_2d(8,8,9)
+scvtf_2d(8,8)
+ushr_2d(9,6,48)
+shl_2d(9,9,4)
+and_16b(9,9,11)
+VMOV V9.S[0],R19
+ADD R12,R19,R19
+FMOVQ 2608(R19),F10
+VMOV V9.S[2],R20
+ADD R12,R20,R20
+FMOVQ 2608(R20),F11
+zip1_2d(12,10,11)
+FMOVQ 2864(R12),F13
+and_16b(6,6,13)
+sub_2d(6,12,6)
+FMOVQ 2880(R12),F12
+fmla_2d(12,7,6)
+zip2_2d(7,10,11)
+FMOVQ 2896(R19),F10
+FMOVQ 2896(R20),F9
+zip1_2d(9,10,9)
+FMOVQ 3152(R12),F10
+fmla_2d(7,8,10)
+FMOVQ 3168(R12),F10
+fmla_2d(9,8,10)
+VMOV V12.B16,V8.B16
+fmla_2d(8,5,6)
+fmla_2d(9,5,6)
+fmul_2d(5,8,8)
+FMOVQ 3184(R12),F6
+FMOVQ 3200(R12),F10
+fmla_2d(10,6,8)
+FMOVQ 3216(R12),F6
+fmla_2d(10,6,5)
+FMOVQ 3232(R12),F6
+FMOVQ 3248(R12),F11
+fmla_2d(11,6,8)
+fmla_2d(11,10,5)
+FMOVQ 3264(R12),F6
+FMOVQ 3280(R12),F10
+fmla_2d(10,6,8)
+fmla_2d(10,11,5)
+FMOVQ 3296(R12),F6
+fmla_2d(6,10,8)
+fmla_2d(9,5,6)
+fadd_2d(5,12,9)
+fadd_2d(5,7,5)
+fabs_2d(6,5)
+fneg_2d(6,6)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ F6,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F6,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 3344(R12),F10
-	fcmgt_2d(11,10,7)
-	bit_16b(10,7,11)
-	bit_16b(10,7,8)
-	VMOV V10.B16,V7.B16
-	B usual3
+MOVZ $1,R1
+FMOVQ 3344(R12),F10
+fcmgt_2d(11,10,7)
+bit_16b(10,7,11)
+bit_16b(10,7,8)
+VMOV V10.B16,V7.B16
+B usual3
+
 rare4:
-	MOVZ $1,R1
-	fcmeq_2d(3,3,3)
-	FMOVQ 3360(R12),F9
-	fcmgt_2d(9,9,13)
-	bit_16b(15,5,9)
-	frintm_2d(9,13)
-	FMOVQ 3376(R12),F10
-	fcmgt_2d(12,9,10)
-	bsl_16b(12,9,10)
-	FMOVQ 3392(R12),F13
-	fcmgt_2d(14,13,12)
-	bif_16b(12,13,14)
-	fsub_2d(9,9,12)
-	fcmgt_2d(14,9,10)
-	bsl_16b(14,9,10)
-	fcmgt_2d(16,13,14)
-	bif_16b(14,13,16)
-	fsub_2d(9,9,14)
-	fcmgt_2d(16,9,10)
-	bit_16b(10,9,16)
-	fcmgt_2d(9,13,10)
-	bit_16b(13,10,9)
-	FMOVQ 3408(R12),F9
-	fadd_2d(10,13,9)
-	shl_2d(10,10,52)
-	fmul_2d(10,15,10)
-	fadd_2d(13,14,9)
-	shl_2d(13,13,52)
-	fmul_2d(10,10,13)
-	fadd_2d(9,12,9)
-	shl_2d(9,9,52)
-	fmul_2d(9,10,9)
-	FMOVQ 3424(R12),F10
-	bif_16b(9,10,3)
-	bit_16b(9,7,8)
-	VMOV V9.B16,V7.B16
-	B usual5
+MOVZ $1,R1
+fcmeq_2d(3,3,3)
+FMOVQ 3360(R12),F9
+fcmgt_2d(9,9,13)
+bit_16b(15,5,9)
+frintm_2d(9,13)
+FMOVQ 3376(R12),F10
+fcmgt_2d(12,9,10)
+bsl_16b(12,9,10)
+FMOVQ 3392(R12),F13
+fcmgt_2d(14,13,12)
+bif_16b(12,13,14)
+fsub_2d(9,9,12)
+fcmgt_2d(14,9,10)
+bsl_16b(14,9,10)
+fcmgt_2d(16,13,14)
+bif_16b(14,13,16)
+fsub_2d(9,9,14)
+fcmgt_2d(16,9,10)
+bit_16b(10,9,16)
+fcmgt_2d(9,13,10)
+bit_16b(13,10,9)
+FMOVQ 3408(R12),F9
+fadd_2d(10,13,9)
+shl_2d(10,10,52)
+fmul_2d(10,15,10)
+fadd_2d(13,14,9)
+shl_2d(13,13,52)
+fmul_2d(10,10,13)
+fadd_2d(9,12,9)
+shl_2d(9,9,52)
+fmul_2d(9,10,9)
+FMOVQ 3424(R12),F10
+bif_16b(9,10,3)
+bit_16b(9,7,8)
+VMOV V9.B16,V7.B16
+B usual5
+
 rare6:
-	MOVZ $1,R1
-	bif_16b(7,4,1)
-	B usual7
+MOVZ $1,R1
+bif_16b(7,4,1)
+B usual7
+
 rare8:
-	MOVZ $1,R1
-	FMOVQ 3440(R12),F2
-	fcmgt_2d(7,2,4)
-	bit_16b(2,4,7)
-	fdiv_2d(2,3,2)
-	fmul_2d(2,2,2)
-	FMOVQ 3456(R12),F3
-	FMOVQ 3472(R12),F7
-	fmla_2d(7,3,2)
-	FMOVQ 3488(R12),F3
-	fmla_2d(3,7,2)
-	FMOVQ 3504(R12),F7
-	fmla_2d(7,3,2)
-	FMOVQ 3520(R12),F3
-	fmla_2d(3,7,2)
-	fcmeq_2d(0,0,0)
-	FMOVQ 3536(R12),F2
-	fmul_2d(2,4,2)
-	fsub_2d(3,3,5)
-	fmla_2d(3,2,4)
-	FMOVQ 3424(R12),F2
-	bif_16b(3,2,0)
-	bit_16b(3,6,1)
-	VMOV V3.B16,V6.B16
-	B usual9
+MOVZ $1,R1
+FMOVQ 3440(R12),F2
+fcmgt_2d(7,2,4)
+bit_16b(2,4,7)
+fdiv_2d(2,3,2)
+fmul_2d(2,2,2)
+FMOVQ 3456(R12),F3
+FMOVQ 3472(R12),F7
+fmla_2d(7,3,2)
+FMOVQ 3488(R12),F3
+fmla_2d(3,7,2)
+FMOVQ 3504(R12),F7
+fmla_2d(7,3,2)
+FMOVQ 3520(R12),F3
+fmla_2d(3,7,2)
+fcmeq_2d(0,0,0)
+FMOVQ 3536(R12),F2
+fmul_2d(2,4,2)
+fsub_2d(3,3,5)
+fmla_2d(3,2,4)
+FMOVQ 3424(R12),F2
+bif_16b(3,2,0)
+bit_16b(3,6,1)
+VMOV V3.B16,V6.B16
+B usual9
 
 #define SYMBOL LogNormCDFF64<>
 PAIRS(0,0x3ff0000000000000,0x0)

@@ -10,539 +10,557 @@
 #include "macros_arm64.h"
 
 TEXT ·LogUnroundedF32NEON(SB),$80-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $LogUnroundedF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $LogUnroundedF32<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 208(R12),F1
-	sub_4s(1,0,1)
-	FMOVQ 224(R12),F2
-	cmhi_4s(1,2,1)
-	mvn_16b(1,1)
-	fcvtl_2d(2,0)
-	fcvtl2_2d(0,0)
-	add_2d(3,2,27)
-	add_2d(4,0,27)
-	fabs_2d(5,3)
-	ushr_2d(5,5,52)
-	sub_2d(5,5,26)
-	scvtf_2d(5,5)
-	fabs_2d(6,4)
-	ushr_2d(6,6,52)
-	sub_2d(6,6,26)
-	scvtf_2d(6,6)
-	ushr_2d(7,3,48)
-	ushr_2d(8,4,48)
-	shl_2d(7,7,4)
-	and_16b(7,7,25)
-	VMOV V7.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 240(R19),F9
-	VMOV V7.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 240(R20),F7
-	zip1_2d(10,9,7)
-	shl_2d(8,8,4)
-	and_16b(8,8,25)
-	VMOV V8.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 240(R21),F11
-	VMOV V8.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 240(R22),F8
-	zip1_2d(12,11,8)
-	and_16b(3,3,24)
-	and_16b(4,4,24)
-	sub_2d(3,10,3)
-	sub_2d(4,12,4)
-	zip2_2d(7,9,7)
-	zip2_2d(8,11,8)
-	fmla_2d(7,5,23)
-	fmla_2d(8,6,23)
-	VMOV V22.B16,V5.B16
-	fmla_2d(5,2,3)
-	VMOV V22.B16,V2.B16
-	fmla_2d(2,0,4)
-	VMOV V20.B16,V0.B16
-	fmla_2d(0,21,5)
-	VMOV V20.B16,V3.B16
-	fmla_2d(3,21,2)
-	VMOV V19.B16,V4.B16
-	fmla_2d(4,0,5)
-	VMOV V19.B16,V0.B16
-	fmla_2d(0,3,2)
-	VMOV V18.B16,V3.B16
-	fmla_2d(3,4,5)
-	VMOV V18.B16,V4.B16
-	fmla_2d(4,0,2)
-	VMOV V17.B16,V0.B16
-	fmla_2d(0,3,5)
-	VMOV V17.B16,V3.B16
-	fmla_2d(3,4,2)
-	VMOV V16.B16,V4.B16
-	fmla_2d(4,0,5)
-	VMOV V16.B16,V0.B16
-	fmla_2d(0,3,2)
-	VMOV V15.B16,V3.B16
-	fmla_2d(3,4,5)
-	VMOV V15.B16,V4.B16
-	fmla_2d(4,0,2)
-	fneg_2d(0,7)
-	fneg_2d(6,8)
-	fmla_2d(0,5,3)
-	fmla_2d(6,2,4)
-	uzp1_4s(2,0,6)
-	FMOVQ 496(R12),F3
-	add_4s(2,2,3)
-	FMOVQ 512(R12),F3
-	cmtst_4s(2,2,3)
-	mvn_16b(2,2)
-	orr_16b(1,2,1)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F0,0(R4)
-	FMOVQ F6,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 208(R12),F1
+sub_4s(1,0,1)
+FMOVQ 224(R12),F2
+cmhi_4s(1,2,1)
+mvn_16b(1,1)
+fcvtl_2d(2,0)
+fcvtl2_2d(0,0)
+add_2d(3,2,27)
+add_2d(4,0,27)
+fabs_2d(5,3)
+ushr_2d(5,5,52)
+sub_2d(5,5,26)
+scvtf_2d(5,5)
+fabs_2d(6,4)
+ushr_2d(6,6,52)
+sub_2d(6,6,26)
+scvtf_2d(6,6)
+ushr_2d(7,3,48)
+ushr_2d(8,4,48)
+shl_2d(7,7,4)
+and_16b(7,7,25)
+VMOV V7.S[0],R19
+ADD R12,R19,R19
+FMOVQ 240(R19),F9
+VMOV V7.S[2],R20
+ADD R12,R20,R20
+FMOVQ 240(R20),F7
+zip1_2d(10,9,7)
+shl_2d(8,8,4)
+and_16b(8,8,25)
+VMOV V8.S[0],R21
+ADD R12,R21,R21
+FMOVQ 240(R21),F11
+VMOV V8.S[2],R22
+ADD R12,R22,R22
+FMOVQ 240(R22),F8
+zip1_2d(12,11,8)
+and_16b(3,3,24)
+and_16b(4,4,24)
+sub_2d(3,10,3)
+sub_2d(4,12,4)
+zip2_2d(7,9,7)
+zip2_2d(8,11,8)
+fmla_2d(7,5,23)
+fmla_2d(8,6,23)
+VMOV V22.B16,V5.B16
+fmla_2d(5,2,3)
+VMOV V22.B16,V2.B16
+fmla_2d(2,0,4)
+VMOV V20.B16,V0.B16
+fmla_2d(0,21,5)
+VMOV V20.B16,V3.B16
+fmla_2d(3,21,2)
+VMOV V19.B16,V4.B16
+fmla_2d(4,0,5)
+VMOV V19.B16,V0.B16
+fmla_2d(0,3,2)
+VMOV V18.B16,V3.B16
+fmla_2d(3,4,5)
+VMOV V18.B16,V4.B16
+fmla_2d(4,0,2)
+VMOV V17.B16,V0.B16
+fmla_2d(0,3,5)
+VMOV V17.B16,V3.B16
+fmla_2d(3,4,2)
+VMOV V16.B16,V4.B16
+fmla_2d(4,0,5)
+VMOV V16.B16,V0.B16
+fmla_2d(0,3,2)
+VMOV V15.B16,V3.B16
+fmla_2d(3,4,5)
+VMOV V15.B16,V4.B16
+fmla_2d(4,0,2)
+fneg_2d(0,7)
+fneg_2d(6,8)
+fmla_2d(0,5,3)
+fmla_2d(6,2,4)
+uzp1_4s(2,0,6)
+FMOVQ 496(R12),F3
+add_4s(2,2,3)
+FMOVQ 512(R12),F3
+cmtst_4s(2,2,3)
+mvn_16b(2,2)
+orr_16b(1,2,1)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F0,0(R4)
+FMOVQ F6,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 528(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 528(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 208(R12),F1
-	sub_4s(1,0,1)
-	FMOVQ 224(R12),F2
-	cmhi_4s(1,2,1)
-	mvn_16b(2,1)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	VMOV V0.B16,V3.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 208(R12),F1
+sub_4s(1,0,1)
+FMOVQ 224(R12),F2
+cmhi_4s(1,2,1)
+mvn_16b(2,1)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+VMOV V0.B16,V3.B16
+CBNZ R15,rare2
+
 usual3:
-	fcvtl_2d(1,3)
-	fcvtl2_2d(3,3)
-	FMOVQ 0(R12),F4
-	add_2d(5,1,4)
-	add_2d(4,3,4)
-	fabs_2d(6,5)
-	ushr_2d(6,6,52)
-	FMOVQ 16(R12),F7
-	sub_2d(6,6,7)
-	scvtf_2d(6,6)
-	fabs_2d(8,4)
-	ushr_2d(8,8,52)
-	sub_2d(7,8,7)
-	scvtf_2d(7,7)
-	ushr_2d(8,5,48)
-	ushr_2d(9,4,48)
-	shl_2d(8,8,4)
-	FMOVQ 32(R12),F10
-	and_16b(8,8,10)
-	VMOV V8.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 240(R19),F11
-	VMOV V8.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 240(R20),F8
-	zip1_2d(12,11,8)
-	shl_2d(9,9,4)
-	and_16b(9,9,10)
-	VMOV V9.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 240(R21),F10
-	VMOV V9.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 240(R22),F9
-	zip1_2d(13,10,9)
-	FMOVQ 48(R12),F14
-	and_16b(5,5,14)
-	and_16b(4,4,14)
-	sub_2d(5,12,5)
-	sub_2d(4,13,4)
-	zip2_2d(8,11,8)
-	zip2_2d(9,10,9)
-	FMOVQ 64(R12),F10
-	fmla_2d(8,6,10)
-	fmla_2d(9,7,10)
-	FMOVQ 80(R12),F6
-	fmla_2d(6,1,5)
-	FMOVQ 80(R12),F5
-	fmla_2d(5,3,4)
-	FMOVQ 96(R12),F4
-	FMOVQ 112(R12),F7
-	fmla_2d(7,4,6)
-	FMOVQ 112(R12),F10
-	fmla_2d(10,4,5)
-	FMOVQ 128(R12),F4
-	fmla_2d(4,7,6)
-	FMOVQ 128(R12),F7
-	fmla_2d(7,10,5)
-	FMOVQ 144(R12),F10
-	fmla_2d(10,4,6)
-	FMOVQ 144(R12),F4
-	fmla_2d(4,7,5)
-	FMOVQ 160(R12),F7
-	fmla_2d(7,10,6)
-	FMOVQ 160(R12),F10
-	fmla_2d(10,4,5)
-	FMOVQ 176(R12),F4
-	fmla_2d(4,7,6)
-	FMOVQ 176(R12),F7
-	fmla_2d(7,10,5)
-	FMOVQ 192(R12),F10
-	fmla_2d(10,4,6)
-	FMOVQ 192(R12),F4
-	fmla_2d(4,7,5)
-	fneg_2d(7,8)
-	fneg_2d(8,9)
-	fmla_2d(7,6,10)
-	fmla_2d(8,5,4)
-	uzp1_4s(4,7,8)
-	FMOVQ 496(R12),F5
-	add_4s(4,4,5)
-	FMOVQ 512(R12),F5
-	cmtst_4s(4,4,5)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+fcvtl_2d(1,3)
+fcvtl2_2d(3,3)
+FMOVQ 0(R12),F4
+add_2d(5,1,4)
+add_2d(4,3,4)
+fabs_2d(6,5)
+ushr_2d(6,6,52)
+FMOVQ 16(R12),F7
+sub_2d(6,6,7)
+scvtf_2d(6,6)
+fabs_2d(8,4)
+ushr_2d(8,8,52)
+sub_2d(7,8,7)
+scvtf_2d(7,7)
+ushr_2d(8,5,48)
+ushr_2d(9,4,48)
+shl_2d(8,8,4)
+FMOVQ 32(R12),F10
+and_16b(8,8,10)
+VMOV V8.S[0],R19
+ADD R12,R19,R19
+FMOVQ 240(R19),F11
+VMOV V8.S[2],R20
+ADD R12,R20,R20
+FMOVQ 240(R20),F8
+zip1_2d(12,11,8)
+shl_2d(9,9,4)
+and_16b(9,9,10)
+VMOV V9.S[0],R21
+ADD R12,R21,R21
+FMOVQ 240(R21),F10
+VMOV V9.S[2],R22
+ADD R12,R22,R22
+FMOVQ 240(R22),F9
+zip1_2d(13,10,9)
+FMOVQ 48(R12),F14
+and_16b(5,5,14)
+and_16b(4,4,14)
+sub_2d(5,12,5)
+sub_2d(4,13,4)
+zip2_2d(8,11,8)
+zip2_2d(9,10,9)
+FMOVQ 64(R12),F10
+fmla_2d(8,6,10)
+fmla_2d(9,7,10)
+FMOVQ 80(R12),F6
+fmla_2d(6,1,5)
+FMOVQ 80(R12),F5
+fmla_2d(5,3,4)
+FMOVQ 96(R12),F4
+FMOVQ 112(R12),F7
+fmla_2d(7,4,6)
+FMOVQ 112(R12),F10
+fmla_2d(10,4,5)
+FMOVQ 128(R12),F4
+fmla_2d(4,7,6)
+FMOVQ 128(R12),F7
+fmla_2d(7,10,5)
+FMOVQ 144(R12),F10
+fmla_2d(10,4,6)
+FMOVQ 144(R12),F4
+fmla_2d(4,7,5)
+FMOVQ 160(R12),F7
+fmla_2d(7,10,6)
+FMOVQ 160(R12),F10
+fmla_2d(10,4,5)
+FMOVQ 176(R12),F4
+fmla_2d(4,7,6)
+FMOVQ 176(R12),F7
+fmla_2d(7,10,5)
+FMOVQ 192(R12),F10
+fmla_2d(10,4,6)
+FMOVQ 192(R12),F4
+fmla_2d(4,7,5)
+fneg_2d(7,8)
+fneg_2d(8,9)
+fmla_2d(7,6,10)
+fmla_2d(8,5,4)
+uzp1_4s(4,7,8)
+FMOVQ 496(R12),F5
+add_4s(4,4,5)
+FMOVQ 512(R12),F5
+cmtst_4s(4,4,5)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ F7,0(R4)
-	FMOVQ F8,16(R4)
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F7,0(R4)
+FMOVQ F8,16(R4)
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 544(R12),F3
-	bsl_16b(1,0,3)
-	VMOV V1.B16,V3.B16
-	B usual3
+MOVZ $1,R1
+FMOVQ 544(R12),F3
+bsl_16b(1,0,3)
+VMOV V1.B16,V3.B16
+B usual3
+
 rare6:
-	MOVZ $1,R1
-	fneg_2d(9,7)
-	fneg_2d(10,8)
-	FMOVQ 576(R12),F11
-	fmul_2d(9,11,9)
-	fmul_2d(10,11,10)
-	fneg_2d(12,9)
-	fneg_2d(13,10)
-	fmls_2d(12,11,7)
-	fmls_2d(13,11,8)
-	FMOVQ 592(R12),F11
-	fmls_2d(12,11,7)
-	fmls_2d(13,11,8)
-	FMOVQ 608(R12),F11
-	fadd_2d(14,9,11)
-	fadd_2d(15,10,11)
-	fsub_2d(16,14,11)
-	fsub_2d(11,15,11)
-	fsub_2d(9,9,16)
-	fsub_2d(10,10,11)
-	fadd_2d(11,9,12)
-	fadd_2d(16,10,13)
-	fsub_2d(9,9,11)
-	fsub_2d(10,10,16)
-	fadd_2d(9,9,12)
-	fadd_2d(10,10,13)
-	fmul_2d(12,11,11)
-	fmul_2d(13,16,16)
-	FMOVQ 624(R12),F17
-	FMOVQ 640(R12),F18
-	fmla_2d(18,17,11)
-	FMOVQ 640(R12),F19
-	fmla_2d(19,17,16)
-	FMOVQ 656(R12),F17
-	fmla_2d(18,17,12)
-	fmla_2d(19,17,13)
-	FMOVQ 672(R12),F17
-	FMOVQ 688(R12),F20
-	fmla_2d(20,17,11)
-	FMOVQ 688(R12),F21
-	fmla_2d(21,17,16)
-	fmla_2d(20,18,12)
-	fmla_2d(21,19,13)
-	FMOVQ 704(R12),F17
-	FMOVQ 720(R12),F18
-	fmla_2d(18,17,11)
-	FMOVQ 720(R12),F19
-	fmla_2d(19,17,16)
-	fmla_2d(18,20,12)
-	fmla_2d(19,21,13)
-	FMOVQ 736(R12),F17
-	FMOVQ 752(R12),F20
-	fmla_2d(20,17,11)
-	FMOVQ 752(R12),F21
-	fmla_2d(21,17,16)
-	fmla_2d(20,18,12)
-	fmla_2d(21,19,13)
-	FMOVQ 768(R12),F12
-	fmla_2d(12,20,11)
-	FMOVQ 768(R12),F13
-	fmla_2d(13,21,16)
-	FMOVQ 784(R12),F17
-	fmla_2d(17,12,11)
-	FMOVQ 784(R12),F12
-	fmla_2d(12,13,16)
-	FMOVQ 800(R12),F13
-	fmla_2d(13,17,11)
-	FMOVQ 800(R12),F18
-	fmla_2d(18,12,16)
-	FMOVQ 800(R12),F19
-	fsub_2d(20,19,13)
-	fsub_2d(19,19,18)
-	fmla_2d(20,17,11)
-	fmla_2d(19,12,16)
-	FMOVQ 816(R12),F21
-	fmla_2d(21,5,11)
-	FMOVQ 816(R12),F22
-	fmla_2d(22,5,16)
-	fadd_2d(20,20,21)
-	fadd_2d(19,19,22)
-	fmla_2d(20,17,9)
-	fmla_2d(19,12,10)
-	FMOVQ 832(R12),F12
-	fmla_2d(12,13,11)
-	FMOVQ 832(R12),F17
-	fmla_2d(17,18,16)
-	FMOVQ 832(R12),F21
-	fsub_2d(22,21,12)
-	fsub_2d(21,21,17)
-	fmla_2d(22,13,11)
-	fmla_2d(21,18,16)
-	FMOVQ 848(R12),F23
-	fmla_2d(23,20,11)
-	FMOVQ 848(R12),F20
-	fmla_2d(20,19,16)
-	fadd_2d(19,22,23)
-	fadd_2d(20,21,20)
-	fmla_2d(19,13,9)
-	fmla_2d(20,18,10)
-	FMOVQ 864(R12),F13
-	fmla_2d(13,12,11)
-	FMOVQ 864(R12),F18
-	fmla_2d(18,17,16)
-	FMOVQ 864(R12),F21
-	fsub_2d(22,21,13)
-	fsub_2d(21,21,18)
-	fmla_2d(22,12,11)
-	fmla_2d(21,17,16)
-	FMOVQ 880(R12),F23
-	fmla_2d(23,19,11)
-	FMOVQ 880(R12),F19
-	fmla_2d(19,20,16)
-	fadd_2d(20,22,23)
-	fadd_2d(19,21,19)
-	fmla_2d(20,12,9)
-	fmla_2d(19,17,10)
-	FMOVQ 896(R12),F12
-	fmla_2d(12,13,11)
-	FMOVQ 896(R12),F17
-	fmla_2d(17,18,16)
-	FMOVQ 896(R12),F21
-	fsub_2d(22,21,12)
-	fsub_2d(21,21,17)
-	fmla_2d(22,13,11)
-	fmla_2d(21,18,16)
-	FMOVQ 912(R12),F23
-	fmla_2d(23,20,11)
-	FMOVQ 912(R12),F20
-	fmla_2d(20,19,16)
-	fadd_2d(19,22,23)
-	fadd_2d(20,21,20)
-	fmla_2d(19,13,9)
-	fmla_2d(20,18,10)
-	FMOVQ 928(R12),F13
-	fmla_2d(13,12,11)
-	FMOVQ 928(R12),F18
-	fmla_2d(18,17,16)
-	FMOVQ 928(R12),F21
-	fsub_2d(22,21,13)
-	fsub_2d(23,21,18)
-	fmla_2d(22,12,11)
-	fmla_2d(23,17,16)
-	VMOV V5.B16,V24.B16
-	fmla_2d(24,19,11)
-	VMOV V5.B16,V11.B16
-	fmla_2d(11,20,16)
-	fadd_2d(16,22,24)
-	fadd_2d(11,23,11)
-	fmla_2d(16,12,9)
-	fmla_2d(11,17,10)
-	shl_2d(9,14,52)
-	FMOVQ 928(R12),F10
-	add_2d(9,10,9)
-	shl_2d(12,15,52)
-	add_2d(10,10,12)
-	fmul_2d(12,13,9)
-	fmul_2d(13,18,10)
-	fmul_2d(9,16,9)
-	fmul_2d(10,11,10)
-	fmul_2d(11,12,1)
-	fmul_2d(14,13,3)
-	fneg_2d(15,11)
-	fneg_2d(16,14)
-	fmla_2d(15,12,1)
-	fmla_2d(16,13,3)
-	fmla_2d(15,9,1)
-	fmla_2d(16,10,3)
-	fmla_2d(15,12,5)
-	fmla_2d(16,13,5)
-	fsub_2d(1,11,21)
-	fsub_2d(3,14,21)
-	fadd_2d(1,1,15)
-	fadd_2d(3,3,16)
-	fmul_2d(1,1,21)
-	fmul_2d(3,3,21)
-	fadd_2d(9,7,1)
-	fadd_2d(10,8,3)
-	fsub_2d(11,7,9)
-	fsub_2d(12,8,10)
-	fadd_2d(1,11,1)
-	fadd_2d(3,12,3)
-	sxtl_2d(11,6)
-	sxtl2_2d(6,6)
-	bif_16b(9,7,11)
-	bif_16b(10,8,6)
-	bif_16b(1,5,11)
-	bif_16b(3,5,6)
-	VMOV V3.B16,V12.B16
-	VMOV V1.B16,V11.B16
-	B usual7
+MOVZ $1,R1
+fneg_2d(9,7)
+fneg_2d(10,8)
+FMOVQ 576(R12),F11
+fmul_2d(9,11,9)
+fmul_2d(10,11,10)
+fneg_2d(12,9)
+fneg_2d(13,10)
+fmls_2d(12,11,7)
+fmls_2d(13,11,8)
+FMOVQ 592(R12),F11
+fmls_2d(12,11,7)
+fmls_2d(13,11,8)
+FMOVQ 608(R12),F11
+fadd_2d(14,9,11)
+fadd_2d(15,10,11)
+fsub_2d(16,14,11)
+fsub_2d(11,15,11)
+fsub_2d(9,9,16)
+fsub_2d(10,10,11)
+fadd_2d(11,9,12)
+fadd_2d(16,10,13)
+fsub_2d(9,9,11)
+fsub_2d(10,10,16)
+fadd_2d(9,9,12)
+fadd_2d(10,10,13)
+fmul_2d(12,11,11)
+fmul_2d(13,16,16)
+FMOVQ 624(R12),F17
+FMOVQ 640(R12),F18
+fmla_2d(18,17,11)
+FMOVQ 640(R12),F19
+fmla_2d(19,17,16)
+FMOVQ 656(R12),F17
+fmla_2d(18,17,12)
+fmla_2d(19,17,13)
+FMOVQ 672(R12),F17
+FMOVQ 688(R12),F20
+fmla_2d(20,17,11)
+FMOVQ 688(R12),F21
+fmla_2d(21,17,16)
+fmla_2d(20,18,12)
+fmla_2d(21,19,13)
+FMOVQ 704(R12),F17
+FMOVQ 720(R12),F18
+fmla_2d(18,17,11)
+FMOVQ 720(R12),F19
+fmla_2d(19,17,16)
+fmla_2d(18,20,12)
+fmla_2d(19,21,13)
+FMOVQ 736(R12),F17
+FMOVQ 752(R12),F20
+fmla_2d(20,17,11)
+FMOVQ 752(R12),F21
+fmla_2d(21,17,16)
+fmla_2d(20,18,12)
+fmla_2d(21,19,13)
+FMOVQ 768(R12),F12
+fmla_2d(12,20,11)
+FMOVQ 768(R12),F13
+fmla_2d(13,21,16)
+FMOVQ 784(R12),F17
+fmla_2d(17,12,11)
+FMOVQ 784(R12),F12
+fmla_2d(12,13,16)
+FMOVQ 800(R12),F13
+fmla_2d(13,17,11)
+FMOVQ 800(R12),F18
+fmla_2d(18,12,16)
+FMOVQ 800(R12),F19
+fsub_2d(20,19,13)
+fsub_2d(19,19,18)
+fmla_2d(20,17,11)
+fmla_2d(19,12,16)
+FMOVQ 816(R12),F21
+fmla_2d(21,5,11)
+FMOVQ 816(R12),F22
+fmla_2d(22,5,16)
+fadd_2d(20,20,21)
+fadd_2d(19,19,22)
+fmla_2d(20,17,9)
+fmla_2d(19,12,10)
+FMOVQ 832(R12),F12
+fmla_2d(12,13,11)
+FMOVQ 832(R12),F17
+fmla_2d(17,18,16)
+FMOVQ 832(R12),F21
+fsub_2d(22,21,12)
+fsub_2d(21,21,17)
+fmla_2d(22,13,11)
+fmla_2d(21,18,16)
+FMOVQ 848(R12),F23
+fmla_2d(23,20,11)
+FMOVQ 848(R12),F20
+fmla_2d(20,19,16)
+fadd_2d(19,22,23)
+fadd_2d(20,21,20)
+fmla_2d(19,13,9)
+fmla_2d(20,18,10)
+FMOVQ 864(R12),F13
+fmla_2d(13,12,11)
+FMOVQ 864(R12),F18
+fmla_2d(18,17,16)
+FMOVQ 864(R12),F21
+fsub_2d(22,21,13)
+fsub_2d(21,21,18)
+fmla_2d(22,12,11)
+fmla_2d(21,17,16)
+FMOVQ 880(R12),F23
+fmla_2d(23,19,11)
+FMOVQ 880(R12),F19
+fmla_2d(19,20,16)
+fadd_2d(20,22,23)
+fadd_2d(19,21,19)
+fmla_2d(20,12,9)
+fmla_2d(19,17,10)
+FMOVQ 896(R12),F12
+fmla_2d(12,13,11)
+FMOVQ 896(R12),F17
+fmla_2d(17,18,16)
+FMOVQ 896(R12),F21
+fsub_2d(22,21,12)
+fsub_2d(21,21,17)
+fmla_2d(22,13,11)
+fmla_2d(21,18,16)
+FMOVQ 912(R12),F23
+fmla_2d(23,20,11)
+FMOVQ 912(R12),F20
+fmla_2d(20,19,16)
+fadd_2d(19,22,23)
+fadd_2d(20,21,20)
+fmla_2d(19,13,9)
+fmla_2d(20,18,10)
+FMOVQ 928(R12),F13
+fmla_2d(13,12,11)
+FMOVQ 928(R12),F18
+fmla_2d(18,17,16)
+FMOVQ 928(R12),F21
+fsub_2d(22,21,13)
+fsub_2d(23,21,18)
+fmla_2d(22,12,11)
+fmla_2d(23,17,16)
+VMOV V5.B16,V24.B16
+fmla_2d(24,19,11)
+VMOV V5.B16,V11.B16
+fmla_2d(11,20,16)
+fadd_2d(16,22,24)
+fadd_2d(11,23,11)
+fmla_2d(16,12,9)
+fmla_2d(11,17,10)
+shl_2d(9,14,52)
+FMOVQ 928(R12),F10
+add_2d(9,10,9)
+shl_2d(12,15,52)
+add_2d(10,10,12)
+fmul_2d(12,13,9)
+fmul_2d(13,18,10)
+fmul_2d(9,16,9)
+fmul_2d(10,11,10)
+fmul_2d(11,12,1)
+fmul_2d(14,13,3)
+fneg_2d(15,11)
+fneg_2d(16,14)
+fmla_2d(15,12,1)
+fmla_2d(16,13,3)
+fmla_2d(15,9,1)
+fmla_2d(16,10,3)
+fmla_2d(15,12,5)
+fmla_2d(16,13,5)
+fsub_2d(1,11,21)
+fsub_2d(3,14,21)
+fadd_2d(1,1,15)
+fadd_2d(3,3,16)
+fmul_2d(1,1,21)
+fmul_2d(3,3,21)
+fadd_2d(9,7,1)
+fadd_2d(10,8,3)
+fsub_2d(11,7,9)
+fsub_2d(12,8,10)
+fadd_2d(1,11,1)
+fadd_2d(3,12,3)
+sxtl_2d(11,6)
+sxtl2_2d(6,6)
+bif_16b(9,7,11)
+bif_16b(10,8,6)
+bif_16b(1,5,11)
+bif_16b(3,5,6)
+VMOV V3.B16,V12.B16
+VMOV V1.B16,V11.B16
+B usual7
+
 rare4:
-	MOVZ $1,R1
-	FMOVQ 560(R12),F5
-	fcmeq_2d(6,7,5)
-	fcmeq_2d(9,8,5)
-	uzp1_4s(6,6,9)
-	bic_16b(6,4,6)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	VMOV V7.B16,V9.B16
-	VMOV V8.B16,V10.B16
-	VMOV V5.B16,V11.B16
-	VMOV V5.B16,V12.B16
-	CBNZ R15,rare6
+MOVZ $1,R1
+FMOVQ 560(R12),F5
+fcmeq_2d(6,7,5)
+fcmeq_2d(9,8,5)
+uzp1_4s(6,6,9)
+bic_16b(6,4,6)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+VMOV V7.B16,V9.B16
+VMOV V8.B16,V10.B16
+VMOV V5.B16,V11.B16
+VMOV V5.B16,V12.B16
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ 944(R12),F1
-	FMOVQ 928(R12),F3
-	bit_16b(3,9,1)
-	FMOVQ 928(R12),F6
-	bsl_16b(1,10,6)
-	fmul_2d(3,11,3)
-	fmul_2d(1,12,1)
-	fcmgt_2d(6,3,5)
-	fcmgt_2d(11,1,5)
-	fcmgt_2d(3,5,3)
-	fcmgt_2d(1,5,1)
-	FMOVQ 960(R12),F5
-	sub_2d(12,9,5)
-	sub_2d(13,10,5)
-	bif_16b(12,9,3)
-	bif_16b(13,10,1)
-	orr_16b(3,6,3)
-	orr_16b(1,11,1)
-	orr_16b(6,12,5)
-	orr_16b(5,13,5)
-	bit_16b(9,6,3)
-	bit_16b(10,5,1)
-	sxtl_2d(1,4)
-	sxtl2_2d(3,4)
-	bit_16b(7,9,1)
-	bit_16b(8,10,3)
-	B usual5
+FMOVQ 944(R12),F1
+FMOVQ 928(R12),F3
+bit_16b(3,9,1)
+FMOVQ 928(R12),F6
+bsl_16b(1,10,6)
+fmul_2d(3,11,3)
+fmul_2d(1,12,1)
+fcmgt_2d(6,3,5)
+fcmgt_2d(11,1,5)
+fcmgt_2d(3,5,3)
+fcmgt_2d(1,5,1)
+FMOVQ 960(R12),F5
+sub_2d(12,9,5)
+sub_2d(13,10,5)
+bif_16b(12,9,3)
+bif_16b(13,10,1)
+orr_16b(3,6,3)
+orr_16b(1,11,1)
+orr_16b(6,12,5)
+orr_16b(5,13,5)
+bit_16b(9,6,3)
+bit_16b(10,5,1)
+sxtl_2d(1,4)
+sxtl2_2d(3,4)
+bit_16b(7,9,1)
+bit_16b(8,10,3)
+B usual5
+
 rare8:
-	MOVZ $1,R1
-	FMOVQ 560(R12),F1
-	fcmeq_4s(1,0,1)
-	FMOVQ 976(R12),F3
-	fcmeq_4s(0,0,3)
-	FMOVQ 992(R12),F4
-	bif_16b(3,4,0)
-	FMOVQ 1008(R12),F0
-	bit_16b(3,0,1)
-	fcvtl_2d(0,3)
-	fcvtl2_2d(1,3)
-	fcmeq_2d(3,0,0)
-	fcmeq_2d(4,1,1)
-	FMOVQ 1024(R12),F5
-	bif_16b(0,5,3)
-	bit_16b(5,1,4)
-	sxtl_2d(1,2)
-	sxtl2_2d(2,2)
-	bit_16b(7,0,1)
-	bit_16b(8,5,2)
-	B usual9
+MOVZ $1,R1
+FMOVQ 560(R12),F1
+fcmeq_4s(1,0,1)
+FMOVQ 976(R12),F3
+fcmeq_4s(0,0,3)
+FMOVQ 992(R12),F4
+bif_16b(3,4,0)
+FMOVQ 1008(R12),F0
+bit_16b(3,0,1)
+fcvtl_2d(0,3)
+fcvtl2_2d(1,3)
+fcmeq_2d(3,0,0)
+fcmeq_2d(4,1,1)
+FMOVQ 1024(R12),F5
+bif_16b(0,5,3)
+bit_16b(5,1,4)
+sxtl_2d(1,2)
+sxtl2_2d(2,2)
+bit_16b(7,0,1)
+bit_16b(8,5,2)
+B usual9
 
 #define SYMBOL LogUnroundedF32<>
 PAIRS(0,0x7c0000000000,0x3ff)

@@ -10,127 +10,137 @@
 #include "macros_arm64.h"
 
 TEXT ·MarkedSquareF32NEON(SB),$80-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $MarkedSquareF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $MarkedSquareF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fcvtl_2d(4,0)
-	fcvtl2_2d(0,0)
-	fcvtl_2d(5,1)
-	fcvtl2_2d(1,1)
-	fcvtl_2d(6,2)
-	fcvtl2_2d(2,2)
-	fcvtl_2d(7,3)
-	fcvtl2_2d(3,3)
-	fcmeq_2d(8,4,4)
-	fcmeq_2d(9,0,0)
-	fcmeq_2d(10,5,5)
-	fcmeq_2d(11,1,1)
-	fcmeq_2d(12,6,6)
-	fcmeq_2d(13,2,2)
-	fcmeq_2d(14,7,7)
-	fcmeq_2d(15,3,3)
-	fmul_2d(4,4,4)
-	fmul_2d(0,0,0)
-	fmul_2d(5,5,5)
-	fmul_2d(1,1,1)
-	fmul_2d(6,6,6)
-	fmul_2d(2,2,2)
-	fmul_2d(7,7,7)
-	fmul_2d(3,3,3)
-	bif_16b(4,27,8)
-	bif_16b(0,27,9)
-	bif_16b(5,27,10)
-	bif_16b(1,27,11)
-	bif_16b(6,27,12)
-	bif_16b(2,27,13)
-	bif_16b(7,27,14)
-	bif_16b(3,27,15)
-	FMOVQ F4,0(R4)
-	FMOVQ F0,16(R4)
-	FMOVQ F5,32(R4)
-	FMOVQ F1,48(R4)
-	FMOVQ F6,64(R4)
-	FMOVQ F2,80(R4)
-	FMOVQ F7,96(R4)
-	FMOVQ F3,112(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fcvtl_2d(4,0)
+fcvtl2_2d(0,0)
+fcvtl_2d(5,1)
+fcvtl2_2d(1,1)
+fcvtl_2d(6,2)
+fcvtl2_2d(2,2)
+fcvtl_2d(7,3)
+fcvtl2_2d(3,3)
+fcmeq_2d(8,4,4)
+fcmeq_2d(9,0,0)
+fcmeq_2d(10,5,5)
+fcmeq_2d(11,1,1)
+fcmeq_2d(12,6,6)
+fcmeq_2d(13,2,2)
+fcmeq_2d(14,7,7)
+fcmeq_2d(15,3,3)
+fmul_2d(4,4,4)
+fmul_2d(0,0,0)
+fmul_2d(5,5,5)
+fmul_2d(1,1,1)
+fmul_2d(6,6,6)
+fmul_2d(2,2,2)
+fmul_2d(7,7,7)
+fmul_2d(3,3,3)
+bif_16b(4,27,8)
+bif_16b(0,27,9)
+bif_16b(5,27,10)
+bif_16b(1,27,11)
+bif_16b(6,27,12)
+bif_16b(2,27,13)
+bif_16b(7,27,14)
+bif_16b(3,27,15)
+FMOVQ F4,0(R4)
+FMOVQ F0,16(R4)
+FMOVQ F5,32(R4)
+FMOVQ F1,48(R4)
+FMOVQ F6,64(R4)
+FMOVQ F2,80(R4)
+FMOVQ F7,96(R4)
+FMOVQ F3,112(R4)
+
 next:
-	ADD $128,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $128,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fcvtl_2d(1,0)
-	fcvtl2_2d(0,0)
-	fcmeq_2d(2,1,1)
-	fcmeq_2d(3,0,0)
-	fmul_2d(1,1,1)
-	fmul_2d(0,0,0)
-	FMOVQ 0(R12),F4
-	bif_16b(1,4,2)
-	bit_16b(4,0,3)
-	FMOVQ F1,0(R4)
-	FMOVQ F4,16(R4)
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+fcvtl_2d(1,0)
+fcvtl2_2d(0,0)
+fcmeq_2d(2,1,1)
+fcmeq_2d(3,0,0)
+fmul_2d(1,1,1)
+fmul_2d(0,0,0)
+FMOVQ 0(R12),F4
+bif_16b(1,4,2)
+bit_16b(4,0,3)
+FMOVQ F1,0(R4)
+FMOVQ F4,16(R4)
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL MarkedSquareF32<>
 PAIRS(0,0x6570000000000000,0x3f4000003f400000)

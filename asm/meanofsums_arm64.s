@@ -10,211 +10,221 @@
 #include "macros_arm64.h"
 
 TEXT ·MeanOfSumsF32NEON(SB),$112-48
-	MOVD dst+0(FP),R4
-	MOVD plain+8(FP),R5
-	MOVD scaled+16(FP),R6
-	MOVD n+24(FP),R7
-	MOVD scale+32(FP),R8
-	MOVD count+40(FP),R0
-	ADD $16,RSP,R3
-	MOVD $MeanOfSumsF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD plain+8(FP),R5
+MOVD scaled+16(FP),R6
+MOVD n+24(FP),R7
+MOVD scale+32(FP),R8
+MOVD count+40(FP),R0
+ADD $16,RSP,R3
+MOVD $MeanOfSumsF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	FMOVQ 0(R7),F8
-	FMOVQ 16(R7),F9
-	FMOVQ 32(R7),F10
-	FMOVQ 48(R7),F11
-	FMOVQ 0(R8),F12
-	FMOVQ 16(R8),F13
-	FMOVQ 32(R8),F14
-	FMOVQ 48(R8),F15
-	fabs_4s(16,0)
-	fabs_4s(17,1)
-	fabs_4s(18,2)
-	fabs_4s(19,3)
-	fcmgt_4s(16,26,16)
-	fcmgt_4s(17,26,17)
-	fcmgt_4s(18,26,18)
-	fcmgt_4s(19,26,19)
-	bit_16b(4,0,16)
-	bit_16b(5,1,17)
-	bit_16b(6,2,18)
-	bit_16b(7,3,19)
-	fmul_4s(0,8,12)
-	fmul_4s(1,9,13)
-	fmul_4s(2,10,14)
-	fmul_4s(3,11,15)
-	bit_16b(0,8,16)
-	bit_16b(1,9,17)
-	bit_16b(2,10,18)
-	bit_16b(3,11,19)
-	fdiv_4s(0,4,0)
-	fdiv_4s(1,5,1)
-	fdiv_4s(2,6,2)
-	fdiv_4s(3,7,3)
-	fabs_4s(4,4)
-	fabs_4s(5,5)
-	fabs_4s(6,6)
-	fabs_4s(7,7)
-	fcmgt_4s(8,4,27)
-	bif_16b(4,27,8)
-	fcmgt_4s(8,5,27)
-	bif_16b(5,27,8)
-	fcmgt_4s(8,6,27)
-	bif_16b(6,27,8)
-	fcmgt_4s(8,7,27)
-	bif_16b(7,27,8)
-	fneg_4s(8,4)
-	fneg_4s(9,5)
-	fneg_4s(10,6)
-	fneg_4s(11,7)
-	fcmgt_4s(12,8,0)
-	bit_16b(0,8,12)
-	fcmgt_4s(8,9,1)
-	bit_16b(1,9,8)
-	fcmgt_4s(8,10,2)
-	bit_16b(2,10,8)
-	fcmgt_4s(8,11,3)
-	bit_16b(3,11,8)
-	fcmgt_4s(8,0,4)
-	bit_16b(0,4,8)
-	fcmgt_4s(4,1,5)
-	bit_16b(1,5,4)
-	fcmgt_4s(4,2,6)
-	bit_16b(2,6,4)
-	fcmgt_4s(4,3,7)
-	bit_16b(3,7,4)
-	fcmeq_4s(4,0,0)
-	fcmeq_4s(5,1,1)
-	fcmeq_4s(6,2,2)
-	fcmeq_4s(7,3,3)
-	bif_16b(0,25,4)
-	bif_16b(1,25,5)
-	bif_16b(2,25,6)
-	bif_16b(3,25,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+FMOVQ 0(R7),F8
+FMOVQ 16(R7),F9
+FMOVQ 32(R7),F10
+FMOVQ 48(R7),F11
+FMOVQ 0(R8),F12
+FMOVQ 16(R8),F13
+FMOVQ 32(R8),F14
+FMOVQ 48(R8),F15
+fabs_4s(16,0)
+fabs_4s(17,1)
+fabs_4s(18,2)
+fabs_4s(19,3)
+fcmgt_4s(16,26,16)
+fcmgt_4s(17,26,17)
+fcmgt_4s(18,26,18)
+fcmgt_4s(19,26,19)
+bit_16b(4,0,16)
+bit_16b(5,1,17)
+bit_16b(6,2,18)
+bit_16b(7,3,19)
+fmul_4s(0,8,12)
+fmul_4s(1,9,13)
+fmul_4s(2,10,14)
+fmul_4s(3,11,15)
+bit_16b(0,8,16)
+bit_16b(1,9,17)
+bit_16b(2,10,18)
+bit_16b(3,11,19)
+fdiv_4s(0,4,0)
+fdiv_4s(1,5,1)
+fdiv_4s(2,6,2)
+fdiv_4s(3,7,3)
+fabs_4s(4,4)
+fabs_4s(5,5)
+fabs_4s(6,6)
+fabs_4s(7,7)
+fcmgt_4s(8,4,27)
+bif_16b(4,27,8)
+fcmgt_4s(8,5,27)
+bif_16b(5,27,8)
+fcmgt_4s(8,6,27)
+bif_16b(6,27,8)
+fcmgt_4s(8,7,27)
+bif_16b(7,27,8)
+fneg_4s(8,4)
+fneg_4s(9,5)
+fneg_4s(10,6)
+fneg_4s(11,7)
+fcmgt_4s(12,8,0)
+bit_16b(0,8,12)
+fcmgt_4s(8,9,1)
+bit_16b(1,9,8)
+fcmgt_4s(8,10,2)
+bit_16b(2,10,8)
+fcmgt_4s(8,11,3)
+bit_16b(3,11,8)
+fcmgt_4s(8,0,4)
+bit_16b(0,4,8)
+fcmgt_4s(4,1,5)
+bit_16b(1,5,4)
+fcmgt_4s(4,2,6)
+bit_16b(2,6,4)
+fcmgt_4s(4,3,7)
+bit_16b(3,7,4)
+fcmeq_4s(4,0,0)
+fcmeq_4s(5,1,1)
+fcmeq_4s(6,2,2)
+fcmeq_4s(7,3,3)
+bif_16b(0,25,4)
+bif_16b(1,25,5)
+bif_16b(2,25,6)
+bif_16b(3,25,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	ADD $64,R7,R7
-	ADD $64,R8,R8
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+ADD $64,R7,R7
+ADD $64,R8,R8
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,64(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,80(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,64(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,80(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	ADD R2<<2,R7,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,64(R13)
-	ADD R2<<2,R8,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,80(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
-	ADD $80,R3,R8
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+ADD R2<<2,R7,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,64(R13)
+ADD R2<<2,R8,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,80(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+ADD $80,R3,R8
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 0(R7),F2
-	FMOVQ 0(R8),F3
-	fabs_4s(4,0)
-	FMOVQ 16(R12),F5
-	fcmgt_4s(4,5,4)
-	bit_16b(1,0,4)
-	fmul_4s(0,2,3)
-	bit_16b(0,2,4)
-	fdiv_4s(0,1,0)
-	fabs_4s(1,1)
-	FMOVQ 0(R12),F2
-	fcmgt_4s(3,1,2)
-	bit_16b(2,1,3)
-	fneg_4s(1,2)
-	fcmgt_4s(3,1,0)
-	bit_16b(0,1,3)
-	fcmgt_4s(1,0,2)
-	bit_16b(0,2,1)
-	fcmeq_4s(1,0,0)
-	FMOVQ 32(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	ADD $16,R8,R8
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 0(R7),F2
+FMOVQ 0(R8),F3
+fabs_4s(4,0)
+FMOVQ 16(R12),F5
+fcmgt_4s(4,5,4)
+bit_16b(1,0,4)
+fmul_4s(0,2,3)
+bit_16b(0,2,4)
+fdiv_4s(0,1,0)
+fabs_4s(1,1)
+FMOVQ 0(R12),F2
+fcmgt_4s(3,1,2)
+bit_16b(2,1,3)
+fneg_4s(1,2)
+fcmgt_4s(3,1,0)
+bit_16b(0,1,3)
+fcmgt_4s(1,0,2)
+bit_16b(0,2,1)
+fcmeq_4s(1,0,0)
+FMOVQ 32(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+ADD $16,R8,R8
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL MeanOfSumsF32<>
 PAIRS(0,0x7f7fffff7f7fffff,0x7f8000007f800000)
@@ -223,211 +233,221 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·MeanOfSumsF64NEON(SB),$112-48
-	MOVD dst+0(FP),R4
-	MOVD plain+8(FP),R5
-	MOVD scaled+16(FP),R6
-	MOVD n+24(FP),R7
-	MOVD scale+32(FP),R8
-	MOVD count+40(FP),R0
-	ADD $16,RSP,R3
-	MOVD $MeanOfSumsF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD plain+8(FP),R5
+MOVD scaled+16(FP),R6
+MOVD n+24(FP),R7
+MOVD scale+32(FP),R8
+MOVD count+40(FP),R0
+ADD $16,RSP,R3
+MOVD $MeanOfSumsF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	FMOVQ 0(R7),F8
-	FMOVQ 16(R7),F9
-	FMOVQ 32(R7),F10
-	FMOVQ 48(R7),F11
-	FMOVQ 0(R8),F12
-	FMOVQ 16(R8),F13
-	FMOVQ 32(R8),F14
-	FMOVQ 48(R8),F15
-	fabs_2d(16,0)
-	fabs_2d(17,1)
-	fabs_2d(18,2)
-	fabs_2d(19,3)
-	fcmgt_2d(16,26,16)
-	fcmgt_2d(17,26,17)
-	fcmgt_2d(18,26,18)
-	fcmgt_2d(19,26,19)
-	bit_16b(4,0,16)
-	bit_16b(5,1,17)
-	bit_16b(6,2,18)
-	bit_16b(7,3,19)
-	fmul_2d(0,8,12)
-	fmul_2d(1,9,13)
-	fmul_2d(2,10,14)
-	fmul_2d(3,11,15)
-	bit_16b(0,8,16)
-	bit_16b(1,9,17)
-	bit_16b(2,10,18)
-	bit_16b(3,11,19)
-	fdiv_2d(0,4,0)
-	fdiv_2d(1,5,1)
-	fdiv_2d(2,6,2)
-	fdiv_2d(3,7,3)
-	fabs_2d(4,4)
-	fabs_2d(5,5)
-	fabs_2d(6,6)
-	fabs_2d(7,7)
-	fcmgt_2d(8,4,27)
-	bif_16b(4,27,8)
-	fcmgt_2d(8,5,27)
-	bif_16b(5,27,8)
-	fcmgt_2d(8,6,27)
-	bif_16b(6,27,8)
-	fcmgt_2d(8,7,27)
-	bif_16b(7,27,8)
-	fneg_2d(8,4)
-	fneg_2d(9,5)
-	fneg_2d(10,6)
-	fneg_2d(11,7)
-	fcmgt_2d(12,8,0)
-	bit_16b(0,8,12)
-	fcmgt_2d(8,9,1)
-	bit_16b(1,9,8)
-	fcmgt_2d(8,10,2)
-	bit_16b(2,10,8)
-	fcmgt_2d(8,11,3)
-	bit_16b(3,11,8)
-	fcmgt_2d(8,0,4)
-	bit_16b(0,4,8)
-	fcmgt_2d(4,1,5)
-	bit_16b(1,5,4)
-	fcmgt_2d(4,2,6)
-	bit_16b(2,6,4)
-	fcmgt_2d(4,3,7)
-	bit_16b(3,7,4)
-	fcmeq_2d(4,0,0)
-	fcmeq_2d(5,1,1)
-	fcmeq_2d(6,2,2)
-	fcmeq_2d(7,3,3)
-	bif_16b(0,25,4)
-	bif_16b(1,25,5)
-	bif_16b(2,25,6)
-	bif_16b(3,25,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+FMOVQ 0(R7),F8
+FMOVQ 16(R7),F9
+FMOVQ 32(R7),F10
+FMOVQ 48(R7),F11
+FMOVQ 0(R8),F12
+FMOVQ 16(R8),F13
+FMOVQ 32(R8),F14
+FMOVQ 48(R8),F15
+fabs_2d(16,0)
+fabs_2d(17,1)
+fabs_2d(18,2)
+fabs_2d(19,3)
+fcmgt_2d(16,26,16)
+fcmgt_2d(17,26,17)
+fcmgt_2d(18,26,18)
+fcmgt_2d(19,26,19)
+bit_16b(4,0,16)
+bit_16b(5,1,17)
+bit_16b(6,2,18)
+bit_16b(7,3,19)
+fmul_2d(0,8,12)
+fmul_2d(1,9,13)
+fmul_2d(2,10,14)
+fmul_2d(3,11,15)
+bit_16b(0,8,16)
+bit_16b(1,9,17)
+bit_16b(2,10,18)
+bit_16b(3,11,19)
+fdiv_2d(0,4,0)
+fdiv_2d(1,5,1)
+fdiv_2d(2,6,2)
+fdiv_2d(3,7,3)
+fabs_2d(4,4)
+fabs_2d(5,5)
+fabs_2d(6,6)
+fabs_2d(7,7)
+fcmgt_2d(8,4,27)
+bif_16b(4,27,8)
+fcmgt_2d(8,5,27)
+bif_16b(5,27,8)
+fcmgt_2d(8,6,27)
+bif_16b(6,27,8)
+fcmgt_2d(8,7,27)
+bif_16b(7,27,8)
+fneg_2d(8,4)
+fneg_2d(9,5)
+fneg_2d(10,6)
+fneg_2d(11,7)
+fcmgt_2d(12,8,0)
+bit_16b(0,8,12)
+fcmgt_2d(8,9,1)
+bit_16b(1,9,8)
+fcmgt_2d(8,10,2)
+bit_16b(2,10,8)
+fcmgt_2d(8,11,3)
+bit_16b(3,11,8)
+fcmgt_2d(8,0,4)
+bit_16b(0,4,8)
+fcmgt_2d(4,1,5)
+bit_16b(1,5,4)
+fcmgt_2d(4,2,6)
+bit_16b(2,6,4)
+fcmgt_2d(4,3,7)
+bit_16b(3,7,4)
+fcmeq_2d(4,0,0)
+fcmeq_2d(5,1,1)
+fcmeq_2d(6,2,2)
+fcmeq_2d(7,3,3)
+bif_16b(0,25,4)
+bif_16b(1,25,5)
+bif_16b(2,25,6)
+bif_16b(3,25,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	ADD $64,R7,R7
-	ADD $64,R8,R8
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+ADD $64,R7,R7
+ADD $64,R8,R8
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,64(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,80(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,64(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,80(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	ADD R2<<3,R7,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,64(R13)
-	ADD R2<<3,R8,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,80(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
-	ADD $80,R3,R8
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+ADD R2<<3,R7,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,64(R13)
+ADD R2<<3,R8,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,80(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+ADD $80,R3,R8
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 0(R7),F2
-	FMOVQ 0(R8),F3
-	fabs_2d(4,0)
-	FMOVQ 16(R12),F5
-	fcmgt_2d(4,5,4)
-	bit_16b(1,0,4)
-	fmul_2d(0,2,3)
-	bit_16b(0,2,4)
-	fdiv_2d(0,1,0)
-	fabs_2d(1,1)
-	FMOVQ 0(R12),F2
-	fcmgt_2d(3,1,2)
-	bit_16b(2,1,3)
-	fneg_2d(1,2)
-	fcmgt_2d(3,1,0)
-	bit_16b(0,1,3)
-	fcmgt_2d(1,0,2)
-	bit_16b(0,2,1)
-	fcmeq_2d(1,0,0)
-	FMOVQ 32(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	ADD $16,R8,R8
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 0(R7),F2
+FMOVQ 0(R8),F3
+fabs_2d(4,0)
+FMOVQ 16(R12),F5
+fcmgt_2d(4,5,4)
+bit_16b(1,0,4)
+fmul_2d(0,2,3)
+bit_16b(0,2,4)
+fdiv_2d(0,1,0)
+fabs_2d(1,1)
+FMOVQ 0(R12),F2
+fcmgt_2d(3,1,2)
+bit_16b(2,1,3)
+fneg_2d(1,2)
+fcmgt_2d(3,1,0)
+bit_16b(0,1,3)
+fcmgt_2d(1,0,2)
+bit_16b(0,2,1)
+fcmeq_2d(1,0,0)
+FMOVQ 32(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+ADD $16,R8,R8
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL MeanOfSumsF64<>
 PAIRS(0,0x7fefffffffffffff,0x7ff0000000000000)

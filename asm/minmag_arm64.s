@@ -10,169 +10,181 @@
 #include "macros_arm64.h"
 
 TEXT ·MinMagF32NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $MinMagF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $MinMagF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
+CMP $16,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	fcmeq_4s(8,0,0)
-	fcmeq_4s(9,4,4)
-	and_16b(8,8,9)
-	mvn_16b(8,8)
-	fcmeq_4s(9,1,1)
-	fcmeq_4s(10,5,5)
-	and_16b(9,9,10)
-	mvn_16b(9,9)
-	fcmeq_4s(10,2,2)
-	fcmeq_4s(11,6,6)
-	and_16b(10,10,11)
-	mvn_16b(10,10)
-	fcmeq_4s(11,3,3)
-	fcmeq_4s(12,7,7)
-	and_16b(11,11,12)
-	mvn_16b(11,11)
-	orr_16b(8,8,9)
-	orr_16b(9,10,11)
-	orr_16b(8,8,9)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fabs_4s(8,0)
-	fabs_4s(9,4)
-	fcmeq_4s(10,8,9)
-	fcmgt_4s(8,9,8)
-	orr_16b(9,0,4)
-	bit_16b(4,0,8)
-	bit_16b(4,9,10)
-	fabs_4s(0,1)
-	fabs_4s(8,5)
-	fcmeq_4s(9,0,8)
-	fcmgt_4s(0,8,0)
-	orr_16b(8,1,5)
-	bit_16b(5,1,0)
-	bit_16b(5,8,9)
-	fabs_4s(0,2)
-	fabs_4s(1,6)
-	fcmeq_4s(8,0,1)
-	fcmgt_4s(0,1,0)
-	orr_16b(1,2,6)
-	bit_16b(6,2,0)
-	bit_16b(6,1,8)
-	fabs_4s(0,3)
-	fabs_4s(1,7)
-	fcmeq_4s(2,0,1)
-	fcmgt_4s(0,1,0)
-	orr_16b(1,3,7)
-	bit_16b(7,3,0)
-	bit_16b(7,1,2)
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+fcmeq_4s(8,0,0)
+fcmeq_4s(9,4,4)
+and_16b(8,8,9)
+mvn_16b(8,8)
+fcmeq_4s(9,1,1)
+fcmeq_4s(10,5,5)
+and_16b(9,9,10)
+mvn_16b(9,9)
+fcmeq_4s(10,2,2)
+fcmeq_4s(11,6,6)
+and_16b(10,10,11)
+mvn_16b(10,10)
+fcmeq_4s(11,3,3)
+fcmeq_4s(12,7,7)
+and_16b(11,11,12)
+mvn_16b(11,11)
+orr_16b(8,8,9)
+orr_16b(9,10,11)
+orr_16b(8,8,9)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,leave
+fabs_4s(8,0)
+fabs_4s(9,4)
+fcmeq_4s(10,8,9)
+fcmgt_4s(8,9,8)
+orr_16b(9,0,4)
+bit_16b(4,0,8)
+bit_16b(4,9,10)
+fabs_4s(0,1)
+fabs_4s(8,5)
+fcmeq_4s(9,0,8)
+fcmgt_4s(0,8,0)
+orr_16b(8,1,5)
+bit_16b(5,1,0)
+bit_16b(5,8,9)
+fabs_4s(0,2)
+fabs_4s(1,6)
+fcmeq_4s(8,0,1)
+fcmgt_4s(0,1,0)
+orr_16b(1,2,6)
+bit_16b(6,2,0)
+bit_16b(6,1,8)
+fabs_4s(0,3)
+fabs_4s(1,7)
+fcmeq_4s(2,0,1)
+fcmgt_4s(0,1,0)
+orr_16b(1,3,7)
+bit_16b(7,3,0)
+bit_16b(7,1,2)
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fcmeq_4s(2,0,0)
-	fcmeq_4s(3,1,1)
-	and_16b(3,2,3)
-	mvn_16b(4,3)
-	fabs_4s(5,0)
-	fabs_4s(6,1)
-	fcmeq_4s(7,5,6)
-	fcmgt_4s(5,6,5)
-	orr_16b(6,0,1)
-	bsl_16b(5,0,1)
-	bit_16b(5,6,7)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fcmeq_4s(2,0,0)
+fcmeq_4s(3,1,1)
+and_16b(3,2,3)
+mvn_16b(4,3)
+fabs_4s(5,0)
+fabs_4s(6,1)
+fcmeq_4s(7,5,6)
+fcmgt_4s(5,6,5)
+orr_16b(6,0,1)
+bsl_16b(5,0,1)
+bit_16b(5,6,7)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F5,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F5,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	bit_16b(1,0,2)
-	fcmeq_4s(0,1,1)
-	FMOVQ 16(R12),F2
-	bif_16b(1,2,0)
-	bit_16b(1,5,3)
-	VMOV V1.B16,V5.B16
-	B usual3
+MOVZ $4,R1
+bit_16b(1,0,2)
+fcmeq_4s(0,1,1)
+FMOVQ 16(R12),F2
+bif_16b(1,2,0)
+bit_16b(1,5,3)
+VMOV V1.B16,V5.B16
+B usual3
 
 #define SYMBOL MinMagF32<>
 PAIRS(0,0x3f4000003f400000,0x7fc000007fc00000)
@@ -180,169 +192,181 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$32
 #undef SYMBOL
 
 TEXT ·MinMagF64NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $MinMagF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $MinMagF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
+CMP $8,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	fcmeq_2d(8,0,0)
-	fcmeq_2d(9,4,4)
-	and_16b(8,8,9)
-	mvn_16b(8,8)
-	fcmeq_2d(9,1,1)
-	fcmeq_2d(10,5,5)
-	and_16b(9,9,10)
-	mvn_16b(9,9)
-	fcmeq_2d(10,2,2)
-	fcmeq_2d(11,6,6)
-	and_16b(10,10,11)
-	mvn_16b(10,10)
-	fcmeq_2d(11,3,3)
-	fcmeq_2d(12,7,7)
-	and_16b(11,11,12)
-	mvn_16b(11,11)
-	orr_16b(8,8,9)
-	orr_16b(9,10,11)
-	orr_16b(8,8,9)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fabs_2d(8,0)
-	fabs_2d(9,4)
-	fcmeq_2d(10,8,9)
-	fcmgt_2d(8,9,8)
-	orr_16b(9,0,4)
-	bit_16b(4,0,8)
-	bit_16b(4,9,10)
-	fabs_2d(0,1)
-	fabs_2d(8,5)
-	fcmeq_2d(9,0,8)
-	fcmgt_2d(0,8,0)
-	orr_16b(8,1,5)
-	bit_16b(5,1,0)
-	bit_16b(5,8,9)
-	fabs_2d(0,2)
-	fabs_2d(1,6)
-	fcmeq_2d(8,0,1)
-	fcmgt_2d(0,1,0)
-	orr_16b(1,2,6)
-	bit_16b(6,2,0)
-	bit_16b(6,1,8)
-	fabs_2d(0,3)
-	fabs_2d(1,7)
-	fcmeq_2d(2,0,1)
-	fcmgt_2d(0,1,0)
-	orr_16b(1,3,7)
-	bit_16b(7,3,0)
-	bit_16b(7,1,2)
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+fcmeq_2d(8,0,0)
+fcmeq_2d(9,4,4)
+and_16b(8,8,9)
+mvn_16b(8,8)
+fcmeq_2d(9,1,1)
+fcmeq_2d(10,5,5)
+and_16b(9,9,10)
+mvn_16b(9,9)
+fcmeq_2d(10,2,2)
+fcmeq_2d(11,6,6)
+and_16b(10,10,11)
+mvn_16b(10,10)
+fcmeq_2d(11,3,3)
+fcmeq_2d(12,7,7)
+and_16b(11,11,12)
+mvn_16b(11,11)
+orr_16b(8,8,9)
+orr_16b(9,10,11)
+orr_16b(8,8,9)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,leave
+fabs_2d(8,0)
+fabs_2d(9,4)
+fcmeq_2d(10,8,9)
+fcmgt_2d(8,9,8)
+orr_16b(9,0,4)
+bit_16b(4,0,8)
+bit_16b(4,9,10)
+fabs_2d(0,1)
+fabs_2d(8,5)
+fcmeq_2d(9,0,8)
+fcmgt_2d(0,8,0)
+orr_16b(8,1,5)
+bit_16b(5,1,0)
+bit_16b(5,8,9)
+fabs_2d(0,2)
+fabs_2d(1,6)
+fcmeq_2d(8,0,1)
+fcmgt_2d(0,1,0)
+orr_16b(1,2,6)
+bit_16b(6,2,0)
+bit_16b(6,1,8)
+fabs_2d(0,3)
+fabs_2d(1,7)
+fcmeq_2d(2,0,1)
+fcmgt_2d(0,1,0)
+orr_16b(1,3,7)
+bit_16b(7,3,0)
+bit_16b(7,1,2)
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fcmeq_2d(2,0,0)
-	fcmeq_2d(3,1,1)
-	and_16b(3,2,3)
-	mvn_16b(4,3)
-	fabs_2d(5,0)
-	fabs_2d(6,1)
-	fcmeq_2d(7,5,6)
-	fcmgt_2d(5,6,5)
-	orr_16b(6,0,1)
-	bsl_16b(5,0,1)
-	bit_16b(5,6,7)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fcmeq_2d(2,0,0)
+fcmeq_2d(3,1,1)
+and_16b(3,2,3)
+mvn_16b(4,3)
+fabs_2d(5,0)
+fabs_2d(6,1)
+fcmeq_2d(7,5,6)
+fcmgt_2d(5,6,5)
+orr_16b(6,0,1)
+bsl_16b(5,0,1)
+bit_16b(5,6,7)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F5,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F5,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	bit_16b(1,0,2)
-	fcmeq_2d(0,1,1)
-	FMOVQ 16(R12),F2
-	bif_16b(1,2,0)
-	bit_16b(1,5,3)
-	VMOV V1.B16,V5.B16
-	B usual3
+MOVZ $4,R1
+bit_16b(1,0,2)
+fcmeq_2d(0,1,1)
+FMOVQ 16(R12),F2
+bif_16b(1,2,0)
+bit_16b(1,5,3)
+VMOV V1.B16,V5.B16
+B usual3
 
 #define SYMBOL MinMagF64<>
 PAIRS(0,0x3fe8000000000000,0x7ff8000000000000)
@@ -350,251 +374,263 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$32
 #undef SYMBOL
 
 TEXT ·MinMagF16NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $MinMagF16<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $MinMagF16<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	FMOVD 8(R5),F1
-	uxtl_4s(1,1)
-	FMOVD 16(R5),F2
-	uxtl_4s(2,2)
-	FMOVD 24(R5),F3
-	uxtl_4s(3,3)
-	xtn_4h(0,0)
-	fcvtl_4s(0,0)
-	xtn_4h(1,1)
-	fcvtl_4s(1,1)
-	xtn_4h(2,2)
-	fcvtl_4s(2,2)
-	xtn_4h(3,3)
-	fcvtl_4s(3,3)
-	FMOVD 0(R6),F4
-	uxtl_4s(4,4)
-	FMOVD 8(R6),F5
-	uxtl_4s(5,5)
-	FMOVD 16(R6),F6
-	uxtl_4s(6,6)
-	FMOVD 24(R6),F7
-	uxtl_4s(7,7)
-	xtn_4h(4,4)
-	fcvtl_4s(4,4)
-	xtn_4h(5,5)
-	fcvtl_4s(5,5)
-	xtn_4h(6,6)
-	fcvtl_4s(6,6)
-	xtn_4h(7,7)
-	fcvtl_4s(7,7)
-	fcmeq_4s(8,0,0)
-	fcmeq_4s(9,4,4)
-	and_16b(8,8,9)
-	mvn_16b(8,8)
-	fcmeq_4s(9,1,1)
-	fcmeq_4s(10,5,5)
-	and_16b(9,9,10)
-	mvn_16b(9,9)
-	fcmeq_4s(10,2,2)
-	fcmeq_4s(11,6,6)
-	and_16b(10,10,11)
-	mvn_16b(10,10)
-	fcmeq_4s(11,3,3)
-	fcmeq_4s(12,7,7)
-	and_16b(11,11,12)
-	mvn_16b(11,11)
-	orr_16b(8,8,9)
-	orr_16b(9,10,11)
-	orr_16b(8,8,9)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fabs_4s(8,0)
-	fabs_4s(9,4)
-	fcmeq_4s(10,8,9)
-	fcmgt_4s(8,9,8)
-	orr_16b(9,0,4)
-	bit_16b(4,0,8)
-	bit_16b(4,9,10)
-	fabs_4s(0,1)
-	fabs_4s(8,5)
-	fcmeq_4s(9,0,8)
-	fcmgt_4s(0,8,0)
-	orr_16b(8,1,5)
-	bit_16b(5,1,0)
-	bit_16b(5,8,9)
-	fabs_4s(0,2)
-	fabs_4s(1,6)
-	fcmeq_4s(8,0,1)
-	fcmgt_4s(0,1,0)
-	orr_16b(1,2,6)
-	bit_16b(6,2,0)
-	bit_16b(6,1,8)
-	fabs_4s(0,3)
-	fabs_4s(1,7)
-	fcmeq_4s(2,0,1)
-	fcmgt_4s(0,1,0)
-	orr_16b(1,3,7)
-	bit_16b(7,3,0)
-	bit_16b(7,1,2)
-	fcvtn_4h(0,4)
-	uxtl_4s(0,0)
-	xtn_4h(1,0)
-	fcvtl_4s(1,1)
-	fabs_4s(1,1)
-	fabs_4s(2,4)
-	fcmgt_4s(1,1,2)
-	sub_4s(2,0,27)
-	bit_16b(0,2,1)
-	fcvtn_4h(1,5)
-	uxtl_4s(1,1)
-	xtn_4h(2,1)
-	fcvtl_4s(2,2)
-	fabs_4s(2,2)
-	fabs_4s(3,5)
-	fcmgt_4s(2,2,3)
-	sub_4s(3,1,27)
-	bit_16b(1,3,2)
-	fcvtn_4h(2,6)
-	uxtl_4s(2,2)
-	xtn_4h(3,2)
-	fcvtl_4s(3,3)
-	fabs_4s(3,3)
-	fabs_4s(4,6)
-	fcmgt_4s(3,3,4)
-	sub_4s(4,2,27)
-	bit_16b(2,4,3)
-	fcvtn_4h(3,7)
-	uxtl_4s(3,3)
-	xtn_4h(4,3)
-	fcvtl_4s(4,4)
-	fabs_4s(4,4)
-	fabs_4s(5,7)
-	fcmgt_4s(4,4,5)
-	sub_4s(5,3,27)
-	bit_16b(3,5,4)
-	VUZP1 V0.H8,V0.H8,V4.H8
-	FMOVD F4,0(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,8(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V3.H8,V3.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+FMOVD 8(R5),F1
+uxtl_4s(1,1)
+FMOVD 16(R5),F2
+uxtl_4s(2,2)
+FMOVD 24(R5),F3
+uxtl_4s(3,3)
+xtn_4h(0,0)
+fcvtl_4s(0,0)
+xtn_4h(1,1)
+fcvtl_4s(1,1)
+xtn_4h(2,2)
+fcvtl_4s(2,2)
+xtn_4h(3,3)
+fcvtl_4s(3,3)
+FMOVD 0(R6),F4
+uxtl_4s(4,4)
+FMOVD 8(R6),F5
+uxtl_4s(5,5)
+FMOVD 16(R6),F6
+uxtl_4s(6,6)
+FMOVD 24(R6),F7
+uxtl_4s(7,7)
+xtn_4h(4,4)
+fcvtl_4s(4,4)
+xtn_4h(5,5)
+fcvtl_4s(5,5)
+xtn_4h(6,6)
+fcvtl_4s(6,6)
+xtn_4h(7,7)
+fcvtl_4s(7,7)
+fcmeq_4s(8,0,0)
+fcmeq_4s(9,4,4)
+and_16b(8,8,9)
+mvn_16b(8,8)
+fcmeq_4s(9,1,1)
+fcmeq_4s(10,5,5)
+and_16b(9,9,10)
+mvn_16b(9,9)
+fcmeq_4s(10,2,2)
+fcmeq_4s(11,6,6)
+and_16b(10,10,11)
+mvn_16b(10,10)
+fcmeq_4s(11,3,3)
+fcmeq_4s(12,7,7)
+and_16b(11,11,12)
+mvn_16b(11,11)
+orr_16b(8,8,9)
+orr_16b(9,10,11)
+orr_16b(8,8,9)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,leave
+fabs_4s(8,0)
+fabs_4s(9,4)
+fcmeq_4s(10,8,9)
+fcmgt_4s(8,9,8)
+orr_16b(9,0,4)
+bit_16b(4,0,8)
+bit_16b(4,9,10)
+fabs_4s(0,1)
+fabs_4s(8,5)
+fcmeq_4s(9,0,8)
+fcmgt_4s(0,8,0)
+orr_16b(8,1,5)
+bit_16b(5,1,0)
+bit_16b(5,8,9)
+fabs_4s(0,2)
+fabs_4s(1,6)
+fcmeq_4s(8,0,1)
+fcmgt_4s(0,1,0)
+orr_16b(1,2,6)
+bit_16b(6,2,0)
+bit_16b(6,1,8)
+fabs_4s(0,3)
+fabs_4s(1,7)
+fcmeq_4s(2,0,1)
+fcmgt_4s(0,1,0)
+orr_16b(1,3,7)
+bit_16b(7,3,0)
+bit_16b(7,1,2)
+fcvtn_4h(0,4)
+uxtl_4s(0,0)
+xtn_4h(1,0)
+fcvtl_4s(1,1)
+fabs_4s(1,1)
+fabs_4s(2,4)
+fcmgt_4s(1,1,2)
+sub_4s(2,0,27)
+bit_16b(0,2,1)
+fcvtn_4h(1,5)
+uxtl_4s(1,1)
+xtn_4h(2,1)
+fcvtl_4s(2,2)
+fabs_4s(2,2)
+fabs_4s(3,5)
+fcmgt_4s(2,2,3)
+sub_4s(3,1,27)
+bit_16b(1,3,2)
+fcvtn_4h(2,6)
+uxtl_4s(2,2)
+xtn_4h(3,2)
+fcvtl_4s(3,3)
+fabs_4s(3,3)
+fabs_4s(4,6)
+fcmgt_4s(3,3,4)
+sub_4s(4,2,27)
+bit_16b(2,4,3)
+fcvtn_4h(3,7)
+uxtl_4s(3,3)
+xtn_4h(4,3)
+fcvtl_4s(4,4)
+fabs_4s(4,4)
+fabs_4s(5,7)
+fcmgt_4s(4,4,5)
+sub_4s(5,3,27)
+bit_16b(3,5,4)
+VUZP1 V0.H8,V0.H8,V4.H8
+FMOVD F4,0(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,8(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V3.H8,V3.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<1,R5,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,32(R13)
-	ADD R2<<1,R6,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<1,R5,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,32(R13)
+ADD R2<<1,R6,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	xtn_4h(0,0)
-	fcvtl_4s(0,0)
-	FMOVD 0(R6),F1
-	uxtl_4s(1,1)
-	xtn_4h(1,1)
-	fcvtl_4s(1,1)
-	fcmeq_4s(2,0,0)
-	fcmeq_4s(3,1,1)
-	and_16b(3,2,3)
-	mvn_16b(4,3)
-	fabs_4s(5,0)
-	fabs_4s(6,1)
-	fcmeq_4s(7,5,6)
-	fcmgt_4s(5,6,5)
-	orr_16b(6,0,1)
-	bsl_16b(5,0,1)
-	bit_16b(5,6,7)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+xtn_4h(0,0)
+fcvtl_4s(0,0)
+FMOVD 0(R6),F1
+uxtl_4s(1,1)
+xtn_4h(1,1)
+fcvtl_4s(1,1)
+fcmeq_4s(2,0,0)
+fcmeq_4s(3,1,1)
+and_16b(3,2,3)
+mvn_16b(4,3)
+fabs_4s(5,0)
+fabs_4s(6,1)
+fcmeq_4s(7,5,6)
+fcmgt_4s(5,6,5)
+orr_16b(6,0,1)
+bsl_16b(5,0,1)
+bit_16b(5,6,7)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fcvtn_4h(0,5)
-	uxtl_4s(0,0)
-	xtn_4h(1,0)
-	fcvtl_4s(1,1)
-	fabs_4s(1,1)
-	fabs_4s(2,5)
-	fcmgt_4s(1,1,2)
-	FMOVQ 0(R12),F2
-	sub_4s(2,0,2)
-	bit_16b(0,2,1)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	FMOVD F1,0(R4)
-	ADD $8,R4,R4
-	ADD $8,R5,R5
-	ADD $8,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+fcvtn_4h(0,5)
+uxtl_4s(0,0)
+xtn_4h(1,0)
+fcvtl_4s(1,1)
+fabs_4s(1,1)
+fabs_4s(2,5)
+fcmgt_4s(1,1,2)
+FMOVQ 0(R12),F2
+sub_4s(2,0,2)
+bit_16b(0,2,1)
+VUZP1 V0.H8,V0.H8,V1.H8
+FMOVD F1,0(R4)
+ADD $8,R4,R4
+ADD $8,R5,R5
+ADD $8,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	bit_16b(1,0,2)
-	fcmeq_4s(0,1,1)
-	FMOVQ 32(R12),F2
-	bif_16b(1,2,0)
-	bit_16b(1,5,3)
-	VMOV V1.B16,V5.B16
-	B usual3
+MOVZ $4,R1
+bit_16b(1,0,2)
+fcmeq_4s(0,1,1)
+FMOVQ 32(R12),F2
+bif_16b(1,2,0)
+bit_16b(1,5,3)
+VMOV V1.B16,V5.B16
+B usual3
 
 #define SYMBOL MinMagF16<>
 PAIRS(0,0x100000001,0x3a003a003a003a00)
@@ -604,184 +640,196 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·MinMagBF16NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $MinMagBF16<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $MinMagBF16<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	shl_4s(2,0,16)
-	and_16b(0,0,27)
-	shl_4s(3,1,16)
-	and_16b(1,1,27)
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	shl_4s(6,4,16)
-	and_16b(4,4,27)
-	shl_4s(7,5,16)
-	and_16b(5,5,27)
-	fcmeq_4s(8,2,2)
-	fcmeq_4s(9,6,6)
-	and_16b(8,8,9)
-	mvn_16b(8,8)
-	fcmeq_4s(9,0,0)
-	fcmeq_4s(10,4,4)
-	and_16b(9,9,10)
-	mvn_16b(9,9)
-	fcmeq_4s(10,3,3)
-	fcmeq_4s(11,7,7)
-	and_16b(10,10,11)
-	mvn_16b(10,10)
-	fcmeq_4s(11,1,1)
-	fcmeq_4s(12,5,5)
-	and_16b(11,11,12)
-	mvn_16b(11,11)
-	orr_16b(8,8,9)
-	orr_16b(9,10,11)
-	orr_16b(8,8,9)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fabs_4s(8,2)
-	fabs_4s(9,6)
-	fcmeq_4s(10,8,9)
-	fcmgt_4s(8,9,8)
-	orr_16b(9,2,6)
-	bit_16b(6,2,8)
-	bit_16b(6,9,10)
-	fabs_4s(2,0)
-	fabs_4s(8,4)
-	fcmeq_4s(9,2,8)
-	fcmgt_4s(2,8,2)
-	orr_16b(8,0,4)
-	bit_16b(4,0,2)
-	bit_16b(4,8,9)
-	fabs_4s(0,3)
-	fabs_4s(2,7)
-	fcmeq_4s(8,0,2)
-	fcmgt_4s(0,2,0)
-	orr_16b(2,3,7)
-	bit_16b(7,3,0)
-	bit_16b(7,2,8)
-	fabs_4s(0,1)
-	fabs_4s(2,5)
-	fcmeq_4s(3,0,2)
-	fcmgt_4s(0,2,0)
-	orr_16b(2,1,5)
-	bit_16b(5,1,0)
-	bit_16b(5,2,3)
-	ushr_4s(0,6,16)
-	ushr_4s(1,7,16)
-	and_16b(2,4,27)
-	orr_16b(0,0,2)
-	FMOVQ F0,0(R4)
-	and_16b(0,5,27)
-	orr_16b(0,1,0)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+shl_4s(2,0,16)
+and_16b(0,0,27)
+shl_4s(3,1,16)
+and_16b(1,1,27)
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+shl_4s(6,4,16)
+and_16b(4,4,27)
+shl_4s(7,5,16)
+and_16b(5,5,27)
+fcmeq_4s(8,2,2)
+fcmeq_4s(9,6,6)
+and_16b(8,8,9)
+mvn_16b(8,8)
+fcmeq_4s(9,0,0)
+fcmeq_4s(10,4,4)
+and_16b(9,9,10)
+mvn_16b(9,9)
+fcmeq_4s(10,3,3)
+fcmeq_4s(11,7,7)
+and_16b(10,10,11)
+mvn_16b(10,10)
+fcmeq_4s(11,1,1)
+fcmeq_4s(12,5,5)
+and_16b(11,11,12)
+mvn_16b(11,11)
+orr_16b(8,8,9)
+orr_16b(9,10,11)
+orr_16b(8,8,9)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,leave
+fabs_4s(8,2)
+fabs_4s(9,6)
+fcmeq_4s(10,8,9)
+fcmgt_4s(8,9,8)
+orr_16b(9,2,6)
+bit_16b(6,2,8)
+bit_16b(6,9,10)
+fabs_4s(2,0)
+fabs_4s(8,4)
+fcmeq_4s(9,2,8)
+fcmgt_4s(2,8,2)
+orr_16b(8,0,4)
+bit_16b(4,0,2)
+bit_16b(4,8,9)
+fabs_4s(0,3)
+fabs_4s(2,7)
+fcmeq_4s(8,0,2)
+fcmgt_4s(0,2,0)
+orr_16b(2,3,7)
+bit_16b(7,3,0)
+bit_16b(7,2,8)
+fabs_4s(0,1)
+fabs_4s(2,5)
+fcmeq_4s(3,0,2)
+fcmgt_4s(0,2,0)
+orr_16b(2,1,5)
+bit_16b(5,1,0)
+bit_16b(5,2,3)
+ushr_4s(0,6,16)
+ushr_4s(1,7,16)
+and_16b(2,4,27)
+orr_16b(0,0,2)
+FMOVQ F0,0(R4)
+and_16b(0,5,27)
+orr_16b(0,1,0)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<1,R5,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,32(R13)
-	ADD R2<<1,R6,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<1,R5,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,32(R13)
+ADD R2<<1,R6,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	shl_4s(0,0,16)
-	FMOVD 0(R6),F1
-	uxtl_4s(1,1)
-	shl_4s(1,1,16)
-	fcmeq_4s(2,0,0)
-	fcmeq_4s(3,1,1)
-	and_16b(3,2,3)
-	mvn_16b(4,3)
-	fabs_4s(5,0)
-	fabs_4s(6,1)
-	fcmeq_4s(7,5,6)
-	fcmgt_4s(5,6,5)
-	orr_16b(6,0,1)
-	bsl_16b(5,0,1)
-	bit_16b(5,6,7)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+shl_4s(0,0,16)
+FMOVD 0(R6),F1
+uxtl_4s(1,1)
+shl_4s(1,1,16)
+fcmeq_4s(2,0,0)
+fcmeq_4s(3,1,1)
+and_16b(3,2,3)
+mvn_16b(4,3)
+fabs_4s(5,0)
+fabs_4s(6,1)
+fcmeq_4s(7,5,6)
+fcmgt_4s(5,6,5)
+orr_16b(6,0,1)
+bsl_16b(5,0,1)
+bit_16b(5,6,7)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	ushr_4s(0,5,16)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	FMOVD F1,0(R4)
-	ADD $8,R4,R4
-	ADD $8,R5,R5
-	ADD $8,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+ushr_4s(0,5,16)
+VUZP1 V0.H8,V0.H8,V1.H8
+FMOVD F1,0(R4)
+ADD $8,R4,R4
+ADD $8,R5,R5
+ADD $8,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	bit_16b(1,0,2)
-	fcmeq_4s(0,1,1)
-	FMOVQ 32(R12),F2
-	bif_16b(1,2,0)
-	bit_16b(1,5,3)
-	VMOV V1.B16,V5.B16
-	B usual3
+MOVZ $4,R1
+bit_16b(1,0,2)
+fcmeq_4s(0,1,1)
+FMOVQ 32(R12),F2
+bif_16b(1,2,0)
+bit_16b(1,5,3)
+VMOV V1.B16,V5.B16
+B usual3
 
 #define SYMBOL MinMagBF16<>
 PAIRS(0,0xffff0000ffff0000,0x3f403f403f403f40)

@@ -10,381 +10,398 @@
 #include "macros_arm64.h"
 
 TEXT ·ModF32NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ModF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $ModF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	fabs_4s(8,0)
-	fabs_4s(9,1)
-	fabs_4s(10,2)
-	fabs_4s(11,3)
-	fabs_4s(4,4)
-	fabs_4s(5,5)
-	fabs_4s(6,6)
-	fabs_4s(7,7)
-	fmul_4s(12,4,27)
-	fmul_4s(13,5,27)
-	fmul_4s(14,6,27)
-	fmul_4s(15,7,27)
-	fcmgt_4s(12,12,8)
-	fcmgt_4s(13,13,9)
-	fcmgt_4s(14,14,10)
-	fcmgt_4s(15,15,11)
-	fcmgt_4s(16,26,4)
-	fcmgt_4s(17,26,5)
-	fcmgt_4s(18,26,6)
-	fcmgt_4s(19,26,7)
-	and_16b(12,12,16)
-	and_16b(13,13,17)
-	and_16b(14,14,18)
-	and_16b(15,15,19)
-	mvn_16b(12,12)
-	mvn_16b(13,13)
-	mvn_16b(14,14)
-	mvn_16b(15,15)
-	orr_16b(12,12,13)
-	orr_16b(13,14,15)
-	orr_16b(12,12,13)
-	umaxp_4s(28,12,12)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fdiv_4s(12,8,4)
-	fdiv_4s(13,9,5)
-	fdiv_4s(14,10,6)
-	fdiv_4s(15,11,7)
-	frintn_4s(12,12)
-	frintn_4s(13,13)
-	frintn_4s(14,14)
-	frintn_4s(15,15)
-	fmls_4s(8,12,4)
-	fmls_4s(9,13,5)
-	fmls_4s(10,14,6)
-	fmls_4s(11,15,7)
-	fcmgt_4s(12,25,8)
-	fcmgt_4s(13,25,9)
-	fcmgt_4s(14,25,10)
-	fcmgt_4s(15,25,11)
-	fadd_4s(4,8,4)
-	fadd_4s(5,9,5)
-	fadd_4s(6,10,6)
-	fadd_4s(7,11,7)
-	bit_16b(8,4,12)
-	bit_16b(9,5,13)
-	bit_16b(10,6,14)
-	bit_16b(11,7,15)
-	and_16b(0,0,24)
-	and_16b(1,1,24)
-	and_16b(2,2,24)
-	and_16b(3,3,24)
-	eor_16b(0,8,0)
-	eor_16b(1,9,1)
-	eor_16b(2,10,2)
-	eor_16b(3,11,3)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+fabs_4s(8,0)
+fabs_4s(9,1)
+fabs_4s(10,2)
+fabs_4s(11,3)
+fabs_4s(4,4)
+fabs_4s(5,5)
+fabs_4s(6,6)
+fabs_4s(7,7)
+fmul_4s(12,4,27)
+fmul_4s(13,5,27)
+fmul_4s(14,6,27)
+fmul_4s(15,7,27)
+fcmgt_4s(12,12,8)
+fcmgt_4s(13,13,9)
+fcmgt_4s(14,14,10)
+fcmgt_4s(15,15,11)
+fcmgt_4s(16,26,4)
+fcmgt_4s(17,26,5)
+fcmgt_4s(18,26,6)
+fcmgt_4s(19,26,7)
+and_16b(12,12,16)
+and_16b(13,13,17)
+and_16b(14,14,18)
+and_16b(15,15,19)
+mvn_16b(12,12)
+mvn_16b(13,13)
+mvn_16b(14,14)
+mvn_16b(15,15)
+orr_16b(12,12,13)
+orr_16b(13,14,15)
+orr_16b(12,12,13)
+umaxp_4s(28,12,12)
+FMOVD F28,R15
+CBNZ R15,leave
+fdiv_4s(12,8,4)
+fdiv_4s(13,9,5)
+fdiv_4s(14,10,6)
+fdiv_4s(15,11,7)
+frintn_4s(12,12)
+frintn_4s(13,13)
+frintn_4s(14,14)
+frintn_4s(15,15)
+fmls_4s(8,12,4)
+fmls_4s(9,13,5)
+fmls_4s(10,14,6)
+fmls_4s(11,15,7)
+fcmgt_4s(12,25,8)
+fcmgt_4s(13,25,9)
+fcmgt_4s(14,25,10)
+fcmgt_4s(15,25,11)
+fadd_4s(4,8,4)
+fadd_4s(5,9,5)
+fadd_4s(6,10,6)
+fadd_4s(7,11,7)
+bit_16b(8,4,12)
+bit_16b(9,5,13)
+bit_16b(10,6,14)
+bit_16b(11,7,15)
+and_16b(0,0,24)
+and_16b(1,1,24)
+and_16b(2,2,24)
+and_16b(3,3,24)
+eor_16b(0,8,0)
+eor_16b(1,9,1)
+eor_16b(2,10,2)
+eor_16b(3,11,3)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fabs_4s(2,0)
-	fabs_4s(1,1)
-	FMOVQ 16(R12),F3
-	fcmgt_4s(4,3,2)
-	FMOVQ 32(R12),F5
-	fcmgt_4s(6,1,5)
-	and_16b(4,4,6)
-	FMOVQ 0(R12),F6
-	fmul_4s(7,1,6)
-	fcmgt_4s(7,7,2)
-	fcmgt_4s(3,3,1)
-	and_16b(7,7,3)
-	mvn_16b(8,7)
-	and_16b(3,4,3)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fabs_4s(2,0)
+fabs_4s(1,1)
+FMOVQ 16(R12),F3
+fcmgt_4s(4,3,2)
+FMOVQ 32(R12),F5
+fcmgt_4s(6,1,5)
+and_16b(4,4,6)
+FMOVQ 0(R12),F6
+fmul_4s(7,1,6)
+fcmgt_4s(7,7,2)
+fcmgt_4s(3,3,1)
+and_16b(7,7,3)
+mvn_16b(8,7)
+and_16b(3,4,3)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fdiv_4s(5,2,1)
-	frintn_4s(5,5)
-	fmls_4s(2,5,1)
-	FMOVQ 32(R12),F5
-	fcmgt_4s(5,5,2)
-	fadd_4s(1,2,1)
-	bit_16b(2,1,5)
-	FMOVQ 48(R12),F1
-	and_16b(1,0,1)
-	eor_16b(1,2,1)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,rare7
+fdiv_4s(5,2,1)
+frintn_4s(5,5)
+fmls_4s(2,5,1)
+FMOVQ 32(R12),F5
+fcmgt_4s(5,5,2)
+fadd_4s(1,2,1)
+bit_16b(2,1,5)
+FMOVQ 48(R12),F1
+and_16b(1,0,1)
+eor_16b(1,2,1)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,rare7
+
 usual8:
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy9:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy9
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy9
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $4,R1
-	fcmgt_4s(11,10,9)
-	bif_16b(10,9,11)
-	fabs_4s(11,9)
-	FMOVQ 96(R12),F12
-	fcmgt_4s(13,12,11)
-	FMOVQ 112(R12),F15
-	FMOVQ 80(R12),F16
-	bit_16b(16,15,13)
-	fmul_4s(11,11,16)
-	FMOVQ 128(R12),F16
-	and_16b(17,11,16)
-	FMOVQ 80(R12),F18
-	orr_16b(17,17,18)
-	FMOVQ 144(R12),F19
-	fmul_4s(17,17,19)
-	fabs_4s(10,10)
-	fcmgt_4s(12,12,10)
-	FMOVQ 80(R12),F20
-	bif_16b(15,20,12)
-	fmul_4s(10,10,15)
-	fabs_4s(15,10)
-	ushr_4s(15,15,23)
-	FMOVQ 160(R12),F21
-	sub_4s(15,15,21)
-	scvtf_4s(15,15)
-	FMOVQ 176(R12),F22
-	bsl_16b(12,22,5)
-	fsub_4s(12,15,12)
-	fabs_4s(11,11)
-	ushr_4s(11,11,23)
-	sub_4s(11,11,21)
-	scvtf_4s(11,11)
-	bif_16b(22,5,13)
-	fsub_4s(11,11,22)
-	fsub_4s(12,12,11)
-	FMOVQ 192(R12),F13
-	fsub_4s(12,12,13)
-	fcmgt_4s(13,12,5)
-	bif_16b(12,5,13)
-	and_16b(10,10,16)
-	orr_16b(10,10,18)
-	fmul_4s(10,10,19)
-	fdiv_4s(13,10,17)
-	frintn_4s(13,13)
-	fmls_4s(10,13,17)
-	FMOVQ 208(R12),F13
-	fmul_4s(13,12,13)
-	fcmgt_4s(15,13,20)
-	bif_16b(13,20,15)
-	FMOVQ 16(R12),F15
-	and_16b(13,13,15)
-	fdiv_4s(15,12,13)
-	frintz_4s(15,15)
-	frintm_4s(16,15)
-	FMOVQ 224(R12),F18
-	fcmgt_4s(19,16,18)
-	bsl_16b(19,16,18)
-	FMOVQ 240(R12),F21
-	fcmgt_4s(22,21,19)
-	bif_16b(19,21,22)
-	fsub_4s(16,16,19)
-	fcmgt_4s(22,16,18)
-	bsl_16b(22,16,18)
-	fcmgt_4s(23,21,22)
-	bif_16b(22,21,23)
-	fsub_4s(16,16,22)
-	fcmgt_4s(23,16,18)
-	bif_16b(16,18,23)
-	fcmgt_4s(23,21,16)
-	bif_16b(16,21,23)
-	FMOVQ 256(R12),F23
-	fadd_4s(16,16,23)
-	shl_4s(16,16,23)
-	fmul_4s(16,20,16)
-	fadd_4s(22,22,23)
-	shl_4s(22,22,23)
-	fmul_4s(16,16,22)
-	fadd_4s(19,19,23)
-	shl_4s(19,19,23)
-	fmul_4s(16,16,19)
-	fmls_4s(12,15,13)
-	fcmgt_4s(15,13,20)
+MOVZ $4,R1
+fcmgt_4s(11,10,9)
+bif_16b(10,9,11)
+fabs_4s(11,9)
+FMOVQ 96(R12),F12
+fcmgt_4s(13,12,11)
+FMOVQ 112(R12),F15
+FMOVQ 80(R12),F16
+bit_16b(16,15,13)
+fmul_4s(11,11,16)
+FMOVQ 128(R12),F16
+and_16b(17,11,16)
+FMOVQ 80(R12),F18
+orr_16b(17,17,18)
+FMOVQ 144(R12),F19
+fmul_4s(17,17,19)
+fabs_4s(10,10)
+fcmgt_4s(12,12,10)
+FMOVQ 80(R12),F20
+bif_16b(15,20,12)
+fmul_4s(10,10,15)
+fabs_4s(15,10)
+ushr_4s(15,15,23)
+FMOVQ 160(R12),F21
+sub_4s(15,15,21)
+scvtf_4s(15,15)
+FMOVQ 176(R12),F22
+bsl_16b(12,22,5)
+fsub_4s(12,15,12)
+fabs_4s(11,11)
+ushr_4s(11,11,23)
+sub_4s(11,11,21)
+scvtf_4s(11,11)
+bif_16b(22,5,13)
+fsub_4s(11,11,22)
+fsub_4s(12,12,11)
+FMOVQ 192(R12),F13
+fsub_4s(12,12,13)
+fcmgt_4s(13,12,5)
+bif_16b(12,5,13)
+and_16b(10,10,16)
+orr_16b(10,10,18)
+fmul_4s(10,10,19)
+fdiv_4s(13,10,17)
+frintn_4s(13,13)
+fmls_4s(10,13,17)
+FMOVQ 208(R12),F13
+fmul_4s(13,12,13)
+fcmgt_4s(15,13,20)
+bif_16b(13,20,15)
+FMOVQ 16(R12),F15
+and_16b(13,13,15)
+fdiv_4s(15,12,13)
+frintz_4s(15,15)
+frintm_4s(16,15)
+FMOVQ 224(R12),F18
+fcmgt_4s(19,16,18)
+bsl_16b(19,16,18)
+FMOVQ 240(R12),F21
+fcmgt_4s(22,21,19)
+bif_16b(19,21,22)
+fsub_4s(16,16,19)
+fcmgt_4s(22,16,18)
+bsl_16b(22,16,18)
+fcmgt_4s(23,21,22)
+bif_16b(22,21,23)
+fsub_4s(16,16,22)
+fcmgt_4s(23,16,18)
+bif_16b(16,18,23)
+fcmgt_4s(23,21,16)
+bif_16b(16,21,23)
+FMOVQ 256(R12),F23
+fadd_4s(16,16,23)
+shl_4s(16,16,23)
+fmul_4s(16,20,16)
+fadd_4s(22,22,23)
+shl_4s(22,22,23)
+fmul_4s(16,16,22)
+fadd_4s(19,19,23)
+shl_4s(19,19,23)
+fmul_4s(16,16,19)
+fmls_4s(12,15,13)
+fcmgt_4s(15,13,20)
+
 repeat6:
-	FMOVQ 272(R12),F5
-	fmul_4s(5,13,5)
-	fcmge_4s(18,12,5)
-	fsub_4s(19,12,5)
-	bif_16b(19,12,18)
-	fmul_4s(20,16,16)
-	fneg_4s(21,20)
-	fmla_4s(21,16,16)
-	fdiv_4s(22,20,17)
-	frintn_4s(22,22)
-	fmls_4s(20,22,17)
-	fadd_4s(20,20,21)
-	FMOVQ 288(R12),F21
-	FMOVQ 80(R12),F22
-	bsl_16b(18,21,22)
-	fmul_4s(18,20,18)
-	fdiv_4s(20,18,17)
-	frintn_4s(20,20)
-	fmls_4s(18,20,17)
-	bit_16b(13,5,15)
-	bit_16b(12,19,15)
-	bit_16b(16,18,15)
-	fcmgt_4s(15,13,22)
-	umaxp_4s(28,15,15)
-	FMOVD F28,R15
-	CBNZ R15,repeat6
-	fmul_4s(5,10,16)
-	fneg_4s(12,5)
-	fmla_4s(12,10,16)
-	fdiv_4s(10,5,17)
-	frintn_4s(10,10)
-	fmls_4s(5,10,17)
-	fadd_4s(5,5,12)
-	fdiv_4s(10,5,17)
-	frintn_4s(10,10)
-	fmls_4s(5,10,17)
-	FMOVQ 304(R12),F10
-	fadd_4s(10,11,10)
-	frintm_4s(10,10)
-	FMOVQ 224(R12),F11
-	fcmgt_4s(12,10,11)
-	bsl_16b(12,10,11)
-	FMOVQ 240(R12),F13
-	fcmgt_4s(15,13,12)
-	bif_16b(12,13,15)
-	fsub_4s(10,10,12)
-	fcmgt_4s(15,10,11)
-	bsl_16b(15,10,11)
-	fcmgt_4s(16,13,15)
-	bif_16b(15,13,16)
-	fsub_4s(10,10,15)
-	fcmgt_4s(16,10,11)
-	bit_16b(11,10,16)
-	fcmgt_4s(10,13,11)
-	bit_16b(13,11,10)
-	FMOVQ 256(R12),F10
-	fadd_4s(11,13,10)
-	shl_4s(11,11,23)
-	fmul_4s(5,5,11)
-	fadd_4s(11,15,10)
-	shl_4s(11,11,23)
-	fmul_4s(5,5,11)
-	fadd_4s(10,12,10)
-	shl_4s(10,10,23)
-	fmul_4s(5,5,10)
-	bit_16b(14,5,6)
-	B usual5
+FMOVQ 272(R12),F5
+fmul_4s(5,13,5)
+fcmge_4s(18,12,5)
+fsub_4s(19,12,5)
+bif_16b(19,12,18)
+fmul_4s(20,16,16)
+fneg_4s(21,20)
+fmla_4s(21,16,16)
+fdiv_4s(22,20,17)
+frintn_4s(22,22)
+fmls_4s(20,22,17)
+fadd_4s(20,20,21)
+FMOVQ 288(R12),F21
+FMOVQ 80(R12),F22
+bsl_16b(18,21,22)
+fmul_4s(18,20,18)
+fdiv_4s(20,18,17)
+frintn_4s(20,20)
+fmls_4s(18,20,17)
+bit_16b(13,5,15)
+bit_16b(12,19,15)
+bit_16b(16,18,15)
+fcmgt_4s(15,13,22)
+umaxp_4s(28,15,15)
+FMOVD F28,R15
+CBNZ R15,repeat6
+fmul_4s(5,10,16)
+fneg_4s(12,5)
+fmla_4s(12,10,16)
+fdiv_4s(10,5,17)
+frintn_4s(10,10)
+fmls_4s(5,10,17)
+fadd_4s(5,5,12)
+fdiv_4s(10,5,17)
+frintn_4s(10,10)
+fmls_4s(5,10,17)
+FMOVQ 304(R12),F10
+fadd_4s(10,11,10)
+frintm_4s(10,10)
+FMOVQ 224(R12),F11
+fcmgt_4s(12,10,11)
+bsl_16b(12,10,11)
+FMOVQ 240(R12),F13
+fcmgt_4s(15,13,12)
+bif_16b(12,13,15)
+fsub_4s(10,10,12)
+fcmgt_4s(15,10,11)
+bsl_16b(15,10,11)
+fcmgt_4s(16,13,15)
+bif_16b(15,13,16)
+fsub_4s(10,10,15)
+fcmgt_4s(16,10,11)
+bit_16b(11,10,16)
+fcmgt_4s(10,13,11)
+bit_16b(13,11,10)
+FMOVQ 256(R12),F10
+fadd_4s(11,13,10)
+shl_4s(11,11,23)
+fmul_4s(5,5,11)
+fadd_4s(11,15,10)
+shl_4s(11,11,23)
+fmul_4s(5,5,11)
+fadd_4s(10,12,10)
+shl_4s(10,10,23)
+fmul_4s(5,5,10)
+bit_16b(14,5,6)
+B usual5
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 80(R12),F9
-	bit_16b(9,1,3)
-	VMOV V5.B16,V10.B16
-	bit_16b(10,2,3)
-	fmul_4s(11,9,6)
-	fcmgt_4s(12,11,10)
-	fdiv_4s(13,10,11)
-	frintn_4s(13,13)
-	VMOV V10.B16,V14.B16
-	fmls_4s(14,13,11)
-	bit_16b(14,10,12)
-	fmul_4s(6,11,6)
-	fcmge_4s(6,10,6)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $4,R1
+FMOVQ 80(R12),F9
+bit_16b(9,1,3)
+VMOV V5.B16,V10.B16
+bit_16b(10,2,3)
+fmul_4s(11,9,6)
+fcmgt_4s(12,11,10)
+fdiv_4s(13,10,11)
+frintn_4s(13,13)
+VMOV V10.B16,V14.B16
+fmls_4s(14,13,11)
+bit_16b(14,10,12)
+fmul_4s(6,11,6)
+fcmge_4s(6,10,6)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(14,2,7)
-	bit_16b(9,1,7)
-	VMOV V14.B16,V2.B16
-	VMOV V9.B16,V1.B16
-	B usual3
+bit_16b(14,2,7)
+bit_16b(9,1,7)
+VMOV V14.B16,V2.B16
+VMOV V9.B16,V1.B16
+B usual3
+
 rare7:
-	MOVZ $4,R1
-	FMOVQ 320(R12),F2
-	bif_16b(0,2,4)
-	bit_16b(0,1,3)
-	bit_16b(0,1,7)
-	VMOV V0.B16,V1.B16
-	B usual8
+MOVZ $4,R1
+FMOVQ 320(R12),F2
+bif_16b(0,2,4)
+bit_16b(0,1,3)
+bit_16b(0,1,7)
+VMOV V0.B16,V1.B16
+B usual8
 
 #define SYMBOL ModF32<>
 PAIRS(0,0x4a0000004a000000,0x7f8000007f800000)
@@ -403,381 +420,398 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$336
 #undef SYMBOL
 
 TEXT ·ModF64NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ModF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $ModF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	fabs_2d(8,0)
-	fabs_2d(9,1)
-	fabs_2d(10,2)
-	fabs_2d(11,3)
-	fabs_2d(4,4)
-	fabs_2d(5,5)
-	fabs_2d(6,6)
-	fabs_2d(7,7)
-	fmul_2d(12,4,27)
-	fmul_2d(13,5,27)
-	fmul_2d(14,6,27)
-	fmul_2d(15,7,27)
-	fcmgt_2d(12,12,8)
-	fcmgt_2d(13,13,9)
-	fcmgt_2d(14,14,10)
-	fcmgt_2d(15,15,11)
-	fcmgt_2d(16,26,4)
-	fcmgt_2d(17,26,5)
-	fcmgt_2d(18,26,6)
-	fcmgt_2d(19,26,7)
-	and_16b(12,12,16)
-	and_16b(13,13,17)
-	and_16b(14,14,18)
-	and_16b(15,15,19)
-	mvn_16b(12,12)
-	mvn_16b(13,13)
-	mvn_16b(14,14)
-	mvn_16b(15,15)
-	orr_16b(12,12,13)
-	orr_16b(13,14,15)
-	orr_16b(12,12,13)
-	umaxp_4s(28,12,12)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fdiv_2d(12,8,4)
-	fdiv_2d(13,9,5)
-	fdiv_2d(14,10,6)
-	fdiv_2d(15,11,7)
-	frintn_2d(12,12)
-	frintn_2d(13,13)
-	frintn_2d(14,14)
-	frintn_2d(15,15)
-	fmls_2d(8,12,4)
-	fmls_2d(9,13,5)
-	fmls_2d(10,14,6)
-	fmls_2d(11,15,7)
-	fcmgt_2d(12,25,8)
-	fcmgt_2d(13,25,9)
-	fcmgt_2d(14,25,10)
-	fcmgt_2d(15,25,11)
-	fadd_2d(4,8,4)
-	fadd_2d(5,9,5)
-	fadd_2d(6,10,6)
-	fadd_2d(7,11,7)
-	bit_16b(8,4,12)
-	bit_16b(9,5,13)
-	bit_16b(10,6,14)
-	bit_16b(11,7,15)
-	and_16b(0,0,24)
-	and_16b(1,1,24)
-	and_16b(2,2,24)
-	and_16b(3,3,24)
-	eor_16b(0,8,0)
-	eor_16b(1,9,1)
-	eor_16b(2,10,2)
-	eor_16b(3,11,3)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+fabs_2d(8,0)
+fabs_2d(9,1)
+fabs_2d(10,2)
+fabs_2d(11,3)
+fabs_2d(4,4)
+fabs_2d(5,5)
+fabs_2d(6,6)
+fabs_2d(7,7)
+fmul_2d(12,4,27)
+fmul_2d(13,5,27)
+fmul_2d(14,6,27)
+fmul_2d(15,7,27)
+fcmgt_2d(12,12,8)
+fcmgt_2d(13,13,9)
+fcmgt_2d(14,14,10)
+fcmgt_2d(15,15,11)
+fcmgt_2d(16,26,4)
+fcmgt_2d(17,26,5)
+fcmgt_2d(18,26,6)
+fcmgt_2d(19,26,7)
+and_16b(12,12,16)
+and_16b(13,13,17)
+and_16b(14,14,18)
+and_16b(15,15,19)
+mvn_16b(12,12)
+mvn_16b(13,13)
+mvn_16b(14,14)
+mvn_16b(15,15)
+orr_16b(12,12,13)
+orr_16b(13,14,15)
+orr_16b(12,12,13)
+umaxp_4s(28,12,12)
+FMOVD F28,R15
+CBNZ R15,leave
+fdiv_2d(12,8,4)
+fdiv_2d(13,9,5)
+fdiv_2d(14,10,6)
+fdiv_2d(15,11,7)
+frintn_2d(12,12)
+frintn_2d(13,13)
+frintn_2d(14,14)
+frintn_2d(15,15)
+fmls_2d(8,12,4)
+fmls_2d(9,13,5)
+fmls_2d(10,14,6)
+fmls_2d(11,15,7)
+fcmgt_2d(12,25,8)
+fcmgt_2d(13,25,9)
+fcmgt_2d(14,25,10)
+fcmgt_2d(15,25,11)
+fadd_2d(4,8,4)
+fadd_2d(5,9,5)
+fadd_2d(6,10,6)
+fadd_2d(7,11,7)
+bit_16b(8,4,12)
+bit_16b(9,5,13)
+bit_16b(10,6,14)
+bit_16b(11,7,15)
+and_16b(0,0,24)
+and_16b(1,1,24)
+and_16b(2,2,24)
+and_16b(3,3,24)
+eor_16b(0,8,0)
+eor_16b(1,9,1)
+eor_16b(2,10,2)
+eor_16b(3,11,3)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fabs_2d(2,0)
-	fabs_2d(1,1)
-	FMOVQ 16(R12),F3
-	fcmgt_2d(4,3,2)
-	FMOVQ 32(R12),F5
-	fcmgt_2d(6,1,5)
-	and_16b(4,4,6)
-	FMOVQ 0(R12),F6
-	fmul_2d(7,1,6)
-	fcmgt_2d(7,7,2)
-	fcmgt_2d(3,3,1)
-	and_16b(7,7,3)
-	mvn_16b(8,7)
-	and_16b(3,4,3)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fabs_2d(2,0)
+fabs_2d(1,1)
+FMOVQ 16(R12),F3
+fcmgt_2d(4,3,2)
+FMOVQ 32(R12),F5
+fcmgt_2d(6,1,5)
+and_16b(4,4,6)
+FMOVQ 0(R12),F6
+fmul_2d(7,1,6)
+fcmgt_2d(7,7,2)
+fcmgt_2d(3,3,1)
+and_16b(7,7,3)
+mvn_16b(8,7)
+and_16b(3,4,3)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fdiv_2d(5,2,1)
-	frintn_2d(5,5)
-	fmls_2d(2,5,1)
-	FMOVQ 32(R12),F5
-	fcmgt_2d(5,5,2)
-	fadd_2d(1,2,1)
-	bit_16b(2,1,5)
-	FMOVQ 48(R12),F1
-	and_16b(1,0,1)
-	eor_16b(1,2,1)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,rare7
+fdiv_2d(5,2,1)
+frintn_2d(5,5)
+fmls_2d(2,5,1)
+FMOVQ 32(R12),F5
+fcmgt_2d(5,5,2)
+fadd_2d(1,2,1)
+bit_16b(2,1,5)
+FMOVQ 48(R12),F1
+and_16b(1,0,1)
+eor_16b(1,2,1)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,rare7
+
 usual8:
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy9:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy9
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy9
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $4,R1
-	fcmgt_2d(11,10,9)
-	bif_16b(10,9,11)
-	fabs_2d(11,9)
-	FMOVQ 96(R12),F12
-	fcmgt_2d(13,12,11)
-	FMOVQ 112(R12),F15
-	FMOVQ 80(R12),F16
-	bit_16b(16,15,13)
-	fmul_2d(11,11,16)
-	FMOVQ 128(R12),F16
-	and_16b(17,11,16)
-	FMOVQ 80(R12),F18
-	orr_16b(17,17,18)
-	FMOVQ 144(R12),F19
-	fmul_2d(17,17,19)
-	fabs_2d(10,10)
-	fcmgt_2d(12,12,10)
-	FMOVQ 80(R12),F20
-	bif_16b(15,20,12)
-	fmul_2d(10,10,15)
-	fabs_2d(15,10)
-	ushr_2d(15,15,52)
-	FMOVQ 160(R12),F21
-	sub_2d(15,15,21)
-	scvtf_2d(15,15)
-	FMOVQ 176(R12),F22
-	bsl_16b(12,22,5)
-	fsub_2d(12,15,12)
-	fabs_2d(11,11)
-	ushr_2d(11,11,52)
-	sub_2d(11,11,21)
-	scvtf_2d(11,11)
-	bif_16b(22,5,13)
-	fsub_2d(11,11,22)
-	fsub_2d(12,12,11)
-	FMOVQ 192(R12),F13
-	fsub_2d(12,12,13)
-	fcmgt_2d(13,12,5)
-	bif_16b(12,5,13)
-	and_16b(10,10,16)
-	orr_16b(10,10,18)
-	fmul_2d(10,10,19)
-	fdiv_2d(13,10,17)
-	frintn_2d(13,13)
-	fmls_2d(10,13,17)
-	FMOVQ 208(R12),F13
-	fmul_2d(13,12,13)
-	fcmgt_2d(15,13,20)
-	bif_16b(13,20,15)
-	FMOVQ 16(R12),F15
-	and_16b(13,13,15)
-	fdiv_2d(15,12,13)
-	frintz_2d(15,15)
-	frintm_2d(16,15)
-	FMOVQ 224(R12),F18
-	fcmgt_2d(19,16,18)
-	bsl_16b(19,16,18)
-	FMOVQ 240(R12),F21
-	fcmgt_2d(22,21,19)
-	bif_16b(19,21,22)
-	fsub_2d(16,16,19)
-	fcmgt_2d(22,16,18)
-	bsl_16b(22,16,18)
-	fcmgt_2d(23,21,22)
-	bif_16b(22,21,23)
-	fsub_2d(16,16,22)
-	fcmgt_2d(23,16,18)
-	bif_16b(16,18,23)
-	fcmgt_2d(23,21,16)
-	bif_16b(16,21,23)
-	FMOVQ 256(R12),F23
-	fadd_2d(16,16,23)
-	shl_2d(16,16,52)
-	fmul_2d(16,20,16)
-	fadd_2d(22,22,23)
-	shl_2d(22,22,52)
-	fmul_2d(16,16,22)
-	fadd_2d(19,19,23)
-	shl_2d(19,19,52)
-	fmul_2d(16,16,19)
-	fmls_2d(12,15,13)
-	fcmgt_2d(15,13,20)
+MOVZ $4,R1
+fcmgt_2d(11,10,9)
+bif_16b(10,9,11)
+fabs_2d(11,9)
+FMOVQ 96(R12),F12
+fcmgt_2d(13,12,11)
+FMOVQ 112(R12),F15
+FMOVQ 80(R12),F16
+bit_16b(16,15,13)
+fmul_2d(11,11,16)
+FMOVQ 128(R12),F16
+and_16b(17,11,16)
+FMOVQ 80(R12),F18
+orr_16b(17,17,18)
+FMOVQ 144(R12),F19
+fmul_2d(17,17,19)
+fabs_2d(10,10)
+fcmgt_2d(12,12,10)
+FMOVQ 80(R12),F20
+bif_16b(15,20,12)
+fmul_2d(10,10,15)
+fabs_2d(15,10)
+ushr_2d(15,15,52)
+FMOVQ 160(R12),F21
+sub_2d(15,15,21)
+scvtf_2d(15,15)
+FMOVQ 176(R12),F22
+bsl_16b(12,22,5)
+fsub_2d(12,15,12)
+fabs_2d(11,11)
+ushr_2d(11,11,52)
+sub_2d(11,11,21)
+scvtf_2d(11,11)
+bif_16b(22,5,13)
+fsub_2d(11,11,22)
+fsub_2d(12,12,11)
+FMOVQ 192(R12),F13
+fsub_2d(12,12,13)
+fcmgt_2d(13,12,5)
+bif_16b(12,5,13)
+and_16b(10,10,16)
+orr_16b(10,10,18)
+fmul_2d(10,10,19)
+fdiv_2d(13,10,17)
+frintn_2d(13,13)
+fmls_2d(10,13,17)
+FMOVQ 208(R12),F13
+fmul_2d(13,12,13)
+fcmgt_2d(15,13,20)
+bif_16b(13,20,15)
+FMOVQ 16(R12),F15
+and_16b(13,13,15)
+fdiv_2d(15,12,13)
+frintz_2d(15,15)
+frintm_2d(16,15)
+FMOVQ 224(R12),F18
+fcmgt_2d(19,16,18)
+bsl_16b(19,16,18)
+FMOVQ 240(R12),F21
+fcmgt_2d(22,21,19)
+bif_16b(19,21,22)
+fsub_2d(16,16,19)
+fcmgt_2d(22,16,18)
+bsl_16b(22,16,18)
+fcmgt_2d(23,21,22)
+bif_16b(22,21,23)
+fsub_2d(16,16,22)
+fcmgt_2d(23,16,18)
+bif_16b(16,18,23)
+fcmgt_2d(23,21,16)
+bif_16b(16,21,23)
+FMOVQ 256(R12),F23
+fadd_2d(16,16,23)
+shl_2d(16,16,52)
+fmul_2d(16,20,16)
+fadd_2d(22,22,23)
+shl_2d(22,22,52)
+fmul_2d(16,16,22)
+fadd_2d(19,19,23)
+shl_2d(19,19,52)
+fmul_2d(16,16,19)
+fmls_2d(12,15,13)
+fcmgt_2d(15,13,20)
+
 repeat6:
-	FMOVQ 272(R12),F5
-	fmul_2d(5,13,5)
-	fcmge_2d(18,12,5)
-	fsub_2d(19,12,5)
-	bif_16b(19,12,18)
-	fmul_2d(20,16,16)
-	fneg_2d(21,20)
-	fmla_2d(21,16,16)
-	fdiv_2d(22,20,17)
-	frintn_2d(22,22)
-	fmls_2d(20,22,17)
-	fadd_2d(20,20,21)
-	FMOVQ 288(R12),F21
-	FMOVQ 80(R12),F22
-	bsl_16b(18,21,22)
-	fmul_2d(18,20,18)
-	fdiv_2d(20,18,17)
-	frintn_2d(20,20)
-	fmls_2d(18,20,17)
-	bit_16b(13,5,15)
-	bit_16b(12,19,15)
-	bit_16b(16,18,15)
-	fcmgt_2d(15,13,22)
-	umaxp_4s(28,15,15)
-	FMOVD F28,R15
-	CBNZ R15,repeat6
-	fmul_2d(5,10,16)
-	fneg_2d(12,5)
-	fmla_2d(12,10,16)
-	fdiv_2d(10,5,17)
-	frintn_2d(10,10)
-	fmls_2d(5,10,17)
-	fadd_2d(5,5,12)
-	fdiv_2d(10,5,17)
-	frintn_2d(10,10)
-	fmls_2d(5,10,17)
-	FMOVQ 304(R12),F10
-	fadd_2d(10,11,10)
-	frintm_2d(10,10)
-	FMOVQ 224(R12),F11
-	fcmgt_2d(12,10,11)
-	bsl_16b(12,10,11)
-	FMOVQ 240(R12),F13
-	fcmgt_2d(15,13,12)
-	bif_16b(12,13,15)
-	fsub_2d(10,10,12)
-	fcmgt_2d(15,10,11)
-	bsl_16b(15,10,11)
-	fcmgt_2d(16,13,15)
-	bif_16b(15,13,16)
-	fsub_2d(10,10,15)
-	fcmgt_2d(16,10,11)
-	bit_16b(11,10,16)
-	fcmgt_2d(10,13,11)
-	bit_16b(13,11,10)
-	FMOVQ 256(R12),F10
-	fadd_2d(11,13,10)
-	shl_2d(11,11,52)
-	fmul_2d(5,5,11)
-	fadd_2d(11,15,10)
-	shl_2d(11,11,52)
-	fmul_2d(5,5,11)
-	fadd_2d(10,12,10)
-	shl_2d(10,10,52)
-	fmul_2d(5,5,10)
-	bit_16b(14,5,6)
-	B usual5
+FMOVQ 272(R12),F5
+fmul_2d(5,13,5)
+fcmge_2d(18,12,5)
+fsub_2d(19,12,5)
+bif_16b(19,12,18)
+fmul_2d(20,16,16)
+fneg_2d(21,20)
+fmla_2d(21,16,16)
+fdiv_2d(22,20,17)
+frintn_2d(22,22)
+fmls_2d(20,22,17)
+fadd_2d(20,20,21)
+FMOVQ 288(R12),F21
+FMOVQ 80(R12),F22
+bsl_16b(18,21,22)
+fmul_2d(18,20,18)
+fdiv_2d(20,18,17)
+frintn_2d(20,20)
+fmls_2d(18,20,17)
+bit_16b(13,5,15)
+bit_16b(12,19,15)
+bit_16b(16,18,15)
+fcmgt_2d(15,13,22)
+umaxp_4s(28,15,15)
+FMOVD F28,R15
+CBNZ R15,repeat6
+fmul_2d(5,10,16)
+fneg_2d(12,5)
+fmla_2d(12,10,16)
+fdiv_2d(10,5,17)
+frintn_2d(10,10)
+fmls_2d(5,10,17)
+fadd_2d(5,5,12)
+fdiv_2d(10,5,17)
+frintn_2d(10,10)
+fmls_2d(5,10,17)
+FMOVQ 304(R12),F10
+fadd_2d(10,11,10)
+frintm_2d(10,10)
+FMOVQ 224(R12),F11
+fcmgt_2d(12,10,11)
+bsl_16b(12,10,11)
+FMOVQ 240(R12),F13
+fcmgt_2d(15,13,12)
+bif_16b(12,13,15)
+fsub_2d(10,10,12)
+fcmgt_2d(15,10,11)
+bsl_16b(15,10,11)
+fcmgt_2d(16,13,15)
+bif_16b(15,13,16)
+fsub_2d(10,10,15)
+fcmgt_2d(16,10,11)
+bit_16b(11,10,16)
+fcmgt_2d(10,13,11)
+bit_16b(13,11,10)
+FMOVQ 256(R12),F10
+fadd_2d(11,13,10)
+shl_2d(11,11,52)
+fmul_2d(5,5,11)
+fadd_2d(11,15,10)
+shl_2d(11,11,52)
+fmul_2d(5,5,11)
+fadd_2d(10,12,10)
+shl_2d(10,10,52)
+fmul_2d(5,5,10)
+bit_16b(14,5,6)
+B usual5
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 80(R12),F9
-	bit_16b(9,1,3)
-	VMOV V5.B16,V10.B16
-	bit_16b(10,2,3)
-	fmul_2d(11,9,6)
-	fcmgt_2d(12,11,10)
-	fdiv_2d(13,10,11)
-	frintn_2d(13,13)
-	VMOV V10.B16,V14.B16
-	fmls_2d(14,13,11)
-	bit_16b(14,10,12)
-	fmul_2d(6,11,6)
-	fcmge_2d(6,10,6)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $4,R1
+FMOVQ 80(R12),F9
+bit_16b(9,1,3)
+VMOV V5.B16,V10.B16
+bit_16b(10,2,3)
+fmul_2d(11,9,6)
+fcmgt_2d(12,11,10)
+fdiv_2d(13,10,11)
+frintn_2d(13,13)
+VMOV V10.B16,V14.B16
+fmls_2d(14,13,11)
+bit_16b(14,10,12)
+fmul_2d(6,11,6)
+fcmge_2d(6,10,6)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(14,2,7)
-	bit_16b(9,1,7)
-	VMOV V14.B16,V2.B16
-	VMOV V9.B16,V1.B16
-	B usual3
+bit_16b(14,2,7)
+bit_16b(9,1,7)
+VMOV V14.B16,V2.B16
+VMOV V9.B16,V1.B16
+B usual3
+
 rare7:
-	MOVZ $4,R1
-	FMOVQ 320(R12),F2
-	bif_16b(0,2,4)
-	bit_16b(0,1,3)
-	bit_16b(0,1,7)
-	VMOV V0.B16,V1.B16
-	B usual8
+MOVZ $4,R1
+FMOVQ 320(R12),F2
+bif_16b(0,2,4)
+bit_16b(0,1,3)
+bit_16b(0,1,7)
+VMOV V0.B16,V1.B16
+B usual8
 
 #define SYMBOL ModF64<>
 PAIRS(0,0x4310000000000000,0x7ff0000000000000)

@@ -10,144 +10,156 @@
 #include "macros_arm64.h"
 
 TEXT ·ModfF32NEON(SB),$80-32
-	MOVD whole+0(FP),R4
-	MOVD frac+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ModfF32<>(SB),R12
+MOVD whole+0(FP),R4
+MOVD frac+8(FP),R5
+MOVD x+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $ModfF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVQ 0(R6),F0
-	FMOVQ 16(R6),F1
-	FMOVQ 32(R6),F2
-	FMOVQ 48(R6),F3
-	frintz_4s(4,0)
-	frintz_4s(5,1)
-	frintz_4s(6,2)
-	frintz_4s(7,3)
-	fsub_4s(8,0,4)
-	fsub_4s(9,1,5)
-	fsub_4s(10,2,6)
-	fsub_4s(11,3,7)
-	fcmeq_4s(12,8,8)
-	fcmeq_4s(13,9,9)
-	and_16b(12,12,13)
-	mvn_16b(12,12)
-	fcmeq_4s(13,10,10)
-	fcmeq_4s(14,11,11)
-	and_16b(13,13,14)
-	mvn_16b(13,13)
-	orr_16b(12,12,13)
-	umaxp_4s(28,12,12)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	bit_16b(8,0,27)
-	bit_16b(9,1,27)
-	bit_16b(10,2,27)
-	bit_16b(11,3,27)
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
-	FMOVQ F8,0(R5)
-	FMOVQ F9,16(R5)
-	FMOVQ F10,32(R5)
-	FMOVQ F11,48(R5)
+FMOVQ 0(R6),F0
+FMOVQ 16(R6),F1
+FMOVQ 32(R6),F2
+FMOVQ 48(R6),F3
+frintz_4s(4,0)
+frintz_4s(5,1)
+frintz_4s(6,2)
+frintz_4s(7,3)
+fsub_4s(8,0,4)
+fsub_4s(9,1,5)
+fsub_4s(10,2,6)
+fsub_4s(11,3,7)
+fcmeq_4s(12,8,8)
+fcmeq_4s(13,9,9)
+and_16b(12,12,13)
+mvn_16b(12,12)
+fcmeq_4s(13,10,10)
+fcmeq_4s(14,11,11)
+and_16b(13,13,14)
+mvn_16b(13,13)
+orr_16b(12,12,13)
+umaxp_4s(28,12,12)
+FMOVD F28,R15
+CBNZ R15,leave
+bit_16b(8,0,27)
+bit_16b(9,1,27)
+bit_16b(10,2,27)
+bit_16b(11,3,27)
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+FMOVQ F8,0(R5)
+FMOVQ F9,16(R5)
+FMOVQ F10,32(R5)
+FMOVQ F11,48(R5)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R6),F0
-	frintz_4s(1,0)
-	fsub_4s(2,0,1)
-	fcmeq_4s(3,2,2)
-	mvn_16b(4,3)
-	FMOVQ 0(R12),F5
-	bit_16b(2,0,5)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R6),F0
+frintz_4s(1,0)
+fsub_4s(2,0,1)
+fcmeq_4s(3,2,2)
+mvn_16b(4,3)
+FMOVQ 0(R12),F5
+bit_16b(2,0,5)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F1,0(R4)
-	FMOVQ F2,0(R5)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+FMOVQ F2,0(R5)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	ADD R2<<2,R3,R13
-	FMOVS 32(R13),F0
-	ADD R2<<2,R5,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+ADD R2<<2,R3,R13
+FMOVS 32(R13),F0
+ADD R2<<2,R5,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	fcmeq_4s(4,0,0)
-	FMOVQ 32(R12),F6
-	bit_16b(6,0,4)
-	FMOVQ 48(R12),F7
-	bif_16b(0,7,5)
-	FMOVQ 32(R12),F5
-	bif_16b(0,5,4)
-	bit_16b(6,1,3)
-	bit_16b(0,2,3)
-	VMOV V0.B16,V2.B16
-	VMOV V6.B16,V1.B16
-	B usual3
+MOVZ $4,R1
+fcmeq_4s(4,0,0)
+FMOVQ 32(R12),F6
+bit_16b(6,0,4)
+FMOVQ 48(R12),F7
+bif_16b(0,7,5)
+FMOVQ 32(R12),F5
+bif_16b(0,5,4)
+bit_16b(6,1,3)
+bit_16b(0,2,3)
+VMOV V0.B16,V2.B16
+VMOV V6.B16,V1.B16
+B usual3
 
 #define SYMBOL ModfF32<>
 PAIRS(0,0x8000000080000000,0x3f4000003f400000)
@@ -156,144 +168,156 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·ModfF64NEON(SB),$80-32
-	MOVD whole+0(FP),R4
-	MOVD frac+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ModfF64<>(SB),R12
+MOVD whole+0(FP),R4
+MOVD frac+8(FP),R5
+MOVD x+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $ModfF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVQ 0(R6),F0
-	FMOVQ 16(R6),F1
-	FMOVQ 32(R6),F2
-	FMOVQ 48(R6),F3
-	frintz_2d(4,0)
-	frintz_2d(5,1)
-	frintz_2d(6,2)
-	frintz_2d(7,3)
-	fsub_2d(8,0,4)
-	fsub_2d(9,1,5)
-	fsub_2d(10,2,6)
-	fsub_2d(11,3,7)
-	fcmeq_2d(12,8,8)
-	fcmeq_2d(13,9,9)
-	and_16b(12,12,13)
-	mvn_16b(12,12)
-	fcmeq_2d(13,10,10)
-	fcmeq_2d(14,11,11)
-	and_16b(13,13,14)
-	mvn_16b(13,13)
-	orr_16b(12,12,13)
-	umaxp_4s(28,12,12)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	bit_16b(8,0,27)
-	bit_16b(9,1,27)
-	bit_16b(10,2,27)
-	bit_16b(11,3,27)
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
-	FMOVQ F8,0(R5)
-	FMOVQ F9,16(R5)
-	FMOVQ F10,32(R5)
-	FMOVQ F11,48(R5)
+FMOVQ 0(R6),F0
+FMOVQ 16(R6),F1
+FMOVQ 32(R6),F2
+FMOVQ 48(R6),F3
+frintz_2d(4,0)
+frintz_2d(5,1)
+frintz_2d(6,2)
+frintz_2d(7,3)
+fsub_2d(8,0,4)
+fsub_2d(9,1,5)
+fsub_2d(10,2,6)
+fsub_2d(11,3,7)
+fcmeq_2d(12,8,8)
+fcmeq_2d(13,9,9)
+and_16b(12,12,13)
+mvn_16b(12,12)
+fcmeq_2d(13,10,10)
+fcmeq_2d(14,11,11)
+and_16b(13,13,14)
+mvn_16b(13,13)
+orr_16b(12,12,13)
+umaxp_4s(28,12,12)
+FMOVD F28,R15
+CBNZ R15,leave
+bit_16b(8,0,27)
+bit_16b(9,1,27)
+bit_16b(10,2,27)
+bit_16b(11,3,27)
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+FMOVQ F8,0(R5)
+FMOVQ F9,16(R5)
+FMOVQ F10,32(R5)
+FMOVQ F11,48(R5)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R6),F0
-	frintz_2d(1,0)
-	fsub_2d(2,0,1)
-	fcmeq_2d(3,2,2)
-	mvn_16b(4,3)
-	FMOVQ 0(R12),F5
-	bit_16b(2,0,5)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R6),F0
+frintz_2d(1,0)
+fsub_2d(2,0,1)
+fcmeq_2d(3,2,2)
+mvn_16b(4,3)
+FMOVQ 0(R12),F5
+bit_16b(2,0,5)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F1,0(R4)
-	FMOVQ F2,0(R5)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+FMOVQ F2,0(R5)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	ADD R2<<3,R3,R13
-	FMOVD 32(R13),F0
-	ADD R2<<3,R5,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+ADD R2<<3,R3,R13
+FMOVD 32(R13),F0
+ADD R2<<3,R5,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	fcmeq_2d(4,0,0)
-	FMOVQ 32(R12),F6
-	bit_16b(6,0,4)
-	FMOVQ 48(R12),F7
-	bif_16b(0,7,5)
-	FMOVQ 32(R12),F5
-	bif_16b(0,5,4)
-	bit_16b(6,1,3)
-	bit_16b(0,2,3)
-	VMOV V0.B16,V2.B16
-	VMOV V6.B16,V1.B16
-	B usual3
+MOVZ $4,R1
+fcmeq_2d(4,0,0)
+FMOVQ 32(R12),F6
+bit_16b(6,0,4)
+FMOVQ 48(R12),F7
+bif_16b(0,7,5)
+FMOVQ 32(R12),F5
+bif_16b(0,5,4)
+bit_16b(6,1,3)
+bit_16b(0,2,3)
+VMOV V0.B16,V2.B16
+VMOV V6.B16,V1.B16
+B usual3
 
 #define SYMBOL ModfF64<>
 PAIRS(0,0x8000000000000000,0x3fe8000000000000)
@@ -302,261 +326,273 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·ModfF16NEON(SB),$80-32
-	MOVD whole+0(FP),R4
-	MOVD frac+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ModfF16<>(SB),R12
+MOVD whole+0(FP),R4
+MOVD frac+8(FP),R5
+MOVD x+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $ModfF16<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVD 0(R6),F0
-	uxtl_4s(0,0)
-	FMOVD 8(R6),F1
-	uxtl_4s(1,1)
-	FMOVD 16(R6),F2
-	uxtl_4s(2,2)
-	FMOVD 24(R6),F3
-	uxtl_4s(3,3)
-	xtn_4h(0,0)
-	fcvtl_4s(0,0)
-	xtn_4h(1,1)
-	fcvtl_4s(1,1)
-	xtn_4h(2,2)
-	fcvtl_4s(2,2)
-	xtn_4h(3,3)
-	fcvtl_4s(3,3)
-	frintz_4s(4,0)
-	frintz_4s(5,1)
-	frintz_4s(6,2)
-	frintz_4s(7,3)
-	fsub_4s(8,0,4)
-	fsub_4s(9,1,5)
-	fsub_4s(10,2,6)
-	fsub_4s(11,3,7)
-	fcmeq_4s(12,8,8)
-	fcmeq_4s(13,9,9)
-	and_16b(12,12,13)
-	mvn_16b(12,12)
-	fcmeq_4s(13,10,10)
-	fcmeq_4s(14,11,11)
-	and_16b(13,13,14)
-	mvn_16b(13,13)
-	orr_16b(12,12,13)
-	umaxp_4s(28,12,12)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	bit_16b(8,0,26)
-	bit_16b(9,1,26)
-	bit_16b(10,2,26)
-	bit_16b(11,3,26)
-	fcvtn_4h(0,4)
-	uxtl_4s(0,0)
-	xtn_4h(1,0)
-	fcvtl_4s(1,1)
-	fabs_4s(1,1)
-	fabs_4s(2,4)
-	fcmgt_4s(1,1,2)
-	sub_4s(2,0,27)
-	bit_16b(0,2,1)
-	fcvtn_4h(1,5)
-	uxtl_4s(1,1)
-	xtn_4h(2,1)
-	fcvtl_4s(2,2)
-	fabs_4s(2,2)
-	fabs_4s(3,5)
-	fcmgt_4s(2,2,3)
-	sub_4s(3,1,27)
-	bit_16b(1,3,2)
-	fcvtn_4h(2,6)
-	uxtl_4s(2,2)
-	xtn_4h(3,2)
-	fcvtl_4s(3,3)
-	fabs_4s(3,3)
-	fabs_4s(4,6)
-	fcmgt_4s(3,3,4)
-	sub_4s(4,2,27)
-	bit_16b(2,4,3)
-	fcvtn_4h(3,7)
-	uxtl_4s(3,3)
-	xtn_4h(4,3)
-	fcvtl_4s(4,4)
-	fabs_4s(4,4)
-	fabs_4s(5,7)
-	fcmgt_4s(4,4,5)
-	sub_4s(5,3,27)
-	bit_16b(3,5,4)
-	fcvtn_4h(4,8)
-	uxtl_4s(4,4)
-	xtn_4h(5,4)
-	fcvtl_4s(5,5)
-	fabs_4s(5,5)
-	fabs_4s(6,8)
-	fcmgt_4s(5,5,6)
-	sub_4s(6,4,27)
-	bit_16b(4,6,5)
-	fcvtn_4h(5,9)
-	uxtl_4s(5,5)
-	xtn_4h(6,5)
-	fcvtl_4s(6,6)
-	fabs_4s(6,6)
-	fabs_4s(7,9)
-	fcmgt_4s(6,6,7)
-	sub_4s(7,5,27)
-	bit_16b(5,7,6)
-	fcvtn_4h(6,10)
-	uxtl_4s(6,6)
-	xtn_4h(7,6)
-	fcvtl_4s(7,7)
-	fabs_4s(7,7)
-	fabs_4s(8,10)
-	fcmgt_4s(7,7,8)
-	sub_4s(8,6,27)
-	bit_16b(6,8,7)
-	fcvtn_4h(7,11)
-	uxtl_4s(7,7)
-	xtn_4h(8,7)
-	fcvtl_4s(8,8)
-	fabs_4s(8,8)
-	fabs_4s(9,11)
-	fcmgt_4s(8,8,9)
-	sub_4s(9,7,27)
-	bit_16b(7,9,8)
-	VUZP1 V0.H8,V0.H8,V8.H8
-	FMOVD F8,0(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,8(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V3.H8,V3.H8,V0.H8
-	FMOVD F0,24(R4)
-	VUZP1 V4.H8,V4.H8,V0.H8
-	FMOVD F0,0(R5)
-	VUZP1 V5.H8,V5.H8,V0.H8
-	FMOVD F0,8(R5)
-	VUZP1 V6.H8,V6.H8,V0.H8
-	FMOVD F0,16(R5)
-	VUZP1 V7.H8,V7.H8,V0.H8
-	FMOVD F0,24(R5)
+FMOVD 0(R6),F0
+uxtl_4s(0,0)
+FMOVD 8(R6),F1
+uxtl_4s(1,1)
+FMOVD 16(R6),F2
+uxtl_4s(2,2)
+FMOVD 24(R6),F3
+uxtl_4s(3,3)
+xtn_4h(0,0)
+fcvtl_4s(0,0)
+xtn_4h(1,1)
+fcvtl_4s(1,1)
+xtn_4h(2,2)
+fcvtl_4s(2,2)
+xtn_4h(3,3)
+fcvtl_4s(3,3)
+frintz_4s(4,0)
+frintz_4s(5,1)
+frintz_4s(6,2)
+frintz_4s(7,3)
+fsub_4s(8,0,4)
+fsub_4s(9,1,5)
+fsub_4s(10,2,6)
+fsub_4s(11,3,7)
+fcmeq_4s(12,8,8)
+fcmeq_4s(13,9,9)
+and_16b(12,12,13)
+mvn_16b(12,12)
+fcmeq_4s(13,10,10)
+fcmeq_4s(14,11,11)
+and_16b(13,13,14)
+mvn_16b(13,13)
+orr_16b(12,12,13)
+umaxp_4s(28,12,12)
+FMOVD F28,R15
+CBNZ R15,leave
+bit_16b(8,0,26)
+bit_16b(9,1,26)
+bit_16b(10,2,26)
+bit_16b(11,3,26)
+fcvtn_4h(0,4)
+uxtl_4s(0,0)
+xtn_4h(1,0)
+fcvtl_4s(1,1)
+fabs_4s(1,1)
+fabs_4s(2,4)
+fcmgt_4s(1,1,2)
+sub_4s(2,0,27)
+bit_16b(0,2,1)
+fcvtn_4h(1,5)
+uxtl_4s(1,1)
+xtn_4h(2,1)
+fcvtl_4s(2,2)
+fabs_4s(2,2)
+fabs_4s(3,5)
+fcmgt_4s(2,2,3)
+sub_4s(3,1,27)
+bit_16b(1,3,2)
+fcvtn_4h(2,6)
+uxtl_4s(2,2)
+xtn_4h(3,2)
+fcvtl_4s(3,3)
+fabs_4s(3,3)
+fabs_4s(4,6)
+fcmgt_4s(3,3,4)
+sub_4s(4,2,27)
+bit_16b(2,4,3)
+fcvtn_4h(3,7)
+uxtl_4s(3,3)
+xtn_4h(4,3)
+fcvtl_4s(4,4)
+fabs_4s(4,4)
+fabs_4s(5,7)
+fcmgt_4s(4,4,5)
+sub_4s(5,3,27)
+bit_16b(3,5,4)
+fcvtn_4h(4,8)
+uxtl_4s(4,4)
+xtn_4h(5,4)
+fcvtl_4s(5,5)
+fabs_4s(5,5)
+fabs_4s(6,8)
+fcmgt_4s(5,5,6)
+sub_4s(6,4,27)
+bit_16b(4,6,5)
+fcvtn_4h(5,9)
+uxtl_4s(5,5)
+xtn_4h(6,5)
+fcvtl_4s(6,6)
+fabs_4s(6,6)
+fabs_4s(7,9)
+fcmgt_4s(6,6,7)
+sub_4s(7,5,27)
+bit_16b(5,7,6)
+fcvtn_4h(6,10)
+uxtl_4s(6,6)
+xtn_4h(7,6)
+fcvtl_4s(7,7)
+fabs_4s(7,7)
+fabs_4s(8,10)
+fcmgt_4s(7,7,8)
+sub_4s(8,6,27)
+bit_16b(6,8,7)
+fcvtn_4h(7,11)
+uxtl_4s(7,7)
+xtn_4h(8,7)
+fcvtl_4s(8,8)
+fabs_4s(8,8)
+fabs_4s(9,11)
+fcmgt_4s(8,8,9)
+sub_4s(9,7,27)
+bit_16b(7,9,8)
+VUZP1 V0.H8,V0.H8,V8.H8
+FMOVD F8,0(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,8(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V3.H8,V3.H8,V0.H8
+FMOVD F0,24(R4)
+VUZP1 V4.H8,V4.H8,V0.H8
+FMOVD F0,0(R5)
+VUZP1 V5.H8,V5.H8,V0.H8
+FMOVD F0,8(R5)
+VUZP1 V6.H8,V6.H8,V0.H8
+FMOVD F0,16(R5)
+VUZP1 V7.H8,V7.H8,V0.H8
+FMOVD F0,24(R5)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<1,R6,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<1,R6,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVD 0(R6),F0
-	uxtl_4s(0,0)
-	xtn_4h(0,0)
-	fcvtl_4s(0,0)
-	frintz_4s(1,0)
-	fsub_4s(2,0,1)
-	fcmeq_4s(3,2,2)
-	mvn_16b(4,3)
-	FMOVQ 16(R12),F5
-	bit_16b(2,0,5)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVD 0(R6),F0
+uxtl_4s(0,0)
+xtn_4h(0,0)
+fcvtl_4s(0,0)
+frintz_4s(1,0)
+fsub_4s(2,0,1)
+fcmeq_4s(3,2,2)
+mvn_16b(4,3)
+FMOVQ 16(R12),F5
+bit_16b(2,0,5)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fcvtn_4h(0,1)
-	uxtl_4s(0,0)
-	xtn_4h(3,0)
-	fcvtl_4s(3,3)
-	fabs_4s(3,3)
-	fabs_4s(1,1)
-	fcmgt_4s(1,3,1)
-	FMOVQ 0(R12),F3
-	sub_4s(4,0,3)
-	bit_16b(0,4,1)
-	fcvtn_4h(1,2)
-	uxtl_4s(1,1)
-	xtn_4h(4,1)
-	fcvtl_4s(4,4)
-	fabs_4s(4,4)
-	fabs_4s(2,2)
-	fcmgt_4s(2,4,2)
-	sub_4s(3,1,3)
-	bit_16b(1,3,2)
-	VUZP1 V0.H8,V0.H8,V2.H8
-	FMOVD F2,0(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,0(R5)
-	ADD $8,R4,R4
-	ADD $8,R5,R5
-	ADD $8,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+fcvtn_4h(0,1)
+uxtl_4s(0,0)
+xtn_4h(3,0)
+fcvtl_4s(3,3)
+fabs_4s(3,3)
+fabs_4s(1,1)
+fcmgt_4s(1,3,1)
+FMOVQ 0(R12),F3
+sub_4s(4,0,3)
+bit_16b(0,4,1)
+fcvtn_4h(1,2)
+uxtl_4s(1,1)
+xtn_4h(4,1)
+fcvtl_4s(4,4)
+fabs_4s(4,4)
+fabs_4s(2,2)
+fcmgt_4s(2,4,2)
+sub_4s(3,1,3)
+bit_16b(1,3,2)
+VUZP1 V0.H8,V0.H8,V2.H8
+FMOVD F2,0(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,0(R5)
+ADD $8,R4,R4
+ADD $8,R5,R5
+ADD $8,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	ADD R2<<1,R3,R13
-	MOVH 32(R13),R14
-	ADD R2<<1,R5,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+ADD R2<<1,R3,R13
+MOVH 32(R13),R14
+ADD R2<<1,R5,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	fcmeq_4s(4,0,0)
-	FMOVQ 48(R12),F6
-	bit_16b(6,0,4)
-	FMOVQ 64(R12),F7
-	bif_16b(0,7,5)
-	FMOVQ 48(R12),F5
-	bif_16b(0,5,4)
-	bit_16b(6,1,3)
-	bit_16b(0,2,3)
-	VMOV V0.B16,V2.B16
-	VMOV V6.B16,V1.B16
-	B usual3
+MOVZ $4,R1
+fcmeq_4s(4,0,0)
+FMOVQ 48(R12),F6
+bit_16b(6,0,4)
+FMOVQ 64(R12),F7
+bif_16b(0,7,5)
+FMOVQ 48(R12),F5
+bif_16b(0,5,4)
+bit_16b(6,1,3)
+bit_16b(0,2,3)
+VMOV V0.B16,V2.B16
+VMOV V6.B16,V1.B16
+B usual3
 
 #define SYMBOL ModfF16<>
 PAIRS(0,0x100000001,0x8000000080000000)
@@ -567,161 +603,173 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$80
 #undef SYMBOL
 
 TEXT ·ModfBF16NEON(SB),$80-32
-	MOVD whole+0(FP),R4
-	MOVD frac+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ModfBF16<>(SB),R12
+MOVD whole+0(FP),R4
+MOVD frac+8(FP),R5
+MOVD x+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $ModfBF16<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R6),F0
-	FMOVQ 16(R6),F1
-	shl_4s(2,0,16)
-	and_16b(0,0,27)
-	shl_4s(3,1,16)
-	and_16b(1,1,27)
-	frintz_4s(4,2)
-	frintz_4s(5,0)
-	frintz_4s(6,3)
-	frintz_4s(7,1)
-	fsub_4s(8,2,4)
-	fsub_4s(9,0,5)
-	fsub_4s(10,3,6)
-	fsub_4s(11,1,7)
-	fcmeq_4s(12,8,8)
-	fcmeq_4s(13,9,9)
-	and_16b(12,12,13)
-	mvn_16b(12,12)
-	fcmeq_4s(13,10,10)
-	fcmeq_4s(14,11,11)
-	and_16b(13,13,14)
-	mvn_16b(13,13)
-	orr_16b(12,12,13)
-	umaxp_4s(28,12,12)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	bit_16b(8,2,26)
-	bit_16b(9,0,26)
-	bit_16b(10,3,26)
-	bit_16b(11,1,26)
-	ushr_4s(0,4,16)
-	ushr_4s(1,6,16)
-	ushr_4s(2,8,16)
-	ushr_4s(3,10,16)
-	and_16b(4,5,27)
-	orr_16b(0,0,4)
-	FMOVQ F0,0(R4)
-	and_16b(0,7,27)
-	orr_16b(0,1,0)
-	FMOVQ F0,16(R4)
-	and_16b(0,9,27)
-	orr_16b(0,2,0)
-	FMOVQ F0,0(R5)
-	and_16b(0,11,27)
-	orr_16b(0,3,0)
-	FMOVQ F0,16(R5)
+FMOVQ 0(R6),F0
+FMOVQ 16(R6),F1
+shl_4s(2,0,16)
+and_16b(0,0,27)
+shl_4s(3,1,16)
+and_16b(1,1,27)
+frintz_4s(4,2)
+frintz_4s(5,0)
+frintz_4s(6,3)
+frintz_4s(7,1)
+fsub_4s(8,2,4)
+fsub_4s(9,0,5)
+fsub_4s(10,3,6)
+fsub_4s(11,1,7)
+fcmeq_4s(12,8,8)
+fcmeq_4s(13,9,9)
+and_16b(12,12,13)
+mvn_16b(12,12)
+fcmeq_4s(13,10,10)
+fcmeq_4s(14,11,11)
+and_16b(13,13,14)
+mvn_16b(13,13)
+orr_16b(12,12,13)
+umaxp_4s(28,12,12)
+FMOVD F28,R15
+CBNZ R15,leave
+bit_16b(8,2,26)
+bit_16b(9,0,26)
+bit_16b(10,3,26)
+bit_16b(11,1,26)
+ushr_4s(0,4,16)
+ushr_4s(1,6,16)
+ushr_4s(2,8,16)
+ushr_4s(3,10,16)
+and_16b(4,5,27)
+orr_16b(0,0,4)
+FMOVQ F0,0(R4)
+and_16b(0,7,27)
+orr_16b(0,1,0)
+FMOVQ F0,16(R4)
+and_16b(0,9,27)
+orr_16b(0,2,0)
+FMOVQ F0,0(R5)
+and_16b(0,11,27)
+orr_16b(0,3,0)
+FMOVQ F0,16(R5)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<1,R6,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<1,R6,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVD 0(R6),F0
-	uxtl_4s(0,0)
-	shl_4s(0,0,16)
-	frintz_4s(1,0)
-	fsub_4s(2,0,1)
-	fcmeq_4s(3,2,2)
-	mvn_16b(4,3)
-	FMOVQ 16(R12),F5
-	bit_16b(2,0,5)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVD 0(R6),F0
+uxtl_4s(0,0)
+shl_4s(0,0,16)
+frintz_4s(1,0)
+fsub_4s(2,0,1)
+fcmeq_4s(3,2,2)
+mvn_16b(4,3)
+FMOVQ 16(R12),F5
+bit_16b(2,0,5)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	ushr_4s(0,1,16)
-	ushr_4s(1,2,16)
-	VUZP1 V0.H8,V0.H8,V2.H8
-	FMOVD F2,0(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,0(R5)
-	ADD $8,R4,R4
-	ADD $8,R5,R5
-	ADD $8,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+ushr_4s(0,1,16)
+ushr_4s(1,2,16)
+VUZP1 V0.H8,V0.H8,V2.H8
+FMOVD F2,0(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,0(R5)
+ADD $8,R4,R4
+ADD $8,R5,R5
+ADD $8,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	ADD R2<<1,R3,R13
-	MOVH 32(R13),R14
-	ADD R2<<1,R5,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+ADD R2<<1,R3,R13
+MOVH 32(R13),R14
+ADD R2<<1,R5,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	fcmeq_4s(4,0,0)
-	FMOVQ 48(R12),F6
-	bit_16b(6,0,4)
-	FMOVQ 64(R12),F7
-	bif_16b(0,7,5)
-	FMOVQ 48(R12),F5
-	bif_16b(0,5,4)
-	bit_16b(6,1,3)
-	bit_16b(0,2,3)
-	VMOV V0.B16,V2.B16
-	VMOV V6.B16,V1.B16
-	B usual3
+MOVZ $4,R1
+fcmeq_4s(4,0,0)
+FMOVQ 48(R12),F6
+bit_16b(6,0,4)
+FMOVQ 64(R12),F7
+bif_16b(0,7,5)
+FMOVQ 48(R12),F5
+bif_16b(0,5,4)
+bit_16b(6,1,3)
+bit_16b(0,2,3)
+VMOV V0.B16,V2.B16
+VMOV V6.B16,V1.B16
+B usual3
 
 #define SYMBOL ModfBF16<>
 PAIRS(0,0xffff0000ffff0000,0x8000000080000000)

@@ -10,233 +10,245 @@
 #include "macros_arm64.h"
 
 TEXT ·MulRoundedF32ToZeroNEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $MulRoundedF32ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $MulRoundedF32ToZero<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
+CMP $16,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	fmul_4s(8,0,4)
-	fmul_4s(9,1,5)
-	fmul_4s(10,2,6)
-	fmul_4s(11,3,7)
-	fabs_4s(12,8)
-	fabs_4s(13,9)
-	fabs_4s(14,10)
-	fabs_4s(15,11)
-	FMOVQ 0(R12),F16
-	fcmgt_4s(17,16,12)
-	fcmgt_4s(18,16,13)
-	fcmgt_4s(19,16,14)
-	fcmgt_4s(16,16,15)
-	FMOVQ 16(R12),F20
-	FMOVQ 32(R12),F21
-	bsl_16b(17,20,21)
-	bsl_16b(18,20,21)
-	bsl_16b(19,20,21)
-	bit_16b(21,20,16)
-	fabs_4s(0,0)
-	fabs_4s(1,1)
-	fabs_4s(2,2)
-	fabs_4s(3,3)
-	fmul_4s(16,0,17)
-	fmul_4s(20,1,18)
-	fmul_4s(22,2,19)
-	fmul_4s(23,3,21)
-	fabs_4s(4,4)
-	fabs_4s(5,5)
-	fabs_4s(6,6)
-	fabs_4s(7,7)
-	fmul_4s(24,4,17)
-	fmul_4s(25,5,18)
-	fmul_4s(26,6,19)
-	fmul_4s(27,7,21)
-	fmul_4s(17,17,17)
-	fmul_4s(18,18,18)
-	fmul_4s(19,19,19)
-	fmul_4s(21,21,21)
-	fmul_4s(12,12,17)
-	fmul_4s(13,13,18)
-	fmul_4s(14,14,19)
-	fmul_4s(15,15,21)
-	fneg_4s(12,12)
-	fneg_4s(13,13)
-	fneg_4s(14,14)
-	fneg_4s(15,15)
-	fmla_4s(12,16,24)
-	fmla_4s(13,20,25)
-	fmla_4s(14,22,26)
-	fmla_4s(15,23,27)
-	FMOVQ 48(R12),F16
-	fcmeq_4s(17,8,16)
-	fcmeq_4s(18,9,16)
-	fcmeq_4s(19,10,16)
-	fcmeq_4s(20,11,16)
-	fcmgt_4s(21,4,0)
-	bit_16b(4,0,21)
-	fcmgt_4s(0,5,1)
-	bit_16b(5,1,0)
-	fcmgt_4s(0,6,2)
-	bit_16b(6,2,0)
-	fcmgt_4s(0,7,3)
-	bit_16b(7,3,0)
-	bit_16b(12,4,17)
-	bit_16b(13,5,18)
-	bit_16b(14,6,19)
-	bit_16b(15,7,20)
-	fcmgt_4s(0,16,12)
-	fcmgt_4s(1,16,13)
-	fcmgt_4s(2,16,14)
-	fcmgt_4s(3,16,15)
-	FMOVQ 64(R12),F4
-	sub_4s(5,8,4)
-	sub_4s(6,9,4)
-	sub_4s(7,10,4)
-	sub_4s(4,11,4)
-	bif_16b(5,8,0)
-	bif_16b(6,9,1)
-	bif_16b(7,10,2)
-	bif_16b(4,11,3)
-	fcmeq_4s(0,8,8)
-	fcmeq_4s(1,9,9)
-	fcmeq_4s(2,10,10)
-	fcmeq_4s(3,11,11)
-	bit_16b(8,5,0)
-	bit_16b(9,6,1)
-	bit_16b(10,7,2)
-	bit_16b(11,4,3)
-	fcmeq_4s(0,8,8)
-	fcmeq_4s(1,9,9)
-	and_16b(0,0,1)
-	mvn_16b(0,0)
-	fcmeq_4s(1,10,10)
-	fcmeq_4s(2,11,11)
-	and_16b(1,1,2)
-	mvn_16b(1,1)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F11,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+fmul_4s(8,0,4)
+fmul_4s(9,1,5)
+fmul_4s(10,2,6)
+fmul_4s(11,3,7)
+fabs_4s(12,8)
+fabs_4s(13,9)
+fabs_4s(14,10)
+fabs_4s(15,11)
+FMOVQ 0(R12),F16
+fcmgt_4s(17,16,12)
+fcmgt_4s(18,16,13)
+fcmgt_4s(19,16,14)
+fcmgt_4s(16,16,15)
+FMOVQ 16(R12),F20
+FMOVQ 32(R12),F21
+bsl_16b(17,20,21)
+bsl_16b(18,20,21)
+bsl_16b(19,20,21)
+bit_16b(21,20,16)
+fabs_4s(0,0)
+fabs_4s(1,1)
+fabs_4s(2,2)
+fabs_4s(3,3)
+fmul_4s(16,0,17)
+fmul_4s(20,1,18)
+fmul_4s(22,2,19)
+fmul_4s(23,3,21)
+fabs_4s(4,4)
+fabs_4s(5,5)
+fabs_4s(6,6)
+fabs_4s(7,7)
+fmul_4s(24,4,17)
+fmul_4s(25,5,18)
+fmul_4s(26,6,19)
+fmul_4s(27,7,21)
+fmul_4s(17,17,17)
+fmul_4s(18,18,18)
+fmul_4s(19,19,19)
+fmul_4s(21,21,21)
+fmul_4s(12,12,17)
+fmul_4s(13,13,18)
+fmul_4s(14,14,19)
+fmul_4s(15,15,21)
+fneg_4s(12,12)
+fneg_4s(13,13)
+fneg_4s(14,14)
+fneg_4s(15,15)
+fmla_4s(12,16,24)
+fmla_4s(13,20,25)
+fmla_4s(14,22,26)
+fmla_4s(15,23,27)
+FMOVQ 48(R12),F16
+fcmeq_4s(17,8,16)
+fcmeq_4s(18,9,16)
+fcmeq_4s(19,10,16)
+fcmeq_4s(20,11,16)
+fcmgt_4s(21,4,0)
+bit_16b(4,0,21)
+fcmgt_4s(0,5,1)
+bit_16b(5,1,0)
+fcmgt_4s(0,6,2)
+bit_16b(6,2,0)
+fcmgt_4s(0,7,3)
+bit_16b(7,3,0)
+bit_16b(12,4,17)
+bit_16b(13,5,18)
+bit_16b(14,6,19)
+bit_16b(15,7,20)
+fcmgt_4s(0,16,12)
+fcmgt_4s(1,16,13)
+fcmgt_4s(2,16,14)
+fcmgt_4s(3,16,15)
+FMOVQ 64(R12),F4
+sub_4s(5,8,4)
+sub_4s(6,9,4)
+sub_4s(7,10,4)
+sub_4s(4,11,4)
+bif_16b(5,8,0)
+bif_16b(6,9,1)
+bif_16b(7,10,2)
+bif_16b(4,11,3)
+fcmeq_4s(0,8,8)
+fcmeq_4s(1,9,9)
+fcmeq_4s(2,10,10)
+fcmeq_4s(3,11,11)
+bit_16b(8,5,0)
+bit_16b(9,6,1)
+bit_16b(10,7,2)
+bit_16b(11,4,3)
+fcmeq_4s(0,8,8)
+fcmeq_4s(1,9,9)
+and_16b(0,0,1)
+mvn_16b(0,0)
+fcmeq_4s(1,10,10)
+fcmeq_4s(2,11,11)
+and_16b(1,1,2)
+mvn_16b(1,1)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F11,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fmul_4s(2,0,1)
-	fabs_4s(3,2)
-	FMOVQ 0(R12),F4
-	fcmgt_4s(4,4,3)
-	FMOVQ 16(R12),F5
-	FMOVQ 32(R12),F6
-	bsl_16b(4,5,6)
-	fabs_4s(0,0)
-	fmul_4s(5,0,4)
-	fabs_4s(1,1)
-	fmul_4s(6,1,4)
-	fmul_4s(4,4,4)
-	fmul_4s(3,3,4)
-	fneg_4s(3,3)
-	fmla_4s(3,5,6)
-	FMOVQ 48(R12),F4
-	fcmeq_4s(5,2,4)
-	fcmgt_4s(6,1,0)
-	bit_16b(1,0,6)
-	bit_16b(3,1,5)
-	fcmgt_4s(0,4,3)
-	FMOVQ 64(R12),F1
-	sub_4s(1,2,1)
-	bif_16b(1,2,0)
-	fcmeq_4s(0,2,2)
-	bit_16b(2,1,0)
-	fcmeq_4s(0,2,2)
-	mvn_16b(1,0)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fmul_4s(2,0,1)
+fabs_4s(3,2)
+FMOVQ 0(R12),F4
+fcmgt_4s(4,4,3)
+FMOVQ 16(R12),F5
+FMOVQ 32(R12),F6
+bsl_16b(4,5,6)
+fabs_4s(0,0)
+fmul_4s(5,0,4)
+fabs_4s(1,1)
+fmul_4s(6,1,4)
+fmul_4s(4,4,4)
+fmul_4s(3,3,4)
+fneg_4s(3,3)
+fmla_4s(3,5,6)
+FMOVQ 48(R12),F4
+fcmeq_4s(5,2,4)
+fcmgt_4s(6,1,0)
+bit_16b(1,0,6)
+bit_16b(3,1,5)
+fcmgt_4s(0,4,3)
+FMOVQ 64(R12),F1
+sub_4s(1,2,1)
+bif_16b(1,2,0)
+fcmeq_4s(0,2,2)
+bit_16b(2,1,0)
+fcmeq_4s(0,2,2)
+mvn_16b(1,0)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 96(R12),F1
-	bif_16b(2,1,0)
-	B usual3
+MOVZ $4,R1
+FMOVQ 96(R12),F1
+bif_16b(2,1,0)
+B usual3
 
 #define SYMBOL MulRoundedF32ToZero<>
 PAIRS(0,0x1880000018800000,0x4c0000004c000000)
@@ -248,260 +260,272 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$112
 #undef SYMBOL
 
 TEXT ·MulRoundedF32ToNegativeInfNEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $MulRoundedF32ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $MulRoundedF32ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
+CMP $16,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	fmul_4s(8,0,4)
-	fmul_4s(9,1,5)
-	fmul_4s(10,2,6)
-	fmul_4s(11,3,7)
-	fabs_4s(12,8)
-	fabs_4s(13,9)
-	fabs_4s(14,10)
-	fabs_4s(15,11)
-	FMOVQ 0(R12),F16
-	fcmgt_4s(17,16,12)
-	fcmgt_4s(18,16,13)
-	fcmgt_4s(19,16,14)
-	fcmgt_4s(16,16,15)
-	FMOVQ 16(R12),F20
-	FMOVQ 32(R12),F21
-	bsl_16b(17,20,21)
-	bsl_16b(18,20,21)
-	bsl_16b(19,20,21)
-	bit_16b(21,20,16)
-	fabs_4s(0,0)
-	fabs_4s(1,1)
-	fabs_4s(2,2)
-	fabs_4s(3,3)
-	fmul_4s(16,0,17)
-	fmul_4s(20,1,18)
-	fmul_4s(22,2,19)
-	fmul_4s(23,3,21)
-	fabs_4s(4,4)
-	fabs_4s(5,5)
-	fabs_4s(6,6)
-	fabs_4s(7,7)
-	fmul_4s(24,4,17)
-	fmul_4s(25,5,18)
-	fmul_4s(26,6,19)
-	fmul_4s(27,7,21)
-	fmul_4s(17,17,17)
-	fmul_4s(18,18,18)
-	fmul_4s(19,19,19)
-	fmul_4s(21,21,21)
-	fmul_4s(12,12,17)
-	fmul_4s(13,13,18)
-	fmul_4s(14,14,19)
-	fmul_4s(15,15,21)
-	fneg_4s(12,12)
-	fneg_4s(13,13)
-	fneg_4s(14,14)
-	fneg_4s(15,15)
-	fmla_4s(12,16,24)
-	fmla_4s(13,20,25)
-	fmla_4s(14,22,26)
-	fmla_4s(15,23,27)
-	FMOVQ 48(R12),F16
-	fcmeq_4s(17,8,16)
-	fcmeq_4s(18,9,16)
-	fcmeq_4s(19,10,16)
-	fcmeq_4s(20,11,16)
-	fcmgt_4s(21,4,0)
-	bit_16b(4,0,21)
-	fcmgt_4s(0,5,1)
-	bit_16b(5,1,0)
-	fcmgt_4s(0,6,2)
-	bit_16b(6,2,0)
-	fcmgt_4s(0,7,3)
-	bit_16b(7,3,0)
-	bit_16b(12,4,17)
-	bit_16b(13,5,18)
-	bit_16b(14,6,19)
-	bit_16b(15,7,20)
-	FMOVQ 48(R12),F0
-	cmgt_4s(1,0,8)
-	cmgt_4s(2,0,9)
-	cmgt_4s(3,0,10)
-	cmgt_4s(0,0,11)
-	fcmgt_4s(4,12,16)
-	fcmgt_4s(5,13,16)
-	fcmgt_4s(6,14,16)
-	fcmgt_4s(7,15,16)
-	fcmgt_4s(12,16,12)
-	fcmgt_4s(13,16,13)
-	fcmgt_4s(14,16,14)
-	fcmgt_4s(15,16,15)
-	FMOVQ 64(R12),F16
-	sub_4s(17,8,16)
-	sub_4s(18,9,16)
-	sub_4s(19,10,16)
-	sub_4s(20,11,16)
-	bif_16b(17,8,12)
-	bif_16b(18,9,13)
-	bif_16b(19,10,14)
-	bif_16b(20,11,15)
-	add_4s(12,8,16)
-	add_4s(13,9,16)
-	add_4s(14,10,16)
-	add_4s(15,11,16)
-	bif_16b(12,8,4)
-	bif_16b(13,9,5)
-	bif_16b(14,10,6)
-	bif_16b(15,11,7)
-	bit_16b(17,12,1)
-	bit_16b(18,13,2)
-	bit_16b(19,14,3)
-	bit_16b(20,15,0)
-	fcmeq_4s(0,8,8)
-	fcmeq_4s(1,9,9)
-	fcmeq_4s(2,10,10)
-	fcmeq_4s(3,11,11)
-	bit_16b(8,17,0)
-	bit_16b(9,18,1)
-	bit_16b(10,19,2)
-	bit_16b(11,20,3)
-	fcmeq_4s(0,8,8)
-	fcmeq_4s(1,9,9)
-	and_16b(0,0,1)
-	mvn_16b(0,0)
-	fcmeq_4s(1,10,10)
-	fcmeq_4s(2,11,11)
-	and_16b(1,1,2)
-	mvn_16b(1,1)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F11,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+fmul_4s(8,0,4)
+fmul_4s(9,1,5)
+fmul_4s(10,2,6)
+fmul_4s(11,3,7)
+fabs_4s(12,8)
+fabs_4s(13,9)
+fabs_4s(14,10)
+fabs_4s(15,11)
+FMOVQ 0(R12),F16
+fcmgt_4s(17,16,12)
+fcmgt_4s(18,16,13)
+fcmgt_4s(19,16,14)
+fcmgt_4s(16,16,15)
+FMOVQ 16(R12),F20
+FMOVQ 32(R12),F21
+bsl_16b(17,20,21)
+bsl_16b(18,20,21)
+bsl_16b(19,20,21)
+bit_16b(21,20,16)
+fabs_4s(0,0)
+fabs_4s(1,1)
+fabs_4s(2,2)
+fabs_4s(3,3)
+fmul_4s(16,0,17)
+fmul_4s(20,1,18)
+fmul_4s(22,2,19)
+fmul_4s(23,3,21)
+fabs_4s(4,4)
+fabs_4s(5,5)
+fabs_4s(6,6)
+fabs_4s(7,7)
+fmul_4s(24,4,17)
+fmul_4s(25,5,18)
+fmul_4s(26,6,19)
+fmul_4s(27,7,21)
+fmul_4s(17,17,17)
+fmul_4s(18,18,18)
+fmul_4s(19,19,19)
+fmul_4s(21,21,21)
+fmul_4s(12,12,17)
+fmul_4s(13,13,18)
+fmul_4s(14,14,19)
+fmul_4s(15,15,21)
+fneg_4s(12,12)
+fneg_4s(13,13)
+fneg_4s(14,14)
+fneg_4s(15,15)
+fmla_4s(12,16,24)
+fmla_4s(13,20,25)
+fmla_4s(14,22,26)
+fmla_4s(15,23,27)
+FMOVQ 48(R12),F16
+fcmeq_4s(17,8,16)
+fcmeq_4s(18,9,16)
+fcmeq_4s(19,10,16)
+fcmeq_4s(20,11,16)
+fcmgt_4s(21,4,0)
+bit_16b(4,0,21)
+fcmgt_4s(0,5,1)
+bit_16b(5,1,0)
+fcmgt_4s(0,6,2)
+bit_16b(6,2,0)
+fcmgt_4s(0,7,3)
+bit_16b(7,3,0)
+bit_16b(12,4,17)
+bit_16b(13,5,18)
+bit_16b(14,6,19)
+bit_16b(15,7,20)
+FMOVQ 48(R12),F0
+cmgt_4s(1,0,8)
+cmgt_4s(2,0,9)
+cmgt_4s(3,0,10)
+cmgt_4s(0,0,11)
+fcmgt_4s(4,12,16)
+fcmgt_4s(5,13,16)
+fcmgt_4s(6,14,16)
+fcmgt_4s(7,15,16)
+fcmgt_4s(12,16,12)
+fcmgt_4s(13,16,13)
+fcmgt_4s(14,16,14)
+fcmgt_4s(15,16,15)
+FMOVQ 64(R12),F16
+sub_4s(17,8,16)
+sub_4s(18,9,16)
+sub_4s(19,10,16)
+sub_4s(20,11,16)
+bif_16b(17,8,12)
+bif_16b(18,9,13)
+bif_16b(19,10,14)
+bif_16b(20,11,15)
+add_4s(12,8,16)
+add_4s(13,9,16)
+add_4s(14,10,16)
+add_4s(15,11,16)
+bif_16b(12,8,4)
+bif_16b(13,9,5)
+bif_16b(14,10,6)
+bif_16b(15,11,7)
+bit_16b(17,12,1)
+bit_16b(18,13,2)
+bit_16b(19,14,3)
+bit_16b(20,15,0)
+fcmeq_4s(0,8,8)
+fcmeq_4s(1,9,9)
+fcmeq_4s(2,10,10)
+fcmeq_4s(3,11,11)
+bit_16b(8,17,0)
+bit_16b(9,18,1)
+bit_16b(10,19,2)
+bit_16b(11,20,3)
+fcmeq_4s(0,8,8)
+fcmeq_4s(1,9,9)
+and_16b(0,0,1)
+mvn_16b(0,0)
+fcmeq_4s(1,10,10)
+fcmeq_4s(2,11,11)
+and_16b(1,1,2)
+mvn_16b(1,1)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F11,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fmul_4s(2,0,1)
-	fabs_4s(3,2)
-	FMOVQ 0(R12),F4
-	fcmgt_4s(4,4,3)
-	FMOVQ 16(R12),F5
-	FMOVQ 32(R12),F6
-	bsl_16b(4,5,6)
-	fabs_4s(0,0)
-	fmul_4s(5,0,4)
-	fabs_4s(1,1)
-	fmul_4s(6,1,4)
-	fmul_4s(4,4,4)
-	fmul_4s(3,3,4)
-	fneg_4s(3,3)
-	fmla_4s(3,5,6)
-	FMOVQ 48(R12),F4
-	fcmeq_4s(5,2,4)
-	fcmgt_4s(6,1,0)
-	bit_16b(1,0,6)
-	bit_16b(3,1,5)
-	FMOVQ 48(R12),F0
-	cmgt_4s(0,0,2)
-	fcmgt_4s(1,3,4)
-	fcmgt_4s(3,4,3)
-	FMOVQ 64(R12),F4
-	sub_4s(5,2,4)
-	bif_16b(5,2,3)
-	add_4s(3,2,4)
-	bif_16b(3,2,1)
-	bit_16b(5,3,0)
-	fcmeq_4s(0,2,2)
-	bit_16b(2,5,0)
-	fcmeq_4s(0,2,2)
-	mvn_16b(1,0)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fmul_4s(2,0,1)
+fabs_4s(3,2)
+FMOVQ 0(R12),F4
+fcmgt_4s(4,4,3)
+FMOVQ 16(R12),F5
+FMOVQ 32(R12),F6
+bsl_16b(4,5,6)
+fabs_4s(0,0)
+fmul_4s(5,0,4)
+fabs_4s(1,1)
+fmul_4s(6,1,4)
+fmul_4s(4,4,4)
+fmul_4s(3,3,4)
+fneg_4s(3,3)
+fmla_4s(3,5,6)
+FMOVQ 48(R12),F4
+fcmeq_4s(5,2,4)
+fcmgt_4s(6,1,0)
+bit_16b(1,0,6)
+bit_16b(3,1,5)
+FMOVQ 48(R12),F0
+cmgt_4s(0,0,2)
+fcmgt_4s(1,3,4)
+fcmgt_4s(3,4,3)
+FMOVQ 64(R12),F4
+sub_4s(5,2,4)
+bif_16b(5,2,3)
+add_4s(3,2,4)
+bif_16b(3,2,1)
+bit_16b(5,3,0)
+fcmeq_4s(0,2,2)
+bit_16b(2,5,0)
+fcmeq_4s(0,2,2)
+mvn_16b(1,0)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 96(R12),F1
-	bif_16b(2,1,0)
-	B usual3
+MOVZ $4,R1
+FMOVQ 96(R12),F1
+bif_16b(2,1,0)
+B usual3
 
 #define SYMBOL MulRoundedF32ToNegativeInf<>
 PAIRS(0,0x1880000018800000,0x4c0000004c000000)
@@ -513,260 +537,272 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$112
 #undef SYMBOL
 
 TEXT ·MulRoundedF32ToPositiveInfNEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $MulRoundedF32ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $MulRoundedF32ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
+CMP $16,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	fmul_4s(8,0,4)
-	fmul_4s(9,1,5)
-	fmul_4s(10,2,6)
-	fmul_4s(11,3,7)
-	fabs_4s(12,8)
-	fabs_4s(13,9)
-	fabs_4s(14,10)
-	fabs_4s(15,11)
-	FMOVQ 0(R12),F16
-	fcmgt_4s(17,16,12)
-	fcmgt_4s(18,16,13)
-	fcmgt_4s(19,16,14)
-	fcmgt_4s(16,16,15)
-	FMOVQ 16(R12),F20
-	FMOVQ 32(R12),F21
-	bsl_16b(17,20,21)
-	bsl_16b(18,20,21)
-	bsl_16b(19,20,21)
-	bit_16b(21,20,16)
-	fabs_4s(0,0)
-	fabs_4s(1,1)
-	fabs_4s(2,2)
-	fabs_4s(3,3)
-	fmul_4s(16,0,17)
-	fmul_4s(20,1,18)
-	fmul_4s(22,2,19)
-	fmul_4s(23,3,21)
-	fabs_4s(4,4)
-	fabs_4s(5,5)
-	fabs_4s(6,6)
-	fabs_4s(7,7)
-	fmul_4s(24,4,17)
-	fmul_4s(25,5,18)
-	fmul_4s(26,6,19)
-	fmul_4s(27,7,21)
-	fmul_4s(17,17,17)
-	fmul_4s(18,18,18)
-	fmul_4s(19,19,19)
-	fmul_4s(21,21,21)
-	fmul_4s(12,12,17)
-	fmul_4s(13,13,18)
-	fmul_4s(14,14,19)
-	fmul_4s(15,15,21)
-	fneg_4s(12,12)
-	fneg_4s(13,13)
-	fneg_4s(14,14)
-	fneg_4s(15,15)
-	fmla_4s(12,16,24)
-	fmla_4s(13,20,25)
-	fmla_4s(14,22,26)
-	fmla_4s(15,23,27)
-	FMOVQ 48(R12),F16
-	fcmeq_4s(17,8,16)
-	fcmeq_4s(18,9,16)
-	fcmeq_4s(19,10,16)
-	fcmeq_4s(20,11,16)
-	fcmgt_4s(21,4,0)
-	bit_16b(4,0,21)
-	fcmgt_4s(0,5,1)
-	bit_16b(5,1,0)
-	fcmgt_4s(0,6,2)
-	bit_16b(6,2,0)
-	fcmgt_4s(0,7,3)
-	bit_16b(7,3,0)
-	bit_16b(12,4,17)
-	bit_16b(13,5,18)
-	bit_16b(14,6,19)
-	bit_16b(15,7,20)
-	FMOVQ 48(R12),F0
-	cmgt_4s(1,0,8)
-	cmgt_4s(2,0,9)
-	cmgt_4s(3,0,10)
-	cmgt_4s(0,0,11)
-	fcmgt_4s(4,12,16)
-	fcmgt_4s(5,13,16)
-	fcmgt_4s(6,14,16)
-	fcmgt_4s(7,15,16)
-	fcmgt_4s(12,16,12)
-	fcmgt_4s(13,16,13)
-	fcmgt_4s(14,16,14)
-	fcmgt_4s(15,16,15)
-	FMOVQ 64(R12),F16
-	sub_4s(17,8,16)
-	sub_4s(18,9,16)
-	sub_4s(19,10,16)
-	sub_4s(20,11,16)
-	bif_16b(17,8,12)
-	bif_16b(18,9,13)
-	bif_16b(19,10,14)
-	bif_16b(20,11,15)
-	add_4s(12,8,16)
-	add_4s(13,9,16)
-	add_4s(14,10,16)
-	add_4s(15,11,16)
-	bif_16b(12,8,4)
-	bif_16b(13,9,5)
-	bif_16b(14,10,6)
-	bif_16b(15,11,7)
-	bit_16b(12,17,1)
-	bit_16b(13,18,2)
-	bit_16b(14,19,3)
-	bit_16b(15,20,0)
-	fcmeq_4s(0,8,8)
-	fcmeq_4s(1,9,9)
-	fcmeq_4s(2,10,10)
-	fcmeq_4s(3,11,11)
-	bit_16b(8,12,0)
-	bit_16b(9,13,1)
-	bit_16b(10,14,2)
-	bit_16b(11,15,3)
-	fcmeq_4s(0,8,8)
-	fcmeq_4s(1,9,9)
-	and_16b(0,0,1)
-	mvn_16b(0,0)
-	fcmeq_4s(1,10,10)
-	fcmeq_4s(2,11,11)
-	and_16b(1,1,2)
-	mvn_16b(1,1)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F11,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+fmul_4s(8,0,4)
+fmul_4s(9,1,5)
+fmul_4s(10,2,6)
+fmul_4s(11,3,7)
+fabs_4s(12,8)
+fabs_4s(13,9)
+fabs_4s(14,10)
+fabs_4s(15,11)
+FMOVQ 0(R12),F16
+fcmgt_4s(17,16,12)
+fcmgt_4s(18,16,13)
+fcmgt_4s(19,16,14)
+fcmgt_4s(16,16,15)
+FMOVQ 16(R12),F20
+FMOVQ 32(R12),F21
+bsl_16b(17,20,21)
+bsl_16b(18,20,21)
+bsl_16b(19,20,21)
+bit_16b(21,20,16)
+fabs_4s(0,0)
+fabs_4s(1,1)
+fabs_4s(2,2)
+fabs_4s(3,3)
+fmul_4s(16,0,17)
+fmul_4s(20,1,18)
+fmul_4s(22,2,19)
+fmul_4s(23,3,21)
+fabs_4s(4,4)
+fabs_4s(5,5)
+fabs_4s(6,6)
+fabs_4s(7,7)
+fmul_4s(24,4,17)
+fmul_4s(25,5,18)
+fmul_4s(26,6,19)
+fmul_4s(27,7,21)
+fmul_4s(17,17,17)
+fmul_4s(18,18,18)
+fmul_4s(19,19,19)
+fmul_4s(21,21,21)
+fmul_4s(12,12,17)
+fmul_4s(13,13,18)
+fmul_4s(14,14,19)
+fmul_4s(15,15,21)
+fneg_4s(12,12)
+fneg_4s(13,13)
+fneg_4s(14,14)
+fneg_4s(15,15)
+fmla_4s(12,16,24)
+fmla_4s(13,20,25)
+fmla_4s(14,22,26)
+fmla_4s(15,23,27)
+FMOVQ 48(R12),F16
+fcmeq_4s(17,8,16)
+fcmeq_4s(18,9,16)
+fcmeq_4s(19,10,16)
+fcmeq_4s(20,11,16)
+fcmgt_4s(21,4,0)
+bit_16b(4,0,21)
+fcmgt_4s(0,5,1)
+bit_16b(5,1,0)
+fcmgt_4s(0,6,2)
+bit_16b(6,2,0)
+fcmgt_4s(0,7,3)
+bit_16b(7,3,0)
+bit_16b(12,4,17)
+bit_16b(13,5,18)
+bit_16b(14,6,19)
+bit_16b(15,7,20)
+FMOVQ 48(R12),F0
+cmgt_4s(1,0,8)
+cmgt_4s(2,0,9)
+cmgt_4s(3,0,10)
+cmgt_4s(0,0,11)
+fcmgt_4s(4,12,16)
+fcmgt_4s(5,13,16)
+fcmgt_4s(6,14,16)
+fcmgt_4s(7,15,16)
+fcmgt_4s(12,16,12)
+fcmgt_4s(13,16,13)
+fcmgt_4s(14,16,14)
+fcmgt_4s(15,16,15)
+FMOVQ 64(R12),F16
+sub_4s(17,8,16)
+sub_4s(18,9,16)
+sub_4s(19,10,16)
+sub_4s(20,11,16)
+bif_16b(17,8,12)
+bif_16b(18,9,13)
+bif_16b(19,10,14)
+bif_16b(20,11,15)
+add_4s(12,8,16)
+add_4s(13,9,16)
+add_4s(14,10,16)
+add_4s(15,11,16)
+bif_16b(12,8,4)
+bif_16b(13,9,5)
+bif_16b(14,10,6)
+bif_16b(15,11,7)
+bit_16b(12,17,1)
+bit_16b(13,18,2)
+bit_16b(14,19,3)
+bit_16b(15,20,0)
+fcmeq_4s(0,8,8)
+fcmeq_4s(1,9,9)
+fcmeq_4s(2,10,10)
+fcmeq_4s(3,11,11)
+bit_16b(8,12,0)
+bit_16b(9,13,1)
+bit_16b(10,14,2)
+bit_16b(11,15,3)
+fcmeq_4s(0,8,8)
+fcmeq_4s(1,9,9)
+and_16b(0,0,1)
+mvn_16b(0,0)
+fcmeq_4s(1,10,10)
+fcmeq_4s(2,11,11)
+and_16b(1,1,2)
+mvn_16b(1,1)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F11,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fmul_4s(2,0,1)
-	fabs_4s(3,2)
-	FMOVQ 0(R12),F4
-	fcmgt_4s(4,4,3)
-	FMOVQ 16(R12),F5
-	FMOVQ 32(R12),F6
-	bsl_16b(4,5,6)
-	fabs_4s(0,0)
-	fmul_4s(5,0,4)
-	fabs_4s(1,1)
-	fmul_4s(6,1,4)
-	fmul_4s(4,4,4)
-	fmul_4s(3,3,4)
-	fneg_4s(3,3)
-	fmla_4s(3,5,6)
-	FMOVQ 48(R12),F4
-	fcmeq_4s(5,2,4)
-	fcmgt_4s(6,1,0)
-	bit_16b(1,0,6)
-	bit_16b(3,1,5)
-	FMOVQ 48(R12),F0
-	cmgt_4s(0,0,2)
-	fcmgt_4s(1,3,4)
-	fcmgt_4s(3,4,3)
-	FMOVQ 64(R12),F4
-	sub_4s(5,2,4)
-	bif_16b(5,2,3)
-	add_4s(3,2,4)
-	bif_16b(3,2,1)
-	bit_16b(3,5,0)
-	fcmeq_4s(0,2,2)
-	bit_16b(2,3,0)
-	fcmeq_4s(0,2,2)
-	mvn_16b(1,0)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fmul_4s(2,0,1)
+fabs_4s(3,2)
+FMOVQ 0(R12),F4
+fcmgt_4s(4,4,3)
+FMOVQ 16(R12),F5
+FMOVQ 32(R12),F6
+bsl_16b(4,5,6)
+fabs_4s(0,0)
+fmul_4s(5,0,4)
+fabs_4s(1,1)
+fmul_4s(6,1,4)
+fmul_4s(4,4,4)
+fmul_4s(3,3,4)
+fneg_4s(3,3)
+fmla_4s(3,5,6)
+FMOVQ 48(R12),F4
+fcmeq_4s(5,2,4)
+fcmgt_4s(6,1,0)
+bit_16b(1,0,6)
+bit_16b(3,1,5)
+FMOVQ 48(R12),F0
+cmgt_4s(0,0,2)
+fcmgt_4s(1,3,4)
+fcmgt_4s(3,4,3)
+FMOVQ 64(R12),F4
+sub_4s(5,2,4)
+bif_16b(5,2,3)
+add_4s(3,2,4)
+bif_16b(3,2,1)
+bit_16b(3,5,0)
+fcmeq_4s(0,2,2)
+bit_16b(2,3,0)
+fcmeq_4s(0,2,2)
+mvn_16b(1,0)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 96(R12),F1
-	bif_16b(2,1,0)
-	B usual3
+MOVZ $4,R1
+FMOVQ 96(R12),F1
+bif_16b(2,1,0)
+B usual3
 
 #define SYMBOL MulRoundedF32ToPositiveInf<>
 PAIRS(0,0x1880000018800000,0x4c0000004c000000)
@@ -778,233 +814,245 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$112
 #undef SYMBOL
 
 TEXT ·MulRoundedF64ToZeroNEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $MulRoundedF64ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $MulRoundedF64ToZero<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
+CMP $8,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	fmul_2d(8,0,4)
-	fmul_2d(9,1,5)
-	fmul_2d(10,2,6)
-	fmul_2d(11,3,7)
-	fabs_2d(12,8)
-	fabs_2d(13,9)
-	fabs_2d(14,10)
-	fabs_2d(15,11)
-	FMOVQ 0(R12),F16
-	fcmgt_2d(17,16,12)
-	fcmgt_2d(18,16,13)
-	fcmgt_2d(19,16,14)
-	fcmgt_2d(16,16,15)
-	FMOVQ 16(R12),F20
-	FMOVQ 32(R12),F21
-	bsl_16b(17,20,21)
-	bsl_16b(18,20,21)
-	bsl_16b(19,20,21)
-	bit_16b(21,20,16)
-	fabs_2d(0,0)
-	fabs_2d(1,1)
-	fabs_2d(2,2)
-	fabs_2d(3,3)
-	fmul_2d(16,0,17)
-	fmul_2d(20,1,18)
-	fmul_2d(22,2,19)
-	fmul_2d(23,3,21)
-	fabs_2d(4,4)
-	fabs_2d(5,5)
-	fabs_2d(6,6)
-	fabs_2d(7,7)
-	fmul_2d(24,4,17)
-	fmul_2d(25,5,18)
-	fmul_2d(26,6,19)
-	fmul_2d(27,7,21)
-	fmul_2d(17,17,17)
-	fmul_2d(18,18,18)
-	fmul_2d(19,19,19)
-	fmul_2d(21,21,21)
-	fmul_2d(12,12,17)
-	fmul_2d(13,13,18)
-	fmul_2d(14,14,19)
-	fmul_2d(15,15,21)
-	fneg_2d(12,12)
-	fneg_2d(13,13)
-	fneg_2d(14,14)
-	fneg_2d(15,15)
-	fmla_2d(12,16,24)
-	fmla_2d(13,20,25)
-	fmla_2d(14,22,26)
-	fmla_2d(15,23,27)
-	FMOVQ 48(R12),F16
-	fcmeq_2d(17,8,16)
-	fcmeq_2d(18,9,16)
-	fcmeq_2d(19,10,16)
-	fcmeq_2d(20,11,16)
-	fcmgt_2d(21,4,0)
-	bit_16b(4,0,21)
-	fcmgt_2d(0,5,1)
-	bit_16b(5,1,0)
-	fcmgt_2d(0,6,2)
-	bit_16b(6,2,0)
-	fcmgt_2d(0,7,3)
-	bit_16b(7,3,0)
-	bit_16b(12,4,17)
-	bit_16b(13,5,18)
-	bit_16b(14,6,19)
-	bit_16b(15,7,20)
-	fcmgt_2d(0,16,12)
-	fcmgt_2d(1,16,13)
-	fcmgt_2d(2,16,14)
-	fcmgt_2d(3,16,15)
-	FMOVQ 64(R12),F4
-	sub_2d(5,8,4)
-	sub_2d(6,9,4)
-	sub_2d(7,10,4)
-	sub_2d(4,11,4)
-	bif_16b(5,8,0)
-	bif_16b(6,9,1)
-	bif_16b(7,10,2)
-	bif_16b(4,11,3)
-	fcmeq_2d(0,8,8)
-	fcmeq_2d(1,9,9)
-	fcmeq_2d(2,10,10)
-	fcmeq_2d(3,11,11)
-	bit_16b(8,5,0)
-	bit_16b(9,6,1)
-	bit_16b(10,7,2)
-	bit_16b(11,4,3)
-	fcmeq_2d(0,8,8)
-	fcmeq_2d(1,9,9)
-	and_16b(0,0,1)
-	mvn_16b(0,0)
-	fcmeq_2d(1,10,10)
-	fcmeq_2d(2,11,11)
-	and_16b(1,1,2)
-	mvn_16b(1,1)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F11,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+fmul_2d(8,0,4)
+fmul_2d(9,1,5)
+fmul_2d(10,2,6)
+fmul_2d(11,3,7)
+fabs_2d(12,8)
+fabs_2d(13,9)
+fabs_2d(14,10)
+fabs_2d(15,11)
+FMOVQ 0(R12),F16
+fcmgt_2d(17,16,12)
+fcmgt_2d(18,16,13)
+fcmgt_2d(19,16,14)
+fcmgt_2d(16,16,15)
+FMOVQ 16(R12),F20
+FMOVQ 32(R12),F21
+bsl_16b(17,20,21)
+bsl_16b(18,20,21)
+bsl_16b(19,20,21)
+bit_16b(21,20,16)
+fabs_2d(0,0)
+fabs_2d(1,1)
+fabs_2d(2,2)
+fabs_2d(3,3)
+fmul_2d(16,0,17)
+fmul_2d(20,1,18)
+fmul_2d(22,2,19)
+fmul_2d(23,3,21)
+fabs_2d(4,4)
+fabs_2d(5,5)
+fabs_2d(6,6)
+fabs_2d(7,7)
+fmul_2d(24,4,17)
+fmul_2d(25,5,18)
+fmul_2d(26,6,19)
+fmul_2d(27,7,21)
+fmul_2d(17,17,17)
+fmul_2d(18,18,18)
+fmul_2d(19,19,19)
+fmul_2d(21,21,21)
+fmul_2d(12,12,17)
+fmul_2d(13,13,18)
+fmul_2d(14,14,19)
+fmul_2d(15,15,21)
+fneg_2d(12,12)
+fneg_2d(13,13)
+fneg_2d(14,14)
+fneg_2d(15,15)
+fmla_2d(12,16,24)
+fmla_2d(13,20,25)
+fmla_2d(14,22,26)
+fmla_2d(15,23,27)
+FMOVQ 48(R12),F16
+fcmeq_2d(17,8,16)
+fcmeq_2d(18,9,16)
+fcmeq_2d(19,10,16)
+fcmeq_2d(20,11,16)
+fcmgt_2d(21,4,0)
+bit_16b(4,0,21)
+fcmgt_2d(0,5,1)
+bit_16b(5,1,0)
+fcmgt_2d(0,6,2)
+bit_16b(6,2,0)
+fcmgt_2d(0,7,3)
+bit_16b(7,3,0)
+bit_16b(12,4,17)
+bit_16b(13,5,18)
+bit_16b(14,6,19)
+bit_16b(15,7,20)
+fcmgt_2d(0,16,12)
+fcmgt_2d(1,16,13)
+fcmgt_2d(2,16,14)
+fcmgt_2d(3,16,15)
+FMOVQ 64(R12),F4
+sub_2d(5,8,4)
+sub_2d(6,9,4)
+sub_2d(7,10,4)
+sub_2d(4,11,4)
+bif_16b(5,8,0)
+bif_16b(6,9,1)
+bif_16b(7,10,2)
+bif_16b(4,11,3)
+fcmeq_2d(0,8,8)
+fcmeq_2d(1,9,9)
+fcmeq_2d(2,10,10)
+fcmeq_2d(3,11,11)
+bit_16b(8,5,0)
+bit_16b(9,6,1)
+bit_16b(10,7,2)
+bit_16b(11,4,3)
+fcmeq_2d(0,8,8)
+fcmeq_2d(1,9,9)
+and_16b(0,0,1)
+mvn_16b(0,0)
+fcmeq_2d(1,10,10)
+fcmeq_2d(2,11,11)
+and_16b(1,1,2)
+mvn_16b(1,1)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F11,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fmul_2d(2,0,1)
-	fabs_2d(3,2)
-	FMOVQ 0(R12),F4
-	fcmgt_2d(4,4,3)
-	FMOVQ 16(R12),F5
-	FMOVQ 32(R12),F6
-	bsl_16b(4,5,6)
-	fabs_2d(0,0)
-	fmul_2d(5,0,4)
-	fabs_2d(1,1)
-	fmul_2d(6,1,4)
-	fmul_2d(4,4,4)
-	fmul_2d(3,3,4)
-	fneg_2d(3,3)
-	fmla_2d(3,5,6)
-	FMOVQ 48(R12),F4
-	fcmeq_2d(5,2,4)
-	fcmgt_2d(6,1,0)
-	bit_16b(1,0,6)
-	bit_16b(3,1,5)
-	fcmgt_2d(0,4,3)
-	FMOVQ 64(R12),F1
-	sub_2d(1,2,1)
-	bif_16b(1,2,0)
-	fcmeq_2d(0,2,2)
-	bit_16b(2,1,0)
-	fcmeq_2d(0,2,2)
-	mvn_16b(1,0)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fmul_2d(2,0,1)
+fabs_2d(3,2)
+FMOVQ 0(R12),F4
+fcmgt_2d(4,4,3)
+FMOVQ 16(R12),F5
+FMOVQ 32(R12),F6
+bsl_16b(4,5,6)
+fabs_2d(0,0)
+fmul_2d(5,0,4)
+fabs_2d(1,1)
+fmul_2d(6,1,4)
+fmul_2d(4,4,4)
+fmul_2d(3,3,4)
+fneg_2d(3,3)
+fmla_2d(3,5,6)
+FMOVQ 48(R12),F4
+fcmeq_2d(5,2,4)
+fcmgt_2d(6,1,0)
+bit_16b(1,0,6)
+bit_16b(3,1,5)
+fcmgt_2d(0,4,3)
+FMOVQ 64(R12),F1
+sub_2d(1,2,1)
+bif_16b(1,2,0)
+fcmeq_2d(0,2,2)
+bit_16b(2,1,0)
+fcmeq_2d(0,2,2)
+mvn_16b(1,0)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 96(R12),F1
-	bif_16b(2,1,0)
-	B usual3
+MOVZ $4,R1
+FMOVQ 96(R12),F1
+bif_16b(2,1,0)
+B usual3
 
 #define SYMBOL MulRoundedF64ToZero<>
 PAIRS(0,0x6b0000000000000,0x4350000000000000)
@@ -1016,260 +1064,272 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$112
 #undef SYMBOL
 
 TEXT ·MulRoundedF64ToNegativeInfNEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $MulRoundedF64ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $MulRoundedF64ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
+CMP $8,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	fmul_2d(8,0,4)
-	fmul_2d(9,1,5)
-	fmul_2d(10,2,6)
-	fmul_2d(11,3,7)
-	fabs_2d(12,8)
-	fabs_2d(13,9)
-	fabs_2d(14,10)
-	fabs_2d(15,11)
-	FMOVQ 0(R12),F16
-	fcmgt_2d(17,16,12)
-	fcmgt_2d(18,16,13)
-	fcmgt_2d(19,16,14)
-	fcmgt_2d(16,16,15)
-	FMOVQ 16(R12),F20
-	FMOVQ 32(R12),F21
-	bsl_16b(17,20,21)
-	bsl_16b(18,20,21)
-	bsl_16b(19,20,21)
-	bit_16b(21,20,16)
-	fabs_2d(0,0)
-	fabs_2d(1,1)
-	fabs_2d(2,2)
-	fabs_2d(3,3)
-	fmul_2d(16,0,17)
-	fmul_2d(20,1,18)
-	fmul_2d(22,2,19)
-	fmul_2d(23,3,21)
-	fabs_2d(4,4)
-	fabs_2d(5,5)
-	fabs_2d(6,6)
-	fabs_2d(7,7)
-	fmul_2d(24,4,17)
-	fmul_2d(25,5,18)
-	fmul_2d(26,6,19)
-	fmul_2d(27,7,21)
-	fmul_2d(17,17,17)
-	fmul_2d(18,18,18)
-	fmul_2d(19,19,19)
-	fmul_2d(21,21,21)
-	fmul_2d(12,12,17)
-	fmul_2d(13,13,18)
-	fmul_2d(14,14,19)
-	fmul_2d(15,15,21)
-	fneg_2d(12,12)
-	fneg_2d(13,13)
-	fneg_2d(14,14)
-	fneg_2d(15,15)
-	fmla_2d(12,16,24)
-	fmla_2d(13,20,25)
-	fmla_2d(14,22,26)
-	fmla_2d(15,23,27)
-	FMOVQ 48(R12),F16
-	fcmeq_2d(17,8,16)
-	fcmeq_2d(18,9,16)
-	fcmeq_2d(19,10,16)
-	fcmeq_2d(20,11,16)
-	fcmgt_2d(21,4,0)
-	bit_16b(4,0,21)
-	fcmgt_2d(0,5,1)
-	bit_16b(5,1,0)
-	fcmgt_2d(0,6,2)
-	bit_16b(6,2,0)
-	fcmgt_2d(0,7,3)
-	bit_16b(7,3,0)
-	bit_16b(12,4,17)
-	bit_16b(13,5,18)
-	bit_16b(14,6,19)
-	bit_16b(15,7,20)
-	FMOVQ 48(R12),F0
-	cmgt_2d(1,0,8)
-	cmgt_2d(2,0,9)
-	cmgt_2d(3,0,10)
-	cmgt_2d(0,0,11)
-	fcmgt_2d(4,12,16)
-	fcmgt_2d(5,13,16)
-	fcmgt_2d(6,14,16)
-	fcmgt_2d(7,15,16)
-	fcmgt_2d(12,16,12)
-	fcmgt_2d(13,16,13)
-	fcmgt_2d(14,16,14)
-	fcmgt_2d(15,16,15)
-	FMOVQ 64(R12),F16
-	sub_2d(17,8,16)
-	sub_2d(18,9,16)
-	sub_2d(19,10,16)
-	sub_2d(20,11,16)
-	bif_16b(17,8,12)
-	bif_16b(18,9,13)
-	bif_16b(19,10,14)
-	bif_16b(20,11,15)
-	add_2d(12,8,16)
-	add_2d(13,9,16)
-	add_2d(14,10,16)
-	add_2d(15,11,16)
-	bif_16b(12,8,4)
-	bif_16b(13,9,5)
-	bif_16b(14,10,6)
-	bif_16b(15,11,7)
-	bit_16b(17,12,1)
-	bit_16b(18,13,2)
-	bit_16b(19,14,3)
-	bit_16b(20,15,0)
-	fcmeq_2d(0,8,8)
-	fcmeq_2d(1,9,9)
-	fcmeq_2d(2,10,10)
-	fcmeq_2d(3,11,11)
-	bit_16b(8,17,0)
-	bit_16b(9,18,1)
-	bit_16b(10,19,2)
-	bit_16b(11,20,3)
-	fcmeq_2d(0,8,8)
-	fcmeq_2d(1,9,9)
-	and_16b(0,0,1)
-	mvn_16b(0,0)
-	fcmeq_2d(1,10,10)
-	fcmeq_2d(2,11,11)
-	and_16b(1,1,2)
-	mvn_16b(1,1)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F11,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+fmul_2d(8,0,4)
+fmul_2d(9,1,5)
+fmul_2d(10,2,6)
+fmul_2d(11,3,7)
+fabs_2d(12,8)
+fabs_2d(13,9)
+fabs_2d(14,10)
+fabs_2d(15,11)
+FMOVQ 0(R12),F16
+fcmgt_2d(17,16,12)
+fcmgt_2d(18,16,13)
+fcmgt_2d(19,16,14)
+fcmgt_2d(16,16,15)
+FMOVQ 16(R12),F20
+FMOVQ 32(R12),F21
+bsl_16b(17,20,21)
+bsl_16b(18,20,21)
+bsl_16b(19,20,21)
+bit_16b(21,20,16)
+fabs_2d(0,0)
+fabs_2d(1,1)
+fabs_2d(2,2)
+fabs_2d(3,3)
+fmul_2d(16,0,17)
+fmul_2d(20,1,18)
+fmul_2d(22,2,19)
+fmul_2d(23,3,21)
+fabs_2d(4,4)
+fabs_2d(5,5)
+fabs_2d(6,6)
+fabs_2d(7,7)
+fmul_2d(24,4,17)
+fmul_2d(25,5,18)
+fmul_2d(26,6,19)
+fmul_2d(27,7,21)
+fmul_2d(17,17,17)
+fmul_2d(18,18,18)
+fmul_2d(19,19,19)
+fmul_2d(21,21,21)
+fmul_2d(12,12,17)
+fmul_2d(13,13,18)
+fmul_2d(14,14,19)
+fmul_2d(15,15,21)
+fneg_2d(12,12)
+fneg_2d(13,13)
+fneg_2d(14,14)
+fneg_2d(15,15)
+fmla_2d(12,16,24)
+fmla_2d(13,20,25)
+fmla_2d(14,22,26)
+fmla_2d(15,23,27)
+FMOVQ 48(R12),F16
+fcmeq_2d(17,8,16)
+fcmeq_2d(18,9,16)
+fcmeq_2d(19,10,16)
+fcmeq_2d(20,11,16)
+fcmgt_2d(21,4,0)
+bit_16b(4,0,21)
+fcmgt_2d(0,5,1)
+bit_16b(5,1,0)
+fcmgt_2d(0,6,2)
+bit_16b(6,2,0)
+fcmgt_2d(0,7,3)
+bit_16b(7,3,0)
+bit_16b(12,4,17)
+bit_16b(13,5,18)
+bit_16b(14,6,19)
+bit_16b(15,7,20)
+FMOVQ 48(R12),F0
+cmgt_2d(1,0,8)
+cmgt_2d(2,0,9)
+cmgt_2d(3,0,10)
+cmgt_2d(0,0,11)
+fcmgt_2d(4,12,16)
+fcmgt_2d(5,13,16)
+fcmgt_2d(6,14,16)
+fcmgt_2d(7,15,16)
+fcmgt_2d(12,16,12)
+fcmgt_2d(13,16,13)
+fcmgt_2d(14,16,14)
+fcmgt_2d(15,16,15)
+FMOVQ 64(R12),F16
+sub_2d(17,8,16)
+sub_2d(18,9,16)
+sub_2d(19,10,16)
+sub_2d(20,11,16)
+bif_16b(17,8,12)
+bif_16b(18,9,13)
+bif_16b(19,10,14)
+bif_16b(20,11,15)
+add_2d(12,8,16)
+add_2d(13,9,16)
+add_2d(14,10,16)
+add_2d(15,11,16)
+bif_16b(12,8,4)
+bif_16b(13,9,5)
+bif_16b(14,10,6)
+bif_16b(15,11,7)
+bit_16b(17,12,1)
+bit_16b(18,13,2)
+bit_16b(19,14,3)
+bit_16b(20,15,0)
+fcmeq_2d(0,8,8)
+fcmeq_2d(1,9,9)
+fcmeq_2d(2,10,10)
+fcmeq_2d(3,11,11)
+bit_16b(8,17,0)
+bit_16b(9,18,1)
+bit_16b(10,19,2)
+bit_16b(11,20,3)
+fcmeq_2d(0,8,8)
+fcmeq_2d(1,9,9)
+and_16b(0,0,1)
+mvn_16b(0,0)
+fcmeq_2d(1,10,10)
+fcmeq_2d(2,11,11)
+and_16b(1,1,2)
+mvn_16b(1,1)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F11,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fmul_2d(2,0,1)
-	fabs_2d(3,2)
-	FMOVQ 0(R12),F4
-	fcmgt_2d(4,4,3)
-	FMOVQ 16(R12),F5
-	FMOVQ 32(R12),F6
-	bsl_16b(4,5,6)
-	fabs_2d(0,0)
-	fmul_2d(5,0,4)
-	fabs_2d(1,1)
-	fmul_2d(6,1,4)
-	fmul_2d(4,4,4)
-	fmul_2d(3,3,4)
-	fneg_2d(3,3)
-	fmla_2d(3,5,6)
-	FMOVQ 48(R12),F4
-	fcmeq_2d(5,2,4)
-	fcmgt_2d(6,1,0)
-	bit_16b(1,0,6)
-	bit_16b(3,1,5)
-	FMOVQ 48(R12),F0
-	cmgt_2d(0,0,2)
-	fcmgt_2d(1,3,4)
-	fcmgt_2d(3,4,3)
-	FMOVQ 64(R12),F4
-	sub_2d(5,2,4)
-	bif_16b(5,2,3)
-	add_2d(3,2,4)
-	bif_16b(3,2,1)
-	bit_16b(5,3,0)
-	fcmeq_2d(0,2,2)
-	bit_16b(2,5,0)
-	fcmeq_2d(0,2,2)
-	mvn_16b(1,0)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fmul_2d(2,0,1)
+fabs_2d(3,2)
+FMOVQ 0(R12),F4
+fcmgt_2d(4,4,3)
+FMOVQ 16(R12),F5
+FMOVQ 32(R12),F6
+bsl_16b(4,5,6)
+fabs_2d(0,0)
+fmul_2d(5,0,4)
+fabs_2d(1,1)
+fmul_2d(6,1,4)
+fmul_2d(4,4,4)
+fmul_2d(3,3,4)
+fneg_2d(3,3)
+fmla_2d(3,5,6)
+FMOVQ 48(R12),F4
+fcmeq_2d(5,2,4)
+fcmgt_2d(6,1,0)
+bit_16b(1,0,6)
+bit_16b(3,1,5)
+FMOVQ 48(R12),F0
+cmgt_2d(0,0,2)
+fcmgt_2d(1,3,4)
+fcmgt_2d(3,4,3)
+FMOVQ 64(R12),F4
+sub_2d(5,2,4)
+bif_16b(5,2,3)
+add_2d(3,2,4)
+bif_16b(3,2,1)
+bit_16b(5,3,0)
+fcmeq_2d(0,2,2)
+bit_16b(2,5,0)
+fcmeq_2d(0,2,2)
+mvn_16b(1,0)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 96(R12),F1
-	bif_16b(2,1,0)
-	B usual3
+MOVZ $4,R1
+FMOVQ 96(R12),F1
+bif_16b(2,1,0)
+B usual3
 
 #define SYMBOL MulRoundedF64ToNegativeInf<>
 PAIRS(0,0x6b0000000000000,0x4350000000000000)
@@ -1281,260 +1341,272 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$112
 #undef SYMBOL
 
 TEXT ·MulRoundedF64ToPositiveInfNEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $MulRoundedF64ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $MulRoundedF64ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
+CMP $8,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	fmul_2d(8,0,4)
-	fmul_2d(9,1,5)
-	fmul_2d(10,2,6)
-	fmul_2d(11,3,7)
-	fabs_2d(12,8)
-	fabs_2d(13,9)
-	fabs_2d(14,10)
-	fabs_2d(15,11)
-	FMOVQ 0(R12),F16
-	fcmgt_2d(17,16,12)
-	fcmgt_2d(18,16,13)
-	fcmgt_2d(19,16,14)
-	fcmgt_2d(16,16,15)
-	FMOVQ 16(R12),F20
-	FMOVQ 32(R12),F21
-	bsl_16b(17,20,21)
-	bsl_16b(18,20,21)
-	bsl_16b(19,20,21)
-	bit_16b(21,20,16)
-	fabs_2d(0,0)
-	fabs_2d(1,1)
-	fabs_2d(2,2)
-	fabs_2d(3,3)
-	fmul_2d(16,0,17)
-	fmul_2d(20,1,18)
-	fmul_2d(22,2,19)
-	fmul_2d(23,3,21)
-	fabs_2d(4,4)
-	fabs_2d(5,5)
-	fabs_2d(6,6)
-	fabs_2d(7,7)
-	fmul_2d(24,4,17)
-	fmul_2d(25,5,18)
-	fmul_2d(26,6,19)
-	fmul_2d(27,7,21)
-	fmul_2d(17,17,17)
-	fmul_2d(18,18,18)
-	fmul_2d(19,19,19)
-	fmul_2d(21,21,21)
-	fmul_2d(12,12,17)
-	fmul_2d(13,13,18)
-	fmul_2d(14,14,19)
-	fmul_2d(15,15,21)
-	fneg_2d(12,12)
-	fneg_2d(13,13)
-	fneg_2d(14,14)
-	fneg_2d(15,15)
-	fmla_2d(12,16,24)
-	fmla_2d(13,20,25)
-	fmla_2d(14,22,26)
-	fmla_2d(15,23,27)
-	FMOVQ 48(R12),F16
-	fcmeq_2d(17,8,16)
-	fcmeq_2d(18,9,16)
-	fcmeq_2d(19,10,16)
-	fcmeq_2d(20,11,16)
-	fcmgt_2d(21,4,0)
-	bit_16b(4,0,21)
-	fcmgt_2d(0,5,1)
-	bit_16b(5,1,0)
-	fcmgt_2d(0,6,2)
-	bit_16b(6,2,0)
-	fcmgt_2d(0,7,3)
-	bit_16b(7,3,0)
-	bit_16b(12,4,17)
-	bit_16b(13,5,18)
-	bit_16b(14,6,19)
-	bit_16b(15,7,20)
-	FMOVQ 48(R12),F0
-	cmgt_2d(1,0,8)
-	cmgt_2d(2,0,9)
-	cmgt_2d(3,0,10)
-	cmgt_2d(0,0,11)
-	fcmgt_2d(4,12,16)
-	fcmgt_2d(5,13,16)
-	fcmgt_2d(6,14,16)
-	fcmgt_2d(7,15,16)
-	fcmgt_2d(12,16,12)
-	fcmgt_2d(13,16,13)
-	fcmgt_2d(14,16,14)
-	fcmgt_2d(15,16,15)
-	FMOVQ 64(R12),F16
-	sub_2d(17,8,16)
-	sub_2d(18,9,16)
-	sub_2d(19,10,16)
-	sub_2d(20,11,16)
-	bif_16b(17,8,12)
-	bif_16b(18,9,13)
-	bif_16b(19,10,14)
-	bif_16b(20,11,15)
-	add_2d(12,8,16)
-	add_2d(13,9,16)
-	add_2d(14,10,16)
-	add_2d(15,11,16)
-	bif_16b(12,8,4)
-	bif_16b(13,9,5)
-	bif_16b(14,10,6)
-	bif_16b(15,11,7)
-	bit_16b(12,17,1)
-	bit_16b(13,18,2)
-	bit_16b(14,19,3)
-	bit_16b(15,20,0)
-	fcmeq_2d(0,8,8)
-	fcmeq_2d(1,9,9)
-	fcmeq_2d(2,10,10)
-	fcmeq_2d(3,11,11)
-	bit_16b(8,12,0)
-	bit_16b(9,13,1)
-	bit_16b(10,14,2)
-	bit_16b(11,15,3)
-	fcmeq_2d(0,8,8)
-	fcmeq_2d(1,9,9)
-	and_16b(0,0,1)
-	mvn_16b(0,0)
-	fcmeq_2d(1,10,10)
-	fcmeq_2d(2,11,11)
-	and_16b(1,1,2)
-	mvn_16b(1,1)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F11,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+fmul_2d(8,0,4)
+fmul_2d(9,1,5)
+fmul_2d(10,2,6)
+fmul_2d(11,3,7)
+fabs_2d(12,8)
+fabs_2d(13,9)
+fabs_2d(14,10)
+fabs_2d(15,11)
+FMOVQ 0(R12),F16
+fcmgt_2d(17,16,12)
+fcmgt_2d(18,16,13)
+fcmgt_2d(19,16,14)
+fcmgt_2d(16,16,15)
+FMOVQ 16(R12),F20
+FMOVQ 32(R12),F21
+bsl_16b(17,20,21)
+bsl_16b(18,20,21)
+bsl_16b(19,20,21)
+bit_16b(21,20,16)
+fabs_2d(0,0)
+fabs_2d(1,1)
+fabs_2d(2,2)
+fabs_2d(3,3)
+fmul_2d(16,0,17)
+fmul_2d(20,1,18)
+fmul_2d(22,2,19)
+fmul_2d(23,3,21)
+fabs_2d(4,4)
+fabs_2d(5,5)
+fabs_2d(6,6)
+fabs_2d(7,7)
+fmul_2d(24,4,17)
+fmul_2d(25,5,18)
+fmul_2d(26,6,19)
+fmul_2d(27,7,21)
+fmul_2d(17,17,17)
+fmul_2d(18,18,18)
+fmul_2d(19,19,19)
+fmul_2d(21,21,21)
+fmul_2d(12,12,17)
+fmul_2d(13,13,18)
+fmul_2d(14,14,19)
+fmul_2d(15,15,21)
+fneg_2d(12,12)
+fneg_2d(13,13)
+fneg_2d(14,14)
+fneg_2d(15,15)
+fmla_2d(12,16,24)
+fmla_2d(13,20,25)
+fmla_2d(14,22,26)
+fmla_2d(15,23,27)
+FMOVQ 48(R12),F16
+fcmeq_2d(17,8,16)
+fcmeq_2d(18,9,16)
+fcmeq_2d(19,10,16)
+fcmeq_2d(20,11,16)
+fcmgt_2d(21,4,0)
+bit_16b(4,0,21)
+fcmgt_2d(0,5,1)
+bit_16b(5,1,0)
+fcmgt_2d(0,6,2)
+bit_16b(6,2,0)
+fcmgt_2d(0,7,3)
+bit_16b(7,3,0)
+bit_16b(12,4,17)
+bit_16b(13,5,18)
+bit_16b(14,6,19)
+bit_16b(15,7,20)
+FMOVQ 48(R12),F0
+cmgt_2d(1,0,8)
+cmgt_2d(2,0,9)
+cmgt_2d(3,0,10)
+cmgt_2d(0,0,11)
+fcmgt_2d(4,12,16)
+fcmgt_2d(5,13,16)
+fcmgt_2d(6,14,16)
+fcmgt_2d(7,15,16)
+fcmgt_2d(12,16,12)
+fcmgt_2d(13,16,13)
+fcmgt_2d(14,16,14)
+fcmgt_2d(15,16,15)
+FMOVQ 64(R12),F16
+sub_2d(17,8,16)
+sub_2d(18,9,16)
+sub_2d(19,10,16)
+sub_2d(20,11,16)
+bif_16b(17,8,12)
+bif_16b(18,9,13)
+bif_16b(19,10,14)
+bif_16b(20,11,15)
+add_2d(12,8,16)
+add_2d(13,9,16)
+add_2d(14,10,16)
+add_2d(15,11,16)
+bif_16b(12,8,4)
+bif_16b(13,9,5)
+bif_16b(14,10,6)
+bif_16b(15,11,7)
+bit_16b(12,17,1)
+bit_16b(13,18,2)
+bit_16b(14,19,3)
+bit_16b(15,20,0)
+fcmeq_2d(0,8,8)
+fcmeq_2d(1,9,9)
+fcmeq_2d(2,10,10)
+fcmeq_2d(3,11,11)
+bit_16b(8,12,0)
+bit_16b(9,13,1)
+bit_16b(10,14,2)
+bit_16b(11,15,3)
+fcmeq_2d(0,8,8)
+fcmeq_2d(1,9,9)
+and_16b(0,0,1)
+mvn_16b(0,0)
+fcmeq_2d(1,10,10)
+fcmeq_2d(2,11,11)
+and_16b(1,1,2)
+mvn_16b(1,1)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F11,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fmul_2d(2,0,1)
-	fabs_2d(3,2)
-	FMOVQ 0(R12),F4
-	fcmgt_2d(4,4,3)
-	FMOVQ 16(R12),F5
-	FMOVQ 32(R12),F6
-	bsl_16b(4,5,6)
-	fabs_2d(0,0)
-	fmul_2d(5,0,4)
-	fabs_2d(1,1)
-	fmul_2d(6,1,4)
-	fmul_2d(4,4,4)
-	fmul_2d(3,3,4)
-	fneg_2d(3,3)
-	fmla_2d(3,5,6)
-	FMOVQ 48(R12),F4
-	fcmeq_2d(5,2,4)
-	fcmgt_2d(6,1,0)
-	bit_16b(1,0,6)
-	bit_16b(3,1,5)
-	FMOVQ 48(R12),F0
-	cmgt_2d(0,0,2)
-	fcmgt_2d(1,3,4)
-	fcmgt_2d(3,4,3)
-	FMOVQ 64(R12),F4
-	sub_2d(5,2,4)
-	bif_16b(5,2,3)
-	add_2d(3,2,4)
-	bif_16b(3,2,1)
-	bit_16b(3,5,0)
-	fcmeq_2d(0,2,2)
-	bit_16b(2,3,0)
-	fcmeq_2d(0,2,2)
-	mvn_16b(1,0)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fmul_2d(2,0,1)
+fabs_2d(3,2)
+FMOVQ 0(R12),F4
+fcmgt_2d(4,4,3)
+FMOVQ 16(R12),F5
+FMOVQ 32(R12),F6
+bsl_16b(4,5,6)
+fabs_2d(0,0)
+fmul_2d(5,0,4)
+fabs_2d(1,1)
+fmul_2d(6,1,4)
+fmul_2d(4,4,4)
+fmul_2d(3,3,4)
+fneg_2d(3,3)
+fmla_2d(3,5,6)
+FMOVQ 48(R12),F4
+fcmeq_2d(5,2,4)
+fcmgt_2d(6,1,0)
+bit_16b(1,0,6)
+bit_16b(3,1,5)
+FMOVQ 48(R12),F0
+cmgt_2d(0,0,2)
+fcmgt_2d(1,3,4)
+fcmgt_2d(3,4,3)
+FMOVQ 64(R12),F4
+sub_2d(5,2,4)
+bif_16b(5,2,3)
+add_2d(3,2,4)
+bif_16b(3,2,1)
+bit_16b(3,5,0)
+fcmeq_2d(0,2,2)
+bit_16b(2,3,0)
+fcmeq_2d(0,2,2)
+mvn_16b(1,0)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 96(R12),F1
-	bif_16b(2,1,0)
-	B usual3
+MOVZ $4,R1
+FMOVQ 96(R12),F1
+bif_16b(2,1,0)
+B usual3
 
 #define SYMBOL MulRoundedF64ToPositiveInf<>
 PAIRS(0,0x6b0000000000000,0x4350000000000000)

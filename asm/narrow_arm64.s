@@ -10,95 +10,105 @@
 #include "macros_arm64.h"
 
 TEXT ·NarrowF16ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD y+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $NarrowF16ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD y+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $NarrowF16ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
+CMP $16,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fcvtn_4h(0,0)
-	uxtl_4s(0,0)
-	fcvtn_4h(1,1)
-	uxtl_4s(1,1)
-	fcvtn_4h(2,2)
-	uxtl_4s(2,2)
-	fcvtn_4h(3,3)
-	uxtl_4s(3,3)
-	VUZP1 V0.H8,V0.H8,V4.H8
-	FMOVD F4,0(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,8(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V3.H8,V3.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fcvtn_4h(0,0)
+uxtl_4s(0,0)
+fcvtn_4h(1,1)
+uxtl_4s(1,1)
+fcvtn_4h(2,2)
+uxtl_4s(2,2)
+fcvtn_4h(3,3)
+uxtl_4s(3,3)
+VUZP1 V0.H8,V0.H8,V4.H8
+FMOVD F4,0(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,8(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V3.H8,V3.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fcvtn_4h(0,0)
-	uxtl_4s(0,0)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	FMOVD F1,0(R4)
-	ADD $8,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+fcvtn_4h(0,0)
+uxtl_4s(0,0)
+VUZP1 V0.H8,V0.H8,V1.H8
+FMOVD F1,0(R4)
+ADD $8,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL NarrowF16ToNearestEven<>
 ONE(0,0x3f4000003f400000)
@@ -107,132 +117,142 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$16
 #undef SYMBOL
 
 TEXT ·NarrowF16ToZeroNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD y+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $NarrowF16ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD y+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $NarrowF16ToZero<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fcvtn_4h(4,0)
-	uxtl_4s(4,4)
-	xtn_4h(5,4)
-	fcvtl_4s(5,5)
-	fabs_4s(5,5)
-	fabs_4s(0,0)
-	fcmgt_4s(0,5,0)
-	sub_4s(5,4,27)
-	bit_16b(4,5,0)
-	fcvtn_4h(0,1)
-	uxtl_4s(0,0)
-	xtn_4h(5,0)
-	fcvtl_4s(5,5)
-	fabs_4s(5,5)
-	fabs_4s(1,1)
-	fcmgt_4s(1,5,1)
-	sub_4s(5,0,27)
-	bit_16b(0,5,1)
-	fcvtn_4h(1,2)
-	uxtl_4s(1,1)
-	xtn_4h(5,1)
-	fcvtl_4s(5,5)
-	fabs_4s(5,5)
-	fabs_4s(2,2)
-	fcmgt_4s(2,5,2)
-	sub_4s(5,1,27)
-	bit_16b(1,5,2)
-	fcvtn_4h(2,3)
-	uxtl_4s(2,2)
-	xtn_4h(5,2)
-	fcvtl_4s(5,5)
-	fabs_4s(5,5)
-	fabs_4s(3,3)
-	fcmgt_4s(3,5,3)
-	sub_4s(5,2,27)
-	bit_16b(2,5,3)
-	VUZP1 V4.H8,V4.H8,V3.H8
-	FMOVD F3,0(R4)
-	VUZP1 V0.H8,V0.H8,V3.H8
-	FMOVD F3,8(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fcvtn_4h(4,0)
+uxtl_4s(4,4)
+xtn_4h(5,4)
+fcvtl_4s(5,5)
+fabs_4s(5,5)
+fabs_4s(0,0)
+fcmgt_4s(0,5,0)
+sub_4s(5,4,27)
+bit_16b(4,5,0)
+fcvtn_4h(0,1)
+uxtl_4s(0,0)
+xtn_4h(5,0)
+fcvtl_4s(5,5)
+fabs_4s(5,5)
+fabs_4s(1,1)
+fcmgt_4s(1,5,1)
+sub_4s(5,0,27)
+bit_16b(0,5,1)
+fcvtn_4h(1,2)
+uxtl_4s(1,1)
+xtn_4h(5,1)
+fcvtl_4s(5,5)
+fabs_4s(5,5)
+fabs_4s(2,2)
+fcmgt_4s(2,5,2)
+sub_4s(5,1,27)
+bit_16b(1,5,2)
+fcvtn_4h(2,3)
+uxtl_4s(2,2)
+xtn_4h(5,2)
+fcvtl_4s(5,5)
+fabs_4s(5,5)
+fabs_4s(3,3)
+fcmgt_4s(3,5,3)
+sub_4s(5,2,27)
+bit_16b(2,5,3)
+VUZP1 V4.H8,V4.H8,V3.H8
+FMOVD F3,0(R4)
+VUZP1 V0.H8,V0.H8,V3.H8
+FMOVD F3,8(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fcvtn_4h(1,0)
-	uxtl_4s(1,1)
-	xtn_4h(2,1)
-	fcvtl_4s(2,2)
-	fabs_4s(2,2)
-	fabs_4s(0,0)
-	fcmgt_4s(0,2,0)
-	FMOVQ 0(R12),F2
-	sub_4s(2,1,2)
-	bit_16b(1,2,0)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,0(R4)
-	ADD $8,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+fcvtn_4h(1,0)
+uxtl_4s(1,1)
+xtn_4h(2,1)
+fcvtl_4s(2,2)
+fabs_4s(2,2)
+fabs_4s(0,0)
+fcmgt_4s(0,2,0)
+FMOVQ 0(R12),F2
+sub_4s(2,1,2)
+bit_16b(1,2,0)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,0(R4)
+ADD $8,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL NarrowF16ToZero<>
 PAIRS(0,0x100000001,0x3f4000003f400000)
@@ -240,159 +260,169 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$32
 #undef SYMBOL
 
 TEXT ·NarrowF16ToNegativeInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD y+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $NarrowF16ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD y+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $NarrowF16ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fcvtn_4h(4,0)
-	uxtl_4s(4,4)
-	xtn_4h(5,4)
-	fcvtl_4s(5,5)
-	fabs_4s(5,5)
-	cmgt_4s(6,26,0)
-	fabs_4s(0,0)
-	fcmgt_4s(7,0,5)
-	fcmgt_4s(0,5,0)
-	sub_4s(5,4,27)
-	bif_16b(5,4,0)
-	add_4s(0,4,27)
-	bit_16b(4,0,7)
-	bit_16b(5,4,6)
-	fcvtn_4h(0,1)
-	uxtl_4s(0,0)
-	xtn_4h(4,0)
-	fcvtl_4s(4,4)
-	fabs_4s(4,4)
-	cmgt_4s(6,26,1)
-	fabs_4s(1,1)
-	fcmgt_4s(7,1,4)
-	fcmgt_4s(1,4,1)
-	sub_4s(4,0,27)
-	bif_16b(4,0,1)
-	add_4s(1,0,27)
-	bit_16b(0,1,7)
-	bit_16b(4,0,6)
-	fcvtn_4h(0,2)
-	uxtl_4s(0,0)
-	xtn_4h(1,0)
-	fcvtl_4s(1,1)
-	fabs_4s(1,1)
-	cmgt_4s(6,26,2)
-	fabs_4s(2,2)
-	fcmgt_4s(7,2,1)
-	fcmgt_4s(1,1,2)
-	sub_4s(2,0,27)
-	bif_16b(2,0,1)
-	add_4s(1,0,27)
-	bit_16b(0,1,7)
-	bit_16b(2,0,6)
-	fcvtn_4h(0,3)
-	uxtl_4s(0,0)
-	xtn_4h(1,0)
-	fcvtl_4s(1,1)
-	fabs_4s(1,1)
-	cmgt_4s(6,26,3)
-	fabs_4s(3,3)
-	fcmgt_4s(7,3,1)
-	fcmgt_4s(1,1,3)
-	sub_4s(3,0,27)
-	bif_16b(3,0,1)
-	add_4s(1,0,27)
-	bit_16b(0,1,7)
-	bit_16b(3,0,6)
-	VUZP1 V5.H8,V5.H8,V0.H8
-	FMOVD F0,0(R4)
-	VUZP1 V4.H8,V4.H8,V0.H8
-	FMOVD F0,8(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V3.H8,V3.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fcvtn_4h(4,0)
+uxtl_4s(4,4)
+xtn_4h(5,4)
+fcvtl_4s(5,5)
+fabs_4s(5,5)
+cmgt_4s(6,26,0)
+fabs_4s(0,0)
+fcmgt_4s(7,0,5)
+fcmgt_4s(0,5,0)
+sub_4s(5,4,27)
+bif_16b(5,4,0)
+add_4s(0,4,27)
+bit_16b(4,0,7)
+bit_16b(5,4,6)
+fcvtn_4h(0,1)
+uxtl_4s(0,0)
+xtn_4h(4,0)
+fcvtl_4s(4,4)
+fabs_4s(4,4)
+cmgt_4s(6,26,1)
+fabs_4s(1,1)
+fcmgt_4s(7,1,4)
+fcmgt_4s(1,4,1)
+sub_4s(4,0,27)
+bif_16b(4,0,1)
+add_4s(1,0,27)
+bit_16b(0,1,7)
+bit_16b(4,0,6)
+fcvtn_4h(0,2)
+uxtl_4s(0,0)
+xtn_4h(1,0)
+fcvtl_4s(1,1)
+fabs_4s(1,1)
+cmgt_4s(6,26,2)
+fabs_4s(2,2)
+fcmgt_4s(7,2,1)
+fcmgt_4s(1,1,2)
+sub_4s(2,0,27)
+bif_16b(2,0,1)
+add_4s(1,0,27)
+bit_16b(0,1,7)
+bit_16b(2,0,6)
+fcvtn_4h(0,3)
+uxtl_4s(0,0)
+xtn_4h(1,0)
+fcvtl_4s(1,1)
+fabs_4s(1,1)
+cmgt_4s(6,26,3)
+fabs_4s(3,3)
+fcmgt_4s(7,3,1)
+fcmgt_4s(1,1,3)
+sub_4s(3,0,27)
+bif_16b(3,0,1)
+add_4s(1,0,27)
+bit_16b(0,1,7)
+bit_16b(3,0,6)
+VUZP1 V5.H8,V5.H8,V0.H8
+FMOVD F0,0(R4)
+VUZP1 V4.H8,V4.H8,V0.H8
+FMOVD F0,8(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V3.H8,V3.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fcvtn_4h(1,0)
-	uxtl_4s(1,1)
-	xtn_4h(2,1)
-	fcvtl_4s(2,2)
-	fabs_4s(2,2)
-	FMOVQ 16(R12),F3
-	cmgt_4s(3,3,0)
-	fabs_4s(0,0)
-	fcmgt_4s(4,0,2)
-	fcmgt_4s(0,2,0)
-	FMOVQ 0(R12),F2
-	sub_4s(5,1,2)
-	bif_16b(5,1,0)
-	add_4s(0,1,2)
-	bit_16b(1,0,4)
-	bit_16b(5,1,3)
-	VUZP1 V5.H8,V5.H8,V0.H8
-	FMOVD F0,0(R4)
-	ADD $8,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+fcvtn_4h(1,0)
+uxtl_4s(1,1)
+xtn_4h(2,1)
+fcvtl_4s(2,2)
+fabs_4s(2,2)
+FMOVQ 16(R12),F3
+cmgt_4s(3,3,0)
+fabs_4s(0,0)
+fcmgt_4s(4,0,2)
+fcmgt_4s(0,2,0)
+FMOVQ 0(R12),F2
+sub_4s(5,1,2)
+bif_16b(5,1,0)
+add_4s(0,1,2)
+bit_16b(1,0,4)
+bit_16b(5,1,3)
+VUZP1 V5.H8,V5.H8,V0.H8
+FMOVD F0,0(R4)
+ADD $8,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL NarrowF16ToNegativeInf<>
 PAIRS(0,0x100000001,0x0)
@@ -402,159 +432,169 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·NarrowF16ToPositiveInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD y+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $NarrowF16ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD y+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $NarrowF16ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fcvtn_4h(4,0)
-	uxtl_4s(4,4)
-	xtn_4h(5,4)
-	fcvtl_4s(5,5)
-	fabs_4s(5,5)
-	cmgt_4s(6,26,0)
-	fabs_4s(0,0)
-	fcmgt_4s(7,0,5)
-	fcmgt_4s(0,5,0)
-	sub_4s(5,4,27)
-	bif_16b(5,4,0)
-	add_4s(0,4,27)
-	bit_16b(4,0,7)
-	bit_16b(4,5,6)
-	fcvtn_4h(0,1)
-	uxtl_4s(0,0)
-	xtn_4h(5,0)
-	fcvtl_4s(5,5)
-	fabs_4s(5,5)
-	cmgt_4s(6,26,1)
-	fabs_4s(1,1)
-	fcmgt_4s(7,1,5)
-	fcmgt_4s(1,5,1)
-	sub_4s(5,0,27)
-	bif_16b(5,0,1)
-	add_4s(1,0,27)
-	bit_16b(0,1,7)
-	bit_16b(0,5,6)
-	fcvtn_4h(1,2)
-	uxtl_4s(1,1)
-	xtn_4h(5,1)
-	fcvtl_4s(5,5)
-	fabs_4s(5,5)
-	cmgt_4s(6,26,2)
-	fabs_4s(2,2)
-	fcmgt_4s(7,2,5)
-	fcmgt_4s(2,5,2)
-	sub_4s(5,1,27)
-	bif_16b(5,1,2)
-	add_4s(2,1,27)
-	bit_16b(1,2,7)
-	bit_16b(1,5,6)
-	fcvtn_4h(2,3)
-	uxtl_4s(2,2)
-	xtn_4h(5,2)
-	fcvtl_4s(5,5)
-	fabs_4s(5,5)
-	cmgt_4s(6,26,3)
-	fabs_4s(3,3)
-	fcmgt_4s(7,3,5)
-	fcmgt_4s(3,5,3)
-	sub_4s(5,2,27)
-	bif_16b(5,2,3)
-	add_4s(3,2,27)
-	bit_16b(2,3,7)
-	bit_16b(2,5,6)
-	VUZP1 V4.H8,V4.H8,V3.H8
-	FMOVD F3,0(R4)
-	VUZP1 V0.H8,V0.H8,V3.H8
-	FMOVD F3,8(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fcvtn_4h(4,0)
+uxtl_4s(4,4)
+xtn_4h(5,4)
+fcvtl_4s(5,5)
+fabs_4s(5,5)
+cmgt_4s(6,26,0)
+fabs_4s(0,0)
+fcmgt_4s(7,0,5)
+fcmgt_4s(0,5,0)
+sub_4s(5,4,27)
+bif_16b(5,4,0)
+add_4s(0,4,27)
+bit_16b(4,0,7)
+bit_16b(4,5,6)
+fcvtn_4h(0,1)
+uxtl_4s(0,0)
+xtn_4h(5,0)
+fcvtl_4s(5,5)
+fabs_4s(5,5)
+cmgt_4s(6,26,1)
+fabs_4s(1,1)
+fcmgt_4s(7,1,5)
+fcmgt_4s(1,5,1)
+sub_4s(5,0,27)
+bif_16b(5,0,1)
+add_4s(1,0,27)
+bit_16b(0,1,7)
+bit_16b(0,5,6)
+fcvtn_4h(1,2)
+uxtl_4s(1,1)
+xtn_4h(5,1)
+fcvtl_4s(5,5)
+fabs_4s(5,5)
+cmgt_4s(6,26,2)
+fabs_4s(2,2)
+fcmgt_4s(7,2,5)
+fcmgt_4s(2,5,2)
+sub_4s(5,1,27)
+bif_16b(5,1,2)
+add_4s(2,1,27)
+bit_16b(1,2,7)
+bit_16b(1,5,6)
+fcvtn_4h(2,3)
+uxtl_4s(2,2)
+xtn_4h(5,2)
+fcvtl_4s(5,5)
+fabs_4s(5,5)
+cmgt_4s(6,26,3)
+fabs_4s(3,3)
+fcmgt_4s(7,3,5)
+fcmgt_4s(3,5,3)
+sub_4s(5,2,27)
+bif_16b(5,2,3)
+add_4s(3,2,27)
+bit_16b(2,3,7)
+bit_16b(2,5,6)
+VUZP1 V4.H8,V4.H8,V3.H8
+FMOVD F3,0(R4)
+VUZP1 V0.H8,V0.H8,V3.H8
+FMOVD F3,8(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fcvtn_4h(1,0)
-	uxtl_4s(1,1)
-	xtn_4h(2,1)
-	fcvtl_4s(2,2)
-	fabs_4s(2,2)
-	FMOVQ 16(R12),F3
-	cmgt_4s(3,3,0)
-	fabs_4s(0,0)
-	fcmgt_4s(4,0,2)
-	fcmgt_4s(0,2,0)
-	FMOVQ 0(R12),F2
-	sub_4s(5,1,2)
-	bif_16b(5,1,0)
-	add_4s(0,1,2)
-	bit_16b(1,0,4)
-	bit_16b(1,5,3)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,0(R4)
-	ADD $8,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+fcvtn_4h(1,0)
+uxtl_4s(1,1)
+xtn_4h(2,1)
+fcvtl_4s(2,2)
+fabs_4s(2,2)
+FMOVQ 16(R12),F3
+cmgt_4s(3,3,0)
+fabs_4s(0,0)
+fcmgt_4s(4,0,2)
+fcmgt_4s(0,2,0)
+FMOVQ 0(R12),F2
+sub_4s(5,1,2)
+bif_16b(5,1,0)
+add_4s(0,1,2)
+bit_16b(1,0,4)
+bit_16b(1,5,3)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,0(R4)
+ADD $8,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL NarrowF16ToPositiveInf<>
 PAIRS(0,0x100000001,0x0)
@@ -564,114 +604,124 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·NarrowBF16ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD y+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $NarrowBF16ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD y+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $NarrowBF16ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	add_4s(4,0,27)
-	add_4s(5,1,27)
-	add_4s(6,2,27)
-	add_4s(7,3,27)
-	ushr_4s(0,0,16)
-	ushr_4s(1,1,16)
-	ushr_4s(2,2,16)
-	ushr_4s(3,3,16)
-	and_16b(0,0,26)
-	and_16b(1,1,26)
-	and_16b(2,2,26)
-	and_16b(3,3,26)
-	add_4s(0,4,0)
-	add_4s(1,5,1)
-	add_4s(2,6,2)
-	add_4s(3,7,3)
-	ushr_4s(0,0,16)
-	ushr_4s(1,1,16)
-	ushr_4s(2,2,16)
-	ushr_4s(3,3,16)
-	VUZP1 V0.H8,V0.H8,V4.H8
-	FMOVD F4,0(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,8(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V3.H8,V3.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+add_4s(4,0,27)
+add_4s(5,1,27)
+add_4s(6,2,27)
+add_4s(7,3,27)
+ushr_4s(0,0,16)
+ushr_4s(1,1,16)
+ushr_4s(2,2,16)
+ushr_4s(3,3,16)
+and_16b(0,0,26)
+and_16b(1,1,26)
+and_16b(2,2,26)
+and_16b(3,3,26)
+add_4s(0,4,0)
+add_4s(1,5,1)
+add_4s(2,6,2)
+add_4s(3,7,3)
+ushr_4s(0,0,16)
+ushr_4s(1,1,16)
+ushr_4s(2,2,16)
+ushr_4s(3,3,16)
+VUZP1 V0.H8,V0.H8,V4.H8
+FMOVD F4,0(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,8(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V3.H8,V3.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R12),F1
-	add_4s(1,0,1)
-	ushr_4s(0,0,16)
-	FMOVQ 16(R12),F2
-	and_16b(0,0,2)
-	add_4s(0,1,0)
-	ushr_4s(0,0,16)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	FMOVD F1,0(R4)
-	ADD $8,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 0(R12),F1
+add_4s(1,0,1)
+ushr_4s(0,0,16)
+FMOVQ 16(R12),F2
+and_16b(0,0,2)
+add_4s(0,1,0)
+ushr_4s(0,0,16)
+VUZP1 V0.H8,V0.H8,V1.H8
+FMOVD F1,0(R4)
+ADD $8,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL NarrowBF16ToNearestEven<>
 PAIRS(0,0x7fff00007fff,0x100000001)
@@ -681,90 +731,100 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·NarrowBF16ToZeroNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD y+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $NarrowBF16ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD y+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $NarrowBF16ToZero<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
+CMP $16,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	ushr_4s(0,0,16)
-	ushr_4s(1,1,16)
-	ushr_4s(2,2,16)
-	ushr_4s(3,3,16)
-	VUZP1 V0.H8,V0.H8,V4.H8
-	FMOVD F4,0(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,8(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V3.H8,V3.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+ushr_4s(0,0,16)
+ushr_4s(1,1,16)
+ushr_4s(2,2,16)
+ushr_4s(3,3,16)
+VUZP1 V0.H8,V0.H8,V4.H8
+FMOVD F4,0(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,8(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V3.H8,V3.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	ushr_4s(0,0,16)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	FMOVD F1,0(R4)
-	ADD $8,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+ushr_4s(0,0,16)
+VUZP1 V0.H8,V0.H8,V1.H8
+FMOVD F1,0(R4)
+ADD $8,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL NarrowBF16ToZero<>
 ONE(0,0x3f4000003f400000)
@@ -773,107 +833,117 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$16
 #undef SYMBOL
 
 TEXT ·NarrowBF16ToNegativeInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD y+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $NarrowBF16ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD y+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $NarrowBF16ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	sshr_4s(4,0,31)
-	sshr_4s(5,1,31)
-	sshr_4s(6,2,31)
-	sshr_4s(7,3,31)
-	and_16b(4,4,27)
-	and_16b(5,5,27)
-	and_16b(6,6,27)
-	and_16b(7,7,27)
-	add_4s(0,0,4)
-	add_4s(1,1,5)
-	add_4s(2,2,6)
-	add_4s(3,3,7)
-	ushr_4s(0,0,16)
-	ushr_4s(1,1,16)
-	ushr_4s(2,2,16)
-	ushr_4s(3,3,16)
-	VUZP1 V0.H8,V0.H8,V4.H8
-	FMOVD F4,0(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,8(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V3.H8,V3.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+sshr_4s(4,0,31)
+sshr_4s(5,1,31)
+sshr_4s(6,2,31)
+sshr_4s(7,3,31)
+and_16b(4,4,27)
+and_16b(5,5,27)
+and_16b(6,6,27)
+and_16b(7,7,27)
+add_4s(0,0,4)
+add_4s(1,1,5)
+add_4s(2,2,6)
+add_4s(3,3,7)
+ushr_4s(0,0,16)
+ushr_4s(1,1,16)
+ushr_4s(2,2,16)
+ushr_4s(3,3,16)
+VUZP1 V0.H8,V0.H8,V4.H8
+FMOVD F4,0(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,8(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V3.H8,V3.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	sshr_4s(1,0,31)
-	FMOVQ 0(R12),F2
-	and_16b(1,1,2)
-	add_4s(0,0,1)
-	ushr_4s(0,0,16)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	FMOVD F1,0(R4)
-	ADD $8,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+sshr_4s(1,0,31)
+FMOVQ 0(R12),F2
+and_16b(1,1,2)
+add_4s(0,0,1)
+ushr_4s(0,0,16)
+VUZP1 V0.H8,V0.H8,V1.H8
+FMOVD F1,0(R4)
+ADD $8,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL NarrowBF16ToNegativeInf<>
 PAIRS(0,0xffff0000ffff,0x3f4000003f400000)
@@ -881,112 +951,122 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$32
 #undef SYMBOL
 
 TEXT ·NarrowBF16ToPositiveInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD y+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $NarrowBF16ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD y+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $NarrowBF16ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	sshr_4s(4,0,31)
-	sshr_4s(5,1,31)
-	sshr_4s(6,2,31)
-	sshr_4s(7,3,31)
-	and_16b(4,4,27)
-	and_16b(5,5,27)
-	and_16b(6,6,27)
-	and_16b(7,7,27)
-	eor_16b(4,4,27)
-	eor_16b(5,5,27)
-	eor_16b(6,6,27)
-	eor_16b(7,7,27)
-	add_4s(0,0,4)
-	add_4s(1,1,5)
-	add_4s(2,2,6)
-	add_4s(3,3,7)
-	ushr_4s(0,0,16)
-	ushr_4s(1,1,16)
-	ushr_4s(2,2,16)
-	ushr_4s(3,3,16)
-	VUZP1 V0.H8,V0.H8,V4.H8
-	FMOVD F4,0(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,8(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V3.H8,V3.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+sshr_4s(4,0,31)
+sshr_4s(5,1,31)
+sshr_4s(6,2,31)
+sshr_4s(7,3,31)
+and_16b(4,4,27)
+and_16b(5,5,27)
+and_16b(6,6,27)
+and_16b(7,7,27)
+eor_16b(4,4,27)
+eor_16b(5,5,27)
+eor_16b(6,6,27)
+eor_16b(7,7,27)
+add_4s(0,0,4)
+add_4s(1,1,5)
+add_4s(2,2,6)
+add_4s(3,3,7)
+ushr_4s(0,0,16)
+ushr_4s(1,1,16)
+ushr_4s(2,2,16)
+ushr_4s(3,3,16)
+VUZP1 V0.H8,V0.H8,V4.H8
+FMOVD F4,0(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,8(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V3.H8,V3.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	sshr_4s(1,0,31)
-	FMOVQ 0(R12),F2
-	and_16b(1,1,2)
-	eor_16b(1,1,2)
-	add_4s(0,0,1)
-	ushr_4s(0,0,16)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	FMOVD F1,0(R4)
-	ADD $8,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+sshr_4s(1,0,31)
+FMOVQ 0(R12),F2
+and_16b(1,1,2)
+eor_16b(1,1,2)
+add_4s(0,0,1)
+ushr_4s(0,0,16)
+VUZP1 V0.H8,V0.H8,V1.H8
+FMOVD F1,0(R4)
+ADD $8,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL NarrowBF16ToPositiveInf<>
 PAIRS(0,0xffff0000ffff,0x3f4000003f400000)

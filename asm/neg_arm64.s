@@ -10,87 +10,97 @@
 #include "macros_arm64.h"
 
 TEXT ·NegF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $NegF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $NegF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	eor_16b(0,0,27)
-	eor_16b(1,1,27)
-	eor_16b(2,2,27)
-	eor_16b(3,3,27)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+eor_16b(0,0,27)
+eor_16b(1,1,27)
+eor_16b(2,2,27)
+eor_16b(3,3,27)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R12),F1
-	eor_16b(0,0,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 0(R12),F1
+eor_16b(0,0,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL NegF32<>
 PAIRS(0,0x8000000080000000,0x3f4000003f400000)
@@ -98,87 +108,97 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$32
 #undef SYMBOL
 
 TEXT ·NegF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $NegF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $NegF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	eor_16b(0,0,27)
-	eor_16b(1,1,27)
-	eor_16b(2,2,27)
-	eor_16b(3,3,27)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+eor_16b(0,0,27)
+eor_16b(1,1,27)
+eor_16b(2,2,27)
+eor_16b(3,3,27)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R12),F1
-	eor_16b(0,0,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 0(R12),F1
+eor_16b(0,0,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL NegF64<>
 PAIRS(0,0x8000000000000000,0x3fe8000000000000)
@@ -186,94 +206,104 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$32
 #undef SYMBOL
 
 TEXT ·NegF16NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $NegF16<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $NegF16<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	and_16b(1,0,26)
-	ushr_4s(0,0,16)
-	FMOVQ 16(R5),F2
-	and_16b(3,2,26)
-	ushr_4s(2,2,16)
-	eor_16b(1,1,27)
-	eor_16b(0,0,27)
-	eor_16b(3,3,27)
-	eor_16b(2,2,27)
-	shl_4s(0,0,16)
-	orr_16b(0,1,0)
-	FMOVQ F0,0(R4)
-	shl_4s(0,2,16)
-	orr_16b(0,3,0)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+and_16b(1,0,26)
+ushr_4s(0,0,16)
+FMOVQ 16(R5),F2
+and_16b(3,2,26)
+ushr_4s(2,2,16)
+eor_16b(1,1,27)
+eor_16b(0,0,27)
+eor_16b(3,3,27)
+eor_16b(2,2,27)
+shl_4s(0,0,16)
+orr_16b(0,1,0)
+FMOVQ F0,0(R4)
+shl_4s(0,2,16)
+orr_16b(0,3,0)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<1,R5,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<1,R5,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	FMOVQ 0(R12),F1
-	eor_16b(0,0,1)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	FMOVD F1,0(R4)
-	ADD $8,R4,R4
-	ADD $8,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+FMOVQ 0(R12),F1
+eor_16b(0,0,1)
+VUZP1 V0.H8,V0.H8,V1.H8
+FMOVD F1,0(R4)
+ADD $8,R4,R4
+ADD $8,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL NegF16<>
 PAIRS(0,0x800000008000,0xffff0000ffff)
@@ -283,94 +313,104 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·NegBF16NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $NegBF16<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $NegBF16<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	and_16b(1,0,26)
-	ushr_4s(0,0,16)
-	FMOVQ 16(R5),F2
-	and_16b(3,2,26)
-	ushr_4s(2,2,16)
-	eor_16b(1,1,27)
-	eor_16b(0,0,27)
-	eor_16b(3,3,27)
-	eor_16b(2,2,27)
-	shl_4s(0,0,16)
-	orr_16b(0,1,0)
-	FMOVQ F0,0(R4)
-	shl_4s(0,2,16)
-	orr_16b(0,3,0)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+and_16b(1,0,26)
+ushr_4s(0,0,16)
+FMOVQ 16(R5),F2
+and_16b(3,2,26)
+ushr_4s(2,2,16)
+eor_16b(1,1,27)
+eor_16b(0,0,27)
+eor_16b(3,3,27)
+eor_16b(2,2,27)
+shl_4s(0,0,16)
+orr_16b(0,1,0)
+FMOVQ F0,0(R4)
+shl_4s(0,2,16)
+orr_16b(0,3,0)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<1,R5,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<1,R5,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	FMOVQ 0(R12),F1
-	eor_16b(0,0,1)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	FMOVD F1,0(R4)
-	ADD $8,R4,R4
-	ADD $8,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+FMOVQ 0(R12),F1
+eor_16b(0,0,1)
+VUZP1 V0.H8,V0.H8,V1.H8
+FMOVD F1,0(R4)
+ADD $8,R4,R4
+ADD $8,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL NegBF16<>
 PAIRS(0,0x800000008000,0xffff0000ffff)

@@ -10,172 +10,184 @@
 #include "macros_arm64.h"
 
 TEXT ·NextafterF32NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $NextafterF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $NextafterF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	fsub_4s(4,4,0)
-	fsub_4s(5,5,1)
-	fsub_4s(6,6,2)
-	fsub_4s(7,7,3)
-	fmul_4s(4,4,0)
-	fmul_4s(5,5,1)
-	fmul_4s(6,6,2)
-	fmul_4s(7,7,3)
-	fabs_4s(8,4)
-	fabs_4s(9,5)
-	fabs_4s(10,6)
-	fabs_4s(11,7)
-	fcmgt_4s(8,8,27)
-	fcmgt_4s(9,9,27)
-	fcmgt_4s(10,10,27)
-	fcmgt_4s(11,11,27)
-	mvn_16b(8,8)
-	mvn_16b(9,9)
-	mvn_16b(10,10)
-	mvn_16b(11,11)
-	orr_16b(8,8,9)
-	orr_16b(9,10,11)
-	orr_16b(8,8,9)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	sshr_4s(4,4,31)
-	sshr_4s(5,5,31)
-	sshr_4s(6,6,31)
-	sshr_4s(7,7,31)
-	orr_16b(4,4,26)
-	orr_16b(5,5,26)
-	orr_16b(6,6,26)
-	orr_16b(7,7,26)
-	add_4s(0,0,4)
-	add_4s(1,1,5)
-	add_4s(2,2,6)
-	add_4s(3,3,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+fsub_4s(4,4,0)
+fsub_4s(5,5,1)
+fsub_4s(6,6,2)
+fsub_4s(7,7,3)
+fmul_4s(4,4,0)
+fmul_4s(5,5,1)
+fmul_4s(6,6,2)
+fmul_4s(7,7,3)
+fabs_4s(8,4)
+fabs_4s(9,5)
+fabs_4s(10,6)
+fabs_4s(11,7)
+fcmgt_4s(8,8,27)
+fcmgt_4s(9,9,27)
+fcmgt_4s(10,10,27)
+fcmgt_4s(11,11,27)
+mvn_16b(8,8)
+mvn_16b(9,9)
+mvn_16b(10,10)
+mvn_16b(11,11)
+orr_16b(8,8,9)
+orr_16b(9,10,11)
+orr_16b(8,8,9)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,leave
+sshr_4s(4,4,31)
+sshr_4s(5,5,31)
+sshr_4s(6,6,31)
+sshr_4s(7,7,31)
+orr_16b(4,4,26)
+orr_16b(5,5,26)
+orr_16b(6,6,26)
+orr_16b(7,7,26)
+add_4s(0,0,4)
+add_4s(1,1,5)
+add_4s(2,2,6)
+add_4s(3,3,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fsub_4s(2,1,0)
-	fmul_4s(2,2,0)
-	sshr_4s(3,2,31)
-	FMOVQ 16(R12),F4
-	orr_16b(3,3,4)
-	add_4s(3,0,3)
-	fabs_4s(2,2)
-	FMOVQ 0(R12),F5
-	fcmgt_4s(2,2,5)
-	mvn_16b(6,2)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fsub_4s(2,1,0)
+fmul_4s(2,2,0)
+sshr_4s(3,2,31)
+FMOVQ 16(R12),F4
+orr_16b(3,3,4)
+add_4s(3,0,3)
+fabs_4s(2,2)
+FMOVQ 0(R12),F5
+fcmgt_4s(2,2,5)
+mvn_16b(6,2)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F3,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F3,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	fcmgt_4s(6,1,0)
-	fcmgt_4s(7,5,0)
-	eor_16b(6,6,7)
-	add_4s(7,0,4)
-	sub_4s(8,0,4)
-	bit_16b(8,7,6)
-	FMOVQ 48(R12),F6
-	and_16b(6,1,6)
-	orr_16b(4,6,4)
-	fcmeq_4s(6,0,0)
-	fcmeq_4s(7,1,1)
-	and_16b(6,6,7)
-	fcmeq_4s(7,0,1)
-	fcmeq_4s(0,0,5)
-	bit_16b(8,4,0)
-	bit_16b(8,1,7)
-	FMOVQ 64(R12),F0
-	bif_16b(8,0,6)
-	bit_16b(8,3,2)
-	VMOV V8.B16,V3.B16
-	B usual3
+MOVZ $4,R1
+fcmgt_4s(6,1,0)
+fcmgt_4s(7,5,0)
+eor_16b(6,6,7)
+add_4s(7,0,4)
+sub_4s(8,0,4)
+bit_16b(8,7,6)
+FMOVQ 48(R12),F6
+and_16b(6,1,6)
+orr_16b(4,6,4)
+fcmeq_4s(6,0,0)
+fcmeq_4s(7,1,1)
+and_16b(6,6,7)
+fcmeq_4s(7,0,1)
+fcmeq_4s(0,0,5)
+bit_16b(8,4,0)
+bit_16b(8,1,7)
+FMOVQ 64(R12),F0
+bif_16b(8,0,6)
+bit_16b(8,3,2)
+VMOV V8.B16,V3.B16
+B usual3
 
 #define SYMBOL NextafterF32<>
 PAIRS(0,0x0,0x100000001)
@@ -186,172 +198,184 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$80
 #undef SYMBOL
 
 TEXT ·NextafterF64NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $NextafterF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $NextafterF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	fsub_2d(4,4,0)
-	fsub_2d(5,5,1)
-	fsub_2d(6,6,2)
-	fsub_2d(7,7,3)
-	fmul_2d(4,4,0)
-	fmul_2d(5,5,1)
-	fmul_2d(6,6,2)
-	fmul_2d(7,7,3)
-	fabs_2d(8,4)
-	fabs_2d(9,5)
-	fabs_2d(10,6)
-	fabs_2d(11,7)
-	fcmgt_2d(8,8,27)
-	fcmgt_2d(9,9,27)
-	fcmgt_2d(10,10,27)
-	fcmgt_2d(11,11,27)
-	mvn_16b(8,8)
-	mvn_16b(9,9)
-	mvn_16b(10,10)
-	mvn_16b(11,11)
-	orr_16b(8,8,9)
-	orr_16b(9,10,11)
-	orr_16b(8,8,9)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	sshr_2d(4,4,63)
-	sshr_2d(5,5,63)
-	sshr_2d(6,6,63)
-	sshr_2d(7,7,63)
-	orr_16b(4,4,26)
-	orr_16b(5,5,26)
-	orr_16b(6,6,26)
-	orr_16b(7,7,26)
-	add_2d(0,0,4)
-	add_2d(1,1,5)
-	add_2d(2,2,6)
-	add_2d(3,3,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+fsub_2d(4,4,0)
+fsub_2d(5,5,1)
+fsub_2d(6,6,2)
+fsub_2d(7,7,3)
+fmul_2d(4,4,0)
+fmul_2d(5,5,1)
+fmul_2d(6,6,2)
+fmul_2d(7,7,3)
+fabs_2d(8,4)
+fabs_2d(9,5)
+fabs_2d(10,6)
+fabs_2d(11,7)
+fcmgt_2d(8,8,27)
+fcmgt_2d(9,9,27)
+fcmgt_2d(10,10,27)
+fcmgt_2d(11,11,27)
+mvn_16b(8,8)
+mvn_16b(9,9)
+mvn_16b(10,10)
+mvn_16b(11,11)
+orr_16b(8,8,9)
+orr_16b(9,10,11)
+orr_16b(8,8,9)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,leave
+sshr_2d(4,4,63)
+sshr_2d(5,5,63)
+sshr_2d(6,6,63)
+sshr_2d(7,7,63)
+orr_16b(4,4,26)
+orr_16b(5,5,26)
+orr_16b(6,6,26)
+orr_16b(7,7,26)
+add_2d(0,0,4)
+add_2d(1,1,5)
+add_2d(2,2,6)
+add_2d(3,3,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	fsub_2d(2,1,0)
-	fmul_2d(2,2,0)
-	sshr_2d(3,2,63)
-	FMOVQ 16(R12),F4
-	orr_16b(3,3,4)
-	add_2d(3,0,3)
-	fabs_2d(2,2)
-	FMOVQ 0(R12),F5
-	fcmgt_2d(2,2,5)
-	mvn_16b(6,2)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+fsub_2d(2,1,0)
+fmul_2d(2,2,0)
+sshr_2d(3,2,63)
+FMOVQ 16(R12),F4
+orr_16b(3,3,4)
+add_2d(3,0,3)
+fabs_2d(2,2)
+FMOVQ 0(R12),F5
+fcmgt_2d(2,2,5)
+mvn_16b(6,2)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F3,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F3,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	fcmgt_2d(6,1,0)
-	fcmgt_2d(7,5,0)
-	eor_16b(6,6,7)
-	add_2d(7,0,4)
-	sub_2d(8,0,4)
-	bit_16b(8,7,6)
-	FMOVQ 48(R12),F6
-	and_16b(6,1,6)
-	orr_16b(4,6,4)
-	fcmeq_2d(6,0,0)
-	fcmeq_2d(7,1,1)
-	and_16b(6,6,7)
-	fcmeq_2d(7,0,1)
-	fcmeq_2d(0,0,5)
-	bit_16b(8,4,0)
-	bit_16b(8,1,7)
-	FMOVQ 64(R12),F0
-	bif_16b(8,0,6)
-	bit_16b(8,3,2)
-	VMOV V8.B16,V3.B16
-	B usual3
+MOVZ $4,R1
+fcmgt_2d(6,1,0)
+fcmgt_2d(7,5,0)
+eor_16b(6,6,7)
+add_2d(7,0,4)
+sub_2d(8,0,4)
+bit_16b(8,7,6)
+FMOVQ 48(R12),F6
+and_16b(6,1,6)
+orr_16b(4,6,4)
+fcmeq_2d(6,0,0)
+fcmeq_2d(7,1,1)
+and_16b(6,6,7)
+fcmeq_2d(7,0,1)
+fcmeq_2d(0,0,5)
+bit_16b(8,4,0)
+bit_16b(8,1,7)
+FMOVQ 64(R12),F0
+bif_16b(8,0,6)
+bit_16b(8,3,2)
+VMOV V8.B16,V3.B16
+B usual3
 
 #define SYMBOL NextafterF64<>
 PAIRS(0,0x0,0x1)
@@ -362,207 +386,219 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$80
 #undef SYMBOL
 
 TEXT ·NextafterF16NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $NextafterF16<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $NextafterF16<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	FMOVD 8(R5),F1
-	uxtl_4s(1,1)
-	FMOVD 16(R5),F2
-	uxtl_4s(2,2)
-	FMOVD 24(R5),F3
-	uxtl_4s(3,3)
-	FMOVD 0(R6),F4
-	uxtl_4s(4,4)
-	FMOVD 8(R6),F5
-	uxtl_4s(5,5)
-	FMOVD 16(R6),F6
-	uxtl_4s(6,6)
-	FMOVD 24(R6),F7
-	uxtl_4s(7,7)
-	xtn_4h(8,0)
-	fcvtl_4s(8,8)
-	xtn_4h(9,1)
-	fcvtl_4s(9,9)
-	xtn_4h(10,2)
-	fcvtl_4s(10,10)
-	xtn_4h(11,3)
-	fcvtl_4s(11,11)
-	xtn_4h(4,4)
-	fcvtl_4s(4,4)
-	xtn_4h(5,5)
-	fcvtl_4s(5,5)
-	xtn_4h(6,6)
-	fcvtl_4s(6,6)
-	xtn_4h(7,7)
-	fcvtl_4s(7,7)
-	fsub_4s(4,4,8)
-	fsub_4s(5,5,9)
-	fsub_4s(6,6,10)
-	fsub_4s(7,7,11)
-	fmul_4s(4,4,8)
-	fmul_4s(5,5,9)
-	fmul_4s(6,6,10)
-	fmul_4s(7,7,11)
-	fabs_4s(8,4)
-	fabs_4s(9,5)
-	fabs_4s(10,6)
-	fabs_4s(11,7)
-	fcmgt_4s(8,8,27)
-	fcmgt_4s(9,9,27)
-	fcmgt_4s(10,10,27)
-	fcmgt_4s(11,11,27)
-	mvn_16b(8,8)
-	mvn_16b(9,9)
-	mvn_16b(10,10)
-	mvn_16b(11,11)
-	orr_16b(8,8,9)
-	orr_16b(9,10,11)
-	orr_16b(8,8,9)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	sshr_4s(4,4,31)
-	sshr_4s(5,5,31)
-	sshr_4s(6,6,31)
-	sshr_4s(7,7,31)
-	orr_16b(4,4,26)
-	orr_16b(5,5,26)
-	orr_16b(6,6,26)
-	orr_16b(7,7,26)
-	add_4s(0,0,4)
-	add_4s(1,1,5)
-	add_4s(2,2,6)
-	add_4s(3,3,7)
-	VUZP1 V0.H8,V0.H8,V4.H8
-	FMOVD F4,0(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,8(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V3.H8,V3.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+FMOVD 8(R5),F1
+uxtl_4s(1,1)
+FMOVD 16(R5),F2
+uxtl_4s(2,2)
+FMOVD 24(R5),F3
+uxtl_4s(3,3)
+FMOVD 0(R6),F4
+uxtl_4s(4,4)
+FMOVD 8(R6),F5
+uxtl_4s(5,5)
+FMOVD 16(R6),F6
+uxtl_4s(6,6)
+FMOVD 24(R6),F7
+uxtl_4s(7,7)
+xtn_4h(8,0)
+fcvtl_4s(8,8)
+xtn_4h(9,1)
+fcvtl_4s(9,9)
+xtn_4h(10,2)
+fcvtl_4s(10,10)
+xtn_4h(11,3)
+fcvtl_4s(11,11)
+xtn_4h(4,4)
+fcvtl_4s(4,4)
+xtn_4h(5,5)
+fcvtl_4s(5,5)
+xtn_4h(6,6)
+fcvtl_4s(6,6)
+xtn_4h(7,7)
+fcvtl_4s(7,7)
+fsub_4s(4,4,8)
+fsub_4s(5,5,9)
+fsub_4s(6,6,10)
+fsub_4s(7,7,11)
+fmul_4s(4,4,8)
+fmul_4s(5,5,9)
+fmul_4s(6,6,10)
+fmul_4s(7,7,11)
+fabs_4s(8,4)
+fabs_4s(9,5)
+fabs_4s(10,6)
+fabs_4s(11,7)
+fcmgt_4s(8,8,27)
+fcmgt_4s(9,9,27)
+fcmgt_4s(10,10,27)
+fcmgt_4s(11,11,27)
+mvn_16b(8,8)
+mvn_16b(9,9)
+mvn_16b(10,10)
+mvn_16b(11,11)
+orr_16b(8,8,9)
+orr_16b(9,10,11)
+orr_16b(8,8,9)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,leave
+sshr_4s(4,4,31)
+sshr_4s(5,5,31)
+sshr_4s(6,6,31)
+sshr_4s(7,7,31)
+orr_16b(4,4,26)
+orr_16b(5,5,26)
+orr_16b(6,6,26)
+orr_16b(7,7,26)
+add_4s(0,0,4)
+add_4s(1,1,5)
+add_4s(2,2,6)
+add_4s(3,3,7)
+VUZP1 V0.H8,V0.H8,V4.H8
+FMOVD F4,0(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,8(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V3.H8,V3.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<1,R5,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,32(R13)
-	ADD R2<<1,R6,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<1,R5,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,32(R13)
+ADD R2<<1,R6,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	FMOVD 0(R6),F1
-	uxtl_4s(1,1)
-	xtn_4h(2,0)
-	fcvtl_4s(2,2)
-	xtn_4h(3,1)
-	fcvtl_4s(3,3)
-	fsub_4s(4,3,2)
-	fmul_4s(4,4,2)
-	sshr_4s(5,4,31)
-	FMOVQ 16(R12),F6
-	orr_16b(5,5,6)
-	add_4s(5,0,5)
-	fabs_4s(4,4)
-	FMOVQ 0(R12),F7
-	fcmgt_4s(4,4,7)
-	mvn_16b(8,4)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+FMOVD 0(R6),F1
+uxtl_4s(1,1)
+xtn_4h(2,0)
+fcvtl_4s(2,2)
+xtn_4h(3,1)
+fcvtl_4s(3,3)
+fsub_4s(4,3,2)
+fmul_4s(4,4,2)
+sshr_4s(5,4,31)
+FMOVQ 16(R12),F6
+orr_16b(5,5,6)
+add_4s(5,0,5)
+fabs_4s(4,4)
+FMOVQ 0(R12),F7
+fcmgt_4s(4,4,7)
+mvn_16b(8,4)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	VUZP1 V5.H8,V5.H8,V0.H8
-	FMOVD F0,0(R4)
-	ADD $8,R4,R4
-	ADD $8,R5,R5
-	ADD $8,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+VUZP1 V5.H8,V5.H8,V0.H8
+FMOVD F0,0(R4)
+ADD $8,R4,R4
+ADD $8,R5,R5
+ADD $8,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	fcmgt_4s(8,3,2)
-	fcmgt_4s(9,7,2)
-	eor_16b(8,8,9)
-	add_4s(9,0,6)
-	sub_4s(0,0,6)
-	bit_16b(0,9,8)
-	FMOVQ 48(R12),F8
-	and_16b(8,1,8)
-	orr_16b(6,8,6)
-	fcmeq_4s(8,2,2)
-	fcmeq_4s(9,3,3)
-	and_16b(8,8,9)
-	fcmeq_4s(3,2,3)
-	fcmeq_4s(2,2,7)
-	bit_16b(0,6,2)
-	bit_16b(0,1,3)
-	FMOVQ 64(R12),F1
-	bif_16b(0,1,8)
-	bit_16b(0,5,4)
-	VMOV V0.B16,V5.B16
-	B usual3
+MOVZ $4,R1
+fcmgt_4s(8,3,2)
+fcmgt_4s(9,7,2)
+eor_16b(8,8,9)
+add_4s(9,0,6)
+sub_4s(0,0,6)
+bit_16b(0,9,8)
+FMOVQ 48(R12),F8
+and_16b(8,1,8)
+orr_16b(6,8,6)
+fcmeq_4s(8,2,2)
+fcmeq_4s(9,3,3)
+and_16b(8,8,9)
+fcmeq_4s(3,2,3)
+fcmeq_4s(2,2,7)
+bit_16b(0,6,2)
+bit_16b(0,1,3)
+FMOVQ 64(R12),F1
+bif_16b(0,1,8)
+bit_16b(0,5,4)
+VMOV V0.B16,V5.B16
+B usual3
 
 #define SYMBOL NextafterF16<>
 PAIRS(0,0x0,0x100000001)
@@ -573,189 +609,201 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$80
 #undef SYMBOL
 
 TEXT ·NextafterBF16NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $NextafterBF16<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $NextafterBF16<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 0(R6),F2
-	FMOVQ 16(R6),F3
-	shl_4s(4,0,16)
-	and_16b(5,0,27)
-	shl_4s(6,1,16)
-	and_16b(7,1,27)
-	shl_4s(8,2,16)
-	and_16b(2,2,27)
-	shl_4s(9,3,16)
-	and_16b(3,3,27)
-	fsub_4s(8,8,4)
-	fsub_4s(2,2,5)
-	fsub_4s(9,9,6)
-	fsub_4s(3,3,7)
-	fmul_4s(4,8,4)
-	fmul_4s(2,2,5)
-	fmul_4s(5,9,6)
-	fmul_4s(3,3,7)
-	fabs_4s(6,4)
-	fabs_4s(7,2)
-	fabs_4s(8,5)
-	fabs_4s(9,3)
-	fcmgt_4s(6,6,26)
-	fcmgt_4s(7,7,26)
-	fcmgt_4s(8,8,26)
-	fcmgt_4s(9,9,26)
-	mvn_16b(6,6)
-	mvn_16b(7,7)
-	mvn_16b(8,8)
-	mvn_16b(9,9)
-	orr_16b(6,6,7)
-	orr_16b(7,8,9)
-	orr_16b(6,6,7)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	and_16b(6,0,24)
-	ushr_4s(0,0,16)
-	and_16b(7,1,24)
-	ushr_4s(1,1,16)
-	sshr_4s(4,4,31)
-	sshr_4s(2,2,31)
-	sshr_4s(5,5,31)
-	sshr_4s(3,3,31)
-	orr_16b(4,4,25)
-	orr_16b(2,2,25)
-	orr_16b(5,5,25)
-	orr_16b(3,3,25)
-	add_4s(4,6,4)
-	add_4s(0,0,2)
-	add_4s(2,7,5)
-	add_4s(1,1,3)
-	shl_4s(0,0,16)
-	orr_16b(0,4,0)
-	FMOVQ F0,0(R4)
-	shl_4s(0,1,16)
-	orr_16b(0,2,0)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 0(R6),F2
+FMOVQ 16(R6),F3
+shl_4s(4,0,16)
+and_16b(5,0,27)
+shl_4s(6,1,16)
+and_16b(7,1,27)
+shl_4s(8,2,16)
+and_16b(2,2,27)
+shl_4s(9,3,16)
+and_16b(3,3,27)
+fsub_4s(8,8,4)
+fsub_4s(2,2,5)
+fsub_4s(9,9,6)
+fsub_4s(3,3,7)
+fmul_4s(4,8,4)
+fmul_4s(2,2,5)
+fmul_4s(5,9,6)
+fmul_4s(3,3,7)
+fabs_4s(6,4)
+fabs_4s(7,2)
+fabs_4s(8,5)
+fabs_4s(9,3)
+fcmgt_4s(6,6,26)
+fcmgt_4s(7,7,26)
+fcmgt_4s(8,8,26)
+fcmgt_4s(9,9,26)
+mvn_16b(6,6)
+mvn_16b(7,7)
+mvn_16b(8,8)
+mvn_16b(9,9)
+orr_16b(6,6,7)
+orr_16b(7,8,9)
+orr_16b(6,6,7)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,leave
+and_16b(6,0,24)
+ushr_4s(0,0,16)
+and_16b(7,1,24)
+ushr_4s(1,1,16)
+sshr_4s(4,4,31)
+sshr_4s(2,2,31)
+sshr_4s(5,5,31)
+sshr_4s(3,3,31)
+orr_16b(4,4,25)
+orr_16b(2,2,25)
+orr_16b(5,5,25)
+orr_16b(3,3,25)
+add_4s(4,6,4)
+add_4s(0,0,2)
+add_4s(2,7,5)
+add_4s(1,1,3)
+shl_4s(0,0,16)
+orr_16b(0,4,0)
+FMOVQ F0,0(R4)
+shl_4s(0,1,16)
+orr_16b(0,2,0)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<1,R5,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,32(R13)
-	ADD R2<<1,R6,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<1,R5,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,32(R13)
+ADD R2<<1,R6,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	FMOVD 0(R6),F1
-	uxtl_4s(1,1)
-	shl_4s(2,0,16)
-	shl_4s(3,1,16)
-	fsub_4s(4,3,2)
-	fmul_4s(4,4,2)
-	sshr_4s(5,4,31)
-	FMOVQ 32(R12),F6
-	orr_16b(5,5,6)
-	add_4s(5,0,5)
-	fabs_4s(4,4)
-	FMOVQ 16(R12),F7
-	fcmgt_4s(4,4,7)
-	mvn_16b(8,4)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+FMOVD 0(R6),F1
+uxtl_4s(1,1)
+shl_4s(2,0,16)
+shl_4s(3,1,16)
+fsub_4s(4,3,2)
+fmul_4s(4,4,2)
+sshr_4s(5,4,31)
+FMOVQ 32(R12),F6
+orr_16b(5,5,6)
+add_4s(5,0,5)
+fabs_4s(4,4)
+FMOVQ 16(R12),F7
+fcmgt_4s(4,4,7)
+mvn_16b(8,4)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	VUZP1 V5.H8,V5.H8,V0.H8
-	FMOVD F0,0(R4)
-	ADD $8,R4,R4
-	ADD $8,R5,R5
-	ADD $8,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+VUZP1 V5.H8,V5.H8,V0.H8
+FMOVD F0,0(R4)
+ADD $8,R4,R4
+ADD $8,R5,R5
+ADD $8,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	fcmgt_4s(8,3,2)
-	fcmgt_4s(9,7,2)
-	eor_16b(8,8,9)
-	add_4s(9,0,6)
-	sub_4s(0,0,6)
-	bit_16b(0,9,8)
-	FMOVQ 80(R12),F8
-	and_16b(8,1,8)
-	orr_16b(6,8,6)
-	fcmeq_4s(8,2,2)
-	fcmeq_4s(9,3,3)
-	and_16b(8,8,9)
-	fcmeq_4s(3,2,3)
-	fcmeq_4s(2,2,7)
-	bit_16b(0,6,2)
-	bit_16b(0,1,3)
-	FMOVQ 96(R12),F1
-	bif_16b(0,1,8)
-	bit_16b(0,5,4)
-	VMOV V0.B16,V5.B16
-	B usual3
+MOVZ $4,R1
+fcmgt_4s(8,3,2)
+fcmgt_4s(9,7,2)
+eor_16b(8,8,9)
+add_4s(9,0,6)
+sub_4s(0,0,6)
+bit_16b(0,9,8)
+FMOVQ 80(R12),F8
+and_16b(8,1,8)
+orr_16b(6,8,6)
+fcmeq_4s(8,2,2)
+fcmeq_4s(9,3,3)
+and_16b(8,8,9)
+fcmeq_4s(3,2,3)
+fcmeq_4s(2,2,7)
+bit_16b(0,6,2)
+bit_16b(0,1,3)
+FMOVQ 96(R12),F1
+bif_16b(0,1,8)
+bit_16b(0,5,4)
+VMOV V0.B16,V5.B16
+B usual3
 
 #define SYMBOL NextafterBF16<>
 PAIRS(0,0xffff0000ffff0000,0x0)

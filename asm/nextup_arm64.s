@@ -10,137 +10,149 @@
 #include "macros_arm64.h"
 
 TEXT ·NextUpF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $NextUpF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $NextUpF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_4s(4,0)
-	fabs_4s(5,1)
-	fabs_4s(6,2)
-	fabs_4s(7,3)
-	umax_4s(4,4,5)
-	umax_4s(5,6,7)
-	umax_4s(4,4,5)
-	cmhi_4s(4,25,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fadd_4s(0,0,27)
-	fadd_4s(1,1,27)
-	fadd_4s(2,2,27)
-	fadd_4s(3,3,27)
-	sshr_4s(4,0,31)
-	sshr_4s(5,1,31)
-	sshr_4s(6,2,31)
-	sshr_4s(7,3,31)
-	orr_16b(4,4,26)
-	orr_16b(5,5,26)
-	orr_16b(6,6,26)
-	orr_16b(7,7,26)
-	add_4s(0,0,4)
-	add_4s(1,1,5)
-	add_4s(2,2,6)
-	add_4s(3,3,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_4s(4,0)
+fabs_4s(5,1)
+fabs_4s(6,2)
+fabs_4s(7,3)
+umax_4s(4,4,5)
+umax_4s(5,6,7)
+umax_4s(4,4,5)
+cmhi_4s(4,25,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+fadd_4s(0,0,27)
+fadd_4s(1,1,27)
+fadd_4s(2,2,27)
+fadd_4s(3,3,27)
+sshr_4s(4,0,31)
+sshr_4s(5,1,31)
+sshr_4s(6,2,31)
+sshr_4s(7,3,31)
+orr_16b(4,4,26)
+orr_16b(5,5,26)
+orr_16b(6,6,26)
+orr_16b(7,7,26)
+add_4s(0,0,4)
+add_4s(1,1,5)
+add_4s(2,2,6)
+add_4s(3,3,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 32(R12),F2
-	cmhi_4s(1,2,1)
-	mvn_16b(2,1)
-	FMOVQ 0(R12),F3
-	fadd_4s(3,0,3)
-	sshr_4s(4,3,31)
-	FMOVQ 16(R12),F5
-	orr_16b(4,4,5)
-	add_4s(3,3,4)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 32(R12),F2
+cmhi_4s(1,2,1)
+mvn_16b(2,1)
+FMOVQ 0(R12),F3
+fadd_4s(3,0,3)
+sshr_4s(4,3,31)
+FMOVQ 16(R12),F5
+orr_16b(4,4,5)
+add_4s(3,3,4)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F3,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F3,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 64(R12),F2
-	fcmeq_4s(2,0,2)
-	fcmeq_4s(4,0,0)
-	FMOVQ 80(R12),F5
-	bif_16b(0,5,4)
-	FMOVQ 96(R12),F4
-	bit_16b(0,4,2)
-	bit_16b(0,3,1)
-	VMOV V0.B16,V3.B16
-	B usual3
+MOVZ $4,R1
+FMOVQ 64(R12),F2
+fcmeq_4s(2,0,2)
+fcmeq_4s(4,0,0)
+FMOVQ 80(R12),F5
+bif_16b(0,5,4)
+FMOVQ 96(R12),F4
+bit_16b(0,4,2)
+bit_16b(0,3,1)
+VMOV V0.B16,V3.B16
+B usual3
 
 #define SYMBOL NextUpF32<>
 PAIRS(0,0x0,0x100000001)
@@ -152,137 +164,149 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$112
 #undef SYMBOL
 
 TEXT ·NextUpF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $NextUpF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $NextUpF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_2d(4,0)
-	fabs_2d(5,1)
-	fabs_2d(6,2)
-	fabs_2d(7,3)
-	umax_4s(4,4,5)
-	umax_4s(5,6,7)
-	umax_4s(4,4,5)
-	cmhi_2d(4,25,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fadd_2d(0,0,27)
-	fadd_2d(1,1,27)
-	fadd_2d(2,2,27)
-	fadd_2d(3,3,27)
-	sshr_2d(4,0,63)
-	sshr_2d(5,1,63)
-	sshr_2d(6,2,63)
-	sshr_2d(7,3,63)
-	orr_16b(4,4,26)
-	orr_16b(5,5,26)
-	orr_16b(6,6,26)
-	orr_16b(7,7,26)
-	add_2d(0,0,4)
-	add_2d(1,1,5)
-	add_2d(2,2,6)
-	add_2d(3,3,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_2d(4,0)
+fabs_2d(5,1)
+fabs_2d(6,2)
+fabs_2d(7,3)
+umax_4s(4,4,5)
+umax_4s(5,6,7)
+umax_4s(4,4,5)
+cmhi_2d(4,25,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+fadd_2d(0,0,27)
+fadd_2d(1,1,27)
+fadd_2d(2,2,27)
+fadd_2d(3,3,27)
+sshr_2d(4,0,63)
+sshr_2d(5,1,63)
+sshr_2d(6,2,63)
+sshr_2d(7,3,63)
+orr_16b(4,4,26)
+orr_16b(5,5,26)
+orr_16b(6,6,26)
+orr_16b(7,7,26)
+add_2d(0,0,4)
+add_2d(1,1,5)
+add_2d(2,2,6)
+add_2d(3,3,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	FMOVQ 32(R12),F2
-	cmhi_2d(1,2,1)
-	mvn_16b(2,1)
-	FMOVQ 0(R12),F3
-	fadd_2d(3,0,3)
-	sshr_2d(4,3,63)
-	FMOVQ 16(R12),F5
-	orr_16b(4,4,5)
-	add_2d(3,3,4)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+FMOVQ 32(R12),F2
+cmhi_2d(1,2,1)
+mvn_16b(2,1)
+FMOVQ 0(R12),F3
+fadd_2d(3,0,3)
+sshr_2d(4,3,63)
+FMOVQ 16(R12),F5
+orr_16b(4,4,5)
+add_2d(3,3,4)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F3,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F3,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 64(R12),F2
-	fcmeq_2d(2,0,2)
-	fcmeq_2d(4,0,0)
-	FMOVQ 80(R12),F5
-	bif_16b(0,5,4)
-	FMOVQ 96(R12),F4
-	bit_16b(0,4,2)
-	bit_16b(0,3,1)
-	VMOV V0.B16,V3.B16
-	B usual3
+MOVZ $4,R1
+FMOVQ 64(R12),F2
+fcmeq_2d(2,0,2)
+fcmeq_2d(4,0,0)
+FMOVQ 80(R12),F5
+bif_16b(0,5,4)
+FMOVQ 96(R12),F4
+bit_16b(0,4,2)
+bit_16b(0,3,1)
+VMOV V0.B16,V3.B16
+B usual3
 
 #define SYMBOL NextUpF64<>
 PAIRS(0,0x0,0x1)
@@ -294,229 +318,241 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$112
 #undef SYMBOL
 
 TEXT ·NextUpF16NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $NextUpF16<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $NextUpF16<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 16(R12),F25
-	FMOVQ 32(R12),F24
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 16(R12),F25
+FMOVQ 32(R12),F24
+
 block:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	FMOVD 8(R5),F1
-	uxtl_4s(1,1)
-	FMOVD 16(R5),F2
-	uxtl_4s(2,2)
-	FMOVD 24(R5),F3
-	uxtl_4s(3,3)
-	xtn_4h(0,0)
-	fcvtl_4s(0,0)
-	xtn_4h(1,1)
-	fcvtl_4s(1,1)
-	xtn_4h(2,2)
-	fcvtl_4s(2,2)
-	xtn_4h(3,3)
-	fcvtl_4s(3,3)
-	fabs_4s(4,0)
-	fabs_4s(5,1)
-	fabs_4s(6,2)
-	fabs_4s(7,3)
-	umax_4s(4,4,5)
-	umax_4s(5,6,7)
-	umax_4s(4,4,5)
-	cmhi_4s(4,24,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fadd_4s(0,0,26)
-	fadd_4s(1,1,26)
-	fadd_4s(2,2,26)
-	fadd_4s(3,3,26)
-	sshr_4s(4,0,31)
-	sshr_4s(5,1,31)
-	sshr_4s(6,2,31)
-	sshr_4s(7,3,31)
-	orr_16b(4,4,27)
-	orr_16b(5,5,27)
-	orr_16b(6,6,27)
-	orr_16b(7,7,27)
-	add_4s(0,0,4)
-	add_4s(1,1,5)
-	add_4s(2,2,6)
-	add_4s(3,3,7)
-	fcvtn_4h(4,0)
-	uxtl_4s(4,4)
-	xtn_4h(5,4)
-	fcvtl_4s(5,5)
-	fabs_4s(5,5)
-	cmgt_4s(6,25,0)
-	fabs_4s(0,0)
-	fcmgt_4s(7,0,5)
-	fcmgt_4s(0,5,0)
-	sub_4s(5,4,27)
-	bif_16b(5,4,0)
-	add_4s(0,4,27)
-	bit_16b(4,0,7)
-	bit_16b(4,5,6)
-	fcvtn_4h(0,1)
-	uxtl_4s(0,0)
-	xtn_4h(5,0)
-	fcvtl_4s(5,5)
-	fabs_4s(5,5)
-	cmgt_4s(6,25,1)
-	fabs_4s(1,1)
-	fcmgt_4s(7,1,5)
-	fcmgt_4s(1,5,1)
-	sub_4s(5,0,27)
-	bif_16b(5,0,1)
-	add_4s(1,0,27)
-	bit_16b(0,1,7)
-	bit_16b(0,5,6)
-	fcvtn_4h(1,2)
-	uxtl_4s(1,1)
-	xtn_4h(5,1)
-	fcvtl_4s(5,5)
-	fabs_4s(5,5)
-	cmgt_4s(6,25,2)
-	fabs_4s(2,2)
-	fcmgt_4s(7,2,5)
-	fcmgt_4s(2,5,2)
-	sub_4s(5,1,27)
-	bif_16b(5,1,2)
-	add_4s(2,1,27)
-	bit_16b(1,2,7)
-	bit_16b(1,5,6)
-	fcvtn_4h(2,3)
-	uxtl_4s(2,2)
-	xtn_4h(5,2)
-	fcvtl_4s(5,5)
-	fabs_4s(5,5)
-	cmgt_4s(6,25,3)
-	fabs_4s(3,3)
-	fcmgt_4s(7,3,5)
-	fcmgt_4s(3,5,3)
-	sub_4s(5,2,27)
-	bif_16b(5,2,3)
-	add_4s(3,2,27)
-	bit_16b(2,3,7)
-	bit_16b(2,5,6)
-	VUZP1 V4.H8,V4.H8,V3.H8
-	FMOVD F3,0(R4)
-	VUZP1 V0.H8,V0.H8,V3.H8
-	FMOVD F3,8(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+FMOVD 8(R5),F1
+uxtl_4s(1,1)
+FMOVD 16(R5),F2
+uxtl_4s(2,2)
+FMOVD 24(R5),F3
+uxtl_4s(3,3)
+xtn_4h(0,0)
+fcvtl_4s(0,0)
+xtn_4h(1,1)
+fcvtl_4s(1,1)
+xtn_4h(2,2)
+fcvtl_4s(2,2)
+xtn_4h(3,3)
+fcvtl_4s(3,3)
+fabs_4s(4,0)
+fabs_4s(5,1)
+fabs_4s(6,2)
+fabs_4s(7,3)
+umax_4s(4,4,5)
+umax_4s(5,6,7)
+umax_4s(4,4,5)
+cmhi_4s(4,24,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+fadd_4s(0,0,26)
+fadd_4s(1,1,26)
+fadd_4s(2,2,26)
+fadd_4s(3,3,26)
+sshr_4s(4,0,31)
+sshr_4s(5,1,31)
+sshr_4s(6,2,31)
+sshr_4s(7,3,31)
+orr_16b(4,4,27)
+orr_16b(5,5,27)
+orr_16b(6,6,27)
+orr_16b(7,7,27)
+add_4s(0,0,4)
+add_4s(1,1,5)
+add_4s(2,2,6)
+add_4s(3,3,7)
+fcvtn_4h(4,0)
+uxtl_4s(4,4)
+xtn_4h(5,4)
+fcvtl_4s(5,5)
+fabs_4s(5,5)
+cmgt_4s(6,25,0)
+fabs_4s(0,0)
+fcmgt_4s(7,0,5)
+fcmgt_4s(0,5,0)
+sub_4s(5,4,27)
+bif_16b(5,4,0)
+add_4s(0,4,27)
+bit_16b(4,0,7)
+bit_16b(4,5,6)
+fcvtn_4h(0,1)
+uxtl_4s(0,0)
+xtn_4h(5,0)
+fcvtl_4s(5,5)
+fabs_4s(5,5)
+cmgt_4s(6,25,1)
+fabs_4s(1,1)
+fcmgt_4s(7,1,5)
+fcmgt_4s(1,5,1)
+sub_4s(5,0,27)
+bif_16b(5,0,1)
+add_4s(1,0,27)
+bit_16b(0,1,7)
+bit_16b(0,5,6)
+fcvtn_4h(1,2)
+uxtl_4s(1,1)
+xtn_4h(5,1)
+fcvtl_4s(5,5)
+fabs_4s(5,5)
+cmgt_4s(6,25,2)
+fabs_4s(2,2)
+fcmgt_4s(7,2,5)
+fcmgt_4s(2,5,2)
+sub_4s(5,1,27)
+bif_16b(5,1,2)
+add_4s(2,1,27)
+bit_16b(1,2,7)
+bit_16b(1,5,6)
+fcvtn_4h(2,3)
+uxtl_4s(2,2)
+xtn_4h(5,2)
+fcvtl_4s(5,5)
+fabs_4s(5,5)
+cmgt_4s(6,25,3)
+fabs_4s(3,3)
+fcmgt_4s(7,3,5)
+fcmgt_4s(3,5,3)
+sub_4s(5,2,27)
+bif_16b(5,2,3)
+add_4s(3,2,27)
+bit_16b(2,3,7)
+bit_16b(2,5,6)
+VUZP1 V4.H8,V4.H8,V3.H8
+FMOVD F3,0(R4)
+VUZP1 V0.H8,V0.H8,V3.H8
+FMOVD F3,8(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<1,R5,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<1,R5,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	xtn_4h(0,0)
-	fcvtl_4s(0,0)
-	fabs_4s(1,0)
-	FMOVQ 32(R12),F2
-	cmhi_4s(1,2,1)
-	mvn_16b(2,1)
-	FMOVQ 16(R12),F3
-	fadd_4s(3,0,3)
-	sshr_4s(4,3,31)
-	FMOVQ 0(R12),F5
-	orr_16b(4,4,5)
-	add_4s(3,3,4)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+xtn_4h(0,0)
+fcvtl_4s(0,0)
+fabs_4s(1,0)
+FMOVQ 32(R12),F2
+cmhi_4s(1,2,1)
+mvn_16b(2,1)
+FMOVQ 16(R12),F3
+fadd_4s(3,0,3)
+sshr_4s(4,3,31)
+FMOVQ 0(R12),F5
+orr_16b(4,4,5)
+add_4s(3,3,4)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fcvtn_4h(0,3)
-	uxtl_4s(0,0)
-	xtn_4h(1,0)
-	fcvtl_4s(1,1)
-	fabs_4s(1,1)
-	FMOVQ 16(R12),F2
-	cmgt_4s(2,2,3)
-	fabs_4s(3,3)
-	fcmgt_4s(4,3,1)
-	fcmgt_4s(1,1,3)
-	sub_4s(3,0,5)
-	bif_16b(3,0,1)
-	add_4s(1,0,5)
-	bit_16b(0,1,4)
-	bit_16b(0,3,2)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	FMOVD F1,0(R4)
-	ADD $8,R4,R4
-	ADD $8,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+fcvtn_4h(0,3)
+uxtl_4s(0,0)
+xtn_4h(1,0)
+fcvtl_4s(1,1)
+fabs_4s(1,1)
+FMOVQ 16(R12),F2
+cmgt_4s(2,2,3)
+fabs_4s(3,3)
+fcmgt_4s(4,3,1)
+fcmgt_4s(1,1,3)
+sub_4s(3,0,5)
+bif_16b(3,0,1)
+add_4s(1,0,5)
+bit_16b(0,1,4)
+bit_16b(0,3,2)
+VUZP1 V0.H8,V0.H8,V1.H8
+FMOVD F1,0(R4)
+ADD $8,R4,R4
+ADD $8,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 64(R12),F2
-	fcmeq_4s(2,0,2)
-	fcmeq_4s(4,0,0)
-	FMOVQ 80(R12),F6
-	bif_16b(0,6,4)
-	FMOVQ 96(R12),F4
-	bit_16b(0,4,2)
-	bit_16b(0,3,1)
-	VMOV V0.B16,V3.B16
-	B usual3
+MOVZ $4,R1
+FMOVQ 64(R12),F2
+fcmeq_4s(2,0,2)
+fcmeq_4s(4,0,0)
+FMOVQ 80(R12),F6
+bif_16b(0,6,4)
+FMOVQ 96(R12),F4
+bit_16b(0,4,2)
+bit_16b(0,3,1)
+VMOV V0.B16,V3.B16
+B usual3
 
 #define SYMBOL NextUpF16<>
 PAIRS(0,0x100000001,0x0)
@@ -528,170 +564,182 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$112
 #undef SYMBOL
 
 TEXT ·NextUpBF16NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $NextUpBF16<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $NextUpBF16<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	shl_4s(2,0,16)
-	and_16b(0,0,26)
-	shl_4s(3,1,16)
-	and_16b(1,1,26)
-	fabs_4s(4,2)
-	fabs_4s(5,0)
-	fabs_4s(6,3)
-	fabs_4s(7,1)
-	umax_4s(4,4,5)
-	umax_4s(5,6,7)
-	umax_4s(4,4,5)
-	cmhi_4s(4,23,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fadd_4s(2,2,25)
-	fadd_4s(0,0,25)
-	fadd_4s(3,3,25)
-	fadd_4s(1,1,25)
-	sshr_4s(4,2,31)
-	sshr_4s(5,0,31)
-	sshr_4s(6,3,31)
-	sshr_4s(7,1,31)
-	orr_16b(4,4,24)
-	orr_16b(5,5,24)
-	orr_16b(6,6,24)
-	orr_16b(7,7,24)
-	add_4s(2,2,4)
-	add_4s(0,0,5)
-	add_4s(3,3,6)
-	add_4s(1,1,7)
-	sshr_4s(4,2,31)
-	sshr_4s(5,0,31)
-	sshr_4s(6,3,31)
-	sshr_4s(7,1,31)
-	and_16b(4,4,27)
-	and_16b(5,5,27)
-	and_16b(6,6,27)
-	and_16b(7,7,27)
-	eor_16b(4,4,27)
-	eor_16b(5,5,27)
-	eor_16b(6,6,27)
-	eor_16b(7,7,27)
-	add_4s(2,2,4)
-	add_4s(0,0,5)
-	add_4s(3,3,6)
-	add_4s(1,1,7)
-	ushr_4s(2,2,16)
-	ushr_4s(3,3,16)
-	and_16b(0,0,26)
-	orr_16b(0,2,0)
-	FMOVQ F0,0(R4)
-	and_16b(0,1,26)
-	orr_16b(0,3,0)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+shl_4s(2,0,16)
+and_16b(0,0,26)
+shl_4s(3,1,16)
+and_16b(1,1,26)
+fabs_4s(4,2)
+fabs_4s(5,0)
+fabs_4s(6,3)
+fabs_4s(7,1)
+umax_4s(4,4,5)
+umax_4s(5,6,7)
+umax_4s(4,4,5)
+cmhi_4s(4,23,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+fadd_4s(2,2,25)
+fadd_4s(0,0,25)
+fadd_4s(3,3,25)
+fadd_4s(1,1,25)
+sshr_4s(4,2,31)
+sshr_4s(5,0,31)
+sshr_4s(6,3,31)
+sshr_4s(7,1,31)
+orr_16b(4,4,24)
+orr_16b(5,5,24)
+orr_16b(6,6,24)
+orr_16b(7,7,24)
+add_4s(2,2,4)
+add_4s(0,0,5)
+add_4s(3,3,6)
+add_4s(1,1,7)
+sshr_4s(4,2,31)
+sshr_4s(5,0,31)
+sshr_4s(6,3,31)
+sshr_4s(7,1,31)
+and_16b(4,4,27)
+and_16b(5,5,27)
+and_16b(6,6,27)
+and_16b(7,7,27)
+eor_16b(4,4,27)
+eor_16b(5,5,27)
+eor_16b(6,6,27)
+eor_16b(7,7,27)
+add_4s(2,2,4)
+add_4s(0,0,5)
+add_4s(3,3,6)
+add_4s(1,1,7)
+ushr_4s(2,2,16)
+ushr_4s(3,3,16)
+and_16b(0,0,26)
+orr_16b(0,2,0)
+FMOVQ F0,0(R4)
+and_16b(0,1,26)
+orr_16b(0,3,0)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<1,R5,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<1,R5,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	shl_4s(0,0,16)
-	fabs_4s(1,0)
-	FMOVQ 64(R12),F2
-	cmhi_4s(1,2,1)
-	mvn_16b(2,1)
-	FMOVQ 32(R12),F3
-	fadd_4s(3,0,3)
-	sshr_4s(4,3,31)
-	FMOVQ 48(R12),F5
-	orr_16b(4,4,5)
-	add_4s(3,3,4)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+shl_4s(0,0,16)
+fabs_4s(1,0)
+FMOVQ 64(R12),F2
+cmhi_4s(1,2,1)
+mvn_16b(2,1)
+FMOVQ 32(R12),F3
+fadd_4s(3,0,3)
+sshr_4s(4,3,31)
+FMOVQ 48(R12),F5
+orr_16b(4,4,5)
+add_4s(3,3,4)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	sshr_4s(0,3,31)
-	FMOVQ 0(R12),F1
-	and_16b(0,0,1)
-	eor_16b(0,0,1)
-	add_4s(0,3,0)
-	ushr_4s(0,0,16)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	FMOVD F1,0(R4)
-	ADD $8,R4,R4
-	ADD $8,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+sshr_4s(0,3,31)
+FMOVQ 0(R12),F1
+and_16b(0,0,1)
+eor_16b(0,0,1)
+add_4s(0,3,0)
+ushr_4s(0,0,16)
+VUZP1 V0.H8,V0.H8,V1.H8
+FMOVD F1,0(R4)
+ADD $8,R4,R4
+ADD $8,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 96(R12),F2
-	fcmeq_4s(2,0,2)
-	fcmeq_4s(4,0,0)
-	FMOVQ 112(R12),F5
-	bif_16b(0,5,4)
-	FMOVQ 128(R12),F4
-	bit_16b(0,4,2)
-	bit_16b(0,3,1)
-	VMOV V0.B16,V3.B16
-	B usual3
+MOVZ $4,R1
+FMOVQ 96(R12),F2
+fcmeq_4s(2,0,2)
+fcmeq_4s(4,0,0)
+FMOVQ 112(R12),F5
+bif_16b(0,5,4)
+FMOVQ 128(R12),F4
+bit_16b(0,4,2)
+bit_16b(0,3,1)
+VMOV V0.B16,V3.B16
+B usual3
 
 #define SYMBOL NextUpBF16<>
 PAIRS(0,0xffff0000ffff,0xffff0000ffff0000)

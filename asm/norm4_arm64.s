@@ -10,403 +10,421 @@
 #include "macros_arm64.h"
 
 TEXT ·Norm4F32NEON(SB),$112-48
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD z+24(FP),R7
-	MOVD w+32(FP),R8
-	MOVD count+40(FP),R0
-	ADD $16,RSP,R3
-	MOVD $Norm4F32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD z+24(FP),R7
+MOVD w+32(FP),R8
+MOVD count+40(FP),R0
+ADD $16,RSP,R3
+MOVD $Norm4F32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
+CMP $16,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	FMOVQ 0(R7),F8
-	FMOVQ 16(R7),F9
-	FMOVQ 32(R7),F10
-	FMOVQ 48(R7),F11
-	FMOVQ 0(R8),F12
-	FMOVQ 16(R8),F13
-	FMOVQ 32(R8),F14
-	FMOVQ 48(R8),F15
-	fmul_4s(16,0,0)
-	fmul_4s(17,1,1)
-	fmul_4s(18,2,2)
-	fmul_4s(19,3,3)
-	fmla_4s(16,4,4)
-	fmla_4s(17,5,5)
-	fmla_4s(18,6,6)
-	fmla_4s(19,7,7)
-	fmla_4s(16,8,8)
-	fmla_4s(17,9,9)
-	fmla_4s(18,10,10)
-	fmla_4s(19,11,11)
-	fmla_4s(16,12,12)
-	fmla_4s(17,13,13)
-	fmla_4s(18,14,14)
-	fmla_4s(19,15,15)
-	FMOVQ 0(R12),F20
-	sub_4s(21,16,20)
-	sub_4s(22,17,20)
-	sub_4s(23,18,20)
-	sub_4s(20,19,20)
-	umax_4s(21,21,22)
-	umax_4s(20,23,20)
-	umax_4s(20,21,20)
-	FMOVQ 16(R12),F21
-	cmhi_4s(20,21,20)
-	mvn_16b(20,20)
-	umaxp_4s(28,20,20)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V16.B16,V20.B16
-	fmla_4s(20,0,0)
-	VMOV V17.B16,V21.B16
-	fmla_4s(21,1,1)
-	VMOV V18.B16,V22.B16
-	fmla_4s(22,2,2)
-	VMOV V19.B16,V23.B16
-	fmla_4s(23,3,3)
-	fsub_4s(24,16,20)
-	fsub_4s(25,17,21)
-	fsub_4s(26,18,22)
-	fsub_4s(27,19,23)
-	fmla_4s(24,0,0)
-	fmla_4s(25,1,1)
-	fmla_4s(26,2,2)
-	fmla_4s(27,3,3)
-	VMOV V20.B16,V0.B16
-	fmla_4s(0,4,4)
-	VMOV V21.B16,V1.B16
-	fmla_4s(1,5,5)
-	VMOV V22.B16,V2.B16
-	fmla_4s(2,6,6)
-	VMOV V23.B16,V3.B16
-	fmla_4s(3,7,7)
-	fsub_4s(20,20,0)
-	fsub_4s(21,21,1)
-	fsub_4s(22,22,2)
-	fsub_4s(23,23,3)
-	fmla_4s(20,4,4)
-	fmla_4s(21,5,5)
-	fmla_4s(22,6,6)
-	fmla_4s(23,7,7)
-	fadd_4s(4,24,20)
-	fadd_4s(5,25,21)
-	fadd_4s(6,26,22)
-	fadd_4s(7,27,23)
-	VMOV V0.B16,V20.B16
-	fmla_4s(20,8,8)
-	VMOV V1.B16,V21.B16
-	fmla_4s(21,9,9)
-	VMOV V2.B16,V22.B16
-	fmla_4s(22,10,10)
-	VMOV V3.B16,V23.B16
-	fmla_4s(23,11,11)
-	fsub_4s(0,0,20)
-	fsub_4s(1,1,21)
-	fsub_4s(2,2,22)
-	fsub_4s(3,3,23)
-	fmla_4s(0,8,8)
-	fmla_4s(1,9,9)
-	fmla_4s(2,10,10)
-	fmla_4s(3,11,11)
-	fadd_4s(0,4,0)
-	fadd_4s(1,5,1)
-	fadd_4s(2,6,2)
-	fadd_4s(3,7,3)
-	VMOV V20.B16,V4.B16
-	fmla_4s(4,12,12)
-	VMOV V21.B16,V5.B16
-	fmla_4s(5,13,13)
-	VMOV V22.B16,V6.B16
-	fmla_4s(6,14,14)
-	VMOV V23.B16,V7.B16
-	fmla_4s(7,15,15)
-	fsub_4s(8,20,4)
-	fsub_4s(9,21,5)
-	fsub_4s(10,22,6)
-	fsub_4s(11,23,7)
-	fmla_4s(8,12,12)
-	fmla_4s(9,13,13)
-	fmla_4s(10,14,14)
-	fmla_4s(11,15,15)
-	fadd_4s(0,0,8)
-	fadd_4s(1,1,9)
-	fadd_4s(2,2,10)
-	fadd_4s(3,3,11)
-	FMOVQ 32(R12),F8
-	fmla_4s(4,16,8)
-	fmla_4s(5,17,8)
-	fmla_4s(6,18,8)
-	fmla_4s(7,19,8)
-	fadd_4s(0,4,0)
-	fadd_4s(1,5,1)
-	fadd_4s(2,6,2)
-	fadd_4s(3,7,3)
-	fsqrt_4s(4,16)
-	fsqrt_4s(5,17)
-	fsqrt_4s(6,18)
-	fsqrt_4s(7,19)
-	fmls_4s(16,4,4)
-	fmls_4s(17,5,5)
-	fmls_4s(18,6,6)
-	fmls_4s(19,7,7)
-	fadd_4s(0,16,0)
-	fadd_4s(1,17,1)
-	fadd_4s(2,18,2)
-	fadd_4s(3,19,3)
-	FMOVQ 48(R12),F8
-	sub_4s(9,8,4)
-	sub_4s(10,8,5)
-	sub_4s(11,8,6)
-	sub_4s(8,8,7)
-	fmla_4s(4,0,9)
-	fmla_4s(5,1,10)
-	fmla_4s(6,2,11)
-	fmla_4s(7,3,8)
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+FMOVQ 0(R7),F8
+FMOVQ 16(R7),F9
+FMOVQ 32(R7),F10
+FMOVQ 48(R7),F11
+FMOVQ 0(R8),F12
+FMOVQ 16(R8),F13
+FMOVQ 32(R8),F14
+FMOVQ 48(R8),F15
+fmul_4s(16,0,0)
+fmul_4s(17,1,1)
+fmul_4s(18,2,2)
+fmul_4s(19,3,3)
+fmla_4s(16,4,4)
+fmla_4s(17,5,5)
+fmla_4s(18,6,6)
+fmla_4s(19,7,7)
+fmla_4s(16,8,8)
+fmla_4s(17,9,9)
+fmla_4s(18,10,10)
+fmla_4s(19,11,11)
+fmla_4s(16,12,12)
+fmla_4s(17,13,13)
+fmla_4s(18,14,14)
+fmla_4s(19,15,15)
+FMOVQ 0(R12),F20
+sub_4s(21,16,20)
+sub_4s(22,17,20)
+sub_4s(23,18,20)
+sub_4s(20,19,20)
+umax_4s(21,21,22)
+umax_4s(20,23,20)
+umax_4s(20,21,20)
+FMOVQ 16(R12),F21
+cmhi_4s(20,21,20)
+mvn_16b(20,20)
+umaxp_4s(28,20,20)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V16.B16,V20.B16
+fmla_4s(20,0,0)
+VMOV V17.B16,V21.B16
+fmla_4s(21,1,1)
+VMOV V18.B16,V22.B16
+fmla_4s(22,2,2)
+VMOV V19.B16,V23.B16
+fmla_4s(23,3,3)
+fsub_4s(24,16,20)
+fsub_4s(25,17,21)
+fsub_4s(26,18,22)
+fsub_4s(27,19,23)
+fmla_4s(24,0,0)
+fmla_4s(25,1,1)
+fmla_4s(26,2,2)
+fmla_4s(27,3,3)
+VMOV V20.B16,V0.B16
+fmla_4s(0,4,4)
+VMOV V21.B16,V1.B16
+fmla_4s(1,5,5)
+VMOV V22.B16,V2.B16
+fmla_4s(2,6,6)
+VMOV V23.B16,V3.B16
+fmla_4s(3,7,7)
+fsub_4s(20,20,0)
+fsub_4s(21,21,1)
+fsub_4s(22,22,2)
+fsub_4s(23,23,3)
+fmla_4s(20,4,4)
+fmla_4s(21,5,5)
+fmla_4s(22,6,6)
+fmla_4s(23,7,7)
+fadd_4s(4,24,20)
+fadd_4s(5,25,21)
+fadd_4s(6,26,22)
+fadd_4s(7,27,23)
+VMOV V0.B16,V20.B16
+fmla_4s(20,8,8)
+VMOV V1.B16,V21.B16
+fmla_4s(21,9,9)
+VMOV V2.B16,V22.B16
+fmla_4s(22,10,10)
+VMOV V3.B16,V23.B16
+fmla_4s(23,11,11)
+fsub_4s(0,0,20)
+fsub_4s(1,1,21)
+fsub_4s(2,2,22)
+fsub_4s(3,3,23)
+fmla_4s(0,8,8)
+fmla_4s(1,9,9)
+fmla_4s(2,10,10)
+fmla_4s(3,11,11)
+fadd_4s(0,4,0)
+fadd_4s(1,5,1)
+fadd_4s(2,6,2)
+fadd_4s(3,7,3)
+VMOV V20.B16,V4.B16
+fmla_4s(4,12,12)
+VMOV V21.B16,V5.B16
+fmla_4s(5,13,13)
+VMOV V22.B16,V6.B16
+fmla_4s(6,14,14)
+VMOV V23.B16,V7.B16
+fmla_4s(7,15,15)
+fsub_4s(8,20,4)
+fsub_4s(9,21,5)
+fsub_4s(10,22,6)
+fsub_4s(11,23,7)
+fmla_4s(8,12,12)
+fmla_4s(9,13,13)
+fmla_4s(10,14,14)
+fmla_4s(11,15,15)
+fadd_4s(0,0,8)
+fadd_4s(1,1,9)
+fadd_4s(2,2,10)
+fadd_4s(3,3,11)
+FMOVQ 32(R12),F8
+fmla_4s(4,16,8)
+fmla_4s(5,17,8)
+fmla_4s(6,18,8)
+fmla_4s(7,19,8)
+fadd_4s(0,4,0)
+fadd_4s(1,5,1)
+fadd_4s(2,6,2)
+fadd_4s(3,7,3)
+fsqrt_4s(4,16)
+fsqrt_4s(5,17)
+fsqrt_4s(6,18)
+fsqrt_4s(7,19)
+fmls_4s(16,4,4)
+fmls_4s(17,5,5)
+fmls_4s(18,6,6)
+fmls_4s(19,7,7)
+fadd_4s(0,16,0)
+fadd_4s(1,17,1)
+fadd_4s(2,18,2)
+fadd_4s(3,19,3)
+FMOVQ 48(R12),F8
+sub_4s(9,8,4)
+sub_4s(10,8,5)
+sub_4s(11,8,6)
+sub_4s(8,8,7)
+fmla_4s(4,0,9)
+fmla_4s(5,1,10)
+fmla_4s(6,2,11)
+fmla_4s(7,3,8)
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	ADD $64,R7,R7
-	ADD $64,R8,R8
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+ADD $64,R7,R7
+ADD $64,R8,R8
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,64(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,80(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,64(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,80(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	ADD R2<<2,R7,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,64(R13)
-	ADD R2<<2,R8,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,80(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
-	ADD $80,R3,R8
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+ADD R2<<2,R7,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,64(R13)
+ADD R2<<2,R8,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,80(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+ADD $80,R3,R8
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 0(R7),F2
-	FMOVQ 0(R8),F3
-	fmul_4s(4,0,0)
-	fmla_4s(4,1,1)
-	fmla_4s(4,2,2)
-	fmla_4s(4,3,3)
-	VMOV V4.B16,V5.B16
-	fmla_4s(5,0,0)
-	fsub_4s(6,4,5)
-	fmla_4s(6,0,0)
-	VMOV V5.B16,V7.B16
-	fmla_4s(7,1,1)
-	fsub_4s(5,5,7)
-	fmla_4s(5,1,1)
-	fadd_4s(5,6,5)
-	VMOV V7.B16,V6.B16
-	fmla_4s(6,2,2)
-	fsub_4s(7,7,6)
-	fmla_4s(7,2,2)
-	fadd_4s(5,5,7)
-	VMOV V6.B16,V7.B16
-	fmla_4s(7,3,3)
-	fsub_4s(6,6,7)
-	fmla_4s(6,3,3)
-	fadd_4s(5,5,6)
-	FMOVQ 32(R12),F6
-	fmla_4s(7,4,6)
-	fadd_4s(5,7,5)
-	fabs_4s(7,0)
-	FMOVQ 80(R12),F8
-	fcmgt_4s(9,7,8)
-	bif_16b(7,8,9)
-	fabs_4s(9,1)
-	fcmgt_4s(10,9,7)
-	bit_16b(7,9,10)
-	fabs_4s(9,2)
-	fcmgt_4s(10,9,7)
-	bit_16b(7,9,10)
-	fabs_4s(9,3)
-	fcmgt_4s(10,9,7)
-	bit_16b(7,9,10)
-	FMOVQ 0(R12),F9
-	sub_4s(9,4,9)
-	FMOVQ 16(R12),F10
-	cmhi_4s(9,10,9)
-	mvn_16b(10,9)
-	fcmgt_4s(11,7,8)
-	and_16b(11,10,11)
-	FMOVQ 96(R12),F12
-	fcmgt_4s(13,12,7)
-	and_16b(11,11,13)
-	fcmeq_4s(13,4,4)
-	mvn_16b(14,13)
-	bic_16b(11,11,14)
-	FMOVQ 112(R12),F14
-	fcmgt_4s(15,14,4)
-	umaxp_4s(28,10,10)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 0(R7),F2
+FMOVQ 0(R8),F3
+fmul_4s(4,0,0)
+fmla_4s(4,1,1)
+fmla_4s(4,2,2)
+fmla_4s(4,3,3)
+VMOV V4.B16,V5.B16
+fmla_4s(5,0,0)
+fsub_4s(6,4,5)
+fmla_4s(6,0,0)
+VMOV V5.B16,V7.B16
+fmla_4s(7,1,1)
+fsub_4s(5,5,7)
+fmla_4s(5,1,1)
+fadd_4s(5,6,5)
+VMOV V7.B16,V6.B16
+fmla_4s(6,2,2)
+fsub_4s(7,7,6)
+fmla_4s(7,2,2)
+fadd_4s(5,5,7)
+VMOV V6.B16,V7.B16
+fmla_4s(7,3,3)
+fsub_4s(6,6,7)
+fmla_4s(6,3,3)
+fadd_4s(5,5,6)
+FMOVQ 32(R12),F6
+fmla_4s(7,4,6)
+fadd_4s(5,7,5)
+fabs_4s(7,0)
+FMOVQ 80(R12),F8
+fcmgt_4s(9,7,8)
+bif_16b(7,8,9)
+fabs_4s(9,1)
+fcmgt_4s(10,9,7)
+bit_16b(7,9,10)
+fabs_4s(9,2)
+fcmgt_4s(10,9,7)
+bit_16b(7,9,10)
+fabs_4s(9,3)
+fcmgt_4s(10,9,7)
+bit_16b(7,9,10)
+FMOVQ 0(R12),F9
+sub_4s(9,4,9)
+FMOVQ 16(R12),F10
+cmhi_4s(9,10,9)
+mvn_16b(10,9)
+fcmgt_4s(11,7,8)
+and_16b(11,10,11)
+FMOVQ 96(R12),F12
+fcmgt_4s(13,12,7)
+and_16b(11,11,13)
+fcmeq_4s(13,4,4)
+mvn_16b(14,13)
+bic_16b(11,11,14)
+FMOVQ 112(R12),F14
+fcmgt_4s(15,14,4)
+umaxp_4s(28,10,10)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fsqrt_4s(0,4)
-	fmls_4s(4,0,0)
-	fadd_4s(1,4,5)
-	FMOVQ 48(R12),F2
-	sub_4s(2,2,0)
-	fmla_4s(0,1,2)
-	umaxp_4s(28,10,10)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+fsqrt_4s(0,4)
+fmls_4s(4,0,0)
+fadd_4s(1,4,5)
+FMOVQ 48(R12),F2
+sub_4s(2,2,0)
+fmla_4s(0,1,2)
+umaxp_4s(28,10,10)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	ADD $16,R8,R8
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+ADD $16,R8,R8
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $4,R1
-	FMOVQ 128(R12),F16
-	FMOVQ 144(R12),F17
-	bit_16b(17,16,15)
-	bif_16b(17,8,11)
-	fmul_4s(0,0,17)
-	fmul_4s(1,1,17)
-	fmul_4s(2,2,17)
-	fmul_4s(3,3,17)
-	fmul_4s(17,0,0)
-	fmla_4s(17,1,1)
-	fmla_4s(17,2,2)
-	fmla_4s(17,3,3)
-	VMOV V17.B16,V18.B16
-	fmla_4s(18,0,0)
-	fsub_4s(19,17,18)
-	fmla_4s(19,0,0)
-	VMOV V18.B16,V0.B16
-	fmla_4s(0,1,1)
-	fsub_4s(18,18,0)
-	fmla_4s(18,1,1)
-	fadd_4s(1,19,18)
-	VMOV V0.B16,V18.B16
-	fmla_4s(18,2,2)
-	fsub_4s(0,0,18)
-	fmla_4s(0,2,2)
-	fadd_4s(0,1,0)
-	VMOV V18.B16,V1.B16
-	fmla_4s(1,3,3)
-	fsub_4s(2,18,1)
-	fmla_4s(2,3,3)
-	fadd_4s(0,0,2)
-	fmla_4s(1,17,6)
-	fadd_4s(0,1,0)
-	bit_16b(14,17,11)
-	bif_16b(0,8,11)
-	VMOV V0.B16,V17.B16
-	VMOV V14.B16,V16.B16
-	B usual5
+MOVZ $4,R1
+FMOVQ 128(R12),F16
+FMOVQ 144(R12),F17
+bit_16b(17,16,15)
+bif_16b(17,8,11)
+fmul_4s(0,0,17)
+fmul_4s(1,1,17)
+fmul_4s(2,2,17)
+fmul_4s(3,3,17)
+fmul_4s(17,0,0)
+fmla_4s(17,1,1)
+fmla_4s(17,2,2)
+fmla_4s(17,3,3)
+VMOV V17.B16,V18.B16
+fmla_4s(18,0,0)
+fsub_4s(19,17,18)
+fmla_4s(19,0,0)
+VMOV V18.B16,V0.B16
+fmla_4s(0,1,1)
+fsub_4s(18,18,0)
+fmla_4s(18,1,1)
+fadd_4s(1,19,18)
+VMOV V0.B16,V18.B16
+fmla_4s(18,2,2)
+fsub_4s(0,0,18)
+fmla_4s(0,2,2)
+fadd_4s(0,1,0)
+VMOV V18.B16,V1.B16
+fmla_4s(1,3,3)
+fsub_4s(2,18,1)
+fmla_4s(2,3,3)
+fadd_4s(0,0,2)
+fmla_4s(1,17,6)
+fadd_4s(0,1,0)
+bit_16b(14,17,11)
+bif_16b(0,8,11)
+VMOV V0.B16,V17.B16
+VMOV V14.B16,V16.B16
+B usual5
+
 rare2:
-	MOVZ $4,R1
-	umaxp_4s(28,11,11)
-	FMOVD F28,R15
-	VMOV V14.B16,V16.B16
-	VMOV V8.B16,V17.B16
-	CBNZ R15,rare4
+MOVZ $4,R1
+umaxp_4s(28,11,11)
+FMOVD F28,R15
+VMOV V14.B16,V16.B16
+VMOV V8.B16,V17.B16
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(16,4,9)
-	bit_16b(17,5,9)
-	VMOV V17.B16,V5.B16
-	VMOV V16.B16,V4.B16
-	B usual3
+bit_16b(16,4,9)
+bit_16b(17,5,9)
+VMOV V17.B16,V5.B16
+VMOV V16.B16,V4.B16
+B usual3
+
 rare8:
-	MOVZ $4,R1
-	FMOVQ 144(R12),F1
-	FMOVQ 128(R12),F2
-	bsl_16b(15,1,2)
-	fmul_4s(1,0,15)
-	bit_16b(8,1,11)
-	B usual9
+MOVZ $4,R1
+FMOVQ 144(R12),F1
+FMOVQ 128(R12),F2
+bsl_16b(15,1,2)
+fmul_4s(1,0,15)
+bit_16b(8,1,11)
+B usual9
+
 rare6:
-	MOVZ $4,R1
-	fcmeq_4s(1,7,12)
-	FMOVQ 160(R12),F2
-	bif_16b(8,2,13)
-	bit_16b(8,12,1)
-	umaxp_4s(28,11,11)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $4,R1
+fcmeq_4s(1,7,12)
+FMOVQ 160(R12),F2
+bif_16b(8,2,13)
+bit_16b(8,12,1)
+umaxp_4s(28,11,11)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	bit_16b(8,0,9)
-	VMOV V8.B16,V0.B16
-	B usual7
+bit_16b(8,0,9)
+VMOV V8.B16,V0.B16
+B usual7
 
 #define SYMBOL Norm4F32<>
 PAIRS(0,0x1780000017800000,0x5000000050000000)
@@ -420,403 +438,421 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$176
 #undef SYMBOL
 
 TEXT ·Norm4F64NEON(SB),$112-48
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD z+24(FP),R7
-	MOVD w+32(FP),R8
-	MOVD count+40(FP),R0
-	ADD $16,RSP,R3
-	MOVD $Norm4F64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD z+24(FP),R7
+MOVD w+32(FP),R8
+MOVD count+40(FP),R0
+ADD $16,RSP,R3
+MOVD $Norm4F64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
+CMP $8,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	FMOVQ 0(R7),F8
-	FMOVQ 16(R7),F9
-	FMOVQ 32(R7),F10
-	FMOVQ 48(R7),F11
-	FMOVQ 0(R8),F12
-	FMOVQ 16(R8),F13
-	FMOVQ 32(R8),F14
-	FMOVQ 48(R8),F15
-	fmul_2d(16,0,0)
-	fmul_2d(17,1,1)
-	fmul_2d(18,2,2)
-	fmul_2d(19,3,3)
-	fmla_2d(16,4,4)
-	fmla_2d(17,5,5)
-	fmla_2d(18,6,6)
-	fmla_2d(19,7,7)
-	fmla_2d(16,8,8)
-	fmla_2d(17,9,9)
-	fmla_2d(18,10,10)
-	fmla_2d(19,11,11)
-	fmla_2d(16,12,12)
-	fmla_2d(17,13,13)
-	fmla_2d(18,14,14)
-	fmla_2d(19,15,15)
-	FMOVQ 0(R12),F20
-	sub_2d(21,16,20)
-	sub_2d(22,17,20)
-	sub_2d(23,18,20)
-	sub_2d(20,19,20)
-	umax_4s(21,21,22)
-	umax_4s(20,23,20)
-	umax_4s(20,21,20)
-	FMOVQ 16(R12),F21
-	cmhi_2d(20,21,20)
-	mvn_16b(20,20)
-	umaxp_4s(28,20,20)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V16.B16,V20.B16
-	fmla_2d(20,0,0)
-	VMOV V17.B16,V21.B16
-	fmla_2d(21,1,1)
-	VMOV V18.B16,V22.B16
-	fmla_2d(22,2,2)
-	VMOV V19.B16,V23.B16
-	fmla_2d(23,3,3)
-	fsub_2d(24,16,20)
-	fsub_2d(25,17,21)
-	fsub_2d(26,18,22)
-	fsub_2d(27,19,23)
-	fmla_2d(24,0,0)
-	fmla_2d(25,1,1)
-	fmla_2d(26,2,2)
-	fmla_2d(27,3,3)
-	VMOV V20.B16,V0.B16
-	fmla_2d(0,4,4)
-	VMOV V21.B16,V1.B16
-	fmla_2d(1,5,5)
-	VMOV V22.B16,V2.B16
-	fmla_2d(2,6,6)
-	VMOV V23.B16,V3.B16
-	fmla_2d(3,7,7)
-	fsub_2d(20,20,0)
-	fsub_2d(21,21,1)
-	fsub_2d(22,22,2)
-	fsub_2d(23,23,3)
-	fmla_2d(20,4,4)
-	fmla_2d(21,5,5)
-	fmla_2d(22,6,6)
-	fmla_2d(23,7,7)
-	fadd_2d(4,24,20)
-	fadd_2d(5,25,21)
-	fadd_2d(6,26,22)
-	fadd_2d(7,27,23)
-	VMOV V0.B16,V20.B16
-	fmla_2d(20,8,8)
-	VMOV V1.B16,V21.B16
-	fmla_2d(21,9,9)
-	VMOV V2.B16,V22.B16
-	fmla_2d(22,10,10)
-	VMOV V3.B16,V23.B16
-	fmla_2d(23,11,11)
-	fsub_2d(0,0,20)
-	fsub_2d(1,1,21)
-	fsub_2d(2,2,22)
-	fsub_2d(3,3,23)
-	fmla_2d(0,8,8)
-	fmla_2d(1,9,9)
-	fmla_2d(2,10,10)
-	fmla_2d(3,11,11)
-	fadd_2d(0,4,0)
-	fadd_2d(1,5,1)
-	fadd_2d(2,6,2)
-	fadd_2d(3,7,3)
-	VMOV V20.B16,V4.B16
-	fmla_2d(4,12,12)
-	VMOV V21.B16,V5.B16
-	fmla_2d(5,13,13)
-	VMOV V22.B16,V6.B16
-	fmla_2d(6,14,14)
-	VMOV V23.B16,V7.B16
-	fmla_2d(7,15,15)
-	fsub_2d(8,20,4)
-	fsub_2d(9,21,5)
-	fsub_2d(10,22,6)
-	fsub_2d(11,23,7)
-	fmla_2d(8,12,12)
-	fmla_2d(9,13,13)
-	fmla_2d(10,14,14)
-	fmla_2d(11,15,15)
-	fadd_2d(0,0,8)
-	fadd_2d(1,1,9)
-	fadd_2d(2,2,10)
-	fadd_2d(3,3,11)
-	FMOVQ 32(R12),F8
-	fmla_2d(4,16,8)
-	fmla_2d(5,17,8)
-	fmla_2d(6,18,8)
-	fmla_2d(7,19,8)
-	fadd_2d(0,4,0)
-	fadd_2d(1,5,1)
-	fadd_2d(2,6,2)
-	fadd_2d(3,7,3)
-	fsqrt_2d(4,16)
-	fsqrt_2d(5,17)
-	fsqrt_2d(6,18)
-	fsqrt_2d(7,19)
-	fmls_2d(16,4,4)
-	fmls_2d(17,5,5)
-	fmls_2d(18,6,6)
-	fmls_2d(19,7,7)
-	fadd_2d(0,16,0)
-	fadd_2d(1,17,1)
-	fadd_2d(2,18,2)
-	fadd_2d(3,19,3)
-	FMOVQ 48(R12),F8
-	sub_2d(9,8,4)
-	sub_2d(10,8,5)
-	sub_2d(11,8,6)
-	sub_2d(8,8,7)
-	fmla_2d(4,0,9)
-	fmla_2d(5,1,10)
-	fmla_2d(6,2,11)
-	fmla_2d(7,3,8)
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+FMOVQ 0(R7),F8
+FMOVQ 16(R7),F9
+FMOVQ 32(R7),F10
+FMOVQ 48(R7),F11
+FMOVQ 0(R8),F12
+FMOVQ 16(R8),F13
+FMOVQ 32(R8),F14
+FMOVQ 48(R8),F15
+fmul_2d(16,0,0)
+fmul_2d(17,1,1)
+fmul_2d(18,2,2)
+fmul_2d(19,3,3)
+fmla_2d(16,4,4)
+fmla_2d(17,5,5)
+fmla_2d(18,6,6)
+fmla_2d(19,7,7)
+fmla_2d(16,8,8)
+fmla_2d(17,9,9)
+fmla_2d(18,10,10)
+fmla_2d(19,11,11)
+fmla_2d(16,12,12)
+fmla_2d(17,13,13)
+fmla_2d(18,14,14)
+fmla_2d(19,15,15)
+FMOVQ 0(R12),F20
+sub_2d(21,16,20)
+sub_2d(22,17,20)
+sub_2d(23,18,20)
+sub_2d(20,19,20)
+umax_4s(21,21,22)
+umax_4s(20,23,20)
+umax_4s(20,21,20)
+FMOVQ 16(R12),F21
+cmhi_2d(20,21,20)
+mvn_16b(20,20)
+umaxp_4s(28,20,20)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V16.B16,V20.B16
+fmla_2d(20,0,0)
+VMOV V17.B16,V21.B16
+fmla_2d(21,1,1)
+VMOV V18.B16,V22.B16
+fmla_2d(22,2,2)
+VMOV V19.B16,V23.B16
+fmla_2d(23,3,3)
+fsub_2d(24,16,20)
+fsub_2d(25,17,21)
+fsub_2d(26,18,22)
+fsub_2d(27,19,23)
+fmla_2d(24,0,0)
+fmla_2d(25,1,1)
+fmla_2d(26,2,2)
+fmla_2d(27,3,3)
+VMOV V20.B16,V0.B16
+fmla_2d(0,4,4)
+VMOV V21.B16,V1.B16
+fmla_2d(1,5,5)
+VMOV V22.B16,V2.B16
+fmla_2d(2,6,6)
+VMOV V23.B16,V3.B16
+fmla_2d(3,7,7)
+fsub_2d(20,20,0)
+fsub_2d(21,21,1)
+fsub_2d(22,22,2)
+fsub_2d(23,23,3)
+fmla_2d(20,4,4)
+fmla_2d(21,5,5)
+fmla_2d(22,6,6)
+fmla_2d(23,7,7)
+fadd_2d(4,24,20)
+fadd_2d(5,25,21)
+fadd_2d(6,26,22)
+fadd_2d(7,27,23)
+VMOV V0.B16,V20.B16
+fmla_2d(20,8,8)
+VMOV V1.B16,V21.B16
+fmla_2d(21,9,9)
+VMOV V2.B16,V22.B16
+fmla_2d(22,10,10)
+VMOV V3.B16,V23.B16
+fmla_2d(23,11,11)
+fsub_2d(0,0,20)
+fsub_2d(1,1,21)
+fsub_2d(2,2,22)
+fsub_2d(3,3,23)
+fmla_2d(0,8,8)
+fmla_2d(1,9,9)
+fmla_2d(2,10,10)
+fmla_2d(3,11,11)
+fadd_2d(0,4,0)
+fadd_2d(1,5,1)
+fadd_2d(2,6,2)
+fadd_2d(3,7,3)
+VMOV V20.B16,V4.B16
+fmla_2d(4,12,12)
+VMOV V21.B16,V5.B16
+fmla_2d(5,13,13)
+VMOV V22.B16,V6.B16
+fmla_2d(6,14,14)
+VMOV V23.B16,V7.B16
+fmla_2d(7,15,15)
+fsub_2d(8,20,4)
+fsub_2d(9,21,5)
+fsub_2d(10,22,6)
+fsub_2d(11,23,7)
+fmla_2d(8,12,12)
+fmla_2d(9,13,13)
+fmla_2d(10,14,14)
+fmla_2d(11,15,15)
+fadd_2d(0,0,8)
+fadd_2d(1,1,9)
+fadd_2d(2,2,10)
+fadd_2d(3,3,11)
+FMOVQ 32(R12),F8
+fmla_2d(4,16,8)
+fmla_2d(5,17,8)
+fmla_2d(6,18,8)
+fmla_2d(7,19,8)
+fadd_2d(0,4,0)
+fadd_2d(1,5,1)
+fadd_2d(2,6,2)
+fadd_2d(3,7,3)
+fsqrt_2d(4,16)
+fsqrt_2d(5,17)
+fsqrt_2d(6,18)
+fsqrt_2d(7,19)
+fmls_2d(16,4,4)
+fmls_2d(17,5,5)
+fmls_2d(18,6,6)
+fmls_2d(19,7,7)
+fadd_2d(0,16,0)
+fadd_2d(1,17,1)
+fadd_2d(2,18,2)
+fadd_2d(3,19,3)
+FMOVQ 48(R12),F8
+sub_2d(9,8,4)
+sub_2d(10,8,5)
+sub_2d(11,8,6)
+sub_2d(8,8,7)
+fmla_2d(4,0,9)
+fmla_2d(5,1,10)
+fmla_2d(6,2,11)
+fmla_2d(7,3,8)
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	ADD $64,R7,R7
-	ADD $64,R8,R8
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+ADD $64,R7,R7
+ADD $64,R8,R8
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,64(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,80(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,64(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,80(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	ADD R2<<3,R7,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,64(R13)
-	ADD R2<<3,R8,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,80(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
-	ADD $80,R3,R8
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+ADD R2<<3,R7,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,64(R13)
+ADD R2<<3,R8,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,80(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+ADD $80,R3,R8
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 0(R7),F2
-	FMOVQ 0(R8),F3
-	fmul_2d(4,0,0)
-	fmla_2d(4,1,1)
-	fmla_2d(4,2,2)
-	fmla_2d(4,3,3)
-	VMOV V4.B16,V5.B16
-	fmla_2d(5,0,0)
-	fsub_2d(6,4,5)
-	fmla_2d(6,0,0)
-	VMOV V5.B16,V7.B16
-	fmla_2d(7,1,1)
-	fsub_2d(5,5,7)
-	fmla_2d(5,1,1)
-	fadd_2d(5,6,5)
-	VMOV V7.B16,V6.B16
-	fmla_2d(6,2,2)
-	fsub_2d(7,7,6)
-	fmla_2d(7,2,2)
-	fadd_2d(5,5,7)
-	VMOV V6.B16,V7.B16
-	fmla_2d(7,3,3)
-	fsub_2d(6,6,7)
-	fmla_2d(6,3,3)
-	fadd_2d(5,5,6)
-	FMOVQ 32(R12),F6
-	fmla_2d(7,4,6)
-	fadd_2d(5,7,5)
-	fabs_2d(7,0)
-	FMOVQ 80(R12),F8
-	fcmgt_2d(9,7,8)
-	bif_16b(7,8,9)
-	fabs_2d(9,1)
-	fcmgt_2d(10,9,7)
-	bit_16b(7,9,10)
-	fabs_2d(9,2)
-	fcmgt_2d(10,9,7)
-	bit_16b(7,9,10)
-	fabs_2d(9,3)
-	fcmgt_2d(10,9,7)
-	bit_16b(7,9,10)
-	FMOVQ 0(R12),F9
-	sub_2d(9,4,9)
-	FMOVQ 16(R12),F10
-	cmhi_2d(9,10,9)
-	mvn_16b(10,9)
-	fcmgt_2d(11,7,8)
-	and_16b(11,10,11)
-	FMOVQ 96(R12),F12
-	fcmgt_2d(13,12,7)
-	and_16b(11,11,13)
-	fcmeq_2d(13,4,4)
-	mvn_16b(14,13)
-	bic_16b(11,11,14)
-	FMOVQ 112(R12),F14
-	fcmgt_2d(15,14,4)
-	umaxp_4s(28,10,10)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 0(R7),F2
+FMOVQ 0(R8),F3
+fmul_2d(4,0,0)
+fmla_2d(4,1,1)
+fmla_2d(4,2,2)
+fmla_2d(4,3,3)
+VMOV V4.B16,V5.B16
+fmla_2d(5,0,0)
+fsub_2d(6,4,5)
+fmla_2d(6,0,0)
+VMOV V5.B16,V7.B16
+fmla_2d(7,1,1)
+fsub_2d(5,5,7)
+fmla_2d(5,1,1)
+fadd_2d(5,6,5)
+VMOV V7.B16,V6.B16
+fmla_2d(6,2,2)
+fsub_2d(7,7,6)
+fmla_2d(7,2,2)
+fadd_2d(5,5,7)
+VMOV V6.B16,V7.B16
+fmla_2d(7,3,3)
+fsub_2d(6,6,7)
+fmla_2d(6,3,3)
+fadd_2d(5,5,6)
+FMOVQ 32(R12),F6
+fmla_2d(7,4,6)
+fadd_2d(5,7,5)
+fabs_2d(7,0)
+FMOVQ 80(R12),F8
+fcmgt_2d(9,7,8)
+bif_16b(7,8,9)
+fabs_2d(9,1)
+fcmgt_2d(10,9,7)
+bit_16b(7,9,10)
+fabs_2d(9,2)
+fcmgt_2d(10,9,7)
+bit_16b(7,9,10)
+fabs_2d(9,3)
+fcmgt_2d(10,9,7)
+bit_16b(7,9,10)
+FMOVQ 0(R12),F9
+sub_2d(9,4,9)
+FMOVQ 16(R12),F10
+cmhi_2d(9,10,9)
+mvn_16b(10,9)
+fcmgt_2d(11,7,8)
+and_16b(11,10,11)
+FMOVQ 96(R12),F12
+fcmgt_2d(13,12,7)
+and_16b(11,11,13)
+fcmeq_2d(13,4,4)
+mvn_16b(14,13)
+bic_16b(11,11,14)
+FMOVQ 112(R12),F14
+fcmgt_2d(15,14,4)
+umaxp_4s(28,10,10)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fsqrt_2d(0,4)
-	fmls_2d(4,0,0)
-	fadd_2d(1,4,5)
-	FMOVQ 48(R12),F2
-	sub_2d(2,2,0)
-	fmla_2d(0,1,2)
-	umaxp_4s(28,10,10)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+fsqrt_2d(0,4)
+fmls_2d(4,0,0)
+fadd_2d(1,4,5)
+FMOVQ 48(R12),F2
+sub_2d(2,2,0)
+fmla_2d(0,1,2)
+umaxp_4s(28,10,10)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	ADD $16,R8,R8
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+ADD $16,R8,R8
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $4,R1
-	FMOVQ 128(R12),F16
-	FMOVQ 144(R12),F17
-	bit_16b(17,16,15)
-	bif_16b(17,8,11)
-	fmul_2d(0,0,17)
-	fmul_2d(1,1,17)
-	fmul_2d(2,2,17)
-	fmul_2d(3,3,17)
-	fmul_2d(17,0,0)
-	fmla_2d(17,1,1)
-	fmla_2d(17,2,2)
-	fmla_2d(17,3,3)
-	VMOV V17.B16,V18.B16
-	fmla_2d(18,0,0)
-	fsub_2d(19,17,18)
-	fmla_2d(19,0,0)
-	VMOV V18.B16,V0.B16
-	fmla_2d(0,1,1)
-	fsub_2d(18,18,0)
-	fmla_2d(18,1,1)
-	fadd_2d(1,19,18)
-	VMOV V0.B16,V18.B16
-	fmla_2d(18,2,2)
-	fsub_2d(0,0,18)
-	fmla_2d(0,2,2)
-	fadd_2d(0,1,0)
-	VMOV V18.B16,V1.B16
-	fmla_2d(1,3,3)
-	fsub_2d(2,18,1)
-	fmla_2d(2,3,3)
-	fadd_2d(0,0,2)
-	fmla_2d(1,17,6)
-	fadd_2d(0,1,0)
-	bit_16b(14,17,11)
-	bif_16b(0,8,11)
-	VMOV V0.B16,V17.B16
-	VMOV V14.B16,V16.B16
-	B usual5
+MOVZ $4,R1
+FMOVQ 128(R12),F16
+FMOVQ 144(R12),F17
+bit_16b(17,16,15)
+bif_16b(17,8,11)
+fmul_2d(0,0,17)
+fmul_2d(1,1,17)
+fmul_2d(2,2,17)
+fmul_2d(3,3,17)
+fmul_2d(17,0,0)
+fmla_2d(17,1,1)
+fmla_2d(17,2,2)
+fmla_2d(17,3,3)
+VMOV V17.B16,V18.B16
+fmla_2d(18,0,0)
+fsub_2d(19,17,18)
+fmla_2d(19,0,0)
+VMOV V18.B16,V0.B16
+fmla_2d(0,1,1)
+fsub_2d(18,18,0)
+fmla_2d(18,1,1)
+fadd_2d(1,19,18)
+VMOV V0.B16,V18.B16
+fmla_2d(18,2,2)
+fsub_2d(0,0,18)
+fmla_2d(0,2,2)
+fadd_2d(0,1,0)
+VMOV V18.B16,V1.B16
+fmla_2d(1,3,3)
+fsub_2d(2,18,1)
+fmla_2d(2,3,3)
+fadd_2d(0,0,2)
+fmla_2d(1,17,6)
+fadd_2d(0,1,0)
+bit_16b(14,17,11)
+bif_16b(0,8,11)
+VMOV V0.B16,V17.B16
+VMOV V14.B16,V16.B16
+B usual5
+
 rare2:
-	MOVZ $4,R1
-	umaxp_4s(28,11,11)
-	FMOVD F28,R15
-	VMOV V14.B16,V16.B16
-	VMOV V8.B16,V17.B16
-	CBNZ R15,rare4
+MOVZ $4,R1
+umaxp_4s(28,11,11)
+FMOVD F28,R15
+VMOV V14.B16,V16.B16
+VMOV V8.B16,V17.B16
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(16,4,9)
-	bit_16b(17,5,9)
-	VMOV V17.B16,V5.B16
-	VMOV V16.B16,V4.B16
-	B usual3
+bit_16b(16,4,9)
+bit_16b(17,5,9)
+VMOV V17.B16,V5.B16
+VMOV V16.B16,V4.B16
+B usual3
+
 rare8:
-	MOVZ $4,R1
-	FMOVQ 144(R12),F1
-	FMOVQ 128(R12),F2
-	bsl_16b(15,1,2)
-	fmul_2d(1,0,15)
-	bit_16b(8,1,11)
-	B usual9
+MOVZ $4,R1
+FMOVQ 144(R12),F1
+FMOVQ 128(R12),F2
+bsl_16b(15,1,2)
+fmul_2d(1,0,15)
+bit_16b(8,1,11)
+B usual9
+
 rare6:
-	MOVZ $4,R1
-	fcmeq_2d(1,7,12)
-	FMOVQ 160(R12),F2
-	bif_16b(8,2,13)
-	bit_16b(8,12,1)
-	umaxp_4s(28,11,11)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $4,R1
+fcmeq_2d(1,7,12)
+FMOVQ 160(R12),F2
+bif_16b(8,2,13)
+bit_16b(8,12,1)
+umaxp_4s(28,11,11)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	bit_16b(8,0,9)
-	VMOV V8.B16,V0.B16
-	B usual7
+bit_16b(8,0,9)
+VMOV V8.B16,V0.B16
+B usual7
 
 #define SYMBOL Norm4F64<>
 PAIRS(0,0x17f0000000000000,0x5000000000000000)

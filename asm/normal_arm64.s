@@ -10,758 +10,768 @@
 #include "macros_arm64.h"
 
 TEXT ·NormalF32NEON(SB),$144-40
-	MOVD dst+0(FP),R4
-	MOVD seed+8(FP),R5
-	MOVD offset+16(FP),R6
-	MOVD index+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $NormalF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD seed+8(FP),R5
+MOVD offset+16(FP),R6
+MOVD index+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $NormalF32<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 0(R6),F2
-	FMOVQ 16(R6),F3
-	FMOVQ 0(R7),F4
-	FMOVQ 16(R7),F5
-	add_2d(2,2,4)
-	add_2d(3,3,5)
-	ushr_2d(4,2,1)
-	ushr_2d(5,3,1)
-	ushr_2d(6,4,1)
-	ushr_2d(7,5,1)
-	ushr_2d(8,6,32)
-	ushr_2d(9,7,32)
-	ushr_2d(10,0,32)
-	ushr_2d(11,1,32)
-	xtn_2s(6,6)
-	umull_2d(6,6,27)
-	xtn_2s(7,7)
-	umull_2d(7,7,27)
-	eor_16b(8,0,8)
-	eor_16b(9,1,9)
-	ushr_2d(12,6,32)
-	ushr_2d(13,7,32)
-	eor_16b(12,10,12)
-	eor_16b(13,11,13)
-	add_2d(0,0,26)
-	add_2d(1,1,26)
-	add_2d(10,10,25)
-	add_2d(11,11,25)
-	xtn_2s(8,8)
-	umull_2d(8,8,27)
-	xtn_2s(9,9)
-	umull_2d(9,9,27)
-	xtn_2s(12,12)
-	umull_2d(12,12,24)
-	xtn_2s(13,13)
-	umull_2d(13,13,24)
-	ushr_2d(14,12,32)
-	ushr_2d(15,13,32)
-	eor_16b(14,0,14)
-	eor_16b(15,1,15)
-	eor_16b(6,10,6)
-	eor_16b(7,11,7)
-	ushr_2d(16,8,32)
-	ushr_2d(17,9,32)
-	eor_16b(6,6,16)
-	eor_16b(7,7,17)
-	add_2d(0,0,26)
-	add_2d(1,1,26)
-	add_2d(10,10,25)
-	add_2d(11,11,25)
-	xtn_2s(14,14)
-	umull_2d(14,14,27)
-	xtn_2s(15,15)
-	umull_2d(15,15,27)
-	xtn_2s(6,6)
-	umull_2d(6,6,24)
-	xtn_2s(7,7)
-	umull_2d(7,7,24)
-	eor_16b(12,0,12)
-	eor_16b(13,1,13)
-	ushr_2d(16,6,32)
-	ushr_2d(17,7,32)
-	eor_16b(12,12,16)
-	eor_16b(13,13,17)
-	eor_16b(8,10,8)
-	eor_16b(9,11,9)
-	ushr_2d(16,14,32)
-	ushr_2d(17,15,32)
-	eor_16b(8,8,16)
-	eor_16b(9,9,17)
-	add_2d(0,0,26)
-	add_2d(1,1,26)
-	add_2d(10,10,25)
-	add_2d(11,11,25)
-	xtn_2s(12,12)
-	umull_2d(12,12,27)
-	xtn_2s(13,13)
-	umull_2d(13,13,27)
-	xtn_2s(8,8)
-	umull_2d(8,8,24)
-	xtn_2s(9,9)
-	umull_2d(9,9,24)
-	eor_16b(6,0,6)
-	eor_16b(7,1,7)
-	ushr_2d(16,8,32)
-	ushr_2d(17,9,32)
-	eor_16b(6,6,16)
-	eor_16b(7,7,17)
-	eor_16b(14,10,14)
-	eor_16b(15,11,15)
-	ushr_2d(16,12,32)
-	ushr_2d(17,13,32)
-	eor_16b(14,14,16)
-	eor_16b(15,15,17)
-	add_2d(0,0,26)
-	add_2d(1,1,26)
-	add_2d(10,10,25)
-	add_2d(11,11,25)
-	xtn_2s(6,6)
-	umull_2d(6,6,27)
-	xtn_2s(7,7)
-	umull_2d(7,7,27)
-	xtn_2s(14,14)
-	umull_2d(14,14,24)
-	xtn_2s(15,15)
-	umull_2d(15,15,24)
-	eor_16b(8,0,8)
-	eor_16b(9,1,9)
-	ushr_2d(16,14,32)
-	ushr_2d(17,15,32)
-	eor_16b(8,8,16)
-	eor_16b(9,9,17)
-	eor_16b(12,10,12)
-	eor_16b(13,11,13)
-	ushr_2d(16,6,32)
-	ushr_2d(17,7,32)
-	eor_16b(12,12,16)
-	eor_16b(13,13,17)
-	add_2d(0,0,26)
-	add_2d(1,1,26)
-	add_2d(10,10,25)
-	add_2d(11,11,25)
-	xtn_2s(8,8)
-	umull_2d(8,8,27)
-	xtn_2s(9,9)
-	umull_2d(9,9,27)
-	xtn_2s(12,12)
-	umull_2d(12,12,24)
-	xtn_2s(13,13)
-	umull_2d(13,13,24)
-	eor_16b(14,0,14)
-	eor_16b(15,1,15)
-	ushr_2d(16,12,32)
-	ushr_2d(17,13,32)
-	eor_16b(14,14,16)
-	eor_16b(15,15,17)
-	eor_16b(6,10,6)
-	eor_16b(7,11,7)
-	ushr_2d(16,8,32)
-	ushr_2d(17,9,32)
-	eor_16b(6,6,16)
-	eor_16b(7,7,17)
-	add_2d(0,0,26)
-	add_2d(1,1,26)
-	add_2d(10,10,25)
-	add_2d(11,11,25)
-	xtn_2s(14,14)
-	umull_2d(14,14,27)
-	xtn_2s(15,15)
-	umull_2d(15,15,27)
-	xtn_2s(6,6)
-	umull_2d(6,6,24)
-	xtn_2s(7,7)
-	umull_2d(7,7,24)
-	eor_16b(12,0,12)
-	eor_16b(13,1,13)
-	ushr_2d(16,6,32)
-	ushr_2d(17,7,32)
-	eor_16b(12,12,16)
-	eor_16b(13,13,17)
-	eor_16b(8,10,8)
-	eor_16b(9,11,9)
-	ushr_2d(16,14,32)
-	ushr_2d(17,15,32)
-	eor_16b(8,8,16)
-	eor_16b(9,9,17)
-	add_2d(0,0,26)
-	add_2d(1,1,26)
-	add_2d(10,10,25)
-	add_2d(11,11,25)
-	xtn_2s(12,12)
-	umull_2d(12,12,27)
-	xtn_2s(13,13)
-	umull_2d(13,13,27)
-	xtn_2s(8,8)
-	umull_2d(8,8,24)
-	xtn_2s(9,9)
-	umull_2d(9,9,24)
-	eor_16b(6,0,6)
-	eor_16b(7,1,7)
-	ushr_2d(16,8,32)
-	ushr_2d(17,9,32)
-	eor_16b(6,6,16)
-	eor_16b(7,7,17)
-	eor_16b(14,10,14)
-	eor_16b(15,11,15)
-	ushr_2d(16,12,32)
-	ushr_2d(17,13,32)
-	eor_16b(14,14,16)
-	eor_16b(15,15,17)
-	add_2d(0,0,26)
-	add_2d(1,1,26)
-	add_2d(10,10,25)
-	add_2d(11,11,25)
-	xtn_2s(6,6)
-	umull_2d(6,6,27)
-	xtn_2s(7,7)
-	umull_2d(7,7,27)
-	xtn_2s(14,14)
-	umull_2d(14,14,24)
-	xtn_2s(15,15)
-	umull_2d(15,15,24)
-	eor_16b(8,0,8)
-	eor_16b(9,1,9)
-	ushr_2d(16,14,32)
-	ushr_2d(17,15,32)
-	eor_16b(8,8,16)
-	eor_16b(9,9,17)
-	eor_16b(12,10,12)
-	eor_16b(13,11,13)
-	ushr_2d(16,6,32)
-	ushr_2d(17,7,32)
-	eor_16b(12,12,16)
-	eor_16b(13,13,17)
-	add_2d(0,0,26)
-	add_2d(1,1,26)
-	add_2d(10,10,25)
-	add_2d(11,11,25)
-	xtn_2s(8,8)
-	umull_2d(8,8,27)
-	xtn_2s(9,9)
-	umull_2d(9,9,27)
-	xtn_2s(12,12)
-	umull_2d(12,12,24)
-	xtn_2s(13,13)
-	umull_2d(13,13,24)
-	eor_16b(0,0,14)
-	eor_16b(1,1,15)
-	ushr_2d(14,12,32)
-	ushr_2d(15,13,32)
-	eor_16b(0,0,14)
-	eor_16b(1,1,15)
-	eor_16b(6,10,6)
-	eor_16b(7,11,7)
-	ushr_2d(10,8,32)
-	ushr_2d(11,9,32)
-	eor_16b(6,6,10)
-	eor_16b(7,7,11)
-	and_16b(0,0,23)
-	and_16b(1,1,23)
-	shl_2d(10,12,32)
-	shl_2d(11,13,32)
-	orr_16b(0,0,10)
-	orr_16b(1,1,11)
-	and_16b(6,6,23)
-	and_16b(7,7,23)
-	shl_2d(8,8,32)
-	shl_2d(9,9,32)
-	orr_16b(6,6,8)
-	orr_16b(7,7,9)
-	cmtst_2d(4,4,21)
-	cmtst_2d(5,5,21)
-	bit_16b(0,6,4)
-	bit_16b(1,7,5)
-	uzp1_4s(4,0,1)
-	ushr_2d(0,0,32)
-	ushr_2d(1,1,32)
-	uzp1_4s(0,0,1)
-	FMOVQ 128(R12),F1
-	and_16b(1,4,1)
-	scvtf_4s(1,1)
-	FMOVQ 144(R12),F5
-	FMOVQ 160(R12),F6
-	fmla_4s(6,1,5)
-	ushr_4s(1,4,16)
-	scvtf_4s(1,1)
-	FMOVQ 176(R12),F4
-	fmla_4s(6,1,4)
-	and_16b(1,0,20)
-	FMOVQ 80(R12),F4
-	orr_16b(1,1,4)
-	FMOVQ 192(R12),F4
-	fsub_4s(1,1,4)
-	FMOVQ 208(R12),F4
-	add_4s(4,6,4)
-	fabs_4s(5,4)
-	ushr_4s(5,5,23)
-	FMOVQ 224(R12),F6
-	sub_4s(5,5,6)
-	scvtf_4s(5,5)
-	and_16b(4,4,20)
-	FMOVQ 240(R12),F6
-	add_4s(4,4,6)
-	fsub_4s(6,4,22)
-	fadd_4s(4,4,22)
-	fdiv_4s(4,6,4)
-	fmul_4s(6,4,4)
-	FMOVQ 256(R12),F7
-	FMOVQ 272(R12),F8
-	fmla_4s(8,7,6)
-	FMOVQ 288(R12),F7
-	fmla_4s(7,8,6)
-	FMOVQ 304(R12),F8
-	fmla_4s(8,7,6)
-	fmul_4s(4,4,8)
-	FMOVQ 320(R12),F6
-	fmla_4s(4,5,6)
-	fsqrt_4s(4,4)
-	fsub_4s(5,22,1)
-	shl_4s(6,0,1)
-	uzp1_4s(2,2,3)
-	FMOVQ 336(R12),F3
-	cmtst_4s(2,2,3)
-	bit_16b(5,1,2)
-	bit_16b(0,6,2)
-	fmul_4s(1,5,5)
-	FMOVQ 352(R12),F2
-	FMOVQ 368(R12),F3
-	fmla_4s(3,2,1)
-	FMOVQ 384(R12),F2
-	fmla_4s(2,3,1)
-	FMOVQ 400(R12),F3
-	fmla_4s(3,2,1)
-	FMOVQ 416(R12),F2
-	fmla_4s(2,3,1)
-	fmul_4s(1,5,2)
-	fmul_4s(1,4,1)
-	FMOVQ 432(R12),F2
-	and_16b(0,0,2)
-	eor_16b(0,1,0)
-	FMOVQ F0,0(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 0(R6),F2
+FMOVQ 16(R6),F3
+FMOVQ 0(R7),F4
+FMOVQ 16(R7),F5
+add_2d(2,2,4)
+add_2d(3,3,5)
+ushr_2d(4,2,1)
+ushr_2d(5,3,1)
+ushr_2d(6,4,1)
+ushr_2d(7,5,1)
+ushr_2d(8,6,32)
+ushr_2d(9,7,32)
+ushr_2d(10,0,32)
+ushr_2d(11,1,32)
+xtn_2s(6,6)
+umull_2d(6,6,27)
+xtn_2s(7,7)
+umull_2d(7,7,27)
+eor_16b(8,0,8)
+eor_16b(9,1,9)
+ushr_2d(12,6,32)
+ushr_2d(13,7,32)
+eor_16b(12,10,12)
+eor_16b(13,11,13)
+add_2d(0,0,26)
+add_2d(1,1,26)
+add_2d(10,10,25)
+add_2d(11,11,25)
+xtn_2s(8,8)
+umull_2d(8,8,27)
+xtn_2s(9,9)
+umull_2d(9,9,27)
+xtn_2s(12,12)
+umull_2d(12,12,24)
+xtn_2s(13,13)
+umull_2d(13,13,24)
+ushr_2d(14,12,32)
+ushr_2d(15,13,32)
+eor_16b(14,0,14)
+eor_16b(15,1,15)
+eor_16b(6,10,6)
+eor_16b(7,11,7)
+ushr_2d(16,8,32)
+ushr_2d(17,9,32)
+eor_16b(6,6,16)
+eor_16b(7,7,17)
+add_2d(0,0,26)
+add_2d(1,1,26)
+add_2d(10,10,25)
+add_2d(11,11,25)
+xtn_2s(14,14)
+umull_2d(14,14,27)
+xtn_2s(15,15)
+umull_2d(15,15,27)
+xtn_2s(6,6)
+umull_2d(6,6,24)
+xtn_2s(7,7)
+umull_2d(7,7,24)
+eor_16b(12,0,12)
+eor_16b(13,1,13)
+ushr_2d(16,6,32)
+ushr_2d(17,7,32)
+eor_16b(12,12,16)
+eor_16b(13,13,17)
+eor_16b(8,10,8)
+eor_16b(9,11,9)
+ushr_2d(16,14,32)
+ushr_2d(17,15,32)
+eor_16b(8,8,16)
+eor_16b(9,9,17)
+add_2d(0,0,26)
+add_2d(1,1,26)
+add_2d(10,10,25)
+add_2d(11,11,25)
+xtn_2s(12,12)
+umull_2d(12,12,27)
+xtn_2s(13,13)
+umull_2d(13,13,27)
+xtn_2s(8,8)
+umull_2d(8,8,24)
+xtn_2s(9,9)
+umull_2d(9,9,24)
+eor_16b(6,0,6)
+eor_16b(7,1,7)
+ushr_2d(16,8,32)
+ushr_2d(17,9,32)
+eor_16b(6,6,16)
+eor_16b(7,7,17)
+eor_16b(14,10,14)
+eor_16b(15,11,15)
+ushr_2d(16,12,32)
+ushr_2d(17,13,32)
+eor_16b(14,14,16)
+eor_16b(15,15,17)
+add_2d(0,0,26)
+add_2d(1,1,26)
+add_2d(10,10,25)
+add_2d(11,11,25)
+xtn_2s(6,6)
+umull_2d(6,6,27)
+xtn_2s(7,7)
+umull_2d(7,7,27)
+xtn_2s(14,14)
+umull_2d(14,14,24)
+xtn_2s(15,15)
+umull_2d(15,15,24)
+eor_16b(8,0,8)
+eor_16b(9,1,9)
+ushr_2d(16,14,32)
+ushr_2d(17,15,32)
+eor_16b(8,8,16)
+eor_16b(9,9,17)
+eor_16b(12,10,12)
+eor_16b(13,11,13)
+ushr_2d(16,6,32)
+ushr_2d(17,7,32)
+eor_16b(12,12,16)
+eor_16b(13,13,17)
+add_2d(0,0,26)
+add_2d(1,1,26)
+add_2d(10,10,25)
+add_2d(11,11,25)
+xtn_2s(8,8)
+umull_2d(8,8,27)
+xtn_2s(9,9)
+umull_2d(9,9,27)
+xtn_2s(12,12)
+umull_2d(12,12,24)
+xtn_2s(13,13)
+umull_2d(13,13,24)
+eor_16b(14,0,14)
+eor_16b(15,1,15)
+ushr_2d(16,12,32)
+ushr_2d(17,13,32)
+eor_16b(14,14,16)
+eor_16b(15,15,17)
+eor_16b(6,10,6)
+eor_16b(7,11,7)
+ushr_2d(16,8,32)
+ushr_2d(17,9,32)
+eor_16b(6,6,16)
+eor_16b(7,7,17)
+add_2d(0,0,26)
+add_2d(1,1,26)
+add_2d(10,10,25)
+add_2d(11,11,25)
+xtn_2s(14,14)
+umull_2d(14,14,27)
+xtn_2s(15,15)
+umull_2d(15,15,27)
+xtn_2s(6,6)
+umull_2d(6,6,24)
+xtn_2s(7,7)
+umull_2d(7,7,24)
+eor_16b(12,0,12)
+eor_16b(13,1,13)
+ushr_2d(16,6,32)
+ushr_2d(17,7,32)
+eor_16b(12,12,16)
+eor_16b(13,13,17)
+eor_16b(8,10,8)
+eor_16b(9,11,9)
+ushr_2d(16,14,32)
+ushr_2d(17,15,32)
+eor_16b(8,8,16)
+eor_16b(9,9,17)
+add_2d(0,0,26)
+add_2d(1,1,26)
+add_2d(10,10,25)
+add_2d(11,11,25)
+xtn_2s(12,12)
+umull_2d(12,12,27)
+xtn_2s(13,13)
+umull_2d(13,13,27)
+xtn_2s(8,8)
+umull_2d(8,8,24)
+xtn_2s(9,9)
+umull_2d(9,9,24)
+eor_16b(6,0,6)
+eor_16b(7,1,7)
+ushr_2d(16,8,32)
+ushr_2d(17,9,32)
+eor_16b(6,6,16)
+eor_16b(7,7,17)
+eor_16b(14,10,14)
+eor_16b(15,11,15)
+ushr_2d(16,12,32)
+ushr_2d(17,13,32)
+eor_16b(14,14,16)
+eor_16b(15,15,17)
+add_2d(0,0,26)
+add_2d(1,1,26)
+add_2d(10,10,25)
+add_2d(11,11,25)
+xtn_2s(6,6)
+umull_2d(6,6,27)
+xtn_2s(7,7)
+umull_2d(7,7,27)
+xtn_2s(14,14)
+umull_2d(14,14,24)
+xtn_2s(15,15)
+umull_2d(15,15,24)
+eor_16b(8,0,8)
+eor_16b(9,1,9)
+ushr_2d(16,14,32)
+ushr_2d(17,15,32)
+eor_16b(8,8,16)
+eor_16b(9,9,17)
+eor_16b(12,10,12)
+eor_16b(13,11,13)
+ushr_2d(16,6,32)
+ushr_2d(17,7,32)
+eor_16b(12,12,16)
+eor_16b(13,13,17)
+add_2d(0,0,26)
+add_2d(1,1,26)
+add_2d(10,10,25)
+add_2d(11,11,25)
+xtn_2s(8,8)
+umull_2d(8,8,27)
+xtn_2s(9,9)
+umull_2d(9,9,27)
+xtn_2s(12,12)
+umull_2d(12,12,24)
+xtn_2s(13,13)
+umull_2d(13,13,24)
+eor_16b(0,0,14)
+eor_16b(1,1,15)
+ushr_2d(14,12,32)
+ushr_2d(15,13,32)
+eor_16b(0,0,14)
+eor_16b(1,1,15)
+eor_16b(6,10,6)
+eor_16b(7,11,7)
+ushr_2d(10,8,32)
+ushr_2d(11,9,32)
+eor_16b(6,6,10)
+eor_16b(7,7,11)
+and_16b(0,0,23)
+and_16b(1,1,23)
+shl_2d(10,12,32)
+shl_2d(11,13,32)
+orr_16b(0,0,10)
+orr_16b(1,1,11)
+and_16b(6,6,23)
+and_16b(7,7,23)
+shl_2d(8,8,32)
+shl_2d(9,9,32)
+orr_16b(6,6,8)
+orr_16b(7,7,9)
+cmtst_2d(4,4,21)
+cmtst_2d(5,5,21)
+bit_16b(0,6,4)
+bit_16b(1,7,5)
+uzp1_4s(4,0,1)
+ushr_2d(0,0,32)
+ushr_2d(1,1,32)
+uzp1_4s(0,0,1)
+FMOVQ 128(R12),F1
+and_16b(1,4,1)
+scvtf_4s(1,1)
+FMOVQ 144(R12),F5
+FMOVQ 160(R12),F6
+fmla_4s(6,1,5)
+ushr_4s(1,4,16)
+scvtf_4s(1,1)
+FMOVQ 176(R12),F4
+fmla_4s(6,1,4)
+and_16b(1,0,20)
+FMOVQ 80(R12),F4
+orr_16b(1,1,4)
+FMOVQ 192(R12),F4
+fsub_4s(1,1,4)
+FMOVQ 208(R12),F4
+add_4s(4,6,4)
+fabs_4s(5,4)
+ushr_4s(5,5,23)
+FMOVQ 224(R12),F6
+sub_4s(5,5,6)
+scvtf_4s(5,5)
+and_16b(4,4,20)
+FMOVQ 240(R12),F6
+add_4s(4,4,6)
+fsub_4s(6,4,22)
+fadd_4s(4,4,22)
+fdiv_4s(4,6,4)
+fmul_4s(6,4,4)
+FMOVQ 256(R12),F7
+FMOVQ 272(R12),F8
+fmla_4s(8,7,6)
+FMOVQ 288(R12),F7
+fmla_4s(7,8,6)
+FMOVQ 304(R12),F8
+fmla_4s(8,7,6)
+fmul_4s(4,4,8)
+FMOVQ 320(R12),F6
+fmla_4s(4,5,6)
+fsqrt_4s(4,4)
+fsub_4s(5,22,1)
+shl_4s(6,0,1)
+uzp1_4s(2,2,3)
+FMOVQ 336(R12),F3
+cmtst_4s(2,2,3)
+bit_16b(5,1,2)
+bit_16b(0,6,2)
+fmul_4s(1,5,5)
+FMOVQ 352(R12),F2
+FMOVQ 368(R12),F3
+fmla_4s(3,2,1)
+FMOVQ 384(R12),F2
+fmla_4s(2,3,1)
+FMOVQ 400(R12),F3
+fmla_4s(3,2,1)
+FMOVQ 416(R12),F2
+fmla_4s(2,3,1)
+fmul_4s(1,5,2)
+fmul_4s(1,4,1)
+FMOVQ 432(R12),F2
+and_16b(0,0,2)
+eor_16b(0,1,0)
+FMOVQ F0,0(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	ADD $32,R7,R7
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $16,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+ADD $32,R7,R7
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 96(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 96(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 96(R12),F0
-	FMOVQ F0,64(R3)
-	FMOVQ 96(R12),F0
-	FMOVQ F0,80(R3)
-	FMOVQ 96(R12),F0
-	FMOVQ F0,96(R3)
-	FMOVQ 96(R12),F0
-	FMOVQ F0,112(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 96(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 96(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 96(R12),F0
+FMOVQ F0,64(R3)
+FMOVQ 96(R12),F0
+FMOVQ F0,80(R3)
+FMOVQ 96(R12),F0
+FMOVQ F0,96(R3)
+FMOVQ 96(R12),F0
+FMOVQ F0,112(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,64(R13)
-	ADD R2<<3,R7,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,96(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $64,R3,R6
-	ADD $96,R3,R7
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,64(R13)
+ADD R2<<3,R7,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,96(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $64,R3,R6
+ADD $96,R3,R7
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 0(R6),F2
-	FMOVQ 16(R6),F3
-	FMOVQ 0(R7),F4
-	FMOVQ 16(R7),F5
-	add_2d(2,2,4)
-	add_2d(3,3,5)
-	ushr_2d(4,2,1)
-	ushr_2d(5,3,1)
-	ushr_2d(6,4,1)
-	ushr_2d(7,5,1)
-	ushr_2d(8,6,32)
-	ushr_2d(9,7,32)
-	ushr_2d(10,0,32)
-	ushr_2d(11,1,32)
-	xtn_2s(6,6)
-	FMOVQ 0(R12),F12
-	umull_2d(6,6,12)
-	xtn_2s(7,7)
-	umull_2d(7,7,12)
-	eor_16b(8,0,8)
-	eor_16b(9,1,9)
-	ushr_2d(13,6,32)
-	ushr_2d(14,7,32)
-	eor_16b(13,10,13)
-	eor_16b(14,11,14)
-	FMOVQ 16(R12),F15
-	add_2d(0,0,15)
-	add_2d(1,1,15)
-	FMOVQ 32(R12),F16
-	add_2d(10,10,16)
-	add_2d(11,11,16)
-	xtn_2s(8,8)
-	umull_2d(8,8,12)
-	xtn_2s(9,9)
-	umull_2d(9,9,12)
-	xtn_2s(13,13)
-	FMOVQ 48(R12),F17
-	umull_2d(13,13,17)
-	xtn_2s(14,14)
-	umull_2d(14,14,17)
-	ushr_2d(18,13,32)
-	ushr_2d(19,14,32)
-	eor_16b(18,0,18)
-	eor_16b(19,1,19)
-	eor_16b(6,10,6)
-	eor_16b(7,11,7)
-	ushr_2d(20,8,32)
-	ushr_2d(21,9,32)
-	eor_16b(6,6,20)
-	eor_16b(7,7,21)
-	add_2d(0,0,15)
-	add_2d(1,1,15)
-	add_2d(10,10,16)
-	add_2d(11,11,16)
-	xtn_2s(18,18)
-	umull_2d(18,18,12)
-	xtn_2s(19,19)
-	umull_2d(19,19,12)
-	xtn_2s(6,6)
-	umull_2d(6,6,17)
-	xtn_2s(7,7)
-	umull_2d(7,7,17)
-	eor_16b(13,0,13)
-	eor_16b(14,1,14)
-	ushr_2d(20,6,32)
-	ushr_2d(21,7,32)
-	eor_16b(13,13,20)
-	eor_16b(14,14,21)
-	eor_16b(8,10,8)
-	eor_16b(9,11,9)
-	ushr_2d(20,18,32)
-	ushr_2d(21,19,32)
-	eor_16b(8,8,20)
-	eor_16b(9,9,21)
-	add_2d(0,0,15)
-	add_2d(1,1,15)
-	add_2d(10,10,16)
-	add_2d(11,11,16)
-	xtn_2s(13,13)
-	umull_2d(13,13,12)
-	xtn_2s(14,14)
-	umull_2d(14,14,12)
-	xtn_2s(8,8)
-	umull_2d(8,8,17)
-	xtn_2s(9,9)
-	umull_2d(9,9,17)
-	eor_16b(6,0,6)
-	eor_16b(7,1,7)
-	ushr_2d(20,8,32)
-	ushr_2d(21,9,32)
-	eor_16b(6,6,20)
-	eor_16b(7,7,21)
-	eor_16b(18,10,18)
-	eor_16b(19,11,19)
-	ushr_2d(20,13,32)
-	ushr_2d(21,14,32)
-	eor_16b(18,18,20)
-	eor_16b(19,19,21)
-	add_2d(0,0,15)
-	add_2d(1,1,15)
-	add_2d(10,10,16)
-	add_2d(11,11,16)
-	xtn_2s(6,6)
-	umull_2d(6,6,12)
-	xtn_2s(7,7)
-	umull_2d(7,7,12)
-	xtn_2s(18,18)
-	umull_2d(18,18,17)
-	xtn_2s(19,19)
-	umull_2d(19,19,17)
-	eor_16b(8,0,8)
-	eor_16b(9,1,9)
-	ushr_2d(20,18,32)
-	ushr_2d(21,19,32)
-	eor_16b(8,8,20)
-	eor_16b(9,9,21)
-	eor_16b(13,10,13)
-	eor_16b(14,11,14)
-	ushr_2d(20,6,32)
-	ushr_2d(21,7,32)
-	eor_16b(13,13,20)
-	eor_16b(14,14,21)
-	add_2d(0,0,15)
-	add_2d(1,1,15)
-	add_2d(10,10,16)
-	add_2d(11,11,16)
-	xtn_2s(8,8)
-	umull_2d(8,8,12)
-	xtn_2s(9,9)
-	umull_2d(9,9,12)
-	xtn_2s(13,13)
-	umull_2d(13,13,17)
-	xtn_2s(14,14)
-	umull_2d(14,14,17)
-	eor_16b(18,0,18)
-	eor_16b(19,1,19)
-	ushr_2d(20,13,32)
-	ushr_2d(21,14,32)
-	eor_16b(18,18,20)
-	eor_16b(19,19,21)
-	eor_16b(6,10,6)
-	eor_16b(7,11,7)
-	ushr_2d(20,8,32)
-	ushr_2d(21,9,32)
-	eor_16b(6,6,20)
-	eor_16b(7,7,21)
-	add_2d(0,0,15)
-	add_2d(1,1,15)
-	add_2d(10,10,16)
-	add_2d(11,11,16)
-	xtn_2s(18,18)
-	umull_2d(18,18,12)
-	xtn_2s(19,19)
-	umull_2d(19,19,12)
-	xtn_2s(6,6)
-	umull_2d(6,6,17)
-	xtn_2s(7,7)
-	umull_2d(7,7,17)
-	eor_16b(13,0,13)
-	eor_16b(14,1,14)
-	ushr_2d(20,6,32)
-	ushr_2d(21,7,32)
-	eor_16b(13,13,20)
-	eor_16b(14,14,21)
-	eor_16b(8,10,8)
-	eor_16b(9,11,9)
-	ushr_2d(20,18,32)
-	ushr_2d(21,19,32)
-	eor_16b(8,8,20)
-	eor_16b(9,9,21)
-	add_2d(0,0,15)
-	add_2d(1,1,15)
-	add_2d(10,10,16)
-	add_2d(11,11,16)
-	xtn_2s(13,13)
-	umull_2d(13,13,12)
-	xtn_2s(14,14)
-	umull_2d(14,14,12)
-	xtn_2s(8,8)
-	umull_2d(8,8,17)
-	xtn_2s(9,9)
-	umull_2d(9,9,17)
-	eor_16b(6,0,6)
-	eor_16b(7,1,7)
-	ushr_2d(20,8,32)
-	ushr_2d(21,9,32)
-	eor_16b(6,6,20)
-	eor_16b(7,7,21)
-	eor_16b(18,10,18)
-	eor_16b(19,11,19)
-	ushr_2d(20,13,32)
-	ushr_2d(21,14,32)
-	eor_16b(18,18,20)
-	eor_16b(19,19,21)
-	add_2d(0,0,15)
-	add_2d(1,1,15)
-	add_2d(10,10,16)
-	add_2d(11,11,16)
-	xtn_2s(6,6)
-	umull_2d(6,6,12)
-	xtn_2s(7,7)
-	umull_2d(7,7,12)
-	xtn_2s(18,18)
-	umull_2d(18,18,17)
-	xtn_2s(19,19)
-	umull_2d(19,19,17)
-	eor_16b(8,0,8)
-	eor_16b(9,1,9)
-	ushr_2d(20,18,32)
-	ushr_2d(21,19,32)
-	eor_16b(8,8,20)
-	eor_16b(9,9,21)
-	eor_16b(13,10,13)
-	eor_16b(14,11,14)
-	ushr_2d(20,6,32)
-	ushr_2d(21,7,32)
-	eor_16b(13,13,20)
-	eor_16b(14,14,21)
-	add_2d(0,0,15)
-	add_2d(1,1,15)
-	add_2d(10,10,16)
-	add_2d(11,11,16)
-	xtn_2s(8,8)
-	umull_2d(8,8,12)
-	xtn_2s(9,9)
-	umull_2d(9,9,12)
-	xtn_2s(12,13)
-	umull_2d(12,12,17)
-	xtn_2s(13,14)
-	umull_2d(13,13,17)
-	eor_16b(0,0,18)
-	eor_16b(1,1,19)
-	ushr_2d(14,12,32)
-	ushr_2d(15,13,32)
-	eor_16b(0,0,14)
-	eor_16b(1,1,15)
-	eor_16b(6,10,6)
-	eor_16b(7,11,7)
-	ushr_2d(10,8,32)
-	ushr_2d(11,9,32)
-	eor_16b(6,6,10)
-	eor_16b(7,7,11)
-	FMOVQ 64(R12),F10
-	and_16b(0,0,10)
-	and_16b(1,1,10)
-	shl_2d(11,12,32)
-	shl_2d(12,13,32)
-	orr_16b(0,0,11)
-	orr_16b(1,1,12)
-	and_16b(6,6,10)
-	and_16b(7,7,10)
-	shl_2d(8,8,32)
-	shl_2d(9,9,32)
-	orr_16b(6,6,8)
-	orr_16b(7,7,9)
-	FMOVQ 96(R12),F8
-	cmtst_2d(4,4,8)
-	cmtst_2d(5,5,8)
-	bit_16b(0,6,4)
-	bit_16b(1,7,5)
-	uzp1_4s(4,0,1)
-	ushr_2d(0,0,32)
-	ushr_2d(1,1,32)
-	uzp1_4s(0,0,1)
-	FMOVQ 128(R12),F1
-	and_16b(1,4,1)
-	scvtf_4s(1,1)
-	FMOVQ 144(R12),F5
-	FMOVQ 160(R12),F6
-	fmla_4s(6,1,5)
-	ushr_4s(1,4,16)
-	scvtf_4s(1,1)
-	FMOVQ 176(R12),F4
-	fmla_4s(6,1,4)
-	FMOVQ 112(R12),F1
-	and_16b(4,0,1)
-	FMOVQ 80(R12),F5
-	orr_16b(4,4,5)
-	FMOVQ 192(R12),F5
-	fsub_4s(4,4,5)
-	FMOVQ 208(R12),F5
-	add_4s(5,6,5)
-	fabs_4s(6,5)
-	ushr_4s(6,6,23)
-	FMOVQ 224(R12),F7
-	sub_4s(6,6,7)
-	scvtf_4s(6,6)
-	and_16b(1,5,1)
-	FMOVQ 240(R12),F5
-	add_4s(1,1,5)
-	FMOVQ 80(R12),F5
-	fsub_4s(7,1,5)
-	fadd_4s(1,1,5)
-	fdiv_4s(1,7,1)
-	fmul_4s(7,1,1)
-	FMOVQ 256(R12),F8
-	FMOVQ 272(R12),F9
-	fmla_4s(9,8,7)
-	FMOVQ 288(R12),F8
-	fmla_4s(8,9,7)
-	FMOVQ 304(R12),F9
-	fmla_4s(9,8,7)
-	fmul_4s(1,1,9)
-	FMOVQ 320(R12),F7
-	fmla_4s(1,6,7)
-	fsqrt_4s(1,1)
-	fsub_4s(5,5,4)
-	shl_4s(6,0,1)
-	uzp1_4s(2,2,3)
-	FMOVQ 336(R12),F3
-	cmtst_4s(2,2,3)
-	bit_16b(5,4,2)
-	bit_16b(0,6,2)
-	fmul_4s(2,5,5)
-	FMOVQ 352(R12),F3
-	FMOVQ 368(R12),F4
-	fmla_4s(4,3,2)
-	FMOVQ 384(R12),F3
-	fmla_4s(3,4,2)
-	FMOVQ 400(R12),F4
-	fmla_4s(4,3,2)
-	FMOVQ 416(R12),F3
-	fmla_4s(3,4,2)
-	fmul_4s(2,5,3)
-	fmul_4s(1,1,2)
-	FMOVQ 432(R12),F2
-	and_16b(0,0,2)
-	eor_16b(0,1,0)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	ADD $32,R7,R7
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 0(R6),F2
+FMOVQ 16(R6),F3
+FMOVQ 0(R7),F4
+FMOVQ 16(R7),F5
+add_2d(2,2,4)
+add_2d(3,3,5)
+ushr_2d(4,2,1)
+ushr_2d(5,3,1)
+ushr_2d(6,4,1)
+ushr_2d(7,5,1)
+ushr_2d(8,6,32)
+ushr_2d(9,7,32)
+ushr_2d(10,0,32)
+ushr_2d(11,1,32)
+xtn_2s(6,6)
+FMOVQ 0(R12),F12
+umull_2d(6,6,12)
+xtn_2s(7,7)
+umull_2d(7,7,12)
+eor_16b(8,0,8)
+eor_16b(9,1,9)
+ushr_2d(13,6,32)
+ushr_2d(14,7,32)
+eor_16b(13,10,13)
+eor_16b(14,11,14)
+FMOVQ 16(R12),F15
+add_2d(0,0,15)
+add_2d(1,1,15)
+FMOVQ 32(R12),F16
+add_2d(10,10,16)
+add_2d(11,11,16)
+xtn_2s(8,8)
+umull_2d(8,8,12)
+xtn_2s(9,9)
+umull_2d(9,9,12)
+xtn_2s(13,13)
+FMOVQ 48(R12),F17
+umull_2d(13,13,17)
+xtn_2s(14,14)
+umull_2d(14,14,17)
+ushr_2d(18,13,32)
+ushr_2d(19,14,32)
+eor_16b(18,0,18)
+eor_16b(19,1,19)
+eor_16b(6,10,6)
+eor_16b(7,11,7)
+ushr_2d(20,8,32)
+ushr_2d(21,9,32)
+eor_16b(6,6,20)
+eor_16b(7,7,21)
+add_2d(0,0,15)
+add_2d(1,1,15)
+add_2d(10,10,16)
+add_2d(11,11,16)
+xtn_2s(18,18)
+umull_2d(18,18,12)
+xtn_2s(19,19)
+umull_2d(19,19,12)
+xtn_2s(6,6)
+umull_2d(6,6,17)
+xtn_2s(7,7)
+umull_2d(7,7,17)
+eor_16b(13,0,13)
+eor_16b(14,1,14)
+ushr_2d(20,6,32)
+ushr_2d(21,7,32)
+eor_16b(13,13,20)
+eor_16b(14,14,21)
+eor_16b(8,10,8)
+eor_16b(9,11,9)
+ushr_2d(20,18,32)
+ushr_2d(21,19,32)
+eor_16b(8,8,20)
+eor_16b(9,9,21)
+add_2d(0,0,15)
+add_2d(1,1,15)
+add_2d(10,10,16)
+add_2d(11,11,16)
+xtn_2s(13,13)
+umull_2d(13,13,12)
+xtn_2s(14,14)
+umull_2d(14,14,12)
+xtn_2s(8,8)
+umull_2d(8,8,17)
+xtn_2s(9,9)
+umull_2d(9,9,17)
+eor_16b(6,0,6)
+eor_16b(7,1,7)
+ushr_2d(20,8,32)
+ushr_2d(21,9,32)
+eor_16b(6,6,20)
+eor_16b(7,7,21)
+eor_16b(18,10,18)
+eor_16b(19,11,19)
+ushr_2d(20,13,32)
+ushr_2d(21,14,32)
+eor_16b(18,18,20)
+eor_16b(19,19,21)
+add_2d(0,0,15)
+add_2d(1,1,15)
+add_2d(10,10,16)
+add_2d(11,11,16)
+xtn_2s(6,6)
+umull_2d(6,6,12)
+xtn_2s(7,7)
+umull_2d(7,7,12)
+xtn_2s(18,18)
+umull_2d(18,18,17)
+xtn_2s(19,19)
+umull_2d(19,19,17)
+eor_16b(8,0,8)
+eor_16b(9,1,9)
+ushr_2d(20,18,32)
+ushr_2d(21,19,32)
+eor_16b(8,8,20)
+eor_16b(9,9,21)
+eor_16b(13,10,13)
+eor_16b(14,11,14)
+ushr_2d(20,6,32)
+ushr_2d(21,7,32)
+eor_16b(13,13,20)
+eor_16b(14,14,21)
+add_2d(0,0,15)
+add_2d(1,1,15)
+add_2d(10,10,16)
+add_2d(11,11,16)
+xtn_2s(8,8)
+umull_2d(8,8,12)
+xtn_2s(9,9)
+umull_2d(9,9,12)
+xtn_2s(13,13)
+umull_2d(13,13,17)
+xtn_2s(14,14)
+umull_2d(14,14,17)
+eor_16b(18,0,18)
+eor_16b(19,1,19)
+ushr_2d(20,13,32)
+ushr_2d(21,14,32)
+eor_16b(18,18,20)
+eor_16b(19,19,21)
+eor_16b(6,10,6)
+eor_16b(7,11,7)
+ushr_2d(20,8,32)
+ushr_2d(21,9,32)
+eor_16b(6,6,20)
+eor_16b(7,7,21)
+add_2d(0,0,15)
+add_2d(1,1,15)
+add_2d(10,10,16)
+add_2d(11,11,16)
+xtn_2s(18,18)
+umull_2d(18,18,12)
+xtn_2s(19,19)
+umull_2d(19,19,12)
+xtn_2s(6,6)
+umull_2d(6,6,17)
+xtn_2s(7,7)
+umull_2d(7,7,17)
+eor_16b(13,0,13)
+eor_16b(14,1,14)
+ushr_2d(20,6,32)
+ushr_2d(21,7,32)
+eor_16b(13,13,20)
+eor_16b(14,14,21)
+eor_16b(8,10,8)
+eor_16b(9,11,9)
+ushr_2d(20,18,32)
+ushr_2d(21,19,32)
+eor_16b(8,8,20)
+eor_16b(9,9,21)
+add_2d(0,0,15)
+add_2d(1,1,15)
+add_2d(10,10,16)
+add_2d(11,11,16)
+xtn_2s(13,13)
+umull_2d(13,13,12)
+xtn_2s(14,14)
+umull_2d(14,14,12)
+xtn_2s(8,8)
+umull_2d(8,8,17)
+xtn_2s(9,9)
+umull_2d(9,9,17)
+eor_16b(6,0,6)
+eor_16b(7,1,7)
+ushr_2d(20,8,32)
+ushr_2d(21,9,32)
+eor_16b(6,6,20)
+eor_16b(7,7,21)
+eor_16b(18,10,18)
+eor_16b(19,11,19)
+ushr_2d(20,13,32)
+ushr_2d(21,14,32)
+eor_16b(18,18,20)
+eor_16b(19,19,21)
+add_2d(0,0,15)
+add_2d(1,1,15)
+add_2d(10,10,16)
+add_2d(11,11,16)
+xtn_2s(6,6)
+umull_2d(6,6,12)
+xtn_2s(7,7)
+umull_2d(7,7,12)
+xtn_2s(18,18)
+umull_2d(18,18,17)
+xtn_2s(19,19)
+umull_2d(19,19,17)
+eor_16b(8,0,8)
+eor_16b(9,1,9)
+ushr_2d(20,18,32)
+ushr_2d(21,19,32)
+eor_16b(8,8,20)
+eor_16b(9,9,21)
+eor_16b(13,10,13)
+eor_16b(14,11,14)
+ushr_2d(20,6,32)
+ushr_2d(21,7,32)
+eor_16b(13,13,20)
+eor_16b(14,14,21)
+add_2d(0,0,15)
+add_2d(1,1,15)
+add_2d(10,10,16)
+add_2d(11,11,16)
+xtn_2s(8,8)
+umull_2d(8,8,12)
+xtn_2s(9,9)
+umull_2d(9,9,12)
+xtn_2s(12,13)
+umull_2d(12,12,17)
+xtn_2s(13,14)
+umull_2d(13,13,17)
+eor_16b(0,0,18)
+eor_16b(1,1,19)
+ushr_2d(14,12,32)
+ushr_2d(15,13,32)
+eor_16b(0,0,14)
+eor_16b(1,1,15)
+eor_16b(6,10,6)
+eor_16b(7,11,7)
+ushr_2d(10,8,32)
+ushr_2d(11,9,32)
+eor_16b(6,6,10)
+eor_16b(7,7,11)
+FMOVQ 64(R12),F10
+and_16b(0,0,10)
+and_16b(1,1,10)
+shl_2d(11,12,32)
+shl_2d(12,13,32)
+orr_16b(0,0,11)
+orr_16b(1,1,12)
+and_16b(6,6,10)
+and_16b(7,7,10)
+shl_2d(8,8,32)
+shl_2d(9,9,32)
+orr_16b(6,6,8)
+orr_16b(7,7,9)
+FMOVQ 96(R12),F8
+cmtst_2d(4,4,8)
+cmtst_2d(5,5,8)
+bit_16b(0,6,4)
+bit_16b(1,7,5)
+uzp1_4s(4,0,1)
+ushr_2d(0,0,32)
+ushr_2d(1,1,32)
+uzp1_4s(0,0,1)
+FMOVQ 128(R12),F1
+and_16b(1,4,1)
+scvtf_4s(1,1)
+FMOVQ 144(R12),F5
+FMOVQ 160(R12),F6
+fmla_4s(6,1,5)
+ushr_4s(1,4,16)
+scvtf_4s(1,1)
+FMOVQ 176(R12),F4
+fmla_4s(6,1,4)
+FMOVQ 112(R12),F1
+and_16b(4,0,1)
+FMOVQ 80(R12),F5
+orr_16b(4,4,5)
+FMOVQ 192(R12),F5
+fsub_4s(4,4,5)
+FMOVQ 208(R12),F5
+add_4s(5,6,5)
+fabs_4s(6,5)
+ushr_4s(6,6,23)
+FMOVQ 224(R12),F7
+sub_4s(6,6,7)
+scvtf_4s(6,6)
+and_16b(1,5,1)
+FMOVQ 240(R12),F5
+add_4s(1,1,5)
+FMOVQ 80(R12),F5
+fsub_4s(7,1,5)
+fadd_4s(1,1,5)
+fdiv_4s(1,7,1)
+fmul_4s(7,1,1)
+FMOVQ 256(R12),F8
+FMOVQ 272(R12),F9
+fmla_4s(9,8,7)
+FMOVQ 288(R12),F8
+fmla_4s(8,9,7)
+FMOVQ 304(R12),F9
+fmla_4s(9,8,7)
+fmul_4s(1,1,9)
+FMOVQ 320(R12),F7
+fmla_4s(1,6,7)
+fsqrt_4s(1,1)
+fsub_4s(5,5,4)
+shl_4s(6,0,1)
+uzp1_4s(2,2,3)
+FMOVQ 336(R12),F3
+cmtst_4s(2,2,3)
+bit_16b(5,4,2)
+bit_16b(0,6,2)
+fmul_4s(2,5,5)
+FMOVQ 352(R12),F3
+FMOVQ 368(R12),F4
+fmla_4s(4,3,2)
+FMOVQ 384(R12),F3
+fmla_4s(3,4,2)
+FMOVQ 400(R12),F4
+fmla_4s(4,3,2)
+FMOVQ 416(R12),F3
+fmla_4s(3,4,2)
+fmul_4s(2,5,3)
+fmul_4s(1,1,2)
+FMOVQ 432(R12),F2
+and_16b(0,0,2)
+eor_16b(0,1,0)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+ADD $32,R7,R7
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL NormalF32<>
 PAIRS(0,0xd2511f53d2511f53,0x9e3779b9)
@@ -782,514 +792,524 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$448
 #undef SYMBOL
 
 TEXT ·NormalF64NEON(SB),$96-40
-	MOVD dst+0(FP),R4
-	MOVD seed+8(FP),R5
-	MOVD offset+16(FP),R6
-	MOVD index+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $NormalF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD seed+8(FP),R5
+MOVD offset+16(FP),R6
+MOVD index+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $NormalF64<>(SB),R12
+
 blocks:
-	CMP $2,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 80(R12),F17
-	FMOVQ 160(R12),F16
-	FMOVQ 176(R12),F15
-	FMOVQ 192(R12),F14
-	FMOVQ 208(R12),F13
-	FMOVQ 224(R12),F12
-	FMOVQ 240(R12),F11
+CMP $2,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 80(R12),F17
+FMOVQ 160(R12),F16
+FMOVQ 176(R12),F15
+FMOVQ 192(R12),F14
+FMOVQ 208(R12),F13
+FMOVQ 224(R12),F12
+FMOVQ 240(R12),F11
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 0(R7),F2
-	add_2d(1,1,2)
-	ushr_2d(2,1,1)
-	ushr_2d(3,2,32)
-	ushr_2d(4,0,32)
-	xtn_2s(2,2)
-	umull_2d(2,2,27)
-	eor_16b(3,0,3)
-	ushr_2d(5,2,32)
-	eor_16b(5,4,5)
-	add_2d(0,0,26)
-	add_2d(4,4,25)
-	xtn_2s(3,3)
-	umull_2d(3,3,27)
-	xtn_2s(5,5)
-	umull_2d(5,5,24)
-	ushr_2d(6,5,32)
-	eor_16b(6,0,6)
-	eor_16b(2,4,2)
-	ushr_2d(7,3,32)
-	eor_16b(2,2,7)
-	add_2d(0,0,26)
-	add_2d(4,4,25)
-	xtn_2s(6,6)
-	umull_2d(6,6,27)
-	xtn_2s(2,2)
-	umull_2d(2,2,24)
-	eor_16b(5,0,5)
-	ushr_2d(7,2,32)
-	eor_16b(5,5,7)
-	eor_16b(3,4,3)
-	ushr_2d(7,6,32)
-	eor_16b(3,3,7)
-	add_2d(0,0,26)
-	add_2d(4,4,25)
-	xtn_2s(5,5)
-	umull_2d(5,5,27)
-	xtn_2s(3,3)
-	umull_2d(3,3,24)
-	eor_16b(2,0,2)
-	ushr_2d(7,3,32)
-	eor_16b(2,2,7)
-	eor_16b(6,4,6)
-	ushr_2d(7,5,32)
-	eor_16b(6,6,7)
-	add_2d(0,0,26)
-	add_2d(4,4,25)
-	xtn_2s(2,2)
-	umull_2d(2,2,27)
-	xtn_2s(6,6)
-	umull_2d(6,6,24)
-	eor_16b(3,0,3)
-	ushr_2d(7,6,32)
-	eor_16b(3,3,7)
-	eor_16b(5,4,5)
-	ushr_2d(7,2,32)
-	eor_16b(5,5,7)
-	add_2d(0,0,26)
-	add_2d(4,4,25)
-	xtn_2s(3,3)
-	umull_2d(3,3,27)
-	xtn_2s(5,5)
-	umull_2d(5,5,24)
-	eor_16b(6,0,6)
-	ushr_2d(7,5,32)
-	eor_16b(6,6,7)
-	eor_16b(2,4,2)
-	ushr_2d(7,3,32)
-	eor_16b(2,2,7)
-	add_2d(0,0,26)
-	add_2d(4,4,25)
-	xtn_2s(6,6)
-	umull_2d(6,6,27)
-	xtn_2s(2,2)
-	umull_2d(2,2,24)
-	eor_16b(5,0,5)
-	ushr_2d(7,2,32)
-	eor_16b(5,5,7)
-	eor_16b(3,4,3)
-	ushr_2d(7,6,32)
-	eor_16b(3,3,7)
-	add_2d(0,0,26)
-	add_2d(4,4,25)
-	xtn_2s(5,5)
-	umull_2d(5,5,27)
-	xtn_2s(3,3)
-	umull_2d(3,3,24)
-	eor_16b(2,0,2)
-	ushr_2d(7,3,32)
-	eor_16b(2,2,7)
-	eor_16b(6,4,6)
-	ushr_2d(7,5,32)
-	eor_16b(6,6,7)
-	add_2d(0,0,26)
-	add_2d(4,4,25)
-	xtn_2s(2,2)
-	umull_2d(2,2,27)
-	xtn_2s(6,6)
-	umull_2d(6,6,24)
-	eor_16b(3,0,3)
-	ushr_2d(7,6,32)
-	eor_16b(3,3,7)
-	eor_16b(5,4,5)
-	ushr_2d(7,2,32)
-	eor_16b(5,5,7)
-	add_2d(0,0,26)
-	add_2d(4,4,25)
-	xtn_2s(3,3)
-	umull_2d(3,3,27)
-	xtn_2s(5,5)
-	umull_2d(5,5,24)
-	eor_16b(0,0,6)
-	ushr_2d(6,5,32)
-	eor_16b(0,0,6)
-	eor_16b(2,4,2)
-	ushr_2d(4,3,32)
-	eor_16b(2,2,4)
-	and_16b(0,0,23)
-	shl_2d(4,5,32)
-	orr_16b(0,0,4)
-	and_16b(2,2,23)
-	shl_2d(3,3,32)
-	orr_16b(2,2,3)
-	and_16b(3,0,23)
-	scvtf_2d(3,3)
-	VMOV V19.B16,V4.B16
-	fmla_2d(4,3,20)
-	ushr_2d(0,0,32)
-	scvtf_2d(0,0)
-	fmla_2d(4,0,18)
-	and_16b(0,2,21)
-	orr_16b(0,0,17)
-	fsub_2d(0,0,16)
-	add_2d(3,4,15)
-	fabs_2d(4,3)
-	ushr_2d(4,4,52)
-	sub_2d(4,4,14)
-	scvtf_2d(4,4)
-	and_16b(3,3,21)
-	add_2d(3,3,13)
-	fsub_2d(5,3,22)
-	fadd_2d(3,3,22)
-	fdiv_2d(3,5,3)
-	fmul_2d(5,3,3)
-	fmul_2d(6,5,5)
-	VMOV V11.B16,V7.B16
-	fmla_2d(7,12,5)
-	FMOVQ 256(R12),F8
-	fmla_2d(7,8,6)
-	FMOVQ 272(R12),F8
-	FMOVQ 288(R12),F9
-	fmla_2d(9,8,5)
-	fmla_2d(9,7,6)
-	FMOVQ 304(R12),F7
-	FMOVQ 320(R12),F8
-	fmla_2d(8,7,5)
-	fmla_2d(8,9,6)
-	FMOVQ 336(R12),F6
-	fmla_2d(6,8,5)
-	fmul_2d(3,3,6)
-	FMOVQ 352(R12),F5
-	fmla_2d(3,4,5)
-	fsqrt_2d(3,3)
-	fsub_2d(4,22,0)
-	shl_2d(5,2,1)
-	FMOVQ 368(R12),F6
-	cmtst_2d(1,1,6)
-	bit_16b(4,0,1)
-	bit_16b(2,5,1)
-	fmul_2d(0,4,4)
-	fmul_2d(1,0,0)
-	FMOVQ 384(R12),F5
-	FMOVQ 400(R12),F6
-	fmla_2d(6,5,0)
-	FMOVQ 416(R12),F5
-	fmla_2d(6,5,1)
-	FMOVQ 432(R12),F5
-	FMOVQ 448(R12),F7
-	fmla_2d(7,5,0)
-	fmla_2d(7,6,1)
-	FMOVQ 464(R12),F5
-	FMOVQ 480(R12),F6
-	fmla_2d(6,5,0)
-	fmla_2d(6,7,1)
-	FMOVQ 496(R12),F1
-	fmla_2d(1,6,0)
-	FMOVQ 512(R12),F5
-	fmla_2d(5,1,0)
-	fmul_2d(0,4,5)
-	fmul_2d(0,3,0)
-	FMOVQ 528(R12),F1
-	and_16b(1,2,1)
-	eor_16b(0,0,1)
-	FMOVQ F0,0(R4)
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 0(R7),F2
+add_2d(1,1,2)
+ushr_2d(2,1,1)
+ushr_2d(3,2,32)
+ushr_2d(4,0,32)
+xtn_2s(2,2)
+umull_2d(2,2,27)
+eor_16b(3,0,3)
+ushr_2d(5,2,32)
+eor_16b(5,4,5)
+add_2d(0,0,26)
+add_2d(4,4,25)
+xtn_2s(3,3)
+umull_2d(3,3,27)
+xtn_2s(5,5)
+umull_2d(5,5,24)
+ushr_2d(6,5,32)
+eor_16b(6,0,6)
+eor_16b(2,4,2)
+ushr_2d(7,3,32)
+eor_16b(2,2,7)
+add_2d(0,0,26)
+add_2d(4,4,25)
+xtn_2s(6,6)
+umull_2d(6,6,27)
+xtn_2s(2,2)
+umull_2d(2,2,24)
+eor_16b(5,0,5)
+ushr_2d(7,2,32)
+eor_16b(5,5,7)
+eor_16b(3,4,3)
+ushr_2d(7,6,32)
+eor_16b(3,3,7)
+add_2d(0,0,26)
+add_2d(4,4,25)
+xtn_2s(5,5)
+umull_2d(5,5,27)
+xtn_2s(3,3)
+umull_2d(3,3,24)
+eor_16b(2,0,2)
+ushr_2d(7,3,32)
+eor_16b(2,2,7)
+eor_16b(6,4,6)
+ushr_2d(7,5,32)
+eor_16b(6,6,7)
+add_2d(0,0,26)
+add_2d(4,4,25)
+xtn_2s(2,2)
+umull_2d(2,2,27)
+xtn_2s(6,6)
+umull_2d(6,6,24)
+eor_16b(3,0,3)
+ushr_2d(7,6,32)
+eor_16b(3,3,7)
+eor_16b(5,4,5)
+ushr_2d(7,2,32)
+eor_16b(5,5,7)
+add_2d(0,0,26)
+add_2d(4,4,25)
+xtn_2s(3,3)
+umull_2d(3,3,27)
+xtn_2s(5,5)
+umull_2d(5,5,24)
+eor_16b(6,0,6)
+ushr_2d(7,5,32)
+eor_16b(6,6,7)
+eor_16b(2,4,2)
+ushr_2d(7,3,32)
+eor_16b(2,2,7)
+add_2d(0,0,26)
+add_2d(4,4,25)
+xtn_2s(6,6)
+umull_2d(6,6,27)
+xtn_2s(2,2)
+umull_2d(2,2,24)
+eor_16b(5,0,5)
+ushr_2d(7,2,32)
+eor_16b(5,5,7)
+eor_16b(3,4,3)
+ushr_2d(7,6,32)
+eor_16b(3,3,7)
+add_2d(0,0,26)
+add_2d(4,4,25)
+xtn_2s(5,5)
+umull_2d(5,5,27)
+xtn_2s(3,3)
+umull_2d(3,3,24)
+eor_16b(2,0,2)
+ushr_2d(7,3,32)
+eor_16b(2,2,7)
+eor_16b(6,4,6)
+ushr_2d(7,5,32)
+eor_16b(6,6,7)
+add_2d(0,0,26)
+add_2d(4,4,25)
+xtn_2s(2,2)
+umull_2d(2,2,27)
+xtn_2s(6,6)
+umull_2d(6,6,24)
+eor_16b(3,0,3)
+ushr_2d(7,6,32)
+eor_16b(3,3,7)
+eor_16b(5,4,5)
+ushr_2d(7,2,32)
+eor_16b(5,5,7)
+add_2d(0,0,26)
+add_2d(4,4,25)
+xtn_2s(3,3)
+umull_2d(3,3,27)
+xtn_2s(5,5)
+umull_2d(5,5,24)
+eor_16b(0,0,6)
+ushr_2d(6,5,32)
+eor_16b(0,0,6)
+eor_16b(2,4,2)
+ushr_2d(4,3,32)
+eor_16b(2,2,4)
+and_16b(0,0,23)
+shl_2d(4,5,32)
+orr_16b(0,0,4)
+and_16b(2,2,23)
+shl_2d(3,3,32)
+orr_16b(2,2,3)
+and_16b(3,0,23)
+scvtf_2d(3,3)
+VMOV V19.B16,V4.B16
+fmla_2d(4,3,20)
+ushr_2d(0,0,32)
+scvtf_2d(0,0)
+fmla_2d(4,0,18)
+and_16b(0,2,21)
+orr_16b(0,0,17)
+fsub_2d(0,0,16)
+add_2d(3,4,15)
+fabs_2d(4,3)
+ushr_2d(4,4,52)
+sub_2d(4,4,14)
+scvtf_2d(4,4)
+and_16b(3,3,21)
+add_2d(3,3,13)
+fsub_2d(5,3,22)
+fadd_2d(3,3,22)
+fdiv_2d(3,5,3)
+fmul_2d(5,3,3)
+fmul_2d(6,5,5)
+VMOV V11.B16,V7.B16
+fmla_2d(7,12,5)
+FMOVQ 256(R12),F8
+fmla_2d(7,8,6)
+FMOVQ 272(R12),F8
+FMOVQ 288(R12),F9
+fmla_2d(9,8,5)
+fmla_2d(9,7,6)
+FMOVQ 304(R12),F7
+FMOVQ 320(R12),F8
+fmla_2d(8,7,5)
+fmla_2d(8,9,6)
+FMOVQ 336(R12),F6
+fmla_2d(6,8,5)
+fmul_2d(3,3,6)
+FMOVQ 352(R12),F5
+fmla_2d(3,4,5)
+fsqrt_2d(3,3)
+fsub_2d(4,22,0)
+shl_2d(5,2,1)
+FMOVQ 368(R12),F6
+cmtst_2d(1,1,6)
+bit_16b(4,0,1)
+bit_16b(2,5,1)
+fmul_2d(0,4,4)
+fmul_2d(1,0,0)
+FMOVQ 384(R12),F5
+FMOVQ 400(R12),F6
+fmla_2d(6,5,0)
+FMOVQ 416(R12),F5
+fmla_2d(6,5,1)
+FMOVQ 432(R12),F5
+FMOVQ 448(R12),F7
+fmla_2d(7,5,0)
+fmla_2d(7,6,1)
+FMOVQ 464(R12),F5
+FMOVQ 480(R12),F6
+fmla_2d(6,5,0)
+fmla_2d(6,7,1)
+FMOVQ 496(R12),F1
+fmla_2d(1,6,0)
+FMOVQ 512(R12),F5
+fmla_2d(5,1,0)
+fmul_2d(0,4,5)
+fmul_2d(0,3,0)
+FMOVQ 528(R12),F1
+and_16b(1,2,1)
+eor_16b(0,0,1)
+FMOVQ F0,0(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	SUB $2,R0,R0
-	CMP $2,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+SUB $2,R0,R0
+CMP $2,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 368(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 368(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 368(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 368(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 368(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 368(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	ADD R2<<3,R7,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,64(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+ADD R2<<3,R7,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,64(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 0(R7),F2
-	add_2d(1,1,2)
-	ushr_2d(2,1,1)
-	ushr_2d(3,2,32)
-	ushr_2d(4,0,32)
-	xtn_2s(2,2)
-	FMOVQ 0(R12),F5
-	umull_2d(2,2,5)
-	eor_16b(3,0,3)
-	ushr_2d(6,2,32)
-	eor_16b(6,4,6)
-	FMOVQ 16(R12),F7
-	add_2d(0,0,7)
-	FMOVQ 32(R12),F8
-	add_2d(4,4,8)
-	xtn_2s(3,3)
-	umull_2d(3,3,5)
-	xtn_2s(6,6)
-	FMOVQ 48(R12),F9
-	umull_2d(6,6,9)
-	ushr_2d(10,6,32)
-	eor_16b(10,0,10)
-	eor_16b(2,4,2)
-	ushr_2d(11,3,32)
-	eor_16b(2,2,11)
-	add_2d(0,0,7)
-	add_2d(4,4,8)
-	xtn_2s(10,10)
-	umull_2d(10,10,5)
-	xtn_2s(2,2)
-	umull_2d(2,2,9)
-	eor_16b(6,0,6)
-	ushr_2d(11,2,32)
-	eor_16b(6,6,11)
-	eor_16b(3,4,3)
-	ushr_2d(11,10,32)
-	eor_16b(3,3,11)
-	add_2d(0,0,7)
-	add_2d(4,4,8)
-	xtn_2s(6,6)
-	umull_2d(6,6,5)
-	xtn_2s(3,3)
-	umull_2d(3,3,9)
-	eor_16b(2,0,2)
-	ushr_2d(11,3,32)
-	eor_16b(2,2,11)
-	eor_16b(10,4,10)
-	ushr_2d(11,6,32)
-	eor_16b(10,10,11)
-	add_2d(0,0,7)
-	add_2d(4,4,8)
-	xtn_2s(2,2)
-	umull_2d(2,2,5)
-	xtn_2s(10,10)
-	umull_2d(10,10,9)
-	eor_16b(3,0,3)
-	ushr_2d(11,10,32)
-	eor_16b(3,3,11)
-	eor_16b(6,4,6)
-	ushr_2d(11,2,32)
-	eor_16b(6,6,11)
-	add_2d(0,0,7)
-	add_2d(4,4,8)
-	xtn_2s(3,3)
-	umull_2d(3,3,5)
-	xtn_2s(6,6)
-	umull_2d(6,6,9)
-	eor_16b(10,0,10)
-	ushr_2d(11,6,32)
-	eor_16b(10,10,11)
-	eor_16b(2,4,2)
-	ushr_2d(11,3,32)
-	eor_16b(2,2,11)
-	add_2d(0,0,7)
-	add_2d(4,4,8)
-	xtn_2s(10,10)
-	umull_2d(10,10,5)
-	xtn_2s(2,2)
-	umull_2d(2,2,9)
-	eor_16b(6,0,6)
-	ushr_2d(11,2,32)
-	eor_16b(6,6,11)
-	eor_16b(3,4,3)
-	ushr_2d(11,10,32)
-	eor_16b(3,3,11)
-	add_2d(0,0,7)
-	add_2d(4,4,8)
-	xtn_2s(6,6)
-	umull_2d(6,6,5)
-	xtn_2s(3,3)
-	umull_2d(3,3,9)
-	eor_16b(2,0,2)
-	ushr_2d(11,3,32)
-	eor_16b(2,2,11)
-	eor_16b(10,4,10)
-	ushr_2d(11,6,32)
-	eor_16b(10,10,11)
-	add_2d(0,0,7)
-	add_2d(4,4,8)
-	xtn_2s(2,2)
-	umull_2d(2,2,5)
-	xtn_2s(10,10)
-	umull_2d(10,10,9)
-	eor_16b(3,0,3)
-	ushr_2d(11,10,32)
-	eor_16b(3,3,11)
-	eor_16b(6,4,6)
-	ushr_2d(11,2,32)
-	eor_16b(6,6,11)
-	add_2d(0,0,7)
-	add_2d(4,4,8)
-	xtn_2s(3,3)
-	umull_2d(3,3,5)
-	xtn_2s(5,6)
-	umull_2d(5,5,9)
-	eor_16b(0,0,10)
-	ushr_2d(6,5,32)
-	eor_16b(0,0,6)
-	eor_16b(2,4,2)
-	ushr_2d(4,3,32)
-	eor_16b(2,2,4)
-	FMOVQ 64(R12),F4
-	and_16b(0,0,4)
-	shl_2d(5,5,32)
-	orr_16b(0,0,5)
-	and_16b(2,2,4)
-	shl_2d(3,3,32)
-	orr_16b(2,2,3)
-	and_16b(3,0,4)
-	scvtf_2d(3,3)
-	FMOVQ 112(R12),F4
-	FMOVQ 128(R12),F5
-	fmla_2d(5,3,4)
-	ushr_2d(0,0,32)
-	scvtf_2d(0,0)
-	FMOVQ 144(R12),F3
-	fmla_2d(5,0,3)
-	FMOVQ 96(R12),F0
-	and_16b(3,2,0)
-	FMOVQ 80(R12),F4
-	orr_16b(3,3,4)
-	FMOVQ 160(R12),F4
-	fsub_2d(3,3,4)
-	FMOVQ 176(R12),F4
-	add_2d(4,5,4)
-	fabs_2d(5,4)
-	ushr_2d(5,5,52)
-	FMOVQ 192(R12),F6
-	sub_2d(5,5,6)
-	scvtf_2d(5,5)
-	and_16b(0,4,0)
-	FMOVQ 208(R12),F4
-	add_2d(0,0,4)
-	FMOVQ 80(R12),F4
-	fsub_2d(6,0,4)
-	fadd_2d(0,0,4)
-	fdiv_2d(0,6,0)
-	fmul_2d(6,0,0)
-	fmul_2d(7,6,6)
-	FMOVQ 224(R12),F8
-	FMOVQ 240(R12),F9
-	fmla_2d(9,8,6)
-	FMOVQ 256(R12),F8
-	fmla_2d(9,8,7)
-	FMOVQ 272(R12),F8
-	FMOVQ 288(R12),F10
-	fmla_2d(10,8,6)
-	fmla_2d(10,9,7)
-	FMOVQ 304(R12),F8
-	FMOVQ 320(R12),F9
-	fmla_2d(9,8,6)
-	fmla_2d(9,10,7)
-	FMOVQ 336(R12),F7
-	fmla_2d(7,9,6)
-	fmul_2d(0,0,7)
-	FMOVQ 352(R12),F6
-	fmla_2d(0,5,6)
-	fsqrt_2d(0,0)
-	fsub_2d(4,4,3)
-	shl_2d(5,2,1)
-	FMOVQ 368(R12),F6
-	cmtst_2d(1,1,6)
-	bit_16b(4,3,1)
-	bit_16b(2,5,1)
-	fmul_2d(1,4,4)
-	fmul_2d(3,1,1)
-	FMOVQ 384(R12),F5
-	FMOVQ 400(R12),F6
-	fmla_2d(6,5,1)
-	FMOVQ 416(R12),F5
-	fmla_2d(6,5,3)
-	FMOVQ 432(R12),F5
-	FMOVQ 448(R12),F7
-	fmla_2d(7,5,1)
-	fmla_2d(7,6,3)
-	FMOVQ 464(R12),F5
-	FMOVQ 480(R12),F6
-	fmla_2d(6,5,1)
-	fmla_2d(6,7,3)
-	FMOVQ 496(R12),F3
-	fmla_2d(3,6,1)
-	FMOVQ 512(R12),F5
-	fmla_2d(5,3,1)
-	fmul_2d(1,4,5)
-	fmul_2d(0,0,1)
-	FMOVQ 528(R12),F1
-	and_16b(1,2,1)
-	eor_16b(0,0,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 0(R7),F2
+add_2d(1,1,2)
+ushr_2d(2,1,1)
+ushr_2d(3,2,32)
+ushr_2d(4,0,32)
+xtn_2s(2,2)
+FMOVQ 0(R12),F5
+umull_2d(2,2,5)
+eor_16b(3,0,3)
+ushr_2d(6,2,32)
+eor_16b(6,4,6)
+FMOVQ 16(R12),F7
+add_2d(0,0,7)
+FMOVQ 32(R12),F8
+add_2d(4,4,8)
+xtn_2s(3,3)
+umull_2d(3,3,5)
+xtn_2s(6,6)
+FMOVQ 48(R12),F9
+umull_2d(6,6,9)
+ushr_2d(10,6,32)
+eor_16b(10,0,10)
+eor_16b(2,4,2)
+ushr_2d(11,3,32)
+eor_16b(2,2,11)
+add_2d(0,0,7)
+add_2d(4,4,8)
+xtn_2s(10,10)
+umull_2d(10,10,5)
+xtn_2s(2,2)
+umull_2d(2,2,9)
+eor_16b(6,0,6)
+ushr_2d(11,2,32)
+eor_16b(6,6,11)
+eor_16b(3,4,3)
+ushr_2d(11,10,32)
+eor_16b(3,3,11)
+add_2d(0,0,7)
+add_2d(4,4,8)
+xtn_2s(6,6)
+umull_2d(6,6,5)
+xtn_2s(3,3)
+umull_2d(3,3,9)
+eor_16b(2,0,2)
+ushr_2d(11,3,32)
+eor_16b(2,2,11)
+eor_16b(10,4,10)
+ushr_2d(11,6,32)
+eor_16b(10,10,11)
+add_2d(0,0,7)
+add_2d(4,4,8)
+xtn_2s(2,2)
+umull_2d(2,2,5)
+xtn_2s(10,10)
+umull_2d(10,10,9)
+eor_16b(3,0,3)
+ushr_2d(11,10,32)
+eor_16b(3,3,11)
+eor_16b(6,4,6)
+ushr_2d(11,2,32)
+eor_16b(6,6,11)
+add_2d(0,0,7)
+add_2d(4,4,8)
+xtn_2s(3,3)
+umull_2d(3,3,5)
+xtn_2s(6,6)
+umull_2d(6,6,9)
+eor_16b(10,0,10)
+ushr_2d(11,6,32)
+eor_16b(10,10,11)
+eor_16b(2,4,2)
+ushr_2d(11,3,32)
+eor_16b(2,2,11)
+add_2d(0,0,7)
+add_2d(4,4,8)
+xtn_2s(10,10)
+umull_2d(10,10,5)
+xtn_2s(2,2)
+umull_2d(2,2,9)
+eor_16b(6,0,6)
+ushr_2d(11,2,32)
+eor_16b(6,6,11)
+eor_16b(3,4,3)
+ushr_2d(11,10,32)
+eor_16b(3,3,11)
+add_2d(0,0,7)
+add_2d(4,4,8)
+xtn_2s(6,6)
+umull_2d(6,6,5)
+xtn_2s(3,3)
+umull_2d(3,3,9)
+eor_16b(2,0,2)
+ushr_2d(11,3,32)
+eor_16b(2,2,11)
+eor_16b(10,4,10)
+ushr_2d(11,6,32)
+eor_16b(10,10,11)
+add_2d(0,0,7)
+add_2d(4,4,8)
+xtn_2s(2,2)
+umull_2d(2,2,5)
+xtn_2s(10,10)
+umull_2d(10,10,9)
+eor_16b(3,0,3)
+ushr_2d(11,10,32)
+eor_16b(3,3,11)
+eor_16b(6,4,6)
+ushr_2d(11,2,32)
+eor_16b(6,6,11)
+add_2d(0,0,7)
+add_2d(4,4,8)
+xtn_2s(3,3)
+umull_2d(3,3,5)
+xtn_2s(5,6)
+umull_2d(5,5,9)
+eor_16b(0,0,10)
+ushr_2d(6,5,32)
+eor_16b(0,0,6)
+eor_16b(2,4,2)
+ushr_2d(4,3,32)
+eor_16b(2,2,4)
+FMOVQ 64(R12),F4
+and_16b(0,0,4)
+shl_2d(5,5,32)
+orr_16b(0,0,5)
+and_16b(2,2,4)
+shl_2d(3,3,32)
+orr_16b(2,2,3)
+and_16b(3,0,4)
+scvtf_2d(3,3)
+FMOVQ 112(R12),F4
+FMOVQ 128(R12),F5
+fmla_2d(5,3,4)
+ushr_2d(0,0,32)
+scvtf_2d(0,0)
+FMOVQ 144(R12),F3
+fmla_2d(5,0,3)
+FMOVQ 96(R12),F0
+and_16b(3,2,0)
+FMOVQ 80(R12),F4
+orr_16b(3,3,4)
+FMOVQ 160(R12),F4
+fsub_2d(3,3,4)
+FMOVQ 176(R12),F4
+add_2d(4,5,4)
+fabs_2d(5,4)
+ushr_2d(5,5,52)
+FMOVQ 192(R12),F6
+sub_2d(5,5,6)
+scvtf_2d(5,5)
+and_16b(0,4,0)
+FMOVQ 208(R12),F4
+add_2d(0,0,4)
+FMOVQ 80(R12),F4
+fsub_2d(6,0,4)
+fadd_2d(0,0,4)
+fdiv_2d(0,6,0)
+fmul_2d(6,0,0)
+fmul_2d(7,6,6)
+FMOVQ 224(R12),F8
+FMOVQ 240(R12),F9
+fmla_2d(9,8,6)
+FMOVQ 256(R12),F8
+fmla_2d(9,8,7)
+FMOVQ 272(R12),F8
+FMOVQ 288(R12),F10
+fmla_2d(10,8,6)
+fmla_2d(10,9,7)
+FMOVQ 304(R12),F8
+FMOVQ 320(R12),F9
+fmla_2d(9,8,6)
+fmla_2d(9,10,7)
+FMOVQ 336(R12),F7
+fmla_2d(7,9,6)
+fmul_2d(0,0,7)
+FMOVQ 352(R12),F6
+fmla_2d(0,5,6)
+fsqrt_2d(0,0)
+fsub_2d(4,4,3)
+shl_2d(5,2,1)
+FMOVQ 368(R12),F6
+cmtst_2d(1,1,6)
+bit_16b(4,3,1)
+bit_16b(2,5,1)
+fmul_2d(1,4,4)
+fmul_2d(3,1,1)
+FMOVQ 384(R12),F5
+FMOVQ 400(R12),F6
+fmla_2d(6,5,1)
+FMOVQ 416(R12),F5
+fmla_2d(6,5,3)
+FMOVQ 432(R12),F5
+FMOVQ 448(R12),F7
+fmla_2d(7,5,1)
+fmla_2d(7,6,3)
+FMOVQ 464(R12),F5
+FMOVQ 480(R12),F6
+fmla_2d(6,5,1)
+fmla_2d(6,7,3)
+FMOVQ 496(R12),F3
+fmla_2d(3,6,1)
+FMOVQ 512(R12),F5
+fmla_2d(5,3,1)
+fmul_2d(1,4,5)
+fmul_2d(0,0,1)
+FMOVQ 528(R12),F1
+and_16b(1,2,1)
+eor_16b(0,0,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL NormalF64<>
 PAIRS(0,0xd2511f53d2511f53,0x9e3779b9)

@@ -10,381 +10,395 @@
 #include "macros_arm64.h"
 
 TEXT ·NormCDFF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $NormCDFF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $NormCDFF32<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	fabs_4s(2,0)
-	fabs_4s(3,1)
-	umax_4s(4,2,3)
-	FMOVQ 32(R12),F5
-	cmhi_4s(4,5,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 48(R12),F4
-	fcmgt_4s(0,0,4)
-	fcmgt_4s(1,1,4)
-	FMOVQ 64(R12),F4
-	VMOV V27.B16,V5.B16
-	fmla_4s(5,2,4)
-	VMOV V27.B16,V6.B16
-	fmla_4s(6,3,4)
-	ushr_4s(4,5,19)
-	ushr_4s(5,6,19)
-	shl_4s(4,4,4)
-	FMOVQ 80(R12),F6
-	and_16b(4,4,6)
-	VMOV V4.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 96(R19),F7
-	VMOV V4.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 96(R20),F8
-	zip1_4s(9,7,8)
-	VMOV V4.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 96(R21),F10
-	VMOV V4.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 96(R22),F11
-	zip1_4s(12,10,11)
-	zip1_4s(13,9,12)
-	shl_4s(5,5,4)
-	and_16b(5,5,6)
-	VMOV V5.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 96(R23),F6
-	VMOV V5.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 96(R24),F14
-	zip1_4s(15,6,14)
-	VMOV V5.S[1],R25
-	ADD R12,R25,R25
-	FMOVQ 96(R25),F16
-	VMOV V5.S[3],R26
-	ADD R12,R26,R26
-	FMOVQ 96(R26),F17
-	zip1_4s(18,16,17)
-	zip1_4s(19,15,18)
-	zip2_4s(9,9,12)
-	zip2_4s(12,15,18)
-	fsub_4s(9,2,9)
-	fsub_4s(12,3,12)
-	zip2_4s(7,7,8)
-	zip2_4s(8,10,11)
-	zip1_4s(10,7,8)
-	zip2_4s(6,6,14)
-	zip2_4s(11,16,17)
-	zip1_4s(14,6,11)
-	zip2_4s(7,7,8)
-	zip2_4s(6,6,11)
-	fmla_4s(7,10,9)
-	fmla_4s(6,14,12)
-	FMOVQ 608(R19),F8
-	FMOVQ 608(R20),F10
-	zip1_4s(11,8,10)
-	FMOVQ 608(R21),F14
-	FMOVQ 608(R22),F4
-	zip1_4s(15,14,4)
-	zip1_4s(16,11,15)
-	FMOVQ 608(R23),F17
-	FMOVQ 608(R24),F18
-	zip1_4s(20,17,18)
-	FMOVQ 608(R25),F21
-	FMOVQ 608(R26),F5
-	zip1_4s(22,21,5)
-	zip1_4s(23,20,22)
-	fmla_4s(16,7,9)
-	fmla_4s(23,6,12)
-	zip2_4s(6,11,15)
-	zip2_4s(7,20,22)
-	fmla_4s(6,16,9)
-	fmla_4s(7,23,12)
-	zip2_4s(8,8,10)
-	zip2_4s(4,14,4)
-	zip1_4s(4,8,4)
-	zip2_4s(8,17,18)
-	zip2_4s(5,21,5)
-	zip1_4s(5,8,5)
-	fmla_4s(4,6,9)
-	fmla_4s(5,7,12)
-	FMOVQ 1120(R12),F6
-	fmul_4s(7,2,6)
-	fmul_4s(6,3,6)
-	fadd_4s(8,13,4)
-	fadd_4s(9,19,5)
-	fmls_4s(8,7,2)
-	fmls_4s(9,6,3)
-	FMOVQ 1136(R12),F10
-	VMOV V26.B16,V11.B16
-	fmla_4s(11,8,10)
-	VMOV V26.B16,V8.B16
-	fmla_4s(8,9,10)
-	fsub_4s(9,11,26)
-	fsub_4s(10,8,26)
-	FMOVQ 1152(R12),F12
-	fmla_4s(13,9,12)
-	fmla_4s(19,10,12)
-	fmls_4s(13,7,2)
-	fmls_4s(19,6,3)
-	fadd_4s(2,13,4)
-	fadd_4s(3,19,5)
-	FMOVQ 1168(R12),F4
-	fmla_4s(2,9,4)
-	fmla_4s(3,10,4)
-	FMOVQ 1184(R12),F4
-	FMOVQ 1200(R12),F5
-	fmla_4s(5,4,2)
-	FMOVQ 1200(R12),F6
-	fmla_4s(6,4,3)
-	VMOV V27.B16,V4.B16
-	fmla_4s(4,5,2)
-	VMOV V27.B16,V5.B16
-	fmla_4s(5,6,3)
-	FMOVQ 1216(R12),F6
-	and_16b(7,11,6)
-	FMOVQ 1232(R12),F9
-	mul_4s(7,7,9)
-	FMOVQ 1248(R12),F10
-	orr_16b(7,7,10)
-	ADD $1264,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
-	and_16b(6,8,6)
-	mul_4s(6,6,9)
-	orr_16b(6,6,10)
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	ADD $1328,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
-	fmla_4s(7,2,4)
-	fmla_4s(6,3,5)
-	fmla_4s(12,12,7)
-	fmla_4s(9,9,6)
-	ushr_4s(2,11,4)
-	shl_4s(2,2,23)
-	add_4s(2,12,2)
-	ushr_4s(3,8,4)
-	shl_4s(3,3,23)
-	add_4s(3,9,3)
-	fsub_4s(4,27,2)
-	fsub_4s(5,27,3)
-	bit_16b(2,4,0)
-	bit_16b(3,5,1)
-	FMOVQ F2,0(R4)
-	FMOVQ F3,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+fabs_4s(2,0)
+fabs_4s(3,1)
+umax_4s(4,2,3)
+FMOVQ 32(R12),F5
+cmhi_4s(4,5,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 48(R12),F4
+fcmgt_4s(0,0,4)
+fcmgt_4s(1,1,4)
+FMOVQ 64(R12),F4
+VMOV V27.B16,V5.B16
+fmla_4s(5,2,4)
+VMOV V27.B16,V6.B16
+fmla_4s(6,3,4)
+ushr_4s(4,5,19)
+ushr_4s(5,6,19)
+shl_4s(4,4,4)
+FMOVQ 80(R12),F6
+and_16b(4,4,6)
+VMOV V4.S[0],R19
+ADD R12,R19,R19
+FMOVQ 96(R19),F7
+VMOV V4.S[2],R20
+ADD R12,R20,R20
+FMOVQ 96(R20),F8
+zip1_4s(9,7,8)
+VMOV V4.S[1],R21
+ADD R12,R21,R21
+FMOVQ 96(R21),F10
+VMOV V4.S[3],R22
+ADD R12,R22,R22
+FMOVQ 96(R22),F11
+zip1_4s(12,10,11)
+zip1_4s(13,9,12)
+shl_4s(5,5,4)
+and_16b(5,5,6)
+VMOV V5.S[0],R23
+ADD R12,R23,R23
+FMOVQ 96(R23),F6
+VMOV V5.S[2],R24
+ADD R12,R24,R24
+FMOVQ 96(R24),F14
+zip1_4s(15,6,14)
+VMOV V5.S[1],R25
+ADD R12,R25,R25
+FMOVQ 96(R25),F16
+VMOV V5.S[3],R26
+ADD R12,R26,R26
+FMOVQ 96(R26),F17
+zip1_4s(18,16,17)
+zip1_4s(19,15,18)
+zip2_4s(9,9,12)
+zip2_4s(12,15,18)
+fsub_4s(9,2,9)
+fsub_4s(12,3,12)
+zip2_4s(7,7,8)
+zip2_4s(8,10,11)
+zip1_4s(10,7,8)
+zip2_4s(6,6,14)
+zip2_4s(11,16,17)
+zip1_4s(14,6,11)
+zip2_4s(7,7,8)
+zip2_4s(6,6,11)
+fmla_4s(7,10,9)
+fmla_4s(6,14,12)
+FMOVQ 608(R19),F8
+FMOVQ 608(R20),F10
+zip1_4s(11,8,10)
+FMOVQ 608(R21),F14
+FMOVQ 608(R22),F4
+zip1_4s(15,14,4)
+zip1_4s(16,11,15)
+FMOVQ 608(R23),F17
+FMOVQ 608(R24),F18
+zip1_4s(20,17,18)
+FMOVQ 608(R25),F21
+FMOVQ 608(R26),F5
+zip1_4s(22,21,5)
+zip1_4s(23,20,22)
+fmla_4s(16,7,9)
+fmla_4s(23,6,12)
+zip2_4s(6,11,15)
+zip2_4s(7,20,22)
+fmla_4s(6,16,9)
+fmla_4s(7,23,12)
+zip2_4s(8,8,10)
+zip2_4s(4,14,4)
+zip1_4s(4,8,4)
+zip2_4s(8,17,18)
+zip2_4s(5,21,5)
+zip1_4s(5,8,5)
+fmla_4s(4,6,9)
+fmla_4s(5,7,12)
+FMOVQ 1120(R12),F6
+fmul_4s(7,2,6)
+fmul_4s(6,3,6)
+fadd_4s(8,13,4)
+fadd_4s(9,19,5)
+fmls_4s(8,7,2)
+fmls_4s(9,6,3)
+FMOVQ 1136(R12),F10
+VMOV V26.B16,V11.B16
+fmla_4s(11,8,10)
+VMOV V26.B16,V8.B16
+fmla_4s(8,9,10)
+fsub_4s(9,11,26)
+fsub_4s(10,8,26)
+FMOVQ 1152(R12),F12
+fmla_4s(13,9,12)
+fmla_4s(19,10,12)
+fmls_4s(13,7,2)
+fmls_4s(19,6,3)
+fadd_4s(2,13,4)
+fadd_4s(3,19,5)
+FMOVQ 1168(R12),F4
+fmla_4s(2,9,4)
+fmla_4s(3,10,4)
+FMOVQ 1184(R12),F4
+FMOVQ 1200(R12),F5
+fmla_4s(5,4,2)
+FMOVQ 1200(R12),F6
+fmla_4s(6,4,3)
+VMOV V27.B16,V4.B16
+fmla_4s(4,5,2)
+VMOV V27.B16,V5.B16
+fmla_4s(5,6,3)
+FMOVQ 1216(R12),F6
+and_16b(7,11,6)
+FMOVQ 1232(R12),F9
+mul_4s(7,7,9)
+FMOVQ 1248(R12),F10
+orr_16b(7,7,10)
+ADD $1264,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+and_16b(6,8,6)
+mul_4s(6,6,9)
+orr_16b(6,6,10)
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+ADD $1328,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+fmla_4s(7,2,4)
+fmla_4s(6,3,5)
+fmla_4s(12,12,7)
+fmla_4s(9,9,6)
+ushr_4s(2,11,4)
+shl_4s(2,2,23)
+add_4s(2,12,2)
+ushr_4s(3,8,4)
+shl_4s(3,3,23)
+add_4s(3,9,3)
+fsub_4s(4,27,2)
+fsub_4s(5,27,3)
+bit_16b(2,4,0)
+bit_16b(3,5,1)
+FMOVQ F2,0(R4)
+FMOVQ F3,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $2,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $2,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 1392(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 1392(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 48(R12),F1
-	fcmgt_4s(2,0,1)
-	fabs_4s(3,0)
-	FMOVQ 32(R12),F4
-	cmhi_4s(4,4,3)
-	mvn_16b(5,4)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 48(R12),F1
+fcmgt_4s(2,0,1)
+fabs_4s(3,0)
+FMOVQ 32(R12),F4
+cmhi_4s(4,4,3)
+mvn_16b(5,4)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 64(R12),F6
-	FMOVQ 0(R12),F7
-	fmla_4s(7,3,6)
-	ushr_4s(6,7,19)
-	shl_4s(6,6,4)
-	FMOVQ 80(R12),F7
-	and_16b(6,6,7)
-	VMOV V6.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 96(R19),F7
-	VMOV V6.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 96(R20),F8
-	zip1_4s(9,7,8)
-	VMOV V6.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 96(R21),F10
-	VMOV V6.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 96(R22),F11
-	zip1_4s(12,10,11)
-	zip1_4s(13,9,12)
-	zip2_4s(9,9,12)
-	fsub_4s(9,3,9)
-	zip2_4s(7,7,8)
-	zip2_4s(8,10,11)
-	zip1_4s(10,7,8)
-	zip2_4s(7,7,8)
-	fmla_4s(7,10,9)
-	FMOVQ 608(R19),F8
-	FMOVQ 608(R20),F10
-	zip1_4s(11,8,10)
-	FMOVQ 608(R21),F12
-	FMOVQ 608(R22),F6
-	zip1_4s(14,12,6)
-	zip1_4s(15,11,14)
-	fmla_4s(15,7,9)
-	zip2_4s(7,11,14)
-	fmla_4s(7,15,9)
-	zip2_4s(8,8,10)
-	zip2_4s(6,12,6)
-	zip1_4s(6,8,6)
-	fmla_4s(6,7,9)
-	FMOVQ 1120(R12),F7
-	fmul_4s(7,3,7)
-	fadd_4s(8,13,6)
-	fmls_4s(8,7,3)
-	FMOVQ 1136(R12),F9
-	FMOVQ 16(R12),F10
-	fmla_4s(10,8,9)
-	FMOVQ 16(R12),F8
-	fsub_4s(8,10,8)
-	FMOVQ 1152(R12),F9
-	fmla_4s(13,8,9)
-	fmls_4s(13,7,3)
-	fadd_4s(3,13,6)
-	FMOVQ 1168(R12),F6
-	fmla_4s(3,8,6)
-	FMOVQ 1184(R12),F6
-	FMOVQ 1200(R12),F7
-	fmla_4s(7,6,3)
-	FMOVQ 0(R12),F6
-	fmla_4s(6,7,3)
-	FMOVQ 1216(R12),F7
-	and_16b(7,10,7)
-	FMOVQ 1232(R12),F9
-	mul_4s(7,7,9)
-	FMOVQ 1248(R12),F9
-	orr_16b(7,7,9)
-	ADD $1264,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	ADD $1328,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	fmla_4s(7,3,6)
-	fmla_4s(9,9,7)
-	ushr_4s(3,10,4)
-	shl_4s(3,3,23)
-	add_4s(3,9,3)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 64(R12),F6
+FMOVQ 0(R12),F7
+fmla_4s(7,3,6)
+ushr_4s(6,7,19)
+shl_4s(6,6,4)
+FMOVQ 80(R12),F7
+and_16b(6,6,7)
+VMOV V6.S[0],R19
+ADD R12,R19,R19
+FMOVQ 96(R19),F7
+VMOV V6.S[2],R20
+ADD R12,R20,R20
+FMOVQ 96(R20),F8
+zip1_4s(9,7,8)
+VMOV V6.S[1],R21
+ADD R12,R21,R21
+FMOVQ 96(R21),F10
+VMOV V6.S[3],R22
+ADD R12,R22,R22
+FMOVQ 96(R22),F11
+zip1_4s(12,10,11)
+zip1_4s(13,9,12)
+zip2_4s(9,9,12)
+fsub_4s(9,3,9)
+zip2_4s(7,7,8)
+zip2_4s(8,10,11)
+zip1_4s(10,7,8)
+zip2_4s(7,7,8)
+fmla_4s(7,10,9)
+FMOVQ 608(R19),F8
+FMOVQ 608(R20),F10
+zip1_4s(11,8,10)
+FMOVQ 608(R21),F12
+FMOVQ 608(R22),F6
+zip1_4s(14,12,6)
+zip1_4s(15,11,14)
+fmla_4s(15,7,9)
+zip2_4s(7,11,14)
+fmla_4s(7,15,9)
+zip2_4s(8,8,10)
+zip2_4s(6,12,6)
+zip1_4s(6,8,6)
+fmla_4s(6,7,9)
+FMOVQ 1120(R12),F7
+fmul_4s(7,3,7)
+fadd_4s(8,13,6)
+fmls_4s(8,7,3)
+FMOVQ 1136(R12),F9
+FMOVQ 16(R12),F10
+fmla_4s(10,8,9)
+FMOVQ 16(R12),F8
+fsub_4s(8,10,8)
+FMOVQ 1152(R12),F9
+fmla_4s(13,8,9)
+fmls_4s(13,7,3)
+fadd_4s(3,13,6)
+FMOVQ 1168(R12),F6
+fmla_4s(3,8,6)
+FMOVQ 1184(R12),F6
+FMOVQ 1200(R12),F7
+fmla_4s(7,6,3)
+FMOVQ 0(R12),F6
+fmla_4s(6,7,3)
+FMOVQ 1216(R12),F7
+and_16b(7,10,7)
+FMOVQ 1232(R12),F9
+mul_4s(7,7,9)
+FMOVQ 1248(R12),F9
+orr_16b(7,7,9)
+ADD $1264,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+ADD $1328,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+fmla_4s(7,3,6)
+fmla_4s(9,9,7)
+ushr_4s(3,10,4)
+shl_4s(3,3,23)
+add_4s(3,9,3)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 0(R12),F0
-	fsub_4s(0,0,3)
-	bit_16b(3,0,2)
-	FMOVQ F3,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R12),F0
+fsub_4s(0,0,3)
+bit_16b(3,0,2)
+FMOVQ F3,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $2,R1
-	FMOVQ 1408(R12),F6
-	fcmgt_4s(7,6,3)
-	bit_16b(6,3,7)
-	bit_16b(6,3,4)
-	VMOV V6.B16,V3.B16
-	B usual3
+MOVZ $2,R1
+FMOVQ 1408(R12),F6
+fcmgt_4s(7,6,3)
+bit_16b(6,3,7)
+bit_16b(6,3,4)
+VMOV V6.B16,V3.B16
+B usual3
+
 rare4:
-	MOVZ $2,R1
-	fcmeq_4s(0,0,0)
-	FMOVQ 1424(R12),F5
-	fcmgt_4s(5,5,8)
-	bit_16b(9,1,5)
-	frintm_4s(1,8)
-	FMOVQ 1440(R12),F5
-	fcmgt_4s(6,1,5)
-	bsl_16b(6,1,5)
-	FMOVQ 1456(R12),F7
-	fcmgt_4s(8,7,6)
-	bif_16b(6,7,8)
-	fsub_4s(1,1,6)
-	fcmgt_4s(8,1,5)
-	bsl_16b(8,1,5)
-	fcmgt_4s(10,7,8)
-	bif_16b(8,7,10)
-	fsub_4s(1,1,8)
-	fcmgt_4s(10,1,5)
-	bit_16b(5,1,10)
-	fcmgt_4s(1,7,5)
-	bit_16b(7,5,1)
-	FMOVQ 1472(R12),F1
-	fadd_4s(5,7,1)
-	shl_4s(5,5,23)
-	fmul_4s(5,9,5)
-	fadd_4s(7,8,1)
-	shl_4s(7,7,23)
-	fmul_4s(5,5,7)
-	fadd_4s(1,6,1)
-	shl_4s(1,1,23)
-	fmul_4s(1,5,1)
-	FMOVQ 1488(R12),F5
-	bif_16b(1,5,0)
-	bit_16b(1,3,4)
-	VMOV V1.B16,V3.B16
-	B usual5
+MOVZ $2,R1
+fcmeq_4s(0,0,0)
+FMOVQ 1424(R12),F5
+fcmgt_4s(5,5,8)
+bit_16b(9,1,5)
+frintm_4s(1,8)
+FMOVQ 1440(R12),F5
+fcmgt_4s(6,1,5)
+bsl_16b(6,1,5)
+FMOVQ 1456(R12),F7
+fcmgt_4s(8,7,6)
+bif_16b(6,7,8)
+fsub_4s(1,1,6)
+fcmgt_4s(8,1,5)
+bsl_16b(8,1,5)
+fcmgt_4s(10,7,8)
+bif_16b(8,7,10)
+fsub_4s(1,1,8)
+fcmgt_4s(10,1,5)
+bit_16b(5,1,10)
+fcmgt_4s(1,7,5)
+bit_16b(7,5,1)
+FMOVQ 1472(R12),F1
+fadd_4s(5,7,1)
+shl_4s(5,5,23)
+fmul_4s(5,9,5)
+fadd_4s(7,8,1)
+shl_4s(7,7,23)
+fmul_4s(5,5,7)
+fadd_4s(1,6,1)
+shl_4s(1,1,23)
+fmul_4s(1,5,1)
+FMOVQ 1488(R12),F5
+bif_16b(1,5,0)
+bit_16b(1,3,4)
+VMOV V1.B16,V3.B16
+B usual5
 
 #define SYMBOL NormCDFF32<>
 PAIRS(0,0x3f8000003f800000,0x4940000049400000)
@@ -438,347 +452,361 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$1504
 #undef SYMBOL
 
 TEXT ·NormCDFF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $NormCDFF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $NormCDFF64<>(SB),R12
+
 blocks:
-	CMP $2,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
-	FMOVQ 208(R12),F14
-	FMOVQ 224(R12),F13
+CMP $2,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+FMOVQ 208(R12),F14
+FMOVQ 224(R12),F13
+
 block:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	cmhi_2d(2,24,1)
-	mvn_16b(2,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fcmgt_2d(0,0,23)
-	VMOV V27.B16,V2.B16
-	fmla_2d(2,1,22)
-	ushr_2d(2,2,50)
-	shl_2d(2,2,4)
-	and_16b(2,2,26)
-	VMOV V2.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 240(R19),F3
-	VMOV V2.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 240(R20),F4
-	zip1_2d(5,3,4)
-	zip2_2d(3,3,4)
-	fsub_2d(3,1,3)
-	FMOVQ 496(R19),F4
-	FMOVQ 496(R20),F6
-	zip1_2d(7,4,6)
-	fmul_2d(8,3,3)
-	zip2_2d(4,4,6)
-	FMOVQ 752(R19),F6
-	FMOVQ 752(R20),F9
-	zip1_2d(10,6,9)
-	fmla_2d(10,4,3)
-	fmla_2d(10,7,8)
-	zip2_2d(4,6,9)
-	FMOVQ 1008(R19),F6
-	FMOVQ 1008(R20),F7
-	zip1_2d(9,6,7)
-	fmla_2d(9,4,3)
-	fmla_2d(9,10,8)
-	zip2_2d(4,6,7)
-	FMOVQ 1264(R19),F6
-	FMOVQ 1264(R20),F7
-	zip1_2d(10,6,7)
-	fmla_2d(10,4,3)
-	fmla_2d(10,9,8)
-	zip2_2d(4,6,7)
-	FMOVQ 1520(R19),F6
-	FMOVQ 1520(R20),F7
-	zip1_2d(9,6,7)
-	fmla_2d(9,4,3)
-	fmla_2d(9,10,8)
-	zip2_2d(4,6,7)
-	FMOVQ 1776(R19),F6
-	FMOVQ 1776(R20),F7
-	zip1_2d(10,6,7)
-	fmla_2d(10,4,3)
-	fmla_2d(10,9,8)
-	zip2_2d(4,6,7)
-	fmla_2d(4,10,3)
-	FMOVQ 2032(R19),F6
-	FMOVQ 2032(R20),F2
-	zip1_2d(2,6,2)
-	fmla_2d(2,4,3)
-	fmul_2d(3,1,21)
-	fadd_2d(4,5,2)
-	fmls_2d(4,3,1)
-	VMOV V25.B16,V6.B16
-	fmla_2d(6,4,20)
-	fsub_2d(4,6,25)
-	fmla_2d(5,4,19)
-	fmls_2d(5,3,1)
-	fadd_2d(1,5,2)
-	fmla_2d(1,4,18)
-	VMOV V16.B16,V2.B16
-	fmla_2d(2,17,1)
-	VMOV V15.B16,V3.B16
-	fmla_2d(3,2,1)
-	VMOV V14.B16,V2.B16
-	fmla_2d(2,3,1)
-	VMOV V13.B16,V3.B16
-	fmla_2d(3,2,1)
-	FMOVQ 2288(R12),F2
-	fmla_2d(2,3,1)
-	shl_2d(3,6,4)
-	and_16b(3,3,26)
-	VMOV V3.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 2304(R21),F4
-	VMOV V3.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 2304(R22),F3
-	zip1_2d(5,4,3)
-	zip2_2d(3,4,3)
-	fmla_2d(3,1,2)
-	fmla_2d(5,5,3)
-	ushr_2d(1,6,4)
-	shl_2d(1,1,52)
-	add_2d(1,5,1)
-	fsub_2d(2,27,1)
-	bit_16b(1,2,0)
-	FMOVQ F1,0(R4)
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+cmhi_2d(2,24,1)
+mvn_16b(2,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,leave
+fcmgt_2d(0,0,23)
+VMOV V27.B16,V2.B16
+fmla_2d(2,1,22)
+ushr_2d(2,2,50)
+shl_2d(2,2,4)
+and_16b(2,2,26)
+VMOV V2.S[0],R19
+ADD R12,R19,R19
+FMOVQ 240(R19),F3
+VMOV V2.S[2],R20
+ADD R12,R20,R20
+FMOVQ 240(R20),F4
+zip1_2d(5,3,4)
+zip2_2d(3,3,4)
+fsub_2d(3,1,3)
+FMOVQ 496(R19),F4
+FMOVQ 496(R20),F6
+zip1_2d(7,4,6)
+fmul_2d(8,3,3)
+zip2_2d(4,4,6)
+FMOVQ 752(R19),F6
+FMOVQ 752(R20),F9
+zip1_2d(10,6,9)
+fmla_2d(10,4,3)
+fmla_2d(10,7,8)
+zip2_2d(4,6,9)
+FMOVQ 1008(R19),F6
+FMOVQ 1008(R20),F7
+zip1_2d(9,6,7)
+fmla_2d(9,4,3)
+fmla_2d(9,10,8)
+zip2_2d(4,6,7)
+FMOVQ 1264(R19),F6
+FMOVQ 1264(R20),F7
+zip1_2d(10,6,7)
+fmla_2d(10,4,3)
+fmla_2d(10,9,8)
+zip2_2d(4,6,7)
+FMOVQ 1520(R19),F6
+FMOVQ 1520(R20),F7
+zip1_2d(9,6,7)
+fmla_2d(9,4,3)
+fmla_2d(9,10,8)
+zip2_2d(4,6,7)
+FMOVQ 1776(R19),F6
+FMOVQ 1776(R20),F7
+zip1_2d(10,6,7)
+fmla_2d(10,4,3)
+fmla_2d(10,9,8)
+zip2_2d(4,6,7)
+fmla_2d(4,10,3)
+FMOVQ 2032(R19),F6
+FMOVQ 2032(R20),F2
+zip1_2d(2,6,2)
+fmla_2d(2,4,3)
+fmul_2d(3,1,21)
+fadd_2d(4,5,2)
+fmls_2d(4,3,1)
+VMOV V25.B16,V6.B16
+fmla_2d(6,4,20)
+fsub_2d(4,6,25)
+fmla_2d(5,4,19)
+fmls_2d(5,3,1)
+fadd_2d(1,5,2)
+fmla_2d(1,4,18)
+VMOV V16.B16,V2.B16
+fmla_2d(2,17,1)
+VMOV V15.B16,V3.B16
+fmla_2d(3,2,1)
+VMOV V14.B16,V2.B16
+fmla_2d(2,3,1)
+VMOV V13.B16,V3.B16
+fmla_2d(3,2,1)
+FMOVQ 2288(R12),F2
+fmla_2d(2,3,1)
+shl_2d(3,6,4)
+and_16b(3,3,26)
+VMOV V3.S[0],R21
+ADD R12,R21,R21
+FMOVQ 2304(R21),F4
+VMOV V3.S[2],R22
+ADD R12,R22,R22
+FMOVQ 2304(R22),F3
+zip1_2d(5,4,3)
+zip2_2d(3,4,3)
+fmla_2d(3,1,2)
+fmla_2d(5,5,3)
+ushr_2d(1,6,4)
+shl_2d(1,1,52)
+add_2d(1,5,1)
+fsub_2d(2,27,1)
+bit_16b(1,2,0)
+FMOVQ F1,0(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $2,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $2,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 2560(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 2560(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 64(R12),F1
-	fcmgt_2d(2,0,1)
-	fabs_2d(3,0)
-	FMOVQ 48(R12),F4
-	cmhi_2d(4,4,3)
-	mvn_16b(5,4)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 64(R12),F1
+fcmgt_2d(2,0,1)
+fabs_2d(3,0)
+FMOVQ 48(R12),F4
+cmhi_2d(4,4,3)
+mvn_16b(5,4)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 80(R12),F6
-	FMOVQ 0(R12),F7
-	fmla_2d(7,3,6)
-	ushr_2d(6,7,50)
-	shl_2d(6,6,4)
-	FMOVQ 16(R12),F7
-	and_16b(6,6,7)
-	VMOV V6.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 240(R19),F8
-	VMOV V6.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 240(R20),F9
-	zip1_2d(10,8,9)
-	zip2_2d(8,8,9)
-	fsub_2d(8,3,8)
-	FMOVQ 496(R19),F9
-	FMOVQ 496(R20),F11
-	zip1_2d(12,9,11)
-	fmul_2d(13,8,8)
-	zip2_2d(9,9,11)
-	FMOVQ 752(R19),F11
-	FMOVQ 752(R20),F14
-	zip1_2d(15,11,14)
-	fmla_2d(15,9,8)
-	fmla_2d(15,12,13)
-	zip2_2d(9,11,14)
-	FMOVQ 1008(R19),F11
-	FMOVQ 1008(R20),F12
-	zip1_2d(14,11,12)
-	fmla_2d(14,9,8)
-	fmla_2d(14,15,13)
-	zip2_2d(9,11,12)
-	FMOVQ 1264(R19),F11
-	FMOVQ 1264(R20),F12
-	zip1_2d(15,11,12)
-	fmla_2d(15,9,8)
-	fmla_2d(15,14,13)
-	zip2_2d(9,11,12)
-	FMOVQ 1520(R19),F11
-	FMOVQ 1520(R20),F12
-	zip1_2d(14,11,12)
-	fmla_2d(14,9,8)
-	fmla_2d(14,15,13)
-	zip2_2d(9,11,12)
-	FMOVQ 1776(R19),F11
-	FMOVQ 1776(R20),F12
-	zip1_2d(15,11,12)
-	fmla_2d(15,9,8)
-	fmla_2d(15,14,13)
-	zip2_2d(9,11,12)
-	fmla_2d(9,15,8)
-	FMOVQ 2032(R19),F11
-	FMOVQ 2032(R20),F6
-	zip1_2d(6,11,6)
-	fmla_2d(6,9,8)
-	FMOVQ 96(R12),F8
-	fmul_2d(8,3,8)
-	fadd_2d(9,10,6)
-	fmls_2d(9,8,3)
-	FMOVQ 112(R12),F11
-	FMOVQ 32(R12),F12
-	fmla_2d(12,9,11)
-	FMOVQ 32(R12),F9
-	fsub_2d(9,12,9)
-	FMOVQ 128(R12),F11
-	fmla_2d(10,9,11)
-	fmls_2d(10,8,3)
-	fadd_2d(3,10,6)
-	FMOVQ 144(R12),F6
-	fmla_2d(3,9,6)
-	FMOVQ 160(R12),F6
-	FMOVQ 176(R12),F8
-	fmla_2d(8,6,3)
-	FMOVQ 192(R12),F6
-	fmla_2d(6,8,3)
-	FMOVQ 208(R12),F8
-	fmla_2d(8,6,3)
-	FMOVQ 224(R12),F6
-	fmla_2d(6,8,3)
-	FMOVQ 2288(R12),F8
-	fmla_2d(8,6,3)
-	shl_2d(6,12,4)
-	and_16b(6,6,7)
-	VMOV V6.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 2304(R21),F7
-	VMOV V6.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 2304(R22),F6
-	zip1_2d(10,7,6)
-	zip2_2d(6,7,6)
-	fmla_2d(6,3,8)
-	fmla_2d(10,10,6)
-	ushr_2d(3,12,4)
-	shl_2d(3,3,52)
-	add_2d(3,10,3)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 80(R12),F6
+FMOVQ 0(R12),F7
+fmla_2d(7,3,6)
+ushr_2d(6,7,50)
+shl_2d(6,6,4)
+FMOVQ 16(R12),F7
+and_16b(6,6,7)
+VMOV V6.S[0],R19
+ADD R12,R19,R19
+FMOVQ 240(R19),F8
+VMOV V6.S[2],R20
+ADD R12,R20,R20
+FMOVQ 240(R20),F9
+zip1_2d(10,8,9)
+zip2_2d(8,8,9)
+fsub_2d(8,3,8)
+FMOVQ 496(R19),F9
+FMOVQ 496(R20),F11
+zip1_2d(12,9,11)
+fmul_2d(13,8,8)
+zip2_2d(9,9,11)
+FMOVQ 752(R19),F11
+FMOVQ 752(R20),F14
+zip1_2d(15,11,14)
+fmla_2d(15,9,8)
+fmla_2d(15,12,13)
+zip2_2d(9,11,14)
+FMOVQ 1008(R19),F11
+FMOVQ 1008(R20),F12
+zip1_2d(14,11,12)
+fmla_2d(14,9,8)
+fmla_2d(14,15,13)
+zip2_2d(9,11,12)
+FMOVQ 1264(R19),F11
+FMOVQ 1264(R20),F12
+zip1_2d(15,11,12)
+fmla_2d(15,9,8)
+fmla_2d(15,14,13)
+zip2_2d(9,11,12)
+FMOVQ 1520(R19),F11
+FMOVQ 1520(R20),F12
+zip1_2d(14,11,12)
+fmla_2d(14,9,8)
+fmla_2d(14,15,13)
+zip2_2d(9,11,12)
+FMOVQ 1776(R19),F11
+FMOVQ 1776(R20),F12
+zip1_2d(15,11,12)
+fmla_2d(15,9,8)
+fmla_2d(15,14,13)
+zip2_2d(9,11,12)
+fmla_2d(9,15,8)
+FMOVQ 2032(R19),F11
+FMOVQ 2032(R20),F6
+zip1_2d(6,11,6)
+fmla_2d(6,9,8)
+FMOVQ 96(R12),F8
+fmul_2d(8,3,8)
+fadd_2d(9,10,6)
+fmls_2d(9,8,3)
+FMOVQ 112(R12),F11
+FMOVQ 32(R12),F12
+fmla_2d(12,9,11)
+FMOVQ 32(R12),F9
+fsub_2d(9,12,9)
+FMOVQ 128(R12),F11
+fmla_2d(10,9,11)
+fmls_2d(10,8,3)
+fadd_2d(3,10,6)
+FMOVQ 144(R12),F6
+fmla_2d(3,9,6)
+FMOVQ 160(R12),F6
+FMOVQ 176(R12),F8
+fmla_2d(8,6,3)
+FMOVQ 192(R12),F6
+fmla_2d(6,8,3)
+FMOVQ 208(R12),F8
+fmla_2d(8,6,3)
+FMOVQ 224(R12),F6
+fmla_2d(6,8,3)
+FMOVQ 2288(R12),F8
+fmla_2d(8,6,3)
+shl_2d(6,12,4)
+and_16b(6,6,7)
+VMOV V6.S[0],R21
+ADD R12,R21,R21
+FMOVQ 2304(R21),F7
+VMOV V6.S[2],R22
+ADD R12,R22,R22
+FMOVQ 2304(R22),F6
+zip1_2d(10,7,6)
+zip2_2d(6,7,6)
+fmla_2d(6,3,8)
+fmla_2d(10,10,6)
+ushr_2d(3,12,4)
+shl_2d(3,3,52)
+add_2d(3,10,3)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 0(R12),F0
-	fsub_2d(0,0,3)
-	bit_16b(3,0,2)
-	FMOVQ F3,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R12),F0
+fsub_2d(0,0,3)
+bit_16b(3,0,2)
+FMOVQ F3,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 2576(R12),F6
-	fcmgt_2d(7,6,3)
-	bit_16b(6,3,7)
-	bit_16b(6,3,4)
-	VMOV V6.B16,V3.B16
-	B usual3
+MOVZ $1,R1
+FMOVQ 2576(R12),F6
+fcmgt_2d(7,6,3)
+bit_16b(6,3,7)
+bit_16b(6,3,4)
+VMOV V6.B16,V3.B16
+B usual3
+
 rare4:
-	MOVZ $1,R1
-	fcmeq_2d(0,0,0)
-	FMOVQ 2592(R12),F5
-	fcmgt_2d(5,5,9)
-	bit_16b(10,1,5)
-	frintm_2d(1,9)
-	FMOVQ 2608(R12),F5
-	fcmgt_2d(6,1,5)
-	bsl_16b(6,1,5)
-	FMOVQ 2624(R12),F7
-	fcmgt_2d(8,7,6)
-	bif_16b(6,7,8)
-	fsub_2d(1,1,6)
-	fcmgt_2d(8,1,5)
-	bsl_16b(8,1,5)
-	fcmgt_2d(9,7,8)
-	bif_16b(8,7,9)
-	fsub_2d(1,1,8)
-	fcmgt_2d(9,1,5)
-	bit_16b(5,1,9)
-	fcmgt_2d(1,7,5)
-	bit_16b(7,5,1)
-	FMOVQ 2640(R12),F1
-	fadd_2d(5,7,1)
-	shl_2d(5,5,52)
-	fmul_2d(5,10,5)
-	fadd_2d(7,8,1)
-	shl_2d(7,7,52)
-	fmul_2d(5,5,7)
-	fadd_2d(1,6,1)
-	shl_2d(1,1,52)
-	fmul_2d(1,5,1)
-	FMOVQ 2656(R12),F5
-	bif_16b(1,5,0)
-	bit_16b(1,3,4)
-	VMOV V1.B16,V3.B16
-	B usual5
+MOVZ $1,R1
+fcmeq_2d(0,0,0)
+FMOVQ 2592(R12),F5
+fcmgt_2d(5,5,9)
+bit_16b(10,1,5)
+frintm_2d(1,9)
+FMOVQ 2608(R12),F5
+fcmgt_2d(6,1,5)
+bsl_16b(6,1,5)
+FMOVQ 2624(R12),F7
+fcmgt_2d(8,7,6)
+bif_16b(6,7,8)
+fsub_2d(1,1,6)
+fcmgt_2d(8,1,5)
+bsl_16b(8,1,5)
+fcmgt_2d(9,7,8)
+bif_16b(8,7,9)
+fsub_2d(1,1,8)
+fcmgt_2d(9,1,5)
+bit_16b(5,1,9)
+fcmgt_2d(1,7,5)
+bit_16b(7,5,1)
+FMOVQ 2640(R12),F1
+fadd_2d(5,7,1)
+shl_2d(5,5,52)
+fmul_2d(5,10,5)
+fadd_2d(7,8,1)
+shl_2d(7,7,52)
+fmul_2d(5,5,7)
+fadd_2d(1,6,1)
+shl_2d(1,1,52)
+fmul_2d(1,5,1)
+FMOVQ 2656(R12),F5
+bif_16b(1,5,0)
+bit_16b(1,3,4)
+VMOV V1.B16,V3.B16
+B usual5
 
 #define SYMBOL NormCDFF64<>
 PAIRS(0,0x3ff0000000000000,0xf0)

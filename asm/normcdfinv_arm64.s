@@ -10,496 +10,514 @@
 #include "macros_arm64.h"
 
 TEXT ·NormCDFInvF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $NormCDFInvF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $NormCDFInvF32<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
+CMP $8,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	fadd_4s(2,0,0)
-	fadd_4s(3,1,1)
-	FMOVQ 0(R12),F4
-	FMOVQ 16(R12),F5
-	fmla_4s(5,0,4)
-	FMOVQ 16(R12),F6
-	fmla_4s(6,1,4)
-	fcmgt_4s(4,5,2)
-	bit_16b(5,2,4)
-	fcmgt_4s(2,6,3)
-	bit_16b(6,3,2)
-	FMOVQ 32(R12),F2
-	fcmge_4s(3,5,2)
-	fcmge_4s(2,6,2)
-	mvn_16b(3,3)
-	mvn_16b(2,2)
-	orr_16b(2,3,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 16(R12),F2
-	FMOVQ 48(R12),F3
-	fmla_4s(3,0,2)
-	FMOVQ 48(R12),F0
-	fmla_4s(0,1,2)
-	FMOVQ 64(R12),F1
-	fcmgt_4s(2,1,5)
-	bif_16b(5,1,2)
-	fcmgt_4s(2,1,6)
-	bit_16b(1,6,2)
-	ushr_4s(2,5,22)
-	ushr_4s(4,1,22)
-	shl_4s(6,2,4)
-	FMOVQ 80(R12),F7
-	and_16b(6,6,7)
-	VMOV V6.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 96(R19),F8
-	VMOV V6.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 96(R20),F9
-	zip1_4s(10,8,9)
-	VMOV V6.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 96(R21),F11
-	VMOV V6.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 96(R22),F12
-	zip1_4s(13,11,12)
-	zip1_4s(14,10,13)
-	shl_4s(15,4,4)
-	and_16b(7,15,7)
-	VMOV V7.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 96(R23),F15
-	VMOV V7.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 96(R24),F16
-	zip1_4s(17,15,16)
-	VMOV V7.S[1],R25
-	ADD R12,R25,R25
-	FMOVQ 96(R25),F18
-	VMOV V7.S[3],R26
-	ADD R12,R26,R26
-	FMOVQ 96(R26),F19
-	zip1_4s(20,18,19)
-	zip1_4s(21,17,20)
-	zip2_4s(10,10,13)
-	zip2_4s(13,17,20)
-	fsub_4s(5,5,10)
-	fsub_4s(1,1,13)
-	zip2_4s(8,8,9)
-	zip2_4s(9,11,12)
-	zip1_4s(10,8,9)
-	zip2_4s(11,15,16)
-	zip2_4s(12,18,19)
-	zip1_4s(13,11,12)
-	fmul_4s(15,5,5)
-	fmul_4s(16,1,1)
-	zip2_4s(8,8,9)
-	zip2_4s(9,11,12)
-	FMOVQ 608(R19),F11
-	FMOVQ 608(R20),F12
-	zip1_4s(17,11,12)
-	FMOVQ 608(R21),F18
-	FMOVQ 608(R22),F6
-	zip1_4s(19,18,6)
-	zip1_4s(20,17,19)
-	FMOVQ 608(R23),F22
-	FMOVQ 608(R24),F23
-	zip1_4s(24,22,23)
-	FMOVQ 608(R25),F25
-	FMOVQ 608(R26),F7
-	zip1_4s(26,25,7)
-	zip1_4s(27,24,26)
-	fmla_4s(20,8,5)
-	fmla_4s(27,9,1)
-	fmla_4s(20,10,15)
-	fmla_4s(27,13,16)
-	zip2_4s(8,17,19)
-	zip2_4s(9,24,26)
-	zip2_4s(10,11,12)
-	zip2_4s(6,18,6)
-	zip1_4s(11,10,6)
-	zip2_4s(12,22,23)
-	zip2_4s(7,25,7)
-	zip1_4s(13,12,7)
-	fmla_4s(11,8,5)
-	fmla_4s(13,9,1)
-	fmla_4s(11,20,15)
-	fmla_4s(13,27,16)
-	zip2_4s(6,10,6)
-	zip2_4s(7,12,7)
-	fmla_4s(6,11,5)
-	fmla_4s(7,13,1)
-	FMOVQ 1120(R12),F8
-	and_16b(2,2,8)
-	FMOVQ 1136(R12),F9
-	mul_4s(2,2,9)
-	FMOVQ 1152(R12),F10
-	orr_16b(2,2,10)
-	ADD $1168,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	FMOVQ 1232(R12),F12
-	eor_16b(2,2,12)
-	ADD $1248,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
-	orr_16b(2,11,2)
-	and_16b(4,4,8)
-	mul_4s(4,4,9)
-	orr_16b(4,4,10)
-	ADD $1168,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	eor_16b(4,4,12)
-	ADD $1248,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	orr_16b(4,8,4)
-	fmla_4s(2,6,5)
-	fmla_4s(4,7,1)
-	fabs_4s(1,3)
-	fabs_4s(5,0)
-	FMOVQ 1312(R12),F6
-	fcmgt_4s(7,6,1)
-	bif_16b(1,6,7)
-	fcmgt_4s(7,6,5)
-	bit_16b(6,5,7)
-	FMOVQ 1328(R12),F5
-	fmul_4s(1,1,5)
-	fmul_4s(5,6,5)
-	fmul_4s(2,1,2)
-	fmul_4s(4,5,4)
-	fmla_4s(2,1,14)
-	fmla_4s(4,5,21)
-	FMOVQ 1344(R12),F1
-	fmul_4s(2,2,1)
-	fmul_4s(1,4,1)
-	FMOVQ 1360(R12),F4
-	bit_16b(2,3,4)
-	bit_16b(1,0,4)
-	FMOVQ F2,0(R4)
-	FMOVQ F1,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+fadd_4s(2,0,0)
+fadd_4s(3,1,1)
+FMOVQ 0(R12),F4
+FMOVQ 16(R12),F5
+fmla_4s(5,0,4)
+FMOVQ 16(R12),F6
+fmla_4s(6,1,4)
+fcmgt_4s(4,5,2)
+bit_16b(5,2,4)
+fcmgt_4s(2,6,3)
+bit_16b(6,3,2)
+FMOVQ 32(R12),F2
+fcmge_4s(3,5,2)
+fcmge_4s(2,6,2)
+mvn_16b(3,3)
+mvn_16b(2,2)
+orr_16b(2,3,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 16(R12),F2
+FMOVQ 48(R12),F3
+fmla_4s(3,0,2)
+FMOVQ 48(R12),F0
+fmla_4s(0,1,2)
+FMOVQ 64(R12),F1
+fcmgt_4s(2,1,5)
+bif_16b(5,1,2)
+fcmgt_4s(2,1,6)
+bit_16b(1,6,2)
+ushr_4s(2,5,22)
+ushr_4s(4,1,22)
+shl_4s(6,2,4)
+FMOVQ 80(R12),F7
+and_16b(6,6,7)
+VMOV V6.S[0],R19
+ADD R12,R19,R19
+FMOVQ 96(R19),F8
+VMOV V6.S[2],R20
+ADD R12,R20,R20
+FMOVQ 96(R20),F9
+zip1_4s(10,8,9)
+VMOV V6.S[1],R21
+ADD R12,R21,R21
+FMOVQ 96(R21),F11
+VMOV V6.S[3],R22
+ADD R12,R22,R22
+FMOVQ 96(R22),F12
+zip1_4s(13,11,12)
+zip1_4s(14,10,13)
+shl_4s(15,4,4)
+and_16b(7,15,7)
+VMOV V7.S[0],R23
+ADD R12,R23,R23
+FMOVQ 96(R23),F15
+VMOV V7.S[2],R24
+ADD R12,R24,R24
+FMOVQ 96(R24),F16
+zip1_4s(17,15,16)
+VMOV V7.S[1],R25
+ADD R12,R25,R25
+FMOVQ 96(R25),F18
+VMOV V7.S[3],R26
+ADD R12,R26,R26
+FMOVQ 96(R26),F19
+zip1_4s(20,18,19)
+zip1_4s(21,17,20)
+zip2_4s(10,10,13)
+zip2_4s(13,17,20)
+fsub_4s(5,5,10)
+fsub_4s(1,1,13)
+zip2_4s(8,8,9)
+zip2_4s(9,11,12)
+zip1_4s(10,8,9)
+zip2_4s(11,15,16)
+zip2_4s(12,18,19)
+zip1_4s(13,11,12)
+fmul_4s(15,5,5)
+fmul_4s(16,1,1)
+zip2_4s(8,8,9)
+zip2_4s(9,11,12)
+FMOVQ 608(R19),F11
+FMOVQ 608(R20),F12
+zip1_4s(17,11,12)
+FMOVQ 608(R21),F18
+FMOVQ 608(R22),F6
+zip1_4s(19,18,6)
+zip1_4s(20,17,19)
+FMOVQ 608(R23),F22
+FMOVQ 608(R24),F23
+zip1_4s(24,22,23)
+FMOVQ 608(R25),F25
+FMOVQ 608(R26),F7
+zip1_4s(26,25,7)
+zip1_4s(27,24,26)
+fmla_4s(20,8,5)
+fmla_4s(27,9,1)
+fmla_4s(20,10,15)
+fmla_4s(27,13,16)
+zip2_4s(8,17,19)
+zip2_4s(9,24,26)
+zip2_4s(10,11,12)
+zip2_4s(6,18,6)
+zip1_4s(11,10,6)
+zip2_4s(12,22,23)
+zip2_4s(7,25,7)
+zip1_4s(13,12,7)
+fmla_4s(11,8,5)
+fmla_4s(13,9,1)
+fmla_4s(11,20,15)
+fmla_4s(13,27,16)
+zip2_4s(6,10,6)
+zip2_4s(7,12,7)
+fmla_4s(6,11,5)
+fmla_4s(7,13,1)
+FMOVQ 1120(R12),F8
+and_16b(2,2,8)
+FMOVQ 1136(R12),F9
+mul_4s(2,2,9)
+FMOVQ 1152(R12),F10
+orr_16b(2,2,10)
+ADD $1168,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+FMOVQ 1232(R12),F12
+eor_16b(2,2,12)
+ADD $1248,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+orr_16b(2,11,2)
+and_16b(4,4,8)
+mul_4s(4,4,9)
+orr_16b(4,4,10)
+ADD $1168,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+eor_16b(4,4,12)
+ADD $1248,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+orr_16b(4,8,4)
+fmla_4s(2,6,5)
+fmla_4s(4,7,1)
+fabs_4s(1,3)
+fabs_4s(5,0)
+FMOVQ 1312(R12),F6
+fcmgt_4s(7,6,1)
+bif_16b(1,6,7)
+fcmgt_4s(7,6,5)
+bit_16b(6,5,7)
+FMOVQ 1328(R12),F5
+fmul_4s(1,1,5)
+fmul_4s(5,6,5)
+fmul_4s(2,1,2)
+fmul_4s(4,5,4)
+fmla_4s(2,1,14)
+fmla_4s(4,5,21)
+FMOVQ 1344(R12),F1
+fmul_4s(2,2,1)
+fmul_4s(1,4,1)
+FMOVQ 1360(R12),F4
+bit_16b(2,3,4)
+bit_16b(1,0,4)
+FMOVQ F2,0(R4)
+FMOVQ F1,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $2,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $2,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 1376(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 1376(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R12),F1
-	FMOVQ 48(R12),F2
-	fmla_4s(2,0,1)
-	fadd_4s(3,0,0)
-	FMOVQ 0(R12),F4
-	VMOV V1.B16,V5.B16
-	fmla_4s(5,0,4)
-	fcmgt_4s(0,5,3)
-	bit_16b(5,3,0)
-	FMOVQ 64(R12),F0
-	fcmgt_4s(3,0,5)
-	bit_16b(0,5,3)
-	ushr_4s(3,0,22)
-	shl_4s(4,3,4)
-	FMOVQ 80(R12),F6
-	and_16b(4,4,6)
-	VMOV V4.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 96(R19),F6
-	VMOV V4.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 96(R20),F7
-	zip1_4s(8,6,7)
-	VMOV V4.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 96(R21),F9
-	VMOV V4.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 96(R22),F10
-	zip1_4s(11,9,10)
-	zip1_4s(12,8,11)
-	zip2_4s(8,8,11)
-	fsub_4s(0,0,8)
-	zip2_4s(6,6,7)
-	zip2_4s(7,9,10)
-	zip1_4s(8,6,7)
-	fmul_4s(9,0,0)
-	zip2_4s(6,6,7)
-	FMOVQ 608(R19),F7
-	FMOVQ 608(R20),F10
-	zip1_4s(11,7,10)
-	FMOVQ 608(R21),F13
-	FMOVQ 608(R22),F4
-	zip1_4s(14,13,4)
-	zip1_4s(15,11,14)
-	fmla_4s(15,6,0)
-	fmla_4s(15,8,9)
-	zip2_4s(6,11,14)
-	zip2_4s(7,7,10)
-	zip2_4s(4,13,4)
-	zip1_4s(8,7,4)
-	fmla_4s(8,6,0)
-	fmla_4s(8,15,9)
-	zip2_4s(4,7,4)
-	fmla_4s(4,8,0)
-	FMOVQ 1120(R12),F6
-	and_16b(3,3,6)
-	FMOVQ 1136(R12),F6
-	mul_4s(3,3,6)
-	FMOVQ 1152(R12),F7
-	orr_16b(3,3,7)
-	ADD $1168,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	FMOVQ 1232(R12),F9
-	eor_16b(3,3,9)
-	ADD $1248,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
-	orr_16b(3,8,3)
-	fmla_4s(3,4,0)
-	fabs_4s(0,2)
-	FMOVQ 1312(R12),F4
-	fcmgt_4s(8,4,0)
-	bit_16b(4,0,8)
-	FMOVQ 1328(R12),F0
-	fmul_4s(0,4,0)
-	fmul_4s(3,0,3)
-	fmla_4s(3,0,12)
-	FMOVQ 1344(R12),F0
-	fmul_4s(0,3,0)
-	FMOVQ 1360(R12),F3
-	bit_16b(0,2,3)
-	FMOVQ 32(R12),F4
-	fcmge_4s(4,5,4)
-	mvn_16b(8,4)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 16(R12),F1
+FMOVQ 48(R12),F2
+fmla_4s(2,0,1)
+fadd_4s(3,0,0)
+FMOVQ 0(R12),F4
+VMOV V1.B16,V5.B16
+fmla_4s(5,0,4)
+fcmgt_4s(0,5,3)
+bit_16b(5,3,0)
+FMOVQ 64(R12),F0
+fcmgt_4s(3,0,5)
+bit_16b(0,5,3)
+ushr_4s(3,0,22)
+shl_4s(4,3,4)
+FMOVQ 80(R12),F6
+and_16b(4,4,6)
+VMOV V4.S[0],R19
+ADD R12,R19,R19
+FMOVQ 96(R19),F6
+VMOV V4.S[2],R20
+ADD R12,R20,R20
+FMOVQ 96(R20),F7
+zip1_4s(8,6,7)
+VMOV V4.S[1],R21
+ADD R12,R21,R21
+FMOVQ 96(R21),F9
+VMOV V4.S[3],R22
+ADD R12,R22,R22
+FMOVQ 96(R22),F10
+zip1_4s(11,9,10)
+zip1_4s(12,8,11)
+zip2_4s(8,8,11)
+fsub_4s(0,0,8)
+zip2_4s(6,6,7)
+zip2_4s(7,9,10)
+zip1_4s(8,6,7)
+fmul_4s(9,0,0)
+zip2_4s(6,6,7)
+FMOVQ 608(R19),F7
+FMOVQ 608(R20),F10
+zip1_4s(11,7,10)
+FMOVQ 608(R21),F13
+FMOVQ 608(R22),F4
+zip1_4s(14,13,4)
+zip1_4s(15,11,14)
+fmla_4s(15,6,0)
+fmla_4s(15,8,9)
+zip2_4s(6,11,14)
+zip2_4s(7,7,10)
+zip2_4s(4,13,4)
+zip1_4s(8,7,4)
+fmla_4s(8,6,0)
+fmla_4s(8,15,9)
+zip2_4s(4,7,4)
+fmla_4s(4,8,0)
+FMOVQ 1120(R12),F6
+and_16b(3,3,6)
+FMOVQ 1136(R12),F6
+mul_4s(3,3,6)
+FMOVQ 1152(R12),F7
+orr_16b(3,3,7)
+ADD $1168,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+FMOVQ 1232(R12),F9
+eor_16b(3,3,9)
+ADD $1248,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+orr_16b(3,8,3)
+fmla_4s(3,4,0)
+fabs_4s(0,2)
+FMOVQ 1312(R12),F4
+fcmgt_4s(8,4,0)
+bit_16b(4,0,8)
+FMOVQ 1328(R12),F0
+fmul_4s(0,4,0)
+fmul_4s(3,0,3)
+fmla_4s(3,0,12)
+FMOVQ 1344(R12),F0
+fmul_4s(0,3,0)
+FMOVQ 1360(R12),F3
+bit_16b(0,2,3)
+FMOVQ 32(R12),F4
+fcmge_4s(4,5,4)
+mvn_16b(8,4)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare8:
-	MOVZ $2,R1
-	FMOVQ 1440(R12),F12
-	fcmgt_4s(12,12,5)
-	FMOVQ 1504(R12),F13
-	FMOVQ 1520(R12),F18
-	bit_16b(18,13,12)
-	fmul_4s(5,5,18)
-	FMOVQ 1536(R12),F13
-	and_16b(18,5,13)
-	FMOVQ 1520(R12),F19
-	orr_16b(18,18,19)
-	add_4s(14,18,14)
-	fabs_4s(18,14)
-	ushr_4s(18,18,23)
-	sub_4s(18,18,17)
-	scvtf_4s(18,18)
-	fabs_4s(5,5)
-	ushr_4s(5,5,23)
-	sub_4s(5,5,17)
-	scvtf_4s(5,5)
-	FMOVQ 1552(R12),F17
-	bit_16b(9,17,12)
-	fsub_4s(5,5,9)
-	fadd_4s(5,18,5)
-	bit_16b(15,14,10)
-	bit_16b(16,5,10)
-	B usual9
+MOVZ $2,R1
+FMOVQ 1440(R12),F12
+fcmgt_4s(12,12,5)
+FMOVQ 1504(R12),F13
+FMOVQ 1520(R12),F18
+bit_16b(18,13,12)
+fmul_4s(5,5,18)
+FMOVQ 1536(R12),F13
+and_16b(18,5,13)
+FMOVQ 1520(R12),F19
+orr_16b(18,18,19)
+add_4s(14,18,14)
+fabs_4s(18,14)
+ushr_4s(18,18,23)
+sub_4s(18,18,17)
+scvtf_4s(18,18)
+fabs_4s(5,5)
+ushr_4s(5,5,23)
+sub_4s(5,5,17)
+scvtf_4s(5,5)
+FMOVQ 1552(R12),F17
+bit_16b(9,17,12)
+fsub_4s(5,5,9)
+fadd_4s(5,18,5)
+bit_16b(15,14,10)
+bit_16b(16,5,10)
+B usual9
+
 rare6:
-	MOVZ $2,R1
-	fabs_4s(5,5)
-	fcmgt_4s(18,5,9)
-	FMOVQ 1408(R12),F19
-	fcmgt_4s(19,19,5)
-	and_16b(18,18,19)
-	and_16b(12,12,18)
-	sub_4s(10,5,10)
-	cmhi_4s(10,13,10)
-	mvn_16b(10,10)
-	and_16b(10,12,10)
-	umaxp_4s(28,10,10)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $2,R1
+fabs_4s(5,5)
+fcmgt_4s(18,5,9)
+FMOVQ 1408(R12),F19
+fcmgt_4s(19,19,5)
+and_16b(18,18,19)
+and_16b(12,12,18)
+sub_4s(10,5,10)
+cmhi_4s(10,13,10)
+mvn_16b(10,10)
+and_16b(10,12,10)
+umaxp_4s(28,10,10)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	B usual7
+B usual7
+
 rare4:
-	MOVZ $2,R1
-	FMOVQ 1440(R12),F10
-	sub_4s(12,5,10)
-	FMOVQ 1456(R12),F13
-	cmhi_4s(12,13,12)
-	mvn_16b(12,12)
-	FMOVQ 1472(R12),F14
-	add_4s(15,5,14)
-	fabs_4s(16,15)
-	ushr_4s(16,16,23)
-	FMOVQ 1488(R12),F17
-	sub_4s(16,16,17)
-	scvtf_4s(16,16)
-	umaxp_4s(28,12,12)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+MOVZ $2,R1
+FMOVQ 1440(R12),F10
+sub_4s(12,5,10)
+FMOVQ 1456(R12),F13
+cmhi_4s(12,13,12)
+mvn_16b(12,12)
+FMOVQ 1472(R12),F14
+add_4s(15,5,14)
+fabs_4s(16,15)
+ushr_4s(16,16,23)
+FMOVQ 1488(R12),F17
+sub_4s(16,16,17)
+scvtf_4s(16,16)
+umaxp_4s(28,12,12)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ 1536(R12),F5
-	and_16b(5,15,5)
-	FMOVQ 1568(R12),F9
-	add_4s(5,5,9)
-	ushr_4s(9,15,19)
-	FMOVQ 1584(R12),F10
-	and_16b(9,9,10)
-	mul_4s(9,9,6)
-	orr_16b(9,9,7)
-	ADD $1600,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	FMOVQ 48(R12),F12
-	fmla_4s(12,5,10)
-	ADD $1664,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
-	ADD $1728,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	FMOVQ 1792(R12),F10
-	fmla_4s(5,16,10)
-	FMOVQ 1808(R12),F10
-	fmla_4s(9,16,10)
-	FMOVQ 1824(R12),F10
-	FMOVQ 1840(R12),F13
-	fmla_4s(13,10,12)
-	FMOVQ 1856(R12),F10
-	fmla_4s(10,13,12)
-	fmul_4s(13,12,12)
-	fmla_4s(9,13,10)
-	fadd_4s(9,12,9)
-	fneg_4s(5,5)
-	fneg_4s(9,9)
-	fadd_4s(5,5,9)
-	fsqrt_4s(9,5)
-	ushr_4s(10,9,23)
-	FMOVQ 1872(R12),F12
-	and_16b(10,10,12)
-	mul_4s(6,10,6)
-	orr_16b(6,6,7)
-	ADD $1888,R12,R13
-	VLD1 (R13),[V28.B16]
-	VTBL V6.B16,[V28.B16],V7.B16
-	ADD $1904,R12,R13
-	VLD1 (R13),[V28.B16]
-	VTBL V6.B16,[V28.B16],V10.B16
-	fsub_4s(9,9,10)
-	ADD $1920,R12,R13
-	VLD1 (R13),[V28.B16]
-	VTBL V6.B16,[V28.B16],V10.B16
-	fmul_4s(12,9,9)
-	ADD $1936,R12,R13
-	VLD1 (R13),[V28.B16]
-	VTBL V6.B16,[V28.B16],V13.B16
-	ADD $1952,R12,R13
-	VLD1 (R13),[V28.B16]
-	VTBL V6.B16,[V28.B16],V14.B16
-	fmla_4s(14,13,9)
-	fmla_4s(14,10,12)
-	ADD $1968,R12,R13
-	VLD1 (R13),[V28.B16]
-	VTBL V6.B16,[V28.B16],V10.B16
-	ADD $1984,R12,R13
-	VLD1 (R13),[V28.B16]
-	VTBL V6.B16,[V28.B16],V13.B16
-	fmla_4s(13,10,9)
-	fmla_4s(13,14,12)
-	ADD $2000,R12,R13
-	VLD1 (R13),[V28.B16]
-	VTBL V6.B16,[V28.B16],V10.B16
-	ADD $2016,R12,R13
-	VLD1 (R13),[V28.B16]
-	VTBL V6.B16,[V28.B16],V14.B16
-	fmla_4s(14,10,9)
-	fmla_4s(14,13,12)
-	ADD $2032,R12,R13
-	VLD1 (R13),[V28.B16]
-	VTBL V6.B16,[V28.B16],V6.B16
-	fmla_4s(6,14,9)
-	fadd_4s(5,5,7)
-	fadd_4s(5,5,6)
-	fmul_4s(1,5,1)
-	fsqrt_4s(1,1)
-	bit_16b(1,2,3)
-	bit_16b(11,1,8)
-	B usual5
+FMOVQ 1536(R12),F5
+and_16b(5,15,5)
+FMOVQ 1568(R12),F9
+add_4s(5,5,9)
+ushr_4s(9,15,19)
+FMOVQ 1584(R12),F10
+and_16b(9,9,10)
+mul_4s(9,9,6)
+orr_16b(9,9,7)
+ADD $1600,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+FMOVQ 48(R12),F12
+fmla_4s(12,5,10)
+ADD $1664,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+ADD $1728,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+FMOVQ 1792(R12),F10
+fmla_4s(5,16,10)
+FMOVQ 1808(R12),F10
+fmla_4s(9,16,10)
+FMOVQ 1824(R12),F10
+FMOVQ 1840(R12),F13
+fmla_4s(13,10,12)
+FMOVQ 1856(R12),F10
+fmla_4s(10,13,12)
+fmul_4s(13,12,12)
+fmla_4s(9,13,10)
+fadd_4s(9,12,9)
+fneg_4s(5,5)
+fneg_4s(9,9)
+fadd_4s(5,5,9)
+fsqrt_4s(9,5)
+ushr_4s(10,9,23)
+FMOVQ 1872(R12),F12
+and_16b(10,10,12)
+mul_4s(6,10,6)
+orr_16b(6,6,7)
+ADD $1888,R12,R13
+VLD1 (R13),[V28.B16]
+VTBL V6.B16,[V28.B16],V7.B16
+ADD $1904,R12,R13
+VLD1 (R13),[V28.B16]
+VTBL V6.B16,[V28.B16],V10.B16
+fsub_4s(9,9,10)
+ADD $1920,R12,R13
+VLD1 (R13),[V28.B16]
+VTBL V6.B16,[V28.B16],V10.B16
+fmul_4s(12,9,9)
+ADD $1936,R12,R13
+VLD1 (R13),[V28.B16]
+VTBL V6.B16,[V28.B16],V13.B16
+ADD $1952,R12,R13
+VLD1 (R13),[V28.B16]
+VTBL V6.B16,[V28.B16],V14.B16
+fmla_4s(14,13,9)
+fmla_4s(14,10,12)
+ADD $1968,R12,R13
+VLD1 (R13),[V28.B16]
+VTBL V6.B16,[V28.B16],V10.B16
+ADD $1984,R12,R13
+VLD1 (R13),[V28.B16]
+VTBL V6.B16,[V28.B16],V13.B16
+fmla_4s(13,10,9)
+fmla_4s(13,14,12)
+ADD $2000,R12,R13
+VLD1 (R13),[V28.B16]
+VTBL V6.B16,[V28.B16],V10.B16
+ADD $2016,R12,R13
+VLD1 (R13),[V28.B16]
+VTBL V6.B16,[V28.B16],V14.B16
+fmla_4s(14,10,9)
+fmla_4s(14,13,12)
+ADD $2032,R12,R13
+VLD1 (R13),[V28.B16]
+VTBL V6.B16,[V28.B16],V6.B16
+fmla_4s(6,14,9)
+fadd_4s(5,5,7)
+fadd_4s(5,5,6)
+fmul_4s(1,5,1)
+fsqrt_4s(1,1)
+bit_16b(1,2,3)
+bit_16b(11,1,8)
+B usual5
+
 rare2:
-	MOVZ $2,R1
-	FMOVQ 1392(R12),F9
-	fcmeq_4s(10,5,9)
-	FMOVQ 1408(R12),F11
-	bit_16b(11,2,3)
-	FMOVQ 1424(R12),F12
-	bif_16b(11,12,10)
-	fcmgt_4s(10,5,9)
-	and_16b(8,8,10)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $2,R1
+FMOVQ 1392(R12),F9
+fcmeq_4s(10,5,9)
+FMOVQ 1408(R12),F11
+bit_16b(11,2,3)
+FMOVQ 1424(R12),F12
+bif_16b(11,12,10)
+fcmgt_4s(10,5,9)
+and_16b(8,8,10)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(11,0,4)
-	VMOV V11.B16,V0.B16
-	B usual3
+bit_16b(11,0,4)
+VMOV V11.B16,V0.B16
+B usual3
 
 #define SYMBOL NormCDFInvF32<>
 PAIRS(0,0xc0000000c0000000,0x4000000040000000)
@@ -570,513 +588,531 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$2048
 #undef SYMBOL
 
 TEXT ·NormCDFInvF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $NormCDFInvF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $NormCDFInvF64<>(SB),R12
+
 blocks:
-	CMP $2,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
+CMP $2,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+
 block:
-	FMOVQ 0(R5),F0
-	fadd_2d(1,0,0)
-	VMOV V27.B16,V2.B16
-	fmla_2d(2,0,24)
-	fcmgt_2d(3,2,1)
-	bit_16b(2,1,3)
-	fcmge_2d(1,2,23)
-	mvn_16b(1,1)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V22.B16,V1.B16
-	fmla_2d(1,0,27)
-	fcmgt_2d(0,26,2)
-	bif_16b(2,26,0)
-	ushr_2d(0,2,52)
-	shl_2d(0,0,4)
-	and_16b(0,0,21)
-	VMOV V0.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 160(R19),F3
-	VMOV V0.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 160(R20),F4
-	zip1_2d(5,3,4)
-	zip2_2d(3,3,4)
-	fsub_2d(2,2,3)
-	FMOVQ 416(R19),F3
-	FMOVQ 416(R20),F4
-	zip1_2d(6,3,4)
-	fmul_2d(7,2,2)
-	zip2_2d(3,3,4)
-	FMOVQ 672(R19),F4
-	FMOVQ 672(R20),F8
-	zip1_2d(9,4,8)
-	fmla_2d(9,3,2)
-	fmla_2d(9,6,7)
-	zip2_2d(3,4,8)
-	FMOVQ 928(R19),F4
-	FMOVQ 928(R20),F6
-	zip1_2d(8,4,6)
-	fmla_2d(8,3,2)
-	fmla_2d(8,9,7)
-	zip2_2d(3,4,6)
-	FMOVQ 1184(R19),F4
-	FMOVQ 1184(R20),F6
-	zip1_2d(9,4,6)
-	fmla_2d(9,3,2)
-	fmla_2d(9,8,7)
-	zip2_2d(3,4,6)
-	FMOVQ 1440(R19),F4
-	FMOVQ 1440(R20),F6
-	zip1_2d(8,4,6)
-	fmla_2d(8,3,2)
-	fmla_2d(8,9,7)
-	zip2_2d(3,4,6)
-	FMOVQ 1696(R19),F4
-	FMOVQ 1696(R20),F6
-	zip1_2d(9,4,6)
-	fmla_2d(9,3,2)
-	fmla_2d(9,8,7)
-	zip2_2d(3,4,6)
-	FMOVQ 1952(R19),F4
-	FMOVQ 1952(R20),F6
-	zip1_2d(8,4,6)
-	fmla_2d(8,3,2)
-	fmla_2d(8,9,7)
-	zip2_2d(3,4,6)
-	FMOVQ 2208(R19),F4
-	FMOVQ 2208(R20),F6
-	zip1_2d(9,4,6)
-	fmla_2d(9,3,2)
-	fmla_2d(9,8,7)
-	zip2_2d(3,4,6)
-	FMOVQ 2464(R19),F4
-	FMOVQ 2464(R20),F6
-	zip1_2d(8,4,6)
-	fmla_2d(8,3,2)
-	fmla_2d(8,9,7)
-	zip2_2d(3,4,6)
-	FMOVQ 2720(R19),F4
-	FMOVQ 2720(R20),F0
-	zip1_2d(6,4,0)
-	fmla_2d(6,3,2)
-	fmla_2d(6,8,7)
-	zip2_2d(0,4,0)
-	fmla_2d(0,6,2)
-	fabs_2d(2,1)
-	fcmgt_2d(3,25,2)
-	bif_16b(2,25,3)
-	fmul_2d(2,2,20)
-	fmul_2d(0,2,0)
-	fmla_2d(0,2,5)
-	fmul_2d(0,0,19)
-	bit_16b(0,1,18)
-	FMOVQ F0,0(R4)
+FMOVQ 0(R5),F0
+fadd_2d(1,0,0)
+VMOV V27.B16,V2.B16
+fmla_2d(2,0,24)
+fcmgt_2d(3,2,1)
+bit_16b(2,1,3)
+fcmge_2d(1,2,23)
+mvn_16b(1,1)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V22.B16,V1.B16
+fmla_2d(1,0,27)
+fcmgt_2d(0,26,2)
+bif_16b(2,26,0)
+ushr_2d(0,2,52)
+shl_2d(0,0,4)
+and_16b(0,0,21)
+VMOV V0.S[0],R19
+ADD R12,R19,R19
+FMOVQ 160(R19),F3
+VMOV V0.S[2],R20
+ADD R12,R20,R20
+FMOVQ 160(R20),F4
+zip1_2d(5,3,4)
+zip2_2d(3,3,4)
+fsub_2d(2,2,3)
+FMOVQ 416(R19),F3
+FMOVQ 416(R20),F4
+zip1_2d(6,3,4)
+fmul_2d(7,2,2)
+zip2_2d(3,3,4)
+FMOVQ 672(R19),F4
+FMOVQ 672(R20),F8
+zip1_2d(9,4,8)
+fmla_2d(9,3,2)
+fmla_2d(9,6,7)
+zip2_2d(3,4,8)
+FMOVQ 928(R19),F4
+FMOVQ 928(R20),F6
+zip1_2d(8,4,6)
+fmla_2d(8,3,2)
+fmla_2d(8,9,7)
+zip2_2d(3,4,6)
+FMOVQ 1184(R19),F4
+FMOVQ 1184(R20),F6
+zip1_2d(9,4,6)
+fmla_2d(9,3,2)
+fmla_2d(9,8,7)
+zip2_2d(3,4,6)
+FMOVQ 1440(R19),F4
+FMOVQ 1440(R20),F6
+zip1_2d(8,4,6)
+fmla_2d(8,3,2)
+fmla_2d(8,9,7)
+zip2_2d(3,4,6)
+FMOVQ 1696(R19),F4
+FMOVQ 1696(R20),F6
+zip1_2d(9,4,6)
+fmla_2d(9,3,2)
+fmla_2d(9,8,7)
+zip2_2d(3,4,6)
+FMOVQ 1952(R19),F4
+FMOVQ 1952(R20),F6
+zip1_2d(8,4,6)
+fmla_2d(8,3,2)
+fmla_2d(8,9,7)
+zip2_2d(3,4,6)
+FMOVQ 2208(R19),F4
+FMOVQ 2208(R20),F6
+zip1_2d(9,4,6)
+fmla_2d(9,3,2)
+fmla_2d(9,8,7)
+zip2_2d(3,4,6)
+FMOVQ 2464(R19),F4
+FMOVQ 2464(R20),F6
+zip1_2d(8,4,6)
+fmla_2d(8,3,2)
+fmla_2d(8,9,7)
+zip2_2d(3,4,6)
+FMOVQ 2720(R19),F4
+FMOVQ 2720(R20),F0
+zip1_2d(6,4,0)
+fmla_2d(6,3,2)
+fmla_2d(6,8,7)
+zip2_2d(0,4,0)
+fmla_2d(0,6,2)
+fabs_2d(2,1)
+fcmgt_2d(3,25,2)
+bif_16b(2,25,3)
+fmul_2d(2,2,20)
+fmul_2d(0,2,0)
+fmla_2d(0,2,5)
+fmul_2d(0,0,19)
+bit_16b(0,1,18)
+FMOVQ F0,0(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $2,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $2,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 2976(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 2976(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R12),F1
-	FMOVQ 80(R12),F2
-	fmla_2d(2,0,1)
-	fadd_2d(3,0,0)
-	FMOVQ 48(R12),F4
-	VMOV V1.B16,V5.B16
-	fmla_2d(5,0,4)
-	fcmgt_2d(0,5,3)
-	bit_16b(5,3,0)
-	FMOVQ 16(R12),F0
-	fcmgt_2d(3,0,5)
-	bit_16b(0,5,3)
-	ushr_2d(3,0,52)
-	shl_2d(3,3,4)
-	FMOVQ 96(R12),F4
-	and_16b(3,3,4)
-	VMOV V3.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 160(R19),F6
-	VMOV V3.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 160(R20),F7
-	zip1_2d(8,6,7)
-	zip2_2d(6,6,7)
-	fsub_2d(0,0,6)
-	FMOVQ 416(R19),F6
-	FMOVQ 416(R20),F7
-	zip1_2d(9,6,7)
-	fmul_2d(10,0,0)
-	zip2_2d(6,6,7)
-	FMOVQ 672(R19),F7
-	FMOVQ 672(R20),F11
-	zip1_2d(12,7,11)
-	fmla_2d(12,6,0)
-	fmla_2d(12,9,10)
-	zip2_2d(6,7,11)
-	FMOVQ 928(R19),F7
-	FMOVQ 928(R20),F9
-	zip1_2d(11,7,9)
-	fmla_2d(11,6,0)
-	fmla_2d(11,12,10)
-	zip2_2d(6,7,9)
-	FMOVQ 1184(R19),F7
-	FMOVQ 1184(R20),F9
-	zip1_2d(12,7,9)
-	fmla_2d(12,6,0)
-	fmla_2d(12,11,10)
-	zip2_2d(6,7,9)
-	FMOVQ 1440(R19),F7
-	FMOVQ 1440(R20),F9
-	zip1_2d(11,7,9)
-	fmla_2d(11,6,0)
-	fmla_2d(11,12,10)
-	zip2_2d(6,7,9)
-	FMOVQ 1696(R19),F7
-	FMOVQ 1696(R20),F9
-	zip1_2d(12,7,9)
-	fmla_2d(12,6,0)
-	fmla_2d(12,11,10)
-	zip2_2d(6,7,9)
-	FMOVQ 1952(R19),F7
-	FMOVQ 1952(R20),F9
-	zip1_2d(11,7,9)
-	fmla_2d(11,6,0)
-	fmla_2d(11,12,10)
-	zip2_2d(6,7,9)
-	FMOVQ 2208(R19),F7
-	FMOVQ 2208(R20),F9
-	zip1_2d(12,7,9)
-	fmla_2d(12,6,0)
-	fmla_2d(12,11,10)
-	zip2_2d(6,7,9)
-	FMOVQ 2464(R19),F7
-	FMOVQ 2464(R20),F9
-	zip1_2d(11,7,9)
-	fmla_2d(11,6,0)
-	fmla_2d(11,12,10)
-	zip2_2d(6,7,9)
-	FMOVQ 2720(R19),F7
-	FMOVQ 2720(R20),F3
-	zip1_2d(9,7,3)
-	fmla_2d(9,6,0)
-	fmla_2d(9,11,10)
-	zip2_2d(3,7,3)
-	fmla_2d(3,9,0)
-	fabs_2d(0,2)
-	FMOVQ 32(R12),F6
-	fcmgt_2d(7,6,0)
-	bit_16b(6,0,7)
-	FMOVQ 112(R12),F0
-	fmul_2d(0,6,0)
-	fmul_2d(3,0,3)
-	fmla_2d(3,0,8)
-	FMOVQ 128(R12),F0
-	fmul_2d(0,3,0)
-	FMOVQ 144(R12),F3
-	bit_16b(0,2,3)
-	FMOVQ 64(R12),F6
-	fcmge_2d(6,5,6)
-	mvn_16b(7,6)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R12),F1
+FMOVQ 80(R12),F2
+fmla_2d(2,0,1)
+fadd_2d(3,0,0)
+FMOVQ 48(R12),F4
+VMOV V1.B16,V5.B16
+fmla_2d(5,0,4)
+fcmgt_2d(0,5,3)
+bit_16b(5,3,0)
+FMOVQ 16(R12),F0
+fcmgt_2d(3,0,5)
+bit_16b(0,5,3)
+ushr_2d(3,0,52)
+shl_2d(3,3,4)
+FMOVQ 96(R12),F4
+and_16b(3,3,4)
+VMOV V3.S[0],R19
+ADD R12,R19,R19
+FMOVQ 160(R19),F6
+VMOV V3.S[2],R20
+ADD R12,R20,R20
+FMOVQ 160(R20),F7
+zip1_2d(8,6,7)
+zip2_2d(6,6,7)
+fsub_2d(0,0,6)
+FMOVQ 416(R19),F6
+FMOVQ 416(R20),F7
+zip1_2d(9,6,7)
+fmul_2d(10,0,0)
+zip2_2d(6,6,7)
+FMOVQ 672(R19),F7
+FMOVQ 672(R20),F11
+zip1_2d(12,7,11)
+fmla_2d(12,6,0)
+fmla_2d(12,9,10)
+zip2_2d(6,7,11)
+FMOVQ 928(R19),F7
+FMOVQ 928(R20),F9
+zip1_2d(11,7,9)
+fmla_2d(11,6,0)
+fmla_2d(11,12,10)
+zip2_2d(6,7,9)
+FMOVQ 1184(R19),F7
+FMOVQ 1184(R20),F9
+zip1_2d(12,7,9)
+fmla_2d(12,6,0)
+fmla_2d(12,11,10)
+zip2_2d(6,7,9)
+FMOVQ 1440(R19),F7
+FMOVQ 1440(R20),F9
+zip1_2d(11,7,9)
+fmla_2d(11,6,0)
+fmla_2d(11,12,10)
+zip2_2d(6,7,9)
+FMOVQ 1696(R19),F7
+FMOVQ 1696(R20),F9
+zip1_2d(12,7,9)
+fmla_2d(12,6,0)
+fmla_2d(12,11,10)
+zip2_2d(6,7,9)
+FMOVQ 1952(R19),F7
+FMOVQ 1952(R20),F9
+zip1_2d(11,7,9)
+fmla_2d(11,6,0)
+fmla_2d(11,12,10)
+zip2_2d(6,7,9)
+FMOVQ 2208(R19),F7
+FMOVQ 2208(R20),F9
+zip1_2d(12,7,9)
+fmla_2d(12,6,0)
+fmla_2d(12,11,10)
+zip2_2d(6,7,9)
+FMOVQ 2464(R19),F7
+FMOVQ 2464(R20),F9
+zip1_2d(11,7,9)
+fmla_2d(11,6,0)
+fmla_2d(11,12,10)
+zip2_2d(6,7,9)
+FMOVQ 2720(R19),F7
+FMOVQ 2720(R20),F3
+zip1_2d(9,7,3)
+fmla_2d(9,6,0)
+fmla_2d(9,11,10)
+zip2_2d(3,7,3)
+fmla_2d(3,9,0)
+fabs_2d(0,2)
+FMOVQ 32(R12),F6
+fcmgt_2d(7,6,0)
+bit_16b(6,0,7)
+FMOVQ 112(R12),F0
+fmul_2d(0,6,0)
+fmul_2d(3,0,3)
+fmla_2d(3,0,8)
+FMOVQ 128(R12),F0
+fmul_2d(0,3,0)
+FMOVQ 144(R12),F3
+bit_16b(0,2,3)
+FMOVQ 64(R12),F6
+fcmge_2d(6,5,6)
+mvn_16b(7,6)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare8:
-	MOVZ $1,R1
-	FMOVQ 3040(R12),F11
-	fcmgt_2d(11,11,5)
-	FMOVQ 3104(R12),F12
-	FMOVQ 3120(R12),F17
-	bit_16b(17,12,11)
-	fmul_2d(5,5,17)
-	FMOVQ 3136(R12),F12
-	and_16b(17,5,12)
-	FMOVQ 3120(R12),F18
-	orr_16b(17,17,18)
-	add_2d(13,17,13)
-	fabs_2d(17,13)
-	ushr_2d(17,17,52)
-	sub_2d(17,17,16)
-	scvtf_2d(17,17)
-	fabs_2d(5,5)
-	ushr_2d(5,5,52)
-	sub_2d(5,5,16)
-	scvtf_2d(5,5)
-	FMOVQ 3152(R12),F16
-	bit_16b(8,16,11)
-	fsub_2d(5,5,8)
-	fadd_2d(5,17,5)
-	bit_16b(14,13,9)
-	bit_16b(15,5,9)
-	B usual9
+MOVZ $1,R1
+FMOVQ 3040(R12),F11
+fcmgt_2d(11,11,5)
+FMOVQ 3104(R12),F12
+FMOVQ 3120(R12),F17
+bit_16b(17,12,11)
+fmul_2d(5,5,17)
+FMOVQ 3136(R12),F12
+and_16b(17,5,12)
+FMOVQ 3120(R12),F18
+orr_16b(17,17,18)
+add_2d(13,17,13)
+fabs_2d(17,13)
+ushr_2d(17,17,52)
+sub_2d(17,17,16)
+scvtf_2d(17,17)
+fabs_2d(5,5)
+ushr_2d(5,5,52)
+sub_2d(5,5,16)
+scvtf_2d(5,5)
+FMOVQ 3152(R12),F16
+bit_16b(8,16,11)
+fsub_2d(5,5,8)
+fadd_2d(5,17,5)
+bit_16b(14,13,9)
+bit_16b(15,5,9)
+B usual9
+
 rare6:
-	MOVZ $1,R1
-	fabs_2d(5,5)
-	fcmgt_2d(17,5,8)
-	FMOVQ 3008(R12),F18
-	fcmgt_2d(18,18,5)
-	and_16b(17,17,18)
-	and_16b(11,11,17)
-	sub_2d(9,5,9)
-	cmhi_2d(9,12,9)
-	mvn_16b(9,9)
-	and_16b(9,11,9)
-	umaxp_4s(28,9,9)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $1,R1
+fabs_2d(5,5)
+fcmgt_2d(17,5,8)
+FMOVQ 3008(R12),F18
+fcmgt_2d(18,18,5)
+and_16b(17,17,18)
+and_16b(11,11,17)
+sub_2d(9,5,9)
+cmhi_2d(9,12,9)
+mvn_16b(9,9)
+and_16b(9,11,9)
+umaxp_4s(28,9,9)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	B usual7
+B usual7
+
 rare4:
-	MOVZ $1,R1
-	FMOVQ 3040(R12),F9
-	sub_2d(11,5,9)
-	FMOVQ 3056(R12),F12
-	cmhi_2d(11,12,11)
-	mvn_16b(11,11)
-	FMOVQ 3072(R12),F13
-	add_2d(14,5,13)
-	fabs_2d(15,14)
-	ushr_2d(15,15,52)
-	FMOVQ 3088(R12),F16
-	sub_2d(15,15,16)
-	scvtf_2d(15,15)
-	umaxp_4s(28,11,11)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+MOVZ $1,R1
+FMOVQ 3040(R12),F9
+sub_2d(11,5,9)
+FMOVQ 3056(R12),F12
+cmhi_2d(11,12,11)
+mvn_16b(11,11)
+FMOVQ 3072(R12),F13
+add_2d(14,5,13)
+fabs_2d(15,14)
+ushr_2d(15,15,52)
+FMOVQ 3088(R12),F16
+sub_2d(15,15,16)
+scvtf_2d(15,15)
+umaxp_4s(28,11,11)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ 3136(R12),F5
-	and_16b(5,14,5)
-	FMOVQ 3168(R12),F8
-	add_2d(5,5,8)
-	ushr_2d(8,14,48)
-	shl_2d(8,8,4)
-	and_16b(4,8,4)
-	VMOV V4.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 3184(R19),F8
-	VMOV V4.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 3184(R20),F9
-	zip1_2d(11,8,9)
-	FMOVQ 80(R12),F12
-	fmla_2d(12,5,11)
-	zip2_2d(5,8,9)
-	FMOVQ 3440(R19),F8
-	FMOVQ 3440(R20),F4
-	zip1_2d(4,8,4)
-	FMOVQ 3696(R12),F8
-	fmla_2d(5,15,8)
-	FMOVQ 3712(R12),F8
-	fmla_2d(4,15,8)
-	fmul_2d(8,12,12)
-	FMOVQ 3728(R12),F9
-	FMOVQ 3744(R12),F11
-	fmla_2d(11,9,12)
-	FMOVQ 3760(R12),F9
-	fmla_2d(11,9,8)
-	FMOVQ 3776(R12),F9
-	FMOVQ 3792(R12),F13
-	fmla_2d(13,9,12)
-	fmla_2d(13,11,8)
-	FMOVQ 3808(R12),F9
-	fmla_2d(9,13,12)
-	FMOVQ 3824(R12),F11
-	fmla_2d(11,9,12)
-	fmla_2d(4,8,11)
-	fadd_2d(4,12,4)
-	fneg_2d(5,5)
-	fneg_2d(4,4)
-	fadd_2d(4,5,4)
-	fsqrt_2d(5,4)
-	ushr_2d(8,5,52)
-	FMOVQ 3840(R12),F9
-	and_16b(8,8,9)
-	trn1_4s(8,8,8)
-	FMOVQ 3856(R12),F9
-	mul_4s(8,8,9)
-	FMOVQ 3872(R12),F9
-	orr_16b(8,8,9)
-	ADD $3888,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V9.B16
-	ADD $3920,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V11.B16
-	fsub_2d(5,5,11)
-	ADD $3952,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V11.B16
-	fmul_2d(12,5,5)
-	ADD $3984,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V13.B16
-	ADD $4016,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V14.B16
-	fmla_2d(14,13,5)
-	fmla_2d(14,11,12)
-	ADD $4048,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V11.B16
-	ADD $4080,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V13.B16
-	fmla_2d(13,11,5)
-	fmla_2d(13,14,12)
-	ADD $4096,R12,R13
-	ADD $16,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V11.B16
-	ADD $4096,R12,R13
-	ADD $48,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V14.B16
-	fmla_2d(14,11,5)
-	fmla_2d(14,13,12)
-	ADD $4096,R12,R13
-	ADD $80,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V11.B16
-	ADD $4096,R12,R13
-	ADD $112,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V13.B16
-	fmla_2d(13,11,5)
-	fmla_2d(13,14,12)
-	ADD $4096,R12,R13
-	ADD $144,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V11.B16
-	ADD $4096,R12,R13
-	ADD $176,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V14.B16
-	fmla_2d(14,11,5)
-	fmla_2d(14,13,12)
-	ADD $4096,R12,R13
-	ADD $208,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V11.B16
-	ADD $4096,R12,R13
-	ADD $240,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V13.B16
-	fmla_2d(13,11,5)
-	fmla_2d(13,14,12)
-	ADD $4096,R12,R13
-	ADD $272,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V11.B16
-	ADD $4096,R12,R13
-	ADD $304,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V14.B16
-	fmla_2d(14,11,5)
-	fmla_2d(14,13,12)
-	ADD $4096,R12,R13
-	ADD $336,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V11.B16
-	ADD $4096,R12,R13
-	ADD $368,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V13.B16
-	fmla_2d(13,11,5)
-	fmla_2d(13,14,12)
-	ADD $4096,R12,R13
-	ADD $400,R13,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V8.B16
-	fmla_2d(8,13,5)
-	fadd_2d(4,4,9)
-	fadd_2d(4,4,8)
-	fmul_2d(1,4,1)
-	fsqrt_2d(1,1)
-	bit_16b(1,2,3)
-	bit_16b(10,1,7)
-	B usual5
+FMOVQ 3136(R12),F5
+and_16b(5,14,5)
+FMOVQ 3168(R12),F8
+add_2d(5,5,8)
+ushr_2d(8,14,48)
+shl_2d(8,8,4)
+and_16b(4,8,4)
+VMOV V4.S[0],R19
+ADD R12,R19,R19
+FMOVQ 3184(R19),F8
+VMOV V4.S[2],R20
+ADD R12,R20,R20
+FMOVQ 3184(R20),F9
+zip1_2d(11,8,9)
+FMOVQ 80(R12),F12
+fmla_2d(12,5,11)
+zip2_2d(5,8,9)
+FMOVQ 3440(R19),F8
+FMOVQ 3440(R20),F4
+zip1_2d(4,8,4)
+FMOVQ 3696(R12),F8
+fmla_2d(5,15,8)
+FMOVQ 3712(R12),F8
+fmla_2d(4,15,8)
+fmul_2d(8,12,12)
+FMOVQ 3728(R12),F9
+FMOVQ 3744(R12),F11
+fmla_2d(11,9,12)
+FMOVQ 3760(R12),F9
+fmla_2d(11,9,8)
+FMOVQ 3776(R12),F9
+FMOVQ 3792(R12),F13
+fmla_2d(13,9,12)
+fmla_2d(13,11,8)
+FMOVQ 3808(R12),F9
+fmla_2d(9,13,12)
+FMOVQ 3824(R12),F11
+fmla_2d(11,9,12)
+fmla_2d(4,8,11)
+fadd_2d(4,12,4)
+fneg_2d(5,5)
+fneg_2d(4,4)
+fadd_2d(4,5,4)
+fsqrt_2d(5,4)
+ushr_2d(8,5,52)
+FMOVQ 3840(R12),F9
+and_16b(8,8,9)
+trn1_4s(8,8,8)
+FMOVQ 3856(R12),F9
+mul_4s(8,8,9)
+FMOVQ 3872(R12),F9
+orr_16b(8,8,9)
+ADD $3888,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V9.B16
+ADD $3920,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V11.B16
+fsub_2d(5,5,11)
+ADD $3952,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V11.B16
+fmul_2d(12,5,5)
+ADD $3984,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V13.B16
+ADD $4016,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V14.B16
+fmla_2d(14,13,5)
+fmla_2d(14,11,12)
+ADD $4048,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V11.B16
+ADD $4080,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V13.B16
+fmla_2d(13,11,5)
+fmla_2d(13,14,12)
+ADD $4096,R12,R13
+ADD $16,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V11.B16
+ADD $4096,R12,R13
+ADD $48,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V14.B16
+fmla_2d(14,11,5)
+fmla_2d(14,13,12)
+ADD $4096,R12,R13
+ADD $80,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V11.B16
+ADD $4096,R12,R13
+ADD $112,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V13.B16
+fmla_2d(13,11,5)
+fmla_2d(13,14,12)
+ADD $4096,R12,R13
+ADD $144,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V11.B16
+ADD $4096,R12,R13
+ADD $176,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V14.B16
+fmla_2d(14,11,5)
+fmla_2d(14,13,12)
+ADD $4096,R12,R13
+ADD $208,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V11.B16
+ADD $4096,R12,R13
+ADD $240,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V13.B16
+fmla_2d(13,11,5)
+fmla_2d(13,14,12)
+ADD $4096,R12,R13
+ADD $272,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V11.B16
+ADD $4096,R12,R13
+ADD $304,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V14.B16
+fmla_2d(14,11,5)
+fmla_2d(14,13,12)
+ADD $4096,R12,R13
+ADD $336,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V11.B16
+ADD $4096,R12,R13
+ADD $368,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V13.B16
+fmla_2d(13,11,5)
+fmla_2d(13,14,12)
+ADD $4096,R12,R13
+ADD $400,R13,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V8.B16
+fmla_2d(8,13,5)
+fadd_2d(4,4,9)
+fadd_2d(4,4,8)
+fmul_2d(1,4,1)
+fsqrt_2d(1,1)
+bit_16b(1,2,3)
+bit_16b(10,1,7)
+B usual5
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 2992(R12),F8
-	fcmeq_2d(9,5,8)
-	FMOVQ 3008(R12),F10
-	bit_16b(10,2,3)
-	FMOVQ 3024(R12),F11
-	bif_16b(10,11,9)
-	fcmgt_2d(9,5,8)
-	and_16b(7,7,9)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $1,R1
+FMOVQ 2992(R12),F8
+fcmeq_2d(9,5,8)
+FMOVQ 3008(R12),F10
+bit_16b(10,2,3)
+FMOVQ 3024(R12),F11
+bif_16b(10,11,9)
+fcmgt_2d(9,5,8)
+and_16b(7,7,9)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(10,0,6)
-	VMOV V10.B16,V0.B16
-	B usual3
+bit_16b(10,0,6)
+VMOV V10.B16,V0.B16
+B usual3
 
 #define SYMBOL NormCDFInvF64<>
 PAIRS(0,0x4000000000000000,0x3fefffffffffffff)

@@ -10,625 +10,655 @@
 #include "macros_arm64.h"
 
 TEXT ·PowF32NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $PowF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $PowF32<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 0(R6),F2
-	FMOVQ 16(R6),F3
-	sub_4s(4,0,21)
-	sub_4s(5,1,21)
-	add_4s(0,0,20)
-	add_4s(1,1,20)
-	fabs_4s(6,0)
-	ushr_4s(6,6,23)
-	FMOVQ 128(R12),F7
-	sub_4s(6,6,7)
-	scvtf_4s(6,6)
-	fabs_4s(8,1)
-	ushr_4s(8,8,23)
-	sub_4s(7,8,7)
-	scvtf_4s(7,7)
-	and_16b(8,0,27)
-	and_16b(9,1,27)
-	FMOVQ 144(R12),F10
-	add_4s(8,8,10)
-	add_4s(9,9,10)
-	ushr_4s(0,0,19)
-	ushr_4s(1,1,19)
-	and_16b(0,0,26)
-	mul_4s(0,0,25)
-	orr_16b(0,0,24)
-	ADD $160,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	and_16b(1,1,26)
-	mul_4s(1,1,25)
-	orr_16b(1,1,24)
-	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	FMOVQ 224(R12),F12
-	fmla_4s(12,8,10)
-	FMOVQ 224(R12),F8
-	fmla_4s(8,9,11)
-	ADD $240,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	ADD $304,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
-	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
-	fadd_4s(6,6,9)
-	fadd_4s(7,7,10)
-	FMOVQ 368(R12),F9
-	FMOVQ 384(R12),F10
-	fmla_4s(10,9,12)
-	FMOVQ 384(R12),F11
-	fmla_4s(11,9,8)
-	FMOVQ 400(R12),F9
-	fmla_4s(9,10,12)
-	FMOVQ 400(R12),F10
-	fmla_4s(10,11,8)
-	FMOVQ 416(R12),F11
-	fmla_4s(11,9,12)
-	FMOVQ 416(R12),F9
-	fmla_4s(9,10,8)
-	FMOVQ 432(R12),F10
-	fmla_4s(10,11,12)
-	FMOVQ 432(R12),F11
-	fmla_4s(11,9,8)
-	VMOV V6.B16,V9.B16
-	fmla_4s(9,23,12)
-	VMOV V7.B16,V13.B16
-	fmla_4s(13,23,8)
-	fsub_4s(6,6,9)
-	fsub_4s(7,7,13)
-	fmla_4s(6,23,12)
-	fmla_4s(7,23,8)
-	fmla_4s(0,10,12)
-	fmla_4s(1,11,8)
-	fadd_4s(0,6,0)
-	fadd_4s(1,7,1)
-	fadd_4s(6,9,0)
-	fadd_4s(7,13,1)
-	VMOV V22.B16,V8.B16
-	fmla_4s(8,2,6)
-	VMOV V22.B16,V6.B16
-	fmla_4s(6,3,7)
-	fsub_4s(7,8,22)
-	fsub_4s(10,6,22)
-	fabs_4s(11,7)
-	fabs_4s(12,10)
-	fabs_4s(14,2)
-	fabs_4s(15,3)
-	fneg_4s(16,2)
-	fneg_4s(17,3)
-	fmla_4s(16,2,2)
-	fmla_4s(17,3,3)
-	cmtst_4s(16,16,27)
-	cmtst_4s(17,17,27)
-	mvn_16b(16,16)
-	mvn_16b(17,17)
-	umax_4s(4,4,5)
-	FMOVQ 448(R12),F5
-	cmhi_4s(4,5,4)
-	mvn_16b(4,4)
-	umax_4s(5,11,12)
-	FMOVQ 464(R12),F11
-	cmhi_4s(5,11,5)
-	mvn_16b(5,5)
-	umax_4s(11,14,15)
-	FMOVQ 480(R12),F12
-	cmhi_4s(11,12,11)
-	mvn_16b(11,11)
-	orr_16b(12,16,17)
-	orr_16b(5,5,11)
-	orr_16b(4,4,5)
-	orr_16b(4,12,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fneg_4s(4,7)
-	fneg_4s(5,10)
-	fmla_4s(4,2,9)
-	fmla_4s(5,3,13)
-	fmla_4s(4,2,0)
-	fmla_4s(5,3,1)
-	FMOVQ 496(R12),F0
-	FMOVQ 512(R12),F1
-	fmla_4s(1,0,4)
-	FMOVQ 512(R12),F2
-	fmla_4s(2,0,5)
-	FMOVQ 528(R12),F0
-	fmla_4s(0,1,4)
-	FMOVQ 528(R12),F1
-	fmla_4s(1,2,5)
-	and_16b(2,8,26)
-	mul_4s(2,2,25)
-	orr_16b(2,2,24)
-	ADD $544,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
-	and_16b(7,6,26)
-	mul_4s(7,7,25)
-	orr_16b(7,7,24)
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	ADD $608,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	fmla_4s(2,4,0)
-	fmla_4s(7,5,1)
-	fmla_4s(3,3,2)
-	fmla_4s(9,9,7)
-	ushr_4s(0,8,4)
-	shl_4s(0,0,23)
-	add_4s(0,3,0)
-	ushr_4s(1,6,4)
-	shl_4s(1,1,23)
-	add_4s(1,9,1)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 0(R6),F2
+FMOVQ 16(R6),F3
+sub_4s(4,0,21)
+sub_4s(5,1,21)
+add_4s(0,0,20)
+add_4s(1,1,20)
+fabs_4s(6,0)
+ushr_4s(6,6,23)
+FMOVQ 128(R12),F7
+sub_4s(6,6,7)
+scvtf_4s(6,6)
+fabs_4s(8,1)
+ushr_4s(8,8,23)
+sub_4s(7,8,7)
+scvtf_4s(7,7)
+and_16b(8,0,27)
+and_16b(9,1,27)
+FMOVQ 144(R12),F10
+add_4s(8,8,10)
+add_4s(9,9,10)
+ushr_4s(0,0,19)
+ushr_4s(1,1,19)
+and_16b(0,0,26)
+mul_4s(0,0,25)
+orr_16b(0,0,24)
+ADD $160,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+and_16b(1,1,26)
+mul_4s(1,1,25)
+orr_16b(1,1,24)
+VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+FMOVQ 224(R12),F12
+fmla_4s(12,8,10)
+FMOVQ 224(R12),F8
+fmla_4s(8,9,11)
+ADD $240,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+ADD $304,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
+VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
+fadd_4s(6,6,9)
+fadd_4s(7,7,10)
+FMOVQ 368(R12),F9
+FMOVQ 384(R12),F10
+fmla_4s(10,9,12)
+FMOVQ 384(R12),F11
+fmla_4s(11,9,8)
+FMOVQ 400(R12),F9
+fmla_4s(9,10,12)
+FMOVQ 400(R12),F10
+fmla_4s(10,11,8)
+FMOVQ 416(R12),F11
+fmla_4s(11,9,12)
+FMOVQ 416(R12),F9
+fmla_4s(9,10,8)
+FMOVQ 432(R12),F10
+fmla_4s(10,11,12)
+FMOVQ 432(R12),F11
+fmla_4s(11,9,8)
+VMOV V6.B16,V9.B16
+fmla_4s(9,23,12)
+VMOV V7.B16,V13.B16
+fmla_4s(13,23,8)
+fsub_4s(6,6,9)
+fsub_4s(7,7,13)
+fmla_4s(6,23,12)
+fmla_4s(7,23,8)
+fmla_4s(0,10,12)
+fmla_4s(1,11,8)
+fadd_4s(0,6,0)
+fadd_4s(1,7,1)
+fadd_4s(6,9,0)
+fadd_4s(7,13,1)
+VMOV V22.B16,V8.B16
+fmla_4s(8,2,6)
+VMOV V22.B16,V6.B16
+fmla_4s(6,3,7)
+fsub_4s(7,8,22)
+fsub_4s(10,6,22)
+fabs_4s(11,7)
+fabs_4s(12,10)
+fabs_4s(14,2)
+fabs_4s(15,3)
+fneg_4s(16,2)
+fneg_4s(17,3)
+fmla_4s(16,2,2)
+fmla_4s(17,3,3)
+cmtst_4s(16,16,27)
+cmtst_4s(17,17,27)
+mvn_16b(16,16)
+mvn_16b(17,17)
+umax_4s(4,4,5)
+FMOVQ 448(R12),F5
+cmhi_4s(4,5,4)
+mvn_16b(4,4)
+umax_4s(5,11,12)
+FMOVQ 464(R12),F11
+cmhi_4s(5,11,5)
+mvn_16b(5,5)
+umax_4s(11,14,15)
+FMOVQ 480(R12),F12
+cmhi_4s(11,12,11)
+mvn_16b(11,11)
+orr_16b(12,16,17)
+orr_16b(5,5,11)
+orr_16b(4,4,5)
+orr_16b(4,12,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+fneg_4s(4,7)
+fneg_4s(5,10)
+fmla_4s(4,2,9)
+fmla_4s(5,3,13)
+fmla_4s(4,2,0)
+fmla_4s(5,3,1)
+FMOVQ 496(R12),F0
+FMOVQ 512(R12),F1
+fmla_4s(1,0,4)
+FMOVQ 512(R12),F2
+fmla_4s(2,0,5)
+FMOVQ 528(R12),F0
+fmla_4s(0,1,4)
+FMOVQ 528(R12),F1
+fmla_4s(1,2,5)
+and_16b(2,8,26)
+mul_4s(2,2,25)
+orr_16b(2,2,24)
+ADD $544,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+and_16b(7,6,26)
+mul_4s(7,7,25)
+orr_16b(7,7,24)
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+ADD $608,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+fmla_4s(2,4,0)
+fmla_4s(7,5,1)
+fmla_4s(3,3,2)
+fmla_4s(9,9,7)
+ushr_4s(0,8,4)
+shl_4s(0,0,23)
+add_4s(0,3,0)
+ushr_4s(1,6,4)
+shl_4s(1,1,23)
+add_4s(1,9,1)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $2,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $2,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 672(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 672(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 672(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 672(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 96(R12),F2
-	sub_4s(3,0,2)
-	FMOVQ 448(R12),F4
-	cmhi_4s(3,4,3)
-	mvn_16b(3,3)
-	fabs_4s(5,0)
-	FMOVQ 688(R12),F6
-	fcmgt_4s(7,5,6)
-	FMOVQ 704(R12),F8
-	fcmgt_4s(9,8,5)
-	and_16b(7,7,9)
-	FMOVQ 112(R12),F10
-	add_4s(11,0,10)
-	fabs_4s(12,11)
-	ushr_4s(12,12,23)
-	FMOVQ 128(R12),F13
-	sub_4s(12,12,13)
-	scvtf_4s(12,12)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 96(R12),F2
+sub_4s(3,0,2)
+FMOVQ 448(R12),F4
+cmhi_4s(3,4,3)
+mvn_16b(3,3)
+fabs_4s(5,0)
+FMOVQ 688(R12),F6
+fcmgt_4s(7,5,6)
+FMOVQ 704(R12),F8
+fcmgt_4s(9,8,5)
+and_16b(7,7,9)
+FMOVQ 112(R12),F10
+add_4s(11,0,10)
+fabs_4s(12,11)
+ushr_4s(12,12,23)
+FMOVQ 128(R12),F13
+sub_4s(12,12,13)
+scvtf_4s(12,12)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 0(R12),F2
-	and_16b(4,11,2)
-	FMOVQ 144(R12),F10
-	add_4s(4,4,10)
-	ushr_4s(10,11,19)
-	FMOVQ 16(R12),F11
-	and_16b(10,10,11)
-	FMOVQ 32(R12),F13
-	mul_4s(10,10,13)
-	FMOVQ 48(R12),F14
-	orr_16b(10,10,14)
-	ADD $160,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
-	FMOVQ 224(R12),F16
-	fmla_4s(16,4,15)
-	ADD $240,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	ADD $304,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	fadd_4s(4,12,4)
-	FMOVQ 368(R12),F12
-	FMOVQ 384(R12),F15
-	fmla_4s(15,12,16)
-	FMOVQ 400(R12),F12
-	fmla_4s(12,15,16)
-	FMOVQ 416(R12),F15
-	fmla_4s(15,12,16)
-	FMOVQ 432(R12),F12
-	fmla_4s(12,15,16)
-	FMOVQ 64(R12),F15
-	VMOV V4.B16,V17.B16
-	fmla_4s(17,15,16)
-	fsub_4s(18,4,17)
-	fmla_4s(18,15,16)
-	VMOV V10.B16,V19.B16
-	fmla_4s(19,12,16)
-	fadd_4s(12,18,19)
-	fadd_4s(18,17,12)
-	FMOVQ 80(R12),F19
-	fmla_4s(19,1,18)
-	FMOVQ 80(R12),F18
-	fsub_4s(20,19,18)
-	fneg_4s(21,20)
-	fmla_4s(21,1,17)
-	fmla_4s(21,1,12)
-	FMOVQ 496(R12),F12
-	FMOVQ 512(R12),F17
-	fmla_4s(17,12,21)
-	FMOVQ 528(R12),F22
-	fmla_4s(22,17,21)
-	and_16b(17,19,11)
-	mul_4s(17,17,13)
-	orr_16b(17,17,14)
-	ADD $544,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V23.B16
-	ADD $608,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
-	fmla_4s(17,21,22)
-	fmla_4s(23,23,17)
-	fabs_4s(17,20)
-	FMOVQ 464(R12),F21
-	cmhi_4s(21,21,17)
-	mvn_16b(21,21)
-	orr_16b(3,3,21)
-	fabs_4s(21,1)
-	FMOVQ 480(R12),F22
-	cmhi_4s(21,22,21)
-	mvn_16b(22,21)
-	orr_16b(3,3,22)
-	ushr_4s(19,19,4)
-	shl_4s(19,19,23)
-	add_4s(19,23,19)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 0(R12),F2
+and_16b(4,11,2)
+FMOVQ 144(R12),F10
+add_4s(4,4,10)
+ushr_4s(10,11,19)
+FMOVQ 16(R12),F11
+and_16b(10,10,11)
+FMOVQ 32(R12),F13
+mul_4s(10,10,13)
+FMOVQ 48(R12),F14
+orr_16b(10,10,14)
+ADD $160,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+FMOVQ 224(R12),F16
+fmla_4s(16,4,15)
+ADD $240,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+ADD $304,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+fadd_4s(4,12,4)
+FMOVQ 368(R12),F12
+FMOVQ 384(R12),F15
+fmla_4s(15,12,16)
+FMOVQ 400(R12),F12
+fmla_4s(12,15,16)
+FMOVQ 416(R12),F15
+fmla_4s(15,12,16)
+FMOVQ 432(R12),F12
+fmla_4s(12,15,16)
+FMOVQ 64(R12),F15
+VMOV V4.B16,V17.B16
+fmla_4s(17,15,16)
+fsub_4s(18,4,17)
+fmla_4s(18,15,16)
+VMOV V10.B16,V19.B16
+fmla_4s(19,12,16)
+fadd_4s(12,18,19)
+fadd_4s(18,17,12)
+FMOVQ 80(R12),F19
+fmla_4s(19,1,18)
+FMOVQ 80(R12),F18
+fsub_4s(20,19,18)
+fneg_4s(21,20)
+fmla_4s(21,1,17)
+fmla_4s(21,1,12)
+FMOVQ 496(R12),F12
+FMOVQ 512(R12),F17
+fmla_4s(17,12,21)
+FMOVQ 528(R12),F22
+fmla_4s(22,17,21)
+and_16b(17,19,11)
+mul_4s(17,17,13)
+orr_16b(17,17,14)
+ADD $544,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V23.B16
+ADD $608,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+fmla_4s(17,21,22)
+fmla_4s(23,23,17)
+fabs_4s(17,20)
+FMOVQ 464(R12),F21
+cmhi_4s(21,21,17)
+mvn_16b(21,21)
+orr_16b(3,3,21)
+fabs_4s(21,1)
+FMOVQ 480(R12),F22
+cmhi_4s(21,22,21)
+mvn_16b(22,21)
+orr_16b(3,3,22)
+ushr_4s(19,19,4)
+shl_4s(19,19,23)
+add_4s(19,23,19)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	umaxp_4s(28,22,22)
-	FMOVD F28,R15
-	VMOV V1.B16,V3.B16
-	CBNZ R15,rare10
+umaxp_4s(28,22,22)
+FMOVD F28,R15
+VMOV V1.B16,V3.B16
+CBNZ R15,rare10
+
 usual11:
-	fneg_4s(4,3)
-	fmla_4s(4,3,3)
-	cmtst_4s(2,4,2)
-	mvn_16b(2,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare12
+fneg_4s(4,3)
+fmla_4s(4,3,3)
+cmtst_4s(2,4,2)
+mvn_16b(2,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare12
+
 usual13:
-	FMOVQ F19,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F19,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy22:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy22
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy22
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $2,R1
-	FMOVQ 96(R12),F4
-	fcmgt_4s(4,4,5)
-	FMOVQ 720(R12),F14
-	FMOVQ 736(R12),F15
-	bit_16b(15,14,4)
-	fmul_4s(14,5,15)
-	FMOVQ 0(R12),F15
-	and_16b(16,14,15)
-	FMOVQ 736(R12),F17
-	orr_16b(16,16,17)
-	add_4s(10,16,10)
-	fabs_4s(16,10)
-	ushr_4s(16,16,23)
-	sub_4s(16,16,13)
-	scvtf_4s(16,16)
-	fabs_4s(14,14)
-	ushr_4s(14,14,23)
-	sub_4s(13,14,13)
-	scvtf_4s(13,13)
-	FMOVQ 752(R12),F14
-	bsl_16b(4,14,6)
-	fsub_4s(4,13,4)
-	fadd_4s(4,16,4)
-	bit_16b(11,10,2)
-	bit_16b(12,4,2)
-	B usual5
+MOVZ $2,R1
+FMOVQ 96(R12),F4
+fcmgt_4s(4,4,5)
+FMOVQ 720(R12),F14
+FMOVQ 736(R12),F15
+bit_16b(15,14,4)
+fmul_4s(14,5,15)
+FMOVQ 0(R12),F15
+and_16b(16,14,15)
+FMOVQ 736(R12),F17
+orr_16b(16,16,17)
+add_4s(10,16,10)
+fabs_4s(16,10)
+ushr_4s(16,16,23)
+sub_4s(16,16,13)
+scvtf_4s(16,16)
+fabs_4s(14,14)
+ushr_4s(14,14,23)
+sub_4s(13,14,13)
+scvtf_4s(13,13)
+FMOVQ 752(R12),F14
+bsl_16b(4,14,6)
+fsub_4s(4,13,4)
+fadd_4s(4,16,4)
+bit_16b(11,10,2)
+bit_16b(12,4,2)
+B usual5
+
 rare2:
-	MOVZ $2,R1
-	and_16b(14,3,7)
-	sub_4s(2,5,2)
-	cmhi_4s(2,4,2)
-	mvn_16b(2,2)
-	and_16b(2,14,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $2,R1
+and_16b(14,3,7)
+sub_4s(2,5,2)
+cmhi_4s(2,4,2)
+mvn_16b(2,2)
+and_16b(2,14,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	B usual3
+B usual3
+
 rare8:
-	MOVZ $2,R1
-	FMOVQ 832(R12),F20
-	FMOVQ 848(R12),F23
-	fmla_4s(23,20,16)
-	FMOVQ 864(R12),F20
-	fmla_4s(20,23,16)
-	FMOVQ 880(R12),F23
-	fmla_4s(23,20,16)
-	FMOVQ 896(R12),F20
-	fadd_4s(25,20,23)
-	fsub_4s(20,20,25)
-	fadd_4s(20,20,23)
-	FMOVQ 912(R12),F23
-	fmla_4s(23,25,16)
-	FMOVQ 912(R12),F27
-	fsub_4s(27,27,23)
-	fmla_4s(27,25,16)
-	FMOVQ 928(R12),F25
-	fmla_4s(25,20,16)
-	fadd_4s(20,27,25)
-	VMOV V15.B16,V25.B16
-	fmla_4s(25,23,16)
-	fsub_4s(15,15,25)
-	fmla_4s(15,23,16)
-	FMOVQ 944(R12),F23
-	fmla_4s(23,20,16)
-	fadd_4s(15,15,23)
-	VMOV V4.B16,V20.B16
-	fmla_4s(20,25,16)
-	fsub_4s(4,4,20)
-	fmla_4s(4,25,16)
-	fmla_4s(10,15,16)
-	fadd_4s(4,4,10)
-	fadd_4s(10,20,4)
-	VMOV V18.B16,V15.B16
-	fmla_4s(15,1,10)
-	fsub_4s(10,15,18)
-	fneg_4s(16,10)
-	fmla_4s(16,1,20)
-	fmla_4s(16,1,4)
-	FMOVQ 512(R12),F4
-	fmla_4s(4,12,16)
-	FMOVQ 528(R12),F12
-	fmla_4s(12,4,16)
-	and_16b(4,15,11)
-	mul_4s(4,4,13)
-	orr_16b(4,4,14)
-	ADD $544,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	ADD $608,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	fmla_4s(4,16,12)
-	fmla_4s(11,11,4)
-	frintm_4s(4,10)
-	fcmgt_4s(10,4,19)
-	bsl_16b(10,4,19)
-	fcmgt_4s(12,24,10)
-	bif_16b(10,24,12)
-	fsub_4s(4,4,10)
-	fcmgt_4s(12,4,19)
-	bsl_16b(12,4,19)
-	fcmgt_4s(13,24,12)
-	bif_16b(12,24,13)
-	fsub_4s(4,4,12)
-	fcmgt_4s(13,4,19)
-	bit_16b(19,4,13)
-	fcmgt_4s(4,24,19)
-	bit_16b(24,19,4)
-	fadd_4s(4,24,26)
-	shl_4s(4,4,23)
-	fmul_4s(4,11,4)
-	fadd_4s(11,12,26)
-	shl_4s(11,11,23)
-	fmul_4s(4,4,11)
-	fadd_4s(10,10,26)
-	shl_4s(10,10,23)
-	fmul_4s(4,4,10)
-	bit_16b(3,4,17)
-	B usual9
+MOVZ $2,R1
+FMOVQ 832(R12),F20
+FMOVQ 848(R12),F23
+fmla_4s(23,20,16)
+FMOVQ 864(R12),F20
+fmla_4s(20,23,16)
+FMOVQ 880(R12),F23
+fmla_4s(23,20,16)
+FMOVQ 896(R12),F20
+fadd_4s(25,20,23)
+fsub_4s(20,20,25)
+fadd_4s(20,20,23)
+FMOVQ 912(R12),F23
+fmla_4s(23,25,16)
+FMOVQ 912(R12),F27
+fsub_4s(27,27,23)
+fmla_4s(27,25,16)
+FMOVQ 928(R12),F25
+fmla_4s(25,20,16)
+fadd_4s(20,27,25)
+VMOV V15.B16,V25.B16
+fmla_4s(25,23,16)
+fsub_4s(15,15,25)
+fmla_4s(15,23,16)
+FMOVQ 944(R12),F23
+fmla_4s(23,20,16)
+fadd_4s(15,15,23)
+VMOV V4.B16,V20.B16
+fmla_4s(20,25,16)
+fsub_4s(4,4,20)
+fmla_4s(4,25,16)
+fmla_4s(10,15,16)
+fadd_4s(4,4,10)
+fadd_4s(10,20,4)
+VMOV V18.B16,V15.B16
+fmla_4s(15,1,10)
+fsub_4s(10,15,18)
+fneg_4s(16,10)
+fmla_4s(16,1,20)
+fmla_4s(16,1,4)
+FMOVQ 512(R12),F4
+fmla_4s(4,12,16)
+FMOVQ 528(R12),F12
+fmla_4s(12,4,16)
+and_16b(4,15,11)
+mul_4s(4,4,13)
+orr_16b(4,4,14)
+ADD $544,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+ADD $608,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+fmla_4s(4,16,12)
+fmla_4s(11,11,4)
+frintm_4s(4,10)
+fcmgt_4s(10,4,19)
+bsl_16b(10,4,19)
+fcmgt_4s(12,24,10)
+bif_16b(10,24,12)
+fsub_4s(4,4,10)
+fcmgt_4s(12,4,19)
+bsl_16b(12,4,19)
+fcmgt_4s(13,24,12)
+bif_16b(12,24,13)
+fsub_4s(4,4,12)
+fcmgt_4s(13,4,19)
+bit_16b(19,4,13)
+fcmgt_4s(4,24,19)
+bit_16b(24,19,4)
+fadd_4s(4,24,26)
+shl_4s(4,4,23)
+fmul_4s(4,11,4)
+fadd_4s(11,12,26)
+shl_4s(11,11,23)
+fmul_4s(4,4,11)
+fadd_4s(10,10,26)
+shl_4s(10,10,23)
+fmul_4s(4,4,10)
+bit_16b(3,4,17)
+B usual9
+
 rare6:
-	MOVZ $2,R1
-	frintm_4s(3,20)
-	FMOVQ 768(R12),F19
-	fcmgt_4s(20,3,19)
-	bsl_16b(20,3,19)
-	FMOVQ 784(R12),F24
-	fcmgt_4s(25,24,20)
-	bif_16b(20,24,25)
-	fsub_4s(3,3,20)
-	fcmgt_4s(25,3,19)
-	bsl_16b(25,3,19)
-	fcmgt_4s(26,24,25)
-	bif_16b(25,24,26)
-	fsub_4s(3,3,25)
-	fcmgt_4s(26,3,19)
-	bif_16b(3,19,26)
-	fcmgt_4s(26,24,3)
-	bif_16b(3,24,26)
-	FMOVQ 800(R12),F26
-	fadd_4s(3,3,26)
-	shl_4s(3,3,23)
-	fmul_4s(3,23,3)
-	fadd_4s(23,25,26)
-	shl_4s(23,23,23)
-	fmul_4s(3,3,23)
-	fadd_4s(20,20,26)
-	shl_4s(20,20,23)
-	fmul_4s(3,3,20)
-	FMOVQ 816(R12),F20
-	fcmgt_4s(17,20,17)
-	and_16b(7,7,17)
-	and_16b(17,22,7)
-	umaxp_4s(28,17,17)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $2,R1
+frintm_4s(3,20)
+FMOVQ 768(R12),F19
+fcmgt_4s(20,3,19)
+bsl_16b(20,3,19)
+FMOVQ 784(R12),F24
+fcmgt_4s(25,24,20)
+bif_16b(20,24,25)
+fsub_4s(3,3,20)
+fcmgt_4s(25,3,19)
+bsl_16b(25,3,19)
+fcmgt_4s(26,24,25)
+bif_16b(25,24,26)
+fsub_4s(3,3,25)
+fcmgt_4s(26,3,19)
+bif_16b(3,19,26)
+fcmgt_4s(26,24,3)
+bif_16b(3,24,26)
+FMOVQ 800(R12),F26
+fadd_4s(3,3,26)
+shl_4s(3,3,23)
+fmul_4s(3,23,3)
+fadd_4s(23,25,26)
+shl_4s(23,23,23)
+fmul_4s(3,3,23)
+fadd_4s(20,20,26)
+shl_4s(20,20,23)
+fmul_4s(3,3,20)
+FMOVQ 816(R12),F20
+fcmgt_4s(17,20,17)
+and_16b(7,7,17)
+and_16b(17,22,7)
+umaxp_4s(28,17,17)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ 960(R12),F4
-	fmul_4s(10,1,4)
-	frintn_4s(10,10)
-	FMOVQ 976(R12),F11
-	VMOV V1.B16,V12.B16
-	fmla_4s(12,10,11)
-	fabs_4s(10,12)
-	FMOVQ 736(R12),F11
-	fcmeq_4s(12,10,11)
-	fcmgt_4s(13,6,0)
-	and_16b(9,13,9)
-	fcmgt_4s(10,10,6)
-	and_16b(9,9,10)
-	bic_16b(9,9,12)
-	fcmeq_4s(10,0,0)
-	fcmeq_4s(13,1,1)
-	and_16b(10,10,13)
-	mvn_16b(10,10)
-	fcmeq_4s(13,0,11)
-	bic_16b(10,10,13)
-	fcmeq_4s(13,1,6)
-	bic_16b(10,10,13)
-	orr_16b(9,9,10)
-	fsub_4s(5,5,11)
-	fmul_4s(5,5,1)
-	fcmgt_4s(10,5,6)
-	fcmgt_4s(5,6,5)
-	bsl_16b(5,6,11)
-	bit_16b(5,8,10)
-	bit_16b(5,3,7)
-	bsl_16b(12,0,6)
-	FMOVQ 992(R12),F3
-	bit_16b(5,12,3)
-	FMOVQ 1008(R12),F3
-	bit_16b(5,3,9)
-	VMOV V5.B16,V19.B16
-	B usual7
+FMOVQ 960(R12),F4
+fmul_4s(10,1,4)
+frintn_4s(10,10)
+FMOVQ 976(R12),F11
+VMOV V1.B16,V12.B16
+fmla_4s(12,10,11)
+fabs_4s(10,12)
+FMOVQ 736(R12),F11
+fcmeq_4s(12,10,11)
+fcmgt_4s(13,6,0)
+and_16b(9,13,9)
+fcmgt_4s(10,10,6)
+and_16b(9,9,10)
+bic_16b(9,9,12)
+fcmeq_4s(10,0,0)
+fcmeq_4s(13,1,1)
+and_16b(10,10,13)
+mvn_16b(10,10)
+fcmeq_4s(13,0,11)
+bic_16b(10,10,13)
+fcmeq_4s(13,1,6)
+bic_16b(10,10,13)
+orr_16b(9,9,10)
+fsub_4s(5,5,11)
+fmul_4s(5,5,1)
+fcmgt_4s(10,5,6)
+fcmgt_4s(5,6,5)
+bsl_16b(5,6,11)
+bit_16b(5,8,10)
+bit_16b(5,3,7)
+bsl_16b(12,0,6)
+FMOVQ 992(R12),F3
+bit_16b(5,12,3)
+FMOVQ 1008(R12),F3
+bit_16b(5,3,9)
+VMOV V5.B16,V19.B16
+B usual7
+
 rare10:
-	MOVZ $2,R1
-	FMOVQ 1024(R12),F3
-	bsl_16b(21,1,3)
-	VMOV V21.B16,V3.B16
-	B usual11
+MOVZ $2,R1
+FMOVQ 1024(R12),F3
+bsl_16b(21,1,3)
+VMOV V21.B16,V3.B16
+B usual11
+
 rare14:
-	MOVZ $2,R1
-	fmul_4s(3,0,0)
-	fcmeq_4s(4,3,3)
-	FMOVQ 1008(R12),F5
-	bif_16b(3,5,4)
-	bit_16b(19,3,2)
-	B usual15
+MOVZ $2,R1
+fmul_4s(3,0,0)
+fcmeq_4s(4,3,3)
+FMOVQ 1008(R12),F5
+bif_16b(3,5,4)
+bit_16b(19,3,2)
+B usual15
+
 rare18:
-	MOVZ $2,R1
-	FMOVQ 1056(R12),F5
-	fcmeq_4s(5,0,5)
-	FMOVQ 1008(R12),F6
-	bif_16b(8,6,5)
-	bit_16b(8,3,4)
-	VMOV V8.B16,V3.B16
-	B usual19
+MOVZ $2,R1
+FMOVQ 1056(R12),F5
+fcmeq_4s(5,0,5)
+FMOVQ 1008(R12),F6
+bif_16b(8,6,5)
+bit_16b(8,3,4)
+VMOV V8.B16,V3.B16
+B usual19
+
 rare16:
-	MOVZ $2,R1
-	fadd_4s(3,0,6)
-	fsqrt_4s(3,3)
-	fcmeq_4s(4,3,3)
-	mvn_16b(5,4)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare18
+MOVZ $2,R1
+fadd_4s(3,0,6)
+fsqrt_4s(3,3)
+fcmeq_4s(4,3,3)
+mvn_16b(5,4)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare18
+
 usual19:
-	bit_16b(19,3,2)
-	B usual17
+bit_16b(19,3,2)
+B usual17
+
 rare20:
-	MOVZ $2,R1
-	FMOVQ 736(R12),F2
-	fdiv_4s(0,2,0)
-	fcmeq_4s(2,0,0)
-	FMOVQ 1008(R12),F3
-	bif_16b(0,3,2)
-	bit_16b(19,0,1)
-	B usual21
+MOVZ $2,R1
+FMOVQ 736(R12),F2
+fdiv_4s(0,2,0)
+fcmeq_4s(2,0,0)
+FMOVQ 1008(R12),F3
+bif_16b(0,3,2)
+bit_16b(19,0,1)
+B usual21
+
 rare12:
-	MOVZ $2,R1
-	FMOVQ 1040(R12),F2
-	fcmeq_4s(2,1,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare14
+MOVZ $2,R1
+FMOVQ 1040(R12),F2
+fcmeq_4s(2,1,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare14
+
 usual15:
-	FMOVQ 960(R12),F2
-	fcmeq_4s(2,1,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare16
+FMOVQ 960(R12),F2
+fcmeq_4s(2,1,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare16
+
 usual17:
-	FMOVQ 224(R12),F2
-	fcmeq_4s(1,1,2)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare20
+FMOVQ 224(R12),F2
+fcmeq_4s(1,1,2)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare20
+
 usual21:
-	B usual13
+B usual13
 
 #define SYMBOL PowF32<>
 PAIRS(0,0x7fffff007fffff,0xf0000000f)
@@ -670,709 +700,739 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$1072
 #undef SYMBOL
 
 TEXT ·PowF64NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $PowF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $PowF64<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 0(R6),F2
-	FMOVQ 16(R6),F3
-	sub_2d(4,0,23)
-	sub_2d(5,1,23)
-	add_2d(0,0,22)
-	add_2d(1,1,22)
-	fabs_2d(6,0)
-	ushr_2d(6,6,52)
-	sub_2d(6,6,21)
-	scvtf_2d(6,6)
-	fabs_2d(7,1)
-	ushr_2d(7,7,52)
-	sub_2d(7,7,21)
-	scvtf_2d(7,7)
-	and_16b(8,0,27)
-	and_16b(9,1,27)
-	add_2d(8,8,20)
-	add_2d(9,9,20)
-	ushr_2d(0,0,48)
-	ushr_2d(1,1,48)
-	shl_2d(0,0,4)
-	and_16b(0,0,26)
-	VMOV V0.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 128(R19),F10
-	VMOV V0.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 128(R20),F11
-	zip1_2d(12,10,11)
-	shl_2d(1,1,4)
-	and_16b(1,1,26)
-	VMOV V1.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 128(R21),F13
-	VMOV V1.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 128(R22),F14
-	zip1_2d(15,13,14)
-	FMOVQ 384(R12),F16
-	fmla_2d(16,8,12)
-	FMOVQ 384(R12),F8
-	fmla_2d(8,9,15)
-	fmul_2d(9,16,16)
-	fmul_2d(12,8,8)
-	zip2_2d(10,10,11)
-	zip2_2d(11,13,14)
-	FMOVQ 400(R19),F13
-	FMOVQ 400(R20),F0
-	zip1_2d(0,13,0)
-	FMOVQ 400(R21),F13
-	FMOVQ 400(R22),F1
-	zip1_2d(1,13,1)
-	fadd_2d(6,6,10)
-	fadd_2d(7,7,11)
-	FMOVQ 656(R12),F10
-	FMOVQ 672(R12),F11
-	fmla_2d(11,10,16)
-	FMOVQ 672(R12),F13
-	fmla_2d(13,10,8)
-	FMOVQ 688(R12),F10
-	fmla_2d(11,10,9)
-	fmla_2d(13,10,12)
-	FMOVQ 704(R12),F10
-	FMOVQ 720(R12),F14
-	fmla_2d(14,10,16)
-	FMOVQ 720(R12),F15
-	fmla_2d(15,10,8)
-	fmla_2d(14,11,9)
-	fmla_2d(15,13,12)
-	FMOVQ 736(R12),F10
-	FMOVQ 752(R12),F11
-	fmla_2d(11,10,16)
-	FMOVQ 752(R12),F13
-	fmla_2d(13,10,8)
-	fmla_2d(11,14,9)
-	fmla_2d(13,15,12)
-	FMOVQ 768(R12),F10
-	FMOVQ 784(R12),F14
-	fmla_2d(14,10,16)
-	FMOVQ 784(R12),F15
-	fmla_2d(15,10,8)
-	fmla_2d(14,11,9)
-	fmla_2d(15,13,12)
-	FMOVQ 800(R12),F9
-	fmla_2d(9,14,16)
-	FMOVQ 800(R12),F10
-	fmla_2d(10,15,8)
-	VMOV V6.B16,V11.B16
-	fmla_2d(11,25,16)
-	VMOV V7.B16,V12.B16
-	fmla_2d(12,25,8)
-	fsub_2d(6,6,11)
-	fsub_2d(7,7,12)
-	fmla_2d(6,25,16)
-	fmla_2d(7,25,8)
-	fmla_2d(0,9,16)
-	fmla_2d(1,10,8)
-	fadd_2d(0,6,0)
-	fadd_2d(1,7,1)
-	fadd_2d(6,11,0)
-	fadd_2d(7,12,1)
-	VMOV V24.B16,V8.B16
-	fmla_2d(8,2,6)
-	VMOV V24.B16,V6.B16
-	fmla_2d(6,3,7)
-	fsub_2d(7,8,24)
-	fsub_2d(9,6,24)
-	fabs_2d(10,7)
-	fabs_2d(13,9)
-	fabs_2d(14,2)
-	fabs_2d(15,3)
-	fneg_2d(16,2)
-	fneg_2d(17,3)
-	fmla_2d(16,2,2)
-	fmla_2d(17,3,3)
-	cmtst_2d(16,16,27)
-	cmtst_2d(17,17,27)
-	mvn_16b(16,16)
-	mvn_16b(17,17)
-	umax_4s(4,4,5)
-	FMOVQ 816(R12),F5
-	cmhi_2d(4,5,4)
-	mvn_16b(4,4)
-	umax_4s(5,10,13)
-	FMOVQ 832(R12),F10
-	cmhi_2d(5,10,5)
-	mvn_16b(5,5)
-	umax_4s(10,14,15)
-	FMOVQ 848(R12),F13
-	cmhi_2d(10,13,10)
-	mvn_16b(10,10)
-	orr_16b(13,16,17)
-	orr_16b(5,5,10)
-	orr_16b(4,4,5)
-	orr_16b(4,13,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fneg_2d(4,7)
-	fneg_2d(5,9)
-	fmla_2d(4,2,11)
-	fmla_2d(5,3,12)
-	fmla_2d(4,2,0)
-	fmla_2d(5,3,1)
-	fmul_2d(0,4,4)
-	fmul_2d(1,5,5)
-	FMOVQ 864(R12),F2
-	FMOVQ 880(R12),F3
-	fmla_2d(3,2,4)
-	FMOVQ 880(R12),F7
-	fmla_2d(7,2,5)
-	FMOVQ 896(R12),F2
-	fmla_2d(3,2,0)
-	fmla_2d(7,2,1)
-	FMOVQ 912(R12),F2
-	FMOVQ 928(R12),F9
-	fmla_2d(9,2,4)
-	FMOVQ 928(R12),F10
-	fmla_2d(10,2,5)
-	fmla_2d(9,3,0)
-	fmla_2d(10,7,1)
-	FMOVQ 944(R12),F0
-	fmla_2d(0,9,4)
-	FMOVQ 944(R12),F1
-	fmla_2d(1,10,5)
-	FMOVQ 960(R12),F2
-	fmla_2d(2,0,4)
-	FMOVQ 960(R12),F0
-	fmla_2d(0,1,5)
-	shl_2d(1,8,4)
-	and_16b(1,1,26)
-	VMOV V1.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 976(R23),F3
-	VMOV V1.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 976(R24),F1
-	zip1_2d(7,3,1)
-	shl_2d(9,6,4)
-	and_16b(9,9,26)
-	VMOV V9.S[0],R25
-	ADD R12,R25,R25
-	FMOVQ 976(R25),F10
-	VMOV V9.S[2],R26
-	ADD R12,R26,R26
-	FMOVQ 976(R26),F9
-	zip1_2d(11,10,9)
-	zip2_2d(1,3,1)
-	zip2_2d(3,10,9)
-	fmla_2d(1,4,2)
-	fmla_2d(3,5,0)
-	fmla_2d(7,7,1)
-	fmla_2d(11,11,3)
-	ushr_2d(0,8,4)
-	shl_2d(0,0,52)
-	add_2d(0,7,0)
-	ushr_2d(1,6,4)
-	shl_2d(1,1,52)
-	add_2d(1,11,1)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 0(R6),F2
+FMOVQ 16(R6),F3
+sub_2d(4,0,23)
+sub_2d(5,1,23)
+add_2d(0,0,22)
+add_2d(1,1,22)
+fabs_2d(6,0)
+ushr_2d(6,6,52)
+sub_2d(6,6,21)
+scvtf_2d(6,6)
+fabs_2d(7,1)
+ushr_2d(7,7,52)
+sub_2d(7,7,21)
+scvtf_2d(7,7)
+and_16b(8,0,27)
+and_16b(9,1,27)
+add_2d(8,8,20)
+add_2d(9,9,20)
+ushr_2d(0,0,48)
+ushr_2d(1,1,48)
+shl_2d(0,0,4)
+and_16b(0,0,26)
+VMOV V0.S[0],R19
+ADD R12,R19,R19
+FMOVQ 128(R19),F10
+VMOV V0.S[2],R20
+ADD R12,R20,R20
+FMOVQ 128(R20),F11
+zip1_2d(12,10,11)
+shl_2d(1,1,4)
+and_16b(1,1,26)
+VMOV V1.S[0],R21
+ADD R12,R21,R21
+FMOVQ 128(R21),F13
+VMOV V1.S[2],R22
+ADD R12,R22,R22
+FMOVQ 128(R22),F14
+zip1_2d(15,13,14)
+FMOVQ 384(R12),F16
+fmla_2d(16,8,12)
+FMOVQ 384(R12),F8
+fmla_2d(8,9,15)
+fmul_2d(9,16,16)
+fmul_2d(12,8,8)
+zip2_2d(10,10,11)
+zip2_2d(11,13,14)
+FMOVQ 400(R19),F13
+FMOVQ 400(R20),F0
+zip1_2d(0,13,0)
+FMOVQ 400(R21),F13
+FMOVQ 400(R22),F1
+zip1_2d(1,13,1)
+fadd_2d(6,6,10)
+fadd_2d(7,7,11)
+FMOVQ 656(R12),F10
+FMOVQ 672(R12),F11
+fmla_2d(11,10,16)
+FMOVQ 672(R12),F13
+fmla_2d(13,10,8)
+FMOVQ 688(R12),F10
+fmla_2d(11,10,9)
+fmla_2d(13,10,12)
+FMOVQ 704(R12),F10
+FMOVQ 720(R12),F14
+fmla_2d(14,10,16)
+FMOVQ 720(R12),F15
+fmla_2d(15,10,8)
+fmla_2d(14,11,9)
+fmla_2d(15,13,12)
+FMOVQ 736(R12),F10
+FMOVQ 752(R12),F11
+fmla_2d(11,10,16)
+FMOVQ 752(R12),F13
+fmla_2d(13,10,8)
+fmla_2d(11,14,9)
+fmla_2d(13,15,12)
+FMOVQ 768(R12),F10
+FMOVQ 784(R12),F14
+fmla_2d(14,10,16)
+FMOVQ 784(R12),F15
+fmla_2d(15,10,8)
+fmla_2d(14,11,9)
+fmla_2d(15,13,12)
+FMOVQ 800(R12),F9
+fmla_2d(9,14,16)
+FMOVQ 800(R12),F10
+fmla_2d(10,15,8)
+VMOV V6.B16,V11.B16
+fmla_2d(11,25,16)
+VMOV V7.B16,V12.B16
+fmla_2d(12,25,8)
+fsub_2d(6,6,11)
+fsub_2d(7,7,12)
+fmla_2d(6,25,16)
+fmla_2d(7,25,8)
+fmla_2d(0,9,16)
+fmla_2d(1,10,8)
+fadd_2d(0,6,0)
+fadd_2d(1,7,1)
+fadd_2d(6,11,0)
+fadd_2d(7,12,1)
+VMOV V24.B16,V8.B16
+fmla_2d(8,2,6)
+VMOV V24.B16,V6.B16
+fmla_2d(6,3,7)
+fsub_2d(7,8,24)
+fsub_2d(9,6,24)
+fabs_2d(10,7)
+fabs_2d(13,9)
+fabs_2d(14,2)
+fabs_2d(15,3)
+fneg_2d(16,2)
+fneg_2d(17,3)
+fmla_2d(16,2,2)
+fmla_2d(17,3,3)
+cmtst_2d(16,16,27)
+cmtst_2d(17,17,27)
+mvn_16b(16,16)
+mvn_16b(17,17)
+umax_4s(4,4,5)
+FMOVQ 816(R12),F5
+cmhi_2d(4,5,4)
+mvn_16b(4,4)
+umax_4s(5,10,13)
+FMOVQ 832(R12),F10
+cmhi_2d(5,10,5)
+mvn_16b(5,5)
+umax_4s(10,14,15)
+FMOVQ 848(R12),F13
+cmhi_2d(10,13,10)
+mvn_16b(10,10)
+orr_16b(13,16,17)
+orr_16b(5,5,10)
+orr_16b(4,4,5)
+orr_16b(4,13,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+fneg_2d(4,7)
+fneg_2d(5,9)
+fmla_2d(4,2,11)
+fmla_2d(5,3,12)
+fmla_2d(4,2,0)
+fmla_2d(5,3,1)
+fmul_2d(0,4,4)
+fmul_2d(1,5,5)
+FMOVQ 864(R12),F2
+FMOVQ 880(R12),F3
+fmla_2d(3,2,4)
+FMOVQ 880(R12),F7
+fmla_2d(7,2,5)
+FMOVQ 896(R12),F2
+fmla_2d(3,2,0)
+fmla_2d(7,2,1)
+FMOVQ 912(R12),F2
+FMOVQ 928(R12),F9
+fmla_2d(9,2,4)
+FMOVQ 928(R12),F10
+fmla_2d(10,2,5)
+fmla_2d(9,3,0)
+fmla_2d(10,7,1)
+FMOVQ 944(R12),F0
+fmla_2d(0,9,4)
+FMOVQ 944(R12),F1
+fmla_2d(1,10,5)
+FMOVQ 960(R12),F2
+fmla_2d(2,0,4)
+FMOVQ 960(R12),F0
+fmla_2d(0,1,5)
+shl_2d(1,8,4)
+and_16b(1,1,26)
+VMOV V1.S[0],R23
+ADD R12,R23,R23
+FMOVQ 976(R23),F3
+VMOV V1.S[2],R24
+ADD R12,R24,R24
+FMOVQ 976(R24),F1
+zip1_2d(7,3,1)
+shl_2d(9,6,4)
+and_16b(9,9,26)
+VMOV V9.S[0],R25
+ADD R12,R25,R25
+FMOVQ 976(R25),F10
+VMOV V9.S[2],R26
+ADD R12,R26,R26
+FMOVQ 976(R26),F9
+zip1_2d(11,10,9)
+zip2_2d(1,3,1)
+zip2_2d(3,10,9)
+fmla_2d(1,4,2)
+fmla_2d(3,5,0)
+fmla_2d(7,7,1)
+fmla_2d(11,11,3)
+ushr_2d(0,8,4)
+shl_2d(0,0,52)
+add_2d(0,7,0)
+ushr_2d(1,6,4)
+shl_2d(1,1,52)
+add_2d(1,11,1)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $2,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $2,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 1232(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 1232(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 1232(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 1232(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 64(R12),F2
-	sub_2d(3,0,2)
-	FMOVQ 816(R12),F4
-	cmhi_2d(3,4,3)
-	mvn_16b(3,3)
-	fabs_2d(5,0)
-	FMOVQ 1248(R12),F6
-	fcmgt_2d(7,5,6)
-	FMOVQ 1264(R12),F8
-	fcmgt_2d(9,8,5)
-	and_16b(7,7,9)
-	FMOVQ 80(R12),F10
-	add_2d(11,0,10)
-	fabs_2d(12,11)
-	ushr_2d(12,12,52)
-	FMOVQ 96(R12),F13
-	sub_2d(12,12,13)
-	scvtf_2d(12,12)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 64(R12),F2
+sub_2d(3,0,2)
+FMOVQ 816(R12),F4
+cmhi_2d(3,4,3)
+mvn_16b(3,3)
+fabs_2d(5,0)
+FMOVQ 1248(R12),F6
+fcmgt_2d(7,5,6)
+FMOVQ 1264(R12),F8
+fcmgt_2d(9,8,5)
+and_16b(7,7,9)
+FMOVQ 80(R12),F10
+add_2d(11,0,10)
+fabs_2d(12,11)
+ushr_2d(12,12,52)
+FMOVQ 96(R12),F13
+sub_2d(12,12,13)
+scvtf_2d(12,12)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 0(R12),F2
-	and_16b(4,11,2)
-	FMOVQ 112(R12),F10
-	add_2d(4,4,10)
-	ushr_2d(10,11,48)
-	shl_2d(10,10,4)
-	FMOVQ 16(R12),F11
-	and_16b(10,10,11)
-	VMOV V10.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 128(R19),F13
-	VMOV V10.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 128(R20),F14
-	zip1_2d(15,13,14)
-	FMOVQ 384(R12),F16
-	fmla_2d(16,4,15)
-	fmul_2d(4,16,16)
-	zip2_2d(13,13,14)
-	FMOVQ 400(R19),F14
-	FMOVQ 400(R20),F10
-	zip1_2d(10,14,10)
-	fadd_2d(12,12,13)
-	FMOVQ 656(R12),F13
-	FMOVQ 672(R12),F14
-	fmla_2d(14,13,16)
-	FMOVQ 688(R12),F13
-	fmla_2d(14,13,4)
-	FMOVQ 704(R12),F13
-	FMOVQ 720(R12),F15
-	fmla_2d(15,13,16)
-	fmla_2d(15,14,4)
-	FMOVQ 736(R12),F13
-	FMOVQ 752(R12),F14
-	fmla_2d(14,13,16)
-	fmla_2d(14,15,4)
-	FMOVQ 768(R12),F13
-	FMOVQ 784(R12),F15
-	fmla_2d(15,13,16)
-	fmla_2d(15,14,4)
-	FMOVQ 800(R12),F13
-	fmla_2d(13,15,16)
-	FMOVQ 32(R12),F14
-	VMOV V12.B16,V15.B16
-	fmla_2d(15,14,16)
-	fsub_2d(17,12,15)
-	fmla_2d(17,14,16)
-	VMOV V10.B16,V18.B16
-	fmla_2d(18,13,16)
-	fadd_2d(13,17,18)
-	fadd_2d(17,15,13)
-	FMOVQ 48(R12),F18
-	fmla_2d(18,1,17)
-	FMOVQ 48(R12),F17
-	fsub_2d(19,18,17)
-	fneg_2d(20,19)
-	fmla_2d(20,1,15)
-	fmla_2d(20,1,13)
-	fmul_2d(13,20,20)
-	FMOVQ 864(R12),F15
-	FMOVQ 880(R12),F21
-	fmla_2d(21,15,20)
-	FMOVQ 896(R12),F22
-	fmla_2d(21,22,13)
-	FMOVQ 912(R12),F23
-	FMOVQ 928(R12),F24
-	fmla_2d(24,23,20)
-	fmla_2d(24,21,13)
-	FMOVQ 944(R12),F13
-	fmla_2d(13,24,20)
-	FMOVQ 960(R12),F21
-	fmla_2d(21,13,20)
-	shl_2d(13,18,4)
-	and_16b(13,13,11)
-	VMOV V13.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 976(R21),F24
-	VMOV V13.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 976(R22),F13
-	zip1_2d(25,24,13)
-	zip2_2d(13,24,13)
-	fmla_2d(13,20,21)
-	fmla_2d(25,25,13)
-	fabs_2d(13,19)
-	FMOVQ 832(R12),F20
-	cmhi_2d(20,20,13)
-	mvn_16b(20,20)
-	orr_16b(3,3,20)
-	fabs_2d(20,1)
-	FMOVQ 848(R12),F21
-	cmhi_2d(20,21,20)
-	mvn_16b(21,20)
-	orr_16b(3,3,21)
-	ushr_2d(18,18,4)
-	shl_2d(18,18,52)
-	add_2d(18,25,18)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 0(R12),F2
+and_16b(4,11,2)
+FMOVQ 112(R12),F10
+add_2d(4,4,10)
+ushr_2d(10,11,48)
+shl_2d(10,10,4)
+FMOVQ 16(R12),F11
+and_16b(10,10,11)
+VMOV V10.S[0],R19
+ADD R12,R19,R19
+FMOVQ 128(R19),F13
+VMOV V10.S[2],R20
+ADD R12,R20,R20
+FMOVQ 128(R20),F14
+zip1_2d(15,13,14)
+FMOVQ 384(R12),F16
+fmla_2d(16,4,15)
+fmul_2d(4,16,16)
+zip2_2d(13,13,14)
+FMOVQ 400(R19),F14
+FMOVQ 400(R20),F10
+zip1_2d(10,14,10)
+fadd_2d(12,12,13)
+FMOVQ 656(R12),F13
+FMOVQ 672(R12),F14
+fmla_2d(14,13,16)
+FMOVQ 688(R12),F13
+fmla_2d(14,13,4)
+FMOVQ 704(R12),F13
+FMOVQ 720(R12),F15
+fmla_2d(15,13,16)
+fmla_2d(15,14,4)
+FMOVQ 736(R12),F13
+FMOVQ 752(R12),F14
+fmla_2d(14,13,16)
+fmla_2d(14,15,4)
+FMOVQ 768(R12),F13
+FMOVQ 784(R12),F15
+fmla_2d(15,13,16)
+fmla_2d(15,14,4)
+FMOVQ 800(R12),F13
+fmla_2d(13,15,16)
+FMOVQ 32(R12),F14
+VMOV V12.B16,V15.B16
+fmla_2d(15,14,16)
+fsub_2d(17,12,15)
+fmla_2d(17,14,16)
+VMOV V10.B16,V18.B16
+fmla_2d(18,13,16)
+fadd_2d(13,17,18)
+fadd_2d(17,15,13)
+FMOVQ 48(R12),F18
+fmla_2d(18,1,17)
+FMOVQ 48(R12),F17
+fsub_2d(19,18,17)
+fneg_2d(20,19)
+fmla_2d(20,1,15)
+fmla_2d(20,1,13)
+fmul_2d(13,20,20)
+FMOVQ 864(R12),F15
+FMOVQ 880(R12),F21
+fmla_2d(21,15,20)
+FMOVQ 896(R12),F22
+fmla_2d(21,22,13)
+FMOVQ 912(R12),F23
+FMOVQ 928(R12),F24
+fmla_2d(24,23,20)
+fmla_2d(24,21,13)
+FMOVQ 944(R12),F13
+fmla_2d(13,24,20)
+FMOVQ 960(R12),F21
+fmla_2d(21,13,20)
+shl_2d(13,18,4)
+and_16b(13,13,11)
+VMOV V13.S[0],R21
+ADD R12,R21,R21
+FMOVQ 976(R21),F24
+VMOV V13.S[2],R22
+ADD R12,R22,R22
+FMOVQ 976(R22),F13
+zip1_2d(25,24,13)
+zip2_2d(13,24,13)
+fmla_2d(13,20,21)
+fmla_2d(25,25,13)
+fabs_2d(13,19)
+FMOVQ 832(R12),F20
+cmhi_2d(20,20,13)
+mvn_16b(20,20)
+orr_16b(3,3,20)
+fabs_2d(20,1)
+FMOVQ 848(R12),F21
+cmhi_2d(20,21,20)
+mvn_16b(21,20)
+orr_16b(3,3,21)
+ushr_2d(18,18,4)
+shl_2d(18,18,52)
+add_2d(18,25,18)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	umaxp_4s(28,21,21)
-	FMOVD F28,R15
-	VMOV V1.B16,V3.B16
-	CBNZ R15,rare10
+umaxp_4s(28,21,21)
+FMOVD F28,R15
+VMOV V1.B16,V3.B16
+CBNZ R15,rare10
+
 usual11:
-	fneg_2d(4,3)
-	fmla_2d(4,3,3)
-	cmtst_2d(2,4,2)
-	mvn_16b(2,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare12
+fneg_2d(4,3)
+fmla_2d(4,3,3)
+cmtst_2d(2,4,2)
+mvn_16b(2,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare12
+
 usual13:
-	FMOVQ F18,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F18,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy22:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy22
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy22
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $2,R1
-	FMOVQ 64(R12),F4
-	fcmgt_2d(4,4,5)
-	FMOVQ 1280(R12),F14
-	FMOVQ 1296(R12),F15
-	bit_16b(15,14,4)
-	fmul_2d(14,5,15)
-	FMOVQ 0(R12),F15
-	and_16b(16,14,15)
-	FMOVQ 1296(R12),F17
-	orr_16b(16,16,17)
-	add_2d(10,16,10)
-	fabs_2d(16,10)
-	ushr_2d(16,16,52)
-	sub_2d(16,16,13)
-	scvtf_2d(16,16)
-	fabs_2d(14,14)
-	ushr_2d(14,14,52)
-	sub_2d(13,14,13)
-	scvtf_2d(13,13)
-	FMOVQ 1312(R12),F14
-	bsl_16b(4,14,6)
-	fsub_2d(4,13,4)
-	fadd_2d(4,16,4)
-	bit_16b(11,10,2)
-	bit_16b(12,4,2)
-	B usual5
+MOVZ $2,R1
+FMOVQ 64(R12),F4
+fcmgt_2d(4,4,5)
+FMOVQ 1280(R12),F14
+FMOVQ 1296(R12),F15
+bit_16b(15,14,4)
+fmul_2d(14,5,15)
+FMOVQ 0(R12),F15
+and_16b(16,14,15)
+FMOVQ 1296(R12),F17
+orr_16b(16,16,17)
+add_2d(10,16,10)
+fabs_2d(16,10)
+ushr_2d(16,16,52)
+sub_2d(16,16,13)
+scvtf_2d(16,16)
+fabs_2d(14,14)
+ushr_2d(14,14,52)
+sub_2d(13,14,13)
+scvtf_2d(13,13)
+FMOVQ 1312(R12),F14
+bsl_16b(4,14,6)
+fsub_2d(4,13,4)
+fadd_2d(4,16,4)
+bit_16b(11,10,2)
+bit_16b(12,4,2)
+B usual5
+
 rare2:
-	MOVZ $2,R1
-	and_16b(14,3,7)
-	sub_2d(2,5,2)
-	cmhi_2d(2,4,2)
-	mvn_16b(2,2)
-	and_16b(2,14,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $2,R1
+and_16b(14,3,7)
+sub_2d(2,5,2)
+cmhi_2d(2,4,2)
+mvn_16b(2,2)
+and_16b(2,14,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	B usual3
+B usual3
+
 rare8:
-	MOVZ $2,R1
-	FMOVQ 1392(R12),F19
-	FMOVQ 1408(R12),F25
-	fmla_2d(25,19,16)
-	FMOVQ 1424(R12),F19
-	fmla_2d(25,19,4)
-	FMOVQ 1440(R12),F19
-	FMOVQ 1456(R12),F26
-	fmla_2d(26,19,16)
-	fmla_2d(26,25,4)
-	FMOVQ 1472(R12),F19
-	FMOVQ 1488(R12),F25
-	fmla_2d(25,19,16)
-	fmla_2d(25,26,4)
-	FMOVQ 1504(R12),F4
-	fmla_2d(4,25,16)
-	FMOVQ 1520(R12),F19
-	fmla_2d(19,4,16)
-	FMOVQ 1536(R12),F4
-	fadd_2d(25,4,19)
-	fsub_2d(4,4,25)
-	fadd_2d(4,4,19)
-	FMOVQ 784(R12),F19
-	fmla_2d(19,25,16)
-	FMOVQ 784(R12),F26
-	fsub_2d(26,26,19)
-	fmla_2d(26,25,16)
-	FMOVQ 1552(R12),F25
-	fmla_2d(25,4,16)
-	fadd_2d(4,26,25)
-	VMOV V14.B16,V25.B16
-	fmla_2d(25,19,16)
-	fsub_2d(14,14,25)
-	fmla_2d(14,19,16)
-	FMOVQ 1568(R12),F19
-	fmla_2d(19,4,16)
-	fadd_2d(4,14,19)
-	VMOV V12.B16,V14.B16
-	fmla_2d(14,25,16)
-	fsub_2d(12,12,14)
-	fmla_2d(12,25,16)
-	fmla_2d(10,4,16)
-	fadd_2d(4,12,10)
-	fadd_2d(10,14,4)
-	VMOV V17.B16,V12.B16
-	fmla_2d(12,1,10)
-	fsub_2d(10,12,17)
-	fneg_2d(16,10)
-	fmla_2d(16,1,14)
-	fmla_2d(16,1,4)
-	fmul_2d(4,16,16)
-	FMOVQ 880(R12),F14
-	fmla_2d(14,15,16)
-	fmla_2d(14,22,4)
-	FMOVQ 928(R12),F15
-	fmla_2d(15,23,16)
-	fmla_2d(15,14,4)
-	FMOVQ 944(R12),F4
-	fmla_2d(4,15,16)
-	FMOVQ 960(R12),F14
-	fmla_2d(14,4,16)
-	shl_2d(4,12,4)
-	and_16b(4,4,11)
-	VMOV V4.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 976(R19),F11
-	VMOV V4.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 976(R20),F4
-	zip1_2d(12,11,4)
-	zip2_2d(4,11,4)
-	fmla_2d(4,16,14)
-	fmla_2d(12,12,4)
-	frintm_2d(4,10)
-	fcmgt_2d(10,4,18)
-	bsl_16b(10,4,18)
-	fcmgt_2d(11,24,10)
-	bif_16b(10,24,11)
-	fsub_2d(4,4,10)
-	fcmgt_2d(11,4,18)
-	bsl_16b(11,4,18)
-	fcmgt_2d(14,24,11)
-	bif_16b(11,24,14)
-	fsub_2d(4,4,11)
-	fcmgt_2d(14,4,18)
-	bit_16b(18,4,14)
-	fcmgt_2d(4,24,18)
-	bit_16b(24,18,4)
-	fadd_2d(4,24,27)
-	shl_2d(4,4,52)
-	fmul_2d(4,12,4)
-	fadd_2d(11,11,27)
-	shl_2d(11,11,52)
-	fmul_2d(4,4,11)
-	fadd_2d(10,10,27)
-	shl_2d(10,10,52)
-	fmul_2d(4,4,10)
-	bit_16b(3,4,13)
-	B usual9
+MOVZ $2,R1
+FMOVQ 1392(R12),F19
+FMOVQ 1408(R12),F25
+fmla_2d(25,19,16)
+FMOVQ 1424(R12),F19
+fmla_2d(25,19,4)
+FMOVQ 1440(R12),F19
+FMOVQ 1456(R12),F26
+fmla_2d(26,19,16)
+fmla_2d(26,25,4)
+FMOVQ 1472(R12),F19
+FMOVQ 1488(R12),F25
+fmla_2d(25,19,16)
+fmla_2d(25,26,4)
+FMOVQ 1504(R12),F4
+fmla_2d(4,25,16)
+FMOVQ 1520(R12),F19
+fmla_2d(19,4,16)
+FMOVQ 1536(R12),F4
+fadd_2d(25,4,19)
+fsub_2d(4,4,25)
+fadd_2d(4,4,19)
+FMOVQ 784(R12),F19
+fmla_2d(19,25,16)
+FMOVQ 784(R12),F26
+fsub_2d(26,26,19)
+fmla_2d(26,25,16)
+FMOVQ 1552(R12),F25
+fmla_2d(25,4,16)
+fadd_2d(4,26,25)
+VMOV V14.B16,V25.B16
+fmla_2d(25,19,16)
+fsub_2d(14,14,25)
+fmla_2d(14,19,16)
+FMOVQ 1568(R12),F19
+fmla_2d(19,4,16)
+fadd_2d(4,14,19)
+VMOV V12.B16,V14.B16
+fmla_2d(14,25,16)
+fsub_2d(12,12,14)
+fmla_2d(12,25,16)
+fmla_2d(10,4,16)
+fadd_2d(4,12,10)
+fadd_2d(10,14,4)
+VMOV V17.B16,V12.B16
+fmla_2d(12,1,10)
+fsub_2d(10,12,17)
+fneg_2d(16,10)
+fmla_2d(16,1,14)
+fmla_2d(16,1,4)
+fmul_2d(4,16,16)
+FMOVQ 880(R12),F14
+fmla_2d(14,15,16)
+fmla_2d(14,22,4)
+FMOVQ 928(R12),F15
+fmla_2d(15,23,16)
+fmla_2d(15,14,4)
+FMOVQ 944(R12),F4
+fmla_2d(4,15,16)
+FMOVQ 960(R12),F14
+fmla_2d(14,4,16)
+shl_2d(4,12,4)
+and_16b(4,4,11)
+VMOV V4.S[0],R19
+ADD R12,R19,R19
+FMOVQ 976(R19),F11
+VMOV V4.S[2],R20
+ADD R12,R20,R20
+FMOVQ 976(R20),F4
+zip1_2d(12,11,4)
+zip2_2d(4,11,4)
+fmla_2d(4,16,14)
+fmla_2d(12,12,4)
+frintm_2d(4,10)
+fcmgt_2d(10,4,18)
+bsl_16b(10,4,18)
+fcmgt_2d(11,24,10)
+bif_16b(10,24,11)
+fsub_2d(4,4,10)
+fcmgt_2d(11,4,18)
+bsl_16b(11,4,18)
+fcmgt_2d(14,24,11)
+bif_16b(11,24,14)
+fsub_2d(4,4,11)
+fcmgt_2d(14,4,18)
+bit_16b(18,4,14)
+fcmgt_2d(4,24,18)
+bit_16b(24,18,4)
+fadd_2d(4,24,27)
+shl_2d(4,4,52)
+fmul_2d(4,12,4)
+fadd_2d(11,11,27)
+shl_2d(11,11,52)
+fmul_2d(4,4,11)
+fadd_2d(10,10,27)
+shl_2d(10,10,52)
+fmul_2d(4,4,10)
+bit_16b(3,4,13)
+B usual9
+
 rare6:
-	MOVZ $2,R1
-	frintm_2d(3,19)
-	FMOVQ 1328(R12),F18
-	fcmgt_2d(19,3,18)
-	bsl_16b(19,3,18)
-	FMOVQ 1344(R12),F24
-	fcmgt_2d(26,24,19)
-	bif_16b(19,24,26)
-	fsub_2d(3,3,19)
-	fcmgt_2d(26,3,18)
-	bsl_16b(26,3,18)
-	fcmgt_2d(27,24,26)
-	bif_16b(26,24,27)
-	fsub_2d(3,3,26)
-	fcmgt_2d(27,3,18)
-	bif_16b(3,18,27)
-	fcmgt_2d(27,24,3)
-	bif_16b(3,24,27)
-	FMOVQ 1360(R12),F27
-	fadd_2d(3,3,27)
-	shl_2d(3,3,52)
-	fmul_2d(3,25,3)
-	fadd_2d(25,26,27)
-	shl_2d(25,25,52)
-	fmul_2d(3,3,25)
-	fadd_2d(19,19,27)
-	shl_2d(19,19,52)
-	fmul_2d(3,3,19)
-	FMOVQ 1376(R12),F19
-	fcmgt_2d(13,19,13)
-	and_16b(7,7,13)
-	and_16b(13,21,7)
-	umaxp_4s(28,13,13)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $2,R1
+frintm_2d(3,19)
+FMOVQ 1328(R12),F18
+fcmgt_2d(19,3,18)
+bsl_16b(19,3,18)
+FMOVQ 1344(R12),F24
+fcmgt_2d(26,24,19)
+bif_16b(19,24,26)
+fsub_2d(3,3,19)
+fcmgt_2d(26,3,18)
+bsl_16b(26,3,18)
+fcmgt_2d(27,24,26)
+bif_16b(26,24,27)
+fsub_2d(3,3,26)
+fcmgt_2d(27,3,18)
+bif_16b(3,18,27)
+fcmgt_2d(27,24,3)
+bif_16b(3,24,27)
+FMOVQ 1360(R12),F27
+fadd_2d(3,3,27)
+shl_2d(3,3,52)
+fmul_2d(3,25,3)
+fadd_2d(25,26,27)
+shl_2d(25,25,52)
+fmul_2d(3,3,25)
+fadd_2d(19,19,27)
+shl_2d(19,19,52)
+fmul_2d(3,3,19)
+FMOVQ 1376(R12),F19
+fcmgt_2d(13,19,13)
+and_16b(7,7,13)
+and_16b(13,21,7)
+umaxp_4s(28,13,13)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ 1584(R12),F4
-	fmul_2d(10,1,4)
-	frintn_2d(10,10)
-	FMOVQ 1600(R12),F11
-	VMOV V1.B16,V12.B16
-	fmla_2d(12,10,11)
-	fabs_2d(10,12)
-	FMOVQ 1296(R12),F11
-	fcmeq_2d(12,10,11)
-	fcmgt_2d(13,6,0)
-	and_16b(9,13,9)
-	fcmgt_2d(10,10,6)
-	and_16b(9,9,10)
-	bic_16b(9,9,12)
-	fcmeq_2d(10,0,0)
-	fcmeq_2d(13,1,1)
-	and_16b(10,10,13)
-	mvn_16b(10,10)
-	fcmeq_2d(13,0,11)
-	bic_16b(10,10,13)
-	fcmeq_2d(13,1,6)
-	bic_16b(10,10,13)
-	orr_16b(9,9,10)
-	fsub_2d(5,5,11)
-	fmul_2d(5,5,1)
-	fcmgt_2d(10,5,6)
-	fcmgt_2d(5,6,5)
-	bsl_16b(5,6,11)
-	bit_16b(5,8,10)
-	bit_16b(5,3,7)
-	bsl_16b(12,0,6)
-	FMOVQ 1616(R12),F3
-	bit_16b(5,12,3)
-	FMOVQ 1632(R12),F3
-	bit_16b(5,3,9)
-	VMOV V5.B16,V18.B16
-	B usual7
+FMOVQ 1584(R12),F4
+fmul_2d(10,1,4)
+frintn_2d(10,10)
+FMOVQ 1600(R12),F11
+VMOV V1.B16,V12.B16
+fmla_2d(12,10,11)
+fabs_2d(10,12)
+FMOVQ 1296(R12),F11
+fcmeq_2d(12,10,11)
+fcmgt_2d(13,6,0)
+and_16b(9,13,9)
+fcmgt_2d(10,10,6)
+and_16b(9,9,10)
+bic_16b(9,9,12)
+fcmeq_2d(10,0,0)
+fcmeq_2d(13,1,1)
+and_16b(10,10,13)
+mvn_16b(10,10)
+fcmeq_2d(13,0,11)
+bic_16b(10,10,13)
+fcmeq_2d(13,1,6)
+bic_16b(10,10,13)
+orr_16b(9,9,10)
+fsub_2d(5,5,11)
+fmul_2d(5,5,1)
+fcmgt_2d(10,5,6)
+fcmgt_2d(5,6,5)
+bsl_16b(5,6,11)
+bit_16b(5,8,10)
+bit_16b(5,3,7)
+bsl_16b(12,0,6)
+FMOVQ 1616(R12),F3
+bit_16b(5,12,3)
+FMOVQ 1632(R12),F3
+bit_16b(5,3,9)
+VMOV V5.B16,V18.B16
+B usual7
+
 rare10:
-	MOVZ $2,R1
-	FMOVQ 1648(R12),F3
-	bsl_16b(20,1,3)
-	VMOV V20.B16,V3.B16
-	B usual11
+MOVZ $2,R1
+FMOVQ 1648(R12),F3
+bsl_16b(20,1,3)
+VMOV V20.B16,V3.B16
+B usual11
+
 rare14:
-	MOVZ $2,R1
-	fmul_2d(3,0,0)
-	fcmeq_2d(4,3,3)
-	FMOVQ 1632(R12),F5
-	bif_16b(3,5,4)
-	bit_16b(18,3,2)
-	B usual15
+MOVZ $2,R1
+fmul_2d(3,0,0)
+fcmeq_2d(4,3,3)
+FMOVQ 1632(R12),F5
+bif_16b(3,5,4)
+bit_16b(18,3,2)
+B usual15
+
 rare18:
-	MOVZ $2,R1
-	FMOVQ 1680(R12),F5
-	fcmeq_2d(5,0,5)
-	FMOVQ 1632(R12),F6
-	bif_16b(8,6,5)
-	bit_16b(8,3,4)
-	VMOV V8.B16,V3.B16
-	B usual19
+MOVZ $2,R1
+FMOVQ 1680(R12),F5
+fcmeq_2d(5,0,5)
+FMOVQ 1632(R12),F6
+bif_16b(8,6,5)
+bit_16b(8,3,4)
+VMOV V8.B16,V3.B16
+B usual19
+
 rare16:
-	MOVZ $2,R1
-	fadd_2d(3,0,6)
-	fsqrt_2d(3,3)
-	fcmeq_2d(4,3,3)
-	mvn_16b(5,4)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare18
+MOVZ $2,R1
+fadd_2d(3,0,6)
+fsqrt_2d(3,3)
+fcmeq_2d(4,3,3)
+mvn_16b(5,4)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare18
+
 usual19:
-	bit_16b(18,3,2)
-	B usual17
+bit_16b(18,3,2)
+B usual17
+
 rare20:
-	MOVZ $2,R1
-	FMOVQ 1296(R12),F2
-	fdiv_2d(0,2,0)
-	fcmeq_2d(2,0,0)
-	FMOVQ 1632(R12),F3
-	bif_16b(0,3,2)
-	bit_16b(18,0,1)
-	B usual21
+MOVZ $2,R1
+FMOVQ 1296(R12),F2
+fdiv_2d(0,2,0)
+fcmeq_2d(2,0,0)
+FMOVQ 1632(R12),F3
+bif_16b(0,3,2)
+bit_16b(18,0,1)
+B usual21
+
 rare12:
-	MOVZ $2,R1
-	FMOVQ 1664(R12),F2
-	fcmeq_2d(2,1,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare14
+MOVZ $2,R1
+FMOVQ 1664(R12),F2
+fcmeq_2d(2,1,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare14
+
 usual15:
-	FMOVQ 1584(R12),F2
-	fcmeq_2d(2,1,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare16
+FMOVQ 1584(R12),F2
+fcmeq_2d(2,1,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare16
+
 usual17:
-	FMOVQ 384(R12),F2
-	fcmeq_2d(1,1,2)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare20
+FMOVQ 384(R12),F2
+fcmeq_2d(1,1,2)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare20
+
 usual21:
-	B usual13
+B usual13
 
 #define SYMBOL PowF64<>
 PAIRS(0,0xfffffffffffff,0xf0)

@@ -10,596 +10,618 @@
 #include "macros_arm64.h"
 
 TEXT ·PownF32NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD n+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $PownF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD n+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $PownF32<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 0(R6),F2
-	FMOVQ 16(R6),F3
-	FMOVQ 64(R12),F4
-	sub_4s(5,0,4)
-	sub_4s(4,1,4)
-	FMOVQ 80(R12),F6
-	add_4s(7,0,6)
-	add_4s(6,1,6)
-	fabs_4s(8,7)
-	ushr_4s(8,8,23)
-	FMOVQ 96(R12),F9
-	sub_4s(8,8,9)
-	scvtf_4s(8,8)
-	fabs_4s(10,6)
-	ushr_4s(10,10,23)
-	sub_4s(9,10,9)
-	scvtf_4s(9,9)
-	FMOVQ 112(R12),F10
-	and_16b(11,7,10)
-	and_16b(10,6,10)
-	FMOVQ 128(R12),F12
-	add_4s(11,11,12)
-	add_4s(10,10,12)
-	ushr_4s(7,7,19)
-	ushr_4s(6,6,19)
-	and_16b(7,7,27)
-	mul_4s(7,7,26)
-	orr_16b(7,7,25)
-	ADD $144,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
-	and_16b(6,6,27)
-	mul_4s(6,6,26)
-	orr_16b(6,6,25)
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	FMOVQ 208(R12),F14
-	fmla_4s(14,11,12)
-	FMOVQ 208(R12),F11
-	fmla_4s(11,10,13)
-	FMOVQ 224(R12),F10
-	add_4s(12,2,10)
-	add_4s(10,3,10)
-	scvtf_4s(13,2)
-	scvtf_4s(15,3)
-	ADD $240,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
-	ADD $304,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
-	fadd_4s(8,8,16)
-	fadd_4s(9,9,17)
-	FMOVQ 368(R12),F16
-	FMOVQ 384(R12),F17
-	fmla_4s(17,16,14)
-	FMOVQ 384(R12),F18
-	fmla_4s(18,16,11)
-	FMOVQ 400(R12),F16
-	fmla_4s(16,17,14)
-	FMOVQ 400(R12),F17
-	fmla_4s(17,18,11)
-	FMOVQ 416(R12),F18
-	fmla_4s(18,16,14)
-	FMOVQ 416(R12),F16
-	fmla_4s(16,17,11)
-	FMOVQ 432(R12),F17
-	fmla_4s(17,18,14)
-	FMOVQ 432(R12),F18
-	fmla_4s(18,16,11)
-	VMOV V8.B16,V16.B16
-	fmla_4s(16,24,14)
-	VMOV V9.B16,V19.B16
-	fmla_4s(19,24,11)
-	fsub_4s(8,8,16)
-	fsub_4s(9,9,19)
-	fmla_4s(8,24,14)
-	fmla_4s(9,24,11)
-	fmla_4s(7,17,14)
-	fmla_4s(6,18,11)
-	fadd_4s(7,8,7)
-	fadd_4s(6,9,6)
-	fadd_4s(8,16,7)
-	fadd_4s(9,19,6)
-	FMOVQ 448(R12),F11
-	fmla_4s(11,13,8)
-	FMOVQ 448(R12),F8
-	fmla_4s(8,15,9)
-	FMOVQ 448(R12),F9
-	fsub_4s(14,11,9)
-	fsub_4s(9,8,9)
-	fabs_4s(17,14)
-	fabs_4s(18,9)
-	fabs_4s(20,13)
-	fabs_4s(21,15)
-	umax_4s(4,5,4)
-	FMOVQ 464(R12),F5
-	cmhi_4s(4,5,4)
-	mvn_16b(4,4)
-	umax_4s(5,12,10)
-	FMOVQ 480(R12),F10
-	cmhi_4s(5,10,5)
-	mvn_16b(5,5)
-	umax_4s(10,17,18)
-	FMOVQ 496(R12),F12
-	cmhi_4s(10,12,10)
-	mvn_16b(10,10)
-	umax_4s(12,20,21)
-	FMOVQ 512(R12),F17
-	cmhi_4s(12,17,12)
-	mvn_16b(12,12)
-	orr_16b(4,4,5)
-	orr_16b(5,10,12)
-	orr_16b(4,4,5)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fneg_4s(4,14)
-	fneg_4s(5,9)
-	fmla_4s(4,13,16)
-	fmla_4s(5,15,19)
-	fmla_4s(4,13,7)
-	fmla_4s(5,15,6)
-	FMOVQ 528(R12),F6
-	FMOVQ 544(R12),F7
-	fmla_4s(7,6,4)
-	FMOVQ 544(R12),F9
-	fmla_4s(9,6,5)
-	FMOVQ 560(R12),F6
-	fmla_4s(6,7,4)
-	FMOVQ 560(R12),F7
-	fmla_4s(7,9,5)
-	and_16b(9,11,27)
-	mul_4s(9,9,26)
-	orr_16b(9,9,25)
-	ADD $576,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	and_16b(12,8,27)
-	mul_4s(12,12,26)
-	orr_16b(12,12,25)
-	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	ADD $640,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
-	fmla_4s(9,4,6)
-	fmla_4s(12,5,7)
-	fmla_4s(10,10,9)
-	fmla_4s(13,13,12)
-	ushr_4s(4,11,4)
-	shl_4s(4,4,23)
-	add_4s(4,10,4)
-	ushr_4s(5,8,4)
-	shl_4s(5,5,23)
-	add_4s(5,13,5)
-	FMOVQ 704(R12),F6
-	cmeq_4s(7,2,6)
-	cmeq_4s(6,3,6)
-	fmul_4s(8,0,0)
-	fmul_4s(9,1,1)
-	FMOVQ 720(R12),F10
-	cmeq_4s(2,2,10)
-	cmeq_4s(3,3,10)
-	FMOVQ 736(R12),F10
-	fdiv_4s(0,10,0)
-	fdiv_4s(1,10,1)
-	bit_16b(4,0,2)
-	bit_16b(5,1,3)
-	bit_16b(4,8,7)
-	bit_16b(5,9,6)
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 0(R6),F2
+FMOVQ 16(R6),F3
+FMOVQ 64(R12),F4
+sub_4s(5,0,4)
+sub_4s(4,1,4)
+FMOVQ 80(R12),F6
+add_4s(7,0,6)
+add_4s(6,1,6)
+fabs_4s(8,7)
+ushr_4s(8,8,23)
+FMOVQ 96(R12),F9
+sub_4s(8,8,9)
+scvtf_4s(8,8)
+fabs_4s(10,6)
+ushr_4s(10,10,23)
+sub_4s(9,10,9)
+scvtf_4s(9,9)
+FMOVQ 112(R12),F10
+and_16b(11,7,10)
+and_16b(10,6,10)
+FMOVQ 128(R12),F12
+add_4s(11,11,12)
+add_4s(10,10,12)
+ushr_4s(7,7,19)
+ushr_4s(6,6,19)
+and_16b(7,7,27)
+mul_4s(7,7,26)
+orr_16b(7,7,25)
+ADD $144,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+and_16b(6,6,27)
+mul_4s(6,6,26)
+orr_16b(6,6,25)
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+FMOVQ 208(R12),F14
+fmla_4s(14,11,12)
+FMOVQ 208(R12),F11
+fmla_4s(11,10,13)
+FMOVQ 224(R12),F10
+add_4s(12,2,10)
+add_4s(10,3,10)
+scvtf_4s(13,2)
+scvtf_4s(15,3)
+ADD $240,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+ADD $304,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+fadd_4s(8,8,16)
+fadd_4s(9,9,17)
+FMOVQ 368(R12),F16
+FMOVQ 384(R12),F17
+fmla_4s(17,16,14)
+FMOVQ 384(R12),F18
+fmla_4s(18,16,11)
+FMOVQ 400(R12),F16
+fmla_4s(16,17,14)
+FMOVQ 400(R12),F17
+fmla_4s(17,18,11)
+FMOVQ 416(R12),F18
+fmla_4s(18,16,14)
+FMOVQ 416(R12),F16
+fmla_4s(16,17,11)
+FMOVQ 432(R12),F17
+fmla_4s(17,18,14)
+FMOVQ 432(R12),F18
+fmla_4s(18,16,11)
+VMOV V8.B16,V16.B16
+fmla_4s(16,24,14)
+VMOV V9.B16,V19.B16
+fmla_4s(19,24,11)
+fsub_4s(8,8,16)
+fsub_4s(9,9,19)
+fmla_4s(8,24,14)
+fmla_4s(9,24,11)
+fmla_4s(7,17,14)
+fmla_4s(6,18,11)
+fadd_4s(7,8,7)
+fadd_4s(6,9,6)
+fadd_4s(8,16,7)
+fadd_4s(9,19,6)
+FMOVQ 448(R12),F11
+fmla_4s(11,13,8)
+FMOVQ 448(R12),F8
+fmla_4s(8,15,9)
+FMOVQ 448(R12),F9
+fsub_4s(14,11,9)
+fsub_4s(9,8,9)
+fabs_4s(17,14)
+fabs_4s(18,9)
+fabs_4s(20,13)
+fabs_4s(21,15)
+umax_4s(4,5,4)
+FMOVQ 464(R12),F5
+cmhi_4s(4,5,4)
+mvn_16b(4,4)
+umax_4s(5,12,10)
+FMOVQ 480(R12),F10
+cmhi_4s(5,10,5)
+mvn_16b(5,5)
+umax_4s(10,17,18)
+FMOVQ 496(R12),F12
+cmhi_4s(10,12,10)
+mvn_16b(10,10)
+umax_4s(12,20,21)
+FMOVQ 512(R12),F17
+cmhi_4s(12,17,12)
+mvn_16b(12,12)
+orr_16b(4,4,5)
+orr_16b(5,10,12)
+orr_16b(4,4,5)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+fneg_4s(4,14)
+fneg_4s(5,9)
+fmla_4s(4,13,16)
+fmla_4s(5,15,19)
+fmla_4s(4,13,7)
+fmla_4s(5,15,6)
+FMOVQ 528(R12),F6
+FMOVQ 544(R12),F7
+fmla_4s(7,6,4)
+FMOVQ 544(R12),F9
+fmla_4s(9,6,5)
+FMOVQ 560(R12),F6
+fmla_4s(6,7,4)
+FMOVQ 560(R12),F7
+fmla_4s(7,9,5)
+and_16b(9,11,27)
+mul_4s(9,9,26)
+orr_16b(9,9,25)
+ADD $576,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+and_16b(12,8,27)
+mul_4s(12,12,26)
+orr_16b(12,12,25)
+VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+ADD $640,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+fmla_4s(9,4,6)
+fmla_4s(12,5,7)
+fmla_4s(10,10,9)
+fmla_4s(13,13,12)
+ushr_4s(4,11,4)
+shl_4s(4,4,23)
+add_4s(4,10,4)
+ushr_4s(5,8,4)
+shl_4s(5,5,23)
+add_4s(5,13,5)
+FMOVQ 704(R12),F6
+cmeq_4s(7,2,6)
+cmeq_4s(6,3,6)
+fmul_4s(8,0,0)
+fmul_4s(9,1,1)
+FMOVQ 720(R12),F10
+cmeq_4s(2,2,10)
+cmeq_4s(3,3,10)
+FMOVQ 736(R12),F10
+fdiv_4s(0,10,0)
+fdiv_4s(1,10,1)
+bit_16b(4,0,2)
+bit_16b(5,1,3)
+bit_16b(4,8,7)
+bit_16b(5,9,6)
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $2,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $2,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 752(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 768(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 752(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 768(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 64(R12),F2
-	sub_4s(3,0,2)
-	FMOVQ 464(R12),F4
-	cmhi_4s(3,4,3)
-	mvn_16b(3,3)
-	fabs_4s(5,0)
-	FMOVQ 784(R12),F6
-	fcmgt_4s(7,5,6)
-	FMOVQ 800(R12),F8
-	fcmgt_4s(9,8,5)
-	and_16b(7,7,9)
-	FMOVQ 80(R12),F9
-	add_4s(10,0,9)
-	fabs_4s(11,10)
-	ushr_4s(11,11,23)
-	FMOVQ 96(R12),F12
-	sub_4s(11,11,12)
-	scvtf_4s(11,11)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 64(R12),F2
+sub_4s(3,0,2)
+FMOVQ 464(R12),F4
+cmhi_4s(3,4,3)
+mvn_16b(3,3)
+fabs_4s(5,0)
+FMOVQ 784(R12),F6
+fcmgt_4s(7,5,6)
+FMOVQ 800(R12),F8
+fcmgt_4s(9,8,5)
+and_16b(7,7,9)
+FMOVQ 80(R12),F9
+add_4s(10,0,9)
+fabs_4s(11,10)
+ushr_4s(11,11,23)
+FMOVQ 96(R12),F12
+sub_4s(11,11,12)
+scvtf_4s(11,11)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 112(R12),F2
-	and_16b(2,10,2)
-	FMOVQ 128(R12),F4
-	add_4s(2,2,4)
-	ushr_4s(4,10,19)
-	FMOVQ 0(R12),F9
-	and_16b(4,4,9)
-	FMOVQ 16(R12),F10
-	mul_4s(4,4,10)
-	FMOVQ 32(R12),F12
-	orr_16b(4,4,12)
-	ADD $144,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	FMOVQ 208(R12),F14
-	fmla_4s(14,2,13)
-	FMOVQ 224(R12),F2
-	add_4s(2,1,2)
-	FMOVQ 480(R12),F13
-	cmhi_4s(2,13,2)
-	mvn_16b(13,2)
-	scvtf_4s(15,1)
-	umaxp_4s(28,13,13)
-	FMOVD F28,R15
-	VMOV V6.B16,V16.B16
-	CBNZ R15,rare6
+FMOVQ 112(R12),F2
+and_16b(2,10,2)
+FMOVQ 128(R12),F4
+add_4s(2,2,4)
+ushr_4s(4,10,19)
+FMOVQ 0(R12),F9
+and_16b(4,4,9)
+FMOVQ 16(R12),F10
+mul_4s(4,4,10)
+FMOVQ 32(R12),F12
+orr_16b(4,4,12)
+ADD $144,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+FMOVQ 208(R12),F14
+fmla_4s(14,2,13)
+FMOVQ 224(R12),F2
+add_4s(2,1,2)
+FMOVQ 480(R12),F13
+cmhi_4s(2,13,2)
+mvn_16b(13,2)
+scvtf_4s(15,1)
+umaxp_4s(28,13,13)
+FMOVD F28,R15
+VMOV V6.B16,V16.B16
+CBNZ R15,rare6
+
 usual7:
-	ADD $240,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
-	ADD $304,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	fadd_4s(2,11,2)
-	FMOVQ 368(R12),F11
-	FMOVQ 384(R12),F13
-	fmla_4s(13,11,14)
-	FMOVQ 400(R12),F11
-	fmla_4s(11,13,14)
-	FMOVQ 416(R12),F13
-	fmla_4s(13,11,14)
-	FMOVQ 432(R12),F11
-	fmla_4s(11,13,14)
-	FMOVQ 48(R12),F13
-	VMOV V2.B16,V17.B16
-	fmla_4s(17,13,14)
-	fsub_4s(18,2,17)
-	fmla_4s(18,13,14)
-	VMOV V4.B16,V19.B16
-	fmla_4s(19,11,14)
-	fadd_4s(11,18,19)
-	fadd_4s(18,17,11)
-	FMOVQ 448(R12),F19
-	fmla_4s(19,15,18)
-	FMOVQ 448(R12),F18
-	fsub_4s(20,19,18)
-	fneg_4s(21,20)
-	fmla_4s(21,15,17)
-	fmla_4s(21,15,11)
-	FMOVQ 528(R12),F11
-	FMOVQ 544(R12),F17
-	fmla_4s(17,11,21)
-	FMOVQ 560(R12),F22
-	fmla_4s(22,17,21)
-	and_16b(17,19,9)
-	mul_4s(17,17,10)
-	orr_16b(17,17,12)
-	ADD $576,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V23.B16
-	ADD $640,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
-	fmla_4s(17,21,22)
-	fmla_4s(23,23,17)
-	fabs_4s(17,20)
-	FMOVQ 496(R12),F21
-	cmhi_4s(21,21,17)
-	mvn_16b(21,21)
-	orr_16b(3,3,21)
-	fabs_4s(21,15)
-	FMOVQ 512(R12),F22
-	cmhi_4s(21,22,21)
-	mvn_16b(21,21)
-	orr_16b(3,3,21)
-	ushr_4s(19,19,4)
-	shl_4s(19,19,23)
-	add_4s(19,23,19)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+ADD $240,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+ADD $304,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+fadd_4s(2,11,2)
+FMOVQ 368(R12),F11
+FMOVQ 384(R12),F13
+fmla_4s(13,11,14)
+FMOVQ 400(R12),F11
+fmla_4s(11,13,14)
+FMOVQ 416(R12),F13
+fmla_4s(13,11,14)
+FMOVQ 432(R12),F11
+fmla_4s(11,13,14)
+FMOVQ 48(R12),F13
+VMOV V2.B16,V17.B16
+fmla_4s(17,13,14)
+fsub_4s(18,2,17)
+fmla_4s(18,13,14)
+VMOV V4.B16,V19.B16
+fmla_4s(19,11,14)
+fadd_4s(11,18,19)
+fadd_4s(18,17,11)
+FMOVQ 448(R12),F19
+fmla_4s(19,15,18)
+FMOVQ 448(R12),F18
+fsub_4s(20,19,18)
+fneg_4s(21,20)
+fmla_4s(21,15,17)
+fmla_4s(21,15,11)
+FMOVQ 528(R12),F11
+FMOVQ 544(R12),F17
+fmla_4s(17,11,21)
+FMOVQ 560(R12),F22
+fmla_4s(22,17,21)
+and_16b(17,19,9)
+mul_4s(17,17,10)
+orr_16b(17,17,12)
+ADD $576,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V23.B16
+ADD $640,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+fmla_4s(17,21,22)
+fmla_4s(23,23,17)
+fabs_4s(17,20)
+FMOVQ 496(R12),F21
+cmhi_4s(21,21,17)
+mvn_16b(21,21)
+orr_16b(3,3,21)
+fabs_4s(21,15)
+FMOVQ 512(R12),F22
+cmhi_4s(21,22,21)
+mvn_16b(21,21)
+orr_16b(3,3,21)
+ushr_4s(19,19,4)
+shl_4s(19,19,23)
+add_4s(19,23,19)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ 704(R12),F2
-	cmeq_4s(2,1,2)
-	fmul_4s(4,0,0)
-	FMOVQ 720(R12),F5
-	cmeq_4s(1,1,5)
-	FMOVQ 736(R12),F5
-	fdiv_4s(0,5,0)
-	bit_16b(19,0,1)
-	bit_16b(19,4,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare12
+FMOVQ 704(R12),F2
+cmeq_4s(2,1,2)
+fmul_4s(4,0,0)
+FMOVQ 720(R12),F5
+cmeq_4s(1,1,5)
+FMOVQ 736(R12),F5
+fdiv_4s(0,5,0)
+bit_16b(19,0,1)
+bit_16b(19,4,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare12
+
 usual13:
-	FMOVQ F19,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F19,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy14:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy14
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy14
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $2,R1
-	FMOVQ 64(R12),F4
-	fcmgt_4s(4,4,5)
-	FMOVQ 816(R12),F13
-	FMOVQ 736(R12),F14
-	bit_16b(14,13,4)
-	fmul_4s(13,5,14)
-	FMOVQ 112(R12),F14
-	and_16b(15,13,14)
-	FMOVQ 736(R12),F16
-	orr_16b(15,15,16)
-	add_4s(9,15,9)
-	fabs_4s(15,9)
-	ushr_4s(15,15,23)
-	sub_4s(15,15,12)
-	scvtf_4s(15,15)
-	fabs_4s(13,13)
-	ushr_4s(13,13,23)
-	sub_4s(12,13,12)
-	scvtf_4s(12,12)
-	FMOVQ 832(R12),F13
-	bsl_16b(4,13,6)
-	fsub_4s(4,12,4)
-	fadd_4s(4,15,4)
-	bit_16b(10,9,2)
-	bit_16b(11,4,2)
-	B usual5
+MOVZ $2,R1
+FMOVQ 64(R12),F4
+fcmgt_4s(4,4,5)
+FMOVQ 816(R12),F13
+FMOVQ 736(R12),F14
+bit_16b(14,13,4)
+fmul_4s(13,5,14)
+FMOVQ 112(R12),F14
+and_16b(15,13,14)
+FMOVQ 736(R12),F16
+orr_16b(15,15,16)
+add_4s(9,15,9)
+fabs_4s(15,9)
+ushr_4s(15,15,23)
+sub_4s(15,15,12)
+scvtf_4s(15,15)
+fabs_4s(13,13)
+ushr_4s(13,13,23)
+sub_4s(12,13,12)
+scvtf_4s(12,12)
+FMOVQ 832(R12),F13
+bsl_16b(4,13,6)
+fsub_4s(4,12,4)
+fadd_4s(4,15,4)
+bit_16b(10,9,2)
+bit_16b(11,4,2)
+B usual5
+
 rare2:
-	MOVZ $2,R1
-	and_16b(13,3,7)
-	sub_4s(2,5,2)
-	cmhi_4s(2,4,2)
-	mvn_16b(2,2)
-	and_16b(2,13,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $2,R1
+and_16b(13,3,7)
+sub_4s(2,5,2)
+cmhi_4s(2,4,2)
+mvn_16b(2,2)
+and_16b(2,13,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	B usual3
+B usual3
+
 rare6:
-	MOVZ $2,R1
-	sshr_4s(13,1,16)
-	scvtf_4s(13,13)
-	FMOVQ 848(R12),F16
-	fmul_4s(13,13,16)
-	FMOVQ 864(R12),F16
-	and_16b(16,1,16)
-	scvtf_4s(16,16)
-	fadd_4s(17,13,16)
-	fsub_4s(13,13,17)
-	fadd_4s(13,13,16)
-	bit_16b(17,15,2)
-	bit_16b(13,6,2)
-	VMOV V13.B16,V16.B16
-	VMOV V17.B16,V15.B16
-	B usual7
+MOVZ $2,R1
+sshr_4s(13,1,16)
+scvtf_4s(13,13)
+FMOVQ 848(R12),F16
+fmul_4s(13,13,16)
+FMOVQ 864(R12),F16
+and_16b(16,1,16)
+scvtf_4s(16,16)
+fadd_4s(17,13,16)
+fsub_4s(13,13,17)
+fadd_4s(13,13,16)
+bit_16b(17,15,2)
+bit_16b(13,6,2)
+VMOV V13.B16,V16.B16
+VMOV V17.B16,V15.B16
+B usual7
+
 rare10:
-	MOVZ $2,R1
-	FMOVQ 944(R12),F21
-	FMOVQ 960(R12),F22
-	fmla_4s(22,21,14)
-	FMOVQ 976(R12),F21
-	fmla_4s(21,22,14)
-	FMOVQ 992(R12),F22
-	fmla_4s(22,21,14)
-	FMOVQ 1008(R12),F21
-	fadd_4s(23,21,22)
-	fsub_4s(21,21,23)
-	fadd_4s(21,21,22)
-	FMOVQ 1024(R12),F22
-	fmla_4s(22,23,14)
-	FMOVQ 1024(R12),F25
-	fsub_4s(25,25,22)
-	fmla_4s(25,23,14)
-	FMOVQ 1040(R12),F23
-	fmla_4s(23,21,14)
-	fadd_4s(21,25,23)
-	VMOV V13.B16,V23.B16
-	fmla_4s(23,22,14)
-	fsub_4s(13,13,23)
-	fmla_4s(13,22,14)
-	FMOVQ 1056(R12),F22
-	fmla_4s(22,21,14)
-	fadd_4s(13,13,22)
-	VMOV V2.B16,V21.B16
-	fmla_4s(21,23,14)
-	fsub_4s(2,2,21)
-	fmla_4s(2,23,14)
-	fmla_4s(4,13,14)
-	fadd_4s(2,2,4)
-	fdiv_4s(4,16,15)
-	fmla_4s(2,21,4)
-	fadd_4s(4,21,2)
-	VMOV V18.B16,V13.B16
-	fmla_4s(13,15,4)
-	fsub_4s(4,13,18)
-	fneg_4s(14,4)
-	fmla_4s(14,15,21)
-	fmla_4s(14,15,2)
-	FMOVQ 544(R12),F2
-	fmla_4s(2,11,14)
-	FMOVQ 560(R12),F11
-	fmla_4s(11,2,14)
-	and_16b(2,13,9)
-	mul_4s(2,2,10)
-	orr_16b(2,2,12)
-	ADD $576,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	ADD $640,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
-	fmla_4s(2,14,11)
-	fmla_4s(9,9,2)
-	frintm_4s(2,4)
-	fcmgt_4s(4,2,20)
-	bsl_16b(4,2,20)
-	fcmgt_4s(10,24,4)
-	bif_16b(4,24,10)
-	fsub_4s(2,2,4)
-	fcmgt_4s(10,2,20)
-	bsl_16b(10,2,20)
-	fcmgt_4s(11,24,10)
-	bif_16b(10,24,11)
-	fsub_4s(2,2,10)
-	fcmgt_4s(11,2,20)
-	bit_16b(20,2,11)
-	fcmgt_4s(2,24,20)
-	bit_16b(24,20,2)
-	fadd_4s(2,24,26)
-	shl_4s(2,2,23)
-	fmul_4s(2,9,2)
-	fadd_4s(9,10,26)
-	shl_4s(9,9,23)
-	fmul_4s(2,2,9)
-	fadd_4s(4,4,26)
-	shl_4s(4,4,23)
-	fmul_4s(2,2,4)
-	bit_16b(19,2,17)
-	B usual11
+MOVZ $2,R1
+FMOVQ 944(R12),F21
+FMOVQ 960(R12),F22
+fmla_4s(22,21,14)
+FMOVQ 976(R12),F21
+fmla_4s(21,22,14)
+FMOVQ 992(R12),F22
+fmla_4s(22,21,14)
+FMOVQ 1008(R12),F21
+fadd_4s(23,21,22)
+fsub_4s(21,21,23)
+fadd_4s(21,21,22)
+FMOVQ 1024(R12),F22
+fmla_4s(22,23,14)
+FMOVQ 1024(R12),F25
+fsub_4s(25,25,22)
+fmla_4s(25,23,14)
+FMOVQ 1040(R12),F23
+fmla_4s(23,21,14)
+fadd_4s(21,25,23)
+VMOV V13.B16,V23.B16
+fmla_4s(23,22,14)
+fsub_4s(13,13,23)
+fmla_4s(13,22,14)
+FMOVQ 1056(R12),F22
+fmla_4s(22,21,14)
+fadd_4s(13,13,22)
+VMOV V2.B16,V21.B16
+fmla_4s(21,23,14)
+fsub_4s(2,2,21)
+fmla_4s(2,23,14)
+fmla_4s(4,13,14)
+fadd_4s(2,2,4)
+fdiv_4s(4,16,15)
+fmla_4s(2,21,4)
+fadd_4s(4,21,2)
+VMOV V18.B16,V13.B16
+fmla_4s(13,15,4)
+fsub_4s(4,13,18)
+fneg_4s(14,4)
+fmla_4s(14,15,21)
+fmla_4s(14,15,2)
+FMOVQ 544(R12),F2
+fmla_4s(2,11,14)
+FMOVQ 560(R12),F11
+fmla_4s(11,2,14)
+and_16b(2,13,9)
+mul_4s(2,2,10)
+orr_16b(2,2,12)
+ADD $576,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+ADD $640,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+fmla_4s(2,14,11)
+fmla_4s(9,9,2)
+frintm_4s(2,4)
+fcmgt_4s(4,2,20)
+bsl_16b(4,2,20)
+fcmgt_4s(10,24,4)
+bif_16b(4,24,10)
+fsub_4s(2,2,4)
+fcmgt_4s(10,2,20)
+bsl_16b(10,2,20)
+fcmgt_4s(11,24,10)
+bif_16b(10,24,11)
+fsub_4s(2,2,10)
+fcmgt_4s(11,2,20)
+bit_16b(20,2,11)
+fcmgt_4s(2,24,20)
+bit_16b(24,20,2)
+fadd_4s(2,24,26)
+shl_4s(2,2,23)
+fmul_4s(2,9,2)
+fadd_4s(9,10,26)
+shl_4s(9,9,23)
+fmul_4s(2,2,9)
+fadd_4s(4,4,26)
+shl_4s(4,4,23)
+fmul_4s(2,2,4)
+bit_16b(19,2,17)
+B usual11
+
 rare8:
-	MOVZ $2,R1
-	frintm_4s(19,20)
-	FMOVQ 880(R12),F20
-	fcmgt_4s(22,19,20)
-	bsl_16b(22,19,20)
-	FMOVQ 896(R12),F24
-	fcmgt_4s(25,24,22)
-	bif_16b(22,24,25)
-	fsub_4s(19,19,22)
-	fcmgt_4s(25,19,20)
-	bsl_16b(25,19,20)
-	fcmgt_4s(26,24,25)
-	bif_16b(25,24,26)
-	fsub_4s(19,19,25)
-	fcmgt_4s(26,19,20)
-	bif_16b(19,20,26)
-	fcmgt_4s(26,24,19)
-	bif_16b(19,24,26)
-	FMOVQ 912(R12),F26
-	fadd_4s(19,19,26)
-	shl_4s(19,19,23)
-	fmul_4s(19,23,19)
-	fadd_4s(23,25,26)
-	shl_4s(23,23,23)
-	fmul_4s(19,19,23)
-	fadd_4s(22,22,26)
-	shl_4s(22,22,23)
-	fmul_4s(19,19,22)
-	FMOVQ 928(R12),F22
-	fcmgt_4s(17,22,17)
-	and_16b(7,7,17)
-	and_16b(17,21,7)
-	umaxp_4s(28,17,17)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+MOVZ $2,R1
+frintm_4s(19,20)
+FMOVQ 880(R12),F20
+fcmgt_4s(22,19,20)
+bsl_16b(22,19,20)
+FMOVQ 896(R12),F24
+fcmgt_4s(25,24,22)
+bif_16b(22,24,25)
+fsub_4s(19,19,22)
+fcmgt_4s(25,19,20)
+bsl_16b(25,19,20)
+fcmgt_4s(26,24,25)
+bif_16b(25,24,26)
+fsub_4s(19,19,25)
+fcmgt_4s(26,19,20)
+bif_16b(19,20,26)
+fcmgt_4s(26,24,19)
+bif_16b(19,24,26)
+FMOVQ 912(R12),F26
+fadd_4s(19,19,26)
+shl_4s(19,19,23)
+fmul_4s(19,23,19)
+fadd_4s(23,25,26)
+shl_4s(23,23,23)
+fmul_4s(19,19,23)
+fadd_4s(22,22,26)
+shl_4s(22,22,23)
+fmul_4s(19,19,22)
+FMOVQ 928(R12),F22
+fcmgt_4s(17,22,17)
+and_16b(7,7,17)
+and_16b(17,21,7)
+umaxp_4s(28,17,17)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	fcmeq_4s(2,0,0)
-	mvn_16b(2,2)
-	FMOVQ 784(R12),F4
-	cmeq_4s(4,1,4)
-	bic_16b(2,2,4)
-	FMOVQ 736(R12),F4
-	fsub_4s(5,5,4)
-	fmul_4s(5,5,15)
-	fcmgt_4s(9,5,6)
-	fcmgt_4s(5,6,5)
-	bif_16b(6,4,5)
-	bit_16b(6,8,9)
-	bit_16b(6,19,7)
-	FMOVQ 768(R12),F5
-	cmtst_4s(5,1,5)
-	FMOVQ 1072(R12),F7
-	bsl_16b(7,0,6)
-	bit_16b(6,7,5)
-	FMOVQ 1088(R12),F5
-	bit_16b(6,5,2)
-	VMOV V6.B16,V19.B16
-	B usual9
+fcmeq_4s(2,0,0)
+mvn_16b(2,2)
+FMOVQ 784(R12),F4
+cmeq_4s(4,1,4)
+bic_16b(2,2,4)
+FMOVQ 736(R12),F4
+fsub_4s(5,5,4)
+fmul_4s(5,5,15)
+fcmgt_4s(9,5,6)
+fcmgt_4s(5,6,5)
+bif_16b(6,4,5)
+bit_16b(6,8,9)
+bit_16b(6,19,7)
+FMOVQ 768(R12),F5
+cmtst_4s(5,1,5)
+FMOVQ 1072(R12),F7
+bsl_16b(7,0,6)
+bit_16b(6,7,5)
+FMOVQ 1088(R12),F5
+bit_16b(6,5,2)
+VMOV V6.B16,V19.B16
+B usual9
+
 rare12:
-	MOVZ $2,R1
-	fcmeq_4s(0,19,19)
-	FMOVQ 1088(R12),F1
-	bif_16b(19,1,0)
-	B usual13
+MOVZ $2,R1
+fcmeq_4s(0,19,19)
+FMOVQ 1088(R12),F1
+bif_16b(19,1,0)
+B usual13
 
 #define SYMBOL PownF32<>
 PAIRS(0,0xf0000000f,0x404040404040404)
@@ -642,554 +664,574 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$1104
 #undef SYMBOL
 
 TEXT ·PownF64NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD n+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $PownF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD n+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $PownF64<>(SB),R12
+
 blocks:
-	CMP $2,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
-	FMOVQ 208(R12),F14
-	FMOVQ 224(R12),F13
-	FMOVQ 240(R12),F12
+CMP $2,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+FMOVQ 208(R12),F14
+FMOVQ 224(R12),F13
+FMOVQ 240(R12),F12
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVD 0(R6),F1
-	sxtl_2d(1,1)
-	sub_2d(2,0,24)
-	cmhi_2d(2,23,2)
-	mvn_16b(2,2)
-	add_2d(3,0,22)
-	fabs_2d(4,3)
-	ushr_2d(4,4,52)
-	sub_2d(4,4,21)
-	scvtf_2d(4,4)
-	and_16b(5,3,20)
-	add_2d(5,5,19)
-	ushr_2d(3,3,48)
-	shl_2d(3,3,4)
-	and_16b(3,3,27)
-	VMOV V3.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 256(R19),F6
-	VMOV V3.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 256(R20),F7
-	zip1_2d(8,6,7)
-	VMOV V18.B16,V9.B16
-	fmla_2d(9,5,8)
-	scvtf_2d(5,1)
-	fmul_2d(8,9,9)
-	zip2_2d(6,6,7)
-	FMOVQ 512(R19),F7
-	FMOVQ 512(R20),F3
-	zip1_2d(3,7,3)
-	fadd_2d(4,4,6)
-	VMOV V16.B16,V6.B16
-	fmla_2d(6,17,9)
-	fmla_2d(6,15,8)
-	VMOV V13.B16,V7.B16
-	fmla_2d(7,14,9)
-	fmla_2d(7,6,8)
-	FMOVQ 768(R12),F6
-	fmla_2d(6,12,9)
-	fmla_2d(6,7,8)
-	FMOVQ 784(R12),F7
-	FMOVQ 800(R12),F10
-	fmla_2d(10,7,9)
-	fmla_2d(10,6,8)
-	FMOVQ 816(R12),F6
-	fmla_2d(6,10,9)
-	VMOV V4.B16,V7.B16
-	fmla_2d(7,26,9)
-	fsub_2d(4,4,7)
-	fmla_2d(4,26,9)
-	fmla_2d(3,6,9)
-	fadd_2d(3,4,3)
-	fadd_2d(4,7,3)
-	VMOV V25.B16,V6.B16
-	fmla_2d(6,5,4)
-	fsub_2d(4,6,25)
-	fabs_2d(8,4)
-	FMOVQ 832(R12),F9
-	cmhi_2d(8,9,8)
-	mvn_16b(8,8)
-	fabs_2d(9,5)
-	FMOVQ 848(R12),F10
-	cmhi_2d(9,10,9)
-	mvn_16b(9,9)
-	orr_16b(8,8,9)
-	orr_16b(2,2,8)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fneg_2d(2,4)
-	fmla_2d(2,5,7)
-	fmla_2d(2,5,3)
-	fmul_2d(3,2,2)
-	FMOVQ 864(R12),F4
-	FMOVQ 880(R12),F5
-	fmla_2d(5,4,2)
-	FMOVQ 896(R12),F4
-	fmla_2d(5,4,3)
-	FMOVQ 912(R12),F4
-	FMOVQ 928(R12),F7
-	fmla_2d(7,4,2)
-	fmla_2d(7,5,3)
-	FMOVQ 944(R12),F3
-	fmla_2d(3,7,2)
-	FMOVQ 960(R12),F4
-	fmla_2d(4,3,2)
-	shl_2d(3,6,4)
-	and_16b(3,3,27)
-	VMOV V3.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 976(R21),F5
-	VMOV V3.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 976(R22),F3
-	zip1_2d(7,5,3)
-	zip2_2d(3,5,3)
-	fmla_2d(3,2,4)
-	fmla_2d(7,7,3)
-	ushr_2d(2,6,4)
-	shl_2d(2,2,52)
-	add_2d(2,7,2)
-	FMOVQ 1232(R12),F3
-	cmeq_2d(3,1,3)
-	fmul_2d(4,0,0)
-	FMOVQ 1248(R12),F5
-	cmeq_2d(1,1,5)
-	FMOVQ 1264(R12),F5
-	fdiv_2d(0,5,0)
-	bit_16b(2,0,1)
-	bit_16b(2,4,3)
-	FMOVQ F2,0(R4)
+FMOVQ 0(R5),F0
+FMOVD 0(R6),F1
+sxtl_2d(1,1)
+sub_2d(2,0,24)
+cmhi_2d(2,23,2)
+mvn_16b(2,2)
+add_2d(3,0,22)
+fabs_2d(4,3)
+ushr_2d(4,4,52)
+sub_2d(4,4,21)
+scvtf_2d(4,4)
+and_16b(5,3,20)
+add_2d(5,5,19)
+ushr_2d(3,3,48)
+shl_2d(3,3,4)
+and_16b(3,3,27)
+VMOV V3.S[0],R19
+ADD R12,R19,R19
+FMOVQ 256(R19),F6
+VMOV V3.S[2],R20
+ADD R12,R20,R20
+FMOVQ 256(R20),F7
+zip1_2d(8,6,7)
+VMOV V18.B16,V9.B16
+fmla_2d(9,5,8)
+scvtf_2d(5,1)
+fmul_2d(8,9,9)
+zip2_2d(6,6,7)
+FMOVQ 512(R19),F7
+FMOVQ 512(R20),F3
+zip1_2d(3,7,3)
+fadd_2d(4,4,6)
+VMOV V16.B16,V6.B16
+fmla_2d(6,17,9)
+fmla_2d(6,15,8)
+VMOV V13.B16,V7.B16
+fmla_2d(7,14,9)
+fmla_2d(7,6,8)
+FMOVQ 768(R12),F6
+fmla_2d(6,12,9)
+fmla_2d(6,7,8)
+FMOVQ 784(R12),F7
+FMOVQ 800(R12),F10
+fmla_2d(10,7,9)
+fmla_2d(10,6,8)
+FMOVQ 816(R12),F6
+fmla_2d(6,10,9)
+VMOV V4.B16,V7.B16
+fmla_2d(7,26,9)
+fsub_2d(4,4,7)
+fmla_2d(4,26,9)
+fmla_2d(3,6,9)
+fadd_2d(3,4,3)
+fadd_2d(4,7,3)
+VMOV V25.B16,V6.B16
+fmla_2d(6,5,4)
+fsub_2d(4,6,25)
+fabs_2d(8,4)
+FMOVQ 832(R12),F9
+cmhi_2d(8,9,8)
+mvn_16b(8,8)
+fabs_2d(9,5)
+FMOVQ 848(R12),F10
+cmhi_2d(9,10,9)
+mvn_16b(9,9)
+orr_16b(8,8,9)
+orr_16b(2,2,8)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,leave
+fneg_2d(2,4)
+fmla_2d(2,5,7)
+fmla_2d(2,5,3)
+fmul_2d(3,2,2)
+FMOVQ 864(R12),F4
+FMOVQ 880(R12),F5
+fmla_2d(5,4,2)
+FMOVQ 896(R12),F4
+fmla_2d(5,4,3)
+FMOVQ 912(R12),F4
+FMOVQ 928(R12),F7
+fmla_2d(7,4,2)
+fmla_2d(7,5,3)
+FMOVQ 944(R12),F3
+fmla_2d(3,7,2)
+FMOVQ 960(R12),F4
+fmla_2d(4,3,2)
+shl_2d(3,6,4)
+and_16b(3,3,27)
+VMOV V3.S[0],R21
+ADD R12,R21,R21
+FMOVQ 976(R21),F5
+VMOV V3.S[2],R22
+ADD R12,R22,R22
+FMOVQ 976(R22),F3
+zip1_2d(7,5,3)
+zip2_2d(3,5,3)
+fmla_2d(3,2,4)
+fmla_2d(7,7,3)
+ushr_2d(2,6,4)
+shl_2d(2,2,52)
+add_2d(2,7,2)
+FMOVQ 1232(R12),F3
+cmeq_2d(3,1,3)
+fmul_2d(4,0,0)
+FMOVQ 1248(R12),F5
+cmeq_2d(1,1,5)
+FMOVQ 1264(R12),F5
+fdiv_2d(0,5,0)
+bit_16b(2,0,1)
+bit_16b(2,4,3)
+FMOVQ F2,0(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $8,R6,R6
-	SUB $2,R0,R0
-	CMP $2,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $8,R6,R6
+SUB $2,R0,R0
+CMP $2,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 1280(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 1296(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 1280(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 1296(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVD 0(R6),F1
-	sxtl_2d(1,1)
-	FMOVQ 48(R12),F2
-	sub_2d(3,0,2)
-	FMOVQ 64(R12),F4
-	cmhi_2d(3,4,3)
-	mvn_16b(3,3)
-	fabs_2d(5,0)
-	FMOVQ 1312(R12),F6
-	fcmgt_2d(7,5,6)
-	FMOVQ 1328(R12),F8
-	fcmgt_2d(9,8,5)
-	and_16b(7,7,9)
-	FMOVQ 80(R12),F9
-	add_2d(10,0,9)
-	fabs_2d(11,10)
-	ushr_2d(11,11,52)
-	FMOVQ 96(R12),F12
-	sub_2d(11,11,12)
-	scvtf_2d(11,11)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVD 0(R6),F1
+sxtl_2d(1,1)
+FMOVQ 48(R12),F2
+sub_2d(3,0,2)
+FMOVQ 64(R12),F4
+cmhi_2d(3,4,3)
+mvn_16b(3,3)
+fabs_2d(5,0)
+FMOVQ 1312(R12),F6
+fcmgt_2d(7,5,6)
+FMOVQ 1328(R12),F8
+fcmgt_2d(9,8,5)
+and_16b(7,7,9)
+FMOVQ 80(R12),F9
+add_2d(10,0,9)
+fabs_2d(11,10)
+ushr_2d(11,11,52)
+FMOVQ 96(R12),F12
+sub_2d(11,11,12)
+scvtf_2d(11,11)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 112(R12),F2
-	and_16b(2,10,2)
-	FMOVQ 128(R12),F4
-	add_2d(2,2,4)
-	ushr_2d(4,10,48)
-	shl_2d(4,4,4)
-	FMOVQ 0(R12),F9
-	and_16b(4,4,9)
-	VMOV V4.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 256(R19),F10
-	VMOV V4.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 256(R20),F12
-	zip1_2d(13,10,12)
-	FMOVQ 144(R12),F14
-	fmla_2d(14,2,13)
-	scvtf_2d(2,1)
-	fmul_2d(13,14,14)
-	zip2_2d(10,10,12)
-	FMOVQ 512(R19),F12
-	FMOVQ 512(R20),F4
-	zip1_2d(4,12,4)
-	fadd_2d(10,11,10)
-	FMOVQ 160(R12),F11
-	FMOVQ 176(R12),F12
-	fmla_2d(12,11,14)
-	FMOVQ 192(R12),F11
-	fmla_2d(12,11,13)
-	FMOVQ 208(R12),F11
-	FMOVQ 224(R12),F15
-	fmla_2d(15,11,14)
-	fmla_2d(15,12,13)
-	FMOVQ 240(R12),F11
-	FMOVQ 768(R12),F12
-	fmla_2d(12,11,14)
-	fmla_2d(12,15,13)
-	FMOVQ 784(R12),F11
-	FMOVQ 800(R12),F15
-	fmla_2d(15,11,14)
-	fmla_2d(15,12,13)
-	FMOVQ 816(R12),F11
-	fmla_2d(11,15,14)
-	FMOVQ 16(R12),F12
-	VMOV V10.B16,V15.B16
-	fmla_2d(15,12,14)
-	fsub_2d(16,10,15)
-	fmla_2d(16,12,14)
-	VMOV V4.B16,V17.B16
-	fmla_2d(17,11,14)
-	fadd_2d(11,16,17)
-	fadd_2d(16,15,11)
-	FMOVQ 32(R12),F17
-	fmla_2d(17,2,16)
-	FMOVQ 32(R12),F16
-	fsub_2d(18,17,16)
-	fneg_2d(19,18)
-	fmla_2d(19,2,15)
-	fmla_2d(19,2,11)
-	fmul_2d(11,19,19)
-	FMOVQ 864(R12),F15
-	FMOVQ 880(R12),F20
-	fmla_2d(20,15,19)
-	FMOVQ 896(R12),F21
-	fmla_2d(20,21,11)
-	FMOVQ 912(R12),F22
-	FMOVQ 928(R12),F23
-	fmla_2d(23,22,19)
-	fmla_2d(23,20,11)
-	FMOVQ 944(R12),F11
-	fmla_2d(11,23,19)
-	FMOVQ 960(R12),F20
-	fmla_2d(20,11,19)
-	shl_2d(11,17,4)
-	and_16b(11,11,9)
-	VMOV V11.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 976(R21),F23
-	VMOV V11.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 976(R22),F11
-	zip1_2d(24,23,11)
-	zip2_2d(11,23,11)
-	fmla_2d(11,19,20)
-	fmla_2d(24,24,11)
-	fabs_2d(11,18)
-	FMOVQ 832(R12),F19
-	cmhi_2d(19,19,11)
-	mvn_16b(19,19)
-	orr_16b(3,3,19)
-	fabs_2d(19,2)
-	FMOVQ 848(R12),F20
-	cmhi_2d(19,20,19)
-	mvn_16b(19,19)
-	orr_16b(3,3,19)
-	ushr_2d(17,17,4)
-	shl_2d(17,17,52)
-	add_2d(17,24,17)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 112(R12),F2
+and_16b(2,10,2)
+FMOVQ 128(R12),F4
+add_2d(2,2,4)
+ushr_2d(4,10,48)
+shl_2d(4,4,4)
+FMOVQ 0(R12),F9
+and_16b(4,4,9)
+VMOV V4.S[0],R19
+ADD R12,R19,R19
+FMOVQ 256(R19),F10
+VMOV V4.S[2],R20
+ADD R12,R20,R20
+FMOVQ 256(R20),F12
+zip1_2d(13,10,12)
+FMOVQ 144(R12),F14
+fmla_2d(14,2,13)
+scvtf_2d(2,1)
+fmul_2d(13,14,14)
+zip2_2d(10,10,12)
+FMOVQ 512(R19),F12
+FMOVQ 512(R20),F4
+zip1_2d(4,12,4)
+fadd_2d(10,11,10)
+FMOVQ 160(R12),F11
+FMOVQ 176(R12),F12
+fmla_2d(12,11,14)
+FMOVQ 192(R12),F11
+fmla_2d(12,11,13)
+FMOVQ 208(R12),F11
+FMOVQ 224(R12),F15
+fmla_2d(15,11,14)
+fmla_2d(15,12,13)
+FMOVQ 240(R12),F11
+FMOVQ 768(R12),F12
+fmla_2d(12,11,14)
+fmla_2d(12,15,13)
+FMOVQ 784(R12),F11
+FMOVQ 800(R12),F15
+fmla_2d(15,11,14)
+fmla_2d(15,12,13)
+FMOVQ 816(R12),F11
+fmla_2d(11,15,14)
+FMOVQ 16(R12),F12
+VMOV V10.B16,V15.B16
+fmla_2d(15,12,14)
+fsub_2d(16,10,15)
+fmla_2d(16,12,14)
+VMOV V4.B16,V17.B16
+fmla_2d(17,11,14)
+fadd_2d(11,16,17)
+fadd_2d(16,15,11)
+FMOVQ 32(R12),F17
+fmla_2d(17,2,16)
+FMOVQ 32(R12),F16
+fsub_2d(18,17,16)
+fneg_2d(19,18)
+fmla_2d(19,2,15)
+fmla_2d(19,2,11)
+fmul_2d(11,19,19)
+FMOVQ 864(R12),F15
+FMOVQ 880(R12),F20
+fmla_2d(20,15,19)
+FMOVQ 896(R12),F21
+fmla_2d(20,21,11)
+FMOVQ 912(R12),F22
+FMOVQ 928(R12),F23
+fmla_2d(23,22,19)
+fmla_2d(23,20,11)
+FMOVQ 944(R12),F11
+fmla_2d(11,23,19)
+FMOVQ 960(R12),F20
+fmla_2d(20,11,19)
+shl_2d(11,17,4)
+and_16b(11,11,9)
+VMOV V11.S[0],R21
+ADD R12,R21,R21
+FMOVQ 976(R21),F23
+VMOV V11.S[2],R22
+ADD R12,R22,R22
+FMOVQ 976(R22),F11
+zip1_2d(24,23,11)
+zip2_2d(11,23,11)
+fmla_2d(11,19,20)
+fmla_2d(24,24,11)
+fabs_2d(11,18)
+FMOVQ 832(R12),F19
+cmhi_2d(19,19,11)
+mvn_16b(19,19)
+orr_16b(3,3,19)
+fabs_2d(19,2)
+FMOVQ 848(R12),F20
+cmhi_2d(19,20,19)
+mvn_16b(19,19)
+orr_16b(3,3,19)
+ushr_2d(17,17,4)
+shl_2d(17,17,52)
+add_2d(17,24,17)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ 1232(R12),F2
-	cmeq_2d(2,1,2)
-	fmul_2d(4,0,0)
-	FMOVQ 1248(R12),F5
-	cmeq_2d(1,1,5)
-	FMOVQ 1264(R12),F5
-	fdiv_2d(0,5,0)
-	bit_16b(17,0,1)
-	bit_16b(17,4,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+FMOVQ 1232(R12),F2
+cmeq_2d(2,1,2)
+fmul_2d(4,0,0)
+FMOVQ 1248(R12),F5
+cmeq_2d(1,1,5)
+FMOVQ 1264(R12),F5
+fdiv_2d(0,5,0)
+bit_16b(17,0,1)
+bit_16b(17,4,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	FMOVQ F17,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $8,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F17,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $8,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy12:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy12
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy12
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $1,R1
-	FMOVQ 48(R12),F4
-	fcmgt_2d(4,4,5)
-	FMOVQ 1344(R12),F13
-	FMOVQ 1264(R12),F14
-	bit_16b(14,13,4)
-	fmul_2d(13,5,14)
-	FMOVQ 112(R12),F14
-	and_16b(15,13,14)
-	FMOVQ 1264(R12),F16
-	orr_16b(15,15,16)
-	add_2d(9,15,9)
-	fabs_2d(15,9)
-	ushr_2d(15,15,52)
-	sub_2d(15,15,12)
-	scvtf_2d(15,15)
-	fabs_2d(13,13)
-	ushr_2d(13,13,52)
-	sub_2d(12,13,12)
-	scvtf_2d(12,12)
-	FMOVQ 1360(R12),F13
-	bsl_16b(4,13,6)
-	fsub_2d(4,12,4)
-	fadd_2d(4,15,4)
-	bit_16b(10,9,2)
-	bit_16b(11,4,2)
-	B usual5
+MOVZ $1,R1
+FMOVQ 48(R12),F4
+fcmgt_2d(4,4,5)
+FMOVQ 1344(R12),F13
+FMOVQ 1264(R12),F14
+bit_16b(14,13,4)
+fmul_2d(13,5,14)
+FMOVQ 112(R12),F14
+and_16b(15,13,14)
+FMOVQ 1264(R12),F16
+orr_16b(15,15,16)
+add_2d(9,15,9)
+fabs_2d(15,9)
+ushr_2d(15,15,52)
+sub_2d(15,15,12)
+scvtf_2d(15,15)
+fabs_2d(13,13)
+ushr_2d(13,13,52)
+sub_2d(12,13,12)
+scvtf_2d(12,12)
+FMOVQ 1360(R12),F13
+bsl_16b(4,13,6)
+fsub_2d(4,12,4)
+fadd_2d(4,15,4)
+bit_16b(10,9,2)
+bit_16b(11,4,2)
+B usual5
+
 rare2:
-	MOVZ $1,R1
-	and_16b(13,3,7)
-	sub_2d(2,5,2)
-	cmhi_2d(2,4,2)
-	mvn_16b(2,2)
-	and_16b(2,13,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $1,R1
+and_16b(13,3,7)
+sub_2d(2,5,2)
+cmhi_2d(2,4,2)
+mvn_16b(2,2)
+and_16b(2,13,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	B usual3
+B usual3
+
 rare8:
-	MOVZ $1,R1
-	FMOVQ 1440(R12),F19
-	FMOVQ 1456(R12),F20
-	fmla_2d(20,19,14)
-	FMOVQ 1472(R12),F19
-	fmla_2d(20,19,13)
-	FMOVQ 1488(R12),F19
-	FMOVQ 1504(R12),F24
-	fmla_2d(24,19,14)
-	fmla_2d(24,20,13)
-	FMOVQ 1520(R12),F19
-	FMOVQ 1536(R12),F20
-	fmla_2d(20,19,14)
-	fmla_2d(20,24,13)
-	FMOVQ 1552(R12),F13
-	fmla_2d(13,20,14)
-	FMOVQ 1568(R12),F19
-	fmla_2d(19,13,14)
-	FMOVQ 1584(R12),F13
-	fadd_2d(20,13,19)
-	fsub_2d(13,13,20)
-	fadd_2d(13,13,19)
-	FMOVQ 800(R12),F19
-	fmla_2d(19,20,14)
-	FMOVQ 800(R12),F24
-	fsub_2d(24,24,19)
-	fmla_2d(24,20,14)
-	FMOVQ 1600(R12),F20
-	fmla_2d(20,13,14)
-	fadd_2d(13,24,20)
-	VMOV V12.B16,V20.B16
-	fmla_2d(20,19,14)
-	fsub_2d(12,12,20)
-	fmla_2d(12,19,14)
-	FMOVQ 1616(R12),F19
-	fmla_2d(19,13,14)
-	fadd_2d(12,12,19)
-	VMOV V10.B16,V13.B16
-	fmla_2d(13,20,14)
-	fsub_2d(10,10,13)
-	fmla_2d(10,20,14)
-	fmla_2d(4,12,14)
-	fadd_2d(4,10,4)
-	fadd_2d(10,13,4)
-	VMOV V16.B16,V12.B16
-	fmla_2d(12,2,10)
-	fsub_2d(10,12,16)
-	fneg_2d(14,10)
-	fmla_2d(14,2,13)
-	fmla_2d(14,2,4)
-	fmul_2d(4,14,14)
-	FMOVQ 880(R12),F13
-	fmla_2d(13,15,14)
-	fmla_2d(13,21,4)
-	FMOVQ 928(R12),F15
-	fmla_2d(15,22,14)
-	fmla_2d(15,13,4)
-	FMOVQ 944(R12),F4
-	fmla_2d(4,15,14)
-	FMOVQ 960(R12),F13
-	fmla_2d(13,4,14)
-	shl_2d(4,12,4)
-	and_16b(4,4,9)
-	VMOV V4.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 976(R19),F9
-	VMOV V4.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 976(R20),F4
-	zip1_2d(12,9,4)
-	zip2_2d(4,9,4)
-	fmla_2d(4,14,13)
-	fmla_2d(12,12,4)
-	frintm_2d(4,10)
-	fcmgt_2d(9,4,18)
-	bsl_16b(9,4,18)
-	fcmgt_2d(10,23,9)
-	bif_16b(9,23,10)
-	fsub_2d(4,4,9)
-	fcmgt_2d(10,4,18)
-	bsl_16b(10,4,18)
-	fcmgt_2d(13,23,10)
-	bif_16b(10,23,13)
-	fsub_2d(4,4,10)
-	fcmgt_2d(13,4,18)
-	bit_16b(18,4,13)
-	fcmgt_2d(4,23,18)
-	bit_16b(23,18,4)
-	fadd_2d(4,23,26)
-	shl_2d(4,4,52)
-	fmul_2d(4,12,4)
-	fadd_2d(10,10,26)
-	shl_2d(10,10,52)
-	fmul_2d(4,4,10)
-	fadd_2d(9,9,26)
-	shl_2d(9,9,52)
-	fmul_2d(4,4,9)
-	bit_16b(17,4,11)
-	B usual9
+MOVZ $1,R1
+FMOVQ 1440(R12),F19
+FMOVQ 1456(R12),F20
+fmla_2d(20,19,14)
+FMOVQ 1472(R12),F19
+fmla_2d(20,19,13)
+FMOVQ 1488(R12),F19
+FMOVQ 1504(R12),F24
+fmla_2d(24,19,14)
+fmla_2d(24,20,13)
+FMOVQ 1520(R12),F19
+FMOVQ 1536(R12),F20
+fmla_2d(20,19,14)
+fmla_2d(20,24,13)
+FMOVQ 1552(R12),F13
+fmla_2d(13,20,14)
+FMOVQ 1568(R12),F19
+fmla_2d(19,13,14)
+FMOVQ 1584(R12),F13
+fadd_2d(20,13,19)
+fsub_2d(13,13,20)
+fadd_2d(13,13,19)
+FMOVQ 800(R12),F19
+fmla_2d(19,20,14)
+FMOVQ 800(R12),F24
+fsub_2d(24,24,19)
+fmla_2d(24,20,14)
+FMOVQ 1600(R12),F20
+fmla_2d(20,13,14)
+fadd_2d(13,24,20)
+VMOV V12.B16,V20.B16
+fmla_2d(20,19,14)
+fsub_2d(12,12,20)
+fmla_2d(12,19,14)
+FMOVQ 1616(R12),F19
+fmla_2d(19,13,14)
+fadd_2d(12,12,19)
+VMOV V10.B16,V13.B16
+fmla_2d(13,20,14)
+fsub_2d(10,10,13)
+fmla_2d(10,20,14)
+fmla_2d(4,12,14)
+fadd_2d(4,10,4)
+fadd_2d(10,13,4)
+VMOV V16.B16,V12.B16
+fmla_2d(12,2,10)
+fsub_2d(10,12,16)
+fneg_2d(14,10)
+fmla_2d(14,2,13)
+fmla_2d(14,2,4)
+fmul_2d(4,14,14)
+FMOVQ 880(R12),F13
+fmla_2d(13,15,14)
+fmla_2d(13,21,4)
+FMOVQ 928(R12),F15
+fmla_2d(15,22,14)
+fmla_2d(15,13,4)
+FMOVQ 944(R12),F4
+fmla_2d(4,15,14)
+FMOVQ 960(R12),F13
+fmla_2d(13,4,14)
+shl_2d(4,12,4)
+and_16b(4,4,9)
+VMOV V4.S[0],R19
+ADD R12,R19,R19
+FMOVQ 976(R19),F9
+VMOV V4.S[2],R20
+ADD R12,R20,R20
+FMOVQ 976(R20),F4
+zip1_2d(12,9,4)
+zip2_2d(4,9,4)
+fmla_2d(4,14,13)
+fmla_2d(12,12,4)
+frintm_2d(4,10)
+fcmgt_2d(9,4,18)
+bsl_16b(9,4,18)
+fcmgt_2d(10,23,9)
+bif_16b(9,23,10)
+fsub_2d(4,4,9)
+fcmgt_2d(10,4,18)
+bsl_16b(10,4,18)
+fcmgt_2d(13,23,10)
+bif_16b(10,23,13)
+fsub_2d(4,4,10)
+fcmgt_2d(13,4,18)
+bit_16b(18,4,13)
+fcmgt_2d(4,23,18)
+bit_16b(23,18,4)
+fadd_2d(4,23,26)
+shl_2d(4,4,52)
+fmul_2d(4,12,4)
+fadd_2d(10,10,26)
+shl_2d(10,10,52)
+fmul_2d(4,4,10)
+fadd_2d(9,9,26)
+shl_2d(9,9,52)
+fmul_2d(4,4,9)
+bit_16b(17,4,11)
+B usual9
+
 rare6:
-	MOVZ $1,R1
-	frintm_2d(17,18)
-	FMOVQ 1376(R12),F18
-	fcmgt_2d(20,17,18)
-	bsl_16b(20,17,18)
-	FMOVQ 1392(R12),F23
-	fcmgt_2d(25,23,20)
-	bif_16b(20,23,25)
-	fsub_2d(17,17,20)
-	fcmgt_2d(25,17,18)
-	bsl_16b(25,17,18)
-	fcmgt_2d(26,23,25)
-	bif_16b(25,23,26)
-	fsub_2d(17,17,25)
-	fcmgt_2d(26,17,18)
-	bif_16b(17,18,26)
-	fcmgt_2d(26,23,17)
-	bif_16b(17,23,26)
-	FMOVQ 1408(R12),F26
-	fadd_2d(17,17,26)
-	shl_2d(17,17,52)
-	fmul_2d(17,24,17)
-	fadd_2d(24,25,26)
-	shl_2d(24,24,52)
-	fmul_2d(17,17,24)
-	fadd_2d(20,20,26)
-	shl_2d(20,20,52)
-	fmul_2d(17,17,20)
-	FMOVQ 1424(R12),F20
-	fcmgt_2d(11,20,11)
-	and_16b(7,7,11)
-	and_16b(11,19,7)
-	umaxp_4s(28,11,11)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $1,R1
+frintm_2d(17,18)
+FMOVQ 1376(R12),F18
+fcmgt_2d(20,17,18)
+bsl_16b(20,17,18)
+FMOVQ 1392(R12),F23
+fcmgt_2d(25,23,20)
+bif_16b(20,23,25)
+fsub_2d(17,17,20)
+fcmgt_2d(25,17,18)
+bsl_16b(25,17,18)
+fcmgt_2d(26,23,25)
+bif_16b(25,23,26)
+fsub_2d(17,17,25)
+fcmgt_2d(26,17,18)
+bif_16b(17,18,26)
+fcmgt_2d(26,23,17)
+bif_16b(17,23,26)
+FMOVQ 1408(R12),F26
+fadd_2d(17,17,26)
+shl_2d(17,17,52)
+fmul_2d(17,24,17)
+fadd_2d(24,25,26)
+shl_2d(24,24,52)
+fmul_2d(17,17,24)
+fadd_2d(20,20,26)
+shl_2d(20,20,52)
+fmul_2d(17,17,20)
+FMOVQ 1424(R12),F20
+fcmgt_2d(11,20,11)
+and_16b(7,7,11)
+and_16b(11,19,7)
+umaxp_4s(28,11,11)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	fcmeq_2d(4,0,0)
-	mvn_16b(4,4)
-	FMOVQ 1312(R12),F9
-	cmeq_2d(9,1,9)
-	bic_16b(4,4,9)
-	FMOVQ 1264(R12),F9
-	fsub_2d(5,5,9)
-	fmul_2d(2,5,2)
-	fcmgt_2d(5,2,6)
-	fcmgt_2d(2,6,2)
-	bif_16b(6,9,2)
-	bit_16b(6,8,5)
-	bit_16b(6,17,7)
-	FMOVQ 1632(R12),F2
-	cmtst_2d(2,1,2)
-	FMOVQ 1648(R12),F5
-	bsl_16b(5,0,6)
-	bit_16b(6,5,2)
-	FMOVQ 1664(R12),F2
-	bit_16b(6,2,4)
-	VMOV V6.B16,V17.B16
-	B usual7
+fcmeq_2d(4,0,0)
+mvn_16b(4,4)
+FMOVQ 1312(R12),F9
+cmeq_2d(9,1,9)
+bic_16b(4,4,9)
+FMOVQ 1264(R12),F9
+fsub_2d(5,5,9)
+fmul_2d(2,5,2)
+fcmgt_2d(5,2,6)
+fcmgt_2d(2,6,2)
+bif_16b(6,9,2)
+bit_16b(6,8,5)
+bit_16b(6,17,7)
+FMOVQ 1632(R12),F2
+cmtst_2d(2,1,2)
+FMOVQ 1648(R12),F5
+bsl_16b(5,0,6)
+bit_16b(6,5,2)
+FMOVQ 1664(R12),F2
+bit_16b(6,2,4)
+VMOV V6.B16,V17.B16
+B usual7
+
 rare10:
-	MOVZ $1,R1
-	fcmeq_2d(0,17,17)
-	FMOVQ 1664(R12),F1
-	bif_16b(17,1,0)
-	B usual11
+MOVZ $1,R1
+fcmeq_2d(0,17,17)
+FMOVQ 1664(R12),F1
+bif_16b(17,1,0)
+B usual11
 
 #define SYMBOL PownF64<>
 PAIRS(0,0xf0,0x3ff71547652b82fe)

@@ -10,568 +10,590 @@
 #include "macros_arm64.h"
 
 TEXT ·PowOfHalvesF32NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $PowOfHalvesF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $PowOfHalvesF32<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 0(R6),F2
-	FMOVQ 16(R6),F3
-	fcmeq_4s(4,2,22)
-	fcmeq_4s(5,3,22)
-	sub_4s(6,0,21)
-	sub_4s(7,1,21)
-	add_4s(0,0,20)
-	add_4s(1,1,20)
-	fabs_4s(8,0)
-	ushr_4s(8,8,23)
-	FMOVQ 128(R12),F9
-	sub_4s(8,8,9)
-	scvtf_4s(8,8)
-	fabs_4s(10,1)
-	ushr_4s(10,10,23)
-	sub_4s(9,10,9)
-	scvtf_4s(9,9)
-	FMOVQ 144(R12),F10
-	and_16b(11,0,10)
-	and_16b(10,1,10)
-	FMOVQ 160(R12),F12
-	add_4s(11,11,12)
-	add_4s(10,10,12)
-	ushr_4s(0,0,19)
-	ushr_4s(1,1,19)
-	and_16b(0,0,27)
-	mul_4s(0,0,26)
-	orr_16b(0,0,25)
-	ADD $176,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
-	and_16b(1,1,27)
-	mul_4s(1,1,26)
-	orr_16b(1,1,25)
-	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	FMOVQ 240(R12),F14
-	fmla_4s(14,11,12)
-	FMOVQ 240(R12),F11
-	fmla_4s(11,10,13)
-	ADD $256,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
-	ADD $320,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
-	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
-	fadd_4s(8,8,10)
-	fadd_4s(9,9,12)
-	FMOVQ 384(R12),F10
-	FMOVQ 400(R12),F12
-	fmla_4s(12,10,14)
-	FMOVQ 400(R12),F13
-	fmla_4s(13,10,11)
-	FMOVQ 416(R12),F10
-	fmla_4s(10,12,14)
-	FMOVQ 416(R12),F12
-	fmla_4s(12,13,11)
-	FMOVQ 432(R12),F13
-	fmla_4s(13,10,14)
-	FMOVQ 432(R12),F10
-	fmla_4s(10,12,11)
-	FMOVQ 448(R12),F12
-	fmla_4s(12,13,14)
-	FMOVQ 448(R12),F13
-	fmla_4s(13,10,11)
-	VMOV V8.B16,V10.B16
-	fmla_4s(10,24,14)
-	VMOV V9.B16,V15.B16
-	fmla_4s(15,24,11)
-	fsub_4s(8,8,10)
-	fsub_4s(9,9,15)
-	fmla_4s(8,24,14)
-	fmla_4s(9,24,11)
-	fmla_4s(0,12,14)
-	fmla_4s(1,13,11)
-	fadd_4s(0,8,0)
-	fadd_4s(1,9,1)
-	fadd_4s(8,10,0)
-	fadd_4s(9,15,1)
-	VMOV V23.B16,V11.B16
-	fmla_4s(11,2,8)
-	VMOV V23.B16,V8.B16
-	fmla_4s(8,3,9)
-	fsub_4s(9,11,23)
-	fsub_4s(12,8,23)
-	fabs_4s(13,9)
-	fabs_4s(14,12)
-	fabs_4s(16,2)
-	fabs_4s(17,3)
-	umax_4s(6,6,7)
-	FMOVQ 464(R12),F7
-	cmhi_4s(6,7,6)
-	mvn_16b(6,6)
-	umax_4s(7,13,14)
-	FMOVQ 480(R12),F13
-	cmhi_4s(7,13,7)
-	mvn_16b(7,7)
-	umax_4s(13,16,17)
-	FMOVQ 496(R12),F14
-	cmhi_4s(13,14,13)
-	mvn_16b(13,13)
-	orr_16b(4,4,5)
-	orr_16b(5,7,13)
-	orr_16b(5,6,5)
-	orr_16b(4,4,5)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fneg_4s(4,9)
-	fneg_4s(5,12)
-	fmla_4s(4,2,10)
-	fmla_4s(5,3,15)
-	fmla_4s(4,2,0)
-	fmla_4s(5,3,1)
-	FMOVQ 512(R12),F0
-	FMOVQ 528(R12),F1
-	fmla_4s(1,0,4)
-	FMOVQ 528(R12),F2
-	fmla_4s(2,0,5)
-	FMOVQ 544(R12),F0
-	fmla_4s(0,1,4)
-	FMOVQ 544(R12),F1
-	fmla_4s(1,2,5)
-	and_16b(2,11,27)
-	mul_4s(2,2,26)
-	orr_16b(2,2,25)
-	ADD $560,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
-	and_16b(6,8,27)
-	mul_4s(6,6,26)
-	orr_16b(6,6,25)
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	ADD $624,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
-	fmla_4s(2,4,0)
-	fmla_4s(6,5,1)
-	fmla_4s(3,3,2)
-	fmla_4s(7,7,6)
-	ushr_4s(0,11,4)
-	shl_4s(0,0,23)
-	add_4s(0,3,0)
-	ushr_4s(1,8,4)
-	shl_4s(1,1,23)
-	add_4s(1,7,1)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 0(R6),F2
+FMOVQ 16(R6),F3
+fcmeq_4s(4,2,22)
+fcmeq_4s(5,3,22)
+sub_4s(6,0,21)
+sub_4s(7,1,21)
+add_4s(0,0,20)
+add_4s(1,1,20)
+fabs_4s(8,0)
+ushr_4s(8,8,23)
+FMOVQ 128(R12),F9
+sub_4s(8,8,9)
+scvtf_4s(8,8)
+fabs_4s(10,1)
+ushr_4s(10,10,23)
+sub_4s(9,10,9)
+scvtf_4s(9,9)
+FMOVQ 144(R12),F10
+and_16b(11,0,10)
+and_16b(10,1,10)
+FMOVQ 160(R12),F12
+add_4s(11,11,12)
+add_4s(10,10,12)
+ushr_4s(0,0,19)
+ushr_4s(1,1,19)
+and_16b(0,0,27)
+mul_4s(0,0,26)
+orr_16b(0,0,25)
+ADD $176,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+and_16b(1,1,27)
+mul_4s(1,1,26)
+orr_16b(1,1,25)
+VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+FMOVQ 240(R12),F14
+fmla_4s(14,11,12)
+FMOVQ 240(R12),F11
+fmla_4s(11,10,13)
+ADD $256,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+ADD $320,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
+VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
+fadd_4s(8,8,10)
+fadd_4s(9,9,12)
+FMOVQ 384(R12),F10
+FMOVQ 400(R12),F12
+fmla_4s(12,10,14)
+FMOVQ 400(R12),F13
+fmla_4s(13,10,11)
+FMOVQ 416(R12),F10
+fmla_4s(10,12,14)
+FMOVQ 416(R12),F12
+fmla_4s(12,13,11)
+FMOVQ 432(R12),F13
+fmla_4s(13,10,14)
+FMOVQ 432(R12),F10
+fmla_4s(10,12,11)
+FMOVQ 448(R12),F12
+fmla_4s(12,13,14)
+FMOVQ 448(R12),F13
+fmla_4s(13,10,11)
+VMOV V8.B16,V10.B16
+fmla_4s(10,24,14)
+VMOV V9.B16,V15.B16
+fmla_4s(15,24,11)
+fsub_4s(8,8,10)
+fsub_4s(9,9,15)
+fmla_4s(8,24,14)
+fmla_4s(9,24,11)
+fmla_4s(0,12,14)
+fmla_4s(1,13,11)
+fadd_4s(0,8,0)
+fadd_4s(1,9,1)
+fadd_4s(8,10,0)
+fadd_4s(9,15,1)
+VMOV V23.B16,V11.B16
+fmla_4s(11,2,8)
+VMOV V23.B16,V8.B16
+fmla_4s(8,3,9)
+fsub_4s(9,11,23)
+fsub_4s(12,8,23)
+fabs_4s(13,9)
+fabs_4s(14,12)
+fabs_4s(16,2)
+fabs_4s(17,3)
+umax_4s(6,6,7)
+FMOVQ 464(R12),F7
+cmhi_4s(6,7,6)
+mvn_16b(6,6)
+umax_4s(7,13,14)
+FMOVQ 480(R12),F13
+cmhi_4s(7,13,7)
+mvn_16b(7,7)
+umax_4s(13,16,17)
+FMOVQ 496(R12),F14
+cmhi_4s(13,14,13)
+mvn_16b(13,13)
+orr_16b(4,4,5)
+orr_16b(5,7,13)
+orr_16b(5,6,5)
+orr_16b(4,4,5)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+fneg_4s(4,9)
+fneg_4s(5,12)
+fmla_4s(4,2,10)
+fmla_4s(5,3,15)
+fmla_4s(4,2,0)
+fmla_4s(5,3,1)
+FMOVQ 512(R12),F0
+FMOVQ 528(R12),F1
+fmla_4s(1,0,4)
+FMOVQ 528(R12),F2
+fmla_4s(2,0,5)
+FMOVQ 544(R12),F0
+fmla_4s(0,1,4)
+FMOVQ 544(R12),F1
+fmla_4s(1,2,5)
+and_16b(2,11,27)
+mul_4s(2,2,26)
+orr_16b(2,2,25)
+ADD $560,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+and_16b(6,8,27)
+mul_4s(6,6,26)
+orr_16b(6,6,25)
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+ADD $624,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+fmla_4s(2,4,0)
+fmla_4s(6,5,1)
+fmla_4s(3,3,2)
+fmla_4s(7,7,6)
+ushr_4s(0,11,4)
+shl_4s(0,0,23)
+add_4s(0,3,0)
+ushr_4s(1,8,4)
+shl_4s(1,1,23)
+add_4s(1,7,1)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $2,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $2,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 688(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 688(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 688(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 688(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 80(R12),F2
-	fcmeq_4s(3,1,2)
-	FMOVQ 96(R12),F4
-	sub_4s(5,0,4)
-	FMOVQ 464(R12),F6
-	cmhi_4s(5,6,5)
-	mvn_16b(5,5)
-	fabs_4s(7,0)
-	FMOVQ 704(R12),F8
-	fcmgt_4s(9,7,8)
-	FMOVQ 720(R12),F10
-	fcmgt_4s(11,10,7)
-	and_16b(9,9,11)
-	FMOVQ 112(R12),F12
-	add_4s(13,0,12)
-	fabs_4s(14,13)
-	ushr_4s(14,14,23)
-	FMOVQ 128(R12),F15
-	sub_4s(14,14,15)
-	scvtf_4s(14,14)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 80(R12),F2
+fcmeq_4s(3,1,2)
+FMOVQ 96(R12),F4
+sub_4s(5,0,4)
+FMOVQ 464(R12),F6
+cmhi_4s(5,6,5)
+mvn_16b(5,5)
+fabs_4s(7,0)
+FMOVQ 704(R12),F8
+fcmgt_4s(9,7,8)
+FMOVQ 720(R12),F10
+fcmgt_4s(11,10,7)
+and_16b(9,9,11)
+FMOVQ 112(R12),F12
+add_4s(13,0,12)
+fabs_4s(14,13)
+ushr_4s(14,14,23)
+FMOVQ 128(R12),F15
+sub_4s(14,14,15)
+scvtf_4s(14,14)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 144(R12),F4
-	and_16b(4,13,4)
-	FMOVQ 160(R12),F6
-	add_4s(4,4,6)
-	ushr_4s(6,13,19)
-	FMOVQ 0(R12),F12
-	and_16b(6,6,12)
-	FMOVQ 16(R12),F13
-	mul_4s(6,6,13)
-	FMOVQ 32(R12),F15
-	orr_16b(6,6,15)
-	ADD $176,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
-	FMOVQ 240(R12),F17
-	fmla_4s(17,4,16)
-	ADD $256,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	ADD $320,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
-	fadd_4s(4,14,4)
-	FMOVQ 384(R12),F14
-	FMOVQ 400(R12),F16
-	fmla_4s(16,14,17)
-	FMOVQ 416(R12),F14
-	fmla_4s(14,16,17)
-	FMOVQ 432(R12),F16
-	fmla_4s(16,14,17)
-	FMOVQ 448(R12),F14
-	fmla_4s(14,16,17)
-	FMOVQ 48(R12),F16
-	VMOV V4.B16,V18.B16
-	fmla_4s(18,16,17)
-	fsub_4s(19,4,18)
-	fmla_4s(19,16,17)
-	VMOV V6.B16,V20.B16
-	fmla_4s(20,14,17)
-	fadd_4s(14,19,20)
-	fadd_4s(19,18,14)
-	FMOVQ 64(R12),F20
-	fmla_4s(20,1,19)
-	FMOVQ 64(R12),F19
-	fsub_4s(21,20,19)
-	fneg_4s(22,21)
-	fmla_4s(22,1,18)
-	fmla_4s(22,1,14)
-	FMOVQ 512(R12),F14
-	FMOVQ 528(R12),F18
-	fmla_4s(18,14,22)
-	FMOVQ 544(R12),F23
-	fmla_4s(23,18,22)
-	and_16b(18,20,12)
-	mul_4s(18,18,13)
-	orr_16b(18,18,15)
-	ADD $560,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V18.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
-	ADD $624,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V18.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
-	fmla_4s(18,22,23)
-	fmla_4s(24,24,18)
-	fabs_4s(18,21)
-	FMOVQ 480(R12),F22
-	cmhi_4s(22,22,18)
-	mvn_16b(22,22)
-	orr_16b(5,5,22)
-	fabs_4s(22,1)
-	FMOVQ 496(R12),F23
-	cmhi_4s(22,23,22)
-	mvn_16b(22,22)
-	orr_16b(5,5,22)
-	ushr_4s(20,20,4)
-	shl_4s(20,20,23)
-	add_4s(20,24,20)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 144(R12),F4
+and_16b(4,13,4)
+FMOVQ 160(R12),F6
+add_4s(4,4,6)
+ushr_4s(6,13,19)
+FMOVQ 0(R12),F12
+and_16b(6,6,12)
+FMOVQ 16(R12),F13
+mul_4s(6,6,13)
+FMOVQ 32(R12),F15
+orr_16b(6,6,15)
+ADD $176,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+FMOVQ 240(R12),F17
+fmla_4s(17,4,16)
+ADD $256,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+ADD $320,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+fadd_4s(4,14,4)
+FMOVQ 384(R12),F14
+FMOVQ 400(R12),F16
+fmla_4s(16,14,17)
+FMOVQ 416(R12),F14
+fmla_4s(14,16,17)
+FMOVQ 432(R12),F16
+fmla_4s(16,14,17)
+FMOVQ 448(R12),F14
+fmla_4s(14,16,17)
+FMOVQ 48(R12),F16
+VMOV V4.B16,V18.B16
+fmla_4s(18,16,17)
+fsub_4s(19,4,18)
+fmla_4s(19,16,17)
+VMOV V6.B16,V20.B16
+fmla_4s(20,14,17)
+fadd_4s(14,19,20)
+fadd_4s(19,18,14)
+FMOVQ 64(R12),F20
+fmla_4s(20,1,19)
+FMOVQ 64(R12),F19
+fsub_4s(21,20,19)
+fneg_4s(22,21)
+fmla_4s(22,1,18)
+fmla_4s(22,1,14)
+FMOVQ 512(R12),F14
+FMOVQ 528(R12),F18
+fmla_4s(18,14,22)
+FMOVQ 544(R12),F23
+fmla_4s(23,18,22)
+and_16b(18,20,12)
+mul_4s(18,18,13)
+orr_16b(18,18,15)
+ADD $560,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V18.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+ADD $624,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V18.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+fmla_4s(18,22,23)
+fmla_4s(24,24,18)
+fabs_4s(18,21)
+FMOVQ 480(R12),F22
+cmhi_4s(22,22,18)
+mvn_16b(22,22)
+orr_16b(5,5,22)
+fabs_4s(22,1)
+FMOVQ 496(R12),F23
+cmhi_4s(22,23,22)
+mvn_16b(22,22)
+orr_16b(5,5,22)
+ushr_4s(20,20,4)
+shl_4s(20,20,23)
+add_4s(20,24,20)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	FMOVQ F20,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F20,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy14:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy14
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy14
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $2,R1
-	FMOVQ 96(R12),F6
-	fcmgt_4s(6,6,7)
-	FMOVQ 736(R12),F16
-	FMOVQ 752(R12),F17
-	bit_16b(17,16,6)
-	fmul_4s(16,7,17)
-	FMOVQ 144(R12),F17
-	and_16b(18,16,17)
-	FMOVQ 752(R12),F19
-	orr_16b(18,18,19)
-	add_4s(12,18,12)
-	fabs_4s(18,12)
-	ushr_4s(18,18,23)
-	sub_4s(18,18,15)
-	scvtf_4s(18,18)
-	fabs_4s(16,16)
-	ushr_4s(16,16,23)
-	sub_4s(15,16,15)
-	scvtf_4s(15,15)
-	FMOVQ 768(R12),F16
-	bsl_16b(6,16,8)
-	fsub_4s(6,15,6)
-	fadd_4s(6,18,6)
-	bit_16b(13,12,4)
-	bit_16b(14,6,4)
-	B usual5
+MOVZ $2,R1
+FMOVQ 96(R12),F6
+fcmgt_4s(6,6,7)
+FMOVQ 736(R12),F16
+FMOVQ 752(R12),F17
+bit_16b(17,16,6)
+fmul_4s(16,7,17)
+FMOVQ 144(R12),F17
+and_16b(18,16,17)
+FMOVQ 752(R12),F19
+orr_16b(18,18,19)
+add_4s(12,18,12)
+fabs_4s(18,12)
+ushr_4s(18,18,23)
+sub_4s(18,18,15)
+scvtf_4s(18,18)
+fabs_4s(16,16)
+ushr_4s(16,16,23)
+sub_4s(15,16,15)
+scvtf_4s(15,15)
+FMOVQ 768(R12),F16
+bsl_16b(6,16,8)
+fsub_4s(6,15,6)
+fadd_4s(6,18,6)
+bit_16b(13,12,4)
+bit_16b(14,6,4)
+B usual5
+
 rare2:
-	MOVZ $2,R1
-	and_16b(16,5,9)
-	sub_4s(4,7,4)
-	cmhi_4s(4,6,4)
-	mvn_16b(4,4)
-	and_16b(4,16,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $2,R1
+and_16b(16,5,9)
+sub_4s(4,7,4)
+cmhi_4s(4,6,4)
+mvn_16b(4,4)
+and_16b(4,16,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	B usual3
+B usual3
+
 rare8:
-	MOVZ $2,R1
-	FMOVQ 848(R12),F21
-	FMOVQ 864(R12),F22
-	fmla_4s(22,21,17)
-	FMOVQ 880(R12),F21
-	fmla_4s(21,22,17)
-	FMOVQ 896(R12),F22
-	fmla_4s(22,21,17)
-	FMOVQ 912(R12),F21
-	fadd_4s(24,21,22)
-	fsub_4s(21,21,24)
-	fadd_4s(21,21,22)
-	FMOVQ 928(R12),F22
-	fmla_4s(22,24,17)
-	FMOVQ 928(R12),F25
-	fsub_4s(25,25,22)
-	fmla_4s(25,24,17)
-	FMOVQ 944(R12),F24
-	fmla_4s(24,21,17)
-	fadd_4s(21,25,24)
-	VMOV V16.B16,V24.B16
-	fmla_4s(24,22,17)
-	fsub_4s(16,16,24)
-	fmla_4s(16,22,17)
-	FMOVQ 960(R12),F22
-	fmla_4s(22,21,17)
-	fadd_4s(16,16,22)
-	VMOV V4.B16,V21.B16
-	fmla_4s(21,24,17)
-	fsub_4s(4,4,21)
-	fmla_4s(4,24,17)
-	fmla_4s(6,16,17)
-	fadd_4s(4,4,6)
-	fadd_4s(6,21,4)
-	VMOV V19.B16,V16.B16
-	fmla_4s(16,1,6)
-	fsub_4s(6,16,19)
-	fneg_4s(17,6)
-	fmla_4s(17,1,21)
-	fmla_4s(17,1,4)
-	FMOVQ 528(R12),F4
-	fmla_4s(4,14,17)
-	FMOVQ 544(R12),F14
-	fmla_4s(14,4,17)
-	and_16b(4,16,12)
-	mul_4s(4,4,13)
-	orr_16b(4,4,15)
-	ADD $560,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
-	ADD $624,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	fmla_4s(4,17,14)
-	fmla_4s(12,12,4)
-	frintm_4s(4,6)
-	fcmgt_4s(6,4,20)
-	bsl_16b(6,4,20)
-	fcmgt_4s(13,23,6)
-	bif_16b(6,23,13)
-	fsub_4s(4,4,6)
-	fcmgt_4s(13,4,20)
-	bsl_16b(13,4,20)
-	fcmgt_4s(14,23,13)
-	bif_16b(13,23,14)
-	fsub_4s(4,4,13)
-	fcmgt_4s(14,4,20)
-	bit_16b(20,4,14)
-	fcmgt_4s(4,23,20)
-	bit_16b(23,20,4)
-	fadd_4s(4,23,26)
-	shl_4s(4,4,23)
-	fmul_4s(4,12,4)
-	fadd_4s(12,13,26)
-	shl_4s(12,12,23)
-	fmul_4s(4,4,12)
-	fadd_4s(6,6,26)
-	shl_4s(6,6,23)
-	fmul_4s(4,4,6)
-	bit_16b(5,4,18)
-	B usual9
+MOVZ $2,R1
+FMOVQ 848(R12),F21
+FMOVQ 864(R12),F22
+fmla_4s(22,21,17)
+FMOVQ 880(R12),F21
+fmla_4s(21,22,17)
+FMOVQ 896(R12),F22
+fmla_4s(22,21,17)
+FMOVQ 912(R12),F21
+fadd_4s(24,21,22)
+fsub_4s(21,21,24)
+fadd_4s(21,21,22)
+FMOVQ 928(R12),F22
+fmla_4s(22,24,17)
+FMOVQ 928(R12),F25
+fsub_4s(25,25,22)
+fmla_4s(25,24,17)
+FMOVQ 944(R12),F24
+fmla_4s(24,21,17)
+fadd_4s(21,25,24)
+VMOV V16.B16,V24.B16
+fmla_4s(24,22,17)
+fsub_4s(16,16,24)
+fmla_4s(16,22,17)
+FMOVQ 960(R12),F22
+fmla_4s(22,21,17)
+fadd_4s(16,16,22)
+VMOV V4.B16,V21.B16
+fmla_4s(21,24,17)
+fsub_4s(4,4,21)
+fmla_4s(4,24,17)
+fmla_4s(6,16,17)
+fadd_4s(4,4,6)
+fadd_4s(6,21,4)
+VMOV V19.B16,V16.B16
+fmla_4s(16,1,6)
+fsub_4s(6,16,19)
+fneg_4s(17,6)
+fmla_4s(17,1,21)
+fmla_4s(17,1,4)
+FMOVQ 528(R12),F4
+fmla_4s(4,14,17)
+FMOVQ 544(R12),F14
+fmla_4s(14,4,17)
+and_16b(4,16,12)
+mul_4s(4,4,13)
+orr_16b(4,4,15)
+ADD $560,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+ADD $624,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+fmla_4s(4,17,14)
+fmla_4s(12,12,4)
+frintm_4s(4,6)
+fcmgt_4s(6,4,20)
+bsl_16b(6,4,20)
+fcmgt_4s(13,23,6)
+bif_16b(6,23,13)
+fsub_4s(4,4,6)
+fcmgt_4s(13,4,20)
+bsl_16b(13,4,20)
+fcmgt_4s(14,23,13)
+bif_16b(13,23,14)
+fsub_4s(4,4,13)
+fcmgt_4s(14,4,20)
+bit_16b(20,4,14)
+fcmgt_4s(4,23,20)
+bit_16b(23,20,4)
+fadd_4s(4,23,26)
+shl_4s(4,4,23)
+fmul_4s(4,12,4)
+fadd_4s(12,13,26)
+shl_4s(12,12,23)
+fmul_4s(4,4,12)
+fadd_4s(6,6,26)
+shl_4s(6,6,23)
+fmul_4s(4,4,6)
+bit_16b(5,4,18)
+B usual9
+
 rare6:
-	MOVZ $2,R1
-	frintm_4s(5,21)
-	FMOVQ 784(R12),F20
-	fcmgt_4s(21,5,20)
-	bsl_16b(21,5,20)
-	FMOVQ 800(R12),F23
-	fcmgt_4s(25,23,21)
-	bif_16b(21,23,25)
-	fsub_4s(5,5,21)
-	fcmgt_4s(25,5,20)
-	bsl_16b(25,5,20)
-	fcmgt_4s(26,23,25)
-	bif_16b(25,23,26)
-	fsub_4s(5,5,25)
-	fcmgt_4s(26,5,20)
-	bif_16b(5,20,26)
-	fcmgt_4s(26,23,5)
-	bif_16b(5,23,26)
-	FMOVQ 816(R12),F26
-	fadd_4s(5,5,26)
-	shl_4s(5,5,23)
-	fmul_4s(5,24,5)
-	fadd_4s(24,25,26)
-	shl_4s(24,24,23)
-	fmul_4s(5,5,24)
-	fadd_4s(21,21,26)
-	shl_4s(21,21,23)
-	fmul_4s(5,5,21)
-	FMOVQ 832(R12),F21
-	fcmgt_4s(18,21,18)
-	and_16b(9,9,18)
-	and_16b(18,22,9)
-	umaxp_4s(28,18,18)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $2,R1
+frintm_4s(5,21)
+FMOVQ 784(R12),F20
+fcmgt_4s(21,5,20)
+bsl_16b(21,5,20)
+FMOVQ 800(R12),F23
+fcmgt_4s(25,23,21)
+bif_16b(21,23,25)
+fsub_4s(5,5,21)
+fcmgt_4s(25,5,20)
+bsl_16b(25,5,20)
+fcmgt_4s(26,23,25)
+bif_16b(25,23,26)
+fsub_4s(5,5,25)
+fcmgt_4s(26,5,20)
+bif_16b(5,20,26)
+fcmgt_4s(26,23,5)
+bif_16b(5,23,26)
+FMOVQ 816(R12),F26
+fadd_4s(5,5,26)
+shl_4s(5,5,23)
+fmul_4s(5,24,5)
+fadd_4s(24,25,26)
+shl_4s(24,24,23)
+fmul_4s(5,5,24)
+fadd_4s(21,21,26)
+shl_4s(21,21,23)
+fmul_4s(5,5,21)
+FMOVQ 832(R12),F21
+fcmgt_4s(18,21,18)
+and_16b(9,9,18)
+and_16b(18,22,9)
+umaxp_4s(28,18,18)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	fmul_4s(2,1,2)
-	frintn_4s(2,2)
-	FMOVQ 976(R12),F4
-	VMOV V1.B16,V6.B16
-	fmla_4s(6,2,4)
-	fabs_4s(2,6)
-	FMOVQ 752(R12),F4
-	fcmeq_4s(6,2,4)
-	fcmgt_4s(12,8,0)
-	and_16b(11,12,11)
-	fcmgt_4s(2,2,8)
-	and_16b(2,11,2)
-	bic_16b(2,2,6)
-	fcmeq_4s(11,0,0)
-	fcmeq_4s(12,1,1)
-	and_16b(11,11,12)
-	mvn_16b(11,11)
-	fcmeq_4s(12,0,4)
-	bic_16b(11,11,12)
-	fcmeq_4s(12,1,8)
-	bic_16b(11,11,12)
-	orr_16b(2,2,11)
-	fsub_4s(7,7,4)
-	fmul_4s(1,7,1)
-	fcmgt_4s(7,1,8)
-	fcmgt_4s(1,8,1)
-	bit_16b(4,8,1)
-	bit_16b(4,10,7)
-	bit_16b(4,5,9)
-	bsl_16b(6,0,8)
-	FMOVQ 992(R12),F1
-	bit_16b(4,6,1)
-	FMOVQ 1008(R12),F1
-	bit_16b(4,1,2)
-	VMOV V4.B16,V20.B16
-	B usual7
+fmul_4s(2,1,2)
+frintn_4s(2,2)
+FMOVQ 976(R12),F4
+VMOV V1.B16,V6.B16
+fmla_4s(6,2,4)
+fabs_4s(2,6)
+FMOVQ 752(R12),F4
+fcmeq_4s(6,2,4)
+fcmgt_4s(12,8,0)
+and_16b(11,12,11)
+fcmgt_4s(2,2,8)
+and_16b(2,11,2)
+bic_16b(2,2,6)
+fcmeq_4s(11,0,0)
+fcmeq_4s(12,1,1)
+and_16b(11,11,12)
+mvn_16b(11,11)
+fcmeq_4s(12,0,4)
+bic_16b(11,11,12)
+fcmeq_4s(12,1,8)
+bic_16b(11,11,12)
+orr_16b(2,2,11)
+fsub_4s(7,7,4)
+fmul_4s(1,7,1)
+fcmgt_4s(7,1,8)
+fcmgt_4s(1,8,1)
+bit_16b(4,8,1)
+bit_16b(4,10,7)
+bit_16b(4,5,9)
+bsl_16b(6,0,8)
+FMOVQ 992(R12),F1
+bit_16b(4,6,1)
+FMOVQ 1008(R12),F1
+bit_16b(4,1,2)
+VMOV V4.B16,V20.B16
+B usual7
+
 rare12:
-	MOVZ $2,R1
-	FMOVQ 1024(R12),F4
-	fcmeq_4s(0,0,4)
-	FMOVQ 1008(R12),F4
-	bif_16b(10,4,0)
-	bit_16b(10,1,2)
-	VMOV V10.B16,V1.B16
-	B usual13
+MOVZ $2,R1
+FMOVQ 1024(R12),F4
+fcmeq_4s(0,0,4)
+FMOVQ 1008(R12),F4
+bif_16b(10,4,0)
+bit_16b(10,1,2)
+VMOV V10.B16,V1.B16
+B usual13
+
 rare10:
-	MOVZ $2,R1
-	fadd_4s(1,0,8)
-	fsqrt_4s(1,1)
-	fcmeq_4s(2,1,1)
-	mvn_16b(4,2)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare12
+MOVZ $2,R1
+fadd_4s(1,0,8)
+fsqrt_4s(1,1)
+fcmeq_4s(2,1,1)
+mvn_16b(4,2)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare12
+
 usual13:
-	bit_16b(20,1,3)
-	B usual11
+bit_16b(20,1,3)
+B usual11
 
 #define SYMBOL PowOfHalvesF32<>
 PAIRS(0,0xf0000000f,0x404040404040404)

@@ -10,354 +10,364 @@
 #include "macros_arm64.h"
 
 TEXT ·RandomBitsU32NEON(SB),$96-40
-	MOVD dst+0(FP),R4
-	MOVD seed+8(FP),R5
-	MOVD offset+16(FP),R6
-	MOVD index+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $RandomBitsU32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD seed+8(FP),R5
+MOVD offset+16(FP),R6
+MOVD index+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $RandomBitsU32<>(SB),R12
+
 blocks:
-	CMP $2,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $2,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 0(R7),F2
-	add_2d(1,1,2)
-	ushr_2d(2,1,2)
-	ushr_2d(3,2,32)
-	ushr_2d(4,0,32)
-	xtn_2s(2,2)
-	umull_2d(2,2,27)
-	eor_16b(3,0,3)
-	ushr_2d(5,2,32)
-	eor_16b(5,4,5)
-	add_2d(0,0,26)
-	add_2d(4,4,25)
-	xtn_2s(3,3)
-	umull_2d(3,3,27)
-	xtn_2s(5,5)
-	umull_2d(5,5,24)
-	ushr_2d(6,5,32)
-	eor_16b(6,0,6)
-	eor_16b(2,4,2)
-	ushr_2d(7,3,32)
-	eor_16b(2,2,7)
-	add_2d(0,0,26)
-	add_2d(4,4,25)
-	xtn_2s(6,6)
-	umull_2d(6,6,27)
-	xtn_2s(2,2)
-	umull_2d(2,2,24)
-	eor_16b(5,0,5)
-	ushr_2d(7,2,32)
-	eor_16b(5,5,7)
-	eor_16b(3,4,3)
-	ushr_2d(7,6,32)
-	eor_16b(3,3,7)
-	add_2d(0,0,26)
-	add_2d(4,4,25)
-	xtn_2s(5,5)
-	umull_2d(5,5,27)
-	xtn_2s(3,3)
-	umull_2d(3,3,24)
-	eor_16b(2,0,2)
-	ushr_2d(7,3,32)
-	eor_16b(2,2,7)
-	eor_16b(6,4,6)
-	ushr_2d(7,5,32)
-	eor_16b(6,6,7)
-	add_2d(0,0,26)
-	add_2d(4,4,25)
-	xtn_2s(2,2)
-	umull_2d(2,2,27)
-	xtn_2s(6,6)
-	umull_2d(6,6,24)
-	eor_16b(3,0,3)
-	ushr_2d(7,6,32)
-	eor_16b(3,3,7)
-	eor_16b(5,4,5)
-	ushr_2d(7,2,32)
-	eor_16b(5,5,7)
-	add_2d(0,0,26)
-	add_2d(4,4,25)
-	xtn_2s(3,3)
-	umull_2d(3,3,27)
-	xtn_2s(5,5)
-	umull_2d(5,5,24)
-	eor_16b(6,0,6)
-	ushr_2d(7,5,32)
-	eor_16b(6,6,7)
-	eor_16b(2,4,2)
-	ushr_2d(7,3,32)
-	eor_16b(2,2,7)
-	add_2d(0,0,26)
-	add_2d(4,4,25)
-	xtn_2s(6,6)
-	umull_2d(6,6,27)
-	xtn_2s(2,2)
-	umull_2d(2,2,24)
-	eor_16b(5,0,5)
-	ushr_2d(7,2,32)
-	eor_16b(5,5,7)
-	eor_16b(3,4,3)
-	ushr_2d(7,6,32)
-	eor_16b(3,3,7)
-	add_2d(0,0,26)
-	add_2d(4,4,25)
-	xtn_2s(5,5)
-	umull_2d(5,5,27)
-	xtn_2s(3,3)
-	umull_2d(3,3,24)
-	eor_16b(2,0,2)
-	ushr_2d(7,3,32)
-	eor_16b(2,2,7)
-	eor_16b(6,4,6)
-	ushr_2d(7,5,32)
-	eor_16b(6,6,7)
-	add_2d(0,0,26)
-	add_2d(4,4,25)
-	xtn_2s(2,2)
-	umull_2d(2,2,27)
-	xtn_2s(6,6)
-	umull_2d(6,6,24)
-	eor_16b(3,0,3)
-	ushr_2d(7,6,32)
-	eor_16b(3,3,7)
-	eor_16b(5,4,5)
-	ushr_2d(7,2,32)
-	eor_16b(5,5,7)
-	add_2d(0,0,26)
-	add_2d(4,4,25)
-	xtn_2s(3,3)
-	umull_2d(3,3,27)
-	xtn_2s(5,5)
-	umull_2d(5,5,24)
-	eor_16b(0,0,6)
-	ushr_2d(6,5,32)
-	eor_16b(0,0,6)
-	eor_16b(2,4,2)
-	ushr_2d(4,3,32)
-	eor_16b(2,2,4)
-	cmtst_2d(4,1,23)
-	cmtst_2d(1,1,22)
-	bit_16b(2,3,4)
-	bit_16b(0,5,4)
-	bit_16b(0,2,1)
-	VUZP1 V0.S4,V0.S4,V1.S4
-	FMOVD F1,0(R4)
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 0(R7),F2
+add_2d(1,1,2)
+ushr_2d(2,1,2)
+ushr_2d(3,2,32)
+ushr_2d(4,0,32)
+xtn_2s(2,2)
+umull_2d(2,2,27)
+eor_16b(3,0,3)
+ushr_2d(5,2,32)
+eor_16b(5,4,5)
+add_2d(0,0,26)
+add_2d(4,4,25)
+xtn_2s(3,3)
+umull_2d(3,3,27)
+xtn_2s(5,5)
+umull_2d(5,5,24)
+ushr_2d(6,5,32)
+eor_16b(6,0,6)
+eor_16b(2,4,2)
+ushr_2d(7,3,32)
+eor_16b(2,2,7)
+add_2d(0,0,26)
+add_2d(4,4,25)
+xtn_2s(6,6)
+umull_2d(6,6,27)
+xtn_2s(2,2)
+umull_2d(2,2,24)
+eor_16b(5,0,5)
+ushr_2d(7,2,32)
+eor_16b(5,5,7)
+eor_16b(3,4,3)
+ushr_2d(7,6,32)
+eor_16b(3,3,7)
+add_2d(0,0,26)
+add_2d(4,4,25)
+xtn_2s(5,5)
+umull_2d(5,5,27)
+xtn_2s(3,3)
+umull_2d(3,3,24)
+eor_16b(2,0,2)
+ushr_2d(7,3,32)
+eor_16b(2,2,7)
+eor_16b(6,4,6)
+ushr_2d(7,5,32)
+eor_16b(6,6,7)
+add_2d(0,0,26)
+add_2d(4,4,25)
+xtn_2s(2,2)
+umull_2d(2,2,27)
+xtn_2s(6,6)
+umull_2d(6,6,24)
+eor_16b(3,0,3)
+ushr_2d(7,6,32)
+eor_16b(3,3,7)
+eor_16b(5,4,5)
+ushr_2d(7,2,32)
+eor_16b(5,5,7)
+add_2d(0,0,26)
+add_2d(4,4,25)
+xtn_2s(3,3)
+umull_2d(3,3,27)
+xtn_2s(5,5)
+umull_2d(5,5,24)
+eor_16b(6,0,6)
+ushr_2d(7,5,32)
+eor_16b(6,6,7)
+eor_16b(2,4,2)
+ushr_2d(7,3,32)
+eor_16b(2,2,7)
+add_2d(0,0,26)
+add_2d(4,4,25)
+xtn_2s(6,6)
+umull_2d(6,6,27)
+xtn_2s(2,2)
+umull_2d(2,2,24)
+eor_16b(5,0,5)
+ushr_2d(7,2,32)
+eor_16b(5,5,7)
+eor_16b(3,4,3)
+ushr_2d(7,6,32)
+eor_16b(3,3,7)
+add_2d(0,0,26)
+add_2d(4,4,25)
+xtn_2s(5,5)
+umull_2d(5,5,27)
+xtn_2s(3,3)
+umull_2d(3,3,24)
+eor_16b(2,0,2)
+ushr_2d(7,3,32)
+eor_16b(2,2,7)
+eor_16b(6,4,6)
+ushr_2d(7,5,32)
+eor_16b(6,6,7)
+add_2d(0,0,26)
+add_2d(4,4,25)
+xtn_2s(2,2)
+umull_2d(2,2,27)
+xtn_2s(6,6)
+umull_2d(6,6,24)
+eor_16b(3,0,3)
+ushr_2d(7,6,32)
+eor_16b(3,3,7)
+eor_16b(5,4,5)
+ushr_2d(7,2,32)
+eor_16b(5,5,7)
+add_2d(0,0,26)
+add_2d(4,4,25)
+xtn_2s(3,3)
+umull_2d(3,3,27)
+xtn_2s(5,5)
+umull_2d(5,5,24)
+eor_16b(0,0,6)
+ushr_2d(6,5,32)
+eor_16b(0,0,6)
+eor_16b(2,4,2)
+ushr_2d(4,3,32)
+eor_16b(2,2,4)
+cmtst_2d(4,1,23)
+cmtst_2d(1,1,22)
+bit_16b(2,3,4)
+bit_16b(0,5,4)
+bit_16b(0,2,1)
+VUZP1 V0.S4,V0.S4,V1.S4
+FMOVD F1,0(R4)
+
 next:
-	ADD $8,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	SUB $2,R0,R0
-	CMP $2,R0
-	BGE block
+ADD $8,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+SUB $2,R0,R0
+CMP $2,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	ADD R2<<3,R7,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,64(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+ADD R2<<3,R7,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,64(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 0(R7),F2
-	add_2d(1,1,2)
-	ushr_2d(2,1,2)
-	ushr_2d(3,2,32)
-	ushr_2d(4,0,32)
-	xtn_2s(2,2)
-	FMOVQ 0(R12),F5
-	umull_2d(2,2,5)
-	eor_16b(3,0,3)
-	ushr_2d(6,2,32)
-	eor_16b(6,4,6)
-	FMOVQ 16(R12),F7
-	add_2d(0,0,7)
-	FMOVQ 32(R12),F8
-	add_2d(4,4,8)
-	xtn_2s(3,3)
-	umull_2d(3,3,5)
-	xtn_2s(6,6)
-	FMOVQ 48(R12),F9
-	umull_2d(6,6,9)
-	ushr_2d(10,6,32)
-	eor_16b(10,0,10)
-	eor_16b(2,4,2)
-	ushr_2d(11,3,32)
-	eor_16b(2,2,11)
-	add_2d(0,0,7)
-	add_2d(4,4,8)
-	xtn_2s(10,10)
-	umull_2d(10,10,5)
-	xtn_2s(2,2)
-	umull_2d(2,2,9)
-	eor_16b(6,0,6)
-	ushr_2d(11,2,32)
-	eor_16b(6,6,11)
-	eor_16b(3,4,3)
-	ushr_2d(11,10,32)
-	eor_16b(3,3,11)
-	add_2d(0,0,7)
-	add_2d(4,4,8)
-	xtn_2s(6,6)
-	umull_2d(6,6,5)
-	xtn_2s(3,3)
-	umull_2d(3,3,9)
-	eor_16b(2,0,2)
-	ushr_2d(11,3,32)
-	eor_16b(2,2,11)
-	eor_16b(10,4,10)
-	ushr_2d(11,6,32)
-	eor_16b(10,10,11)
-	add_2d(0,0,7)
-	add_2d(4,4,8)
-	xtn_2s(2,2)
-	umull_2d(2,2,5)
-	xtn_2s(10,10)
-	umull_2d(10,10,9)
-	eor_16b(3,0,3)
-	ushr_2d(11,10,32)
-	eor_16b(3,3,11)
-	eor_16b(6,4,6)
-	ushr_2d(11,2,32)
-	eor_16b(6,6,11)
-	add_2d(0,0,7)
-	add_2d(4,4,8)
-	xtn_2s(3,3)
-	umull_2d(3,3,5)
-	xtn_2s(6,6)
-	umull_2d(6,6,9)
-	eor_16b(10,0,10)
-	ushr_2d(11,6,32)
-	eor_16b(10,10,11)
-	eor_16b(2,4,2)
-	ushr_2d(11,3,32)
-	eor_16b(2,2,11)
-	add_2d(0,0,7)
-	add_2d(4,4,8)
-	xtn_2s(10,10)
-	umull_2d(10,10,5)
-	xtn_2s(2,2)
-	umull_2d(2,2,9)
-	eor_16b(6,0,6)
-	ushr_2d(11,2,32)
-	eor_16b(6,6,11)
-	eor_16b(3,4,3)
-	ushr_2d(11,10,32)
-	eor_16b(3,3,11)
-	add_2d(0,0,7)
-	add_2d(4,4,8)
-	xtn_2s(6,6)
-	umull_2d(6,6,5)
-	xtn_2s(3,3)
-	umull_2d(3,3,9)
-	eor_16b(2,0,2)
-	ushr_2d(11,3,32)
-	eor_16b(2,2,11)
-	eor_16b(10,4,10)
-	ushr_2d(11,6,32)
-	eor_16b(10,10,11)
-	add_2d(0,0,7)
-	add_2d(4,4,8)
-	xtn_2s(2,2)
-	umull_2d(2,2,5)
-	xtn_2s(10,10)
-	umull_2d(10,10,9)
-	eor_16b(3,0,3)
-	ushr_2d(11,10,32)
-	eor_16b(3,3,11)
-	eor_16b(6,4,6)
-	ushr_2d(11,2,32)
-	eor_16b(6,6,11)
-	add_2d(0,0,7)
-	add_2d(4,4,8)
-	xtn_2s(3,3)
-	umull_2d(3,3,5)
-	xtn_2s(5,6)
-	umull_2d(5,5,9)
-	eor_16b(0,0,10)
-	ushr_2d(6,5,32)
-	eor_16b(0,0,6)
-	eor_16b(2,4,2)
-	ushr_2d(4,3,32)
-	eor_16b(2,2,4)
-	FMOVQ 64(R12),F4
-	cmtst_2d(4,1,4)
-	FMOVQ 80(R12),F6
-	cmtst_2d(1,1,6)
-	bit_16b(2,3,4)
-	bit_16b(0,5,4)
-	bit_16b(0,2,1)
-	VUZP1 V0.S4,V0.S4,V1.S4
-	FMOVD F1,0(R4)
-	ADD $8,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 0(R7),F2
+add_2d(1,1,2)
+ushr_2d(2,1,2)
+ushr_2d(3,2,32)
+ushr_2d(4,0,32)
+xtn_2s(2,2)
+FMOVQ 0(R12),F5
+umull_2d(2,2,5)
+eor_16b(3,0,3)
+ushr_2d(6,2,32)
+eor_16b(6,4,6)
+FMOVQ 16(R12),F7
+add_2d(0,0,7)
+FMOVQ 32(R12),F8
+add_2d(4,4,8)
+xtn_2s(3,3)
+umull_2d(3,3,5)
+xtn_2s(6,6)
+FMOVQ 48(R12),F9
+umull_2d(6,6,9)
+ushr_2d(10,6,32)
+eor_16b(10,0,10)
+eor_16b(2,4,2)
+ushr_2d(11,3,32)
+eor_16b(2,2,11)
+add_2d(0,0,7)
+add_2d(4,4,8)
+xtn_2s(10,10)
+umull_2d(10,10,5)
+xtn_2s(2,2)
+umull_2d(2,2,9)
+eor_16b(6,0,6)
+ushr_2d(11,2,32)
+eor_16b(6,6,11)
+eor_16b(3,4,3)
+ushr_2d(11,10,32)
+eor_16b(3,3,11)
+add_2d(0,0,7)
+add_2d(4,4,8)
+xtn_2s(6,6)
+umull_2d(6,6,5)
+xtn_2s(3,3)
+umull_2d(3,3,9)
+eor_16b(2,0,2)
+ushr_2d(11,3,32)
+eor_16b(2,2,11)
+eor_16b(10,4,10)
+ushr_2d(11,6,32)
+eor_16b(10,10,11)
+add_2d(0,0,7)
+add_2d(4,4,8)
+xtn_2s(2,2)
+umull_2d(2,2,5)
+xtn_2s(10,10)
+umull_2d(10,10,9)
+eor_16b(3,0,3)
+ushr_2d(11,10,32)
+eor_16b(3,3,11)
+eor_16b(6,4,6)
+ushr_2d(11,2,32)
+eor_16b(6,6,11)
+add_2d(0,0,7)
+add_2d(4,4,8)
+xtn_2s(3,3)
+umull_2d(3,3,5)
+xtn_2s(6,6)
+umull_2d(6,6,9)
+eor_16b(10,0,10)
+ushr_2d(11,6,32)
+eor_16b(10,10,11)
+eor_16b(2,4,2)
+ushr_2d(11,3,32)
+eor_16b(2,2,11)
+add_2d(0,0,7)
+add_2d(4,4,8)
+xtn_2s(10,10)
+umull_2d(10,10,5)
+xtn_2s(2,2)
+umull_2d(2,2,9)
+eor_16b(6,0,6)
+ushr_2d(11,2,32)
+eor_16b(6,6,11)
+eor_16b(3,4,3)
+ushr_2d(11,10,32)
+eor_16b(3,3,11)
+add_2d(0,0,7)
+add_2d(4,4,8)
+xtn_2s(6,6)
+umull_2d(6,6,5)
+xtn_2s(3,3)
+umull_2d(3,3,9)
+eor_16b(2,0,2)
+ushr_2d(11,3,32)
+eor_16b(2,2,11)
+eor_16b(10,4,10)
+ushr_2d(11,6,32)
+eor_16b(10,10,11)
+add_2d(0,0,7)
+add_2d(4,4,8)
+xtn_2s(2,2)
+umull_2d(2,2,5)
+xtn_2s(10,10)
+umull_2d(10,10,9)
+eor_16b(3,0,3)
+ushr_2d(11,10,32)
+eor_16b(3,3,11)
+eor_16b(6,4,6)
+ushr_2d(11,2,32)
+eor_16b(6,6,11)
+add_2d(0,0,7)
+add_2d(4,4,8)
+xtn_2s(3,3)
+umull_2d(3,3,5)
+xtn_2s(5,6)
+umull_2d(5,5,9)
+eor_16b(0,0,10)
+ushr_2d(6,5,32)
+eor_16b(0,0,6)
+eor_16b(2,4,2)
+ushr_2d(4,3,32)
+eor_16b(2,2,4)
+FMOVQ 64(R12),F4
+cmtst_2d(4,1,4)
+FMOVQ 80(R12),F6
+cmtst_2d(1,1,6)
+bit_16b(2,3,4)
+bit_16b(0,5,4)
+bit_16b(0,2,1)
+VUZP1 V0.S4,V0.S4,V1.S4
+FMOVD F1,0(R4)
+ADD $8,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL RandomBitsU32<>
 PAIRS(0,0xd2511f53d2511f53,0x9e3779b9)
@@ -367,358 +377,368 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·RandomBitsU64NEON(SB),$96-40
-	MOVD dst+0(FP),R4
-	MOVD seed+8(FP),R5
-	MOVD offset+16(FP),R6
-	MOVD index+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $RandomBitsU64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD seed+8(FP),R5
+MOVD offset+16(FP),R6
+MOVD index+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $RandomBitsU64<>(SB),R12
+
 blocks:
-	CMP $2,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $2,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 0(R7),F2
-	add_2d(1,1,2)
-	ushr_2d(2,1,1)
-	ushr_2d(3,2,32)
-	ushr_2d(4,0,32)
-	xtn_2s(2,2)
-	umull_2d(2,2,27)
-	eor_16b(3,0,3)
-	ushr_2d(5,2,32)
-	eor_16b(5,4,5)
-	add_2d(0,0,26)
-	add_2d(4,4,25)
-	xtn_2s(3,3)
-	umull_2d(3,3,27)
-	xtn_2s(5,5)
-	umull_2d(5,5,24)
-	ushr_2d(6,5,32)
-	eor_16b(6,0,6)
-	eor_16b(2,4,2)
-	ushr_2d(7,3,32)
-	eor_16b(2,2,7)
-	add_2d(0,0,26)
-	add_2d(4,4,25)
-	xtn_2s(6,6)
-	umull_2d(6,6,27)
-	xtn_2s(2,2)
-	umull_2d(2,2,24)
-	eor_16b(5,0,5)
-	ushr_2d(7,2,32)
-	eor_16b(5,5,7)
-	eor_16b(3,4,3)
-	ushr_2d(7,6,32)
-	eor_16b(3,3,7)
-	add_2d(0,0,26)
-	add_2d(4,4,25)
-	xtn_2s(5,5)
-	umull_2d(5,5,27)
-	xtn_2s(3,3)
-	umull_2d(3,3,24)
-	eor_16b(2,0,2)
-	ushr_2d(7,3,32)
-	eor_16b(2,2,7)
-	eor_16b(6,4,6)
-	ushr_2d(7,5,32)
-	eor_16b(6,6,7)
-	add_2d(0,0,26)
-	add_2d(4,4,25)
-	xtn_2s(2,2)
-	umull_2d(2,2,27)
-	xtn_2s(6,6)
-	umull_2d(6,6,24)
-	eor_16b(3,0,3)
-	ushr_2d(7,6,32)
-	eor_16b(3,3,7)
-	eor_16b(5,4,5)
-	ushr_2d(7,2,32)
-	eor_16b(5,5,7)
-	add_2d(0,0,26)
-	add_2d(4,4,25)
-	xtn_2s(3,3)
-	umull_2d(3,3,27)
-	xtn_2s(5,5)
-	umull_2d(5,5,24)
-	eor_16b(6,0,6)
-	ushr_2d(7,5,32)
-	eor_16b(6,6,7)
-	eor_16b(2,4,2)
-	ushr_2d(7,3,32)
-	eor_16b(2,2,7)
-	add_2d(0,0,26)
-	add_2d(4,4,25)
-	xtn_2s(6,6)
-	umull_2d(6,6,27)
-	xtn_2s(2,2)
-	umull_2d(2,2,24)
-	eor_16b(5,0,5)
-	ushr_2d(7,2,32)
-	eor_16b(5,5,7)
-	eor_16b(3,4,3)
-	ushr_2d(7,6,32)
-	eor_16b(3,3,7)
-	add_2d(0,0,26)
-	add_2d(4,4,25)
-	xtn_2s(5,5)
-	umull_2d(5,5,27)
-	xtn_2s(3,3)
-	umull_2d(3,3,24)
-	eor_16b(2,0,2)
-	ushr_2d(7,3,32)
-	eor_16b(2,2,7)
-	eor_16b(6,4,6)
-	ushr_2d(7,5,32)
-	eor_16b(6,6,7)
-	add_2d(0,0,26)
-	add_2d(4,4,25)
-	xtn_2s(2,2)
-	umull_2d(2,2,27)
-	xtn_2s(6,6)
-	umull_2d(6,6,24)
-	eor_16b(3,0,3)
-	ushr_2d(7,6,32)
-	eor_16b(3,3,7)
-	eor_16b(5,4,5)
-	ushr_2d(7,2,32)
-	eor_16b(5,5,7)
-	add_2d(0,0,26)
-	add_2d(4,4,25)
-	xtn_2s(3,3)
-	umull_2d(3,3,27)
-	xtn_2s(5,5)
-	umull_2d(5,5,24)
-	eor_16b(0,0,6)
-	ushr_2d(6,5,32)
-	eor_16b(0,0,6)
-	eor_16b(2,4,2)
-	ushr_2d(4,3,32)
-	eor_16b(2,2,4)
-	and_16b(0,0,23)
-	shl_2d(4,5,32)
-	orr_16b(0,0,4)
-	and_16b(2,2,23)
-	shl_2d(3,3,32)
-	orr_16b(2,2,3)
-	cmtst_2d(1,1,22)
-	bit_16b(0,2,1)
-	FMOVQ F0,0(R4)
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 0(R7),F2
+add_2d(1,1,2)
+ushr_2d(2,1,1)
+ushr_2d(3,2,32)
+ushr_2d(4,0,32)
+xtn_2s(2,2)
+umull_2d(2,2,27)
+eor_16b(3,0,3)
+ushr_2d(5,2,32)
+eor_16b(5,4,5)
+add_2d(0,0,26)
+add_2d(4,4,25)
+xtn_2s(3,3)
+umull_2d(3,3,27)
+xtn_2s(5,5)
+umull_2d(5,5,24)
+ushr_2d(6,5,32)
+eor_16b(6,0,6)
+eor_16b(2,4,2)
+ushr_2d(7,3,32)
+eor_16b(2,2,7)
+add_2d(0,0,26)
+add_2d(4,4,25)
+xtn_2s(6,6)
+umull_2d(6,6,27)
+xtn_2s(2,2)
+umull_2d(2,2,24)
+eor_16b(5,0,5)
+ushr_2d(7,2,32)
+eor_16b(5,5,7)
+eor_16b(3,4,3)
+ushr_2d(7,6,32)
+eor_16b(3,3,7)
+add_2d(0,0,26)
+add_2d(4,4,25)
+xtn_2s(5,5)
+umull_2d(5,5,27)
+xtn_2s(3,3)
+umull_2d(3,3,24)
+eor_16b(2,0,2)
+ushr_2d(7,3,32)
+eor_16b(2,2,7)
+eor_16b(6,4,6)
+ushr_2d(7,5,32)
+eor_16b(6,6,7)
+add_2d(0,0,26)
+add_2d(4,4,25)
+xtn_2s(2,2)
+umull_2d(2,2,27)
+xtn_2s(6,6)
+umull_2d(6,6,24)
+eor_16b(3,0,3)
+ushr_2d(7,6,32)
+eor_16b(3,3,7)
+eor_16b(5,4,5)
+ushr_2d(7,2,32)
+eor_16b(5,5,7)
+add_2d(0,0,26)
+add_2d(4,4,25)
+xtn_2s(3,3)
+umull_2d(3,3,27)
+xtn_2s(5,5)
+umull_2d(5,5,24)
+eor_16b(6,0,6)
+ushr_2d(7,5,32)
+eor_16b(6,6,7)
+eor_16b(2,4,2)
+ushr_2d(7,3,32)
+eor_16b(2,2,7)
+add_2d(0,0,26)
+add_2d(4,4,25)
+xtn_2s(6,6)
+umull_2d(6,6,27)
+xtn_2s(2,2)
+umull_2d(2,2,24)
+eor_16b(5,0,5)
+ushr_2d(7,2,32)
+eor_16b(5,5,7)
+eor_16b(3,4,3)
+ushr_2d(7,6,32)
+eor_16b(3,3,7)
+add_2d(0,0,26)
+add_2d(4,4,25)
+xtn_2s(5,5)
+umull_2d(5,5,27)
+xtn_2s(3,3)
+umull_2d(3,3,24)
+eor_16b(2,0,2)
+ushr_2d(7,3,32)
+eor_16b(2,2,7)
+eor_16b(6,4,6)
+ushr_2d(7,5,32)
+eor_16b(6,6,7)
+add_2d(0,0,26)
+add_2d(4,4,25)
+xtn_2s(2,2)
+umull_2d(2,2,27)
+xtn_2s(6,6)
+umull_2d(6,6,24)
+eor_16b(3,0,3)
+ushr_2d(7,6,32)
+eor_16b(3,3,7)
+eor_16b(5,4,5)
+ushr_2d(7,2,32)
+eor_16b(5,5,7)
+add_2d(0,0,26)
+add_2d(4,4,25)
+xtn_2s(3,3)
+umull_2d(3,3,27)
+xtn_2s(5,5)
+umull_2d(5,5,24)
+eor_16b(0,0,6)
+ushr_2d(6,5,32)
+eor_16b(0,0,6)
+eor_16b(2,4,2)
+ushr_2d(4,3,32)
+eor_16b(2,2,4)
+and_16b(0,0,23)
+shl_2d(4,5,32)
+orr_16b(0,0,4)
+and_16b(2,2,23)
+shl_2d(3,3,32)
+orr_16b(2,2,3)
+cmtst_2d(1,1,22)
+bit_16b(0,2,1)
+FMOVQ F0,0(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	SUB $2,R0,R0
-	CMP $2,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+SUB $2,R0,R0
+CMP $2,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	ADD R2<<3,R7,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,64(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+ADD R2<<3,R7,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,64(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 0(R7),F2
-	add_2d(1,1,2)
-	ushr_2d(2,1,1)
-	ushr_2d(3,2,32)
-	ushr_2d(4,0,32)
-	xtn_2s(2,2)
-	FMOVQ 0(R12),F5
-	umull_2d(2,2,5)
-	eor_16b(3,0,3)
-	ushr_2d(6,2,32)
-	eor_16b(6,4,6)
-	FMOVQ 16(R12),F7
-	add_2d(0,0,7)
-	FMOVQ 32(R12),F8
-	add_2d(4,4,8)
-	xtn_2s(3,3)
-	umull_2d(3,3,5)
-	xtn_2s(6,6)
-	FMOVQ 48(R12),F9
-	umull_2d(6,6,9)
-	ushr_2d(10,6,32)
-	eor_16b(10,0,10)
-	eor_16b(2,4,2)
-	ushr_2d(11,3,32)
-	eor_16b(2,2,11)
-	add_2d(0,0,7)
-	add_2d(4,4,8)
-	xtn_2s(10,10)
-	umull_2d(10,10,5)
-	xtn_2s(2,2)
-	umull_2d(2,2,9)
-	eor_16b(6,0,6)
-	ushr_2d(11,2,32)
-	eor_16b(6,6,11)
-	eor_16b(3,4,3)
-	ushr_2d(11,10,32)
-	eor_16b(3,3,11)
-	add_2d(0,0,7)
-	add_2d(4,4,8)
-	xtn_2s(6,6)
-	umull_2d(6,6,5)
-	xtn_2s(3,3)
-	umull_2d(3,3,9)
-	eor_16b(2,0,2)
-	ushr_2d(11,3,32)
-	eor_16b(2,2,11)
-	eor_16b(10,4,10)
-	ushr_2d(11,6,32)
-	eor_16b(10,10,11)
-	add_2d(0,0,7)
-	add_2d(4,4,8)
-	xtn_2s(2,2)
-	umull_2d(2,2,5)
-	xtn_2s(10,10)
-	umull_2d(10,10,9)
-	eor_16b(3,0,3)
-	ushr_2d(11,10,32)
-	eor_16b(3,3,11)
-	eor_16b(6,4,6)
-	ushr_2d(11,2,32)
-	eor_16b(6,6,11)
-	add_2d(0,0,7)
-	add_2d(4,4,8)
-	xtn_2s(3,3)
-	umull_2d(3,3,5)
-	xtn_2s(6,6)
-	umull_2d(6,6,9)
-	eor_16b(10,0,10)
-	ushr_2d(11,6,32)
-	eor_16b(10,10,11)
-	eor_16b(2,4,2)
-	ushr_2d(11,3,32)
-	eor_16b(2,2,11)
-	add_2d(0,0,7)
-	add_2d(4,4,8)
-	xtn_2s(10,10)
-	umull_2d(10,10,5)
-	xtn_2s(2,2)
-	umull_2d(2,2,9)
-	eor_16b(6,0,6)
-	ushr_2d(11,2,32)
-	eor_16b(6,6,11)
-	eor_16b(3,4,3)
-	ushr_2d(11,10,32)
-	eor_16b(3,3,11)
-	add_2d(0,0,7)
-	add_2d(4,4,8)
-	xtn_2s(6,6)
-	umull_2d(6,6,5)
-	xtn_2s(3,3)
-	umull_2d(3,3,9)
-	eor_16b(2,0,2)
-	ushr_2d(11,3,32)
-	eor_16b(2,2,11)
-	eor_16b(10,4,10)
-	ushr_2d(11,6,32)
-	eor_16b(10,10,11)
-	add_2d(0,0,7)
-	add_2d(4,4,8)
-	xtn_2s(2,2)
-	umull_2d(2,2,5)
-	xtn_2s(10,10)
-	umull_2d(10,10,9)
-	eor_16b(3,0,3)
-	ushr_2d(11,10,32)
-	eor_16b(3,3,11)
-	eor_16b(6,4,6)
-	ushr_2d(11,2,32)
-	eor_16b(6,6,11)
-	add_2d(0,0,7)
-	add_2d(4,4,8)
-	xtn_2s(3,3)
-	umull_2d(3,3,5)
-	xtn_2s(5,6)
-	umull_2d(5,5,9)
-	eor_16b(0,0,10)
-	ushr_2d(6,5,32)
-	eor_16b(0,0,6)
-	eor_16b(2,4,2)
-	ushr_2d(4,3,32)
-	eor_16b(2,2,4)
-	FMOVQ 64(R12),F4
-	and_16b(0,0,4)
-	shl_2d(5,5,32)
-	orr_16b(0,0,5)
-	and_16b(2,2,4)
-	shl_2d(3,3,32)
-	orr_16b(2,2,3)
-	FMOVQ 80(R12),F3
-	cmtst_2d(1,1,3)
-	bit_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 0(R7),F2
+add_2d(1,1,2)
+ushr_2d(2,1,1)
+ushr_2d(3,2,32)
+ushr_2d(4,0,32)
+xtn_2s(2,2)
+FMOVQ 0(R12),F5
+umull_2d(2,2,5)
+eor_16b(3,0,3)
+ushr_2d(6,2,32)
+eor_16b(6,4,6)
+FMOVQ 16(R12),F7
+add_2d(0,0,7)
+FMOVQ 32(R12),F8
+add_2d(4,4,8)
+xtn_2s(3,3)
+umull_2d(3,3,5)
+xtn_2s(6,6)
+FMOVQ 48(R12),F9
+umull_2d(6,6,9)
+ushr_2d(10,6,32)
+eor_16b(10,0,10)
+eor_16b(2,4,2)
+ushr_2d(11,3,32)
+eor_16b(2,2,11)
+add_2d(0,0,7)
+add_2d(4,4,8)
+xtn_2s(10,10)
+umull_2d(10,10,5)
+xtn_2s(2,2)
+umull_2d(2,2,9)
+eor_16b(6,0,6)
+ushr_2d(11,2,32)
+eor_16b(6,6,11)
+eor_16b(3,4,3)
+ushr_2d(11,10,32)
+eor_16b(3,3,11)
+add_2d(0,0,7)
+add_2d(4,4,8)
+xtn_2s(6,6)
+umull_2d(6,6,5)
+xtn_2s(3,3)
+umull_2d(3,3,9)
+eor_16b(2,0,2)
+ushr_2d(11,3,32)
+eor_16b(2,2,11)
+eor_16b(10,4,10)
+ushr_2d(11,6,32)
+eor_16b(10,10,11)
+add_2d(0,0,7)
+add_2d(4,4,8)
+xtn_2s(2,2)
+umull_2d(2,2,5)
+xtn_2s(10,10)
+umull_2d(10,10,9)
+eor_16b(3,0,3)
+ushr_2d(11,10,32)
+eor_16b(3,3,11)
+eor_16b(6,4,6)
+ushr_2d(11,2,32)
+eor_16b(6,6,11)
+add_2d(0,0,7)
+add_2d(4,4,8)
+xtn_2s(3,3)
+umull_2d(3,3,5)
+xtn_2s(6,6)
+umull_2d(6,6,9)
+eor_16b(10,0,10)
+ushr_2d(11,6,32)
+eor_16b(10,10,11)
+eor_16b(2,4,2)
+ushr_2d(11,3,32)
+eor_16b(2,2,11)
+add_2d(0,0,7)
+add_2d(4,4,8)
+xtn_2s(10,10)
+umull_2d(10,10,5)
+xtn_2s(2,2)
+umull_2d(2,2,9)
+eor_16b(6,0,6)
+ushr_2d(11,2,32)
+eor_16b(6,6,11)
+eor_16b(3,4,3)
+ushr_2d(11,10,32)
+eor_16b(3,3,11)
+add_2d(0,0,7)
+add_2d(4,4,8)
+xtn_2s(6,6)
+umull_2d(6,6,5)
+xtn_2s(3,3)
+umull_2d(3,3,9)
+eor_16b(2,0,2)
+ushr_2d(11,3,32)
+eor_16b(2,2,11)
+eor_16b(10,4,10)
+ushr_2d(11,6,32)
+eor_16b(10,10,11)
+add_2d(0,0,7)
+add_2d(4,4,8)
+xtn_2s(2,2)
+umull_2d(2,2,5)
+xtn_2s(10,10)
+umull_2d(10,10,9)
+eor_16b(3,0,3)
+ushr_2d(11,10,32)
+eor_16b(3,3,11)
+eor_16b(6,4,6)
+ushr_2d(11,2,32)
+eor_16b(6,6,11)
+add_2d(0,0,7)
+add_2d(4,4,8)
+xtn_2s(3,3)
+umull_2d(3,3,5)
+xtn_2s(5,6)
+umull_2d(5,5,9)
+eor_16b(0,0,10)
+ushr_2d(6,5,32)
+eor_16b(0,0,6)
+eor_16b(2,4,2)
+ushr_2d(4,3,32)
+eor_16b(2,2,4)
+FMOVQ 64(R12),F4
+and_16b(0,0,4)
+shl_2d(5,5,32)
+orr_16b(0,0,5)
+and_16b(2,2,4)
+shl_2d(3,3,32)
+orr_16b(2,2,3)
+FMOVQ 80(R12),F3
+cmtst_2d(1,1,3)
+bit_16b(0,2,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL RandomBitsU64<>
 PAIRS(0,0xd2511f53d2511f53,0x9e3779b9)

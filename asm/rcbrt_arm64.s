@@ -10,275 +10,293 @@
 #include "macros_arm64.h"
 
 TEXT ·RcbrtF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $RcbrtF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $RcbrtF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_4s(4,0)
-	fabs_4s(5,1)
-	fabs_4s(6,2)
-	fabs_4s(7,3)
-	sub_4s(8,4,27)
-	sub_4s(9,5,27)
-	sub_4s(10,6,27)
-	sub_4s(11,7,27)
-	umax_4s(8,8,9)
-	umax_4s(9,10,11)
-	umax_4s(8,8,9)
-	FMOVQ 160(R12),F9
-	cmhi_4s(8,9,8)
-	mvn_16b(8,8)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	ushr_4s(8,4,16)
-	ushr_4s(9,5,16)
-	ushr_4s(10,6,16)
-	ushr_4s(11,7,16)
-	scvtf_4s(8,8)
-	scvtf_4s(9,9)
-	scvtf_4s(10,10)
-	scvtf_4s(11,11)
-	VMOV V25.B16,V12.B16
-	fmla_4s(12,8,26)
-	VMOV V25.B16,V8.B16
-	fmla_4s(8,9,26)
-	VMOV V25.B16,V9.B16
-	fmla_4s(9,10,26)
-	VMOV V25.B16,V10.B16
-	fmla_4s(10,11,26)
-	shl_4s(11,12,16)
-	shl_4s(8,8,16)
-	shl_4s(9,9,16)
-	shl_4s(10,10,16)
-	bif_16b(0,11,24)
-	bif_16b(1,8,24)
-	bif_16b(2,9,24)
-	bif_16b(3,10,24)
-	fmul_4s(12,11,11)
-	fmul_4s(13,8,8)
-	fmul_4s(14,9,9)
-	fmul_4s(15,10,10)
-	fmul_4s(11,12,11)
-	fmul_4s(8,13,8)
-	fmul_4s(9,14,9)
-	fmul_4s(10,15,10)
-	VMOV V23.B16,V12.B16
-	fmla_4s(12,4,11)
-	VMOV V23.B16,V4.B16
-	fmla_4s(4,5,8)
-	VMOV V23.B16,V5.B16
-	fmla_4s(5,6,9)
-	VMOV V23.B16,V6.B16
-	fmla_4s(6,7,10)
-	fmul_4s(7,0,12)
-	fmul_4s(8,1,4)
-	fmul_4s(9,2,5)
-	fmul_4s(10,3,6)
-	VMOV V21.B16,V11.B16
-	fmla_4s(11,22,12)
-	VMOV V21.B16,V13.B16
-	fmla_4s(13,22,4)
-	VMOV V21.B16,V14.B16
-	fmla_4s(14,22,5)
-	VMOV V21.B16,V15.B16
-	fmla_4s(15,22,6)
-	VMOV V20.B16,V16.B16
-	fmla_4s(16,11,12)
-	VMOV V20.B16,V11.B16
-	fmla_4s(11,13,4)
-	VMOV V20.B16,V13.B16
-	fmla_4s(13,14,5)
-	VMOV V20.B16,V14.B16
-	fmla_4s(14,15,6)
-	VMOV V19.B16,V15.B16
-	fmla_4s(15,16,12)
-	VMOV V19.B16,V16.B16
-	fmla_4s(16,11,4)
-	VMOV V19.B16,V11.B16
-	fmla_4s(11,13,5)
-	VMOV V19.B16,V13.B16
-	fmla_4s(13,14,6)
-	VMOV V18.B16,V14.B16
-	fmla_4s(14,15,12)
-	VMOV V18.B16,V12.B16
-	fmla_4s(12,16,4)
-	VMOV V18.B16,V4.B16
-	fmla_4s(4,11,5)
-	VMOV V18.B16,V5.B16
-	fmla_4s(5,13,6)
-	fmla_4s(0,7,14)
-	fmla_4s(1,8,12)
-	fmla_4s(2,9,4)
-	fmla_4s(3,10,5)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_4s(4,0)
+fabs_4s(5,1)
+fabs_4s(6,2)
+fabs_4s(7,3)
+sub_4s(8,4,27)
+sub_4s(9,5,27)
+sub_4s(10,6,27)
+sub_4s(11,7,27)
+umax_4s(8,8,9)
+umax_4s(9,10,11)
+umax_4s(8,8,9)
+FMOVQ 160(R12),F9
+cmhi_4s(8,9,8)
+mvn_16b(8,8)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,leave
+ushr_4s(8,4,16)
+ushr_4s(9,5,16)
+ushr_4s(10,6,16)
+ushr_4s(11,7,16)
+scvtf_4s(8,8)
+scvtf_4s(9,9)
+scvtf_4s(10,10)
+scvtf_4s(11,11)
+VMOV V25.B16,V12.B16
+fmla_4s(12,8,26)
+VMOV V25.B16,V8.B16
+fmla_4s(8,9,26)
+VMOV V25.B16,V9.B16
+fmla_4s(9,10,26)
+VMOV V25.B16,V10.B16
+fmla_4s(10,11,26)
+shl_4s(11,12,16)
+shl_4s(8,8,16)
+shl_4s(9,9,16)
+shl_4s(10,10,16)
+bif_16b(0,11,24)
+bif_16b(1,8,24)
+bif_16b(2,9,24)
+bif_16b(3,10,24)
+fmul_4s(12,11,11)
+fmul_4s(13,8,8)
+fmul_4s(14,9,9)
+fmul_4s(15,10,10)
+fmul_4s(11,12,11)
+fmul_4s(8,13,8)
+fmul_4s(9,14,9)
+fmul_4s(10,15,10)
+VMOV V23.B16,V12.B16
+fmla_4s(12,4,11)
+VMOV V23.B16,V4.B16
+fmla_4s(4,5,8)
+VMOV V23.B16,V5.B16
+fmla_4s(5,6,9)
+VMOV V23.B16,V6.B16
+fmla_4s(6,7,10)
+fmul_4s(7,0,12)
+fmul_4s(8,1,4)
+fmul_4s(9,2,5)
+fmul_4s(10,3,6)
+VMOV V21.B16,V11.B16
+fmla_4s(11,22,12)
+VMOV V21.B16,V13.B16
+fmla_4s(13,22,4)
+VMOV V21.B16,V14.B16
+fmla_4s(14,22,5)
+VMOV V21.B16,V15.B16
+fmla_4s(15,22,6)
+VMOV V20.B16,V16.B16
+fmla_4s(16,11,12)
+VMOV V20.B16,V11.B16
+fmla_4s(11,13,4)
+VMOV V20.B16,V13.B16
+fmla_4s(13,14,5)
+VMOV V20.B16,V14.B16
+fmla_4s(14,15,6)
+VMOV V19.B16,V15.B16
+fmla_4s(15,16,12)
+VMOV V19.B16,V16.B16
+fmla_4s(16,11,4)
+VMOV V19.B16,V11.B16
+fmla_4s(11,13,5)
+VMOV V19.B16,V13.B16
+fmla_4s(13,14,6)
+VMOV V18.B16,V14.B16
+fmla_4s(14,15,12)
+VMOV V18.B16,V12.B16
+fmla_4s(12,16,4)
+VMOV V18.B16,V4.B16
+fmla_4s(4,11,5)
+VMOV V18.B16,V5.B16
+fmla_4s(5,13,6)
+fmla_4s(0,7,14)
+fmla_4s(1,8,12)
+fmla_4s(2,9,4)
+fmla_4s(3,10,5)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 176(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 176(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 0(R12),F2
-	sub_4s(2,1,2)
-	FMOVQ 160(R12),F3
-	cmhi_4s(2,3,2)
-	mvn_16b(3,2)
-	FMOVQ 192(R12),F4
-	fcmgt_4s(5,1,4)
-	FMOVQ 208(R12),F6
-	fcmgt_4s(7,6,1)
-	and_16b(5,5,7)
-	and_16b(5,3,5)
-	FMOVQ 224(R12),F7
-	fcmgt_4s(8,7,1)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	VMOV V0.B16,V9.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 0(R12),F2
+sub_4s(2,1,2)
+FMOVQ 160(R12),F3
+cmhi_4s(2,3,2)
+mvn_16b(3,2)
+FMOVQ 192(R12),F4
+fcmgt_4s(5,1,4)
+FMOVQ 208(R12),F6
+fcmgt_4s(7,6,1)
+and_16b(5,5,7)
+and_16b(5,3,5)
+FMOVQ 224(R12),F7
+fcmgt_4s(8,7,1)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+VMOV V0.B16,V9.B16
+CBNZ R15,rare2
+
 usual3:
-	fabs_4s(7,9)
-	ushr_4s(10,7,16)
-	scvtf_4s(10,10)
-	FMOVQ 16(R12),F11
-	FMOVQ 32(R12),F12
-	fmla_4s(12,10,11)
-	shl_4s(10,12,16)
-	FMOVQ 48(R12),F11
-	bif_16b(9,10,11)
-	fmul_4s(12,10,10)
-	fmul_4s(10,12,10)
-	FMOVQ 64(R12),F12
-	fmla_4s(12,7,10)
-	fmul_4s(7,9,12)
-	FMOVQ 80(R12),F10
-	FMOVQ 96(R12),F13
-	fmla_4s(13,10,12)
-	FMOVQ 112(R12),F10
-	fmla_4s(10,13,12)
-	FMOVQ 128(R12),F13
-	fmla_4s(13,10,12)
-	FMOVQ 144(R12),F10
-	fmla_4s(10,13,12)
-	fmla_4s(9,7,10)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+fabs_4s(7,9)
+ushr_4s(10,7,16)
+scvtf_4s(10,10)
+FMOVQ 16(R12),F11
+FMOVQ 32(R12),F12
+fmla_4s(12,10,11)
+shl_4s(10,12,16)
+FMOVQ 48(R12),F11
+bif_16b(9,10,11)
+fmul_4s(12,10,10)
+fmul_4s(10,12,10)
+FMOVQ 64(R12),F12
+fmla_4s(12,7,10)
+fmul_4s(7,9,12)
+FMOVQ 80(R12),F10
+FMOVQ 96(R12),F13
+fmla_4s(13,10,12)
+FMOVQ 112(R12),F10
+fmla_4s(10,13,12)
+FMOVQ 128(R12),F13
+fmla_4s(13,10,12)
+FMOVQ 144(R12),F10
+fmla_4s(10,13,12)
+fmla_4s(9,7,10)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F9,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F9,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $4,R1
-	FMOVQ 240(R12),F9
-	FMOVQ 256(R12),F10
-	bit_16b(10,9,8)
-	fmul_4s(9,0,10)
-	bit_16b(7,9,5)
-	VMOV V7.B16,V9.B16
-	B usual5
+MOVZ $4,R1
+FMOVQ 240(R12),F9
+FMOVQ 256(R12),F10
+bit_16b(10,9,8)
+fmul_4s(9,0,10)
+bit_16b(7,9,5)
+VMOV V7.B16,V9.B16
+B usual5
+
 rare2:
-	MOVZ $4,R1
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	VMOV V7.B16,V9.B16
-	CBNZ R15,rare4
+MOVZ $4,R1
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+VMOV V7.B16,V9.B16
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(9,0,2)
-	B usual3
+bit_16b(9,0,2)
+B usual3
+
 rare8:
-	MOVZ $4,R1
-	FMOVQ 288(R12),F0
-	FMOVQ 304(R12),F1
-	bsl_16b(8,0,1)
-	fmul_4s(0,9,8)
-	bit_16b(6,0,5)
-	B usual9
+MOVZ $4,R1
+FMOVQ 288(R12),F0
+FMOVQ 304(R12),F1
+bsl_16b(8,0,1)
+fmul_4s(0,9,8)
+bit_16b(6,0,5)
+B usual9
+
 rare6:
-	MOVZ $4,R1
-	fcmeq_4s(3,0,4)
-	bif_16b(6,4,3)
-	bit_16b(6,0,11)
-	fcmge_4s(0,1,4)
-	FMOVQ 272(R12),F1
-	bif_16b(6,1,0)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $4,R1
+fcmeq_4s(3,0,4)
+bif_16b(6,4,3)
+bit_16b(6,0,11)
+fcmge_4s(0,1,4)
+FMOVQ 272(R12),F1
+bif_16b(6,1,0)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	bit_16b(6,9,2)
-	VMOV V6.B16,V9.B16
-	B usual7
+bit_16b(6,9,2)
+VMOV V6.B16,V9.B16
+B usual7
 
 #define SYMBOL RcbrtF32<>
 PAIRS(0,0xd8000000d800000,0xbeaaaaabbeaaaaab)
@@ -295,301 +313,319 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$320
 #undef SYMBOL
 
 TEXT ·RcbrtF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $RcbrtF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $RcbrtF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_2d(4,0)
-	fabs_2d(5,1)
-	fabs_2d(6,2)
-	fabs_2d(7,3)
-	sub_2d(8,4,27)
-	sub_2d(9,5,27)
-	sub_2d(10,6,27)
-	sub_2d(11,7,27)
-	umax_4s(8,8,9)
-	umax_4s(9,10,11)
-	umax_4s(8,8,9)
-	FMOVQ 96(R12),F9
-	cmhi_2d(8,9,8)
-	mvn_16b(8,8)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	ushr_2d(8,4,32)
-	ushr_2d(9,5,32)
-	ushr_2d(10,6,32)
-	ushr_2d(11,7,32)
-	scvtf_2d(8,8)
-	scvtf_2d(9,9)
-	scvtf_2d(10,10)
-	scvtf_2d(11,11)
-	VMOV V25.B16,V12.B16
-	fmla_2d(12,8,26)
-	VMOV V25.B16,V8.B16
-	fmla_2d(8,9,26)
-	VMOV V25.B16,V9.B16
-	fmla_2d(9,10,26)
-	VMOV V25.B16,V10.B16
-	fmla_2d(10,11,26)
-	shl_2d(11,12,32)
-	shl_2d(8,8,32)
-	shl_2d(9,9,32)
-	shl_2d(10,10,32)
-	fmul_2d(12,4,11)
-	fmul_2d(13,5,8)
-	fmul_2d(14,6,9)
-	fmul_2d(15,7,10)
-	fmul_2d(16,11,11)
-	fmul_2d(17,8,8)
-	fmul_2d(18,9,9)
-	fmul_2d(19,10,10)
-	fmul_2d(12,12,16)
-	fmul_2d(13,13,17)
-	fmul_2d(14,14,18)
-	fmul_2d(15,15,19)
-	VMOV V23.B16,V16.B16
-	fmla_2d(16,24,12)
-	VMOV V23.B16,V17.B16
-	fmla_2d(17,24,13)
-	VMOV V23.B16,V18.B16
-	fmla_2d(18,24,14)
-	VMOV V23.B16,V19.B16
-	fmla_2d(19,24,15)
-	VMOV V22.B16,V20.B16
-	fmla_2d(20,16,12)
-	VMOV V22.B16,V12.B16
-	fmla_2d(12,17,13)
-	VMOV V22.B16,V13.B16
-	fmla_2d(13,18,14)
-	VMOV V22.B16,V14.B16
-	fmla_2d(14,19,15)
-	fmul_2d(11,11,20)
-	fmul_2d(8,8,12)
-	fmul_2d(9,9,13)
-	fmul_2d(10,10,14)
-	FMOVQ 112(R12),F12
-	and_16b(11,11,12)
-	and_16b(8,8,12)
-	and_16b(9,9,12)
-	and_16b(10,10,12)
-	FMOVQ 128(R12),F12
-	bif_16b(0,11,12)
-	bif_16b(1,8,12)
-	bif_16b(2,9,12)
-	bif_16b(3,10,12)
-	fmul_2d(12,11,11)
-	fmul_2d(13,8,8)
-	fmul_2d(14,9,9)
-	fmul_2d(15,10,10)
-	fmul_2d(11,12,11)
-	fmul_2d(8,13,8)
-	fmul_2d(9,14,9)
-	fmul_2d(10,15,10)
-	FMOVQ 144(R12),F12
-	fmla_2d(12,4,11)
-	FMOVQ 144(R12),F4
-	fmla_2d(4,5,8)
-	FMOVQ 144(R12),F5
-	fmla_2d(5,6,9)
-	FMOVQ 144(R12),F6
-	fmla_2d(6,7,10)
-	fmul_2d(7,0,12)
-	fmul_2d(8,1,4)
-	fmul_2d(9,2,5)
-	fmul_2d(10,3,6)
-	FMOVQ 160(R12),F11
-	FMOVQ 176(R12),F13
-	fmla_2d(13,11,12)
-	FMOVQ 176(R12),F14
-	fmla_2d(14,11,4)
-	FMOVQ 176(R12),F15
-	fmla_2d(15,11,5)
-	FMOVQ 176(R12),F16
-	fmla_2d(16,11,6)
-	FMOVQ 192(R12),F11
-	fmla_2d(11,13,12)
-	FMOVQ 192(R12),F12
-	fmla_2d(12,14,4)
-	FMOVQ 192(R12),F4
-	fmla_2d(4,15,5)
-	FMOVQ 192(R12),F5
-	fmla_2d(5,16,6)
-	fmla_2d(0,7,11)
-	fmla_2d(1,8,12)
-	fmla_2d(2,9,4)
-	fmla_2d(3,10,5)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_2d(4,0)
+fabs_2d(5,1)
+fabs_2d(6,2)
+fabs_2d(7,3)
+sub_2d(8,4,27)
+sub_2d(9,5,27)
+sub_2d(10,6,27)
+sub_2d(11,7,27)
+umax_4s(8,8,9)
+umax_4s(9,10,11)
+umax_4s(8,8,9)
+FMOVQ 96(R12),F9
+cmhi_2d(8,9,8)
+mvn_16b(8,8)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,leave
+ushr_2d(8,4,32)
+ushr_2d(9,5,32)
+ushr_2d(10,6,32)
+ushr_2d(11,7,32)
+scvtf_2d(8,8)
+scvtf_2d(9,9)
+scvtf_2d(10,10)
+scvtf_2d(11,11)
+VMOV V25.B16,V12.B16
+fmla_2d(12,8,26)
+VMOV V25.B16,V8.B16
+fmla_2d(8,9,26)
+VMOV V25.B16,V9.B16
+fmla_2d(9,10,26)
+VMOV V25.B16,V10.B16
+fmla_2d(10,11,26)
+shl_2d(11,12,32)
+shl_2d(8,8,32)
+shl_2d(9,9,32)
+shl_2d(10,10,32)
+fmul_2d(12,4,11)
+fmul_2d(13,5,8)
+fmul_2d(14,6,9)
+fmul_2d(15,7,10)
+fmul_2d(16,11,11)
+fmul_2d(17,8,8)
+fmul_2d(18,9,9)
+fmul_2d(19,10,10)
+fmul_2d(12,12,16)
+fmul_2d(13,13,17)
+fmul_2d(14,14,18)
+fmul_2d(15,15,19)
+VMOV V23.B16,V16.B16
+fmla_2d(16,24,12)
+VMOV V23.B16,V17.B16
+fmla_2d(17,24,13)
+VMOV V23.B16,V18.B16
+fmla_2d(18,24,14)
+VMOV V23.B16,V19.B16
+fmla_2d(19,24,15)
+VMOV V22.B16,V20.B16
+fmla_2d(20,16,12)
+VMOV V22.B16,V12.B16
+fmla_2d(12,17,13)
+VMOV V22.B16,V13.B16
+fmla_2d(13,18,14)
+VMOV V22.B16,V14.B16
+fmla_2d(14,19,15)
+fmul_2d(11,11,20)
+fmul_2d(8,8,12)
+fmul_2d(9,9,13)
+fmul_2d(10,10,14)
+FMOVQ 112(R12),F12
+and_16b(11,11,12)
+and_16b(8,8,12)
+and_16b(9,9,12)
+and_16b(10,10,12)
+FMOVQ 128(R12),F12
+bif_16b(0,11,12)
+bif_16b(1,8,12)
+bif_16b(2,9,12)
+bif_16b(3,10,12)
+fmul_2d(12,11,11)
+fmul_2d(13,8,8)
+fmul_2d(14,9,9)
+fmul_2d(15,10,10)
+fmul_2d(11,12,11)
+fmul_2d(8,13,8)
+fmul_2d(9,14,9)
+fmul_2d(10,15,10)
+FMOVQ 144(R12),F12
+fmla_2d(12,4,11)
+FMOVQ 144(R12),F4
+fmla_2d(4,5,8)
+FMOVQ 144(R12),F5
+fmla_2d(5,6,9)
+FMOVQ 144(R12),F6
+fmla_2d(6,7,10)
+fmul_2d(7,0,12)
+fmul_2d(8,1,4)
+fmul_2d(9,2,5)
+fmul_2d(10,3,6)
+FMOVQ 160(R12),F11
+FMOVQ 176(R12),F13
+fmla_2d(13,11,12)
+FMOVQ 176(R12),F14
+fmla_2d(14,11,4)
+FMOVQ 176(R12),F15
+fmla_2d(15,11,5)
+FMOVQ 176(R12),F16
+fmla_2d(16,11,6)
+FMOVQ 192(R12),F11
+fmla_2d(11,13,12)
+FMOVQ 192(R12),F12
+fmla_2d(12,14,4)
+FMOVQ 192(R12),F4
+fmla_2d(4,15,5)
+FMOVQ 192(R12),F5
+fmla_2d(5,16,6)
+fmla_2d(0,7,11)
+fmla_2d(1,8,12)
+fmla_2d(2,9,4)
+fmla_2d(3,10,5)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 208(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 208(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	FMOVQ 0(R12),F2
-	sub_2d(2,1,2)
-	FMOVQ 96(R12),F3
-	cmhi_2d(2,3,2)
-	mvn_16b(3,2)
-	FMOVQ 224(R12),F4
-	fcmgt_2d(5,1,4)
-	FMOVQ 240(R12),F6
-	fcmgt_2d(7,6,1)
-	and_16b(5,5,7)
-	and_16b(5,3,5)
-	FMOVQ 256(R12),F7
-	fcmgt_2d(8,7,1)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	VMOV V0.B16,V9.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+FMOVQ 0(R12),F2
+sub_2d(2,1,2)
+FMOVQ 96(R12),F3
+cmhi_2d(2,3,2)
+mvn_16b(3,2)
+FMOVQ 224(R12),F4
+fcmgt_2d(5,1,4)
+FMOVQ 240(R12),F6
+fcmgt_2d(7,6,1)
+and_16b(5,5,7)
+and_16b(5,3,5)
+FMOVQ 256(R12),F7
+fcmgt_2d(8,7,1)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+VMOV V0.B16,V9.B16
+CBNZ R15,rare2
+
 usual3:
-	fabs_2d(7,9)
-	ushr_2d(10,7,32)
-	scvtf_2d(10,10)
-	FMOVQ 16(R12),F11
-	FMOVQ 32(R12),F12
-	fmla_2d(12,10,11)
-	shl_2d(10,12,32)
-	fmul_2d(11,7,10)
-	fmul_2d(12,10,10)
-	fmul_2d(11,11,12)
-	FMOVQ 48(R12),F12
-	FMOVQ 64(R12),F13
-	fmla_2d(13,12,11)
-	FMOVQ 80(R12),F12
-	fmla_2d(12,13,11)
-	fmul_2d(10,10,12)
-	FMOVQ 112(R12),F11
-	and_16b(10,10,11)
-	FMOVQ 128(R12),F11
-	bif_16b(9,10,11)
-	fmul_2d(12,10,10)
-	fmul_2d(10,12,10)
-	FMOVQ 144(R12),F12
-	fmla_2d(12,7,10)
-	fmul_2d(7,9,12)
-	FMOVQ 160(R12),F10
-	FMOVQ 176(R12),F13
-	fmla_2d(13,10,12)
-	FMOVQ 192(R12),F10
-	fmla_2d(10,13,12)
-	fmla_2d(9,7,10)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+fabs_2d(7,9)
+ushr_2d(10,7,32)
+scvtf_2d(10,10)
+FMOVQ 16(R12),F11
+FMOVQ 32(R12),F12
+fmla_2d(12,10,11)
+shl_2d(10,12,32)
+fmul_2d(11,7,10)
+fmul_2d(12,10,10)
+fmul_2d(11,11,12)
+FMOVQ 48(R12),F12
+FMOVQ 64(R12),F13
+fmla_2d(13,12,11)
+FMOVQ 80(R12),F12
+fmla_2d(12,13,11)
+fmul_2d(10,10,12)
+FMOVQ 112(R12),F11
+and_16b(10,10,11)
+FMOVQ 128(R12),F11
+bif_16b(9,10,11)
+fmul_2d(12,10,10)
+fmul_2d(10,12,10)
+FMOVQ 144(R12),F12
+fmla_2d(12,7,10)
+fmul_2d(7,9,12)
+FMOVQ 160(R12),F10
+FMOVQ 176(R12),F13
+fmla_2d(13,10,12)
+FMOVQ 192(R12),F10
+fmla_2d(10,13,12)
+fmla_2d(9,7,10)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F9,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F9,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $4,R1
-	FMOVQ 272(R12),F9
-	FMOVQ 288(R12),F10
-	bit_16b(10,9,8)
-	fmul_2d(9,0,10)
-	bit_16b(7,9,5)
-	VMOV V7.B16,V9.B16
-	B usual5
+MOVZ $4,R1
+FMOVQ 272(R12),F9
+FMOVQ 288(R12),F10
+bit_16b(10,9,8)
+fmul_2d(9,0,10)
+bit_16b(7,9,5)
+VMOV V7.B16,V9.B16
+B usual5
+
 rare2:
-	MOVZ $4,R1
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	VMOV V7.B16,V9.B16
-	CBNZ R15,rare4
+MOVZ $4,R1
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+VMOV V7.B16,V9.B16
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(9,0,2)
-	B usual3
+bit_16b(9,0,2)
+B usual3
+
 rare8:
-	MOVZ $4,R1
-	FMOVQ 320(R12),F0
-	FMOVQ 336(R12),F1
-	bsl_16b(8,0,1)
-	fmul_2d(0,9,8)
-	bit_16b(6,0,5)
-	B usual9
+MOVZ $4,R1
+FMOVQ 320(R12),F0
+FMOVQ 336(R12),F1
+bsl_16b(8,0,1)
+fmul_2d(0,9,8)
+bit_16b(6,0,5)
+B usual9
+
 rare6:
-	MOVZ $4,R1
-	fcmeq_2d(3,0,4)
-	bif_16b(6,4,3)
-	bit_16b(6,0,11)
-	fcmge_2d(0,1,4)
-	FMOVQ 304(R12),F1
-	bif_16b(6,1,0)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $4,R1
+fcmeq_2d(3,0,4)
+bif_16b(6,4,3)
+bit_16b(6,0,11)
+fcmge_2d(0,1,4)
+FMOVQ 304(R12),F1
+bif_16b(6,1,0)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	bit_16b(6,9,2)
-	VMOV V6.B16,V9.B16
-	B usual7
+bit_16b(6,9,2)
+VMOV V6.B16,V9.B16
+B usual7
 
 #define SYMBOL RcbrtF64<>
 PAIRS(0,0x380000000000000,0xbfd5555555555555)

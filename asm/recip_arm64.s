@@ -10,110 +10,122 @@
 #include "macros_arm64.h"
 
 TEXT ·RecipF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $RecipF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $RecipF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fdiv_4s(0,27,0)
-	fdiv_4s(1,27,1)
-	fdiv_4s(2,27,2)
-	fdiv_4s(3,27,3)
-	fcmeq_4s(4,0,0)
-	fcmeq_4s(5,1,1)
-	and_16b(4,4,5)
-	mvn_16b(4,4)
-	fcmeq_4s(5,2,2)
-	fcmeq_4s(6,3,3)
-	and_16b(5,5,6)
-	mvn_16b(5,5)
-	orr_16b(4,4,5)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fdiv_4s(0,27,0)
+fdiv_4s(1,27,1)
+fdiv_4s(2,27,2)
+fdiv_4s(3,27,3)
+fcmeq_4s(4,0,0)
+fcmeq_4s(5,1,1)
+and_16b(4,4,5)
+mvn_16b(4,4)
+fcmeq_4s(5,2,2)
+fcmeq_4s(6,3,3)
+and_16b(5,5,6)
+mvn_16b(5,5)
+orr_16b(4,4,5)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R12),F1
-	fdiv_4s(0,1,0)
-	fcmeq_4s(1,0,0)
-	mvn_16b(2,1)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R12),F1
+fdiv_4s(0,1,0)
+fcmeq_4s(1,0,0)
+mvn_16b(2,1)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 32(R12),F2
-	bif_16b(0,2,1)
-	B usual3
+MOVZ $4,R1
+FMOVQ 32(R12),F2
+bif_16b(0,2,1)
+B usual3
 
 #define SYMBOL RecipF32<>
 PAIRS(0,0x3f8000003f800000,0x3f4000003f400000)
@@ -123,110 +135,122 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·RecipF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $RecipF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $RecipF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fdiv_2d(0,27,0)
-	fdiv_2d(1,27,1)
-	fdiv_2d(2,27,2)
-	fdiv_2d(3,27,3)
-	fcmeq_2d(4,0,0)
-	fcmeq_2d(5,1,1)
-	and_16b(4,4,5)
-	mvn_16b(4,4)
-	fcmeq_2d(5,2,2)
-	fcmeq_2d(6,3,3)
-	and_16b(5,5,6)
-	mvn_16b(5,5)
-	orr_16b(4,4,5)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fdiv_2d(0,27,0)
+fdiv_2d(1,27,1)
+fdiv_2d(2,27,2)
+fdiv_2d(3,27,3)
+fcmeq_2d(4,0,0)
+fcmeq_2d(5,1,1)
+and_16b(4,4,5)
+mvn_16b(4,4)
+fcmeq_2d(5,2,2)
+fcmeq_2d(6,3,3)
+and_16b(5,5,6)
+mvn_16b(5,5)
+orr_16b(4,4,5)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R12),F1
-	fdiv_2d(0,1,0)
-	fcmeq_2d(1,0,0)
-	mvn_16b(2,1)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R12),F1
+fdiv_2d(0,1,0)
+fcmeq_2d(1,0,0)
+mvn_16b(2,1)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 32(R12),F2
-	bif_16b(0,2,1)
-	B usual3
+MOVZ $4,R1
+FMOVQ 32(R12),F2
+bif_16b(0,2,1)
+B usual3
 
 #define SYMBOL RecipF64<>
 PAIRS(0,0x3ff0000000000000,0x3fe8000000000000)
@@ -236,140 +260,152 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·RecipF16NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $RecipF16<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $RecipF16<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	FMOVD 8(R5),F1
-	uxtl_4s(1,1)
-	FMOVD 16(R5),F2
-	uxtl_4s(2,2)
-	FMOVD 24(R5),F3
-	uxtl_4s(3,3)
-	xtn_4h(0,0)
-	fcvtl_4s(0,0)
-	xtn_4h(1,1)
-	fcvtl_4s(1,1)
-	xtn_4h(2,2)
-	fcvtl_4s(2,2)
-	xtn_4h(3,3)
-	fcvtl_4s(3,3)
-	fdiv_4s(0,27,0)
-	fdiv_4s(1,27,1)
-	fdiv_4s(2,27,2)
-	fdiv_4s(3,27,3)
-	fcmeq_4s(4,0,0)
-	fcmeq_4s(5,1,1)
-	and_16b(4,4,5)
-	mvn_16b(4,4)
-	fcmeq_4s(5,2,2)
-	fcmeq_4s(6,3,3)
-	and_16b(5,5,6)
-	mvn_16b(5,5)
-	orr_16b(4,4,5)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fcvtn_4h(0,0)
-	uxtl_4s(0,0)
-	fcvtn_4h(1,1)
-	uxtl_4s(1,1)
-	fcvtn_4h(2,2)
-	uxtl_4s(2,2)
-	fcvtn_4h(3,3)
-	uxtl_4s(3,3)
-	VUZP1 V0.H8,V0.H8,V4.H8
-	FMOVD F4,0(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,8(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V3.H8,V3.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+FMOVD 8(R5),F1
+uxtl_4s(1,1)
+FMOVD 16(R5),F2
+uxtl_4s(2,2)
+FMOVD 24(R5),F3
+uxtl_4s(3,3)
+xtn_4h(0,0)
+fcvtl_4s(0,0)
+xtn_4h(1,1)
+fcvtl_4s(1,1)
+xtn_4h(2,2)
+fcvtl_4s(2,2)
+xtn_4h(3,3)
+fcvtl_4s(3,3)
+fdiv_4s(0,27,0)
+fdiv_4s(1,27,1)
+fdiv_4s(2,27,2)
+fdiv_4s(3,27,3)
+fcmeq_4s(4,0,0)
+fcmeq_4s(5,1,1)
+and_16b(4,4,5)
+mvn_16b(4,4)
+fcmeq_4s(5,2,2)
+fcmeq_4s(6,3,3)
+and_16b(5,5,6)
+mvn_16b(5,5)
+orr_16b(4,4,5)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+fcvtn_4h(0,0)
+uxtl_4s(0,0)
+fcvtn_4h(1,1)
+uxtl_4s(1,1)
+fcvtn_4h(2,2)
+uxtl_4s(2,2)
+fcvtn_4h(3,3)
+uxtl_4s(3,3)
+VUZP1 V0.H8,V0.H8,V4.H8
+FMOVD F4,0(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,8(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V3.H8,V3.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<1,R5,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<1,R5,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	xtn_4h(0,0)
-	fcvtl_4s(0,0)
-	FMOVQ 0(R12),F1
-	fdiv_4s(0,1,0)
-	fcmeq_4s(1,0,0)
-	mvn_16b(2,1)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+xtn_4h(0,0)
+fcvtl_4s(0,0)
+FMOVQ 0(R12),F1
+fdiv_4s(0,1,0)
+fcmeq_4s(1,0,0)
+mvn_16b(2,1)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fcvtn_4h(0,0)
-	uxtl_4s(0,0)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	FMOVD F1,0(R4)
-	ADD $8,R4,R4
-	ADD $8,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+fcvtn_4h(0,0)
+uxtl_4s(0,0)
+VUZP1 V0.H8,V0.H8,V1.H8
+FMOVD F1,0(R4)
+ADD $8,R4,R4
+ADD $8,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 32(R12),F2
-	bif_16b(0,2,1)
-	B usual3
+MOVZ $4,R1
+FMOVQ 32(R12),F2
+bif_16b(0,2,1)
+B usual3
 
 #define SYMBOL RecipF16<>
 PAIRS(0,0x3f8000003f800000,0x3a003a003a003a00)
@@ -379,145 +415,157 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·RecipBF16NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $RecipBF16<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $RecipBF16<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	shl_4s(2,0,16)
-	and_16b(0,0,27)
-	shl_4s(3,1,16)
-	and_16b(1,1,27)
-	fdiv_4s(2,26,2)
-	fdiv_4s(0,26,0)
-	fdiv_4s(3,26,3)
-	fdiv_4s(1,26,1)
-	fcmeq_4s(4,2,2)
-	fcmeq_4s(5,0,0)
-	and_16b(4,4,5)
-	mvn_16b(4,4)
-	fcmeq_4s(5,3,3)
-	fcmeq_4s(6,1,1)
-	and_16b(5,5,6)
-	mvn_16b(5,5)
-	orr_16b(4,4,5)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	add_4s(4,2,25)
-	add_4s(5,0,25)
-	add_4s(6,3,25)
-	add_4s(7,1,25)
-	ushr_4s(2,2,16)
-	ushr_4s(0,0,16)
-	ushr_4s(3,3,16)
-	ushr_4s(1,1,16)
-	and_16b(2,2,24)
-	and_16b(0,0,24)
-	and_16b(3,3,24)
-	and_16b(1,1,24)
-	add_4s(2,4,2)
-	add_4s(0,5,0)
-	add_4s(3,6,3)
-	add_4s(1,7,1)
-	ushr_4s(2,2,16)
-	ushr_4s(3,3,16)
-	and_16b(0,0,27)
-	orr_16b(0,2,0)
-	FMOVQ F0,0(R4)
-	and_16b(0,1,27)
-	orr_16b(0,3,0)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+shl_4s(2,0,16)
+and_16b(0,0,27)
+shl_4s(3,1,16)
+and_16b(1,1,27)
+fdiv_4s(2,26,2)
+fdiv_4s(0,26,0)
+fdiv_4s(3,26,3)
+fdiv_4s(1,26,1)
+fcmeq_4s(4,2,2)
+fcmeq_4s(5,0,0)
+and_16b(4,4,5)
+mvn_16b(4,4)
+fcmeq_4s(5,3,3)
+fcmeq_4s(6,1,1)
+and_16b(5,5,6)
+mvn_16b(5,5)
+orr_16b(4,4,5)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+add_4s(4,2,25)
+add_4s(5,0,25)
+add_4s(6,3,25)
+add_4s(7,1,25)
+ushr_4s(2,2,16)
+ushr_4s(0,0,16)
+ushr_4s(3,3,16)
+ushr_4s(1,1,16)
+and_16b(2,2,24)
+and_16b(0,0,24)
+and_16b(3,3,24)
+and_16b(1,1,24)
+add_4s(2,4,2)
+add_4s(0,5,0)
+add_4s(3,6,3)
+add_4s(1,7,1)
+ushr_4s(2,2,16)
+ushr_4s(3,3,16)
+and_16b(0,0,27)
+orr_16b(0,2,0)
+FMOVQ F0,0(R4)
+and_16b(0,1,27)
+orr_16b(0,3,0)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 64(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 64(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<1,R5,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<1,R5,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	shl_4s(0,0,16)
-	FMOVQ 16(R12),F1
-	fdiv_4s(0,1,0)
-	fcmeq_4s(1,0,0)
-	mvn_16b(2,1)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+shl_4s(0,0,16)
+FMOVQ 16(R12),F1
+fdiv_4s(0,1,0)
+fcmeq_4s(1,0,0)
+mvn_16b(2,1)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 32(R12),F1
-	add_4s(1,0,1)
-	ushr_4s(0,0,16)
-	FMOVQ 48(R12),F2
-	and_16b(0,0,2)
-	add_4s(0,1,0)
-	ushr_4s(0,0,16)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	FMOVD F1,0(R4)
-	ADD $8,R4,R4
-	ADD $8,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 32(R12),F1
+add_4s(1,0,1)
+ushr_4s(0,0,16)
+FMOVQ 48(R12),F2
+and_16b(0,0,2)
+add_4s(0,1,0)
+ushr_4s(0,0,16)
+VUZP1 V0.H8,V0.H8,V1.H8
+FMOVD F1,0(R4)
+ADD $8,R4,R4
+ADD $8,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 80(R12),F2
-	bif_16b(0,2,1)
-	B usual3
+MOVZ $4,R1
+FMOVQ 80(R12),F2
+bif_16b(0,2,1)
+B usual3
 
 #define SYMBOL RecipBF16<>
 PAIRS(0,0xffff0000ffff0000,0x3f8000003f800000)

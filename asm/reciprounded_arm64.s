@@ -10,174 +10,186 @@
 #include "macros_arm64.h"
 
 TEXT ·RecipRoundedF32ToZeroNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $RecipRoundedF32ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $RecipRoundedF32ToZero<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fdiv_4s(4,27,0)
-	fdiv_4s(5,27,1)
-	fdiv_4s(6,27,2)
-	fdiv_4s(7,27,3)
-	fcmgt_4s(8,24,27)
-	bsl_16b(8,23,27)
-	fmul_4s(8,8,8)
-	fabs_4s(9,4)
-	fabs_4s(10,5)
-	fabs_4s(11,6)
-	fabs_4s(12,7)
-	fmul_4s(9,9,8)
-	fmul_4s(10,10,8)
-	fmul_4s(11,11,8)
-	fmul_4s(12,12,8)
-	fabs_4s(0,0)
-	fabs_4s(1,1)
-	fabs_4s(2,2)
-	fabs_4s(3,3)
-	fmul_4s(8,27,8)
-	VMOV V8.B16,V13.B16
-	fmls_4s(13,9,0)
-	VMOV V8.B16,V0.B16
-	fmls_4s(0,10,1)
-	VMOV V8.B16,V1.B16
-	fmls_4s(1,11,2)
-	fmls_4s(8,12,3)
-	fcmgt_4s(2,26,13)
-	fcmgt_4s(0,26,0)
-	fcmgt_4s(1,26,1)
-	fcmgt_4s(3,26,8)
-	sub_4s(8,4,25)
-	sub_4s(9,5,25)
-	sub_4s(10,6,25)
-	sub_4s(11,7,25)
-	bif_16b(8,4,2)
-	bif_16b(9,5,0)
-	bif_16b(10,6,1)
-	bif_16b(11,7,3)
-	fcmeq_4s(0,4,4)
-	fcmeq_4s(1,5,5)
-	fcmeq_4s(2,6,6)
-	fcmeq_4s(3,7,7)
-	bit_16b(4,8,0)
-	bit_16b(5,9,1)
-	bit_16b(6,10,2)
-	bit_16b(7,11,3)
-	fcmeq_4s(0,4,4)
-	fcmeq_4s(1,5,5)
-	and_16b(0,0,1)
-	mvn_16b(0,0)
-	fcmeq_4s(1,6,6)
-	fcmeq_4s(2,7,7)
-	and_16b(1,1,2)
-	mvn_16b(1,1)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fdiv_4s(4,27,0)
+fdiv_4s(5,27,1)
+fdiv_4s(6,27,2)
+fdiv_4s(7,27,3)
+fcmgt_4s(8,24,27)
+bsl_16b(8,23,27)
+fmul_4s(8,8,8)
+fabs_4s(9,4)
+fabs_4s(10,5)
+fabs_4s(11,6)
+fabs_4s(12,7)
+fmul_4s(9,9,8)
+fmul_4s(10,10,8)
+fmul_4s(11,11,8)
+fmul_4s(12,12,8)
+fabs_4s(0,0)
+fabs_4s(1,1)
+fabs_4s(2,2)
+fabs_4s(3,3)
+fmul_4s(8,27,8)
+VMOV V8.B16,V13.B16
+fmls_4s(13,9,0)
+VMOV V8.B16,V0.B16
+fmls_4s(0,10,1)
+VMOV V8.B16,V1.B16
+fmls_4s(1,11,2)
+fmls_4s(8,12,3)
+fcmgt_4s(2,26,13)
+fcmgt_4s(0,26,0)
+fcmgt_4s(1,26,1)
+fcmgt_4s(3,26,8)
+sub_4s(8,4,25)
+sub_4s(9,5,25)
+sub_4s(10,6,25)
+sub_4s(11,7,25)
+bif_16b(8,4,2)
+bif_16b(9,5,0)
+bif_16b(10,6,1)
+bif_16b(11,7,3)
+fcmeq_4s(0,4,4)
+fcmeq_4s(1,5,5)
+fcmeq_4s(2,6,6)
+fcmeq_4s(3,7,7)
+bit_16b(4,8,0)
+bit_16b(5,9,1)
+bit_16b(6,10,2)
+bit_16b(7,11,3)
+fcmeq_4s(0,4,4)
+fcmeq_4s(1,5,5)
+and_16b(0,0,1)
+mvn_16b(0,0)
+fcmeq_4s(1,6,6)
+fcmeq_4s(2,7,7)
+and_16b(1,1,2)
+mvn_16b(1,1)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R12),F1
-	fdiv_4s(2,1,0)
-	FMOVQ 48(R12),F3
-	fcmgt_4s(3,3,1)
-	FMOVQ 64(R12),F4
-	bsl_16b(3,4,1)
-	fmul_4s(3,3,3)
-	fabs_4s(4,2)
-	fmul_4s(4,4,3)
-	fabs_4s(0,0)
-	fmul_4s(1,1,3)
-	fmls_4s(1,4,0)
-	FMOVQ 16(R12),F0
-	fcmgt_4s(0,0,1)
-	FMOVQ 32(R12),F1
-	sub_4s(1,2,1)
-	bif_16b(1,2,0)
-	fcmeq_4s(0,2,2)
-	bit_16b(2,1,0)
-	fcmeq_4s(0,2,2)
-	mvn_16b(1,0)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R12),F1
+fdiv_4s(2,1,0)
+FMOVQ 48(R12),F3
+fcmgt_4s(3,3,1)
+FMOVQ 64(R12),F4
+bsl_16b(3,4,1)
+fmul_4s(3,3,3)
+fabs_4s(4,2)
+fmul_4s(4,4,3)
+fabs_4s(0,0)
+fmul_4s(1,1,3)
+fmls_4s(1,4,0)
+FMOVQ 16(R12),F0
+fcmgt_4s(0,0,1)
+FMOVQ 32(R12),F1
+sub_4s(1,2,1)
+bif_16b(1,2,0)
+fcmeq_4s(0,2,2)
+bit_16b(2,1,0)
+fcmeq_4s(0,2,2)
+mvn_16b(1,0)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 96(R12),F1
-	bif_16b(2,1,0)
-	B usual3
+MOVZ $4,R1
+FMOVQ 96(R12),F1
+bif_16b(2,1,0)
+B usual3
 
 #define SYMBOL RecipRoundedF32ToZero<>
 PAIRS(0,0x3f8000003f800000,0x0)
@@ -189,201 +201,213 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$112
 #undef SYMBOL
 
 TEXT ·RecipRoundedF32ToNegativeInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $RecipRoundedF32ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $RecipRoundedF32ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 0(R12),F24
-	FMOVQ 48(R12),F23
-	FMOVQ 64(R12),F22
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 0(R12),F24
+FMOVQ 48(R12),F23
+FMOVQ 64(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fdiv_4s(4,25,0)
-	fdiv_4s(5,25,1)
-	fdiv_4s(6,25,2)
-	fdiv_4s(7,25,3)
-	fcmgt_4s(8,23,25)
-	bsl_16b(8,22,25)
-	fmul_4s(8,8,8)
-	fabs_4s(9,4)
-	fabs_4s(10,5)
-	fabs_4s(11,6)
-	fabs_4s(12,7)
-	fmul_4s(9,9,8)
-	fmul_4s(10,10,8)
-	fmul_4s(11,11,8)
-	fmul_4s(12,12,8)
-	fabs_4s(0,0)
-	fabs_4s(1,1)
-	fabs_4s(2,2)
-	fabs_4s(3,3)
-	fmul_4s(8,25,8)
-	VMOV V8.B16,V13.B16
-	fmls_4s(13,9,0)
-	VMOV V8.B16,V0.B16
-	fmls_4s(0,10,1)
-	VMOV V8.B16,V1.B16
-	fmls_4s(1,11,2)
-	fmls_4s(8,12,3)
-	cmgt_4s(2,24,4)
-	cmgt_4s(3,24,5)
-	cmgt_4s(9,24,6)
-	cmgt_4s(10,24,7)
-	fcmgt_4s(11,13,27)
-	fcmgt_4s(12,0,27)
-	fcmgt_4s(14,1,27)
-	fcmgt_4s(15,8,27)
-	fcmgt_4s(13,27,13)
-	fcmgt_4s(0,27,0)
-	fcmgt_4s(1,27,1)
-	fcmgt_4s(8,27,8)
-	sub_4s(16,4,26)
-	sub_4s(17,5,26)
-	sub_4s(18,6,26)
-	sub_4s(19,7,26)
-	bif_16b(16,4,13)
-	bif_16b(17,5,0)
-	bif_16b(18,6,1)
-	bif_16b(19,7,8)
-	add_4s(0,4,26)
-	add_4s(1,5,26)
-	add_4s(8,6,26)
-	add_4s(13,7,26)
-	bif_16b(0,4,11)
-	bif_16b(1,5,12)
-	bif_16b(8,6,14)
-	bif_16b(13,7,15)
-	bit_16b(16,0,2)
-	bit_16b(17,1,3)
-	bit_16b(18,8,9)
-	bit_16b(19,13,10)
-	fcmeq_4s(0,4,4)
-	fcmeq_4s(1,5,5)
-	fcmeq_4s(2,6,6)
-	fcmeq_4s(3,7,7)
-	bit_16b(4,16,0)
-	bit_16b(5,17,1)
-	bit_16b(6,18,2)
-	bit_16b(7,19,3)
-	fcmeq_4s(0,4,4)
-	fcmeq_4s(1,5,5)
-	and_16b(0,0,1)
-	mvn_16b(0,0)
-	fcmeq_4s(1,6,6)
-	fcmeq_4s(2,7,7)
-	and_16b(1,1,2)
-	mvn_16b(1,1)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fdiv_4s(4,25,0)
+fdiv_4s(5,25,1)
+fdiv_4s(6,25,2)
+fdiv_4s(7,25,3)
+fcmgt_4s(8,23,25)
+bsl_16b(8,22,25)
+fmul_4s(8,8,8)
+fabs_4s(9,4)
+fabs_4s(10,5)
+fabs_4s(11,6)
+fabs_4s(12,7)
+fmul_4s(9,9,8)
+fmul_4s(10,10,8)
+fmul_4s(11,11,8)
+fmul_4s(12,12,8)
+fabs_4s(0,0)
+fabs_4s(1,1)
+fabs_4s(2,2)
+fabs_4s(3,3)
+fmul_4s(8,25,8)
+VMOV V8.B16,V13.B16
+fmls_4s(13,9,0)
+VMOV V8.B16,V0.B16
+fmls_4s(0,10,1)
+VMOV V8.B16,V1.B16
+fmls_4s(1,11,2)
+fmls_4s(8,12,3)
+cmgt_4s(2,24,4)
+cmgt_4s(3,24,5)
+cmgt_4s(9,24,6)
+cmgt_4s(10,24,7)
+fcmgt_4s(11,13,27)
+fcmgt_4s(12,0,27)
+fcmgt_4s(14,1,27)
+fcmgt_4s(15,8,27)
+fcmgt_4s(13,27,13)
+fcmgt_4s(0,27,0)
+fcmgt_4s(1,27,1)
+fcmgt_4s(8,27,8)
+sub_4s(16,4,26)
+sub_4s(17,5,26)
+sub_4s(18,6,26)
+sub_4s(19,7,26)
+bif_16b(16,4,13)
+bif_16b(17,5,0)
+bif_16b(18,6,1)
+bif_16b(19,7,8)
+add_4s(0,4,26)
+add_4s(1,5,26)
+add_4s(8,6,26)
+add_4s(13,7,26)
+bif_16b(0,4,11)
+bif_16b(1,5,12)
+bif_16b(8,6,14)
+bif_16b(13,7,15)
+bit_16b(16,0,2)
+bit_16b(17,1,3)
+bit_16b(18,8,9)
+bit_16b(19,13,10)
+fcmeq_4s(0,4,4)
+fcmeq_4s(1,5,5)
+fcmeq_4s(2,6,6)
+fcmeq_4s(3,7,7)
+bit_16b(4,16,0)
+bit_16b(5,17,1)
+bit_16b(6,18,2)
+bit_16b(7,19,3)
+fcmeq_4s(0,4,4)
+fcmeq_4s(1,5,5)
+and_16b(0,0,1)
+mvn_16b(0,0)
+fcmeq_4s(1,6,6)
+fcmeq_4s(2,7,7)
+and_16b(1,1,2)
+mvn_16b(1,1)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 32(R12),F1
-	fdiv_4s(2,1,0)
-	FMOVQ 48(R12),F3
-	fcmgt_4s(3,3,1)
-	FMOVQ 64(R12),F4
-	bsl_16b(3,4,1)
-	fmul_4s(3,3,3)
-	fabs_4s(4,2)
-	fmul_4s(4,4,3)
-	fabs_4s(0,0)
-	fmul_4s(1,1,3)
-	fmls_4s(1,4,0)
-	FMOVQ 0(R12),F0
-	cmgt_4s(0,0,2)
-	FMOVQ 0(R12),F3
-	fcmgt_4s(4,1,3)
-	fcmgt_4s(1,3,1)
-	FMOVQ 16(R12),F3
-	sub_4s(5,2,3)
-	bif_16b(5,2,1)
-	add_4s(1,2,3)
-	bif_16b(1,2,4)
-	bit_16b(5,1,0)
-	fcmeq_4s(0,2,2)
-	bit_16b(2,5,0)
-	fcmeq_4s(0,2,2)
-	mvn_16b(1,0)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 32(R12),F1
+fdiv_4s(2,1,0)
+FMOVQ 48(R12),F3
+fcmgt_4s(3,3,1)
+FMOVQ 64(R12),F4
+bsl_16b(3,4,1)
+fmul_4s(3,3,3)
+fabs_4s(4,2)
+fmul_4s(4,4,3)
+fabs_4s(0,0)
+fmul_4s(1,1,3)
+fmls_4s(1,4,0)
+FMOVQ 0(R12),F0
+cmgt_4s(0,0,2)
+FMOVQ 0(R12),F3
+fcmgt_4s(4,1,3)
+fcmgt_4s(1,3,1)
+FMOVQ 16(R12),F3
+sub_4s(5,2,3)
+bif_16b(5,2,1)
+add_4s(1,2,3)
+bif_16b(1,2,4)
+bit_16b(5,1,0)
+fcmeq_4s(0,2,2)
+bit_16b(2,5,0)
+fcmeq_4s(0,2,2)
+mvn_16b(1,0)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 96(R12),F1
-	bif_16b(2,1,0)
-	B usual3
+MOVZ $4,R1
+FMOVQ 96(R12),F1
+bif_16b(2,1,0)
+B usual3
 
 #define SYMBOL RecipRoundedF32ToNegativeInf<>
 PAIRS(0,0x0,0x100000001)
@@ -395,201 +419,213 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$112
 #undef SYMBOL
 
 TEXT ·RecipRoundedF32ToPositiveInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $RecipRoundedF32ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $RecipRoundedF32ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 0(R12),F24
-	FMOVQ 48(R12),F23
-	FMOVQ 64(R12),F22
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 0(R12),F24
+FMOVQ 48(R12),F23
+FMOVQ 64(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fdiv_4s(4,25,0)
-	fdiv_4s(5,25,1)
-	fdiv_4s(6,25,2)
-	fdiv_4s(7,25,3)
-	fcmgt_4s(8,23,25)
-	bsl_16b(8,22,25)
-	fmul_4s(8,8,8)
-	fabs_4s(9,4)
-	fabs_4s(10,5)
-	fabs_4s(11,6)
-	fabs_4s(12,7)
-	fmul_4s(9,9,8)
-	fmul_4s(10,10,8)
-	fmul_4s(11,11,8)
-	fmul_4s(12,12,8)
-	fabs_4s(0,0)
-	fabs_4s(1,1)
-	fabs_4s(2,2)
-	fabs_4s(3,3)
-	fmul_4s(8,25,8)
-	VMOV V8.B16,V13.B16
-	fmls_4s(13,9,0)
-	VMOV V8.B16,V0.B16
-	fmls_4s(0,10,1)
-	VMOV V8.B16,V1.B16
-	fmls_4s(1,11,2)
-	fmls_4s(8,12,3)
-	cmgt_4s(2,24,4)
-	cmgt_4s(3,24,5)
-	cmgt_4s(9,24,6)
-	cmgt_4s(10,24,7)
-	fcmgt_4s(11,13,27)
-	fcmgt_4s(12,0,27)
-	fcmgt_4s(14,1,27)
-	fcmgt_4s(15,8,27)
-	fcmgt_4s(13,27,13)
-	fcmgt_4s(0,27,0)
-	fcmgt_4s(1,27,1)
-	fcmgt_4s(8,27,8)
-	sub_4s(16,4,26)
-	sub_4s(17,5,26)
-	sub_4s(18,6,26)
-	sub_4s(19,7,26)
-	bif_16b(16,4,13)
-	bif_16b(17,5,0)
-	bif_16b(18,6,1)
-	bif_16b(19,7,8)
-	add_4s(0,4,26)
-	add_4s(1,5,26)
-	add_4s(8,6,26)
-	add_4s(13,7,26)
-	bif_16b(0,4,11)
-	bif_16b(1,5,12)
-	bif_16b(8,6,14)
-	bif_16b(13,7,15)
-	bit_16b(0,16,2)
-	bit_16b(1,17,3)
-	bit_16b(8,18,9)
-	bit_16b(13,19,10)
-	fcmeq_4s(2,4,4)
-	fcmeq_4s(3,5,5)
-	fcmeq_4s(9,6,6)
-	fcmeq_4s(10,7,7)
-	bit_16b(4,0,2)
-	bit_16b(5,1,3)
-	bit_16b(6,8,9)
-	bit_16b(7,13,10)
-	fcmeq_4s(0,4,4)
-	fcmeq_4s(1,5,5)
-	and_16b(0,0,1)
-	mvn_16b(0,0)
-	fcmeq_4s(1,6,6)
-	fcmeq_4s(2,7,7)
-	and_16b(1,1,2)
-	mvn_16b(1,1)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fdiv_4s(4,25,0)
+fdiv_4s(5,25,1)
+fdiv_4s(6,25,2)
+fdiv_4s(7,25,3)
+fcmgt_4s(8,23,25)
+bsl_16b(8,22,25)
+fmul_4s(8,8,8)
+fabs_4s(9,4)
+fabs_4s(10,5)
+fabs_4s(11,6)
+fabs_4s(12,7)
+fmul_4s(9,9,8)
+fmul_4s(10,10,8)
+fmul_4s(11,11,8)
+fmul_4s(12,12,8)
+fabs_4s(0,0)
+fabs_4s(1,1)
+fabs_4s(2,2)
+fabs_4s(3,3)
+fmul_4s(8,25,8)
+VMOV V8.B16,V13.B16
+fmls_4s(13,9,0)
+VMOV V8.B16,V0.B16
+fmls_4s(0,10,1)
+VMOV V8.B16,V1.B16
+fmls_4s(1,11,2)
+fmls_4s(8,12,3)
+cmgt_4s(2,24,4)
+cmgt_4s(3,24,5)
+cmgt_4s(9,24,6)
+cmgt_4s(10,24,7)
+fcmgt_4s(11,13,27)
+fcmgt_4s(12,0,27)
+fcmgt_4s(14,1,27)
+fcmgt_4s(15,8,27)
+fcmgt_4s(13,27,13)
+fcmgt_4s(0,27,0)
+fcmgt_4s(1,27,1)
+fcmgt_4s(8,27,8)
+sub_4s(16,4,26)
+sub_4s(17,5,26)
+sub_4s(18,6,26)
+sub_4s(19,7,26)
+bif_16b(16,4,13)
+bif_16b(17,5,0)
+bif_16b(18,6,1)
+bif_16b(19,7,8)
+add_4s(0,4,26)
+add_4s(1,5,26)
+add_4s(8,6,26)
+add_4s(13,7,26)
+bif_16b(0,4,11)
+bif_16b(1,5,12)
+bif_16b(8,6,14)
+bif_16b(13,7,15)
+bit_16b(0,16,2)
+bit_16b(1,17,3)
+bit_16b(8,18,9)
+bit_16b(13,19,10)
+fcmeq_4s(2,4,4)
+fcmeq_4s(3,5,5)
+fcmeq_4s(9,6,6)
+fcmeq_4s(10,7,7)
+bit_16b(4,0,2)
+bit_16b(5,1,3)
+bit_16b(6,8,9)
+bit_16b(7,13,10)
+fcmeq_4s(0,4,4)
+fcmeq_4s(1,5,5)
+and_16b(0,0,1)
+mvn_16b(0,0)
+fcmeq_4s(1,6,6)
+fcmeq_4s(2,7,7)
+and_16b(1,1,2)
+mvn_16b(1,1)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 32(R12),F1
-	fdiv_4s(2,1,0)
-	FMOVQ 48(R12),F3
-	fcmgt_4s(3,3,1)
-	FMOVQ 64(R12),F4
-	bsl_16b(3,4,1)
-	fmul_4s(3,3,3)
-	fabs_4s(4,2)
-	fmul_4s(4,4,3)
-	fabs_4s(0,0)
-	fmul_4s(1,1,3)
-	fmls_4s(1,4,0)
-	FMOVQ 0(R12),F0
-	cmgt_4s(0,0,2)
-	FMOVQ 0(R12),F3
-	fcmgt_4s(4,1,3)
-	fcmgt_4s(1,3,1)
-	FMOVQ 16(R12),F3
-	sub_4s(5,2,3)
-	bif_16b(5,2,1)
-	add_4s(1,2,3)
-	bif_16b(1,2,4)
-	bit_16b(1,5,0)
-	fcmeq_4s(0,2,2)
-	bit_16b(2,1,0)
-	fcmeq_4s(0,2,2)
-	mvn_16b(1,0)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 32(R12),F1
+fdiv_4s(2,1,0)
+FMOVQ 48(R12),F3
+fcmgt_4s(3,3,1)
+FMOVQ 64(R12),F4
+bsl_16b(3,4,1)
+fmul_4s(3,3,3)
+fabs_4s(4,2)
+fmul_4s(4,4,3)
+fabs_4s(0,0)
+fmul_4s(1,1,3)
+fmls_4s(1,4,0)
+FMOVQ 0(R12),F0
+cmgt_4s(0,0,2)
+FMOVQ 0(R12),F3
+fcmgt_4s(4,1,3)
+fcmgt_4s(1,3,1)
+FMOVQ 16(R12),F3
+sub_4s(5,2,3)
+bif_16b(5,2,1)
+add_4s(1,2,3)
+bif_16b(1,2,4)
+bit_16b(1,5,0)
+fcmeq_4s(0,2,2)
+bit_16b(2,1,0)
+fcmeq_4s(0,2,2)
+mvn_16b(1,0)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 96(R12),F1
-	bif_16b(2,1,0)
-	B usual3
+MOVZ $4,R1
+FMOVQ 96(R12),F1
+bif_16b(2,1,0)
+B usual3
 
 #define SYMBOL RecipRoundedF32ToPositiveInf<>
 PAIRS(0,0x0,0x100000001)
@@ -601,174 +637,186 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$112
 #undef SYMBOL
 
 TEXT ·RecipRoundedF64ToZeroNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $RecipRoundedF64ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $RecipRoundedF64ToZero<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fdiv_2d(4,27,0)
-	fdiv_2d(5,27,1)
-	fdiv_2d(6,27,2)
-	fdiv_2d(7,27,3)
-	fcmgt_2d(8,24,27)
-	bsl_16b(8,23,27)
-	fmul_2d(8,8,8)
-	fabs_2d(9,4)
-	fabs_2d(10,5)
-	fabs_2d(11,6)
-	fabs_2d(12,7)
-	fmul_2d(9,9,8)
-	fmul_2d(10,10,8)
-	fmul_2d(11,11,8)
-	fmul_2d(12,12,8)
-	fabs_2d(0,0)
-	fabs_2d(1,1)
-	fabs_2d(2,2)
-	fabs_2d(3,3)
-	fmul_2d(8,27,8)
-	VMOV V8.B16,V13.B16
-	fmls_2d(13,9,0)
-	VMOV V8.B16,V0.B16
-	fmls_2d(0,10,1)
-	VMOV V8.B16,V1.B16
-	fmls_2d(1,11,2)
-	fmls_2d(8,12,3)
-	fcmgt_2d(2,26,13)
-	fcmgt_2d(0,26,0)
-	fcmgt_2d(1,26,1)
-	fcmgt_2d(3,26,8)
-	sub_2d(8,4,25)
-	sub_2d(9,5,25)
-	sub_2d(10,6,25)
-	sub_2d(11,7,25)
-	bif_16b(8,4,2)
-	bif_16b(9,5,0)
-	bif_16b(10,6,1)
-	bif_16b(11,7,3)
-	fcmeq_2d(0,4,4)
-	fcmeq_2d(1,5,5)
-	fcmeq_2d(2,6,6)
-	fcmeq_2d(3,7,7)
-	bit_16b(4,8,0)
-	bit_16b(5,9,1)
-	bit_16b(6,10,2)
-	bit_16b(7,11,3)
-	fcmeq_2d(0,4,4)
-	fcmeq_2d(1,5,5)
-	and_16b(0,0,1)
-	mvn_16b(0,0)
-	fcmeq_2d(1,6,6)
-	fcmeq_2d(2,7,7)
-	and_16b(1,1,2)
-	mvn_16b(1,1)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fdiv_2d(4,27,0)
+fdiv_2d(5,27,1)
+fdiv_2d(6,27,2)
+fdiv_2d(7,27,3)
+fcmgt_2d(8,24,27)
+bsl_16b(8,23,27)
+fmul_2d(8,8,8)
+fabs_2d(9,4)
+fabs_2d(10,5)
+fabs_2d(11,6)
+fabs_2d(12,7)
+fmul_2d(9,9,8)
+fmul_2d(10,10,8)
+fmul_2d(11,11,8)
+fmul_2d(12,12,8)
+fabs_2d(0,0)
+fabs_2d(1,1)
+fabs_2d(2,2)
+fabs_2d(3,3)
+fmul_2d(8,27,8)
+VMOV V8.B16,V13.B16
+fmls_2d(13,9,0)
+VMOV V8.B16,V0.B16
+fmls_2d(0,10,1)
+VMOV V8.B16,V1.B16
+fmls_2d(1,11,2)
+fmls_2d(8,12,3)
+fcmgt_2d(2,26,13)
+fcmgt_2d(0,26,0)
+fcmgt_2d(1,26,1)
+fcmgt_2d(3,26,8)
+sub_2d(8,4,25)
+sub_2d(9,5,25)
+sub_2d(10,6,25)
+sub_2d(11,7,25)
+bif_16b(8,4,2)
+bif_16b(9,5,0)
+bif_16b(10,6,1)
+bif_16b(11,7,3)
+fcmeq_2d(0,4,4)
+fcmeq_2d(1,5,5)
+fcmeq_2d(2,6,6)
+fcmeq_2d(3,7,7)
+bit_16b(4,8,0)
+bit_16b(5,9,1)
+bit_16b(6,10,2)
+bit_16b(7,11,3)
+fcmeq_2d(0,4,4)
+fcmeq_2d(1,5,5)
+and_16b(0,0,1)
+mvn_16b(0,0)
+fcmeq_2d(1,6,6)
+fcmeq_2d(2,7,7)
+and_16b(1,1,2)
+mvn_16b(1,1)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R12),F1
-	fdiv_2d(2,1,0)
-	FMOVQ 48(R12),F3
-	fcmgt_2d(3,3,1)
-	FMOVQ 64(R12),F4
-	bsl_16b(3,4,1)
-	fmul_2d(3,3,3)
-	fabs_2d(4,2)
-	fmul_2d(4,4,3)
-	fabs_2d(0,0)
-	fmul_2d(1,1,3)
-	fmls_2d(1,4,0)
-	FMOVQ 16(R12),F0
-	fcmgt_2d(0,0,1)
-	FMOVQ 32(R12),F1
-	sub_2d(1,2,1)
-	bif_16b(1,2,0)
-	fcmeq_2d(0,2,2)
-	bit_16b(2,1,0)
-	fcmeq_2d(0,2,2)
-	mvn_16b(1,0)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R12),F1
+fdiv_2d(2,1,0)
+FMOVQ 48(R12),F3
+fcmgt_2d(3,3,1)
+FMOVQ 64(R12),F4
+bsl_16b(3,4,1)
+fmul_2d(3,3,3)
+fabs_2d(4,2)
+fmul_2d(4,4,3)
+fabs_2d(0,0)
+fmul_2d(1,1,3)
+fmls_2d(1,4,0)
+FMOVQ 16(R12),F0
+fcmgt_2d(0,0,1)
+FMOVQ 32(R12),F1
+sub_2d(1,2,1)
+bif_16b(1,2,0)
+fcmeq_2d(0,2,2)
+bit_16b(2,1,0)
+fcmeq_2d(0,2,2)
+mvn_16b(1,0)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 96(R12),F1
-	bif_16b(2,1,0)
-	B usual3
+MOVZ $4,R1
+FMOVQ 96(R12),F1
+bif_16b(2,1,0)
+B usual3
 
 #define SYMBOL RecipRoundedF64ToZero<>
 PAIRS(0,0x3ff0000000000000,0x0)
@@ -780,201 +828,213 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$112
 #undef SYMBOL
 
 TEXT ·RecipRoundedF64ToNegativeInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $RecipRoundedF64ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $RecipRoundedF64ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 0(R12),F24
-	FMOVQ 48(R12),F23
-	FMOVQ 64(R12),F22
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 0(R12),F24
+FMOVQ 48(R12),F23
+FMOVQ 64(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fdiv_2d(4,25,0)
-	fdiv_2d(5,25,1)
-	fdiv_2d(6,25,2)
-	fdiv_2d(7,25,3)
-	fcmgt_2d(8,23,25)
-	bsl_16b(8,22,25)
-	fmul_2d(8,8,8)
-	fabs_2d(9,4)
-	fabs_2d(10,5)
-	fabs_2d(11,6)
-	fabs_2d(12,7)
-	fmul_2d(9,9,8)
-	fmul_2d(10,10,8)
-	fmul_2d(11,11,8)
-	fmul_2d(12,12,8)
-	fabs_2d(0,0)
-	fabs_2d(1,1)
-	fabs_2d(2,2)
-	fabs_2d(3,3)
-	fmul_2d(8,25,8)
-	VMOV V8.B16,V13.B16
-	fmls_2d(13,9,0)
-	VMOV V8.B16,V0.B16
-	fmls_2d(0,10,1)
-	VMOV V8.B16,V1.B16
-	fmls_2d(1,11,2)
-	fmls_2d(8,12,3)
-	cmgt_2d(2,24,4)
-	cmgt_2d(3,24,5)
-	cmgt_2d(9,24,6)
-	cmgt_2d(10,24,7)
-	fcmgt_2d(11,13,27)
-	fcmgt_2d(12,0,27)
-	fcmgt_2d(14,1,27)
-	fcmgt_2d(15,8,27)
-	fcmgt_2d(13,27,13)
-	fcmgt_2d(0,27,0)
-	fcmgt_2d(1,27,1)
-	fcmgt_2d(8,27,8)
-	sub_2d(16,4,26)
-	sub_2d(17,5,26)
-	sub_2d(18,6,26)
-	sub_2d(19,7,26)
-	bif_16b(16,4,13)
-	bif_16b(17,5,0)
-	bif_16b(18,6,1)
-	bif_16b(19,7,8)
-	add_2d(0,4,26)
-	add_2d(1,5,26)
-	add_2d(8,6,26)
-	add_2d(13,7,26)
-	bif_16b(0,4,11)
-	bif_16b(1,5,12)
-	bif_16b(8,6,14)
-	bif_16b(13,7,15)
-	bit_16b(16,0,2)
-	bit_16b(17,1,3)
-	bit_16b(18,8,9)
-	bit_16b(19,13,10)
-	fcmeq_2d(0,4,4)
-	fcmeq_2d(1,5,5)
-	fcmeq_2d(2,6,6)
-	fcmeq_2d(3,7,7)
-	bit_16b(4,16,0)
-	bit_16b(5,17,1)
-	bit_16b(6,18,2)
-	bit_16b(7,19,3)
-	fcmeq_2d(0,4,4)
-	fcmeq_2d(1,5,5)
-	and_16b(0,0,1)
-	mvn_16b(0,0)
-	fcmeq_2d(1,6,6)
-	fcmeq_2d(2,7,7)
-	and_16b(1,1,2)
-	mvn_16b(1,1)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fdiv_2d(4,25,0)
+fdiv_2d(5,25,1)
+fdiv_2d(6,25,2)
+fdiv_2d(7,25,3)
+fcmgt_2d(8,23,25)
+bsl_16b(8,22,25)
+fmul_2d(8,8,8)
+fabs_2d(9,4)
+fabs_2d(10,5)
+fabs_2d(11,6)
+fabs_2d(12,7)
+fmul_2d(9,9,8)
+fmul_2d(10,10,8)
+fmul_2d(11,11,8)
+fmul_2d(12,12,8)
+fabs_2d(0,0)
+fabs_2d(1,1)
+fabs_2d(2,2)
+fabs_2d(3,3)
+fmul_2d(8,25,8)
+VMOV V8.B16,V13.B16
+fmls_2d(13,9,0)
+VMOV V8.B16,V0.B16
+fmls_2d(0,10,1)
+VMOV V8.B16,V1.B16
+fmls_2d(1,11,2)
+fmls_2d(8,12,3)
+cmgt_2d(2,24,4)
+cmgt_2d(3,24,5)
+cmgt_2d(9,24,6)
+cmgt_2d(10,24,7)
+fcmgt_2d(11,13,27)
+fcmgt_2d(12,0,27)
+fcmgt_2d(14,1,27)
+fcmgt_2d(15,8,27)
+fcmgt_2d(13,27,13)
+fcmgt_2d(0,27,0)
+fcmgt_2d(1,27,1)
+fcmgt_2d(8,27,8)
+sub_2d(16,4,26)
+sub_2d(17,5,26)
+sub_2d(18,6,26)
+sub_2d(19,7,26)
+bif_16b(16,4,13)
+bif_16b(17,5,0)
+bif_16b(18,6,1)
+bif_16b(19,7,8)
+add_2d(0,4,26)
+add_2d(1,5,26)
+add_2d(8,6,26)
+add_2d(13,7,26)
+bif_16b(0,4,11)
+bif_16b(1,5,12)
+bif_16b(8,6,14)
+bif_16b(13,7,15)
+bit_16b(16,0,2)
+bit_16b(17,1,3)
+bit_16b(18,8,9)
+bit_16b(19,13,10)
+fcmeq_2d(0,4,4)
+fcmeq_2d(1,5,5)
+fcmeq_2d(2,6,6)
+fcmeq_2d(3,7,7)
+bit_16b(4,16,0)
+bit_16b(5,17,1)
+bit_16b(6,18,2)
+bit_16b(7,19,3)
+fcmeq_2d(0,4,4)
+fcmeq_2d(1,5,5)
+and_16b(0,0,1)
+mvn_16b(0,0)
+fcmeq_2d(1,6,6)
+fcmeq_2d(2,7,7)
+and_16b(1,1,2)
+mvn_16b(1,1)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 32(R12),F1
-	fdiv_2d(2,1,0)
-	FMOVQ 48(R12),F3
-	fcmgt_2d(3,3,1)
-	FMOVQ 64(R12),F4
-	bsl_16b(3,4,1)
-	fmul_2d(3,3,3)
-	fabs_2d(4,2)
-	fmul_2d(4,4,3)
-	fabs_2d(0,0)
-	fmul_2d(1,1,3)
-	fmls_2d(1,4,0)
-	FMOVQ 0(R12),F0
-	cmgt_2d(0,0,2)
-	FMOVQ 0(R12),F3
-	fcmgt_2d(4,1,3)
-	fcmgt_2d(1,3,1)
-	FMOVQ 16(R12),F3
-	sub_2d(5,2,3)
-	bif_16b(5,2,1)
-	add_2d(1,2,3)
-	bif_16b(1,2,4)
-	bit_16b(5,1,0)
-	fcmeq_2d(0,2,2)
-	bit_16b(2,5,0)
-	fcmeq_2d(0,2,2)
-	mvn_16b(1,0)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 32(R12),F1
+fdiv_2d(2,1,0)
+FMOVQ 48(R12),F3
+fcmgt_2d(3,3,1)
+FMOVQ 64(R12),F4
+bsl_16b(3,4,1)
+fmul_2d(3,3,3)
+fabs_2d(4,2)
+fmul_2d(4,4,3)
+fabs_2d(0,0)
+fmul_2d(1,1,3)
+fmls_2d(1,4,0)
+FMOVQ 0(R12),F0
+cmgt_2d(0,0,2)
+FMOVQ 0(R12),F3
+fcmgt_2d(4,1,3)
+fcmgt_2d(1,3,1)
+FMOVQ 16(R12),F3
+sub_2d(5,2,3)
+bif_16b(5,2,1)
+add_2d(1,2,3)
+bif_16b(1,2,4)
+bit_16b(5,1,0)
+fcmeq_2d(0,2,2)
+bit_16b(2,5,0)
+fcmeq_2d(0,2,2)
+mvn_16b(1,0)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 96(R12),F1
-	bif_16b(2,1,0)
-	B usual3
+MOVZ $4,R1
+FMOVQ 96(R12),F1
+bif_16b(2,1,0)
+B usual3
 
 #define SYMBOL RecipRoundedF64ToNegativeInf<>
 PAIRS(0,0x0,0x1)
@@ -986,201 +1046,213 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$112
 #undef SYMBOL
 
 TEXT ·RecipRoundedF64ToPositiveInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $RecipRoundedF64ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $RecipRoundedF64ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 0(R12),F24
-	FMOVQ 48(R12),F23
-	FMOVQ 64(R12),F22
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 0(R12),F24
+FMOVQ 48(R12),F23
+FMOVQ 64(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fdiv_2d(4,25,0)
-	fdiv_2d(5,25,1)
-	fdiv_2d(6,25,2)
-	fdiv_2d(7,25,3)
-	fcmgt_2d(8,23,25)
-	bsl_16b(8,22,25)
-	fmul_2d(8,8,8)
-	fabs_2d(9,4)
-	fabs_2d(10,5)
-	fabs_2d(11,6)
-	fabs_2d(12,7)
-	fmul_2d(9,9,8)
-	fmul_2d(10,10,8)
-	fmul_2d(11,11,8)
-	fmul_2d(12,12,8)
-	fabs_2d(0,0)
-	fabs_2d(1,1)
-	fabs_2d(2,2)
-	fabs_2d(3,3)
-	fmul_2d(8,25,8)
-	VMOV V8.B16,V13.B16
-	fmls_2d(13,9,0)
-	VMOV V8.B16,V0.B16
-	fmls_2d(0,10,1)
-	VMOV V8.B16,V1.B16
-	fmls_2d(1,11,2)
-	fmls_2d(8,12,3)
-	cmgt_2d(2,24,4)
-	cmgt_2d(3,24,5)
-	cmgt_2d(9,24,6)
-	cmgt_2d(10,24,7)
-	fcmgt_2d(11,13,27)
-	fcmgt_2d(12,0,27)
-	fcmgt_2d(14,1,27)
-	fcmgt_2d(15,8,27)
-	fcmgt_2d(13,27,13)
-	fcmgt_2d(0,27,0)
-	fcmgt_2d(1,27,1)
-	fcmgt_2d(8,27,8)
-	sub_2d(16,4,26)
-	sub_2d(17,5,26)
-	sub_2d(18,6,26)
-	sub_2d(19,7,26)
-	bif_16b(16,4,13)
-	bif_16b(17,5,0)
-	bif_16b(18,6,1)
-	bif_16b(19,7,8)
-	add_2d(0,4,26)
-	add_2d(1,5,26)
-	add_2d(8,6,26)
-	add_2d(13,7,26)
-	bif_16b(0,4,11)
-	bif_16b(1,5,12)
-	bif_16b(8,6,14)
-	bif_16b(13,7,15)
-	bit_16b(0,16,2)
-	bit_16b(1,17,3)
-	bit_16b(8,18,9)
-	bit_16b(13,19,10)
-	fcmeq_2d(2,4,4)
-	fcmeq_2d(3,5,5)
-	fcmeq_2d(9,6,6)
-	fcmeq_2d(10,7,7)
-	bit_16b(4,0,2)
-	bit_16b(5,1,3)
-	bit_16b(6,8,9)
-	bit_16b(7,13,10)
-	fcmeq_2d(0,4,4)
-	fcmeq_2d(1,5,5)
-	and_16b(0,0,1)
-	mvn_16b(0,0)
-	fcmeq_2d(1,6,6)
-	fcmeq_2d(2,7,7)
-	and_16b(1,1,2)
-	mvn_16b(1,1)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fdiv_2d(4,25,0)
+fdiv_2d(5,25,1)
+fdiv_2d(6,25,2)
+fdiv_2d(7,25,3)
+fcmgt_2d(8,23,25)
+bsl_16b(8,22,25)
+fmul_2d(8,8,8)
+fabs_2d(9,4)
+fabs_2d(10,5)
+fabs_2d(11,6)
+fabs_2d(12,7)
+fmul_2d(9,9,8)
+fmul_2d(10,10,8)
+fmul_2d(11,11,8)
+fmul_2d(12,12,8)
+fabs_2d(0,0)
+fabs_2d(1,1)
+fabs_2d(2,2)
+fabs_2d(3,3)
+fmul_2d(8,25,8)
+VMOV V8.B16,V13.B16
+fmls_2d(13,9,0)
+VMOV V8.B16,V0.B16
+fmls_2d(0,10,1)
+VMOV V8.B16,V1.B16
+fmls_2d(1,11,2)
+fmls_2d(8,12,3)
+cmgt_2d(2,24,4)
+cmgt_2d(3,24,5)
+cmgt_2d(9,24,6)
+cmgt_2d(10,24,7)
+fcmgt_2d(11,13,27)
+fcmgt_2d(12,0,27)
+fcmgt_2d(14,1,27)
+fcmgt_2d(15,8,27)
+fcmgt_2d(13,27,13)
+fcmgt_2d(0,27,0)
+fcmgt_2d(1,27,1)
+fcmgt_2d(8,27,8)
+sub_2d(16,4,26)
+sub_2d(17,5,26)
+sub_2d(18,6,26)
+sub_2d(19,7,26)
+bif_16b(16,4,13)
+bif_16b(17,5,0)
+bif_16b(18,6,1)
+bif_16b(19,7,8)
+add_2d(0,4,26)
+add_2d(1,5,26)
+add_2d(8,6,26)
+add_2d(13,7,26)
+bif_16b(0,4,11)
+bif_16b(1,5,12)
+bif_16b(8,6,14)
+bif_16b(13,7,15)
+bit_16b(0,16,2)
+bit_16b(1,17,3)
+bit_16b(8,18,9)
+bit_16b(13,19,10)
+fcmeq_2d(2,4,4)
+fcmeq_2d(3,5,5)
+fcmeq_2d(9,6,6)
+fcmeq_2d(10,7,7)
+bit_16b(4,0,2)
+bit_16b(5,1,3)
+bit_16b(6,8,9)
+bit_16b(7,13,10)
+fcmeq_2d(0,4,4)
+fcmeq_2d(1,5,5)
+and_16b(0,0,1)
+mvn_16b(0,0)
+fcmeq_2d(1,6,6)
+fcmeq_2d(2,7,7)
+and_16b(1,1,2)
+mvn_16b(1,1)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 32(R12),F1
-	fdiv_2d(2,1,0)
-	FMOVQ 48(R12),F3
-	fcmgt_2d(3,3,1)
-	FMOVQ 64(R12),F4
-	bsl_16b(3,4,1)
-	fmul_2d(3,3,3)
-	fabs_2d(4,2)
-	fmul_2d(4,4,3)
-	fabs_2d(0,0)
-	fmul_2d(1,1,3)
-	fmls_2d(1,4,0)
-	FMOVQ 0(R12),F0
-	cmgt_2d(0,0,2)
-	FMOVQ 0(R12),F3
-	fcmgt_2d(4,1,3)
-	fcmgt_2d(1,3,1)
-	FMOVQ 16(R12),F3
-	sub_2d(5,2,3)
-	bif_16b(5,2,1)
-	add_2d(1,2,3)
-	bif_16b(1,2,4)
-	bit_16b(1,5,0)
-	fcmeq_2d(0,2,2)
-	bit_16b(2,1,0)
-	fcmeq_2d(0,2,2)
-	mvn_16b(1,0)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 32(R12),F1
+fdiv_2d(2,1,0)
+FMOVQ 48(R12),F3
+fcmgt_2d(3,3,1)
+FMOVQ 64(R12),F4
+bsl_16b(3,4,1)
+fmul_2d(3,3,3)
+fabs_2d(4,2)
+fmul_2d(4,4,3)
+fabs_2d(0,0)
+fmul_2d(1,1,3)
+fmls_2d(1,4,0)
+FMOVQ 0(R12),F0
+cmgt_2d(0,0,2)
+FMOVQ 0(R12),F3
+fcmgt_2d(4,1,3)
+fcmgt_2d(1,3,1)
+FMOVQ 16(R12),F3
+sub_2d(5,2,3)
+bif_16b(5,2,1)
+add_2d(1,2,3)
+bif_16b(1,2,4)
+bit_16b(1,5,0)
+fcmeq_2d(0,2,2)
+bit_16b(2,1,0)
+fcmeq_2d(0,2,2)
+mvn_16b(1,0)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 96(R12),F1
-	bif_16b(2,1,0)
-	B usual3
+MOVZ $4,R1
+FMOVQ 96(R12),F1
+bif_16b(2,1,0)
+B usual3
 
 #define SYMBOL RecipRoundedF64ToPositiveInf<>
 PAIRS(0,0x0,0x1)

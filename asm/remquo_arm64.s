@@ -10,467 +10,484 @@
 #include "macros_arm64.h"
 
 TEXT ·RemquoF32NEON(SB),$112-40
-	MOVD rem+0(FP),R4
-	MOVD quo+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD y+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $RemquoF32<>(SB),R12
+MOVD rem+0(FP),R4
+MOVD quo+8(FP),R5
+MOVD x+16(FP),R6
+MOVD y+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $RemquoF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
+CMP $16,R0
+BLT singles
+
 block:
-	FMOVQ 0(R6),F0
-	FMOVQ 16(R6),F1
-	FMOVQ 32(R6),F2
-	FMOVQ 48(R6),F3
-	FMOVQ 0(R7),F4
-	FMOVQ 16(R7),F5
-	FMOVQ 32(R7),F6
-	FMOVQ 48(R7),F7
-	fabs_4s(8,0)
-	fabs_4s(9,1)
-	fabs_4s(10,2)
-	fabs_4s(11,3)
-	fabs_4s(12,4)
-	fabs_4s(13,5)
-	fabs_4s(14,6)
-	fabs_4s(15,7)
-	FMOVQ 0(R12),F16
-	fmul_4s(17,12,16)
-	fmul_4s(18,13,16)
-	fmul_4s(19,14,16)
-	fmul_4s(16,15,16)
-	fcmgt_4s(17,17,8)
-	fcmgt_4s(18,18,9)
-	fcmgt_4s(19,19,10)
-	fcmgt_4s(16,16,11)
-	FMOVQ 16(R12),F20
-	fcmgt_4s(21,20,12)
-	fcmgt_4s(22,20,13)
-	fcmgt_4s(23,20,14)
-	fcmgt_4s(20,20,15)
-	and_16b(17,17,21)
-	and_16b(18,18,22)
-	and_16b(19,19,23)
-	and_16b(16,16,20)
-	mvn_16b(17,17)
-	mvn_16b(18,18)
-	mvn_16b(19,19)
-	mvn_16b(16,16)
-	orr_16b(17,17,18)
-	orr_16b(16,19,16)
-	orr_16b(16,17,16)
-	umaxp_4s(28,16,16)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fdiv_4s(16,8,12)
-	fdiv_4s(17,9,13)
-	fdiv_4s(18,10,14)
-	fdiv_4s(19,11,15)
-	frintn_4s(16,16)
-	frintn_4s(17,17)
-	frintn_4s(18,18)
-	frintn_4s(19,19)
-	fmls_4s(8,16,12)
-	fmls_4s(9,17,13)
-	fmls_4s(10,18,14)
-	fmls_4s(11,19,15)
-	fadd_4s(20,8,8)
-	fadd_4s(21,9,9)
-	fadd_4s(22,10,10)
-	fadd_4s(23,11,11)
-	fabs_4s(20,20)
-	fabs_4s(21,21)
-	fabs_4s(22,22)
-	fabs_4s(23,23)
-	fcmgt_4s(20,20,12)
-	fcmgt_4s(21,21,13)
-	fcmgt_4s(22,22,14)
-	fcmgt_4s(23,23,15)
-	FMOVQ 32(R12),F24
-	FMOVQ 48(R12),F25
-	bit_16b(25,8,24)
-	FMOVQ 48(R12),F26
-	bit_16b(26,9,24)
-	FMOVQ 48(R12),F27
-	bit_16b(27,10,24)
-	FMOVQ F7,80(R3)
-	FMOVQ 48(R12),F7
-	bit_16b(7,11,24)
-	fadd_4s(25,16,25)
-	fadd_4s(26,17,26)
-	fadd_4s(27,18,27)
-	fadd_4s(7,19,7)
-	bit_16b(16,25,20)
-	bit_16b(17,26,21)
-	bit_16b(18,27,22)
-	bit_16b(19,7,23)
-	fcvtzs_4s(7,16)
-	fcvtzs_4s(16,17)
-	fcvtzs_4s(17,18)
-	fcvtzs_4s(18,19)
-	FMOVQ 64(R12),F19
-	and_16b(7,7,19)
-	and_16b(16,16,19)
-	and_16b(17,17,19)
-	and_16b(18,18,19)
-	bit_16b(12,8,24)
-	bit_16b(13,9,24)
-	bit_16b(14,10,24)
-	bit_16b(15,11,24)
-	fsub_4s(12,8,12)
-	fsub_4s(13,9,13)
-	fsub_4s(14,10,14)
-	fsub_4s(15,11,15)
-	bit_16b(8,12,20)
-	bit_16b(9,13,21)
-	bit_16b(10,14,22)
-	bit_16b(11,15,23)
-	FMOVQ 32(R12),F12
-	and_16b(13,0,12)
-	and_16b(14,1,12)
-	and_16b(15,2,12)
-	and_16b(12,3,12)
-	eor_16b(8,8,13)
-	eor_16b(9,9,14)
-	eor_16b(10,10,15)
-	eor_16b(11,11,12)
-	eor_16b(0,0,4)
-	eor_16b(1,1,5)
-	eor_16b(2,2,6)
-	FMOVQ 80(R3),F4
-	eor_16b(3,3,4)
-	FMOVQ 80(R12),F4
-	cmgt_4s(0,4,0)
-	cmgt_4s(1,4,1)
-	cmgt_4s(2,4,2)
-	cmgt_4s(3,4,3)
-	sub_4s(5,4,7)
-	sub_4s(6,4,16)
-	sub_4s(12,4,17)
-	sub_4s(4,4,18)
-	bit_16b(7,5,0)
-	bit_16b(16,6,1)
-	bit_16b(17,12,2)
-	bit_16b(18,4,3)
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F11,48(R4)
-	FMOVQ F7,0(R5)
-	FMOVQ F16,16(R5)
-	FMOVQ F17,32(R5)
-	FMOVQ F18,48(R5)
+FMOVQ 0(R6),F0
+FMOVQ 16(R6),F1
+FMOVQ 32(R6),F2
+FMOVQ 48(R6),F3
+FMOVQ 0(R7),F4
+FMOVQ 16(R7),F5
+FMOVQ 32(R7),F6
+FMOVQ 48(R7),F7
+fabs_4s(8,0)
+fabs_4s(9,1)
+fabs_4s(10,2)
+fabs_4s(11,3)
+fabs_4s(12,4)
+fabs_4s(13,5)
+fabs_4s(14,6)
+fabs_4s(15,7)
+FMOVQ 0(R12),F16
+fmul_4s(17,12,16)
+fmul_4s(18,13,16)
+fmul_4s(19,14,16)
+fmul_4s(16,15,16)
+fcmgt_4s(17,17,8)
+fcmgt_4s(18,18,9)
+fcmgt_4s(19,19,10)
+fcmgt_4s(16,16,11)
+FMOVQ 16(R12),F20
+fcmgt_4s(21,20,12)
+fcmgt_4s(22,20,13)
+fcmgt_4s(23,20,14)
+fcmgt_4s(20,20,15)
+and_16b(17,17,21)
+and_16b(18,18,22)
+and_16b(19,19,23)
+and_16b(16,16,20)
+mvn_16b(17,17)
+mvn_16b(18,18)
+mvn_16b(19,19)
+mvn_16b(16,16)
+orr_16b(17,17,18)
+orr_16b(16,19,16)
+orr_16b(16,17,16)
+umaxp_4s(28,16,16)
+FMOVD F28,R15
+CBNZ R15,leave
+fdiv_4s(16,8,12)
+fdiv_4s(17,9,13)
+fdiv_4s(18,10,14)
+fdiv_4s(19,11,15)
+frintn_4s(16,16)
+frintn_4s(17,17)
+frintn_4s(18,18)
+frintn_4s(19,19)
+fmls_4s(8,16,12)
+fmls_4s(9,17,13)
+fmls_4s(10,18,14)
+fmls_4s(11,19,15)
+fadd_4s(20,8,8)
+fadd_4s(21,9,9)
+fadd_4s(22,10,10)
+fadd_4s(23,11,11)
+fabs_4s(20,20)
+fabs_4s(21,21)
+fabs_4s(22,22)
+fabs_4s(23,23)
+fcmgt_4s(20,20,12)
+fcmgt_4s(21,21,13)
+fcmgt_4s(22,22,14)
+fcmgt_4s(23,23,15)
+FMOVQ 32(R12),F24
+FMOVQ 48(R12),F25
+bit_16b(25,8,24)
+FMOVQ 48(R12),F26
+bit_16b(26,9,24)
+FMOVQ 48(R12),F27
+bit_16b(27,10,24)
+FMOVQ F7,80(R3)
+FMOVQ 48(R12),F7
+bit_16b(7,11,24)
+fadd_4s(25,16,25)
+fadd_4s(26,17,26)
+fadd_4s(27,18,27)
+fadd_4s(7,19,7)
+bit_16b(16,25,20)
+bit_16b(17,26,21)
+bit_16b(18,27,22)
+bit_16b(19,7,23)
+fcvtzs_4s(7,16)
+fcvtzs_4s(16,17)
+fcvtzs_4s(17,18)
+fcvtzs_4s(18,19)
+FMOVQ 64(R12),F19
+and_16b(7,7,19)
+and_16b(16,16,19)
+and_16b(17,17,19)
+and_16b(18,18,19)
+bit_16b(12,8,24)
+bit_16b(13,9,24)
+bit_16b(14,10,24)
+bit_16b(15,11,24)
+fsub_4s(12,8,12)
+fsub_4s(13,9,13)
+fsub_4s(14,10,14)
+fsub_4s(15,11,15)
+bit_16b(8,12,20)
+bit_16b(9,13,21)
+bit_16b(10,14,22)
+bit_16b(11,15,23)
+FMOVQ 32(R12),F12
+and_16b(13,0,12)
+and_16b(14,1,12)
+and_16b(15,2,12)
+and_16b(12,3,12)
+eor_16b(8,8,13)
+eor_16b(9,9,14)
+eor_16b(10,10,15)
+eor_16b(11,11,12)
+eor_16b(0,0,4)
+eor_16b(1,1,5)
+eor_16b(2,2,6)
+FMOVQ 80(R3),F4
+eor_16b(3,3,4)
+FMOVQ 80(R12),F4
+cmgt_4s(0,4,0)
+cmgt_4s(1,4,1)
+cmgt_4s(2,4,2)
+cmgt_4s(3,4,3)
+sub_4s(5,4,7)
+sub_4s(6,4,16)
+sub_4s(12,4,17)
+sub_4s(4,4,18)
+bit_16b(7,5,0)
+bit_16b(16,6,1)
+bit_16b(17,12,2)
+bit_16b(18,4,3)
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F11,48(R4)
+FMOVQ F7,0(R5)
+FMOVQ F16,16(R5)
+FMOVQ F17,32(R5)
+FMOVQ F18,48(R5)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	ADD $64,R7,R7
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+ADD $64,R7,R7
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	FMOVQ 96(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 96(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+FMOVQ 96(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 96(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	ADD R2<<2,R7,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,64(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
+SUB $1,R2,R2
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+ADD R2<<2,R7,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,64(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+
 single:
-	FMOVQ 0(R6),F0
-	FMOVQ 0(R7),F1
-	fabs_4s(2,0)
-	fabs_4s(3,1)
-	FMOVQ 16(R12),F4
-	fcmgt_4s(5,4,2)
-	FMOVQ 80(R12),F6
-	fcmgt_4s(7,3,6)
-	and_16b(5,5,7)
-	FMOVQ 0(R12),F7
-	fmul_4s(8,3,7)
-	fcmgt_4s(8,8,2)
-	fcmgt_4s(4,4,3)
-	and_16b(8,8,4)
-	mvn_16b(9,8)
-	and_16b(4,5,4)
-	umaxp_4s(28,9,9)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R6),F0
+FMOVQ 0(R7),F1
+fabs_4s(2,0)
+fabs_4s(3,1)
+FMOVQ 16(R12),F4
+fcmgt_4s(5,4,2)
+FMOVQ 80(R12),F6
+fcmgt_4s(7,3,6)
+and_16b(5,5,7)
+FMOVQ 0(R12),F7
+fmul_4s(8,3,7)
+fcmgt_4s(8,8,2)
+fcmgt_4s(4,4,3)
+and_16b(8,8,4)
+mvn_16b(9,8)
+and_16b(4,5,4)
+umaxp_4s(28,9,9)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fdiv_4s(6,2,3)
-	frintn_4s(6,6)
-	fmls_4s(2,6,3)
-	fadd_4s(7,2,2)
-	fabs_4s(7,7)
-	fcmgt_4s(7,7,3)
-	FMOVQ 32(R12),F10
-	FMOVQ 48(R12),F11
-	bit_16b(11,2,10)
-	fadd_4s(11,6,11)
-	bit_16b(6,11,7)
-	fcvtzs_4s(6,6)
-	FMOVQ 64(R12),F11
-	and_16b(6,6,11)
-	bit_16b(3,2,10)
-	fsub_4s(3,2,3)
-	bit_16b(2,3,7)
-	FMOVQ 32(R12),F3
-	and_16b(3,0,3)
-	eor_16b(2,2,3)
-	umaxp_4s(28,9,9)
-	FMOVD F28,R15
-	CBNZ R15,rare7
+fdiv_4s(6,2,3)
+frintn_4s(6,6)
+fmls_4s(2,6,3)
+fadd_4s(7,2,2)
+fabs_4s(7,7)
+fcmgt_4s(7,7,3)
+FMOVQ 32(R12),F10
+FMOVQ 48(R12),F11
+bit_16b(11,2,10)
+fadd_4s(11,6,11)
+bit_16b(6,11,7)
+fcvtzs_4s(6,6)
+FMOVQ 64(R12),F11
+and_16b(6,6,11)
+bit_16b(3,2,10)
+fsub_4s(3,2,3)
+bit_16b(2,3,7)
+FMOVQ 32(R12),F3
+and_16b(3,0,3)
+eor_16b(2,2,3)
+umaxp_4s(28,9,9)
+FMOVD F28,R15
+CBNZ R15,rare7
+
 usual8:
-	eor_16b(0,0,1)
-	FMOVQ 80(R12),F1
-	cmgt_4s(0,1,0)
-	sub_4s(1,1,6)
-	bit_16b(6,1,0)
-	FMOVQ F2,0(R4)
-	FMOVQ F6,0(R5)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+eor_16b(0,0,1)
+FMOVQ 80(R12),F1
+cmgt_4s(0,1,0)
+sub_4s(1,1,6)
+bit_16b(6,1,0)
+FMOVQ F2,0(R4)
+FMOVQ F6,0(R5)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+ADD $4,R0,R2
+
 copy9:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	ADD R2<<2,R3,R13
-	FMOVS 32(R13),F0
-	ADD R2<<2,R5,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy9
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+ADD R2<<2,R3,R13
+FMOVS 32(R13),F0
+ADD R2<<2,R5,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy9
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $4,R1
-	fcmgt_4s(12,11,10)
-	bif_16b(11,10,12)
-	fabs_4s(12,10)
-	FMOVQ 112(R12),F13
-	fcmgt_4s(14,13,12)
-	FMOVQ 128(R12),F16
-	FMOVQ 48(R12),F17
-	bit_16b(17,16,14)
-	fmul_4s(12,12,17)
-	FMOVQ 144(R12),F17
-	and_16b(18,12,17)
-	FMOVQ 48(R12),F19
-	orr_16b(18,18,19)
-	FMOVQ 160(R12),F20
-	fmul_4s(18,18,20)
-	fabs_4s(11,11)
-	fcmgt_4s(13,13,11)
-	FMOVQ 48(R12),F21
-	bif_16b(16,21,13)
-	fmul_4s(11,11,16)
-	fabs_4s(16,11)
-	ushr_4s(16,16,23)
-	FMOVQ 64(R12),F22
-	sub_4s(16,16,22)
-	scvtf_4s(16,16)
-	FMOVQ 176(R12),F23
-	bsl_16b(13,23,6)
-	fsub_4s(13,16,13)
-	fabs_4s(12,12)
-	ushr_4s(12,12,23)
-	sub_4s(12,12,22)
-	scvtf_4s(12,12)
-	bif_16b(23,6,14)
-	fsub_4s(12,12,23)
-	fsub_4s(13,13,12)
-	FMOVQ 192(R12),F14
-	fsub_4s(13,13,14)
-	fcmgt_4s(14,13,6)
-	bit_16b(6,13,14)
-	and_16b(11,11,17)
-	orr_16b(11,11,19)
-	fmul_4s(11,11,20)
-	fdiv_4s(13,11,18)
-	frintn_4s(13,13)
-	fmls_4s(11,13,18)
-	FMOVQ 208(R12),F13
-	fmul_4s(13,6,13)
-	fcmgt_4s(14,13,21)
-	bif_16b(13,21,14)
-	FMOVQ 16(R12),F14
-	and_16b(13,13,14)
-	fdiv_4s(14,6,13)
-	frintz_4s(14,14)
-	frintm_4s(16,14)
-	FMOVQ 224(R12),F17
-	fcmgt_4s(19,16,17)
-	bsl_16b(19,16,17)
-	FMOVQ 240(R12),F20
-	fcmgt_4s(23,20,19)
-	bif_16b(19,20,23)
-	fsub_4s(16,16,19)
-	fcmgt_4s(23,16,17)
-	bsl_16b(23,16,17)
-	fcmgt_4s(24,20,23)
-	bif_16b(23,20,24)
-	fsub_4s(16,16,23)
-	fcmgt_4s(24,16,17)
-	bif_16b(16,17,24)
-	fcmgt_4s(24,20,16)
-	bif_16b(16,20,24)
-	FMOVQ 256(R12),F24
-	fadd_4s(16,16,24)
-	shl_4s(16,16,23)
-	fmul_4s(16,21,16)
-	fadd_4s(23,23,24)
-	shl_4s(23,23,23)
-	fmul_4s(16,16,23)
-	fadd_4s(19,19,24)
-	shl_4s(19,19,23)
-	fmul_4s(16,16,19)
-	fmls_4s(6,14,13)
-	fcmgt_4s(14,13,21)
+MOVZ $4,R1
+fcmgt_4s(12,11,10)
+bif_16b(11,10,12)
+fabs_4s(12,10)
+FMOVQ 112(R12),F13
+fcmgt_4s(14,13,12)
+FMOVQ 128(R12),F16
+FMOVQ 48(R12),F17
+bit_16b(17,16,14)
+fmul_4s(12,12,17)
+FMOVQ 144(R12),F17
+and_16b(18,12,17)
+FMOVQ 48(R12),F19
+orr_16b(18,18,19)
+FMOVQ 160(R12),F20
+fmul_4s(18,18,20)
+fabs_4s(11,11)
+fcmgt_4s(13,13,11)
+FMOVQ 48(R12),F21
+bif_16b(16,21,13)
+fmul_4s(11,11,16)
+fabs_4s(16,11)
+ushr_4s(16,16,23)
+FMOVQ 64(R12),F22
+sub_4s(16,16,22)
+scvtf_4s(16,16)
+FMOVQ 176(R12),F23
+bsl_16b(13,23,6)
+fsub_4s(13,16,13)
+fabs_4s(12,12)
+ushr_4s(12,12,23)
+sub_4s(12,12,22)
+scvtf_4s(12,12)
+bif_16b(23,6,14)
+fsub_4s(12,12,23)
+fsub_4s(13,13,12)
+FMOVQ 192(R12),F14
+fsub_4s(13,13,14)
+fcmgt_4s(14,13,6)
+bit_16b(6,13,14)
+and_16b(11,11,17)
+orr_16b(11,11,19)
+fmul_4s(11,11,20)
+fdiv_4s(13,11,18)
+frintn_4s(13,13)
+fmls_4s(11,13,18)
+FMOVQ 208(R12),F13
+fmul_4s(13,6,13)
+fcmgt_4s(14,13,21)
+bif_16b(13,21,14)
+FMOVQ 16(R12),F14
+and_16b(13,13,14)
+fdiv_4s(14,6,13)
+frintz_4s(14,14)
+frintm_4s(16,14)
+FMOVQ 224(R12),F17
+fcmgt_4s(19,16,17)
+bsl_16b(19,16,17)
+FMOVQ 240(R12),F20
+fcmgt_4s(23,20,19)
+bif_16b(19,20,23)
+fsub_4s(16,16,19)
+fcmgt_4s(23,16,17)
+bsl_16b(23,16,17)
+fcmgt_4s(24,20,23)
+bif_16b(23,20,24)
+fsub_4s(16,16,23)
+fcmgt_4s(24,16,17)
+bif_16b(16,17,24)
+fcmgt_4s(24,20,16)
+bif_16b(16,20,24)
+FMOVQ 256(R12),F24
+fadd_4s(16,16,24)
+shl_4s(16,16,23)
+fmul_4s(16,21,16)
+fadd_4s(23,23,24)
+shl_4s(23,23,23)
+fmul_4s(16,16,23)
+fadd_4s(19,19,24)
+shl_4s(19,19,23)
+fmul_4s(16,16,19)
+fmls_4s(6,14,13)
+fcmgt_4s(14,13,21)
+
 repeat6:
-	FMOVQ 272(R12),F17
-	fmul_4s(17,13,17)
-	fcmge_4s(19,6,17)
-	fsub_4s(20,6,17)
-	bif_16b(20,6,19)
-	fmul_4s(21,16,16)
-	fneg_4s(22,21)
-	fmla_4s(22,16,16)
-	fdiv_4s(23,21,18)
-	frintn_4s(23,23)
-	fmls_4s(21,23,18)
-	fadd_4s(21,21,22)
-	FMOVQ 288(R12),F22
-	FMOVQ 48(R12),F23
-	bsl_16b(19,22,23)
-	fmul_4s(19,21,19)
-	fdiv_4s(21,19,18)
-	frintn_4s(21,21)
-	fmls_4s(19,21,18)
-	bit_16b(13,17,14)
-	bit_16b(6,20,14)
-	bit_16b(16,19,14)
-	fcmgt_4s(14,13,23)
-	umaxp_4s(28,14,14)
-	FMOVD F28,R15
-	CBNZ R15,repeat6
-	fmul_4s(6,11,16)
-	fneg_4s(13,6)
-	fmla_4s(13,11,16)
-	fdiv_4s(11,6,18)
-	frintn_4s(11,11)
-	fmls_4s(6,11,18)
-	fadd_4s(6,6,13)
-	fdiv_4s(11,6,18)
-	frintn_4s(11,11)
-	fmls_4s(6,11,18)
-	FMOVQ 304(R12),F11
-	fadd_4s(11,12,11)
-	frintm_4s(11,11)
-	FMOVQ 224(R12),F12
-	fcmgt_4s(13,11,12)
-	bsl_16b(13,11,12)
-	FMOVQ 240(R12),F14
-	fcmgt_4s(16,14,13)
-	bif_16b(13,14,16)
-	fsub_4s(11,11,13)
-	fcmgt_4s(16,11,12)
-	bsl_16b(16,11,12)
-	fcmgt_4s(17,14,16)
-	bif_16b(16,14,17)
-	fsub_4s(11,11,16)
-	fcmgt_4s(17,11,12)
-	bit_16b(12,11,17)
-	fcmgt_4s(11,14,12)
-	bit_16b(14,12,11)
-	FMOVQ 256(R12),F11
-	fadd_4s(12,14,11)
-	shl_4s(12,12,23)
-	fmul_4s(6,6,12)
-	fadd_4s(12,16,11)
-	shl_4s(12,12,23)
-	fmul_4s(6,6,12)
-	fadd_4s(11,13,11)
-	shl_4s(11,11,23)
-	fmul_4s(6,6,11)
-	bit_16b(15,6,7)
-	B usual5
+FMOVQ 272(R12),F17
+fmul_4s(17,13,17)
+fcmge_4s(19,6,17)
+fsub_4s(20,6,17)
+bif_16b(20,6,19)
+fmul_4s(21,16,16)
+fneg_4s(22,21)
+fmla_4s(22,16,16)
+fdiv_4s(23,21,18)
+frintn_4s(23,23)
+fmls_4s(21,23,18)
+fadd_4s(21,21,22)
+FMOVQ 288(R12),F22
+FMOVQ 48(R12),F23
+bsl_16b(19,22,23)
+fmul_4s(19,21,19)
+fdiv_4s(21,19,18)
+frintn_4s(21,21)
+fmls_4s(19,21,18)
+bit_16b(13,17,14)
+bit_16b(6,20,14)
+bit_16b(16,19,14)
+fcmgt_4s(14,13,23)
+umaxp_4s(28,14,14)
+FMOVD F28,R15
+CBNZ R15,repeat6
+fmul_4s(6,11,16)
+fneg_4s(13,6)
+fmla_4s(13,11,16)
+fdiv_4s(11,6,18)
+frintn_4s(11,11)
+fmls_4s(6,11,18)
+fadd_4s(6,6,13)
+fdiv_4s(11,6,18)
+frintn_4s(11,11)
+fmls_4s(6,11,18)
+FMOVQ 304(R12),F11
+fadd_4s(11,12,11)
+frintm_4s(11,11)
+FMOVQ 224(R12),F12
+fcmgt_4s(13,11,12)
+bsl_16b(13,11,12)
+FMOVQ 240(R12),F14
+fcmgt_4s(16,14,13)
+bif_16b(13,14,16)
+fsub_4s(11,11,13)
+fcmgt_4s(16,11,12)
+bsl_16b(16,11,12)
+fcmgt_4s(17,14,16)
+bif_16b(16,14,17)
+fsub_4s(11,11,16)
+fcmgt_4s(17,11,12)
+bit_16b(12,11,17)
+fcmgt_4s(11,14,12)
+bit_16b(14,12,11)
+FMOVQ 256(R12),F11
+fadd_4s(12,14,11)
+shl_4s(12,12,23)
+fmul_4s(6,6,12)
+fadd_4s(12,16,11)
+shl_4s(12,12,23)
+fmul_4s(6,6,12)
+fadd_4s(11,13,11)
+shl_4s(11,11,23)
+fmul_4s(6,6,11)
+bit_16b(15,6,7)
+B usual5
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 48(R12),F10
-	bit_16b(10,3,4)
-	VMOV V6.B16,V11.B16
-	bit_16b(11,2,4)
-	fmul_4s(12,10,7)
-	fcmgt_4s(13,12,11)
-	fdiv_4s(14,11,12)
-	frintn_4s(14,14)
-	VMOV V11.B16,V15.B16
-	fmls_4s(15,14,12)
-	bit_16b(15,11,13)
-	fmul_4s(7,12,7)
-	fcmge_4s(7,11,7)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $4,R1
+FMOVQ 48(R12),F10
+bit_16b(10,3,4)
+VMOV V6.B16,V11.B16
+bit_16b(11,2,4)
+fmul_4s(12,10,7)
+fcmgt_4s(13,12,11)
+fdiv_4s(14,11,12)
+frintn_4s(14,14)
+VMOV V11.B16,V15.B16
+fmls_4s(15,14,12)
+bit_16b(15,11,13)
+fmul_4s(7,12,7)
+fcmge_4s(7,11,7)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(15,2,8)
-	bit_16b(10,3,8)
-	VMOV V10.B16,V3.B16
-	VMOV V15.B16,V2.B16
-	B usual3
+bit_16b(15,2,8)
+bit_16b(10,3,8)
+VMOV V10.B16,V3.B16
+VMOV V15.B16,V2.B16
+B usual3
+
 rare7:
-	MOVZ $4,R1
-	FMOVQ 320(R12),F3
-	bsl_16b(5,0,3)
-	bit_16b(5,2,4)
-	bit_16b(5,2,8)
-	VMOV V5.B16,V2.B16
-	B usual8
+MOVZ $4,R1
+FMOVQ 320(R12),F3
+bsl_16b(5,0,3)
+bit_16b(5,2,4)
+bit_16b(5,2,8)
+VMOV V5.B16,V2.B16
+B usual8
 
 #define SYMBOL RemquoF32<>
 PAIRS(0,0x4a0000004a000000,0x7f8000007f800000)
@@ -489,472 +506,489 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$336
 #undef SYMBOL
 
 TEXT ·RemquoF64NEON(SB),$112-40
-	MOVD rem+0(FP),R4
-	MOVD quo+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD y+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $RemquoF64<>(SB),R12
+MOVD rem+0(FP),R4
+MOVD quo+8(FP),R5
+MOVD x+16(FP),R6
+MOVD y+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $RemquoF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
+CMP $8,R0
+BLT singles
+
 block:
-	FMOVQ 0(R6),F0
-	FMOVQ 16(R6),F1
-	FMOVQ 32(R6),F2
-	FMOVQ 48(R6),F3
-	FMOVQ 0(R7),F4
-	FMOVQ 16(R7),F5
-	FMOVQ 32(R7),F6
-	FMOVQ 48(R7),F7
-	fabs_2d(8,0)
-	fabs_2d(9,1)
-	fabs_2d(10,2)
-	fabs_2d(11,3)
-	fabs_2d(12,4)
-	fabs_2d(13,5)
-	fabs_2d(14,6)
-	fabs_2d(15,7)
-	FMOVQ 0(R12),F16
-	fmul_2d(17,12,16)
-	fmul_2d(18,13,16)
-	fmul_2d(19,14,16)
-	fmul_2d(16,15,16)
-	fcmgt_2d(17,17,8)
-	fcmgt_2d(18,18,9)
-	fcmgt_2d(19,19,10)
-	fcmgt_2d(16,16,11)
-	FMOVQ 16(R12),F20
-	fcmgt_2d(21,20,12)
-	fcmgt_2d(22,20,13)
-	fcmgt_2d(23,20,14)
-	fcmgt_2d(20,20,15)
-	and_16b(17,17,21)
-	and_16b(18,18,22)
-	and_16b(19,19,23)
-	and_16b(16,16,20)
-	mvn_16b(17,17)
-	mvn_16b(18,18)
-	mvn_16b(19,19)
-	mvn_16b(16,16)
-	orr_16b(17,17,18)
-	orr_16b(16,19,16)
-	orr_16b(16,17,16)
-	umaxp_4s(28,16,16)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fdiv_2d(16,8,12)
-	fdiv_2d(17,9,13)
-	fdiv_2d(18,10,14)
-	fdiv_2d(19,11,15)
-	frintn_2d(16,16)
-	frintn_2d(17,17)
-	frintn_2d(18,18)
-	frintn_2d(19,19)
-	fmls_2d(8,16,12)
-	fmls_2d(9,17,13)
-	fmls_2d(10,18,14)
-	fmls_2d(11,19,15)
-	fadd_2d(20,8,8)
-	fadd_2d(21,9,9)
-	fadd_2d(22,10,10)
-	fadd_2d(23,11,11)
-	fabs_2d(20,20)
-	fabs_2d(21,21)
-	fabs_2d(22,22)
-	fabs_2d(23,23)
-	fcmgt_2d(20,20,12)
-	fcmgt_2d(21,21,13)
-	fcmgt_2d(22,22,14)
-	fcmgt_2d(23,23,15)
-	FMOVQ 32(R12),F24
-	FMOVQ 48(R12),F25
-	bit_16b(25,8,24)
-	FMOVQ 48(R12),F26
-	bit_16b(26,9,24)
-	FMOVQ 48(R12),F27
-	bit_16b(27,10,24)
-	FMOVQ F7,80(R3)
-	FMOVQ 48(R12),F7
-	bit_16b(7,11,24)
-	fadd_2d(25,16,25)
-	fadd_2d(26,17,26)
-	fadd_2d(27,18,27)
-	fadd_2d(7,19,7)
-	bit_16b(16,25,20)
-	bit_16b(17,26,21)
-	bit_16b(18,27,22)
-	bit_16b(19,7,23)
-	fcvtzs_2d(7,16)
-	fcvtzs_2d(16,17)
-	fcvtzs_2d(17,18)
-	fcvtzs_2d(18,19)
-	FMOVQ 64(R12),F19
-	and_16b(7,7,19)
-	and_16b(16,16,19)
-	and_16b(17,17,19)
-	and_16b(18,18,19)
-	bit_16b(12,8,24)
-	bit_16b(13,9,24)
-	bit_16b(14,10,24)
-	bit_16b(15,11,24)
-	fsub_2d(12,8,12)
-	fsub_2d(13,9,13)
-	fsub_2d(14,10,14)
-	fsub_2d(15,11,15)
-	bit_16b(8,12,20)
-	bit_16b(9,13,21)
-	bit_16b(10,14,22)
-	bit_16b(11,15,23)
-	FMOVQ 32(R12),F12
-	and_16b(13,0,12)
-	and_16b(14,1,12)
-	and_16b(15,2,12)
-	and_16b(12,3,12)
-	eor_16b(8,8,13)
-	eor_16b(9,9,14)
-	eor_16b(10,10,15)
-	eor_16b(11,11,12)
-	eor_16b(0,0,4)
-	eor_16b(1,1,5)
-	eor_16b(2,2,6)
-	FMOVQ 80(R3),F4
-	eor_16b(3,3,4)
-	FMOVQ 80(R12),F4
-	cmgt_2d(0,4,0)
-	cmgt_2d(1,4,1)
-	cmgt_2d(2,4,2)
-	cmgt_2d(3,4,3)
-	sub_2d(5,4,7)
-	sub_2d(6,4,16)
-	sub_2d(12,4,17)
-	sub_2d(4,4,18)
-	bit_16b(7,5,0)
-	bit_16b(16,6,1)
-	bit_16b(17,12,2)
-	bit_16b(18,4,3)
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F11,48(R4)
-	VUZP1 V7.S4,V7.S4,V0.S4
-	FMOVD F0,0(R5)
-	VUZP1 V16.S4,V16.S4,V0.S4
-	FMOVD F0,8(R5)
-	VUZP1 V17.S4,V17.S4,V0.S4
-	FMOVD F0,16(R5)
-	VUZP1 V18.S4,V18.S4,V0.S4
-	FMOVD F0,24(R5)
+FMOVQ 0(R6),F0
+FMOVQ 16(R6),F1
+FMOVQ 32(R6),F2
+FMOVQ 48(R6),F3
+FMOVQ 0(R7),F4
+FMOVQ 16(R7),F5
+FMOVQ 32(R7),F6
+FMOVQ 48(R7),F7
+fabs_2d(8,0)
+fabs_2d(9,1)
+fabs_2d(10,2)
+fabs_2d(11,3)
+fabs_2d(12,4)
+fabs_2d(13,5)
+fabs_2d(14,6)
+fabs_2d(15,7)
+FMOVQ 0(R12),F16
+fmul_2d(17,12,16)
+fmul_2d(18,13,16)
+fmul_2d(19,14,16)
+fmul_2d(16,15,16)
+fcmgt_2d(17,17,8)
+fcmgt_2d(18,18,9)
+fcmgt_2d(19,19,10)
+fcmgt_2d(16,16,11)
+FMOVQ 16(R12),F20
+fcmgt_2d(21,20,12)
+fcmgt_2d(22,20,13)
+fcmgt_2d(23,20,14)
+fcmgt_2d(20,20,15)
+and_16b(17,17,21)
+and_16b(18,18,22)
+and_16b(19,19,23)
+and_16b(16,16,20)
+mvn_16b(17,17)
+mvn_16b(18,18)
+mvn_16b(19,19)
+mvn_16b(16,16)
+orr_16b(17,17,18)
+orr_16b(16,19,16)
+orr_16b(16,17,16)
+umaxp_4s(28,16,16)
+FMOVD F28,R15
+CBNZ R15,leave
+fdiv_2d(16,8,12)
+fdiv_2d(17,9,13)
+fdiv_2d(18,10,14)
+fdiv_2d(19,11,15)
+frintn_2d(16,16)
+frintn_2d(17,17)
+frintn_2d(18,18)
+frintn_2d(19,19)
+fmls_2d(8,16,12)
+fmls_2d(9,17,13)
+fmls_2d(10,18,14)
+fmls_2d(11,19,15)
+fadd_2d(20,8,8)
+fadd_2d(21,9,9)
+fadd_2d(22,10,10)
+fadd_2d(23,11,11)
+fabs_2d(20,20)
+fabs_2d(21,21)
+fabs_2d(22,22)
+fabs_2d(23,23)
+fcmgt_2d(20,20,12)
+fcmgt_2d(21,21,13)
+fcmgt_2d(22,22,14)
+fcmgt_2d(23,23,15)
+FMOVQ 32(R12),F24
+FMOVQ 48(R12),F25
+bit_16b(25,8,24)
+FMOVQ 48(R12),F26
+bit_16b(26,9,24)
+FMOVQ 48(R12),F27
+bit_16b(27,10,24)
+FMOVQ F7,80(R3)
+FMOVQ 48(R12),F7
+bit_16b(7,11,24)
+fadd_2d(25,16,25)
+fadd_2d(26,17,26)
+fadd_2d(27,18,27)
+fadd_2d(7,19,7)
+bit_16b(16,25,20)
+bit_16b(17,26,21)
+bit_16b(18,27,22)
+bit_16b(19,7,23)
+fcvtzs_2d(7,16)
+fcvtzs_2d(16,17)
+fcvtzs_2d(17,18)
+fcvtzs_2d(18,19)
+FMOVQ 64(R12),F19
+and_16b(7,7,19)
+and_16b(16,16,19)
+and_16b(17,17,19)
+and_16b(18,18,19)
+bit_16b(12,8,24)
+bit_16b(13,9,24)
+bit_16b(14,10,24)
+bit_16b(15,11,24)
+fsub_2d(12,8,12)
+fsub_2d(13,9,13)
+fsub_2d(14,10,14)
+fsub_2d(15,11,15)
+bit_16b(8,12,20)
+bit_16b(9,13,21)
+bit_16b(10,14,22)
+bit_16b(11,15,23)
+FMOVQ 32(R12),F12
+and_16b(13,0,12)
+and_16b(14,1,12)
+and_16b(15,2,12)
+and_16b(12,3,12)
+eor_16b(8,8,13)
+eor_16b(9,9,14)
+eor_16b(10,10,15)
+eor_16b(11,11,12)
+eor_16b(0,0,4)
+eor_16b(1,1,5)
+eor_16b(2,2,6)
+FMOVQ 80(R3),F4
+eor_16b(3,3,4)
+FMOVQ 80(R12),F4
+cmgt_2d(0,4,0)
+cmgt_2d(1,4,1)
+cmgt_2d(2,4,2)
+cmgt_2d(3,4,3)
+sub_2d(5,4,7)
+sub_2d(6,4,16)
+sub_2d(12,4,17)
+sub_2d(4,4,18)
+bit_16b(7,5,0)
+bit_16b(16,6,1)
+bit_16b(17,12,2)
+bit_16b(18,4,3)
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F11,48(R4)
+VUZP1 V7.S4,V7.S4,V0.S4
+FMOVD F0,0(R5)
+VUZP1 V16.S4,V16.S4,V0.S4
+FMOVD F0,8(R5)
+VUZP1 V17.S4,V17.S4,V0.S4
+FMOVD F0,16(R5)
+VUZP1 V18.S4,V18.S4,V0.S4
+FMOVD F0,24(R5)
+
 next:
-	ADD $64,R4,R4
-	ADD $32,R5,R5
-	ADD $64,R6,R6
-	ADD $64,R7,R7
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $32,R5,R5
+ADD $64,R6,R6
+ADD $64,R7,R7
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	FMOVQ 96(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 96(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+FMOVQ 96(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 96(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	ADD R2<<3,R7,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,64(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
+SUB $1,R2,R2
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+ADD R2<<3,R7,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,64(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+
 single:
-	FMOVQ 0(R6),F0
-	FMOVQ 0(R7),F1
-	fabs_2d(2,0)
-	fabs_2d(3,1)
-	FMOVQ 16(R12),F4
-	fcmgt_2d(5,4,2)
-	FMOVQ 80(R12),F6
-	fcmgt_2d(7,3,6)
-	and_16b(5,5,7)
-	FMOVQ 0(R12),F7
-	fmul_2d(8,3,7)
-	fcmgt_2d(8,8,2)
-	fcmgt_2d(4,4,3)
-	and_16b(8,8,4)
-	mvn_16b(9,8)
-	and_16b(4,5,4)
-	umaxp_4s(28,9,9)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R6),F0
+FMOVQ 0(R7),F1
+fabs_2d(2,0)
+fabs_2d(3,1)
+FMOVQ 16(R12),F4
+fcmgt_2d(5,4,2)
+FMOVQ 80(R12),F6
+fcmgt_2d(7,3,6)
+and_16b(5,5,7)
+FMOVQ 0(R12),F7
+fmul_2d(8,3,7)
+fcmgt_2d(8,8,2)
+fcmgt_2d(4,4,3)
+and_16b(8,8,4)
+mvn_16b(9,8)
+and_16b(4,5,4)
+umaxp_4s(28,9,9)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fdiv_2d(6,2,3)
-	frintn_2d(6,6)
-	fmls_2d(2,6,3)
-	fadd_2d(7,2,2)
-	fabs_2d(7,7)
-	fcmgt_2d(7,7,3)
-	FMOVQ 32(R12),F10
-	FMOVQ 48(R12),F11
-	bit_16b(11,2,10)
-	fadd_2d(11,6,11)
-	bit_16b(6,11,7)
-	fcvtzs_2d(6,6)
-	FMOVQ 64(R12),F11
-	and_16b(6,6,11)
-	bit_16b(3,2,10)
-	fsub_2d(3,2,3)
-	bit_16b(2,3,7)
-	FMOVQ 32(R12),F3
-	and_16b(3,0,3)
-	eor_16b(2,2,3)
-	umaxp_4s(28,9,9)
-	FMOVD F28,R15
-	CBNZ R15,rare7
+fdiv_2d(6,2,3)
+frintn_2d(6,6)
+fmls_2d(2,6,3)
+fadd_2d(7,2,2)
+fabs_2d(7,7)
+fcmgt_2d(7,7,3)
+FMOVQ 32(R12),F10
+FMOVQ 48(R12),F11
+bit_16b(11,2,10)
+fadd_2d(11,6,11)
+bit_16b(6,11,7)
+fcvtzs_2d(6,6)
+FMOVQ 64(R12),F11
+and_16b(6,6,11)
+bit_16b(3,2,10)
+fsub_2d(3,2,3)
+bit_16b(2,3,7)
+FMOVQ 32(R12),F3
+and_16b(3,0,3)
+eor_16b(2,2,3)
+umaxp_4s(28,9,9)
+FMOVD F28,R15
+CBNZ R15,rare7
+
 usual8:
-	eor_16b(0,0,1)
-	FMOVQ 80(R12),F1
-	cmgt_2d(0,1,0)
-	sub_2d(1,1,6)
-	bit_16b(6,1,0)
-	FMOVQ F2,0(R4)
-	VUZP1 V6.S4,V6.S4,V0.S4
-	FMOVD F0,0(R5)
-	ADD $16,R4,R4
-	ADD $8,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+eor_16b(0,0,1)
+FMOVQ 80(R12),F1
+cmgt_2d(0,1,0)
+sub_2d(1,1,6)
+bit_16b(6,1,0)
+FMOVQ F2,0(R4)
+VUZP1 V6.S4,V6.S4,V0.S4
+FMOVD F0,0(R5)
+ADD $16,R4,R4
+ADD $8,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+ADD $2,R0,R2
+
 copy9:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	ADD R2<<2,R3,R13
-	FMOVS 32(R13),F0
-	ADD R2<<2,R5,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy9
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+ADD R2<<2,R3,R13
+FMOVS 32(R13),F0
+ADD R2<<2,R5,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy9
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $4,R1
-	fcmgt_2d(12,11,10)
-	bif_16b(11,10,12)
-	fabs_2d(12,10)
-	FMOVQ 112(R12),F13
-	fcmgt_2d(14,13,12)
-	FMOVQ 128(R12),F16
-	FMOVQ 48(R12),F17
-	bit_16b(17,16,14)
-	fmul_2d(12,12,17)
-	FMOVQ 144(R12),F17
-	and_16b(18,12,17)
-	FMOVQ 48(R12),F19
-	orr_16b(18,18,19)
-	FMOVQ 160(R12),F20
-	fmul_2d(18,18,20)
-	fabs_2d(11,11)
-	fcmgt_2d(13,13,11)
-	FMOVQ 48(R12),F21
-	bif_16b(16,21,13)
-	fmul_2d(11,11,16)
-	fabs_2d(16,11)
-	ushr_2d(16,16,52)
-	FMOVQ 176(R12),F22
-	sub_2d(16,16,22)
-	scvtf_2d(16,16)
-	FMOVQ 192(R12),F23
-	bsl_16b(13,23,6)
-	fsub_2d(13,16,13)
-	fabs_2d(12,12)
-	ushr_2d(12,12,52)
-	sub_2d(12,12,22)
-	scvtf_2d(12,12)
-	bif_16b(23,6,14)
-	fsub_2d(12,12,23)
-	fsub_2d(13,13,12)
-	FMOVQ 208(R12),F14
-	fsub_2d(13,13,14)
-	fcmgt_2d(14,13,6)
-	bit_16b(6,13,14)
-	and_16b(11,11,17)
-	orr_16b(11,11,19)
-	fmul_2d(11,11,20)
-	fdiv_2d(13,11,18)
-	frintn_2d(13,13)
-	fmls_2d(11,13,18)
-	FMOVQ 224(R12),F13
-	fmul_2d(13,6,13)
-	fcmgt_2d(14,13,21)
-	bif_16b(13,21,14)
-	FMOVQ 16(R12),F14
-	and_16b(13,13,14)
-	fdiv_2d(14,6,13)
-	frintz_2d(14,14)
-	frintm_2d(16,14)
-	FMOVQ 240(R12),F17
-	fcmgt_2d(19,16,17)
-	bsl_16b(19,16,17)
-	FMOVQ 256(R12),F20
-	fcmgt_2d(22,20,19)
-	bif_16b(19,20,22)
-	fsub_2d(16,16,19)
-	fcmgt_2d(22,16,17)
-	bsl_16b(22,16,17)
-	fcmgt_2d(23,20,22)
-	bif_16b(22,20,23)
-	fsub_2d(16,16,22)
-	fcmgt_2d(23,16,17)
-	bif_16b(16,17,23)
-	fcmgt_2d(23,20,16)
-	bif_16b(16,20,23)
-	FMOVQ 272(R12),F23
-	fadd_2d(16,16,23)
-	shl_2d(16,16,52)
-	fmul_2d(16,21,16)
-	fadd_2d(22,22,23)
-	shl_2d(22,22,52)
-	fmul_2d(16,16,22)
-	fadd_2d(19,19,23)
-	shl_2d(19,19,52)
-	fmul_2d(16,16,19)
-	fmls_2d(6,14,13)
-	fcmgt_2d(14,13,21)
+MOVZ $4,R1
+fcmgt_2d(12,11,10)
+bif_16b(11,10,12)
+fabs_2d(12,10)
+FMOVQ 112(R12),F13
+fcmgt_2d(14,13,12)
+FMOVQ 128(R12),F16
+FMOVQ 48(R12),F17
+bit_16b(17,16,14)
+fmul_2d(12,12,17)
+FMOVQ 144(R12),F17
+and_16b(18,12,17)
+FMOVQ 48(R12),F19
+orr_16b(18,18,19)
+FMOVQ 160(R12),F20
+fmul_2d(18,18,20)
+fabs_2d(11,11)
+fcmgt_2d(13,13,11)
+FMOVQ 48(R12),F21
+bif_16b(16,21,13)
+fmul_2d(11,11,16)
+fabs_2d(16,11)
+ushr_2d(16,16,52)
+FMOVQ 176(R12),F22
+sub_2d(16,16,22)
+scvtf_2d(16,16)
+FMOVQ 192(R12),F23
+bsl_16b(13,23,6)
+fsub_2d(13,16,13)
+fabs_2d(12,12)
+ushr_2d(12,12,52)
+sub_2d(12,12,22)
+scvtf_2d(12,12)
+bif_16b(23,6,14)
+fsub_2d(12,12,23)
+fsub_2d(13,13,12)
+FMOVQ 208(R12),F14
+fsub_2d(13,13,14)
+fcmgt_2d(14,13,6)
+bit_16b(6,13,14)
+and_16b(11,11,17)
+orr_16b(11,11,19)
+fmul_2d(11,11,20)
+fdiv_2d(13,11,18)
+frintn_2d(13,13)
+fmls_2d(11,13,18)
+FMOVQ 224(R12),F13
+fmul_2d(13,6,13)
+fcmgt_2d(14,13,21)
+bif_16b(13,21,14)
+FMOVQ 16(R12),F14
+and_16b(13,13,14)
+fdiv_2d(14,6,13)
+frintz_2d(14,14)
+frintm_2d(16,14)
+FMOVQ 240(R12),F17
+fcmgt_2d(19,16,17)
+bsl_16b(19,16,17)
+FMOVQ 256(R12),F20
+fcmgt_2d(22,20,19)
+bif_16b(19,20,22)
+fsub_2d(16,16,19)
+fcmgt_2d(22,16,17)
+bsl_16b(22,16,17)
+fcmgt_2d(23,20,22)
+bif_16b(22,20,23)
+fsub_2d(16,16,22)
+fcmgt_2d(23,16,17)
+bif_16b(16,17,23)
+fcmgt_2d(23,20,16)
+bif_16b(16,20,23)
+FMOVQ 272(R12),F23
+fadd_2d(16,16,23)
+shl_2d(16,16,52)
+fmul_2d(16,21,16)
+fadd_2d(22,22,23)
+shl_2d(22,22,52)
+fmul_2d(16,16,22)
+fadd_2d(19,19,23)
+shl_2d(19,19,52)
+fmul_2d(16,16,19)
+fmls_2d(6,14,13)
+fcmgt_2d(14,13,21)
+
 repeat6:
-	FMOVQ 288(R12),F17
-	fmul_2d(17,13,17)
-	fcmge_2d(19,6,17)
-	fsub_2d(20,6,17)
-	bif_16b(20,6,19)
-	fmul_2d(21,16,16)
-	fneg_2d(22,21)
-	fmla_2d(22,16,16)
-	fdiv_2d(23,21,18)
-	frintn_2d(23,23)
-	fmls_2d(21,23,18)
-	fadd_2d(21,21,22)
-	FMOVQ 304(R12),F22
-	FMOVQ 48(R12),F23
-	bsl_16b(19,22,23)
-	fmul_2d(19,21,19)
-	fdiv_2d(21,19,18)
-	frintn_2d(21,21)
-	fmls_2d(19,21,18)
-	bit_16b(13,17,14)
-	bit_16b(6,20,14)
-	bit_16b(16,19,14)
-	fcmgt_2d(14,13,23)
-	umaxp_4s(28,14,14)
-	FMOVD F28,R15
-	CBNZ R15,repeat6
-	fmul_2d(6,11,16)
-	fneg_2d(13,6)
-	fmla_2d(13,11,16)
-	fdiv_2d(11,6,18)
-	frintn_2d(11,11)
-	fmls_2d(6,11,18)
-	fadd_2d(6,6,13)
-	fdiv_2d(11,6,18)
-	frintn_2d(11,11)
-	fmls_2d(6,11,18)
-	FMOVQ 320(R12),F11
-	fadd_2d(11,12,11)
-	frintm_2d(11,11)
-	FMOVQ 240(R12),F12
-	fcmgt_2d(13,11,12)
-	bsl_16b(13,11,12)
-	FMOVQ 256(R12),F14
-	fcmgt_2d(16,14,13)
-	bif_16b(13,14,16)
-	fsub_2d(11,11,13)
-	fcmgt_2d(16,11,12)
-	bsl_16b(16,11,12)
-	fcmgt_2d(17,14,16)
-	bif_16b(16,14,17)
-	fsub_2d(11,11,16)
-	fcmgt_2d(17,11,12)
-	bit_16b(12,11,17)
-	fcmgt_2d(11,14,12)
-	bit_16b(14,12,11)
-	FMOVQ 272(R12),F11
-	fadd_2d(12,14,11)
-	shl_2d(12,12,52)
-	fmul_2d(6,6,12)
-	fadd_2d(12,16,11)
-	shl_2d(12,12,52)
-	fmul_2d(6,6,12)
-	fadd_2d(11,13,11)
-	shl_2d(11,11,52)
-	fmul_2d(6,6,11)
-	bit_16b(15,6,7)
-	B usual5
+FMOVQ 288(R12),F17
+fmul_2d(17,13,17)
+fcmge_2d(19,6,17)
+fsub_2d(20,6,17)
+bif_16b(20,6,19)
+fmul_2d(21,16,16)
+fneg_2d(22,21)
+fmla_2d(22,16,16)
+fdiv_2d(23,21,18)
+frintn_2d(23,23)
+fmls_2d(21,23,18)
+fadd_2d(21,21,22)
+FMOVQ 304(R12),F22
+FMOVQ 48(R12),F23
+bsl_16b(19,22,23)
+fmul_2d(19,21,19)
+fdiv_2d(21,19,18)
+frintn_2d(21,21)
+fmls_2d(19,21,18)
+bit_16b(13,17,14)
+bit_16b(6,20,14)
+bit_16b(16,19,14)
+fcmgt_2d(14,13,23)
+umaxp_4s(28,14,14)
+FMOVD F28,R15
+CBNZ R15,repeat6
+fmul_2d(6,11,16)
+fneg_2d(13,6)
+fmla_2d(13,11,16)
+fdiv_2d(11,6,18)
+frintn_2d(11,11)
+fmls_2d(6,11,18)
+fadd_2d(6,6,13)
+fdiv_2d(11,6,18)
+frintn_2d(11,11)
+fmls_2d(6,11,18)
+FMOVQ 320(R12),F11
+fadd_2d(11,12,11)
+frintm_2d(11,11)
+FMOVQ 240(R12),F12
+fcmgt_2d(13,11,12)
+bsl_16b(13,11,12)
+FMOVQ 256(R12),F14
+fcmgt_2d(16,14,13)
+bif_16b(13,14,16)
+fsub_2d(11,11,13)
+fcmgt_2d(16,11,12)
+bsl_16b(16,11,12)
+fcmgt_2d(17,14,16)
+bif_16b(16,14,17)
+fsub_2d(11,11,16)
+fcmgt_2d(17,11,12)
+bit_16b(12,11,17)
+fcmgt_2d(11,14,12)
+bit_16b(14,12,11)
+FMOVQ 272(R12),F11
+fadd_2d(12,14,11)
+shl_2d(12,12,52)
+fmul_2d(6,6,12)
+fadd_2d(12,16,11)
+shl_2d(12,12,52)
+fmul_2d(6,6,12)
+fadd_2d(11,13,11)
+shl_2d(11,11,52)
+fmul_2d(6,6,11)
+bit_16b(15,6,7)
+B usual5
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 48(R12),F10
-	bit_16b(10,3,4)
-	VMOV V6.B16,V11.B16
-	bit_16b(11,2,4)
-	fmul_2d(12,10,7)
-	fcmgt_2d(13,12,11)
-	fdiv_2d(14,11,12)
-	frintn_2d(14,14)
-	VMOV V11.B16,V15.B16
-	fmls_2d(15,14,12)
-	bit_16b(15,11,13)
-	fmul_2d(7,12,7)
-	fcmge_2d(7,11,7)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $4,R1
+FMOVQ 48(R12),F10
+bit_16b(10,3,4)
+VMOV V6.B16,V11.B16
+bit_16b(11,2,4)
+fmul_2d(12,10,7)
+fcmgt_2d(13,12,11)
+fdiv_2d(14,11,12)
+frintn_2d(14,14)
+VMOV V11.B16,V15.B16
+fmls_2d(15,14,12)
+bit_16b(15,11,13)
+fmul_2d(7,12,7)
+fcmge_2d(7,11,7)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(15,2,8)
-	bit_16b(10,3,8)
-	VMOV V10.B16,V3.B16
-	VMOV V15.B16,V2.B16
-	B usual3
+bit_16b(15,2,8)
+bit_16b(10,3,8)
+VMOV V10.B16,V3.B16
+VMOV V15.B16,V2.B16
+B usual3
+
 rare7:
-	MOVZ $4,R1
-	FMOVQ 336(R12),F3
-	bsl_16b(5,0,3)
-	bit_16b(5,2,4)
-	bit_16b(5,2,8)
-	VMOV V5.B16,V2.B16
-	B usual8
+MOVZ $4,R1
+FMOVQ 336(R12),F3
+bsl_16b(5,0,3)
+bit_16b(5,2,4)
+bit_16b(5,2,8)
+VMOV V5.B16,V2.B16
+B usual8
 
 #define SYMBOL RemquoF64<>
 PAIRS(0,0x4310000000000000,0x7ff0000000000000)

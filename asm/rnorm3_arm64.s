@@ -10,407 +10,425 @@
 #include "macros_arm64.h"
 
 TEXT ·Rnorm3F32NEON(SB),$96-40
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD z+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $Rnorm3F32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD z+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $Rnorm3F32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	FMOVQ 0(R7),F8
-	FMOVQ 16(R7),F9
-	FMOVQ 32(R7),F10
-	FMOVQ 48(R7),F11
-	fmul_4s(12,0,0)
-	fmul_4s(13,1,1)
-	fmul_4s(14,2,2)
-	fmul_4s(15,3,3)
-	fmla_4s(12,4,4)
-	fmla_4s(13,5,5)
-	fmla_4s(14,6,6)
-	fmla_4s(15,7,7)
-	fmla_4s(12,8,8)
-	fmla_4s(13,9,9)
-	fmla_4s(14,10,10)
-	fmla_4s(15,11,11)
-	sub_4s(16,12,27)
-	sub_4s(17,13,27)
-	sub_4s(18,14,27)
-	sub_4s(19,15,27)
-	umax_4s(16,16,17)
-	umax_4s(17,18,19)
-	umax_4s(16,16,17)
-	FMOVQ 32(R12),F17
-	cmhi_4s(16,17,16)
-	mvn_16b(16,16)
-	umaxp_4s(28,16,16)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V12.B16,V16.B16
-	fmla_4s(16,0,0)
-	VMOV V13.B16,V17.B16
-	fmla_4s(17,1,1)
-	VMOV V14.B16,V18.B16
-	fmla_4s(18,2,2)
-	VMOV V15.B16,V19.B16
-	fmla_4s(19,3,3)
-	fsub_4s(20,12,16)
-	fsub_4s(21,13,17)
-	fsub_4s(22,14,18)
-	fsub_4s(23,15,19)
-	fmla_4s(20,0,0)
-	fmla_4s(21,1,1)
-	fmla_4s(22,2,2)
-	fmla_4s(23,3,3)
-	VMOV V16.B16,V0.B16
-	fmla_4s(0,4,4)
-	VMOV V17.B16,V1.B16
-	fmla_4s(1,5,5)
-	VMOV V18.B16,V2.B16
-	fmla_4s(2,6,6)
-	VMOV V19.B16,V3.B16
-	fmla_4s(3,7,7)
-	fsub_4s(16,16,0)
-	fsub_4s(17,17,1)
-	fsub_4s(18,18,2)
-	fsub_4s(19,19,3)
-	fmla_4s(16,4,4)
-	fmla_4s(17,5,5)
-	fmla_4s(18,6,6)
-	fmla_4s(19,7,7)
-	fadd_4s(4,20,16)
-	fadd_4s(5,21,17)
-	fadd_4s(6,22,18)
-	fadd_4s(7,23,19)
-	VMOV V0.B16,V16.B16
-	fmla_4s(16,8,8)
-	VMOV V1.B16,V17.B16
-	fmla_4s(17,9,9)
-	VMOV V2.B16,V18.B16
-	fmla_4s(18,10,10)
-	VMOV V3.B16,V19.B16
-	fmla_4s(19,11,11)
-	fsub_4s(0,0,16)
-	fsub_4s(1,1,17)
-	fsub_4s(2,2,18)
-	fsub_4s(3,3,19)
-	fmla_4s(0,8,8)
-	fmla_4s(1,9,9)
-	fmla_4s(2,10,10)
-	fmla_4s(3,11,11)
-	fadd_4s(0,4,0)
-	fadd_4s(1,5,1)
-	fadd_4s(2,6,2)
-	fadd_4s(3,7,3)
-	fmla_4s(16,12,26)
-	fmla_4s(17,13,26)
-	fmla_4s(18,14,26)
-	fmla_4s(19,15,26)
-	fadd_4s(0,16,0)
-	fadd_4s(1,17,1)
-	fadd_4s(2,18,2)
-	fadd_4s(3,19,3)
-	ushr_4s(4,12,1)
-	ushr_4s(5,13,1)
-	ushr_4s(6,14,1)
-	ushr_4s(7,15,1)
-	FMOVQ 48(R12),F8
-	sub_4s(4,8,4)
-	sub_4s(5,8,5)
-	sub_4s(6,8,6)
-	sub_4s(7,8,7)
-	fmul_4s(8,12,4)
-	fmul_4s(9,13,5)
-	fmul_4s(10,14,6)
-	fmul_4s(11,15,7)
-	fmul_4s(8,8,4)
-	fmul_4s(9,9,5)
-	fmul_4s(10,10,6)
-	fmul_4s(11,11,7)
-	FMOVQ 64(R12),F16
-	FMOVQ 80(R12),F17
-	fmla_4s(17,16,8)
-	FMOVQ 80(R12),F8
-	fmla_4s(8,16,9)
-	FMOVQ 80(R12),F9
-	fmla_4s(9,16,10)
-	FMOVQ 80(R12),F10
-	fmla_4s(10,16,11)
-	fmul_4s(4,4,17)
-	fmul_4s(5,5,8)
-	fmul_4s(6,6,9)
-	fmul_4s(7,7,10)
-	FMOVQ 96(R12),F8
-	and_16b(4,4,8)
-	and_16b(5,5,8)
-	and_16b(6,6,8)
-	and_16b(7,7,8)
-	fmul_4s(8,4,4)
-	fmul_4s(9,5,5)
-	fmul_4s(10,6,6)
-	fmul_4s(11,7,7)
-	FMOVQ 112(R12),F16
-	fmla_4s(16,12,8)
-	FMOVQ 112(R12),F12
-	fmla_4s(12,13,9)
-	FMOVQ 112(R12),F13
-	fmla_4s(13,14,10)
-	FMOVQ 112(R12),F14
-	fmla_4s(14,15,11)
-	fmla_4s(16,0,8)
-	fmla_4s(12,1,9)
-	fmla_4s(13,2,10)
-	fmla_4s(14,3,11)
-	fmul_4s(0,4,16)
-	fmul_4s(1,5,12)
-	fmul_4s(2,6,13)
-	fmul_4s(3,7,14)
-	FMOVQ 128(R12),F8
-	FMOVQ 144(R12),F9
-	fmla_4s(9,8,16)
-	FMOVQ 144(R12),F10
-	fmla_4s(10,8,12)
-	FMOVQ 144(R12),F11
-	fmla_4s(11,8,13)
-	FMOVQ 144(R12),F12
-	fmla_4s(12,8,14)
-	fmla_4s(4,0,9)
-	fmla_4s(5,1,10)
-	fmla_4s(6,2,11)
-	fmla_4s(7,3,12)
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+FMOVQ 0(R7),F8
+FMOVQ 16(R7),F9
+FMOVQ 32(R7),F10
+FMOVQ 48(R7),F11
+fmul_4s(12,0,0)
+fmul_4s(13,1,1)
+fmul_4s(14,2,2)
+fmul_4s(15,3,3)
+fmla_4s(12,4,4)
+fmla_4s(13,5,5)
+fmla_4s(14,6,6)
+fmla_4s(15,7,7)
+fmla_4s(12,8,8)
+fmla_4s(13,9,9)
+fmla_4s(14,10,10)
+fmla_4s(15,11,11)
+sub_4s(16,12,27)
+sub_4s(17,13,27)
+sub_4s(18,14,27)
+sub_4s(19,15,27)
+umax_4s(16,16,17)
+umax_4s(17,18,19)
+umax_4s(16,16,17)
+FMOVQ 32(R12),F17
+cmhi_4s(16,17,16)
+mvn_16b(16,16)
+umaxp_4s(28,16,16)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V12.B16,V16.B16
+fmla_4s(16,0,0)
+VMOV V13.B16,V17.B16
+fmla_4s(17,1,1)
+VMOV V14.B16,V18.B16
+fmla_4s(18,2,2)
+VMOV V15.B16,V19.B16
+fmla_4s(19,3,3)
+fsub_4s(20,12,16)
+fsub_4s(21,13,17)
+fsub_4s(22,14,18)
+fsub_4s(23,15,19)
+fmla_4s(20,0,0)
+fmla_4s(21,1,1)
+fmla_4s(22,2,2)
+fmla_4s(23,3,3)
+VMOV V16.B16,V0.B16
+fmla_4s(0,4,4)
+VMOV V17.B16,V1.B16
+fmla_4s(1,5,5)
+VMOV V18.B16,V2.B16
+fmla_4s(2,6,6)
+VMOV V19.B16,V3.B16
+fmla_4s(3,7,7)
+fsub_4s(16,16,0)
+fsub_4s(17,17,1)
+fsub_4s(18,18,2)
+fsub_4s(19,19,3)
+fmla_4s(16,4,4)
+fmla_4s(17,5,5)
+fmla_4s(18,6,6)
+fmla_4s(19,7,7)
+fadd_4s(4,20,16)
+fadd_4s(5,21,17)
+fadd_4s(6,22,18)
+fadd_4s(7,23,19)
+VMOV V0.B16,V16.B16
+fmla_4s(16,8,8)
+VMOV V1.B16,V17.B16
+fmla_4s(17,9,9)
+VMOV V2.B16,V18.B16
+fmla_4s(18,10,10)
+VMOV V3.B16,V19.B16
+fmla_4s(19,11,11)
+fsub_4s(0,0,16)
+fsub_4s(1,1,17)
+fsub_4s(2,2,18)
+fsub_4s(3,3,19)
+fmla_4s(0,8,8)
+fmla_4s(1,9,9)
+fmla_4s(2,10,10)
+fmla_4s(3,11,11)
+fadd_4s(0,4,0)
+fadd_4s(1,5,1)
+fadd_4s(2,6,2)
+fadd_4s(3,7,3)
+fmla_4s(16,12,26)
+fmla_4s(17,13,26)
+fmla_4s(18,14,26)
+fmla_4s(19,15,26)
+fadd_4s(0,16,0)
+fadd_4s(1,17,1)
+fadd_4s(2,18,2)
+fadd_4s(3,19,3)
+ushr_4s(4,12,1)
+ushr_4s(5,13,1)
+ushr_4s(6,14,1)
+ushr_4s(7,15,1)
+FMOVQ 48(R12),F8
+sub_4s(4,8,4)
+sub_4s(5,8,5)
+sub_4s(6,8,6)
+sub_4s(7,8,7)
+fmul_4s(8,12,4)
+fmul_4s(9,13,5)
+fmul_4s(10,14,6)
+fmul_4s(11,15,7)
+fmul_4s(8,8,4)
+fmul_4s(9,9,5)
+fmul_4s(10,10,6)
+fmul_4s(11,11,7)
+FMOVQ 64(R12),F16
+FMOVQ 80(R12),F17
+fmla_4s(17,16,8)
+FMOVQ 80(R12),F8
+fmla_4s(8,16,9)
+FMOVQ 80(R12),F9
+fmla_4s(9,16,10)
+FMOVQ 80(R12),F10
+fmla_4s(10,16,11)
+fmul_4s(4,4,17)
+fmul_4s(5,5,8)
+fmul_4s(6,6,9)
+fmul_4s(7,7,10)
+FMOVQ 96(R12),F8
+and_16b(4,4,8)
+and_16b(5,5,8)
+and_16b(6,6,8)
+and_16b(7,7,8)
+fmul_4s(8,4,4)
+fmul_4s(9,5,5)
+fmul_4s(10,6,6)
+fmul_4s(11,7,7)
+FMOVQ 112(R12),F16
+fmla_4s(16,12,8)
+FMOVQ 112(R12),F12
+fmla_4s(12,13,9)
+FMOVQ 112(R12),F13
+fmla_4s(13,14,10)
+FMOVQ 112(R12),F14
+fmla_4s(14,15,11)
+fmla_4s(16,0,8)
+fmla_4s(12,1,9)
+fmla_4s(13,2,10)
+fmla_4s(14,3,11)
+fmul_4s(0,4,16)
+fmul_4s(1,5,12)
+fmul_4s(2,6,13)
+fmul_4s(3,7,14)
+FMOVQ 128(R12),F8
+FMOVQ 144(R12),F9
+fmla_4s(9,8,16)
+FMOVQ 144(R12),F10
+fmla_4s(10,8,12)
+FMOVQ 144(R12),F11
+fmla_4s(11,8,13)
+FMOVQ 144(R12),F12
+fmla_4s(12,8,14)
+fmla_4s(4,0,9)
+fmla_4s(5,1,10)
+fmla_4s(6,2,11)
+fmla_4s(7,3,12)
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	ADD $64,R7,R7
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+ADD $64,R7,R7
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 160(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 160(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 160(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 160(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 160(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 160(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	ADD R2<<2,R7,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,64(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+ADD R2<<2,R7,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,64(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 0(R7),F2
-	fmul_4s(3,0,0)
-	fmla_4s(3,1,1)
-	fmla_4s(3,2,2)
-	VMOV V3.B16,V4.B16
-	fmla_4s(4,0,0)
-	fsub_4s(5,3,4)
-	fmla_4s(5,0,0)
-	VMOV V4.B16,V6.B16
-	fmla_4s(6,1,1)
-	fsub_4s(4,4,6)
-	fmla_4s(4,1,1)
-	fadd_4s(4,5,4)
-	VMOV V6.B16,V5.B16
-	fmla_4s(5,2,2)
-	fsub_4s(6,6,5)
-	fmla_4s(6,2,2)
-	fadd_4s(4,4,6)
-	FMOVQ 16(R12),F6
-	fmla_4s(5,3,6)
-	fadd_4s(4,5,4)
-	fabs_4s(5,0)
-	FMOVQ 176(R12),F7
-	fcmgt_4s(8,5,7)
-	bif_16b(5,7,8)
-	fabs_4s(8,1)
-	fcmgt_4s(9,8,5)
-	bit_16b(5,8,9)
-	fabs_4s(8,2)
-	fcmgt_4s(9,8,5)
-	bit_16b(5,8,9)
-	FMOVQ 0(R12),F8
-	sub_4s(8,3,8)
-	FMOVQ 32(R12),F9
-	cmhi_4s(8,9,8)
-	mvn_16b(9,8)
-	fcmgt_4s(10,5,7)
-	and_16b(10,9,10)
-	FMOVQ 192(R12),F11
-	fcmgt_4s(12,11,5)
-	and_16b(10,10,12)
-	fcmeq_4s(12,3,3)
-	mvn_16b(13,12)
-	bic_16b(10,10,13)
-	FMOVQ 208(R12),F13
-	fcmgt_4s(14,13,3)
-	FMOVQ 224(R12),F15
-	FMOVQ 240(R12),F16
-	bsl_16b(14,15,16)
-	umaxp_4s(28,9,9)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 0(R7),F2
+fmul_4s(3,0,0)
+fmla_4s(3,1,1)
+fmla_4s(3,2,2)
+VMOV V3.B16,V4.B16
+fmla_4s(4,0,0)
+fsub_4s(5,3,4)
+fmla_4s(5,0,0)
+VMOV V4.B16,V6.B16
+fmla_4s(6,1,1)
+fsub_4s(4,4,6)
+fmla_4s(4,1,1)
+fadd_4s(4,5,4)
+VMOV V6.B16,V5.B16
+fmla_4s(5,2,2)
+fsub_4s(6,6,5)
+fmla_4s(6,2,2)
+fadd_4s(4,4,6)
+FMOVQ 16(R12),F6
+fmla_4s(5,3,6)
+fadd_4s(4,5,4)
+fabs_4s(5,0)
+FMOVQ 176(R12),F7
+fcmgt_4s(8,5,7)
+bif_16b(5,7,8)
+fabs_4s(8,1)
+fcmgt_4s(9,8,5)
+bit_16b(5,8,9)
+fabs_4s(8,2)
+fcmgt_4s(9,8,5)
+bit_16b(5,8,9)
+FMOVQ 0(R12),F8
+sub_4s(8,3,8)
+FMOVQ 32(R12),F9
+cmhi_4s(8,9,8)
+mvn_16b(9,8)
+fcmgt_4s(10,5,7)
+and_16b(10,9,10)
+FMOVQ 192(R12),F11
+fcmgt_4s(12,11,5)
+and_16b(10,10,12)
+fcmeq_4s(12,3,3)
+mvn_16b(13,12)
+bic_16b(10,10,13)
+FMOVQ 208(R12),F13
+fcmgt_4s(14,13,3)
+FMOVQ 224(R12),F15
+FMOVQ 240(R12),F16
+bsl_16b(14,15,16)
+umaxp_4s(28,9,9)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	ushr_4s(0,3,1)
-	FMOVQ 48(R12),F1
-	sub_4s(0,1,0)
-	fmul_4s(1,3,0)
-	fmul_4s(1,1,0)
-	FMOVQ 64(R12),F2
-	FMOVQ 80(R12),F6
-	fmla_4s(6,2,1)
-	fmul_4s(0,0,6)
-	FMOVQ 96(R12),F1
-	and_16b(0,0,1)
-	fmul_4s(1,0,0)
-	FMOVQ 112(R12),F2
-	fmla_4s(2,3,1)
-	fmla_4s(2,4,1)
-	fmul_4s(1,0,2)
-	FMOVQ 128(R12),F3
-	FMOVQ 144(R12),F4
-	fmla_4s(4,3,2)
-	fmla_4s(0,1,4)
-	umaxp_4s(28,9,9)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+ushr_4s(0,3,1)
+FMOVQ 48(R12),F1
+sub_4s(0,1,0)
+fmul_4s(1,3,0)
+fmul_4s(1,1,0)
+FMOVQ 64(R12),F2
+FMOVQ 80(R12),F6
+fmla_4s(6,2,1)
+fmul_4s(0,0,6)
+FMOVQ 96(R12),F1
+and_16b(0,0,1)
+fmul_4s(1,0,0)
+FMOVQ 112(R12),F2
+fmla_4s(2,3,1)
+fmla_4s(2,4,1)
+fmul_4s(1,0,2)
+FMOVQ 128(R12),F3
+FMOVQ 144(R12),F4
+fmla_4s(4,3,2)
+fmla_4s(0,1,4)
+umaxp_4s(28,9,9)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $4,R1
-	VMOV V7.B16,V15.B16
-	bit_16b(15,14,10)
-	fmul_4s(0,0,15)
-	fmul_4s(1,1,15)
-	fmul_4s(2,2,15)
-	fmul_4s(15,0,0)
-	fmla_4s(15,1,1)
-	fmla_4s(15,2,2)
-	VMOV V15.B16,V16.B16
-	fmla_4s(16,0,0)
-	fsub_4s(17,15,16)
-	fmla_4s(17,0,0)
-	VMOV V16.B16,V0.B16
-	fmla_4s(0,1,1)
-	fsub_4s(16,16,0)
-	fmla_4s(16,1,1)
-	fadd_4s(1,17,16)
-	VMOV V0.B16,V16.B16
-	fmla_4s(16,2,2)
-	fsub_4s(0,0,16)
-	fmla_4s(0,2,2)
-	fadd_4s(0,1,0)
-	fmla_4s(16,15,6)
-	fadd_4s(0,16,0)
-	bit_16b(13,15,10)
-	bif_16b(0,7,10)
-	VMOV V0.B16,V16.B16
-	VMOV V13.B16,V15.B16
-	B usual5
+MOVZ $4,R1
+VMOV V7.B16,V15.B16
+bit_16b(15,14,10)
+fmul_4s(0,0,15)
+fmul_4s(1,1,15)
+fmul_4s(2,2,15)
+fmul_4s(15,0,0)
+fmla_4s(15,1,1)
+fmla_4s(15,2,2)
+VMOV V15.B16,V16.B16
+fmla_4s(16,0,0)
+fsub_4s(17,15,16)
+fmla_4s(17,0,0)
+VMOV V16.B16,V0.B16
+fmla_4s(0,1,1)
+fsub_4s(16,16,0)
+fmla_4s(16,1,1)
+fadd_4s(1,17,16)
+VMOV V0.B16,V16.B16
+fmla_4s(16,2,2)
+fsub_4s(0,0,16)
+fmla_4s(0,2,2)
+fadd_4s(0,1,0)
+fmla_4s(16,15,6)
+fadd_4s(0,16,0)
+bit_16b(13,15,10)
+bif_16b(0,7,10)
+VMOV V0.B16,V16.B16
+VMOV V13.B16,V15.B16
+B usual5
+
 rare2:
-	MOVZ $4,R1
-	umaxp_4s(28,10,10)
-	FMOVD F28,R15
-	VMOV V13.B16,V15.B16
-	VMOV V7.B16,V16.B16
-	CBNZ R15,rare4
+MOVZ $4,R1
+umaxp_4s(28,10,10)
+FMOVD F28,R15
+VMOV V13.B16,V15.B16
+VMOV V7.B16,V16.B16
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(15,3,8)
-	bit_16b(16,4,8)
-	VMOV V16.B16,V4.B16
-	VMOV V15.B16,V3.B16
-	B usual3
+bit_16b(15,3,8)
+bit_16b(16,4,8)
+VMOV V16.B16,V4.B16
+VMOV V15.B16,V3.B16
+B usual3
+
 rare8:
-	MOVZ $4,R1
-	fmul_4s(1,0,14)
-	bit_16b(11,1,10)
-	B usual9
+MOVZ $4,R1
+fmul_4s(1,0,14)
+bit_16b(11,1,10)
+B usual9
+
 rare6:
-	MOVZ $4,R1
-	fcmeq_4s(1,5,11)
-	FMOVQ 256(R12),F2
-	bif_16b(11,2,12)
-	bit_16b(11,7,1)
-	umaxp_4s(28,10,10)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $4,R1
+fcmeq_4s(1,5,11)
+FMOVQ 256(R12),F2
+bif_16b(11,2,12)
+bit_16b(11,7,1)
+umaxp_4s(28,10,10)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	bit_16b(11,0,8)
-	VMOV V11.B16,V0.B16
-	B usual7
+bit_16b(11,0,8)
+VMOV V11.B16,V0.B16
+B usual7
 
 #define SYMBOL Rnorm3F32<>
 PAIRS(0,0x1780000017800000,0xc0000000c0000000)
@@ -427,427 +445,445 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$272
 #undef SYMBOL
 
 TEXT ·Rnorm3F64NEON(SB),$96-40
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD z+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $Rnorm3F64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD z+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $Rnorm3F64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	FMOVQ 0(R7),F8
-	FMOVQ 16(R7),F9
-	FMOVQ 32(R7),F10
-	FMOVQ 48(R7),F11
-	fmul_2d(12,0,0)
-	fmul_2d(13,1,1)
-	fmul_2d(14,2,2)
-	fmul_2d(15,3,3)
-	fmla_2d(12,4,4)
-	fmla_2d(13,5,5)
-	fmla_2d(14,6,6)
-	fmla_2d(15,7,7)
-	fmla_2d(12,8,8)
-	fmla_2d(13,9,9)
-	fmla_2d(14,10,10)
-	fmla_2d(15,11,11)
-	sub_2d(16,12,27)
-	sub_2d(17,13,27)
-	sub_2d(18,14,27)
-	sub_2d(19,15,27)
-	umax_4s(16,16,17)
-	umax_4s(17,18,19)
-	umax_4s(16,16,17)
-	FMOVQ 32(R12),F17
-	cmhi_2d(16,17,16)
-	mvn_16b(16,16)
-	umaxp_4s(28,16,16)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V12.B16,V16.B16
-	fmla_2d(16,0,0)
-	VMOV V13.B16,V17.B16
-	fmla_2d(17,1,1)
-	VMOV V14.B16,V18.B16
-	fmla_2d(18,2,2)
-	VMOV V15.B16,V19.B16
-	fmla_2d(19,3,3)
-	fsub_2d(20,12,16)
-	fsub_2d(21,13,17)
-	fsub_2d(22,14,18)
-	fsub_2d(23,15,19)
-	fmla_2d(20,0,0)
-	fmla_2d(21,1,1)
-	fmla_2d(22,2,2)
-	fmla_2d(23,3,3)
-	VMOV V16.B16,V0.B16
-	fmla_2d(0,4,4)
-	VMOV V17.B16,V1.B16
-	fmla_2d(1,5,5)
-	VMOV V18.B16,V2.B16
-	fmla_2d(2,6,6)
-	VMOV V19.B16,V3.B16
-	fmla_2d(3,7,7)
-	fsub_2d(16,16,0)
-	fsub_2d(17,17,1)
-	fsub_2d(18,18,2)
-	fsub_2d(19,19,3)
-	fmla_2d(16,4,4)
-	fmla_2d(17,5,5)
-	fmla_2d(18,6,6)
-	fmla_2d(19,7,7)
-	fadd_2d(4,20,16)
-	fadd_2d(5,21,17)
-	fadd_2d(6,22,18)
-	fadd_2d(7,23,19)
-	VMOV V0.B16,V16.B16
-	fmla_2d(16,8,8)
-	VMOV V1.B16,V17.B16
-	fmla_2d(17,9,9)
-	VMOV V2.B16,V18.B16
-	fmla_2d(18,10,10)
-	VMOV V3.B16,V19.B16
-	fmla_2d(19,11,11)
-	fsub_2d(0,0,16)
-	fsub_2d(1,1,17)
-	fsub_2d(2,2,18)
-	fsub_2d(3,3,19)
-	fmla_2d(0,8,8)
-	fmla_2d(1,9,9)
-	fmla_2d(2,10,10)
-	fmla_2d(3,11,11)
-	fadd_2d(0,4,0)
-	fadd_2d(1,5,1)
-	fadd_2d(2,6,2)
-	fadd_2d(3,7,3)
-	fmla_2d(16,12,26)
-	fmla_2d(17,13,26)
-	fmla_2d(18,14,26)
-	fmla_2d(19,15,26)
-	fadd_2d(0,16,0)
-	fadd_2d(1,17,1)
-	fadd_2d(2,18,2)
-	fadd_2d(3,19,3)
-	ushr_2d(4,12,1)
-	ushr_2d(5,13,1)
-	ushr_2d(6,14,1)
-	ushr_2d(7,15,1)
-	FMOVQ 48(R12),F8
-	sub_2d(4,8,4)
-	sub_2d(5,8,5)
-	sub_2d(6,8,6)
-	sub_2d(7,8,7)
-	fmul_2d(8,12,4)
-	fmul_2d(9,13,5)
-	fmul_2d(10,14,6)
-	fmul_2d(11,15,7)
-	fmul_2d(8,8,4)
-	fmul_2d(9,9,5)
-	fmul_2d(10,10,6)
-	fmul_2d(11,11,7)
-	FMOVQ 64(R12),F16
-	FMOVQ 80(R12),F17
-	fmla_2d(17,16,8)
-	FMOVQ 80(R12),F18
-	fmla_2d(18,16,9)
-	FMOVQ 80(R12),F19
-	fmla_2d(19,16,10)
-	FMOVQ 80(R12),F20
-	fmla_2d(20,16,11)
-	FMOVQ 96(R12),F16
-	fmla_2d(16,17,8)
-	FMOVQ 96(R12),F8
-	fmla_2d(8,18,9)
-	FMOVQ 96(R12),F9
-	fmla_2d(9,19,10)
-	FMOVQ 96(R12),F10
-	fmla_2d(10,20,11)
-	fmul_2d(4,4,16)
-	fmul_2d(5,5,8)
-	fmul_2d(6,6,9)
-	fmul_2d(7,7,10)
-	FMOVQ 112(R12),F8
-	and_16b(4,4,8)
-	and_16b(5,5,8)
-	and_16b(6,6,8)
-	and_16b(7,7,8)
-	fmul_2d(8,4,4)
-	fmul_2d(9,5,5)
-	fmul_2d(10,6,6)
-	fmul_2d(11,7,7)
-	FMOVQ 128(R12),F16
-	fmla_2d(16,12,8)
-	FMOVQ 128(R12),F12
-	fmla_2d(12,13,9)
-	FMOVQ 128(R12),F13
-	fmla_2d(13,14,10)
-	FMOVQ 128(R12),F14
-	fmla_2d(14,15,11)
-	fmla_2d(16,0,8)
-	fmla_2d(12,1,9)
-	fmla_2d(13,2,10)
-	fmla_2d(14,3,11)
-	fmul_2d(0,4,16)
-	fmul_2d(1,5,12)
-	fmul_2d(2,6,13)
-	fmul_2d(3,7,14)
-	FMOVQ 144(R12),F8
-	FMOVQ 160(R12),F9
-	fmla_2d(9,8,16)
-	FMOVQ 160(R12),F10
-	fmla_2d(10,8,12)
-	FMOVQ 160(R12),F11
-	fmla_2d(11,8,13)
-	FMOVQ 160(R12),F15
-	fmla_2d(15,8,14)
-	FMOVQ 176(R12),F8
-	fmla_2d(8,9,16)
-	FMOVQ 176(R12),F9
-	fmla_2d(9,10,12)
-	FMOVQ 176(R12),F10
-	fmla_2d(10,11,13)
-	FMOVQ 176(R12),F11
-	fmla_2d(11,15,14)
-	fmla_2d(4,0,8)
-	fmla_2d(5,1,9)
-	fmla_2d(6,2,10)
-	fmla_2d(7,3,11)
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+FMOVQ 0(R7),F8
+FMOVQ 16(R7),F9
+FMOVQ 32(R7),F10
+FMOVQ 48(R7),F11
+fmul_2d(12,0,0)
+fmul_2d(13,1,1)
+fmul_2d(14,2,2)
+fmul_2d(15,3,3)
+fmla_2d(12,4,4)
+fmla_2d(13,5,5)
+fmla_2d(14,6,6)
+fmla_2d(15,7,7)
+fmla_2d(12,8,8)
+fmla_2d(13,9,9)
+fmla_2d(14,10,10)
+fmla_2d(15,11,11)
+sub_2d(16,12,27)
+sub_2d(17,13,27)
+sub_2d(18,14,27)
+sub_2d(19,15,27)
+umax_4s(16,16,17)
+umax_4s(17,18,19)
+umax_4s(16,16,17)
+FMOVQ 32(R12),F17
+cmhi_2d(16,17,16)
+mvn_16b(16,16)
+umaxp_4s(28,16,16)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V12.B16,V16.B16
+fmla_2d(16,0,0)
+VMOV V13.B16,V17.B16
+fmla_2d(17,1,1)
+VMOV V14.B16,V18.B16
+fmla_2d(18,2,2)
+VMOV V15.B16,V19.B16
+fmla_2d(19,3,3)
+fsub_2d(20,12,16)
+fsub_2d(21,13,17)
+fsub_2d(22,14,18)
+fsub_2d(23,15,19)
+fmla_2d(20,0,0)
+fmla_2d(21,1,1)
+fmla_2d(22,2,2)
+fmla_2d(23,3,3)
+VMOV V16.B16,V0.B16
+fmla_2d(0,4,4)
+VMOV V17.B16,V1.B16
+fmla_2d(1,5,5)
+VMOV V18.B16,V2.B16
+fmla_2d(2,6,6)
+VMOV V19.B16,V3.B16
+fmla_2d(3,7,7)
+fsub_2d(16,16,0)
+fsub_2d(17,17,1)
+fsub_2d(18,18,2)
+fsub_2d(19,19,3)
+fmla_2d(16,4,4)
+fmla_2d(17,5,5)
+fmla_2d(18,6,6)
+fmla_2d(19,7,7)
+fadd_2d(4,20,16)
+fadd_2d(5,21,17)
+fadd_2d(6,22,18)
+fadd_2d(7,23,19)
+VMOV V0.B16,V16.B16
+fmla_2d(16,8,8)
+VMOV V1.B16,V17.B16
+fmla_2d(17,9,9)
+VMOV V2.B16,V18.B16
+fmla_2d(18,10,10)
+VMOV V3.B16,V19.B16
+fmla_2d(19,11,11)
+fsub_2d(0,0,16)
+fsub_2d(1,1,17)
+fsub_2d(2,2,18)
+fsub_2d(3,3,19)
+fmla_2d(0,8,8)
+fmla_2d(1,9,9)
+fmla_2d(2,10,10)
+fmla_2d(3,11,11)
+fadd_2d(0,4,0)
+fadd_2d(1,5,1)
+fadd_2d(2,6,2)
+fadd_2d(3,7,3)
+fmla_2d(16,12,26)
+fmla_2d(17,13,26)
+fmla_2d(18,14,26)
+fmla_2d(19,15,26)
+fadd_2d(0,16,0)
+fadd_2d(1,17,1)
+fadd_2d(2,18,2)
+fadd_2d(3,19,3)
+ushr_2d(4,12,1)
+ushr_2d(5,13,1)
+ushr_2d(6,14,1)
+ushr_2d(7,15,1)
+FMOVQ 48(R12),F8
+sub_2d(4,8,4)
+sub_2d(5,8,5)
+sub_2d(6,8,6)
+sub_2d(7,8,7)
+fmul_2d(8,12,4)
+fmul_2d(9,13,5)
+fmul_2d(10,14,6)
+fmul_2d(11,15,7)
+fmul_2d(8,8,4)
+fmul_2d(9,9,5)
+fmul_2d(10,10,6)
+fmul_2d(11,11,7)
+FMOVQ 64(R12),F16
+FMOVQ 80(R12),F17
+fmla_2d(17,16,8)
+FMOVQ 80(R12),F18
+fmla_2d(18,16,9)
+FMOVQ 80(R12),F19
+fmla_2d(19,16,10)
+FMOVQ 80(R12),F20
+fmla_2d(20,16,11)
+FMOVQ 96(R12),F16
+fmla_2d(16,17,8)
+FMOVQ 96(R12),F8
+fmla_2d(8,18,9)
+FMOVQ 96(R12),F9
+fmla_2d(9,19,10)
+FMOVQ 96(R12),F10
+fmla_2d(10,20,11)
+fmul_2d(4,4,16)
+fmul_2d(5,5,8)
+fmul_2d(6,6,9)
+fmul_2d(7,7,10)
+FMOVQ 112(R12),F8
+and_16b(4,4,8)
+and_16b(5,5,8)
+and_16b(6,6,8)
+and_16b(7,7,8)
+fmul_2d(8,4,4)
+fmul_2d(9,5,5)
+fmul_2d(10,6,6)
+fmul_2d(11,7,7)
+FMOVQ 128(R12),F16
+fmla_2d(16,12,8)
+FMOVQ 128(R12),F12
+fmla_2d(12,13,9)
+FMOVQ 128(R12),F13
+fmla_2d(13,14,10)
+FMOVQ 128(R12),F14
+fmla_2d(14,15,11)
+fmla_2d(16,0,8)
+fmla_2d(12,1,9)
+fmla_2d(13,2,10)
+fmla_2d(14,3,11)
+fmul_2d(0,4,16)
+fmul_2d(1,5,12)
+fmul_2d(2,6,13)
+fmul_2d(3,7,14)
+FMOVQ 144(R12),F8
+FMOVQ 160(R12),F9
+fmla_2d(9,8,16)
+FMOVQ 160(R12),F10
+fmla_2d(10,8,12)
+FMOVQ 160(R12),F11
+fmla_2d(11,8,13)
+FMOVQ 160(R12),F15
+fmla_2d(15,8,14)
+FMOVQ 176(R12),F8
+fmla_2d(8,9,16)
+FMOVQ 176(R12),F9
+fmla_2d(9,10,12)
+FMOVQ 176(R12),F10
+fmla_2d(10,11,13)
+FMOVQ 176(R12),F11
+fmla_2d(11,15,14)
+fmla_2d(4,0,8)
+fmla_2d(5,1,9)
+fmla_2d(6,2,10)
+fmla_2d(7,3,11)
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	ADD $64,R7,R7
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+ADD $64,R7,R7
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 192(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 192(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 192(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 192(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 192(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 192(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	ADD R2<<3,R7,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,64(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+ADD R2<<3,R7,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,64(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 0(R7),F2
-	fmul_2d(3,0,0)
-	fmla_2d(3,1,1)
-	fmla_2d(3,2,2)
-	VMOV V3.B16,V4.B16
-	fmla_2d(4,0,0)
-	fsub_2d(5,3,4)
-	fmla_2d(5,0,0)
-	VMOV V4.B16,V6.B16
-	fmla_2d(6,1,1)
-	fsub_2d(4,4,6)
-	fmla_2d(4,1,1)
-	fadd_2d(4,5,4)
-	VMOV V6.B16,V5.B16
-	fmla_2d(5,2,2)
-	fsub_2d(6,6,5)
-	fmla_2d(6,2,2)
-	fadd_2d(4,4,6)
-	FMOVQ 16(R12),F6
-	fmla_2d(5,3,6)
-	fadd_2d(4,5,4)
-	fabs_2d(5,0)
-	FMOVQ 208(R12),F7
-	fcmgt_2d(8,5,7)
-	bif_16b(5,7,8)
-	fabs_2d(8,1)
-	fcmgt_2d(9,8,5)
-	bit_16b(5,8,9)
-	fabs_2d(8,2)
-	fcmgt_2d(9,8,5)
-	bit_16b(5,8,9)
-	FMOVQ 0(R12),F8
-	sub_2d(8,3,8)
-	FMOVQ 32(R12),F9
-	cmhi_2d(8,9,8)
-	mvn_16b(9,8)
-	fcmgt_2d(10,5,7)
-	and_16b(10,9,10)
-	FMOVQ 224(R12),F11
-	fcmgt_2d(12,11,5)
-	and_16b(10,10,12)
-	fcmeq_2d(12,3,3)
-	mvn_16b(13,12)
-	bic_16b(10,10,13)
-	FMOVQ 240(R12),F13
-	fcmgt_2d(14,13,3)
-	FMOVQ 256(R12),F15
-	FMOVQ 272(R12),F16
-	bsl_16b(14,15,16)
-	umaxp_4s(28,9,9)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 0(R7),F2
+fmul_2d(3,0,0)
+fmla_2d(3,1,1)
+fmla_2d(3,2,2)
+VMOV V3.B16,V4.B16
+fmla_2d(4,0,0)
+fsub_2d(5,3,4)
+fmla_2d(5,0,0)
+VMOV V4.B16,V6.B16
+fmla_2d(6,1,1)
+fsub_2d(4,4,6)
+fmla_2d(4,1,1)
+fadd_2d(4,5,4)
+VMOV V6.B16,V5.B16
+fmla_2d(5,2,2)
+fsub_2d(6,6,5)
+fmla_2d(6,2,2)
+fadd_2d(4,4,6)
+FMOVQ 16(R12),F6
+fmla_2d(5,3,6)
+fadd_2d(4,5,4)
+fabs_2d(5,0)
+FMOVQ 208(R12),F7
+fcmgt_2d(8,5,7)
+bif_16b(5,7,8)
+fabs_2d(8,1)
+fcmgt_2d(9,8,5)
+bit_16b(5,8,9)
+fabs_2d(8,2)
+fcmgt_2d(9,8,5)
+bit_16b(5,8,9)
+FMOVQ 0(R12),F8
+sub_2d(8,3,8)
+FMOVQ 32(R12),F9
+cmhi_2d(8,9,8)
+mvn_16b(9,8)
+fcmgt_2d(10,5,7)
+and_16b(10,9,10)
+FMOVQ 224(R12),F11
+fcmgt_2d(12,11,5)
+and_16b(10,10,12)
+fcmeq_2d(12,3,3)
+mvn_16b(13,12)
+bic_16b(10,10,13)
+FMOVQ 240(R12),F13
+fcmgt_2d(14,13,3)
+FMOVQ 256(R12),F15
+FMOVQ 272(R12),F16
+bsl_16b(14,15,16)
+umaxp_4s(28,9,9)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	ushr_2d(0,3,1)
-	FMOVQ 48(R12),F1
-	sub_2d(0,1,0)
-	fmul_2d(1,3,0)
-	fmul_2d(1,1,0)
-	FMOVQ 64(R12),F2
-	FMOVQ 80(R12),F6
-	fmla_2d(6,2,1)
-	FMOVQ 96(R12),F2
-	fmla_2d(2,6,1)
-	fmul_2d(0,0,2)
-	FMOVQ 112(R12),F1
-	and_16b(0,0,1)
-	fmul_2d(1,0,0)
-	FMOVQ 128(R12),F2
-	fmla_2d(2,3,1)
-	fmla_2d(2,4,1)
-	fmul_2d(1,0,2)
-	FMOVQ 144(R12),F3
-	FMOVQ 160(R12),F4
-	fmla_2d(4,3,2)
-	FMOVQ 176(R12),F3
-	fmla_2d(3,4,2)
-	fmla_2d(0,1,3)
-	umaxp_4s(28,9,9)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+ushr_2d(0,3,1)
+FMOVQ 48(R12),F1
+sub_2d(0,1,0)
+fmul_2d(1,3,0)
+fmul_2d(1,1,0)
+FMOVQ 64(R12),F2
+FMOVQ 80(R12),F6
+fmla_2d(6,2,1)
+FMOVQ 96(R12),F2
+fmla_2d(2,6,1)
+fmul_2d(0,0,2)
+FMOVQ 112(R12),F1
+and_16b(0,0,1)
+fmul_2d(1,0,0)
+FMOVQ 128(R12),F2
+fmla_2d(2,3,1)
+fmla_2d(2,4,1)
+fmul_2d(1,0,2)
+FMOVQ 144(R12),F3
+FMOVQ 160(R12),F4
+fmla_2d(4,3,2)
+FMOVQ 176(R12),F3
+fmla_2d(3,4,2)
+fmla_2d(0,1,3)
+umaxp_4s(28,9,9)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $4,R1
-	VMOV V7.B16,V15.B16
-	bit_16b(15,14,10)
-	fmul_2d(0,0,15)
-	fmul_2d(1,1,15)
-	fmul_2d(2,2,15)
-	fmul_2d(15,0,0)
-	fmla_2d(15,1,1)
-	fmla_2d(15,2,2)
-	VMOV V15.B16,V16.B16
-	fmla_2d(16,0,0)
-	fsub_2d(17,15,16)
-	fmla_2d(17,0,0)
-	VMOV V16.B16,V0.B16
-	fmla_2d(0,1,1)
-	fsub_2d(16,16,0)
-	fmla_2d(16,1,1)
-	fadd_2d(1,17,16)
-	VMOV V0.B16,V16.B16
-	fmla_2d(16,2,2)
-	fsub_2d(0,0,16)
-	fmla_2d(0,2,2)
-	fadd_2d(0,1,0)
-	fmla_2d(16,15,6)
-	fadd_2d(0,16,0)
-	bit_16b(13,15,10)
-	bif_16b(0,7,10)
-	VMOV V0.B16,V16.B16
-	VMOV V13.B16,V15.B16
-	B usual5
+MOVZ $4,R1
+VMOV V7.B16,V15.B16
+bit_16b(15,14,10)
+fmul_2d(0,0,15)
+fmul_2d(1,1,15)
+fmul_2d(2,2,15)
+fmul_2d(15,0,0)
+fmla_2d(15,1,1)
+fmla_2d(15,2,2)
+VMOV V15.B16,V16.B16
+fmla_2d(16,0,0)
+fsub_2d(17,15,16)
+fmla_2d(17,0,0)
+VMOV V16.B16,V0.B16
+fmla_2d(0,1,1)
+fsub_2d(16,16,0)
+fmla_2d(16,1,1)
+fadd_2d(1,17,16)
+VMOV V0.B16,V16.B16
+fmla_2d(16,2,2)
+fsub_2d(0,0,16)
+fmla_2d(0,2,2)
+fadd_2d(0,1,0)
+fmla_2d(16,15,6)
+fadd_2d(0,16,0)
+bit_16b(13,15,10)
+bif_16b(0,7,10)
+VMOV V0.B16,V16.B16
+VMOV V13.B16,V15.B16
+B usual5
+
 rare2:
-	MOVZ $4,R1
-	umaxp_4s(28,10,10)
-	FMOVD F28,R15
-	VMOV V13.B16,V15.B16
-	VMOV V7.B16,V16.B16
-	CBNZ R15,rare4
+MOVZ $4,R1
+umaxp_4s(28,10,10)
+FMOVD F28,R15
+VMOV V13.B16,V15.B16
+VMOV V7.B16,V16.B16
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(15,3,8)
-	bit_16b(16,4,8)
-	VMOV V16.B16,V4.B16
-	VMOV V15.B16,V3.B16
-	B usual3
+bit_16b(15,3,8)
+bit_16b(16,4,8)
+VMOV V16.B16,V4.B16
+VMOV V15.B16,V3.B16
+B usual3
+
 rare8:
-	MOVZ $4,R1
-	fmul_2d(1,0,14)
-	bit_16b(11,1,10)
-	B usual9
+MOVZ $4,R1
+fmul_2d(1,0,14)
+bit_16b(11,1,10)
+B usual9
+
 rare6:
-	MOVZ $4,R1
-	fcmeq_2d(1,5,11)
-	FMOVQ 288(R12),F2
-	bif_16b(11,2,12)
-	bit_16b(11,7,1)
-	umaxp_4s(28,10,10)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $4,R1
+fcmeq_2d(1,5,11)
+FMOVQ 288(R12),F2
+bif_16b(11,2,12)
+bit_16b(11,7,1)
+umaxp_4s(28,10,10)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	bit_16b(11,0,8)
-	VMOV V11.B16,V0.B16
-	B usual7
+bit_16b(11,0,8)
+VMOV V11.B16,V0.B16
+B usual7
 
 #define SYMBOL Rnorm3F64<>
 PAIRS(0,0x17f0000000000000,0xc000000000000000)

@@ -10,415 +10,433 @@
 #include "macros_arm64.h"
 
 TEXT ·Rnorm4F32NEON(SB),$112-48
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD z+24(FP),R7
-	MOVD w+32(FP),R8
-	MOVD count+40(FP),R0
-	ADD $16,RSP,R3
-	MOVD $Rnorm4F32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD z+24(FP),R7
+MOVD w+32(FP),R8
+MOVD count+40(FP),R0
+ADD $16,RSP,R3
+MOVD $Rnorm4F32<>(SB),R12
+
 blocks:
-	CMP $12,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
+CMP $12,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 0(R6),F3
-	FMOVQ 16(R6),F4
-	FMOVQ 32(R6),F5
-	FMOVQ 0(R7),F6
-	FMOVQ 16(R7),F7
-	FMOVQ 32(R7),F8
-	FMOVQ 0(R8),F9
-	FMOVQ 16(R8),F10
-	FMOVQ 32(R8),F11
-	fmul_4s(12,0,0)
-	fmul_4s(13,1,1)
-	fmul_4s(14,2,2)
-	fmla_4s(12,3,3)
-	fmla_4s(13,4,4)
-	fmla_4s(14,5,5)
-	fmla_4s(12,6,6)
-	fmla_4s(13,7,7)
-	fmla_4s(14,8,8)
-	fmla_4s(12,9,9)
-	fmla_4s(13,10,10)
-	fmla_4s(14,11,11)
-	sub_4s(15,12,27)
-	sub_4s(16,13,27)
-	sub_4s(17,14,27)
-	umax_4s(16,16,17)
-	umax_4s(15,15,16)
-	FMOVQ 80(R12),F16
-	cmhi_4s(15,16,15)
-	mvn_16b(15,15)
-	umaxp_4s(28,15,15)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V12.B16,V15.B16
-	fmla_4s(15,0,0)
-	VMOV V13.B16,V16.B16
-	fmla_4s(16,1,1)
-	VMOV V14.B16,V17.B16
-	fmla_4s(17,2,2)
-	fsub_4s(18,12,15)
-	fsub_4s(19,13,16)
-	fsub_4s(20,14,17)
-	fmla_4s(18,0,0)
-	fmla_4s(19,1,1)
-	fmla_4s(20,2,2)
-	VMOV V15.B16,V0.B16
-	fmla_4s(0,3,3)
-	VMOV V16.B16,V1.B16
-	fmla_4s(1,4,4)
-	VMOV V17.B16,V2.B16
-	fmla_4s(2,5,5)
-	fsub_4s(15,15,0)
-	fsub_4s(16,16,1)
-	fsub_4s(17,17,2)
-	fmla_4s(15,3,3)
-	fmla_4s(16,4,4)
-	fmla_4s(17,5,5)
-	fadd_4s(3,18,15)
-	fadd_4s(4,19,16)
-	fadd_4s(5,20,17)
-	VMOV V0.B16,V15.B16
-	fmla_4s(15,6,6)
-	VMOV V1.B16,V16.B16
-	fmla_4s(16,7,7)
-	VMOV V2.B16,V17.B16
-	fmla_4s(17,8,8)
-	fsub_4s(0,0,15)
-	fsub_4s(1,1,16)
-	fsub_4s(2,2,17)
-	fmla_4s(0,6,6)
-	fmla_4s(1,7,7)
-	fmla_4s(2,8,8)
-	fadd_4s(0,3,0)
-	fadd_4s(1,4,1)
-	fadd_4s(2,5,2)
-	VMOV V15.B16,V3.B16
-	fmla_4s(3,9,9)
-	VMOV V16.B16,V4.B16
-	fmla_4s(4,10,10)
-	VMOV V17.B16,V5.B16
-	fmla_4s(5,11,11)
-	fsub_4s(6,15,3)
-	fsub_4s(7,16,4)
-	fsub_4s(8,17,5)
-	fmla_4s(6,9,9)
-	fmla_4s(7,10,10)
-	fmla_4s(8,11,11)
-	fadd_4s(0,0,6)
-	fadd_4s(1,1,7)
-	fadd_4s(2,2,8)
-	fmla_4s(3,12,26)
-	fmla_4s(4,13,26)
-	fmla_4s(5,14,26)
-	fadd_4s(0,3,0)
-	fadd_4s(1,4,1)
-	fadd_4s(2,5,2)
-	ushr_4s(3,12,1)
-	ushr_4s(4,13,1)
-	ushr_4s(5,14,1)
-	sub_4s(3,25,3)
-	sub_4s(4,25,4)
-	sub_4s(5,25,5)
-	fmul_4s(6,12,3)
-	fmul_4s(7,13,4)
-	fmul_4s(8,14,5)
-	fmul_4s(6,6,3)
-	fmul_4s(7,7,4)
-	fmul_4s(8,8,5)
-	VMOV V23.B16,V9.B16
-	fmla_4s(9,24,6)
-	VMOV V23.B16,V6.B16
-	fmla_4s(6,24,7)
-	VMOV V23.B16,V7.B16
-	fmla_4s(7,24,8)
-	fmul_4s(3,3,9)
-	fmul_4s(4,4,6)
-	fmul_4s(5,5,7)
-	FMOVQ 96(R12),F6
-	and_16b(3,3,6)
-	and_16b(4,4,6)
-	and_16b(5,5,6)
-	fmul_4s(6,3,3)
-	fmul_4s(7,4,4)
-	fmul_4s(8,5,5)
-	FMOVQ 112(R12),F9
-	fmla_4s(9,12,6)
-	FMOVQ 112(R12),F10
-	fmla_4s(10,13,7)
-	FMOVQ 112(R12),F11
-	fmla_4s(11,14,8)
-	fmla_4s(9,0,6)
-	fmla_4s(10,1,7)
-	fmla_4s(11,2,8)
-	fmul_4s(0,3,9)
-	fmul_4s(1,4,10)
-	fmul_4s(2,5,11)
-	FMOVQ 128(R12),F6
-	FMOVQ 144(R12),F7
-	fmla_4s(7,6,9)
-	FMOVQ 144(R12),F8
-	fmla_4s(8,6,10)
-	FMOVQ 144(R12),F9
-	fmla_4s(9,6,11)
-	fmla_4s(3,0,7)
-	fmla_4s(4,1,8)
-	fmla_4s(5,2,9)
-	FMOVQ F3,0(R4)
-	FMOVQ F4,16(R4)
-	FMOVQ F5,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 0(R6),F3
+FMOVQ 16(R6),F4
+FMOVQ 32(R6),F5
+FMOVQ 0(R7),F6
+FMOVQ 16(R7),F7
+FMOVQ 32(R7),F8
+FMOVQ 0(R8),F9
+FMOVQ 16(R8),F10
+FMOVQ 32(R8),F11
+fmul_4s(12,0,0)
+fmul_4s(13,1,1)
+fmul_4s(14,2,2)
+fmla_4s(12,3,3)
+fmla_4s(13,4,4)
+fmla_4s(14,5,5)
+fmla_4s(12,6,6)
+fmla_4s(13,7,7)
+fmla_4s(14,8,8)
+fmla_4s(12,9,9)
+fmla_4s(13,10,10)
+fmla_4s(14,11,11)
+sub_4s(15,12,27)
+sub_4s(16,13,27)
+sub_4s(17,14,27)
+umax_4s(16,16,17)
+umax_4s(15,15,16)
+FMOVQ 80(R12),F16
+cmhi_4s(15,16,15)
+mvn_16b(15,15)
+umaxp_4s(28,15,15)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V12.B16,V15.B16
+fmla_4s(15,0,0)
+VMOV V13.B16,V16.B16
+fmla_4s(16,1,1)
+VMOV V14.B16,V17.B16
+fmla_4s(17,2,2)
+fsub_4s(18,12,15)
+fsub_4s(19,13,16)
+fsub_4s(20,14,17)
+fmla_4s(18,0,0)
+fmla_4s(19,1,1)
+fmla_4s(20,2,2)
+VMOV V15.B16,V0.B16
+fmla_4s(0,3,3)
+VMOV V16.B16,V1.B16
+fmla_4s(1,4,4)
+VMOV V17.B16,V2.B16
+fmla_4s(2,5,5)
+fsub_4s(15,15,0)
+fsub_4s(16,16,1)
+fsub_4s(17,17,2)
+fmla_4s(15,3,3)
+fmla_4s(16,4,4)
+fmla_4s(17,5,5)
+fadd_4s(3,18,15)
+fadd_4s(4,19,16)
+fadd_4s(5,20,17)
+VMOV V0.B16,V15.B16
+fmla_4s(15,6,6)
+VMOV V1.B16,V16.B16
+fmla_4s(16,7,7)
+VMOV V2.B16,V17.B16
+fmla_4s(17,8,8)
+fsub_4s(0,0,15)
+fsub_4s(1,1,16)
+fsub_4s(2,2,17)
+fmla_4s(0,6,6)
+fmla_4s(1,7,7)
+fmla_4s(2,8,8)
+fadd_4s(0,3,0)
+fadd_4s(1,4,1)
+fadd_4s(2,5,2)
+VMOV V15.B16,V3.B16
+fmla_4s(3,9,9)
+VMOV V16.B16,V4.B16
+fmla_4s(4,10,10)
+VMOV V17.B16,V5.B16
+fmla_4s(5,11,11)
+fsub_4s(6,15,3)
+fsub_4s(7,16,4)
+fsub_4s(8,17,5)
+fmla_4s(6,9,9)
+fmla_4s(7,10,10)
+fmla_4s(8,11,11)
+fadd_4s(0,0,6)
+fadd_4s(1,1,7)
+fadd_4s(2,2,8)
+fmla_4s(3,12,26)
+fmla_4s(4,13,26)
+fmla_4s(5,14,26)
+fadd_4s(0,3,0)
+fadd_4s(1,4,1)
+fadd_4s(2,5,2)
+ushr_4s(3,12,1)
+ushr_4s(4,13,1)
+ushr_4s(5,14,1)
+sub_4s(3,25,3)
+sub_4s(4,25,4)
+sub_4s(5,25,5)
+fmul_4s(6,12,3)
+fmul_4s(7,13,4)
+fmul_4s(8,14,5)
+fmul_4s(6,6,3)
+fmul_4s(7,7,4)
+fmul_4s(8,8,5)
+VMOV V23.B16,V9.B16
+fmla_4s(9,24,6)
+VMOV V23.B16,V6.B16
+fmla_4s(6,24,7)
+VMOV V23.B16,V7.B16
+fmla_4s(7,24,8)
+fmul_4s(3,3,9)
+fmul_4s(4,4,6)
+fmul_4s(5,5,7)
+FMOVQ 96(R12),F6
+and_16b(3,3,6)
+and_16b(4,4,6)
+and_16b(5,5,6)
+fmul_4s(6,3,3)
+fmul_4s(7,4,4)
+fmul_4s(8,5,5)
+FMOVQ 112(R12),F9
+fmla_4s(9,12,6)
+FMOVQ 112(R12),F10
+fmla_4s(10,13,7)
+FMOVQ 112(R12),F11
+fmla_4s(11,14,8)
+fmla_4s(9,0,6)
+fmla_4s(10,1,7)
+fmla_4s(11,2,8)
+fmul_4s(0,3,9)
+fmul_4s(1,4,10)
+fmul_4s(2,5,11)
+FMOVQ 128(R12),F6
+FMOVQ 144(R12),F7
+fmla_4s(7,6,9)
+FMOVQ 144(R12),F8
+fmla_4s(8,6,10)
+FMOVQ 144(R12),F9
+fmla_4s(9,6,11)
+fmla_4s(3,0,7)
+fmla_4s(4,1,8)
+fmla_4s(5,2,9)
+FMOVQ F3,0(R4)
+FMOVQ F4,16(R4)
+FMOVQ F5,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	ADD $48,R6,R6
-	ADD $48,R7,R7
-	ADD $48,R8,R8
-	SUB $12,R0,R0
-	CMP $12,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+ADD $48,R6,R6
+ADD $48,R7,R7
+ADD $48,R8,R8
+SUB $12,R0,R0
+CMP $12,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 160(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 160(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 160(R12),F0
-	FMOVQ F0,64(R3)
-	FMOVQ 160(R12),F0
-	FMOVQ F0,80(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 160(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 160(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 160(R12),F0
+FMOVQ F0,64(R3)
+FMOVQ 160(R12),F0
+FMOVQ F0,80(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	ADD R2<<2,R7,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,64(R13)
-	ADD R2<<2,R8,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,80(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
-	ADD $80,R3,R8
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+ADD R2<<2,R7,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,64(R13)
+ADD R2<<2,R8,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,80(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+ADD $80,R3,R8
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 0(R7),F2
-	FMOVQ 0(R8),F3
-	fmul_4s(4,0,0)
-	fmla_4s(4,1,1)
-	fmla_4s(4,2,2)
-	fmla_4s(4,3,3)
-	VMOV V4.B16,V5.B16
-	fmla_4s(5,0,0)
-	fsub_4s(6,4,5)
-	fmla_4s(6,0,0)
-	VMOV V5.B16,V7.B16
-	fmla_4s(7,1,1)
-	fsub_4s(5,5,7)
-	fmla_4s(5,1,1)
-	fadd_4s(5,6,5)
-	VMOV V7.B16,V6.B16
-	fmla_4s(6,2,2)
-	fsub_4s(7,7,6)
-	fmla_4s(7,2,2)
-	fadd_4s(5,5,7)
-	VMOV V6.B16,V7.B16
-	fmla_4s(7,3,3)
-	fsub_4s(6,6,7)
-	fmla_4s(6,3,3)
-	fadd_4s(5,5,6)
-	FMOVQ 16(R12),F6
-	fmla_4s(7,4,6)
-	fadd_4s(5,7,5)
-	fabs_4s(7,0)
-	FMOVQ 176(R12),F8
-	fcmgt_4s(9,7,8)
-	bif_16b(7,8,9)
-	fabs_4s(9,1)
-	fcmgt_4s(10,9,7)
-	bit_16b(7,9,10)
-	fabs_4s(9,2)
-	fcmgt_4s(10,9,7)
-	bit_16b(7,9,10)
-	fabs_4s(9,3)
-	fcmgt_4s(10,9,7)
-	bit_16b(7,9,10)
-	FMOVQ 0(R12),F9
-	sub_4s(9,4,9)
-	FMOVQ 80(R12),F10
-	cmhi_4s(9,10,9)
-	mvn_16b(10,9)
-	fcmgt_4s(11,7,8)
-	and_16b(11,10,11)
-	FMOVQ 192(R12),F12
-	fcmgt_4s(13,12,7)
-	and_16b(11,11,13)
-	fcmeq_4s(13,4,4)
-	mvn_16b(14,13)
-	bic_16b(11,11,14)
-	FMOVQ 208(R12),F14
-	fcmgt_4s(15,14,4)
-	FMOVQ 224(R12),F16
-	FMOVQ 240(R12),F17
-	bsl_16b(15,16,17)
-	umaxp_4s(28,10,10)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 0(R7),F2
+FMOVQ 0(R8),F3
+fmul_4s(4,0,0)
+fmla_4s(4,1,1)
+fmla_4s(4,2,2)
+fmla_4s(4,3,3)
+VMOV V4.B16,V5.B16
+fmla_4s(5,0,0)
+fsub_4s(6,4,5)
+fmla_4s(6,0,0)
+VMOV V5.B16,V7.B16
+fmla_4s(7,1,1)
+fsub_4s(5,5,7)
+fmla_4s(5,1,1)
+fadd_4s(5,6,5)
+VMOV V7.B16,V6.B16
+fmla_4s(6,2,2)
+fsub_4s(7,7,6)
+fmla_4s(7,2,2)
+fadd_4s(5,5,7)
+VMOV V6.B16,V7.B16
+fmla_4s(7,3,3)
+fsub_4s(6,6,7)
+fmla_4s(6,3,3)
+fadd_4s(5,5,6)
+FMOVQ 16(R12),F6
+fmla_4s(7,4,6)
+fadd_4s(5,7,5)
+fabs_4s(7,0)
+FMOVQ 176(R12),F8
+fcmgt_4s(9,7,8)
+bif_16b(7,8,9)
+fabs_4s(9,1)
+fcmgt_4s(10,9,7)
+bit_16b(7,9,10)
+fabs_4s(9,2)
+fcmgt_4s(10,9,7)
+bit_16b(7,9,10)
+fabs_4s(9,3)
+fcmgt_4s(10,9,7)
+bit_16b(7,9,10)
+FMOVQ 0(R12),F9
+sub_4s(9,4,9)
+FMOVQ 80(R12),F10
+cmhi_4s(9,10,9)
+mvn_16b(10,9)
+fcmgt_4s(11,7,8)
+and_16b(11,10,11)
+FMOVQ 192(R12),F12
+fcmgt_4s(13,12,7)
+and_16b(11,11,13)
+fcmeq_4s(13,4,4)
+mvn_16b(14,13)
+bic_16b(11,11,14)
+FMOVQ 208(R12),F14
+fcmgt_4s(15,14,4)
+FMOVQ 224(R12),F16
+FMOVQ 240(R12),F17
+bsl_16b(15,16,17)
+umaxp_4s(28,10,10)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	ushr_4s(0,4,1)
-	FMOVQ 32(R12),F1
-	sub_4s(0,1,0)
-	fmul_4s(1,4,0)
-	fmul_4s(1,1,0)
-	FMOVQ 48(R12),F2
-	FMOVQ 64(R12),F3
-	fmla_4s(3,2,1)
-	fmul_4s(0,0,3)
-	FMOVQ 96(R12),F1
-	and_16b(0,0,1)
-	fmul_4s(1,0,0)
-	FMOVQ 112(R12),F2
-	fmla_4s(2,4,1)
-	fmla_4s(2,5,1)
-	fmul_4s(1,0,2)
-	FMOVQ 128(R12),F3
-	FMOVQ 144(R12),F4
-	fmla_4s(4,3,2)
-	fmla_4s(0,1,4)
-	umaxp_4s(28,10,10)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+ushr_4s(0,4,1)
+FMOVQ 32(R12),F1
+sub_4s(0,1,0)
+fmul_4s(1,4,0)
+fmul_4s(1,1,0)
+FMOVQ 48(R12),F2
+FMOVQ 64(R12),F3
+fmla_4s(3,2,1)
+fmul_4s(0,0,3)
+FMOVQ 96(R12),F1
+and_16b(0,0,1)
+fmul_4s(1,0,0)
+FMOVQ 112(R12),F2
+fmla_4s(2,4,1)
+fmla_4s(2,5,1)
+fmul_4s(1,0,2)
+FMOVQ 128(R12),F3
+FMOVQ 144(R12),F4
+fmla_4s(4,3,2)
+fmla_4s(0,1,4)
+umaxp_4s(28,10,10)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	ADD $16,R8,R8
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+ADD $16,R8,R8
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $3,R1
-	VMOV V8.B16,V16.B16
-	bit_16b(16,15,11)
-	fmul_4s(0,0,16)
-	fmul_4s(1,1,16)
-	fmul_4s(2,2,16)
-	fmul_4s(3,3,16)
-	fmul_4s(16,0,0)
-	fmla_4s(16,1,1)
-	fmla_4s(16,2,2)
-	fmla_4s(16,3,3)
-	VMOV V16.B16,V17.B16
-	fmla_4s(17,0,0)
-	fsub_4s(18,16,17)
-	fmla_4s(18,0,0)
-	VMOV V17.B16,V0.B16
-	fmla_4s(0,1,1)
-	fsub_4s(17,17,0)
-	fmla_4s(17,1,1)
-	fadd_4s(1,18,17)
-	VMOV V0.B16,V17.B16
-	fmla_4s(17,2,2)
-	fsub_4s(0,0,17)
-	fmla_4s(0,2,2)
-	fadd_4s(0,1,0)
-	VMOV V17.B16,V1.B16
-	fmla_4s(1,3,3)
-	fsub_4s(2,17,1)
-	fmla_4s(2,3,3)
-	fadd_4s(0,0,2)
-	fmla_4s(1,16,6)
-	fadd_4s(0,1,0)
-	bit_16b(14,16,11)
-	bif_16b(0,8,11)
-	VMOV V0.B16,V17.B16
-	VMOV V14.B16,V16.B16
-	B usual5
+MOVZ $3,R1
+VMOV V8.B16,V16.B16
+bit_16b(16,15,11)
+fmul_4s(0,0,16)
+fmul_4s(1,1,16)
+fmul_4s(2,2,16)
+fmul_4s(3,3,16)
+fmul_4s(16,0,0)
+fmla_4s(16,1,1)
+fmla_4s(16,2,2)
+fmla_4s(16,3,3)
+VMOV V16.B16,V17.B16
+fmla_4s(17,0,0)
+fsub_4s(18,16,17)
+fmla_4s(18,0,0)
+VMOV V17.B16,V0.B16
+fmla_4s(0,1,1)
+fsub_4s(17,17,0)
+fmla_4s(17,1,1)
+fadd_4s(1,18,17)
+VMOV V0.B16,V17.B16
+fmla_4s(17,2,2)
+fsub_4s(0,0,17)
+fmla_4s(0,2,2)
+fadd_4s(0,1,0)
+VMOV V17.B16,V1.B16
+fmla_4s(1,3,3)
+fsub_4s(2,17,1)
+fmla_4s(2,3,3)
+fadd_4s(0,0,2)
+fmla_4s(1,16,6)
+fadd_4s(0,1,0)
+bit_16b(14,16,11)
+bif_16b(0,8,11)
+VMOV V0.B16,V17.B16
+VMOV V14.B16,V16.B16
+B usual5
+
 rare2:
-	MOVZ $3,R1
-	umaxp_4s(28,11,11)
-	FMOVD F28,R15
-	VMOV V14.B16,V16.B16
-	VMOV V8.B16,V17.B16
-	CBNZ R15,rare4
+MOVZ $3,R1
+umaxp_4s(28,11,11)
+FMOVD F28,R15
+VMOV V14.B16,V16.B16
+VMOV V8.B16,V17.B16
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(16,4,9)
-	bit_16b(17,5,9)
-	VMOV V17.B16,V5.B16
-	VMOV V16.B16,V4.B16
-	B usual3
+bit_16b(16,4,9)
+bit_16b(17,5,9)
+VMOV V17.B16,V5.B16
+VMOV V16.B16,V4.B16
+B usual3
+
 rare8:
-	MOVZ $3,R1
-	fmul_4s(1,0,15)
-	bit_16b(12,1,11)
-	B usual9
+MOVZ $3,R1
+fmul_4s(1,0,15)
+bit_16b(12,1,11)
+B usual9
+
 rare6:
-	MOVZ $3,R1
-	fcmeq_4s(1,7,12)
-	FMOVQ 256(R12),F2
-	bif_16b(12,2,13)
-	bit_16b(12,8,1)
-	umaxp_4s(28,11,11)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $3,R1
+fcmeq_4s(1,7,12)
+FMOVQ 256(R12),F2
+bif_16b(12,2,13)
+bit_16b(12,8,1)
+umaxp_4s(28,11,11)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	bit_16b(12,0,9)
-	VMOV V12.B16,V0.B16
-	B usual7
+bit_16b(12,0,9)
+VMOV V12.B16,V0.B16
+B usual7
 
 #define SYMBOL Rnorm4F32<>
 PAIRS(0,0x1780000017800000,0xc0000000c0000000)
@@ -435,431 +453,449 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$272
 #undef SYMBOL
 
 TEXT ·Rnorm4F64NEON(SB),$112-48
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD z+24(FP),R7
-	MOVD w+32(FP),R8
-	MOVD count+40(FP),R0
-	ADD $16,RSP,R3
-	MOVD $Rnorm4F64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD z+24(FP),R7
+MOVD w+32(FP),R8
+MOVD count+40(FP),R0
+ADD $16,RSP,R3
+MOVD $Rnorm4F64<>(SB),R12
+
 blocks:
-	CMP $6,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
+CMP $6,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 0(R6),F3
-	FMOVQ 16(R6),F4
-	FMOVQ 32(R6),F5
-	FMOVQ 0(R7),F6
-	FMOVQ 16(R7),F7
-	FMOVQ 32(R7),F8
-	FMOVQ 0(R8),F9
-	FMOVQ 16(R8),F10
-	FMOVQ 32(R8),F11
-	fmul_2d(12,0,0)
-	fmul_2d(13,1,1)
-	fmul_2d(14,2,2)
-	fmla_2d(12,3,3)
-	fmla_2d(13,4,4)
-	fmla_2d(14,5,5)
-	fmla_2d(12,6,6)
-	fmla_2d(13,7,7)
-	fmla_2d(14,8,8)
-	fmla_2d(12,9,9)
-	fmla_2d(13,10,10)
-	fmla_2d(14,11,11)
-	sub_2d(15,12,27)
-	sub_2d(16,13,27)
-	sub_2d(17,14,27)
-	umax_4s(16,16,17)
-	umax_4s(15,15,16)
-	FMOVQ 80(R12),F16
-	cmhi_2d(15,16,15)
-	mvn_16b(15,15)
-	umaxp_4s(28,15,15)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V12.B16,V15.B16
-	fmla_2d(15,0,0)
-	VMOV V13.B16,V16.B16
-	fmla_2d(16,1,1)
-	VMOV V14.B16,V17.B16
-	fmla_2d(17,2,2)
-	fsub_2d(18,12,15)
-	fsub_2d(19,13,16)
-	fsub_2d(20,14,17)
-	fmla_2d(18,0,0)
-	fmla_2d(19,1,1)
-	fmla_2d(20,2,2)
-	VMOV V15.B16,V0.B16
-	fmla_2d(0,3,3)
-	VMOV V16.B16,V1.B16
-	fmla_2d(1,4,4)
-	VMOV V17.B16,V2.B16
-	fmla_2d(2,5,5)
-	fsub_2d(15,15,0)
-	fsub_2d(16,16,1)
-	fsub_2d(17,17,2)
-	fmla_2d(15,3,3)
-	fmla_2d(16,4,4)
-	fmla_2d(17,5,5)
-	fadd_2d(3,18,15)
-	fadd_2d(4,19,16)
-	fadd_2d(5,20,17)
-	VMOV V0.B16,V15.B16
-	fmla_2d(15,6,6)
-	VMOV V1.B16,V16.B16
-	fmla_2d(16,7,7)
-	VMOV V2.B16,V17.B16
-	fmla_2d(17,8,8)
-	fsub_2d(0,0,15)
-	fsub_2d(1,1,16)
-	fsub_2d(2,2,17)
-	fmla_2d(0,6,6)
-	fmla_2d(1,7,7)
-	fmla_2d(2,8,8)
-	fadd_2d(0,3,0)
-	fadd_2d(1,4,1)
-	fadd_2d(2,5,2)
-	VMOV V15.B16,V3.B16
-	fmla_2d(3,9,9)
-	VMOV V16.B16,V4.B16
-	fmla_2d(4,10,10)
-	VMOV V17.B16,V5.B16
-	fmla_2d(5,11,11)
-	fsub_2d(6,15,3)
-	fsub_2d(7,16,4)
-	fsub_2d(8,17,5)
-	fmla_2d(6,9,9)
-	fmla_2d(7,10,10)
-	fmla_2d(8,11,11)
-	fadd_2d(0,0,6)
-	fadd_2d(1,1,7)
-	fadd_2d(2,2,8)
-	fmla_2d(3,12,26)
-	fmla_2d(4,13,26)
-	fmla_2d(5,14,26)
-	fadd_2d(0,3,0)
-	fadd_2d(1,4,1)
-	fadd_2d(2,5,2)
-	ushr_2d(3,12,1)
-	ushr_2d(4,13,1)
-	ushr_2d(5,14,1)
-	sub_2d(3,25,3)
-	sub_2d(4,25,4)
-	sub_2d(5,25,5)
-	fmul_2d(6,12,3)
-	fmul_2d(7,13,4)
-	fmul_2d(8,14,5)
-	fmul_2d(6,6,3)
-	fmul_2d(7,7,4)
-	fmul_2d(8,8,5)
-	VMOV V23.B16,V9.B16
-	fmla_2d(9,24,6)
-	VMOV V23.B16,V10.B16
-	fmla_2d(10,24,7)
-	VMOV V23.B16,V11.B16
-	fmla_2d(11,24,8)
-	FMOVQ 96(R12),F15
-	fmla_2d(15,9,6)
-	FMOVQ 96(R12),F6
-	fmla_2d(6,10,7)
-	FMOVQ 96(R12),F7
-	fmla_2d(7,11,8)
-	fmul_2d(3,3,15)
-	fmul_2d(4,4,6)
-	fmul_2d(5,5,7)
-	FMOVQ 112(R12),F6
-	and_16b(3,3,6)
-	and_16b(4,4,6)
-	and_16b(5,5,6)
-	fmul_2d(6,3,3)
-	fmul_2d(7,4,4)
-	fmul_2d(8,5,5)
-	FMOVQ 128(R12),F9
-	fmla_2d(9,12,6)
-	FMOVQ 128(R12),F10
-	fmla_2d(10,13,7)
-	FMOVQ 128(R12),F11
-	fmla_2d(11,14,8)
-	fmla_2d(9,0,6)
-	fmla_2d(10,1,7)
-	fmla_2d(11,2,8)
-	fmul_2d(0,3,9)
-	fmul_2d(1,4,10)
-	fmul_2d(2,5,11)
-	FMOVQ 144(R12),F6
-	FMOVQ 160(R12),F7
-	fmla_2d(7,6,9)
-	FMOVQ 160(R12),F8
-	fmla_2d(8,6,10)
-	FMOVQ 160(R12),F12
-	fmla_2d(12,6,11)
-	FMOVQ 176(R12),F6
-	fmla_2d(6,7,9)
-	FMOVQ 176(R12),F7
-	fmla_2d(7,8,10)
-	FMOVQ 176(R12),F8
-	fmla_2d(8,12,11)
-	fmla_2d(3,0,6)
-	fmla_2d(4,1,7)
-	fmla_2d(5,2,8)
-	FMOVQ F3,0(R4)
-	FMOVQ F4,16(R4)
-	FMOVQ F5,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 0(R6),F3
+FMOVQ 16(R6),F4
+FMOVQ 32(R6),F5
+FMOVQ 0(R7),F6
+FMOVQ 16(R7),F7
+FMOVQ 32(R7),F8
+FMOVQ 0(R8),F9
+FMOVQ 16(R8),F10
+FMOVQ 32(R8),F11
+fmul_2d(12,0,0)
+fmul_2d(13,1,1)
+fmul_2d(14,2,2)
+fmla_2d(12,3,3)
+fmla_2d(13,4,4)
+fmla_2d(14,5,5)
+fmla_2d(12,6,6)
+fmla_2d(13,7,7)
+fmla_2d(14,8,8)
+fmla_2d(12,9,9)
+fmla_2d(13,10,10)
+fmla_2d(14,11,11)
+sub_2d(15,12,27)
+sub_2d(16,13,27)
+sub_2d(17,14,27)
+umax_4s(16,16,17)
+umax_4s(15,15,16)
+FMOVQ 80(R12),F16
+cmhi_2d(15,16,15)
+mvn_16b(15,15)
+umaxp_4s(28,15,15)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V12.B16,V15.B16
+fmla_2d(15,0,0)
+VMOV V13.B16,V16.B16
+fmla_2d(16,1,1)
+VMOV V14.B16,V17.B16
+fmla_2d(17,2,2)
+fsub_2d(18,12,15)
+fsub_2d(19,13,16)
+fsub_2d(20,14,17)
+fmla_2d(18,0,0)
+fmla_2d(19,1,1)
+fmla_2d(20,2,2)
+VMOV V15.B16,V0.B16
+fmla_2d(0,3,3)
+VMOV V16.B16,V1.B16
+fmla_2d(1,4,4)
+VMOV V17.B16,V2.B16
+fmla_2d(2,5,5)
+fsub_2d(15,15,0)
+fsub_2d(16,16,1)
+fsub_2d(17,17,2)
+fmla_2d(15,3,3)
+fmla_2d(16,4,4)
+fmla_2d(17,5,5)
+fadd_2d(3,18,15)
+fadd_2d(4,19,16)
+fadd_2d(5,20,17)
+VMOV V0.B16,V15.B16
+fmla_2d(15,6,6)
+VMOV V1.B16,V16.B16
+fmla_2d(16,7,7)
+VMOV V2.B16,V17.B16
+fmla_2d(17,8,8)
+fsub_2d(0,0,15)
+fsub_2d(1,1,16)
+fsub_2d(2,2,17)
+fmla_2d(0,6,6)
+fmla_2d(1,7,7)
+fmla_2d(2,8,8)
+fadd_2d(0,3,0)
+fadd_2d(1,4,1)
+fadd_2d(2,5,2)
+VMOV V15.B16,V3.B16
+fmla_2d(3,9,9)
+VMOV V16.B16,V4.B16
+fmla_2d(4,10,10)
+VMOV V17.B16,V5.B16
+fmla_2d(5,11,11)
+fsub_2d(6,15,3)
+fsub_2d(7,16,4)
+fsub_2d(8,17,5)
+fmla_2d(6,9,9)
+fmla_2d(7,10,10)
+fmla_2d(8,11,11)
+fadd_2d(0,0,6)
+fadd_2d(1,1,7)
+fadd_2d(2,2,8)
+fmla_2d(3,12,26)
+fmla_2d(4,13,26)
+fmla_2d(5,14,26)
+fadd_2d(0,3,0)
+fadd_2d(1,4,1)
+fadd_2d(2,5,2)
+ushr_2d(3,12,1)
+ushr_2d(4,13,1)
+ushr_2d(5,14,1)
+sub_2d(3,25,3)
+sub_2d(4,25,4)
+sub_2d(5,25,5)
+fmul_2d(6,12,3)
+fmul_2d(7,13,4)
+fmul_2d(8,14,5)
+fmul_2d(6,6,3)
+fmul_2d(7,7,4)
+fmul_2d(8,8,5)
+VMOV V23.B16,V9.B16
+fmla_2d(9,24,6)
+VMOV V23.B16,V10.B16
+fmla_2d(10,24,7)
+VMOV V23.B16,V11.B16
+fmla_2d(11,24,8)
+FMOVQ 96(R12),F15
+fmla_2d(15,9,6)
+FMOVQ 96(R12),F6
+fmla_2d(6,10,7)
+FMOVQ 96(R12),F7
+fmla_2d(7,11,8)
+fmul_2d(3,3,15)
+fmul_2d(4,4,6)
+fmul_2d(5,5,7)
+FMOVQ 112(R12),F6
+and_16b(3,3,6)
+and_16b(4,4,6)
+and_16b(5,5,6)
+fmul_2d(6,3,3)
+fmul_2d(7,4,4)
+fmul_2d(8,5,5)
+FMOVQ 128(R12),F9
+fmla_2d(9,12,6)
+FMOVQ 128(R12),F10
+fmla_2d(10,13,7)
+FMOVQ 128(R12),F11
+fmla_2d(11,14,8)
+fmla_2d(9,0,6)
+fmla_2d(10,1,7)
+fmla_2d(11,2,8)
+fmul_2d(0,3,9)
+fmul_2d(1,4,10)
+fmul_2d(2,5,11)
+FMOVQ 144(R12),F6
+FMOVQ 160(R12),F7
+fmla_2d(7,6,9)
+FMOVQ 160(R12),F8
+fmla_2d(8,6,10)
+FMOVQ 160(R12),F12
+fmla_2d(12,6,11)
+FMOVQ 176(R12),F6
+fmla_2d(6,7,9)
+FMOVQ 176(R12),F7
+fmla_2d(7,8,10)
+FMOVQ 176(R12),F8
+fmla_2d(8,12,11)
+fmla_2d(3,0,6)
+fmla_2d(4,1,7)
+fmla_2d(5,2,8)
+FMOVQ F3,0(R4)
+FMOVQ F4,16(R4)
+FMOVQ F5,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	ADD $48,R6,R6
-	ADD $48,R7,R7
-	ADD $48,R8,R8
-	SUB $6,R0,R0
-	CMP $6,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+ADD $48,R6,R6
+ADD $48,R7,R7
+ADD $48,R8,R8
+SUB $6,R0,R0
+CMP $6,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 192(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 192(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 192(R12),F0
-	FMOVQ F0,64(R3)
-	FMOVQ 192(R12),F0
-	FMOVQ F0,80(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 192(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 192(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 192(R12),F0
+FMOVQ F0,64(R3)
+FMOVQ 192(R12),F0
+FMOVQ F0,80(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	ADD R2<<3,R7,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,64(R13)
-	ADD R2<<3,R8,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,80(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
-	ADD $80,R3,R8
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+ADD R2<<3,R7,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,64(R13)
+ADD R2<<3,R8,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,80(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+ADD $80,R3,R8
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 0(R7),F2
-	FMOVQ 0(R8),F3
-	fmul_2d(4,0,0)
-	fmla_2d(4,1,1)
-	fmla_2d(4,2,2)
-	fmla_2d(4,3,3)
-	VMOV V4.B16,V5.B16
-	fmla_2d(5,0,0)
-	fsub_2d(6,4,5)
-	fmla_2d(6,0,0)
-	VMOV V5.B16,V7.B16
-	fmla_2d(7,1,1)
-	fsub_2d(5,5,7)
-	fmla_2d(5,1,1)
-	fadd_2d(5,6,5)
-	VMOV V7.B16,V6.B16
-	fmla_2d(6,2,2)
-	fsub_2d(7,7,6)
-	fmla_2d(7,2,2)
-	fadd_2d(5,5,7)
-	VMOV V6.B16,V7.B16
-	fmla_2d(7,3,3)
-	fsub_2d(6,6,7)
-	fmla_2d(6,3,3)
-	fadd_2d(5,5,6)
-	FMOVQ 16(R12),F6
-	fmla_2d(7,4,6)
-	fadd_2d(5,7,5)
-	fabs_2d(7,0)
-	FMOVQ 208(R12),F8
-	fcmgt_2d(9,7,8)
-	bif_16b(7,8,9)
-	fabs_2d(9,1)
-	fcmgt_2d(10,9,7)
-	bit_16b(7,9,10)
-	fabs_2d(9,2)
-	fcmgt_2d(10,9,7)
-	bit_16b(7,9,10)
-	fabs_2d(9,3)
-	fcmgt_2d(10,9,7)
-	bit_16b(7,9,10)
-	FMOVQ 0(R12),F9
-	sub_2d(9,4,9)
-	FMOVQ 80(R12),F10
-	cmhi_2d(9,10,9)
-	mvn_16b(10,9)
-	fcmgt_2d(11,7,8)
-	and_16b(11,10,11)
-	FMOVQ 224(R12),F12
-	fcmgt_2d(13,12,7)
-	and_16b(11,11,13)
-	fcmeq_2d(13,4,4)
-	mvn_16b(14,13)
-	bic_16b(11,11,14)
-	FMOVQ 240(R12),F14
-	fcmgt_2d(15,14,4)
-	FMOVQ 256(R12),F16
-	FMOVQ 272(R12),F17
-	bsl_16b(15,16,17)
-	umaxp_4s(28,10,10)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 0(R7),F2
+FMOVQ 0(R8),F3
+fmul_2d(4,0,0)
+fmla_2d(4,1,1)
+fmla_2d(4,2,2)
+fmla_2d(4,3,3)
+VMOV V4.B16,V5.B16
+fmla_2d(5,0,0)
+fsub_2d(6,4,5)
+fmla_2d(6,0,0)
+VMOV V5.B16,V7.B16
+fmla_2d(7,1,1)
+fsub_2d(5,5,7)
+fmla_2d(5,1,1)
+fadd_2d(5,6,5)
+VMOV V7.B16,V6.B16
+fmla_2d(6,2,2)
+fsub_2d(7,7,6)
+fmla_2d(7,2,2)
+fadd_2d(5,5,7)
+VMOV V6.B16,V7.B16
+fmla_2d(7,3,3)
+fsub_2d(6,6,7)
+fmla_2d(6,3,3)
+fadd_2d(5,5,6)
+FMOVQ 16(R12),F6
+fmla_2d(7,4,6)
+fadd_2d(5,7,5)
+fabs_2d(7,0)
+FMOVQ 208(R12),F8
+fcmgt_2d(9,7,8)
+bif_16b(7,8,9)
+fabs_2d(9,1)
+fcmgt_2d(10,9,7)
+bit_16b(7,9,10)
+fabs_2d(9,2)
+fcmgt_2d(10,9,7)
+bit_16b(7,9,10)
+fabs_2d(9,3)
+fcmgt_2d(10,9,7)
+bit_16b(7,9,10)
+FMOVQ 0(R12),F9
+sub_2d(9,4,9)
+FMOVQ 80(R12),F10
+cmhi_2d(9,10,9)
+mvn_16b(10,9)
+fcmgt_2d(11,7,8)
+and_16b(11,10,11)
+FMOVQ 224(R12),F12
+fcmgt_2d(13,12,7)
+and_16b(11,11,13)
+fcmeq_2d(13,4,4)
+mvn_16b(14,13)
+bic_16b(11,11,14)
+FMOVQ 240(R12),F14
+fcmgt_2d(15,14,4)
+FMOVQ 256(R12),F16
+FMOVQ 272(R12),F17
+bsl_16b(15,16,17)
+umaxp_4s(28,10,10)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	ushr_2d(0,4,1)
-	FMOVQ 32(R12),F1
-	sub_2d(0,1,0)
-	fmul_2d(1,4,0)
-	fmul_2d(1,1,0)
-	FMOVQ 48(R12),F2
-	FMOVQ 64(R12),F3
-	fmla_2d(3,2,1)
-	FMOVQ 96(R12),F2
-	fmla_2d(2,3,1)
-	fmul_2d(0,0,2)
-	FMOVQ 112(R12),F1
-	and_16b(0,0,1)
-	fmul_2d(1,0,0)
-	FMOVQ 128(R12),F2
-	fmla_2d(2,4,1)
-	fmla_2d(2,5,1)
-	fmul_2d(1,0,2)
-	FMOVQ 144(R12),F3
-	FMOVQ 160(R12),F4
-	fmla_2d(4,3,2)
-	FMOVQ 176(R12),F3
-	fmla_2d(3,4,2)
-	fmla_2d(0,1,3)
-	umaxp_4s(28,10,10)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+ushr_2d(0,4,1)
+FMOVQ 32(R12),F1
+sub_2d(0,1,0)
+fmul_2d(1,4,0)
+fmul_2d(1,1,0)
+FMOVQ 48(R12),F2
+FMOVQ 64(R12),F3
+fmla_2d(3,2,1)
+FMOVQ 96(R12),F2
+fmla_2d(2,3,1)
+fmul_2d(0,0,2)
+FMOVQ 112(R12),F1
+and_16b(0,0,1)
+fmul_2d(1,0,0)
+FMOVQ 128(R12),F2
+fmla_2d(2,4,1)
+fmla_2d(2,5,1)
+fmul_2d(1,0,2)
+FMOVQ 144(R12),F3
+FMOVQ 160(R12),F4
+fmla_2d(4,3,2)
+FMOVQ 176(R12),F3
+fmla_2d(3,4,2)
+fmla_2d(0,1,3)
+umaxp_4s(28,10,10)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	ADD $16,R8,R8
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+ADD $16,R8,R8
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $3,R1
-	VMOV V8.B16,V16.B16
-	bit_16b(16,15,11)
-	fmul_2d(0,0,16)
-	fmul_2d(1,1,16)
-	fmul_2d(2,2,16)
-	fmul_2d(3,3,16)
-	fmul_2d(16,0,0)
-	fmla_2d(16,1,1)
-	fmla_2d(16,2,2)
-	fmla_2d(16,3,3)
-	VMOV V16.B16,V17.B16
-	fmla_2d(17,0,0)
-	fsub_2d(18,16,17)
-	fmla_2d(18,0,0)
-	VMOV V17.B16,V0.B16
-	fmla_2d(0,1,1)
-	fsub_2d(17,17,0)
-	fmla_2d(17,1,1)
-	fadd_2d(1,18,17)
-	VMOV V0.B16,V17.B16
-	fmla_2d(17,2,2)
-	fsub_2d(0,0,17)
-	fmla_2d(0,2,2)
-	fadd_2d(0,1,0)
-	VMOV V17.B16,V1.B16
-	fmla_2d(1,3,3)
-	fsub_2d(2,17,1)
-	fmla_2d(2,3,3)
-	fadd_2d(0,0,2)
-	fmla_2d(1,16,6)
-	fadd_2d(0,1,0)
-	bit_16b(14,16,11)
-	bif_16b(0,8,11)
-	VMOV V0.B16,V17.B16
-	VMOV V14.B16,V16.B16
-	B usual5
+MOVZ $3,R1
+VMOV V8.B16,V16.B16
+bit_16b(16,15,11)
+fmul_2d(0,0,16)
+fmul_2d(1,1,16)
+fmul_2d(2,2,16)
+fmul_2d(3,3,16)
+fmul_2d(16,0,0)
+fmla_2d(16,1,1)
+fmla_2d(16,2,2)
+fmla_2d(16,3,3)
+VMOV V16.B16,V17.B16
+fmla_2d(17,0,0)
+fsub_2d(18,16,17)
+fmla_2d(18,0,0)
+VMOV V17.B16,V0.B16
+fmla_2d(0,1,1)
+fsub_2d(17,17,0)
+fmla_2d(17,1,1)
+fadd_2d(1,18,17)
+VMOV V0.B16,V17.B16
+fmla_2d(17,2,2)
+fsub_2d(0,0,17)
+fmla_2d(0,2,2)
+fadd_2d(0,1,0)
+VMOV V17.B16,V1.B16
+fmla_2d(1,3,3)
+fsub_2d(2,17,1)
+fmla_2d(2,3,3)
+fadd_2d(0,0,2)
+fmla_2d(1,16,6)
+fadd_2d(0,1,0)
+bit_16b(14,16,11)
+bif_16b(0,8,11)
+VMOV V0.B16,V17.B16
+VMOV V14.B16,V16.B16
+B usual5
+
 rare2:
-	MOVZ $3,R1
-	umaxp_4s(28,11,11)
-	FMOVD F28,R15
-	VMOV V14.B16,V16.B16
-	VMOV V8.B16,V17.B16
-	CBNZ R15,rare4
+MOVZ $3,R1
+umaxp_4s(28,11,11)
+FMOVD F28,R15
+VMOV V14.B16,V16.B16
+VMOV V8.B16,V17.B16
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(16,4,9)
-	bit_16b(17,5,9)
-	VMOV V17.B16,V5.B16
-	VMOV V16.B16,V4.B16
-	B usual3
+bit_16b(16,4,9)
+bit_16b(17,5,9)
+VMOV V17.B16,V5.B16
+VMOV V16.B16,V4.B16
+B usual3
+
 rare8:
-	MOVZ $3,R1
-	fmul_2d(1,0,15)
-	bit_16b(12,1,11)
-	B usual9
+MOVZ $3,R1
+fmul_2d(1,0,15)
+bit_16b(12,1,11)
+B usual9
+
 rare6:
-	MOVZ $3,R1
-	fcmeq_2d(1,7,12)
-	FMOVQ 288(R12),F2
-	bif_16b(12,2,13)
-	bit_16b(12,8,1)
-	umaxp_4s(28,11,11)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $3,R1
+fcmeq_2d(1,7,12)
+FMOVQ 288(R12),F2
+bif_16b(12,2,13)
+bit_16b(12,8,1)
+umaxp_4s(28,11,11)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	bit_16b(12,0,9)
-	VMOV V12.B16,V0.B16
-	B usual7
+bit_16b(12,0,9)
+VMOV V12.B16,V0.B16
+B usual7
 
 #define SYMBOL Rnorm4F64<>
 PAIRS(0,0x17f0000000000000,0xc000000000000000)

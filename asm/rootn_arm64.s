@@ -10,445 +10,463 @@
 #include "macros_arm64.h"
 
 TEXT ·RootnF32NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD n+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $RootnF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD n+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $RootnF32<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 0(R6),F2
-	FMOVQ 16(R6),F3
-	add_4s(4,2,23)
-	add_4s(5,3,23)
-	scvtf_4s(2,2)
-	scvtf_4s(3,3)
-	sub_4s(6,0,22)
-	sub_4s(7,1,22)
-	add_4s(0,0,21)
-	add_4s(1,1,21)
-	fabs_4s(8,0)
-	ushr_4s(8,8,23)
-	sub_4s(8,8,20)
-	scvtf_4s(8,8)
-	fabs_4s(9,1)
-	ushr_4s(9,9,23)
-	sub_4s(9,9,20)
-	scvtf_4s(9,9)
-	FMOVQ 128(R12),F10
-	and_16b(11,0,10)
-	and_16b(10,1,10)
-	FMOVQ 144(R12),F12
-	add_4s(11,11,12)
-	add_4s(10,10,12)
-	ushr_4s(0,0,19)
-	ushr_4s(1,1,19)
-	and_16b(0,0,27)
-	mul_4s(0,0,26)
-	orr_16b(0,0,25)
-	ADD $160,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
-	and_16b(1,1,27)
-	mul_4s(1,1,26)
-	orr_16b(1,1,25)
-	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	FMOVQ 224(R12),F14
-	fmla_4s(14,11,12)
-	FMOVQ 224(R12),F11
-	fmla_4s(11,10,13)
-	ADD $240,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
-	ADD $304,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
-	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
-	fadd_4s(8,8,10)
-	fadd_4s(9,9,12)
-	FMOVQ 368(R12),F10
-	FMOVQ 384(R12),F12
-	fmla_4s(12,10,14)
-	FMOVQ 384(R12),F13
-	fmla_4s(13,10,11)
-	FMOVQ 400(R12),F10
-	fmla_4s(10,12,14)
-	FMOVQ 400(R12),F12
-	fmla_4s(12,13,11)
-	FMOVQ 416(R12),F13
-	fmla_4s(13,10,14)
-	FMOVQ 416(R12),F10
-	fmla_4s(10,12,11)
-	fmla_4s(0,14,13)
-	fmla_4s(1,11,10)
-	FMOVQ 432(R12),F10
-	fdiv_4s(11,10,2)
-	fdiv_4s(10,10,3)
-	fadd_4s(12,8,0)
-	fadd_4s(13,9,1)
-	VMOV V24.B16,V14.B16
-	fmla_4s(14,12,11)
-	VMOV V24.B16,V12.B16
-	fmla_4s(12,13,10)
-	fsub_4s(13,14,24)
-	fsub_4s(15,12,24)
-	fabs_4s(16,13)
-	fabs_4s(17,15)
-	umax_4s(4,4,5)
-	FMOVQ 448(R12),F5
-	cmhi_4s(4,5,4)
-	mvn_16b(4,4)
-	umax_4s(5,6,7)
-	FMOVQ 464(R12),F6
-	cmhi_4s(5,6,5)
-	mvn_16b(5,5)
-	umax_4s(6,16,17)
-	FMOVQ 480(R12),F7
-	cmhi_4s(6,7,6)
-	mvn_16b(6,6)
-	orr_16b(5,5,6)
-	orr_16b(4,4,5)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fmls_4s(8,13,2)
-	fmls_4s(9,15,3)
-	fadd_4s(0,8,0)
-	fadd_4s(1,9,1)
-	fmul_4s(0,0,11)
-	fmul_4s(1,1,10)
-	FMOVQ 496(R12),F2
-	FMOVQ 512(R12),F3
-	fmla_4s(3,2,0)
-	FMOVQ 512(R12),F4
-	fmla_4s(4,2,1)
-	FMOVQ 528(R12),F2
-	fmla_4s(2,3,0)
-	FMOVQ 528(R12),F3
-	fmla_4s(3,4,1)
-	and_16b(4,14,27)
-	mul_4s(4,4,26)
-	orr_16b(4,4,25)
-	ADD $544,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
-	and_16b(6,12,27)
-	mul_4s(6,6,26)
-	orr_16b(6,6,25)
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	ADD $608,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
-	fmla_4s(4,0,2)
-	fmla_4s(6,1,3)
-	fmla_4s(5,5,4)
-	fmla_4s(7,7,6)
-	ushr_4s(0,14,4)
-	shl_4s(0,0,23)
-	add_4s(0,5,0)
-	ushr_4s(1,12,4)
-	shl_4s(1,1,23)
-	add_4s(1,7,1)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 0(R6),F2
+FMOVQ 16(R6),F3
+add_4s(4,2,23)
+add_4s(5,3,23)
+scvtf_4s(2,2)
+scvtf_4s(3,3)
+sub_4s(6,0,22)
+sub_4s(7,1,22)
+add_4s(0,0,21)
+add_4s(1,1,21)
+fabs_4s(8,0)
+ushr_4s(8,8,23)
+sub_4s(8,8,20)
+scvtf_4s(8,8)
+fabs_4s(9,1)
+ushr_4s(9,9,23)
+sub_4s(9,9,20)
+scvtf_4s(9,9)
+FMOVQ 128(R12),F10
+and_16b(11,0,10)
+and_16b(10,1,10)
+FMOVQ 144(R12),F12
+add_4s(11,11,12)
+add_4s(10,10,12)
+ushr_4s(0,0,19)
+ushr_4s(1,1,19)
+and_16b(0,0,27)
+mul_4s(0,0,26)
+orr_16b(0,0,25)
+ADD $160,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+and_16b(1,1,27)
+mul_4s(1,1,26)
+orr_16b(1,1,25)
+VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+FMOVQ 224(R12),F14
+fmla_4s(14,11,12)
+FMOVQ 224(R12),F11
+fmla_4s(11,10,13)
+ADD $240,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+ADD $304,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
+VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
+fadd_4s(8,8,10)
+fadd_4s(9,9,12)
+FMOVQ 368(R12),F10
+FMOVQ 384(R12),F12
+fmla_4s(12,10,14)
+FMOVQ 384(R12),F13
+fmla_4s(13,10,11)
+FMOVQ 400(R12),F10
+fmla_4s(10,12,14)
+FMOVQ 400(R12),F12
+fmla_4s(12,13,11)
+FMOVQ 416(R12),F13
+fmla_4s(13,10,14)
+FMOVQ 416(R12),F10
+fmla_4s(10,12,11)
+fmla_4s(0,14,13)
+fmla_4s(1,11,10)
+FMOVQ 432(R12),F10
+fdiv_4s(11,10,2)
+fdiv_4s(10,10,3)
+fadd_4s(12,8,0)
+fadd_4s(13,9,1)
+VMOV V24.B16,V14.B16
+fmla_4s(14,12,11)
+VMOV V24.B16,V12.B16
+fmla_4s(12,13,10)
+fsub_4s(13,14,24)
+fsub_4s(15,12,24)
+fabs_4s(16,13)
+fabs_4s(17,15)
+umax_4s(4,4,5)
+FMOVQ 448(R12),F5
+cmhi_4s(4,5,4)
+mvn_16b(4,4)
+umax_4s(5,6,7)
+FMOVQ 464(R12),F6
+cmhi_4s(5,6,5)
+mvn_16b(5,5)
+umax_4s(6,16,17)
+FMOVQ 480(R12),F7
+cmhi_4s(6,7,6)
+mvn_16b(6,6)
+orr_16b(5,5,6)
+orr_16b(4,4,5)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+fmls_4s(8,13,2)
+fmls_4s(9,15,3)
+fadd_4s(0,8,0)
+fadd_4s(1,9,1)
+fmul_4s(0,0,11)
+fmul_4s(1,1,10)
+FMOVQ 496(R12),F2
+FMOVQ 512(R12),F3
+fmla_4s(3,2,0)
+FMOVQ 512(R12),F4
+fmla_4s(4,2,1)
+FMOVQ 528(R12),F2
+fmla_4s(2,3,0)
+FMOVQ 528(R12),F3
+fmla_4s(3,4,1)
+and_16b(4,14,27)
+mul_4s(4,4,26)
+orr_16b(4,4,25)
+ADD $544,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+and_16b(6,12,27)
+mul_4s(6,6,26)
+orr_16b(6,6,25)
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+ADD $608,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+fmla_4s(4,0,2)
+fmla_4s(6,1,3)
+fmla_4s(5,5,4)
+fmla_4s(7,7,6)
+ushr_4s(0,14,4)
+shl_4s(0,0,23)
+add_4s(0,5,0)
+ushr_4s(1,12,4)
+shl_4s(1,1,23)
+add_4s(1,7,1)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $2,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $2,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 672(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 688(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 672(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 688(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 64(R12),F2
-	add_4s(2,1,2)
-	FMOVQ 448(R12),F3
-	cmhi_4s(2,3,2)
-	mvn_16b(3,2)
-	scvtf_4s(4,1)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	FMOVQ 704(R12),F5
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 64(R12),F2
+add_4s(2,1,2)
+FMOVQ 448(R12),F3
+cmhi_4s(2,3,2)
+mvn_16b(3,2)
+scvtf_4s(4,1)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+FMOVQ 704(R12),F5
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 80(R12),F2
-	sub_4s(3,0,2)
-	FMOVQ 464(R12),F5
-	cmhi_4s(3,5,3)
-	mvn_16b(3,3)
-	fabs_4s(6,0)
-	FMOVQ 704(R12),F7
-	fcmgt_4s(8,6,7)
-	FMOVQ 752(R12),F9
-	fcmgt_4s(10,9,6)
-	and_16b(8,8,10)
-	FMOVQ 96(R12),F10
-	add_4s(11,0,10)
-	fabs_4s(12,11)
-	ushr_4s(12,12,23)
-	FMOVQ 112(R12),F13
-	sub_4s(12,12,13)
-	scvtf_4s(12,12)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 80(R12),F2
+sub_4s(3,0,2)
+FMOVQ 464(R12),F5
+cmhi_4s(3,5,3)
+mvn_16b(3,3)
+fabs_4s(6,0)
+FMOVQ 704(R12),F7
+fcmgt_4s(8,6,7)
+FMOVQ 752(R12),F9
+fcmgt_4s(10,9,6)
+and_16b(8,8,10)
+FMOVQ 96(R12),F10
+add_4s(11,0,10)
+fabs_4s(12,11)
+ushr_4s(12,12,23)
+FMOVQ 112(R12),F13
+sub_4s(12,12,13)
+scvtf_4s(12,12)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 128(R12),F2
-	and_16b(2,11,2)
-	FMOVQ 144(R12),F5
-	add_4s(2,2,5)
-	ushr_4s(5,11,19)
-	FMOVQ 0(R12),F10
-	and_16b(5,5,10)
-	FMOVQ 16(R12),F11
-	mul_4s(5,5,11)
-	FMOVQ 32(R12),F13
-	orr_16b(5,5,13)
-	ADD $160,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
-	FMOVQ 224(R12),F15
-	fmla_4s(15,2,14)
-	ADD $240,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
-	ADD $304,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
-	fadd_4s(2,12,2)
-	FMOVQ 368(R12),F12
-	FMOVQ 384(R12),F14
-	fmla_4s(14,12,15)
-	FMOVQ 400(R12),F12
-	fmla_4s(12,14,15)
-	FMOVQ 416(R12),F14
-	fmla_4s(14,12,15)
-	fmla_4s(5,15,14)
-	FMOVQ 432(R12),F12
-	fdiv_4s(14,12,4)
-	fadd_4s(15,2,5)
-	FMOVQ 48(R12),F16
-	fmla_4s(16,15,14)
-	FMOVQ 48(R12),F15
-	fsub_4s(15,16,15)
-	fmls_4s(2,15,4)
-	fadd_4s(2,2,5)
-	fmul_4s(2,2,14)
-	FMOVQ 496(R12),F5
-	FMOVQ 512(R12),F14
-	fmla_4s(14,5,2)
-	FMOVQ 528(R12),F5
-	fmla_4s(5,14,2)
-	and_16b(10,16,10)
-	mul_4s(10,10,11)
-	orr_16b(10,10,13)
-	ADD $544,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	ADD $608,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	fmla_4s(10,2,5)
-	fmla_4s(11,11,10)
-	fabs_4s(2,15)
-	FMOVQ 480(R12),F5
-	cmhi_4s(5,5,2)
-	mvn_16b(5,5)
-	orr_16b(3,3,5)
-	ushr_4s(5,16,4)
-	shl_4s(5,5,23)
-	add_4s(5,11,5)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+FMOVQ 128(R12),F2
+and_16b(2,11,2)
+FMOVQ 144(R12),F5
+add_4s(2,2,5)
+ushr_4s(5,11,19)
+FMOVQ 0(R12),F10
+and_16b(5,5,10)
+FMOVQ 16(R12),F11
+mul_4s(5,5,11)
+FMOVQ 32(R12),F13
+orr_16b(5,5,13)
+ADD $160,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+FMOVQ 224(R12),F15
+fmla_4s(15,2,14)
+ADD $240,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+ADD $304,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+fadd_4s(2,12,2)
+FMOVQ 368(R12),F12
+FMOVQ 384(R12),F14
+fmla_4s(14,12,15)
+FMOVQ 400(R12),F12
+fmla_4s(12,14,15)
+FMOVQ 416(R12),F14
+fmla_4s(14,12,15)
+fmla_4s(5,15,14)
+FMOVQ 432(R12),F12
+fdiv_4s(14,12,4)
+fadd_4s(15,2,5)
+FMOVQ 48(R12),F16
+fmla_4s(16,15,14)
+FMOVQ 48(R12),F15
+fsub_4s(15,16,15)
+fmls_4s(2,15,4)
+fadd_4s(2,2,5)
+fmul_4s(2,2,14)
+FMOVQ 496(R12),F5
+FMOVQ 512(R12),F14
+fmla_4s(14,5,2)
+FMOVQ 528(R12),F5
+fmla_4s(5,14,2)
+and_16b(10,16,10)
+mul_4s(10,10,11)
+orr_16b(10,10,13)
+ADD $544,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+ADD $608,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+fmla_4s(10,2,5)
+fmla_4s(11,11,10)
+fabs_4s(2,15)
+FMOVQ 480(R12),F5
+cmhi_4s(5,5,2)
+mvn_16b(5,5)
+orr_16b(3,3,5)
+ushr_4s(5,16,4)
+shl_4s(5,5,23)
+add_4s(5,11,5)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ F5,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F5,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $2,R1
-	sshr_4s(3,1,16)
-	scvtf_4s(3,3)
-	FMOVQ 720(R12),F5
-	fmul_4s(3,3,5)
-	FMOVQ 736(R12),F5
-	and_16b(5,1,5)
-	scvtf_4s(5,5)
-	fadd_4s(6,3,5)
-	fsub_4s(3,3,6)
-	fadd_4s(3,3,5)
-	bit_16b(6,4,2)
-	FMOVQ 704(R12),F4
-	bit_16b(3,4,2)
-	VMOV V3.B16,V5.B16
-	VMOV V6.B16,V4.B16
-	B usual3
+MOVZ $2,R1
+sshr_4s(3,1,16)
+scvtf_4s(3,3)
+FMOVQ 720(R12),F5
+fmul_4s(3,3,5)
+FMOVQ 736(R12),F5
+and_16b(5,1,5)
+scvtf_4s(5,5)
+fadd_4s(6,3,5)
+fsub_4s(3,3,6)
+fadd_4s(3,3,5)
+bit_16b(6,4,2)
+FMOVQ 704(R12),F4
+bit_16b(3,4,2)
+VMOV V3.B16,V5.B16
+VMOV V6.B16,V4.B16
+B usual3
+
 rare6:
-	MOVZ $2,R1
-	FMOVQ 80(R12),F5
-	fcmgt_4s(5,5,6)
-	FMOVQ 768(R12),F14
-	FMOVQ 432(R12),F15
-	bit_16b(15,14,5)
-	fmul_4s(14,6,15)
-	FMOVQ 128(R12),F15
-	and_16b(16,14,15)
-	FMOVQ 432(R12),F17
-	orr_16b(16,16,17)
-	add_4s(10,16,10)
-	fabs_4s(16,10)
-	ushr_4s(16,16,23)
-	sub_4s(16,16,13)
-	scvtf_4s(16,16)
-	fabs_4s(14,14)
-	ushr_4s(14,14,23)
-	sub_4s(13,14,13)
-	scvtf_4s(13,13)
-	FMOVQ 784(R12),F14
-	bsl_16b(5,14,7)
-	fsub_4s(5,13,5)
-	fadd_4s(5,16,5)
-	bit_16b(11,10,2)
-	bit_16b(12,5,2)
-	B usual7
+MOVZ $2,R1
+FMOVQ 80(R12),F5
+fcmgt_4s(5,5,6)
+FMOVQ 768(R12),F14
+FMOVQ 432(R12),F15
+bit_16b(15,14,5)
+fmul_4s(14,6,15)
+FMOVQ 128(R12),F15
+and_16b(16,14,15)
+FMOVQ 432(R12),F17
+orr_16b(16,16,17)
+add_4s(10,16,10)
+fabs_4s(16,10)
+ushr_4s(16,16,23)
+sub_4s(16,16,13)
+scvtf_4s(16,16)
+fabs_4s(14,14)
+ushr_4s(14,14,23)
+sub_4s(13,14,13)
+scvtf_4s(13,13)
+FMOVQ 784(R12),F14
+bsl_16b(5,14,7)
+fsub_4s(5,13,5)
+fadd_4s(5,16,5)
+bit_16b(11,10,2)
+bit_16b(12,5,2)
+B usual7
+
 rare4:
-	MOVZ $2,R1
-	and_16b(14,3,8)
-	sub_4s(2,6,2)
-	cmhi_4s(2,5,2)
-	mvn_16b(2,2)
-	and_16b(2,14,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+MOVZ $2,R1
+and_16b(14,3,8)
+sub_4s(2,6,2)
+cmhi_4s(2,5,2)
+mvn_16b(2,2)
+and_16b(2,14,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	B usual5
+B usual5
+
 rare8:
-	MOVZ $2,R1
-	frintm_4s(3,15)
-	FMOVQ 800(R12),F5
-	fcmgt_4s(10,3,5)
-	bsl_16b(10,3,5)
-	FMOVQ 816(R12),F13
-	fcmgt_4s(14,13,10)
-	bif_16b(10,13,14)
-	fsub_4s(3,3,10)
-	fcmgt_4s(14,3,5)
-	bsl_16b(14,3,5)
-	fcmgt_4s(15,13,14)
-	bif_16b(14,13,15)
-	fsub_4s(3,3,14)
-	fcmgt_4s(15,3,5)
-	bit_16b(5,3,15)
-	fcmgt_4s(3,13,5)
-	bit_16b(13,5,3)
-	FMOVQ 832(R12),F3
-	fadd_4s(5,13,3)
-	shl_4s(5,5,23)
-	fmul_4s(5,11,5)
-	fadd_4s(11,14,3)
-	shl_4s(11,11,23)
-	fmul_4s(5,5,11)
-	fadd_4s(3,10,3)
-	shl_4s(3,3,23)
-	fmul_4s(3,5,3)
-	fcmeq_4s(5,0,0)
-	mvn_16b(5,5)
-	FMOVQ 704(R12),F10
-	cmeq_4s(10,1,10)
-	orr_16b(5,5,10)
-	fcmgt_4s(10,7,0)
-	FMOVQ 688(R12),F11
-	cmtst_4s(1,1,11)
-	bic_16b(10,10,1)
-	orr_16b(5,5,10)
-	fsub_4s(6,6,12)
-	fmul_4s(4,6,4)
-	FMOVQ 848(R12),F6
-	fcmgt_4s(2,6,2)
-	and_16b(2,8,2)
-	fcmgt_4s(6,4,7)
-	fcmgt_4s(4,7,4)
-	bit_16b(12,7,4)
-	bit_16b(12,9,6)
-	bit_16b(12,3,2)
-	FMOVQ 864(R12),F2
-	bif_16b(0,12,2)
-	bit_16b(12,0,1)
-	FMOVQ 880(R12),F0
-	bit_16b(12,0,5)
-	VMOV V12.B16,V5.B16
-	B usual9
+MOVZ $2,R1
+frintm_4s(3,15)
+FMOVQ 800(R12),F5
+fcmgt_4s(10,3,5)
+bsl_16b(10,3,5)
+FMOVQ 816(R12),F13
+fcmgt_4s(14,13,10)
+bif_16b(10,13,14)
+fsub_4s(3,3,10)
+fcmgt_4s(14,3,5)
+bsl_16b(14,3,5)
+fcmgt_4s(15,13,14)
+bif_16b(14,13,15)
+fsub_4s(3,3,14)
+fcmgt_4s(15,3,5)
+bit_16b(5,3,15)
+fcmgt_4s(3,13,5)
+bit_16b(13,5,3)
+FMOVQ 832(R12),F3
+fadd_4s(5,13,3)
+shl_4s(5,5,23)
+fmul_4s(5,11,5)
+fadd_4s(11,14,3)
+shl_4s(11,11,23)
+fmul_4s(5,5,11)
+fadd_4s(3,10,3)
+shl_4s(3,3,23)
+fmul_4s(3,5,3)
+fcmeq_4s(5,0,0)
+mvn_16b(5,5)
+FMOVQ 704(R12),F10
+cmeq_4s(10,1,10)
+orr_16b(5,5,10)
+fcmgt_4s(10,7,0)
+FMOVQ 688(R12),F11
+cmtst_4s(1,1,11)
+bic_16b(10,10,1)
+orr_16b(5,5,10)
+fsub_4s(6,6,12)
+fmul_4s(4,6,4)
+FMOVQ 848(R12),F6
+fcmgt_4s(2,6,2)
+and_16b(2,8,2)
+fcmgt_4s(6,4,7)
+fcmgt_4s(4,7,4)
+bit_16b(12,7,4)
+bit_16b(12,9,6)
+bit_16b(12,3,2)
+FMOVQ 864(R12),F2
+bif_16b(0,12,2)
+bit_16b(12,0,1)
+FMOVQ 880(R12),F0
+bit_16b(12,0,5)
+VMOV V12.B16,V5.B16
+B usual9
 
 #define SYMBOL RootnF32<>
 PAIRS(0,0xf0000000f,0x404040404040404)
@@ -483,474 +501,490 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$896
 #undef SYMBOL
 
 TEXT ·RootnF64NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD n+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $RootnF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD n+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $RootnF64<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVD 0(R6),F2
-	sxtl_2d(2,2)
-	FMOVD 8(R6),F3
-	sxtl_2d(3,3)
-	scvtf_2d(2,2)
-	scvtf_2d(3,3)
-	sub_2d(4,0,25)
-	sub_2d(5,1,25)
-	add_2d(0,0,24)
-	add_2d(1,1,24)
-	fabs_2d(6,0)
-	ushr_2d(6,6,52)
-	sub_2d(6,6,23)
-	scvtf_2d(6,6)
-	fabs_2d(7,1)
-	ushr_2d(7,7,52)
-	sub_2d(7,7,23)
-	scvtf_2d(7,7)
-	and_16b(8,0,22)
-	and_16b(9,1,22)
-	add_2d(8,8,21)
-	add_2d(9,9,21)
-	ushr_2d(0,0,48)
-	ushr_2d(1,1,48)
-	shl_2d(0,0,4)
-	and_16b(0,0,27)
-	VMOV V0.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 160(R19),F10
-	VMOV V0.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 160(R20),F11
-	zip1_2d(12,10,11)
-	shl_2d(1,1,4)
-	and_16b(1,1,27)
-	VMOV V1.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 160(R21),F13
-	VMOV V1.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 160(R22),F14
-	zip1_2d(15,13,14)
-	VMOV V20.B16,V16.B16
-	fmla_2d(16,8,12)
-	VMOV V20.B16,V8.B16
-	fmla_2d(8,9,15)
-	zip2_2d(9,10,11)
-	zip2_2d(10,13,14)
-	FMOVQ 416(R19),F11
-	FMOVQ 416(R20),F0
-	zip1_2d(0,11,0)
-	FMOVQ 416(R21),F11
-	FMOVQ 416(R22),F1
-	zip1_2d(1,11,1)
-	fadd_2d(6,6,9)
-	fadd_2d(7,7,10)
-	fmul_2d(9,16,16)
-	fmul_2d(10,8,8)
-	VMOV V18.B16,V11.B16
-	fmla_2d(11,19,16)
-	VMOV V18.B16,V12.B16
-	fmla_2d(12,19,8)
-	FMOVQ 672(R12),F13
-	fmla_2d(11,13,9)
-	fmla_2d(12,13,10)
-	FMOVQ 688(R12),F13
-	FMOVQ 704(R12),F14
-	fmla_2d(14,13,16)
-	FMOVQ 704(R12),F15
-	fmla_2d(15,13,8)
-	fmla_2d(14,11,9)
-	fmla_2d(15,12,10)
-	FMOVQ 720(R12),F11
-	FMOVQ 736(R12),F12
-	fmla_2d(12,11,16)
-	FMOVQ 736(R12),F13
-	fmla_2d(13,11,8)
-	fmla_2d(12,14,9)
-	fmla_2d(13,15,10)
-	FMOVQ 752(R12),F9
-	fmla_2d(9,12,16)
-	FMOVQ 752(R12),F10
-	fmla_2d(10,13,8)
-	FMOVQ 768(R12),F11
-	fmla_2d(11,9,16)
-	FMOVQ 768(R12),F9
-	fmla_2d(9,10,8)
-	fmla_2d(0,16,11)
-	fmla_2d(1,8,9)
-	FMOVQ 784(R12),F8
-	fdiv_2d(9,8,2)
-	fdiv_2d(8,8,3)
-	fadd_2d(10,6,0)
-	fadd_2d(11,7,1)
-	VMOV V26.B16,V12.B16
-	fmla_2d(12,10,9)
-	VMOV V26.B16,V10.B16
-	fmla_2d(10,11,8)
-	fsub_2d(11,12,26)
-	fsub_2d(13,10,26)
-	fabs_2d(14,11)
-	fabs_2d(15,13)
-	umax_4s(4,4,5)
-	FMOVQ 800(R12),F5
-	cmhi_2d(4,5,4)
-	mvn_16b(4,4)
-	umax_4s(5,14,15)
-	FMOVQ 816(R12),F14
-	cmhi_2d(5,14,5)
-	mvn_16b(5,5)
-	orr_16b(4,4,5)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fmls_2d(6,11,2)
-	fmls_2d(7,13,3)
-	fadd_2d(0,6,0)
-	fadd_2d(1,7,1)
-	fmul_2d(0,0,9)
-	fmul_2d(1,1,8)
-	FMOVQ 832(R12),F2
-	FMOVQ 848(R12),F3
-	fmla_2d(3,2,0)
-	FMOVQ 848(R12),F4
-	fmla_2d(4,2,1)
-	FMOVQ 864(R12),F2
-	fmla_2d(2,3,0)
-	FMOVQ 864(R12),F3
-	fmla_2d(3,4,1)
-	FMOVQ 880(R12),F4
-	fmla_2d(4,2,0)
-	FMOVQ 880(R12),F2
-	fmla_2d(2,3,1)
-	FMOVQ 896(R12),F3
-	fmla_2d(3,4,0)
-	FMOVQ 896(R12),F4
-	fmla_2d(4,2,1)
-	FMOVQ 912(R12),F2
-	fmla_2d(2,3,0)
-	FMOVQ 912(R12),F3
-	fmla_2d(3,4,1)
-	shl_2d(4,12,4)
-	and_16b(4,4,27)
-	VMOV V4.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 928(R23),F5
-	VMOV V4.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 928(R24),F4
-	zip1_2d(6,5,4)
-	shl_2d(7,10,4)
-	and_16b(7,7,27)
-	VMOV V7.S[0],R25
-	ADD R12,R25,R25
-	FMOVQ 928(R25),F8
-	VMOV V7.S[2],R26
-	ADD R12,R26,R26
-	FMOVQ 928(R26),F7
-	zip1_2d(9,8,7)
-	zip2_2d(4,5,4)
-	zip2_2d(5,8,7)
-	fmla_2d(4,0,2)
-	fmla_2d(5,1,3)
-	fmla_2d(6,6,4)
-	fmla_2d(9,9,5)
-	ushr_2d(0,12,4)
-	shl_2d(0,0,52)
-	add_2d(0,6,0)
-	ushr_2d(1,10,4)
-	shl_2d(1,1,52)
-	add_2d(1,9,1)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVD 0(R6),F2
+sxtl_2d(2,2)
+FMOVD 8(R6),F3
+sxtl_2d(3,3)
+scvtf_2d(2,2)
+scvtf_2d(3,3)
+sub_2d(4,0,25)
+sub_2d(5,1,25)
+add_2d(0,0,24)
+add_2d(1,1,24)
+fabs_2d(6,0)
+ushr_2d(6,6,52)
+sub_2d(6,6,23)
+scvtf_2d(6,6)
+fabs_2d(7,1)
+ushr_2d(7,7,52)
+sub_2d(7,7,23)
+scvtf_2d(7,7)
+and_16b(8,0,22)
+and_16b(9,1,22)
+add_2d(8,8,21)
+add_2d(9,9,21)
+ushr_2d(0,0,48)
+ushr_2d(1,1,48)
+shl_2d(0,0,4)
+and_16b(0,0,27)
+VMOV V0.S[0],R19
+ADD R12,R19,R19
+FMOVQ 160(R19),F10
+VMOV V0.S[2],R20
+ADD R12,R20,R20
+FMOVQ 160(R20),F11
+zip1_2d(12,10,11)
+shl_2d(1,1,4)
+and_16b(1,1,27)
+VMOV V1.S[0],R21
+ADD R12,R21,R21
+FMOVQ 160(R21),F13
+VMOV V1.S[2],R22
+ADD R12,R22,R22
+FMOVQ 160(R22),F14
+zip1_2d(15,13,14)
+VMOV V20.B16,V16.B16
+fmla_2d(16,8,12)
+VMOV V20.B16,V8.B16
+fmla_2d(8,9,15)
+zip2_2d(9,10,11)
+zip2_2d(10,13,14)
+FMOVQ 416(R19),F11
+FMOVQ 416(R20),F0
+zip1_2d(0,11,0)
+FMOVQ 416(R21),F11
+FMOVQ 416(R22),F1
+zip1_2d(1,11,1)
+fadd_2d(6,6,9)
+fadd_2d(7,7,10)
+fmul_2d(9,16,16)
+fmul_2d(10,8,8)
+VMOV V18.B16,V11.B16
+fmla_2d(11,19,16)
+VMOV V18.B16,V12.B16
+fmla_2d(12,19,8)
+FMOVQ 672(R12),F13
+fmla_2d(11,13,9)
+fmla_2d(12,13,10)
+FMOVQ 688(R12),F13
+FMOVQ 704(R12),F14
+fmla_2d(14,13,16)
+FMOVQ 704(R12),F15
+fmla_2d(15,13,8)
+fmla_2d(14,11,9)
+fmla_2d(15,12,10)
+FMOVQ 720(R12),F11
+FMOVQ 736(R12),F12
+fmla_2d(12,11,16)
+FMOVQ 736(R12),F13
+fmla_2d(13,11,8)
+fmla_2d(12,14,9)
+fmla_2d(13,15,10)
+FMOVQ 752(R12),F9
+fmla_2d(9,12,16)
+FMOVQ 752(R12),F10
+fmla_2d(10,13,8)
+FMOVQ 768(R12),F11
+fmla_2d(11,9,16)
+FMOVQ 768(R12),F9
+fmla_2d(9,10,8)
+fmla_2d(0,16,11)
+fmla_2d(1,8,9)
+FMOVQ 784(R12),F8
+fdiv_2d(9,8,2)
+fdiv_2d(8,8,3)
+fadd_2d(10,6,0)
+fadd_2d(11,7,1)
+VMOV V26.B16,V12.B16
+fmla_2d(12,10,9)
+VMOV V26.B16,V10.B16
+fmla_2d(10,11,8)
+fsub_2d(11,12,26)
+fsub_2d(13,10,26)
+fabs_2d(14,11)
+fabs_2d(15,13)
+umax_4s(4,4,5)
+FMOVQ 800(R12),F5
+cmhi_2d(4,5,4)
+mvn_16b(4,4)
+umax_4s(5,14,15)
+FMOVQ 816(R12),F14
+cmhi_2d(5,14,5)
+mvn_16b(5,5)
+orr_16b(4,4,5)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+fmls_2d(6,11,2)
+fmls_2d(7,13,3)
+fadd_2d(0,6,0)
+fadd_2d(1,7,1)
+fmul_2d(0,0,9)
+fmul_2d(1,1,8)
+FMOVQ 832(R12),F2
+FMOVQ 848(R12),F3
+fmla_2d(3,2,0)
+FMOVQ 848(R12),F4
+fmla_2d(4,2,1)
+FMOVQ 864(R12),F2
+fmla_2d(2,3,0)
+FMOVQ 864(R12),F3
+fmla_2d(3,4,1)
+FMOVQ 880(R12),F4
+fmla_2d(4,2,0)
+FMOVQ 880(R12),F2
+fmla_2d(2,3,1)
+FMOVQ 896(R12),F3
+fmla_2d(3,4,0)
+FMOVQ 896(R12),F4
+fmla_2d(4,2,1)
+FMOVQ 912(R12),F2
+fmla_2d(2,3,0)
+FMOVQ 912(R12),F3
+fmla_2d(3,4,1)
+shl_2d(4,12,4)
+and_16b(4,4,27)
+VMOV V4.S[0],R23
+ADD R12,R23,R23
+FMOVQ 928(R23),F5
+VMOV V4.S[2],R24
+ADD R12,R24,R24
+FMOVQ 928(R24),F4
+zip1_2d(6,5,4)
+shl_2d(7,10,4)
+and_16b(7,7,27)
+VMOV V7.S[0],R25
+ADD R12,R25,R25
+FMOVQ 928(R25),F8
+VMOV V7.S[2],R26
+ADD R12,R26,R26
+FMOVQ 928(R26),F7
+zip1_2d(9,8,7)
+zip2_2d(4,5,4)
+zip2_2d(5,8,7)
+fmla_2d(4,0,2)
+fmla_2d(5,1,3)
+fmla_2d(6,6,4)
+fmla_2d(9,9,5)
+ushr_2d(0,12,4)
+shl_2d(0,0,52)
+add_2d(0,6,0)
+ushr_2d(1,10,4)
+shl_2d(1,1,52)
+add_2d(1,9,1)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $2,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $2,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 1184(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 1200(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 1184(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 1200(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVD 0(R6),F1
-	sxtl_2d(1,1)
-	scvtf_2d(2,1)
-	FMOVQ 32(R12),F3
-	sub_2d(4,0,3)
-	FMOVQ 800(R12),F5
-	cmhi_2d(4,5,4)
-	mvn_16b(4,4)
-	fabs_2d(6,0)
-	FMOVQ 1216(R12),F7
-	fcmgt_2d(8,6,7)
-	FMOVQ 1232(R12),F9
-	fcmgt_2d(10,9,6)
-	and_16b(8,8,10)
-	FMOVQ 48(R12),F10
-	add_2d(11,0,10)
-	fabs_2d(12,11)
-	ushr_2d(12,12,52)
-	FMOVQ 64(R12),F13
-	sub_2d(12,12,13)
-	scvtf_2d(12,12)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVD 0(R6),F1
+sxtl_2d(1,1)
+scvtf_2d(2,1)
+FMOVQ 32(R12),F3
+sub_2d(4,0,3)
+FMOVQ 800(R12),F5
+cmhi_2d(4,5,4)
+mvn_16b(4,4)
+fabs_2d(6,0)
+FMOVQ 1216(R12),F7
+fcmgt_2d(8,6,7)
+FMOVQ 1232(R12),F9
+fcmgt_2d(10,9,6)
+and_16b(8,8,10)
+FMOVQ 48(R12),F10
+add_2d(11,0,10)
+fabs_2d(12,11)
+ushr_2d(12,12,52)
+FMOVQ 64(R12),F13
+sub_2d(12,12,13)
+scvtf_2d(12,12)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 80(R12),F3
-	and_16b(3,11,3)
-	FMOVQ 96(R12),F5
-	add_2d(3,3,5)
-	ushr_2d(5,11,48)
-	shl_2d(5,5,4)
-	FMOVQ 0(R12),F10
-	and_16b(5,5,10)
-	VMOV V5.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 160(R19),F11
-	VMOV V5.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 160(R20),F13
-	zip1_2d(14,11,13)
-	FMOVQ 112(R12),F15
-	fmla_2d(15,3,14)
-	zip2_2d(3,11,13)
-	FMOVQ 416(R19),F11
-	FMOVQ 416(R20),F5
-	zip1_2d(5,11,5)
-	fadd_2d(3,12,3)
-	fmul_2d(11,15,15)
-	FMOVQ 128(R12),F12
-	FMOVQ 144(R12),F13
-	fmla_2d(13,12,15)
-	FMOVQ 672(R12),F12
-	fmla_2d(13,12,11)
-	FMOVQ 688(R12),F12
-	FMOVQ 704(R12),F14
-	fmla_2d(14,12,15)
-	fmla_2d(14,13,11)
-	FMOVQ 720(R12),F12
-	FMOVQ 736(R12),F13
-	fmla_2d(13,12,15)
-	fmla_2d(13,14,11)
-	FMOVQ 752(R12),F11
-	fmla_2d(11,13,15)
-	FMOVQ 768(R12),F12
-	fmla_2d(12,11,15)
-	fmla_2d(5,15,12)
-	FMOVQ 784(R12),F11
-	fdiv_2d(12,11,2)
-	fadd_2d(13,3,5)
-	FMOVQ 16(R12),F14
-	fmla_2d(14,13,12)
-	FMOVQ 16(R12),F13
-	fsub_2d(13,14,13)
-	fmls_2d(3,13,2)
-	fadd_2d(3,3,5)
-	fmul_2d(3,3,12)
-	FMOVQ 832(R12),F5
-	FMOVQ 848(R12),F12
-	fmla_2d(12,5,3)
-	FMOVQ 864(R12),F5
-	fmla_2d(5,12,3)
-	FMOVQ 880(R12),F12
-	fmla_2d(12,5,3)
-	FMOVQ 896(R12),F5
-	fmla_2d(5,12,3)
-	FMOVQ 912(R12),F12
-	fmla_2d(12,5,3)
-	shl_2d(5,14,4)
-	and_16b(5,5,10)
-	VMOV V5.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 928(R21),F10
-	VMOV V5.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 928(R22),F5
-	zip1_2d(15,10,5)
-	zip2_2d(5,10,5)
-	fmla_2d(5,3,12)
-	fmla_2d(15,15,5)
-	fabs_2d(3,13)
-	FMOVQ 816(R12),F5
-	cmhi_2d(5,5,3)
-	mvn_16b(5,5)
-	orr_16b(4,4,5)
-	ushr_2d(5,14,4)
-	shl_2d(5,5,52)
-	add_2d(5,15,5)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 80(R12),F3
+and_16b(3,11,3)
+FMOVQ 96(R12),F5
+add_2d(3,3,5)
+ushr_2d(5,11,48)
+shl_2d(5,5,4)
+FMOVQ 0(R12),F10
+and_16b(5,5,10)
+VMOV V5.S[0],R19
+ADD R12,R19,R19
+FMOVQ 160(R19),F11
+VMOV V5.S[2],R20
+ADD R12,R20,R20
+FMOVQ 160(R20),F13
+zip1_2d(14,11,13)
+FMOVQ 112(R12),F15
+fmla_2d(15,3,14)
+zip2_2d(3,11,13)
+FMOVQ 416(R19),F11
+FMOVQ 416(R20),F5
+zip1_2d(5,11,5)
+fadd_2d(3,12,3)
+fmul_2d(11,15,15)
+FMOVQ 128(R12),F12
+FMOVQ 144(R12),F13
+fmla_2d(13,12,15)
+FMOVQ 672(R12),F12
+fmla_2d(13,12,11)
+FMOVQ 688(R12),F12
+FMOVQ 704(R12),F14
+fmla_2d(14,12,15)
+fmla_2d(14,13,11)
+FMOVQ 720(R12),F12
+FMOVQ 736(R12),F13
+fmla_2d(13,12,15)
+fmla_2d(13,14,11)
+FMOVQ 752(R12),F11
+fmla_2d(11,13,15)
+FMOVQ 768(R12),F12
+fmla_2d(12,11,15)
+fmla_2d(5,15,12)
+FMOVQ 784(R12),F11
+fdiv_2d(12,11,2)
+fadd_2d(13,3,5)
+FMOVQ 16(R12),F14
+fmla_2d(14,13,12)
+FMOVQ 16(R12),F13
+fsub_2d(13,14,13)
+fmls_2d(3,13,2)
+fadd_2d(3,3,5)
+fmul_2d(3,3,12)
+FMOVQ 832(R12),F5
+FMOVQ 848(R12),F12
+fmla_2d(12,5,3)
+FMOVQ 864(R12),F5
+fmla_2d(5,12,3)
+FMOVQ 880(R12),F12
+fmla_2d(12,5,3)
+FMOVQ 896(R12),F5
+fmla_2d(5,12,3)
+FMOVQ 912(R12),F12
+fmla_2d(12,5,3)
+shl_2d(5,14,4)
+and_16b(5,5,10)
+VMOV V5.S[0],R21
+ADD R12,R21,R21
+FMOVQ 928(R21),F10
+VMOV V5.S[2],R22
+ADD R12,R22,R22
+FMOVQ 928(R22),F5
+zip1_2d(15,10,5)
+zip2_2d(5,10,5)
+fmla_2d(5,3,12)
+fmla_2d(15,15,5)
+fabs_2d(3,13)
+FMOVQ 816(R12),F5
+cmhi_2d(5,5,3)
+mvn_16b(5,5)
+orr_16b(4,4,5)
+ushr_2d(5,14,4)
+shl_2d(5,5,52)
+add_2d(5,15,5)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F5,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $8,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F5,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $8,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy8:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy8
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy8
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $2,R1
-	FMOVQ 32(R12),F5
-	fcmgt_2d(5,5,6)
-	FMOVQ 1248(R12),F14
-	FMOVQ 784(R12),F15
-	bit_16b(15,14,5)
-	fmul_2d(14,6,15)
-	FMOVQ 80(R12),F15
-	and_16b(16,14,15)
-	FMOVQ 784(R12),F17
-	orr_16b(16,16,17)
-	add_2d(10,16,10)
-	fabs_2d(16,10)
-	ushr_2d(16,16,52)
-	sub_2d(16,16,13)
-	scvtf_2d(16,16)
-	fabs_2d(14,14)
-	ushr_2d(14,14,52)
-	sub_2d(13,14,13)
-	scvtf_2d(13,13)
-	FMOVQ 1264(R12),F14
-	bsl_16b(5,14,7)
-	fsub_2d(5,13,5)
-	fadd_2d(5,16,5)
-	bit_16b(11,10,3)
-	bit_16b(12,5,3)
-	B usual5
+MOVZ $2,R1
+FMOVQ 32(R12),F5
+fcmgt_2d(5,5,6)
+FMOVQ 1248(R12),F14
+FMOVQ 784(R12),F15
+bit_16b(15,14,5)
+fmul_2d(14,6,15)
+FMOVQ 80(R12),F15
+and_16b(16,14,15)
+FMOVQ 784(R12),F17
+orr_16b(16,16,17)
+add_2d(10,16,10)
+fabs_2d(16,10)
+ushr_2d(16,16,52)
+sub_2d(16,16,13)
+scvtf_2d(16,16)
+fabs_2d(14,14)
+ushr_2d(14,14,52)
+sub_2d(13,14,13)
+scvtf_2d(13,13)
+FMOVQ 1264(R12),F14
+bsl_16b(5,14,7)
+fsub_2d(5,13,5)
+fadd_2d(5,16,5)
+bit_16b(11,10,3)
+bit_16b(12,5,3)
+B usual5
+
 rare2:
-	MOVZ $2,R1
-	and_16b(14,4,8)
-	sub_2d(3,6,3)
-	cmhi_2d(3,5,3)
-	mvn_16b(3,3)
-	and_16b(3,14,3)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $2,R1
+and_16b(14,4,8)
+sub_2d(3,6,3)
+cmhi_2d(3,5,3)
+mvn_16b(3,3)
+and_16b(3,14,3)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	B usual3
+B usual3
+
 rare6:
-	MOVZ $2,R1
-	frintm_2d(4,13)
-	FMOVQ 1280(R12),F5
-	fcmgt_2d(10,4,5)
-	bsl_16b(10,4,5)
-	FMOVQ 1296(R12),F12
-	fcmgt_2d(13,12,10)
-	bif_16b(10,12,13)
-	fsub_2d(4,4,10)
-	fcmgt_2d(13,4,5)
-	bsl_16b(13,4,5)
-	fcmgt_2d(14,12,13)
-	bif_16b(13,12,14)
-	fsub_2d(4,4,13)
-	fcmgt_2d(14,4,5)
-	bit_16b(5,4,14)
-	fcmgt_2d(4,12,5)
-	bit_16b(12,5,4)
-	FMOVQ 1312(R12),F4
-	fadd_2d(5,12,4)
-	shl_2d(5,5,52)
-	fmul_2d(5,15,5)
-	fadd_2d(12,13,4)
-	shl_2d(12,12,52)
-	fmul_2d(5,5,12)
-	fadd_2d(4,10,4)
-	shl_2d(4,4,52)
-	fmul_2d(4,5,4)
-	fcmeq_2d(5,0,0)
-	mvn_16b(5,5)
-	FMOVQ 1216(R12),F10
-	cmeq_2d(10,1,10)
-	orr_16b(5,5,10)
-	fcmgt_2d(10,7,0)
-	FMOVQ 1328(R12),F12
-	cmtst_2d(1,1,12)
-	bic_16b(10,10,1)
-	orr_16b(5,5,10)
-	fsub_2d(6,6,11)
-	fmul_2d(2,6,2)
-	FMOVQ 1344(R12),F6
-	fcmgt_2d(3,6,3)
-	and_16b(3,8,3)
-	fcmgt_2d(6,2,7)
-	fcmgt_2d(2,7,2)
-	bit_16b(11,7,2)
-	bit_16b(11,9,6)
-	bit_16b(11,4,3)
-	FMOVQ 1360(R12),F2
-	bif_16b(0,11,2)
-	bit_16b(11,0,1)
-	FMOVQ 1376(R12),F0
-	bit_16b(11,0,5)
-	VMOV V11.B16,V5.B16
-	B usual7
+MOVZ $2,R1
+frintm_2d(4,13)
+FMOVQ 1280(R12),F5
+fcmgt_2d(10,4,5)
+bsl_16b(10,4,5)
+FMOVQ 1296(R12),F12
+fcmgt_2d(13,12,10)
+bif_16b(10,12,13)
+fsub_2d(4,4,10)
+fcmgt_2d(13,4,5)
+bsl_16b(13,4,5)
+fcmgt_2d(14,12,13)
+bif_16b(13,12,14)
+fsub_2d(4,4,13)
+fcmgt_2d(14,4,5)
+bit_16b(5,4,14)
+fcmgt_2d(4,12,5)
+bit_16b(12,5,4)
+FMOVQ 1312(R12),F4
+fadd_2d(5,12,4)
+shl_2d(5,5,52)
+fmul_2d(5,15,5)
+fadd_2d(12,13,4)
+shl_2d(12,12,52)
+fmul_2d(5,5,12)
+fadd_2d(4,10,4)
+shl_2d(4,4,52)
+fmul_2d(4,5,4)
+fcmeq_2d(5,0,0)
+mvn_16b(5,5)
+FMOVQ 1216(R12),F10
+cmeq_2d(10,1,10)
+orr_16b(5,5,10)
+fcmgt_2d(10,7,0)
+FMOVQ 1328(R12),F12
+cmtst_2d(1,1,12)
+bic_16b(10,10,1)
+orr_16b(5,5,10)
+fsub_2d(6,6,11)
+fmul_2d(2,6,2)
+FMOVQ 1344(R12),F6
+fcmgt_2d(3,6,3)
+and_16b(3,8,3)
+fcmgt_2d(6,2,7)
+fcmgt_2d(2,7,2)
+bit_16b(11,7,2)
+bit_16b(11,9,6)
+bit_16b(11,4,3)
+FMOVQ 1360(R12),F2
+bif_16b(0,11,2)
+bit_16b(11,0,1)
+FMOVQ 1376(R12),F0
+bit_16b(11,0,5)
+VMOV V11.B16,V5.B16
+B usual7
 
 #define SYMBOL RootnF64<>
 PAIRS(0,0xf0,0x42f8000000000000)

@@ -10,174 +10,184 @@
 #include "macros_arm64.h"
 
 TEXT ·RoundToIntF32NEON(SB),$80-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $RoundToIntF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $RoundToIntF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	VMOV V23.B16,V4.B16
-	bit_16b(4,0,24)
-	VMOV V23.B16,V5.B16
-	bit_16b(5,1,24)
-	VMOV V23.B16,V6.B16
-	bit_16b(6,2,24)
-	VMOV V23.B16,V7.B16
-	bit_16b(7,3,24)
-	fadd_4s(0,0,4)
-	fadd_4s(1,1,5)
-	fadd_4s(2,2,6)
-	fadd_4s(3,3,7)
-	frintz_4s(0,0)
-	frintz_4s(1,1)
-	frintz_4s(2,2)
-	frintz_4s(3,3)
-	fcvtl_2d(4,0)
-	fcvtl2_2d(0,0)
-	fcvtl_2d(5,1)
-	fcvtl2_2d(1,1)
-	fcvtl_2d(6,2)
-	fcvtl2_2d(2,2)
-	fcvtl_2d(7,3)
-	fcvtl2_2d(3,3)
-	fcmge_2d(8,4,26)
-	fcmge_2d(9,0,26)
-	fcmge_2d(10,5,26)
-	fcmge_2d(11,1,26)
-	fcmge_2d(12,6,26)
-	fcmge_2d(13,2,26)
-	fcmge_2d(14,7,26)
-	fcmge_2d(15,3,26)
-	fcmgt_2d(16,4,27)
-	bif_16b(4,27,16)
-	fcmgt_2d(16,0,27)
-	bif_16b(0,27,16)
-	fcmgt_2d(16,5,27)
-	bif_16b(5,27,16)
-	fcmgt_2d(16,1,27)
-	bif_16b(1,27,16)
-	fcmgt_2d(16,6,27)
-	bif_16b(6,27,16)
-	fcmgt_2d(16,2,27)
-	bif_16b(2,27,16)
-	fcmgt_2d(16,7,27)
-	bif_16b(7,27,16)
-	fcmgt_2d(16,3,27)
-	bif_16b(3,27,16)
-	fcvtzs_2d(4,4)
-	fcvtzs_2d(0,0)
-	fcvtzs_2d(5,5)
-	fcvtzs_2d(1,1)
-	fcvtzs_2d(6,6)
-	fcvtzs_2d(2,2)
-	fcvtzs_2d(7,7)
-	fcvtzs_2d(3,3)
-	bit_16b(4,25,8)
-	bit_16b(0,25,9)
-	bit_16b(5,25,10)
-	bit_16b(1,25,11)
-	bit_16b(6,25,12)
-	bit_16b(2,25,13)
-	bit_16b(7,25,14)
-	bit_16b(3,25,15)
-	FMOVQ F4,0(R4)
-	FMOVQ F0,16(R4)
-	FMOVQ F5,32(R4)
-	FMOVQ F1,48(R4)
-	FMOVQ F6,64(R4)
-	FMOVQ F2,80(R4)
-	FMOVQ F7,96(R4)
-	FMOVQ F3,112(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+VMOV V23.B16,V4.B16
+bit_16b(4,0,24)
+VMOV V23.B16,V5.B16
+bit_16b(5,1,24)
+VMOV V23.B16,V6.B16
+bit_16b(6,2,24)
+VMOV V23.B16,V7.B16
+bit_16b(7,3,24)
+fadd_4s(0,0,4)
+fadd_4s(1,1,5)
+fadd_4s(2,2,6)
+fadd_4s(3,3,7)
+frintz_4s(0,0)
+frintz_4s(1,1)
+frintz_4s(2,2)
+frintz_4s(3,3)
+fcvtl_2d(4,0)
+fcvtl2_2d(0,0)
+fcvtl_2d(5,1)
+fcvtl2_2d(1,1)
+fcvtl_2d(6,2)
+fcvtl2_2d(2,2)
+fcvtl_2d(7,3)
+fcvtl2_2d(3,3)
+fcmge_2d(8,4,26)
+fcmge_2d(9,0,26)
+fcmge_2d(10,5,26)
+fcmge_2d(11,1,26)
+fcmge_2d(12,6,26)
+fcmge_2d(13,2,26)
+fcmge_2d(14,7,26)
+fcmge_2d(15,3,26)
+fcmgt_2d(16,4,27)
+bif_16b(4,27,16)
+fcmgt_2d(16,0,27)
+bif_16b(0,27,16)
+fcmgt_2d(16,5,27)
+bif_16b(5,27,16)
+fcmgt_2d(16,1,27)
+bif_16b(1,27,16)
+fcmgt_2d(16,6,27)
+bif_16b(6,27,16)
+fcmgt_2d(16,2,27)
+bif_16b(2,27,16)
+fcmgt_2d(16,7,27)
+bif_16b(7,27,16)
+fcmgt_2d(16,3,27)
+bif_16b(3,27,16)
+fcvtzs_2d(4,4)
+fcvtzs_2d(0,0)
+fcvtzs_2d(5,5)
+fcvtzs_2d(1,1)
+fcvtzs_2d(6,6)
+fcvtzs_2d(2,2)
+fcvtzs_2d(7,7)
+fcvtzs_2d(3,3)
+bit_16b(4,25,8)
+bit_16b(0,25,9)
+bit_16b(5,25,10)
+bit_16b(1,25,11)
+bit_16b(6,25,12)
+bit_16b(2,25,13)
+bit_16b(7,25,14)
+bit_16b(3,25,15)
+FMOVQ F4,0(R4)
+FMOVQ F0,16(R4)
+FMOVQ F5,32(R4)
+FMOVQ F1,48(R4)
+FMOVQ F6,64(R4)
+FMOVQ F2,80(R4)
+FMOVQ F7,96(R4)
+FMOVQ F3,112(R4)
+
 next:
-	ADD $128,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $128,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 48(R12),F1
-	FMOVQ 64(R12),F2
-	bit_16b(2,0,1)
-	fadd_4s(0,0,2)
-	frintz_4s(0,0)
-	fcvtl_2d(1,0)
-	fcvtl2_2d(0,0)
-	FMOVQ 16(R12),F2
-	fcmge_2d(3,1,2)
-	fcmge_2d(2,0,2)
-	FMOVQ 0(R12),F4
-	fcmgt_2d(5,1,4)
-	bif_16b(1,4,5)
-	fcmgt_2d(5,0,4)
-	bit_16b(4,0,5)
-	fcvtzs_2d(0,1)
-	fcvtzs_2d(1,4)
-	FMOVQ 32(R12),F4
-	bit_16b(0,4,3)
-	bit_16b(1,4,2)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 48(R12),F1
+FMOVQ 64(R12),F2
+bit_16b(2,0,1)
+fadd_4s(0,0,2)
+frintz_4s(0,0)
+fcvtl_2d(1,0)
+fcvtl2_2d(0,0)
+FMOVQ 16(R12),F2
+fcmge_2d(3,1,2)
+fcmge_2d(2,0,2)
+FMOVQ 0(R12),F4
+fcmgt_2d(5,1,4)
+bif_16b(1,4,5)
+fcmgt_2d(5,0,4)
+bit_16b(4,0,5)
+fcvtzs_2d(0,1)
+fcvtzs_2d(1,4)
+FMOVQ 32(R12),F4
+bit_16b(0,4,3)
+bit_16b(1,4,2)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL RoundToIntF32<>
 PAIRS(0,0xc3e0000000000000,0x43e0000000000000)
@@ -187,134 +197,144 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·RoundToIntF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $RoundToIntF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $RoundToIntF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	VMOV V25.B16,V4.B16
-	bit_16b(4,0,26)
-	VMOV V25.B16,V5.B16
-	bit_16b(5,1,26)
-	VMOV V25.B16,V6.B16
-	bit_16b(6,2,26)
-	VMOV V25.B16,V7.B16
-	bit_16b(7,3,26)
-	fadd_2d(0,0,4)
-	fadd_2d(1,1,5)
-	fadd_2d(2,2,6)
-	fadd_2d(3,3,7)
-	frintz_2d(0,0)
-	frintz_2d(1,1)
-	frintz_2d(2,2)
-	frintz_2d(3,3)
-	fcmge_2d(4,0,24)
-	fcmge_2d(5,1,24)
-	fcmge_2d(6,2,24)
-	fcmge_2d(7,3,24)
-	fcmgt_2d(8,0,27)
-	bif_16b(0,27,8)
-	fcmgt_2d(8,1,27)
-	bif_16b(1,27,8)
-	fcmgt_2d(8,2,27)
-	bif_16b(2,27,8)
-	fcmgt_2d(8,3,27)
-	bif_16b(3,27,8)
-	fcvtzs_2d(0,0)
-	fcvtzs_2d(1,1)
-	fcvtzs_2d(2,2)
-	fcvtzs_2d(3,3)
-	bit_16b(0,23,4)
-	bit_16b(1,23,5)
-	bit_16b(2,23,6)
-	bit_16b(3,23,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+VMOV V25.B16,V4.B16
+bit_16b(4,0,26)
+VMOV V25.B16,V5.B16
+bit_16b(5,1,26)
+VMOV V25.B16,V6.B16
+bit_16b(6,2,26)
+VMOV V25.B16,V7.B16
+bit_16b(7,3,26)
+fadd_2d(0,0,4)
+fadd_2d(1,1,5)
+fadd_2d(2,2,6)
+fadd_2d(3,3,7)
+frintz_2d(0,0)
+frintz_2d(1,1)
+frintz_2d(2,2)
+frintz_2d(3,3)
+fcmge_2d(4,0,24)
+fcmge_2d(5,1,24)
+fcmge_2d(6,2,24)
+fcmge_2d(7,3,24)
+fcmgt_2d(8,0,27)
+bif_16b(0,27,8)
+fcmgt_2d(8,1,27)
+bif_16b(1,27,8)
+fcmgt_2d(8,2,27)
+bif_16b(2,27,8)
+fcmgt_2d(8,3,27)
+bif_16b(3,27,8)
+fcvtzs_2d(0,0)
+fcvtzs_2d(1,1)
+fcvtzs_2d(2,2)
+fcvtzs_2d(3,3)
+bit_16b(0,23,4)
+bit_16b(1,23,5)
+bit_16b(2,23,6)
+bit_16b(3,23,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R12),F1
-	FMOVQ 32(R12),F2
-	bit_16b(2,0,1)
-	fadd_2d(0,0,2)
-	frintz_2d(0,0)
-	FMOVQ 48(R12),F1
-	fcmge_2d(1,0,1)
-	FMOVQ 0(R12),F2
-	fcmgt_2d(3,0,2)
-	bit_16b(2,0,3)
-	fcvtzs_2d(0,2)
-	FMOVQ 64(R12),F2
-	bit_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 16(R12),F1
+FMOVQ 32(R12),F2
+bit_16b(2,0,1)
+fadd_2d(0,0,2)
+frintz_2d(0,0)
+FMOVQ 48(R12),F1
+fcmge_2d(1,0,1)
+FMOVQ 0(R12),F2
+fcmgt_2d(3,0,2)
+bit_16b(2,0,3)
+fcvtzs_2d(0,2)
+FMOVQ 64(R12),F2
+bit_16b(0,2,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL RoundToIntF64<>
 PAIRS(0,0xc3e0000000000000,0x8000000000000000)
@@ -324,189 +344,199 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·RoundToIntF16NEON(SB),$80-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $RoundToIntF16<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $RoundToIntF16<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+
 block:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	FMOVD 8(R5),F1
-	uxtl_4s(1,1)
-	FMOVD 16(R5),F2
-	uxtl_4s(2,2)
-	FMOVD 24(R5),F3
-	uxtl_4s(3,3)
-	xtn_4h(0,0)
-	fcvtl_4s(0,0)
-	xtn_4h(1,1)
-	fcvtl_4s(1,1)
-	xtn_4h(2,2)
-	fcvtl_4s(2,2)
-	xtn_4h(3,3)
-	fcvtl_4s(3,3)
-	VMOV V23.B16,V4.B16
-	bit_16b(4,0,24)
-	VMOV V23.B16,V5.B16
-	bit_16b(5,1,24)
-	VMOV V23.B16,V6.B16
-	bit_16b(6,2,24)
-	VMOV V23.B16,V7.B16
-	bit_16b(7,3,24)
-	fadd_4s(0,0,4)
-	fadd_4s(1,1,5)
-	fadd_4s(2,2,6)
-	fadd_4s(3,3,7)
-	frintz_4s(0,0)
-	frintz_4s(1,1)
-	frintz_4s(2,2)
-	frintz_4s(3,3)
-	fcvtl_2d(4,0)
-	fcvtl2_2d(0,0)
-	fcvtl_2d(5,1)
-	fcvtl2_2d(1,1)
-	fcvtl_2d(6,2)
-	fcvtl2_2d(2,2)
-	fcvtl_2d(7,3)
-	fcvtl2_2d(3,3)
-	fcmge_2d(8,4,26)
-	fcmge_2d(9,0,26)
-	fcmge_2d(10,5,26)
-	fcmge_2d(11,1,26)
-	fcmge_2d(12,6,26)
-	fcmge_2d(13,2,26)
-	fcmge_2d(14,7,26)
-	fcmge_2d(15,3,26)
-	fcmgt_2d(16,4,27)
-	bif_16b(4,27,16)
-	fcmgt_2d(16,0,27)
-	bif_16b(0,27,16)
-	fcmgt_2d(16,5,27)
-	bif_16b(5,27,16)
-	fcmgt_2d(16,1,27)
-	bif_16b(1,27,16)
-	fcmgt_2d(16,6,27)
-	bif_16b(6,27,16)
-	fcmgt_2d(16,2,27)
-	bif_16b(2,27,16)
-	fcmgt_2d(16,7,27)
-	bif_16b(7,27,16)
-	fcmgt_2d(16,3,27)
-	bif_16b(3,27,16)
-	fcvtzs_2d(4,4)
-	fcvtzs_2d(0,0)
-	fcvtzs_2d(5,5)
-	fcvtzs_2d(1,1)
-	fcvtzs_2d(6,6)
-	fcvtzs_2d(2,2)
-	fcvtzs_2d(7,7)
-	fcvtzs_2d(3,3)
-	bit_16b(4,25,8)
-	bit_16b(0,25,9)
-	bit_16b(5,25,10)
-	bit_16b(1,25,11)
-	bit_16b(6,25,12)
-	bit_16b(2,25,13)
-	bit_16b(7,25,14)
-	bit_16b(3,25,15)
-	FMOVQ F4,0(R4)
-	FMOVQ F0,16(R4)
-	FMOVQ F5,32(R4)
-	FMOVQ F1,48(R4)
-	FMOVQ F6,64(R4)
-	FMOVQ F2,80(R4)
-	FMOVQ F7,96(R4)
-	FMOVQ F3,112(R4)
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+FMOVD 8(R5),F1
+uxtl_4s(1,1)
+FMOVD 16(R5),F2
+uxtl_4s(2,2)
+FMOVD 24(R5),F3
+uxtl_4s(3,3)
+xtn_4h(0,0)
+fcvtl_4s(0,0)
+xtn_4h(1,1)
+fcvtl_4s(1,1)
+xtn_4h(2,2)
+fcvtl_4s(2,2)
+xtn_4h(3,3)
+fcvtl_4s(3,3)
+VMOV V23.B16,V4.B16
+bit_16b(4,0,24)
+VMOV V23.B16,V5.B16
+bit_16b(5,1,24)
+VMOV V23.B16,V6.B16
+bit_16b(6,2,24)
+VMOV V23.B16,V7.B16
+bit_16b(7,3,24)
+fadd_4s(0,0,4)
+fadd_4s(1,1,5)
+fadd_4s(2,2,6)
+fadd_4s(3,3,7)
+frintz_4s(0,0)
+frintz_4s(1,1)
+frintz_4s(2,2)
+frintz_4s(3,3)
+fcvtl_2d(4,0)
+fcvtl2_2d(0,0)
+fcvtl_2d(5,1)
+fcvtl2_2d(1,1)
+fcvtl_2d(6,2)
+fcvtl2_2d(2,2)
+fcvtl_2d(7,3)
+fcvtl2_2d(3,3)
+fcmge_2d(8,4,26)
+fcmge_2d(9,0,26)
+fcmge_2d(10,5,26)
+fcmge_2d(11,1,26)
+fcmge_2d(12,6,26)
+fcmge_2d(13,2,26)
+fcmge_2d(14,7,26)
+fcmge_2d(15,3,26)
+fcmgt_2d(16,4,27)
+bif_16b(4,27,16)
+fcmgt_2d(16,0,27)
+bif_16b(0,27,16)
+fcmgt_2d(16,5,27)
+bif_16b(5,27,16)
+fcmgt_2d(16,1,27)
+bif_16b(1,27,16)
+fcmgt_2d(16,6,27)
+bif_16b(6,27,16)
+fcmgt_2d(16,2,27)
+bif_16b(2,27,16)
+fcmgt_2d(16,7,27)
+bif_16b(7,27,16)
+fcmgt_2d(16,3,27)
+bif_16b(3,27,16)
+fcvtzs_2d(4,4)
+fcvtzs_2d(0,0)
+fcvtzs_2d(5,5)
+fcvtzs_2d(1,1)
+fcvtzs_2d(6,6)
+fcvtzs_2d(2,2)
+fcvtzs_2d(7,7)
+fcvtzs_2d(3,3)
+bit_16b(4,25,8)
+bit_16b(0,25,9)
+bit_16b(5,25,10)
+bit_16b(1,25,11)
+bit_16b(6,25,12)
+bit_16b(2,25,13)
+bit_16b(7,25,14)
+bit_16b(3,25,15)
+FMOVQ F4,0(R4)
+FMOVQ F0,16(R4)
+FMOVQ F5,32(R4)
+FMOVQ F1,48(R4)
+FMOVQ F6,64(R4)
+FMOVQ F2,80(R4)
+FMOVQ F7,96(R4)
+FMOVQ F3,112(R4)
+
 next:
-	ADD $128,R4,R4
-	ADD $32,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $128,R4,R4
+ADD $32,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<1,R5,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<1,R5,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	xtn_4h(0,0)
-	fcvtl_4s(0,0)
-	FMOVQ 48(R12),F1
-	FMOVQ 64(R12),F2
-	bit_16b(2,0,1)
-	fadd_4s(0,0,2)
-	frintz_4s(0,0)
-	fcvtl_2d(1,0)
-	fcvtl2_2d(0,0)
-	FMOVQ 16(R12),F2
-	fcmge_2d(3,1,2)
-	fcmge_2d(2,0,2)
-	FMOVQ 0(R12),F4
-	fcmgt_2d(5,1,4)
-	bif_16b(1,4,5)
-	fcmgt_2d(5,0,4)
-	bit_16b(4,0,5)
-	fcvtzs_2d(0,1)
-	fcvtzs_2d(1,4)
-	FMOVQ 32(R12),F4
-	bit_16b(0,4,3)
-	bit_16b(1,4,2)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	ADD $32,R4,R4
-	ADD $8,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+xtn_4h(0,0)
+fcvtl_4s(0,0)
+FMOVQ 48(R12),F1
+FMOVQ 64(R12),F2
+bit_16b(2,0,1)
+fadd_4s(0,0,2)
+frintz_4s(0,0)
+fcvtl_2d(1,0)
+fcvtl2_2d(0,0)
+FMOVQ 16(R12),F2
+fcmge_2d(3,1,2)
+fcmge_2d(2,0,2)
+FMOVQ 0(R12),F4
+fcmgt_2d(5,1,4)
+bif_16b(1,4,5)
+fcmgt_2d(5,0,4)
+bit_16b(4,0,5)
+fcvtzs_2d(0,1)
+fcvtzs_2d(1,4)
+FMOVQ 32(R12),F4
+bit_16b(0,4,3)
+bit_16b(1,4,2)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+ADD $32,R4,R4
+ADD $8,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL RoundToIntF16<>
 PAIRS(0,0xc3e0000000000000,0x43e0000000000000)
@@ -516,184 +546,194 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·RoundToIntBF16NEON(SB),$80-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $RoundToIntBF16<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $RoundToIntBF16<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+
 block:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	FMOVD 8(R5),F1
-	uxtl_4s(1,1)
-	FMOVD 16(R5),F2
-	uxtl_4s(2,2)
-	FMOVD 24(R5),F3
-	uxtl_4s(3,3)
-	shl_4s(0,0,16)
-	shl_4s(1,1,16)
-	shl_4s(2,2,16)
-	shl_4s(3,3,16)
-	VMOV V23.B16,V4.B16
-	bit_16b(4,0,24)
-	VMOV V23.B16,V5.B16
-	bit_16b(5,1,24)
-	VMOV V23.B16,V6.B16
-	bit_16b(6,2,24)
-	VMOV V23.B16,V7.B16
-	bit_16b(7,3,24)
-	fadd_4s(0,0,4)
-	fadd_4s(1,1,5)
-	fadd_4s(2,2,6)
-	fadd_4s(3,3,7)
-	frintz_4s(0,0)
-	frintz_4s(1,1)
-	frintz_4s(2,2)
-	frintz_4s(3,3)
-	fcvtl_2d(4,0)
-	fcvtl2_2d(0,0)
-	fcvtl_2d(5,1)
-	fcvtl2_2d(1,1)
-	fcvtl_2d(6,2)
-	fcvtl2_2d(2,2)
-	fcvtl_2d(7,3)
-	fcvtl2_2d(3,3)
-	fcmge_2d(8,4,26)
-	fcmge_2d(9,0,26)
-	fcmge_2d(10,5,26)
-	fcmge_2d(11,1,26)
-	fcmge_2d(12,6,26)
-	fcmge_2d(13,2,26)
-	fcmge_2d(14,7,26)
-	fcmge_2d(15,3,26)
-	fcmgt_2d(16,4,27)
-	bif_16b(4,27,16)
-	fcmgt_2d(16,0,27)
-	bif_16b(0,27,16)
-	fcmgt_2d(16,5,27)
-	bif_16b(5,27,16)
-	fcmgt_2d(16,1,27)
-	bif_16b(1,27,16)
-	fcmgt_2d(16,6,27)
-	bif_16b(6,27,16)
-	fcmgt_2d(16,2,27)
-	bif_16b(2,27,16)
-	fcmgt_2d(16,7,27)
-	bif_16b(7,27,16)
-	fcmgt_2d(16,3,27)
-	bif_16b(3,27,16)
-	fcvtzs_2d(4,4)
-	fcvtzs_2d(0,0)
-	fcvtzs_2d(5,5)
-	fcvtzs_2d(1,1)
-	fcvtzs_2d(6,6)
-	fcvtzs_2d(2,2)
-	fcvtzs_2d(7,7)
-	fcvtzs_2d(3,3)
-	bit_16b(4,25,8)
-	bit_16b(0,25,9)
-	bit_16b(5,25,10)
-	bit_16b(1,25,11)
-	bit_16b(6,25,12)
-	bit_16b(2,25,13)
-	bit_16b(7,25,14)
-	bit_16b(3,25,15)
-	FMOVQ F4,0(R4)
-	FMOVQ F0,16(R4)
-	FMOVQ F5,32(R4)
-	FMOVQ F1,48(R4)
-	FMOVQ F6,64(R4)
-	FMOVQ F2,80(R4)
-	FMOVQ F7,96(R4)
-	FMOVQ F3,112(R4)
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+FMOVD 8(R5),F1
+uxtl_4s(1,1)
+FMOVD 16(R5),F2
+uxtl_4s(2,2)
+FMOVD 24(R5),F3
+uxtl_4s(3,3)
+shl_4s(0,0,16)
+shl_4s(1,1,16)
+shl_4s(2,2,16)
+shl_4s(3,3,16)
+VMOV V23.B16,V4.B16
+bit_16b(4,0,24)
+VMOV V23.B16,V5.B16
+bit_16b(5,1,24)
+VMOV V23.B16,V6.B16
+bit_16b(6,2,24)
+VMOV V23.B16,V7.B16
+bit_16b(7,3,24)
+fadd_4s(0,0,4)
+fadd_4s(1,1,5)
+fadd_4s(2,2,6)
+fadd_4s(3,3,7)
+frintz_4s(0,0)
+frintz_4s(1,1)
+frintz_4s(2,2)
+frintz_4s(3,3)
+fcvtl_2d(4,0)
+fcvtl2_2d(0,0)
+fcvtl_2d(5,1)
+fcvtl2_2d(1,1)
+fcvtl_2d(6,2)
+fcvtl2_2d(2,2)
+fcvtl_2d(7,3)
+fcvtl2_2d(3,3)
+fcmge_2d(8,4,26)
+fcmge_2d(9,0,26)
+fcmge_2d(10,5,26)
+fcmge_2d(11,1,26)
+fcmge_2d(12,6,26)
+fcmge_2d(13,2,26)
+fcmge_2d(14,7,26)
+fcmge_2d(15,3,26)
+fcmgt_2d(16,4,27)
+bif_16b(4,27,16)
+fcmgt_2d(16,0,27)
+bif_16b(0,27,16)
+fcmgt_2d(16,5,27)
+bif_16b(5,27,16)
+fcmgt_2d(16,1,27)
+bif_16b(1,27,16)
+fcmgt_2d(16,6,27)
+bif_16b(6,27,16)
+fcmgt_2d(16,2,27)
+bif_16b(2,27,16)
+fcmgt_2d(16,7,27)
+bif_16b(7,27,16)
+fcmgt_2d(16,3,27)
+bif_16b(3,27,16)
+fcvtzs_2d(4,4)
+fcvtzs_2d(0,0)
+fcvtzs_2d(5,5)
+fcvtzs_2d(1,1)
+fcvtzs_2d(6,6)
+fcvtzs_2d(2,2)
+fcvtzs_2d(7,7)
+fcvtzs_2d(3,3)
+bit_16b(4,25,8)
+bit_16b(0,25,9)
+bit_16b(5,25,10)
+bit_16b(1,25,11)
+bit_16b(6,25,12)
+bit_16b(2,25,13)
+bit_16b(7,25,14)
+bit_16b(3,25,15)
+FMOVQ F4,0(R4)
+FMOVQ F0,16(R4)
+FMOVQ F5,32(R4)
+FMOVQ F1,48(R4)
+FMOVQ F6,64(R4)
+FMOVQ F2,80(R4)
+FMOVQ F7,96(R4)
+FMOVQ F3,112(R4)
+
 next:
-	ADD $128,R4,R4
-	ADD $32,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $128,R4,R4
+ADD $32,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<1,R5,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<1,R5,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	shl_4s(0,0,16)
-	FMOVQ 48(R12),F1
-	FMOVQ 64(R12),F2
-	bit_16b(2,0,1)
-	fadd_4s(0,0,2)
-	frintz_4s(0,0)
-	fcvtl_2d(1,0)
-	fcvtl2_2d(0,0)
-	FMOVQ 16(R12),F2
-	fcmge_2d(3,1,2)
-	fcmge_2d(2,0,2)
-	FMOVQ 0(R12),F4
-	fcmgt_2d(5,1,4)
-	bif_16b(1,4,5)
-	fcmgt_2d(5,0,4)
-	bit_16b(4,0,5)
-	fcvtzs_2d(0,1)
-	fcvtzs_2d(1,4)
-	FMOVQ 32(R12),F4
-	bit_16b(0,4,3)
-	bit_16b(1,4,2)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	ADD $32,R4,R4
-	ADD $8,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+shl_4s(0,0,16)
+FMOVQ 48(R12),F1
+FMOVQ 64(R12),F2
+bit_16b(2,0,1)
+fadd_4s(0,0,2)
+frintz_4s(0,0)
+fcvtl_2d(1,0)
+fcvtl2_2d(0,0)
+FMOVQ 16(R12),F2
+fcmge_2d(3,1,2)
+fcmge_2d(2,0,2)
+FMOVQ 0(R12),F4
+fcmgt_2d(5,1,4)
+bif_16b(1,4,5)
+fcmgt_2d(5,0,4)
+bit_16b(4,0,5)
+fcvtzs_2d(0,1)
+fcvtzs_2d(1,4)
+FMOVQ 32(R12),F4
+bit_16b(0,4,3)
+bit_16b(1,4,2)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+ADD $32,R4,R4
+ADD $8,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL RoundToIntBF16<>
 PAIRS(0,0xc3e0000000000000,0x43e0000000000000)

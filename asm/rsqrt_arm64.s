@@ -10,284 +10,302 @@
 #include "macros_arm64.h"
 
 TEXT ·RsqrtF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $RsqrtF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $RsqrtF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	sub_4s(4,0,26)
-	sub_4s(5,1,26)
-	sub_4s(6,2,26)
-	sub_4s(7,3,26)
-	umax_4s(4,4,5)
-	umax_4s(5,6,7)
-	umax_4s(4,4,5)
-	cmhi_4s(4,18,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	ushr_4s(4,0,1)
-	ushr_4s(5,1,1)
-	ushr_4s(6,2,1)
-	ushr_4s(7,3,1)
-	sub_4s(4,25,4)
-	sub_4s(5,25,5)
-	sub_4s(6,25,6)
-	sub_4s(7,25,7)
-	fmul_4s(8,0,4)
-	fmul_4s(9,1,5)
-	fmul_4s(10,2,6)
-	fmul_4s(11,3,7)
-	VMOV V27.B16,V12.B16
-	fmla_4s(12,8,4)
-	VMOV V27.B16,V8.B16
-	fmla_4s(8,9,5)
-	VMOV V27.B16,V9.B16
-	fmla_4s(9,10,6)
-	VMOV V27.B16,V10.B16
-	fmla_4s(10,11,7)
-	VMOV V23.B16,V11.B16
-	fmla_4s(11,24,12)
-	VMOV V23.B16,V13.B16
-	fmla_4s(13,24,8)
-	VMOV V23.B16,V14.B16
-	fmla_4s(14,24,9)
-	VMOV V23.B16,V15.B16
-	fmla_4s(15,24,10)
-	VMOV V22.B16,V16.B16
-	fmla_4s(16,11,12)
-	VMOV V22.B16,V11.B16
-	fmla_4s(11,13,8)
-	VMOV V22.B16,V13.B16
-	fmla_4s(13,14,9)
-	VMOV V22.B16,V14.B16
-	fmla_4s(14,15,10)
-	VMOV V21.B16,V15.B16
-	fmla_4s(15,16,12)
-	VMOV V21.B16,V16.B16
-	fmla_4s(16,11,8)
-	VMOV V21.B16,V11.B16
-	fmla_4s(11,13,9)
-	VMOV V21.B16,V13.B16
-	fmla_4s(13,14,10)
-	fmul_4s(12,4,12)
-	fmul_4s(8,5,8)
-	fmul_4s(9,6,9)
-	fmul_4s(10,7,10)
-	fmla_4s(4,12,15)
-	fmla_4s(5,8,16)
-	fmla_4s(6,9,11)
-	fmla_4s(7,10,13)
-	fmul_4s(8,0,4)
-	fmul_4s(9,1,5)
-	fmul_4s(10,2,6)
-	fmul_4s(11,3,7)
-	fneg_4s(12,8)
-	fneg_4s(13,9)
-	fneg_4s(14,10)
-	fneg_4s(15,11)
-	fmla_4s(12,0,4)
-	fmla_4s(13,1,5)
-	fmla_4s(14,2,6)
-	fmla_4s(15,3,7)
-	VMOV V27.B16,V0.B16
-	fmla_4s(0,8,4)
-	VMOV V27.B16,V1.B16
-	fmla_4s(1,9,5)
-	VMOV V27.B16,V2.B16
-	fmla_4s(2,10,6)
-	VMOV V27.B16,V3.B16
-	fmla_4s(3,11,7)
-	fmla_4s(0,12,4)
-	fmla_4s(1,13,5)
-	fmla_4s(2,14,6)
-	fmla_4s(3,15,7)
-	fmul_4s(8,4,0)
-	fmul_4s(9,5,1)
-	fmul_4s(10,6,2)
-	fmul_4s(11,7,3)
-	VMOV V19.B16,V12.B16
-	fmla_4s(12,0,20)
-	VMOV V19.B16,V0.B16
-	fmla_4s(0,1,20)
-	VMOV V19.B16,V1.B16
-	fmla_4s(1,2,20)
-	VMOV V19.B16,V2.B16
-	fmla_4s(2,3,20)
-	fmla_4s(4,8,12)
-	fmla_4s(5,9,0)
-	fmla_4s(6,10,1)
-	fmla_4s(7,11,2)
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+sub_4s(4,0,26)
+sub_4s(5,1,26)
+sub_4s(6,2,26)
+sub_4s(7,3,26)
+umax_4s(4,4,5)
+umax_4s(5,6,7)
+umax_4s(4,4,5)
+cmhi_4s(4,18,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+ushr_4s(4,0,1)
+ushr_4s(5,1,1)
+ushr_4s(6,2,1)
+ushr_4s(7,3,1)
+sub_4s(4,25,4)
+sub_4s(5,25,5)
+sub_4s(6,25,6)
+sub_4s(7,25,7)
+fmul_4s(8,0,4)
+fmul_4s(9,1,5)
+fmul_4s(10,2,6)
+fmul_4s(11,3,7)
+VMOV V27.B16,V12.B16
+fmla_4s(12,8,4)
+VMOV V27.B16,V8.B16
+fmla_4s(8,9,5)
+VMOV V27.B16,V9.B16
+fmla_4s(9,10,6)
+VMOV V27.B16,V10.B16
+fmla_4s(10,11,7)
+VMOV V23.B16,V11.B16
+fmla_4s(11,24,12)
+VMOV V23.B16,V13.B16
+fmla_4s(13,24,8)
+VMOV V23.B16,V14.B16
+fmla_4s(14,24,9)
+VMOV V23.B16,V15.B16
+fmla_4s(15,24,10)
+VMOV V22.B16,V16.B16
+fmla_4s(16,11,12)
+VMOV V22.B16,V11.B16
+fmla_4s(11,13,8)
+VMOV V22.B16,V13.B16
+fmla_4s(13,14,9)
+VMOV V22.B16,V14.B16
+fmla_4s(14,15,10)
+VMOV V21.B16,V15.B16
+fmla_4s(15,16,12)
+VMOV V21.B16,V16.B16
+fmla_4s(16,11,8)
+VMOV V21.B16,V11.B16
+fmla_4s(11,13,9)
+VMOV V21.B16,V13.B16
+fmla_4s(13,14,10)
+fmul_4s(12,4,12)
+fmul_4s(8,5,8)
+fmul_4s(9,6,9)
+fmul_4s(10,7,10)
+fmla_4s(4,12,15)
+fmla_4s(5,8,16)
+fmla_4s(6,9,11)
+fmla_4s(7,10,13)
+fmul_4s(8,0,4)
+fmul_4s(9,1,5)
+fmul_4s(10,2,6)
+fmul_4s(11,3,7)
+fneg_4s(12,8)
+fneg_4s(13,9)
+fneg_4s(14,10)
+fneg_4s(15,11)
+fmla_4s(12,0,4)
+fmla_4s(13,1,5)
+fmla_4s(14,2,6)
+fmla_4s(15,3,7)
+VMOV V27.B16,V0.B16
+fmla_4s(0,8,4)
+VMOV V27.B16,V1.B16
+fmla_4s(1,9,5)
+VMOV V27.B16,V2.B16
+fmla_4s(2,10,6)
+VMOV V27.B16,V3.B16
+fmla_4s(3,11,7)
+fmla_4s(0,12,4)
+fmla_4s(1,13,5)
+fmla_4s(2,14,6)
+fmla_4s(3,15,7)
+fmul_4s(8,4,0)
+fmul_4s(9,5,1)
+fmul_4s(10,6,2)
+fmul_4s(11,7,3)
+VMOV V19.B16,V12.B16
+fmla_4s(12,0,20)
+VMOV V19.B16,V0.B16
+fmla_4s(0,1,20)
+VMOV V19.B16,V1.B16
+fmla_4s(1,2,20)
+VMOV V19.B16,V2.B16
+fmla_4s(2,3,20)
+fmla_4s(4,8,12)
+fmla_4s(5,9,0)
+fmla_4s(6,10,1)
+fmla_4s(7,11,2)
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 160(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 160(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R12),F1
-	sub_4s(1,0,1)
-	FMOVQ 144(R12),F2
-	cmhi_4s(1,2,1)
-	mvn_16b(2,1)
-	FMOVQ 176(R12),F3
-	fcmgt_4s(4,0,3)
-	FMOVQ 192(R12),F5
-	fcmgt_4s(6,5,0)
-	and_16b(4,4,6)
-	and_16b(4,2,4)
-	FMOVQ 208(R12),F6
-	fcmgt_4s(7,6,0)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	VMOV V0.B16,V8.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 16(R12),F1
+sub_4s(1,0,1)
+FMOVQ 144(R12),F2
+cmhi_4s(1,2,1)
+mvn_16b(2,1)
+FMOVQ 176(R12),F3
+fcmgt_4s(4,0,3)
+FMOVQ 192(R12),F5
+fcmgt_4s(6,5,0)
+and_16b(4,4,6)
+and_16b(4,2,4)
+FMOVQ 208(R12),F6
+fcmgt_4s(7,6,0)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+VMOV V0.B16,V8.B16
+CBNZ R15,rare2
+
 usual3:
-	ushr_4s(6,8,1)
-	FMOVQ 32(R12),F9
-	sub_4s(6,9,6)
-	fmul_4s(9,8,6)
-	FMOVQ 0(R12),F10
-	fmla_4s(10,9,6)
-	FMOVQ 48(R12),F9
-	FMOVQ 64(R12),F11
-	fmla_4s(11,9,10)
-	FMOVQ 80(R12),F9
-	fmla_4s(9,11,10)
-	FMOVQ 96(R12),F11
-	fmla_4s(11,9,10)
-	fmul_4s(9,6,10)
-	fmla_4s(6,9,11)
-	fmul_4s(9,8,6)
-	fneg_4s(10,9)
-	fmla_4s(10,8,6)
-	FMOVQ 0(R12),F8
-	fmla_4s(8,9,6)
-	fmla_4s(8,10,6)
-	fmul_4s(9,6,8)
-	FMOVQ 112(R12),F10
-	FMOVQ 128(R12),F11
-	fmla_4s(11,8,10)
-	fmla_4s(6,9,11)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+ushr_4s(6,8,1)
+FMOVQ 32(R12),F9
+sub_4s(6,9,6)
+fmul_4s(9,8,6)
+FMOVQ 0(R12),F10
+fmla_4s(10,9,6)
+FMOVQ 48(R12),F9
+FMOVQ 64(R12),F11
+fmla_4s(11,9,10)
+FMOVQ 80(R12),F9
+fmla_4s(9,11,10)
+FMOVQ 96(R12),F11
+fmla_4s(11,9,10)
+fmul_4s(9,6,10)
+fmla_4s(6,9,11)
+fmul_4s(9,8,6)
+fneg_4s(10,9)
+fmla_4s(10,8,6)
+FMOVQ 0(R12),F8
+fmla_4s(8,9,6)
+fmla_4s(8,10,6)
+fmul_4s(9,6,8)
+FMOVQ 112(R12),F10
+FMOVQ 128(R12),F11
+fmla_4s(11,8,10)
+fmla_4s(6,9,11)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F6,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F6,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $4,R1
-	FMOVQ 224(R12),F8
-	FMOVQ 240(R12),F9
-	bit_16b(9,8,7)
-	fmul_4s(8,0,9)
-	bit_16b(6,8,4)
-	VMOV V6.B16,V8.B16
-	B usual5
+MOVZ $4,R1
+FMOVQ 224(R12),F8
+FMOVQ 240(R12),F9
+bit_16b(9,8,7)
+fmul_4s(8,0,9)
+bit_16b(6,8,4)
+VMOV V6.B16,V8.B16
+B usual5
+
 rare2:
-	MOVZ $4,R1
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	VMOV V6.B16,V8.B16
-	CBNZ R15,rare4
+MOVZ $4,R1
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+VMOV V6.B16,V8.B16
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(8,0,1)
-	B usual3
+bit_16b(8,0,1)
+B usual3
+
 rare8:
-	MOVZ $4,R1
-	FMOVQ 288(R12),F0
-	FMOVQ 304(R12),F2
-	bsl_16b(7,0,2)
-	fmul_4s(0,6,7)
-	bit_16b(5,0,4)
-	B usual9
+MOVZ $4,R1
+FMOVQ 288(R12),F0
+FMOVQ 304(R12),F2
+bsl_16b(7,0,2)
+fmul_4s(0,6,7)
+bit_16b(5,0,4)
+B usual9
+
 rare6:
-	MOVZ $4,R1
-	fcmeq_4s(2,0,3)
-	bif_16b(5,3,2)
-	FMOVQ 256(R12),F2
-	bit_16b(5,0,2)
-	fcmge_4s(0,0,3)
-	FMOVQ 272(R12),F2
-	bif_16b(5,2,0)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $4,R1
+fcmeq_4s(2,0,3)
+bif_16b(5,3,2)
+FMOVQ 256(R12),F2
+bit_16b(5,0,2)
+fcmge_4s(0,0,3)
+FMOVQ 272(R12),F2
+bif_16b(5,2,0)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	bit_16b(5,6,1)
-	VMOV V5.B16,V6.B16
-	B usual7
+bit_16b(5,6,1)
+VMOV V5.B16,V6.B16
+B usual7
 
 #define SYMBOL RsqrtF32<>
 PAIRS(0,0xbf800000bf800000,0xd8000000d800000)
@@ -304,266 +322,284 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$320
 #undef SYMBOL
 
 TEXT ·RsqrtF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $RsqrtF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $RsqrtF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	sub_2d(4,0,27)
-	sub_2d(5,1,27)
-	sub_2d(6,2,27)
-	sub_2d(7,3,27)
-	umax_4s(4,4,5)
-	umax_4s(5,6,7)
-	umax_4s(4,4,5)
-	FMOVQ 160(R12),F5
-	cmhi_2d(4,5,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	ushr_2d(4,0,1)
-	ushr_2d(5,1,1)
-	ushr_2d(6,2,1)
-	ushr_2d(7,3,1)
-	sub_2d(4,26,4)
-	sub_2d(5,26,5)
-	sub_2d(6,26,6)
-	sub_2d(7,26,7)
-	fmul_2d(8,0,4)
-	fmul_2d(9,1,5)
-	fmul_2d(10,2,6)
-	fmul_2d(11,3,7)
-	fmul_2d(8,8,4)
-	fmul_2d(9,9,5)
-	fmul_2d(10,10,6)
-	fmul_2d(11,11,7)
-	VMOV V24.B16,V12.B16
-	fmla_2d(12,25,8)
-	VMOV V24.B16,V13.B16
-	fmla_2d(13,25,9)
-	VMOV V24.B16,V14.B16
-	fmla_2d(14,25,10)
-	VMOV V24.B16,V15.B16
-	fmla_2d(15,25,11)
-	VMOV V23.B16,V16.B16
-	fmla_2d(16,12,8)
-	VMOV V23.B16,V8.B16
-	fmla_2d(8,13,9)
-	VMOV V23.B16,V9.B16
-	fmla_2d(9,14,10)
-	VMOV V23.B16,V10.B16
-	fmla_2d(10,15,11)
-	fmul_2d(4,4,16)
-	fmul_2d(5,5,8)
-	fmul_2d(6,6,9)
-	fmul_2d(7,7,10)
-	and_16b(4,4,22)
-	and_16b(5,5,22)
-	and_16b(6,6,22)
-	and_16b(7,7,22)
-	fmul_2d(8,4,4)
-	fmul_2d(9,5,5)
-	fmul_2d(10,6,6)
-	fmul_2d(11,7,7)
-	VMOV V21.B16,V12.B16
-	fmla_2d(12,0,8)
-	VMOV V21.B16,V0.B16
-	fmla_2d(0,1,9)
-	VMOV V21.B16,V1.B16
-	fmla_2d(1,2,10)
-	VMOV V21.B16,V2.B16
-	fmla_2d(2,3,11)
-	fmul_2d(3,4,12)
-	fmul_2d(8,5,0)
-	fmul_2d(9,6,1)
-	fmul_2d(10,7,2)
-	VMOV V19.B16,V11.B16
-	fmla_2d(11,20,12)
-	VMOV V19.B16,V13.B16
-	fmla_2d(13,20,0)
-	VMOV V19.B16,V14.B16
-	fmla_2d(14,20,1)
-	VMOV V19.B16,V15.B16
-	fmla_2d(15,20,2)
-	VMOV V18.B16,V16.B16
-	fmla_2d(16,11,12)
-	VMOV V18.B16,V11.B16
-	fmla_2d(11,13,0)
-	VMOV V18.B16,V0.B16
-	fmla_2d(0,14,1)
-	VMOV V18.B16,V1.B16
-	fmla_2d(1,15,2)
-	fmla_2d(4,3,16)
-	fmla_2d(5,8,11)
-	fmla_2d(6,9,0)
-	fmla_2d(7,10,1)
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+sub_2d(4,0,27)
+sub_2d(5,1,27)
+sub_2d(6,2,27)
+sub_2d(7,3,27)
+umax_4s(4,4,5)
+umax_4s(5,6,7)
+umax_4s(4,4,5)
+FMOVQ 160(R12),F5
+cmhi_2d(4,5,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+ushr_2d(4,0,1)
+ushr_2d(5,1,1)
+ushr_2d(6,2,1)
+ushr_2d(7,3,1)
+sub_2d(4,26,4)
+sub_2d(5,26,5)
+sub_2d(6,26,6)
+sub_2d(7,26,7)
+fmul_2d(8,0,4)
+fmul_2d(9,1,5)
+fmul_2d(10,2,6)
+fmul_2d(11,3,7)
+fmul_2d(8,8,4)
+fmul_2d(9,9,5)
+fmul_2d(10,10,6)
+fmul_2d(11,11,7)
+VMOV V24.B16,V12.B16
+fmla_2d(12,25,8)
+VMOV V24.B16,V13.B16
+fmla_2d(13,25,9)
+VMOV V24.B16,V14.B16
+fmla_2d(14,25,10)
+VMOV V24.B16,V15.B16
+fmla_2d(15,25,11)
+VMOV V23.B16,V16.B16
+fmla_2d(16,12,8)
+VMOV V23.B16,V8.B16
+fmla_2d(8,13,9)
+VMOV V23.B16,V9.B16
+fmla_2d(9,14,10)
+VMOV V23.B16,V10.B16
+fmla_2d(10,15,11)
+fmul_2d(4,4,16)
+fmul_2d(5,5,8)
+fmul_2d(6,6,9)
+fmul_2d(7,7,10)
+and_16b(4,4,22)
+and_16b(5,5,22)
+and_16b(6,6,22)
+and_16b(7,7,22)
+fmul_2d(8,4,4)
+fmul_2d(9,5,5)
+fmul_2d(10,6,6)
+fmul_2d(11,7,7)
+VMOV V21.B16,V12.B16
+fmla_2d(12,0,8)
+VMOV V21.B16,V0.B16
+fmla_2d(0,1,9)
+VMOV V21.B16,V1.B16
+fmla_2d(1,2,10)
+VMOV V21.B16,V2.B16
+fmla_2d(2,3,11)
+fmul_2d(3,4,12)
+fmul_2d(8,5,0)
+fmul_2d(9,6,1)
+fmul_2d(10,7,2)
+VMOV V19.B16,V11.B16
+fmla_2d(11,20,12)
+VMOV V19.B16,V13.B16
+fmla_2d(13,20,0)
+VMOV V19.B16,V14.B16
+fmla_2d(14,20,1)
+VMOV V19.B16,V15.B16
+fmla_2d(15,20,2)
+VMOV V18.B16,V16.B16
+fmla_2d(16,11,12)
+VMOV V18.B16,V11.B16
+fmla_2d(11,13,0)
+VMOV V18.B16,V0.B16
+fmla_2d(0,14,1)
+VMOV V18.B16,V1.B16
+fmla_2d(1,15,2)
+fmla_2d(4,3,16)
+fmla_2d(5,8,11)
+fmla_2d(6,9,0)
+fmla_2d(7,10,1)
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 176(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 176(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R12),F1
-	sub_2d(1,0,1)
-	FMOVQ 160(R12),F2
-	cmhi_2d(1,2,1)
-	mvn_16b(2,1)
-	FMOVQ 192(R12),F3
-	fcmgt_2d(4,0,3)
-	FMOVQ 208(R12),F5
-	fcmgt_2d(6,5,0)
-	and_16b(4,4,6)
-	and_16b(4,2,4)
-	FMOVQ 224(R12),F6
-	fcmgt_2d(7,6,0)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	VMOV V0.B16,V8.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R12),F1
+sub_2d(1,0,1)
+FMOVQ 160(R12),F2
+cmhi_2d(1,2,1)
+mvn_16b(2,1)
+FMOVQ 192(R12),F3
+fcmgt_2d(4,0,3)
+FMOVQ 208(R12),F5
+fcmgt_2d(6,5,0)
+and_16b(4,4,6)
+and_16b(4,2,4)
+FMOVQ 224(R12),F6
+fcmgt_2d(7,6,0)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+VMOV V0.B16,V8.B16
+CBNZ R15,rare2
+
 usual3:
-	ushr_2d(6,8,1)
-	FMOVQ 16(R12),F9
-	sub_2d(6,9,6)
-	fmul_2d(9,8,6)
-	fmul_2d(9,9,6)
-	FMOVQ 32(R12),F10
-	FMOVQ 48(R12),F11
-	fmla_2d(11,10,9)
-	FMOVQ 64(R12),F10
-	fmla_2d(10,11,9)
-	fmul_2d(6,6,10)
-	FMOVQ 80(R12),F9
-	and_16b(6,6,9)
-	fmul_2d(9,6,6)
-	FMOVQ 96(R12),F10
-	fmla_2d(10,8,9)
-	fmul_2d(8,6,10)
-	FMOVQ 112(R12),F9
-	FMOVQ 128(R12),F11
-	fmla_2d(11,9,10)
-	FMOVQ 144(R12),F9
-	fmla_2d(9,11,10)
-	fmla_2d(6,8,9)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+ushr_2d(6,8,1)
+FMOVQ 16(R12),F9
+sub_2d(6,9,6)
+fmul_2d(9,8,6)
+fmul_2d(9,9,6)
+FMOVQ 32(R12),F10
+FMOVQ 48(R12),F11
+fmla_2d(11,10,9)
+FMOVQ 64(R12),F10
+fmla_2d(10,11,9)
+fmul_2d(6,6,10)
+FMOVQ 80(R12),F9
+and_16b(6,6,9)
+fmul_2d(9,6,6)
+FMOVQ 96(R12),F10
+fmla_2d(10,8,9)
+fmul_2d(8,6,10)
+FMOVQ 112(R12),F9
+FMOVQ 128(R12),F11
+fmla_2d(11,9,10)
+FMOVQ 144(R12),F9
+fmla_2d(9,11,10)
+fmla_2d(6,8,9)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F6,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F6,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $4,R1
-	FMOVQ 240(R12),F8
-	FMOVQ 256(R12),F9
-	bit_16b(9,8,7)
-	fmul_2d(8,0,9)
-	bit_16b(6,8,4)
-	VMOV V6.B16,V8.B16
-	B usual5
+MOVZ $4,R1
+FMOVQ 240(R12),F8
+FMOVQ 256(R12),F9
+bit_16b(9,8,7)
+fmul_2d(8,0,9)
+bit_16b(6,8,4)
+VMOV V6.B16,V8.B16
+B usual5
+
 rare2:
-	MOVZ $4,R1
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	VMOV V6.B16,V8.B16
-	CBNZ R15,rare4
+MOVZ $4,R1
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+VMOV V6.B16,V8.B16
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(8,0,1)
-	B usual3
+bit_16b(8,0,1)
+B usual3
+
 rare8:
-	MOVZ $4,R1
-	FMOVQ 304(R12),F0
-	FMOVQ 320(R12),F2
-	bsl_16b(7,0,2)
-	fmul_2d(0,6,7)
-	bit_16b(5,0,4)
-	B usual9
+MOVZ $4,R1
+FMOVQ 304(R12),F0
+FMOVQ 320(R12),F2
+bsl_16b(7,0,2)
+fmul_2d(0,6,7)
+bit_16b(5,0,4)
+B usual9
+
 rare6:
-	MOVZ $4,R1
-	fcmeq_2d(2,0,3)
-	bif_16b(5,3,2)
-	FMOVQ 272(R12),F2
-	bit_16b(5,0,2)
-	fcmge_2d(0,0,3)
-	FMOVQ 288(R12),F2
-	bif_16b(5,2,0)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $4,R1
+fcmeq_2d(2,0,3)
+bif_16b(5,3,2)
+FMOVQ 272(R12),F2
+bit_16b(5,0,2)
+fcmge_2d(0,0,3)
+FMOVQ 288(R12),F2
+bif_16b(5,2,0)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	bit_16b(5,6,1)
-	VMOV V5.B16,V6.B16
-	B usual7
+bit_16b(5,6,1)
+VMOV V5.B16,V6.B16
+B usual7
 
 #define SYMBOL RsqrtF64<>
 PAIRS(0,0x380000000000000,0x5fe6e90ff9724800)

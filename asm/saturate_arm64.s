@@ -10,104 +10,114 @@
 #include "macros_arm64.h"
 
 TEXT ·SaturateF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SaturateF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $SaturateF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fcmgt_4s(4,0,27)
-	bif_16b(0,27,4)
-	fcmgt_4s(4,1,27)
-	bif_16b(1,27,4)
-	fcmgt_4s(4,2,27)
-	bif_16b(2,27,4)
-	fcmgt_4s(4,3,27)
-	bif_16b(3,27,4)
-	fcmgt_4s(4,26,0)
-	bif_16b(0,26,4)
-	fcmgt_4s(4,26,1)
-	bif_16b(1,26,4)
-	fcmgt_4s(4,26,2)
-	bif_16b(2,26,4)
-	fcmgt_4s(4,26,3)
-	bif_16b(3,26,4)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fcmgt_4s(4,0,27)
+bif_16b(0,27,4)
+fcmgt_4s(4,1,27)
+bif_16b(1,27,4)
+fcmgt_4s(4,2,27)
+bif_16b(2,27,4)
+fcmgt_4s(4,3,27)
+bif_16b(3,27,4)
+fcmgt_4s(4,26,0)
+bif_16b(0,26,4)
+fcmgt_4s(4,26,1)
+bif_16b(1,26,4)
+fcmgt_4s(4,26,2)
+bif_16b(2,26,4)
+fcmgt_4s(4,26,3)
+bif_16b(3,26,4)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R12),F1
-	fcmgt_4s(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F0
-	fcmgt_4s(2,0,1)
-	bit_16b(0,1,2)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 0(R12),F1
+fcmgt_4s(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F0
+fcmgt_4s(2,0,1)
+bit_16b(0,1,2)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL SaturateF32<>
 PAIRS(0,0x0,0x3f8000003f800000)
@@ -117,104 +127,114 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·SaturateF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SaturateF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $SaturateF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fcmgt_2d(4,0,27)
-	bif_16b(0,27,4)
-	fcmgt_2d(4,1,27)
-	bif_16b(1,27,4)
-	fcmgt_2d(4,2,27)
-	bif_16b(2,27,4)
-	fcmgt_2d(4,3,27)
-	bif_16b(3,27,4)
-	fcmgt_2d(4,26,0)
-	bif_16b(0,26,4)
-	fcmgt_2d(4,26,1)
-	bif_16b(1,26,4)
-	fcmgt_2d(4,26,2)
-	bif_16b(2,26,4)
-	fcmgt_2d(4,26,3)
-	bif_16b(3,26,4)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fcmgt_2d(4,0,27)
+bif_16b(0,27,4)
+fcmgt_2d(4,1,27)
+bif_16b(1,27,4)
+fcmgt_2d(4,2,27)
+bif_16b(2,27,4)
+fcmgt_2d(4,3,27)
+bif_16b(3,27,4)
+fcmgt_2d(4,26,0)
+bif_16b(0,26,4)
+fcmgt_2d(4,26,1)
+bif_16b(1,26,4)
+fcmgt_2d(4,26,2)
+bif_16b(2,26,4)
+fcmgt_2d(4,26,3)
+bif_16b(3,26,4)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R12),F1
-	fcmgt_2d(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F0
-	fcmgt_2d(2,0,1)
-	bit_16b(0,1,2)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 0(R12),F1
+fcmgt_2d(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F0
+fcmgt_2d(2,0,1)
+bit_16b(0,1,2)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL SaturateF64<>
 PAIRS(0,0x0,0x3ff0000000000000)
@@ -224,171 +244,181 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·SaturateF16NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SaturateF16<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $SaturateF16<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	FMOVD 8(R5),F1
-	uxtl_4s(1,1)
-	FMOVD 16(R5),F2
-	uxtl_4s(2,2)
-	FMOVD 24(R5),F3
-	uxtl_4s(3,3)
-	xtn_4h(0,0)
-	fcvtl_4s(0,0)
-	xtn_4h(1,1)
-	fcvtl_4s(1,1)
-	xtn_4h(2,2)
-	fcvtl_4s(2,2)
-	xtn_4h(3,3)
-	fcvtl_4s(3,3)
-	fcmgt_4s(4,0,27)
-	bif_16b(0,27,4)
-	fcmgt_4s(4,1,27)
-	bif_16b(1,27,4)
-	fcmgt_4s(4,2,27)
-	bif_16b(2,27,4)
-	fcmgt_4s(4,3,27)
-	bif_16b(3,27,4)
-	fcmgt_4s(4,26,0)
-	bif_16b(0,26,4)
-	fcmgt_4s(4,26,1)
-	bif_16b(1,26,4)
-	fcmgt_4s(4,26,2)
-	bif_16b(2,26,4)
-	fcmgt_4s(4,26,3)
-	bif_16b(3,26,4)
-	fcvtn_4h(4,0)
-	uxtl_4s(4,4)
-	xtn_4h(5,4)
-	fcvtl_4s(5,5)
-	fabs_4s(5,5)
-	fabs_4s(0,0)
-	fcmgt_4s(0,5,0)
-	sub_4s(5,4,25)
-	bit_16b(4,5,0)
-	fcvtn_4h(0,1)
-	uxtl_4s(0,0)
-	xtn_4h(5,0)
-	fcvtl_4s(5,5)
-	fabs_4s(5,5)
-	fabs_4s(1,1)
-	fcmgt_4s(1,5,1)
-	sub_4s(5,0,25)
-	bit_16b(0,5,1)
-	fcvtn_4h(1,2)
-	uxtl_4s(1,1)
-	xtn_4h(5,1)
-	fcvtl_4s(5,5)
-	fabs_4s(5,5)
-	fabs_4s(2,2)
-	fcmgt_4s(2,5,2)
-	sub_4s(5,1,25)
-	bit_16b(1,5,2)
-	fcvtn_4h(2,3)
-	uxtl_4s(2,2)
-	xtn_4h(5,2)
-	fcvtl_4s(5,5)
-	fabs_4s(5,5)
-	fabs_4s(3,3)
-	fcmgt_4s(3,5,3)
-	sub_4s(5,2,25)
-	bit_16b(2,5,3)
-	VUZP1 V4.H8,V4.H8,V3.H8
-	FMOVD F3,0(R4)
-	VUZP1 V0.H8,V0.H8,V3.H8
-	FMOVD F3,8(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+FMOVD 8(R5),F1
+uxtl_4s(1,1)
+FMOVD 16(R5),F2
+uxtl_4s(2,2)
+FMOVD 24(R5),F3
+uxtl_4s(3,3)
+xtn_4h(0,0)
+fcvtl_4s(0,0)
+xtn_4h(1,1)
+fcvtl_4s(1,1)
+xtn_4h(2,2)
+fcvtl_4s(2,2)
+xtn_4h(3,3)
+fcvtl_4s(3,3)
+fcmgt_4s(4,0,27)
+bif_16b(0,27,4)
+fcmgt_4s(4,1,27)
+bif_16b(1,27,4)
+fcmgt_4s(4,2,27)
+bif_16b(2,27,4)
+fcmgt_4s(4,3,27)
+bif_16b(3,27,4)
+fcmgt_4s(4,26,0)
+bif_16b(0,26,4)
+fcmgt_4s(4,26,1)
+bif_16b(1,26,4)
+fcmgt_4s(4,26,2)
+bif_16b(2,26,4)
+fcmgt_4s(4,26,3)
+bif_16b(3,26,4)
+fcvtn_4h(4,0)
+uxtl_4s(4,4)
+xtn_4h(5,4)
+fcvtl_4s(5,5)
+fabs_4s(5,5)
+fabs_4s(0,0)
+fcmgt_4s(0,5,0)
+sub_4s(5,4,25)
+bit_16b(4,5,0)
+fcvtn_4h(0,1)
+uxtl_4s(0,0)
+xtn_4h(5,0)
+fcvtl_4s(5,5)
+fabs_4s(5,5)
+fabs_4s(1,1)
+fcmgt_4s(1,5,1)
+sub_4s(5,0,25)
+bit_16b(0,5,1)
+fcvtn_4h(1,2)
+uxtl_4s(1,1)
+xtn_4h(5,1)
+fcvtl_4s(5,5)
+fabs_4s(5,5)
+fabs_4s(2,2)
+fcmgt_4s(2,5,2)
+sub_4s(5,1,25)
+bit_16b(1,5,2)
+fcvtn_4h(2,3)
+uxtl_4s(2,2)
+xtn_4h(5,2)
+fcvtl_4s(5,5)
+fabs_4s(5,5)
+fabs_4s(3,3)
+fcmgt_4s(3,5,3)
+sub_4s(5,2,25)
+bit_16b(2,5,3)
+VUZP1 V4.H8,V4.H8,V3.H8
+FMOVD F3,0(R4)
+VUZP1 V0.H8,V0.H8,V3.H8
+FMOVD F3,8(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<1,R5,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<1,R5,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	xtn_4h(0,0)
-	fcvtl_4s(0,0)
-	FMOVQ 0(R12),F1
-	fcmgt_4s(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F0
-	fcmgt_4s(2,0,1)
-	bit_16b(0,1,2)
-	fcvtn_4h(1,0)
-	uxtl_4s(1,1)
-	xtn_4h(2,1)
-	fcvtl_4s(2,2)
-	fabs_4s(2,2)
-	fabs_4s(0,0)
-	fcmgt_4s(0,2,0)
-	FMOVQ 32(R12),F2
-	sub_4s(2,1,2)
-	bit_16b(1,2,0)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	FMOVD F0,0(R4)
-	ADD $8,R4,R4
-	ADD $8,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+xtn_4h(0,0)
+fcvtl_4s(0,0)
+FMOVQ 0(R12),F1
+fcmgt_4s(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F0
+fcmgt_4s(2,0,1)
+bit_16b(0,1,2)
+fcvtn_4h(1,0)
+uxtl_4s(1,1)
+xtn_4h(2,1)
+fcvtl_4s(2,2)
+fabs_4s(2,2)
+fabs_4s(0,0)
+fcmgt_4s(0,2,0)
+FMOVQ 32(R12),F2
+sub_4s(2,1,2)
+bit_16b(1,2,0)
+VUZP1 V1.H8,V1.H8,V0.H8
+FMOVD F0,0(R4)
+ADD $8,R4,R4
+ADD $8,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL SaturateF16<>
 PAIRS(0,0x0,0x3f8000003f800000)
@@ -397,115 +427,125 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$64
 #undef SYMBOL
 
 TEXT ·SaturateBF16NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SaturateBF16<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $SaturateBF16<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	shl_4s(2,0,16)
-	and_16b(0,0,25)
-	shl_4s(3,1,16)
-	and_16b(1,1,25)
-	fcmgt_4s(4,2,27)
-	bif_16b(2,27,4)
-	fcmgt_4s(4,0,27)
-	bif_16b(0,27,4)
-	fcmgt_4s(4,3,27)
-	bif_16b(3,27,4)
-	fcmgt_4s(4,1,27)
-	bif_16b(1,27,4)
-	fcmgt_4s(4,26,2)
-	bif_16b(2,26,4)
-	fcmgt_4s(4,26,0)
-	bif_16b(0,26,4)
-	fcmgt_4s(4,26,3)
-	bif_16b(3,26,4)
-	fcmgt_4s(4,26,1)
-	bif_16b(1,26,4)
-	ushr_4s(2,2,16)
-	ushr_4s(3,3,16)
-	and_16b(0,0,25)
-	orr_16b(0,2,0)
-	FMOVQ F0,0(R4)
-	and_16b(0,1,25)
-	orr_16b(0,3,0)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+shl_4s(2,0,16)
+and_16b(0,0,25)
+shl_4s(3,1,16)
+and_16b(1,1,25)
+fcmgt_4s(4,2,27)
+bif_16b(2,27,4)
+fcmgt_4s(4,0,27)
+bif_16b(0,27,4)
+fcmgt_4s(4,3,27)
+bif_16b(3,27,4)
+fcmgt_4s(4,1,27)
+bif_16b(1,27,4)
+fcmgt_4s(4,26,2)
+bif_16b(2,26,4)
+fcmgt_4s(4,26,0)
+bif_16b(0,26,4)
+fcmgt_4s(4,26,3)
+bif_16b(3,26,4)
+fcmgt_4s(4,26,1)
+bif_16b(1,26,4)
+ushr_4s(2,2,16)
+ushr_4s(3,3,16)
+and_16b(0,0,25)
+orr_16b(0,2,0)
+FMOVQ F0,0(R4)
+and_16b(0,1,25)
+orr_16b(0,3,0)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 48(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 48(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<1,R5,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<1,R5,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVD 0(R5),F0
-	uxtl_4s(0,0)
-	shl_4s(0,0,16)
-	FMOVQ 0(R12),F1
-	fcmgt_4s(2,0,1)
-	bit_16b(1,0,2)
-	FMOVQ 16(R12),F0
-	fcmgt_4s(2,0,1)
-	bit_16b(0,1,2)
-	ushr_4s(0,0,16)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	FMOVD F1,0(R4)
-	ADD $8,R4,R4
-	ADD $8,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVD 0(R5),F0
+uxtl_4s(0,0)
+shl_4s(0,0,16)
+FMOVQ 0(R12),F1
+fcmgt_4s(2,0,1)
+bit_16b(1,0,2)
+FMOVQ 16(R12),F0
+fcmgt_4s(2,0,1)
+bit_16b(0,1,2)
+ushr_4s(0,0,16)
+VUZP1 V0.H8,V0.H8,V1.H8
+FMOVD F1,0(R4)
+ADD $8,R4,R4
+ADD $8,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL SaturateBF16<>
 PAIRS(0,0x0,0x3f8000003f800000)

@@ -10,132 +10,142 @@
 #include "macros_arm64.h"
 
 TEXT ·SelectF32NEON(SB),$96-40
-	MOVD dst+0(FP),R4
-	MOVD condition+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD y+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SelectF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD condition+8(FP),R5
+MOVD x+16(FP),R6
+MOVD y+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $SelectF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	FMOVS 4(R5),F1
-	uxtl_8h(1,1)
-	uxtl_4s(1,1)
-	FMOVS 8(R5),F2
-	uxtl_8h(2,2)
-	uxtl_4s(2,2)
-	FMOVS 12(R5),F3
-	uxtl_8h(3,3)
-	uxtl_4s(3,3)
-	cmtst_4s(0,0,27)
-	cmtst_4s(1,1,27)
-	cmtst_4s(2,2,27)
-	cmtst_4s(3,3,27)
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	FMOVQ 0(R7),F8
-	FMOVQ 16(R7),F9
-	FMOVQ 32(R7),F10
-	FMOVQ 48(R7),F11
-	bit_16b(8,4,0)
-	bit_16b(9,5,1)
-	bit_16b(10,6,2)
-	bit_16b(11,7,3)
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F11,48(R4)
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+FMOVS 4(R5),F1
+uxtl_8h(1,1)
+uxtl_4s(1,1)
+FMOVS 8(R5),F2
+uxtl_8h(2,2)
+uxtl_4s(2,2)
+FMOVS 12(R5),F3
+uxtl_8h(3,3)
+uxtl_4s(3,3)
+cmtst_4s(0,0,27)
+cmtst_4s(1,1,27)
+cmtst_4s(2,2,27)
+cmtst_4s(3,3,27)
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+FMOVQ 0(R7),F8
+FMOVQ 16(R7),F9
+FMOVQ 32(R7),F10
+FMOVQ 48(R7),F11
+bit_16b(8,4,0)
+bit_16b(9,5,1)
+bit_16b(10,6,2)
+bit_16b(11,7,3)
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F11,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $16,R5,R5
-	ADD $64,R6,R6
-	ADD $64,R7,R7
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $16,R5,R5
+ADD $64,R6,R6
+ADD $64,R7,R7
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<0,R5,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	ADD R2<<2,R7,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,64(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
+SUB $1,R2,R2
+ADD R2<<0,R5,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+ADD R2<<2,R7,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,64(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+
 single:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	FMOVQ 0(R12),F1
-	cmtst_4s(0,0,1)
-	FMOVQ 0(R6),F1
-	FMOVQ 0(R7),F2
-	bit_16b(2,1,0)
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $4,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+FMOVQ 0(R12),F1
+cmtst_4s(0,0,1)
+FMOVQ 0(R6),F1
+FMOVQ 0(R7),F2
+bit_16b(2,1,0)
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $4,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL SelectF32<>
 PAIRS(0,0x100000001,0x3f4000003f400000)
@@ -143,166 +153,176 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$32
 #undef SYMBOL
 
 TEXT ·SelectF64NEON(SB),$144-40
-	MOVD dst+0(FP),R4
-	MOVD condition+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD y+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SelectF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD condition+8(FP),R5
+MOVD x+16(FP),R6
+MOVD y+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $SelectF64<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	FMOVS 4(R5),F1
-	uxtl_8h(1,1)
-	uxtl_4s(1,1)
-	FMOVS 8(R5),F2
-	uxtl_8h(2,2)
-	uxtl_4s(2,2)
-	FMOVS 12(R5),F3
-	uxtl_8h(3,3)
-	uxtl_4s(3,3)
-	cmtst_4s(0,0,27)
-	cmtst_4s(1,1,27)
-	cmtst_4s(2,2,27)
-	cmtst_4s(3,3,27)
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	FMOVQ 64(R6),F8
-	FMOVQ 80(R6),F9
-	FMOVQ 96(R6),F10
-	FMOVQ 112(R6),F11
-	FMOVQ 0(R7),F12
-	FMOVQ 16(R7),F13
-	FMOVQ 32(R7),F14
-	FMOVQ 48(R7),F15
-	FMOVQ 64(R7),F16
-	FMOVQ 80(R7),F17
-	FMOVQ 96(R7),F18
-	FMOVQ 112(R7),F19
-	sxtl_2d(20,0)
-	sxtl2_2d(0,0)
-	sxtl_2d(21,1)
-	sxtl2_2d(1,1)
-	sxtl_2d(22,2)
-	sxtl2_2d(2,2)
-	sxtl_2d(23,3)
-	sxtl2_2d(3,3)
-	bit_16b(12,4,20)
-	bit_16b(13,5,0)
-	bit_16b(14,6,21)
-	bit_16b(15,7,1)
-	bit_16b(16,8,22)
-	bit_16b(17,9,2)
-	bit_16b(18,10,23)
-	bit_16b(19,11,3)
-	FMOVQ F12,0(R4)
-	FMOVQ F13,16(R4)
-	FMOVQ F14,32(R4)
-	FMOVQ F15,48(R4)
-	FMOVQ F16,64(R4)
-	FMOVQ F17,80(R4)
-	FMOVQ F18,96(R4)
-	FMOVQ F19,112(R4)
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+FMOVS 4(R5),F1
+uxtl_8h(1,1)
+uxtl_4s(1,1)
+FMOVS 8(R5),F2
+uxtl_8h(2,2)
+uxtl_4s(2,2)
+FMOVS 12(R5),F3
+uxtl_8h(3,3)
+uxtl_4s(3,3)
+cmtst_4s(0,0,27)
+cmtst_4s(1,1,27)
+cmtst_4s(2,2,27)
+cmtst_4s(3,3,27)
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+FMOVQ 64(R6),F8
+FMOVQ 80(R6),F9
+FMOVQ 96(R6),F10
+FMOVQ 112(R6),F11
+FMOVQ 0(R7),F12
+FMOVQ 16(R7),F13
+FMOVQ 32(R7),F14
+FMOVQ 48(R7),F15
+FMOVQ 64(R7),F16
+FMOVQ 80(R7),F17
+FMOVQ 96(R7),F18
+FMOVQ 112(R7),F19
+sxtl_2d(20,0)
+sxtl2_2d(0,0)
+sxtl_2d(21,1)
+sxtl2_2d(1,1)
+sxtl_2d(22,2)
+sxtl2_2d(2,2)
+sxtl_2d(23,3)
+sxtl2_2d(3,3)
+bit_16b(12,4,20)
+bit_16b(13,5,0)
+bit_16b(14,6,21)
+bit_16b(15,7,1)
+bit_16b(16,8,22)
+bit_16b(17,9,2)
+bit_16b(18,10,23)
+bit_16b(19,11,3)
+FMOVQ F12,0(R4)
+FMOVQ F13,16(R4)
+FMOVQ F14,32(R4)
+FMOVQ F15,48(R4)
+FMOVQ F16,64(R4)
+FMOVQ F17,80(R4)
+FMOVQ F18,96(R4)
+FMOVQ F19,112(R4)
+
 next:
-	ADD $128,R4,R4
-	ADD $16,R5,R5
-	ADD $128,R6,R6
-	ADD $128,R7,R7
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $128,R4,R4
+ADD $16,R5,R5
+ADD $128,R6,R6
+ADD $128,R7,R7
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,64(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,80(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,96(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,112(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,64(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,80(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,96(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,112(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<0,R5,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,48(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,64(R13)
-	ADD R2<<3,R7,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,96(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
-	ADD $64,R3,R6
-	ADD $96,R3,R7
+SUB $1,R2,R2
+ADD R2<<0,R5,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,48(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,64(R13)
+ADD R2<<3,R7,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,96(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+ADD $64,R3,R6
+ADD $96,R3,R7
+
 single:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	FMOVQ 0(R12),F1
-	cmtst_4s(0,0,1)
-	FMOVQ 0(R6),F1
-	FMOVQ 16(R6),F2
-	FMOVQ 0(R7),F3
-	FMOVQ 16(R7),F4
-	sxtl_2d(5,0)
-	sxtl2_2d(0,0)
-	bit_16b(3,1,5)
-	bit_16b(4,2,0)
-	FMOVQ F3,0(R4)
-	FMOVQ F4,16(R4)
-	ADD $32,R4,R4
-	ADD $4,R5,R5
-	ADD $32,R6,R6
-	ADD $32,R7,R7
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+FMOVQ 0(R12),F1
+cmtst_4s(0,0,1)
+FMOVQ 0(R6),F1
+FMOVQ 16(R6),F2
+FMOVQ 0(R7),F3
+FMOVQ 16(R7),F4
+sxtl_2d(5,0)
+sxtl2_2d(0,0)
+bit_16b(3,1,5)
+bit_16b(4,2,0)
+FMOVQ F3,0(R4)
+FMOVQ F4,16(R4)
+ADD $32,R4,R4
+ADD $4,R5,R5
+ADD $32,R6,R6
+ADD $32,R7,R7
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL SelectF64<>
 PAIRS(0,0x100000001,0x3fe8000000000000)
@@ -310,147 +330,157 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$32
 #undef SYMBOL
 
 TEXT ·SelectF16NEON(SB),$96-40
-	MOVD dst+0(FP),R4
-	MOVD condition+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD y+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SelectF16<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD condition+8(FP),R5
+MOVD x+16(FP),R6
+MOVD y+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $SelectF16<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	FMOVS 4(R5),F1
-	uxtl_8h(1,1)
-	uxtl_4s(1,1)
-	FMOVS 8(R5),F2
-	uxtl_8h(2,2)
-	uxtl_4s(2,2)
-	FMOVS 12(R5),F3
-	uxtl_8h(3,3)
-	uxtl_4s(3,3)
-	cmtst_4s(0,0,27)
-	cmtst_4s(1,1,27)
-	cmtst_4s(2,2,27)
-	cmtst_4s(3,3,27)
-	FMOVD 0(R6),F4
-	uxtl_4s(4,4)
-	FMOVD 8(R6),F5
-	uxtl_4s(5,5)
-	FMOVD 16(R6),F6
-	uxtl_4s(6,6)
-	FMOVD 24(R6),F7
-	uxtl_4s(7,7)
-	FMOVD 0(R7),F8
-	uxtl_4s(8,8)
-	FMOVD 8(R7),F9
-	uxtl_4s(9,9)
-	FMOVD 16(R7),F10
-	uxtl_4s(10,10)
-	FMOVD 24(R7),F11
-	uxtl_4s(11,11)
-	bit_16b(8,4,0)
-	bit_16b(9,5,1)
-	bit_16b(10,6,2)
-	bit_16b(11,7,3)
-	VUZP1 V8.H8,V8.H8,V0.H8
-	FMOVD F0,0(R4)
-	VUZP1 V9.H8,V9.H8,V0.H8
-	FMOVD F0,8(R4)
-	VUZP1 V10.H8,V10.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V11.H8,V11.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+FMOVS 4(R5),F1
+uxtl_8h(1,1)
+uxtl_4s(1,1)
+FMOVS 8(R5),F2
+uxtl_8h(2,2)
+uxtl_4s(2,2)
+FMOVS 12(R5),F3
+uxtl_8h(3,3)
+uxtl_4s(3,3)
+cmtst_4s(0,0,27)
+cmtst_4s(1,1,27)
+cmtst_4s(2,2,27)
+cmtst_4s(3,3,27)
+FMOVD 0(R6),F4
+uxtl_4s(4,4)
+FMOVD 8(R6),F5
+uxtl_4s(5,5)
+FMOVD 16(R6),F6
+uxtl_4s(6,6)
+FMOVD 24(R6),F7
+uxtl_4s(7,7)
+FMOVD 0(R7),F8
+uxtl_4s(8,8)
+FMOVD 8(R7),F9
+uxtl_4s(9,9)
+FMOVD 16(R7),F10
+uxtl_4s(10,10)
+FMOVD 24(R7),F11
+uxtl_4s(11,11)
+bit_16b(8,4,0)
+bit_16b(9,5,1)
+bit_16b(10,6,2)
+bit_16b(11,7,3)
+VUZP1 V8.H8,V8.H8,V0.H8
+FMOVD F0,0(R4)
+VUZP1 V9.H8,V9.H8,V0.H8
+FMOVD F0,8(R4)
+VUZP1 V10.H8,V10.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V11.H8,V11.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	ADD $32,R6,R6
-	ADD $32,R7,R7
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $16,R5,R5
+ADD $32,R6,R6
+ADD $32,R7,R7
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<0,R5,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,32(R13)
-	ADD R2<<1,R6,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,48(R13)
-	ADD R2<<1,R7,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,64(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
+SUB $1,R2,R2
+ADD R2<<0,R5,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,32(R13)
+ADD R2<<1,R6,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,48(R13)
+ADD R2<<1,R7,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,64(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+
 single:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	FMOVQ 0(R12),F1
-	cmtst_4s(0,0,1)
-	FMOVD 0(R6),F1
-	uxtl_4s(1,1)
-	FMOVD 0(R7),F2
-	uxtl_4s(2,2)
-	bit_16b(2,1,0)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	FMOVD F0,0(R4)
-	ADD $8,R4,R4
-	ADD $4,R5,R5
-	ADD $8,R6,R6
-	ADD $8,R7,R7
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+FMOVQ 0(R12),F1
+cmtst_4s(0,0,1)
+FMOVD 0(R6),F1
+uxtl_4s(1,1)
+FMOVD 0(R7),F2
+uxtl_4s(2,2)
+bit_16b(2,1,0)
+VUZP1 V2.H8,V2.H8,V0.H8
+FMOVD F0,0(R4)
+ADD $8,R4,R4
+ADD $4,R5,R5
+ADD $8,R6,R6
+ADD $8,R7,R7
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL SelectF16<>
 PAIRS(0,0x100000001,0x3a003a003a003a00)
@@ -458,147 +488,157 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$32
 #undef SYMBOL
 
 TEXT ·SelectBF16NEON(SB),$96-40
-	MOVD dst+0(FP),R4
-	MOVD condition+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD y+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SelectBF16<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD condition+8(FP),R5
+MOVD x+16(FP),R6
+MOVD y+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $SelectBF16<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	FMOVS 4(R5),F1
-	uxtl_8h(1,1)
-	uxtl_4s(1,1)
-	FMOVS 8(R5),F2
-	uxtl_8h(2,2)
-	uxtl_4s(2,2)
-	FMOVS 12(R5),F3
-	uxtl_8h(3,3)
-	uxtl_4s(3,3)
-	cmtst_4s(0,0,27)
-	cmtst_4s(1,1,27)
-	cmtst_4s(2,2,27)
-	cmtst_4s(3,3,27)
-	FMOVD 0(R6),F4
-	uxtl_4s(4,4)
-	FMOVD 8(R6),F5
-	uxtl_4s(5,5)
-	FMOVD 16(R6),F6
-	uxtl_4s(6,6)
-	FMOVD 24(R6),F7
-	uxtl_4s(7,7)
-	FMOVD 0(R7),F8
-	uxtl_4s(8,8)
-	FMOVD 8(R7),F9
-	uxtl_4s(9,9)
-	FMOVD 16(R7),F10
-	uxtl_4s(10,10)
-	FMOVD 24(R7),F11
-	uxtl_4s(11,11)
-	bit_16b(8,4,0)
-	bit_16b(9,5,1)
-	bit_16b(10,6,2)
-	bit_16b(11,7,3)
-	VUZP1 V8.H8,V8.H8,V0.H8
-	FMOVD F0,0(R4)
-	VUZP1 V9.H8,V9.H8,V0.H8
-	FMOVD F0,8(R4)
-	VUZP1 V10.H8,V10.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V11.H8,V11.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+FMOVS 4(R5),F1
+uxtl_8h(1,1)
+uxtl_4s(1,1)
+FMOVS 8(R5),F2
+uxtl_8h(2,2)
+uxtl_4s(2,2)
+FMOVS 12(R5),F3
+uxtl_8h(3,3)
+uxtl_4s(3,3)
+cmtst_4s(0,0,27)
+cmtst_4s(1,1,27)
+cmtst_4s(2,2,27)
+cmtst_4s(3,3,27)
+FMOVD 0(R6),F4
+uxtl_4s(4,4)
+FMOVD 8(R6),F5
+uxtl_4s(5,5)
+FMOVD 16(R6),F6
+uxtl_4s(6,6)
+FMOVD 24(R6),F7
+uxtl_4s(7,7)
+FMOVD 0(R7),F8
+uxtl_4s(8,8)
+FMOVD 8(R7),F9
+uxtl_4s(9,9)
+FMOVD 16(R7),F10
+uxtl_4s(10,10)
+FMOVD 24(R7),F11
+uxtl_4s(11,11)
+bit_16b(8,4,0)
+bit_16b(9,5,1)
+bit_16b(10,6,2)
+bit_16b(11,7,3)
+VUZP1 V8.H8,V8.H8,V0.H8
+FMOVD F0,0(R4)
+VUZP1 V9.H8,V9.H8,V0.H8
+FMOVD F0,8(R4)
+VUZP1 V10.H8,V10.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V11.H8,V11.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	ADD $32,R6,R6
-	ADD $32,R7,R7
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $16,R5,R5
+ADD $32,R6,R6
+ADD $32,R7,R7
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<0,R5,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,32(R13)
-	ADD R2<<1,R6,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,48(R13)
-	ADD R2<<1,R7,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,64(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
+SUB $1,R2,R2
+ADD R2<<0,R5,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,32(R13)
+ADD R2<<1,R6,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,48(R13)
+ADD R2<<1,R7,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,64(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+
 single:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	FMOVQ 0(R12),F1
-	cmtst_4s(0,0,1)
-	FMOVD 0(R6),F1
-	uxtl_4s(1,1)
-	FMOVD 0(R7),F2
-	uxtl_4s(2,2)
-	bit_16b(2,1,0)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	FMOVD F0,0(R4)
-	ADD $8,R4,R4
-	ADD $4,R5,R5
-	ADD $8,R6,R6
-	ADD $8,R7,R7
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+FMOVQ 0(R12),F1
+cmtst_4s(0,0,1)
+FMOVD 0(R6),F1
+uxtl_4s(1,1)
+FMOVD 0(R7),F2
+uxtl_4s(2,2)
+bit_16b(2,1,0)
+VUZP1 V2.H8,V2.H8,V0.H8
+FMOVD F0,0(R4)
+ADD $8,R4,R4
+ADD $4,R5,R5
+ADD $8,R6,R6
+ADD $8,R7,R7
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL SelectBF16<>
 PAIRS(0,0x100000001,0x3f403f403f403f40)
@@ -606,147 +646,157 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$32
 #undef SYMBOL
 
 TEXT ·SelectI16NEON(SB),$96-40
-	MOVD dst+0(FP),R4
-	MOVD condition+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD y+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SelectI16<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD condition+8(FP),R5
+MOVD x+16(FP),R6
+MOVD y+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $SelectI16<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	FMOVS 4(R5),F1
-	uxtl_8h(1,1)
-	uxtl_4s(1,1)
-	FMOVS 8(R5),F2
-	uxtl_8h(2,2)
-	uxtl_4s(2,2)
-	FMOVS 12(R5),F3
-	uxtl_8h(3,3)
-	uxtl_4s(3,3)
-	cmtst_4s(0,0,27)
-	cmtst_4s(1,1,27)
-	cmtst_4s(2,2,27)
-	cmtst_4s(3,3,27)
-	FMOVD 0(R6),F4
-	sxtl_4s(4,4)
-	FMOVD 8(R6),F5
-	sxtl_4s(5,5)
-	FMOVD 16(R6),F6
-	sxtl_4s(6,6)
-	FMOVD 24(R6),F7
-	sxtl_4s(7,7)
-	FMOVD 0(R7),F8
-	sxtl_4s(8,8)
-	FMOVD 8(R7),F9
-	sxtl_4s(9,9)
-	FMOVD 16(R7),F10
-	sxtl_4s(10,10)
-	FMOVD 24(R7),F11
-	sxtl_4s(11,11)
-	bit_16b(8,4,0)
-	bit_16b(9,5,1)
-	bit_16b(10,6,2)
-	bit_16b(11,7,3)
-	VUZP1 V8.H8,V8.H8,V0.H8
-	FMOVD F0,0(R4)
-	VUZP1 V9.H8,V9.H8,V0.H8
-	FMOVD F0,8(R4)
-	VUZP1 V10.H8,V10.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V11.H8,V11.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+FMOVS 4(R5),F1
+uxtl_8h(1,1)
+uxtl_4s(1,1)
+FMOVS 8(R5),F2
+uxtl_8h(2,2)
+uxtl_4s(2,2)
+FMOVS 12(R5),F3
+uxtl_8h(3,3)
+uxtl_4s(3,3)
+cmtst_4s(0,0,27)
+cmtst_4s(1,1,27)
+cmtst_4s(2,2,27)
+cmtst_4s(3,3,27)
+FMOVD 0(R6),F4
+sxtl_4s(4,4)
+FMOVD 8(R6),F5
+sxtl_4s(5,5)
+FMOVD 16(R6),F6
+sxtl_4s(6,6)
+FMOVD 24(R6),F7
+sxtl_4s(7,7)
+FMOVD 0(R7),F8
+sxtl_4s(8,8)
+FMOVD 8(R7),F9
+sxtl_4s(9,9)
+FMOVD 16(R7),F10
+sxtl_4s(10,10)
+FMOVD 24(R7),F11
+sxtl_4s(11,11)
+bit_16b(8,4,0)
+bit_16b(9,5,1)
+bit_16b(10,6,2)
+bit_16b(11,7,3)
+VUZP1 V8.H8,V8.H8,V0.H8
+FMOVD F0,0(R4)
+VUZP1 V9.H8,V9.H8,V0.H8
+FMOVD F0,8(R4)
+VUZP1 V10.H8,V10.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V11.H8,V11.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	ADD $32,R6,R6
-	ADD $32,R7,R7
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $16,R5,R5
+ADD $32,R6,R6
+ADD $32,R7,R7
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<0,R5,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,32(R13)
-	ADD R2<<1,R6,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,48(R13)
-	ADD R2<<1,R7,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,64(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
+SUB $1,R2,R2
+ADD R2<<0,R5,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,32(R13)
+ADD R2<<1,R6,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,48(R13)
+ADD R2<<1,R7,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,64(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+
 single:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	FMOVQ 0(R12),F1
-	cmtst_4s(0,0,1)
-	FMOVD 0(R6),F1
-	sxtl_4s(1,1)
-	FMOVD 0(R7),F2
-	sxtl_4s(2,2)
-	bit_16b(2,1,0)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	FMOVD F0,0(R4)
-	ADD $8,R4,R4
-	ADD $4,R5,R5
-	ADD $8,R6,R6
-	ADD $8,R7,R7
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+FMOVQ 0(R12),F1
+cmtst_4s(0,0,1)
+FMOVD 0(R6),F1
+sxtl_4s(1,1)
+FMOVD 0(R7),F2
+sxtl_4s(2,2)
+bit_16b(2,1,0)
+VUZP1 V2.H8,V2.H8,V0.H8
+FMOVD F0,0(R4)
+ADD $8,R4,R4
+ADD $4,R5,R5
+ADD $8,R6,R6
+ADD $8,R7,R7
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL SelectI16<>
 ONE(0,0x100000001)
@@ -755,147 +805,157 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$16
 #undef SYMBOL
 
 TEXT ·SelectU16NEON(SB),$96-40
-	MOVD dst+0(FP),R4
-	MOVD condition+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD y+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SelectU16<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD condition+8(FP),R5
+MOVD x+16(FP),R6
+MOVD y+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $SelectU16<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	FMOVS 4(R5),F1
-	uxtl_8h(1,1)
-	uxtl_4s(1,1)
-	FMOVS 8(R5),F2
-	uxtl_8h(2,2)
-	uxtl_4s(2,2)
-	FMOVS 12(R5),F3
-	uxtl_8h(3,3)
-	uxtl_4s(3,3)
-	cmtst_4s(0,0,27)
-	cmtst_4s(1,1,27)
-	cmtst_4s(2,2,27)
-	cmtst_4s(3,3,27)
-	FMOVD 0(R6),F4
-	uxtl_4s(4,4)
-	FMOVD 8(R6),F5
-	uxtl_4s(5,5)
-	FMOVD 16(R6),F6
-	uxtl_4s(6,6)
-	FMOVD 24(R6),F7
-	uxtl_4s(7,7)
-	FMOVD 0(R7),F8
-	uxtl_4s(8,8)
-	FMOVD 8(R7),F9
-	uxtl_4s(9,9)
-	FMOVD 16(R7),F10
-	uxtl_4s(10,10)
-	FMOVD 24(R7),F11
-	uxtl_4s(11,11)
-	bit_16b(8,4,0)
-	bit_16b(9,5,1)
-	bit_16b(10,6,2)
-	bit_16b(11,7,3)
-	VUZP1 V8.H8,V8.H8,V0.H8
-	FMOVD F0,0(R4)
-	VUZP1 V9.H8,V9.H8,V0.H8
-	FMOVD F0,8(R4)
-	VUZP1 V10.H8,V10.H8,V0.H8
-	FMOVD F0,16(R4)
-	VUZP1 V11.H8,V11.H8,V0.H8
-	FMOVD F0,24(R4)
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+FMOVS 4(R5),F1
+uxtl_8h(1,1)
+uxtl_4s(1,1)
+FMOVS 8(R5),F2
+uxtl_8h(2,2)
+uxtl_4s(2,2)
+FMOVS 12(R5),F3
+uxtl_8h(3,3)
+uxtl_4s(3,3)
+cmtst_4s(0,0,27)
+cmtst_4s(1,1,27)
+cmtst_4s(2,2,27)
+cmtst_4s(3,3,27)
+FMOVD 0(R6),F4
+uxtl_4s(4,4)
+FMOVD 8(R6),F5
+uxtl_4s(5,5)
+FMOVD 16(R6),F6
+uxtl_4s(6,6)
+FMOVD 24(R6),F7
+uxtl_4s(7,7)
+FMOVD 0(R7),F8
+uxtl_4s(8,8)
+FMOVD 8(R7),F9
+uxtl_4s(9,9)
+FMOVD 16(R7),F10
+uxtl_4s(10,10)
+FMOVD 24(R7),F11
+uxtl_4s(11,11)
+bit_16b(8,4,0)
+bit_16b(9,5,1)
+bit_16b(10,6,2)
+bit_16b(11,7,3)
+VUZP1 V8.H8,V8.H8,V0.H8
+FMOVD F0,0(R4)
+VUZP1 V9.H8,V9.H8,V0.H8
+FMOVD F0,8(R4)
+VUZP1 V10.H8,V10.H8,V0.H8
+FMOVD F0,16(R4)
+VUZP1 V11.H8,V11.H8,V0.H8
+FMOVD F0,24(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	ADD $32,R6,R6
-	ADD $32,R7,R7
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $32,R4,R4
+ADD $16,R5,R5
+ADD $32,R6,R6
+ADD $32,R7,R7
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<0,R5,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,32(R13)
-	ADD R2<<1,R6,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,48(R13)
-	ADD R2<<1,R7,R13
-	MOVH 0(R13),R14
-	ADD R2<<1,R3,R13
-	MOVH R14,64(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
+SUB $1,R2,R2
+ADD R2<<0,R5,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,32(R13)
+ADD R2<<1,R6,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,48(R13)
+ADD R2<<1,R7,R13
+MOVH 0(R13),R14
+ADD R2<<1,R3,R13
+MOVH R14,64(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+
 single:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	FMOVQ 0(R12),F1
-	cmtst_4s(0,0,1)
-	FMOVD 0(R6),F1
-	uxtl_4s(1,1)
-	FMOVD 0(R7),F2
-	uxtl_4s(2,2)
-	bit_16b(2,1,0)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	FMOVD F0,0(R4)
-	ADD $8,R4,R4
-	ADD $4,R5,R5
-	ADD $8,R6,R6
-	ADD $8,R7,R7
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+FMOVQ 0(R12),F1
+cmtst_4s(0,0,1)
+FMOVD 0(R6),F1
+uxtl_4s(1,1)
+FMOVD 0(R7),F2
+uxtl_4s(2,2)
+bit_16b(2,1,0)
+VUZP1 V2.H8,V2.H8,V0.H8
+FMOVD F0,0(R4)
+ADD $8,R4,R4
+ADD $4,R5,R5
+ADD $8,R6,R6
+ADD $8,R7,R7
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<1,R3,R13
-	MOVH 16(R13),R14
-	ADD R2<<1,R4,R13
-	MOVH R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<1,R3,R13
+MOVH 16(R13),R14
+ADD R2<<1,R4,R13
+MOVH R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL SelectU16<>
 ONE(0,0x100000001)
@@ -904,132 +964,142 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$16
 #undef SYMBOL
 
 TEXT ·SelectI32NEON(SB),$96-40
-	MOVD dst+0(FP),R4
-	MOVD condition+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD y+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SelectI32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD condition+8(FP),R5
+MOVD x+16(FP),R6
+MOVD y+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $SelectI32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	FMOVS 4(R5),F1
-	uxtl_8h(1,1)
-	uxtl_4s(1,1)
-	FMOVS 8(R5),F2
-	uxtl_8h(2,2)
-	uxtl_4s(2,2)
-	FMOVS 12(R5),F3
-	uxtl_8h(3,3)
-	uxtl_4s(3,3)
-	cmtst_4s(0,0,27)
-	cmtst_4s(1,1,27)
-	cmtst_4s(2,2,27)
-	cmtst_4s(3,3,27)
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	FMOVQ 0(R7),F8
-	FMOVQ 16(R7),F9
-	FMOVQ 32(R7),F10
-	FMOVQ 48(R7),F11
-	bit_16b(8,4,0)
-	bit_16b(9,5,1)
-	bit_16b(10,6,2)
-	bit_16b(11,7,3)
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F11,48(R4)
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+FMOVS 4(R5),F1
+uxtl_8h(1,1)
+uxtl_4s(1,1)
+FMOVS 8(R5),F2
+uxtl_8h(2,2)
+uxtl_4s(2,2)
+FMOVS 12(R5),F3
+uxtl_8h(3,3)
+uxtl_4s(3,3)
+cmtst_4s(0,0,27)
+cmtst_4s(1,1,27)
+cmtst_4s(2,2,27)
+cmtst_4s(3,3,27)
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+FMOVQ 0(R7),F8
+FMOVQ 16(R7),F9
+FMOVQ 32(R7),F10
+FMOVQ 48(R7),F11
+bit_16b(8,4,0)
+bit_16b(9,5,1)
+bit_16b(10,6,2)
+bit_16b(11,7,3)
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F11,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $16,R5,R5
-	ADD $64,R6,R6
-	ADD $64,R7,R7
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $16,R5,R5
+ADD $64,R6,R6
+ADD $64,R7,R7
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<0,R5,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	ADD R2<<2,R7,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,64(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
+SUB $1,R2,R2
+ADD R2<<0,R5,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+ADD R2<<2,R7,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,64(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+
 single:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	FMOVQ 0(R12),F1
-	cmtst_4s(0,0,1)
-	FMOVQ 0(R6),F1
-	FMOVQ 0(R7),F2
-	bit_16b(2,1,0)
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $4,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+FMOVQ 0(R12),F1
+cmtst_4s(0,0,1)
+FMOVQ 0(R6),F1
+FMOVQ 0(R7),F2
+bit_16b(2,1,0)
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $4,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL SelectI32<>
 ONE(0,0x100000001)
@@ -1038,166 +1108,176 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$16
 #undef SYMBOL
 
 TEXT ·SelectI64NEON(SB),$144-40
-	MOVD dst+0(FP),R4
-	MOVD condition+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD y+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SelectI64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD condition+8(FP),R5
+MOVD x+16(FP),R6
+MOVD y+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $SelectI64<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	FMOVS 4(R5),F1
-	uxtl_8h(1,1)
-	uxtl_4s(1,1)
-	FMOVS 8(R5),F2
-	uxtl_8h(2,2)
-	uxtl_4s(2,2)
-	FMOVS 12(R5),F3
-	uxtl_8h(3,3)
-	uxtl_4s(3,3)
-	cmtst_4s(0,0,27)
-	cmtst_4s(1,1,27)
-	cmtst_4s(2,2,27)
-	cmtst_4s(3,3,27)
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	FMOVQ 64(R6),F8
-	FMOVQ 80(R6),F9
-	FMOVQ 96(R6),F10
-	FMOVQ 112(R6),F11
-	FMOVQ 0(R7),F12
-	FMOVQ 16(R7),F13
-	FMOVQ 32(R7),F14
-	FMOVQ 48(R7),F15
-	FMOVQ 64(R7),F16
-	FMOVQ 80(R7),F17
-	FMOVQ 96(R7),F18
-	FMOVQ 112(R7),F19
-	sxtl_2d(20,0)
-	sxtl2_2d(0,0)
-	sxtl_2d(21,1)
-	sxtl2_2d(1,1)
-	sxtl_2d(22,2)
-	sxtl2_2d(2,2)
-	sxtl_2d(23,3)
-	sxtl2_2d(3,3)
-	bit_16b(12,4,20)
-	bit_16b(13,5,0)
-	bit_16b(14,6,21)
-	bit_16b(15,7,1)
-	bit_16b(16,8,22)
-	bit_16b(17,9,2)
-	bit_16b(18,10,23)
-	bit_16b(19,11,3)
-	FMOVQ F12,0(R4)
-	FMOVQ F13,16(R4)
-	FMOVQ F14,32(R4)
-	FMOVQ F15,48(R4)
-	FMOVQ F16,64(R4)
-	FMOVQ F17,80(R4)
-	FMOVQ F18,96(R4)
-	FMOVQ F19,112(R4)
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+FMOVS 4(R5),F1
+uxtl_8h(1,1)
+uxtl_4s(1,1)
+FMOVS 8(R5),F2
+uxtl_8h(2,2)
+uxtl_4s(2,2)
+FMOVS 12(R5),F3
+uxtl_8h(3,3)
+uxtl_4s(3,3)
+cmtst_4s(0,0,27)
+cmtst_4s(1,1,27)
+cmtst_4s(2,2,27)
+cmtst_4s(3,3,27)
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+FMOVQ 64(R6),F8
+FMOVQ 80(R6),F9
+FMOVQ 96(R6),F10
+FMOVQ 112(R6),F11
+FMOVQ 0(R7),F12
+FMOVQ 16(R7),F13
+FMOVQ 32(R7),F14
+FMOVQ 48(R7),F15
+FMOVQ 64(R7),F16
+FMOVQ 80(R7),F17
+FMOVQ 96(R7),F18
+FMOVQ 112(R7),F19
+sxtl_2d(20,0)
+sxtl2_2d(0,0)
+sxtl_2d(21,1)
+sxtl2_2d(1,1)
+sxtl_2d(22,2)
+sxtl2_2d(2,2)
+sxtl_2d(23,3)
+sxtl2_2d(3,3)
+bit_16b(12,4,20)
+bit_16b(13,5,0)
+bit_16b(14,6,21)
+bit_16b(15,7,1)
+bit_16b(16,8,22)
+bit_16b(17,9,2)
+bit_16b(18,10,23)
+bit_16b(19,11,3)
+FMOVQ F12,0(R4)
+FMOVQ F13,16(R4)
+FMOVQ F14,32(R4)
+FMOVQ F15,48(R4)
+FMOVQ F16,64(R4)
+FMOVQ F17,80(R4)
+FMOVQ F18,96(R4)
+FMOVQ F19,112(R4)
+
 next:
-	ADD $128,R4,R4
-	ADD $16,R5,R5
-	ADD $128,R6,R6
-	ADD $128,R7,R7
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $128,R4,R4
+ADD $16,R5,R5
+ADD $128,R6,R6
+ADD $128,R7,R7
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,64(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,80(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,96(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,112(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,64(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,80(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,96(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,112(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<0,R5,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,48(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,64(R13)
-	ADD R2<<3,R7,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,96(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
-	ADD $64,R3,R6
-	ADD $96,R3,R7
+SUB $1,R2,R2
+ADD R2<<0,R5,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,48(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,64(R13)
+ADD R2<<3,R7,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,96(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+ADD $64,R3,R6
+ADD $96,R3,R7
+
 single:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	FMOVQ 0(R12),F1
-	cmtst_4s(0,0,1)
-	FMOVQ 0(R6),F1
-	FMOVQ 16(R6),F2
-	FMOVQ 0(R7),F3
-	FMOVQ 16(R7),F4
-	sxtl_2d(5,0)
-	sxtl2_2d(0,0)
-	bit_16b(3,1,5)
-	bit_16b(4,2,0)
-	FMOVQ F3,0(R4)
-	FMOVQ F4,16(R4)
-	ADD $32,R4,R4
-	ADD $4,R5,R5
-	ADD $32,R6,R6
-	ADD $32,R7,R7
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+FMOVQ 0(R12),F1
+cmtst_4s(0,0,1)
+FMOVQ 0(R6),F1
+FMOVQ 16(R6),F2
+FMOVQ 0(R7),F3
+FMOVQ 16(R7),F4
+sxtl_2d(5,0)
+sxtl2_2d(0,0)
+bit_16b(3,1,5)
+bit_16b(4,2,0)
+FMOVQ F3,0(R4)
+FMOVQ F4,16(R4)
+ADD $32,R4,R4
+ADD $4,R5,R5
+ADD $32,R6,R6
+ADD $32,R7,R7
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL SelectI64<>
 PAIRS(0,0x100000001,0x1)
@@ -1205,162 +1285,172 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$32
 #undef SYMBOL
 
 TEXT ·SelectI8NEON(SB),$96-40
-	MOVD dst+0(FP),R4
-	MOVD condition+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD y+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SelectI8<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD condition+8(FP),R5
+MOVD x+16(FP),R6
+MOVD y+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $SelectI8<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	FMOVS 4(R5),F1
-	uxtl_8h(1,1)
-	uxtl_4s(1,1)
-	FMOVS 8(R5),F2
-	uxtl_8h(2,2)
-	uxtl_4s(2,2)
-	FMOVS 12(R5),F3
-	uxtl_8h(3,3)
-	uxtl_4s(3,3)
-	cmtst_4s(0,0,27)
-	cmtst_4s(1,1,27)
-	cmtst_4s(2,2,27)
-	cmtst_4s(3,3,27)
-	FMOVS 0(R6),F4
-	sxtl_8h(4,4)
-	sxtl_4s(4,4)
-	FMOVS 4(R6),F5
-	sxtl_8h(5,5)
-	sxtl_4s(5,5)
-	FMOVS 8(R6),F6
-	sxtl_8h(6,6)
-	sxtl_4s(6,6)
-	FMOVS 12(R6),F7
-	sxtl_8h(7,7)
-	sxtl_4s(7,7)
-	FMOVS 0(R7),F8
-	sxtl_8h(8,8)
-	sxtl_4s(8,8)
-	FMOVS 4(R7),F9
-	sxtl_8h(9,9)
-	sxtl_4s(9,9)
-	FMOVS 8(R7),F10
-	sxtl_8h(10,10)
-	sxtl_4s(10,10)
-	FMOVS 12(R7),F11
-	sxtl_8h(11,11)
-	sxtl_4s(11,11)
-	bit_16b(8,4,0)
-	bit_16b(9,5,1)
-	bit_16b(10,6,2)
-	bit_16b(11,7,3)
-	VUZP1 V8.H8,V8.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R4)
-	VUZP1 V9.H8,V9.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,4(R4)
-	VUZP1 V10.H8,V10.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,8(R4)
-	VUZP1 V11.H8,V11.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,12(R4)
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+FMOVS 4(R5),F1
+uxtl_8h(1,1)
+uxtl_4s(1,1)
+FMOVS 8(R5),F2
+uxtl_8h(2,2)
+uxtl_4s(2,2)
+FMOVS 12(R5),F3
+uxtl_8h(3,3)
+uxtl_4s(3,3)
+cmtst_4s(0,0,27)
+cmtst_4s(1,1,27)
+cmtst_4s(2,2,27)
+cmtst_4s(3,3,27)
+FMOVS 0(R6),F4
+sxtl_8h(4,4)
+sxtl_4s(4,4)
+FMOVS 4(R6),F5
+sxtl_8h(5,5)
+sxtl_4s(5,5)
+FMOVS 8(R6),F6
+sxtl_8h(6,6)
+sxtl_4s(6,6)
+FMOVS 12(R6),F7
+sxtl_8h(7,7)
+sxtl_4s(7,7)
+FMOVS 0(R7),F8
+sxtl_8h(8,8)
+sxtl_4s(8,8)
+FMOVS 4(R7),F9
+sxtl_8h(9,9)
+sxtl_4s(9,9)
+FMOVS 8(R7),F10
+sxtl_8h(10,10)
+sxtl_4s(10,10)
+FMOVS 12(R7),F11
+sxtl_8h(11,11)
+sxtl_4s(11,11)
+bit_16b(8,4,0)
+bit_16b(9,5,1)
+bit_16b(10,6,2)
+bit_16b(11,7,3)
+VUZP1 V8.H8,V8.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R4)
+VUZP1 V9.H8,V9.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,4(R4)
+VUZP1 V10.H8,V10.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,8(R4)
+VUZP1 V11.H8,V11.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,12(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<0,R5,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,32(R13)
-	ADD R2<<0,R6,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,48(R13)
-	ADD R2<<0,R7,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,64(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
+SUB $1,R2,R2
+ADD R2<<0,R5,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,32(R13)
+ADD R2<<0,R6,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,48(R13)
+ADD R2<<0,R7,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,64(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+
 single:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	FMOVQ 0(R12),F1
-	cmtst_4s(0,0,1)
-	FMOVS 0(R6),F1
-	sxtl_8h(1,1)
-	sxtl_4s(1,1)
-	FMOVS 0(R7),F2
-	sxtl_8h(2,2)
-	sxtl_4s(2,2)
-	bit_16b(2,1,0)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R4)
-	ADD $4,R4,R4
-	ADD $4,R5,R5
-	ADD $4,R6,R6
-	ADD $4,R7,R7
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+FMOVQ 0(R12),F1
+cmtst_4s(0,0,1)
+FMOVS 0(R6),F1
+sxtl_8h(1,1)
+sxtl_4s(1,1)
+FMOVS 0(R7),F2
+sxtl_8h(2,2)
+sxtl_4s(2,2)
+bit_16b(2,1,0)
+VUZP1 V2.H8,V2.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R4)
+ADD $4,R4,R4
+ADD $4,R5,R5
+ADD $4,R6,R6
+ADD $4,R7,R7
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<0,R3,R13
-	MOVB 16(R13),R14
-	ADD R2<<0,R4,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<0,R3,R13
+MOVB 16(R13),R14
+ADD R2<<0,R4,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL SelectI8<>
 ONE(0,0x100000001)
@@ -1369,162 +1459,172 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$16
 #undef SYMBOL
 
 TEXT ·SelectU8NEON(SB),$96-40
-	MOVD dst+0(FP),R4
-	MOVD condition+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD y+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SelectU8<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD condition+8(FP),R5
+MOVD x+16(FP),R6
+MOVD y+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $SelectU8<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	FMOVS 4(R5),F1
-	uxtl_8h(1,1)
-	uxtl_4s(1,1)
-	FMOVS 8(R5),F2
-	uxtl_8h(2,2)
-	uxtl_4s(2,2)
-	FMOVS 12(R5),F3
-	uxtl_8h(3,3)
-	uxtl_4s(3,3)
-	cmtst_4s(0,0,27)
-	cmtst_4s(1,1,27)
-	cmtst_4s(2,2,27)
-	cmtst_4s(3,3,27)
-	FMOVS 0(R6),F4
-	uxtl_8h(4,4)
-	uxtl_4s(4,4)
-	FMOVS 4(R6),F5
-	uxtl_8h(5,5)
-	uxtl_4s(5,5)
-	FMOVS 8(R6),F6
-	uxtl_8h(6,6)
-	uxtl_4s(6,6)
-	FMOVS 12(R6),F7
-	uxtl_8h(7,7)
-	uxtl_4s(7,7)
-	FMOVS 0(R7),F8
-	uxtl_8h(8,8)
-	uxtl_4s(8,8)
-	FMOVS 4(R7),F9
-	uxtl_8h(9,9)
-	uxtl_4s(9,9)
-	FMOVS 8(R7),F10
-	uxtl_8h(10,10)
-	uxtl_4s(10,10)
-	FMOVS 12(R7),F11
-	uxtl_8h(11,11)
-	uxtl_4s(11,11)
-	bit_16b(8,4,0)
-	bit_16b(9,5,1)
-	bit_16b(10,6,2)
-	bit_16b(11,7,3)
-	VUZP1 V8.H8,V8.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R4)
-	VUZP1 V9.H8,V9.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,4(R4)
-	VUZP1 V10.H8,V10.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,8(R4)
-	VUZP1 V11.H8,V11.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,12(R4)
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+FMOVS 4(R5),F1
+uxtl_8h(1,1)
+uxtl_4s(1,1)
+FMOVS 8(R5),F2
+uxtl_8h(2,2)
+uxtl_4s(2,2)
+FMOVS 12(R5),F3
+uxtl_8h(3,3)
+uxtl_4s(3,3)
+cmtst_4s(0,0,27)
+cmtst_4s(1,1,27)
+cmtst_4s(2,2,27)
+cmtst_4s(3,3,27)
+FMOVS 0(R6),F4
+uxtl_8h(4,4)
+uxtl_4s(4,4)
+FMOVS 4(R6),F5
+uxtl_8h(5,5)
+uxtl_4s(5,5)
+FMOVS 8(R6),F6
+uxtl_8h(6,6)
+uxtl_4s(6,6)
+FMOVS 12(R6),F7
+uxtl_8h(7,7)
+uxtl_4s(7,7)
+FMOVS 0(R7),F8
+uxtl_8h(8,8)
+uxtl_4s(8,8)
+FMOVS 4(R7),F9
+uxtl_8h(9,9)
+uxtl_4s(9,9)
+FMOVS 8(R7),F10
+uxtl_8h(10,10)
+uxtl_4s(10,10)
+FMOVS 12(R7),F11
+uxtl_8h(11,11)
+uxtl_4s(11,11)
+bit_16b(8,4,0)
+bit_16b(9,5,1)
+bit_16b(10,6,2)
+bit_16b(11,7,3)
+VUZP1 V8.H8,V8.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R4)
+VUZP1 V9.H8,V9.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,4(R4)
+VUZP1 V10.H8,V10.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,8(R4)
+VUZP1 V11.H8,V11.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,12(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<0,R5,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,32(R13)
-	ADD R2<<0,R6,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,48(R13)
-	ADD R2<<0,R7,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,64(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
+SUB $1,R2,R2
+ADD R2<<0,R5,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,32(R13)
+ADD R2<<0,R6,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,48(R13)
+ADD R2<<0,R7,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,64(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+
 single:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	FMOVQ 0(R12),F1
-	cmtst_4s(0,0,1)
-	FMOVS 0(R6),F1
-	uxtl_8h(1,1)
-	uxtl_4s(1,1)
-	FMOVS 0(R7),F2
-	uxtl_8h(2,2)
-	uxtl_4s(2,2)
-	bit_16b(2,1,0)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R4)
-	ADD $4,R4,R4
-	ADD $4,R5,R5
-	ADD $4,R6,R6
-	ADD $4,R7,R7
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+FMOVQ 0(R12),F1
+cmtst_4s(0,0,1)
+FMOVS 0(R6),F1
+uxtl_8h(1,1)
+uxtl_4s(1,1)
+FMOVS 0(R7),F2
+uxtl_8h(2,2)
+uxtl_4s(2,2)
+bit_16b(2,1,0)
+VUZP1 V2.H8,V2.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R4)
+ADD $4,R4,R4
+ADD $4,R5,R5
+ADD $4,R6,R6
+ADD $4,R7,R7
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<0,R3,R13
-	MOVB 16(R13),R14
-	ADD R2<<0,R4,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<0,R3,R13
+MOVB 16(R13),R14
+ADD R2<<0,R4,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL SelectU8<>
 ONE(0,0x100000001)
@@ -1533,162 +1633,172 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$16
 #undef SYMBOL
 
 TEXT ·SelectE4M3NEON(SB),$96-40
-	MOVD dst+0(FP),R4
-	MOVD condition+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD y+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SelectE4M3<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD condition+8(FP),R5
+MOVD x+16(FP),R6
+MOVD y+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $SelectE4M3<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	FMOVS 4(R5),F1
-	uxtl_8h(1,1)
-	uxtl_4s(1,1)
-	FMOVS 8(R5),F2
-	uxtl_8h(2,2)
-	uxtl_4s(2,2)
-	FMOVS 12(R5),F3
-	uxtl_8h(3,3)
-	uxtl_4s(3,3)
-	cmtst_4s(0,0,27)
-	cmtst_4s(1,1,27)
-	cmtst_4s(2,2,27)
-	cmtst_4s(3,3,27)
-	FMOVS 0(R6),F4
-	uxtl_8h(4,4)
-	uxtl_4s(4,4)
-	FMOVS 4(R6),F5
-	uxtl_8h(5,5)
-	uxtl_4s(5,5)
-	FMOVS 8(R6),F6
-	uxtl_8h(6,6)
-	uxtl_4s(6,6)
-	FMOVS 12(R6),F7
-	uxtl_8h(7,7)
-	uxtl_4s(7,7)
-	FMOVS 0(R7),F8
-	uxtl_8h(8,8)
-	uxtl_4s(8,8)
-	FMOVS 4(R7),F9
-	uxtl_8h(9,9)
-	uxtl_4s(9,9)
-	FMOVS 8(R7),F10
-	uxtl_8h(10,10)
-	uxtl_4s(10,10)
-	FMOVS 12(R7),F11
-	uxtl_8h(11,11)
-	uxtl_4s(11,11)
-	bit_16b(8,4,0)
-	bit_16b(9,5,1)
-	bit_16b(10,6,2)
-	bit_16b(11,7,3)
-	VUZP1 V8.H8,V8.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R4)
-	VUZP1 V9.H8,V9.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,4(R4)
-	VUZP1 V10.H8,V10.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,8(R4)
-	VUZP1 V11.H8,V11.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,12(R4)
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+FMOVS 4(R5),F1
+uxtl_8h(1,1)
+uxtl_4s(1,1)
+FMOVS 8(R5),F2
+uxtl_8h(2,2)
+uxtl_4s(2,2)
+FMOVS 12(R5),F3
+uxtl_8h(3,3)
+uxtl_4s(3,3)
+cmtst_4s(0,0,27)
+cmtst_4s(1,1,27)
+cmtst_4s(2,2,27)
+cmtst_4s(3,3,27)
+FMOVS 0(R6),F4
+uxtl_8h(4,4)
+uxtl_4s(4,4)
+FMOVS 4(R6),F5
+uxtl_8h(5,5)
+uxtl_4s(5,5)
+FMOVS 8(R6),F6
+uxtl_8h(6,6)
+uxtl_4s(6,6)
+FMOVS 12(R6),F7
+uxtl_8h(7,7)
+uxtl_4s(7,7)
+FMOVS 0(R7),F8
+uxtl_8h(8,8)
+uxtl_4s(8,8)
+FMOVS 4(R7),F9
+uxtl_8h(9,9)
+uxtl_4s(9,9)
+FMOVS 8(R7),F10
+uxtl_8h(10,10)
+uxtl_4s(10,10)
+FMOVS 12(R7),F11
+uxtl_8h(11,11)
+uxtl_4s(11,11)
+bit_16b(8,4,0)
+bit_16b(9,5,1)
+bit_16b(10,6,2)
+bit_16b(11,7,3)
+VUZP1 V8.H8,V8.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R4)
+VUZP1 V9.H8,V9.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,4(R4)
+VUZP1 V10.H8,V10.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,8(R4)
+VUZP1 V11.H8,V11.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,12(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<0,R5,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,32(R13)
-	ADD R2<<0,R6,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,48(R13)
-	ADD R2<<0,R7,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,64(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
+SUB $1,R2,R2
+ADD R2<<0,R5,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,32(R13)
+ADD R2<<0,R6,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,48(R13)
+ADD R2<<0,R7,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,64(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+
 single:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	FMOVQ 0(R12),F1
-	cmtst_4s(0,0,1)
-	FMOVS 0(R6),F1
-	uxtl_8h(1,1)
-	uxtl_4s(1,1)
-	FMOVS 0(R7),F2
-	uxtl_8h(2,2)
-	uxtl_4s(2,2)
-	bit_16b(2,1,0)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R4)
-	ADD $4,R4,R4
-	ADD $4,R5,R5
-	ADD $4,R6,R6
-	ADD $4,R7,R7
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+FMOVQ 0(R12),F1
+cmtst_4s(0,0,1)
+FMOVS 0(R6),F1
+uxtl_8h(1,1)
+uxtl_4s(1,1)
+FMOVS 0(R7),F2
+uxtl_8h(2,2)
+uxtl_4s(2,2)
+bit_16b(2,1,0)
+VUZP1 V2.H8,V2.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R4)
+ADD $4,R4,R4
+ADD $4,R5,R5
+ADD $4,R6,R6
+ADD $4,R7,R7
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<0,R3,R13
-	MOVB 16(R13),R14
-	ADD R2<<0,R4,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<0,R3,R13
+MOVB 16(R13),R14
+ADD R2<<0,R4,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL SelectE4M3<>
 ONE(0,0x100000001)
@@ -1697,162 +1807,172 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$16
 #undef SYMBOL
 
 TEXT ·SelectE5M2NEON(SB),$96-40
-	MOVD dst+0(FP),R4
-	MOVD condition+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD y+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SelectE5M2<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD condition+8(FP),R5
+MOVD x+16(FP),R6
+MOVD y+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $SelectE5M2<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	FMOVS 4(R5),F1
-	uxtl_8h(1,1)
-	uxtl_4s(1,1)
-	FMOVS 8(R5),F2
-	uxtl_8h(2,2)
-	uxtl_4s(2,2)
-	FMOVS 12(R5),F3
-	uxtl_8h(3,3)
-	uxtl_4s(3,3)
-	cmtst_4s(0,0,27)
-	cmtst_4s(1,1,27)
-	cmtst_4s(2,2,27)
-	cmtst_4s(3,3,27)
-	FMOVS 0(R6),F4
-	uxtl_8h(4,4)
-	uxtl_4s(4,4)
-	FMOVS 4(R6),F5
-	uxtl_8h(5,5)
-	uxtl_4s(5,5)
-	FMOVS 8(R6),F6
-	uxtl_8h(6,6)
-	uxtl_4s(6,6)
-	FMOVS 12(R6),F7
-	uxtl_8h(7,7)
-	uxtl_4s(7,7)
-	FMOVS 0(R7),F8
-	uxtl_8h(8,8)
-	uxtl_4s(8,8)
-	FMOVS 4(R7),F9
-	uxtl_8h(9,9)
-	uxtl_4s(9,9)
-	FMOVS 8(R7),F10
-	uxtl_8h(10,10)
-	uxtl_4s(10,10)
-	FMOVS 12(R7),F11
-	uxtl_8h(11,11)
-	uxtl_4s(11,11)
-	bit_16b(8,4,0)
-	bit_16b(9,5,1)
-	bit_16b(10,6,2)
-	bit_16b(11,7,3)
-	VUZP1 V8.H8,V8.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R4)
-	VUZP1 V9.H8,V9.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,4(R4)
-	VUZP1 V10.H8,V10.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,8(R4)
-	VUZP1 V11.H8,V11.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,12(R4)
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+FMOVS 4(R5),F1
+uxtl_8h(1,1)
+uxtl_4s(1,1)
+FMOVS 8(R5),F2
+uxtl_8h(2,2)
+uxtl_4s(2,2)
+FMOVS 12(R5),F3
+uxtl_8h(3,3)
+uxtl_4s(3,3)
+cmtst_4s(0,0,27)
+cmtst_4s(1,1,27)
+cmtst_4s(2,2,27)
+cmtst_4s(3,3,27)
+FMOVS 0(R6),F4
+uxtl_8h(4,4)
+uxtl_4s(4,4)
+FMOVS 4(R6),F5
+uxtl_8h(5,5)
+uxtl_4s(5,5)
+FMOVS 8(R6),F6
+uxtl_8h(6,6)
+uxtl_4s(6,6)
+FMOVS 12(R6),F7
+uxtl_8h(7,7)
+uxtl_4s(7,7)
+FMOVS 0(R7),F8
+uxtl_8h(8,8)
+uxtl_4s(8,8)
+FMOVS 4(R7),F9
+uxtl_8h(9,9)
+uxtl_4s(9,9)
+FMOVS 8(R7),F10
+uxtl_8h(10,10)
+uxtl_4s(10,10)
+FMOVS 12(R7),F11
+uxtl_8h(11,11)
+uxtl_4s(11,11)
+bit_16b(8,4,0)
+bit_16b(9,5,1)
+bit_16b(10,6,2)
+bit_16b(11,7,3)
+VUZP1 V8.H8,V8.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R4)
+VUZP1 V9.H8,V9.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,4(R4)
+VUZP1 V10.H8,V10.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,8(R4)
+VUZP1 V11.H8,V11.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,12(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<0,R5,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,32(R13)
-	ADD R2<<0,R6,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,48(R13)
-	ADD R2<<0,R7,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,64(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
+SUB $1,R2,R2
+ADD R2<<0,R5,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,32(R13)
+ADD R2<<0,R6,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,48(R13)
+ADD R2<<0,R7,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,64(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+
 single:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	FMOVQ 0(R12),F1
-	cmtst_4s(0,0,1)
-	FMOVS 0(R6),F1
-	uxtl_8h(1,1)
-	uxtl_4s(1,1)
-	FMOVS 0(R7),F2
-	uxtl_8h(2,2)
-	uxtl_4s(2,2)
-	bit_16b(2,1,0)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R4)
-	ADD $4,R4,R4
-	ADD $4,R5,R5
-	ADD $4,R6,R6
-	ADD $4,R7,R7
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+FMOVQ 0(R12),F1
+cmtst_4s(0,0,1)
+FMOVS 0(R6),F1
+uxtl_8h(1,1)
+uxtl_4s(1,1)
+FMOVS 0(R7),F2
+uxtl_8h(2,2)
+uxtl_4s(2,2)
+bit_16b(2,1,0)
+VUZP1 V2.H8,V2.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R4)
+ADD $4,R4,R4
+ADD $4,R5,R5
+ADD $4,R6,R6
+ADD $4,R7,R7
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<0,R3,R13
-	MOVB 16(R13),R14
-	ADD R2<<0,R4,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<0,R3,R13
+MOVB 16(R13),R14
+ADD R2<<0,R4,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL SelectE5M2<>
 ONE(0,0x100000001)
@@ -1861,172 +1981,182 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$16
 #undef SYMBOL
 
 TEXT ·SelectBoolNEON(SB),$96-40
-	MOVD dst+0(FP),R4
-	MOVD condition+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD y+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SelectBool<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD condition+8(FP),R5
+MOVD x+16(FP),R6
+MOVD y+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $SelectBool<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	FMOVS 4(R5),F1
-	uxtl_8h(1,1)
-	uxtl_4s(1,1)
-	FMOVS 8(R5),F2
-	uxtl_8h(2,2)
-	uxtl_4s(2,2)
-	FMOVS 12(R5),F3
-	uxtl_8h(3,3)
-	uxtl_4s(3,3)
-	FMOVS 0(R6),F4
-	uxtl_8h(4,4)
-	uxtl_4s(4,4)
-	FMOVS 4(R6),F5
-	uxtl_8h(5,5)
-	uxtl_4s(5,5)
-	FMOVS 8(R6),F6
-	uxtl_8h(6,6)
-	uxtl_4s(6,6)
-	FMOVS 12(R6),F7
-	uxtl_8h(7,7)
-	uxtl_4s(7,7)
-	and_16b(4,0,4)
-	and_16b(5,1,5)
-	and_16b(6,2,6)
-	and_16b(7,3,7)
-	eor_16b(0,0,27)
-	eor_16b(1,1,27)
-	eor_16b(2,2,27)
-	eor_16b(3,3,27)
-	FMOVS 0(R7),F8
-	uxtl_8h(8,8)
-	uxtl_4s(8,8)
-	FMOVS 4(R7),F9
-	uxtl_8h(9,9)
-	uxtl_4s(9,9)
-	FMOVS 8(R7),F10
-	uxtl_8h(10,10)
-	uxtl_4s(10,10)
-	FMOVS 12(R7),F11
-	uxtl_8h(11,11)
-	uxtl_4s(11,11)
-	and_16b(0,0,8)
-	and_16b(1,1,9)
-	and_16b(2,2,10)
-	and_16b(3,3,11)
-	orr_16b(0,4,0)
-	orr_16b(1,5,1)
-	orr_16b(2,6,2)
-	orr_16b(3,7,3)
-	VUZP1 V0.H8,V0.H8,V4.H8
-	VUZP1 V4.B16,V4.B16,V4.B16
-	FMOVS F4,0(R4)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,4(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,8(R4)
-	VUZP1 V3.H8,V3.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,12(R4)
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+FMOVS 4(R5),F1
+uxtl_8h(1,1)
+uxtl_4s(1,1)
+FMOVS 8(R5),F2
+uxtl_8h(2,2)
+uxtl_4s(2,2)
+FMOVS 12(R5),F3
+uxtl_8h(3,3)
+uxtl_4s(3,3)
+FMOVS 0(R6),F4
+uxtl_8h(4,4)
+uxtl_4s(4,4)
+FMOVS 4(R6),F5
+uxtl_8h(5,5)
+uxtl_4s(5,5)
+FMOVS 8(R6),F6
+uxtl_8h(6,6)
+uxtl_4s(6,6)
+FMOVS 12(R6),F7
+uxtl_8h(7,7)
+uxtl_4s(7,7)
+and_16b(4,0,4)
+and_16b(5,1,5)
+and_16b(6,2,6)
+and_16b(7,3,7)
+eor_16b(0,0,27)
+eor_16b(1,1,27)
+eor_16b(2,2,27)
+eor_16b(3,3,27)
+FMOVS 0(R7),F8
+uxtl_8h(8,8)
+uxtl_4s(8,8)
+FMOVS 4(R7),F9
+uxtl_8h(9,9)
+uxtl_4s(9,9)
+FMOVS 8(R7),F10
+uxtl_8h(10,10)
+uxtl_4s(10,10)
+FMOVS 12(R7),F11
+uxtl_8h(11,11)
+uxtl_4s(11,11)
+and_16b(0,0,8)
+and_16b(1,1,9)
+and_16b(2,2,10)
+and_16b(3,3,11)
+orr_16b(0,4,0)
+orr_16b(1,5,1)
+orr_16b(2,6,2)
+orr_16b(3,7,3)
+VUZP1 V0.H8,V0.H8,V4.H8
+VUZP1 V4.B16,V4.B16,V4.B16
+FMOVS F4,0(R4)
+VUZP1 V1.H8,V1.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,4(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,8(R4)
+VUZP1 V3.H8,V3.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,12(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<0,R5,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,32(R13)
-	ADD R2<<0,R6,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,48(R13)
-	ADD R2<<0,R7,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,64(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
+SUB $1,R2,R2
+ADD R2<<0,R5,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,32(R13)
+ADD R2<<0,R6,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,48(R13)
+ADD R2<<0,R7,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,64(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+
 single:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	FMOVS 0(R6),F1
-	uxtl_8h(1,1)
-	uxtl_4s(1,1)
-	and_16b(1,0,1)
-	FMOVQ 0(R12),F2
-	eor_16b(0,0,2)
-	FMOVS 0(R7),F2
-	uxtl_8h(2,2)
-	uxtl_4s(2,2)
-	and_16b(0,0,2)
-	orr_16b(0,1,0)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	VUZP1 V1.B16,V1.B16,V1.B16
-	FMOVS F1,0(R4)
-	ADD $4,R4,R4
-	ADD $4,R5,R5
-	ADD $4,R6,R6
-	ADD $4,R7,R7
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+FMOVS 0(R6),F1
+uxtl_8h(1,1)
+uxtl_4s(1,1)
+and_16b(1,0,1)
+FMOVQ 0(R12),F2
+eor_16b(0,0,2)
+FMOVS 0(R7),F2
+uxtl_8h(2,2)
+uxtl_4s(2,2)
+and_16b(0,0,2)
+orr_16b(0,1,0)
+VUZP1 V0.H8,V0.H8,V1.H8
+VUZP1 V1.B16,V1.B16,V1.B16
+FMOVS F1,0(R4)
+ADD $4,R4,R4
+ADD $4,R5,R5
+ADD $4,R6,R6
+ADD $4,R7,R7
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<0,R3,R13
-	MOVB 16(R13),R14
-	ADD R2<<0,R4,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<0,R3,R13
+MOVB 16(R13),R14
+ADD R2<<0,R4,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL SelectBool<>
 ONE(0,0x100000001)

@@ -10,119 +10,129 @@
 #include "macros_arm64.h"
 
 TEXT ·ShrI32NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD n+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ShrI32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD n+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $ShrI32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	cmhi_4s(8,27,4)
-	bif_16b(4,27,8)
-	sub_4s(4,26,4)
-	sshl_4s(0,0,4)
-	cmhi_4s(4,27,5)
-	bif_16b(5,27,4)
-	sub_4s(4,26,5)
-	sshl_4s(1,1,4)
-	cmhi_4s(4,27,6)
-	bif_16b(6,27,4)
-	sub_4s(4,26,6)
-	sshl_4s(2,2,4)
-	cmhi_4s(4,27,7)
-	bif_16b(7,27,4)
-	sub_4s(4,26,7)
-	sshl_4s(3,3,4)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+cmhi_4s(8,27,4)
+bif_16b(4,27,8)
+sub_4s(4,26,4)
+sshl_4s(0,0,4)
+cmhi_4s(4,27,5)
+bif_16b(5,27,4)
+sub_4s(4,26,5)
+sshl_4s(1,1,4)
+cmhi_4s(4,27,6)
+bif_16b(6,27,4)
+sub_4s(4,26,6)
+sshl_4s(2,2,4)
+cmhi_4s(4,27,7)
+bif_16b(7,27,4)
+sub_4s(4,26,7)
+sshl_4s(3,3,4)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 0(R12),F2
-	cmhi_4s(3,2,1)
-	bit_16b(2,1,3)
-	FMOVQ 16(R12),F1
-	sub_4s(1,1,2)
-	sshl_4s(0,0,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 0(R12),F2
+cmhi_4s(3,2,1)
+bit_16b(2,1,3)
+FMOVQ 16(R12),F1
+sub_4s(1,1,2)
+sshl_4s(0,0,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ShrI32<>
 PAIRS(0,0x2000000020,0x0)
@@ -132,119 +142,129 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·ShrI64NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD n+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ShrI64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD n+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $ShrI64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	cmhi_2d(8,27,4)
-	bif_16b(4,27,8)
-	sub_2d(4,26,4)
-	sshl_2d(0,0,4)
-	cmhi_2d(4,27,5)
-	bif_16b(5,27,4)
-	sub_2d(4,26,5)
-	sshl_2d(1,1,4)
-	cmhi_2d(4,27,6)
-	bif_16b(6,27,4)
-	sub_2d(4,26,6)
-	sshl_2d(2,2,4)
-	cmhi_2d(4,27,7)
-	bif_16b(7,27,4)
-	sub_2d(4,26,7)
-	sshl_2d(3,3,4)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+cmhi_2d(8,27,4)
+bif_16b(4,27,8)
+sub_2d(4,26,4)
+sshl_2d(0,0,4)
+cmhi_2d(4,27,5)
+bif_16b(5,27,4)
+sub_2d(4,26,5)
+sshl_2d(1,1,4)
+cmhi_2d(4,27,6)
+bif_16b(6,27,4)
+sub_2d(4,26,6)
+sshl_2d(2,2,4)
+cmhi_2d(4,27,7)
+bif_16b(7,27,4)
+sub_2d(4,26,7)
+sshl_2d(3,3,4)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 0(R12),F2
-	cmhi_2d(3,2,1)
-	bit_16b(2,1,3)
-	FMOVQ 16(R12),F1
-	sub_2d(1,1,2)
-	sshl_2d(0,0,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 0(R12),F2
+cmhi_2d(3,2,1)
+bit_16b(2,1,3)
+FMOVQ 16(R12),F1
+sub_2d(1,1,2)
+sshl_2d(0,0,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ShrI64<>
 PAIRS(0,0x40,0x0)
@@ -254,119 +274,129 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·ShrU32NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD n+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ShrU32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD n+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $ShrU32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	cmhi_4s(8,27,4)
-	bif_16b(4,27,8)
-	sub_4s(4,26,4)
-	ushl_4s(0,0,4)
-	cmhi_4s(4,27,5)
-	bif_16b(5,27,4)
-	sub_4s(4,26,5)
-	ushl_4s(1,1,4)
-	cmhi_4s(4,27,6)
-	bif_16b(6,27,4)
-	sub_4s(4,26,6)
-	ushl_4s(2,2,4)
-	cmhi_4s(4,27,7)
-	bif_16b(7,27,4)
-	sub_4s(4,26,7)
-	ushl_4s(3,3,4)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+cmhi_4s(8,27,4)
+bif_16b(4,27,8)
+sub_4s(4,26,4)
+ushl_4s(0,0,4)
+cmhi_4s(4,27,5)
+bif_16b(5,27,4)
+sub_4s(4,26,5)
+ushl_4s(1,1,4)
+cmhi_4s(4,27,6)
+bif_16b(6,27,4)
+sub_4s(4,26,6)
+ushl_4s(2,2,4)
+cmhi_4s(4,27,7)
+bif_16b(7,27,4)
+sub_4s(4,26,7)
+ushl_4s(3,3,4)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 0(R12),F2
-	cmhi_4s(3,2,1)
-	bit_16b(2,1,3)
-	FMOVQ 16(R12),F1
-	sub_4s(1,1,2)
-	ushl_4s(0,0,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 0(R12),F2
+cmhi_4s(3,2,1)
+bit_16b(2,1,3)
+FMOVQ 16(R12),F1
+sub_4s(1,1,2)
+ushl_4s(0,0,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ShrU32<>
 PAIRS(0,0x2000000020,0x0)
@@ -376,119 +406,129 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·ShrU64NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD n+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $ShrU64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD n+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $ShrU64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 32(R6),F6
-	FMOVQ 48(R6),F7
-	cmhi_2d(8,27,4)
-	bif_16b(4,27,8)
-	sub_2d(4,26,4)
-	ushl_2d(0,0,4)
-	cmhi_2d(4,27,5)
-	bif_16b(5,27,4)
-	sub_2d(4,26,5)
-	ushl_2d(1,1,4)
-	cmhi_2d(4,27,6)
-	bif_16b(6,27,4)
-	sub_2d(4,26,6)
-	ushl_2d(2,2,4)
-	cmhi_2d(4,27,7)
-	bif_16b(7,27,4)
-	sub_2d(4,26,7)
-	ushl_2d(3,3,4)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 32(R6),F6
+FMOVQ 48(R6),F7
+cmhi_2d(8,27,4)
+bif_16b(4,27,8)
+sub_2d(4,26,4)
+ushl_2d(0,0,4)
+cmhi_2d(4,27,5)
+bif_16b(5,27,4)
+sub_2d(4,26,5)
+ushl_2d(1,1,4)
+cmhi_2d(4,27,6)
+bif_16b(6,27,4)
+sub_2d(4,26,6)
+ushl_2d(2,2,4)
+cmhi_2d(4,27,7)
+bif_16b(7,27,4)
+sub_2d(4,26,7)
+ushl_2d(3,3,4)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 0(R12),F2
-	cmhi_2d(3,2,1)
-	bit_16b(2,1,3)
-	FMOVQ 16(R12),F1
-	sub_2d(1,1,2)
-	ushl_2d(0,0,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 0(R12),F2
+cmhi_2d(3,2,1)
+bit_16b(2,1,3)
+FMOVQ 16(R12),F1
+sub_2d(1,1,2)
+ushl_2d(0,0,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL ShrU64<>
 PAIRS(0,0x40,0x0)

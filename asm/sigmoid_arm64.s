@@ -10,290 +10,306 @@
 #include "macros_arm64.h"
 
 TEXT ·SigmoidF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SigmoidF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $SigmoidF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_4s(4,0)
-	fabs_4s(5,1)
-	fabs_4s(6,2)
-	fabs_4s(7,3)
-	umax_4s(4,4,5)
-	umax_4s(5,6,7)
-	umax_4s(4,4,5)
-	FMOVQ 96(R12),F5
-	cmhi_4s(4,5,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V27.B16,V4.B16
-	fmla_4s(4,0,25)
-	VMOV V27.B16,V5.B16
-	fmla_4s(5,1,25)
-	VMOV V27.B16,V6.B16
-	fmla_4s(6,2,25)
-	VMOV V27.B16,V7.B16
-	fmla_4s(7,3,25)
-	fsub_4s(8,4,27)
-	fsub_4s(9,5,27)
-	fsub_4s(10,6,27)
-	fsub_4s(11,7,27)
-	fneg_4s(0,0)
-	fneg_4s(1,1)
-	fneg_4s(2,2)
-	fneg_4s(3,3)
-	fmla_4s(0,8,24)
-	fmla_4s(1,9,24)
-	fmla_4s(2,10,24)
-	fmla_4s(3,11,24)
-	fmla_4s(0,8,23)
-	fmla_4s(1,9,23)
-	fmla_4s(2,10,23)
-	fmla_4s(3,11,23)
-	and_16b(8,4,22)
-	FMOVQ 112(R12),F9
-	mul_4s(8,8,9)
-	FMOVQ 128(R12),F10
-	orr_16b(8,8,10)
-	ADD $144,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V11.B16
-	and_16b(12,5,22)
-	mul_4s(12,12,9)
-	orr_16b(12,12,10)
-	VTBL V12.B16,[V28.B16,V29.B16],V13.B16
-	and_16b(14,6,22)
-	mul_4s(14,14,9)
-	orr_16b(14,14,10)
-	VTBL V14.B16,[V28.B16,V29.B16],V15.B16
-	and_16b(16,7,22)
-	mul_4s(9,16,9)
-	orr_16b(9,9,10)
-	VTBL V9.B16,[V28.B16,V29.B16],V10.B16
-	ADD $176,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V8.B16
-	VTBL V12.B16,[V28.B16,V29.B16],V12.B16
-	VTBL V14.B16,[V28.B16,V29.B16],V14.B16
-	VTBL V9.B16,[V28.B16,V29.B16],V9.B16
-	FMOVQ 208(R12),F16
-	FMOVQ 224(R12),F17
-	fmla_4s(17,16,0)
-	FMOVQ 224(R12),F18
-	fmla_4s(18,16,1)
-	FMOVQ 224(R12),F19
-	fmla_4s(19,16,2)
-	FMOVQ 224(R12),F20
-	fmla_4s(20,16,3)
-	FMOVQ 240(R12),F16
-	fmla_4s(16,17,0)
-	FMOVQ 240(R12),F17
-	fmla_4s(17,18,1)
-	FMOVQ 240(R12),F18
-	fmla_4s(18,19,2)
-	FMOVQ 240(R12),F19
-	fmla_4s(19,20,3)
-	FMOVQ 256(R12),F20
-	fmla_4s(20,16,0)
-	FMOVQ 256(R12),F16
-	fmla_4s(16,17,1)
-	FMOVQ 256(R12),F17
-	fmla_4s(17,18,2)
-	FMOVQ 256(R12),F18
-	fmla_4s(18,19,3)
-	fmla_4s(8,0,20)
-	fmla_4s(12,1,16)
-	fmla_4s(14,2,17)
-	fmla_4s(9,3,18)
-	ushr_4s(0,4,3)
-	shl_4s(0,0,23)
-	add_4s(0,11,0)
-	ushr_4s(1,5,3)
-	shl_4s(1,1,23)
-	add_4s(1,13,1)
-	ushr_4s(2,6,3)
-	shl_4s(2,2,23)
-	add_4s(2,15,2)
-	ushr_4s(3,7,3)
-	shl_4s(3,3,23)
-	add_4s(3,10,3)
-	fmla_4s(0,0,8)
-	fmla_4s(1,1,12)
-	fmla_4s(2,2,14)
-	fmla_4s(3,3,9)
-	fadd_4s(0,26,0)
-	fadd_4s(1,26,1)
-	fadd_4s(2,26,2)
-	fadd_4s(3,26,3)
-	fdiv_4s(0,26,0)
-	fdiv_4s(1,26,1)
-	fdiv_4s(2,26,2)
-	fdiv_4s(3,26,3)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_4s(4,0)
+fabs_4s(5,1)
+fabs_4s(6,2)
+fabs_4s(7,3)
+umax_4s(4,4,5)
+umax_4s(5,6,7)
+umax_4s(4,4,5)
+FMOVQ 96(R12),F5
+cmhi_4s(4,5,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V27.B16,V4.B16
+fmla_4s(4,0,25)
+VMOV V27.B16,V5.B16
+fmla_4s(5,1,25)
+VMOV V27.B16,V6.B16
+fmla_4s(6,2,25)
+VMOV V27.B16,V7.B16
+fmla_4s(7,3,25)
+fsub_4s(8,4,27)
+fsub_4s(9,5,27)
+fsub_4s(10,6,27)
+fsub_4s(11,7,27)
+fneg_4s(0,0)
+fneg_4s(1,1)
+fneg_4s(2,2)
+fneg_4s(3,3)
+fmla_4s(0,8,24)
+fmla_4s(1,9,24)
+fmla_4s(2,10,24)
+fmla_4s(3,11,24)
+fmla_4s(0,8,23)
+fmla_4s(1,9,23)
+fmla_4s(2,10,23)
+fmla_4s(3,11,23)
+and_16b(8,4,22)
+FMOVQ 112(R12),F9
+mul_4s(8,8,9)
+FMOVQ 128(R12),F10
+orr_16b(8,8,10)
+ADD $144,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V11.B16
+and_16b(12,5,22)
+mul_4s(12,12,9)
+orr_16b(12,12,10)
+VTBL V12.B16,[V28.B16,V29.B16],V13.B16
+and_16b(14,6,22)
+mul_4s(14,14,9)
+orr_16b(14,14,10)
+VTBL V14.B16,[V28.B16,V29.B16],V15.B16
+and_16b(16,7,22)
+mul_4s(9,16,9)
+orr_16b(9,9,10)
+VTBL V9.B16,[V28.B16,V29.B16],V10.B16
+ADD $176,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V8.B16
+VTBL V12.B16,[V28.B16,V29.B16],V12.B16
+VTBL V14.B16,[V28.B16,V29.B16],V14.B16
+VTBL V9.B16,[V28.B16,V29.B16],V9.B16
+FMOVQ 208(R12),F16
+FMOVQ 224(R12),F17
+fmla_4s(17,16,0)
+FMOVQ 224(R12),F18
+fmla_4s(18,16,1)
+FMOVQ 224(R12),F19
+fmla_4s(19,16,2)
+FMOVQ 224(R12),F20
+fmla_4s(20,16,3)
+FMOVQ 240(R12),F16
+fmla_4s(16,17,0)
+FMOVQ 240(R12),F17
+fmla_4s(17,18,1)
+FMOVQ 240(R12),F18
+fmla_4s(18,19,2)
+FMOVQ 240(R12),F19
+fmla_4s(19,20,3)
+FMOVQ 256(R12),F20
+fmla_4s(20,16,0)
+FMOVQ 256(R12),F16
+fmla_4s(16,17,1)
+FMOVQ 256(R12),F17
+fmla_4s(17,18,2)
+FMOVQ 256(R12),F18
+fmla_4s(18,19,3)
+fmla_4s(8,0,20)
+fmla_4s(12,1,16)
+fmla_4s(14,2,17)
+fmla_4s(9,3,18)
+ushr_4s(0,4,3)
+shl_4s(0,0,23)
+add_4s(0,11,0)
+ushr_4s(1,5,3)
+shl_4s(1,1,23)
+add_4s(1,13,1)
+ushr_4s(2,6,3)
+shl_4s(2,2,23)
+add_4s(2,15,2)
+ushr_4s(3,7,3)
+shl_4s(3,3,23)
+add_4s(3,10,3)
+fmla_4s(0,0,8)
+fmla_4s(1,1,12)
+fmla_4s(2,2,14)
+fmla_4s(3,3,9)
+fadd_4s(0,26,0)
+fadd_4s(1,26,1)
+fadd_4s(2,26,2)
+fadd_4s(3,26,3)
+fdiv_4s(0,26,0)
+fdiv_4s(1,26,1)
+fdiv_4s(2,26,2)
+fdiv_4s(3,26,3)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 272(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 272(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 96(R12),F2
-	cmhi_4s(1,2,1)
-	mvn_16b(2,1)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	VMOV V0.B16,V3.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 96(R12),F2
+cmhi_4s(1,2,1)
+mvn_16b(2,1)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+VMOV V0.B16,V3.B16
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 32(R12),F4
-	FMOVQ 0(R12),F5
-	fmla_4s(5,3,4)
-	FMOVQ 0(R12),F4
-	fsub_4s(4,5,4)
-	fneg_4s(3,3)
-	FMOVQ 48(R12),F6
-	fmla_4s(3,4,6)
-	FMOVQ 64(R12),F6
-	fmla_4s(3,4,6)
-	FMOVQ 80(R12),F4
-	and_16b(4,5,4)
-	FMOVQ 112(R12),F6
-	mul_4s(4,4,6)
-	FMOVQ 128(R12),F6
-	orr_16b(4,4,6)
-	ADD $144,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V4.B16,[V28.B16,V29.B16],V6.B16
-	ADD $176,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V4.B16,[V28.B16,V29.B16],V4.B16
-	FMOVQ 208(R12),F7
-	FMOVQ 224(R12),F8
-	fmla_4s(8,7,3)
-	FMOVQ 240(R12),F7
-	fmla_4s(7,8,3)
-	FMOVQ 256(R12),F8
-	fmla_4s(8,7,3)
-	fmla_4s(4,3,8)
-	FMOVQ 320(R12),F3
-	fcmgt_4s(7,3,0)
-	FMOVQ 336(R12),F8
-	FMOVQ 256(R12),F9
-	bsl_16b(7,8,9)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 32(R12),F4
+FMOVQ 0(R12),F5
+fmla_4s(5,3,4)
+FMOVQ 0(R12),F4
+fsub_4s(4,5,4)
+fneg_4s(3,3)
+FMOVQ 48(R12),F6
+fmla_4s(3,4,6)
+FMOVQ 64(R12),F6
+fmla_4s(3,4,6)
+FMOVQ 80(R12),F4
+and_16b(4,5,4)
+FMOVQ 112(R12),F6
+mul_4s(4,4,6)
+FMOVQ 128(R12),F6
+orr_16b(4,4,6)
+ADD $144,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V4.B16,[V28.B16,V29.B16],V6.B16
+ADD $176,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V4.B16,[V28.B16,V29.B16],V4.B16
+FMOVQ 208(R12),F7
+FMOVQ 224(R12),F8
+fmla_4s(8,7,3)
+FMOVQ 240(R12),F7
+fmla_4s(7,8,3)
+FMOVQ 256(R12),F8
+fmla_4s(8,7,3)
+fmla_4s(4,3,8)
+FMOVQ 320(R12),F3
+fcmgt_4s(7,3,0)
+FMOVQ 336(R12),F8
+FMOVQ 256(R12),F9
+bsl_16b(7,8,9)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	ushr_4s(5,5,3)
-	shl_4s(5,5,23)
-	add_4s(5,6,5)
-	fmla_4s(5,5,4)
-	FMOVQ 16(R12),F4
-	fadd_4s(5,4,5)
-	fdiv_4s(4,4,5)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+ushr_4s(5,5,3)
+shl_4s(5,5,23)
+add_4s(5,6,5)
+fmla_4s(5,5,4)
+FMOVQ 16(R12),F4
+fadd_4s(5,4,5)
+fdiv_4s(4,4,5)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F4,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F4,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy8:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy8
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy8
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 288(R12),F3
-	fcmgt_4s(4,0,3)
-	bsl_16b(4,0,3)
-	FMOVQ 304(R12),F5
-	fcmgt_4s(6,5,4)
-	bit_16b(5,4,6)
-	bit_16b(5,0,1)
-	VMOV V5.B16,V3.B16
-	B usual3
+MOVZ $4,R1
+FMOVQ 288(R12),F3
+fcmgt_4s(4,0,3)
+bsl_16b(4,0,3)
+FMOVQ 304(R12),F5
+fcmgt_4s(6,5,4)
+bit_16b(5,4,6)
+bit_16b(5,0,1)
+VMOV V5.B16,V3.B16
+B usual3
+
 rare4:
-	MOVZ $4,R1
-	fmul_4s(8,6,7)
-	bit_16b(8,6,1)
-	VMOV V8.B16,V6.B16
-	B usual5
+MOVZ $4,R1
+fmul_4s(8,6,7)
+bit_16b(8,6,1)
+VMOV V8.B16,V6.B16
+B usual5
+
 rare6:
-	MOVZ $4,R1
-	FMOVQ 288(R12),F2
-	fcmgt_4s(2,2,0)
-	fcmeq_4s(0,0,0)
-	bit_16b(7,3,2)
-	fmul_4s(2,4,7)
-	FMOVQ 352(R12),F3
-	bif_16b(2,3,0)
-	bit_16b(2,4,1)
-	VMOV V2.B16,V4.B16
-	B usual7
+MOVZ $4,R1
+FMOVQ 288(R12),F2
+fcmgt_4s(2,2,0)
+fcmeq_4s(0,0,0)
+bit_16b(7,3,2)
+fmul_4s(2,4,7)
+FMOVQ 352(R12),F3
+bif_16b(2,3,0)
+bit_16b(2,4,1)
+VMOV V2.B16,V4.B16
+B usual7
 
 #define SYMBOL SigmoidF32<>
 PAIRS(0,0x49c0000049c00000,0x3faaaaab3faaaaab)
@@ -313,335 +329,351 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$368
 #undef SYMBOL
 
 TEXT ·SigmoidF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SigmoidF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $SigmoidF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_2d(4,0)
-	fabs_2d(5,1)
-	fabs_2d(6,2)
-	fabs_2d(7,3)
-	umax_4s(4,4,5)
-	umax_4s(5,6,7)
-	umax_4s(4,4,5)
-	FMOVQ 96(R12),F5
-	cmhi_2d(4,5,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V27.B16,V4.B16
-	fmla_2d(4,0,25)
-	VMOV V27.B16,V5.B16
-	fmla_2d(5,1,25)
-	VMOV V27.B16,V6.B16
-	fmla_2d(6,2,25)
-	VMOV V27.B16,V7.B16
-	fmla_2d(7,3,25)
-	fsub_2d(8,4,27)
-	fsub_2d(9,5,27)
-	fsub_2d(10,6,27)
-	fsub_2d(11,7,27)
-	fneg_2d(0,0)
-	fneg_2d(1,1)
-	fneg_2d(2,2)
-	fneg_2d(3,3)
-	fmla_2d(0,8,24)
-	fmla_2d(1,9,24)
-	fmla_2d(2,10,24)
-	fmla_2d(3,11,24)
-	fmla_2d(0,8,23)
-	fmla_2d(1,9,23)
-	fmla_2d(2,10,23)
-	fmla_2d(3,11,23)
-	and_16b(8,4,22)
-	trn1_4s(8,8,8)
-	FMOVQ 112(R12),F9
-	mul_4s(8,8,9)
-	FMOVQ 128(R12),F10
-	orr_16b(8,8,10)
-	ADD $144,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V11.B16
-	and_16b(12,5,22)
-	trn1_4s(12,12,12)
-	mul_4s(12,12,9)
-	orr_16b(12,12,10)
-	VTBL V12.B16,[V28.B16,V29.B16],V13.B16
-	and_16b(14,6,22)
-	trn1_4s(14,14,14)
-	mul_4s(14,14,9)
-	orr_16b(14,14,10)
-	VTBL V14.B16,[V28.B16,V29.B16],V15.B16
-	and_16b(16,7,22)
-	trn1_4s(16,16,16)
-	mul_4s(9,16,9)
-	orr_16b(9,9,10)
-	VTBL V9.B16,[V28.B16,V29.B16],V10.B16
-	ADD $176,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V8.B16,[V28.B16,V29.B16],V8.B16
-	VTBL V12.B16,[V28.B16,V29.B16],V12.B16
-	VTBL V14.B16,[V28.B16,V29.B16],V14.B16
-	VTBL V9.B16,[V28.B16,V29.B16],V9.B16
-	FMOVQ 208(R12),F16
-	FMOVQ 224(R12),F17
-	fmla_2d(17,16,0)
-	FMOVQ 224(R12),F18
-	fmla_2d(18,16,1)
-	FMOVQ 224(R12),F19
-	fmla_2d(19,16,2)
-	FMOVQ 224(R12),F20
-	fmla_2d(20,16,3)
-	FMOVQ 240(R12),F16
-	fmla_2d(16,17,0)
-	FMOVQ 240(R12),F17
-	fmla_2d(17,18,1)
-	FMOVQ 240(R12),F18
-	fmla_2d(18,19,2)
-	FMOVQ 240(R12),F19
-	fmla_2d(19,20,3)
-	FMOVQ 256(R12),F20
-	fmla_2d(20,16,0)
-	FMOVQ 256(R12),F16
-	fmla_2d(16,17,1)
-	FMOVQ 256(R12),F17
-	fmla_2d(17,18,2)
-	FMOVQ 256(R12),F18
-	fmla_2d(18,19,3)
-	FMOVQ 272(R12),F19
-	fmla_2d(19,20,0)
-	FMOVQ 272(R12),F20
-	fmla_2d(20,16,1)
-	FMOVQ 272(R12),F16
-	fmla_2d(16,17,2)
-	FMOVQ 272(R12),F17
-	fmla_2d(17,18,3)
-	FMOVQ 288(R12),F18
-	fmla_2d(18,19,0)
-	FMOVQ 288(R12),F19
-	fmla_2d(19,20,1)
-	FMOVQ 288(R12),F20
-	fmla_2d(20,16,2)
-	FMOVQ 288(R12),F16
-	fmla_2d(16,17,3)
-	FMOVQ 304(R12),F17
-	fmla_2d(17,18,0)
-	FMOVQ 304(R12),F18
-	fmla_2d(18,19,1)
-	FMOVQ 304(R12),F19
-	fmla_2d(19,20,2)
-	FMOVQ 304(R12),F20
-	fmla_2d(20,16,3)
-	FMOVQ 320(R12),F16
-	fmla_2d(16,17,0)
-	FMOVQ 320(R12),F17
-	fmla_2d(17,18,1)
-	FMOVQ 320(R12),F18
-	fmla_2d(18,19,2)
-	FMOVQ 320(R12),F19
-	fmla_2d(19,20,3)
-	fmla_2d(8,0,16)
-	fmla_2d(12,1,17)
-	fmla_2d(14,2,18)
-	fmla_2d(9,3,19)
-	ushr_2d(0,4,2)
-	shl_2d(0,0,52)
-	add_2d(0,11,0)
-	ushr_2d(1,5,2)
-	shl_2d(1,1,52)
-	add_2d(1,13,1)
-	ushr_2d(2,6,2)
-	shl_2d(2,2,52)
-	add_2d(2,15,2)
-	ushr_2d(3,7,2)
-	shl_2d(3,3,52)
-	add_2d(3,10,3)
-	fmla_2d(0,0,8)
-	fmla_2d(1,1,12)
-	fmla_2d(2,2,14)
-	fmla_2d(3,3,9)
-	fadd_2d(0,26,0)
-	fadd_2d(1,26,1)
-	fadd_2d(2,26,2)
-	fadd_2d(3,26,3)
-	fdiv_2d(0,26,0)
-	fdiv_2d(1,26,1)
-	fdiv_2d(2,26,2)
-	fdiv_2d(3,26,3)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_2d(4,0)
+fabs_2d(5,1)
+fabs_2d(6,2)
+fabs_2d(7,3)
+umax_4s(4,4,5)
+umax_4s(5,6,7)
+umax_4s(4,4,5)
+FMOVQ 96(R12),F5
+cmhi_2d(4,5,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V27.B16,V4.B16
+fmla_2d(4,0,25)
+VMOV V27.B16,V5.B16
+fmla_2d(5,1,25)
+VMOV V27.B16,V6.B16
+fmla_2d(6,2,25)
+VMOV V27.B16,V7.B16
+fmla_2d(7,3,25)
+fsub_2d(8,4,27)
+fsub_2d(9,5,27)
+fsub_2d(10,6,27)
+fsub_2d(11,7,27)
+fneg_2d(0,0)
+fneg_2d(1,1)
+fneg_2d(2,2)
+fneg_2d(3,3)
+fmla_2d(0,8,24)
+fmla_2d(1,9,24)
+fmla_2d(2,10,24)
+fmla_2d(3,11,24)
+fmla_2d(0,8,23)
+fmla_2d(1,9,23)
+fmla_2d(2,10,23)
+fmla_2d(3,11,23)
+and_16b(8,4,22)
+trn1_4s(8,8,8)
+FMOVQ 112(R12),F9
+mul_4s(8,8,9)
+FMOVQ 128(R12),F10
+orr_16b(8,8,10)
+ADD $144,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V11.B16
+and_16b(12,5,22)
+trn1_4s(12,12,12)
+mul_4s(12,12,9)
+orr_16b(12,12,10)
+VTBL V12.B16,[V28.B16,V29.B16],V13.B16
+and_16b(14,6,22)
+trn1_4s(14,14,14)
+mul_4s(14,14,9)
+orr_16b(14,14,10)
+VTBL V14.B16,[V28.B16,V29.B16],V15.B16
+and_16b(16,7,22)
+trn1_4s(16,16,16)
+mul_4s(9,16,9)
+orr_16b(9,9,10)
+VTBL V9.B16,[V28.B16,V29.B16],V10.B16
+ADD $176,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V8.B16,[V28.B16,V29.B16],V8.B16
+VTBL V12.B16,[V28.B16,V29.B16],V12.B16
+VTBL V14.B16,[V28.B16,V29.B16],V14.B16
+VTBL V9.B16,[V28.B16,V29.B16],V9.B16
+FMOVQ 208(R12),F16
+FMOVQ 224(R12),F17
+fmla_2d(17,16,0)
+FMOVQ 224(R12),F18
+fmla_2d(18,16,1)
+FMOVQ 224(R12),F19
+fmla_2d(19,16,2)
+FMOVQ 224(R12),F20
+fmla_2d(20,16,3)
+FMOVQ 240(R12),F16
+fmla_2d(16,17,0)
+FMOVQ 240(R12),F17
+fmla_2d(17,18,1)
+FMOVQ 240(R12),F18
+fmla_2d(18,19,2)
+FMOVQ 240(R12),F19
+fmla_2d(19,20,3)
+FMOVQ 256(R12),F20
+fmla_2d(20,16,0)
+FMOVQ 256(R12),F16
+fmla_2d(16,17,1)
+FMOVQ 256(R12),F17
+fmla_2d(17,18,2)
+FMOVQ 256(R12),F18
+fmla_2d(18,19,3)
+FMOVQ 272(R12),F19
+fmla_2d(19,20,0)
+FMOVQ 272(R12),F20
+fmla_2d(20,16,1)
+FMOVQ 272(R12),F16
+fmla_2d(16,17,2)
+FMOVQ 272(R12),F17
+fmla_2d(17,18,3)
+FMOVQ 288(R12),F18
+fmla_2d(18,19,0)
+FMOVQ 288(R12),F19
+fmla_2d(19,20,1)
+FMOVQ 288(R12),F20
+fmla_2d(20,16,2)
+FMOVQ 288(R12),F16
+fmla_2d(16,17,3)
+FMOVQ 304(R12),F17
+fmla_2d(17,18,0)
+FMOVQ 304(R12),F18
+fmla_2d(18,19,1)
+FMOVQ 304(R12),F19
+fmla_2d(19,20,2)
+FMOVQ 304(R12),F20
+fmla_2d(20,16,3)
+FMOVQ 320(R12),F16
+fmla_2d(16,17,0)
+FMOVQ 320(R12),F17
+fmla_2d(17,18,1)
+FMOVQ 320(R12),F18
+fmla_2d(18,19,2)
+FMOVQ 320(R12),F19
+fmla_2d(19,20,3)
+fmla_2d(8,0,16)
+fmla_2d(12,1,17)
+fmla_2d(14,2,18)
+fmla_2d(9,3,19)
+ushr_2d(0,4,2)
+shl_2d(0,0,52)
+add_2d(0,11,0)
+ushr_2d(1,5,2)
+shl_2d(1,1,52)
+add_2d(1,13,1)
+ushr_2d(2,6,2)
+shl_2d(2,2,52)
+add_2d(2,15,2)
+ushr_2d(3,7,2)
+shl_2d(3,3,52)
+add_2d(3,10,3)
+fmla_2d(0,0,8)
+fmla_2d(1,1,12)
+fmla_2d(2,2,14)
+fmla_2d(3,3,9)
+fadd_2d(0,26,0)
+fadd_2d(1,26,1)
+fadd_2d(2,26,2)
+fadd_2d(3,26,3)
+fdiv_2d(0,26,0)
+fdiv_2d(1,26,1)
+fdiv_2d(2,26,2)
+fdiv_2d(3,26,3)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 336(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 336(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	FMOVQ 96(R12),F2
-	cmhi_2d(1,2,1)
-	mvn_16b(2,1)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	VMOV V0.B16,V3.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+FMOVQ 96(R12),F2
+cmhi_2d(1,2,1)
+mvn_16b(2,1)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+VMOV V0.B16,V3.B16
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 32(R12),F4
-	FMOVQ 0(R12),F5
-	fmla_2d(5,3,4)
-	FMOVQ 0(R12),F4
-	fsub_2d(4,5,4)
-	fneg_2d(3,3)
-	FMOVQ 48(R12),F6
-	fmla_2d(3,4,6)
-	FMOVQ 64(R12),F6
-	fmla_2d(3,4,6)
-	FMOVQ 80(R12),F4
-	and_16b(4,5,4)
-	trn1_4s(4,4,4)
-	FMOVQ 112(R12),F6
-	mul_4s(4,4,6)
-	FMOVQ 128(R12),F6
-	orr_16b(4,4,6)
-	ADD $144,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V4.B16,[V28.B16,V29.B16],V6.B16
-	ADD $176,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V4.B16,[V28.B16,V29.B16],V4.B16
-	FMOVQ 208(R12),F7
-	FMOVQ 224(R12),F8
-	fmla_2d(8,7,3)
-	FMOVQ 240(R12),F7
-	fmla_2d(7,8,3)
-	FMOVQ 256(R12),F8
-	fmla_2d(8,7,3)
-	FMOVQ 272(R12),F7
-	fmla_2d(7,8,3)
-	FMOVQ 288(R12),F8
-	fmla_2d(8,7,3)
-	FMOVQ 304(R12),F7
-	fmla_2d(7,8,3)
-	FMOVQ 320(R12),F8
-	fmla_2d(8,7,3)
-	fmla_2d(4,3,8)
-	FMOVQ 384(R12),F3
-	fcmgt_2d(7,3,0)
-	FMOVQ 400(R12),F8
-	FMOVQ 416(R12),F9
-	bsl_16b(7,8,9)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 32(R12),F4
+FMOVQ 0(R12),F5
+fmla_2d(5,3,4)
+FMOVQ 0(R12),F4
+fsub_2d(4,5,4)
+fneg_2d(3,3)
+FMOVQ 48(R12),F6
+fmla_2d(3,4,6)
+FMOVQ 64(R12),F6
+fmla_2d(3,4,6)
+FMOVQ 80(R12),F4
+and_16b(4,5,4)
+trn1_4s(4,4,4)
+FMOVQ 112(R12),F6
+mul_4s(4,4,6)
+FMOVQ 128(R12),F6
+orr_16b(4,4,6)
+ADD $144,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V4.B16,[V28.B16,V29.B16],V6.B16
+ADD $176,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V4.B16,[V28.B16,V29.B16],V4.B16
+FMOVQ 208(R12),F7
+FMOVQ 224(R12),F8
+fmla_2d(8,7,3)
+FMOVQ 240(R12),F7
+fmla_2d(7,8,3)
+FMOVQ 256(R12),F8
+fmla_2d(8,7,3)
+FMOVQ 272(R12),F7
+fmla_2d(7,8,3)
+FMOVQ 288(R12),F8
+fmla_2d(8,7,3)
+FMOVQ 304(R12),F7
+fmla_2d(7,8,3)
+FMOVQ 320(R12),F8
+fmla_2d(8,7,3)
+fmla_2d(4,3,8)
+FMOVQ 384(R12),F3
+fcmgt_2d(7,3,0)
+FMOVQ 400(R12),F8
+FMOVQ 416(R12),F9
+bsl_16b(7,8,9)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	ushr_2d(5,5,2)
-	shl_2d(5,5,52)
-	add_2d(5,6,5)
-	fmla_2d(5,5,4)
-	FMOVQ 16(R12),F4
-	fadd_2d(5,4,5)
-	fdiv_2d(4,4,5)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+ushr_2d(5,5,2)
+shl_2d(5,5,52)
+add_2d(5,6,5)
+fmla_2d(5,5,4)
+FMOVQ 16(R12),F4
+fadd_2d(5,4,5)
+fdiv_2d(4,4,5)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F4,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F4,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy8:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy8
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy8
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 352(R12),F3
-	fcmgt_2d(4,0,3)
-	bsl_16b(4,0,3)
-	FMOVQ 368(R12),F5
-	fcmgt_2d(6,5,4)
-	bit_16b(5,4,6)
-	bit_16b(5,0,1)
-	VMOV V5.B16,V3.B16
-	B usual3
+MOVZ $4,R1
+FMOVQ 352(R12),F3
+fcmgt_2d(4,0,3)
+bsl_16b(4,0,3)
+FMOVQ 368(R12),F5
+fcmgt_2d(6,5,4)
+bit_16b(5,4,6)
+bit_16b(5,0,1)
+VMOV V5.B16,V3.B16
+B usual3
+
 rare4:
-	MOVZ $4,R1
-	fmul_2d(8,6,7)
-	bit_16b(8,6,1)
-	VMOV V8.B16,V6.B16
-	B usual5
+MOVZ $4,R1
+fmul_2d(8,6,7)
+bit_16b(8,6,1)
+VMOV V8.B16,V6.B16
+B usual5
+
 rare6:
-	MOVZ $4,R1
-	FMOVQ 352(R12),F2
-	fcmgt_2d(2,2,0)
-	fcmeq_2d(0,0,0)
-	bit_16b(7,3,2)
-	fmul_2d(2,4,7)
-	FMOVQ 432(R12),F3
-	bif_16b(2,3,0)
-	bit_16b(2,4,1)
-	VMOV V2.B16,V4.B16
-	B usual7
+MOVZ $4,R1
+FMOVQ 352(R12),F2
+fcmgt_2d(2,2,0)
+fcmeq_2d(0,0,0)
+bit_16b(7,3,2)
+fmul_2d(2,4,7)
+FMOVQ 432(R12),F3
+bif_16b(2,3,0)
+bit_16b(2,4,1)
+VMOV V2.B16,V4.B16
+B usual7
 
 #define SYMBOL SigmoidF64<>
 PAIRS(0,0x4318000000000000,0x3ff5555555555555)

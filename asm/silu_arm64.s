@@ -10,287 +10,305 @@
 #include "macros_arm64.h"
 
 TEXT ·SiLUF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SiLUF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $SiLUF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_4s(4,0)
-	fabs_4s(5,1)
-	fabs_4s(6,2)
-	fabs_4s(7,3)
-	umax_4s(4,4,5)
-	umax_4s(5,6,7)
-	umax_4s(4,4,5)
-	FMOVQ 32(R12),F5
-	cmhi_4s(4,5,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 48(R12),F4
-	VMOV V27.B16,V5.B16
-	fmla_4s(5,0,4)
-	VMOV V27.B16,V6.B16
-	fmla_4s(6,1,4)
-	VMOV V27.B16,V7.B16
-	fmla_4s(7,2,4)
-	VMOV V27.B16,V8.B16
-	fmla_4s(8,3,4)
-	fsub_4s(4,5,27)
-	fsub_4s(9,6,27)
-	fsub_4s(10,7,27)
-	fsub_4s(11,8,27)
-	fneg_4s(12,0)
-	fneg_4s(13,1)
-	fneg_4s(14,2)
-	fneg_4s(15,3)
-	FMOVQ 64(R12),F16
-	fmla_4s(12,4,16)
-	fmla_4s(13,9,16)
-	fmla_4s(14,10,16)
-	fmla_4s(15,11,16)
-	FMOVQ 80(R12),F16
-	fmla_4s(12,4,16)
-	fmla_4s(13,9,16)
-	fmla_4s(14,10,16)
-	fmla_4s(15,11,16)
-	FMOVQ 96(R12),F4
-	and_16b(9,5,4)
-	FMOVQ 112(R12),F10
-	mul_4s(9,9,10)
-	FMOVQ 128(R12),F11
-	orr_16b(9,9,11)
-	ADD $144,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V9.B16,[V28.B16,V29.B16],V16.B16
-	and_16b(17,6,4)
-	mul_4s(17,17,10)
-	orr_16b(17,17,11)
-	VTBL V17.B16,[V28.B16,V29.B16],V18.B16
-	and_16b(19,7,4)
-	mul_4s(19,19,10)
-	orr_16b(19,19,11)
-	VTBL V19.B16,[V28.B16,V29.B16],V20.B16
-	and_16b(4,8,4)
-	mul_4s(4,4,10)
-	orr_16b(4,4,11)
-	VTBL V4.B16,[V28.B16,V29.B16],V10.B16
-	ADD $176,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V9.B16,[V28.B16,V29.B16],V9.B16
-	VTBL V17.B16,[V28.B16,V29.B16],V11.B16
-	VTBL V19.B16,[V28.B16,V29.B16],V17.B16
-	VTBL V4.B16,[V28.B16,V29.B16],V4.B16
-	FMOVQ 208(R12),F19
-	FMOVQ 224(R12),F21
-	fmla_4s(21,19,12)
-	FMOVQ 224(R12),F22
-	fmla_4s(22,19,13)
-	FMOVQ 224(R12),F23
-	fmla_4s(23,19,14)
-	FMOVQ 224(R12),F24
-	fmla_4s(24,19,15)
-	VMOV V26.B16,V19.B16
-	fmla_4s(19,21,12)
-	VMOV V26.B16,V21.B16
-	fmla_4s(21,22,13)
-	VMOV V26.B16,V22.B16
-	fmla_4s(22,23,14)
-	VMOV V26.B16,V23.B16
-	fmla_4s(23,24,15)
-	fmla_4s(9,12,19)
-	fmla_4s(11,13,21)
-	fmla_4s(17,14,22)
-	fmla_4s(4,15,23)
-	ushr_4s(5,5,3)
-	shl_4s(5,5,23)
-	add_4s(5,16,5)
-	ushr_4s(6,6,3)
-	shl_4s(6,6,23)
-	add_4s(6,18,6)
-	ushr_4s(7,7,3)
-	shl_4s(7,7,23)
-	add_4s(7,20,7)
-	ushr_4s(8,8,3)
-	shl_4s(8,8,23)
-	add_4s(8,10,8)
-	fmla_4s(5,5,9)
-	fmla_4s(6,6,11)
-	fmla_4s(7,7,17)
-	fmla_4s(8,8,4)
-	fadd_4s(4,26,5)
-	fadd_4s(5,26,6)
-	fadd_4s(6,26,7)
-	fadd_4s(7,26,8)
-	fdiv_4s(0,0,4)
-	fdiv_4s(1,1,5)
-	fdiv_4s(2,2,6)
-	fdiv_4s(3,3,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_4s(4,0)
+fabs_4s(5,1)
+fabs_4s(6,2)
+fabs_4s(7,3)
+umax_4s(4,4,5)
+umax_4s(5,6,7)
+umax_4s(4,4,5)
+FMOVQ 32(R12),F5
+cmhi_4s(4,5,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 48(R12),F4
+VMOV V27.B16,V5.B16
+fmla_4s(5,0,4)
+VMOV V27.B16,V6.B16
+fmla_4s(6,1,4)
+VMOV V27.B16,V7.B16
+fmla_4s(7,2,4)
+VMOV V27.B16,V8.B16
+fmla_4s(8,3,4)
+fsub_4s(4,5,27)
+fsub_4s(9,6,27)
+fsub_4s(10,7,27)
+fsub_4s(11,8,27)
+fneg_4s(12,0)
+fneg_4s(13,1)
+fneg_4s(14,2)
+fneg_4s(15,3)
+FMOVQ 64(R12),F16
+fmla_4s(12,4,16)
+fmla_4s(13,9,16)
+fmla_4s(14,10,16)
+fmla_4s(15,11,16)
+FMOVQ 80(R12),F16
+fmla_4s(12,4,16)
+fmla_4s(13,9,16)
+fmla_4s(14,10,16)
+fmla_4s(15,11,16)
+FMOVQ 96(R12),F4
+and_16b(9,5,4)
+FMOVQ 112(R12),F10
+mul_4s(9,9,10)
+FMOVQ 128(R12),F11
+orr_16b(9,9,11)
+ADD $144,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V9.B16,[V28.B16,V29.B16],V16.B16
+and_16b(17,6,4)
+mul_4s(17,17,10)
+orr_16b(17,17,11)
+VTBL V17.B16,[V28.B16,V29.B16],V18.B16
+and_16b(19,7,4)
+mul_4s(19,19,10)
+orr_16b(19,19,11)
+VTBL V19.B16,[V28.B16,V29.B16],V20.B16
+and_16b(4,8,4)
+mul_4s(4,4,10)
+orr_16b(4,4,11)
+VTBL V4.B16,[V28.B16,V29.B16],V10.B16
+ADD $176,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V9.B16,[V28.B16,V29.B16],V9.B16
+VTBL V17.B16,[V28.B16,V29.B16],V11.B16
+VTBL V19.B16,[V28.B16,V29.B16],V17.B16
+VTBL V4.B16,[V28.B16,V29.B16],V4.B16
+FMOVQ 208(R12),F19
+FMOVQ 224(R12),F21
+fmla_4s(21,19,12)
+FMOVQ 224(R12),F22
+fmla_4s(22,19,13)
+FMOVQ 224(R12),F23
+fmla_4s(23,19,14)
+FMOVQ 224(R12),F24
+fmla_4s(24,19,15)
+VMOV V26.B16,V19.B16
+fmla_4s(19,21,12)
+VMOV V26.B16,V21.B16
+fmla_4s(21,22,13)
+VMOV V26.B16,V22.B16
+fmla_4s(22,23,14)
+VMOV V26.B16,V23.B16
+fmla_4s(23,24,15)
+fmla_4s(9,12,19)
+fmla_4s(11,13,21)
+fmla_4s(17,14,22)
+fmla_4s(4,15,23)
+ushr_4s(5,5,3)
+shl_4s(5,5,23)
+add_4s(5,16,5)
+ushr_4s(6,6,3)
+shl_4s(6,6,23)
+add_4s(6,18,6)
+ushr_4s(7,7,3)
+shl_4s(7,7,23)
+add_4s(7,20,7)
+ushr_4s(8,8,3)
+shl_4s(8,8,23)
+add_4s(8,10,8)
+fmla_4s(5,5,9)
+fmla_4s(6,6,11)
+fmla_4s(7,7,17)
+fmla_4s(8,8,4)
+fadd_4s(4,26,5)
+fadd_4s(5,26,6)
+fadd_4s(6,26,7)
+fadd_4s(7,26,8)
+fdiv_4s(0,0,4)
+fdiv_4s(1,1,5)
+fdiv_4s(2,2,6)
+fdiv_4s(3,3,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 240(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 240(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 32(R12),F2
-	cmhi_4s(1,2,1)
-	mvn_16b(2,1)
-	FMOVQ 256(R12),F3
-	fcmgt_4s(4,0,3)
-	bsl_16b(4,0,3)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	VMOV V0.B16,V5.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 32(R12),F2
+cmhi_4s(1,2,1)
+mvn_16b(2,1)
+FMOVQ 256(R12),F3
+fcmgt_4s(4,0,3)
+bsl_16b(4,0,3)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+VMOV V0.B16,V5.B16
+CBNZ R15,rare2
+
 usual3:
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	VMOV V0.B16,V6.B16
-	CBNZ R15,rare4
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+VMOV V0.B16,V6.B16
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 48(R12),F4
-	FMOVQ 0(R12),F7
-	fmla_4s(7,6,4)
-	FMOVQ 0(R12),F4
-	fsub_4s(4,7,4)
-	fneg_4s(6,6)
-	FMOVQ 64(R12),F8
-	fmla_4s(6,4,8)
-	FMOVQ 80(R12),F8
-	fmla_4s(6,4,8)
-	FMOVQ 96(R12),F4
-	and_16b(4,7,4)
-	FMOVQ 112(R12),F8
-	mul_4s(4,4,8)
-	FMOVQ 128(R12),F8
-	orr_16b(4,4,8)
-	ADD $144,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V4.B16,[V28.B16,V29.B16],V8.B16
-	ADD $176,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V4.B16,[V28.B16,V29.B16],V4.B16
-	FMOVQ 208(R12),F9
-	FMOVQ 224(R12),F10
-	fmla_4s(10,9,6)
-	FMOVQ 16(R12),F9
-	fmla_4s(9,10,6)
-	fmla_4s(4,6,9)
-	FMOVQ 288(R12),F6
-	fcmgt_4s(9,6,0)
-	FMOVQ 304(R12),F10
-	FMOVQ 16(R12),F11
-	bsl_16b(9,10,11)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 48(R12),F4
+FMOVQ 0(R12),F7
+fmla_4s(7,6,4)
+FMOVQ 0(R12),F4
+fsub_4s(4,7,4)
+fneg_4s(6,6)
+FMOVQ 64(R12),F8
+fmla_4s(6,4,8)
+FMOVQ 80(R12),F8
+fmla_4s(6,4,8)
+FMOVQ 96(R12),F4
+and_16b(4,7,4)
+FMOVQ 112(R12),F8
+mul_4s(4,4,8)
+FMOVQ 128(R12),F8
+orr_16b(4,4,8)
+ADD $144,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V4.B16,[V28.B16,V29.B16],V8.B16
+ADD $176,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V4.B16,[V28.B16,V29.B16],V4.B16
+FMOVQ 208(R12),F9
+FMOVQ 224(R12),F10
+fmla_4s(10,9,6)
+FMOVQ 16(R12),F9
+fmla_4s(9,10,6)
+fmla_4s(4,6,9)
+FMOVQ 288(R12),F6
+fcmgt_4s(9,6,0)
+FMOVQ 304(R12),F10
+FMOVQ 16(R12),F11
+bsl_16b(9,10,11)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	ushr_4s(7,7,3)
-	shl_4s(7,7,23)
-	add_4s(7,8,7)
-	fmla_4s(7,7,4)
-	fadd_4s(4,11,7)
-	fdiv_4s(4,5,4)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+ushr_4s(7,7,3)
+shl_4s(7,7,23)
+add_4s(7,8,7)
+fmla_4s(7,7,4)
+fadd_4s(4,11,7)
+fdiv_4s(4,5,4)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ F4,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F4,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	VMOV V4.B16,V5.B16
-	bit_16b(5,0,1)
-	B usual3
+MOVZ $4,R1
+VMOV V4.B16,V5.B16
+bit_16b(5,0,1)
+B usual3
+
 rare4:
-	MOVZ $4,R1
-	FMOVQ 272(R12),F6
-	fcmgt_4s(7,6,4)
-	bit_16b(6,4,7)
-	bit_16b(6,0,1)
-	B usual5
+MOVZ $4,R1
+FMOVQ 272(R12),F6
+fcmgt_4s(7,6,4)
+bit_16b(6,4,7)
+bit_16b(6,0,1)
+B usual5
+
 rare6:
-	MOVZ $4,R1
-	fmul_4s(10,8,9)
-	bit_16b(10,8,1)
-	VMOV V10.B16,V8.B16
-	B usual7
+MOVZ $4,R1
+fmul_4s(10,8,9)
+bit_16b(10,8,1)
+VMOV V10.B16,V8.B16
+B usual7
+
 rare8:
-	MOVZ $4,R1
-	fcmgt_4s(2,3,0)
-	fcmeq_4s(0,0,0)
-	bit_16b(9,6,2)
-	fmul_4s(2,4,9)
-	FMOVQ 320(R12),F3
-	bif_16b(2,3,0)
-	bit_16b(2,4,1)
-	VMOV V2.B16,V4.B16
-	B usual9
+MOVZ $4,R1
+fcmgt_4s(2,3,0)
+fcmeq_4s(0,0,0)
+bit_16b(9,6,2)
+fmul_4s(2,4,9)
+FMOVQ 320(R12),F3
+bif_16b(2,3,0)
+bit_16b(2,4,1)
+VMOV V2.B16,V4.B16
+B usual9
 
 #define SYMBOL SiLUF32<>
 PAIRS(0,0x49c0000049c00000,0x3f8000003f800000)
@@ -309,342 +327,360 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$336
 #undef SYMBOL
 
 TEXT ·SiLUF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SiLUF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $SiLUF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_2d(4,0)
-	fabs_2d(5,1)
-	fabs_2d(6,2)
-	fabs_2d(7,3)
-	umax_4s(4,4,5)
-	umax_4s(5,6,7)
-	umax_4s(4,4,5)
-	FMOVQ 32(R12),F5
-	cmhi_2d(4,5,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VMOV V27.B16,V4.B16
-	fmla_2d(4,0,26)
-	VMOV V27.B16,V5.B16
-	fmla_2d(5,1,26)
-	VMOV V27.B16,V6.B16
-	fmla_2d(6,2,26)
-	VMOV V27.B16,V7.B16
-	fmla_2d(7,3,26)
-	fsub_2d(8,4,27)
-	fsub_2d(9,5,27)
-	fsub_2d(10,6,27)
-	fsub_2d(11,7,27)
-	fneg_2d(12,0)
-	fneg_2d(13,1)
-	fneg_2d(14,2)
-	fneg_2d(15,3)
-	FMOVQ 48(R12),F16
-	fmla_2d(12,8,16)
-	fmla_2d(13,9,16)
-	fmla_2d(14,10,16)
-	fmla_2d(15,11,16)
-	FMOVQ 64(R12),F16
-	fmla_2d(12,8,16)
-	fmla_2d(13,9,16)
-	fmla_2d(14,10,16)
-	fmla_2d(15,11,16)
-	FMOVQ 80(R12),F8
-	and_16b(9,4,8)
-	trn1_4s(9,9,9)
-	FMOVQ 96(R12),F10
-	mul_4s(9,9,10)
-	FMOVQ 112(R12),F11
-	orr_16b(9,9,11)
-	ADD $128,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V9.B16,[V28.B16,V29.B16],V16.B16
-	and_16b(17,5,8)
-	trn1_4s(17,17,17)
-	mul_4s(17,17,10)
-	orr_16b(17,17,11)
-	VTBL V17.B16,[V28.B16,V29.B16],V18.B16
-	and_16b(19,6,8)
-	trn1_4s(19,19,19)
-	mul_4s(19,19,10)
-	orr_16b(19,19,11)
-	VTBL V19.B16,[V28.B16,V29.B16],V20.B16
-	and_16b(8,7,8)
-	trn1_4s(8,8,8)
-	mul_4s(8,8,10)
-	orr_16b(8,8,11)
-	VTBL V8.B16,[V28.B16,V29.B16],V10.B16
-	ADD $160,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V9.B16,[V28.B16,V29.B16],V9.B16
-	VTBL V17.B16,[V28.B16,V29.B16],V11.B16
-	VTBL V19.B16,[V28.B16,V29.B16],V17.B16
-	VTBL V8.B16,[V28.B16,V29.B16],V8.B16
-	FMOVQ 192(R12),F19
-	FMOVQ 208(R12),F21
-	fmla_2d(21,19,12)
-	FMOVQ 208(R12),F22
-	fmla_2d(22,19,13)
-	FMOVQ 208(R12),F23
-	fmla_2d(23,19,14)
-	FMOVQ 208(R12),F24
-	fmla_2d(24,19,15)
-	FMOVQ 224(R12),F19
-	fmla_2d(19,21,12)
-	FMOVQ 224(R12),F21
-	fmla_2d(21,22,13)
-	FMOVQ 224(R12),F22
-	fmla_2d(22,23,14)
-	FMOVQ 224(R12),F23
-	fmla_2d(23,24,15)
-	FMOVQ 240(R12),F24
-	fmla_2d(24,19,12)
-	FMOVQ 240(R12),F19
-	fmla_2d(19,21,13)
-	FMOVQ 240(R12),F21
-	fmla_2d(21,22,14)
-	FMOVQ 240(R12),F22
-	fmla_2d(22,23,15)
-	FMOVQ 256(R12),F23
-	fmla_2d(23,24,12)
-	FMOVQ 256(R12),F24
-	fmla_2d(24,19,13)
-	FMOVQ 256(R12),F19
-	fmla_2d(19,21,14)
-	FMOVQ 256(R12),F21
-	fmla_2d(21,22,15)
-	FMOVQ 272(R12),F22
-	fmla_2d(22,23,12)
-	FMOVQ 272(R12),F23
-	fmla_2d(23,24,13)
-	FMOVQ 272(R12),F24
-	fmla_2d(24,19,14)
-	FMOVQ 272(R12),F19
-	fmla_2d(19,21,15)
-	FMOVQ 288(R12),F21
-	fmla_2d(21,22,12)
-	FMOVQ 288(R12),F22
-	fmla_2d(22,23,13)
-	FMOVQ 288(R12),F23
-	fmla_2d(23,24,14)
-	FMOVQ 288(R12),F24
-	fmla_2d(24,19,15)
-	FMOVQ 304(R12),F19
-	fmla_2d(19,21,12)
-	FMOVQ 304(R12),F21
-	fmla_2d(21,22,13)
-	FMOVQ 304(R12),F22
-	fmla_2d(22,23,14)
-	FMOVQ 304(R12),F23
-	fmla_2d(23,24,15)
-	fmla_2d(9,12,19)
-	fmla_2d(11,13,21)
-	fmla_2d(17,14,22)
-	fmla_2d(8,15,23)
-	ushr_2d(4,4,2)
-	shl_2d(4,4,52)
-	add_2d(4,16,4)
-	ushr_2d(5,5,2)
-	shl_2d(5,5,52)
-	add_2d(5,18,5)
-	ushr_2d(6,6,2)
-	shl_2d(6,6,52)
-	add_2d(6,20,6)
-	ushr_2d(7,7,2)
-	shl_2d(7,7,52)
-	add_2d(7,10,7)
-	fmla_2d(4,4,9)
-	fmla_2d(5,5,11)
-	fmla_2d(6,6,17)
-	fmla_2d(7,7,8)
-	FMOVQ 320(R12),F8
-	fadd_2d(4,8,4)
-	fadd_2d(5,8,5)
-	fadd_2d(6,8,6)
-	fadd_2d(7,8,7)
-	fdiv_2d(0,0,4)
-	fdiv_2d(1,1,5)
-	fdiv_2d(2,2,6)
-	fdiv_2d(3,3,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_2d(4,0)
+fabs_2d(5,1)
+fabs_2d(6,2)
+fabs_2d(7,3)
+umax_4s(4,4,5)
+umax_4s(5,6,7)
+umax_4s(4,4,5)
+FMOVQ 32(R12),F5
+cmhi_2d(4,5,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+VMOV V27.B16,V4.B16
+fmla_2d(4,0,26)
+VMOV V27.B16,V5.B16
+fmla_2d(5,1,26)
+VMOV V27.B16,V6.B16
+fmla_2d(6,2,26)
+VMOV V27.B16,V7.B16
+fmla_2d(7,3,26)
+fsub_2d(8,4,27)
+fsub_2d(9,5,27)
+fsub_2d(10,6,27)
+fsub_2d(11,7,27)
+fneg_2d(12,0)
+fneg_2d(13,1)
+fneg_2d(14,2)
+fneg_2d(15,3)
+FMOVQ 48(R12),F16
+fmla_2d(12,8,16)
+fmla_2d(13,9,16)
+fmla_2d(14,10,16)
+fmla_2d(15,11,16)
+FMOVQ 64(R12),F16
+fmla_2d(12,8,16)
+fmla_2d(13,9,16)
+fmla_2d(14,10,16)
+fmla_2d(15,11,16)
+FMOVQ 80(R12),F8
+and_16b(9,4,8)
+trn1_4s(9,9,9)
+FMOVQ 96(R12),F10
+mul_4s(9,9,10)
+FMOVQ 112(R12),F11
+orr_16b(9,9,11)
+ADD $128,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V9.B16,[V28.B16,V29.B16],V16.B16
+and_16b(17,5,8)
+trn1_4s(17,17,17)
+mul_4s(17,17,10)
+orr_16b(17,17,11)
+VTBL V17.B16,[V28.B16,V29.B16],V18.B16
+and_16b(19,6,8)
+trn1_4s(19,19,19)
+mul_4s(19,19,10)
+orr_16b(19,19,11)
+VTBL V19.B16,[V28.B16,V29.B16],V20.B16
+and_16b(8,7,8)
+trn1_4s(8,8,8)
+mul_4s(8,8,10)
+orr_16b(8,8,11)
+VTBL V8.B16,[V28.B16,V29.B16],V10.B16
+ADD $160,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V9.B16,[V28.B16,V29.B16],V9.B16
+VTBL V17.B16,[V28.B16,V29.B16],V11.B16
+VTBL V19.B16,[V28.B16,V29.B16],V17.B16
+VTBL V8.B16,[V28.B16,V29.B16],V8.B16
+FMOVQ 192(R12),F19
+FMOVQ 208(R12),F21
+fmla_2d(21,19,12)
+FMOVQ 208(R12),F22
+fmla_2d(22,19,13)
+FMOVQ 208(R12),F23
+fmla_2d(23,19,14)
+FMOVQ 208(R12),F24
+fmla_2d(24,19,15)
+FMOVQ 224(R12),F19
+fmla_2d(19,21,12)
+FMOVQ 224(R12),F21
+fmla_2d(21,22,13)
+FMOVQ 224(R12),F22
+fmla_2d(22,23,14)
+FMOVQ 224(R12),F23
+fmla_2d(23,24,15)
+FMOVQ 240(R12),F24
+fmla_2d(24,19,12)
+FMOVQ 240(R12),F19
+fmla_2d(19,21,13)
+FMOVQ 240(R12),F21
+fmla_2d(21,22,14)
+FMOVQ 240(R12),F22
+fmla_2d(22,23,15)
+FMOVQ 256(R12),F23
+fmla_2d(23,24,12)
+FMOVQ 256(R12),F24
+fmla_2d(24,19,13)
+FMOVQ 256(R12),F19
+fmla_2d(19,21,14)
+FMOVQ 256(R12),F21
+fmla_2d(21,22,15)
+FMOVQ 272(R12),F22
+fmla_2d(22,23,12)
+FMOVQ 272(R12),F23
+fmla_2d(23,24,13)
+FMOVQ 272(R12),F24
+fmla_2d(24,19,14)
+FMOVQ 272(R12),F19
+fmla_2d(19,21,15)
+FMOVQ 288(R12),F21
+fmla_2d(21,22,12)
+FMOVQ 288(R12),F22
+fmla_2d(22,23,13)
+FMOVQ 288(R12),F23
+fmla_2d(23,24,14)
+FMOVQ 288(R12),F24
+fmla_2d(24,19,15)
+FMOVQ 304(R12),F19
+fmla_2d(19,21,12)
+FMOVQ 304(R12),F21
+fmla_2d(21,22,13)
+FMOVQ 304(R12),F22
+fmla_2d(22,23,14)
+FMOVQ 304(R12),F23
+fmla_2d(23,24,15)
+fmla_2d(9,12,19)
+fmla_2d(11,13,21)
+fmla_2d(17,14,22)
+fmla_2d(8,15,23)
+ushr_2d(4,4,2)
+shl_2d(4,4,52)
+add_2d(4,16,4)
+ushr_2d(5,5,2)
+shl_2d(5,5,52)
+add_2d(5,18,5)
+ushr_2d(6,6,2)
+shl_2d(6,6,52)
+add_2d(6,20,6)
+ushr_2d(7,7,2)
+shl_2d(7,7,52)
+add_2d(7,10,7)
+fmla_2d(4,4,9)
+fmla_2d(5,5,11)
+fmla_2d(6,6,17)
+fmla_2d(7,7,8)
+FMOVQ 320(R12),F8
+fadd_2d(4,8,4)
+fadd_2d(5,8,5)
+fadd_2d(6,8,6)
+fadd_2d(7,8,7)
+fdiv_2d(0,0,4)
+fdiv_2d(1,1,5)
+fdiv_2d(2,2,6)
+fdiv_2d(3,3,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 336(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 336(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	FMOVQ 32(R12),F2
-	cmhi_2d(1,2,1)
-	mvn_16b(2,1)
-	FMOVQ 352(R12),F3
-	fcmgt_2d(4,0,3)
-	bsl_16b(4,0,3)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	VMOV V0.B16,V5.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+FMOVQ 32(R12),F2
+cmhi_2d(1,2,1)
+mvn_16b(2,1)
+FMOVQ 352(R12),F3
+fcmgt_2d(4,0,3)
+bsl_16b(4,0,3)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+VMOV V0.B16,V5.B16
+CBNZ R15,rare2
+
 usual3:
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	VMOV V0.B16,V6.B16
-	CBNZ R15,rare4
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+VMOV V0.B16,V6.B16
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 16(R12),F4
-	FMOVQ 0(R12),F7
-	fmla_2d(7,6,4)
-	FMOVQ 0(R12),F4
-	fsub_2d(4,7,4)
-	fneg_2d(6,6)
-	FMOVQ 48(R12),F8
-	fmla_2d(6,4,8)
-	FMOVQ 64(R12),F8
-	fmla_2d(6,4,8)
-	FMOVQ 80(R12),F4
-	and_16b(4,7,4)
-	trn1_4s(4,4,4)
-	FMOVQ 96(R12),F8
-	mul_4s(4,4,8)
-	FMOVQ 112(R12),F8
-	orr_16b(4,4,8)
-	ADD $128,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V4.B16,[V28.B16,V29.B16],V8.B16
-	ADD $160,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V4.B16,[V28.B16,V29.B16],V4.B16
-	FMOVQ 192(R12),F9
-	FMOVQ 208(R12),F10
-	fmla_2d(10,9,6)
-	FMOVQ 224(R12),F9
-	fmla_2d(9,10,6)
-	FMOVQ 240(R12),F10
-	fmla_2d(10,9,6)
-	FMOVQ 256(R12),F9
-	fmla_2d(9,10,6)
-	FMOVQ 272(R12),F10
-	fmla_2d(10,9,6)
-	FMOVQ 288(R12),F9
-	fmla_2d(9,10,6)
-	FMOVQ 304(R12),F10
-	fmla_2d(10,9,6)
-	fmla_2d(4,6,10)
-	FMOVQ 384(R12),F6
-	fcmgt_2d(9,6,0)
-	FMOVQ 400(R12),F10
-	FMOVQ 320(R12),F11
-	bsl_16b(9,10,11)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 16(R12),F4
+FMOVQ 0(R12),F7
+fmla_2d(7,6,4)
+FMOVQ 0(R12),F4
+fsub_2d(4,7,4)
+fneg_2d(6,6)
+FMOVQ 48(R12),F8
+fmla_2d(6,4,8)
+FMOVQ 64(R12),F8
+fmla_2d(6,4,8)
+FMOVQ 80(R12),F4
+and_16b(4,7,4)
+trn1_4s(4,4,4)
+FMOVQ 96(R12),F8
+mul_4s(4,4,8)
+FMOVQ 112(R12),F8
+orr_16b(4,4,8)
+ADD $128,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V4.B16,[V28.B16,V29.B16],V8.B16
+ADD $160,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V4.B16,[V28.B16,V29.B16],V4.B16
+FMOVQ 192(R12),F9
+FMOVQ 208(R12),F10
+fmla_2d(10,9,6)
+FMOVQ 224(R12),F9
+fmla_2d(9,10,6)
+FMOVQ 240(R12),F10
+fmla_2d(10,9,6)
+FMOVQ 256(R12),F9
+fmla_2d(9,10,6)
+FMOVQ 272(R12),F10
+fmla_2d(10,9,6)
+FMOVQ 288(R12),F9
+fmla_2d(9,10,6)
+FMOVQ 304(R12),F10
+fmla_2d(10,9,6)
+fmla_2d(4,6,10)
+FMOVQ 384(R12),F6
+fcmgt_2d(9,6,0)
+FMOVQ 400(R12),F10
+FMOVQ 320(R12),F11
+bsl_16b(9,10,11)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	ushr_2d(7,7,2)
-	shl_2d(7,7,52)
-	add_2d(7,8,7)
-	fmla_2d(7,7,4)
-	fadd_2d(4,11,7)
-	fdiv_2d(4,5,4)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+ushr_2d(7,7,2)
+shl_2d(7,7,52)
+add_2d(7,8,7)
+fmla_2d(7,7,4)
+fadd_2d(4,11,7)
+fdiv_2d(4,5,4)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ F4,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F4,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	VMOV V4.B16,V5.B16
-	bit_16b(5,0,1)
-	B usual3
+MOVZ $4,R1
+VMOV V4.B16,V5.B16
+bit_16b(5,0,1)
+B usual3
+
 rare4:
-	MOVZ $4,R1
-	FMOVQ 368(R12),F6
-	fcmgt_2d(7,6,4)
-	bit_16b(6,4,7)
-	bit_16b(6,0,1)
-	B usual5
+MOVZ $4,R1
+FMOVQ 368(R12),F6
+fcmgt_2d(7,6,4)
+bit_16b(6,4,7)
+bit_16b(6,0,1)
+B usual5
+
 rare6:
-	MOVZ $4,R1
-	fmul_2d(10,8,9)
-	bit_16b(10,8,1)
-	VMOV V10.B16,V8.B16
-	B usual7
+MOVZ $4,R1
+fmul_2d(10,8,9)
+bit_16b(10,8,1)
+VMOV V10.B16,V8.B16
+B usual7
+
 rare8:
-	MOVZ $4,R1
-	fcmgt_2d(2,3,0)
-	fcmeq_2d(0,0,0)
-	bit_16b(9,6,2)
-	fmul_2d(2,4,9)
-	FMOVQ 416(R12),F3
-	bif_16b(2,3,0)
-	bit_16b(2,4,1)
-	VMOV V2.B16,V4.B16
-	B usual9
+MOVZ $4,R1
+fcmgt_2d(2,3,0)
+fcmeq_2d(0,0,0)
+bit_16b(9,6,2)
+fmul_2d(2,4,9)
+FMOVQ 416(R12),F3
+bif_16b(2,3,0)
+bit_16b(2,4,1)
+VMOV V2.B16,V4.B16
+B usual9
 
 #define SYMBOL SiLUF64<>
 PAIRS(0,0x4318000000000000,0xbff71547652b82fe)

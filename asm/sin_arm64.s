@@ -10,478 +10,494 @@
 #include "macros_arm64.h"
 
 TEXT ·SinF32NEON(SB),$128-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SinF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $SinF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
+CMP $16,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_4s(4,0)
-	fabs_4s(5,1)
-	fabs_4s(6,2)
-	fabs_4s(7,3)
-	umax_4s(8,4,5)
-	umax_4s(9,6,7)
-	umax_4s(8,8,9)
-	FMOVQ 0(R12),F9
-	cmhi_4s(8,9,8)
-	mvn_16b(8,8)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 16(R12),F8
-	FMOVQ 32(R12),F9
-	fmla_4s(9,4,8)
-	FMOVQ 32(R12),F10
-	fmla_4s(10,5,8)
-	FMOVQ 32(R12),F11
-	fmla_4s(11,6,8)
-	FMOVQ 32(R12),F12
-	fmla_4s(12,7,8)
-	FMOVQ 32(R12),F8
-	fsub_4s(13,9,8)
-	fsub_4s(14,10,8)
-	fsub_4s(15,11,8)
-	fsub_4s(8,12,8)
-	FMOVQ 48(R12),F16
-	FMOVQ 64(R12),F17
-	fmla_4s(17,13,16)
-	FMOVQ 64(R12),F18
-	fmla_4s(18,14,16)
-	FMOVQ 64(R12),F19
-	fmla_4s(19,15,16)
-	FMOVQ 64(R12),F20
-	fmla_4s(20,8,16)
-	FMOVQ 64(R12),F16
-	fsub_4s(17,17,16)
-	fsub_4s(18,18,16)
-	fsub_4s(19,19,16)
-	fsub_4s(16,20,16)
-	FMOVQ 80(R12),F20
-	fmla_4s(4,13,20)
-	fmla_4s(5,14,20)
-	fmla_4s(6,15,20)
-	fmla_4s(7,8,20)
-	fsub_4s(4,4,17)
-	fsub_4s(5,5,18)
-	fsub_4s(6,6,19)
-	fsub_4s(7,7,16)
-	FMOVQ 96(R12),F20
-	fmla_4s(17,13,20)
-	fmla_4s(18,14,20)
-	fmla_4s(19,15,20)
-	fmla_4s(16,8,20)
-	FMOVQ 112(R12),F20
-	fmla_4s(17,13,20)
-	fmla_4s(18,14,20)
-	fmla_4s(19,15,20)
-	fmla_4s(16,8,20)
-	fmul_4s(8,4,4)
-	fmul_4s(13,5,5)
-	fmul_4s(14,6,6)
-	fmul_4s(15,7,7)
-	fmul_4s(20,4,8)
-	fmul_4s(21,5,13)
-	fmul_4s(22,6,14)
-	fmul_4s(23,7,15)
-	FMOVQ 128(R12),F24
-	FMOVQ 144(R12),F25
-	fmla_4s(25,24,8)
-	FMOVQ 144(R12),F26
-	fmla_4s(26,24,13)
-	FMOVQ 144(R12),F27
-	fmla_4s(27,24,14)
-	FMOVQ F3,48(R3)
-	FMOVQ 144(R12),F3
-	fmla_4s(3,24,15)
-	fmla_4s(17,20,25)
-	fmla_4s(18,21,26)
-	fmla_4s(19,22,27)
-	fmla_4s(16,23,3)
-	FMOVQ 160(R12),F3
-	FMOVQ 176(R12),F20
-	fmla_4s(20,3,8)
-	FMOVQ 176(R12),F21
-	fmla_4s(21,3,13)
-	FMOVQ 176(R12),F22
-	fmla_4s(22,3,14)
-	FMOVQ 176(R12),F23
-	fmla_4s(23,3,15)
-	fmul_4s(3,8,20)
-	fmul_4s(8,13,21)
-	fmul_4s(13,14,22)
-	fmul_4s(14,15,23)
-	FMOVQ 192(R12),F15
-	and_16b(20,9,15)
-	FMOVQ 208(R12),F21
-	mul_4s(20,20,21)
-	FMOVQ 224(R12),F22
-	orr_16b(20,20,22)
-	ADD $240,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V23.B16
-	and_16b(24,10,15)
-	mul_4s(24,24,21)
-	orr_16b(24,24,22)
-	VTBL V24.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
-	and_16b(26,11,15)
-	mul_4s(26,26,21)
-	orr_16b(26,26,22)
-	VTBL V26.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V27.B16
-	and_16b(15,12,15)
-	mul_4s(15,15,21)
-	orr_16b(15,15,22)
-	VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
-	ADD $304,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V22.B16
-	FMOVQ F2,64(R3)
-	VTBL V24.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
-	FMOVQ F1,80(R3)
-	VTBL V26.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
-	FMOVQ F0,96(R3)
-	VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
-	ADD $368,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
-	VTBL V24.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
-	VTBL V26.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V26.B16
-	VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
-	fmla_4s(20,23,3)
-	fmla_4s(24,25,8)
-	fmla_4s(26,27,13)
-	fmla_4s(15,21,14)
-	fmla_4s(20,22,17)
-	fmla_4s(24,2,18)
-	fmla_4s(26,1,19)
-	fmla_4s(15,0,16)
-	fmla_4s(20,22,4)
-	fmla_4s(24,2,5)
-	fmla_4s(26,1,6)
-	fmla_4s(15,0,7)
-	fadd_4s(0,23,20)
-	fadd_4s(1,25,24)
-	fadd_4s(2,27,26)
-	fadd_4s(3,21,15)
-	shl_4s(4,9,27)
-	shl_4s(5,10,27)
-	shl_4s(6,11,27)
-	shl_4s(7,12,27)
-	FMOVQ 432(R12),F8
-	and_16b(4,4,8)
-	and_16b(5,5,8)
-	and_16b(6,6,8)
-	and_16b(7,7,8)
-	eor_16b(0,0,4)
-	eor_16b(1,1,5)
-	eor_16b(2,2,6)
-	eor_16b(3,3,7)
-	FMOVQ 96(R3),F4
-	and_16b(4,4,8)
-	FMOVQ 80(R3),F5
-	and_16b(5,5,8)
-	FMOVQ 64(R3),F6
-	and_16b(6,6,8)
-	FMOVQ 48(R3),F7
-	and_16b(7,7,8)
-	eor_16b(0,0,4)
-	eor_16b(1,1,5)
-	eor_16b(2,2,6)
-	eor_16b(3,3,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_4s(4,0)
+fabs_4s(5,1)
+fabs_4s(6,2)
+fabs_4s(7,3)
+umax_4s(8,4,5)
+umax_4s(9,6,7)
+umax_4s(8,8,9)
+FMOVQ 0(R12),F9
+cmhi_4s(8,9,8)
+mvn_16b(8,8)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 16(R12),F8
+FMOVQ 32(R12),F9
+fmla_4s(9,4,8)
+FMOVQ 32(R12),F10
+fmla_4s(10,5,8)
+FMOVQ 32(R12),F11
+fmla_4s(11,6,8)
+FMOVQ 32(R12),F12
+fmla_4s(12,7,8)
+FMOVQ 32(R12),F8
+fsub_4s(13,9,8)
+fsub_4s(14,10,8)
+fsub_4s(15,11,8)
+fsub_4s(8,12,8)
+FMOVQ 48(R12),F16
+FMOVQ 64(R12),F17
+fmla_4s(17,13,16)
+FMOVQ 64(R12),F18
+fmla_4s(18,14,16)
+FMOVQ 64(R12),F19
+fmla_4s(19,15,16)
+FMOVQ 64(R12),F20
+fmla_4s(20,8,16)
+FMOVQ 64(R12),F16
+fsub_4s(17,17,16)
+fsub_4s(18,18,16)
+fsub_4s(19,19,16)
+fsub_4s(16,20,16)
+FMOVQ 80(R12),F20
+fmla_4s(4,13,20)
+fmla_4s(5,14,20)
+fmla_4s(6,15,20)
+fmla_4s(7,8,20)
+fsub_4s(4,4,17)
+fsub_4s(5,5,18)
+fsub_4s(6,6,19)
+fsub_4s(7,7,16)
+FMOVQ 96(R12),F20
+fmla_4s(17,13,20)
+fmla_4s(18,14,20)
+fmla_4s(19,15,20)
+fmla_4s(16,8,20)
+FMOVQ 112(R12),F20
+fmla_4s(17,13,20)
+fmla_4s(18,14,20)
+fmla_4s(19,15,20)
+fmla_4s(16,8,20)
+fmul_4s(8,4,4)
+fmul_4s(13,5,5)
+fmul_4s(14,6,6)
+fmul_4s(15,7,7)
+fmul_4s(20,4,8)
+fmul_4s(21,5,13)
+fmul_4s(22,6,14)
+fmul_4s(23,7,15)
+FMOVQ 128(R12),F24
+FMOVQ 144(R12),F25
+fmla_4s(25,24,8)
+FMOVQ 144(R12),F26
+fmla_4s(26,24,13)
+FMOVQ 144(R12),F27
+fmla_4s(27,24,14)
+FMOVQ F3,48(R3)
+FMOVQ 144(R12),F3
+fmla_4s(3,24,15)
+fmla_4s(17,20,25)
+fmla_4s(18,21,26)
+fmla_4s(19,22,27)
+fmla_4s(16,23,3)
+FMOVQ 160(R12),F3
+FMOVQ 176(R12),F20
+fmla_4s(20,3,8)
+FMOVQ 176(R12),F21
+fmla_4s(21,3,13)
+FMOVQ 176(R12),F22
+fmla_4s(22,3,14)
+FMOVQ 176(R12),F23
+fmla_4s(23,3,15)
+fmul_4s(3,8,20)
+fmul_4s(8,13,21)
+fmul_4s(13,14,22)
+fmul_4s(14,15,23)
+FMOVQ 192(R12),F15
+and_16b(20,9,15)
+FMOVQ 208(R12),F21
+mul_4s(20,20,21)
+FMOVQ 224(R12),F22
+orr_16b(20,20,22)
+ADD $240,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V23.B16
+and_16b(24,10,15)
+mul_4s(24,24,21)
+orr_16b(24,24,22)
+VTBL V24.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
+and_16b(26,11,15)
+mul_4s(26,26,21)
+orr_16b(26,26,22)
+VTBL V26.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V27.B16
+and_16b(15,12,15)
+mul_4s(15,15,21)
+orr_16b(15,15,22)
+VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
+ADD $304,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V22.B16
+FMOVQ F2,64(R3)
+VTBL V24.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+FMOVQ F1,80(R3)
+VTBL V26.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
+FMOVQ F0,96(R3)
+VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
+ADD $368,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
+VTBL V24.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+VTBL V26.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V26.B16
+VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+fmla_4s(20,23,3)
+fmla_4s(24,25,8)
+fmla_4s(26,27,13)
+fmla_4s(15,21,14)
+fmla_4s(20,22,17)
+fmla_4s(24,2,18)
+fmla_4s(26,1,19)
+fmla_4s(15,0,16)
+fmla_4s(20,22,4)
+fmla_4s(24,2,5)
+fmla_4s(26,1,6)
+fmla_4s(15,0,7)
+fadd_4s(0,23,20)
+fadd_4s(1,25,24)
+fadd_4s(2,27,26)
+fadd_4s(3,21,15)
+shl_4s(4,9,27)
+shl_4s(5,10,27)
+shl_4s(6,11,27)
+shl_4s(7,12,27)
+FMOVQ 432(R12),F8
+and_16b(4,4,8)
+and_16b(5,5,8)
+and_16b(6,6,8)
+and_16b(7,7,8)
+eor_16b(0,0,4)
+eor_16b(1,1,5)
+eor_16b(2,2,6)
+eor_16b(3,3,7)
+FMOVQ 96(R3),F4
+and_16b(4,4,8)
+FMOVQ 80(R3),F5
+and_16b(5,5,8)
+FMOVQ 64(R3),F6
+and_16b(6,6,8)
+FMOVQ 48(R3),F7
+and_16b(7,7,8)
+eor_16b(0,0,4)
+eor_16b(1,1,5)
+eor_16b(2,2,6)
+eor_16b(3,3,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 448(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 448(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 16(R12),F2
-	FMOVQ 32(R12),F3
-	fmla_4s(3,1,2)
-	FMOVQ 32(R12),F2
-	fsub_4s(2,3,2)
-	FMOVQ 48(R12),F4
-	FMOVQ 64(R12),F5
-	fmla_4s(5,2,4)
-	FMOVQ 64(R12),F4
-	fsub_4s(4,5,4)
-	FMOVQ 80(R12),F5
-	VMOV V1.B16,V6.B16
-	fmla_4s(6,2,5)
-	fsub_4s(5,6,4)
-	FMOVQ 96(R12),F6
-	fmla_4s(4,2,6)
-	FMOVQ 112(R12),F6
-	fmla_4s(4,2,6)
-	FMOVQ 0(R12),F2
-	cmhi_4s(2,2,1)
-	mvn_16b(2,2)
-	FMOVQ 464(R12),F6
-	fcmgt_4s(6,6,1)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 16(R12),F2
+FMOVQ 32(R12),F3
+fmla_4s(3,1,2)
+FMOVQ 32(R12),F2
+fsub_4s(2,3,2)
+FMOVQ 48(R12),F4
+FMOVQ 64(R12),F5
+fmla_4s(5,2,4)
+FMOVQ 64(R12),F4
+fsub_4s(4,5,4)
+FMOVQ 80(R12),F5
+VMOV V1.B16,V6.B16
+fmla_4s(6,2,5)
+fsub_4s(5,6,4)
+FMOVQ 96(R12),F6
+fmla_4s(4,2,6)
+FMOVQ 112(R12),F6
+fmla_4s(4,2,6)
+FMOVQ 0(R12),F2
+cmhi_4s(2,2,1)
+mvn_16b(2,2)
+FMOVQ 464(R12),F6
+fcmgt_4s(6,6,1)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fmul_4s(1,5,5)
-	fmul_4s(7,5,1)
-	FMOVQ 128(R12),F8
-	FMOVQ 144(R12),F9
-	fmla_4s(9,8,1)
-	fmla_4s(4,7,9)
-	FMOVQ 160(R12),F7
-	FMOVQ 176(R12),F8
-	fmla_4s(8,7,1)
-	fmul_4s(1,1,8)
-	FMOVQ 192(R12),F7
-	and_16b(7,3,7)
-	FMOVQ 208(R12),F8
-	mul_4s(7,7,8)
-	FMOVQ 224(R12),F8
-	orr_16b(7,7,8)
-	ADD $240,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	ADD $304,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	ADD $368,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	fmla_4s(7,8,1)
-	fmla_4s(7,9,4)
-	fmla_4s(7,9,5)
-	fadd_4s(1,8,7)
-	shl_4s(3,3,27)
-	FMOVQ 432(R12),F4
-	and_16b(3,3,4)
-	eor_16b(1,1,3)
-	and_16b(0,0,4)
-	eor_16b(0,1,0)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+fmul_4s(1,5,5)
+fmul_4s(7,5,1)
+FMOVQ 128(R12),F8
+FMOVQ 144(R12),F9
+fmla_4s(9,8,1)
+fmla_4s(4,7,9)
+FMOVQ 160(R12),F7
+FMOVQ 176(R12),F8
+fmla_4s(8,7,1)
+fmul_4s(1,1,8)
+FMOVQ 192(R12),F7
+and_16b(7,3,7)
+FMOVQ 208(R12),F8
+mul_4s(7,7,8)
+FMOVQ 224(R12),F8
+orr_16b(7,7,8)
+ADD $240,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+ADD $304,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+ADD $368,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+fmla_4s(7,8,1)
+fmla_4s(7,9,4)
+fmla_4s(7,9,5)
+fadd_4s(1,8,7)
+shl_4s(3,3,27)
+FMOVQ 432(R12),F4
+and_16b(3,3,4)
+eor_16b(1,1,3)
+and_16b(0,0,4)
+eor_16b(0,1,0)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy8:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy8
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy8
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $4,R1
-	fcvtl_2d(8,1)
-	fcvtl2_2d(1,1)
-	ushr_2d(9,8,56)
-	ushr_2d(10,1,56)
-	FMOVQ 480(R12),F11
-	and_16b(8,8,11)
-	and_16b(1,1,11)
-	FMOVQ 496(R12),F11
-	and_16b(9,9,11)
-	trn1_4s(9,9,9)
-	FMOVQ 512(R12),F12
-	mul_4s(9,9,12)
-	FMOVQ 528(R12),F13
-	orr_16b(9,9,13)
-	ADD $544,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
-	and_16b(10,10,11)
-	trn1_4s(10,10,10)
-	mul_4s(10,10,12)
-	orr_16b(10,10,13)
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	fmul_2d(12,8,14)
-	fmul_2d(13,1,11)
-	fneg_2d(15,12)
-	fneg_2d(16,13)
-	fmla_2d(15,8,14)
-	fmla_2d(16,1,11)
-	ADD $608,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
-	fmul_2d(17,8,11)
-	fmul_2d(18,1,14)
-	fneg_2d(19,17)
-	fneg_2d(20,18)
-	fmla_2d(19,8,11)
-	fmla_2d(20,1,14)
-	ADD $672,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
-	fmul_2d(21,8,11)
-	fmul_2d(22,1,14)
-	fneg_2d(23,21)
-	fneg_2d(24,22)
-	fmla_2d(23,8,11)
-	fmla_2d(24,1,14)
-	FMOVQ 736(R12),F11
-	fmul_2d(14,12,11)
-	fmul_2d(11,13,11)
-	frintn_2d(14,14)
-	frintn_2d(11,11)
-	FMOVQ 752(R12),F25
-	fmla_2d(12,14,25)
-	fmla_2d(13,11,25)
-	fadd_2d(11,12,15)
-	fadd_2d(12,13,16)
-	fadd_2d(13,11,17)
-	fadd_2d(14,12,18)
-	FMOVQ 768(R12),F15
-	fadd_2d(13,13,15)
-	fadd_2d(14,14,15)
-	fsub_2d(16,13,15)
-	fsub_2d(15,14,15)
-	fsub_2d(11,11,16)
-	fsub_2d(12,12,15)
-	fadd_2d(15,11,17)
-	fadd_2d(16,12,18)
-	fsub_2d(25,15,11)
-	fsub_2d(26,16,12)
-	fsub_2d(27,15,25)
-	FMOVQ F6,48(R3)
-	fsub_2d(6,16,26)
-	fsub_2d(11,11,27)
-	fsub_2d(6,12,6)
-	fsub_2d(12,17,25)
-	fsub_2d(17,18,26)
-	fadd_2d(11,11,12)
-	fadd_2d(6,6,17)
-	fadd_2d(12,19,21)
-	fadd_2d(17,20,22)
-	fsub_2d(18,12,19)
-	fsub_2d(25,17,20)
-	fsub_2d(26,12,18)
-	fsub_2d(27,17,25)
-	fsub_2d(19,19,26)
-	fsub_2d(20,20,27)
-	fsub_2d(18,21,18)
-	fsub_2d(21,22,25)
-	fadd_2d(18,19,18)
-	fadd_2d(19,20,21)
-	fadd_2d(20,15,12)
-	fadd_2d(21,16,17)
-	fsub_2d(22,20,15)
-	fsub_2d(25,21,16)
-	fsub_2d(26,20,22)
-	fsub_2d(27,21,25)
-	fsub_2d(15,15,26)
-	fsub_2d(16,16,27)
-	fsub_2d(12,12,22)
-	fsub_2d(17,17,25)
-	fadd_2d(12,15,12)
-	fadd_2d(15,16,17)
-	fadd_2d(11,12,11)
-	fadd_2d(6,15,6)
-	ADD $784,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	fmla_2d(23,8,9)
-	fmla_2d(24,1,10)
-	fadd_2d(1,18,23)
-	fadd_2d(8,19,24)
-	fadd_2d(1,11,1)
-	fadd_2d(6,6,8)
-	FMOVQ 848(R12),F8
-	fmul_2d(9,20,8)
-	fmul_2d(10,21,8)
-	fneg_2d(11,9)
-	fneg_2d(12,10)
-	fmla_2d(11,20,8)
-	fmla_2d(12,21,8)
-	FMOVQ 864(R12),F15
-	fmla_2d(11,20,15)
-	fmla_2d(12,21,15)
-	fmla_2d(11,1,8)
-	fmla_2d(12,6,8)
-	fadd_2d(1,9,11)
-	fadd_2d(6,10,12)
-	fcvtn_2s(8,1)
-	fcvtn2_4s(8,6)
-	fcvtl_2d(9,8)
-	fcvtl2_2d(10,8)
-	fsub_2d(1,1,9)
-	fsub_2d(6,6,10)
-	fcvtn_2s(9,1)
-	fcvtn2_4s(9,6)
-	uzp1_4s(1,13,14)
-	bit_16b(3,1,7)
-	bit_16b(5,8,7)
-	bit_16b(4,9,7)
-	FMOVQ 48(R3),F6
-	B usual5
+MOVZ $4,R1
+fcvtl_2d(8,1)
+fcvtl2_2d(1,1)
+ushr_2d(9,8,56)
+ushr_2d(10,1,56)
+FMOVQ 480(R12),F11
+and_16b(8,8,11)
+and_16b(1,1,11)
+FMOVQ 496(R12),F11
+and_16b(9,9,11)
+trn1_4s(9,9,9)
+FMOVQ 512(R12),F12
+mul_4s(9,9,12)
+FMOVQ 528(R12),F13
+orr_16b(9,9,13)
+ADD $544,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+and_16b(10,10,11)
+trn1_4s(10,10,10)
+mul_4s(10,10,12)
+orr_16b(10,10,13)
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+fmul_2d(12,8,14)
+fmul_2d(13,1,11)
+fneg_2d(15,12)
+fneg_2d(16,13)
+fmla_2d(15,8,14)
+fmla_2d(16,1,11)
+ADD $608,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+fmul_2d(17,8,11)
+fmul_2d(18,1,14)
+fneg_2d(19,17)
+fneg_2d(20,18)
+fmla_2d(19,8,11)
+fmla_2d(20,1,14)
+ADD $672,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+fmul_2d(21,8,11)
+fmul_2d(22,1,14)
+fneg_2d(23,21)
+fneg_2d(24,22)
+fmla_2d(23,8,11)
+fmla_2d(24,1,14)
+FMOVQ 736(R12),F11
+fmul_2d(14,12,11)
+fmul_2d(11,13,11)
+frintn_2d(14,14)
+frintn_2d(11,11)
+FMOVQ 752(R12),F25
+fmla_2d(12,14,25)
+fmla_2d(13,11,25)
+fadd_2d(11,12,15)
+fadd_2d(12,13,16)
+fadd_2d(13,11,17)
+fadd_2d(14,12,18)
+FMOVQ 768(R12),F15
+fadd_2d(13,13,15)
+fadd_2d(14,14,15)
+fsub_2d(16,13,15)
+fsub_2d(15,14,15)
+fsub_2d(11,11,16)
+fsub_2d(12,12,15)
+fadd_2d(15,11,17)
+fadd_2d(16,12,18)
+fsub_2d(25,15,11)
+fsub_2d(26,16,12)
+fsub_2d(27,15,25)
+FMOVQ F6,48(R3)
+fsub_2d(6,16,26)
+fsub_2d(11,11,27)
+fsub_2d(6,12,6)
+fsub_2d(12,17,25)
+fsub_2d(17,18,26)
+fadd_2d(11,11,12)
+fadd_2d(6,6,17)
+fadd_2d(12,19,21)
+fadd_2d(17,20,22)
+fsub_2d(18,12,19)
+fsub_2d(25,17,20)
+fsub_2d(26,12,18)
+fsub_2d(27,17,25)
+fsub_2d(19,19,26)
+fsub_2d(20,20,27)
+fsub_2d(18,21,18)
+fsub_2d(21,22,25)
+fadd_2d(18,19,18)
+fadd_2d(19,20,21)
+fadd_2d(20,15,12)
+fadd_2d(21,16,17)
+fsub_2d(22,20,15)
+fsub_2d(25,21,16)
+fsub_2d(26,20,22)
+fsub_2d(27,21,25)
+fsub_2d(15,15,26)
+fsub_2d(16,16,27)
+fsub_2d(12,12,22)
+fsub_2d(17,17,25)
+fadd_2d(12,15,12)
+fadd_2d(15,16,17)
+fadd_2d(11,12,11)
+fadd_2d(6,15,6)
+ADD $784,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+fmla_2d(23,8,9)
+fmla_2d(24,1,10)
+fadd_2d(1,18,23)
+fadd_2d(8,19,24)
+fadd_2d(1,11,1)
+fadd_2d(6,6,8)
+FMOVQ 848(R12),F8
+fmul_2d(9,20,8)
+fmul_2d(10,21,8)
+fneg_2d(11,9)
+fneg_2d(12,10)
+fmla_2d(11,20,8)
+fmla_2d(12,21,8)
+FMOVQ 864(R12),F15
+fmla_2d(11,20,15)
+fmla_2d(12,21,15)
+fmla_2d(11,1,8)
+fmla_2d(12,6,8)
+fadd_2d(1,9,11)
+fadd_2d(6,10,12)
+fcvtn_2s(8,1)
+fcvtn2_4s(8,6)
+fcvtl_2d(9,8)
+fcvtl2_2d(10,8)
+fsub_2d(1,1,9)
+fsub_2d(6,6,10)
+fcvtn_2s(9,1)
+fcvtn2_4s(9,6)
+uzp1_4s(1,13,14)
+bit_16b(3,1,7)
+bit_16b(5,8,7)
+bit_16b(4,9,7)
+FMOVQ 48(R3),F6
+B usual5
+
 rare2:
-	MOVZ $4,R1
-	and_16b(7,2,6)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $4,R1
+and_16b(7,2,6)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	B usual3
+B usual3
+
 rare6:
-	MOVZ $4,R1
-	FMOVQ 880(R12),F1
-	bif_16b(0,1,6)
-	B usual7
+MOVZ $4,R1
+FMOVQ 880(R12),F1
+bif_16b(0,1,6)
+B usual7
 
 #define SYMBOL SinF32<>
 PAIRS(0,0x4800000048000000,0x40a2f98340a2f983)
@@ -516,420 +532,436 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$896
 #undef SYMBOL
 
 TEXT ·SinF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SinF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $SinF64<>(SB),R12
+
 blocks:
-	CMP $6,R0
-	BLT singles
+CMP $6,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	fabs_2d(3,0)
-	fabs_2d(4,1)
-	fabs_2d(5,2)
-	umax_4s(6,4,5)
-	umax_4s(6,3,6)
-	FMOVQ 0(R12),F7
-	cmhi_2d(6,7,6)
-	mvn_16b(6,6)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 16(R12),F6
-	FMOVQ 32(R12),F7
-	fmla_2d(7,3,6)
-	FMOVQ 32(R12),F8
-	fmla_2d(8,4,6)
-	FMOVQ 32(R12),F9
-	fmla_2d(9,5,6)
-	FMOVQ 32(R12),F6
-	fsub_2d(10,7,6)
-	fsub_2d(11,8,6)
-	fsub_2d(6,9,6)
-	FMOVQ 48(R12),F12
-	FMOVQ 64(R12),F13
-	fmla_2d(13,10,12)
-	FMOVQ 64(R12),F14
-	fmla_2d(14,11,12)
-	FMOVQ 64(R12),F15
-	fmla_2d(15,6,12)
-	FMOVQ 64(R12),F12
-	fsub_2d(13,13,12)
-	fsub_2d(14,14,12)
-	fsub_2d(12,15,12)
-	FMOVQ 80(R12),F15
-	fmla_2d(3,10,15)
-	fmla_2d(4,11,15)
-	fmla_2d(5,6,15)
-	fsub_2d(3,3,13)
-	fsub_2d(4,4,14)
-	fsub_2d(5,5,12)
-	FMOVQ 96(R12),F15
-	fmla_2d(13,10,15)
-	fmla_2d(14,11,15)
-	fmla_2d(12,6,15)
-	FMOVQ 112(R12),F15
-	fmla_2d(13,10,15)
-	fmla_2d(14,11,15)
-	fmla_2d(12,6,15)
-	fmul_2d(6,3,3)
-	fmul_2d(10,4,4)
-	fmul_2d(11,5,5)
-	fmul_2d(15,3,6)
-	fmul_2d(16,4,10)
-	fmul_2d(17,5,11)
-	FMOVQ 128(R12),F18
-	FMOVQ 144(R12),F19
-	fmla_2d(19,18,6)
-	FMOVQ 144(R12),F20
-	fmla_2d(20,18,10)
-	FMOVQ 144(R12),F21
-	fmla_2d(21,18,11)
-	FMOVQ 160(R12),F18
-	fmla_2d(18,19,6)
-	FMOVQ 160(R12),F19
-	fmla_2d(19,20,10)
-	FMOVQ 160(R12),F20
-	fmla_2d(20,21,11)
-	FMOVQ 176(R12),F21
-	fmla_2d(21,18,6)
-	FMOVQ 176(R12),F18
-	fmla_2d(18,19,10)
-	FMOVQ 176(R12),F19
-	fmla_2d(19,20,11)
-	fmla_2d(13,15,21)
-	fmla_2d(14,16,18)
-	fmla_2d(12,17,19)
-	FMOVQ 192(R12),F15
-	FMOVQ 208(R12),F16
-	fmla_2d(16,15,6)
-	FMOVQ 208(R12),F17
-	fmla_2d(17,15,10)
-	FMOVQ 208(R12),F18
-	fmla_2d(18,15,11)
-	FMOVQ 224(R12),F15
-	fmla_2d(15,16,6)
-	FMOVQ 224(R12),F16
-	fmla_2d(16,17,10)
-	FMOVQ 224(R12),F17
-	fmla_2d(17,18,11)
-	FMOVQ 240(R12),F18
-	fmla_2d(18,15,6)
-	FMOVQ 240(R12),F15
-	fmla_2d(15,16,10)
-	FMOVQ 240(R12),F16
-	fmla_2d(16,17,11)
-	fmul_2d(6,6,18)
-	fmul_2d(10,10,15)
-	fmul_2d(11,11,16)
-	shl_2d(15,7,4)
-	FMOVQ 256(R12),F16
-	and_16b(15,15,16)
-	VMOV V15.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 272(R19),F17
-	VMOV V15.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 272(R20),F18
-	zip1_2d(19,17,18)
-	shl_2d(20,8,4)
-	and_16b(20,20,16)
-	VMOV V20.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 272(R21),F21
-	VMOV V20.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 272(R22),F22
-	zip1_2d(23,21,22)
-	shl_2d(24,9,4)
-	and_16b(16,24,16)
-	VMOV V16.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 272(R23),F24
-	VMOV V16.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 272(R24),F25
-	zip1_2d(26,24,25)
-	zip2_2d(17,17,18)
-	zip2_2d(18,21,22)
-	zip2_2d(21,24,25)
-	FMOVQ 528(R19),F22
-	FMOVQ 528(R20),F15
-	zip1_2d(15,22,15)
-	FMOVQ 528(R21),F22
-	FMOVQ 528(R22),F20
-	zip1_2d(20,22,20)
-	FMOVQ 528(R23),F22
-	FMOVQ 528(R24),F16
-	zip1_2d(16,22,16)
-	fmla_2d(15,19,6)
-	fmla_2d(20,23,10)
-	fmla_2d(16,26,11)
-	fmla_2d(15,17,13)
-	fmla_2d(20,18,14)
-	fmla_2d(16,21,12)
-	fmla_2d(15,17,3)
-	fmla_2d(20,18,4)
-	fmla_2d(16,21,5)
-	fadd_2d(3,19,15)
-	fadd_2d(4,23,20)
-	fadd_2d(5,26,16)
-	shl_2d(6,7,59)
-	shl_2d(7,8,59)
-	shl_2d(8,9,59)
-	FMOVQ 784(R12),F9
-	and_16b(6,6,9)
-	and_16b(7,7,9)
-	and_16b(8,8,9)
-	eor_16b(3,3,6)
-	eor_16b(4,4,7)
-	eor_16b(5,5,8)
-	and_16b(0,0,9)
-	and_16b(1,1,9)
-	and_16b(2,2,9)
-	eor_16b(0,3,0)
-	eor_16b(1,4,1)
-	eor_16b(2,5,2)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+fabs_2d(3,0)
+fabs_2d(4,1)
+fabs_2d(5,2)
+umax_4s(6,4,5)
+umax_4s(6,3,6)
+FMOVQ 0(R12),F7
+cmhi_2d(6,7,6)
+mvn_16b(6,6)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 16(R12),F6
+FMOVQ 32(R12),F7
+fmla_2d(7,3,6)
+FMOVQ 32(R12),F8
+fmla_2d(8,4,6)
+FMOVQ 32(R12),F9
+fmla_2d(9,5,6)
+FMOVQ 32(R12),F6
+fsub_2d(10,7,6)
+fsub_2d(11,8,6)
+fsub_2d(6,9,6)
+FMOVQ 48(R12),F12
+FMOVQ 64(R12),F13
+fmla_2d(13,10,12)
+FMOVQ 64(R12),F14
+fmla_2d(14,11,12)
+FMOVQ 64(R12),F15
+fmla_2d(15,6,12)
+FMOVQ 64(R12),F12
+fsub_2d(13,13,12)
+fsub_2d(14,14,12)
+fsub_2d(12,15,12)
+FMOVQ 80(R12),F15
+fmla_2d(3,10,15)
+fmla_2d(4,11,15)
+fmla_2d(5,6,15)
+fsub_2d(3,3,13)
+fsub_2d(4,4,14)
+fsub_2d(5,5,12)
+FMOVQ 96(R12),F15
+fmla_2d(13,10,15)
+fmla_2d(14,11,15)
+fmla_2d(12,6,15)
+FMOVQ 112(R12),F15
+fmla_2d(13,10,15)
+fmla_2d(14,11,15)
+fmla_2d(12,6,15)
+fmul_2d(6,3,3)
+fmul_2d(10,4,4)
+fmul_2d(11,5,5)
+fmul_2d(15,3,6)
+fmul_2d(16,4,10)
+fmul_2d(17,5,11)
+FMOVQ 128(R12),F18
+FMOVQ 144(R12),F19
+fmla_2d(19,18,6)
+FMOVQ 144(R12),F20
+fmla_2d(20,18,10)
+FMOVQ 144(R12),F21
+fmla_2d(21,18,11)
+FMOVQ 160(R12),F18
+fmla_2d(18,19,6)
+FMOVQ 160(R12),F19
+fmla_2d(19,20,10)
+FMOVQ 160(R12),F20
+fmla_2d(20,21,11)
+FMOVQ 176(R12),F21
+fmla_2d(21,18,6)
+FMOVQ 176(R12),F18
+fmla_2d(18,19,10)
+FMOVQ 176(R12),F19
+fmla_2d(19,20,11)
+fmla_2d(13,15,21)
+fmla_2d(14,16,18)
+fmla_2d(12,17,19)
+FMOVQ 192(R12),F15
+FMOVQ 208(R12),F16
+fmla_2d(16,15,6)
+FMOVQ 208(R12),F17
+fmla_2d(17,15,10)
+FMOVQ 208(R12),F18
+fmla_2d(18,15,11)
+FMOVQ 224(R12),F15
+fmla_2d(15,16,6)
+FMOVQ 224(R12),F16
+fmla_2d(16,17,10)
+FMOVQ 224(R12),F17
+fmla_2d(17,18,11)
+FMOVQ 240(R12),F18
+fmla_2d(18,15,6)
+FMOVQ 240(R12),F15
+fmla_2d(15,16,10)
+FMOVQ 240(R12),F16
+fmla_2d(16,17,11)
+fmul_2d(6,6,18)
+fmul_2d(10,10,15)
+fmul_2d(11,11,16)
+shl_2d(15,7,4)
+FMOVQ 256(R12),F16
+and_16b(15,15,16)
+VMOV V15.S[0],R19
+ADD R12,R19,R19
+FMOVQ 272(R19),F17
+VMOV V15.S[2],R20
+ADD R12,R20,R20
+FMOVQ 272(R20),F18
+zip1_2d(19,17,18)
+shl_2d(20,8,4)
+and_16b(20,20,16)
+VMOV V20.S[0],R21
+ADD R12,R21,R21
+FMOVQ 272(R21),F21
+VMOV V20.S[2],R22
+ADD R12,R22,R22
+FMOVQ 272(R22),F22
+zip1_2d(23,21,22)
+shl_2d(24,9,4)
+and_16b(16,24,16)
+VMOV V16.S[0],R23
+ADD R12,R23,R23
+FMOVQ 272(R23),F24
+VMOV V16.S[2],R24
+ADD R12,R24,R24
+FMOVQ 272(R24),F25
+zip1_2d(26,24,25)
+zip2_2d(17,17,18)
+zip2_2d(18,21,22)
+zip2_2d(21,24,25)
+FMOVQ 528(R19),F22
+FMOVQ 528(R20),F15
+zip1_2d(15,22,15)
+FMOVQ 528(R21),F22
+FMOVQ 528(R22),F20
+zip1_2d(20,22,20)
+FMOVQ 528(R23),F22
+FMOVQ 528(R24),F16
+zip1_2d(16,22,16)
+fmla_2d(15,19,6)
+fmla_2d(20,23,10)
+fmla_2d(16,26,11)
+fmla_2d(15,17,13)
+fmla_2d(20,18,14)
+fmla_2d(16,21,12)
+fmla_2d(15,17,3)
+fmla_2d(20,18,4)
+fmla_2d(16,21,5)
+fadd_2d(3,19,15)
+fadd_2d(4,23,20)
+fadd_2d(5,26,16)
+shl_2d(6,7,59)
+shl_2d(7,8,59)
+shl_2d(8,9,59)
+FMOVQ 784(R12),F9
+and_16b(6,6,9)
+and_16b(7,7,9)
+and_16b(8,8,9)
+eor_16b(3,3,6)
+eor_16b(4,4,7)
+eor_16b(5,5,8)
+and_16b(0,0,9)
+and_16b(1,1,9)
+and_16b(2,2,9)
+eor_16b(0,3,0)
+eor_16b(1,4,1)
+eor_16b(2,5,2)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	SUB $6,R0,R0
-	CMP $6,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+SUB $6,R0,R0
+CMP $6,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 800(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 800(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	FMOVQ 16(R12),F2
-	FMOVQ 32(R12),F3
-	fmla_2d(3,1,2)
-	FMOVQ 32(R12),F2
-	fsub_2d(4,3,2)
-	FMOVQ 48(R12),F5
-	FMOVQ 64(R12),F6
-	fmla_2d(6,4,5)
-	FMOVQ 64(R12),F7
-	fsub_2d(6,6,7)
-	FMOVQ 80(R12),F7
-	VMOV V1.B16,V8.B16
-	fmla_2d(8,4,7)
-	fsub_2d(7,8,6)
-	FMOVQ 96(R12),F8
-	fmla_2d(6,4,8)
-	FMOVQ 112(R12),F8
-	fmla_2d(6,4,8)
-	FMOVQ 0(R12),F4
-	cmhi_2d(4,4,1)
-	mvn_16b(4,4)
-	FMOVQ 816(R12),F8
-	fcmgt_2d(8,8,1)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+FMOVQ 16(R12),F2
+FMOVQ 32(R12),F3
+fmla_2d(3,1,2)
+FMOVQ 32(R12),F2
+fsub_2d(4,3,2)
+FMOVQ 48(R12),F5
+FMOVQ 64(R12),F6
+fmla_2d(6,4,5)
+FMOVQ 64(R12),F7
+fsub_2d(6,6,7)
+FMOVQ 80(R12),F7
+VMOV V1.B16,V8.B16
+fmla_2d(8,4,7)
+fsub_2d(7,8,6)
+FMOVQ 96(R12),F8
+fmla_2d(6,4,8)
+FMOVQ 112(R12),F8
+fmla_2d(6,4,8)
+FMOVQ 0(R12),F4
+cmhi_2d(4,4,1)
+mvn_16b(4,4)
+FMOVQ 816(R12),F8
+fcmgt_2d(8,8,1)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fmul_2d(1,7,7)
-	fmul_2d(2,7,1)
-	FMOVQ 128(R12),F5
-	FMOVQ 144(R12),F9
-	fmla_2d(9,5,1)
-	FMOVQ 160(R12),F5
-	fmla_2d(5,9,1)
-	FMOVQ 176(R12),F9
-	fmla_2d(9,5,1)
-	fmla_2d(6,2,9)
-	FMOVQ 192(R12),F2
-	FMOVQ 208(R12),F5
-	fmla_2d(5,2,1)
-	FMOVQ 224(R12),F2
-	fmla_2d(2,5,1)
-	FMOVQ 240(R12),F5
-	fmla_2d(5,2,1)
-	fmul_2d(1,1,5)
-	shl_2d(2,3,4)
-	FMOVQ 256(R12),F5
-	and_16b(2,2,5)
-	VMOV V2.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 272(R19),F5
-	VMOV V2.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 272(R20),F9
-	zip1_2d(10,5,9)
-	zip2_2d(5,5,9)
-	FMOVQ 528(R19),F9
-	FMOVQ 528(R20),F2
-	zip1_2d(2,9,2)
-	fmla_2d(2,10,1)
-	fmla_2d(2,5,6)
-	fmla_2d(2,5,7)
-	fadd_2d(1,10,2)
-	shl_2d(2,3,59)
-	FMOVQ 784(R12),F3
-	and_16b(2,2,3)
-	eor_16b(1,1,2)
-	and_16b(0,0,3)
-	eor_16b(0,1,0)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+fmul_2d(1,7,7)
+fmul_2d(2,7,1)
+FMOVQ 128(R12),F5
+FMOVQ 144(R12),F9
+fmla_2d(9,5,1)
+FMOVQ 160(R12),F5
+fmla_2d(5,9,1)
+FMOVQ 176(R12),F9
+fmla_2d(9,5,1)
+fmla_2d(6,2,9)
+FMOVQ 192(R12),F2
+FMOVQ 208(R12),F5
+fmla_2d(5,2,1)
+FMOVQ 224(R12),F2
+fmla_2d(2,5,1)
+FMOVQ 240(R12),F5
+fmla_2d(5,2,1)
+fmul_2d(1,1,5)
+shl_2d(2,3,4)
+FMOVQ 256(R12),F5
+and_16b(2,2,5)
+VMOV V2.S[0],R19
+ADD R12,R19,R19
+FMOVQ 272(R19),F5
+VMOV V2.S[2],R20
+ADD R12,R20,R20
+FMOVQ 272(R20),F9
+zip1_2d(10,5,9)
+zip2_2d(5,5,9)
+FMOVQ 528(R19),F9
+FMOVQ 528(R20),F2
+zip1_2d(2,9,2)
+fmla_2d(2,10,1)
+fmla_2d(2,5,6)
+fmla_2d(2,5,7)
+fadd_2d(1,10,2)
+shl_2d(2,3,59)
+FMOVQ 784(R12),F3
+and_16b(2,2,3)
+eor_16b(1,1,2)
+and_16b(0,0,3)
+eor_16b(0,1,0)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy8:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy8
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy8
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $3,R1
-	ushr_2d(10,1,56)
-	FMOVQ 832(R12),F11
-	and_16b(1,1,11)
-	FMOVQ 848(R12),F11
-	and_16b(10,10,11)
-	MOVD $·table75e7ee91(SB),R14
-	VMOV V10.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V11.D[0]
-	VMOV V10.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V11.D[1]
-	fmul_2d(12,1,11)
-	fneg_2d(13,12)
-	fmla_2d(13,1,11)
-	MOVD $·table199fa808(SB),R14
-	VMOV V10.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V11.D[0]
-	VMOV V10.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V11.D[1]
-	fmul_2d(14,1,11)
-	fneg_2d(15,14)
-	fmla_2d(15,1,11)
-	MOVD $·table1d44d74e(SB),R14
-	VMOV V10.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V11.D[0]
-	VMOV V10.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V11.D[1]
-	fmul_2d(16,1,11)
-	fneg_2d(17,16)
-	fmla_2d(17,1,11)
-	FMOVQ 864(R12),F11
-	fmul_2d(11,12,11)
-	frintn_2d(11,11)
-	FMOVQ 880(R12),F18
-	fmla_2d(12,11,18)
-	fadd_2d(11,12,13)
-	fadd_2d(12,11,14)
-	fadd_2d(12,12,2)
-	fsub_2d(2,12,2)
-	fsub_2d(2,11,2)
-	fadd_2d(11,2,14)
-	fsub_2d(13,11,2)
-	fsub_2d(18,11,13)
-	fsub_2d(2,2,18)
-	fsub_2d(13,14,13)
-	fadd_2d(2,2,13)
-	fadd_2d(13,15,16)
-	fsub_2d(14,13,15)
-	fsub_2d(18,13,14)
-	fsub_2d(15,15,18)
-	fsub_2d(14,16,14)
-	fadd_2d(14,15,14)
-	fadd_2d(15,11,13)
-	fsub_2d(16,15,11)
-	fsub_2d(18,15,16)
-	fsub_2d(11,11,18)
-	fsub_2d(13,13,16)
-	fadd_2d(11,11,13)
-	fadd_2d(2,11,2)
-	MOVD $·tableca0f71e0(SB),R14
-	VMOV V10.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V11.D[0]
-	VMOV V10.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V11.D[1]
-	fmla_2d(17,1,11)
-	fadd_2d(1,14,17)
-	fadd_2d(1,2,1)
-	FMOVQ 896(R12),F2
-	fmul_2d(10,15,2)
-	fneg_2d(11,10)
-	fmla_2d(11,15,2)
-	fmla_2d(11,15,5)
-	fmla_2d(11,1,2)
-	fadd_2d(1,10,11)
-	fsub_2d(2,10,1)
-	fadd_2d(2,2,11)
-	bit_16b(3,12,9)
-	bit_16b(7,1,9)
-	bit_16b(6,2,9)
-	B usual5
+MOVZ $3,R1
+ushr_2d(10,1,56)
+FMOVQ 832(R12),F11
+and_16b(1,1,11)
+FMOVQ 848(R12),F11
+and_16b(10,10,11)
+MOVD $·table75e7ee91(SB),R14
+VMOV V10.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V11.D[0]
+VMOV V10.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V11.D[1]
+fmul_2d(12,1,11)
+fneg_2d(13,12)
+fmla_2d(13,1,11)
+MOVD $·table199fa808(SB),R14
+VMOV V10.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V11.D[0]
+VMOV V10.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V11.D[1]
+fmul_2d(14,1,11)
+fneg_2d(15,14)
+fmla_2d(15,1,11)
+MOVD $·table1d44d74e(SB),R14
+VMOV V10.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V11.D[0]
+VMOV V10.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V11.D[1]
+fmul_2d(16,1,11)
+fneg_2d(17,16)
+fmla_2d(17,1,11)
+FMOVQ 864(R12),F11
+fmul_2d(11,12,11)
+frintn_2d(11,11)
+FMOVQ 880(R12),F18
+fmla_2d(12,11,18)
+fadd_2d(11,12,13)
+fadd_2d(12,11,14)
+fadd_2d(12,12,2)
+fsub_2d(2,12,2)
+fsub_2d(2,11,2)
+fadd_2d(11,2,14)
+fsub_2d(13,11,2)
+fsub_2d(18,11,13)
+fsub_2d(2,2,18)
+fsub_2d(13,14,13)
+fadd_2d(2,2,13)
+fadd_2d(13,15,16)
+fsub_2d(14,13,15)
+fsub_2d(18,13,14)
+fsub_2d(15,15,18)
+fsub_2d(14,16,14)
+fadd_2d(14,15,14)
+fadd_2d(15,11,13)
+fsub_2d(16,15,11)
+fsub_2d(18,15,16)
+fsub_2d(11,11,18)
+fsub_2d(13,13,16)
+fadd_2d(11,11,13)
+fadd_2d(2,11,2)
+MOVD $·tableca0f71e0(SB),R14
+VMOV V10.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V11.D[0]
+VMOV V10.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V11.D[1]
+fmla_2d(17,1,11)
+fadd_2d(1,14,17)
+fadd_2d(1,2,1)
+FMOVQ 896(R12),F2
+fmul_2d(10,15,2)
+fneg_2d(11,10)
+fmla_2d(11,15,2)
+fmla_2d(11,15,5)
+fmla_2d(11,1,2)
+fadd_2d(1,10,11)
+fsub_2d(2,10,1)
+fadd_2d(2,2,11)
+bit_16b(3,12,9)
+bit_16b(7,1,9)
+bit_16b(6,2,9)
+B usual5
+
 rare2:
-	MOVZ $3,R1
-	and_16b(9,4,8)
-	umaxp_4s(28,9,9)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $3,R1
+and_16b(9,4,8)
+umaxp_4s(28,9,9)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	B usual3
+B usual3
+
 rare6:
-	MOVZ $3,R1
-	FMOVQ 912(R12),F1
-	bif_16b(0,1,8)
-	B usual7
+MOVZ $3,R1
+FMOVQ 912(R12),F1
+bif_16b(0,1,8)
+B usual7
 
 #define SYMBOL SinF64<>
 PAIRS(0,0x4270000000000000,0x40145f306dc9c883)

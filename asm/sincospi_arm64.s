@@ -10,357 +10,373 @@
 #include "macros_arm64.h"
 
 TEXT ·SincosPiF32NEON(SB),$96-32
-	MOVD sin+0(FP),R4
-	MOVD cos+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SincosPiF32<>(SB),R12
+MOVD sin+0(FP),R4
+MOVD cos+8(FP),R5
+MOVD x+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $SincosPiF32<>(SB),R12
+
 blocks:
-	CMP $12,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $12,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R6),F0
-	FMOVQ 16(R6),F1
-	FMOVQ 32(R6),F2
-	fabs_4s(3,0)
-	fabs_4s(4,1)
-	fabs_4s(5,2)
-	umax_4s(6,4,5)
-	umax_4s(6,3,6)
-	FMOVQ 32(R12),F7
-	cmhi_4s(6,7,6)
-	mvn_16b(6,6)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fadd_4s(6,3,26)
-	fadd_4s(7,4,26)
-	fadd_4s(8,5,26)
-	fsub_4s(9,6,26)
-	fsub_4s(10,7,26)
-	fsub_4s(11,8,26)
-	fsub_4s(3,3,9)
-	fsub_4s(4,4,10)
-	fsub_4s(5,5,11)
-	fadd_4s(9,3,3)
-	fadd_4s(10,4,4)
-	fadd_4s(11,5,5)
-	VMOV V27.B16,V12.B16
-	fmls_4s(12,9,9)
-	VMOV V27.B16,V13.B16
-	fmls_4s(13,10,10)
-	VMOV V27.B16,V14.B16
-	fmls_4s(14,11,11)
-	fsub_4s(15,27,12)
-	fsub_4s(16,27,13)
-	fsub_4s(17,27,14)
-	fmls_4s(15,9,9)
-	fmls_4s(16,10,10)
-	fmls_4s(17,11,11)
-	fmul_4s(9,9,9)
-	fmul_4s(10,10,10)
-	fmul_4s(11,11,11)
-	FMOVQ 48(R12),F18
-	FMOVQ 64(R12),F19
-	fmla_4s(19,18,9)
-	FMOVQ 64(R12),F20
-	fmla_4s(20,18,10)
-	FMOVQ 64(R12),F21
-	fmla_4s(21,18,11)
-	FMOVQ 80(R12),F22
-	fmla_4s(22,19,9)
-	FMOVQ 80(R12),F19
-	fmla_4s(19,20,10)
-	FMOVQ 80(R12),F20
-	fmla_4s(20,21,11)
-	FMOVQ 96(R12),F21
-	fmla_4s(21,22,9)
-	FMOVQ 96(R12),F22
-	fmla_4s(22,19,10)
-	FMOVQ 96(R12),F19
-	fmla_4s(19,20,11)
-	FMOVQ 112(R12),F20
-	fadd_4s(15,15,20)
-	fadd_4s(16,16,20)
-	fadd_4s(17,17,20)
-	fmla_4s(15,9,21)
-	fmla_4s(16,10,22)
-	fmla_4s(17,11,19)
-	shl_4s(6,6,31)
-	shl_4s(7,7,31)
-	shl_4s(8,8,31)
-	FMOVQ 128(R12),F9
-	and_16b(6,6,9)
-	and_16b(7,7,9)
-	and_16b(8,8,9)
-	eor_16b(10,3,6)
-	eor_16b(11,4,7)
-	eor_16b(19,5,8)
-	FMOVQ 144(R12),F21
-	fmla_4s(21,10,15)
-	FMOVQ 144(R12),F15
-	fmla_4s(15,11,16)
-	FMOVQ 144(R12),F16
-	fmla_4s(16,19,17)
-	fmla_4s(21,10,12)
-	fmla_4s(15,11,13)
-	fmla_4s(16,19,14)
-	and_16b(0,0,9)
-	and_16b(1,1,9)
-	and_16b(2,2,9)
-	eor_16b(0,21,0)
-	eor_16b(1,15,1)
-	eor_16b(2,16,2)
-	fabs_4s(3,3)
-	fabs_4s(4,4)
-	fabs_4s(5,5)
-	FMOVQ 160(R12),F9
-	fsub_4s(10,9,3)
-	fsub_4s(11,9,4)
-	fsub_4s(12,9,5)
-	fadd_4s(13,10,10)
-	fadd_4s(14,11,11)
-	fadd_4s(15,12,12)
-	VMOV V27.B16,V16.B16
-	fmls_4s(16,13,13)
-	VMOV V27.B16,V17.B16
-	fmls_4s(17,14,14)
-	VMOV V27.B16,V19.B16
-	fmls_4s(19,15,15)
-	fsub_4s(21,27,16)
-	fsub_4s(22,27,17)
-	fsub_4s(23,27,19)
-	fmls_4s(21,13,13)
-	fmls_4s(22,14,14)
-	fmls_4s(23,15,15)
-	fmul_4s(13,13,13)
-	fmul_4s(14,14,14)
-	fmul_4s(15,15,15)
-	FMOVQ 64(R12),F24
-	fmla_4s(24,18,13)
-	FMOVQ 64(R12),F25
-	fmla_4s(25,18,14)
-	FMOVQ F2,64(R3)
-	FMOVQ 64(R12),F2
-	fmla_4s(2,18,15)
-	FMOVQ 80(R12),F18
-	fmla_4s(18,24,13)
-	FMOVQ 80(R12),F24
-	fmla_4s(24,25,14)
-	FMOVQ 80(R12),F25
-	fmla_4s(25,2,15)
-	FMOVQ 96(R12),F2
-	fmla_4s(2,18,13)
-	FMOVQ 96(R12),F18
-	fmla_4s(18,24,14)
-	FMOVQ 96(R12),F24
-	fmla_4s(24,25,15)
-	fadd_4s(21,21,20)
-	fadd_4s(22,22,20)
-	fadd_4s(20,23,20)
-	fmla_4s(21,13,2)
-	fmla_4s(22,14,18)
-	fmla_4s(20,15,24)
-	fsub_4s(2,9,10)
-	fsub_4s(13,9,11)
-	fsub_4s(9,9,12)
-	fsub_4s(2,2,3)
-	fsub_4s(13,13,4)
-	fsub_4s(9,9,5)
-	FMOVQ 176(R12),F14
-	fmul_4s(3,3,14)
-	fmul_4s(4,4,14)
-	fmul_4s(5,5,14)
-	fmul_4s(2,2,3)
-	fmul_4s(3,13,4)
-	fmul_4s(4,9,5)
-	fmla_4s(2,10,21)
-	fmla_4s(3,11,22)
-	fmla_4s(4,12,20)
-	fmla_4s(2,10,16)
-	fmla_4s(3,11,17)
-	fmla_4s(4,12,19)
-	eor_16b(2,2,6)
-	eor_16b(3,3,7)
-	eor_16b(4,4,8)
-	FMOVQ 144(R12),F5
-	fadd_4s(2,2,5)
-	fadd_4s(3,3,5)
-	fadd_4s(4,4,5)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ 64(R3),F0
-	FMOVQ F0,32(R4)
-	FMOVQ F2,0(R5)
-	FMOVQ F3,16(R5)
-	FMOVQ F4,32(R5)
+FMOVQ 0(R6),F0
+FMOVQ 16(R6),F1
+FMOVQ 32(R6),F2
+fabs_4s(3,0)
+fabs_4s(4,1)
+fabs_4s(5,2)
+umax_4s(6,4,5)
+umax_4s(6,3,6)
+FMOVQ 32(R12),F7
+cmhi_4s(6,7,6)
+mvn_16b(6,6)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,leave
+fadd_4s(6,3,26)
+fadd_4s(7,4,26)
+fadd_4s(8,5,26)
+fsub_4s(9,6,26)
+fsub_4s(10,7,26)
+fsub_4s(11,8,26)
+fsub_4s(3,3,9)
+fsub_4s(4,4,10)
+fsub_4s(5,5,11)
+fadd_4s(9,3,3)
+fadd_4s(10,4,4)
+fadd_4s(11,5,5)
+VMOV V27.B16,V12.B16
+fmls_4s(12,9,9)
+VMOV V27.B16,V13.B16
+fmls_4s(13,10,10)
+VMOV V27.B16,V14.B16
+fmls_4s(14,11,11)
+fsub_4s(15,27,12)
+fsub_4s(16,27,13)
+fsub_4s(17,27,14)
+fmls_4s(15,9,9)
+fmls_4s(16,10,10)
+fmls_4s(17,11,11)
+fmul_4s(9,9,9)
+fmul_4s(10,10,10)
+fmul_4s(11,11,11)
+FMOVQ 48(R12),F18
+FMOVQ 64(R12),F19
+fmla_4s(19,18,9)
+FMOVQ 64(R12),F20
+fmla_4s(20,18,10)
+FMOVQ 64(R12),F21
+fmla_4s(21,18,11)
+FMOVQ 80(R12),F22
+fmla_4s(22,19,9)
+FMOVQ 80(R12),F19
+fmla_4s(19,20,10)
+FMOVQ 80(R12),F20
+fmla_4s(20,21,11)
+FMOVQ 96(R12),F21
+fmla_4s(21,22,9)
+FMOVQ 96(R12),F22
+fmla_4s(22,19,10)
+FMOVQ 96(R12),F19
+fmla_4s(19,20,11)
+FMOVQ 112(R12),F20
+fadd_4s(15,15,20)
+fadd_4s(16,16,20)
+fadd_4s(17,17,20)
+fmla_4s(15,9,21)
+fmla_4s(16,10,22)
+fmla_4s(17,11,19)
+shl_4s(6,6,31)
+shl_4s(7,7,31)
+shl_4s(8,8,31)
+FMOVQ 128(R12),F9
+and_16b(6,6,9)
+and_16b(7,7,9)
+and_16b(8,8,9)
+eor_16b(10,3,6)
+eor_16b(11,4,7)
+eor_16b(19,5,8)
+FMOVQ 144(R12),F21
+fmla_4s(21,10,15)
+FMOVQ 144(R12),F15
+fmla_4s(15,11,16)
+FMOVQ 144(R12),F16
+fmla_4s(16,19,17)
+fmla_4s(21,10,12)
+fmla_4s(15,11,13)
+fmla_4s(16,19,14)
+and_16b(0,0,9)
+and_16b(1,1,9)
+and_16b(2,2,9)
+eor_16b(0,21,0)
+eor_16b(1,15,1)
+eor_16b(2,16,2)
+fabs_4s(3,3)
+fabs_4s(4,4)
+fabs_4s(5,5)
+FMOVQ 160(R12),F9
+fsub_4s(10,9,3)
+fsub_4s(11,9,4)
+fsub_4s(12,9,5)
+fadd_4s(13,10,10)
+fadd_4s(14,11,11)
+fadd_4s(15,12,12)
+VMOV V27.B16,V16.B16
+fmls_4s(16,13,13)
+VMOV V27.B16,V17.B16
+fmls_4s(17,14,14)
+VMOV V27.B16,V19.B16
+fmls_4s(19,15,15)
+fsub_4s(21,27,16)
+fsub_4s(22,27,17)
+fsub_4s(23,27,19)
+fmls_4s(21,13,13)
+fmls_4s(22,14,14)
+fmls_4s(23,15,15)
+fmul_4s(13,13,13)
+fmul_4s(14,14,14)
+fmul_4s(15,15,15)
+FMOVQ 64(R12),F24
+fmla_4s(24,18,13)
+FMOVQ 64(R12),F25
+fmla_4s(25,18,14)
+FMOVQ F2,64(R3)
+FMOVQ 64(R12),F2
+fmla_4s(2,18,15)
+FMOVQ 80(R12),F18
+fmla_4s(18,24,13)
+FMOVQ 80(R12),F24
+fmla_4s(24,25,14)
+FMOVQ 80(R12),F25
+fmla_4s(25,2,15)
+FMOVQ 96(R12),F2
+fmla_4s(2,18,13)
+FMOVQ 96(R12),F18
+fmla_4s(18,24,14)
+FMOVQ 96(R12),F24
+fmla_4s(24,25,15)
+fadd_4s(21,21,20)
+fadd_4s(22,22,20)
+fadd_4s(20,23,20)
+fmla_4s(21,13,2)
+fmla_4s(22,14,18)
+fmla_4s(20,15,24)
+fsub_4s(2,9,10)
+fsub_4s(13,9,11)
+fsub_4s(9,9,12)
+fsub_4s(2,2,3)
+fsub_4s(13,13,4)
+fsub_4s(9,9,5)
+FMOVQ 176(R12),F14
+fmul_4s(3,3,14)
+fmul_4s(4,4,14)
+fmul_4s(5,5,14)
+fmul_4s(2,2,3)
+fmul_4s(3,13,4)
+fmul_4s(4,9,5)
+fmla_4s(2,10,21)
+fmla_4s(3,11,22)
+fmla_4s(4,12,20)
+fmla_4s(2,10,16)
+fmla_4s(3,11,17)
+fmla_4s(4,12,19)
+eor_16b(2,2,6)
+eor_16b(3,3,7)
+eor_16b(4,4,8)
+FMOVQ 144(R12),F5
+fadd_4s(2,2,5)
+fadd_4s(3,3,5)
+fadd_4s(4,4,5)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ 64(R3),F0
+FMOVQ F0,32(R4)
+FMOVQ F2,0(R5)
+FMOVQ F3,16(R5)
+FMOVQ F4,32(R5)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	ADD $48,R6,R6
-	SUB $12,R0,R0
-	CMP $12,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+ADD $48,R6,R6
+SUB $12,R0,R0
+CMP $12,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	FMOVQ 192(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+FMOVQ 192(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R6),F0
-	fabs_4s(1,0)
-	FMOVQ 32(R12),F2
-	cmhi_4s(2,2,1)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	VMOV V1.B16,V4.B16
-	CBNZ R15,rare2
+FMOVQ 0(R6),F0
+fabs_4s(1,0)
+FMOVQ 32(R12),F2
+cmhi_4s(2,2,1)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+VMOV V1.B16,V4.B16
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 16(R12),F2
-	fadd_4s(5,4,2)
-	fsub_4s(2,5,2)
-	fsub_4s(2,4,2)
-	fadd_4s(4,2,2)
-	FMOVQ 0(R12),F6
-	fmls_4s(6,4,4)
-	FMOVQ 0(R12),F7
-	fsub_4s(8,7,6)
-	fmls_4s(8,4,4)
-	fmul_4s(4,4,4)
-	FMOVQ 48(R12),F9
-	FMOVQ 64(R12),F10
-	fmla_4s(10,9,4)
-	FMOVQ 80(R12),F11
-	fmla_4s(11,10,4)
-	FMOVQ 96(R12),F10
-	fmla_4s(10,11,4)
-	FMOVQ 112(R12),F11
-	fadd_4s(8,8,11)
-	fmla_4s(8,4,10)
-	shl_4s(4,5,31)
-	FMOVQ 128(R12),F5
-	and_16b(4,4,5)
-	eor_16b(10,2,4)
-	FMOVQ 144(R12),F12
-	fmla_4s(12,10,8)
-	fmla_4s(12,10,6)
-	and_16b(0,0,5)
-	eor_16b(0,12,0)
-	FMOVQ 224(R12),F5
-	fcmgt_4s(1,5,1)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 16(R12),F2
+fadd_4s(5,4,2)
+fsub_4s(2,5,2)
+fsub_4s(2,4,2)
+fadd_4s(4,2,2)
+FMOVQ 0(R12),F6
+fmls_4s(6,4,4)
+FMOVQ 0(R12),F7
+fsub_4s(8,7,6)
+fmls_4s(8,4,4)
+fmul_4s(4,4,4)
+FMOVQ 48(R12),F9
+FMOVQ 64(R12),F10
+fmla_4s(10,9,4)
+FMOVQ 80(R12),F11
+fmla_4s(11,10,4)
+FMOVQ 96(R12),F10
+fmla_4s(10,11,4)
+FMOVQ 112(R12),F11
+fadd_4s(8,8,11)
+fmla_4s(8,4,10)
+shl_4s(4,5,31)
+FMOVQ 128(R12),F5
+and_16b(4,4,5)
+eor_16b(10,2,4)
+FMOVQ 144(R12),F12
+fmla_4s(12,10,8)
+fmla_4s(12,10,6)
+and_16b(0,0,5)
+eor_16b(0,12,0)
+FMOVQ 224(R12),F5
+fcmgt_4s(1,5,1)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	fabs_4s(2,2)
-	FMOVQ 160(R12),F5
-	fsub_4s(6,5,2)
-	fadd_4s(8,6,6)
-	VMOV V7.B16,V10.B16
-	fmls_4s(10,8,8)
-	fsub_4s(7,7,10)
-	fmls_4s(7,8,8)
-	fmul_4s(8,8,8)
-	FMOVQ 64(R12),F12
-	fmla_4s(12,9,8)
-	FMOVQ 80(R12),F9
-	fmla_4s(9,12,8)
-	FMOVQ 96(R12),F12
-	fmla_4s(12,9,8)
-	fadd_4s(7,7,11)
-	fmla_4s(7,8,12)
-	fsub_4s(5,5,6)
-	fsub_4s(5,5,2)
-	FMOVQ 176(R12),F8
-	fmul_4s(2,2,8)
-	fmul_4s(2,5,2)
-	fmla_4s(2,6,7)
-	fmla_4s(2,6,10)
-	eor_16b(2,2,4)
-	FMOVQ 144(R12),F4
-	fadd_4s(2,2,4)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+fabs_4s(2,2)
+FMOVQ 160(R12),F5
+fsub_4s(6,5,2)
+fadd_4s(8,6,6)
+VMOV V7.B16,V10.B16
+fmls_4s(10,8,8)
+fsub_4s(7,7,10)
+fmls_4s(7,8,8)
+fmul_4s(8,8,8)
+FMOVQ 64(R12),F12
+fmla_4s(12,9,8)
+FMOVQ 80(R12),F9
+fmla_4s(9,12,8)
+FMOVQ 96(R12),F12
+fmla_4s(12,9,8)
+fadd_4s(7,7,11)
+fmla_4s(7,8,12)
+fsub_4s(5,5,6)
+fsub_4s(5,5,2)
+FMOVQ 176(R12),F8
+fmul_4s(2,2,8)
+fmul_4s(2,5,2)
+fmla_4s(2,6,7)
+fmla_4s(2,6,10)
+eor_16b(2,2,4)
+FMOVQ 144(R12),F4
+fadd_4s(2,2,4)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F0,0(R4)
-	FMOVQ F2,0(R5)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+FMOVQ F2,0(R5)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+ADD $4,R0,R2
+
 copy8:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	ADD R2<<2,R3,R13
-	FMOVS 32(R13),F0
-	ADD R2<<2,R5,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy8
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+ADD R2<<2,R3,R13
+FMOVS 32(R13),F0
+ADD R2<<2,R5,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy8
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	FMOVQ 160(R12),F4
-	fmul_4s(5,1,4)
-	frintz_4s(5,5)
-	FMOVQ 208(R12),F6
-	VMOV V1.B16,V7.B16
-	fmla_4s(7,5,6)
-	bit_16b(7,1,2)
-	VMOV V7.B16,V4.B16
-	B usual3
+MOVZ $3,R1
+FMOVQ 160(R12),F4
+fmul_4s(5,1,4)
+frintz_4s(5,5)
+FMOVQ 208(R12),F6
+VMOV V1.B16,V7.B16
+fmla_4s(7,5,6)
+bit_16b(7,1,2)
+VMOV V7.B16,V4.B16
+B usual3
+
 rare4:
-	MOVZ $3,R1
-	FMOVQ 240(R12),F5
-	bif_16b(0,5,1)
-	B usual5
+MOVZ $3,R1
+FMOVQ 240(R12),F5
+bif_16b(0,5,1)
+B usual5
+
 rare6:
-	MOVZ $3,R1
-	FMOVQ 240(R12),F3
-	bif_16b(2,3,1)
-	B usual7
+MOVZ $3,R1
+FMOVQ 240(R12),F3
+bif_16b(2,3,1)
+B usual7
 
 #define SYMBOL SincosPiF32<>
 PAIRS(0,0x40490fdb40490fdb,0x4b4000004b400000)
@@ -375,345 +391,361 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$256
 #undef SYMBOL
 
 TEXT ·SincosPiF64NEON(SB),$80-32
-	MOVD sin+0(FP),R4
-	MOVD cos+8(FP),R5
-	MOVD x+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SincosPiF64<>(SB),R12
+MOVD sin+0(FP),R4
+MOVD cos+8(FP),R5
+MOVD x+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $SincosPiF64<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+
 block:
-	FMOVQ 0(R6),F0
-	FMOVQ 16(R6),F1
-	fabs_2d(2,0)
-	fabs_2d(3,1)
-	umax_4s(4,2,3)
-	FMOVQ 96(R12),F5
-	cmhi_2d(4,5,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fadd_2d(4,2,26)
-	fadd_2d(5,3,26)
-	fsub_2d(6,4,26)
-	fsub_2d(7,5,26)
-	fsub_2d(2,2,6)
-	fsub_2d(3,3,7)
-	fadd_2d(6,2,2)
-	fadd_2d(7,3,3)
-	VMOV V27.B16,V8.B16
-	fmls_2d(8,6,6)
-	VMOV V27.B16,V9.B16
-	fmls_2d(9,7,7)
-	fsub_2d(10,27,8)
-	fsub_2d(11,27,9)
-	fmls_2d(10,6,6)
-	fmls_2d(11,7,7)
-	fmul_2d(6,6,6)
-	fmul_2d(7,7,7)
-	fmul_2d(12,6,6)
-	fmul_2d(13,7,7)
-	VMOV V24.B16,V14.B16
-	fmla_2d(14,25,6)
-	VMOV V24.B16,V15.B16
-	fmla_2d(15,25,7)
-	fmla_2d(14,23,12)
-	fmla_2d(15,23,13)
-	FMOVQ 112(R12),F16
-	fmla_2d(16,22,6)
-	FMOVQ 112(R12),F17
-	fmla_2d(17,22,7)
-	fmla_2d(16,14,12)
-	fmla_2d(17,15,13)
-	FMOVQ 128(R12),F14
-	FMOVQ 144(R12),F15
-	fmla_2d(15,14,6)
-	FMOVQ 144(R12),F18
-	fmla_2d(18,14,7)
-	fmla_2d(15,16,12)
-	fmla_2d(18,17,13)
-	FMOVQ 160(R12),F12
-	fmla_2d(12,15,6)
-	FMOVQ 160(R12),F13
-	fmla_2d(13,18,7)
-	FMOVQ 176(R12),F15
-	fadd_2d(10,10,15)
-	fadd_2d(11,11,15)
-	fmla_2d(10,6,12)
-	fmla_2d(11,7,13)
-	shl_2d(4,4,63)
-	shl_2d(5,5,63)
-	FMOVQ 192(R12),F6
-	and_16b(4,4,6)
-	and_16b(5,5,6)
-	eor_16b(7,2,4)
-	eor_16b(12,3,5)
-	FMOVQ 208(R12),F13
-	fmla_2d(13,7,10)
-	FMOVQ 208(R12),F10
-	fmla_2d(10,12,11)
-	fmla_2d(13,7,8)
-	fmla_2d(10,12,9)
-	and_16b(0,0,6)
-	and_16b(1,1,6)
-	eor_16b(0,13,0)
-	eor_16b(1,10,1)
-	fabs_2d(2,2)
-	fabs_2d(3,3)
-	FMOVQ 224(R12),F6
-	fsub_2d(7,6,2)
-	fsub_2d(8,6,3)
-	fadd_2d(9,7,7)
-	fadd_2d(10,8,8)
-	VMOV V27.B16,V11.B16
-	fmls_2d(11,9,9)
-	VMOV V27.B16,V12.B16
-	fmls_2d(12,10,10)
-	fsub_2d(13,27,11)
-	fsub_2d(16,27,12)
-	fmls_2d(13,9,9)
-	fmls_2d(16,10,10)
-	fmul_2d(9,9,9)
-	fmul_2d(10,10,10)
-	fmul_2d(17,9,9)
-	fmul_2d(18,10,10)
-	VMOV V24.B16,V19.B16
-	fmla_2d(19,25,9)
-	VMOV V24.B16,V20.B16
-	fmla_2d(20,25,10)
-	fmla_2d(19,23,17)
-	fmla_2d(20,23,18)
-	FMOVQ 112(R12),F21
-	fmla_2d(21,22,9)
-	FMOVQ 112(R12),F6
-	fmla_2d(6,22,10)
-	fmla_2d(21,19,17)
-	fmla_2d(6,20,18)
-	FMOVQ 144(R12),F19
-	fmla_2d(19,14,9)
-	FMOVQ 144(R12),F20
-	fmla_2d(20,14,10)
-	fmla_2d(19,21,17)
-	fmla_2d(20,6,18)
-	FMOVQ 160(R12),F6
-	fmla_2d(6,19,9)
-	FMOVQ 160(R12),F14
-	fmla_2d(14,20,10)
-	fadd_2d(13,13,15)
-	fadd_2d(15,16,15)
-	fmla_2d(13,9,6)
-	fmla_2d(15,10,14)
-	FMOVQ 224(R12),F6
-	fsub_2d(9,6,7)
-	fsub_2d(6,6,8)
-	fsub_2d(9,9,2)
-	fsub_2d(6,6,3)
-	FMOVQ 240(R12),F10
-	fmul_2d(2,2,10)
-	fmul_2d(3,3,10)
-	fmul_2d(2,9,2)
-	fmul_2d(3,6,3)
-	fmla_2d(2,7,13)
-	fmla_2d(3,8,15)
-	fmla_2d(2,7,11)
-	fmla_2d(3,8,12)
-	eor_16b(2,2,4)
-	eor_16b(3,3,5)
-	FMOVQ 208(R12),F4
-	fadd_2d(2,2,4)
-	fadd_2d(3,3,4)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,0(R5)
-	FMOVQ F3,16(R5)
+FMOVQ 0(R6),F0
+FMOVQ 16(R6),F1
+fabs_2d(2,0)
+fabs_2d(3,1)
+umax_4s(4,2,3)
+FMOVQ 96(R12),F5
+cmhi_2d(4,5,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+fadd_2d(4,2,26)
+fadd_2d(5,3,26)
+fsub_2d(6,4,26)
+fsub_2d(7,5,26)
+fsub_2d(2,2,6)
+fsub_2d(3,3,7)
+fadd_2d(6,2,2)
+fadd_2d(7,3,3)
+VMOV V27.B16,V8.B16
+fmls_2d(8,6,6)
+VMOV V27.B16,V9.B16
+fmls_2d(9,7,7)
+fsub_2d(10,27,8)
+fsub_2d(11,27,9)
+fmls_2d(10,6,6)
+fmls_2d(11,7,7)
+fmul_2d(6,6,6)
+fmul_2d(7,7,7)
+fmul_2d(12,6,6)
+fmul_2d(13,7,7)
+VMOV V24.B16,V14.B16
+fmla_2d(14,25,6)
+VMOV V24.B16,V15.B16
+fmla_2d(15,25,7)
+fmla_2d(14,23,12)
+fmla_2d(15,23,13)
+FMOVQ 112(R12),F16
+fmla_2d(16,22,6)
+FMOVQ 112(R12),F17
+fmla_2d(17,22,7)
+fmla_2d(16,14,12)
+fmla_2d(17,15,13)
+FMOVQ 128(R12),F14
+FMOVQ 144(R12),F15
+fmla_2d(15,14,6)
+FMOVQ 144(R12),F18
+fmla_2d(18,14,7)
+fmla_2d(15,16,12)
+fmla_2d(18,17,13)
+FMOVQ 160(R12),F12
+fmla_2d(12,15,6)
+FMOVQ 160(R12),F13
+fmla_2d(13,18,7)
+FMOVQ 176(R12),F15
+fadd_2d(10,10,15)
+fadd_2d(11,11,15)
+fmla_2d(10,6,12)
+fmla_2d(11,7,13)
+shl_2d(4,4,63)
+shl_2d(5,5,63)
+FMOVQ 192(R12),F6
+and_16b(4,4,6)
+and_16b(5,5,6)
+eor_16b(7,2,4)
+eor_16b(12,3,5)
+FMOVQ 208(R12),F13
+fmla_2d(13,7,10)
+FMOVQ 208(R12),F10
+fmla_2d(10,12,11)
+fmla_2d(13,7,8)
+fmla_2d(10,12,9)
+and_16b(0,0,6)
+and_16b(1,1,6)
+eor_16b(0,13,0)
+eor_16b(1,10,1)
+fabs_2d(2,2)
+fabs_2d(3,3)
+FMOVQ 224(R12),F6
+fsub_2d(7,6,2)
+fsub_2d(8,6,3)
+fadd_2d(9,7,7)
+fadd_2d(10,8,8)
+VMOV V27.B16,V11.B16
+fmls_2d(11,9,9)
+VMOV V27.B16,V12.B16
+fmls_2d(12,10,10)
+fsub_2d(13,27,11)
+fsub_2d(16,27,12)
+fmls_2d(13,9,9)
+fmls_2d(16,10,10)
+fmul_2d(9,9,9)
+fmul_2d(10,10,10)
+fmul_2d(17,9,9)
+fmul_2d(18,10,10)
+VMOV V24.B16,V19.B16
+fmla_2d(19,25,9)
+VMOV V24.B16,V20.B16
+fmla_2d(20,25,10)
+fmla_2d(19,23,17)
+fmla_2d(20,23,18)
+FMOVQ 112(R12),F21
+fmla_2d(21,22,9)
+FMOVQ 112(R12),F6
+fmla_2d(6,22,10)
+fmla_2d(21,19,17)
+fmla_2d(6,20,18)
+FMOVQ 144(R12),F19
+fmla_2d(19,14,9)
+FMOVQ 144(R12),F20
+fmla_2d(20,14,10)
+fmla_2d(19,21,17)
+fmla_2d(20,6,18)
+FMOVQ 160(R12),F6
+fmla_2d(6,19,9)
+FMOVQ 160(R12),F14
+fmla_2d(14,20,10)
+fadd_2d(13,13,15)
+fadd_2d(15,16,15)
+fmla_2d(13,9,6)
+fmla_2d(15,10,14)
+FMOVQ 224(R12),F6
+fsub_2d(9,6,7)
+fsub_2d(6,6,8)
+fsub_2d(9,9,2)
+fsub_2d(6,6,3)
+FMOVQ 240(R12),F10
+fmul_2d(2,2,10)
+fmul_2d(3,3,10)
+fmul_2d(2,9,2)
+fmul_2d(3,6,3)
+fmla_2d(2,7,13)
+fmla_2d(3,8,15)
+fmla_2d(2,7,11)
+fmla_2d(3,8,12)
+eor_16b(2,2,4)
+eor_16b(3,3,5)
+FMOVQ 208(R12),F4
+fadd_2d(2,2,4)
+fadd_2d(3,3,4)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,0(R5)
+FMOVQ F3,16(R5)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $2,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $2,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	FMOVQ 256(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+FMOVQ 256(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R6),F0
-	fabs_2d(1,0)
-	FMOVQ 96(R12),F2
-	cmhi_2d(2,2,1)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	VMOV V1.B16,V4.B16
-	CBNZ R15,rare2
+FMOVQ 0(R6),F0
+fabs_2d(1,0)
+FMOVQ 96(R12),F2
+cmhi_2d(2,2,1)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+VMOV V1.B16,V4.B16
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 16(R12),F2
-	fadd_2d(5,4,2)
-	fsub_2d(2,5,2)
-	fsub_2d(2,4,2)
-	fadd_2d(4,2,2)
-	FMOVQ 0(R12),F6
-	fmls_2d(6,4,4)
-	FMOVQ 0(R12),F7
-	fsub_2d(8,7,6)
-	fmls_2d(8,4,4)
-	fmul_2d(4,4,4)
-	fmul_2d(9,4,4)
-	FMOVQ 32(R12),F10
-	FMOVQ 48(R12),F11
-	fmla_2d(11,10,4)
-	FMOVQ 64(R12),F12
-	fmla_2d(11,12,9)
-	FMOVQ 80(R12),F13
-	FMOVQ 112(R12),F14
-	fmla_2d(14,13,4)
-	fmla_2d(14,11,9)
-	FMOVQ 128(R12),F11
-	FMOVQ 144(R12),F15
-	fmla_2d(15,11,4)
-	fmla_2d(15,14,9)
-	FMOVQ 160(R12),F9
-	fmla_2d(9,15,4)
-	FMOVQ 176(R12),F14
-	fadd_2d(8,8,14)
-	fmla_2d(8,4,9)
-	shl_2d(4,5,63)
-	FMOVQ 192(R12),F5
-	and_16b(4,4,5)
-	eor_16b(9,2,4)
-	FMOVQ 208(R12),F15
-	fmla_2d(15,9,8)
-	fmla_2d(15,9,6)
-	and_16b(0,0,5)
-	eor_16b(0,15,0)
-	FMOVQ 288(R12),F5
-	fcmgt_2d(1,5,1)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 16(R12),F2
+fadd_2d(5,4,2)
+fsub_2d(2,5,2)
+fsub_2d(2,4,2)
+fadd_2d(4,2,2)
+FMOVQ 0(R12),F6
+fmls_2d(6,4,4)
+FMOVQ 0(R12),F7
+fsub_2d(8,7,6)
+fmls_2d(8,4,4)
+fmul_2d(4,4,4)
+fmul_2d(9,4,4)
+FMOVQ 32(R12),F10
+FMOVQ 48(R12),F11
+fmla_2d(11,10,4)
+FMOVQ 64(R12),F12
+fmla_2d(11,12,9)
+FMOVQ 80(R12),F13
+FMOVQ 112(R12),F14
+fmla_2d(14,13,4)
+fmla_2d(14,11,9)
+FMOVQ 128(R12),F11
+FMOVQ 144(R12),F15
+fmla_2d(15,11,4)
+fmla_2d(15,14,9)
+FMOVQ 160(R12),F9
+fmla_2d(9,15,4)
+FMOVQ 176(R12),F14
+fadd_2d(8,8,14)
+fmla_2d(8,4,9)
+shl_2d(4,5,63)
+FMOVQ 192(R12),F5
+and_16b(4,4,5)
+eor_16b(9,2,4)
+FMOVQ 208(R12),F15
+fmla_2d(15,9,8)
+fmla_2d(15,9,6)
+and_16b(0,0,5)
+eor_16b(0,15,0)
+FMOVQ 288(R12),F5
+fcmgt_2d(1,5,1)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	fabs_2d(2,2)
-	FMOVQ 224(R12),F5
-	fsub_2d(6,5,2)
-	fadd_2d(8,6,6)
-	VMOV V7.B16,V9.B16
-	fmls_2d(9,8,8)
-	fsub_2d(7,7,9)
-	fmls_2d(7,8,8)
-	fmul_2d(8,8,8)
-	fmul_2d(15,8,8)
-	FMOVQ 48(R12),F16
-	fmla_2d(16,10,8)
-	fmla_2d(16,12,15)
-	FMOVQ 112(R12),F10
-	fmla_2d(10,13,8)
-	fmla_2d(10,16,15)
-	FMOVQ 144(R12),F12
-	fmla_2d(12,11,8)
-	fmla_2d(12,10,15)
-	FMOVQ 160(R12),F10
-	fmla_2d(10,12,8)
-	fadd_2d(7,7,14)
-	fmla_2d(7,8,10)
-	fsub_2d(5,5,6)
-	fsub_2d(5,5,2)
-	FMOVQ 240(R12),F8
-	fmul_2d(2,2,8)
-	fmul_2d(2,5,2)
-	fmla_2d(2,6,7)
-	fmla_2d(2,6,9)
-	eor_16b(2,2,4)
-	FMOVQ 208(R12),F4
-	fadd_2d(2,2,4)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+fabs_2d(2,2)
+FMOVQ 224(R12),F5
+fsub_2d(6,5,2)
+fadd_2d(8,6,6)
+VMOV V7.B16,V9.B16
+fmls_2d(9,8,8)
+fsub_2d(7,7,9)
+fmls_2d(7,8,8)
+fmul_2d(8,8,8)
+fmul_2d(15,8,8)
+FMOVQ 48(R12),F16
+fmla_2d(16,10,8)
+fmla_2d(16,12,15)
+FMOVQ 112(R12),F10
+fmla_2d(10,13,8)
+fmla_2d(10,16,15)
+FMOVQ 144(R12),F12
+fmla_2d(12,11,8)
+fmla_2d(12,10,15)
+FMOVQ 160(R12),F10
+fmla_2d(10,12,8)
+fadd_2d(7,7,14)
+fmla_2d(7,8,10)
+fsub_2d(5,5,6)
+fsub_2d(5,5,2)
+FMOVQ 240(R12),F8
+fmul_2d(2,2,8)
+fmul_2d(2,5,2)
+fmla_2d(2,6,7)
+fmla_2d(2,6,9)
+eor_16b(2,2,4)
+FMOVQ 208(R12),F4
+fadd_2d(2,2,4)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F0,0(R4)
-	FMOVQ F2,0(R5)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+FMOVQ F2,0(R5)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+ADD $2,R0,R2
+
 copy8:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	ADD R2<<3,R3,R13
-	FMOVD 32(R13),F0
-	ADD R2<<3,R5,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy8
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+ADD R2<<3,R3,R13
+FMOVD 32(R13),F0
+ADD R2<<3,R5,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy8
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $2,R1
-	FMOVQ 224(R12),F4
-	fmul_2d(5,1,4)
-	frintz_2d(5,5)
-	FMOVQ 272(R12),F6
-	VMOV V1.B16,V7.B16
-	fmla_2d(7,5,6)
-	bit_16b(7,1,2)
-	VMOV V7.B16,V4.B16
-	B usual3
+MOVZ $2,R1
+FMOVQ 224(R12),F4
+fmul_2d(5,1,4)
+frintz_2d(5,5)
+FMOVQ 272(R12),F6
+VMOV V1.B16,V7.B16
+fmla_2d(7,5,6)
+bit_16b(7,1,2)
+VMOV V7.B16,V4.B16
+B usual3
+
 rare4:
-	MOVZ $2,R1
-	FMOVQ 304(R12),F5
-	bif_16b(0,5,1)
-	B usual5
+MOVZ $2,R1
+FMOVQ 304(R12),F5
+bif_16b(0,5,1)
+B usual5
+
 rare6:
-	MOVZ $2,R1
-	FMOVQ 304(R12),F3
-	bif_16b(2,3,1)
-	B usual7
+MOVZ $2,R1
+FMOVQ 304(R12),F3
+bif_16b(2,3,1)
+B usual7
 
 #define SYMBOL SincosPiF64<>
 PAIRS(0,0x400921fb54442d18,0x4338000000000000)

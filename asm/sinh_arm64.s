@@ -10,327 +10,343 @@
 #include "macros_arm64.h"
 
 TEXT ·SinhF32NEON(SB),$144-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SinhF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $SinhF32<>(SB),R12
+
 blocks:
-	CMP $12,R0
-	BLT singles
+CMP $12,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	fabs_4s(3,0)
-	fabs_4s(4,1)
-	fabs_4s(5,2)
-	umax_4s(6,4,5)
-	umax_4s(6,3,6)
-	FMOVQ 0(R12),F7
-	cmhi_4s(6,7,6)
-	mvn_16b(6,6)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 16(R12),F6
-	FMOVQ 32(R12),F7
-	fmla_4s(7,3,6)
-	FMOVQ 32(R12),F8
-	fmla_4s(8,4,6)
-	FMOVQ 32(R12),F9
-	fmla_4s(9,5,6)
-	FMOVQ 32(R12),F6
-	fsub_4s(10,7,6)
-	fsub_4s(11,8,6)
-	fsub_4s(6,9,6)
-	FMOVQ 48(R12),F12
-	fmla_4s(3,10,12)
-	fmla_4s(4,11,12)
-	fmla_4s(5,6,12)
-	FMOVQ 64(R12),F12
-	fmul_4s(10,10,12)
-	fmul_4s(11,11,12)
-	fmul_4s(6,6,12)
-	fadd_4s(12,3,10)
-	fadd_4s(13,4,11)
-	fadd_4s(14,5,6)
-	fmul_4s(15,12,12)
-	fmul_4s(16,13,13)
-	fmul_4s(17,14,14)
-	FMOVQ 80(R12),F18
-	FMOVQ 96(R12),F19
-	fmla_4s(19,18,15)
-	FMOVQ 96(R12),F20
-	fmla_4s(20,18,16)
-	FMOVQ 96(R12),F21
-	fmla_4s(21,18,17)
-	FMOVQ 112(R12),F18
-	fmla_4s(18,19,15)
-	FMOVQ 112(R12),F19
-	fmla_4s(19,20,16)
-	FMOVQ 112(R12),F20
-	fmla_4s(20,21,17)
-	fmul_4s(21,12,15)
-	fmul_4s(22,13,16)
-	fmul_4s(23,14,17)
-	FMOVQ 128(R12),F24
-	FMOVQ 144(R12),F25
-	fmla_4s(25,24,15)
-	FMOVQ 144(R12),F26
-	fmla_4s(26,24,16)
-	FMOVQ 144(R12),F27
-	fmla_4s(27,24,17)
-	FMOVQ 160(R12),F24
-	fmla_4s(24,25,15)
-	FMOVQ 160(R12),F25
-	fmla_4s(25,26,16)
-	FMOVQ 160(R12),F26
-	fmla_4s(26,27,17)
-	fmla_4s(10,21,24)
-	fmla_4s(11,22,25)
-	fmla_4s(6,23,26)
-	FMOVQ 176(R12),F21
-	add_4s(7,7,21)
-	add_4s(8,8,21)
-	add_4s(9,9,21)
-	shl_4s(7,7,23)
-	shl_4s(8,8,23)
-	shl_4s(9,9,23)
-	FMOVQ 192(R12),F21
-	sub_4s(22,21,7)
-	sub_4s(23,21,8)
-	sub_4s(21,21,9)
-	fadd_4s(24,7,22)
-	fadd_4s(25,8,23)
-	fadd_4s(26,9,21)
-	fsub_4s(27,24,7)
-	FMOVQ F2,48(R3)
-	fsub_4s(2,25,8)
-	FMOVQ F1,64(R3)
-	fsub_4s(1,26,9)
-	fsub_4s(7,7,27)
-	fsub_4s(8,8,2)
-	fsub_4s(9,9,1)
-	fsub_4s(22,22,27)
-	fsub_4s(2,23,2)
-	fsub_4s(1,21,1)
-	VMOV V7.B16,V21.B16
-	fmla_4s(21,24,3)
-	VMOV V8.B16,V23.B16
-	fmla_4s(23,25,4)
-	VMOV V9.B16,V27.B16
-	fmla_4s(27,26,5)
-	FMOVQ F0,80(R3)
-	fsub_4s(0,7,21)
-	FMOVQ F21,96(R3)
-	fsub_4s(21,8,23)
-	FMOVQ F23,112(R3)
-	fsub_4s(23,9,27)
-	fmla_4s(0,24,3)
-	fmla_4s(21,25,4)
-	fmla_4s(23,26,5)
-	fneg_4s(3,22)
-	fneg_4s(4,2)
-	fneg_4s(5,1)
-	fmla_4s(3,22,12)
-	fmla_4s(4,2,13)
-	fmla_4s(5,1,14)
-	fadd_4s(0,0,3)
-	fadd_4s(1,21,4)
-	fadd_4s(2,23,5)
-	fmul_4s(3,7,15)
-	fmul_4s(4,8,16)
-	fmul_4s(5,9,17)
-	fmla_4s(0,24,10)
-	fmla_4s(1,25,11)
-	fmla_4s(2,26,6)
-	fmla_4s(0,3,18)
-	fmla_4s(1,4,19)
-	fmla_4s(2,5,20)
-	FMOVQ 96(R3),F3
-	fadd_4s(0,3,0)
-	FMOVQ 112(R3),F3
-	fadd_4s(1,3,1)
-	fadd_4s(2,27,2)
-	FMOVQ 208(R12),F3
-	FMOVQ 80(R3),F4
-	bit_16b(0,4,3)
-	FMOVQ 64(R3),F4
-	bit_16b(1,4,3)
-	FMOVQ 48(R3),F4
-	bit_16b(2,4,3)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+fabs_4s(3,0)
+fabs_4s(4,1)
+fabs_4s(5,2)
+umax_4s(6,4,5)
+umax_4s(6,3,6)
+FMOVQ 0(R12),F7
+cmhi_4s(6,7,6)
+mvn_16b(6,6)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 16(R12),F6
+FMOVQ 32(R12),F7
+fmla_4s(7,3,6)
+FMOVQ 32(R12),F8
+fmla_4s(8,4,6)
+FMOVQ 32(R12),F9
+fmla_4s(9,5,6)
+FMOVQ 32(R12),F6
+fsub_4s(10,7,6)
+fsub_4s(11,8,6)
+fsub_4s(6,9,6)
+FMOVQ 48(R12),F12
+fmla_4s(3,10,12)
+fmla_4s(4,11,12)
+fmla_4s(5,6,12)
+FMOVQ 64(R12),F12
+fmul_4s(10,10,12)
+fmul_4s(11,11,12)
+fmul_4s(6,6,12)
+fadd_4s(12,3,10)
+fadd_4s(13,4,11)
+fadd_4s(14,5,6)
+fmul_4s(15,12,12)
+fmul_4s(16,13,13)
+fmul_4s(17,14,14)
+FMOVQ 80(R12),F18
+FMOVQ 96(R12),F19
+fmla_4s(19,18,15)
+FMOVQ 96(R12),F20
+fmla_4s(20,18,16)
+FMOVQ 96(R12),F21
+fmla_4s(21,18,17)
+FMOVQ 112(R12),F18
+fmla_4s(18,19,15)
+FMOVQ 112(R12),F19
+fmla_4s(19,20,16)
+FMOVQ 112(R12),F20
+fmla_4s(20,21,17)
+fmul_4s(21,12,15)
+fmul_4s(22,13,16)
+fmul_4s(23,14,17)
+FMOVQ 128(R12),F24
+FMOVQ 144(R12),F25
+fmla_4s(25,24,15)
+FMOVQ 144(R12),F26
+fmla_4s(26,24,16)
+FMOVQ 144(R12),F27
+fmla_4s(27,24,17)
+FMOVQ 160(R12),F24
+fmla_4s(24,25,15)
+FMOVQ 160(R12),F25
+fmla_4s(25,26,16)
+FMOVQ 160(R12),F26
+fmla_4s(26,27,17)
+fmla_4s(10,21,24)
+fmla_4s(11,22,25)
+fmla_4s(6,23,26)
+FMOVQ 176(R12),F21
+add_4s(7,7,21)
+add_4s(8,8,21)
+add_4s(9,9,21)
+shl_4s(7,7,23)
+shl_4s(8,8,23)
+shl_4s(9,9,23)
+FMOVQ 192(R12),F21
+sub_4s(22,21,7)
+sub_4s(23,21,8)
+sub_4s(21,21,9)
+fadd_4s(24,7,22)
+fadd_4s(25,8,23)
+fadd_4s(26,9,21)
+fsub_4s(27,24,7)
+FMOVQ F2,48(R3)
+fsub_4s(2,25,8)
+FMOVQ F1,64(R3)
+fsub_4s(1,26,9)
+fsub_4s(7,7,27)
+fsub_4s(8,8,2)
+fsub_4s(9,9,1)
+fsub_4s(22,22,27)
+fsub_4s(2,23,2)
+fsub_4s(1,21,1)
+VMOV V7.B16,V21.B16
+fmla_4s(21,24,3)
+VMOV V8.B16,V23.B16
+fmla_4s(23,25,4)
+VMOV V9.B16,V27.B16
+fmla_4s(27,26,5)
+FMOVQ F0,80(R3)
+fsub_4s(0,7,21)
+FMOVQ F21,96(R3)
+fsub_4s(21,8,23)
+FMOVQ F23,112(R3)
+fsub_4s(23,9,27)
+fmla_4s(0,24,3)
+fmla_4s(21,25,4)
+fmla_4s(23,26,5)
+fneg_4s(3,22)
+fneg_4s(4,2)
+fneg_4s(5,1)
+fmla_4s(3,22,12)
+fmla_4s(4,2,13)
+fmla_4s(5,1,14)
+fadd_4s(0,0,3)
+fadd_4s(1,21,4)
+fadd_4s(2,23,5)
+fmul_4s(3,7,15)
+fmul_4s(4,8,16)
+fmul_4s(5,9,17)
+fmla_4s(0,24,10)
+fmla_4s(1,25,11)
+fmla_4s(2,26,6)
+fmla_4s(0,3,18)
+fmla_4s(1,4,19)
+fmla_4s(2,5,20)
+FMOVQ 96(R3),F3
+fadd_4s(0,3,0)
+FMOVQ 112(R3),F3
+fadd_4s(1,3,1)
+fadd_4s(2,27,2)
+FMOVQ 208(R12),F3
+FMOVQ 80(R3),F4
+bit_16b(0,4,3)
+FMOVQ 64(R3),F4
+bit_16b(1,4,3)
+FMOVQ 48(R3),F4
+bit_16b(2,4,3)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	SUB $12,R0,R0
-	CMP $12,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+SUB $12,R0,R0
+CMP $12,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 224(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 224(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 0(R12),F2
-	cmhi_4s(2,2,1)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 0(R12),F2
+cmhi_4s(2,2,1)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 16(R12),F4
-	FMOVQ 32(R12),F5
-	fmla_4s(5,1,4)
-	FMOVQ 32(R12),F4
-	fsub_4s(4,5,4)
-	FMOVQ 48(R12),F6
-	fmla_4s(1,4,6)
-	FMOVQ 64(R12),F6
-	fmul_4s(6,4,6)
-	fadd_4s(7,1,6)
-	fmul_4s(8,7,7)
-	FMOVQ 80(R12),F9
-	FMOVQ 96(R12),F10
-	fmla_4s(10,9,8)
-	FMOVQ 112(R12),F9
-	fmla_4s(9,10,8)
-	fmul_4s(10,7,8)
-	FMOVQ 128(R12),F11
-	FMOVQ 144(R12),F12
-	fmla_4s(12,11,8)
-	FMOVQ 160(R12),F11
-	fmla_4s(11,12,8)
-	fmla_4s(6,10,11)
-	FMOVQ 176(R12),F10
-	add_4s(5,5,10)
-	shl_4s(5,5,23)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 16(R12),F4
+FMOVQ 32(R12),F5
+fmla_4s(5,1,4)
+FMOVQ 32(R12),F4
+fsub_4s(4,5,4)
+FMOVQ 48(R12),F6
+fmla_4s(1,4,6)
+FMOVQ 64(R12),F6
+fmul_4s(6,4,6)
+fadd_4s(7,1,6)
+fmul_4s(8,7,7)
+FMOVQ 80(R12),F9
+FMOVQ 96(R12),F10
+fmla_4s(10,9,8)
+FMOVQ 112(R12),F9
+fmla_4s(9,10,8)
+fmul_4s(10,7,8)
+FMOVQ 128(R12),F11
+FMOVQ 144(R12),F12
+fmla_4s(12,11,8)
+FMOVQ 160(R12),F11
+fmla_4s(11,12,8)
+fmla_4s(6,10,11)
+FMOVQ 176(R12),F10
+add_4s(5,5,10)
+shl_4s(5,5,23)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 192(R12),F10
-	sub_4s(10,10,5)
-	fadd_4s(11,5,10)
-	fsub_4s(12,11,5)
-	fsub_4s(5,5,12)
-	fsub_4s(10,10,12)
-	VMOV V5.B16,V12.B16
-	fmla_4s(12,11,1)
-	fsub_4s(13,5,12)
-	fmla_4s(13,11,1)
-	fneg_4s(1,10)
-	fmla_4s(1,10,7)
-	fadd_4s(1,13,1)
-	fmul_4s(5,5,8)
-	fmla_4s(1,11,6)
-	fmla_4s(1,5,9)
-	fadd_4s(1,12,1)
-	FMOVQ 208(R12),F5
-	bit_16b(1,0,5)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 192(R12),F10
+sub_4s(10,10,5)
+fadd_4s(11,5,10)
+fsub_4s(12,11,5)
+fsub_4s(5,5,12)
+fsub_4s(10,10,12)
+VMOV V5.B16,V12.B16
+fmla_4s(12,11,1)
+fsub_4s(13,5,12)
+fmla_4s(13,11,1)
+fneg_4s(1,10)
+fmla_4s(1,10,7)
+fadd_4s(1,13,1)
+fmul_4s(5,5,8)
+fmla_4s(1,11,6)
+fmla_4s(1,5,9)
+fadd_4s(1,12,1)
+FMOVQ 208(R12),F5
+bit_16b(1,0,5)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy8:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy8
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy8
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	FMOVQ 240(R12),F4
-	fcmgt_4s(5,4,1)
-	bit_16b(4,1,5)
-	bit_16b(4,1,2)
-	VMOV V4.B16,V1.B16
-	B usual3
+MOVZ $3,R1
+FMOVQ 240(R12),F4
+fcmgt_4s(5,4,1)
+bit_16b(4,1,5)
+bit_16b(4,1,2)
+VMOV V4.B16,V1.B16
+B usual3
+
 rare4:
-	MOVZ $3,R1
-	FMOVQ 256(R12),F10
-	bif_16b(5,10,2)
-	B usual5
+MOVZ $3,R1
+FMOVQ 256(R12),F10
+bif_16b(5,10,2)
+B usual5
+
 rare6:
-	MOVZ $3,R1
-	FMOVQ 272(R12),F3
-	fsub_4s(3,4,3)
-	fcmeq_4s(0,0,0)
-	frintm_4s(3,3)
-	FMOVQ 288(R12),F4
-	fcmgt_4s(5,3,4)
-	bsl_16b(5,3,4)
-	FMOVQ 304(R12),F6
-	fcmgt_4s(7,6,5)
-	bif_16b(5,6,7)
-	fsub_4s(3,3,5)
-	fcmgt_4s(7,3,4)
-	bsl_16b(7,3,4)
-	fcmgt_4s(8,6,7)
-	bif_16b(7,6,8)
-	fsub_4s(3,3,7)
-	fcmgt_4s(8,3,4)
-	bit_16b(4,3,8)
-	fcmgt_4s(3,6,4)
-	bit_16b(6,4,3)
-	FMOVQ 320(R12),F3
-	fadd_4s(4,6,3)
-	shl_4s(4,4,23)
-	fmul_4s(4,1,4)
-	fadd_4s(6,7,3)
-	shl_4s(6,6,23)
-	fmul_4s(4,4,6)
-	fadd_4s(3,5,3)
-	shl_4s(3,3,23)
-	fmul_4s(3,4,3)
-	FMOVQ 336(R12),F4
-	bif_16b(3,4,0)
-	bit_16b(3,1,2)
-	VMOV V3.B16,V1.B16
-	B usual7
+MOVZ $3,R1
+FMOVQ 272(R12),F3
+fsub_4s(3,4,3)
+fcmeq_4s(0,0,0)
+frintm_4s(3,3)
+FMOVQ 288(R12),F4
+fcmgt_4s(5,3,4)
+bsl_16b(5,3,4)
+FMOVQ 304(R12),F6
+fcmgt_4s(7,6,5)
+bif_16b(5,6,7)
+fsub_4s(3,3,5)
+fcmgt_4s(7,3,4)
+bsl_16b(7,3,4)
+fcmgt_4s(8,6,7)
+bif_16b(7,6,8)
+fsub_4s(3,3,7)
+fcmgt_4s(8,3,4)
+bit_16b(4,3,8)
+fcmgt_4s(3,6,4)
+bit_16b(6,4,3)
+FMOVQ 320(R12),F3
+fadd_4s(4,6,3)
+shl_4s(4,4,23)
+fmul_4s(4,1,4)
+fadd_4s(6,7,3)
+shl_4s(6,6,23)
+fmul_4s(4,4,6)
+fadd_4s(3,5,3)
+shl_4s(3,3,23)
+fmul_4s(3,4,3)
+FMOVQ 336(R12),F4
+bif_16b(3,4,0)
+bit_16b(3,1,2)
+VMOV V3.B16,V1.B16
+B usual7
 
 #define SYMBOL SinhF32<>
 PAIRS(0,0x42ac000042ac0000,0x3fb8aa3b3fb8aa3b)
@@ -348,359 +364,375 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$352
 #undef SYMBOL
 
 TEXT ·SinhF64NEON(SB),$144-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SinhF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $SinhF64<>(SB),R12
+
 blocks:
-	CMP $6,R0
-	BLT singles
+CMP $6,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	fabs_2d(3,0)
-	fabs_2d(4,1)
-	fabs_2d(5,2)
-	umax_4s(6,4,5)
-	umax_4s(6,3,6)
-	FMOVQ 0(R12),F7
-	cmhi_2d(6,7,6)
-	mvn_16b(6,6)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 16(R12),F6
-	FMOVQ 32(R12),F7
-	fmla_2d(7,3,6)
-	FMOVQ 32(R12),F8
-	fmla_2d(8,4,6)
-	FMOVQ 32(R12),F9
-	fmla_2d(9,5,6)
-	FMOVQ 32(R12),F6
-	fsub_2d(10,7,6)
-	fsub_2d(11,8,6)
-	fsub_2d(6,9,6)
-	FMOVQ 48(R12),F12
-	fmla_2d(3,10,12)
-	fmla_2d(4,11,12)
-	fmla_2d(5,6,12)
-	FMOVQ 64(R12),F12
-	fmul_2d(10,10,12)
-	fmul_2d(11,11,12)
-	fmul_2d(6,6,12)
-	fadd_2d(12,3,10)
-	fadd_2d(13,4,11)
-	fadd_2d(14,5,6)
-	fmul_2d(15,12,12)
-	fmul_2d(16,13,13)
-	fmul_2d(17,14,14)
-	FMOVQ 80(R12),F18
-	FMOVQ 96(R12),F19
-	fmla_2d(19,18,15)
-	FMOVQ 96(R12),F20
-	fmla_2d(20,18,16)
-	FMOVQ 96(R12),F21
-	fmla_2d(21,18,17)
-	FMOVQ 112(R12),F18
-	fmla_2d(18,19,15)
-	FMOVQ 112(R12),F19
-	fmla_2d(19,20,16)
-	FMOVQ 112(R12),F20
-	fmla_2d(20,21,17)
-	FMOVQ 128(R12),F21
-	fmla_2d(21,18,15)
-	FMOVQ 128(R12),F18
-	fmla_2d(18,19,16)
-	FMOVQ 128(R12),F19
-	fmla_2d(19,20,17)
-	FMOVQ 144(R12),F20
-	fmla_2d(20,21,15)
-	FMOVQ 144(R12),F21
-	fmla_2d(21,18,16)
-	FMOVQ 144(R12),F18
-	fmla_2d(18,19,17)
-	fmul_2d(19,12,15)
-	fmul_2d(22,13,16)
-	fmul_2d(23,14,17)
-	FMOVQ 160(R12),F24
-	FMOVQ 176(R12),F25
-	fmla_2d(25,24,15)
-	FMOVQ 176(R12),F26
-	fmla_2d(26,24,16)
-	FMOVQ 176(R12),F27
-	fmla_2d(27,24,17)
-	FMOVQ 192(R12),F24
-	fmla_2d(24,25,15)
-	FMOVQ 192(R12),F25
-	fmla_2d(25,26,16)
-	FMOVQ 192(R12),F26
-	fmla_2d(26,27,17)
-	FMOVQ 208(R12),F27
-	fmla_2d(27,24,15)
-	FMOVQ 208(R12),F24
-	fmla_2d(24,25,16)
-	FMOVQ 208(R12),F25
-	fmla_2d(25,26,17)
-	FMOVQ 224(R12),F26
-	fmla_2d(26,27,15)
-	FMOVQ 224(R12),F27
-	fmla_2d(27,24,16)
-	FMOVQ 224(R12),F24
-	fmla_2d(24,25,17)
-	fmla_2d(10,19,26)
-	fmla_2d(11,22,27)
-	fmla_2d(6,23,24)
-	FMOVQ 240(R12),F19
-	add_2d(7,7,19)
-	add_2d(8,8,19)
-	add_2d(9,9,19)
-	shl_2d(7,7,52)
-	shl_2d(8,8,52)
-	shl_2d(9,9,52)
-	FMOVQ 256(R12),F19
-	sub_2d(22,19,7)
-	sub_2d(23,19,8)
-	sub_2d(19,19,9)
-	fadd_2d(24,7,22)
-	fadd_2d(25,8,23)
-	fadd_2d(26,9,19)
-	fsub_2d(27,24,7)
-	FMOVQ F2,48(R3)
-	fsub_2d(2,25,8)
-	FMOVQ F1,64(R3)
-	fsub_2d(1,26,9)
-	fsub_2d(7,7,27)
-	fsub_2d(8,8,2)
-	fsub_2d(9,9,1)
-	fsub_2d(22,22,27)
-	fsub_2d(2,23,2)
-	fsub_2d(1,19,1)
-	VMOV V7.B16,V19.B16
-	fmla_2d(19,24,3)
-	VMOV V8.B16,V23.B16
-	fmla_2d(23,25,4)
-	VMOV V9.B16,V27.B16
-	fmla_2d(27,26,5)
-	FMOVQ F0,80(R3)
-	fsub_2d(0,7,19)
-	FMOVQ F19,96(R3)
-	fsub_2d(19,8,23)
-	FMOVQ F23,112(R3)
-	fsub_2d(23,9,27)
-	fmla_2d(0,24,3)
-	fmla_2d(19,25,4)
-	fmla_2d(23,26,5)
-	fneg_2d(3,22)
-	fneg_2d(4,2)
-	fneg_2d(5,1)
-	fmla_2d(3,22,12)
-	fmla_2d(4,2,13)
-	fmla_2d(5,1,14)
-	fadd_2d(0,0,3)
-	fadd_2d(1,19,4)
-	fadd_2d(2,23,5)
-	fmul_2d(3,7,15)
-	fmul_2d(4,8,16)
-	fmul_2d(5,9,17)
-	fmla_2d(0,24,10)
-	fmla_2d(1,25,11)
-	fmla_2d(2,26,6)
-	fmla_2d(0,3,20)
-	fmla_2d(1,4,21)
-	fmla_2d(2,5,18)
-	FMOVQ 96(R3),F3
-	fadd_2d(0,3,0)
-	FMOVQ 112(R3),F3
-	fadd_2d(1,3,1)
-	fadd_2d(2,27,2)
-	FMOVQ 272(R12),F3
-	FMOVQ 80(R3),F4
-	bit_16b(0,4,3)
-	FMOVQ 64(R3),F4
-	bit_16b(1,4,3)
-	FMOVQ 48(R3),F4
-	bit_16b(2,4,3)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+fabs_2d(3,0)
+fabs_2d(4,1)
+fabs_2d(5,2)
+umax_4s(6,4,5)
+umax_4s(6,3,6)
+FMOVQ 0(R12),F7
+cmhi_2d(6,7,6)
+mvn_16b(6,6)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 16(R12),F6
+FMOVQ 32(R12),F7
+fmla_2d(7,3,6)
+FMOVQ 32(R12),F8
+fmla_2d(8,4,6)
+FMOVQ 32(R12),F9
+fmla_2d(9,5,6)
+FMOVQ 32(R12),F6
+fsub_2d(10,7,6)
+fsub_2d(11,8,6)
+fsub_2d(6,9,6)
+FMOVQ 48(R12),F12
+fmla_2d(3,10,12)
+fmla_2d(4,11,12)
+fmla_2d(5,6,12)
+FMOVQ 64(R12),F12
+fmul_2d(10,10,12)
+fmul_2d(11,11,12)
+fmul_2d(6,6,12)
+fadd_2d(12,3,10)
+fadd_2d(13,4,11)
+fadd_2d(14,5,6)
+fmul_2d(15,12,12)
+fmul_2d(16,13,13)
+fmul_2d(17,14,14)
+FMOVQ 80(R12),F18
+FMOVQ 96(R12),F19
+fmla_2d(19,18,15)
+FMOVQ 96(R12),F20
+fmla_2d(20,18,16)
+FMOVQ 96(R12),F21
+fmla_2d(21,18,17)
+FMOVQ 112(R12),F18
+fmla_2d(18,19,15)
+FMOVQ 112(R12),F19
+fmla_2d(19,20,16)
+FMOVQ 112(R12),F20
+fmla_2d(20,21,17)
+FMOVQ 128(R12),F21
+fmla_2d(21,18,15)
+FMOVQ 128(R12),F18
+fmla_2d(18,19,16)
+FMOVQ 128(R12),F19
+fmla_2d(19,20,17)
+FMOVQ 144(R12),F20
+fmla_2d(20,21,15)
+FMOVQ 144(R12),F21
+fmla_2d(21,18,16)
+FMOVQ 144(R12),F18
+fmla_2d(18,19,17)
+fmul_2d(19,12,15)
+fmul_2d(22,13,16)
+fmul_2d(23,14,17)
+FMOVQ 160(R12),F24
+FMOVQ 176(R12),F25
+fmla_2d(25,24,15)
+FMOVQ 176(R12),F26
+fmla_2d(26,24,16)
+FMOVQ 176(R12),F27
+fmla_2d(27,24,17)
+FMOVQ 192(R12),F24
+fmla_2d(24,25,15)
+FMOVQ 192(R12),F25
+fmla_2d(25,26,16)
+FMOVQ 192(R12),F26
+fmla_2d(26,27,17)
+FMOVQ 208(R12),F27
+fmla_2d(27,24,15)
+FMOVQ 208(R12),F24
+fmla_2d(24,25,16)
+FMOVQ 208(R12),F25
+fmla_2d(25,26,17)
+FMOVQ 224(R12),F26
+fmla_2d(26,27,15)
+FMOVQ 224(R12),F27
+fmla_2d(27,24,16)
+FMOVQ 224(R12),F24
+fmla_2d(24,25,17)
+fmla_2d(10,19,26)
+fmla_2d(11,22,27)
+fmla_2d(6,23,24)
+FMOVQ 240(R12),F19
+add_2d(7,7,19)
+add_2d(8,8,19)
+add_2d(9,9,19)
+shl_2d(7,7,52)
+shl_2d(8,8,52)
+shl_2d(9,9,52)
+FMOVQ 256(R12),F19
+sub_2d(22,19,7)
+sub_2d(23,19,8)
+sub_2d(19,19,9)
+fadd_2d(24,7,22)
+fadd_2d(25,8,23)
+fadd_2d(26,9,19)
+fsub_2d(27,24,7)
+FMOVQ F2,48(R3)
+fsub_2d(2,25,8)
+FMOVQ F1,64(R3)
+fsub_2d(1,26,9)
+fsub_2d(7,7,27)
+fsub_2d(8,8,2)
+fsub_2d(9,9,1)
+fsub_2d(22,22,27)
+fsub_2d(2,23,2)
+fsub_2d(1,19,1)
+VMOV V7.B16,V19.B16
+fmla_2d(19,24,3)
+VMOV V8.B16,V23.B16
+fmla_2d(23,25,4)
+VMOV V9.B16,V27.B16
+fmla_2d(27,26,5)
+FMOVQ F0,80(R3)
+fsub_2d(0,7,19)
+FMOVQ F19,96(R3)
+fsub_2d(19,8,23)
+FMOVQ F23,112(R3)
+fsub_2d(23,9,27)
+fmla_2d(0,24,3)
+fmla_2d(19,25,4)
+fmla_2d(23,26,5)
+fneg_2d(3,22)
+fneg_2d(4,2)
+fneg_2d(5,1)
+fmla_2d(3,22,12)
+fmla_2d(4,2,13)
+fmla_2d(5,1,14)
+fadd_2d(0,0,3)
+fadd_2d(1,19,4)
+fadd_2d(2,23,5)
+fmul_2d(3,7,15)
+fmul_2d(4,8,16)
+fmul_2d(5,9,17)
+fmla_2d(0,24,10)
+fmla_2d(1,25,11)
+fmla_2d(2,26,6)
+fmla_2d(0,3,20)
+fmla_2d(1,4,21)
+fmla_2d(2,5,18)
+FMOVQ 96(R3),F3
+fadd_2d(0,3,0)
+FMOVQ 112(R3),F3
+fadd_2d(1,3,1)
+fadd_2d(2,27,2)
+FMOVQ 272(R12),F3
+FMOVQ 80(R3),F4
+bit_16b(0,4,3)
+FMOVQ 64(R3),F4
+bit_16b(1,4,3)
+FMOVQ 48(R3),F4
+bit_16b(2,4,3)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	SUB $6,R0,R0
-	CMP $6,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+SUB $6,R0,R0
+CMP $6,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 288(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 288(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	FMOVQ 0(R12),F2
-	cmhi_2d(2,2,1)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+FMOVQ 0(R12),F2
+cmhi_2d(2,2,1)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 16(R12),F4
-	FMOVQ 32(R12),F5
-	fmla_2d(5,1,4)
-	FMOVQ 32(R12),F4
-	fsub_2d(4,5,4)
-	FMOVQ 48(R12),F6
-	fmla_2d(1,4,6)
-	FMOVQ 64(R12),F6
-	fmul_2d(6,4,6)
-	fadd_2d(7,1,6)
-	fmul_2d(8,7,7)
-	FMOVQ 80(R12),F9
-	FMOVQ 96(R12),F10
-	fmla_2d(10,9,8)
-	FMOVQ 112(R12),F9
-	fmla_2d(9,10,8)
-	FMOVQ 128(R12),F10
-	fmla_2d(10,9,8)
-	FMOVQ 144(R12),F9
-	fmla_2d(9,10,8)
-	fmul_2d(10,7,8)
-	FMOVQ 160(R12),F11
-	FMOVQ 176(R12),F12
-	fmla_2d(12,11,8)
-	FMOVQ 192(R12),F11
-	fmla_2d(11,12,8)
-	FMOVQ 208(R12),F12
-	fmla_2d(12,11,8)
-	FMOVQ 224(R12),F11
-	fmla_2d(11,12,8)
-	fmla_2d(6,10,11)
-	FMOVQ 240(R12),F10
-	add_2d(5,5,10)
-	shl_2d(5,5,52)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 16(R12),F4
+FMOVQ 32(R12),F5
+fmla_2d(5,1,4)
+FMOVQ 32(R12),F4
+fsub_2d(4,5,4)
+FMOVQ 48(R12),F6
+fmla_2d(1,4,6)
+FMOVQ 64(R12),F6
+fmul_2d(6,4,6)
+fadd_2d(7,1,6)
+fmul_2d(8,7,7)
+FMOVQ 80(R12),F9
+FMOVQ 96(R12),F10
+fmla_2d(10,9,8)
+FMOVQ 112(R12),F9
+fmla_2d(9,10,8)
+FMOVQ 128(R12),F10
+fmla_2d(10,9,8)
+FMOVQ 144(R12),F9
+fmla_2d(9,10,8)
+fmul_2d(10,7,8)
+FMOVQ 160(R12),F11
+FMOVQ 176(R12),F12
+fmla_2d(12,11,8)
+FMOVQ 192(R12),F11
+fmla_2d(11,12,8)
+FMOVQ 208(R12),F12
+fmla_2d(12,11,8)
+FMOVQ 224(R12),F11
+fmla_2d(11,12,8)
+fmla_2d(6,10,11)
+FMOVQ 240(R12),F10
+add_2d(5,5,10)
+shl_2d(5,5,52)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 256(R12),F10
-	sub_2d(10,10,5)
-	fadd_2d(11,5,10)
-	fsub_2d(12,11,5)
-	fsub_2d(5,5,12)
-	fsub_2d(10,10,12)
-	VMOV V5.B16,V12.B16
-	fmla_2d(12,11,1)
-	fsub_2d(13,5,12)
-	fmla_2d(13,11,1)
-	fneg_2d(1,10)
-	fmla_2d(1,10,7)
-	fadd_2d(1,13,1)
-	fmul_2d(5,5,8)
-	fmla_2d(1,11,6)
-	fmla_2d(1,5,9)
-	fadd_2d(1,12,1)
-	FMOVQ 272(R12),F5
-	bit_16b(1,0,5)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 256(R12),F10
+sub_2d(10,10,5)
+fadd_2d(11,5,10)
+fsub_2d(12,11,5)
+fsub_2d(5,5,12)
+fsub_2d(10,10,12)
+VMOV V5.B16,V12.B16
+fmla_2d(12,11,1)
+fsub_2d(13,5,12)
+fmla_2d(13,11,1)
+fneg_2d(1,10)
+fmla_2d(1,10,7)
+fadd_2d(1,13,1)
+fmul_2d(5,5,8)
+fmla_2d(1,11,6)
+fmla_2d(1,5,9)
+fadd_2d(1,12,1)
+FMOVQ 272(R12),F5
+bit_16b(1,0,5)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy8:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy8
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy8
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	FMOVQ 304(R12),F4
-	fcmgt_2d(5,4,1)
-	bit_16b(4,1,5)
-	bit_16b(4,1,2)
-	VMOV V4.B16,V1.B16
-	B usual3
+MOVZ $3,R1
+FMOVQ 304(R12),F4
+fcmgt_2d(5,4,1)
+bit_16b(4,1,5)
+bit_16b(4,1,2)
+VMOV V4.B16,V1.B16
+B usual3
+
 rare4:
-	MOVZ $3,R1
-	FMOVQ 320(R12),F10
-	bif_16b(5,10,2)
-	B usual5
+MOVZ $3,R1
+FMOVQ 320(R12),F10
+bif_16b(5,10,2)
+B usual5
+
 rare6:
-	MOVZ $3,R1
-	FMOVQ 336(R12),F3
-	fsub_2d(3,4,3)
-	fcmeq_2d(0,0,0)
-	frintm_2d(3,3)
-	FMOVQ 352(R12),F4
-	fcmgt_2d(5,3,4)
-	bsl_16b(5,3,4)
-	FMOVQ 368(R12),F6
-	fcmgt_2d(7,6,5)
-	bif_16b(5,6,7)
-	fsub_2d(3,3,5)
-	fcmgt_2d(7,3,4)
-	bsl_16b(7,3,4)
-	fcmgt_2d(8,6,7)
-	bif_16b(7,6,8)
-	fsub_2d(3,3,7)
-	fcmgt_2d(8,3,4)
-	bit_16b(4,3,8)
-	fcmgt_2d(3,6,4)
-	bit_16b(6,4,3)
-	FMOVQ 384(R12),F3
-	fadd_2d(4,6,3)
-	shl_2d(4,4,52)
-	fmul_2d(4,1,4)
-	fadd_2d(6,7,3)
-	shl_2d(6,6,52)
-	fmul_2d(4,4,6)
-	fadd_2d(3,5,3)
-	shl_2d(3,3,52)
-	fmul_2d(3,4,3)
-	FMOVQ 400(R12),F4
-	bif_16b(3,4,0)
-	bit_16b(3,1,2)
-	VMOV V3.B16,V1.B16
-	B usual7
+MOVZ $3,R1
+FMOVQ 336(R12),F3
+fsub_2d(3,4,3)
+fcmeq_2d(0,0,0)
+frintm_2d(3,3)
+FMOVQ 352(R12),F4
+fcmgt_2d(5,3,4)
+bsl_16b(5,3,4)
+FMOVQ 368(R12),F6
+fcmgt_2d(7,6,5)
+bif_16b(5,6,7)
+fsub_2d(3,3,5)
+fcmgt_2d(7,3,4)
+bsl_16b(7,3,4)
+fcmgt_2d(8,6,7)
+bif_16b(7,6,8)
+fsub_2d(3,3,7)
+fcmgt_2d(8,3,4)
+bit_16b(4,3,8)
+fcmgt_2d(3,6,4)
+bit_16b(6,4,3)
+FMOVQ 384(R12),F3
+fadd_2d(4,6,3)
+shl_2d(4,4,52)
+fmul_2d(4,1,4)
+fadd_2d(6,7,3)
+shl_2d(6,6,52)
+fmul_2d(4,4,6)
+fadd_2d(3,5,3)
+shl_2d(3,3,52)
+fmul_2d(3,4,3)
+FMOVQ 400(R12),F4
+bif_16b(3,4,0)
+bit_16b(3,1,2)
+VMOV V3.B16,V1.B16
+B usual7
 
 #define SYMBOL SinhF64<>
 PAIRS(0,0x4086180000000000,0x3ff71547652b82fe)

@@ -10,583 +10,601 @@
 #include "macros_arm64.h"
 
 TEXT ·SinhRoundedF32ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SinhRoundedF32ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $SinhRoundedF32ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
+CMP $8,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	fabs_4s(2,0)
-	fabs_4s(3,1)
-	fcvtl_2d(4,0)
-	fcvtl2_2d(0,0)
-	fcvtl_2d(5,1)
-	fcvtl2_2d(1,1)
-	FMOVQ 0(R12),F6
-	FMOVQ 16(R12),F7
-	fmla_2d(7,4,6)
-	FMOVQ 16(R12),F8
-	fmla_2d(8,0,6)
-	FMOVQ 16(R12),F9
-	fmla_2d(9,5,6)
-	FMOVQ 16(R12),F10
-	fmla_2d(10,1,6)
-	FMOVQ 16(R12),F11
-	fsub_2d(12,7,11)
-	fsub_2d(13,8,11)
-	fsub_2d(14,9,11)
-	fsub_2d(11,10,11)
-	fneg_2d(12,12)
-	fneg_2d(13,13)
-	fneg_2d(14,14)
-	fneg_2d(11,11)
-	fmla_2d(12,4,6)
-	fmla_2d(13,0,6)
-	fmla_2d(14,5,6)
-	fmla_2d(11,1,6)
-	fmul_2d(0,12,12)
-	fmul_2d(1,13,13)
-	fmul_2d(4,14,14)
-	fmul_2d(5,11,11)
-	shl_2d(6,7,52)
-	FMOVQ 32(R12),F7
-	add_2d(6,7,6)
-	shl_2d(8,8,52)
-	add_2d(8,7,8)
-	shl_2d(9,9,52)
-	add_2d(9,7,9)
-	shl_2d(10,10,52)
-	add_2d(7,7,10)
-	FMOVQ 48(R12),F10
-	sub_2d(15,10,6)
-	sub_2d(16,10,8)
-	sub_2d(17,10,9)
-	sub_2d(10,10,7)
-	FMOVQ 64(R12),F18
-	FMOVQ 80(R12),F19
-	fmla_2d(19,18,0)
-	FMOVQ 80(R12),F20
-	fmla_2d(20,18,1)
-	FMOVQ 80(R12),F21
-	fmla_2d(21,18,4)
-	FMOVQ 80(R12),F22
-	fmla_2d(22,18,5)
-	FMOVQ 96(R12),F18
-	fmla_2d(18,19,0)
-	FMOVQ 96(R12),F19
-	fmla_2d(19,20,1)
-	FMOVQ 96(R12),F20
-	fmla_2d(20,21,4)
-	FMOVQ 96(R12),F21
-	fmla_2d(21,22,5)
-	FMOVQ 112(R12),F22
-	fmla_2d(22,18,0)
-	FMOVQ 112(R12),F18
-	fmla_2d(18,19,1)
-	FMOVQ 112(R12),F19
-	fmla_2d(19,20,4)
-	FMOVQ 112(R12),F20
-	fmla_2d(20,21,5)
-	FMOVQ 128(R12),F21
-	fmla_2d(21,22,0)
-	FMOVQ 128(R12),F22
-	fmla_2d(22,18,1)
-	FMOVQ 128(R12),F18
-	fmla_2d(18,19,4)
-	FMOVQ 128(R12),F19
-	fmla_2d(19,20,5)
-	FMOVQ 144(R12),F20
-	FMOVQ 160(R12),F23
-	fmla_2d(23,20,0)
-	FMOVQ 160(R12),F24
-	fmla_2d(24,20,1)
-	FMOVQ 160(R12),F25
-	fmla_2d(25,20,4)
-	FMOVQ 160(R12),F26
-	fmla_2d(26,20,5)
-	FMOVQ 176(R12),F20
-	fmla_2d(20,23,0)
-	FMOVQ 176(R12),F23
-	fmla_2d(23,24,1)
-	FMOVQ 176(R12),F24
-	fmla_2d(24,25,4)
-	FMOVQ 176(R12),F25
-	fmla_2d(25,26,5)
-	FMOVQ 192(R12),F26
-	fmla_2d(26,20,0)
-	FMOVQ 192(R12),F20
-	fmla_2d(20,23,1)
-	FMOVQ 192(R12),F23
-	fmla_2d(23,24,4)
-	FMOVQ 192(R12),F24
-	fmla_2d(24,25,5)
-	FMOVQ 208(R12),F25
-	fmla_2d(25,26,0)
-	FMOVQ 208(R12),F0
-	fmla_2d(0,20,1)
-	FMOVQ 208(R12),F1
-	fmla_2d(1,23,4)
-	FMOVQ 208(R12),F4
-	fmla_2d(4,24,5)
-	fsub_2d(5,15,6)
-	fsub_2d(20,16,8)
-	fsub_2d(23,17,9)
-	fsub_2d(24,10,7)
-	fadd_2d(6,6,15)
-	fadd_2d(8,8,16)
-	fadd_2d(9,9,17)
-	fadd_2d(7,7,10)
-	fmul_2d(10,12,25)
-	fmul_2d(0,13,0)
-	fmul_2d(1,14,1)
-	fmul_2d(4,11,4)
-	fmul_2d(6,6,10)
-	fmul_2d(0,8,0)
-	fmul_2d(1,9,1)
-	fmul_2d(4,7,4)
-	fmls_2d(6,5,21)
-	fmls_2d(0,20,22)
-	fmls_2d(1,23,18)
-	fmls_2d(4,24,19)
-	uzp1_4s(5,6,0)
-	uzp1_4s(7,1,4)
-	FMOVQ 224(R12),F8
-	add_4s(5,5,8)
-	add_4s(7,7,8)
-	FMOVQ 240(R12),F8
-	cmtst_4s(5,5,8)
-	cmtst_4s(7,7,8)
-	mvn_16b(5,5)
-	mvn_16b(7,7)
-	umax_4s(2,2,3)
-	FMOVQ 256(R12),F3
-	cmhi_4s(2,3,2)
-	mvn_16b(2,2)
-	orr_16b(2,7,2)
-	orr_16b(2,5,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fcvtn_2s(2,6)
-	fcvtn2_4s(2,0)
-	fcvtn_2s(0,1)
-	fcvtn2_4s(0,4)
-	FMOVQ F2,0(R4)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+fabs_4s(2,0)
+fabs_4s(3,1)
+fcvtl_2d(4,0)
+fcvtl2_2d(0,0)
+fcvtl_2d(5,1)
+fcvtl2_2d(1,1)
+FMOVQ 0(R12),F6
+FMOVQ 16(R12),F7
+fmla_2d(7,4,6)
+FMOVQ 16(R12),F8
+fmla_2d(8,0,6)
+FMOVQ 16(R12),F9
+fmla_2d(9,5,6)
+FMOVQ 16(R12),F10
+fmla_2d(10,1,6)
+FMOVQ 16(R12),F11
+fsub_2d(12,7,11)
+fsub_2d(13,8,11)
+fsub_2d(14,9,11)
+fsub_2d(11,10,11)
+fneg_2d(12,12)
+fneg_2d(13,13)
+fneg_2d(14,14)
+fneg_2d(11,11)
+fmla_2d(12,4,6)
+fmla_2d(13,0,6)
+fmla_2d(14,5,6)
+fmla_2d(11,1,6)
+fmul_2d(0,12,12)
+fmul_2d(1,13,13)
+fmul_2d(4,14,14)
+fmul_2d(5,11,11)
+shl_2d(6,7,52)
+FMOVQ 32(R12),F7
+add_2d(6,7,6)
+shl_2d(8,8,52)
+add_2d(8,7,8)
+shl_2d(9,9,52)
+add_2d(9,7,9)
+shl_2d(10,10,52)
+add_2d(7,7,10)
+FMOVQ 48(R12),F10
+sub_2d(15,10,6)
+sub_2d(16,10,8)
+sub_2d(17,10,9)
+sub_2d(10,10,7)
+FMOVQ 64(R12),F18
+FMOVQ 80(R12),F19
+fmla_2d(19,18,0)
+FMOVQ 80(R12),F20
+fmla_2d(20,18,1)
+FMOVQ 80(R12),F21
+fmla_2d(21,18,4)
+FMOVQ 80(R12),F22
+fmla_2d(22,18,5)
+FMOVQ 96(R12),F18
+fmla_2d(18,19,0)
+FMOVQ 96(R12),F19
+fmla_2d(19,20,1)
+FMOVQ 96(R12),F20
+fmla_2d(20,21,4)
+FMOVQ 96(R12),F21
+fmla_2d(21,22,5)
+FMOVQ 112(R12),F22
+fmla_2d(22,18,0)
+FMOVQ 112(R12),F18
+fmla_2d(18,19,1)
+FMOVQ 112(R12),F19
+fmla_2d(19,20,4)
+FMOVQ 112(R12),F20
+fmla_2d(20,21,5)
+FMOVQ 128(R12),F21
+fmla_2d(21,22,0)
+FMOVQ 128(R12),F22
+fmla_2d(22,18,1)
+FMOVQ 128(R12),F18
+fmla_2d(18,19,4)
+FMOVQ 128(R12),F19
+fmla_2d(19,20,5)
+FMOVQ 144(R12),F20
+FMOVQ 160(R12),F23
+fmla_2d(23,20,0)
+FMOVQ 160(R12),F24
+fmla_2d(24,20,1)
+FMOVQ 160(R12),F25
+fmla_2d(25,20,4)
+FMOVQ 160(R12),F26
+fmla_2d(26,20,5)
+FMOVQ 176(R12),F20
+fmla_2d(20,23,0)
+FMOVQ 176(R12),F23
+fmla_2d(23,24,1)
+FMOVQ 176(R12),F24
+fmla_2d(24,25,4)
+FMOVQ 176(R12),F25
+fmla_2d(25,26,5)
+FMOVQ 192(R12),F26
+fmla_2d(26,20,0)
+FMOVQ 192(R12),F20
+fmla_2d(20,23,1)
+FMOVQ 192(R12),F23
+fmla_2d(23,24,4)
+FMOVQ 192(R12),F24
+fmla_2d(24,25,5)
+FMOVQ 208(R12),F25
+fmla_2d(25,26,0)
+FMOVQ 208(R12),F0
+fmla_2d(0,20,1)
+FMOVQ 208(R12),F1
+fmla_2d(1,23,4)
+FMOVQ 208(R12),F4
+fmla_2d(4,24,5)
+fsub_2d(5,15,6)
+fsub_2d(20,16,8)
+fsub_2d(23,17,9)
+fsub_2d(24,10,7)
+fadd_2d(6,6,15)
+fadd_2d(8,8,16)
+fadd_2d(9,9,17)
+fadd_2d(7,7,10)
+fmul_2d(10,12,25)
+fmul_2d(0,13,0)
+fmul_2d(1,14,1)
+fmul_2d(4,11,4)
+fmul_2d(6,6,10)
+fmul_2d(0,8,0)
+fmul_2d(1,9,1)
+fmul_2d(4,7,4)
+fmls_2d(6,5,21)
+fmls_2d(0,20,22)
+fmls_2d(1,23,18)
+fmls_2d(4,24,19)
+uzp1_4s(5,6,0)
+uzp1_4s(7,1,4)
+FMOVQ 224(R12),F8
+add_4s(5,5,8)
+add_4s(7,7,8)
+FMOVQ 240(R12),F8
+cmtst_4s(5,5,8)
+cmtst_4s(7,7,8)
+mvn_16b(5,5)
+mvn_16b(7,7)
+umax_4s(2,2,3)
+FMOVQ 256(R12),F3
+cmhi_4s(2,3,2)
+mvn_16b(2,2)
+orr_16b(2,7,2)
+orr_16b(2,5,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,leave
+fcvtn_2s(2,6)
+fcvtn2_4s(2,0)
+fcvtn_2s(0,1)
+fcvtn2_4s(0,4)
+FMOVQ F2,0(R4)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $2,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $2,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 272(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 272(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 256(R12),F2
-	cmhi_4s(2,2,1)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	VMOV V0.B16,V4.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 256(R12),F2
+cmhi_4s(2,2,1)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+VMOV V0.B16,V4.B16
+CBNZ R15,rare2
+
 usual3:
-	fcvtl_2d(5,4)
-	fcvtl2_2d(4,4)
-	FMOVQ 0(R12),F6
-	FMOVQ 16(R12),F7
-	fmla_2d(7,5,6)
-	FMOVQ 16(R12),F8
-	fmla_2d(8,4,6)
-	FMOVQ 16(R12),F9
-	fsub_2d(10,7,9)
-	fsub_2d(11,8,9)
-	fneg_2d(10,10)
-	fneg_2d(11,11)
-	fmla_2d(10,5,6)
-	fmla_2d(11,4,6)
-	fmul_2d(12,10,10)
-	fmul_2d(13,11,11)
-	shl_2d(7,7,52)
-	FMOVQ 32(R12),F14
-	add_2d(7,14,7)
-	shl_2d(8,8,52)
-	add_2d(8,14,8)
-	FMOVQ 48(R12),F15
-	sub_2d(16,15,7)
-	sub_2d(15,15,8)
-	FMOVQ 64(R12),F17
-	FMOVQ 80(R12),F18
-	fmla_2d(18,17,12)
-	FMOVQ 80(R12),F19
-	fmla_2d(19,17,13)
-	FMOVQ 96(R12),F17
-	fmla_2d(17,18,12)
-	FMOVQ 96(R12),F18
-	fmla_2d(18,19,13)
-	FMOVQ 112(R12),F19
-	fmla_2d(19,17,12)
-	FMOVQ 112(R12),F17
-	fmla_2d(17,18,13)
-	FMOVQ 128(R12),F18
-	fmla_2d(18,19,12)
-	FMOVQ 128(R12),F19
-	fmla_2d(19,17,13)
-	FMOVQ 144(R12),F17
-	FMOVQ 160(R12),F20
-	fmla_2d(20,17,12)
-	FMOVQ 160(R12),F21
-	fmla_2d(21,17,13)
-	FMOVQ 176(R12),F17
-	fmla_2d(17,20,12)
-	FMOVQ 176(R12),F20
-	fmla_2d(20,21,13)
-	FMOVQ 192(R12),F21
-	fmla_2d(21,17,12)
-	FMOVQ 192(R12),F17
-	fmla_2d(17,20,13)
-	FMOVQ 208(R12),F20
-	fmla_2d(20,21,12)
-	FMOVQ 208(R12),F12
-	fmla_2d(12,17,13)
-	fsub_2d(13,16,7)
-	fsub_2d(17,15,8)
-	fadd_2d(7,7,16)
-	fadd_2d(8,8,15)
-	fmul_2d(10,10,20)
-	fmul_2d(11,11,12)
-	fmul_2d(7,7,10)
-	fmul_2d(8,8,11)
-	fmls_2d(7,13,18)
-	fmls_2d(8,17,19)
-	uzp1_4s(10,7,8)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	FMOVQ 240(R12),F11
-	CBNZ R15,rare4
+fcvtl_2d(5,4)
+fcvtl2_2d(4,4)
+FMOVQ 0(R12),F6
+FMOVQ 16(R12),F7
+fmla_2d(7,5,6)
+FMOVQ 16(R12),F8
+fmla_2d(8,4,6)
+FMOVQ 16(R12),F9
+fsub_2d(10,7,9)
+fsub_2d(11,8,9)
+fneg_2d(10,10)
+fneg_2d(11,11)
+fmla_2d(10,5,6)
+fmla_2d(11,4,6)
+fmul_2d(12,10,10)
+fmul_2d(13,11,11)
+shl_2d(7,7,52)
+FMOVQ 32(R12),F14
+add_2d(7,14,7)
+shl_2d(8,8,52)
+add_2d(8,14,8)
+FMOVQ 48(R12),F15
+sub_2d(16,15,7)
+sub_2d(15,15,8)
+FMOVQ 64(R12),F17
+FMOVQ 80(R12),F18
+fmla_2d(18,17,12)
+FMOVQ 80(R12),F19
+fmla_2d(19,17,13)
+FMOVQ 96(R12),F17
+fmla_2d(17,18,12)
+FMOVQ 96(R12),F18
+fmla_2d(18,19,13)
+FMOVQ 112(R12),F19
+fmla_2d(19,17,12)
+FMOVQ 112(R12),F17
+fmla_2d(17,18,13)
+FMOVQ 128(R12),F18
+fmla_2d(18,19,12)
+FMOVQ 128(R12),F19
+fmla_2d(19,17,13)
+FMOVQ 144(R12),F17
+FMOVQ 160(R12),F20
+fmla_2d(20,17,12)
+FMOVQ 160(R12),F21
+fmla_2d(21,17,13)
+FMOVQ 176(R12),F17
+fmla_2d(17,20,12)
+FMOVQ 176(R12),F20
+fmla_2d(20,21,13)
+FMOVQ 192(R12),F21
+fmla_2d(21,17,12)
+FMOVQ 192(R12),F17
+fmla_2d(17,20,13)
+FMOVQ 208(R12),F20
+fmla_2d(20,21,12)
+FMOVQ 208(R12),F12
+fmla_2d(12,17,13)
+fsub_2d(13,16,7)
+fsub_2d(17,15,8)
+fadd_2d(7,7,16)
+fadd_2d(8,8,15)
+fmul_2d(10,10,20)
+fmul_2d(11,11,12)
+fmul_2d(7,7,10)
+fmul_2d(8,8,11)
+fmls_2d(7,13,18)
+fmls_2d(8,17,19)
+uzp1_4s(10,7,8)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+FMOVQ 240(R12),F11
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 224(R12),F2
-	add_4s(2,10,2)
-	cmtst_4s(2,2,11)
-	mvn_16b(10,2)
-	fcvtn_2s(11,7)
-	fcvtn2_4s(11,8)
-	umaxp_4s(28,10,10)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 224(R12),F2
+add_4s(2,10,2)
+cmtst_4s(2,2,11)
+mvn_16b(10,2)
+fcvtn_2s(11,7)
+fcvtn2_4s(11,8)
+umaxp_4s(28,10,10)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ F11,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F11,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $2,R1
-	FMOVQ 288(R12),F4
-	fcmgt_4s(5,0,4)
-	bit_16b(4,0,5)
-	FMOVQ 256(R12),F5
-	fcmgt_4s(6,5,4)
-	bit_16b(5,4,6)
-	bit_16b(5,0,2)
-	VMOV V5.B16,V4.B16
-	B usual3
+MOVZ $2,R1
+FMOVQ 288(R12),F4
+fcmgt_4s(5,0,4)
+bit_16b(4,0,5)
+FMOVQ 256(R12),F5
+fcmgt_4s(6,5,4)
+bit_16b(5,4,6)
+bit_16b(5,0,2)
+VMOV V5.B16,V4.B16
+B usual3
+
 rare4:
-	MOVZ $2,R1
-	FMOVQ 240(R12),F11
-	FMOVQ 304(R12),F12
-	bsl_16b(2,11,12)
-	VMOV V2.B16,V11.B16
-	B usual5
+MOVZ $2,R1
+FMOVQ 240(R12),F11
+FMOVQ 304(R12),F12
+bsl_16b(2,11,12)
+VMOV V2.B16,V11.B16
+B usual5
+
 rare6:
-	MOVZ $2,R1
-	fmul_2d(7,6,5)
-	fmul_2d(8,6,4)
-	fneg_2d(10,7)
-	fneg_2d(12,8)
-	fmla_2d(10,6,5)
-	fmla_2d(12,6,4)
-	FMOVQ 320(R12),F6
-	fmla_2d(10,6,5)
-	fmla_2d(12,6,4)
-	fadd_2d(4,7,9)
-	fadd_2d(5,8,9)
-	fsub_2d(6,4,9)
-	fsub_2d(9,5,9)
-	fsub_2d(6,7,6)
-	fsub_2d(7,8,9)
-	fadd_2d(8,6,10)
-	fadd_2d(9,7,12)
-	fsub_2d(6,6,8)
-	fsub_2d(7,7,9)
-	fadd_2d(6,6,10)
-	fadd_2d(7,7,12)
-	fmul_2d(10,8,8)
-	fmul_2d(12,9,9)
-	FMOVQ 336(R12),F13
-	FMOVQ 352(R12),F15
-	fmla_2d(15,13,8)
-	FMOVQ 352(R12),F16
-	fmla_2d(16,13,9)
-	FMOVQ 368(R12),F13
-	fmla_2d(15,13,10)
-	fmla_2d(16,13,12)
-	FMOVQ 384(R12),F13
-	FMOVQ 400(R12),F17
-	fmla_2d(17,13,8)
-	FMOVQ 400(R12),F18
-	fmla_2d(18,13,9)
-	fmla_2d(17,15,10)
-	fmla_2d(18,16,12)
-	FMOVQ 416(R12),F13
-	FMOVQ 432(R12),F15
-	fmla_2d(15,13,8)
-	FMOVQ 432(R12),F16
-	fmla_2d(16,13,9)
-	fmla_2d(15,17,10)
-	fmla_2d(16,18,12)
-	FMOVQ 448(R12),F13
-	FMOVQ 464(R12),F17
-	fmla_2d(17,13,8)
-	FMOVQ 464(R12),F18
-	fmla_2d(18,13,9)
-	fmla_2d(17,15,10)
-	fmla_2d(18,16,12)
-	FMOVQ 480(R12),F10
-	fmla_2d(10,17,8)
-	FMOVQ 480(R12),F12
-	fmla_2d(12,18,9)
-	FMOVQ 496(R12),F13
-	fmla_2d(13,10,8)
-	FMOVQ 496(R12),F10
-	fmla_2d(10,12,9)
-	FMOVQ 512(R12),F12
-	fmla_2d(12,13,8)
-	FMOVQ 512(R12),F15
-	fmla_2d(15,10,9)
-	FMOVQ 512(R12),F16
-	fsub_2d(17,16,12)
-	fsub_2d(16,16,15)
-	fmla_2d(17,13,8)
-	fmla_2d(16,10,9)
-	FMOVQ 528(R12),F18
-	FMOVQ 544(R12),F19
-	fmla_2d(19,18,8)
-	FMOVQ 544(R12),F20
-	fmla_2d(20,18,9)
-	fadd_2d(17,17,19)
-	fadd_2d(16,16,20)
-	fmla_2d(17,13,6)
-	fmla_2d(16,10,7)
-	FMOVQ 560(R12),F10
-	fmla_2d(10,12,8)
-	FMOVQ 560(R12),F13
-	fmla_2d(13,15,9)
-	FMOVQ 560(R12),F19
-	fsub_2d(20,19,10)
-	fsub_2d(19,19,13)
-	fmla_2d(20,12,8)
-	fmla_2d(19,15,9)
-	FMOVQ 576(R12),F21
-	fmla_2d(21,17,8)
-	FMOVQ 576(R12),F17
-	fmla_2d(17,16,9)
-	fadd_2d(16,20,21)
-	fadd_2d(17,19,17)
-	fmla_2d(16,12,6)
-	fmla_2d(17,15,7)
-	FMOVQ 592(R12),F12
-	fmla_2d(12,10,8)
-	FMOVQ 592(R12),F15
-	fmla_2d(15,13,9)
-	FMOVQ 592(R12),F19
-	fsub_2d(20,19,12)
-	fsub_2d(19,19,15)
-	fmla_2d(20,10,8)
-	fmla_2d(19,13,9)
-	FMOVQ 608(R12),F21
-	fmla_2d(21,16,8)
-	FMOVQ 608(R12),F16
-	fmla_2d(16,17,9)
-	fadd_2d(17,20,21)
-	fadd_2d(16,19,16)
-	fmla_2d(17,10,6)
-	fmla_2d(16,13,7)
-	FMOVQ 624(R12),F10
-	fmla_2d(10,12,8)
-	FMOVQ 624(R12),F13
-	fmla_2d(13,15,9)
-	FMOVQ 624(R12),F19
-	fsub_2d(20,19,10)
-	fsub_2d(19,19,13)
-	fmla_2d(20,12,8)
-	fmla_2d(19,15,9)
-	FMOVQ 640(R12),F21
-	fmla_2d(21,17,8)
-	FMOVQ 640(R12),F17
-	fmla_2d(17,16,9)
-	fadd_2d(16,20,21)
-	fadd_2d(17,19,17)
-	fmla_2d(16,12,6)
-	fmla_2d(17,15,7)
-	FMOVQ 32(R12),F12
-	fmla_2d(12,10,8)
-	FMOVQ 32(R12),F15
-	fmla_2d(15,13,9)
-	FMOVQ 32(R12),F19
-	fsub_2d(20,19,12)
-	fsub_2d(21,19,15)
-	fmla_2d(20,10,8)
-	fmla_2d(21,13,9)
-	VMOV V18.B16,V22.B16
-	fmla_2d(22,16,8)
-	VMOV V18.B16,V8.B16
-	fmla_2d(8,17,9)
-	fadd_2d(9,20,22)
-	fadd_2d(8,21,8)
-	fmla_2d(9,10,6)
-	fmla_2d(8,13,7)
-	shl_2d(4,4,52)
-	add_2d(4,14,4)
-	shl_2d(5,5,52)
-	add_2d(5,14,5)
-	fmul_2d(6,12,4)
-	fmul_2d(7,15,5)
-	fmul_2d(4,9,4)
-	fmul_2d(5,8,5)
-	fdiv_2d(8,19,6)
-	fdiv_2d(9,19,7)
-	FMOVQ 656(R12),F10
-	fmul_2d(12,10,8)
-	fmul_2d(13,10,9)
-	VMOV V10.B16,V14.B16
-	fmls_2d(14,12,6)
-	fmls_2d(10,13,7)
-	fadd_2d(14,14,18)
-	fadd_2d(10,10,18)
-	fmls_2d(14,12,4)
-	fmls_2d(10,13,5)
-	fmul_2d(8,14,8)
-	fmul_2d(9,10,9)
-	fadd_2d(10,6,12)
-	fadd_2d(14,7,13)
-	fsub_2d(15,10,6)
-	fsub_2d(16,14,7)
-	fsub_2d(17,10,15)
-	fsub_2d(20,14,16)
-	fsub_2d(6,6,17)
-	fsub_2d(7,7,20)
-	fsub_2d(12,12,15)
-	fsub_2d(13,13,16)
-	fadd_2d(6,6,12)
-	fadd_2d(7,7,13)
-	fadd_2d(4,4,8)
-	fadd_2d(5,5,9)
-	fadd_2d(4,6,4)
-	fadd_2d(5,7,5)
-	FMOVQ 672(R12),F6
-	fmul_2d(7,10,6)
-	fmul_2d(8,14,6)
-	fmul_2d(4,4,6)
-	fmul_2d(5,5,6)
-	fadd_2d(6,7,4)
-	fadd_2d(9,8,5)
-	fsub_2d(7,7,6)
-	fsub_2d(8,8,9)
-	fadd_2d(4,7,4)
-	fadd_2d(5,8,5)
-	FMOVQ 688(R12),F7
-	bsl_16b(7,6,19)
-	FMOVQ 688(R12),F8
-	bit_16b(19,9,8)
-	fmul_2d(4,4,7)
-	fmul_2d(5,5,19)
-	fcmgt_2d(7,4,18)
-	fcmgt_2d(8,5,18)
-	fcmgt_2d(4,18,4)
-	fcmgt_2d(5,18,5)
-	FMOVQ 704(R12),F10
-	sub_2d(12,6,10)
-	sub_2d(13,9,10)
-	bif_16b(12,6,4)
-	bif_16b(13,9,5)
-	orr_16b(4,7,4)
-	orr_16b(5,8,5)
-	orr_16b(7,12,10)
-	orr_16b(8,13,10)
-	bit_16b(6,7,4)
-	bit_16b(9,8,5)
-	fcvtn_2s(4,6)
-	fcvtn2_4s(4,9)
-	bit_16b(4,11,2)
-	VMOV V4.B16,V11.B16
-	B usual7
+MOVZ $2,R1
+fmul_2d(7,6,5)
+fmul_2d(8,6,4)
+fneg_2d(10,7)
+fneg_2d(12,8)
+fmla_2d(10,6,5)
+fmla_2d(12,6,4)
+FMOVQ 320(R12),F6
+fmla_2d(10,6,5)
+fmla_2d(12,6,4)
+fadd_2d(4,7,9)
+fadd_2d(5,8,9)
+fsub_2d(6,4,9)
+fsub_2d(9,5,9)
+fsub_2d(6,7,6)
+fsub_2d(7,8,9)
+fadd_2d(8,6,10)
+fadd_2d(9,7,12)
+fsub_2d(6,6,8)
+fsub_2d(7,7,9)
+fadd_2d(6,6,10)
+fadd_2d(7,7,12)
+fmul_2d(10,8,8)
+fmul_2d(12,9,9)
+FMOVQ 336(R12),F13
+FMOVQ 352(R12),F15
+fmla_2d(15,13,8)
+FMOVQ 352(R12),F16
+fmla_2d(16,13,9)
+FMOVQ 368(R12),F13
+fmla_2d(15,13,10)
+fmla_2d(16,13,12)
+FMOVQ 384(R12),F13
+FMOVQ 400(R12),F17
+fmla_2d(17,13,8)
+FMOVQ 400(R12),F18
+fmla_2d(18,13,9)
+fmla_2d(17,15,10)
+fmla_2d(18,16,12)
+FMOVQ 416(R12),F13
+FMOVQ 432(R12),F15
+fmla_2d(15,13,8)
+FMOVQ 432(R12),F16
+fmla_2d(16,13,9)
+fmla_2d(15,17,10)
+fmla_2d(16,18,12)
+FMOVQ 448(R12),F13
+FMOVQ 464(R12),F17
+fmla_2d(17,13,8)
+FMOVQ 464(R12),F18
+fmla_2d(18,13,9)
+fmla_2d(17,15,10)
+fmla_2d(18,16,12)
+FMOVQ 480(R12),F10
+fmla_2d(10,17,8)
+FMOVQ 480(R12),F12
+fmla_2d(12,18,9)
+FMOVQ 496(R12),F13
+fmla_2d(13,10,8)
+FMOVQ 496(R12),F10
+fmla_2d(10,12,9)
+FMOVQ 512(R12),F12
+fmla_2d(12,13,8)
+FMOVQ 512(R12),F15
+fmla_2d(15,10,9)
+FMOVQ 512(R12),F16
+fsub_2d(17,16,12)
+fsub_2d(16,16,15)
+fmla_2d(17,13,8)
+fmla_2d(16,10,9)
+FMOVQ 528(R12),F18
+FMOVQ 544(R12),F19
+fmla_2d(19,18,8)
+FMOVQ 544(R12),F20
+fmla_2d(20,18,9)
+fadd_2d(17,17,19)
+fadd_2d(16,16,20)
+fmla_2d(17,13,6)
+fmla_2d(16,10,7)
+FMOVQ 560(R12),F10
+fmla_2d(10,12,8)
+FMOVQ 560(R12),F13
+fmla_2d(13,15,9)
+FMOVQ 560(R12),F19
+fsub_2d(20,19,10)
+fsub_2d(19,19,13)
+fmla_2d(20,12,8)
+fmla_2d(19,15,9)
+FMOVQ 576(R12),F21
+fmla_2d(21,17,8)
+FMOVQ 576(R12),F17
+fmla_2d(17,16,9)
+fadd_2d(16,20,21)
+fadd_2d(17,19,17)
+fmla_2d(16,12,6)
+fmla_2d(17,15,7)
+FMOVQ 592(R12),F12
+fmla_2d(12,10,8)
+FMOVQ 592(R12),F15
+fmla_2d(15,13,9)
+FMOVQ 592(R12),F19
+fsub_2d(20,19,12)
+fsub_2d(19,19,15)
+fmla_2d(20,10,8)
+fmla_2d(19,13,9)
+FMOVQ 608(R12),F21
+fmla_2d(21,16,8)
+FMOVQ 608(R12),F16
+fmla_2d(16,17,9)
+fadd_2d(17,20,21)
+fadd_2d(16,19,16)
+fmla_2d(17,10,6)
+fmla_2d(16,13,7)
+FMOVQ 624(R12),F10
+fmla_2d(10,12,8)
+FMOVQ 624(R12),F13
+fmla_2d(13,15,9)
+FMOVQ 624(R12),F19
+fsub_2d(20,19,10)
+fsub_2d(19,19,13)
+fmla_2d(20,12,8)
+fmla_2d(19,15,9)
+FMOVQ 640(R12),F21
+fmla_2d(21,17,8)
+FMOVQ 640(R12),F17
+fmla_2d(17,16,9)
+fadd_2d(16,20,21)
+fadd_2d(17,19,17)
+fmla_2d(16,12,6)
+fmla_2d(17,15,7)
+FMOVQ 32(R12),F12
+fmla_2d(12,10,8)
+FMOVQ 32(R12),F15
+fmla_2d(15,13,9)
+FMOVQ 32(R12),F19
+fsub_2d(20,19,12)
+fsub_2d(21,19,15)
+fmla_2d(20,10,8)
+fmla_2d(21,13,9)
+VMOV V18.B16,V22.B16
+fmla_2d(22,16,8)
+VMOV V18.B16,V8.B16
+fmla_2d(8,17,9)
+fadd_2d(9,20,22)
+fadd_2d(8,21,8)
+fmla_2d(9,10,6)
+fmla_2d(8,13,7)
+shl_2d(4,4,52)
+add_2d(4,14,4)
+shl_2d(5,5,52)
+add_2d(5,14,5)
+fmul_2d(6,12,4)
+fmul_2d(7,15,5)
+fmul_2d(4,9,4)
+fmul_2d(5,8,5)
+fdiv_2d(8,19,6)
+fdiv_2d(9,19,7)
+FMOVQ 656(R12),F10
+fmul_2d(12,10,8)
+fmul_2d(13,10,9)
+VMOV V10.B16,V14.B16
+fmls_2d(14,12,6)
+fmls_2d(10,13,7)
+fadd_2d(14,14,18)
+fadd_2d(10,10,18)
+fmls_2d(14,12,4)
+fmls_2d(10,13,5)
+fmul_2d(8,14,8)
+fmul_2d(9,10,9)
+fadd_2d(10,6,12)
+fadd_2d(14,7,13)
+fsub_2d(15,10,6)
+fsub_2d(16,14,7)
+fsub_2d(17,10,15)
+fsub_2d(20,14,16)
+fsub_2d(6,6,17)
+fsub_2d(7,7,20)
+fsub_2d(12,12,15)
+fsub_2d(13,13,16)
+fadd_2d(6,6,12)
+fadd_2d(7,7,13)
+fadd_2d(4,4,8)
+fadd_2d(5,5,9)
+fadd_2d(4,6,4)
+fadd_2d(5,7,5)
+FMOVQ 672(R12),F6
+fmul_2d(7,10,6)
+fmul_2d(8,14,6)
+fmul_2d(4,4,6)
+fmul_2d(5,5,6)
+fadd_2d(6,7,4)
+fadd_2d(9,8,5)
+fsub_2d(7,7,6)
+fsub_2d(8,8,9)
+fadd_2d(4,7,4)
+fadd_2d(5,8,5)
+FMOVQ 688(R12),F7
+bsl_16b(7,6,19)
+FMOVQ 688(R12),F8
+bit_16b(19,9,8)
+fmul_2d(4,4,7)
+fmul_2d(5,5,19)
+fcmgt_2d(7,4,18)
+fcmgt_2d(8,5,18)
+fcmgt_2d(4,18,4)
+fcmgt_2d(5,18,5)
+FMOVQ 704(R12),F10
+sub_2d(12,6,10)
+sub_2d(13,9,10)
+bif_16b(12,6,4)
+bif_16b(13,9,5)
+orr_16b(4,7,4)
+orr_16b(5,8,5)
+orr_16b(7,12,10)
+orr_16b(8,13,10)
+bit_16b(6,7,4)
+bit_16b(9,8,5)
+fcvtn_2s(4,6)
+fcvtn2_4s(4,9)
+bit_16b(4,11,2)
+VMOV V4.B16,V11.B16
+B usual7
+
 rare8:
-	MOVZ $2,R1
-	FMOVQ 720(R12),F2
-	fcmgt_4s(1,2,1)
-	fcmeq_4s(3,0,0)
-	FMOVQ 528(R12),F4
-	fcmgt_4s(0,4,0)
-	FMOVQ 736(R12),F4
-	bit_16b(2,4,0)
-	FMOVQ 752(R12),F0
-	bif_16b(2,0,3)
-	bit_16b(2,11,1)
-	VMOV V2.B16,V11.B16
-	B usual9
+MOVZ $2,R1
+FMOVQ 720(R12),F2
+fcmgt_4s(1,2,1)
+fcmeq_4s(3,0,0)
+FMOVQ 528(R12),F4
+fcmgt_4s(0,4,0)
+FMOVQ 736(R12),F4
+bit_16b(2,4,0)
+FMOVQ 752(R12),F0
+bif_16b(2,0,3)
+bit_16b(2,11,1)
+VMOV V2.B16,V11.B16
+B usual9
 
 #define SYMBOL SinhRoundedF32ToNearestEven<>
 PAIRS(0,0x3ff71547652b82fe,0x4338000000000000)

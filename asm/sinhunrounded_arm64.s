@@ -10,542 +10,560 @@
 #include "macros_arm64.h"
 
 TEXT ·SinhUnroundedF32NEON(SB),$96-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SinhUnroundedF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $SinhUnroundedF32<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+
 block:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 208(R12),F2
-	cmhi_4s(1,2,1)
-	mvn_16b(1,1)
-	fcvtl_2d(2,0)
-	fcvtl2_2d(0,0)
-	VMOV V26.B16,V3.B16
-	fmla_2d(3,2,27)
-	VMOV V26.B16,V4.B16
-	fmla_2d(4,0,27)
-	fsub_2d(5,3,26)
-	fsub_2d(6,4,26)
-	fneg_2d(5,5)
-	fneg_2d(6,6)
-	fmla_2d(5,2,27)
-	fmla_2d(6,0,27)
-	fmul_2d(0,5,5)
-	fmul_2d(2,6,6)
-	shl_2d(3,3,52)
-	add_2d(3,25,3)
-	shl_2d(4,4,52)
-	add_2d(4,25,4)
-	sub_2d(7,24,3)
-	sub_2d(8,24,4)
-	VMOV V22.B16,V9.B16
-	fmla_2d(9,23,0)
-	VMOV V22.B16,V10.B16
-	fmla_2d(10,23,2)
-	VMOV V21.B16,V11.B16
-	fmla_2d(11,9,0)
-	VMOV V21.B16,V9.B16
-	fmla_2d(9,10,2)
-	VMOV V20.B16,V10.B16
-	fmla_2d(10,11,0)
-	VMOV V20.B16,V11.B16
-	fmla_2d(11,9,2)
-	VMOV V19.B16,V9.B16
-	fmla_2d(9,10,0)
-	VMOV V19.B16,V10.B16
-	fmla_2d(10,11,2)
-	VMOV V17.B16,V11.B16
-	fmla_2d(11,18,0)
-	VMOV V17.B16,V12.B16
-	fmla_2d(12,18,2)
-	VMOV V16.B16,V13.B16
-	fmla_2d(13,11,0)
-	VMOV V16.B16,V11.B16
-	fmla_2d(11,12,2)
-	VMOV V15.B16,V12.B16
-	fmla_2d(12,13,0)
-	VMOV V15.B16,V13.B16
-	fmla_2d(13,11,2)
-	FMOVQ 224(R12),F11
-	fmla_2d(11,12,0)
-	FMOVQ 224(R12),F0
-	fmla_2d(0,13,2)
-	fsub_2d(2,7,3)
-	fsub_2d(12,8,4)
-	fadd_2d(3,3,7)
-	fadd_2d(4,4,8)
-	fmul_2d(5,5,11)
-	fmul_2d(0,6,0)
-	fmul_2d(3,3,5)
-	fmul_2d(0,4,0)
-	fmls_2d(3,2,9)
-	fmls_2d(0,12,10)
-	uzp1_4s(2,3,0)
-	FMOVQ 240(R12),F4
-	add_4s(2,2,4)
-	FMOVQ 256(R12),F4
-	cmtst_4s(2,2,4)
-	mvn_16b(2,2)
-	orr_16b(1,2,1)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F3,0(R4)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 208(R12),F2
+cmhi_4s(1,2,1)
+mvn_16b(1,1)
+fcvtl_2d(2,0)
+fcvtl2_2d(0,0)
+VMOV V26.B16,V3.B16
+fmla_2d(3,2,27)
+VMOV V26.B16,V4.B16
+fmla_2d(4,0,27)
+fsub_2d(5,3,26)
+fsub_2d(6,4,26)
+fneg_2d(5,5)
+fneg_2d(6,6)
+fmla_2d(5,2,27)
+fmla_2d(6,0,27)
+fmul_2d(0,5,5)
+fmul_2d(2,6,6)
+shl_2d(3,3,52)
+add_2d(3,25,3)
+shl_2d(4,4,52)
+add_2d(4,25,4)
+sub_2d(7,24,3)
+sub_2d(8,24,4)
+VMOV V22.B16,V9.B16
+fmla_2d(9,23,0)
+VMOV V22.B16,V10.B16
+fmla_2d(10,23,2)
+VMOV V21.B16,V11.B16
+fmla_2d(11,9,0)
+VMOV V21.B16,V9.B16
+fmla_2d(9,10,2)
+VMOV V20.B16,V10.B16
+fmla_2d(10,11,0)
+VMOV V20.B16,V11.B16
+fmla_2d(11,9,2)
+VMOV V19.B16,V9.B16
+fmla_2d(9,10,0)
+VMOV V19.B16,V10.B16
+fmla_2d(10,11,2)
+VMOV V17.B16,V11.B16
+fmla_2d(11,18,0)
+VMOV V17.B16,V12.B16
+fmla_2d(12,18,2)
+VMOV V16.B16,V13.B16
+fmla_2d(13,11,0)
+VMOV V16.B16,V11.B16
+fmla_2d(11,12,2)
+VMOV V15.B16,V12.B16
+fmla_2d(12,13,0)
+VMOV V15.B16,V13.B16
+fmla_2d(13,11,2)
+FMOVQ 224(R12),F11
+fmla_2d(11,12,0)
+FMOVQ 224(R12),F0
+fmla_2d(0,13,2)
+fsub_2d(2,7,3)
+fsub_2d(12,8,4)
+fadd_2d(3,3,7)
+fadd_2d(4,4,8)
+fmul_2d(5,5,11)
+fmul_2d(0,6,0)
+fmul_2d(3,3,5)
+fmul_2d(0,4,0)
+fmls_2d(3,2,9)
+fmls_2d(0,12,10)
+uzp1_4s(2,3,0)
+FMOVQ 240(R12),F4
+add_4s(2,2,4)
+FMOVQ 256(R12),F4
+cmtst_4s(2,2,4)
+mvn_16b(2,2)
+orr_16b(1,2,1)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F3,0(R4)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 272(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 272(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 208(R12),F2
-	cmhi_4s(2,2,1)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	VMOV V0.B16,V4.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 208(R12),F2
+cmhi_4s(2,2,1)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+VMOV V0.B16,V4.B16
+CBNZ R15,rare2
+
 usual3:
-	fcvtl_2d(2,4)
-	fcvtl2_2d(5,4)
-	FMOVQ 0(R12),F6
-	FMOVQ 16(R12),F7
-	fmla_2d(7,2,6)
-	FMOVQ 16(R12),F8
-	fmla_2d(8,5,6)
-	FMOVQ 16(R12),F9
-	fsub_2d(10,7,9)
-	fsub_2d(11,8,9)
-	fneg_2d(10,10)
-	fneg_2d(11,11)
-	fmla_2d(10,2,6)
-	fmla_2d(11,5,6)
-	fmul_2d(12,10,10)
-	fmul_2d(13,11,11)
-	shl_2d(7,7,52)
-	FMOVQ 32(R12),F14
-	add_2d(7,14,7)
-	shl_2d(8,8,52)
-	add_2d(8,14,8)
-	FMOVQ 48(R12),F15
-	sub_2d(16,15,7)
-	sub_2d(15,15,8)
-	FMOVQ 64(R12),F17
-	FMOVQ 80(R12),F18
-	fmla_2d(18,17,12)
-	FMOVQ 80(R12),F19
-	fmla_2d(19,17,13)
-	FMOVQ 96(R12),F17
-	fmla_2d(17,18,12)
-	FMOVQ 96(R12),F18
-	fmla_2d(18,19,13)
-	FMOVQ 112(R12),F19
-	fmla_2d(19,17,12)
-	FMOVQ 112(R12),F17
-	fmla_2d(17,18,13)
-	FMOVQ 128(R12),F18
-	fmla_2d(18,19,12)
-	FMOVQ 128(R12),F19
-	fmla_2d(19,17,13)
-	FMOVQ 144(R12),F17
-	FMOVQ 160(R12),F20
-	fmla_2d(20,17,12)
-	FMOVQ 160(R12),F21
-	fmla_2d(21,17,13)
-	FMOVQ 176(R12),F17
-	fmla_2d(17,20,12)
-	FMOVQ 176(R12),F20
-	fmla_2d(20,21,13)
-	FMOVQ 192(R12),F21
-	fmla_2d(21,17,12)
-	FMOVQ 192(R12),F17
-	fmla_2d(17,20,13)
-	FMOVQ 224(R12),F20
-	fmla_2d(20,21,12)
-	FMOVQ 224(R12),F12
-	fmla_2d(12,17,13)
-	fsub_2d(13,16,7)
-	fsub_2d(17,15,8)
-	fadd_2d(7,7,16)
-	fadd_2d(8,8,15)
-	fmul_2d(10,10,20)
-	fmul_2d(11,11,12)
-	fmul_2d(7,7,10)
-	fmul_2d(8,8,11)
-	fmls_2d(7,13,18)
-	fmls_2d(8,17,19)
-	uzp1_4s(10,7,8)
-	FMOVQ 240(R12),F11
-	add_4s(10,10,11)
-	FMOVQ 256(R12),F11
-	cmtst_4s(10,10,11)
-	mvn_16b(10,10)
-	umaxp_4s(28,10,10)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+fcvtl_2d(2,4)
+fcvtl2_2d(5,4)
+FMOVQ 0(R12),F6
+FMOVQ 16(R12),F7
+fmla_2d(7,2,6)
+FMOVQ 16(R12),F8
+fmla_2d(8,5,6)
+FMOVQ 16(R12),F9
+fsub_2d(10,7,9)
+fsub_2d(11,8,9)
+fneg_2d(10,10)
+fneg_2d(11,11)
+fmla_2d(10,2,6)
+fmla_2d(11,5,6)
+fmul_2d(12,10,10)
+fmul_2d(13,11,11)
+shl_2d(7,7,52)
+FMOVQ 32(R12),F14
+add_2d(7,14,7)
+shl_2d(8,8,52)
+add_2d(8,14,8)
+FMOVQ 48(R12),F15
+sub_2d(16,15,7)
+sub_2d(15,15,8)
+FMOVQ 64(R12),F17
+FMOVQ 80(R12),F18
+fmla_2d(18,17,12)
+FMOVQ 80(R12),F19
+fmla_2d(19,17,13)
+FMOVQ 96(R12),F17
+fmla_2d(17,18,12)
+FMOVQ 96(R12),F18
+fmla_2d(18,19,13)
+FMOVQ 112(R12),F19
+fmla_2d(19,17,12)
+FMOVQ 112(R12),F17
+fmla_2d(17,18,13)
+FMOVQ 128(R12),F18
+fmla_2d(18,19,12)
+FMOVQ 128(R12),F19
+fmla_2d(19,17,13)
+FMOVQ 144(R12),F17
+FMOVQ 160(R12),F20
+fmla_2d(20,17,12)
+FMOVQ 160(R12),F21
+fmla_2d(21,17,13)
+FMOVQ 176(R12),F17
+fmla_2d(17,20,12)
+FMOVQ 176(R12),F20
+fmla_2d(20,21,13)
+FMOVQ 192(R12),F21
+fmla_2d(21,17,12)
+FMOVQ 192(R12),F17
+fmla_2d(17,20,13)
+FMOVQ 224(R12),F20
+fmla_2d(20,21,12)
+FMOVQ 224(R12),F12
+fmla_2d(12,17,13)
+fsub_2d(13,16,7)
+fsub_2d(17,15,8)
+fadd_2d(7,7,16)
+fadd_2d(8,8,15)
+fmul_2d(10,10,20)
+fmul_2d(11,11,12)
+fmul_2d(7,7,10)
+fmul_2d(8,8,11)
+fmls_2d(7,13,18)
+fmls_2d(8,17,19)
+uzp1_4s(10,7,8)
+FMOVQ 240(R12),F11
+add_4s(10,10,11)
+FMOVQ 256(R12),F11
+cmtst_4s(10,10,11)
+mvn_16b(10,10)
+umaxp_4s(28,10,10)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ F7,0(R4)
-	FMOVQ F8,16(R4)
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F7,0(R4)
+FMOVQ F8,16(R4)
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy10
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy10
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 288(R12),F4
-	fcmgt_4s(5,0,4)
-	bit_16b(4,0,5)
-	FMOVQ 208(R12),F5
-	fcmgt_4s(6,5,4)
-	bit_16b(5,4,6)
-	bit_16b(5,0,2)
-	VMOV V5.B16,V4.B16
-	B usual3
+MOVZ $1,R1
+FMOVQ 288(R12),F4
+fcmgt_4s(5,0,4)
+bit_16b(4,0,5)
+FMOVQ 208(R12),F5
+fcmgt_4s(6,5,4)
+bit_16b(5,4,6)
+bit_16b(5,0,2)
+VMOV V5.B16,V4.B16
+B usual3
+
 rare6:
-	MOVZ $1,R1
-	fmul_2d(13,6,2)
-	fmul_2d(15,6,5)
-	fneg_2d(16,13)
-	fneg_2d(17,15)
-	fmla_2d(16,6,2)
-	fmla_2d(17,6,5)
-	FMOVQ 336(R12),F6
-	fmla_2d(16,6,2)
-	fmla_2d(17,6,5)
-	fadd_2d(6,13,9)
-	fadd_2d(18,15,9)
-	fsub_2d(19,6,9)
-	fsub_2d(9,18,9)
-	fsub_2d(13,13,19)
-	fsub_2d(9,15,9)
-	fadd_2d(15,13,16)
-	fadd_2d(19,9,17)
-	fsub_2d(13,13,15)
-	fsub_2d(9,9,19)
-	fadd_2d(13,13,16)
-	fadd_2d(9,9,17)
-	fmul_2d(16,15,15)
-	fmul_2d(17,19,19)
-	FMOVQ 352(R12),F20
-	FMOVQ 368(R12),F21
-	fmla_2d(21,20,15)
-	FMOVQ 368(R12),F22
-	fmla_2d(22,20,19)
-	FMOVQ 384(R12),F20
-	fmla_2d(21,20,16)
-	fmla_2d(22,20,17)
-	FMOVQ 400(R12),F20
-	FMOVQ 416(R12),F23
-	fmla_2d(23,20,15)
-	FMOVQ 416(R12),F24
-	fmla_2d(24,20,19)
-	fmla_2d(23,21,16)
-	fmla_2d(24,22,17)
-	FMOVQ 432(R12),F20
-	FMOVQ 448(R12),F21
-	fmla_2d(21,20,15)
-	FMOVQ 448(R12),F22
-	fmla_2d(22,20,19)
-	fmla_2d(21,23,16)
-	fmla_2d(22,24,17)
-	FMOVQ 464(R12),F20
-	FMOVQ 480(R12),F23
-	fmla_2d(23,20,15)
-	FMOVQ 480(R12),F24
-	fmla_2d(24,20,19)
-	fmla_2d(23,21,16)
-	fmla_2d(24,22,17)
-	FMOVQ 496(R12),F16
-	fmla_2d(16,23,15)
-	FMOVQ 496(R12),F17
-	fmla_2d(17,24,19)
-	FMOVQ 512(R12),F20
-	fmla_2d(20,16,15)
-	FMOVQ 512(R12),F16
-	fmla_2d(16,17,19)
-	FMOVQ 528(R12),F17
-	fmla_2d(17,20,15)
-	FMOVQ 528(R12),F21
-	fmla_2d(21,16,19)
-	FMOVQ 528(R12),F22
-	fsub_2d(23,22,17)
-	fsub_2d(22,22,21)
-	fmla_2d(23,20,15)
-	fmla_2d(22,16,19)
-	FMOVQ 544(R12),F24
-	FMOVQ 560(R12),F25
-	fmla_2d(25,24,15)
-	FMOVQ 560(R12),F26
-	fmla_2d(26,24,19)
-	fadd_2d(23,23,25)
-	fadd_2d(22,22,26)
-	fmla_2d(23,20,13)
-	fmla_2d(22,16,9)
-	FMOVQ 576(R12),F16
-	fmla_2d(16,17,15)
-	FMOVQ 576(R12),F20
-	fmla_2d(20,21,19)
-	FMOVQ 576(R12),F25
-	fsub_2d(26,25,16)
-	fsub_2d(25,25,20)
-	fmla_2d(26,17,15)
-	fmla_2d(25,21,19)
-	FMOVQ 592(R12),F27
-	fmla_2d(27,23,15)
-	FMOVQ 592(R12),F23
-	fmla_2d(23,22,19)
-	fadd_2d(22,26,27)
-	fadd_2d(23,25,23)
-	fmla_2d(22,17,13)
-	fmla_2d(23,21,9)
-	FMOVQ 608(R12),F17
-	fmla_2d(17,16,15)
-	FMOVQ 608(R12),F21
-	fmla_2d(21,20,19)
-	FMOVQ 608(R12),F25
-	fsub_2d(26,25,17)
-	fsub_2d(25,25,21)
-	fmla_2d(26,16,15)
-	fmla_2d(25,20,19)
-	FMOVQ 624(R12),F27
-	fmla_2d(27,22,15)
-	FMOVQ 624(R12),F22
-	fmla_2d(22,23,19)
-	fadd_2d(23,26,27)
-	fadd_2d(22,25,22)
-	fmla_2d(23,16,13)
-	fmla_2d(22,20,9)
-	FMOVQ 640(R12),F16
-	fmla_2d(16,17,15)
-	FMOVQ 640(R12),F20
-	fmla_2d(20,21,19)
-	FMOVQ 640(R12),F25
-	fsub_2d(26,25,16)
-	fsub_2d(25,25,20)
-	fmla_2d(26,17,15)
-	fmla_2d(25,21,19)
-	FMOVQ 656(R12),F27
-	fmla_2d(27,23,15)
-	FMOVQ 656(R12),F23
-	fmla_2d(23,22,19)
-	fadd_2d(22,26,27)
-	fadd_2d(23,25,23)
-	fmla_2d(22,17,13)
-	fmla_2d(23,21,9)
-	FMOVQ 32(R12),F17
-	fmla_2d(17,16,15)
-	FMOVQ 32(R12),F21
-	fmla_2d(21,20,19)
-	FMOVQ 32(R12),F25
-	fsub_2d(26,25,17)
-	fsub_2d(27,25,21)
-	fmla_2d(26,16,15)
-	fmla_2d(27,20,19)
-	FMOVQ F0,64(R3)
-	VMOV V24.B16,V0.B16
-	fmla_2d(0,22,15)
-	VMOV V24.B16,V15.B16
-	fmla_2d(15,23,19)
-	fadd_2d(0,26,0)
-	fadd_2d(15,27,15)
-	fmla_2d(0,16,13)
-	fmla_2d(15,20,9)
-	shl_2d(6,6,52)
-	add_2d(6,14,6)
-	shl_2d(9,18,52)
-	add_2d(9,14,9)
-	fmul_2d(13,17,6)
-	fmul_2d(14,21,9)
-	fmul_2d(0,0,6)
-	fmul_2d(6,15,9)
-	fdiv_2d(9,25,13)
-	fdiv_2d(15,25,14)
-	FMOVQ 672(R12),F16
-	fmul_2d(17,16,9)
-	fmul_2d(18,16,15)
-	VMOV V16.B16,V19.B16
-	fmls_2d(19,17,13)
-	fmls_2d(16,18,14)
-	fadd_2d(19,19,24)
-	fadd_2d(16,16,24)
-	fmls_2d(19,17,0)
-	fmls_2d(16,18,6)
-	fmul_2d(9,19,9)
-	fmul_2d(15,16,15)
-	fadd_2d(16,13,17)
-	fadd_2d(19,14,18)
-	fsub_2d(20,16,13)
-	fsub_2d(21,19,14)
-	fsub_2d(22,16,20)
-	fsub_2d(23,19,21)
-	fsub_2d(13,13,22)
-	fsub_2d(14,14,23)
-	fsub_2d(17,17,20)
-	fsub_2d(18,18,21)
-	fadd_2d(13,13,17)
-	fadd_2d(14,14,18)
-	fadd_2d(0,0,9)
-	fadd_2d(6,6,15)
-	fadd_2d(0,13,0)
-	fadd_2d(6,14,6)
-	FMOVQ 688(R12),F9
-	fmul_2d(13,16,9)
-	fmul_2d(14,19,9)
-	fmul_2d(0,0,9)
-	fmul_2d(6,6,9)
-	fadd_2d(9,13,0)
-	fadd_2d(15,14,6)
-	fsub_2d(13,13,9)
-	fsub_2d(14,14,15)
-	fadd_2d(0,13,0)
-	fadd_2d(6,14,6)
-	sxtl_2d(13,4)
-	sxtl2_2d(4,4)
-	bit_16b(2,9,13)
-	bit_16b(5,15,4)
-	bit_16b(11,0,13)
-	bit_16b(12,6,4)
-	FMOVQ 64(R3),F0
-	B usual7
+MOVZ $1,R1
+fmul_2d(13,6,2)
+fmul_2d(15,6,5)
+fneg_2d(16,13)
+fneg_2d(17,15)
+fmla_2d(16,6,2)
+fmla_2d(17,6,5)
+FMOVQ 336(R12),F6
+fmla_2d(16,6,2)
+fmla_2d(17,6,5)
+fadd_2d(6,13,9)
+fadd_2d(18,15,9)
+fsub_2d(19,6,9)
+fsub_2d(9,18,9)
+fsub_2d(13,13,19)
+fsub_2d(9,15,9)
+fadd_2d(15,13,16)
+fadd_2d(19,9,17)
+fsub_2d(13,13,15)
+fsub_2d(9,9,19)
+fadd_2d(13,13,16)
+fadd_2d(9,9,17)
+fmul_2d(16,15,15)
+fmul_2d(17,19,19)
+FMOVQ 352(R12),F20
+FMOVQ 368(R12),F21
+fmla_2d(21,20,15)
+FMOVQ 368(R12),F22
+fmla_2d(22,20,19)
+FMOVQ 384(R12),F20
+fmla_2d(21,20,16)
+fmla_2d(22,20,17)
+FMOVQ 400(R12),F20
+FMOVQ 416(R12),F23
+fmla_2d(23,20,15)
+FMOVQ 416(R12),F24
+fmla_2d(24,20,19)
+fmla_2d(23,21,16)
+fmla_2d(24,22,17)
+FMOVQ 432(R12),F20
+FMOVQ 448(R12),F21
+fmla_2d(21,20,15)
+FMOVQ 448(R12),F22
+fmla_2d(22,20,19)
+fmla_2d(21,23,16)
+fmla_2d(22,24,17)
+FMOVQ 464(R12),F20
+FMOVQ 480(R12),F23
+fmla_2d(23,20,15)
+FMOVQ 480(R12),F24
+fmla_2d(24,20,19)
+fmla_2d(23,21,16)
+fmla_2d(24,22,17)
+FMOVQ 496(R12),F16
+fmla_2d(16,23,15)
+FMOVQ 496(R12),F17
+fmla_2d(17,24,19)
+FMOVQ 512(R12),F20
+fmla_2d(20,16,15)
+FMOVQ 512(R12),F16
+fmla_2d(16,17,19)
+FMOVQ 528(R12),F17
+fmla_2d(17,20,15)
+FMOVQ 528(R12),F21
+fmla_2d(21,16,19)
+FMOVQ 528(R12),F22
+fsub_2d(23,22,17)
+fsub_2d(22,22,21)
+fmla_2d(23,20,15)
+fmla_2d(22,16,19)
+FMOVQ 544(R12),F24
+FMOVQ 560(R12),F25
+fmla_2d(25,24,15)
+FMOVQ 560(R12),F26
+fmla_2d(26,24,19)
+fadd_2d(23,23,25)
+fadd_2d(22,22,26)
+fmla_2d(23,20,13)
+fmla_2d(22,16,9)
+FMOVQ 576(R12),F16
+fmla_2d(16,17,15)
+FMOVQ 576(R12),F20
+fmla_2d(20,21,19)
+FMOVQ 576(R12),F25
+fsub_2d(26,25,16)
+fsub_2d(25,25,20)
+fmla_2d(26,17,15)
+fmla_2d(25,21,19)
+FMOVQ 592(R12),F27
+fmla_2d(27,23,15)
+FMOVQ 592(R12),F23
+fmla_2d(23,22,19)
+fadd_2d(22,26,27)
+fadd_2d(23,25,23)
+fmla_2d(22,17,13)
+fmla_2d(23,21,9)
+FMOVQ 608(R12),F17
+fmla_2d(17,16,15)
+FMOVQ 608(R12),F21
+fmla_2d(21,20,19)
+FMOVQ 608(R12),F25
+fsub_2d(26,25,17)
+fsub_2d(25,25,21)
+fmla_2d(26,16,15)
+fmla_2d(25,20,19)
+FMOVQ 624(R12),F27
+fmla_2d(27,22,15)
+FMOVQ 624(R12),F22
+fmla_2d(22,23,19)
+fadd_2d(23,26,27)
+fadd_2d(22,25,22)
+fmla_2d(23,16,13)
+fmla_2d(22,20,9)
+FMOVQ 640(R12),F16
+fmla_2d(16,17,15)
+FMOVQ 640(R12),F20
+fmla_2d(20,21,19)
+FMOVQ 640(R12),F25
+fsub_2d(26,25,16)
+fsub_2d(25,25,20)
+fmla_2d(26,17,15)
+fmla_2d(25,21,19)
+FMOVQ 656(R12),F27
+fmla_2d(27,23,15)
+FMOVQ 656(R12),F23
+fmla_2d(23,22,19)
+fadd_2d(22,26,27)
+fadd_2d(23,25,23)
+fmla_2d(22,17,13)
+fmla_2d(23,21,9)
+FMOVQ 32(R12),F17
+fmla_2d(17,16,15)
+FMOVQ 32(R12),F21
+fmla_2d(21,20,19)
+FMOVQ 32(R12),F25
+fsub_2d(26,25,17)
+fsub_2d(27,25,21)
+fmla_2d(26,16,15)
+fmla_2d(27,20,19)
+FMOVQ F0,64(R3)
+VMOV V24.B16,V0.B16
+fmla_2d(0,22,15)
+VMOV V24.B16,V15.B16
+fmla_2d(15,23,19)
+fadd_2d(0,26,0)
+fadd_2d(15,27,15)
+fmla_2d(0,16,13)
+fmla_2d(15,20,9)
+shl_2d(6,6,52)
+add_2d(6,14,6)
+shl_2d(9,18,52)
+add_2d(9,14,9)
+fmul_2d(13,17,6)
+fmul_2d(14,21,9)
+fmul_2d(0,0,6)
+fmul_2d(6,15,9)
+fdiv_2d(9,25,13)
+fdiv_2d(15,25,14)
+FMOVQ 672(R12),F16
+fmul_2d(17,16,9)
+fmul_2d(18,16,15)
+VMOV V16.B16,V19.B16
+fmls_2d(19,17,13)
+fmls_2d(16,18,14)
+fadd_2d(19,19,24)
+fadd_2d(16,16,24)
+fmls_2d(19,17,0)
+fmls_2d(16,18,6)
+fmul_2d(9,19,9)
+fmul_2d(15,16,15)
+fadd_2d(16,13,17)
+fadd_2d(19,14,18)
+fsub_2d(20,16,13)
+fsub_2d(21,19,14)
+fsub_2d(22,16,20)
+fsub_2d(23,19,21)
+fsub_2d(13,13,22)
+fsub_2d(14,14,23)
+fsub_2d(17,17,20)
+fsub_2d(18,18,21)
+fadd_2d(13,13,17)
+fadd_2d(14,14,18)
+fadd_2d(0,0,9)
+fadd_2d(6,6,15)
+fadd_2d(0,13,0)
+fadd_2d(6,14,6)
+FMOVQ 688(R12),F9
+fmul_2d(13,16,9)
+fmul_2d(14,19,9)
+fmul_2d(0,0,9)
+fmul_2d(6,6,9)
+fadd_2d(9,13,0)
+fadd_2d(15,14,6)
+fsub_2d(13,13,9)
+fsub_2d(14,14,15)
+fadd_2d(0,13,0)
+fadd_2d(6,14,6)
+sxtl_2d(13,4)
+sxtl2_2d(4,4)
+bit_16b(2,9,13)
+bit_16b(5,15,4)
+bit_16b(11,0,13)
+bit_16b(12,6,4)
+FMOVQ 64(R3),F0
+B usual7
+
 rare4:
-	MOVZ $1,R1
-	fabs_4s(4,4)
-	FMOVQ 304(R12),F11
-	fcmgt_4s(4,11,4)
-	fmul_2d(11,2,2)
-	fmul_2d(12,5,5)
-	FMOVQ 320(R12),F13
-	fmul_2d(15,2,13)
-	fmul_2d(13,5,13)
-	fmul_2d(11,11,15)
-	fmul_2d(12,12,13)
-	bic_16b(4,10,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+MOVZ $1,R1
+fabs_4s(4,4)
+FMOVQ 304(R12),F11
+fcmgt_4s(4,11,4)
+fmul_2d(11,2,2)
+fmul_2d(12,5,5)
+FMOVQ 320(R12),F13
+fmul_2d(15,2,13)
+fmul_2d(13,5,13)
+fmul_2d(11,11,15)
+fmul_2d(12,12,13)
+bic_16b(4,10,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ 704(R12),F4
-	FMOVQ 32(R12),F6
-	bit_16b(6,2,4)
-	FMOVQ 32(R12),F9
-	bsl_16b(4,5,9)
-	fmul_2d(6,11,6)
-	fmul_2d(4,12,4)
-	FMOVQ 544(R12),F9
-	fcmgt_2d(11,6,9)
-	fcmgt_2d(12,4,9)
-	fcmgt_2d(6,9,6)
-	fcmgt_2d(4,9,4)
-	FMOVQ 720(R12),F9
-	sub_2d(13,2,9)
-	sub_2d(14,5,9)
-	bif_16b(13,2,6)
-	bif_16b(14,5,4)
-	orr_16b(6,11,6)
-	orr_16b(4,12,4)
-	orr_16b(11,13,9)
-	orr_16b(9,14,9)
-	bit_16b(2,11,6)
-	bit_16b(5,9,4)
-	sxtl_2d(4,10)
-	sxtl2_2d(6,10)
-	bit_16b(7,2,4)
-	bit_16b(8,5,6)
-	B usual5
+FMOVQ 704(R12),F4
+FMOVQ 32(R12),F6
+bit_16b(6,2,4)
+FMOVQ 32(R12),F9
+bsl_16b(4,5,9)
+fmul_2d(6,11,6)
+fmul_2d(4,12,4)
+FMOVQ 544(R12),F9
+fcmgt_2d(11,6,9)
+fcmgt_2d(12,4,9)
+fcmgt_2d(6,9,6)
+fcmgt_2d(4,9,4)
+FMOVQ 720(R12),F9
+sub_2d(13,2,9)
+sub_2d(14,5,9)
+bif_16b(13,2,6)
+bif_16b(14,5,4)
+orr_16b(6,11,6)
+orr_16b(4,12,4)
+orr_16b(11,13,9)
+orr_16b(9,14,9)
+bit_16b(2,11,6)
+bit_16b(5,9,4)
+sxtl_2d(4,10)
+sxtl2_2d(6,10)
+bit_16b(7,2,4)
+bit_16b(8,5,6)
+B usual5
+
 rare8:
-	MOVZ $1,R1
-	FMOVQ 736(R12),F2
-	fcmgt_4s(1,2,1)
-	mvn_16b(1,1)
-	fcmeq_4s(3,0,0)
-	FMOVQ 544(R12),F4
-	fcmgt_4s(0,4,0)
-	FMOVQ 752(R12),F4
-	bit_16b(2,4,0)
-	FMOVQ 768(R12),F0
-	bif_16b(2,0,3)
-	fcvtl_2d(0,2)
-	fcvtl2_2d(2,2)
-	fcmeq_2d(3,0,0)
-	fcmeq_2d(4,2,2)
-	FMOVQ 784(R12),F5
-	bif_16b(0,5,3)
-	bit_16b(5,2,4)
-	sxtl_2d(2,1)
-	sxtl2_2d(1,1)
-	bit_16b(7,0,2)
-	bit_16b(8,5,1)
-	B usual9
+MOVZ $1,R1
+FMOVQ 736(R12),F2
+fcmgt_4s(1,2,1)
+mvn_16b(1,1)
+fcmeq_4s(3,0,0)
+FMOVQ 544(R12),F4
+fcmgt_4s(0,4,0)
+FMOVQ 752(R12),F4
+bit_16b(2,4,0)
+FMOVQ 768(R12),F0
+bif_16b(2,0,3)
+fcvtl_2d(0,2)
+fcvtl2_2d(2,2)
+fcmeq_2d(3,0,0)
+fcmeq_2d(4,2,2)
+FMOVQ 784(R12),F5
+bif_16b(0,5,3)
+bit_16b(5,2,4)
+sxtl_2d(2,1)
+sxtl2_2d(1,1)
+bit_16b(7,0,2)
+bit_16b(8,5,1)
+B usual9
 
 #define SYMBOL SinhUnroundedF32<>
 PAIRS(0,0x3ff71547652b82fe,0x4338000000000000)

@@ -10,261 +10,275 @@
 #include "macros_arm64.h"
 
 TEXT ·SinPiF32NEON(SB),$80-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SinPiF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $SinPiF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
+CMP $16,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fabs_4s(4,0)
-	fabs_4s(5,1)
-	fabs_4s(6,2)
-	fabs_4s(7,3)
-	umax_4s(8,4,5)
-	umax_4s(9,6,7)
-	umax_4s(8,8,9)
-	FMOVQ 0(R12),F9
-	cmhi_4s(8,9,8)
-	mvn_16b(8,8)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 16(R12),F8
-	fadd_4s(9,4,8)
-	fadd_4s(10,5,8)
-	fadd_4s(11,6,8)
-	fadd_4s(12,7,8)
-	fsub_4s(13,9,8)
-	fsub_4s(14,10,8)
-	fsub_4s(15,11,8)
-	fsub_4s(8,12,8)
-	fsub_4s(4,4,13)
-	fsub_4s(5,5,14)
-	fsub_4s(6,6,15)
-	fsub_4s(7,7,8)
-	fadd_4s(8,4,4)
-	fadd_4s(13,5,5)
-	fadd_4s(14,6,6)
-	fadd_4s(15,7,7)
-	FMOVQ 32(R12),F16
-	fmls_4s(16,8,8)
-	FMOVQ 32(R12),F17
-	fmls_4s(17,13,13)
-	FMOVQ 32(R12),F18
-	fmls_4s(18,14,14)
-	FMOVQ 32(R12),F19
-	fmls_4s(19,15,15)
-	FMOVQ 32(R12),F20
-	fsub_4s(21,20,16)
-	fsub_4s(22,20,17)
-	fsub_4s(23,20,18)
-	fsub_4s(20,20,19)
-	fmls_4s(21,8,8)
-	fmls_4s(22,13,13)
-	fmls_4s(23,14,14)
-	fmls_4s(20,15,15)
-	fmul_4s(8,8,8)
-	fmul_4s(13,13,13)
-	fmul_4s(14,14,14)
-	fmul_4s(15,15,15)
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F25
-	fmla_4s(25,24,8)
-	FMOVQ 64(R12),F26
-	fmla_4s(26,24,13)
-	FMOVQ 64(R12),F27
-	fmla_4s(27,24,14)
-	FMOVQ F3,48(R3)
-	FMOVQ 64(R12),F3
-	fmla_4s(3,24,15)
-	FMOVQ 80(R12),F24
-	fmla_4s(24,25,8)
-	FMOVQ 80(R12),F25
-	fmla_4s(25,26,13)
-	FMOVQ 80(R12),F26
-	fmla_4s(26,27,14)
-	FMOVQ 80(R12),F27
-	fmla_4s(27,3,15)
-	FMOVQ 96(R12),F3
-	fmla_4s(3,24,8)
-	FMOVQ 96(R12),F24
-	fmla_4s(24,25,13)
-	FMOVQ 96(R12),F25
-	fmla_4s(25,26,14)
-	FMOVQ 96(R12),F26
-	fmla_4s(26,27,15)
-	FMOVQ 112(R12),F27
-	fadd_4s(21,21,27)
-	fadd_4s(22,22,27)
-	fadd_4s(23,23,27)
-	fadd_4s(20,20,27)
-	fmla_4s(21,8,3)
-	fmla_4s(22,13,24)
-	fmla_4s(23,14,25)
-	fmla_4s(20,15,26)
-	shl_4s(3,9,31)
-	shl_4s(8,10,31)
-	shl_4s(9,11,31)
-	shl_4s(10,12,31)
-	FMOVQ 128(R12),F11
-	and_16b(3,3,11)
-	and_16b(8,8,11)
-	and_16b(9,9,11)
-	and_16b(10,10,11)
-	eor_16b(3,4,3)
-	eor_16b(4,5,8)
-	eor_16b(5,6,9)
-	eor_16b(6,7,10)
-	FMOVQ 144(R12),F7
-	fmla_4s(7,3,21)
-	FMOVQ 144(R12),F8
-	fmla_4s(8,4,22)
-	FMOVQ 144(R12),F9
-	fmla_4s(9,5,23)
-	FMOVQ 144(R12),F10
-	fmla_4s(10,6,20)
-	fmla_4s(7,3,16)
-	fmla_4s(8,4,17)
-	fmla_4s(9,5,18)
-	fmla_4s(10,6,19)
-	and_16b(0,0,11)
-	and_16b(1,1,11)
-	and_16b(2,2,11)
-	FMOVQ 48(R3),F3
-	and_16b(3,3,11)
-	eor_16b(0,7,0)
-	eor_16b(1,8,1)
-	eor_16b(2,9,2)
-	eor_16b(3,10,3)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fabs_4s(4,0)
+fabs_4s(5,1)
+fabs_4s(6,2)
+fabs_4s(7,3)
+umax_4s(8,4,5)
+umax_4s(9,6,7)
+umax_4s(8,8,9)
+FMOVQ 0(R12),F9
+cmhi_4s(8,9,8)
+mvn_16b(8,8)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 16(R12),F8
+fadd_4s(9,4,8)
+fadd_4s(10,5,8)
+fadd_4s(11,6,8)
+fadd_4s(12,7,8)
+fsub_4s(13,9,8)
+fsub_4s(14,10,8)
+fsub_4s(15,11,8)
+fsub_4s(8,12,8)
+fsub_4s(4,4,13)
+fsub_4s(5,5,14)
+fsub_4s(6,6,15)
+fsub_4s(7,7,8)
+fadd_4s(8,4,4)
+fadd_4s(13,5,5)
+fadd_4s(14,6,6)
+fadd_4s(15,7,7)
+FMOVQ 32(R12),F16
+fmls_4s(16,8,8)
+FMOVQ 32(R12),F17
+fmls_4s(17,13,13)
+FMOVQ 32(R12),F18
+fmls_4s(18,14,14)
+FMOVQ 32(R12),F19
+fmls_4s(19,15,15)
+FMOVQ 32(R12),F20
+fsub_4s(21,20,16)
+fsub_4s(22,20,17)
+fsub_4s(23,20,18)
+fsub_4s(20,20,19)
+fmls_4s(21,8,8)
+fmls_4s(22,13,13)
+fmls_4s(23,14,14)
+fmls_4s(20,15,15)
+fmul_4s(8,8,8)
+fmul_4s(13,13,13)
+fmul_4s(14,14,14)
+fmul_4s(15,15,15)
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F25
+fmla_4s(25,24,8)
+FMOVQ 64(R12),F26
+fmla_4s(26,24,13)
+FMOVQ 64(R12),F27
+fmla_4s(27,24,14)
+FMOVQ F3,48(R3)
+FMOVQ 64(R12),F3
+fmla_4s(3,24,15)
+FMOVQ 80(R12),F24
+fmla_4s(24,25,8)
+FMOVQ 80(R12),F25
+fmla_4s(25,26,13)
+FMOVQ 80(R12),F26
+fmla_4s(26,27,14)
+FMOVQ 80(R12),F27
+fmla_4s(27,3,15)
+FMOVQ 96(R12),F3
+fmla_4s(3,24,8)
+FMOVQ 96(R12),F24
+fmla_4s(24,25,13)
+FMOVQ 96(R12),F25
+fmla_4s(25,26,14)
+FMOVQ 96(R12),F26
+fmla_4s(26,27,15)
+FMOVQ 112(R12),F27
+fadd_4s(21,21,27)
+fadd_4s(22,22,27)
+fadd_4s(23,23,27)
+fadd_4s(20,20,27)
+fmla_4s(21,8,3)
+fmla_4s(22,13,24)
+fmla_4s(23,14,25)
+fmla_4s(20,15,26)
+shl_4s(3,9,31)
+shl_4s(8,10,31)
+shl_4s(9,11,31)
+shl_4s(10,12,31)
+FMOVQ 128(R12),F11
+and_16b(3,3,11)
+and_16b(8,8,11)
+and_16b(9,9,11)
+and_16b(10,10,11)
+eor_16b(3,4,3)
+eor_16b(4,5,8)
+eor_16b(5,6,9)
+eor_16b(6,7,10)
+FMOVQ 144(R12),F7
+fmla_4s(7,3,21)
+FMOVQ 144(R12),F8
+fmla_4s(8,4,22)
+FMOVQ 144(R12),F9
+fmla_4s(9,5,23)
+FMOVQ 144(R12),F10
+fmla_4s(10,6,20)
+fmla_4s(7,3,16)
+fmla_4s(8,4,17)
+fmla_4s(9,5,18)
+fmla_4s(10,6,19)
+and_16b(0,0,11)
+and_16b(1,1,11)
+and_16b(2,2,11)
+FMOVQ 48(R3),F3
+and_16b(3,3,11)
+eor_16b(0,7,0)
+eor_16b(1,8,1)
+eor_16b(2,9,2)
+eor_16b(3,10,3)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 160(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 160(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 0(R12),F2
-	cmhi_4s(2,2,1)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	VMOV V1.B16,V4.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 0(R12),F2
+cmhi_4s(2,2,1)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+VMOV V1.B16,V4.B16
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 16(R12),F2
-	fadd_4s(5,4,2)
-	fsub_4s(2,5,2)
-	fsub_4s(2,4,2)
-	fadd_4s(4,2,2)
-	FMOVQ 32(R12),F6
-	fmls_4s(6,4,4)
-	FMOVQ 32(R12),F7
-	fsub_4s(7,7,6)
-	fmls_4s(7,4,4)
-	fmul_4s(4,4,4)
-	FMOVQ 48(R12),F8
-	FMOVQ 64(R12),F9
-	fmla_4s(9,8,4)
-	FMOVQ 80(R12),F8
-	fmla_4s(8,9,4)
-	FMOVQ 96(R12),F9
-	fmla_4s(9,8,4)
-	FMOVQ 112(R12),F8
-	fadd_4s(7,7,8)
-	fmla_4s(7,4,9)
-	shl_4s(4,5,31)
-	FMOVQ 128(R12),F5
-	and_16b(4,4,5)
-	eor_16b(2,2,4)
-	FMOVQ 144(R12),F4
-	fmla_4s(4,2,7)
-	fmla_4s(4,2,6)
-	and_16b(0,0,5)
-	eor_16b(0,4,0)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 16(R12),F2
+fadd_4s(5,4,2)
+fsub_4s(2,5,2)
+fsub_4s(2,4,2)
+fadd_4s(4,2,2)
+FMOVQ 32(R12),F6
+fmls_4s(6,4,4)
+FMOVQ 32(R12),F7
+fsub_4s(7,7,6)
+fmls_4s(7,4,4)
+fmul_4s(4,4,4)
+FMOVQ 48(R12),F8
+FMOVQ 64(R12),F9
+fmla_4s(9,8,4)
+FMOVQ 80(R12),F8
+fmla_4s(8,9,4)
+FMOVQ 96(R12),F9
+fmla_4s(9,8,4)
+FMOVQ 112(R12),F8
+fadd_4s(7,7,8)
+fmla_4s(7,4,9)
+shl_4s(4,5,31)
+FMOVQ 128(R12),F5
+and_16b(4,4,5)
+eor_16b(2,2,4)
+FMOVQ 144(R12),F4
+fmla_4s(4,2,7)
+fmla_4s(4,2,6)
+and_16b(0,0,5)
+eor_16b(0,4,0)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 176(R12),F4
-	fmul_4s(4,1,4)
-	frintz_4s(4,4)
-	FMOVQ 192(R12),F5
-	VMOV V1.B16,V6.B16
-	fmla_4s(6,4,5)
-	bit_16b(6,1,2)
-	VMOV V6.B16,V4.B16
-	B usual3
+MOVZ $4,R1
+FMOVQ 176(R12),F4
+fmul_4s(4,1,4)
+frintz_4s(4,4)
+FMOVQ 192(R12),F5
+VMOV V1.B16,V6.B16
+fmla_4s(6,4,5)
+bit_16b(6,1,2)
+VMOV V6.B16,V4.B16
+B usual3
+
 rare4:
-	MOVZ $4,R1
-	FMOVQ 208(R12),F2
-	fcmgt_4s(1,2,1)
-	FMOVQ 224(R12),F2
-	bif_16b(0,2,1)
-	B usual5
+MOVZ $4,R1
+FMOVQ 208(R12),F2
+fcmgt_4s(1,2,1)
+FMOVQ 224(R12),F2
+bif_16b(0,2,1)
+B usual5
 
 #define SYMBOL SinPiF32<>
 PAIRS(0,0x4880000048800000,0x4b4000004b400000)
@@ -280,260 +294,274 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$240
 #undef SYMBOL
 
 TEXT ·SinPiF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SinPiF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $SinPiF64<>(SB),R12
+
 blocks:
-	CMP $6,R0
-	BLT singles
+CMP $6,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	fabs_2d(3,0)
-	fabs_2d(4,1)
-	fabs_2d(5,2)
-	umax_4s(6,4,5)
-	umax_4s(6,3,6)
-	FMOVQ 0(R12),F7
-	cmhi_2d(6,7,6)
-	mvn_16b(6,6)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 16(R12),F6
-	fadd_2d(7,3,6)
-	fadd_2d(8,4,6)
-	fadd_2d(9,5,6)
-	fsub_2d(10,7,6)
-	fsub_2d(11,8,6)
-	fsub_2d(6,9,6)
-	fsub_2d(3,3,10)
-	fsub_2d(4,4,11)
-	fsub_2d(5,5,6)
-	fadd_2d(6,3,3)
-	fadd_2d(10,4,4)
-	fadd_2d(11,5,5)
-	FMOVQ 32(R12),F12
-	fmls_2d(12,6,6)
-	FMOVQ 32(R12),F13
-	fmls_2d(13,10,10)
-	FMOVQ 32(R12),F14
-	fmls_2d(14,11,11)
-	FMOVQ 32(R12),F15
-	fsub_2d(16,15,12)
-	fsub_2d(17,15,13)
-	fsub_2d(15,15,14)
-	fmls_2d(16,6,6)
-	fmls_2d(17,10,10)
-	fmls_2d(15,11,11)
-	fmul_2d(6,6,6)
-	fmul_2d(10,10,10)
-	fmul_2d(11,11,11)
-	fmul_2d(18,6,6)
-	fmul_2d(19,10,10)
-	fmul_2d(20,11,11)
-	FMOVQ 48(R12),F21
-	FMOVQ 64(R12),F22
-	fmla_2d(22,21,6)
-	FMOVQ 64(R12),F23
-	fmla_2d(23,21,10)
-	FMOVQ 64(R12),F24
-	fmla_2d(24,21,11)
-	FMOVQ 80(R12),F21
-	fmla_2d(22,21,18)
-	fmla_2d(23,21,19)
-	fmla_2d(24,21,20)
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F25
-	fmla_2d(25,21,6)
-	FMOVQ 112(R12),F26
-	fmla_2d(26,21,10)
-	FMOVQ 112(R12),F27
-	fmla_2d(27,21,11)
-	fmla_2d(25,22,18)
-	fmla_2d(26,23,19)
-	fmla_2d(27,24,20)
-	FMOVQ 128(R12),F21
-	FMOVQ 144(R12),F22
-	fmla_2d(22,21,6)
-	FMOVQ 144(R12),F23
-	fmla_2d(23,21,10)
-	FMOVQ 144(R12),F24
-	fmla_2d(24,21,11)
-	fmla_2d(22,25,18)
-	fmla_2d(23,26,19)
-	fmla_2d(24,27,20)
-	FMOVQ 160(R12),F18
-	fmla_2d(18,22,6)
-	FMOVQ 160(R12),F19
-	fmla_2d(19,23,10)
-	FMOVQ 160(R12),F20
-	fmla_2d(20,24,11)
-	FMOVQ 176(R12),F21
-	fadd_2d(16,16,21)
-	fadd_2d(17,17,21)
-	fadd_2d(15,15,21)
-	fmla_2d(16,6,18)
-	fmla_2d(17,10,19)
-	fmla_2d(15,11,20)
-	shl_2d(6,7,63)
-	shl_2d(7,8,63)
-	shl_2d(8,9,63)
-	FMOVQ 192(R12),F9
-	and_16b(6,6,9)
-	and_16b(7,7,9)
-	and_16b(8,8,9)
-	eor_16b(3,3,6)
-	eor_16b(4,4,7)
-	eor_16b(5,5,8)
-	FMOVQ 208(R12),F6
-	fmla_2d(6,3,16)
-	FMOVQ 208(R12),F7
-	fmla_2d(7,4,17)
-	FMOVQ 208(R12),F8
-	fmla_2d(8,5,15)
-	fmla_2d(6,3,12)
-	fmla_2d(7,4,13)
-	fmla_2d(8,5,14)
-	and_16b(0,0,9)
-	and_16b(1,1,9)
-	and_16b(2,2,9)
-	eor_16b(0,6,0)
-	eor_16b(1,7,1)
-	eor_16b(2,8,2)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+fabs_2d(3,0)
+fabs_2d(4,1)
+fabs_2d(5,2)
+umax_4s(6,4,5)
+umax_4s(6,3,6)
+FMOVQ 0(R12),F7
+cmhi_2d(6,7,6)
+mvn_16b(6,6)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 16(R12),F6
+fadd_2d(7,3,6)
+fadd_2d(8,4,6)
+fadd_2d(9,5,6)
+fsub_2d(10,7,6)
+fsub_2d(11,8,6)
+fsub_2d(6,9,6)
+fsub_2d(3,3,10)
+fsub_2d(4,4,11)
+fsub_2d(5,5,6)
+fadd_2d(6,3,3)
+fadd_2d(10,4,4)
+fadd_2d(11,5,5)
+FMOVQ 32(R12),F12
+fmls_2d(12,6,6)
+FMOVQ 32(R12),F13
+fmls_2d(13,10,10)
+FMOVQ 32(R12),F14
+fmls_2d(14,11,11)
+FMOVQ 32(R12),F15
+fsub_2d(16,15,12)
+fsub_2d(17,15,13)
+fsub_2d(15,15,14)
+fmls_2d(16,6,6)
+fmls_2d(17,10,10)
+fmls_2d(15,11,11)
+fmul_2d(6,6,6)
+fmul_2d(10,10,10)
+fmul_2d(11,11,11)
+fmul_2d(18,6,6)
+fmul_2d(19,10,10)
+fmul_2d(20,11,11)
+FMOVQ 48(R12),F21
+FMOVQ 64(R12),F22
+fmla_2d(22,21,6)
+FMOVQ 64(R12),F23
+fmla_2d(23,21,10)
+FMOVQ 64(R12),F24
+fmla_2d(24,21,11)
+FMOVQ 80(R12),F21
+fmla_2d(22,21,18)
+fmla_2d(23,21,19)
+fmla_2d(24,21,20)
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F25
+fmla_2d(25,21,6)
+FMOVQ 112(R12),F26
+fmla_2d(26,21,10)
+FMOVQ 112(R12),F27
+fmla_2d(27,21,11)
+fmla_2d(25,22,18)
+fmla_2d(26,23,19)
+fmla_2d(27,24,20)
+FMOVQ 128(R12),F21
+FMOVQ 144(R12),F22
+fmla_2d(22,21,6)
+FMOVQ 144(R12),F23
+fmla_2d(23,21,10)
+FMOVQ 144(R12),F24
+fmla_2d(24,21,11)
+fmla_2d(22,25,18)
+fmla_2d(23,26,19)
+fmla_2d(24,27,20)
+FMOVQ 160(R12),F18
+fmla_2d(18,22,6)
+FMOVQ 160(R12),F19
+fmla_2d(19,23,10)
+FMOVQ 160(R12),F20
+fmla_2d(20,24,11)
+FMOVQ 176(R12),F21
+fadd_2d(16,16,21)
+fadd_2d(17,17,21)
+fadd_2d(15,15,21)
+fmla_2d(16,6,18)
+fmla_2d(17,10,19)
+fmla_2d(15,11,20)
+shl_2d(6,7,63)
+shl_2d(7,8,63)
+shl_2d(8,9,63)
+FMOVQ 192(R12),F9
+and_16b(6,6,9)
+and_16b(7,7,9)
+and_16b(8,8,9)
+eor_16b(3,3,6)
+eor_16b(4,4,7)
+eor_16b(5,5,8)
+FMOVQ 208(R12),F6
+fmla_2d(6,3,16)
+FMOVQ 208(R12),F7
+fmla_2d(7,4,17)
+FMOVQ 208(R12),F8
+fmla_2d(8,5,15)
+fmla_2d(6,3,12)
+fmla_2d(7,4,13)
+fmla_2d(8,5,14)
+and_16b(0,0,9)
+and_16b(1,1,9)
+and_16b(2,2,9)
+eor_16b(0,6,0)
+eor_16b(1,7,1)
+eor_16b(2,8,2)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	SUB $6,R0,R0
-	CMP $6,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+SUB $6,R0,R0
+CMP $6,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 224(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 224(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	FMOVQ 0(R12),F2
-	cmhi_2d(2,2,1)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	VMOV V1.B16,V4.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+FMOVQ 0(R12),F2
+cmhi_2d(2,2,1)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+VMOV V1.B16,V4.B16
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 16(R12),F2
-	fadd_2d(5,4,2)
-	fsub_2d(2,5,2)
-	fsub_2d(2,4,2)
-	fadd_2d(4,2,2)
-	FMOVQ 32(R12),F6
-	fmls_2d(6,4,4)
-	FMOVQ 32(R12),F7
-	fsub_2d(7,7,6)
-	fmls_2d(7,4,4)
-	fmul_2d(4,4,4)
-	fmul_2d(8,4,4)
-	FMOVQ 48(R12),F9
-	FMOVQ 64(R12),F10
-	fmla_2d(10,9,4)
-	FMOVQ 80(R12),F9
-	fmla_2d(10,9,8)
-	FMOVQ 96(R12),F9
-	FMOVQ 112(R12),F11
-	fmla_2d(11,9,4)
-	fmla_2d(11,10,8)
-	FMOVQ 128(R12),F9
-	FMOVQ 144(R12),F10
-	fmla_2d(10,9,4)
-	fmla_2d(10,11,8)
-	FMOVQ 160(R12),F8
-	fmla_2d(8,10,4)
-	FMOVQ 176(R12),F9
-	fadd_2d(7,7,9)
-	fmla_2d(7,4,8)
-	shl_2d(4,5,63)
-	FMOVQ 192(R12),F5
-	and_16b(4,4,5)
-	eor_16b(2,2,4)
-	FMOVQ 208(R12),F4
-	fmla_2d(4,2,7)
-	fmla_2d(4,2,6)
-	and_16b(0,0,5)
-	eor_16b(0,4,0)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 16(R12),F2
+fadd_2d(5,4,2)
+fsub_2d(2,5,2)
+fsub_2d(2,4,2)
+fadd_2d(4,2,2)
+FMOVQ 32(R12),F6
+fmls_2d(6,4,4)
+FMOVQ 32(R12),F7
+fsub_2d(7,7,6)
+fmls_2d(7,4,4)
+fmul_2d(4,4,4)
+fmul_2d(8,4,4)
+FMOVQ 48(R12),F9
+FMOVQ 64(R12),F10
+fmla_2d(10,9,4)
+FMOVQ 80(R12),F9
+fmla_2d(10,9,8)
+FMOVQ 96(R12),F9
+FMOVQ 112(R12),F11
+fmla_2d(11,9,4)
+fmla_2d(11,10,8)
+FMOVQ 128(R12),F9
+FMOVQ 144(R12),F10
+fmla_2d(10,9,4)
+fmla_2d(10,11,8)
+FMOVQ 160(R12),F8
+fmla_2d(8,10,4)
+FMOVQ 176(R12),F9
+fadd_2d(7,7,9)
+fmla_2d(7,4,8)
+shl_2d(4,5,63)
+FMOVQ 192(R12),F5
+and_16b(4,4,5)
+eor_16b(2,2,4)
+FMOVQ 208(R12),F4
+fmla_2d(4,2,7)
+fmla_2d(4,2,6)
+and_16b(0,0,5)
+eor_16b(0,4,0)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	FMOVQ 240(R12),F4
-	fmul_2d(4,1,4)
-	frintz_2d(4,4)
-	FMOVQ 256(R12),F5
-	VMOV V1.B16,V6.B16
-	fmla_2d(6,4,5)
-	bit_16b(6,1,2)
-	VMOV V6.B16,V4.B16
-	B usual3
+MOVZ $3,R1
+FMOVQ 240(R12),F4
+fmul_2d(4,1,4)
+frintz_2d(4,4)
+FMOVQ 256(R12),F5
+VMOV V1.B16,V6.B16
+fmla_2d(6,4,5)
+bit_16b(6,1,2)
+VMOV V6.B16,V4.B16
+B usual3
+
 rare4:
-	MOVZ $3,R1
-	FMOVQ 272(R12),F2
-	fcmgt_2d(1,2,1)
-	FMOVQ 288(R12),F2
-	bif_16b(0,2,1)
-	B usual5
+MOVZ $3,R1
+FMOVQ 272(R12),F2
+fcmgt_2d(1,2,1)
+FMOVQ 288(R12),F2
+bif_16b(0,2,1)
+B usual5
 
 #define SYMBOL SinPiF64<>
 PAIRS(0,0x42e0000000000000,0x4338000000000000)

@@ -10,640 +10,660 @@
 #include "macros_arm64.h"
 
 TEXT ·SinRoundedF32ToNearestEvenNEON(SB),$80-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SinRoundedF32ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $SinRoundedF32ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $12,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
+CMP $12,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	fabs_4s(3,0)
-	fabs_4s(4,1)
-	fabs_4s(5,2)
-	fcvtl_2d(6,0)
-	fcvtl2_2d(0,0)
-	fcvtl_2d(7,1)
-	fcvtl2_2d(1,1)
-	fcvtl_2d(8,2)
-	fcvtl2_2d(2,2)
-	VMOV V26.B16,V9.B16
-	fmla_2d(9,6,27)
-	VMOV V26.B16,V10.B16
-	fmla_2d(10,0,27)
-	VMOV V26.B16,V11.B16
-	fmla_2d(11,7,27)
-	VMOV V26.B16,V12.B16
-	fmla_2d(12,1,27)
-	VMOV V26.B16,V13.B16
-	fmla_2d(13,8,27)
-	VMOV V26.B16,V14.B16
-	fmla_2d(14,2,27)
-	fsub_2d(15,9,26)
-	fsub_2d(16,10,26)
-	fsub_2d(17,11,26)
-	fsub_2d(18,12,26)
-	fsub_2d(19,13,26)
-	fsub_2d(20,14,26)
-	shl_2d(9,9,63)
-	shl_2d(10,10,63)
-	shl_2d(11,11,63)
-	shl_2d(12,12,63)
-	shl_2d(13,13,63)
-	shl_2d(14,14,63)
-	fneg_2d(15,15)
-	fneg_2d(16,16)
-	fneg_2d(17,17)
-	fneg_2d(18,18)
-	fneg_2d(19,19)
-	fneg_2d(20,20)
-	fmla_2d(15,6,27)
-	fmla_2d(16,0,27)
-	fmla_2d(17,7,27)
-	fmla_2d(18,1,27)
-	fmla_2d(19,8,27)
-	fmla_2d(20,2,27)
-	fmla_2d(15,6,25)
-	fmla_2d(16,0,25)
-	fmla_2d(17,7,25)
-	fmla_2d(18,1,25)
-	fmla_2d(19,8,25)
-	fmla_2d(20,2,25)
-	eor_16b(0,15,9)
-	eor_16b(1,16,10)
-	eor_16b(2,17,11)
-	eor_16b(6,18,12)
-	eor_16b(7,19,13)
-	eor_16b(8,20,14)
-	fmul_2d(9,15,15)
-	fmul_2d(10,16,16)
-	fmul_2d(11,17,17)
-	fmul_2d(12,18,18)
-	fmul_2d(13,19,19)
-	fmul_2d(14,20,20)
-	VMOV V23.B16,V15.B16
-	fmla_2d(15,24,9)
-	VMOV V23.B16,V16.B16
-	fmla_2d(16,24,10)
-	VMOV V23.B16,V17.B16
-	fmla_2d(17,24,11)
-	VMOV V23.B16,V18.B16
-	fmla_2d(18,24,12)
-	VMOV V23.B16,V19.B16
-	fmla_2d(19,24,13)
-	VMOV V23.B16,V20.B16
-	fmla_2d(20,24,14)
-	FMOVQ 80(R12),F21
-	fmla_2d(21,15,9)
-	FMOVQ 80(R12),F15
-	fmla_2d(15,16,10)
-	FMOVQ 80(R12),F16
-	fmla_2d(16,17,11)
-	FMOVQ 80(R12),F17
-	fmla_2d(17,18,12)
-	FMOVQ 80(R12),F18
-	fmla_2d(18,19,13)
-	FMOVQ 80(R12),F19
-	fmla_2d(19,20,14)
-	FMOVQ 96(R12),F20
-	fmla_2d(20,21,9)
-	FMOVQ 96(R12),F21
-	fmla_2d(21,15,10)
-	FMOVQ 96(R12),F15
-	fmla_2d(15,16,11)
-	FMOVQ 96(R12),F16
-	fmla_2d(16,17,12)
-	FMOVQ 96(R12),F17
-	fmla_2d(17,18,13)
-	FMOVQ 96(R12),F18
-	fmla_2d(18,19,14)
-	FMOVQ 112(R12),F19
-	fmla_2d(19,20,9)
-	FMOVQ 112(R12),F20
-	fmla_2d(20,21,10)
-	FMOVQ 112(R12),F21
-	fmla_2d(21,15,11)
-	FMOVQ 112(R12),F15
-	fmla_2d(15,16,12)
-	FMOVQ 112(R12),F16
-	fmla_2d(16,17,13)
-	FMOVQ 112(R12),F17
-	fmla_2d(17,18,14)
-	FMOVQ 128(R12),F18
-	fmla_2d(18,19,9)
-	FMOVQ 128(R12),F19
-	fmla_2d(19,20,10)
-	FMOVQ 128(R12),F20
-	fmla_2d(20,21,11)
-	FMOVQ 128(R12),F21
-	fmla_2d(21,15,12)
-	FMOVQ 128(R12),F15
-	fmla_2d(15,16,13)
-	FMOVQ 128(R12),F16
-	fmla_2d(16,17,14)
-	FMOVQ 144(R12),F17
-	fmla_2d(17,18,9)
-	FMOVQ 144(R12),F9
-	fmla_2d(9,19,10)
-	FMOVQ 144(R12),F10
-	fmla_2d(10,20,11)
-	FMOVQ 144(R12),F11
-	fmla_2d(11,21,12)
-	FMOVQ 144(R12),F12
-	fmla_2d(12,15,13)
-	FMOVQ 144(R12),F13
-	fmla_2d(13,16,14)
-	fmul_2d(0,0,17)
-	fmul_2d(1,1,9)
-	fmul_2d(2,2,10)
-	fmul_2d(6,6,11)
-	fmul_2d(7,7,12)
-	fmul_2d(8,8,13)
-	uzp1_4s(9,0,1)
-	uzp1_4s(10,2,6)
-	uzp1_4s(11,7,8)
-	FMOVQ 160(R12),F12
-	add_4s(9,9,12)
-	add_4s(10,10,12)
-	add_4s(11,11,12)
-	FMOVQ 176(R12),F12
-	cmtst_4s(9,9,12)
-	cmtst_4s(10,10,12)
-	cmtst_4s(11,11,12)
-	mvn_16b(9,9)
-	mvn_16b(10,10)
-	mvn_16b(11,11)
-	umax_4s(4,4,5)
-	umax_4s(3,3,4)
-	FMOVQ 192(R12),F4
-	cmhi_4s(3,4,3)
-	mvn_16b(3,3)
-	orr_16b(4,9,10)
-	orr_16b(3,11,3)
-	orr_16b(3,4,3)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fcvtn_2s(3,0)
-	fcvtn2_4s(3,1)
-	fcvtn_2s(0,2)
-	fcvtn2_4s(0,6)
-	fcvtn_2s(1,7)
-	fcvtn2_4s(1,8)
-	FMOVQ F3,0(R4)
-	FMOVQ F0,16(R4)
-	FMOVQ F1,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+fabs_4s(3,0)
+fabs_4s(4,1)
+fabs_4s(5,2)
+fcvtl_2d(6,0)
+fcvtl2_2d(0,0)
+fcvtl_2d(7,1)
+fcvtl2_2d(1,1)
+fcvtl_2d(8,2)
+fcvtl2_2d(2,2)
+VMOV V26.B16,V9.B16
+fmla_2d(9,6,27)
+VMOV V26.B16,V10.B16
+fmla_2d(10,0,27)
+VMOV V26.B16,V11.B16
+fmla_2d(11,7,27)
+VMOV V26.B16,V12.B16
+fmla_2d(12,1,27)
+VMOV V26.B16,V13.B16
+fmla_2d(13,8,27)
+VMOV V26.B16,V14.B16
+fmla_2d(14,2,27)
+fsub_2d(15,9,26)
+fsub_2d(16,10,26)
+fsub_2d(17,11,26)
+fsub_2d(18,12,26)
+fsub_2d(19,13,26)
+fsub_2d(20,14,26)
+shl_2d(9,9,63)
+shl_2d(10,10,63)
+shl_2d(11,11,63)
+shl_2d(12,12,63)
+shl_2d(13,13,63)
+shl_2d(14,14,63)
+fneg_2d(15,15)
+fneg_2d(16,16)
+fneg_2d(17,17)
+fneg_2d(18,18)
+fneg_2d(19,19)
+fneg_2d(20,20)
+fmla_2d(15,6,27)
+fmla_2d(16,0,27)
+fmla_2d(17,7,27)
+fmla_2d(18,1,27)
+fmla_2d(19,8,27)
+fmla_2d(20,2,27)
+fmla_2d(15,6,25)
+fmla_2d(16,0,25)
+fmla_2d(17,7,25)
+fmla_2d(18,1,25)
+fmla_2d(19,8,25)
+fmla_2d(20,2,25)
+eor_16b(0,15,9)
+eor_16b(1,16,10)
+eor_16b(2,17,11)
+eor_16b(6,18,12)
+eor_16b(7,19,13)
+eor_16b(8,20,14)
+fmul_2d(9,15,15)
+fmul_2d(10,16,16)
+fmul_2d(11,17,17)
+fmul_2d(12,18,18)
+fmul_2d(13,19,19)
+fmul_2d(14,20,20)
+VMOV V23.B16,V15.B16
+fmla_2d(15,24,9)
+VMOV V23.B16,V16.B16
+fmla_2d(16,24,10)
+VMOV V23.B16,V17.B16
+fmla_2d(17,24,11)
+VMOV V23.B16,V18.B16
+fmla_2d(18,24,12)
+VMOV V23.B16,V19.B16
+fmla_2d(19,24,13)
+VMOV V23.B16,V20.B16
+fmla_2d(20,24,14)
+FMOVQ 80(R12),F21
+fmla_2d(21,15,9)
+FMOVQ 80(R12),F15
+fmla_2d(15,16,10)
+FMOVQ 80(R12),F16
+fmla_2d(16,17,11)
+FMOVQ 80(R12),F17
+fmla_2d(17,18,12)
+FMOVQ 80(R12),F18
+fmla_2d(18,19,13)
+FMOVQ 80(R12),F19
+fmla_2d(19,20,14)
+FMOVQ 96(R12),F20
+fmla_2d(20,21,9)
+FMOVQ 96(R12),F21
+fmla_2d(21,15,10)
+FMOVQ 96(R12),F15
+fmla_2d(15,16,11)
+FMOVQ 96(R12),F16
+fmla_2d(16,17,12)
+FMOVQ 96(R12),F17
+fmla_2d(17,18,13)
+FMOVQ 96(R12),F18
+fmla_2d(18,19,14)
+FMOVQ 112(R12),F19
+fmla_2d(19,20,9)
+FMOVQ 112(R12),F20
+fmla_2d(20,21,10)
+FMOVQ 112(R12),F21
+fmla_2d(21,15,11)
+FMOVQ 112(R12),F15
+fmla_2d(15,16,12)
+FMOVQ 112(R12),F16
+fmla_2d(16,17,13)
+FMOVQ 112(R12),F17
+fmla_2d(17,18,14)
+FMOVQ 128(R12),F18
+fmla_2d(18,19,9)
+FMOVQ 128(R12),F19
+fmla_2d(19,20,10)
+FMOVQ 128(R12),F20
+fmla_2d(20,21,11)
+FMOVQ 128(R12),F21
+fmla_2d(21,15,12)
+FMOVQ 128(R12),F15
+fmla_2d(15,16,13)
+FMOVQ 128(R12),F16
+fmla_2d(16,17,14)
+FMOVQ 144(R12),F17
+fmla_2d(17,18,9)
+FMOVQ 144(R12),F9
+fmla_2d(9,19,10)
+FMOVQ 144(R12),F10
+fmla_2d(10,20,11)
+FMOVQ 144(R12),F11
+fmla_2d(11,21,12)
+FMOVQ 144(R12),F12
+fmla_2d(12,15,13)
+FMOVQ 144(R12),F13
+fmla_2d(13,16,14)
+fmul_2d(0,0,17)
+fmul_2d(1,1,9)
+fmul_2d(2,2,10)
+fmul_2d(6,6,11)
+fmul_2d(7,7,12)
+fmul_2d(8,8,13)
+uzp1_4s(9,0,1)
+uzp1_4s(10,2,6)
+uzp1_4s(11,7,8)
+FMOVQ 160(R12),F12
+add_4s(9,9,12)
+add_4s(10,10,12)
+add_4s(11,11,12)
+FMOVQ 176(R12),F12
+cmtst_4s(9,9,12)
+cmtst_4s(10,10,12)
+cmtst_4s(11,11,12)
+mvn_16b(9,9)
+mvn_16b(10,10)
+mvn_16b(11,11)
+umax_4s(4,4,5)
+umax_4s(3,3,4)
+FMOVQ 192(R12),F4
+cmhi_4s(3,4,3)
+mvn_16b(3,3)
+orr_16b(4,9,10)
+orr_16b(3,11,3)
+orr_16b(3,4,3)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,leave
+fcvtn_2s(3,0)
+fcvtn2_4s(3,1)
+fcvtn_2s(0,2)
+fcvtn2_4s(0,6)
+fcvtn_2s(1,7)
+fcvtn2_4s(1,8)
+FMOVQ F3,0(R4)
+FMOVQ F0,16(R4)
+FMOVQ F1,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	SUB $12,R0,R0
-	CMP $12,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+SUB $12,R0,R0
+CMP $12,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 208(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 208(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 192(R12),F2
-	cmhi_4s(3,2,1)
-	mvn_16b(4,3)
-	FMOVQ 224(R12),F5
-	fcmgt_4s(1,5,1)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 192(R12),F2
+cmhi_4s(3,2,1)
+mvn_16b(4,3)
+FMOVQ 224(R12),F5
+fcmgt_4s(1,5,1)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fcvtl_2d(5,0)
-	fcvtl2_2d(6,0)
-	fabs_4s(0,0)
-	cmhi_4s(0,2,0)
-	mvn_16b(0,0)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	FMOVQ 0(R12),F2
-	FMOVQ 0(R12),F7
-	FMOVQ 32(R12),F8
-	FMOVQ 32(R12),F9
-	CBNZ R15,rare4
+fcvtl_2d(5,0)
+fcvtl2_2d(6,0)
+fabs_4s(0,0)
+cmhi_4s(0,2,0)
+mvn_16b(0,0)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+FMOVQ 0(R12),F2
+FMOVQ 0(R12),F7
+FMOVQ 32(R12),F8
+FMOVQ 32(R12),F9
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 16(R12),F0
-	fmla_2d(0,5,2)
-	FMOVQ 16(R12),F10
-	fmla_2d(10,6,7)
-	FMOVQ 16(R12),F11
-	fsub_2d(12,0,11)
-	fsub_2d(11,10,11)
-	shl_2d(0,0,63)
-	shl_2d(10,10,63)
-	fneg_2d(12,12)
-	fneg_2d(11,11)
-	VMOV V12.B16,V13.B16
-	fmla_2d(13,5,2)
-	VMOV V11.B16,V14.B16
-	fmla_2d(14,6,7)
-	fmla_2d(13,5,8)
-	fmla_2d(14,6,9)
-	eor_16b(15,13,0)
-	eor_16b(16,14,10)
-	fmul_2d(13,13,13)
-	fmul_2d(14,14,14)
-	FMOVQ 48(R12),F17
-	FMOVQ 64(R12),F18
-	fmla_2d(18,17,13)
-	FMOVQ 64(R12),F19
-	fmla_2d(19,17,14)
-	FMOVQ 80(R12),F17
-	fmla_2d(17,18,13)
-	FMOVQ 80(R12),F18
-	fmla_2d(18,19,14)
-	FMOVQ 96(R12),F19
-	fmla_2d(19,17,13)
-	FMOVQ 96(R12),F17
-	fmla_2d(17,18,14)
-	FMOVQ 112(R12),F18
-	fmla_2d(18,19,13)
-	FMOVQ 112(R12),F19
-	fmla_2d(19,17,14)
-	FMOVQ 128(R12),F17
-	fmla_2d(17,18,13)
-	FMOVQ 128(R12),F18
-	fmla_2d(18,19,14)
-	FMOVQ 144(R12),F19
-	fmla_2d(19,17,13)
-	FMOVQ 144(R12),F13
-	fmla_2d(13,18,14)
-	fmul_2d(14,15,19)
-	fmul_2d(13,16,13)
-	uzp1_4s(15,14,13)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	FMOVQ 176(R12),F16
-	CBNZ R15,rare6
+FMOVQ 16(R12),F0
+fmla_2d(0,5,2)
+FMOVQ 16(R12),F10
+fmla_2d(10,6,7)
+FMOVQ 16(R12),F11
+fsub_2d(12,0,11)
+fsub_2d(11,10,11)
+shl_2d(0,0,63)
+shl_2d(10,10,63)
+fneg_2d(12,12)
+fneg_2d(11,11)
+VMOV V12.B16,V13.B16
+fmla_2d(13,5,2)
+VMOV V11.B16,V14.B16
+fmla_2d(14,6,7)
+fmla_2d(13,5,8)
+fmla_2d(14,6,9)
+eor_16b(15,13,0)
+eor_16b(16,14,10)
+fmul_2d(13,13,13)
+fmul_2d(14,14,14)
+FMOVQ 48(R12),F17
+FMOVQ 64(R12),F18
+fmla_2d(18,17,13)
+FMOVQ 64(R12),F19
+fmla_2d(19,17,14)
+FMOVQ 80(R12),F17
+fmla_2d(17,18,13)
+FMOVQ 80(R12),F18
+fmla_2d(18,19,14)
+FMOVQ 96(R12),F19
+fmla_2d(19,17,13)
+FMOVQ 96(R12),F17
+fmla_2d(17,18,14)
+FMOVQ 112(R12),F18
+fmla_2d(18,19,13)
+FMOVQ 112(R12),F19
+fmla_2d(19,17,14)
+FMOVQ 128(R12),F17
+fmla_2d(17,18,13)
+FMOVQ 128(R12),F18
+fmla_2d(18,19,14)
+FMOVQ 144(R12),F19
+fmla_2d(19,17,13)
+FMOVQ 144(R12),F13
+fmla_2d(13,18,14)
+fmul_2d(14,15,19)
+fmul_2d(13,16,13)
+uzp1_4s(15,14,13)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+FMOVQ 176(R12),F16
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ 160(R12),F3
-	add_4s(3,15,3)
-	cmtst_4s(3,3,16)
-	mvn_16b(15,3)
-	fcvtn_2s(16,14)
-	fcvtn2_4s(16,13)
-	umaxp_4s(28,15,15)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+FMOVQ 160(R12),F3
+add_4s(3,15,3)
+cmtst_4s(3,3,16)
+mvn_16b(15,3)
+fcvtn_2s(16,14)
+fcvtn2_4s(16,13)
+umaxp_4s(28,15,15)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	FMOVQ F16,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F16,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy12:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy12
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy12
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	FMOVQ 240(R12),F5
-	bif_16b(0,5,1)
-	B usual3
+MOVZ $3,R1
+FMOVQ 240(R12),F5
+bif_16b(0,5,1)
+B usual3
+
 rare4:
-	MOVZ $3,R1
-	FMOVQ 256(R12),F2
-	sub_2d(7,5,2)
-	sub_2d(2,6,2)
-	FMOVQ 272(R12),F8
-	and_16b(7,7,8)
-	and_16b(2,2,8)
-	sub_2d(8,5,7)
-	sub_2d(9,6,2)
-	ushr_2d(7,7,55)
-	ushr_2d(2,2,55)
-	shl_2d(7,7,4)
-	FMOVQ 288(R12),F10
-	and_16b(7,7,10)
-	VMOV V7.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 304(R19),F11
-	VMOV V7.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 304(R20),F7
-	zip1_2d(12,11,7)
-	shl_2d(2,2,4)
-	and_16b(2,2,10)
-	VMOV V2.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 304(R21),F10
-	VMOV V2.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 304(R22),F2
-	zip1_2d(13,10,2)
-	zip2_2d(7,11,7)
-	zip2_2d(2,10,2)
-	sxtl_2d(10,0)
-	sxtl2_2d(0,0)
-	bit_16b(5,8,10)
-	bit_16b(6,9,0)
-	FMOVQ 0(R12),F8
-	bif_16b(12,8,10)
-	bit_16b(8,13,0)
-	FMOVQ 32(R12),F9
-	bif_16b(7,9,10)
-	bit_16b(9,2,0)
-	VMOV V12.B16,V2.B16
-	FMOVQ F7,48(R3)
-	VMOV V8.B16,V7.B16
-	FMOVQ 48(R3),F8
-	B usual5
+MOVZ $3,R1
+FMOVQ 256(R12),F2
+sub_2d(7,5,2)
+sub_2d(2,6,2)
+FMOVQ 272(R12),F8
+and_16b(7,7,8)
+and_16b(2,2,8)
+sub_2d(8,5,7)
+sub_2d(9,6,2)
+ushr_2d(7,7,55)
+ushr_2d(2,2,55)
+shl_2d(7,7,4)
+FMOVQ 288(R12),F10
+and_16b(7,7,10)
+VMOV V7.S[0],R19
+ADD R12,R19,R19
+FMOVQ 304(R19),F11
+VMOV V7.S[2],R20
+ADD R12,R20,R20
+FMOVQ 304(R20),F7
+zip1_2d(12,11,7)
+shl_2d(2,2,4)
+and_16b(2,2,10)
+VMOV V2.S[0],R21
+ADD R12,R21,R21
+FMOVQ 304(R21),F10
+VMOV V2.S[2],R22
+ADD R12,R22,R22
+FMOVQ 304(R22),F2
+zip1_2d(13,10,2)
+zip2_2d(7,11,7)
+zip2_2d(2,10,2)
+sxtl_2d(10,0)
+sxtl2_2d(0,0)
+bit_16b(5,8,10)
+bit_16b(6,9,0)
+FMOVQ 0(R12),F8
+bif_16b(12,8,10)
+bit_16b(8,13,0)
+FMOVQ 32(R12),F9
+bif_16b(7,9,10)
+bit_16b(9,2,0)
+VMOV V12.B16,V2.B16
+FMOVQ F7,48(R3)
+VMOV V8.B16,V7.B16
+FMOVQ 48(R3),F8
+B usual5
+
 rare6:
-	MOVZ $3,R1
-	FMOVQ 176(R12),F16
-	FMOVQ 560(R12),F17
-	bsl_16b(3,16,17)
-	VMOV V3.B16,V16.B16
-	B usual7
+MOVZ $3,R1
+FMOVQ 176(R12),F16
+FMOVQ 560(R12),F17
+bsl_16b(3,16,17)
+VMOV V3.B16,V16.B16
+B usual7
+
 rare8:
-	MOVZ $3,R1
-	fmul_2d(13,5,2)
-	fmul_2d(14,6,7)
-	fneg_2d(15,13)
-	fneg_2d(17,14)
-	fmla_2d(15,5,2)
-	fmla_2d(17,6,7)
-	fadd_2d(2,13,12)
-	fadd_2d(7,14,11)
-	fsub_2d(18,2,13)
-	fsub_2d(19,7,14)
-	fsub_2d(20,2,18)
-	fsub_2d(21,7,19)
-	fsub_2d(13,13,20)
-	fsub_2d(14,14,21)
-	fsub_2d(12,12,18)
-	fsub_2d(11,11,19)
-	fadd_2d(12,13,12)
-	fadd_2d(11,14,11)
-	fmul_2d(5,5,8)
-	fmul_2d(6,6,9)
-	fadd_2d(8,15,5)
-	fadd_2d(9,17,6)
-	fsub_2d(13,8,15)
-	fsub_2d(14,9,17)
-	fsub_2d(18,8,13)
-	fsub_2d(19,9,14)
-	fsub_2d(15,15,18)
-	fsub_2d(17,17,19)
-	fsub_2d(5,5,13)
-	fsub_2d(6,6,14)
-	fadd_2d(5,15,5)
-	fadd_2d(6,17,6)
-	fadd_2d(13,2,8)
-	fadd_2d(14,7,9)
-	fsub_2d(15,13,2)
-	fsub_2d(17,14,7)
-	fsub_2d(18,13,15)
-	fsub_2d(19,14,17)
-	fsub_2d(2,2,18)
-	fsub_2d(7,7,19)
-	fsub_2d(8,8,15)
-	fsub_2d(9,9,17)
-	fadd_2d(2,2,8)
-	fadd_2d(7,7,9)
-	fadd_2d(5,12,5)
-	fadd_2d(6,11,6)
-	fadd_2d(2,2,5)
-	fadd_2d(5,7,6)
-	fadd_2d(6,13,2)
-	fadd_2d(7,14,5)
-	fsub_2d(8,13,6)
-	fsub_2d(9,14,7)
-	fadd_2d(2,8,2)
-	fadd_2d(5,9,5)
-	fmul_2d(8,6,6)
-	fmul_2d(9,7,7)
-	fneg_2d(11,8)
-	fneg_2d(12,9)
-	fmla_2d(11,6,6)
-	fmla_2d(12,7,7)
-	fmla_2d(11,2,6)
-	fmla_2d(12,5,7)
-	fmla_2d(11,6,2)
-	fmla_2d(12,7,5)
-	fmul_2d(13,8,8)
-	fmul_2d(14,9,9)
-	FMOVQ 576(R12),F15
-	FMOVQ 592(R12),F17
-	fmla_2d(17,15,8)
-	FMOVQ 592(R12),F18
-	fmla_2d(18,15,9)
-	FMOVQ 608(R12),F15
-	fmla_2d(17,15,13)
-	fmla_2d(18,15,14)
-	FMOVQ 624(R12),F15
-	FMOVQ 640(R12),F19
-	fmla_2d(19,15,8)
-	FMOVQ 640(R12),F20
-	fmla_2d(20,15,9)
-	fmla_2d(19,17,13)
-	fmla_2d(20,18,14)
-	FMOVQ 656(R12),F15
-	FMOVQ 672(R12),F17
-	fmla_2d(17,15,8)
-	FMOVQ 672(R12),F18
-	fmla_2d(18,15,9)
-	fmla_2d(17,19,13)
-	fmla_2d(18,20,14)
-	FMOVQ 688(R12),F13
-	fmla_2d(13,17,8)
-	FMOVQ 688(R12),F14
-	fmla_2d(14,18,9)
-	FMOVQ 704(R12),F15
-	fmla_2d(15,13,8)
-	FMOVQ 704(R12),F17
-	fmla_2d(17,14,9)
-	FMOVQ 704(R12),F18
-	fsub_2d(19,18,15)
-	fsub_2d(18,18,17)
-	fmla_2d(19,13,8)
-	fmla_2d(18,14,9)
-	FMOVQ 720(R12),F20
-	FMOVQ 736(R12),F21
-	fmla_2d(21,20,8)
-	FMOVQ 736(R12),F22
-	fmla_2d(22,20,9)
-	fadd_2d(19,19,21)
-	fadd_2d(18,18,22)
-	fmla_2d(19,13,11)
-	fmla_2d(18,14,12)
-	FMOVQ 752(R12),F13
-	fmla_2d(13,15,8)
-	FMOVQ 752(R12),F14
-	fmla_2d(14,17,9)
-	FMOVQ 752(R12),F21
-	fsub_2d(22,21,13)
-	fsub_2d(21,21,14)
-	fmla_2d(22,15,8)
-	fmla_2d(21,17,9)
-	FMOVQ 768(R12),F23
-	fmla_2d(23,19,8)
-	FMOVQ 768(R12),F19
-	fmla_2d(19,18,9)
-	fadd_2d(18,22,23)
-	fadd_2d(19,21,19)
-	fmla_2d(18,15,11)
-	fmla_2d(19,17,12)
-	FMOVQ 784(R12),F15
-	fmla_2d(15,13,8)
-	FMOVQ 784(R12),F17
-	fmla_2d(17,14,9)
-	FMOVQ 784(R12),F21
-	fsub_2d(22,21,15)
-	fsub_2d(21,21,17)
-	fmla_2d(22,13,8)
-	fmla_2d(21,14,9)
-	FMOVQ 800(R12),F23
-	fmla_2d(23,18,8)
-	FMOVQ 800(R12),F18
-	fmla_2d(18,19,9)
-	fadd_2d(19,22,23)
-	fadd_2d(18,21,18)
-	fmla_2d(19,13,11)
-	fmla_2d(18,14,12)
-	FMOVQ 816(R12),F13
-	fmla_2d(13,15,8)
-	FMOVQ 816(R12),F14
-	fmla_2d(14,17,9)
-	FMOVQ 816(R12),F21
-	fsub_2d(22,21,13)
-	fsub_2d(21,21,14)
-	fmla_2d(22,15,8)
-	fmla_2d(21,17,9)
-	FMOVQ 832(R12),F23
-	fmla_2d(23,19,8)
-	FMOVQ 832(R12),F19
-	fmla_2d(19,18,9)
-	fadd_2d(18,22,23)
-	fadd_2d(19,21,19)
-	fmla_2d(18,15,11)
-	fmla_2d(19,17,12)
-	FMOVQ 848(R12),F15
-	fmla_2d(15,13,8)
-	FMOVQ 848(R12),F17
-	fmla_2d(17,14,9)
-	FMOVQ 848(R12),F21
-	fsub_2d(22,21,15)
-	fsub_2d(21,21,17)
-	fmla_2d(22,13,8)
-	fmla_2d(21,14,9)
-	FMOVQ 864(R12),F23
-	fmla_2d(23,18,8)
-	FMOVQ 864(R12),F8
-	fmla_2d(8,19,9)
-	fadd_2d(9,22,23)
-	fadd_2d(8,21,8)
-	fmla_2d(9,13,11)
-	fmla_2d(8,14,12)
-	fmul_2d(11,15,6)
-	fmul_2d(12,17,7)
-	fneg_2d(13,11)
-	fneg_2d(14,12)
-	fmla_2d(13,15,6)
-	fmla_2d(14,17,7)
-	fmla_2d(13,9,6)
-	fmla_2d(14,8,7)
-	fmla_2d(13,15,2)
-	fmla_2d(14,17,5)
-	FMOVQ 880(R12),F2
-	FMOVQ 896(R12),F5
-	bif_16b(0,5,2)
-	bif_16b(10,5,2)
-	fmul_2d(6,11,0)
-	fmul_2d(7,12,10)
-	fmul_2d(0,13,0)
-	fmul_2d(8,14,10)
-	fadd_2d(9,6,0)
-	fadd_2d(10,7,8)
-	fsub_2d(6,6,9)
-	fsub_2d(7,7,10)
-	fadd_2d(0,6,0)
-	fadd_2d(6,7,8)
-	VMOV V5.B16,V7.B16
-	bit_16b(7,9,2)
-	bit_16b(5,10,2)
-	fmul_2d(0,0,7)
-	fmul_2d(2,6,5)
-	fcmgt_2d(5,0,20)
-	fcmgt_2d(6,2,20)
-	fcmgt_2d(0,20,0)
-	fcmgt_2d(2,20,2)
-	FMOVQ 912(R12),F7
-	sub_2d(8,9,7)
-	sub_2d(11,10,7)
-	bif_16b(8,9,0)
-	bif_16b(11,10,2)
-	orr_16b(0,5,0)
-	orr_16b(2,6,2)
-	orr_16b(5,8,7)
-	orr_16b(6,11,7)
-	bit_16b(9,5,0)
-	bit_16b(10,6,2)
-	fcvtn_2s(0,9)
-	fcvtn2_4s(0,10)
-	bit_16b(0,16,3)
-	VMOV V0.B16,V16.B16
-	B usual9
+MOVZ $3,R1
+fmul_2d(13,5,2)
+fmul_2d(14,6,7)
+fneg_2d(15,13)
+fneg_2d(17,14)
+fmla_2d(15,5,2)
+fmla_2d(17,6,7)
+fadd_2d(2,13,12)
+fadd_2d(7,14,11)
+fsub_2d(18,2,13)
+fsub_2d(19,7,14)
+fsub_2d(20,2,18)
+fsub_2d(21,7,19)
+fsub_2d(13,13,20)
+fsub_2d(14,14,21)
+fsub_2d(12,12,18)
+fsub_2d(11,11,19)
+fadd_2d(12,13,12)
+fadd_2d(11,14,11)
+fmul_2d(5,5,8)
+fmul_2d(6,6,9)
+fadd_2d(8,15,5)
+fadd_2d(9,17,6)
+fsub_2d(13,8,15)
+fsub_2d(14,9,17)
+fsub_2d(18,8,13)
+fsub_2d(19,9,14)
+fsub_2d(15,15,18)
+fsub_2d(17,17,19)
+fsub_2d(5,5,13)
+fsub_2d(6,6,14)
+fadd_2d(5,15,5)
+fadd_2d(6,17,6)
+fadd_2d(13,2,8)
+fadd_2d(14,7,9)
+fsub_2d(15,13,2)
+fsub_2d(17,14,7)
+fsub_2d(18,13,15)
+fsub_2d(19,14,17)
+fsub_2d(2,2,18)
+fsub_2d(7,7,19)
+fsub_2d(8,8,15)
+fsub_2d(9,9,17)
+fadd_2d(2,2,8)
+fadd_2d(7,7,9)
+fadd_2d(5,12,5)
+fadd_2d(6,11,6)
+fadd_2d(2,2,5)
+fadd_2d(5,7,6)
+fadd_2d(6,13,2)
+fadd_2d(7,14,5)
+fsub_2d(8,13,6)
+fsub_2d(9,14,7)
+fadd_2d(2,8,2)
+fadd_2d(5,9,5)
+fmul_2d(8,6,6)
+fmul_2d(9,7,7)
+fneg_2d(11,8)
+fneg_2d(12,9)
+fmla_2d(11,6,6)
+fmla_2d(12,7,7)
+fmla_2d(11,2,6)
+fmla_2d(12,5,7)
+fmla_2d(11,6,2)
+fmla_2d(12,7,5)
+fmul_2d(13,8,8)
+fmul_2d(14,9,9)
+FMOVQ 576(R12),F15
+FMOVQ 592(R12),F17
+fmla_2d(17,15,8)
+FMOVQ 592(R12),F18
+fmla_2d(18,15,9)
+FMOVQ 608(R12),F15
+fmla_2d(17,15,13)
+fmla_2d(18,15,14)
+FMOVQ 624(R12),F15
+FMOVQ 640(R12),F19
+fmla_2d(19,15,8)
+FMOVQ 640(R12),F20
+fmla_2d(20,15,9)
+fmla_2d(19,17,13)
+fmla_2d(20,18,14)
+FMOVQ 656(R12),F15
+FMOVQ 672(R12),F17
+fmla_2d(17,15,8)
+FMOVQ 672(R12),F18
+fmla_2d(18,15,9)
+fmla_2d(17,19,13)
+fmla_2d(18,20,14)
+FMOVQ 688(R12),F13
+fmla_2d(13,17,8)
+FMOVQ 688(R12),F14
+fmla_2d(14,18,9)
+FMOVQ 704(R12),F15
+fmla_2d(15,13,8)
+FMOVQ 704(R12),F17
+fmla_2d(17,14,9)
+FMOVQ 704(R12),F18
+fsub_2d(19,18,15)
+fsub_2d(18,18,17)
+fmla_2d(19,13,8)
+fmla_2d(18,14,9)
+FMOVQ 720(R12),F20
+FMOVQ 736(R12),F21
+fmla_2d(21,20,8)
+FMOVQ 736(R12),F22
+fmla_2d(22,20,9)
+fadd_2d(19,19,21)
+fadd_2d(18,18,22)
+fmla_2d(19,13,11)
+fmla_2d(18,14,12)
+FMOVQ 752(R12),F13
+fmla_2d(13,15,8)
+FMOVQ 752(R12),F14
+fmla_2d(14,17,9)
+FMOVQ 752(R12),F21
+fsub_2d(22,21,13)
+fsub_2d(21,21,14)
+fmla_2d(22,15,8)
+fmla_2d(21,17,9)
+FMOVQ 768(R12),F23
+fmla_2d(23,19,8)
+FMOVQ 768(R12),F19
+fmla_2d(19,18,9)
+fadd_2d(18,22,23)
+fadd_2d(19,21,19)
+fmla_2d(18,15,11)
+fmla_2d(19,17,12)
+FMOVQ 784(R12),F15
+fmla_2d(15,13,8)
+FMOVQ 784(R12),F17
+fmla_2d(17,14,9)
+FMOVQ 784(R12),F21
+fsub_2d(22,21,15)
+fsub_2d(21,21,17)
+fmla_2d(22,13,8)
+fmla_2d(21,14,9)
+FMOVQ 800(R12),F23
+fmla_2d(23,18,8)
+FMOVQ 800(R12),F18
+fmla_2d(18,19,9)
+fadd_2d(19,22,23)
+fadd_2d(18,21,18)
+fmla_2d(19,13,11)
+fmla_2d(18,14,12)
+FMOVQ 816(R12),F13
+fmla_2d(13,15,8)
+FMOVQ 816(R12),F14
+fmla_2d(14,17,9)
+FMOVQ 816(R12),F21
+fsub_2d(22,21,13)
+fsub_2d(21,21,14)
+fmla_2d(22,15,8)
+fmla_2d(21,17,9)
+FMOVQ 832(R12),F23
+fmla_2d(23,19,8)
+FMOVQ 832(R12),F19
+fmla_2d(19,18,9)
+fadd_2d(18,22,23)
+fadd_2d(19,21,19)
+fmla_2d(18,15,11)
+fmla_2d(19,17,12)
+FMOVQ 848(R12),F15
+fmla_2d(15,13,8)
+FMOVQ 848(R12),F17
+fmla_2d(17,14,9)
+FMOVQ 848(R12),F21
+fsub_2d(22,21,15)
+fsub_2d(21,21,17)
+fmla_2d(22,13,8)
+fmla_2d(21,14,9)
+FMOVQ 864(R12),F23
+fmla_2d(23,18,8)
+FMOVQ 864(R12),F8
+fmla_2d(8,19,9)
+fadd_2d(9,22,23)
+fadd_2d(8,21,8)
+fmla_2d(9,13,11)
+fmla_2d(8,14,12)
+fmul_2d(11,15,6)
+fmul_2d(12,17,7)
+fneg_2d(13,11)
+fneg_2d(14,12)
+fmla_2d(13,15,6)
+fmla_2d(14,17,7)
+fmla_2d(13,9,6)
+fmla_2d(14,8,7)
+fmla_2d(13,15,2)
+fmla_2d(14,17,5)
+FMOVQ 880(R12),F2
+FMOVQ 896(R12),F5
+bif_16b(0,5,2)
+bif_16b(10,5,2)
+fmul_2d(6,11,0)
+fmul_2d(7,12,10)
+fmul_2d(0,13,0)
+fmul_2d(8,14,10)
+fadd_2d(9,6,0)
+fadd_2d(10,7,8)
+fsub_2d(6,6,9)
+fsub_2d(7,7,10)
+fadd_2d(0,6,0)
+fadd_2d(6,7,8)
+VMOV V5.B16,V7.B16
+bit_16b(7,9,2)
+bit_16b(5,10,2)
+fmul_2d(0,0,7)
+fmul_2d(2,6,5)
+fcmgt_2d(5,0,20)
+fcmgt_2d(6,2,20)
+fcmgt_2d(0,20,0)
+fcmgt_2d(2,20,2)
+FMOVQ 912(R12),F7
+sub_2d(8,9,7)
+sub_2d(11,10,7)
+bif_16b(8,9,0)
+bif_16b(11,10,2)
+orr_16b(0,5,0)
+orr_16b(2,6,2)
+orr_16b(5,8,7)
+orr_16b(6,11,7)
+bit_16b(9,5,0)
+bit_16b(10,6,2)
+fcvtn_2s(0,9)
+fcvtn2_4s(0,10)
+bit_16b(0,16,3)
+VMOV V0.B16,V16.B16
+B usual9
+
 rare10:
-	MOVZ $3,R1
-	FMOVQ 928(R12),F0
-	bif_16b(16,0,1)
-	B usual11
+MOVZ $3,R1
+FMOVQ 928(R12),F0
+bif_16b(16,0,1)
+B usual11
 
 #define SYMBOL SinRoundedF32ToNearestEven<>
 PAIRS(0,0x3fd45f306dc9c882,0x4338000000000000)

@@ -10,382 +10,398 @@
 #include "macros_arm64.h"
 
 TEXT ·SoftplusF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SoftplusF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $SoftplusF32<>(SB),R12
+
 blocks:
-	CMP $12,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
+CMP $12,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	fabs_4s(3,0)
-	fabs_4s(4,1)
-	fabs_4s(5,2)
-	umax_4s(6,4,5)
-	umax_4s(6,3,6)
-	FMOVQ 80(R12),F7
-	cmhi_4s(6,7,6)
-	mvn_16b(6,6)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fneg_4s(6,3)
-	fneg_4s(7,4)
-	fneg_4s(8,5)
-	VMOV V27.B16,V9.B16
-	fmls_4s(9,3,24)
-	VMOV V27.B16,V10.B16
-	fmls_4s(10,4,24)
-	VMOV V27.B16,V11.B16
-	fmls_4s(11,5,24)
-	fsub_4s(12,9,27)
-	fsub_4s(13,10,27)
-	fsub_4s(14,11,27)
-	fmla_4s(6,12,23)
-	fmla_4s(7,13,23)
-	fmla_4s(8,14,23)
-	FMOVQ 96(R12),F15
-	fmla_4s(6,12,15)
-	fmla_4s(7,13,15)
-	fmla_4s(8,14,15)
-	FMOVQ 112(R12),F12
-	and_16b(13,9,12)
-	FMOVQ 128(R12),F14
-	mul_4s(13,13,14)
-	FMOVQ 144(R12),F15
-	orr_16b(13,13,15)
-	ADD $160,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V13.B16,[V28.B16,V29.B16],V16.B16
-	and_16b(17,10,12)
-	mul_4s(17,17,14)
-	orr_16b(17,17,15)
-	VTBL V17.B16,[V28.B16,V29.B16],V18.B16
-	and_16b(12,11,12)
-	mul_4s(12,12,14)
-	orr_16b(12,12,15)
-	VTBL V12.B16,[V28.B16,V29.B16],V14.B16
-	ADD $192,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V13.B16,[V28.B16,V29.B16],V13.B16
-	VTBL V17.B16,[V28.B16,V29.B16],V15.B16
-	VTBL V12.B16,[V28.B16,V29.B16],V12.B16
-	FMOVQ 224(R12),F17
-	FMOVQ 240(R12),F19
-	fmla_4s(19,17,6)
-	FMOVQ 240(R12),F20
-	fmla_4s(20,17,7)
-	FMOVQ 240(R12),F21
-	fmla_4s(21,17,8)
-	VMOV V26.B16,V17.B16
-	fmla_4s(17,19,6)
-	VMOV V26.B16,V19.B16
-	fmla_4s(19,20,7)
-	VMOV V26.B16,V20.B16
-	fmla_4s(20,21,8)
-	fmla_4s(13,6,17)
-	fmla_4s(15,7,19)
-	fmla_4s(12,8,20)
-	fmla_4s(16,16,13)
-	fmla_4s(18,18,15)
-	fmla_4s(14,14,12)
-	ushr_4s(6,9,3)
-	shl_4s(6,6,23)
-	add_4s(6,16,6)
-	ushr_4s(7,10,3)
-	shl_4s(7,7,23)
-	add_4s(7,18,7)
-	ushr_4s(8,11,3)
-	shl_4s(8,8,23)
-	add_4s(8,14,8)
-	fcmgt_4s(9,0,25)
-	bsl_16b(9,0,25)
-	fcmgt_4s(10,1,25)
-	bsl_16b(10,1,25)
-	fcmgt_4s(11,2,25)
-	bsl_16b(11,2,25)
-	fcmgt_4s(3,26,3)
-	fcmgt_4s(4,26,4)
-	fcmgt_4s(5,26,5)
-	fmul_4s(12,0,0)
-	fmul_4s(13,1,1)
-	fmul_4s(14,2,2)
-	FMOVQ 256(R12),F15
-	FMOVQ 272(R12),F16
-	fmla_4s(16,15,12)
-	FMOVQ 272(R12),F17
-	fmla_4s(17,15,13)
-	FMOVQ 272(R12),F18
-	fmla_4s(18,15,14)
-	FMOVQ 288(R12),F15
-	fmla_4s(15,16,12)
-	FMOVQ 288(R12),F16
-	fmla_4s(16,17,13)
-	FMOVQ 288(R12),F17
-	fmla_4s(17,18,14)
-	FMOVQ 304(R12),F18
-	fmla_4s(18,15,12)
-	FMOVQ 304(R12),F15
-	fmla_4s(15,16,13)
-	FMOVQ 304(R12),F16
-	fmla_4s(16,17,14)
-	fmla_4s(0,12,18)
-	fmla_4s(1,13,15)
-	fmla_4s(2,14,16)
-	FMOVQ 320(R12),F12
-	FMOVQ 336(R12),F13
-	fmla_4s(13,0,12)
-	FMOVQ 336(R12),F0
-	fmla_4s(0,1,12)
-	FMOVQ 336(R12),F1
-	fmla_4s(1,2,12)
-	FMOVQ 352(R12),F2
-	FMOVQ 368(R12),F12
-	fmla_4s(12,2,6)
-	FMOVQ 368(R12),F14
-	fmla_4s(14,2,7)
-	FMOVQ 368(R12),F15
-	fmla_4s(15,2,8)
-	FMOVQ 384(R12),F2
-	fmla_4s(2,12,6)
-	FMOVQ 384(R12),F12
-	fmla_4s(12,14,7)
-	FMOVQ 384(R12),F14
-	fmla_4s(14,15,8)
-	FMOVQ 400(R12),F15
-	fmla_4s(15,2,6)
-	FMOVQ 400(R12),F2
-	fmla_4s(2,12,7)
-	FMOVQ 400(R12),F12
-	fmla_4s(12,14,8)
-	FMOVQ 416(R12),F14
-	fmla_4s(14,15,6)
-	FMOVQ 416(R12),F15
-	fmla_4s(15,2,7)
-	FMOVQ 416(R12),F2
-	fmla_4s(2,12,8)
-	FMOVQ 432(R12),F12
-	fmla_4s(12,14,6)
-	FMOVQ 432(R12),F14
-	fmla_4s(14,15,7)
-	FMOVQ 432(R12),F15
-	fmla_4s(15,2,8)
-	fmul_4s(2,6,12)
-	fmul_4s(12,7,14)
-	fmul_4s(14,8,15)
-	fmla_4s(6,2,6)
-	fmla_4s(7,12,7)
-	fmla_4s(8,14,8)
-	fadd_4s(2,9,6)
-	fadd_4s(6,10,7)
-	fadd_4s(7,11,8)
-	bit_16b(2,13,3)
-	bit_16b(6,0,4)
-	bit_16b(7,1,5)
-	FMOVQ F2,0(R4)
-	FMOVQ F6,16(R4)
-	FMOVQ F7,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+fabs_4s(3,0)
+fabs_4s(4,1)
+fabs_4s(5,2)
+umax_4s(6,4,5)
+umax_4s(6,3,6)
+FMOVQ 80(R12),F7
+cmhi_4s(6,7,6)
+mvn_16b(6,6)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,leave
+fneg_4s(6,3)
+fneg_4s(7,4)
+fneg_4s(8,5)
+VMOV V27.B16,V9.B16
+fmls_4s(9,3,24)
+VMOV V27.B16,V10.B16
+fmls_4s(10,4,24)
+VMOV V27.B16,V11.B16
+fmls_4s(11,5,24)
+fsub_4s(12,9,27)
+fsub_4s(13,10,27)
+fsub_4s(14,11,27)
+fmla_4s(6,12,23)
+fmla_4s(7,13,23)
+fmla_4s(8,14,23)
+FMOVQ 96(R12),F15
+fmla_4s(6,12,15)
+fmla_4s(7,13,15)
+fmla_4s(8,14,15)
+FMOVQ 112(R12),F12
+and_16b(13,9,12)
+FMOVQ 128(R12),F14
+mul_4s(13,13,14)
+FMOVQ 144(R12),F15
+orr_16b(13,13,15)
+ADD $160,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V13.B16,[V28.B16,V29.B16],V16.B16
+and_16b(17,10,12)
+mul_4s(17,17,14)
+orr_16b(17,17,15)
+VTBL V17.B16,[V28.B16,V29.B16],V18.B16
+and_16b(12,11,12)
+mul_4s(12,12,14)
+orr_16b(12,12,15)
+VTBL V12.B16,[V28.B16,V29.B16],V14.B16
+ADD $192,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V13.B16,[V28.B16,V29.B16],V13.B16
+VTBL V17.B16,[V28.B16,V29.B16],V15.B16
+VTBL V12.B16,[V28.B16,V29.B16],V12.B16
+FMOVQ 224(R12),F17
+FMOVQ 240(R12),F19
+fmla_4s(19,17,6)
+FMOVQ 240(R12),F20
+fmla_4s(20,17,7)
+FMOVQ 240(R12),F21
+fmla_4s(21,17,8)
+VMOV V26.B16,V17.B16
+fmla_4s(17,19,6)
+VMOV V26.B16,V19.B16
+fmla_4s(19,20,7)
+VMOV V26.B16,V20.B16
+fmla_4s(20,21,8)
+fmla_4s(13,6,17)
+fmla_4s(15,7,19)
+fmla_4s(12,8,20)
+fmla_4s(16,16,13)
+fmla_4s(18,18,15)
+fmla_4s(14,14,12)
+ushr_4s(6,9,3)
+shl_4s(6,6,23)
+add_4s(6,16,6)
+ushr_4s(7,10,3)
+shl_4s(7,7,23)
+add_4s(7,18,7)
+ushr_4s(8,11,3)
+shl_4s(8,8,23)
+add_4s(8,14,8)
+fcmgt_4s(9,0,25)
+bsl_16b(9,0,25)
+fcmgt_4s(10,1,25)
+bsl_16b(10,1,25)
+fcmgt_4s(11,2,25)
+bsl_16b(11,2,25)
+fcmgt_4s(3,26,3)
+fcmgt_4s(4,26,4)
+fcmgt_4s(5,26,5)
+fmul_4s(12,0,0)
+fmul_4s(13,1,1)
+fmul_4s(14,2,2)
+FMOVQ 256(R12),F15
+FMOVQ 272(R12),F16
+fmla_4s(16,15,12)
+FMOVQ 272(R12),F17
+fmla_4s(17,15,13)
+FMOVQ 272(R12),F18
+fmla_4s(18,15,14)
+FMOVQ 288(R12),F15
+fmla_4s(15,16,12)
+FMOVQ 288(R12),F16
+fmla_4s(16,17,13)
+FMOVQ 288(R12),F17
+fmla_4s(17,18,14)
+FMOVQ 304(R12),F18
+fmla_4s(18,15,12)
+FMOVQ 304(R12),F15
+fmla_4s(15,16,13)
+FMOVQ 304(R12),F16
+fmla_4s(16,17,14)
+fmla_4s(0,12,18)
+fmla_4s(1,13,15)
+fmla_4s(2,14,16)
+FMOVQ 320(R12),F12
+FMOVQ 336(R12),F13
+fmla_4s(13,0,12)
+FMOVQ 336(R12),F0
+fmla_4s(0,1,12)
+FMOVQ 336(R12),F1
+fmla_4s(1,2,12)
+FMOVQ 352(R12),F2
+FMOVQ 368(R12),F12
+fmla_4s(12,2,6)
+FMOVQ 368(R12),F14
+fmla_4s(14,2,7)
+FMOVQ 368(R12),F15
+fmla_4s(15,2,8)
+FMOVQ 384(R12),F2
+fmla_4s(2,12,6)
+FMOVQ 384(R12),F12
+fmla_4s(12,14,7)
+FMOVQ 384(R12),F14
+fmla_4s(14,15,8)
+FMOVQ 400(R12),F15
+fmla_4s(15,2,6)
+FMOVQ 400(R12),F2
+fmla_4s(2,12,7)
+FMOVQ 400(R12),F12
+fmla_4s(12,14,8)
+FMOVQ 416(R12),F14
+fmla_4s(14,15,6)
+FMOVQ 416(R12),F15
+fmla_4s(15,2,7)
+FMOVQ 416(R12),F2
+fmla_4s(2,12,8)
+FMOVQ 432(R12),F12
+fmla_4s(12,14,6)
+FMOVQ 432(R12),F14
+fmla_4s(14,15,7)
+FMOVQ 432(R12),F15
+fmla_4s(15,2,8)
+fmul_4s(2,6,12)
+fmul_4s(12,7,14)
+fmul_4s(14,8,15)
+fmla_4s(6,2,6)
+fmla_4s(7,12,7)
+fmla_4s(8,14,8)
+fadd_4s(2,9,6)
+fadd_4s(6,10,7)
+fadd_4s(7,11,8)
+bit_16b(2,13,3)
+bit_16b(6,0,4)
+bit_16b(7,1,5)
+FMOVQ F2,0(R4)
+FMOVQ F6,16(R4)
+FMOVQ F7,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	SUB $12,R0,R0
-	CMP $12,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+SUB $12,R0,R0
+CMP $12,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 448(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 448(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 80(R12),F2
-	cmhi_4s(2,2,1)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	VMOV V1.B16,V4.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 80(R12),F2
+cmhi_4s(2,2,1)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+VMOV V1.B16,V4.B16
+CBNZ R15,rare2
+
 usual3:
-	fneg_4s(5,4)
-	FMOVQ 48(R12),F6
-	FMOVQ 0(R12),F7
-	fmls_4s(7,4,6)
-	FMOVQ 0(R12),F4
-	fsub_4s(4,7,4)
-	FMOVQ 64(R12),F6
-	fmla_4s(5,4,6)
-	FMOVQ 96(R12),F6
-	fmla_4s(5,4,6)
-	FMOVQ 112(R12),F6
-	and_16b(6,7,6)
-	FMOVQ 128(R12),F8
-	mul_4s(6,6,8)
-	FMOVQ 144(R12),F8
-	orr_16b(6,6,8)
-	ADD $160,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V6.B16,[V28.B16,V29.B16],V8.B16
-	ADD $192,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V6.B16,[V28.B16,V29.B16],V6.B16
-	FMOVQ 224(R12),F9
-	FMOVQ 240(R12),F10
-	fmla_4s(10,9,5)
-	FMOVQ 16(R12),F9
-	fmla_4s(9,10,5)
-	fmla_4s(6,5,9)
-	fmla_4s(8,8,6)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	VMOV V8.B16,V5.B16
-	CBNZ R15,rare4
+fneg_4s(5,4)
+FMOVQ 48(R12),F6
+FMOVQ 0(R12),F7
+fmls_4s(7,4,6)
+FMOVQ 0(R12),F4
+fsub_4s(4,7,4)
+FMOVQ 64(R12),F6
+fmla_4s(5,4,6)
+FMOVQ 96(R12),F6
+fmla_4s(5,4,6)
+FMOVQ 112(R12),F6
+and_16b(6,7,6)
+FMOVQ 128(R12),F8
+mul_4s(6,6,8)
+FMOVQ 144(R12),F8
+orr_16b(6,6,8)
+ADD $160,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V6.B16,[V28.B16,V29.B16],V8.B16
+ADD $192,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V6.B16,[V28.B16,V29.B16],V6.B16
+FMOVQ 224(R12),F9
+FMOVQ 240(R12),F10
+fmla_4s(10,9,5)
+FMOVQ 16(R12),F9
+fmla_4s(9,10,5)
+fmla_4s(6,5,9)
+fmla_4s(8,8,6)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+VMOV V8.B16,V5.B16
+CBNZ R15,rare4
+
 usual5:
-	ushr_4s(6,7,3)
-	shl_4s(6,6,23)
-	add_4s(5,5,6)
-	FMOVQ 32(R12),F6
-	fcmgt_4s(7,0,6)
-	bsl_16b(7,0,6)
-	FMOVQ 16(R12),F9
-	fcmgt_4s(1,9,1)
-	fmul_4s(9,0,0)
-	FMOVQ 256(R12),F10
-	FMOVQ 272(R12),F11
-	fmla_4s(11,10,9)
-	FMOVQ 288(R12),F10
-	fmla_4s(10,11,9)
-	FMOVQ 304(R12),F11
-	fmla_4s(11,10,9)
-	VMOV V0.B16,V10.B16
-	fmla_4s(10,9,11)
-	FMOVQ 320(R12),F9
-	FMOVQ 336(R12),F11
-	fmla_4s(11,10,9)
-	FMOVQ 352(R12),F9
-	FMOVQ 368(R12),F10
-	fmla_4s(10,9,5)
-	FMOVQ 384(R12),F9
-	fmla_4s(9,10,5)
-	FMOVQ 400(R12),F10
-	fmla_4s(10,9,5)
-	FMOVQ 416(R12),F9
-	fmla_4s(9,10,5)
-	FMOVQ 432(R12),F10
-	fmla_4s(10,9,5)
-	fmul_4s(9,5,10)
-	fmla_4s(5,9,5)
-	fadd_4s(5,7,5)
-	bit_16b(5,11,1)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+ushr_4s(6,7,3)
+shl_4s(6,6,23)
+add_4s(5,5,6)
+FMOVQ 32(R12),F6
+fcmgt_4s(7,0,6)
+bsl_16b(7,0,6)
+FMOVQ 16(R12),F9
+fcmgt_4s(1,9,1)
+fmul_4s(9,0,0)
+FMOVQ 256(R12),F10
+FMOVQ 272(R12),F11
+fmla_4s(11,10,9)
+FMOVQ 288(R12),F10
+fmla_4s(10,11,9)
+FMOVQ 304(R12),F11
+fmla_4s(11,10,9)
+VMOV V0.B16,V10.B16
+fmla_4s(10,9,11)
+FMOVQ 320(R12),F9
+FMOVQ 336(R12),F11
+fmla_4s(11,10,9)
+FMOVQ 352(R12),F9
+FMOVQ 368(R12),F10
+fmla_4s(10,9,5)
+FMOVQ 384(R12),F9
+fmla_4s(9,10,5)
+FMOVQ 400(R12),F10
+fmla_4s(10,9,5)
+FMOVQ 416(R12),F9
+fmla_4s(9,10,5)
+FMOVQ 432(R12),F10
+fmla_4s(10,9,5)
+fmul_4s(9,5,10)
+fmla_4s(5,9,5)
+fadd_4s(5,7,5)
+bit_16b(5,11,1)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F5,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F5,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy8:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy8
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy8
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	FMOVQ 464(R12),F4
-	fcmgt_4s(5,4,1)
-	bit_16b(4,1,5)
-	bit_16b(4,1,2)
-	B usual3
+MOVZ $3,R1
+FMOVQ 464(R12),F4
+fcmgt_4s(5,4,1)
+bit_16b(4,1,5)
+bit_16b(4,1,2)
+B usual3
+
 rare4:
-	MOVZ $3,R1
-	FMOVQ 32(R12),F5
-	bit_16b(5,8,2)
-	B usual5
+MOVZ $3,R1
+FMOVQ 32(R12),F5
+bit_16b(5,8,2)
+B usual5
+
 rare6:
-	MOVZ $3,R1
-	fcmeq_4s(1,0,0)
-	fcmgt_4s(3,6,0)
-	FMOVQ 480(R12),F7
-	fcmgt_4s(7,7,4)
-	bit_16b(8,6,7)
-	frintm_4s(4,4)
-	FMOVQ 496(R12),F6
-	fcmgt_4s(7,4,6)
-	bsl_16b(7,4,6)
-	FMOVQ 512(R12),F9
-	fcmgt_4s(10,9,7)
-	bif_16b(7,9,10)
-	fsub_4s(4,4,7)
-	fcmgt_4s(10,4,6)
-	bsl_16b(10,4,6)
-	fcmgt_4s(11,9,10)
-	bif_16b(10,9,11)
-	fsub_4s(4,4,10)
-	fcmgt_4s(11,4,6)
-	bit_16b(6,4,11)
-	fcmgt_4s(4,9,6)
-	bit_16b(9,6,4)
-	FMOVQ 528(R12),F4
-	fadd_4s(6,9,4)
-	shl_4s(6,6,23)
-	fmul_4s(6,8,6)
-	fadd_4s(8,10,4)
-	shl_4s(8,8,23)
-	fmul_4s(6,6,8)
-	fadd_4s(4,7,4)
-	shl_4s(4,4,23)
-	fmul_4s(4,6,4)
-	bit_16b(0,4,3)
-	FMOVQ 544(R12),F3
-	bif_16b(0,3,1)
-	bit_16b(0,5,2)
-	VMOV V0.B16,V5.B16
-	B usual7
+MOVZ $3,R1
+fcmeq_4s(1,0,0)
+fcmgt_4s(3,6,0)
+FMOVQ 480(R12),F7
+fcmgt_4s(7,7,4)
+bit_16b(8,6,7)
+frintm_4s(4,4)
+FMOVQ 496(R12),F6
+fcmgt_4s(7,4,6)
+bsl_16b(7,4,6)
+FMOVQ 512(R12),F9
+fcmgt_4s(10,9,7)
+bif_16b(7,9,10)
+fsub_4s(4,4,7)
+fcmgt_4s(10,4,6)
+bsl_16b(10,4,6)
+fcmgt_4s(11,9,10)
+bif_16b(10,9,11)
+fsub_4s(4,4,10)
+fcmgt_4s(11,4,6)
+bit_16b(6,4,11)
+fcmgt_4s(4,9,6)
+bit_16b(9,6,4)
+FMOVQ 528(R12),F4
+fadd_4s(6,9,4)
+shl_4s(6,6,23)
+fmul_4s(6,8,6)
+fadd_4s(8,10,4)
+shl_4s(8,8,23)
+fmul_4s(6,6,8)
+fadd_4s(4,7,4)
+shl_4s(4,4,23)
+fmul_4s(4,6,4)
+bit_16b(0,4,3)
+FMOVQ 544(R12),F3
+bif_16b(0,3,1)
+bit_16b(0,5,2)
+VMOV V0.B16,V5.B16
+B usual7
 
 #define SYMBOL SoftplusF32<>
 PAIRS(0,0x49c0000049c00000,0x3f8000003f800000)
@@ -411,409 +427,425 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$560
 #undef SYMBOL
 
 TEXT ·SoftplusF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SoftplusF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $SoftplusF64<>(SB),R12
+
 blocks:
-	CMP $6,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
+CMP $6,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	fabs_2d(3,0)
-	fabs_2d(4,1)
-	fabs_2d(5,2)
-	umax_4s(6,4,5)
-	umax_4s(6,3,6)
-	FMOVQ 80(R12),F7
-	cmhi_2d(6,7,6)
-	mvn_16b(6,6)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fneg_2d(6,3)
-	fneg_2d(7,4)
-	fneg_2d(8,5)
-	VMOV V27.B16,V9.B16
-	fmls_2d(9,3,25)
-	VMOV V27.B16,V3.B16
-	fmls_2d(3,4,25)
-	VMOV V27.B16,V4.B16
-	fmls_2d(4,5,25)
-	fsub_2d(5,9,27)
-	fsub_2d(10,3,27)
-	fsub_2d(11,4,27)
-	fmla_2d(6,5,24)
-	fmla_2d(7,10,24)
-	fmla_2d(8,11,24)
-	fmla_2d(6,5,23)
-	fmla_2d(7,10,23)
-	fmla_2d(8,11,23)
-	FMOVQ 96(R12),F5
-	FMOVQ 112(R12),F10
-	fmla_2d(10,5,6)
-	FMOVQ 112(R12),F11
-	fmla_2d(11,5,7)
-	FMOVQ 112(R12),F12
-	fmla_2d(12,5,8)
-	FMOVQ 128(R12),F5
-	fmla_2d(5,10,6)
-	FMOVQ 128(R12),F10
-	fmla_2d(10,11,7)
-	FMOVQ 128(R12),F11
-	fmla_2d(11,12,8)
-	FMOVQ 144(R12),F12
-	fmla_2d(12,5,6)
-	FMOVQ 144(R12),F5
-	fmla_2d(5,10,7)
-	FMOVQ 144(R12),F10
-	fmla_2d(10,11,8)
-	FMOVQ 160(R12),F11
-	fmla_2d(11,12,6)
-	FMOVQ 160(R12),F12
-	fmla_2d(12,5,7)
-	FMOVQ 160(R12),F5
-	fmla_2d(5,10,8)
-	FMOVQ 176(R12),F10
-	fmla_2d(10,11,6)
-	FMOVQ 176(R12),F11
-	fmla_2d(11,12,7)
-	FMOVQ 176(R12),F12
-	fmla_2d(12,5,8)
-	shl_2d(5,9,4)
-	FMOVQ 192(R12),F13
-	and_16b(5,5,13)
-	VMOV V5.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 208(R19),F14
-	VMOV V5.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 208(R20),F5
-	zip1_2d(15,14,5)
-	shl_2d(16,3,4)
-	and_16b(16,16,13)
-	VMOV V16.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 208(R21),F17
-	VMOV V16.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 208(R22),F16
-	zip1_2d(18,17,16)
-	shl_2d(19,4,4)
-	and_16b(13,19,13)
-	VMOV V13.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 208(R23),F19
-	VMOV V13.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 208(R24),F13
-	zip1_2d(20,19,13)
-	zip2_2d(5,14,5)
-	zip2_2d(14,17,16)
-	zip2_2d(13,19,13)
-	fmla_2d(5,6,10)
-	fmla_2d(14,7,11)
-	fmla_2d(13,8,12)
-	fmla_2d(15,15,5)
-	fmla_2d(18,18,14)
-	fmla_2d(20,20,13)
-	ushr_2d(5,9,4)
-	shl_2d(5,5,52)
-	add_2d(5,15,5)
-	ushr_2d(3,3,4)
-	shl_2d(3,3,52)
-	add_2d(3,18,3)
-	ushr_2d(4,4,4)
-	shl_2d(4,4,52)
-	add_2d(4,20,4)
-	fcmgt_2d(6,0,26)
-	bif_16b(0,26,6)
-	fcmgt_2d(6,1,26)
-	bif_16b(1,26,6)
-	fcmgt_2d(6,2,26)
-	bif_16b(2,26,6)
-	FMOVQ 464(R12),F6
-	fadd_2d(7,5,6)
-	fadd_2d(8,3,6)
-	fadd_2d(6,4,6)
-	fdiv_2d(7,5,7)
-	fdiv_2d(8,3,8)
-	fdiv_2d(6,4,6)
-	FMOVQ 480(R12),F9
-	fmla_2d(9,7,7)
-	FMOVQ 480(R12),F10
-	fmla_2d(10,8,8)
-	FMOVQ 480(R12),F11
-	fmla_2d(11,6,6)
-	fmul_2d(12,9,9)
-	fmul_2d(13,10,10)
-	fmul_2d(14,11,11)
-	FMOVQ 496(R12),F15
-	FMOVQ 512(R12),F16
-	fmla_2d(16,15,9)
-	FMOVQ 512(R12),F17
-	fmla_2d(17,15,10)
-	FMOVQ 512(R12),F18
-	fmla_2d(18,15,11)
-	FMOVQ 528(R12),F15
-	fmla_2d(16,15,12)
-	fmla_2d(17,15,13)
-	fmla_2d(18,15,14)
-	FMOVQ 544(R12),F15
-	FMOVQ 560(R12),F19
-	fmla_2d(19,15,9)
-	FMOVQ 560(R12),F20
-	fmla_2d(20,15,10)
-	FMOVQ 560(R12),F21
-	fmla_2d(21,15,11)
-	fmla_2d(19,16,12)
-	fmla_2d(20,17,13)
-	fmla_2d(21,18,14)
-	FMOVQ 576(R12),F15
-	FMOVQ 592(R12),F16
-	fmla_2d(16,15,9)
-	FMOVQ 592(R12),F17
-	fmla_2d(17,15,10)
-	FMOVQ 592(R12),F18
-	fmla_2d(18,15,11)
-	fmla_2d(16,19,12)
-	fmla_2d(17,20,13)
-	fmla_2d(18,21,14)
-	FMOVQ 608(R12),F15
-	FMOVQ 624(R12),F19
-	fmla_2d(19,15,9)
-	FMOVQ 624(R12),F20
-	fmla_2d(20,15,10)
-	FMOVQ 624(R12),F21
-	fmla_2d(21,15,11)
-	fmla_2d(19,16,12)
-	fmla_2d(20,17,13)
-	fmla_2d(21,18,14)
-	FMOVQ 640(R12),F12
-	fmla_2d(12,19,9)
-	FMOVQ 640(R12),F13
-	fmla_2d(13,20,10)
-	FMOVQ 640(R12),F14
-	fmla_2d(14,21,11)
-	VMOV V5.B16,V15.B16
-	fmls_2d(15,9,12)
-	VMOV V3.B16,V9.B16
-	fmls_2d(9,10,13)
-	VMOV V4.B16,V10.B16
-	fmls_2d(10,11,14)
-	fmls_2d(5,7,15)
-	fmls_2d(3,8,9)
-	fmls_2d(4,6,10)
-	fadd_2d(0,0,5)
-	fadd_2d(1,1,3)
-	fadd_2d(2,2,4)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+fabs_2d(3,0)
+fabs_2d(4,1)
+fabs_2d(5,2)
+umax_4s(6,4,5)
+umax_4s(6,3,6)
+FMOVQ 80(R12),F7
+cmhi_2d(6,7,6)
+mvn_16b(6,6)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,leave
+fneg_2d(6,3)
+fneg_2d(7,4)
+fneg_2d(8,5)
+VMOV V27.B16,V9.B16
+fmls_2d(9,3,25)
+VMOV V27.B16,V3.B16
+fmls_2d(3,4,25)
+VMOV V27.B16,V4.B16
+fmls_2d(4,5,25)
+fsub_2d(5,9,27)
+fsub_2d(10,3,27)
+fsub_2d(11,4,27)
+fmla_2d(6,5,24)
+fmla_2d(7,10,24)
+fmla_2d(8,11,24)
+fmla_2d(6,5,23)
+fmla_2d(7,10,23)
+fmla_2d(8,11,23)
+FMOVQ 96(R12),F5
+FMOVQ 112(R12),F10
+fmla_2d(10,5,6)
+FMOVQ 112(R12),F11
+fmla_2d(11,5,7)
+FMOVQ 112(R12),F12
+fmla_2d(12,5,8)
+FMOVQ 128(R12),F5
+fmla_2d(5,10,6)
+FMOVQ 128(R12),F10
+fmla_2d(10,11,7)
+FMOVQ 128(R12),F11
+fmla_2d(11,12,8)
+FMOVQ 144(R12),F12
+fmla_2d(12,5,6)
+FMOVQ 144(R12),F5
+fmla_2d(5,10,7)
+FMOVQ 144(R12),F10
+fmla_2d(10,11,8)
+FMOVQ 160(R12),F11
+fmla_2d(11,12,6)
+FMOVQ 160(R12),F12
+fmla_2d(12,5,7)
+FMOVQ 160(R12),F5
+fmla_2d(5,10,8)
+FMOVQ 176(R12),F10
+fmla_2d(10,11,6)
+FMOVQ 176(R12),F11
+fmla_2d(11,12,7)
+FMOVQ 176(R12),F12
+fmla_2d(12,5,8)
+shl_2d(5,9,4)
+FMOVQ 192(R12),F13
+and_16b(5,5,13)
+VMOV V5.S[0],R19
+ADD R12,R19,R19
+FMOVQ 208(R19),F14
+VMOV V5.S[2],R20
+ADD R12,R20,R20
+FMOVQ 208(R20),F5
+zip1_2d(15,14,5)
+shl_2d(16,3,4)
+and_16b(16,16,13)
+VMOV V16.S[0],R21
+ADD R12,R21,R21
+FMOVQ 208(R21),F17
+VMOV V16.S[2],R22
+ADD R12,R22,R22
+FMOVQ 208(R22),F16
+zip1_2d(18,17,16)
+shl_2d(19,4,4)
+and_16b(13,19,13)
+VMOV V13.S[0],R23
+ADD R12,R23,R23
+FMOVQ 208(R23),F19
+VMOV V13.S[2],R24
+ADD R12,R24,R24
+FMOVQ 208(R24),F13
+zip1_2d(20,19,13)
+zip2_2d(5,14,5)
+zip2_2d(14,17,16)
+zip2_2d(13,19,13)
+fmla_2d(5,6,10)
+fmla_2d(14,7,11)
+fmla_2d(13,8,12)
+fmla_2d(15,15,5)
+fmla_2d(18,18,14)
+fmla_2d(20,20,13)
+ushr_2d(5,9,4)
+shl_2d(5,5,52)
+add_2d(5,15,5)
+ushr_2d(3,3,4)
+shl_2d(3,3,52)
+add_2d(3,18,3)
+ushr_2d(4,4,4)
+shl_2d(4,4,52)
+add_2d(4,20,4)
+fcmgt_2d(6,0,26)
+bif_16b(0,26,6)
+fcmgt_2d(6,1,26)
+bif_16b(1,26,6)
+fcmgt_2d(6,2,26)
+bif_16b(2,26,6)
+FMOVQ 464(R12),F6
+fadd_2d(7,5,6)
+fadd_2d(8,3,6)
+fadd_2d(6,4,6)
+fdiv_2d(7,5,7)
+fdiv_2d(8,3,8)
+fdiv_2d(6,4,6)
+FMOVQ 480(R12),F9
+fmla_2d(9,7,7)
+FMOVQ 480(R12),F10
+fmla_2d(10,8,8)
+FMOVQ 480(R12),F11
+fmla_2d(11,6,6)
+fmul_2d(12,9,9)
+fmul_2d(13,10,10)
+fmul_2d(14,11,11)
+FMOVQ 496(R12),F15
+FMOVQ 512(R12),F16
+fmla_2d(16,15,9)
+FMOVQ 512(R12),F17
+fmla_2d(17,15,10)
+FMOVQ 512(R12),F18
+fmla_2d(18,15,11)
+FMOVQ 528(R12),F15
+fmla_2d(16,15,12)
+fmla_2d(17,15,13)
+fmla_2d(18,15,14)
+FMOVQ 544(R12),F15
+FMOVQ 560(R12),F19
+fmla_2d(19,15,9)
+FMOVQ 560(R12),F20
+fmla_2d(20,15,10)
+FMOVQ 560(R12),F21
+fmla_2d(21,15,11)
+fmla_2d(19,16,12)
+fmla_2d(20,17,13)
+fmla_2d(21,18,14)
+FMOVQ 576(R12),F15
+FMOVQ 592(R12),F16
+fmla_2d(16,15,9)
+FMOVQ 592(R12),F17
+fmla_2d(17,15,10)
+FMOVQ 592(R12),F18
+fmla_2d(18,15,11)
+fmla_2d(16,19,12)
+fmla_2d(17,20,13)
+fmla_2d(18,21,14)
+FMOVQ 608(R12),F15
+FMOVQ 624(R12),F19
+fmla_2d(19,15,9)
+FMOVQ 624(R12),F20
+fmla_2d(20,15,10)
+FMOVQ 624(R12),F21
+fmla_2d(21,15,11)
+fmla_2d(19,16,12)
+fmla_2d(20,17,13)
+fmla_2d(21,18,14)
+FMOVQ 640(R12),F12
+fmla_2d(12,19,9)
+FMOVQ 640(R12),F13
+fmla_2d(13,20,10)
+FMOVQ 640(R12),F14
+fmla_2d(14,21,11)
+VMOV V5.B16,V15.B16
+fmls_2d(15,9,12)
+VMOV V3.B16,V9.B16
+fmls_2d(9,10,13)
+VMOV V4.B16,V10.B16
+fmls_2d(10,11,14)
+fmls_2d(5,7,15)
+fmls_2d(3,8,9)
+fmls_2d(4,6,10)
+fadd_2d(0,0,5)
+fadd_2d(1,1,3)
+fadd_2d(2,2,4)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	SUB $6,R0,R0
-	CMP $6,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+SUB $6,R0,R0
+CMP $6,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 656(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 656(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	FMOVQ 80(R12),F2
-	cmhi_2d(2,2,1)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+FMOVQ 80(R12),F2
+cmhi_2d(2,2,1)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fneg_2d(4,1)
-	FMOVQ 32(R12),F5
-	FMOVQ 0(R12),F6
-	fmls_2d(6,1,5)
-	FMOVQ 0(R12),F1
-	fsub_2d(1,6,1)
-	FMOVQ 48(R12),F5
-	fmla_2d(4,1,5)
-	FMOVQ 64(R12),F5
-	fmla_2d(4,1,5)
-	FMOVQ 96(R12),F5
-	FMOVQ 112(R12),F7
-	fmla_2d(7,5,4)
-	FMOVQ 128(R12),F5
-	fmla_2d(5,7,4)
-	FMOVQ 144(R12),F7
-	fmla_2d(7,5,4)
-	FMOVQ 160(R12),F5
-	fmla_2d(5,7,4)
-	FMOVQ 176(R12),F7
-	fmla_2d(7,5,4)
-	shl_2d(5,6,4)
-	FMOVQ 192(R12),F8
-	and_16b(5,5,8)
-	VMOV V5.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 208(R19),F8
-	VMOV V5.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 208(R20),F5
-	zip1_2d(9,8,5)
-	zip2_2d(5,8,5)
-	fmla_2d(5,4,7)
-	fmla_2d(9,9,5)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	VMOV V9.B16,V4.B16
-	CBNZ R15,rare4
+fneg_2d(4,1)
+FMOVQ 32(R12),F5
+FMOVQ 0(R12),F6
+fmls_2d(6,1,5)
+FMOVQ 0(R12),F1
+fsub_2d(1,6,1)
+FMOVQ 48(R12),F5
+fmla_2d(4,1,5)
+FMOVQ 64(R12),F5
+fmla_2d(4,1,5)
+FMOVQ 96(R12),F5
+FMOVQ 112(R12),F7
+fmla_2d(7,5,4)
+FMOVQ 128(R12),F5
+fmla_2d(5,7,4)
+FMOVQ 144(R12),F7
+fmla_2d(7,5,4)
+FMOVQ 160(R12),F5
+fmla_2d(5,7,4)
+FMOVQ 176(R12),F7
+fmla_2d(7,5,4)
+shl_2d(5,6,4)
+FMOVQ 192(R12),F8
+and_16b(5,5,8)
+VMOV V5.S[0],R19
+ADD R12,R19,R19
+FMOVQ 208(R19),F8
+VMOV V5.S[2],R20
+ADD R12,R20,R20
+FMOVQ 208(R20),F5
+zip1_2d(9,8,5)
+zip2_2d(5,8,5)
+fmla_2d(5,4,7)
+fmla_2d(9,9,5)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+VMOV V9.B16,V4.B16
+CBNZ R15,rare4
+
 usual5:
-	ushr_2d(5,6,4)
-	shl_2d(5,5,52)
-	add_2d(4,4,5)
-	FMOVQ 16(R12),F5
-	fcmgt_2d(6,0,5)
-	bsl_16b(6,0,5)
-	FMOVQ 464(R12),F7
-	fadd_2d(7,4,7)
-	fdiv_2d(7,4,7)
-	FMOVQ 480(R12),F8
-	fmla_2d(8,7,7)
-	fmul_2d(10,8,8)
-	FMOVQ 496(R12),F11
-	FMOVQ 512(R12),F12
-	fmla_2d(12,11,8)
-	FMOVQ 528(R12),F11
-	fmla_2d(12,11,10)
-	FMOVQ 544(R12),F11
-	FMOVQ 560(R12),F13
-	fmla_2d(13,11,8)
-	fmla_2d(13,12,10)
-	FMOVQ 576(R12),F11
-	FMOVQ 592(R12),F12
-	fmla_2d(12,11,8)
-	fmla_2d(12,13,10)
-	FMOVQ 608(R12),F11
-	FMOVQ 624(R12),F13
-	fmla_2d(13,11,8)
-	fmla_2d(13,12,10)
-	FMOVQ 640(R12),F10
-	fmla_2d(10,13,8)
-	VMOV V4.B16,V11.B16
-	fmls_2d(11,8,10)
-	fmls_2d(4,7,11)
-	fadd_2d(4,6,4)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+ushr_2d(5,6,4)
+shl_2d(5,5,52)
+add_2d(4,4,5)
+FMOVQ 16(R12),F5
+fcmgt_2d(6,0,5)
+bsl_16b(6,0,5)
+FMOVQ 464(R12),F7
+fadd_2d(7,4,7)
+fdiv_2d(7,4,7)
+FMOVQ 480(R12),F8
+fmla_2d(8,7,7)
+fmul_2d(10,8,8)
+FMOVQ 496(R12),F11
+FMOVQ 512(R12),F12
+fmla_2d(12,11,8)
+FMOVQ 528(R12),F11
+fmla_2d(12,11,10)
+FMOVQ 544(R12),F11
+FMOVQ 560(R12),F13
+fmla_2d(13,11,8)
+fmla_2d(13,12,10)
+FMOVQ 576(R12),F11
+FMOVQ 592(R12),F12
+fmla_2d(12,11,8)
+fmla_2d(12,13,10)
+FMOVQ 608(R12),F11
+FMOVQ 624(R12),F13
+fmla_2d(13,11,8)
+fmla_2d(13,12,10)
+FMOVQ 640(R12),F10
+fmla_2d(10,13,8)
+VMOV V4.B16,V11.B16
+fmls_2d(11,8,10)
+fmls_2d(4,7,11)
+fadd_2d(4,6,4)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F4,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F4,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy8:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy8
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy8
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	FMOVQ 672(R12),F4
-	fcmgt_2d(5,4,1)
-	bit_16b(4,1,5)
-	bit_16b(4,1,2)
-	VMOV V4.B16,V1.B16
-	B usual3
+MOVZ $3,R1
+FMOVQ 672(R12),F4
+fcmgt_2d(5,4,1)
+bit_16b(4,1,5)
+bit_16b(4,1,2)
+VMOV V4.B16,V1.B16
+B usual3
+
 rare4:
-	MOVZ $3,R1
-	FMOVQ 16(R12),F4
-	bit_16b(4,9,2)
-	B usual5
+MOVZ $3,R1
+FMOVQ 16(R12),F4
+bit_16b(4,9,2)
+B usual5
+
 rare6:
-	MOVZ $3,R1
-	fcmeq_2d(3,0,0)
-	fcmgt_2d(6,5,0)
-	FMOVQ 688(R12),F7
-	fcmgt_2d(7,7,1)
-	bit_16b(9,5,7)
-	frintm_2d(1,1)
-	FMOVQ 704(R12),F5
-	fcmgt_2d(7,1,5)
-	bsl_16b(7,1,5)
-	FMOVQ 720(R12),F8
-	fcmgt_2d(10,8,7)
-	bif_16b(7,8,10)
-	fsub_2d(1,1,7)
-	fcmgt_2d(10,1,5)
-	bsl_16b(10,1,5)
-	fcmgt_2d(11,8,10)
-	bif_16b(10,8,11)
-	fsub_2d(1,1,10)
-	fcmgt_2d(11,1,5)
-	bit_16b(5,1,11)
-	fcmgt_2d(1,8,5)
-	bit_16b(8,5,1)
-	FMOVQ 736(R12),F1
-	fadd_2d(5,8,1)
-	shl_2d(5,5,52)
-	fmul_2d(5,9,5)
-	fadd_2d(8,10,1)
-	shl_2d(8,8,52)
-	fmul_2d(5,5,8)
-	fadd_2d(1,7,1)
-	shl_2d(1,1,52)
-	fmul_2d(1,5,1)
-	bit_16b(0,1,6)
-	FMOVQ 752(R12),F1
-	bif_16b(0,1,3)
-	bit_16b(0,4,2)
-	VMOV V0.B16,V4.B16
-	B usual7
+MOVZ $3,R1
+fcmeq_2d(3,0,0)
+fcmgt_2d(6,5,0)
+FMOVQ 688(R12),F7
+fcmgt_2d(7,7,1)
+bit_16b(9,5,7)
+frintm_2d(1,1)
+FMOVQ 704(R12),F5
+fcmgt_2d(7,1,5)
+bsl_16b(7,1,5)
+FMOVQ 720(R12),F8
+fcmgt_2d(10,8,7)
+bif_16b(7,8,10)
+fsub_2d(1,1,7)
+fcmgt_2d(10,1,5)
+bsl_16b(10,1,5)
+fcmgt_2d(11,8,10)
+bif_16b(10,8,11)
+fsub_2d(1,1,10)
+fcmgt_2d(11,1,5)
+bit_16b(5,1,11)
+fcmgt_2d(1,8,5)
+bit_16b(8,5,1)
+FMOVQ 736(R12),F1
+fadd_2d(5,8,1)
+shl_2d(5,5,52)
+fmul_2d(5,9,5)
+fadd_2d(8,10,1)
+shl_2d(8,8,52)
+fmul_2d(5,5,8)
+fadd_2d(1,7,1)
+shl_2d(1,1,52)
+fmul_2d(1,5,1)
+bit_16b(0,1,6)
+FMOVQ 752(R12),F1
+bif_16b(0,1,3)
+bit_16b(0,4,2)
+VMOV V0.B16,V4.B16
+B usual7
 
 #define SYMBOL SoftplusF64<>
 PAIRS(0,0x42f8000000000000,0x0)

@@ -10,292 +10,302 @@
 #include "macros_arm64.h"
 
 TEXT ·SplitRootF64NEON(SB),$128-56
-	MOVD norm+0(FP),R4
-	MOVD reciprocal+8(FP),R5
-	MOVD coarse+16(FP),R6
-	MOVD fine+24(FP),R7
-	MOVD rest+32(FP),R8
-	MOVD peak+40(FP),R9
-	MOVD count+48(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SplitRootF64<>(SB),R12
+MOVD norm+0(FP),R4
+MOVD reciprocal+8(FP),R5
+MOVD coarse+16(FP),R6
+MOVD fine+24(FP),R7
+MOVD rest+32(FP),R8
+MOVD peak+40(FP),R9
+MOVD count+48(FP),R0
+ADD $16,RSP,R3
+MOVD $SplitRootF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R6),F0
-	FMOVQ 16(R6),F1
-	FMOVQ 32(R6),F2
-	FMOVQ 48(R6),F3
-	FMOVQ 0(R7),F4
-	FMOVQ 16(R7),F5
-	FMOVQ 32(R7),F6
-	FMOVQ 48(R7),F7
-	FMOVQ 0(R8),F8
-	FMOVQ 16(R8),F9
-	FMOVQ 32(R8),F10
-	FMOVQ 48(R8),F11
-	fadd_2d(4,4,8)
-	fadd_2d(5,5,9)
-	fadd_2d(6,6,10)
-	fadd_2d(7,7,11)
-	fadd_2d(0,0,4)
-	fadd_2d(1,1,5)
-	fadd_2d(2,2,6)
-	fadd_2d(3,3,7)
-	fsqrt_2d(0,0)
-	fsqrt_2d(1,1)
-	fsqrt_2d(2,2)
-	fsqrt_2d(3,3)
-	FMOVQ 0(R9),F4
-	FMOVQ 16(R9),F5
-	FMOVQ 32(R9),F6
-	FMOVQ 48(R9),F7
-	cmgt_2d(8,27,4)
-	bsl_16b(8,4,27)
-	cmgt_2d(9,27,5)
-	bsl_16b(9,5,27)
-	cmgt_2d(10,27,6)
-	bsl_16b(10,6,27)
-	cmgt_2d(11,27,7)
-	bsl_16b(11,7,27)
-	FMOVQ 32(R12),F12
-	cmgt_2d(13,12,8)
-	cmgt_2d(14,12,9)
-	cmgt_2d(15,12,10)
-	cmgt_2d(12,12,11)
-	FMOVQ 48(R12),F16
-	bit_16b(16,26,13)
-	FMOVQ 48(R12),F17
-	bit_16b(17,26,14)
-	FMOVQ 48(R12),F18
-	bit_16b(18,26,15)
-	FMOVQ 48(R12),F19
-	bit_16b(19,26,12)
-	fmul_2d(8,8,16)
-	fmul_2d(9,9,17)
-	fmul_2d(10,10,18)
-	fmul_2d(11,11,19)
-	FMOVQ 64(R12),F20
-	and_16b(8,8,20)
-	and_16b(9,9,20)
-	and_16b(10,10,20)
-	and_16b(11,11,20)
-	FMOVQ 80(R12),F20
-	cmgt_2d(21,20,8)
-	bit_16b(8,20,21)
-	cmgt_2d(21,20,9)
-	bit_16b(9,20,21)
-	cmgt_2d(21,20,10)
-	bit_16b(10,20,21)
-	cmgt_2d(21,20,11)
-	bit_16b(11,20,21)
-	FMOVQ 64(R12),F20
-	fcmeq_2d(4,4,20)
-	fcmeq_2d(5,5,20)
-	fcmeq_2d(6,6,20)
-	fcmeq_2d(7,7,20)
-	FMOVQ 48(R12),F21
-	bsl_16b(13,21,26)
-	bsl_16b(14,21,26)
-	bsl_16b(15,21,26)
-	bif_16b(21,26,12)
-	fmul_2d(12,0,13)
-	fmul_2d(13,1,14)
-	fmul_2d(14,2,15)
-	fmul_2d(15,3,21)
-	fmul_2d(12,12,8)
-	fmul_2d(13,13,9)
-	fmul_2d(14,14,10)
-	fmul_2d(15,15,11)
-	fcmeq_2d(21,12,12)
-	fcmeq_2d(22,13,13)
-	fcmeq_2d(23,14,14)
-	fcmeq_2d(24,15,15)
-	FMOVQ 96(R12),F25
-	bif_16b(12,25,21)
-	bif_16b(13,25,22)
-	bif_16b(14,25,23)
-	bif_16b(15,25,24)
-	bit_16b(12,20,4)
-	bit_16b(13,20,5)
-	bit_16b(14,20,6)
-	bit_16b(15,20,7)
-	FMOVQ 32(R12),F20
-	fdiv_2d(0,20,0)
-	fdiv_2d(1,20,1)
-	fdiv_2d(2,20,2)
-	fdiv_2d(3,20,3)
-	FMOVQ 112(R12),F20
-	sub_2d(8,20,8)
-	sub_2d(9,20,9)
-	sub_2d(10,20,10)
-	sub_2d(11,20,11)
-	fmul_2d(0,0,16)
-	fmul_2d(1,1,17)
-	fmul_2d(2,2,18)
-	fmul_2d(3,3,19)
-	fmul_2d(0,0,8)
-	fmul_2d(1,1,9)
-	fmul_2d(2,2,10)
-	fmul_2d(3,3,11)
-	fcmeq_2d(8,0,0)
-	fcmeq_2d(9,1,1)
-	fcmeq_2d(10,2,2)
-	fcmeq_2d(11,3,3)
-	bif_16b(0,25,8)
-	bif_16b(1,25,9)
-	bif_16b(2,25,10)
-	bit_16b(25,3,11)
-	FMOVQ 128(R12),F3
-	bit_16b(0,3,4)
-	bit_16b(1,3,5)
-	bit_16b(2,3,6)
-	bit_16b(25,3,7)
-	FMOVQ F12,0(R4)
-	FMOVQ F13,16(R4)
-	FMOVQ F14,32(R4)
-	FMOVQ F15,48(R4)
-	FMOVQ F0,0(R5)
-	FMOVQ F1,16(R5)
-	FMOVQ F2,32(R5)
-	FMOVQ F25,48(R5)
+FMOVQ 0(R6),F0
+FMOVQ 16(R6),F1
+FMOVQ 32(R6),F2
+FMOVQ 48(R6),F3
+FMOVQ 0(R7),F4
+FMOVQ 16(R7),F5
+FMOVQ 32(R7),F6
+FMOVQ 48(R7),F7
+FMOVQ 0(R8),F8
+FMOVQ 16(R8),F9
+FMOVQ 32(R8),F10
+FMOVQ 48(R8),F11
+fadd_2d(4,4,8)
+fadd_2d(5,5,9)
+fadd_2d(6,6,10)
+fadd_2d(7,7,11)
+fadd_2d(0,0,4)
+fadd_2d(1,1,5)
+fadd_2d(2,2,6)
+fadd_2d(3,3,7)
+fsqrt_2d(0,0)
+fsqrt_2d(1,1)
+fsqrt_2d(2,2)
+fsqrt_2d(3,3)
+FMOVQ 0(R9),F4
+FMOVQ 16(R9),F5
+FMOVQ 32(R9),F6
+FMOVQ 48(R9),F7
+cmgt_2d(8,27,4)
+bsl_16b(8,4,27)
+cmgt_2d(9,27,5)
+bsl_16b(9,5,27)
+cmgt_2d(10,27,6)
+bsl_16b(10,6,27)
+cmgt_2d(11,27,7)
+bsl_16b(11,7,27)
+FMOVQ 32(R12),F12
+cmgt_2d(13,12,8)
+cmgt_2d(14,12,9)
+cmgt_2d(15,12,10)
+cmgt_2d(12,12,11)
+FMOVQ 48(R12),F16
+bit_16b(16,26,13)
+FMOVQ 48(R12),F17
+bit_16b(17,26,14)
+FMOVQ 48(R12),F18
+bit_16b(18,26,15)
+FMOVQ 48(R12),F19
+bit_16b(19,26,12)
+fmul_2d(8,8,16)
+fmul_2d(9,9,17)
+fmul_2d(10,10,18)
+fmul_2d(11,11,19)
+FMOVQ 64(R12),F20
+and_16b(8,8,20)
+and_16b(9,9,20)
+and_16b(10,10,20)
+and_16b(11,11,20)
+FMOVQ 80(R12),F20
+cmgt_2d(21,20,8)
+bit_16b(8,20,21)
+cmgt_2d(21,20,9)
+bit_16b(9,20,21)
+cmgt_2d(21,20,10)
+bit_16b(10,20,21)
+cmgt_2d(21,20,11)
+bit_16b(11,20,21)
+FMOVQ 64(R12),F20
+fcmeq_2d(4,4,20)
+fcmeq_2d(5,5,20)
+fcmeq_2d(6,6,20)
+fcmeq_2d(7,7,20)
+FMOVQ 48(R12),F21
+bsl_16b(13,21,26)
+bsl_16b(14,21,26)
+bsl_16b(15,21,26)
+bif_16b(21,26,12)
+fmul_2d(12,0,13)
+fmul_2d(13,1,14)
+fmul_2d(14,2,15)
+fmul_2d(15,3,21)
+fmul_2d(12,12,8)
+fmul_2d(13,13,9)
+fmul_2d(14,14,10)
+fmul_2d(15,15,11)
+fcmeq_2d(21,12,12)
+fcmeq_2d(22,13,13)
+fcmeq_2d(23,14,14)
+fcmeq_2d(24,15,15)
+FMOVQ 96(R12),F25
+bif_16b(12,25,21)
+bif_16b(13,25,22)
+bif_16b(14,25,23)
+bif_16b(15,25,24)
+bit_16b(12,20,4)
+bit_16b(13,20,5)
+bit_16b(14,20,6)
+bit_16b(15,20,7)
+FMOVQ 32(R12),F20
+fdiv_2d(0,20,0)
+fdiv_2d(1,20,1)
+fdiv_2d(2,20,2)
+fdiv_2d(3,20,3)
+FMOVQ 112(R12),F20
+sub_2d(8,20,8)
+sub_2d(9,20,9)
+sub_2d(10,20,10)
+sub_2d(11,20,11)
+fmul_2d(0,0,16)
+fmul_2d(1,1,17)
+fmul_2d(2,2,18)
+fmul_2d(3,3,19)
+fmul_2d(0,0,8)
+fmul_2d(1,1,9)
+fmul_2d(2,2,10)
+fmul_2d(3,3,11)
+fcmeq_2d(8,0,0)
+fcmeq_2d(9,1,1)
+fcmeq_2d(10,2,2)
+fcmeq_2d(11,3,3)
+bif_16b(0,25,8)
+bif_16b(1,25,9)
+bif_16b(2,25,10)
+bit_16b(25,3,11)
+FMOVQ 128(R12),F3
+bit_16b(0,3,4)
+bit_16b(1,3,5)
+bit_16b(2,3,6)
+bit_16b(25,3,7)
+FMOVQ F12,0(R4)
+FMOVQ F13,16(R4)
+FMOVQ F14,32(R4)
+FMOVQ F15,48(R4)
+FMOVQ F0,0(R5)
+FMOVQ F1,16(R5)
+FMOVQ F2,32(R5)
+FMOVQ F25,48(R5)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	ADD $64,R7,R7
-	ADD $64,R8,R8
-	ADD $64,R9,R9
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+ADD $64,R7,R7
+ADD $64,R8,R8
+ADD $64,R9,R9
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	FMOVQ 144(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 144(R12),F0
-	FMOVQ F0,64(R3)
-	FMOVQ 144(R12),F0
-	FMOVQ F0,80(R3)
-	FMOVQ 144(R12),F0
-	FMOVQ F0,96(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+FMOVQ 144(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 144(R12),F0
+FMOVQ F0,64(R3)
+FMOVQ 144(R12),F0
+FMOVQ F0,80(R3)
+FMOVQ 144(R12),F0
+FMOVQ F0,96(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	ADD R2<<3,R7,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,64(R13)
-	ADD R2<<3,R8,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,80(R13)
-	ADD R2<<3,R9,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,96(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
-	ADD $80,R3,R8
-	ADD $96,R3,R9
+SUB $1,R2,R2
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+ADD R2<<3,R7,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,64(R13)
+ADD R2<<3,R8,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,80(R13)
+ADD R2<<3,R9,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,96(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+ADD $80,R3,R8
+ADD $96,R3,R9
+
 single:
-	FMOVQ 0(R6),F0
-	FMOVQ 0(R7),F1
-	FMOVQ 0(R8),F2
-	fadd_2d(1,1,2)
-	fadd_2d(0,0,1)
-	fsqrt_2d(0,0)
-	FMOVQ 0(R9),F1
-	FMOVQ 0(R12),F2
-	cmgt_2d(3,2,1)
-	bit_16b(2,1,3)
-	FMOVQ 32(R12),F3
-	cmgt_2d(3,3,2)
-	FMOVQ 16(R12),F4
-	FMOVQ 48(R12),F5
-	bit_16b(5,4,3)
-	fmul_2d(2,2,5)
-	FMOVQ 64(R12),F6
-	and_16b(2,2,6)
-	FMOVQ 80(R12),F6
-	cmgt_2d(7,6,2)
-	bit_16b(2,6,7)
-	FMOVQ 64(R12),F6
-	fcmeq_2d(1,1,6)
-	FMOVQ 48(R12),F7
-	bit_16b(4,7,3)
-	fmul_2d(3,0,4)
-	fmul_2d(3,3,2)
-	fcmeq_2d(4,3,3)
-	FMOVQ 96(R12),F7
-	bif_16b(3,7,4)
-	bit_16b(3,6,1)
-	FMOVQ 32(R12),F4
-	fdiv_2d(0,4,0)
-	FMOVQ 112(R12),F4
-	sub_2d(2,4,2)
-	fmul_2d(0,0,5)
-	fmul_2d(0,0,2)
-	fcmeq_2d(2,0,0)
-	bit_16b(7,0,2)
-	FMOVQ 128(R12),F0
-	bit_16b(7,0,1)
-	FMOVQ F3,0(R4)
-	FMOVQ F7,0(R5)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	ADD $16,R8,R8
-	ADD $16,R9,R9
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R6),F0
+FMOVQ 0(R7),F1
+FMOVQ 0(R8),F2
+fadd_2d(1,1,2)
+fadd_2d(0,0,1)
+fsqrt_2d(0,0)
+FMOVQ 0(R9),F1
+FMOVQ 0(R12),F2
+cmgt_2d(3,2,1)
+bit_16b(2,1,3)
+FMOVQ 32(R12),F3
+cmgt_2d(3,3,2)
+FMOVQ 16(R12),F4
+FMOVQ 48(R12),F5
+bit_16b(5,4,3)
+fmul_2d(2,2,5)
+FMOVQ 64(R12),F6
+and_16b(2,2,6)
+FMOVQ 80(R12),F6
+cmgt_2d(7,6,2)
+bit_16b(2,6,7)
+FMOVQ 64(R12),F6
+fcmeq_2d(1,1,6)
+FMOVQ 48(R12),F7
+bit_16b(4,7,3)
+fmul_2d(3,0,4)
+fmul_2d(3,3,2)
+fcmeq_2d(4,3,3)
+FMOVQ 96(R12),F7
+bif_16b(3,7,4)
+bit_16b(3,6,1)
+FMOVQ 32(R12),F4
+fdiv_2d(0,4,0)
+FMOVQ 112(R12),F4
+sub_2d(2,4,2)
+fmul_2d(0,0,5)
+fmul_2d(0,0,2)
+fcmeq_2d(2,0,0)
+bit_16b(7,0,2)
+FMOVQ 128(R12),F0
+bit_16b(7,0,1)
+FMOVQ F3,0(R4)
+FMOVQ F7,0(R5)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+ADD $16,R8,R8
+ADD $16,R9,R9
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	ADD R2<<3,R3,R13
-	FMOVD 32(R13),F0
-	ADD R2<<3,R5,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+ADD R2<<3,R3,R13
+FMOVD 32(R13),F0
+ADD R2<<3,R5,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL SplitRootF64<>
 PAIRS(0,0x7fefffffffffffff,0x43f0000000000000)

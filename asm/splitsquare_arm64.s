@@ -10,233 +10,243 @@
 #include "macros_arm64.h"
 
 TEXT ·SplitSquareF64NEON(SB),$128-48
-	MOVD coarse+0(FP),R4
-	MOVD fine+8(FP),R5
-	MOVD rest+16(FP),R6
-	MOVD x+24(FP),R7
-	MOVD peak+32(FP),R8
-	MOVD count+40(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SplitSquareF64<>(SB),R12
+MOVD coarse+0(FP),R4
+MOVD fine+8(FP),R5
+MOVD rest+16(FP),R6
+MOVD x+24(FP),R7
+MOVD peak+32(FP),R8
+MOVD count+40(FP),R0
+ADD $16,RSP,R3
+MOVD $SplitSquareF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+
 block:
-	FMOVQ 0(R7),F0
-	FMOVQ 16(R7),F1
-	FMOVQ 32(R7),F2
-	FMOVQ 48(R7),F3
-	FMOVQ 0(R8),F4
-	FMOVQ 16(R8),F5
-	FMOVQ 32(R8),F6
-	FMOVQ 48(R8),F7
-	cmgt_2d(8,27,4)
-	bif_16b(4,27,8)
-	cmgt_2d(8,27,5)
-	bif_16b(5,27,8)
-	cmgt_2d(8,27,6)
-	bif_16b(6,27,8)
-	cmgt_2d(8,27,7)
-	bif_16b(7,27,8)
-	cmgt_2d(8,23,4)
-	cmgt_2d(9,23,5)
-	cmgt_2d(10,23,6)
-	cmgt_2d(11,23,7)
-	bsl_16b(8,22,21)
-	bsl_16b(9,22,21)
-	bsl_16b(10,22,21)
-	bsl_16b(11,22,21)
-	fmul_2d(4,4,8)
-	fmul_2d(5,5,9)
-	fmul_2d(6,6,10)
-	fmul_2d(7,7,11)
-	and_16b(4,4,20)
-	and_16b(5,5,20)
-	and_16b(6,6,20)
-	and_16b(7,7,20)
-	cmgt_2d(12,26,4)
-	bit_16b(4,26,12)
-	cmgt_2d(12,26,5)
-	bit_16b(5,26,12)
-	cmgt_2d(12,26,6)
-	bit_16b(6,26,12)
-	cmgt_2d(12,26,7)
-	bit_16b(7,26,12)
-	sub_2d(4,19,4)
-	sub_2d(5,19,5)
-	sub_2d(6,19,6)
-	sub_2d(7,19,7)
-	fmul_2d(0,0,8)
-	fmul_2d(1,1,9)
-	fmul_2d(2,2,10)
-	fmul_2d(3,3,11)
-	fmul_2d(0,0,4)
-	fmul_2d(1,1,5)
-	fmul_2d(2,2,6)
-	fmul_2d(3,3,7)
-	fmul_2d(0,0,0)
-	fmul_2d(1,1,1)
-	fmul_2d(2,2,2)
-	fmul_2d(3,3,3)
-	fadd_2d(4,0,25)
-	fadd_2d(5,1,25)
-	fadd_2d(6,2,25)
-	fadd_2d(7,3,25)
-	fsub_2d(4,4,25)
-	fsub_2d(5,5,25)
-	fsub_2d(6,6,25)
-	fsub_2d(7,7,25)
-	fsub_2d(0,0,4)
-	fsub_2d(1,1,5)
-	fsub_2d(2,2,6)
-	fsub_2d(3,3,7)
-	fadd_2d(8,0,24)
-	fadd_2d(9,1,24)
-	fadd_2d(10,2,24)
-	fadd_2d(11,3,24)
-	fsub_2d(8,8,24)
-	fsub_2d(9,9,24)
-	fsub_2d(10,10,24)
-	fsub_2d(11,11,24)
-	fsub_2d(0,0,8)
-	fsub_2d(1,1,9)
-	fsub_2d(2,2,10)
-	fsub_2d(3,3,11)
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
-	FMOVQ F8,0(R5)
-	FMOVQ F9,16(R5)
-	FMOVQ F10,32(R5)
-	FMOVQ F11,48(R5)
-	FMOVQ F0,0(R6)
-	FMOVQ F1,16(R6)
-	FMOVQ F2,32(R6)
-	FMOVQ F3,48(R6)
+FMOVQ 0(R7),F0
+FMOVQ 16(R7),F1
+FMOVQ 32(R7),F2
+FMOVQ 48(R7),F3
+FMOVQ 0(R8),F4
+FMOVQ 16(R8),F5
+FMOVQ 32(R8),F6
+FMOVQ 48(R8),F7
+cmgt_2d(8,27,4)
+bif_16b(4,27,8)
+cmgt_2d(8,27,5)
+bif_16b(5,27,8)
+cmgt_2d(8,27,6)
+bif_16b(6,27,8)
+cmgt_2d(8,27,7)
+bif_16b(7,27,8)
+cmgt_2d(8,23,4)
+cmgt_2d(9,23,5)
+cmgt_2d(10,23,6)
+cmgt_2d(11,23,7)
+bsl_16b(8,22,21)
+bsl_16b(9,22,21)
+bsl_16b(10,22,21)
+bsl_16b(11,22,21)
+fmul_2d(4,4,8)
+fmul_2d(5,5,9)
+fmul_2d(6,6,10)
+fmul_2d(7,7,11)
+and_16b(4,4,20)
+and_16b(5,5,20)
+and_16b(6,6,20)
+and_16b(7,7,20)
+cmgt_2d(12,26,4)
+bit_16b(4,26,12)
+cmgt_2d(12,26,5)
+bit_16b(5,26,12)
+cmgt_2d(12,26,6)
+bit_16b(6,26,12)
+cmgt_2d(12,26,7)
+bit_16b(7,26,12)
+sub_2d(4,19,4)
+sub_2d(5,19,5)
+sub_2d(6,19,6)
+sub_2d(7,19,7)
+fmul_2d(0,0,8)
+fmul_2d(1,1,9)
+fmul_2d(2,2,10)
+fmul_2d(3,3,11)
+fmul_2d(0,0,4)
+fmul_2d(1,1,5)
+fmul_2d(2,2,6)
+fmul_2d(3,3,7)
+fmul_2d(0,0,0)
+fmul_2d(1,1,1)
+fmul_2d(2,2,2)
+fmul_2d(3,3,3)
+fadd_2d(4,0,25)
+fadd_2d(5,1,25)
+fadd_2d(6,2,25)
+fadd_2d(7,3,25)
+fsub_2d(4,4,25)
+fsub_2d(5,5,25)
+fsub_2d(6,6,25)
+fsub_2d(7,7,25)
+fsub_2d(0,0,4)
+fsub_2d(1,1,5)
+fsub_2d(2,2,6)
+fsub_2d(3,3,7)
+fadd_2d(8,0,24)
+fadd_2d(9,1,24)
+fadd_2d(10,2,24)
+fadd_2d(11,3,24)
+fsub_2d(8,8,24)
+fsub_2d(9,9,24)
+fsub_2d(10,10,24)
+fsub_2d(11,11,24)
+fsub_2d(0,0,8)
+fsub_2d(1,1,9)
+fsub_2d(2,2,10)
+fsub_2d(3,3,11)
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+FMOVQ F8,0(R5)
+FMOVQ F9,16(R5)
+FMOVQ F10,32(R5)
+FMOVQ F11,48(R5)
+FMOVQ F0,0(R6)
+FMOVQ F1,16(R6)
+FMOVQ F2,32(R6)
+FMOVQ F3,48(R6)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $64,R6,R6
-	ADD $64,R7,R7
-	ADD $64,R8,R8
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $64,R6,R6
+ADD $64,R7,R7
+ADD $64,R8,R8
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	MOVD R6,16(R3)
-	FMOVQ 144(R12),F0
-	FMOVQ F0,80(R3)
-	FMOVQ 144(R12),F0
-	FMOVQ F0,96(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+MOVD R6,16(R3)
+FMOVQ 144(R12),F0
+FMOVQ F0,80(R3)
+FMOVQ 144(R12),F0
+FMOVQ F0,96(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R7,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,80(R13)
-	ADD R2<<3,R8,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,96(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $32,R3,R4
-	ADD $48,R3,R5
-	ADD $64,R3,R6
-	ADD $80,R3,R7
-	ADD $96,R3,R8
+SUB $1,R2,R2
+ADD R2<<3,R7,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,80(R13)
+ADD R2<<3,R8,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,96(R13)
+CMP $1,R2
+BGE copy1
+ADD $32,R3,R4
+ADD $48,R3,R5
+ADD $64,R3,R6
+ADD $80,R3,R7
+ADD $96,R3,R8
+
 single:
-	FMOVQ 0(R7),F0
-	FMOVQ 0(R8),F1
-	FMOVQ 0(R12),F2
-	cmgt_2d(3,2,1)
-	bit_16b(2,1,3)
-	FMOVQ 64(R12),F1
-	cmgt_2d(1,1,2)
-	FMOVQ 80(R12),F3
-	FMOVQ 96(R12),F4
-	bsl_16b(1,3,4)
-	fmul_2d(2,2,1)
-	FMOVQ 112(R12),F3
-	and_16b(2,2,3)
-	FMOVQ 16(R12),F3
-	cmgt_2d(4,3,2)
-	bit_16b(2,3,4)
-	FMOVQ 128(R12),F3
-	sub_2d(2,3,2)
-	fmul_2d(0,0,1)
-	fmul_2d(0,0,2)
-	fmul_2d(0,0,0)
-	FMOVQ 32(R12),F1
-	fadd_2d(2,0,1)
-	fsub_2d(1,2,1)
-	fsub_2d(0,0,1)
-	FMOVQ 48(R12),F2
-	fadd_2d(3,0,2)
-	fsub_2d(2,3,2)
-	fsub_2d(0,0,2)
-	FMOVQ F1,0(R4)
-	FMOVQ F2,0(R5)
-	FMOVQ F0,0(R6)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	ADD $16,R8,R8
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R7),F0
+FMOVQ 0(R8),F1
+FMOVQ 0(R12),F2
+cmgt_2d(3,2,1)
+bit_16b(2,1,3)
+FMOVQ 64(R12),F1
+cmgt_2d(1,1,2)
+FMOVQ 80(R12),F3
+FMOVQ 96(R12),F4
+bsl_16b(1,3,4)
+fmul_2d(2,2,1)
+FMOVQ 112(R12),F3
+and_16b(2,2,3)
+FMOVQ 16(R12),F3
+cmgt_2d(4,3,2)
+bit_16b(2,3,4)
+FMOVQ 128(R12),F3
+sub_2d(2,3,2)
+fmul_2d(0,0,1)
+fmul_2d(0,0,2)
+fmul_2d(0,0,0)
+FMOVQ 32(R12),F1
+fadd_2d(2,0,1)
+fsub_2d(1,2,1)
+fsub_2d(0,0,1)
+FMOVQ 48(R12),F2
+fadd_2d(3,0,2)
+fsub_2d(2,3,2)
+fsub_2d(0,0,2)
+FMOVQ F1,0(R4)
+FMOVQ F2,0(R5)
+FMOVQ F0,0(R6)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+ADD $16,R8,R8
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	MOVD 16(R3),R6
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+MOVD 16(R3),R6
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 32(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	ADD R2<<3,R3,R13
-	FMOVD 48(R13),F0
-	ADD R2<<3,R5,R13
-	FMOVD F0,0(R13)
-	ADD R2<<3,R3,R13
-	FMOVD 64(R13),F0
-	ADD R2<<3,R6,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 32(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+ADD R2<<3,R3,R13
+FMOVD 48(R13),F0
+ADD R2<<3,R5,R13
+FMOVD F0,0(R13)
+ADD R2<<3,R3,R13
+FMOVD 64(R13),F0
+ADD R2<<3,R6,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL SplitSquareF64<>
 PAIRS(0,0x7fefffffffffffff,0x10000000000000)

@@ -10,178 +10,190 @@
 #include "macros_arm64.h"
 
 TEXT ·SqrtRoundedF32ToZeroNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SqrtRoundedF32ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $SqrtRoundedF32ToZero<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fsqrt_4s(4,0)
-	fsqrt_4s(5,1)
-	fsqrt_4s(6,2)
-	fsqrt_4s(7,3)
-	fabs_4s(8,0)
-	fabs_4s(9,1)
-	fabs_4s(10,2)
-	fabs_4s(11,3)
-	fcmgt_4s(8,27,8)
-	fcmgt_4s(9,27,9)
-	fcmgt_4s(10,27,10)
-	fcmgt_4s(11,27,11)
-	bsl_16b(8,26,25)
-	bsl_16b(9,26,25)
-	bsl_16b(10,26,25)
-	bsl_16b(11,26,25)
-	fmul_4s(12,4,8)
-	fmul_4s(13,5,9)
-	fmul_4s(14,6,10)
-	fmul_4s(15,7,11)
-	fmul_4s(8,8,8)
-	fmul_4s(9,9,9)
-	fmul_4s(10,10,10)
-	fmul_4s(11,11,11)
-	fmul_4s(0,0,8)
-	fmul_4s(1,1,9)
-	fmul_4s(2,2,10)
-	fmul_4s(3,3,11)
-	fmls_4s(0,12,12)
-	fmls_4s(1,13,13)
-	fmls_4s(2,14,14)
-	fmls_4s(3,15,15)
-	fcmgt_4s(0,24,0)
-	fcmgt_4s(1,24,1)
-	fcmgt_4s(2,24,2)
-	fcmgt_4s(3,24,3)
-	sub_4s(8,4,23)
-	sub_4s(9,5,23)
-	sub_4s(10,6,23)
-	sub_4s(11,7,23)
-	bif_16b(8,4,0)
-	bif_16b(9,5,1)
-	bif_16b(10,6,2)
-	bif_16b(11,7,3)
-	fcmeq_4s(0,4,4)
-	fcmeq_4s(1,5,5)
-	fcmeq_4s(2,6,6)
-	fcmeq_4s(3,7,7)
-	bit_16b(4,8,0)
-	bit_16b(5,9,1)
-	bit_16b(6,10,2)
-	bit_16b(7,11,3)
-	fcmeq_4s(0,4,4)
-	fcmeq_4s(1,5,5)
-	and_16b(0,0,1)
-	mvn_16b(0,0)
-	fcmeq_4s(1,6,6)
-	fcmeq_4s(2,7,7)
-	and_16b(1,1,2)
-	mvn_16b(1,1)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fsqrt_4s(4,0)
+fsqrt_4s(5,1)
+fsqrt_4s(6,2)
+fsqrt_4s(7,3)
+fabs_4s(8,0)
+fabs_4s(9,1)
+fabs_4s(10,2)
+fabs_4s(11,3)
+fcmgt_4s(8,27,8)
+fcmgt_4s(9,27,9)
+fcmgt_4s(10,27,10)
+fcmgt_4s(11,27,11)
+bsl_16b(8,26,25)
+bsl_16b(9,26,25)
+bsl_16b(10,26,25)
+bsl_16b(11,26,25)
+fmul_4s(12,4,8)
+fmul_4s(13,5,9)
+fmul_4s(14,6,10)
+fmul_4s(15,7,11)
+fmul_4s(8,8,8)
+fmul_4s(9,9,9)
+fmul_4s(10,10,10)
+fmul_4s(11,11,11)
+fmul_4s(0,0,8)
+fmul_4s(1,1,9)
+fmul_4s(2,2,10)
+fmul_4s(3,3,11)
+fmls_4s(0,12,12)
+fmls_4s(1,13,13)
+fmls_4s(2,14,14)
+fmls_4s(3,15,15)
+fcmgt_4s(0,24,0)
+fcmgt_4s(1,24,1)
+fcmgt_4s(2,24,2)
+fcmgt_4s(3,24,3)
+sub_4s(8,4,23)
+sub_4s(9,5,23)
+sub_4s(10,6,23)
+sub_4s(11,7,23)
+bif_16b(8,4,0)
+bif_16b(9,5,1)
+bif_16b(10,6,2)
+bif_16b(11,7,3)
+fcmeq_4s(0,4,4)
+fcmeq_4s(1,5,5)
+fcmeq_4s(2,6,6)
+fcmeq_4s(3,7,7)
+bit_16b(4,8,0)
+bit_16b(5,9,1)
+bit_16b(6,10,2)
+bit_16b(7,11,3)
+fcmeq_4s(0,4,4)
+fcmeq_4s(1,5,5)
+and_16b(0,0,1)
+mvn_16b(0,0)
+fcmeq_4s(1,6,6)
+fcmeq_4s(2,7,7)
+and_16b(1,1,2)
+mvn_16b(1,1)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fsqrt_4s(1,0)
-	fabs_4s(2,0)
-	FMOVQ 0(R12),F3
-	fcmgt_4s(2,3,2)
-	FMOVQ 16(R12),F3
-	FMOVQ 32(R12),F4
-	bsl_16b(2,3,4)
-	fmul_4s(3,1,2)
-	fmul_4s(2,2,2)
-	fmul_4s(0,0,2)
-	fmls_4s(0,3,3)
-	FMOVQ 48(R12),F2
-	fcmgt_4s(0,2,0)
-	FMOVQ 64(R12),F2
-	sub_4s(2,1,2)
-	bif_16b(2,1,0)
-	fcmeq_4s(0,1,1)
-	bit_16b(1,2,0)
-	fcmeq_4s(0,1,1)
-	mvn_16b(2,0)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fsqrt_4s(1,0)
+fabs_4s(2,0)
+FMOVQ 0(R12),F3
+fcmgt_4s(2,3,2)
+FMOVQ 16(R12),F3
+FMOVQ 32(R12),F4
+bsl_16b(2,3,4)
+fmul_4s(3,1,2)
+fmul_4s(2,2,2)
+fmul_4s(0,0,2)
+fmls_4s(0,3,3)
+FMOVQ 48(R12),F2
+fcmgt_4s(0,2,0)
+FMOVQ 64(R12),F2
+sub_4s(2,1,2)
+bif_16b(2,1,0)
+fcmeq_4s(0,1,1)
+bit_16b(1,2,0)
+fcmeq_4s(0,1,1)
+mvn_16b(2,0)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 96(R12),F2
-	bif_16b(1,2,0)
-	B usual3
+MOVZ $4,R1
+FMOVQ 96(R12),F2
+bif_16b(1,2,0)
+B usual3
 
 #define SYMBOL SqrtRoundedF32ToZero<>
 PAIRS(0,0x1880000018800000,0x4c0000004c000000)
@@ -193,205 +205,217 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$112
 #undef SYMBOL
 
 TEXT ·SqrtRoundedF32ToNegativeInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SqrtRoundedF32ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $SqrtRoundedF32ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 0(R12),F22
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 0(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fsqrt_4s(4,0)
-	fsqrt_4s(5,1)
-	fsqrt_4s(6,2)
-	fsqrt_4s(7,3)
-	fabs_4s(8,0)
-	fabs_4s(9,1)
-	fabs_4s(10,2)
-	fabs_4s(11,3)
-	fcmgt_4s(8,25,8)
-	fcmgt_4s(9,25,9)
-	fcmgt_4s(10,25,10)
-	fcmgt_4s(11,25,11)
-	bsl_16b(8,24,23)
-	bsl_16b(9,24,23)
-	bsl_16b(10,24,23)
-	bsl_16b(11,24,23)
-	fmul_4s(12,4,8)
-	fmul_4s(13,5,9)
-	fmul_4s(14,6,10)
-	fmul_4s(15,7,11)
-	fmul_4s(8,8,8)
-	fmul_4s(9,9,9)
-	fmul_4s(10,10,10)
-	fmul_4s(11,11,11)
-	fmul_4s(0,0,8)
-	fmul_4s(1,1,9)
-	fmul_4s(2,2,10)
-	fmul_4s(3,3,11)
-	fmls_4s(0,12,12)
-	fmls_4s(1,13,13)
-	fmls_4s(2,14,14)
-	fmls_4s(3,15,15)
-	cmgt_4s(8,22,4)
-	cmgt_4s(9,22,5)
-	cmgt_4s(10,22,6)
-	cmgt_4s(11,22,7)
-	fcmgt_4s(12,0,27)
-	fcmgt_4s(13,1,27)
-	fcmgt_4s(14,2,27)
-	fcmgt_4s(15,3,27)
-	fcmgt_4s(0,27,0)
-	fcmgt_4s(1,27,1)
-	fcmgt_4s(2,27,2)
-	fcmgt_4s(3,27,3)
-	sub_4s(16,4,26)
-	sub_4s(17,5,26)
-	sub_4s(18,6,26)
-	sub_4s(19,7,26)
-	bif_16b(16,4,0)
-	bif_16b(17,5,1)
-	bif_16b(18,6,2)
-	bif_16b(19,7,3)
-	add_4s(0,4,26)
-	add_4s(1,5,26)
-	add_4s(2,6,26)
-	add_4s(3,7,26)
-	bif_16b(0,4,12)
-	bif_16b(1,5,13)
-	bif_16b(2,6,14)
-	bif_16b(3,7,15)
-	bit_16b(16,0,8)
-	bit_16b(17,1,9)
-	bit_16b(18,2,10)
-	bit_16b(19,3,11)
-	fcmeq_4s(0,4,4)
-	fcmeq_4s(1,5,5)
-	fcmeq_4s(2,6,6)
-	fcmeq_4s(3,7,7)
-	bit_16b(4,16,0)
-	bit_16b(5,17,1)
-	bit_16b(6,18,2)
-	bit_16b(7,19,3)
-	fcmeq_4s(0,4,4)
-	fcmeq_4s(1,5,5)
-	and_16b(0,0,1)
-	mvn_16b(0,0)
-	fcmeq_4s(1,6,6)
-	fcmeq_4s(2,7,7)
-	and_16b(1,1,2)
-	mvn_16b(1,1)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fsqrt_4s(4,0)
+fsqrt_4s(5,1)
+fsqrt_4s(6,2)
+fsqrt_4s(7,3)
+fabs_4s(8,0)
+fabs_4s(9,1)
+fabs_4s(10,2)
+fabs_4s(11,3)
+fcmgt_4s(8,25,8)
+fcmgt_4s(9,25,9)
+fcmgt_4s(10,25,10)
+fcmgt_4s(11,25,11)
+bsl_16b(8,24,23)
+bsl_16b(9,24,23)
+bsl_16b(10,24,23)
+bsl_16b(11,24,23)
+fmul_4s(12,4,8)
+fmul_4s(13,5,9)
+fmul_4s(14,6,10)
+fmul_4s(15,7,11)
+fmul_4s(8,8,8)
+fmul_4s(9,9,9)
+fmul_4s(10,10,10)
+fmul_4s(11,11,11)
+fmul_4s(0,0,8)
+fmul_4s(1,1,9)
+fmul_4s(2,2,10)
+fmul_4s(3,3,11)
+fmls_4s(0,12,12)
+fmls_4s(1,13,13)
+fmls_4s(2,14,14)
+fmls_4s(3,15,15)
+cmgt_4s(8,22,4)
+cmgt_4s(9,22,5)
+cmgt_4s(10,22,6)
+cmgt_4s(11,22,7)
+fcmgt_4s(12,0,27)
+fcmgt_4s(13,1,27)
+fcmgt_4s(14,2,27)
+fcmgt_4s(15,3,27)
+fcmgt_4s(0,27,0)
+fcmgt_4s(1,27,1)
+fcmgt_4s(2,27,2)
+fcmgt_4s(3,27,3)
+sub_4s(16,4,26)
+sub_4s(17,5,26)
+sub_4s(18,6,26)
+sub_4s(19,7,26)
+bif_16b(16,4,0)
+bif_16b(17,5,1)
+bif_16b(18,6,2)
+bif_16b(19,7,3)
+add_4s(0,4,26)
+add_4s(1,5,26)
+add_4s(2,6,26)
+add_4s(3,7,26)
+bif_16b(0,4,12)
+bif_16b(1,5,13)
+bif_16b(2,6,14)
+bif_16b(3,7,15)
+bit_16b(16,0,8)
+bit_16b(17,1,9)
+bit_16b(18,2,10)
+bit_16b(19,3,11)
+fcmeq_4s(0,4,4)
+fcmeq_4s(1,5,5)
+fcmeq_4s(2,6,6)
+fcmeq_4s(3,7,7)
+bit_16b(4,16,0)
+bit_16b(5,17,1)
+bit_16b(6,18,2)
+bit_16b(7,19,3)
+fcmeq_4s(0,4,4)
+fcmeq_4s(1,5,5)
+and_16b(0,0,1)
+mvn_16b(0,0)
+fcmeq_4s(1,6,6)
+fcmeq_4s(2,7,7)
+and_16b(1,1,2)
+mvn_16b(1,1)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fsqrt_4s(1,0)
-	fabs_4s(2,0)
-	FMOVQ 32(R12),F3
-	fcmgt_4s(2,3,2)
-	FMOVQ 48(R12),F3
-	FMOVQ 64(R12),F4
-	bsl_16b(2,3,4)
-	fmul_4s(3,1,2)
-	fmul_4s(2,2,2)
-	fmul_4s(0,0,2)
-	fmls_4s(0,3,3)
-	FMOVQ 0(R12),F2
-	cmgt_4s(2,2,1)
-	FMOVQ 0(R12),F3
-	fcmgt_4s(4,0,3)
-	fcmgt_4s(0,3,0)
-	FMOVQ 16(R12),F3
-	sub_4s(5,1,3)
-	bif_16b(5,1,0)
-	add_4s(0,1,3)
-	bif_16b(0,1,4)
-	bit_16b(5,0,2)
-	fcmeq_4s(0,1,1)
-	bit_16b(1,5,0)
-	fcmeq_4s(0,1,1)
-	mvn_16b(2,0)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fsqrt_4s(1,0)
+fabs_4s(2,0)
+FMOVQ 32(R12),F3
+fcmgt_4s(2,3,2)
+FMOVQ 48(R12),F3
+FMOVQ 64(R12),F4
+bsl_16b(2,3,4)
+fmul_4s(3,1,2)
+fmul_4s(2,2,2)
+fmul_4s(0,0,2)
+fmls_4s(0,3,3)
+FMOVQ 0(R12),F2
+cmgt_4s(2,2,1)
+FMOVQ 0(R12),F3
+fcmgt_4s(4,0,3)
+fcmgt_4s(0,3,0)
+FMOVQ 16(R12),F3
+sub_4s(5,1,3)
+bif_16b(5,1,0)
+add_4s(0,1,3)
+bif_16b(0,1,4)
+bit_16b(5,0,2)
+fcmeq_4s(0,1,1)
+bit_16b(1,5,0)
+fcmeq_4s(0,1,1)
+mvn_16b(2,0)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 96(R12),F2
-	bif_16b(1,2,0)
-	B usual3
+MOVZ $4,R1
+FMOVQ 96(R12),F2
+bif_16b(1,2,0)
+B usual3
 
 #define SYMBOL SqrtRoundedF32ToNegativeInf<>
 PAIRS(0,0x0,0x100000001)
@@ -403,205 +427,217 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$112
 #undef SYMBOL
 
 TEXT ·SqrtRoundedF32ToPositiveInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SqrtRoundedF32ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $SqrtRoundedF32ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 0(R12),F22
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 0(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fsqrt_4s(4,0)
-	fsqrt_4s(5,1)
-	fsqrt_4s(6,2)
-	fsqrt_4s(7,3)
-	fabs_4s(8,0)
-	fabs_4s(9,1)
-	fabs_4s(10,2)
-	fabs_4s(11,3)
-	fcmgt_4s(8,25,8)
-	fcmgt_4s(9,25,9)
-	fcmgt_4s(10,25,10)
-	fcmgt_4s(11,25,11)
-	bsl_16b(8,24,23)
-	bsl_16b(9,24,23)
-	bsl_16b(10,24,23)
-	bsl_16b(11,24,23)
-	fmul_4s(12,4,8)
-	fmul_4s(13,5,9)
-	fmul_4s(14,6,10)
-	fmul_4s(15,7,11)
-	fmul_4s(8,8,8)
-	fmul_4s(9,9,9)
-	fmul_4s(10,10,10)
-	fmul_4s(11,11,11)
-	fmul_4s(0,0,8)
-	fmul_4s(1,1,9)
-	fmul_4s(2,2,10)
-	fmul_4s(3,3,11)
-	fmls_4s(0,12,12)
-	fmls_4s(1,13,13)
-	fmls_4s(2,14,14)
-	fmls_4s(3,15,15)
-	cmgt_4s(8,22,4)
-	cmgt_4s(9,22,5)
-	cmgt_4s(10,22,6)
-	cmgt_4s(11,22,7)
-	fcmgt_4s(12,0,27)
-	fcmgt_4s(13,1,27)
-	fcmgt_4s(14,2,27)
-	fcmgt_4s(15,3,27)
-	fcmgt_4s(0,27,0)
-	fcmgt_4s(1,27,1)
-	fcmgt_4s(2,27,2)
-	fcmgt_4s(3,27,3)
-	sub_4s(16,4,26)
-	sub_4s(17,5,26)
-	sub_4s(18,6,26)
-	sub_4s(19,7,26)
-	bif_16b(16,4,0)
-	bif_16b(17,5,1)
-	bif_16b(18,6,2)
-	bif_16b(19,7,3)
-	add_4s(0,4,26)
-	add_4s(1,5,26)
-	add_4s(2,6,26)
-	add_4s(3,7,26)
-	bif_16b(0,4,12)
-	bif_16b(1,5,13)
-	bif_16b(2,6,14)
-	bif_16b(3,7,15)
-	bit_16b(0,16,8)
-	bit_16b(1,17,9)
-	bit_16b(2,18,10)
-	bit_16b(3,19,11)
-	fcmeq_4s(8,4,4)
-	fcmeq_4s(9,5,5)
-	fcmeq_4s(10,6,6)
-	fcmeq_4s(11,7,7)
-	bit_16b(4,0,8)
-	bit_16b(5,1,9)
-	bit_16b(6,2,10)
-	bit_16b(7,3,11)
-	fcmeq_4s(0,4,4)
-	fcmeq_4s(1,5,5)
-	and_16b(0,0,1)
-	mvn_16b(0,0)
-	fcmeq_4s(1,6,6)
-	fcmeq_4s(2,7,7)
-	and_16b(1,1,2)
-	mvn_16b(1,1)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fsqrt_4s(4,0)
+fsqrt_4s(5,1)
+fsqrt_4s(6,2)
+fsqrt_4s(7,3)
+fabs_4s(8,0)
+fabs_4s(9,1)
+fabs_4s(10,2)
+fabs_4s(11,3)
+fcmgt_4s(8,25,8)
+fcmgt_4s(9,25,9)
+fcmgt_4s(10,25,10)
+fcmgt_4s(11,25,11)
+bsl_16b(8,24,23)
+bsl_16b(9,24,23)
+bsl_16b(10,24,23)
+bsl_16b(11,24,23)
+fmul_4s(12,4,8)
+fmul_4s(13,5,9)
+fmul_4s(14,6,10)
+fmul_4s(15,7,11)
+fmul_4s(8,8,8)
+fmul_4s(9,9,9)
+fmul_4s(10,10,10)
+fmul_4s(11,11,11)
+fmul_4s(0,0,8)
+fmul_4s(1,1,9)
+fmul_4s(2,2,10)
+fmul_4s(3,3,11)
+fmls_4s(0,12,12)
+fmls_4s(1,13,13)
+fmls_4s(2,14,14)
+fmls_4s(3,15,15)
+cmgt_4s(8,22,4)
+cmgt_4s(9,22,5)
+cmgt_4s(10,22,6)
+cmgt_4s(11,22,7)
+fcmgt_4s(12,0,27)
+fcmgt_4s(13,1,27)
+fcmgt_4s(14,2,27)
+fcmgt_4s(15,3,27)
+fcmgt_4s(0,27,0)
+fcmgt_4s(1,27,1)
+fcmgt_4s(2,27,2)
+fcmgt_4s(3,27,3)
+sub_4s(16,4,26)
+sub_4s(17,5,26)
+sub_4s(18,6,26)
+sub_4s(19,7,26)
+bif_16b(16,4,0)
+bif_16b(17,5,1)
+bif_16b(18,6,2)
+bif_16b(19,7,3)
+add_4s(0,4,26)
+add_4s(1,5,26)
+add_4s(2,6,26)
+add_4s(3,7,26)
+bif_16b(0,4,12)
+bif_16b(1,5,13)
+bif_16b(2,6,14)
+bif_16b(3,7,15)
+bit_16b(0,16,8)
+bit_16b(1,17,9)
+bit_16b(2,18,10)
+bit_16b(3,19,11)
+fcmeq_4s(8,4,4)
+fcmeq_4s(9,5,5)
+fcmeq_4s(10,6,6)
+fcmeq_4s(11,7,7)
+bit_16b(4,0,8)
+bit_16b(5,1,9)
+bit_16b(6,2,10)
+bit_16b(7,3,11)
+fcmeq_4s(0,4,4)
+fcmeq_4s(1,5,5)
+and_16b(0,0,1)
+mvn_16b(0,0)
+fcmeq_4s(1,6,6)
+fcmeq_4s(2,7,7)
+and_16b(1,1,2)
+mvn_16b(1,1)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fsqrt_4s(1,0)
-	fabs_4s(2,0)
-	FMOVQ 32(R12),F3
-	fcmgt_4s(2,3,2)
-	FMOVQ 48(R12),F3
-	FMOVQ 64(R12),F4
-	bsl_16b(2,3,4)
-	fmul_4s(3,1,2)
-	fmul_4s(2,2,2)
-	fmul_4s(0,0,2)
-	fmls_4s(0,3,3)
-	FMOVQ 0(R12),F2
-	cmgt_4s(2,2,1)
-	FMOVQ 0(R12),F3
-	fcmgt_4s(4,0,3)
-	fcmgt_4s(0,3,0)
-	FMOVQ 16(R12),F3
-	sub_4s(5,1,3)
-	bif_16b(5,1,0)
-	add_4s(0,1,3)
-	bif_16b(0,1,4)
-	bit_16b(0,5,2)
-	fcmeq_4s(2,1,1)
-	bit_16b(1,0,2)
-	fcmeq_4s(0,1,1)
-	mvn_16b(2,0)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fsqrt_4s(1,0)
+fabs_4s(2,0)
+FMOVQ 32(R12),F3
+fcmgt_4s(2,3,2)
+FMOVQ 48(R12),F3
+FMOVQ 64(R12),F4
+bsl_16b(2,3,4)
+fmul_4s(3,1,2)
+fmul_4s(2,2,2)
+fmul_4s(0,0,2)
+fmls_4s(0,3,3)
+FMOVQ 0(R12),F2
+cmgt_4s(2,2,1)
+FMOVQ 0(R12),F3
+fcmgt_4s(4,0,3)
+fcmgt_4s(0,3,0)
+FMOVQ 16(R12),F3
+sub_4s(5,1,3)
+bif_16b(5,1,0)
+add_4s(0,1,3)
+bif_16b(0,1,4)
+bit_16b(0,5,2)
+fcmeq_4s(2,1,1)
+bit_16b(1,0,2)
+fcmeq_4s(0,1,1)
+mvn_16b(2,0)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 96(R12),F2
-	bif_16b(1,2,0)
-	B usual3
+MOVZ $4,R1
+FMOVQ 96(R12),F2
+bif_16b(1,2,0)
+B usual3
 
 #define SYMBOL SqrtRoundedF32ToPositiveInf<>
 PAIRS(0,0x0,0x100000001)
@@ -613,178 +649,190 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$112
 #undef SYMBOL
 
 TEXT ·SqrtRoundedF64ToZeroNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SqrtRoundedF64ToZero<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $SqrtRoundedF64ToZero<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fsqrt_2d(4,0)
-	fsqrt_2d(5,1)
-	fsqrt_2d(6,2)
-	fsqrt_2d(7,3)
-	fabs_2d(8,0)
-	fabs_2d(9,1)
-	fabs_2d(10,2)
-	fabs_2d(11,3)
-	fcmgt_2d(8,27,8)
-	fcmgt_2d(9,27,9)
-	fcmgt_2d(10,27,10)
-	fcmgt_2d(11,27,11)
-	bsl_16b(8,26,25)
-	bsl_16b(9,26,25)
-	bsl_16b(10,26,25)
-	bsl_16b(11,26,25)
-	fmul_2d(12,4,8)
-	fmul_2d(13,5,9)
-	fmul_2d(14,6,10)
-	fmul_2d(15,7,11)
-	fmul_2d(8,8,8)
-	fmul_2d(9,9,9)
-	fmul_2d(10,10,10)
-	fmul_2d(11,11,11)
-	fmul_2d(0,0,8)
-	fmul_2d(1,1,9)
-	fmul_2d(2,2,10)
-	fmul_2d(3,3,11)
-	fmls_2d(0,12,12)
-	fmls_2d(1,13,13)
-	fmls_2d(2,14,14)
-	fmls_2d(3,15,15)
-	fcmgt_2d(0,24,0)
-	fcmgt_2d(1,24,1)
-	fcmgt_2d(2,24,2)
-	fcmgt_2d(3,24,3)
-	sub_2d(8,4,23)
-	sub_2d(9,5,23)
-	sub_2d(10,6,23)
-	sub_2d(11,7,23)
-	bif_16b(8,4,0)
-	bif_16b(9,5,1)
-	bif_16b(10,6,2)
-	bif_16b(11,7,3)
-	fcmeq_2d(0,4,4)
-	fcmeq_2d(1,5,5)
-	fcmeq_2d(2,6,6)
-	fcmeq_2d(3,7,7)
-	bit_16b(4,8,0)
-	bit_16b(5,9,1)
-	bit_16b(6,10,2)
-	bit_16b(7,11,3)
-	fcmeq_2d(0,4,4)
-	fcmeq_2d(1,5,5)
-	and_16b(0,0,1)
-	mvn_16b(0,0)
-	fcmeq_2d(1,6,6)
-	fcmeq_2d(2,7,7)
-	and_16b(1,1,2)
-	mvn_16b(1,1)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fsqrt_2d(4,0)
+fsqrt_2d(5,1)
+fsqrt_2d(6,2)
+fsqrt_2d(7,3)
+fabs_2d(8,0)
+fabs_2d(9,1)
+fabs_2d(10,2)
+fabs_2d(11,3)
+fcmgt_2d(8,27,8)
+fcmgt_2d(9,27,9)
+fcmgt_2d(10,27,10)
+fcmgt_2d(11,27,11)
+bsl_16b(8,26,25)
+bsl_16b(9,26,25)
+bsl_16b(10,26,25)
+bsl_16b(11,26,25)
+fmul_2d(12,4,8)
+fmul_2d(13,5,9)
+fmul_2d(14,6,10)
+fmul_2d(15,7,11)
+fmul_2d(8,8,8)
+fmul_2d(9,9,9)
+fmul_2d(10,10,10)
+fmul_2d(11,11,11)
+fmul_2d(0,0,8)
+fmul_2d(1,1,9)
+fmul_2d(2,2,10)
+fmul_2d(3,3,11)
+fmls_2d(0,12,12)
+fmls_2d(1,13,13)
+fmls_2d(2,14,14)
+fmls_2d(3,15,15)
+fcmgt_2d(0,24,0)
+fcmgt_2d(1,24,1)
+fcmgt_2d(2,24,2)
+fcmgt_2d(3,24,3)
+sub_2d(8,4,23)
+sub_2d(9,5,23)
+sub_2d(10,6,23)
+sub_2d(11,7,23)
+bif_16b(8,4,0)
+bif_16b(9,5,1)
+bif_16b(10,6,2)
+bif_16b(11,7,3)
+fcmeq_2d(0,4,4)
+fcmeq_2d(1,5,5)
+fcmeq_2d(2,6,6)
+fcmeq_2d(3,7,7)
+bit_16b(4,8,0)
+bit_16b(5,9,1)
+bit_16b(6,10,2)
+bit_16b(7,11,3)
+fcmeq_2d(0,4,4)
+fcmeq_2d(1,5,5)
+and_16b(0,0,1)
+mvn_16b(0,0)
+fcmeq_2d(1,6,6)
+fcmeq_2d(2,7,7)
+and_16b(1,1,2)
+mvn_16b(1,1)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fsqrt_2d(1,0)
-	fabs_2d(2,0)
-	FMOVQ 0(R12),F3
-	fcmgt_2d(2,3,2)
-	FMOVQ 16(R12),F3
-	FMOVQ 32(R12),F4
-	bsl_16b(2,3,4)
-	fmul_2d(3,1,2)
-	fmul_2d(2,2,2)
-	fmul_2d(0,0,2)
-	fmls_2d(0,3,3)
-	FMOVQ 48(R12),F2
-	fcmgt_2d(0,2,0)
-	FMOVQ 64(R12),F2
-	sub_2d(2,1,2)
-	bif_16b(2,1,0)
-	fcmeq_2d(0,1,1)
-	bit_16b(1,2,0)
-	fcmeq_2d(0,1,1)
-	mvn_16b(2,0)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fsqrt_2d(1,0)
+fabs_2d(2,0)
+FMOVQ 0(R12),F3
+fcmgt_2d(2,3,2)
+FMOVQ 16(R12),F3
+FMOVQ 32(R12),F4
+bsl_16b(2,3,4)
+fmul_2d(3,1,2)
+fmul_2d(2,2,2)
+fmul_2d(0,0,2)
+fmls_2d(0,3,3)
+FMOVQ 48(R12),F2
+fcmgt_2d(0,2,0)
+FMOVQ 64(R12),F2
+sub_2d(2,1,2)
+bif_16b(2,1,0)
+fcmeq_2d(0,1,1)
+bit_16b(1,2,0)
+fcmeq_2d(0,1,1)
+mvn_16b(2,0)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 96(R12),F2
-	bif_16b(1,2,0)
-	B usual3
+MOVZ $4,R1
+FMOVQ 96(R12),F2
+bif_16b(1,2,0)
+B usual3
 
 #define SYMBOL SqrtRoundedF64ToZero<>
 PAIRS(0,0x6b0000000000000,0x4350000000000000)
@@ -796,205 +844,217 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$112
 #undef SYMBOL
 
 TEXT ·SqrtRoundedF64ToNegativeInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SqrtRoundedF64ToNegativeInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $SqrtRoundedF64ToNegativeInf<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 0(R12),F22
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 0(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fsqrt_2d(4,0)
-	fsqrt_2d(5,1)
-	fsqrt_2d(6,2)
-	fsqrt_2d(7,3)
-	fabs_2d(8,0)
-	fabs_2d(9,1)
-	fabs_2d(10,2)
-	fabs_2d(11,3)
-	fcmgt_2d(8,25,8)
-	fcmgt_2d(9,25,9)
-	fcmgt_2d(10,25,10)
-	fcmgt_2d(11,25,11)
-	bsl_16b(8,24,23)
-	bsl_16b(9,24,23)
-	bsl_16b(10,24,23)
-	bsl_16b(11,24,23)
-	fmul_2d(12,4,8)
-	fmul_2d(13,5,9)
-	fmul_2d(14,6,10)
-	fmul_2d(15,7,11)
-	fmul_2d(8,8,8)
-	fmul_2d(9,9,9)
-	fmul_2d(10,10,10)
-	fmul_2d(11,11,11)
-	fmul_2d(0,0,8)
-	fmul_2d(1,1,9)
-	fmul_2d(2,2,10)
-	fmul_2d(3,3,11)
-	fmls_2d(0,12,12)
-	fmls_2d(1,13,13)
-	fmls_2d(2,14,14)
-	fmls_2d(3,15,15)
-	cmgt_2d(8,22,4)
-	cmgt_2d(9,22,5)
-	cmgt_2d(10,22,6)
-	cmgt_2d(11,22,7)
-	fcmgt_2d(12,0,27)
-	fcmgt_2d(13,1,27)
-	fcmgt_2d(14,2,27)
-	fcmgt_2d(15,3,27)
-	fcmgt_2d(0,27,0)
-	fcmgt_2d(1,27,1)
-	fcmgt_2d(2,27,2)
-	fcmgt_2d(3,27,3)
-	sub_2d(16,4,26)
-	sub_2d(17,5,26)
-	sub_2d(18,6,26)
-	sub_2d(19,7,26)
-	bif_16b(16,4,0)
-	bif_16b(17,5,1)
-	bif_16b(18,6,2)
-	bif_16b(19,7,3)
-	add_2d(0,4,26)
-	add_2d(1,5,26)
-	add_2d(2,6,26)
-	add_2d(3,7,26)
-	bif_16b(0,4,12)
-	bif_16b(1,5,13)
-	bif_16b(2,6,14)
-	bif_16b(3,7,15)
-	bit_16b(16,0,8)
-	bit_16b(17,1,9)
-	bit_16b(18,2,10)
-	bit_16b(19,3,11)
-	fcmeq_2d(0,4,4)
-	fcmeq_2d(1,5,5)
-	fcmeq_2d(2,6,6)
-	fcmeq_2d(3,7,7)
-	bit_16b(4,16,0)
-	bit_16b(5,17,1)
-	bit_16b(6,18,2)
-	bit_16b(7,19,3)
-	fcmeq_2d(0,4,4)
-	fcmeq_2d(1,5,5)
-	and_16b(0,0,1)
-	mvn_16b(0,0)
-	fcmeq_2d(1,6,6)
-	fcmeq_2d(2,7,7)
-	and_16b(1,1,2)
-	mvn_16b(1,1)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fsqrt_2d(4,0)
+fsqrt_2d(5,1)
+fsqrt_2d(6,2)
+fsqrt_2d(7,3)
+fabs_2d(8,0)
+fabs_2d(9,1)
+fabs_2d(10,2)
+fabs_2d(11,3)
+fcmgt_2d(8,25,8)
+fcmgt_2d(9,25,9)
+fcmgt_2d(10,25,10)
+fcmgt_2d(11,25,11)
+bsl_16b(8,24,23)
+bsl_16b(9,24,23)
+bsl_16b(10,24,23)
+bsl_16b(11,24,23)
+fmul_2d(12,4,8)
+fmul_2d(13,5,9)
+fmul_2d(14,6,10)
+fmul_2d(15,7,11)
+fmul_2d(8,8,8)
+fmul_2d(9,9,9)
+fmul_2d(10,10,10)
+fmul_2d(11,11,11)
+fmul_2d(0,0,8)
+fmul_2d(1,1,9)
+fmul_2d(2,2,10)
+fmul_2d(3,3,11)
+fmls_2d(0,12,12)
+fmls_2d(1,13,13)
+fmls_2d(2,14,14)
+fmls_2d(3,15,15)
+cmgt_2d(8,22,4)
+cmgt_2d(9,22,5)
+cmgt_2d(10,22,6)
+cmgt_2d(11,22,7)
+fcmgt_2d(12,0,27)
+fcmgt_2d(13,1,27)
+fcmgt_2d(14,2,27)
+fcmgt_2d(15,3,27)
+fcmgt_2d(0,27,0)
+fcmgt_2d(1,27,1)
+fcmgt_2d(2,27,2)
+fcmgt_2d(3,27,3)
+sub_2d(16,4,26)
+sub_2d(17,5,26)
+sub_2d(18,6,26)
+sub_2d(19,7,26)
+bif_16b(16,4,0)
+bif_16b(17,5,1)
+bif_16b(18,6,2)
+bif_16b(19,7,3)
+add_2d(0,4,26)
+add_2d(1,5,26)
+add_2d(2,6,26)
+add_2d(3,7,26)
+bif_16b(0,4,12)
+bif_16b(1,5,13)
+bif_16b(2,6,14)
+bif_16b(3,7,15)
+bit_16b(16,0,8)
+bit_16b(17,1,9)
+bit_16b(18,2,10)
+bit_16b(19,3,11)
+fcmeq_2d(0,4,4)
+fcmeq_2d(1,5,5)
+fcmeq_2d(2,6,6)
+fcmeq_2d(3,7,7)
+bit_16b(4,16,0)
+bit_16b(5,17,1)
+bit_16b(6,18,2)
+bit_16b(7,19,3)
+fcmeq_2d(0,4,4)
+fcmeq_2d(1,5,5)
+and_16b(0,0,1)
+mvn_16b(0,0)
+fcmeq_2d(1,6,6)
+fcmeq_2d(2,7,7)
+and_16b(1,1,2)
+mvn_16b(1,1)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fsqrt_2d(1,0)
-	fabs_2d(2,0)
-	FMOVQ 32(R12),F3
-	fcmgt_2d(2,3,2)
-	FMOVQ 48(R12),F3
-	FMOVQ 64(R12),F4
-	bsl_16b(2,3,4)
-	fmul_2d(3,1,2)
-	fmul_2d(2,2,2)
-	fmul_2d(0,0,2)
-	fmls_2d(0,3,3)
-	FMOVQ 0(R12),F2
-	cmgt_2d(2,2,1)
-	FMOVQ 0(R12),F3
-	fcmgt_2d(4,0,3)
-	fcmgt_2d(0,3,0)
-	FMOVQ 16(R12),F3
-	sub_2d(5,1,3)
-	bif_16b(5,1,0)
-	add_2d(0,1,3)
-	bif_16b(0,1,4)
-	bit_16b(5,0,2)
-	fcmeq_2d(0,1,1)
-	bit_16b(1,5,0)
-	fcmeq_2d(0,1,1)
-	mvn_16b(2,0)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fsqrt_2d(1,0)
+fabs_2d(2,0)
+FMOVQ 32(R12),F3
+fcmgt_2d(2,3,2)
+FMOVQ 48(R12),F3
+FMOVQ 64(R12),F4
+bsl_16b(2,3,4)
+fmul_2d(3,1,2)
+fmul_2d(2,2,2)
+fmul_2d(0,0,2)
+fmls_2d(0,3,3)
+FMOVQ 0(R12),F2
+cmgt_2d(2,2,1)
+FMOVQ 0(R12),F3
+fcmgt_2d(4,0,3)
+fcmgt_2d(0,3,0)
+FMOVQ 16(R12),F3
+sub_2d(5,1,3)
+bif_16b(5,1,0)
+add_2d(0,1,3)
+bif_16b(0,1,4)
+bit_16b(5,0,2)
+fcmeq_2d(0,1,1)
+bit_16b(1,5,0)
+fcmeq_2d(0,1,1)
+mvn_16b(2,0)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 96(R12),F2
-	bif_16b(1,2,0)
-	B usual3
+MOVZ $4,R1
+FMOVQ 96(R12),F2
+bif_16b(1,2,0)
+B usual3
 
 #define SYMBOL SqrtRoundedF64ToNegativeInf<>
 PAIRS(0,0x0,0x1)
@@ -1006,205 +1066,217 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$112
 #undef SYMBOL
 
 TEXT ·SqrtRoundedF64ToPositiveInfNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $SqrtRoundedF64ToPositiveInf<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $SqrtRoundedF64ToPositiveInf<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 0(R12),F22
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 0(R12),F22
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	fsqrt_2d(4,0)
-	fsqrt_2d(5,1)
-	fsqrt_2d(6,2)
-	fsqrt_2d(7,3)
-	fabs_2d(8,0)
-	fabs_2d(9,1)
-	fabs_2d(10,2)
-	fabs_2d(11,3)
-	fcmgt_2d(8,25,8)
-	fcmgt_2d(9,25,9)
-	fcmgt_2d(10,25,10)
-	fcmgt_2d(11,25,11)
-	bsl_16b(8,24,23)
-	bsl_16b(9,24,23)
-	bsl_16b(10,24,23)
-	bsl_16b(11,24,23)
-	fmul_2d(12,4,8)
-	fmul_2d(13,5,9)
-	fmul_2d(14,6,10)
-	fmul_2d(15,7,11)
-	fmul_2d(8,8,8)
-	fmul_2d(9,9,9)
-	fmul_2d(10,10,10)
-	fmul_2d(11,11,11)
-	fmul_2d(0,0,8)
-	fmul_2d(1,1,9)
-	fmul_2d(2,2,10)
-	fmul_2d(3,3,11)
-	fmls_2d(0,12,12)
-	fmls_2d(1,13,13)
-	fmls_2d(2,14,14)
-	fmls_2d(3,15,15)
-	cmgt_2d(8,22,4)
-	cmgt_2d(9,22,5)
-	cmgt_2d(10,22,6)
-	cmgt_2d(11,22,7)
-	fcmgt_2d(12,0,27)
-	fcmgt_2d(13,1,27)
-	fcmgt_2d(14,2,27)
-	fcmgt_2d(15,3,27)
-	fcmgt_2d(0,27,0)
-	fcmgt_2d(1,27,1)
-	fcmgt_2d(2,27,2)
-	fcmgt_2d(3,27,3)
-	sub_2d(16,4,26)
-	sub_2d(17,5,26)
-	sub_2d(18,6,26)
-	sub_2d(19,7,26)
-	bif_16b(16,4,0)
-	bif_16b(17,5,1)
-	bif_16b(18,6,2)
-	bif_16b(19,7,3)
-	add_2d(0,4,26)
-	add_2d(1,5,26)
-	add_2d(2,6,26)
-	add_2d(3,7,26)
-	bif_16b(0,4,12)
-	bif_16b(1,5,13)
-	bif_16b(2,6,14)
-	bif_16b(3,7,15)
-	bit_16b(0,16,8)
-	bit_16b(1,17,9)
-	bit_16b(2,18,10)
-	bit_16b(3,19,11)
-	fcmeq_2d(8,4,4)
-	fcmeq_2d(9,5,5)
-	fcmeq_2d(10,6,6)
-	fcmeq_2d(11,7,7)
-	bit_16b(4,0,8)
-	bit_16b(5,1,9)
-	bit_16b(6,2,10)
-	bit_16b(7,3,11)
-	fcmeq_2d(0,4,4)
-	fcmeq_2d(1,5,5)
-	and_16b(0,0,1)
-	mvn_16b(0,0)
-	fcmeq_2d(1,6,6)
-	fcmeq_2d(2,7,7)
-	and_16b(1,1,2)
-	mvn_16b(1,1)
-	orr_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+fsqrt_2d(4,0)
+fsqrt_2d(5,1)
+fsqrt_2d(6,2)
+fsqrt_2d(7,3)
+fabs_2d(8,0)
+fabs_2d(9,1)
+fabs_2d(10,2)
+fabs_2d(11,3)
+fcmgt_2d(8,25,8)
+fcmgt_2d(9,25,9)
+fcmgt_2d(10,25,10)
+fcmgt_2d(11,25,11)
+bsl_16b(8,24,23)
+bsl_16b(9,24,23)
+bsl_16b(10,24,23)
+bsl_16b(11,24,23)
+fmul_2d(12,4,8)
+fmul_2d(13,5,9)
+fmul_2d(14,6,10)
+fmul_2d(15,7,11)
+fmul_2d(8,8,8)
+fmul_2d(9,9,9)
+fmul_2d(10,10,10)
+fmul_2d(11,11,11)
+fmul_2d(0,0,8)
+fmul_2d(1,1,9)
+fmul_2d(2,2,10)
+fmul_2d(3,3,11)
+fmls_2d(0,12,12)
+fmls_2d(1,13,13)
+fmls_2d(2,14,14)
+fmls_2d(3,15,15)
+cmgt_2d(8,22,4)
+cmgt_2d(9,22,5)
+cmgt_2d(10,22,6)
+cmgt_2d(11,22,7)
+fcmgt_2d(12,0,27)
+fcmgt_2d(13,1,27)
+fcmgt_2d(14,2,27)
+fcmgt_2d(15,3,27)
+fcmgt_2d(0,27,0)
+fcmgt_2d(1,27,1)
+fcmgt_2d(2,27,2)
+fcmgt_2d(3,27,3)
+sub_2d(16,4,26)
+sub_2d(17,5,26)
+sub_2d(18,6,26)
+sub_2d(19,7,26)
+bif_16b(16,4,0)
+bif_16b(17,5,1)
+bif_16b(18,6,2)
+bif_16b(19,7,3)
+add_2d(0,4,26)
+add_2d(1,5,26)
+add_2d(2,6,26)
+add_2d(3,7,26)
+bif_16b(0,4,12)
+bif_16b(1,5,13)
+bif_16b(2,6,14)
+bif_16b(3,7,15)
+bit_16b(0,16,8)
+bit_16b(1,17,9)
+bit_16b(2,18,10)
+bit_16b(3,19,11)
+fcmeq_2d(8,4,4)
+fcmeq_2d(9,5,5)
+fcmeq_2d(10,6,6)
+fcmeq_2d(11,7,7)
+bit_16b(4,0,8)
+bit_16b(5,1,9)
+bit_16b(6,2,10)
+bit_16b(7,3,11)
+fcmeq_2d(0,4,4)
+fcmeq_2d(1,5,5)
+and_16b(0,0,1)
+mvn_16b(0,0)
+fcmeq_2d(1,6,6)
+fcmeq_2d(2,7,7)
+and_16b(1,1,2)
+mvn_16b(1,1)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fsqrt_2d(1,0)
-	fabs_2d(2,0)
-	FMOVQ 32(R12),F3
-	fcmgt_2d(2,3,2)
-	FMOVQ 48(R12),F3
-	FMOVQ 64(R12),F4
-	bsl_16b(2,3,4)
-	fmul_2d(3,1,2)
-	fmul_2d(2,2,2)
-	fmul_2d(0,0,2)
-	fmls_2d(0,3,3)
-	FMOVQ 0(R12),F2
-	cmgt_2d(2,2,1)
-	FMOVQ 0(R12),F3
-	fcmgt_2d(4,0,3)
-	fcmgt_2d(0,3,0)
-	FMOVQ 16(R12),F3
-	sub_2d(5,1,3)
-	bif_16b(5,1,0)
-	add_2d(0,1,3)
-	bif_16b(0,1,4)
-	bit_16b(0,5,2)
-	fcmeq_2d(2,1,1)
-	bit_16b(1,0,2)
-	fcmeq_2d(0,1,1)
-	mvn_16b(2,0)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fsqrt_2d(1,0)
+fabs_2d(2,0)
+FMOVQ 32(R12),F3
+fcmgt_2d(2,3,2)
+FMOVQ 48(R12),F3
+FMOVQ 64(R12),F4
+bsl_16b(2,3,4)
+fmul_2d(3,1,2)
+fmul_2d(2,2,2)
+fmul_2d(0,0,2)
+fmls_2d(0,3,3)
+FMOVQ 0(R12),F2
+cmgt_2d(2,2,1)
+FMOVQ 0(R12),F3
+fcmgt_2d(4,0,3)
+fcmgt_2d(0,3,0)
+FMOVQ 16(R12),F3
+sub_2d(5,1,3)
+bif_16b(5,1,0)
+add_2d(0,1,3)
+bif_16b(0,1,4)
+bit_16b(0,5,2)
+fcmeq_2d(2,1,1)
+bit_16b(1,0,2)
+fcmeq_2d(0,1,1)
+mvn_16b(2,0)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $4,R1
-	FMOVQ 96(R12),F2
-	bif_16b(1,2,0)
-	B usual3
+MOVZ $4,R1
+FMOVQ 96(R12),F2
+bif_16b(1,2,0)
+B usual3
 
 #define SYMBOL SqrtRoundedF64ToPositiveInf<>
 PAIRS(0,0x0,0x1)

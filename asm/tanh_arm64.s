@@ -10,333 +10,345 @@
 #include "macros_arm64.h"
 
 TEXT ·TanhF32NEON(SB),$144-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $TanhF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $TanhF32<>(SB),R12
+
 blocks:
-	CMP $12,R0
-	BLT singles
+CMP $12,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	fcmeq_4s(3,2,2)
-	mvn_16b(3,3)
-	fcmeq_4s(4,0,0)
-	fcmeq_4s(5,1,1)
-	and_16b(4,4,5)
-	mvn_16b(4,4)
-	orr_16b(3,4,3)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fabs_4s(3,0)
-	fabs_4s(4,1)
-	fabs_4s(5,2)
-	FMOVQ 0(R12),F6
-	fcmgt_4s(7,6,3)
-	bif_16b(3,6,7)
-	fcmgt_4s(7,6,4)
-	bif_16b(4,6,7)
-	fcmgt_4s(7,6,5)
-	bit_16b(6,5,7)
-	FMOVQ 16(R12),F5
-	FMOVQ 32(R12),F7
-	fmla_4s(7,3,5)
-	FMOVQ 32(R12),F8
-	fmla_4s(8,4,5)
-	FMOVQ 32(R12),F9
-	fmla_4s(9,6,5)
-	ushr_4s(5,7,20)
-	ushr_4s(7,8,20)
-	ushr_4s(8,9,20)
-	shl_4s(5,5,4)
-	FMOVQ 48(R12),F9
-	and_16b(5,5,9)
-	VMOV V5.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 64(R19),F10
-	VMOV V5.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 64(R20),F11
-	zip1_4s(12,10,11)
-	VMOV V5.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 64(R21),F13
-	VMOV V5.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 64(R22),F14
-	zip1_4s(15,13,14)
-	zip1_4s(16,12,15)
-	shl_4s(7,7,4)
-	and_16b(7,7,9)
-	VMOV V7.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 64(R23),F17
-	VMOV V7.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 64(R24),F18
-	zip1_4s(19,17,18)
-	VMOV V7.S[1],R25
-	ADD R12,R25,R25
-	FMOVQ 64(R25),F20
-	VMOV V7.S[3],R26
-	ADD R12,R26,R26
-	FMOVQ 64(R26),F21
-	zip1_4s(22,20,21)
-	zip1_4s(23,19,22)
-	shl_4s(8,8,4)
-	and_16b(8,8,9)
-	VMOV V8.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 64(R19),F9
-	VMOV V8.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 64(R20),F24
-	zip1_4s(25,9,24)
-	VMOV V8.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 64(R21),F26
-	VMOV V8.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 64(R22),F27
-	FMOVQ F2,48(R3)
-	zip1_4s(2,26,27)
-	FMOVQ F1,64(R3)
-	zip1_4s(1,25,2)
-	fsub_4s(16,3,16)
-	fsub_4s(23,4,23)
-	fsub_4s(1,6,1)
-	zip2_4s(12,12,15)
-	zip2_4s(15,19,22)
-	zip2_4s(2,25,2)
-	zip2_4s(10,10,11)
-	zip2_4s(11,13,14)
-	zip1_4s(13,10,11)
-	zip2_4s(14,17,18)
-	zip2_4s(17,20,21)
-	zip1_4s(18,14,17)
-	zip2_4s(9,9,24)
-	zip2_4s(19,26,27)
-	zip1_4s(20,9,19)
-	fmla_4s(13,12,16)
-	fmla_4s(18,15,23)
-	fmla_4s(20,2,1)
-	zip2_4s(2,10,11)
-	zip2_4s(10,14,17)
-	zip2_4s(9,9,19)
-	fmla_4s(2,13,16)
-	fmla_4s(10,18,23)
-	fmla_4s(9,20,1)
-	VMOV V5.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 576(R23),F11
-	VMOV V5.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 576(R24),F12
-	zip1_4s(13,11,12)
-	VMOV V5.S[1],R25
-	ADD R12,R25,R25
-	FMOVQ 576(R25),F14
-	VMOV V5.S[3],R26
-	ADD R12,R26,R26
-	FMOVQ 576(R26),F5
-	zip1_4s(15,14,5)
-	zip1_4s(17,13,15)
-	VMOV V7.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 576(R19),F18
-	VMOV V7.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 576(R20),F19
-	zip1_4s(20,18,19)
-	VMOV V7.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 576(R21),F21
-	VMOV V7.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 576(R22),F7
-	zip1_4s(22,21,7)
-	zip1_4s(24,20,22)
-	VMOV V8.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 576(R23),F25
-	VMOV V8.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 576(R24),F26
-	zip1_4s(27,25,26)
-	FMOVQ F0,80(R3)
-	VMOV V8.S[1],R25
-	ADD R12,R25,R25
-	FMOVQ 576(R25),F0
-	VMOV V8.S[3],R26
-	ADD R12,R26,R26
-	FMOVQ 576(R26),F8
-	FMOVQ F25,96(R3)
-	zip1_4s(25,0,8)
-	FMOVQ F0,112(R3)
-	zip1_4s(0,27,25)
-	fmla_4s(17,2,16)
-	fmla_4s(24,10,23)
-	fmla_4s(0,9,1)
-	zip2_4s(2,13,15)
-	zip2_4s(9,20,22)
-	zip2_4s(10,27,25)
-	fmla_4s(2,17,16)
-	fmla_4s(9,24,23)
-	fmla_4s(10,0,1)
-	fcmeq_4s(0,16,3)
-	fcmeq_4s(13,23,4)
-	fcmeq_4s(15,1,6)
-	zip2_4s(11,11,12)
-	zip2_4s(5,14,5)
-	zip1_4s(5,11,5)
-	zip2_4s(11,18,19)
-	zip2_4s(7,21,7)
-	zip1_4s(7,11,7)
-	FMOVQ 96(R3),F11
-	zip2_4s(11,11,26)
-	FMOVQ 112(R3),F12
-	zip2_4s(8,12,8)
-	zip1_4s(8,11,8)
-	bit_16b(5,3,0)
-	bit_16b(7,4,13)
-	bit_16b(8,6,15)
-	fmla_4s(5,16,2)
-	fmla_4s(7,23,9)
-	fmla_4s(8,1,10)
-	FMOVQ 1088(R12),F0
-	FMOVQ 80(R3),F1
-	bit_16b(5,1,0)
-	FMOVQ 64(R3),F1
-	bit_16b(7,1,0)
-	FMOVQ 48(R3),F1
-	bit_16b(8,1,0)
-	FMOVQ F5,0(R4)
-	FMOVQ F7,16(R4)
-	FMOVQ F8,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+fcmeq_4s(3,2,2)
+mvn_16b(3,3)
+fcmeq_4s(4,0,0)
+fcmeq_4s(5,1,1)
+and_16b(4,4,5)
+mvn_16b(4,4)
+orr_16b(3,4,3)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,leave
+fabs_4s(3,0)
+fabs_4s(4,1)
+fabs_4s(5,2)
+FMOVQ 0(R12),F6
+fcmgt_4s(7,6,3)
+bif_16b(3,6,7)
+fcmgt_4s(7,6,4)
+bif_16b(4,6,7)
+fcmgt_4s(7,6,5)
+bit_16b(6,5,7)
+FMOVQ 16(R12),F5
+FMOVQ 32(R12),F7
+fmla_4s(7,3,5)
+FMOVQ 32(R12),F8
+fmla_4s(8,4,5)
+FMOVQ 32(R12),F9
+fmla_4s(9,6,5)
+ushr_4s(5,7,20)
+ushr_4s(7,8,20)
+ushr_4s(8,9,20)
+shl_4s(5,5,4)
+FMOVQ 48(R12),F9
+and_16b(5,5,9)
+VMOV V5.S[0],R19
+ADD R12,R19,R19
+FMOVQ 64(R19),F10
+VMOV V5.S[2],R20
+ADD R12,R20,R20
+FMOVQ 64(R20),F11
+zip1_4s(12,10,11)
+VMOV V5.S[1],R21
+ADD R12,R21,R21
+FMOVQ 64(R21),F13
+VMOV V5.S[3],R22
+ADD R12,R22,R22
+FMOVQ 64(R22),F14
+zip1_4s(15,13,14)
+zip1_4s(16,12,15)
+shl_4s(7,7,4)
+and_16b(7,7,9)
+VMOV V7.S[0],R23
+ADD R12,R23,R23
+FMOVQ 64(R23),F17
+VMOV V7.S[2],R24
+ADD R12,R24,R24
+FMOVQ 64(R24),F18
+zip1_4s(19,17,18)
+VMOV V7.S[1],R25
+ADD R12,R25,R25
+FMOVQ 64(R25),F20
+VMOV V7.S[3],R26
+ADD R12,R26,R26
+FMOVQ 64(R26),F21
+zip1_4s(22,20,21)
+zip1_4s(23,19,22)
+shl_4s(8,8,4)
+and_16b(8,8,9)
+VMOV V8.S[0],R19
+ADD R12,R19,R19
+FMOVQ 64(R19),F9
+VMOV V8.S[2],R20
+ADD R12,R20,R20
+FMOVQ 64(R20),F24
+zip1_4s(25,9,24)
+VMOV V8.S[1],R21
+ADD R12,R21,R21
+FMOVQ 64(R21),F26
+VMOV V8.S[3],R22
+ADD R12,R22,R22
+FMOVQ 64(R22),F27
+FMOVQ F2,48(R3)
+zip1_4s(2,26,27)
+FMOVQ F1,64(R3)
+zip1_4s(1,25,2)
+fsub_4s(16,3,16)
+fsub_4s(23,4,23)
+fsub_4s(1,6,1)
+zip2_4s(12,12,15)
+zip2_4s(15,19,22)
+zip2_4s(2,25,2)
+zip2_4s(10,10,11)
+zip2_4s(11,13,14)
+zip1_4s(13,10,11)
+zip2_4s(14,17,18)
+zip2_4s(17,20,21)
+zip1_4s(18,14,17)
+zip2_4s(9,9,24)
+zip2_4s(19,26,27)
+zip1_4s(20,9,19)
+fmla_4s(13,12,16)
+fmla_4s(18,15,23)
+fmla_4s(20,2,1)
+zip2_4s(2,10,11)
+zip2_4s(10,14,17)
+zip2_4s(9,9,19)
+fmla_4s(2,13,16)
+fmla_4s(10,18,23)
+fmla_4s(9,20,1)
+VMOV V5.S[0],R23
+ADD R12,R23,R23
+FMOVQ 576(R23),F11
+VMOV V5.S[2],R24
+ADD R12,R24,R24
+FMOVQ 576(R24),F12
+zip1_4s(13,11,12)
+VMOV V5.S[1],R25
+ADD R12,R25,R25
+FMOVQ 576(R25),F14
+VMOV V5.S[3],R26
+ADD R12,R26,R26
+FMOVQ 576(R26),F5
+zip1_4s(15,14,5)
+zip1_4s(17,13,15)
+VMOV V7.S[0],R19
+ADD R12,R19,R19
+FMOVQ 576(R19),F18
+VMOV V7.S[2],R20
+ADD R12,R20,R20
+FMOVQ 576(R20),F19
+zip1_4s(20,18,19)
+VMOV V7.S[1],R21
+ADD R12,R21,R21
+FMOVQ 576(R21),F21
+VMOV V7.S[3],R22
+ADD R12,R22,R22
+FMOVQ 576(R22),F7
+zip1_4s(22,21,7)
+zip1_4s(24,20,22)
+VMOV V8.S[0],R23
+ADD R12,R23,R23
+FMOVQ 576(R23),F25
+VMOV V8.S[2],R24
+ADD R12,R24,R24
+FMOVQ 576(R24),F26
+zip1_4s(27,25,26)
+FMOVQ F0,80(R3)
+VMOV V8.S[1],R25
+ADD R12,R25,R25
+FMOVQ 576(R25),F0
+VMOV V8.S[3],R26
+ADD R12,R26,R26
+FMOVQ 576(R26),F8
+FMOVQ F25,96(R3)
+zip1_4s(25,0,8)
+FMOVQ F0,112(R3)
+zip1_4s(0,27,25)
+fmla_4s(17,2,16)
+fmla_4s(24,10,23)
+fmla_4s(0,9,1)
+zip2_4s(2,13,15)
+zip2_4s(9,20,22)
+zip2_4s(10,27,25)
+fmla_4s(2,17,16)
+fmla_4s(9,24,23)
+fmla_4s(10,0,1)
+fcmeq_4s(0,16,3)
+fcmeq_4s(13,23,4)
+fcmeq_4s(15,1,6)
+zip2_4s(11,11,12)
+zip2_4s(5,14,5)
+zip1_4s(5,11,5)
+zip2_4s(11,18,19)
+zip2_4s(7,21,7)
+zip1_4s(7,11,7)
+FMOVQ 96(R3),F11
+zip2_4s(11,11,26)
+FMOVQ 112(R3),F12
+zip2_4s(8,12,8)
+zip1_4s(8,11,8)
+bit_16b(5,3,0)
+bit_16b(7,4,13)
+bit_16b(8,6,15)
+fmla_4s(5,16,2)
+fmla_4s(7,23,9)
+fmla_4s(8,1,10)
+FMOVQ 1088(R12),F0
+FMOVQ 80(R3),F1
+bit_16b(5,1,0)
+FMOVQ 64(R3),F1
+bit_16b(7,1,0)
+FMOVQ 48(R3),F1
+bit_16b(8,1,0)
+FMOVQ F5,0(R4)
+FMOVQ F7,16(R4)
+FMOVQ F8,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	SUB $12,R0,R0
-	CMP $12,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+SUB $12,R0,R0
+CMP $12,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 1104(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 1104(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 0(R12),F2
-	fcmgt_4s(3,2,1)
-	bit_16b(2,1,3)
-	FMOVQ 16(R12),F1
-	FMOVQ 32(R12),F3
-	fmla_4s(3,2,1)
-	ushr_4s(1,3,20)
-	shl_4s(1,1,4)
-	FMOVQ 48(R12),F3
-	and_16b(1,1,3)
-	VMOV V1.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 64(R19),F3
-	VMOV V1.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 64(R20),F4
-	zip1_4s(5,3,4)
-	VMOV V1.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 64(R21),F6
-	VMOV V1.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 64(R22),F7
-	zip1_4s(8,6,7)
-	zip1_4s(9,5,8)
-	fsub_4s(9,2,9)
-	zip2_4s(5,5,8)
-	zip2_4s(3,3,4)
-	zip2_4s(4,6,7)
-	zip1_4s(6,3,4)
-	fmla_4s(6,5,9)
-	zip2_4s(3,3,4)
-	fmla_4s(3,6,9)
-	FMOVQ 576(R19),F4
-	FMOVQ 576(R20),F5
-	zip1_4s(6,4,5)
-	FMOVQ 576(R21),F7
-	FMOVQ 576(R22),F1
-	zip1_4s(8,7,1)
-	zip1_4s(10,6,8)
-	fmla_4s(10,3,9)
-	zip2_4s(3,6,8)
-	fmla_4s(3,10,9)
-	fcmeq_4s(6,9,2)
-	zip2_4s(4,4,5)
-	zip2_4s(1,7,1)
-	zip1_4s(1,4,1)
-	bit_16b(1,2,6)
-	fcmeq_4s(2,0,0)
-	mvn_16b(4,2)
-	fmla_4s(1,9,3)
-	FMOVQ 1088(R12),F3
-	bit_16b(1,0,3)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 0(R12),F2
+fcmgt_4s(3,2,1)
+bit_16b(2,1,3)
+FMOVQ 16(R12),F1
+FMOVQ 32(R12),F3
+fmla_4s(3,2,1)
+ushr_4s(1,3,20)
+shl_4s(1,1,4)
+FMOVQ 48(R12),F3
+and_16b(1,1,3)
+VMOV V1.S[0],R19
+ADD R12,R19,R19
+FMOVQ 64(R19),F3
+VMOV V1.S[2],R20
+ADD R12,R20,R20
+FMOVQ 64(R20),F4
+zip1_4s(5,3,4)
+VMOV V1.S[1],R21
+ADD R12,R21,R21
+FMOVQ 64(R21),F6
+VMOV V1.S[3],R22
+ADD R12,R22,R22
+FMOVQ 64(R22),F7
+zip1_4s(8,6,7)
+zip1_4s(9,5,8)
+fsub_4s(9,2,9)
+zip2_4s(5,5,8)
+zip2_4s(3,3,4)
+zip2_4s(4,6,7)
+zip1_4s(6,3,4)
+fmla_4s(6,5,9)
+zip2_4s(3,3,4)
+fmla_4s(3,6,9)
+FMOVQ 576(R19),F4
+FMOVQ 576(R20),F5
+zip1_4s(6,4,5)
+FMOVQ 576(R21),F7
+FMOVQ 576(R22),F1
+zip1_4s(8,7,1)
+zip1_4s(10,6,8)
+fmla_4s(10,3,9)
+zip2_4s(3,6,8)
+fmla_4s(3,10,9)
+fcmeq_4s(6,9,2)
+zip2_4s(4,4,5)
+zip2_4s(1,7,1)
+zip1_4s(1,4,1)
+bit_16b(1,2,6)
+fcmeq_4s(2,0,0)
+mvn_16b(4,2)
+fmla_4s(1,9,3)
+FMOVQ 1088(R12),F3
+bit_16b(1,0,3)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	FMOVQ 1120(R12),F0
-	bif_16b(1,0,2)
-	B usual3
+MOVZ $3,R1
+FMOVQ 1120(R12),F0
+bif_16b(1,0,2)
+B usual3
 
 #define SYMBOL TanhF32<>
 PAIRS(0,0x4114000041140000,0x3fcf6ddf3fcf6ddf)
@@ -380,289 +392,301 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$1136
 #undef SYMBOL
 
 TEXT ·TanhF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $TanhF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $TanhF64<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	fcmeq_2d(2,0,0)
-	fcmeq_2d(3,1,1)
-	and_16b(2,2,3)
-	mvn_16b(2,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fabs_2d(2,0)
-	fabs_2d(3,1)
-	fcmgt_2d(4,27,2)
-	bif_16b(2,27,4)
-	fcmgt_2d(4,27,3)
-	bif_16b(3,27,4)
-	VMOV V25.B16,V4.B16
-	fmla_2d(4,2,26)
-	VMOV V25.B16,V5.B16
-	fmla_2d(5,3,26)
-	ushr_2d(4,4,50)
-	ushr_2d(5,5,50)
-	shl_2d(4,4,4)
-	and_16b(4,4,24)
-	VMOV V4.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 80(R19),F6
-	VMOV V4.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 80(R20),F7
-	zip1_2d(8,6,7)
-	shl_2d(5,5,4)
-	and_16b(5,5,24)
-	VMOV V5.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 80(R21),F9
-	VMOV V5.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 80(R22),F10
-	zip1_2d(11,9,10)
-	fsub_2d(8,2,8)
-	fsub_2d(11,3,11)
-	zip2_2d(6,6,7)
-	zip2_2d(7,9,10)
-	FMOVQ 336(R19),F9
-	FMOVQ 336(R20),F10
-	zip1_2d(12,9,10)
-	FMOVQ 336(R21),F13
-	FMOVQ 336(R22),F14
-	zip1_2d(15,13,14)
-	fmla_2d(12,6,8)
-	fmla_2d(15,7,11)
-	zip2_2d(6,9,10)
-	zip2_2d(7,13,14)
-	fmla_2d(6,12,8)
-	fmla_2d(7,15,11)
-	FMOVQ 592(R19),F9
-	FMOVQ 592(R20),F10
-	zip1_2d(12,9,10)
-	FMOVQ 592(R21),F13
-	FMOVQ 592(R22),F14
-	zip1_2d(15,13,14)
-	fmla_2d(12,6,8)
-	fmla_2d(15,7,11)
-	zip2_2d(6,9,10)
-	zip2_2d(7,13,14)
-	fmla_2d(6,12,8)
-	fmla_2d(7,15,11)
-	FMOVQ 848(R19),F9
-	FMOVQ 848(R20),F10
-	zip1_2d(12,9,10)
-	FMOVQ 848(R21),F13
-	FMOVQ 848(R22),F14
-	zip1_2d(15,13,14)
-	fmla_2d(12,6,8)
-	fmla_2d(15,7,11)
-	zip2_2d(6,9,10)
-	zip2_2d(7,13,14)
-	fmla_2d(6,12,8)
-	fmla_2d(7,15,11)
-	FMOVQ 1104(R19),F9
-	FMOVQ 1104(R20),F10
-	zip1_2d(12,9,10)
-	FMOVQ 1104(R21),F13
-	FMOVQ 1104(R22),F14
-	zip1_2d(15,13,14)
-	fmla_2d(12,6,8)
-	fmla_2d(15,7,11)
-	zip2_2d(6,9,10)
-	zip2_2d(7,13,14)
-	fmla_2d(6,12,8)
-	fmla_2d(7,15,11)
-	FMOVQ 1360(R19),F9
-	FMOVQ 1360(R20),F10
-	zip1_2d(12,9,10)
-	FMOVQ 1360(R21),F13
-	FMOVQ 1360(R22),F14
-	zip1_2d(15,13,14)
-	fmla_2d(12,6,8)
-	fmla_2d(15,7,11)
-	zip2_2d(6,9,10)
-	zip2_2d(7,13,14)
-	fmla_2d(6,12,8)
-	fmla_2d(7,15,11)
-	FMOVQ 1616(R19),F9
-	FMOVQ 1616(R20),F10
-	zip1_2d(12,9,10)
-	FMOVQ 1616(R21),F13
-	FMOVQ 1616(R22),F14
-	zip1_2d(15,13,14)
-	fmla_2d(12,6,8)
-	fmla_2d(15,7,11)
-	zip2_2d(6,9,10)
-	zip2_2d(7,13,14)
-	fmla_2d(6,12,8)
-	fmla_2d(7,15,11)
-	FMOVQ 1872(R19),F9
-	FMOVQ 1872(R20),F4
-	zip1_2d(10,9,4)
-	FMOVQ 1872(R21),F12
-	FMOVQ 1872(R22),F5
-	zip1_2d(13,12,5)
-	fmla_2d(10,6,8)
-	fmla_2d(13,7,11)
-	fcmeq_2d(6,8,2)
-	fcmeq_2d(7,11,3)
-	zip2_2d(4,9,4)
-	zip2_2d(5,12,5)
-	bit_16b(4,2,6)
-	bit_16b(5,3,7)
-	fmla_2d(4,8,10)
-	fmla_2d(5,11,13)
-	bit_16b(4,0,23)
-	bit_16b(5,1,23)
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+fcmeq_2d(2,0,0)
+fcmeq_2d(3,1,1)
+and_16b(2,2,3)
+mvn_16b(2,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,leave
+fabs_2d(2,0)
+fabs_2d(3,1)
+fcmgt_2d(4,27,2)
+bif_16b(2,27,4)
+fcmgt_2d(4,27,3)
+bif_16b(3,27,4)
+VMOV V25.B16,V4.B16
+fmla_2d(4,2,26)
+VMOV V25.B16,V5.B16
+fmla_2d(5,3,26)
+ushr_2d(4,4,50)
+ushr_2d(5,5,50)
+shl_2d(4,4,4)
+and_16b(4,4,24)
+VMOV V4.S[0],R19
+ADD R12,R19,R19
+FMOVQ 80(R19),F6
+VMOV V4.S[2],R20
+ADD R12,R20,R20
+FMOVQ 80(R20),F7
+zip1_2d(8,6,7)
+shl_2d(5,5,4)
+and_16b(5,5,24)
+VMOV V5.S[0],R21
+ADD R12,R21,R21
+FMOVQ 80(R21),F9
+VMOV V5.S[2],R22
+ADD R12,R22,R22
+FMOVQ 80(R22),F10
+zip1_2d(11,9,10)
+fsub_2d(8,2,8)
+fsub_2d(11,3,11)
+zip2_2d(6,6,7)
+zip2_2d(7,9,10)
+FMOVQ 336(R19),F9
+FMOVQ 336(R20),F10
+zip1_2d(12,9,10)
+FMOVQ 336(R21),F13
+FMOVQ 336(R22),F14
+zip1_2d(15,13,14)
+fmla_2d(12,6,8)
+fmla_2d(15,7,11)
+zip2_2d(6,9,10)
+zip2_2d(7,13,14)
+fmla_2d(6,12,8)
+fmla_2d(7,15,11)
+FMOVQ 592(R19),F9
+FMOVQ 592(R20),F10
+zip1_2d(12,9,10)
+FMOVQ 592(R21),F13
+FMOVQ 592(R22),F14
+zip1_2d(15,13,14)
+fmla_2d(12,6,8)
+fmla_2d(15,7,11)
+zip2_2d(6,9,10)
+zip2_2d(7,13,14)
+fmla_2d(6,12,8)
+fmla_2d(7,15,11)
+FMOVQ 848(R19),F9
+FMOVQ 848(R20),F10
+zip1_2d(12,9,10)
+FMOVQ 848(R21),F13
+FMOVQ 848(R22),F14
+zip1_2d(15,13,14)
+fmla_2d(12,6,8)
+fmla_2d(15,7,11)
+zip2_2d(6,9,10)
+zip2_2d(7,13,14)
+fmla_2d(6,12,8)
+fmla_2d(7,15,11)
+FMOVQ 1104(R19),F9
+FMOVQ 1104(R20),F10
+zip1_2d(12,9,10)
+FMOVQ 1104(R21),F13
+FMOVQ 1104(R22),F14
+zip1_2d(15,13,14)
+fmla_2d(12,6,8)
+fmla_2d(15,7,11)
+zip2_2d(6,9,10)
+zip2_2d(7,13,14)
+fmla_2d(6,12,8)
+fmla_2d(7,15,11)
+FMOVQ 1360(R19),F9
+FMOVQ 1360(R20),F10
+zip1_2d(12,9,10)
+FMOVQ 1360(R21),F13
+FMOVQ 1360(R22),F14
+zip1_2d(15,13,14)
+fmla_2d(12,6,8)
+fmla_2d(15,7,11)
+zip2_2d(6,9,10)
+zip2_2d(7,13,14)
+fmla_2d(6,12,8)
+fmla_2d(7,15,11)
+FMOVQ 1616(R19),F9
+FMOVQ 1616(R20),F10
+zip1_2d(12,9,10)
+FMOVQ 1616(R21),F13
+FMOVQ 1616(R22),F14
+zip1_2d(15,13,14)
+fmla_2d(12,6,8)
+fmla_2d(15,7,11)
+zip2_2d(6,9,10)
+zip2_2d(7,13,14)
+fmla_2d(6,12,8)
+fmla_2d(7,15,11)
+FMOVQ 1872(R19),F9
+FMOVQ 1872(R20),F4
+zip1_2d(10,9,4)
+FMOVQ 1872(R21),F12
+FMOVQ 1872(R22),F5
+zip1_2d(13,12,5)
+fmla_2d(10,6,8)
+fmla_2d(13,7,11)
+fcmeq_2d(6,8,2)
+fcmeq_2d(7,11,3)
+zip2_2d(4,9,4)
+zip2_2d(5,12,5)
+bit_16b(4,2,6)
+bit_16b(5,3,7)
+fmla_2d(4,8,10)
+fmla_2d(5,11,13)
+bit_16b(4,0,23)
+bit_16b(5,1,23)
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $2,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $2,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 2128(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 2128(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	FMOVQ 0(R12),F2
-	fcmgt_2d(3,2,1)
-	bit_16b(2,1,3)
-	FMOVQ 16(R12),F1
-	FMOVQ 32(R12),F3
-	fmla_2d(3,2,1)
-	ushr_2d(1,3,50)
-	shl_2d(1,1,4)
-	FMOVQ 48(R12),F3
-	and_16b(1,1,3)
-	VMOV V1.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 80(R19),F3
-	VMOV V1.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 80(R20),F4
-	zip1_2d(5,3,4)
-	fsub_2d(5,2,5)
-	zip2_2d(3,3,4)
-	FMOVQ 336(R19),F4
-	FMOVQ 336(R20),F6
-	zip1_2d(7,4,6)
-	fmla_2d(7,3,5)
-	zip2_2d(3,4,6)
-	fmla_2d(3,7,5)
-	FMOVQ 592(R19),F4
-	FMOVQ 592(R20),F6
-	zip1_2d(7,4,6)
-	fmla_2d(7,3,5)
-	zip2_2d(3,4,6)
-	fmla_2d(3,7,5)
-	FMOVQ 848(R19),F4
-	FMOVQ 848(R20),F6
-	zip1_2d(7,4,6)
-	fmla_2d(7,3,5)
-	zip2_2d(3,4,6)
-	fmla_2d(3,7,5)
-	FMOVQ 1104(R19),F4
-	FMOVQ 1104(R20),F6
-	zip1_2d(7,4,6)
-	fmla_2d(7,3,5)
-	zip2_2d(3,4,6)
-	fmla_2d(3,7,5)
-	FMOVQ 1360(R19),F4
-	FMOVQ 1360(R20),F6
-	zip1_2d(7,4,6)
-	fmla_2d(7,3,5)
-	zip2_2d(3,4,6)
-	fmla_2d(3,7,5)
-	FMOVQ 1616(R19),F4
-	FMOVQ 1616(R20),F6
-	zip1_2d(7,4,6)
-	fmla_2d(7,3,5)
-	zip2_2d(3,4,6)
-	fmla_2d(3,7,5)
-	FMOVQ 1872(R19),F4
-	FMOVQ 1872(R20),F1
-	zip1_2d(6,4,1)
-	fmla_2d(6,3,5)
-	fcmeq_2d(3,5,2)
-	zip2_2d(1,4,1)
-	bit_16b(1,2,3)
-	fcmeq_2d(2,0,0)
-	mvn_16b(3,2)
-	fmla_2d(1,5,6)
-	FMOVQ 64(R12),F4
-	bit_16b(1,0,4)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+FMOVQ 0(R12),F2
+fcmgt_2d(3,2,1)
+bit_16b(2,1,3)
+FMOVQ 16(R12),F1
+FMOVQ 32(R12),F3
+fmla_2d(3,2,1)
+ushr_2d(1,3,50)
+shl_2d(1,1,4)
+FMOVQ 48(R12),F3
+and_16b(1,1,3)
+VMOV V1.S[0],R19
+ADD R12,R19,R19
+FMOVQ 80(R19),F3
+VMOV V1.S[2],R20
+ADD R12,R20,R20
+FMOVQ 80(R20),F4
+zip1_2d(5,3,4)
+fsub_2d(5,2,5)
+zip2_2d(3,3,4)
+FMOVQ 336(R19),F4
+FMOVQ 336(R20),F6
+zip1_2d(7,4,6)
+fmla_2d(7,3,5)
+zip2_2d(3,4,6)
+fmla_2d(3,7,5)
+FMOVQ 592(R19),F4
+FMOVQ 592(R20),F6
+zip1_2d(7,4,6)
+fmla_2d(7,3,5)
+zip2_2d(3,4,6)
+fmla_2d(3,7,5)
+FMOVQ 848(R19),F4
+FMOVQ 848(R20),F6
+zip1_2d(7,4,6)
+fmla_2d(7,3,5)
+zip2_2d(3,4,6)
+fmla_2d(3,7,5)
+FMOVQ 1104(R19),F4
+FMOVQ 1104(R20),F6
+zip1_2d(7,4,6)
+fmla_2d(7,3,5)
+zip2_2d(3,4,6)
+fmla_2d(3,7,5)
+FMOVQ 1360(R19),F4
+FMOVQ 1360(R20),F6
+zip1_2d(7,4,6)
+fmla_2d(7,3,5)
+zip2_2d(3,4,6)
+fmla_2d(3,7,5)
+FMOVQ 1616(R19),F4
+FMOVQ 1616(R20),F6
+zip1_2d(7,4,6)
+fmla_2d(7,3,5)
+zip2_2d(3,4,6)
+fmla_2d(3,7,5)
+FMOVQ 1872(R19),F4
+FMOVQ 1872(R20),F1
+zip1_2d(6,4,1)
+fmla_2d(6,3,5)
+fcmeq_2d(3,5,2)
+zip2_2d(1,4,1)
+bit_16b(1,2,3)
+fcmeq_2d(2,0,0)
+mvn_16b(3,2)
+fmla_2d(1,5,6)
+FMOVQ 64(R12),F4
+bit_16b(1,0,4)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ F1,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F1,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $2,R1
-	FMOVQ 2144(R12),F0
-	bif_16b(1,0,2)
-	B usual3
+MOVZ $2,R1
+FMOVQ 2144(R12),F0
+bif_16b(1,0,2)
+B usual3
 
 #define SYMBOL TanhF64<>
 PAIRS(0,0x4033800000000000,0x3fe899566232effc)

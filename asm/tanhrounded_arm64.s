@@ -10,592 +10,608 @@
 #include "macros_arm64.h"
 
 TEXT ·TanhRoundedF32ToNearestEvenNEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $TanhRoundedF32ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $TanhRoundedF32ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	fabs_4s(2,0)
-	fabs_4s(3,1)
-	fcmgt_4s(4,0,25)
-	bif_16b(0,25,4)
-	fcmgt_4s(4,1,25)
-	bif_16b(1,25,4)
-	fcmgt_4s(4,24,0)
-	bif_16b(0,24,4)
-	fcmgt_4s(4,24,1)
-	bif_16b(1,24,4)
-	fcvtl_2d(4,0)
-	fcvtl2_2d(0,0)
-	fcvtl_2d(5,1)
-	fcvtl2_2d(1,1)
-	VMOV V26.B16,V6.B16
-	fmla_2d(6,4,27)
-	VMOV V26.B16,V7.B16
-	fmla_2d(7,0,27)
-	VMOV V26.B16,V8.B16
-	fmla_2d(8,5,27)
-	VMOV V26.B16,V9.B16
-	fmla_2d(9,1,27)
-	fsub_2d(10,6,26)
-	fsub_2d(11,7,26)
-	fsub_2d(12,8,26)
-	fsub_2d(13,9,26)
-	fneg_2d(10,10)
-	fneg_2d(11,11)
-	fneg_2d(12,12)
-	fneg_2d(13,13)
-	fmla_2d(10,4,27)
-	fmla_2d(11,0,27)
-	fmla_2d(12,5,27)
-	fmla_2d(13,1,27)
-	VMOV V22.B16,V0.B16
-	fmla_2d(0,23,10)
-	VMOV V22.B16,V1.B16
-	fmla_2d(1,23,11)
-	VMOV V22.B16,V4.B16
-	fmla_2d(4,23,12)
-	VMOV V22.B16,V5.B16
-	fmla_2d(5,23,13)
-	VMOV V21.B16,V14.B16
-	fmla_2d(14,0,10)
-	VMOV V21.B16,V0.B16
-	fmla_2d(0,1,11)
-	VMOV V21.B16,V1.B16
-	fmla_2d(1,4,12)
-	VMOV V21.B16,V4.B16
-	fmla_2d(4,5,13)
-	VMOV V20.B16,V5.B16
-	fmla_2d(5,14,10)
-	VMOV V20.B16,V14.B16
-	fmla_2d(14,0,11)
-	VMOV V20.B16,V0.B16
-	fmla_2d(0,1,12)
-	VMOV V20.B16,V1.B16
-	fmla_2d(1,4,13)
-	VMOV V19.B16,V4.B16
-	fmla_2d(4,5,10)
-	VMOV V19.B16,V5.B16
-	fmla_2d(5,14,11)
-	VMOV V19.B16,V14.B16
-	fmla_2d(14,0,12)
-	VMOV V19.B16,V0.B16
-	fmla_2d(0,1,13)
-	VMOV V18.B16,V1.B16
-	fmla_2d(1,4,10)
-	VMOV V18.B16,V4.B16
-	fmla_2d(4,5,11)
-	VMOV V18.B16,V5.B16
-	fmla_2d(5,14,12)
-	VMOV V18.B16,V14.B16
-	fmla_2d(14,0,13)
-	VMOV V17.B16,V0.B16
-	fmla_2d(0,1,10)
-	VMOV V17.B16,V1.B16
-	fmla_2d(1,4,11)
-	VMOV V17.B16,V4.B16
-	fmla_2d(4,5,12)
-	VMOV V17.B16,V5.B16
-	fmla_2d(5,14,13)
-	VMOV V16.B16,V14.B16
-	fmla_2d(14,0,10)
-	VMOV V16.B16,V0.B16
-	fmla_2d(0,1,11)
-	VMOV V16.B16,V1.B16
-	fmla_2d(1,4,12)
-	VMOV V16.B16,V4.B16
-	fmla_2d(4,5,13)
-	FMOVQ 192(R12),F5
-	fmla_2d(5,14,10)
-	FMOVQ 192(R12),F14
-	fmla_2d(14,0,11)
-	FMOVQ 192(R12),F0
-	fmla_2d(0,1,12)
-	FMOVQ 192(R12),F1
-	fmla_2d(1,4,13)
-	shl_2d(4,6,52)
-	FMOVQ 208(R12),F6
-	add_2d(4,6,4)
-	shl_2d(7,7,52)
-	add_2d(7,6,7)
-	shl_2d(8,8,52)
-	add_2d(8,6,8)
-	shl_2d(9,9,52)
-	add_2d(6,6,9)
-	fmul_2d(5,10,5)
-	fmul_2d(9,11,14)
-	fmul_2d(0,12,0)
-	fmul_2d(1,13,1)
-	FMOVQ 208(R12),F10
-	fsub_2d(11,10,4)
-	fsub_2d(12,10,7)
-	fsub_2d(13,10,8)
-	fsub_2d(10,10,6)
-	fneg_2d(11,11)
-	fneg_2d(12,12)
-	fneg_2d(13,13)
-	fneg_2d(10,10)
-	fmla_2d(11,4,5)
-	fmla_2d(12,7,9)
-	fmla_2d(13,8,0)
-	fmla_2d(10,6,1)
-	FMOVQ 224(R12),F0
-	fadd_2d(1,11,0)
-	fadd_2d(4,12,0)
-	fadd_2d(5,13,0)
-	fadd_2d(0,10,0)
-	fdiv_2d(1,11,1)
-	fdiv_2d(4,12,4)
-	fdiv_2d(5,13,5)
-	fdiv_2d(0,10,0)
-	uzp1_4s(6,1,4)
-	uzp1_4s(7,5,0)
-	FMOVQ 240(R12),F8
-	add_4s(6,6,8)
-	add_4s(7,7,8)
-	FMOVQ 256(R12),F8
-	cmtst_4s(6,6,8)
-	cmtst_4s(7,7,8)
-	mvn_16b(6,6)
-	mvn_16b(7,7)
-	umax_4s(2,2,3)
-	FMOVQ 272(R12),F3
-	cmhi_4s(2,3,2)
-	mvn_16b(2,2)
-	orr_16b(2,7,2)
-	orr_16b(2,6,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fcvtn_2s(2,1)
-	fcvtn2_4s(2,4)
-	fcvtn_2s(1,5)
-	fcvtn2_4s(1,0)
-	FMOVQ F2,0(R4)
-	FMOVQ F1,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+fabs_4s(2,0)
+fabs_4s(3,1)
+fcmgt_4s(4,0,25)
+bif_16b(0,25,4)
+fcmgt_4s(4,1,25)
+bif_16b(1,25,4)
+fcmgt_4s(4,24,0)
+bif_16b(0,24,4)
+fcmgt_4s(4,24,1)
+bif_16b(1,24,4)
+fcvtl_2d(4,0)
+fcvtl2_2d(0,0)
+fcvtl_2d(5,1)
+fcvtl2_2d(1,1)
+VMOV V26.B16,V6.B16
+fmla_2d(6,4,27)
+VMOV V26.B16,V7.B16
+fmla_2d(7,0,27)
+VMOV V26.B16,V8.B16
+fmla_2d(8,5,27)
+VMOV V26.B16,V9.B16
+fmla_2d(9,1,27)
+fsub_2d(10,6,26)
+fsub_2d(11,7,26)
+fsub_2d(12,8,26)
+fsub_2d(13,9,26)
+fneg_2d(10,10)
+fneg_2d(11,11)
+fneg_2d(12,12)
+fneg_2d(13,13)
+fmla_2d(10,4,27)
+fmla_2d(11,0,27)
+fmla_2d(12,5,27)
+fmla_2d(13,1,27)
+VMOV V22.B16,V0.B16
+fmla_2d(0,23,10)
+VMOV V22.B16,V1.B16
+fmla_2d(1,23,11)
+VMOV V22.B16,V4.B16
+fmla_2d(4,23,12)
+VMOV V22.B16,V5.B16
+fmla_2d(5,23,13)
+VMOV V21.B16,V14.B16
+fmla_2d(14,0,10)
+VMOV V21.B16,V0.B16
+fmla_2d(0,1,11)
+VMOV V21.B16,V1.B16
+fmla_2d(1,4,12)
+VMOV V21.B16,V4.B16
+fmla_2d(4,5,13)
+VMOV V20.B16,V5.B16
+fmla_2d(5,14,10)
+VMOV V20.B16,V14.B16
+fmla_2d(14,0,11)
+VMOV V20.B16,V0.B16
+fmla_2d(0,1,12)
+VMOV V20.B16,V1.B16
+fmla_2d(1,4,13)
+VMOV V19.B16,V4.B16
+fmla_2d(4,5,10)
+VMOV V19.B16,V5.B16
+fmla_2d(5,14,11)
+VMOV V19.B16,V14.B16
+fmla_2d(14,0,12)
+VMOV V19.B16,V0.B16
+fmla_2d(0,1,13)
+VMOV V18.B16,V1.B16
+fmla_2d(1,4,10)
+VMOV V18.B16,V4.B16
+fmla_2d(4,5,11)
+VMOV V18.B16,V5.B16
+fmla_2d(5,14,12)
+VMOV V18.B16,V14.B16
+fmla_2d(14,0,13)
+VMOV V17.B16,V0.B16
+fmla_2d(0,1,10)
+VMOV V17.B16,V1.B16
+fmla_2d(1,4,11)
+VMOV V17.B16,V4.B16
+fmla_2d(4,5,12)
+VMOV V17.B16,V5.B16
+fmla_2d(5,14,13)
+VMOV V16.B16,V14.B16
+fmla_2d(14,0,10)
+VMOV V16.B16,V0.B16
+fmla_2d(0,1,11)
+VMOV V16.B16,V1.B16
+fmla_2d(1,4,12)
+VMOV V16.B16,V4.B16
+fmla_2d(4,5,13)
+FMOVQ 192(R12),F5
+fmla_2d(5,14,10)
+FMOVQ 192(R12),F14
+fmla_2d(14,0,11)
+FMOVQ 192(R12),F0
+fmla_2d(0,1,12)
+FMOVQ 192(R12),F1
+fmla_2d(1,4,13)
+shl_2d(4,6,52)
+FMOVQ 208(R12),F6
+add_2d(4,6,4)
+shl_2d(7,7,52)
+add_2d(7,6,7)
+shl_2d(8,8,52)
+add_2d(8,6,8)
+shl_2d(9,9,52)
+add_2d(6,6,9)
+fmul_2d(5,10,5)
+fmul_2d(9,11,14)
+fmul_2d(0,12,0)
+fmul_2d(1,13,1)
+FMOVQ 208(R12),F10
+fsub_2d(11,10,4)
+fsub_2d(12,10,7)
+fsub_2d(13,10,8)
+fsub_2d(10,10,6)
+fneg_2d(11,11)
+fneg_2d(12,12)
+fneg_2d(13,13)
+fneg_2d(10,10)
+fmla_2d(11,4,5)
+fmla_2d(12,7,9)
+fmla_2d(13,8,0)
+fmla_2d(10,6,1)
+FMOVQ 224(R12),F0
+fadd_2d(1,11,0)
+fadd_2d(4,12,0)
+fadd_2d(5,13,0)
+fadd_2d(0,10,0)
+fdiv_2d(1,11,1)
+fdiv_2d(4,12,4)
+fdiv_2d(5,13,5)
+fdiv_2d(0,10,0)
+uzp1_4s(6,1,4)
+uzp1_4s(7,5,0)
+FMOVQ 240(R12),F8
+add_4s(6,6,8)
+add_4s(7,7,8)
+FMOVQ 256(R12),F8
+cmtst_4s(6,6,8)
+cmtst_4s(7,7,8)
+mvn_16b(6,6)
+mvn_16b(7,7)
+umax_4s(2,2,3)
+FMOVQ 272(R12),F3
+cmhi_4s(2,3,2)
+mvn_16b(2,2)
+orr_16b(2,7,2)
+orr_16b(2,6,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,leave
+fcvtn_2s(2,1)
+fcvtn2_4s(2,4)
+fcvtn_2s(1,5)
+fcvtn2_4s(1,0)
+FMOVQ F2,0(R4)
+FMOVQ F1,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $2,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $2,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 288(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 288(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 272(R12),F2
-	cmhi_4s(1,2,1)
-	mvn_16b(2,1)
-	FMOVQ 32(R12),F3
-	fcmgt_4s(4,0,3)
-	bit_16b(3,0,4)
-	FMOVQ 48(R12),F4
-	fcmgt_4s(5,4,3)
-	bit_16b(4,3,5)
-	fcvtl_2d(3,4)
-	fcvtl2_2d(5,4)
-	FMOVQ 0(R12),F6
-	FMOVQ 16(R12),F7
-	fmla_2d(7,3,6)
-	FMOVQ 16(R12),F8
-	fmla_2d(8,5,6)
-	FMOVQ 16(R12),F9
-	fsub_2d(10,7,9)
-	fsub_2d(11,8,9)
-	fneg_2d(10,10)
-	fneg_2d(11,11)
-	fmla_2d(10,3,6)
-	fmla_2d(11,5,6)
-	FMOVQ 64(R12),F3
-	FMOVQ 80(R12),F5
-	fmla_2d(5,3,10)
-	FMOVQ 80(R12),F6
-	fmla_2d(6,3,11)
-	FMOVQ 96(R12),F3
-	fmla_2d(3,5,10)
-	FMOVQ 96(R12),F5
-	fmla_2d(5,6,11)
-	FMOVQ 112(R12),F6
-	fmla_2d(6,3,10)
-	FMOVQ 112(R12),F3
-	fmla_2d(3,5,11)
-	FMOVQ 128(R12),F5
-	fmla_2d(5,6,10)
-	FMOVQ 128(R12),F6
-	fmla_2d(6,3,11)
-	FMOVQ 144(R12),F3
-	fmla_2d(3,5,10)
-	FMOVQ 144(R12),F5
-	fmla_2d(5,6,11)
-	FMOVQ 160(R12),F6
-	fmla_2d(6,3,10)
-	FMOVQ 160(R12),F3
-	fmla_2d(3,5,11)
-	FMOVQ 176(R12),F5
-	fmla_2d(5,6,10)
-	FMOVQ 176(R12),F6
-	fmla_2d(6,3,11)
-	FMOVQ 192(R12),F3
-	fmla_2d(3,5,10)
-	FMOVQ 192(R12),F5
-	fmla_2d(5,6,11)
-	shl_2d(6,7,52)
-	FMOVQ 208(R12),F7
-	add_2d(6,7,6)
-	shl_2d(8,8,52)
-	add_2d(8,7,8)
-	fmul_2d(3,10,3)
-	fmul_2d(5,11,5)
-	FMOVQ 208(R12),F10
-	fsub_2d(11,10,6)
-	fsub_2d(12,10,8)
-	fneg_2d(11,11)
-	fneg_2d(12,12)
-	fmla_2d(11,6,3)
-	fmla_2d(12,8,5)
-	FMOVQ 224(R12),F3
-	fadd_2d(5,11,3)
-	fadd_2d(3,12,3)
-	fdiv_2d(5,11,5)
-	fdiv_2d(3,12,3)
-	uzp1_4s(6,5,3)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	FMOVQ 256(R12),F8
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 272(R12),F2
+cmhi_4s(1,2,1)
+mvn_16b(2,1)
+FMOVQ 32(R12),F3
+fcmgt_4s(4,0,3)
+bit_16b(3,0,4)
+FMOVQ 48(R12),F4
+fcmgt_4s(5,4,3)
+bit_16b(4,3,5)
+fcvtl_2d(3,4)
+fcvtl2_2d(5,4)
+FMOVQ 0(R12),F6
+FMOVQ 16(R12),F7
+fmla_2d(7,3,6)
+FMOVQ 16(R12),F8
+fmla_2d(8,5,6)
+FMOVQ 16(R12),F9
+fsub_2d(10,7,9)
+fsub_2d(11,8,9)
+fneg_2d(10,10)
+fneg_2d(11,11)
+fmla_2d(10,3,6)
+fmla_2d(11,5,6)
+FMOVQ 64(R12),F3
+FMOVQ 80(R12),F5
+fmla_2d(5,3,10)
+FMOVQ 80(R12),F6
+fmla_2d(6,3,11)
+FMOVQ 96(R12),F3
+fmla_2d(3,5,10)
+FMOVQ 96(R12),F5
+fmla_2d(5,6,11)
+FMOVQ 112(R12),F6
+fmla_2d(6,3,10)
+FMOVQ 112(R12),F3
+fmla_2d(3,5,11)
+FMOVQ 128(R12),F5
+fmla_2d(5,6,10)
+FMOVQ 128(R12),F6
+fmla_2d(6,3,11)
+FMOVQ 144(R12),F3
+fmla_2d(3,5,10)
+FMOVQ 144(R12),F5
+fmla_2d(5,6,11)
+FMOVQ 160(R12),F6
+fmla_2d(6,3,10)
+FMOVQ 160(R12),F3
+fmla_2d(3,5,11)
+FMOVQ 176(R12),F5
+fmla_2d(5,6,10)
+FMOVQ 176(R12),F6
+fmla_2d(6,3,11)
+FMOVQ 192(R12),F3
+fmla_2d(3,5,10)
+FMOVQ 192(R12),F5
+fmla_2d(5,6,11)
+shl_2d(6,7,52)
+FMOVQ 208(R12),F7
+add_2d(6,7,6)
+shl_2d(8,8,52)
+add_2d(8,7,8)
+fmul_2d(3,10,3)
+fmul_2d(5,11,5)
+FMOVQ 208(R12),F10
+fsub_2d(11,10,6)
+fsub_2d(12,10,8)
+fneg_2d(11,11)
+fneg_2d(12,12)
+fmla_2d(11,6,3)
+fmla_2d(12,8,5)
+FMOVQ 224(R12),F3
+fadd_2d(5,11,3)
+fadd_2d(3,12,3)
+fdiv_2d(5,11,5)
+fdiv_2d(3,12,3)
+uzp1_4s(6,5,3)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+FMOVQ 256(R12),F8
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 240(R12),F11
-	add_4s(6,6,11)
-	cmtst_4s(6,6,8)
-	mvn_16b(8,6)
-	fcvtn_2s(11,5)
-	fcvtn2_4s(11,3)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 240(R12),F11
+add_4s(6,6,11)
+cmtst_4s(6,6,8)
+mvn_16b(8,6)
+fcvtn_2s(11,5)
+fcvtn2_4s(11,3)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F11,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F11,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy8:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy8
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy8
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $2,R1
-	FMOVQ 256(R12),F8
-	FMOVQ 304(R12),F11
-	bit_16b(11,8,1)
-	VMOV V11.B16,V8.B16
-	B usual3
+MOVZ $2,R1
+FMOVQ 256(R12),F8
+FMOVQ 304(R12),F11
+bit_16b(11,8,1)
+VMOV V11.B16,V8.B16
+B usual3
+
 rare4:
-	MOVZ $2,R1
-	fadd_4s(3,4,4)
-	fcvtl_2d(4,3)
-	fcvtl2_2d(3,3)
-	FMOVQ 320(R12),F5
-	fmul_2d(8,5,4)
-	fmul_2d(12,5,3)
-	fneg_2d(13,8)
-	fneg_2d(14,12)
-	fmla_2d(13,5,4)
-	fmla_2d(14,5,3)
-	FMOVQ 336(R12),F5
-	fmla_2d(13,5,4)
-	fmla_2d(14,5,3)
-	fadd_2d(3,8,9)
-	fadd_2d(4,12,9)
-	fsub_2d(5,3,9)
-	fsub_2d(9,4,9)
-	fsub_2d(5,8,5)
-	fsub_2d(8,12,9)
-	fadd_2d(9,5,13)
-	fadd_2d(12,8,14)
-	fsub_2d(5,5,9)
-	fsub_2d(8,8,12)
-	fadd_2d(5,5,13)
-	fadd_2d(8,8,14)
-	fmul_2d(13,9,9)
-	fmul_2d(14,12,12)
-	FMOVQ 352(R12),F15
-	FMOVQ 368(R12),F16
-	fmla_2d(16,15,9)
-	FMOVQ 368(R12),F17
-	fmla_2d(17,15,12)
-	FMOVQ 384(R12),F15
-	fmla_2d(16,15,13)
-	fmla_2d(17,15,14)
-	FMOVQ 400(R12),F15
-	FMOVQ 416(R12),F18
-	fmla_2d(18,15,9)
-	FMOVQ 416(R12),F19
-	fmla_2d(19,15,12)
-	fmla_2d(18,16,13)
-	fmla_2d(19,17,14)
-	FMOVQ 432(R12),F15
-	FMOVQ 448(R12),F16
-	fmla_2d(16,15,9)
-	FMOVQ 448(R12),F17
-	fmla_2d(17,15,12)
-	fmla_2d(16,18,13)
-	fmla_2d(17,19,14)
-	FMOVQ 464(R12),F15
-	FMOVQ 480(R12),F18
-	fmla_2d(18,15,9)
-	FMOVQ 480(R12),F19
-	fmla_2d(19,15,12)
-	fmla_2d(18,16,13)
-	fmla_2d(19,17,14)
-	FMOVQ 496(R12),F13
-	fmla_2d(13,18,9)
-	FMOVQ 496(R12),F14
-	fmla_2d(14,19,12)
-	FMOVQ 512(R12),F15
-	fmla_2d(15,13,9)
-	FMOVQ 512(R12),F13
-	fmla_2d(13,14,12)
-	FMOVQ 528(R12),F14
-	fmla_2d(14,15,9)
-	FMOVQ 528(R12),F16
-	fmla_2d(16,13,12)
-	FMOVQ 528(R12),F17
-	fsub_2d(18,17,14)
-	fsub_2d(17,17,16)
-	fmla_2d(18,15,9)
-	fmla_2d(17,13,12)
-	FMOVQ 544(R12),F19
-	FMOVQ 560(R12),F20
-	fmla_2d(20,19,9)
-	FMOVQ 560(R12),F21
-	fmla_2d(21,19,12)
-	fadd_2d(18,18,20)
-	fadd_2d(17,17,21)
-	fmla_2d(18,15,5)
-	fmla_2d(17,13,8)
-	FMOVQ 576(R12),F13
-	fmla_2d(13,14,9)
-	FMOVQ 576(R12),F15
-	fmla_2d(15,16,12)
-	FMOVQ 576(R12),F20
-	fsub_2d(21,20,13)
-	fsub_2d(20,20,15)
-	fmla_2d(21,14,9)
-	fmla_2d(20,16,12)
-	FMOVQ 592(R12),F22
-	fmla_2d(22,18,9)
-	FMOVQ 592(R12),F18
-	fmla_2d(18,17,12)
-	fadd_2d(17,21,22)
-	fadd_2d(18,20,18)
-	fmla_2d(17,14,5)
-	fmla_2d(18,16,8)
-	FMOVQ 608(R12),F14
-	fmla_2d(14,13,9)
-	FMOVQ 608(R12),F16
-	fmla_2d(16,15,12)
-	FMOVQ 608(R12),F20
-	fsub_2d(21,20,14)
-	fsub_2d(20,20,16)
-	fmla_2d(21,13,9)
-	fmla_2d(20,15,12)
-	FMOVQ 624(R12),F22
-	fmla_2d(22,17,9)
-	FMOVQ 624(R12),F17
-	fmla_2d(17,18,12)
-	fadd_2d(18,21,22)
-	fadd_2d(17,20,17)
-	fmla_2d(18,13,5)
-	fmla_2d(17,15,8)
-	FMOVQ 640(R12),F13
-	fmla_2d(13,14,9)
-	FMOVQ 640(R12),F15
-	fmla_2d(15,16,12)
-	FMOVQ 640(R12),F20
-	fsub_2d(21,20,13)
-	fsub_2d(20,20,15)
-	fmla_2d(21,14,9)
-	fmla_2d(20,16,12)
-	FMOVQ 656(R12),F22
-	fmla_2d(22,18,9)
-	FMOVQ 656(R12),F18
-	fmla_2d(18,17,12)
-	fadd_2d(17,21,22)
-	fadd_2d(18,20,18)
-	fmla_2d(17,14,5)
-	fmla_2d(18,16,8)
-	VMOV V10.B16,V14.B16
-	fmla_2d(14,13,9)
-	VMOV V10.B16,V16.B16
-	fmla_2d(16,15,12)
-	fsub_2d(20,10,14)
-	fsub_2d(21,10,16)
-	fmla_2d(20,13,9)
-	fmla_2d(21,15,12)
-	VMOV V19.B16,V22.B16
-	fmla_2d(22,17,9)
-	VMOV V19.B16,V9.B16
-	fmla_2d(9,18,12)
-	fadd_2d(12,20,22)
-	fadd_2d(9,21,9)
-	fmla_2d(12,13,5)
-	fmla_2d(9,15,8)
-	shl_2d(3,3,52)
-	add_2d(3,7,3)
-	shl_2d(4,4,52)
-	add_2d(4,7,4)
-	fmul_2d(5,14,3)
-	fmul_2d(7,16,4)
-	fmul_2d(3,12,3)
-	fmul_2d(4,9,4)
-	FMOVQ 672(R12),F8
-	fadd_2d(9,5,8)
-	fadd_2d(12,7,8)
-	fsub_2d(13,9,5)
-	fsub_2d(14,12,7)
-	fsub_2d(15,9,13)
-	fsub_2d(16,12,14)
-	fsub_2d(15,5,15)
-	fsub_2d(16,7,16)
-	fsub_2d(13,8,13)
-	fsub_2d(8,8,14)
-	fadd_2d(13,15,13)
-	fadd_2d(8,16,8)
-	fadd_2d(13,13,3)
-	fadd_2d(8,8,4)
-	fadd_2d(14,5,10)
-	fadd_2d(15,7,10)
-	fsub_2d(16,14,5)
-	fsub_2d(17,15,7)
-	fsub_2d(18,14,16)
-	fsub_2d(20,15,17)
-	fsub_2d(5,5,18)
-	fsub_2d(7,7,20)
-	fsub_2d(16,10,16)
-	fsub_2d(17,10,17)
-	fadd_2d(5,5,16)
-	fadd_2d(7,7,17)
-	fadd_2d(3,5,3)
-	fadd_2d(4,7,4)
-	fdiv_2d(5,10,14)
-	fdiv_2d(7,10,15)
-	fmul_2d(16,9,5)
-	fmul_2d(17,12,7)
-	fmls_2d(9,16,14)
-	fmls_2d(12,17,15)
-	fadd_2d(9,9,13)
-	fadd_2d(8,12,8)
-	fmls_2d(9,16,3)
-	fmls_2d(8,17,4)
-	fmul_2d(3,9,5)
-	fmul_2d(4,8,7)
-	fadd_2d(5,16,3)
-	fadd_2d(7,17,4)
-	fsub_2d(8,16,5)
-	fsub_2d(9,17,7)
-	fadd_2d(3,8,3)
-	fadd_2d(4,9,4)
-	FMOVQ 688(R12),F8
-	bsl_16b(8,5,10)
-	FMOVQ 688(R12),F9
-	bit_16b(10,7,9)
-	fmul_2d(3,3,8)
-	fmul_2d(4,4,10)
-	fcmgt_2d(8,3,19)
-	fcmgt_2d(9,4,19)
-	fcmgt_2d(3,19,3)
-	fcmgt_2d(4,19,4)
-	FMOVQ 704(R12),F10
-	sub_2d(12,5,10)
-	sub_2d(13,7,10)
-	bif_16b(12,5,3)
-	bif_16b(13,7,4)
-	orr_16b(3,8,3)
-	orr_16b(4,9,4)
-	orr_16b(8,12,10)
-	orr_16b(9,13,10)
-	bit_16b(5,8,3)
-	bit_16b(7,9,4)
-	fcvtn_2s(3,5)
-	fcvtn2_4s(3,7)
-	bit_16b(3,11,6)
-	VMOV V3.B16,V11.B16
-	B usual5
+MOVZ $2,R1
+fadd_4s(3,4,4)
+fcvtl_2d(4,3)
+fcvtl2_2d(3,3)
+FMOVQ 320(R12),F5
+fmul_2d(8,5,4)
+fmul_2d(12,5,3)
+fneg_2d(13,8)
+fneg_2d(14,12)
+fmla_2d(13,5,4)
+fmla_2d(14,5,3)
+FMOVQ 336(R12),F5
+fmla_2d(13,5,4)
+fmla_2d(14,5,3)
+fadd_2d(3,8,9)
+fadd_2d(4,12,9)
+fsub_2d(5,3,9)
+fsub_2d(9,4,9)
+fsub_2d(5,8,5)
+fsub_2d(8,12,9)
+fadd_2d(9,5,13)
+fadd_2d(12,8,14)
+fsub_2d(5,5,9)
+fsub_2d(8,8,12)
+fadd_2d(5,5,13)
+fadd_2d(8,8,14)
+fmul_2d(13,9,9)
+fmul_2d(14,12,12)
+FMOVQ 352(R12),F15
+FMOVQ 368(R12),F16
+fmla_2d(16,15,9)
+FMOVQ 368(R12),F17
+fmla_2d(17,15,12)
+FMOVQ 384(R12),F15
+fmla_2d(16,15,13)
+fmla_2d(17,15,14)
+FMOVQ 400(R12),F15
+FMOVQ 416(R12),F18
+fmla_2d(18,15,9)
+FMOVQ 416(R12),F19
+fmla_2d(19,15,12)
+fmla_2d(18,16,13)
+fmla_2d(19,17,14)
+FMOVQ 432(R12),F15
+FMOVQ 448(R12),F16
+fmla_2d(16,15,9)
+FMOVQ 448(R12),F17
+fmla_2d(17,15,12)
+fmla_2d(16,18,13)
+fmla_2d(17,19,14)
+FMOVQ 464(R12),F15
+FMOVQ 480(R12),F18
+fmla_2d(18,15,9)
+FMOVQ 480(R12),F19
+fmla_2d(19,15,12)
+fmla_2d(18,16,13)
+fmla_2d(19,17,14)
+FMOVQ 496(R12),F13
+fmla_2d(13,18,9)
+FMOVQ 496(R12),F14
+fmla_2d(14,19,12)
+FMOVQ 512(R12),F15
+fmla_2d(15,13,9)
+FMOVQ 512(R12),F13
+fmla_2d(13,14,12)
+FMOVQ 528(R12),F14
+fmla_2d(14,15,9)
+FMOVQ 528(R12),F16
+fmla_2d(16,13,12)
+FMOVQ 528(R12),F17
+fsub_2d(18,17,14)
+fsub_2d(17,17,16)
+fmla_2d(18,15,9)
+fmla_2d(17,13,12)
+FMOVQ 544(R12),F19
+FMOVQ 560(R12),F20
+fmla_2d(20,19,9)
+FMOVQ 560(R12),F21
+fmla_2d(21,19,12)
+fadd_2d(18,18,20)
+fadd_2d(17,17,21)
+fmla_2d(18,15,5)
+fmla_2d(17,13,8)
+FMOVQ 576(R12),F13
+fmla_2d(13,14,9)
+FMOVQ 576(R12),F15
+fmla_2d(15,16,12)
+FMOVQ 576(R12),F20
+fsub_2d(21,20,13)
+fsub_2d(20,20,15)
+fmla_2d(21,14,9)
+fmla_2d(20,16,12)
+FMOVQ 592(R12),F22
+fmla_2d(22,18,9)
+FMOVQ 592(R12),F18
+fmla_2d(18,17,12)
+fadd_2d(17,21,22)
+fadd_2d(18,20,18)
+fmla_2d(17,14,5)
+fmla_2d(18,16,8)
+FMOVQ 608(R12),F14
+fmla_2d(14,13,9)
+FMOVQ 608(R12),F16
+fmla_2d(16,15,12)
+FMOVQ 608(R12),F20
+fsub_2d(21,20,14)
+fsub_2d(20,20,16)
+fmla_2d(21,13,9)
+fmla_2d(20,15,12)
+FMOVQ 624(R12),F22
+fmla_2d(22,17,9)
+FMOVQ 624(R12),F17
+fmla_2d(17,18,12)
+fadd_2d(18,21,22)
+fadd_2d(17,20,17)
+fmla_2d(18,13,5)
+fmla_2d(17,15,8)
+FMOVQ 640(R12),F13
+fmla_2d(13,14,9)
+FMOVQ 640(R12),F15
+fmla_2d(15,16,12)
+FMOVQ 640(R12),F20
+fsub_2d(21,20,13)
+fsub_2d(20,20,15)
+fmla_2d(21,14,9)
+fmla_2d(20,16,12)
+FMOVQ 656(R12),F22
+fmla_2d(22,18,9)
+FMOVQ 656(R12),F18
+fmla_2d(18,17,12)
+fadd_2d(17,21,22)
+fadd_2d(18,20,18)
+fmla_2d(17,14,5)
+fmla_2d(18,16,8)
+VMOV V10.B16,V14.B16
+fmla_2d(14,13,9)
+VMOV V10.B16,V16.B16
+fmla_2d(16,15,12)
+fsub_2d(20,10,14)
+fsub_2d(21,10,16)
+fmla_2d(20,13,9)
+fmla_2d(21,15,12)
+VMOV V19.B16,V22.B16
+fmla_2d(22,17,9)
+VMOV V19.B16,V9.B16
+fmla_2d(9,18,12)
+fadd_2d(12,20,22)
+fadd_2d(9,21,9)
+fmla_2d(12,13,5)
+fmla_2d(9,15,8)
+shl_2d(3,3,52)
+add_2d(3,7,3)
+shl_2d(4,4,52)
+add_2d(4,7,4)
+fmul_2d(5,14,3)
+fmul_2d(7,16,4)
+fmul_2d(3,12,3)
+fmul_2d(4,9,4)
+FMOVQ 672(R12),F8
+fadd_2d(9,5,8)
+fadd_2d(12,7,8)
+fsub_2d(13,9,5)
+fsub_2d(14,12,7)
+fsub_2d(15,9,13)
+fsub_2d(16,12,14)
+fsub_2d(15,5,15)
+fsub_2d(16,7,16)
+fsub_2d(13,8,13)
+fsub_2d(8,8,14)
+fadd_2d(13,15,13)
+fadd_2d(8,16,8)
+fadd_2d(13,13,3)
+fadd_2d(8,8,4)
+fadd_2d(14,5,10)
+fadd_2d(15,7,10)
+fsub_2d(16,14,5)
+fsub_2d(17,15,7)
+fsub_2d(18,14,16)
+fsub_2d(20,15,17)
+fsub_2d(5,5,18)
+fsub_2d(7,7,20)
+fsub_2d(16,10,16)
+fsub_2d(17,10,17)
+fadd_2d(5,5,16)
+fadd_2d(7,7,17)
+fadd_2d(3,5,3)
+fadd_2d(4,7,4)
+fdiv_2d(5,10,14)
+fdiv_2d(7,10,15)
+fmul_2d(16,9,5)
+fmul_2d(17,12,7)
+fmls_2d(9,16,14)
+fmls_2d(12,17,15)
+fadd_2d(9,9,13)
+fadd_2d(8,12,8)
+fmls_2d(9,16,3)
+fmls_2d(8,17,4)
+fmul_2d(3,9,5)
+fmul_2d(4,8,7)
+fadd_2d(5,16,3)
+fadd_2d(7,17,4)
+fsub_2d(8,16,5)
+fsub_2d(9,17,7)
+fadd_2d(3,8,3)
+fadd_2d(4,9,4)
+FMOVQ 688(R12),F8
+bsl_16b(8,5,10)
+FMOVQ 688(R12),F9
+bit_16b(10,7,9)
+fmul_2d(3,3,8)
+fmul_2d(4,4,10)
+fcmgt_2d(8,3,19)
+fcmgt_2d(9,4,19)
+fcmgt_2d(3,19,3)
+fcmgt_2d(4,19,4)
+FMOVQ 704(R12),F10
+sub_2d(12,5,10)
+sub_2d(13,7,10)
+bif_16b(12,5,3)
+bif_16b(13,7,4)
+orr_16b(3,8,3)
+orr_16b(4,9,4)
+orr_16b(8,12,10)
+orr_16b(9,13,10)
+bit_16b(5,8,3)
+bit_16b(7,9,4)
+fcvtn_2s(3,5)
+fcvtn2_4s(3,7)
+bit_16b(3,11,6)
+VMOV V3.B16,V11.B16
+B usual5
+
 rare6:
-	MOVZ $2,R1
-	fcmeq_4s(2,0,0)
-	FMOVQ 544(R12),F3
-	fcmgt_4s(0,3,0)
-	FMOVQ 720(R12),F3
-	FMOVQ 736(R12),F4
-	bsl_16b(0,3,4)
-	FMOVQ 752(R12),F3
-	bif_16b(0,3,2)
-	bit_16b(0,11,1)
-	VMOV V0.B16,V11.B16
-	B usual7
+MOVZ $2,R1
+fcmeq_4s(2,0,0)
+FMOVQ 544(R12),F3
+fcmgt_4s(0,3,0)
+FMOVQ 720(R12),F3
+FMOVQ 736(R12),F4
+bsl_16b(0,3,4)
+FMOVQ 752(R12),F3
+bif_16b(0,3,2)
+bit_16b(0,11,1)
+VMOV V0.B16,V11.B16
+B usual7
 
 #define SYMBOL TanhRoundedF32ToNearestEven<>
 PAIRS(0,0x40071547652b82fe,0x4338000000000000)

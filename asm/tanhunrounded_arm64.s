@@ -10,539 +10,555 @@
 #include "macros_arm64.h"
 
 TEXT ·TanhUnroundedF32NEON(SB),$80-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $TanhUnroundedF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $TanhUnroundedF32<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
-	FMOVQ 208(R12),F14
-	FMOVQ 208(R12),F13
-	FMOVQ 224(R12),F12
-	FMOVQ 240(R12),F11
-	FMOVQ 256(R12),F10
-	FMOVQ 272(R12),F9
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+FMOVQ 208(R12),F14
+FMOVQ 208(R12),F13
+FMOVQ 224(R12),F12
+FMOVQ 240(R12),F11
+FMOVQ 256(R12),F10
+FMOVQ 272(R12),F9
+
 block:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	cmhi_4s(1,11,1)
-	mvn_16b(1,1)
-	fcmgt_4s(2,0,25)
-	bif_16b(0,25,2)
-	fcmgt_4s(2,24,0)
-	bif_16b(0,24,2)
-	fcvtl_2d(2,0)
-	fcvtl2_2d(0,0)
-	VMOV V26.B16,V3.B16
-	fmla_2d(3,2,27)
-	VMOV V26.B16,V4.B16
-	fmla_2d(4,0,27)
-	fsub_2d(5,3,26)
-	fsub_2d(6,4,26)
-	fneg_2d(5,5)
-	fneg_2d(6,6)
-	fmla_2d(5,2,27)
-	fmla_2d(6,0,27)
-	VMOV V22.B16,V0.B16
-	fmla_2d(0,23,5)
-	VMOV V22.B16,V2.B16
-	fmla_2d(2,23,6)
-	VMOV V21.B16,V7.B16
-	fmla_2d(7,0,5)
-	VMOV V21.B16,V0.B16
-	fmla_2d(0,2,6)
-	VMOV V20.B16,V2.B16
-	fmla_2d(2,7,5)
-	VMOV V20.B16,V7.B16
-	fmla_2d(7,0,6)
-	VMOV V19.B16,V0.B16
-	fmla_2d(0,2,5)
-	VMOV V19.B16,V2.B16
-	fmla_2d(2,7,6)
-	VMOV V18.B16,V7.B16
-	fmla_2d(7,0,5)
-	VMOV V18.B16,V0.B16
-	fmla_2d(0,2,6)
-	VMOV V17.B16,V2.B16
-	fmla_2d(2,7,5)
-	VMOV V17.B16,V7.B16
-	fmla_2d(7,0,6)
-	VMOV V16.B16,V0.B16
-	fmla_2d(0,2,5)
-	VMOV V16.B16,V2.B16
-	fmla_2d(2,7,6)
-	VMOV V15.B16,V7.B16
-	fmla_2d(7,0,5)
-	VMOV V15.B16,V0.B16
-	fmla_2d(0,2,6)
-	shl_2d(2,3,52)
-	add_2d(2,14,2)
-	shl_2d(3,4,52)
-	add_2d(3,14,3)
-	fmul_2d(4,5,7)
-	fmul_2d(0,6,0)
-	fsub_2d(5,13,2)
-	fsub_2d(6,13,3)
-	fneg_2d(5,5)
-	fneg_2d(6,6)
-	fmla_2d(5,2,4)
-	fmla_2d(6,3,0)
-	fadd_2d(0,5,12)
-	fadd_2d(2,6,12)
-	fdiv_2d(0,5,0)
-	fdiv_2d(2,6,2)
-	uzp1_4s(3,0,2)
-	add_4s(3,3,10)
-	cmtst_4s(3,3,9)
-	mvn_16b(3,3)
-	orr_16b(1,3,1)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F0,0(R4)
-	FMOVQ F2,16(R4)
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+cmhi_4s(1,11,1)
+mvn_16b(1,1)
+fcmgt_4s(2,0,25)
+bif_16b(0,25,2)
+fcmgt_4s(2,24,0)
+bif_16b(0,24,2)
+fcvtl_2d(2,0)
+fcvtl2_2d(0,0)
+VMOV V26.B16,V3.B16
+fmla_2d(3,2,27)
+VMOV V26.B16,V4.B16
+fmla_2d(4,0,27)
+fsub_2d(5,3,26)
+fsub_2d(6,4,26)
+fneg_2d(5,5)
+fneg_2d(6,6)
+fmla_2d(5,2,27)
+fmla_2d(6,0,27)
+VMOV V22.B16,V0.B16
+fmla_2d(0,23,5)
+VMOV V22.B16,V2.B16
+fmla_2d(2,23,6)
+VMOV V21.B16,V7.B16
+fmla_2d(7,0,5)
+VMOV V21.B16,V0.B16
+fmla_2d(0,2,6)
+VMOV V20.B16,V2.B16
+fmla_2d(2,7,5)
+VMOV V20.B16,V7.B16
+fmla_2d(7,0,6)
+VMOV V19.B16,V0.B16
+fmla_2d(0,2,5)
+VMOV V19.B16,V2.B16
+fmla_2d(2,7,6)
+VMOV V18.B16,V7.B16
+fmla_2d(7,0,5)
+VMOV V18.B16,V0.B16
+fmla_2d(0,2,6)
+VMOV V17.B16,V2.B16
+fmla_2d(2,7,5)
+VMOV V17.B16,V7.B16
+fmla_2d(7,0,6)
+VMOV V16.B16,V0.B16
+fmla_2d(0,2,5)
+VMOV V16.B16,V2.B16
+fmla_2d(2,7,6)
+VMOV V15.B16,V7.B16
+fmla_2d(7,0,5)
+VMOV V15.B16,V0.B16
+fmla_2d(0,2,6)
+shl_2d(2,3,52)
+add_2d(2,14,2)
+shl_2d(3,4,52)
+add_2d(3,14,3)
+fmul_2d(4,5,7)
+fmul_2d(0,6,0)
+fsub_2d(5,13,2)
+fsub_2d(6,13,3)
+fneg_2d(5,5)
+fneg_2d(6,6)
+fmla_2d(5,2,4)
+fmla_2d(6,3,0)
+fadd_2d(0,5,12)
+fadd_2d(2,6,12)
+fdiv_2d(0,5,0)
+fdiv_2d(2,6,2)
+uzp1_4s(3,0,2)
+add_4s(3,3,10)
+cmtst_4s(3,3,9)
+mvn_16b(3,3)
+orr_16b(1,3,1)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F0,0(R4)
+FMOVQ F2,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 288(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 288(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 240(R12),F2
-	cmhi_4s(1,2,1)
-	mvn_16b(1,1)
-	FMOVQ 32(R12),F2
-	fcmgt_4s(3,0,2)
-	bit_16b(2,0,3)
-	FMOVQ 48(R12),F3
-	fcmgt_4s(4,3,2)
-	bit_16b(3,2,4)
-	fcvtl_2d(2,3)
-	fcvtl2_2d(4,3)
-	FMOVQ 0(R12),F5
-	FMOVQ 16(R12),F6
-	fmla_2d(6,2,5)
-	FMOVQ 16(R12),F7
-	fmla_2d(7,4,5)
-	FMOVQ 16(R12),F8
-	fsub_2d(9,6,8)
-	fsub_2d(10,7,8)
-	fneg_2d(9,9)
-	fneg_2d(10,10)
-	fmla_2d(9,2,5)
-	fmla_2d(10,4,5)
-	FMOVQ 64(R12),F5
-	FMOVQ 80(R12),F11
-	fmla_2d(11,5,9)
-	FMOVQ 80(R12),F12
-	fmla_2d(12,5,10)
-	FMOVQ 96(R12),F5
-	fmla_2d(5,11,9)
-	FMOVQ 96(R12),F11
-	fmla_2d(11,12,10)
-	FMOVQ 112(R12),F12
-	fmla_2d(12,5,9)
-	FMOVQ 112(R12),F5
-	fmla_2d(5,11,10)
-	FMOVQ 128(R12),F11
-	fmla_2d(11,12,9)
-	FMOVQ 128(R12),F12
-	fmla_2d(12,5,10)
-	FMOVQ 144(R12),F5
-	fmla_2d(5,11,9)
-	FMOVQ 144(R12),F11
-	fmla_2d(11,12,10)
-	FMOVQ 160(R12),F12
-	fmla_2d(12,5,9)
-	FMOVQ 160(R12),F5
-	fmla_2d(5,11,10)
-	FMOVQ 176(R12),F11
-	fmla_2d(11,12,9)
-	FMOVQ 176(R12),F12
-	fmla_2d(12,5,10)
-	FMOVQ 192(R12),F5
-	fmla_2d(5,11,9)
-	FMOVQ 192(R12),F11
-	fmla_2d(11,12,10)
-	shl_2d(6,6,52)
-	FMOVQ 208(R12),F12
-	add_2d(6,12,6)
-	shl_2d(7,7,52)
-	add_2d(7,12,7)
-	fmul_2d(5,9,5)
-	fmul_2d(9,10,11)
-	FMOVQ 208(R12),F10
-	fsub_2d(11,10,6)
-	fsub_2d(13,10,7)
-	fneg_2d(11,11)
-	fneg_2d(13,13)
-	fmla_2d(11,6,5)
-	fmla_2d(13,7,9)
-	FMOVQ 224(R12),F5
-	fadd_2d(6,11,5)
-	fadd_2d(5,13,5)
-	fdiv_2d(6,11,6)
-	fdiv_2d(5,13,5)
-	uzp1_4s(7,6,5)
-	FMOVQ 256(R12),F9
-	add_4s(7,7,9)
-	FMOVQ 272(R12),F9
-	cmtst_4s(7,7,9)
-	mvn_16b(7,7)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 240(R12),F2
+cmhi_4s(1,2,1)
+mvn_16b(1,1)
+FMOVQ 32(R12),F2
+fcmgt_4s(3,0,2)
+bit_16b(2,0,3)
+FMOVQ 48(R12),F3
+fcmgt_4s(4,3,2)
+bit_16b(3,2,4)
+fcvtl_2d(2,3)
+fcvtl2_2d(4,3)
+FMOVQ 0(R12),F5
+FMOVQ 16(R12),F6
+fmla_2d(6,2,5)
+FMOVQ 16(R12),F7
+fmla_2d(7,4,5)
+FMOVQ 16(R12),F8
+fsub_2d(9,6,8)
+fsub_2d(10,7,8)
+fneg_2d(9,9)
+fneg_2d(10,10)
+fmla_2d(9,2,5)
+fmla_2d(10,4,5)
+FMOVQ 64(R12),F5
+FMOVQ 80(R12),F11
+fmla_2d(11,5,9)
+FMOVQ 80(R12),F12
+fmla_2d(12,5,10)
+FMOVQ 96(R12),F5
+fmla_2d(5,11,9)
+FMOVQ 96(R12),F11
+fmla_2d(11,12,10)
+FMOVQ 112(R12),F12
+fmla_2d(12,5,9)
+FMOVQ 112(R12),F5
+fmla_2d(5,11,10)
+FMOVQ 128(R12),F11
+fmla_2d(11,12,9)
+FMOVQ 128(R12),F12
+fmla_2d(12,5,10)
+FMOVQ 144(R12),F5
+fmla_2d(5,11,9)
+FMOVQ 144(R12),F11
+fmla_2d(11,12,10)
+FMOVQ 160(R12),F12
+fmla_2d(12,5,9)
+FMOVQ 160(R12),F5
+fmla_2d(5,11,10)
+FMOVQ 176(R12),F11
+fmla_2d(11,12,9)
+FMOVQ 176(R12),F12
+fmla_2d(12,5,10)
+FMOVQ 192(R12),F5
+fmla_2d(5,11,9)
+FMOVQ 192(R12),F11
+fmla_2d(11,12,10)
+shl_2d(6,6,52)
+FMOVQ 208(R12),F12
+add_2d(6,12,6)
+shl_2d(7,7,52)
+add_2d(7,12,7)
+fmul_2d(5,9,5)
+fmul_2d(9,10,11)
+FMOVQ 208(R12),F10
+fsub_2d(11,10,6)
+fsub_2d(13,10,7)
+fneg_2d(11,11)
+fneg_2d(13,13)
+fmla_2d(11,6,5)
+fmla_2d(13,7,9)
+FMOVQ 224(R12),F5
+fadd_2d(6,11,5)
+fadd_2d(5,13,5)
+fdiv_2d(6,11,6)
+fdiv_2d(5,13,5)
+uzp1_4s(7,6,5)
+FMOVQ 256(R12),F9
+add_4s(7,7,9)
+FMOVQ 272(R12),F9
+cmtst_4s(7,7,9)
+mvn_16b(7,7)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F6,0(R4)
-	FMOVQ F5,16(R4)
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F6,0(R4)
+FMOVQ F5,16(R4)
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy8:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy8
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy8
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $1,R1
-	fadd_4s(3,3,3)
-	fcvtl_2d(14,3)
-	fcvtl2_2d(3,3)
-	FMOVQ 336(R12),F15
-	fmul_2d(16,15,14)
-	fmul_2d(17,15,3)
-	fneg_2d(18,16)
-	fneg_2d(19,17)
-	fmla_2d(18,15,14)
-	fmla_2d(19,15,3)
-	FMOVQ 352(R12),F15
-	fmla_2d(18,15,14)
-	fmla_2d(19,15,3)
-	fadd_2d(3,16,8)
-	fadd_2d(14,17,8)
-	fsub_2d(15,3,8)
-	fsub_2d(8,14,8)
-	fsub_2d(15,16,15)
-	fsub_2d(8,17,8)
-	fadd_2d(16,15,18)
-	fadd_2d(17,8,19)
-	fsub_2d(15,15,16)
-	fsub_2d(8,8,17)
-	fadd_2d(15,15,18)
-	fadd_2d(8,8,19)
-	fmul_2d(18,16,16)
-	fmul_2d(19,17,17)
-	FMOVQ 368(R12),F20
-	FMOVQ 384(R12),F21
-	fmla_2d(21,20,16)
-	FMOVQ 384(R12),F22
-	fmla_2d(22,20,17)
-	FMOVQ 400(R12),F20
-	fmla_2d(21,20,18)
-	fmla_2d(22,20,19)
-	FMOVQ 416(R12),F20
-	FMOVQ 432(R12),F23
-	fmla_2d(23,20,16)
-	FMOVQ 432(R12),F24
-	fmla_2d(24,20,17)
-	fmla_2d(23,21,18)
-	fmla_2d(24,22,19)
-	FMOVQ 448(R12),F20
-	FMOVQ 464(R12),F21
-	fmla_2d(21,20,16)
-	FMOVQ 464(R12),F22
-	fmla_2d(22,20,17)
-	fmla_2d(21,23,18)
-	fmla_2d(22,24,19)
-	FMOVQ 480(R12),F20
-	FMOVQ 496(R12),F23
-	fmla_2d(23,20,16)
-	FMOVQ 496(R12),F24
-	fmla_2d(24,20,17)
-	fmla_2d(23,21,18)
-	fmla_2d(24,22,19)
-	FMOVQ 512(R12),F18
-	fmla_2d(18,23,16)
-	FMOVQ 512(R12),F19
-	fmla_2d(19,24,17)
-	FMOVQ 528(R12),F20
-	fmla_2d(20,18,16)
-	FMOVQ 528(R12),F18
-	fmla_2d(18,19,17)
-	FMOVQ 544(R12),F19
-	fmla_2d(19,20,16)
-	FMOVQ 544(R12),F21
-	fmla_2d(21,18,17)
-	FMOVQ 544(R12),F22
-	fsub_2d(23,22,19)
-	fsub_2d(22,22,21)
-	fmla_2d(23,20,16)
-	fmla_2d(22,18,17)
-	FMOVQ 560(R12),F24
-	FMOVQ 576(R12),F25
-	fmla_2d(25,24,16)
-	FMOVQ 576(R12),F26
-	fmla_2d(26,24,17)
-	fadd_2d(23,23,25)
-	fadd_2d(22,22,26)
-	fmla_2d(23,20,15)
-	fmla_2d(22,18,8)
-	FMOVQ 592(R12),F18
-	fmla_2d(18,19,16)
-	FMOVQ 592(R12),F20
-	fmla_2d(20,21,17)
-	FMOVQ 592(R12),F25
-	fsub_2d(26,25,18)
-	fsub_2d(25,25,20)
-	fmla_2d(26,19,16)
-	fmla_2d(25,21,17)
-	FMOVQ 608(R12),F27
-	fmla_2d(27,23,16)
-	FMOVQ 608(R12),F23
-	fmla_2d(23,22,17)
-	fadd_2d(22,26,27)
-	fadd_2d(23,25,23)
-	fmla_2d(22,19,15)
-	fmla_2d(23,21,8)
-	FMOVQ 624(R12),F19
-	fmla_2d(19,18,16)
-	FMOVQ 624(R12),F21
-	fmla_2d(21,20,17)
-	FMOVQ 624(R12),F25
-	fsub_2d(26,25,19)
-	fsub_2d(25,25,21)
-	fmla_2d(26,18,16)
-	fmla_2d(25,20,17)
-	FMOVQ 640(R12),F27
-	fmla_2d(27,22,16)
-	FMOVQ 640(R12),F22
-	fmla_2d(22,23,17)
-	fadd_2d(23,26,27)
-	fadd_2d(22,25,22)
-	fmla_2d(23,18,15)
-	fmla_2d(22,20,8)
-	FMOVQ 656(R12),F18
-	fmla_2d(18,19,16)
-	FMOVQ 656(R12),F20
-	fmla_2d(20,21,17)
-	FMOVQ 656(R12),F25
-	fsub_2d(26,25,18)
-	fsub_2d(25,25,20)
-	fmla_2d(26,19,16)
-	fmla_2d(25,21,17)
-	FMOVQ 672(R12),F27
-	fmla_2d(27,23,16)
-	FMOVQ 672(R12),F23
-	fmla_2d(23,22,17)
-	fadd_2d(22,26,27)
-	fadd_2d(23,25,23)
-	fmla_2d(22,19,15)
-	fmla_2d(23,21,8)
-	VMOV V10.B16,V19.B16
-	fmla_2d(19,18,16)
-	VMOV V10.B16,V21.B16
-	fmla_2d(21,20,17)
-	fsub_2d(25,10,19)
-	fsub_2d(26,10,21)
-	fmla_2d(25,18,16)
-	fmla_2d(26,20,17)
-	VMOV V24.B16,V27.B16
-	fmla_2d(27,22,16)
-	VMOV V24.B16,V16.B16
-	fmla_2d(16,23,17)
-	fadd_2d(17,25,27)
-	fadd_2d(16,26,16)
-	fmla_2d(17,18,15)
-	fmla_2d(16,20,8)
-	shl_2d(3,3,52)
-	add_2d(3,12,3)
-	shl_2d(8,14,52)
-	add_2d(8,12,8)
-	fmul_2d(12,19,3)
-	fmul_2d(14,21,8)
-	fmul_2d(3,17,3)
-	fmul_2d(8,16,8)
-	FMOVQ 688(R12),F15
-	fadd_2d(16,12,15)
-	fadd_2d(17,14,15)
-	fsub_2d(18,16,12)
-	fsub_2d(19,17,14)
-	fsub_2d(20,16,18)
-	fsub_2d(21,17,19)
-	fsub_2d(20,12,20)
-	fsub_2d(21,14,21)
-	fsub_2d(18,15,18)
-	fsub_2d(15,15,19)
-	fadd_2d(18,20,18)
-	fadd_2d(15,21,15)
-	fadd_2d(18,18,3)
-	fadd_2d(15,15,8)
-	fadd_2d(19,12,10)
-	fadd_2d(20,14,10)
-	fsub_2d(21,19,12)
-	fsub_2d(22,20,14)
-	fsub_2d(23,19,21)
-	fsub_2d(25,20,22)
-	fsub_2d(12,12,23)
-	fsub_2d(14,14,25)
-	fsub_2d(21,10,21)
-	fsub_2d(22,10,22)
-	fadd_2d(12,12,21)
-	fadd_2d(14,14,22)
-	fadd_2d(3,12,3)
-	fadd_2d(8,14,8)
-	fdiv_2d(12,10,19)
-	fdiv_2d(14,10,20)
-	fmul_2d(21,16,12)
-	fmul_2d(22,17,14)
-	fmls_2d(16,21,19)
-	fmls_2d(17,22,20)
-	fadd_2d(16,16,18)
-	fadd_2d(15,17,15)
-	fmls_2d(16,21,3)
-	fmls_2d(15,22,8)
-	fmul_2d(3,16,12)
-	fmul_2d(8,15,14)
-	fadd_2d(12,21,3)
-	fadd_2d(14,22,8)
-	fsub_2d(15,21,12)
-	fsub_2d(16,22,14)
-	fadd_2d(3,15,3)
-	fadd_2d(8,16,8)
-	sxtl_2d(15,9)
-	sxtl2_2d(9,9)
-	bit_16b(2,12,15)
-	bit_16b(4,14,9)
-	bit_16b(11,3,15)
-	bit_16b(13,8,9)
-	B usual5
+MOVZ $1,R1
+fadd_4s(3,3,3)
+fcvtl_2d(14,3)
+fcvtl2_2d(3,3)
+FMOVQ 336(R12),F15
+fmul_2d(16,15,14)
+fmul_2d(17,15,3)
+fneg_2d(18,16)
+fneg_2d(19,17)
+fmla_2d(18,15,14)
+fmla_2d(19,15,3)
+FMOVQ 352(R12),F15
+fmla_2d(18,15,14)
+fmla_2d(19,15,3)
+fadd_2d(3,16,8)
+fadd_2d(14,17,8)
+fsub_2d(15,3,8)
+fsub_2d(8,14,8)
+fsub_2d(15,16,15)
+fsub_2d(8,17,8)
+fadd_2d(16,15,18)
+fadd_2d(17,8,19)
+fsub_2d(15,15,16)
+fsub_2d(8,8,17)
+fadd_2d(15,15,18)
+fadd_2d(8,8,19)
+fmul_2d(18,16,16)
+fmul_2d(19,17,17)
+FMOVQ 368(R12),F20
+FMOVQ 384(R12),F21
+fmla_2d(21,20,16)
+FMOVQ 384(R12),F22
+fmla_2d(22,20,17)
+FMOVQ 400(R12),F20
+fmla_2d(21,20,18)
+fmla_2d(22,20,19)
+FMOVQ 416(R12),F20
+FMOVQ 432(R12),F23
+fmla_2d(23,20,16)
+FMOVQ 432(R12),F24
+fmla_2d(24,20,17)
+fmla_2d(23,21,18)
+fmla_2d(24,22,19)
+FMOVQ 448(R12),F20
+FMOVQ 464(R12),F21
+fmla_2d(21,20,16)
+FMOVQ 464(R12),F22
+fmla_2d(22,20,17)
+fmla_2d(21,23,18)
+fmla_2d(22,24,19)
+FMOVQ 480(R12),F20
+FMOVQ 496(R12),F23
+fmla_2d(23,20,16)
+FMOVQ 496(R12),F24
+fmla_2d(24,20,17)
+fmla_2d(23,21,18)
+fmla_2d(24,22,19)
+FMOVQ 512(R12),F18
+fmla_2d(18,23,16)
+FMOVQ 512(R12),F19
+fmla_2d(19,24,17)
+FMOVQ 528(R12),F20
+fmla_2d(20,18,16)
+FMOVQ 528(R12),F18
+fmla_2d(18,19,17)
+FMOVQ 544(R12),F19
+fmla_2d(19,20,16)
+FMOVQ 544(R12),F21
+fmla_2d(21,18,17)
+FMOVQ 544(R12),F22
+fsub_2d(23,22,19)
+fsub_2d(22,22,21)
+fmla_2d(23,20,16)
+fmla_2d(22,18,17)
+FMOVQ 560(R12),F24
+FMOVQ 576(R12),F25
+fmla_2d(25,24,16)
+FMOVQ 576(R12),F26
+fmla_2d(26,24,17)
+fadd_2d(23,23,25)
+fadd_2d(22,22,26)
+fmla_2d(23,20,15)
+fmla_2d(22,18,8)
+FMOVQ 592(R12),F18
+fmla_2d(18,19,16)
+FMOVQ 592(R12),F20
+fmla_2d(20,21,17)
+FMOVQ 592(R12),F25
+fsub_2d(26,25,18)
+fsub_2d(25,25,20)
+fmla_2d(26,19,16)
+fmla_2d(25,21,17)
+FMOVQ 608(R12),F27
+fmla_2d(27,23,16)
+FMOVQ 608(R12),F23
+fmla_2d(23,22,17)
+fadd_2d(22,26,27)
+fadd_2d(23,25,23)
+fmla_2d(22,19,15)
+fmla_2d(23,21,8)
+FMOVQ 624(R12),F19
+fmla_2d(19,18,16)
+FMOVQ 624(R12),F21
+fmla_2d(21,20,17)
+FMOVQ 624(R12),F25
+fsub_2d(26,25,19)
+fsub_2d(25,25,21)
+fmla_2d(26,18,16)
+fmla_2d(25,20,17)
+FMOVQ 640(R12),F27
+fmla_2d(27,22,16)
+FMOVQ 640(R12),F22
+fmla_2d(22,23,17)
+fadd_2d(23,26,27)
+fadd_2d(22,25,22)
+fmla_2d(23,18,15)
+fmla_2d(22,20,8)
+FMOVQ 656(R12),F18
+fmla_2d(18,19,16)
+FMOVQ 656(R12),F20
+fmla_2d(20,21,17)
+FMOVQ 656(R12),F25
+fsub_2d(26,25,18)
+fsub_2d(25,25,20)
+fmla_2d(26,19,16)
+fmla_2d(25,21,17)
+FMOVQ 672(R12),F27
+fmla_2d(27,23,16)
+FMOVQ 672(R12),F23
+fmla_2d(23,22,17)
+fadd_2d(22,26,27)
+fadd_2d(23,25,23)
+fmla_2d(22,19,15)
+fmla_2d(23,21,8)
+VMOV V10.B16,V19.B16
+fmla_2d(19,18,16)
+VMOV V10.B16,V21.B16
+fmla_2d(21,20,17)
+fsub_2d(25,10,19)
+fsub_2d(26,10,21)
+fmla_2d(25,18,16)
+fmla_2d(26,20,17)
+VMOV V24.B16,V27.B16
+fmla_2d(27,22,16)
+VMOV V24.B16,V16.B16
+fmla_2d(16,23,17)
+fadd_2d(17,25,27)
+fadd_2d(16,26,16)
+fmla_2d(17,18,15)
+fmla_2d(16,20,8)
+shl_2d(3,3,52)
+add_2d(3,12,3)
+shl_2d(8,14,52)
+add_2d(8,12,8)
+fmul_2d(12,19,3)
+fmul_2d(14,21,8)
+fmul_2d(3,17,3)
+fmul_2d(8,16,8)
+FMOVQ 688(R12),F15
+fadd_2d(16,12,15)
+fadd_2d(17,14,15)
+fsub_2d(18,16,12)
+fsub_2d(19,17,14)
+fsub_2d(20,16,18)
+fsub_2d(21,17,19)
+fsub_2d(20,12,20)
+fsub_2d(21,14,21)
+fsub_2d(18,15,18)
+fsub_2d(15,15,19)
+fadd_2d(18,20,18)
+fadd_2d(15,21,15)
+fadd_2d(18,18,3)
+fadd_2d(15,15,8)
+fadd_2d(19,12,10)
+fadd_2d(20,14,10)
+fsub_2d(21,19,12)
+fsub_2d(22,20,14)
+fsub_2d(23,19,21)
+fsub_2d(25,20,22)
+fsub_2d(12,12,23)
+fsub_2d(14,14,25)
+fsub_2d(21,10,21)
+fsub_2d(22,10,22)
+fadd_2d(12,12,21)
+fadd_2d(14,14,22)
+fadd_2d(3,12,3)
+fadd_2d(8,14,8)
+fdiv_2d(12,10,19)
+fdiv_2d(14,10,20)
+fmul_2d(21,16,12)
+fmul_2d(22,17,14)
+fmls_2d(16,21,19)
+fmls_2d(17,22,20)
+fadd_2d(16,16,18)
+fadd_2d(15,17,15)
+fmls_2d(16,21,3)
+fmls_2d(15,22,8)
+fmul_2d(3,16,12)
+fmul_2d(8,15,14)
+fadd_2d(12,21,3)
+fadd_2d(14,22,8)
+fsub_2d(15,21,12)
+fsub_2d(16,22,14)
+fadd_2d(3,15,3)
+fadd_2d(8,16,8)
+sxtl_2d(15,9)
+sxtl2_2d(9,9)
+bit_16b(2,12,15)
+bit_16b(4,14,9)
+bit_16b(11,3,15)
+bit_16b(13,8,9)
+B usual5
+
 rare2:
-	MOVZ $1,R1
-	fabs_4s(9,3)
-	FMOVQ 304(R12),F11
-	fcmgt_4s(9,11,9)
-	fmul_2d(11,2,2)
-	fmul_2d(13,4,4)
-	FMOVQ 320(R12),F14
-	fmul_2d(15,2,14)
-	fmul_2d(14,4,14)
-	fmul_2d(11,11,15)
-	fmul_2d(13,13,14)
-	bic_16b(9,7,9)
-	umaxp_4s(28,9,9)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $1,R1
+fabs_4s(9,3)
+FMOVQ 304(R12),F11
+fcmgt_4s(9,11,9)
+fmul_2d(11,2,2)
+fmul_2d(13,4,4)
+FMOVQ 320(R12),F14
+fmul_2d(15,2,14)
+fmul_2d(14,4,14)
+fmul_2d(11,11,15)
+fmul_2d(13,13,14)
+bic_16b(9,7,9)
+umaxp_4s(28,9,9)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 704(R12),F3
-	bsl_16b(3,2,10)
-	FMOVQ 704(R12),F8
-	bit_16b(10,4,8)
-	fmul_2d(3,11,3)
-	fmul_2d(8,13,10)
-	FMOVQ 560(R12),F9
-	fcmgt_2d(10,3,9)
-	fcmgt_2d(11,8,9)
-	fcmgt_2d(3,9,3)
-	fcmgt_2d(8,9,8)
-	FMOVQ 720(R12),F9
-	sub_2d(12,2,9)
-	sub_2d(13,4,9)
-	bif_16b(12,2,3)
-	bif_16b(13,4,8)
-	orr_16b(3,10,3)
-	orr_16b(8,11,8)
-	orr_16b(10,12,9)
-	orr_16b(9,13,9)
-	bit_16b(2,10,3)
-	bit_16b(4,9,8)
-	sxtl_2d(3,7)
-	sxtl2_2d(7,7)
-	bit_16b(6,2,3)
-	bit_16b(5,4,7)
-	B usual3
+FMOVQ 704(R12),F3
+bsl_16b(3,2,10)
+FMOVQ 704(R12),F8
+bit_16b(10,4,8)
+fmul_2d(3,11,3)
+fmul_2d(8,13,10)
+FMOVQ 560(R12),F9
+fcmgt_2d(10,3,9)
+fcmgt_2d(11,8,9)
+fcmgt_2d(3,9,3)
+fcmgt_2d(8,9,8)
+FMOVQ 720(R12),F9
+sub_2d(12,2,9)
+sub_2d(13,4,9)
+bif_16b(12,2,3)
+bif_16b(13,4,8)
+orr_16b(3,10,3)
+orr_16b(8,11,8)
+orr_16b(10,12,9)
+orr_16b(9,13,9)
+bit_16b(2,10,3)
+bit_16b(4,9,8)
+sxtl_2d(3,7)
+sxtl2_2d(7,7)
+bit_16b(6,2,3)
+bit_16b(5,4,7)
+B usual3
+
 rare6:
-	MOVZ $1,R1
-	fcmeq_4s(2,0,0)
-	FMOVQ 560(R12),F3
-	fcmgt_4s(0,3,0)
-	FMOVQ 736(R12),F3
-	FMOVQ 752(R12),F4
-	bsl_16b(0,3,4)
-	FMOVQ 768(R12),F3
-	bif_16b(0,3,2)
-	fcvtl_2d(2,0)
-	fcvtl2_2d(0,0)
-	fcmeq_2d(3,2,2)
-	fcmeq_2d(4,0,0)
-	FMOVQ 784(R12),F7
-	bif_16b(2,7,3)
-	bit_16b(7,0,4)
-	sxtl_2d(0,1)
-	sxtl2_2d(1,1)
-	bit_16b(6,2,0)
-	bit_16b(5,7,1)
-	B usual7
+MOVZ $1,R1
+fcmeq_4s(2,0,0)
+FMOVQ 560(R12),F3
+fcmgt_4s(0,3,0)
+FMOVQ 736(R12),F3
+FMOVQ 752(R12),F4
+bsl_16b(0,3,4)
+FMOVQ 768(R12),F3
+bif_16b(0,3,2)
+fcvtl_2d(2,0)
+fcvtl2_2d(0,0)
+fcmeq_2d(3,2,2)
+fcmeq_2d(4,0,0)
+FMOVQ 784(R12),F7
+bif_16b(2,7,3)
+bit_16b(7,0,4)
+sxtl_2d(0,1)
+sxtl2_2d(1,1)
+bit_16b(6,2,0)
+bit_16b(5,7,1)
+B usual7
 
 #define SYMBOL TanhUnroundedF32<>
 PAIRS(0,0x40071547652b82fe,0x4338000000000000)

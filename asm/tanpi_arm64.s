@@ -10,338 +10,354 @@
 #include "macros_arm64.h"
 
 TEXT ·TanPiF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $TanPiF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $TanPiF32<>(SB),R12
+
 blocks:
-	CMP $12,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $12,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	fabs_4s(3,0)
-	fabs_4s(4,1)
-	fabs_4s(5,2)
-	fadd_4s(6,3,27)
-	fadd_4s(7,4,27)
-	fadd_4s(8,5,27)
-	fsub_4s(9,6,27)
-	fsub_4s(10,7,27)
-	fsub_4s(11,8,27)
-	fsub_4s(9,3,9)
-	fsub_4s(10,4,10)
-	fsub_4s(11,5,11)
-	fabs_4s(12,9)
-	fabs_4s(13,10)
-	fabs_4s(14,11)
-	FMOVQ 32(R12),F15
-	fcmgt_4s(12,15,12)
-	fcmgt_4s(13,15,13)
-	fcmgt_4s(14,15,14)
-	umax_4s(4,4,5)
-	umax_4s(3,3,4)
-	FMOVQ 48(R12),F4
-	cmhi_4s(3,4,3)
-	mvn_16b(3,3)
-	orr_16b(4,12,13)
-	orr_16b(3,14,3)
-	orr_16b(3,4,3)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fmul_4s(3,26,9)
-	fmul_4s(4,26,10)
-	fmul_4s(5,26,11)
-	fneg_4s(12,3)
-	fneg_4s(13,4)
-	fneg_4s(14,5)
-	fmla_4s(12,26,9)
-	fmla_4s(13,26,10)
-	fmla_4s(14,26,11)
-	FMOVQ 64(R12),F15
-	fmla_4s(12,15,9)
-	fmla_4s(13,15,10)
-	fmla_4s(14,15,11)
-	fmul_4s(9,3,3)
-	fmul_4s(10,4,4)
-	fmul_4s(11,5,5)
-	fmul_4s(15,3,9)
-	fmul_4s(16,4,10)
-	fmul_4s(17,5,11)
-	FMOVQ 80(R12),F18
-	FMOVQ 96(R12),F19
-	fmla_4s(19,18,9)
-	FMOVQ 96(R12),F9
-	fmla_4s(9,18,10)
-	FMOVQ 96(R12),F10
-	fmla_4s(10,18,11)
-	fmla_4s(12,15,19)
-	fmla_4s(13,16,9)
-	fmla_4s(14,17,10)
-	FMOVQ 112(R12),F9
-	and_16b(6,6,9)
-	FMOVQ 128(R12),F10
-	mul_4s(6,6,10)
-	FMOVQ 144(R12),F11
-	orr_16b(6,6,11)
-	ADD $160,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
-	and_16b(7,7,9)
-	mul_4s(7,7,10)
-	orr_16b(7,7,11)
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
-	and_16b(8,8,9)
-	mul_4s(8,8,10)
-	orr_16b(8,8,11)
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	ADD $224,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	VMOV V15.B16,V10.B16
-	fmla_4s(10,6,3)
-	VMOV V16.B16,V11.B16
-	fmla_4s(11,7,4)
-	VMOV V9.B16,V17.B16
-	fmla_4s(17,8,5)
-	fsub_4s(18,15,10)
-	fsub_4s(19,16,11)
-	fsub_4s(20,9,17)
-	fmla_4s(18,6,3)
-	fmla_4s(19,7,4)
-	fmla_4s(20,8,5)
-	fmla_4s(18,6,12)
-	fmla_4s(19,7,13)
-	fmla_4s(20,8,14)
-	VMOV V6.B16,V21.B16
-	fmls_4s(21,15,3)
-	VMOV V7.B16,V22.B16
-	fmls_4s(22,16,4)
-	VMOV V8.B16,V23.B16
-	fmls_4s(23,9,5)
-	fsub_4s(6,6,21)
-	fsub_4s(7,7,22)
-	fsub_4s(8,8,23)
-	fmls_4s(6,15,3)
-	fmls_4s(7,16,4)
-	fmls_4s(8,9,5)
-	fmls_4s(6,15,12)
-	fmls_4s(7,16,13)
-	fmls_4s(8,9,14)
-	fadd_4s(3,10,18)
-	fadd_4s(4,11,19)
-	fadd_4s(5,17,20)
-	fadd_4s(9,21,6)
-	fadd_4s(12,22,7)
-	fadd_4s(13,23,8)
-	fdiv_4s(3,3,9)
-	fdiv_4s(4,4,12)
-	fdiv_4s(5,5,13)
-	fmls_4s(10,3,21)
-	fmls_4s(11,4,22)
-	fmls_4s(17,5,23)
-	fadd_4s(10,10,18)
-	fadd_4s(11,11,19)
-	fadd_4s(14,17,20)
-	fmls_4s(10,3,6)
-	fmls_4s(11,4,7)
-	fmls_4s(14,5,8)
-	FMOVQ 288(R12),F6
-	sub_4s(7,6,9)
-	sub_4s(8,6,12)
-	sub_4s(6,6,13)
-	fmla_4s(3,10,7)
-	fmla_4s(4,11,8)
-	fmla_4s(5,14,6)
-	FMOVQ 304(R12),F6
-	and_16b(0,0,6)
-	and_16b(1,1,6)
-	and_16b(2,2,6)
-	eor_16b(0,3,0)
-	eor_16b(1,4,1)
-	eor_16b(2,5,2)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+fabs_4s(3,0)
+fabs_4s(4,1)
+fabs_4s(5,2)
+fadd_4s(6,3,27)
+fadd_4s(7,4,27)
+fadd_4s(8,5,27)
+fsub_4s(9,6,27)
+fsub_4s(10,7,27)
+fsub_4s(11,8,27)
+fsub_4s(9,3,9)
+fsub_4s(10,4,10)
+fsub_4s(11,5,11)
+fabs_4s(12,9)
+fabs_4s(13,10)
+fabs_4s(14,11)
+FMOVQ 32(R12),F15
+fcmgt_4s(12,15,12)
+fcmgt_4s(13,15,13)
+fcmgt_4s(14,15,14)
+umax_4s(4,4,5)
+umax_4s(3,3,4)
+FMOVQ 48(R12),F4
+cmhi_4s(3,4,3)
+mvn_16b(3,3)
+orr_16b(4,12,13)
+orr_16b(3,14,3)
+orr_16b(3,4,3)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,leave
+fmul_4s(3,26,9)
+fmul_4s(4,26,10)
+fmul_4s(5,26,11)
+fneg_4s(12,3)
+fneg_4s(13,4)
+fneg_4s(14,5)
+fmla_4s(12,26,9)
+fmla_4s(13,26,10)
+fmla_4s(14,26,11)
+FMOVQ 64(R12),F15
+fmla_4s(12,15,9)
+fmla_4s(13,15,10)
+fmla_4s(14,15,11)
+fmul_4s(9,3,3)
+fmul_4s(10,4,4)
+fmul_4s(11,5,5)
+fmul_4s(15,3,9)
+fmul_4s(16,4,10)
+fmul_4s(17,5,11)
+FMOVQ 80(R12),F18
+FMOVQ 96(R12),F19
+fmla_4s(19,18,9)
+FMOVQ 96(R12),F9
+fmla_4s(9,18,10)
+FMOVQ 96(R12),F10
+fmla_4s(10,18,11)
+fmla_4s(12,15,19)
+fmla_4s(13,16,9)
+fmla_4s(14,17,10)
+FMOVQ 112(R12),F9
+and_16b(6,6,9)
+FMOVQ 128(R12),F10
+mul_4s(6,6,10)
+FMOVQ 144(R12),F11
+orr_16b(6,6,11)
+ADD $160,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+and_16b(7,7,9)
+mul_4s(7,7,10)
+orr_16b(7,7,11)
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+and_16b(8,8,9)
+mul_4s(8,8,10)
+orr_16b(8,8,11)
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+ADD $224,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+VMOV V15.B16,V10.B16
+fmla_4s(10,6,3)
+VMOV V16.B16,V11.B16
+fmla_4s(11,7,4)
+VMOV V9.B16,V17.B16
+fmla_4s(17,8,5)
+fsub_4s(18,15,10)
+fsub_4s(19,16,11)
+fsub_4s(20,9,17)
+fmla_4s(18,6,3)
+fmla_4s(19,7,4)
+fmla_4s(20,8,5)
+fmla_4s(18,6,12)
+fmla_4s(19,7,13)
+fmla_4s(20,8,14)
+VMOV V6.B16,V21.B16
+fmls_4s(21,15,3)
+VMOV V7.B16,V22.B16
+fmls_4s(22,16,4)
+VMOV V8.B16,V23.B16
+fmls_4s(23,9,5)
+fsub_4s(6,6,21)
+fsub_4s(7,7,22)
+fsub_4s(8,8,23)
+fmls_4s(6,15,3)
+fmls_4s(7,16,4)
+fmls_4s(8,9,5)
+fmls_4s(6,15,12)
+fmls_4s(7,16,13)
+fmls_4s(8,9,14)
+fadd_4s(3,10,18)
+fadd_4s(4,11,19)
+fadd_4s(5,17,20)
+fadd_4s(9,21,6)
+fadd_4s(12,22,7)
+fadd_4s(13,23,8)
+fdiv_4s(3,3,9)
+fdiv_4s(4,4,12)
+fdiv_4s(5,5,13)
+fmls_4s(10,3,21)
+fmls_4s(11,4,22)
+fmls_4s(17,5,23)
+fadd_4s(10,10,18)
+fadd_4s(11,11,19)
+fadd_4s(14,17,20)
+fmls_4s(10,3,6)
+fmls_4s(11,4,7)
+fmls_4s(14,5,8)
+FMOVQ 288(R12),F6
+sub_4s(7,6,9)
+sub_4s(8,6,12)
+sub_4s(6,6,13)
+fmla_4s(3,10,7)
+fmla_4s(4,11,8)
+fmla_4s(5,14,6)
+FMOVQ 304(R12),F6
+and_16b(0,0,6)
+and_16b(1,1,6)
+and_16b(2,2,6)
+eor_16b(0,3,0)
+eor_16b(1,4,1)
+eor_16b(2,5,2)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	SUB $12,R0,R0
-	CMP $12,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+SUB $12,R0,R0
+CMP $12,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 320(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 320(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 48(R12),F2
-	cmhi_4s(2,2,1)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	VMOV V1.B16,V4.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 48(R12),F2
+cmhi_4s(2,2,1)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+VMOV V1.B16,V4.B16
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 0(R12),F2
-	fadd_4s(5,4,2)
-	fsub_4s(2,5,2)
-	fsub_4s(2,4,2)
-	FMOVQ 16(R12),F4
-	fmul_4s(6,4,2)
-	fneg_4s(7,6)
-	fmla_4s(7,4,2)
-	FMOVQ 64(R12),F8
-	fmla_4s(7,8,2)
-	fmul_4s(9,6,6)
-	fmul_4s(10,6,9)
-	FMOVQ 80(R12),F11
-	FMOVQ 96(R12),F12
-	fmla_4s(12,11,9)
-	fmla_4s(7,10,12)
-	FMOVQ 112(R12),F9
-	and_16b(9,5,9)
-	FMOVQ 128(R12),F10
-	mul_4s(9,9,10)
-	FMOVQ 144(R12),F10
-	orr_16b(9,9,10)
-	ADD $160,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	ADD $224,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	VMOV V10.B16,V11.B16
-	fmla_4s(11,9,6)
-	fsub_4s(12,10,11)
-	fmla_4s(12,9,6)
-	fmla_4s(12,9,7)
-	VMOV V9.B16,V13.B16
-	fmls_4s(13,10,6)
-	fsub_4s(9,9,13)
-	fmls_4s(9,10,6)
-	fmls_4s(9,10,7)
-	fadd_4s(6,11,12)
-	fadd_4s(7,13,9)
-	fdiv_4s(6,6,7)
-	fmls_4s(11,6,13)
-	fadd_4s(10,11,12)
-	fmls_4s(10,6,9)
-	FMOVQ 288(R12),F9
-	sub_4s(7,9,7)
-	fmla_4s(6,10,7)
-	fabs_4s(7,2)
-	FMOVQ 32(R12),F9
-	fcmgt_4s(7,9,7)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 0(R12),F2
+fadd_4s(5,4,2)
+fsub_4s(2,5,2)
+fsub_4s(2,4,2)
+FMOVQ 16(R12),F4
+fmul_4s(6,4,2)
+fneg_4s(7,6)
+fmla_4s(7,4,2)
+FMOVQ 64(R12),F8
+fmla_4s(7,8,2)
+fmul_4s(9,6,6)
+fmul_4s(10,6,9)
+FMOVQ 80(R12),F11
+FMOVQ 96(R12),F12
+fmla_4s(12,11,9)
+fmla_4s(7,10,12)
+FMOVQ 112(R12),F9
+and_16b(9,5,9)
+FMOVQ 128(R12),F10
+mul_4s(9,9,10)
+FMOVQ 144(R12),F10
+orr_16b(9,9,10)
+ADD $160,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+ADD $224,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+VMOV V10.B16,V11.B16
+fmla_4s(11,9,6)
+fsub_4s(12,10,11)
+fmla_4s(12,9,6)
+fmla_4s(12,9,7)
+VMOV V9.B16,V13.B16
+fmls_4s(13,10,6)
+fsub_4s(9,9,13)
+fmls_4s(9,10,6)
+fmls_4s(9,10,7)
+fadd_4s(6,11,12)
+fadd_4s(7,13,9)
+fdiv_4s(6,6,7)
+fmls_4s(11,6,13)
+fadd_4s(10,11,12)
+fmls_4s(10,6,9)
+FMOVQ 288(R12),F9
+sub_4s(7,9,7)
+fmla_4s(6,10,7)
+fabs_4s(7,2)
+FMOVQ 32(R12),F9
+fcmgt_4s(7,9,7)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 304(R12),F2
-	and_16b(0,0,2)
-	eor_16b(0,6,0)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 304(R12),F2
+and_16b(0,0,2)
+eor_16b(0,6,0)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy8:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy8
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy8
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	FMOVQ 336(R12),F4
-	fmul_4s(4,1,4)
-	frintz_4s(4,4)
-	FMOVQ 352(R12),F5
-	VMOV V1.B16,V6.B16
-	fmla_4s(6,4,5)
-	bit_16b(6,1,2)
-	VMOV V6.B16,V4.B16
-	B usual3
+MOVZ $3,R1
+FMOVQ 336(R12),F4
+fmul_4s(4,1,4)
+frintz_4s(4,4)
+FMOVQ 352(R12),F5
+VMOV V1.B16,V6.B16
+fmla_4s(6,4,5)
+bit_16b(6,1,2)
+VMOV V6.B16,V4.B16
+B usual3
+
 rare4:
-	MOVZ $3,R1
-	FMOVQ 368(R12),F9
-	fmul_4s(9,2,9)
-	fmul_4s(10,4,9)
-	fneg_4s(11,10)
-	fmla_4s(11,4,9)
-	fmla_4s(11,8,9)
-	fadd_4s(4,10,11)
-	FMOVQ 384(R12),F8
-	fmul_4s(4,4,8)
-	FMOVQ 400(R12),F8
-	cmtst_4s(8,5,8)
-	FMOVQ 416(R12),F9
-	FMOVQ 432(R12),F10
-	bsl_16b(8,9,10)
-	shl_4s(11,5,27)
-	FMOVQ 304(R12),F12
-	and_16b(11,11,12)
-	eor_16b(8,8,11)
-	FMOVQ 448(R12),F11
-	cmtst_4s(5,5,11)
-	fcmeq_4s(2,2,10)
-	bit_16b(4,8,2)
-	bit_16b(4,6,5)
-	bit_16b(6,4,7)
-	B usual5
+MOVZ $3,R1
+FMOVQ 368(R12),F9
+fmul_4s(9,2,9)
+fmul_4s(10,4,9)
+fneg_4s(11,10)
+fmla_4s(11,4,9)
+fmla_4s(11,8,9)
+fadd_4s(4,10,11)
+FMOVQ 384(R12),F8
+fmul_4s(4,4,8)
+FMOVQ 400(R12),F8
+cmtst_4s(8,5,8)
+FMOVQ 416(R12),F9
+FMOVQ 432(R12),F10
+bsl_16b(8,9,10)
+shl_4s(11,5,27)
+FMOVQ 304(R12),F12
+and_16b(11,11,12)
+eor_16b(8,8,11)
+FMOVQ 448(R12),F11
+cmtst_4s(5,5,11)
+fcmeq_4s(2,2,10)
+bit_16b(4,8,2)
+bit_16b(4,6,5)
+bit_16b(6,4,7)
+B usual5
+
 rare6:
-	MOVZ $3,R1
-	FMOVQ 416(R12),F2
-	fcmgt_4s(1,2,1)
-	FMOVQ 464(R12),F2
-	bif_16b(0,2,1)
-	B usual7
+MOVZ $3,R1
+FMOVQ 416(R12),F2
+fcmgt_4s(1,2,1)
+FMOVQ 464(R12),F2
+bif_16b(0,2,1)
+B usual7
 
 #define SYMBOL TanPiF32<>
 PAIRS(0,0x4940000049400000,0x40490fdb40490fdb)
@@ -363,370 +379,386 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$480
 #undef SYMBOL
 
 TEXT ·TanPiF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $TanPiF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $TanPiF64<>(SB),R12
+
 blocks:
-	CMP $6,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $6,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	fabs_2d(3,0)
-	fabs_2d(4,1)
-	fabs_2d(5,2)
-	fadd_2d(6,3,27)
-	fadd_2d(7,4,27)
-	fadd_2d(8,5,27)
-	fsub_2d(9,6,27)
-	fsub_2d(10,7,27)
-	fsub_2d(11,8,27)
-	fsub_2d(9,3,9)
-	fsub_2d(10,4,10)
-	fsub_2d(11,5,11)
-	fabs_2d(12,9)
-	fabs_2d(13,10)
-	fabs_2d(14,11)
-	FMOVQ 32(R12),F15
-	fcmgt_2d(12,15,12)
-	fcmgt_2d(13,15,13)
-	fcmgt_2d(14,15,14)
-	umax_4s(4,4,5)
-	umax_4s(3,3,4)
-	FMOVQ 48(R12),F4
-	cmhi_2d(3,4,3)
-	mvn_16b(3,3)
-	orr_16b(4,12,13)
-	orr_16b(3,14,3)
-	orr_16b(3,4,3)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fmul_2d(3,26,9)
-	fmul_2d(4,26,10)
-	fmul_2d(5,26,11)
-	fneg_2d(12,3)
-	fneg_2d(13,4)
-	fneg_2d(14,5)
-	fmla_2d(12,26,9)
-	fmla_2d(13,26,10)
-	fmla_2d(14,26,11)
-	FMOVQ 64(R12),F15
-	fmla_2d(12,15,9)
-	fmla_2d(13,15,10)
-	fmla_2d(14,15,11)
-	fmul_2d(9,3,3)
-	fmul_2d(10,4,4)
-	fmul_2d(11,5,5)
-	fmul_2d(15,3,9)
-	fmul_2d(16,4,10)
-	fmul_2d(17,5,11)
-	FMOVQ 80(R12),F18
-	FMOVQ 96(R12),F19
-	fmla_2d(19,18,9)
-	FMOVQ 96(R12),F20
-	fmla_2d(20,18,10)
-	FMOVQ 96(R12),F21
-	fmla_2d(21,18,11)
-	FMOVQ 112(R12),F18
-	fmla_2d(18,19,9)
-	FMOVQ 112(R12),F19
-	fmla_2d(19,20,10)
-	FMOVQ 112(R12),F20
-	fmla_2d(20,21,11)
-	FMOVQ 128(R12),F21
-	fmla_2d(21,18,9)
-	FMOVQ 128(R12),F18
-	fmla_2d(18,19,10)
-	FMOVQ 128(R12),F19
-	fmla_2d(19,20,11)
-	FMOVQ 144(R12),F20
-	fmla_2d(20,21,9)
-	FMOVQ 144(R12),F9
-	fmla_2d(9,18,10)
-	FMOVQ 144(R12),F10
-	fmla_2d(10,19,11)
-	fmla_2d(12,15,20)
-	fmla_2d(13,16,9)
-	fmla_2d(14,17,10)
-	shl_2d(6,6,4)
-	FMOVQ 160(R12),F9
-	and_16b(6,6,9)
-	VMOV V6.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 176(R19),F10
-	VMOV V6.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 176(R20),F6
-	zip1_2d(11,10,6)
-	shl_2d(7,7,4)
-	and_16b(7,7,9)
-	VMOV V7.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 176(R21),F15
-	VMOV V7.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 176(R22),F7
-	zip1_2d(16,15,7)
-	shl_2d(8,8,4)
-	and_16b(8,8,9)
-	VMOV V8.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 176(R23),F9
-	VMOV V8.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 176(R24),F8
-	zip1_2d(17,9,8)
-	zip2_2d(6,10,6)
-	zip2_2d(7,15,7)
-	zip2_2d(8,9,8)
-	VMOV V11.B16,V9.B16
-	fmla_2d(9,6,3)
-	VMOV V16.B16,V10.B16
-	fmla_2d(10,7,4)
-	VMOV V17.B16,V15.B16
-	fmla_2d(15,8,5)
-	fsub_2d(18,11,9)
-	fsub_2d(19,16,10)
-	fsub_2d(20,17,15)
-	fmla_2d(18,6,3)
-	fmla_2d(19,7,4)
-	fmla_2d(20,8,5)
-	fmla_2d(18,6,12)
-	fmla_2d(19,7,13)
-	fmla_2d(20,8,14)
-	VMOV V6.B16,V21.B16
-	fmls_2d(21,11,3)
-	VMOV V7.B16,V22.B16
-	fmls_2d(22,16,4)
-	VMOV V8.B16,V23.B16
-	fmls_2d(23,17,5)
-	fsub_2d(6,6,21)
-	fsub_2d(7,7,22)
-	fsub_2d(8,8,23)
-	fmls_2d(6,11,3)
-	fmls_2d(7,16,4)
-	fmls_2d(8,17,5)
-	fmls_2d(6,11,12)
-	fmls_2d(7,16,13)
-	fmls_2d(8,17,14)
-	fadd_2d(3,9,18)
-	fadd_2d(4,10,19)
-	fadd_2d(5,15,20)
-	fadd_2d(11,21,6)
-	fadd_2d(12,22,7)
-	fadd_2d(13,23,8)
-	fdiv_2d(3,3,11)
-	fdiv_2d(4,4,12)
-	fdiv_2d(5,5,13)
-	fmls_2d(9,3,21)
-	fmls_2d(10,4,22)
-	fmls_2d(15,5,23)
-	fadd_2d(9,9,18)
-	fadd_2d(10,10,19)
-	fadd_2d(14,15,20)
-	fmls_2d(9,3,6)
-	fmls_2d(10,4,7)
-	fmls_2d(14,5,8)
-	FMOVQ 432(R12),F6
-	sub_2d(7,6,11)
-	sub_2d(8,6,12)
-	sub_2d(6,6,13)
-	fmla_2d(3,9,7)
-	fmla_2d(4,10,8)
-	fmla_2d(5,14,6)
-	FMOVQ 448(R12),F6
-	and_16b(0,0,6)
-	and_16b(1,1,6)
-	and_16b(2,2,6)
-	eor_16b(0,3,0)
-	eor_16b(1,4,1)
-	eor_16b(2,5,2)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+fabs_2d(3,0)
+fabs_2d(4,1)
+fabs_2d(5,2)
+fadd_2d(6,3,27)
+fadd_2d(7,4,27)
+fadd_2d(8,5,27)
+fsub_2d(9,6,27)
+fsub_2d(10,7,27)
+fsub_2d(11,8,27)
+fsub_2d(9,3,9)
+fsub_2d(10,4,10)
+fsub_2d(11,5,11)
+fabs_2d(12,9)
+fabs_2d(13,10)
+fabs_2d(14,11)
+FMOVQ 32(R12),F15
+fcmgt_2d(12,15,12)
+fcmgt_2d(13,15,13)
+fcmgt_2d(14,15,14)
+umax_4s(4,4,5)
+umax_4s(3,3,4)
+FMOVQ 48(R12),F4
+cmhi_2d(3,4,3)
+mvn_16b(3,3)
+orr_16b(4,12,13)
+orr_16b(3,14,3)
+orr_16b(3,4,3)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,leave
+fmul_2d(3,26,9)
+fmul_2d(4,26,10)
+fmul_2d(5,26,11)
+fneg_2d(12,3)
+fneg_2d(13,4)
+fneg_2d(14,5)
+fmla_2d(12,26,9)
+fmla_2d(13,26,10)
+fmla_2d(14,26,11)
+FMOVQ 64(R12),F15
+fmla_2d(12,15,9)
+fmla_2d(13,15,10)
+fmla_2d(14,15,11)
+fmul_2d(9,3,3)
+fmul_2d(10,4,4)
+fmul_2d(11,5,5)
+fmul_2d(15,3,9)
+fmul_2d(16,4,10)
+fmul_2d(17,5,11)
+FMOVQ 80(R12),F18
+FMOVQ 96(R12),F19
+fmla_2d(19,18,9)
+FMOVQ 96(R12),F20
+fmla_2d(20,18,10)
+FMOVQ 96(R12),F21
+fmla_2d(21,18,11)
+FMOVQ 112(R12),F18
+fmla_2d(18,19,9)
+FMOVQ 112(R12),F19
+fmla_2d(19,20,10)
+FMOVQ 112(R12),F20
+fmla_2d(20,21,11)
+FMOVQ 128(R12),F21
+fmla_2d(21,18,9)
+FMOVQ 128(R12),F18
+fmla_2d(18,19,10)
+FMOVQ 128(R12),F19
+fmla_2d(19,20,11)
+FMOVQ 144(R12),F20
+fmla_2d(20,21,9)
+FMOVQ 144(R12),F9
+fmla_2d(9,18,10)
+FMOVQ 144(R12),F10
+fmla_2d(10,19,11)
+fmla_2d(12,15,20)
+fmla_2d(13,16,9)
+fmla_2d(14,17,10)
+shl_2d(6,6,4)
+FMOVQ 160(R12),F9
+and_16b(6,6,9)
+VMOV V6.S[0],R19
+ADD R12,R19,R19
+FMOVQ 176(R19),F10
+VMOV V6.S[2],R20
+ADD R12,R20,R20
+FMOVQ 176(R20),F6
+zip1_2d(11,10,6)
+shl_2d(7,7,4)
+and_16b(7,7,9)
+VMOV V7.S[0],R21
+ADD R12,R21,R21
+FMOVQ 176(R21),F15
+VMOV V7.S[2],R22
+ADD R12,R22,R22
+FMOVQ 176(R22),F7
+zip1_2d(16,15,7)
+shl_2d(8,8,4)
+and_16b(8,8,9)
+VMOV V8.S[0],R23
+ADD R12,R23,R23
+FMOVQ 176(R23),F9
+VMOV V8.S[2],R24
+ADD R12,R24,R24
+FMOVQ 176(R24),F8
+zip1_2d(17,9,8)
+zip2_2d(6,10,6)
+zip2_2d(7,15,7)
+zip2_2d(8,9,8)
+VMOV V11.B16,V9.B16
+fmla_2d(9,6,3)
+VMOV V16.B16,V10.B16
+fmla_2d(10,7,4)
+VMOV V17.B16,V15.B16
+fmla_2d(15,8,5)
+fsub_2d(18,11,9)
+fsub_2d(19,16,10)
+fsub_2d(20,17,15)
+fmla_2d(18,6,3)
+fmla_2d(19,7,4)
+fmla_2d(20,8,5)
+fmla_2d(18,6,12)
+fmla_2d(19,7,13)
+fmla_2d(20,8,14)
+VMOV V6.B16,V21.B16
+fmls_2d(21,11,3)
+VMOV V7.B16,V22.B16
+fmls_2d(22,16,4)
+VMOV V8.B16,V23.B16
+fmls_2d(23,17,5)
+fsub_2d(6,6,21)
+fsub_2d(7,7,22)
+fsub_2d(8,8,23)
+fmls_2d(6,11,3)
+fmls_2d(7,16,4)
+fmls_2d(8,17,5)
+fmls_2d(6,11,12)
+fmls_2d(7,16,13)
+fmls_2d(8,17,14)
+fadd_2d(3,9,18)
+fadd_2d(4,10,19)
+fadd_2d(5,15,20)
+fadd_2d(11,21,6)
+fadd_2d(12,22,7)
+fadd_2d(13,23,8)
+fdiv_2d(3,3,11)
+fdiv_2d(4,4,12)
+fdiv_2d(5,5,13)
+fmls_2d(9,3,21)
+fmls_2d(10,4,22)
+fmls_2d(15,5,23)
+fadd_2d(9,9,18)
+fadd_2d(10,10,19)
+fadd_2d(14,15,20)
+fmls_2d(9,3,6)
+fmls_2d(10,4,7)
+fmls_2d(14,5,8)
+FMOVQ 432(R12),F6
+sub_2d(7,6,11)
+sub_2d(8,6,12)
+sub_2d(6,6,13)
+fmla_2d(3,9,7)
+fmla_2d(4,10,8)
+fmla_2d(5,14,6)
+FMOVQ 448(R12),F6
+and_16b(0,0,6)
+and_16b(1,1,6)
+and_16b(2,2,6)
+eor_16b(0,3,0)
+eor_16b(1,4,1)
+eor_16b(2,5,2)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	SUB $6,R0,R0
-	CMP $6,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+SUB $6,R0,R0
+CMP $6,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 464(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 464(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	FMOVQ 48(R12),F2
-	cmhi_2d(2,2,1)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	VMOV V1.B16,V4.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+FMOVQ 48(R12),F2
+cmhi_2d(2,2,1)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+VMOV V1.B16,V4.B16
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 0(R12),F2
-	fadd_2d(5,4,2)
-	fsub_2d(2,5,2)
-	fsub_2d(2,4,2)
-	FMOVQ 16(R12),F4
-	fmul_2d(6,4,2)
-	fneg_2d(7,6)
-	fmla_2d(7,4,2)
-	FMOVQ 64(R12),F8
-	fmla_2d(7,8,2)
-	fmul_2d(9,6,6)
-	fmul_2d(10,6,9)
-	FMOVQ 80(R12),F11
-	FMOVQ 96(R12),F12
-	fmla_2d(12,11,9)
-	FMOVQ 112(R12),F11
-	fmla_2d(11,12,9)
-	FMOVQ 128(R12),F12
-	fmla_2d(12,11,9)
-	FMOVQ 144(R12),F11
-	fmla_2d(11,12,9)
-	fmla_2d(7,10,11)
-	shl_2d(9,5,4)
-	FMOVQ 160(R12),F10
-	and_16b(9,9,10)
-	VMOV V9.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 176(R19),F10
-	VMOV V9.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 176(R20),F9
-	zip1_2d(11,10,9)
-	zip2_2d(9,10,9)
-	VMOV V11.B16,V10.B16
-	fmla_2d(10,9,6)
-	fsub_2d(12,11,10)
-	fmla_2d(12,9,6)
-	fmla_2d(12,9,7)
-	VMOV V9.B16,V13.B16
-	fmls_2d(13,11,6)
-	fsub_2d(9,9,13)
-	fmls_2d(9,11,6)
-	fmls_2d(9,11,7)
-	fadd_2d(6,10,12)
-	fadd_2d(7,13,9)
-	fdiv_2d(6,6,7)
-	fmls_2d(10,6,13)
-	fadd_2d(10,10,12)
-	fmls_2d(10,6,9)
-	FMOVQ 432(R12),F9
-	sub_2d(7,9,7)
-	fmla_2d(6,10,7)
-	fabs_2d(7,2)
-	FMOVQ 32(R12),F9
-	fcmgt_2d(7,9,7)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 0(R12),F2
+fadd_2d(5,4,2)
+fsub_2d(2,5,2)
+fsub_2d(2,4,2)
+FMOVQ 16(R12),F4
+fmul_2d(6,4,2)
+fneg_2d(7,6)
+fmla_2d(7,4,2)
+FMOVQ 64(R12),F8
+fmla_2d(7,8,2)
+fmul_2d(9,6,6)
+fmul_2d(10,6,9)
+FMOVQ 80(R12),F11
+FMOVQ 96(R12),F12
+fmla_2d(12,11,9)
+FMOVQ 112(R12),F11
+fmla_2d(11,12,9)
+FMOVQ 128(R12),F12
+fmla_2d(12,11,9)
+FMOVQ 144(R12),F11
+fmla_2d(11,12,9)
+fmla_2d(7,10,11)
+shl_2d(9,5,4)
+FMOVQ 160(R12),F10
+and_16b(9,9,10)
+VMOV V9.S[0],R19
+ADD R12,R19,R19
+FMOVQ 176(R19),F10
+VMOV V9.S[2],R20
+ADD R12,R20,R20
+FMOVQ 176(R20),F9
+zip1_2d(11,10,9)
+zip2_2d(9,10,9)
+VMOV V11.B16,V10.B16
+fmla_2d(10,9,6)
+fsub_2d(12,11,10)
+fmla_2d(12,9,6)
+fmla_2d(12,9,7)
+VMOV V9.B16,V13.B16
+fmls_2d(13,11,6)
+fsub_2d(9,9,13)
+fmls_2d(9,11,6)
+fmls_2d(9,11,7)
+fadd_2d(6,10,12)
+fadd_2d(7,13,9)
+fdiv_2d(6,6,7)
+fmls_2d(10,6,13)
+fadd_2d(10,10,12)
+fmls_2d(10,6,9)
+FMOVQ 432(R12),F9
+sub_2d(7,9,7)
+fmla_2d(6,10,7)
+fabs_2d(7,2)
+FMOVQ 32(R12),F9
+fcmgt_2d(7,9,7)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 448(R12),F2
-	and_16b(0,0,2)
-	eor_16b(0,6,0)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 448(R12),F2
+and_16b(0,0,2)
+eor_16b(0,6,0)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy8:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy8
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy8
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	FMOVQ 480(R12),F4
-	fmul_2d(4,1,4)
-	frintz_2d(4,4)
-	FMOVQ 496(R12),F5
-	VMOV V1.B16,V6.B16
-	fmla_2d(6,4,5)
-	bit_16b(6,1,2)
-	VMOV V6.B16,V4.B16
-	B usual3
+MOVZ $3,R1
+FMOVQ 480(R12),F4
+fmul_2d(4,1,4)
+frintz_2d(4,4)
+FMOVQ 496(R12),F5
+VMOV V1.B16,V6.B16
+fmla_2d(6,4,5)
+bit_16b(6,1,2)
+VMOV V6.B16,V4.B16
+B usual3
+
 rare4:
-	MOVZ $3,R1
-	FMOVQ 512(R12),F9
-	fmul_2d(9,2,9)
-	fmul_2d(10,4,9)
-	fneg_2d(11,10)
-	fmla_2d(11,4,9)
-	fmla_2d(11,8,9)
-	fadd_2d(4,10,11)
-	FMOVQ 528(R12),F8
-	fmul_2d(4,4,8)
-	FMOVQ 544(R12),F8
-	cmtst_2d(8,5,8)
-	FMOVQ 560(R12),F9
-	FMOVQ 576(R12),F10
-	bsl_16b(8,9,10)
-	shl_2d(11,5,59)
-	FMOVQ 448(R12),F12
-	and_16b(11,11,12)
-	eor_16b(8,8,11)
-	FMOVQ 592(R12),F11
-	cmtst_2d(5,5,11)
-	fcmeq_2d(2,2,10)
-	bit_16b(4,8,2)
-	bit_16b(4,6,5)
-	bit_16b(6,4,7)
-	B usual5
+MOVZ $3,R1
+FMOVQ 512(R12),F9
+fmul_2d(9,2,9)
+fmul_2d(10,4,9)
+fneg_2d(11,10)
+fmla_2d(11,4,9)
+fmla_2d(11,8,9)
+fadd_2d(4,10,11)
+FMOVQ 528(R12),F8
+fmul_2d(4,4,8)
+FMOVQ 544(R12),F8
+cmtst_2d(8,5,8)
+FMOVQ 560(R12),F9
+FMOVQ 576(R12),F10
+bsl_16b(8,9,10)
+shl_2d(11,5,59)
+FMOVQ 448(R12),F12
+and_16b(11,11,12)
+eor_16b(8,8,11)
+FMOVQ 592(R12),F11
+cmtst_2d(5,5,11)
+fcmeq_2d(2,2,10)
+bit_16b(4,8,2)
+bit_16b(4,6,5)
+bit_16b(6,4,7)
+B usual5
+
 rare6:
-	MOVZ $3,R1
-	FMOVQ 560(R12),F2
-	fcmgt_2d(1,2,1)
-	FMOVQ 608(R12),F2
-	bif_16b(0,2,1)
-	B usual7
+MOVZ $3,R1
+FMOVQ 560(R12),F2
+fcmgt_2d(1,2,1)
+FMOVQ 608(R12),F2
+bif_16b(0,2,1)
+B usual7
 
 #define SYMBOL TanPiF64<>
 PAIRS(0,0x42f8000000000000,0x400921fb54442d18)

@@ -10,888 +10,908 @@
 #include "macros_arm64.h"
 
 TEXT ·TanRoundedF32ToNearestEvenNEON(SB),$144-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $TanRoundedF32ToNearestEven<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $TanRoundedF32ToNearestEven<>(SB),R12
+
 blocks:
-	CMP $12,R0
-	BLT singles
+CMP $12,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	fabs_4s(3,0)
-	fabs_4s(4,1)
-	fabs_4s(5,2)
-	fcvtl_2d(6,0)
-	fcvtl2_2d(0,0)
-	fcvtl_2d(7,1)
-	fcvtl2_2d(1,1)
-	fcvtl_2d(8,2)
-	fcvtl2_2d(2,2)
-	FMOVQ 0(R12),F9
-	FMOVQ 16(R12),F10
-	fmla_2d(10,6,9)
-	FMOVQ 16(R12),F11
-	fmla_2d(11,0,9)
-	FMOVQ 16(R12),F12
-	fmla_2d(12,7,9)
-	FMOVQ 16(R12),F13
-	fmla_2d(13,1,9)
-	FMOVQ 16(R12),F14
-	fmla_2d(14,8,9)
-	FMOVQ 16(R12),F15
-	fmla_2d(15,2,9)
-	FMOVQ 16(R12),F16
-	fsub_2d(17,10,16)
-	fsub_2d(18,11,16)
-	fsub_2d(19,12,16)
-	fsub_2d(20,13,16)
-	fsub_2d(21,14,16)
-	fsub_2d(16,15,16)
-	fneg_2d(17,17)
-	fneg_2d(18,18)
-	fneg_2d(19,19)
-	fneg_2d(20,20)
-	fneg_2d(21,21)
-	fneg_2d(16,16)
-	fmla_2d(17,6,9)
-	fmla_2d(18,0,9)
-	fmla_2d(19,7,9)
-	fmla_2d(20,1,9)
-	fmla_2d(21,8,9)
-	fmla_2d(16,2,9)
-	FMOVQ 32(R12),F9
-	fmla_2d(17,6,9)
-	fmla_2d(18,0,9)
-	fmla_2d(19,7,9)
-	fmla_2d(20,1,9)
-	fmla_2d(21,8,9)
-	fmla_2d(16,2,9)
-	fmul_2d(0,17,17)
-	fmul_2d(1,18,18)
-	fmul_2d(2,19,19)
-	fmul_2d(6,20,20)
-	fmul_2d(7,21,21)
-	fmul_2d(8,16,16)
-	FMOVQ 48(R12),F9
-	FMOVQ 64(R12),F22
-	fmla_2d(22,9,0)
-	FMOVQ 64(R12),F23
-	fmla_2d(23,9,1)
-	FMOVQ 64(R12),F24
-	fmla_2d(24,9,2)
-	FMOVQ 64(R12),F25
-	fmla_2d(25,9,6)
-	FMOVQ 64(R12),F26
-	fmla_2d(26,9,7)
-	FMOVQ 64(R12),F27
-	fmla_2d(27,9,8)
-	FMOVQ 80(R12),F9
-	fmla_2d(9,22,0)
-	FMOVQ 80(R12),F22
-	fmla_2d(22,23,1)
-	FMOVQ 80(R12),F23
-	fmla_2d(23,24,2)
-	FMOVQ 80(R12),F24
-	fmla_2d(24,25,6)
-	FMOVQ 80(R12),F25
-	fmla_2d(25,26,7)
-	FMOVQ 80(R12),F26
-	fmla_2d(26,27,8)
-	FMOVQ 96(R12),F27
-	fmla_2d(27,9,0)
-	FMOVQ 96(R12),F9
-	fmla_2d(9,22,1)
-	FMOVQ 96(R12),F22
-	fmla_2d(22,23,2)
-	FMOVQ 96(R12),F23
-	fmla_2d(23,24,6)
-	FMOVQ 96(R12),F24
-	fmla_2d(24,25,7)
-	FMOVQ 96(R12),F25
-	fmla_2d(25,26,8)
-	fmul_2d(17,17,27)
-	fmul_2d(9,18,9)
-	fmul_2d(18,19,22)
-	fmul_2d(19,20,23)
-	fmul_2d(20,21,24)
-	fmul_2d(16,16,25)
-	FMOVQ 112(R12),F21
-	FMOVQ 128(R12),F22
-	fmla_2d(22,21,0)
-	FMOVQ 128(R12),F23
-	fmla_2d(23,21,1)
-	FMOVQ 128(R12),F24
-	fmla_2d(24,21,2)
-	FMOVQ 128(R12),F25
-	fmla_2d(25,21,6)
-	FMOVQ 128(R12),F26
-	fmla_2d(26,21,7)
-	FMOVQ 128(R12),F27
-	fmla_2d(27,21,8)
-	FMOVQ 144(R12),F21
-	fmla_2d(21,22,0)
-	FMOVQ 144(R12),F22
-	fmla_2d(22,23,1)
-	FMOVQ 144(R12),F23
-	fmla_2d(23,24,2)
-	FMOVQ 144(R12),F24
-	fmla_2d(24,25,6)
-	FMOVQ 144(R12),F25
-	fmla_2d(25,26,7)
-	FMOVQ 144(R12),F26
-	fmla_2d(26,27,8)
-	FMOVQ 160(R12),F27
-	fmla_2d(27,21,0)
-	FMOVQ 160(R12),F0
-	fmla_2d(0,22,1)
-	FMOVQ 160(R12),F1
-	fmla_2d(1,23,2)
-	FMOVQ 160(R12),F2
-	fmla_2d(2,24,6)
-	FMOVQ 160(R12),F6
-	fmla_2d(6,25,7)
-	FMOVQ 160(R12),F7
-	fmla_2d(7,26,8)
-	FMOVQ 176(R12),F8
-	cmtst_2d(10,10,8)
-	cmtst_2d(11,11,8)
-	cmtst_2d(12,12,8)
-	cmtst_2d(13,13,8)
-	cmtst_2d(14,14,8)
-	cmtst_2d(8,15,8)
-	fneg_2d(15,27)
-	fneg_2d(21,0)
-	fneg_2d(22,1)
-	fneg_2d(23,2)
-	fneg_2d(24,6)
-	fneg_2d(25,7)
-	bif_16b(15,17,10)
-	bif_16b(21,9,11)
-	bif_16b(22,18,12)
-	bif_16b(23,19,13)
-	bif_16b(24,20,14)
-	bif_16b(25,16,8)
-	bit_16b(27,17,10)
-	bit_16b(0,9,11)
-	bit_16b(1,18,12)
-	bit_16b(2,19,13)
-	bit_16b(6,20,14)
-	bit_16b(7,16,8)
-	fdiv_2d(8,15,27)
-	fdiv_2d(0,21,0)
-	fdiv_2d(1,22,1)
-	fdiv_2d(2,23,2)
-	fdiv_2d(6,24,6)
-	fdiv_2d(7,25,7)
-	uzp1_4s(9,8,0)
-	uzp1_4s(10,1,2)
-	uzp1_4s(11,6,7)
-	FMOVQ 192(R12),F12
-	add_4s(9,9,12)
-	add_4s(10,10,12)
-	add_4s(11,11,12)
-	FMOVQ 208(R12),F12
-	cmtst_4s(9,9,12)
-	cmtst_4s(10,10,12)
-	cmtst_4s(11,11,12)
-	mvn_16b(9,9)
-	mvn_16b(10,10)
-	mvn_16b(11,11)
-	umax_4s(4,4,5)
-	umax_4s(3,3,4)
-	FMOVQ 224(R12),F4
-	cmhi_4s(3,4,3)
-	mvn_16b(3,3)
-	orr_16b(4,9,10)
-	orr_16b(3,11,3)
-	orr_16b(3,4,3)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	fcvtn_2s(3,8)
-	fcvtn2_4s(3,0)
-	fcvtn_2s(0,1)
-	fcvtn2_4s(0,2)
-	fcvtn_2s(1,6)
-	fcvtn2_4s(1,7)
-	FMOVQ F3,0(R4)
-	FMOVQ F0,16(R4)
-	FMOVQ F1,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+fabs_4s(3,0)
+fabs_4s(4,1)
+fabs_4s(5,2)
+fcvtl_2d(6,0)
+fcvtl2_2d(0,0)
+fcvtl_2d(7,1)
+fcvtl2_2d(1,1)
+fcvtl_2d(8,2)
+fcvtl2_2d(2,2)
+FMOVQ 0(R12),F9
+FMOVQ 16(R12),F10
+fmla_2d(10,6,9)
+FMOVQ 16(R12),F11
+fmla_2d(11,0,9)
+FMOVQ 16(R12),F12
+fmla_2d(12,7,9)
+FMOVQ 16(R12),F13
+fmla_2d(13,1,9)
+FMOVQ 16(R12),F14
+fmla_2d(14,8,9)
+FMOVQ 16(R12),F15
+fmla_2d(15,2,9)
+FMOVQ 16(R12),F16
+fsub_2d(17,10,16)
+fsub_2d(18,11,16)
+fsub_2d(19,12,16)
+fsub_2d(20,13,16)
+fsub_2d(21,14,16)
+fsub_2d(16,15,16)
+fneg_2d(17,17)
+fneg_2d(18,18)
+fneg_2d(19,19)
+fneg_2d(20,20)
+fneg_2d(21,21)
+fneg_2d(16,16)
+fmla_2d(17,6,9)
+fmla_2d(18,0,9)
+fmla_2d(19,7,9)
+fmla_2d(20,1,9)
+fmla_2d(21,8,9)
+fmla_2d(16,2,9)
+FMOVQ 32(R12),F9
+fmla_2d(17,6,9)
+fmla_2d(18,0,9)
+fmla_2d(19,7,9)
+fmla_2d(20,1,9)
+fmla_2d(21,8,9)
+fmla_2d(16,2,9)
+fmul_2d(0,17,17)
+fmul_2d(1,18,18)
+fmul_2d(2,19,19)
+fmul_2d(6,20,20)
+fmul_2d(7,21,21)
+fmul_2d(8,16,16)
+FMOVQ 48(R12),F9
+FMOVQ 64(R12),F22
+fmla_2d(22,9,0)
+FMOVQ 64(R12),F23
+fmla_2d(23,9,1)
+FMOVQ 64(R12),F24
+fmla_2d(24,9,2)
+FMOVQ 64(R12),F25
+fmla_2d(25,9,6)
+FMOVQ 64(R12),F26
+fmla_2d(26,9,7)
+FMOVQ 64(R12),F27
+fmla_2d(27,9,8)
+FMOVQ 80(R12),F9
+fmla_2d(9,22,0)
+FMOVQ 80(R12),F22
+fmla_2d(22,23,1)
+FMOVQ 80(R12),F23
+fmla_2d(23,24,2)
+FMOVQ 80(R12),F24
+fmla_2d(24,25,6)
+FMOVQ 80(R12),F25
+fmla_2d(25,26,7)
+FMOVQ 80(R12),F26
+fmla_2d(26,27,8)
+FMOVQ 96(R12),F27
+fmla_2d(27,9,0)
+FMOVQ 96(R12),F9
+fmla_2d(9,22,1)
+FMOVQ 96(R12),F22
+fmla_2d(22,23,2)
+FMOVQ 96(R12),F23
+fmla_2d(23,24,6)
+FMOVQ 96(R12),F24
+fmla_2d(24,25,7)
+FMOVQ 96(R12),F25
+fmla_2d(25,26,8)
+fmul_2d(17,17,27)
+fmul_2d(9,18,9)
+fmul_2d(18,19,22)
+fmul_2d(19,20,23)
+fmul_2d(20,21,24)
+fmul_2d(16,16,25)
+FMOVQ 112(R12),F21
+FMOVQ 128(R12),F22
+fmla_2d(22,21,0)
+FMOVQ 128(R12),F23
+fmla_2d(23,21,1)
+FMOVQ 128(R12),F24
+fmla_2d(24,21,2)
+FMOVQ 128(R12),F25
+fmla_2d(25,21,6)
+FMOVQ 128(R12),F26
+fmla_2d(26,21,7)
+FMOVQ 128(R12),F27
+fmla_2d(27,21,8)
+FMOVQ 144(R12),F21
+fmla_2d(21,22,0)
+FMOVQ 144(R12),F22
+fmla_2d(22,23,1)
+FMOVQ 144(R12),F23
+fmla_2d(23,24,2)
+FMOVQ 144(R12),F24
+fmla_2d(24,25,6)
+FMOVQ 144(R12),F25
+fmla_2d(25,26,7)
+FMOVQ 144(R12),F26
+fmla_2d(26,27,8)
+FMOVQ 160(R12),F27
+fmla_2d(27,21,0)
+FMOVQ 160(R12),F0
+fmla_2d(0,22,1)
+FMOVQ 160(R12),F1
+fmla_2d(1,23,2)
+FMOVQ 160(R12),F2
+fmla_2d(2,24,6)
+FMOVQ 160(R12),F6
+fmla_2d(6,25,7)
+FMOVQ 160(R12),F7
+fmla_2d(7,26,8)
+FMOVQ 176(R12),F8
+cmtst_2d(10,10,8)
+cmtst_2d(11,11,8)
+cmtst_2d(12,12,8)
+cmtst_2d(13,13,8)
+cmtst_2d(14,14,8)
+cmtst_2d(8,15,8)
+fneg_2d(15,27)
+fneg_2d(21,0)
+fneg_2d(22,1)
+fneg_2d(23,2)
+fneg_2d(24,6)
+fneg_2d(25,7)
+bif_16b(15,17,10)
+bif_16b(21,9,11)
+bif_16b(22,18,12)
+bif_16b(23,19,13)
+bif_16b(24,20,14)
+bif_16b(25,16,8)
+bit_16b(27,17,10)
+bit_16b(0,9,11)
+bit_16b(1,18,12)
+bit_16b(2,19,13)
+bit_16b(6,20,14)
+bit_16b(7,16,8)
+fdiv_2d(8,15,27)
+fdiv_2d(0,21,0)
+fdiv_2d(1,22,1)
+fdiv_2d(2,23,2)
+fdiv_2d(6,24,6)
+fdiv_2d(7,25,7)
+uzp1_4s(9,8,0)
+uzp1_4s(10,1,2)
+uzp1_4s(11,6,7)
+FMOVQ 192(R12),F12
+add_4s(9,9,12)
+add_4s(10,10,12)
+add_4s(11,11,12)
+FMOVQ 208(R12),F12
+cmtst_4s(9,9,12)
+cmtst_4s(10,10,12)
+cmtst_4s(11,11,12)
+mvn_16b(9,9)
+mvn_16b(10,10)
+mvn_16b(11,11)
+umax_4s(4,4,5)
+umax_4s(3,3,4)
+FMOVQ 224(R12),F4
+cmhi_4s(3,4,3)
+mvn_16b(3,3)
+orr_16b(4,9,10)
+orr_16b(3,11,3)
+orr_16b(3,4,3)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,leave
+fcvtn_2s(3,8)
+fcvtn2_4s(3,0)
+fcvtn_2s(0,1)
+fcvtn2_4s(0,2)
+fcvtn_2s(1,6)
+fcvtn2_4s(1,7)
+FMOVQ F3,0(R4)
+FMOVQ F0,16(R4)
+FMOVQ F1,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	SUB $12,R0,R0
-	CMP $12,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+SUB $12,R0,R0
+CMP $12,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 240(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 240(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 224(R12),F2
-	cmhi_4s(3,2,1)
-	mvn_16b(4,3)
-	FMOVQ 256(R12),F5
-	fcmgt_4s(1,5,1)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 224(R12),F2
+cmhi_4s(3,2,1)
+mvn_16b(4,3)
+FMOVQ 256(R12),F5
+fcmgt_4s(1,5,1)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fcvtl_2d(5,0)
-	fcvtl2_2d(6,0)
-	fabs_4s(0,0)
-	cmhi_4s(0,2,0)
-	mvn_16b(0,0)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	FMOVQ 0(R12),F2
-	FMOVQ 0(R12),F7
-	FMOVQ 32(R12),F8
-	FMOVQ 32(R12),F9
-	CBNZ R15,rare4
+fcvtl_2d(5,0)
+fcvtl2_2d(6,0)
+fabs_4s(0,0)
+cmhi_4s(0,2,0)
+mvn_16b(0,0)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+FMOVQ 0(R12),F2
+FMOVQ 0(R12),F7
+FMOVQ 32(R12),F8
+FMOVQ 32(R12),F9
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 16(R12),F0
-	fmla_2d(0,5,2)
-	FMOVQ 16(R12),F10
-	fmla_2d(10,6,7)
-	FMOVQ 16(R12),F11
-	fsub_2d(12,0,11)
-	fsub_2d(11,10,11)
-	fneg_2d(12,12)
-	fneg_2d(11,11)
-	fmla_2d(12,5,2)
-	fmla_2d(11,6,7)
-	fmla_2d(12,5,8)
-	fmla_2d(11,6,9)
-	fmul_2d(13,12,12)
-	fmul_2d(14,11,11)
-	FMOVQ 48(R12),F15
-	FMOVQ 64(R12),F16
-	fmla_2d(16,15,13)
-	FMOVQ 64(R12),F17
-	fmla_2d(17,15,14)
-	FMOVQ 80(R12),F15
-	fmla_2d(15,16,13)
-	FMOVQ 80(R12),F16
-	fmla_2d(16,17,14)
-	FMOVQ 96(R12),F17
-	fmla_2d(17,15,13)
-	FMOVQ 96(R12),F15
-	fmla_2d(15,16,14)
-	fmul_2d(12,12,17)
-	fmul_2d(11,11,15)
-	FMOVQ 112(R12),F15
-	FMOVQ 128(R12),F16
-	fmla_2d(16,15,13)
-	FMOVQ 128(R12),F17
-	fmla_2d(17,15,14)
-	FMOVQ 144(R12),F15
-	fmla_2d(15,16,13)
-	FMOVQ 144(R12),F16
-	fmla_2d(16,17,14)
-	FMOVQ 160(R12),F17
-	fmla_2d(17,15,13)
-	FMOVQ 160(R12),F13
-	fmla_2d(13,16,14)
-	FMOVQ 176(R12),F14
-	cmtst_2d(0,0,14)
-	cmtst_2d(10,10,14)
-	fneg_2d(15,17)
-	fneg_2d(16,13)
-	bif_16b(15,12,0)
-	bif_16b(16,11,10)
-	bit_16b(17,12,0)
-	bit_16b(13,11,10)
-	fdiv_2d(0,15,17)
-	fdiv_2d(10,16,13)
-	uzp1_4s(11,0,10)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	FMOVQ 208(R12),F12
-	CBNZ R15,rare6
+FMOVQ 16(R12),F0
+fmla_2d(0,5,2)
+FMOVQ 16(R12),F10
+fmla_2d(10,6,7)
+FMOVQ 16(R12),F11
+fsub_2d(12,0,11)
+fsub_2d(11,10,11)
+fneg_2d(12,12)
+fneg_2d(11,11)
+fmla_2d(12,5,2)
+fmla_2d(11,6,7)
+fmla_2d(12,5,8)
+fmla_2d(11,6,9)
+fmul_2d(13,12,12)
+fmul_2d(14,11,11)
+FMOVQ 48(R12),F15
+FMOVQ 64(R12),F16
+fmla_2d(16,15,13)
+FMOVQ 64(R12),F17
+fmla_2d(17,15,14)
+FMOVQ 80(R12),F15
+fmla_2d(15,16,13)
+FMOVQ 80(R12),F16
+fmla_2d(16,17,14)
+FMOVQ 96(R12),F17
+fmla_2d(17,15,13)
+FMOVQ 96(R12),F15
+fmla_2d(15,16,14)
+fmul_2d(12,12,17)
+fmul_2d(11,11,15)
+FMOVQ 112(R12),F15
+FMOVQ 128(R12),F16
+fmla_2d(16,15,13)
+FMOVQ 128(R12),F17
+fmla_2d(17,15,14)
+FMOVQ 144(R12),F15
+fmla_2d(15,16,13)
+FMOVQ 144(R12),F16
+fmla_2d(16,17,14)
+FMOVQ 160(R12),F17
+fmla_2d(17,15,13)
+FMOVQ 160(R12),F13
+fmla_2d(13,16,14)
+FMOVQ 176(R12),F14
+cmtst_2d(0,0,14)
+cmtst_2d(10,10,14)
+fneg_2d(15,17)
+fneg_2d(16,13)
+bif_16b(15,12,0)
+bif_16b(16,11,10)
+bit_16b(17,12,0)
+bit_16b(13,11,10)
+fdiv_2d(0,15,17)
+fdiv_2d(10,16,13)
+uzp1_4s(11,0,10)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+FMOVQ 208(R12),F12
+CBNZ R15,rare6
+
 usual7:
-	FMOVQ 192(R12),F3
-	add_4s(3,11,3)
-	cmtst_4s(3,3,12)
-	mvn_16b(11,3)
-	fcvtn_2s(12,0)
-	fcvtn2_4s(12,10)
-	umaxp_4s(28,11,11)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+FMOVQ 192(R12),F3
+add_4s(3,11,3)
+cmtst_4s(3,3,12)
+mvn_16b(11,3)
+fcvtn_2s(12,0)
+fcvtn2_4s(12,10)
+umaxp_4s(28,11,11)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	FMOVQ F12,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F12,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy12:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy12
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy12
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	FMOVQ 272(R12),F5
-	bif_16b(0,5,1)
-	B usual3
+MOVZ $3,R1
+FMOVQ 272(R12),F5
+bif_16b(0,5,1)
+B usual3
+
 rare4:
-	MOVZ $3,R1
-	FMOVQ 288(R12),F2
-	sub_2d(7,5,2)
-	sub_2d(2,6,2)
-	FMOVQ 304(R12),F8
-	and_16b(7,7,8)
-	and_16b(2,2,8)
-	sub_2d(8,5,7)
-	sub_2d(9,6,2)
-	ushr_2d(7,7,55)
-	ushr_2d(2,2,55)
-	shl_2d(7,7,4)
-	FMOVQ 320(R12),F10
-	and_16b(7,7,10)
-	VMOV V7.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 336(R19),F11
-	VMOV V7.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 336(R20),F7
-	zip1_2d(12,11,7)
-	shl_2d(2,2,4)
-	and_16b(2,2,10)
-	VMOV V2.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 336(R21),F10
-	VMOV V2.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 336(R22),F2
-	zip1_2d(13,10,2)
-	zip2_2d(7,11,7)
-	zip2_2d(2,10,2)
-	sxtl_2d(10,0)
-	sxtl2_2d(0,0)
-	bit_16b(5,8,10)
-	bit_16b(6,9,0)
-	FMOVQ 0(R12),F8
-	bif_16b(12,8,10)
-	bit_16b(8,13,0)
-	FMOVQ 32(R12),F9
-	bif_16b(7,9,10)
-	bit_16b(9,2,0)
-	VMOV V12.B16,V2.B16
-	FMOVQ F7,48(R3)
-	VMOV V8.B16,V7.B16
-	FMOVQ 48(R3),F8
-	B usual5
+MOVZ $3,R1
+FMOVQ 288(R12),F2
+sub_2d(7,5,2)
+sub_2d(2,6,2)
+FMOVQ 304(R12),F8
+and_16b(7,7,8)
+and_16b(2,2,8)
+sub_2d(8,5,7)
+sub_2d(9,6,2)
+ushr_2d(7,7,55)
+ushr_2d(2,2,55)
+shl_2d(7,7,4)
+FMOVQ 320(R12),F10
+and_16b(7,7,10)
+VMOV V7.S[0],R19
+ADD R12,R19,R19
+FMOVQ 336(R19),F11
+VMOV V7.S[2],R20
+ADD R12,R20,R20
+FMOVQ 336(R20),F7
+zip1_2d(12,11,7)
+shl_2d(2,2,4)
+and_16b(2,2,10)
+VMOV V2.S[0],R21
+ADD R12,R21,R21
+FMOVQ 336(R21),F10
+VMOV V2.S[2],R22
+ADD R12,R22,R22
+FMOVQ 336(R22),F2
+zip1_2d(13,10,2)
+zip2_2d(7,11,7)
+zip2_2d(2,10,2)
+sxtl_2d(10,0)
+sxtl2_2d(0,0)
+bit_16b(5,8,10)
+bit_16b(6,9,0)
+FMOVQ 0(R12),F8
+bif_16b(12,8,10)
+bit_16b(8,13,0)
+FMOVQ 32(R12),F9
+bif_16b(7,9,10)
+bit_16b(9,2,0)
+VMOV V12.B16,V2.B16
+FMOVQ F7,48(R3)
+VMOV V8.B16,V7.B16
+FMOVQ 48(R3),F8
+B usual5
+
 rare6:
-	MOVZ $3,R1
-	FMOVQ 208(R12),F12
-	FMOVQ 592(R12),F13
-	bsl_16b(3,12,13)
-	VMOV V3.B16,V12.B16
-	B usual7
+MOVZ $3,R1
+FMOVQ 208(R12),F12
+FMOVQ 592(R12),F13
+bsl_16b(3,12,13)
+VMOV V3.B16,V12.B16
+B usual7
+
 rare8:
-	MOVZ $3,R1
-	FMOVQ 608(R12),F0
-	fmla_2d(0,5,2)
-	FMOVQ 608(R12),F10
-	fmla_2d(10,6,7)
-	FMOVQ 608(R12),F11
-	fsub_2d(13,0,11)
-	fsub_2d(15,10,11)
-	shl_2d(0,0,63)
-	shl_2d(10,10,63)
-	fmul_2d(16,5,2)
-	fmul_2d(17,6,7)
-	fneg_2d(18,16)
-	fneg_2d(19,17)
-	fmla_2d(18,5,2)
-	fmla_2d(19,6,7)
-	fneg_2d(13,13)
-	fneg_2d(15,15)
-	fadd_2d(20,16,13)
-	fadd_2d(21,17,15)
-	fsub_2d(22,20,16)
-	fsub_2d(23,21,17)
-	fsub_2d(24,20,22)
-	fsub_2d(25,21,23)
-	fsub_2d(24,16,24)
-	fsub_2d(25,17,25)
-	fsub_2d(13,13,22)
-	fsub_2d(15,15,23)
-	fadd_2d(13,24,13)
-	fadd_2d(15,25,15)
-	fmul_2d(8,5,8)
-	fmul_2d(9,6,9)
-	fadd_2d(22,18,8)
-	fadd_2d(23,19,9)
-	fsub_2d(24,22,18)
-	fsub_2d(25,23,19)
-	fsub_2d(26,22,24)
-	fsub_2d(27,23,25)
-	fsub_2d(18,18,26)
-	fsub_2d(19,19,27)
-	fsub_2d(8,8,24)
-	fsub_2d(9,9,25)
-	fadd_2d(8,18,8)
-	fadd_2d(9,19,9)
-	fadd_2d(18,20,22)
-	fadd_2d(19,21,23)
-	fsub_2d(24,18,20)
-	fsub_2d(25,19,21)
-	fsub_2d(26,18,24)
-	fsub_2d(27,19,25)
-	fsub_2d(20,20,26)
-	fsub_2d(21,21,27)
-	fsub_2d(24,22,24)
-	fsub_2d(25,23,25)
-	fadd_2d(20,20,24)
-	fadd_2d(21,21,25)
-	fadd_2d(13,13,8)
-	fadd_2d(15,15,9)
-	fadd_2d(13,20,13)
-	fadd_2d(15,21,15)
-	fadd_2d(20,18,13)
-	fadd_2d(21,19,15)
-	fsub_2d(18,18,20)
-	fsub_2d(19,19,21)
-	fadd_2d(13,18,13)
-	fadd_2d(15,19,15)
-	fmul_2d(18,20,20)
-	fmul_2d(19,21,21)
-	fneg_2d(24,18)
-	fneg_2d(25,19)
-	fmla_2d(24,20,20)
-	fmla_2d(25,21,21)
-	fmla_2d(24,13,20)
-	fmla_2d(25,15,21)
-	fmla_2d(24,20,13)
-	fmla_2d(25,21,15)
-	fmul_2d(26,18,18)
-	fmul_2d(27,19,19)
-	FMOVQ 624(R12),F14
-	FMOVQ F1,48(R3)
-	FMOVQ 640(R12),F1
-	fmla_2d(1,14,18)
-	FMOVQ F4,64(R3)
-	FMOVQ 640(R12),F4
-	fmla_2d(4,14,19)
-	FMOVQ 656(R12),F14
-	fmla_2d(1,14,26)
-	fmla_2d(4,14,27)
-	FMOVQ 672(R12),F14
-	FMOVQ F3,80(R3)
-	FMOVQ 688(R12),F3
-	fmla_2d(3,14,18)
-	FMOVQ F12,96(R3)
-	FMOVQ 688(R12),F12
-	fmla_2d(12,14,19)
-	fmla_2d(3,1,26)
-	fmla_2d(12,4,27)
-	FMOVQ 704(R12),F1
-	FMOVQ 720(R12),F4
-	fmla_2d(4,1,18)
-	FMOVQ 720(R12),F14
-	fmla_2d(14,1,19)
-	fmla_2d(4,3,26)
-	fmla_2d(14,12,27)
-	FMOVQ 736(R12),F3
-	fmla_2d(3,4,18)
-	FMOVQ 736(R12),F4
-	fmla_2d(4,14,19)
-	FMOVQ 752(R12),F12
-	fmla_2d(12,3,18)
-	FMOVQ 752(R12),F14
-	fmla_2d(14,4,19)
-	FMOVQ 752(R12),F26
-	fsub_2d(27,26,12)
-	fsub_2d(1,26,14)
-	fmla_2d(27,3,18)
-	fmla_2d(1,4,19)
-	FMOVQ 768(R12),F26
-	FMOVQ 784(R12),F11
-	fmla_2d(11,26,18)
-	FMOVQ F9,112(R3)
-	FMOVQ 784(R12),F9
-	fmla_2d(9,26,19)
-	fadd_2d(11,27,11)
-	fadd_2d(1,1,9)
-	fmla_2d(11,3,24)
-	fmla_2d(1,4,25)
-	FMOVQ 800(R12),F3
-	fmla_2d(3,12,18)
-	FMOVQ 800(R12),F4
-	fmla_2d(4,14,19)
-	FMOVQ 800(R12),F9
-	fsub_2d(27,9,3)
-	fsub_2d(26,9,4)
-	fmla_2d(27,12,18)
-	fmla_2d(26,14,19)
-	FMOVQ 816(R12),F9
-	fmla_2d(9,11,18)
-	FMOVQ 816(R12),F11
-	fmla_2d(11,1,19)
-	fadd_2d(1,27,9)
-	fadd_2d(9,26,11)
-	fmla_2d(1,12,24)
-	fmla_2d(9,14,25)
-	FMOVQ 832(R12),F11
-	fmla_2d(11,3,18)
-	FMOVQ 832(R12),F12
-	fmla_2d(12,4,19)
-	FMOVQ 832(R12),F14
-	fsub_2d(26,14,11)
-	fsub_2d(27,14,12)
-	fmla_2d(26,3,18)
-	fmla_2d(27,4,19)
-	FMOVQ 848(R12),F14
-	fmla_2d(14,1,18)
-	FMOVQ 848(R12),F1
-	fmla_2d(1,9,19)
-	fadd_2d(9,26,14)
-	fadd_2d(1,27,1)
-	fmla_2d(9,3,24)
-	fmla_2d(1,4,25)
-	FMOVQ 864(R12),F3
-	fmla_2d(3,11,18)
-	FMOVQ 864(R12),F4
-	fmla_2d(4,12,19)
-	FMOVQ 864(R12),F14
-	fsub_2d(26,14,3)
-	fsub_2d(27,14,4)
-	fmla_2d(26,11,18)
-	fmla_2d(27,12,19)
-	FMOVQ 880(R12),F14
-	fmla_2d(14,9,18)
-	FMOVQ 880(R12),F9
-	fmla_2d(9,1,19)
-	fadd_2d(1,26,14)
-	fadd_2d(9,27,9)
-	fmla_2d(1,11,24)
-	fmla_2d(9,12,25)
-	FMOVQ 896(R12),F11
-	fmla_2d(11,3,18)
-	FMOVQ 896(R12),F12
-	fmla_2d(12,4,19)
-	FMOVQ 896(R12),F14
-	fsub_2d(26,14,11)
-	fsub_2d(27,14,12)
-	fmla_2d(26,3,18)
-	fmla_2d(27,4,19)
-	FMOVQ 912(R12),F14
-	fmla_2d(14,1,18)
-	FMOVQ 912(R12),F1
-	fmla_2d(1,9,19)
-	fadd_2d(9,26,14)
-	fadd_2d(1,27,1)
-	fmla_2d(9,3,24)
-	fmla_2d(1,4,25)
-	fmul_2d(3,11,20)
-	fmul_2d(4,12,21)
-	fneg_2d(14,3)
-	fneg_2d(18,4)
-	fmla_2d(14,11,20)
-	fmla_2d(18,12,21)
-	fmla_2d(14,9,20)
-	fmla_2d(18,1,21)
-	fmla_2d(14,11,13)
-	fmla_2d(18,12,15)
-	FMOVQ 928(R12),F1
-	FMOVQ 160(R12),F9
-	bif_16b(0,9,1)
-	bif_16b(10,9,1)
-	fmul_2d(3,3,0)
-	fmul_2d(4,4,10)
-	fmul_2d(0,14,0)
-	fmul_2d(10,18,10)
-	FMOVQ 944(R12),F11
-	fmla_2d(11,5,2)
-	FMOVQ 944(R12),F2
-	fmla_2d(2,6,7)
-	FMOVQ 608(R12),F5
-	fadd_2d(6,11,5)
-	fadd_2d(2,2,5)
-	fsub_2d(7,6,5)
-	fsub_2d(5,2,5)
-	FMOVQ 944(R12),F11
-	fsub_2d(7,7,11)
-	fsub_2d(5,5,11)
-	shl_2d(6,6,63)
-	shl_2d(2,2,63)
-	fneg_2d(7,7)
-	fneg_2d(5,5)
-	fadd_2d(11,16,7)
-	fadd_2d(12,17,5)
-	fsub_2d(13,11,16)
-	fsub_2d(14,12,17)
-	fsub_2d(15,11,13)
-	fsub_2d(18,12,14)
-	fsub_2d(15,16,15)
-	fsub_2d(16,17,18)
-	fsub_2d(7,7,13)
-	fsub_2d(5,5,14)
-	fadd_2d(7,15,7)
-	fadd_2d(5,16,5)
-	fadd_2d(13,11,22)
-	fadd_2d(14,12,23)
-	fsub_2d(15,13,11)
-	fsub_2d(16,14,12)
-	fsub_2d(17,13,15)
-	fsub_2d(18,14,16)
-	fsub_2d(11,11,17)
-	fsub_2d(12,12,18)
-	fsub_2d(15,22,15)
-	fsub_2d(16,23,16)
-	fadd_2d(11,11,15)
-	fadd_2d(12,12,16)
-	fadd_2d(7,7,8)
-	FMOVQ 112(R3),F8
-	fadd_2d(5,5,8)
-	fadd_2d(7,11,7)
-	fadd_2d(5,12,5)
-	fadd_2d(8,13,7)
-	fadd_2d(11,14,5)
-	fsub_2d(12,13,8)
-	fsub_2d(13,14,11)
-	fadd_2d(7,12,7)
-	fadd_2d(5,13,5)
-	fmul_2d(12,8,8)
-	fmul_2d(13,11,11)
-	fneg_2d(14,12)
-	fneg_2d(15,13)
-	fmla_2d(14,8,8)
-	fmla_2d(15,11,11)
-	fmla_2d(14,7,8)
-	fmla_2d(15,5,11)
-	fmla_2d(14,8,7)
-	fmla_2d(15,11,5)
-	fmul_2d(16,12,12)
-	fmul_2d(17,13,13)
-	FMOVQ 624(R12),F18
-	FMOVQ 640(R12),F19
-	fmla_2d(19,18,12)
-	FMOVQ 640(R12),F20
-	fmla_2d(20,18,13)
-	FMOVQ 656(R12),F18
-	fmla_2d(19,18,16)
-	fmla_2d(20,18,17)
-	FMOVQ 672(R12),F18
-	FMOVQ 688(R12),F21
-	fmla_2d(21,18,12)
-	FMOVQ 688(R12),F22
-	fmla_2d(22,18,13)
-	fmla_2d(21,19,16)
-	fmla_2d(22,20,17)
-	FMOVQ 704(R12),F18
-	FMOVQ 720(R12),F19
-	fmla_2d(19,18,12)
-	FMOVQ 720(R12),F20
-	fmla_2d(20,18,13)
-	fmla_2d(19,21,16)
-	fmla_2d(20,22,17)
-	FMOVQ 736(R12),F16
-	fmla_2d(16,19,12)
-	FMOVQ 736(R12),F17
-	fmla_2d(17,20,13)
-	FMOVQ 752(R12),F18
-	fmla_2d(18,16,12)
-	FMOVQ 752(R12),F19
-	fmla_2d(19,17,13)
-	FMOVQ 752(R12),F20
-	fsub_2d(21,20,18)
-	fsub_2d(20,20,19)
-	fmla_2d(21,16,12)
-	fmla_2d(20,17,13)
-	FMOVQ 768(R12),F22
-	FMOVQ 784(R12),F23
-	fmla_2d(23,22,12)
-	FMOVQ 784(R12),F24
-	fmla_2d(24,22,13)
-	fadd_2d(21,21,23)
-	fadd_2d(20,20,24)
-	fmla_2d(21,16,14)
-	fmla_2d(20,17,15)
-	FMOVQ 800(R12),F16
-	fmla_2d(16,18,12)
-	FMOVQ 800(R12),F17
-	fmla_2d(17,19,13)
-	FMOVQ 800(R12),F23
-	fsub_2d(24,23,16)
-	fsub_2d(23,23,17)
-	fmla_2d(24,18,12)
-	fmla_2d(23,19,13)
-	FMOVQ 816(R12),F25
-	fmla_2d(25,21,12)
-	FMOVQ 816(R12),F21
-	fmla_2d(21,20,13)
-	fadd_2d(20,24,25)
-	fadd_2d(21,23,21)
-	fmla_2d(20,18,14)
-	fmla_2d(21,19,15)
-	FMOVQ 832(R12),F18
-	fmla_2d(18,16,12)
-	FMOVQ 832(R12),F19
-	fmla_2d(19,17,13)
-	FMOVQ 832(R12),F23
-	fsub_2d(24,23,18)
-	fsub_2d(23,23,19)
-	fmla_2d(24,16,12)
-	fmla_2d(23,17,13)
-	FMOVQ 848(R12),F25
-	fmla_2d(25,20,12)
-	FMOVQ 848(R12),F20
-	fmla_2d(20,21,13)
-	fadd_2d(21,24,25)
-	fadd_2d(20,23,20)
-	fmla_2d(21,16,14)
-	fmla_2d(20,17,15)
-	FMOVQ 864(R12),F16
-	fmla_2d(16,18,12)
-	FMOVQ 864(R12),F17
-	fmla_2d(17,19,13)
-	FMOVQ 864(R12),F23
-	fsub_2d(24,23,16)
-	fsub_2d(23,23,17)
-	fmla_2d(24,18,12)
-	fmla_2d(23,19,13)
-	FMOVQ 880(R12),F25
-	fmla_2d(25,21,12)
-	FMOVQ 880(R12),F21
-	fmla_2d(21,20,13)
-	fadd_2d(20,24,25)
-	fadd_2d(21,23,21)
-	fmla_2d(20,18,14)
-	fmla_2d(21,19,15)
-	FMOVQ 896(R12),F18
-	fmla_2d(18,16,12)
-	FMOVQ 896(R12),F19
-	fmla_2d(19,17,13)
-	FMOVQ 896(R12),F23
-	fsub_2d(24,23,18)
-	fsub_2d(23,23,19)
-	fmla_2d(24,16,12)
-	fmla_2d(23,17,13)
-	FMOVQ 912(R12),F25
-	fmla_2d(25,20,12)
-	FMOVQ 912(R12),F12
-	fmla_2d(12,21,13)
-	fadd_2d(13,24,25)
-	fadd_2d(12,23,12)
-	fmla_2d(13,16,14)
-	fmla_2d(12,17,15)
-	fmul_2d(14,18,8)
-	fmul_2d(15,19,11)
-	fneg_2d(16,14)
-	fneg_2d(17,15)
-	fmla_2d(16,18,8)
-	fmla_2d(17,19,11)
-	fmla_2d(16,13,8)
-	fmla_2d(17,12,11)
-	fmla_2d(16,18,7)
-	fmla_2d(17,19,5)
-	bif_16b(6,9,1)
-	bif_16b(2,9,1)
-	fmul_2d(5,14,6)
-	fmul_2d(7,15,2)
-	fmul_2d(6,16,6)
-	fmul_2d(2,17,2)
-	fdiv_2d(8,9,5)
-	fdiv_2d(11,9,7)
-	fmul_2d(12,3,8)
-	fmul_2d(13,4,11)
-	fmls_2d(3,12,5)
-	fmls_2d(4,13,7)
-	fadd_2d(0,3,0)
-	fadd_2d(3,4,10)
-	fmls_2d(0,12,6)
-	fmls_2d(3,13,2)
-	fmul_2d(0,0,8)
-	fmul_2d(2,3,11)
-	fadd_2d(3,12,0)
-	fadd_2d(4,13,2)
-	fsub_2d(5,12,3)
-	fsub_2d(6,13,4)
-	fadd_2d(0,5,0)
-	fadd_2d(2,6,2)
-	VMOV V9.B16,V5.B16
-	bit_16b(5,3,1)
-	bit_16b(9,4,1)
-	fmul_2d(0,0,5)
-	fmul_2d(1,2,9)
-	fcmgt_2d(2,0,22)
-	fcmgt_2d(5,1,22)
-	fcmgt_2d(0,22,0)
-	fcmgt_2d(1,22,1)
-	FMOVQ 176(R12),F6
-	sub_2d(7,3,6)
-	sub_2d(8,4,6)
-	bif_16b(7,3,0)
-	bif_16b(8,4,1)
-	orr_16b(0,2,0)
-	orr_16b(1,5,1)
-	orr_16b(2,7,6)
-	orr_16b(5,8,6)
-	bit_16b(3,2,0)
-	bit_16b(4,5,1)
-	fcvtn_2s(0,3)
-	fcvtn2_4s(0,4)
-	FMOVQ 80(R3),F1
-	FMOVQ 96(R3),F2
-	bit_16b(0,2,1)
-	VMOV V0.B16,V12.B16
-	FMOVQ 64(R3),F4
-	FMOVQ 48(R3),F1
-	B usual9
+MOVZ $3,R1
+FMOVQ 608(R12),F0
+fmla_2d(0,5,2)
+FMOVQ 608(R12),F10
+fmla_2d(10,6,7)
+FMOVQ 608(R12),F11
+fsub_2d(13,0,11)
+fsub_2d(15,10,11)
+shl_2d(0,0,63)
+shl_2d(10,10,63)
+fmul_2d(16,5,2)
+fmul_2d(17,6,7)
+fneg_2d(18,16)
+fneg_2d(19,17)
+fmla_2d(18,5,2)
+fmla_2d(19,6,7)
+fneg_2d(13,13)
+fneg_2d(15,15)
+fadd_2d(20,16,13)
+fadd_2d(21,17,15)
+fsub_2d(22,20,16)
+fsub_2d(23,21,17)
+fsub_2d(24,20,22)
+fsub_2d(25,21,23)
+fsub_2d(24,16,24)
+fsub_2d(25,17,25)
+fsub_2d(13,13,22)
+fsub_2d(15,15,23)
+fadd_2d(13,24,13)
+fadd_2d(15,25,15)
+fmul_2d(8,5,8)
+fmul_2d(9,6,9)
+fadd_2d(22,18,8)
+fadd_2d(23,19,9)
+fsub_2d(24,22,18)
+fsub_2d(25,23,19)
+fsub_2d(26,22,24)
+fsub_2d(27,23,25)
+fsub_2d(18,18,26)
+fsub_2d(19,19,27)
+fsub_2d(8,8,24)
+fsub_2d(9,9,25)
+fadd_2d(8,18,8)
+fadd_2d(9,19,9)
+fadd_2d(18,20,22)
+fadd_2d(19,21,23)
+fsub_2d(24,18,20)
+fsub_2d(25,19,21)
+fsub_2d(26,18,24)
+fsub_2d(27,19,25)
+fsub_2d(20,20,26)
+fsub_2d(21,21,27)
+fsub_2d(24,22,24)
+fsub_2d(25,23,25)
+fadd_2d(20,20,24)
+fadd_2d(21,21,25)
+fadd_2d(13,13,8)
+fadd_2d(15,15,9)
+fadd_2d(13,20,13)
+fadd_2d(15,21,15)
+fadd_2d(20,18,13)
+fadd_2d(21,19,15)
+fsub_2d(18,18,20)
+fsub_2d(19,19,21)
+fadd_2d(13,18,13)
+fadd_2d(15,19,15)
+fmul_2d(18,20,20)
+fmul_2d(19,21,21)
+fneg_2d(24,18)
+fneg_2d(25,19)
+fmla_2d(24,20,20)
+fmla_2d(25,21,21)
+fmla_2d(24,13,20)
+fmla_2d(25,15,21)
+fmla_2d(24,20,13)
+fmla_2d(25,21,15)
+fmul_2d(26,18,18)
+fmul_2d(27,19,19)
+FMOVQ 624(R12),F14
+FMOVQ F1,48(R3)
+FMOVQ 640(R12),F1
+fmla_2d(1,14,18)
+FMOVQ F4,64(R3)
+FMOVQ 640(R12),F4
+fmla_2d(4,14,19)
+FMOVQ 656(R12),F14
+fmla_2d(1,14,26)
+fmla_2d(4,14,27)
+FMOVQ 672(R12),F14
+FMOVQ F3,80(R3)
+FMOVQ 688(R12),F3
+fmla_2d(3,14,18)
+FMOVQ F12,96(R3)
+FMOVQ 688(R12),F12
+fmla_2d(12,14,19)
+fmla_2d(3,1,26)
+fmla_2d(12,4,27)
+FMOVQ 704(R12),F1
+FMOVQ 720(R12),F4
+fmla_2d(4,1,18)
+FMOVQ 720(R12),F14
+fmla_2d(14,1,19)
+fmla_2d(4,3,26)
+fmla_2d(14,12,27)
+FMOVQ 736(R12),F3
+fmla_2d(3,4,18)
+FMOVQ 736(R12),F4
+fmla_2d(4,14,19)
+FMOVQ 752(R12),F12
+fmla_2d(12,3,18)
+FMOVQ 752(R12),F14
+fmla_2d(14,4,19)
+FMOVQ 752(R12),F26
+fsub_2d(27,26,12)
+fsub_2d(1,26,14)
+fmla_2d(27,3,18)
+fmla_2d(1,4,19)
+FMOVQ 768(R12),F26
+FMOVQ 784(R12),F11
+fmla_2d(11,26,18)
+FMOVQ F9,112(R3)
+FMOVQ 784(R12),F9
+fmla_2d(9,26,19)
+fadd_2d(11,27,11)
+fadd_2d(1,1,9)
+fmla_2d(11,3,24)
+fmla_2d(1,4,25)
+FMOVQ 800(R12),F3
+fmla_2d(3,12,18)
+FMOVQ 800(R12),F4
+fmla_2d(4,14,19)
+FMOVQ 800(R12),F9
+fsub_2d(27,9,3)
+fsub_2d(26,9,4)
+fmla_2d(27,12,18)
+fmla_2d(26,14,19)
+FMOVQ 816(R12),F9
+fmla_2d(9,11,18)
+FMOVQ 816(R12),F11
+fmla_2d(11,1,19)
+fadd_2d(1,27,9)
+fadd_2d(9,26,11)
+fmla_2d(1,12,24)
+fmla_2d(9,14,25)
+FMOVQ 832(R12),F11
+fmla_2d(11,3,18)
+FMOVQ 832(R12),F12
+fmla_2d(12,4,19)
+FMOVQ 832(R12),F14
+fsub_2d(26,14,11)
+fsub_2d(27,14,12)
+fmla_2d(26,3,18)
+fmla_2d(27,4,19)
+FMOVQ 848(R12),F14
+fmla_2d(14,1,18)
+FMOVQ 848(R12),F1
+fmla_2d(1,9,19)
+fadd_2d(9,26,14)
+fadd_2d(1,27,1)
+fmla_2d(9,3,24)
+fmla_2d(1,4,25)
+FMOVQ 864(R12),F3
+fmla_2d(3,11,18)
+FMOVQ 864(R12),F4
+fmla_2d(4,12,19)
+FMOVQ 864(R12),F14
+fsub_2d(26,14,3)
+fsub_2d(27,14,4)
+fmla_2d(26,11,18)
+fmla_2d(27,12,19)
+FMOVQ 880(R12),F14
+fmla_2d(14,9,18)
+FMOVQ 880(R12),F9
+fmla_2d(9,1,19)
+fadd_2d(1,26,14)
+fadd_2d(9,27,9)
+fmla_2d(1,11,24)
+fmla_2d(9,12,25)
+FMOVQ 896(R12),F11
+fmla_2d(11,3,18)
+FMOVQ 896(R12),F12
+fmla_2d(12,4,19)
+FMOVQ 896(R12),F14
+fsub_2d(26,14,11)
+fsub_2d(27,14,12)
+fmla_2d(26,3,18)
+fmla_2d(27,4,19)
+FMOVQ 912(R12),F14
+fmla_2d(14,1,18)
+FMOVQ 912(R12),F1
+fmla_2d(1,9,19)
+fadd_2d(9,26,14)
+fadd_2d(1,27,1)
+fmla_2d(9,3,24)
+fmla_2d(1,4,25)
+fmul_2d(3,11,20)
+fmul_2d(4,12,21)
+fneg_2d(14,3)
+fneg_2d(18,4)
+fmla_2d(14,11,20)
+fmla_2d(18,12,21)
+fmla_2d(14,9,20)
+fmla_2d(18,1,21)
+fmla_2d(14,11,13)
+fmla_2d(18,12,15)
+FMOVQ 928(R12),F1
+FMOVQ 160(R12),F9
+bif_16b(0,9,1)
+bif_16b(10,9,1)
+fmul_2d(3,3,0)
+fmul_2d(4,4,10)
+fmul_2d(0,14,0)
+fmul_2d(10,18,10)
+FMOVQ 944(R12),F11
+fmla_2d(11,5,2)
+FMOVQ 944(R12),F2
+fmla_2d(2,6,7)
+FMOVQ 608(R12),F5
+fadd_2d(6,11,5)
+fadd_2d(2,2,5)
+fsub_2d(7,6,5)
+fsub_2d(5,2,5)
+FMOVQ 944(R12),F11
+fsub_2d(7,7,11)
+fsub_2d(5,5,11)
+shl_2d(6,6,63)
+shl_2d(2,2,63)
+fneg_2d(7,7)
+fneg_2d(5,5)
+fadd_2d(11,16,7)
+fadd_2d(12,17,5)
+fsub_2d(13,11,16)
+fsub_2d(14,12,17)
+fsub_2d(15,11,13)
+fsub_2d(18,12,14)
+fsub_2d(15,16,15)
+fsub_2d(16,17,18)
+fsub_2d(7,7,13)
+fsub_2d(5,5,14)
+fadd_2d(7,15,7)
+fadd_2d(5,16,5)
+fadd_2d(13,11,22)
+fadd_2d(14,12,23)
+fsub_2d(15,13,11)
+fsub_2d(16,14,12)
+fsub_2d(17,13,15)
+fsub_2d(18,14,16)
+fsub_2d(11,11,17)
+fsub_2d(12,12,18)
+fsub_2d(15,22,15)
+fsub_2d(16,23,16)
+fadd_2d(11,11,15)
+fadd_2d(12,12,16)
+fadd_2d(7,7,8)
+FMOVQ 112(R3),F8
+fadd_2d(5,5,8)
+fadd_2d(7,11,7)
+fadd_2d(5,12,5)
+fadd_2d(8,13,7)
+fadd_2d(11,14,5)
+fsub_2d(12,13,8)
+fsub_2d(13,14,11)
+fadd_2d(7,12,7)
+fadd_2d(5,13,5)
+fmul_2d(12,8,8)
+fmul_2d(13,11,11)
+fneg_2d(14,12)
+fneg_2d(15,13)
+fmla_2d(14,8,8)
+fmla_2d(15,11,11)
+fmla_2d(14,7,8)
+fmla_2d(15,5,11)
+fmla_2d(14,8,7)
+fmla_2d(15,11,5)
+fmul_2d(16,12,12)
+fmul_2d(17,13,13)
+FMOVQ 624(R12),F18
+FMOVQ 640(R12),F19
+fmla_2d(19,18,12)
+FMOVQ 640(R12),F20
+fmla_2d(20,18,13)
+FMOVQ 656(R12),F18
+fmla_2d(19,18,16)
+fmla_2d(20,18,17)
+FMOVQ 672(R12),F18
+FMOVQ 688(R12),F21
+fmla_2d(21,18,12)
+FMOVQ 688(R12),F22
+fmla_2d(22,18,13)
+fmla_2d(21,19,16)
+fmla_2d(22,20,17)
+FMOVQ 704(R12),F18
+FMOVQ 720(R12),F19
+fmla_2d(19,18,12)
+FMOVQ 720(R12),F20
+fmla_2d(20,18,13)
+fmla_2d(19,21,16)
+fmla_2d(20,22,17)
+FMOVQ 736(R12),F16
+fmla_2d(16,19,12)
+FMOVQ 736(R12),F17
+fmla_2d(17,20,13)
+FMOVQ 752(R12),F18
+fmla_2d(18,16,12)
+FMOVQ 752(R12),F19
+fmla_2d(19,17,13)
+FMOVQ 752(R12),F20
+fsub_2d(21,20,18)
+fsub_2d(20,20,19)
+fmla_2d(21,16,12)
+fmla_2d(20,17,13)
+FMOVQ 768(R12),F22
+FMOVQ 784(R12),F23
+fmla_2d(23,22,12)
+FMOVQ 784(R12),F24
+fmla_2d(24,22,13)
+fadd_2d(21,21,23)
+fadd_2d(20,20,24)
+fmla_2d(21,16,14)
+fmla_2d(20,17,15)
+FMOVQ 800(R12),F16
+fmla_2d(16,18,12)
+FMOVQ 800(R12),F17
+fmla_2d(17,19,13)
+FMOVQ 800(R12),F23
+fsub_2d(24,23,16)
+fsub_2d(23,23,17)
+fmla_2d(24,18,12)
+fmla_2d(23,19,13)
+FMOVQ 816(R12),F25
+fmla_2d(25,21,12)
+FMOVQ 816(R12),F21
+fmla_2d(21,20,13)
+fadd_2d(20,24,25)
+fadd_2d(21,23,21)
+fmla_2d(20,18,14)
+fmla_2d(21,19,15)
+FMOVQ 832(R12),F18
+fmla_2d(18,16,12)
+FMOVQ 832(R12),F19
+fmla_2d(19,17,13)
+FMOVQ 832(R12),F23
+fsub_2d(24,23,18)
+fsub_2d(23,23,19)
+fmla_2d(24,16,12)
+fmla_2d(23,17,13)
+FMOVQ 848(R12),F25
+fmla_2d(25,20,12)
+FMOVQ 848(R12),F20
+fmla_2d(20,21,13)
+fadd_2d(21,24,25)
+fadd_2d(20,23,20)
+fmla_2d(21,16,14)
+fmla_2d(20,17,15)
+FMOVQ 864(R12),F16
+fmla_2d(16,18,12)
+FMOVQ 864(R12),F17
+fmla_2d(17,19,13)
+FMOVQ 864(R12),F23
+fsub_2d(24,23,16)
+fsub_2d(23,23,17)
+fmla_2d(24,18,12)
+fmla_2d(23,19,13)
+FMOVQ 880(R12),F25
+fmla_2d(25,21,12)
+FMOVQ 880(R12),F21
+fmla_2d(21,20,13)
+fadd_2d(20,24,25)
+fadd_2d(21,23,21)
+fmla_2d(20,18,14)
+fmla_2d(21,19,15)
+FMOVQ 896(R12),F18
+fmla_2d(18,16,12)
+FMOVQ 896(R12),F19
+fmla_2d(19,17,13)
+FMOVQ 896(R12),F23
+fsub_2d(24,23,18)
+fsub_2d(23,23,19)
+fmla_2d(24,16,12)
+fmla_2d(23,17,13)
+FMOVQ 912(R12),F25
+fmla_2d(25,20,12)
+FMOVQ 912(R12),F12
+fmla_2d(12,21,13)
+fadd_2d(13,24,25)
+fadd_2d(12,23,12)
+fmla_2d(13,16,14)
+fmla_2d(12,17,15)
+fmul_2d(14,18,8)
+fmul_2d(15,19,11)
+fneg_2d(16,14)
+fneg_2d(17,15)
+fmla_2d(16,18,8)
+fmla_2d(17,19,11)
+fmla_2d(16,13,8)
+fmla_2d(17,12,11)
+fmla_2d(16,18,7)
+fmla_2d(17,19,5)
+bif_16b(6,9,1)
+bif_16b(2,9,1)
+fmul_2d(5,14,6)
+fmul_2d(7,15,2)
+fmul_2d(6,16,6)
+fmul_2d(2,17,2)
+fdiv_2d(8,9,5)
+fdiv_2d(11,9,7)
+fmul_2d(12,3,8)
+fmul_2d(13,4,11)
+fmls_2d(3,12,5)
+fmls_2d(4,13,7)
+fadd_2d(0,3,0)
+fadd_2d(3,4,10)
+fmls_2d(0,12,6)
+fmls_2d(3,13,2)
+fmul_2d(0,0,8)
+fmul_2d(2,3,11)
+fadd_2d(3,12,0)
+fadd_2d(4,13,2)
+fsub_2d(5,12,3)
+fsub_2d(6,13,4)
+fadd_2d(0,5,0)
+fadd_2d(2,6,2)
+VMOV V9.B16,V5.B16
+bit_16b(5,3,1)
+bit_16b(9,4,1)
+fmul_2d(0,0,5)
+fmul_2d(1,2,9)
+fcmgt_2d(2,0,22)
+fcmgt_2d(5,1,22)
+fcmgt_2d(0,22,0)
+fcmgt_2d(1,22,1)
+FMOVQ 176(R12),F6
+sub_2d(7,3,6)
+sub_2d(8,4,6)
+bif_16b(7,3,0)
+bif_16b(8,4,1)
+orr_16b(0,2,0)
+orr_16b(1,5,1)
+orr_16b(2,7,6)
+orr_16b(5,8,6)
+bit_16b(3,2,0)
+bit_16b(4,5,1)
+fcvtn_2s(0,3)
+fcvtn2_4s(0,4)
+FMOVQ 80(R3),F1
+FMOVQ 96(R3),F2
+bit_16b(0,2,1)
+VMOV V0.B16,V12.B16
+FMOVQ 64(R3),F4
+FMOVQ 48(R3),F1
+B usual9
+
 rare10:
-	MOVZ $3,R1
-	FMOVQ 960(R12),F0
-	bif_16b(12,0,1)
-	B usual11
+MOVZ $3,R1
+FMOVQ 960(R12),F0
+bif_16b(12,0,1)
+B usual11
 
 #define SYMBOL TanRoundedF32ToNearestEven<>
 PAIRS(0,0x3fd45f306dc9c882,0x4328000000000000)

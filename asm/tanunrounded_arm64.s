@@ -10,805 +10,825 @@
 #include "macros_arm64.h"
 
 TEXT ·TanUnroundedF32NEON(SB),$256-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $TanUnroundedF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $TanUnroundedF32<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
-	FMOVQ 208(R12),F14
-	FMOVQ 224(R12),F13
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+FMOVQ 208(R12),F14
+FMOVQ 224(R12),F13
+
 block:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	cmhi_4s(1,15,1)
-	mvn_16b(1,1)
-	fcvtl_2d(2,0)
-	fcvtl2_2d(0,0)
-	VMOV V26.B16,V3.B16
-	fmla_2d(3,2,27)
-	VMOV V26.B16,V4.B16
-	fmla_2d(4,0,27)
-	fsub_2d(5,3,26)
-	fsub_2d(6,4,26)
-	fneg_2d(5,5)
-	fneg_2d(6,6)
-	fmla_2d(5,2,27)
-	fmla_2d(6,0,27)
-	fmla_2d(5,2,25)
-	fmla_2d(6,0,25)
-	fmul_2d(0,5,5)
-	fmul_2d(2,6,6)
-	VMOV V23.B16,V7.B16
-	fmla_2d(7,24,0)
-	VMOV V23.B16,V8.B16
-	fmla_2d(8,24,2)
-	VMOV V22.B16,V9.B16
-	fmla_2d(9,7,0)
-	VMOV V22.B16,V7.B16
-	fmla_2d(7,8,2)
-	VMOV V21.B16,V8.B16
-	fmla_2d(8,9,0)
-	VMOV V21.B16,V9.B16
-	fmla_2d(9,7,2)
-	fmul_2d(5,5,8)
-	fmul_2d(6,6,9)
-	VMOV V19.B16,V7.B16
-	fmla_2d(7,20,0)
-	VMOV V19.B16,V8.B16
-	fmla_2d(8,20,2)
-	VMOV V18.B16,V9.B16
-	fmla_2d(9,7,0)
-	VMOV V18.B16,V7.B16
-	fmla_2d(7,8,2)
-	VMOV V17.B16,V8.B16
-	fmla_2d(8,9,0)
-	VMOV V17.B16,V0.B16
-	fmla_2d(0,7,2)
-	cmtst_2d(2,3,16)
-	cmtst_2d(3,4,16)
-	fneg_2d(4,8)
-	fneg_2d(7,0)
-	bif_16b(4,5,2)
-	bif_16b(7,6,3)
-	bit_16b(8,5,2)
-	bit_16b(0,6,3)
-	fdiv_2d(2,4,8)
-	fdiv_2d(0,7,0)
-	uzp1_4s(3,2,0)
-	add_4s(3,3,14)
-	cmtst_4s(3,3,13)
-	mvn_16b(3,3)
-	orr_16b(1,3,1)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ F2,0(R4)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+cmhi_4s(1,15,1)
+mvn_16b(1,1)
+fcvtl_2d(2,0)
+fcvtl2_2d(0,0)
+VMOV V26.B16,V3.B16
+fmla_2d(3,2,27)
+VMOV V26.B16,V4.B16
+fmla_2d(4,0,27)
+fsub_2d(5,3,26)
+fsub_2d(6,4,26)
+fneg_2d(5,5)
+fneg_2d(6,6)
+fmla_2d(5,2,27)
+fmla_2d(6,0,27)
+fmla_2d(5,2,25)
+fmla_2d(6,0,25)
+fmul_2d(0,5,5)
+fmul_2d(2,6,6)
+VMOV V23.B16,V7.B16
+fmla_2d(7,24,0)
+VMOV V23.B16,V8.B16
+fmla_2d(8,24,2)
+VMOV V22.B16,V9.B16
+fmla_2d(9,7,0)
+VMOV V22.B16,V7.B16
+fmla_2d(7,8,2)
+VMOV V21.B16,V8.B16
+fmla_2d(8,9,0)
+VMOV V21.B16,V9.B16
+fmla_2d(9,7,2)
+fmul_2d(5,5,8)
+fmul_2d(6,6,9)
+VMOV V19.B16,V7.B16
+fmla_2d(7,20,0)
+VMOV V19.B16,V8.B16
+fmla_2d(8,20,2)
+VMOV V18.B16,V9.B16
+fmla_2d(9,7,0)
+VMOV V18.B16,V7.B16
+fmla_2d(7,8,2)
+VMOV V17.B16,V8.B16
+fmla_2d(8,9,0)
+VMOV V17.B16,V0.B16
+fmla_2d(0,7,2)
+cmtst_2d(2,3,16)
+cmtst_2d(3,4,16)
+fneg_2d(4,8)
+fneg_2d(7,0)
+bif_16b(4,5,2)
+bif_16b(7,6,3)
+bit_16b(8,5,2)
+bit_16b(0,6,3)
+fdiv_2d(2,4,8)
+fdiv_2d(0,7,0)
+uzp1_4s(3,2,0)
+add_4s(3,3,14)
+cmtst_4s(3,3,13)
+mvn_16b(3,3)
+orr_16b(1,3,1)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ F2,0(R4)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 240(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 240(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 192(R12),F2
-	cmhi_4s(3,2,1)
-	mvn_16b(3,3)
-	FMOVQ 256(R12),F4
-	fcmgt_4s(1,4,1)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 192(R12),F2
+cmhi_4s(3,2,1)
+mvn_16b(3,3)
+FMOVQ 256(R12),F4
+fcmgt_4s(1,4,1)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fcvtl_2d(4,0)
-	fcvtl2_2d(5,0)
-	fabs_4s(0,0)
-	cmhi_4s(2,2,0)
-	mvn_16b(2,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	VMOV V4.B16,V6.B16
-	VMOV V5.B16,V7.B16
-	FMOVQ 0(R12),F8
-	FMOVQ 0(R12),F9
-	FMOVQ 32(R12),F10
-	FMOVQ 32(R12),F11
-	CBNZ R15,rare4
+fcvtl_2d(4,0)
+fcvtl2_2d(5,0)
+fabs_4s(0,0)
+cmhi_4s(2,2,0)
+mvn_16b(2,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+VMOV V4.B16,V6.B16
+VMOV V5.B16,V7.B16
+FMOVQ 0(R12),F8
+FMOVQ 0(R12),F9
+FMOVQ 32(R12),F10
+FMOVQ 32(R12),F11
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 16(R12),F2
-	fmla_2d(2,6,8)
-	FMOVQ 16(R12),F12
-	fmla_2d(12,7,9)
-	FMOVQ 16(R12),F13
-	fsub_2d(14,2,13)
-	fsub_2d(13,12,13)
-	fneg_2d(14,14)
-	fneg_2d(13,13)
-	fmla_2d(14,6,8)
-	fmla_2d(13,7,9)
-	fmla_2d(14,6,10)
-	fmla_2d(13,7,11)
-	fmul_2d(15,14,14)
-	fmul_2d(16,13,13)
-	FMOVQ 48(R12),F17
-	FMOVQ 64(R12),F18
-	fmla_2d(18,17,15)
-	FMOVQ 64(R12),F19
-	fmla_2d(19,17,16)
-	FMOVQ 80(R12),F17
-	fmla_2d(17,18,15)
-	FMOVQ 80(R12),F18
-	fmla_2d(18,19,16)
-	FMOVQ 96(R12),F19
-	fmla_2d(19,17,15)
-	FMOVQ 96(R12),F17
-	fmla_2d(17,18,16)
-	fmul_2d(14,14,19)
-	fmul_2d(13,13,17)
-	FMOVQ 112(R12),F17
-	FMOVQ 128(R12),F18
-	fmla_2d(18,17,15)
-	FMOVQ 128(R12),F19
-	fmla_2d(19,17,16)
-	FMOVQ 144(R12),F17
-	fmla_2d(17,18,15)
-	FMOVQ 144(R12),F18
-	fmla_2d(18,19,16)
-	FMOVQ 160(R12),F19
-	fmla_2d(19,17,15)
-	FMOVQ 160(R12),F15
-	fmla_2d(15,18,16)
-	FMOVQ 176(R12),F16
-	cmtst_2d(2,2,16)
-	cmtst_2d(12,12,16)
-	fneg_2d(17,19)
-	fneg_2d(18,15)
-	bif_16b(17,14,2)
-	bif_16b(18,13,12)
-	bit_16b(19,14,2)
-	bit_16b(15,13,12)
-	fdiv_2d(2,17,19)
-	fdiv_2d(12,18,15)
-	uzp1_4s(13,2,12)
-	FMOVQ 208(R12),F14
-	add_4s(13,13,14)
-	FMOVQ 224(R12),F14
-	cmtst_4s(13,13,14)
-	mvn_16b(13,13)
-	umaxp_4s(28,13,13)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 16(R12),F2
+fmla_2d(2,6,8)
+FMOVQ 16(R12),F12
+fmla_2d(12,7,9)
+FMOVQ 16(R12),F13
+fsub_2d(14,2,13)
+fsub_2d(13,12,13)
+fneg_2d(14,14)
+fneg_2d(13,13)
+fmla_2d(14,6,8)
+fmla_2d(13,7,9)
+fmla_2d(14,6,10)
+fmla_2d(13,7,11)
+fmul_2d(15,14,14)
+fmul_2d(16,13,13)
+FMOVQ 48(R12),F17
+FMOVQ 64(R12),F18
+fmla_2d(18,17,15)
+FMOVQ 64(R12),F19
+fmla_2d(19,17,16)
+FMOVQ 80(R12),F17
+fmla_2d(17,18,15)
+FMOVQ 80(R12),F18
+fmla_2d(18,19,16)
+FMOVQ 96(R12),F19
+fmla_2d(19,17,15)
+FMOVQ 96(R12),F17
+fmla_2d(17,18,16)
+fmul_2d(14,14,19)
+fmul_2d(13,13,17)
+FMOVQ 112(R12),F17
+FMOVQ 128(R12),F18
+fmla_2d(18,17,15)
+FMOVQ 128(R12),F19
+fmla_2d(19,17,16)
+FMOVQ 144(R12),F17
+fmla_2d(17,18,15)
+FMOVQ 144(R12),F18
+fmla_2d(18,19,16)
+FMOVQ 160(R12),F19
+fmla_2d(19,17,15)
+FMOVQ 160(R12),F15
+fmla_2d(15,18,16)
+FMOVQ 176(R12),F16
+cmtst_2d(2,2,16)
+cmtst_2d(12,12,16)
+fneg_2d(17,19)
+fneg_2d(18,15)
+bif_16b(17,14,2)
+bif_16b(18,13,12)
+bit_16b(19,14,2)
+bit_16b(15,13,12)
+fdiv_2d(2,17,19)
+fdiv_2d(12,18,15)
+uzp1_4s(13,2,12)
+FMOVQ 208(R12),F14
+add_4s(13,13,14)
+FMOVQ 224(R12),F14
+cmtst_4s(13,13,14)
+mvn_16b(13,13)
+umaxp_4s(28,13,13)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	FMOVQ F2,0(R4)
-	FMOVQ F12,16(R4)
-	ADD $32,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+FMOVQ F12,16(R4)
+ADD $32,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy12:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy12
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy12
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 272(R12),F4
-	bif_16b(0,4,1)
-	B usual3
+MOVZ $1,R1
+FMOVQ 272(R12),F4
+bif_16b(0,4,1)
+B usual3
+
 rare4:
-	MOVZ $1,R1
-	FMOVQ 288(R12),F6
-	sub_2d(7,4,6)
-	sub_2d(6,5,6)
-	FMOVQ 304(R12),F8
-	and_16b(7,7,8)
-	and_16b(6,6,8)
-	sub_2d(8,4,7)
-	sub_2d(9,5,6)
-	ushr_2d(7,7,55)
-	ushr_2d(6,6,55)
-	shl_2d(7,7,4)
-	FMOVQ 320(R12),F10
-	and_16b(7,7,10)
-	VMOV V7.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 336(R19),F11
-	VMOV V7.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 336(R20),F7
-	zip1_2d(12,11,7)
-	shl_2d(6,6,4)
-	and_16b(6,6,10)
-	VMOV V6.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 336(R21),F10
-	VMOV V6.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 336(R22),F6
-	zip1_2d(13,10,6)
-	zip2_2d(7,11,7)
-	zip2_2d(6,10,6)
-	sxtl_2d(10,2)
-	sxtl2_2d(2,2)
-	bif_16b(8,4,10)
-	bif_16b(9,5,2)
-	FMOVQ 0(R12),F11
-	bif_16b(12,11,10)
-	bit_16b(11,13,2)
-	FMOVQ 32(R12),F13
-	bif_16b(7,13,10)
-	bit_16b(13,6,2)
-	VMOV V7.B16,V10.B16
-	VMOV V9.B16,V7.B16
-	VMOV V11.B16,V9.B16
-	VMOV V13.B16,V11.B16
-	VMOV V8.B16,V6.B16
-	VMOV V12.B16,V8.B16
-	B usual5
+MOVZ $1,R1
+FMOVQ 288(R12),F6
+sub_2d(7,4,6)
+sub_2d(6,5,6)
+FMOVQ 304(R12),F8
+and_16b(7,7,8)
+and_16b(6,6,8)
+sub_2d(8,4,7)
+sub_2d(9,5,6)
+ushr_2d(7,7,55)
+ushr_2d(6,6,55)
+shl_2d(7,7,4)
+FMOVQ 320(R12),F10
+and_16b(7,7,10)
+VMOV V7.S[0],R19
+ADD R12,R19,R19
+FMOVQ 336(R19),F11
+VMOV V7.S[2],R20
+ADD R12,R20,R20
+FMOVQ 336(R20),F7
+zip1_2d(12,11,7)
+shl_2d(6,6,4)
+and_16b(6,6,10)
+VMOV V6.S[0],R21
+ADD R12,R21,R21
+FMOVQ 336(R21),F10
+VMOV V6.S[2],R22
+ADD R12,R22,R22
+FMOVQ 336(R22),F6
+zip1_2d(13,10,6)
+zip2_2d(7,11,7)
+zip2_2d(6,10,6)
+sxtl_2d(10,2)
+sxtl2_2d(2,2)
+bif_16b(8,4,10)
+bif_16b(9,5,2)
+FMOVQ 0(R12),F11
+bif_16b(12,11,10)
+bit_16b(11,13,2)
+FMOVQ 32(R12),F13
+bif_16b(7,13,10)
+bit_16b(13,6,2)
+VMOV V7.B16,V10.B16
+VMOV V9.B16,V7.B16
+VMOV V11.B16,V9.B16
+VMOV V13.B16,V11.B16
+VMOV V8.B16,V6.B16
+VMOV V12.B16,V8.B16
+B usual5
+
 rare8:
-	MOVZ $1,R1
-	FMOVQ 624(R12),F17
-	fmla_2d(17,6,8)
-	FMOVQ 624(R12),F18
-	fmla_2d(18,7,9)
-	FMOVQ 624(R12),F19
-	fsub_2d(20,17,19)
-	fsub_2d(21,18,19)
-	shl_2d(17,17,63)
-	shl_2d(18,18,63)
-	fmul_2d(22,6,8)
-	fmul_2d(23,7,9)
-	fneg_2d(24,22)
-	fneg_2d(25,23)
-	fmla_2d(24,6,8)
-	fmla_2d(25,7,9)
-	fneg_2d(20,20)
-	fneg_2d(21,21)
-	fadd_2d(26,22,20)
-	fadd_2d(27,23,21)
-	fsub_2d(16,26,22)
-	fsub_2d(19,27,23)
-	FMOVQ F1,64(R3)
-	fsub_2d(1,26,16)
-	FMOVQ F3,80(R3)
-	fsub_2d(3,27,19)
-	fsub_2d(1,22,1)
-	fsub_2d(3,23,3)
-	fsub_2d(16,20,16)
-	fsub_2d(19,21,19)
-	fadd_2d(1,1,16)
-	fadd_2d(3,3,19)
-	fmul_2d(10,6,10)
-	fmul_2d(11,7,11)
-	fadd_2d(16,24,10)
-	fadd_2d(19,25,11)
-	fsub_2d(20,16,24)
-	fsub_2d(21,19,25)
-	FMOVQ F12,96(R3)
-	fsub_2d(12,16,20)
-	FMOVQ F2,112(R3)
-	fsub_2d(2,19,21)
-	fsub_2d(12,24,12)
-	fsub_2d(2,25,2)
-	fsub_2d(10,10,20)
-	fsub_2d(11,11,21)
-	fadd_2d(10,12,10)
-	fadd_2d(2,2,11)
-	fadd_2d(11,26,16)
-	fadd_2d(12,27,19)
-	fsub_2d(20,11,26)
-	fsub_2d(21,12,27)
-	fsub_2d(24,11,20)
-	fsub_2d(25,12,21)
-	fsub_2d(24,26,24)
-	fsub_2d(25,27,25)
-	fsub_2d(20,16,20)
-	fsub_2d(21,19,21)
-	fadd_2d(20,24,20)
-	fadd_2d(21,25,21)
-	fadd_2d(1,1,10)
-	fadd_2d(3,3,2)
-	fadd_2d(1,20,1)
-	fadd_2d(3,21,3)
-	fadd_2d(20,11,1)
-	fadd_2d(21,12,3)
-	fsub_2d(11,11,20)
-	fsub_2d(12,12,21)
-	fadd_2d(1,11,1)
-	fadd_2d(3,12,3)
-	fmul_2d(11,20,20)
-	fmul_2d(12,21,21)
-	fneg_2d(24,11)
-	fneg_2d(25,12)
-	fmla_2d(24,20,20)
-	fmla_2d(25,21,21)
-	fmla_2d(24,1,20)
-	fmla_2d(25,3,21)
-	fmla_2d(24,20,1)
-	fmla_2d(25,21,3)
-	fmul_2d(26,11,11)
-	fmul_2d(27,12,12)
-	FMOVQ F13,128(R3)
-	FMOVQ 640(R12),F13
-	FMOVQ F15,144(R3)
-	FMOVQ 656(R12),F15
-	fmla_2d(15,13,11)
-	FMOVQ F14,160(R3)
-	FMOVQ 656(R12),F14
-	fmla_2d(14,13,12)
-	FMOVQ 672(R12),F13
-	fmla_2d(15,13,26)
-	fmla_2d(14,13,27)
-	FMOVQ 688(R12),F13
-	FMOVQ F5,176(R3)
-	FMOVQ 704(R12),F5
-	fmla_2d(5,13,11)
-	FMOVQ F4,192(R3)
-	FMOVQ 704(R12),F4
-	fmla_2d(4,13,12)
-	fmla_2d(5,15,26)
-	fmla_2d(4,14,27)
-	FMOVQ 720(R12),F14
-	FMOVQ 736(R12),F15
-	fmla_2d(15,14,11)
-	FMOVQ 736(R12),F13
-	fmla_2d(13,14,12)
-	fmla_2d(15,5,26)
-	fmla_2d(13,4,27)
-	FMOVQ 752(R12),F4
-	fmla_2d(4,15,11)
-	FMOVQ 752(R12),F5
-	fmla_2d(5,13,12)
-	FMOVQ 768(R12),F13
-	fmla_2d(13,4,11)
-	FMOVQ 768(R12),F15
-	fmla_2d(15,5,12)
-	FMOVQ 768(R12),F26
-	fsub_2d(27,26,13)
-	fsub_2d(14,26,15)
-	fmla_2d(27,4,11)
-	fmla_2d(14,5,12)
-	FMOVQ 784(R12),F26
-	FMOVQ F0,208(R3)
-	FMOVQ 800(R12),F0
-	fmla_2d(0,26,11)
-	FMOVQ F2,224(R3)
-	FMOVQ 800(R12),F2
-	fmla_2d(2,26,12)
-	fadd_2d(0,27,0)
-	fadd_2d(2,14,2)
-	fmla_2d(0,4,24)
-	fmla_2d(2,5,25)
-	FMOVQ 816(R12),F4
-	fmla_2d(4,13,11)
-	FMOVQ 816(R12),F5
-	fmla_2d(5,15,12)
-	FMOVQ 816(R12),F14
-	fsub_2d(27,14,4)
-	fsub_2d(26,14,5)
-	fmla_2d(27,13,11)
-	fmla_2d(26,15,12)
-	FMOVQ 832(R12),F14
-	fmla_2d(14,0,11)
-	FMOVQ 832(R12),F0
-	fmla_2d(0,2,12)
-	fadd_2d(2,27,14)
-	fadd_2d(0,26,0)
-	fmla_2d(2,13,24)
-	fmla_2d(0,15,25)
-	FMOVQ 848(R12),F13
-	fmla_2d(13,4,11)
-	FMOVQ 848(R12),F14
-	fmla_2d(14,5,12)
-	FMOVQ 848(R12),F15
-	fsub_2d(26,15,13)
-	fsub_2d(27,15,14)
-	fmla_2d(26,4,11)
-	fmla_2d(27,5,12)
-	FMOVQ 864(R12),F15
-	fmla_2d(15,2,11)
-	FMOVQ 864(R12),F2
-	fmla_2d(2,0,12)
-	fadd_2d(0,26,15)
-	fadd_2d(2,27,2)
-	fmla_2d(0,4,24)
-	fmla_2d(2,5,25)
-	FMOVQ 880(R12),F4
-	fmla_2d(4,13,11)
-	FMOVQ 880(R12),F5
-	fmla_2d(5,14,12)
-	FMOVQ 880(R12),F15
-	fsub_2d(26,15,4)
-	fsub_2d(27,15,5)
-	fmla_2d(26,13,11)
-	fmla_2d(27,14,12)
-	FMOVQ 896(R12),F15
-	fmla_2d(15,0,11)
-	FMOVQ 896(R12),F0
-	fmla_2d(0,2,12)
-	fadd_2d(2,26,15)
-	fadd_2d(0,27,0)
-	fmla_2d(2,13,24)
-	fmla_2d(0,14,25)
-	FMOVQ 912(R12),F13
-	fmla_2d(13,4,11)
-	FMOVQ 912(R12),F14
-	fmla_2d(14,5,12)
-	FMOVQ 912(R12),F15
-	fsub_2d(26,15,13)
-	fsub_2d(27,15,14)
-	fmla_2d(26,4,11)
-	fmla_2d(27,5,12)
-	FMOVQ 928(R12),F15
-	fmla_2d(15,2,11)
-	FMOVQ 928(R12),F2
-	fmla_2d(2,0,12)
-	fadd_2d(0,26,15)
-	fadd_2d(2,27,2)
-	fmla_2d(0,4,24)
-	fmla_2d(2,5,25)
-	fmul_2d(4,13,20)
-	fmul_2d(5,14,21)
-	fneg_2d(11,4)
-	fneg_2d(12,5)
-	fmla_2d(11,13,20)
-	fmla_2d(12,14,21)
-	fmla_2d(11,0,20)
-	fmla_2d(12,2,21)
-	fmla_2d(11,13,1)
-	fmla_2d(12,14,3)
-	FMOVQ 944(R12),F0
-	FMOVQ 160(R12),F1
-	bif_16b(17,1,0)
-	bif_16b(18,1,0)
-	fmul_2d(2,4,17)
-	fmul_2d(3,5,18)
-	fmul_2d(4,11,17)
-	fmul_2d(5,12,18)
-	FMOVQ 960(R12),F11
-	fmla_2d(11,6,8)
-	FMOVQ 960(R12),F6
-	fmla_2d(6,7,9)
-	FMOVQ 624(R12),F7
-	fadd_2d(8,11,7)
-	fadd_2d(6,6,7)
-	fsub_2d(9,8,7)
-	fsub_2d(7,6,7)
-	FMOVQ 960(R12),F11
-	fsub_2d(9,9,11)
-	fsub_2d(7,7,11)
-	shl_2d(8,8,63)
-	shl_2d(6,6,63)
-	fneg_2d(9,9)
-	fneg_2d(7,7)
-	fadd_2d(11,22,9)
-	fadd_2d(12,23,7)
-	fsub_2d(13,11,22)
-	fsub_2d(14,12,23)
-	fsub_2d(15,11,13)
-	fsub_2d(17,12,14)
-	fsub_2d(15,22,15)
-	fsub_2d(17,23,17)
-	fsub_2d(9,9,13)
-	fsub_2d(7,7,14)
-	fadd_2d(9,15,9)
-	fadd_2d(7,17,7)
-	fadd_2d(13,11,16)
-	fadd_2d(14,12,19)
-	fsub_2d(15,13,11)
-	fsub_2d(17,14,12)
-	fsub_2d(18,13,15)
-	fsub_2d(20,14,17)
-	fsub_2d(11,11,18)
-	fsub_2d(12,12,20)
-	fsub_2d(15,16,15)
-	fsub_2d(16,19,17)
-	fadd_2d(11,11,15)
-	fadd_2d(12,12,16)
-	fadd_2d(9,9,10)
-	FMOVQ 224(R3),F10
-	fadd_2d(7,7,10)
-	fadd_2d(9,11,9)
-	fadd_2d(7,12,7)
-	fadd_2d(10,13,9)
-	fadd_2d(11,14,7)
-	fsub_2d(12,13,10)
-	fsub_2d(13,14,11)
-	fadd_2d(9,12,9)
-	fadd_2d(7,13,7)
-	fmul_2d(12,10,10)
-	fmul_2d(13,11,11)
-	fneg_2d(14,12)
-	fneg_2d(15,13)
-	fmla_2d(14,10,10)
-	fmla_2d(15,11,11)
-	fmla_2d(14,9,10)
-	fmla_2d(15,7,11)
-	fmla_2d(14,10,9)
-	fmla_2d(15,11,7)
-	fmul_2d(16,12,12)
-	fmul_2d(17,13,13)
-	FMOVQ 640(R12),F18
-	FMOVQ 656(R12),F19
-	fmla_2d(19,18,12)
-	FMOVQ 656(R12),F20
-	fmla_2d(20,18,13)
-	FMOVQ 672(R12),F18
-	fmla_2d(19,18,16)
-	fmla_2d(20,18,17)
-	FMOVQ 688(R12),F18
-	FMOVQ 704(R12),F21
-	fmla_2d(21,18,12)
-	FMOVQ 704(R12),F22
-	fmla_2d(22,18,13)
-	fmla_2d(21,19,16)
-	fmla_2d(22,20,17)
-	FMOVQ 720(R12),F18
-	FMOVQ 736(R12),F19
-	fmla_2d(19,18,12)
-	FMOVQ 736(R12),F20
-	fmla_2d(20,18,13)
-	fmla_2d(19,21,16)
-	fmla_2d(20,22,17)
-	FMOVQ 752(R12),F16
-	fmla_2d(16,19,12)
-	FMOVQ 752(R12),F17
-	fmla_2d(17,20,13)
-	FMOVQ 768(R12),F18
-	fmla_2d(18,16,12)
-	FMOVQ 768(R12),F19
-	fmla_2d(19,17,13)
-	FMOVQ 768(R12),F20
-	fsub_2d(21,20,18)
-	fsub_2d(20,20,19)
-	fmla_2d(21,16,12)
-	fmla_2d(20,17,13)
-	FMOVQ 784(R12),F22
-	FMOVQ 800(R12),F23
-	fmla_2d(23,22,12)
-	FMOVQ 800(R12),F24
-	fmla_2d(24,22,13)
-	fadd_2d(21,21,23)
-	fadd_2d(20,20,24)
-	fmla_2d(21,16,14)
-	fmla_2d(20,17,15)
-	FMOVQ 816(R12),F16
-	fmla_2d(16,18,12)
-	FMOVQ 816(R12),F17
-	fmla_2d(17,19,13)
-	FMOVQ 816(R12),F23
-	fsub_2d(24,23,16)
-	fsub_2d(23,23,17)
-	fmla_2d(24,18,12)
-	fmla_2d(23,19,13)
-	FMOVQ 832(R12),F25
-	fmla_2d(25,21,12)
-	FMOVQ 832(R12),F21
-	fmla_2d(21,20,13)
-	fadd_2d(20,24,25)
-	fadd_2d(21,23,21)
-	fmla_2d(20,18,14)
-	fmla_2d(21,19,15)
-	FMOVQ 848(R12),F18
-	fmla_2d(18,16,12)
-	FMOVQ 848(R12),F19
-	fmla_2d(19,17,13)
-	FMOVQ 848(R12),F23
-	fsub_2d(24,23,18)
-	fsub_2d(23,23,19)
-	fmla_2d(24,16,12)
-	fmla_2d(23,17,13)
-	FMOVQ 864(R12),F25
-	fmla_2d(25,20,12)
-	FMOVQ 864(R12),F20
-	fmla_2d(20,21,13)
-	fadd_2d(21,24,25)
-	fadd_2d(20,23,20)
-	fmla_2d(21,16,14)
-	fmla_2d(20,17,15)
-	FMOVQ 880(R12),F16
-	fmla_2d(16,18,12)
-	FMOVQ 880(R12),F17
-	fmla_2d(17,19,13)
-	FMOVQ 880(R12),F23
-	fsub_2d(24,23,16)
-	fsub_2d(23,23,17)
-	fmla_2d(24,18,12)
-	fmla_2d(23,19,13)
-	FMOVQ 896(R12),F25
-	fmla_2d(25,21,12)
-	FMOVQ 896(R12),F21
-	fmla_2d(21,20,13)
-	fadd_2d(20,24,25)
-	fadd_2d(21,23,21)
-	fmla_2d(20,18,14)
-	fmla_2d(21,19,15)
-	FMOVQ 912(R12),F18
-	fmla_2d(18,16,12)
-	FMOVQ 912(R12),F19
-	fmla_2d(19,17,13)
-	FMOVQ 912(R12),F23
-	fsub_2d(24,23,18)
-	fsub_2d(23,23,19)
-	fmla_2d(24,16,12)
-	fmla_2d(23,17,13)
-	FMOVQ 928(R12),F25
-	fmla_2d(25,20,12)
-	FMOVQ 928(R12),F12
-	fmla_2d(12,21,13)
-	fadd_2d(13,24,25)
-	fadd_2d(12,23,12)
-	fmla_2d(13,16,14)
-	fmla_2d(12,17,15)
-	fmul_2d(14,18,10)
-	fmul_2d(15,19,11)
-	fneg_2d(16,14)
-	fneg_2d(17,15)
-	fmla_2d(16,18,10)
-	fmla_2d(17,19,11)
-	fmla_2d(16,13,10)
-	fmla_2d(17,12,11)
-	fmla_2d(16,18,9)
-	fmla_2d(17,19,7)
-	bif_16b(8,1,0)
-	bif_16b(6,1,0)
-	fmul_2d(7,14,8)
-	fmul_2d(9,15,6)
-	fmul_2d(8,16,8)
-	fmul_2d(6,17,6)
-	fdiv_2d(10,1,7)
-	fdiv_2d(11,1,9)
-	fmul_2d(12,2,10)
-	fmul_2d(13,3,11)
-	fmls_2d(2,12,7)
-	fmls_2d(3,13,9)
-	fadd_2d(2,2,4)
-	fadd_2d(3,3,5)
-	fmls_2d(2,12,8)
-	fmls_2d(3,13,6)
-	fmul_2d(2,2,10)
-	fmul_2d(3,3,11)
-	fadd_2d(4,12,2)
-	fadd_2d(5,13,3)
-	fsub_2d(6,12,4)
-	fsub_2d(7,13,5)
-	fadd_2d(2,6,2)
-	fadd_2d(3,7,3)
-	FMOVQ 208(R3),F6
-	sxtl_2d(7,6)
-	sxtl2_2d(6,6)
-	FMOVQ 192(R3),F8
-	bif_16b(4,8,7)
-	FMOVQ 176(R3),F8
-	bif_16b(5,8,6)
-	FMOVQ 160(R3),F8
-	bif_16b(2,8,7)
-	FMOVQ 144(R3),F7
-	bif_16b(3,7,6)
-	VMOV V3.B16,V15.B16
-	VMOV V2.B16,V14.B16
-	FMOVQ 128(R3),F13
-	FMOVQ 96(R3),F12
-	FMOVQ 80(R3),F3
-	FMOVQ 112(R3),F2
-	FMOVQ 64(R3),F1
-	B usual9
+MOVZ $1,R1
+FMOVQ 624(R12),F17
+fmla_2d(17,6,8)
+FMOVQ 624(R12),F18
+fmla_2d(18,7,9)
+FMOVQ 624(R12),F19
+fsub_2d(20,17,19)
+fsub_2d(21,18,19)
+shl_2d(17,17,63)
+shl_2d(18,18,63)
+fmul_2d(22,6,8)
+fmul_2d(23,7,9)
+fneg_2d(24,22)
+fneg_2d(25,23)
+fmla_2d(24,6,8)
+fmla_2d(25,7,9)
+fneg_2d(20,20)
+fneg_2d(21,21)
+fadd_2d(26,22,20)
+fadd_2d(27,23,21)
+fsub_2d(16,26,22)
+fsub_2d(19,27,23)
+FMOVQ F1,64(R3)
+fsub_2d(1,26,16)
+FMOVQ F3,80(R3)
+fsub_2d(3,27,19)
+fsub_2d(1,22,1)
+fsub_2d(3,23,3)
+fsub_2d(16,20,16)
+fsub_2d(19,21,19)
+fadd_2d(1,1,16)
+fadd_2d(3,3,19)
+fmul_2d(10,6,10)
+fmul_2d(11,7,11)
+fadd_2d(16,24,10)
+fadd_2d(19,25,11)
+fsub_2d(20,16,24)
+fsub_2d(21,19,25)
+FMOVQ F12,96(R3)
+fsub_2d(12,16,20)
+FMOVQ F2,112(R3)
+fsub_2d(2,19,21)
+fsub_2d(12,24,12)
+fsub_2d(2,25,2)
+fsub_2d(10,10,20)
+fsub_2d(11,11,21)
+fadd_2d(10,12,10)
+fadd_2d(2,2,11)
+fadd_2d(11,26,16)
+fadd_2d(12,27,19)
+fsub_2d(20,11,26)
+fsub_2d(21,12,27)
+fsub_2d(24,11,20)
+fsub_2d(25,12,21)
+fsub_2d(24,26,24)
+fsub_2d(25,27,25)
+fsub_2d(20,16,20)
+fsub_2d(21,19,21)
+fadd_2d(20,24,20)
+fadd_2d(21,25,21)
+fadd_2d(1,1,10)
+fadd_2d(3,3,2)
+fadd_2d(1,20,1)
+fadd_2d(3,21,3)
+fadd_2d(20,11,1)
+fadd_2d(21,12,3)
+fsub_2d(11,11,20)
+fsub_2d(12,12,21)
+fadd_2d(1,11,1)
+fadd_2d(3,12,3)
+fmul_2d(11,20,20)
+fmul_2d(12,21,21)
+fneg_2d(24,11)
+fneg_2d(25,12)
+fmla_2d(24,20,20)
+fmla_2d(25,21,21)
+fmla_2d(24,1,20)
+fmla_2d(25,3,21)
+fmla_2d(24,20,1)
+fmla_2d(25,21,3)
+fmul_2d(26,11,11)
+fmul_2d(27,12,12)
+FMOVQ F13,128(R3)
+FMOVQ 640(R12),F13
+FMOVQ F15,144(R3)
+FMOVQ 656(R12),F15
+fmla_2d(15,13,11)
+FMOVQ F14,160(R3)
+FMOVQ 656(R12),F14
+fmla_2d(14,13,12)
+FMOVQ 672(R12),F13
+fmla_2d(15,13,26)
+fmla_2d(14,13,27)
+FMOVQ 688(R12),F13
+FMOVQ F5,176(R3)
+FMOVQ 704(R12),F5
+fmla_2d(5,13,11)
+FMOVQ F4,192(R3)
+FMOVQ 704(R12),F4
+fmla_2d(4,13,12)
+fmla_2d(5,15,26)
+fmla_2d(4,14,27)
+FMOVQ 720(R12),F14
+FMOVQ 736(R12),F15
+fmla_2d(15,14,11)
+FMOVQ 736(R12),F13
+fmla_2d(13,14,12)
+fmla_2d(15,5,26)
+fmla_2d(13,4,27)
+FMOVQ 752(R12),F4
+fmla_2d(4,15,11)
+FMOVQ 752(R12),F5
+fmla_2d(5,13,12)
+FMOVQ 768(R12),F13
+fmla_2d(13,4,11)
+FMOVQ 768(R12),F15
+fmla_2d(15,5,12)
+FMOVQ 768(R12),F26
+fsub_2d(27,26,13)
+fsub_2d(14,26,15)
+fmla_2d(27,4,11)
+fmla_2d(14,5,12)
+FMOVQ 784(R12),F26
+FMOVQ F0,208(R3)
+FMOVQ 800(R12),F0
+fmla_2d(0,26,11)
+FMOVQ F2,224(R3)
+FMOVQ 800(R12),F2
+fmla_2d(2,26,12)
+fadd_2d(0,27,0)
+fadd_2d(2,14,2)
+fmla_2d(0,4,24)
+fmla_2d(2,5,25)
+FMOVQ 816(R12),F4
+fmla_2d(4,13,11)
+FMOVQ 816(R12),F5
+fmla_2d(5,15,12)
+FMOVQ 816(R12),F14
+fsub_2d(27,14,4)
+fsub_2d(26,14,5)
+fmla_2d(27,13,11)
+fmla_2d(26,15,12)
+FMOVQ 832(R12),F14
+fmla_2d(14,0,11)
+FMOVQ 832(R12),F0
+fmla_2d(0,2,12)
+fadd_2d(2,27,14)
+fadd_2d(0,26,0)
+fmla_2d(2,13,24)
+fmla_2d(0,15,25)
+FMOVQ 848(R12),F13
+fmla_2d(13,4,11)
+FMOVQ 848(R12),F14
+fmla_2d(14,5,12)
+FMOVQ 848(R12),F15
+fsub_2d(26,15,13)
+fsub_2d(27,15,14)
+fmla_2d(26,4,11)
+fmla_2d(27,5,12)
+FMOVQ 864(R12),F15
+fmla_2d(15,2,11)
+FMOVQ 864(R12),F2
+fmla_2d(2,0,12)
+fadd_2d(0,26,15)
+fadd_2d(2,27,2)
+fmla_2d(0,4,24)
+fmla_2d(2,5,25)
+FMOVQ 880(R12),F4
+fmla_2d(4,13,11)
+FMOVQ 880(R12),F5
+fmla_2d(5,14,12)
+FMOVQ 880(R12),F15
+fsub_2d(26,15,4)
+fsub_2d(27,15,5)
+fmla_2d(26,13,11)
+fmla_2d(27,14,12)
+FMOVQ 896(R12),F15
+fmla_2d(15,0,11)
+FMOVQ 896(R12),F0
+fmla_2d(0,2,12)
+fadd_2d(2,26,15)
+fadd_2d(0,27,0)
+fmla_2d(2,13,24)
+fmla_2d(0,14,25)
+FMOVQ 912(R12),F13
+fmla_2d(13,4,11)
+FMOVQ 912(R12),F14
+fmla_2d(14,5,12)
+FMOVQ 912(R12),F15
+fsub_2d(26,15,13)
+fsub_2d(27,15,14)
+fmla_2d(26,4,11)
+fmla_2d(27,5,12)
+FMOVQ 928(R12),F15
+fmla_2d(15,2,11)
+FMOVQ 928(R12),F2
+fmla_2d(2,0,12)
+fadd_2d(0,26,15)
+fadd_2d(2,27,2)
+fmla_2d(0,4,24)
+fmla_2d(2,5,25)
+fmul_2d(4,13,20)
+fmul_2d(5,14,21)
+fneg_2d(11,4)
+fneg_2d(12,5)
+fmla_2d(11,13,20)
+fmla_2d(12,14,21)
+fmla_2d(11,0,20)
+fmla_2d(12,2,21)
+fmla_2d(11,13,1)
+fmla_2d(12,14,3)
+FMOVQ 944(R12),F0
+FMOVQ 160(R12),F1
+bif_16b(17,1,0)
+bif_16b(18,1,0)
+fmul_2d(2,4,17)
+fmul_2d(3,5,18)
+fmul_2d(4,11,17)
+fmul_2d(5,12,18)
+FMOVQ 960(R12),F11
+fmla_2d(11,6,8)
+FMOVQ 960(R12),F6
+fmla_2d(6,7,9)
+FMOVQ 624(R12),F7
+fadd_2d(8,11,7)
+fadd_2d(6,6,7)
+fsub_2d(9,8,7)
+fsub_2d(7,6,7)
+FMOVQ 960(R12),F11
+fsub_2d(9,9,11)
+fsub_2d(7,7,11)
+shl_2d(8,8,63)
+shl_2d(6,6,63)
+fneg_2d(9,9)
+fneg_2d(7,7)
+fadd_2d(11,22,9)
+fadd_2d(12,23,7)
+fsub_2d(13,11,22)
+fsub_2d(14,12,23)
+fsub_2d(15,11,13)
+fsub_2d(17,12,14)
+fsub_2d(15,22,15)
+fsub_2d(17,23,17)
+fsub_2d(9,9,13)
+fsub_2d(7,7,14)
+fadd_2d(9,15,9)
+fadd_2d(7,17,7)
+fadd_2d(13,11,16)
+fadd_2d(14,12,19)
+fsub_2d(15,13,11)
+fsub_2d(17,14,12)
+fsub_2d(18,13,15)
+fsub_2d(20,14,17)
+fsub_2d(11,11,18)
+fsub_2d(12,12,20)
+fsub_2d(15,16,15)
+fsub_2d(16,19,17)
+fadd_2d(11,11,15)
+fadd_2d(12,12,16)
+fadd_2d(9,9,10)
+FMOVQ 224(R3),F10
+fadd_2d(7,7,10)
+fadd_2d(9,11,9)
+fadd_2d(7,12,7)
+fadd_2d(10,13,9)
+fadd_2d(11,14,7)
+fsub_2d(12,13,10)
+fsub_2d(13,14,11)
+fadd_2d(9,12,9)
+fadd_2d(7,13,7)
+fmul_2d(12,10,10)
+fmul_2d(13,11,11)
+fneg_2d(14,12)
+fneg_2d(15,13)
+fmla_2d(14,10,10)
+fmla_2d(15,11,11)
+fmla_2d(14,9,10)
+fmla_2d(15,7,11)
+fmla_2d(14,10,9)
+fmla_2d(15,11,7)
+fmul_2d(16,12,12)
+fmul_2d(17,13,13)
+FMOVQ 640(R12),F18
+FMOVQ 656(R12),F19
+fmla_2d(19,18,12)
+FMOVQ 656(R12),F20
+fmla_2d(20,18,13)
+FMOVQ 672(R12),F18
+fmla_2d(19,18,16)
+fmla_2d(20,18,17)
+FMOVQ 688(R12),F18
+FMOVQ 704(R12),F21
+fmla_2d(21,18,12)
+FMOVQ 704(R12),F22
+fmla_2d(22,18,13)
+fmla_2d(21,19,16)
+fmla_2d(22,20,17)
+FMOVQ 720(R12),F18
+FMOVQ 736(R12),F19
+fmla_2d(19,18,12)
+FMOVQ 736(R12),F20
+fmla_2d(20,18,13)
+fmla_2d(19,21,16)
+fmla_2d(20,22,17)
+FMOVQ 752(R12),F16
+fmla_2d(16,19,12)
+FMOVQ 752(R12),F17
+fmla_2d(17,20,13)
+FMOVQ 768(R12),F18
+fmla_2d(18,16,12)
+FMOVQ 768(R12),F19
+fmla_2d(19,17,13)
+FMOVQ 768(R12),F20
+fsub_2d(21,20,18)
+fsub_2d(20,20,19)
+fmla_2d(21,16,12)
+fmla_2d(20,17,13)
+FMOVQ 784(R12),F22
+FMOVQ 800(R12),F23
+fmla_2d(23,22,12)
+FMOVQ 800(R12),F24
+fmla_2d(24,22,13)
+fadd_2d(21,21,23)
+fadd_2d(20,20,24)
+fmla_2d(21,16,14)
+fmla_2d(20,17,15)
+FMOVQ 816(R12),F16
+fmla_2d(16,18,12)
+FMOVQ 816(R12),F17
+fmla_2d(17,19,13)
+FMOVQ 816(R12),F23
+fsub_2d(24,23,16)
+fsub_2d(23,23,17)
+fmla_2d(24,18,12)
+fmla_2d(23,19,13)
+FMOVQ 832(R12),F25
+fmla_2d(25,21,12)
+FMOVQ 832(R12),F21
+fmla_2d(21,20,13)
+fadd_2d(20,24,25)
+fadd_2d(21,23,21)
+fmla_2d(20,18,14)
+fmla_2d(21,19,15)
+FMOVQ 848(R12),F18
+fmla_2d(18,16,12)
+FMOVQ 848(R12),F19
+fmla_2d(19,17,13)
+FMOVQ 848(R12),F23
+fsub_2d(24,23,18)
+fsub_2d(23,23,19)
+fmla_2d(24,16,12)
+fmla_2d(23,17,13)
+FMOVQ 864(R12),F25
+fmla_2d(25,20,12)
+FMOVQ 864(R12),F20
+fmla_2d(20,21,13)
+fadd_2d(21,24,25)
+fadd_2d(20,23,20)
+fmla_2d(21,16,14)
+fmla_2d(20,17,15)
+FMOVQ 880(R12),F16
+fmla_2d(16,18,12)
+FMOVQ 880(R12),F17
+fmla_2d(17,19,13)
+FMOVQ 880(R12),F23
+fsub_2d(24,23,16)
+fsub_2d(23,23,17)
+fmla_2d(24,18,12)
+fmla_2d(23,19,13)
+FMOVQ 896(R12),F25
+fmla_2d(25,21,12)
+FMOVQ 896(R12),F21
+fmla_2d(21,20,13)
+fadd_2d(20,24,25)
+fadd_2d(21,23,21)
+fmla_2d(20,18,14)
+fmla_2d(21,19,15)
+FMOVQ 912(R12),F18
+fmla_2d(18,16,12)
+FMOVQ 912(R12),F19
+fmla_2d(19,17,13)
+FMOVQ 912(R12),F23
+fsub_2d(24,23,18)
+fsub_2d(23,23,19)
+fmla_2d(24,16,12)
+fmla_2d(23,17,13)
+FMOVQ 928(R12),F25
+fmla_2d(25,20,12)
+FMOVQ 928(R12),F12
+fmla_2d(12,21,13)
+fadd_2d(13,24,25)
+fadd_2d(12,23,12)
+fmla_2d(13,16,14)
+fmla_2d(12,17,15)
+fmul_2d(14,18,10)
+fmul_2d(15,19,11)
+fneg_2d(16,14)
+fneg_2d(17,15)
+fmla_2d(16,18,10)
+fmla_2d(17,19,11)
+fmla_2d(16,13,10)
+fmla_2d(17,12,11)
+fmla_2d(16,18,9)
+fmla_2d(17,19,7)
+bif_16b(8,1,0)
+bif_16b(6,1,0)
+fmul_2d(7,14,8)
+fmul_2d(9,15,6)
+fmul_2d(8,16,8)
+fmul_2d(6,17,6)
+fdiv_2d(10,1,7)
+fdiv_2d(11,1,9)
+fmul_2d(12,2,10)
+fmul_2d(13,3,11)
+fmls_2d(2,12,7)
+fmls_2d(3,13,9)
+fadd_2d(2,2,4)
+fadd_2d(3,3,5)
+fmls_2d(2,12,8)
+fmls_2d(3,13,6)
+fmul_2d(2,2,10)
+fmul_2d(3,3,11)
+fadd_2d(4,12,2)
+fadd_2d(5,13,3)
+fsub_2d(6,12,4)
+fsub_2d(7,13,5)
+fadd_2d(2,6,2)
+fadd_2d(3,7,3)
+FMOVQ 208(R3),F6
+sxtl_2d(7,6)
+sxtl2_2d(6,6)
+FMOVQ 192(R3),F8
+bif_16b(4,8,7)
+FMOVQ 176(R3),F8
+bif_16b(5,8,6)
+FMOVQ 160(R3),F8
+bif_16b(2,8,7)
+FMOVQ 144(R3),F7
+bif_16b(3,7,6)
+VMOV V3.B16,V15.B16
+VMOV V2.B16,V14.B16
+FMOVQ 128(R3),F13
+FMOVQ 96(R3),F12
+FMOVQ 80(R3),F3
+FMOVQ 112(R3),F2
+FMOVQ 64(R3),F1
+B usual9
+
 rare6:
-	MOVZ $1,R1
-	FMOVQ 592(R12),F14
-	fcmgt_4s(0,14,0)
-	fmul_2d(14,4,4)
-	fmul_2d(15,5,5)
-	FMOVQ 608(R12),F17
-	fmul_2d(18,4,17)
-	fmul_2d(17,5,17)
-	fmul_2d(14,14,18)
-	fmul_2d(15,15,17)
-	bic_16b(0,13,0)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $1,R1
+FMOVQ 592(R12),F14
+fcmgt_4s(0,14,0)
+fmul_2d(14,4,4)
+fmul_2d(15,5,5)
+FMOVQ 608(R12),F17
+fmul_2d(18,4,17)
+fmul_2d(17,5,17)
+fmul_2d(14,14,18)
+fmul_2d(15,15,17)
+bic_16b(0,13,0)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ 944(R12),F0
-	FMOVQ 160(R12),F6
-	bit_16b(6,4,0)
-	FMOVQ 160(R12),F7
-	bsl_16b(0,5,7)
-	fmul_2d(6,14,6)
-	fmul_2d(0,15,0)
-	FMOVQ 784(R12),F7
-	fcmgt_2d(8,6,7)
-	fcmgt_2d(9,0,7)
-	fcmgt_2d(6,7,6)
-	fcmgt_2d(0,7,0)
-	FMOVQ 176(R12),F7
-	sub_2d(10,4,7)
-	sub_2d(11,5,7)
-	bif_16b(10,4,6)
-	bif_16b(11,5,0)
-	orr_16b(6,8,6)
-	orr_16b(0,9,0)
-	orr_16b(8,10,7)
-	orr_16b(7,11,7)
-	bit_16b(4,8,6)
-	bit_16b(5,7,0)
-	sxtl_2d(0,13)
-	sxtl2_2d(6,13)
-	bit_16b(2,4,0)
-	bit_16b(12,5,6)
-	B usual7
+FMOVQ 944(R12),F0
+FMOVQ 160(R12),F6
+bit_16b(6,4,0)
+FMOVQ 160(R12),F7
+bsl_16b(0,5,7)
+fmul_2d(6,14,6)
+fmul_2d(0,15,0)
+FMOVQ 784(R12),F7
+fcmgt_2d(8,6,7)
+fcmgt_2d(9,0,7)
+fcmgt_2d(6,7,6)
+fcmgt_2d(0,7,0)
+FMOVQ 176(R12),F7
+sub_2d(10,4,7)
+sub_2d(11,5,7)
+bif_16b(10,4,6)
+bif_16b(11,5,0)
+orr_16b(6,8,6)
+orr_16b(0,9,0)
+orr_16b(8,10,7)
+orr_16b(7,11,7)
+bit_16b(4,8,6)
+bit_16b(5,7,0)
+sxtl_2d(0,13)
+sxtl2_2d(6,13)
+bit_16b(2,4,0)
+bit_16b(12,5,6)
+B usual7
+
 rare10:
-	MOVZ $1,R1
-	mvn_16b(0,1)
-	FMOVQ 976(R12),F1
-	fcmeq_2d(3,1,1)
-	bit_16b(1,1,3)
-	sxtl_2d(3,0)
-	sxtl2_2d(0,0)
-	bit_16b(2,1,3)
-	bit_16b(12,1,0)
-	B usual11
+MOVZ $1,R1
+mvn_16b(0,1)
+FMOVQ 976(R12),F1
+fcmeq_2d(3,1,1)
+bit_16b(1,1,3)
+sxtl_2d(3,0)
+sxtl2_2d(0,0)
+bit_16b(2,1,3)
+bit_16b(12,1,0)
+B usual11
 
 #define SYMBOL TanUnroundedF32<>
 PAIRS(0,0x3fd45f306dc9c882,0x4328000000000000)

@@ -10,118 +10,128 @@
 #include "macros_arm64.h"
 
 TEXT ·UniformF32NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD bits+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $UniformF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD bits+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $UniformF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 16(R12),F25
-	FMOVQ 0(R12),F24
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 16(R12),F25
+FMOVQ 0(R12),F24
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	shl_4s(4,0,1)
-	shl_4s(5,1,1)
-	shl_4s(6,2,1)
-	shl_4s(7,3,1)
-	ushr_4s(4,4,9)
-	ushr_4s(5,5,9)
-	ushr_4s(6,6,9)
-	ushr_4s(7,7,9)
-	orr_16b(4,4,27)
-	orr_16b(5,5,27)
-	orr_16b(6,6,27)
-	orr_16b(7,7,27)
-	cmgt_4s(0,26,0)
-	cmgt_4s(1,26,1)
-	cmgt_4s(2,26,2)
-	cmgt_4s(3,26,3)
-	bsl_16b(0,25,24)
-	bsl_16b(1,25,24)
-	bsl_16b(2,25,24)
-	bsl_16b(3,25,24)
-	fsub_4s(0,4,0)
-	fsub_4s(1,5,1)
-	fsub_4s(2,6,2)
-	fsub_4s(3,7,3)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+shl_4s(4,0,1)
+shl_4s(5,1,1)
+shl_4s(6,2,1)
+shl_4s(7,3,1)
+ushr_4s(4,4,9)
+ushr_4s(5,5,9)
+ushr_4s(6,6,9)
+ushr_4s(7,7,9)
+orr_16b(4,4,27)
+orr_16b(5,5,27)
+orr_16b(6,6,27)
+orr_16b(7,7,27)
+cmgt_4s(0,26,0)
+cmgt_4s(1,26,1)
+cmgt_4s(2,26,2)
+cmgt_4s(3,26,3)
+bsl_16b(0,25,24)
+bsl_16b(1,25,24)
+bsl_16b(2,25,24)
+bsl_16b(3,25,24)
+fsub_4s(0,4,0)
+fsub_4s(1,5,1)
+fsub_4s(2,6,2)
+fsub_4s(3,7,3)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	shl_4s(1,0,1)
-	ushr_4s(1,1,9)
-	FMOVQ 0(R12),F2
-	orr_16b(1,1,2)
-	FMOVQ 16(R12),F2
-	cmgt_4s(0,2,0)
-	FMOVQ 16(R12),F2
-	FMOVQ 0(R12),F3
-	bsl_16b(0,2,3)
-	fsub_4s(0,1,0)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+shl_4s(1,0,1)
+ushr_4s(1,1,9)
+FMOVQ 0(R12),F2
+orr_16b(1,1,2)
+FMOVQ 16(R12),F2
+cmgt_4s(0,2,0)
+FMOVQ 16(R12),F2
+FMOVQ 0(R12),F3
+bsl_16b(0,2,3)
+fsub_4s(0,1,0)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL UniformF32<>
 PAIRS(0,0x3f0000003f000000,0x0)
@@ -131,118 +141,128 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$48
 #undef SYMBOL
 
 TEXT ·UniformF64NEON(SB),$64-24
-	MOVD dst+0(FP),R4
-	MOVD bits+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $UniformF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD bits+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $UniformF64<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 16(R12),F25
-	FMOVQ 0(R12),F24
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 16(R12),F25
+FMOVQ 0(R12),F24
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	shl_2d(4,0,1)
-	shl_2d(5,1,1)
-	shl_2d(6,2,1)
-	shl_2d(7,3,1)
-	ushr_2d(4,4,12)
-	ushr_2d(5,5,12)
-	ushr_2d(6,6,12)
-	ushr_2d(7,7,12)
-	orr_16b(4,4,27)
-	orr_16b(5,5,27)
-	orr_16b(6,6,27)
-	orr_16b(7,7,27)
-	cmgt_2d(0,26,0)
-	cmgt_2d(1,26,1)
-	cmgt_2d(2,26,2)
-	cmgt_2d(3,26,3)
-	bsl_16b(0,25,24)
-	bsl_16b(1,25,24)
-	bsl_16b(2,25,24)
-	bsl_16b(3,25,24)
-	fsub_2d(0,4,0)
-	fsub_2d(1,5,1)
-	fsub_2d(2,6,2)
-	fsub_2d(3,7,3)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+shl_2d(4,0,1)
+shl_2d(5,1,1)
+shl_2d(6,2,1)
+shl_2d(7,3,1)
+ushr_2d(4,4,12)
+ushr_2d(5,5,12)
+ushr_2d(6,6,12)
+ushr_2d(7,7,12)
+orr_16b(4,4,27)
+orr_16b(5,5,27)
+orr_16b(6,6,27)
+orr_16b(7,7,27)
+cmgt_2d(0,26,0)
+cmgt_2d(1,26,1)
+cmgt_2d(2,26,2)
+cmgt_2d(3,26,3)
+bsl_16b(0,25,24)
+bsl_16b(1,25,24)
+bsl_16b(2,25,24)
+bsl_16b(3,25,24)
+fsub_2d(0,4,0)
+fsub_2d(1,5,1)
+fsub_2d(2,6,2)
+fsub_2d(3,7,3)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	shl_2d(1,0,1)
-	ushr_2d(1,1,12)
-	FMOVQ 0(R12),F2
-	orr_16b(1,1,2)
-	FMOVQ 16(R12),F2
-	cmgt_2d(0,2,0)
-	FMOVQ 16(R12),F2
-	FMOVQ 0(R12),F3
-	bsl_16b(0,2,3)
-	fsub_2d(0,1,0)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+shl_2d(1,0,1)
+ushr_2d(1,1,12)
+FMOVQ 0(R12),F2
+orr_16b(1,1,2)
+FMOVQ 16(R12),F2
+cmgt_2d(0,2,0)
+FMOVQ 16(R12),F2
+FMOVQ 0(R12),F3
+bsl_16b(0,2,3)
+fsub_2d(0,1,0)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL UniformF64<>
 PAIRS(0,0x3fe0000000000000,0x0)

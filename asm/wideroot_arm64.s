@@ -10,166 +10,176 @@
 #include "macros_arm64.h"
 
 TEXT ·WideRootF32NEON(SB),$96-32
-	MOVD norm+0(FP),R4
-	MOVD reciprocal+8(FP),R5
-	MOVD sum+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $WideRootF32<>(SB),R12
+MOVD norm+0(FP),R4
+MOVD reciprocal+8(FP),R5
+MOVD sum+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $WideRootF32<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R6),F0
-	FMOVQ 16(R6),F1
-	FMOVQ 32(R6),F2
-	FMOVQ 48(R6),F3
-	FMOVQ 64(R6),F4
-	FMOVQ 80(R6),F5
-	FMOVQ 96(R6),F6
-	FMOVQ 112(R6),F7
-	fsqrt_2d(0,0)
-	fsqrt_2d(1,1)
-	fsqrt_2d(2,2)
-	fsqrt_2d(3,3)
-	fsqrt_2d(4,4)
-	fsqrt_2d(5,5)
-	fsqrt_2d(6,6)
-	fsqrt_2d(7,7)
-	fcvtn_2s(8,0)
-	fcvtn2_4s(8,1)
-	fcvtn_2s(9,2)
-	fcvtn2_4s(9,3)
-	fcvtn_2s(10,4)
-	fcvtn2_4s(10,5)
-	fcvtn_2s(11,6)
-	fcvtn2_4s(11,7)
-	fcmeq_4s(12,8,8)
-	fcmeq_4s(13,9,9)
-	fcmeq_4s(14,10,10)
-	fcmeq_4s(15,11,11)
-	bif_16b(8,27,12)
-	bif_16b(9,27,13)
-	bif_16b(10,27,14)
-	bif_16b(11,27,15)
-	fdiv_2d(0,26,0)
-	fdiv_2d(1,26,1)
-	fdiv_2d(2,26,2)
-	fdiv_2d(3,26,3)
-	fdiv_2d(4,26,4)
-	fdiv_2d(5,26,5)
-	fdiv_2d(6,26,6)
-	fdiv_2d(7,26,7)
-	fcvtn_2s(12,0)
-	fcvtn2_4s(12,1)
-	fcvtn_2s(0,2)
-	fcvtn2_4s(0,3)
-	fcvtn_2s(1,4)
-	fcvtn2_4s(1,5)
-	fcvtn_2s(2,6)
-	fcvtn2_4s(2,7)
-	fcmeq_4s(3,12,12)
-	fcmeq_4s(4,0,0)
-	fcmeq_4s(5,1,1)
-	fcmeq_4s(6,2,2)
-	bif_16b(12,27,3)
-	bif_16b(0,27,4)
-	bif_16b(1,27,5)
-	bif_16b(2,27,6)
-	FMOVQ F8,0(R4)
-	FMOVQ F9,16(R4)
-	FMOVQ F10,32(R4)
-	FMOVQ F11,48(R4)
-	FMOVQ F12,0(R5)
-	FMOVQ F0,16(R5)
-	FMOVQ F1,32(R5)
-	FMOVQ F2,48(R5)
+FMOVQ 0(R6),F0
+FMOVQ 16(R6),F1
+FMOVQ 32(R6),F2
+FMOVQ 48(R6),F3
+FMOVQ 64(R6),F4
+FMOVQ 80(R6),F5
+FMOVQ 96(R6),F6
+FMOVQ 112(R6),F7
+fsqrt_2d(0,0)
+fsqrt_2d(1,1)
+fsqrt_2d(2,2)
+fsqrt_2d(3,3)
+fsqrt_2d(4,4)
+fsqrt_2d(5,5)
+fsqrt_2d(6,6)
+fsqrt_2d(7,7)
+fcvtn_2s(8,0)
+fcvtn2_4s(8,1)
+fcvtn_2s(9,2)
+fcvtn2_4s(9,3)
+fcvtn_2s(10,4)
+fcvtn2_4s(10,5)
+fcvtn_2s(11,6)
+fcvtn2_4s(11,7)
+fcmeq_4s(12,8,8)
+fcmeq_4s(13,9,9)
+fcmeq_4s(14,10,10)
+fcmeq_4s(15,11,11)
+bif_16b(8,27,12)
+bif_16b(9,27,13)
+bif_16b(10,27,14)
+bif_16b(11,27,15)
+fdiv_2d(0,26,0)
+fdiv_2d(1,26,1)
+fdiv_2d(2,26,2)
+fdiv_2d(3,26,3)
+fdiv_2d(4,26,4)
+fdiv_2d(5,26,5)
+fdiv_2d(6,26,6)
+fdiv_2d(7,26,7)
+fcvtn_2s(12,0)
+fcvtn2_4s(12,1)
+fcvtn_2s(0,2)
+fcvtn2_4s(0,3)
+fcvtn_2s(1,4)
+fcvtn2_4s(1,5)
+fcvtn_2s(2,6)
+fcvtn2_4s(2,7)
+fcmeq_4s(3,12,12)
+fcmeq_4s(4,0,0)
+fcmeq_4s(5,1,1)
+fcmeq_4s(6,2,2)
+bif_16b(12,27,3)
+bif_16b(0,27,4)
+bif_16b(1,27,5)
+bif_16b(2,27,6)
+FMOVQ F8,0(R4)
+FMOVQ F9,16(R4)
+FMOVQ F10,32(R4)
+FMOVQ F11,48(R4)
+FMOVQ F12,0(R5)
+FMOVQ F0,16(R5)
+FMOVQ F1,32(R5)
+FMOVQ F2,48(R5)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	ADD $128,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+ADD $128,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R6),F0
-	FMOVQ 16(R6),F1
-	fsqrt_2d(0,0)
-	fsqrt_2d(1,1)
-	fcvtn_2s(2,0)
-	fcvtn2_4s(2,1)
-	fcmeq_4s(3,2,2)
-	FMOVQ 0(R12),F4
-	bif_16b(2,4,3)
-	FMOVQ 16(R12),F3
-	fdiv_2d(0,3,0)
-	fdiv_2d(1,3,1)
-	fcvtn_2s(3,0)
-	fcvtn2_4s(3,1)
-	fcmeq_4s(0,3,3)
-	bit_16b(4,3,0)
-	FMOVQ F2,0(R4)
-	FMOVQ F4,0(R5)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $32,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R6),F0
+FMOVQ 16(R6),F1
+fsqrt_2d(0,0)
+fsqrt_2d(1,1)
+fcvtn_2s(2,0)
+fcvtn2_4s(2,1)
+fcmeq_4s(3,2,2)
+FMOVQ 0(R12),F4
+bif_16b(2,4,3)
+FMOVQ 16(R12),F3
+fdiv_2d(0,3,0)
+fdiv_2d(1,3,1)
+fcvtn_2s(3,0)
+fcvtn2_4s(3,1)
+fcmeq_4s(0,3,3)
+bit_16b(4,3,0)
+FMOVQ F2,0(R4)
+FMOVQ F4,0(R5)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $32,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	ADD R2<<2,R3,R13
-	FMOVS 32(R13),F0
-	ADD R2<<2,R5,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+ADD R2<<2,R3,R13
+FMOVS 32(R13),F0
+ADD R2<<2,R5,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL WideRootF32<>
 PAIRS(0,0x7fc000007fc00000,0x3ff0000000000000)

@@ -10,400 +10,416 @@
 #include "macros_arm64.h"
 
 TEXT ·XlogyF32NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $XlogyF32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $XlogyF32<>(SB),R12
+
 blocks:
-	CMP $12,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
+CMP $12,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 0(R6),F3
-	FMOVQ 16(R6),F4
-	FMOVQ 32(R6),F5
-	sub_4s(6,3,26)
-	sub_4s(7,4,26)
-	sub_4s(8,5,26)
-	fabs_4s(9,0)
-	fabs_4s(10,1)
-	fabs_4s(11,2)
-	fcmeq_4s(12,3,25)
-	fcmeq_4s(13,4,25)
-	fcmeq_4s(14,5,25)
-	umax_4s(7,7,8)
-	umax_4s(6,6,7)
-	FMOVQ 80(R12),F7
-	cmhi_4s(6,7,6)
-	mvn_16b(6,6)
-	umax_4s(7,10,11)
-	umax_4s(7,9,7)
-	FMOVQ 96(R12),F8
-	cmhi_4s(7,8,7)
-	mvn_16b(7,7)
-	orr_16b(8,12,13)
-	orr_16b(6,6,7)
-	orr_16b(6,14,6)
-	orr_16b(6,8,6)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	add_4s(6,3,24)
-	add_4s(7,4,24)
-	add_4s(8,5,24)
-	fabs_4s(9,6)
-	ushr_4s(9,9,23)
-	sub_4s(9,9,23)
-	scvtf_4s(9,9)
-	fabs_4s(10,7)
-	ushr_4s(10,10,23)
-	sub_4s(10,10,23)
-	scvtf_4s(10,10)
-	fabs_4s(11,8)
-	ushr_4s(11,11,23)
-	sub_4s(11,11,23)
-	scvtf_4s(11,11)
-	FMOVQ 112(R12),F12
-	and_16b(13,6,12)
-	and_16b(14,7,12)
-	and_16b(12,8,12)
-	FMOVQ 128(R12),F15
-	add_4s(13,13,15)
-	add_4s(14,14,15)
-	add_4s(12,12,15)
-	ushr_4s(6,6,19)
-	ushr_4s(7,7,19)
-	ushr_4s(8,8,19)
-	FMOVQ 144(R12),F15
-	and_16b(6,6,15)
-	FMOVQ 160(R12),F16
-	mul_4s(6,6,16)
-	FMOVQ 176(R12),F17
-	orr_16b(6,6,17)
-	ADD $192,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
-	and_16b(7,7,15)
-	mul_4s(7,7,16)
-	orr_16b(7,7,17)
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
-	and_16b(8,8,15)
-	mul_4s(8,8,16)
-	orr_16b(8,8,17)
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
-	FMOVQ 256(R12),F16
-	fmla_4s(16,13,18)
-	FMOVQ 256(R12),F13
-	fmla_4s(13,14,19)
-	FMOVQ 256(R12),F14
-	fmla_4s(14,12,15)
-	ADD $272,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
-	ADD $336,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	FMOVQ 400(R12),F18
-	fmla_4s(12,9,18)
-	fmla_4s(15,10,18)
-	fmla_4s(17,11,18)
-	FMOVQ 416(R12),F18
-	fmla_4s(6,9,18)
-	fmla_4s(7,10,18)
-	fmla_4s(8,11,18)
-	FMOVQ 432(R12),F9
-	FMOVQ 448(R12),F10
-	fmla_4s(10,9,16)
-	FMOVQ 448(R12),F11
-	fmla_4s(11,9,13)
-	FMOVQ 448(R12),F18
-	fmla_4s(18,9,14)
-	FMOVQ 464(R12),F9
-	fmla_4s(9,10,16)
-	FMOVQ 464(R12),F10
-	fmla_4s(10,11,13)
-	FMOVQ 464(R12),F11
-	fmla_4s(11,18,14)
-	FMOVQ 480(R12),F18
-	fmla_4s(18,9,16)
-	FMOVQ 480(R12),F9
-	fmla_4s(9,10,13)
-	FMOVQ 480(R12),F10
-	fmla_4s(10,11,14)
-	fmul_4s(11,16,16)
-	fmul_4s(19,13,13)
-	fmul_4s(20,14,14)
-	fmla_4s(6,11,18)
-	fmla_4s(7,19,9)
-	fmla_4s(8,20,10)
-	fsub_4s(9,12,27)
-	fsub_4s(10,15,27)
-	fsub_4s(11,17,27)
-	fadd_4s(12,9,16)
-	fadd_4s(15,10,13)
-	fadd_4s(17,11,14)
-	fsub_4s(9,9,12)
-	fsub_4s(10,10,15)
-	fsub_4s(11,11,17)
-	fadd_4s(9,9,16)
-	fadd_4s(10,10,13)
-	fadd_4s(11,11,14)
-	fadd_4s(6,9,6)
-	fadd_4s(7,10,7)
-	fadd_4s(8,11,8)
-	fmul_4s(6,0,6)
-	fmul_4s(7,1,7)
-	fmul_4s(8,2,8)
-	fmla_4s(6,0,12)
-	fmla_4s(7,1,15)
-	fmla_4s(8,2,17)
-	fcmeq_4s(0,0,27)
-	fcmeq_4s(1,1,27)
-	fcmeq_4s(2,2,27)
-	fcmeq_4s(3,3,3)
-	mvn_16b(3,3)
-	fcmeq_4s(4,4,4)
-	mvn_16b(4,4)
-	fcmeq_4s(5,5,5)
-	mvn_16b(5,5)
-	bic_16b(0,0,3)
-	bic_16b(1,1,4)
-	bic_16b(2,2,5)
-	bit_16b(6,27,0)
-	bit_16b(7,27,1)
-	bit_16b(8,27,2)
-	FMOVQ F6,0(R4)
-	FMOVQ F7,16(R4)
-	FMOVQ F8,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 0(R6),F3
+FMOVQ 16(R6),F4
+FMOVQ 32(R6),F5
+sub_4s(6,3,26)
+sub_4s(7,4,26)
+sub_4s(8,5,26)
+fabs_4s(9,0)
+fabs_4s(10,1)
+fabs_4s(11,2)
+fcmeq_4s(12,3,25)
+fcmeq_4s(13,4,25)
+fcmeq_4s(14,5,25)
+umax_4s(7,7,8)
+umax_4s(6,6,7)
+FMOVQ 80(R12),F7
+cmhi_4s(6,7,6)
+mvn_16b(6,6)
+umax_4s(7,10,11)
+umax_4s(7,9,7)
+FMOVQ 96(R12),F8
+cmhi_4s(7,8,7)
+mvn_16b(7,7)
+orr_16b(8,12,13)
+orr_16b(6,6,7)
+orr_16b(6,14,6)
+orr_16b(6,8,6)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,leave
+add_4s(6,3,24)
+add_4s(7,4,24)
+add_4s(8,5,24)
+fabs_4s(9,6)
+ushr_4s(9,9,23)
+sub_4s(9,9,23)
+scvtf_4s(9,9)
+fabs_4s(10,7)
+ushr_4s(10,10,23)
+sub_4s(10,10,23)
+scvtf_4s(10,10)
+fabs_4s(11,8)
+ushr_4s(11,11,23)
+sub_4s(11,11,23)
+scvtf_4s(11,11)
+FMOVQ 112(R12),F12
+and_16b(13,6,12)
+and_16b(14,7,12)
+and_16b(12,8,12)
+FMOVQ 128(R12),F15
+add_4s(13,13,15)
+add_4s(14,14,15)
+add_4s(12,12,15)
+ushr_4s(6,6,19)
+ushr_4s(7,7,19)
+ushr_4s(8,8,19)
+FMOVQ 144(R12),F15
+and_16b(6,6,15)
+FMOVQ 160(R12),F16
+mul_4s(6,6,16)
+FMOVQ 176(R12),F17
+orr_16b(6,6,17)
+ADD $192,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+and_16b(7,7,15)
+mul_4s(7,7,16)
+orr_16b(7,7,17)
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
+and_16b(8,8,15)
+mul_4s(8,8,16)
+orr_16b(8,8,17)
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+FMOVQ 256(R12),F16
+fmla_4s(16,13,18)
+FMOVQ 256(R12),F13
+fmla_4s(13,14,19)
+FMOVQ 256(R12),F14
+fmla_4s(14,12,15)
+ADD $272,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+ADD $336,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+FMOVQ 400(R12),F18
+fmla_4s(12,9,18)
+fmla_4s(15,10,18)
+fmla_4s(17,11,18)
+FMOVQ 416(R12),F18
+fmla_4s(6,9,18)
+fmla_4s(7,10,18)
+fmla_4s(8,11,18)
+FMOVQ 432(R12),F9
+FMOVQ 448(R12),F10
+fmla_4s(10,9,16)
+FMOVQ 448(R12),F11
+fmla_4s(11,9,13)
+FMOVQ 448(R12),F18
+fmla_4s(18,9,14)
+FMOVQ 464(R12),F9
+fmla_4s(9,10,16)
+FMOVQ 464(R12),F10
+fmla_4s(10,11,13)
+FMOVQ 464(R12),F11
+fmla_4s(11,18,14)
+FMOVQ 480(R12),F18
+fmla_4s(18,9,16)
+FMOVQ 480(R12),F9
+fmla_4s(9,10,13)
+FMOVQ 480(R12),F10
+fmla_4s(10,11,14)
+fmul_4s(11,16,16)
+fmul_4s(19,13,13)
+fmul_4s(20,14,14)
+fmla_4s(6,11,18)
+fmla_4s(7,19,9)
+fmla_4s(8,20,10)
+fsub_4s(9,12,27)
+fsub_4s(10,15,27)
+fsub_4s(11,17,27)
+fadd_4s(12,9,16)
+fadd_4s(15,10,13)
+fadd_4s(17,11,14)
+fsub_4s(9,9,12)
+fsub_4s(10,10,15)
+fsub_4s(11,11,17)
+fadd_4s(9,9,16)
+fadd_4s(10,10,13)
+fadd_4s(11,11,14)
+fadd_4s(6,9,6)
+fadd_4s(7,10,7)
+fadd_4s(8,11,8)
+fmul_4s(6,0,6)
+fmul_4s(7,1,7)
+fmul_4s(8,2,8)
+fmla_4s(6,0,12)
+fmla_4s(7,1,15)
+fmla_4s(8,2,17)
+fcmeq_4s(0,0,27)
+fcmeq_4s(1,1,27)
+fcmeq_4s(2,2,27)
+fcmeq_4s(3,3,3)
+mvn_16b(3,3)
+fcmeq_4s(4,4,4)
+mvn_16b(4,4)
+fcmeq_4s(5,5,5)
+mvn_16b(5,5)
+bic_16b(0,0,3)
+bic_16b(1,1,4)
+bic_16b(2,2,5)
+bit_16b(6,27,0)
+bit_16b(7,27,1)
+bit_16b(8,27,2)
+FMOVQ F6,0(R4)
+FMOVQ F7,16(R4)
+FMOVQ F8,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	ADD $48,R6,R6
-	SUB $12,R0,R0
-	CMP $12,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+ADD $48,R6,R6
+SUB $12,R0,R0
+CMP $12,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 496(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 496(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 496(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 496(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 16(R12),F2
-	sub_4s(3,1,2)
-	FMOVQ 80(R12),F4
-	cmhi_4s(3,4,3)
-	mvn_16b(3,3)
-	FMOVQ 48(R12),F5
-	add_4s(6,1,5)
-	fabs_4s(7,6)
-	ushr_4s(7,7,23)
-	FMOVQ 64(R12),F8
-	sub_4s(7,7,8)
-	scvtf_4s(7,7)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 16(R12),F2
+sub_4s(3,1,2)
+FMOVQ 80(R12),F4
+cmhi_4s(3,4,3)
+mvn_16b(3,3)
+FMOVQ 48(R12),F5
+add_4s(6,1,5)
+fabs_4s(7,6)
+ushr_4s(7,7,23)
+FMOVQ 64(R12),F8
+sub_4s(7,7,8)
+scvtf_4s(7,7)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 112(R12),F2
-	and_16b(2,6,2)
-	FMOVQ 128(R12),F4
-	add_4s(2,2,4)
-	ushr_4s(4,6,19)
-	FMOVQ 144(R12),F5
-	and_16b(4,4,5)
-	FMOVQ 160(R12),F5
-	mul_4s(4,4,5)
-	FMOVQ 176(R12),F5
-	orr_16b(4,4,5)
-	ADD $192,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
-	FMOVQ 256(R12),F6
-	fmla_4s(6,2,5)
-	ADD $272,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
-	ADD $336,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	FMOVQ 400(R12),F5
-	fmla_4s(2,7,5)
-	FMOVQ 416(R12),F5
-	fmla_4s(4,7,5)
-	FMOVQ 432(R12),F5
-	FMOVQ 448(R12),F7
-	fmla_4s(7,5,6)
-	FMOVQ 464(R12),F5
-	fmla_4s(5,7,6)
-	FMOVQ 480(R12),F7
-	fmla_4s(7,5,6)
-	fmul_4s(5,6,6)
-	fmla_4s(4,5,7)
-	FMOVQ 0(R12),F5
-	fsub_4s(2,2,5)
-	fadd_4s(7,2,6)
-	fsub_4s(2,2,7)
-	fadd_4s(2,2,6)
-	fadd_4s(2,2,4)
-	fmul_4s(2,0,2)
-	fmla_4s(2,0,7)
-	fabs_4s(4,0)
-	FMOVQ 32(R12),F6
-	fcmeq_4s(6,1,6)
-	orr_16b(3,3,6)
-	FMOVQ 96(R12),F6
-	cmhi_4s(6,6,4)
-	mvn_16b(6,6)
-	orr_16b(3,3,6)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 112(R12),F2
+and_16b(2,6,2)
+FMOVQ 128(R12),F4
+add_4s(2,2,4)
+ushr_4s(4,6,19)
+FMOVQ 144(R12),F5
+and_16b(4,4,5)
+FMOVQ 160(R12),F5
+mul_4s(4,4,5)
+FMOVQ 176(R12),F5
+orr_16b(4,4,5)
+ADD $192,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+FMOVQ 256(R12),F6
+fmla_4s(6,2,5)
+ADD $272,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+ADD $336,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+FMOVQ 400(R12),F5
+fmla_4s(2,7,5)
+FMOVQ 416(R12),F5
+fmla_4s(4,7,5)
+FMOVQ 432(R12),F5
+FMOVQ 448(R12),F7
+fmla_4s(7,5,6)
+FMOVQ 464(R12),F5
+fmla_4s(5,7,6)
+FMOVQ 480(R12),F7
+fmla_4s(7,5,6)
+fmul_4s(5,6,6)
+fmla_4s(4,5,7)
+FMOVQ 0(R12),F5
+fsub_4s(2,2,5)
+fadd_4s(7,2,6)
+fsub_4s(2,2,7)
+fadd_4s(2,2,6)
+fadd_4s(2,2,4)
+fmul_4s(2,0,2)
+fmla_4s(2,0,7)
+fabs_4s(4,0)
+FMOVQ 32(R12),F6
+fcmeq_4s(6,1,6)
+orr_16b(3,3,6)
+FMOVQ 96(R12),F6
+cmhi_4s(6,6,4)
+mvn_16b(6,6)
+orr_16b(3,3,6)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	fcmeq_4s(0,0,5)
-	fcmeq_4s(1,1,1)
-	mvn_16b(1,1)
-	bic_16b(0,0,1)
-	bit_16b(2,5,0)
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+fcmeq_4s(0,0,5)
+fcmeq_4s(1,1,1)
+mvn_16b(1,1)
+bic_16b(0,0,1)
+bit_16b(2,5,0)
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy8:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy8
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy8
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $3,R1
-	FMOVQ 16(R12),F4
-	fcmgt_4s(4,4,9)
-	FMOVQ 512(R12),F11
-	FMOVQ 32(R12),F13
-	bit_16b(13,11,4)
-	fmul_4s(9,9,13)
-	FMOVQ 112(R12),F11
-	and_16b(13,9,11)
-	FMOVQ 32(R12),F14
-	orr_16b(13,13,14)
-	add_4s(5,13,5)
-	fabs_4s(13,5)
-	ushr_4s(13,13,23)
-	sub_4s(13,13,8)
-	scvtf_4s(13,13)
-	fabs_4s(9,9)
-	ushr_4s(9,9,23)
-	sub_4s(8,9,8)
-	scvtf_4s(8,8)
-	FMOVQ 528(R12),F9
-	bsl_16b(4,9,10)
-	fsub_4s(4,8,4)
-	fadd_4s(4,13,4)
-	bit_16b(6,5,2)
-	bit_16b(7,4,2)
-	B usual5
+MOVZ $3,R1
+FMOVQ 16(R12),F4
+fcmgt_4s(4,4,9)
+FMOVQ 512(R12),F11
+FMOVQ 32(R12),F13
+bit_16b(13,11,4)
+fmul_4s(9,9,13)
+FMOVQ 112(R12),F11
+and_16b(13,9,11)
+FMOVQ 32(R12),F14
+orr_16b(13,13,14)
+add_4s(5,13,5)
+fabs_4s(13,5)
+ushr_4s(13,13,23)
+sub_4s(13,13,8)
+scvtf_4s(13,13)
+fabs_4s(9,9)
+ushr_4s(9,9,23)
+sub_4s(8,9,8)
+scvtf_4s(8,8)
+FMOVQ 528(R12),F9
+bsl_16b(4,9,10)
+fsub_4s(4,8,4)
+fadd_4s(4,13,4)
+bit_16b(6,5,2)
+bit_16b(7,4,2)
+B usual5
+
 rare2:
-	MOVZ $3,R1
-	fabs_4s(9,1)
-	FMOVQ 0(R12),F10
-	fcmgt_4s(11,9,10)
-	FMOVQ 96(R12),F12
-	fcmgt_4s(13,12,9)
-	and_16b(11,11,13)
-	and_16b(11,3,11)
-	sub_4s(2,9,2)
-	cmhi_4s(2,4,2)
-	mvn_16b(2,2)
-	and_16b(2,11,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $3,R1
+fabs_4s(9,1)
+FMOVQ 0(R12),F10
+fcmgt_4s(11,9,10)
+FMOVQ 96(R12),F12
+fcmgt_4s(13,12,9)
+and_16b(11,11,13)
+and_16b(11,3,11)
+sub_4s(2,9,2)
+cmhi_4s(2,4,2)
+mvn_16b(2,2)
+and_16b(2,11,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	B usual3
+B usual3
+
 rare6:
-	MOVZ $3,R1
-	fcmeq_4s(6,1,5)
-	FMOVQ 96(R12),F8
-	fcmeq_4s(9,1,8)
-	FMOVQ 544(R12),F10
-	bsl_16b(9,8,10)
-	FMOVQ 560(R12),F11
-	bit_16b(9,11,6)
-	fcmgt_4s(6,1,5)
-	fcmgt_4s(11,8,1)
-	and_16b(6,6,11)
-	bit_16b(9,7,6)
-	fcmgt_4s(6,4,5)
-	fcmgt_4s(4,8,4)
-	and_16b(4,6,4)
-	fabs_4s(6,9)
-	fcmgt_4s(7,6,5)
-	fcmgt_4s(6,8,6)
-	and_16b(6,7,6)
-	and_16b(4,4,6)
-	fmul_4s(6,0,9)
-	fcmeq_4s(7,6,6)
-	bit_16b(10,6,7)
-	bit_16b(10,2,4)
-	bit_16b(2,10,3)
-	B usual7
+MOVZ $3,R1
+fcmeq_4s(6,1,5)
+FMOVQ 96(R12),F8
+fcmeq_4s(9,1,8)
+FMOVQ 544(R12),F10
+bsl_16b(9,8,10)
+FMOVQ 560(R12),F11
+bit_16b(9,11,6)
+fcmgt_4s(6,1,5)
+fcmgt_4s(11,8,1)
+and_16b(6,6,11)
+bit_16b(9,7,6)
+fcmgt_4s(6,4,5)
+fcmgt_4s(4,8,4)
+and_16b(4,6,4)
+fabs_4s(6,9)
+fcmgt_4s(7,6,5)
+fcmgt_4s(6,8,6)
+and_16b(6,7,6)
+and_16b(4,4,6)
+fmul_4s(6,0,9)
+fcmeq_4s(7,6,6)
+bit_16b(10,6,7)
+bit_16b(10,2,4)
+bit_16b(2,10,3)
+B usual7
 
 #define SYMBOL XlogyF32<>
 PAIRS(0,0x0,0x80000000800000)
@@ -428,386 +444,402 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$576
 #undef SYMBOL
 
 TEXT ·XlogyF64NEON(SB),$80-32
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD y+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $XlogyF64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD y+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $XlogyF64<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 0(R6),F2
-	FMOVQ 16(R6),F3
-	sub_2d(4,2,26)
-	sub_2d(5,3,26)
-	fabs_2d(6,0)
-	fabs_2d(7,1)
-	fcmeq_2d(8,2,25)
-	fcmeq_2d(9,3,25)
-	umax_4s(4,4,5)
-	FMOVQ 160(R12),F5
-	cmhi_2d(4,5,4)
-	mvn_16b(4,4)
-	umax_4s(5,6,7)
-	FMOVQ 176(R12),F6
-	cmhi_2d(5,6,5)
-	mvn_16b(5,5)
-	orr_16b(6,8,9)
-	orr_16b(4,4,5)
-	orr_16b(4,6,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	add_2d(4,2,24)
-	add_2d(5,3,24)
-	fabs_2d(6,4)
-	ushr_2d(6,6,52)
-	sub_2d(6,6,23)
-	scvtf_2d(6,6)
-	fabs_2d(7,5)
-	ushr_2d(7,7,52)
-	sub_2d(7,7,23)
-	scvtf_2d(7,7)
-	and_16b(8,4,22)
-	and_16b(9,5,22)
-	add_2d(8,8,21)
-	add_2d(9,9,21)
-	ushr_2d(4,4,48)
-	ushr_2d(5,5,48)
-	shl_2d(4,4,4)
-	and_16b(4,4,20)
-	VMOV V4.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 192(R19),F10
-	VMOV V4.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 192(R20),F11
-	zip1_2d(12,10,11)
-	shl_2d(5,5,4)
-	and_16b(5,5,20)
-	VMOV V5.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 192(R21),F13
-	VMOV V5.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 192(R22),F14
-	zip1_2d(15,13,14)
-	VMOV V19.B16,V16.B16
-	fmla_2d(16,8,12)
-	VMOV V19.B16,V8.B16
-	fmla_2d(8,9,15)
-	zip2_2d(9,10,11)
-	zip2_2d(10,13,14)
-	FMOVQ 448(R19),F11
-	FMOVQ 448(R20),F4
-	zip1_2d(4,11,4)
-	FMOVQ 448(R21),F11
-	FMOVQ 448(R22),F5
-	zip1_2d(5,11,5)
-	fmla_2d(9,6,18)
-	fmla_2d(10,7,18)
-	FMOVQ 704(R12),F11
-	fmla_2d(4,6,11)
-	fmla_2d(5,7,11)
-	fmul_2d(6,16,16)
-	fmul_2d(7,8,8)
-	FMOVQ 720(R12),F11
-	FMOVQ 736(R12),F12
-	fmla_2d(12,11,16)
-	FMOVQ 736(R12),F13
-	fmla_2d(13,11,8)
-	FMOVQ 752(R12),F11
-	fmla_2d(12,11,6)
-	fmla_2d(13,11,7)
-	FMOVQ 768(R12),F11
-	FMOVQ 784(R12),F14
-	fmla_2d(14,11,16)
-	FMOVQ 784(R12),F15
-	fmla_2d(15,11,8)
-	fmla_2d(14,12,6)
-	fmla_2d(15,13,7)
-	FMOVQ 800(R12),F11
-	FMOVQ 816(R12),F12
-	fmla_2d(12,11,16)
-	FMOVQ 816(R12),F13
-	fmla_2d(13,11,8)
-	fmla_2d(12,14,6)
-	fmla_2d(13,15,7)
-	FMOVQ 832(R12),F11
-	fmla_2d(11,12,16)
-	FMOVQ 832(R12),F12
-	fmla_2d(12,13,8)
-	FMOVQ 848(R12),F13
-	fmla_2d(13,11,16)
-	FMOVQ 848(R12),F11
-	fmla_2d(11,12,8)
-	fmla_2d(4,6,13)
-	fmla_2d(5,7,11)
-	fsub_2d(6,9,27)
-	fsub_2d(7,10,27)
-	fadd_2d(9,6,16)
-	fadd_2d(10,7,8)
-	fsub_2d(6,6,9)
-	fsub_2d(7,7,10)
-	fadd_2d(6,6,16)
-	fadd_2d(7,7,8)
-	fadd_2d(4,6,4)
-	fadd_2d(5,7,5)
-	fmul_2d(4,0,4)
-	fmul_2d(5,1,5)
-	fmla_2d(4,0,9)
-	fmla_2d(5,1,10)
-	fcmeq_2d(0,0,27)
-	fcmeq_2d(1,1,27)
-	fcmeq_2d(2,2,2)
-	mvn_16b(2,2)
-	fcmeq_2d(3,3,3)
-	mvn_16b(3,3)
-	bic_16b(0,0,2)
-	bic_16b(1,1,3)
-	bit_16b(4,27,0)
-	bit_16b(5,27,1)
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 0(R6),F2
+FMOVQ 16(R6),F3
+sub_2d(4,2,26)
+sub_2d(5,3,26)
+fabs_2d(6,0)
+fabs_2d(7,1)
+fcmeq_2d(8,2,25)
+fcmeq_2d(9,3,25)
+umax_4s(4,4,5)
+FMOVQ 160(R12),F5
+cmhi_2d(4,5,4)
+mvn_16b(4,4)
+umax_4s(5,6,7)
+FMOVQ 176(R12),F6
+cmhi_2d(5,6,5)
+mvn_16b(5,5)
+orr_16b(6,8,9)
+orr_16b(4,4,5)
+orr_16b(4,6,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+add_2d(4,2,24)
+add_2d(5,3,24)
+fabs_2d(6,4)
+ushr_2d(6,6,52)
+sub_2d(6,6,23)
+scvtf_2d(6,6)
+fabs_2d(7,5)
+ushr_2d(7,7,52)
+sub_2d(7,7,23)
+scvtf_2d(7,7)
+and_16b(8,4,22)
+and_16b(9,5,22)
+add_2d(8,8,21)
+add_2d(9,9,21)
+ushr_2d(4,4,48)
+ushr_2d(5,5,48)
+shl_2d(4,4,4)
+and_16b(4,4,20)
+VMOV V4.S[0],R19
+ADD R12,R19,R19
+FMOVQ 192(R19),F10
+VMOV V4.S[2],R20
+ADD R12,R20,R20
+FMOVQ 192(R20),F11
+zip1_2d(12,10,11)
+shl_2d(5,5,4)
+and_16b(5,5,20)
+VMOV V5.S[0],R21
+ADD R12,R21,R21
+FMOVQ 192(R21),F13
+VMOV V5.S[2],R22
+ADD R12,R22,R22
+FMOVQ 192(R22),F14
+zip1_2d(15,13,14)
+VMOV V19.B16,V16.B16
+fmla_2d(16,8,12)
+VMOV V19.B16,V8.B16
+fmla_2d(8,9,15)
+zip2_2d(9,10,11)
+zip2_2d(10,13,14)
+FMOVQ 448(R19),F11
+FMOVQ 448(R20),F4
+zip1_2d(4,11,4)
+FMOVQ 448(R21),F11
+FMOVQ 448(R22),F5
+zip1_2d(5,11,5)
+fmla_2d(9,6,18)
+fmla_2d(10,7,18)
+FMOVQ 704(R12),F11
+fmla_2d(4,6,11)
+fmla_2d(5,7,11)
+fmul_2d(6,16,16)
+fmul_2d(7,8,8)
+FMOVQ 720(R12),F11
+FMOVQ 736(R12),F12
+fmla_2d(12,11,16)
+FMOVQ 736(R12),F13
+fmla_2d(13,11,8)
+FMOVQ 752(R12),F11
+fmla_2d(12,11,6)
+fmla_2d(13,11,7)
+FMOVQ 768(R12),F11
+FMOVQ 784(R12),F14
+fmla_2d(14,11,16)
+FMOVQ 784(R12),F15
+fmla_2d(15,11,8)
+fmla_2d(14,12,6)
+fmla_2d(15,13,7)
+FMOVQ 800(R12),F11
+FMOVQ 816(R12),F12
+fmla_2d(12,11,16)
+FMOVQ 816(R12),F13
+fmla_2d(13,11,8)
+fmla_2d(12,14,6)
+fmla_2d(13,15,7)
+FMOVQ 832(R12),F11
+fmla_2d(11,12,16)
+FMOVQ 832(R12),F12
+fmla_2d(12,13,8)
+FMOVQ 848(R12),F13
+fmla_2d(13,11,16)
+FMOVQ 848(R12),F11
+fmla_2d(11,12,8)
+fmla_2d(4,6,13)
+fmla_2d(5,7,11)
+fsub_2d(6,9,27)
+fsub_2d(7,10,27)
+fadd_2d(9,6,16)
+fadd_2d(10,7,8)
+fsub_2d(6,6,9)
+fsub_2d(7,7,10)
+fadd_2d(6,6,16)
+fadd_2d(7,7,8)
+fadd_2d(4,6,4)
+fadd_2d(5,7,5)
+fmul_2d(4,0,4)
+fmul_2d(5,1,5)
+fmla_2d(4,0,9)
+fmla_2d(5,1,10)
+fcmeq_2d(0,0,27)
+fcmeq_2d(1,1,27)
+fcmeq_2d(2,2,2)
+mvn_16b(2,2)
+fcmeq_2d(3,3,3)
+mvn_16b(3,3)
+bic_16b(0,0,2)
+bic_16b(1,1,3)
+bit_16b(4,27,0)
+bit_16b(5,27,1)
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $2,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $2,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 864(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 864(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 864(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 864(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 16(R12),F2
-	sub_2d(3,1,2)
-	FMOVQ 160(R12),F4
-	cmhi_2d(3,4,3)
-	mvn_16b(3,3)
-	FMOVQ 48(R12),F5
-	add_2d(6,1,5)
-	fabs_2d(7,6)
-	ushr_2d(7,7,52)
-	FMOVQ 64(R12),F8
-	sub_2d(7,7,8)
-	scvtf_2d(7,7)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 16(R12),F2
+sub_2d(3,1,2)
+FMOVQ 160(R12),F4
+cmhi_2d(3,4,3)
+mvn_16b(3,3)
+FMOVQ 48(R12),F5
+add_2d(6,1,5)
+fabs_2d(7,6)
+ushr_2d(7,7,52)
+FMOVQ 64(R12),F8
+sub_2d(7,7,8)
+scvtf_2d(7,7)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 80(R12),F2
-	and_16b(2,6,2)
-	FMOVQ 96(R12),F4
-	add_2d(2,2,4)
-	ushr_2d(4,6,48)
-	shl_2d(4,4,4)
-	FMOVQ 112(R12),F5
-	and_16b(4,4,5)
-	VMOV V4.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 192(R19),F5
-	VMOV V4.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 192(R20),F6
-	zip1_2d(8,5,6)
-	FMOVQ 128(R12),F9
-	fmla_2d(9,2,8)
-	zip2_2d(2,5,6)
-	FMOVQ 448(R19),F5
-	FMOVQ 448(R20),F4
-	zip1_2d(4,5,4)
-	FMOVQ 144(R12),F5
-	fmla_2d(2,7,5)
-	FMOVQ 704(R12),F5
-	fmla_2d(4,7,5)
-	fmul_2d(5,9,9)
-	FMOVQ 720(R12),F6
-	FMOVQ 736(R12),F7
-	fmla_2d(7,6,9)
-	FMOVQ 752(R12),F6
-	fmla_2d(7,6,5)
-	FMOVQ 768(R12),F6
-	FMOVQ 784(R12),F8
-	fmla_2d(8,6,9)
-	fmla_2d(8,7,5)
-	FMOVQ 800(R12),F6
-	FMOVQ 816(R12),F7
-	fmla_2d(7,6,9)
-	fmla_2d(7,8,5)
-	FMOVQ 832(R12),F6
-	fmla_2d(6,7,9)
-	FMOVQ 848(R12),F7
-	fmla_2d(7,6,9)
-	fmla_2d(4,5,7)
-	FMOVQ 0(R12),F5
-	fsub_2d(2,2,5)
-	fadd_2d(6,2,9)
-	fsub_2d(2,2,6)
-	fadd_2d(2,2,9)
-	fadd_2d(2,2,4)
-	fmul_2d(2,0,2)
-	fmla_2d(2,0,6)
-	fabs_2d(4,0)
-	FMOVQ 32(R12),F7
-	fcmeq_2d(7,1,7)
-	orr_16b(3,3,7)
-	FMOVQ 176(R12),F7
-	cmhi_2d(7,7,4)
-	mvn_16b(7,7)
-	orr_16b(3,3,7)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 80(R12),F2
+and_16b(2,6,2)
+FMOVQ 96(R12),F4
+add_2d(2,2,4)
+ushr_2d(4,6,48)
+shl_2d(4,4,4)
+FMOVQ 112(R12),F5
+and_16b(4,4,5)
+VMOV V4.S[0],R19
+ADD R12,R19,R19
+FMOVQ 192(R19),F5
+VMOV V4.S[2],R20
+ADD R12,R20,R20
+FMOVQ 192(R20),F6
+zip1_2d(8,5,6)
+FMOVQ 128(R12),F9
+fmla_2d(9,2,8)
+zip2_2d(2,5,6)
+FMOVQ 448(R19),F5
+FMOVQ 448(R20),F4
+zip1_2d(4,5,4)
+FMOVQ 144(R12),F5
+fmla_2d(2,7,5)
+FMOVQ 704(R12),F5
+fmla_2d(4,7,5)
+fmul_2d(5,9,9)
+FMOVQ 720(R12),F6
+FMOVQ 736(R12),F7
+fmla_2d(7,6,9)
+FMOVQ 752(R12),F6
+fmla_2d(7,6,5)
+FMOVQ 768(R12),F6
+FMOVQ 784(R12),F8
+fmla_2d(8,6,9)
+fmla_2d(8,7,5)
+FMOVQ 800(R12),F6
+FMOVQ 816(R12),F7
+fmla_2d(7,6,9)
+fmla_2d(7,8,5)
+FMOVQ 832(R12),F6
+fmla_2d(6,7,9)
+FMOVQ 848(R12),F7
+fmla_2d(7,6,9)
+fmla_2d(4,5,7)
+FMOVQ 0(R12),F5
+fsub_2d(2,2,5)
+fadd_2d(6,2,9)
+fsub_2d(2,2,6)
+fadd_2d(2,2,9)
+fadd_2d(2,2,4)
+fmul_2d(2,0,2)
+fmla_2d(2,0,6)
+fabs_2d(4,0)
+FMOVQ 32(R12),F7
+fcmeq_2d(7,1,7)
+orr_16b(3,3,7)
+FMOVQ 176(R12),F7
+cmhi_2d(7,7,4)
+mvn_16b(7,7)
+orr_16b(3,3,7)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	fcmeq_2d(0,0,5)
-	fcmeq_2d(1,1,1)
-	mvn_16b(1,1)
-	bic_16b(0,0,1)
-	bit_16b(2,5,0)
-	FMOVQ F2,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+fcmeq_2d(0,0,5)
+fcmeq_2d(1,1,1)
+mvn_16b(1,1)
+bic_16b(0,0,1)
+bit_16b(2,5,0)
+FMOVQ F2,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy8:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy8
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy8
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $2,R1
-	FMOVQ 16(R12),F4
-	fcmgt_2d(4,4,9)
-	FMOVQ 880(R12),F11
-	FMOVQ 32(R12),F13
-	bit_16b(13,11,4)
-	fmul_2d(9,9,13)
-	FMOVQ 80(R12),F11
-	and_16b(13,9,11)
-	FMOVQ 32(R12),F14
-	orr_16b(13,13,14)
-	add_2d(5,13,5)
-	fabs_2d(13,5)
-	ushr_2d(13,13,52)
-	sub_2d(13,13,8)
-	scvtf_2d(13,13)
-	fabs_2d(9,9)
-	ushr_2d(9,9,52)
-	sub_2d(8,9,8)
-	scvtf_2d(8,8)
-	FMOVQ 896(R12),F9
-	bsl_16b(4,9,10)
-	fsub_2d(4,8,4)
-	fadd_2d(4,13,4)
-	bit_16b(6,5,2)
-	bit_16b(7,4,2)
-	B usual5
+MOVZ $2,R1
+FMOVQ 16(R12),F4
+fcmgt_2d(4,4,9)
+FMOVQ 880(R12),F11
+FMOVQ 32(R12),F13
+bit_16b(13,11,4)
+fmul_2d(9,9,13)
+FMOVQ 80(R12),F11
+and_16b(13,9,11)
+FMOVQ 32(R12),F14
+orr_16b(13,13,14)
+add_2d(5,13,5)
+fabs_2d(13,5)
+ushr_2d(13,13,52)
+sub_2d(13,13,8)
+scvtf_2d(13,13)
+fabs_2d(9,9)
+ushr_2d(9,9,52)
+sub_2d(8,9,8)
+scvtf_2d(8,8)
+FMOVQ 896(R12),F9
+bsl_16b(4,9,10)
+fsub_2d(4,8,4)
+fadd_2d(4,13,4)
+bit_16b(6,5,2)
+bit_16b(7,4,2)
+B usual5
+
 rare2:
-	MOVZ $2,R1
-	fabs_2d(9,1)
-	FMOVQ 0(R12),F10
-	fcmgt_2d(11,9,10)
-	FMOVQ 176(R12),F12
-	fcmgt_2d(13,12,9)
-	and_16b(11,11,13)
-	and_16b(11,3,11)
-	sub_2d(2,9,2)
-	cmhi_2d(2,4,2)
-	mvn_16b(2,2)
-	and_16b(2,11,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $2,R1
+fabs_2d(9,1)
+FMOVQ 0(R12),F10
+fcmgt_2d(11,9,10)
+FMOVQ 176(R12),F12
+fcmgt_2d(13,12,9)
+and_16b(11,11,13)
+and_16b(11,3,11)
+sub_2d(2,9,2)
+cmhi_2d(2,4,2)
+mvn_16b(2,2)
+and_16b(2,11,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	B usual3
+B usual3
+
 rare6:
-	MOVZ $2,R1
-	fcmeq_2d(7,1,5)
-	FMOVQ 176(R12),F8
-	fcmeq_2d(9,1,8)
-	FMOVQ 912(R12),F10
-	bsl_16b(9,8,10)
-	FMOVQ 928(R12),F11
-	bit_16b(9,11,7)
-	fcmgt_2d(7,1,5)
-	fcmgt_2d(11,8,1)
-	and_16b(7,7,11)
-	bit_16b(9,6,7)
-	fcmgt_2d(6,4,5)
-	fcmgt_2d(4,8,4)
-	and_16b(4,6,4)
-	fabs_2d(6,9)
-	fcmgt_2d(7,6,5)
-	fcmgt_2d(6,8,6)
-	and_16b(6,7,6)
-	and_16b(4,4,6)
-	fmul_2d(6,0,9)
-	fcmeq_2d(7,6,6)
-	bit_16b(10,6,7)
-	bit_16b(10,2,4)
-	bit_16b(2,10,3)
-	B usual7
+MOVZ $2,R1
+fcmeq_2d(7,1,5)
+FMOVQ 176(R12),F8
+fcmeq_2d(9,1,8)
+FMOVQ 912(R12),F10
+bsl_16b(9,8,10)
+FMOVQ 928(R12),F11
+bit_16b(9,11,7)
+fcmgt_2d(7,1,5)
+fcmgt_2d(11,8,1)
+and_16b(7,7,11)
+bit_16b(9,6,7)
+fcmgt_2d(6,4,5)
+fcmgt_2d(4,8,4)
+and_16b(4,6,4)
+fabs_2d(6,9)
+fcmgt_2d(7,6,5)
+fcmgt_2d(6,8,6)
+and_16b(6,7,6)
+and_16b(4,4,6)
+fmul_2d(6,0,9)
+fcmeq_2d(7,6,6)
+bit_16b(10,6,7)
+bit_16b(10,2,4)
+bit_16b(2,10,3)
+B usual7
 
 #define SYMBOL XlogyF64<>
 PAIRS(0,0x0,0x10000000000000)

@@ -10,1185 +10,1213 @@
 #include "macros_arm64.h"
 
 TEXT ·Y0F32NEON(SB),$336-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $Y0F32<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $Y0F32<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+
 block:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 48(R12),F2
-	fcmgt_4s(3,1,2)
-	bit_16b(2,1,3)
-	fdiv_4s(1,26,2)
-	fmul_4s(3,1,1)
-	FMOVQ 64(R12),F4
-	FMOVQ 80(R12),F5
-	fmla_4s(5,4,3)
-	FMOVQ 96(R12),F4
-	fmla_4s(4,5,3)
-	FMOVQ 112(R12),F5
-	fmla_4s(5,4,3)
-	FMOVQ 128(R12),F4
-	fmla_4s(4,5,3)
-	VMOV V26.B16,V5.B16
-	fmls_4s(5,2,1)
-	fmul_4s(5,5,25)
-	fmla_4s(5,3,4)
-	fmul_4s(4,1,5)
-	VMOV V4.B16,V5.B16
-	fmla_4s(5,1,25)
-	FMOVQ 144(R12),F6
-	fadd_4s(5,5,6)
-	fsub_4s(5,5,6)
-	fabs_4s(6,2)
-	FMOVQ 160(R12),F7
-	VMOV V27.B16,V8.B16
-	fmla_4s(8,6,7)
-	fsub_4s(9,8,27)
-	FMOVQ 176(R12),F10
-	FMOVQ 192(R12),F11
-	fmla_4s(11,9,10)
-	FMOVQ 192(R12),F10
-	fsub_4s(10,11,10)
-	FMOVQ 208(R12),F11
-	VMOV V6.B16,V12.B16
-	fmla_4s(12,9,11)
-	fsub_4s(12,12,10)
-	FMOVQ 224(R12),F13
-	cmhi_4s(6,13,6)
-	mvn_16b(6,6)
-	fadd_4s(13,12,5)
-	VMOV V27.B16,V14.B16
-	fmla_4s(14,13,7)
-	fsub_4s(7,14,27)
-	add_4s(8,8,14)
-	FMOVQ 240(R12),F13
-	sub_4s(8,8,13)
-	VMOV V5.B16,V13.B16
-	fmla_4s(13,7,11)
-	fadd_4s(11,12,13)
-	fadd_4s(12,1,1)
-	FMOVQ 256(R12),F13
-	fmla_4s(13,3,12)
-	fabs_4s(12,11)
-	fcmgt_4s(12,13,12)
-	FMOVQ 272(R12),F13
-	cmtst_4s(14,8,13)
-	bic_16b(12,12,14)
-	FMOVQ 288(R12),F14
-	sub_4s(14,0,14)
-	FMOVQ 304(R12),F15
-	cmhi_4s(14,15,14)
-	mvn_16b(14,14)
-	orr_16b(6,6,14)
-	orr_16b(6,12,6)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 320(R12),F6
-	fcmgt_4s(6,6,0)
-	ushr_4s(12,0,20)
-	shl_4s(12,12,4)
-	FMOVQ 336(R12),F14
-	and_16b(12,12,14)
-	VMOV V12.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 352(R19),F14
-	VMOV V12.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 352(R20),F15
-	zip1_4s(16,14,15)
-	VMOV V12.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 352(R21),F17
-	VMOV V12.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 352(R22),F18
-	zip1_4s(19,17,18)
-	zip1_4s(20,16,19)
-	zip2_4s(16,16,19)
-	fsub_4s(16,0,16)
-	zip2_4s(14,14,15)
-	zip2_4s(15,17,18)
-	zip1_4s(17,14,15)
-	zip2_4s(14,14,15)
-	fmla_4s(14,17,16)
-	FMOVQ 864(R19),F15
-	FMOVQ 864(R20),F17
-	zip1_4s(18,15,17)
-	FMOVQ 864(R21),F19
-	FMOVQ 864(R22),F21
-	zip1_4s(22,19,21)
-	zip1_4s(23,18,22)
-	fmla_4s(23,14,16)
-	zip2_4s(14,18,22)
-	fmla_4s(14,23,16)
-	zip2_4s(15,15,17)
-	zip2_4s(17,19,21)
-	zip1_4s(18,15,17)
-	fmla_4s(18,14,16)
-	zip2_4s(14,15,17)
-	fmla_4s(14,18,16)
-	FMOVQ 1376(R19),F15
-	FMOVQ 1376(R20),F16
-	zip1_4s(15,15,16)
-	FMOVQ 1376(R21),F16
-	FMOVQ 1376(R22),F12
-	zip1_4s(12,16,12)
-	zip1_4s(16,15,12)
-	FMOVQ 1888(R12),F17
-	fcmgt_4s(17,17,16)
-	fsub_4s(0,0,16)
-	bit_16b(0,26,17)
-	zip2_4s(12,15,12)
-	fneg_4s(12,12)
-	fadd_4s(15,0,12)
-	fsub_4s(0,0,15)
-	fadd_4s(0,0,12)
-	fadd_4s(12,20,14)
-	fmul_4s(0,0,12)
-	fmla_4s(0,15,14)
-	fmla_4s(0,15,20)
-	fneg_4s(5,5)
-	fmla_4s(5,1,25)
-	fadd_4s(4,5,4)
-	FMOVQ 1904(R12),F5
-	fmla_4s(10,9,5)
-	FMOVQ 1920(R12),F12
-	fmla_4s(10,9,12)
-	fmla_4s(4,7,5)
-	fadd_4s(4,10,4)
-	fmul_4s(5,11,11)
-	fmul_4s(7,11,5)
-	FMOVQ 1936(R12),F9
-	FMOVQ 1952(R12),F10
-	fmla_4s(10,9,5)
-	fmla_4s(4,7,10)
-	FMOVQ 1968(R12),F7
-	FMOVQ 1984(R12),F9
-	fmla_4s(9,7,5)
-	fmul_4s(5,5,9)
-	and_16b(7,8,13)
-	FMOVQ 2000(R12),F9
-	mul_4s(7,7,9)
-	FMOVQ 2016(R12),F9
-	orr_16b(7,7,9)
-	ADD $2032,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	ADD $2096,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	ADD $2160,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
-	fmla_4s(7,9,5)
-	fmla_4s(7,10,4)
-	VMOV V9.B16,V4.B16
-	fmla_4s(4,10,11)
-	fsub_4s(5,9,4)
-	fmla_4s(5,10,11)
-	fadd_4s(5,5,7)
-	FMOVQ 2224(R12),F7
-	fmul_4s(1,1,7)
-	fsqrt_4s(1,1)
-	fmul_4s(9,2,1)
-	fneg_4s(10,9)
-	fmla_4s(10,2,1)
-	fmls_4s(7,9,1)
-	fmls_4s(7,10,1)
-	FMOVQ 2240(R12),F2
-	FMOVQ 2256(R12),F9
-	fmla_4s(9,2,3)
-	FMOVQ 2272(R12),F2
-	fmla_4s(2,9,3)
-	FMOVQ 2288(R12),F9
-	fmla_4s(9,2,3)
-	FMOVQ 2304(R12),F2
-	fmla_4s(9,7,2)
-	fadd_4s(2,4,5)
-	fmla_4s(5,9,2)
-	fmul_4s(2,1,5)
-	fmla_4s(2,1,4)
-	shl_4s(1,8,27)
-	FMOVQ 2320(R12),F3
-	and_16b(1,1,3)
-	eor_16b(1,2,1)
-	bit_16b(1,0,6)
-	FMOVQ F1,0(R4)
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 48(R12),F2
+fcmgt_4s(3,1,2)
+bit_16b(2,1,3)
+fdiv_4s(1,26,2)
+fmul_4s(3,1,1)
+FMOVQ 64(R12),F4
+FMOVQ 80(R12),F5
+fmla_4s(5,4,3)
+FMOVQ 96(R12),F4
+fmla_4s(4,5,3)
+FMOVQ 112(R12),F5
+fmla_4s(5,4,3)
+FMOVQ 128(R12),F4
+fmla_4s(4,5,3)
+VMOV V26.B16,V5.B16
+fmls_4s(5,2,1)
+fmul_4s(5,5,25)
+fmla_4s(5,3,4)
+fmul_4s(4,1,5)
+VMOV V4.B16,V5.B16
+fmla_4s(5,1,25)
+FMOVQ 144(R12),F6
+fadd_4s(5,5,6)
+fsub_4s(5,5,6)
+fabs_4s(6,2)
+FMOVQ 160(R12),F7
+VMOV V27.B16,V8.B16
+fmla_4s(8,6,7)
+fsub_4s(9,8,27)
+FMOVQ 176(R12),F10
+FMOVQ 192(R12),F11
+fmla_4s(11,9,10)
+FMOVQ 192(R12),F10
+fsub_4s(10,11,10)
+FMOVQ 208(R12),F11
+VMOV V6.B16,V12.B16
+fmla_4s(12,9,11)
+fsub_4s(12,12,10)
+FMOVQ 224(R12),F13
+cmhi_4s(6,13,6)
+mvn_16b(6,6)
+fadd_4s(13,12,5)
+VMOV V27.B16,V14.B16
+fmla_4s(14,13,7)
+fsub_4s(7,14,27)
+add_4s(8,8,14)
+FMOVQ 240(R12),F13
+sub_4s(8,8,13)
+VMOV V5.B16,V13.B16
+fmla_4s(13,7,11)
+fadd_4s(11,12,13)
+fadd_4s(12,1,1)
+FMOVQ 256(R12),F13
+fmla_4s(13,3,12)
+fabs_4s(12,11)
+fcmgt_4s(12,13,12)
+FMOVQ 272(R12),F13
+cmtst_4s(14,8,13)
+bic_16b(12,12,14)
+FMOVQ 288(R12),F14
+sub_4s(14,0,14)
+FMOVQ 304(R12),F15
+cmhi_4s(14,15,14)
+mvn_16b(14,14)
+orr_16b(6,6,14)
+orr_16b(6,12,6)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 320(R12),F6
+fcmgt_4s(6,6,0)
+ushr_4s(12,0,20)
+shl_4s(12,12,4)
+FMOVQ 336(R12),F14
+and_16b(12,12,14)
+VMOV V12.S[0],R19
+ADD R12,R19,R19
+FMOVQ 352(R19),F14
+VMOV V12.S[2],R20
+ADD R12,R20,R20
+FMOVQ 352(R20),F15
+zip1_4s(16,14,15)
+VMOV V12.S[1],R21
+ADD R12,R21,R21
+FMOVQ 352(R21),F17
+VMOV V12.S[3],R22
+ADD R12,R22,R22
+FMOVQ 352(R22),F18
+zip1_4s(19,17,18)
+zip1_4s(20,16,19)
+zip2_4s(16,16,19)
+fsub_4s(16,0,16)
+zip2_4s(14,14,15)
+zip2_4s(15,17,18)
+zip1_4s(17,14,15)
+zip2_4s(14,14,15)
+fmla_4s(14,17,16)
+FMOVQ 864(R19),F15
+FMOVQ 864(R20),F17
+zip1_4s(18,15,17)
+FMOVQ 864(R21),F19
+FMOVQ 864(R22),F21
+zip1_4s(22,19,21)
+zip1_4s(23,18,22)
+fmla_4s(23,14,16)
+zip2_4s(14,18,22)
+fmla_4s(14,23,16)
+zip2_4s(15,15,17)
+zip2_4s(17,19,21)
+zip1_4s(18,15,17)
+fmla_4s(18,14,16)
+zip2_4s(14,15,17)
+fmla_4s(14,18,16)
+FMOVQ 1376(R19),F15
+FMOVQ 1376(R20),F16
+zip1_4s(15,15,16)
+FMOVQ 1376(R21),F16
+FMOVQ 1376(R22),F12
+zip1_4s(12,16,12)
+zip1_4s(16,15,12)
+FMOVQ 1888(R12),F17
+fcmgt_4s(17,17,16)
+fsub_4s(0,0,16)
+bit_16b(0,26,17)
+zip2_4s(12,15,12)
+fneg_4s(12,12)
+fadd_4s(15,0,12)
+fsub_4s(0,0,15)
+fadd_4s(0,0,12)
+fadd_4s(12,20,14)
+fmul_4s(0,0,12)
+fmla_4s(0,15,14)
+fmla_4s(0,15,20)
+fneg_4s(5,5)
+fmla_4s(5,1,25)
+fadd_4s(4,5,4)
+FMOVQ 1904(R12),F5
+fmla_4s(10,9,5)
+FMOVQ 1920(R12),F12
+fmla_4s(10,9,12)
+fmla_4s(4,7,5)
+fadd_4s(4,10,4)
+fmul_4s(5,11,11)
+fmul_4s(7,11,5)
+FMOVQ 1936(R12),F9
+FMOVQ 1952(R12),F10
+fmla_4s(10,9,5)
+fmla_4s(4,7,10)
+FMOVQ 1968(R12),F7
+FMOVQ 1984(R12),F9
+fmla_4s(9,7,5)
+fmul_4s(5,5,9)
+and_16b(7,8,13)
+FMOVQ 2000(R12),F9
+mul_4s(7,7,9)
+FMOVQ 2016(R12),F9
+orr_16b(7,7,9)
+ADD $2032,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+ADD $2096,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+ADD $2160,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+fmla_4s(7,9,5)
+fmla_4s(7,10,4)
+VMOV V9.B16,V4.B16
+fmla_4s(4,10,11)
+fsub_4s(5,9,4)
+fmla_4s(5,10,11)
+fadd_4s(5,5,7)
+FMOVQ 2224(R12),F7
+fmul_4s(1,1,7)
+fsqrt_4s(1,1)
+fmul_4s(9,2,1)
+fneg_4s(10,9)
+fmla_4s(10,2,1)
+fmls_4s(7,9,1)
+fmls_4s(7,10,1)
+FMOVQ 2240(R12),F2
+FMOVQ 2256(R12),F9
+fmla_4s(9,2,3)
+FMOVQ 2272(R12),F2
+fmla_4s(2,9,3)
+FMOVQ 2288(R12),F9
+fmla_4s(9,2,3)
+FMOVQ 2304(R12),F2
+fmla_4s(9,7,2)
+fadd_4s(2,4,5)
+fmla_4s(5,9,2)
+fmul_4s(2,1,5)
+fmla_4s(2,1,4)
+shl_4s(1,8,27)
+FMOVQ 2320(R12),F3
+and_16b(1,1,3)
+eor_16b(1,2,1)
+bit_16b(1,0,6)
+FMOVQ F1,0(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 2336(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 2336(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_4s(1,0)
-	FMOVQ 320(R12),F2
-	fcmgt_4s(2,2,0)
-	ushr_4s(3,0,20)
-	shl_4s(3,3,4)
-	FMOVQ 336(R12),F4
-	and_16b(3,3,4)
-	VMOV V3.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 352(R19),F4
-	VMOV V3.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 352(R20),F5
-	zip1_4s(6,4,5)
-	VMOV V3.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 352(R21),F7
-	VMOV V3.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 352(R22),F8
-	zip1_4s(9,7,8)
-	zip1_4s(10,6,9)
-	zip2_4s(6,6,9)
-	fsub_4s(6,0,6)
-	zip2_4s(4,4,5)
-	zip2_4s(5,7,8)
-	zip1_4s(7,4,5)
-	zip2_4s(4,4,5)
-	fmla_4s(4,7,6)
-	FMOVQ 864(R19),F5
-	FMOVQ 864(R20),F7
-	zip1_4s(8,5,7)
-	FMOVQ 864(R21),F9
-	FMOVQ 864(R22),F11
-	zip1_4s(12,9,11)
-	zip1_4s(13,8,12)
-	fmla_4s(13,4,6)
-	zip2_4s(4,8,12)
-	fmla_4s(4,13,6)
-	zip2_4s(5,5,7)
-	zip2_4s(7,9,11)
-	zip1_4s(8,5,7)
-	fmla_4s(8,4,6)
-	zip2_4s(4,5,7)
-	fmla_4s(4,8,6)
-	FMOVQ 1376(R19),F5
-	FMOVQ 1376(R20),F6
-	zip1_4s(5,5,6)
-	FMOVQ 1376(R21),F6
-	FMOVQ 1376(R22),F3
-	zip1_4s(3,6,3)
-	zip1_4s(6,5,3)
-	FMOVQ 1888(R12),F7
-	fcmgt_4s(8,7,6)
-	fsub_4s(6,0,6)
-	FMOVQ 16(R12),F9
-	bit_16b(6,9,8)
-	zip2_4s(3,5,3)
-	fneg_4s(3,3)
-	fadd_4s(5,6,3)
-	fsub_4s(6,6,5)
-	fadd_4s(3,6,3)
-	fadd_4s(6,10,4)
-	fmul_4s(3,3,6)
-	fmla_4s(3,5,4)
-	fmla_4s(3,5,10)
-	FMOVQ 48(R12),F4
-	fcmgt_4s(5,1,4)
-	bit_16b(4,1,5)
-	fdiv_4s(5,9,4)
-	fmul_4s(6,5,5)
-	FMOVQ 64(R12),F8
-	FMOVQ 80(R12),F10
-	fmla_4s(10,8,6)
-	FMOVQ 96(R12),F8
-	fmla_4s(8,10,6)
-	FMOVQ 112(R12),F10
-	fmla_4s(10,8,6)
-	FMOVQ 128(R12),F8
-	fmla_4s(8,10,6)
-	VMOV V9.B16,V10.B16
-	fmls_4s(10,4,5)
-	FMOVQ 32(R12),F11
-	fmul_4s(10,10,11)
-	fmla_4s(10,6,8)
-	fmul_4s(8,5,10)
-	VMOV V8.B16,V10.B16
-	fmla_4s(10,5,11)
-	FMOVQ 144(R12),F12
-	fadd_4s(10,10,12)
-	fsub_4s(10,10,12)
-	fneg_4s(12,10)
-	fmla_4s(12,5,11)
-	fadd_4s(8,12,8)
-	fabs_4s(11,4)
-	FMOVQ 160(R12),F12
-	FMOVQ 0(R12),F13
-	fmla_4s(13,11,12)
-	FMOVQ 0(R12),F14
-	fsub_4s(15,13,14)
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F17
-	fmla_4s(17,15,16)
-	FMOVQ 192(R12),F16
-	fsub_4s(16,17,16)
-	FMOVQ 208(R12),F17
-	VMOV V11.B16,V18.B16
-	fmla_4s(18,15,17)
-	fsub_4s(18,18,16)
-	FMOVQ 1904(R12),F19
-	fmla_4s(16,15,19)
-	FMOVQ 1920(R12),F20
-	fmla_4s(16,15,20)
-	FMOVQ 224(R12),F15
-	cmhi_4s(15,15,11)
-	mvn_16b(15,15)
-	umaxp_4s(28,15,15)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_4s(1,0)
+FMOVQ 320(R12),F2
+fcmgt_4s(2,2,0)
+ushr_4s(3,0,20)
+shl_4s(3,3,4)
+FMOVQ 336(R12),F4
+and_16b(3,3,4)
+VMOV V3.S[0],R19
+ADD R12,R19,R19
+FMOVQ 352(R19),F4
+VMOV V3.S[2],R20
+ADD R12,R20,R20
+FMOVQ 352(R20),F5
+zip1_4s(6,4,5)
+VMOV V3.S[1],R21
+ADD R12,R21,R21
+FMOVQ 352(R21),F7
+VMOV V3.S[3],R22
+ADD R12,R22,R22
+FMOVQ 352(R22),F8
+zip1_4s(9,7,8)
+zip1_4s(10,6,9)
+zip2_4s(6,6,9)
+fsub_4s(6,0,6)
+zip2_4s(4,4,5)
+zip2_4s(5,7,8)
+zip1_4s(7,4,5)
+zip2_4s(4,4,5)
+fmla_4s(4,7,6)
+FMOVQ 864(R19),F5
+FMOVQ 864(R20),F7
+zip1_4s(8,5,7)
+FMOVQ 864(R21),F9
+FMOVQ 864(R22),F11
+zip1_4s(12,9,11)
+zip1_4s(13,8,12)
+fmla_4s(13,4,6)
+zip2_4s(4,8,12)
+fmla_4s(4,13,6)
+zip2_4s(5,5,7)
+zip2_4s(7,9,11)
+zip1_4s(8,5,7)
+fmla_4s(8,4,6)
+zip2_4s(4,5,7)
+fmla_4s(4,8,6)
+FMOVQ 1376(R19),F5
+FMOVQ 1376(R20),F6
+zip1_4s(5,5,6)
+FMOVQ 1376(R21),F6
+FMOVQ 1376(R22),F3
+zip1_4s(3,6,3)
+zip1_4s(6,5,3)
+FMOVQ 1888(R12),F7
+fcmgt_4s(8,7,6)
+fsub_4s(6,0,6)
+FMOVQ 16(R12),F9
+bit_16b(6,9,8)
+zip2_4s(3,5,3)
+fneg_4s(3,3)
+fadd_4s(5,6,3)
+fsub_4s(6,6,5)
+fadd_4s(3,6,3)
+fadd_4s(6,10,4)
+fmul_4s(3,3,6)
+fmla_4s(3,5,4)
+fmla_4s(3,5,10)
+FMOVQ 48(R12),F4
+fcmgt_4s(5,1,4)
+bit_16b(4,1,5)
+fdiv_4s(5,9,4)
+fmul_4s(6,5,5)
+FMOVQ 64(R12),F8
+FMOVQ 80(R12),F10
+fmla_4s(10,8,6)
+FMOVQ 96(R12),F8
+fmla_4s(8,10,6)
+FMOVQ 112(R12),F10
+fmla_4s(10,8,6)
+FMOVQ 128(R12),F8
+fmla_4s(8,10,6)
+VMOV V9.B16,V10.B16
+fmls_4s(10,4,5)
+FMOVQ 32(R12),F11
+fmul_4s(10,10,11)
+fmla_4s(10,6,8)
+fmul_4s(8,5,10)
+VMOV V8.B16,V10.B16
+fmla_4s(10,5,11)
+FMOVQ 144(R12),F12
+fadd_4s(10,10,12)
+fsub_4s(10,10,12)
+fneg_4s(12,10)
+fmla_4s(12,5,11)
+fadd_4s(8,12,8)
+fabs_4s(11,4)
+FMOVQ 160(R12),F12
+FMOVQ 0(R12),F13
+fmla_4s(13,11,12)
+FMOVQ 0(R12),F14
+fsub_4s(15,13,14)
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F17
+fmla_4s(17,15,16)
+FMOVQ 192(R12),F16
+fsub_4s(16,17,16)
+FMOVQ 208(R12),F17
+VMOV V11.B16,V18.B16
+fmla_4s(18,15,17)
+fsub_4s(18,18,16)
+FMOVQ 1904(R12),F19
+fmla_4s(16,15,19)
+FMOVQ 1920(R12),F20
+fmla_4s(16,15,20)
+FMOVQ 224(R12),F15
+cmhi_4s(15,15,11)
+mvn_16b(15,15)
+umaxp_4s(28,15,15)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fadd_4s(7,18,10)
-	FMOVQ 160(R12),F9
-	FMOVQ 0(R12),F11
-	fmla_4s(11,7,9)
-	FMOVQ 0(R12),F7
-	fsub_4s(7,11,7)
-	add_4s(9,13,11)
-	FMOVQ 240(R12),F11
-	sub_4s(9,9,11)
-	FMOVQ 208(R12),F11
-	fmla_4s(10,7,11)
-	fadd_4s(10,18,10)
-	FMOVQ 1904(R12),F11
-	fmla_4s(8,7,11)
-	fadd_4s(7,16,8)
-	fadd_4s(8,5,5)
-	FMOVQ 256(R12),F11
-	fmla_4s(11,6,8)
-	fabs_4s(8,10)
-	fcmgt_4s(8,11,8)
-	FMOVQ 272(R12),F11
-	cmtst_4s(12,9,11)
-	bic_16b(8,8,12)
-	orr_16b(8,8,15)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+fadd_4s(7,18,10)
+FMOVQ 160(R12),F9
+FMOVQ 0(R12),F11
+fmla_4s(11,7,9)
+FMOVQ 0(R12),F7
+fsub_4s(7,11,7)
+add_4s(9,13,11)
+FMOVQ 240(R12),F11
+sub_4s(9,9,11)
+FMOVQ 208(R12),F11
+fmla_4s(10,7,11)
+fadd_4s(10,18,10)
+FMOVQ 1904(R12),F11
+fmla_4s(8,7,11)
+fadd_4s(7,16,8)
+fadd_4s(8,5,5)
+FMOVQ 256(R12),F11
+fmla_4s(11,6,8)
+fabs_4s(8,10)
+fcmgt_4s(8,11,8)
+FMOVQ 272(R12),F11
+cmtst_4s(12,9,11)
+bic_16b(8,8,12)
+orr_16b(8,8,15)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	fmul_4s(8,10,10)
-	fmul_4s(11,10,8)
-	FMOVQ 1936(R12),F12
-	FMOVQ 1952(R12),F13
-	fmla_4s(13,12,8)
-	fmla_4s(7,11,13)
-	FMOVQ 1968(R12),F11
-	FMOVQ 1984(R12),F12
-	fmla_4s(12,11,8)
-	fmul_4s(8,8,12)
-	FMOVQ 272(R12),F11
-	and_16b(12,9,11)
-	FMOVQ 2000(R12),F13
-	mul_4s(12,12,13)
-	FMOVQ 2016(R12),F14
-	orr_16b(12,12,14)
-	ADD $2032,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
-	ADD $2096,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
-	ADD $2160,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
-	fmla_4s(12,15,8)
-	fmla_4s(12,16,7)
-	VMOV V15.B16,V7.B16
-	fmla_4s(7,16,10)
-	fsub_4s(8,15,7)
-	fmla_4s(8,16,10)
-	fadd_4s(8,8,12)
-	FMOVQ 2224(R12),F10
-	fmul_4s(5,5,10)
-	fsqrt_4s(5,5)
-	fmul_4s(12,4,5)
-	fneg_4s(15,12)
-	fmla_4s(15,4,5)
-	VMOV V10.B16,V4.B16
-	fmls_4s(4,12,5)
-	fmls_4s(4,15,5)
-	FMOVQ 2240(R12),F12
-	FMOVQ 2256(R12),F15
-	fmla_4s(15,12,6)
-	FMOVQ 2272(R12),F12
-	fmla_4s(12,15,6)
-	FMOVQ 2288(R12),F15
-	fmla_4s(15,12,6)
-	FMOVQ 2304(R12),F6
-	fmla_4s(15,4,6)
-	fadd_4s(4,7,8)
-	fmla_4s(8,15,4)
-	fmul_4s(4,5,8)
-	fmla_4s(4,5,7)
-	shl_4s(5,9,27)
-	FMOVQ 2320(R12),F6
-	and_16b(5,5,6)
-	eor_16b(4,4,5)
-	bit_16b(4,3,2)
-	FMOVQ 288(R12),F2
-	sub_4s(2,0,2)
-	FMOVQ 304(R12),F3
-	cmhi_4s(2,3,2)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare12
+fmul_4s(8,10,10)
+fmul_4s(11,10,8)
+FMOVQ 1936(R12),F12
+FMOVQ 1952(R12),F13
+fmla_4s(13,12,8)
+fmla_4s(7,11,13)
+FMOVQ 1968(R12),F11
+FMOVQ 1984(R12),F12
+fmla_4s(12,11,8)
+fmul_4s(8,8,12)
+FMOVQ 272(R12),F11
+and_16b(12,9,11)
+FMOVQ 2000(R12),F13
+mul_4s(12,12,13)
+FMOVQ 2016(R12),F14
+orr_16b(12,12,14)
+ADD $2032,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+ADD $2096,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+ADD $2160,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+fmla_4s(12,15,8)
+fmla_4s(12,16,7)
+VMOV V15.B16,V7.B16
+fmla_4s(7,16,10)
+fsub_4s(8,15,7)
+fmla_4s(8,16,10)
+fadd_4s(8,8,12)
+FMOVQ 2224(R12),F10
+fmul_4s(5,5,10)
+fsqrt_4s(5,5)
+fmul_4s(12,4,5)
+fneg_4s(15,12)
+fmla_4s(15,4,5)
+VMOV V10.B16,V4.B16
+fmls_4s(4,12,5)
+fmls_4s(4,15,5)
+FMOVQ 2240(R12),F12
+FMOVQ 2256(R12),F15
+fmla_4s(15,12,6)
+FMOVQ 2272(R12),F12
+fmla_4s(12,15,6)
+FMOVQ 2288(R12),F15
+fmla_4s(15,12,6)
+FMOVQ 2304(R12),F6
+fmla_4s(15,4,6)
+fadd_4s(4,7,8)
+fmla_4s(8,15,4)
+fmul_4s(4,5,8)
+fmla_4s(4,5,7)
+shl_4s(5,9,27)
+FMOVQ 2320(R12),F6
+and_16b(5,5,6)
+eor_16b(4,4,5)
+bit_16b(4,3,2)
+FMOVQ 288(R12),F2
+sub_4s(2,0,2)
+FMOVQ 304(R12),F3
+cmhi_4s(2,3,2)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare12
+
 usual13:
-	FMOVQ F4,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F4,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy20:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy20
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy20
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $1,R1
-	fcvtl_2d(22,11)
-	fcvtl2_2d(11,11)
-	ushr_2d(23,22,56)
-	ushr_2d(24,11,56)
-	FMOVQ 2368(R12),F25
-	and_16b(22,22,25)
-	and_16b(11,11,25)
-	FMOVQ 2384(R12),F26
-	and_16b(23,23,26)
-	trn1_4s(23,23,23)
-	FMOVQ 2400(R12),F27
-	mul_4s(23,23,27)
-	FMOVQ 2416(R12),F9
-	orr_16b(23,23,9)
-	ADD $2432,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
-	and_16b(24,24,26)
-	trn1_4s(24,24,24)
-	mul_4s(24,24,27)
-	orr_16b(9,24,9)
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
-	fmul_2d(26,22,20)
-	fmul_2d(27,11,24)
-	fneg_2d(7,26)
-	fneg_2d(25,27)
-	fmla_2d(7,22,20)
-	fmla_2d(25,11,24)
-	ADD $2496,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
-	FMOVQ F1,48(R3)
-	fmul_2d(1,22,20)
-	FMOVQ F0,64(R3)
-	fmul_2d(0,11,24)
-	FMOVQ F2,80(R3)
-	fneg_2d(2,1)
-	FMOVQ F3,96(R3)
-	fneg_2d(3,0)
-	fmla_2d(2,22,20)
-	fmla_2d(3,11,24)
-	ADD $2560,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
-	fmul_2d(19,22,20)
-	fmul_2d(17,11,24)
-	fneg_2d(12,19)
-	fneg_2d(14,17)
-	fmla_2d(12,22,20)
-	fmla_2d(14,11,24)
-	FMOVQ 2624(R12),F20
-	fmul_2d(24,26,20)
-	FMOVQ F4,112(R3)
-	fmul_2d(4,27,20)
-	frintn_2d(24,24)
-	frintn_2d(4,4)
-	FMOVQ 2640(R12),F20
-	fmla_2d(26,24,20)
-	fmla_2d(27,4,20)
-	fadd_2d(4,26,7)
-	fadd_2d(7,27,25)
-	fadd_2d(24,4,1)
-	fadd_2d(25,7,0)
-	FMOVQ 2656(R12),F26
-	fadd_2d(24,24,26)
-	fadd_2d(25,25,26)
-	fsub_2d(27,24,26)
-	fsub_2d(20,25,26)
-	fsub_2d(4,4,27)
-	fsub_2d(7,7,20)
-	fadd_2d(20,4,1)
-	fadd_2d(27,7,0)
-	fsub_2d(26,20,4)
-	FMOVQ F15,128(R3)
-	fsub_2d(15,27,7)
-	FMOVQ F6,144(R3)
-	fsub_2d(6,20,26)
-	FMOVQ F5,160(R3)
-	fsub_2d(5,27,15)
-	fsub_2d(4,4,6)
-	fsub_2d(5,7,5)
-	fsub_2d(1,1,26)
-	fsub_2d(0,0,15)
-	fadd_2d(1,4,1)
-	fadd_2d(0,5,0)
-	fadd_2d(4,2,19)
-	fadd_2d(5,3,17)
-	fsub_2d(6,4,2)
-	fsub_2d(7,5,3)
-	fsub_2d(15,4,6)
-	fsub_2d(26,5,7)
-	fsub_2d(2,2,15)
-	fsub_2d(3,3,26)
-	fsub_2d(6,19,6)
-	fsub_2d(7,17,7)
-	fadd_2d(2,2,6)
-	fadd_2d(3,3,7)
-	fadd_2d(6,20,4)
-	fadd_2d(7,27,5)
-	fsub_2d(15,6,20)
-	fsub_2d(17,7,27)
-	fsub_2d(19,6,15)
-	fsub_2d(26,7,17)
-	fsub_2d(19,20,19)
-	fsub_2d(20,27,26)
-	fsub_2d(4,4,15)
-	fsub_2d(5,5,17)
-	fadd_2d(4,19,4)
-	fadd_2d(5,20,5)
-	fadd_2d(1,4,1)
-	fadd_2d(0,5,0)
-	ADD $2672,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
-	fmla_2d(12,22,4)
-	fmla_2d(14,11,5)
-	fadd_2d(2,2,12)
-	fadd_2d(3,3,14)
-	fadd_2d(1,1,2)
-	fadd_2d(0,0,3)
-	FMOVQ 2736(R12),F2
-	fmul_2d(3,6,2)
-	fmul_2d(4,7,2)
-	fneg_2d(5,3)
-	fneg_2d(9,4)
-	fmla_2d(5,6,2)
-	fmla_2d(9,7,2)
-	FMOVQ 2752(R12),F11
-	fmla_2d(5,6,11)
-	fmla_2d(9,7,11)
-	fmla_2d(5,1,2)
-	fmla_2d(9,0,2)
-	fadd_2d(0,3,5)
-	fadd_2d(1,4,9)
-	fcvtn_2s(3,0)
-	fcvtn2_4s(3,1)
-	fcvtl_2d(4,3)
-	fcvtl2_2d(5,3)
-	fsub_2d(0,0,4)
-	fsub_2d(1,1,5)
-	fcvtn_2s(4,0)
-	fcvtn2_4s(4,1)
-	uzp1_4s(0,24,25)
-	bit_16b(13,0,21)
-	bit_16b(18,3,21)
-	bit_16b(16,4,21)
-	FMOVQ 128(R3),F15
-	FMOVQ 144(R3),F6
-	FMOVQ 160(R3),F5
-	FMOVQ 112(R3),F4
-	FMOVQ 96(R3),F3
-	FMOVQ 80(R3),F2
-	FMOVQ 48(R3),F1
-	FMOVQ 64(R3),F0
-	B usual5
+MOVZ $1,R1
+fcvtl_2d(22,11)
+fcvtl2_2d(11,11)
+ushr_2d(23,22,56)
+ushr_2d(24,11,56)
+FMOVQ 2368(R12),F25
+and_16b(22,22,25)
+and_16b(11,11,25)
+FMOVQ 2384(R12),F26
+and_16b(23,23,26)
+trn1_4s(23,23,23)
+FMOVQ 2400(R12),F27
+mul_4s(23,23,27)
+FMOVQ 2416(R12),F9
+orr_16b(23,23,9)
+ADD $2432,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
+and_16b(24,24,26)
+trn1_4s(24,24,24)
+mul_4s(24,24,27)
+orr_16b(9,24,9)
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+fmul_2d(26,22,20)
+fmul_2d(27,11,24)
+fneg_2d(7,26)
+fneg_2d(25,27)
+fmla_2d(7,22,20)
+fmla_2d(25,11,24)
+ADD $2496,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+FMOVQ F1,48(R3)
+fmul_2d(1,22,20)
+FMOVQ F0,64(R3)
+fmul_2d(0,11,24)
+FMOVQ F2,80(R3)
+fneg_2d(2,1)
+FMOVQ F3,96(R3)
+fneg_2d(3,0)
+fmla_2d(2,22,20)
+fmla_2d(3,11,24)
+ADD $2560,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+fmul_2d(19,22,20)
+fmul_2d(17,11,24)
+fneg_2d(12,19)
+fneg_2d(14,17)
+fmla_2d(12,22,20)
+fmla_2d(14,11,24)
+FMOVQ 2624(R12),F20
+fmul_2d(24,26,20)
+FMOVQ F4,112(R3)
+fmul_2d(4,27,20)
+frintn_2d(24,24)
+frintn_2d(4,4)
+FMOVQ 2640(R12),F20
+fmla_2d(26,24,20)
+fmla_2d(27,4,20)
+fadd_2d(4,26,7)
+fadd_2d(7,27,25)
+fadd_2d(24,4,1)
+fadd_2d(25,7,0)
+FMOVQ 2656(R12),F26
+fadd_2d(24,24,26)
+fadd_2d(25,25,26)
+fsub_2d(27,24,26)
+fsub_2d(20,25,26)
+fsub_2d(4,4,27)
+fsub_2d(7,7,20)
+fadd_2d(20,4,1)
+fadd_2d(27,7,0)
+fsub_2d(26,20,4)
+FMOVQ F15,128(R3)
+fsub_2d(15,27,7)
+FMOVQ F6,144(R3)
+fsub_2d(6,20,26)
+FMOVQ F5,160(R3)
+fsub_2d(5,27,15)
+fsub_2d(4,4,6)
+fsub_2d(5,7,5)
+fsub_2d(1,1,26)
+fsub_2d(0,0,15)
+fadd_2d(1,4,1)
+fadd_2d(0,5,0)
+fadd_2d(4,2,19)
+fadd_2d(5,3,17)
+fsub_2d(6,4,2)
+fsub_2d(7,5,3)
+fsub_2d(15,4,6)
+fsub_2d(26,5,7)
+fsub_2d(2,2,15)
+fsub_2d(3,3,26)
+fsub_2d(6,19,6)
+fsub_2d(7,17,7)
+fadd_2d(2,2,6)
+fadd_2d(3,3,7)
+fadd_2d(6,20,4)
+fadd_2d(7,27,5)
+fsub_2d(15,6,20)
+fsub_2d(17,7,27)
+fsub_2d(19,6,15)
+fsub_2d(26,7,17)
+fsub_2d(19,20,19)
+fsub_2d(20,27,26)
+fsub_2d(4,4,15)
+fsub_2d(5,5,17)
+fadd_2d(4,19,4)
+fadd_2d(5,20,5)
+fadd_2d(1,4,1)
+fadd_2d(0,5,0)
+ADD $2672,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+fmla_2d(12,22,4)
+fmla_2d(14,11,5)
+fadd_2d(2,2,12)
+fadd_2d(3,3,14)
+fadd_2d(1,1,2)
+fadd_2d(0,0,3)
+FMOVQ 2736(R12),F2
+fmul_2d(3,6,2)
+fmul_2d(4,7,2)
+fneg_2d(5,3)
+fneg_2d(9,4)
+fmla_2d(5,6,2)
+fmla_2d(9,7,2)
+FMOVQ 2752(R12),F11
+fmla_2d(5,6,11)
+fmla_2d(9,7,11)
+fmla_2d(5,1,2)
+fmla_2d(9,0,2)
+fadd_2d(0,3,5)
+fadd_2d(1,4,9)
+fcvtn_2s(3,0)
+fcvtn2_4s(3,1)
+fcvtl_2d(4,3)
+fcvtl2_2d(5,3)
+fsub_2d(0,0,4)
+fsub_2d(1,1,5)
+fcvtn_2s(4,0)
+fcvtn2_4s(4,1)
+uzp1_4s(0,24,25)
+bit_16b(13,0,21)
+bit_16b(18,3,21)
+bit_16b(16,4,21)
+FMOVQ 128(R3),F15
+FMOVQ 144(R3),F6
+FMOVQ 160(R3),F5
+FMOVQ 112(R3),F4
+FMOVQ 96(R3),F3
+FMOVQ 80(R3),F2
+FMOVQ 48(R3),F1
+FMOVQ 64(R3),F0
+B usual5
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 2352(R12),F20
-	fcmgt_4s(21,20,11)
-	and_16b(21,15,21)
-	umaxp_4s(28,21,21)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $1,R1
+FMOVQ 2352(R12),F20
+fcmgt_4s(21,20,11)
+and_16b(21,15,21)
+umaxp_4s(28,21,21)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	B usual3
+B usual3
+
 rare10:
-	MOVZ $1,R1
-	ushr_2d(24,12,56)
-	ushr_2d(27,13,56)
-	FMOVQ F1,48(R3)
-	FMOVQ 2368(R12),F1
-	and_16b(12,12,1)
-	and_16b(1,13,1)
-	FMOVQ 3168(R12),F13
-	and_16b(24,24,13)
-	FMOVQ F0,64(R3)
-	MOVD $·table75e7ee91(SB),R14
-	VMOV V24.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V0.D[0]
-	VMOV V24.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V0.D[1]
-	and_16b(13,27,13)
-	MOVD $·table75e7ee91(SB),R14
-	VMOV V13.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V27.D[0]
-	VMOV V13.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V27.D[1]
-	FMOVQ F2,80(R3)
-	fmul_2d(2,12,0)
-	FMOVQ F3,96(R3)
-	fmul_2d(3,1,27)
-	FMOVQ F6,144(R3)
-	fneg_2d(6,2)
-	FMOVQ F4,112(R3)
-	fneg_2d(4,3)
-	fmla_2d(6,12,0)
-	fmla_2d(4,1,27)
-	MOVD $·table199fa808(SB),R14
-	VMOV V24.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V0.D[0]
-	VMOV V24.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V0.D[1]
-	MOVD $·table199fa808(SB),R14
-	VMOV V13.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V27.D[0]
-	VMOV V13.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V27.D[1]
-	FMOVQ F5,160(R3)
-	fmul_2d(5,12,0)
-	FMOVQ F7,128(R3)
-	fmul_2d(7,1,27)
-	FMOVQ F10,176(R3)
-	fneg_2d(10,5)
-	FMOVQ F8,192(R3)
-	fneg_2d(8,7)
-	fmla_2d(10,12,0)
-	fmla_2d(8,1,27)
-	MOVD $·table1d44d74e(SB),R14
-	VMOV V24.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V0.D[0]
-	VMOV V24.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V0.D[1]
-	MOVD $·table1d44d74e(SB),R14
-	VMOV V13.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V27.D[0]
-	VMOV V13.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V27.D[1]
-	FMOVQ F9,208(R3)
-	fmul_2d(9,12,0)
-	FMOVQ F14,224(R3)
-	fmul_2d(14,1,27)
-	FMOVQ F15,240(R3)
-	fneg_2d(15,9)
-	FMOVQ F19,256(R3)
-	fneg_2d(19,14)
-	fmla_2d(15,12,0)
-	fmla_2d(19,1,27)
-	FMOVQ 2624(R12),F0
-	fmul_2d(27,2,0)
-	fmul_2d(0,3,0)
-	frintn_2d(27,27)
-	frintn_2d(0,0)
-	FMOVQ F18,272(R3)
-	FMOVQ 2640(R12),F18
-	fmla_2d(2,27,18)
-	fmla_2d(3,0,18)
-	fadd_2d(0,2,6)
-	fadd_2d(2,3,4)
-	fadd_2d(3,0,5)
-	fadd_2d(4,2,7)
-	fadd_2d(3,3,21)
-	fadd_2d(4,4,21)
-	fsub_2d(6,3,21)
-	fsub_2d(18,4,21)
-	fsub_2d(0,0,6)
-	fsub_2d(2,2,18)
-	fadd_2d(6,0,5)
-	fadd_2d(18,2,7)
-	fsub_2d(27,6,0)
-	fsub_2d(21,18,2)
-	FMOVQ F26,288(R3)
-	fsub_2d(26,6,27)
-	FMOVQ F25,304(R3)
-	fsub_2d(25,18,21)
-	fsub_2d(0,0,26)
-	fsub_2d(2,2,25)
-	fsub_2d(5,5,27)
-	fsub_2d(7,7,21)
-	fadd_2d(0,0,5)
-	fadd_2d(2,2,7)
-	fadd_2d(5,10,9)
-	fadd_2d(7,8,14)
-	fsub_2d(21,5,10)
-	fsub_2d(25,7,8)
-	fsub_2d(26,5,21)
-	fsub_2d(27,7,25)
-	fsub_2d(10,10,26)
-	fsub_2d(8,8,27)
-	fsub_2d(9,9,21)
-	fsub_2d(14,14,25)
-	fadd_2d(9,10,9)
-	fadd_2d(8,8,14)
-	fadd_2d(10,6,5)
-	fadd_2d(14,18,7)
-	fsub_2d(21,10,6)
-	fsub_2d(25,14,18)
-	fsub_2d(26,10,21)
-	fsub_2d(27,14,25)
-	fsub_2d(6,6,26)
-	fsub_2d(18,18,27)
-	fsub_2d(5,5,21)
-	fsub_2d(7,7,25)
-	fadd_2d(5,6,5)
-	fadd_2d(6,18,7)
-	fadd_2d(0,5,0)
-	fadd_2d(2,6,2)
-	MOVD $·tableca0f71e0(SB),R14
-	VMOV V24.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V5.D[0]
-	VMOV V24.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V5.D[1]
-	MOVD $·tableca0f71e0(SB),R14
-	VMOV V13.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V6.D[0]
-	VMOV V13.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V6.D[1]
-	fmla_2d(15,12,5)
-	fmla_2d(19,1,6)
-	fadd_2d(1,9,15)
-	fadd_2d(5,8,19)
-	fadd_2d(0,0,1)
-	fadd_2d(1,2,5)
-	FMOVQ 2736(R12),F2
-	fmul_2d(5,10,2)
-	fmul_2d(6,14,2)
-	fneg_2d(7,5)
-	fneg_2d(8,6)
-	fmla_2d(7,10,2)
-	fmla_2d(8,14,2)
-	FMOVQ 2752(R12),F9
-	fmla_2d(7,10,9)
-	fmla_2d(8,14,9)
-	fmla_2d(7,0,2)
-	fmla_2d(8,1,2)
-	fadd_2d(0,5,7)
-	fadd_2d(1,6,8)
-	fsub_2d(2,5,0)
-	fsub_2d(5,6,1)
-	fadd_2d(2,2,7)
-	fadd_2d(5,5,8)
-	bit_16b(17,3,23)
-	bit_16b(20,4,22)
-	bit_16b(11,0,23)
-	bit_16b(16,1,22)
-	FMOVQ 304(R3),F0
-	bif_16b(2,0,23)
-	FMOVQ 288(R3),F0
-	bif_16b(5,0,22)
-	VMOV V5.B16,V26.B16
-	VMOV V2.B16,V25.B16
-	FMOVQ 256(R3),F19
-	FMOVQ 272(R3),F18
-	FMOVQ 240(R3),F15
-	FMOVQ 224(R3),F14
-	FMOVQ 176(R3),F10
-	FMOVQ 208(R3),F9
-	FMOVQ 192(R3),F8
-	FMOVQ 128(R3),F7
-	FMOVQ 144(R3),F6
-	FMOVQ 160(R3),F5
-	FMOVQ 112(R3),F4
-	FMOVQ 96(R3),F3
-	FMOVQ 80(R3),F2
-	FMOVQ 48(R3),F1
-	FMOVQ 64(R3),F0
-	B usual11
+MOVZ $1,R1
+ushr_2d(24,12,56)
+ushr_2d(27,13,56)
+FMOVQ F1,48(R3)
+FMOVQ 2368(R12),F1
+and_16b(12,12,1)
+and_16b(1,13,1)
+FMOVQ 3168(R12),F13
+and_16b(24,24,13)
+FMOVQ F0,64(R3)
+MOVD $·table75e7ee91(SB),R14
+VMOV V24.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V0.D[0]
+VMOV V24.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V0.D[1]
+and_16b(13,27,13)
+MOVD $·table75e7ee91(SB),R14
+VMOV V13.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V27.D[0]
+VMOV V13.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V27.D[1]
+FMOVQ F2,80(R3)
+fmul_2d(2,12,0)
+FMOVQ F3,96(R3)
+fmul_2d(3,1,27)
+FMOVQ F6,144(R3)
+fneg_2d(6,2)
+FMOVQ F4,112(R3)
+fneg_2d(4,3)
+fmla_2d(6,12,0)
+fmla_2d(4,1,27)
+MOVD $·table199fa808(SB),R14
+VMOV V24.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V0.D[0]
+VMOV V24.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V0.D[1]
+MOVD $·table199fa808(SB),R14
+VMOV V13.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V27.D[0]
+VMOV V13.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V27.D[1]
+FMOVQ F5,160(R3)
+fmul_2d(5,12,0)
+FMOVQ F7,128(R3)
+fmul_2d(7,1,27)
+FMOVQ F10,176(R3)
+fneg_2d(10,5)
+FMOVQ F8,192(R3)
+fneg_2d(8,7)
+fmla_2d(10,12,0)
+fmla_2d(8,1,27)
+MOVD $·table1d44d74e(SB),R14
+VMOV V24.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V0.D[0]
+VMOV V24.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V0.D[1]
+MOVD $·table1d44d74e(SB),R14
+VMOV V13.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V27.D[0]
+VMOV V13.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V27.D[1]
+FMOVQ F9,208(R3)
+fmul_2d(9,12,0)
+FMOVQ F14,224(R3)
+fmul_2d(14,1,27)
+FMOVQ F15,240(R3)
+fneg_2d(15,9)
+FMOVQ F19,256(R3)
+fneg_2d(19,14)
+fmla_2d(15,12,0)
+fmla_2d(19,1,27)
+FMOVQ 2624(R12),F0
+fmul_2d(27,2,0)
+fmul_2d(0,3,0)
+frintn_2d(27,27)
+frintn_2d(0,0)
+FMOVQ F18,272(R3)
+FMOVQ 2640(R12),F18
+fmla_2d(2,27,18)
+fmla_2d(3,0,18)
+fadd_2d(0,2,6)
+fadd_2d(2,3,4)
+fadd_2d(3,0,5)
+fadd_2d(4,2,7)
+fadd_2d(3,3,21)
+fadd_2d(4,4,21)
+fsub_2d(6,3,21)
+fsub_2d(18,4,21)
+fsub_2d(0,0,6)
+fsub_2d(2,2,18)
+fadd_2d(6,0,5)
+fadd_2d(18,2,7)
+fsub_2d(27,6,0)
+fsub_2d(21,18,2)
+FMOVQ F26,288(R3)
+fsub_2d(26,6,27)
+FMOVQ F25,304(R3)
+fsub_2d(25,18,21)
+fsub_2d(0,0,26)
+fsub_2d(2,2,25)
+fsub_2d(5,5,27)
+fsub_2d(7,7,21)
+fadd_2d(0,0,5)
+fadd_2d(2,2,7)
+fadd_2d(5,10,9)
+fadd_2d(7,8,14)
+fsub_2d(21,5,10)
+fsub_2d(25,7,8)
+fsub_2d(26,5,21)
+fsub_2d(27,7,25)
+fsub_2d(10,10,26)
+fsub_2d(8,8,27)
+fsub_2d(9,9,21)
+fsub_2d(14,14,25)
+fadd_2d(9,10,9)
+fadd_2d(8,8,14)
+fadd_2d(10,6,5)
+fadd_2d(14,18,7)
+fsub_2d(21,10,6)
+fsub_2d(25,14,18)
+fsub_2d(26,10,21)
+fsub_2d(27,14,25)
+fsub_2d(6,6,26)
+fsub_2d(18,18,27)
+fsub_2d(5,5,21)
+fsub_2d(7,7,25)
+fadd_2d(5,6,5)
+fadd_2d(6,18,7)
+fadd_2d(0,5,0)
+fadd_2d(2,6,2)
+MOVD $·tableca0f71e0(SB),R14
+VMOV V24.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V5.D[0]
+VMOV V24.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V5.D[1]
+MOVD $·tableca0f71e0(SB),R14
+VMOV V13.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V6.D[0]
+VMOV V13.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V6.D[1]
+fmla_2d(15,12,5)
+fmla_2d(19,1,6)
+fadd_2d(1,9,15)
+fadd_2d(5,8,19)
+fadd_2d(0,0,1)
+fadd_2d(1,2,5)
+FMOVQ 2736(R12),F2
+fmul_2d(5,10,2)
+fmul_2d(6,14,2)
+fneg_2d(7,5)
+fneg_2d(8,6)
+fmla_2d(7,10,2)
+fmla_2d(8,14,2)
+FMOVQ 2752(R12),F9
+fmla_2d(7,10,9)
+fmla_2d(8,14,9)
+fmla_2d(7,0,2)
+fmla_2d(8,1,2)
+fadd_2d(0,5,7)
+fadd_2d(1,6,8)
+fsub_2d(2,5,0)
+fsub_2d(5,6,1)
+fadd_2d(2,2,7)
+fadd_2d(5,5,8)
+bit_16b(17,3,23)
+bit_16b(20,4,22)
+bit_16b(11,0,23)
+bit_16b(16,1,22)
+FMOVQ 304(R3),F0
+bif_16b(2,0,23)
+FMOVQ 288(R3),F0
+bif_16b(5,0,22)
+VMOV V5.B16,V26.B16
+VMOV V2.B16,V25.B16
+FMOVQ 256(R3),F19
+FMOVQ 272(R3),F18
+FMOVQ 240(R3),F15
+FMOVQ 224(R3),F14
+FMOVQ 176(R3),F10
+FMOVQ 208(R3),F9
+FMOVQ 192(R3),F8
+FMOVQ 128(R3),F7
+FMOVQ 144(R3),F6
+FMOVQ 160(R3),F5
+FMOVQ 112(R3),F4
+FMOVQ 96(R3),F3
+FMOVQ 80(R3),F2
+FMOVQ 48(R3),F1
+FMOVQ 64(R3),F0
+B usual11
+
 rare8:
-	MOVZ $1,R1
-	FMOVQ 3152(R12),F27
-	fcmgt_2d(24,27,12)
-	fcmgt_2d(27,27,13)
-	and_16b(23,23,24)
-	and_16b(22,22,27)
-	orr_16b(24,23,22)
-	umaxp_4s(28,24,24)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+MOVZ $1,R1
+FMOVQ 3152(R12),F27
+fcmgt_2d(24,27,12)
+fcmgt_2d(27,27,13)
+and_16b(23,23,24)
+and_16b(22,22,27)
+orr_16b(24,23,22)
+umaxp_4s(28,24,24)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	B usual9
+B usual9
+
 rare6:
-	MOVZ $1,R1
-	fcvtl_2d(12,4)
-	fcvtl2_2d(13,4)
-	FMOVQ 2768(R12),F14
-	fdiv_2d(15,14,12)
-	fdiv_2d(16,14,13)
-	fmul_2d(17,15,15)
-	fmul_2d(18,16,16)
-	fmul_2d(19,17,17)
-	fmul_2d(20,18,18)
-	FMOVQ 2784(R12),F21
-	FMOVQ 2800(R12),F22
-	fmla_2d(22,21,17)
-	FMOVQ 2800(R12),F23
-	fmla_2d(23,21,18)
-	FMOVQ 2816(R12),F21
-	fmla_2d(22,21,19)
-	fmla_2d(23,21,20)
-	FMOVQ 2832(R12),F21
-	FMOVQ 2848(R12),F24
-	fmla_2d(24,21,17)
-	FMOVQ 2848(R12),F25
-	fmla_2d(25,21,18)
-	fmla_2d(24,22,19)
-	fmla_2d(25,23,20)
-	FMOVQ 2864(R12),F21
-	FMOVQ 2880(R12),F22
-	fmla_2d(22,21,17)
-	FMOVQ 2880(R12),F23
-	fmla_2d(23,21,18)
-	fmla_2d(22,24,19)
-	fmla_2d(23,25,20)
-	FMOVQ 2896(R12),F21
-	FMOVQ 2912(R12),F24
-	fmla_2d(24,21,17)
-	FMOVQ 2912(R12),F25
-	fmla_2d(25,21,18)
-	fmla_2d(24,22,19)
-	fmla_2d(25,23,20)
-	FMOVQ 2928(R12),F21
-	FMOVQ 2944(R12),F22
-	fmla_2d(22,21,17)
-	FMOVQ 2944(R12),F23
-	fmla_2d(23,21,18)
-	fmla_2d(22,24,19)
-	fmla_2d(23,25,20)
-	FMOVQ 2960(R12),F21
-	FMOVQ 2976(R12),F24
-	fmla_2d(24,21,17)
-	FMOVQ 2976(R12),F25
-	fmla_2d(25,21,18)
-	fmla_2d(24,22,19)
-	fmla_2d(25,23,20)
-	FMOVQ 2992(R12),F19
-	fmla_2d(19,24,17)
-	FMOVQ 2992(R12),F20
-	fmla_2d(20,25,18)
-	FMOVQ 3008(R12),F21
-	fmla_2d(21,19,17)
-	FMOVQ 3008(R12),F19
-	fmla_2d(19,20,18)
-	VMOV V14.B16,V20.B16
-	fmls_2d(20,12,15)
-	fmls_2d(14,13,16)
-	FMOVQ 3024(R12),F22
-	fmul_2d(20,20,22)
-	fmul_2d(14,14,22)
-	fmla_2d(20,17,21)
-	fmla_2d(14,18,19)
-	fmul_2d(17,15,20)
-	fmul_2d(14,16,14)
-	VMOV V17.B16,V18.B16
-	fmla_2d(18,15,22)
-	VMOV V14.B16,V19.B16
-	fmla_2d(19,16,22)
-	FMOVQ 3040(R12),F20
-	fadd_2d(18,18,20)
-	fadd_2d(19,19,20)
-	fsub_2d(18,18,20)
-	fsub_2d(19,19,20)
-	fneg_2d(20,18)
-	fneg_2d(21,19)
-	fmla_2d(20,15,22)
-	fmla_2d(21,16,22)
-	fadd_2d(15,20,17)
-	fadd_2d(14,21,14)
-	fabs_2d(12,12)
-	fabs_2d(13,13)
-	FMOVQ 3056(R12),F16
-	FMOVQ 2656(R12),F17
-	fmla_2d(17,12,16)
-	FMOVQ 2656(R12),F20
-	fmla_2d(20,13,16)
-	FMOVQ 2656(R12),F21
-	fsub_2d(22,17,21)
-	fsub_2d(23,20,21)
-	FMOVQ 2752(R12),F24
-	FMOVQ 3072(R12),F25
-	fmla_2d(25,22,24)
-	FMOVQ 3072(R12),F26
-	fmla_2d(26,23,24)
-	FMOVQ 3072(R12),F27
-	fsub_2d(25,25,27)
-	fsub_2d(26,26,27)
-	FMOVQ 3088(R12),F27
-	VMOV V12.B16,V11.B16
-	fmla_2d(11,22,27)
-	VMOV V13.B16,V16.B16
-	fmla_2d(16,23,27)
-	fsub_2d(11,11,25)
-	fsub_2d(16,16,26)
-	FMOVQ 3104(R12),F27
-	fmla_2d(25,22,27)
-	fmla_2d(26,23,27)
-	FMOVQ 3120(R12),F27
-	fmla_2d(25,22,27)
-	fmla_2d(26,23,27)
-	FMOVQ 3136(R12),F22
-	cmhi_2d(23,22,12)
-	cmhi_2d(22,22,13)
-	mvn_16b(23,23)
-	mvn_16b(22,22)
-	orr_16b(27,23,22)
-	umaxp_4s(28,27,27)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+MOVZ $1,R1
+fcvtl_2d(12,4)
+fcvtl2_2d(13,4)
+FMOVQ 2768(R12),F14
+fdiv_2d(15,14,12)
+fdiv_2d(16,14,13)
+fmul_2d(17,15,15)
+fmul_2d(18,16,16)
+fmul_2d(19,17,17)
+fmul_2d(20,18,18)
+FMOVQ 2784(R12),F21
+FMOVQ 2800(R12),F22
+fmla_2d(22,21,17)
+FMOVQ 2800(R12),F23
+fmla_2d(23,21,18)
+FMOVQ 2816(R12),F21
+fmla_2d(22,21,19)
+fmla_2d(23,21,20)
+FMOVQ 2832(R12),F21
+FMOVQ 2848(R12),F24
+fmla_2d(24,21,17)
+FMOVQ 2848(R12),F25
+fmla_2d(25,21,18)
+fmla_2d(24,22,19)
+fmla_2d(25,23,20)
+FMOVQ 2864(R12),F21
+FMOVQ 2880(R12),F22
+fmla_2d(22,21,17)
+FMOVQ 2880(R12),F23
+fmla_2d(23,21,18)
+fmla_2d(22,24,19)
+fmla_2d(23,25,20)
+FMOVQ 2896(R12),F21
+FMOVQ 2912(R12),F24
+fmla_2d(24,21,17)
+FMOVQ 2912(R12),F25
+fmla_2d(25,21,18)
+fmla_2d(24,22,19)
+fmla_2d(25,23,20)
+FMOVQ 2928(R12),F21
+FMOVQ 2944(R12),F22
+fmla_2d(22,21,17)
+FMOVQ 2944(R12),F23
+fmla_2d(23,21,18)
+fmla_2d(22,24,19)
+fmla_2d(23,25,20)
+FMOVQ 2960(R12),F21
+FMOVQ 2976(R12),F24
+fmla_2d(24,21,17)
+FMOVQ 2976(R12),F25
+fmla_2d(25,21,18)
+fmla_2d(24,22,19)
+fmla_2d(25,23,20)
+FMOVQ 2992(R12),F19
+fmla_2d(19,24,17)
+FMOVQ 2992(R12),F20
+fmla_2d(20,25,18)
+FMOVQ 3008(R12),F21
+fmla_2d(21,19,17)
+FMOVQ 3008(R12),F19
+fmla_2d(19,20,18)
+VMOV V14.B16,V20.B16
+fmls_2d(20,12,15)
+fmls_2d(14,13,16)
+FMOVQ 3024(R12),F22
+fmul_2d(20,20,22)
+fmul_2d(14,14,22)
+fmla_2d(20,17,21)
+fmla_2d(14,18,19)
+fmul_2d(17,15,20)
+fmul_2d(14,16,14)
+VMOV V17.B16,V18.B16
+fmla_2d(18,15,22)
+VMOV V14.B16,V19.B16
+fmla_2d(19,16,22)
+FMOVQ 3040(R12),F20
+fadd_2d(18,18,20)
+fadd_2d(19,19,20)
+fsub_2d(18,18,20)
+fsub_2d(19,19,20)
+fneg_2d(20,18)
+fneg_2d(21,19)
+fmla_2d(20,15,22)
+fmla_2d(21,16,22)
+fadd_2d(15,20,17)
+fadd_2d(14,21,14)
+fabs_2d(12,12)
+fabs_2d(13,13)
+FMOVQ 3056(R12),F16
+FMOVQ 2656(R12),F17
+fmla_2d(17,12,16)
+FMOVQ 2656(R12),F20
+fmla_2d(20,13,16)
+FMOVQ 2656(R12),F21
+fsub_2d(22,17,21)
+fsub_2d(23,20,21)
+FMOVQ 2752(R12),F24
+FMOVQ 3072(R12),F25
+fmla_2d(25,22,24)
+FMOVQ 3072(R12),F26
+fmla_2d(26,23,24)
+FMOVQ 3072(R12),F27
+fsub_2d(25,25,27)
+fsub_2d(26,26,27)
+FMOVQ 3088(R12),F27
+VMOV V12.B16,V11.B16
+fmla_2d(11,22,27)
+VMOV V13.B16,V16.B16
+fmla_2d(16,23,27)
+fsub_2d(11,11,25)
+fsub_2d(16,16,26)
+FMOVQ 3104(R12),F27
+fmla_2d(25,22,27)
+fmla_2d(26,23,27)
+FMOVQ 3120(R12),F27
+fmla_2d(25,22,27)
+fmla_2d(26,23,27)
+FMOVQ 3136(R12),F22
+cmhi_2d(23,22,12)
+cmhi_2d(22,22,13)
+mvn_16b(23,23)
+mvn_16b(22,22)
+orr_16b(27,23,22)
+umaxp_4s(28,27,27)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	fadd_2d(12,11,18)
-	fadd_2d(13,16,19)
-	FMOVQ 3056(R12),F21
-	FMOVQ 2656(R12),F22
-	fmla_2d(22,12,21)
-	FMOVQ 2656(R12),F12
-	fmla_2d(12,13,21)
-	FMOVQ 2656(R12),F13
-	fsub_2d(21,22,13)
-	fsub_2d(13,12,13)
-	add_2d(17,17,22)
-	add_2d(12,20,12)
-	FMOVQ 3184(R12),F20
-	sub_2d(17,17,20)
-	sub_2d(12,12,20)
-	FMOVQ 3088(R12),F20
-	fmla_2d(18,21,20)
-	fmla_2d(19,13,20)
-	fadd_2d(11,11,18)
-	fadd_2d(16,16,19)
-	FMOVQ 3104(R12),F18
-	fmla_2d(15,21,18)
-	fmla_2d(14,13,18)
-	fadd_2d(13,25,15)
-	fadd_2d(14,26,14)
-	fadd_2d(11,11,13)
-	fadd_2d(13,16,14)
-	fcvtn_2s(14,11)
-	fcvtn2_4s(14,13)
-	uzp1_4s(12,17,12)
-	fcvtl_2d(15,14)
-	fcvtl2_2d(16,14)
-	fsub_2d(11,11,15)
-	fsub_2d(13,13,16)
-	fcvtn_2s(15,11)
-	fcvtn2_4s(15,13)
-	bit_16b(9,12,8)
-	bit_16b(10,14,8)
-	bit_16b(7,15,8)
-	B usual7
+fadd_2d(12,11,18)
+fadd_2d(13,16,19)
+FMOVQ 3056(R12),F21
+FMOVQ 2656(R12),F22
+fmla_2d(22,12,21)
+FMOVQ 2656(R12),F12
+fmla_2d(12,13,21)
+FMOVQ 2656(R12),F13
+fsub_2d(21,22,13)
+fsub_2d(13,12,13)
+add_2d(17,17,22)
+add_2d(12,20,12)
+FMOVQ 3184(R12),F20
+sub_2d(17,17,20)
+sub_2d(12,12,20)
+FMOVQ 3088(R12),F20
+fmla_2d(18,21,20)
+fmla_2d(19,13,20)
+fadd_2d(11,11,18)
+fadd_2d(16,16,19)
+FMOVQ 3104(R12),F18
+fmla_2d(15,21,18)
+fmla_2d(14,13,18)
+fadd_2d(13,25,15)
+fadd_2d(14,26,14)
+fadd_2d(11,11,13)
+fadd_2d(13,16,14)
+fcvtn_2s(14,11)
+fcvtn2_4s(14,13)
+uzp1_4s(12,17,12)
+fcvtl_2d(15,14)
+fcvtl2_2d(16,14)
+fsub_2d(11,11,15)
+fsub_2d(13,13,16)
+fcvtn_2s(15,11)
+fcvtn2_4s(15,13)
+bit_16b(9,12,8)
+bit_16b(10,14,8)
+bit_16b(7,15,8)
+B usual7
+
 rare18:
-	MOVZ $1,R1
-	FMOVQ 3360(R12),F8
-	fcmgt_4s(8,8,1)
-	FMOVQ 3424(R12),F9
-	FMOVQ 16(R12),F16
-	bit_16b(16,9,8)
-	fmul_4s(1,1,16)
-	FMOVQ 3440(R12),F9
-	and_16b(16,1,9)
-	FMOVQ 16(R12),F20
-	orr_16b(16,16,20)
-	add_4s(16,16,17)
-	fabs_4s(17,16)
-	ushr_4s(17,17,23)
-	sub_4s(17,17,19)
-	scvtf_4s(17,17)
-	fabs_4s(1,1)
-	ushr_4s(1,1,23)
-	sub_4s(1,1,19)
-	scvtf_4s(1,1)
-	FMOVQ 3456(R12),F19
-	bit_16b(3,19,8)
-	fsub_4s(1,1,3)
-	fadd_4s(1,17,1)
-	bit_16b(0,16,6)
-	bit_16b(18,1,6)
-	B usual19
+MOVZ $1,R1
+FMOVQ 3360(R12),F8
+fcmgt_4s(8,8,1)
+FMOVQ 3424(R12),F9
+FMOVQ 16(R12),F16
+bit_16b(16,9,8)
+fmul_4s(1,1,16)
+FMOVQ 3440(R12),F9
+and_16b(16,1,9)
+FMOVQ 16(R12),F20
+orr_16b(16,16,20)
+add_4s(16,16,17)
+fabs_4s(17,16)
+ushr_4s(17,17,23)
+sub_4s(17,17,19)
+scvtf_4s(17,17)
+fabs_4s(1,1)
+ushr_4s(1,1,23)
+sub_4s(1,1,19)
+scvtf_4s(1,1)
+FMOVQ 3456(R12),F19
+bit_16b(3,19,8)
+fsub_4s(1,1,3)
+fadd_4s(1,17,1)
+bit_16b(0,16,6)
+bit_16b(18,1,6)
+B usual19
+
 rare16:
-	MOVZ $1,R1
-	fcmgt_4s(20,1,3)
-	fcmgt_4s(6,6,1)
-	and_16b(6,20,6)
-	and_16b(6,9,6)
-	sub_4s(8,1,8)
-	cmhi_4s(8,16,8)
-	mvn_16b(8,8)
-	and_16b(6,6,8)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare18
+MOVZ $1,R1
+fcmgt_4s(20,1,3)
+fcmgt_4s(6,6,1)
+and_16b(6,20,6)
+and_16b(6,9,6)
+sub_4s(8,1,8)
+cmhi_4s(8,16,8)
+mvn_16b(8,8)
+and_16b(6,6,8)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare18
+
 usual19:
-	B usual17
+B usual17
+
 rare14:
-	MOVZ $1,R1
-	fmul_4s(8,0,0)
-	FMOVQ 3232(R12),F9
-	FMOVQ 3248(R12),F12
-	fmla_4s(12,9,8)
-	FMOVQ 3264(R12),F9
-	fmla_4s(9,12,8)
-	FMOVQ 3280(R12),F12
-	fmla_4s(12,9,8)
-	FMOVQ 3296(R12),F9
-	FMOVQ 3312(R12),F15
-	fmla_4s(15,9,8)
-	FMOVQ 3328(R12),F9
-	fmla_4s(9,15,8)
-	FMOVQ 3344(R12),F15
-	fmla_4s(15,9,8)
-	FMOVQ 3360(R12),F8
-	sub_4s(9,0,8)
-	FMOVQ 3376(R12),F16
-	cmhi_4s(9,16,9)
-	mvn_16b(9,9)
-	FMOVQ 3392(R12),F17
-	add_4s(0,0,17)
-	fabs_4s(18,0)
-	ushr_4s(18,18,23)
-	FMOVQ 3408(R12),F19
-	sub_4s(18,18,19)
-	scvtf_4s(18,18)
-	umaxp_4s(28,9,9)
-	FMOVD F28,R15
-	CBNZ R15,rare16
+MOVZ $1,R1
+fmul_4s(8,0,0)
+FMOVQ 3232(R12),F9
+FMOVQ 3248(R12),F12
+fmla_4s(12,9,8)
+FMOVQ 3264(R12),F9
+fmla_4s(9,12,8)
+FMOVQ 3280(R12),F12
+fmla_4s(12,9,8)
+FMOVQ 3296(R12),F9
+FMOVQ 3312(R12),F15
+fmla_4s(15,9,8)
+FMOVQ 3328(R12),F9
+fmla_4s(9,15,8)
+FMOVQ 3344(R12),F15
+fmla_4s(15,9,8)
+FMOVQ 3360(R12),F8
+sub_4s(9,0,8)
+FMOVQ 3376(R12),F16
+cmhi_4s(9,16,9)
+mvn_16b(9,9)
+FMOVQ 3392(R12),F17
+add_4s(0,0,17)
+fabs_4s(18,0)
+ushr_4s(18,18,23)
+FMOVQ 3408(R12),F19
+sub_4s(18,18,19)
+scvtf_4s(18,18)
+umaxp_4s(28,9,9)
+FMOVD F28,R15
+CBNZ R15,rare16
+
 usual17:
-	FMOVQ 3440(R12),F1
-	and_16b(1,0,1)
-	FMOVQ 3472(R12),F3
-	add_4s(1,1,3)
-	ushr_4s(0,0,19)
-	and_16b(0,0,11)
-	mul_4s(0,0,13)
-	orr_16b(0,0,14)
-	ADD $3488,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
-	FMOVQ 3552(R12),F6
-	fmla_4s(6,1,3)
-	ADD $3568,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
-	ADD $3632,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
-	FMOVQ 3696(R12),F3
-	fmla_4s(1,18,3)
-	FMOVQ 3712(R12),F3
-	fmla_4s(0,18,3)
-	FMOVQ 3728(R12),F3
-	FMOVQ 3744(R12),F8
-	fmla_4s(8,3,6)
-	FMOVQ 3760(R12),F3
-	fmla_4s(3,8,6)
-	fmul_4s(8,6,6)
-	fmla_4s(0,8,3)
-	fadd_4s(0,6,0)
-	fadd_4s(3,1,0)
-	fmla_4s(15,3,12)
-	fmla_4s(15,0,10)
-	fmla_4s(15,1,10)
-	bit_16b(7,15,5)
-	B usual15
+FMOVQ 3440(R12),F1
+and_16b(1,0,1)
+FMOVQ 3472(R12),F3
+add_4s(1,1,3)
+ushr_4s(0,0,19)
+and_16b(0,0,11)
+mul_4s(0,0,13)
+orr_16b(0,0,14)
+ADD $3488,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+FMOVQ 3552(R12),F6
+fmla_4s(6,1,3)
+ADD $3568,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
+ADD $3632,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
+FMOVQ 3696(R12),F3
+fmla_4s(1,18,3)
+FMOVQ 3712(R12),F3
+fmla_4s(0,18,3)
+FMOVQ 3728(R12),F3
+FMOVQ 3744(R12),F8
+fmla_4s(8,3,6)
+FMOVQ 3760(R12),F3
+fmla_4s(3,8,6)
+fmul_4s(8,6,6)
+fmla_4s(0,8,3)
+fadd_4s(0,6,0)
+fadd_4s(3,1,0)
+fmla_4s(15,3,12)
+fmla_4s(15,0,10)
+fmla_4s(15,1,10)
+bit_16b(7,15,5)
+B usual15
+
 rare12:
-	MOVZ $1,R1
-	FMOVQ 1888(R12),F3
-	fcmeq_4s(5,0,3)
-	FMOVQ 2352(R12),F6
-	fcmeq_4s(7,0,6)
-	FMOVQ 3200(R12),F8
-	bsl_16b(7,3,8)
-	FMOVQ 3216(R12),F8
-	bit_16b(7,8,5)
-	fcmgt_4s(5,0,3)
-	FMOVQ 288(R12),F8
-	fcmgt_4s(8,8,0)
-	and_16b(5,5,8)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare14
+MOVZ $1,R1
+FMOVQ 1888(R12),F3
+fcmeq_4s(5,0,3)
+FMOVQ 2352(R12),F6
+fcmeq_4s(7,0,6)
+FMOVQ 3200(R12),F8
+bsl_16b(7,3,8)
+FMOVQ 3216(R12),F8
+bit_16b(7,8,5)
+fcmgt_4s(5,0,3)
+FMOVQ 288(R12),F8
+fcmgt_4s(8,8,0)
+and_16b(5,5,8)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare14
+
 usual15:
-	bit_16b(7,4,2)
-	VMOV V7.B16,V4.B16
-	B usual13
+bit_16b(7,4,2)
+VMOV V7.B16,V4.B16
+B usual13
 
 #define SYMBOL Y0F32<>
 PAIRS(0,0x4b4000004b400000,0x3f8000003f800000)
@@ -1313,959 +1341,983 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$3776
 #undef SYMBOL
 
 TEXT ·Y0F64NEON(SB),$96-24
-	MOVD dst+0(FP),R4
-	MOVD x+8(FP),R5
-	MOVD count+16(FP),R0
-	ADD $16,RSP,R3
-	MOVD $Y0F64<>(SB),R12
+MOVD dst+0(FP),R4
+MOVD x+8(FP),R5
+MOVD count+16(FP),R0
+ADD $16,RSP,R3
+MOVD $Y0F64<>(SB),R12
+
 blocks:
-	CMP $2,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
+CMP $2,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+
 block:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	fcmgt_2d(2,1,24)
-	bif_16b(1,24,2)
-	fdiv_2d(2,26,1)
-	fmul_2d(3,2,2)
-	fmul_2d(4,3,3)
-	FMOVQ 64(R12),F5
-	FMOVQ 80(R12),F6
-	fmla_2d(6,5,3)
-	FMOVQ 96(R12),F5
-	fmla_2d(6,5,4)
-	FMOVQ 112(R12),F5
-	FMOVQ 128(R12),F7
-	fmla_2d(7,5,3)
-	fmla_2d(7,6,4)
-	FMOVQ 144(R12),F5
-	FMOVQ 160(R12),F6
-	fmla_2d(6,5,3)
-	fmla_2d(6,7,4)
-	FMOVQ 176(R12),F5
-	FMOVQ 192(R12),F7
-	fmla_2d(7,5,3)
-	fmla_2d(7,6,4)
-	FMOVQ 208(R12),F5
-	FMOVQ 224(R12),F6
-	fmla_2d(6,5,3)
-	fmla_2d(6,7,4)
-	FMOVQ 240(R12),F5
-	FMOVQ 256(R12),F7
-	fmla_2d(7,5,3)
-	fmla_2d(7,6,4)
-	FMOVQ 272(R12),F5
-	fmla_2d(5,7,3)
-	FMOVQ 288(R12),F6
-	fmla_2d(6,5,3)
-	VMOV V26.B16,V5.B16
-	fmls_2d(5,1,2)
-	fmul_2d(5,5,25)
-	fmla_2d(5,3,6)
-	fmul_2d(5,2,5)
-	VMOV V5.B16,V6.B16
-	fmla_2d(6,2,25)
-	FMOVQ 304(R12),F7
-	fadd_2d(6,6,7)
-	fsub_2d(6,6,7)
-	fabs_2d(7,1)
-	FMOVQ 320(R12),F8
-	VMOV V27.B16,V9.B16
-	fmla_2d(9,7,8)
-	fsub_2d(10,9,27)
-	FMOVQ 336(R12),F11
-	FMOVQ 352(R12),F12
-	fmla_2d(12,10,11)
-	FMOVQ 352(R12),F11
-	fsub_2d(11,12,11)
-	FMOVQ 368(R12),F12
-	VMOV V7.B16,V13.B16
-	fmla_2d(13,10,12)
-	fsub_2d(13,13,11)
-	FMOVQ 384(R12),F14
-	cmhi_2d(7,14,7)
-	mvn_16b(7,7)
-	fadd_2d(14,13,6)
-	VMOV V27.B16,V15.B16
-	fmla_2d(15,14,8)
-	fsub_2d(8,15,27)
-	add_2d(9,9,15)
-	FMOVQ 400(R12),F14
-	sub_2d(9,9,14)
-	VMOV V6.B16,V14.B16
-	fmla_2d(14,8,12)
-	fadd_2d(12,13,14)
-	fadd_2d(13,2,2)
-	FMOVQ 416(R12),F14
-	fmla_2d(14,3,13)
-	fabs_2d(13,12)
-	fcmgt_2d(13,14,13)
-	FMOVQ 432(R12),F14
-	cmtst_2d(14,9,14)
-	bic_16b(13,13,14)
-	FMOVQ 448(R12),F14
-	fcmgt_2d(14,14,1)
-	and_16b(13,13,14)
-	FMOVQ 464(R12),F14
-	sub_2d(14,0,14)
-	FMOVQ 480(R12),F15
-	cmhi_2d(14,15,14)
-	mvn_16b(14,14)
-	orr_16b(7,7,14)
-	orr_16b(7,13,7)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 496(R12),F7
-	fcmgt_2d(7,7,0)
-	ushr_2d(13,0,50)
-	shl_2d(13,13,4)
-	FMOVQ 512(R12),F14
-	and_16b(13,13,14)
-	VMOV V13.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 528(R19),F15
-	VMOV V13.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 528(R20),F16
-	zip1_2d(17,15,16)
-	zip2_2d(15,15,16)
-	fsub_2d(15,0,15)
-	FMOVQ 784(R19),F16
-	FMOVQ 784(R20),F18
-	zip1_2d(19,16,18)
-	fmul_2d(20,15,15)
-	zip2_2d(16,16,18)
-	FMOVQ 1040(R19),F18
-	FMOVQ 1040(R20),F21
-	zip1_2d(22,18,21)
-	fmla_2d(22,16,15)
-	fmla_2d(22,19,20)
-	zip2_2d(16,18,21)
-	FMOVQ 1296(R19),F18
-	FMOVQ 1296(R20),F19
-	zip1_2d(21,18,19)
-	fmla_2d(21,16,15)
-	fmla_2d(21,22,20)
-	zip2_2d(16,18,19)
-	FMOVQ 1552(R19),F18
-	FMOVQ 1552(R20),F19
-	zip1_2d(22,18,19)
-	fmla_2d(22,16,15)
-	fmla_2d(22,21,20)
-	zip2_2d(16,18,19)
-	FMOVQ 1808(R19),F18
-	FMOVQ 1808(R20),F19
-	zip1_2d(21,18,19)
-	fmla_2d(21,16,15)
-	fmla_2d(21,22,20)
-	zip2_2d(16,18,19)
-	FMOVQ 2064(R19),F18
-	FMOVQ 2064(R20),F19
-	zip1_2d(22,18,19)
-	fmla_2d(22,16,15)
-	fmla_2d(22,21,20)
-	zip2_2d(16,18,19)
-	FMOVQ 2320(R19),F18
-	FMOVQ 2320(R20),F19
-	zip1_2d(21,18,19)
-	fmla_2d(21,16,15)
-	fmla_2d(21,22,20)
-	zip2_2d(16,18,19)
-	fmla_2d(16,21,15)
-	FMOVQ 2576(R19),F15
-	FMOVQ 2576(R20),F13
-	zip1_2d(18,15,13)
-	FMOVQ 2832(R12),F19
-	fcmgt_2d(19,19,18)
-	fsub_2d(0,0,18)
-	bit_16b(0,26,19)
-	zip2_2d(13,15,13)
-	fneg_2d(13,13)
-	fadd_2d(15,0,13)
-	fsub_2d(0,0,15)
-	fadd_2d(0,0,13)
-	fadd_2d(13,17,16)
-	fmul_2d(0,0,13)
-	fmla_2d(0,15,16)
-	fmla_2d(0,15,17)
-	fneg_2d(6,6)
-	fmla_2d(6,2,25)
-	fadd_2d(5,6,5)
-	FMOVQ 2848(R12),F6
-	fmla_2d(11,10,6)
-	FMOVQ 2864(R12),F13
-	fmla_2d(11,10,13)
-	fmla_2d(5,8,6)
-	fadd_2d(5,11,5)
-	fmul_2d(6,12,12)
-	fmul_2d(8,12,6)
-	FMOVQ 2880(R12),F10
-	FMOVQ 2896(R12),F11
-	fmla_2d(11,10,6)
-	FMOVQ 2912(R12),F10
-	fmla_2d(10,11,6)
-	FMOVQ 2928(R12),F11
-	fmla_2d(11,10,6)
-	fmla_2d(5,8,11)
-	FMOVQ 2944(R12),F8
-	FMOVQ 2960(R12),F10
-	fmla_2d(10,8,6)
-	FMOVQ 2976(R12),F8
-	fmla_2d(8,10,6)
-	FMOVQ 2992(R12),F10
-	fmla_2d(10,8,6)
-	fmul_2d(6,6,10)
-	shl_2d(8,9,4)
-	and_16b(8,8,14)
-	VMOV V8.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 3008(R21),F10
-	VMOV V8.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 3008(R22),F11
-	zip1_2d(13,10,11)
-	zip2_2d(10,10,11)
-	FMOVQ 3264(R21),F11
-	FMOVQ 3264(R22),F8
-	zip1_2d(8,11,8)
-	fmla_2d(8,13,6)
-	fmla_2d(8,10,5)
-	VMOV V13.B16,V5.B16
-	fmla_2d(5,10,12)
-	fsub_2d(6,13,5)
-	fmla_2d(6,10,12)
-	fadd_2d(6,6,8)
-	FMOVQ 3520(R12),F8
-	fmul_2d(2,2,8)
-	fsqrt_2d(2,2)
-	fmul_2d(10,1,2)
-	fneg_2d(11,10)
-	fmla_2d(11,1,2)
-	fmls_2d(8,10,2)
-	fmls_2d(8,11,2)
-	FMOVQ 3536(R12),F1
-	FMOVQ 3552(R12),F10
-	fmla_2d(10,1,3)
-	FMOVQ 3568(R12),F1
-	fmla_2d(10,1,4)
-	FMOVQ 3584(R12),F1
-	FMOVQ 3600(R12),F11
-	fmla_2d(11,1,3)
-	fmla_2d(11,10,4)
-	FMOVQ 3616(R12),F1
-	FMOVQ 3632(R12),F10
-	fmla_2d(10,1,3)
-	fmla_2d(10,11,4)
-	FMOVQ 3648(R12),F1
-	FMOVQ 3664(R12),F11
-	fmla_2d(11,1,3)
-	fmla_2d(11,10,4)
-	FMOVQ 3680(R12),F1
-	FMOVQ 3696(R12),F10
-	fmla_2d(10,1,3)
-	fmla_2d(10,11,4)
-	FMOVQ 3712(R12),F1
-	fmla_2d(1,10,3)
-	FMOVQ 3728(R12),F3
-	fmla_2d(1,8,3)
-	fadd_2d(3,5,6)
-	fmla_2d(6,1,3)
-	fmul_2d(1,2,6)
-	fmla_2d(1,2,5)
-	shl_2d(2,9,59)
-	FMOVQ 3744(R12),F3
-	and_16b(2,2,3)
-	eor_16b(1,1,2)
-	bit_16b(1,0,7)
-	FMOVQ F1,0(R4)
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+fcmgt_2d(2,1,24)
+bif_16b(1,24,2)
+fdiv_2d(2,26,1)
+fmul_2d(3,2,2)
+fmul_2d(4,3,3)
+FMOVQ 64(R12),F5
+FMOVQ 80(R12),F6
+fmla_2d(6,5,3)
+FMOVQ 96(R12),F5
+fmla_2d(6,5,4)
+FMOVQ 112(R12),F5
+FMOVQ 128(R12),F7
+fmla_2d(7,5,3)
+fmla_2d(7,6,4)
+FMOVQ 144(R12),F5
+FMOVQ 160(R12),F6
+fmla_2d(6,5,3)
+fmla_2d(6,7,4)
+FMOVQ 176(R12),F5
+FMOVQ 192(R12),F7
+fmla_2d(7,5,3)
+fmla_2d(7,6,4)
+FMOVQ 208(R12),F5
+FMOVQ 224(R12),F6
+fmla_2d(6,5,3)
+fmla_2d(6,7,4)
+FMOVQ 240(R12),F5
+FMOVQ 256(R12),F7
+fmla_2d(7,5,3)
+fmla_2d(7,6,4)
+FMOVQ 272(R12),F5
+fmla_2d(5,7,3)
+FMOVQ 288(R12),F6
+fmla_2d(6,5,3)
+VMOV V26.B16,V5.B16
+fmls_2d(5,1,2)
+fmul_2d(5,5,25)
+fmla_2d(5,3,6)
+fmul_2d(5,2,5)
+VMOV V5.B16,V6.B16
+fmla_2d(6,2,25)
+FMOVQ 304(R12),F7
+fadd_2d(6,6,7)
+fsub_2d(6,6,7)
+fabs_2d(7,1)
+FMOVQ 320(R12),F8
+VMOV V27.B16,V9.B16
+fmla_2d(9,7,8)
+fsub_2d(10,9,27)
+FMOVQ 336(R12),F11
+FMOVQ 352(R12),F12
+fmla_2d(12,10,11)
+FMOVQ 352(R12),F11
+fsub_2d(11,12,11)
+FMOVQ 368(R12),F12
+VMOV V7.B16,V13.B16
+fmla_2d(13,10,12)
+fsub_2d(13,13,11)
+FMOVQ 384(R12),F14
+cmhi_2d(7,14,7)
+mvn_16b(7,7)
+fadd_2d(14,13,6)
+VMOV V27.B16,V15.B16
+fmla_2d(15,14,8)
+fsub_2d(8,15,27)
+add_2d(9,9,15)
+FMOVQ 400(R12),F14
+sub_2d(9,9,14)
+VMOV V6.B16,V14.B16
+fmla_2d(14,8,12)
+fadd_2d(12,13,14)
+fadd_2d(13,2,2)
+FMOVQ 416(R12),F14
+fmla_2d(14,3,13)
+fabs_2d(13,12)
+fcmgt_2d(13,14,13)
+FMOVQ 432(R12),F14
+cmtst_2d(14,9,14)
+bic_16b(13,13,14)
+FMOVQ 448(R12),F14
+fcmgt_2d(14,14,1)
+and_16b(13,13,14)
+FMOVQ 464(R12),F14
+sub_2d(14,0,14)
+FMOVQ 480(R12),F15
+cmhi_2d(14,15,14)
+mvn_16b(14,14)
+orr_16b(7,7,14)
+orr_16b(7,13,7)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 496(R12),F7
+fcmgt_2d(7,7,0)
+ushr_2d(13,0,50)
+shl_2d(13,13,4)
+FMOVQ 512(R12),F14
+and_16b(13,13,14)
+VMOV V13.S[0],R19
+ADD R12,R19,R19
+FMOVQ 528(R19),F15
+VMOV V13.S[2],R20
+ADD R12,R20,R20
+FMOVQ 528(R20),F16
+zip1_2d(17,15,16)
+zip2_2d(15,15,16)
+fsub_2d(15,0,15)
+FMOVQ 784(R19),F16
+FMOVQ 784(R20),F18
+zip1_2d(19,16,18)
+fmul_2d(20,15,15)
+zip2_2d(16,16,18)
+FMOVQ 1040(R19),F18
+FMOVQ 1040(R20),F21
+zip1_2d(22,18,21)
+fmla_2d(22,16,15)
+fmla_2d(22,19,20)
+zip2_2d(16,18,21)
+FMOVQ 1296(R19),F18
+FMOVQ 1296(R20),F19
+zip1_2d(21,18,19)
+fmla_2d(21,16,15)
+fmla_2d(21,22,20)
+zip2_2d(16,18,19)
+FMOVQ 1552(R19),F18
+FMOVQ 1552(R20),F19
+zip1_2d(22,18,19)
+fmla_2d(22,16,15)
+fmla_2d(22,21,20)
+zip2_2d(16,18,19)
+FMOVQ 1808(R19),F18
+FMOVQ 1808(R20),F19
+zip1_2d(21,18,19)
+fmla_2d(21,16,15)
+fmla_2d(21,22,20)
+zip2_2d(16,18,19)
+FMOVQ 2064(R19),F18
+FMOVQ 2064(R20),F19
+zip1_2d(22,18,19)
+fmla_2d(22,16,15)
+fmla_2d(22,21,20)
+zip2_2d(16,18,19)
+FMOVQ 2320(R19),F18
+FMOVQ 2320(R20),F19
+zip1_2d(21,18,19)
+fmla_2d(21,16,15)
+fmla_2d(21,22,20)
+zip2_2d(16,18,19)
+fmla_2d(16,21,15)
+FMOVQ 2576(R19),F15
+FMOVQ 2576(R20),F13
+zip1_2d(18,15,13)
+FMOVQ 2832(R12),F19
+fcmgt_2d(19,19,18)
+fsub_2d(0,0,18)
+bit_16b(0,26,19)
+zip2_2d(13,15,13)
+fneg_2d(13,13)
+fadd_2d(15,0,13)
+fsub_2d(0,0,15)
+fadd_2d(0,0,13)
+fadd_2d(13,17,16)
+fmul_2d(0,0,13)
+fmla_2d(0,15,16)
+fmla_2d(0,15,17)
+fneg_2d(6,6)
+fmla_2d(6,2,25)
+fadd_2d(5,6,5)
+FMOVQ 2848(R12),F6
+fmla_2d(11,10,6)
+FMOVQ 2864(R12),F13
+fmla_2d(11,10,13)
+fmla_2d(5,8,6)
+fadd_2d(5,11,5)
+fmul_2d(6,12,12)
+fmul_2d(8,12,6)
+FMOVQ 2880(R12),F10
+FMOVQ 2896(R12),F11
+fmla_2d(11,10,6)
+FMOVQ 2912(R12),F10
+fmla_2d(10,11,6)
+FMOVQ 2928(R12),F11
+fmla_2d(11,10,6)
+fmla_2d(5,8,11)
+FMOVQ 2944(R12),F8
+FMOVQ 2960(R12),F10
+fmla_2d(10,8,6)
+FMOVQ 2976(R12),F8
+fmla_2d(8,10,6)
+FMOVQ 2992(R12),F10
+fmla_2d(10,8,6)
+fmul_2d(6,6,10)
+shl_2d(8,9,4)
+and_16b(8,8,14)
+VMOV V8.S[0],R21
+ADD R12,R21,R21
+FMOVQ 3008(R21),F10
+VMOV V8.S[2],R22
+ADD R12,R22,R22
+FMOVQ 3008(R22),F11
+zip1_2d(13,10,11)
+zip2_2d(10,10,11)
+FMOVQ 3264(R21),F11
+FMOVQ 3264(R22),F8
+zip1_2d(8,11,8)
+fmla_2d(8,13,6)
+fmla_2d(8,10,5)
+VMOV V13.B16,V5.B16
+fmla_2d(5,10,12)
+fsub_2d(6,13,5)
+fmla_2d(6,10,12)
+fadd_2d(6,6,8)
+FMOVQ 3520(R12),F8
+fmul_2d(2,2,8)
+fsqrt_2d(2,2)
+fmul_2d(10,1,2)
+fneg_2d(11,10)
+fmla_2d(11,1,2)
+fmls_2d(8,10,2)
+fmls_2d(8,11,2)
+FMOVQ 3536(R12),F1
+FMOVQ 3552(R12),F10
+fmla_2d(10,1,3)
+FMOVQ 3568(R12),F1
+fmla_2d(10,1,4)
+FMOVQ 3584(R12),F1
+FMOVQ 3600(R12),F11
+fmla_2d(11,1,3)
+fmla_2d(11,10,4)
+FMOVQ 3616(R12),F1
+FMOVQ 3632(R12),F10
+fmla_2d(10,1,3)
+fmla_2d(10,11,4)
+FMOVQ 3648(R12),F1
+FMOVQ 3664(R12),F11
+fmla_2d(11,1,3)
+fmla_2d(11,10,4)
+FMOVQ 3680(R12),F1
+FMOVQ 3696(R12),F10
+fmla_2d(10,1,3)
+fmla_2d(10,11,4)
+FMOVQ 3712(R12),F1
+fmla_2d(1,10,3)
+FMOVQ 3728(R12),F3
+fmla_2d(1,8,3)
+fadd_2d(3,5,6)
+fmla_2d(6,1,3)
+fmul_2d(1,2,6)
+fmla_2d(1,2,5)
+shl_2d(2,9,59)
+FMOVQ 3744(R12),F3
+and_16b(2,2,3)
+eor_16b(1,1,2)
+bit_16b(1,0,7)
+FMOVQ F1,0(R4)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $2,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $2,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 3760(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 3760(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	fabs_2d(1,0)
-	FMOVQ 496(R12),F2
-	fcmgt_2d(2,2,0)
-	ushr_2d(3,0,50)
-	shl_2d(3,3,4)
-	FMOVQ 512(R12),F4
-	and_16b(3,3,4)
-	VMOV V3.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 528(R19),F5
-	VMOV V3.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 528(R20),F6
-	zip1_2d(7,5,6)
-	zip2_2d(5,5,6)
-	fsub_2d(5,0,5)
-	FMOVQ 784(R19),F6
-	FMOVQ 784(R20),F8
-	zip1_2d(9,6,8)
-	fmul_2d(10,5,5)
-	zip2_2d(6,6,8)
-	FMOVQ 1040(R19),F8
-	FMOVQ 1040(R20),F11
-	zip1_2d(12,8,11)
-	fmla_2d(12,6,5)
-	fmla_2d(12,9,10)
-	zip2_2d(6,8,11)
-	FMOVQ 1296(R19),F8
-	FMOVQ 1296(R20),F9
-	zip1_2d(11,8,9)
-	fmla_2d(11,6,5)
-	fmla_2d(11,12,10)
-	zip2_2d(6,8,9)
-	FMOVQ 1552(R19),F8
-	FMOVQ 1552(R20),F9
-	zip1_2d(12,8,9)
-	fmla_2d(12,6,5)
-	fmla_2d(12,11,10)
-	zip2_2d(6,8,9)
-	FMOVQ 1808(R19),F8
-	FMOVQ 1808(R20),F9
-	zip1_2d(11,8,9)
-	fmla_2d(11,6,5)
-	fmla_2d(11,12,10)
-	zip2_2d(6,8,9)
-	FMOVQ 2064(R19),F8
-	FMOVQ 2064(R20),F9
-	zip1_2d(12,8,9)
-	fmla_2d(12,6,5)
-	fmla_2d(12,11,10)
-	zip2_2d(6,8,9)
-	FMOVQ 2320(R19),F8
-	FMOVQ 2320(R20),F9
-	zip1_2d(11,8,9)
-	fmla_2d(11,6,5)
-	fmla_2d(11,12,10)
-	zip2_2d(6,8,9)
-	fmla_2d(6,11,5)
-	FMOVQ 2576(R19),F5
-	FMOVQ 2576(R20),F3
-	zip1_2d(8,5,3)
-	FMOVQ 2832(R12),F9
-	fcmgt_2d(10,9,8)
-	fsub_2d(8,0,8)
-	FMOVQ 16(R12),F11
-	bit_16b(8,11,10)
-	zip2_2d(3,5,3)
-	fneg_2d(3,3)
-	fadd_2d(5,8,3)
-	fsub_2d(8,8,5)
-	fadd_2d(3,8,3)
-	fadd_2d(8,7,6)
-	fmul_2d(3,3,8)
-	fmla_2d(3,5,6)
-	fmla_2d(3,5,7)
-	FMOVQ 48(R12),F5
-	fcmgt_2d(6,1,5)
-	bit_16b(5,1,6)
-	fdiv_2d(6,11,5)
-	fmul_2d(7,6,6)
-	fmul_2d(8,7,7)
-	FMOVQ 64(R12),F10
-	FMOVQ 80(R12),F12
-	fmla_2d(12,10,7)
-	FMOVQ 96(R12),F13
-	fmla_2d(12,13,8)
-	FMOVQ 112(R12),F14
-	FMOVQ 128(R12),F15
-	fmla_2d(15,14,7)
-	fmla_2d(15,12,8)
-	FMOVQ 144(R12),F12
-	FMOVQ 160(R12),F16
-	fmla_2d(16,12,7)
-	fmla_2d(16,15,8)
-	FMOVQ 176(R12),F15
-	FMOVQ 192(R12),F17
-	fmla_2d(17,15,7)
-	fmla_2d(17,16,8)
-	FMOVQ 208(R12),F16
-	FMOVQ 224(R12),F18
-	fmla_2d(18,16,7)
-	fmla_2d(18,17,8)
-	FMOVQ 240(R12),F17
-	FMOVQ 256(R12),F19
-	fmla_2d(19,17,7)
-	fmla_2d(19,18,8)
-	FMOVQ 272(R12),F18
-	fmla_2d(18,19,7)
-	FMOVQ 288(R12),F19
-	fmla_2d(19,18,7)
-	VMOV V11.B16,V18.B16
-	fmls_2d(18,5,6)
-	FMOVQ 32(R12),F20
-	fmul_2d(18,18,20)
-	fmla_2d(18,7,19)
-	fmul_2d(18,6,18)
-	VMOV V18.B16,V19.B16
-	fmla_2d(19,6,20)
-	FMOVQ 304(R12),F21
-	fadd_2d(19,19,21)
-	fsub_2d(19,19,21)
-	fneg_2d(21,19)
-	fmla_2d(21,6,20)
-	fadd_2d(18,21,18)
-	fabs_2d(21,5)
-	FMOVQ 320(R12),F22
-	FMOVQ 0(R12),F23
-	fmla_2d(23,21,22)
-	FMOVQ 0(R12),F24
-	fsub_2d(25,23,24)
-	FMOVQ 336(R12),F26
-	FMOVQ 352(R12),F27
-	fmla_2d(27,25,26)
-	FMOVQ 352(R12),F11
-	fsub_2d(11,27,11)
-	FMOVQ 368(R12),F27
-	VMOV V21.B16,V9.B16
-	fmla_2d(9,25,27)
-	fsub_2d(9,9,11)
-	FMOVQ 2848(R12),F20
-	fmla_2d(11,25,20)
-	FMOVQ 2864(R12),F17
-	fmla_2d(11,25,17)
-	FMOVQ 384(R12),F17
-	cmhi_2d(17,17,21)
-	mvn_16b(17,17)
-	umaxp_4s(28,17,17)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+fabs_2d(1,0)
+FMOVQ 496(R12),F2
+fcmgt_2d(2,2,0)
+ushr_2d(3,0,50)
+shl_2d(3,3,4)
+FMOVQ 512(R12),F4
+and_16b(3,3,4)
+VMOV V3.S[0],R19
+ADD R12,R19,R19
+FMOVQ 528(R19),F5
+VMOV V3.S[2],R20
+ADD R12,R20,R20
+FMOVQ 528(R20),F6
+zip1_2d(7,5,6)
+zip2_2d(5,5,6)
+fsub_2d(5,0,5)
+FMOVQ 784(R19),F6
+FMOVQ 784(R20),F8
+zip1_2d(9,6,8)
+fmul_2d(10,5,5)
+zip2_2d(6,6,8)
+FMOVQ 1040(R19),F8
+FMOVQ 1040(R20),F11
+zip1_2d(12,8,11)
+fmla_2d(12,6,5)
+fmla_2d(12,9,10)
+zip2_2d(6,8,11)
+FMOVQ 1296(R19),F8
+FMOVQ 1296(R20),F9
+zip1_2d(11,8,9)
+fmla_2d(11,6,5)
+fmla_2d(11,12,10)
+zip2_2d(6,8,9)
+FMOVQ 1552(R19),F8
+FMOVQ 1552(R20),F9
+zip1_2d(12,8,9)
+fmla_2d(12,6,5)
+fmla_2d(12,11,10)
+zip2_2d(6,8,9)
+FMOVQ 1808(R19),F8
+FMOVQ 1808(R20),F9
+zip1_2d(11,8,9)
+fmla_2d(11,6,5)
+fmla_2d(11,12,10)
+zip2_2d(6,8,9)
+FMOVQ 2064(R19),F8
+FMOVQ 2064(R20),F9
+zip1_2d(12,8,9)
+fmla_2d(12,6,5)
+fmla_2d(12,11,10)
+zip2_2d(6,8,9)
+FMOVQ 2320(R19),F8
+FMOVQ 2320(R20),F9
+zip1_2d(11,8,9)
+fmla_2d(11,6,5)
+fmla_2d(11,12,10)
+zip2_2d(6,8,9)
+fmla_2d(6,11,5)
+FMOVQ 2576(R19),F5
+FMOVQ 2576(R20),F3
+zip1_2d(8,5,3)
+FMOVQ 2832(R12),F9
+fcmgt_2d(10,9,8)
+fsub_2d(8,0,8)
+FMOVQ 16(R12),F11
+bit_16b(8,11,10)
+zip2_2d(3,5,3)
+fneg_2d(3,3)
+fadd_2d(5,8,3)
+fsub_2d(8,8,5)
+fadd_2d(3,8,3)
+fadd_2d(8,7,6)
+fmul_2d(3,3,8)
+fmla_2d(3,5,6)
+fmla_2d(3,5,7)
+FMOVQ 48(R12),F5
+fcmgt_2d(6,1,5)
+bit_16b(5,1,6)
+fdiv_2d(6,11,5)
+fmul_2d(7,6,6)
+fmul_2d(8,7,7)
+FMOVQ 64(R12),F10
+FMOVQ 80(R12),F12
+fmla_2d(12,10,7)
+FMOVQ 96(R12),F13
+fmla_2d(12,13,8)
+FMOVQ 112(R12),F14
+FMOVQ 128(R12),F15
+fmla_2d(15,14,7)
+fmla_2d(15,12,8)
+FMOVQ 144(R12),F12
+FMOVQ 160(R12),F16
+fmla_2d(16,12,7)
+fmla_2d(16,15,8)
+FMOVQ 176(R12),F15
+FMOVQ 192(R12),F17
+fmla_2d(17,15,7)
+fmla_2d(17,16,8)
+FMOVQ 208(R12),F16
+FMOVQ 224(R12),F18
+fmla_2d(18,16,7)
+fmla_2d(18,17,8)
+FMOVQ 240(R12),F17
+FMOVQ 256(R12),F19
+fmla_2d(19,17,7)
+fmla_2d(19,18,8)
+FMOVQ 272(R12),F18
+fmla_2d(18,19,7)
+FMOVQ 288(R12),F19
+fmla_2d(19,18,7)
+VMOV V11.B16,V18.B16
+fmls_2d(18,5,6)
+FMOVQ 32(R12),F20
+fmul_2d(18,18,20)
+fmla_2d(18,7,19)
+fmul_2d(18,6,18)
+VMOV V18.B16,V19.B16
+fmla_2d(19,6,20)
+FMOVQ 304(R12),F21
+fadd_2d(19,19,21)
+fsub_2d(19,19,21)
+fneg_2d(21,19)
+fmla_2d(21,6,20)
+fadd_2d(18,21,18)
+fabs_2d(21,5)
+FMOVQ 320(R12),F22
+FMOVQ 0(R12),F23
+fmla_2d(23,21,22)
+FMOVQ 0(R12),F24
+fsub_2d(25,23,24)
+FMOVQ 336(R12),F26
+FMOVQ 352(R12),F27
+fmla_2d(27,25,26)
+FMOVQ 352(R12),F11
+fsub_2d(11,27,11)
+FMOVQ 368(R12),F27
+VMOV V21.B16,V9.B16
+fmla_2d(9,25,27)
+fsub_2d(9,9,11)
+FMOVQ 2848(R12),F20
+fmla_2d(11,25,20)
+FMOVQ 2864(R12),F17
+fmla_2d(11,25,17)
+FMOVQ 384(R12),F17
+cmhi_2d(17,17,21)
+mvn_16b(17,17)
+umaxp_4s(28,17,17)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fadd_2d(4,9,19)
-	VMOV V24.B16,V10.B16
-	fmla_2d(10,4,22)
-	fsub_2d(4,10,24)
-	add_2d(10,23,10)
-	FMOVQ 400(R12),F12
-	sub_2d(10,10,12)
-	fmla_2d(19,4,27)
-	fadd_2d(9,9,19)
-	fmla_2d(18,4,20)
-	fadd_2d(4,11,18)
-	fadd_2d(11,6,6)
-	FMOVQ 416(R12),F12
-	fmla_2d(12,7,11)
-	fabs_2d(11,9)
-	fcmgt_2d(11,12,11)
-	FMOVQ 432(R12),F12
-	cmtst_2d(12,10,12)
-	bic_16b(11,11,12)
-	FMOVQ 448(R12),F12
-	fcmgt_2d(12,12,5)
-	and_16b(11,11,12)
-	umaxp_4s(28,11,11)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+fadd_2d(4,9,19)
+VMOV V24.B16,V10.B16
+fmla_2d(10,4,22)
+fsub_2d(4,10,24)
+add_2d(10,23,10)
+FMOVQ 400(R12),F12
+sub_2d(10,10,12)
+fmla_2d(19,4,27)
+fadd_2d(9,9,19)
+fmla_2d(18,4,20)
+fadd_2d(4,11,18)
+fadd_2d(11,6,6)
+FMOVQ 416(R12),F12
+fmla_2d(12,7,11)
+fabs_2d(11,9)
+fcmgt_2d(11,12,11)
+FMOVQ 432(R12),F12
+cmtst_2d(12,10,12)
+bic_16b(11,11,12)
+FMOVQ 448(R12),F12
+fcmgt_2d(12,12,5)
+and_16b(11,11,12)
+umaxp_4s(28,11,11)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	fmul_2d(11,9,9)
-	fmul_2d(12,9,11)
-	FMOVQ 2880(R12),F13
-	FMOVQ 2896(R12),F14
-	fmla_2d(14,13,11)
-	FMOVQ 2912(R12),F13
-	fmla_2d(13,14,11)
-	FMOVQ 2928(R12),F14
-	fmla_2d(14,13,11)
-	fmla_2d(4,12,14)
-	FMOVQ 2944(R12),F12
-	FMOVQ 2960(R12),F13
-	fmla_2d(13,12,11)
-	FMOVQ 2976(R12),F12
-	fmla_2d(12,13,11)
-	FMOVQ 2992(R12),F13
-	fmla_2d(13,12,11)
-	fmul_2d(11,11,13)
-	shl_2d(12,10,4)
-	FMOVQ 512(R12),F13
-	and_16b(12,12,13)
-	VMOV V12.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 3008(R19),F14
-	VMOV V12.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 3008(R20),F15
-	zip1_2d(16,14,15)
-	zip2_2d(14,14,15)
-	FMOVQ 3264(R19),F15
-	FMOVQ 3264(R20),F12
-	zip1_2d(12,15,12)
-	fmla_2d(12,16,11)
-	fmla_2d(12,14,4)
-	VMOV V16.B16,V4.B16
-	fmla_2d(4,14,9)
-	fsub_2d(11,16,4)
-	fmla_2d(11,14,9)
-	fadd_2d(9,11,12)
-	FMOVQ 3520(R12),F11
-	fmul_2d(6,6,11)
-	fsqrt_2d(6,6)
-	fmul_2d(12,5,6)
-	fneg_2d(14,12)
-	fmla_2d(14,5,6)
-	VMOV V11.B16,V5.B16
-	fmls_2d(5,12,6)
-	fmls_2d(5,14,6)
-	FMOVQ 3536(R12),F12
-	FMOVQ 3552(R12),F14
-	fmla_2d(14,12,7)
-	FMOVQ 3568(R12),F12
-	fmla_2d(14,12,8)
-	FMOVQ 3584(R12),F12
-	FMOVQ 3600(R12),F15
-	fmla_2d(15,12,7)
-	fmla_2d(15,14,8)
-	FMOVQ 3616(R12),F12
-	FMOVQ 3632(R12),F14
-	fmla_2d(14,12,7)
-	fmla_2d(14,15,8)
-	FMOVQ 3648(R12),F12
-	FMOVQ 3664(R12),F15
-	fmla_2d(15,12,7)
-	fmla_2d(15,14,8)
-	FMOVQ 3680(R12),F12
-	FMOVQ 3696(R12),F14
-	fmla_2d(14,12,7)
-	fmla_2d(14,15,8)
-	FMOVQ 3712(R12),F8
-	fmla_2d(8,14,7)
-	FMOVQ 3728(R12),F7
-	fmla_2d(8,5,7)
-	fadd_2d(5,4,9)
-	fmla_2d(9,8,5)
-	fmul_2d(5,6,9)
-	fmla_2d(5,6,4)
-	shl_2d(4,10,59)
-	FMOVQ 3744(R12),F6
-	and_16b(4,4,6)
-	eor_16b(4,5,4)
-	bit_16b(4,3,2)
-	FMOVQ 464(R12),F2
-	sub_2d(2,0,2)
-	FMOVQ 480(R12),F3
-	cmhi_2d(2,3,2)
-	mvn_16b(3,2)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+fmul_2d(11,9,9)
+fmul_2d(12,9,11)
+FMOVQ 2880(R12),F13
+FMOVQ 2896(R12),F14
+fmla_2d(14,13,11)
+FMOVQ 2912(R12),F13
+fmla_2d(13,14,11)
+FMOVQ 2928(R12),F14
+fmla_2d(14,13,11)
+fmla_2d(4,12,14)
+FMOVQ 2944(R12),F12
+FMOVQ 2960(R12),F13
+fmla_2d(13,12,11)
+FMOVQ 2976(R12),F12
+fmla_2d(12,13,11)
+FMOVQ 2992(R12),F13
+fmla_2d(13,12,11)
+fmul_2d(11,11,13)
+shl_2d(12,10,4)
+FMOVQ 512(R12),F13
+and_16b(12,12,13)
+VMOV V12.S[0],R19
+ADD R12,R19,R19
+FMOVQ 3008(R19),F14
+VMOV V12.S[2],R20
+ADD R12,R20,R20
+FMOVQ 3008(R20),F15
+zip1_2d(16,14,15)
+zip2_2d(14,14,15)
+FMOVQ 3264(R19),F15
+FMOVQ 3264(R20),F12
+zip1_2d(12,15,12)
+fmla_2d(12,16,11)
+fmla_2d(12,14,4)
+VMOV V16.B16,V4.B16
+fmla_2d(4,14,9)
+fsub_2d(11,16,4)
+fmla_2d(11,14,9)
+fadd_2d(9,11,12)
+FMOVQ 3520(R12),F11
+fmul_2d(6,6,11)
+fsqrt_2d(6,6)
+fmul_2d(12,5,6)
+fneg_2d(14,12)
+fmla_2d(14,5,6)
+VMOV V11.B16,V5.B16
+fmls_2d(5,12,6)
+fmls_2d(5,14,6)
+FMOVQ 3536(R12),F12
+FMOVQ 3552(R12),F14
+fmla_2d(14,12,7)
+FMOVQ 3568(R12),F12
+fmla_2d(14,12,8)
+FMOVQ 3584(R12),F12
+FMOVQ 3600(R12),F15
+fmla_2d(15,12,7)
+fmla_2d(15,14,8)
+FMOVQ 3616(R12),F12
+FMOVQ 3632(R12),F14
+fmla_2d(14,12,7)
+fmla_2d(14,15,8)
+FMOVQ 3648(R12),F12
+FMOVQ 3664(R12),F15
+fmla_2d(15,12,7)
+fmla_2d(15,14,8)
+FMOVQ 3680(R12),F12
+FMOVQ 3696(R12),F14
+fmla_2d(14,12,7)
+fmla_2d(14,15,8)
+FMOVQ 3712(R12),F8
+fmla_2d(8,14,7)
+FMOVQ 3728(R12),F7
+fmla_2d(8,5,7)
+fadd_2d(5,4,9)
+fmla_2d(9,8,5)
+fmul_2d(5,6,9)
+fmla_2d(5,6,4)
+shl_2d(4,10,59)
+FMOVQ 3744(R12),F6
+and_16b(4,4,6)
+eor_16b(4,5,4)
+bit_16b(4,3,2)
+FMOVQ 464(R12),F2
+sub_2d(2,0,2)
+FMOVQ 480(R12),F3
+cmhi_2d(2,3,2)
+mvn_16b(3,2)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	FMOVQ F4,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F4,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $2,R0,R2
+
 copy16:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy16
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy16
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $1,R1
-	ushr_2d(17,21,56)
-	FMOVQ 3792(R12),F25
-	and_16b(21,21,25)
-	FMOVQ 3808(R12),F25
-	and_16b(17,17,25)
-	MOVD $·table75e7ee91(SB),R14
-	VMOV V17.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V25.D[0]
-	VMOV V17.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V25.D[1]
-	fmul_2d(15,21,25)
-	fneg_2d(12,15)
-	fmla_2d(12,21,25)
-	MOVD $·table199fa808(SB),R14
-	VMOV V17.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V25.D[0]
-	VMOV V17.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V25.D[1]
-	fmul_2d(14,21,25)
-	fneg_2d(10,14)
-	fmla_2d(10,21,25)
-	MOVD $·table1d44d74e(SB),R14
-	VMOV V17.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V25.D[0]
-	VMOV V17.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V25.D[1]
-	fmul_2d(13,21,25)
-	FMOVQ F1,48(R3)
-	fneg_2d(1,13)
-	fmla_2d(1,21,25)
-	FMOVQ 3824(R12),F25
-	fmul_2d(25,15,25)
-	frintn_2d(25,25)
-	FMOVQ 3840(R12),F4
-	fmla_2d(15,25,4)
-	fadd_2d(4,15,12)
-	fadd_2d(12,4,14)
-	fadd_2d(12,12,24)
-	fsub_2d(15,12,24)
-	fsub_2d(4,4,15)
-	fadd_2d(15,4,14)
-	fsub_2d(25,15,4)
-	FMOVQ F0,64(R3)
-	fsub_2d(0,15,25)
-	fsub_2d(0,4,0)
-	fsub_2d(4,14,25)
-	fadd_2d(0,0,4)
-	fadd_2d(4,10,13)
-	fsub_2d(14,4,10)
-	fsub_2d(25,4,14)
-	fsub_2d(10,10,25)
-	fsub_2d(13,13,14)
-	fadd_2d(10,10,13)
-	fadd_2d(13,15,4)
-	fsub_2d(14,13,15)
-	fsub_2d(25,13,14)
-	fsub_2d(15,15,25)
-	fsub_2d(4,4,14)
-	fadd_2d(4,15,4)
-	fadd_2d(0,4,0)
-	MOVD $·tableca0f71e0(SB),R14
-	VMOV V17.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V4.D[0]
-	VMOV V17.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V4.D[1]
-	fmla_2d(1,21,4)
-	fadd_2d(1,10,1)
-	fadd_2d(0,0,1)
-	FMOVQ 3856(R12),F1
-	fmul_2d(4,13,1)
-	fneg_2d(10,4)
-	fmla_2d(10,13,1)
-	fmla_2d(10,13,26)
-	fmla_2d(10,0,1)
-	fadd_2d(0,4,10)
-	fsub_2d(1,4,0)
-	fadd_2d(1,1,10)
-	bit_16b(23,12,16)
-	bit_16b(9,0,16)
-	bit_16b(11,1,16)
-	FMOVQ 48(R3),F1
-	FMOVQ 64(R3),F0
-	B usual5
+MOVZ $1,R1
+ushr_2d(17,21,56)
+FMOVQ 3792(R12),F25
+and_16b(21,21,25)
+FMOVQ 3808(R12),F25
+and_16b(17,17,25)
+MOVD $·table75e7ee91(SB),R14
+VMOV V17.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V25.D[0]
+VMOV V17.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V25.D[1]
+fmul_2d(15,21,25)
+fneg_2d(12,15)
+fmla_2d(12,21,25)
+MOVD $·table199fa808(SB),R14
+VMOV V17.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V25.D[0]
+VMOV V17.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V25.D[1]
+fmul_2d(14,21,25)
+fneg_2d(10,14)
+fmla_2d(10,21,25)
+MOVD $·table1d44d74e(SB),R14
+VMOV V17.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V25.D[0]
+VMOV V17.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V25.D[1]
+fmul_2d(13,21,25)
+FMOVQ F1,48(R3)
+fneg_2d(1,13)
+fmla_2d(1,21,25)
+FMOVQ 3824(R12),F25
+fmul_2d(25,15,25)
+frintn_2d(25,25)
+FMOVQ 3840(R12),F4
+fmla_2d(15,25,4)
+fadd_2d(4,15,12)
+fadd_2d(12,4,14)
+fadd_2d(12,12,24)
+fsub_2d(15,12,24)
+fsub_2d(4,4,15)
+fadd_2d(15,4,14)
+fsub_2d(25,15,4)
+FMOVQ F0,64(R3)
+fsub_2d(0,15,25)
+fsub_2d(0,4,0)
+fsub_2d(4,14,25)
+fadd_2d(0,0,4)
+fadd_2d(4,10,13)
+fsub_2d(14,4,10)
+fsub_2d(25,4,14)
+fsub_2d(10,10,25)
+fsub_2d(13,13,14)
+fadd_2d(10,10,13)
+fadd_2d(13,15,4)
+fsub_2d(14,13,15)
+fsub_2d(25,13,14)
+fsub_2d(15,15,25)
+fsub_2d(4,4,14)
+fadd_2d(4,15,4)
+fadd_2d(0,4,0)
+MOVD $·tableca0f71e0(SB),R14
+VMOV V17.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V4.D[0]
+VMOV V17.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V4.D[1]
+fmla_2d(1,21,4)
+fadd_2d(1,10,1)
+fadd_2d(0,0,1)
+FMOVQ 3856(R12),F1
+fmul_2d(4,13,1)
+fneg_2d(10,4)
+fmla_2d(10,13,1)
+fmla_2d(10,13,26)
+fmla_2d(10,0,1)
+fadd_2d(0,4,10)
+fsub_2d(1,4,0)
+fadd_2d(1,1,10)
+bit_16b(23,12,16)
+bit_16b(9,0,16)
+bit_16b(11,1,16)
+FMOVQ 48(R3),F1
+FMOVQ 64(R3),F0
+B usual5
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 3776(R12),F25
-	fcmgt_2d(16,25,21)
-	and_16b(16,17,16)
-	umaxp_4s(28,16,16)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $1,R1
+FMOVQ 3776(R12),F25
+fcmgt_2d(16,25,21)
+and_16b(16,17,16)
+umaxp_4s(28,16,16)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	B usual3
+B usual3
+
 rare6:
-	MOVZ $1,R1
-	FMOVQ 3872(R12),F12
-	FMOVQ 3888(R12),F13
-	fmla_2d(13,5,12)
-	fadd_2d(12,13,24)
-	shl_2d(12,12,4)
-	FMOVQ 512(R12),F13
-	and_16b(14,12,13)
-	VMOV V14.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 3904(R19),F15
-	VMOV V14.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 3904(R20),F16
-	zip1_2d(17,15,16)
-	fsub_2d(17,5,17)
-	zip2_2d(15,15,16)
-	fneg_2d(15,15)
-	fadd_2d(16,17,15)
-	fsub_2d(17,17,16)
-	fadd_2d(15,17,15)
-	FMOVQ 4160(R19),F17
-	FMOVQ 4160(R20),F14
-	zip1_2d(14,17,14)
-	FMOVQ 96(R12),F17
-	FMOVQ 64(R12),F18
-	fmla_2d(18,17,7)
-	fmul_2d(19,14,14)
-	VMOV V18.B16,V20.B16
-	fmla_2d(20,17,19)
-	FMOVQ 80(R12),F17
-	fmla_2d(17,18,7)
-	VMOV V17.B16,V18.B16
-	fmla_2d(18,20,19)
-	FMOVQ 112(R12),F20
-	fmla_2d(20,17,7)
-	VMOV V20.B16,V17.B16
-	fmla_2d(17,18,19)
-	FMOVQ 128(R12),F18
-	fmla_2d(18,20,7)
-	VMOV V18.B16,V20.B16
-	fmla_2d(20,17,19)
-	FMOVQ 144(R12),F17
-	fmla_2d(17,18,7)
-	VMOV V17.B16,V18.B16
-	fmla_2d(18,20,19)
-	FMOVQ 160(R12),F20
-	fmla_2d(20,17,7)
-	VMOV V20.B16,V17.B16
-	fmla_2d(17,18,19)
-	FMOVQ 176(R12),F18
-	fmla_2d(18,20,7)
-	VMOV V18.B16,V20.B16
-	fmla_2d(20,17,19)
-	FMOVQ 192(R12),F17
-	fmla_2d(17,18,7)
-	VMOV V17.B16,V18.B16
-	fmla_2d(18,20,19)
-	FMOVQ 208(R12),F20
-	fmla_2d(20,17,7)
-	VMOV V20.B16,V17.B16
-	fmla_2d(17,18,19)
-	FMOVQ 224(R12),F18
-	fmla_2d(18,20,7)
-	VMOV V18.B16,V20.B16
-	fmla_2d(20,17,19)
-	FMOVQ 240(R12),F17
-	fmla_2d(17,18,7)
-	VMOV V17.B16,V18.B16
-	fmla_2d(18,20,19)
-	FMOVQ 256(R12),F20
-	fmla_2d(20,17,7)
-	VMOV V20.B16,V17.B16
-	fmla_2d(17,18,19)
-	FMOVQ 272(R12),F18
-	fmla_2d(18,20,7)
-	VMOV V18.B16,V20.B16
-	fmla_2d(20,17,19)
-	FMOVQ 288(R12),F17
-	fmla_2d(17,18,7)
-	VMOV V17.B16,V18.B16
-	fmla_2d(18,20,19)
-	FMOVQ 32(R12),F19
-	fmla_2d(19,17,7)
-	fneg_2d(17,6)
-	fmul_2d(17,17,14)
-	fadd_2d(20,6,14)
-	fmul_2d(14,14,20)
-	fmla_2d(19,14,18)
-	fmul_2d(14,17,19)
-	VMOV V16.B16,V17.B16
-	fmla_2d(17,16,14)
-	fsub_2d(18,16,17)
-	fmla_2d(18,16,14)
-	fadd_2d(14,18,15)
-	bit_16b(10,12,11)
-	bit_16b(9,17,11)
-	bit_16b(4,14,11)
-	B usual7
+MOVZ $1,R1
+FMOVQ 3872(R12),F12
+FMOVQ 3888(R12),F13
+fmla_2d(13,5,12)
+fadd_2d(12,13,24)
+shl_2d(12,12,4)
+FMOVQ 512(R12),F13
+and_16b(14,12,13)
+VMOV V14.S[0],R19
+ADD R12,R19,R19
+FMOVQ 3904(R19),F15
+VMOV V14.S[2],R20
+ADD R12,R20,R20
+FMOVQ 3904(R20),F16
+zip1_2d(17,15,16)
+fsub_2d(17,5,17)
+zip2_2d(15,15,16)
+fneg_2d(15,15)
+fadd_2d(16,17,15)
+fsub_2d(17,17,16)
+fadd_2d(15,17,15)
+FMOVQ 4160(R19),F17
+FMOVQ 4160(R20),F14
+zip1_2d(14,17,14)
+FMOVQ 96(R12),F17
+FMOVQ 64(R12),F18
+fmla_2d(18,17,7)
+fmul_2d(19,14,14)
+VMOV V18.B16,V20.B16
+fmla_2d(20,17,19)
+FMOVQ 80(R12),F17
+fmla_2d(17,18,7)
+VMOV V17.B16,V18.B16
+fmla_2d(18,20,19)
+FMOVQ 112(R12),F20
+fmla_2d(20,17,7)
+VMOV V20.B16,V17.B16
+fmla_2d(17,18,19)
+FMOVQ 128(R12),F18
+fmla_2d(18,20,7)
+VMOV V18.B16,V20.B16
+fmla_2d(20,17,19)
+FMOVQ 144(R12),F17
+fmla_2d(17,18,7)
+VMOV V17.B16,V18.B16
+fmla_2d(18,20,19)
+FMOVQ 160(R12),F20
+fmla_2d(20,17,7)
+VMOV V20.B16,V17.B16
+fmla_2d(17,18,19)
+FMOVQ 176(R12),F18
+fmla_2d(18,20,7)
+VMOV V18.B16,V20.B16
+fmla_2d(20,17,19)
+FMOVQ 192(R12),F17
+fmla_2d(17,18,7)
+VMOV V17.B16,V18.B16
+fmla_2d(18,20,19)
+FMOVQ 208(R12),F20
+fmla_2d(20,17,7)
+VMOV V20.B16,V17.B16
+fmla_2d(17,18,19)
+FMOVQ 224(R12),F18
+fmla_2d(18,20,7)
+VMOV V18.B16,V20.B16
+fmla_2d(20,17,19)
+FMOVQ 240(R12),F17
+fmla_2d(17,18,7)
+VMOV V17.B16,V18.B16
+fmla_2d(18,20,19)
+FMOVQ 256(R12),F20
+fmla_2d(20,17,7)
+VMOV V20.B16,V17.B16
+fmla_2d(17,18,19)
+FMOVQ 272(R12),F18
+fmla_2d(18,20,7)
+VMOV V18.B16,V20.B16
+fmla_2d(20,17,19)
+FMOVQ 288(R12),F17
+fmla_2d(17,18,7)
+VMOV V17.B16,V18.B16
+fmla_2d(18,20,19)
+FMOVQ 32(R12),F19
+fmla_2d(19,17,7)
+fneg_2d(17,6)
+fmul_2d(17,17,14)
+fadd_2d(20,6,14)
+fmul_2d(14,14,20)
+fmla_2d(19,14,18)
+fmul_2d(14,17,19)
+VMOV V16.B16,V17.B16
+fmla_2d(17,16,14)
+fsub_2d(18,16,17)
+fmla_2d(18,16,14)
+fadd_2d(14,18,15)
+bit_16b(10,12,11)
+bit_16b(9,17,11)
+bit_16b(4,14,11)
+B usual7
+
 rare14:
-	MOVZ $1,R1
-	FMOVQ 4672(R12),F8
-	fcmgt_2d(8,8,1)
-	FMOVQ 4736(R12),F9
-	FMOVQ 16(R12),F14
-	bit_16b(14,9,8)
-	fmul_2d(1,1,14)
-	FMOVQ 4752(R12),F9
-	and_16b(14,1,9)
-	FMOVQ 16(R12),F18
-	orr_16b(14,14,18)
-	add_2d(14,14,15)
-	fabs_2d(15,14)
-	ushr_2d(15,15,52)
-	sub_2d(15,15,17)
-	scvtf_2d(15,15)
-	fabs_2d(1,1)
-	ushr_2d(1,1,52)
-	sub_2d(1,1,17)
-	scvtf_2d(1,1)
-	FMOVQ 4768(R12),F17
-	bit_16b(3,17,8)
-	fsub_2d(1,1,3)
-	fadd_2d(1,15,1)
-	bit_16b(0,14,6)
-	bit_16b(16,1,6)
-	B usual15
+MOVZ $1,R1
+FMOVQ 4672(R12),F8
+fcmgt_2d(8,8,1)
+FMOVQ 4736(R12),F9
+FMOVQ 16(R12),F14
+bit_16b(14,9,8)
+fmul_2d(1,1,14)
+FMOVQ 4752(R12),F9
+and_16b(14,1,9)
+FMOVQ 16(R12),F18
+orr_16b(14,14,18)
+add_2d(14,14,15)
+fabs_2d(15,14)
+ushr_2d(15,15,52)
+sub_2d(15,15,17)
+scvtf_2d(15,15)
+fabs_2d(1,1)
+ushr_2d(1,1,52)
+sub_2d(1,1,17)
+scvtf_2d(1,1)
+FMOVQ 4768(R12),F17
+bit_16b(3,17,8)
+fsub_2d(1,1,3)
+fadd_2d(1,15,1)
+bit_16b(0,14,6)
+bit_16b(16,1,6)
+B usual15
+
 rare12:
-	MOVZ $1,R1
-	fcmgt_2d(18,1,3)
-	fcmgt_2d(6,6,1)
-	and_16b(6,18,6)
-	and_16b(6,9,6)
-	sub_2d(8,1,8)
-	cmhi_2d(8,14,8)
-	mvn_16b(8,8)
-	and_16b(6,6,8)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,rare14
+MOVZ $1,R1
+fcmgt_2d(18,1,3)
+fcmgt_2d(6,6,1)
+and_16b(6,18,6)
+and_16b(6,9,6)
+sub_2d(8,1,8)
+cmhi_2d(8,14,8)
+mvn_16b(8,8)
+and_16b(6,6,8)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,rare14
+
 usual15:
-	B usual13
+B usual13
+
 rare10:
-	MOVZ $1,R1
-	fmul_2d(8,0,0)
-	fmul_2d(9,8,8)
-	FMOVQ 4448(R12),F10
-	FMOVQ 4464(R12),F12
-	fmla_2d(12,10,8)
-	FMOVQ 4480(R12),F10
-	fmla_2d(12,10,9)
-	FMOVQ 4496(R12),F10
-	FMOVQ 4512(R12),F14
-	fmla_2d(14,10,8)
-	fmla_2d(14,12,9)
-	FMOVQ 4528(R12),F10
-	fmla_2d(10,14,8)
-	FMOVQ 4544(R12),F12
-	fmla_2d(12,10,8)
-	FMOVQ 4560(R12),F10
-	FMOVQ 4576(R12),F14
-	fmla_2d(14,10,8)
-	FMOVQ 4592(R12),F10
-	fmla_2d(14,10,9)
-	FMOVQ 4608(R12),F10
-	FMOVQ 4624(R12),F15
-	fmla_2d(15,10,8)
-	fmla_2d(15,14,9)
-	FMOVQ 4640(R12),F9
-	fmla_2d(9,15,8)
-	FMOVQ 4656(R12),F10
-	fmla_2d(10,9,8)
-	FMOVQ 4672(R12),F8
-	sub_2d(9,0,8)
-	FMOVQ 4688(R12),F14
-	cmhi_2d(9,14,9)
-	mvn_16b(9,9)
-	FMOVQ 4704(R12),F15
-	add_2d(0,0,15)
-	fabs_2d(16,0)
-	ushr_2d(16,16,52)
-	FMOVQ 4720(R12),F17
-	sub_2d(16,16,17)
-	scvtf_2d(16,16)
-	umaxp_4s(28,9,9)
-	FMOVD F28,R15
-	CBNZ R15,rare12
+MOVZ $1,R1
+fmul_2d(8,0,0)
+fmul_2d(9,8,8)
+FMOVQ 4448(R12),F10
+FMOVQ 4464(R12),F12
+fmla_2d(12,10,8)
+FMOVQ 4480(R12),F10
+fmla_2d(12,10,9)
+FMOVQ 4496(R12),F10
+FMOVQ 4512(R12),F14
+fmla_2d(14,10,8)
+fmla_2d(14,12,9)
+FMOVQ 4528(R12),F10
+fmla_2d(10,14,8)
+FMOVQ 4544(R12),F12
+fmla_2d(12,10,8)
+FMOVQ 4560(R12),F10
+FMOVQ 4576(R12),F14
+fmla_2d(14,10,8)
+FMOVQ 4592(R12),F10
+fmla_2d(14,10,9)
+FMOVQ 4608(R12),F10
+FMOVQ 4624(R12),F15
+fmla_2d(15,10,8)
+fmla_2d(15,14,9)
+FMOVQ 4640(R12),F9
+fmla_2d(9,15,8)
+FMOVQ 4656(R12),F10
+fmla_2d(10,9,8)
+FMOVQ 4672(R12),F8
+sub_2d(9,0,8)
+FMOVQ 4688(R12),F14
+cmhi_2d(9,14,9)
+mvn_16b(9,9)
+FMOVQ 4704(R12),F15
+add_2d(0,0,15)
+fabs_2d(16,0)
+ushr_2d(16,16,52)
+FMOVQ 4720(R12),F17
+sub_2d(16,16,17)
+scvtf_2d(16,16)
+umaxp_4s(28,9,9)
+FMOVD F28,R15
+CBNZ R15,rare12
+
 usual13:
-	FMOVQ 4752(R12),F1
-	and_16b(1,0,1)
-	FMOVQ 4784(R12),F3
-	add_2d(1,1,3)
-	ushr_2d(0,0,48)
-	shl_2d(0,0,4)
-	and_16b(0,0,13)
-	VMOV V0.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 4800(R19),F3
-	VMOV V0.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 4800(R20),F6
-	zip1_2d(8,3,6)
-	FMOVQ 5056(R12),F9
-	fmla_2d(9,1,8)
-	zip2_2d(1,3,6)
-	FMOVQ 5072(R19),F3
-	FMOVQ 5072(R20),F0
-	zip1_2d(0,3,0)
-	FMOVQ 5328(R12),F3
-	fmla_2d(1,16,3)
-	FMOVQ 5344(R12),F3
-	fmla_2d(0,16,3)
-	fmul_2d(3,9,9)
-	FMOVQ 5360(R12),F6
-	FMOVQ 5376(R12),F8
-	fmla_2d(8,6,9)
-	FMOVQ 5392(R12),F6
-	fmla_2d(8,6,3)
-	FMOVQ 5408(R12),F6
-	FMOVQ 5424(R12),F13
-	fmla_2d(13,6,9)
-	fmla_2d(13,8,3)
-	FMOVQ 5440(R12),F6
-	fmla_2d(6,13,9)
-	FMOVQ 5456(R12),F8
-	fmla_2d(8,6,9)
-	fmla_2d(0,3,8)
-	fadd_2d(0,9,0)
-	fadd_2d(3,1,0)
-	fmla_2d(10,3,12)
-	fmla_2d(10,0,11)
-	fmla_2d(10,1,11)
-	bit_16b(7,10,5)
-	B usual11
+FMOVQ 4752(R12),F1
+and_16b(1,0,1)
+FMOVQ 4784(R12),F3
+add_2d(1,1,3)
+ushr_2d(0,0,48)
+shl_2d(0,0,4)
+and_16b(0,0,13)
+VMOV V0.S[0],R19
+ADD R12,R19,R19
+FMOVQ 4800(R19),F3
+VMOV V0.S[2],R20
+ADD R12,R20,R20
+FMOVQ 4800(R20),F6
+zip1_2d(8,3,6)
+FMOVQ 5056(R12),F9
+fmla_2d(9,1,8)
+zip2_2d(1,3,6)
+FMOVQ 5072(R19),F3
+FMOVQ 5072(R20),F0
+zip1_2d(0,3,0)
+FMOVQ 5328(R12),F3
+fmla_2d(1,16,3)
+FMOVQ 5344(R12),F3
+fmla_2d(0,16,3)
+fmul_2d(3,9,9)
+FMOVQ 5360(R12),F6
+FMOVQ 5376(R12),F8
+fmla_2d(8,6,9)
+FMOVQ 5392(R12),F6
+fmla_2d(8,6,3)
+FMOVQ 5408(R12),F6
+FMOVQ 5424(R12),F13
+fmla_2d(13,6,9)
+fmla_2d(13,8,3)
+FMOVQ 5440(R12),F6
+fmla_2d(6,13,9)
+FMOVQ 5456(R12),F8
+fmla_2d(8,6,9)
+fmla_2d(0,3,8)
+fadd_2d(0,9,0)
+fadd_2d(3,1,0)
+fmla_2d(10,3,12)
+fmla_2d(10,0,11)
+fmla_2d(10,1,11)
+bit_16b(7,10,5)
+B usual11
+
 rare8:
-	MOVZ $1,R1
-	FMOVQ 2832(R12),F3
-	fcmeq_2d(5,0,3)
-	FMOVQ 3776(R12),F6
-	fcmeq_2d(7,0,6)
-	FMOVQ 4416(R12),F8
-	bsl_16b(7,3,8)
-	FMOVQ 4432(R12),F8
-	bit_16b(7,8,5)
-	fcmgt_2d(5,0,3)
-	FMOVQ 464(R12),F8
-	fcmgt_2d(8,8,0)
-	and_16b(5,5,8)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare10
+MOVZ $1,R1
+FMOVQ 2832(R12),F3
+fcmeq_2d(5,0,3)
+FMOVQ 3776(R12),F6
+fcmeq_2d(7,0,6)
+FMOVQ 4416(R12),F8
+bsl_16b(7,3,8)
+FMOVQ 4432(R12),F8
+bit_16b(7,8,5)
+fcmgt_2d(5,0,3)
+FMOVQ 464(R12),F8
+fcmgt_2d(8,8,0)
+and_16b(5,5,8)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare10
+
 usual11:
-	bit_16b(7,4,2)
-	VMOV V7.B16,V4.B16
-	B usual9
+bit_16b(7,4,2)
+VMOV V7.B16,V4.B16
+B usual9
 
 #define SYMBOL Y0F64<>
 PAIRS(0,0x4338000000000000,0x3ff0000000000000)

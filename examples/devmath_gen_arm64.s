@@ -60,535 +60,549 @@
 #define zip2_2d(d,n,m) WORD $(0x4ec07800 + d + n<<5 + m<<16)
 
 TEXT ·devmath_blackScholes_0_NEON(SB),$320-88
-	MOVD t9+0(FP),R4
-	MOVD t10+8(FP),R5
-	MOVD t11+16(FP),R6
-	MOVD t12+24(FP),R7
-	MOVD x0+32(FP),R8
-	MOVD x1+40(FP),R9
-	MOVD x2+48(FP),R10
-	MOVD t7+56(FP),R11
-	MOVD count+80(FP),R0
-	ADD $16,RSP,R3
-	MOVD $devmath_blackScholes_0_<>(SB),R12
+MOVD t9+0(FP),R4
+MOVD t10+8(FP),R5
+MOVD t11+16(FP),R6
+MOVD t12+24(FP),R7
+MOVD x0+32(FP),R8
+MOVD x1+40(FP),R9
+MOVD x2+48(FP),R10
+MOVD t7+56(FP),R11
+MOVD count+80(FP),R0
+ADD $16,RSP,R3
+MOVD $devmath_blackScholes_0_<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 0(R12),F24
-	FMOVQ 48(R12),F23
-	FMOVQ 64(R12),F22
-	FMOVQ 80(R12),F21
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 0(R12),F24
+FMOVQ 48(R12),F23
+FMOVQ 64(R12),F22
+FMOVQ 80(R12),F21
+
 block:
-	FMOVQ 0(R10),F0
-	FMOVQ 16(R10),F1
-	MOVD x3+72(FP),R17
-	VLD1R (R17),[V2.D2]
-	fmul_2d(3,0,2)
-	fmul_2d(2,1,2)
-	eor_16b(4,3,22)
-	eor_16b(5,2,22)
-	fabs_2d(6,4)
-	fabs_2d(7,5)
-	umax_4s(6,6,7)
-	FMOVQ 96(R12),F7
-	cmhi_2d(6,7,6)
-	mvn_16b(6,6)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 0(R8),F6
-	FMOVQ 16(R8),F7
-	FMOVQ 0(R9),F8
-	FMOVQ 16(R9),F9
-	VLD1R (R11),[V10.B16]
-	ushr_4s(10,10,24)
-	MOVD t8+64(FP),R17
-	VLD1R (R17),[V11.B16]
-	ushr_4s(11,11,24)
-	fcmge_2d(12,6,27)
-	fcmge_2d(13,7,27)
-	uzp1_4s(12,12,13)
-	fcmge_2d(13,26,6)
-	fcmge_2d(14,26,7)
-	uzp1_4s(13,13,14)
-	and_16b(12,12,13)
-	bsl_16b(12,25,24)
-	and_16b(10,12,10)
-	fcmge_2d(12,8,27)
-	fcmge_2d(13,9,27)
-	uzp1_4s(12,12,13)
-	fcmge_2d(13,26,8)
-	fcmge_2d(14,26,9)
-	uzp1_4s(13,13,14)
-	and_16b(12,12,13)
-	bsl_16b(12,25,24)
-	and_16b(10,10,12)
-	fcmge_2d(12,0,27)
-	fcmge_2d(13,1,27)
-	uzp1_4s(12,12,13)
-	fcmge_2d(0,26,0)
-	fcmge_2d(1,26,1)
-	uzp1_4s(0,0,1)
-	and_16b(0,12,0)
-	bsl_16b(0,25,24)
-	and_16b(0,10,0)
-	and_16b(0,0,11)
-	VMOV V23.B16,V1.B16
-	fmla_2d(1,4,21)
-	VMOV V23.B16,V10.B16
-	fmla_2d(10,5,21)
-	fsub_2d(11,1,23)
-	fsub_2d(12,10,23)
-	FMOVQ 112(R12),F13
-	fmla_2d(4,11,13)
-	fmla_2d(5,12,13)
-	FMOVQ 128(R12),F13
-	fmla_2d(4,11,13)
-	fmla_2d(5,12,13)
-	FMOVQ 144(R12),F11
-	FMOVQ 160(R12),F12
-	fmla_2d(12,11,4)
-	FMOVQ 160(R12),F13
-	fmla_2d(13,11,5)
-	FMOVQ 176(R12),F11
-	fmla_2d(11,12,4)
-	FMOVQ 176(R12),F12
-	fmla_2d(12,13,5)
-	FMOVQ 192(R12),F13
-	fmla_2d(13,11,4)
-	FMOVQ 192(R12),F11
-	fmla_2d(11,12,5)
-	FMOVQ 208(R12),F12
-	fmla_2d(12,13,4)
-	FMOVQ 208(R12),F13
-	fmla_2d(13,11,5)
-	FMOVQ 224(R12),F11
-	fmla_2d(11,12,4)
-	FMOVQ 224(R12),F12
-	fmla_2d(12,13,5)
-	shl_2d(13,1,4)
-	FMOVQ 240(R12),F14
-	and_16b(13,13,14)
-	VMOV V13.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 256(R19),F15
-	VMOV V13.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 256(R20),F13
-	zip1_2d(16,15,13)
-	shl_2d(17,10,4)
-	and_16b(14,17,14)
-	VMOV V14.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 256(R21),F17
-	VMOV V14.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 256(R22),F14
-	zip1_2d(18,17,14)
-	zip2_2d(13,15,13)
-	zip2_2d(14,17,14)
-	fmla_2d(13,4,11)
-	fmla_2d(14,5,12)
-	fmla_2d(16,16,13)
-	fmla_2d(18,18,14)
-	ushr_2d(1,1,4)
-	shl_2d(1,1,52)
-	add_2d(1,16,1)
-	ushr_2d(4,10,4)
-	shl_2d(4,4,52)
-	add_2d(4,18,4)
-	fmul_2d(1,8,1)
-	fmul_2d(4,9,4)
-	fcmge_2d(5,1,27)
-	fcmge_2d(10,4,27)
-	uzp1_4s(5,5,10)
-	fcmge_2d(10,26,1)
-	fcmge_2d(11,26,4)
-	uzp1_4s(10,10,11)
-	and_16b(5,5,10)
-	bsl_16b(5,25,24)
-	and_16b(0,0,5)
-	eor_16b(0,0,25)
-	fcmeq_2d(5,6,8)
-	fcmeq_2d(10,7,9)
-	fdiv_2d(6,6,8)
-	fdiv_2d(7,7,9)
-	FMOVQ 512(R12),F8
-	and_16b(6,6,8)
-	and_16b(7,7,8)
-	FMOVQ 528(R12),F8
-	bit_16b(6,8,5)
-	bit_16b(7,8,10)
-	FMOVQ F6,0(R4)
-	FMOVQ F7,16(R4)
-	FMOVQ F3,0(R5)
-	FMOVQ F2,16(R5)
-	FMOVQ F1,0(R6)
-	FMOVQ F4,16(R6)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	VUZP1 V1.B16,V1.B16,V1.B16
-	FMOVS F1,0(R7)
+FMOVQ 0(R10),F0
+FMOVQ 16(R10),F1
+MOVD x3+72(FP),R17
+VLD1R (R17),[V2.D2]
+fmul_2d(3,0,2)
+fmul_2d(2,1,2)
+eor_16b(4,3,22)
+eor_16b(5,2,22)
+fabs_2d(6,4)
+fabs_2d(7,5)
+umax_4s(6,6,7)
+FMOVQ 96(R12),F7
+cmhi_2d(6,7,6)
+mvn_16b(6,6)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 0(R8),F6
+FMOVQ 16(R8),F7
+FMOVQ 0(R9),F8
+FMOVQ 16(R9),F9
+VLD1R (R11),[V10.B16]
+ushr_4s(10,10,24)
+MOVD t8+64(FP),R17
+VLD1R (R17),[V11.B16]
+ushr_4s(11,11,24)
+fcmge_2d(12,6,27)
+fcmge_2d(13,7,27)
+uzp1_4s(12,12,13)
+fcmge_2d(13,26,6)
+fcmge_2d(14,26,7)
+uzp1_4s(13,13,14)
+and_16b(12,12,13)
+bsl_16b(12,25,24)
+and_16b(10,12,10)
+fcmge_2d(12,8,27)
+fcmge_2d(13,9,27)
+uzp1_4s(12,12,13)
+fcmge_2d(13,26,8)
+fcmge_2d(14,26,9)
+uzp1_4s(13,13,14)
+and_16b(12,12,13)
+bsl_16b(12,25,24)
+and_16b(10,10,12)
+fcmge_2d(12,0,27)
+fcmge_2d(13,1,27)
+uzp1_4s(12,12,13)
+fcmge_2d(0,26,0)
+fcmge_2d(1,26,1)
+uzp1_4s(0,0,1)
+and_16b(0,12,0)
+bsl_16b(0,25,24)
+and_16b(0,10,0)
+and_16b(0,0,11)
+VMOV V23.B16,V1.B16
+fmla_2d(1,4,21)
+VMOV V23.B16,V10.B16
+fmla_2d(10,5,21)
+fsub_2d(11,1,23)
+fsub_2d(12,10,23)
+FMOVQ 112(R12),F13
+fmla_2d(4,11,13)
+fmla_2d(5,12,13)
+FMOVQ 128(R12),F13
+fmla_2d(4,11,13)
+fmla_2d(5,12,13)
+FMOVQ 144(R12),F11
+FMOVQ 160(R12),F12
+fmla_2d(12,11,4)
+FMOVQ 160(R12),F13
+fmla_2d(13,11,5)
+FMOVQ 176(R12),F11
+fmla_2d(11,12,4)
+FMOVQ 176(R12),F12
+fmla_2d(12,13,5)
+FMOVQ 192(R12),F13
+fmla_2d(13,11,4)
+FMOVQ 192(R12),F11
+fmla_2d(11,12,5)
+FMOVQ 208(R12),F12
+fmla_2d(12,13,4)
+FMOVQ 208(R12),F13
+fmla_2d(13,11,5)
+FMOVQ 224(R12),F11
+fmla_2d(11,12,4)
+FMOVQ 224(R12),F12
+fmla_2d(12,13,5)
+shl_2d(13,1,4)
+FMOVQ 240(R12),F14
+and_16b(13,13,14)
+VMOV V13.S[0],R19
+ADD R12,R19,R19
+FMOVQ 256(R19),F15
+VMOV V13.S[2],R20
+ADD R12,R20,R20
+FMOVQ 256(R20),F13
+zip1_2d(16,15,13)
+shl_2d(17,10,4)
+and_16b(14,17,14)
+VMOV V14.S[0],R21
+ADD R12,R21,R21
+FMOVQ 256(R21),F17
+VMOV V14.S[2],R22
+ADD R12,R22,R22
+FMOVQ 256(R22),F14
+zip1_2d(18,17,14)
+zip2_2d(13,15,13)
+zip2_2d(14,17,14)
+fmla_2d(13,4,11)
+fmla_2d(14,5,12)
+fmla_2d(16,16,13)
+fmla_2d(18,18,14)
+ushr_2d(1,1,4)
+shl_2d(1,1,52)
+add_2d(1,16,1)
+ushr_2d(4,10,4)
+shl_2d(4,4,52)
+add_2d(4,18,4)
+fmul_2d(1,8,1)
+fmul_2d(4,9,4)
+fcmge_2d(5,1,27)
+fcmge_2d(10,4,27)
+uzp1_4s(5,5,10)
+fcmge_2d(10,26,1)
+fcmge_2d(11,26,4)
+uzp1_4s(10,10,11)
+and_16b(5,5,10)
+bsl_16b(5,25,24)
+and_16b(0,0,5)
+eor_16b(0,0,25)
+fcmeq_2d(5,6,8)
+fcmeq_2d(10,7,9)
+fdiv_2d(6,6,8)
+fdiv_2d(7,7,9)
+FMOVQ 512(R12),F8
+and_16b(6,6,8)
+and_16b(7,7,8)
+FMOVQ 528(R12),F8
+bit_16b(6,8,5)
+bit_16b(7,8,10)
+FMOVQ F6,0(R4)
+FMOVQ F7,16(R4)
+FMOVQ F3,0(R5)
+FMOVQ F2,16(R5)
+FMOVQ F1,0(R6)
+FMOVQ F4,16(R6)
+VUZP1 V0.H8,V0.H8,V1.H8
+VUZP1 V1.B16,V1.B16,V1.B16
+FMOVS F1,0(R7)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	ADD $4,R7,R7
-	ADD $32,R8,R8
-	ADD $32,R9,R9
-	ADD $32,R10,R10
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+ADD $4,R7,R7
+ADD $32,R8,R8
+ADD $32,R9,R9
+ADD $32,R10,R10
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	MOVD R6,16(R3)
-	MOVD R7,24(R3)
-	FMOVQ 544(R12),F0
-	FMOVQ F0,144(R3)
-	FMOVQ 544(R12),F0
-	FMOVQ F0,160(R3)
-	FMOVQ 544(R12),F0
-	FMOVQ F0,176(R3)
-	FMOVQ 544(R12),F0
-	FMOVQ F0,192(R3)
-	FMOVQ 544(R12),F0
-	FMOVQ F0,208(R3)
-	FMOVQ 544(R12),F0
-	FMOVQ F0,224(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+MOVD R6,16(R3)
+MOVD R7,24(R3)
+FMOVQ 544(R12),F0
+FMOVQ F0,144(R3)
+FMOVQ 544(R12),F0
+FMOVQ F0,160(R3)
+FMOVQ 544(R12),F0
+FMOVQ F0,176(R3)
+FMOVQ 544(R12),F0
+FMOVQ F0,192(R3)
+FMOVQ 544(R12),F0
+FMOVQ F0,208(R3)
+FMOVQ 544(R12),F0
+FMOVQ F0,224(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R8,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,144(R13)
-	ADD R2<<3,R9,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,176(R13)
-	ADD R2<<3,R10,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,208(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $32,R3,R4
-	ADD $64,R3,R5
-	ADD $96,R3,R6
-	ADD $128,R3,R7
-	ADD $144,R3,R8
-	ADD $176,R3,R9
-	ADD $208,R3,R10
+SUB $1,R2,R2
+ADD R2<<3,R8,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,144(R13)
+ADD R2<<3,R9,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,176(R13)
+ADD R2<<3,R10,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,208(R13)
+CMP $1,R2
+BGE copy1
+ADD $32,R3,R4
+ADD $64,R3,R5
+ADD $96,R3,R6
+ADD $128,R3,R7
+ADD $144,R3,R8
+ADD $176,R3,R9
+ADD $208,R3,R10
+
 single:
-	FMOVQ 0(R8),F0
-	FMOVQ 16(R8),F1
-	FMOVQ 0(R9),F2
-	FMOVQ 16(R9),F3
-	FMOVQ 0(R10),F4
-	FMOVQ 16(R10),F5
-	VLD1R (R11),[V6.B16]
-	ushr_4s(6,6,24)
-	MOVD t8+64(FP),R17
-	VLD1R (R17),[V7.B16]
-	ushr_4s(7,7,24)
-	MOVD x3+72(FP),R17
-	VLD1R (R17),[V8.D2]
-	FMOVQ 0(R12),F9
-	fcmge_2d(10,0,9)
-	fcmge_2d(11,1,9)
-	uzp1_4s(10,10,11)
-	FMOVQ 16(R12),F11
-	fcmge_2d(12,11,0)
-	fcmge_2d(13,11,1)
-	uzp1_4s(12,12,13)
-	and_16b(10,10,12)
-	FMOVQ 32(R12),F12
-	FMOVQ 0(R12),F13
-	bsl_16b(10,12,13)
-	and_16b(6,10,6)
-	fcmge_2d(10,2,9)
-	fcmge_2d(14,3,9)
-	uzp1_4s(10,10,14)
-	fcmge_2d(14,11,2)
-	fcmge_2d(15,11,3)
-	uzp1_4s(14,14,15)
-	and_16b(10,10,14)
-	bsl_16b(10,12,13)
-	and_16b(6,6,10)
-	fcmge_2d(10,4,9)
-	fcmge_2d(14,5,9)
-	uzp1_4s(10,10,14)
-	fcmge_2d(14,11,4)
-	fcmge_2d(15,11,5)
-	uzp1_4s(14,14,15)
-	and_16b(10,10,14)
-	bsl_16b(10,12,13)
-	and_16b(6,6,10)
-	and_16b(6,6,7)
-	fmul_2d(4,4,8)
-	fmul_2d(5,5,8)
-	FMOVQ 64(R12),F7
-	eor_16b(8,4,7)
-	eor_16b(7,5,7)
-	fabs_2d(10,8)
-	fabs_2d(14,7)
-	FMOVQ 96(R12),F15
-	cmhi_2d(10,15,10)
-	cmhi_2d(14,15,14)
-	mvn_16b(15,10)
-	mvn_16b(16,14)
-	orr_16b(15,15,16)
-	umaxp_4s(28,15,15)
-	FMOVD F28,R15
-	VMOV V8.B16,V16.B16
-	VMOV V7.B16,V17.B16
-	CBNZ R15,rare2
+FMOVQ 0(R8),F0
+FMOVQ 16(R8),F1
+FMOVQ 0(R9),F2
+FMOVQ 16(R9),F3
+FMOVQ 0(R10),F4
+FMOVQ 16(R10),F5
+VLD1R (R11),[V6.B16]
+ushr_4s(6,6,24)
+MOVD t8+64(FP),R17
+VLD1R (R17),[V7.B16]
+ushr_4s(7,7,24)
+MOVD x3+72(FP),R17
+VLD1R (R17),[V8.D2]
+FMOVQ 0(R12),F9
+fcmge_2d(10,0,9)
+fcmge_2d(11,1,9)
+uzp1_4s(10,10,11)
+FMOVQ 16(R12),F11
+fcmge_2d(12,11,0)
+fcmge_2d(13,11,1)
+uzp1_4s(12,12,13)
+and_16b(10,10,12)
+FMOVQ 32(R12),F12
+FMOVQ 0(R12),F13
+bsl_16b(10,12,13)
+and_16b(6,10,6)
+fcmge_2d(10,2,9)
+fcmge_2d(14,3,9)
+uzp1_4s(10,10,14)
+fcmge_2d(14,11,2)
+fcmge_2d(15,11,3)
+uzp1_4s(14,14,15)
+and_16b(10,10,14)
+bsl_16b(10,12,13)
+and_16b(6,6,10)
+fcmge_2d(10,4,9)
+fcmge_2d(14,5,9)
+uzp1_4s(10,10,14)
+fcmge_2d(14,11,4)
+fcmge_2d(15,11,5)
+uzp1_4s(14,14,15)
+and_16b(10,10,14)
+bsl_16b(10,12,13)
+and_16b(6,6,10)
+and_16b(6,6,7)
+fmul_2d(4,4,8)
+fmul_2d(5,5,8)
+FMOVQ 64(R12),F7
+eor_16b(8,4,7)
+eor_16b(7,5,7)
+fabs_2d(10,8)
+fabs_2d(14,7)
+FMOVQ 96(R12),F15
+cmhi_2d(10,15,10)
+cmhi_2d(14,15,14)
+mvn_16b(15,10)
+mvn_16b(16,14)
+orr_16b(15,15,16)
+umaxp_4s(28,15,15)
+FMOVD F28,R15
+VMOV V8.B16,V16.B16
+VMOV V7.B16,V17.B16
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 80(R12),F18
-	FMOVQ 48(R12),F19
-	fmla_2d(19,16,18)
-	FMOVQ 48(R12),F20
-	fmla_2d(20,17,18)
-	FMOVQ 48(R12),F18
-	fsub_2d(21,19,18)
-	fsub_2d(18,20,18)
-	FMOVQ 112(R12),F22
-	fmla_2d(16,21,22)
-	fmla_2d(17,18,22)
-	FMOVQ 128(R12),F22
-	fmla_2d(16,21,22)
-	fmla_2d(17,18,22)
-	FMOVQ 144(R12),F22
-	FMOVQ 160(R12),F23
-	fmla_2d(23,22,16)
-	FMOVQ 160(R12),F24
-	fmla_2d(24,22,17)
-	FMOVQ 176(R12),F22
-	fmla_2d(22,23,16)
-	FMOVQ 176(R12),F23
-	fmla_2d(23,24,17)
-	FMOVQ 192(R12),F24
-	fmla_2d(24,22,16)
-	FMOVQ 192(R12),F22
-	fmla_2d(22,23,17)
-	FMOVQ 208(R12),F23
-	fmla_2d(23,24,16)
-	FMOVQ 208(R12),F24
-	fmla_2d(24,22,17)
-	FMOVQ 224(R12),F22
-	fmla_2d(22,23,16)
-	FMOVQ 224(R12),F23
-	fmla_2d(23,24,17)
-	shl_2d(24,19,4)
-	FMOVQ 240(R12),F25
-	and_16b(24,24,25)
-	VMOV V24.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 256(R19),F26
-	VMOV V24.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 256(R20),F24
-	zip1_2d(27,26,24)
-	shl_2d(12,20,4)
-	and_16b(12,12,25)
-	VMOV V12.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 256(R21),F25
-	VMOV V12.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 256(R22),F12
-	zip1_2d(13,25,12)
-	zip2_2d(24,26,24)
-	zip2_2d(12,25,12)
-	fmla_2d(24,16,22)
-	fmla_2d(12,17,23)
-	fmla_2d(27,27,24)
-	fmla_2d(13,13,12)
-	ushr_2d(12,19,4)
-	shl_2d(12,12,52)
-	add_2d(12,27,12)
-	ushr_2d(16,20,4)
-	shl_2d(16,16,52)
-	add_2d(16,13,16)
-	umaxp_4s(28,15,15)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 80(R12),F18
+FMOVQ 48(R12),F19
+fmla_2d(19,16,18)
+FMOVQ 48(R12),F20
+fmla_2d(20,17,18)
+FMOVQ 48(R12),F18
+fsub_2d(21,19,18)
+fsub_2d(18,20,18)
+FMOVQ 112(R12),F22
+fmla_2d(16,21,22)
+fmla_2d(17,18,22)
+FMOVQ 128(R12),F22
+fmla_2d(16,21,22)
+fmla_2d(17,18,22)
+FMOVQ 144(R12),F22
+FMOVQ 160(R12),F23
+fmla_2d(23,22,16)
+FMOVQ 160(R12),F24
+fmla_2d(24,22,17)
+FMOVQ 176(R12),F22
+fmla_2d(22,23,16)
+FMOVQ 176(R12),F23
+fmla_2d(23,24,17)
+FMOVQ 192(R12),F24
+fmla_2d(24,22,16)
+FMOVQ 192(R12),F22
+fmla_2d(22,23,17)
+FMOVQ 208(R12),F23
+fmla_2d(23,24,16)
+FMOVQ 208(R12),F24
+fmla_2d(24,22,17)
+FMOVQ 224(R12),F22
+fmla_2d(22,23,16)
+FMOVQ 224(R12),F23
+fmla_2d(23,24,17)
+shl_2d(24,19,4)
+FMOVQ 240(R12),F25
+and_16b(24,24,25)
+VMOV V24.S[0],R19
+ADD R12,R19,R19
+FMOVQ 256(R19),F26
+VMOV V24.S[2],R20
+ADD R12,R20,R20
+FMOVQ 256(R20),F24
+zip1_2d(27,26,24)
+shl_2d(12,20,4)
+and_16b(12,12,25)
+VMOV V12.S[0],R21
+ADD R12,R21,R21
+FMOVQ 256(R21),F25
+VMOV V12.S[2],R22
+ADD R12,R22,R22
+FMOVQ 256(R22),F12
+zip1_2d(13,25,12)
+zip2_2d(24,26,24)
+zip2_2d(12,25,12)
+fmla_2d(24,16,22)
+fmla_2d(12,17,23)
+fmla_2d(27,27,24)
+fmla_2d(13,13,12)
+ushr_2d(12,19,4)
+shl_2d(12,12,52)
+add_2d(12,27,12)
+ushr_2d(16,20,4)
+shl_2d(16,16,52)
+add_2d(16,13,16)
+umaxp_4s(28,15,15)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	fmul_2d(7,2,12)
-	fmul_2d(8,3,16)
-	fcmge_2d(10,7,9)
-	fcmge_2d(9,8,9)
-	uzp1_4s(9,10,9)
-	fcmge_2d(10,11,7)
-	fcmge_2d(11,11,8)
-	uzp1_4s(10,10,11)
-	and_16b(9,9,10)
-	FMOVQ 32(R12),F10
-	FMOVQ 0(R12),F11
-	bsl_16b(9,10,11)
-	and_16b(6,6,9)
-	eor_16b(6,6,10)
-	fcmeq_2d(9,0,2)
-	fcmeq_2d(10,1,3)
-	fdiv_2d(0,0,2)
-	fdiv_2d(1,1,3)
-	FMOVQ 512(R12),F2
-	and_16b(0,0,2)
-	and_16b(1,1,2)
-	FMOVQ 528(R12),F2
-	bit_16b(0,2,9)
-	bit_16b(1,2,10)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F4,0(R5)
-	FMOVQ F5,16(R5)
-	FMOVQ F7,0(R6)
-	FMOVQ F8,16(R6)
-	VUZP1 V6.H8,V6.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R7)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	ADD $4,R7,R7
-	ADD $32,R8,R8
-	ADD $32,R9,R9
-	ADD $32,R10,R10
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+fmul_2d(7,2,12)
+fmul_2d(8,3,16)
+fcmge_2d(10,7,9)
+fcmge_2d(9,8,9)
+uzp1_4s(9,10,9)
+fcmge_2d(10,11,7)
+fcmge_2d(11,11,8)
+uzp1_4s(10,10,11)
+and_16b(9,9,10)
+FMOVQ 32(R12),F10
+FMOVQ 0(R12),F11
+bsl_16b(9,10,11)
+and_16b(6,6,9)
+eor_16b(6,6,10)
+fcmeq_2d(9,0,2)
+fcmeq_2d(10,1,3)
+fdiv_2d(0,0,2)
+fdiv_2d(1,1,3)
+FMOVQ 512(R12),F2
+and_16b(0,0,2)
+and_16b(1,1,2)
+FMOVQ 528(R12),F2
+bit_16b(0,2,9)
+bit_16b(1,2,10)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F4,0(R5)
+FMOVQ F5,16(R5)
+FMOVQ F7,0(R6)
+FMOVQ F8,16(R6)
+VUZP1 V6.H8,V6.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R7)
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+ADD $4,R7,R7
+ADD $32,R8,R8
+ADD $32,R9,R9
+ADD $32,R10,R10
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	MOVD 16(R3),R6
-	MOVD 24(R3),R7
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+MOVD 16(R3),R6
+MOVD 24(R3),R7
+ADD $4,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 32(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	ADD R2<<3,R3,R13
-	FMOVD 64(R13),F0
-	ADD R2<<3,R5,R13
-	FMOVD F0,0(R13)
-	ADD R2<<3,R3,R13
-	FMOVD 96(R13),F0
-	ADD R2<<3,R6,R13
-	FMOVD F0,0(R13)
-	ADD R2<<0,R3,R13
-	MOVB 128(R13),R14
-	ADD R2<<0,R7,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 32(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+ADD R2<<3,R3,R13
+FMOVD 64(R13),F0
+ADD R2<<3,R5,R13
+FMOVD F0,0(R13)
+ADD R2<<3,R3,R13
+FMOVD 96(R13),F0
+ADD R2<<3,R6,R13
+FMOVD F0,0(R13)
+ADD R2<<0,R3,R13
+MOVB 128(R13),R14
+ADD R2<<0,R7,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 560(R12),F16
-	fcmgt_2d(17,8,16)
-	bsl_16b(17,8,16)
-	fcmgt_2d(18,7,16)
-	bit_16b(16,7,18)
-	FMOVQ 576(R12),F18
-	fcmgt_2d(19,18,17)
-	bif_16b(17,18,19)
-	fcmgt_2d(19,18,16)
-	bit_16b(18,16,19)
-	bit_16b(17,8,10)
-	bit_16b(18,7,14)
-	VMOV V17.B16,V16.B16
-	VMOV V18.B16,V17.B16
-	B usual3
+MOVZ $1,R1
+FMOVQ 560(R12),F16
+fcmgt_2d(17,8,16)
+bsl_16b(17,8,16)
+fcmgt_2d(18,7,16)
+bit_16b(16,7,18)
+FMOVQ 576(R12),F18
+fcmgt_2d(19,18,17)
+bif_16b(17,18,19)
+fcmgt_2d(19,18,16)
+bit_16b(18,16,19)
+bit_16b(17,8,10)
+bit_16b(18,7,14)
+VMOV V17.B16,V16.B16
+VMOV V18.B16,V17.B16
+B usual3
+
 rare4:
-	MOVZ $1,R1
-	fcmeq_2d(8,8,8)
-	fcmeq_2d(7,7,7)
-	FMOVQ 592(R12),F15
-	fcmgt_2d(17,15,21)
-	fcmgt_2d(15,15,18)
-	bit_16b(27,9,17)
-	bit_16b(13,9,15)
-	frintm_2d(15,21)
-	FMOVQ 608(R12),F17
-	fcmgt_2d(19,15,17)
-	bsl_16b(19,15,17)
-	FMOVQ 624(R12),F20
-	fcmgt_2d(21,20,19)
-	bif_16b(19,20,21)
-	fsub_2d(15,15,19)
-	fcmgt_2d(21,15,17)
-	bsl_16b(21,15,17)
-	fcmgt_2d(22,20,21)
-	bif_16b(21,20,22)
-	fsub_2d(15,15,21)
-	fcmgt_2d(22,15,17)
-	bif_16b(15,17,22)
-	fcmgt_2d(22,20,15)
-	bif_16b(15,20,22)
-	FMOVQ 640(R12),F22
-	fadd_2d(15,15,22)
-	shl_2d(15,15,52)
-	fmul_2d(15,27,15)
-	fadd_2d(21,21,22)
-	shl_2d(21,21,52)
-	fmul_2d(15,15,21)
-	fadd_2d(19,19,22)
-	shl_2d(19,19,52)
-	fmul_2d(15,15,19)
-	frintm_2d(18,18)
-	fcmgt_2d(19,18,17)
-	bsl_16b(19,18,17)
-	fcmgt_2d(21,20,19)
-	bif_16b(19,20,21)
-	fsub_2d(18,18,19)
-	fcmgt_2d(21,18,17)
-	bsl_16b(21,18,17)
-	fcmgt_2d(23,20,21)
-	bif_16b(21,20,23)
-	fsub_2d(18,18,21)
-	fcmgt_2d(23,18,17)
-	bit_16b(17,18,23)
-	fcmgt_2d(18,20,17)
-	bit_16b(20,17,18)
-	fadd_2d(17,20,22)
-	shl_2d(17,17,52)
-	fmul_2d(13,13,17)
-	fadd_2d(17,21,22)
-	shl_2d(17,17,52)
-	fmul_2d(13,13,17)
-	fadd_2d(17,19,22)
-	shl_2d(17,17,52)
-	fmul_2d(13,13,17)
-	FMOVQ 656(R12),F17
-	bif_16b(15,17,8)
-	bit_16b(17,13,7)
-	bit_16b(15,12,10)
-	bit_16b(17,16,14)
-	VMOV V17.B16,V16.B16
-	VMOV V15.B16,V12.B16
-	B usual5
+MOVZ $1,R1
+fcmeq_2d(8,8,8)
+fcmeq_2d(7,7,7)
+FMOVQ 592(R12),F15
+fcmgt_2d(17,15,21)
+fcmgt_2d(15,15,18)
+bit_16b(27,9,17)
+bit_16b(13,9,15)
+frintm_2d(15,21)
+FMOVQ 608(R12),F17
+fcmgt_2d(19,15,17)
+bsl_16b(19,15,17)
+FMOVQ 624(R12),F20
+fcmgt_2d(21,20,19)
+bif_16b(19,20,21)
+fsub_2d(15,15,19)
+fcmgt_2d(21,15,17)
+bsl_16b(21,15,17)
+fcmgt_2d(22,20,21)
+bif_16b(21,20,22)
+fsub_2d(15,15,21)
+fcmgt_2d(22,15,17)
+bif_16b(15,17,22)
+fcmgt_2d(22,20,15)
+bif_16b(15,20,22)
+FMOVQ 640(R12),F22
+fadd_2d(15,15,22)
+shl_2d(15,15,52)
+fmul_2d(15,27,15)
+fadd_2d(21,21,22)
+shl_2d(21,21,52)
+fmul_2d(15,15,21)
+fadd_2d(19,19,22)
+shl_2d(19,19,52)
+fmul_2d(15,15,19)
+frintm_2d(18,18)
+fcmgt_2d(19,18,17)
+bsl_16b(19,18,17)
+fcmgt_2d(21,20,19)
+bif_16b(19,20,21)
+fsub_2d(18,18,19)
+fcmgt_2d(21,18,17)
+bsl_16b(21,18,17)
+fcmgt_2d(23,20,21)
+bif_16b(21,20,23)
+fsub_2d(18,18,21)
+fcmgt_2d(23,18,17)
+bit_16b(17,18,23)
+fcmgt_2d(18,20,17)
+bit_16b(20,17,18)
+fadd_2d(17,20,22)
+shl_2d(17,17,52)
+fmul_2d(13,13,17)
+fadd_2d(17,21,22)
+shl_2d(17,17,52)
+fmul_2d(13,13,17)
+fadd_2d(17,19,22)
+shl_2d(17,17,52)
+fmul_2d(13,13,17)
+FMOVQ 656(R12),F17
+bif_16b(15,17,8)
+bit_16b(17,13,7)
+bit_16b(15,12,10)
+bit_16b(17,16,14)
+VMOV V17.B16,V16.B16
+VMOV V15.B16,V12.B16
+B usual5
 
 #define SYMBOL devmath_blackScholes_0_<>
 PAIRS(0,0x0,0x7fefffffffffffff)
@@ -616,514 +630,530 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$672
 #undef SYMBOL
 
 TEXT ·devmath_blackScholes_1_NEON(SB),$272-64
-	MOVD t13+0(FP),R4
-	MOVD t14+8(FP),R5
-	MOVD t15+16(FP),R6
-	MOVD t9+24(FP),R7
-	MOVD t10+32(FP),R8
-	MOVD x2+40(FP),R9
-	MOVD x4+48(FP),R10
-	MOVD count+56(FP),R0
-	ADD $16,RSP,R3
-	MOVD $devmath_blackScholes_1_<>(SB),R12
+MOVD t13+0(FP),R4
+MOVD t14+8(FP),R5
+MOVD t15+16(FP),R6
+MOVD t9+24(FP),R7
+MOVD t10+32(FP),R8
+MOVD x2+40(FP),R9
+MOVD x4+48(FP),R10
+MOVD count+56(FP),R0
+ADD $16,RSP,R3
+MOVD $devmath_blackScholes_1_<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+
 block:
-	FMOVQ 0(R7),F0
-	FMOVQ 16(R7),F1
-	sub_2d(2,0,26)
-	sub_2d(3,1,26)
-	umax_4s(2,2,3)
-	FMOVQ 144(R12),F3
-	cmhi_2d(2,3,2)
-	mvn_16b(2,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 0(R8),F2
-	FMOVQ 16(R8),F3
-	FMOVQ 0(R9),F4
-	FMOVQ 16(R9),F5
-	VLD1R (R10),[V6.D2]
-	add_2d(0,0,25)
-	add_2d(1,1,25)
-	fabs_2d(7,0)
-	ushr_2d(7,7,52)
-	sub_2d(7,7,24)
-	scvtf_2d(7,7)
-	fabs_2d(8,1)
-	ushr_2d(8,8,52)
-	sub_2d(8,8,24)
-	scvtf_2d(8,8)
-	and_16b(9,0,23)
-	and_16b(10,1,23)
-	add_2d(9,9,22)
-	add_2d(10,10,22)
-	ushr_2d(0,0,48)
-	ushr_2d(1,1,48)
-	shl_2d(0,0,4)
-	and_16b(0,0,21)
-	VMOV V0.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 160(R19),F11
-	VMOV V0.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 160(R20),F12
-	zip1_2d(13,11,12)
-	shl_2d(1,1,4)
-	and_16b(1,1,21)
-	VMOV V1.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 160(R21),F14
-	VMOV V1.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 160(R22),F15
-	zip1_2d(16,14,15)
-	VMOV V20.B16,V17.B16
-	fmla_2d(17,9,13)
-	VMOV V20.B16,V9.B16
-	fmla_2d(9,10,16)
-	zip2_2d(10,11,12)
-	zip2_2d(11,14,15)
-	FMOVQ 416(R19),F12
-	FMOVQ 416(R20),F0
-	zip1_2d(0,12,0)
-	FMOVQ 416(R21),F12
-	FMOVQ 416(R22),F1
-	zip1_2d(1,12,1)
-	fmla_2d(10,7,19)
-	fmla_2d(11,8,19)
-	FMOVQ 672(R12),F12
-	fmla_2d(0,7,12)
-	fmla_2d(1,8,12)
-	fmul_2d(7,17,17)
-	fmul_2d(8,9,9)
-	FMOVQ 688(R12),F12
-	FMOVQ 704(R12),F13
-	fmla_2d(13,12,17)
-	FMOVQ 704(R12),F14
-	fmla_2d(14,12,9)
-	FMOVQ 720(R12),F12
-	fmla_2d(13,12,7)
-	fmla_2d(14,12,8)
-	FMOVQ 736(R12),F12
-	FMOVQ 752(R12),F15
-	fmla_2d(15,12,17)
-	FMOVQ 752(R12),F16
-	fmla_2d(16,12,9)
-	fmla_2d(15,13,7)
-	fmla_2d(16,14,8)
-	FMOVQ 768(R12),F12
-	FMOVQ 784(R12),F13
-	fmla_2d(13,12,17)
-	FMOVQ 784(R12),F14
-	fmla_2d(14,12,9)
-	fmla_2d(13,15,7)
-	fmla_2d(14,16,8)
-	FMOVQ 800(R12),F12
-	fmla_2d(12,13,17)
-	FMOVQ 800(R12),F13
-	fmla_2d(13,14,9)
-	fmla_2d(0,7,12)
-	fmla_2d(1,8,13)
-	fadd_2d(0,17,0)
-	fadd_2d(1,9,1)
-	fadd_2d(0,10,0)
-	fadd_2d(1,11,1)
-	fadd_2d(0,2,0)
-	fadd_2d(1,3,1)
-	FMOVQ 816(R12),F2
-	fcmeq_2d(3,0,2)
-	fcmeq_2d(2,1,2)
-	uzp1_4s(2,3,2)
-	mvn_16b(2,2)
-	fsqrt_2d(3,4)
-	fsqrt_2d(4,5)
-	fmul_2d(3,3,6)
-	fmul_2d(4,4,6)
-	FMOVQ 832(R12),F5
-	and_16b(3,3,5)
-	and_16b(4,4,5)
-	fcmgt_2d(5,27,3)
-	bif_16b(3,27,5)
-	fcmgt_2d(5,27,4)
-	bif_16b(4,27,5)
-	fdiv_2d(5,0,3)
-	fdiv_2d(6,1,4)
-	sxtl_2d(7,2)
-	sxtl2_2d(2,2)
-	bit_16b(0,5,7)
-	bit_16b(1,6,2)
-	FMOVQ 848(R12),F2
-	fmul_2d(3,3,2)
-	fmul_2d(2,4,2)
-	fadd_2d(4,0,3)
-	fadd_2d(5,1,2)
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F0,0(R5)
-	FMOVQ F1,16(R5)
-	FMOVQ F3,0(R6)
-	FMOVQ F2,16(R6)
+FMOVQ 0(R7),F0
+FMOVQ 16(R7),F1
+sub_2d(2,0,26)
+sub_2d(3,1,26)
+umax_4s(2,2,3)
+FMOVQ 144(R12),F3
+cmhi_2d(2,3,2)
+mvn_16b(2,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 0(R8),F2
+FMOVQ 16(R8),F3
+FMOVQ 0(R9),F4
+FMOVQ 16(R9),F5
+VLD1R (R10),[V6.D2]
+add_2d(0,0,25)
+add_2d(1,1,25)
+fabs_2d(7,0)
+ushr_2d(7,7,52)
+sub_2d(7,7,24)
+scvtf_2d(7,7)
+fabs_2d(8,1)
+ushr_2d(8,8,52)
+sub_2d(8,8,24)
+scvtf_2d(8,8)
+and_16b(9,0,23)
+and_16b(10,1,23)
+add_2d(9,9,22)
+add_2d(10,10,22)
+ushr_2d(0,0,48)
+ushr_2d(1,1,48)
+shl_2d(0,0,4)
+and_16b(0,0,21)
+VMOV V0.S[0],R19
+ADD R12,R19,R19
+FMOVQ 160(R19),F11
+VMOV V0.S[2],R20
+ADD R12,R20,R20
+FMOVQ 160(R20),F12
+zip1_2d(13,11,12)
+shl_2d(1,1,4)
+and_16b(1,1,21)
+VMOV V1.S[0],R21
+ADD R12,R21,R21
+FMOVQ 160(R21),F14
+VMOV V1.S[2],R22
+ADD R12,R22,R22
+FMOVQ 160(R22),F15
+zip1_2d(16,14,15)
+VMOV V20.B16,V17.B16
+fmla_2d(17,9,13)
+VMOV V20.B16,V9.B16
+fmla_2d(9,10,16)
+zip2_2d(10,11,12)
+zip2_2d(11,14,15)
+FMOVQ 416(R19),F12
+FMOVQ 416(R20),F0
+zip1_2d(0,12,0)
+FMOVQ 416(R21),F12
+FMOVQ 416(R22),F1
+zip1_2d(1,12,1)
+fmla_2d(10,7,19)
+fmla_2d(11,8,19)
+FMOVQ 672(R12),F12
+fmla_2d(0,7,12)
+fmla_2d(1,8,12)
+fmul_2d(7,17,17)
+fmul_2d(8,9,9)
+FMOVQ 688(R12),F12
+FMOVQ 704(R12),F13
+fmla_2d(13,12,17)
+FMOVQ 704(R12),F14
+fmla_2d(14,12,9)
+FMOVQ 720(R12),F12
+fmla_2d(13,12,7)
+fmla_2d(14,12,8)
+FMOVQ 736(R12),F12
+FMOVQ 752(R12),F15
+fmla_2d(15,12,17)
+FMOVQ 752(R12),F16
+fmla_2d(16,12,9)
+fmla_2d(15,13,7)
+fmla_2d(16,14,8)
+FMOVQ 768(R12),F12
+FMOVQ 784(R12),F13
+fmla_2d(13,12,17)
+FMOVQ 784(R12),F14
+fmla_2d(14,12,9)
+fmla_2d(13,15,7)
+fmla_2d(14,16,8)
+FMOVQ 800(R12),F12
+fmla_2d(12,13,17)
+FMOVQ 800(R12),F13
+fmla_2d(13,14,9)
+fmla_2d(0,7,12)
+fmla_2d(1,8,13)
+fadd_2d(0,17,0)
+fadd_2d(1,9,1)
+fadd_2d(0,10,0)
+fadd_2d(1,11,1)
+fadd_2d(0,2,0)
+fadd_2d(1,3,1)
+FMOVQ 816(R12),F2
+fcmeq_2d(3,0,2)
+fcmeq_2d(2,1,2)
+uzp1_4s(2,3,2)
+mvn_16b(2,2)
+fsqrt_2d(3,4)
+fsqrt_2d(4,5)
+fmul_2d(3,3,6)
+fmul_2d(4,4,6)
+FMOVQ 832(R12),F5
+and_16b(3,3,5)
+and_16b(4,4,5)
+fcmgt_2d(5,27,3)
+bif_16b(3,27,5)
+fcmgt_2d(5,27,4)
+bif_16b(4,27,5)
+fdiv_2d(5,0,3)
+fdiv_2d(6,1,4)
+sxtl_2d(7,2)
+sxtl2_2d(2,2)
+bit_16b(0,5,7)
+bit_16b(1,6,2)
+FMOVQ 848(R12),F2
+fmul_2d(3,3,2)
+fmul_2d(2,4,2)
+fadd_2d(4,0,3)
+fadd_2d(5,1,2)
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F0,0(R5)
+FMOVQ F1,16(R5)
+FMOVQ F3,0(R6)
+FMOVQ F2,16(R6)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	ADD $32,R7,R7
-	ADD $32,R8,R8
-	ADD $32,R9,R9
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+ADD $32,R7,R7
+ADD $32,R8,R8
+ADD $32,R9,R9
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	MOVD R6,16(R3)
-	FMOVQ 864(R12),F0
-	FMOVQ F0,128(R3)
-	FMOVQ 864(R12),F0
-	FMOVQ F0,144(R3)
-	FMOVQ 864(R12),F0
-	FMOVQ F0,160(R3)
-	FMOVQ 864(R12),F0
-	FMOVQ F0,176(R3)
-	FMOVQ 864(R12),F0
-	FMOVQ F0,192(R3)
-	FMOVQ 864(R12),F0
-	FMOVQ F0,208(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+MOVD R6,16(R3)
+FMOVQ 864(R12),F0
+FMOVQ F0,128(R3)
+FMOVQ 864(R12),F0
+FMOVQ F0,144(R3)
+FMOVQ 864(R12),F0
+FMOVQ F0,160(R3)
+FMOVQ 864(R12),F0
+FMOVQ F0,176(R3)
+FMOVQ 864(R12),F0
+FMOVQ F0,192(R3)
+FMOVQ 864(R12),F0
+FMOVQ F0,208(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R7,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,128(R13)
-	ADD R2<<3,R8,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,160(R13)
-	ADD R2<<3,R9,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,192(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $32,R3,R4
-	ADD $64,R3,R5
-	ADD $96,R3,R6
-	ADD $128,R3,R7
-	ADD $160,R3,R8
-	ADD $192,R3,R9
+SUB $1,R2,R2
+ADD R2<<3,R7,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,128(R13)
+ADD R2<<3,R8,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,160(R13)
+ADD R2<<3,R9,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,192(R13)
+CMP $1,R2
+BGE copy1
+ADD $32,R3,R4
+ADD $64,R3,R5
+ADD $96,R3,R6
+ADD $128,R3,R7
+ADD $160,R3,R8
+ADD $192,R3,R9
+
 single:
-	FMOVQ 0(R7),F0
-	FMOVQ 16(R7),F1
-	FMOVQ 0(R8),F2
-	FMOVQ 16(R8),F3
-	FMOVQ 0(R9),F4
-	FMOVQ 16(R9),F5
-	VLD1R (R10),[V6.D2]
-	FMOVQ 16(R12),F7
-	sub_2d(8,0,7)
-	sub_2d(9,1,7)
-	FMOVQ 144(R12),F10
-	cmhi_2d(8,10,8)
-	cmhi_2d(9,10,9)
-	mvn_16b(8,8)
-	mvn_16b(9,9)
-	FMOVQ 32(R12),F11
-	add_2d(12,0,11)
-	add_2d(13,1,11)
-	fabs_2d(14,12)
-	ushr_2d(14,14,52)
-	FMOVQ 48(R12),F15
-	sub_2d(14,14,15)
-	scvtf_2d(14,14)
-	fabs_2d(16,13)
-	ushr_2d(16,16,52)
-	sub_2d(16,16,15)
-	scvtf_2d(16,16)
-	orr_16b(17,8,9)
-	umaxp_4s(28,17,17)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R7),F0
+FMOVQ 16(R7),F1
+FMOVQ 0(R8),F2
+FMOVQ 16(R8),F3
+FMOVQ 0(R9),F4
+FMOVQ 16(R9),F5
+VLD1R (R10),[V6.D2]
+FMOVQ 16(R12),F7
+sub_2d(8,0,7)
+sub_2d(9,1,7)
+FMOVQ 144(R12),F10
+cmhi_2d(8,10,8)
+cmhi_2d(9,10,9)
+mvn_16b(8,8)
+mvn_16b(9,9)
+FMOVQ 32(R12),F11
+add_2d(12,0,11)
+add_2d(13,1,11)
+fabs_2d(14,12)
+ushr_2d(14,14,52)
+FMOVQ 48(R12),F15
+sub_2d(14,14,15)
+scvtf_2d(14,14)
+fabs_2d(16,13)
+ushr_2d(16,16,52)
+sub_2d(16,16,15)
+scvtf_2d(16,16)
+orr_16b(17,8,9)
+umaxp_4s(28,17,17)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 64(R12),F7
-	and_16b(8,12,7)
-	and_16b(7,13,7)
-	FMOVQ 80(R12),F9
-	add_2d(8,8,9)
-	add_2d(7,7,9)
-	ushr_2d(9,12,48)
-	ushr_2d(10,13,48)
-	shl_2d(9,9,4)
-	FMOVQ 96(R12),F11
-	and_16b(9,9,11)
-	VMOV V9.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 160(R19),F12
-	VMOV V9.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 160(R20),F13
-	zip1_2d(15,12,13)
-	shl_2d(10,10,4)
-	and_16b(10,10,11)
-	VMOV V10.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 160(R21),F11
-	VMOV V10.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 160(R22),F18
-	zip1_2d(19,11,18)
-	FMOVQ 112(R12),F20
-	fmla_2d(20,8,15)
-	FMOVQ 112(R12),F8
-	fmla_2d(8,7,19)
-	zip2_2d(7,12,13)
-	zip2_2d(11,11,18)
-	FMOVQ 416(R19),F12
-	FMOVQ 416(R20),F9
-	zip1_2d(9,12,9)
-	FMOVQ 416(R21),F12
-	FMOVQ 416(R22),F10
-	zip1_2d(10,12,10)
-	FMOVQ 128(R12),F12
-	fmla_2d(7,14,12)
-	fmla_2d(11,16,12)
-	FMOVQ 672(R12),F12
-	fmla_2d(9,14,12)
-	fmla_2d(10,16,12)
-	fmul_2d(12,20,20)
-	fmul_2d(13,8,8)
-	FMOVQ 688(R12),F14
-	FMOVQ 704(R12),F15
-	fmla_2d(15,14,20)
-	FMOVQ 704(R12),F16
-	fmla_2d(16,14,8)
-	FMOVQ 720(R12),F14
-	fmla_2d(15,14,12)
-	fmla_2d(16,14,13)
-	FMOVQ 736(R12),F14
-	FMOVQ 752(R12),F18
-	fmla_2d(18,14,20)
-	FMOVQ 752(R12),F19
-	fmla_2d(19,14,8)
-	fmla_2d(18,15,12)
-	fmla_2d(19,16,13)
-	FMOVQ 768(R12),F14
-	FMOVQ 784(R12),F15
-	fmla_2d(15,14,20)
-	FMOVQ 784(R12),F16
-	fmla_2d(16,14,8)
-	fmla_2d(15,18,12)
-	fmla_2d(16,19,13)
-	FMOVQ 800(R12),F14
-	fmla_2d(14,15,20)
-	FMOVQ 800(R12),F15
-	fmla_2d(15,16,8)
-	fmla_2d(9,12,14)
-	fmla_2d(10,13,15)
-	fadd_2d(9,20,9)
-	fadd_2d(8,8,10)
-	fadd_2d(7,7,9)
-	fadd_2d(8,11,8)
-	umaxp_4s(28,17,17)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 64(R12),F7
+and_16b(8,12,7)
+and_16b(7,13,7)
+FMOVQ 80(R12),F9
+add_2d(8,8,9)
+add_2d(7,7,9)
+ushr_2d(9,12,48)
+ushr_2d(10,13,48)
+shl_2d(9,9,4)
+FMOVQ 96(R12),F11
+and_16b(9,9,11)
+VMOV V9.S[0],R19
+ADD R12,R19,R19
+FMOVQ 160(R19),F12
+VMOV V9.S[2],R20
+ADD R12,R20,R20
+FMOVQ 160(R20),F13
+zip1_2d(15,12,13)
+shl_2d(10,10,4)
+and_16b(10,10,11)
+VMOV V10.S[0],R21
+ADD R12,R21,R21
+FMOVQ 160(R21),F11
+VMOV V10.S[2],R22
+ADD R12,R22,R22
+FMOVQ 160(R22),F18
+zip1_2d(19,11,18)
+FMOVQ 112(R12),F20
+fmla_2d(20,8,15)
+FMOVQ 112(R12),F8
+fmla_2d(8,7,19)
+zip2_2d(7,12,13)
+zip2_2d(11,11,18)
+FMOVQ 416(R19),F12
+FMOVQ 416(R20),F9
+zip1_2d(9,12,9)
+FMOVQ 416(R21),F12
+FMOVQ 416(R22),F10
+zip1_2d(10,12,10)
+FMOVQ 128(R12),F12
+fmla_2d(7,14,12)
+fmla_2d(11,16,12)
+FMOVQ 672(R12),F12
+fmla_2d(9,14,12)
+fmla_2d(10,16,12)
+fmul_2d(12,20,20)
+fmul_2d(13,8,8)
+FMOVQ 688(R12),F14
+FMOVQ 704(R12),F15
+fmla_2d(15,14,20)
+FMOVQ 704(R12),F16
+fmla_2d(16,14,8)
+FMOVQ 720(R12),F14
+fmla_2d(15,14,12)
+fmla_2d(16,14,13)
+FMOVQ 736(R12),F14
+FMOVQ 752(R12),F18
+fmla_2d(18,14,20)
+FMOVQ 752(R12),F19
+fmla_2d(19,14,8)
+fmla_2d(18,15,12)
+fmla_2d(19,16,13)
+FMOVQ 768(R12),F14
+FMOVQ 784(R12),F15
+fmla_2d(15,14,20)
+FMOVQ 784(R12),F16
+fmla_2d(16,14,8)
+fmla_2d(15,18,12)
+fmla_2d(16,19,13)
+FMOVQ 800(R12),F14
+fmla_2d(14,15,20)
+FMOVQ 800(R12),F15
+fmla_2d(15,16,8)
+fmla_2d(9,12,14)
+fmla_2d(10,13,15)
+fadd_2d(9,20,9)
+fadd_2d(8,8,10)
+fadd_2d(7,7,9)
+fadd_2d(8,11,8)
+umaxp_4s(28,17,17)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	fadd_2d(0,2,7)
-	fadd_2d(1,3,8)
-	FMOVQ 816(R12),F2
-	fcmeq_2d(3,0,2)
-	fcmeq_2d(2,1,2)
-	uzp1_4s(2,3,2)
-	mvn_16b(2,2)
-	fsqrt_2d(3,4)
-	fsqrt_2d(4,5)
-	fmul_2d(3,3,6)
-	fmul_2d(4,4,6)
-	FMOVQ 832(R12),F5
-	and_16b(3,3,5)
-	and_16b(4,4,5)
-	FMOVQ 0(R12),F5
-	fcmgt_2d(6,5,3)
-	bif_16b(3,5,6)
-	fcmgt_2d(6,5,4)
-	bit_16b(5,4,6)
-	fdiv_2d(4,0,3)
-	fdiv_2d(6,1,5)
-	sxtl_2d(7,2)
-	sxtl2_2d(2,2)
-	bit_16b(0,4,7)
-	bit_16b(1,6,2)
-	FMOVQ 848(R12),F2
-	fmul_2d(3,3,2)
-	fmul_2d(2,5,2)
-	fadd_2d(4,0,3)
-	fadd_2d(5,1,2)
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F0,0(R5)
-	FMOVQ F1,16(R5)
-	FMOVQ F3,0(R6)
-	FMOVQ F2,16(R6)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	ADD $32,R7,R7
-	ADD $32,R8,R8
-	ADD $32,R9,R9
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+fadd_2d(0,2,7)
+fadd_2d(1,3,8)
+FMOVQ 816(R12),F2
+fcmeq_2d(3,0,2)
+fcmeq_2d(2,1,2)
+uzp1_4s(2,3,2)
+mvn_16b(2,2)
+fsqrt_2d(3,4)
+fsqrt_2d(4,5)
+fmul_2d(3,3,6)
+fmul_2d(4,4,6)
+FMOVQ 832(R12),F5
+and_16b(3,3,5)
+and_16b(4,4,5)
+FMOVQ 0(R12),F5
+fcmgt_2d(6,5,3)
+bif_16b(3,5,6)
+fcmgt_2d(6,5,4)
+bit_16b(5,4,6)
+fdiv_2d(4,0,3)
+fdiv_2d(6,1,5)
+sxtl_2d(7,2)
+sxtl2_2d(2,2)
+bit_16b(0,4,7)
+bit_16b(1,6,2)
+FMOVQ 848(R12),F2
+fmul_2d(3,3,2)
+fmul_2d(2,5,2)
+fadd_2d(4,0,3)
+fadd_2d(5,1,2)
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F0,0(R5)
+FMOVQ F1,16(R5)
+FMOVQ F3,0(R6)
+FMOVQ F2,16(R6)
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+ADD $32,R7,R7
+ADD $32,R8,R8
+ADD $32,R9,R9
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	MOVD 16(R3),R6
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+MOVD 16(R3),R6
+ADD $4,R0,R2
+
 copy8:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 32(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	ADD R2<<3,R3,R13
-	FMOVD 64(R13),F0
-	ADD R2<<3,R5,R13
-	FMOVD F0,0(R13)
-	ADD R2<<3,R3,R13
-	FMOVD 96(R13),F0
-	ADD R2<<3,R6,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy8
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 32(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+ADD R2<<3,R3,R13
+FMOVD 64(R13),F0
+ADD R2<<3,R5,R13
+FMOVD F0,0(R13)
+ADD R2<<3,R3,R13
+FMOVD 96(R13),F0
+ADD R2<<3,R6,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy8
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $1,R1
-	FMOVQ 16(R12),F9
-	fcmgt_2d(10,9,18)
-	FMOVQ 896(R12),F21
-	FMOVQ 912(R12),F22
-	bit_16b(22,21,10)
-	fmul_2d(18,18,22)
-	FMOVQ 64(R12),F22
-	and_16b(24,18,22)
-	FMOVQ 912(R12),F25
-	orr_16b(24,24,25)
-	fcmgt_2d(9,9,19)
-	FMOVQ 912(R12),F26
-	bif_16b(21,26,9)
-	fmul_2d(19,19,21)
-	and_16b(21,19,22)
-	orr_16b(21,21,25)
-	add_2d(24,24,11)
-	add_2d(11,21,11)
-	fabs_2d(21,24)
-	ushr_2d(21,21,52)
-	sub_2d(21,21,15)
-	scvtf_2d(21,21)
-	fabs_2d(25,11)
-	ushr_2d(25,25,52)
-	sub_2d(25,25,15)
-	scvtf_2d(25,25)
-	fabs_2d(18,18)
-	ushr_2d(18,18,52)
-	sub_2d(18,18,15)
-	scvtf_2d(18,18)
-	FMOVQ 928(R12),F26
-	bsl_16b(10,26,20)
-	fsub_2d(10,18,10)
-	fabs_2d(18,19)
-	ushr_2d(18,18,52)
-	sub_2d(15,18,15)
-	scvtf_2d(15,15)
-	bif_16b(26,20,9)
-	fsub_2d(9,15,26)
-	fadd_2d(10,21,10)
-	fadd_2d(9,25,9)
-	bit_16b(12,24,8)
-	bit_16b(13,11,7)
-	bit_16b(14,10,8)
-	bit_16b(16,9,7)
-	B usual5
+MOVZ $1,R1
+FMOVQ 16(R12),F9
+fcmgt_2d(10,9,18)
+FMOVQ 896(R12),F21
+FMOVQ 912(R12),F22
+bit_16b(22,21,10)
+fmul_2d(18,18,22)
+FMOVQ 64(R12),F22
+and_16b(24,18,22)
+FMOVQ 912(R12),F25
+orr_16b(24,24,25)
+fcmgt_2d(9,9,19)
+FMOVQ 912(R12),F26
+bif_16b(21,26,9)
+fmul_2d(19,19,21)
+and_16b(21,19,22)
+orr_16b(21,21,25)
+add_2d(24,24,11)
+add_2d(11,21,11)
+fabs_2d(21,24)
+ushr_2d(21,21,52)
+sub_2d(21,21,15)
+scvtf_2d(21,21)
+fabs_2d(25,11)
+ushr_2d(25,25,52)
+sub_2d(25,25,15)
+scvtf_2d(25,25)
+fabs_2d(18,18)
+ushr_2d(18,18,52)
+sub_2d(18,18,15)
+scvtf_2d(18,18)
+FMOVQ 928(R12),F26
+bsl_16b(10,26,20)
+fsub_2d(10,18,10)
+fabs_2d(18,19)
+ushr_2d(18,18,52)
+sub_2d(15,18,15)
+scvtf_2d(15,15)
+bif_16b(26,20,9)
+fsub_2d(9,15,26)
+fadd_2d(10,21,10)
+fadd_2d(9,25,9)
+bit_16b(12,24,8)
+bit_16b(13,11,7)
+bit_16b(14,10,8)
+bit_16b(16,9,7)
+B usual5
+
 rare2:
-	MOVZ $1,R1
-	fabs_2d(18,0)
-	fabs_2d(19,1)
-	FMOVQ 816(R12),F20
-	fcmgt_2d(21,18,20)
-	fcmgt_2d(22,19,20)
-	FMOVQ 880(R12),F23
-	fcmgt_2d(24,23,18)
-	fcmgt_2d(25,23,19)
-	and_16b(21,21,24)
-	and_16b(22,22,25)
-	and_16b(8,8,21)
-	and_16b(9,9,22)
-	sub_2d(21,18,7)
-	sub_2d(7,19,7)
-	cmhi_2d(21,10,21)
-	cmhi_2d(7,10,7)
-	mvn_16b(10,21)
-	mvn_16b(7,7)
-	and_16b(8,8,10)
-	and_16b(7,9,7)
-	orr_16b(9,8,7)
-	umaxp_4s(28,9,9)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $1,R1
+fabs_2d(18,0)
+fabs_2d(19,1)
+FMOVQ 816(R12),F20
+fcmgt_2d(21,18,20)
+fcmgt_2d(22,19,20)
+FMOVQ 880(R12),F23
+fcmgt_2d(24,23,18)
+fcmgt_2d(25,23,19)
+and_16b(21,21,24)
+and_16b(22,22,25)
+and_16b(8,8,21)
+and_16b(9,9,22)
+sub_2d(21,18,7)
+sub_2d(7,19,7)
+cmhi_2d(21,10,21)
+cmhi_2d(7,10,7)
+mvn_16b(10,21)
+mvn_16b(7,7)
+and_16b(8,8,10)
+and_16b(7,9,7)
+orr_16b(9,8,7)
+umaxp_4s(28,9,9)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	B usual3
+B usual3
+
 rare6:
-	MOVZ $1,R1
-	FMOVQ 816(R12),F9
-	fcmeq_2d(10,0,9)
-	fcmeq_2d(11,1,9)
-	FMOVQ 880(R12),F12
-	fcmeq_2d(13,0,12)
-	fcmeq_2d(14,1,12)
-	FMOVQ 944(R12),F15
-	bsl_16b(13,12,15)
-	bit_16b(15,12,14)
-	FMOVQ 960(R12),F14
-	bit_16b(13,14,10)
-	bit_16b(15,14,11)
-	fcmgt_2d(10,0,9)
-	fcmgt_2d(11,1,9)
-	fcmgt_2d(0,12,0)
-	fcmgt_2d(1,12,1)
-	and_16b(0,10,0)
-	and_16b(1,11,1)
-	bit_16b(13,7,0)
-	bit_16b(15,8,1)
-	VMOV V15.B16,V8.B16
-	VMOV V13.B16,V7.B16
-	B usual7
+MOVZ $1,R1
+FMOVQ 816(R12),F9
+fcmeq_2d(10,0,9)
+fcmeq_2d(11,1,9)
+FMOVQ 880(R12),F12
+fcmeq_2d(13,0,12)
+fcmeq_2d(14,1,12)
+FMOVQ 944(R12),F15
+bsl_16b(13,12,15)
+bit_16b(15,12,14)
+FMOVQ 960(R12),F14
+bit_16b(13,14,10)
+bit_16b(15,14,11)
+fcmgt_2d(10,0,9)
+fcmgt_2d(11,1,9)
+fcmgt_2d(0,12,0)
+fcmgt_2d(1,12,1)
+and_16b(0,10,0)
+and_16b(1,11,1)
+bit_16b(13,7,0)
+bit_16b(15,8,1)
+VMOV V15.B16,V8.B16
+VMOV V13.B16,V7.B16
+B usual7
 
 #define SYMBOL devmath_blackScholes_1_<>
 PAIRS(0,0x7fefffffffffffff,0x10000000000000)
@@ -1162,396 +1192,410 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$976
 #undef SYMBOL
 
 TEXT ·devmath_blackScholes_2_NEON(SB),$128-56
-	MOVD t10+0(FP),R4
-	MOVD t9+8(FP),R5
-	MOVD t13+16(FP),R6
-	MOVD x0+24(FP),R7
-	MOVD t14+32(FP),R8
-	MOVD t15+40(FP),R9
-	MOVD count+48(FP),R0
-	ADD $16,RSP,R3
-	MOVD $devmath_blackScholes_2_<>(SB),R12
+MOVD t10+0(FP),R4
+MOVD t9+8(FP),R5
+MOVD t13+16(FP),R6
+MOVD x0+24(FP),R7
+MOVD t14+32(FP),R8
+MOVD t15+40(FP),R9
+MOVD count+48(FP),R0
+ADD $16,RSP,R3
+MOVD $devmath_blackScholes_2_<>(SB),R12
+
 blocks:
-	CMP $2,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
+CMP $2,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+
 block:
-	FMOVQ 0(R6),F0
-	fabs_2d(1,0)
-	cmhi_2d(2,24,1)
-	mvn_16b(2,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 0(R7),F2
-	FMOVQ 0(R8),F3
-	FMOVQ 0(R9),F4
-	fcmgt_2d(0,0,23)
-	VMOV V27.B16,V5.B16
-	fmla_2d(5,1,22)
-	ushr_2d(5,5,50)
-	shl_2d(5,5,4)
-	and_16b(5,5,26)
-	VMOV V5.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 192(R19),F6
-	VMOV V5.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 192(R20),F7
-	zip1_2d(8,6,7)
-	zip2_2d(6,6,7)
-	fsub_2d(6,1,6)
-	FMOVQ 448(R19),F7
-	FMOVQ 448(R20),F9
-	zip1_2d(10,7,9)
-	fmul_2d(11,6,6)
-	zip2_2d(7,7,9)
-	FMOVQ 704(R19),F9
-	FMOVQ 704(R20),F12
-	zip1_2d(13,9,12)
-	fmla_2d(13,7,6)
-	fmla_2d(13,10,11)
-	zip2_2d(7,9,12)
-	FMOVQ 960(R19),F9
-	FMOVQ 960(R20),F10
-	zip1_2d(12,9,10)
-	fmla_2d(12,7,6)
-	fmla_2d(12,13,11)
-	zip2_2d(7,9,10)
-	FMOVQ 1216(R19),F9
-	FMOVQ 1216(R20),F10
-	zip1_2d(13,9,10)
-	fmla_2d(13,7,6)
-	fmla_2d(13,12,11)
-	zip2_2d(7,9,10)
-	FMOVQ 1472(R19),F9
-	FMOVQ 1472(R20),F10
-	zip1_2d(12,9,10)
-	fmla_2d(12,7,6)
-	fmla_2d(12,13,11)
-	zip2_2d(7,9,10)
-	FMOVQ 1728(R19),F9
-	FMOVQ 1728(R20),F10
-	zip1_2d(13,9,10)
-	fmla_2d(13,7,6)
-	fmla_2d(13,12,11)
-	zip2_2d(7,9,10)
-	fmla_2d(7,13,6)
-	FMOVQ 1984(R19),F9
-	FMOVQ 1984(R20),F5
-	zip1_2d(5,9,5)
-	fmla_2d(5,7,6)
-	fmul_2d(6,1,21)
-	fadd_2d(7,8,5)
-	fmls_2d(7,6,1)
-	VMOV V25.B16,V9.B16
-	fmla_2d(9,7,20)
-	fsub_2d(7,9,25)
-	fmla_2d(8,7,19)
-	fmls_2d(8,6,1)
-	fadd_2d(1,8,5)
-	fmla_2d(1,7,18)
-	VMOV V16.B16,V5.B16
-	fmla_2d(5,17,1)
-	FMOVQ 2240(R12),F6
-	fmla_2d(6,5,1)
-	FMOVQ 2256(R12),F5
-	fmla_2d(5,6,1)
-	FMOVQ 2272(R12),F6
-	fmla_2d(6,5,1)
-	FMOVQ 2288(R12),F5
-	fmla_2d(5,6,1)
-	shl_2d(6,9,4)
-	and_16b(6,6,26)
-	VMOV V6.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 2304(R21),F7
-	VMOV V6.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 2304(R22),F6
-	zip1_2d(8,7,6)
-	zip2_2d(6,7,6)
-	fmla_2d(6,1,5)
-	fmla_2d(8,8,6)
-	ushr_2d(1,9,4)
-	shl_2d(1,1,52)
-	add_2d(1,8,1)
-	fsub_2d(5,27,1)
-	bit_16b(1,5,0)
-	fmul_2d(0,2,1)
-	fsub_2d(1,3,4)
-	FMOVQ F1,0(R4)
-	FMOVQ F0,0(R5)
+FMOVQ 0(R6),F0
+fabs_2d(1,0)
+cmhi_2d(2,24,1)
+mvn_16b(2,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 0(R7),F2
+FMOVQ 0(R8),F3
+FMOVQ 0(R9),F4
+fcmgt_2d(0,0,23)
+VMOV V27.B16,V5.B16
+fmla_2d(5,1,22)
+ushr_2d(5,5,50)
+shl_2d(5,5,4)
+and_16b(5,5,26)
+VMOV V5.S[0],R19
+ADD R12,R19,R19
+FMOVQ 192(R19),F6
+VMOV V5.S[2],R20
+ADD R12,R20,R20
+FMOVQ 192(R20),F7
+zip1_2d(8,6,7)
+zip2_2d(6,6,7)
+fsub_2d(6,1,6)
+FMOVQ 448(R19),F7
+FMOVQ 448(R20),F9
+zip1_2d(10,7,9)
+fmul_2d(11,6,6)
+zip2_2d(7,7,9)
+FMOVQ 704(R19),F9
+FMOVQ 704(R20),F12
+zip1_2d(13,9,12)
+fmla_2d(13,7,6)
+fmla_2d(13,10,11)
+zip2_2d(7,9,12)
+FMOVQ 960(R19),F9
+FMOVQ 960(R20),F10
+zip1_2d(12,9,10)
+fmla_2d(12,7,6)
+fmla_2d(12,13,11)
+zip2_2d(7,9,10)
+FMOVQ 1216(R19),F9
+FMOVQ 1216(R20),F10
+zip1_2d(13,9,10)
+fmla_2d(13,7,6)
+fmla_2d(13,12,11)
+zip2_2d(7,9,10)
+FMOVQ 1472(R19),F9
+FMOVQ 1472(R20),F10
+zip1_2d(12,9,10)
+fmla_2d(12,7,6)
+fmla_2d(12,13,11)
+zip2_2d(7,9,10)
+FMOVQ 1728(R19),F9
+FMOVQ 1728(R20),F10
+zip1_2d(13,9,10)
+fmla_2d(13,7,6)
+fmla_2d(13,12,11)
+zip2_2d(7,9,10)
+fmla_2d(7,13,6)
+FMOVQ 1984(R19),F9
+FMOVQ 1984(R20),F5
+zip1_2d(5,9,5)
+fmla_2d(5,7,6)
+fmul_2d(6,1,21)
+fadd_2d(7,8,5)
+fmls_2d(7,6,1)
+VMOV V25.B16,V9.B16
+fmla_2d(9,7,20)
+fsub_2d(7,9,25)
+fmla_2d(8,7,19)
+fmls_2d(8,6,1)
+fadd_2d(1,8,5)
+fmla_2d(1,7,18)
+VMOV V16.B16,V5.B16
+fmla_2d(5,17,1)
+FMOVQ 2240(R12),F6
+fmla_2d(6,5,1)
+FMOVQ 2256(R12),F5
+fmla_2d(5,6,1)
+FMOVQ 2272(R12),F6
+fmla_2d(6,5,1)
+FMOVQ 2288(R12),F5
+fmla_2d(5,6,1)
+shl_2d(6,9,4)
+and_16b(6,6,26)
+VMOV V6.S[0],R21
+ADD R12,R21,R21
+FMOVQ 2304(R21),F7
+VMOV V6.S[2],R22
+ADD R12,R22,R22
+FMOVQ 2304(R22),F6
+zip1_2d(8,7,6)
+zip2_2d(6,7,6)
+fmla_2d(6,1,5)
+fmla_2d(8,8,6)
+ushr_2d(1,9,4)
+shl_2d(1,1,52)
+add_2d(1,8,1)
+fsub_2d(5,27,1)
+bit_16b(1,5,0)
+fmul_2d(0,2,1)
+fsub_2d(1,3,4)
+FMOVQ F1,0(R4)
+FMOVQ F0,0(R5)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	ADD $16,R8,R8
-	ADD $16,R9,R9
-	SUB $2,R0,R0
-	CMP $2,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+ADD $16,R8,R8
+ADD $16,R9,R9
+SUB $2,R0,R0
+CMP $2,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	FMOVQ 2560(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 2560(R12),F0
-	FMOVQ F0,64(R3)
-	FMOVQ 2560(R12),F0
-	FMOVQ F0,80(R3)
-	FMOVQ 2560(R12),F0
-	FMOVQ F0,96(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+FMOVQ 2560(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 2560(R12),F0
+FMOVQ F0,64(R3)
+FMOVQ 2560(R12),F0
+FMOVQ F0,80(R3)
+FMOVQ 2560(R12),F0
+FMOVQ F0,96(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	ADD R2<<3,R7,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,64(R13)
-	ADD R2<<3,R8,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,80(R13)
-	ADD R2<<3,R9,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,96(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
-	ADD $80,R3,R8
-	ADD $96,R3,R9
+SUB $1,R2,R2
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+ADD R2<<3,R7,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,64(R13)
+ADD R2<<3,R8,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,80(R13)
+ADD R2<<3,R9,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,96(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+ADD $80,R3,R8
+ADD $96,R3,R9
+
 single:
-	FMOVQ 0(R6),F0
-	FMOVQ 0(R7),F1
-	FMOVQ 0(R8),F2
-	FMOVQ 0(R9),F3
-	FMOVQ 64(R12),F4
-	fcmgt_2d(5,0,4)
-	fabs_2d(6,0)
-	FMOVQ 48(R12),F7
-	cmhi_2d(7,7,6)
-	mvn_16b(8,7)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R6),F0
+FMOVQ 0(R7),F1
+FMOVQ 0(R8),F2
+FMOVQ 0(R9),F3
+FMOVQ 64(R12),F4
+fcmgt_2d(5,0,4)
+fabs_2d(6,0)
+FMOVQ 48(R12),F7
+cmhi_2d(7,7,6)
+mvn_16b(8,7)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 80(R12),F9
-	FMOVQ 0(R12),F10
-	fmla_2d(10,6,9)
-	ushr_2d(9,10,50)
-	shl_2d(9,9,4)
-	FMOVQ 16(R12),F10
-	and_16b(9,9,10)
-	VMOV V9.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 192(R19),F11
-	VMOV V9.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 192(R20),F12
-	zip1_2d(13,11,12)
-	zip2_2d(11,11,12)
-	fsub_2d(11,6,11)
-	FMOVQ 448(R19),F12
-	FMOVQ 448(R20),F14
-	zip1_2d(15,12,14)
-	fmul_2d(16,11,11)
-	zip2_2d(12,12,14)
-	FMOVQ 704(R19),F14
-	FMOVQ 704(R20),F17
-	zip1_2d(18,14,17)
-	fmla_2d(18,12,11)
-	fmla_2d(18,15,16)
-	zip2_2d(12,14,17)
-	FMOVQ 960(R19),F14
-	FMOVQ 960(R20),F15
-	zip1_2d(17,14,15)
-	fmla_2d(17,12,11)
-	fmla_2d(17,18,16)
-	zip2_2d(12,14,15)
-	FMOVQ 1216(R19),F14
-	FMOVQ 1216(R20),F15
-	zip1_2d(18,14,15)
-	fmla_2d(18,12,11)
-	fmla_2d(18,17,16)
-	zip2_2d(12,14,15)
-	FMOVQ 1472(R19),F14
-	FMOVQ 1472(R20),F15
-	zip1_2d(17,14,15)
-	fmla_2d(17,12,11)
-	fmla_2d(17,18,16)
-	zip2_2d(12,14,15)
-	FMOVQ 1728(R19),F14
-	FMOVQ 1728(R20),F15
-	zip1_2d(18,14,15)
-	fmla_2d(18,12,11)
-	fmla_2d(18,17,16)
-	zip2_2d(12,14,15)
-	fmla_2d(12,18,11)
-	FMOVQ 1984(R19),F14
-	FMOVQ 1984(R20),F9
-	zip1_2d(9,14,9)
-	fmla_2d(9,12,11)
-	FMOVQ 96(R12),F11
-	fmul_2d(11,6,11)
-	fadd_2d(12,13,9)
-	fmls_2d(12,11,6)
-	FMOVQ 112(R12),F14
-	FMOVQ 32(R12),F15
-	fmla_2d(15,12,14)
-	FMOVQ 32(R12),F12
-	fsub_2d(12,15,12)
-	FMOVQ 128(R12),F14
-	fmla_2d(13,12,14)
-	fmls_2d(13,11,6)
-	fadd_2d(6,13,9)
-	FMOVQ 144(R12),F9
-	fmla_2d(6,12,9)
-	FMOVQ 160(R12),F9
-	FMOVQ 176(R12),F11
-	fmla_2d(11,9,6)
-	FMOVQ 2240(R12),F9
-	fmla_2d(9,11,6)
-	FMOVQ 2256(R12),F11
-	fmla_2d(11,9,6)
-	FMOVQ 2272(R12),F9
-	fmla_2d(9,11,6)
-	FMOVQ 2288(R12),F11
-	fmla_2d(11,9,6)
-	shl_2d(9,15,4)
-	and_16b(9,9,10)
-	VMOV V9.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 2304(R21),F10
-	VMOV V9.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 2304(R22),F9
-	zip1_2d(13,10,9)
-	zip2_2d(9,10,9)
-	fmla_2d(9,6,11)
-	fmla_2d(13,13,9)
-	ushr_2d(6,15,4)
-	shl_2d(6,6,52)
-	add_2d(6,13,6)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 80(R12),F9
+FMOVQ 0(R12),F10
+fmla_2d(10,6,9)
+ushr_2d(9,10,50)
+shl_2d(9,9,4)
+FMOVQ 16(R12),F10
+and_16b(9,9,10)
+VMOV V9.S[0],R19
+ADD R12,R19,R19
+FMOVQ 192(R19),F11
+VMOV V9.S[2],R20
+ADD R12,R20,R20
+FMOVQ 192(R20),F12
+zip1_2d(13,11,12)
+zip2_2d(11,11,12)
+fsub_2d(11,6,11)
+FMOVQ 448(R19),F12
+FMOVQ 448(R20),F14
+zip1_2d(15,12,14)
+fmul_2d(16,11,11)
+zip2_2d(12,12,14)
+FMOVQ 704(R19),F14
+FMOVQ 704(R20),F17
+zip1_2d(18,14,17)
+fmla_2d(18,12,11)
+fmla_2d(18,15,16)
+zip2_2d(12,14,17)
+FMOVQ 960(R19),F14
+FMOVQ 960(R20),F15
+zip1_2d(17,14,15)
+fmla_2d(17,12,11)
+fmla_2d(17,18,16)
+zip2_2d(12,14,15)
+FMOVQ 1216(R19),F14
+FMOVQ 1216(R20),F15
+zip1_2d(18,14,15)
+fmla_2d(18,12,11)
+fmla_2d(18,17,16)
+zip2_2d(12,14,15)
+FMOVQ 1472(R19),F14
+FMOVQ 1472(R20),F15
+zip1_2d(17,14,15)
+fmla_2d(17,12,11)
+fmla_2d(17,18,16)
+zip2_2d(12,14,15)
+FMOVQ 1728(R19),F14
+FMOVQ 1728(R20),F15
+zip1_2d(18,14,15)
+fmla_2d(18,12,11)
+fmla_2d(18,17,16)
+zip2_2d(12,14,15)
+fmla_2d(12,18,11)
+FMOVQ 1984(R19),F14
+FMOVQ 1984(R20),F9
+zip1_2d(9,14,9)
+fmla_2d(9,12,11)
+FMOVQ 96(R12),F11
+fmul_2d(11,6,11)
+fadd_2d(12,13,9)
+fmls_2d(12,11,6)
+FMOVQ 112(R12),F14
+FMOVQ 32(R12),F15
+fmla_2d(15,12,14)
+FMOVQ 32(R12),F12
+fsub_2d(12,15,12)
+FMOVQ 128(R12),F14
+fmla_2d(13,12,14)
+fmls_2d(13,11,6)
+fadd_2d(6,13,9)
+FMOVQ 144(R12),F9
+fmla_2d(6,12,9)
+FMOVQ 160(R12),F9
+FMOVQ 176(R12),F11
+fmla_2d(11,9,6)
+FMOVQ 2240(R12),F9
+fmla_2d(9,11,6)
+FMOVQ 2256(R12),F11
+fmla_2d(11,9,6)
+FMOVQ 2272(R12),F9
+fmla_2d(9,11,6)
+FMOVQ 2288(R12),F11
+fmla_2d(11,9,6)
+shl_2d(9,15,4)
+and_16b(9,9,10)
+VMOV V9.S[0],R21
+ADD R12,R21,R21
+FMOVQ 2304(R21),F10
+VMOV V9.S[2],R22
+ADD R12,R22,R22
+FMOVQ 2304(R22),F9
+zip1_2d(13,10,9)
+zip2_2d(9,10,9)
+fmla_2d(9,6,11)
+fmla_2d(13,13,9)
+ushr_2d(6,15,4)
+shl_2d(6,6,52)
+add_2d(6,13,6)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 0(R12),F0
-	fsub_2d(0,0,6)
-	bit_16b(6,0,5)
-	fmul_2d(0,1,6)
-	fsub_2d(1,2,3)
-	FMOVQ F1,0(R4)
-	FMOVQ F0,0(R5)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	ADD $16,R8,R8
-	ADD $16,R9,R9
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R12),F0
+fsub_2d(0,0,6)
+bit_16b(6,0,5)
+fmul_2d(0,1,6)
+fsub_2d(1,2,3)
+FMOVQ F1,0(R4)
+FMOVQ F0,0(R5)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+ADD $16,R8,R8
+ADD $16,R9,R9
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+ADD $2,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	ADD R2<<3,R3,R13
-	FMOVD 32(R13),F0
-	ADD R2<<3,R5,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+ADD R2<<3,R3,R13
+FMOVD 32(R13),F0
+ADD R2<<3,R5,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 2576(R12),F9
-	fcmgt_2d(10,9,6)
-	bit_16b(9,6,10)
-	bit_16b(9,6,7)
-	VMOV V9.B16,V6.B16
-	B usual3
+MOVZ $1,R1
+FMOVQ 2576(R12),F9
+fcmgt_2d(10,9,6)
+bit_16b(9,6,10)
+bit_16b(9,6,7)
+VMOV V9.B16,V6.B16
+B usual3
+
 rare4:
-	MOVZ $1,R1
-	fcmeq_2d(0,0,0)
-	FMOVQ 2592(R12),F8
-	fcmgt_2d(8,8,12)
-	bit_16b(13,4,8)
-	frintm_2d(4,12)
-	FMOVQ 2608(R12),F8
-	fcmgt_2d(9,4,8)
-	bsl_16b(9,4,8)
-	FMOVQ 2624(R12),F10
-	fcmgt_2d(11,10,9)
-	bif_16b(9,10,11)
-	fsub_2d(4,4,9)
-	fcmgt_2d(11,4,8)
-	bsl_16b(11,4,8)
-	fcmgt_2d(12,10,11)
-	bif_16b(11,10,12)
-	fsub_2d(4,4,11)
-	fcmgt_2d(12,4,8)
-	bit_16b(8,4,12)
-	fcmgt_2d(4,10,8)
-	bit_16b(10,8,4)
-	FMOVQ 2640(R12),F4
-	fadd_2d(8,10,4)
-	shl_2d(8,8,52)
-	fmul_2d(8,13,8)
-	fadd_2d(10,11,4)
-	shl_2d(10,10,52)
-	fmul_2d(8,8,10)
-	fadd_2d(4,9,4)
-	shl_2d(4,4,52)
-	fmul_2d(4,8,4)
-	FMOVQ 2656(R12),F8
-	bif_16b(4,8,0)
-	bit_16b(4,6,7)
-	VMOV V4.B16,V6.B16
-	B usual5
+MOVZ $1,R1
+fcmeq_2d(0,0,0)
+FMOVQ 2592(R12),F8
+fcmgt_2d(8,8,12)
+bit_16b(13,4,8)
+frintm_2d(4,12)
+FMOVQ 2608(R12),F8
+fcmgt_2d(9,4,8)
+bsl_16b(9,4,8)
+FMOVQ 2624(R12),F10
+fcmgt_2d(11,10,9)
+bif_16b(9,10,11)
+fsub_2d(4,4,9)
+fcmgt_2d(11,4,8)
+bsl_16b(11,4,8)
+fcmgt_2d(12,10,11)
+bif_16b(11,10,12)
+fsub_2d(4,4,11)
+fcmgt_2d(12,4,8)
+bit_16b(8,4,12)
+fcmgt_2d(4,10,8)
+bit_16b(10,8,4)
+FMOVQ 2640(R12),F4
+fadd_2d(8,10,4)
+shl_2d(8,8,52)
+fmul_2d(8,13,8)
+fadd_2d(10,11,4)
+shl_2d(10,10,52)
+fmul_2d(8,8,10)
+fadd_2d(4,9,4)
+shl_2d(4,4,52)
+fmul_2d(4,8,4)
+FMOVQ 2656(R12),F8
+bif_16b(4,8,0)
+bit_16b(4,6,7)
+VMOV V4.B16,V6.B16
+B usual5
 
 #define SYMBOL devmath_blackScholes_2_<>
 PAIRS(0,0x3ff0000000000000,0xf0)
@@ -1643,698 +1687,712 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$2672
 #undef SYMBOL
 
 TEXT ·devmath_blackScholes_3_NEON(SB),$272-56
-	MOVD y0+0(FP),R4
-	MOVD t15+8(FP),R5
-	MOVD t10+16(FP),R6
-	MOVD t11+24(FP),R7
-	MOVD t9+32(FP),R8
-	MOVD t12+40(FP),R9
-	MOVD count+48(FP),R0
-	ADD $16,RSP,R3
-	MOVD $devmath_blackScholes_3_<>(SB),R12
+MOVD y0+0(FP),R4
+MOVD t15+8(FP),R5
+MOVD t10+16(FP),R6
+MOVD t11+24(FP),R7
+MOVD t9+32(FP),R8
+MOVD t12+40(FP),R9
+MOVD count+48(FP),R0
+ADD $16,RSP,R3
+MOVD $devmath_blackScholes_3_<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
+CMP $4,R0
+BLT singles
+
 block:
-	FMOVQ 0(R6),F0
-	FMOVQ 16(R6),F1
-	fabs_2d(2,0)
-	fabs_2d(3,1)
-	umax_4s(4,2,3)
-	FMOVQ 0(R12),F5
-	cmhi_2d(4,5,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 0(R7),F4
-	FMOVQ 16(R7),F5
-	FMOVQ 0(R8),F6
-	FMOVQ 16(R8),F7
-	FMOVS 0(R9),F8
-	uxtl_8h(8,8)
-	uxtl_4s(8,8)
-	FMOVQ 16(R12),F9
-	fcmgt_2d(10,0,9)
-	fcmgt_2d(11,1,9)
-	FMOVQ 32(R12),F12
-	FMOVQ 48(R12),F13
-	fmla_2d(13,2,12)
-	FMOVQ 48(R12),F14
-	fmla_2d(14,3,12)
-	ushr_2d(12,13,50)
-	ushr_2d(13,14,50)
-	shl_2d(12,12,4)
-	FMOVQ 64(R12),F14
-	and_16b(12,12,14)
-	VMOV V12.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 80(R19),F15
-	VMOV V12.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 80(R20),F16
-	zip1_2d(17,15,16)
-	shl_2d(13,13,4)
-	and_16b(13,13,14)
-	VMOV V13.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 80(R21),F18
-	VMOV V13.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 80(R22),F19
-	zip1_2d(20,18,19)
-	zip2_2d(15,15,16)
-	zip2_2d(16,18,19)
-	fsub_2d(15,2,15)
-	fsub_2d(16,3,16)
-	FMOVQ 336(R19),F18
-	FMOVQ 336(R20),F19
-	zip1_2d(21,18,19)
-	FMOVQ 336(R21),F22
-	FMOVQ 336(R22),F23
-	zip1_2d(24,22,23)
-	fmul_2d(25,15,15)
-	fmul_2d(26,16,16)
-	zip2_2d(18,18,19)
-	zip2_2d(19,22,23)
-	FMOVQ 592(R19),F22
-	FMOVQ 592(R20),F23
-	zip1_2d(27,22,23)
-	FMOVQ 592(R21),F9
-	FMOVQ 592(R22),F14
-	FMOVQ F1,192(R3)
-	zip1_2d(1,9,14)
-	fmla_2d(27,18,15)
-	fmla_2d(1,19,16)
-	fmla_2d(27,21,25)
-	fmla_2d(1,24,26)
-	zip2_2d(18,22,23)
-	zip2_2d(9,9,14)
-	FMOVQ 848(R19),F14
-	FMOVQ 848(R20),F19
-	zip1_2d(21,14,19)
-	FMOVQ 848(R21),F22
-	FMOVQ 848(R22),F23
-	zip1_2d(24,22,23)
-	fmla_2d(21,18,15)
-	fmla_2d(24,9,16)
-	fmla_2d(21,27,25)
-	fmla_2d(24,1,26)
-	zip2_2d(1,14,19)
-	zip2_2d(9,22,23)
-	FMOVQ 1104(R19),F14
-	FMOVQ 1104(R20),F18
-	zip1_2d(19,14,18)
-	FMOVQ 1104(R21),F22
-	FMOVQ 1104(R22),F23
-	zip1_2d(27,22,23)
-	fmla_2d(19,1,15)
-	fmla_2d(27,9,16)
-	fmla_2d(19,21,25)
-	fmla_2d(27,24,26)
-	zip2_2d(1,14,18)
-	zip2_2d(9,22,23)
-	FMOVQ 1360(R19),F14
-	FMOVQ 1360(R20),F18
-	zip1_2d(21,14,18)
-	FMOVQ 1360(R21),F22
-	FMOVQ 1360(R22),F23
-	zip1_2d(24,22,23)
-	fmla_2d(21,1,15)
-	fmla_2d(24,9,16)
-	fmla_2d(21,19,25)
-	fmla_2d(24,27,26)
-	zip2_2d(1,14,18)
-	zip2_2d(9,22,23)
-	FMOVQ 1616(R19),F14
-	FMOVQ 1616(R20),F18
-	zip1_2d(19,14,18)
-	FMOVQ 1616(R21),F22
-	FMOVQ 1616(R22),F23
-	zip1_2d(27,22,23)
-	fmla_2d(19,1,15)
-	fmla_2d(27,9,16)
-	fmla_2d(19,21,25)
-	fmla_2d(27,24,26)
-	zip2_2d(1,14,18)
-	zip2_2d(9,22,23)
-	fmla_2d(1,19,15)
-	fmla_2d(9,27,16)
-	FMOVQ 1872(R19),F14
-	FMOVQ 1872(R20),F12
-	zip1_2d(12,14,12)
-	FMOVQ 1872(R21),F14
-	FMOVQ 1872(R22),F13
-	zip1_2d(13,14,13)
-	fmla_2d(12,1,15)
-	fmla_2d(13,9,16)
-	FMOVQ 2128(R12),F1
-	fmul_2d(9,2,1)
-	fmul_2d(1,3,1)
-	fadd_2d(14,17,12)
-	fadd_2d(15,20,13)
-	fmls_2d(14,9,2)
-	fmls_2d(15,1,3)
-	FMOVQ 2144(R12),F16
-	FMOVQ 2160(R12),F18
-	fmla_2d(18,14,16)
-	FMOVQ 2160(R12),F14
-	fmla_2d(14,15,16)
-	FMOVQ 2160(R12),F15
-	fsub_2d(16,18,15)
-	fsub_2d(15,14,15)
-	FMOVQ 2176(R12),F19
-	fmla_2d(17,16,19)
-	fmla_2d(20,15,19)
-	fmls_2d(17,9,2)
-	fmls_2d(20,1,3)
-	fadd_2d(1,17,12)
-	fadd_2d(2,20,13)
-	FMOVQ 2192(R12),F3
-	fmla_2d(1,16,3)
-	fmla_2d(2,15,3)
-	FMOVQ 2208(R12),F3
-	FMOVQ 2224(R12),F9
-	fmla_2d(9,3,1)
-	FMOVQ 2224(R12),F12
-	fmla_2d(12,3,2)
-	FMOVQ 2240(R12),F3
-	fmla_2d(3,9,1)
-	FMOVQ 2240(R12),F9
-	fmla_2d(9,12,2)
-	FMOVQ 2256(R12),F12
-	fmla_2d(12,3,1)
-	FMOVQ 2256(R12),F3
-	fmla_2d(3,9,2)
-	FMOVQ 2272(R12),F9
-	fmla_2d(9,12,1)
-	FMOVQ 2272(R12),F12
-	fmla_2d(12,3,2)
-	FMOVQ 2288(R12),F3
-	fmla_2d(3,9,1)
-	FMOVQ 2288(R12),F9
-	fmla_2d(9,12,2)
-	shl_2d(12,18,4)
-	FMOVQ 64(R12),F13
-	and_16b(12,12,13)
-	VMOV V12.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 2304(R23),F15
-	VMOV V12.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 2304(R24),F12
-	zip1_2d(16,15,12)
-	shl_2d(17,14,4)
-	and_16b(13,17,13)
-	VMOV V13.S[0],R25
-	ADD R12,R25,R25
-	FMOVQ 2304(R25),F17
-	VMOV V13.S[2],R26
-	ADD R12,R26,R26
-	FMOVQ 2304(R26),F13
-	zip1_2d(19,17,13)
-	zip2_2d(12,15,12)
-	zip2_2d(13,17,13)
-	fmla_2d(12,1,3)
-	fmla_2d(13,2,9)
-	fmla_2d(16,16,12)
-	fmla_2d(19,19,13)
-	ushr_2d(1,18,4)
-	shl_2d(1,1,52)
-	add_2d(1,16,1)
-	ushr_2d(2,14,4)
-	shl_2d(2,2,52)
-	add_2d(2,19,2)
-	FMOVQ 48(R12),F3
-	fsub_2d(9,3,1)
-	fsub_2d(12,3,2)
-	bit_16b(1,9,10)
-	bit_16b(2,12,11)
-	fmul_2d(1,4,1)
-	fmul_2d(2,5,2)
-	fcmge_2d(4,1,6)
-	fcmge_2d(5,2,7)
-	fsub_2d(1,6,1)
-	fsub_2d(2,7,2)
-	FMOVQ 16(R12),F6
-	bit_16b(1,6,4)
-	bit_16b(2,6,5)
-	FMOVQ 2560(R12),F4
-	cmtst_4s(4,8,4)
-	sxtl_2d(5,4)
-	sxtl2_2d(4,4)
-	FMOVQ 2576(R12),F6
-	bit_16b(1,6,5)
-	bit_16b(2,6,4)
-	fmul_2d(1,1,3)
-	fmul_2d(2,2,3)
-	fcmeq_2d(3,1,1)
-	fcmeq_2d(4,2,2)
-	bif_16b(1,6,3)
-	bit_16b(6,2,4)
-	FMOVQ 2592(R12),F2
-	eor_16b(0,0,2)
-	FMOVQ 192(R3),F3
-	eor_16b(2,3,2)
-	FMOVQ F1,0(R4)
-	FMOVQ F6,16(R4)
-	FMOVQ F0,0(R5)
-	FMOVQ F2,16(R5)
+FMOVQ 0(R6),F0
+FMOVQ 16(R6),F1
+fabs_2d(2,0)
+fabs_2d(3,1)
+umax_4s(4,2,3)
+FMOVQ 0(R12),F5
+cmhi_2d(4,5,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 0(R7),F4
+FMOVQ 16(R7),F5
+FMOVQ 0(R8),F6
+FMOVQ 16(R8),F7
+FMOVS 0(R9),F8
+uxtl_8h(8,8)
+uxtl_4s(8,8)
+FMOVQ 16(R12),F9
+fcmgt_2d(10,0,9)
+fcmgt_2d(11,1,9)
+FMOVQ 32(R12),F12
+FMOVQ 48(R12),F13
+fmla_2d(13,2,12)
+FMOVQ 48(R12),F14
+fmla_2d(14,3,12)
+ushr_2d(12,13,50)
+ushr_2d(13,14,50)
+shl_2d(12,12,4)
+FMOVQ 64(R12),F14
+and_16b(12,12,14)
+VMOV V12.S[0],R19
+ADD R12,R19,R19
+FMOVQ 80(R19),F15
+VMOV V12.S[2],R20
+ADD R12,R20,R20
+FMOVQ 80(R20),F16
+zip1_2d(17,15,16)
+shl_2d(13,13,4)
+and_16b(13,13,14)
+VMOV V13.S[0],R21
+ADD R12,R21,R21
+FMOVQ 80(R21),F18
+VMOV V13.S[2],R22
+ADD R12,R22,R22
+FMOVQ 80(R22),F19
+zip1_2d(20,18,19)
+zip2_2d(15,15,16)
+zip2_2d(16,18,19)
+fsub_2d(15,2,15)
+fsub_2d(16,3,16)
+FMOVQ 336(R19),F18
+FMOVQ 336(R20),F19
+zip1_2d(21,18,19)
+FMOVQ 336(R21),F22
+FMOVQ 336(R22),F23
+zip1_2d(24,22,23)
+fmul_2d(25,15,15)
+fmul_2d(26,16,16)
+zip2_2d(18,18,19)
+zip2_2d(19,22,23)
+FMOVQ 592(R19),F22
+FMOVQ 592(R20),F23
+zip1_2d(27,22,23)
+FMOVQ 592(R21),F9
+FMOVQ 592(R22),F14
+FMOVQ F1,192(R3)
+zip1_2d(1,9,14)
+fmla_2d(27,18,15)
+fmla_2d(1,19,16)
+fmla_2d(27,21,25)
+fmla_2d(1,24,26)
+zip2_2d(18,22,23)
+zip2_2d(9,9,14)
+FMOVQ 848(R19),F14
+FMOVQ 848(R20),F19
+zip1_2d(21,14,19)
+FMOVQ 848(R21),F22
+FMOVQ 848(R22),F23
+zip1_2d(24,22,23)
+fmla_2d(21,18,15)
+fmla_2d(24,9,16)
+fmla_2d(21,27,25)
+fmla_2d(24,1,26)
+zip2_2d(1,14,19)
+zip2_2d(9,22,23)
+FMOVQ 1104(R19),F14
+FMOVQ 1104(R20),F18
+zip1_2d(19,14,18)
+FMOVQ 1104(R21),F22
+FMOVQ 1104(R22),F23
+zip1_2d(27,22,23)
+fmla_2d(19,1,15)
+fmla_2d(27,9,16)
+fmla_2d(19,21,25)
+fmla_2d(27,24,26)
+zip2_2d(1,14,18)
+zip2_2d(9,22,23)
+FMOVQ 1360(R19),F14
+FMOVQ 1360(R20),F18
+zip1_2d(21,14,18)
+FMOVQ 1360(R21),F22
+FMOVQ 1360(R22),F23
+zip1_2d(24,22,23)
+fmla_2d(21,1,15)
+fmla_2d(24,9,16)
+fmla_2d(21,19,25)
+fmla_2d(24,27,26)
+zip2_2d(1,14,18)
+zip2_2d(9,22,23)
+FMOVQ 1616(R19),F14
+FMOVQ 1616(R20),F18
+zip1_2d(19,14,18)
+FMOVQ 1616(R21),F22
+FMOVQ 1616(R22),F23
+zip1_2d(27,22,23)
+fmla_2d(19,1,15)
+fmla_2d(27,9,16)
+fmla_2d(19,21,25)
+fmla_2d(27,24,26)
+zip2_2d(1,14,18)
+zip2_2d(9,22,23)
+fmla_2d(1,19,15)
+fmla_2d(9,27,16)
+FMOVQ 1872(R19),F14
+FMOVQ 1872(R20),F12
+zip1_2d(12,14,12)
+FMOVQ 1872(R21),F14
+FMOVQ 1872(R22),F13
+zip1_2d(13,14,13)
+fmla_2d(12,1,15)
+fmla_2d(13,9,16)
+FMOVQ 2128(R12),F1
+fmul_2d(9,2,1)
+fmul_2d(1,3,1)
+fadd_2d(14,17,12)
+fadd_2d(15,20,13)
+fmls_2d(14,9,2)
+fmls_2d(15,1,3)
+FMOVQ 2144(R12),F16
+FMOVQ 2160(R12),F18
+fmla_2d(18,14,16)
+FMOVQ 2160(R12),F14
+fmla_2d(14,15,16)
+FMOVQ 2160(R12),F15
+fsub_2d(16,18,15)
+fsub_2d(15,14,15)
+FMOVQ 2176(R12),F19
+fmla_2d(17,16,19)
+fmla_2d(20,15,19)
+fmls_2d(17,9,2)
+fmls_2d(20,1,3)
+fadd_2d(1,17,12)
+fadd_2d(2,20,13)
+FMOVQ 2192(R12),F3
+fmla_2d(1,16,3)
+fmla_2d(2,15,3)
+FMOVQ 2208(R12),F3
+FMOVQ 2224(R12),F9
+fmla_2d(9,3,1)
+FMOVQ 2224(R12),F12
+fmla_2d(12,3,2)
+FMOVQ 2240(R12),F3
+fmla_2d(3,9,1)
+FMOVQ 2240(R12),F9
+fmla_2d(9,12,2)
+FMOVQ 2256(R12),F12
+fmla_2d(12,3,1)
+FMOVQ 2256(R12),F3
+fmla_2d(3,9,2)
+FMOVQ 2272(R12),F9
+fmla_2d(9,12,1)
+FMOVQ 2272(R12),F12
+fmla_2d(12,3,2)
+FMOVQ 2288(R12),F3
+fmla_2d(3,9,1)
+FMOVQ 2288(R12),F9
+fmla_2d(9,12,2)
+shl_2d(12,18,4)
+FMOVQ 64(R12),F13
+and_16b(12,12,13)
+VMOV V12.S[0],R23
+ADD R12,R23,R23
+FMOVQ 2304(R23),F15
+VMOV V12.S[2],R24
+ADD R12,R24,R24
+FMOVQ 2304(R24),F12
+zip1_2d(16,15,12)
+shl_2d(17,14,4)
+and_16b(13,17,13)
+VMOV V13.S[0],R25
+ADD R12,R25,R25
+FMOVQ 2304(R25),F17
+VMOV V13.S[2],R26
+ADD R12,R26,R26
+FMOVQ 2304(R26),F13
+zip1_2d(19,17,13)
+zip2_2d(12,15,12)
+zip2_2d(13,17,13)
+fmla_2d(12,1,3)
+fmla_2d(13,2,9)
+fmla_2d(16,16,12)
+fmla_2d(19,19,13)
+ushr_2d(1,18,4)
+shl_2d(1,1,52)
+add_2d(1,16,1)
+ushr_2d(2,14,4)
+shl_2d(2,2,52)
+add_2d(2,19,2)
+FMOVQ 48(R12),F3
+fsub_2d(9,3,1)
+fsub_2d(12,3,2)
+bit_16b(1,9,10)
+bit_16b(2,12,11)
+fmul_2d(1,4,1)
+fmul_2d(2,5,2)
+fcmge_2d(4,1,6)
+fcmge_2d(5,2,7)
+fsub_2d(1,6,1)
+fsub_2d(2,7,2)
+FMOVQ 16(R12),F6
+bit_16b(1,6,4)
+bit_16b(2,6,5)
+FMOVQ 2560(R12),F4
+cmtst_4s(4,8,4)
+sxtl_2d(5,4)
+sxtl2_2d(4,4)
+FMOVQ 2576(R12),F6
+bit_16b(1,6,5)
+bit_16b(2,6,4)
+fmul_2d(1,1,3)
+fmul_2d(2,2,3)
+fcmeq_2d(3,1,1)
+fcmeq_2d(4,2,2)
+bif_16b(1,6,3)
+bit_16b(6,2,4)
+FMOVQ 2592(R12),F2
+eor_16b(0,0,2)
+FMOVQ 192(R3),F3
+eor_16b(2,3,2)
+FMOVQ F1,0(R4)
+FMOVQ F6,16(R4)
+FMOVQ F0,0(R5)
+FMOVQ F2,16(R5)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	ADD $32,R7,R7
-	ADD $32,R8,R8
-	ADD $4,R9,R9
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+ADD $32,R7,R7
+ADD $32,R8,R8
+ADD $4,R9,R9
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	FMOVQ 2608(R12),F0
-	FMOVQ F0,80(R3)
-	FMOVQ 2608(R12),F0
-	FMOVQ F0,96(R3)
-	FMOVQ 2608(R12),F0
-	FMOVQ F0,112(R3)
-	FMOVQ 2608(R12),F0
-	FMOVQ F0,128(R3)
-	FMOVQ 2608(R12),F0
-	FMOVQ F0,144(R3)
-	FMOVQ 2608(R12),F0
-	FMOVQ F0,160(R3)
-	FMOVQ 2560(R12),F0
-	FMOVQ F0,176(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+FMOVQ 2608(R12),F0
+FMOVQ F0,80(R3)
+FMOVQ 2608(R12),F0
+FMOVQ F0,96(R3)
+FMOVQ 2608(R12),F0
+FMOVQ F0,112(R3)
+FMOVQ 2608(R12),F0
+FMOVQ F0,128(R3)
+FMOVQ 2608(R12),F0
+FMOVQ F0,144(R3)
+FMOVQ 2608(R12),F0
+FMOVQ F0,160(R3)
+FMOVQ 2560(R12),F0
+FMOVQ F0,176(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,80(R13)
-	ADD R2<<3,R7,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,112(R13)
-	ADD R2<<3,R8,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,144(R13)
-	ADD R2<<0,R9,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,176(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
-	ADD $80,R3,R6
-	ADD $112,R3,R7
-	ADD $144,R3,R8
-	ADD $176,R3,R9
+SUB $1,R2,R2
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,80(R13)
+ADD R2<<3,R7,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,112(R13)
+ADD R2<<3,R8,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,144(R13)
+ADD R2<<0,R9,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,176(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+ADD $80,R3,R6
+ADD $112,R3,R7
+ADD $144,R3,R8
+ADD $176,R3,R9
+
 single:
-	FMOVQ 0(R6),F0
-	FMOVQ 16(R6),F1
-	FMOVQ 0(R7),F2
-	FMOVQ 16(R7),F3
-	FMOVQ 0(R8),F4
-	FMOVQ 16(R8),F5
-	FMOVS 0(R9),F6
-	uxtl_8h(6,6)
-	uxtl_4s(6,6)
-	FMOVQ 16(R12),F7
-	fcmgt_2d(8,0,7)
-	fcmgt_2d(9,1,7)
-	fabs_2d(10,0)
-	fabs_2d(11,1)
-	FMOVQ 0(R12),F12
-	cmhi_2d(13,12,10)
-	cmhi_2d(12,12,11)
-	mvn_16b(14,13)
-	mvn_16b(15,12)
-	orr_16b(14,14,15)
-	umaxp_4s(28,14,14)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R6),F0
+FMOVQ 16(R6),F1
+FMOVQ 0(R7),F2
+FMOVQ 16(R7),F3
+FMOVQ 0(R8),F4
+FMOVQ 16(R8),F5
+FMOVS 0(R9),F6
+uxtl_8h(6,6)
+uxtl_4s(6,6)
+FMOVQ 16(R12),F7
+fcmgt_2d(8,0,7)
+fcmgt_2d(9,1,7)
+fabs_2d(10,0)
+fabs_2d(11,1)
+FMOVQ 0(R12),F12
+cmhi_2d(13,12,10)
+cmhi_2d(12,12,11)
+mvn_16b(14,13)
+mvn_16b(15,12)
+orr_16b(14,14,15)
+umaxp_4s(28,14,14)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 32(R12),F15
-	FMOVQ 48(R12),F16
-	fmla_2d(16,10,15)
-	FMOVQ 48(R12),F17
-	fmla_2d(17,11,15)
-	ushr_2d(15,16,50)
-	ushr_2d(16,17,50)
-	shl_2d(15,15,4)
-	FMOVQ 64(R12),F17
-	and_16b(15,15,17)
-	VMOV V15.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 80(R19),F18
-	VMOV V15.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 80(R20),F19
-	zip1_2d(20,18,19)
-	shl_2d(16,16,4)
-	and_16b(16,16,17)
-	VMOV V16.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 80(R21),F21
-	VMOV V16.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 80(R22),F22
-	zip1_2d(23,21,22)
-	zip2_2d(18,18,19)
-	zip2_2d(19,21,22)
-	fsub_2d(18,10,18)
-	fsub_2d(19,11,19)
-	FMOVQ 336(R19),F21
-	FMOVQ 336(R20),F22
-	zip1_2d(24,21,22)
-	FMOVQ 336(R21),F25
-	FMOVQ 336(R22),F26
-	zip1_2d(27,25,26)
-	fmul_2d(7,18,18)
-	fmul_2d(17,19,19)
-	zip2_2d(21,21,22)
-	zip2_2d(22,25,26)
-	FMOVQ 592(R19),F25
-	FMOVQ 592(R20),F26
-	FMOVQ F6,192(R3)
-	zip1_2d(6,25,26)
-	FMOVQ F5,208(R3)
-	FMOVQ 592(R21),F5
-	FMOVQ F4,224(R3)
-	FMOVQ 592(R22),F4
-	FMOVQ F3,240(R3)
-	zip1_2d(3,5,4)
-	fmla_2d(6,21,18)
-	fmla_2d(3,22,19)
-	fmla_2d(6,24,7)
-	fmla_2d(3,27,17)
-	zip2_2d(21,25,26)
-	zip2_2d(4,5,4)
-	FMOVQ 848(R19),F5
-	FMOVQ 848(R20),F22
-	zip1_2d(24,5,22)
-	FMOVQ 848(R21),F25
-	FMOVQ 848(R22),F26
-	zip1_2d(27,25,26)
-	fmla_2d(24,21,18)
-	fmla_2d(27,4,19)
-	fmla_2d(24,6,7)
-	fmla_2d(27,3,17)
-	zip2_2d(3,5,22)
-	zip2_2d(4,25,26)
-	FMOVQ 1104(R19),F5
-	FMOVQ 1104(R20),F6
-	zip1_2d(21,5,6)
-	FMOVQ 1104(R21),F22
-	FMOVQ 1104(R22),F25
-	zip1_2d(26,22,25)
-	fmla_2d(21,3,18)
-	fmla_2d(26,4,19)
-	fmla_2d(21,24,7)
-	fmla_2d(26,27,17)
-	zip2_2d(3,5,6)
-	zip2_2d(4,22,25)
-	FMOVQ 1360(R19),F5
-	FMOVQ 1360(R20),F6
-	zip1_2d(22,5,6)
-	FMOVQ 1360(R21),F24
-	FMOVQ 1360(R22),F25
-	zip1_2d(27,24,25)
-	fmla_2d(22,3,18)
-	fmla_2d(27,4,19)
-	fmla_2d(22,21,7)
-	fmla_2d(27,26,17)
-	zip2_2d(3,5,6)
-	zip2_2d(4,24,25)
-	FMOVQ 1616(R19),F5
-	FMOVQ 1616(R20),F6
-	zip1_2d(21,5,6)
-	FMOVQ 1616(R21),F24
-	FMOVQ 1616(R22),F25
-	zip1_2d(26,24,25)
-	fmla_2d(21,3,18)
-	fmla_2d(26,4,19)
-	fmla_2d(21,22,7)
-	fmla_2d(26,27,17)
-	zip2_2d(3,5,6)
-	zip2_2d(4,24,25)
-	fmla_2d(3,21,18)
-	fmla_2d(4,26,19)
-	FMOVQ 1872(R19),F5
-	FMOVQ 1872(R20),F6
-	zip1_2d(5,5,6)
-	FMOVQ 1872(R21),F6
-	FMOVQ 1872(R22),F7
-	zip1_2d(6,6,7)
-	fmla_2d(5,3,18)
-	fmla_2d(6,4,19)
-	FMOVQ 2128(R12),F3
-	fmul_2d(4,10,3)
-	fmul_2d(3,11,3)
-	fadd_2d(7,20,5)
-	fadd_2d(15,23,6)
-	fmls_2d(7,4,10)
-	fmls_2d(15,3,11)
-	FMOVQ 2144(R12),F16
-	FMOVQ 2160(R12),F17
-	fmla_2d(17,7,16)
-	FMOVQ 2160(R12),F7
-	fmla_2d(7,15,16)
-	FMOVQ 2160(R12),F15
-	fsub_2d(16,17,15)
-	fsub_2d(15,7,15)
-	FMOVQ 2176(R12),F18
-	fmla_2d(20,16,18)
-	fmla_2d(23,15,18)
-	fmls_2d(20,4,10)
-	fmls_2d(23,3,11)
-	fadd_2d(3,20,5)
-	fadd_2d(4,23,6)
-	FMOVQ 2192(R12),F5
-	fmla_2d(3,16,5)
-	fmla_2d(4,15,5)
-	FMOVQ 2208(R12),F5
-	FMOVQ 2224(R12),F6
-	fmla_2d(6,5,3)
-	FMOVQ 2224(R12),F10
-	fmla_2d(10,5,4)
-	FMOVQ 2240(R12),F5
-	fmla_2d(5,6,3)
-	FMOVQ 2240(R12),F6
-	fmla_2d(6,10,4)
-	FMOVQ 2256(R12),F10
-	fmla_2d(10,5,3)
-	FMOVQ 2256(R12),F5
-	fmla_2d(5,6,4)
-	FMOVQ 2272(R12),F6
-	fmla_2d(6,10,3)
-	FMOVQ 2272(R12),F10
-	fmla_2d(10,5,4)
-	FMOVQ 2288(R12),F5
-	fmla_2d(5,6,3)
-	FMOVQ 2288(R12),F6
-	fmla_2d(6,10,4)
-	shl_2d(10,17,4)
-	FMOVQ 64(R12),F11
-	and_16b(10,10,11)
-	VMOV V10.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 2304(R23),F18
-	VMOV V10.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 2304(R24),F10
-	zip1_2d(19,18,10)
-	shl_2d(20,7,4)
-	and_16b(11,20,11)
-	VMOV V11.S[0],R25
-	ADD R12,R25,R25
-	FMOVQ 2304(R25),F20
-	VMOV V11.S[2],R26
-	ADD R12,R26,R26
-	FMOVQ 2304(R26),F11
-	zip1_2d(21,20,11)
-	zip2_2d(10,18,10)
-	zip2_2d(11,20,11)
-	fmla_2d(10,3,5)
-	fmla_2d(11,4,6)
-	fmla_2d(19,19,10)
-	fmla_2d(21,21,11)
-	ushr_2d(3,17,4)
-	shl_2d(3,3,52)
-	add_2d(3,19,3)
-	ushr_2d(4,7,4)
-	shl_2d(4,4,52)
-	add_2d(4,21,4)
-	umaxp_4s(28,14,14)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 32(R12),F15
+FMOVQ 48(R12),F16
+fmla_2d(16,10,15)
+FMOVQ 48(R12),F17
+fmla_2d(17,11,15)
+ushr_2d(15,16,50)
+ushr_2d(16,17,50)
+shl_2d(15,15,4)
+FMOVQ 64(R12),F17
+and_16b(15,15,17)
+VMOV V15.S[0],R19
+ADD R12,R19,R19
+FMOVQ 80(R19),F18
+VMOV V15.S[2],R20
+ADD R12,R20,R20
+FMOVQ 80(R20),F19
+zip1_2d(20,18,19)
+shl_2d(16,16,4)
+and_16b(16,16,17)
+VMOV V16.S[0],R21
+ADD R12,R21,R21
+FMOVQ 80(R21),F21
+VMOV V16.S[2],R22
+ADD R12,R22,R22
+FMOVQ 80(R22),F22
+zip1_2d(23,21,22)
+zip2_2d(18,18,19)
+zip2_2d(19,21,22)
+fsub_2d(18,10,18)
+fsub_2d(19,11,19)
+FMOVQ 336(R19),F21
+FMOVQ 336(R20),F22
+zip1_2d(24,21,22)
+FMOVQ 336(R21),F25
+FMOVQ 336(R22),F26
+zip1_2d(27,25,26)
+fmul_2d(7,18,18)
+fmul_2d(17,19,19)
+zip2_2d(21,21,22)
+zip2_2d(22,25,26)
+FMOVQ 592(R19),F25
+FMOVQ 592(R20),F26
+FMOVQ F6,192(R3)
+zip1_2d(6,25,26)
+FMOVQ F5,208(R3)
+FMOVQ 592(R21),F5
+FMOVQ F4,224(R3)
+FMOVQ 592(R22),F4
+FMOVQ F3,240(R3)
+zip1_2d(3,5,4)
+fmla_2d(6,21,18)
+fmla_2d(3,22,19)
+fmla_2d(6,24,7)
+fmla_2d(3,27,17)
+zip2_2d(21,25,26)
+zip2_2d(4,5,4)
+FMOVQ 848(R19),F5
+FMOVQ 848(R20),F22
+zip1_2d(24,5,22)
+FMOVQ 848(R21),F25
+FMOVQ 848(R22),F26
+zip1_2d(27,25,26)
+fmla_2d(24,21,18)
+fmla_2d(27,4,19)
+fmla_2d(24,6,7)
+fmla_2d(27,3,17)
+zip2_2d(3,5,22)
+zip2_2d(4,25,26)
+FMOVQ 1104(R19),F5
+FMOVQ 1104(R20),F6
+zip1_2d(21,5,6)
+FMOVQ 1104(R21),F22
+FMOVQ 1104(R22),F25
+zip1_2d(26,22,25)
+fmla_2d(21,3,18)
+fmla_2d(26,4,19)
+fmla_2d(21,24,7)
+fmla_2d(26,27,17)
+zip2_2d(3,5,6)
+zip2_2d(4,22,25)
+FMOVQ 1360(R19),F5
+FMOVQ 1360(R20),F6
+zip1_2d(22,5,6)
+FMOVQ 1360(R21),F24
+FMOVQ 1360(R22),F25
+zip1_2d(27,24,25)
+fmla_2d(22,3,18)
+fmla_2d(27,4,19)
+fmla_2d(22,21,7)
+fmla_2d(27,26,17)
+zip2_2d(3,5,6)
+zip2_2d(4,24,25)
+FMOVQ 1616(R19),F5
+FMOVQ 1616(R20),F6
+zip1_2d(21,5,6)
+FMOVQ 1616(R21),F24
+FMOVQ 1616(R22),F25
+zip1_2d(26,24,25)
+fmla_2d(21,3,18)
+fmla_2d(26,4,19)
+fmla_2d(21,22,7)
+fmla_2d(26,27,17)
+zip2_2d(3,5,6)
+zip2_2d(4,24,25)
+fmla_2d(3,21,18)
+fmla_2d(4,26,19)
+FMOVQ 1872(R19),F5
+FMOVQ 1872(R20),F6
+zip1_2d(5,5,6)
+FMOVQ 1872(R21),F6
+FMOVQ 1872(R22),F7
+zip1_2d(6,6,7)
+fmla_2d(5,3,18)
+fmla_2d(6,4,19)
+FMOVQ 2128(R12),F3
+fmul_2d(4,10,3)
+fmul_2d(3,11,3)
+fadd_2d(7,20,5)
+fadd_2d(15,23,6)
+fmls_2d(7,4,10)
+fmls_2d(15,3,11)
+FMOVQ 2144(R12),F16
+FMOVQ 2160(R12),F17
+fmla_2d(17,7,16)
+FMOVQ 2160(R12),F7
+fmla_2d(7,15,16)
+FMOVQ 2160(R12),F15
+fsub_2d(16,17,15)
+fsub_2d(15,7,15)
+FMOVQ 2176(R12),F18
+fmla_2d(20,16,18)
+fmla_2d(23,15,18)
+fmls_2d(20,4,10)
+fmls_2d(23,3,11)
+fadd_2d(3,20,5)
+fadd_2d(4,23,6)
+FMOVQ 2192(R12),F5
+fmla_2d(3,16,5)
+fmla_2d(4,15,5)
+FMOVQ 2208(R12),F5
+FMOVQ 2224(R12),F6
+fmla_2d(6,5,3)
+FMOVQ 2224(R12),F10
+fmla_2d(10,5,4)
+FMOVQ 2240(R12),F5
+fmla_2d(5,6,3)
+FMOVQ 2240(R12),F6
+fmla_2d(6,10,4)
+FMOVQ 2256(R12),F10
+fmla_2d(10,5,3)
+FMOVQ 2256(R12),F5
+fmla_2d(5,6,4)
+FMOVQ 2272(R12),F6
+fmla_2d(6,10,3)
+FMOVQ 2272(R12),F10
+fmla_2d(10,5,4)
+FMOVQ 2288(R12),F5
+fmla_2d(5,6,3)
+FMOVQ 2288(R12),F6
+fmla_2d(6,10,4)
+shl_2d(10,17,4)
+FMOVQ 64(R12),F11
+and_16b(10,10,11)
+VMOV V10.S[0],R23
+ADD R12,R23,R23
+FMOVQ 2304(R23),F18
+VMOV V10.S[2],R24
+ADD R12,R24,R24
+FMOVQ 2304(R24),F10
+zip1_2d(19,18,10)
+shl_2d(20,7,4)
+and_16b(11,20,11)
+VMOV V11.S[0],R25
+ADD R12,R25,R25
+FMOVQ 2304(R25),F20
+VMOV V11.S[2],R26
+ADD R12,R26,R26
+FMOVQ 2304(R26),F11
+zip1_2d(21,20,11)
+zip2_2d(10,18,10)
+zip2_2d(11,20,11)
+fmla_2d(10,3,5)
+fmla_2d(11,4,6)
+fmla_2d(19,19,10)
+fmla_2d(21,21,11)
+ushr_2d(3,17,4)
+shl_2d(3,3,52)
+add_2d(3,19,3)
+ushr_2d(4,7,4)
+shl_2d(4,4,52)
+add_2d(4,21,4)
+umaxp_4s(28,14,14)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 48(R12),F5
-	fsub_2d(6,5,3)
-	fsub_2d(7,5,4)
-	bit_16b(3,6,8)
-	bit_16b(4,7,9)
-	fmul_2d(2,2,3)
-	FMOVQ 240(R3),F3
-	fmul_2d(3,3,4)
-	FMOVQ 224(R3),F4
-	fcmge_2d(6,2,4)
-	FMOVQ 208(R3),F7
-	fcmge_2d(8,3,7)
-	fsub_2d(2,4,2)
-	fsub_2d(3,7,3)
-	FMOVQ 16(R12),F4
-	bit_16b(2,4,6)
-	bit_16b(3,4,8)
-	FMOVQ 192(R3),F4
-	FMOVQ 2560(R12),F6
-	cmtst_4s(4,4,6)
-	sxtl_2d(6,4)
-	sxtl2_2d(4,4)
-	FMOVQ 2576(R12),F7
-	bit_16b(2,7,6)
-	bit_16b(3,7,4)
-	fmul_2d(2,2,5)
-	fmul_2d(3,3,5)
-	fcmeq_2d(4,2,2)
-	fcmeq_2d(5,3,3)
-	bif_16b(2,7,4)
-	bit_16b(7,3,5)
-	FMOVQ 2592(R12),F3
-	eor_16b(0,0,3)
-	eor_16b(1,1,3)
-	FMOVQ F2,0(R4)
-	FMOVQ F7,16(R4)
-	FMOVQ F0,0(R5)
-	FMOVQ F1,16(R5)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	ADD $32,R7,R7
-	ADD $32,R8,R8
-	ADD $4,R9,R9
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 48(R12),F5
+fsub_2d(6,5,3)
+fsub_2d(7,5,4)
+bit_16b(3,6,8)
+bit_16b(4,7,9)
+fmul_2d(2,2,3)
+FMOVQ 240(R3),F3
+fmul_2d(3,3,4)
+FMOVQ 224(R3),F4
+fcmge_2d(6,2,4)
+FMOVQ 208(R3),F7
+fcmge_2d(8,3,7)
+fsub_2d(2,4,2)
+fsub_2d(3,7,3)
+FMOVQ 16(R12),F4
+bit_16b(2,4,6)
+bit_16b(3,4,8)
+FMOVQ 192(R3),F4
+FMOVQ 2560(R12),F6
+cmtst_4s(4,4,6)
+sxtl_2d(6,4)
+sxtl2_2d(4,4)
+FMOVQ 2576(R12),F7
+bit_16b(2,7,6)
+bit_16b(3,7,4)
+fmul_2d(2,2,5)
+fmul_2d(3,3,5)
+fcmeq_2d(4,2,2)
+fcmeq_2d(5,3,3)
+bif_16b(2,7,4)
+bit_16b(7,3,5)
+FMOVQ 2592(R12),F3
+eor_16b(0,0,3)
+eor_16b(1,1,3)
+FMOVQ F2,0(R4)
+FMOVQ F7,16(R4)
+FMOVQ F0,0(R5)
+FMOVQ F1,16(R5)
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+ADD $32,R7,R7
+ADD $32,R8,R8
+ADD $4,R9,R9
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+ADD $4,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	ADD R2<<3,R3,R13
-	FMOVD 48(R13),F0
-	ADD R2<<3,R5,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+ADD R2<<3,R3,R13
+FMOVD 48(R13),F0
+ADD R2<<3,R5,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 2624(R12),F15
-	fcmgt_2d(16,15,10)
-	bsl_16b(16,10,15)
-	fcmgt_2d(17,15,11)
-	bit_16b(15,11,17)
-	bit_16b(16,10,13)
-	bit_16b(15,11,12)
-	VMOV V15.B16,V11.B16
-	VMOV V16.B16,V10.B16
-	B usual3
+MOVZ $1,R1
+FMOVQ 2624(R12),F15
+fcmgt_2d(16,15,10)
+bsl_16b(16,10,15)
+fcmgt_2d(17,15,11)
+bit_16b(15,11,17)
+bit_16b(16,10,13)
+bit_16b(15,11,12)
+VMOV V15.B16,V11.B16
+VMOV V16.B16,V10.B16
+B usual3
+
 rare4:
-	MOVZ $1,R1
-	fcmeq_2d(5,0,0)
-	fcmeq_2d(6,1,1)
-	FMOVQ 2640(R12),F7
-	fcmgt_2d(10,7,16)
-	fcmgt_2d(7,7,15)
-	FMOVQ 16(R12),F11
-	bit_16b(19,11,10)
-	bit_16b(21,11,7)
-	frintm_2d(7,16)
-	FMOVQ 2656(R12),F10
-	fcmgt_2d(14,7,10)
-	bsl_16b(14,7,10)
-	FMOVQ 2672(R12),F16
-	fcmgt_2d(17,16,14)
-	bif_16b(14,16,17)
-	fsub_2d(7,7,14)
-	fcmgt_2d(17,7,10)
-	bsl_16b(17,7,10)
-	fcmgt_2d(18,16,17)
-	bif_16b(17,16,18)
-	fsub_2d(7,7,17)
-	fcmgt_2d(18,7,10)
-	bif_16b(7,10,18)
-	fcmgt_2d(18,16,7)
-	bif_16b(7,16,18)
-	FMOVQ 2688(R12),F18
-	fadd_2d(7,7,18)
-	shl_2d(7,7,52)
-	fmul_2d(7,19,7)
-	fadd_2d(17,17,18)
-	shl_2d(17,17,52)
-	fmul_2d(7,7,17)
-	fadd_2d(14,14,18)
-	shl_2d(14,14,52)
-	fmul_2d(7,7,14)
-	frintm_2d(14,15)
-	fcmgt_2d(15,14,10)
-	bsl_16b(15,14,10)
-	fcmgt_2d(17,16,15)
-	bif_16b(15,16,17)
-	fsub_2d(14,14,15)
-	fcmgt_2d(17,14,10)
-	bsl_16b(17,14,10)
-	fcmgt_2d(19,16,17)
-	bif_16b(17,16,19)
-	fsub_2d(14,14,17)
-	fcmgt_2d(19,14,10)
-	bit_16b(10,14,19)
-	fcmgt_2d(14,16,10)
-	bit_16b(16,10,14)
-	fadd_2d(10,16,18)
-	shl_2d(10,10,52)
-	fmul_2d(10,21,10)
-	fadd_2d(14,17,18)
-	shl_2d(14,14,52)
-	fmul_2d(10,10,14)
-	fadd_2d(14,15,18)
-	shl_2d(14,14,52)
-	fmul_2d(10,10,14)
-	FMOVQ 2576(R12),F14
-	bif_16b(7,14,5)
-	bif_16b(10,14,6)
-	bit_16b(7,3,13)
-	bit_16b(10,4,12)
-	VMOV V10.B16,V4.B16
-	VMOV V7.B16,V3.B16
-	B usual5
+MOVZ $1,R1
+fcmeq_2d(5,0,0)
+fcmeq_2d(6,1,1)
+FMOVQ 2640(R12),F7
+fcmgt_2d(10,7,16)
+fcmgt_2d(7,7,15)
+FMOVQ 16(R12),F11
+bit_16b(19,11,10)
+bit_16b(21,11,7)
+frintm_2d(7,16)
+FMOVQ 2656(R12),F10
+fcmgt_2d(14,7,10)
+bsl_16b(14,7,10)
+FMOVQ 2672(R12),F16
+fcmgt_2d(17,16,14)
+bif_16b(14,16,17)
+fsub_2d(7,7,14)
+fcmgt_2d(17,7,10)
+bsl_16b(17,7,10)
+fcmgt_2d(18,16,17)
+bif_16b(17,16,18)
+fsub_2d(7,7,17)
+fcmgt_2d(18,7,10)
+bif_16b(7,10,18)
+fcmgt_2d(18,16,7)
+bif_16b(7,16,18)
+FMOVQ 2688(R12),F18
+fadd_2d(7,7,18)
+shl_2d(7,7,52)
+fmul_2d(7,19,7)
+fadd_2d(17,17,18)
+shl_2d(17,17,52)
+fmul_2d(7,7,17)
+fadd_2d(14,14,18)
+shl_2d(14,14,52)
+fmul_2d(7,7,14)
+frintm_2d(14,15)
+fcmgt_2d(15,14,10)
+bsl_16b(15,14,10)
+fcmgt_2d(17,16,15)
+bif_16b(15,16,17)
+fsub_2d(14,14,15)
+fcmgt_2d(17,14,10)
+bsl_16b(17,14,10)
+fcmgt_2d(19,16,17)
+bif_16b(17,16,19)
+fsub_2d(14,14,17)
+fcmgt_2d(19,14,10)
+bit_16b(10,14,19)
+fcmgt_2d(14,16,10)
+bit_16b(16,10,14)
+fadd_2d(10,16,18)
+shl_2d(10,10,52)
+fmul_2d(10,21,10)
+fadd_2d(14,17,18)
+shl_2d(14,14,52)
+fmul_2d(10,10,14)
+fadd_2d(14,15,18)
+shl_2d(14,14,52)
+fmul_2d(10,10,14)
+FMOVQ 2576(R12),F14
+bif_16b(7,14,5)
+bif_16b(10,14,6)
+bit_16b(7,3,13)
+bit_16b(10,4,12)
+VMOV V10.B16,V4.B16
+VMOV V7.B16,V3.B16
+B usual5
 
 #define SYMBOL devmath_blackScholes_3_<>
 PAIRS(0,0x4042000000000000,0x0)
@@ -2427,387 +2485,401 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$2704
 #undef SYMBOL
 
 TEXT ·devmath_blackScholes_4_NEON(SB),$112-48
-	MOVD t9+0(FP),R4
-	MOVD t10+8(FP),R5
-	MOVD t15+16(FP),R6
-	MOVD t11+24(FP),R7
-	MOVD t13+32(FP),R8
-	MOVD count+40(FP),R0
-	ADD $16,RSP,R3
-	MOVD $devmath_blackScholes_4_<>(SB),R12
+MOVD t9+0(FP),R4
+MOVD t10+8(FP),R5
+MOVD t15+16(FP),R6
+MOVD t11+24(FP),R7
+MOVD t13+32(FP),R8
+MOVD count+40(FP),R0
+ADD $16,RSP,R3
+MOVD $devmath_blackScholes_4_<>(SB),R12
+
 blocks:
-	CMP $2,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
+CMP $2,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+
 block:
-	FMOVQ 0(R6),F0
-	fabs_2d(1,0)
-	cmhi_2d(2,24,1)
-	mvn_16b(2,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 0(R7),F2
-	FMOVQ 0(R8),F3
-	fcmgt_2d(0,0,23)
-	VMOV V27.B16,V4.B16
-	fmla_2d(4,1,22)
-	ushr_2d(4,4,50)
-	shl_2d(4,4,4)
-	and_16b(4,4,26)
-	VMOV V4.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 208(R19),F5
-	VMOV V4.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 208(R20),F6
-	zip1_2d(7,5,6)
-	zip2_2d(5,5,6)
-	fsub_2d(5,1,5)
-	FMOVQ 464(R19),F6
-	FMOVQ 464(R20),F8
-	zip1_2d(9,6,8)
-	fmul_2d(10,5,5)
-	zip2_2d(6,6,8)
-	FMOVQ 720(R19),F8
-	FMOVQ 720(R20),F11
-	zip1_2d(12,8,11)
-	fmla_2d(12,6,5)
-	fmla_2d(12,9,10)
-	zip2_2d(6,8,11)
-	FMOVQ 976(R19),F8
-	FMOVQ 976(R20),F9
-	zip1_2d(11,8,9)
-	fmla_2d(11,6,5)
-	fmla_2d(11,12,10)
-	zip2_2d(6,8,9)
-	FMOVQ 1232(R19),F8
-	FMOVQ 1232(R20),F9
-	zip1_2d(12,8,9)
-	fmla_2d(12,6,5)
-	fmla_2d(12,11,10)
-	zip2_2d(6,8,9)
-	FMOVQ 1488(R19),F8
-	FMOVQ 1488(R20),F9
-	zip1_2d(11,8,9)
-	fmla_2d(11,6,5)
-	fmla_2d(11,12,10)
-	zip2_2d(6,8,9)
-	FMOVQ 1744(R19),F8
-	FMOVQ 1744(R20),F9
-	zip1_2d(12,8,9)
-	fmla_2d(12,6,5)
-	fmla_2d(12,11,10)
-	zip2_2d(6,8,9)
-	fmla_2d(6,12,5)
-	FMOVQ 2000(R19),F8
-	FMOVQ 2000(R20),F4
-	zip1_2d(4,8,4)
-	fmla_2d(4,6,5)
-	fmul_2d(5,1,21)
-	fadd_2d(6,7,4)
-	fmls_2d(6,5,1)
-	VMOV V25.B16,V8.B16
-	fmla_2d(8,6,20)
-	fsub_2d(6,8,25)
-	fmla_2d(7,6,19)
-	fmls_2d(7,5,1)
-	fadd_2d(1,7,4)
-	fmla_2d(1,6,18)
-	VMOV V16.B16,V4.B16
-	fmla_2d(4,17,1)
-	VMOV V15.B16,V5.B16
-	fmla_2d(5,4,1)
-	FMOVQ 2256(R12),F4
-	fmla_2d(4,5,1)
-	FMOVQ 2272(R12),F5
-	fmla_2d(5,4,1)
-	FMOVQ 2288(R12),F4
-	fmla_2d(4,5,1)
-	shl_2d(5,8,4)
-	and_16b(5,5,26)
-	VMOV V5.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 2304(R21),F6
-	VMOV V5.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 2304(R22),F5
-	zip1_2d(7,6,5)
-	zip2_2d(5,6,5)
-	fmla_2d(5,1,4)
-	fmla_2d(7,7,5)
-	ushr_2d(1,8,4)
-	shl_2d(1,1,52)
-	add_2d(1,7,1)
-	fsub_2d(4,27,1)
-	bit_16b(1,4,0)
-	fmul_2d(0,2,1)
-	FMOVQ 2560(R12),F1
-	eor_16b(1,3,1)
-	FMOVQ F1,0(R4)
-	FMOVQ F0,0(R5)
+FMOVQ 0(R6),F0
+fabs_2d(1,0)
+cmhi_2d(2,24,1)
+mvn_16b(2,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 0(R7),F2
+FMOVQ 0(R8),F3
+fcmgt_2d(0,0,23)
+VMOV V27.B16,V4.B16
+fmla_2d(4,1,22)
+ushr_2d(4,4,50)
+shl_2d(4,4,4)
+and_16b(4,4,26)
+VMOV V4.S[0],R19
+ADD R12,R19,R19
+FMOVQ 208(R19),F5
+VMOV V4.S[2],R20
+ADD R12,R20,R20
+FMOVQ 208(R20),F6
+zip1_2d(7,5,6)
+zip2_2d(5,5,6)
+fsub_2d(5,1,5)
+FMOVQ 464(R19),F6
+FMOVQ 464(R20),F8
+zip1_2d(9,6,8)
+fmul_2d(10,5,5)
+zip2_2d(6,6,8)
+FMOVQ 720(R19),F8
+FMOVQ 720(R20),F11
+zip1_2d(12,8,11)
+fmla_2d(12,6,5)
+fmla_2d(12,9,10)
+zip2_2d(6,8,11)
+FMOVQ 976(R19),F8
+FMOVQ 976(R20),F9
+zip1_2d(11,8,9)
+fmla_2d(11,6,5)
+fmla_2d(11,12,10)
+zip2_2d(6,8,9)
+FMOVQ 1232(R19),F8
+FMOVQ 1232(R20),F9
+zip1_2d(12,8,9)
+fmla_2d(12,6,5)
+fmla_2d(12,11,10)
+zip2_2d(6,8,9)
+FMOVQ 1488(R19),F8
+FMOVQ 1488(R20),F9
+zip1_2d(11,8,9)
+fmla_2d(11,6,5)
+fmla_2d(11,12,10)
+zip2_2d(6,8,9)
+FMOVQ 1744(R19),F8
+FMOVQ 1744(R20),F9
+zip1_2d(12,8,9)
+fmla_2d(12,6,5)
+fmla_2d(12,11,10)
+zip2_2d(6,8,9)
+fmla_2d(6,12,5)
+FMOVQ 2000(R19),F8
+FMOVQ 2000(R20),F4
+zip1_2d(4,8,4)
+fmla_2d(4,6,5)
+fmul_2d(5,1,21)
+fadd_2d(6,7,4)
+fmls_2d(6,5,1)
+VMOV V25.B16,V8.B16
+fmla_2d(8,6,20)
+fsub_2d(6,8,25)
+fmla_2d(7,6,19)
+fmls_2d(7,5,1)
+fadd_2d(1,7,4)
+fmla_2d(1,6,18)
+VMOV V16.B16,V4.B16
+fmla_2d(4,17,1)
+VMOV V15.B16,V5.B16
+fmla_2d(5,4,1)
+FMOVQ 2256(R12),F4
+fmla_2d(4,5,1)
+FMOVQ 2272(R12),F5
+fmla_2d(5,4,1)
+FMOVQ 2288(R12),F4
+fmla_2d(4,5,1)
+shl_2d(5,8,4)
+and_16b(5,5,26)
+VMOV V5.S[0],R21
+ADD R12,R21,R21
+FMOVQ 2304(R21),F6
+VMOV V5.S[2],R22
+ADD R12,R22,R22
+FMOVQ 2304(R22),F5
+zip1_2d(7,6,5)
+zip2_2d(5,6,5)
+fmla_2d(5,1,4)
+fmla_2d(7,7,5)
+ushr_2d(1,8,4)
+shl_2d(1,1,52)
+add_2d(1,7,1)
+fsub_2d(4,27,1)
+bit_16b(1,4,0)
+fmul_2d(0,2,1)
+FMOVQ 2560(R12),F1
+eor_16b(1,3,1)
+FMOVQ F1,0(R4)
+FMOVQ F0,0(R5)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	ADD $16,R8,R8
-	SUB $2,R0,R0
-	CMP $2,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+ADD $16,R8,R8
+SUB $2,R0,R0
+CMP $2,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	FMOVQ 2576(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 2576(R12),F0
-	FMOVQ F0,64(R3)
-	FMOVQ 2576(R12),F0
-	FMOVQ F0,80(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+FMOVQ 2576(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 2576(R12),F0
+FMOVQ F0,64(R3)
+FMOVQ 2576(R12),F0
+FMOVQ F0,80(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	ADD R2<<3,R7,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,64(R13)
-	ADD R2<<3,R8,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,80(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
-	ADD $80,R3,R8
+SUB $1,R2,R2
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+ADD R2<<3,R7,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,64(R13)
+ADD R2<<3,R8,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,80(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+ADD $80,R3,R8
+
 single:
-	FMOVQ 0(R6),F0
-	FMOVQ 0(R7),F1
-	FMOVQ 0(R8),F2
-	FMOVQ 64(R12),F3
-	fcmgt_2d(4,0,3)
-	fabs_2d(5,0)
-	FMOVQ 48(R12),F6
-	cmhi_2d(6,6,5)
-	mvn_16b(7,6)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R6),F0
+FMOVQ 0(R7),F1
+FMOVQ 0(R8),F2
+FMOVQ 64(R12),F3
+fcmgt_2d(4,0,3)
+fabs_2d(5,0)
+FMOVQ 48(R12),F6
+cmhi_2d(6,6,5)
+mvn_16b(7,6)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 80(R12),F8
-	FMOVQ 0(R12),F9
-	fmla_2d(9,5,8)
-	ushr_2d(8,9,50)
-	shl_2d(8,8,4)
-	FMOVQ 16(R12),F9
-	and_16b(8,8,9)
-	VMOV V8.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 208(R19),F10
-	VMOV V8.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 208(R20),F11
-	zip1_2d(12,10,11)
-	zip2_2d(10,10,11)
-	fsub_2d(10,5,10)
-	FMOVQ 464(R19),F11
-	FMOVQ 464(R20),F13
-	zip1_2d(14,11,13)
-	fmul_2d(15,10,10)
-	zip2_2d(11,11,13)
-	FMOVQ 720(R19),F13
-	FMOVQ 720(R20),F16
-	zip1_2d(17,13,16)
-	fmla_2d(17,11,10)
-	fmla_2d(17,14,15)
-	zip2_2d(11,13,16)
-	FMOVQ 976(R19),F13
-	FMOVQ 976(R20),F14
-	zip1_2d(16,13,14)
-	fmla_2d(16,11,10)
-	fmla_2d(16,17,15)
-	zip2_2d(11,13,14)
-	FMOVQ 1232(R19),F13
-	FMOVQ 1232(R20),F14
-	zip1_2d(17,13,14)
-	fmla_2d(17,11,10)
-	fmla_2d(17,16,15)
-	zip2_2d(11,13,14)
-	FMOVQ 1488(R19),F13
-	FMOVQ 1488(R20),F14
-	zip1_2d(16,13,14)
-	fmla_2d(16,11,10)
-	fmla_2d(16,17,15)
-	zip2_2d(11,13,14)
-	FMOVQ 1744(R19),F13
-	FMOVQ 1744(R20),F14
-	zip1_2d(17,13,14)
-	fmla_2d(17,11,10)
-	fmla_2d(17,16,15)
-	zip2_2d(11,13,14)
-	fmla_2d(11,17,10)
-	FMOVQ 2000(R19),F13
-	FMOVQ 2000(R20),F8
-	zip1_2d(8,13,8)
-	fmla_2d(8,11,10)
-	FMOVQ 96(R12),F10
-	fmul_2d(10,5,10)
-	fadd_2d(11,12,8)
-	fmls_2d(11,10,5)
-	FMOVQ 112(R12),F13
-	FMOVQ 32(R12),F14
-	fmla_2d(14,11,13)
-	FMOVQ 32(R12),F11
-	fsub_2d(11,14,11)
-	FMOVQ 128(R12),F13
-	fmla_2d(12,11,13)
-	fmls_2d(12,10,5)
-	fadd_2d(5,12,8)
-	FMOVQ 144(R12),F8
-	fmla_2d(5,11,8)
-	FMOVQ 160(R12),F8
-	FMOVQ 176(R12),F10
-	fmla_2d(10,8,5)
-	FMOVQ 192(R12),F8
-	fmla_2d(8,10,5)
-	FMOVQ 2256(R12),F10
-	fmla_2d(10,8,5)
-	FMOVQ 2272(R12),F8
-	fmla_2d(8,10,5)
-	FMOVQ 2288(R12),F10
-	fmla_2d(10,8,5)
-	shl_2d(8,14,4)
-	and_16b(8,8,9)
-	VMOV V8.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 2304(R21),F9
-	VMOV V8.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 2304(R22),F8
-	zip1_2d(12,9,8)
-	zip2_2d(8,9,8)
-	fmla_2d(8,5,10)
-	fmla_2d(12,12,8)
-	ushr_2d(5,14,4)
-	shl_2d(5,5,52)
-	add_2d(5,12,5)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 80(R12),F8
+FMOVQ 0(R12),F9
+fmla_2d(9,5,8)
+ushr_2d(8,9,50)
+shl_2d(8,8,4)
+FMOVQ 16(R12),F9
+and_16b(8,8,9)
+VMOV V8.S[0],R19
+ADD R12,R19,R19
+FMOVQ 208(R19),F10
+VMOV V8.S[2],R20
+ADD R12,R20,R20
+FMOVQ 208(R20),F11
+zip1_2d(12,10,11)
+zip2_2d(10,10,11)
+fsub_2d(10,5,10)
+FMOVQ 464(R19),F11
+FMOVQ 464(R20),F13
+zip1_2d(14,11,13)
+fmul_2d(15,10,10)
+zip2_2d(11,11,13)
+FMOVQ 720(R19),F13
+FMOVQ 720(R20),F16
+zip1_2d(17,13,16)
+fmla_2d(17,11,10)
+fmla_2d(17,14,15)
+zip2_2d(11,13,16)
+FMOVQ 976(R19),F13
+FMOVQ 976(R20),F14
+zip1_2d(16,13,14)
+fmla_2d(16,11,10)
+fmla_2d(16,17,15)
+zip2_2d(11,13,14)
+FMOVQ 1232(R19),F13
+FMOVQ 1232(R20),F14
+zip1_2d(17,13,14)
+fmla_2d(17,11,10)
+fmla_2d(17,16,15)
+zip2_2d(11,13,14)
+FMOVQ 1488(R19),F13
+FMOVQ 1488(R20),F14
+zip1_2d(16,13,14)
+fmla_2d(16,11,10)
+fmla_2d(16,17,15)
+zip2_2d(11,13,14)
+FMOVQ 1744(R19),F13
+FMOVQ 1744(R20),F14
+zip1_2d(17,13,14)
+fmla_2d(17,11,10)
+fmla_2d(17,16,15)
+zip2_2d(11,13,14)
+fmla_2d(11,17,10)
+FMOVQ 2000(R19),F13
+FMOVQ 2000(R20),F8
+zip1_2d(8,13,8)
+fmla_2d(8,11,10)
+FMOVQ 96(R12),F10
+fmul_2d(10,5,10)
+fadd_2d(11,12,8)
+fmls_2d(11,10,5)
+FMOVQ 112(R12),F13
+FMOVQ 32(R12),F14
+fmla_2d(14,11,13)
+FMOVQ 32(R12),F11
+fsub_2d(11,14,11)
+FMOVQ 128(R12),F13
+fmla_2d(12,11,13)
+fmls_2d(12,10,5)
+fadd_2d(5,12,8)
+FMOVQ 144(R12),F8
+fmla_2d(5,11,8)
+FMOVQ 160(R12),F8
+FMOVQ 176(R12),F10
+fmla_2d(10,8,5)
+FMOVQ 192(R12),F8
+fmla_2d(8,10,5)
+FMOVQ 2256(R12),F10
+fmla_2d(10,8,5)
+FMOVQ 2272(R12),F8
+fmla_2d(8,10,5)
+FMOVQ 2288(R12),F10
+fmla_2d(10,8,5)
+shl_2d(8,14,4)
+and_16b(8,8,9)
+VMOV V8.S[0],R21
+ADD R12,R21,R21
+FMOVQ 2304(R21),F9
+VMOV V8.S[2],R22
+ADD R12,R22,R22
+FMOVQ 2304(R22),F8
+zip1_2d(12,9,8)
+zip2_2d(8,9,8)
+fmla_2d(8,5,10)
+fmla_2d(12,12,8)
+ushr_2d(5,14,4)
+shl_2d(5,5,52)
+add_2d(5,12,5)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 0(R12),F0
-	fsub_2d(0,0,5)
-	bit_16b(5,0,4)
-	fmul_2d(0,1,5)
-	FMOVQ 2560(R12),F1
-	eor_16b(1,2,1)
-	FMOVQ F1,0(R4)
-	FMOVQ F0,0(R5)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	ADD $16,R8,R8
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R12),F0
+fsub_2d(0,0,5)
+bit_16b(5,0,4)
+fmul_2d(0,1,5)
+FMOVQ 2560(R12),F1
+eor_16b(1,2,1)
+FMOVQ F1,0(R4)
+FMOVQ F0,0(R5)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+ADD $16,R8,R8
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+ADD $2,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	ADD R2<<3,R3,R13
-	FMOVD 32(R13),F0
-	ADD R2<<3,R5,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+ADD R2<<3,R3,R13
+FMOVD 32(R13),F0
+ADD R2<<3,R5,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 2592(R12),F8
-	fcmgt_2d(9,8,5)
-	bit_16b(8,5,9)
-	bit_16b(8,5,6)
-	VMOV V8.B16,V5.B16
-	B usual3
+MOVZ $1,R1
+FMOVQ 2592(R12),F8
+fcmgt_2d(9,8,5)
+bit_16b(8,5,9)
+bit_16b(8,5,6)
+VMOV V8.B16,V5.B16
+B usual3
+
 rare4:
-	MOVZ $1,R1
-	fcmeq_2d(0,0,0)
-	FMOVQ 2608(R12),F7
-	fcmgt_2d(7,7,11)
-	bit_16b(12,3,7)
-	frintm_2d(3,11)
-	FMOVQ 2624(R12),F7
-	fcmgt_2d(8,3,7)
-	bsl_16b(8,3,7)
-	FMOVQ 2640(R12),F9
-	fcmgt_2d(10,9,8)
-	bif_16b(8,9,10)
-	fsub_2d(3,3,8)
-	fcmgt_2d(10,3,7)
-	bsl_16b(10,3,7)
-	fcmgt_2d(11,9,10)
-	bif_16b(10,9,11)
-	fsub_2d(3,3,10)
-	fcmgt_2d(11,3,7)
-	bit_16b(7,3,11)
-	fcmgt_2d(3,9,7)
-	bit_16b(9,7,3)
-	FMOVQ 2656(R12),F3
-	fadd_2d(7,9,3)
-	shl_2d(7,7,52)
-	fmul_2d(7,12,7)
-	fadd_2d(9,10,3)
-	shl_2d(9,9,52)
-	fmul_2d(7,7,9)
-	fadd_2d(3,8,3)
-	shl_2d(3,3,52)
-	fmul_2d(3,7,3)
-	FMOVQ 2672(R12),F7
-	bif_16b(3,7,0)
-	bit_16b(3,5,6)
-	VMOV V3.B16,V5.B16
-	B usual5
+MOVZ $1,R1
+fcmeq_2d(0,0,0)
+FMOVQ 2608(R12),F7
+fcmgt_2d(7,7,11)
+bit_16b(12,3,7)
+frintm_2d(3,11)
+FMOVQ 2624(R12),F7
+fcmgt_2d(8,3,7)
+bsl_16b(8,3,7)
+FMOVQ 2640(R12),F9
+fcmgt_2d(10,9,8)
+bif_16b(8,9,10)
+fsub_2d(3,3,8)
+fcmgt_2d(10,3,7)
+bsl_16b(10,3,7)
+fcmgt_2d(11,9,10)
+bif_16b(10,9,11)
+fsub_2d(3,3,10)
+fcmgt_2d(11,3,7)
+bit_16b(7,3,11)
+fcmgt_2d(3,9,7)
+bit_16b(9,7,3)
+FMOVQ 2656(R12),F3
+fadd_2d(7,9,3)
+shl_2d(7,7,52)
+fmul_2d(7,12,7)
+fadd_2d(9,10,3)
+shl_2d(9,9,52)
+fmul_2d(7,7,9)
+fadd_2d(3,8,3)
+shl_2d(3,3,52)
+fmul_2d(3,7,3)
+FMOVQ 2672(R12),F7
+bif_16b(3,7,0)
+bit_16b(3,5,6)
+VMOV V3.B16,V5.B16
+B usual5
 
 #define SYMBOL devmath_blackScholes_4_<>
 PAIRS(0,0x3ff0000000000000,0xf0)
@@ -2898,675 +2970,689 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$2688
 #undef SYMBOL
 
 TEXT ·devmath_blackScholes_5_NEON(SB),$240-48
-	MOVD y1+0(FP),R4
-	MOVD t9+8(FP),R5
-	MOVD x0+16(FP),R6
-	MOVD t10+24(FP),R7
-	MOVD t12+32(FP),R8
-	MOVD count+40(FP),R0
-	ADD $16,RSP,R3
-	MOVD $devmath_blackScholes_5_<>(SB),R12
+MOVD y1+0(FP),R4
+MOVD t9+8(FP),R5
+MOVD x0+16(FP),R6
+MOVD t10+24(FP),R7
+MOVD t12+32(FP),R8
+MOVD count+40(FP),R0
+ADD $16,RSP,R3
+MOVD $devmath_blackScholes_5_<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
+CMP $4,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	fabs_2d(2,0)
-	fabs_2d(3,1)
-	umax_4s(4,2,3)
-	FMOVQ 0(R12),F5
-	cmhi_2d(4,5,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 0(R7),F6
-	FMOVQ 16(R7),F7
-	FMOVS 0(R8),F8
-	uxtl_8h(8,8)
-	uxtl_4s(8,8)
-	FMOVQ 16(R12),F9
-	fcmgt_2d(0,0,9)
-	fcmgt_2d(1,1,9)
-	FMOVQ 32(R12),F10
-	FMOVQ 48(R12),F11
-	fmla_2d(11,2,10)
-	FMOVQ 48(R12),F12
-	fmla_2d(12,3,10)
-	ushr_2d(10,11,50)
-	ushr_2d(11,12,50)
-	shl_2d(10,10,4)
-	FMOVQ 64(R12),F12
-	and_16b(10,10,12)
-	VMOV V10.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 80(R19),F13
-	VMOV V10.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 80(R20),F14
-	zip1_2d(15,13,14)
-	shl_2d(11,11,4)
-	and_16b(11,11,12)
-	VMOV V11.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 80(R21),F16
-	VMOV V11.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 80(R22),F17
-	zip1_2d(18,16,17)
-	zip2_2d(13,13,14)
-	zip2_2d(14,16,17)
-	fsub_2d(13,2,13)
-	fsub_2d(14,3,14)
-	FMOVQ 336(R19),F16
-	FMOVQ 336(R20),F17
-	zip1_2d(19,16,17)
-	FMOVQ 336(R21),F20
-	FMOVQ 336(R22),F21
-	zip1_2d(22,20,21)
-	fmul_2d(23,13,13)
-	fmul_2d(24,14,14)
-	zip2_2d(16,16,17)
-	zip2_2d(17,20,21)
-	FMOVQ 592(R19),F20
-	FMOVQ 592(R20),F21
-	zip1_2d(25,20,21)
-	FMOVQ 592(R21),F26
-	FMOVQ 592(R22),F27
-	zip1_2d(9,26,27)
-	fmla_2d(25,16,13)
-	fmla_2d(9,17,14)
-	fmla_2d(25,19,23)
-	fmla_2d(9,22,24)
-	zip2_2d(16,20,21)
-	zip2_2d(17,26,27)
-	FMOVQ 848(R19),F19
-	FMOVQ 848(R20),F20
-	zip1_2d(21,19,20)
-	FMOVQ 848(R21),F22
-	FMOVQ 848(R22),F26
-	zip1_2d(27,22,26)
-	fmla_2d(21,16,13)
-	fmla_2d(27,17,14)
-	fmla_2d(21,25,23)
-	fmla_2d(27,9,24)
-	zip2_2d(9,19,20)
-	zip2_2d(16,22,26)
-	FMOVQ 1104(R19),F17
-	FMOVQ 1104(R20),F19
-	zip1_2d(20,17,19)
-	FMOVQ 1104(R21),F22
-	FMOVQ 1104(R22),F25
-	zip1_2d(26,22,25)
-	fmla_2d(20,9,13)
-	fmla_2d(26,16,14)
-	fmla_2d(20,21,23)
-	fmla_2d(26,27,24)
-	zip2_2d(9,17,19)
-	zip2_2d(16,22,25)
-	FMOVQ 1360(R19),F17
-	FMOVQ 1360(R20),F19
-	zip1_2d(21,17,19)
-	FMOVQ 1360(R21),F22
-	FMOVQ 1360(R22),F25
-	zip1_2d(27,22,25)
-	fmla_2d(21,9,13)
-	fmla_2d(27,16,14)
-	fmla_2d(21,20,23)
-	fmla_2d(27,26,24)
-	zip2_2d(9,17,19)
-	zip2_2d(16,22,25)
-	FMOVQ 1616(R19),F17
-	FMOVQ 1616(R20),F19
-	zip1_2d(20,17,19)
-	FMOVQ 1616(R21),F22
-	FMOVQ 1616(R22),F25
-	zip1_2d(26,22,25)
-	fmla_2d(20,9,13)
-	fmla_2d(26,16,14)
-	fmla_2d(20,21,23)
-	fmla_2d(26,27,24)
-	zip2_2d(9,17,19)
-	zip2_2d(16,22,25)
-	fmla_2d(9,20,13)
-	fmla_2d(16,26,14)
-	FMOVQ 1872(R19),F17
-	FMOVQ 1872(R20),F10
-	zip1_2d(10,17,10)
-	FMOVQ 1872(R21),F17
-	FMOVQ 1872(R22),F11
-	zip1_2d(11,17,11)
-	fmla_2d(10,9,13)
-	fmla_2d(11,16,14)
-	FMOVQ 2128(R12),F9
-	fmul_2d(13,2,9)
-	fmul_2d(9,3,9)
-	fadd_2d(14,15,10)
-	fadd_2d(16,18,11)
-	fmls_2d(14,13,2)
-	fmls_2d(16,9,3)
-	FMOVQ 2144(R12),F17
-	FMOVQ 2160(R12),F19
-	fmla_2d(19,14,17)
-	FMOVQ 2160(R12),F14
-	fmla_2d(14,16,17)
-	FMOVQ 2160(R12),F16
-	fsub_2d(17,19,16)
-	fsub_2d(16,14,16)
-	FMOVQ 2176(R12),F20
-	fmla_2d(15,17,20)
-	fmla_2d(18,16,20)
-	fmls_2d(15,13,2)
-	fmls_2d(18,9,3)
-	fadd_2d(2,15,10)
-	fadd_2d(3,18,11)
-	FMOVQ 2192(R12),F9
-	fmla_2d(2,17,9)
-	fmla_2d(3,16,9)
-	FMOVQ 2208(R12),F9
-	FMOVQ 2224(R12),F10
-	fmla_2d(10,9,2)
-	FMOVQ 2224(R12),F11
-	fmla_2d(11,9,3)
-	FMOVQ 2240(R12),F9
-	fmla_2d(9,10,2)
-	FMOVQ 2240(R12),F10
-	fmla_2d(10,11,3)
-	FMOVQ 2256(R12),F11
-	fmla_2d(11,9,2)
-	FMOVQ 2256(R12),F9
-	fmla_2d(9,10,3)
-	FMOVQ 2272(R12),F10
-	fmla_2d(10,11,2)
-	FMOVQ 2272(R12),F11
-	fmla_2d(11,9,3)
-	FMOVQ 2288(R12),F9
-	fmla_2d(9,10,2)
-	FMOVQ 2288(R12),F10
-	fmla_2d(10,11,3)
-	shl_2d(11,19,4)
-	and_16b(11,11,12)
-	VMOV V11.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 2304(R23),F13
-	VMOV V11.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 2304(R24),F11
-	zip1_2d(15,13,11)
-	shl_2d(16,14,4)
-	and_16b(12,16,12)
-	VMOV V12.S[0],R25
-	ADD R12,R25,R25
-	FMOVQ 2304(R25),F16
-	VMOV V12.S[2],R26
-	ADD R12,R26,R26
-	FMOVQ 2304(R26),F12
-	zip1_2d(17,16,12)
-	zip2_2d(11,13,11)
-	zip2_2d(12,16,12)
-	fmla_2d(11,2,9)
-	fmla_2d(12,3,10)
-	fmla_2d(15,15,11)
-	fmla_2d(17,17,12)
-	ushr_2d(2,19,4)
-	shl_2d(2,2,52)
-	add_2d(2,15,2)
-	ushr_2d(3,14,4)
-	shl_2d(3,3,52)
-	add_2d(3,17,3)
-	FMOVQ 48(R12),F9
-	fsub_2d(10,9,2)
-	fsub_2d(11,9,3)
-	bit_16b(2,10,0)
-	bit_16b(3,11,1)
-	fmul_2d(0,4,2)
-	fmul_2d(1,5,3)
-	fcmge_2d(2,0,6)
-	fcmge_2d(3,1,7)
-	fsub_2d(0,6,0)
-	fsub_2d(1,7,1)
-	FMOVQ 16(R12),F4
-	bit_16b(0,4,2)
-	bit_16b(1,4,3)
-	FMOVQ 2560(R12),F2
-	cmtst_4s(2,8,2)
-	sxtl_2d(3,2)
-	sxtl2_2d(2,2)
-	FMOVQ 2576(R12),F4
-	bit_16b(0,4,3)
-	bit_16b(1,4,2)
-	fmul_2d(0,0,9)
-	fmul_2d(1,1,9)
-	fcmeq_2d(2,0,0)
-	fcmeq_2d(3,1,1)
-	bif_16b(0,4,2)
-	bit_16b(4,1,3)
-	FMOVQ F0,0(R4)
-	FMOVQ F4,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+fabs_2d(2,0)
+fabs_2d(3,1)
+umax_4s(4,2,3)
+FMOVQ 0(R12),F5
+cmhi_2d(4,5,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 0(R7),F6
+FMOVQ 16(R7),F7
+FMOVS 0(R8),F8
+uxtl_8h(8,8)
+uxtl_4s(8,8)
+FMOVQ 16(R12),F9
+fcmgt_2d(0,0,9)
+fcmgt_2d(1,1,9)
+FMOVQ 32(R12),F10
+FMOVQ 48(R12),F11
+fmla_2d(11,2,10)
+FMOVQ 48(R12),F12
+fmla_2d(12,3,10)
+ushr_2d(10,11,50)
+ushr_2d(11,12,50)
+shl_2d(10,10,4)
+FMOVQ 64(R12),F12
+and_16b(10,10,12)
+VMOV V10.S[0],R19
+ADD R12,R19,R19
+FMOVQ 80(R19),F13
+VMOV V10.S[2],R20
+ADD R12,R20,R20
+FMOVQ 80(R20),F14
+zip1_2d(15,13,14)
+shl_2d(11,11,4)
+and_16b(11,11,12)
+VMOV V11.S[0],R21
+ADD R12,R21,R21
+FMOVQ 80(R21),F16
+VMOV V11.S[2],R22
+ADD R12,R22,R22
+FMOVQ 80(R22),F17
+zip1_2d(18,16,17)
+zip2_2d(13,13,14)
+zip2_2d(14,16,17)
+fsub_2d(13,2,13)
+fsub_2d(14,3,14)
+FMOVQ 336(R19),F16
+FMOVQ 336(R20),F17
+zip1_2d(19,16,17)
+FMOVQ 336(R21),F20
+FMOVQ 336(R22),F21
+zip1_2d(22,20,21)
+fmul_2d(23,13,13)
+fmul_2d(24,14,14)
+zip2_2d(16,16,17)
+zip2_2d(17,20,21)
+FMOVQ 592(R19),F20
+FMOVQ 592(R20),F21
+zip1_2d(25,20,21)
+FMOVQ 592(R21),F26
+FMOVQ 592(R22),F27
+zip1_2d(9,26,27)
+fmla_2d(25,16,13)
+fmla_2d(9,17,14)
+fmla_2d(25,19,23)
+fmla_2d(9,22,24)
+zip2_2d(16,20,21)
+zip2_2d(17,26,27)
+FMOVQ 848(R19),F19
+FMOVQ 848(R20),F20
+zip1_2d(21,19,20)
+FMOVQ 848(R21),F22
+FMOVQ 848(R22),F26
+zip1_2d(27,22,26)
+fmla_2d(21,16,13)
+fmla_2d(27,17,14)
+fmla_2d(21,25,23)
+fmla_2d(27,9,24)
+zip2_2d(9,19,20)
+zip2_2d(16,22,26)
+FMOVQ 1104(R19),F17
+FMOVQ 1104(R20),F19
+zip1_2d(20,17,19)
+FMOVQ 1104(R21),F22
+FMOVQ 1104(R22),F25
+zip1_2d(26,22,25)
+fmla_2d(20,9,13)
+fmla_2d(26,16,14)
+fmla_2d(20,21,23)
+fmla_2d(26,27,24)
+zip2_2d(9,17,19)
+zip2_2d(16,22,25)
+FMOVQ 1360(R19),F17
+FMOVQ 1360(R20),F19
+zip1_2d(21,17,19)
+FMOVQ 1360(R21),F22
+FMOVQ 1360(R22),F25
+zip1_2d(27,22,25)
+fmla_2d(21,9,13)
+fmla_2d(27,16,14)
+fmla_2d(21,20,23)
+fmla_2d(27,26,24)
+zip2_2d(9,17,19)
+zip2_2d(16,22,25)
+FMOVQ 1616(R19),F17
+FMOVQ 1616(R20),F19
+zip1_2d(20,17,19)
+FMOVQ 1616(R21),F22
+FMOVQ 1616(R22),F25
+zip1_2d(26,22,25)
+fmla_2d(20,9,13)
+fmla_2d(26,16,14)
+fmla_2d(20,21,23)
+fmla_2d(26,27,24)
+zip2_2d(9,17,19)
+zip2_2d(16,22,25)
+fmla_2d(9,20,13)
+fmla_2d(16,26,14)
+FMOVQ 1872(R19),F17
+FMOVQ 1872(R20),F10
+zip1_2d(10,17,10)
+FMOVQ 1872(R21),F17
+FMOVQ 1872(R22),F11
+zip1_2d(11,17,11)
+fmla_2d(10,9,13)
+fmla_2d(11,16,14)
+FMOVQ 2128(R12),F9
+fmul_2d(13,2,9)
+fmul_2d(9,3,9)
+fadd_2d(14,15,10)
+fadd_2d(16,18,11)
+fmls_2d(14,13,2)
+fmls_2d(16,9,3)
+FMOVQ 2144(R12),F17
+FMOVQ 2160(R12),F19
+fmla_2d(19,14,17)
+FMOVQ 2160(R12),F14
+fmla_2d(14,16,17)
+FMOVQ 2160(R12),F16
+fsub_2d(17,19,16)
+fsub_2d(16,14,16)
+FMOVQ 2176(R12),F20
+fmla_2d(15,17,20)
+fmla_2d(18,16,20)
+fmls_2d(15,13,2)
+fmls_2d(18,9,3)
+fadd_2d(2,15,10)
+fadd_2d(3,18,11)
+FMOVQ 2192(R12),F9
+fmla_2d(2,17,9)
+fmla_2d(3,16,9)
+FMOVQ 2208(R12),F9
+FMOVQ 2224(R12),F10
+fmla_2d(10,9,2)
+FMOVQ 2224(R12),F11
+fmla_2d(11,9,3)
+FMOVQ 2240(R12),F9
+fmla_2d(9,10,2)
+FMOVQ 2240(R12),F10
+fmla_2d(10,11,3)
+FMOVQ 2256(R12),F11
+fmla_2d(11,9,2)
+FMOVQ 2256(R12),F9
+fmla_2d(9,10,3)
+FMOVQ 2272(R12),F10
+fmla_2d(10,11,2)
+FMOVQ 2272(R12),F11
+fmla_2d(11,9,3)
+FMOVQ 2288(R12),F9
+fmla_2d(9,10,2)
+FMOVQ 2288(R12),F10
+fmla_2d(10,11,3)
+shl_2d(11,19,4)
+and_16b(11,11,12)
+VMOV V11.S[0],R23
+ADD R12,R23,R23
+FMOVQ 2304(R23),F13
+VMOV V11.S[2],R24
+ADD R12,R24,R24
+FMOVQ 2304(R24),F11
+zip1_2d(15,13,11)
+shl_2d(16,14,4)
+and_16b(12,16,12)
+VMOV V12.S[0],R25
+ADD R12,R25,R25
+FMOVQ 2304(R25),F16
+VMOV V12.S[2],R26
+ADD R12,R26,R26
+FMOVQ 2304(R26),F12
+zip1_2d(17,16,12)
+zip2_2d(11,13,11)
+zip2_2d(12,16,12)
+fmla_2d(11,2,9)
+fmla_2d(12,3,10)
+fmla_2d(15,15,11)
+fmla_2d(17,17,12)
+ushr_2d(2,19,4)
+shl_2d(2,2,52)
+add_2d(2,15,2)
+ushr_2d(3,14,4)
+shl_2d(3,3,52)
+add_2d(3,17,3)
+FMOVQ 48(R12),F9
+fsub_2d(10,9,2)
+fsub_2d(11,9,3)
+bit_16b(2,10,0)
+bit_16b(3,11,1)
+fmul_2d(0,4,2)
+fmul_2d(1,5,3)
+fcmge_2d(2,0,6)
+fcmge_2d(3,1,7)
+fsub_2d(0,6,0)
+fsub_2d(1,7,1)
+FMOVQ 16(R12),F4
+bit_16b(0,4,2)
+bit_16b(1,4,3)
+FMOVQ 2560(R12),F2
+cmtst_4s(2,8,2)
+sxtl_2d(3,2)
+sxtl2_2d(2,2)
+FMOVQ 2576(R12),F4
+bit_16b(0,4,3)
+bit_16b(1,4,2)
+fmul_2d(0,0,9)
+fmul_2d(1,1,9)
+fcmeq_2d(2,0,0)
+fcmeq_2d(3,1,1)
+bif_16b(0,4,2)
+bit_16b(4,1,3)
+FMOVQ F0,0(R4)
+FMOVQ F4,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	ADD $32,R7,R7
-	ADD $4,R8,R8
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+ADD $32,R7,R7
+ADD $4,R8,R8
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 2592(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 2592(R12),F0
-	FMOVQ F0,64(R3)
-	FMOVQ 2592(R12),F0
-	FMOVQ F0,80(R3)
-	FMOVQ 2592(R12),F0
-	FMOVQ F0,96(R3)
-	FMOVQ 2592(R12),F0
-	FMOVQ F0,112(R3)
-	FMOVQ 2592(R12),F0
-	FMOVQ F0,128(R3)
-	FMOVQ 2560(R12),F0
-	FMOVQ F0,144(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 2592(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 2592(R12),F0
+FMOVQ F0,64(R3)
+FMOVQ 2592(R12),F0
+FMOVQ F0,80(R3)
+FMOVQ 2592(R12),F0
+FMOVQ F0,96(R3)
+FMOVQ 2592(R12),F0
+FMOVQ F0,112(R3)
+FMOVQ 2592(R12),F0
+FMOVQ F0,128(R3)
+FMOVQ 2560(R12),F0
+FMOVQ F0,144(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,80(R13)
-	ADD R2<<3,R7,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,112(R13)
-	ADD R2<<0,R8,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,144(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
-	ADD $80,R3,R6
-	ADD $112,R3,R7
-	ADD $144,R3,R8
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,80(R13)
+ADD R2<<3,R7,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,112(R13)
+ADD R2<<0,R8,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,144(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+ADD $80,R3,R6
+ADD $112,R3,R7
+ADD $144,R3,R8
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 0(R6),F2
-	FMOVQ 16(R6),F3
-	FMOVQ 0(R7),F4
-	FMOVQ 16(R7),F5
-	FMOVS 0(R8),F6
-	uxtl_8h(6,6)
-	uxtl_4s(6,6)
-	FMOVQ 16(R12),F7
-	fcmgt_2d(8,0,7)
-	fcmgt_2d(9,1,7)
-	fabs_2d(10,0)
-	fabs_2d(11,1)
-	FMOVQ 0(R12),F12
-	cmhi_2d(13,12,10)
-	cmhi_2d(12,12,11)
-	mvn_16b(14,13)
-	mvn_16b(15,12)
-	orr_16b(14,14,15)
-	umaxp_4s(28,14,14)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 0(R6),F2
+FMOVQ 16(R6),F3
+FMOVQ 0(R7),F4
+FMOVQ 16(R7),F5
+FMOVS 0(R8),F6
+uxtl_8h(6,6)
+uxtl_4s(6,6)
+FMOVQ 16(R12),F7
+fcmgt_2d(8,0,7)
+fcmgt_2d(9,1,7)
+fabs_2d(10,0)
+fabs_2d(11,1)
+FMOVQ 0(R12),F12
+cmhi_2d(13,12,10)
+cmhi_2d(12,12,11)
+mvn_16b(14,13)
+mvn_16b(15,12)
+orr_16b(14,14,15)
+umaxp_4s(28,14,14)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 32(R12),F15
-	FMOVQ 48(R12),F16
-	fmla_2d(16,10,15)
-	FMOVQ 48(R12),F17
-	fmla_2d(17,11,15)
-	ushr_2d(15,16,50)
-	ushr_2d(16,17,50)
-	shl_2d(15,15,4)
-	FMOVQ 64(R12),F17
-	and_16b(15,15,17)
-	VMOV V15.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 80(R19),F18
-	VMOV V15.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 80(R20),F19
-	zip1_2d(20,18,19)
-	shl_2d(16,16,4)
-	and_16b(16,16,17)
-	VMOV V16.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 80(R21),F21
-	VMOV V16.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 80(R22),F22
-	zip1_2d(23,21,22)
-	zip2_2d(18,18,19)
-	zip2_2d(19,21,22)
-	fsub_2d(18,10,18)
-	fsub_2d(19,11,19)
-	FMOVQ 336(R19),F21
-	FMOVQ 336(R20),F22
-	zip1_2d(24,21,22)
-	FMOVQ 336(R21),F25
-	FMOVQ 336(R22),F26
-	zip1_2d(27,25,26)
-	fmul_2d(7,18,18)
-	fmul_2d(17,19,19)
-	zip2_2d(21,21,22)
-	zip2_2d(22,25,26)
-	FMOVQ 592(R19),F25
-	FMOVQ 592(R20),F26
-	FMOVQ F6,160(R3)
-	zip1_2d(6,25,26)
-	FMOVQ F5,176(R3)
-	FMOVQ 592(R21),F5
-	FMOVQ F4,192(R3)
-	FMOVQ 592(R22),F4
-	FMOVQ F3,208(R3)
-	zip1_2d(3,5,4)
-	fmla_2d(6,21,18)
-	fmla_2d(3,22,19)
-	fmla_2d(6,24,7)
-	fmla_2d(3,27,17)
-	zip2_2d(21,25,26)
-	zip2_2d(4,5,4)
-	FMOVQ 848(R19),F5
-	FMOVQ 848(R20),F22
-	zip1_2d(24,5,22)
-	FMOVQ 848(R21),F25
-	FMOVQ 848(R22),F26
-	zip1_2d(27,25,26)
-	fmla_2d(24,21,18)
-	fmla_2d(27,4,19)
-	fmla_2d(24,6,7)
-	fmla_2d(27,3,17)
-	zip2_2d(3,5,22)
-	zip2_2d(4,25,26)
-	FMOVQ 1104(R19),F5
-	FMOVQ 1104(R20),F6
-	zip1_2d(21,5,6)
-	FMOVQ 1104(R21),F22
-	FMOVQ 1104(R22),F25
-	zip1_2d(26,22,25)
-	fmla_2d(21,3,18)
-	fmla_2d(26,4,19)
-	fmla_2d(21,24,7)
-	fmla_2d(26,27,17)
-	zip2_2d(3,5,6)
-	zip2_2d(4,22,25)
-	FMOVQ 1360(R19),F5
-	FMOVQ 1360(R20),F6
-	zip1_2d(22,5,6)
-	FMOVQ 1360(R21),F24
-	FMOVQ 1360(R22),F25
-	zip1_2d(27,24,25)
-	fmla_2d(22,3,18)
-	fmla_2d(27,4,19)
-	fmla_2d(22,21,7)
-	fmla_2d(27,26,17)
-	zip2_2d(3,5,6)
-	zip2_2d(4,24,25)
-	FMOVQ 1616(R19),F5
-	FMOVQ 1616(R20),F6
-	zip1_2d(21,5,6)
-	FMOVQ 1616(R21),F24
-	FMOVQ 1616(R22),F25
-	zip1_2d(26,24,25)
-	fmla_2d(21,3,18)
-	fmla_2d(26,4,19)
-	fmla_2d(21,22,7)
-	fmla_2d(26,27,17)
-	zip2_2d(3,5,6)
-	zip2_2d(4,24,25)
-	fmla_2d(3,21,18)
-	fmla_2d(4,26,19)
-	FMOVQ 1872(R19),F5
-	FMOVQ 1872(R20),F6
-	zip1_2d(5,5,6)
-	FMOVQ 1872(R21),F6
-	FMOVQ 1872(R22),F7
-	zip1_2d(6,6,7)
-	fmla_2d(5,3,18)
-	fmla_2d(6,4,19)
-	FMOVQ 2128(R12),F3
-	fmul_2d(4,10,3)
-	fmul_2d(3,11,3)
-	fadd_2d(7,20,5)
-	fadd_2d(15,23,6)
-	fmls_2d(7,4,10)
-	fmls_2d(15,3,11)
-	FMOVQ 2144(R12),F16
-	FMOVQ 2160(R12),F17
-	fmla_2d(17,7,16)
-	FMOVQ 2160(R12),F7
-	fmla_2d(7,15,16)
-	FMOVQ 2160(R12),F15
-	fsub_2d(16,17,15)
-	fsub_2d(15,7,15)
-	FMOVQ 2176(R12),F18
-	fmla_2d(20,16,18)
-	fmla_2d(23,15,18)
-	fmls_2d(20,4,10)
-	fmls_2d(23,3,11)
-	fadd_2d(3,20,5)
-	fadd_2d(4,23,6)
-	FMOVQ 2192(R12),F5
-	fmla_2d(3,16,5)
-	fmla_2d(4,15,5)
-	FMOVQ 2208(R12),F5
-	FMOVQ 2224(R12),F6
-	fmla_2d(6,5,3)
-	FMOVQ 2224(R12),F10
-	fmla_2d(10,5,4)
-	FMOVQ 2240(R12),F5
-	fmla_2d(5,6,3)
-	FMOVQ 2240(R12),F6
-	fmla_2d(6,10,4)
-	FMOVQ 2256(R12),F10
-	fmla_2d(10,5,3)
-	FMOVQ 2256(R12),F5
-	fmla_2d(5,6,4)
-	FMOVQ 2272(R12),F6
-	fmla_2d(6,10,3)
-	FMOVQ 2272(R12),F10
-	fmla_2d(10,5,4)
-	FMOVQ 2288(R12),F5
-	fmla_2d(5,6,3)
-	FMOVQ 2288(R12),F6
-	fmla_2d(6,10,4)
-	shl_2d(10,17,4)
-	FMOVQ 64(R12),F11
-	and_16b(10,10,11)
-	VMOV V10.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 2304(R23),F18
-	VMOV V10.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 2304(R24),F10
-	zip1_2d(19,18,10)
-	shl_2d(20,7,4)
-	and_16b(11,20,11)
-	VMOV V11.S[0],R25
-	ADD R12,R25,R25
-	FMOVQ 2304(R25),F20
-	VMOV V11.S[2],R26
-	ADD R12,R26,R26
-	FMOVQ 2304(R26),F11
-	zip1_2d(21,20,11)
-	zip2_2d(10,18,10)
-	zip2_2d(11,20,11)
-	fmla_2d(10,3,5)
-	fmla_2d(11,4,6)
-	fmla_2d(19,19,10)
-	fmla_2d(21,21,11)
-	ushr_2d(3,17,4)
-	shl_2d(3,3,52)
-	add_2d(3,19,3)
-	ushr_2d(4,7,4)
-	shl_2d(4,4,52)
-	add_2d(4,21,4)
-	umaxp_4s(28,14,14)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 32(R12),F15
+FMOVQ 48(R12),F16
+fmla_2d(16,10,15)
+FMOVQ 48(R12),F17
+fmla_2d(17,11,15)
+ushr_2d(15,16,50)
+ushr_2d(16,17,50)
+shl_2d(15,15,4)
+FMOVQ 64(R12),F17
+and_16b(15,15,17)
+VMOV V15.S[0],R19
+ADD R12,R19,R19
+FMOVQ 80(R19),F18
+VMOV V15.S[2],R20
+ADD R12,R20,R20
+FMOVQ 80(R20),F19
+zip1_2d(20,18,19)
+shl_2d(16,16,4)
+and_16b(16,16,17)
+VMOV V16.S[0],R21
+ADD R12,R21,R21
+FMOVQ 80(R21),F21
+VMOV V16.S[2],R22
+ADD R12,R22,R22
+FMOVQ 80(R22),F22
+zip1_2d(23,21,22)
+zip2_2d(18,18,19)
+zip2_2d(19,21,22)
+fsub_2d(18,10,18)
+fsub_2d(19,11,19)
+FMOVQ 336(R19),F21
+FMOVQ 336(R20),F22
+zip1_2d(24,21,22)
+FMOVQ 336(R21),F25
+FMOVQ 336(R22),F26
+zip1_2d(27,25,26)
+fmul_2d(7,18,18)
+fmul_2d(17,19,19)
+zip2_2d(21,21,22)
+zip2_2d(22,25,26)
+FMOVQ 592(R19),F25
+FMOVQ 592(R20),F26
+FMOVQ F6,160(R3)
+zip1_2d(6,25,26)
+FMOVQ F5,176(R3)
+FMOVQ 592(R21),F5
+FMOVQ F4,192(R3)
+FMOVQ 592(R22),F4
+FMOVQ F3,208(R3)
+zip1_2d(3,5,4)
+fmla_2d(6,21,18)
+fmla_2d(3,22,19)
+fmla_2d(6,24,7)
+fmla_2d(3,27,17)
+zip2_2d(21,25,26)
+zip2_2d(4,5,4)
+FMOVQ 848(R19),F5
+FMOVQ 848(R20),F22
+zip1_2d(24,5,22)
+FMOVQ 848(R21),F25
+FMOVQ 848(R22),F26
+zip1_2d(27,25,26)
+fmla_2d(24,21,18)
+fmla_2d(27,4,19)
+fmla_2d(24,6,7)
+fmla_2d(27,3,17)
+zip2_2d(3,5,22)
+zip2_2d(4,25,26)
+FMOVQ 1104(R19),F5
+FMOVQ 1104(R20),F6
+zip1_2d(21,5,6)
+FMOVQ 1104(R21),F22
+FMOVQ 1104(R22),F25
+zip1_2d(26,22,25)
+fmla_2d(21,3,18)
+fmla_2d(26,4,19)
+fmla_2d(21,24,7)
+fmla_2d(26,27,17)
+zip2_2d(3,5,6)
+zip2_2d(4,22,25)
+FMOVQ 1360(R19),F5
+FMOVQ 1360(R20),F6
+zip1_2d(22,5,6)
+FMOVQ 1360(R21),F24
+FMOVQ 1360(R22),F25
+zip1_2d(27,24,25)
+fmla_2d(22,3,18)
+fmla_2d(27,4,19)
+fmla_2d(22,21,7)
+fmla_2d(27,26,17)
+zip2_2d(3,5,6)
+zip2_2d(4,24,25)
+FMOVQ 1616(R19),F5
+FMOVQ 1616(R20),F6
+zip1_2d(21,5,6)
+FMOVQ 1616(R21),F24
+FMOVQ 1616(R22),F25
+zip1_2d(26,24,25)
+fmla_2d(21,3,18)
+fmla_2d(26,4,19)
+fmla_2d(21,22,7)
+fmla_2d(26,27,17)
+zip2_2d(3,5,6)
+zip2_2d(4,24,25)
+fmla_2d(3,21,18)
+fmla_2d(4,26,19)
+FMOVQ 1872(R19),F5
+FMOVQ 1872(R20),F6
+zip1_2d(5,5,6)
+FMOVQ 1872(R21),F6
+FMOVQ 1872(R22),F7
+zip1_2d(6,6,7)
+fmla_2d(5,3,18)
+fmla_2d(6,4,19)
+FMOVQ 2128(R12),F3
+fmul_2d(4,10,3)
+fmul_2d(3,11,3)
+fadd_2d(7,20,5)
+fadd_2d(15,23,6)
+fmls_2d(7,4,10)
+fmls_2d(15,3,11)
+FMOVQ 2144(R12),F16
+FMOVQ 2160(R12),F17
+fmla_2d(17,7,16)
+FMOVQ 2160(R12),F7
+fmla_2d(7,15,16)
+FMOVQ 2160(R12),F15
+fsub_2d(16,17,15)
+fsub_2d(15,7,15)
+FMOVQ 2176(R12),F18
+fmla_2d(20,16,18)
+fmla_2d(23,15,18)
+fmls_2d(20,4,10)
+fmls_2d(23,3,11)
+fadd_2d(3,20,5)
+fadd_2d(4,23,6)
+FMOVQ 2192(R12),F5
+fmla_2d(3,16,5)
+fmla_2d(4,15,5)
+FMOVQ 2208(R12),F5
+FMOVQ 2224(R12),F6
+fmla_2d(6,5,3)
+FMOVQ 2224(R12),F10
+fmla_2d(10,5,4)
+FMOVQ 2240(R12),F5
+fmla_2d(5,6,3)
+FMOVQ 2240(R12),F6
+fmla_2d(6,10,4)
+FMOVQ 2256(R12),F10
+fmla_2d(10,5,3)
+FMOVQ 2256(R12),F5
+fmla_2d(5,6,4)
+FMOVQ 2272(R12),F6
+fmla_2d(6,10,3)
+FMOVQ 2272(R12),F10
+fmla_2d(10,5,4)
+FMOVQ 2288(R12),F5
+fmla_2d(5,6,3)
+FMOVQ 2288(R12),F6
+fmla_2d(6,10,4)
+shl_2d(10,17,4)
+FMOVQ 64(R12),F11
+and_16b(10,10,11)
+VMOV V10.S[0],R23
+ADD R12,R23,R23
+FMOVQ 2304(R23),F18
+VMOV V10.S[2],R24
+ADD R12,R24,R24
+FMOVQ 2304(R24),F10
+zip1_2d(19,18,10)
+shl_2d(20,7,4)
+and_16b(11,20,11)
+VMOV V11.S[0],R25
+ADD R12,R25,R25
+FMOVQ 2304(R25),F20
+VMOV V11.S[2],R26
+ADD R12,R26,R26
+FMOVQ 2304(R26),F11
+zip1_2d(21,20,11)
+zip2_2d(10,18,10)
+zip2_2d(11,20,11)
+fmla_2d(10,3,5)
+fmla_2d(11,4,6)
+fmla_2d(19,19,10)
+fmla_2d(21,21,11)
+ushr_2d(3,17,4)
+shl_2d(3,3,52)
+add_2d(3,19,3)
+ushr_2d(4,7,4)
+shl_2d(4,4,52)
+add_2d(4,21,4)
+umaxp_4s(28,14,14)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 48(R12),F0
-	fsub_2d(1,0,3)
-	fsub_2d(5,0,4)
-	bit_16b(3,1,8)
-	bit_16b(4,5,9)
-	fmul_2d(1,2,3)
-	FMOVQ 208(R3),F2
-	fmul_2d(2,2,4)
-	FMOVQ 192(R3),F3
-	fcmge_2d(4,1,3)
-	FMOVQ 176(R3),F5
-	fcmge_2d(6,2,5)
-	fsub_2d(1,3,1)
-	fsub_2d(2,5,2)
-	FMOVQ 16(R12),F3
-	bit_16b(1,3,4)
-	bit_16b(2,3,6)
-	FMOVQ 160(R3),F3
-	FMOVQ 2560(R12),F4
-	cmtst_4s(3,3,4)
-	sxtl_2d(4,3)
-	sxtl2_2d(3,3)
-	FMOVQ 2576(R12),F5
-	bit_16b(1,5,4)
-	bit_16b(2,5,3)
-	fmul_2d(1,1,0)
-	fmul_2d(0,2,0)
-	fcmeq_2d(2,1,1)
-	fcmeq_2d(3,0,0)
-	bif_16b(1,5,2)
-	bit_16b(5,0,3)
-	FMOVQ F1,0(R4)
-	FMOVQ F5,16(R4)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	ADD $32,R7,R7
-	ADD $4,R8,R8
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 48(R12),F0
+fsub_2d(1,0,3)
+fsub_2d(5,0,4)
+bit_16b(3,1,8)
+bit_16b(4,5,9)
+fmul_2d(1,2,3)
+FMOVQ 208(R3),F2
+fmul_2d(2,2,4)
+FMOVQ 192(R3),F3
+fcmge_2d(4,1,3)
+FMOVQ 176(R3),F5
+fcmge_2d(6,2,5)
+fsub_2d(1,3,1)
+fsub_2d(2,5,2)
+FMOVQ 16(R12),F3
+bit_16b(1,3,4)
+bit_16b(2,3,6)
+FMOVQ 160(R3),F3
+FMOVQ 2560(R12),F4
+cmtst_4s(3,3,4)
+sxtl_2d(4,3)
+sxtl2_2d(3,3)
+FMOVQ 2576(R12),F5
+bit_16b(1,5,4)
+bit_16b(2,5,3)
+fmul_2d(1,1,0)
+fmul_2d(0,2,0)
+fcmeq_2d(2,1,1)
+fcmeq_2d(3,0,0)
+bif_16b(1,5,2)
+bit_16b(5,0,3)
+FMOVQ F1,0(R4)
+FMOVQ F5,16(R4)
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+ADD $32,R7,R7
+ADD $4,R8,R8
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 2608(R12),F15
-	fcmgt_2d(16,15,10)
-	bsl_16b(16,10,15)
-	fcmgt_2d(17,15,11)
-	bit_16b(15,11,17)
-	bit_16b(16,10,13)
-	bit_16b(15,11,12)
-	VMOV V15.B16,V11.B16
-	VMOV V16.B16,V10.B16
-	B usual3
+MOVZ $1,R1
+FMOVQ 2608(R12),F15
+fcmgt_2d(16,15,10)
+bsl_16b(16,10,15)
+fcmgt_2d(17,15,11)
+bit_16b(15,11,17)
+bit_16b(16,10,13)
+bit_16b(15,11,12)
+VMOV V15.B16,V11.B16
+VMOV V16.B16,V10.B16
+B usual3
+
 rare4:
-	MOVZ $1,R1
-	fcmeq_2d(0,0,0)
-	fcmeq_2d(1,1,1)
-	FMOVQ 2624(R12),F5
-	fcmgt_2d(6,5,16)
-	fcmgt_2d(5,5,15)
-	FMOVQ 16(R12),F7
-	bit_16b(19,7,6)
-	bit_16b(21,7,5)
-	frintm_2d(5,16)
-	FMOVQ 2640(R12),F6
-	fcmgt_2d(10,5,6)
-	bsl_16b(10,5,6)
-	FMOVQ 2656(R12),F11
-	fcmgt_2d(14,11,10)
-	bif_16b(10,11,14)
-	fsub_2d(5,5,10)
-	fcmgt_2d(14,5,6)
-	bsl_16b(14,5,6)
-	fcmgt_2d(16,11,14)
-	bif_16b(14,11,16)
-	fsub_2d(5,5,14)
-	fcmgt_2d(16,5,6)
-	bif_16b(5,6,16)
-	fcmgt_2d(16,11,5)
-	bif_16b(5,11,16)
-	FMOVQ 2672(R12),F16
-	fadd_2d(5,5,16)
-	shl_2d(5,5,52)
-	fmul_2d(5,19,5)
-	fadd_2d(14,14,16)
-	shl_2d(14,14,52)
-	fmul_2d(5,5,14)
-	fadd_2d(10,10,16)
-	shl_2d(10,10,52)
-	fmul_2d(5,5,10)
-	frintm_2d(10,15)
-	fcmgt_2d(14,10,6)
-	bsl_16b(14,10,6)
-	fcmgt_2d(15,11,14)
-	bif_16b(14,11,15)
-	fsub_2d(10,10,14)
-	fcmgt_2d(15,10,6)
-	bsl_16b(15,10,6)
-	fcmgt_2d(17,11,15)
-	bif_16b(15,11,17)
-	fsub_2d(10,10,15)
-	fcmgt_2d(17,10,6)
-	bit_16b(6,10,17)
-	fcmgt_2d(10,11,6)
-	bit_16b(11,6,10)
-	fadd_2d(6,11,16)
-	shl_2d(6,6,52)
-	fmul_2d(6,21,6)
-	fadd_2d(10,15,16)
-	shl_2d(10,10,52)
-	fmul_2d(6,6,10)
-	fadd_2d(10,14,16)
-	shl_2d(10,10,52)
-	fmul_2d(6,6,10)
-	FMOVQ 2576(R12),F10
-	bif_16b(5,10,0)
-	bif_16b(6,10,1)
-	bit_16b(5,3,13)
-	bit_16b(6,4,12)
-	VMOV V6.B16,V4.B16
-	VMOV V5.B16,V3.B16
-	B usual5
+MOVZ $1,R1
+fcmeq_2d(0,0,0)
+fcmeq_2d(1,1,1)
+FMOVQ 2624(R12),F5
+fcmgt_2d(6,5,16)
+fcmgt_2d(5,5,15)
+FMOVQ 16(R12),F7
+bit_16b(19,7,6)
+bit_16b(21,7,5)
+frintm_2d(5,16)
+FMOVQ 2640(R12),F6
+fcmgt_2d(10,5,6)
+bsl_16b(10,5,6)
+FMOVQ 2656(R12),F11
+fcmgt_2d(14,11,10)
+bif_16b(10,11,14)
+fsub_2d(5,5,10)
+fcmgt_2d(14,5,6)
+bsl_16b(14,5,6)
+fcmgt_2d(16,11,14)
+bif_16b(14,11,16)
+fsub_2d(5,5,14)
+fcmgt_2d(16,5,6)
+bif_16b(5,6,16)
+fcmgt_2d(16,11,5)
+bif_16b(5,11,16)
+FMOVQ 2672(R12),F16
+fadd_2d(5,5,16)
+shl_2d(5,5,52)
+fmul_2d(5,19,5)
+fadd_2d(14,14,16)
+shl_2d(14,14,52)
+fmul_2d(5,5,14)
+fadd_2d(10,10,16)
+shl_2d(10,10,52)
+fmul_2d(5,5,10)
+frintm_2d(10,15)
+fcmgt_2d(14,10,6)
+bsl_16b(14,10,6)
+fcmgt_2d(15,11,14)
+bif_16b(14,11,15)
+fsub_2d(10,10,14)
+fcmgt_2d(15,10,6)
+bsl_16b(15,10,6)
+fcmgt_2d(17,11,15)
+bif_16b(15,11,17)
+fsub_2d(10,10,15)
+fcmgt_2d(17,10,6)
+bit_16b(6,10,17)
+fcmgt_2d(10,11,6)
+bit_16b(11,6,10)
+fadd_2d(6,11,16)
+shl_2d(6,6,52)
+fmul_2d(6,21,6)
+fadd_2d(10,15,16)
+shl_2d(10,10,52)
+fmul_2d(6,6,10)
+fadd_2d(10,14,16)
+shl_2d(10,10,52)
+fmul_2d(6,6,10)
+FMOVQ 2576(R12),F10
+bif_16b(5,10,0)
+bif_16b(6,10,1)
+bit_16b(5,3,13)
+bit_16b(6,4,12)
+VMOV V6.B16,V4.B16
+VMOV V5.B16,V3.B16
+B usual5
 
 #define SYMBOL devmath_blackScholes_5_<>
 PAIRS(0,0x4042000000000000,0x0)
@@ -3657,317 +3743,329 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$2688
 #undef SYMBOL
 
 TEXT ·devmath_escapeTime_0_NEON(SB),$192-48
-	MOVD y0+0(FP),R4
-	MOVD doubt+8(FP),R5
-	MOVD x0+16(FP),R6
-	MOVD x1+24(FP),R7
-	MOVD x2+32(FP),R8
-	MOVD count+40(FP),R0
-	ADD $16,RSP,R3
-	MOVD $devmath_escapeTime_0_<>(SB),R12
+MOVD y0+0(FP),R4
+MOVD doubt+8(FP),R5
+MOVD x0+16(FP),R6
+MOVD x1+24(FP),R7
+MOVD x2+32(FP),R8
+MOVD count+40(FP),R0
+ADD $16,RSP,R3
+MOVD $devmath_escapeTime_0_<>(SB),R12
+
 blocks:
-	CMP $12,R0
-	BLT singles
+CMP $12,R0
+BLT singles
+
 block:
-	FMOVQ 0(R6),F0
-	FMOVQ 16(R6),F1
-	FMOVQ 32(R6),F2
-	FMOVQ 0(R7),F3
-	FMOVQ 16(R7),F4
-	FMOVQ 32(R7),F5
-	VLD1R (R8),[V6.S4]
-	fmul_4s(7,0,0)
-	fmul_4s(8,1,1)
-	fmul_4s(9,2,2)
-	fmul_4s(10,3,3)
-	fmul_4s(11,4,4)
-	fmul_4s(12,5,5)
-	fadd_4s(7,7,10)
-	fadd_4s(8,8,11)
-	fadd_4s(9,9,12)
-	FMOVQ 0(R12),F10
-	fcmge_4s(7,10,7)
-	fcmge_4s(8,10,8)
-	fcmge_4s(9,10,9)
-	FMOVQ 16(R12),F11
-	cmgt_4s(12,6,11)
-	and_16b(7,7,12)
-	and_16b(8,8,12)
-	and_16b(9,9,12)
-	VMOV V0.B16,V12.B16
-	VMOV V1.B16,V13.B16
-	VMOV V2.B16,V14.B16
-	VMOV V3.B16,V15.B16
-	VMOV V4.B16,V16.B16
-	VMOV V5.B16,V17.B16
-	VMOV V11.B16,V18.B16
-	VMOV V11.B16,V19.B16
-	VMOV V11.B16,V20.B16
-	VMOV V11.B16,V21.B16
+FMOVQ 0(R6),F0
+FMOVQ 16(R6),F1
+FMOVQ 32(R6),F2
+FMOVQ 0(R7),F3
+FMOVQ 16(R7),F4
+FMOVQ 32(R7),F5
+VLD1R (R8),[V6.S4]
+fmul_4s(7,0,0)
+fmul_4s(8,1,1)
+fmul_4s(9,2,2)
+fmul_4s(10,3,3)
+fmul_4s(11,4,4)
+fmul_4s(12,5,5)
+fadd_4s(7,7,10)
+fadd_4s(8,8,11)
+fadd_4s(9,9,12)
+FMOVQ 0(R12),F10
+fcmge_4s(7,10,7)
+fcmge_4s(8,10,8)
+fcmge_4s(9,10,9)
+FMOVQ 16(R12),F11
+cmgt_4s(12,6,11)
+and_16b(7,7,12)
+and_16b(8,8,12)
+and_16b(9,9,12)
+VMOV V0.B16,V12.B16
+VMOV V1.B16,V13.B16
+VMOV V2.B16,V14.B16
+VMOV V3.B16,V15.B16
+VMOV V4.B16,V16.B16
+VMOV V5.B16,V17.B16
+VMOV V11.B16,V18.B16
+VMOV V11.B16,V19.B16
+VMOV V11.B16,V20.B16
+VMOV V11.B16,V21.B16
+
 repeat1:
-	fmul_4s(10,12,12)
-	fmul_4s(11,13,13)
-	fmul_4s(22,14,14)
-	fmul_4s(23,15,15)
-	fmul_4s(24,16,16)
-	fmul_4s(25,17,17)
-	fadd_4s(26,10,23)
-	fadd_4s(27,11,24)
-	FMOVQ F9,96(R3)
-	fadd_4s(9,22,25)
-	FMOVQ F8,112(R3)
-	FMOVQ 0(R12),F8
-	fcmge_4s(26,8,26)
-	fcmge_4s(27,8,27)
-	fcmge_4s(9,8,9)
-	cmgt_4s(8,6,18)
-	FMOVQ F7,128(R3)
-	cmgt_4s(7,6,19)
-	FMOVQ F21,144(R3)
-	cmgt_4s(21,6,20)
-	and_16b(8,26,8)
-	and_16b(7,27,7)
-	and_16b(9,9,21)
-	fsub_4s(10,10,23)
-	fsub_4s(11,11,24)
-	fsub_4s(21,22,25)
-	fadd_4s(10,0,10)
-	fadd_4s(11,1,11)
-	fadd_4s(21,2,21)
-	fadd_4s(22,12,12)
-	fadd_4s(23,13,13)
-	fadd_4s(24,14,14)
-	VMOV V3.B16,V25.B16
-	fmla_4s(25,22,15)
-	VMOV V4.B16,V22.B16
-	fmla_4s(22,23,16)
-	VMOV V5.B16,V23.B16
-	fmla_4s(23,24,17)
-	FMOVQ 32(R12),F24
-	add_4s(26,18,24)
-	add_4s(27,19,24)
-	FMOVQ F0,160(R3)
-	add_4s(0,20,24)
-	bit_16b(12,10,8)
-	bit_16b(13,11,7)
-	bit_16b(14,21,9)
-	bit_16b(15,25,8)
-	bit_16b(16,22,7)
-	bit_16b(17,23,9)
-	bit_16b(18,26,8)
-	bit_16b(19,27,7)
-	bit_16b(20,0,9)
-	FMOVQ 144(R3),F0
-	add_4s(21,0,24)
-	FMOVQ 48(R12),F0
-	cmgt_4s(0,0,21)
-	orr_16b(7,7,9)
-	orr_16b(7,8,7)
-	and_16b(0,0,7)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	FMOVQ 96(R3),F9
-	FMOVQ 112(R3),F8
-	FMOVQ 128(R3),F7
-	FMOVQ 160(R3),F0
-	CBNZ R15,repeat1
-	fcmeq_4s(0,12,12)
-	mvn_16b(0,0)
-	fcmeq_4s(1,13,13)
-	mvn_16b(1,1)
-	fcmeq_4s(2,14,14)
-	mvn_16b(2,2)
-	and_16b(0,0,7)
-	and_16b(1,1,8)
-	and_16b(2,2,9)
-	FMOVQ 64(R12),F3
-	bit_16b(12,3,0)
-	bit_16b(13,3,1)
-	bit_16b(14,3,2)
-	fcmeq_4s(0,15,15)
-	mvn_16b(0,0)
-	fcmeq_4s(1,16,16)
-	mvn_16b(1,1)
-	fcmeq_4s(2,17,17)
-	mvn_16b(2,2)
-	and_16b(0,0,7)
-	and_16b(1,1,8)
-	and_16b(2,2,9)
-	bit_16b(15,3,0)
-	bit_16b(16,3,1)
-	bit_16b(17,3,2)
-	fmul_4s(0,12,12)
-	fmul_4s(1,13,13)
-	fmul_4s(2,14,14)
-	fmul_4s(3,15,15)
-	fmul_4s(4,16,16)
-	fmul_4s(5,17,17)
-	fadd_4s(0,0,3)
-	fadd_4s(1,1,4)
-	fadd_4s(2,2,5)
-	FMOVQ 0(R12),F3
-	fcmge_4s(0,3,0)
-	fcmge_4s(1,3,1)
-	fcmge_4s(2,3,2)
-	cmgt_4s(3,6,18)
-	cmgt_4s(4,6,19)
-	cmgt_4s(5,6,20)
-	and_16b(0,0,3)
-	and_16b(1,1,4)
-	and_16b(2,2,5)
-	FMOVQ 32(R12),F3
-	FMOVQ 16(R12),F4
-	bsl_16b(0,3,4)
-	bsl_16b(1,3,4)
-	bit_16b(4,3,2)
-	FMOVQ F18,0(R4)
-	FMOVQ F19,16(R4)
-	FMOVQ F20,32(R4)
-	VUZP1 V0.H8,V0.H8,V2.H8
-	VUZP1 V2.B16,V2.B16,V2.B16
-	FMOVS F2,0(R5)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,4(R5)
-	VUZP1 V4.H8,V4.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,8(R5)
+fmul_4s(10,12,12)
+fmul_4s(11,13,13)
+fmul_4s(22,14,14)
+fmul_4s(23,15,15)
+fmul_4s(24,16,16)
+fmul_4s(25,17,17)
+fadd_4s(26,10,23)
+fadd_4s(27,11,24)
+FMOVQ F9,96(R3)
+fadd_4s(9,22,25)
+FMOVQ F8,112(R3)
+FMOVQ 0(R12),F8
+fcmge_4s(26,8,26)
+fcmge_4s(27,8,27)
+fcmge_4s(9,8,9)
+cmgt_4s(8,6,18)
+FMOVQ F7,128(R3)
+cmgt_4s(7,6,19)
+FMOVQ F21,144(R3)
+cmgt_4s(21,6,20)
+and_16b(8,26,8)
+and_16b(7,27,7)
+and_16b(9,9,21)
+fsub_4s(10,10,23)
+fsub_4s(11,11,24)
+fsub_4s(21,22,25)
+fadd_4s(10,0,10)
+fadd_4s(11,1,11)
+fadd_4s(21,2,21)
+fadd_4s(22,12,12)
+fadd_4s(23,13,13)
+fadd_4s(24,14,14)
+VMOV V3.B16,V25.B16
+fmla_4s(25,22,15)
+VMOV V4.B16,V22.B16
+fmla_4s(22,23,16)
+VMOV V5.B16,V23.B16
+fmla_4s(23,24,17)
+FMOVQ 32(R12),F24
+add_4s(26,18,24)
+add_4s(27,19,24)
+FMOVQ F0,160(R3)
+add_4s(0,20,24)
+bit_16b(12,10,8)
+bit_16b(13,11,7)
+bit_16b(14,21,9)
+bit_16b(15,25,8)
+bit_16b(16,22,7)
+bit_16b(17,23,9)
+bit_16b(18,26,8)
+bit_16b(19,27,7)
+bit_16b(20,0,9)
+FMOVQ 144(R3),F0
+add_4s(21,0,24)
+FMOVQ 48(R12),F0
+cmgt_4s(0,0,21)
+orr_16b(7,7,9)
+orr_16b(7,8,7)
+and_16b(0,0,7)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+FMOVQ 96(R3),F9
+FMOVQ 112(R3),F8
+FMOVQ 128(R3),F7
+FMOVQ 160(R3),F0
+CBNZ R15,repeat1
+fcmeq_4s(0,12,12)
+mvn_16b(0,0)
+fcmeq_4s(1,13,13)
+mvn_16b(1,1)
+fcmeq_4s(2,14,14)
+mvn_16b(2,2)
+and_16b(0,0,7)
+and_16b(1,1,8)
+and_16b(2,2,9)
+FMOVQ 64(R12),F3
+bit_16b(12,3,0)
+bit_16b(13,3,1)
+bit_16b(14,3,2)
+fcmeq_4s(0,15,15)
+mvn_16b(0,0)
+fcmeq_4s(1,16,16)
+mvn_16b(1,1)
+fcmeq_4s(2,17,17)
+mvn_16b(2,2)
+and_16b(0,0,7)
+and_16b(1,1,8)
+and_16b(2,2,9)
+bit_16b(15,3,0)
+bit_16b(16,3,1)
+bit_16b(17,3,2)
+fmul_4s(0,12,12)
+fmul_4s(1,13,13)
+fmul_4s(2,14,14)
+fmul_4s(3,15,15)
+fmul_4s(4,16,16)
+fmul_4s(5,17,17)
+fadd_4s(0,0,3)
+fadd_4s(1,1,4)
+fadd_4s(2,2,5)
+FMOVQ 0(R12),F3
+fcmge_4s(0,3,0)
+fcmge_4s(1,3,1)
+fcmge_4s(2,3,2)
+cmgt_4s(3,6,18)
+cmgt_4s(4,6,19)
+cmgt_4s(5,6,20)
+and_16b(0,0,3)
+and_16b(1,1,4)
+and_16b(2,2,5)
+FMOVQ 32(R12),F3
+FMOVQ 16(R12),F4
+bsl_16b(0,3,4)
+bsl_16b(1,3,4)
+bit_16b(4,3,2)
+FMOVQ F18,0(R4)
+FMOVQ F19,16(R4)
+FMOVQ F20,32(R4)
+VUZP1 V0.H8,V0.H8,V2.H8
+VUZP1 V2.B16,V2.B16,V2.B16
+FMOVS F2,0(R5)
+VUZP1 V1.H8,V1.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,4(R5)
+VUZP1 V4.H8,V4.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,8(R5)
+
 next:
-	ADD $48,R4,R4
-	ADD $12,R5,R5
-	ADD $48,R6,R6
-	ADD $48,R7,R7
-	SUB $12,R0,R0
-	CMP $12,R0
-	BGE block
+ADD $48,R4,R4
+ADD $12,R5,R5
+ADD $48,R6,R6
+ADD $48,R7,R7
+SUB $12,R0,R0
+CMP $12,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	ADD R2<<2,R7,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,64(R13)
-	CMP $1,R2
-	BGE copy2
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
+SUB $1,R2,R2
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+ADD R2<<2,R7,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,64(R13)
+CMP $1,R2
+BGE copy2
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+
 single:
-	FMOVQ 0(R6),F0
-	FMOVQ 0(R7),F1
-	VLD1R (R8),[V2.S4]
-	fmul_4s(3,0,0)
-	fmul_4s(4,1,1)
-	fadd_4s(3,3,4)
-	FMOVQ 0(R12),F4
-	fcmge_4s(3,4,3)
-	FMOVQ 16(R12),F5
-	cmgt_4s(6,2,5)
-	and_16b(3,3,6)
-	VMOV V0.B16,V6.B16
-	VMOV V1.B16,V7.B16
-	VMOV V5.B16,V8.B16
-	VMOV V5.B16,V9.B16
+FMOVQ 0(R6),F0
+FMOVQ 0(R7),F1
+VLD1R (R8),[V2.S4]
+fmul_4s(3,0,0)
+fmul_4s(4,1,1)
+fadd_4s(3,3,4)
+FMOVQ 0(R12),F4
+fcmge_4s(3,4,3)
+FMOVQ 16(R12),F5
+cmgt_4s(6,2,5)
+and_16b(3,3,6)
+VMOV V0.B16,V6.B16
+VMOV V1.B16,V7.B16
+VMOV V5.B16,V8.B16
+VMOV V5.B16,V9.B16
+
 repeat3:
-	fmul_4s(4,6,6)
-	fmul_4s(5,7,7)
-	fadd_4s(10,4,5)
-	FMOVQ 0(R12),F11
-	fcmge_4s(10,11,10)
-	cmgt_4s(12,2,8)
-	and_16b(10,10,12)
-	fsub_4s(4,4,5)
-	fadd_4s(4,0,4)
-	fadd_4s(5,6,6)
-	VMOV V1.B16,V12.B16
-	fmla_4s(12,5,7)
-	FMOVQ 32(R12),F5
-	add_4s(13,8,5)
-	bit_16b(6,4,10)
-	bit_16b(7,12,10)
-	bit_16b(8,13,10)
-	add_4s(9,9,5)
-	FMOVQ 48(R12),F4
-	cmgt_4s(4,4,9)
-	and_16b(4,4,10)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,repeat3
-	fcmeq_4s(0,6,6)
-	mvn_16b(0,0)
-	and_16b(0,0,3)
-	FMOVQ 64(R12),F1
-	bit_16b(6,1,0)
-	fcmeq_4s(0,7,7)
-	mvn_16b(0,0)
-	and_16b(0,0,3)
-	bit_16b(7,1,0)
-	fmul_4s(0,6,6)
-	fmul_4s(1,7,7)
-	fadd_4s(0,0,1)
-	FMOVQ 0(R12),F1
-	fcmge_4s(0,1,0)
-	cmgt_4s(1,2,8)
-	and_16b(0,0,1)
-	FMOVQ 32(R12),F1
-	FMOVQ 16(R12),F2
-	bsl_16b(0,1,2)
-	FMOVQ F8,0(R4)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	VUZP1 V1.B16,V1.B16,V1.B16
-	FMOVS F1,0(R5)
-	ADD $16,R4,R4
-	ADD $4,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+fmul_4s(4,6,6)
+fmul_4s(5,7,7)
+fadd_4s(10,4,5)
+FMOVQ 0(R12),F11
+fcmge_4s(10,11,10)
+cmgt_4s(12,2,8)
+and_16b(10,10,12)
+fsub_4s(4,4,5)
+fadd_4s(4,0,4)
+fadd_4s(5,6,6)
+VMOV V1.B16,V12.B16
+fmla_4s(12,5,7)
+FMOVQ 32(R12),F5
+add_4s(13,8,5)
+bit_16b(6,4,10)
+bit_16b(7,12,10)
+bit_16b(8,13,10)
+add_4s(9,9,5)
+FMOVQ 48(R12),F4
+cmgt_4s(4,4,9)
+and_16b(4,4,10)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,repeat3
+fcmeq_4s(0,6,6)
+mvn_16b(0,0)
+and_16b(0,0,3)
+FMOVQ 64(R12),F1
+bit_16b(6,1,0)
+fcmeq_4s(0,7,7)
+mvn_16b(0,0)
+and_16b(0,0,3)
+bit_16b(7,1,0)
+fmul_4s(0,6,6)
+fmul_4s(1,7,7)
+fadd_4s(0,0,1)
+FMOVQ 0(R12),F1
+fcmge_4s(0,1,0)
+cmgt_4s(1,2,8)
+and_16b(0,0,1)
+FMOVQ 32(R12),F1
+FMOVQ 16(R12),F2
+bsl_16b(0,1,2)
+FMOVQ F8,0(R4)
+VUZP1 V0.H8,V0.H8,V1.H8
+VUZP1 V1.B16,V1.B16,V1.B16
+FMOVS F1,0(R5)
+ADD $16,R4,R4
+ADD $4,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	ADD R2<<0,R3,R13
-	MOVB 32(R13),R14
-	ADD R2<<0,R5,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+ADD R2<<0,R3,R13
+MOVB 32(R13),R14
+ADD R2<<0,R5,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
 
 #define SYMBOL devmath_escapeTime_0_<>
 PAIRS(0,0x4080000040800000,0x0)
@@ -3977,1060 +4075,1077 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·devmath_greatCircle_0_NEON(SB),$512-56
-	MOVD t5+0(FP),R4
-	MOVD t6+8(FP),R5
-	MOVD t7+16(FP),R6
-	MOVD x0+24(FP),R7
-	MOVD x2+32(FP),R8
-	MOVD x3+40(FP),R9
-	MOVD count+48(FP),R0
-	ADD $16,RSP,R3
-	MOVD $devmath_greatCircle_0_<>(SB),R12
+MOVD t5+0(FP),R4
+MOVD t6+8(FP),R5
+MOVD t7+16(FP),R6
+MOVD x0+24(FP),R7
+MOVD x2+32(FP),R8
+MOVD x3+40(FP),R9
+MOVD count+48(FP),R0
+ADD $16,RSP,R3
+MOVD $devmath_greatCircle_0_<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
+CMP $4,R0
+BLT singles
+
 block:
-	FMOVQ 0(R9),F0
-	FMOVQ 16(R9),F1
-	fabs_2d(2,0)
-	fabs_2d(3,1)
-	FMOVQ 0(R12),F4
-	fcmgt_2d(5,4,2)
-	fcmgt_2d(4,4,3)
-	FMOVQ 16(R12),F6
-	FMOVQ 32(R12),F7
-	fcmgt_2d(8,6,7)
-	and_16b(5,5,8)
-	and_16b(4,4,8)
-	mvn_16b(5,5)
-	mvn_16b(4,4)
-	orr_16b(4,5,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 0(R7),F4
-	FMOVQ 16(R7),F5
-	FMOVQ 0(R8),F8
-	FMOVQ 16(R8),F9
-	FMOVQ 48(R12),F10
-	and_16b(11,4,10)
-	and_16b(12,5,10)
-	FMOVQ 64(R12),F13
-	fcmge_2d(11,13,11)
-	fcmge_2d(12,13,12)
-	uzp1_4s(11,11,12)
-	and_16b(12,8,10)
-	and_16b(10,9,10)
-	fcmge_2d(12,13,12)
-	fcmge_2d(10,13,10)
-	uzp1_4s(10,12,10)
-	and_16b(10,11,10)
-	FMOVQ 80(R12),F11
-	FMOVQ 96(R12),F12
-	bsl_16b(10,11,12)
-	FMOVQ 112(R12),F11
-	fdiv_2d(4,4,11)
-	fdiv_2d(5,5,11)
-	fabs_2d(4,4)
-	fabs_2d(5,5)
-	FMOVQ 128(R12),F12
-	cmhi_2d(13,12,4)
-	cmhi_2d(14,12,5)
-	FMOVQ 144(R12),F15
-	fmul_2d(16,4,15)
-	fmul_2d(17,5,15)
-	frintz_2d(16,16)
-	frintz_2d(17,17)
-	FMOVQ 160(R12),F18
-	VMOV V4.B16,V19.B16
-	fmla_2d(19,16,18)
-	VMOV V5.B16,V16.B16
-	fmla_2d(16,17,18)
-	bit_16b(19,4,13)
-	bit_16b(16,5,14)
-	FMOVQ 176(R12),F13
-	fadd_2d(14,19,13)
-	fadd_2d(17,16,13)
-	fsub_2d(20,14,13)
-	fsub_2d(21,17,13)
-	fsub_2d(19,19,20)
-	fsub_2d(16,16,21)
-	fabs_2d(19,19)
-	fabs_2d(16,16)
-	fsub_2d(20,15,19)
-	fsub_2d(21,15,16)
-	fadd_2d(22,20,20)
-	fadd_2d(23,21,21)
-	FMOVQ 192(R12),F24
-	fmls_2d(24,22,22)
-	FMOVQ 192(R12),F25
-	fmls_2d(25,23,23)
-	FMOVQ 192(R12),F26
-	fsub_2d(27,26,24)
-	fsub_2d(7,26,25)
-	fmls_2d(27,22,22)
-	fmls_2d(7,23,23)
-	fmul_2d(22,22,22)
-	fmul_2d(23,23,23)
-	fmul_2d(26,22,22)
-	fmul_2d(13,23,23)
-	FMOVQ 208(R12),F18
-	FMOVQ F10,208(R3)
-	FMOVQ 224(R12),F10
-	fmla_2d(10,18,22)
-	FMOVQ F1,224(R3)
-	FMOVQ 224(R12),F1
-	fmla_2d(1,18,23)
-	FMOVQ 240(R12),F18
-	fmla_2d(10,18,26)
-	fmla_2d(1,18,13)
-	FMOVQ 256(R12),F18
-	FMOVQ F0,240(R3)
-	FMOVQ 272(R12),F0
-	fmla_2d(0,18,22)
-	FMOVQ 272(R12),F12
-	fmla_2d(12,18,23)
-	fmla_2d(0,10,26)
-	fmla_2d(12,1,13)
-	FMOVQ 288(R12),F1
-	FMOVQ 304(R12),F10
-	fmla_2d(10,1,22)
-	FMOVQ 304(R12),F18
-	fmla_2d(18,1,23)
-	fmla_2d(10,0,26)
-	fmla_2d(18,12,13)
-	FMOVQ 320(R12),F0
-	fmla_2d(0,10,22)
-	FMOVQ 320(R12),F10
-	fmla_2d(10,18,23)
-	FMOVQ 336(R12),F12
-	fadd_2d(13,27,12)
-	fadd_2d(7,7,12)
-	fmla_2d(13,22,0)
-	fmla_2d(7,23,10)
-	fsub_2d(0,15,20)
-	fsub_2d(10,15,21)
-	fsub_2d(0,0,19)
-	fsub_2d(10,10,16)
-	FMOVQ 352(R12),F18
-	fmul_2d(19,19,18)
-	fmul_2d(16,16,18)
-	fmul_2d(0,0,19)
-	fmul_2d(10,10,16)
-	fmla_2d(0,20,13)
-	fmla_2d(10,21,7)
-	fmla_2d(0,20,24)
-	fmla_2d(10,21,25)
-	shl_2d(7,14,63)
-	shl_2d(13,17,63)
-	FMOVQ 368(R12),F14
-	and_16b(7,7,14)
-	and_16b(13,13,14)
-	eor_16b(0,0,7)
-	eor_16b(7,10,13)
-	FMOVQ 96(R12),F10
-	fadd_2d(0,0,10)
-	fadd_2d(7,7,10)
-	fcmgt_2d(4,6,4)
-	fcmgt_2d(5,6,5)
-	FMOVQ 384(R12),F13
-	bif_16b(0,13,4)
-	bif_16b(7,13,5)
-	fdiv_2d(4,8,11)
-	fdiv_2d(5,9,11)
-	fabs_2d(4,4)
-	fabs_2d(5,5)
-	FMOVQ 128(R12),F8
-	cmhi_2d(9,8,4)
-	cmhi_2d(8,8,5)
-	fmul_2d(11,4,15)
-	fmul_2d(16,5,15)
-	frintz_2d(11,11)
-	frintz_2d(16,16)
-	FMOVQ 160(R12),F17
-	VMOV V4.B16,V19.B16
-	fmla_2d(19,11,17)
-	VMOV V5.B16,V11.B16
-	fmla_2d(11,16,17)
-	bit_16b(19,4,9)
-	bit_16b(11,5,8)
-	FMOVQ 176(R12),F8
-	fadd_2d(9,19,8)
-	fadd_2d(16,11,8)
-	fsub_2d(17,9,8)
-	fsub_2d(8,16,8)
-	fsub_2d(17,19,17)
-	fsub_2d(8,11,8)
-	fabs_2d(11,17)
-	fabs_2d(8,8)
-	fsub_2d(17,15,11)
-	fsub_2d(19,15,8)
-	fadd_2d(20,17,17)
-	fadd_2d(21,19,19)
-	FMOVQ 192(R12),F22
-	fmls_2d(22,20,20)
-	FMOVQ 192(R12),F23
-	fmls_2d(23,21,21)
-	FMOVQ 192(R12),F24
-	fsub_2d(25,24,22)
-	fsub_2d(24,24,23)
-	fmls_2d(25,20,20)
-	fmls_2d(24,21,21)
-	fmul_2d(20,20,20)
-	fmul_2d(21,21,21)
-	fmul_2d(26,20,20)
-	fmul_2d(27,21,21)
-	FMOVQ 208(R12),F13
-	FMOVQ 224(R12),F6
-	fmla_2d(6,13,20)
-	FMOVQ 224(R12),F10
-	fmla_2d(10,13,21)
-	FMOVQ 240(R12),F13
-	fmla_2d(6,13,26)
-	fmla_2d(10,13,27)
-	FMOVQ 256(R12),F13
-	FMOVQ 272(R12),F14
-	fmla_2d(14,13,20)
-	FMOVQ 272(R12),F18
-	fmla_2d(18,13,21)
-	fmla_2d(14,6,26)
-	fmla_2d(18,10,27)
-	FMOVQ 304(R12),F6
-	fmla_2d(6,1,20)
-	FMOVQ 304(R12),F10
-	fmla_2d(10,1,21)
-	fmla_2d(6,14,26)
-	fmla_2d(10,18,27)
-	FMOVQ 320(R12),F1
-	fmla_2d(1,6,20)
-	FMOVQ 320(R12),F6
-	fmla_2d(6,10,21)
-	fadd_2d(10,25,12)
-	fadd_2d(12,24,12)
-	fmla_2d(10,20,1)
-	fmla_2d(12,21,6)
-	fsub_2d(1,15,17)
-	fsub_2d(6,15,19)
-	fsub_2d(1,1,11)
-	fsub_2d(6,6,8)
-	FMOVQ 352(R12),F13
-	fmul_2d(11,11,13)
-	fmul_2d(8,8,13)
-	fmul_2d(1,1,11)
-	fmul_2d(6,6,8)
-	fmla_2d(1,17,10)
-	fmla_2d(6,19,12)
-	fmla_2d(1,17,22)
-	fmla_2d(6,19,23)
-	shl_2d(8,9,63)
-	shl_2d(9,16,63)
-	FMOVQ 368(R12),F10
-	and_16b(8,8,10)
-	and_16b(9,9,10)
-	eor_16b(1,1,8)
-	eor_16b(6,6,9)
-	FMOVQ 96(R12),F8
-	fadd_2d(1,1,8)
-	fadd_2d(6,6,8)
-	FMOVQ 16(R12),F8
-	fcmgt_2d(4,8,4)
-	fcmgt_2d(5,8,5)
-	FMOVQ 384(R12),F8
-	bif_16b(1,8,4)
-	bit_16b(8,6,5)
-	fmul_2d(0,0,1)
-	fmul_2d(1,7,8)
-	FMOVQ 32(R12),F4
-	fdiv_2d(5,2,4)
-	fdiv_2d(6,3,4)
-	frintn_2d(5,5)
-	frintn_2d(6,6)
-	fmls_2d(2,5,4)
-	fmls_2d(3,6,4)
-	fadd_2d(5,2,2)
-	fadd_2d(6,3,3)
-	fabs_2d(5,5)
-	fabs_2d(6,6)
-	fcmgt_2d(5,5,4)
-	fcmgt_2d(6,6,4)
-	FMOVQ 368(R12),F7
-	bsl_16b(7,2,4)
-	FMOVQ 368(R12),F8
-	bit_16b(4,3,8)
-	fsub_2d(7,2,7)
-	fsub_2d(4,3,4)
-	bit_16b(2,7,5)
-	bit_16b(3,4,6)
-	FMOVQ 240(R3),F4
-	and_16b(4,4,10)
-	FMOVQ 224(R3),F5
-	and_16b(5,5,10)
-	eor_16b(2,2,4)
-	eor_16b(3,3,5)
-	FMOVQ F2,0(R4)
-	FMOVQ F3,16(R4)
-	FMOVQ F0,0(R5)
-	FMOVQ F1,16(R5)
-	FMOVQ 208(R3),F0
-	VUZP1 V0.H8,V0.H8,V1.H8
-	VUZP1 V1.B16,V1.B16,V1.B16
-	FMOVS F1,0(R6)
+FMOVQ 0(R9),F0
+FMOVQ 16(R9),F1
+fabs_2d(2,0)
+fabs_2d(3,1)
+FMOVQ 0(R12),F4
+fcmgt_2d(5,4,2)
+fcmgt_2d(4,4,3)
+FMOVQ 16(R12),F6
+FMOVQ 32(R12),F7
+fcmgt_2d(8,6,7)
+and_16b(5,5,8)
+and_16b(4,4,8)
+mvn_16b(5,5)
+mvn_16b(4,4)
+orr_16b(4,5,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 0(R7),F4
+FMOVQ 16(R7),F5
+FMOVQ 0(R8),F8
+FMOVQ 16(R8),F9
+FMOVQ 48(R12),F10
+and_16b(11,4,10)
+and_16b(12,5,10)
+FMOVQ 64(R12),F13
+fcmge_2d(11,13,11)
+fcmge_2d(12,13,12)
+uzp1_4s(11,11,12)
+and_16b(12,8,10)
+and_16b(10,9,10)
+fcmge_2d(12,13,12)
+fcmge_2d(10,13,10)
+uzp1_4s(10,12,10)
+and_16b(10,11,10)
+FMOVQ 80(R12),F11
+FMOVQ 96(R12),F12
+bsl_16b(10,11,12)
+FMOVQ 112(R12),F11
+fdiv_2d(4,4,11)
+fdiv_2d(5,5,11)
+fabs_2d(4,4)
+fabs_2d(5,5)
+FMOVQ 128(R12),F12
+cmhi_2d(13,12,4)
+cmhi_2d(14,12,5)
+FMOVQ 144(R12),F15
+fmul_2d(16,4,15)
+fmul_2d(17,5,15)
+frintz_2d(16,16)
+frintz_2d(17,17)
+FMOVQ 160(R12),F18
+VMOV V4.B16,V19.B16
+fmla_2d(19,16,18)
+VMOV V5.B16,V16.B16
+fmla_2d(16,17,18)
+bit_16b(19,4,13)
+bit_16b(16,5,14)
+FMOVQ 176(R12),F13
+fadd_2d(14,19,13)
+fadd_2d(17,16,13)
+fsub_2d(20,14,13)
+fsub_2d(21,17,13)
+fsub_2d(19,19,20)
+fsub_2d(16,16,21)
+fabs_2d(19,19)
+fabs_2d(16,16)
+fsub_2d(20,15,19)
+fsub_2d(21,15,16)
+fadd_2d(22,20,20)
+fadd_2d(23,21,21)
+FMOVQ 192(R12),F24
+fmls_2d(24,22,22)
+FMOVQ 192(R12),F25
+fmls_2d(25,23,23)
+FMOVQ 192(R12),F26
+fsub_2d(27,26,24)
+fsub_2d(7,26,25)
+fmls_2d(27,22,22)
+fmls_2d(7,23,23)
+fmul_2d(22,22,22)
+fmul_2d(23,23,23)
+fmul_2d(26,22,22)
+fmul_2d(13,23,23)
+FMOVQ 208(R12),F18
+FMOVQ F10,208(R3)
+FMOVQ 224(R12),F10
+fmla_2d(10,18,22)
+FMOVQ F1,224(R3)
+FMOVQ 224(R12),F1
+fmla_2d(1,18,23)
+FMOVQ 240(R12),F18
+fmla_2d(10,18,26)
+fmla_2d(1,18,13)
+FMOVQ 256(R12),F18
+FMOVQ F0,240(R3)
+FMOVQ 272(R12),F0
+fmla_2d(0,18,22)
+FMOVQ 272(R12),F12
+fmla_2d(12,18,23)
+fmla_2d(0,10,26)
+fmla_2d(12,1,13)
+FMOVQ 288(R12),F1
+FMOVQ 304(R12),F10
+fmla_2d(10,1,22)
+FMOVQ 304(R12),F18
+fmla_2d(18,1,23)
+fmla_2d(10,0,26)
+fmla_2d(18,12,13)
+FMOVQ 320(R12),F0
+fmla_2d(0,10,22)
+FMOVQ 320(R12),F10
+fmla_2d(10,18,23)
+FMOVQ 336(R12),F12
+fadd_2d(13,27,12)
+fadd_2d(7,7,12)
+fmla_2d(13,22,0)
+fmla_2d(7,23,10)
+fsub_2d(0,15,20)
+fsub_2d(10,15,21)
+fsub_2d(0,0,19)
+fsub_2d(10,10,16)
+FMOVQ 352(R12),F18
+fmul_2d(19,19,18)
+fmul_2d(16,16,18)
+fmul_2d(0,0,19)
+fmul_2d(10,10,16)
+fmla_2d(0,20,13)
+fmla_2d(10,21,7)
+fmla_2d(0,20,24)
+fmla_2d(10,21,25)
+shl_2d(7,14,63)
+shl_2d(13,17,63)
+FMOVQ 368(R12),F14
+and_16b(7,7,14)
+and_16b(13,13,14)
+eor_16b(0,0,7)
+eor_16b(7,10,13)
+FMOVQ 96(R12),F10
+fadd_2d(0,0,10)
+fadd_2d(7,7,10)
+fcmgt_2d(4,6,4)
+fcmgt_2d(5,6,5)
+FMOVQ 384(R12),F13
+bif_16b(0,13,4)
+bif_16b(7,13,5)
+fdiv_2d(4,8,11)
+fdiv_2d(5,9,11)
+fabs_2d(4,4)
+fabs_2d(5,5)
+FMOVQ 128(R12),F8
+cmhi_2d(9,8,4)
+cmhi_2d(8,8,5)
+fmul_2d(11,4,15)
+fmul_2d(16,5,15)
+frintz_2d(11,11)
+frintz_2d(16,16)
+FMOVQ 160(R12),F17
+VMOV V4.B16,V19.B16
+fmla_2d(19,11,17)
+VMOV V5.B16,V11.B16
+fmla_2d(11,16,17)
+bit_16b(19,4,9)
+bit_16b(11,5,8)
+FMOVQ 176(R12),F8
+fadd_2d(9,19,8)
+fadd_2d(16,11,8)
+fsub_2d(17,9,8)
+fsub_2d(8,16,8)
+fsub_2d(17,19,17)
+fsub_2d(8,11,8)
+fabs_2d(11,17)
+fabs_2d(8,8)
+fsub_2d(17,15,11)
+fsub_2d(19,15,8)
+fadd_2d(20,17,17)
+fadd_2d(21,19,19)
+FMOVQ 192(R12),F22
+fmls_2d(22,20,20)
+FMOVQ 192(R12),F23
+fmls_2d(23,21,21)
+FMOVQ 192(R12),F24
+fsub_2d(25,24,22)
+fsub_2d(24,24,23)
+fmls_2d(25,20,20)
+fmls_2d(24,21,21)
+fmul_2d(20,20,20)
+fmul_2d(21,21,21)
+fmul_2d(26,20,20)
+fmul_2d(27,21,21)
+FMOVQ 208(R12),F13
+FMOVQ 224(R12),F6
+fmla_2d(6,13,20)
+FMOVQ 224(R12),F10
+fmla_2d(10,13,21)
+FMOVQ 240(R12),F13
+fmla_2d(6,13,26)
+fmla_2d(10,13,27)
+FMOVQ 256(R12),F13
+FMOVQ 272(R12),F14
+fmla_2d(14,13,20)
+FMOVQ 272(R12),F18
+fmla_2d(18,13,21)
+fmla_2d(14,6,26)
+fmla_2d(18,10,27)
+FMOVQ 304(R12),F6
+fmla_2d(6,1,20)
+FMOVQ 304(R12),F10
+fmla_2d(10,1,21)
+fmla_2d(6,14,26)
+fmla_2d(10,18,27)
+FMOVQ 320(R12),F1
+fmla_2d(1,6,20)
+FMOVQ 320(R12),F6
+fmla_2d(6,10,21)
+fadd_2d(10,25,12)
+fadd_2d(12,24,12)
+fmla_2d(10,20,1)
+fmla_2d(12,21,6)
+fsub_2d(1,15,17)
+fsub_2d(6,15,19)
+fsub_2d(1,1,11)
+fsub_2d(6,6,8)
+FMOVQ 352(R12),F13
+fmul_2d(11,11,13)
+fmul_2d(8,8,13)
+fmul_2d(1,1,11)
+fmul_2d(6,6,8)
+fmla_2d(1,17,10)
+fmla_2d(6,19,12)
+fmla_2d(1,17,22)
+fmla_2d(6,19,23)
+shl_2d(8,9,63)
+shl_2d(9,16,63)
+FMOVQ 368(R12),F10
+and_16b(8,8,10)
+and_16b(9,9,10)
+eor_16b(1,1,8)
+eor_16b(6,6,9)
+FMOVQ 96(R12),F8
+fadd_2d(1,1,8)
+fadd_2d(6,6,8)
+FMOVQ 16(R12),F8
+fcmgt_2d(4,8,4)
+fcmgt_2d(5,8,5)
+FMOVQ 384(R12),F8
+bif_16b(1,8,4)
+bit_16b(8,6,5)
+fmul_2d(0,0,1)
+fmul_2d(1,7,8)
+FMOVQ 32(R12),F4
+fdiv_2d(5,2,4)
+fdiv_2d(6,3,4)
+frintn_2d(5,5)
+frintn_2d(6,6)
+fmls_2d(2,5,4)
+fmls_2d(3,6,4)
+fadd_2d(5,2,2)
+fadd_2d(6,3,3)
+fabs_2d(5,5)
+fabs_2d(6,6)
+fcmgt_2d(5,5,4)
+fcmgt_2d(6,6,4)
+FMOVQ 368(R12),F7
+bsl_16b(7,2,4)
+FMOVQ 368(R12),F8
+bit_16b(4,3,8)
+fsub_2d(7,2,7)
+fsub_2d(4,3,4)
+bit_16b(2,7,5)
+bit_16b(3,4,6)
+FMOVQ 240(R3),F4
+and_16b(4,4,10)
+FMOVQ 224(R3),F5
+and_16b(5,5,10)
+eor_16b(2,2,4)
+eor_16b(3,3,5)
+FMOVQ F2,0(R4)
+FMOVQ F3,16(R4)
+FMOVQ F0,0(R5)
+FMOVQ F1,16(R5)
+FMOVQ 208(R3),F0
+VUZP1 V0.H8,V0.H8,V1.H8
+VUZP1 V1.B16,V1.B16,V1.B16
+FMOVS F1,0(R6)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $4,R6,R6
-	ADD $32,R7,R7
-	ADD $32,R8,R8
-	ADD $32,R9,R9
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $4,R6,R6
+ADD $32,R7,R7
+ADD $32,R8,R8
+ADD $32,R9,R9
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	MOVD R6,16(R3)
-	FMOVQ 400(R12),F0
-	FMOVQ F0,112(R3)
-	FMOVQ 400(R12),F0
-	FMOVQ F0,128(R3)
-	FMOVQ 400(R12),F0
-	FMOVQ F0,144(R3)
-	FMOVQ 400(R12),F0
-	FMOVQ F0,160(R3)
-	FMOVQ 400(R12),F0
-	FMOVQ F0,176(R3)
-	FMOVQ 400(R12),F0
-	FMOVQ F0,192(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+MOVD R6,16(R3)
+FMOVQ 400(R12),F0
+FMOVQ F0,112(R3)
+FMOVQ 400(R12),F0
+FMOVQ F0,128(R3)
+FMOVQ 400(R12),F0
+FMOVQ F0,144(R3)
+FMOVQ 400(R12),F0
+FMOVQ F0,160(R3)
+FMOVQ 400(R12),F0
+FMOVQ F0,176(R3)
+FMOVQ 400(R12),F0
+FMOVQ F0,192(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R7,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,112(R13)
-	ADD R2<<3,R8,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,144(R13)
-	ADD R2<<3,R9,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,176(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $32,R3,R4
-	ADD $64,R3,R5
-	ADD $96,R3,R6
-	ADD $112,R3,R7
-	ADD $144,R3,R8
-	ADD $176,R3,R9
+SUB $1,R2,R2
+ADD R2<<3,R7,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,112(R13)
+ADD R2<<3,R8,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,144(R13)
+ADD R2<<3,R9,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,176(R13)
+CMP $1,R2
+BGE copy1
+ADD $32,R3,R4
+ADD $64,R3,R5
+ADD $96,R3,R6
+ADD $112,R3,R7
+ADD $144,R3,R8
+ADD $176,R3,R9
+
 single:
-	FMOVQ 0(R7),F0
-	FMOVQ 16(R7),F1
-	FMOVQ 0(R8),F2
-	FMOVQ 16(R8),F3
-	FMOVQ 0(R9),F4
-	FMOVQ 16(R9),F5
-	FMOVQ 48(R12),F6
-	and_16b(7,0,6)
-	and_16b(8,1,6)
-	FMOVQ 64(R12),F9
-	fcmge_2d(7,9,7)
-	fcmge_2d(8,9,8)
-	uzp1_4s(7,7,8)
-	and_16b(8,2,6)
-	and_16b(6,3,6)
-	fcmge_2d(8,9,8)
-	fcmge_2d(6,9,6)
-	uzp1_4s(6,8,6)
-	and_16b(6,7,6)
-	FMOVQ 80(R12),F7
-	FMOVQ 96(R12),F8
-	bsl_16b(6,7,8)
-	FMOVQ 112(R12),F7
-	fdiv_2d(0,0,7)
-	fdiv_2d(1,1,7)
-	fabs_2d(0,0)
-	fabs_2d(1,1)
-	FMOVQ 128(R12),F8
-	cmhi_2d(9,8,0)
-	cmhi_2d(10,8,1)
-	FMOVQ 144(R12),F11
-	fmul_2d(12,0,11)
-	fmul_2d(13,1,11)
-	frintz_2d(12,12)
-	frintz_2d(13,13)
-	FMOVQ 160(R12),F14
-	VMOV V0.B16,V15.B16
-	fmla_2d(15,12,14)
-	VMOV V1.B16,V12.B16
-	fmla_2d(12,13,14)
-	bit_16b(15,0,9)
-	bit_16b(12,1,10)
-	FMOVQ 176(R12),F9
-	fadd_2d(10,15,9)
-	fadd_2d(13,12,9)
-	fsub_2d(16,10,9)
-	fsub_2d(17,13,9)
-	fsub_2d(15,15,16)
-	fsub_2d(12,12,17)
-	fabs_2d(15,15)
-	fabs_2d(12,12)
-	fsub_2d(16,11,15)
-	fsub_2d(17,11,12)
-	fadd_2d(18,16,16)
-	fadd_2d(19,17,17)
-	FMOVQ 192(R12),F20
-	fmls_2d(20,18,18)
-	FMOVQ 192(R12),F21
-	fmls_2d(21,19,19)
-	FMOVQ 192(R12),F22
-	fsub_2d(23,22,20)
-	fsub_2d(24,22,21)
-	fmls_2d(23,18,18)
-	fmls_2d(24,19,19)
-	fmul_2d(18,18,18)
-	fmul_2d(19,19,19)
-	fmul_2d(25,18,18)
-	fmul_2d(26,19,19)
-	FMOVQ 208(R12),F27
-	FMOVQ F6,208(R3)
-	FMOVQ 224(R12),F6
-	fmla_2d(6,27,18)
-	FMOVQ 224(R12),F22
-	fmla_2d(22,27,19)
-	FMOVQ 240(R12),F27
-	fmla_2d(6,27,25)
-	fmla_2d(22,27,26)
-	FMOVQ 256(R12),F27
-	FMOVQ 272(R12),F9
-	fmla_2d(9,27,18)
-	FMOVQ 272(R12),F14
-	fmla_2d(14,27,19)
-	fmla_2d(9,6,25)
-	fmla_2d(14,22,26)
-	FMOVQ 288(R12),F6
-	FMOVQ 304(R12),F22
-	fmla_2d(22,6,18)
-	FMOVQ 304(R12),F27
-	fmla_2d(27,6,19)
-	fmla_2d(22,9,25)
-	fmla_2d(27,14,26)
-	FMOVQ 320(R12),F9
-	fmla_2d(9,22,18)
-	FMOVQ 320(R12),F14
-	fmla_2d(14,27,19)
-	FMOVQ 336(R12),F22
-	fadd_2d(23,23,22)
-	fadd_2d(24,24,22)
-	fmla_2d(23,18,9)
-	fmla_2d(24,19,14)
-	fsub_2d(9,11,16)
-	fsub_2d(14,11,17)
-	fsub_2d(9,9,15)
-	fsub_2d(14,14,12)
-	FMOVQ 352(R12),F18
-	fmul_2d(15,15,18)
-	fmul_2d(12,12,18)
-	fmul_2d(9,9,15)
-	fmul_2d(12,14,12)
-	fmla_2d(9,16,23)
-	fmla_2d(12,17,24)
-	fmla_2d(9,16,20)
-	fmla_2d(12,17,21)
-	shl_2d(10,10,63)
-	shl_2d(13,13,63)
-	FMOVQ 368(R12),F14
-	and_16b(10,10,14)
-	and_16b(13,13,14)
-	eor_16b(9,9,10)
-	eor_16b(10,12,13)
-	FMOVQ 96(R12),F12
-	fadd_2d(9,9,12)
-	fadd_2d(10,10,12)
-	FMOVQ 16(R12),F13
-	fcmgt_2d(0,13,0)
-	fcmgt_2d(1,13,1)
-	FMOVQ 384(R12),F15
-	bif_16b(9,15,0)
-	bif_16b(10,15,1)
-	fdiv_2d(0,2,7)
-	fdiv_2d(1,3,7)
-	fabs_2d(0,0)
-	fabs_2d(1,1)
-	cmhi_2d(2,8,0)
-	cmhi_2d(3,8,1)
-	fmul_2d(7,0,11)
-	fmul_2d(8,1,11)
-	frintz_2d(7,7)
-	frintz_2d(8,8)
-	FMOVQ 160(R12),F16
-	VMOV V0.B16,V17.B16
-	fmla_2d(17,7,16)
-	VMOV V1.B16,V7.B16
-	fmla_2d(7,8,16)
-	bit_16b(17,0,2)
-	bit_16b(7,1,3)
-	FMOVQ 176(R12),F2
-	fadd_2d(3,17,2)
-	fadd_2d(8,7,2)
-	fsub_2d(16,3,2)
-	fsub_2d(2,8,2)
-	fsub_2d(16,17,16)
-	fsub_2d(2,7,2)
-	fabs_2d(7,16)
-	fabs_2d(2,2)
-	fsub_2d(16,11,7)
-	fsub_2d(17,11,2)
-	fadd_2d(19,16,16)
-	fadd_2d(20,17,17)
-	FMOVQ 192(R12),F21
-	fmls_2d(21,19,19)
-	FMOVQ 192(R12),F23
-	fmls_2d(23,20,20)
-	FMOVQ 192(R12),F24
-	fsub_2d(25,24,21)
-	fsub_2d(24,24,23)
-	fmls_2d(25,19,19)
-	fmls_2d(24,20,20)
-	fmul_2d(19,19,19)
-	fmul_2d(20,20,20)
-	fmul_2d(26,19,19)
-	fmul_2d(27,20,20)
-	FMOVQ 208(R12),F15
-	FMOVQ 224(R12),F13
-	fmla_2d(13,15,19)
-	FMOVQ 224(R12),F12
-	fmla_2d(12,15,20)
-	FMOVQ 240(R12),F15
-	fmla_2d(13,15,26)
-	fmla_2d(12,15,27)
-	FMOVQ 256(R12),F15
-	FMOVQ 272(R12),F14
-	fmla_2d(14,15,19)
-	FMOVQ 272(R12),F18
-	fmla_2d(18,15,20)
-	fmla_2d(14,13,26)
-	fmla_2d(18,12,27)
-	FMOVQ 304(R12),F12
-	fmla_2d(12,6,19)
-	FMOVQ 304(R12),F13
-	fmla_2d(13,6,20)
-	fmla_2d(12,14,26)
-	fmla_2d(13,18,27)
-	FMOVQ 320(R12),F6
-	fmla_2d(6,12,19)
-	FMOVQ 320(R12),F12
-	fmla_2d(12,13,20)
-	fadd_2d(13,25,22)
-	fadd_2d(14,24,22)
-	fmla_2d(13,19,6)
-	fmla_2d(14,20,12)
-	fsub_2d(6,11,16)
-	fsub_2d(12,11,17)
-	fsub_2d(6,6,7)
-	fsub_2d(12,12,2)
-	FMOVQ 352(R12),F15
-	fmul_2d(7,7,15)
-	fmul_2d(2,2,15)
-	fmul_2d(6,6,7)
-	fmul_2d(2,12,2)
-	fmla_2d(6,16,13)
-	fmla_2d(2,17,14)
-	fmla_2d(6,16,21)
-	fmla_2d(2,17,23)
-	shl_2d(3,3,63)
-	shl_2d(7,8,63)
-	FMOVQ 368(R12),F8
-	and_16b(3,3,8)
-	and_16b(7,7,8)
-	eor_16b(3,6,3)
-	eor_16b(2,2,7)
-	FMOVQ 96(R12),F6
-	fadd_2d(3,3,6)
-	fadd_2d(2,2,6)
-	FMOVQ 16(R12),F7
-	fcmgt_2d(0,7,0)
-	fcmgt_2d(1,7,1)
-	FMOVQ 384(R12),F12
-	bif_16b(3,12,0)
-	bif_16b(2,12,1)
-	fmul_2d(0,9,3)
-	fmul_2d(1,10,2)
-	fabs_2d(2,4)
-	fabs_2d(3,5)
-	fcmgt_2d(9,7,2)
-	fcmgt_2d(10,7,3)
-	FMOVQ 32(R12),F13
-	fcmgt_2d(14,13,6)
-	and_16b(9,9,14)
-	and_16b(10,10,14)
-	FMOVQ 0(R12),F14
-	fcmgt_2d(15,14,2)
-	fcmgt_2d(14,14,3)
-	fcmgt_2d(7,7,13)
-	and_16b(15,15,7)
-	and_16b(14,14,7)
-	mvn_16b(16,15)
-	mvn_16b(17,14)
-	and_16b(18,9,7)
-	and_16b(7,10,7)
-	orr_16b(16,16,17)
-	umaxp_4s(28,16,16)
-	FMOVD F28,R15
-	VMOV V13.B16,V17.B16
-	VMOV V13.B16,V19.B16
-	CBNZ R15,rare2
+FMOVQ 0(R7),F0
+FMOVQ 16(R7),F1
+FMOVQ 0(R8),F2
+FMOVQ 16(R8),F3
+FMOVQ 0(R9),F4
+FMOVQ 16(R9),F5
+FMOVQ 48(R12),F6
+and_16b(7,0,6)
+and_16b(8,1,6)
+FMOVQ 64(R12),F9
+fcmge_2d(7,9,7)
+fcmge_2d(8,9,8)
+uzp1_4s(7,7,8)
+and_16b(8,2,6)
+and_16b(6,3,6)
+fcmge_2d(8,9,8)
+fcmge_2d(6,9,6)
+uzp1_4s(6,8,6)
+and_16b(6,7,6)
+FMOVQ 80(R12),F7
+FMOVQ 96(R12),F8
+bsl_16b(6,7,8)
+FMOVQ 112(R12),F7
+fdiv_2d(0,0,7)
+fdiv_2d(1,1,7)
+fabs_2d(0,0)
+fabs_2d(1,1)
+FMOVQ 128(R12),F8
+cmhi_2d(9,8,0)
+cmhi_2d(10,8,1)
+FMOVQ 144(R12),F11
+fmul_2d(12,0,11)
+fmul_2d(13,1,11)
+frintz_2d(12,12)
+frintz_2d(13,13)
+FMOVQ 160(R12),F14
+VMOV V0.B16,V15.B16
+fmla_2d(15,12,14)
+VMOV V1.B16,V12.B16
+fmla_2d(12,13,14)
+bit_16b(15,0,9)
+bit_16b(12,1,10)
+FMOVQ 176(R12),F9
+fadd_2d(10,15,9)
+fadd_2d(13,12,9)
+fsub_2d(16,10,9)
+fsub_2d(17,13,9)
+fsub_2d(15,15,16)
+fsub_2d(12,12,17)
+fabs_2d(15,15)
+fabs_2d(12,12)
+fsub_2d(16,11,15)
+fsub_2d(17,11,12)
+fadd_2d(18,16,16)
+fadd_2d(19,17,17)
+FMOVQ 192(R12),F20
+fmls_2d(20,18,18)
+FMOVQ 192(R12),F21
+fmls_2d(21,19,19)
+FMOVQ 192(R12),F22
+fsub_2d(23,22,20)
+fsub_2d(24,22,21)
+fmls_2d(23,18,18)
+fmls_2d(24,19,19)
+fmul_2d(18,18,18)
+fmul_2d(19,19,19)
+fmul_2d(25,18,18)
+fmul_2d(26,19,19)
+FMOVQ 208(R12),F27
+FMOVQ F6,208(R3)
+FMOVQ 224(R12),F6
+fmla_2d(6,27,18)
+FMOVQ 224(R12),F22
+fmla_2d(22,27,19)
+FMOVQ 240(R12),F27
+fmla_2d(6,27,25)
+fmla_2d(22,27,26)
+FMOVQ 256(R12),F27
+FMOVQ 272(R12),F9
+fmla_2d(9,27,18)
+FMOVQ 272(R12),F14
+fmla_2d(14,27,19)
+fmla_2d(9,6,25)
+fmla_2d(14,22,26)
+FMOVQ 288(R12),F6
+FMOVQ 304(R12),F22
+fmla_2d(22,6,18)
+FMOVQ 304(R12),F27
+fmla_2d(27,6,19)
+fmla_2d(22,9,25)
+fmla_2d(27,14,26)
+FMOVQ 320(R12),F9
+fmla_2d(9,22,18)
+FMOVQ 320(R12),F14
+fmla_2d(14,27,19)
+FMOVQ 336(R12),F22
+fadd_2d(23,23,22)
+fadd_2d(24,24,22)
+fmla_2d(23,18,9)
+fmla_2d(24,19,14)
+fsub_2d(9,11,16)
+fsub_2d(14,11,17)
+fsub_2d(9,9,15)
+fsub_2d(14,14,12)
+FMOVQ 352(R12),F18
+fmul_2d(15,15,18)
+fmul_2d(12,12,18)
+fmul_2d(9,9,15)
+fmul_2d(12,14,12)
+fmla_2d(9,16,23)
+fmla_2d(12,17,24)
+fmla_2d(9,16,20)
+fmla_2d(12,17,21)
+shl_2d(10,10,63)
+shl_2d(13,13,63)
+FMOVQ 368(R12),F14
+and_16b(10,10,14)
+and_16b(13,13,14)
+eor_16b(9,9,10)
+eor_16b(10,12,13)
+FMOVQ 96(R12),F12
+fadd_2d(9,9,12)
+fadd_2d(10,10,12)
+FMOVQ 16(R12),F13
+fcmgt_2d(0,13,0)
+fcmgt_2d(1,13,1)
+FMOVQ 384(R12),F15
+bif_16b(9,15,0)
+bif_16b(10,15,1)
+fdiv_2d(0,2,7)
+fdiv_2d(1,3,7)
+fabs_2d(0,0)
+fabs_2d(1,1)
+cmhi_2d(2,8,0)
+cmhi_2d(3,8,1)
+fmul_2d(7,0,11)
+fmul_2d(8,1,11)
+frintz_2d(7,7)
+frintz_2d(8,8)
+FMOVQ 160(R12),F16
+VMOV V0.B16,V17.B16
+fmla_2d(17,7,16)
+VMOV V1.B16,V7.B16
+fmla_2d(7,8,16)
+bit_16b(17,0,2)
+bit_16b(7,1,3)
+FMOVQ 176(R12),F2
+fadd_2d(3,17,2)
+fadd_2d(8,7,2)
+fsub_2d(16,3,2)
+fsub_2d(2,8,2)
+fsub_2d(16,17,16)
+fsub_2d(2,7,2)
+fabs_2d(7,16)
+fabs_2d(2,2)
+fsub_2d(16,11,7)
+fsub_2d(17,11,2)
+fadd_2d(19,16,16)
+fadd_2d(20,17,17)
+FMOVQ 192(R12),F21
+fmls_2d(21,19,19)
+FMOVQ 192(R12),F23
+fmls_2d(23,20,20)
+FMOVQ 192(R12),F24
+fsub_2d(25,24,21)
+fsub_2d(24,24,23)
+fmls_2d(25,19,19)
+fmls_2d(24,20,20)
+fmul_2d(19,19,19)
+fmul_2d(20,20,20)
+fmul_2d(26,19,19)
+fmul_2d(27,20,20)
+FMOVQ 208(R12),F15
+FMOVQ 224(R12),F13
+fmla_2d(13,15,19)
+FMOVQ 224(R12),F12
+fmla_2d(12,15,20)
+FMOVQ 240(R12),F15
+fmla_2d(13,15,26)
+fmla_2d(12,15,27)
+FMOVQ 256(R12),F15
+FMOVQ 272(R12),F14
+fmla_2d(14,15,19)
+FMOVQ 272(R12),F18
+fmla_2d(18,15,20)
+fmla_2d(14,13,26)
+fmla_2d(18,12,27)
+FMOVQ 304(R12),F12
+fmla_2d(12,6,19)
+FMOVQ 304(R12),F13
+fmla_2d(13,6,20)
+fmla_2d(12,14,26)
+fmla_2d(13,18,27)
+FMOVQ 320(R12),F6
+fmla_2d(6,12,19)
+FMOVQ 320(R12),F12
+fmla_2d(12,13,20)
+fadd_2d(13,25,22)
+fadd_2d(14,24,22)
+fmla_2d(13,19,6)
+fmla_2d(14,20,12)
+fsub_2d(6,11,16)
+fsub_2d(12,11,17)
+fsub_2d(6,6,7)
+fsub_2d(12,12,2)
+FMOVQ 352(R12),F15
+fmul_2d(7,7,15)
+fmul_2d(2,2,15)
+fmul_2d(6,6,7)
+fmul_2d(2,12,2)
+fmla_2d(6,16,13)
+fmla_2d(2,17,14)
+fmla_2d(6,16,21)
+fmla_2d(2,17,23)
+shl_2d(3,3,63)
+shl_2d(7,8,63)
+FMOVQ 368(R12),F8
+and_16b(3,3,8)
+and_16b(7,7,8)
+eor_16b(3,6,3)
+eor_16b(2,2,7)
+FMOVQ 96(R12),F6
+fadd_2d(3,3,6)
+fadd_2d(2,2,6)
+FMOVQ 16(R12),F7
+fcmgt_2d(0,7,0)
+fcmgt_2d(1,7,1)
+FMOVQ 384(R12),F12
+bif_16b(3,12,0)
+bif_16b(2,12,1)
+fmul_2d(0,9,3)
+fmul_2d(1,10,2)
+fabs_2d(2,4)
+fabs_2d(3,5)
+fcmgt_2d(9,7,2)
+fcmgt_2d(10,7,3)
+FMOVQ 32(R12),F13
+fcmgt_2d(14,13,6)
+and_16b(9,9,14)
+and_16b(10,10,14)
+FMOVQ 0(R12),F14
+fcmgt_2d(15,14,2)
+fcmgt_2d(14,14,3)
+fcmgt_2d(7,7,13)
+and_16b(15,15,7)
+and_16b(14,14,7)
+mvn_16b(16,15)
+mvn_16b(17,14)
+and_16b(18,9,7)
+and_16b(7,10,7)
+orr_16b(16,16,17)
+umaxp_4s(28,16,16)
+FMOVD F28,R15
+VMOV V13.B16,V17.B16
+VMOV V13.B16,V19.B16
+CBNZ R15,rare2
+
 usual3:
-	fdiv_2d(6,2,17)
-	fdiv_2d(8,3,19)
-	frintn_2d(6,6)
-	frintn_2d(8,8)
-	fmls_2d(2,6,17)
-	fmls_2d(3,8,19)
-	fadd_2d(6,2,2)
-	fadd_2d(8,3,3)
-	fabs_2d(6,6)
-	fabs_2d(8,8)
-	fcmgt_2d(6,6,17)
-	fcmgt_2d(8,8,19)
-	FMOVQ 368(R12),F11
-	bit_16b(17,2,11)
-	bit_16b(19,3,11)
-	fsub_2d(11,2,17)
-	fsub_2d(12,3,19)
-	bit_16b(2,11,6)
-	bit_16b(3,12,8)
-	FMOVQ 368(R12),F6
-	and_16b(8,4,6)
-	and_16b(6,5,6)
-	eor_16b(2,2,8)
-	eor_16b(3,3,6)
-	umaxp_4s(28,16,16)
-	FMOVD F28,R15
-	CBNZ R15,rare7
+fdiv_2d(6,2,17)
+fdiv_2d(8,3,19)
+frintn_2d(6,6)
+frintn_2d(8,8)
+fmls_2d(2,6,17)
+fmls_2d(3,8,19)
+fadd_2d(6,2,2)
+fadd_2d(8,3,3)
+fabs_2d(6,6)
+fabs_2d(8,8)
+fcmgt_2d(6,6,17)
+fcmgt_2d(8,8,19)
+FMOVQ 368(R12),F11
+bit_16b(17,2,11)
+bit_16b(19,3,11)
+fsub_2d(11,2,17)
+fsub_2d(12,3,19)
+bit_16b(2,11,6)
+bit_16b(3,12,8)
+FMOVQ 368(R12),F6
+and_16b(8,4,6)
+and_16b(6,5,6)
+eor_16b(2,2,8)
+eor_16b(3,3,6)
+umaxp_4s(28,16,16)
+FMOVD F28,R15
+CBNZ R15,rare7
+
 usual8:
-	FMOVQ F2,0(R4)
-	FMOVQ F3,16(R4)
-	FMOVQ F0,0(R5)
-	FMOVQ F1,16(R5)
-	FMOVQ 208(R3),F0
-	VUZP1 V0.H8,V0.H8,V1.H8
-	VUZP1 V1.B16,V1.B16,V1.B16
-	FMOVS F1,0(R6)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $4,R6,R6
-	ADD $32,R7,R7
-	ADD $32,R8,R8
-	ADD $32,R9,R9
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ F2,0(R4)
+FMOVQ F3,16(R4)
+FMOVQ F0,0(R5)
+FMOVQ F1,16(R5)
+FMOVQ 208(R3),F0
+VUZP1 V0.H8,V0.H8,V1.H8
+VUZP1 V1.B16,V1.B16,V1.B16
+FMOVS F1,0(R6)
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $4,R6,R6
+ADD $32,R7,R7
+ADD $32,R8,R8
+ADD $32,R9,R9
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	MOVD 16(R3),R6
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+MOVD 16(R3),R6
+ADD $4,R0,R2
+
 copy9:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 32(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	ADD R2<<3,R3,R13
-	FMOVD 64(R13),F0
-	ADD R2<<3,R5,R13
-	FMOVD F0,0(R13)
-	ADD R2<<0,R3,R13
-	MOVB 96(R13),R14
-	ADD R2<<0,R6,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy9
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 32(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+ADD R2<<3,R3,R13
+FMOVD 64(R13),F0
+ADD R2<<3,R5,R13
+FMOVD F0,0(R13)
+ADD R2<<0,R3,R13
+MOVB 96(R13),R14
+ADD R2<<0,R6,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy9
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $1,R1
-	fcmgt_2d(23,20,17)
-	bif_16b(20,17,23)
-	fcmgt_2d(23,21,19)
-	bif_16b(21,19,23)
-	fabs_2d(23,17)
-	FMOVQ 448(R12),F24
-	fcmgt_2d(25,24,23)
-	FMOVQ 464(R12),F26
-	FMOVQ 416(R12),F13
-	bit_16b(13,26,25)
-	fmul_2d(13,23,13)
-	FMOVQ 480(R12),F23
-	and_16b(11,13,23)
-	FMOVQ F1,224(R3)
-	FMOVQ 416(R12),F1
-	orr_16b(11,11,1)
-	FMOVQ F0,240(R3)
-	fabs_2d(0,19)
-	FMOVQ F7,256(R3)
-	fcmgt_2d(7,24,0)
-	FMOVQ F18,272(R3)
-	FMOVQ 416(R12),F18
-	bit_16b(18,26,7)
-	fmul_2d(0,0,18)
-	and_16b(18,0,23)
-	orr_16b(18,18,1)
-	FMOVQ F10,288(R3)
-	FMOVQ 496(R12),F10
-	fmul_2d(11,11,10)
-	fmul_2d(18,18,10)
-	fabs_2d(20,20)
-	FMOVQ F9,304(R3)
-	fcmgt_2d(9,24,20)
-	FMOVQ F16,320(R3)
-	FMOVQ 416(R12),F16
-	bit_16b(16,26,9)
-	fmul_2d(16,20,16)
-	fabs_2d(20,16)
-	ushr_2d(20,20,52)
-	FMOVQ F5,336(R3)
-	FMOVQ 512(R12),F5
-	sub_2d(20,20,5)
-	scvtf_2d(20,20)
-	FMOVQ F4,352(R3)
-	FMOVQ 528(R12),F4
-	bsl_16b(9,4,6)
-	fsub_2d(9,20,9)
-	fabs_2d(20,21)
-	fcmgt_2d(21,24,20)
-	FMOVQ 416(R12),F24
-	bif_16b(26,24,21)
-	fmul_2d(20,20,26)
-	fabs_2d(26,20)
-	ushr_2d(26,26,52)
-	sub_2d(26,26,5)
-	scvtf_2d(26,26)
-	bsl_16b(21,4,6)
-	fsub_2d(21,26,21)
-	fabs_2d(13,13)
-	ushr_2d(13,13,52)
-	sub_2d(13,13,5)
-	scvtf_2d(13,13)
-	bsl_16b(25,4,6)
-	fsub_2d(13,13,25)
-	fabs_2d(0,0)
-	ushr_2d(0,0,52)
-	sub_2d(0,0,5)
-	scvtf_2d(0,0)
-	bif_16b(4,6,7)
-	fsub_2d(0,0,4)
-	fsub_2d(4,9,13)
-	fsub_2d(5,21,0)
-	FMOVQ 544(R12),F7
-	fsub_2d(4,4,7)
-	fsub_2d(5,5,7)
-	fcmgt_2d(7,4,6)
-	bif_16b(4,6,7)
-	fcmgt_2d(7,5,6)
-	bit_16b(6,5,7)
-	and_16b(5,16,23)
-	orr_16b(5,5,1)
-	and_16b(7,20,23)
-	orr_16b(1,7,1)
-	fmul_2d(5,5,10)
-	fmul_2d(1,1,10)
-	fdiv_2d(7,5,11)
-	fdiv_2d(9,1,18)
-	frintn_2d(7,7)
-	frintn_2d(9,9)
-	fmls_2d(5,7,11)
-	fmls_2d(1,9,18)
-	FMOVQ 560(R12),F7
-	fmul_2d(9,4,7)
-	fmul_2d(7,6,7)
-	fcmgt_2d(10,9,24)
-	bif_16b(9,24,10)
-	fcmgt_2d(10,7,24)
-	bif_16b(7,24,10)
-	FMOVQ 16(R12),F10
-	and_16b(9,9,10)
-	and_16b(7,7,10)
-	fdiv_2d(10,4,9)
-	fdiv_2d(16,6,7)
-	frintz_2d(10,10)
-	frintz_2d(16,16)
-	frintm_2d(20,10)
-	FMOVQ 576(R12),F21
-	fcmgt_2d(23,20,21)
-	bsl_16b(23,20,21)
-	FMOVQ 592(R12),F25
-	fcmgt_2d(26,25,23)
-	bif_16b(23,25,26)
-	fsub_2d(20,20,23)
-	fcmgt_2d(26,20,21)
-	bsl_16b(26,20,21)
-	FMOVQ F19,368(R3)
-	fcmgt_2d(19,25,26)
-	bif_16b(26,25,19)
-	fsub_2d(19,20,26)
-	fcmgt_2d(20,19,21)
-	bif_16b(19,21,20)
-	fcmgt_2d(20,25,19)
-	bif_16b(19,25,20)
-	FMOVQ 608(R12),F20
-	fadd_2d(19,19,20)
-	shl_2d(19,19,52)
-	fmul_2d(19,24,19)
-	fadd_2d(26,26,20)
-	shl_2d(26,26,52)
-	fmul_2d(19,19,26)
-	fadd_2d(23,23,20)
-	shl_2d(23,23,52)
-	fmul_2d(19,19,23)
-	frintm_2d(23,16)
-	fcmgt_2d(26,23,21)
-	bsl_16b(26,23,21)
-	FMOVQ F17,384(R3)
-	fcmgt_2d(17,25,26)
-	bif_16b(26,25,17)
-	fsub_2d(17,23,26)
-	fcmgt_2d(23,17,21)
-	bsl_16b(23,17,21)
-	FMOVQ F3,400(R3)
-	fcmgt_2d(3,25,23)
-	bif_16b(23,25,3)
-	fsub_2d(3,17,23)
-	fcmgt_2d(17,3,21)
-	bif_16b(3,21,17)
-	fcmgt_2d(17,25,3)
-	bif_16b(3,25,17)
-	fadd_2d(3,3,20)
-	shl_2d(3,3,52)
-	fmul_2d(3,24,3)
-	fadd_2d(17,23,20)
-	shl_2d(17,17,52)
-	fmul_2d(3,3,17)
-	fadd_2d(17,26,20)
-	shl_2d(17,17,52)
-	fmul_2d(3,3,17)
-	fmls_2d(4,10,9)
-	fmls_2d(6,16,7)
-	fcmgt_2d(10,9,24)
-	fcmgt_2d(16,7,24)
+MOVZ $1,R1
+fcmgt_2d(23,20,17)
+bif_16b(20,17,23)
+fcmgt_2d(23,21,19)
+bif_16b(21,19,23)
+fabs_2d(23,17)
+FMOVQ 448(R12),F24
+fcmgt_2d(25,24,23)
+FMOVQ 464(R12),F26
+FMOVQ 416(R12),F13
+bit_16b(13,26,25)
+fmul_2d(13,23,13)
+FMOVQ 480(R12),F23
+and_16b(11,13,23)
+FMOVQ F1,224(R3)
+FMOVQ 416(R12),F1
+orr_16b(11,11,1)
+FMOVQ F0,240(R3)
+fabs_2d(0,19)
+FMOVQ F7,256(R3)
+fcmgt_2d(7,24,0)
+FMOVQ F18,272(R3)
+FMOVQ 416(R12),F18
+bit_16b(18,26,7)
+fmul_2d(0,0,18)
+and_16b(18,0,23)
+orr_16b(18,18,1)
+FMOVQ F10,288(R3)
+FMOVQ 496(R12),F10
+fmul_2d(11,11,10)
+fmul_2d(18,18,10)
+fabs_2d(20,20)
+FMOVQ F9,304(R3)
+fcmgt_2d(9,24,20)
+FMOVQ F16,320(R3)
+FMOVQ 416(R12),F16
+bit_16b(16,26,9)
+fmul_2d(16,20,16)
+fabs_2d(20,16)
+ushr_2d(20,20,52)
+FMOVQ F5,336(R3)
+FMOVQ 512(R12),F5
+sub_2d(20,20,5)
+scvtf_2d(20,20)
+FMOVQ F4,352(R3)
+FMOVQ 528(R12),F4
+bsl_16b(9,4,6)
+fsub_2d(9,20,9)
+fabs_2d(20,21)
+fcmgt_2d(21,24,20)
+FMOVQ 416(R12),F24
+bif_16b(26,24,21)
+fmul_2d(20,20,26)
+fabs_2d(26,20)
+ushr_2d(26,26,52)
+sub_2d(26,26,5)
+scvtf_2d(26,26)
+bsl_16b(21,4,6)
+fsub_2d(21,26,21)
+fabs_2d(13,13)
+ushr_2d(13,13,52)
+sub_2d(13,13,5)
+scvtf_2d(13,13)
+bsl_16b(25,4,6)
+fsub_2d(13,13,25)
+fabs_2d(0,0)
+ushr_2d(0,0,52)
+sub_2d(0,0,5)
+scvtf_2d(0,0)
+bif_16b(4,6,7)
+fsub_2d(0,0,4)
+fsub_2d(4,9,13)
+fsub_2d(5,21,0)
+FMOVQ 544(R12),F7
+fsub_2d(4,4,7)
+fsub_2d(5,5,7)
+fcmgt_2d(7,4,6)
+bif_16b(4,6,7)
+fcmgt_2d(7,5,6)
+bit_16b(6,5,7)
+and_16b(5,16,23)
+orr_16b(5,5,1)
+and_16b(7,20,23)
+orr_16b(1,7,1)
+fmul_2d(5,5,10)
+fmul_2d(1,1,10)
+fdiv_2d(7,5,11)
+fdiv_2d(9,1,18)
+frintn_2d(7,7)
+frintn_2d(9,9)
+fmls_2d(5,7,11)
+fmls_2d(1,9,18)
+FMOVQ 560(R12),F7
+fmul_2d(9,4,7)
+fmul_2d(7,6,7)
+fcmgt_2d(10,9,24)
+bif_16b(9,24,10)
+fcmgt_2d(10,7,24)
+bif_16b(7,24,10)
+FMOVQ 16(R12),F10
+and_16b(9,9,10)
+and_16b(7,7,10)
+fdiv_2d(10,4,9)
+fdiv_2d(16,6,7)
+frintz_2d(10,10)
+frintz_2d(16,16)
+frintm_2d(20,10)
+FMOVQ 576(R12),F21
+fcmgt_2d(23,20,21)
+bsl_16b(23,20,21)
+FMOVQ 592(R12),F25
+fcmgt_2d(26,25,23)
+bif_16b(23,25,26)
+fsub_2d(20,20,23)
+fcmgt_2d(26,20,21)
+bsl_16b(26,20,21)
+FMOVQ F19,368(R3)
+fcmgt_2d(19,25,26)
+bif_16b(26,25,19)
+fsub_2d(19,20,26)
+fcmgt_2d(20,19,21)
+bif_16b(19,21,20)
+fcmgt_2d(20,25,19)
+bif_16b(19,25,20)
+FMOVQ 608(R12),F20
+fadd_2d(19,19,20)
+shl_2d(19,19,52)
+fmul_2d(19,24,19)
+fadd_2d(26,26,20)
+shl_2d(26,26,52)
+fmul_2d(19,19,26)
+fadd_2d(23,23,20)
+shl_2d(23,23,52)
+fmul_2d(19,19,23)
+frintm_2d(23,16)
+fcmgt_2d(26,23,21)
+bsl_16b(26,23,21)
+FMOVQ F17,384(R3)
+fcmgt_2d(17,25,26)
+bif_16b(26,25,17)
+fsub_2d(17,23,26)
+fcmgt_2d(23,17,21)
+bsl_16b(23,17,21)
+FMOVQ F3,400(R3)
+fcmgt_2d(3,25,23)
+bif_16b(23,25,3)
+fsub_2d(3,17,23)
+fcmgt_2d(17,3,21)
+bif_16b(3,21,17)
+fcmgt_2d(17,25,3)
+bif_16b(3,25,17)
+fadd_2d(3,3,20)
+shl_2d(3,3,52)
+fmul_2d(3,24,3)
+fadd_2d(17,23,20)
+shl_2d(17,17,52)
+fmul_2d(3,3,17)
+fadd_2d(17,26,20)
+shl_2d(17,17,52)
+fmul_2d(3,3,17)
+fmls_2d(4,10,9)
+fmls_2d(6,16,7)
+fcmgt_2d(10,9,24)
+fcmgt_2d(16,7,24)
+
 repeat6:
-	FMOVQ 144(R12),F17
-	fmul_2d(20,9,17)
-	fmul_2d(17,7,17)
-	fcmge_2d(21,4,20)
-	fcmge_2d(23,6,17)
-	fsub_2d(24,4,20)
-	fsub_2d(25,6,17)
-	bif_16b(24,4,21)
-	bif_16b(25,6,23)
-	fmul_2d(26,19,19)
-	FMOVQ F14,416(R3)
-	fmul_2d(14,3,3)
-	FMOVQ F2,432(R3)
-	fneg_2d(2,26)
-	FMOVQ F15,448(R3)
-	fneg_2d(15,14)
-	fmla_2d(2,19,19)
-	fmla_2d(15,3,3)
-	FMOVQ F22,464(R3)
-	fdiv_2d(22,26,11)
-	FMOVQ F27,480(R3)
-	fdiv_2d(27,14,18)
-	frintn_2d(22,22)
-	frintn_2d(27,27)
-	fmls_2d(26,22,11)
-	fmls_2d(14,27,18)
-	fadd_2d(2,26,2)
-	fadd_2d(14,14,15)
-	FMOVQ 624(R12),F15
-	FMOVQ 416(R12),F22
-	bsl_16b(21,15,22)
-	bif_16b(15,22,23)
-	fmul_2d(2,2,21)
-	fmul_2d(14,14,15)
-	fdiv_2d(15,2,11)
-	fdiv_2d(21,14,18)
-	frintn_2d(15,15)
-	frintn_2d(21,21)
-	fmls_2d(2,15,11)
-	fmls_2d(14,21,18)
-	bit_16b(9,20,10)
-	bit_16b(7,17,16)
-	bit_16b(4,24,10)
-	bit_16b(6,25,16)
-	bit_16b(19,2,10)
-	bit_16b(3,14,16)
-	fcmgt_2d(10,9,22)
-	fcmgt_2d(16,7,22)
-	orr_16b(2,10,16)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	FMOVQ 480(R3),F27
-	FMOVQ 464(R3),F22
-	FMOVQ 448(R3),F15
-	FMOVQ 416(R3),F14
-	FMOVQ 432(R3),F2
-	CBNZ R15,repeat6
-	fmul_2d(4,5,19)
-	fmul_2d(6,1,3)
-	fneg_2d(7,4)
-	fneg_2d(9,6)
-	fmla_2d(7,5,19)
-	fmla_2d(9,1,3)
-	fdiv_2d(1,4,11)
-	fdiv_2d(3,6,18)
-	frintn_2d(1,1)
-	frintn_2d(3,3)
-	fmls_2d(4,1,11)
-	fmls_2d(6,3,18)
-	fadd_2d(1,4,7)
-	fadd_2d(3,6,9)
-	fdiv_2d(4,1,11)
-	fdiv_2d(5,3,18)
-	frintn_2d(4,4)
-	frintn_2d(5,5)
-	fmls_2d(1,4,11)
-	fmls_2d(3,5,18)
-	FMOVQ 640(R12),F4
-	fadd_2d(5,13,4)
-	fadd_2d(0,0,4)
-	frintm_2d(4,5)
-	FMOVQ 576(R12),F5
-	fcmgt_2d(6,4,5)
-	bsl_16b(6,4,5)
-	FMOVQ 592(R12),F7
-	fcmgt_2d(9,7,6)
-	bif_16b(6,7,9)
-	fsub_2d(4,4,6)
-	fcmgt_2d(9,4,5)
-	bsl_16b(9,4,5)
-	fcmgt_2d(10,7,9)
-	bif_16b(9,7,10)
-	fsub_2d(4,4,9)
-	fcmgt_2d(10,4,5)
-	bif_16b(4,5,10)
-	fcmgt_2d(10,7,4)
-	bif_16b(4,7,10)
-	FMOVQ 608(R12),F10
-	fadd_2d(4,4,10)
-	shl_2d(4,4,52)
-	fmul_2d(1,1,4)
-	fadd_2d(4,9,10)
-	shl_2d(4,4,52)
-	fmul_2d(1,1,4)
-	fadd_2d(4,6,10)
-	shl_2d(4,4,52)
-	fmul_2d(1,1,4)
-	frintm_2d(0,0)
-	fcmgt_2d(4,0,5)
-	bsl_16b(4,0,5)
-	fcmgt_2d(6,7,4)
-	bif_16b(4,7,6)
-	fsub_2d(0,0,4)
-	fcmgt_2d(6,0,5)
-	bsl_16b(6,0,5)
-	fcmgt_2d(9,7,6)
-	bif_16b(6,7,9)
-	fsub_2d(0,0,6)
-	fcmgt_2d(9,0,5)
-	bit_16b(5,0,9)
-	fcmgt_2d(0,7,5)
-	bit_16b(7,5,0)
-	fadd_2d(0,7,10)
-	shl_2d(0,0,52)
-	fmul_2d(0,3,0)
-	fadd_2d(3,6,10)
-	shl_2d(3,3,52)
-	fmul_2d(0,0,3)
-	fadd_2d(3,4,10)
-	shl_2d(3,3,52)
-	fmul_2d(0,0,3)
-	bit_16b(8,1,12)
-	bit_16b(27,0,22)
-	FMOVQ 368(R3),F19
-	FMOVQ 272(R3),F18
-	FMOVQ 384(R3),F17
-	FMOVQ 320(R3),F16
-	FMOVQ 288(R3),F10
-	FMOVQ 304(R3),F9
-	FMOVQ 256(R3),F7
-	FMOVQ 336(R3),F5
-	FMOVQ 352(R3),F4
-	FMOVQ 400(R3),F3
-	FMOVQ 224(R3),F1
-	FMOVQ 240(R3),F0
-	B usual5
+FMOVQ 144(R12),F17
+fmul_2d(20,9,17)
+fmul_2d(17,7,17)
+fcmge_2d(21,4,20)
+fcmge_2d(23,6,17)
+fsub_2d(24,4,20)
+fsub_2d(25,6,17)
+bif_16b(24,4,21)
+bif_16b(25,6,23)
+fmul_2d(26,19,19)
+FMOVQ F14,416(R3)
+fmul_2d(14,3,3)
+FMOVQ F2,432(R3)
+fneg_2d(2,26)
+FMOVQ F15,448(R3)
+fneg_2d(15,14)
+fmla_2d(2,19,19)
+fmla_2d(15,3,3)
+FMOVQ F22,464(R3)
+fdiv_2d(22,26,11)
+FMOVQ F27,480(R3)
+fdiv_2d(27,14,18)
+frintn_2d(22,22)
+frintn_2d(27,27)
+fmls_2d(26,22,11)
+fmls_2d(14,27,18)
+fadd_2d(2,26,2)
+fadd_2d(14,14,15)
+FMOVQ 624(R12),F15
+FMOVQ 416(R12),F22
+bsl_16b(21,15,22)
+bif_16b(15,22,23)
+fmul_2d(2,2,21)
+fmul_2d(14,14,15)
+fdiv_2d(15,2,11)
+fdiv_2d(21,14,18)
+frintn_2d(15,15)
+frintn_2d(21,21)
+fmls_2d(2,15,11)
+fmls_2d(14,21,18)
+bit_16b(9,20,10)
+bit_16b(7,17,16)
+bit_16b(4,24,10)
+bit_16b(6,25,16)
+bit_16b(19,2,10)
+bit_16b(3,14,16)
+fcmgt_2d(10,9,22)
+fcmgt_2d(16,7,22)
+orr_16b(2,10,16)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+FMOVQ 480(R3),F27
+FMOVQ 464(R3),F22
+FMOVQ 448(R3),F15
+FMOVQ 416(R3),F14
+FMOVQ 432(R3),F2
+CBNZ R15,repeat6
+fmul_2d(4,5,19)
+fmul_2d(6,1,3)
+fneg_2d(7,4)
+fneg_2d(9,6)
+fmla_2d(7,5,19)
+fmla_2d(9,1,3)
+fdiv_2d(1,4,11)
+fdiv_2d(3,6,18)
+frintn_2d(1,1)
+frintn_2d(3,3)
+fmls_2d(4,1,11)
+fmls_2d(6,3,18)
+fadd_2d(1,4,7)
+fadd_2d(3,6,9)
+fdiv_2d(4,1,11)
+fdiv_2d(5,3,18)
+frintn_2d(4,4)
+frintn_2d(5,5)
+fmls_2d(1,4,11)
+fmls_2d(3,5,18)
+FMOVQ 640(R12),F4
+fadd_2d(5,13,4)
+fadd_2d(0,0,4)
+frintm_2d(4,5)
+FMOVQ 576(R12),F5
+fcmgt_2d(6,4,5)
+bsl_16b(6,4,5)
+FMOVQ 592(R12),F7
+fcmgt_2d(9,7,6)
+bif_16b(6,7,9)
+fsub_2d(4,4,6)
+fcmgt_2d(9,4,5)
+bsl_16b(9,4,5)
+fcmgt_2d(10,7,9)
+bif_16b(9,7,10)
+fsub_2d(4,4,9)
+fcmgt_2d(10,4,5)
+bif_16b(4,5,10)
+fcmgt_2d(10,7,4)
+bif_16b(4,7,10)
+FMOVQ 608(R12),F10
+fadd_2d(4,4,10)
+shl_2d(4,4,52)
+fmul_2d(1,1,4)
+fadd_2d(4,9,10)
+shl_2d(4,4,52)
+fmul_2d(1,1,4)
+fadd_2d(4,6,10)
+shl_2d(4,4,52)
+fmul_2d(1,1,4)
+frintm_2d(0,0)
+fcmgt_2d(4,0,5)
+bsl_16b(4,0,5)
+fcmgt_2d(6,7,4)
+bif_16b(4,7,6)
+fsub_2d(0,0,4)
+fcmgt_2d(6,0,5)
+bsl_16b(6,0,5)
+fcmgt_2d(9,7,6)
+bif_16b(6,7,9)
+fsub_2d(0,0,6)
+fcmgt_2d(9,0,5)
+bit_16b(5,0,9)
+fcmgt_2d(0,7,5)
+bit_16b(7,5,0)
+fadd_2d(0,7,10)
+shl_2d(0,0,52)
+fmul_2d(0,3,0)
+fadd_2d(3,6,10)
+shl_2d(3,3,52)
+fmul_2d(0,0,3)
+fadd_2d(3,4,10)
+shl_2d(3,3,52)
+fmul_2d(0,0,3)
+bit_16b(8,1,12)
+bit_16b(27,0,22)
+FMOVQ 368(R3),F19
+FMOVQ 272(R3),F18
+FMOVQ 384(R3),F17
+FMOVQ 320(R3),F16
+FMOVQ 288(R3),F10
+FMOVQ 304(R3),F9
+FMOVQ 256(R3),F7
+FMOVQ 336(R3),F5
+FMOVQ 352(R3),F4
+FMOVQ 400(R3),F3
+FMOVQ 224(R3),F1
+FMOVQ 240(R3),F0
+B usual5
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 416(R12),F17
-	bit_16b(17,13,18)
-	FMOVQ 416(R12),F19
-	bit_16b(19,13,7)
-	VMOV V6.B16,V20.B16
-	bit_16b(20,2,18)
-	VMOV V6.B16,V21.B16
-	bit_16b(21,3,7)
-	FMOVQ 432(R12),F22
-	fmul_2d(23,17,22)
-	fmul_2d(24,19,22)
-	fcmgt_2d(25,23,20)
-	fcmgt_2d(26,24,21)
-	fdiv_2d(27,20,23)
-	fdiv_2d(12,21,24)
-	frintn_2d(27,27)
-	frintn_2d(12,12)
-	VMOV V20.B16,V8.B16
-	fmls_2d(8,27,23)
-	VMOV V21.B16,V27.B16
-	fmls_2d(27,12,24)
-	bit_16b(8,20,25)
-	bit_16b(27,21,26)
-	fmul_2d(12,23,22)
-	fmul_2d(22,24,22)
-	fcmge_2d(12,20,12)
-	fcmge_2d(22,21,22)
-	orr_16b(23,12,22)
-	umaxp_4s(28,23,23)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $1,R1
+FMOVQ 416(R12),F17
+bit_16b(17,13,18)
+FMOVQ 416(R12),F19
+bit_16b(19,13,7)
+VMOV V6.B16,V20.B16
+bit_16b(20,2,18)
+VMOV V6.B16,V21.B16
+bit_16b(21,3,7)
+FMOVQ 432(R12),F22
+fmul_2d(23,17,22)
+fmul_2d(24,19,22)
+fcmgt_2d(25,23,20)
+fcmgt_2d(26,24,21)
+fdiv_2d(27,20,23)
+fdiv_2d(12,21,24)
+frintn_2d(27,27)
+frintn_2d(12,12)
+VMOV V20.B16,V8.B16
+fmls_2d(8,27,23)
+VMOV V21.B16,V27.B16
+fmls_2d(27,12,24)
+bit_16b(8,20,25)
+bit_16b(27,21,26)
+fmul_2d(12,23,22)
+fmul_2d(22,24,22)
+fcmge_2d(12,20,12)
+fcmge_2d(22,21,22)
+orr_16b(23,12,22)
+umaxp_4s(28,23,23)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(8,2,15)
-	bit_16b(27,3,14)
-	FMOVQ 32(R12),F2
-	bit_16b(17,2,15)
-	bit_16b(19,2,14)
-	VMOV V27.B16,V3.B16
-	VMOV V8.B16,V2.B16
-	B usual3
+bit_16b(8,2,15)
+bit_16b(27,3,14)
+FMOVQ 32(R12),F2
+bit_16b(17,2,15)
+bit_16b(19,2,14)
+VMOV V27.B16,V3.B16
+VMOV V8.B16,V2.B16
+B usual3
+
 rare7:
-	MOVZ $1,R1
-	FMOVQ 384(R12),F6
-	bif_16b(4,6,9)
-	bit_16b(6,5,10)
-	bit_16b(4,2,18)
-	bit_16b(6,3,7)
-	bit_16b(4,2,15)
-	bit_16b(6,3,14)
-	VMOV V6.B16,V3.B16
-	VMOV V4.B16,V2.B16
-	B usual8
+MOVZ $1,R1
+FMOVQ 384(R12),F6
+bif_16b(4,6,9)
+bit_16b(6,5,10)
+bit_16b(4,2,18)
+bit_16b(6,3,7)
+bit_16b(4,2,15)
+bit_16b(6,3,14)
+VMOV V6.B16,V3.B16
+VMOV V4.B16,V2.B16
+B usual8
 
 #define SYMBOL devmath_greatCircle_0_<>
 PAIRS(0,0x4396800000000000,0x7ff0000000000000)
@@ -5059,561 +5174,578 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$656
 #undef SYMBOL
 
 TEXT ·devmath_greatCircle_1_NEON(SB),$160-64
-	MOVD t8+0(FP),R4
-	MOVD t9+8(FP),R5
-	MOVD t10+16(FP),R6
-	MOVD x1+24(FP),R7
-	MOVD t5+32(FP),R8
-	MOVD x2+40(FP),R9
-	MOVD x0+48(FP),R10
-	MOVD count+56(FP),R0
-	ADD $16,RSP,R3
-	MOVD $devmath_greatCircle_1_<>(SB),R12
+MOVD t8+0(FP),R4
+MOVD t9+8(FP),R5
+MOVD t10+16(FP),R6
+MOVD x1+24(FP),R7
+MOVD t5+32(FP),R8
+MOVD x2+40(FP),R9
+MOVD x0+48(FP),R10
+MOVD count+56(FP),R0
+ADD $16,RSP,R3
+MOVD $devmath_greatCircle_1_<>(SB),R12
+
 blocks:
-	CMP $2,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
-	FMOVQ 176(R12),F16
-	FMOVQ 192(R12),F15
+CMP $2,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+FMOVQ 176(R12),F16
+FMOVQ 192(R12),F15
+
 block:
-	FMOVQ 0(R7),F0
-	fabs_2d(1,0)
-	FMOVQ 208(R12),F2
-	fcmgt_2d(2,2,1)
-	fcmgt_2d(3,23,27)
-	and_16b(2,2,3)
-	mvn_16b(2,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 0(R8),F2
-	FMOVQ 0(R9),F3
-	FMOVQ 0(R10),F4
-	fdiv_2d(5,1,27)
-	frintn_2d(5,5)
-	fmls_2d(1,5,27)
-	fadd_2d(5,1,1)
-	fabs_2d(5,5)
-	fcmgt_2d(5,5,27)
-	FMOVQ 32(R12),F6
-	bsl_16b(6,1,27)
-	fsub_2d(6,1,6)
-	bit_16b(1,6,5)
-	and_16b(0,0,25)
-	eor_16b(0,1,0)
-	fsub_2d(0,2,0)
-	fdiv_2d(0,0,27)
-	fabs_2d(1,0)
-	FMOVQ 224(R12),F2
-	cmhi_2d(2,2,1)
-	fmul_2d(5,1,24)
-	frintz_2d(5,5)
-	FMOVQ 240(R12),F6
-	VMOV V1.B16,V7.B16
-	fmla_2d(7,5,6)
-	bit_16b(7,1,2)
-	fadd_2d(2,7,22)
-	fsub_2d(5,2,22)
-	fsub_2d(5,7,5)
-	fadd_2d(6,5,5)
-	VMOV V26.B16,V7.B16
-	fmls_2d(7,6,6)
-	fsub_2d(8,26,7)
-	fmls_2d(8,6,6)
-	fmul_2d(6,6,6)
-	fmul_2d(9,6,6)
-	VMOV V20.B16,V10.B16
-	fmla_2d(10,21,6)
-	fmla_2d(10,19,9)
-	VMOV V17.B16,V11.B16
-	fmla_2d(11,18,6)
-	fmla_2d(11,10,9)
-	VMOV V15.B16,V10.B16
-	fmla_2d(10,16,6)
-	fmla_2d(10,11,9)
-	FMOVQ 256(R12),F9
-	fmla_2d(9,10,6)
-	FMOVQ 272(R12),F10
-	fadd_2d(8,8,10)
-	fmla_2d(8,6,9)
-	shl_2d(2,2,63)
-	and_16b(2,2,25)
-	eor_16b(6,5,2)
-	FMOVQ 288(R12),F9
-	fmla_2d(9,6,8)
-	fmla_2d(9,6,7)
-	and_16b(0,0,25)
-	eor_16b(0,9,0)
-	fcmgt_2d(1,23,1)
-	FMOVQ 304(R12),F6
-	bif_16b(0,6,1)
-	fabs_2d(5,5)
-	fsub_2d(7,24,5)
-	fadd_2d(8,7,7)
-	VMOV V26.B16,V9.B16
-	fmls_2d(9,8,8)
-	fsub_2d(11,26,9)
-	fmls_2d(11,8,8)
-	fmul_2d(8,8,8)
-	fmul_2d(12,8,8)
-	VMOV V20.B16,V13.B16
-	fmla_2d(13,21,8)
-	fmla_2d(13,19,12)
-	VMOV V17.B16,V14.B16
-	fmla_2d(14,18,8)
-	fmla_2d(14,13,12)
-	VMOV V15.B16,V13.B16
-	fmla_2d(13,16,8)
-	fmla_2d(13,14,12)
-	FMOVQ 256(R12),F12
-	fmla_2d(12,13,8)
-	fadd_2d(10,11,10)
-	fmla_2d(10,8,12)
-	fsub_2d(8,24,7)
-	fsub_2d(8,8,5)
-	FMOVQ 320(R12),F11
-	fmul_2d(5,5,11)
-	fmul_2d(5,8,5)
-	fmla_2d(5,7,10)
-	fmla_2d(5,7,9)
-	eor_16b(2,5,2)
-	FMOVQ 288(R12),F5
-	fadd_2d(2,2,5)
-	bit_16b(6,2,1)
-	fmul_2d(0,0,0)
-	fsub_2d(1,3,4)
-	fdiv_2d(1,1,27)
-	FMOVQ F1,0(R4)
-	FMOVQ F0,0(R5)
-	FMOVQ F6,0(R6)
+FMOVQ 0(R7),F0
+fabs_2d(1,0)
+FMOVQ 208(R12),F2
+fcmgt_2d(2,2,1)
+fcmgt_2d(3,23,27)
+and_16b(2,2,3)
+mvn_16b(2,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 0(R8),F2
+FMOVQ 0(R9),F3
+FMOVQ 0(R10),F4
+fdiv_2d(5,1,27)
+frintn_2d(5,5)
+fmls_2d(1,5,27)
+fadd_2d(5,1,1)
+fabs_2d(5,5)
+fcmgt_2d(5,5,27)
+FMOVQ 32(R12),F6
+bsl_16b(6,1,27)
+fsub_2d(6,1,6)
+bit_16b(1,6,5)
+and_16b(0,0,25)
+eor_16b(0,1,0)
+fsub_2d(0,2,0)
+fdiv_2d(0,0,27)
+fabs_2d(1,0)
+FMOVQ 224(R12),F2
+cmhi_2d(2,2,1)
+fmul_2d(5,1,24)
+frintz_2d(5,5)
+FMOVQ 240(R12),F6
+VMOV V1.B16,V7.B16
+fmla_2d(7,5,6)
+bit_16b(7,1,2)
+fadd_2d(2,7,22)
+fsub_2d(5,2,22)
+fsub_2d(5,7,5)
+fadd_2d(6,5,5)
+VMOV V26.B16,V7.B16
+fmls_2d(7,6,6)
+fsub_2d(8,26,7)
+fmls_2d(8,6,6)
+fmul_2d(6,6,6)
+fmul_2d(9,6,6)
+VMOV V20.B16,V10.B16
+fmla_2d(10,21,6)
+fmla_2d(10,19,9)
+VMOV V17.B16,V11.B16
+fmla_2d(11,18,6)
+fmla_2d(11,10,9)
+VMOV V15.B16,V10.B16
+fmla_2d(10,16,6)
+fmla_2d(10,11,9)
+FMOVQ 256(R12),F9
+fmla_2d(9,10,6)
+FMOVQ 272(R12),F10
+fadd_2d(8,8,10)
+fmla_2d(8,6,9)
+shl_2d(2,2,63)
+and_16b(2,2,25)
+eor_16b(6,5,2)
+FMOVQ 288(R12),F9
+fmla_2d(9,6,8)
+fmla_2d(9,6,7)
+and_16b(0,0,25)
+eor_16b(0,9,0)
+fcmgt_2d(1,23,1)
+FMOVQ 304(R12),F6
+bif_16b(0,6,1)
+fabs_2d(5,5)
+fsub_2d(7,24,5)
+fadd_2d(8,7,7)
+VMOV V26.B16,V9.B16
+fmls_2d(9,8,8)
+fsub_2d(11,26,9)
+fmls_2d(11,8,8)
+fmul_2d(8,8,8)
+fmul_2d(12,8,8)
+VMOV V20.B16,V13.B16
+fmla_2d(13,21,8)
+fmla_2d(13,19,12)
+VMOV V17.B16,V14.B16
+fmla_2d(14,18,8)
+fmla_2d(14,13,12)
+VMOV V15.B16,V13.B16
+fmla_2d(13,16,8)
+fmla_2d(13,14,12)
+FMOVQ 256(R12),F12
+fmla_2d(12,13,8)
+fadd_2d(10,11,10)
+fmla_2d(10,8,12)
+fsub_2d(8,24,7)
+fsub_2d(8,8,5)
+FMOVQ 320(R12),F11
+fmul_2d(5,5,11)
+fmul_2d(5,8,5)
+fmla_2d(5,7,10)
+fmla_2d(5,7,9)
+eor_16b(2,5,2)
+FMOVQ 288(R12),F5
+fadd_2d(2,2,5)
+bit_16b(6,2,1)
+fmul_2d(0,0,0)
+fsub_2d(1,3,4)
+fdiv_2d(1,1,27)
+FMOVQ F1,0(R4)
+FMOVQ F0,0(R5)
+FMOVQ F6,0(R6)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	ADD $16,R8,R8
-	ADD $16,R9,R9
-	ADD $16,R10,R10
-	SUB $2,R0,R0
-	CMP $2,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+ADD $16,R8,R8
+ADD $16,R9,R9
+ADD $16,R10,R10
+SUB $2,R0,R0
+CMP $2,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	MOVD R6,16(R3)
-	FMOVQ 336(R12),F0
-	FMOVQ F0,80(R3)
-	FMOVQ 336(R12),F0
-	FMOVQ F0,96(R3)
-	FMOVQ 336(R12),F0
-	FMOVQ F0,112(R3)
-	FMOVQ 336(R12),F0
-	FMOVQ F0,128(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+MOVD R6,16(R3)
+FMOVQ 336(R12),F0
+FMOVQ F0,80(R3)
+FMOVQ 336(R12),F0
+FMOVQ F0,96(R3)
+FMOVQ 336(R12),F0
+FMOVQ F0,112(R3)
+FMOVQ 336(R12),F0
+FMOVQ F0,128(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R7,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,80(R13)
-	ADD R2<<3,R8,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,96(R13)
-	ADD R2<<3,R9,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,112(R13)
-	ADD R2<<3,R10,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,128(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $32,R3,R4
-	ADD $48,R3,R5
-	ADD $64,R3,R6
-	ADD $80,R3,R7
-	ADD $96,R3,R8
-	ADD $112,R3,R9
-	ADD $128,R3,R10
+SUB $1,R2,R2
+ADD R2<<3,R7,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,80(R13)
+ADD R2<<3,R8,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,96(R13)
+ADD R2<<3,R9,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,112(R13)
+ADD R2<<3,R10,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,128(R13)
+CMP $1,R2
+BGE copy1
+ADD $32,R3,R4
+ADD $48,R3,R5
+ADD $64,R3,R6
+ADD $80,R3,R7
+ADD $96,R3,R8
+ADD $112,R3,R9
+ADD $128,R3,R10
+
 single:
-	FMOVQ 0(R7),F0
-	FMOVQ 0(R8),F1
-	FMOVQ 0(R9),F2
-	FMOVQ 0(R10),F3
-	fabs_2d(4,0)
-	FMOVQ 64(R12),F5
-	fcmgt_2d(6,5,4)
-	FMOVQ 0(R12),F7
-	FMOVQ 288(R12),F8
-	fcmgt_2d(9,7,8)
-	and_16b(6,6,9)
-	FMOVQ 208(R12),F9
-	fcmgt_2d(9,9,4)
-	fcmgt_2d(10,5,7)
-	and_16b(9,9,10)
-	mvn_16b(11,9)
-	and_16b(10,6,10)
-	umaxp_4s(28,11,11)
-	FMOVD F28,R15
-	VMOV V7.B16,V12.B16
-	CBNZ R15,rare2
+FMOVQ 0(R7),F0
+FMOVQ 0(R8),F1
+FMOVQ 0(R9),F2
+FMOVQ 0(R10),F3
+fabs_2d(4,0)
+FMOVQ 64(R12),F5
+fcmgt_2d(6,5,4)
+FMOVQ 0(R12),F7
+FMOVQ 288(R12),F8
+fcmgt_2d(9,7,8)
+and_16b(6,6,9)
+FMOVQ 208(R12),F9
+fcmgt_2d(9,9,4)
+fcmgt_2d(10,5,7)
+and_16b(9,9,10)
+mvn_16b(11,9)
+and_16b(10,6,10)
+umaxp_4s(28,11,11)
+FMOVD F28,R15
+VMOV V7.B16,V12.B16
+CBNZ R15,rare2
+
 usual3:
-	fdiv_2d(5,4,12)
-	frintn_2d(5,5)
-	fmls_2d(4,5,12)
-	fadd_2d(5,4,4)
-	fabs_2d(5,5)
-	fcmgt_2d(5,5,12)
-	FMOVQ 32(R12),F7
-	bit_16b(12,4,7)
-	fsub_2d(7,4,12)
-	bit_16b(4,7,5)
-	FMOVQ 32(R12),F5
-	and_16b(7,0,5)
-	eor_16b(4,4,7)
-	umaxp_4s(28,11,11)
-	FMOVD F28,R15
-	CBNZ R15,rare7
+fdiv_2d(5,4,12)
+frintn_2d(5,5)
+fmls_2d(4,5,12)
+fadd_2d(5,4,4)
+fabs_2d(5,5)
+fcmgt_2d(5,5,12)
+FMOVQ 32(R12),F7
+bit_16b(12,4,7)
+fsub_2d(7,4,12)
+bit_16b(4,7,5)
+FMOVQ 32(R12),F5
+and_16b(7,0,5)
+eor_16b(4,4,7)
+umaxp_4s(28,11,11)
+FMOVD F28,R15
+CBNZ R15,rare7
+
 usual8:
-	fsub_2d(0,1,4)
-	FMOVQ 0(R12),F1
-	fdiv_2d(0,0,1)
-	fabs_2d(4,0)
-	FMOVQ 224(R12),F6
-	cmhi_2d(6,6,4)
-	FMOVQ 48(R12),F7
-	fmul_2d(8,4,7)
-	frintz_2d(8,8)
-	FMOVQ 240(R12),F9
-	VMOV V4.B16,V10.B16
-	fmla_2d(10,8,9)
-	bit_16b(10,4,6)
-	FMOVQ 80(R12),F6
-	fadd_2d(8,10,6)
-	fsub_2d(6,8,6)
-	fsub_2d(6,10,6)
-	fadd_2d(9,6,6)
-	FMOVQ 16(R12),F10
-	fmls_2d(10,9,9)
-	FMOVQ 16(R12),F11
-	fsub_2d(12,11,10)
-	fmls_2d(12,9,9)
-	fmul_2d(9,9,9)
-	fmul_2d(13,9,9)
-	FMOVQ 96(R12),F14
-	FMOVQ 112(R12),F15
-	fmla_2d(15,14,9)
-	FMOVQ 128(R12),F16
-	fmla_2d(15,16,13)
-	FMOVQ 144(R12),F17
-	FMOVQ 160(R12),F18
-	fmla_2d(18,17,9)
-	fmla_2d(18,15,13)
-	FMOVQ 176(R12),F15
-	FMOVQ 192(R12),F19
-	fmla_2d(19,15,9)
-	fmla_2d(19,18,13)
-	FMOVQ 256(R12),F13
-	fmla_2d(13,19,9)
-	FMOVQ 272(R12),F18
-	fadd_2d(12,12,18)
-	fmla_2d(12,9,13)
-	shl_2d(8,8,63)
-	and_16b(8,8,5)
-	eor_16b(9,6,8)
-	FMOVQ 288(R12),F13
-	fmla_2d(13,9,12)
-	fmla_2d(13,9,10)
-	and_16b(0,0,5)
-	eor_16b(0,13,0)
-	FMOVQ 64(R12),F5
-	fcmgt_2d(4,5,4)
-	FMOVQ 304(R12),F5
-	bif_16b(0,5,4)
-	fabs_2d(6,6)
-	fsub_2d(9,7,6)
-	fadd_2d(10,9,9)
-	VMOV V11.B16,V12.B16
-	fmls_2d(12,10,10)
-	fsub_2d(11,11,12)
-	fmls_2d(11,10,10)
-	fmul_2d(10,10,10)
-	fmul_2d(13,10,10)
-	FMOVQ 112(R12),F19
-	fmla_2d(19,14,10)
-	fmla_2d(19,16,13)
-	FMOVQ 160(R12),F14
-	fmla_2d(14,17,10)
-	fmla_2d(14,19,13)
-	FMOVQ 192(R12),F16
-	fmla_2d(16,15,10)
-	fmla_2d(16,14,13)
-	FMOVQ 256(R12),F13
-	fmla_2d(13,16,10)
-	fadd_2d(11,11,18)
-	fmla_2d(11,10,13)
-	fsub_2d(7,7,9)
-	fsub_2d(7,7,6)
-	FMOVQ 320(R12),F10
-	fmul_2d(6,6,10)
-	fmul_2d(6,7,6)
-	fmla_2d(6,9,11)
-	fmla_2d(6,9,12)
-	eor_16b(6,6,8)
-	FMOVQ 288(R12),F7
-	fadd_2d(6,6,7)
-	bit_16b(5,6,4)
-	fmul_2d(0,0,0)
-	fsub_2d(2,2,3)
-	fdiv_2d(1,2,1)
-	FMOVQ F1,0(R4)
-	FMOVQ F0,0(R5)
-	FMOVQ F5,0(R6)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	ADD $16,R8,R8
-	ADD $16,R9,R9
-	ADD $16,R10,R10
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+fsub_2d(0,1,4)
+FMOVQ 0(R12),F1
+fdiv_2d(0,0,1)
+fabs_2d(4,0)
+FMOVQ 224(R12),F6
+cmhi_2d(6,6,4)
+FMOVQ 48(R12),F7
+fmul_2d(8,4,7)
+frintz_2d(8,8)
+FMOVQ 240(R12),F9
+VMOV V4.B16,V10.B16
+fmla_2d(10,8,9)
+bit_16b(10,4,6)
+FMOVQ 80(R12),F6
+fadd_2d(8,10,6)
+fsub_2d(6,8,6)
+fsub_2d(6,10,6)
+fadd_2d(9,6,6)
+FMOVQ 16(R12),F10
+fmls_2d(10,9,9)
+FMOVQ 16(R12),F11
+fsub_2d(12,11,10)
+fmls_2d(12,9,9)
+fmul_2d(9,9,9)
+fmul_2d(13,9,9)
+FMOVQ 96(R12),F14
+FMOVQ 112(R12),F15
+fmla_2d(15,14,9)
+FMOVQ 128(R12),F16
+fmla_2d(15,16,13)
+FMOVQ 144(R12),F17
+FMOVQ 160(R12),F18
+fmla_2d(18,17,9)
+fmla_2d(18,15,13)
+FMOVQ 176(R12),F15
+FMOVQ 192(R12),F19
+fmla_2d(19,15,9)
+fmla_2d(19,18,13)
+FMOVQ 256(R12),F13
+fmla_2d(13,19,9)
+FMOVQ 272(R12),F18
+fadd_2d(12,12,18)
+fmla_2d(12,9,13)
+shl_2d(8,8,63)
+and_16b(8,8,5)
+eor_16b(9,6,8)
+FMOVQ 288(R12),F13
+fmla_2d(13,9,12)
+fmla_2d(13,9,10)
+and_16b(0,0,5)
+eor_16b(0,13,0)
+FMOVQ 64(R12),F5
+fcmgt_2d(4,5,4)
+FMOVQ 304(R12),F5
+bif_16b(0,5,4)
+fabs_2d(6,6)
+fsub_2d(9,7,6)
+fadd_2d(10,9,9)
+VMOV V11.B16,V12.B16
+fmls_2d(12,10,10)
+fsub_2d(11,11,12)
+fmls_2d(11,10,10)
+fmul_2d(10,10,10)
+fmul_2d(13,10,10)
+FMOVQ 112(R12),F19
+fmla_2d(19,14,10)
+fmla_2d(19,16,13)
+FMOVQ 160(R12),F14
+fmla_2d(14,17,10)
+fmla_2d(14,19,13)
+FMOVQ 192(R12),F16
+fmla_2d(16,15,10)
+fmla_2d(16,14,13)
+FMOVQ 256(R12),F13
+fmla_2d(13,16,10)
+fadd_2d(11,11,18)
+fmla_2d(11,10,13)
+fsub_2d(7,7,9)
+fsub_2d(7,7,6)
+FMOVQ 320(R12),F10
+fmul_2d(6,6,10)
+fmul_2d(6,7,6)
+fmla_2d(6,9,11)
+fmla_2d(6,9,12)
+eor_16b(6,6,8)
+FMOVQ 288(R12),F7
+fadd_2d(6,6,7)
+bit_16b(5,6,4)
+fmul_2d(0,0,0)
+fsub_2d(2,2,3)
+fdiv_2d(1,2,1)
+FMOVQ F1,0(R4)
+FMOVQ F0,0(R5)
+FMOVQ F5,0(R6)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+ADD $16,R8,R8
+ADD $16,R9,R9
+ADD $16,R10,R10
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	MOVD 16(R3),R6
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+MOVD 16(R3),R6
+ADD $2,R0,R2
+
 copy9:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 32(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	ADD R2<<3,R3,R13
-	FMOVD 48(R13),F0
-	ADD R2<<3,R5,R13
-	FMOVD F0,0(R13)
-	ADD R2<<3,R3,R13
-	FMOVD 64(R13),F0
-	ADD R2<<3,R6,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy9
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 32(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+ADD R2<<3,R3,R13
+FMOVD 48(R13),F0
+ADD R2<<3,R5,R13
+FMOVD F0,0(R13)
+ADD R2<<3,R3,R13
+FMOVD 64(R13),F0
+ADD R2<<3,R6,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy9
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $1,R1
-	fcmgt_2d(15,13,12)
-	bif_16b(13,12,15)
-	fabs_2d(15,12)
-	FMOVQ 384(R12),F16
-	fcmgt_2d(17,16,15)
-	FMOVQ 400(R12),F19
-	FMOVQ 352(R12),F20
-	bit_16b(20,19,17)
-	fmul_2d(15,15,20)
-	FMOVQ 416(R12),F20
-	and_16b(21,15,20)
-	FMOVQ 352(R12),F22
-	orr_16b(21,21,22)
-	FMOVQ 432(R12),F23
-	fmul_2d(21,21,23)
-	fabs_2d(13,13)
-	fcmgt_2d(16,16,13)
-	FMOVQ 352(R12),F24
-	bif_16b(19,24,16)
-	fmul_2d(13,13,19)
-	fabs_2d(19,13)
-	ushr_2d(19,19,52)
-	FMOVQ 448(R12),F25
-	sub_2d(19,19,25)
-	scvtf_2d(19,19)
-	FMOVQ 464(R12),F26
-	bsl_16b(16,26,8)
-	fsub_2d(16,19,16)
-	fabs_2d(15,15)
-	ushr_2d(15,15,52)
-	sub_2d(15,15,25)
-	scvtf_2d(15,15)
-	bif_16b(26,8,17)
-	fsub_2d(15,15,26)
-	fsub_2d(16,16,15)
-	FMOVQ 480(R12),F17
-	fsub_2d(16,16,17)
-	fcmgt_2d(17,16,8)
-	bif_16b(16,8,17)
-	and_16b(13,13,20)
-	orr_16b(13,13,22)
-	fmul_2d(13,13,23)
-	fdiv_2d(17,13,21)
-	frintn_2d(17,17)
-	fmls_2d(13,17,21)
-	FMOVQ 496(R12),F17
-	fmul_2d(17,16,17)
-	fcmgt_2d(19,17,24)
-	bif_16b(17,24,19)
-	FMOVQ 64(R12),F19
-	and_16b(17,17,19)
-	fdiv_2d(19,16,17)
-	frintz_2d(19,19)
-	frintm_2d(20,19)
-	FMOVQ 512(R12),F22
-	fcmgt_2d(23,20,22)
-	bsl_16b(23,20,22)
-	FMOVQ 528(R12),F25
-	fcmgt_2d(26,25,23)
-	bif_16b(23,25,26)
-	fsub_2d(20,20,23)
-	fcmgt_2d(26,20,22)
-	bsl_16b(26,20,22)
-	fcmgt_2d(27,25,26)
-	bif_16b(26,25,27)
-	fsub_2d(20,20,26)
-	fcmgt_2d(27,20,22)
-	bif_16b(20,22,27)
-	fcmgt_2d(27,25,20)
-	bif_16b(20,25,27)
-	FMOVQ 544(R12),F27
-	fadd_2d(20,20,27)
-	shl_2d(20,20,52)
-	fmul_2d(20,24,20)
-	fadd_2d(26,26,27)
-	shl_2d(26,26,52)
-	fmul_2d(20,20,26)
-	fadd_2d(23,23,27)
-	shl_2d(23,23,52)
-	fmul_2d(20,20,23)
-	fmls_2d(16,19,17)
-	fcmgt_2d(19,17,24)
+MOVZ $1,R1
+fcmgt_2d(15,13,12)
+bif_16b(13,12,15)
+fabs_2d(15,12)
+FMOVQ 384(R12),F16
+fcmgt_2d(17,16,15)
+FMOVQ 400(R12),F19
+FMOVQ 352(R12),F20
+bit_16b(20,19,17)
+fmul_2d(15,15,20)
+FMOVQ 416(R12),F20
+and_16b(21,15,20)
+FMOVQ 352(R12),F22
+orr_16b(21,21,22)
+FMOVQ 432(R12),F23
+fmul_2d(21,21,23)
+fabs_2d(13,13)
+fcmgt_2d(16,16,13)
+FMOVQ 352(R12),F24
+bif_16b(19,24,16)
+fmul_2d(13,13,19)
+fabs_2d(19,13)
+ushr_2d(19,19,52)
+FMOVQ 448(R12),F25
+sub_2d(19,19,25)
+scvtf_2d(19,19)
+FMOVQ 464(R12),F26
+bsl_16b(16,26,8)
+fsub_2d(16,19,16)
+fabs_2d(15,15)
+ushr_2d(15,15,52)
+sub_2d(15,15,25)
+scvtf_2d(15,15)
+bif_16b(26,8,17)
+fsub_2d(15,15,26)
+fsub_2d(16,16,15)
+FMOVQ 480(R12),F17
+fsub_2d(16,16,17)
+fcmgt_2d(17,16,8)
+bif_16b(16,8,17)
+and_16b(13,13,20)
+orr_16b(13,13,22)
+fmul_2d(13,13,23)
+fdiv_2d(17,13,21)
+frintn_2d(17,17)
+fmls_2d(13,17,21)
+FMOVQ 496(R12),F17
+fmul_2d(17,16,17)
+fcmgt_2d(19,17,24)
+bif_16b(17,24,19)
+FMOVQ 64(R12),F19
+and_16b(17,17,19)
+fdiv_2d(19,16,17)
+frintz_2d(19,19)
+frintm_2d(20,19)
+FMOVQ 512(R12),F22
+fcmgt_2d(23,20,22)
+bsl_16b(23,20,22)
+FMOVQ 528(R12),F25
+fcmgt_2d(26,25,23)
+bif_16b(23,25,26)
+fsub_2d(20,20,23)
+fcmgt_2d(26,20,22)
+bsl_16b(26,20,22)
+fcmgt_2d(27,25,26)
+bif_16b(26,25,27)
+fsub_2d(20,20,26)
+fcmgt_2d(27,20,22)
+bif_16b(20,22,27)
+fcmgt_2d(27,25,20)
+bif_16b(20,25,27)
+FMOVQ 544(R12),F27
+fadd_2d(20,20,27)
+shl_2d(20,20,52)
+fmul_2d(20,24,20)
+fadd_2d(26,26,27)
+shl_2d(26,26,52)
+fmul_2d(20,20,26)
+fadd_2d(23,23,27)
+shl_2d(23,23,52)
+fmul_2d(20,20,23)
+fmls_2d(16,19,17)
+fcmgt_2d(19,17,24)
+
 repeat6:
-	FMOVQ 48(R12),F5
-	fmul_2d(7,17,5)
-	fcmge_2d(8,16,7)
-	fsub_2d(22,16,7)
-	bif_16b(22,16,8)
-	fmul_2d(23,20,20)
-	fneg_2d(24,23)
-	fmla_2d(24,20,20)
-	fdiv_2d(25,23,21)
-	frintn_2d(25,25)
-	fmls_2d(23,25,21)
-	fadd_2d(23,23,24)
-	FMOVQ 560(R12),F24
-	FMOVQ 352(R12),F25
-	bsl_16b(8,24,25)
-	fmul_2d(8,23,8)
-	fdiv_2d(23,8,21)
-	frintn_2d(23,23)
-	fmls_2d(8,23,21)
-	bit_16b(17,7,19)
-	bit_16b(16,22,19)
-	bit_16b(20,8,19)
-	fcmgt_2d(19,17,25)
-	umaxp_4s(28,19,19)
-	FMOVD F28,R15
-	CBNZ R15,repeat6
-	fmul_2d(5,13,20)
-	fneg_2d(7,5)
-	fmla_2d(7,13,20)
-	fdiv_2d(8,5,21)
-	frintn_2d(8,8)
-	fmls_2d(5,8,21)
-	fadd_2d(5,5,7)
-	fdiv_2d(7,5,21)
-	frintn_2d(7,7)
-	fmls_2d(5,7,21)
-	FMOVQ 576(R12),F7
-	fadd_2d(7,15,7)
-	frintm_2d(7,7)
-	FMOVQ 512(R12),F8
-	fcmgt_2d(13,7,8)
-	bsl_16b(13,7,8)
-	FMOVQ 528(R12),F15
-	fcmgt_2d(16,15,13)
-	bif_16b(13,15,16)
-	fsub_2d(7,7,13)
-	fcmgt_2d(16,7,8)
-	bsl_16b(16,7,8)
-	fcmgt_2d(17,15,16)
-	bif_16b(16,15,17)
-	fsub_2d(7,7,16)
-	fcmgt_2d(17,7,8)
-	bit_16b(8,7,17)
-	fcmgt_2d(7,15,8)
-	bit_16b(15,8,7)
-	FMOVQ 544(R12),F7
-	fadd_2d(8,15,7)
-	shl_2d(8,8,52)
-	fmul_2d(5,5,8)
-	fadd_2d(8,16,7)
-	shl_2d(8,8,52)
-	fmul_2d(5,5,8)
-	fadd_2d(7,13,7)
-	shl_2d(7,7,52)
-	fmul_2d(5,5,7)
-	bit_16b(18,5,14)
-	B usual5
+FMOVQ 48(R12),F5
+fmul_2d(7,17,5)
+fcmge_2d(8,16,7)
+fsub_2d(22,16,7)
+bif_16b(22,16,8)
+fmul_2d(23,20,20)
+fneg_2d(24,23)
+fmla_2d(24,20,20)
+fdiv_2d(25,23,21)
+frintn_2d(25,25)
+fmls_2d(23,25,21)
+fadd_2d(23,23,24)
+FMOVQ 560(R12),F24
+FMOVQ 352(R12),F25
+bsl_16b(8,24,25)
+fmul_2d(8,23,8)
+fdiv_2d(23,8,21)
+frintn_2d(23,23)
+fmls_2d(8,23,21)
+bit_16b(17,7,19)
+bit_16b(16,22,19)
+bit_16b(20,8,19)
+fcmgt_2d(19,17,25)
+umaxp_4s(28,19,19)
+FMOVD F28,R15
+CBNZ R15,repeat6
+fmul_2d(5,13,20)
+fneg_2d(7,5)
+fmla_2d(7,13,20)
+fdiv_2d(8,5,21)
+frintn_2d(8,8)
+fmls_2d(5,8,21)
+fadd_2d(5,5,7)
+fdiv_2d(7,5,21)
+frintn_2d(7,7)
+fmls_2d(5,7,21)
+FMOVQ 576(R12),F7
+fadd_2d(7,15,7)
+frintm_2d(7,7)
+FMOVQ 512(R12),F8
+fcmgt_2d(13,7,8)
+bsl_16b(13,7,8)
+FMOVQ 528(R12),F15
+fcmgt_2d(16,15,13)
+bif_16b(13,15,16)
+fsub_2d(7,7,13)
+fcmgt_2d(16,7,8)
+bsl_16b(16,7,8)
+fcmgt_2d(17,15,16)
+bif_16b(16,15,17)
+fsub_2d(7,7,16)
+fcmgt_2d(17,7,8)
+bit_16b(8,7,17)
+fcmgt_2d(7,15,8)
+bit_16b(15,8,7)
+FMOVQ 544(R12),F7
+fadd_2d(8,15,7)
+shl_2d(8,8,52)
+fmul_2d(5,5,8)
+fadd_2d(8,16,7)
+shl_2d(8,8,52)
+fmul_2d(5,5,8)
+fadd_2d(7,13,7)
+shl_2d(7,7,52)
+fmul_2d(5,5,7)
+bit_16b(18,5,14)
+B usual5
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 352(R12),F12
-	bit_16b(12,7,10)
-	VMOV V8.B16,V13.B16
-	bit_16b(13,4,10)
-	FMOVQ 368(R12),F14
-	fmul_2d(15,12,14)
-	fcmgt_2d(16,15,13)
-	fdiv_2d(17,13,15)
-	frintn_2d(17,17)
-	VMOV V13.B16,V18.B16
-	fmls_2d(18,17,15)
-	bit_16b(18,13,16)
-	fmul_2d(14,15,14)
-	fcmge_2d(14,13,14)
-	umaxp_4s(28,14,14)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $1,R1
+FMOVQ 352(R12),F12
+bit_16b(12,7,10)
+VMOV V8.B16,V13.B16
+bit_16b(13,4,10)
+FMOVQ 368(R12),F14
+fmul_2d(15,12,14)
+fcmgt_2d(16,15,13)
+fdiv_2d(17,13,15)
+frintn_2d(17,17)
+VMOV V13.B16,V18.B16
+fmls_2d(18,17,15)
+bit_16b(18,13,16)
+fmul_2d(14,15,14)
+fcmge_2d(14,13,14)
+umaxp_4s(28,14,14)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	bit_16b(18,4,9)
-	FMOVQ 0(R12),F4
-	bit_16b(12,4,9)
-	VMOV V18.B16,V4.B16
-	B usual3
+bit_16b(18,4,9)
+FMOVQ 0(R12),F4
+bit_16b(12,4,9)
+VMOV V18.B16,V4.B16
+B usual3
+
 rare7:
-	MOVZ $1,R1
-	FMOVQ 304(R12),F7
-	bif_16b(0,7,6)
-	bit_16b(0,4,10)
-	bit_16b(0,4,9)
-	VMOV V0.B16,V4.B16
-	B usual8
+MOVZ $1,R1
+FMOVQ 304(R12),F7
+bif_16b(0,7,6)
+bit_16b(0,4,10)
+bit_16b(0,4,9)
+VMOV V0.B16,V4.B16
+B usual8
 
 #define SYMBOL devmath_greatCircle_1_<>
 PAIRS(0,0x4076800000000000,0x400921fb54442d18)
@@ -5640,354 +5772,364 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$592
 #undef SYMBOL
 
 TEXT ·devmath_greatCircle_2_NEON(SB),$160-72
-	MOVD t5+0(FP),R4
-	MOVD t11+8(FP),R5
-	MOVD t8+16(FP),R6
-	MOVD t6+24(FP),R7
-	MOVD t9+32(FP),R8
-	MOVD t10+40(FP),R9
-	MOVD x0+48(FP),R10
-	MOVD x2+56(FP),R11
-	MOVD count+64(FP),R0
-	ADD $16,RSP,R3
-	MOVD $devmath_greatCircle_2_<>(SB),R12
+MOVD t5+0(FP),R4
+MOVD t11+8(FP),R5
+MOVD t8+16(FP),R6
+MOVD t6+24(FP),R7
+MOVD t9+32(FP),R8
+MOVD t10+40(FP),R9
+MOVD x0+48(FP),R10
+MOVD x2+56(FP),R11
+MOVD count+64(FP),R0
+ADD $16,RSP,R3
+MOVD $devmath_greatCircle_2_<>(SB),R12
+
 blocks:
-	CMP $2,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
-	FMOVQ 144(R12),F18
-	FMOVQ 160(R12),F17
+CMP $2,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+FMOVQ 144(R12),F18
+FMOVQ 160(R12),F17
+
 block:
-	FMOVQ 0(R6),F0
-	FMOVQ 0(R7),F1
-	FMOVQ 0(R8),F2
-	FMOVQ 0(R9),F3
-	FMOVQ 0(R10),F4
-	FMOVQ 0(R11),F5
-	fabs_2d(6,0)
-	cmhi_2d(7,24,6)
-	fmul_2d(8,6,23)
-	frintz_2d(8,8)
-	VMOV V6.B16,V9.B16
-	fmla_2d(9,8,22)
-	bit_16b(9,6,7)
-	fadd_2d(7,9,27)
-	fsub_2d(8,7,27)
-	fsub_2d(8,9,8)
-	fadd_2d(9,8,8)
-	VMOV V26.B16,V10.B16
-	fmls_2d(10,9,9)
-	fsub_2d(11,26,10)
-	fmls_2d(11,9,9)
-	fmul_2d(9,9,9)
-	fmul_2d(12,9,9)
-	VMOV V20.B16,V13.B16
-	fmla_2d(13,21,9)
-	fmla_2d(13,19,12)
-	VMOV V17.B16,V14.B16
-	fmla_2d(14,18,9)
-	fmla_2d(14,13,12)
-	FMOVQ 176(R12),F13
-	FMOVQ 192(R12),F15
-	fmla_2d(15,13,9)
-	fmla_2d(15,14,12)
-	FMOVQ 208(R12),F12
-	fmla_2d(12,15,9)
-	FMOVQ 224(R12),F14
-	fadd_2d(11,11,14)
-	fmla_2d(11,9,12)
-	shl_2d(7,7,63)
-	and_16b(7,7,25)
-	eor_16b(7,8,7)
-	FMOVQ 240(R12),F8
-	fmla_2d(8,7,11)
-	fmla_2d(8,7,10)
-	and_16b(0,0,25)
-	eor_16b(0,8,0)
-	FMOVQ 256(R12),F7
-	fcmgt_2d(6,7,6)
-	FMOVQ 272(R12),F8
-	bif_16b(0,8,6)
-	fmul_2d(0,0,0)
-	fmla_2d(0,1,2)
-	fsqrt_2d(0,0)
-	fmul_2d(2,3,3)
-	fadd_2d(3,4,5)
-	FMOVQ 288(R12),F4
-	fdiv_2d(3,3,4)
-	fabs_2d(4,3)
-	cmhi_2d(5,24,4)
-	fmul_2d(6,4,23)
-	frintz_2d(6,6)
-	VMOV V4.B16,V9.B16
-	fmla_2d(9,6,22)
-	bit_16b(9,4,5)
-	fadd_2d(5,9,27)
-	fsub_2d(6,5,27)
-	fsub_2d(6,9,6)
-	fadd_2d(9,6,6)
-	VMOV V26.B16,V10.B16
-	fmls_2d(10,9,9)
-	fsub_2d(11,26,10)
-	fmls_2d(11,9,9)
-	fmul_2d(9,9,9)
-	fmul_2d(12,9,9)
-	VMOV V20.B16,V15.B16
-	fmla_2d(15,21,9)
-	fmla_2d(15,19,12)
-	VMOV V17.B16,V16.B16
-	fmla_2d(16,18,9)
-	fmla_2d(16,15,12)
-	FMOVQ 192(R12),F15
-	fmla_2d(15,13,9)
-	fmla_2d(15,16,12)
-	FMOVQ 208(R12),F12
-	fmla_2d(12,15,9)
-	fadd_2d(11,11,14)
-	fmla_2d(11,9,12)
-	shl_2d(5,5,63)
-	and_16b(5,5,25)
-	eor_16b(5,6,5)
-	FMOVQ 240(R12),F6
-	fmla_2d(6,5,11)
-	fmla_2d(6,5,10)
-	and_16b(3,3,25)
-	eor_16b(3,6,3)
-	fcmgt_2d(4,7,4)
-	bit_16b(8,3,4)
-	fmul_2d(3,8,8)
-	fmla_2d(3,1,2)
-	fsqrt_2d(1,3)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,0(R5)
+FMOVQ 0(R6),F0
+FMOVQ 0(R7),F1
+FMOVQ 0(R8),F2
+FMOVQ 0(R9),F3
+FMOVQ 0(R10),F4
+FMOVQ 0(R11),F5
+fabs_2d(6,0)
+cmhi_2d(7,24,6)
+fmul_2d(8,6,23)
+frintz_2d(8,8)
+VMOV V6.B16,V9.B16
+fmla_2d(9,8,22)
+bit_16b(9,6,7)
+fadd_2d(7,9,27)
+fsub_2d(8,7,27)
+fsub_2d(8,9,8)
+fadd_2d(9,8,8)
+VMOV V26.B16,V10.B16
+fmls_2d(10,9,9)
+fsub_2d(11,26,10)
+fmls_2d(11,9,9)
+fmul_2d(9,9,9)
+fmul_2d(12,9,9)
+VMOV V20.B16,V13.B16
+fmla_2d(13,21,9)
+fmla_2d(13,19,12)
+VMOV V17.B16,V14.B16
+fmla_2d(14,18,9)
+fmla_2d(14,13,12)
+FMOVQ 176(R12),F13
+FMOVQ 192(R12),F15
+fmla_2d(15,13,9)
+fmla_2d(15,14,12)
+FMOVQ 208(R12),F12
+fmla_2d(12,15,9)
+FMOVQ 224(R12),F14
+fadd_2d(11,11,14)
+fmla_2d(11,9,12)
+shl_2d(7,7,63)
+and_16b(7,7,25)
+eor_16b(7,8,7)
+FMOVQ 240(R12),F8
+fmla_2d(8,7,11)
+fmla_2d(8,7,10)
+and_16b(0,0,25)
+eor_16b(0,8,0)
+FMOVQ 256(R12),F7
+fcmgt_2d(6,7,6)
+FMOVQ 272(R12),F8
+bif_16b(0,8,6)
+fmul_2d(0,0,0)
+fmla_2d(0,1,2)
+fsqrt_2d(0,0)
+fmul_2d(2,3,3)
+fadd_2d(3,4,5)
+FMOVQ 288(R12),F4
+fdiv_2d(3,3,4)
+fabs_2d(4,3)
+cmhi_2d(5,24,4)
+fmul_2d(6,4,23)
+frintz_2d(6,6)
+VMOV V4.B16,V9.B16
+fmla_2d(9,6,22)
+bit_16b(9,4,5)
+fadd_2d(5,9,27)
+fsub_2d(6,5,27)
+fsub_2d(6,9,6)
+fadd_2d(9,6,6)
+VMOV V26.B16,V10.B16
+fmls_2d(10,9,9)
+fsub_2d(11,26,10)
+fmls_2d(11,9,9)
+fmul_2d(9,9,9)
+fmul_2d(12,9,9)
+VMOV V20.B16,V15.B16
+fmla_2d(15,21,9)
+fmla_2d(15,19,12)
+VMOV V17.B16,V16.B16
+fmla_2d(16,18,9)
+fmla_2d(16,15,12)
+FMOVQ 192(R12),F15
+fmla_2d(15,13,9)
+fmla_2d(15,16,12)
+FMOVQ 208(R12),F12
+fmla_2d(12,15,9)
+fadd_2d(11,11,14)
+fmla_2d(11,9,12)
+shl_2d(5,5,63)
+and_16b(5,5,25)
+eor_16b(5,6,5)
+FMOVQ 240(R12),F6
+fmla_2d(6,5,11)
+fmla_2d(6,5,10)
+and_16b(3,3,25)
+eor_16b(3,6,3)
+fcmgt_2d(4,7,4)
+bit_16b(8,3,4)
+fmul_2d(3,8,8)
+fmla_2d(3,1,2)
+fsqrt_2d(1,3)
+FMOVQ F0,0(R4)
+FMOVQ F1,0(R5)
+
 next:
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	ADD $16,R8,R8
-	ADD $16,R9,R9
-	ADD $16,R10,R10
-	ADD $16,R11,R11
-	SUB $2,R0,R0
-	CMP $2,R0
-	BGE block
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+ADD $16,R8,R8
+ADD $16,R9,R9
+ADD $16,R10,R10
+ADD $16,R11,R11
+SUB $2,R0,R0
+CMP $2,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $2,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $2,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	FMOVQ 304(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 304(R12),F0
-	FMOVQ F0,64(R3)
-	FMOVQ 304(R12),F0
-	FMOVQ F0,80(R3)
-	FMOVQ 304(R12),F0
-	FMOVQ F0,96(R3)
-	FMOVQ 304(R12),F0
-	FMOVQ F0,112(R3)
-	FMOVQ 304(R12),F0
-	FMOVQ F0,128(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+FMOVQ 304(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 304(R12),F0
+FMOVQ F0,64(R3)
+FMOVQ 304(R12),F0
+FMOVQ F0,80(R3)
+FMOVQ 304(R12),F0
+FMOVQ F0,96(R3)
+FMOVQ 304(R12),F0
+FMOVQ F0,112(R3)
+FMOVQ 304(R12),F0
+FMOVQ F0,128(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	ADD R2<<3,R7,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,64(R13)
-	ADD R2<<3,R8,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,80(R13)
-	ADD R2<<3,R9,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,96(R13)
-	ADD R2<<3,R10,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,112(R13)
-	ADD R2<<3,R11,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,128(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
-	ADD $80,R3,R8
-	ADD $96,R3,R9
-	ADD $112,R3,R10
-	ADD $128,R3,R11
+SUB $1,R2,R2
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+ADD R2<<3,R7,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,64(R13)
+ADD R2<<3,R8,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,80(R13)
+ADD R2<<3,R9,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,96(R13)
+ADD R2<<3,R10,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,112(R13)
+ADD R2<<3,R11,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,128(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+ADD $80,R3,R8
+ADD $96,R3,R9
+ADD $112,R3,R10
+ADD $128,R3,R11
+
 single:
-	FMOVQ 0(R6),F0
-	FMOVQ 0(R7),F1
-	FMOVQ 0(R8),F2
-	FMOVQ 0(R9),F3
-	FMOVQ 0(R10),F4
-	FMOVQ 0(R11),F5
-	fabs_2d(6,0)
-	FMOVQ 48(R12),F7
-	cmhi_2d(8,7,6)
-	FMOVQ 64(R12),F9
-	fmul_2d(10,6,9)
-	frintz_2d(10,10)
-	FMOVQ 80(R12),F11
-	VMOV V6.B16,V12.B16
-	fmla_2d(12,10,11)
-	bit_16b(12,6,8)
-	FMOVQ 0(R12),F8
-	fadd_2d(10,12,8)
-	fsub_2d(13,10,8)
-	fsub_2d(12,12,13)
-	fadd_2d(13,12,12)
-	FMOVQ 16(R12),F14
-	fmls_2d(14,13,13)
-	FMOVQ 16(R12),F15
-	fsub_2d(16,15,14)
-	fmls_2d(16,13,13)
-	fmul_2d(13,13,13)
-	fmul_2d(17,13,13)
-	FMOVQ 96(R12),F18
-	FMOVQ 112(R12),F19
-	fmla_2d(19,18,13)
-	FMOVQ 128(R12),F20
-	fmla_2d(19,20,17)
-	FMOVQ 144(R12),F21
-	FMOVQ 160(R12),F22
-	fmla_2d(22,21,13)
-	fmla_2d(22,19,17)
-	FMOVQ 176(R12),F19
-	FMOVQ 192(R12),F23
-	fmla_2d(23,19,13)
-	fmla_2d(23,22,17)
-	FMOVQ 208(R12),F17
-	fmla_2d(17,23,13)
-	FMOVQ 224(R12),F22
-	fadd_2d(16,16,22)
-	fmla_2d(16,13,17)
-	shl_2d(10,10,63)
-	FMOVQ 32(R12),F13
-	and_16b(10,10,13)
-	eor_16b(10,12,10)
-	FMOVQ 240(R12),F12
-	fmla_2d(12,10,16)
-	fmla_2d(12,10,14)
-	and_16b(0,0,13)
-	eor_16b(0,12,0)
-	FMOVQ 256(R12),F10
-	fcmgt_2d(6,10,6)
-	FMOVQ 272(R12),F12
-	bif_16b(0,12,6)
-	fmul_2d(0,0,0)
-	fmla_2d(0,1,2)
-	fsqrt_2d(0,0)
-	fmul_2d(2,3,3)
-	fadd_2d(3,4,5)
-	FMOVQ 288(R12),F4
-	fdiv_2d(3,3,4)
-	fabs_2d(4,3)
-	cmhi_2d(5,7,4)
-	fmul_2d(6,4,9)
-	frintz_2d(6,6)
-	VMOV V4.B16,V7.B16
-	fmla_2d(7,6,11)
-	bit_16b(7,4,5)
-	fadd_2d(5,7,8)
-	fsub_2d(6,5,8)
-	fsub_2d(6,7,6)
-	fadd_2d(7,6,6)
-	VMOV V15.B16,V8.B16
-	fmls_2d(8,7,7)
-	fsub_2d(9,15,8)
-	fmls_2d(9,7,7)
-	fmul_2d(7,7,7)
-	fmul_2d(11,7,7)
-	FMOVQ 112(R12),F14
-	fmla_2d(14,18,7)
-	fmla_2d(14,20,11)
-	FMOVQ 160(R12),F15
-	fmla_2d(15,21,7)
-	fmla_2d(15,14,11)
-	FMOVQ 192(R12),F14
-	fmla_2d(14,19,7)
-	fmla_2d(14,15,11)
-	FMOVQ 208(R12),F11
-	fmla_2d(11,14,7)
-	fadd_2d(9,9,22)
-	fmla_2d(9,7,11)
-	shl_2d(5,5,63)
-	and_16b(5,5,13)
-	eor_16b(5,6,5)
-	FMOVQ 240(R12),F6
-	fmla_2d(6,5,9)
-	fmla_2d(6,5,8)
-	and_16b(3,3,13)
-	eor_16b(3,6,3)
-	fcmgt_2d(4,10,4)
-	bit_16b(12,3,4)
-	fmul_2d(3,12,12)
-	fmla_2d(3,1,2)
-	fsqrt_2d(1,3)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,0(R5)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	ADD $16,R8,R8
-	ADD $16,R9,R9
-	ADD $16,R10,R10
-	ADD $16,R11,R11
-	SUB $2,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $2,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R6),F0
+FMOVQ 0(R7),F1
+FMOVQ 0(R8),F2
+FMOVQ 0(R9),F3
+FMOVQ 0(R10),F4
+FMOVQ 0(R11),F5
+fabs_2d(6,0)
+FMOVQ 48(R12),F7
+cmhi_2d(8,7,6)
+FMOVQ 64(R12),F9
+fmul_2d(10,6,9)
+frintz_2d(10,10)
+FMOVQ 80(R12),F11
+VMOV V6.B16,V12.B16
+fmla_2d(12,10,11)
+bit_16b(12,6,8)
+FMOVQ 0(R12),F8
+fadd_2d(10,12,8)
+fsub_2d(13,10,8)
+fsub_2d(12,12,13)
+fadd_2d(13,12,12)
+FMOVQ 16(R12),F14
+fmls_2d(14,13,13)
+FMOVQ 16(R12),F15
+fsub_2d(16,15,14)
+fmls_2d(16,13,13)
+fmul_2d(13,13,13)
+fmul_2d(17,13,13)
+FMOVQ 96(R12),F18
+FMOVQ 112(R12),F19
+fmla_2d(19,18,13)
+FMOVQ 128(R12),F20
+fmla_2d(19,20,17)
+FMOVQ 144(R12),F21
+FMOVQ 160(R12),F22
+fmla_2d(22,21,13)
+fmla_2d(22,19,17)
+FMOVQ 176(R12),F19
+FMOVQ 192(R12),F23
+fmla_2d(23,19,13)
+fmla_2d(23,22,17)
+FMOVQ 208(R12),F17
+fmla_2d(17,23,13)
+FMOVQ 224(R12),F22
+fadd_2d(16,16,22)
+fmla_2d(16,13,17)
+shl_2d(10,10,63)
+FMOVQ 32(R12),F13
+and_16b(10,10,13)
+eor_16b(10,12,10)
+FMOVQ 240(R12),F12
+fmla_2d(12,10,16)
+fmla_2d(12,10,14)
+and_16b(0,0,13)
+eor_16b(0,12,0)
+FMOVQ 256(R12),F10
+fcmgt_2d(6,10,6)
+FMOVQ 272(R12),F12
+bif_16b(0,12,6)
+fmul_2d(0,0,0)
+fmla_2d(0,1,2)
+fsqrt_2d(0,0)
+fmul_2d(2,3,3)
+fadd_2d(3,4,5)
+FMOVQ 288(R12),F4
+fdiv_2d(3,3,4)
+fabs_2d(4,3)
+cmhi_2d(5,7,4)
+fmul_2d(6,4,9)
+frintz_2d(6,6)
+VMOV V4.B16,V7.B16
+fmla_2d(7,6,11)
+bit_16b(7,4,5)
+fadd_2d(5,7,8)
+fsub_2d(6,5,8)
+fsub_2d(6,7,6)
+fadd_2d(7,6,6)
+VMOV V15.B16,V8.B16
+fmls_2d(8,7,7)
+fsub_2d(9,15,8)
+fmls_2d(9,7,7)
+fmul_2d(7,7,7)
+fmul_2d(11,7,7)
+FMOVQ 112(R12),F14
+fmla_2d(14,18,7)
+fmla_2d(14,20,11)
+FMOVQ 160(R12),F15
+fmla_2d(15,21,7)
+fmla_2d(15,14,11)
+FMOVQ 192(R12),F14
+fmla_2d(14,19,7)
+fmla_2d(14,15,11)
+FMOVQ 208(R12),F11
+fmla_2d(11,14,7)
+fadd_2d(9,9,22)
+fmla_2d(9,7,11)
+shl_2d(5,5,63)
+and_16b(5,5,13)
+eor_16b(5,6,5)
+FMOVQ 240(R12),F6
+fmla_2d(6,5,9)
+fmla_2d(6,5,8)
+and_16b(3,3,13)
+eor_16b(3,6,3)
+fcmgt_2d(4,10,4)
+bit_16b(12,3,4)
+fmul_2d(3,12,12)
+fmla_2d(3,1,2)
+fsqrt_2d(1,3)
+FMOVQ F0,0(R4)
+FMOVQ F1,0(R5)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+ADD $16,R8,R8
+ADD $16,R9,R9
+ADD $16,R10,R10
+ADD $16,R11,R11
+SUB $2,R0,R0
+CMP $1,R0
+BLT finish
+CMP $2,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	ADD $2,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+ADD $2,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	ADD R2<<3,R3,R13
-	FMOVD 32(R13),F0
-	ADD R2<<3,R5,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+ADD R2<<3,R3,R13
+FMOVD 32(R13),F0
+ADD R2<<3,R5,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL devmath_greatCircle_2_<>
 PAIRS(0,0x4338000000000000,0x400921fb54442d18)
@@ -6004,439 +6146,453 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$320
 #undef SYMBOL
 
 TEXT ·devmath_greatCircle_3_NEON(SB),$144-40
-	MOVD y0+0(FP),R4
-	MOVD t5+8(FP),R5
-	MOVD t11+16(FP),R6
-	MOVD t7+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $devmath_greatCircle_3_<>(SB),R12
+MOVD y0+0(FP),R4
+MOVD t5+8(FP),R5
+MOVD t11+16(FP),R6
+MOVD t7+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $devmath_greatCircle_3_<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 128(R12),F19
+CMP $4,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 128(R12),F19
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 0(R6),F2
-	FMOVQ 16(R6),F3
-	fabs_2d(4,2)
-	fabs_2d(5,3)
-	fabs_2d(6,0)
-	fabs_2d(7,1)
-	cmgt_2d(8,6,4)
-	cmgt_2d(9,7,5)
-	VMOV V4.B16,V10.B16
-	bit_16b(10,6,8)
-	VMOV V5.B16,V11.B16
-	bit_16b(11,7,9)
-	sub_2d(12,10,25)
-	sub_2d(13,11,25)
-	umax_4s(12,12,13)
-	FMOVQ 144(R12),F13
-	cmhi_2d(12,13,12)
-	mvn_16b(12,12)
-	umaxp_4s(28,12,12)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVS 0(R7),F12
-	uxtl_8h(12,12)
-	uxtl_4s(12,12)
-	bit_16b(6,4,8)
-	bit_16b(7,5,9)
-	sshr_2d(4,2,63)
-	sshr_2d(5,3,63)
-	and_16b(4,4,24)
-	and_16b(5,5,24)
-	and_16b(2,2,23)
-	and_16b(3,3,23)
-	eor_16b(2,22,2)
-	eor_16b(3,22,3)
-	bit_16b(4,2,8)
-	bit_16b(5,3,9)
-	sub_2d(2,10,6)
-	sub_2d(3,11,7)
-	ushr_2d(2,2,50)
-	ushr_2d(3,3,50)
-	cmgt_2d(8,27,2)
-	bif_16b(2,27,8)
-	cmgt_2d(8,27,3)
-	bif_16b(3,27,8)
-	shl_2d(2,2,4)
-	and_16b(2,2,21)
-	VMOV V2.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 160(R19),F8
-	VMOV V2.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 160(R20),F2
-	zip1_2d(9,8,2)
-	shl_2d(3,3,4)
-	and_16b(3,3,21)
-	VMOV V3.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 160(R21),F13
-	VMOV V3.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 160(R22),F3
-	zip1_2d(14,13,3)
-	VMOV V6.B16,V15.B16
-	fmls_2d(15,9,10)
-	VMOV V7.B16,V16.B16
-	fmls_2d(16,14,11)
-	fmla_2d(10,9,6)
-	fmla_2d(11,14,7)
-	fdiv_2d(6,15,10)
-	fdiv_2d(7,16,11)
-	fmls_2d(15,6,10)
-	fmls_2d(16,7,11)
-	zip2_2d(2,8,2)
-	zip2_2d(3,13,3)
-	fadd_2d(2,4,2)
-	fadd_2d(3,5,3)
-	fmul_2d(8,6,6)
-	fmul_2d(9,7,7)
-	VMOV V19.B16,V13.B16
-	fmla_2d(13,20,8)
-	VMOV V19.B16,V14.B16
-	fmla_2d(14,20,9)
-	FMOVQ 416(R12),F17
-	fmla_2d(17,13,8)
-	FMOVQ 416(R12),F13
-	fmla_2d(13,14,9)
-	FMOVQ 432(R12),F14
-	fmla_2d(14,17,8)
-	FMOVQ 432(R12),F17
-	fmla_2d(17,13,9)
-	FMOVQ 448(R12),F13
-	fmla_2d(13,14,8)
-	FMOVQ 448(R12),F14
-	fmla_2d(14,17,9)
-	FMOVQ 464(R12),F17
-	sub_2d(10,17,10)
-	sub_2d(11,17,11)
-	FMOVQ 480(R12),F17
-	fmul_2d(4,4,17)
-	fmul_2d(5,5,17)
-	fmla_2d(4,15,10)
-	fmla_2d(5,16,11)
-	fmul_2d(8,6,8)
-	fmul_2d(9,7,9)
-	fmla_2d(4,8,13)
-	fmla_2d(5,9,14)
-	fadd_2d(4,6,4)
-	fadd_2d(5,7,5)
-	fadd_2d(2,2,4)
-	fadd_2d(3,3,5)
-	FMOVQ 64(R12),F4
-	bit_16b(2,0,4)
-	bit_16b(3,1,4)
-	FMOVQ 496(R12),F0
-	fmul_2d(1,2,0)
-	fmul_2d(0,3,0)
-	FMOVQ 512(R12),F2
-	cmtst_4s(2,12,2)
-	sxtl_2d(3,2)
-	sxtl2_2d(2,2)
-	bif_16b(1,26,3)
-	bif_16b(0,26,2)
-	FMOVQ 528(R12),F2
-	fmul_2d(1,1,2)
-	fmul_2d(0,0,2)
-	fcmeq_2d(2,1,1)
-	fcmeq_2d(3,0,0)
-	bif_16b(1,26,2)
-	bif_16b(0,26,3)
-	FMOVQ F1,0(R4)
-	FMOVQ F0,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 0(R6),F2
+FMOVQ 16(R6),F3
+fabs_2d(4,2)
+fabs_2d(5,3)
+fabs_2d(6,0)
+fabs_2d(7,1)
+cmgt_2d(8,6,4)
+cmgt_2d(9,7,5)
+VMOV V4.B16,V10.B16
+bit_16b(10,6,8)
+VMOV V5.B16,V11.B16
+bit_16b(11,7,9)
+sub_2d(12,10,25)
+sub_2d(13,11,25)
+umax_4s(12,12,13)
+FMOVQ 144(R12),F13
+cmhi_2d(12,13,12)
+mvn_16b(12,12)
+umaxp_4s(28,12,12)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVS 0(R7),F12
+uxtl_8h(12,12)
+uxtl_4s(12,12)
+bit_16b(6,4,8)
+bit_16b(7,5,9)
+sshr_2d(4,2,63)
+sshr_2d(5,3,63)
+and_16b(4,4,24)
+and_16b(5,5,24)
+and_16b(2,2,23)
+and_16b(3,3,23)
+eor_16b(2,22,2)
+eor_16b(3,22,3)
+bit_16b(4,2,8)
+bit_16b(5,3,9)
+sub_2d(2,10,6)
+sub_2d(3,11,7)
+ushr_2d(2,2,50)
+ushr_2d(3,3,50)
+cmgt_2d(8,27,2)
+bif_16b(2,27,8)
+cmgt_2d(8,27,3)
+bif_16b(3,27,8)
+shl_2d(2,2,4)
+and_16b(2,2,21)
+VMOV V2.S[0],R19
+ADD R12,R19,R19
+FMOVQ 160(R19),F8
+VMOV V2.S[2],R20
+ADD R12,R20,R20
+FMOVQ 160(R20),F2
+zip1_2d(9,8,2)
+shl_2d(3,3,4)
+and_16b(3,3,21)
+VMOV V3.S[0],R21
+ADD R12,R21,R21
+FMOVQ 160(R21),F13
+VMOV V3.S[2],R22
+ADD R12,R22,R22
+FMOVQ 160(R22),F3
+zip1_2d(14,13,3)
+VMOV V6.B16,V15.B16
+fmls_2d(15,9,10)
+VMOV V7.B16,V16.B16
+fmls_2d(16,14,11)
+fmla_2d(10,9,6)
+fmla_2d(11,14,7)
+fdiv_2d(6,15,10)
+fdiv_2d(7,16,11)
+fmls_2d(15,6,10)
+fmls_2d(16,7,11)
+zip2_2d(2,8,2)
+zip2_2d(3,13,3)
+fadd_2d(2,4,2)
+fadd_2d(3,5,3)
+fmul_2d(8,6,6)
+fmul_2d(9,7,7)
+VMOV V19.B16,V13.B16
+fmla_2d(13,20,8)
+VMOV V19.B16,V14.B16
+fmla_2d(14,20,9)
+FMOVQ 416(R12),F17
+fmla_2d(17,13,8)
+FMOVQ 416(R12),F13
+fmla_2d(13,14,9)
+FMOVQ 432(R12),F14
+fmla_2d(14,17,8)
+FMOVQ 432(R12),F17
+fmla_2d(17,13,9)
+FMOVQ 448(R12),F13
+fmla_2d(13,14,8)
+FMOVQ 448(R12),F14
+fmla_2d(14,17,9)
+FMOVQ 464(R12),F17
+sub_2d(10,17,10)
+sub_2d(11,17,11)
+FMOVQ 480(R12),F17
+fmul_2d(4,4,17)
+fmul_2d(5,5,17)
+fmla_2d(4,15,10)
+fmla_2d(5,16,11)
+fmul_2d(8,6,8)
+fmul_2d(9,7,9)
+fmla_2d(4,8,13)
+fmla_2d(5,9,14)
+fadd_2d(4,6,4)
+fadd_2d(5,7,5)
+fadd_2d(2,2,4)
+fadd_2d(3,3,5)
+FMOVQ 64(R12),F4
+bit_16b(2,0,4)
+bit_16b(3,1,4)
+FMOVQ 496(R12),F0
+fmul_2d(1,2,0)
+fmul_2d(0,3,0)
+FMOVQ 512(R12),F2
+cmtst_4s(2,12,2)
+sxtl_2d(3,2)
+sxtl2_2d(2,2)
+bif_16b(1,26,3)
+bif_16b(0,26,2)
+FMOVQ 528(R12),F2
+fmul_2d(1,1,2)
+fmul_2d(0,0,2)
+fcmeq_2d(2,1,1)
+fcmeq_2d(3,0,0)
+bif_16b(1,26,2)
+bif_16b(0,26,3)
+FMOVQ F1,0(R4)
+FMOVQ F0,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	ADD $4,R7,R7
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+ADD $4,R7,R7
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 544(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 544(R12),F0
-	FMOVQ F0,64(R3)
-	FMOVQ 544(R12),F0
-	FMOVQ F0,80(R3)
-	FMOVQ 544(R12),F0
-	FMOVQ F0,96(R3)
-	FMOVQ 512(R12),F0
-	FMOVQ F0,112(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 544(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 544(R12),F0
+FMOVQ F0,64(R3)
+FMOVQ 544(R12),F0
+FMOVQ F0,80(R3)
+FMOVQ 544(R12),F0
+FMOVQ F0,96(R3)
+FMOVQ 512(R12),F0
+FMOVQ F0,112(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,80(R13)
-	ADD R2<<0,R7,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,112(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $48,R3,R5
-	ADD $80,R3,R6
-	ADD $112,R3,R7
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,80(R13)
+ADD R2<<0,R7,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,112(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $48,R3,R5
+ADD $80,R3,R6
+ADD $112,R3,R7
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 0(R6),F2
-	FMOVQ 16(R6),F3
-	FMOVS 0(R7),F4
-	uxtl_8h(4,4)
-	uxtl_4s(4,4)
-	fabs_2d(5,2)
-	fabs_2d(6,3)
-	fabs_2d(7,0)
-	fabs_2d(8,1)
-	cmgt_2d(9,7,5)
-	cmgt_2d(10,8,6)
-	VMOV V7.B16,V11.B16
-	bit_16b(11,5,9)
-	VMOV V8.B16,V12.B16
-	bit_16b(12,6,10)
-	bit_16b(5,7,9)
-	bit_16b(6,8,10)
-	FMOVQ 32(R12),F7
-	sub_2d(8,5,7)
-	sub_2d(7,6,7)
-	FMOVQ 144(R12),F13
-	cmhi_2d(8,13,8)
-	cmhi_2d(7,13,7)
-	mvn_16b(13,8)
-	mvn_16b(14,7)
-	orr_16b(13,13,14)
-	umaxp_4s(28,13,13)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 0(R6),F2
+FMOVQ 16(R6),F3
+FMOVS 0(R7),F4
+uxtl_8h(4,4)
+uxtl_4s(4,4)
+fabs_2d(5,2)
+fabs_2d(6,3)
+fabs_2d(7,0)
+fabs_2d(8,1)
+cmgt_2d(9,7,5)
+cmgt_2d(10,8,6)
+VMOV V7.B16,V11.B16
+bit_16b(11,5,9)
+VMOV V8.B16,V12.B16
+bit_16b(12,6,10)
+bit_16b(5,7,9)
+bit_16b(6,8,10)
+FMOVQ 32(R12),F7
+sub_2d(8,5,7)
+sub_2d(7,6,7)
+FMOVQ 144(R12),F13
+cmhi_2d(8,13,8)
+cmhi_2d(7,13,7)
+mvn_16b(13,8)
+mvn_16b(14,7)
+orr_16b(13,13,14)
+umaxp_4s(28,13,13)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	sshr_2d(14,2,63)
-	sshr_2d(15,3,63)
-	FMOVQ 48(R12),F16
-	and_16b(14,14,16)
-	and_16b(15,15,16)
-	FMOVQ 64(R12),F16
-	and_16b(17,2,16)
-	and_16b(16,3,16)
-	FMOVQ 80(R12),F18
-	eor_16b(17,18,17)
-	eor_16b(16,18,16)
-	bit_16b(14,17,9)
-	bit_16b(15,16,10)
-	sub_2d(9,5,11)
-	sub_2d(10,6,12)
-	ushr_2d(9,9,50)
-	ushr_2d(10,10,50)
-	FMOVQ 0(R12),F16
-	cmgt_2d(17,16,9)
-	bif_16b(9,16,17)
-	cmgt_2d(17,16,10)
-	bit_16b(16,10,17)
-	shl_2d(9,9,4)
-	FMOVQ 96(R12),F10
-	and_16b(9,9,10)
-	VMOV V9.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 160(R19),F17
-	VMOV V9.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 160(R20),F9
-	zip1_2d(18,17,9)
-	shl_2d(16,16,4)
-	and_16b(10,16,10)
-	VMOV V10.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 160(R21),F16
-	VMOV V10.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 160(R22),F10
-	zip1_2d(19,16,10)
-	VMOV V11.B16,V20.B16
-	fmls_2d(20,18,5)
-	VMOV V12.B16,V21.B16
-	fmls_2d(21,19,6)
-	fmla_2d(5,18,11)
-	fmla_2d(6,19,12)
-	fdiv_2d(11,20,5)
-	fdiv_2d(12,21,6)
-	fmls_2d(20,11,5)
-	fmls_2d(21,12,6)
-	zip2_2d(9,17,9)
-	zip2_2d(10,16,10)
-	fadd_2d(9,14,9)
-	fadd_2d(10,15,10)
-	fmul_2d(16,11,11)
-	fmul_2d(17,12,12)
-	FMOVQ 112(R12),F18
-	FMOVQ 128(R12),F19
-	fmla_2d(19,18,16)
-	FMOVQ 128(R12),F22
-	fmla_2d(22,18,17)
-	FMOVQ 416(R12),F18
-	fmla_2d(18,19,16)
-	FMOVQ 416(R12),F19
-	fmla_2d(19,22,17)
-	FMOVQ 432(R12),F22
-	fmla_2d(22,18,16)
-	FMOVQ 432(R12),F18
-	fmla_2d(18,19,17)
-	FMOVQ 448(R12),F19
-	fmla_2d(19,22,16)
-	FMOVQ 448(R12),F22
-	fmla_2d(22,18,17)
-	FMOVQ 464(R12),F18
-	sub_2d(5,18,5)
-	sub_2d(6,18,6)
-	FMOVQ 480(R12),F18
-	fmul_2d(14,14,18)
-	fmul_2d(15,15,18)
-	fmla_2d(14,20,5)
-	fmla_2d(15,21,6)
-	fmul_2d(5,11,16)
-	fmul_2d(6,12,17)
-	fmla_2d(14,5,19)
-	fmla_2d(15,6,22)
-	fadd_2d(5,11,14)
-	fadd_2d(6,12,15)
-	fadd_2d(5,9,5)
-	fadd_2d(6,10,6)
-	FMOVQ 64(R12),F9
-	bit_16b(5,0,9)
-	bit_16b(6,1,9)
-	umaxp_4s(28,13,13)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+sshr_2d(14,2,63)
+sshr_2d(15,3,63)
+FMOVQ 48(R12),F16
+and_16b(14,14,16)
+and_16b(15,15,16)
+FMOVQ 64(R12),F16
+and_16b(17,2,16)
+and_16b(16,3,16)
+FMOVQ 80(R12),F18
+eor_16b(17,18,17)
+eor_16b(16,18,16)
+bit_16b(14,17,9)
+bit_16b(15,16,10)
+sub_2d(9,5,11)
+sub_2d(10,6,12)
+ushr_2d(9,9,50)
+ushr_2d(10,10,50)
+FMOVQ 0(R12),F16
+cmgt_2d(17,16,9)
+bif_16b(9,16,17)
+cmgt_2d(17,16,10)
+bit_16b(16,10,17)
+shl_2d(9,9,4)
+FMOVQ 96(R12),F10
+and_16b(9,9,10)
+VMOV V9.S[0],R19
+ADD R12,R19,R19
+FMOVQ 160(R19),F17
+VMOV V9.S[2],R20
+ADD R12,R20,R20
+FMOVQ 160(R20),F9
+zip1_2d(18,17,9)
+shl_2d(16,16,4)
+and_16b(10,16,10)
+VMOV V10.S[0],R21
+ADD R12,R21,R21
+FMOVQ 160(R21),F16
+VMOV V10.S[2],R22
+ADD R12,R22,R22
+FMOVQ 160(R22),F10
+zip1_2d(19,16,10)
+VMOV V11.B16,V20.B16
+fmls_2d(20,18,5)
+VMOV V12.B16,V21.B16
+fmls_2d(21,19,6)
+fmla_2d(5,18,11)
+fmla_2d(6,19,12)
+fdiv_2d(11,20,5)
+fdiv_2d(12,21,6)
+fmls_2d(20,11,5)
+fmls_2d(21,12,6)
+zip2_2d(9,17,9)
+zip2_2d(10,16,10)
+fadd_2d(9,14,9)
+fadd_2d(10,15,10)
+fmul_2d(16,11,11)
+fmul_2d(17,12,12)
+FMOVQ 112(R12),F18
+FMOVQ 128(R12),F19
+fmla_2d(19,18,16)
+FMOVQ 128(R12),F22
+fmla_2d(22,18,17)
+FMOVQ 416(R12),F18
+fmla_2d(18,19,16)
+FMOVQ 416(R12),F19
+fmla_2d(19,22,17)
+FMOVQ 432(R12),F22
+fmla_2d(22,18,16)
+FMOVQ 432(R12),F18
+fmla_2d(18,19,17)
+FMOVQ 448(R12),F19
+fmla_2d(19,22,16)
+FMOVQ 448(R12),F22
+fmla_2d(22,18,17)
+FMOVQ 464(R12),F18
+sub_2d(5,18,5)
+sub_2d(6,18,6)
+FMOVQ 480(R12),F18
+fmul_2d(14,14,18)
+fmul_2d(15,15,18)
+fmla_2d(14,20,5)
+fmla_2d(15,21,6)
+fmul_2d(5,11,16)
+fmul_2d(6,12,17)
+fmla_2d(14,5,19)
+fmla_2d(15,6,22)
+fadd_2d(5,11,14)
+fadd_2d(6,12,15)
+fadd_2d(5,9,5)
+fadd_2d(6,10,6)
+FMOVQ 64(R12),F9
+bit_16b(5,0,9)
+bit_16b(6,1,9)
+umaxp_4s(28,13,13)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 496(R12),F0
-	fmul_2d(1,5,0)
-	fmul_2d(0,6,0)
-	FMOVQ 512(R12),F2
-	cmtst_4s(2,4,2)
-	sxtl_2d(3,2)
-	sxtl2_2d(2,2)
-	FMOVQ 16(R12),F4
-	bif_16b(1,4,3)
-	bif_16b(0,4,2)
-	FMOVQ 528(R12),F2
-	fmul_2d(1,1,2)
-	fmul_2d(0,0,2)
-	fcmeq_2d(2,1,1)
-	fcmeq_2d(3,0,0)
-	bif_16b(1,4,2)
-	bit_16b(4,0,3)
-	FMOVQ F1,0(R4)
-	FMOVQ F4,16(R4)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	ADD $4,R7,R7
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 496(R12),F0
+fmul_2d(1,5,0)
+fmul_2d(0,6,0)
+FMOVQ 512(R12),F2
+cmtst_4s(2,4,2)
+sxtl_2d(3,2)
+sxtl2_2d(2,2)
+FMOVQ 16(R12),F4
+bif_16b(1,4,3)
+bif_16b(0,4,2)
+FMOVQ 528(R12),F2
+fmul_2d(1,1,2)
+fmul_2d(0,0,2)
+fcmeq_2d(2,1,1)
+fcmeq_2d(3,0,0)
+bif_16b(1,4,2)
+bit_16b(4,0,3)
+FMOVQ F1,0(R4)
+FMOVQ F4,16(R4)
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+ADD $4,R7,R7
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $1,R1
-	FMOVQ 560(R12),F14
-	fcmgt_2d(15,14,5)
-	fcmgt_2d(14,14,6)
-	FMOVQ 576(R12),F16
-	FMOVQ 592(R12),F17
-	bsl_16b(15,16,17)
-	bit_16b(17,16,14)
-	FMOVQ 608(R12),F14
-	fcmgt_2d(16,5,14)
-	fcmgt_2d(18,6,14)
-	FMOVQ 624(R12),F19
-	fcmgt_2d(20,19,5)
-	fcmgt_2d(21,19,6)
-	and_16b(16,16,20)
-	and_16b(18,18,21)
-	fcmeq_2d(20,11,19)
-	fcmeq_2d(19,12,19)
-	FMOVQ 528(R12),F21
-	bsl_16b(20,21,14)
-	bit_16b(14,21,19)
-	fmul_2d(19,11,15)
-	fmul_2d(22,12,17)
-	bit_16b(20,19,16)
-	bit_16b(14,22,18)
-	fmul_2d(15,5,15)
-	fmul_2d(17,6,17)
-	bif_16b(15,21,16)
-	bif_16b(17,21,18)
-	bit_16b(20,11,8)
-	bit_16b(14,12,7)
-	bit_16b(15,5,8)
-	bit_16b(17,6,7)
-	VMOV V14.B16,V12.B16
-	VMOV V20.B16,V11.B16
-	VMOV V17.B16,V6.B16
-	VMOV V15.B16,V5.B16
-	B usual3
+MOVZ $1,R1
+FMOVQ 560(R12),F14
+fcmgt_2d(15,14,5)
+fcmgt_2d(14,14,6)
+FMOVQ 576(R12),F16
+FMOVQ 592(R12),F17
+bsl_16b(15,16,17)
+bit_16b(17,16,14)
+FMOVQ 608(R12),F14
+fcmgt_2d(16,5,14)
+fcmgt_2d(18,6,14)
+FMOVQ 624(R12),F19
+fcmgt_2d(20,19,5)
+fcmgt_2d(21,19,6)
+and_16b(16,16,20)
+and_16b(18,18,21)
+fcmeq_2d(20,11,19)
+fcmeq_2d(19,12,19)
+FMOVQ 528(R12),F21
+bsl_16b(20,21,14)
+bit_16b(14,21,19)
+fmul_2d(19,11,15)
+fmul_2d(22,12,17)
+bit_16b(20,19,16)
+bit_16b(14,22,18)
+fmul_2d(15,5,15)
+fmul_2d(17,6,17)
+bif_16b(15,21,16)
+bif_16b(17,21,18)
+bit_16b(20,11,8)
+bit_16b(14,12,7)
+bit_16b(15,5,8)
+bit_16b(17,6,7)
+VMOV V14.B16,V12.B16
+VMOV V20.B16,V11.B16
+VMOV V17.B16,V6.B16
+VMOV V15.B16,V5.B16
+B usual3
+
 rare4:
-	MOVZ $1,R1
-	fcmeq_2d(2,2,2)
-	fcmeq_2d(0,0,0)
-	and_16b(0,2,0)
-	fcmeq_2d(2,3,3)
-	fcmeq_2d(1,1,1)
-	and_16b(1,2,1)
-	FMOVQ 16(R12),F2
-	bsl_16b(0,5,2)
-	bsl_16b(1,6,2)
-	bit_16b(0,5,8)
-	bit_16b(1,6,7)
-	VMOV V1.B16,V6.B16
-	VMOV V0.B16,V5.B16
-	B usual5
+MOVZ $1,R1
+fcmeq_2d(2,2,2)
+fcmeq_2d(0,0,0)
+and_16b(0,2,0)
+fcmeq_2d(2,3,3)
+fcmeq_2d(1,1,1)
+and_16b(1,2,1)
+FMOVQ 16(R12),F2
+bsl_16b(0,5,2)
+bsl_16b(1,6,2)
+bit_16b(0,5,8)
+bit_16b(1,6,7)
+VMOV V1.B16,V6.B16
+VMOV V0.B16,V5.B16
+B usual5
 
 #define SYMBOL devmath_greatCircle_3_<>
 PAIRS(0,0xf,0x7ff8000000000000)

@@ -11,24 +11,6 @@ import (
 	"github.com/devmath-go/devmath/vecmath"
 )
 
-// runsBothWays calls check after a run in tiles, and after one in native code.
-func runsBothWays(t *testing.T, write func(*expr.Formula), args []expr.Arg, check func()) {
-	t.Helper()
-	p := expr.MustCompile(write)
-	if err := p.Run(t.Context(), args...); err != nil {
-		t.Fatal(err)
-	}
-	check()
-	call, err := p.Bind(args...)
-	if err == nil {
-		err = call.Run(t.Context())
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	check()
-}
-
 func TestCumSumOfEachRow(t *testing.T) {
 	for _, columns := range []int{1, 2, 3, 5, 7, 8, 9, 15, 16, 17, 31, 33, 64, 100, 191, 384, 385, 768, 769, 5000, 300_001} {
 		rows := 2 + 2000/columns
@@ -38,7 +20,7 @@ func TestCumSumOfEachRow(t *testing.T) {
 			vecmath.CumSum(want[first:first+columns], x[first:first+columns])
 		}
 		write := func(f *expr.Formula) { f.Output("y", expr.CumSum(expr.Input[float32](f, "x"))) }
-		runsBothWays(t, write, []expr.Arg{expr.Slice("x", x), expr.Slice("y", got), expr.RowLength(columns)}, func() {
+		inBothPlans(t, expr.MustCompile(write), []expr.Arg{expr.Slice("x", x), expr.Slice("y", got), expr.RowLength(columns)}, func() {
 			if !slices.Equal(got, want) {
 				t.Errorf("rows of %d differ from vecmath", columns)
 			}
@@ -57,7 +39,7 @@ func TestSamplingByCumSum(t *testing.T) {
 	for _, columns := range []int{6, 1000, 200_000} {
 		logits, tokens := suite.Ramp(len(uniform)*columns), make([]float32, len(uniform))
 		args := []expr.Arg{expr.Slice("logits", logits), expr.Slice("uniform", uniform), expr.Slice("token", tokens), expr.RowLength(columns)}
-		runsBothWays(t, write, args, func() {
+		inBothPlans(t, expr.MustCompile(write), args, func() {
 			for row, token := range tokens {
 				sums := make([]float32, columns)
 				vecmath.Exp(sums, logits[row*columns:][:columns])

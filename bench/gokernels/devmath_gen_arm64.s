@@ -72,334 +72,348 @@
 #define zip2_4s(d,n,m) WORD $(0x4e807800 + d + n<<5 + m<<16)
 
 TEXT ·devmath_Activation_0_NEON(SB),$96-32
-	MOVD y0+0(FP),R4
-	MOVD x0+8(FP),R5
-	MOVD x1+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $devmath_Activation_0_<>(SB),R12
+MOVD y0+0(FP),R4
+MOVD x0+8(FP),R5
+MOVD x1+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $devmath_Activation_0_<>(SB),R12
+
 blocks:
-	CMP $12,R0
-	BLT singles
+CMP $12,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 0(R12),F3
-	fcmge_4s(4,0,3)
-	fcmge_4s(5,1,3)
-	fcmge_4s(6,2,3)
-	FMOVQ 16(R12),F7
-	fcmge_4s(8,0,7)
-	fcmge_4s(9,1,7)
-	fcmge_4s(7,2,7)
-	mvn_16b(10,4)
-	mvn_16b(11,5)
-	mvn_16b(12,6)
-	mvn_16b(13,8)
-	mvn_16b(14,9)
-	mvn_16b(15,7)
-	and_16b(10,10,13)
-	and_16b(11,11,14)
-	and_16b(12,12,15)
-	FMOVQ 32(R12),F13
-	bsl_16b(10,0,13)
-	bsl_16b(11,1,13)
-	bit_16b(13,2,12)
-	fabs_4s(12,10)
-	fabs_4s(14,11)
-	fabs_4s(15,13)
-	umax_4s(14,14,15)
-	umax_4s(12,12,14)
-	FMOVQ 48(R12),F14
-	cmhi_4s(12,14,12)
-	mvn_16b(12,12)
-	umaxp_4s(28,12,12)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VLD1R (R6),[V12.S4]
-	fadd_4s(14,0,3)
-	fadd_4s(15,1,3)
-	fadd_4s(3,2,3)
-	fmul_4s(14,0,14)
-	fmul_4s(15,1,15)
-	fmul_4s(3,2,3)
-	FMOVQ 64(R12),F16
-	fdiv_4s(14,14,16)
-	fdiv_4s(15,15,16)
-	fdiv_4s(3,3,16)
-	FMOVQ 80(R12),F16
-	FMOVQ 96(R12),F17
-	fmla_4s(17,10,16)
-	FMOVQ 96(R12),F18
-	fmla_4s(18,11,16)
-	FMOVQ 96(R12),F19
-	fmla_4s(19,13,16)
-	FMOVQ 96(R12),F16
-	fsub_4s(20,17,16)
-	fsub_4s(21,18,16)
-	fsub_4s(16,19,16)
-	FMOVQ 112(R12),F22
-	fmla_4s(10,20,22)
-	fmla_4s(11,21,22)
-	fmla_4s(13,16,22)
-	FMOVQ 128(R12),F22
-	fmla_4s(10,20,22)
-	fmla_4s(11,21,22)
-	fmla_4s(13,16,22)
-	FMOVQ 144(R12),F16
-	and_16b(20,17,16)
-	FMOVQ 160(R12),F21
-	mul_4s(20,20,21)
-	FMOVQ 176(R12),F22
-	orr_16b(20,20,22)
-	ADD $192,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V20.B16,[V28.B16,V29.B16],V23.B16
-	and_16b(24,18,16)
-	mul_4s(24,24,21)
-	orr_16b(24,24,22)
-	VTBL V24.B16,[V28.B16,V29.B16],V25.B16
-	and_16b(16,19,16)
-	mul_4s(16,16,21)
-	orr_16b(16,16,22)
-	VTBL V16.B16,[V28.B16,V29.B16],V21.B16
-	ADD $224,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V20.B16,[V28.B16,V29.B16],V20.B16
-	VTBL V24.B16,[V28.B16,V29.B16],V22.B16
-	VTBL V16.B16,[V28.B16,V29.B16],V16.B16
-	FMOVQ 256(R12),F24
-	FMOVQ 272(R12),F26
-	fmla_4s(26,24,10)
-	FMOVQ 272(R12),F27
-	fmla_4s(27,24,11)
-	FMOVQ F2,64(R3)
-	FMOVQ 272(R12),F2
-	fmla_4s(2,24,13)
-	FMOVQ 288(R12),F24
-	fmla_4s(24,26,10)
-	FMOVQ 288(R12),F26
-	fmla_4s(26,27,11)
-	FMOVQ 288(R12),F27
-	fmla_4s(27,2,13)
-	fmla_4s(20,10,24)
-	fmla_4s(22,11,26)
-	fmla_4s(16,13,27)
-	fmla_4s(23,23,20)
-	fmla_4s(25,25,22)
-	fmla_4s(21,21,16)
-	ushr_4s(2,17,3)
-	shl_4s(2,2,23)
-	add_4s(2,23,2)
-	ushr_4s(10,18,3)
-	shl_4s(10,10,23)
-	add_4s(10,25,10)
-	ushr_4s(11,19,3)
-	shl_4s(11,11,23)
-	add_4s(11,21,11)
-	FMOVQ 304(R12),F13
-	fadd_4s(2,2,13)
-	fadd_4s(10,10,13)
-	fadd_4s(11,11,13)
-	fmul_4s(2,2,12)
-	fmul_4s(10,10,12)
-	fmul_4s(11,11,12)
-	bit_16b(2,14,8)
-	bit_16b(10,15,9)
-	bit_16b(11,3,7)
-	bit_16b(2,0,4)
-	bit_16b(10,1,5)
-	FMOVQ 64(R3),F0
-	bit_16b(11,0,6)
-	FMOVQ 288(R12),F0
-	fmul_4s(1,2,0)
-	fmul_4s(2,10,0)
-	fmul_4s(0,11,0)
-	fcmeq_4s(3,1,1)
-	fcmeq_4s(4,2,2)
-	fcmeq_4s(5,0,0)
-	FMOVQ 320(R12),F6
-	bif_16b(1,6,3)
-	bif_16b(2,6,4)
-	bit_16b(6,0,5)
-	FMOVQ F1,0(R4)
-	FMOVQ F2,16(R4)
-	FMOVQ F6,32(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 0(R12),F3
+fcmge_4s(4,0,3)
+fcmge_4s(5,1,3)
+fcmge_4s(6,2,3)
+FMOVQ 16(R12),F7
+fcmge_4s(8,0,7)
+fcmge_4s(9,1,7)
+fcmge_4s(7,2,7)
+mvn_16b(10,4)
+mvn_16b(11,5)
+mvn_16b(12,6)
+mvn_16b(13,8)
+mvn_16b(14,9)
+mvn_16b(15,7)
+and_16b(10,10,13)
+and_16b(11,11,14)
+and_16b(12,12,15)
+FMOVQ 32(R12),F13
+bsl_16b(10,0,13)
+bsl_16b(11,1,13)
+bit_16b(13,2,12)
+fabs_4s(12,10)
+fabs_4s(14,11)
+fabs_4s(15,13)
+umax_4s(14,14,15)
+umax_4s(12,12,14)
+FMOVQ 48(R12),F14
+cmhi_4s(12,14,12)
+mvn_16b(12,12)
+umaxp_4s(28,12,12)
+FMOVD F28,R15
+CBNZ R15,leave
+VLD1R (R6),[V12.S4]
+fadd_4s(14,0,3)
+fadd_4s(15,1,3)
+fadd_4s(3,2,3)
+fmul_4s(14,0,14)
+fmul_4s(15,1,15)
+fmul_4s(3,2,3)
+FMOVQ 64(R12),F16
+fdiv_4s(14,14,16)
+fdiv_4s(15,15,16)
+fdiv_4s(3,3,16)
+FMOVQ 80(R12),F16
+FMOVQ 96(R12),F17
+fmla_4s(17,10,16)
+FMOVQ 96(R12),F18
+fmla_4s(18,11,16)
+FMOVQ 96(R12),F19
+fmla_4s(19,13,16)
+FMOVQ 96(R12),F16
+fsub_4s(20,17,16)
+fsub_4s(21,18,16)
+fsub_4s(16,19,16)
+FMOVQ 112(R12),F22
+fmla_4s(10,20,22)
+fmla_4s(11,21,22)
+fmla_4s(13,16,22)
+FMOVQ 128(R12),F22
+fmla_4s(10,20,22)
+fmla_4s(11,21,22)
+fmla_4s(13,16,22)
+FMOVQ 144(R12),F16
+and_16b(20,17,16)
+FMOVQ 160(R12),F21
+mul_4s(20,20,21)
+FMOVQ 176(R12),F22
+orr_16b(20,20,22)
+ADD $192,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V20.B16,[V28.B16,V29.B16],V23.B16
+and_16b(24,18,16)
+mul_4s(24,24,21)
+orr_16b(24,24,22)
+VTBL V24.B16,[V28.B16,V29.B16],V25.B16
+and_16b(16,19,16)
+mul_4s(16,16,21)
+orr_16b(16,16,22)
+VTBL V16.B16,[V28.B16,V29.B16],V21.B16
+ADD $224,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V20.B16,[V28.B16,V29.B16],V20.B16
+VTBL V24.B16,[V28.B16,V29.B16],V22.B16
+VTBL V16.B16,[V28.B16,V29.B16],V16.B16
+FMOVQ 256(R12),F24
+FMOVQ 272(R12),F26
+fmla_4s(26,24,10)
+FMOVQ 272(R12),F27
+fmla_4s(27,24,11)
+FMOVQ F2,64(R3)
+FMOVQ 272(R12),F2
+fmla_4s(2,24,13)
+FMOVQ 288(R12),F24
+fmla_4s(24,26,10)
+FMOVQ 288(R12),F26
+fmla_4s(26,27,11)
+FMOVQ 288(R12),F27
+fmla_4s(27,2,13)
+fmla_4s(20,10,24)
+fmla_4s(22,11,26)
+fmla_4s(16,13,27)
+fmla_4s(23,23,20)
+fmla_4s(25,25,22)
+fmla_4s(21,21,16)
+ushr_4s(2,17,3)
+shl_4s(2,2,23)
+add_4s(2,23,2)
+ushr_4s(10,18,3)
+shl_4s(10,10,23)
+add_4s(10,25,10)
+ushr_4s(11,19,3)
+shl_4s(11,11,23)
+add_4s(11,21,11)
+FMOVQ 304(R12),F13
+fadd_4s(2,2,13)
+fadd_4s(10,10,13)
+fadd_4s(11,11,13)
+fmul_4s(2,2,12)
+fmul_4s(10,10,12)
+fmul_4s(11,11,12)
+bit_16b(2,14,8)
+bit_16b(10,15,9)
+bit_16b(11,3,7)
+bit_16b(2,0,4)
+bit_16b(10,1,5)
+FMOVQ 64(R3),F0
+bit_16b(11,0,6)
+FMOVQ 288(R12),F0
+fmul_4s(1,2,0)
+fmul_4s(2,10,0)
+fmul_4s(0,11,0)
+fcmeq_4s(3,1,1)
+fcmeq_4s(4,2,2)
+fcmeq_4s(5,0,0)
+FMOVQ 320(R12),F6
+bif_16b(1,6,3)
+bif_16b(2,6,4)
+bit_16b(6,0,5)
+FMOVQ F1,0(R4)
+FMOVQ F2,16(R4)
+FMOVQ F6,32(R4)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	SUB $12,R0,R0
-	CMP $12,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+SUB $12,R0,R0
+CMP $12,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	VLD1R (R6),[V1.S4]
-	FMOVQ 0(R12),F2
-	fcmge_4s(3,0,2)
-	FMOVQ 16(R12),F4
-	fcmge_4s(5,0,4)
-	fadd_4s(2,0,2)
-	fmul_4s(2,0,2)
-	FMOVQ 64(R12),F6
-	fdiv_4s(2,2,6)
-	mvn_16b(6,3)
-	mvn_16b(7,5)
-	and_16b(6,6,7)
-	FMOVQ 32(R12),F7
-	bsl_16b(6,0,7)
-	fabs_4s(7,6)
-	FMOVQ 48(R12),F8
-	cmhi_4s(7,8,7)
-	mvn_16b(8,7)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	VMOV V6.B16,V9.B16
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+VLD1R (R6),[V1.S4]
+FMOVQ 0(R12),F2
+fcmge_4s(3,0,2)
+FMOVQ 16(R12),F4
+fcmge_4s(5,0,4)
+fadd_4s(2,0,2)
+fmul_4s(2,0,2)
+FMOVQ 64(R12),F6
+fdiv_4s(2,2,6)
+mvn_16b(6,3)
+mvn_16b(7,5)
+and_16b(6,6,7)
+FMOVQ 32(R12),F7
+bsl_16b(6,0,7)
+fabs_4s(7,6)
+FMOVQ 48(R12),F8
+cmhi_4s(7,8,7)
+mvn_16b(8,7)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+VMOV V6.B16,V9.B16
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 80(R12),F10
-	FMOVQ 96(R12),F11
-	fmla_4s(11,9,10)
-	FMOVQ 96(R12),F10
-	fsub_4s(10,11,10)
-	FMOVQ 112(R12),F12
-	fmla_4s(9,10,12)
-	FMOVQ 128(R12),F12
-	fmla_4s(9,10,12)
-	FMOVQ 144(R12),F12
-	and_16b(12,11,12)
-	FMOVQ 160(R12),F13
-	mul_4s(12,12,13)
-	FMOVQ 176(R12),F13
-	orr_16b(12,12,13)
-	ADD $192,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V12.B16,[V28.B16,V29.B16],V13.B16
-	ADD $224,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V12.B16,[V28.B16,V29.B16],V12.B16
-	FMOVQ 256(R12),F14
-	FMOVQ 272(R12),F15
-	fmla_4s(15,14,9)
-	FMOVQ 288(R12),F14
-	fmla_4s(14,15,9)
-	fmla_4s(12,9,14)
-	fmla_4s(13,13,12)
-	ushr_4s(9,11,3)
-	shl_4s(9,9,23)
-	add_4s(9,13,9)
-	umaxp_4s(28,8,8)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 80(R12),F10
+FMOVQ 96(R12),F11
+fmla_4s(11,9,10)
+FMOVQ 96(R12),F10
+fsub_4s(10,11,10)
+FMOVQ 112(R12),F12
+fmla_4s(9,10,12)
+FMOVQ 128(R12),F12
+fmla_4s(9,10,12)
+FMOVQ 144(R12),F12
+and_16b(12,11,12)
+FMOVQ 160(R12),F13
+mul_4s(12,12,13)
+FMOVQ 176(R12),F13
+orr_16b(12,12,13)
+ADD $192,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V12.B16,[V28.B16,V29.B16],V13.B16
+ADD $224,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V12.B16,[V28.B16,V29.B16],V12.B16
+FMOVQ 256(R12),F14
+FMOVQ 272(R12),F15
+fmla_4s(15,14,9)
+FMOVQ 288(R12),F14
+fmla_4s(14,15,9)
+fmla_4s(12,9,14)
+fmla_4s(13,13,12)
+ushr_4s(9,11,3)
+shl_4s(9,9,23)
+add_4s(9,13,9)
+umaxp_4s(28,8,8)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 304(R12),F4
-	fadd_4s(4,9,4)
-	fmul_4s(1,4,1)
-	bit_16b(1,2,5)
-	bit_16b(1,0,3)
-	FMOVQ 288(R12),F0
-	fmul_4s(0,1,0)
-	fcmeq_4s(1,0,0)
-	FMOVQ 320(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 304(R12),F4
+fadd_4s(4,9,4)
+fmul_4s(1,4,1)
+bit_16b(1,2,5)
+bit_16b(1,0,3)
+FMOVQ 288(R12),F0
+fmul_4s(0,1,0)
+fcmeq_4s(1,0,0)
+FMOVQ 320(R12),F2
+bif_16b(0,2,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	FMOVQ 336(R12),F9
-	fcmgt_4s(10,6,9)
-	bit_16b(9,6,10)
-	FMOVQ 352(R12),F10
-	fcmgt_4s(11,10,9)
-	bit_16b(10,9,11)
-	bit_16b(10,6,7)
-	VMOV V10.B16,V9.B16
-	B usual3
+MOVZ $3,R1
+FMOVQ 336(R12),F9
+fcmgt_4s(10,6,9)
+bit_16b(9,6,10)
+FMOVQ 352(R12),F10
+fcmgt_4s(11,10,9)
+bit_16b(10,9,11)
+bit_16b(10,6,7)
+VMOV V10.B16,V9.B16
+B usual3
+
 rare4:
-	MOVZ $3,R1
-	fcmeq_4s(6,6,6)
-	FMOVQ 368(R12),F8
-	fcmgt_4s(8,8,10)
-	bit_16b(13,4,8)
-	frintm_4s(4,10)
-	FMOVQ 384(R12),F8
-	fcmgt_4s(10,4,8)
-	bsl_16b(10,4,8)
-	FMOVQ 400(R12),F11
-	fcmgt_4s(12,11,10)
-	bif_16b(10,11,12)
-	fsub_4s(4,4,10)
-	fcmgt_4s(12,4,8)
-	bsl_16b(12,4,8)
-	fcmgt_4s(14,11,12)
-	bif_16b(12,11,14)
-	fsub_4s(4,4,12)
-	fcmgt_4s(14,4,8)
-	bit_16b(8,4,14)
-	fcmgt_4s(4,11,8)
-	bit_16b(11,8,4)
-	FMOVQ 416(R12),F4
-	fadd_4s(8,11,4)
-	shl_4s(8,8,23)
-	fmul_4s(8,13,8)
-	fadd_4s(11,12,4)
-	shl_4s(11,11,23)
-	fmul_4s(8,8,11)
-	fadd_4s(4,10,4)
-	shl_4s(4,4,23)
-	fmul_4s(4,8,4)
-	FMOVQ 320(R12),F8
-	bif_16b(4,8,6)
-	bit_16b(4,9,7)
-	VMOV V4.B16,V9.B16
-	B usual5
+MOVZ $3,R1
+fcmeq_4s(6,6,6)
+FMOVQ 368(R12),F8
+fcmgt_4s(8,8,10)
+bit_16b(13,4,8)
+frintm_4s(4,10)
+FMOVQ 384(R12),F8
+fcmgt_4s(10,4,8)
+bsl_16b(10,4,8)
+FMOVQ 400(R12),F11
+fcmgt_4s(12,11,10)
+bif_16b(10,11,12)
+fsub_4s(4,4,10)
+fcmgt_4s(12,4,8)
+bsl_16b(12,4,8)
+fcmgt_4s(14,11,12)
+bif_16b(12,11,14)
+fsub_4s(4,4,12)
+fcmgt_4s(14,4,8)
+bit_16b(8,4,14)
+fcmgt_4s(4,11,8)
+bit_16b(11,8,4)
+FMOVQ 416(R12),F4
+fadd_4s(8,11,4)
+shl_4s(8,8,23)
+fmul_4s(8,13,8)
+fadd_4s(11,12,4)
+shl_4s(11,11,23)
+fmul_4s(8,8,11)
+fadd_4s(4,10,4)
+shl_4s(4,4,23)
+fmul_4s(4,8,4)
+FMOVQ 320(R12),F8
+bif_16b(4,8,6)
+bit_16b(4,9,7)
+VMOV V4.B16,V9.B16
+B usual5
 
 #define SYMBOL devmath_Activation_0_<>
 PAIRS(0,0x4040000040400000,0x0)
@@ -421,231 +435,243 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$432
 #undef SYMBOL
 
 TEXT ·devmath_Collatz_0_NEON(SB),$80-32
-	MOVD y0+0(FP),R4
-	MOVD doubt+8(FP),R5
-	MOVD x0+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $devmath_Collatz_0_<>(SB),R12
+MOVD y0+0(FP),R4
+MOVD doubt+8(FP),R5
+MOVD x0+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $devmath_Collatz_0_<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVQ 0(R6),F0
-	FMOVQ 16(R6),F1
-	FMOVQ 32(R6),F2
-	FMOVQ 48(R6),F3
-	FMOVQ 16(R12),F4
-	FMOVQ 16(R12),F5
-	FMOVQ 16(R12),F6
-	FMOVQ 16(R12),F7
-	FMOVQ 16(R12),F8
+FMOVQ 0(R6),F0
+FMOVQ 16(R6),F1
+FMOVQ 32(R6),F2
+FMOVQ 48(R6),F3
+FMOVQ 16(R12),F4
+FMOVQ 16(R12),F5
+FMOVQ 16(R12),F6
+FMOVQ 16(R12),F7
+FMOVQ 16(R12),F8
+
 repeat1:
-	cmhi_4s(9,0,27)
-	cmhi_4s(10,1,27)
-	cmhi_4s(11,2,27)
-	cmhi_4s(12,3,27)
-	FMOVQ 32(R12),F13
-	cmgt_4s(14,13,4)
-	cmgt_4s(15,13,5)
-	cmgt_4s(16,13,6)
-	cmgt_4s(17,13,7)
-	and_16b(9,9,14)
-	and_16b(10,10,15)
-	and_16b(11,11,16)
-	and_16b(12,12,17)
-	ushr_4s(14,0,1)
-	ushr_4s(15,1,1)
-	ushr_4s(16,2,1)
-	ushr_4s(17,3,1)
-	FMOVQ 48(R12),F18
-	and_16b(19,0,18)
-	and_16b(20,1,18)
-	and_16b(21,2,18)
-	and_16b(18,3,18)
-	sub_4s(19,0,19)
-	sub_4s(20,1,20)
-	sub_4s(21,2,21)
-	sub_4s(18,3,18)
-	FMOVQ 16(R12),F22
-	cmeq_4s(19,19,22)
-	cmeq_4s(20,20,22)
-	cmeq_4s(21,21,22)
-	cmeq_4s(18,18,22)
-	FMOVQ 64(R12),F23
-	mul_4s(24,0,23)
-	mul_4s(25,1,23)
-	mul_4s(26,2,23)
-	mul_4s(23,3,23)
-	add_4s(24,24,27)
-	add_4s(25,25,27)
-	add_4s(26,26,27)
-	add_4s(23,23,27)
-	bit_16b(24,14,19)
-	bit_16b(25,15,20)
-	bit_16b(26,16,21)
-	bit_16b(23,17,18)
-	add_4s(14,4,27)
-	add_4s(15,5,27)
-	add_4s(16,6,27)
-	add_4s(17,7,27)
-	bit_16b(0,24,9)
-	bit_16b(1,25,10)
-	bit_16b(2,26,11)
-	bit_16b(3,23,12)
-	bit_16b(4,14,9)
-	bit_16b(5,15,10)
-	bit_16b(6,16,11)
-	bit_16b(7,17,12)
-	add_4s(8,8,27)
-	FMOVQ 80(R12),F14
-	cmgt_4s(14,14,8)
-	orr_16b(9,9,10)
-	orr_16b(10,11,12)
-	orr_16b(9,9,10)
-	and_16b(9,14,9)
-	umaxp_4s(28,9,9)
-	FMOVD F28,R15
-	CBNZ R15,repeat1
-	cmhi_4s(0,0,27)
-	cmhi_4s(1,1,27)
-	cmhi_4s(2,2,27)
-	cmhi_4s(3,3,27)
-	FMOVQ 32(R12),F8
-	cmgt_4s(9,8,4)
-	cmgt_4s(10,8,5)
-	cmgt_4s(11,8,6)
-	cmgt_4s(8,8,7)
-	and_16b(0,0,9)
-	and_16b(1,1,10)
-	and_16b(2,2,11)
-	and_16b(3,3,8)
-	FMOVQ 16(R12),F8
-	bsl_16b(0,27,8)
-	bsl_16b(1,27,8)
-	bsl_16b(2,27,8)
-	bit_16b(8,27,3)
-	FMOVQ F4,0(R4)
-	FMOVQ F5,16(R4)
-	FMOVQ F6,32(R4)
-	FMOVQ F7,48(R4)
-	VUZP1 V0.H8,V0.H8,V3.H8
-	VUZP1 V3.B16,V3.B16,V3.B16
-	FMOVS F3,0(R5)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,4(R5)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,8(R5)
-	VUZP1 V8.H8,V8.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,12(R5)
+cmhi_4s(9,0,27)
+cmhi_4s(10,1,27)
+cmhi_4s(11,2,27)
+cmhi_4s(12,3,27)
+FMOVQ 32(R12),F13
+cmgt_4s(14,13,4)
+cmgt_4s(15,13,5)
+cmgt_4s(16,13,6)
+cmgt_4s(17,13,7)
+and_16b(9,9,14)
+and_16b(10,10,15)
+and_16b(11,11,16)
+and_16b(12,12,17)
+ushr_4s(14,0,1)
+ushr_4s(15,1,1)
+ushr_4s(16,2,1)
+ushr_4s(17,3,1)
+FMOVQ 48(R12),F18
+and_16b(19,0,18)
+and_16b(20,1,18)
+and_16b(21,2,18)
+and_16b(18,3,18)
+sub_4s(19,0,19)
+sub_4s(20,1,20)
+sub_4s(21,2,21)
+sub_4s(18,3,18)
+FMOVQ 16(R12),F22
+cmeq_4s(19,19,22)
+cmeq_4s(20,20,22)
+cmeq_4s(21,21,22)
+cmeq_4s(18,18,22)
+FMOVQ 64(R12),F23
+mul_4s(24,0,23)
+mul_4s(25,1,23)
+mul_4s(26,2,23)
+mul_4s(23,3,23)
+add_4s(24,24,27)
+add_4s(25,25,27)
+add_4s(26,26,27)
+add_4s(23,23,27)
+bit_16b(24,14,19)
+bit_16b(25,15,20)
+bit_16b(26,16,21)
+bit_16b(23,17,18)
+add_4s(14,4,27)
+add_4s(15,5,27)
+add_4s(16,6,27)
+add_4s(17,7,27)
+bit_16b(0,24,9)
+bit_16b(1,25,10)
+bit_16b(2,26,11)
+bit_16b(3,23,12)
+bit_16b(4,14,9)
+bit_16b(5,15,10)
+bit_16b(6,16,11)
+bit_16b(7,17,12)
+add_4s(8,8,27)
+FMOVQ 80(R12),F14
+cmgt_4s(14,14,8)
+orr_16b(9,9,10)
+orr_16b(10,11,12)
+orr_16b(9,9,10)
+and_16b(9,14,9)
+umaxp_4s(28,9,9)
+FMOVD F28,R15
+CBNZ R15,repeat1
+cmhi_4s(0,0,27)
+cmhi_4s(1,1,27)
+cmhi_4s(2,2,27)
+cmhi_4s(3,3,27)
+FMOVQ 32(R12),F8
+cmgt_4s(9,8,4)
+cmgt_4s(10,8,5)
+cmgt_4s(11,8,6)
+cmgt_4s(8,8,7)
+and_16b(0,0,9)
+and_16b(1,1,10)
+and_16b(2,2,11)
+and_16b(3,3,8)
+FMOVQ 16(R12),F8
+bsl_16b(0,27,8)
+bsl_16b(1,27,8)
+bsl_16b(2,27,8)
+bit_16b(8,27,3)
+FMOVQ F4,0(R4)
+FMOVQ F5,16(R4)
+FMOVQ F6,32(R4)
+FMOVQ F7,48(R4)
+VUZP1 V0.H8,V0.H8,V3.H8
+VUZP1 V3.B16,V3.B16,V3.B16
+FMOVS F3,0(R5)
+VUZP1 V1.H8,V1.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,4(R5)
+VUZP1 V2.H8,V2.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,8(R5)
+VUZP1 V8.H8,V8.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,12(R5)
+
 next:
-	ADD $64,R4,R4
-	ADD $16,R5,R5
-	ADD $64,R6,R6
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $16,R5,R5
+ADD $64,R6,R6
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	FMOVQ 0(R12),F0
-	FMOVQ F0,48(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+FMOVQ 0(R12),F0
+FMOVQ F0,48(R3)
+ADD $0,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	CMP $1,R2
-	BGE copy2
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
+SUB $1,R2,R2
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+CMP $1,R2
+BGE copy2
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+
 single:
-	FMOVQ 0(R6),F0
-	FMOVQ 16(R12),F1
-	FMOVQ 16(R12),F2
+FMOVQ 0(R6),F0
+FMOVQ 16(R12),F1
+FMOVQ 16(R12),F2
+
 repeat3:
-	FMOVQ 0(R12),F3
-	cmhi_4s(4,0,3)
-	FMOVQ 32(R12),F5
-	cmgt_4s(6,5,1)
-	and_16b(4,4,6)
-	ushr_4s(6,0,1)
-	FMOVQ 48(R12),F7
-	and_16b(7,0,7)
-	sub_4s(7,0,7)
-	FMOVQ 16(R12),F8
-	cmeq_4s(7,7,8)
-	FMOVQ 64(R12),F9
-	mul_4s(9,0,9)
-	add_4s(9,9,3)
-	bit_16b(9,6,7)
-	add_4s(6,1,3)
-	bit_16b(0,9,4)
-	bit_16b(1,6,4)
-	add_4s(2,2,3)
-	FMOVQ 80(R12),F6
-	cmgt_4s(6,6,2)
-	and_16b(4,6,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,repeat3
-	FMOVQ 0(R12),F2
-	cmhi_4s(0,0,2)
-	FMOVQ 32(R12),F3
-	cmgt_4s(3,3,1)
-	and_16b(0,0,3)
-	FMOVQ 16(R12),F3
-	bif_16b(2,3,0)
-	FMOVQ F1,0(R4)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R5)
-	ADD $16,R4,R4
-	ADD $4,R5,R5
-	ADD $16,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R12),F3
+cmhi_4s(4,0,3)
+FMOVQ 32(R12),F5
+cmgt_4s(6,5,1)
+and_16b(4,4,6)
+ushr_4s(6,0,1)
+FMOVQ 48(R12),F7
+and_16b(7,0,7)
+sub_4s(7,0,7)
+FMOVQ 16(R12),F8
+cmeq_4s(7,7,8)
+FMOVQ 64(R12),F9
+mul_4s(9,0,9)
+add_4s(9,9,3)
+bit_16b(9,6,7)
+add_4s(6,1,3)
+bit_16b(0,9,4)
+bit_16b(1,6,4)
+add_4s(2,2,3)
+FMOVQ 80(R12),F6
+cmgt_4s(6,6,2)
+and_16b(4,6,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,repeat3
+FMOVQ 0(R12),F2
+cmhi_4s(0,0,2)
+FMOVQ 32(R12),F3
+cmgt_4s(3,3,1)
+and_16b(0,0,3)
+FMOVQ 16(R12),F3
+bif_16b(2,3,0)
+FMOVQ F1,0(R4)
+VUZP1 V2.H8,V2.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R5)
+ADD $16,R4,R4
+ADD $4,R5,R5
+ADD $16,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	ADD R2<<0,R3,R13
-	MOVB 32(R13),R14
-	ADD R2<<0,R5,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+ADD R2<<0,R3,R13
+MOVB 32(R13),R14
+ADD R2<<0,R5,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
 
 #define SYMBOL devmath_Collatz_0_<>
 PAIRS(0,0x100000001,0x0)
@@ -655,335 +681,347 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·devmath_Escape_0_NEON(SB),$192-48
-	MOVD y0+0(FP),R4
-	MOVD doubt+8(FP),R5
-	MOVD x0+16(FP),R6
-	MOVD x1+24(FP),R7
-	MOVD x2+32(FP),R8
-	MOVD count+40(FP),R0
-	ADD $16,RSP,R3
-	MOVD $devmath_Escape_0_<>(SB),R12
+MOVD y0+0(FP),R4
+MOVD doubt+8(FP),R5
+MOVD x0+16(FP),R6
+MOVD x1+24(FP),R7
+MOVD x2+32(FP),R8
+MOVD count+40(FP),R0
+ADD $16,RSP,R3
+MOVD $devmath_Escape_0_<>(SB),R12
+
 blocks:
-	CMP $12,R0
-	BLT singles
+CMP $12,R0
+BLT singles
+
 block:
-	FMOVQ 0(R6),F0
-	FMOVQ 16(R6),F1
-	FMOVQ 32(R6),F2
-	FMOVQ 0(R7),F3
-	FMOVQ 16(R7),F4
-	FMOVQ 32(R7),F5
-	VLD1R (R8),[V6.S4]
-	FMOVQ 0(R12),F7
-	cmgt_4s(8,6,7)
-	fmul_4s(9,0,0)
-	fmul_4s(10,1,1)
-	fmul_4s(11,2,2)
-	fmul_4s(12,3,3)
-	fmul_4s(13,4,4)
-	fmul_4s(14,5,5)
-	fadd_4s(9,9,12)
-	fadd_4s(10,10,13)
-	fadd_4s(11,11,14)
-	FMOVQ 16(R12),F12
-	fcmgt_4s(9,9,12)
-	fcmgt_4s(10,10,12)
-	fcmgt_4s(11,11,12)
-	mvn_16b(9,9)
-	mvn_16b(10,10)
-	mvn_16b(11,11)
-	and_16b(9,8,9)
-	and_16b(10,8,10)
-	and_16b(8,8,11)
-	VMOV V0.B16,V11.B16
-	VMOV V1.B16,V13.B16
-	VMOV V2.B16,V14.B16
-	VMOV V3.B16,V15.B16
-	VMOV V4.B16,V16.B16
-	VMOV V5.B16,V17.B16
-	VMOV V7.B16,V18.B16
-	VMOV V7.B16,V19.B16
-	VMOV V7.B16,V20.B16
-	VMOV V7.B16,V21.B16
+FMOVQ 0(R6),F0
+FMOVQ 16(R6),F1
+FMOVQ 32(R6),F2
+FMOVQ 0(R7),F3
+FMOVQ 16(R7),F4
+FMOVQ 32(R7),F5
+VLD1R (R8),[V6.S4]
+FMOVQ 0(R12),F7
+cmgt_4s(8,6,7)
+fmul_4s(9,0,0)
+fmul_4s(10,1,1)
+fmul_4s(11,2,2)
+fmul_4s(12,3,3)
+fmul_4s(13,4,4)
+fmul_4s(14,5,5)
+fadd_4s(9,9,12)
+fadd_4s(10,10,13)
+fadd_4s(11,11,14)
+FMOVQ 16(R12),F12
+fcmgt_4s(9,9,12)
+fcmgt_4s(10,10,12)
+fcmgt_4s(11,11,12)
+mvn_16b(9,9)
+mvn_16b(10,10)
+mvn_16b(11,11)
+and_16b(9,8,9)
+and_16b(10,8,10)
+and_16b(8,8,11)
+VMOV V0.B16,V11.B16
+VMOV V1.B16,V13.B16
+VMOV V2.B16,V14.B16
+VMOV V3.B16,V15.B16
+VMOV V4.B16,V16.B16
+VMOV V5.B16,V17.B16
+VMOV V7.B16,V18.B16
+VMOV V7.B16,V19.B16
+VMOV V7.B16,V20.B16
+VMOV V7.B16,V21.B16
+
 repeat1:
-	cmgt_4s(7,6,18)
-	cmgt_4s(12,6,19)
-	cmgt_4s(22,6,20)
-	fmul_4s(23,11,11)
-	fmul_4s(24,13,13)
-	fmul_4s(25,14,14)
-	fmul_4s(26,15,15)
-	fmul_4s(27,16,16)
-	FMOVQ F8,96(R3)
-	fmul_4s(8,17,17)
-	FMOVQ F10,112(R3)
-	fadd_4s(10,23,26)
-	FMOVQ F9,128(R3)
-	fadd_4s(9,24,27)
-	FMOVQ F6,144(R3)
-	fadd_4s(6,25,8)
-	FMOVQ F21,160(R3)
-	FMOVQ 16(R12),F21
-	fcmgt_4s(10,10,21)
-	fcmgt_4s(9,9,21)
-	fcmgt_4s(6,6,21)
-	mvn_16b(10,10)
-	mvn_16b(9,9)
-	mvn_16b(6,6)
-	and_16b(7,7,10)
-	and_16b(9,12,9)
-	and_16b(6,22,6)
-	fsub_4s(10,23,26)
-	fsub_4s(12,24,27)
-	fsub_4s(8,25,8)
-	fadd_4s(10,0,10)
-	fadd_4s(12,1,12)
-	fadd_4s(8,2,8)
-	FMOVQ 32(R12),F22
-	fmul_4s(23,11,22)
-	fmul_4s(24,13,22)
-	fmul_4s(22,14,22)
-	fmul_4s(23,15,23)
-	fmul_4s(24,16,24)
-	fmul_4s(22,17,22)
-	fadd_4s(23,3,23)
-	fadd_4s(24,4,24)
-	fadd_4s(22,5,22)
-	FMOVQ 48(R12),F25
-	add_4s(26,18,25)
-	add_4s(27,19,25)
-	add_4s(21,20,25)
-	bit_16b(11,10,7)
-	bit_16b(13,12,9)
-	bit_16b(14,8,6)
-	bit_16b(15,23,7)
-	bit_16b(16,24,9)
-	bit_16b(17,22,6)
-	bit_16b(18,26,7)
-	bit_16b(19,27,9)
-	bit_16b(20,21,6)
-	FMOVQ 160(R3),F8
-	add_4s(21,8,25)
-	FMOVQ 64(R12),F8
-	cmgt_4s(8,8,21)
-	orr_16b(6,9,6)
-	orr_16b(6,7,6)
-	and_16b(6,8,6)
-	umaxp_4s(28,6,6)
-	FMOVD F28,R15
-	FMOVQ 112(R3),F10
-	FMOVQ 128(R3),F9
-	FMOVQ 96(R3),F8
-	FMOVQ 144(R3),F6
-	CBNZ R15,repeat1
-	fcmeq_4s(0,11,11)
-	mvn_16b(0,0)
-	fcmeq_4s(1,13,13)
-	mvn_16b(1,1)
-	fcmeq_4s(2,14,14)
-	mvn_16b(2,2)
-	and_16b(0,0,9)
-	and_16b(1,1,10)
-	and_16b(2,2,8)
-	FMOVQ 80(R12),F3
-	bit_16b(11,3,0)
-	bit_16b(13,3,1)
-	bit_16b(14,3,2)
-	fcmeq_4s(0,15,15)
-	mvn_16b(0,0)
-	fcmeq_4s(1,16,16)
-	mvn_16b(1,1)
-	fcmeq_4s(2,17,17)
-	mvn_16b(2,2)
-	and_16b(0,0,9)
-	and_16b(1,1,10)
-	and_16b(2,2,8)
-	bit_16b(15,3,0)
-	bit_16b(16,3,1)
-	bit_16b(17,3,2)
-	cmgt_4s(0,6,18)
-	cmgt_4s(1,6,19)
-	cmgt_4s(2,6,20)
-	bif_16b(18,6,0)
-	bif_16b(19,6,1)
-	bit_16b(6,20,2)
-	fmul_4s(3,11,11)
-	fmul_4s(4,13,13)
-	fmul_4s(5,14,14)
-	fmul_4s(7,15,15)
-	fmul_4s(8,16,16)
-	fmul_4s(9,17,17)
-	fadd_4s(3,3,7)
-	fadd_4s(4,4,8)
-	fadd_4s(5,5,9)
-	FMOVQ 16(R12),F7
-	fcmgt_4s(3,3,7)
-	fcmgt_4s(4,4,7)
-	fcmgt_4s(5,5,7)
-	mvn_16b(3,3)
-	mvn_16b(4,4)
-	mvn_16b(5,5)
-	and_16b(0,0,3)
-	and_16b(1,1,4)
-	and_16b(2,2,5)
-	FMOVQ 48(R12),F3
-	FMOVQ 0(R12),F4
-	bsl_16b(0,3,4)
-	bsl_16b(1,3,4)
-	bit_16b(4,3,2)
-	FMOVQ F18,0(R4)
-	FMOVQ F19,16(R4)
-	FMOVQ F6,32(R4)
-	VUZP1 V0.H8,V0.H8,V2.H8
-	VUZP1 V2.B16,V2.B16,V2.B16
-	FMOVS F2,0(R5)
-	VUZP1 V1.H8,V1.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,4(R5)
-	VUZP1 V4.H8,V4.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,8(R5)
+cmgt_4s(7,6,18)
+cmgt_4s(12,6,19)
+cmgt_4s(22,6,20)
+fmul_4s(23,11,11)
+fmul_4s(24,13,13)
+fmul_4s(25,14,14)
+fmul_4s(26,15,15)
+fmul_4s(27,16,16)
+FMOVQ F8,96(R3)
+fmul_4s(8,17,17)
+FMOVQ F10,112(R3)
+fadd_4s(10,23,26)
+FMOVQ F9,128(R3)
+fadd_4s(9,24,27)
+FMOVQ F6,144(R3)
+fadd_4s(6,25,8)
+FMOVQ F21,160(R3)
+FMOVQ 16(R12),F21
+fcmgt_4s(10,10,21)
+fcmgt_4s(9,9,21)
+fcmgt_4s(6,6,21)
+mvn_16b(10,10)
+mvn_16b(9,9)
+mvn_16b(6,6)
+and_16b(7,7,10)
+and_16b(9,12,9)
+and_16b(6,22,6)
+fsub_4s(10,23,26)
+fsub_4s(12,24,27)
+fsub_4s(8,25,8)
+fadd_4s(10,0,10)
+fadd_4s(12,1,12)
+fadd_4s(8,2,8)
+FMOVQ 32(R12),F22
+fmul_4s(23,11,22)
+fmul_4s(24,13,22)
+fmul_4s(22,14,22)
+fmul_4s(23,15,23)
+fmul_4s(24,16,24)
+fmul_4s(22,17,22)
+fadd_4s(23,3,23)
+fadd_4s(24,4,24)
+fadd_4s(22,5,22)
+FMOVQ 48(R12),F25
+add_4s(26,18,25)
+add_4s(27,19,25)
+add_4s(21,20,25)
+bit_16b(11,10,7)
+bit_16b(13,12,9)
+bit_16b(14,8,6)
+bit_16b(15,23,7)
+bit_16b(16,24,9)
+bit_16b(17,22,6)
+bit_16b(18,26,7)
+bit_16b(19,27,9)
+bit_16b(20,21,6)
+FMOVQ 160(R3),F8
+add_4s(21,8,25)
+FMOVQ 64(R12),F8
+cmgt_4s(8,8,21)
+orr_16b(6,9,6)
+orr_16b(6,7,6)
+and_16b(6,8,6)
+umaxp_4s(28,6,6)
+FMOVD F28,R15
+FMOVQ 112(R3),F10
+FMOVQ 128(R3),F9
+FMOVQ 96(R3),F8
+FMOVQ 144(R3),F6
+CBNZ R15,repeat1
+fcmeq_4s(0,11,11)
+mvn_16b(0,0)
+fcmeq_4s(1,13,13)
+mvn_16b(1,1)
+fcmeq_4s(2,14,14)
+mvn_16b(2,2)
+and_16b(0,0,9)
+and_16b(1,1,10)
+and_16b(2,2,8)
+FMOVQ 80(R12),F3
+bit_16b(11,3,0)
+bit_16b(13,3,1)
+bit_16b(14,3,2)
+fcmeq_4s(0,15,15)
+mvn_16b(0,0)
+fcmeq_4s(1,16,16)
+mvn_16b(1,1)
+fcmeq_4s(2,17,17)
+mvn_16b(2,2)
+and_16b(0,0,9)
+and_16b(1,1,10)
+and_16b(2,2,8)
+bit_16b(15,3,0)
+bit_16b(16,3,1)
+bit_16b(17,3,2)
+cmgt_4s(0,6,18)
+cmgt_4s(1,6,19)
+cmgt_4s(2,6,20)
+bif_16b(18,6,0)
+bif_16b(19,6,1)
+bit_16b(6,20,2)
+fmul_4s(3,11,11)
+fmul_4s(4,13,13)
+fmul_4s(5,14,14)
+fmul_4s(7,15,15)
+fmul_4s(8,16,16)
+fmul_4s(9,17,17)
+fadd_4s(3,3,7)
+fadd_4s(4,4,8)
+fadd_4s(5,5,9)
+FMOVQ 16(R12),F7
+fcmgt_4s(3,3,7)
+fcmgt_4s(4,4,7)
+fcmgt_4s(5,5,7)
+mvn_16b(3,3)
+mvn_16b(4,4)
+mvn_16b(5,5)
+and_16b(0,0,3)
+and_16b(1,1,4)
+and_16b(2,2,5)
+FMOVQ 48(R12),F3
+FMOVQ 0(R12),F4
+bsl_16b(0,3,4)
+bsl_16b(1,3,4)
+bit_16b(4,3,2)
+FMOVQ F18,0(R4)
+FMOVQ F19,16(R4)
+FMOVQ F6,32(R4)
+VUZP1 V0.H8,V0.H8,V2.H8
+VUZP1 V2.B16,V2.B16,V2.B16
+FMOVS F2,0(R5)
+VUZP1 V1.H8,V1.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,4(R5)
+VUZP1 V4.H8,V4.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,8(R5)
+
 next:
-	ADD $48,R4,R4
-	ADD $12,R5,R5
-	ADD $48,R6,R6
-	ADD $48,R7,R7
-	SUB $12,R0,R0
-	CMP $12,R0
-	BGE block
+ADD $48,R4,R4
+ADD $12,R5,R5
+ADD $48,R6,R6
+ADD $48,R7,R7
+SUB $12,R0,R0
+CMP $12,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	FMOVQ 96(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 96(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+FMOVQ 96(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 96(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	ADD R2<<2,R7,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,64(R13)
-	CMP $1,R2
-	BGE copy2
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
+SUB $1,R2,R2
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+ADD R2<<2,R7,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,64(R13)
+CMP $1,R2
+BGE copy2
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+
 single:
-	FMOVQ 0(R6),F0
-	FMOVQ 0(R7),F1
-	VLD1R (R8),[V2.S4]
-	FMOVQ 0(R12),F3
-	cmgt_4s(4,2,3)
-	fmul_4s(5,0,0)
-	fmul_4s(6,1,1)
-	fadd_4s(5,5,6)
-	FMOVQ 16(R12),F6
-	fcmgt_4s(5,5,6)
-	mvn_16b(5,5)
-	and_16b(4,4,5)
-	VMOV V0.B16,V5.B16
-	VMOV V1.B16,V7.B16
-	VMOV V3.B16,V8.B16
-	VMOV V3.B16,V9.B16
+FMOVQ 0(R6),F0
+FMOVQ 0(R7),F1
+VLD1R (R8),[V2.S4]
+FMOVQ 0(R12),F3
+cmgt_4s(4,2,3)
+fmul_4s(5,0,0)
+fmul_4s(6,1,1)
+fadd_4s(5,5,6)
+FMOVQ 16(R12),F6
+fcmgt_4s(5,5,6)
+mvn_16b(5,5)
+and_16b(4,4,5)
+VMOV V0.B16,V5.B16
+VMOV V1.B16,V7.B16
+VMOV V3.B16,V8.B16
+VMOV V3.B16,V9.B16
+
 repeat3:
-	cmgt_4s(3,2,8)
-	fmul_4s(6,5,5)
-	fmul_4s(10,7,7)
-	fadd_4s(11,6,10)
-	FMOVQ 16(R12),F12
-	fcmgt_4s(11,11,12)
-	mvn_16b(11,11)
-	and_16b(3,3,11)
-	fsub_4s(6,6,10)
-	fadd_4s(6,0,6)
-	FMOVQ 32(R12),F10
-	fmul_4s(10,5,10)
-	fmul_4s(10,7,10)
-	fadd_4s(10,1,10)
-	FMOVQ 48(R12),F11
-	add_4s(13,8,11)
-	bit_16b(5,6,3)
-	bit_16b(7,10,3)
-	bit_16b(8,13,3)
-	add_4s(9,9,11)
-	FMOVQ 64(R12),F6
-	cmgt_4s(6,6,9)
-	and_16b(3,6,3)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,repeat3
-	fcmeq_4s(0,5,5)
-	mvn_16b(0,0)
-	and_16b(0,0,4)
-	FMOVQ 80(R12),F1
-	bit_16b(5,1,0)
-	fcmeq_4s(0,7,7)
-	mvn_16b(0,0)
-	and_16b(0,0,4)
-	bit_16b(7,1,0)
-	cmgt_4s(0,2,8)
-	bit_16b(2,8,0)
-	fmul_4s(1,5,5)
-	fmul_4s(3,7,7)
-	fadd_4s(1,1,3)
-	FMOVQ 16(R12),F3
-	fcmgt_4s(1,1,3)
-	mvn_16b(1,1)
-	and_16b(0,0,1)
-	FMOVQ 48(R12),F1
-	FMOVQ 0(R12),F3
-	bsl_16b(0,1,3)
-	FMOVQ F2,0(R4)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	VUZP1 V1.B16,V1.B16,V1.B16
-	FMOVS F1,0(R5)
-	ADD $16,R4,R4
-	ADD $4,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+cmgt_4s(3,2,8)
+fmul_4s(6,5,5)
+fmul_4s(10,7,7)
+fadd_4s(11,6,10)
+FMOVQ 16(R12),F12
+fcmgt_4s(11,11,12)
+mvn_16b(11,11)
+and_16b(3,3,11)
+fsub_4s(6,6,10)
+fadd_4s(6,0,6)
+FMOVQ 32(R12),F10
+fmul_4s(10,5,10)
+fmul_4s(10,7,10)
+fadd_4s(10,1,10)
+FMOVQ 48(R12),F11
+add_4s(13,8,11)
+bit_16b(5,6,3)
+bit_16b(7,10,3)
+bit_16b(8,13,3)
+add_4s(9,9,11)
+FMOVQ 64(R12),F6
+cmgt_4s(6,6,9)
+and_16b(3,6,3)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,repeat3
+fcmeq_4s(0,5,5)
+mvn_16b(0,0)
+and_16b(0,0,4)
+FMOVQ 80(R12),F1
+bit_16b(5,1,0)
+fcmeq_4s(0,7,7)
+mvn_16b(0,0)
+and_16b(0,0,4)
+bit_16b(7,1,0)
+cmgt_4s(0,2,8)
+bit_16b(2,8,0)
+fmul_4s(1,5,5)
+fmul_4s(3,7,7)
+fadd_4s(1,1,3)
+FMOVQ 16(R12),F3
+fcmgt_4s(1,1,3)
+mvn_16b(1,1)
+and_16b(0,0,1)
+FMOVQ 48(R12),F1
+FMOVQ 0(R12),F3
+bsl_16b(0,1,3)
+FMOVQ F2,0(R4)
+VUZP1 V0.H8,V0.H8,V1.H8
+VUZP1 V1.B16,V1.B16,V1.B16
+FMOVS F1,0(R5)
+ADD $16,R4,R4
+ADD $4,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	ADD R2<<0,R3,R13
-	MOVB 32(R13),R14
-	ADD R2<<0,R5,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+ADD R2<<0,R3,R13
+MOVB 32(R13),R14
+ADD R2<<0,R5,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
 
 #define SYMBOL devmath_Escape_0_<>
 PAIRS(0,0x0,0x4080000040800000)
@@ -995,356 +1033,366 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$112
 #undef SYMBOL
 
 TEXT ·devmath_Grey_0_NEON(SB),$96-40
-	MOVD y0+0(FP),R4
-	MOVD x0+8(FP),R5
-	MOVD x1+16(FP),R6
-	MOVD x2+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $devmath_Grey_0_<>(SB),R12
+MOVD y0+0(FP),R4
+MOVD x0+8(FP),R5
+MOVD x1+16(FP),R6
+MOVD x2+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $devmath_Grey_0_<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
-	FMOVQ 80(R12),F22
-	FMOVQ 96(R12),F21
-	FMOVQ 112(R12),F20
-	FMOVQ 0(R12),F19
-	FMOVQ 128(R12),F18
-	FMOVQ 144(R12),F17
-	FMOVQ 160(R12),F16
-	FMOVQ 176(R12),F15
-	FMOVQ 192(R12),F14
-	FMOVQ 208(R12),F13
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+FMOVQ 80(R12),F22
+FMOVQ 96(R12),F21
+FMOVQ 112(R12),F20
+FMOVQ 0(R12),F19
+FMOVQ 128(R12),F18
+FMOVQ 144(R12),F17
+FMOVQ 160(R12),F16
+FMOVQ 176(R12),F15
+FMOVQ 192(R12),F14
+FMOVQ 208(R12),F13
+
 block:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	FMOVS 4(R5),F1
-	uxtl_8h(1,1)
-	uxtl_4s(1,1)
-	FMOVS 0(R6),F2
-	uxtl_8h(2,2)
-	uxtl_4s(2,2)
-	FMOVS 4(R6),F3
-	uxtl_8h(3,3)
-	uxtl_4s(3,3)
-	FMOVS 0(R7),F4
-	uxtl_8h(4,4)
-	uxtl_4s(4,4)
-	FMOVS 4(R7),F5
-	uxtl_8h(5,5)
-	uxtl_4s(5,5)
-	scvtf_4s(0,0)
-	scvtf_4s(1,1)
-	fmul_4s(0,0,18)
-	fmul_4s(1,1,18)
-	scvtf_4s(2,2)
-	scvtf_4s(3,3)
-	fmul_4s(2,2,17)
-	fmul_4s(3,3,17)
-	fadd_4s(0,0,2)
-	fadd_4s(1,1,3)
-	scvtf_4s(2,4)
-	scvtf_4s(3,5)
-	fmul_4s(2,2,16)
-	fmul_4s(3,3,16)
-	fadd_4s(0,0,2)
-	fadd_4s(1,1,3)
-	fmul_4s(0,0,15)
-	fmul_4s(1,1,15)
-	frintz_4s(2,0)
-	frintz_4s(3,1)
-	fcmge_4s(4,2,14)
-	fcmge_4s(5,3,14)
-	fcmgt_4s(6,2,25)
-	bsl_16b(6,2,25)
-	fcmgt_4s(7,3,25)
-	bsl_16b(7,3,25)
-	fcvtzs_4s(6,6)
-	fcvtzs_4s(7,7)
-	bit_16b(6,13,4)
-	bit_16b(7,13,5)
-	fcmeq_4s(2,2,2)
-	fcmeq_4s(3,3,3)
-	bif_16b(6,27,2)
-	bif_16b(7,27,3)
-	cmhi_4s(2,24,6)
-	cmhi_4s(3,24,7)
-	and_16b(4,6,23)
-	mul_4s(4,4,22)
-	orr_16b(4,4,21)
-	ADD $224,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
-	eor_16b(4,4,20)
-	ADD $288,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	orr_16b(4,5,4)
-	and_16b(5,7,23)
-	mul_4s(5,5,22)
-	orr_16b(5,5,21)
-	ADD $224,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
-	eor_16b(5,5,20)
-	ADD $288,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
-	orr_16b(5,8,5)
-	bif_16b(4,27,2)
-	bif_16b(5,27,3)
-	FMOVQ 352(R12),F2
-	add_4s(3,6,2)
-	add_4s(2,7,2)
-	cmhi_4s(8,24,3)
-	cmhi_4s(9,24,2)
-	and_16b(3,3,23)
-	mul_4s(3,3,22)
-	orr_16b(3,3,21)
-	ADD $224,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	eor_16b(3,3,20)
-	ADD $288,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
-	orr_16b(3,10,3)
-	and_16b(2,2,23)
-	mul_4s(2,2,22)
-	orr_16b(2,2,21)
-	ADD $224,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	eor_16b(2,2,20)
-	ADD $288,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
-	orr_16b(2,10,2)
-	bif_16b(3,27,8)
-	bif_16b(2,27,9)
-	fsub_4s(3,3,4)
-	fsub_4s(2,2,5)
-	sshr_4s(8,6,16)
-	sshr_4s(9,7,16)
-	scvtf_4s(8,8)
-	scvtf_4s(9,9)
-	FMOVQ 368(R12),F10
-	fmul_4s(8,8,10)
-	fmul_4s(9,9,10)
-	FMOVQ 384(R12),F10
-	and_16b(6,6,10)
-	and_16b(7,7,10)
-	scvtf_4s(6,6)
-	scvtf_4s(7,7)
-	fadd_4s(6,8,6)
-	fadd_4s(7,9,7)
-	fsub_4s(0,0,6)
-	fsub_4s(1,1,7)
-	fmul_4s(0,3,0)
-	fmul_4s(1,2,1)
-	fadd_4s(0,4,0)
-	fadd_4s(1,5,1)
-	fmul_4s(0,0,26)
-	fmul_4s(1,1,26)
-	FMOVQ 400(R12),F2
-	fadd_4s(0,0,2)
-	fadd_4s(1,1,2)
-	frintz_4s(0,0)
-	frintz_4s(1,1)
-	fcmgt_4s(2,0,19)
-	bsl_16b(2,0,19)
-	fcmgt_4s(3,1,19)
-	bsl_16b(3,1,19)
-	fcmgt_4s(4,26,2)
-	bif_16b(2,26,4)
-	fcmgt_4s(4,26,3)
-	bif_16b(3,26,4)
-	fcvtzs_4s(2,2)
-	fcvtzs_4s(3,3)
-	fcmeq_4s(0,0,0)
-	fcmeq_4s(1,1,1)
-	bif_16b(2,27,0)
-	bif_16b(3,27,1)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R4)
-	VUZP1 V3.H8,V3.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,4(R4)
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+FMOVS 4(R5),F1
+uxtl_8h(1,1)
+uxtl_4s(1,1)
+FMOVS 0(R6),F2
+uxtl_8h(2,2)
+uxtl_4s(2,2)
+FMOVS 4(R6),F3
+uxtl_8h(3,3)
+uxtl_4s(3,3)
+FMOVS 0(R7),F4
+uxtl_8h(4,4)
+uxtl_4s(4,4)
+FMOVS 4(R7),F5
+uxtl_8h(5,5)
+uxtl_4s(5,5)
+scvtf_4s(0,0)
+scvtf_4s(1,1)
+fmul_4s(0,0,18)
+fmul_4s(1,1,18)
+scvtf_4s(2,2)
+scvtf_4s(3,3)
+fmul_4s(2,2,17)
+fmul_4s(3,3,17)
+fadd_4s(0,0,2)
+fadd_4s(1,1,3)
+scvtf_4s(2,4)
+scvtf_4s(3,5)
+fmul_4s(2,2,16)
+fmul_4s(3,3,16)
+fadd_4s(0,0,2)
+fadd_4s(1,1,3)
+fmul_4s(0,0,15)
+fmul_4s(1,1,15)
+frintz_4s(2,0)
+frintz_4s(3,1)
+fcmge_4s(4,2,14)
+fcmge_4s(5,3,14)
+fcmgt_4s(6,2,25)
+bsl_16b(6,2,25)
+fcmgt_4s(7,3,25)
+bsl_16b(7,3,25)
+fcvtzs_4s(6,6)
+fcvtzs_4s(7,7)
+bit_16b(6,13,4)
+bit_16b(7,13,5)
+fcmeq_4s(2,2,2)
+fcmeq_4s(3,3,3)
+bif_16b(6,27,2)
+bif_16b(7,27,3)
+cmhi_4s(2,24,6)
+cmhi_4s(3,24,7)
+and_16b(4,6,23)
+mul_4s(4,4,22)
+orr_16b(4,4,21)
+ADD $224,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+eor_16b(4,4,20)
+ADD $288,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+orr_16b(4,5,4)
+and_16b(5,7,23)
+mul_4s(5,5,22)
+orr_16b(5,5,21)
+ADD $224,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+eor_16b(5,5,20)
+ADD $288,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+orr_16b(5,8,5)
+bif_16b(4,27,2)
+bif_16b(5,27,3)
+FMOVQ 352(R12),F2
+add_4s(3,6,2)
+add_4s(2,7,2)
+cmhi_4s(8,24,3)
+cmhi_4s(9,24,2)
+and_16b(3,3,23)
+mul_4s(3,3,22)
+orr_16b(3,3,21)
+ADD $224,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+eor_16b(3,3,20)
+ADD $288,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+orr_16b(3,10,3)
+and_16b(2,2,23)
+mul_4s(2,2,22)
+orr_16b(2,2,21)
+ADD $224,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+eor_16b(2,2,20)
+ADD $288,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+orr_16b(2,10,2)
+bif_16b(3,27,8)
+bif_16b(2,27,9)
+fsub_4s(3,3,4)
+fsub_4s(2,2,5)
+sshr_4s(8,6,16)
+sshr_4s(9,7,16)
+scvtf_4s(8,8)
+scvtf_4s(9,9)
+FMOVQ 368(R12),F10
+fmul_4s(8,8,10)
+fmul_4s(9,9,10)
+FMOVQ 384(R12),F10
+and_16b(6,6,10)
+and_16b(7,7,10)
+scvtf_4s(6,6)
+scvtf_4s(7,7)
+fadd_4s(6,8,6)
+fadd_4s(7,9,7)
+fsub_4s(0,0,6)
+fsub_4s(1,1,7)
+fmul_4s(0,3,0)
+fmul_4s(1,2,1)
+fadd_4s(0,4,0)
+fadd_4s(1,5,1)
+fmul_4s(0,0,26)
+fmul_4s(1,1,26)
+FMOVQ 400(R12),F2
+fadd_4s(0,0,2)
+fadd_4s(1,1,2)
+frintz_4s(0,0)
+frintz_4s(1,1)
+fcmgt_4s(2,0,19)
+bsl_16b(2,0,19)
+fcmgt_4s(3,1,19)
+bsl_16b(3,1,19)
+fcmgt_4s(4,26,2)
+bif_16b(2,26,4)
+fcmgt_4s(4,26,3)
+bif_16b(3,26,4)
+fcvtzs_4s(2,2)
+fcvtzs_4s(3,3)
+fcmeq_4s(0,0,0)
+fcmeq_4s(1,1,1)
+bif_16b(2,27,0)
+bif_16b(3,27,1)
+VUZP1 V2.H8,V2.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R4)
+VUZP1 V3.H8,V3.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,4(R4)
+
 next:
-	ADD $8,R4,R4
-	ADD $8,R5,R5
-	ADD $8,R6,R6
-	ADD $8,R7,R7
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $8,R4,R4
+ADD $8,R5,R5
+ADD $8,R6,R6
+ADD $8,R7,R7
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $2,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $2,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 352(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 352(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 352(R12),F0
-	FMOVQ F0,64(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 352(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 352(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 352(R12),F0
+FMOVQ F0,64(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<0,R5,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,32(R13)
-	ADD R2<<0,R6,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,48(R13)
-	ADD R2<<0,R7,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,64(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
+SUB $1,R2,R2
+ADD R2<<0,R5,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,32(R13)
+ADD R2<<0,R6,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,48(R13)
+ADD R2<<0,R7,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,64(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+
 single:
-	FMOVS 0(R5),F0
-	uxtl_8h(0,0)
-	uxtl_4s(0,0)
-	FMOVS 0(R6),F1
-	uxtl_8h(1,1)
-	uxtl_4s(1,1)
-	FMOVS 0(R7),F2
-	uxtl_8h(2,2)
-	uxtl_4s(2,2)
-	scvtf_4s(0,0)
-	FMOVQ 128(R12),F3
-	fmul_4s(0,0,3)
-	scvtf_4s(1,1)
-	FMOVQ 144(R12),F3
-	fmul_4s(1,1,3)
-	fadd_4s(0,0,1)
-	scvtf_4s(1,2)
-	FMOVQ 160(R12),F2
-	fmul_4s(1,1,2)
-	fadd_4s(0,0,1)
-	FMOVQ 176(R12),F1
-	fmul_4s(0,0,1)
-	frintz_4s(1,0)
-	FMOVQ 192(R12),F2
-	fcmge_4s(2,1,2)
-	FMOVQ 32(R12),F3
-	fcmgt_4s(4,1,3)
-	bit_16b(3,1,4)
-	fcvtzs_4s(3,3)
-	FMOVQ 208(R12),F4
-	bit_16b(3,4,2)
-	fcmeq_4s(1,1,1)
-	FMOVQ 0(R12),F2
-	bif_16b(3,2,1)
-	FMOVQ 48(R12),F1
-	cmhi_4s(4,1,3)
-	FMOVQ 64(R12),F5
-	and_16b(6,3,5)
-	FMOVQ 80(R12),F7
-	mul_4s(6,6,7)
-	FMOVQ 96(R12),F8
-	orr_16b(6,6,8)
-	ADD $224,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	FMOVQ 112(R12),F10
-	eor_16b(6,6,10)
-	ADD $288,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
-	orr_16b(6,9,6)
-	bif_16b(6,2,4)
-	FMOVQ 352(R12),F4
-	add_4s(4,3,4)
-	cmhi_4s(1,1,4)
-	and_16b(4,4,5)
-	mul_4s(4,4,7)
-	orr_16b(4,4,8)
-	ADD $224,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
-	eor_16b(4,4,10)
-	ADD $288,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
-	orr_16b(4,5,4)
-	bif_16b(4,2,1)
-	fsub_4s(1,4,6)
-	sshr_4s(4,3,16)
-	scvtf_4s(4,4)
-	FMOVQ 368(R12),F5
-	fmul_4s(4,4,5)
-	FMOVQ 384(R12),F5
-	and_16b(3,3,5)
-	scvtf_4s(3,3)
-	fadd_4s(3,4,3)
-	fsub_4s(0,0,3)
-	fmul_4s(0,1,0)
-	fadd_4s(0,6,0)
-	FMOVQ 16(R12),F1
-	fmul_4s(0,0,1)
-	FMOVQ 400(R12),F3
-	fadd_4s(0,0,3)
-	frintz_4s(0,0)
-	FMOVQ 0(R12),F3
-	fcmgt_4s(4,0,3)
-	bit_16b(3,0,4)
-	fcmgt_4s(4,1,3)
-	bit_16b(1,3,4)
-	fcvtzs_4s(1,1)
-	fcmeq_4s(0,0,0)
-	bit_16b(2,1,0)
-	VUZP1 V2.H8,V2.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R4)
-	ADD $4,R4,R4
-	ADD $4,R5,R5
-	ADD $4,R6,R6
-	ADD $4,R7,R7
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVS 0(R5),F0
+uxtl_8h(0,0)
+uxtl_4s(0,0)
+FMOVS 0(R6),F1
+uxtl_8h(1,1)
+uxtl_4s(1,1)
+FMOVS 0(R7),F2
+uxtl_8h(2,2)
+uxtl_4s(2,2)
+scvtf_4s(0,0)
+FMOVQ 128(R12),F3
+fmul_4s(0,0,3)
+scvtf_4s(1,1)
+FMOVQ 144(R12),F3
+fmul_4s(1,1,3)
+fadd_4s(0,0,1)
+scvtf_4s(1,2)
+FMOVQ 160(R12),F2
+fmul_4s(1,1,2)
+fadd_4s(0,0,1)
+FMOVQ 176(R12),F1
+fmul_4s(0,0,1)
+frintz_4s(1,0)
+FMOVQ 192(R12),F2
+fcmge_4s(2,1,2)
+FMOVQ 32(R12),F3
+fcmgt_4s(4,1,3)
+bit_16b(3,1,4)
+fcvtzs_4s(3,3)
+FMOVQ 208(R12),F4
+bit_16b(3,4,2)
+fcmeq_4s(1,1,1)
+FMOVQ 0(R12),F2
+bif_16b(3,2,1)
+FMOVQ 48(R12),F1
+cmhi_4s(4,1,3)
+FMOVQ 64(R12),F5
+and_16b(6,3,5)
+FMOVQ 80(R12),F7
+mul_4s(6,6,7)
+FMOVQ 96(R12),F8
+orr_16b(6,6,8)
+ADD $224,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+FMOVQ 112(R12),F10
+eor_16b(6,6,10)
+ADD $288,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+orr_16b(6,9,6)
+bif_16b(6,2,4)
+FMOVQ 352(R12),F4
+add_4s(4,3,4)
+cmhi_4s(1,1,4)
+and_16b(4,4,5)
+mul_4s(4,4,7)
+orr_16b(4,4,8)
+ADD $224,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+eor_16b(4,4,10)
+ADD $288,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+orr_16b(4,5,4)
+bif_16b(4,2,1)
+fsub_4s(1,4,6)
+sshr_4s(4,3,16)
+scvtf_4s(4,4)
+FMOVQ 368(R12),F5
+fmul_4s(4,4,5)
+FMOVQ 384(R12),F5
+and_16b(3,3,5)
+scvtf_4s(3,3)
+fadd_4s(3,4,3)
+fsub_4s(0,0,3)
+fmul_4s(0,1,0)
+fadd_4s(0,6,0)
+FMOVQ 16(R12),F1
+fmul_4s(0,0,1)
+FMOVQ 400(R12),F3
+fadd_4s(0,0,3)
+frintz_4s(0,0)
+FMOVQ 0(R12),F3
+fcmgt_4s(4,0,3)
+bit_16b(3,0,4)
+fcmgt_4s(4,1,3)
+bit_16b(1,3,4)
+fcvtzs_4s(1,1)
+fcmeq_4s(0,0,0)
+bit_16b(2,1,0)
+VUZP1 V2.H8,V2.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R4)
+ADD $4,R4,R4
+ADD $4,R5,R5
+ADD $4,R6,R6
+ADD $4,R7,R7
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<0,R3,R13
-	MOVB 16(R13),R14
-	ADD R2<<0,R4,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<0,R3,R13
+MOVB 16(R13),R14
+ADD R2<<0,R4,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL devmath_Grey_0_<>
 PAIRS(0,0x0,0x437f0000437f0000)
@@ -1364,180 +1412,190 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$416
 #undef SYMBOL
 
 TEXT ·devmath_Hash_0_NEON(SB),$80-32
-	MOVD y0+0(FP),R4
-	MOVD x0+8(FP),R5
-	MOVD x1+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $devmath_Hash_0_<>(SB),R12
+MOVD y0+0(FP),R4
+MOVD x0+8(FP),R5
+MOVD x1+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $devmath_Hash_0_<>(SB),R12
+
 blocks:
-	CMP $16,R0
-	BLT singles
-	FMOVQ 0(R12),F27
+CMP $16,R0
+BLT singles
+FMOVQ 0(R12),F27
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 32(R5),F2
-	FMOVQ 48(R5),F3
-	VLD1R (R6),[V4.S4]
-	eor_16b(0,0,4)
-	eor_16b(1,1,4)
-	eor_16b(2,2,4)
-	eor_16b(3,3,4)
-	mul_4s(0,0,27)
-	mul_4s(1,1,27)
-	mul_4s(2,2,27)
-	mul_4s(3,3,27)
-	shl_4s(4,0,13)
-	shl_4s(5,1,13)
-	shl_4s(6,2,13)
-	shl_4s(7,3,13)
-	ushr_4s(0,0,19)
-	ushr_4s(1,1,19)
-	ushr_4s(2,2,19)
-	ushr_4s(3,3,19)
-	orr_16b(0,4,0)
-	orr_16b(1,5,1)
-	orr_16b(2,6,2)
-	orr_16b(3,7,3)
-	ushr_4s(4,0,15)
-	ushr_4s(5,1,15)
-	ushr_4s(6,2,15)
-	ushr_4s(7,3,15)
-	eor_16b(0,0,4)
-	eor_16b(1,1,5)
-	eor_16b(2,2,6)
-	eor_16b(3,3,7)
-	mul_4s(0,0,27)
-	mul_4s(1,1,27)
-	mul_4s(2,2,27)
-	mul_4s(3,3,27)
-	shl_4s(4,0,15)
-	shl_4s(5,1,15)
-	shl_4s(6,2,15)
-	shl_4s(7,3,15)
-	ushr_4s(0,0,17)
-	ushr_4s(1,1,17)
-	ushr_4s(2,2,17)
-	ushr_4s(3,3,17)
-	orr_16b(0,4,0)
-	orr_16b(1,5,1)
-	orr_16b(2,6,2)
-	orr_16b(3,7,3)
-	ushr_4s(4,0,15)
-	ushr_4s(5,1,15)
-	ushr_4s(6,2,15)
-	ushr_4s(7,3,15)
-	eor_16b(0,0,4)
-	eor_16b(1,1,5)
-	eor_16b(2,2,6)
-	eor_16b(3,3,7)
-	mul_4s(0,0,27)
-	mul_4s(1,1,27)
-	mul_4s(2,2,27)
-	mul_4s(3,3,27)
-	shl_4s(4,0,17)
-	shl_4s(5,1,17)
-	shl_4s(6,2,17)
-	shl_4s(7,3,17)
-	ushr_4s(0,0,15)
-	ushr_4s(1,1,15)
-	ushr_4s(2,2,15)
-	ushr_4s(3,3,15)
-	orr_16b(0,4,0)
-	orr_16b(1,5,1)
-	orr_16b(2,6,2)
-	orr_16b(3,7,3)
-	ushr_4s(4,0,15)
-	ushr_4s(5,1,15)
-	ushr_4s(6,2,15)
-	ushr_4s(7,3,15)
-	eor_16b(0,0,4)
-	eor_16b(1,1,5)
-	eor_16b(2,2,6)
-	eor_16b(3,3,7)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,32(R4)
-	FMOVQ F3,48(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 32(R5),F2
+FMOVQ 48(R5),F3
+VLD1R (R6),[V4.S4]
+eor_16b(0,0,4)
+eor_16b(1,1,4)
+eor_16b(2,2,4)
+eor_16b(3,3,4)
+mul_4s(0,0,27)
+mul_4s(1,1,27)
+mul_4s(2,2,27)
+mul_4s(3,3,27)
+shl_4s(4,0,13)
+shl_4s(5,1,13)
+shl_4s(6,2,13)
+shl_4s(7,3,13)
+ushr_4s(0,0,19)
+ushr_4s(1,1,19)
+ushr_4s(2,2,19)
+ushr_4s(3,3,19)
+orr_16b(0,4,0)
+orr_16b(1,5,1)
+orr_16b(2,6,2)
+orr_16b(3,7,3)
+ushr_4s(4,0,15)
+ushr_4s(5,1,15)
+ushr_4s(6,2,15)
+ushr_4s(7,3,15)
+eor_16b(0,0,4)
+eor_16b(1,1,5)
+eor_16b(2,2,6)
+eor_16b(3,3,7)
+mul_4s(0,0,27)
+mul_4s(1,1,27)
+mul_4s(2,2,27)
+mul_4s(3,3,27)
+shl_4s(4,0,15)
+shl_4s(5,1,15)
+shl_4s(6,2,15)
+shl_4s(7,3,15)
+ushr_4s(0,0,17)
+ushr_4s(1,1,17)
+ushr_4s(2,2,17)
+ushr_4s(3,3,17)
+orr_16b(0,4,0)
+orr_16b(1,5,1)
+orr_16b(2,6,2)
+orr_16b(3,7,3)
+ushr_4s(4,0,15)
+ushr_4s(5,1,15)
+ushr_4s(6,2,15)
+ushr_4s(7,3,15)
+eor_16b(0,0,4)
+eor_16b(1,1,5)
+eor_16b(2,2,6)
+eor_16b(3,3,7)
+mul_4s(0,0,27)
+mul_4s(1,1,27)
+mul_4s(2,2,27)
+mul_4s(3,3,27)
+shl_4s(4,0,17)
+shl_4s(5,1,17)
+shl_4s(6,2,17)
+shl_4s(7,3,17)
+ushr_4s(0,0,15)
+ushr_4s(1,1,15)
+ushr_4s(2,2,15)
+ushr_4s(3,3,15)
+orr_16b(0,4,0)
+orr_16b(1,5,1)
+orr_16b(2,6,2)
+orr_16b(3,7,3)
+ushr_4s(4,0,15)
+ushr_4s(5,1,15)
+ushr_4s(6,2,15)
+ushr_4s(7,3,15)
+eor_16b(0,0,4)
+eor_16b(1,1,5)
+eor_16b(2,2,6)
+eor_16b(3,3,7)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,32(R4)
+FMOVQ F3,48(R4)
+
 next:
-	ADD $64,R4,R4
-	ADD $64,R5,R5
-	SUB $16,R0,R0
-	CMP $16,R0
-	BGE block
+ADD $64,R4,R4
+ADD $64,R5,R5
+SUB $16,R0,R0
+CMP $16,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $4,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $4,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,32(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,32(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+
 single:
-	FMOVQ 0(R5),F0
-	VLD1R (R6),[V1.S4]
-	eor_16b(0,0,1)
-	FMOVQ 0(R12),F1
-	mul_4s(0,0,1)
-	shl_4s(2,0,13)
-	ushr_4s(0,0,19)
-	orr_16b(0,2,0)
-	ushr_4s(2,0,15)
-	eor_16b(0,0,2)
-	mul_4s(0,0,1)
-	shl_4s(2,0,15)
-	ushr_4s(0,0,17)
-	orr_16b(0,2,0)
-	ushr_4s(2,0,15)
-	eor_16b(0,0,2)
-	mul_4s(0,0,1)
-	shl_4s(1,0,17)
-	ushr_4s(0,0,15)
-	orr_16b(0,1,0)
-	ushr_4s(1,0,15)
-	eor_16b(0,0,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R5),F0
+VLD1R (R6),[V1.S4]
+eor_16b(0,0,1)
+FMOVQ 0(R12),F1
+mul_4s(0,0,1)
+shl_4s(2,0,13)
+ushr_4s(0,0,19)
+orr_16b(0,2,0)
+ushr_4s(2,0,15)
+eor_16b(0,0,2)
+mul_4s(0,0,1)
+shl_4s(2,0,15)
+ushr_4s(0,0,17)
+orr_16b(0,2,0)
+ushr_4s(2,0,15)
+eor_16b(0,0,2)
+mul_4s(0,0,1)
+shl_4s(1,0,17)
+ushr_4s(0,0,15)
+orr_16b(0,1,0)
+ushr_4s(1,0,15)
+eor_16b(0,0,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL devmath_Hash_0_<>
 PAIRS(0,0x9e3779b19e3779b1,0x100000001)
@@ -1545,292 +1603,302 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$32
 #undef SYMBOL
 
 TEXT ·devmath_Hue_0_NEON(SB),$112-48
-	MOVD y0+0(FP),R4
-	MOVD y1+8(FP),R5
-	MOVD x0+16(FP),R6
-	MOVD x1+24(FP),R7
-	MOVD x2+32(FP),R8
-	MOVD count+40(FP),R0
-	ADD $16,RSP,R3
-	MOVD $devmath_Hue_0_<>(SB),R12
+MOVD y0+0(FP),R4
+MOVD y1+8(FP),R5
+MOVD x0+16(FP),R6
+MOVD x1+24(FP),R7
+MOVD x2+32(FP),R8
+MOVD count+40(FP),R0
+ADD $16,RSP,R3
+MOVD $devmath_Hue_0_<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
-	FMOVQ 32(R12),F25
-	FMOVQ 48(R12),F24
-	FMOVQ 64(R12),F23
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+FMOVQ 32(R12),F25
+FMOVQ 48(R12),F24
+FMOVQ 64(R12),F23
+
 block:
-	FMOVQ 0(R6),F0
-	FMOVQ 16(R6),F1
-	FMOVQ 0(R7),F2
-	FMOVQ 16(R7),F3
-	FMOVQ 0(R8),F4
-	FMOVQ 16(R8),F5
-	fcmeq_4s(6,0,0)
-	fcmeq_4s(7,2,2)
-	and_16b(6,6,7)
-	fcmeq_4s(7,1,1)
-	fcmeq_4s(8,3,3)
-	and_16b(7,7,8)
-	fcmgt_4s(8,0,2)
-	VMOV V2.B16,V9.B16
-	bit_16b(9,0,8)
-	fcmgt_4s(10,2,0)
-	VMOV V0.B16,V11.B16
-	bit_16b(11,2,10)
-	and_16b(9,9,11)
-	fcmgt_4s(11,1,3)
-	VMOV V3.B16,V12.B16
-	bit_16b(12,1,11)
-	fcmgt_4s(13,3,1)
-	VMOV V1.B16,V14.B16
-	bit_16b(14,3,13)
-	and_16b(12,12,14)
-	bif_16b(9,27,6)
-	bif_16b(12,27,7)
-	fcmeq_4s(14,4,4)
-	fcmeq_4s(15,9,9)
-	and_16b(15,14,15)
-	fcmeq_4s(16,5,5)
-	fcmeq_4s(17,12,12)
-	and_16b(17,16,17)
-	fcmgt_4s(18,4,9)
-	bsl_16b(18,4,9)
-	fcmgt_4s(19,9,4)
-	bif_16b(9,4,19)
-	and_16b(9,18,9)
-	fcmgt_4s(18,5,12)
-	bsl_16b(18,5,12)
-	fcmgt_4s(19,12,5)
-	bif_16b(12,5,19)
-	and_16b(12,18,12)
-	bif_16b(9,27,15)
-	bif_16b(12,27,17)
-	bsl_16b(10,0,2)
-	bsl_16b(8,2,0)
-	orr_16b(8,10,8)
-	bsl_16b(13,1,3)
-	bsl_16b(11,3,1)
-	orr_16b(10,13,11)
-	bif_16b(8,27,6)
-	bif_16b(10,27,7)
-	fcmeq_4s(6,8,8)
-	and_16b(6,14,6)
-	fcmeq_4s(7,10,10)
-	and_16b(7,16,7)
-	fcmgt_4s(11,8,4)
-	bsl_16b(11,4,8)
-	fcmgt_4s(13,4,8)
-	bif_16b(8,4,13)
-	orr_16b(8,11,8)
-	fcmgt_4s(11,10,5)
-	bsl_16b(11,5,10)
-	fcmgt_4s(13,5,10)
-	bif_16b(10,5,13)
-	orr_16b(10,11,10)
-	bif_16b(8,27,6)
-	bif_16b(10,27,7)
-	fsub_4s(6,9,8)
-	fsub_4s(7,12,10)
-	fcmeq_4s(8,6,26)
-	fcmeq_4s(10,7,26)
-	fcmeq_4s(11,9,0)
-	fcmeq_4s(13,12,1)
-	fcmeq_4s(14,9,2)
-	fcmeq_4s(15,12,3)
-	VMOV V24.B16,V16.B16
-	bit_16b(16,25,14)
-	VMOV V24.B16,V17.B16
-	bit_16b(17,25,15)
-	bit_16b(16,26,11)
-	bit_16b(17,26,13)
-	fsub_4s(18,2,4)
-	fsub_4s(19,3,5)
-	fsub_4s(4,4,0)
-	fsub_4s(5,5,1)
-	fsub_4s(0,0,2)
-	fsub_4s(1,1,3)
-	bit_16b(0,4,14)
-	bit_16b(1,5,15)
-	bit_16b(0,18,11)
-	bit_16b(1,19,13)
-	fdiv_4s(0,0,6)
-	fdiv_4s(1,1,7)
-	fadd_4s(0,16,0)
-	fadd_4s(1,17,1)
-	fcmgt_4s(2,26,0)
-	fcmgt_4s(3,26,1)
-	fadd_4s(4,0,23)
-	fadd_4s(5,1,23)
-	bit_16b(0,4,2)
-	bit_16b(1,5,3)
-	fcmeq_4s(2,0,0)
-	fcmeq_4s(3,1,1)
-	bif_16b(0,27,2)
-	bif_16b(1,27,3)
-	bit_16b(0,26,8)
-	bit_16b(1,26,10)
-	fdiv_4s(2,6,9)
-	fdiv_4s(3,7,12)
-	fcmeq_4s(4,2,2)
-	fcmeq_4s(5,3,3)
-	bif_16b(2,27,4)
-	bif_16b(3,27,5)
-	bit_16b(2,26,8)
-	bit_16b(3,26,10)
-	FMOVQ F0,0(R4)
-	FMOVQ F1,16(R4)
-	FMOVQ F2,0(R5)
-	FMOVQ F3,16(R5)
+FMOVQ 0(R6),F0
+FMOVQ 16(R6),F1
+FMOVQ 0(R7),F2
+FMOVQ 16(R7),F3
+FMOVQ 0(R8),F4
+FMOVQ 16(R8),F5
+fcmeq_4s(6,0,0)
+fcmeq_4s(7,2,2)
+and_16b(6,6,7)
+fcmeq_4s(7,1,1)
+fcmeq_4s(8,3,3)
+and_16b(7,7,8)
+fcmgt_4s(8,0,2)
+VMOV V2.B16,V9.B16
+bit_16b(9,0,8)
+fcmgt_4s(10,2,0)
+VMOV V0.B16,V11.B16
+bit_16b(11,2,10)
+and_16b(9,9,11)
+fcmgt_4s(11,1,3)
+VMOV V3.B16,V12.B16
+bit_16b(12,1,11)
+fcmgt_4s(13,3,1)
+VMOV V1.B16,V14.B16
+bit_16b(14,3,13)
+and_16b(12,12,14)
+bif_16b(9,27,6)
+bif_16b(12,27,7)
+fcmeq_4s(14,4,4)
+fcmeq_4s(15,9,9)
+and_16b(15,14,15)
+fcmeq_4s(16,5,5)
+fcmeq_4s(17,12,12)
+and_16b(17,16,17)
+fcmgt_4s(18,4,9)
+bsl_16b(18,4,9)
+fcmgt_4s(19,9,4)
+bif_16b(9,4,19)
+and_16b(9,18,9)
+fcmgt_4s(18,5,12)
+bsl_16b(18,5,12)
+fcmgt_4s(19,12,5)
+bif_16b(12,5,19)
+and_16b(12,18,12)
+bif_16b(9,27,15)
+bif_16b(12,27,17)
+bsl_16b(10,0,2)
+bsl_16b(8,2,0)
+orr_16b(8,10,8)
+bsl_16b(13,1,3)
+bsl_16b(11,3,1)
+orr_16b(10,13,11)
+bif_16b(8,27,6)
+bif_16b(10,27,7)
+fcmeq_4s(6,8,8)
+and_16b(6,14,6)
+fcmeq_4s(7,10,10)
+and_16b(7,16,7)
+fcmgt_4s(11,8,4)
+bsl_16b(11,4,8)
+fcmgt_4s(13,4,8)
+bif_16b(8,4,13)
+orr_16b(8,11,8)
+fcmgt_4s(11,10,5)
+bsl_16b(11,5,10)
+fcmgt_4s(13,5,10)
+bif_16b(10,5,13)
+orr_16b(10,11,10)
+bif_16b(8,27,6)
+bif_16b(10,27,7)
+fsub_4s(6,9,8)
+fsub_4s(7,12,10)
+fcmeq_4s(8,6,26)
+fcmeq_4s(10,7,26)
+fcmeq_4s(11,9,0)
+fcmeq_4s(13,12,1)
+fcmeq_4s(14,9,2)
+fcmeq_4s(15,12,3)
+VMOV V24.B16,V16.B16
+bit_16b(16,25,14)
+VMOV V24.B16,V17.B16
+bit_16b(17,25,15)
+bit_16b(16,26,11)
+bit_16b(17,26,13)
+fsub_4s(18,2,4)
+fsub_4s(19,3,5)
+fsub_4s(4,4,0)
+fsub_4s(5,5,1)
+fsub_4s(0,0,2)
+fsub_4s(1,1,3)
+bit_16b(0,4,14)
+bit_16b(1,5,15)
+bit_16b(0,18,11)
+bit_16b(1,19,13)
+fdiv_4s(0,0,6)
+fdiv_4s(1,1,7)
+fadd_4s(0,16,0)
+fadd_4s(1,17,1)
+fcmgt_4s(2,26,0)
+fcmgt_4s(3,26,1)
+fadd_4s(4,0,23)
+fadd_4s(5,1,23)
+bit_16b(0,4,2)
+bit_16b(1,5,3)
+fcmeq_4s(2,0,0)
+fcmeq_4s(3,1,1)
+bif_16b(0,27,2)
+bif_16b(1,27,3)
+bit_16b(0,26,8)
+bit_16b(1,26,10)
+fdiv_4s(2,6,9)
+fdiv_4s(3,7,12)
+fcmeq_4s(4,2,2)
+fcmeq_4s(5,3,3)
+bif_16b(2,27,4)
+bif_16b(3,27,5)
+bit_16b(2,26,8)
+bit_16b(3,26,10)
+FMOVQ F0,0(R4)
+FMOVQ F1,16(R4)
+FMOVQ F2,0(R5)
+FMOVQ F3,16(R5)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	ADD $32,R7,R7
-	ADD $32,R8,R8
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+ADD $32,R7,R7
+ADD $32,R8,R8
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $2,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $2,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,64(R3)
-	FMOVQ 80(R12),F0
-	FMOVQ F0,80(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,64(R3)
+FMOVQ 80(R12),F0
+FMOVQ F0,80(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	ADD R2<<2,R7,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,64(R13)
-	ADD R2<<2,R8,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,80(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
-	ADD $80,R3,R8
+SUB $1,R2,R2
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+ADD R2<<2,R7,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,64(R13)
+ADD R2<<2,R8,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,80(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+ADD $80,R3,R8
+
 single:
-	FMOVQ 0(R6),F0
-	FMOVQ 0(R7),F1
-	FMOVQ 0(R8),F2
-	fcmeq_4s(3,0,0)
-	fcmeq_4s(4,1,1)
-	and_16b(3,3,4)
-	fcmgt_4s(4,0,1)
-	VMOV V1.B16,V5.B16
-	bit_16b(5,0,4)
-	fcmgt_4s(6,1,0)
-	VMOV V0.B16,V7.B16
-	bit_16b(7,1,6)
-	and_16b(5,5,7)
-	FMOVQ 0(R12),F7
-	bif_16b(5,7,3)
-	fcmeq_4s(8,2,2)
-	fcmeq_4s(9,5,5)
-	and_16b(9,8,9)
-	fcmgt_4s(10,2,5)
-	bsl_16b(10,2,5)
-	fcmgt_4s(11,5,2)
-	bif_16b(5,2,11)
-	and_16b(5,10,5)
-	bif_16b(5,7,9)
-	bsl_16b(6,0,1)
-	bsl_16b(4,1,0)
-	orr_16b(4,6,4)
-	bif_16b(4,7,3)
-	fcmeq_4s(3,4,4)
-	and_16b(3,8,3)
-	fcmgt_4s(6,4,2)
-	bsl_16b(6,2,4)
-	fcmgt_4s(8,2,4)
-	bif_16b(4,2,8)
-	orr_16b(4,6,4)
-	bif_16b(4,7,3)
-	fsub_4s(3,5,4)
-	FMOVQ 16(R12),F4
-	fcmeq_4s(6,3,4)
-	fcmeq_4s(8,5,0)
-	fcmeq_4s(9,5,1)
-	FMOVQ 32(R12),F10
-	FMOVQ 48(R12),F11
-	bit_16b(11,10,9)
-	bit_16b(11,4,8)
-	fsub_4s(10,1,2)
-	fsub_4s(2,2,0)
-	fsub_4s(0,0,1)
-	bit_16b(0,2,9)
-	bit_16b(0,10,8)
-	fdiv_4s(0,0,3)
-	fadd_4s(0,11,0)
-	fcmgt_4s(1,4,0)
-	FMOVQ 64(R12),F2
-	fadd_4s(2,0,2)
-	bit_16b(0,2,1)
-	fcmeq_4s(1,0,0)
-	bif_16b(0,7,1)
-	bit_16b(0,4,6)
-	fdiv_4s(1,3,5)
-	fcmeq_4s(2,1,1)
-	bit_16b(7,1,2)
-	bit_16b(7,4,6)
-	FMOVQ F0,0(R4)
-	FMOVQ F7,0(R5)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	ADD $16,R8,R8
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 0(R6),F0
+FMOVQ 0(R7),F1
+FMOVQ 0(R8),F2
+fcmeq_4s(3,0,0)
+fcmeq_4s(4,1,1)
+and_16b(3,3,4)
+fcmgt_4s(4,0,1)
+VMOV V1.B16,V5.B16
+bit_16b(5,0,4)
+fcmgt_4s(6,1,0)
+VMOV V0.B16,V7.B16
+bit_16b(7,1,6)
+and_16b(5,5,7)
+FMOVQ 0(R12),F7
+bif_16b(5,7,3)
+fcmeq_4s(8,2,2)
+fcmeq_4s(9,5,5)
+and_16b(9,8,9)
+fcmgt_4s(10,2,5)
+bsl_16b(10,2,5)
+fcmgt_4s(11,5,2)
+bif_16b(5,2,11)
+and_16b(5,10,5)
+bif_16b(5,7,9)
+bsl_16b(6,0,1)
+bsl_16b(4,1,0)
+orr_16b(4,6,4)
+bif_16b(4,7,3)
+fcmeq_4s(3,4,4)
+and_16b(3,8,3)
+fcmgt_4s(6,4,2)
+bsl_16b(6,2,4)
+fcmgt_4s(8,2,4)
+bif_16b(4,2,8)
+orr_16b(4,6,4)
+bif_16b(4,7,3)
+fsub_4s(3,5,4)
+FMOVQ 16(R12),F4
+fcmeq_4s(6,3,4)
+fcmeq_4s(8,5,0)
+fcmeq_4s(9,5,1)
+FMOVQ 32(R12),F10
+FMOVQ 48(R12),F11
+bit_16b(11,10,9)
+bit_16b(11,4,8)
+fsub_4s(10,1,2)
+fsub_4s(2,2,0)
+fsub_4s(0,0,1)
+bit_16b(0,2,9)
+bit_16b(0,10,8)
+fdiv_4s(0,0,3)
+fadd_4s(0,11,0)
+fcmgt_4s(1,4,0)
+FMOVQ 64(R12),F2
+fadd_4s(2,0,2)
+bit_16b(0,2,1)
+fcmeq_4s(1,0,0)
+bif_16b(0,7,1)
+bit_16b(0,4,6)
+fdiv_4s(1,3,5)
+fcmeq_4s(2,1,1)
+bit_16b(7,1,2)
+bit_16b(7,4,6)
+FMOVQ F0,0(R4)
+FMOVQ F7,0(R5)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+ADD $16,R8,R8
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+ADD $4,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	ADD R2<<2,R3,R13
-	FMOVS 32(R13),F0
-	ADD R2<<2,R5,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy2
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+ADD R2<<2,R3,R13
+FMOVS 32(R13),F0
+ADD R2<<2,R5,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy2
+
 done:
-	RET
+RET
 
 #define SYMBOL devmath_Hue_0_<>
 PAIRS(0,0x7fc000007fc00000,0x0)
@@ -1840,1601 +1908,1637 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·devmath_Kepler_0_NEON(SB),$384-32
-	MOVD y0+0(FP),R4
-	MOVD x0+8(FP),R5
-	MOVD x1+16(FP),R6
-	MOVD count+24(FP),R0
-	ADD $16,RSP,R3
-	MOVD $devmath_Kepler_0_<>(SB),R12
+MOVD y0+0(FP),R4
+MOVD x0+8(FP),R5
+MOVD x1+16(FP),R6
+MOVD count+24(FP),R0
+ADD $16,RSP,R3
+MOVD $devmath_Kepler_0_<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
+CMP $4,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 0(R6),F2
-	FMOVQ 16(R6),F3
-	VMOV V0.B16,V4.B16
-	VMOV V1.B16,V5.B16
-	FMOVQ 0(R12),F6
-	FMOVQ 0(R12),F7
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 0(R6),F2
+FMOVQ 16(R6),F3
+VMOV V0.B16,V4.B16
+VMOV V1.B16,V5.B16
+FMOVQ 0(R12),F6
+FMOVQ 0(R12),F7
+
 repeat1:
-	FMOVQ 16(R12),F8
-	cmgt_4s(9,8,6)
-	sxtl_2d(10,9)
-	sxtl2_2d(11,9)
-	FMOVQ 32(R12),F12
-	bsl_16b(10,4,12)
-	bsl_16b(11,5,12)
-	fabs_2d(13,10)
-	fabs_2d(14,11)
-	FMOVQ 48(R12),F15
-	FMOVQ 64(R12),F16
-	fmla_2d(16,13,15)
-	FMOVQ 64(R12),F17
-	fmla_2d(17,14,15)
-	FMOVQ 64(R12),F18
-	fsub_2d(19,16,18)
-	fsub_2d(20,17,18)
-	FMOVQ 80(R12),F21
-	FMOVQ 96(R12),F22
-	fmla_2d(22,19,21)
-	FMOVQ 96(R12),F23
-	fmla_2d(23,20,21)
-	FMOVQ 96(R12),F24
-	fsub_2d(22,22,24)
-	fsub_2d(23,23,24)
-	FMOVQ 112(R12),F25
-	VMOV V13.B16,V26.B16
-	fmla_2d(26,19,25)
-	VMOV V14.B16,V27.B16
-	fmla_2d(27,20,25)
-	fsub_2d(26,26,22)
-	fsub_2d(27,27,23)
-	FMOVQ 128(R12),F25
-	fmla_2d(22,19,25)
-	fmla_2d(23,20,25)
-	FMOVQ 144(R12),F25
-	fmla_2d(22,19,25)
-	fmla_2d(23,20,25)
-	FMOVQ 160(R12),F19
-	cmhi_2d(20,19,13)
-	cmhi_2d(25,19,14)
-	mvn_16b(20,20)
-	mvn_16b(25,25)
-	FMOVQ 176(R12),F24
-	fcmgt_2d(15,24,13)
-	fcmgt_2d(24,24,14)
-	orr_16b(19,20,25)
-	umaxp_4s(28,19,19)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 16(R12),F8
+cmgt_4s(9,8,6)
+sxtl_2d(10,9)
+sxtl2_2d(11,9)
+FMOVQ 32(R12),F12
+bsl_16b(10,4,12)
+bsl_16b(11,5,12)
+fabs_2d(13,10)
+fabs_2d(14,11)
+FMOVQ 48(R12),F15
+FMOVQ 64(R12),F16
+fmla_2d(16,13,15)
+FMOVQ 64(R12),F17
+fmla_2d(17,14,15)
+FMOVQ 64(R12),F18
+fsub_2d(19,16,18)
+fsub_2d(20,17,18)
+FMOVQ 80(R12),F21
+FMOVQ 96(R12),F22
+fmla_2d(22,19,21)
+FMOVQ 96(R12),F23
+fmla_2d(23,20,21)
+FMOVQ 96(R12),F24
+fsub_2d(22,22,24)
+fsub_2d(23,23,24)
+FMOVQ 112(R12),F25
+VMOV V13.B16,V26.B16
+fmla_2d(26,19,25)
+VMOV V14.B16,V27.B16
+fmla_2d(27,20,25)
+fsub_2d(26,26,22)
+fsub_2d(27,27,23)
+FMOVQ 128(R12),F25
+fmla_2d(22,19,25)
+fmla_2d(23,20,25)
+FMOVQ 144(R12),F25
+fmla_2d(22,19,25)
+fmla_2d(23,20,25)
+FMOVQ 160(R12),F19
+cmhi_2d(20,19,13)
+cmhi_2d(25,19,14)
+mvn_16b(20,20)
+mvn_16b(25,25)
+FMOVQ 176(R12),F24
+fcmgt_2d(15,24,13)
+fcmgt_2d(24,24,14)
+orr_16b(19,20,25)
+umaxp_4s(28,19,19)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	fmul_2d(8,26,26)
-	fmul_2d(12,27,27)
-	fmul_2d(13,26,8)
-	fmul_2d(14,27,12)
-	FMOVQ 272(R12),F18
-	FMOVQ 288(R12),F20
-	fmla_2d(20,18,8)
-	FMOVQ 288(R12),F21
-	fmla_2d(21,18,12)
-	FMOVQ 304(R12),F25
-	fmla_2d(25,20,8)
-	FMOVQ 304(R12),F20
-	fmla_2d(20,21,12)
-	FMOVQ 320(R12),F21
-	fmla_2d(21,25,8)
-	FMOVQ 320(R12),F25
-	fmla_2d(25,20,12)
-	fmla_2d(22,13,21)
-	fmla_2d(23,14,25)
-	FMOVQ 336(R12),F13
-	FMOVQ 352(R12),F14
-	fmla_2d(14,13,8)
-	FMOVQ 352(R12),F20
-	fmla_2d(20,13,12)
-	FMOVQ 368(R12),F21
-	fmla_2d(21,14,8)
-	FMOVQ 368(R12),F14
-	fmla_2d(14,20,12)
-	FMOVQ 384(R12),F20
-	fmla_2d(20,21,8)
-	FMOVQ 384(R12),F21
-	fmla_2d(21,14,12)
-	fmul_2d(8,8,20)
-	fmul_2d(12,12,21)
-	shl_2d(14,16,4)
-	FMOVQ 400(R12),F20
-	and_16b(14,14,20)
-	VMOV V14.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 416(R19),F21
-	VMOV V14.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 416(R20),F25
-	zip1_2d(13,21,25)
-	shl_2d(18,17,4)
-	and_16b(18,18,20)
-	VMOV V18.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 416(R21),F20
-	FMOVQ F7,112(R3)
-	VMOV V18.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 416(R22),F7
-	FMOVQ F6,128(R3)
-	zip1_2d(6,20,7)
-	zip2_2d(21,21,25)
-	zip2_2d(7,20,7)
-	FMOVQ 672(R19),F20
-	FMOVQ 672(R20),F25
-	FMOVQ F9,144(R3)
-	zip1_2d(9,20,25)
-	FMOVQ F1,160(R3)
-	FMOVQ 672(R21),F1
-	FMOVQ F0,176(R3)
-	FMOVQ 672(R22),F0
-	FMOVQ F5,192(R3)
-	zip1_2d(5,1,0)
-	fmla_2d(9,13,8)
-	fmla_2d(5,6,12)
-	fmla_2d(9,21,22)
-	fmla_2d(5,7,23)
-	fmla_2d(9,21,26)
-	fmla_2d(5,7,27)
-	fadd_2d(9,13,9)
-	fadd_2d(5,6,5)
-	shl_2d(6,16,59)
-	shl_2d(13,17,59)
-	FMOVQ 928(R12),F16
-	and_16b(6,6,16)
-	and_16b(13,13,16)
-	eor_16b(9,9,6)
-	eor_16b(5,5,13)
-	and_16b(10,10,16)
-	and_16b(11,11,16)
-	eor_16b(9,9,10)
-	eor_16b(5,5,11)
-	umaxp_4s(28,19,19)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+fmul_2d(8,26,26)
+fmul_2d(12,27,27)
+fmul_2d(13,26,8)
+fmul_2d(14,27,12)
+FMOVQ 272(R12),F18
+FMOVQ 288(R12),F20
+fmla_2d(20,18,8)
+FMOVQ 288(R12),F21
+fmla_2d(21,18,12)
+FMOVQ 304(R12),F25
+fmla_2d(25,20,8)
+FMOVQ 304(R12),F20
+fmla_2d(20,21,12)
+FMOVQ 320(R12),F21
+fmla_2d(21,25,8)
+FMOVQ 320(R12),F25
+fmla_2d(25,20,12)
+fmla_2d(22,13,21)
+fmla_2d(23,14,25)
+FMOVQ 336(R12),F13
+FMOVQ 352(R12),F14
+fmla_2d(14,13,8)
+FMOVQ 352(R12),F20
+fmla_2d(20,13,12)
+FMOVQ 368(R12),F21
+fmla_2d(21,14,8)
+FMOVQ 368(R12),F14
+fmla_2d(14,20,12)
+FMOVQ 384(R12),F20
+fmla_2d(20,21,8)
+FMOVQ 384(R12),F21
+fmla_2d(21,14,12)
+fmul_2d(8,8,20)
+fmul_2d(12,12,21)
+shl_2d(14,16,4)
+FMOVQ 400(R12),F20
+and_16b(14,14,20)
+VMOV V14.S[0],R19
+ADD R12,R19,R19
+FMOVQ 416(R19),F21
+VMOV V14.S[2],R20
+ADD R12,R20,R20
+FMOVQ 416(R20),F25
+zip1_2d(13,21,25)
+shl_2d(18,17,4)
+and_16b(18,18,20)
+VMOV V18.S[0],R21
+ADD R12,R21,R21
+FMOVQ 416(R21),F20
+FMOVQ F7,112(R3)
+VMOV V18.S[2],R22
+ADD R12,R22,R22
+FMOVQ 416(R22),F7
+FMOVQ F6,128(R3)
+zip1_2d(6,20,7)
+zip2_2d(21,21,25)
+zip2_2d(7,20,7)
+FMOVQ 672(R19),F20
+FMOVQ 672(R20),F25
+FMOVQ F9,144(R3)
+zip1_2d(9,20,25)
+FMOVQ F1,160(R3)
+FMOVQ 672(R21),F1
+FMOVQ F0,176(R3)
+FMOVQ 672(R22),F0
+FMOVQ F5,192(R3)
+zip1_2d(5,1,0)
+fmla_2d(9,13,8)
+fmla_2d(5,6,12)
+fmla_2d(9,21,22)
+fmla_2d(5,7,23)
+fmla_2d(9,21,26)
+fmla_2d(5,7,27)
+fadd_2d(9,13,9)
+fadd_2d(5,6,5)
+shl_2d(6,16,59)
+shl_2d(13,17,59)
+FMOVQ 928(R12),F16
+and_16b(6,6,16)
+and_16b(13,13,16)
+eor_16b(9,9,6)
+eor_16b(5,5,13)
+and_16b(10,10,16)
+and_16b(11,11,16)
+eor_16b(9,9,10)
+eor_16b(5,5,11)
+umaxp_4s(28,19,19)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	zip2_2d(10,20,25)
-	zip2_2d(0,1,0)
-	VMOV V14.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 960(R19),F1
-	VMOV V14.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 960(R20),F11
-	zip1_2d(1,1,11)
-	VMOV V18.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 960(R21),F11
-	VMOV V18.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 960(R22),F14
-	zip1_2d(11,11,14)
-	fmla_2d(1,21,8)
-	fmla_2d(11,7,12)
-	fmla_2d(1,10,22)
-	fmla_2d(11,0,23)
-	fmla_2d(1,10,26)
-	fmla_2d(11,0,27)
-	fadd_2d(0,21,1)
-	fadd_2d(1,7,11)
-	eor_16b(0,0,6)
-	eor_16b(1,1,13)
-	umaxp_4s(28,19,19)
-	FMOVD F28,R15
-	CBNZ R15,rare8
+zip2_2d(10,20,25)
+zip2_2d(0,1,0)
+VMOV V14.S[0],R19
+ADD R12,R19,R19
+FMOVQ 960(R19),F1
+VMOV V14.S[2],R20
+ADD R12,R20,R20
+FMOVQ 960(R20),F11
+zip1_2d(1,1,11)
+VMOV V18.S[0],R21
+ADD R12,R21,R21
+FMOVQ 960(R21),F11
+VMOV V18.S[2],R22
+ADD R12,R22,R22
+FMOVQ 960(R22),F14
+zip1_2d(11,11,14)
+fmla_2d(1,21,8)
+fmla_2d(11,7,12)
+fmla_2d(1,10,22)
+fmla_2d(11,0,23)
+fmla_2d(1,10,26)
+fmla_2d(11,0,27)
+fadd_2d(0,21,1)
+fadd_2d(1,7,11)
+eor_16b(0,0,6)
+eor_16b(1,1,13)
+umaxp_4s(28,19,19)
+FMOVD F28,R15
+CBNZ R15,rare8
+
 usual9:
-	fmul_2d(6,2,9)
-	fmul_2d(5,3,5)
-	fsub_2d(6,4,6)
-	FMOVQ 192(R3),F7
-	fsub_2d(5,7,5)
-	FMOVQ 176(R3),F8
-	fsub_2d(6,6,8)
-	FMOVQ 160(R3),F9
-	fsub_2d(5,5,9)
-	fmul_2d(0,2,0)
-	fmul_2d(1,3,1)
-	FMOVQ 1216(R12),F10
-	fsub_2d(0,10,0)
-	fsub_2d(1,10,1)
-	fdiv_2d(0,6,0)
-	fdiv_2d(1,5,1)
-	FMOVQ 1232(R12),F5
-	and_16b(6,0,5)
-	and_16b(5,1,5)
-	FMOVQ 1248(R12),F11
-	fcmgt_2d(6,11,6)
-	fcmgt_2d(5,11,5)
-	uzp1_4s(5,6,5)
-	mvn_16b(5,5)
-	FMOVQ 144(R3),F6
-	and_16b(5,6,5)
-	fsub_2d(0,4,0)
-	fsub_2d(1,7,1)
-	fcmeq_2d(6,0,0)
-	fcmeq_2d(11,1,1)
-	FMOVQ 944(R12),F12
-	bif_16b(0,12,6)
-	bif_16b(1,12,11)
-	FMOVQ 128(R3),F6
-	FMOVQ 1264(R12),F11
-	add_4s(13,6,11)
-	sxtl_2d(14,5)
-	sxtl2_2d(15,5)
-	bit_16b(4,0,14)
-	bit_16b(7,1,15)
-	bit_16b(6,13,5)
-	FMOVQ 112(R3),F0
-	add_4s(0,0,11)
-	FMOVQ 16(R12),F1
-	cmgt_4s(11,1,0)
-	and_16b(5,11,5)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	VMOV V7.B16,V5.B16
-	VMOV V0.B16,V7.B16
-	VMOV V9.B16,V1.B16
-	VMOV V8.B16,V0.B16
-	CBNZ R15,repeat1
-	FMOVQ 16(R12),F7
-	cmgt_4s(6,7,6)
-	sxtl_2d(7,6)
-	sxtl2_2d(8,6)
-	FMOVQ 32(R12),F9
-	bsl_16b(7,4,9)
-	bit_16b(9,5,8)
-	fabs_2d(8,7)
-	fabs_2d(10,9)
-	umax_4s(11,8,10)
-	FMOVQ 160(R12),F12
-	cmhi_2d(11,12,11)
-	mvn_16b(11,11)
-	umaxp_4s(28,11,11)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	mvn_16b(6,6)
-	FMOVQ 48(R12),F11
-	FMOVQ 64(R12),F12
-	fmla_2d(12,8,11)
-	FMOVQ 64(R12),F13
-	fmla_2d(13,10,11)
-	FMOVQ 64(R12),F11
-	fsub_2d(14,12,11)
-	fsub_2d(11,13,11)
-	FMOVQ 80(R12),F15
-	FMOVQ 96(R12),F16
-	fmla_2d(16,14,15)
-	FMOVQ 96(R12),F17
-	fmla_2d(17,11,15)
-	FMOVQ 96(R12),F15
-	fsub_2d(16,16,15)
-	fsub_2d(15,17,15)
-	FMOVQ 112(R12),F17
-	fmla_2d(8,14,17)
-	fmla_2d(10,11,17)
-	fsub_2d(8,8,16)
-	fsub_2d(10,10,15)
-	FMOVQ 128(R12),F17
-	fmla_2d(16,14,17)
-	fmla_2d(15,11,17)
-	FMOVQ 144(R12),F17
-	fmla_2d(16,14,17)
-	fmla_2d(15,11,17)
-	fmul_2d(11,8,8)
-	fmul_2d(14,10,10)
-	fmul_2d(17,8,11)
-	fmul_2d(18,10,14)
-	FMOVQ 272(R12),F19
-	FMOVQ 288(R12),F20
-	fmla_2d(20,19,11)
-	FMOVQ 288(R12),F21
-	fmla_2d(21,19,14)
-	FMOVQ 304(R12),F19
-	fmla_2d(19,20,11)
-	FMOVQ 304(R12),F20
-	fmla_2d(20,21,14)
-	FMOVQ 320(R12),F21
-	fmla_2d(21,19,11)
-	FMOVQ 320(R12),F19
-	fmla_2d(19,20,14)
-	fmla_2d(16,17,21)
-	fmla_2d(15,18,19)
-	FMOVQ 336(R12),F17
-	FMOVQ 352(R12),F18
-	fmla_2d(18,17,11)
-	FMOVQ 352(R12),F19
-	fmla_2d(19,17,14)
-	FMOVQ 368(R12),F17
-	fmla_2d(17,18,11)
-	FMOVQ 368(R12),F18
-	fmla_2d(18,19,14)
-	FMOVQ 384(R12),F19
-	fmla_2d(19,17,11)
-	FMOVQ 384(R12),F17
-	fmla_2d(17,18,14)
-	fmul_2d(11,11,19)
-	fmul_2d(14,14,17)
-	shl_2d(17,12,4)
-	FMOVQ 400(R12),F18
-	and_16b(17,17,18)
-	VMOV V17.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 416(R19),F19
-	VMOV V17.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 416(R20),F20
-	zip1_2d(21,19,20)
-	shl_2d(22,13,4)
-	and_16b(18,22,18)
-	VMOV V18.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 416(R21),F22
-	VMOV V18.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 416(R22),F23
-	zip1_2d(24,22,23)
-	zip2_2d(19,19,20)
-	zip2_2d(20,22,23)
-	FMOVQ 672(R19),F22
-	FMOVQ 672(R20),F23
-	zip1_2d(25,22,23)
-	FMOVQ 672(R21),F26
-	FMOVQ 672(R22),F27
-	FMOVQ F6,112(R3)
-	zip1_2d(6,26,27)
-	fmla_2d(25,21,11)
-	fmla_2d(6,24,14)
-	fmla_2d(25,19,16)
-	fmla_2d(6,20,15)
-	fmla_2d(25,19,8)
-	fmla_2d(6,20,10)
-	fadd_2d(21,21,25)
-	fadd_2d(6,24,6)
-	shl_2d(12,12,59)
-	shl_2d(13,13,59)
-	FMOVQ 928(R12),F24
-	and_16b(12,12,24)
-	and_16b(13,13,24)
-	eor_16b(21,21,12)
-	eor_16b(6,6,13)
-	and_16b(7,7,24)
-	and_16b(9,9,24)
-	eor_16b(7,21,7)
-	eor_16b(6,6,9)
-	zip2_2d(9,22,23)
-	zip2_2d(21,26,27)
-	FMOVQ 960(R19),F22
-	FMOVQ 960(R20),F17
-	zip1_2d(17,22,17)
-	FMOVQ 960(R21),F22
-	FMOVQ 960(R22),F18
-	zip1_2d(18,22,18)
-	fmla_2d(17,19,11)
-	fmla_2d(18,20,14)
-	fmla_2d(17,9,16)
-	fmla_2d(18,21,15)
-	fmla_2d(17,9,8)
-	fmla_2d(18,21,10)
-	fadd_2d(8,19,17)
-	fadd_2d(9,20,18)
-	eor_16b(8,8,12)
-	eor_16b(9,9,13)
-	fmul_2d(7,2,7)
-	fmul_2d(6,3,6)
-	fsub_2d(7,4,7)
-	fsub_2d(6,5,6)
-	fsub_2d(0,7,0)
-	fsub_2d(1,6,1)
-	fmul_2d(2,2,8)
-	fmul_2d(3,3,9)
-	FMOVQ 1216(R12),F6
-	fsub_2d(2,6,2)
-	fsub_2d(3,6,3)
-	fdiv_2d(0,0,2)
-	fdiv_2d(1,1,3)
-	fsub_2d(0,4,0)
-	fsub_2d(1,5,1)
-	FMOVQ 112(R3),F2
-	sxtl_2d(3,2)
-	sxtl2_2d(2,2)
-	bit_16b(0,4,3)
-	bit_16b(1,5,2)
-	fmul_2d(0,0,6)
-	fmul_2d(1,1,6)
-	fcmeq_2d(2,0,0)
-	fcmeq_2d(3,1,1)
-	FMOVQ 944(R12),F4
-	bif_16b(0,4,2)
-	bit_16b(4,1,3)
-	FMOVQ F0,0(R4)
-	FMOVQ F4,16(R4)
+fmul_2d(6,2,9)
+fmul_2d(5,3,5)
+fsub_2d(6,4,6)
+FMOVQ 192(R3),F7
+fsub_2d(5,7,5)
+FMOVQ 176(R3),F8
+fsub_2d(6,6,8)
+FMOVQ 160(R3),F9
+fsub_2d(5,5,9)
+fmul_2d(0,2,0)
+fmul_2d(1,3,1)
+FMOVQ 1216(R12),F10
+fsub_2d(0,10,0)
+fsub_2d(1,10,1)
+fdiv_2d(0,6,0)
+fdiv_2d(1,5,1)
+FMOVQ 1232(R12),F5
+and_16b(6,0,5)
+and_16b(5,1,5)
+FMOVQ 1248(R12),F11
+fcmgt_2d(6,11,6)
+fcmgt_2d(5,11,5)
+uzp1_4s(5,6,5)
+mvn_16b(5,5)
+FMOVQ 144(R3),F6
+and_16b(5,6,5)
+fsub_2d(0,4,0)
+fsub_2d(1,7,1)
+fcmeq_2d(6,0,0)
+fcmeq_2d(11,1,1)
+FMOVQ 944(R12),F12
+bif_16b(0,12,6)
+bif_16b(1,12,11)
+FMOVQ 128(R3),F6
+FMOVQ 1264(R12),F11
+add_4s(13,6,11)
+sxtl_2d(14,5)
+sxtl2_2d(15,5)
+bit_16b(4,0,14)
+bit_16b(7,1,15)
+bit_16b(6,13,5)
+FMOVQ 112(R3),F0
+add_4s(0,0,11)
+FMOVQ 16(R12),F1
+cmgt_4s(11,1,0)
+and_16b(5,11,5)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+VMOV V7.B16,V5.B16
+VMOV V0.B16,V7.B16
+VMOV V9.B16,V1.B16
+VMOV V8.B16,V0.B16
+CBNZ R15,repeat1
+FMOVQ 16(R12),F7
+cmgt_4s(6,7,6)
+sxtl_2d(7,6)
+sxtl2_2d(8,6)
+FMOVQ 32(R12),F9
+bsl_16b(7,4,9)
+bit_16b(9,5,8)
+fabs_2d(8,7)
+fabs_2d(10,9)
+umax_4s(11,8,10)
+FMOVQ 160(R12),F12
+cmhi_2d(11,12,11)
+mvn_16b(11,11)
+umaxp_4s(28,11,11)
+FMOVD F28,R15
+CBNZ R15,leave
+mvn_16b(6,6)
+FMOVQ 48(R12),F11
+FMOVQ 64(R12),F12
+fmla_2d(12,8,11)
+FMOVQ 64(R12),F13
+fmla_2d(13,10,11)
+FMOVQ 64(R12),F11
+fsub_2d(14,12,11)
+fsub_2d(11,13,11)
+FMOVQ 80(R12),F15
+FMOVQ 96(R12),F16
+fmla_2d(16,14,15)
+FMOVQ 96(R12),F17
+fmla_2d(17,11,15)
+FMOVQ 96(R12),F15
+fsub_2d(16,16,15)
+fsub_2d(15,17,15)
+FMOVQ 112(R12),F17
+fmla_2d(8,14,17)
+fmla_2d(10,11,17)
+fsub_2d(8,8,16)
+fsub_2d(10,10,15)
+FMOVQ 128(R12),F17
+fmla_2d(16,14,17)
+fmla_2d(15,11,17)
+FMOVQ 144(R12),F17
+fmla_2d(16,14,17)
+fmla_2d(15,11,17)
+fmul_2d(11,8,8)
+fmul_2d(14,10,10)
+fmul_2d(17,8,11)
+fmul_2d(18,10,14)
+FMOVQ 272(R12),F19
+FMOVQ 288(R12),F20
+fmla_2d(20,19,11)
+FMOVQ 288(R12),F21
+fmla_2d(21,19,14)
+FMOVQ 304(R12),F19
+fmla_2d(19,20,11)
+FMOVQ 304(R12),F20
+fmla_2d(20,21,14)
+FMOVQ 320(R12),F21
+fmla_2d(21,19,11)
+FMOVQ 320(R12),F19
+fmla_2d(19,20,14)
+fmla_2d(16,17,21)
+fmla_2d(15,18,19)
+FMOVQ 336(R12),F17
+FMOVQ 352(R12),F18
+fmla_2d(18,17,11)
+FMOVQ 352(R12),F19
+fmla_2d(19,17,14)
+FMOVQ 368(R12),F17
+fmla_2d(17,18,11)
+FMOVQ 368(R12),F18
+fmla_2d(18,19,14)
+FMOVQ 384(R12),F19
+fmla_2d(19,17,11)
+FMOVQ 384(R12),F17
+fmla_2d(17,18,14)
+fmul_2d(11,11,19)
+fmul_2d(14,14,17)
+shl_2d(17,12,4)
+FMOVQ 400(R12),F18
+and_16b(17,17,18)
+VMOV V17.S[0],R19
+ADD R12,R19,R19
+FMOVQ 416(R19),F19
+VMOV V17.S[2],R20
+ADD R12,R20,R20
+FMOVQ 416(R20),F20
+zip1_2d(21,19,20)
+shl_2d(22,13,4)
+and_16b(18,22,18)
+VMOV V18.S[0],R21
+ADD R12,R21,R21
+FMOVQ 416(R21),F22
+VMOV V18.S[2],R22
+ADD R12,R22,R22
+FMOVQ 416(R22),F23
+zip1_2d(24,22,23)
+zip2_2d(19,19,20)
+zip2_2d(20,22,23)
+FMOVQ 672(R19),F22
+FMOVQ 672(R20),F23
+zip1_2d(25,22,23)
+FMOVQ 672(R21),F26
+FMOVQ 672(R22),F27
+FMOVQ F6,112(R3)
+zip1_2d(6,26,27)
+fmla_2d(25,21,11)
+fmla_2d(6,24,14)
+fmla_2d(25,19,16)
+fmla_2d(6,20,15)
+fmla_2d(25,19,8)
+fmla_2d(6,20,10)
+fadd_2d(21,21,25)
+fadd_2d(6,24,6)
+shl_2d(12,12,59)
+shl_2d(13,13,59)
+FMOVQ 928(R12),F24
+and_16b(12,12,24)
+and_16b(13,13,24)
+eor_16b(21,21,12)
+eor_16b(6,6,13)
+and_16b(7,7,24)
+and_16b(9,9,24)
+eor_16b(7,21,7)
+eor_16b(6,6,9)
+zip2_2d(9,22,23)
+zip2_2d(21,26,27)
+FMOVQ 960(R19),F22
+FMOVQ 960(R20),F17
+zip1_2d(17,22,17)
+FMOVQ 960(R21),F22
+FMOVQ 960(R22),F18
+zip1_2d(18,22,18)
+fmla_2d(17,19,11)
+fmla_2d(18,20,14)
+fmla_2d(17,9,16)
+fmla_2d(18,21,15)
+fmla_2d(17,9,8)
+fmla_2d(18,21,10)
+fadd_2d(8,19,17)
+fadd_2d(9,20,18)
+eor_16b(8,8,12)
+eor_16b(9,9,13)
+fmul_2d(7,2,7)
+fmul_2d(6,3,6)
+fsub_2d(7,4,7)
+fsub_2d(6,5,6)
+fsub_2d(0,7,0)
+fsub_2d(1,6,1)
+fmul_2d(2,2,8)
+fmul_2d(3,3,9)
+FMOVQ 1216(R12),F6
+fsub_2d(2,6,2)
+fsub_2d(3,6,3)
+fdiv_2d(0,0,2)
+fdiv_2d(1,1,3)
+fsub_2d(0,4,0)
+fsub_2d(1,5,1)
+FMOVQ 112(R3),F2
+sxtl_2d(3,2)
+sxtl2_2d(2,2)
+bit_16b(0,4,3)
+bit_16b(1,5,2)
+fmul_2d(0,0,6)
+fmul_2d(1,1,6)
+fcmeq_2d(2,0,0)
+fcmeq_2d(3,1,1)
+FMOVQ 944(R12),F4
+bif_16b(0,4,2)
+bit_16b(4,1,3)
+FMOVQ F0,0(R4)
+FMOVQ F4,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,64(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,80(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,96(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,64(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,80(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,96(R3)
+ADD $0,R0,R2
+
 copy10:
-	SUB $1,R2,R2
-	ADD R2<<3,R5,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,48(R13)
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,80(R13)
-	CMP $1,R2
-	BGE copy10
-	ADD $16,R3,R4
-	ADD $48,R3,R5
-	ADD $80,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R5,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,48(R13)
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,80(R13)
+CMP $1,R2
+BGE copy10
+ADD $16,R3,R4
+ADD $48,R3,R5
+ADD $80,R3,R6
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	FMOVQ 0(R6),F2
-	FMOVQ 16(R6),F3
-	VMOV V0.B16,V4.B16
-	VMOV V1.B16,V5.B16
-	FMOVQ 0(R12),F6
-	FMOVQ 0(R12),F7
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+FMOVQ 0(R6),F2
+FMOVQ 16(R6),F3
+VMOV V0.B16,V4.B16
+VMOV V1.B16,V5.B16
+FMOVQ 0(R12),F6
+FMOVQ 0(R12),F7
+
 repeat11:
-	FMOVQ 16(R12),F8
-	cmgt_4s(9,8,6)
-	sxtl_2d(10,9)
-	sxtl2_2d(11,9)
-	FMOVQ 32(R12),F12
-	bsl_16b(10,4,12)
-	bsl_16b(11,5,12)
-	fabs_2d(13,10)
-	fabs_2d(14,11)
-	FMOVQ 48(R12),F15
-	FMOVQ 64(R12),F16
-	fmla_2d(16,13,15)
-	FMOVQ 64(R12),F17
-	fmla_2d(17,14,15)
-	FMOVQ 64(R12),F18
-	fsub_2d(19,16,18)
-	fsub_2d(20,17,18)
-	FMOVQ 80(R12),F21
-	FMOVQ 96(R12),F22
-	fmla_2d(22,19,21)
-	FMOVQ 96(R12),F23
-	fmla_2d(23,20,21)
-	FMOVQ 96(R12),F24
-	fsub_2d(22,22,24)
-	fsub_2d(23,23,24)
-	FMOVQ 112(R12),F25
-	VMOV V13.B16,V26.B16
-	fmla_2d(26,19,25)
-	VMOV V14.B16,V27.B16
-	fmla_2d(27,20,25)
-	fsub_2d(26,26,22)
-	fsub_2d(27,27,23)
-	FMOVQ 128(R12),F25
-	fmla_2d(22,19,25)
-	fmla_2d(23,20,25)
-	FMOVQ 144(R12),F25
-	fmla_2d(22,19,25)
-	fmla_2d(23,20,25)
-	FMOVQ 160(R12),F19
-	cmhi_2d(20,19,13)
-	cmhi_2d(25,19,14)
-	mvn_16b(20,20)
-	mvn_16b(25,25)
-	FMOVQ 176(R12),F19
-	fcmgt_2d(24,19,13)
-	fcmgt_2d(15,19,14)
-	orr_16b(19,20,25)
-	umaxp_4s(28,19,19)
-	FMOVD F28,R15
-	CBNZ R15,rare12
+FMOVQ 16(R12),F8
+cmgt_4s(9,8,6)
+sxtl_2d(10,9)
+sxtl2_2d(11,9)
+FMOVQ 32(R12),F12
+bsl_16b(10,4,12)
+bsl_16b(11,5,12)
+fabs_2d(13,10)
+fabs_2d(14,11)
+FMOVQ 48(R12),F15
+FMOVQ 64(R12),F16
+fmla_2d(16,13,15)
+FMOVQ 64(R12),F17
+fmla_2d(17,14,15)
+FMOVQ 64(R12),F18
+fsub_2d(19,16,18)
+fsub_2d(20,17,18)
+FMOVQ 80(R12),F21
+FMOVQ 96(R12),F22
+fmla_2d(22,19,21)
+FMOVQ 96(R12),F23
+fmla_2d(23,20,21)
+FMOVQ 96(R12),F24
+fsub_2d(22,22,24)
+fsub_2d(23,23,24)
+FMOVQ 112(R12),F25
+VMOV V13.B16,V26.B16
+fmla_2d(26,19,25)
+VMOV V14.B16,V27.B16
+fmla_2d(27,20,25)
+fsub_2d(26,26,22)
+fsub_2d(27,27,23)
+FMOVQ 128(R12),F25
+fmla_2d(22,19,25)
+fmla_2d(23,20,25)
+FMOVQ 144(R12),F25
+fmla_2d(22,19,25)
+fmla_2d(23,20,25)
+FMOVQ 160(R12),F19
+cmhi_2d(20,19,13)
+cmhi_2d(25,19,14)
+mvn_16b(20,20)
+mvn_16b(25,25)
+FMOVQ 176(R12),F19
+fcmgt_2d(24,19,13)
+fcmgt_2d(15,19,14)
+orr_16b(19,20,25)
+umaxp_4s(28,19,19)
+FMOVD F28,R15
+CBNZ R15,rare12
+
 usual13:
-	fmul_2d(8,26,26)
-	fmul_2d(12,27,27)
-	fmul_2d(13,26,8)
-	fmul_2d(14,27,12)
-	FMOVQ 272(R12),F18
-	FMOVQ 288(R12),F20
-	fmla_2d(20,18,8)
-	FMOVQ 288(R12),F21
-	fmla_2d(21,18,12)
-	FMOVQ 304(R12),F25
-	fmla_2d(25,20,8)
-	FMOVQ 304(R12),F20
-	fmla_2d(20,21,12)
-	FMOVQ 320(R12),F21
-	fmla_2d(21,25,8)
-	FMOVQ 320(R12),F25
-	fmla_2d(25,20,12)
-	fmla_2d(22,13,21)
-	fmla_2d(23,14,25)
-	FMOVQ 336(R12),F13
-	FMOVQ 352(R12),F14
-	fmla_2d(14,13,8)
-	FMOVQ 352(R12),F20
-	fmla_2d(20,13,12)
-	FMOVQ 368(R12),F21
-	fmla_2d(21,14,8)
-	FMOVQ 368(R12),F14
-	fmla_2d(14,20,12)
-	FMOVQ 384(R12),F20
-	fmla_2d(20,21,8)
-	FMOVQ 384(R12),F21
-	fmla_2d(21,14,12)
-	fmul_2d(8,8,20)
-	fmul_2d(12,12,21)
-	shl_2d(14,16,4)
-	FMOVQ 400(R12),F20
-	and_16b(14,14,20)
-	VMOV V14.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 416(R19),F21
-	VMOV V14.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 416(R20),F25
-	zip1_2d(13,21,25)
-	shl_2d(18,17,4)
-	and_16b(18,18,20)
-	VMOV V18.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 416(R21),F20
-	FMOVQ F7,112(R3)
-	VMOV V18.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 416(R22),F7
-	FMOVQ F6,128(R3)
-	zip1_2d(6,20,7)
-	zip2_2d(21,21,25)
-	zip2_2d(7,20,7)
-	FMOVQ 672(R19),F20
-	FMOVQ 672(R20),F25
-	FMOVQ F9,144(R3)
-	zip1_2d(9,20,25)
-	FMOVQ F1,160(R3)
-	FMOVQ 672(R21),F1
-	FMOVQ F0,176(R3)
-	FMOVQ 672(R22),F0
-	FMOVQ F5,192(R3)
-	zip1_2d(5,1,0)
-	fmla_2d(9,13,8)
-	fmla_2d(5,6,12)
-	fmla_2d(9,21,22)
-	fmla_2d(5,7,23)
-	fmla_2d(9,21,26)
-	fmla_2d(5,7,27)
-	fadd_2d(9,13,9)
-	fadd_2d(5,6,5)
-	shl_2d(6,16,59)
-	shl_2d(13,17,59)
-	FMOVQ 928(R12),F16
-	and_16b(6,6,16)
-	and_16b(13,13,16)
-	eor_16b(9,9,6)
-	eor_16b(5,5,13)
-	and_16b(10,10,16)
-	and_16b(11,11,16)
-	eor_16b(9,9,10)
-	eor_16b(5,5,11)
-	umaxp_4s(28,19,19)
-	FMOVD F28,R15
-	CBNZ R15,rare16
+fmul_2d(8,26,26)
+fmul_2d(12,27,27)
+fmul_2d(13,26,8)
+fmul_2d(14,27,12)
+FMOVQ 272(R12),F18
+FMOVQ 288(R12),F20
+fmla_2d(20,18,8)
+FMOVQ 288(R12),F21
+fmla_2d(21,18,12)
+FMOVQ 304(R12),F25
+fmla_2d(25,20,8)
+FMOVQ 304(R12),F20
+fmla_2d(20,21,12)
+FMOVQ 320(R12),F21
+fmla_2d(21,25,8)
+FMOVQ 320(R12),F25
+fmla_2d(25,20,12)
+fmla_2d(22,13,21)
+fmla_2d(23,14,25)
+FMOVQ 336(R12),F13
+FMOVQ 352(R12),F14
+fmla_2d(14,13,8)
+FMOVQ 352(R12),F20
+fmla_2d(20,13,12)
+FMOVQ 368(R12),F21
+fmla_2d(21,14,8)
+FMOVQ 368(R12),F14
+fmla_2d(14,20,12)
+FMOVQ 384(R12),F20
+fmla_2d(20,21,8)
+FMOVQ 384(R12),F21
+fmla_2d(21,14,12)
+fmul_2d(8,8,20)
+fmul_2d(12,12,21)
+shl_2d(14,16,4)
+FMOVQ 400(R12),F20
+and_16b(14,14,20)
+VMOV V14.S[0],R19
+ADD R12,R19,R19
+FMOVQ 416(R19),F21
+VMOV V14.S[2],R20
+ADD R12,R20,R20
+FMOVQ 416(R20),F25
+zip1_2d(13,21,25)
+shl_2d(18,17,4)
+and_16b(18,18,20)
+VMOV V18.S[0],R21
+ADD R12,R21,R21
+FMOVQ 416(R21),F20
+FMOVQ F7,112(R3)
+VMOV V18.S[2],R22
+ADD R12,R22,R22
+FMOVQ 416(R22),F7
+FMOVQ F6,128(R3)
+zip1_2d(6,20,7)
+zip2_2d(21,21,25)
+zip2_2d(7,20,7)
+FMOVQ 672(R19),F20
+FMOVQ 672(R20),F25
+FMOVQ F9,144(R3)
+zip1_2d(9,20,25)
+FMOVQ F1,160(R3)
+FMOVQ 672(R21),F1
+FMOVQ F0,176(R3)
+FMOVQ 672(R22),F0
+FMOVQ F5,192(R3)
+zip1_2d(5,1,0)
+fmla_2d(9,13,8)
+fmla_2d(5,6,12)
+fmla_2d(9,21,22)
+fmla_2d(5,7,23)
+fmla_2d(9,21,26)
+fmla_2d(5,7,27)
+fadd_2d(9,13,9)
+fadd_2d(5,6,5)
+shl_2d(6,16,59)
+shl_2d(13,17,59)
+FMOVQ 928(R12),F16
+and_16b(6,6,16)
+and_16b(13,13,16)
+eor_16b(9,9,6)
+eor_16b(5,5,13)
+and_16b(10,10,16)
+and_16b(11,11,16)
+eor_16b(9,9,10)
+eor_16b(5,5,11)
+umaxp_4s(28,19,19)
+FMOVD F28,R15
+CBNZ R15,rare16
+
 usual17:
-	zip2_2d(10,20,25)
-	zip2_2d(0,1,0)
-	VMOV V14.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 960(R19),F1
-	VMOV V14.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 960(R20),F11
-	zip1_2d(1,1,11)
-	VMOV V18.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 960(R21),F11
-	VMOV V18.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 960(R22),F14
-	zip1_2d(11,11,14)
-	fmla_2d(1,21,8)
-	fmla_2d(11,7,12)
-	fmla_2d(1,10,22)
-	fmla_2d(11,0,23)
-	fmla_2d(1,10,26)
-	fmla_2d(11,0,27)
-	fadd_2d(0,21,1)
-	fadd_2d(1,7,11)
-	eor_16b(0,0,6)
-	eor_16b(1,1,13)
-	umaxp_4s(28,19,19)
-	FMOVD F28,R15
-	CBNZ R15,rare18
+zip2_2d(10,20,25)
+zip2_2d(0,1,0)
+VMOV V14.S[0],R19
+ADD R12,R19,R19
+FMOVQ 960(R19),F1
+VMOV V14.S[2],R20
+ADD R12,R20,R20
+FMOVQ 960(R20),F11
+zip1_2d(1,1,11)
+VMOV V18.S[0],R21
+ADD R12,R21,R21
+FMOVQ 960(R21),F11
+VMOV V18.S[2],R22
+ADD R12,R22,R22
+FMOVQ 960(R22),F14
+zip1_2d(11,11,14)
+fmla_2d(1,21,8)
+fmla_2d(11,7,12)
+fmla_2d(1,10,22)
+fmla_2d(11,0,23)
+fmla_2d(1,10,26)
+fmla_2d(11,0,27)
+fadd_2d(0,21,1)
+fadd_2d(1,7,11)
+eor_16b(0,0,6)
+eor_16b(1,1,13)
+umaxp_4s(28,19,19)
+FMOVD F28,R15
+CBNZ R15,rare18
+
 usual19:
-	fmul_2d(6,2,9)
-	fmul_2d(5,3,5)
-	fsub_2d(6,4,6)
-	FMOVQ 192(R3),F7
-	fsub_2d(5,7,5)
-	FMOVQ 176(R3),F8
-	fsub_2d(6,6,8)
-	FMOVQ 160(R3),F9
-	fsub_2d(5,5,9)
-	fmul_2d(0,2,0)
-	fmul_2d(1,3,1)
-	FMOVQ 1216(R12),F10
-	fsub_2d(0,10,0)
-	fsub_2d(1,10,1)
-	fdiv_2d(0,6,0)
-	fdiv_2d(1,5,1)
-	FMOVQ 1232(R12),F5
-	and_16b(6,0,5)
-	and_16b(5,1,5)
-	FMOVQ 1248(R12),F11
-	fcmgt_2d(6,11,6)
-	fcmgt_2d(5,11,5)
-	uzp1_4s(5,6,5)
-	mvn_16b(5,5)
-	FMOVQ 144(R3),F6
-	and_16b(5,6,5)
-	fsub_2d(0,4,0)
-	fsub_2d(1,7,1)
-	fcmeq_2d(6,0,0)
-	fcmeq_2d(11,1,1)
-	FMOVQ 944(R12),F12
-	bif_16b(0,12,6)
-	bif_16b(1,12,11)
-	FMOVQ 128(R3),F6
-	FMOVQ 1264(R12),F11
-	add_4s(13,6,11)
-	sxtl_2d(14,5)
-	sxtl2_2d(15,5)
-	bit_16b(4,0,14)
-	bit_16b(7,1,15)
-	bit_16b(6,13,5)
-	FMOVQ 112(R3),F0
-	add_4s(0,0,11)
-	FMOVQ 16(R12),F1
-	cmgt_4s(11,1,0)
-	and_16b(5,11,5)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	VMOV V7.B16,V5.B16
-	VMOV V0.B16,V7.B16
-	VMOV V9.B16,V1.B16
-	VMOV V8.B16,V0.B16
-	CBNZ R15,repeat11
-	FMOVQ 16(R12),F7
-	cmgt_4s(6,7,6)
-	mvn_16b(7,6)
-	sxtl_2d(8,6)
-	sxtl2_2d(6,6)
-	FMOVQ 32(R12),F9
-	bsl_16b(8,4,9)
-	bit_16b(9,5,6)
-	fabs_2d(6,8)
-	fabs_2d(10,9)
-	FMOVQ 48(R12),F11
-	FMOVQ 64(R12),F12
-	fmla_2d(12,6,11)
-	FMOVQ 64(R12),F13
-	fmla_2d(13,10,11)
-	FMOVQ 64(R12),F11
-	fsub_2d(14,12,11)
-	fsub_2d(15,13,11)
-	FMOVQ 80(R12),F16
-	FMOVQ 96(R12),F17
-	fmla_2d(17,14,16)
-	FMOVQ 96(R12),F18
-	fmla_2d(18,15,16)
-	FMOVQ 96(R12),F19
-	fsub_2d(17,17,19)
-	fsub_2d(18,18,19)
-	FMOVQ 112(R12),F19
-	VMOV V6.B16,V20.B16
-	fmla_2d(20,14,19)
-	VMOV V10.B16,V21.B16
-	fmla_2d(21,15,19)
-	fsub_2d(19,20,17)
-	fsub_2d(20,21,18)
-	FMOVQ 128(R12),F21
-	fmla_2d(17,14,21)
-	fmla_2d(18,15,21)
-	FMOVQ 144(R12),F21
-	fmla_2d(17,14,21)
-	fmla_2d(18,15,21)
-	FMOVQ 160(R12),F14
-	cmhi_2d(15,14,6)
-	cmhi_2d(14,14,10)
-	mvn_16b(15,15)
-	mvn_16b(14,14)
-	FMOVQ 176(R12),F21
-	fcmgt_2d(22,21,6)
-	fcmgt_2d(21,21,10)
-	orr_16b(23,15,14)
-	umaxp_4s(28,23,23)
-	FMOVD F28,R15
-	CBNZ R15,rare20
+fmul_2d(6,2,9)
+fmul_2d(5,3,5)
+fsub_2d(6,4,6)
+FMOVQ 192(R3),F7
+fsub_2d(5,7,5)
+FMOVQ 176(R3),F8
+fsub_2d(6,6,8)
+FMOVQ 160(R3),F9
+fsub_2d(5,5,9)
+fmul_2d(0,2,0)
+fmul_2d(1,3,1)
+FMOVQ 1216(R12),F10
+fsub_2d(0,10,0)
+fsub_2d(1,10,1)
+fdiv_2d(0,6,0)
+fdiv_2d(1,5,1)
+FMOVQ 1232(R12),F5
+and_16b(6,0,5)
+and_16b(5,1,5)
+FMOVQ 1248(R12),F11
+fcmgt_2d(6,11,6)
+fcmgt_2d(5,11,5)
+uzp1_4s(5,6,5)
+mvn_16b(5,5)
+FMOVQ 144(R3),F6
+and_16b(5,6,5)
+fsub_2d(0,4,0)
+fsub_2d(1,7,1)
+fcmeq_2d(6,0,0)
+fcmeq_2d(11,1,1)
+FMOVQ 944(R12),F12
+bif_16b(0,12,6)
+bif_16b(1,12,11)
+FMOVQ 128(R3),F6
+FMOVQ 1264(R12),F11
+add_4s(13,6,11)
+sxtl_2d(14,5)
+sxtl2_2d(15,5)
+bit_16b(4,0,14)
+bit_16b(7,1,15)
+bit_16b(6,13,5)
+FMOVQ 112(R3),F0
+add_4s(0,0,11)
+FMOVQ 16(R12),F1
+cmgt_4s(11,1,0)
+and_16b(5,11,5)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+VMOV V7.B16,V5.B16
+VMOV V0.B16,V7.B16
+VMOV V9.B16,V1.B16
+VMOV V8.B16,V0.B16
+CBNZ R15,repeat11
+FMOVQ 16(R12),F7
+cmgt_4s(6,7,6)
+mvn_16b(7,6)
+sxtl_2d(8,6)
+sxtl2_2d(6,6)
+FMOVQ 32(R12),F9
+bsl_16b(8,4,9)
+bit_16b(9,5,6)
+fabs_2d(6,8)
+fabs_2d(10,9)
+FMOVQ 48(R12),F11
+FMOVQ 64(R12),F12
+fmla_2d(12,6,11)
+FMOVQ 64(R12),F13
+fmla_2d(13,10,11)
+FMOVQ 64(R12),F11
+fsub_2d(14,12,11)
+fsub_2d(15,13,11)
+FMOVQ 80(R12),F16
+FMOVQ 96(R12),F17
+fmla_2d(17,14,16)
+FMOVQ 96(R12),F18
+fmla_2d(18,15,16)
+FMOVQ 96(R12),F19
+fsub_2d(17,17,19)
+fsub_2d(18,18,19)
+FMOVQ 112(R12),F19
+VMOV V6.B16,V20.B16
+fmla_2d(20,14,19)
+VMOV V10.B16,V21.B16
+fmla_2d(21,15,19)
+fsub_2d(19,20,17)
+fsub_2d(20,21,18)
+FMOVQ 128(R12),F21
+fmla_2d(17,14,21)
+fmla_2d(18,15,21)
+FMOVQ 144(R12),F21
+fmla_2d(17,14,21)
+fmla_2d(18,15,21)
+FMOVQ 160(R12),F14
+cmhi_2d(15,14,6)
+cmhi_2d(14,14,10)
+mvn_16b(15,15)
+mvn_16b(14,14)
+FMOVQ 176(R12),F21
+fcmgt_2d(22,21,6)
+fcmgt_2d(21,21,10)
+orr_16b(23,15,14)
+umaxp_4s(28,23,23)
+FMOVD F28,R15
+CBNZ R15,rare20
+
 usual21:
-	fmul_2d(6,19,19)
-	fmul_2d(10,20,20)
-	fmul_2d(11,19,6)
-	fmul_2d(14,20,10)
-	FMOVQ 272(R12),F15
-	FMOVQ 288(R12),F16
-	fmla_2d(16,15,6)
-	FMOVQ 288(R12),F24
-	fmla_2d(24,15,10)
-	FMOVQ 304(R12),F15
-	fmla_2d(15,16,6)
-	FMOVQ 304(R12),F16
-	fmla_2d(16,24,10)
-	FMOVQ 320(R12),F24
-	fmla_2d(24,15,6)
-	FMOVQ 320(R12),F15
-	fmla_2d(15,16,10)
-	fmla_2d(17,11,24)
-	fmla_2d(18,14,15)
-	FMOVQ 336(R12),F11
-	FMOVQ 352(R12),F14
-	fmla_2d(14,11,6)
-	FMOVQ 352(R12),F15
-	fmla_2d(15,11,10)
-	FMOVQ 368(R12),F11
-	fmla_2d(11,14,6)
-	FMOVQ 368(R12),F14
-	fmla_2d(14,15,10)
-	FMOVQ 384(R12),F15
-	fmla_2d(15,11,6)
-	FMOVQ 384(R12),F11
-	fmla_2d(11,14,10)
-	fmul_2d(6,6,15)
-	fmul_2d(10,10,11)
-	shl_2d(11,12,4)
-	FMOVQ 400(R12),F14
-	and_16b(11,11,14)
-	VMOV V11.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 416(R19),F15
-	VMOV V11.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 416(R20),F16
-	zip1_2d(24,15,16)
-	shl_2d(25,13,4)
-	and_16b(14,25,14)
-	VMOV V14.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 416(R21),F25
-	VMOV V14.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 416(R22),F26
-	zip1_2d(27,25,26)
-	zip2_2d(15,15,16)
-	zip2_2d(16,25,26)
-	FMOVQ 672(R19),F25
-	FMOVQ 672(R20),F26
-	FMOVQ F7,112(R3)
-	zip1_2d(7,25,26)
-	FMOVQ F1,160(R3)
-	FMOVQ 672(R21),F1
-	FMOVQ F0,176(R3)
-	FMOVQ 672(R22),F0
-	FMOVQ F5,128(R3)
-	zip1_2d(5,1,0)
-	fmla_2d(7,24,6)
-	fmla_2d(5,27,10)
-	fmla_2d(7,15,17)
-	fmla_2d(5,16,18)
-	fmla_2d(7,15,19)
-	fmla_2d(5,16,20)
-	fadd_2d(7,24,7)
-	fadd_2d(5,27,5)
-	shl_2d(12,12,59)
-	shl_2d(13,13,59)
-	FMOVQ 928(R12),F24
-	and_16b(12,12,24)
-	and_16b(13,13,24)
-	eor_16b(7,7,12)
-	eor_16b(5,5,13)
-	and_16b(8,8,24)
-	and_16b(9,9,24)
-	eor_16b(7,7,8)
-	eor_16b(5,5,9)
-	umaxp_4s(28,23,23)
-	FMOVD F28,R15
-	CBNZ R15,rare24
+fmul_2d(6,19,19)
+fmul_2d(10,20,20)
+fmul_2d(11,19,6)
+fmul_2d(14,20,10)
+FMOVQ 272(R12),F15
+FMOVQ 288(R12),F16
+fmla_2d(16,15,6)
+FMOVQ 288(R12),F24
+fmla_2d(24,15,10)
+FMOVQ 304(R12),F15
+fmla_2d(15,16,6)
+FMOVQ 304(R12),F16
+fmla_2d(16,24,10)
+FMOVQ 320(R12),F24
+fmla_2d(24,15,6)
+FMOVQ 320(R12),F15
+fmla_2d(15,16,10)
+fmla_2d(17,11,24)
+fmla_2d(18,14,15)
+FMOVQ 336(R12),F11
+FMOVQ 352(R12),F14
+fmla_2d(14,11,6)
+FMOVQ 352(R12),F15
+fmla_2d(15,11,10)
+FMOVQ 368(R12),F11
+fmla_2d(11,14,6)
+FMOVQ 368(R12),F14
+fmla_2d(14,15,10)
+FMOVQ 384(R12),F15
+fmla_2d(15,11,6)
+FMOVQ 384(R12),F11
+fmla_2d(11,14,10)
+fmul_2d(6,6,15)
+fmul_2d(10,10,11)
+shl_2d(11,12,4)
+FMOVQ 400(R12),F14
+and_16b(11,11,14)
+VMOV V11.S[0],R19
+ADD R12,R19,R19
+FMOVQ 416(R19),F15
+VMOV V11.S[2],R20
+ADD R12,R20,R20
+FMOVQ 416(R20),F16
+zip1_2d(24,15,16)
+shl_2d(25,13,4)
+and_16b(14,25,14)
+VMOV V14.S[0],R21
+ADD R12,R21,R21
+FMOVQ 416(R21),F25
+VMOV V14.S[2],R22
+ADD R12,R22,R22
+FMOVQ 416(R22),F26
+zip1_2d(27,25,26)
+zip2_2d(15,15,16)
+zip2_2d(16,25,26)
+FMOVQ 672(R19),F25
+FMOVQ 672(R20),F26
+FMOVQ F7,112(R3)
+zip1_2d(7,25,26)
+FMOVQ F1,160(R3)
+FMOVQ 672(R21),F1
+FMOVQ F0,176(R3)
+FMOVQ 672(R22),F0
+FMOVQ F5,128(R3)
+zip1_2d(5,1,0)
+fmla_2d(7,24,6)
+fmla_2d(5,27,10)
+fmla_2d(7,15,17)
+fmla_2d(5,16,18)
+fmla_2d(7,15,19)
+fmla_2d(5,16,20)
+fadd_2d(7,24,7)
+fadd_2d(5,27,5)
+shl_2d(12,12,59)
+shl_2d(13,13,59)
+FMOVQ 928(R12),F24
+and_16b(12,12,24)
+and_16b(13,13,24)
+eor_16b(7,7,12)
+eor_16b(5,5,13)
+and_16b(8,8,24)
+and_16b(9,9,24)
+eor_16b(7,7,8)
+eor_16b(5,5,9)
+umaxp_4s(28,23,23)
+FMOVD F28,R15
+CBNZ R15,rare24
+
 usual25:
-	zip2_2d(8,25,26)
-	zip2_2d(0,1,0)
-	VMOV V11.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 960(R19),F1
-	VMOV V11.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 960(R20),F9
-	zip1_2d(1,1,9)
-	VMOV V14.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 960(R21),F9
-	VMOV V14.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 960(R22),F11
-	zip1_2d(9,9,11)
-	fmla_2d(1,15,6)
-	fmla_2d(9,16,10)
-	fmla_2d(1,8,17)
-	fmla_2d(9,0,18)
-	fmla_2d(1,8,19)
-	fmla_2d(9,0,20)
-	fadd_2d(0,15,1)
-	fadd_2d(1,16,9)
-	eor_16b(0,0,12)
-	eor_16b(1,1,13)
-	umaxp_4s(28,23,23)
-	FMOVD F28,R15
-	CBNZ R15,rare26
+zip2_2d(8,25,26)
+zip2_2d(0,1,0)
+VMOV V11.S[0],R19
+ADD R12,R19,R19
+FMOVQ 960(R19),F1
+VMOV V11.S[2],R20
+ADD R12,R20,R20
+FMOVQ 960(R20),F9
+zip1_2d(1,1,9)
+VMOV V14.S[0],R21
+ADD R12,R21,R21
+FMOVQ 960(R21),F9
+VMOV V14.S[2],R22
+ADD R12,R22,R22
+FMOVQ 960(R22),F11
+zip1_2d(9,9,11)
+fmla_2d(1,15,6)
+fmla_2d(9,16,10)
+fmla_2d(1,8,17)
+fmla_2d(9,0,18)
+fmla_2d(1,8,19)
+fmla_2d(9,0,20)
+fadd_2d(0,15,1)
+fadd_2d(1,16,9)
+eor_16b(0,0,12)
+eor_16b(1,1,13)
+umaxp_4s(28,23,23)
+FMOVD F28,R15
+CBNZ R15,rare26
+
 usual27:
-	fmul_2d(6,2,7)
-	fmul_2d(5,3,5)
-	fsub_2d(6,4,6)
-	FMOVQ 128(R3),F7
-	fsub_2d(5,7,5)
-	FMOVQ 176(R3),F8
-	fsub_2d(6,6,8)
-	FMOVQ 160(R3),F8
-	fsub_2d(5,5,8)
-	fmul_2d(0,2,0)
-	fmul_2d(1,3,1)
-	FMOVQ 1216(R12),F2
-	fsub_2d(0,2,0)
-	fsub_2d(1,2,1)
-	fdiv_2d(0,6,0)
-	fdiv_2d(1,5,1)
-	fsub_2d(0,4,0)
-	fsub_2d(1,7,1)
-	FMOVQ 112(R3),F3
-	sxtl_2d(5,3)
-	sxtl2_2d(3,3)
-	bit_16b(0,4,5)
-	bit_16b(1,7,3)
-	fmul_2d(0,0,2)
-	fmul_2d(1,1,2)
-	fcmeq_2d(2,0,0)
-	fcmeq_2d(3,1,1)
-	FMOVQ 944(R12),F4
-	bif_16b(0,4,2)
-	bit_16b(4,1,3)
-	FMOVQ F0,0(R4)
-	FMOVQ F4,16(R4)
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+fmul_2d(6,2,7)
+fmul_2d(5,3,5)
+fsub_2d(6,4,6)
+FMOVQ 128(R3),F7
+fsub_2d(5,7,5)
+FMOVQ 176(R3),F8
+fsub_2d(6,6,8)
+FMOVQ 160(R3),F8
+fsub_2d(5,5,8)
+fmul_2d(0,2,0)
+fmul_2d(1,3,1)
+FMOVQ 1216(R12),F2
+fsub_2d(0,2,0)
+fsub_2d(1,2,1)
+fdiv_2d(0,6,0)
+fdiv_2d(1,5,1)
+fsub_2d(0,4,0)
+fsub_2d(1,7,1)
+FMOVQ 112(R3),F3
+sxtl_2d(5,3)
+sxtl2_2d(3,3)
+bit_16b(0,4,5)
+bit_16b(1,7,3)
+fmul_2d(0,0,2)
+fmul_2d(1,1,2)
+fcmeq_2d(2,0,0)
+fcmeq_2d(3,1,1)
+FMOVQ 944(R12),F4
+bif_16b(0,4,2)
+bit_16b(4,1,3)
+FMOVQ F0,0(R4)
+FMOVQ F4,16(R4)
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy28:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	CMP $1,R2
-	BGE copy28
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+CMP $1,R2
+BGE copy28
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $1,R1
-	ushr_2d(12,13,56)
-	ushr_2d(8,14,56)
-	FMOVQ 192(R12),F21
-	and_16b(13,13,21)
-	and_16b(14,14,21)
-	FMOVQ 208(R12),F21
-	and_16b(12,12,21)
-	FMOVQ F7,112(R3)
-	MOVD $·table75e7ee91(SB),R14
-	VMOV V12.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V7.D[0]
-	VMOV V12.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V7.D[1]
-	and_16b(8,8,21)
-	MOVD $·table75e7ee91(SB),R14
-	VMOV V8.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V21.D[0]
-	VMOV V8.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V21.D[1]
-	FMOVQ F6,128(R3)
-	fmul_2d(6,13,7)
-	FMOVQ F9,144(R3)
-	fmul_2d(9,14,21)
-	FMOVQ F1,160(R3)
-	fneg_2d(1,6)
-	FMOVQ F0,176(R3)
-	fneg_2d(0,9)
-	fmla_2d(1,13,7)
-	fmla_2d(0,14,21)
-	MOVD $·table199fa808(SB),R14
-	VMOV V12.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V7.D[0]
-	VMOV V12.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V7.D[1]
-	MOVD $·table199fa808(SB),R14
-	VMOV V8.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V21.D[0]
-	VMOV V8.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V21.D[1]
-	FMOVQ F5,192(R3)
-	fmul_2d(5,13,7)
-	FMOVQ F4,208(R3)
-	fmul_2d(4,14,21)
-	FMOVQ F3,224(R3)
-	fneg_2d(3,5)
-	FMOVQ F2,240(R3)
-	fneg_2d(2,4)
-	fmla_2d(3,13,7)
-	fmla_2d(2,14,21)
-	MOVD $·table1d44d74e(SB),R14
-	VMOV V12.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V7.D[0]
-	VMOV V12.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V7.D[1]
-	MOVD $·table1d44d74e(SB),R14
-	VMOV V8.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V21.D[0]
-	VMOV V8.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V21.D[1]
-	FMOVQ F24,256(R3)
-	fmul_2d(24,13,7)
-	FMOVQ F15,272(R3)
-	fmul_2d(15,14,21)
-	FMOVQ F19,288(R3)
-	fneg_2d(19,24)
-	FMOVQ F11,304(R3)
-	fneg_2d(11,15)
-	fmla_2d(19,13,7)
-	fmla_2d(11,14,21)
-	FMOVQ 224(R12),F7
-	fmul_2d(21,6,7)
-	fmul_2d(7,9,7)
-	frintn_2d(21,21)
-	frintn_2d(7,7)
-	FMOVQ F10,320(R3)
-	FMOVQ 240(R12),F10
-	fmla_2d(6,21,10)
-	fmla_2d(9,7,10)
-	fadd_2d(1,6,1)
-	fadd_2d(0,9,0)
-	fadd_2d(6,1,5)
-	fadd_2d(7,0,4)
-	fadd_2d(6,6,18)
-	fadd_2d(7,7,18)
-	fsub_2d(9,6,18)
-	fsub_2d(10,7,18)
-	fsub_2d(1,1,9)
-	fsub_2d(0,0,10)
-	fadd_2d(9,1,5)
-	fadd_2d(10,0,4)
-	fsub_2d(21,9,1)
-	fsub_2d(18,10,0)
-	FMOVQ F23,336(R3)
-	fsub_2d(23,9,21)
-	FMOVQ F22,352(R3)
-	fsub_2d(22,10,18)
-	fsub_2d(1,1,23)
-	fsub_2d(0,0,22)
-	fsub_2d(5,5,21)
-	fsub_2d(4,4,18)
-	fadd_2d(1,1,5)
-	fadd_2d(0,0,4)
-	fadd_2d(4,3,24)
-	fadd_2d(5,2,15)
-	fsub_2d(18,4,3)
-	fsub_2d(21,5,2)
-	fsub_2d(22,4,18)
-	fsub_2d(23,5,21)
-	fsub_2d(3,3,22)
-	fsub_2d(2,2,23)
-	fsub_2d(18,24,18)
-	fsub_2d(15,15,21)
-	fadd_2d(3,3,18)
-	fadd_2d(2,2,15)
-	fadd_2d(15,9,4)
-	fadd_2d(18,10,5)
-	fsub_2d(21,15,9)
-	fsub_2d(22,18,10)
-	fsub_2d(23,15,21)
-	fsub_2d(24,18,22)
-	fsub_2d(9,9,23)
-	fsub_2d(10,10,24)
-	fsub_2d(4,4,21)
-	fsub_2d(5,5,22)
-	fadd_2d(4,9,4)
-	fadd_2d(5,10,5)
-	fadd_2d(1,4,1)
-	fadd_2d(0,5,0)
-	MOVD $·tableca0f71e0(SB),R14
-	VMOV V12.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V4.D[0]
-	VMOV V12.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V4.D[1]
-	MOVD $·tableca0f71e0(SB),R14
-	VMOV V8.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V5.D[0]
-	VMOV V8.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V5.D[1]
-	fmla_2d(19,13,4)
-	fmla_2d(11,14,5)
-	fadd_2d(3,3,19)
-	fadd_2d(2,2,11)
-	fadd_2d(1,1,3)
-	fadd_2d(0,0,2)
-	FMOVQ 256(R12),F2
-	fmul_2d(3,15,2)
-	fmul_2d(4,18,2)
-	fneg_2d(5,3)
-	fneg_2d(8,4)
-	fmla_2d(5,15,2)
-	fmla_2d(8,18,2)
-	FMOVQ 80(R12),F9
-	fmla_2d(5,15,9)
-	fmla_2d(8,18,9)
-	fmla_2d(5,1,2)
-	fmla_2d(8,0,2)
-	fadd_2d(0,3,5)
-	fadd_2d(1,4,8)
-	fsub_2d(2,3,0)
-	fsub_2d(3,4,1)
-	fadd_2d(2,2,5)
-	fadd_2d(3,3,8)
-	bit_16b(16,6,20)
-	bit_16b(17,7,25)
-	bit_16b(26,0,20)
-	bit_16b(27,1,25)
-	FMOVQ 352(R3),F0
-	bif_16b(2,0,20)
-	FMOVQ 336(R3),F0
-	bif_16b(3,0,25)
-	FMOVQ 256(R3),F24
-	VMOV V3.B16,V23.B16
-	VMOV V2.B16,V22.B16
-	FMOVQ 288(R3),F19
-	FMOVQ 272(R3),F15
-	FMOVQ 304(R3),F11
-	FMOVQ 320(R3),F10
-	FMOVQ 144(R3),F9
-	FMOVQ 112(R3),F7
-	FMOVQ 128(R3),F6
-	FMOVQ 192(R3),F5
-	FMOVQ 208(R3),F4
-	FMOVQ 224(R3),F3
-	FMOVQ 240(R3),F2
-	FMOVQ 160(R3),F1
-	FMOVQ 176(R3),F0
-	B usual5
+MOVZ $1,R1
+ushr_2d(12,13,56)
+ushr_2d(8,14,56)
+FMOVQ 192(R12),F21
+and_16b(13,13,21)
+and_16b(14,14,21)
+FMOVQ 208(R12),F21
+and_16b(12,12,21)
+FMOVQ F7,112(R3)
+MOVD $·table75e7ee91(SB),R14
+VMOV V12.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V7.D[0]
+VMOV V12.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V7.D[1]
+and_16b(8,8,21)
+MOVD $·table75e7ee91(SB),R14
+VMOV V8.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V21.D[0]
+VMOV V8.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V21.D[1]
+FMOVQ F6,128(R3)
+fmul_2d(6,13,7)
+FMOVQ F9,144(R3)
+fmul_2d(9,14,21)
+FMOVQ F1,160(R3)
+fneg_2d(1,6)
+FMOVQ F0,176(R3)
+fneg_2d(0,9)
+fmla_2d(1,13,7)
+fmla_2d(0,14,21)
+MOVD $·table199fa808(SB),R14
+VMOV V12.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V7.D[0]
+VMOV V12.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V7.D[1]
+MOVD $·table199fa808(SB),R14
+VMOV V8.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V21.D[0]
+VMOV V8.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V21.D[1]
+FMOVQ F5,192(R3)
+fmul_2d(5,13,7)
+FMOVQ F4,208(R3)
+fmul_2d(4,14,21)
+FMOVQ F3,224(R3)
+fneg_2d(3,5)
+FMOVQ F2,240(R3)
+fneg_2d(2,4)
+fmla_2d(3,13,7)
+fmla_2d(2,14,21)
+MOVD $·table1d44d74e(SB),R14
+VMOV V12.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V7.D[0]
+VMOV V12.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V7.D[1]
+MOVD $·table1d44d74e(SB),R14
+VMOV V8.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V21.D[0]
+VMOV V8.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V21.D[1]
+FMOVQ F24,256(R3)
+fmul_2d(24,13,7)
+FMOVQ F15,272(R3)
+fmul_2d(15,14,21)
+FMOVQ F19,288(R3)
+fneg_2d(19,24)
+FMOVQ F11,304(R3)
+fneg_2d(11,15)
+fmla_2d(19,13,7)
+fmla_2d(11,14,21)
+FMOVQ 224(R12),F7
+fmul_2d(21,6,7)
+fmul_2d(7,9,7)
+frintn_2d(21,21)
+frintn_2d(7,7)
+FMOVQ F10,320(R3)
+FMOVQ 240(R12),F10
+fmla_2d(6,21,10)
+fmla_2d(9,7,10)
+fadd_2d(1,6,1)
+fadd_2d(0,9,0)
+fadd_2d(6,1,5)
+fadd_2d(7,0,4)
+fadd_2d(6,6,18)
+fadd_2d(7,7,18)
+fsub_2d(9,6,18)
+fsub_2d(10,7,18)
+fsub_2d(1,1,9)
+fsub_2d(0,0,10)
+fadd_2d(9,1,5)
+fadd_2d(10,0,4)
+fsub_2d(21,9,1)
+fsub_2d(18,10,0)
+FMOVQ F23,336(R3)
+fsub_2d(23,9,21)
+FMOVQ F22,352(R3)
+fsub_2d(22,10,18)
+fsub_2d(1,1,23)
+fsub_2d(0,0,22)
+fsub_2d(5,5,21)
+fsub_2d(4,4,18)
+fadd_2d(1,1,5)
+fadd_2d(0,0,4)
+fadd_2d(4,3,24)
+fadd_2d(5,2,15)
+fsub_2d(18,4,3)
+fsub_2d(21,5,2)
+fsub_2d(22,4,18)
+fsub_2d(23,5,21)
+fsub_2d(3,3,22)
+fsub_2d(2,2,23)
+fsub_2d(18,24,18)
+fsub_2d(15,15,21)
+fadd_2d(3,3,18)
+fadd_2d(2,2,15)
+fadd_2d(15,9,4)
+fadd_2d(18,10,5)
+fsub_2d(21,15,9)
+fsub_2d(22,18,10)
+fsub_2d(23,15,21)
+fsub_2d(24,18,22)
+fsub_2d(9,9,23)
+fsub_2d(10,10,24)
+fsub_2d(4,4,21)
+fsub_2d(5,5,22)
+fadd_2d(4,9,4)
+fadd_2d(5,10,5)
+fadd_2d(1,4,1)
+fadd_2d(0,5,0)
+MOVD $·tableca0f71e0(SB),R14
+VMOV V12.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V4.D[0]
+VMOV V12.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V4.D[1]
+MOVD $·tableca0f71e0(SB),R14
+VMOV V8.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V5.D[0]
+VMOV V8.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V5.D[1]
+fmla_2d(19,13,4)
+fmla_2d(11,14,5)
+fadd_2d(3,3,19)
+fadd_2d(2,2,11)
+fadd_2d(1,1,3)
+fadd_2d(0,0,2)
+FMOVQ 256(R12),F2
+fmul_2d(3,15,2)
+fmul_2d(4,18,2)
+fneg_2d(5,3)
+fneg_2d(8,4)
+fmla_2d(5,15,2)
+fmla_2d(8,18,2)
+FMOVQ 80(R12),F9
+fmla_2d(5,15,9)
+fmla_2d(8,18,9)
+fmla_2d(5,1,2)
+fmla_2d(8,0,2)
+fadd_2d(0,3,5)
+fadd_2d(1,4,8)
+fsub_2d(2,3,0)
+fsub_2d(3,4,1)
+fadd_2d(2,2,5)
+fadd_2d(3,3,8)
+bit_16b(16,6,20)
+bit_16b(17,7,25)
+bit_16b(26,0,20)
+bit_16b(27,1,25)
+FMOVQ 352(R3),F0
+bif_16b(2,0,20)
+FMOVQ 336(R3),F0
+bif_16b(3,0,25)
+FMOVQ 256(R3),F24
+VMOV V3.B16,V23.B16
+VMOV V2.B16,V22.B16
+FMOVQ 288(R3),F19
+FMOVQ 272(R3),F15
+FMOVQ 304(R3),F11
+FMOVQ 320(R3),F10
+FMOVQ 144(R3),F9
+FMOVQ 112(R3),F7
+FMOVQ 128(R3),F6
+FMOVQ 192(R3),F5
+FMOVQ 208(R3),F4
+FMOVQ 224(R3),F3
+FMOVQ 240(R3),F2
+FMOVQ 160(R3),F1
+FMOVQ 176(R3),F0
+B usual5
+
 rare2:
-	MOVZ $1,R1
-	and_16b(20,20,15)
-	and_16b(25,25,24)
-	orr_16b(12,20,25)
-	umaxp_4s(28,12,12)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $1,R1
+and_16b(20,20,15)
+and_16b(25,25,24)
+orr_16b(12,20,25)
+umaxp_4s(28,12,12)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	B usual3
+B usual3
+
 rare6:
-	MOVZ $1,R1
-	FMOVQ 944(R12),F10
-	bif_16b(9,10,15)
-	bif_16b(5,10,24)
-	B usual7
+MOVZ $1,R1
+FMOVQ 944(R12),F10
+bif_16b(9,10,15)
+bif_16b(5,10,24)
+B usual7
+
 rare8:
-	MOVZ $1,R1
-	FMOVQ 944(R12),F6
-	bif_16b(0,6,15)
-	bif_16b(1,6,24)
-	B usual9
+MOVZ $1,R1
+FMOVQ 944(R12),F6
+bif_16b(0,6,15)
+bif_16b(1,6,24)
+B usual9
+
 rare14:
-	MOVZ $1,R1
-	ushr_2d(12,13,56)
-	ushr_2d(8,14,56)
-	FMOVQ 192(R12),F21
-	and_16b(13,13,21)
-	and_16b(14,14,21)
-	FMOVQ 208(R12),F21
-	and_16b(12,12,21)
-	FMOVQ F7,112(R3)
-	MOVD $·table75e7ee91(SB),R14
-	VMOV V12.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V7.D[0]
-	VMOV V12.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V7.D[1]
-	and_16b(8,8,21)
-	MOVD $·table75e7ee91(SB),R14
-	VMOV V8.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V21.D[0]
-	VMOV V8.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V21.D[1]
-	FMOVQ F6,128(R3)
-	fmul_2d(6,13,7)
-	FMOVQ F9,144(R3)
-	fmul_2d(9,14,21)
-	FMOVQ F1,160(R3)
-	fneg_2d(1,6)
-	FMOVQ F0,176(R3)
-	fneg_2d(0,9)
-	fmla_2d(1,13,7)
-	fmla_2d(0,14,21)
-	MOVD $·table199fa808(SB),R14
-	VMOV V12.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V7.D[0]
-	VMOV V12.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V7.D[1]
-	MOVD $·table199fa808(SB),R14
-	VMOV V8.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V21.D[0]
-	VMOV V8.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V21.D[1]
-	FMOVQ F5,192(R3)
-	fmul_2d(5,13,7)
-	FMOVQ F4,208(R3)
-	fmul_2d(4,14,21)
-	FMOVQ F3,224(R3)
-	fneg_2d(3,5)
-	FMOVQ F2,240(R3)
-	fneg_2d(2,4)
-	fmla_2d(3,13,7)
-	fmla_2d(2,14,21)
-	MOVD $·table1d44d74e(SB),R14
-	VMOV V12.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V7.D[0]
-	VMOV V12.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V7.D[1]
-	MOVD $·table1d44d74e(SB),R14
-	VMOV V8.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V21.D[0]
-	VMOV V8.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V21.D[1]
-	FMOVQ F15,256(R3)
-	fmul_2d(15,13,7)
-	FMOVQ F24,272(R3)
-	fmul_2d(24,14,21)
-	FMOVQ F19,288(R3)
-	fneg_2d(19,15)
-	FMOVQ F11,304(R3)
-	fneg_2d(11,24)
-	fmla_2d(19,13,7)
-	fmla_2d(11,14,21)
-	FMOVQ 224(R12),F7
-	fmul_2d(21,6,7)
-	FMOVQ F10,320(R3)
-	fmul_2d(10,9,7)
-	frintn_2d(21,21)
-	frintn_2d(10,10)
-	FMOVQ 240(R12),F7
-	fmla_2d(6,21,7)
-	fmla_2d(9,10,7)
-	fadd_2d(1,6,1)
-	fadd_2d(0,9,0)
-	fadd_2d(6,1,5)
-	fadd_2d(9,0,4)
-	fadd_2d(6,6,18)
-	fadd_2d(9,9,18)
-	fsub_2d(10,6,18)
-	fsub_2d(21,9,18)
-	fsub_2d(1,1,10)
-	fsub_2d(0,0,21)
-	fadd_2d(10,1,5)
-	fadd_2d(21,0,4)
-	fsub_2d(7,10,1)
-	fsub_2d(18,21,0)
-	FMOVQ F23,336(R3)
-	fsub_2d(23,10,7)
-	FMOVQ F22,352(R3)
-	fsub_2d(22,21,18)
-	fsub_2d(1,1,23)
-	fsub_2d(0,0,22)
-	fsub_2d(5,5,7)
-	fsub_2d(4,4,18)
-	fadd_2d(1,1,5)
-	fadd_2d(0,0,4)
-	fadd_2d(4,3,15)
-	fadd_2d(5,2,24)
-	fsub_2d(7,4,3)
-	fsub_2d(18,5,2)
-	fsub_2d(22,4,7)
-	fsub_2d(23,5,18)
-	fsub_2d(3,3,22)
-	fsub_2d(2,2,23)
-	fsub_2d(7,15,7)
-	fsub_2d(15,24,18)
-	fadd_2d(3,3,7)
-	fadd_2d(2,2,15)
-	fadd_2d(7,10,4)
-	fadd_2d(15,21,5)
-	fsub_2d(18,7,10)
-	fsub_2d(22,15,21)
-	fsub_2d(23,7,18)
-	fsub_2d(24,15,22)
-	fsub_2d(10,10,23)
-	fsub_2d(21,21,24)
-	fsub_2d(4,4,18)
-	fsub_2d(5,5,22)
-	fadd_2d(4,10,4)
-	fadd_2d(5,21,5)
-	fadd_2d(1,4,1)
-	fadd_2d(0,5,0)
-	MOVD $·tableca0f71e0(SB),R14
-	VMOV V12.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V4.D[0]
-	VMOV V12.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V4.D[1]
-	MOVD $·tableca0f71e0(SB),R14
-	VMOV V8.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V5.D[0]
-	VMOV V8.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V5.D[1]
-	fmla_2d(19,13,4)
-	fmla_2d(11,14,5)
-	fadd_2d(3,3,19)
-	fadd_2d(2,2,11)
-	fadd_2d(1,1,3)
-	fadd_2d(0,0,2)
-	FMOVQ 256(R12),F2
-	fmul_2d(3,7,2)
-	fmul_2d(4,15,2)
-	fneg_2d(5,3)
-	fneg_2d(8,4)
-	fmla_2d(5,7,2)
-	fmla_2d(8,15,2)
-	FMOVQ 80(R12),F10
-	fmla_2d(5,7,10)
-	fmla_2d(8,15,10)
-	fmla_2d(5,1,2)
-	fmla_2d(8,0,2)
-	fadd_2d(0,3,5)
-	fadd_2d(1,4,8)
-	fsub_2d(3,3,0)
-	fsub_2d(4,4,1)
-	fadd_2d(3,3,5)
-	fadd_2d(4,4,8)
-	bit_16b(16,6,20)
-	bit_16b(17,9,25)
-	bit_16b(26,0,20)
-	bit_16b(27,1,25)
-	FMOVQ 352(R3),F0
-	bif_16b(3,0,20)
-	FMOVQ 336(R3),F0
-	bif_16b(4,0,25)
-	FMOVQ 272(R3),F24
-	VMOV V4.B16,V23.B16
-	VMOV V3.B16,V22.B16
-	FMOVQ 288(R3),F19
-	FMOVQ 256(R3),F15
-	FMOVQ 304(R3),F11
-	FMOVQ 320(R3),F10
-	FMOVQ 144(R3),F9
-	FMOVQ 112(R3),F7
-	FMOVQ 128(R3),F6
-	FMOVQ 192(R3),F5
-	FMOVQ 208(R3),F4
-	FMOVQ 224(R3),F3
-	FMOVQ 240(R3),F2
-	FMOVQ 160(R3),F1
-	FMOVQ 176(R3),F0
-	B usual15
+MOVZ $1,R1
+ushr_2d(12,13,56)
+ushr_2d(8,14,56)
+FMOVQ 192(R12),F21
+and_16b(13,13,21)
+and_16b(14,14,21)
+FMOVQ 208(R12),F21
+and_16b(12,12,21)
+FMOVQ F7,112(R3)
+MOVD $·table75e7ee91(SB),R14
+VMOV V12.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V7.D[0]
+VMOV V12.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V7.D[1]
+and_16b(8,8,21)
+MOVD $·table75e7ee91(SB),R14
+VMOV V8.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V21.D[0]
+VMOV V8.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V21.D[1]
+FMOVQ F6,128(R3)
+fmul_2d(6,13,7)
+FMOVQ F9,144(R3)
+fmul_2d(9,14,21)
+FMOVQ F1,160(R3)
+fneg_2d(1,6)
+FMOVQ F0,176(R3)
+fneg_2d(0,9)
+fmla_2d(1,13,7)
+fmla_2d(0,14,21)
+MOVD $·table199fa808(SB),R14
+VMOV V12.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V7.D[0]
+VMOV V12.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V7.D[1]
+MOVD $·table199fa808(SB),R14
+VMOV V8.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V21.D[0]
+VMOV V8.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V21.D[1]
+FMOVQ F5,192(R3)
+fmul_2d(5,13,7)
+FMOVQ F4,208(R3)
+fmul_2d(4,14,21)
+FMOVQ F3,224(R3)
+fneg_2d(3,5)
+FMOVQ F2,240(R3)
+fneg_2d(2,4)
+fmla_2d(3,13,7)
+fmla_2d(2,14,21)
+MOVD $·table1d44d74e(SB),R14
+VMOV V12.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V7.D[0]
+VMOV V12.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V7.D[1]
+MOVD $·table1d44d74e(SB),R14
+VMOV V8.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V21.D[0]
+VMOV V8.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V21.D[1]
+FMOVQ F15,256(R3)
+fmul_2d(15,13,7)
+FMOVQ F24,272(R3)
+fmul_2d(24,14,21)
+FMOVQ F19,288(R3)
+fneg_2d(19,15)
+FMOVQ F11,304(R3)
+fneg_2d(11,24)
+fmla_2d(19,13,7)
+fmla_2d(11,14,21)
+FMOVQ 224(R12),F7
+fmul_2d(21,6,7)
+FMOVQ F10,320(R3)
+fmul_2d(10,9,7)
+frintn_2d(21,21)
+frintn_2d(10,10)
+FMOVQ 240(R12),F7
+fmla_2d(6,21,7)
+fmla_2d(9,10,7)
+fadd_2d(1,6,1)
+fadd_2d(0,9,0)
+fadd_2d(6,1,5)
+fadd_2d(9,0,4)
+fadd_2d(6,6,18)
+fadd_2d(9,9,18)
+fsub_2d(10,6,18)
+fsub_2d(21,9,18)
+fsub_2d(1,1,10)
+fsub_2d(0,0,21)
+fadd_2d(10,1,5)
+fadd_2d(21,0,4)
+fsub_2d(7,10,1)
+fsub_2d(18,21,0)
+FMOVQ F23,336(R3)
+fsub_2d(23,10,7)
+FMOVQ F22,352(R3)
+fsub_2d(22,21,18)
+fsub_2d(1,1,23)
+fsub_2d(0,0,22)
+fsub_2d(5,5,7)
+fsub_2d(4,4,18)
+fadd_2d(1,1,5)
+fadd_2d(0,0,4)
+fadd_2d(4,3,15)
+fadd_2d(5,2,24)
+fsub_2d(7,4,3)
+fsub_2d(18,5,2)
+fsub_2d(22,4,7)
+fsub_2d(23,5,18)
+fsub_2d(3,3,22)
+fsub_2d(2,2,23)
+fsub_2d(7,15,7)
+fsub_2d(15,24,18)
+fadd_2d(3,3,7)
+fadd_2d(2,2,15)
+fadd_2d(7,10,4)
+fadd_2d(15,21,5)
+fsub_2d(18,7,10)
+fsub_2d(22,15,21)
+fsub_2d(23,7,18)
+fsub_2d(24,15,22)
+fsub_2d(10,10,23)
+fsub_2d(21,21,24)
+fsub_2d(4,4,18)
+fsub_2d(5,5,22)
+fadd_2d(4,10,4)
+fadd_2d(5,21,5)
+fadd_2d(1,4,1)
+fadd_2d(0,5,0)
+MOVD $·tableca0f71e0(SB),R14
+VMOV V12.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V4.D[0]
+VMOV V12.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V4.D[1]
+MOVD $·tableca0f71e0(SB),R14
+VMOV V8.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V5.D[0]
+VMOV V8.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V5.D[1]
+fmla_2d(19,13,4)
+fmla_2d(11,14,5)
+fadd_2d(3,3,19)
+fadd_2d(2,2,11)
+fadd_2d(1,1,3)
+fadd_2d(0,0,2)
+FMOVQ 256(R12),F2
+fmul_2d(3,7,2)
+fmul_2d(4,15,2)
+fneg_2d(5,3)
+fneg_2d(8,4)
+fmla_2d(5,7,2)
+fmla_2d(8,15,2)
+FMOVQ 80(R12),F10
+fmla_2d(5,7,10)
+fmla_2d(8,15,10)
+fmla_2d(5,1,2)
+fmla_2d(8,0,2)
+fadd_2d(0,3,5)
+fadd_2d(1,4,8)
+fsub_2d(3,3,0)
+fsub_2d(4,4,1)
+fadd_2d(3,3,5)
+fadd_2d(4,4,8)
+bit_16b(16,6,20)
+bit_16b(17,9,25)
+bit_16b(26,0,20)
+bit_16b(27,1,25)
+FMOVQ 352(R3),F0
+bif_16b(3,0,20)
+FMOVQ 336(R3),F0
+bif_16b(4,0,25)
+FMOVQ 272(R3),F24
+VMOV V4.B16,V23.B16
+VMOV V3.B16,V22.B16
+FMOVQ 288(R3),F19
+FMOVQ 256(R3),F15
+FMOVQ 304(R3),F11
+FMOVQ 320(R3),F10
+FMOVQ 144(R3),F9
+FMOVQ 112(R3),F7
+FMOVQ 128(R3),F6
+FMOVQ 192(R3),F5
+FMOVQ 208(R3),F4
+FMOVQ 224(R3),F3
+FMOVQ 240(R3),F2
+FMOVQ 160(R3),F1
+FMOVQ 176(R3),F0
+B usual15
+
 rare12:
-	MOVZ $1,R1
-	and_16b(20,20,24)
-	and_16b(25,25,15)
-	orr_16b(12,20,25)
-	umaxp_4s(28,12,12)
-	FMOVD F28,R15
-	CBNZ R15,rare14
+MOVZ $1,R1
+and_16b(20,20,24)
+and_16b(25,25,15)
+orr_16b(12,20,25)
+umaxp_4s(28,12,12)
+FMOVD F28,R15
+CBNZ R15,rare14
+
 usual15:
-	B usual13
+B usual13
+
 rare16:
-	MOVZ $1,R1
-	FMOVQ 944(R12),F10
-	bif_16b(9,10,24)
-	bif_16b(5,10,15)
-	B usual17
+MOVZ $1,R1
+FMOVQ 944(R12),F10
+bif_16b(9,10,24)
+bif_16b(5,10,15)
+B usual17
+
 rare18:
-	MOVZ $1,R1
-	FMOVQ 944(R12),F6
-	bif_16b(0,6,24)
-	bif_16b(1,6,15)
-	B usual19
+MOVZ $1,R1
+FMOVQ 944(R12),F6
+bif_16b(0,6,24)
+bif_16b(1,6,15)
+B usual19
+
 rare22:
-	MOVZ $1,R1
-	ushr_2d(24,6,56)
-	ushr_2d(25,10,56)
-	FMOVQ 192(R12),F26
-	and_16b(6,6,26)
-	and_16b(10,10,26)
-	FMOVQ 208(R12),F26
-	and_16b(24,24,26)
-	MOVD $·table75e7ee91(SB),R14
-	VMOV V24.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V27.D[0]
-	VMOV V24.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V27.D[1]
-	and_16b(25,25,26)
-	MOVD $·table75e7ee91(SB),R14
-	VMOV V25.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V26.D[0]
-	VMOV V25.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V26.D[1]
-	fmul_2d(16,6,27)
-	FMOVQ F7,112(R3)
-	fmul_2d(7,10,26)
-	FMOVQ F1,160(R3)
-	fneg_2d(1,16)
-	FMOVQ F0,176(R3)
-	fneg_2d(0,7)
-	fmla_2d(1,6,27)
-	fmla_2d(0,10,26)
-	MOVD $·table199fa808(SB),R14
-	VMOV V24.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V26.D[0]
-	VMOV V24.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V26.D[1]
-	MOVD $·table199fa808(SB),R14
-	VMOV V25.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V27.D[0]
-	VMOV V25.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V27.D[1]
-	FMOVQ F5,128(R3)
-	fmul_2d(5,6,26)
-	FMOVQ F4,144(R3)
-	fmul_2d(4,10,27)
-	FMOVQ F3,224(R3)
-	fneg_2d(3,5)
-	FMOVQ F2,240(R3)
-	fneg_2d(2,4)
-	fmla_2d(3,6,26)
-	fmla_2d(2,10,27)
-	MOVD $·table1d44d74e(SB),R14
-	VMOV V24.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V26.D[0]
-	VMOV V24.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V26.D[1]
-	MOVD $·table1d44d74e(SB),R14
-	VMOV V25.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V27.D[0]
-	VMOV V25.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V27.D[1]
-	FMOVQ F21,192(R3)
-	fmul_2d(21,6,26)
-	FMOVQ F22,208(R3)
-	fmul_2d(22,10,27)
-	FMOVQ F23,256(R3)
-	fneg_2d(23,21)
-	FMOVQ F9,272(R3)
-	fneg_2d(9,22)
-	fmla_2d(23,6,26)
-	fmla_2d(9,10,27)
-	FMOVQ 224(R12),F26
-	fmul_2d(27,16,26)
-	fmul_2d(26,7,26)
-	frintn_2d(27,27)
-	frintn_2d(26,26)
-	FMOVQ F8,288(R3)
-	FMOVQ 240(R12),F8
-	fmla_2d(16,27,8)
-	fmla_2d(7,26,8)
-	fadd_2d(1,16,1)
-	fadd_2d(0,7,0)
-	fadd_2d(7,1,5)
-	fadd_2d(8,0,4)
-	fadd_2d(7,7,11)
-	fadd_2d(8,8,11)
-	fsub_2d(16,7,11)
-	fsub_2d(11,8,11)
-	fsub_2d(1,1,16)
-	fsub_2d(0,0,11)
-	fadd_2d(11,1,5)
-	fadd_2d(16,0,4)
-	fsub_2d(26,11,1)
-	fsub_2d(27,16,0)
-	FMOVQ F18,304(R3)
-	fsub_2d(18,11,26)
-	FMOVQ F17,320(R3)
-	fsub_2d(17,16,27)
-	fsub_2d(1,1,18)
-	fsub_2d(0,0,17)
-	fsub_2d(5,5,26)
-	fsub_2d(4,4,27)
-	fadd_2d(1,1,5)
-	fadd_2d(0,0,4)
-	fadd_2d(4,3,21)
-	fadd_2d(5,2,22)
-	fsub_2d(17,4,3)
-	fsub_2d(18,5,2)
-	fsub_2d(26,4,17)
-	fsub_2d(27,5,18)
-	fsub_2d(3,3,26)
-	fsub_2d(2,2,27)
-	fsub_2d(17,21,17)
-	fsub_2d(18,22,18)
-	fadd_2d(3,3,17)
-	fadd_2d(2,2,18)
-	fadd_2d(17,11,4)
-	fadd_2d(18,16,5)
-	fsub_2d(21,17,11)
-	fsub_2d(22,18,16)
-	fsub_2d(26,17,21)
-	fsub_2d(27,18,22)
-	fsub_2d(11,11,26)
-	fsub_2d(16,16,27)
-	fsub_2d(4,4,21)
-	fsub_2d(5,5,22)
-	fadd_2d(4,11,4)
-	fadd_2d(5,16,5)
-	fadd_2d(1,4,1)
-	fadd_2d(0,5,0)
-	MOVD $·tableca0f71e0(SB),R14
-	VMOV V24.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V4.D[0]
-	VMOV V24.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V4.D[1]
-	MOVD $·tableca0f71e0(SB),R14
-	VMOV V25.D[0],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V5.D[0]
-	VMOV V25.D[1],R13
-	ADD R13<<3,R14,R13
-	VLD1 (R13),V5.D[1]
-	fmla_2d(23,6,4)
-	fmla_2d(9,10,5)
-	fadd_2d(3,3,23)
-	fadd_2d(2,2,9)
-	fadd_2d(1,1,3)
-	fadd_2d(0,0,2)
-	FMOVQ 256(R12),F2
-	fmul_2d(3,17,2)
-	fmul_2d(4,18,2)
-	fneg_2d(5,3)
-	fneg_2d(6,4)
-	fmla_2d(5,17,2)
-	fmla_2d(6,18,2)
-	FMOVQ 80(R12),F9
-	fmla_2d(5,17,9)
-	fmla_2d(6,18,9)
-	fmla_2d(5,1,2)
-	fmla_2d(6,0,2)
-	fadd_2d(0,3,5)
-	fadd_2d(1,4,6)
-	fsub_2d(2,3,0)
-	fsub_2d(3,4,1)
-	fadd_2d(2,2,5)
-	fadd_2d(3,3,6)
-	bit_16b(12,7,15)
-	bit_16b(13,8,14)
-	bit_16b(19,0,15)
-	bit_16b(20,1,14)
-	FMOVQ 320(R3),F0
-	bif_16b(2,0,15)
-	FMOVQ 304(R3),F0
-	bif_16b(3,0,14)
-	FMOVQ 256(R3),F23
-	FMOVQ 208(R3),F22
-	FMOVQ 192(R3),F21
-	VMOV V3.B16,V18.B16
-	VMOV V2.B16,V17.B16
-	FMOVQ 272(R3),F9
-	FMOVQ 288(R3),F8
-	FMOVQ 112(R3),F7
-	FMOVQ 128(R3),F5
-	FMOVQ 144(R3),F4
-	FMOVQ 224(R3),F3
-	FMOVQ 240(R3),F2
-	FMOVQ 160(R3),F1
-	FMOVQ 176(R3),F0
-	B usual23
+MOVZ $1,R1
+ushr_2d(24,6,56)
+ushr_2d(25,10,56)
+FMOVQ 192(R12),F26
+and_16b(6,6,26)
+and_16b(10,10,26)
+FMOVQ 208(R12),F26
+and_16b(24,24,26)
+MOVD $·table75e7ee91(SB),R14
+VMOV V24.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V27.D[0]
+VMOV V24.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V27.D[1]
+and_16b(25,25,26)
+MOVD $·table75e7ee91(SB),R14
+VMOV V25.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V26.D[0]
+VMOV V25.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V26.D[1]
+fmul_2d(16,6,27)
+FMOVQ F7,112(R3)
+fmul_2d(7,10,26)
+FMOVQ F1,160(R3)
+fneg_2d(1,16)
+FMOVQ F0,176(R3)
+fneg_2d(0,7)
+fmla_2d(1,6,27)
+fmla_2d(0,10,26)
+MOVD $·table199fa808(SB),R14
+VMOV V24.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V26.D[0]
+VMOV V24.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V26.D[1]
+MOVD $·table199fa808(SB),R14
+VMOV V25.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V27.D[0]
+VMOV V25.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V27.D[1]
+FMOVQ F5,128(R3)
+fmul_2d(5,6,26)
+FMOVQ F4,144(R3)
+fmul_2d(4,10,27)
+FMOVQ F3,224(R3)
+fneg_2d(3,5)
+FMOVQ F2,240(R3)
+fneg_2d(2,4)
+fmla_2d(3,6,26)
+fmla_2d(2,10,27)
+MOVD $·table1d44d74e(SB),R14
+VMOV V24.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V26.D[0]
+VMOV V24.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V26.D[1]
+MOVD $·table1d44d74e(SB),R14
+VMOV V25.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V27.D[0]
+VMOV V25.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V27.D[1]
+FMOVQ F21,192(R3)
+fmul_2d(21,6,26)
+FMOVQ F22,208(R3)
+fmul_2d(22,10,27)
+FMOVQ F23,256(R3)
+fneg_2d(23,21)
+FMOVQ F9,272(R3)
+fneg_2d(9,22)
+fmla_2d(23,6,26)
+fmla_2d(9,10,27)
+FMOVQ 224(R12),F26
+fmul_2d(27,16,26)
+fmul_2d(26,7,26)
+frintn_2d(27,27)
+frintn_2d(26,26)
+FMOVQ F8,288(R3)
+FMOVQ 240(R12),F8
+fmla_2d(16,27,8)
+fmla_2d(7,26,8)
+fadd_2d(1,16,1)
+fadd_2d(0,7,0)
+fadd_2d(7,1,5)
+fadd_2d(8,0,4)
+fadd_2d(7,7,11)
+fadd_2d(8,8,11)
+fsub_2d(16,7,11)
+fsub_2d(11,8,11)
+fsub_2d(1,1,16)
+fsub_2d(0,0,11)
+fadd_2d(11,1,5)
+fadd_2d(16,0,4)
+fsub_2d(26,11,1)
+fsub_2d(27,16,0)
+FMOVQ F18,304(R3)
+fsub_2d(18,11,26)
+FMOVQ F17,320(R3)
+fsub_2d(17,16,27)
+fsub_2d(1,1,18)
+fsub_2d(0,0,17)
+fsub_2d(5,5,26)
+fsub_2d(4,4,27)
+fadd_2d(1,1,5)
+fadd_2d(0,0,4)
+fadd_2d(4,3,21)
+fadd_2d(5,2,22)
+fsub_2d(17,4,3)
+fsub_2d(18,5,2)
+fsub_2d(26,4,17)
+fsub_2d(27,5,18)
+fsub_2d(3,3,26)
+fsub_2d(2,2,27)
+fsub_2d(17,21,17)
+fsub_2d(18,22,18)
+fadd_2d(3,3,17)
+fadd_2d(2,2,18)
+fadd_2d(17,11,4)
+fadd_2d(18,16,5)
+fsub_2d(21,17,11)
+fsub_2d(22,18,16)
+fsub_2d(26,17,21)
+fsub_2d(27,18,22)
+fsub_2d(11,11,26)
+fsub_2d(16,16,27)
+fsub_2d(4,4,21)
+fsub_2d(5,5,22)
+fadd_2d(4,11,4)
+fadd_2d(5,16,5)
+fadd_2d(1,4,1)
+fadd_2d(0,5,0)
+MOVD $·tableca0f71e0(SB),R14
+VMOV V24.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V4.D[0]
+VMOV V24.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V4.D[1]
+MOVD $·tableca0f71e0(SB),R14
+VMOV V25.D[0],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V5.D[0]
+VMOV V25.D[1],R13
+ADD R13<<3,R14,R13
+VLD1 (R13),V5.D[1]
+fmla_2d(23,6,4)
+fmla_2d(9,10,5)
+fadd_2d(3,3,23)
+fadd_2d(2,2,9)
+fadd_2d(1,1,3)
+fadd_2d(0,0,2)
+FMOVQ 256(R12),F2
+fmul_2d(3,17,2)
+fmul_2d(4,18,2)
+fneg_2d(5,3)
+fneg_2d(6,4)
+fmla_2d(5,17,2)
+fmla_2d(6,18,2)
+FMOVQ 80(R12),F9
+fmla_2d(5,17,9)
+fmla_2d(6,18,9)
+fmla_2d(5,1,2)
+fmla_2d(6,0,2)
+fadd_2d(0,3,5)
+fadd_2d(1,4,6)
+fsub_2d(2,3,0)
+fsub_2d(3,4,1)
+fadd_2d(2,2,5)
+fadd_2d(3,3,6)
+bit_16b(12,7,15)
+bit_16b(13,8,14)
+bit_16b(19,0,15)
+bit_16b(20,1,14)
+FMOVQ 320(R3),F0
+bif_16b(2,0,15)
+FMOVQ 304(R3),F0
+bif_16b(3,0,14)
+FMOVQ 256(R3),F23
+FMOVQ 208(R3),F22
+FMOVQ 192(R3),F21
+VMOV V3.B16,V18.B16
+VMOV V2.B16,V17.B16
+FMOVQ 272(R3),F9
+FMOVQ 288(R3),F8
+FMOVQ 112(R3),F7
+FMOVQ 128(R3),F5
+FMOVQ 144(R3),F4
+FMOVQ 224(R3),F3
+FMOVQ 240(R3),F2
+FMOVQ 160(R3),F1
+FMOVQ 176(R3),F0
+B usual23
+
 rare20:
-	MOVZ $1,R1
-	and_16b(15,15,22)
-	and_16b(14,14,21)
-	orr_16b(24,15,14)
-	umaxp_4s(28,24,24)
-	FMOVD F28,R15
-	CBNZ R15,rare22
+MOVZ $1,R1
+and_16b(15,15,22)
+and_16b(14,14,21)
+orr_16b(24,15,14)
+umaxp_4s(28,24,24)
+FMOVD F28,R15
+CBNZ R15,rare22
+
 usual23:
-	B usual21
+B usual21
+
 rare24:
-	MOVZ $1,R1
-	FMOVQ 944(R12),F8
-	bif_16b(7,8,22)
-	bif_16b(5,8,21)
-	B usual25
+MOVZ $1,R1
+FMOVQ 944(R12),F8
+bif_16b(7,8,22)
+bif_16b(5,8,21)
+B usual25
+
 rare26:
-	MOVZ $1,R1
-	FMOVQ 944(R12),F6
-	bif_16b(0,6,22)
-	bif_16b(1,6,21)
-	B usual27
+MOVZ $1,R1
+FMOVQ 944(R12),F6
+bif_16b(0,6,22)
+bif_16b(1,6,21)
+B usual27
 
 #define SYMBOL devmath_Kepler_0_<>
 PAIRS(0,0x0,0x1e0000001e)
@@ -3481,285 +3585,297 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$1280
 #undef SYMBOL
 
 TEXT ·devmath_Legendre_0_NEON(SB),$176-40
-	MOVD y0+0(FP),R4
-	MOVD doubt+8(FP),R5
-	MOVD x0+16(FP),R6
-	MOVD x1+24(FP),R7
-	MOVD count+32(FP),R0
-	ADD $16,RSP,R3
-	MOVD $devmath_Legendre_0_<>(SB),R12
+MOVD y0+0(FP),R4
+MOVD doubt+8(FP),R5
+MOVD x0+16(FP),R6
+MOVD x1+24(FP),R7
+MOVD count+32(FP),R0
+ADD $16,RSP,R3
+MOVD $devmath_Legendre_0_<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
+CMP $8,R0
+BLT singles
+
 block:
-	FMOVQ 0(R6),F0
-	FMOVQ 16(R6),F1
-	FMOVQ 32(R6),F2
-	FMOVQ 48(R6),F3
-	VLD1R (R7),[V4.S4]
-	FMOVQ 0(R12),F5
-	FMOVQ 0(R12),F6
-	FMOVQ 0(R12),F7
-	FMOVQ 0(R12),F8
-	VMOV V0.B16,V9.B16
-	VMOV V1.B16,V10.B16
-	VMOV V2.B16,V11.B16
-	VMOV V3.B16,V12.B16
-	FMOVQ 16(R12),F13
-	FMOVQ 16(R12),F14
-	FMOVQ 32(R12),F15
+FMOVQ 0(R6),F0
+FMOVQ 16(R6),F1
+FMOVQ 32(R6),F2
+FMOVQ 48(R6),F3
+VLD1R (R7),[V4.S4]
+FMOVQ 0(R12),F5
+FMOVQ 0(R12),F6
+FMOVQ 0(R12),F7
+FMOVQ 0(R12),F8
+VMOV V0.B16,V9.B16
+VMOV V1.B16,V10.B16
+VMOV V2.B16,V11.B16
+VMOV V3.B16,V12.B16
+FMOVQ 16(R12),F13
+FMOVQ 16(R12),F14
+FMOVQ 32(R12),F15
+
 repeat1:
-	cmgt_4s(16,4,13)
-	cmgt_4s(17,4,14)
-	sxtl_2d(18,13)
-	sxtl2_2d(19,13)
-	sxtl_2d(20,14)
-	sxtl2_2d(21,14)
-	scvtf_2d(18,18)
-	scvtf_2d(19,19)
-	scvtf_2d(20,20)
-	scvtf_2d(21,21)
-	FMOVQ 48(R12),F22
-	fmul_2d(23,18,22)
-	fmul_2d(24,19,22)
-	fmul_2d(25,20,22)
-	fmul_2d(22,21,22)
-	FMOVQ 0(R12),F26
-	fadd_2d(23,23,26)
-	fadd_2d(24,24,26)
-	fadd_2d(25,25,26)
-	fadd_2d(22,22,26)
-	fmul_2d(23,0,23)
-	fmul_2d(24,1,24)
-	fmul_2d(25,2,25)
-	fmul_2d(22,3,22)
-	fmul_2d(23,9,23)
-	fmul_2d(24,10,24)
-	fmul_2d(25,11,25)
-	fmul_2d(22,12,22)
-	fmul_2d(27,5,18)
-	FMOVQ F0,112(R3)
-	fmul_2d(0,6,19)
-	FMOVQ F1,128(R3)
-	fmul_2d(1,7,20)
-	FMOVQ F2,144(R3)
-	fmul_2d(2,8,21)
-	fsub_2d(23,23,27)
-	fsub_2d(0,24,0)
-	fsub_2d(1,25,1)
-	fsub_2d(2,22,2)
-	fadd_2d(18,18,26)
-	fadd_2d(19,19,26)
-	fadd_2d(20,20,26)
-	fadd_2d(21,21,26)
-	fdiv_2d(18,23,18)
-	fdiv_2d(0,0,19)
-	fdiv_2d(1,1,20)
-	fdiv_2d(2,2,21)
-	fcmeq_2d(19,18,18)
-	fcmeq_2d(20,0,0)
-	fcmeq_2d(21,1,1)
-	fcmeq_2d(22,2,2)
-	FMOVQ 64(R12),F23
-	bif_16b(18,23,19)
-	bif_16b(0,23,20)
-	bif_16b(1,23,21)
-	bif_16b(2,23,22)
-	FMOVQ 16(R12),F19
-	add_4s(20,13,19)
-	add_4s(21,14,19)
-	sxtl_2d(22,16)
-	sxtl2_2d(24,16)
-	sxtl_2d(25,17)
-	sxtl2_2d(27,17)
-	bit_16b(5,9,22)
-	bit_16b(6,10,24)
-	bit_16b(7,11,25)
-	bit_16b(8,12,27)
-	bit_16b(9,18,22)
-	bit_16b(10,0,24)
-	bit_16b(11,1,25)
-	bit_16b(12,2,27)
-	bit_16b(13,20,16)
-	bit_16b(14,21,17)
-	add_4s(15,15,19)
-	FMOVQ 80(R12),F0
-	cmgt_4s(0,0,15)
-	orr_16b(1,16,17)
-	and_16b(0,0,1)
-	umaxp_4s(28,0,0)
-	FMOVD F28,R15
-	FMOVQ 144(R3),F2
-	FMOVQ 128(R3),F1
-	FMOVQ 112(R3),F0
-	CBNZ R15,repeat1
-	FMOVQ 0(R12),F0
-	fmul_2d(1,9,0)
-	fmul_2d(2,10,0)
-	fmul_2d(3,11,0)
-	fmul_2d(0,12,0)
-	fcmeq_2d(5,1,1)
-	fcmeq_2d(6,2,2)
-	fcmeq_2d(7,3,3)
-	fcmeq_2d(8,0,0)
-	FMOVQ 64(R12),F9
-	bif_16b(1,9,5)
-	bif_16b(2,9,6)
-	bif_16b(3,9,7)
-	bit_16b(9,0,8)
-	cmgt_4s(0,4,13)
-	cmgt_4s(4,4,14)
-	FMOVQ 16(R12),F5
-	FMOVQ 32(R12),F6
-	bsl_16b(0,5,6)
-	bit_16b(6,5,4)
-	FMOVQ F1,0(R4)
-	FMOVQ F2,16(R4)
-	FMOVQ F3,32(R4)
-	FMOVQ F9,48(R4)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	VUZP1 V1.B16,V1.B16,V1.B16
-	FMOVS F1,0(R5)
-	VUZP1 V6.H8,V6.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,4(R5)
+cmgt_4s(16,4,13)
+cmgt_4s(17,4,14)
+sxtl_2d(18,13)
+sxtl2_2d(19,13)
+sxtl_2d(20,14)
+sxtl2_2d(21,14)
+scvtf_2d(18,18)
+scvtf_2d(19,19)
+scvtf_2d(20,20)
+scvtf_2d(21,21)
+FMOVQ 48(R12),F22
+fmul_2d(23,18,22)
+fmul_2d(24,19,22)
+fmul_2d(25,20,22)
+fmul_2d(22,21,22)
+FMOVQ 0(R12),F26
+fadd_2d(23,23,26)
+fadd_2d(24,24,26)
+fadd_2d(25,25,26)
+fadd_2d(22,22,26)
+fmul_2d(23,0,23)
+fmul_2d(24,1,24)
+fmul_2d(25,2,25)
+fmul_2d(22,3,22)
+fmul_2d(23,9,23)
+fmul_2d(24,10,24)
+fmul_2d(25,11,25)
+fmul_2d(22,12,22)
+fmul_2d(27,5,18)
+FMOVQ F0,112(R3)
+fmul_2d(0,6,19)
+FMOVQ F1,128(R3)
+fmul_2d(1,7,20)
+FMOVQ F2,144(R3)
+fmul_2d(2,8,21)
+fsub_2d(23,23,27)
+fsub_2d(0,24,0)
+fsub_2d(1,25,1)
+fsub_2d(2,22,2)
+fadd_2d(18,18,26)
+fadd_2d(19,19,26)
+fadd_2d(20,20,26)
+fadd_2d(21,21,26)
+fdiv_2d(18,23,18)
+fdiv_2d(0,0,19)
+fdiv_2d(1,1,20)
+fdiv_2d(2,2,21)
+fcmeq_2d(19,18,18)
+fcmeq_2d(20,0,0)
+fcmeq_2d(21,1,1)
+fcmeq_2d(22,2,2)
+FMOVQ 64(R12),F23
+bif_16b(18,23,19)
+bif_16b(0,23,20)
+bif_16b(1,23,21)
+bif_16b(2,23,22)
+FMOVQ 16(R12),F19
+add_4s(20,13,19)
+add_4s(21,14,19)
+sxtl_2d(22,16)
+sxtl2_2d(24,16)
+sxtl_2d(25,17)
+sxtl2_2d(27,17)
+bit_16b(5,9,22)
+bit_16b(6,10,24)
+bit_16b(7,11,25)
+bit_16b(8,12,27)
+bit_16b(9,18,22)
+bit_16b(10,0,24)
+bit_16b(11,1,25)
+bit_16b(12,2,27)
+bit_16b(13,20,16)
+bit_16b(14,21,17)
+add_4s(15,15,19)
+FMOVQ 80(R12),F0
+cmgt_4s(0,0,15)
+orr_16b(1,16,17)
+and_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+FMOVQ 144(R3),F2
+FMOVQ 128(R3),F1
+FMOVQ 112(R3),F0
+CBNZ R15,repeat1
+FMOVQ 0(R12),F0
+fmul_2d(1,9,0)
+fmul_2d(2,10,0)
+fmul_2d(3,11,0)
+fmul_2d(0,12,0)
+fcmeq_2d(5,1,1)
+fcmeq_2d(6,2,2)
+fcmeq_2d(7,3,3)
+fcmeq_2d(8,0,0)
+FMOVQ 64(R12),F9
+bif_16b(1,9,5)
+bif_16b(2,9,6)
+bif_16b(3,9,7)
+bit_16b(9,0,8)
+cmgt_4s(0,4,13)
+cmgt_4s(4,4,14)
+FMOVQ 16(R12),F5
+FMOVQ 32(R12),F6
+bsl_16b(0,5,6)
+bit_16b(6,5,4)
+FMOVQ F1,0(R4)
+FMOVQ F2,16(R4)
+FMOVQ F3,32(R4)
+FMOVQ F9,48(R4)
+VUZP1 V0.H8,V0.H8,V1.H8
+VUZP1 V1.B16,V1.B16,V1.B16
+FMOVS F1,0(R5)
+VUZP1 V6.H8,V6.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,4(R5)
+
 next:
-	ADD $64,R4,R4
-	ADD $8,R5,R5
-	ADD $64,R6,R6
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $64,R4,R4
+ADD $8,R5,R5
+ADD $64,R6,R6
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $2,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $2,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	FMOVQ 96(R12),F0
-	FMOVQ F0,64(R3)
-	FMOVQ 96(R12),F0
-	FMOVQ F0,80(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+FMOVQ 96(R12),F0
+FMOVQ F0,64(R3)
+FMOVQ 96(R12),F0
+FMOVQ F0,80(R3)
+ADD $0,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,64(R13)
-	CMP $1,R2
-	BGE copy2
-	ADD $16,R3,R4
-	ADD $48,R3,R5
-	ADD $64,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,64(R13)
+CMP $1,R2
+BGE copy2
+ADD $16,R3,R4
+ADD $48,R3,R5
+ADD $64,R3,R6
+
 single:
-	FMOVQ 0(R6),F0
-	FMOVQ 16(R6),F1
-	VLD1R (R7),[V2.S4]
-	FMOVQ 0(R12),F3
-	FMOVQ 0(R12),F4
-	VMOV V0.B16,V5.B16
-	VMOV V1.B16,V6.B16
-	FMOVQ 16(R12),F7
-	FMOVQ 32(R12),F8
+FMOVQ 0(R6),F0
+FMOVQ 16(R6),F1
+VLD1R (R7),[V2.S4]
+FMOVQ 0(R12),F3
+FMOVQ 0(R12),F4
+VMOV V0.B16,V5.B16
+VMOV V1.B16,V6.B16
+FMOVQ 16(R12),F7
+FMOVQ 32(R12),F8
+
 repeat3:
-	cmgt_4s(9,2,7)
-	sxtl_2d(10,7)
-	sxtl2_2d(11,7)
-	scvtf_2d(10,10)
-	scvtf_2d(11,11)
-	FMOVQ 48(R12),F12
-	fmul_2d(13,10,12)
-	fmul_2d(12,11,12)
-	FMOVQ 0(R12),F14
-	fadd_2d(13,13,14)
-	fadd_2d(12,12,14)
-	fmul_2d(13,0,13)
-	fmul_2d(12,1,12)
-	fmul_2d(13,5,13)
-	fmul_2d(12,6,12)
-	fmul_2d(15,3,10)
-	fmul_2d(16,4,11)
-	fsub_2d(13,13,15)
-	fsub_2d(12,12,16)
-	fadd_2d(10,10,14)
-	fadd_2d(11,11,14)
-	fdiv_2d(10,13,10)
-	fdiv_2d(11,12,11)
-	fcmeq_2d(12,10,10)
-	fcmeq_2d(13,11,11)
-	FMOVQ 64(R12),F15
-	bif_16b(10,15,12)
-	bif_16b(11,15,13)
-	FMOVQ 16(R12),F12
-	add_4s(13,7,12)
-	sxtl_2d(16,9)
-	sxtl2_2d(17,9)
-	bit_16b(3,5,16)
-	bit_16b(4,6,17)
-	bit_16b(5,10,16)
-	bit_16b(6,11,17)
-	bit_16b(7,13,9)
-	add_4s(8,8,12)
-	FMOVQ 80(R12),F10
-	cmgt_4s(10,10,8)
-	and_16b(9,10,9)
-	umaxp_4s(28,9,9)
-	FMOVD F28,R15
-	CBNZ R15,repeat3
-	FMOVQ 0(R12),F0
-	fmul_2d(1,5,0)
-	fmul_2d(0,6,0)
-	fcmeq_2d(3,1,1)
-	fcmeq_2d(4,0,0)
-	FMOVQ 64(R12),F5
-	bif_16b(1,5,3)
-	bit_16b(5,0,4)
-	cmgt_4s(0,2,7)
-	FMOVQ 16(R12),F2
-	FMOVQ 32(R12),F3
-	bsl_16b(0,2,3)
-	FMOVQ F1,0(R4)
-	FMOVQ F5,16(R4)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	VUZP1 V1.B16,V1.B16,V1.B16
-	FMOVS F1,0(R5)
-	ADD $32,R4,R4
-	ADD $4,R5,R5
-	ADD $32,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+cmgt_4s(9,2,7)
+sxtl_2d(10,7)
+sxtl2_2d(11,7)
+scvtf_2d(10,10)
+scvtf_2d(11,11)
+FMOVQ 48(R12),F12
+fmul_2d(13,10,12)
+fmul_2d(12,11,12)
+FMOVQ 0(R12),F14
+fadd_2d(13,13,14)
+fadd_2d(12,12,14)
+fmul_2d(13,0,13)
+fmul_2d(12,1,12)
+fmul_2d(13,5,13)
+fmul_2d(12,6,12)
+fmul_2d(15,3,10)
+fmul_2d(16,4,11)
+fsub_2d(13,13,15)
+fsub_2d(12,12,16)
+fadd_2d(10,10,14)
+fadd_2d(11,11,14)
+fdiv_2d(10,13,10)
+fdiv_2d(11,12,11)
+fcmeq_2d(12,10,10)
+fcmeq_2d(13,11,11)
+FMOVQ 64(R12),F15
+bif_16b(10,15,12)
+bif_16b(11,15,13)
+FMOVQ 16(R12),F12
+add_4s(13,7,12)
+sxtl_2d(16,9)
+sxtl2_2d(17,9)
+bit_16b(3,5,16)
+bit_16b(4,6,17)
+bit_16b(5,10,16)
+bit_16b(6,11,17)
+bit_16b(7,13,9)
+add_4s(8,8,12)
+FMOVQ 80(R12),F10
+cmgt_4s(10,10,8)
+and_16b(9,10,9)
+umaxp_4s(28,9,9)
+FMOVD F28,R15
+CBNZ R15,repeat3
+FMOVQ 0(R12),F0
+fmul_2d(1,5,0)
+fmul_2d(0,6,0)
+fcmeq_2d(3,1,1)
+fcmeq_2d(4,0,0)
+FMOVQ 64(R12),F5
+bif_16b(1,5,3)
+bit_16b(5,0,4)
+cmgt_4s(0,2,7)
+FMOVQ 16(R12),F2
+FMOVQ 32(R12),F3
+bsl_16b(0,2,3)
+FMOVQ F1,0(R4)
+FMOVQ F5,16(R4)
+VUZP1 V0.H8,V0.H8,V1.H8
+VUZP1 V1.B16,V1.B16,V1.B16
+FMOVS F1,0(R5)
+ADD $32,R4,R4
+ADD $4,R5,R5
+ADD $32,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+ADD $4,R0,R2
+
 copy4:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	ADD R2<<0,R3,R13
-	MOVB 48(R13),R14
-	ADD R2<<0,R5,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy4
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+ADD R2<<0,R3,R13
+MOVB 48(R13),R14
+ADD R2<<0,R5,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy4
+
 done:
-	RET
+RET
 
 #define SYMBOL devmath_Legendre_0_<>
 PAIRS(0,0x3ff0000000000000,0x100000001)
@@ -3771,495 +3887,511 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$112
 #undef SYMBOL
 
 TEXT ·devmath_Option_0_NEON(SB),$288-112
-	MOVD t9+0(FP),R4
-	MOVD t10+8(FP),R5
-	MOVD t11+16(FP),R6
-	MOVD t12+24(FP),R7
-	MOVD t13+32(FP),R8
-	MOVD t14+40(FP),R9
-	MOVD t15+48(FP),R10
-	MOVD x2+56(FP),R11
-	MOVD count+104(FP),R0
-	ADD $16,RSP,R3
-	MOVD $devmath_Option_0_<>(SB),R12
+MOVD t9+0(FP),R4
+MOVD t10+8(FP),R5
+MOVD t11+16(FP),R6
+MOVD t12+24(FP),R7
+MOVD t13+32(FP),R8
+MOVD t14+40(FP),R9
+MOVD t15+48(FP),R10
+MOVD x2+56(FP),R11
+MOVD count+104(FP),R0
+ADD $16,RSP,R3
+MOVD $devmath_Option_0_<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
-	FMOVQ 0(R12),F27
-	FMOVQ 16(R12),F26
+CMP $8,R0
+BLT singles
+FMOVQ 0(R12),F27
+FMOVQ 16(R12),F26
+
 block:
-	FMOVQ 0(R11),F0
-	FMOVQ 16(R11),F1
-	MOVD x0+72(FP),R17
-	FMOVQ 0(R17),F2
-	MOVD x0+72(FP),R17
-	FMOVQ 16(R17),F3
-	MOVD x1+80(FP),R17
-	FMOVQ 0(R17),F4
-	MOVD x1+80(FP),R17
-	FMOVQ 16(R17),F5
-	fcmge_4s(6,27,0)
-	fcmge_4s(7,27,1)
-	fdiv_4s(8,2,4)
-	fdiv_4s(9,3,5)
-	FMOVQ 32(R12),F10
-	bit_16b(8,10,6)
-	bit_16b(9,10,7)
-	FMOVQ 48(R12),F11
-	sub_4s(12,8,11)
-	sub_4s(11,9,11)
-	umax_4s(11,12,11)
-	FMOVQ 64(R12),F12
-	cmhi_4s(11,12,11)
-	mvn_16b(11,11)
-	umaxp_4s(28,11,11)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	MOVD x3+64(FP),R17
-	FMOVS 0(R17),F11
-	uxtl_8h(11,11)
-	uxtl_4s(11,11)
-	MOVD x3+64(FP),R17
-	FMOVS 4(R17),F12
-	uxtl_8h(12,12)
-	uxtl_4s(12,12)
-	MOVD t7+88(FP),R17
-	VLD1R (R17),[V13.S4]
-	MOVD x5+96(FP),R17
-	VLD1R (R17),[V14.S4]
-	FMOVQ 0(R12),F15
-	bit_16b(15,26,6)
-	FMOVQ 0(R12),F16
-	bit_16b(16,26,7)
-	cmtst_4s(11,11,26)
-	cmtst_4s(12,12,26)
-	FMOVQ 80(R12),F17
-	FMOVQ 96(R12),F18
-	bsl_16b(11,17,18)
-	bif_16b(17,18,12)
-	fsub_4s(2,2,4)
-	fsub_4s(3,3,5)
-	fmul_4s(2,11,2)
-	fmul_4s(3,17,3)
-	fcmgt_4s(4,27,2)
-	bit_16b(2,27,4)
-	fcmgt_4s(4,27,3)
-	bit_16b(3,27,4)
-	fadd_4s(2,2,27)
-	fadd_4s(3,3,27)
-	fcmeq_4s(4,2,2)
-	fcmeq_4s(5,3,3)
-	FMOVQ 112(R12),F12
-	bif_16b(2,12,4)
-	bit_16b(12,3,5)
-	FMOVQ 0(R12),F3
-	bif_16b(3,26,6)
-	FMOVQ 0(R12),F4
-	bif_16b(4,26,7)
-	FMOVQ 128(R12),F5
-	add_4s(8,8,5)
-	add_4s(5,9,5)
-	fabs_4s(9,8)
-	ushr_4s(9,9,23)
-	FMOVQ 144(R12),F19
-	sub_4s(9,9,19)
-	scvtf_4s(9,9)
-	fabs_4s(20,5)
-	ushr_4s(20,20,23)
-	sub_4s(19,20,19)
-	scvtf_4s(19,19)
-	FMOVQ 160(R12),F20
-	and_16b(8,8,20)
-	and_16b(5,5,20)
-	FMOVQ 176(R12),F20
-	add_4s(8,8,20)
-	add_4s(5,5,20)
-	fsub_4s(8,8,18)
-	fsub_4s(5,5,18)
-	fmul_4s(18,8,8)
-	fmul_4s(20,5,5)
-	FMOVQ 192(R12),F21
-	FMOVQ 208(R12),F22
-	fmla_4s(22,21,8)
-	FMOVQ 208(R12),F23
-	fmla_4s(23,21,5)
-	FMOVQ 224(R12),F21
-	fmla_4s(22,21,18)
-	fmla_4s(23,21,20)
-	FMOVQ 240(R12),F21
-	FMOVQ 256(R12),F24
-	fmla_4s(24,21,8)
-	FMOVQ 256(R12),F25
-	fmla_4s(25,21,5)
-	fmla_4s(24,22,18)
-	fmla_4s(25,23,20)
-	FMOVQ 272(R12),F21
-	FMOVQ 288(R12),F22
-	fmla_4s(22,21,8)
-	FMOVQ 288(R12),F23
-	fmla_4s(23,21,5)
-	fmla_4s(22,24,18)
-	fmla_4s(23,25,20)
-	FMOVQ 304(R12),F21
-	fmla_4s(21,22,8)
-	FMOVQ 304(R12),F22
-	fmla_4s(22,23,5)
-	FMOVQ 320(R12),F23
-	fmla_4s(23,21,8)
-	FMOVQ 320(R12),F21
-	fmla_4s(21,22,5)
-	fmla_4s(8,18,23)
-	fmla_4s(5,20,21)
-	FMOVQ 336(R12),F18
-	fmla_4s(8,9,18)
-	fmla_4s(5,19,18)
-	fmul_4s(9,0,13)
-	fmul_4s(13,1,13)
-	fadd_4s(8,8,9)
-	fadd_4s(5,5,13)
-	fsqrt_4s(0,0)
-	fsqrt_4s(1,1)
-	fmul_4s(0,0,14)
-	fmul_4s(1,1,14)
-	fdiv_4s(8,8,0)
-	fdiv_4s(5,5,1)
-	fmul_4s(9,11,8)
-	fmul_4s(13,17,5)
-	bit_16b(9,10,6)
-	bit_16b(13,10,7)
-	FMOVQ F9,0(R4)
-	FMOVQ F13,16(R4)
-	VUZP1 V3.H8,V3.H8,V6.H8
-	VUZP1 V6.B16,V6.B16,V6.B16
-	FMOVS F6,0(R5)
-	VUZP1 V4.H8,V4.H8,V3.H8
-	VUZP1 V3.B16,V3.B16,V3.B16
-	FMOVS F3,4(R5)
-	FMOVQ F8,0(R6)
-	FMOVQ F5,16(R6)
-	FMOVQ F0,0(R7)
-	FMOVQ F1,16(R7)
-	FMOVQ F11,0(R8)
-	FMOVQ F17,16(R8)
-	VUZP1 V15.H8,V15.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R9)
-	VUZP1 V16.H8,V16.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,4(R9)
-	FMOVQ F2,0(R10)
-	FMOVQ F12,16(R10)
+FMOVQ 0(R11),F0
+FMOVQ 16(R11),F1
+MOVD x0+72(FP),R17
+FMOVQ 0(R17),F2
+MOVD x0+72(FP),R17
+FMOVQ 16(R17),F3
+MOVD x1+80(FP),R17
+FMOVQ 0(R17),F4
+MOVD x1+80(FP),R17
+FMOVQ 16(R17),F5
+fcmge_4s(6,27,0)
+fcmge_4s(7,27,1)
+fdiv_4s(8,2,4)
+fdiv_4s(9,3,5)
+FMOVQ 32(R12),F10
+bit_16b(8,10,6)
+bit_16b(9,10,7)
+FMOVQ 48(R12),F11
+sub_4s(12,8,11)
+sub_4s(11,9,11)
+umax_4s(11,12,11)
+FMOVQ 64(R12),F12
+cmhi_4s(11,12,11)
+mvn_16b(11,11)
+umaxp_4s(28,11,11)
+FMOVD F28,R15
+CBNZ R15,leave
+MOVD x3+64(FP),R17
+FMOVS 0(R17),F11
+uxtl_8h(11,11)
+uxtl_4s(11,11)
+MOVD x3+64(FP),R17
+FMOVS 4(R17),F12
+uxtl_8h(12,12)
+uxtl_4s(12,12)
+MOVD t7+88(FP),R17
+VLD1R (R17),[V13.S4]
+MOVD x5+96(FP),R17
+VLD1R (R17),[V14.S4]
+FMOVQ 0(R12),F15
+bit_16b(15,26,6)
+FMOVQ 0(R12),F16
+bit_16b(16,26,7)
+cmtst_4s(11,11,26)
+cmtst_4s(12,12,26)
+FMOVQ 80(R12),F17
+FMOVQ 96(R12),F18
+bsl_16b(11,17,18)
+bif_16b(17,18,12)
+fsub_4s(2,2,4)
+fsub_4s(3,3,5)
+fmul_4s(2,11,2)
+fmul_4s(3,17,3)
+fcmgt_4s(4,27,2)
+bit_16b(2,27,4)
+fcmgt_4s(4,27,3)
+bit_16b(3,27,4)
+fadd_4s(2,2,27)
+fadd_4s(3,3,27)
+fcmeq_4s(4,2,2)
+fcmeq_4s(5,3,3)
+FMOVQ 112(R12),F12
+bif_16b(2,12,4)
+bit_16b(12,3,5)
+FMOVQ 0(R12),F3
+bif_16b(3,26,6)
+FMOVQ 0(R12),F4
+bif_16b(4,26,7)
+FMOVQ 128(R12),F5
+add_4s(8,8,5)
+add_4s(5,9,5)
+fabs_4s(9,8)
+ushr_4s(9,9,23)
+FMOVQ 144(R12),F19
+sub_4s(9,9,19)
+scvtf_4s(9,9)
+fabs_4s(20,5)
+ushr_4s(20,20,23)
+sub_4s(19,20,19)
+scvtf_4s(19,19)
+FMOVQ 160(R12),F20
+and_16b(8,8,20)
+and_16b(5,5,20)
+FMOVQ 176(R12),F20
+add_4s(8,8,20)
+add_4s(5,5,20)
+fsub_4s(8,8,18)
+fsub_4s(5,5,18)
+fmul_4s(18,8,8)
+fmul_4s(20,5,5)
+FMOVQ 192(R12),F21
+FMOVQ 208(R12),F22
+fmla_4s(22,21,8)
+FMOVQ 208(R12),F23
+fmla_4s(23,21,5)
+FMOVQ 224(R12),F21
+fmla_4s(22,21,18)
+fmla_4s(23,21,20)
+FMOVQ 240(R12),F21
+FMOVQ 256(R12),F24
+fmla_4s(24,21,8)
+FMOVQ 256(R12),F25
+fmla_4s(25,21,5)
+fmla_4s(24,22,18)
+fmla_4s(25,23,20)
+FMOVQ 272(R12),F21
+FMOVQ 288(R12),F22
+fmla_4s(22,21,8)
+FMOVQ 288(R12),F23
+fmla_4s(23,21,5)
+fmla_4s(22,24,18)
+fmla_4s(23,25,20)
+FMOVQ 304(R12),F21
+fmla_4s(21,22,8)
+FMOVQ 304(R12),F22
+fmla_4s(22,23,5)
+FMOVQ 320(R12),F23
+fmla_4s(23,21,8)
+FMOVQ 320(R12),F21
+fmla_4s(21,22,5)
+fmla_4s(8,18,23)
+fmla_4s(5,20,21)
+FMOVQ 336(R12),F18
+fmla_4s(8,9,18)
+fmla_4s(5,19,18)
+fmul_4s(9,0,13)
+fmul_4s(13,1,13)
+fadd_4s(8,8,9)
+fadd_4s(5,5,13)
+fsqrt_4s(0,0)
+fsqrt_4s(1,1)
+fmul_4s(0,0,14)
+fmul_4s(1,1,14)
+fdiv_4s(8,8,0)
+fdiv_4s(5,5,1)
+fmul_4s(9,11,8)
+fmul_4s(13,17,5)
+bit_16b(9,10,6)
+bit_16b(13,10,7)
+FMOVQ F9,0(R4)
+FMOVQ F13,16(R4)
+VUZP1 V3.H8,V3.H8,V6.H8
+VUZP1 V6.B16,V6.B16,V6.B16
+FMOVS F6,0(R5)
+VUZP1 V4.H8,V4.H8,V3.H8
+VUZP1 V3.B16,V3.B16,V3.B16
+FMOVS F3,4(R5)
+FMOVQ F8,0(R6)
+FMOVQ F5,16(R6)
+FMOVQ F0,0(R7)
+FMOVQ F1,16(R7)
+FMOVQ F11,0(R8)
+FMOVQ F17,16(R8)
+VUZP1 V15.H8,V15.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R9)
+VUZP1 V16.H8,V16.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,4(R9)
+FMOVQ F2,0(R10)
+FMOVQ F12,16(R10)
+
 next:
-	ADD $32,R4,R4
-	ADD $8,R5,R5
-	ADD $32,R6,R6
-	ADD $32,R7,R7
-	ADD $32,R8,R8
-	ADD $8,R9,R9
-	ADD $32,R10,R10
-	ADD $32,R11,R11
-	MOVD x3+64(FP),R17
-	ADD $8,R17,R17
-	MOVD R17,x3+64(FP)
-	MOVD x0+72(FP),R17
-	ADD $32,R17,R17
-	MOVD R17,x0+72(FP)
-	MOVD x1+80(FP),R17
-	ADD $32,R17,R17
-	MOVD R17,x1+80(FP)
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $32,R4,R4
+ADD $8,R5,R5
+ADD $32,R6,R6
+ADD $32,R7,R7
+ADD $32,R8,R8
+ADD $8,R9,R9
+ADD $32,R10,R10
+ADD $32,R11,R11
+MOVD x3+64(FP),R17
+ADD $8,R17,R17
+MOVD R17,x3+64(FP)
+MOVD x0+72(FP),R17
+ADD $32,R17,R17
+MOVD R17,x0+72(FP)
+MOVD x1+80(FP),R17
+ADD $32,R17,R17
+MOVD R17,x1+80(FP)
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $2,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $2,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	MOVD R6,16(R3)
-	MOVD R7,24(R3)
-	MOVD R8,32(R3)
-	MOVD R9,40(R3)
-	MOVD R10,48(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,176(R3)
-	FMOVQ 16(R12),F0
-	FMOVQ F0,192(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,208(R3)
-	FMOVQ 32(R12),F0
-	FMOVQ F0,224(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+MOVD R6,16(R3)
+MOVD R7,24(R3)
+MOVD R8,32(R3)
+MOVD R9,40(R3)
+MOVD R10,48(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,176(R3)
+FMOVQ 16(R12),F0
+FMOVQ F0,192(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,208(R3)
+FMOVQ 32(R12),F0
+FMOVQ F0,224(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R11,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,176(R13)
-	MOVD x3+64(FP),R17
-	ADD R2<<0,R17,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,192(R13)
-	MOVD x0+72(FP),R17
-	ADD R2<<2,R17,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,208(R13)
-	MOVD x1+80(FP),R17
-	ADD R2<<2,R17,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,224(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $64,R3,R4
-	ADD $80,R3,R5
-	ADD $96,R3,R6
-	ADD $112,R3,R7
-	ADD $128,R3,R8
-	ADD $144,R3,R9
-	ADD $160,R3,R10
-	ADD $176,R3,R11
-	ADD $192,R3,R17
-	MOVD R17,x3+64(FP)
-	ADD $208,R3,R17
-	MOVD R17,x0+72(FP)
-	ADD $224,R3,R17
-	MOVD R17,x1+80(FP)
+SUB $1,R2,R2
+ADD R2<<2,R11,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,176(R13)
+MOVD x3+64(FP),R17
+ADD R2<<0,R17,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,192(R13)
+MOVD x0+72(FP),R17
+ADD R2<<2,R17,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,208(R13)
+MOVD x1+80(FP),R17
+ADD R2<<2,R17,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,224(R13)
+CMP $1,R2
+BGE copy1
+ADD $64,R3,R4
+ADD $80,R3,R5
+ADD $96,R3,R6
+ADD $112,R3,R7
+ADD $128,R3,R8
+ADD $144,R3,R9
+ADD $160,R3,R10
+ADD $176,R3,R11
+ADD $192,R3,R17
+MOVD R17,x3+64(FP)
+ADD $208,R3,R17
+MOVD R17,x0+72(FP)
+ADD $224,R3,R17
+MOVD R17,x1+80(FP)
+
 single:
-	FMOVQ 0(R11),F0
-	MOVD x3+64(FP),R17
-	FMOVS 0(R17),F1
-	uxtl_8h(1,1)
-	uxtl_4s(1,1)
-	MOVD x0+72(FP),R17
-	FMOVQ 0(R17),F2
-	MOVD x1+80(FP),R17
-	FMOVQ 0(R17),F3
-	MOVD t7+88(FP),R17
-	VLD1R (R17),[V4.S4]
-	MOVD x5+96(FP),R17
-	VLD1R (R17),[V5.S4]
-	FMOVQ 0(R12),F6
-	fcmge_4s(7,6,0)
-	FMOVQ 16(R12),F8
-	FMOVQ 0(R12),F9
-	bit_16b(9,8,7)
-	cmtst_4s(1,1,8)
-	FMOVQ 80(R12),F10
-	FMOVQ 96(R12),F11
-	bsl_16b(1,10,11)
-	fsub_4s(10,2,3)
-	fmul_4s(10,1,10)
-	fcmgt_4s(12,6,10)
-	bit_16b(10,6,12)
-	fadd_4s(10,10,6)
-	fcmeq_4s(12,10,10)
-	FMOVQ 112(R12),F13
-	bif_16b(10,13,12)
-	FMOVQ 0(R12),F12
-	bit_16b(8,12,7)
-	fdiv_4s(2,2,3)
-	FMOVQ 32(R12),F3
-	bit_16b(2,3,7)
-	FMOVQ 48(R12),F12
-	sub_4s(14,2,12)
-	FMOVQ 64(R12),F15
-	cmhi_4s(14,15,14)
-	mvn_16b(14,14)
-	FMOVQ 128(R12),F16
-	add_4s(17,2,16)
-	fabs_4s(18,17)
-	ushr_4s(18,18,23)
-	FMOVQ 144(R12),F19
-	sub_4s(18,18,19)
-	scvtf_4s(18,18)
-	umaxp_4s(28,14,14)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R11),F0
+MOVD x3+64(FP),R17
+FMOVS 0(R17),F1
+uxtl_8h(1,1)
+uxtl_4s(1,1)
+MOVD x0+72(FP),R17
+FMOVQ 0(R17),F2
+MOVD x1+80(FP),R17
+FMOVQ 0(R17),F3
+MOVD t7+88(FP),R17
+VLD1R (R17),[V4.S4]
+MOVD x5+96(FP),R17
+VLD1R (R17),[V5.S4]
+FMOVQ 0(R12),F6
+fcmge_4s(7,6,0)
+FMOVQ 16(R12),F8
+FMOVQ 0(R12),F9
+bit_16b(9,8,7)
+cmtst_4s(1,1,8)
+FMOVQ 80(R12),F10
+FMOVQ 96(R12),F11
+bsl_16b(1,10,11)
+fsub_4s(10,2,3)
+fmul_4s(10,1,10)
+fcmgt_4s(12,6,10)
+bit_16b(10,6,12)
+fadd_4s(10,10,6)
+fcmeq_4s(12,10,10)
+FMOVQ 112(R12),F13
+bif_16b(10,13,12)
+FMOVQ 0(R12),F12
+bit_16b(8,12,7)
+fdiv_4s(2,2,3)
+FMOVQ 32(R12),F3
+bit_16b(2,3,7)
+FMOVQ 48(R12),F12
+sub_4s(14,2,12)
+FMOVQ 64(R12),F15
+cmhi_4s(14,15,14)
+mvn_16b(14,14)
+FMOVQ 128(R12),F16
+add_4s(17,2,16)
+fabs_4s(18,17)
+ushr_4s(18,18,23)
+FMOVQ 144(R12),F19
+sub_4s(18,18,19)
+scvtf_4s(18,18)
+umaxp_4s(28,14,14)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 160(R12),F12
-	and_16b(12,17,12)
-	FMOVQ 176(R12),F15
-	add_4s(12,12,15)
-	fsub_4s(11,12,11)
-	fmul_4s(12,11,11)
-	FMOVQ 192(R12),F15
-	FMOVQ 208(R12),F16
-	fmla_4s(16,15,11)
-	FMOVQ 224(R12),F15
-	fmla_4s(16,15,12)
-	FMOVQ 240(R12),F15
-	FMOVQ 256(R12),F17
-	fmla_4s(17,15,11)
-	fmla_4s(17,16,12)
-	FMOVQ 272(R12),F15
-	FMOVQ 288(R12),F16
-	fmla_4s(16,15,11)
-	fmla_4s(16,17,12)
-	FMOVQ 304(R12),F15
-	fmla_4s(15,16,11)
-	FMOVQ 320(R12),F16
-	fmla_4s(16,15,11)
-	fmla_4s(11,12,16)
-	FMOVQ 336(R12),F12
-	fmla_4s(11,18,12)
-	umaxp_4s(28,14,14)
-	FMOVD F28,R15
-	CBNZ R15,rare6
+FMOVQ 160(R12),F12
+and_16b(12,17,12)
+FMOVQ 176(R12),F15
+add_4s(12,12,15)
+fsub_4s(11,12,11)
+fmul_4s(12,11,11)
+FMOVQ 192(R12),F15
+FMOVQ 208(R12),F16
+fmla_4s(16,15,11)
+FMOVQ 224(R12),F15
+fmla_4s(16,15,12)
+FMOVQ 240(R12),F15
+FMOVQ 256(R12),F17
+fmla_4s(17,15,11)
+fmla_4s(17,16,12)
+FMOVQ 272(R12),F15
+FMOVQ 288(R12),F16
+fmla_4s(16,15,11)
+fmla_4s(16,17,12)
+FMOVQ 304(R12),F15
+fmla_4s(15,16,11)
+FMOVQ 320(R12),F16
+fmla_4s(16,15,11)
+fmla_4s(11,12,16)
+FMOVQ 336(R12),F12
+fmla_4s(11,18,12)
+umaxp_4s(28,14,14)
+FMOVD F28,R15
+CBNZ R15,rare6
+
 usual7:
-	fmul_4s(2,0,4)
-	fadd_4s(2,11,2)
-	fsqrt_4s(0,0)
-	fmul_4s(0,0,5)
-	fdiv_4s(2,2,0)
-	fmul_4s(4,1,2)
-	bit_16b(4,3,7)
-	FMOVQ F4,0(R4)
-	VUZP1 V8.H8,V8.H8,V3.H8
-	VUZP1 V3.B16,V3.B16,V3.B16
-	FMOVS F3,0(R5)
-	FMOVQ F2,0(R6)
-	FMOVQ F0,0(R7)
-	FMOVQ F1,0(R8)
-	VUZP1 V9.H8,V9.H8,V0.H8
-	VUZP1 V0.B16,V0.B16,V0.B16
-	FMOVS F0,0(R9)
-	FMOVQ F10,0(R10)
-	ADD $16,R4,R4
-	ADD $4,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	ADD $16,R8,R8
-	ADD $4,R9,R9
-	ADD $16,R10,R10
-	ADD $16,R11,R11
-	MOVD x3+64(FP),R17
-	ADD $4,R17,R17
-	MOVD R17,x3+64(FP)
-	MOVD x0+72(FP),R17
-	ADD $16,R17,R17
-	MOVD R17,x0+72(FP)
-	MOVD x1+80(FP),R17
-	ADD $16,R17,R17
-	MOVD R17,x1+80(FP)
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+fmul_4s(2,0,4)
+fadd_4s(2,11,2)
+fsqrt_4s(0,0)
+fmul_4s(0,0,5)
+fdiv_4s(2,2,0)
+fmul_4s(4,1,2)
+bit_16b(4,3,7)
+FMOVQ F4,0(R4)
+VUZP1 V8.H8,V8.H8,V3.H8
+VUZP1 V3.B16,V3.B16,V3.B16
+FMOVS F3,0(R5)
+FMOVQ F2,0(R6)
+FMOVQ F0,0(R7)
+FMOVQ F1,0(R8)
+VUZP1 V9.H8,V9.H8,V0.H8
+VUZP1 V0.B16,V0.B16,V0.B16
+FMOVS F0,0(R9)
+FMOVQ F10,0(R10)
+ADD $16,R4,R4
+ADD $4,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+ADD $16,R8,R8
+ADD $4,R9,R9
+ADD $16,R10,R10
+ADD $16,R11,R11
+MOVD x3+64(FP),R17
+ADD $4,R17,R17
+MOVD R17,x3+64(FP)
+MOVD x0+72(FP),R17
+ADD $16,R17,R17
+MOVD R17,x0+72(FP)
+MOVD x1+80(FP),R17
+ADD $16,R17,R17
+MOVD R17,x1+80(FP)
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	MOVD 16(R3),R6
-	MOVD 24(R3),R7
-	MOVD 32(R3),R8
-	MOVD 40(R3),R9
-	MOVD 48(R3),R10
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+MOVD 16(R3),R6
+MOVD 24(R3),R7
+MOVD 32(R3),R8
+MOVD 40(R3),R9
+MOVD 48(R3),R10
+ADD $4,R0,R2
+
 copy8:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 64(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	ADD R2<<0,R3,R13
-	MOVB 80(R13),R14
-	ADD R2<<0,R5,R13
-	MOVB R14,0(R13)
-	ADD R2<<2,R3,R13
-	FMOVS 96(R13),F0
-	ADD R2<<2,R6,R13
-	FMOVS F0,0(R13)
-	ADD R2<<2,R3,R13
-	FMOVS 112(R13),F0
-	ADD R2<<2,R7,R13
-	FMOVS F0,0(R13)
-	ADD R2<<2,R3,R13
-	FMOVS 128(R13),F0
-	ADD R2<<2,R8,R13
-	FMOVS F0,0(R13)
-	ADD R2<<0,R3,R13
-	MOVB 144(R13),R14
-	ADD R2<<0,R9,R13
-	MOVB R14,0(R13)
-	ADD R2<<2,R3,R13
-	FMOVS 160(R13),F0
-	ADD R2<<2,R10,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy8
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 64(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+ADD R2<<0,R3,R13
+MOVB 80(R13),R14
+ADD R2<<0,R5,R13
+MOVB R14,0(R13)
+ADD R2<<2,R3,R13
+FMOVS 96(R13),F0
+ADD R2<<2,R6,R13
+FMOVS F0,0(R13)
+ADD R2<<2,R3,R13
+FMOVS 112(R13),F0
+ADD R2<<2,R7,R13
+FMOVS F0,0(R13)
+ADD R2<<2,R3,R13
+FMOVS 128(R13),F0
+ADD R2<<2,R8,R13
+FMOVS F0,0(R13)
+ADD R2<<0,R3,R13
+MOVB 144(R13),R14
+ADD R2<<0,R9,R13
+MOVB R14,0(R13)
+ADD R2<<2,R3,R13
+FMOVS 160(R13),F0
+ADD R2<<2,R10,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy8
+
 done:
-	RET
+RET
+
 rare4:
-	MOVZ $2,R1
-	FMOVQ 48(R12),F15
-	fcmgt_4s(15,15,20)
-	FMOVQ 368(R12),F21
-	bif_16b(21,11,15)
-	fmul_4s(20,20,21)
-	FMOVQ 160(R12),F21
-	and_16b(23,20,21)
-	FMOVQ 96(R12),F24
-	orr_16b(23,23,24)
-	add_4s(16,23,16)
-	fabs_4s(23,16)
-	ushr_4s(23,23,23)
-	sub_4s(23,23,19)
-	scvtf_4s(23,23)
-	fabs_4s(20,20)
-	ushr_4s(20,20,23)
-	sub_4s(19,20,19)
-	scvtf_4s(19,19)
-	FMOVQ 384(R12),F20
-	bsl_16b(15,20,6)
-	fsub_4s(15,19,15)
-	fadd_4s(15,23,15)
-	bit_16b(17,16,12)
-	bit_16b(18,15,12)
-	B usual5
+MOVZ $2,R1
+FMOVQ 48(R12),F15
+fcmgt_4s(15,15,20)
+FMOVQ 368(R12),F21
+bif_16b(21,11,15)
+fmul_4s(20,20,21)
+FMOVQ 160(R12),F21
+and_16b(23,20,21)
+FMOVQ 96(R12),F24
+orr_16b(23,23,24)
+add_4s(16,23,16)
+fabs_4s(23,16)
+ushr_4s(23,23,23)
+sub_4s(23,23,19)
+scvtf_4s(23,23)
+fabs_4s(20,20)
+ushr_4s(20,20,23)
+sub_4s(19,20,19)
+scvtf_4s(19,19)
+FMOVQ 384(R12),F20
+bsl_16b(15,20,6)
+fsub_4s(15,19,15)
+fadd_4s(15,23,15)
+bit_16b(17,16,12)
+bit_16b(18,15,12)
+B usual5
+
 rare2:
-	MOVZ $2,R1
-	fabs_4s(20,2)
-	fcmgt_4s(21,20,6)
-	FMOVQ 352(R12),F22
-	fcmgt_4s(23,22,20)
-	and_16b(21,21,23)
-	and_16b(21,14,21)
-	sub_4s(12,20,12)
-	cmhi_4s(12,15,12)
-	mvn_16b(12,12)
-	and_16b(12,21,12)
-	umaxp_4s(28,12,12)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+MOVZ $2,R1
+fabs_4s(20,2)
+fcmgt_4s(21,20,6)
+FMOVQ 352(R12),F22
+fcmgt_4s(23,22,20)
+and_16b(21,21,23)
+and_16b(21,14,21)
+sub_4s(12,20,12)
+cmhi_4s(12,15,12)
+mvn_16b(12,12)
+and_16b(12,21,12)
+umaxp_4s(28,12,12)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	B usual3
+B usual3
+
 rare6:
-	MOVZ $2,R1
-	fcmeq_4s(12,2,6)
-	FMOVQ 352(R12),F14
-	fcmeq_4s(15,2,14)
-	bit_16b(13,14,15)
-	FMOVQ 400(R12),F15
-	bit_16b(13,15,12)
-	fcmgt_4s(6,2,6)
-	fcmgt_4s(2,14,2)
-	and_16b(2,6,2)
-	bit_16b(13,11,2)
-	VMOV V13.B16,V11.B16
-	B usual7
+MOVZ $2,R1
+fcmeq_4s(12,2,6)
+FMOVQ 352(R12),F14
+fcmeq_4s(15,2,14)
+bit_16b(13,14,15)
+FMOVQ 400(R12),F15
+bit_16b(13,15,12)
+fcmgt_4s(6,2,6)
+fcmgt_4s(2,14,2)
+and_16b(2,6,2)
+bit_16b(13,11,2)
+VMOV V13.B16,V11.B16
+B usual7
 
 #define SYMBOL devmath_Option_0_<>
 PAIRS(0,0x0,0x100000001)
@@ -4279,464 +4411,478 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$416
 #undef SYMBOL
 
 TEXT ·devmath_Option_1_NEON(SB),$192-64
-	MOVD t16+0(FP),R4
-	MOVD t17+8(FP),R5
-	MOVD t9+16(FP),R6
-	MOVD x0+24(FP),R7
-	MOVD x2+32(FP),R8
-	MOVD t10+40(FP),R9
-	MOVD t8+48(FP),R10
-	MOVD count+56(FP),R0
-	ADD $16,RSP,R3
-	MOVD $devmath_Option_1_<>(SB),R12
+MOVD t16+0(FP),R4
+MOVD t17+8(FP),R5
+MOVD t9+16(FP),R6
+MOVD x0+24(FP),R7
+MOVD x2+32(FP),R8
+MOVD t10+40(FP),R9
+MOVD t8+48(FP),R10
+MOVD count+56(FP),R0
+ADD $16,RSP,R3
+MOVD $devmath_Option_1_<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
+CMP $8,R0
+BLT singles
+
 block:
-	FMOVQ 0(R6),F0
-	FMOVQ 16(R6),F1
-	fabs_4s(2,0)
-	fabs_4s(3,1)
-	umax_4s(4,2,3)
-	FMOVQ 0(R12),F5
-	cmhi_4s(4,5,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 0(R7),F4
-	FMOVQ 16(R7),F5
-	FMOVQ 0(R8),F6
-	FMOVQ 16(R8),F7
-	FMOVS 0(R9),F8
-	uxtl_8h(8,8)
-	uxtl_4s(8,8)
-	FMOVS 4(R9),F9
-	uxtl_8h(9,9)
-	uxtl_4s(9,9)
-	VLD1R (R10),[V10.S4]
-	FMOVQ 16(R12),F11
-	fcmgt_4s(0,0,11)
-	fcmgt_4s(1,1,11)
-	FMOVQ 32(R12),F11
-	FMOVQ 48(R12),F12
-	fmla_4s(12,2,11)
-	FMOVQ 48(R12),F13
-	fmla_4s(13,3,11)
-	ushr_4s(11,12,19)
-	ushr_4s(12,13,19)
-	shl_4s(11,11,4)
-	FMOVQ 64(R12),F13
-	and_16b(11,11,13)
-	VMOV V11.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 80(R19),F14
-	VMOV V11.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 80(R20),F15
-	zip1_4s(16,14,15)
-	VMOV V11.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 80(R21),F17
-	VMOV V11.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 80(R22),F18
-	zip1_4s(19,17,18)
-	zip1_4s(20,16,19)
-	shl_4s(12,12,4)
-	and_16b(12,12,13)
-	VMOV V12.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 80(R23),F13
-	VMOV V12.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 80(R24),F21
-	zip1_4s(22,13,21)
-	VMOV V12.S[1],R25
-	ADD R12,R25,R25
-	FMOVQ 80(R25),F23
-	VMOV V12.S[3],R26
-	ADD R12,R26,R26
-	FMOVQ 80(R26),F24
-	zip1_4s(25,23,24)
-	zip1_4s(26,22,25)
-	zip2_4s(16,16,19)
-	zip2_4s(19,22,25)
-	fsub_4s(16,2,16)
-	fsub_4s(19,3,19)
-	zip2_4s(14,14,15)
-	zip2_4s(15,17,18)
-	zip1_4s(17,14,15)
-	zip2_4s(13,13,21)
-	zip2_4s(18,23,24)
-	zip1_4s(21,13,18)
-	zip2_4s(14,14,15)
-	zip2_4s(13,13,18)
-	fmla_4s(14,17,16)
-	fmla_4s(13,21,19)
-	FMOVQ 592(R19),F15
-	FMOVQ 592(R20),F17
-	zip1_4s(18,15,17)
-	FMOVQ 592(R21),F21
-	FMOVQ 592(R22),F11
-	zip1_4s(22,21,11)
-	zip1_4s(23,18,22)
-	FMOVQ 592(R23),F24
-	FMOVQ 592(R24),F25
-	zip1_4s(27,24,25)
-	FMOVQ F9,128(R3)
-	FMOVQ 592(R25),F9
-	FMOVQ 592(R26),F12
-	FMOVQ F8,144(R3)
-	zip1_4s(8,9,12)
-	FMOVQ F7,160(R3)
-	zip1_4s(7,27,8)
-	fmla_4s(23,14,16)
-	fmla_4s(7,13,19)
-	zip2_4s(13,18,22)
-	zip2_4s(8,27,8)
-	fmla_4s(13,23,16)
-	fmla_4s(8,7,19)
-	zip2_4s(7,15,17)
-	zip2_4s(11,21,11)
-	zip1_4s(7,7,11)
-	zip2_4s(11,24,25)
-	zip2_4s(9,9,12)
-	zip1_4s(9,11,9)
-	fmla_4s(7,13,16)
-	fmla_4s(9,8,19)
-	FMOVQ 1104(R12),F8
-	fmul_4s(11,2,8)
-	fmul_4s(8,3,8)
-	fadd_4s(12,20,7)
-	fadd_4s(13,26,9)
-	fmls_4s(12,11,2)
-	fmls_4s(13,8,3)
-	FMOVQ 1120(R12),F14
-	FMOVQ 1136(R12),F15
-	fmla_4s(15,12,14)
-	FMOVQ 1136(R12),F12
-	fmla_4s(12,13,14)
-	FMOVQ 1136(R12),F13
-	fsub_4s(14,15,13)
-	fsub_4s(13,12,13)
-	FMOVQ 1152(R12),F16
-	fmla_4s(20,14,16)
-	fmla_4s(26,13,16)
-	fmls_4s(20,11,2)
-	fmls_4s(26,8,3)
-	fadd_4s(2,20,7)
-	fadd_4s(3,26,9)
-	FMOVQ 1168(R12),F7
-	fmla_4s(2,14,7)
-	fmla_4s(3,13,7)
-	FMOVQ 1184(R12),F7
-	FMOVQ 1200(R12),F8
-	fmla_4s(8,7,2)
-	FMOVQ 1200(R12),F9
-	fmla_4s(9,7,3)
-	FMOVQ 48(R12),F7
-	fmla_4s(7,8,2)
-	FMOVQ 48(R12),F8
-	fmla_4s(8,9,3)
-	FMOVQ 1216(R12),F9
-	and_16b(11,15,9)
-	FMOVQ 1232(R12),F13
-	mul_4s(11,11,13)
-	FMOVQ 1248(R12),F14
-	orr_16b(11,11,14)
-	ADD $1264,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
-	and_16b(9,12,9)
-	mul_4s(9,9,13)
-	orr_16b(9,9,14)
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	ADD $1328,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
-	fmla_4s(11,2,7)
-	fmla_4s(9,3,8)
-	fmla_4s(16,16,11)
-	fmla_4s(13,13,9)
-	ushr_4s(2,15,4)
-	shl_4s(2,2,23)
-	add_4s(2,16,2)
-	ushr_4s(3,12,4)
-	shl_4s(3,3,23)
-	add_4s(3,13,3)
-	FMOVQ 48(R12),F7
-	fsub_4s(8,7,2)
-	fsub_4s(7,7,3)
-	bit_16b(2,8,0)
-	bit_16b(3,7,1)
-	fmul_4s(0,4,2)
-	fmul_4s(1,5,3)
-	fmul_4s(2,6,10)
-	FMOVQ 160(R3),F3
-	fmul_4s(3,3,10)
-	FMOVQ 144(R3),F4
-	FMOVQ 1392(R12),F5
-	cmtst_4s(4,4,5)
-	FMOVQ 128(R3),F6
-	cmtst_4s(5,6,5)
-	FMOVQ 1408(R12),F6
-	bif_16b(2,6,4)
-	bit_16b(6,3,5)
-	FMOVQ F2,0(R4)
-	FMOVQ F6,16(R4)
-	FMOVQ F0,0(R5)
-	FMOVQ F1,16(R5)
+FMOVQ 0(R6),F0
+FMOVQ 16(R6),F1
+fabs_4s(2,0)
+fabs_4s(3,1)
+umax_4s(4,2,3)
+FMOVQ 0(R12),F5
+cmhi_4s(4,5,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 0(R7),F4
+FMOVQ 16(R7),F5
+FMOVQ 0(R8),F6
+FMOVQ 16(R8),F7
+FMOVS 0(R9),F8
+uxtl_8h(8,8)
+uxtl_4s(8,8)
+FMOVS 4(R9),F9
+uxtl_8h(9,9)
+uxtl_4s(9,9)
+VLD1R (R10),[V10.S4]
+FMOVQ 16(R12),F11
+fcmgt_4s(0,0,11)
+fcmgt_4s(1,1,11)
+FMOVQ 32(R12),F11
+FMOVQ 48(R12),F12
+fmla_4s(12,2,11)
+FMOVQ 48(R12),F13
+fmla_4s(13,3,11)
+ushr_4s(11,12,19)
+ushr_4s(12,13,19)
+shl_4s(11,11,4)
+FMOVQ 64(R12),F13
+and_16b(11,11,13)
+VMOV V11.S[0],R19
+ADD R12,R19,R19
+FMOVQ 80(R19),F14
+VMOV V11.S[2],R20
+ADD R12,R20,R20
+FMOVQ 80(R20),F15
+zip1_4s(16,14,15)
+VMOV V11.S[1],R21
+ADD R12,R21,R21
+FMOVQ 80(R21),F17
+VMOV V11.S[3],R22
+ADD R12,R22,R22
+FMOVQ 80(R22),F18
+zip1_4s(19,17,18)
+zip1_4s(20,16,19)
+shl_4s(12,12,4)
+and_16b(12,12,13)
+VMOV V12.S[0],R23
+ADD R12,R23,R23
+FMOVQ 80(R23),F13
+VMOV V12.S[2],R24
+ADD R12,R24,R24
+FMOVQ 80(R24),F21
+zip1_4s(22,13,21)
+VMOV V12.S[1],R25
+ADD R12,R25,R25
+FMOVQ 80(R25),F23
+VMOV V12.S[3],R26
+ADD R12,R26,R26
+FMOVQ 80(R26),F24
+zip1_4s(25,23,24)
+zip1_4s(26,22,25)
+zip2_4s(16,16,19)
+zip2_4s(19,22,25)
+fsub_4s(16,2,16)
+fsub_4s(19,3,19)
+zip2_4s(14,14,15)
+zip2_4s(15,17,18)
+zip1_4s(17,14,15)
+zip2_4s(13,13,21)
+zip2_4s(18,23,24)
+zip1_4s(21,13,18)
+zip2_4s(14,14,15)
+zip2_4s(13,13,18)
+fmla_4s(14,17,16)
+fmla_4s(13,21,19)
+FMOVQ 592(R19),F15
+FMOVQ 592(R20),F17
+zip1_4s(18,15,17)
+FMOVQ 592(R21),F21
+FMOVQ 592(R22),F11
+zip1_4s(22,21,11)
+zip1_4s(23,18,22)
+FMOVQ 592(R23),F24
+FMOVQ 592(R24),F25
+zip1_4s(27,24,25)
+FMOVQ F9,128(R3)
+FMOVQ 592(R25),F9
+FMOVQ 592(R26),F12
+FMOVQ F8,144(R3)
+zip1_4s(8,9,12)
+FMOVQ F7,160(R3)
+zip1_4s(7,27,8)
+fmla_4s(23,14,16)
+fmla_4s(7,13,19)
+zip2_4s(13,18,22)
+zip2_4s(8,27,8)
+fmla_4s(13,23,16)
+fmla_4s(8,7,19)
+zip2_4s(7,15,17)
+zip2_4s(11,21,11)
+zip1_4s(7,7,11)
+zip2_4s(11,24,25)
+zip2_4s(9,9,12)
+zip1_4s(9,11,9)
+fmla_4s(7,13,16)
+fmla_4s(9,8,19)
+FMOVQ 1104(R12),F8
+fmul_4s(11,2,8)
+fmul_4s(8,3,8)
+fadd_4s(12,20,7)
+fadd_4s(13,26,9)
+fmls_4s(12,11,2)
+fmls_4s(13,8,3)
+FMOVQ 1120(R12),F14
+FMOVQ 1136(R12),F15
+fmla_4s(15,12,14)
+FMOVQ 1136(R12),F12
+fmla_4s(12,13,14)
+FMOVQ 1136(R12),F13
+fsub_4s(14,15,13)
+fsub_4s(13,12,13)
+FMOVQ 1152(R12),F16
+fmla_4s(20,14,16)
+fmla_4s(26,13,16)
+fmls_4s(20,11,2)
+fmls_4s(26,8,3)
+fadd_4s(2,20,7)
+fadd_4s(3,26,9)
+FMOVQ 1168(R12),F7
+fmla_4s(2,14,7)
+fmla_4s(3,13,7)
+FMOVQ 1184(R12),F7
+FMOVQ 1200(R12),F8
+fmla_4s(8,7,2)
+FMOVQ 1200(R12),F9
+fmla_4s(9,7,3)
+FMOVQ 48(R12),F7
+fmla_4s(7,8,2)
+FMOVQ 48(R12),F8
+fmla_4s(8,9,3)
+FMOVQ 1216(R12),F9
+and_16b(11,15,9)
+FMOVQ 1232(R12),F13
+mul_4s(11,11,13)
+FMOVQ 1248(R12),F14
+orr_16b(11,11,14)
+ADD $1264,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+and_16b(9,12,9)
+mul_4s(9,9,13)
+orr_16b(9,9,14)
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+ADD $1328,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+fmla_4s(11,2,7)
+fmla_4s(9,3,8)
+fmla_4s(16,16,11)
+fmla_4s(13,13,9)
+ushr_4s(2,15,4)
+shl_4s(2,2,23)
+add_4s(2,16,2)
+ushr_4s(3,12,4)
+shl_4s(3,3,23)
+add_4s(3,13,3)
+FMOVQ 48(R12),F7
+fsub_4s(8,7,2)
+fsub_4s(7,7,3)
+bit_16b(2,8,0)
+bit_16b(3,7,1)
+fmul_4s(0,4,2)
+fmul_4s(1,5,3)
+fmul_4s(2,6,10)
+FMOVQ 160(R3),F3
+fmul_4s(3,3,10)
+FMOVQ 144(R3),F4
+FMOVQ 1392(R12),F5
+cmtst_4s(4,4,5)
+FMOVQ 128(R3),F6
+cmtst_4s(5,6,5)
+FMOVQ 1408(R12),F6
+bif_16b(2,6,4)
+bit_16b(6,3,5)
+FMOVQ F2,0(R4)
+FMOVQ F6,16(R4)
+FMOVQ F0,0(R5)
+FMOVQ F1,16(R5)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	ADD $32,R7,R7
-	ADD $32,R8,R8
-	ADD $8,R9,R9
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+ADD $32,R7,R7
+ADD $32,R8,R8
+ADD $8,R9,R9
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $2,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $2,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	FMOVQ 1408(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 1408(R12),F0
-	FMOVQ F0,64(R3)
-	FMOVQ 1408(R12),F0
-	FMOVQ F0,80(R3)
-	FMOVQ 1392(R12),F0
-	FMOVQ F0,96(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+FMOVQ 1408(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 1408(R12),F0
+FMOVQ F0,64(R3)
+FMOVQ 1408(R12),F0
+FMOVQ F0,80(R3)
+FMOVQ 1392(R12),F0
+FMOVQ F0,96(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	ADD R2<<2,R7,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,64(R13)
-	ADD R2<<2,R8,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,80(R13)
-	ADD R2<<0,R9,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,96(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
-	ADD $80,R3,R8
-	ADD $96,R3,R9
+SUB $1,R2,R2
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+ADD R2<<2,R7,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,64(R13)
+ADD R2<<2,R8,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,80(R13)
+ADD R2<<0,R9,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,96(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+ADD $80,R3,R8
+ADD $96,R3,R9
+
 single:
-	FMOVQ 0(R6),F0
-	FMOVQ 0(R7),F1
-	FMOVQ 0(R8),F2
-	FMOVS 0(R9),F3
-	uxtl_8h(3,3)
-	uxtl_4s(3,3)
-	VLD1R (R10),[V4.S4]
-	FMOVQ 16(R12),F5
-	fcmgt_4s(6,0,5)
-	fabs_4s(7,0)
-	FMOVQ 0(R12),F8
-	cmhi_4s(8,8,7)
-	mvn_16b(9,8)
-	umaxp_4s(28,9,9)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R6),F0
+FMOVQ 0(R7),F1
+FMOVQ 0(R8),F2
+FMOVS 0(R9),F3
+uxtl_8h(3,3)
+uxtl_4s(3,3)
+VLD1R (R10),[V4.S4]
+FMOVQ 16(R12),F5
+fcmgt_4s(6,0,5)
+fabs_4s(7,0)
+FMOVQ 0(R12),F8
+cmhi_4s(8,8,7)
+mvn_16b(9,8)
+umaxp_4s(28,9,9)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 32(R12),F10
-	FMOVQ 48(R12),F11
-	fmla_4s(11,7,10)
-	ushr_4s(10,11,19)
-	shl_4s(10,10,4)
-	FMOVQ 64(R12),F11
-	and_16b(10,10,11)
-	VMOV V10.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 80(R19),F11
-	VMOV V10.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 80(R20),F12
-	zip1_4s(13,11,12)
-	VMOV V10.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 80(R21),F14
-	VMOV V10.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 80(R22),F15
-	zip1_4s(16,14,15)
-	zip1_4s(17,13,16)
-	zip2_4s(13,13,16)
-	fsub_4s(13,7,13)
-	zip2_4s(11,11,12)
-	zip2_4s(12,14,15)
-	zip1_4s(14,11,12)
-	zip2_4s(11,11,12)
-	fmla_4s(11,14,13)
-	FMOVQ 592(R19),F12
-	FMOVQ 592(R20),F14
-	zip1_4s(15,12,14)
-	FMOVQ 592(R21),F16
-	FMOVQ 592(R22),F10
-	zip1_4s(18,16,10)
-	zip1_4s(19,15,18)
-	fmla_4s(19,11,13)
-	zip2_4s(11,15,18)
-	fmla_4s(11,19,13)
-	zip2_4s(12,12,14)
-	zip2_4s(10,16,10)
-	zip1_4s(10,12,10)
-	fmla_4s(10,11,13)
-	FMOVQ 1104(R12),F11
-	fmul_4s(11,7,11)
-	fadd_4s(12,17,10)
-	fmls_4s(12,11,7)
-	FMOVQ 1120(R12),F13
-	FMOVQ 1136(R12),F14
-	fmla_4s(14,12,13)
-	FMOVQ 1136(R12),F12
-	fsub_4s(12,14,12)
-	FMOVQ 1152(R12),F13
-	fmla_4s(17,12,13)
-	fmls_4s(17,11,7)
-	fadd_4s(7,17,10)
-	FMOVQ 1168(R12),F10
-	fmla_4s(7,12,10)
-	FMOVQ 1184(R12),F10
-	FMOVQ 1200(R12),F11
-	fmla_4s(11,10,7)
-	FMOVQ 48(R12),F10
-	fmla_4s(10,11,7)
-	FMOVQ 1216(R12),F11
-	and_16b(11,14,11)
-	FMOVQ 1232(R12),F13
-	mul_4s(11,11,13)
-	FMOVQ 1248(R12),F13
-	orr_16b(11,11,13)
-	ADD $1264,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
-	ADD $1328,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	fmla_4s(11,7,10)
-	fmla_4s(13,13,11)
-	ushr_4s(7,14,4)
-	shl_4s(7,7,23)
-	add_4s(7,13,7)
-	umaxp_4s(28,9,9)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 32(R12),F10
+FMOVQ 48(R12),F11
+fmla_4s(11,7,10)
+ushr_4s(10,11,19)
+shl_4s(10,10,4)
+FMOVQ 64(R12),F11
+and_16b(10,10,11)
+VMOV V10.S[0],R19
+ADD R12,R19,R19
+FMOVQ 80(R19),F11
+VMOV V10.S[2],R20
+ADD R12,R20,R20
+FMOVQ 80(R20),F12
+zip1_4s(13,11,12)
+VMOV V10.S[1],R21
+ADD R12,R21,R21
+FMOVQ 80(R21),F14
+VMOV V10.S[3],R22
+ADD R12,R22,R22
+FMOVQ 80(R22),F15
+zip1_4s(16,14,15)
+zip1_4s(17,13,16)
+zip2_4s(13,13,16)
+fsub_4s(13,7,13)
+zip2_4s(11,11,12)
+zip2_4s(12,14,15)
+zip1_4s(14,11,12)
+zip2_4s(11,11,12)
+fmla_4s(11,14,13)
+FMOVQ 592(R19),F12
+FMOVQ 592(R20),F14
+zip1_4s(15,12,14)
+FMOVQ 592(R21),F16
+FMOVQ 592(R22),F10
+zip1_4s(18,16,10)
+zip1_4s(19,15,18)
+fmla_4s(19,11,13)
+zip2_4s(11,15,18)
+fmla_4s(11,19,13)
+zip2_4s(12,12,14)
+zip2_4s(10,16,10)
+zip1_4s(10,12,10)
+fmla_4s(10,11,13)
+FMOVQ 1104(R12),F11
+fmul_4s(11,7,11)
+fadd_4s(12,17,10)
+fmls_4s(12,11,7)
+FMOVQ 1120(R12),F13
+FMOVQ 1136(R12),F14
+fmla_4s(14,12,13)
+FMOVQ 1136(R12),F12
+fsub_4s(12,14,12)
+FMOVQ 1152(R12),F13
+fmla_4s(17,12,13)
+fmls_4s(17,11,7)
+fadd_4s(7,17,10)
+FMOVQ 1168(R12),F10
+fmla_4s(7,12,10)
+FMOVQ 1184(R12),F10
+FMOVQ 1200(R12),F11
+fmla_4s(11,10,7)
+FMOVQ 48(R12),F10
+fmla_4s(10,11,7)
+FMOVQ 1216(R12),F11
+and_16b(11,14,11)
+FMOVQ 1232(R12),F13
+mul_4s(11,11,13)
+FMOVQ 1248(R12),F13
+orr_16b(11,11,13)
+ADD $1264,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+ADD $1328,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+fmla_4s(11,7,10)
+fmla_4s(13,13,11)
+ushr_4s(7,14,4)
+shl_4s(7,7,23)
+add_4s(7,13,7)
+umaxp_4s(28,9,9)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 48(R12),F0
-	fsub_4s(0,0,7)
-	bit_16b(7,0,6)
-	fmul_4s(0,1,7)
-	fmul_4s(1,2,4)
-	FMOVQ 1392(R12),F2
-	cmtst_4s(2,3,2)
-	FMOVQ 1408(R12),F3
-	bif_16b(1,3,2)
-	FMOVQ F1,0(R4)
-	FMOVQ F0,0(R5)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	ADD $16,R8,R8
-	ADD $4,R9,R9
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 48(R12),F0
+fsub_4s(0,0,7)
+bit_16b(7,0,6)
+fmul_4s(0,1,7)
+fmul_4s(1,2,4)
+FMOVQ 1392(R12),F2
+cmtst_4s(2,3,2)
+FMOVQ 1408(R12),F3
+bif_16b(1,3,2)
+FMOVQ F1,0(R4)
+FMOVQ F0,0(R5)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+ADD $16,R8,R8
+ADD $4,R9,R9
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+ADD $4,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	ADD R2<<2,R3,R13
-	FMOVS 32(R13),F0
-	ADD R2<<2,R5,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+ADD R2<<2,R3,R13
+FMOVS 32(R13),F0
+ADD R2<<2,R5,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $2,R1
-	FMOVQ 1424(R12),F10
-	fcmgt_4s(11,10,7)
-	bit_16b(10,7,11)
-	bit_16b(10,7,8)
-	VMOV V10.B16,V7.B16
-	B usual3
+MOVZ $2,R1
+FMOVQ 1424(R12),F10
+fcmgt_4s(11,10,7)
+bit_16b(10,7,11)
+bit_16b(10,7,8)
+VMOV V10.B16,V7.B16
+B usual3
+
 rare4:
-	MOVZ $2,R1
-	fcmeq_4s(0,0,0)
-	FMOVQ 1440(R12),F9
-	fcmgt_4s(9,9,12)
-	bit_16b(13,5,9)
-	frintm_4s(5,12)
-	FMOVQ 1456(R12),F9
-	fcmgt_4s(10,5,9)
-	bsl_16b(10,5,9)
-	FMOVQ 1472(R12),F11
-	fcmgt_4s(12,11,10)
-	bif_16b(10,11,12)
-	fsub_4s(5,5,10)
-	fcmgt_4s(12,5,9)
-	bsl_16b(12,5,9)
-	fcmgt_4s(14,11,12)
-	bif_16b(12,11,14)
-	fsub_4s(5,5,12)
-	fcmgt_4s(14,5,9)
-	bit_16b(9,5,14)
-	fcmgt_4s(5,11,9)
-	bit_16b(11,9,5)
-	FMOVQ 1488(R12),F5
-	fadd_4s(9,11,5)
-	shl_4s(9,9,23)
-	fmul_4s(9,13,9)
-	fadd_4s(11,12,5)
-	shl_4s(11,11,23)
-	fmul_4s(9,9,11)
-	fadd_4s(5,10,5)
-	shl_4s(5,5,23)
-	fmul_4s(5,9,5)
-	FMOVQ 1504(R12),F9
-	bif_16b(5,9,0)
-	bit_16b(5,7,8)
-	VMOV V5.B16,V7.B16
-	B usual5
+MOVZ $2,R1
+fcmeq_4s(0,0,0)
+FMOVQ 1440(R12),F9
+fcmgt_4s(9,9,12)
+bit_16b(13,5,9)
+frintm_4s(5,12)
+FMOVQ 1456(R12),F9
+fcmgt_4s(10,5,9)
+bsl_16b(10,5,9)
+FMOVQ 1472(R12),F11
+fcmgt_4s(12,11,10)
+bif_16b(10,11,12)
+fsub_4s(5,5,10)
+fcmgt_4s(12,5,9)
+bsl_16b(12,5,9)
+fcmgt_4s(14,11,12)
+bif_16b(12,11,14)
+fsub_4s(5,5,12)
+fcmgt_4s(14,5,9)
+bit_16b(9,5,14)
+fcmgt_4s(5,11,9)
+bit_16b(11,9,5)
+FMOVQ 1488(R12),F5
+fadd_4s(9,11,5)
+shl_4s(9,9,23)
+fmul_4s(9,13,9)
+fadd_4s(11,12,5)
+shl_4s(11,11,23)
+fmul_4s(9,9,11)
+fadd_4s(5,10,5)
+shl_4s(5,5,23)
+fmul_4s(5,9,5)
+FMOVQ 1504(R12),F9
+bif_16b(5,9,0)
+bit_16b(5,7,8)
+VMOV V5.B16,V7.B16
+B usual5
 
 #define SYMBOL devmath_Option_1_<>
 PAIRS(0,0x4140000041400000,0x0)
@@ -4792,374 +4938,388 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$1520
 #undef SYMBOL
 
 TEXT ·devmath_Option_2_NEON(SB),$208-72
-	MOVD t9+0(FP),R4
-	MOVD t18+8(FP),R5
-	MOVD t16+16(FP),R6
-	MOVD x1+24(FP),R7
-	MOVD t11+32(FP),R8
-	MOVD t12+40(FP),R9
-	MOVD t13+48(FP),R10
-	MOVD t10+56(FP),R11
-	MOVD count+64(FP),R0
-	ADD $16,RSP,R3
-	MOVD $devmath_Option_2_<>(SB),R12
+MOVD t9+0(FP),R4
+MOVD t18+8(FP),R5
+MOVD t16+16(FP),R6
+MOVD x1+24(FP),R7
+MOVD t11+32(FP),R8
+MOVD t12+40(FP),R9
+MOVD t13+48(FP),R10
+MOVD t10+56(FP),R11
+MOVD count+64(FP),R0
+ADD $16,RSP,R3
+MOVD $devmath_Option_2_<>(SB),R12
+
 blocks:
-	CMP $12,R0
-	BLT singles
+CMP $12,R0
+BLT singles
+
 block:
-	FMOVQ 0(R6),F0
-	FMOVQ 16(R6),F1
-	FMOVQ 32(R6),F2
-	fabs_4s(3,0)
-	fabs_4s(4,1)
-	fabs_4s(5,2)
-	umax_4s(4,4,5)
-	umax_4s(3,3,4)
-	FMOVQ 0(R12),F4
-	cmhi_4s(3,4,3)
-	mvn_16b(3,3)
-	umaxp_4s(28,3,3)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 0(R7),F3
-	FMOVQ 16(R7),F4
-	FMOVQ 32(R7),F5
-	FMOVQ 0(R8),F6
-	FMOVQ 16(R8),F7
-	FMOVQ 32(R8),F8
-	FMOVQ 0(R9),F9
-	FMOVQ 16(R9),F10
-	FMOVQ 32(R9),F11
-	FMOVQ 0(R10),F12
-	FMOVQ 16(R10),F13
-	FMOVQ 32(R10),F14
-	FMOVS 0(R11),F15
-	uxtl_8h(15,15)
-	uxtl_4s(15,15)
-	FMOVS 4(R11),F16
-	uxtl_8h(16,16)
-	uxtl_4s(16,16)
-	FMOVS 8(R11),F17
-	uxtl_8h(17,17)
-	uxtl_4s(17,17)
-	FMOVQ 16(R12),F18
-	FMOVQ 32(R12),F19
-	fmla_4s(19,0,18)
-	FMOVQ 32(R12),F20
-	fmla_4s(20,1,18)
-	FMOVQ 32(R12),F21
-	fmla_4s(21,2,18)
-	FMOVQ 32(R12),F18
-	fsub_4s(22,19,18)
-	fsub_4s(23,20,18)
-	fsub_4s(18,21,18)
-	FMOVQ 48(R12),F24
-	fmla_4s(0,22,24)
-	fmla_4s(1,23,24)
-	fmla_4s(2,18,24)
-	FMOVQ 64(R12),F24
-	fmla_4s(0,22,24)
-	fmla_4s(1,23,24)
-	fmla_4s(2,18,24)
-	FMOVQ 80(R12),F18
-	and_16b(22,19,18)
-	FMOVQ 96(R12),F23
-	mul_4s(22,22,23)
-	FMOVQ 112(R12),F24
-	orr_16b(22,22,24)
-	ADD $128,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V22.B16,[V28.B16,V29.B16],V25.B16
-	and_16b(26,20,18)
-	mul_4s(26,26,23)
-	orr_16b(26,26,24)
-	VTBL V26.B16,[V28.B16,V29.B16],V27.B16
-	and_16b(18,21,18)
-	mul_4s(18,18,23)
-	orr_16b(18,18,24)
-	VTBL V18.B16,[V28.B16,V29.B16],V23.B16
-	ADD $160,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V22.B16,[V28.B16,V29.B16],V22.B16
-	VTBL V26.B16,[V28.B16,V29.B16],V24.B16
-	VTBL V18.B16,[V28.B16,V29.B16],V18.B16
-	FMOVQ 192(R12),F26
-	FMOVQ F17,144(R3)
-	FMOVQ 208(R12),F17
-	fmla_4s(17,26,0)
-	FMOVQ F16,160(R3)
-	FMOVQ 208(R12),F16
-	fmla_4s(16,26,1)
-	FMOVQ F15,176(R3)
-	FMOVQ 208(R12),F15
-	fmla_4s(15,26,2)
-	FMOVQ 224(R12),F26
-	fmla_4s(26,17,0)
-	FMOVQ 224(R12),F17
-	fmla_4s(17,16,1)
-	FMOVQ 224(R12),F16
-	fmla_4s(16,15,2)
-	fmla_4s(22,0,26)
-	fmla_4s(24,1,17)
-	fmla_4s(18,2,16)
-	fmla_4s(25,25,22)
-	fmla_4s(27,27,24)
-	fmla_4s(23,23,18)
-	ushr_4s(0,19,3)
-	shl_4s(0,0,23)
-	add_4s(0,25,0)
-	ushr_4s(1,20,3)
-	shl_4s(1,1,23)
-	add_4s(1,27,1)
-	ushr_4s(2,21,3)
-	shl_4s(2,2,23)
-	add_4s(2,23,2)
-	fmul_4s(0,3,0)
-	fmul_4s(1,4,1)
-	fmul_4s(2,5,2)
-	fsub_4s(3,6,9)
-	fsub_4s(4,7,10)
-	fsub_4s(5,8,11)
-	fmul_4s(3,12,3)
-	fmul_4s(4,13,4)
-	fmul_4s(5,14,5)
-	FMOVQ 176(R3),F6
-	FMOVQ 240(R12),F7
-	cmtst_4s(6,6,7)
-	FMOVQ 160(R3),F8
-	cmtst_4s(8,8,7)
-	FMOVQ 144(R3),F9
-	cmtst_4s(7,9,7)
-	FMOVQ 256(R12),F9
-	bif_16b(3,9,6)
-	bif_16b(4,9,8)
-	bit_16b(9,5,7)
-	FMOVQ F3,0(R4)
-	FMOVQ F4,16(R4)
-	FMOVQ F9,32(R4)
-	FMOVQ F0,0(R5)
-	FMOVQ F1,16(R5)
-	FMOVQ F2,32(R5)
+FMOVQ 0(R6),F0
+FMOVQ 16(R6),F1
+FMOVQ 32(R6),F2
+fabs_4s(3,0)
+fabs_4s(4,1)
+fabs_4s(5,2)
+umax_4s(4,4,5)
+umax_4s(3,3,4)
+FMOVQ 0(R12),F4
+cmhi_4s(3,4,3)
+mvn_16b(3,3)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 0(R7),F3
+FMOVQ 16(R7),F4
+FMOVQ 32(R7),F5
+FMOVQ 0(R8),F6
+FMOVQ 16(R8),F7
+FMOVQ 32(R8),F8
+FMOVQ 0(R9),F9
+FMOVQ 16(R9),F10
+FMOVQ 32(R9),F11
+FMOVQ 0(R10),F12
+FMOVQ 16(R10),F13
+FMOVQ 32(R10),F14
+FMOVS 0(R11),F15
+uxtl_8h(15,15)
+uxtl_4s(15,15)
+FMOVS 4(R11),F16
+uxtl_8h(16,16)
+uxtl_4s(16,16)
+FMOVS 8(R11),F17
+uxtl_8h(17,17)
+uxtl_4s(17,17)
+FMOVQ 16(R12),F18
+FMOVQ 32(R12),F19
+fmla_4s(19,0,18)
+FMOVQ 32(R12),F20
+fmla_4s(20,1,18)
+FMOVQ 32(R12),F21
+fmla_4s(21,2,18)
+FMOVQ 32(R12),F18
+fsub_4s(22,19,18)
+fsub_4s(23,20,18)
+fsub_4s(18,21,18)
+FMOVQ 48(R12),F24
+fmla_4s(0,22,24)
+fmla_4s(1,23,24)
+fmla_4s(2,18,24)
+FMOVQ 64(R12),F24
+fmla_4s(0,22,24)
+fmla_4s(1,23,24)
+fmla_4s(2,18,24)
+FMOVQ 80(R12),F18
+and_16b(22,19,18)
+FMOVQ 96(R12),F23
+mul_4s(22,22,23)
+FMOVQ 112(R12),F24
+orr_16b(22,22,24)
+ADD $128,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V22.B16,[V28.B16,V29.B16],V25.B16
+and_16b(26,20,18)
+mul_4s(26,26,23)
+orr_16b(26,26,24)
+VTBL V26.B16,[V28.B16,V29.B16],V27.B16
+and_16b(18,21,18)
+mul_4s(18,18,23)
+orr_16b(18,18,24)
+VTBL V18.B16,[V28.B16,V29.B16],V23.B16
+ADD $160,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V22.B16,[V28.B16,V29.B16],V22.B16
+VTBL V26.B16,[V28.B16,V29.B16],V24.B16
+VTBL V18.B16,[V28.B16,V29.B16],V18.B16
+FMOVQ 192(R12),F26
+FMOVQ F17,144(R3)
+FMOVQ 208(R12),F17
+fmla_4s(17,26,0)
+FMOVQ F16,160(R3)
+FMOVQ 208(R12),F16
+fmla_4s(16,26,1)
+FMOVQ F15,176(R3)
+FMOVQ 208(R12),F15
+fmla_4s(15,26,2)
+FMOVQ 224(R12),F26
+fmla_4s(26,17,0)
+FMOVQ 224(R12),F17
+fmla_4s(17,16,1)
+FMOVQ 224(R12),F16
+fmla_4s(16,15,2)
+fmla_4s(22,0,26)
+fmla_4s(24,1,17)
+fmla_4s(18,2,16)
+fmla_4s(25,25,22)
+fmla_4s(27,27,24)
+fmla_4s(23,23,18)
+ushr_4s(0,19,3)
+shl_4s(0,0,23)
+add_4s(0,25,0)
+ushr_4s(1,20,3)
+shl_4s(1,1,23)
+add_4s(1,27,1)
+ushr_4s(2,21,3)
+shl_4s(2,2,23)
+add_4s(2,23,2)
+fmul_4s(0,3,0)
+fmul_4s(1,4,1)
+fmul_4s(2,5,2)
+fsub_4s(3,6,9)
+fsub_4s(4,7,10)
+fsub_4s(5,8,11)
+fmul_4s(3,12,3)
+fmul_4s(4,13,4)
+fmul_4s(5,14,5)
+FMOVQ 176(R3),F6
+FMOVQ 240(R12),F7
+cmtst_4s(6,6,7)
+FMOVQ 160(R3),F8
+cmtst_4s(8,8,7)
+FMOVQ 144(R3),F9
+cmtst_4s(7,9,7)
+FMOVQ 256(R12),F9
+bif_16b(3,9,6)
+bif_16b(4,9,8)
+bit_16b(9,5,7)
+FMOVQ F3,0(R4)
+FMOVQ F4,16(R4)
+FMOVQ F9,32(R4)
+FMOVQ F0,0(R5)
+FMOVQ F1,16(R5)
+FMOVQ F2,32(R5)
+
 next:
-	ADD $48,R4,R4
-	ADD $48,R5,R5
-	ADD $48,R6,R6
-	ADD $48,R7,R7
-	ADD $48,R8,R8
-	ADD $48,R9,R9
-	ADD $48,R10,R10
-	ADD $12,R11,R11
-	SUB $12,R0,R0
-	CMP $12,R0
-	BGE block
+ADD $48,R4,R4
+ADD $48,R5,R5
+ADD $48,R6,R6
+ADD $48,R7,R7
+ADD $48,R8,R8
+ADD $48,R9,R9
+ADD $48,R10,R10
+ADD $12,R11,R11
+SUB $12,R0,R0
+CMP $12,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $3,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $3,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	FMOVQ 256(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 256(R12),F0
-	FMOVQ F0,64(R3)
-	FMOVQ 256(R12),F0
-	FMOVQ F0,80(R3)
-	FMOVQ 256(R12),F0
-	FMOVQ F0,96(R3)
-	FMOVQ 256(R12),F0
-	FMOVQ F0,112(R3)
-	FMOVQ 240(R12),F0
-	FMOVQ F0,128(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+FMOVQ 256(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 256(R12),F0
+FMOVQ F0,64(R3)
+FMOVQ 256(R12),F0
+FMOVQ F0,80(R3)
+FMOVQ 256(R12),F0
+FMOVQ F0,96(R3)
+FMOVQ 256(R12),F0
+FMOVQ F0,112(R3)
+FMOVQ 240(R12),F0
+FMOVQ F0,128(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	ADD R2<<2,R7,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,64(R13)
-	ADD R2<<2,R8,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,80(R13)
-	ADD R2<<2,R9,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,96(R13)
-	ADD R2<<2,R10,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,112(R13)
-	ADD R2<<0,R11,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,128(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
-	ADD $80,R3,R8
-	ADD $96,R3,R9
-	ADD $112,R3,R10
-	ADD $128,R3,R11
+SUB $1,R2,R2
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+ADD R2<<2,R7,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,64(R13)
+ADD R2<<2,R8,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,80(R13)
+ADD R2<<2,R9,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,96(R13)
+ADD R2<<2,R10,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,112(R13)
+ADD R2<<0,R11,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,128(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+ADD $80,R3,R8
+ADD $96,R3,R9
+ADD $112,R3,R10
+ADD $128,R3,R11
+
 single:
-	FMOVQ 0(R6),F0
-	FMOVQ 0(R7),F1
-	FMOVQ 0(R8),F2
-	FMOVQ 0(R9),F3
-	FMOVQ 0(R10),F4
-	FMOVS 0(R11),F5
-	uxtl_8h(5,5)
-	uxtl_4s(5,5)
-	fabs_4s(6,0)
-	FMOVQ 0(R12),F7
-	cmhi_4s(6,7,6)
-	mvn_16b(7,6)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	VMOV V0.B16,V8.B16
-	CBNZ R15,rare2
+FMOVQ 0(R6),F0
+FMOVQ 0(R7),F1
+FMOVQ 0(R8),F2
+FMOVQ 0(R9),F3
+FMOVQ 0(R10),F4
+FMOVS 0(R11),F5
+uxtl_8h(5,5)
+uxtl_4s(5,5)
+fabs_4s(6,0)
+FMOVQ 0(R12),F7
+cmhi_4s(6,7,6)
+mvn_16b(7,6)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+VMOV V0.B16,V8.B16
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 16(R12),F9
-	FMOVQ 32(R12),F10
-	fmla_4s(10,8,9)
-	FMOVQ 32(R12),F9
-	fsub_4s(9,10,9)
-	FMOVQ 48(R12),F11
-	fmla_4s(8,9,11)
-	FMOVQ 64(R12),F11
-	fmla_4s(8,9,11)
-	FMOVQ 80(R12),F11
-	and_16b(11,10,11)
-	FMOVQ 96(R12),F12
-	mul_4s(11,11,12)
-	FMOVQ 112(R12),F12
-	orr_16b(11,11,12)
-	ADD $128,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V11.B16,[V28.B16,V29.B16],V12.B16
-	ADD $160,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16]
-	VTBL V11.B16,[V28.B16,V29.B16],V11.B16
-	FMOVQ 192(R12),F13
-	FMOVQ 208(R12),F14
-	fmla_4s(14,13,8)
-	FMOVQ 224(R12),F13
-	fmla_4s(13,14,8)
-	fmla_4s(11,8,13)
-	fmla_4s(12,12,11)
-	ushr_4s(8,10,3)
-	shl_4s(8,8,23)
-	add_4s(8,12,8)
-	umaxp_4s(28,7,7)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 16(R12),F9
+FMOVQ 32(R12),F10
+fmla_4s(10,8,9)
+FMOVQ 32(R12),F9
+fsub_4s(9,10,9)
+FMOVQ 48(R12),F11
+fmla_4s(8,9,11)
+FMOVQ 64(R12),F11
+fmla_4s(8,9,11)
+FMOVQ 80(R12),F11
+and_16b(11,10,11)
+FMOVQ 96(R12),F12
+mul_4s(11,11,12)
+FMOVQ 112(R12),F12
+orr_16b(11,11,12)
+ADD $128,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V11.B16,[V28.B16,V29.B16],V12.B16
+ADD $160,R12,R13
+VLD1 (R13),[V28.B16,V29.B16]
+VTBL V11.B16,[V28.B16,V29.B16],V11.B16
+FMOVQ 192(R12),F13
+FMOVQ 208(R12),F14
+fmla_4s(14,13,8)
+FMOVQ 224(R12),F13
+fmla_4s(13,14,8)
+fmla_4s(11,8,13)
+fmla_4s(12,12,11)
+ushr_4s(8,10,3)
+shl_4s(8,8,23)
+add_4s(8,12,8)
+umaxp_4s(28,7,7)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	fmul_4s(0,1,8)
-	fsub_4s(1,2,3)
-	fmul_4s(1,4,1)
-	FMOVQ 240(R12),F2
-	cmtst_4s(2,5,2)
-	FMOVQ 256(R12),F3
-	bif_16b(1,3,2)
-	FMOVQ F1,0(R4)
-	FMOVQ F0,0(R5)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	ADD $16,R8,R8
-	ADD $16,R9,R9
-	ADD $16,R10,R10
-	ADD $4,R11,R11
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+fmul_4s(0,1,8)
+fsub_4s(1,2,3)
+fmul_4s(1,4,1)
+FMOVQ 240(R12),F2
+cmtst_4s(2,5,2)
+FMOVQ 256(R12),F3
+bif_16b(1,3,2)
+FMOVQ F1,0(R4)
+FMOVQ F0,0(R5)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+ADD $16,R8,R8
+ADD $16,R9,R9
+ADD $16,R10,R10
+ADD $4,R11,R11
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+ADD $4,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	ADD R2<<2,R3,R13
-	FMOVS 32(R13),F0
-	ADD R2<<2,R5,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+ADD R2<<2,R3,R13
+FMOVS 32(R13),F0
+ADD R2<<2,R5,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $3,R1
-	FMOVQ 272(R12),F8
-	fcmgt_4s(9,0,8)
-	bit_16b(8,0,9)
-	FMOVQ 288(R12),F9
-	fcmgt_4s(10,9,8)
-	bit_16b(9,8,10)
-	bit_16b(9,0,6)
-	VMOV V9.B16,V8.B16
-	B usual3
+MOVZ $3,R1
+FMOVQ 272(R12),F8
+fcmgt_4s(9,0,8)
+bit_16b(8,0,9)
+FMOVQ 288(R12),F9
+fcmgt_4s(10,9,8)
+bit_16b(9,8,10)
+bit_16b(9,0,6)
+VMOV V9.B16,V8.B16
+B usual3
+
 rare4:
-	MOVZ $3,R1
-	fcmeq_4s(0,0,0)
-	FMOVQ 304(R12),F7
-	fcmgt_4s(7,7,9)
-	FMOVQ 320(R12),F10
-	bit_16b(12,10,7)
-	frintm_4s(7,9)
-	FMOVQ 336(R12),F9
-	fcmgt_4s(10,7,9)
-	bsl_16b(10,7,9)
-	FMOVQ 352(R12),F11
-	fcmgt_4s(13,11,10)
-	bif_16b(10,11,13)
-	fsub_4s(7,7,10)
-	fcmgt_4s(13,7,9)
-	bsl_16b(13,7,9)
-	fcmgt_4s(14,11,13)
-	bif_16b(13,11,14)
-	fsub_4s(7,7,13)
-	fcmgt_4s(14,7,9)
-	bit_16b(9,7,14)
-	fcmgt_4s(7,11,9)
-	bit_16b(11,9,7)
-	FMOVQ 368(R12),F7
-	fadd_4s(9,11,7)
-	shl_4s(9,9,23)
-	fmul_4s(9,12,9)
-	fadd_4s(11,13,7)
-	shl_4s(11,11,23)
-	fmul_4s(9,9,11)
-	fadd_4s(7,10,7)
-	shl_4s(7,7,23)
-	fmul_4s(7,9,7)
-	FMOVQ 384(R12),F9
-	bif_16b(7,9,0)
-	bit_16b(7,8,6)
-	VMOV V7.B16,V8.B16
-	B usual5
+MOVZ $3,R1
+fcmeq_4s(0,0,0)
+FMOVQ 304(R12),F7
+fcmgt_4s(7,7,9)
+FMOVQ 320(R12),F10
+bit_16b(12,10,7)
+frintm_4s(7,9)
+FMOVQ 336(R12),F9
+fcmgt_4s(10,7,9)
+bsl_16b(10,7,9)
+FMOVQ 352(R12),F11
+fcmgt_4s(13,11,10)
+bif_16b(10,11,13)
+fsub_4s(7,7,10)
+fcmgt_4s(13,7,9)
+bsl_16b(13,7,9)
+fcmgt_4s(14,11,13)
+bif_16b(13,11,14)
+fsub_4s(7,7,13)
+fcmgt_4s(14,7,9)
+bit_16b(9,7,14)
+fcmgt_4s(7,11,9)
+bit_16b(11,9,7)
+FMOVQ 368(R12),F7
+fadd_4s(9,11,7)
+shl_4s(9,9,23)
+fmul_4s(9,12,9)
+fadd_4s(11,13,7)
+shl_4s(11,11,23)
+fmul_4s(9,9,11)
+fadd_4s(7,10,7)
+shl_4s(7,7,23)
+fmul_4s(7,9,7)
+FMOVQ 384(R12),F9
+bif_16b(7,9,0)
+bit_16b(7,8,6)
+VMOV V7.B16,V8.B16
+B usual5
 
 #define SYMBOL devmath_Option_2_<>
 PAIRS(0,0x42ae000042ae0000,0x3fb8aa3b3fb8aa3b)
@@ -5180,489 +5340,503 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$400
 #undef SYMBOL
 
 TEXT ·devmath_Option_3_NEON(SB),$240-64
-	MOVD y0+0(FP),R4
-	MOVD t9+8(FP),R5
-	MOVD t18+16(FP),R6
-	MOVD t17+24(FP),R7
-	MOVD t13+32(FP),R8
-	MOVD t14+40(FP),R9
-	MOVD t15+48(FP),R10
-	MOVD count+56(FP),R0
-	ADD $16,RSP,R3
-	MOVD $devmath_Option_3_<>(SB),R12
+MOVD y0+0(FP),R4
+MOVD t9+8(FP),R5
+MOVD t18+16(FP),R6
+MOVD t17+24(FP),R7
+MOVD t13+32(FP),R8
+MOVD t14+40(FP),R9
+MOVD t15+48(FP),R10
+MOVD count+56(FP),R0
+ADD $16,RSP,R3
+MOVD $devmath_Option_3_<>(SB),R12
+
 blocks:
-	CMP $8,R0
-	BLT singles
+CMP $8,R0
+BLT singles
+
 block:
-	FMOVQ 0(R5),F0
-	FMOVQ 16(R5),F1
-	fabs_4s(2,0)
-	fabs_4s(3,1)
-	umax_4s(4,2,3)
-	FMOVQ 0(R12),F5
-	cmhi_4s(4,5,4)
-	mvn_16b(4,4)
-	umaxp_4s(28,4,4)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	FMOVQ 0(R6),F4
-	FMOVQ 16(R6),F5
-	FMOVQ 0(R7),F6
-	FMOVQ 16(R7),F7
-	FMOVQ 0(R8),F8
-	FMOVQ 16(R8),F9
-	FMOVS 0(R9),F10
-	uxtl_8h(10,10)
-	uxtl_4s(10,10)
-	FMOVS 4(R9),F11
-	uxtl_8h(11,11)
-	uxtl_4s(11,11)
-	FMOVQ 0(R10),F12
-	FMOVQ 16(R10),F13
-	FMOVQ 16(R12),F14
-	fcmgt_4s(0,0,14)
-	fcmgt_4s(1,1,14)
-	FMOVQ 32(R12),F14
-	FMOVQ 48(R12),F15
-	fmla_4s(15,2,14)
-	FMOVQ 48(R12),F16
-	fmla_4s(16,3,14)
-	ushr_4s(14,15,19)
-	ushr_4s(15,16,19)
-	shl_4s(14,14,4)
-	FMOVQ 64(R12),F16
-	and_16b(14,14,16)
-	VMOV V14.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 80(R19),F17
-	VMOV V14.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 80(R20),F18
-	zip1_4s(19,17,18)
-	VMOV V14.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 80(R21),F20
-	VMOV V14.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 80(R22),F21
-	zip1_4s(22,20,21)
-	zip1_4s(23,19,22)
-	shl_4s(15,15,4)
-	and_16b(15,15,16)
-	VMOV V15.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 80(R23),F16
-	VMOV V15.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 80(R24),F24
-	zip1_4s(25,16,24)
-	VMOV V15.S[1],R25
-	ADD R12,R25,R25
-	FMOVQ 80(R25),F26
-	VMOV V15.S[3],R26
-	ADD R12,R26,R26
-	FMOVQ 80(R26),F27
-	FMOVQ F13,128(R3)
-	zip1_4s(13,26,27)
-	FMOVQ F12,144(R3)
-	zip1_4s(12,25,13)
-	zip2_4s(19,19,22)
-	zip2_4s(13,25,13)
-	fsub_4s(19,2,19)
-	fsub_4s(13,3,13)
-	zip2_4s(17,17,18)
-	zip2_4s(18,20,21)
-	zip1_4s(20,17,18)
-	zip2_4s(16,16,24)
-	zip2_4s(21,26,27)
-	zip1_4s(22,16,21)
-	zip2_4s(17,17,18)
-	zip2_4s(16,16,21)
-	fmla_4s(17,20,19)
-	fmla_4s(16,22,13)
-	FMOVQ 592(R19),F18
-	FMOVQ 592(R20),F20
-	zip1_4s(21,18,20)
-	FMOVQ 592(R21),F22
-	FMOVQ 592(R22),F14
-	zip1_4s(24,22,14)
-	zip1_4s(25,21,24)
-	FMOVQ 592(R23),F26
-	FMOVQ 592(R24),F27
-	FMOVQ F11,160(R3)
-	zip1_4s(11,26,27)
-	FMOVQ F10,176(R3)
-	FMOVQ 592(R25),F10
-	FMOVQ 592(R26),F15
-	FMOVQ F9,192(R3)
-	zip1_4s(9,10,15)
-	FMOVQ F8,208(R3)
-	zip1_4s(8,11,9)
-	fmla_4s(25,17,19)
-	fmla_4s(8,16,13)
-	zip2_4s(16,21,24)
-	zip2_4s(9,11,9)
-	fmla_4s(16,25,19)
-	fmla_4s(9,8,13)
-	zip2_4s(8,18,20)
-	zip2_4s(11,22,14)
-	zip1_4s(8,8,11)
-	zip2_4s(11,26,27)
-	zip2_4s(10,10,15)
-	zip1_4s(10,11,10)
-	fmla_4s(8,16,19)
-	fmla_4s(10,9,13)
-	FMOVQ 1104(R12),F9
-	fmul_4s(11,2,9)
-	fmul_4s(9,3,9)
-	fadd_4s(13,23,8)
-	fadd_4s(14,12,10)
-	fmls_4s(13,11,2)
-	fmls_4s(14,9,3)
-	FMOVQ 1120(R12),F15
-	FMOVQ 1136(R12),F16
-	fmla_4s(16,13,15)
-	FMOVQ 1136(R12),F13
-	fmla_4s(13,14,15)
-	FMOVQ 1136(R12),F14
-	fsub_4s(15,16,14)
-	fsub_4s(14,13,14)
-	FMOVQ 1152(R12),F17
-	fmla_4s(23,15,17)
-	fmla_4s(12,14,17)
-	fmls_4s(23,11,2)
-	fmls_4s(12,9,3)
-	fadd_4s(2,23,8)
-	fadd_4s(3,12,10)
-	FMOVQ 1168(R12),F8
-	fmla_4s(2,15,8)
-	fmla_4s(3,14,8)
-	FMOVQ 1184(R12),F8
-	FMOVQ 1200(R12),F9
-	fmla_4s(9,8,2)
-	FMOVQ 1200(R12),F10
-	fmla_4s(10,8,3)
-	FMOVQ 48(R12),F8
-	fmla_4s(8,9,2)
-	FMOVQ 48(R12),F9
-	fmla_4s(9,10,3)
-	FMOVQ 1216(R12),F10
-	and_16b(11,16,10)
-	FMOVQ 1232(R12),F12
-	mul_4s(11,11,12)
-	FMOVQ 1248(R12),F14
-	orr_16b(11,11,14)
-	ADD $1264,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
-	and_16b(10,13,10)
-	mul_4s(10,10,12)
-	orr_16b(10,10,14)
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
-	ADD $1328,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
-	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
-	fmla_4s(11,2,8)
-	fmla_4s(10,3,9)
-	fmla_4s(15,15,11)
-	fmla_4s(12,12,10)
-	ushr_4s(2,16,4)
-	shl_4s(2,2,23)
-	add_4s(2,15,2)
-	ushr_4s(3,13,4)
-	shl_4s(3,3,23)
-	add_4s(3,12,3)
-	FMOVQ 48(R12),F8
-	fsub_4s(9,8,2)
-	fsub_4s(8,8,3)
-	bit_16b(2,9,0)
-	bit_16b(3,8,1)
-	fmul_4s(0,4,2)
-	fmul_4s(1,5,3)
-	fsub_4s(0,6,0)
-	fsub_4s(1,7,1)
-	FMOVQ 208(R3),F2
-	fmul_4s(0,2,0)
-	FMOVQ 192(R3),F2
-	fmul_4s(1,2,1)
-	fcmeq_4s(2,0,0)
-	fcmeq_4s(3,1,1)
-	FMOVQ 1392(R12),F4
-	bif_16b(0,4,2)
-	bit_16b(4,1,3)
-	FMOVQ 176(R3),F1
-	FMOVQ 1408(R12),F2
-	cmtst_4s(1,1,2)
-	FMOVQ 160(R3),F3
-	cmtst_4s(2,3,2)
-	FMOVQ 144(R3),F3
-	bit_16b(0,3,1)
-	FMOVQ 128(R3),F1
-	bit_16b(4,1,2)
-	FMOVQ F0,0(R4)
-	FMOVQ F4,16(R4)
+FMOVQ 0(R5),F0
+FMOVQ 16(R5),F1
+fabs_4s(2,0)
+fabs_4s(3,1)
+umax_4s(4,2,3)
+FMOVQ 0(R12),F5
+cmhi_4s(4,5,4)
+mvn_16b(4,4)
+umaxp_4s(28,4,4)
+FMOVD F28,R15
+CBNZ R15,leave
+FMOVQ 0(R6),F4
+FMOVQ 16(R6),F5
+FMOVQ 0(R7),F6
+FMOVQ 16(R7),F7
+FMOVQ 0(R8),F8
+FMOVQ 16(R8),F9
+FMOVS 0(R9),F10
+uxtl_8h(10,10)
+uxtl_4s(10,10)
+FMOVS 4(R9),F11
+uxtl_8h(11,11)
+uxtl_4s(11,11)
+FMOVQ 0(R10),F12
+FMOVQ 16(R10),F13
+FMOVQ 16(R12),F14
+fcmgt_4s(0,0,14)
+fcmgt_4s(1,1,14)
+FMOVQ 32(R12),F14
+FMOVQ 48(R12),F15
+fmla_4s(15,2,14)
+FMOVQ 48(R12),F16
+fmla_4s(16,3,14)
+ushr_4s(14,15,19)
+ushr_4s(15,16,19)
+shl_4s(14,14,4)
+FMOVQ 64(R12),F16
+and_16b(14,14,16)
+VMOV V14.S[0],R19
+ADD R12,R19,R19
+FMOVQ 80(R19),F17
+VMOV V14.S[2],R20
+ADD R12,R20,R20
+FMOVQ 80(R20),F18
+zip1_4s(19,17,18)
+VMOV V14.S[1],R21
+ADD R12,R21,R21
+FMOVQ 80(R21),F20
+VMOV V14.S[3],R22
+ADD R12,R22,R22
+FMOVQ 80(R22),F21
+zip1_4s(22,20,21)
+zip1_4s(23,19,22)
+shl_4s(15,15,4)
+and_16b(15,15,16)
+VMOV V15.S[0],R23
+ADD R12,R23,R23
+FMOVQ 80(R23),F16
+VMOV V15.S[2],R24
+ADD R12,R24,R24
+FMOVQ 80(R24),F24
+zip1_4s(25,16,24)
+VMOV V15.S[1],R25
+ADD R12,R25,R25
+FMOVQ 80(R25),F26
+VMOV V15.S[3],R26
+ADD R12,R26,R26
+FMOVQ 80(R26),F27
+FMOVQ F13,128(R3)
+zip1_4s(13,26,27)
+FMOVQ F12,144(R3)
+zip1_4s(12,25,13)
+zip2_4s(19,19,22)
+zip2_4s(13,25,13)
+fsub_4s(19,2,19)
+fsub_4s(13,3,13)
+zip2_4s(17,17,18)
+zip2_4s(18,20,21)
+zip1_4s(20,17,18)
+zip2_4s(16,16,24)
+zip2_4s(21,26,27)
+zip1_4s(22,16,21)
+zip2_4s(17,17,18)
+zip2_4s(16,16,21)
+fmla_4s(17,20,19)
+fmla_4s(16,22,13)
+FMOVQ 592(R19),F18
+FMOVQ 592(R20),F20
+zip1_4s(21,18,20)
+FMOVQ 592(R21),F22
+FMOVQ 592(R22),F14
+zip1_4s(24,22,14)
+zip1_4s(25,21,24)
+FMOVQ 592(R23),F26
+FMOVQ 592(R24),F27
+FMOVQ F11,160(R3)
+zip1_4s(11,26,27)
+FMOVQ F10,176(R3)
+FMOVQ 592(R25),F10
+FMOVQ 592(R26),F15
+FMOVQ F9,192(R3)
+zip1_4s(9,10,15)
+FMOVQ F8,208(R3)
+zip1_4s(8,11,9)
+fmla_4s(25,17,19)
+fmla_4s(8,16,13)
+zip2_4s(16,21,24)
+zip2_4s(9,11,9)
+fmla_4s(16,25,19)
+fmla_4s(9,8,13)
+zip2_4s(8,18,20)
+zip2_4s(11,22,14)
+zip1_4s(8,8,11)
+zip2_4s(11,26,27)
+zip2_4s(10,10,15)
+zip1_4s(10,11,10)
+fmla_4s(8,16,19)
+fmla_4s(10,9,13)
+FMOVQ 1104(R12),F9
+fmul_4s(11,2,9)
+fmul_4s(9,3,9)
+fadd_4s(13,23,8)
+fadd_4s(14,12,10)
+fmls_4s(13,11,2)
+fmls_4s(14,9,3)
+FMOVQ 1120(R12),F15
+FMOVQ 1136(R12),F16
+fmla_4s(16,13,15)
+FMOVQ 1136(R12),F13
+fmla_4s(13,14,15)
+FMOVQ 1136(R12),F14
+fsub_4s(15,16,14)
+fsub_4s(14,13,14)
+FMOVQ 1152(R12),F17
+fmla_4s(23,15,17)
+fmla_4s(12,14,17)
+fmls_4s(23,11,2)
+fmls_4s(12,9,3)
+fadd_4s(2,23,8)
+fadd_4s(3,12,10)
+FMOVQ 1168(R12),F8
+fmla_4s(2,15,8)
+fmla_4s(3,14,8)
+FMOVQ 1184(R12),F8
+FMOVQ 1200(R12),F9
+fmla_4s(9,8,2)
+FMOVQ 1200(R12),F10
+fmla_4s(10,8,3)
+FMOVQ 48(R12),F8
+fmla_4s(8,9,2)
+FMOVQ 48(R12),F9
+fmla_4s(9,10,3)
+FMOVQ 1216(R12),F10
+and_16b(11,16,10)
+FMOVQ 1232(R12),F12
+mul_4s(11,11,12)
+FMOVQ 1248(R12),F14
+orr_16b(11,11,14)
+ADD $1264,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+and_16b(10,13,10)
+mul_4s(10,10,12)
+orr_16b(10,10,14)
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+ADD $1328,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+fmla_4s(11,2,8)
+fmla_4s(10,3,9)
+fmla_4s(15,15,11)
+fmla_4s(12,12,10)
+ushr_4s(2,16,4)
+shl_4s(2,2,23)
+add_4s(2,15,2)
+ushr_4s(3,13,4)
+shl_4s(3,3,23)
+add_4s(3,12,3)
+FMOVQ 48(R12),F8
+fsub_4s(9,8,2)
+fsub_4s(8,8,3)
+bit_16b(2,9,0)
+bit_16b(3,8,1)
+fmul_4s(0,4,2)
+fmul_4s(1,5,3)
+fsub_4s(0,6,0)
+fsub_4s(1,7,1)
+FMOVQ 208(R3),F2
+fmul_4s(0,2,0)
+FMOVQ 192(R3),F2
+fmul_4s(1,2,1)
+fcmeq_4s(2,0,0)
+fcmeq_4s(3,1,1)
+FMOVQ 1392(R12),F4
+bif_16b(0,4,2)
+bit_16b(4,1,3)
+FMOVQ 176(R3),F1
+FMOVQ 1408(R12),F2
+cmtst_4s(1,1,2)
+FMOVQ 160(R3),F3
+cmtst_4s(2,3,2)
+FMOVQ 144(R3),F3
+bit_16b(0,3,1)
+FMOVQ 128(R3),F1
+bit_16b(4,1,2)
+FMOVQ F0,0(R4)
+FMOVQ F4,16(R4)
+
 next:
-	ADD $32,R4,R4
-	ADD $32,R5,R5
-	ADD $32,R6,R6
-	ADD $32,R7,R7
-	ADD $32,R8,R8
-	ADD $8,R9,R9
-	ADD $32,R10,R10
-	SUB $8,R0,R0
-	CMP $8,R0
-	BGE block
+ADD $32,R4,R4
+ADD $32,R5,R5
+ADD $32,R6,R6
+ADD $32,R7,R7
+ADD $32,R8,R8
+ADD $8,R9,R9
+ADD $32,R10,R10
+SUB $8,R0,R0
+CMP $8,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $2,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $2,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	FMOVQ 1424(R12),F0
-	FMOVQ F0,32(R3)
-	FMOVQ 1424(R12),F0
-	FMOVQ F0,48(R3)
-	FMOVQ 1424(R12),F0
-	FMOVQ F0,64(R3)
-	FMOVQ 1424(R12),F0
-	FMOVQ F0,80(R3)
-	FMOVQ 1408(R12),F0
-	FMOVQ F0,96(R3)
-	FMOVQ 1424(R12),F0
-	FMOVQ F0,112(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+FMOVQ 1424(R12),F0
+FMOVQ F0,32(R3)
+FMOVQ 1424(R12),F0
+FMOVQ F0,48(R3)
+FMOVQ 1424(R12),F0
+FMOVQ F0,64(R3)
+FMOVQ 1424(R12),F0
+FMOVQ F0,80(R3)
+FMOVQ 1408(R12),F0
+FMOVQ F0,96(R3)
+FMOVQ 1424(R12),F0
+FMOVQ F0,112(R3)
+ADD $0,R0,R2
+
 copy1:
-	SUB $1,R2,R2
-	ADD R2<<2,R5,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,32(R13)
-	ADD R2<<2,R6,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,48(R13)
-	ADD R2<<2,R7,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,64(R13)
-	ADD R2<<2,R8,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,80(R13)
-	ADD R2<<0,R9,R13
-	MOVB 0(R13),R14
-	ADD R2<<0,R3,R13
-	MOVB R14,96(R13)
-	ADD R2<<2,R10,R13
-	FMOVS 0(R13),F0
-	ADD R2<<2,R3,R13
-	FMOVS F0,112(R13)
-	CMP $1,R2
-	BGE copy1
-	ADD $16,R3,R4
-	ADD $32,R3,R5
-	ADD $48,R3,R6
-	ADD $64,R3,R7
-	ADD $80,R3,R8
-	ADD $96,R3,R9
-	ADD $112,R3,R10
+SUB $1,R2,R2
+ADD R2<<2,R5,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,32(R13)
+ADD R2<<2,R6,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,48(R13)
+ADD R2<<2,R7,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,64(R13)
+ADD R2<<2,R8,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,80(R13)
+ADD R2<<0,R9,R13
+MOVB 0(R13),R14
+ADD R2<<0,R3,R13
+MOVB R14,96(R13)
+ADD R2<<2,R10,R13
+FMOVS 0(R13),F0
+ADD R2<<2,R3,R13
+FMOVS F0,112(R13)
+CMP $1,R2
+BGE copy1
+ADD $16,R3,R4
+ADD $32,R3,R5
+ADD $48,R3,R6
+ADD $64,R3,R7
+ADD $80,R3,R8
+ADD $96,R3,R9
+ADD $112,R3,R10
+
 single:
-	FMOVQ 0(R5),F0
-	FMOVQ 0(R6),F1
-	FMOVQ 0(R7),F2
-	FMOVQ 0(R8),F3
-	FMOVS 0(R9),F4
-	uxtl_8h(4,4)
-	uxtl_4s(4,4)
-	FMOVQ 0(R10),F5
-	FMOVQ 16(R12),F6
-	fcmgt_4s(7,0,6)
-	fabs_4s(8,0)
-	FMOVQ 0(R12),F9
-	cmhi_4s(9,9,8)
-	mvn_16b(10,9)
-	umaxp_4s(28,10,10)
-	FMOVD F28,R15
-	CBNZ R15,rare2
+FMOVQ 0(R5),F0
+FMOVQ 0(R6),F1
+FMOVQ 0(R7),F2
+FMOVQ 0(R8),F3
+FMOVS 0(R9),F4
+uxtl_8h(4,4)
+uxtl_4s(4,4)
+FMOVQ 0(R10),F5
+FMOVQ 16(R12),F6
+fcmgt_4s(7,0,6)
+fabs_4s(8,0)
+FMOVQ 0(R12),F9
+cmhi_4s(9,9,8)
+mvn_16b(10,9)
+umaxp_4s(28,10,10)
+FMOVD F28,R15
+CBNZ R15,rare2
+
 usual3:
-	FMOVQ 32(R12),F11
-	FMOVQ 48(R12),F12
-	fmla_4s(12,8,11)
-	ushr_4s(11,12,19)
-	shl_4s(11,11,4)
-	FMOVQ 64(R12),F12
-	and_16b(11,11,12)
-	VMOV V11.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 80(R19),F12
-	VMOV V11.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 80(R20),F13
-	zip1_4s(14,12,13)
-	VMOV V11.S[1],R21
-	ADD R12,R21,R21
-	FMOVQ 80(R21),F15
-	VMOV V11.S[3],R22
-	ADD R12,R22,R22
-	FMOVQ 80(R22),F16
-	zip1_4s(17,15,16)
-	zip1_4s(18,14,17)
-	zip2_4s(14,14,17)
-	fsub_4s(14,8,14)
-	zip2_4s(12,12,13)
-	zip2_4s(13,15,16)
-	zip1_4s(15,12,13)
-	zip2_4s(12,12,13)
-	fmla_4s(12,15,14)
-	FMOVQ 592(R19),F13
-	FMOVQ 592(R20),F15
-	zip1_4s(16,13,15)
-	FMOVQ 592(R21),F17
-	FMOVQ 592(R22),F11
-	zip1_4s(19,17,11)
-	zip1_4s(20,16,19)
-	fmla_4s(20,12,14)
-	zip2_4s(12,16,19)
-	fmla_4s(12,20,14)
-	zip2_4s(13,13,15)
-	zip2_4s(11,17,11)
-	zip1_4s(11,13,11)
-	fmla_4s(11,12,14)
-	FMOVQ 1104(R12),F12
-	fmul_4s(12,8,12)
-	fadd_4s(13,18,11)
-	fmls_4s(13,12,8)
-	FMOVQ 1120(R12),F14
-	FMOVQ 1136(R12),F15
-	fmla_4s(15,13,14)
-	FMOVQ 1136(R12),F13
-	fsub_4s(13,15,13)
-	FMOVQ 1152(R12),F14
-	fmla_4s(18,13,14)
-	fmls_4s(18,12,8)
-	fadd_4s(8,18,11)
-	FMOVQ 1168(R12),F11
-	fmla_4s(8,13,11)
-	FMOVQ 1184(R12),F11
-	FMOVQ 1200(R12),F12
-	fmla_4s(12,11,8)
-	FMOVQ 48(R12),F11
-	fmla_4s(11,12,8)
-	FMOVQ 1216(R12),F12
-	and_16b(12,15,12)
-	FMOVQ 1232(R12),F14
-	mul_4s(12,12,14)
-	FMOVQ 1248(R12),F14
-	orr_16b(12,12,14)
-	ADD $1264,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
-	ADD $1328,R12,R13
-	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
-	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
-	fmla_4s(12,8,11)
-	fmla_4s(14,14,12)
-	ushr_4s(8,15,4)
-	shl_4s(8,8,23)
-	add_4s(8,14,8)
-	umaxp_4s(28,10,10)
-	FMOVD F28,R15
-	CBNZ R15,rare4
+FMOVQ 32(R12),F11
+FMOVQ 48(R12),F12
+fmla_4s(12,8,11)
+ushr_4s(11,12,19)
+shl_4s(11,11,4)
+FMOVQ 64(R12),F12
+and_16b(11,11,12)
+VMOV V11.S[0],R19
+ADD R12,R19,R19
+FMOVQ 80(R19),F12
+VMOV V11.S[2],R20
+ADD R12,R20,R20
+FMOVQ 80(R20),F13
+zip1_4s(14,12,13)
+VMOV V11.S[1],R21
+ADD R12,R21,R21
+FMOVQ 80(R21),F15
+VMOV V11.S[3],R22
+ADD R12,R22,R22
+FMOVQ 80(R22),F16
+zip1_4s(17,15,16)
+zip1_4s(18,14,17)
+zip2_4s(14,14,17)
+fsub_4s(14,8,14)
+zip2_4s(12,12,13)
+zip2_4s(13,15,16)
+zip1_4s(15,12,13)
+zip2_4s(12,12,13)
+fmla_4s(12,15,14)
+FMOVQ 592(R19),F13
+FMOVQ 592(R20),F15
+zip1_4s(16,13,15)
+FMOVQ 592(R21),F17
+FMOVQ 592(R22),F11
+zip1_4s(19,17,11)
+zip1_4s(20,16,19)
+fmla_4s(20,12,14)
+zip2_4s(12,16,19)
+fmla_4s(12,20,14)
+zip2_4s(13,13,15)
+zip2_4s(11,17,11)
+zip1_4s(11,13,11)
+fmla_4s(11,12,14)
+FMOVQ 1104(R12),F12
+fmul_4s(12,8,12)
+fadd_4s(13,18,11)
+fmls_4s(13,12,8)
+FMOVQ 1120(R12),F14
+FMOVQ 1136(R12),F15
+fmla_4s(15,13,14)
+FMOVQ 1136(R12),F13
+fsub_4s(13,15,13)
+FMOVQ 1152(R12),F14
+fmla_4s(18,13,14)
+fmls_4s(18,12,8)
+fadd_4s(8,18,11)
+FMOVQ 1168(R12),F11
+fmla_4s(8,13,11)
+FMOVQ 1184(R12),F11
+FMOVQ 1200(R12),F12
+fmla_4s(12,11,8)
+FMOVQ 48(R12),F11
+fmla_4s(11,12,8)
+FMOVQ 1216(R12),F12
+and_16b(12,15,12)
+FMOVQ 1232(R12),F14
+mul_4s(12,12,14)
+FMOVQ 1248(R12),F14
+orr_16b(12,12,14)
+ADD $1264,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+ADD $1328,R12,R13
+VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+fmla_4s(12,8,11)
+fmla_4s(14,14,12)
+ushr_4s(8,15,4)
+shl_4s(8,8,23)
+add_4s(8,14,8)
+umaxp_4s(28,10,10)
+FMOVD F28,R15
+CBNZ R15,rare4
+
 usual5:
-	FMOVQ 48(R12),F0
-	fsub_4s(0,0,8)
-	bit_16b(8,0,7)
-	fmul_4s(0,1,8)
-	fsub_4s(0,2,0)
-	fmul_4s(0,3,0)
-	fcmeq_4s(1,0,0)
-	FMOVQ 1392(R12),F2
-	bif_16b(0,2,1)
-	FMOVQ 1408(R12),F1
-	cmtst_4s(1,4,1)
-	bit_16b(0,5,1)
-	FMOVQ F0,0(R4)
-	ADD $16,R4,R4
-	ADD $16,R5,R5
-	ADD $16,R6,R6
-	ADD $16,R7,R7
-	ADD $16,R8,R8
-	ADD $4,R9,R9
-	ADD $16,R10,R10
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 48(R12),F0
+fsub_4s(0,0,8)
+bit_16b(8,0,7)
+fmul_4s(0,1,8)
+fsub_4s(0,2,0)
+fmul_4s(0,3,0)
+fcmeq_4s(1,0,0)
+FMOVQ 1392(R12),F2
+bif_16b(0,2,1)
+FMOVQ 1408(R12),F1
+cmtst_4s(1,4,1)
+bit_16b(0,5,1)
+FMOVQ F0,0(R4)
+ADD $16,R4,R4
+ADD $16,R5,R5
+ADD $16,R6,R6
+ADD $16,R7,R7
+ADD $16,R8,R8
+ADD $4,R9,R9
+ADD $16,R10,R10
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+ADD $4,R0,R2
+
 copy6:
-	SUB $1,R2,R2
-	ADD R2<<2,R3,R13
-	FMOVS 16(R13),F0
-	ADD R2<<2,R4,R13
-	FMOVS F0,0(R13)
-	CMP $1,R2
-	BGE copy6
+SUB $1,R2,R2
+ADD R2<<2,R3,R13
+FMOVS 16(R13),F0
+ADD R2<<2,R4,R13
+FMOVS F0,0(R13)
+CMP $1,R2
+BGE copy6
+
 done:
-	RET
+RET
+
 rare2:
-	MOVZ $2,R1
-	FMOVQ 1440(R12),F11
-	fcmgt_4s(12,11,8)
-	bit_16b(11,8,12)
-	bit_16b(11,8,9)
-	VMOV V11.B16,V8.B16
-	B usual3
+MOVZ $2,R1
+FMOVQ 1440(R12),F11
+fcmgt_4s(12,11,8)
+bit_16b(11,8,12)
+bit_16b(11,8,9)
+VMOV V11.B16,V8.B16
+B usual3
+
 rare4:
-	MOVZ $2,R1
-	fcmeq_4s(0,0,0)
-	FMOVQ 1456(R12),F10
-	fcmgt_4s(10,10,13)
-	bit_16b(14,6,10)
-	frintm_4s(6,13)
-	FMOVQ 1472(R12),F10
-	fcmgt_4s(11,6,10)
-	bsl_16b(11,6,10)
-	FMOVQ 1488(R12),F12
-	fcmgt_4s(13,12,11)
-	bif_16b(11,12,13)
-	fsub_4s(6,6,11)
-	fcmgt_4s(13,6,10)
-	bsl_16b(13,6,10)
-	fcmgt_4s(15,12,13)
-	bif_16b(13,12,15)
-	fsub_4s(6,6,13)
-	fcmgt_4s(15,6,10)
-	bit_16b(10,6,15)
-	fcmgt_4s(6,12,10)
-	bit_16b(12,10,6)
-	FMOVQ 1504(R12),F6
-	fadd_4s(10,12,6)
-	shl_4s(10,10,23)
-	fmul_4s(10,14,10)
-	fadd_4s(12,13,6)
-	shl_4s(12,12,23)
-	fmul_4s(10,10,12)
-	fadd_4s(6,11,6)
-	shl_4s(6,6,23)
-	fmul_4s(6,10,6)
-	FMOVQ 1392(R12),F10
-	bif_16b(6,10,0)
-	bit_16b(6,8,9)
-	VMOV V6.B16,V8.B16
-	B usual5
+MOVZ $2,R1
+fcmeq_4s(0,0,0)
+FMOVQ 1456(R12),F10
+fcmgt_4s(10,10,13)
+bit_16b(14,6,10)
+frintm_4s(6,13)
+FMOVQ 1472(R12),F10
+fcmgt_4s(11,6,10)
+bsl_16b(11,6,10)
+FMOVQ 1488(R12),F12
+fcmgt_4s(13,12,11)
+bif_16b(11,12,13)
+fsub_4s(6,6,11)
+fcmgt_4s(13,6,10)
+bsl_16b(13,6,10)
+fcmgt_4s(15,12,13)
+bif_16b(13,12,15)
+fsub_4s(6,6,13)
+fcmgt_4s(15,6,10)
+bit_16b(10,6,15)
+fcmgt_4s(6,12,10)
+bit_16b(12,10,6)
+FMOVQ 1504(R12),F6
+fadd_4s(10,12,6)
+shl_4s(10,10,23)
+fmul_4s(10,14,10)
+fadd_4s(12,13,6)
+shl_4s(12,12,23)
+fmul_4s(10,10,12)
+fadd_4s(6,11,6)
+shl_4s(6,6,23)
+fmul_4s(6,10,6)
+FMOVQ 1392(R12),F10
+bif_16b(6,10,0)
+bit_16b(6,8,9)
+VMOV V6.B16,V8.B16
+B usual5
 
 #define SYMBOL devmath_Option_3_<>
 PAIRS(0,0x4140000041400000,0x0)
@@ -5718,1558 +5892,1586 @@ GLOBL SYMBOL(SB),RODATA|NOPTR,$1520
 #undef SYMBOL
 
 TEXT ·devmath_StudentTail_0_NEON(SB),$384-64
-	MOVD y0+0(FP),R4
-	MOVD doubt+8(FP),R5
-	MOVD x0+16(FP),R6
-	MOVD x1+24(FP),R7
-	MOVD t4+32(FP),R8
-	MOVD t5+40(FP),R9
-	MOVD t6+48(FP),R10
-	MOVD count+56(FP),R0
-	ADD $16,RSP,R3
-	MOVD $devmath_StudentTail_0_<>(SB),R12
+MOVD y0+0(FP),R4
+MOVD doubt+8(FP),R5
+MOVD x0+16(FP),R6
+MOVD x1+24(FP),R7
+MOVD t4+32(FP),R8
+MOVD t5+40(FP),R9
+MOVD t6+48(FP),R10
+MOVD count+56(FP),R0
+ADD $16,RSP,R3
+MOVD $devmath_StudentTail_0_<>(SB),R12
+
 blocks:
-	CMP $4,R0
-	BLT singles
+CMP $4,R0
+BLT singles
+
 block:
-	FMOVQ 0(R6),F0
-	FMOVQ 16(R6),F1
-	VLD1R (R7),[V2.D2]
-	VLD1R (R9),[V3.D2]
-	VLD1R (R10),[V4.D2]
-	fmul_2d(0,0,0)
-	fmul_2d(1,1,1)
-	fadd_2d(0,0,2)
-	fadd_2d(1,1,2)
-	fdiv_2d(0,2,0)
-	fdiv_2d(1,2,1)
-	FMOVQ 0(R12),F2
-	sub_2d(5,0,2)
-	sub_2d(6,1,2)
-	FMOVQ 16(R12),F7
-	add_2d(8,0,7)
-	add_2d(9,1,7)
-	fabs_2d(10,8)
-	ushr_2d(10,10,52)
-	FMOVQ 32(R12),F11
-	sub_2d(10,10,11)
-	scvtf_2d(10,10)
-	fabs_2d(12,9)
-	ushr_2d(12,12,52)
-	sub_2d(12,12,11)
-	scvtf_2d(12,12)
-	FMOVQ 48(R12),F13
-	and_16b(14,8,13)
-	and_16b(13,9,13)
-	FMOVQ 64(R12),F15
-	add_2d(14,14,15)
-	add_2d(13,13,15)
-	ushr_2d(8,8,48)
-	ushr_2d(9,9,48)
-	shl_2d(8,8,4)
-	FMOVQ 80(R12),F15
-	and_16b(8,8,15)
-	VMOV V8.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 96(R19),F16
-	VMOV V8.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 96(R20),F17
-	zip1_2d(18,16,17)
-	shl_2d(9,9,4)
-	and_16b(9,9,15)
-	VMOV V9.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 96(R21),F19
-	VMOV V9.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 96(R22),F20
-	zip1_2d(21,19,20)
-	FMOVQ 352(R12),F22
-	fmla_2d(22,14,18)
-	FMOVQ 352(R12),F14
-	fmla_2d(14,13,21)
-	zip2_2d(13,16,17)
-	zip2_2d(16,19,20)
-	FMOVQ 368(R19),F17
-	FMOVQ 368(R20),F8
-	zip1_2d(8,17,8)
-	FMOVQ 368(R21),F17
-	FMOVQ 368(R22),F9
-	zip1_2d(9,17,9)
-	FMOVQ 624(R12),F17
-	fmla_2d(13,10,17)
-	fmla_2d(16,12,17)
-	FMOVQ 640(R12),F18
-	fmla_2d(8,10,18)
-	fmla_2d(9,12,18)
-	fmul_2d(10,22,22)
-	fmul_2d(12,14,14)
-	FMOVQ 656(R12),F19
-	FMOVQ 672(R12),F20
-	fmla_2d(20,19,22)
-	FMOVQ 672(R12),F21
-	fmla_2d(21,19,14)
-	FMOVQ 688(R12),F23
-	fmla_2d(20,23,10)
-	fmla_2d(21,23,12)
-	FMOVQ 704(R12),F24
-	FMOVQ 720(R12),F25
-	fmla_2d(25,24,22)
-	FMOVQ 720(R12),F26
-	fmla_2d(26,24,14)
-	fmla_2d(25,20,10)
-	fmla_2d(26,21,12)
-	FMOVQ 736(R12),F20
-	FMOVQ 752(R12),F21
-	fmla_2d(21,20,22)
-	FMOVQ 752(R12),F27
-	fmla_2d(27,20,14)
-	fmla_2d(21,25,10)
-	fmla_2d(27,26,12)
-	FMOVQ 768(R12),F25
-	fmla_2d(25,21,22)
-	FMOVQ 768(R12),F21
-	fmla_2d(21,27,14)
-	fmla_2d(8,10,25)
-	fmla_2d(9,12,21)
-	fadd_2d(8,22,8)
-	fadd_2d(9,14,9)
-	fadd_2d(8,13,8)
-	fadd_2d(9,16,9)
-	fmul_2d(8,8,3)
-	fmul_2d(9,9,3)
-	fadd_2d(8,8,4)
-	fadd_2d(4,9,4)
-	FMOVQ 784(R12),F9
-	eor_16b(10,0,9)
-	eor_16b(12,1,9)
-	FMOVQ 800(R12),F13
-	fadd_2d(14,13,10)
-	fadd_2d(16,13,12)
-	fsub_2d(21,13,14)
-	fsub_2d(22,13,16)
-	fadd_2d(21,21,10)
-	fadd_2d(22,22,12)
-	sub_2d(25,14,2)
-	sub_2d(2,16,2)
-	add_2d(26,14,7)
-	add_2d(7,16,7)
-	fabs_2d(27,26)
-	ushr_2d(27,27,52)
-	sub_2d(27,27,11)
-	scvtf_2d(27,27)
-	fabs_2d(9,7)
-	ushr_2d(9,9,52)
-	sub_2d(9,9,11)
-	scvtf_2d(9,9)
-	ushr_2d(11,26,48)
-	ushr_2d(13,7,48)
-	shl_2d(11,11,4)
-	and_16b(11,11,15)
-	FMOVQ F3,224(R3)
-	VMOV V11.S[0],R23
-	ADD R12,R23,R23
-	FMOVQ 816(R23),F3
-	VMOV V11.S[2],R24
-	ADD R12,R24,R24
-	FMOVQ 816(R24),F20
-	zip1_2d(24,3,20)
-	shl_2d(13,13,4)
-	and_16b(13,13,15)
-	VMOV V13.S[0],R25
-	ADD R12,R25,R25
-	FMOVQ 816(R25),F15
-	VMOV V13.S[2],R26
-	ADD R12,R26,R26
-	FMOVQ 816(R26),F23
-	zip1_2d(19,15,23)
-	FMOVQ F1,240(R3)
-	FMOVQ 1072(R12),F1
-	and_16b(26,26,1)
-	and_16b(1,7,1)
-	sub_2d(7,24,26)
-	sub_2d(1,19,1)
-	FMOVQ 352(R12),F19
-	fmla_2d(19,14,7)
-	FMOVQ 352(R12),F14
-	fmla_2d(14,16,1)
-	zip2_2d(3,3,20)
-	zip2_2d(15,15,23)
-	FMOVQ 368(R23),F16
-	FMOVQ 368(R24),F11
-	zip1_2d(11,16,11)
-	FMOVQ 368(R25),F16
-	FMOVQ 368(R26),F13
-	zip1_2d(13,16,13)
-	fmla_2d(3,27,17)
-	fmla_2d(15,9,17)
-	fmla_2d(11,27,18)
-	fmla_2d(13,9,18)
-	VMOV V19.B16,V9.B16
-	fmla_2d(9,21,7)
-	VMOV V14.B16,V16.B16
-	fmla_2d(16,22,1)
-	fmla_2d(11,21,7)
-	fmla_2d(13,22,1)
-	fmul_2d(1,9,9)
-	fmul_2d(7,16,16)
-	FMOVQ 656(R12),F17
-	FMOVQ 672(R12),F18
-	fmla_2d(18,17,9)
-	FMOVQ 672(R12),F20
-	fmla_2d(20,17,16)
-	FMOVQ 688(R12),F17
-	fmla_2d(18,17,1)
-	fmla_2d(20,17,7)
-	FMOVQ 704(R12),F17
-	FMOVQ 720(R12),F21
-	fmla_2d(21,17,9)
-	FMOVQ 720(R12),F22
-	fmla_2d(22,17,16)
-	fmla_2d(21,18,1)
-	fmla_2d(22,20,7)
-	FMOVQ 736(R12),F17
-	FMOVQ 752(R12),F18
-	fmla_2d(18,17,9)
-	FMOVQ 752(R12),F20
-	fmla_2d(20,17,16)
-	fmla_2d(18,21,1)
-	fmla_2d(20,22,7)
-	FMOVQ 768(R12),F17
-	fmla_2d(17,18,9)
-	FMOVQ 768(R12),F9
-	fmla_2d(9,20,16)
-	fmla_2d(11,1,17)
-	fmla_2d(13,7,9)
-	fadd_2d(1,19,11)
-	fadd_2d(7,14,13)
-	fadd_2d(1,3,1)
-	fadd_2d(3,15,7)
-	FMOVQ 784(R12),F7
-	bit_16b(1,10,7)
-	bit_16b(3,12,7)
-	FMOVQ 1088(R12),F7
-	fmul_2d(1,1,7)
-	fmul_2d(3,3,7)
-	fadd_2d(1,8,1)
-	fadd_2d(3,4,3)
-	fabs_2d(4,1)
-	fabs_2d(8,3)
-	umax_4s(5,5,6)
-	FMOVQ 1104(R12),F6
-	cmhi_2d(5,6,5)
-	mvn_16b(5,5)
-	umax_4s(2,25,2)
-	FMOVQ 1120(R12),F6
-	cmhi_2d(2,6,2)
-	mvn_16b(2,2)
-	umax_4s(4,4,8)
-	FMOVQ 1136(R12),F6
-	cmhi_2d(4,6,4)
-	mvn_16b(4,4)
-	orr_16b(2,2,4)
-	orr_16b(2,5,2)
-	umaxp_4s(28,2,2)
-	FMOVD F28,R15
-	CBNZ R15,leave
-	VLD1R (R8),[V2.D2]
-	fcmgt_2d(4,0,2)
-	FMOVQ 240(R3),F5
-	fcmgt_2d(2,5,2)
-	FMOVQ 1152(R12),F6
-	FMOVQ 1168(R12),F8
-	fmla_2d(8,1,6)
-	FMOVQ 1168(R12),F9
-	fmla_2d(9,3,6)
-	FMOVQ 1168(R12),F6
-	fsub_2d(10,8,6)
-	fsub_2d(6,9,6)
-	FMOVQ 1184(R12),F11
-	fmla_2d(1,10,11)
-	fmla_2d(3,6,11)
-	FMOVQ 1200(R12),F11
-	fmla_2d(1,10,11)
-	fmla_2d(3,6,11)
-	FMOVQ 1216(R12),F6
-	FMOVQ 1232(R12),F10
-	fmla_2d(10,6,1)
-	FMOVQ 1232(R12),F11
-	fmla_2d(11,6,3)
-	FMOVQ 1248(R12),F6
-	fmla_2d(6,10,1)
-	FMOVQ 1248(R12),F10
-	fmla_2d(10,11,3)
-	FMOVQ 1264(R12),F11
-	fmla_2d(11,6,1)
-	FMOVQ 1264(R12),F6
-	fmla_2d(6,10,3)
-	FMOVQ 1280(R12),F10
-	fmla_2d(10,11,1)
-	FMOVQ 1280(R12),F11
-	fmla_2d(11,6,3)
-	FMOVQ 1296(R12),F6
-	fmla_2d(6,10,1)
-	FMOVQ 1296(R12),F10
-	fmla_2d(10,11,3)
-	shl_2d(11,8,4)
-	FMOVQ 80(R12),F12
-	and_16b(11,11,12)
-	VMOV V11.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 1312(R19),F13
-	VMOV V11.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 1312(R20),F11
-	zip1_2d(14,13,11)
-	shl_2d(15,9,4)
-	and_16b(12,15,12)
-	VMOV V12.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 1312(R21),F15
-	VMOV V12.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 1312(R22),F12
-	zip1_2d(16,15,12)
-	zip2_2d(11,13,11)
-	zip2_2d(12,15,12)
-	fmla_2d(11,1,6)
-	fmla_2d(12,3,10)
-	fmla_2d(14,14,11)
-	fmla_2d(16,16,12)
-	ushr_2d(1,8,4)
-	shl_2d(1,1,52)
-	add_2d(1,14,1)
-	ushr_2d(3,9,4)
-	shl_2d(3,3,52)
-	add_2d(3,16,3)
-	FMOVQ 800(R12),F6
-	fsub_2d(8,6,0)
-	fsub_2d(9,6,5)
-	bit_16b(0,8,4)
-	bit_16b(5,9,2)
-	fcmeq_2d(8,0,0)
-	fcmeq_2d(9,5,5)
-	FMOVQ 1568(R12),F10
-	bif_16b(0,10,8)
-	bif_16b(5,10,9)
-	FMOVQ 224(R3),F8
-	bit_16b(8,7,4)
-	FMOVQ 224(R3),F9
-	bit_16b(9,7,2)
-	FMOVQ 224(R3),F11
-	bif_16b(11,7,4)
-	FMOVQ 224(R3),F12
-	bit_16b(7,12,2)
-	fadd_2d(12,8,11)
-	fadd_2d(13,9,7)
-	fcmeq_2d(14,12,12)
-	fcmeq_2d(15,13,13)
-	bsl_16b(14,12,10)
-	bsl_16b(15,13,10)
-	fmul_2d(16,0,12)
-	fmul_2d(17,5,13)
-	fadd_2d(18,8,6)
-	fadd_2d(19,9,6)
-	fdiv_2d(16,16,18)
-	fdiv_2d(17,17,19)
-	fsub_2d(16,6,16)
-	fsub_2d(17,6,17)
-	fdiv_2d(16,6,16)
-	fdiv_2d(17,6,17)
-	fcmeq_2d(18,16,16)
-	fcmeq_2d(19,17,17)
-	bif_16b(16,10,18)
-	bif_16b(17,10,19)
-	VMOV V6.B16,V18.B16
-	VMOV V6.B16,V19.B16
-	VMOV V16.B16,V20.B16
-	VMOV V17.B16,V21.B16
-	VMOV V6.B16,V22.B16
-	VMOV V6.B16,V23.B16
-	FMOVQ 1584(R12),F24
+FMOVQ 0(R6),F0
+FMOVQ 16(R6),F1
+VLD1R (R7),[V2.D2]
+VLD1R (R9),[V3.D2]
+VLD1R (R10),[V4.D2]
+fmul_2d(0,0,0)
+fmul_2d(1,1,1)
+fadd_2d(0,0,2)
+fadd_2d(1,1,2)
+fdiv_2d(0,2,0)
+fdiv_2d(1,2,1)
+FMOVQ 0(R12),F2
+sub_2d(5,0,2)
+sub_2d(6,1,2)
+FMOVQ 16(R12),F7
+add_2d(8,0,7)
+add_2d(9,1,7)
+fabs_2d(10,8)
+ushr_2d(10,10,52)
+FMOVQ 32(R12),F11
+sub_2d(10,10,11)
+scvtf_2d(10,10)
+fabs_2d(12,9)
+ushr_2d(12,12,52)
+sub_2d(12,12,11)
+scvtf_2d(12,12)
+FMOVQ 48(R12),F13
+and_16b(14,8,13)
+and_16b(13,9,13)
+FMOVQ 64(R12),F15
+add_2d(14,14,15)
+add_2d(13,13,15)
+ushr_2d(8,8,48)
+ushr_2d(9,9,48)
+shl_2d(8,8,4)
+FMOVQ 80(R12),F15
+and_16b(8,8,15)
+VMOV V8.S[0],R19
+ADD R12,R19,R19
+FMOVQ 96(R19),F16
+VMOV V8.S[2],R20
+ADD R12,R20,R20
+FMOVQ 96(R20),F17
+zip1_2d(18,16,17)
+shl_2d(9,9,4)
+and_16b(9,9,15)
+VMOV V9.S[0],R21
+ADD R12,R21,R21
+FMOVQ 96(R21),F19
+VMOV V9.S[2],R22
+ADD R12,R22,R22
+FMOVQ 96(R22),F20
+zip1_2d(21,19,20)
+FMOVQ 352(R12),F22
+fmla_2d(22,14,18)
+FMOVQ 352(R12),F14
+fmla_2d(14,13,21)
+zip2_2d(13,16,17)
+zip2_2d(16,19,20)
+FMOVQ 368(R19),F17
+FMOVQ 368(R20),F8
+zip1_2d(8,17,8)
+FMOVQ 368(R21),F17
+FMOVQ 368(R22),F9
+zip1_2d(9,17,9)
+FMOVQ 624(R12),F17
+fmla_2d(13,10,17)
+fmla_2d(16,12,17)
+FMOVQ 640(R12),F18
+fmla_2d(8,10,18)
+fmla_2d(9,12,18)
+fmul_2d(10,22,22)
+fmul_2d(12,14,14)
+FMOVQ 656(R12),F19
+FMOVQ 672(R12),F20
+fmla_2d(20,19,22)
+FMOVQ 672(R12),F21
+fmla_2d(21,19,14)
+FMOVQ 688(R12),F23
+fmla_2d(20,23,10)
+fmla_2d(21,23,12)
+FMOVQ 704(R12),F24
+FMOVQ 720(R12),F25
+fmla_2d(25,24,22)
+FMOVQ 720(R12),F26
+fmla_2d(26,24,14)
+fmla_2d(25,20,10)
+fmla_2d(26,21,12)
+FMOVQ 736(R12),F20
+FMOVQ 752(R12),F21
+fmla_2d(21,20,22)
+FMOVQ 752(R12),F27
+fmla_2d(27,20,14)
+fmla_2d(21,25,10)
+fmla_2d(27,26,12)
+FMOVQ 768(R12),F25
+fmla_2d(25,21,22)
+FMOVQ 768(R12),F21
+fmla_2d(21,27,14)
+fmla_2d(8,10,25)
+fmla_2d(9,12,21)
+fadd_2d(8,22,8)
+fadd_2d(9,14,9)
+fadd_2d(8,13,8)
+fadd_2d(9,16,9)
+fmul_2d(8,8,3)
+fmul_2d(9,9,3)
+fadd_2d(8,8,4)
+fadd_2d(4,9,4)
+FMOVQ 784(R12),F9
+eor_16b(10,0,9)
+eor_16b(12,1,9)
+FMOVQ 800(R12),F13
+fadd_2d(14,13,10)
+fadd_2d(16,13,12)
+fsub_2d(21,13,14)
+fsub_2d(22,13,16)
+fadd_2d(21,21,10)
+fadd_2d(22,22,12)
+sub_2d(25,14,2)
+sub_2d(2,16,2)
+add_2d(26,14,7)
+add_2d(7,16,7)
+fabs_2d(27,26)
+ushr_2d(27,27,52)
+sub_2d(27,27,11)
+scvtf_2d(27,27)
+fabs_2d(9,7)
+ushr_2d(9,9,52)
+sub_2d(9,9,11)
+scvtf_2d(9,9)
+ushr_2d(11,26,48)
+ushr_2d(13,7,48)
+shl_2d(11,11,4)
+and_16b(11,11,15)
+FMOVQ F3,224(R3)
+VMOV V11.S[0],R23
+ADD R12,R23,R23
+FMOVQ 816(R23),F3
+VMOV V11.S[2],R24
+ADD R12,R24,R24
+FMOVQ 816(R24),F20
+zip1_2d(24,3,20)
+shl_2d(13,13,4)
+and_16b(13,13,15)
+VMOV V13.S[0],R25
+ADD R12,R25,R25
+FMOVQ 816(R25),F15
+VMOV V13.S[2],R26
+ADD R12,R26,R26
+FMOVQ 816(R26),F23
+zip1_2d(19,15,23)
+FMOVQ F1,240(R3)
+FMOVQ 1072(R12),F1
+and_16b(26,26,1)
+and_16b(1,7,1)
+sub_2d(7,24,26)
+sub_2d(1,19,1)
+FMOVQ 352(R12),F19
+fmla_2d(19,14,7)
+FMOVQ 352(R12),F14
+fmla_2d(14,16,1)
+zip2_2d(3,3,20)
+zip2_2d(15,15,23)
+FMOVQ 368(R23),F16
+FMOVQ 368(R24),F11
+zip1_2d(11,16,11)
+FMOVQ 368(R25),F16
+FMOVQ 368(R26),F13
+zip1_2d(13,16,13)
+fmla_2d(3,27,17)
+fmla_2d(15,9,17)
+fmla_2d(11,27,18)
+fmla_2d(13,9,18)
+VMOV V19.B16,V9.B16
+fmla_2d(9,21,7)
+VMOV V14.B16,V16.B16
+fmla_2d(16,22,1)
+fmla_2d(11,21,7)
+fmla_2d(13,22,1)
+fmul_2d(1,9,9)
+fmul_2d(7,16,16)
+FMOVQ 656(R12),F17
+FMOVQ 672(R12),F18
+fmla_2d(18,17,9)
+FMOVQ 672(R12),F20
+fmla_2d(20,17,16)
+FMOVQ 688(R12),F17
+fmla_2d(18,17,1)
+fmla_2d(20,17,7)
+FMOVQ 704(R12),F17
+FMOVQ 720(R12),F21
+fmla_2d(21,17,9)
+FMOVQ 720(R12),F22
+fmla_2d(22,17,16)
+fmla_2d(21,18,1)
+fmla_2d(22,20,7)
+FMOVQ 736(R12),F17
+FMOVQ 752(R12),F18
+fmla_2d(18,17,9)
+FMOVQ 752(R12),F20
+fmla_2d(20,17,16)
+fmla_2d(18,21,1)
+fmla_2d(20,22,7)
+FMOVQ 768(R12),F17
+fmla_2d(17,18,9)
+FMOVQ 768(R12),F9
+fmla_2d(9,20,16)
+fmla_2d(11,1,17)
+fmla_2d(13,7,9)
+fadd_2d(1,19,11)
+fadd_2d(7,14,13)
+fadd_2d(1,3,1)
+fadd_2d(3,15,7)
+FMOVQ 784(R12),F7
+bit_16b(1,10,7)
+bit_16b(3,12,7)
+FMOVQ 1088(R12),F7
+fmul_2d(1,1,7)
+fmul_2d(3,3,7)
+fadd_2d(1,8,1)
+fadd_2d(3,4,3)
+fabs_2d(4,1)
+fabs_2d(8,3)
+umax_4s(5,5,6)
+FMOVQ 1104(R12),F6
+cmhi_2d(5,6,5)
+mvn_16b(5,5)
+umax_4s(2,25,2)
+FMOVQ 1120(R12),F6
+cmhi_2d(2,6,2)
+mvn_16b(2,2)
+umax_4s(4,4,8)
+FMOVQ 1136(R12),F6
+cmhi_2d(4,6,4)
+mvn_16b(4,4)
+orr_16b(2,2,4)
+orr_16b(2,5,2)
+umaxp_4s(28,2,2)
+FMOVD F28,R15
+CBNZ R15,leave
+VLD1R (R8),[V2.D2]
+fcmgt_2d(4,0,2)
+FMOVQ 240(R3),F5
+fcmgt_2d(2,5,2)
+FMOVQ 1152(R12),F6
+FMOVQ 1168(R12),F8
+fmla_2d(8,1,6)
+FMOVQ 1168(R12),F9
+fmla_2d(9,3,6)
+FMOVQ 1168(R12),F6
+fsub_2d(10,8,6)
+fsub_2d(6,9,6)
+FMOVQ 1184(R12),F11
+fmla_2d(1,10,11)
+fmla_2d(3,6,11)
+FMOVQ 1200(R12),F11
+fmla_2d(1,10,11)
+fmla_2d(3,6,11)
+FMOVQ 1216(R12),F6
+FMOVQ 1232(R12),F10
+fmla_2d(10,6,1)
+FMOVQ 1232(R12),F11
+fmla_2d(11,6,3)
+FMOVQ 1248(R12),F6
+fmla_2d(6,10,1)
+FMOVQ 1248(R12),F10
+fmla_2d(10,11,3)
+FMOVQ 1264(R12),F11
+fmla_2d(11,6,1)
+FMOVQ 1264(R12),F6
+fmla_2d(6,10,3)
+FMOVQ 1280(R12),F10
+fmla_2d(10,11,1)
+FMOVQ 1280(R12),F11
+fmla_2d(11,6,3)
+FMOVQ 1296(R12),F6
+fmla_2d(6,10,1)
+FMOVQ 1296(R12),F10
+fmla_2d(10,11,3)
+shl_2d(11,8,4)
+FMOVQ 80(R12),F12
+and_16b(11,11,12)
+VMOV V11.S[0],R19
+ADD R12,R19,R19
+FMOVQ 1312(R19),F13
+VMOV V11.S[2],R20
+ADD R12,R20,R20
+FMOVQ 1312(R20),F11
+zip1_2d(14,13,11)
+shl_2d(15,9,4)
+and_16b(12,15,12)
+VMOV V12.S[0],R21
+ADD R12,R21,R21
+FMOVQ 1312(R21),F15
+VMOV V12.S[2],R22
+ADD R12,R22,R22
+FMOVQ 1312(R22),F12
+zip1_2d(16,15,12)
+zip2_2d(11,13,11)
+zip2_2d(12,15,12)
+fmla_2d(11,1,6)
+fmla_2d(12,3,10)
+fmla_2d(14,14,11)
+fmla_2d(16,16,12)
+ushr_2d(1,8,4)
+shl_2d(1,1,52)
+add_2d(1,14,1)
+ushr_2d(3,9,4)
+shl_2d(3,3,52)
+add_2d(3,16,3)
+FMOVQ 800(R12),F6
+fsub_2d(8,6,0)
+fsub_2d(9,6,5)
+bit_16b(0,8,4)
+bit_16b(5,9,2)
+fcmeq_2d(8,0,0)
+fcmeq_2d(9,5,5)
+FMOVQ 1568(R12),F10
+bif_16b(0,10,8)
+bif_16b(5,10,9)
+FMOVQ 224(R3),F8
+bit_16b(8,7,4)
+FMOVQ 224(R3),F9
+bit_16b(9,7,2)
+FMOVQ 224(R3),F11
+bif_16b(11,7,4)
+FMOVQ 224(R3),F12
+bit_16b(7,12,2)
+fadd_2d(12,8,11)
+fadd_2d(13,9,7)
+fcmeq_2d(14,12,12)
+fcmeq_2d(15,13,13)
+bsl_16b(14,12,10)
+bsl_16b(15,13,10)
+fmul_2d(16,0,12)
+fmul_2d(17,5,13)
+fadd_2d(18,8,6)
+fadd_2d(19,9,6)
+fdiv_2d(16,16,18)
+fdiv_2d(17,17,19)
+fsub_2d(16,6,16)
+fsub_2d(17,6,17)
+fdiv_2d(16,6,16)
+fdiv_2d(17,6,17)
+fcmeq_2d(18,16,16)
+fcmeq_2d(19,17,17)
+bif_16b(16,10,18)
+bif_16b(17,10,19)
+VMOV V6.B16,V18.B16
+VMOV V6.B16,V19.B16
+VMOV V16.B16,V20.B16
+VMOV V17.B16,V21.B16
+VMOV V6.B16,V22.B16
+VMOV V6.B16,V23.B16
+FMOVQ 1584(R12),F24
+
 repeat1:
-	FMOVQ 1600(R12),F6
-	fcmge_2d(10,6,22)
-	fcmge_2d(25,6,23)
-	uzp1_4s(10,10,25)
-	fadd_2d(25,8,22)
-	fadd_2d(26,9,23)
-	FMOVQ 784(R12),F27
-	eor_16b(25,25,27)
-	eor_16b(26,26,27)
-	fadd_2d(27,14,22)
-	fadd_2d(6,15,23)
-	fmul_2d(25,25,27)
-	fmul_2d(6,26,6)
-	fmul_2d(25,0,25)
-	fmul_2d(6,5,6)
-	FMOVQ 1616(R12),F26
-	fmul_2d(27,22,26)
-	FMOVQ F2,224(R3)
-	fmul_2d(2,23,26)
-	fadd_2d(27,8,27)
-	fadd_2d(2,9,2)
-	FMOVQ 800(R12),F26
-	FMOVQ F4,240(R3)
-	fadd_2d(4,27,26)
-	FMOVQ F3,256(R3)
-	fadd_2d(3,2,26)
-	fmul_2d(4,27,4)
-	fmul_2d(3,2,3)
-	fdiv_2d(4,25,4)
-	fdiv_2d(3,6,3)
-	fsub_2d(6,11,22)
-	fsub_2d(25,7,23)
-	fmul_2d(6,22,6)
-	fmul_2d(25,23,25)
-	fmul_2d(6,0,6)
-	fmul_2d(25,5,25)
-	FMOVQ F1,272(R3)
-	FMOVQ 352(R12),F1
-	FMOVQ F13,288(R3)
-	fadd_2d(13,27,1)
-	FMOVQ F12,304(R3)
-	fadd_2d(12,2,1)
-	fmul_2d(13,27,13)
-	fmul_2d(2,2,12)
-	fdiv_2d(6,6,13)
-	fdiv_2d(2,25,2)
-	fdiv_2d(12,6,18)
-	fdiv_2d(13,2,19)
-	fadd_2d(12,12,26)
-	fadd_2d(13,13,26)
-	fdiv_2d(25,4,12)
-	fdiv_2d(27,3,13)
-	fadd_2d(25,25,26)
-	fadd_2d(27,27,26)
-	fcmeq_2d(1,25,25)
-	FMOVQ F0,320(R3)
-	fcmeq_2d(0,27,27)
-	FMOVQ F5,336(R3)
-	FMOVQ 1568(R12),F5
-	bsl_16b(1,25,5)
-	bsl_16b(0,27,5)
-	fmul_2d(6,20,6)
-	fmul_2d(2,21,2)
-	fadd_2d(6,6,26)
-	fadd_2d(2,2,26)
-	fdiv_2d(6,26,6)
-	fdiv_2d(2,26,2)
-	fmul_2d(4,6,4)
-	fmul_2d(3,2,3)
-	fadd_2d(4,4,26)
-	fadd_2d(3,3,26)
-	fdiv_2d(4,26,4)
-	fdiv_2d(3,26,3)
-	fcmeq_2d(26,4,4)
-	FMOVQ F7,352(R3)
-	fcmeq_2d(7,3,3)
-	bsl_16b(26,4,5)
-	bsl_16b(7,3,5)
-	fmul_2d(4,25,4)
-	fmul_2d(3,27,3)
-	FMOVQ 352(R12),F25
-	fadd_2d(27,4,25)
-	fadd_2d(5,3,25)
-	FMOVQ 1632(R12),F25
-	and_16b(27,27,25)
-	and_16b(5,5,25)
-	FMOVQ 1648(R12),F25
-	fcmgt_2d(27,27,25)
-	fcmgt_2d(5,5,25)
-	uzp1_4s(5,27,5)
-	and_16b(5,10,5)
-	fmul_2d(6,12,6)
-	fmul_2d(2,13,2)
-	fmul_2d(6,16,6)
-	fmul_2d(2,17,2)
-	fmul_2d(4,6,4)
-	fmul_2d(2,2,3)
-	fcmeq_2d(3,4,4)
-	fcmeq_2d(6,2,2)
-	FMOVQ 1568(R12),F10
-	bif_16b(4,10,3)
-	bif_16b(2,10,6)
-	FMOVQ 800(R12),F3
-	fadd_2d(6,22,3)
-	fadd_2d(12,23,3)
-	fcmeq_2d(13,6,6)
-	fcmeq_2d(27,12,12)
-	bif_16b(6,10,13)
-	bif_16b(12,10,27)
-	sxtl_2d(13,5)
-	sxtl2_2d(27,5)
-	bit_16b(18,1,13)
-	bit_16b(19,0,27)
-	bit_16b(20,26,13)
-	bit_16b(21,7,27)
-	bit_16b(16,4,13)
-	bit_16b(17,2,27)
-	bit_16b(22,6,13)
-	bit_16b(23,12,27)
-	FMOVQ 1664(R12),F0
-	add_4s(24,24,0)
-	FMOVQ 1680(R12),F1
-	cmgt_4s(1,1,24)
-	and_16b(1,1,5)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	FMOVQ 288(R3),F13
-	FMOVQ 304(R3),F12
-	FMOVQ 352(R3),F7
-	FMOVQ 336(R3),F5
-	FMOVQ 240(R3),F4
-	FMOVQ 256(R3),F3
-	FMOVQ 224(R3),F2
-	FMOVQ 272(R3),F1
-	FMOVQ 320(R3),F0
-	CBNZ R15,repeat1
-	FMOVQ 1600(R12),F6
-	fcmge_2d(10,6,22)
-	fcmge_2d(6,6,23)
-	uzp1_4s(6,10,6)
-	mvn_16b(10,6)
-	fsub_2d(11,11,22)
-	fsub_2d(7,7,23)
-	fmul_2d(11,22,11)
-	fmul_2d(7,23,7)
-	fmul_2d(11,0,11)
-	fmul_2d(7,5,7)
-	FMOVQ 1616(R12),F14
-	fmul_2d(15,22,14)
-	fmul_2d(14,23,14)
-	fadd_2d(15,8,15)
-	fadd_2d(14,9,14)
-	FMOVQ 352(R12),F24
-	fadd_2d(25,15,24)
-	fadd_2d(26,14,24)
-	fmul_2d(25,15,25)
-	fmul_2d(26,14,26)
-	fdiv_2d(11,11,25)
-	fdiv_2d(7,7,26)
-	fdiv_2d(18,11,18)
-	fdiv_2d(19,7,19)
-	FMOVQ 800(R12),F25
-	fadd_2d(18,18,25)
-	fadd_2d(19,19,25)
-	fmul_2d(11,20,11)
-	fmul_2d(7,21,7)
-	fadd_2d(11,11,25)
-	fadd_2d(7,7,25)
-	fdiv_2d(11,25,11)
-	fdiv_2d(7,25,7)
-	fmul_2d(20,18,11)
-	fmul_2d(21,19,7)
-	fmul_2d(20,16,20)
-	fmul_2d(21,17,21)
-	fadd_2d(26,8,22)
-	fadd_2d(27,9,23)
-	FMOVQ 784(R12),F24
-	eor_16b(26,26,24)
-	eor_16b(24,27,24)
-	fadd_2d(12,12,22)
-	fadd_2d(13,13,23)
-	fmul_2d(12,26,12)
-	fmul_2d(13,24,13)
-	fmul_2d(0,0,12)
-	fmul_2d(5,5,13)
-	fadd_2d(12,15,25)
-	fadd_2d(13,14,25)
-	fmul_2d(12,15,12)
-	fmul_2d(13,14,13)
-	fdiv_2d(0,0,12)
-	fdiv_2d(5,5,13)
-	fdiv_2d(12,0,18)
-	fdiv_2d(13,5,19)
-	fadd_2d(12,12,25)
-	fadd_2d(13,13,25)
-	fmul_2d(0,11,0)
-	fmul_2d(5,7,5)
-	fadd_2d(0,0,25)
-	fadd_2d(5,5,25)
-	fdiv_2d(0,25,0)
-	fdiv_2d(5,25,5)
-	fmul_2d(0,12,0)
-	fmul_2d(5,13,5)
-	fmul_2d(7,20,0)
-	fmul_2d(11,21,5)
-	sxtl_2d(12,10)
-	sxtl2_2d(10,10)
-	bit_16b(7,16,12)
-	bit_16b(11,17,10)
-	fmul_2d(1,1,7)
-	fmul_2d(3,3,11)
-	fdiv_2d(1,1,8)
-	fdiv_2d(3,3,9)
-	fsub_2d(7,25,1)
-	fsub_2d(8,25,3)
-	bit_16b(1,7,4)
-	bit_16b(3,8,2)
-	fcmeq_2d(2,1,1)
-	fcmeq_2d(4,3,3)
-	FMOVQ 1568(R12),F7
-	bif_16b(1,7,2)
-	bit_16b(7,3,4)
-	FMOVQ 352(R12),F2
-	fadd_2d(0,0,2)
-	fadd_2d(2,5,2)
-	FMOVQ 1632(R12),F3
-	and_16b(0,0,3)
-	and_16b(2,2,3)
-	FMOVQ 1648(R12),F3
-	fcmgt_2d(0,0,3)
-	fcmgt_2d(2,2,3)
-	uzp1_4s(0,0,2)
-	and_16b(0,6,0)
-	FMOVQ 1664(R12),F2
-	FMOVQ 1584(R12),F3
-	bsl_16b(0,2,3)
-	FMOVQ F1,0(R4)
-	FMOVQ F7,16(R4)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	VUZP1 V1.B16,V1.B16,V1.B16
-	FMOVS F1,0(R5)
+FMOVQ 1600(R12),F6
+fcmge_2d(10,6,22)
+fcmge_2d(25,6,23)
+uzp1_4s(10,10,25)
+fadd_2d(25,8,22)
+fadd_2d(26,9,23)
+FMOVQ 784(R12),F27
+eor_16b(25,25,27)
+eor_16b(26,26,27)
+fadd_2d(27,14,22)
+fadd_2d(6,15,23)
+fmul_2d(25,25,27)
+fmul_2d(6,26,6)
+fmul_2d(25,0,25)
+fmul_2d(6,5,6)
+FMOVQ 1616(R12),F26
+fmul_2d(27,22,26)
+FMOVQ F2,224(R3)
+fmul_2d(2,23,26)
+fadd_2d(27,8,27)
+fadd_2d(2,9,2)
+FMOVQ 800(R12),F26
+FMOVQ F4,240(R3)
+fadd_2d(4,27,26)
+FMOVQ F3,256(R3)
+fadd_2d(3,2,26)
+fmul_2d(4,27,4)
+fmul_2d(3,2,3)
+fdiv_2d(4,25,4)
+fdiv_2d(3,6,3)
+fsub_2d(6,11,22)
+fsub_2d(25,7,23)
+fmul_2d(6,22,6)
+fmul_2d(25,23,25)
+fmul_2d(6,0,6)
+fmul_2d(25,5,25)
+FMOVQ F1,272(R3)
+FMOVQ 352(R12),F1
+FMOVQ F13,288(R3)
+fadd_2d(13,27,1)
+FMOVQ F12,304(R3)
+fadd_2d(12,2,1)
+fmul_2d(13,27,13)
+fmul_2d(2,2,12)
+fdiv_2d(6,6,13)
+fdiv_2d(2,25,2)
+fdiv_2d(12,6,18)
+fdiv_2d(13,2,19)
+fadd_2d(12,12,26)
+fadd_2d(13,13,26)
+fdiv_2d(25,4,12)
+fdiv_2d(27,3,13)
+fadd_2d(25,25,26)
+fadd_2d(27,27,26)
+fcmeq_2d(1,25,25)
+FMOVQ F0,320(R3)
+fcmeq_2d(0,27,27)
+FMOVQ F5,336(R3)
+FMOVQ 1568(R12),F5
+bsl_16b(1,25,5)
+bsl_16b(0,27,5)
+fmul_2d(6,20,6)
+fmul_2d(2,21,2)
+fadd_2d(6,6,26)
+fadd_2d(2,2,26)
+fdiv_2d(6,26,6)
+fdiv_2d(2,26,2)
+fmul_2d(4,6,4)
+fmul_2d(3,2,3)
+fadd_2d(4,4,26)
+fadd_2d(3,3,26)
+fdiv_2d(4,26,4)
+fdiv_2d(3,26,3)
+fcmeq_2d(26,4,4)
+FMOVQ F7,352(R3)
+fcmeq_2d(7,3,3)
+bsl_16b(26,4,5)
+bsl_16b(7,3,5)
+fmul_2d(4,25,4)
+fmul_2d(3,27,3)
+FMOVQ 352(R12),F25
+fadd_2d(27,4,25)
+fadd_2d(5,3,25)
+FMOVQ 1632(R12),F25
+and_16b(27,27,25)
+and_16b(5,5,25)
+FMOVQ 1648(R12),F25
+fcmgt_2d(27,27,25)
+fcmgt_2d(5,5,25)
+uzp1_4s(5,27,5)
+and_16b(5,10,5)
+fmul_2d(6,12,6)
+fmul_2d(2,13,2)
+fmul_2d(6,16,6)
+fmul_2d(2,17,2)
+fmul_2d(4,6,4)
+fmul_2d(2,2,3)
+fcmeq_2d(3,4,4)
+fcmeq_2d(6,2,2)
+FMOVQ 1568(R12),F10
+bif_16b(4,10,3)
+bif_16b(2,10,6)
+FMOVQ 800(R12),F3
+fadd_2d(6,22,3)
+fadd_2d(12,23,3)
+fcmeq_2d(13,6,6)
+fcmeq_2d(27,12,12)
+bif_16b(6,10,13)
+bif_16b(12,10,27)
+sxtl_2d(13,5)
+sxtl2_2d(27,5)
+bit_16b(18,1,13)
+bit_16b(19,0,27)
+bit_16b(20,26,13)
+bit_16b(21,7,27)
+bit_16b(16,4,13)
+bit_16b(17,2,27)
+bit_16b(22,6,13)
+bit_16b(23,12,27)
+FMOVQ 1664(R12),F0
+add_4s(24,24,0)
+FMOVQ 1680(R12),F1
+cmgt_4s(1,1,24)
+and_16b(1,1,5)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+FMOVQ 288(R3),F13
+FMOVQ 304(R3),F12
+FMOVQ 352(R3),F7
+FMOVQ 336(R3),F5
+FMOVQ 240(R3),F4
+FMOVQ 256(R3),F3
+FMOVQ 224(R3),F2
+FMOVQ 272(R3),F1
+FMOVQ 320(R3),F0
+CBNZ R15,repeat1
+FMOVQ 1600(R12),F6
+fcmge_2d(10,6,22)
+fcmge_2d(6,6,23)
+uzp1_4s(6,10,6)
+mvn_16b(10,6)
+fsub_2d(11,11,22)
+fsub_2d(7,7,23)
+fmul_2d(11,22,11)
+fmul_2d(7,23,7)
+fmul_2d(11,0,11)
+fmul_2d(7,5,7)
+FMOVQ 1616(R12),F14
+fmul_2d(15,22,14)
+fmul_2d(14,23,14)
+fadd_2d(15,8,15)
+fadd_2d(14,9,14)
+FMOVQ 352(R12),F24
+fadd_2d(25,15,24)
+fadd_2d(26,14,24)
+fmul_2d(25,15,25)
+fmul_2d(26,14,26)
+fdiv_2d(11,11,25)
+fdiv_2d(7,7,26)
+fdiv_2d(18,11,18)
+fdiv_2d(19,7,19)
+FMOVQ 800(R12),F25
+fadd_2d(18,18,25)
+fadd_2d(19,19,25)
+fmul_2d(11,20,11)
+fmul_2d(7,21,7)
+fadd_2d(11,11,25)
+fadd_2d(7,7,25)
+fdiv_2d(11,25,11)
+fdiv_2d(7,25,7)
+fmul_2d(20,18,11)
+fmul_2d(21,19,7)
+fmul_2d(20,16,20)
+fmul_2d(21,17,21)
+fadd_2d(26,8,22)
+fadd_2d(27,9,23)
+FMOVQ 784(R12),F24
+eor_16b(26,26,24)
+eor_16b(24,27,24)
+fadd_2d(12,12,22)
+fadd_2d(13,13,23)
+fmul_2d(12,26,12)
+fmul_2d(13,24,13)
+fmul_2d(0,0,12)
+fmul_2d(5,5,13)
+fadd_2d(12,15,25)
+fadd_2d(13,14,25)
+fmul_2d(12,15,12)
+fmul_2d(13,14,13)
+fdiv_2d(0,0,12)
+fdiv_2d(5,5,13)
+fdiv_2d(12,0,18)
+fdiv_2d(13,5,19)
+fadd_2d(12,12,25)
+fadd_2d(13,13,25)
+fmul_2d(0,11,0)
+fmul_2d(5,7,5)
+fadd_2d(0,0,25)
+fadd_2d(5,5,25)
+fdiv_2d(0,25,0)
+fdiv_2d(5,25,5)
+fmul_2d(0,12,0)
+fmul_2d(5,13,5)
+fmul_2d(7,20,0)
+fmul_2d(11,21,5)
+sxtl_2d(12,10)
+sxtl2_2d(10,10)
+bit_16b(7,16,12)
+bit_16b(11,17,10)
+fmul_2d(1,1,7)
+fmul_2d(3,3,11)
+fdiv_2d(1,1,8)
+fdiv_2d(3,3,9)
+fsub_2d(7,25,1)
+fsub_2d(8,25,3)
+bit_16b(1,7,4)
+bit_16b(3,8,2)
+fcmeq_2d(2,1,1)
+fcmeq_2d(4,3,3)
+FMOVQ 1568(R12),F7
+bif_16b(1,7,2)
+bit_16b(7,3,4)
+FMOVQ 352(R12),F2
+fadd_2d(0,0,2)
+fadd_2d(2,5,2)
+FMOVQ 1632(R12),F3
+and_16b(0,0,3)
+and_16b(2,2,3)
+FMOVQ 1648(R12),F3
+fcmgt_2d(0,0,3)
+fcmgt_2d(2,2,3)
+uzp1_4s(0,0,2)
+and_16b(0,6,0)
+FMOVQ 1664(R12),F2
+FMOVQ 1584(R12),F3
+bsl_16b(0,2,3)
+FMOVQ F1,0(R4)
+FMOVQ F7,16(R4)
+VUZP1 V0.H8,V0.H8,V1.H8
+VUZP1 V1.B16,V1.B16,V1.B16
+FMOVS F1,0(R5)
+
 next:
-	ADD $32,R4,R4
-	ADD $4,R5,R5
-	ADD $32,R6,R6
-	SUB $4,R0,R0
-	CMP $4,R0
-	BGE block
+ADD $32,R4,R4
+ADD $4,R5,R5
+ADD $32,R6,R6
+SUB $4,R0,R0
+CMP $4,R0
+BGE block
+
 leave:
 singles:
-	CMP $1,R0
-	BLT done
-	MOVZ $1,R1
-	CMP $4,R0
-	BGE single
+CMP $1,R0
+BLT done
+MOVZ $1,R1
+CMP $4,R0
+BGE single
+
 tail:
-	MOVD R4,0(R3)
-	MOVD R5,8(R3)
-	FMOVQ 1696(R12),F0
-	FMOVQ F0,64(R3)
-	FMOVQ 1696(R12),F0
-	FMOVQ F0,80(R3)
-	ADD $0,R0,R2
+MOVD R4,0(R3)
+MOVD R5,8(R3)
+FMOVQ 1696(R12),F0
+FMOVQ F0,64(R3)
+FMOVQ 1696(R12),F0
+FMOVQ F0,80(R3)
+ADD $0,R0,R2
+
 copy2:
-	SUB $1,R2,R2
-	ADD R2<<3,R6,R13
-	FMOVD 0(R13),F0
-	ADD R2<<3,R3,R13
-	FMOVD F0,64(R13)
-	CMP $1,R2
-	BGE copy2
-	ADD $16,R3,R4
-	ADD $48,R3,R5
-	ADD $64,R3,R6
+SUB $1,R2,R2
+ADD R2<<3,R6,R13
+FMOVD 0(R13),F0
+ADD R2<<3,R3,R13
+FMOVD F0,64(R13)
+CMP $1,R2
+BGE copy2
+ADD $16,R3,R4
+ADD $48,R3,R5
+ADD $64,R3,R6
+
 single:
-	FMOVQ 0(R6),F0
-	FMOVQ 16(R6),F1
-	VLD1R (R7),[V2.D2]
-	VLD1R (R8),[V3.D2]
-	VLD1R (R9),[V4.D2]
-	VLD1R (R10),[V5.D2]
-	fmul_2d(0,0,0)
-	fmul_2d(1,1,1)
-	fadd_2d(0,0,2)
-	fadd_2d(1,1,2)
-	fdiv_2d(0,2,0)
-	fdiv_2d(1,2,1)
-	fcmgt_2d(2,0,3)
-	fcmgt_2d(3,1,3)
-	FMOVQ 0(R12),F6
-	sub_2d(7,0,6)
-	sub_2d(8,1,6)
-	FMOVQ 1104(R12),F9
-	cmhi_2d(7,9,7)
-	cmhi_2d(8,9,8)
-	mvn_16b(7,7)
-	mvn_16b(8,8)
-	FMOVQ 16(R12),F10
-	add_2d(11,0,10)
-	add_2d(12,1,10)
-	fabs_2d(13,11)
-	ushr_2d(13,13,52)
-	FMOVQ 32(R12),F14
-	sub_2d(13,13,14)
-	scvtf_2d(13,13)
-	fabs_2d(15,12)
-	ushr_2d(15,15,52)
-	sub_2d(15,15,14)
-	scvtf_2d(15,15)
-	orr_16b(16,7,8)
-	umaxp_4s(28,16,16)
-	FMOVD F28,R15
-	CBNZ R15,rare3
+FMOVQ 0(R6),F0
+FMOVQ 16(R6),F1
+VLD1R (R7),[V2.D2]
+VLD1R (R8),[V3.D2]
+VLD1R (R9),[V4.D2]
+VLD1R (R10),[V5.D2]
+fmul_2d(0,0,0)
+fmul_2d(1,1,1)
+fadd_2d(0,0,2)
+fadd_2d(1,1,2)
+fdiv_2d(0,2,0)
+fdiv_2d(1,2,1)
+fcmgt_2d(2,0,3)
+fcmgt_2d(3,1,3)
+FMOVQ 0(R12),F6
+sub_2d(7,0,6)
+sub_2d(8,1,6)
+FMOVQ 1104(R12),F9
+cmhi_2d(7,9,7)
+cmhi_2d(8,9,8)
+mvn_16b(7,7)
+mvn_16b(8,8)
+FMOVQ 16(R12),F10
+add_2d(11,0,10)
+add_2d(12,1,10)
+fabs_2d(13,11)
+ushr_2d(13,13,52)
+FMOVQ 32(R12),F14
+sub_2d(13,13,14)
+scvtf_2d(13,13)
+fabs_2d(15,12)
+ushr_2d(15,15,52)
+sub_2d(15,15,14)
+scvtf_2d(15,15)
+orr_16b(16,7,8)
+umaxp_4s(28,16,16)
+FMOVD F28,R15
+CBNZ R15,rare3
+
 usual4:
-	FMOVQ 48(R12),F7
-	and_16b(8,11,7)
-	and_16b(7,12,7)
-	FMOVQ 64(R12),F9
-	add_2d(8,8,9)
-	add_2d(7,7,9)
-	ushr_2d(9,11,48)
-	ushr_2d(10,12,48)
-	shl_2d(9,9,4)
-	FMOVQ 80(R12),F11
-	and_16b(9,9,11)
-	VMOV V9.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 96(R19),F12
-	VMOV V9.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 96(R20),F17
-	zip1_2d(18,12,17)
-	shl_2d(10,10,4)
-	and_16b(10,10,11)
-	VMOV V10.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 96(R21),F19
-	VMOV V10.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 96(R22),F20
-	zip1_2d(21,19,20)
-	FMOVQ 352(R12),F22
-	fmla_2d(22,8,18)
-	FMOVQ 352(R12),F8
-	fmla_2d(8,7,21)
-	zip2_2d(7,12,17)
-	zip2_2d(12,19,20)
-	FMOVQ 368(R19),F17
-	FMOVQ 368(R20),F9
-	zip1_2d(9,17,9)
-	FMOVQ 368(R21),F17
-	FMOVQ 368(R22),F10
-	zip1_2d(10,17,10)
-	FMOVQ 624(R12),F17
-	fmla_2d(7,13,17)
-	fmla_2d(12,15,17)
-	FMOVQ 640(R12),F18
-	fmla_2d(9,13,18)
-	fmla_2d(10,15,18)
-	fmul_2d(13,22,22)
-	fmul_2d(15,8,8)
-	FMOVQ 656(R12),F19
-	FMOVQ 672(R12),F20
-	fmla_2d(20,19,22)
-	FMOVQ 672(R12),F21
-	fmla_2d(21,19,8)
-	FMOVQ 688(R12),F23
-	fmla_2d(20,23,13)
-	fmla_2d(21,23,15)
-	FMOVQ 704(R12),F24
-	FMOVQ 720(R12),F25
-	fmla_2d(25,24,22)
-	FMOVQ 720(R12),F26
-	fmla_2d(26,24,8)
-	fmla_2d(25,20,13)
-	fmla_2d(26,21,15)
-	FMOVQ 736(R12),F20
-	FMOVQ 752(R12),F21
-	fmla_2d(21,20,22)
-	FMOVQ 752(R12),F27
-	fmla_2d(27,20,8)
-	fmla_2d(21,25,13)
-	fmla_2d(27,26,15)
-	FMOVQ 768(R12),F25
-	fmla_2d(25,21,22)
-	FMOVQ 768(R12),F21
-	fmla_2d(21,27,8)
-	fmla_2d(9,13,25)
-	fmla_2d(10,15,21)
-	fadd_2d(9,22,9)
-	fadd_2d(8,8,10)
-	fadd_2d(7,7,9)
-	fadd_2d(8,12,8)
-	umaxp_4s(28,16,16)
-	FMOVD F28,R15
-	CBNZ R15,rare7
+FMOVQ 48(R12),F7
+and_16b(8,11,7)
+and_16b(7,12,7)
+FMOVQ 64(R12),F9
+add_2d(8,8,9)
+add_2d(7,7,9)
+ushr_2d(9,11,48)
+ushr_2d(10,12,48)
+shl_2d(9,9,4)
+FMOVQ 80(R12),F11
+and_16b(9,9,11)
+VMOV V9.S[0],R19
+ADD R12,R19,R19
+FMOVQ 96(R19),F12
+VMOV V9.S[2],R20
+ADD R12,R20,R20
+FMOVQ 96(R20),F17
+zip1_2d(18,12,17)
+shl_2d(10,10,4)
+and_16b(10,10,11)
+VMOV V10.S[0],R21
+ADD R12,R21,R21
+FMOVQ 96(R21),F19
+VMOV V10.S[2],R22
+ADD R12,R22,R22
+FMOVQ 96(R22),F20
+zip1_2d(21,19,20)
+FMOVQ 352(R12),F22
+fmla_2d(22,8,18)
+FMOVQ 352(R12),F8
+fmla_2d(8,7,21)
+zip2_2d(7,12,17)
+zip2_2d(12,19,20)
+FMOVQ 368(R19),F17
+FMOVQ 368(R20),F9
+zip1_2d(9,17,9)
+FMOVQ 368(R21),F17
+FMOVQ 368(R22),F10
+zip1_2d(10,17,10)
+FMOVQ 624(R12),F17
+fmla_2d(7,13,17)
+fmla_2d(12,15,17)
+FMOVQ 640(R12),F18
+fmla_2d(9,13,18)
+fmla_2d(10,15,18)
+fmul_2d(13,22,22)
+fmul_2d(15,8,8)
+FMOVQ 656(R12),F19
+FMOVQ 672(R12),F20
+fmla_2d(20,19,22)
+FMOVQ 672(R12),F21
+fmla_2d(21,19,8)
+FMOVQ 688(R12),F23
+fmla_2d(20,23,13)
+fmla_2d(21,23,15)
+FMOVQ 704(R12),F24
+FMOVQ 720(R12),F25
+fmla_2d(25,24,22)
+FMOVQ 720(R12),F26
+fmla_2d(26,24,8)
+fmla_2d(25,20,13)
+fmla_2d(26,21,15)
+FMOVQ 736(R12),F20
+FMOVQ 752(R12),F21
+fmla_2d(21,20,22)
+FMOVQ 752(R12),F27
+fmla_2d(27,20,8)
+fmla_2d(21,25,13)
+fmla_2d(27,26,15)
+FMOVQ 768(R12),F25
+fmla_2d(25,21,22)
+FMOVQ 768(R12),F21
+fmla_2d(21,27,8)
+fmla_2d(9,13,25)
+fmla_2d(10,15,21)
+fadd_2d(9,22,9)
+fadd_2d(8,8,10)
+fadd_2d(7,7,9)
+fadd_2d(8,12,8)
+umaxp_4s(28,16,16)
+FMOVD F28,R15
+CBNZ R15,rare7
+
 usual8:
-	fmul_2d(7,7,4)
-	fmul_2d(8,8,4)
-	fadd_2d(7,7,5)
-	fadd_2d(5,8,5)
-	FMOVQ 784(R12),F8
-	eor_16b(9,0,8)
-	eor_16b(10,1,8)
-	FMOVQ 800(R12),F12
-	fadd_2d(13,12,9)
-	fadd_2d(15,12,10)
-	fsub_2d(16,12,13)
-	fsub_2d(21,12,15)
-	fadd_2d(16,16,9)
-	fadd_2d(21,21,10)
-	sub_2d(22,13,6)
-	sub_2d(6,15,6)
-	FMOVQ 1120(R12),F25
-	cmhi_2d(22,25,22)
-	cmhi_2d(6,25,6)
-	mvn_16b(25,22)
-	mvn_16b(26,6)
-	orr_16b(25,25,26)
-	umaxp_4s(28,25,25)
-	FMOVD F28,R15
-	VMOV V13.B16,V26.B16
-	VMOV V15.B16,V27.B16
-	CBNZ R15,rare9
+fmul_2d(7,7,4)
+fmul_2d(8,8,4)
+fadd_2d(7,7,5)
+fadd_2d(5,8,5)
+FMOVQ 784(R12),F8
+eor_16b(9,0,8)
+eor_16b(10,1,8)
+FMOVQ 800(R12),F12
+fadd_2d(13,12,9)
+fadd_2d(15,12,10)
+fsub_2d(16,12,13)
+fsub_2d(21,12,15)
+fadd_2d(16,16,9)
+fadd_2d(21,21,10)
+sub_2d(22,13,6)
+sub_2d(6,15,6)
+FMOVQ 1120(R12),F25
+cmhi_2d(22,25,22)
+cmhi_2d(6,25,6)
+mvn_16b(25,22)
+mvn_16b(26,6)
+orr_16b(25,25,26)
+umaxp_4s(28,25,25)
+FMOVD F28,R15
+VMOV V13.B16,V26.B16
+VMOV V15.B16,V27.B16
+CBNZ R15,rare9
+
 usual10:
-	FMOVQ 16(R12),F8
-	add_2d(12,26,8)
-	add_2d(8,27,8)
-	FMOVQ F4,224(R3)
-	fabs_2d(4,12)
-	ushr_2d(4,4,52)
-	sub_2d(4,4,14)
-	scvtf_2d(4,4)
-	FMOVQ F3,240(R3)
-	fabs_2d(3,8)
-	ushr_2d(3,3,52)
-	sub_2d(3,3,14)
-	scvtf_2d(3,3)
-	ushr_2d(14,12,48)
-	FMOVQ F2,256(R3)
-	ushr_2d(2,8,48)
-	umaxp_4s(28,25,25)
-	FMOVD F28,R15
-	CBNZ R15,rare11
+FMOVQ 16(R12),F8
+add_2d(12,26,8)
+add_2d(8,27,8)
+FMOVQ F4,224(R3)
+fabs_2d(4,12)
+ushr_2d(4,4,52)
+sub_2d(4,4,14)
+scvtf_2d(4,4)
+FMOVQ F3,240(R3)
+fabs_2d(3,8)
+ushr_2d(3,3,52)
+sub_2d(3,3,14)
+scvtf_2d(3,3)
+ushr_2d(14,12,48)
+FMOVQ F2,256(R3)
+ushr_2d(2,8,48)
+umaxp_4s(28,25,25)
+FMOVD F28,R15
+CBNZ R15,rare11
+
 usual12:
-	shl_2d(6,14,4)
-	and_16b(6,6,11)
-	VMOV V6.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 816(R19),F14
-	VMOV V6.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 816(R20),F22
-	FMOVQ F1,272(R3)
-	zip1_2d(1,14,22)
-	shl_2d(2,2,4)
-	and_16b(2,2,11)
-	VMOV V2.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 816(R21),F11
-	FMOVQ F0,288(R3)
-	VMOV V2.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 816(R22),F0
-	zip1_2d(20,11,0)
-	FMOVQ 1072(R12),F24
-	and_16b(12,12,24)
-	and_16b(8,8,24)
-	sub_2d(1,1,12)
-	sub_2d(8,20,8)
-	FMOVQ 352(R12),F12
-	fmla_2d(12,26,1)
-	FMOVQ 352(R12),F20
-	fmla_2d(20,27,8)
-	zip2_2d(14,14,22)
-	zip2_2d(0,11,0)
-	FMOVQ 368(R19),F11
-	FMOVQ 368(R20),F6
-	zip1_2d(6,11,6)
-	FMOVQ 368(R21),F11
-	FMOVQ 368(R22),F2
-	zip1_2d(2,11,2)
-	fmla_2d(14,4,17)
-	fmla_2d(0,3,17)
-	fmla_2d(6,4,18)
-	fmla_2d(2,3,18)
-	VMOV V12.B16,V3.B16
-	fmla_2d(3,16,1)
-	VMOV V20.B16,V4.B16
-	fmla_2d(4,21,8)
-	fmla_2d(6,16,1)
-	fmla_2d(2,21,8)
-	fmul_2d(1,3,3)
-	fmul_2d(8,4,4)
-	FMOVQ 672(R12),F11
-	fmla_2d(11,19,3)
-	FMOVQ 672(R12),F16
-	fmla_2d(16,19,4)
-	fmla_2d(11,23,1)
-	fmla_2d(16,23,8)
-	FMOVQ 704(R12),F17
-	FMOVQ 720(R12),F18
-	fmla_2d(18,17,3)
-	FMOVQ 720(R12),F19
-	fmla_2d(19,17,4)
-	fmla_2d(18,11,1)
-	fmla_2d(19,16,8)
-	FMOVQ 736(R12),F11
-	FMOVQ 752(R12),F16
-	fmla_2d(16,11,3)
-	FMOVQ 752(R12),F17
-	fmla_2d(17,11,4)
-	fmla_2d(16,18,1)
-	fmla_2d(17,19,8)
-	FMOVQ 768(R12),F11
-	fmla_2d(11,16,3)
-	FMOVQ 768(R12),F3
-	fmla_2d(3,17,4)
-	fmla_2d(6,1,11)
-	fmla_2d(2,8,3)
-	fadd_2d(1,12,6)
-	fadd_2d(2,20,2)
-	fadd_2d(1,14,1)
-	fadd_2d(0,0,2)
-	FMOVQ 784(R12),F2
-	bit_16b(1,9,2)
-	bit_16b(0,10,2)
-	umaxp_4s(28,25,25)
-	FMOVD F28,R15
-	CBNZ R15,rare13
+shl_2d(6,14,4)
+and_16b(6,6,11)
+VMOV V6.S[0],R19
+ADD R12,R19,R19
+FMOVQ 816(R19),F14
+VMOV V6.S[2],R20
+ADD R12,R20,R20
+FMOVQ 816(R20),F22
+FMOVQ F1,272(R3)
+zip1_2d(1,14,22)
+shl_2d(2,2,4)
+and_16b(2,2,11)
+VMOV V2.S[0],R21
+ADD R12,R21,R21
+FMOVQ 816(R21),F11
+FMOVQ F0,288(R3)
+VMOV V2.S[2],R22
+ADD R12,R22,R22
+FMOVQ 816(R22),F0
+zip1_2d(20,11,0)
+FMOVQ 1072(R12),F24
+and_16b(12,12,24)
+and_16b(8,8,24)
+sub_2d(1,1,12)
+sub_2d(8,20,8)
+FMOVQ 352(R12),F12
+fmla_2d(12,26,1)
+FMOVQ 352(R12),F20
+fmla_2d(20,27,8)
+zip2_2d(14,14,22)
+zip2_2d(0,11,0)
+FMOVQ 368(R19),F11
+FMOVQ 368(R20),F6
+zip1_2d(6,11,6)
+FMOVQ 368(R21),F11
+FMOVQ 368(R22),F2
+zip1_2d(2,11,2)
+fmla_2d(14,4,17)
+fmla_2d(0,3,17)
+fmla_2d(6,4,18)
+fmla_2d(2,3,18)
+VMOV V12.B16,V3.B16
+fmla_2d(3,16,1)
+VMOV V20.B16,V4.B16
+fmla_2d(4,21,8)
+fmla_2d(6,16,1)
+fmla_2d(2,21,8)
+fmul_2d(1,3,3)
+fmul_2d(8,4,4)
+FMOVQ 672(R12),F11
+fmla_2d(11,19,3)
+FMOVQ 672(R12),F16
+fmla_2d(16,19,4)
+fmla_2d(11,23,1)
+fmla_2d(16,23,8)
+FMOVQ 704(R12),F17
+FMOVQ 720(R12),F18
+fmla_2d(18,17,3)
+FMOVQ 720(R12),F19
+fmla_2d(19,17,4)
+fmla_2d(18,11,1)
+fmla_2d(19,16,8)
+FMOVQ 736(R12),F11
+FMOVQ 752(R12),F16
+fmla_2d(16,11,3)
+FMOVQ 752(R12),F17
+fmla_2d(17,11,4)
+fmla_2d(16,18,1)
+fmla_2d(17,19,8)
+FMOVQ 768(R12),F11
+fmla_2d(11,16,3)
+FMOVQ 768(R12),F3
+fmla_2d(3,17,4)
+fmla_2d(6,1,11)
+fmla_2d(2,8,3)
+fadd_2d(1,12,6)
+fadd_2d(2,20,2)
+fadd_2d(1,14,1)
+fadd_2d(0,0,2)
+FMOVQ 784(R12),F2
+bit_16b(1,9,2)
+bit_16b(0,10,2)
+umaxp_4s(28,25,25)
+FMOVD F28,R15
+CBNZ R15,rare13
+
 usual14:
-	FMOVQ 1088(R12),F2
-	fmul_2d(1,1,2)
-	fmul_2d(0,0,2)
-	fadd_2d(1,7,1)
-	fadd_2d(0,5,0)
-	fabs_2d(3,1)
-	fabs_2d(4,0)
-	FMOVQ 1136(R12),F5
-	cmhi_2d(3,5,3)
-	cmhi_2d(4,5,4)
-	mvn_16b(5,3)
-	mvn_16b(6,4)
-	orr_16b(5,5,6)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	VMOV V1.B16,V6.B16
-	VMOV V0.B16,V7.B16
-	CBNZ R15,rare15
+FMOVQ 1088(R12),F2
+fmul_2d(1,1,2)
+fmul_2d(0,0,2)
+fadd_2d(1,7,1)
+fadd_2d(0,5,0)
+fabs_2d(3,1)
+fabs_2d(4,0)
+FMOVQ 1136(R12),F5
+cmhi_2d(3,5,3)
+cmhi_2d(4,5,4)
+mvn_16b(5,3)
+mvn_16b(6,4)
+orr_16b(5,5,6)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+VMOV V1.B16,V6.B16
+VMOV V0.B16,V7.B16
+CBNZ R15,rare15
+
 usual16:
-	FMOVQ 1152(R12),F8
-	FMOVQ 1168(R12),F9
-	fmla_2d(9,6,8)
-	FMOVQ 1168(R12),F10
-	fmla_2d(10,7,8)
-	FMOVQ 1168(R12),F8
-	fsub_2d(11,9,8)
-	fsub_2d(8,10,8)
-	FMOVQ 1184(R12),F12
-	fmla_2d(6,11,12)
-	fmla_2d(7,8,12)
-	FMOVQ 1200(R12),F12
-	fmla_2d(6,11,12)
-	fmla_2d(7,8,12)
-	FMOVQ 1216(R12),F12
-	FMOVQ 1232(R12),F13
-	fmla_2d(13,12,6)
-	FMOVQ 1232(R12),F14
-	fmla_2d(14,12,7)
-	FMOVQ 1248(R12),F12
-	fmla_2d(12,13,6)
-	FMOVQ 1248(R12),F13
-	fmla_2d(13,14,7)
-	FMOVQ 1264(R12),F14
-	fmla_2d(14,12,6)
-	FMOVQ 1264(R12),F12
-	fmla_2d(12,13,7)
-	FMOVQ 1280(R12),F13
-	fmla_2d(13,14,6)
-	FMOVQ 1280(R12),F14
-	fmla_2d(14,12,7)
-	FMOVQ 1296(R12),F12
-	fmla_2d(12,13,6)
-	FMOVQ 1296(R12),F13
-	fmla_2d(13,14,7)
-	shl_2d(14,9,4)
-	FMOVQ 80(R12),F15
-	and_16b(14,14,15)
-	VMOV V14.S[0],R19
-	ADD R12,R19,R19
-	FMOVQ 1312(R19),F16
-	VMOV V14.S[2],R20
-	ADD R12,R20,R20
-	FMOVQ 1312(R20),F14
-	zip1_2d(17,16,14)
-	shl_2d(18,10,4)
-	and_16b(15,18,15)
-	VMOV V15.S[0],R21
-	ADD R12,R21,R21
-	FMOVQ 1312(R21),F18
-	VMOV V15.S[2],R22
-	ADD R12,R22,R22
-	FMOVQ 1312(R22),F15
-	zip1_2d(19,18,15)
-	zip2_2d(14,16,14)
-	zip2_2d(15,18,15)
-	fmla_2d(14,6,12)
-	fmla_2d(15,7,13)
-	fmla_2d(17,17,14)
-	fmla_2d(19,19,15)
-	ushr_2d(6,9,4)
-	shl_2d(6,6,52)
-	add_2d(6,17,6)
-	ushr_2d(7,10,4)
-	shl_2d(7,7,52)
-	add_2d(7,19,7)
-	umaxp_4s(28,5,5)
-	FMOVD F28,R15
-	CBNZ R15,rare17
+FMOVQ 1152(R12),F8
+FMOVQ 1168(R12),F9
+fmla_2d(9,6,8)
+FMOVQ 1168(R12),F10
+fmla_2d(10,7,8)
+FMOVQ 1168(R12),F8
+fsub_2d(11,9,8)
+fsub_2d(8,10,8)
+FMOVQ 1184(R12),F12
+fmla_2d(6,11,12)
+fmla_2d(7,8,12)
+FMOVQ 1200(R12),F12
+fmla_2d(6,11,12)
+fmla_2d(7,8,12)
+FMOVQ 1216(R12),F12
+FMOVQ 1232(R12),F13
+fmla_2d(13,12,6)
+FMOVQ 1232(R12),F14
+fmla_2d(14,12,7)
+FMOVQ 1248(R12),F12
+fmla_2d(12,13,6)
+FMOVQ 1248(R12),F13
+fmla_2d(13,14,7)
+FMOVQ 1264(R12),F14
+fmla_2d(14,12,6)
+FMOVQ 1264(R12),F12
+fmla_2d(12,13,7)
+FMOVQ 1280(R12),F13
+fmla_2d(13,14,6)
+FMOVQ 1280(R12),F14
+fmla_2d(14,12,7)
+FMOVQ 1296(R12),F12
+fmla_2d(12,13,6)
+FMOVQ 1296(R12),F13
+fmla_2d(13,14,7)
+shl_2d(14,9,4)
+FMOVQ 80(R12),F15
+and_16b(14,14,15)
+VMOV V14.S[0],R19
+ADD R12,R19,R19
+FMOVQ 1312(R19),F16
+VMOV V14.S[2],R20
+ADD R12,R20,R20
+FMOVQ 1312(R20),F14
+zip1_2d(17,16,14)
+shl_2d(18,10,4)
+and_16b(15,18,15)
+VMOV V15.S[0],R21
+ADD R12,R21,R21
+FMOVQ 1312(R21),F18
+VMOV V15.S[2],R22
+ADD R12,R22,R22
+FMOVQ 1312(R22),F15
+zip1_2d(19,18,15)
+zip2_2d(14,16,14)
+zip2_2d(15,18,15)
+fmla_2d(14,6,12)
+fmla_2d(15,7,13)
+fmla_2d(17,17,14)
+fmla_2d(19,19,15)
+ushr_2d(6,9,4)
+shl_2d(6,6,52)
+add_2d(6,17,6)
+ushr_2d(7,10,4)
+shl_2d(7,7,52)
+add_2d(7,19,7)
+umaxp_4s(28,5,5)
+FMOVD F28,R15
+CBNZ R15,rare17
+
 usual18:
-	FMOVQ 800(R12),F0
-	FMOVQ 288(R3),F1
-	fsub_2d(3,0,1)
-	FMOVQ 272(R3),F4
-	fsub_2d(5,0,4)
-	FMOVQ 256(R3),F8
-	bit_16b(1,3,8)
-	FMOVQ 240(R3),F3
-	bit_16b(4,5,3)
-	fcmeq_2d(5,1,1)
-	fcmeq_2d(9,4,4)
-	FMOVQ 1568(R12),F10
-	bif_16b(1,10,5)
-	bif_16b(4,10,9)
-	FMOVQ 224(R3),F5
-	bit_16b(5,2,8)
-	FMOVQ 224(R3),F9
-	bit_16b(9,2,3)
-	FMOVQ 224(R3),F11
-	bif_16b(11,2,8)
-	FMOVQ 224(R3),F12
-	bit_16b(2,12,3)
-	fadd_2d(12,5,11)
-	fadd_2d(13,9,2)
-	fcmeq_2d(14,12,12)
-	fcmeq_2d(15,13,13)
-	bsl_16b(14,12,10)
-	bsl_16b(15,13,10)
-	fmul_2d(16,1,12)
-	fmul_2d(17,4,13)
-	fadd_2d(18,5,0)
-	fadd_2d(19,9,0)
-	fdiv_2d(16,16,18)
-	fdiv_2d(17,17,19)
-	fsub_2d(16,0,16)
-	fsub_2d(17,0,17)
-	fdiv_2d(16,0,16)
-	fdiv_2d(17,0,17)
-	fcmeq_2d(18,16,16)
-	fcmeq_2d(19,17,17)
-	bif_16b(16,10,18)
-	bif_16b(17,10,19)
-	VMOV V0.B16,V18.B16
-	VMOV V0.B16,V19.B16
-	VMOV V16.B16,V20.B16
-	VMOV V17.B16,V21.B16
-	VMOV V0.B16,V22.B16
-	VMOV V0.B16,V23.B16
-	FMOVQ 1584(R12),F24
+FMOVQ 800(R12),F0
+FMOVQ 288(R3),F1
+fsub_2d(3,0,1)
+FMOVQ 272(R3),F4
+fsub_2d(5,0,4)
+FMOVQ 256(R3),F8
+bit_16b(1,3,8)
+FMOVQ 240(R3),F3
+bit_16b(4,5,3)
+fcmeq_2d(5,1,1)
+fcmeq_2d(9,4,4)
+FMOVQ 1568(R12),F10
+bif_16b(1,10,5)
+bif_16b(4,10,9)
+FMOVQ 224(R3),F5
+bit_16b(5,2,8)
+FMOVQ 224(R3),F9
+bit_16b(9,2,3)
+FMOVQ 224(R3),F11
+bif_16b(11,2,8)
+FMOVQ 224(R3),F12
+bit_16b(2,12,3)
+fadd_2d(12,5,11)
+fadd_2d(13,9,2)
+fcmeq_2d(14,12,12)
+fcmeq_2d(15,13,13)
+bsl_16b(14,12,10)
+bsl_16b(15,13,10)
+fmul_2d(16,1,12)
+fmul_2d(17,4,13)
+fadd_2d(18,5,0)
+fadd_2d(19,9,0)
+fdiv_2d(16,16,18)
+fdiv_2d(17,17,19)
+fsub_2d(16,0,16)
+fsub_2d(17,0,17)
+fdiv_2d(16,0,16)
+fdiv_2d(17,0,17)
+fcmeq_2d(18,16,16)
+fcmeq_2d(19,17,17)
+bif_16b(16,10,18)
+bif_16b(17,10,19)
+VMOV V0.B16,V18.B16
+VMOV V0.B16,V19.B16
+VMOV V16.B16,V20.B16
+VMOV V17.B16,V21.B16
+VMOV V0.B16,V22.B16
+VMOV V0.B16,V23.B16
+FMOVQ 1584(R12),F24
+
 repeat19:
-	FMOVQ 1600(R12),F0
-	fcmge_2d(10,0,22)
-	fcmge_2d(25,0,23)
-	uzp1_4s(10,10,25)
-	fadd_2d(25,5,22)
-	fadd_2d(26,9,23)
-	FMOVQ 784(R12),F27
-	eor_16b(25,25,27)
-	eor_16b(26,26,27)
-	fadd_2d(3,14,22)
-	fadd_2d(8,15,23)
-	fmul_2d(3,25,3)
-	fmul_2d(8,26,8)
-	fmul_2d(3,1,3)
-	fmul_2d(8,4,8)
-	FMOVQ 1616(R12),F25
-	fmul_2d(26,22,25)
-	fmul_2d(27,23,25)
-	fadd_2d(26,5,26)
-	fadd_2d(27,9,27)
-	FMOVQ 800(R12),F25
-	fadd_2d(0,26,25)
-	FMOVQ F7,224(R3)
-	fadd_2d(7,27,25)
-	fmul_2d(0,26,0)
-	fmul_2d(7,27,7)
-	fdiv_2d(0,3,0)
-	fdiv_2d(3,8,7)
-	fsub_2d(7,11,22)
-	fsub_2d(8,2,23)
-	fmul_2d(7,22,7)
-	fmul_2d(8,23,8)
-	fmul_2d(7,1,7)
-	fmul_2d(8,4,8)
-	FMOVQ F6,272(R3)
-	FMOVQ 352(R12),F6
-	FMOVQ F13,288(R3)
-	fadd_2d(13,26,6)
-	FMOVQ F12,304(R3)
-	fadd_2d(12,27,6)
-	fmul_2d(13,26,13)
-	fmul_2d(12,27,12)
-	fdiv_2d(7,7,13)
-	fdiv_2d(8,8,12)
-	fdiv_2d(12,7,18)
-	fdiv_2d(13,8,19)
-	fadd_2d(12,12,25)
-	fadd_2d(13,13,25)
-	fdiv_2d(26,0,12)
-	fdiv_2d(27,3,13)
-	fadd_2d(26,26,25)
-	fadd_2d(27,27,25)
-	fcmeq_2d(6,26,26)
-	FMOVQ F1,320(R3)
-	fcmeq_2d(1,27,27)
-	FMOVQ F2,336(R3)
-	FMOVQ 1568(R12),F2
-	bsl_16b(6,26,2)
-	bsl_16b(1,27,2)
-	fmul_2d(7,20,7)
-	fmul_2d(8,21,8)
-	fadd_2d(7,7,25)
-	fadd_2d(8,8,25)
-	fdiv_2d(7,25,7)
-	fdiv_2d(8,25,8)
-	fmul_2d(0,7,0)
-	fmul_2d(3,8,3)
-	fadd_2d(0,0,25)
-	fadd_2d(3,3,25)
-	fdiv_2d(0,25,0)
-	fdiv_2d(3,25,3)
-	fcmeq_2d(25,0,0)
-	FMOVQ F4,352(R3)
-	fcmeq_2d(4,3,3)
-	bsl_16b(25,0,2)
-	bsl_16b(4,3,2)
-	fmul_2d(0,26,0)
-	fmul_2d(3,27,3)
-	FMOVQ 352(R12),F26
-	fadd_2d(27,0,26)
-	fadd_2d(2,3,26)
-	FMOVQ 1632(R12),F26
-	and_16b(27,27,26)
-	and_16b(2,2,26)
-	FMOVQ 1648(R12),F26
-	fcmgt_2d(27,27,26)
-	fcmgt_2d(2,2,26)
-	uzp1_4s(2,27,2)
-	and_16b(2,10,2)
-	fmul_2d(7,12,7)
-	fmul_2d(8,13,8)
-	fmul_2d(7,16,7)
-	fmul_2d(8,17,8)
-	fmul_2d(0,7,0)
-	fmul_2d(3,8,3)
-	fcmeq_2d(7,0,0)
-	fcmeq_2d(8,3,3)
-	FMOVQ 1568(R12),F10
-	bif_16b(0,10,7)
-	bif_16b(3,10,8)
-	FMOVQ 800(R12),F7
-	fadd_2d(8,22,7)
-	fadd_2d(12,23,7)
-	fcmeq_2d(13,8,8)
-	fcmeq_2d(27,12,12)
-	bif_16b(8,10,13)
-	bif_16b(12,10,27)
-	sxtl_2d(13,2)
-	sxtl2_2d(27,2)
-	bit_16b(18,6,13)
-	bit_16b(19,1,27)
-	bit_16b(20,25,13)
-	bit_16b(21,4,27)
-	bit_16b(16,0,13)
-	bit_16b(17,3,27)
-	bit_16b(22,8,13)
-	bit_16b(23,12,27)
-	FMOVQ 1664(R12),F0
-	add_4s(24,24,0)
-	FMOVQ 1680(R12),F1
-	cmgt_4s(1,1,24)
-	and_16b(1,1,2)
-	umaxp_4s(28,1,1)
-	FMOVD F28,R15
-	FMOVQ 288(R3),F13
-	FMOVQ 304(R3),F12
-	FMOVQ 256(R3),F8
-	FMOVQ 224(R3),F7
-	FMOVQ 272(R3),F6
-	FMOVQ 352(R3),F4
-	FMOVQ 240(R3),F3
-	FMOVQ 336(R3),F2
-	FMOVQ 320(R3),F1
-	CBNZ R15,repeat19
-	FMOVQ 1600(R12),F0
-	fcmge_2d(10,0,22)
-	fcmge_2d(0,0,23)
-	uzp1_4s(0,10,0)
-	mvn_16b(10,0)
-	fsub_2d(11,11,22)
-	fsub_2d(2,2,23)
-	fmul_2d(11,22,11)
-	fmul_2d(2,23,2)
-	fmul_2d(11,1,11)
-	fmul_2d(2,4,2)
-	FMOVQ 1616(R12),F14
-	fmul_2d(15,22,14)
-	fmul_2d(14,23,14)
-	fadd_2d(15,5,15)
-	fadd_2d(14,9,14)
-	FMOVQ 352(R12),F24
-	fadd_2d(25,15,24)
-	fadd_2d(26,14,24)
-	fmul_2d(25,15,25)
-	fmul_2d(26,14,26)
-	fdiv_2d(11,11,25)
-	fdiv_2d(2,2,26)
-	fdiv_2d(18,11,18)
-	fdiv_2d(19,2,19)
-	FMOVQ 800(R12),F25
-	fadd_2d(18,18,25)
-	fadd_2d(19,19,25)
-	fmul_2d(11,20,11)
-	fmul_2d(2,21,2)
-	fadd_2d(11,11,25)
-	fadd_2d(2,2,25)
-	fdiv_2d(11,25,11)
-	fdiv_2d(2,25,2)
-	fmul_2d(20,18,11)
-	fmul_2d(21,19,2)
-	fmul_2d(20,16,20)
-	fmul_2d(21,17,21)
-	fadd_2d(26,5,22)
-	fadd_2d(27,9,23)
-	FMOVQ 784(R12),F24
-	eor_16b(26,26,24)
-	eor_16b(24,27,24)
-	fadd_2d(12,12,22)
-	fadd_2d(13,13,23)
-	fmul_2d(12,26,12)
-	fmul_2d(13,24,13)
-	fmul_2d(1,1,12)
-	fmul_2d(4,4,13)
-	fadd_2d(12,15,25)
-	fadd_2d(13,14,25)
-	fmul_2d(12,15,12)
-	fmul_2d(13,14,13)
-	fdiv_2d(1,1,12)
-	fdiv_2d(4,4,13)
-	fdiv_2d(12,1,18)
-	fdiv_2d(13,4,19)
-	fadd_2d(12,12,25)
-	fadd_2d(13,13,25)
-	fmul_2d(1,11,1)
-	fmul_2d(2,2,4)
-	fadd_2d(1,1,25)
-	fadd_2d(2,2,25)
-	fdiv_2d(1,25,1)
-	fdiv_2d(2,25,2)
-	fmul_2d(1,12,1)
-	fmul_2d(2,13,2)
-	fmul_2d(4,20,1)
-	fmul_2d(11,21,2)
-	sxtl_2d(12,10)
-	sxtl2_2d(10,10)
-	bit_16b(4,16,12)
-	bit_16b(11,17,10)
-	fmul_2d(4,6,4)
-	fmul_2d(6,7,11)
-	fdiv_2d(4,4,5)
-	fdiv_2d(5,6,9)
-	fsub_2d(6,25,4)
-	fsub_2d(7,25,5)
-	bit_16b(4,6,8)
-	bit_16b(5,7,3)
-	fcmeq_2d(3,4,4)
-	fcmeq_2d(6,5,5)
-	FMOVQ 1568(R12),F7
-	bif_16b(4,7,3)
-	bit_16b(7,5,6)
-	FMOVQ 352(R12),F3
-	fadd_2d(1,1,3)
-	fadd_2d(2,2,3)
-	FMOVQ 1632(R12),F3
-	and_16b(1,1,3)
-	and_16b(2,2,3)
-	FMOVQ 1648(R12),F3
-	fcmgt_2d(1,1,3)
-	fcmgt_2d(2,2,3)
-	uzp1_4s(1,1,2)
-	and_16b(0,0,1)
-	FMOVQ 1664(R12),F1
-	FMOVQ 1584(R12),F2
-	bsl_16b(0,1,2)
-	FMOVQ F4,0(R4)
-	FMOVQ F7,16(R4)
-	VUZP1 V0.H8,V0.H8,V1.H8
-	VUZP1 V1.B16,V1.B16,V1.B16
-	FMOVS F1,0(R5)
-	ADD $32,R4,R4
-	ADD $4,R5,R5
-	ADD $32,R6,R6
-	SUB $4,R0,R0
-	CMP $1,R0
-	BLT finish
-	CMP $4,R0
-	BLT tail
-	SUB $1,R1,R1
-	CMP $0,R1
-	BGE single
-	B blocks
+FMOVQ 1600(R12),F0
+fcmge_2d(10,0,22)
+fcmge_2d(25,0,23)
+uzp1_4s(10,10,25)
+fadd_2d(25,5,22)
+fadd_2d(26,9,23)
+FMOVQ 784(R12),F27
+eor_16b(25,25,27)
+eor_16b(26,26,27)
+fadd_2d(3,14,22)
+fadd_2d(8,15,23)
+fmul_2d(3,25,3)
+fmul_2d(8,26,8)
+fmul_2d(3,1,3)
+fmul_2d(8,4,8)
+FMOVQ 1616(R12),F25
+fmul_2d(26,22,25)
+fmul_2d(27,23,25)
+fadd_2d(26,5,26)
+fadd_2d(27,9,27)
+FMOVQ 800(R12),F25
+fadd_2d(0,26,25)
+FMOVQ F7,224(R3)
+fadd_2d(7,27,25)
+fmul_2d(0,26,0)
+fmul_2d(7,27,7)
+fdiv_2d(0,3,0)
+fdiv_2d(3,8,7)
+fsub_2d(7,11,22)
+fsub_2d(8,2,23)
+fmul_2d(7,22,7)
+fmul_2d(8,23,8)
+fmul_2d(7,1,7)
+fmul_2d(8,4,8)
+FMOVQ F6,272(R3)
+FMOVQ 352(R12),F6
+FMOVQ F13,288(R3)
+fadd_2d(13,26,6)
+FMOVQ F12,304(R3)
+fadd_2d(12,27,6)
+fmul_2d(13,26,13)
+fmul_2d(12,27,12)
+fdiv_2d(7,7,13)
+fdiv_2d(8,8,12)
+fdiv_2d(12,7,18)
+fdiv_2d(13,8,19)
+fadd_2d(12,12,25)
+fadd_2d(13,13,25)
+fdiv_2d(26,0,12)
+fdiv_2d(27,3,13)
+fadd_2d(26,26,25)
+fadd_2d(27,27,25)
+fcmeq_2d(6,26,26)
+FMOVQ F1,320(R3)
+fcmeq_2d(1,27,27)
+FMOVQ F2,336(R3)
+FMOVQ 1568(R12),F2
+bsl_16b(6,26,2)
+bsl_16b(1,27,2)
+fmul_2d(7,20,7)
+fmul_2d(8,21,8)
+fadd_2d(7,7,25)
+fadd_2d(8,8,25)
+fdiv_2d(7,25,7)
+fdiv_2d(8,25,8)
+fmul_2d(0,7,0)
+fmul_2d(3,8,3)
+fadd_2d(0,0,25)
+fadd_2d(3,3,25)
+fdiv_2d(0,25,0)
+fdiv_2d(3,25,3)
+fcmeq_2d(25,0,0)
+FMOVQ F4,352(R3)
+fcmeq_2d(4,3,3)
+bsl_16b(25,0,2)
+bsl_16b(4,3,2)
+fmul_2d(0,26,0)
+fmul_2d(3,27,3)
+FMOVQ 352(R12),F26
+fadd_2d(27,0,26)
+fadd_2d(2,3,26)
+FMOVQ 1632(R12),F26
+and_16b(27,27,26)
+and_16b(2,2,26)
+FMOVQ 1648(R12),F26
+fcmgt_2d(27,27,26)
+fcmgt_2d(2,2,26)
+uzp1_4s(2,27,2)
+and_16b(2,10,2)
+fmul_2d(7,12,7)
+fmul_2d(8,13,8)
+fmul_2d(7,16,7)
+fmul_2d(8,17,8)
+fmul_2d(0,7,0)
+fmul_2d(3,8,3)
+fcmeq_2d(7,0,0)
+fcmeq_2d(8,3,3)
+FMOVQ 1568(R12),F10
+bif_16b(0,10,7)
+bif_16b(3,10,8)
+FMOVQ 800(R12),F7
+fadd_2d(8,22,7)
+fadd_2d(12,23,7)
+fcmeq_2d(13,8,8)
+fcmeq_2d(27,12,12)
+bif_16b(8,10,13)
+bif_16b(12,10,27)
+sxtl_2d(13,2)
+sxtl2_2d(27,2)
+bit_16b(18,6,13)
+bit_16b(19,1,27)
+bit_16b(20,25,13)
+bit_16b(21,4,27)
+bit_16b(16,0,13)
+bit_16b(17,3,27)
+bit_16b(22,8,13)
+bit_16b(23,12,27)
+FMOVQ 1664(R12),F0
+add_4s(24,24,0)
+FMOVQ 1680(R12),F1
+cmgt_4s(1,1,24)
+and_16b(1,1,2)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+FMOVQ 288(R3),F13
+FMOVQ 304(R3),F12
+FMOVQ 256(R3),F8
+FMOVQ 224(R3),F7
+FMOVQ 272(R3),F6
+FMOVQ 352(R3),F4
+FMOVQ 240(R3),F3
+FMOVQ 336(R3),F2
+FMOVQ 320(R3),F1
+CBNZ R15,repeat19
+FMOVQ 1600(R12),F0
+fcmge_2d(10,0,22)
+fcmge_2d(0,0,23)
+uzp1_4s(0,10,0)
+mvn_16b(10,0)
+fsub_2d(11,11,22)
+fsub_2d(2,2,23)
+fmul_2d(11,22,11)
+fmul_2d(2,23,2)
+fmul_2d(11,1,11)
+fmul_2d(2,4,2)
+FMOVQ 1616(R12),F14
+fmul_2d(15,22,14)
+fmul_2d(14,23,14)
+fadd_2d(15,5,15)
+fadd_2d(14,9,14)
+FMOVQ 352(R12),F24
+fadd_2d(25,15,24)
+fadd_2d(26,14,24)
+fmul_2d(25,15,25)
+fmul_2d(26,14,26)
+fdiv_2d(11,11,25)
+fdiv_2d(2,2,26)
+fdiv_2d(18,11,18)
+fdiv_2d(19,2,19)
+FMOVQ 800(R12),F25
+fadd_2d(18,18,25)
+fadd_2d(19,19,25)
+fmul_2d(11,20,11)
+fmul_2d(2,21,2)
+fadd_2d(11,11,25)
+fadd_2d(2,2,25)
+fdiv_2d(11,25,11)
+fdiv_2d(2,25,2)
+fmul_2d(20,18,11)
+fmul_2d(21,19,2)
+fmul_2d(20,16,20)
+fmul_2d(21,17,21)
+fadd_2d(26,5,22)
+fadd_2d(27,9,23)
+FMOVQ 784(R12),F24
+eor_16b(26,26,24)
+eor_16b(24,27,24)
+fadd_2d(12,12,22)
+fadd_2d(13,13,23)
+fmul_2d(12,26,12)
+fmul_2d(13,24,13)
+fmul_2d(1,1,12)
+fmul_2d(4,4,13)
+fadd_2d(12,15,25)
+fadd_2d(13,14,25)
+fmul_2d(12,15,12)
+fmul_2d(13,14,13)
+fdiv_2d(1,1,12)
+fdiv_2d(4,4,13)
+fdiv_2d(12,1,18)
+fdiv_2d(13,4,19)
+fadd_2d(12,12,25)
+fadd_2d(13,13,25)
+fmul_2d(1,11,1)
+fmul_2d(2,2,4)
+fadd_2d(1,1,25)
+fadd_2d(2,2,25)
+fdiv_2d(1,25,1)
+fdiv_2d(2,25,2)
+fmul_2d(1,12,1)
+fmul_2d(2,13,2)
+fmul_2d(4,20,1)
+fmul_2d(11,21,2)
+sxtl_2d(12,10)
+sxtl2_2d(10,10)
+bit_16b(4,16,12)
+bit_16b(11,17,10)
+fmul_2d(4,6,4)
+fmul_2d(6,7,11)
+fdiv_2d(4,4,5)
+fdiv_2d(5,6,9)
+fsub_2d(6,25,4)
+fsub_2d(7,25,5)
+bit_16b(4,6,8)
+bit_16b(5,7,3)
+fcmeq_2d(3,4,4)
+fcmeq_2d(6,5,5)
+FMOVQ 1568(R12),F7
+bif_16b(4,7,3)
+bit_16b(7,5,6)
+FMOVQ 352(R12),F3
+fadd_2d(1,1,3)
+fadd_2d(2,2,3)
+FMOVQ 1632(R12),F3
+and_16b(1,1,3)
+and_16b(2,2,3)
+FMOVQ 1648(R12),F3
+fcmgt_2d(1,1,3)
+fcmgt_2d(2,2,3)
+uzp1_4s(1,1,2)
+and_16b(0,0,1)
+FMOVQ 1664(R12),F1
+FMOVQ 1584(R12),F2
+bsl_16b(0,1,2)
+FMOVQ F4,0(R4)
+FMOVQ F7,16(R4)
+VUZP1 V0.H8,V0.H8,V1.H8
+VUZP1 V1.B16,V1.B16,V1.B16
+FMOVS F1,0(R5)
+ADD $32,R4,R4
+ADD $4,R5,R5
+ADD $32,R6,R6
+SUB $4,R0,R0
+CMP $1,R0
+BLT finish
+CMP $4,R0
+BLT tail
+SUB $1,R1,R1
+CMP $0,R1
+BGE single
+B blocks
+
 finish:
-	CMP $0,R0
-	BGE done
-	MOVD 0(R3),R4
-	MOVD 8(R3),R5
-	ADD $4,R0,R2
+CMP $0,R0
+BGE done
+MOVD 0(R3),R4
+MOVD 8(R3),R5
+ADD $4,R0,R2
+
 copy20:
-	SUB $1,R2,R2
-	ADD R2<<3,R3,R13
-	FMOVD 16(R13),F0
-	ADD R2<<3,R4,R13
-	FMOVD F0,0(R13)
-	ADD R2<<0,R3,R13
-	MOVB 48(R13),R14
-	ADD R2<<0,R5,R13
-	MOVB R14,0(R13)
-	CMP $1,R2
-	BGE copy20
+SUB $1,R2,R2
+ADD R2<<3,R3,R13
+FMOVD 16(R13),F0
+ADD R2<<3,R4,R13
+FMOVD F0,0(R13)
+ADD R2<<0,R3,R13
+MOVB 48(R13),R14
+ADD R2<<0,R5,R13
+MOVB R14,0(R13)
+CMP $1,R2
+BGE copy20
+
 done:
-	RET
+RET
+
 rare5:
-	MOVZ $1,R1
-	FMOVQ 0(R12),F9
-	fcmgt_2d(20,9,17)
-	FMOVQ 1712(R12),F21
-	FMOVQ 800(R12),F23
-	bit_16b(23,21,20)
-	fmul_2d(17,17,23)
-	FMOVQ 48(R12),F23
-	and_16b(24,17,23)
-	FMOVQ 800(R12),F25
-	orr_16b(24,24,25)
-	fcmgt_2d(9,9,18)
-	FMOVQ 800(R12),F26
-	bif_16b(21,26,9)
-	fmul_2d(18,18,21)
-	and_16b(21,18,23)
-	orr_16b(21,21,25)
-	add_2d(24,24,10)
-	add_2d(21,21,10)
-	fabs_2d(25,24)
-	ushr_2d(25,25,52)
-	sub_2d(25,25,14)
-	scvtf_2d(25,25)
-	fabs_2d(27,21)
-	ushr_2d(27,27,52)
-	sub_2d(27,27,14)
-	scvtf_2d(27,27)
-	fabs_2d(17,17)
-	ushr_2d(17,17,52)
-	sub_2d(17,17,14)
-	scvtf_2d(17,17)
-	FMOVQ 1728(R12),F10
-	bsl_16b(20,10,19)
-	fsub_2d(17,17,20)
-	fabs_2d(18,18)
-	ushr_2d(18,18,52)
-	sub_2d(18,18,14)
-	scvtf_2d(18,18)
-	bif_16b(10,19,9)
-	fsub_2d(9,18,10)
-	fadd_2d(10,25,17)
-	fadd_2d(9,27,9)
-	bit_16b(11,24,7)
-	bit_16b(12,21,8)
-	bit_16b(13,10,7)
-	bit_16b(15,9,8)
-	B usual6
+MOVZ $1,R1
+FMOVQ 0(R12),F9
+fcmgt_2d(20,9,17)
+FMOVQ 1712(R12),F21
+FMOVQ 800(R12),F23
+bit_16b(23,21,20)
+fmul_2d(17,17,23)
+FMOVQ 48(R12),F23
+and_16b(24,17,23)
+FMOVQ 800(R12),F25
+orr_16b(24,24,25)
+fcmgt_2d(9,9,18)
+FMOVQ 800(R12),F26
+bif_16b(21,26,9)
+fmul_2d(18,18,21)
+and_16b(21,18,23)
+orr_16b(21,21,25)
+add_2d(24,24,10)
+add_2d(21,21,10)
+fabs_2d(25,24)
+ushr_2d(25,25,52)
+sub_2d(25,25,14)
+scvtf_2d(25,25)
+fabs_2d(27,21)
+ushr_2d(27,27,52)
+sub_2d(27,27,14)
+scvtf_2d(27,27)
+fabs_2d(17,17)
+ushr_2d(17,17,52)
+sub_2d(17,17,14)
+scvtf_2d(17,17)
+FMOVQ 1728(R12),F10
+bsl_16b(20,10,19)
+fsub_2d(17,17,20)
+fabs_2d(18,18)
+ushr_2d(18,18,52)
+sub_2d(18,18,14)
+scvtf_2d(18,18)
+bif_16b(10,19,9)
+fsub_2d(9,18,10)
+fadd_2d(10,25,17)
+fadd_2d(9,27,9)
+bit_16b(11,24,7)
+bit_16b(12,21,8)
+bit_16b(13,10,7)
+bit_16b(15,9,8)
+B usual6
+
 rare3:
-	MOVZ $1,R1
-	fabs_2d(17,0)
-	fabs_2d(18,1)
-	FMOVQ 1584(R12),F19
-	fcmgt_2d(20,17,19)
-	fcmgt_2d(21,18,19)
-	FMOVQ 1072(R12),F22
-	fcmgt_2d(23,22,17)
-	fcmgt_2d(24,22,18)
-	and_16b(20,20,23)
-	and_16b(21,21,24)
-	and_16b(7,7,20)
-	and_16b(8,8,21)
-	sub_2d(20,17,6)
-	sub_2d(21,18,6)
-	cmhi_2d(20,9,20)
-	cmhi_2d(9,9,21)
-	mvn_16b(20,20)
-	mvn_16b(9,9)
-	and_16b(7,7,20)
-	and_16b(8,8,9)
-	orr_16b(9,7,8)
-	umaxp_4s(28,9,9)
-	FMOVD F28,R15
-	CBNZ R15,rare5
+MOVZ $1,R1
+fabs_2d(17,0)
+fabs_2d(18,1)
+FMOVQ 1584(R12),F19
+fcmgt_2d(20,17,19)
+fcmgt_2d(21,18,19)
+FMOVQ 1072(R12),F22
+fcmgt_2d(23,22,17)
+fcmgt_2d(24,22,18)
+and_16b(20,20,23)
+and_16b(21,21,24)
+and_16b(7,7,20)
+and_16b(8,8,21)
+sub_2d(20,17,6)
+sub_2d(21,18,6)
+cmhi_2d(20,9,20)
+cmhi_2d(9,9,21)
+mvn_16b(20,20)
+mvn_16b(9,9)
+and_16b(7,7,20)
+and_16b(8,8,9)
+orr_16b(9,7,8)
+umaxp_4s(28,9,9)
+FMOVD F28,R15
+CBNZ R15,rare5
+
 usual6:
-	B usual4
+B usual4
+
 rare7:
-	MOVZ $1,R1
-	FMOVQ 1584(R12),F9
-	fcmeq_2d(10,0,9)
-	fcmeq_2d(12,1,9)
-	FMOVQ 1072(R12),F13
-	fcmeq_2d(15,0,13)
-	fcmeq_2d(16,1,13)
-	FMOVQ 1568(R12),F21
-	bsl_16b(15,13,21)
-	bsl_16b(16,13,21)
-	FMOVQ 1744(R12),F22
-	bit_16b(15,22,10)
-	bit_16b(16,22,12)
-	fcmgt_2d(10,0,9)
-	fcmgt_2d(12,1,9)
-	fcmgt_2d(25,13,0)
-	fcmgt_2d(26,13,1)
-	and_16b(10,10,25)
-	and_16b(12,12,26)
-	bit_16b(15,7,10)
-	bit_16b(16,8,12)
-	VMOV V16.B16,V8.B16
-	VMOV V15.B16,V7.B16
-	B usual8
+MOVZ $1,R1
+FMOVQ 1584(R12),F9
+fcmeq_2d(10,0,9)
+fcmeq_2d(12,1,9)
+FMOVQ 1072(R12),F13
+fcmeq_2d(15,0,13)
+fcmeq_2d(16,1,13)
+FMOVQ 1568(R12),F21
+bsl_16b(15,13,21)
+bsl_16b(16,13,21)
+FMOVQ 1744(R12),F22
+bit_16b(15,22,10)
+bit_16b(16,22,12)
+fcmgt_2d(10,0,9)
+fcmgt_2d(12,1,9)
+fcmgt_2d(25,13,0)
+fcmgt_2d(26,13,1)
+and_16b(10,10,25)
+and_16b(12,12,26)
+bit_16b(15,7,10)
+bit_16b(16,8,12)
+VMOV V16.B16,V8.B16
+VMOV V15.B16,V7.B16
+B usual8
+
 rare9:
-	MOVZ $1,R1
-	FMOVQ 1760(R12),F26
-	fmul_2d(27,9,26)
-	fmul_2d(26,10,26)
-	bit_16b(27,13,22)
-	bit_16b(26,15,6)
-	FMOVQ 1584(R12),F8
-	bif_16b(16,8,22)
-	bif_16b(21,8,6)
-	FMOVQ F26,224(R3)
-	VMOV V27.B16,V26.B16
-	FMOVQ 224(R3),F27
-	B usual10
+MOVZ $1,R1
+FMOVQ 1760(R12),F26
+fmul_2d(27,9,26)
+fmul_2d(26,10,26)
+bit_16b(27,13,22)
+bit_16b(26,15,6)
+FMOVQ 1584(R12),F8
+bif_16b(16,8,22)
+bif_16b(21,8,6)
+FMOVQ F26,224(R3)
+VMOV V27.B16,V26.B16
+FMOVQ 224(R3),F27
+B usual10
+
 rare11:
-	MOVZ $1,R1
-	FMOVQ F1,272(R3)
-	FMOVQ 1776(R12),F1
-	FMOVQ F0,288(R3)
-	fadd_2d(0,4,1)
-	fadd_2d(1,3,1)
-	bit_16b(0,4,22)
-	bit_16b(1,3,6)
-	VMOV V0.B16,V4.B16
-	VMOV V1.B16,V3.B16
-	FMOVQ 272(R3),F1
-	FMOVQ 288(R3),F0
-	B usual12
+MOVZ $1,R1
+FMOVQ F1,272(R3)
+FMOVQ 1776(R12),F1
+FMOVQ F0,288(R3)
+fadd_2d(0,4,1)
+fadd_2d(1,3,1)
+bit_16b(0,4,22)
+bit_16b(1,3,6)
+VMOV V0.B16,V4.B16
+VMOV V1.B16,V3.B16
+FMOVQ 272(R3),F1
+FMOVQ 288(R3),F0
+B usual12
+
 rare13:
-	MOVZ $1,R1
-	FMOVQ 1584(R12),F2
-	fcmeq_2d(3,13,2)
-	fcmeq_2d(4,15,2)
-	FMOVQ 1072(R12),F6
-	fcmeq_2d(8,13,6)
-	fcmeq_2d(9,15,6)
-	FMOVQ 1568(R12),F10
-	bsl_16b(8,6,10)
-	bsl_16b(9,6,10)
-	FMOVQ 1744(R12),F11
-	bit_16b(8,11,3)
-	bit_16b(9,11,4)
-	fcmgt_2d(3,13,2)
-	fcmgt_2d(4,15,2)
-	fcmgt_2d(11,6,13)
-	fcmgt_2d(6,6,15)
-	and_16b(3,3,11)
-	and_16b(4,4,6)
-	bit_16b(8,1,3)
-	bit_16b(9,0,4)
-	VMOV V8.B16,V1.B16
-	VMOV V9.B16,V0.B16
-	B usual14
+MOVZ $1,R1
+FMOVQ 1584(R12),F2
+fcmeq_2d(3,13,2)
+fcmeq_2d(4,15,2)
+FMOVQ 1072(R12),F6
+fcmeq_2d(8,13,6)
+fcmeq_2d(9,15,6)
+FMOVQ 1568(R12),F10
+bsl_16b(8,6,10)
+bsl_16b(9,6,10)
+FMOVQ 1744(R12),F11
+bit_16b(8,11,3)
+bit_16b(9,11,4)
+fcmgt_2d(3,13,2)
+fcmgt_2d(4,15,2)
+fcmgt_2d(11,6,13)
+fcmgt_2d(6,6,15)
+and_16b(3,3,11)
+and_16b(4,4,6)
+bit_16b(8,1,3)
+bit_16b(9,0,4)
+VMOV V8.B16,V1.B16
+VMOV V9.B16,V0.B16
+B usual14
+
 rare15:
-	MOVZ $1,R1
-	FMOVQ 1792(R12),F6
-	fcmgt_2d(7,1,6)
-	bsl_16b(7,1,6)
-	fcmgt_2d(8,0,6)
-	bit_16b(6,0,8)
-	FMOVQ 1808(R12),F8
-	fcmgt_2d(9,8,7)
-	bif_16b(7,8,9)
-	fcmgt_2d(9,8,6)
-	bit_16b(8,6,9)
-	bit_16b(7,1,3)
-	bit_16b(8,0,4)
-	VMOV V7.B16,V6.B16
-	VMOV V8.B16,V7.B16
-	B usual16
+MOVZ $1,R1
+FMOVQ 1792(R12),F6
+fcmgt_2d(7,1,6)
+bsl_16b(7,1,6)
+fcmgt_2d(8,0,6)
+bit_16b(6,0,8)
+FMOVQ 1808(R12),F8
+fcmgt_2d(9,8,7)
+bif_16b(7,8,9)
+fcmgt_2d(9,8,6)
+bit_16b(8,6,9)
+bit_16b(7,1,3)
+bit_16b(8,0,4)
+VMOV V7.B16,V6.B16
+VMOV V8.B16,V7.B16
+B usual16
+
 rare17:
-	MOVZ $1,R1
-	fcmeq_2d(1,1,1)
-	fcmeq_2d(0,0,0)
-	FMOVQ 1824(R12),F5
-	fcmgt_2d(9,5,11)
-	fcmgt_2d(5,5,8)
-	FMOVQ 1584(R12),F10
-	bit_16b(17,10,9)
-	bit_16b(19,10,5)
-	frintm_2d(5,11)
-	FMOVQ 1840(R12),F9
-	fcmgt_2d(10,5,9)
-	bsl_16b(10,5,9)
-	FMOVQ 1856(R12),F11
-	fcmgt_2d(12,11,10)
-	bif_16b(10,11,12)
-	fsub_2d(5,5,10)
-	fcmgt_2d(12,5,9)
-	bsl_16b(12,5,9)
-	fcmgt_2d(13,11,12)
-	bif_16b(12,11,13)
-	fsub_2d(5,5,12)
-	fcmgt_2d(13,5,9)
-	bif_16b(5,9,13)
-	fcmgt_2d(13,11,5)
-	bif_16b(5,11,13)
-	FMOVQ 1872(R12),F13
-	fadd_2d(5,5,13)
-	shl_2d(5,5,52)
-	fmul_2d(5,17,5)
-	fadd_2d(12,12,13)
-	shl_2d(12,12,52)
-	fmul_2d(5,5,12)
-	fadd_2d(10,10,13)
-	shl_2d(10,10,52)
-	fmul_2d(5,5,10)
-	frintm_2d(8,8)
-	fcmgt_2d(10,8,9)
-	bsl_16b(10,8,9)
-	fcmgt_2d(12,11,10)
-	bif_16b(10,11,12)
-	fsub_2d(8,8,10)
-	fcmgt_2d(12,8,9)
-	bsl_16b(12,8,9)
-	fcmgt_2d(14,11,12)
-	bif_16b(12,11,14)
-	fsub_2d(8,8,12)
-	fcmgt_2d(14,8,9)
-	bit_16b(9,8,14)
-	fcmgt_2d(8,11,9)
-	bit_16b(11,9,8)
-	fadd_2d(8,11,13)
-	shl_2d(8,8,52)
-	fmul_2d(8,19,8)
-	fadd_2d(9,12,13)
-	shl_2d(9,9,52)
-	fmul_2d(8,8,9)
-	fadd_2d(9,10,13)
-	shl_2d(9,9,52)
-	fmul_2d(8,8,9)
-	FMOVQ 1568(R12),F9
-	bif_16b(5,9,1)
-	bif_16b(8,9,0)
-	bit_16b(5,6,3)
-	bit_16b(8,7,4)
-	VMOV V8.B16,V7.B16
-	VMOV V5.B16,V6.B16
-	B usual18
+MOVZ $1,R1
+fcmeq_2d(1,1,1)
+fcmeq_2d(0,0,0)
+FMOVQ 1824(R12),F5
+fcmgt_2d(9,5,11)
+fcmgt_2d(5,5,8)
+FMOVQ 1584(R12),F10
+bit_16b(17,10,9)
+bit_16b(19,10,5)
+frintm_2d(5,11)
+FMOVQ 1840(R12),F9
+fcmgt_2d(10,5,9)
+bsl_16b(10,5,9)
+FMOVQ 1856(R12),F11
+fcmgt_2d(12,11,10)
+bif_16b(10,11,12)
+fsub_2d(5,5,10)
+fcmgt_2d(12,5,9)
+bsl_16b(12,5,9)
+fcmgt_2d(13,11,12)
+bif_16b(12,11,13)
+fsub_2d(5,5,12)
+fcmgt_2d(13,5,9)
+bif_16b(5,9,13)
+fcmgt_2d(13,11,5)
+bif_16b(5,11,13)
+FMOVQ 1872(R12),F13
+fadd_2d(5,5,13)
+shl_2d(5,5,52)
+fmul_2d(5,17,5)
+fadd_2d(12,12,13)
+shl_2d(12,12,52)
+fmul_2d(5,5,12)
+fadd_2d(10,10,13)
+shl_2d(10,10,52)
+fmul_2d(5,5,10)
+frintm_2d(8,8)
+fcmgt_2d(10,8,9)
+bsl_16b(10,8,9)
+fcmgt_2d(12,11,10)
+bif_16b(10,11,12)
+fsub_2d(8,8,10)
+fcmgt_2d(12,8,9)
+bsl_16b(12,8,9)
+fcmgt_2d(14,11,12)
+bif_16b(12,11,14)
+fsub_2d(8,8,12)
+fcmgt_2d(14,8,9)
+bit_16b(9,8,14)
+fcmgt_2d(8,11,9)
+bit_16b(11,9,8)
+fadd_2d(8,11,13)
+shl_2d(8,8,52)
+fmul_2d(8,19,8)
+fadd_2d(9,12,13)
+shl_2d(9,9,52)
+fmul_2d(8,8,9)
+fadd_2d(9,10,13)
+shl_2d(9,9,52)
+fmul_2d(8,8,9)
+FMOVQ 1568(R12),F9
+bif_16b(5,9,1)
+bif_16b(8,9,0)
+bit_16b(5,6,3)
+bit_16b(8,7,4)
+VMOV V8.B16,V7.B16
+VMOV V5.B16,V6.B16
+B usual18
 
 #define SYMBOL devmath_StudentTail_0_<>
 PAIRS(0,0x10000000000000,0x7c0000000000)

@@ -1,11 +1,13 @@
 package main
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/num"
 )
 
 // A function is a definition, as the templates see it. The methods here give its signature.
@@ -101,4 +103,20 @@ func (f function) ModeArg(in *defs.Instance) string {
 		return ", num." + in.Mode.String()
 	}
 	return ""
+}
+
+// PassesMode reports whether the suite reaches the instances of all modes by one call, of a public function.
+func (f function) PassesMode() bool { return f.IsPublic() && f.Rounded() }
+
+// Called returns an instance for each call in the suite.
+func (f function) Called() []*defs.Instance {
+	return filter(f.Instances(), func(in *defs.Instance) bool { return !f.PassesMode() || in.Mode == num.ToNearestEven })
+}
+
+// Key returns the Go expression for the name of such an instance, or of its like in a variable mode.
+func (f function) Key(in *defs.Instance) string {
+	if f.PassesMode() {
+		return fmt.Sprintf("%q+mode.String()", strings.TrimSuffix(in.Name, in.Mode.String()))
+	}
+	return fmt.Sprintf("%q", in.Name)
 }

@@ -9,6868 +9,1984 @@ import (
 )
 
 func init() {
-	entries["ConvertF32F32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, float32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF32F32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, float32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF32F32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, float32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF32F32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, float32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF32F64ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, float64](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF32F64ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, float64](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF32F64ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, float64](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF32F64ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, float64](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF32F16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, num.Float16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF32F16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, num.Float16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF32F16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, num.Float16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF32F16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, num.Float16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF32BF16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, num.BFloat16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF32BF16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, num.BFloat16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF32BF16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, num.BFloat16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF32BF16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, num.BFloat16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF32I16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[int16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[int16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, int16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF32I16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[int16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[int16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, int16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF32I16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[int16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[int16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, int16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF32I16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[int16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[int16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, int16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF32U16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[uint16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[uint16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, uint16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF32U16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[uint16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[uint16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, uint16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF32U16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[uint16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[uint16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, uint16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF32U16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[uint16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[uint16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, uint16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF32I32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[int32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[int32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, int32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF32I32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[int32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[int32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, int32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF32I32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[int32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[int32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, int32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF32I32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[int32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[int32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, int32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF32U32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[uint32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[uint32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, uint32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF32U32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[uint32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[uint32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, uint32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF32U32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[uint32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[uint32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, uint32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF32U32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[uint32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[uint32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, uint32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF32I64ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[int64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[int64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, int64](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF32I64ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[int64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[int64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, int64](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF32I64ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[int64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[int64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, int64](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF32I64ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[int64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[int64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, int64](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF32U64ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[uint64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[uint64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, uint64](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF32U64ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[uint64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[uint64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, uint64](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF32U64ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[uint64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[uint64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, uint64](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF32U64ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[uint64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[uint64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, uint64](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF32I8ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[int8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[int8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, int8](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF32I8ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[int8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[int8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, int8](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF32I8ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[int8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[int8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, int8](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF32I8ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[int8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[int8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, int8](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF32U8ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[uint8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[uint8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, uint8](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF32U8ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[uint8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[uint8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, uint8](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF32U8ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[uint8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[uint8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, uint8](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF32U8ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[uint8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[uint8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, uint8](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF32E4M3ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, num.Float8E4M3](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF32E4M3ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, num.Float8E4M3](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF32E4M3ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, num.Float8E4M3](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF32E4M3ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, num.Float8E4M3](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF32E5M2ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, num.Float8E5M2](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF32E5M2ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, num.Float8E5M2](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF32E5M2ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, num.Float8E5M2](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF32E5M2ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float32, num.Float8E5M2](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF64F32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, float32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF64F32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, float32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF64F32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, float32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF64F32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, float32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF64F64ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, float64](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF64F64ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, float64](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF64F64ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, float64](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF64F64ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, float64](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF64F16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, num.Float16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF64F16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, num.Float16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF64F16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, num.Float16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF64F16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, num.Float16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF64BF16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, num.BFloat16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF64BF16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, num.BFloat16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF64BF16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, num.BFloat16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF64BF16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, num.BFloat16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF64I16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[int16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[int16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, int16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF64I16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[int16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[int16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, int16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF64I16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[int16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[int16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, int16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF64I16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[int16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[int16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, int16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF64U16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[uint16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[uint16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, uint16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF64U16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[uint16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[uint16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, uint16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF64U16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[uint16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[uint16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, uint16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF64U16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[uint16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[uint16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, uint16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF64I32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[int32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[int32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, int32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF64I32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[int32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[int32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, int32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF64I32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[int32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[int32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, int32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF64I32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[int32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[int32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, int32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF64U32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[uint32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[uint32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, uint32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF64U32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[uint32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[uint32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, uint32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF64U32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[uint32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[uint32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, uint32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF64U32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[uint32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[uint32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, uint32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF64I64ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[int64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[int64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, int64](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF64I64ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[int64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[int64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, int64](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF64I64ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[int64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[int64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, int64](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF64I64ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[int64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[int64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, int64](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF64U64ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[uint64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[uint64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, uint64](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF64U64ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[uint64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[uint64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, uint64](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF64U64ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[uint64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[uint64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, uint64](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF64U64ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[uint64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[uint64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, uint64](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF64I8ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[int8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[int8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, int8](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF64I8ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[int8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[int8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, int8](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF64I8ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[int8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[int8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, int8](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF64I8ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[int8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[int8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, int8](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF64U8ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[uint8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[uint8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, uint8](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF64U8ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[uint8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[uint8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, uint8](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF64U8ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[uint8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[uint8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, uint8](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF64U8ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[uint8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[uint8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, uint8](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF64E4M3ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, num.Float8E4M3](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF64E4M3ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, num.Float8E4M3](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF64E4M3ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, num.Float8E4M3](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF64E4M3ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, num.Float8E4M3](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF64E5M2ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, num.Float8E5M2](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF64E5M2ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, num.Float8E5M2](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF64E5M2ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, num.Float8E5M2](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF64E5M2ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[float64, num.Float8E5M2](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF16F32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, float32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF16F32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, float32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF16F32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, float32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF16F32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, float32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF16F64ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, float64](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF16F64ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, float64](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF16F64ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, float64](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF16F64ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, float64](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF16F16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, num.Float16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF16F16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, num.Float16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF16F16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, num.Float16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF16F16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, num.Float16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF16BF16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, num.BFloat16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF16BF16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, num.BFloat16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF16BF16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, num.BFloat16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF16BF16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, num.BFloat16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF16I16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[int16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[int16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, int16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF16I16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[int16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[int16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, int16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF16I16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[int16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[int16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, int16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF16I16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[int16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[int16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, int16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF16U16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[uint16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[uint16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, uint16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF16U16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[uint16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[uint16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, uint16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF16U16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[uint16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[uint16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, uint16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF16U16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[uint16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[uint16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, uint16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF16I32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[int32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[int32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, int32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF16I32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[int32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[int32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, int32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF16I32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[int32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[int32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, int32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF16I32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[int32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[int32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, int32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF16U32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[uint32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[uint32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, uint32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF16U32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[uint32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[uint32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, uint32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF16U32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[uint32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[uint32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, uint32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF16U32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[uint32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[uint32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, uint32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF16I64ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[int64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[int64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, int64](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF16I64ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[int64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[int64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, int64](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF16I64ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[int64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[int64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, int64](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF16I64ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[int64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[int64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, int64](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF16U64ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[uint64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[uint64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, uint64](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF16U64ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[uint64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[uint64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, uint64](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF16U64ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[uint64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[uint64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, uint64](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF16U64ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[uint64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[uint64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, uint64](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF16I8ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[int8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[int8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, int8](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF16I8ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[int8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[int8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, int8](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF16I8ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[int8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[int8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, int8](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF16I8ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[int8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[int8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, int8](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF16U8ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[uint8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[uint8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, uint8](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF16U8ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[uint8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[uint8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, uint8](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF16U8ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[uint8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[uint8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, uint8](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF16U8ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[uint8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[uint8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, uint8](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF16E4M3ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, num.Float8E4M3](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF16E4M3ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, num.Float8E4M3](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF16E4M3ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, num.Float8E4M3](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF16E4M3ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, num.Float8E4M3](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertF16E5M2ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, num.Float8E5M2](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertF16E5M2ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, num.Float8E5M2](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertF16E5M2ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, num.Float8E5M2](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertF16E5M2ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float16, num.Float8E5M2](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertBF16F32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, float32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertBF16F32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, float32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertBF16F32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, float32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertBF16F32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, float32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertBF16F64ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, float64](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertBF16F64ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, float64](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertBF16F64ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, float64](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertBF16F64ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, float64](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertBF16F16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, num.Float16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertBF16F16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, num.Float16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertBF16F16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, num.Float16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertBF16F16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, num.Float16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertBF16BF16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, num.BFloat16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertBF16BF16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, num.BFloat16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertBF16BF16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, num.BFloat16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertBF16BF16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, num.BFloat16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertBF16I16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[int16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[int16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, int16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertBF16I16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[int16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[int16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, int16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertBF16I16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[int16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[int16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, int16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertBF16I16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[int16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[int16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, int16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertBF16U16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[uint16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[uint16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, uint16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertBF16U16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[uint16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[uint16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, uint16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertBF16U16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[uint16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[uint16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, uint16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertBF16U16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[uint16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[uint16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, uint16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertBF16I32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[int32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[int32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, int32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertBF16I32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[int32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[int32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, int32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertBF16I32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[int32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[int32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, int32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertBF16I32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[int32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[int32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, int32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertBF16U32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[uint32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[uint32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, uint32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertBF16U32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[uint32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[uint32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, uint32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertBF16U32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[uint32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[uint32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, uint32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertBF16U32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[uint32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[uint32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, uint32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertBF16I64ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[int64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[int64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, int64](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertBF16I64ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[int64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[int64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, int64](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertBF16I64ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[int64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[int64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, int64](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertBF16I64ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[int64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[int64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, int64](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertBF16U64ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[uint64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[uint64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, uint64](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertBF16U64ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[uint64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[uint64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, uint64](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertBF16U64ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[uint64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[uint64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, uint64](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertBF16U64ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[uint64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[uint64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, uint64](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertBF16I8ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[int8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[int8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, int8](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertBF16I8ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[int8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[int8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, int8](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertBF16I8ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[int8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[int8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, int8](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertBF16I8ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[int8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[int8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, int8](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertBF16U8ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[uint8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[uint8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, uint8](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertBF16U8ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[uint8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[uint8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, uint8](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertBF16U8ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[uint8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[uint8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, uint8](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertBF16U8ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[uint8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[uint8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, uint8](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertBF16E4M3ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, num.Float8E4M3](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertBF16E4M3ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, num.Float8E4M3](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertBF16E4M3ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, num.Float8E4M3](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertBF16E4M3ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, num.Float8E4M3](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertBF16E5M2ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, num.Float8E5M2](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertBF16E5M2ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, num.Float8E5M2](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertBF16E5M2ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, num.Float8E5M2](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertBF16E5M2ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.BFloat16, num.Float8E5M2](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertI16F32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int16](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int16](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int16, float32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertI16F32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int16](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int16](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int16, float32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertI16F32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int16](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int16](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int16, float32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertI16F32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int16](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int16](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int16, float32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertI16F64ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int16](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int16](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int16, float64](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertI16F64ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int16](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int16](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int16, float64](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertI16F64ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int16](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int16](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int16, float64](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertI16F64ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int16](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int16](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int16, float64](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertI16F16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int16](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int16, num.Float16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertI16F16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int16](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int16, num.Float16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertI16F16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int16](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int16, num.Float16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertI16F16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int16](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int16, num.Float16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertI16BF16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int16](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int16, num.BFloat16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertI16BF16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int16](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int16, num.BFloat16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertI16BF16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int16](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int16, num.BFloat16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertI16BF16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int16](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int16, num.BFloat16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertI16E4M3ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int16](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int16](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int16, num.Float8E4M3](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertI16E4M3ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int16](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int16](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int16, num.Float8E4M3](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertI16E4M3ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int16](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int16](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int16, num.Float8E4M3](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertI16E4M3ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int16](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int16](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int16, num.Float8E4M3](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertI16E5M2ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int16](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int16](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int16, num.Float8E5M2](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertI16E5M2ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int16](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int16](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int16, num.Float8E5M2](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertI16E5M2ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int16](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int16](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int16, num.Float8E5M2](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertI16E5M2ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int16](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int16](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int16, num.Float8E5M2](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertU16F32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint16](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint16](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint16, float32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertU16F32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint16](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint16](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint16, float32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertU16F32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint16](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint16](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint16, float32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertU16F32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint16](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint16](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint16, float32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertU16F64ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint16](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint16](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint16, float64](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertU16F64ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint16](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint16](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint16, float64](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertU16F64ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint16](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint16](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint16, float64](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertU16F64ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint16](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint16](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint16, float64](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertU16F16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint16](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint16, num.Float16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertU16F16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint16](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint16, num.Float16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertU16F16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint16](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint16, num.Float16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertU16F16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint16](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint16, num.Float16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertU16BF16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint16](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint16, num.BFloat16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertU16BF16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint16](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint16, num.BFloat16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertU16BF16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint16](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint16, num.BFloat16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertU16BF16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint16](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint16, num.BFloat16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertU16E4M3ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint16](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint16](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint16, num.Float8E4M3](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertU16E4M3ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint16](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint16](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint16, num.Float8E4M3](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertU16E4M3ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint16](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint16](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint16, num.Float8E4M3](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertU16E4M3ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint16](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint16](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint16, num.Float8E4M3](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertU16E5M2ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint16](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint16](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint16, num.Float8E5M2](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertU16E5M2ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint16](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint16](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint16, num.Float8E5M2](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertU16E5M2ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint16](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint16](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint16, num.Float8E5M2](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertU16E5M2ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint16](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint16](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint16, num.Float8E5M2](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertI32F32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int32, float32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertI32F32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int32, float32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertI32F32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int32, float32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertI32F32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int32, float32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertI32F64ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int32](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int32](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int32, float64](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertI32F64ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int32](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int32](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int32, float64](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertI32F64ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int32](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int32](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int32, float64](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertI32F64ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int32](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int32](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int32, float64](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertI32F16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int32](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int32](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int32, num.Float16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertI32F16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int32](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int32](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int32, num.Float16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertI32F16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int32](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int32](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int32, num.Float16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertI32F16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int32](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int32](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int32, num.Float16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertI32BF16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int32](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int32](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int32, num.BFloat16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertI32BF16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int32](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int32](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int32, num.BFloat16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertI32BF16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int32](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int32](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int32, num.BFloat16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertI32BF16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int32](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int32](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int32, num.BFloat16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertI32E4M3ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int32](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int32](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int32, num.Float8E4M3](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertI32E4M3ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int32](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int32](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int32, num.Float8E4M3](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertI32E4M3ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int32](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int32](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int32, num.Float8E4M3](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertI32E4M3ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int32](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int32](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int32, num.Float8E4M3](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertI32E5M2ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int32](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int32](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int32, num.Float8E5M2](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertI32E5M2ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int32](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int32](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int32, num.Float8E5M2](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertI32E5M2ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int32](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int32](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int32, num.Float8E5M2](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertI32E5M2ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int32](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int32](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int32, num.Float8E5M2](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertU32F32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint32, float32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertU32F32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint32, float32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertU32F32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint32, float32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertU32F32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint32, float32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertU32F64ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint32](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint32](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint32, float64](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertU32F64ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint32](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint32](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint32, float64](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertU32F64ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint32](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint32](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint32, float64](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertU32F64ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint32](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint32](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint32, float64](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertU32F16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint32](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint32](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint32, num.Float16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertU32F16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint32](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint32](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint32, num.Float16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertU32F16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint32](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint32](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint32, num.Float16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertU32F16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint32](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint32](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint32, num.Float16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertU32BF16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint32](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint32](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint32, num.BFloat16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertU32BF16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint32](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint32](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint32, num.BFloat16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertU32BF16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint32](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint32](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint32, num.BFloat16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertU32BF16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint32](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint32](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint32, num.BFloat16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertU32E4M3ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint32](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint32](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint32, num.Float8E4M3](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertU32E4M3ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint32](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint32](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint32, num.Float8E4M3](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertU32E4M3ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint32](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint32](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint32, num.Float8E4M3](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertU32E4M3ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint32](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint32](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint32, num.Float8E4M3](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertU32E5M2ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint32](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint32](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint32, num.Float8E5M2](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertU32E5M2ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint32](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint32](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint32, num.Float8E5M2](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertU32E5M2ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint32](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint32](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint32, num.Float8E5M2](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertU32E5M2ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint32](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint32](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint32, num.Float8E5M2](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertI64F32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int64](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int64](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int64, float32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertI64F32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int64](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int64](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int64, float32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertI64F32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int64](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int64](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int64, float32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertI64F32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int64](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int64](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int64, float32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertI64F64ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int64](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int64](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int64, float64](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertI64F64ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int64](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int64](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int64, float64](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertI64F64ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int64](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int64](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int64, float64](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertI64F64ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int64](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int64](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int64, float64](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertI64F16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int64](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int64](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int64, num.Float16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertI64F16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int64](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int64](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int64, num.Float16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertI64F16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int64](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int64](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int64, num.Float16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertI64F16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int64](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int64](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int64, num.Float16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertI64BF16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int64](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int64](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int64, num.BFloat16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertI64BF16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int64](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int64](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int64, num.BFloat16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertI64BF16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int64](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int64](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int64, num.BFloat16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertI64BF16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int64](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int64](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int64, num.BFloat16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertI64E4M3ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int64](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int64](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int64, num.Float8E4M3](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertI64E4M3ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int64](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int64](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int64, num.Float8E4M3](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertI64E4M3ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int64](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int64](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int64, num.Float8E4M3](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertI64E4M3ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int64](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int64](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int64, num.Float8E4M3](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertI64E5M2ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int64](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int64](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int64, num.Float8E5M2](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertI64E5M2ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int64](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int64](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int64, num.Float8E5M2](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertI64E5M2ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int64](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int64](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int64, num.Float8E5M2](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertI64E5M2ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int64](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int64](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int64, num.Float8E5M2](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertU64F32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint64](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint64](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint64, float32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertU64F32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint64](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint64](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint64, float32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertU64F32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint64](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint64](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint64, float32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertU64F32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint64](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint64](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint64, float32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertU64F64ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint64](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint64](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint64, float64](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertU64F64ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint64](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint64](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint64, float64](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertU64F64ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint64](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint64](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint64, float64](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertU64F64ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint64](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint64](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint64, float64](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertU64F16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint64](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint64](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint64, num.Float16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertU64F16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint64](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint64](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint64, num.Float16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertU64F16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint64](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint64](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint64, num.Float16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertU64F16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint64](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint64](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint64, num.Float16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertU64BF16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint64](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint64](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint64, num.BFloat16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertU64BF16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint64](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint64](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint64, num.BFloat16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertU64BF16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint64](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint64](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint64, num.BFloat16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertU64BF16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint64](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint64](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint64, num.BFloat16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertU64E4M3ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint64](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint64](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint64, num.Float8E4M3](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertU64E4M3ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint64](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint64](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint64, num.Float8E4M3](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertU64E4M3ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint64](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint64](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint64, num.Float8E4M3](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertU64E4M3ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint64](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint64](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint64, num.Float8E4M3](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertU64E5M2ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint64](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint64](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint64, num.Float8E5M2](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertU64E5M2ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint64](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint64](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint64, num.Float8E5M2](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertU64E5M2ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint64](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint64](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint64, num.Float8E5M2](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertU64E5M2ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint64](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint64](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint64, num.Float8E5M2](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertI8F32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int8](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int8](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int8, float32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertI8F32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int8](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int8](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int8, float32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertI8F32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int8](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int8](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int8, float32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertI8F32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int8](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int8](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int8, float32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertI8F64ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int8](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int8](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int8, float64](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertI8F64ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int8](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int8](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int8, float64](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertI8F64ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int8](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int8](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int8, float64](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertI8F64ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int8](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int8](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int8, float64](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertI8F16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int8](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int8](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int8, num.Float16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertI8F16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int8](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int8](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int8, num.Float16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertI8F16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int8](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int8](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int8, num.Float16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertI8F16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int8](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int8](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int8, num.Float16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertI8BF16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int8](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int8](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int8, num.BFloat16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertI8BF16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int8](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int8](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int8, num.BFloat16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertI8BF16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int8](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int8](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int8, num.BFloat16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertI8BF16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int8](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int8](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int8, num.BFloat16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertI8E4M3ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int8](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int8](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int8, num.Float8E4M3](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertI8E4M3ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int8](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int8](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int8, num.Float8E4M3](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertI8E4M3ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int8](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int8](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int8, num.Float8E4M3](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertI8E4M3ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int8](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int8](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int8, num.Float8E4M3](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertI8E5M2ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int8](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int8](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int8, num.Float8E5M2](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertI8E5M2ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int8](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int8](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int8, num.Float8E5M2](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertI8E5M2ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int8](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int8](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int8, num.Float8E5M2](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertI8E5M2ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[int8](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[int8](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[int8, num.Float8E5M2](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertU8F32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint8](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint8](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint8, float32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertU8F32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint8](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint8](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint8, float32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertU8F32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint8](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint8](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint8, float32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertU8F32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint8](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint8](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint8, float32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertU8F64ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint8](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint8](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint8, float64](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertU8F64ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint8](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint8](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint8, float64](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertU8F64ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint8](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint8](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint8, float64](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertU8F64ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint8](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint8](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint8, float64](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertU8F16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint8](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint8](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint8, num.Float16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertU8F16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint8](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint8](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint8, num.Float16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertU8F16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint8](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint8](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint8, num.Float16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertU8F16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint8](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint8](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint8, num.Float16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertU8BF16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint8](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint8](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint8, num.BFloat16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertU8BF16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint8](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint8](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint8, num.BFloat16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertU8BF16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint8](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint8](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint8, num.BFloat16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertU8BF16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint8](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint8](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint8, num.BFloat16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertU8E4M3ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint8](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint8](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint8, num.Float8E4M3](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertU8E4M3ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint8](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint8](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint8, num.Float8E4M3](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertU8E4M3ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint8](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint8](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint8, num.Float8E4M3](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertU8E4M3ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint8](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint8](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint8, num.Float8E4M3](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertU8E5M2ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint8](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint8](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint8, num.Float8E5M2](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertU8E5M2ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint8](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint8](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint8, num.Float8E5M2](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertU8E5M2ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint8](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint8](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint8, num.Float8E5M2](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertU8E5M2ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[uint8](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[uint8](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[uint8, num.Float8E5M2](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertE4M3F32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, float32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertE4M3F32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, float32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertE4M3F32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, float32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertE4M3F32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, float32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertE4M3F64ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, float64](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertE4M3F64ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, float64](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertE4M3F64ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, float64](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertE4M3F64ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, float64](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertE4M3F16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, num.Float16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertE4M3F16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, num.Float16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertE4M3F16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, num.Float16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertE4M3F16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, num.Float16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertE4M3BF16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, num.BFloat16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertE4M3BF16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, num.BFloat16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertE4M3BF16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, num.BFloat16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertE4M3BF16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, num.BFloat16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertE4M3I16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[int16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[int16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, int16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertE4M3I16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[int16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[int16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, int16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertE4M3I16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[int16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[int16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, int16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertE4M3I16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[int16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[int16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, int16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertE4M3U16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[uint16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[uint16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, uint16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertE4M3U16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[uint16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[uint16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, uint16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertE4M3U16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[uint16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[uint16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, uint16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertE4M3U16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[uint16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[uint16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, uint16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertE4M3I32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[int32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[int32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, int32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertE4M3I32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[int32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[int32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, int32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertE4M3I32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[int32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[int32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, int32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertE4M3I32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[int32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[int32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, int32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertE4M3U32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[uint32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[uint32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, uint32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertE4M3U32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[uint32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[uint32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, uint32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertE4M3U32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[uint32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[uint32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, uint32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertE4M3U32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[uint32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[uint32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, uint32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertE4M3I64ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[int64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[int64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, int64](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertE4M3I64ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[int64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[int64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, int64](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertE4M3I64ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[int64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[int64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, int64](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertE4M3I64ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[int64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[int64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, int64](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertE4M3U64ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[uint64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[uint64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, uint64](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertE4M3U64ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[uint64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[uint64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, uint64](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertE4M3U64ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[uint64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[uint64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, uint64](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertE4M3U64ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[uint64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[uint64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, uint64](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertE4M3I8ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[int8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[int8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, int8](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertE4M3I8ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[int8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[int8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, int8](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertE4M3I8ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[int8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[int8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, int8](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertE4M3I8ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[int8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[int8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, int8](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertE4M3U8ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[uint8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[uint8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, uint8](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertE4M3U8ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[uint8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[uint8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, uint8](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertE4M3U8ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[uint8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[uint8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, uint8](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertE4M3U8ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[uint8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[uint8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, uint8](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertE4M3E4M3ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, num.Float8E4M3](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertE4M3E4M3ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, num.Float8E4M3](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertE4M3E4M3ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, num.Float8E4M3](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertE4M3E4M3ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, num.Float8E4M3](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertE4M3E5M2ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, num.Float8E5M2](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertE4M3E5M2ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, num.Float8E5M2](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertE4M3E5M2ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, num.Float8E5M2](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertE4M3E5M2ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E4M3](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E4M3](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E4M3, num.Float8E5M2](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertE5M2F32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, float32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertE5M2F32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, float32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertE5M2F32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, float32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertE5M2F32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, float32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertE5M2F64ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, float64](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertE5M2F64ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, float64](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertE5M2F64ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, float64](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertE5M2F64ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, float64](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertE5M2F16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, num.Float16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertE5M2F16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, num.Float16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertE5M2F16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, num.Float16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertE5M2F16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, num.Float16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertE5M2BF16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, num.BFloat16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertE5M2BF16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, num.BFloat16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertE5M2BF16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, num.BFloat16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertE5M2BF16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, num.BFloat16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertE5M2I16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[int16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[int16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, int16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertE5M2I16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[int16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[int16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, int16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertE5M2I16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[int16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[int16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, int16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertE5M2I16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[int16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[int16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, int16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertE5M2U16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[uint16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[uint16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, uint16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertE5M2U16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[uint16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[uint16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, uint16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertE5M2U16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[uint16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[uint16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, uint16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertE5M2U16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[uint16](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[uint16](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, uint16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertE5M2I32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[int32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[int32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, int32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertE5M2I32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[int32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[int32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, int32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertE5M2I32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[int32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[int32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, int32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertE5M2I32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[int32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[int32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, int32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertE5M2U32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[uint32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[uint32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, uint32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertE5M2U32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[uint32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[uint32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, uint32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertE5M2U32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[uint32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[uint32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, uint32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertE5M2U32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[uint32](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[uint32](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, uint32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertE5M2I64ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[int64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[int64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, int64](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertE5M2I64ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[int64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[int64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, int64](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertE5M2I64ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[int64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[int64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, int64](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertE5M2I64ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[int64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[int64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, int64](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertE5M2U64ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[uint64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[uint64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, uint64](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertE5M2U64ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[uint64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[uint64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, uint64](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertE5M2U64ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[uint64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[uint64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, uint64](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertE5M2U64ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[uint64](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[uint64](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, uint64](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertE5M2I8ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[int8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[int8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, int8](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertE5M2I8ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[int8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[int8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, int8](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertE5M2I8ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[int8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[int8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, int8](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertE5M2I8ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[int8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[int8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, int8](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertE5M2U8ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[uint8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[uint8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, uint8](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertE5M2U8ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[uint8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[uint8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, uint8](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertE5M2U8ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[uint8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[uint8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, uint8](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertE5M2U8ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[uint8](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[uint8](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, uint8](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertE5M2E4M3ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, num.Float8E4M3](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertE5M2E4M3ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, num.Float8E4M3](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertE5M2E4M3ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, num.Float8E4M3](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertE5M2E4M3ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[num.Float8E4M3](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, num.Float8E4M3](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ConvertE5M2E5M2ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, num.Float8E5M2](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ConvertE5M2E5M2ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, num.Float8E5M2](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ConvertE5M2E5M2ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, num.Float8E5M2](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ConvertE5M2E5M2ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float8E5M2](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
-				vecmath.Convert(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float8E5M2](a[0]), View[num.Float8E5M2](a[1])
-			for i := range dst {
-				dst[i] = generic.Convert[num.Float8E5M2, num.Float8E5M2](x[i], num.ToPositiveInf)
-			}
-		},
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF32F32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float32](a[0]), View[float32](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[float32, float32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF32F64"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float32](a[0]), View[float64](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float32](a[0]), View[float64](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[float32, float64](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF32F16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float32](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float32](a[0]), View[num.Float16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[float32, num.Float16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF32BF16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float32](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float32](a[0]), View[num.BFloat16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[float32, num.BFloat16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF32I16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float32](a[0]), View[int16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float32](a[0]), View[int16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[float32, int16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF32U16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float32](a[0]), View[uint16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float32](a[0]), View[uint16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[float32, uint16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF32I32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float32](a[0]), View[int32](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float32](a[0]), View[int32](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[float32, int32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF32U32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float32](a[0]), View[uint32](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float32](a[0]), View[uint32](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[float32, uint32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF32I64"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float32](a[0]), View[int64](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float32](a[0]), View[int64](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[float32, int64](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF32U64"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float32](a[0]), View[uint64](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float32](a[0]), View[uint64](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[float32, uint64](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF32I8"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float32](a[0]), View[int8](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float32](a[0]), View[int8](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[float32, int8](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF32U8"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float32](a[0]), View[uint8](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float32](a[0]), View[uint8](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[float32, uint8](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF32E4M3"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float32](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float32](a[0]), View[num.Float8E4M3](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[float32, num.Float8E4M3](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF32E5M2"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float32](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float32](a[0]), View[num.Float8E5M2](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[float32, num.Float8E5M2](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF64F32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float64](a[0]), View[float32](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float64](a[0]), View[float32](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[float64, float32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF64F64"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float64](a[0]), View[float64](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[float64, float64](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF64F16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float64](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float64](a[0]), View[num.Float16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[float64, num.Float16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF64BF16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float64](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float64](a[0]), View[num.BFloat16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[float64, num.BFloat16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF64I16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float64](a[0]), View[int16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float64](a[0]), View[int16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[float64, int16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF64U16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float64](a[0]), View[uint16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float64](a[0]), View[uint16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[float64, uint16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF64I32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float64](a[0]), View[int32](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float64](a[0]), View[int32](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[float64, int32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF64U32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float64](a[0]), View[uint32](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float64](a[0]), View[uint32](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[float64, uint32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF64I64"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float64](a[0]), View[int64](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float64](a[0]), View[int64](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[float64, int64](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF64U64"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float64](a[0]), View[uint64](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float64](a[0]), View[uint64](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[float64, uint64](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF64I8"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float64](a[0]), View[int8](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float64](a[0]), View[int8](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[float64, int8](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF64U8"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float64](a[0]), View[uint8](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float64](a[0]), View[uint8](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[float64, uint8](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF64E4M3"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float64](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float64](a[0]), View[num.Float8E4M3](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[float64, num.Float8E4M3](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF64E5M2"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float64](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float64](a[0]), View[num.Float8E5M2](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[float64, num.Float8E5M2](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF16F32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float16](a[0]), View[float32](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float16](a[0]), View[float32](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float16, float32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF16F64"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float16](a[0]), View[float64](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float16](a[0]), View[float64](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float16, float64](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF16F16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float16, num.Float16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF16BF16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float16](a[0]), View[num.BFloat16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float16, num.BFloat16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF16I16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float16](a[0]), View[int16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float16](a[0]), View[int16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float16, int16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF16U16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float16](a[0]), View[uint16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float16](a[0]), View[uint16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float16, uint16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF16I32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float16](a[0]), View[int32](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float16](a[0]), View[int32](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float16, int32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF16U32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float16](a[0]), View[uint32](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float16](a[0]), View[uint32](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float16, uint32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF16I64"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float16](a[0]), View[int64](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float16](a[0]), View[int64](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float16, int64](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF16U64"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float16](a[0]), View[uint64](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float16](a[0]), View[uint64](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float16, uint64](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF16I8"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float16](a[0]), View[int8](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float16](a[0]), View[int8](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float16, int8](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF16U8"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float16](a[0]), View[uint8](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float16](a[0]), View[uint8](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float16, uint8](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF16E4M3"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float16](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float16](a[0]), View[num.Float8E4M3](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float16, num.Float8E4M3](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertF16E5M2"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float16](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float16](a[0]), View[num.Float8E5M2](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float16, num.Float8E5M2](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertBF16F32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.BFloat16](a[0]), View[float32](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.BFloat16](a[0]), View[float32](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.BFloat16, float32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertBF16F64"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.BFloat16](a[0]), View[float64](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.BFloat16](a[0]), View[float64](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.BFloat16, float64](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertBF16F16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.BFloat16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.BFloat16](a[0]), View[num.Float16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.BFloat16, num.Float16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertBF16BF16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.BFloat16, num.BFloat16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertBF16I16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.BFloat16](a[0]), View[int16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.BFloat16](a[0]), View[int16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.BFloat16, int16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertBF16U16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.BFloat16](a[0]), View[uint16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.BFloat16](a[0]), View[uint16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.BFloat16, uint16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertBF16I32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.BFloat16](a[0]), View[int32](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.BFloat16](a[0]), View[int32](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.BFloat16, int32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertBF16U32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.BFloat16](a[0]), View[uint32](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.BFloat16](a[0]), View[uint32](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.BFloat16, uint32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertBF16I64"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.BFloat16](a[0]), View[int64](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.BFloat16](a[0]), View[int64](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.BFloat16, int64](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertBF16U64"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.BFloat16](a[0]), View[uint64](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.BFloat16](a[0]), View[uint64](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.BFloat16, uint64](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertBF16I8"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.BFloat16](a[0]), View[int8](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.BFloat16](a[0]), View[int8](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.BFloat16, int8](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertBF16U8"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.BFloat16](a[0]), View[uint8](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.BFloat16](a[0]), View[uint8](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.BFloat16, uint8](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertBF16E4M3"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.BFloat16](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.BFloat16](a[0]), View[num.Float8E4M3](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.BFloat16, num.Float8E4M3](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertBF16E5M2"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.BFloat16](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.BFloat16](a[0]), View[num.Float8E5M2](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.BFloat16, num.Float8E5M2](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertI16F32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[int16](a[0]), View[float32](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[int16](a[0]), View[float32](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[int16, float32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertI16F64"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[int16](a[0]), View[float64](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[int16](a[0]), View[float64](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[int16, float64](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertI16F16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[int16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[int16](a[0]), View[num.Float16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[int16, num.Float16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertI16BF16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[int16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[int16](a[0]), View[num.BFloat16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[int16, num.BFloat16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertI16E4M3"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[int16](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[int16](a[0]), View[num.Float8E4M3](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[int16, num.Float8E4M3](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertI16E5M2"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[int16](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[int16](a[0]), View[num.Float8E5M2](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[int16, num.Float8E5M2](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertU16F32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[uint16](a[0]), View[float32](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[uint16](a[0]), View[float32](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[uint16, float32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertU16F64"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[uint16](a[0]), View[float64](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[uint16](a[0]), View[float64](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[uint16, float64](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertU16F16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[uint16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[uint16](a[0]), View[num.Float16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[uint16, num.Float16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertU16BF16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[uint16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[uint16](a[0]), View[num.BFloat16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[uint16, num.BFloat16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertU16E4M3"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[uint16](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[uint16](a[0]), View[num.Float8E4M3](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[uint16, num.Float8E4M3](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertU16E5M2"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[uint16](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[uint16](a[0]), View[num.Float8E5M2](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[uint16, num.Float8E5M2](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertI32F32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[int32](a[0]), View[float32](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[int32](a[0]), View[float32](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[int32, float32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertI32F64"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[int32](a[0]), View[float64](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[int32](a[0]), View[float64](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[int32, float64](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertI32F16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[int32](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[int32](a[0]), View[num.Float16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[int32, num.Float16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertI32BF16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[int32](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[int32](a[0]), View[num.BFloat16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[int32, num.BFloat16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertI32E4M3"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[int32](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[int32](a[0]), View[num.Float8E4M3](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[int32, num.Float8E4M3](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertI32E5M2"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[int32](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[int32](a[0]), View[num.Float8E5M2](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[int32, num.Float8E5M2](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertU32F32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[uint32](a[0]), View[float32](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[uint32](a[0]), View[float32](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[uint32, float32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertU32F64"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[uint32](a[0]), View[float64](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[uint32](a[0]), View[float64](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[uint32, float64](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertU32F16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[uint32](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[uint32](a[0]), View[num.Float16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[uint32, num.Float16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertU32BF16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[uint32](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[uint32](a[0]), View[num.BFloat16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[uint32, num.BFloat16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertU32E4M3"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[uint32](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[uint32](a[0]), View[num.Float8E4M3](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[uint32, num.Float8E4M3](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertU32E5M2"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[uint32](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[uint32](a[0]), View[num.Float8E5M2](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[uint32, num.Float8E5M2](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertI64F32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[int64](a[0]), View[float32](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[int64](a[0]), View[float32](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[int64, float32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertI64F64"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[int64](a[0]), View[float64](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[int64](a[0]), View[float64](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[int64, float64](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertI64F16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[int64](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[int64](a[0]), View[num.Float16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[int64, num.Float16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertI64BF16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[int64](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[int64](a[0]), View[num.BFloat16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[int64, num.BFloat16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertI64E4M3"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[int64](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[int64](a[0]), View[num.Float8E4M3](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[int64, num.Float8E4M3](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertI64E5M2"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[int64](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[int64](a[0]), View[num.Float8E5M2](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[int64, num.Float8E5M2](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertU64F32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[uint64](a[0]), View[float32](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[uint64](a[0]), View[float32](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[uint64, float32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertU64F64"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[uint64](a[0]), View[float64](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[uint64](a[0]), View[float64](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[uint64, float64](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertU64F16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[uint64](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[uint64](a[0]), View[num.Float16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[uint64, num.Float16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertU64BF16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[uint64](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[uint64](a[0]), View[num.BFloat16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[uint64, num.BFloat16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertU64E4M3"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[uint64](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[uint64](a[0]), View[num.Float8E4M3](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[uint64, num.Float8E4M3](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertU64E5M2"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[uint64](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[uint64](a[0]), View[num.Float8E5M2](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[uint64, num.Float8E5M2](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertI8F32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[int8](a[0]), View[float32](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[int8](a[0]), View[float32](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[int8, float32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertI8F64"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[int8](a[0]), View[float64](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[int8](a[0]), View[float64](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[int8, float64](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertI8F16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[int8](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[int8](a[0]), View[num.Float16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[int8, num.Float16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertI8BF16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[int8](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[int8](a[0]), View[num.BFloat16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[int8, num.BFloat16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertI8E4M3"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[int8](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[int8](a[0]), View[num.Float8E4M3](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[int8, num.Float8E4M3](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertI8E5M2"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[int8](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[int8](a[0]), View[num.Float8E5M2](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[int8, num.Float8E5M2](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertU8F32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[uint8](a[0]), View[float32](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[uint8](a[0]), View[float32](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[uint8, float32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertU8F64"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[uint8](a[0]), View[float64](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[uint8](a[0]), View[float64](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[uint8, float64](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertU8F16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[uint8](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[uint8](a[0]), View[num.Float16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[uint8, num.Float16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertU8BF16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[uint8](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[uint8](a[0]), View[num.BFloat16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[uint8, num.BFloat16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertU8E4M3"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[uint8](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[uint8](a[0]), View[num.Float8E4M3](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[uint8, num.Float8E4M3](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertU8E5M2"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[uint8](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[uint8](a[0]), View[num.Float8E5M2](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[uint8, num.Float8E5M2](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertE4M3F32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float8E4M3](a[0]), View[float32](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float8E4M3](a[0]), View[float32](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float8E4M3, float32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertE4M3F64"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float8E4M3](a[0]), View[float64](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float8E4M3](a[0]), View[float64](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float8E4M3, float64](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertE4M3F16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float8E4M3](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float8E4M3](a[0]), View[num.Float16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float8E4M3, num.Float16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertE4M3BF16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float8E4M3](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float8E4M3](a[0]), View[num.BFloat16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float8E4M3, num.BFloat16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertE4M3I16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float8E4M3](a[0]), View[int16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float8E4M3](a[0]), View[int16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float8E4M3, int16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertE4M3U16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float8E4M3](a[0]), View[uint16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float8E4M3](a[0]), View[uint16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float8E4M3, uint16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertE4M3I32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float8E4M3](a[0]), View[int32](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float8E4M3](a[0]), View[int32](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float8E4M3, int32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertE4M3U32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float8E4M3](a[0]), View[uint32](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float8E4M3](a[0]), View[uint32](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float8E4M3, uint32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertE4M3I64"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float8E4M3](a[0]), View[int64](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float8E4M3](a[0]), View[int64](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float8E4M3, int64](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertE4M3U64"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float8E4M3](a[0]), View[uint64](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float8E4M3](a[0]), View[uint64](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float8E4M3, uint64](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertE4M3I8"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float8E4M3](a[0]), View[int8](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float8E4M3](a[0]), View[int8](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float8E4M3, int8](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertE4M3U8"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float8E4M3](a[0]), View[uint8](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float8E4M3](a[0]), View[uint8](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float8E4M3, uint8](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertE4M3E4M3"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float8E4M3](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float8E4M3](a[0]), View[num.Float8E4M3](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float8E4M3, num.Float8E4M3](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertE4M3E5M2"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float8E4M3](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float8E4M3](a[0]), View[num.Float8E5M2](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float8E4M3, num.Float8E5M2](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertE5M2F32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float8E5M2](a[0]), View[float32](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float8E5M2](a[0]), View[float32](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float8E5M2, float32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertE5M2F64"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float8E5M2](a[0]), View[float64](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float8E5M2](a[0]), View[float64](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float8E5M2, float64](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertE5M2F16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float8E5M2](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float8E5M2](a[0]), View[num.Float16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float8E5M2, num.Float16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertE5M2BF16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float8E5M2](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float8E5M2](a[0]), View[num.BFloat16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float8E5M2, num.BFloat16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertE5M2I16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float8E5M2](a[0]), View[int16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float8E5M2](a[0]), View[int16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float8E5M2, int16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertE5M2U16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float8E5M2](a[0]), View[uint16](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float8E5M2](a[0]), View[uint16](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float8E5M2, uint16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertE5M2I32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float8E5M2](a[0]), View[int32](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float8E5M2](a[0]), View[int32](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float8E5M2, int32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertE5M2U32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float8E5M2](a[0]), View[uint32](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float8E5M2](a[0]), View[uint32](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float8E5M2, uint32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertE5M2I64"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float8E5M2](a[0]), View[int64](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float8E5M2](a[0]), View[int64](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float8E5M2, int64](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertE5M2U64"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float8E5M2](a[0]), View[uint64](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float8E5M2](a[0]), View[uint64](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float8E5M2, uint64](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertE5M2I8"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float8E5M2](a[0]), View[int8](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float8E5M2](a[0]), View[int8](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float8E5M2, int8](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertE5M2U8"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float8E5M2](a[0]), View[uint8](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float8E5M2](a[0]), View[uint8](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float8E5M2, uint8](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertE5M2E4M3"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float8E5M2](a[0]), View[num.Float8E4M3](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float8E5M2](a[0]), View[num.Float8E4M3](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float8E5M2, num.Float8E4M3](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ConvertE5M2E5M2"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float8E5M2](a[0]), View[num.Float8E5M2](a[1]); times > 0; times-- {
+					vecmath.Convert(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float8E5M2](a[0]), View[num.Float8E5M2](a[1])
+				for i := range dst {
+					dst[i] = generic.Convert[num.Float8E5M2, num.Float8E5M2](x[i], mode)
+				}
+			},
+		}
 	}
 }

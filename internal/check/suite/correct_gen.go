@@ -9,992 +9,289 @@ import (
 )
 
 func init() {
-	entries["AcosRoundedF32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.AcosRounded(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.AcosRounded[float32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["AcosRoundedF32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.AcosRounded(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.AcosRounded[float32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["AcosRoundedF32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.AcosRounded(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.AcosRounded[float32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["AcosRoundedF32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.AcosRounded(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.AcosRounded[float32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["AsinRoundedF32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.AsinRounded(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.AsinRounded[float32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["AsinRoundedF32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.AsinRounded(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.AsinRounded[float32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["AsinRoundedF32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.AsinRounded(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.AsinRounded[float32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["AsinRoundedF32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.AsinRounded(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.AsinRounded[float32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["AtanRoundedF32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.AtanRounded(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.AtanRounded[float32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["AtanRoundedF32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.AtanRounded(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.AtanRounded[float32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["AtanRoundedF32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.AtanRounded(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.AtanRounded[float32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["AtanRoundedF32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.AtanRounded(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.AtanRounded[float32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["CbrtRoundedF32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.CbrtRounded(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.CbrtRounded[float32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["CbrtRoundedF32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.CbrtRounded(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.CbrtRounded[float32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["CbrtRoundedF32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.CbrtRounded(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.CbrtRounded[float32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["CbrtRoundedF32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.CbrtRounded(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.CbrtRounded[float32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["CosRoundedF32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.CosRounded(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.CosRounded[float32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["CosRoundedF32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.CosRounded(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.CosRounded[float32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["CosRoundedF32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.CosRounded(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.CosRounded[float32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["CosRoundedF32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.CosRounded(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.CosRounded[float32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["CoshRoundedF32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.CoshRounded(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.CoshRounded[float32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["CoshRoundedF32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.CoshRounded(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.CoshRounded[float32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["CoshRoundedF32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.CoshRounded(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.CoshRounded[float32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["CoshRoundedF32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.CoshRounded(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.CoshRounded[float32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ErfRoundedF32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.ErfRounded(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.ErfRounded[float32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ErfRoundedF32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.ErfRounded(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.ErfRounded[float32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ErfRoundedF32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.ErfRounded(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.ErfRounded[float32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ErfRoundedF32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.ErfRounded(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.ErfRounded[float32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["Exp10RoundedF32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Exp10Rounded(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Exp10Rounded[float32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["Exp10RoundedF32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Exp10Rounded(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Exp10Rounded[float32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["Exp10RoundedF32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Exp10Rounded(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Exp10Rounded[float32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["Exp10RoundedF32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Exp10Rounded(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Exp10Rounded[float32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["Exp2RoundedF32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Exp2Rounded(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Exp2Rounded[float32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["Exp2RoundedF32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Exp2Rounded(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Exp2Rounded[float32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["Exp2RoundedF32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Exp2Rounded(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Exp2Rounded[float32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["Exp2RoundedF32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Exp2Rounded(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Exp2Rounded[float32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["ExpRoundedF32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.ExpRounded(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.ExpRounded[float32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["ExpRoundedF32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.ExpRounded(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.ExpRounded[float32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["ExpRoundedF32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.ExpRounded(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.ExpRounded[float32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["ExpRoundedF32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.ExpRounded(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.ExpRounded[float32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["Expm1RoundedF32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Expm1Rounded(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Expm1Rounded[float32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["Expm1RoundedF32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Expm1Rounded(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Expm1Rounded[float32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["Expm1RoundedF32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Expm1Rounded(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Expm1Rounded[float32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["Expm1RoundedF32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Expm1Rounded(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Expm1Rounded[float32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["Log10RoundedF32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Log10Rounded(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Log10Rounded[float32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["Log10RoundedF32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Log10Rounded(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Log10Rounded[float32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["Log10RoundedF32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Log10Rounded(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Log10Rounded[float32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["Log10RoundedF32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Log10Rounded(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Log10Rounded[float32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["Log1pRoundedF32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Log1pRounded(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Log1pRounded[float32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["Log1pRoundedF32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Log1pRounded(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Log1pRounded[float32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["Log1pRoundedF32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Log1pRounded(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Log1pRounded[float32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["Log1pRoundedF32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Log1pRounded(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Log1pRounded[float32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["Log2RoundedF32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Log2Rounded(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Log2Rounded[float32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["Log2RoundedF32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Log2Rounded(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Log2Rounded[float32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["Log2RoundedF32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Log2Rounded(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Log2Rounded[float32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["Log2RoundedF32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.Log2Rounded(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.Log2Rounded[float32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["LogRoundedF32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.LogRounded(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.LogRounded[float32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["LogRoundedF32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.LogRounded(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.LogRounded[float32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["LogRoundedF32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.LogRounded(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.LogRounded[float32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["LogRoundedF32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.LogRounded(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.LogRounded[float32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["SinRoundedF32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.SinRounded(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.SinRounded[float32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["SinRoundedF32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.SinRounded(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.SinRounded[float32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["SinRoundedF32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.SinRounded(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.SinRounded[float32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["SinRoundedF32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.SinRounded(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.SinRounded[float32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["SinhRoundedF32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.SinhRounded(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.SinhRounded[float32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["SinhRoundedF32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.SinhRounded(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.SinhRounded[float32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["SinhRoundedF32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.SinhRounded(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.SinhRounded[float32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["SinhRoundedF32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.SinhRounded(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.SinhRounded[float32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["TanRoundedF32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.TanRounded(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.TanRounded[float32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["TanRoundedF32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.TanRounded(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.TanRounded[float32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["TanRoundedF32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.TanRounded(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.TanRounded[float32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["TanRoundedF32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.TanRounded(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.TanRounded[float32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["TanhRoundedF32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.TanhRounded(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.TanhRounded[float32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["TanhRoundedF32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.TanhRounded(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.TanhRounded[float32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["TanhRoundedF32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.TanhRounded(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.TanhRounded[float32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["TanhRoundedF32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.TanhRounded(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.TanhRounded[float32](x[i], num.ToPositiveInf)
-			}
-		},
+	for mode := range num.ToPositiveInf + 1 {
+		entries["AcosRoundedF32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+					vecmath.AcosRounded(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float32](a[0]), View[float32](a[1])
+				for i := range dst {
+					dst[i] = generic.AcosRounded[float32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["AsinRoundedF32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+					vecmath.AsinRounded(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float32](a[0]), View[float32](a[1])
+				for i := range dst {
+					dst[i] = generic.AsinRounded[float32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["AtanRoundedF32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+					vecmath.AtanRounded(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float32](a[0]), View[float32](a[1])
+				for i := range dst {
+					dst[i] = generic.AtanRounded[float32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["CbrtRoundedF32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+					vecmath.CbrtRounded(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float32](a[0]), View[float32](a[1])
+				for i := range dst {
+					dst[i] = generic.CbrtRounded[float32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["CosRoundedF32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+					vecmath.CosRounded(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float32](a[0]), View[float32](a[1])
+				for i := range dst {
+					dst[i] = generic.CosRounded[float32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["CoshRoundedF32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+					vecmath.CoshRounded(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float32](a[0]), View[float32](a[1])
+				for i := range dst {
+					dst[i] = generic.CoshRounded[float32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ErfRoundedF32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+					vecmath.ErfRounded(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float32](a[0]), View[float32](a[1])
+				for i := range dst {
+					dst[i] = generic.ErfRounded[float32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["Exp10RoundedF32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+					vecmath.Exp10Rounded(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float32](a[0]), View[float32](a[1])
+				for i := range dst {
+					dst[i] = generic.Exp10Rounded[float32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["Exp2RoundedF32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+					vecmath.Exp2Rounded(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float32](a[0]), View[float32](a[1])
+				for i := range dst {
+					dst[i] = generic.Exp2Rounded[float32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["ExpRoundedF32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+					vecmath.ExpRounded(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float32](a[0]), View[float32](a[1])
+				for i := range dst {
+					dst[i] = generic.ExpRounded[float32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["Expm1RoundedF32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+					vecmath.Expm1Rounded(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float32](a[0]), View[float32](a[1])
+				for i := range dst {
+					dst[i] = generic.Expm1Rounded[float32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["Log10RoundedF32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+					vecmath.Log10Rounded(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float32](a[0]), View[float32](a[1])
+				for i := range dst {
+					dst[i] = generic.Log10Rounded[float32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["Log1pRoundedF32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+					vecmath.Log1pRounded(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float32](a[0]), View[float32](a[1])
+				for i := range dst {
+					dst[i] = generic.Log1pRounded[float32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["Log2RoundedF32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+					vecmath.Log2Rounded(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float32](a[0]), View[float32](a[1])
+				for i := range dst {
+					dst[i] = generic.Log2Rounded[float32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["LogRoundedF32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+					vecmath.LogRounded(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float32](a[0]), View[float32](a[1])
+				for i := range dst {
+					dst[i] = generic.LogRounded[float32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["SinRoundedF32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+					vecmath.SinRounded(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float32](a[0]), View[float32](a[1])
+				for i := range dst {
+					dst[i] = generic.SinRounded[float32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["SinhRoundedF32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+					vecmath.SinhRounded(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float32](a[0]), View[float32](a[1])
+				for i := range dst {
+					dst[i] = generic.SinhRounded[float32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["TanRoundedF32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+					vecmath.TanRounded(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float32](a[0]), View[float32](a[1])
+				for i := range dst {
+					dst[i] = generic.TanRounded[float32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["TanhRoundedF32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+					vecmath.TanhRounded(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float32](a[0]), View[float32](a[1])
+				for i := range dst {
+					dst[i] = generic.TanhRounded[float32](x[i], mode)
+				}
+			},
+		}
 	}
 }

@@ -9,1460 +9,424 @@ import (
 )
 
 func init() {
-	entries["AddRoundedF32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
-				vecmath.AddRounded(dst, x, y, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
-			for i := range dst {
-				dst[i] = generic.AddRounded[float32](x[i], y[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["AddRoundedF32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
-				vecmath.AddRounded(dst, x, y, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
-			for i := range dst {
-				dst[i] = generic.AddRounded[float32](x[i], y[i], num.ToZero)
-			}
-		},
-	}
-	entries["AddRoundedF32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
-				vecmath.AddRounded(dst, x, y, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
-			for i := range dst {
-				dst[i] = generic.AddRounded[float32](x[i], y[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["AddRoundedF32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
-				vecmath.AddRounded(dst, x, y, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
-			for i := range dst {
-				dst[i] = generic.AddRounded[float32](x[i], y[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["AddRoundedF64ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
-				vecmath.AddRounded(dst, x, y, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
-			for i := range dst {
-				dst[i] = generic.AddRounded[float64](x[i], y[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["AddRoundedF64ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
-				vecmath.AddRounded(dst, x, y, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
-			for i := range dst {
-				dst[i] = generic.AddRounded[float64](x[i], y[i], num.ToZero)
-			}
-		},
-	}
-	entries["AddRoundedF64ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
-				vecmath.AddRounded(dst, x, y, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
-			for i := range dst {
-				dst[i] = generic.AddRounded[float64](x[i], y[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["AddRoundedF64ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
-				vecmath.AddRounded(dst, x, y, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
-			for i := range dst {
-				dst[i] = generic.AddRounded[float64](x[i], y[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["AddRoundedF16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
-				vecmath.AddRounded(dst, x, y, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
-			for i := range dst {
-				dst[i] = generic.AddRounded[num.Float16](x[i], y[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["AddRoundedF16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
-				vecmath.AddRounded(dst, x, y, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
-			for i := range dst {
-				dst[i] = generic.AddRounded[num.Float16](x[i], y[i], num.ToZero)
-			}
-		},
-	}
-	entries["AddRoundedF16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
-				vecmath.AddRounded(dst, x, y, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
-			for i := range dst {
-				dst[i] = generic.AddRounded[num.Float16](x[i], y[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["AddRoundedF16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
-				vecmath.AddRounded(dst, x, y, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
-			for i := range dst {
-				dst[i] = generic.AddRounded[num.Float16](x[i], y[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["AddRoundedBF16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
-				vecmath.AddRounded(dst, x, y, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
-			for i := range dst {
-				dst[i] = generic.AddRounded[num.BFloat16](x[i], y[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["AddRoundedBF16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
-				vecmath.AddRounded(dst, x, y, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
-			for i := range dst {
-				dst[i] = generic.AddRounded[num.BFloat16](x[i], y[i], num.ToZero)
-			}
-		},
-	}
-	entries["AddRoundedBF16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
-				vecmath.AddRounded(dst, x, y, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
-			for i := range dst {
-				dst[i] = generic.AddRounded[num.BFloat16](x[i], y[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["AddRoundedBF16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
-				vecmath.AddRounded(dst, x, y, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
-			for i := range dst {
-				dst[i] = generic.AddRounded[num.BFloat16](x[i], y[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["DivRoundedF32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
-				vecmath.DivRounded(dst, x, y, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
-			for i := range dst {
-				dst[i] = generic.DivRounded[float32](x[i], y[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["DivRoundedF32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
-				vecmath.DivRounded(dst, x, y, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
-			for i := range dst {
-				dst[i] = generic.DivRounded[float32](x[i], y[i], num.ToZero)
-			}
-		},
-	}
-	entries["DivRoundedF32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
-				vecmath.DivRounded(dst, x, y, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
-			for i := range dst {
-				dst[i] = generic.DivRounded[float32](x[i], y[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["DivRoundedF32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
-				vecmath.DivRounded(dst, x, y, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
-			for i := range dst {
-				dst[i] = generic.DivRounded[float32](x[i], y[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["DivRoundedF64ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
-				vecmath.DivRounded(dst, x, y, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
-			for i := range dst {
-				dst[i] = generic.DivRounded[float64](x[i], y[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["DivRoundedF64ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
-				vecmath.DivRounded(dst, x, y, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
-			for i := range dst {
-				dst[i] = generic.DivRounded[float64](x[i], y[i], num.ToZero)
-			}
-		},
-	}
-	entries["DivRoundedF64ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
-				vecmath.DivRounded(dst, x, y, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
-			for i := range dst {
-				dst[i] = generic.DivRounded[float64](x[i], y[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["DivRoundedF64ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
-				vecmath.DivRounded(dst, x, y, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
-			for i := range dst {
-				dst[i] = generic.DivRounded[float64](x[i], y[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["DivRoundedF16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
-				vecmath.DivRounded(dst, x, y, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
-			for i := range dst {
-				dst[i] = generic.DivRounded[num.Float16](x[i], y[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["DivRoundedF16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
-				vecmath.DivRounded(dst, x, y, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
-			for i := range dst {
-				dst[i] = generic.DivRounded[num.Float16](x[i], y[i], num.ToZero)
-			}
-		},
-	}
-	entries["DivRoundedF16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
-				vecmath.DivRounded(dst, x, y, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
-			for i := range dst {
-				dst[i] = generic.DivRounded[num.Float16](x[i], y[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["DivRoundedF16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
-				vecmath.DivRounded(dst, x, y, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
-			for i := range dst {
-				dst[i] = generic.DivRounded[num.Float16](x[i], y[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["DivRoundedBF16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
-				vecmath.DivRounded(dst, x, y, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
-			for i := range dst {
-				dst[i] = generic.DivRounded[num.BFloat16](x[i], y[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["DivRoundedBF16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
-				vecmath.DivRounded(dst, x, y, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
-			for i := range dst {
-				dst[i] = generic.DivRounded[num.BFloat16](x[i], y[i], num.ToZero)
-			}
-		},
-	}
-	entries["DivRoundedBF16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
-				vecmath.DivRounded(dst, x, y, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
-			for i := range dst {
-				dst[i] = generic.DivRounded[num.BFloat16](x[i], y[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["DivRoundedBF16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
-				vecmath.DivRounded(dst, x, y, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
-			for i := range dst {
-				dst[i] = generic.DivRounded[num.BFloat16](x[i], y[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["FMARoundedF32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y, z := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3]); times > 0; times-- {
-				vecmath.FMARounded(dst, x, y, z, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y, z := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3])
-			for i := range dst {
-				dst[i] = generic.FMARounded[float32](x[i], y[i], z[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["FMARoundedF32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y, z := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3]); times > 0; times-- {
-				vecmath.FMARounded(dst, x, y, z, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y, z := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3])
-			for i := range dst {
-				dst[i] = generic.FMARounded[float32](x[i], y[i], z[i], num.ToZero)
-			}
-		},
-	}
-	entries["FMARoundedF32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y, z := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3]); times > 0; times-- {
-				vecmath.FMARounded(dst, x, y, z, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y, z := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3])
-			for i := range dst {
-				dst[i] = generic.FMARounded[float32](x[i], y[i], z[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["FMARoundedF32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y, z := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3]); times > 0; times-- {
-				vecmath.FMARounded(dst, x, y, z, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y, z := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3])
-			for i := range dst {
-				dst[i] = generic.FMARounded[float32](x[i], y[i], z[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["FMARoundedF64ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y, z := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]); times > 0; times-- {
-				vecmath.FMARounded(dst, x, y, z, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y, z := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3])
-			for i := range dst {
-				dst[i] = generic.FMARounded[float64](x[i], y[i], z[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["FMARoundedF64ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y, z := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]); times > 0; times-- {
-				vecmath.FMARounded(dst, x, y, z, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y, z := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3])
-			for i := range dst {
-				dst[i] = generic.FMARounded[float64](x[i], y[i], z[i], num.ToZero)
-			}
-		},
-	}
-	entries["FMARoundedF64ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y, z := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]); times > 0; times-- {
-				vecmath.FMARounded(dst, x, y, z, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y, z := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3])
-			for i := range dst {
-				dst[i] = generic.FMARounded[float64](x[i], y[i], z[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["FMARoundedF64ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y, z := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]); times > 0; times-- {
-				vecmath.FMARounded(dst, x, y, z, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y, z := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3])
-			for i := range dst {
-				dst[i] = generic.FMARounded[float64](x[i], y[i], z[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["FMARoundedF16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y, z := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3]); times > 0; times-- {
-				vecmath.FMARounded(dst, x, y, z, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y, z := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3])
-			for i := range dst {
-				dst[i] = generic.FMARounded[num.Float16](x[i], y[i], z[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["FMARoundedF16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y, z := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3]); times > 0; times-- {
-				vecmath.FMARounded(dst, x, y, z, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y, z := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3])
-			for i := range dst {
-				dst[i] = generic.FMARounded[num.Float16](x[i], y[i], z[i], num.ToZero)
-			}
-		},
-	}
-	entries["FMARoundedF16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y, z := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3]); times > 0; times-- {
-				vecmath.FMARounded(dst, x, y, z, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y, z := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3])
-			for i := range dst {
-				dst[i] = generic.FMARounded[num.Float16](x[i], y[i], z[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["FMARoundedF16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y, z := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3]); times > 0; times-- {
-				vecmath.FMARounded(dst, x, y, z, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y, z := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3])
-			for i := range dst {
-				dst[i] = generic.FMARounded[num.Float16](x[i], y[i], z[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["FMARoundedBF16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y, z := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3]); times > 0; times-- {
-				vecmath.FMARounded(dst, x, y, z, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y, z := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3])
-			for i := range dst {
-				dst[i] = generic.FMARounded[num.BFloat16](x[i], y[i], z[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["FMARoundedBF16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y, z := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3]); times > 0; times-- {
-				vecmath.FMARounded(dst, x, y, z, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y, z := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3])
-			for i := range dst {
-				dst[i] = generic.FMARounded[num.BFloat16](x[i], y[i], z[i], num.ToZero)
-			}
-		},
-	}
-	entries["FMARoundedBF16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y, z := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3]); times > 0; times-- {
-				vecmath.FMARounded(dst, x, y, z, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y, z := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3])
-			for i := range dst {
-				dst[i] = generic.FMARounded[num.BFloat16](x[i], y[i], z[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["FMARoundedBF16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y, z := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3]); times > 0; times-- {
-				vecmath.FMARounded(dst, x, y, z, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y, z := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3])
-			for i := range dst {
-				dst[i] = generic.FMARounded[num.BFloat16](x[i], y[i], z[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["MulRoundedF32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
-				vecmath.MulRounded(dst, x, y, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
-			for i := range dst {
-				dst[i] = generic.MulRounded[float32](x[i], y[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["MulRoundedF32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
-				vecmath.MulRounded(dst, x, y, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
-			for i := range dst {
-				dst[i] = generic.MulRounded[float32](x[i], y[i], num.ToZero)
-			}
-		},
-	}
-	entries["MulRoundedF32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
-				vecmath.MulRounded(dst, x, y, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
-			for i := range dst {
-				dst[i] = generic.MulRounded[float32](x[i], y[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["MulRoundedF32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
-				vecmath.MulRounded(dst, x, y, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
-			for i := range dst {
-				dst[i] = generic.MulRounded[float32](x[i], y[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["MulRoundedF64ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
-				vecmath.MulRounded(dst, x, y, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
-			for i := range dst {
-				dst[i] = generic.MulRounded[float64](x[i], y[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["MulRoundedF64ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
-				vecmath.MulRounded(dst, x, y, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
-			for i := range dst {
-				dst[i] = generic.MulRounded[float64](x[i], y[i], num.ToZero)
-			}
-		},
-	}
-	entries["MulRoundedF64ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
-				vecmath.MulRounded(dst, x, y, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
-			for i := range dst {
-				dst[i] = generic.MulRounded[float64](x[i], y[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["MulRoundedF64ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
-				vecmath.MulRounded(dst, x, y, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
-			for i := range dst {
-				dst[i] = generic.MulRounded[float64](x[i], y[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["MulRoundedF16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
-				vecmath.MulRounded(dst, x, y, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
-			for i := range dst {
-				dst[i] = generic.MulRounded[num.Float16](x[i], y[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["MulRoundedF16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
-				vecmath.MulRounded(dst, x, y, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
-			for i := range dst {
-				dst[i] = generic.MulRounded[num.Float16](x[i], y[i], num.ToZero)
-			}
-		},
-	}
-	entries["MulRoundedF16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
-				vecmath.MulRounded(dst, x, y, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
-			for i := range dst {
-				dst[i] = generic.MulRounded[num.Float16](x[i], y[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["MulRoundedF16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
-				vecmath.MulRounded(dst, x, y, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
-			for i := range dst {
-				dst[i] = generic.MulRounded[num.Float16](x[i], y[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["MulRoundedBF16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
-				vecmath.MulRounded(dst, x, y, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
-			for i := range dst {
-				dst[i] = generic.MulRounded[num.BFloat16](x[i], y[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["MulRoundedBF16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
-				vecmath.MulRounded(dst, x, y, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
-			for i := range dst {
-				dst[i] = generic.MulRounded[num.BFloat16](x[i], y[i], num.ToZero)
-			}
-		},
-	}
-	entries["MulRoundedBF16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
-				vecmath.MulRounded(dst, x, y, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
-			for i := range dst {
-				dst[i] = generic.MulRounded[num.BFloat16](x[i], y[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["MulRoundedBF16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
-				vecmath.MulRounded(dst, x, y, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
-			for i := range dst {
-				dst[i] = generic.MulRounded[num.BFloat16](x[i], y[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["RecipRoundedF32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.RecipRounded(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.RecipRounded[float32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["RecipRoundedF32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.RecipRounded(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.RecipRounded[float32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["RecipRoundedF32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.RecipRounded(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.RecipRounded[float32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["RecipRoundedF32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.RecipRounded(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.RecipRounded[float32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["RecipRoundedF64ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.RecipRounded(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.RecipRounded[float64](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["RecipRoundedF64ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.RecipRounded(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.RecipRounded[float64](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["RecipRoundedF64ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.RecipRounded(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.RecipRounded[float64](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["RecipRoundedF64ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.RecipRounded(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.RecipRounded[float64](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["RecipRoundedF16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.RecipRounded(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.RecipRounded[num.Float16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["RecipRoundedF16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.RecipRounded(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.RecipRounded[num.Float16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["RecipRoundedF16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.RecipRounded(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.RecipRounded[num.Float16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["RecipRoundedF16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.RecipRounded(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.RecipRounded[num.Float16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["RecipRoundedBF16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.RecipRounded(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.RecipRounded[num.BFloat16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["RecipRoundedBF16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.RecipRounded(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.RecipRounded[num.BFloat16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["RecipRoundedBF16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.RecipRounded(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.RecipRounded[num.BFloat16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["RecipRoundedBF16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.RecipRounded(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.RecipRounded[num.BFloat16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["SqrtRoundedF32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.SqrtRounded(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.SqrtRounded[float32](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["SqrtRoundedF32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.SqrtRounded(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.SqrtRounded[float32](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["SqrtRoundedF32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.SqrtRounded(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.SqrtRounded[float32](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["SqrtRoundedF32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
-				vecmath.SqrtRounded(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float32](a[0]), View[float32](a[1])
-			for i := range dst {
-				dst[i] = generic.SqrtRounded[float32](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["SqrtRoundedF64ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.SqrtRounded(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.SqrtRounded[float64](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["SqrtRoundedF64ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.SqrtRounded(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.SqrtRounded[float64](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["SqrtRoundedF64ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.SqrtRounded(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.SqrtRounded[float64](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["SqrtRoundedF64ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
-				vecmath.SqrtRounded(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[float64](a[0]), View[float64](a[1])
-			for i := range dst {
-				dst[i] = generic.SqrtRounded[float64](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["SqrtRoundedF16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.SqrtRounded(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.SqrtRounded[num.Float16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["SqrtRoundedF16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.SqrtRounded(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.SqrtRounded[num.Float16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["SqrtRoundedF16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.SqrtRounded(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.SqrtRounded[num.Float16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["SqrtRoundedF16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
-				vecmath.SqrtRounded(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
-			for i := range dst {
-				dst[i] = generic.SqrtRounded[num.Float16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["SqrtRoundedBF16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.SqrtRounded(dst, x, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.SqrtRounded[num.BFloat16](x[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["SqrtRoundedBF16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.SqrtRounded(dst, x, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.SqrtRounded[num.BFloat16](x[i], num.ToZero)
-			}
-		},
-	}
-	entries["SqrtRoundedBF16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.SqrtRounded(dst, x, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.SqrtRounded[num.BFloat16](x[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["SqrtRoundedBF16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
-				vecmath.SqrtRounded(dst, x, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
-			for i := range dst {
-				dst[i] = generic.SqrtRounded[num.BFloat16](x[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["SubRoundedF32ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
-				vecmath.SubRounded(dst, x, y, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
-			for i := range dst {
-				dst[i] = generic.SubRounded[float32](x[i], y[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["SubRoundedF32ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
-				vecmath.SubRounded(dst, x, y, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
-			for i := range dst {
-				dst[i] = generic.SubRounded[float32](x[i], y[i], num.ToZero)
-			}
-		},
-	}
-	entries["SubRoundedF32ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
-				vecmath.SubRounded(dst, x, y, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
-			for i := range dst {
-				dst[i] = generic.SubRounded[float32](x[i], y[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["SubRoundedF32ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
-				vecmath.SubRounded(dst, x, y, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
-			for i := range dst {
-				dst[i] = generic.SubRounded[float32](x[i], y[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["SubRoundedF64ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
-				vecmath.SubRounded(dst, x, y, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
-			for i := range dst {
-				dst[i] = generic.SubRounded[float64](x[i], y[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["SubRoundedF64ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
-				vecmath.SubRounded(dst, x, y, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
-			for i := range dst {
-				dst[i] = generic.SubRounded[float64](x[i], y[i], num.ToZero)
-			}
-		},
-	}
-	entries["SubRoundedF64ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
-				vecmath.SubRounded(dst, x, y, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
-			for i := range dst {
-				dst[i] = generic.SubRounded[float64](x[i], y[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["SubRoundedF64ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
-				vecmath.SubRounded(dst, x, y, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
-			for i := range dst {
-				dst[i] = generic.SubRounded[float64](x[i], y[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["SubRoundedF16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
-				vecmath.SubRounded(dst, x, y, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
-			for i := range dst {
-				dst[i] = generic.SubRounded[num.Float16](x[i], y[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["SubRoundedF16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
-				vecmath.SubRounded(dst, x, y, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
-			for i := range dst {
-				dst[i] = generic.SubRounded[num.Float16](x[i], y[i], num.ToZero)
-			}
-		},
-	}
-	entries["SubRoundedF16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
-				vecmath.SubRounded(dst, x, y, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
-			for i := range dst {
-				dst[i] = generic.SubRounded[num.Float16](x[i], y[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["SubRoundedF16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
-				vecmath.SubRounded(dst, x, y, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
-			for i := range dst {
-				dst[i] = generic.SubRounded[num.Float16](x[i], y[i], num.ToPositiveInf)
-			}
-		},
-	}
-	entries["SubRoundedBF16ToNearestEven"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
-				vecmath.SubRounded(dst, x, y, num.ToNearestEven)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
-			for i := range dst {
-				dst[i] = generic.SubRounded[num.BFloat16](x[i], y[i], num.ToNearestEven)
-			}
-		},
-	}
-	entries["SubRoundedBF16ToZero"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
-				vecmath.SubRounded(dst, x, y, num.ToZero)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
-			for i := range dst {
-				dst[i] = generic.SubRounded[num.BFloat16](x[i], y[i], num.ToZero)
-			}
-		},
-	}
-	entries["SubRoundedBF16ToNegativeInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
-				vecmath.SubRounded(dst, x, y, num.ToNegativeInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
-			for i := range dst {
-				dst[i] = generic.SubRounded[num.BFloat16](x[i], y[i], num.ToNegativeInf)
-			}
-		},
-	}
-	entries["SubRoundedBF16ToPositiveInf"] = entry{
-		repeat: func(a []Slice, times int) {
-			for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
-				vecmath.SubRounded(dst, x, y, num.ToPositiveInf)
-			}
-		},
-		scalar: func(a []Slice) {
-			dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
-			for i := range dst {
-				dst[i] = generic.SubRounded[num.BFloat16](x[i], y[i], num.ToPositiveInf)
-			}
-		},
+	for mode := range num.ToPositiveInf + 1 {
+		entries["AddRoundedF32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+					vecmath.AddRounded(dst, x, y, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
+				for i := range dst {
+					dst[i] = generic.AddRounded[float32](x[i], y[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["AddRoundedF64"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+					vecmath.AddRounded(dst, x, y, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
+				for i := range dst {
+					dst[i] = generic.AddRounded[float64](x[i], y[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["AddRoundedF16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+					vecmath.AddRounded(dst, x, y, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+				for i := range dst {
+					dst[i] = generic.AddRounded[num.Float16](x[i], y[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["AddRoundedBF16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+					vecmath.AddRounded(dst, x, y, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+				for i := range dst {
+					dst[i] = generic.AddRounded[num.BFloat16](x[i], y[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["DivRoundedF32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+					vecmath.DivRounded(dst, x, y, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
+				for i := range dst {
+					dst[i] = generic.DivRounded[float32](x[i], y[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["DivRoundedF64"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+					vecmath.DivRounded(dst, x, y, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
+				for i := range dst {
+					dst[i] = generic.DivRounded[float64](x[i], y[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["DivRoundedF16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+					vecmath.DivRounded(dst, x, y, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+				for i := range dst {
+					dst[i] = generic.DivRounded[num.Float16](x[i], y[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["DivRoundedBF16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+					vecmath.DivRounded(dst, x, y, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+				for i := range dst {
+					dst[i] = generic.DivRounded[num.BFloat16](x[i], y[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["FMARoundedF32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x, y, z := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3]); times > 0; times-- {
+					vecmath.FMARounded(dst, x, y, z, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x, y, z := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]), View[float32](a[3])
+				for i := range dst {
+					dst[i] = generic.FMARounded[float32](x[i], y[i], z[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["FMARoundedF64"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x, y, z := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3]); times > 0; times-- {
+					vecmath.FMARounded(dst, x, y, z, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x, y, z := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]), View[float64](a[3])
+				for i := range dst {
+					dst[i] = generic.FMARounded[float64](x[i], y[i], z[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["FMARoundedF16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x, y, z := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3]); times > 0; times-- {
+					vecmath.FMARounded(dst, x, y, z, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x, y, z := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]), View[num.Float16](a[3])
+				for i := range dst {
+					dst[i] = generic.FMARounded[num.Float16](x[i], y[i], z[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["FMARoundedBF16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x, y, z := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3]); times > 0; times-- {
+					vecmath.FMARounded(dst, x, y, z, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x, y, z := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]), View[num.BFloat16](a[3])
+				for i := range dst {
+					dst[i] = generic.FMARounded[num.BFloat16](x[i], y[i], z[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["MulRoundedF32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+					vecmath.MulRounded(dst, x, y, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
+				for i := range dst {
+					dst[i] = generic.MulRounded[float32](x[i], y[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["MulRoundedF64"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+					vecmath.MulRounded(dst, x, y, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
+				for i := range dst {
+					dst[i] = generic.MulRounded[float64](x[i], y[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["MulRoundedF16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+					vecmath.MulRounded(dst, x, y, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+				for i := range dst {
+					dst[i] = generic.MulRounded[num.Float16](x[i], y[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["MulRoundedBF16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+					vecmath.MulRounded(dst, x, y, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+				for i := range dst {
+					dst[i] = generic.MulRounded[num.BFloat16](x[i], y[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["RecipRoundedF32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+					vecmath.RecipRounded(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float32](a[0]), View[float32](a[1])
+				for i := range dst {
+					dst[i] = generic.RecipRounded[float32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["RecipRoundedF64"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+					vecmath.RecipRounded(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float64](a[0]), View[float64](a[1])
+				for i := range dst {
+					dst[i] = generic.RecipRounded[float64](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["RecipRoundedF16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+					vecmath.RecipRounded(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+				for i := range dst {
+					dst[i] = generic.RecipRounded[num.Float16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["RecipRoundedBF16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+					vecmath.RecipRounded(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+				for i := range dst {
+					dst[i] = generic.RecipRounded[num.BFloat16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["SqrtRoundedF32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float32](a[0]), View[float32](a[1]); times > 0; times-- {
+					vecmath.SqrtRounded(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float32](a[0]), View[float32](a[1])
+				for i := range dst {
+					dst[i] = generic.SqrtRounded[float32](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["SqrtRoundedF64"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[float64](a[0]), View[float64](a[1]); times > 0; times-- {
+					vecmath.SqrtRounded(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[float64](a[0]), View[float64](a[1])
+				for i := range dst {
+					dst[i] = generic.SqrtRounded[float64](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["SqrtRoundedF16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.Float16](a[0]), View[num.Float16](a[1]); times > 0; times-- {
+					vecmath.SqrtRounded(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.Float16](a[0]), View[num.Float16](a[1])
+				for i := range dst {
+					dst[i] = generic.SqrtRounded[num.Float16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["SqrtRoundedBF16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]); times > 0; times-- {
+					vecmath.SqrtRounded(dst, x, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x := View[num.BFloat16](a[0]), View[num.BFloat16](a[1])
+				for i := range dst {
+					dst[i] = generic.SqrtRounded[num.BFloat16](x[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["SubRoundedF32"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2]); times > 0; times-- {
+					vecmath.SubRounded(dst, x, y, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x, y := View[float32](a[0]), View[float32](a[1]), View[float32](a[2])
+				for i := range dst {
+					dst[i] = generic.SubRounded[float32](x[i], y[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["SubRoundedF64"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2]); times > 0; times-- {
+					vecmath.SubRounded(dst, x, y, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x, y := View[float64](a[0]), View[float64](a[1]), View[float64](a[2])
+				for i := range dst {
+					dst[i] = generic.SubRounded[float64](x[i], y[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["SubRoundedF16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2]); times > 0; times-- {
+					vecmath.SubRounded(dst, x, y, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x, y := View[num.Float16](a[0]), View[num.Float16](a[1]), View[num.Float16](a[2])
+				for i := range dst {
+					dst[i] = generic.SubRounded[num.Float16](x[i], y[i], mode)
+				}
+			},
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		entries["SubRoundedBF16"+mode.String()] = entry{
+			repeat: func(a []Slice, times int) {
+				for dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2]); times > 0; times-- {
+					vecmath.SubRounded(dst, x, y, mode)
+				}
+			},
+			scalar: func(a []Slice) {
+				dst, x, y := View[num.BFloat16](a[0]), View[num.BFloat16](a[1]), View[num.BFloat16](a[2])
+				for i := range dst {
+					dst[i] = generic.SubRounded[num.BFloat16](x[i], y[i], mode)
+				}
+			},
+		}
 	}
 }

@@ -3,6 +3,7 @@ package assembly
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/devmath-go/devmath/internal/ir"
@@ -30,8 +31,12 @@ var Arches = []Arch{
 // Lowest returns the instruction set that a machine has if it has any of the levels.
 func (a Arch) Lowest() string { return a.Levels[len(a.Levels)-1] }
 
-// File returns a whole one.
+// label matches a line that has one.
+var label = regexp.MustCompile(`\n\w+:\n`)
+
+// File returns a whole one. A blank line sets off each label, which takes far less room than indenting all else.
 func File(header, constraint, body string) []byte {
+	body = strings.ReplaceAll(label.ReplaceAllString(body, "\n$0"), "\n\t", "\n")
 	if strings.Contains(body, defineSymbol) {
 		body = dataMacros + body
 	}

@@ -8,2116 +8,796 @@ import (
 )
 
 func init() {
-	binders["ConvertF32F32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF32F32ToZero"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF32F32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF32F32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF32F64ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF32F64ToZero"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF32F64ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF32F64ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF32F16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF32F16ToZero"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF32F16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF32F16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF32BF16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF32BF16ToZero"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF32BF16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF32BF16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF32I16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[int16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF32I16ToZero"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[int16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF32I16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[int16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF32I16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[int16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF32U16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[uint16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF32U16ToZero"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[uint16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF32U16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[uint16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF32U16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[uint16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF32I32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[int32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF32I32ToZero"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[int32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF32I32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[int32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF32I32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[int32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF32U32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[uint32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF32U32ToZero"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[uint32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF32U32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[uint32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF32U32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[uint32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF32I64ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[int64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF32I64ToZero"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[int64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF32I64ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[int64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF32I64ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[int64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF32U64ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[uint64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF32U64ToZero"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[uint64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF32U64ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[uint64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF32U64ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[uint64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF32I8ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[int8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF32I8ToZero"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[int8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF32I8ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[int8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF32I8ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[int8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF32U8ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[uint8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF32U8ToZero"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[uint8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF32U8ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[uint8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF32U8ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[uint8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF32E4M3ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF32E4M3ToZero"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF32E4M3ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF32E4M3ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF32E5M2ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF32E5M2ToZero"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF32E5M2ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF32E5M2ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF64F32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF64F32ToZero"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF64F32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF64F32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF64F64ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF64F64ToZero"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF64F64ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF64F64ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF64F16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF64F16ToZero"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF64F16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF64F16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF64BF16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF64BF16ToZero"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF64BF16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF64BF16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF64I16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[int16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF64I16ToZero"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[int16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF64I16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[int16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF64I16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[int16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF64U16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[uint16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF64U16ToZero"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[uint16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF64U16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[uint16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF64U16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[uint16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF64I32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[int32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF64I32ToZero"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[int32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF64I32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[int32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF64I32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[int32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF64U32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[uint32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF64U32ToZero"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[uint32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF64U32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[uint32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF64U32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[uint32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF64I64ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[int64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF64I64ToZero"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[int64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF64I64ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[int64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF64I64ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[int64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF64U64ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[uint64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF64U64ToZero"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[uint64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF64U64ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[uint64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF64U64ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[uint64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF64I8ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[int8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF64I8ToZero"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[int8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF64I8ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[int8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF64I8ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[int8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF64U8ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[uint8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF64U8ToZero"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[uint8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF64U8ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[uint8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF64U8ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[uint8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF64E4M3ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF64E4M3ToZero"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF64E4M3ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF64E4M3ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF64E5M2ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF64E5M2ToZero"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF64E5M2ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF64E5M2ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF16F32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF16F32ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF16F32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF16F32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF16F64ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF16F64ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF16F64ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF16F64ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF16F16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF16F16ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF16F16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF16F16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF16BF16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF16BF16ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF16BF16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF16BF16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF16I16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[int16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF16I16ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[int16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF16I16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[int16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF16I16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[int16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF16U16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[uint16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF16U16ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[uint16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF16U16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[uint16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF16U16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[uint16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF16I32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[int32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF16I32ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[int32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF16I32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[int32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF16I32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[int32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF16U32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[uint32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF16U32ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[uint32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF16U32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[uint32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF16U32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[uint32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF16I64ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[int64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF16I64ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[int64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF16I64ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[int64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF16I64ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[int64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF16U64ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[uint64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF16U64ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[uint64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF16U64ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[uint64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF16U64ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[uint64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF16I8ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[int8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF16I8ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[int8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF16I8ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[int8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF16I8ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[int8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF16U8ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[uint8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF16U8ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[uint8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF16U8ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[uint8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF16U8ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[uint8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF16E4M3ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF16E4M3ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF16E4M3ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF16E4M3ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertF16E5M2ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertF16E5M2ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertF16E5M2ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertF16E5M2ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertBF16F32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertBF16F32ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertBF16F32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertBF16F32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertBF16F64ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertBF16F64ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertBF16F64ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertBF16F64ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertBF16F16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertBF16F16ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertBF16F16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertBF16F16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertBF16BF16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertBF16BF16ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertBF16BF16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertBF16BF16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertBF16I16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[int16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertBF16I16ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[int16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertBF16I16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[int16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertBF16I16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[int16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertBF16U16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[uint16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertBF16U16ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[uint16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertBF16U16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[uint16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertBF16U16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[uint16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertBF16I32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[int32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertBF16I32ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[int32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertBF16I32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[int32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertBF16I32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[int32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertBF16U32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[uint32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertBF16U32ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[uint32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertBF16U32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[uint32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertBF16U32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[uint32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertBF16I64ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[int64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertBF16I64ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[int64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertBF16I64ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[int64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertBF16I64ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[int64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertBF16U64ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[uint64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertBF16U64ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[uint64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertBF16U64ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[uint64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertBF16U64ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[uint64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertBF16I8ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[int8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertBF16I8ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[int8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertBF16I8ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[int8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertBF16I8ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[int8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertBF16U8ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[uint8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertBF16U8ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[uint8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertBF16U8ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[uint8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertBF16U8ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[uint8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertBF16E4M3ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertBF16E4M3ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertBF16E4M3ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertBF16E4M3ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertBF16E5M2ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertBF16E5M2ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertBF16E5M2ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertBF16E5M2ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertI16F32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[int16](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertI16F32ToZero"] = func(c *Call) func() error {
-		dst, x := place[int16](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertI16F32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[int16](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertI16F32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[int16](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertI16F64ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[int16](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertI16F64ToZero"] = func(c *Call) func() error {
-		dst, x := place[int16](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertI16F64ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[int16](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertI16F64ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[int16](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertI16F16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[int16](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertI16F16ToZero"] = func(c *Call) func() error {
-		dst, x := place[int16](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertI16F16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[int16](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertI16F16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[int16](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertI16BF16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[int16](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertI16BF16ToZero"] = func(c *Call) func() error {
-		dst, x := place[int16](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertI16BF16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[int16](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertI16BF16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[int16](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertI16E4M3ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[int16](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertI16E4M3ToZero"] = func(c *Call) func() error {
-		dst, x := place[int16](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertI16E4M3ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[int16](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertI16E4M3ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[int16](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertI16E5M2ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[int16](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertI16E5M2ToZero"] = func(c *Call) func() error {
-		dst, x := place[int16](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertI16E5M2ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[int16](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertI16E5M2ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[int16](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertU16F32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[uint16](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertU16F32ToZero"] = func(c *Call) func() error {
-		dst, x := place[uint16](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertU16F32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[uint16](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertU16F32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[uint16](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertU16F64ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[uint16](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertU16F64ToZero"] = func(c *Call) func() error {
-		dst, x := place[uint16](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertU16F64ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[uint16](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertU16F64ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[uint16](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertU16F16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[uint16](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertU16F16ToZero"] = func(c *Call) func() error {
-		dst, x := place[uint16](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertU16F16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[uint16](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertU16F16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[uint16](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertU16BF16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[uint16](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertU16BF16ToZero"] = func(c *Call) func() error {
-		dst, x := place[uint16](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertU16BF16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[uint16](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertU16BF16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[uint16](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertU16E4M3ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[uint16](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertU16E4M3ToZero"] = func(c *Call) func() error {
-		dst, x := place[uint16](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertU16E4M3ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[uint16](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertU16E4M3ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[uint16](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertU16E5M2ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[uint16](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertU16E5M2ToZero"] = func(c *Call) func() error {
-		dst, x := place[uint16](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertU16E5M2ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[uint16](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertU16E5M2ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[uint16](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertI32F32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[int32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertI32F32ToZero"] = func(c *Call) func() error {
-		dst, x := place[int32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertI32F32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[int32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertI32F32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[int32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertI32F64ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[int32](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertI32F64ToZero"] = func(c *Call) func() error {
-		dst, x := place[int32](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertI32F64ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[int32](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertI32F64ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[int32](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertI32F16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[int32](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertI32F16ToZero"] = func(c *Call) func() error {
-		dst, x := place[int32](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertI32F16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[int32](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertI32F16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[int32](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertI32BF16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[int32](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertI32BF16ToZero"] = func(c *Call) func() error {
-		dst, x := place[int32](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertI32BF16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[int32](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertI32BF16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[int32](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertI32E4M3ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[int32](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertI32E4M3ToZero"] = func(c *Call) func() error {
-		dst, x := place[int32](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertI32E4M3ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[int32](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertI32E4M3ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[int32](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertI32E5M2ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[int32](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertI32E5M2ToZero"] = func(c *Call) func() error {
-		dst, x := place[int32](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertI32E5M2ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[int32](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertI32E5M2ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[int32](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertU32F32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[uint32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertU32F32ToZero"] = func(c *Call) func() error {
-		dst, x := place[uint32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertU32F32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[uint32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertU32F32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[uint32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertU32F64ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[uint32](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertU32F64ToZero"] = func(c *Call) func() error {
-		dst, x := place[uint32](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertU32F64ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[uint32](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertU32F64ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[uint32](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertU32F16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[uint32](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertU32F16ToZero"] = func(c *Call) func() error {
-		dst, x := place[uint32](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertU32F16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[uint32](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertU32F16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[uint32](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertU32BF16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[uint32](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertU32BF16ToZero"] = func(c *Call) func() error {
-		dst, x := place[uint32](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertU32BF16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[uint32](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertU32BF16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[uint32](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertU32E4M3ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[uint32](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertU32E4M3ToZero"] = func(c *Call) func() error {
-		dst, x := place[uint32](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertU32E4M3ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[uint32](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertU32E4M3ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[uint32](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertU32E5M2ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[uint32](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertU32E5M2ToZero"] = func(c *Call) func() error {
-		dst, x := place[uint32](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertU32E5M2ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[uint32](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertU32E5M2ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[uint32](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertI64F32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[int64](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertI64F32ToZero"] = func(c *Call) func() error {
-		dst, x := place[int64](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertI64F32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[int64](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertI64F32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[int64](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertI64F64ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[int64](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertI64F64ToZero"] = func(c *Call) func() error {
-		dst, x := place[int64](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertI64F64ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[int64](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertI64F64ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[int64](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertI64F16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[int64](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertI64F16ToZero"] = func(c *Call) func() error {
-		dst, x := place[int64](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertI64F16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[int64](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertI64F16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[int64](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertI64BF16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[int64](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertI64BF16ToZero"] = func(c *Call) func() error {
-		dst, x := place[int64](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertI64BF16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[int64](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertI64BF16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[int64](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertI64E4M3ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[int64](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertI64E4M3ToZero"] = func(c *Call) func() error {
-		dst, x := place[int64](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertI64E4M3ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[int64](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertI64E4M3ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[int64](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertI64E5M2ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[int64](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertI64E5M2ToZero"] = func(c *Call) func() error {
-		dst, x := place[int64](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertI64E5M2ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[int64](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertI64E5M2ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[int64](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertU64F32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[uint64](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertU64F32ToZero"] = func(c *Call) func() error {
-		dst, x := place[uint64](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertU64F32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[uint64](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertU64F32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[uint64](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertU64F64ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[uint64](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertU64F64ToZero"] = func(c *Call) func() error {
-		dst, x := place[uint64](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertU64F64ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[uint64](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertU64F64ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[uint64](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertU64F16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[uint64](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertU64F16ToZero"] = func(c *Call) func() error {
-		dst, x := place[uint64](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertU64F16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[uint64](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertU64F16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[uint64](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertU64BF16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[uint64](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertU64BF16ToZero"] = func(c *Call) func() error {
-		dst, x := place[uint64](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertU64BF16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[uint64](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertU64BF16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[uint64](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertU64E4M3ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[uint64](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertU64E4M3ToZero"] = func(c *Call) func() error {
-		dst, x := place[uint64](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertU64E4M3ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[uint64](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertU64E4M3ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[uint64](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertU64E5M2ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[uint64](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertU64E5M2ToZero"] = func(c *Call) func() error {
-		dst, x := place[uint64](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertU64E5M2ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[uint64](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertU64E5M2ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[uint64](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertI8F32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[int8](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertI8F32ToZero"] = func(c *Call) func() error {
-		dst, x := place[int8](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertI8F32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[int8](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertI8F32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[int8](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertI8F64ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[int8](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertI8F64ToZero"] = func(c *Call) func() error {
-		dst, x := place[int8](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertI8F64ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[int8](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertI8F64ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[int8](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertI8F16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[int8](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertI8F16ToZero"] = func(c *Call) func() error {
-		dst, x := place[int8](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertI8F16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[int8](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertI8F16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[int8](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertI8BF16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[int8](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertI8BF16ToZero"] = func(c *Call) func() error {
-		dst, x := place[int8](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertI8BF16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[int8](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertI8BF16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[int8](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertI8E4M3ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[int8](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertI8E4M3ToZero"] = func(c *Call) func() error {
-		dst, x := place[int8](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertI8E4M3ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[int8](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertI8E4M3ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[int8](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertI8E5M2ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[int8](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertI8E5M2ToZero"] = func(c *Call) func() error {
-		dst, x := place[int8](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertI8E5M2ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[int8](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertI8E5M2ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[int8](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertU8F32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[uint8](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertU8F32ToZero"] = func(c *Call) func() error {
-		dst, x := place[uint8](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertU8F32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[uint8](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertU8F32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[uint8](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertU8F64ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[uint8](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertU8F64ToZero"] = func(c *Call) func() error {
-		dst, x := place[uint8](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertU8F64ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[uint8](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertU8F64ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[uint8](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertU8F16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[uint8](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertU8F16ToZero"] = func(c *Call) func() error {
-		dst, x := place[uint8](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertU8F16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[uint8](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertU8F16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[uint8](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertU8BF16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[uint8](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertU8BF16ToZero"] = func(c *Call) func() error {
-		dst, x := place[uint8](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertU8BF16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[uint8](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertU8BF16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[uint8](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertU8E4M3ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[uint8](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertU8E4M3ToZero"] = func(c *Call) func() error {
-		dst, x := place[uint8](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertU8E4M3ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[uint8](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertU8E4M3ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[uint8](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertU8E5M2ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[uint8](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertU8E5M2ToZero"] = func(c *Call) func() error {
-		dst, x := place[uint8](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertU8E5M2ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[uint8](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertU8E5M2ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[uint8](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertE4M3F32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertE4M3F32ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertE4M3F32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertE4M3F32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertE4M3F64ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertE4M3F64ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertE4M3F64ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertE4M3F64ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertE4M3F16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertE4M3F16ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertE4M3F16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertE4M3F16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertE4M3BF16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertE4M3BF16ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertE4M3BF16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertE4M3BF16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertE4M3I16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[int16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertE4M3I16ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[int16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertE4M3I16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[int16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertE4M3I16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[int16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertE4M3U16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[uint16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertE4M3U16ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[uint16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertE4M3U16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[uint16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertE4M3U16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[uint16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertE4M3I32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[int32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertE4M3I32ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[int32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertE4M3I32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[int32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertE4M3I32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[int32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertE4M3U32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[uint32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertE4M3U32ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[uint32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertE4M3U32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[uint32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertE4M3U32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[uint32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertE4M3I64ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[int64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertE4M3I64ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[int64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertE4M3I64ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[int64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertE4M3I64ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[int64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertE4M3U64ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[uint64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertE4M3U64ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[uint64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertE4M3U64ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[uint64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertE4M3U64ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[uint64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertE4M3I8ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[int8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertE4M3I8ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[int8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertE4M3I8ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[int8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertE4M3I8ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[int8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertE4M3U8ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[uint8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertE4M3U8ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[uint8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertE4M3U8ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[uint8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertE4M3U8ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[uint8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertE4M3E4M3ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertE4M3E4M3ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertE4M3E4M3ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertE4M3E4M3ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertE4M3E5M2ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertE4M3E5M2ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertE4M3E5M2ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertE4M3E5M2ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E4M3](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertE5M2F32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertE5M2F32ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertE5M2F32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertE5M2F32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertE5M2F64ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertE5M2F64ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertE5M2F64ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertE5M2F64ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[float64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertE5M2F16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertE5M2F16ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertE5M2F16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertE5M2F16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertE5M2BF16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertE5M2BF16ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertE5M2BF16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertE5M2BF16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertE5M2I16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[int16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertE5M2I16ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[int16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertE5M2I16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[int16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertE5M2I16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[int16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertE5M2U16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[uint16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertE5M2U16ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[uint16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertE5M2U16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[uint16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertE5M2U16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[uint16](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertE5M2I32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[int32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertE5M2I32ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[int32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertE5M2I32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[int32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertE5M2I32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[int32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertE5M2U32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[uint32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertE5M2U32ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[uint32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertE5M2U32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[uint32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertE5M2U32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[uint32](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertE5M2I64ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[int64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertE5M2I64ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[int64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertE5M2I64ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[int64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertE5M2I64ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[int64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertE5M2U64ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[uint64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertE5M2U64ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[uint64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertE5M2U64ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[uint64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertE5M2U64ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[uint64](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertE5M2I8ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[int8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertE5M2I8ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[int8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertE5M2I8ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[int8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertE5M2I8ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[int8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertE5M2U8ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[uint8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertE5M2U8ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[uint8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertE5M2U8ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[uint8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertE5M2U8ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[uint8](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertE5M2E4M3ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertE5M2E4M3ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertE5M2E4M3ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertE5M2E4M3ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[num.Float8E4M3](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ConvertE5M2E5M2ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ConvertE5M2E5M2ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToZero) }
-	}
-	binders["ConvertE5M2E5M2ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ConvertE5M2E5M2ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float8E5M2](c, 0), place[num.Float8E5M2](c, 1)
-		return func() error { return gpu.Convert(c.device, dst, x, num.ToPositiveInf) }
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF32F32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float32](c, 0), place[float32](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF32F64"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float32](c, 0), place[float64](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF32F16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float32](c, 0), place[num.Float16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF32BF16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float32](c, 0), place[num.BFloat16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF32I16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float32](c, 0), place[int16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF32U16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float32](c, 0), place[uint16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF32I32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float32](c, 0), place[int32](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF32U32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float32](c, 0), place[uint32](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF32I64"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float32](c, 0), place[int64](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF32U64"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float32](c, 0), place[uint64](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF32I8"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float32](c, 0), place[int8](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF32U8"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float32](c, 0), place[uint8](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF32E4M3"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float32](c, 0), place[num.Float8E4M3](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF32E5M2"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float32](c, 0), place[num.Float8E5M2](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF64F32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float64](c, 0), place[float32](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF64F64"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float64](c, 0), place[float64](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF64F16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float64](c, 0), place[num.Float16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF64BF16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float64](c, 0), place[num.BFloat16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF64I16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float64](c, 0), place[int16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF64U16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float64](c, 0), place[uint16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF64I32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float64](c, 0), place[int32](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF64U32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float64](c, 0), place[uint32](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF64I64"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float64](c, 0), place[int64](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF64U64"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float64](c, 0), place[uint64](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF64I8"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float64](c, 0), place[int8](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF64U8"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float64](c, 0), place[uint8](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF64E4M3"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float64](c, 0), place[num.Float8E4M3](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF64E5M2"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float64](c, 0), place[num.Float8E5M2](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF16F32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float16](c, 0), place[float32](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF16F64"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float16](c, 0), place[float64](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF16F16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF16BF16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float16](c, 0), place[num.BFloat16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF16I16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float16](c, 0), place[int16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF16U16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float16](c, 0), place[uint16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF16I32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float16](c, 0), place[int32](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF16U32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float16](c, 0), place[uint32](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF16I64"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float16](c, 0), place[int64](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF16U64"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float16](c, 0), place[uint64](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF16I8"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float16](c, 0), place[int8](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF16U8"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float16](c, 0), place[uint8](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF16E4M3"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float16](c, 0), place[num.Float8E4M3](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertF16E5M2"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float16](c, 0), place[num.Float8E5M2](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertBF16F32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.BFloat16](c, 0), place[float32](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertBF16F64"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.BFloat16](c, 0), place[float64](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertBF16F16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.BFloat16](c, 0), place[num.Float16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertBF16BF16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertBF16I16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.BFloat16](c, 0), place[int16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertBF16U16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.BFloat16](c, 0), place[uint16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertBF16I32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.BFloat16](c, 0), place[int32](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertBF16U32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.BFloat16](c, 0), place[uint32](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertBF16I64"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.BFloat16](c, 0), place[int64](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertBF16U64"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.BFloat16](c, 0), place[uint64](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertBF16I8"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.BFloat16](c, 0), place[int8](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertBF16U8"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.BFloat16](c, 0), place[uint8](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertBF16E4M3"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.BFloat16](c, 0), place[num.Float8E4M3](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertBF16E5M2"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.BFloat16](c, 0), place[num.Float8E5M2](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertI16F32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[int16](c, 0), place[float32](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertI16F64"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[int16](c, 0), place[float64](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertI16F16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[int16](c, 0), place[num.Float16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertI16BF16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[int16](c, 0), place[num.BFloat16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertI16E4M3"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[int16](c, 0), place[num.Float8E4M3](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertI16E5M2"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[int16](c, 0), place[num.Float8E5M2](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertU16F32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[uint16](c, 0), place[float32](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertU16F64"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[uint16](c, 0), place[float64](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertU16F16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[uint16](c, 0), place[num.Float16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertU16BF16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[uint16](c, 0), place[num.BFloat16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertU16E4M3"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[uint16](c, 0), place[num.Float8E4M3](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertU16E5M2"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[uint16](c, 0), place[num.Float8E5M2](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertI32F32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[int32](c, 0), place[float32](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertI32F64"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[int32](c, 0), place[float64](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertI32F16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[int32](c, 0), place[num.Float16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertI32BF16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[int32](c, 0), place[num.BFloat16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertI32E4M3"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[int32](c, 0), place[num.Float8E4M3](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertI32E5M2"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[int32](c, 0), place[num.Float8E5M2](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertU32F32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[uint32](c, 0), place[float32](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertU32F64"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[uint32](c, 0), place[float64](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertU32F16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[uint32](c, 0), place[num.Float16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertU32BF16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[uint32](c, 0), place[num.BFloat16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertU32E4M3"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[uint32](c, 0), place[num.Float8E4M3](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertU32E5M2"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[uint32](c, 0), place[num.Float8E5M2](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertI64F32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[int64](c, 0), place[float32](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertI64F64"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[int64](c, 0), place[float64](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertI64F16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[int64](c, 0), place[num.Float16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertI64BF16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[int64](c, 0), place[num.BFloat16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertI64E4M3"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[int64](c, 0), place[num.Float8E4M3](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertI64E5M2"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[int64](c, 0), place[num.Float8E5M2](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertU64F32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[uint64](c, 0), place[float32](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertU64F64"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[uint64](c, 0), place[float64](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertU64F16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[uint64](c, 0), place[num.Float16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertU64BF16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[uint64](c, 0), place[num.BFloat16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertU64E4M3"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[uint64](c, 0), place[num.Float8E4M3](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertU64E5M2"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[uint64](c, 0), place[num.Float8E5M2](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertI8F32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[int8](c, 0), place[float32](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertI8F64"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[int8](c, 0), place[float64](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertI8F16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[int8](c, 0), place[num.Float16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertI8BF16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[int8](c, 0), place[num.BFloat16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertI8E4M3"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[int8](c, 0), place[num.Float8E4M3](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertI8E5M2"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[int8](c, 0), place[num.Float8E5M2](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertU8F32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[uint8](c, 0), place[float32](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertU8F64"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[uint8](c, 0), place[float64](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertU8F16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[uint8](c, 0), place[num.Float16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertU8BF16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[uint8](c, 0), place[num.BFloat16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertU8E4M3"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[uint8](c, 0), place[num.Float8E4M3](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertU8E5M2"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[uint8](c, 0), place[num.Float8E5M2](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertE4M3F32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float8E4M3](c, 0), place[float32](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertE4M3F64"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float8E4M3](c, 0), place[float64](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertE4M3F16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float8E4M3](c, 0), place[num.Float16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertE4M3BF16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float8E4M3](c, 0), place[num.BFloat16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertE4M3I16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float8E4M3](c, 0), place[int16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertE4M3U16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float8E4M3](c, 0), place[uint16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertE4M3I32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float8E4M3](c, 0), place[int32](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertE4M3U32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float8E4M3](c, 0), place[uint32](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertE4M3I64"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float8E4M3](c, 0), place[int64](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertE4M3U64"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float8E4M3](c, 0), place[uint64](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertE4M3I8"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float8E4M3](c, 0), place[int8](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertE4M3U8"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float8E4M3](c, 0), place[uint8](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertE4M3E4M3"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float8E4M3](c, 0), place[num.Float8E4M3](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertE4M3E5M2"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float8E4M3](c, 0), place[num.Float8E5M2](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertE5M2F32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float8E5M2](c, 0), place[float32](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertE5M2F64"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float8E5M2](c, 0), place[float64](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertE5M2F16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float8E5M2](c, 0), place[num.Float16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertE5M2BF16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float8E5M2](c, 0), place[num.BFloat16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertE5M2I16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float8E5M2](c, 0), place[int16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertE5M2U16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float8E5M2](c, 0), place[uint16](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertE5M2I32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float8E5M2](c, 0), place[int32](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertE5M2U32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float8E5M2](c, 0), place[uint32](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertE5M2I64"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float8E5M2](c, 0), place[int64](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertE5M2U64"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float8E5M2](c, 0), place[uint64](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertE5M2I8"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float8E5M2](c, 0), place[int8](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertE5M2U8"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float8E5M2](c, 0), place[uint8](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertE5M2E4M3"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float8E5M2](c, 0), place[num.Float8E4M3](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ConvertE5M2E5M2"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float8E5M2](c, 0), place[num.Float8E5M2](c, 1)
+			return func() error { return gpu.Convert(c.device, dst, x, mode) }
+		}
 	}
 }

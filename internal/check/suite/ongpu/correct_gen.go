@@ -8,308 +8,118 @@ import (
 )
 
 func init() {
-	binders["AcosRoundedF32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.AcosRounded(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["AcosRoundedF32ToZero"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.AcosRounded(c.device, dst, x, num.ToZero) }
-	}
-	binders["AcosRoundedF32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.AcosRounded(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["AcosRoundedF32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.AcosRounded(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["AsinRoundedF32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.AsinRounded(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["AsinRoundedF32ToZero"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.AsinRounded(c.device, dst, x, num.ToZero) }
-	}
-	binders["AsinRoundedF32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.AsinRounded(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["AsinRoundedF32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.AsinRounded(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["AtanRoundedF32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.AtanRounded(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["AtanRoundedF32ToZero"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.AtanRounded(c.device, dst, x, num.ToZero) }
-	}
-	binders["AtanRoundedF32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.AtanRounded(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["AtanRoundedF32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.AtanRounded(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["CbrtRoundedF32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.CbrtRounded(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["CbrtRoundedF32ToZero"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.CbrtRounded(c.device, dst, x, num.ToZero) }
-	}
-	binders["CbrtRoundedF32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.CbrtRounded(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["CbrtRoundedF32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.CbrtRounded(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["CosRoundedF32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.CosRounded(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["CosRoundedF32ToZero"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.CosRounded(c.device, dst, x, num.ToZero) }
-	}
-	binders["CosRoundedF32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.CosRounded(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["CosRoundedF32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.CosRounded(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["CoshRoundedF32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.CoshRounded(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["CoshRoundedF32ToZero"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.CoshRounded(c.device, dst, x, num.ToZero) }
-	}
-	binders["CoshRoundedF32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.CoshRounded(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["CoshRoundedF32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.CoshRounded(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ErfRoundedF32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.ErfRounded(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ErfRoundedF32ToZero"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.ErfRounded(c.device, dst, x, num.ToZero) }
-	}
-	binders["ErfRoundedF32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.ErfRounded(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ErfRoundedF32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.ErfRounded(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["Exp10RoundedF32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Exp10Rounded(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["Exp10RoundedF32ToZero"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Exp10Rounded(c.device, dst, x, num.ToZero) }
-	}
-	binders["Exp10RoundedF32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Exp10Rounded(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["Exp10RoundedF32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Exp10Rounded(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["Exp2RoundedF32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Exp2Rounded(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["Exp2RoundedF32ToZero"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Exp2Rounded(c.device, dst, x, num.ToZero) }
-	}
-	binders["Exp2RoundedF32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Exp2Rounded(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["Exp2RoundedF32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Exp2Rounded(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["ExpRoundedF32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.ExpRounded(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["ExpRoundedF32ToZero"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.ExpRounded(c.device, dst, x, num.ToZero) }
-	}
-	binders["ExpRoundedF32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.ExpRounded(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["ExpRoundedF32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.ExpRounded(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["Expm1RoundedF32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Expm1Rounded(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["Expm1RoundedF32ToZero"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Expm1Rounded(c.device, dst, x, num.ToZero) }
-	}
-	binders["Expm1RoundedF32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Expm1Rounded(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["Expm1RoundedF32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Expm1Rounded(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["Log10RoundedF32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Log10Rounded(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["Log10RoundedF32ToZero"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Log10Rounded(c.device, dst, x, num.ToZero) }
-	}
-	binders["Log10RoundedF32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Log10Rounded(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["Log10RoundedF32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Log10Rounded(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["Log1pRoundedF32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Log1pRounded(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["Log1pRoundedF32ToZero"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Log1pRounded(c.device, dst, x, num.ToZero) }
-	}
-	binders["Log1pRoundedF32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Log1pRounded(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["Log1pRoundedF32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Log1pRounded(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["Log2RoundedF32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Log2Rounded(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["Log2RoundedF32ToZero"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Log2Rounded(c.device, dst, x, num.ToZero) }
-	}
-	binders["Log2RoundedF32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Log2Rounded(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["Log2RoundedF32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.Log2Rounded(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["LogRoundedF32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.LogRounded(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["LogRoundedF32ToZero"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.LogRounded(c.device, dst, x, num.ToZero) }
-	}
-	binders["LogRoundedF32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.LogRounded(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["LogRoundedF32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.LogRounded(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["SinRoundedF32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.SinRounded(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["SinRoundedF32ToZero"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.SinRounded(c.device, dst, x, num.ToZero) }
-	}
-	binders["SinRoundedF32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.SinRounded(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["SinRoundedF32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.SinRounded(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["SinhRoundedF32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.SinhRounded(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["SinhRoundedF32ToZero"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.SinhRounded(c.device, dst, x, num.ToZero) }
-	}
-	binders["SinhRoundedF32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.SinhRounded(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["SinhRoundedF32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.SinhRounded(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["TanRoundedF32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.TanRounded(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["TanRoundedF32ToZero"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.TanRounded(c.device, dst, x, num.ToZero) }
-	}
-	binders["TanRoundedF32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.TanRounded(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["TanRoundedF32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.TanRounded(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["TanhRoundedF32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.TanhRounded(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["TanhRoundedF32ToZero"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.TanhRounded(c.device, dst, x, num.ToZero) }
-	}
-	binders["TanhRoundedF32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.TanhRounded(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["TanhRoundedF32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.TanhRounded(c.device, dst, x, num.ToPositiveInf) }
+	for mode := range num.ToPositiveInf + 1 {
+		binders["AcosRoundedF32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float32](c, 0), place[float32](c, 1)
+			return func() error { return gpu.AcosRounded(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["AsinRoundedF32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float32](c, 0), place[float32](c, 1)
+			return func() error { return gpu.AsinRounded(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["AtanRoundedF32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float32](c, 0), place[float32](c, 1)
+			return func() error { return gpu.AtanRounded(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["CbrtRoundedF32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float32](c, 0), place[float32](c, 1)
+			return func() error { return gpu.CbrtRounded(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["CosRoundedF32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float32](c, 0), place[float32](c, 1)
+			return func() error { return gpu.CosRounded(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["CoshRoundedF32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float32](c, 0), place[float32](c, 1)
+			return func() error { return gpu.CoshRounded(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ErfRoundedF32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float32](c, 0), place[float32](c, 1)
+			return func() error { return gpu.ErfRounded(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["Exp10RoundedF32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float32](c, 0), place[float32](c, 1)
+			return func() error { return gpu.Exp10Rounded(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["Exp2RoundedF32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float32](c, 0), place[float32](c, 1)
+			return func() error { return gpu.Exp2Rounded(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["ExpRoundedF32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float32](c, 0), place[float32](c, 1)
+			return func() error { return gpu.ExpRounded(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["Expm1RoundedF32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float32](c, 0), place[float32](c, 1)
+			return func() error { return gpu.Expm1Rounded(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["Log10RoundedF32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float32](c, 0), place[float32](c, 1)
+			return func() error { return gpu.Log10Rounded(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["Log1pRoundedF32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float32](c, 0), place[float32](c, 1)
+			return func() error { return gpu.Log1pRounded(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["Log2RoundedF32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float32](c, 0), place[float32](c, 1)
+			return func() error { return gpu.Log2Rounded(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["LogRoundedF32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float32](c, 0), place[float32](c, 1)
+			return func() error { return gpu.LogRounded(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["SinRoundedF32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float32](c, 0), place[float32](c, 1)
+			return func() error { return gpu.SinRounded(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["SinhRoundedF32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float32](c, 0), place[float32](c, 1)
+			return func() error { return gpu.SinhRounded(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["TanRoundedF32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float32](c, 0), place[float32](c, 1)
+			return func() error { return gpu.TanRounded(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["TanhRoundedF32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float32](c, 0), place[float32](c, 1)
+			return func() error { return gpu.TanhRounded(c.device, dst, x, mode) }
+		}
 	}
 }

@@ -8,452 +8,172 @@ import (
 )
 
 func init() {
-	binders["AddRoundedF32ToNearestEven"] = func(c *Call) func() error {
-		dst, x, y := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2)
-		return func() error { return gpu.AddRounded(c.device, dst, x, y, num.ToNearestEven) }
-	}
-	binders["AddRoundedF32ToZero"] = func(c *Call) func() error {
-		dst, x, y := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2)
-		return func() error { return gpu.AddRounded(c.device, dst, x, y, num.ToZero) }
-	}
-	binders["AddRoundedF32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x, y := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2)
-		return func() error { return gpu.AddRounded(c.device, dst, x, y, num.ToNegativeInf) }
-	}
-	binders["AddRoundedF32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x, y := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2)
-		return func() error { return gpu.AddRounded(c.device, dst, x, y, num.ToPositiveInf) }
-	}
-	binders["AddRoundedF64ToNearestEven"] = func(c *Call) func() error {
-		dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
-		return func() error { return gpu.AddRounded(c.device, dst, x, y, num.ToNearestEven) }
-	}
-	binders["AddRoundedF64ToZero"] = func(c *Call) func() error {
-		dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
-		return func() error { return gpu.AddRounded(c.device, dst, x, y, num.ToZero) }
-	}
-	binders["AddRoundedF64ToNegativeInf"] = func(c *Call) func() error {
-		dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
-		return func() error { return gpu.AddRounded(c.device, dst, x, y, num.ToNegativeInf) }
-	}
-	binders["AddRoundedF64ToPositiveInf"] = func(c *Call) func() error {
-		dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
-		return func() error { return gpu.AddRounded(c.device, dst, x, y, num.ToPositiveInf) }
-	}
-	binders["AddRoundedF16ToNearestEven"] = func(c *Call) func() error {
-		dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
-		return func() error { return gpu.AddRounded(c.device, dst, x, y, num.ToNearestEven) }
-	}
-	binders["AddRoundedF16ToZero"] = func(c *Call) func() error {
-		dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
-		return func() error { return gpu.AddRounded(c.device, dst, x, y, num.ToZero) }
-	}
-	binders["AddRoundedF16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
-		return func() error { return gpu.AddRounded(c.device, dst, x, y, num.ToNegativeInf) }
-	}
-	binders["AddRoundedF16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
-		return func() error { return gpu.AddRounded(c.device, dst, x, y, num.ToPositiveInf) }
-	}
-	binders["AddRoundedBF16ToNearestEven"] = func(c *Call) func() error {
-		dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
-		return func() error { return gpu.AddRounded(c.device, dst, x, y, num.ToNearestEven) }
-	}
-	binders["AddRoundedBF16ToZero"] = func(c *Call) func() error {
-		dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
-		return func() error { return gpu.AddRounded(c.device, dst, x, y, num.ToZero) }
-	}
-	binders["AddRoundedBF16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
-		return func() error { return gpu.AddRounded(c.device, dst, x, y, num.ToNegativeInf) }
-	}
-	binders["AddRoundedBF16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
-		return func() error { return gpu.AddRounded(c.device, dst, x, y, num.ToPositiveInf) }
-	}
-	binders["DivRoundedF32ToNearestEven"] = func(c *Call) func() error {
-		dst, x, y := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2)
-		return func() error { return gpu.DivRounded(c.device, dst, x, y, num.ToNearestEven) }
-	}
-	binders["DivRoundedF32ToZero"] = func(c *Call) func() error {
-		dst, x, y := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2)
-		return func() error { return gpu.DivRounded(c.device, dst, x, y, num.ToZero) }
-	}
-	binders["DivRoundedF32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x, y := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2)
-		return func() error { return gpu.DivRounded(c.device, dst, x, y, num.ToNegativeInf) }
-	}
-	binders["DivRoundedF32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x, y := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2)
-		return func() error { return gpu.DivRounded(c.device, dst, x, y, num.ToPositiveInf) }
-	}
-	binders["DivRoundedF64ToNearestEven"] = func(c *Call) func() error {
-		dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
-		return func() error { return gpu.DivRounded(c.device, dst, x, y, num.ToNearestEven) }
-	}
-	binders["DivRoundedF64ToZero"] = func(c *Call) func() error {
-		dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
-		return func() error { return gpu.DivRounded(c.device, dst, x, y, num.ToZero) }
-	}
-	binders["DivRoundedF64ToNegativeInf"] = func(c *Call) func() error {
-		dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
-		return func() error { return gpu.DivRounded(c.device, dst, x, y, num.ToNegativeInf) }
-	}
-	binders["DivRoundedF64ToPositiveInf"] = func(c *Call) func() error {
-		dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
-		return func() error { return gpu.DivRounded(c.device, dst, x, y, num.ToPositiveInf) }
-	}
-	binders["DivRoundedF16ToNearestEven"] = func(c *Call) func() error {
-		dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
-		return func() error { return gpu.DivRounded(c.device, dst, x, y, num.ToNearestEven) }
-	}
-	binders["DivRoundedF16ToZero"] = func(c *Call) func() error {
-		dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
-		return func() error { return gpu.DivRounded(c.device, dst, x, y, num.ToZero) }
-	}
-	binders["DivRoundedF16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
-		return func() error { return gpu.DivRounded(c.device, dst, x, y, num.ToNegativeInf) }
-	}
-	binders["DivRoundedF16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
-		return func() error { return gpu.DivRounded(c.device, dst, x, y, num.ToPositiveInf) }
-	}
-	binders["DivRoundedBF16ToNearestEven"] = func(c *Call) func() error {
-		dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
-		return func() error { return gpu.DivRounded(c.device, dst, x, y, num.ToNearestEven) }
-	}
-	binders["DivRoundedBF16ToZero"] = func(c *Call) func() error {
-		dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
-		return func() error { return gpu.DivRounded(c.device, dst, x, y, num.ToZero) }
-	}
-	binders["DivRoundedBF16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
-		return func() error { return gpu.DivRounded(c.device, dst, x, y, num.ToNegativeInf) }
-	}
-	binders["DivRoundedBF16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
-		return func() error { return gpu.DivRounded(c.device, dst, x, y, num.ToPositiveInf) }
-	}
-	binders["FMARoundedF32ToNearestEven"] = func(c *Call) func() error {
-		dst, x, y, z := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2), place[float32](c, 3)
-		return func() error { return gpu.FMARounded(c.device, dst, x, y, z, num.ToNearestEven) }
-	}
-	binders["FMARoundedF32ToZero"] = func(c *Call) func() error {
-		dst, x, y, z := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2), place[float32](c, 3)
-		return func() error { return gpu.FMARounded(c.device, dst, x, y, z, num.ToZero) }
-	}
-	binders["FMARoundedF32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x, y, z := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2), place[float32](c, 3)
-		return func() error { return gpu.FMARounded(c.device, dst, x, y, z, num.ToNegativeInf) }
-	}
-	binders["FMARoundedF32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x, y, z := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2), place[float32](c, 3)
-		return func() error { return gpu.FMARounded(c.device, dst, x, y, z, num.ToPositiveInf) }
-	}
-	binders["FMARoundedF64ToNearestEven"] = func(c *Call) func() error {
-		dst, x, y, z := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2), place[float64](c, 3)
-		return func() error { return gpu.FMARounded(c.device, dst, x, y, z, num.ToNearestEven) }
-	}
-	binders["FMARoundedF64ToZero"] = func(c *Call) func() error {
-		dst, x, y, z := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2), place[float64](c, 3)
-		return func() error { return gpu.FMARounded(c.device, dst, x, y, z, num.ToZero) }
-	}
-	binders["FMARoundedF64ToNegativeInf"] = func(c *Call) func() error {
-		dst, x, y, z := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2), place[float64](c, 3)
-		return func() error { return gpu.FMARounded(c.device, dst, x, y, z, num.ToNegativeInf) }
-	}
-	binders["FMARoundedF64ToPositiveInf"] = func(c *Call) func() error {
-		dst, x, y, z := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2), place[float64](c, 3)
-		return func() error { return gpu.FMARounded(c.device, dst, x, y, z, num.ToPositiveInf) }
-	}
-	binders["FMARoundedF16ToNearestEven"] = func(c *Call) func() error {
-		dst, x, y, z := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2), place[num.Float16](c, 3)
-		return func() error { return gpu.FMARounded(c.device, dst, x, y, z, num.ToNearestEven) }
-	}
-	binders["FMARoundedF16ToZero"] = func(c *Call) func() error {
-		dst, x, y, z := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2), place[num.Float16](c, 3)
-		return func() error { return gpu.FMARounded(c.device, dst, x, y, z, num.ToZero) }
-	}
-	binders["FMARoundedF16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x, y, z := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2), place[num.Float16](c, 3)
-		return func() error { return gpu.FMARounded(c.device, dst, x, y, z, num.ToNegativeInf) }
-	}
-	binders["FMARoundedF16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x, y, z := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2), place[num.Float16](c, 3)
-		return func() error { return gpu.FMARounded(c.device, dst, x, y, z, num.ToPositiveInf) }
-	}
-	binders["FMARoundedBF16ToNearestEven"] = func(c *Call) func() error {
-		dst, x, y, z := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2), place[num.BFloat16](c, 3)
-		return func() error { return gpu.FMARounded(c.device, dst, x, y, z, num.ToNearestEven) }
-	}
-	binders["FMARoundedBF16ToZero"] = func(c *Call) func() error {
-		dst, x, y, z := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2), place[num.BFloat16](c, 3)
-		return func() error { return gpu.FMARounded(c.device, dst, x, y, z, num.ToZero) }
-	}
-	binders["FMARoundedBF16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x, y, z := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2), place[num.BFloat16](c, 3)
-		return func() error { return gpu.FMARounded(c.device, dst, x, y, z, num.ToNegativeInf) }
-	}
-	binders["FMARoundedBF16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x, y, z := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2), place[num.BFloat16](c, 3)
-		return func() error { return gpu.FMARounded(c.device, dst, x, y, z, num.ToPositiveInf) }
-	}
-	binders["MulRoundedF32ToNearestEven"] = func(c *Call) func() error {
-		dst, x, y := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2)
-		return func() error { return gpu.MulRounded(c.device, dst, x, y, num.ToNearestEven) }
-	}
-	binders["MulRoundedF32ToZero"] = func(c *Call) func() error {
-		dst, x, y := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2)
-		return func() error { return gpu.MulRounded(c.device, dst, x, y, num.ToZero) }
-	}
-	binders["MulRoundedF32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x, y := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2)
-		return func() error { return gpu.MulRounded(c.device, dst, x, y, num.ToNegativeInf) }
-	}
-	binders["MulRoundedF32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x, y := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2)
-		return func() error { return gpu.MulRounded(c.device, dst, x, y, num.ToPositiveInf) }
-	}
-	binders["MulRoundedF64ToNearestEven"] = func(c *Call) func() error {
-		dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
-		return func() error { return gpu.MulRounded(c.device, dst, x, y, num.ToNearestEven) }
-	}
-	binders["MulRoundedF64ToZero"] = func(c *Call) func() error {
-		dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
-		return func() error { return gpu.MulRounded(c.device, dst, x, y, num.ToZero) }
-	}
-	binders["MulRoundedF64ToNegativeInf"] = func(c *Call) func() error {
-		dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
-		return func() error { return gpu.MulRounded(c.device, dst, x, y, num.ToNegativeInf) }
-	}
-	binders["MulRoundedF64ToPositiveInf"] = func(c *Call) func() error {
-		dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
-		return func() error { return gpu.MulRounded(c.device, dst, x, y, num.ToPositiveInf) }
-	}
-	binders["MulRoundedF16ToNearestEven"] = func(c *Call) func() error {
-		dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
-		return func() error { return gpu.MulRounded(c.device, dst, x, y, num.ToNearestEven) }
-	}
-	binders["MulRoundedF16ToZero"] = func(c *Call) func() error {
-		dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
-		return func() error { return gpu.MulRounded(c.device, dst, x, y, num.ToZero) }
-	}
-	binders["MulRoundedF16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
-		return func() error { return gpu.MulRounded(c.device, dst, x, y, num.ToNegativeInf) }
-	}
-	binders["MulRoundedF16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
-		return func() error { return gpu.MulRounded(c.device, dst, x, y, num.ToPositiveInf) }
-	}
-	binders["MulRoundedBF16ToNearestEven"] = func(c *Call) func() error {
-		dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
-		return func() error { return gpu.MulRounded(c.device, dst, x, y, num.ToNearestEven) }
-	}
-	binders["MulRoundedBF16ToZero"] = func(c *Call) func() error {
-		dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
-		return func() error { return gpu.MulRounded(c.device, dst, x, y, num.ToZero) }
-	}
-	binders["MulRoundedBF16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
-		return func() error { return gpu.MulRounded(c.device, dst, x, y, num.ToNegativeInf) }
-	}
-	binders["MulRoundedBF16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
-		return func() error { return gpu.MulRounded(c.device, dst, x, y, num.ToPositiveInf) }
-	}
-	binders["RecipRoundedF32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.RecipRounded(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["RecipRoundedF32ToZero"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.RecipRounded(c.device, dst, x, num.ToZero) }
-	}
-	binders["RecipRoundedF32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.RecipRounded(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["RecipRoundedF32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.RecipRounded(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["RecipRoundedF64ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[float64](c, 1)
-		return func() error { return gpu.RecipRounded(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["RecipRoundedF64ToZero"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[float64](c, 1)
-		return func() error { return gpu.RecipRounded(c.device, dst, x, num.ToZero) }
-	}
-	binders["RecipRoundedF64ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[float64](c, 1)
-		return func() error { return gpu.RecipRounded(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["RecipRoundedF64ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[float64](c, 1)
-		return func() error { return gpu.RecipRounded(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["RecipRoundedF16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.RecipRounded(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["RecipRoundedF16ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.RecipRounded(c.device, dst, x, num.ToZero) }
-	}
-	binders["RecipRoundedF16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.RecipRounded(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["RecipRoundedF16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.RecipRounded(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["RecipRoundedBF16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.RecipRounded(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["RecipRoundedBF16ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.RecipRounded(c.device, dst, x, num.ToZero) }
-	}
-	binders["RecipRoundedBF16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.RecipRounded(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["RecipRoundedBF16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.RecipRounded(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["SqrtRoundedF32ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.SqrtRounded(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["SqrtRoundedF32ToZero"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.SqrtRounded(c.device, dst, x, num.ToZero) }
-	}
-	binders["SqrtRoundedF32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.SqrtRounded(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["SqrtRoundedF32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float32](c, 0), place[float32](c, 1)
-		return func() error { return gpu.SqrtRounded(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["SqrtRoundedF64ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[float64](c, 1)
-		return func() error { return gpu.SqrtRounded(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["SqrtRoundedF64ToZero"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[float64](c, 1)
-		return func() error { return gpu.SqrtRounded(c.device, dst, x, num.ToZero) }
-	}
-	binders["SqrtRoundedF64ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[float64](c, 1)
-		return func() error { return gpu.SqrtRounded(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["SqrtRoundedF64ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[float64](c, 0), place[float64](c, 1)
-		return func() error { return gpu.SqrtRounded(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["SqrtRoundedF16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.SqrtRounded(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["SqrtRoundedF16ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.SqrtRounded(c.device, dst, x, num.ToZero) }
-	}
-	binders["SqrtRoundedF16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.SqrtRounded(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["SqrtRoundedF16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
-		return func() error { return gpu.SqrtRounded(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["SqrtRoundedBF16ToNearestEven"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.SqrtRounded(c.device, dst, x, num.ToNearestEven) }
-	}
-	binders["SqrtRoundedBF16ToZero"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.SqrtRounded(c.device, dst, x, num.ToZero) }
-	}
-	binders["SqrtRoundedBF16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.SqrtRounded(c.device, dst, x, num.ToNegativeInf) }
-	}
-	binders["SqrtRoundedBF16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
-		return func() error { return gpu.SqrtRounded(c.device, dst, x, num.ToPositiveInf) }
-	}
-	binders["SubRoundedF32ToNearestEven"] = func(c *Call) func() error {
-		dst, x, y := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2)
-		return func() error { return gpu.SubRounded(c.device, dst, x, y, num.ToNearestEven) }
-	}
-	binders["SubRoundedF32ToZero"] = func(c *Call) func() error {
-		dst, x, y := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2)
-		return func() error { return gpu.SubRounded(c.device, dst, x, y, num.ToZero) }
-	}
-	binders["SubRoundedF32ToNegativeInf"] = func(c *Call) func() error {
-		dst, x, y := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2)
-		return func() error { return gpu.SubRounded(c.device, dst, x, y, num.ToNegativeInf) }
-	}
-	binders["SubRoundedF32ToPositiveInf"] = func(c *Call) func() error {
-		dst, x, y := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2)
-		return func() error { return gpu.SubRounded(c.device, dst, x, y, num.ToPositiveInf) }
-	}
-	binders["SubRoundedF64ToNearestEven"] = func(c *Call) func() error {
-		dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
-		return func() error { return gpu.SubRounded(c.device, dst, x, y, num.ToNearestEven) }
-	}
-	binders["SubRoundedF64ToZero"] = func(c *Call) func() error {
-		dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
-		return func() error { return gpu.SubRounded(c.device, dst, x, y, num.ToZero) }
-	}
-	binders["SubRoundedF64ToNegativeInf"] = func(c *Call) func() error {
-		dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
-		return func() error { return gpu.SubRounded(c.device, dst, x, y, num.ToNegativeInf) }
-	}
-	binders["SubRoundedF64ToPositiveInf"] = func(c *Call) func() error {
-		dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
-		return func() error { return gpu.SubRounded(c.device, dst, x, y, num.ToPositiveInf) }
-	}
-	binders["SubRoundedF16ToNearestEven"] = func(c *Call) func() error {
-		dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
-		return func() error { return gpu.SubRounded(c.device, dst, x, y, num.ToNearestEven) }
-	}
-	binders["SubRoundedF16ToZero"] = func(c *Call) func() error {
-		dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
-		return func() error { return gpu.SubRounded(c.device, dst, x, y, num.ToZero) }
-	}
-	binders["SubRoundedF16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
-		return func() error { return gpu.SubRounded(c.device, dst, x, y, num.ToNegativeInf) }
-	}
-	binders["SubRoundedF16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
-		return func() error { return gpu.SubRounded(c.device, dst, x, y, num.ToPositiveInf) }
-	}
-	binders["SubRoundedBF16ToNearestEven"] = func(c *Call) func() error {
-		dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
-		return func() error { return gpu.SubRounded(c.device, dst, x, y, num.ToNearestEven) }
-	}
-	binders["SubRoundedBF16ToZero"] = func(c *Call) func() error {
-		dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
-		return func() error { return gpu.SubRounded(c.device, dst, x, y, num.ToZero) }
-	}
-	binders["SubRoundedBF16ToNegativeInf"] = func(c *Call) func() error {
-		dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
-		return func() error { return gpu.SubRounded(c.device, dst, x, y, num.ToNegativeInf) }
-	}
-	binders["SubRoundedBF16ToPositiveInf"] = func(c *Call) func() error {
-		dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
-		return func() error { return gpu.SubRounded(c.device, dst, x, y, num.ToPositiveInf) }
+	for mode := range num.ToPositiveInf + 1 {
+		binders["AddRoundedF32"+mode.String()] = func(c *Call) func() error {
+			dst, x, y := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2)
+			return func() error { return gpu.AddRounded(c.device, dst, x, y, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["AddRoundedF64"+mode.String()] = func(c *Call) func() error {
+			dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
+			return func() error { return gpu.AddRounded(c.device, dst, x, y, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["AddRoundedF16"+mode.String()] = func(c *Call) func() error {
+			dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
+			return func() error { return gpu.AddRounded(c.device, dst, x, y, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["AddRoundedBF16"+mode.String()] = func(c *Call) func() error {
+			dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
+			return func() error { return gpu.AddRounded(c.device, dst, x, y, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["DivRoundedF32"+mode.String()] = func(c *Call) func() error {
+			dst, x, y := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2)
+			return func() error { return gpu.DivRounded(c.device, dst, x, y, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["DivRoundedF64"+mode.String()] = func(c *Call) func() error {
+			dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
+			return func() error { return gpu.DivRounded(c.device, dst, x, y, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["DivRoundedF16"+mode.String()] = func(c *Call) func() error {
+			dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
+			return func() error { return gpu.DivRounded(c.device, dst, x, y, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["DivRoundedBF16"+mode.String()] = func(c *Call) func() error {
+			dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
+			return func() error { return gpu.DivRounded(c.device, dst, x, y, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["FMARoundedF32"+mode.String()] = func(c *Call) func() error {
+			dst, x, y, z := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2), place[float32](c, 3)
+			return func() error { return gpu.FMARounded(c.device, dst, x, y, z, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["FMARoundedF64"+mode.String()] = func(c *Call) func() error {
+			dst, x, y, z := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2), place[float64](c, 3)
+			return func() error { return gpu.FMARounded(c.device, dst, x, y, z, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["FMARoundedF16"+mode.String()] = func(c *Call) func() error {
+			dst, x, y, z := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2), place[num.Float16](c, 3)
+			return func() error { return gpu.FMARounded(c.device, dst, x, y, z, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["FMARoundedBF16"+mode.String()] = func(c *Call) func() error {
+			dst, x, y, z := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2), place[num.BFloat16](c, 3)
+			return func() error { return gpu.FMARounded(c.device, dst, x, y, z, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["MulRoundedF32"+mode.String()] = func(c *Call) func() error {
+			dst, x, y := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2)
+			return func() error { return gpu.MulRounded(c.device, dst, x, y, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["MulRoundedF64"+mode.String()] = func(c *Call) func() error {
+			dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
+			return func() error { return gpu.MulRounded(c.device, dst, x, y, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["MulRoundedF16"+mode.String()] = func(c *Call) func() error {
+			dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
+			return func() error { return gpu.MulRounded(c.device, dst, x, y, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["MulRoundedBF16"+mode.String()] = func(c *Call) func() error {
+			dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
+			return func() error { return gpu.MulRounded(c.device, dst, x, y, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["RecipRoundedF32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float32](c, 0), place[float32](c, 1)
+			return func() error { return gpu.RecipRounded(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["RecipRoundedF64"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float64](c, 0), place[float64](c, 1)
+			return func() error { return gpu.RecipRounded(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["RecipRoundedF16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
+			return func() error { return gpu.RecipRounded(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["RecipRoundedBF16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
+			return func() error { return gpu.RecipRounded(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["SqrtRoundedF32"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float32](c, 0), place[float32](c, 1)
+			return func() error { return gpu.SqrtRounded(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["SqrtRoundedF64"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[float64](c, 0), place[float64](c, 1)
+			return func() error { return gpu.SqrtRounded(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["SqrtRoundedF16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.Float16](c, 0), place[num.Float16](c, 1)
+			return func() error { return gpu.SqrtRounded(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["SqrtRoundedBF16"+mode.String()] = func(c *Call) func() error {
+			dst, x := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1)
+			return func() error { return gpu.SqrtRounded(c.device, dst, x, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["SubRoundedF32"+mode.String()] = func(c *Call) func() error {
+			dst, x, y := place[float32](c, 0), place[float32](c, 1), place[float32](c, 2)
+			return func() error { return gpu.SubRounded(c.device, dst, x, y, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["SubRoundedF64"+mode.String()] = func(c *Call) func() error {
+			dst, x, y := place[float64](c, 0), place[float64](c, 1), place[float64](c, 2)
+			return func() error { return gpu.SubRounded(c.device, dst, x, y, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["SubRoundedF16"+mode.String()] = func(c *Call) func() error {
+			dst, x, y := place[num.Float16](c, 0), place[num.Float16](c, 1), place[num.Float16](c, 2)
+			return func() error { return gpu.SubRounded(c.device, dst, x, y, mode) }
+		}
+	}
+	for mode := range num.ToPositiveInf + 1 {
+		binders["SubRoundedBF16"+mode.String()] = func(c *Call) func() error {
+			dst, x, y := place[num.BFloat16](c, 0), place[num.BFloat16](c, 1), place[num.BFloat16](c, 2)
+			return func() error { return gpu.SubRounded(c.device, dst, x, y, mode) }
+		}
 	}
 }
