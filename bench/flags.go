@@ -164,7 +164,8 @@ func (f *flags) levels(levels *[]isa.Level, preset []isa.Level) {
 }
 
 func (f *flags) inputs(in *inputs) {
-	declare(f, &in.kind, "inputs", typical.kind, "typical, tiny, special (half NaN, infinite or out of range), mixed, or wide (any bits)",
+	declare(f, &in.kind, "inputs", typical.kind, "typical, tiny, special (half NaN, infinite or out of range), mixed, wide (any bits),\n"+
+		"nan (1%), or half of the first zeros, -inf, underflow or negative, or half of all zeros (sparse)",
 		oneOf(slices.Sorted(maps.Keys(drawers))))
 }
 

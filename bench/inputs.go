@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math"
 	"math/rand/v2"
 
 	"github.com/devmath-go/devmath/internal/check/suite"
@@ -28,6 +29,60 @@ var drawers = map[string]drawer{
 	"tiny":    byPart(tiny),
 	"wide":    byPart(suite.Wide),
 	"special": suite.Kernel.HalfSpecial,
+
+	"nan":       byPart(sprinkled(0.01, math.NaN(), true)),
+	"zeros":     byPart(sprinkled(0.5, 0, false)),
+	"sparse":    byPart(sprinkled(0.5, 0, true)),
+	"-inf":      byPart(sprinkled(0.5, math.Inf(-1), false)),
+	"underflow": underflowing,
+	"negative":  byPart(negative),
+}
+
+// realKinds are the unusual values that real data has.
+var realKinds = []string{"nan", "zeros", "sparse", "-inf", "underflow", "negative"}
+
+// sprinkled draws typical values, and puts another in a share of the first input, or of every one that is a slice of floats.
+func sprinkled(share, value float64, everyInput bool) suite.Draw {
+	return func(k suite.Kernel, r *rand.Rand, e ir.Elem, input int) uint64 {
+		if e.Kind() == ir.KindFloat && (everyInput || input == 0) && !k.Inputs()[input].Scalar && r.Float64() < share {
+			return e.Format().Bits(value)
+		}
+		return suite.Typical(k, r, e, input)
+	}
+}
+
+// underflowing draws cases of which half have the first input of [underflowOf], if there is one.
+func underflowing(k suite.Kernel, r *rand.Rand, n int) []suite.Case {
+	if x := underflowOf(k); x != 0 {
+		return k.Cases(sprinkled(0.5, x, false), r, n)
+	}
+	return k.Cases(suite.Typical, r, n)
+}
+
+// underflowOf returns a large first input for which the first result is zero, or else 0.
+func underflowOf(k suite.Kernel) float64 {
+	operands, in, out := k.Cases(suite.Typical, suite.Seeded(11), 1)[0], k.Inputs()[0].Elem, k.Params[0].Elem
+	for _, x := range []float64{-2000.25, 2000.25} {
+		operands[0] = suite.Encode(in, x)
+		if k.IsElementwise() && out.Kind() == ir.KindFloat {
+			if results, _ := k.Eval(operands); suite.Decode(out, results[0]) == 0 {
+				return x
+			}
+		}
+	}
+	return 0
+}
+
+// negative gives half of the first input the other sign, and makes the others whole, as the exponents of such bases are.
+func negative(k suite.Kernel, r *rand.Rand, e ir.Elem, input int) uint64 {
+	x := suite.Decode(e, suite.Typical(k, r, e, input))
+	switch {
+	case input > 0:
+		x = math.Round(x)
+	case r.IntN(2) == 0:
+		x = -x
+	}
+	return suite.Encode(e, x)
 }
 
 // tiny draws typical floats, and scales them by 2**-10 to 2**-70.

@@ -25,6 +25,7 @@ type command struct {
 
 var commands = []command{
 	{"functions", "every function on each back end, beside Go's math, MKL, SVML and SLEEF", functions},
+	{"unusual", "functions on NaN, zeros, -Inf, underflow and negative numbers, over their usual time", unusual},
 	{"scalar", "single calls of the drop-in and of package generic, beside Go's math", scalar},
 	{"random", "random numbers, beside math/rand/v2", randomNumbers},
 	{"formulas", "whole formulas, beside Go loops, fused C, JAX, torch.compile and Numba", formulas},

@@ -115,6 +115,7 @@ func TestSummaryIsOneScreen(t *testing.T) {
 func TestReportsAgree(t *testing.T) {
 	for _, args := range []string{
 		"functions -run Exp,Sum -sizes 21 -count 2",
+		"unusual -run Exp,Pown,CAbs -sizes 100",
 		"scalar -run Exp -types float32",
 		"examples -size 4K",
 		"steps -sizes 300 -columns 20",

@@ -7,7 +7,8 @@ import (
 func (Catalog) CAbs() *Function {
 	return definePolar(Function{
 		Name: "CAbs", Device: "cabs", Doc: "the modulus of x", Exact: "hypot(xr, xi)",
-		Special: []string{"CAbs(±Inf+NaNi) = +Inf", "CAbs(NaN±Infi) = +Inf", "CAbs(NaN+1i) = NaN", "CAbs(±0±0i) = 0"},
+		Tolerant: bodies(polar(func(z Complex) Float { return tolerantEuclideanNorm(z.Re, z.Im) })),
+		Special:  []string{"CAbs(±Inf+NaNi) = +Inf", "CAbs(NaN±Infi) = +Inf", "CAbs(NaN+1i) = NaN", "CAbs(±0±0i) = 0"},
 	}, func(z Complex) Float { return euclideanNorm(z.Re, z.Im) })
 }
 
@@ -32,8 +33,12 @@ func definePolar(f Function, coordinate func(z Complex) Float) *Function {
 	f.Note = "R must be the type of T's parts."
 	f.I = &Types{"R", "num.Float", floatTypes.Elems}
 	f.Admits = func(v Variant) bool { return v.I.Width() == v.T.Width() }
-	f.Body = func(c *Call) { c.Output("dst", TypeI, coordinate(c.Complex("x")).Node) }
+	f.Body = polar(coordinate)
 	return define(f)
+}
+
+func polar(coordinate func(z Complex) Float) func(*Call) {
+	return func(c *Call) { c.Output("dst", TypeI, coordinate(c.Complex("x")).Node) }
 }
 
 func conj(z Complex) Complex { return Complex{Re: z.Re, Im: Neg(z.Im)} }

@@ -9,7 +9,7 @@ func (Catalog) CMul() *Function {
 		Name: "CMul", Family: ComplexFamily, Doc: "the product x*y",
 		Note: "The error is in ULP of the product's modulus. As in Annex G of C, an operand with an infinite " +
 			"part gives a product with one, unless the other operand is zero or has only NaN and zero parts.",
-		Body:   complexBinary(cmul),
+		Body: complexBinary(cmul), Tolerant: bodies(complexBinary(tolerantCMul)),
 		MaxULP: 4, Exact: "xr*yr - xi*yi, xr*yi + xi*yr", ErrorScale: "hypot(xr, xi) * hypot(yr, yi)",
 		Special: []string{"CMul(+Inf+NaNi, 2+3i) = +Inf+Infi", "CMul(+Inf+Infi, 1+0i) = +Inf+Infi", "CMul(+Inf+0i, 0+0i) = NaN+NaNi"},
 	})
@@ -41,6 +41,12 @@ func cmul(x, y Complex) Complex {
 	again := finite.Or(IsNaN(z.Re)).And(Less(Pow2(half-4), largest))
 	redone := eachPart(selectComplex(finite, rescaled, recovered), Canonical)
 	return rareComplex(unusual, rareComplex(again, redone, eachPart(z, Canonical)), z)
+}
+
+// tolerantCMul is [cmul], for which NaNs are ordinary. Only a huge operand can need more than the schoolbook.
+func tolerantCMul(x, y Complex) Complex {
+	huge := Beyond(largestNumber([]Float{x.Re, x.Im, y.Re, y.Im}), Pow2(x.Re.Width.MaxExp()/2-2))
+	return rareComplex(huge, cmul(x, y), eachPart(schoolbook(x, y), Canonical))
 }
 
 func schoolbook(x, y Complex) Complex {

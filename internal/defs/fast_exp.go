@@ -17,7 +17,7 @@ func (Catalog) FastExp10() *Function {
 }
 
 func (Catalog) FastPow() *Function {
-	return fasterThan(Catalog{}.Pow(), "__powf", 3.5, binary(fastPow))
+	return fasterThan(Catalog{}.Pow(), "__powf", 3.5, binary(fastPow), powerMethod{fastPow, roughPower, false}.forms()...)
 }
 
 // fastExp is [radix.exponential] without ε, which saves a look-up:
@@ -59,10 +59,14 @@ func (b radix) roughFraction(n Step, r Float) Float {
 //	the last rounding                      0.50     0.50
 //	total                                  2.16     2.14
 func fastPow(x, y Float) Float {
+	p := roughPower(x, y)
+	return p.result(p.signed(x, y))
+}
+
+func roughPower(x, y Float) power {
 	const largeY = 16
 	a := reduceLog(x)
 	log, precise := a.absoluteLog2(), a.preciseLog2()
 	exp2 := func(log wide) power { return exp2OfProduct(x, y, log, roughTableBits(x.Width), base2.roughFraction) }
-	p := exp2(log).redoneFor(Beyond(y, largeY), x, func() power { return exp2(precise) })
-	return p.result(p.signed(x, y))
+	return exp2(log).redoneFor(Beyond(y, largeY), x, func() power { return exp2(precise) })
 }

@@ -62,6 +62,9 @@ type Function struct {
 	Sequence string
 	// PlainCases are the values of the last operand for which a cheaper function serves.
 	PlainCases []PlainCase
+	// Tolerant, if set, are bodies with the same results, for which unusual values of real data take no rare path,
+	// the cheapest first. Only a function for which package tolerant finds no short forms needs them.
+	Tolerant []func(*Call)
 	// ForHalves, if set, is the float32 function that the 16-bit types run in place of this one.
 	ForHalves *Function
 	// RotationOf, if set, is the complex function g of which this is -i·g(iz).
@@ -193,6 +196,8 @@ func find(instances []*Instance, v Variant) *Instance {
 	}
 	return nil
 }
+
+func bodies(all ...func(*Call)) []func(*Call) { return all }
 
 // unary makes a body of f. Like binary it is not inlined, as each definition would get its own copy of the closure.
 //

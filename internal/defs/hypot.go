@@ -10,54 +10,57 @@ func (Catalog) Hypot() *Function {
 	return defineNorm(Function{
 		Name: "Hypot", Device: "hypot", Doc: "Sqrt(x*x + y*y)", KeepsExact: true, Exact: "hypot(x, y)",
 		Special: []string{"Hypot(±Inf, y) = +Inf for any y", "Hypot(x, ±Inf) = +Inf for any x", "Hypot(±Inf, NaN) = +Inf", "Hypot(±0, ±0) = 0"},
-	}, euclideanNorm, "x", "y")
+	}, euclideanNorm, tolerantEuclideanNorm, "x", "y")
 }
 
 func (Catalog) Rhypot() *Function {
 	return defineNorm(Function{
 		Name: "Rhypot", Device: "rhypot", Doc: "1/Sqrt(x*x + y*y)", Exact: "1/hypot(x, y)",
 		Special: []string{"Rhypot(±Inf, y) = 0 for any y", "Rhypot(x, ±Inf) = 0 for any x", "Rhypot(±Inf, NaN) = 0", "Rhypot(±0, ±0) = +Inf"},
-	}, reciprocalNorm, "x", "y")
+	}, reciprocalNorm, tolerantReciprocalNorm, "x", "y")
 }
 
 func (Catalog) Norm3() *Function {
 	return defineNorm(Function{
 		Name: "Norm3", Device: "len3 norm3d", Doc: "Sqrt(x*x + y*y + z*z)", Exact: "hypot(hypot(x, y), z)",
 		Special: []string{"Norm3(x, y, z) = +Inf if any is infinite", "Norm3(NaN, 1, ±Inf) = +Inf", "Norm3(±0, ±0, ±0) = 0"},
-	}, euclideanNorm, "x", "y", "z")
+	}, euclideanNorm, tolerantEuclideanNorm, "x", "y", "z")
 }
 
 func (Catalog) Rnorm3() *Function {
 	return defineNorm(Function{
 		Name: "Rnorm3", Device: "rlen3 rnorm3d", Doc: "1/Sqrt(x*x + y*y + z*z)", Exact: "1/hypot(hypot(x, y), z)",
 		Special: []string{"Rnorm3(x, y, z) = 0 if any is infinite", "Rnorm3(NaN, 1, ±Inf) = 0", "Rnorm3(±0, ±0, ±0) = +Inf"},
-	}, reciprocalNorm, "x", "y", "z")
+	}, reciprocalNorm, tolerantReciprocalNorm, "x", "y", "z")
 }
 
 func (Catalog) Norm4() *Function {
 	return defineNorm(Function{
 		Name: "Norm4", Device: "len4 norm4d", Doc: "Sqrt(x*x + y*y + z*z + w*w)", Exact: "hypot(hypot(x, y), hypot(z, w))",
 		Special: []string{"Norm4(x, y, z, w) = +Inf if any is infinite", "Norm4(NaN, 1, 1, ±Inf) = +Inf", "Norm4(±0, ±0, ±0, ±0) = 0"},
-	}, euclideanNorm, "x", "y", "z", "w")
+	}, euclideanNorm, tolerantEuclideanNorm, "x", "y", "z", "w")
 }
 
 func (Catalog) Rnorm4() *Function {
 	return defineNorm(Function{
 		Name: "Rnorm4", Device: "rlen4 rnorm4d", Doc: "1/Sqrt(x*x + y*y + z*z + w*w)", Exact: "1/hypot(hypot(x, y), hypot(z, w))",
 		Special: []string{"Rnorm4(x, y, z, w) = 0 if any is infinite", "Rnorm4(NaN, 1, 1, ±Inf) = 0", "Rnorm4(±0, ±0, ±0, ±0) = +Inf"},
-	}, reciprocalNorm, "x", "y", "z", "w")
+	}, reciprocalNorm, tolerantReciprocalNorm, "x", "y", "z", "w")
 }
 
-func defineNorm(f Function, norm func(...Float) Float, inputs ...string) *Function {
+func defineNorm(f Function, norm, tolerant func(...Float) Float, inputs ...string) *Function {
 	f.Family, f.MaxULP = ElementaryFamily, 1
 	f.Note = "No step on the way overflows or underflows."
-	f.Body = func(c *Call) {
-		var v []Float
-		for _, name := range inputs {
-			v = append(v, c.Float(name))
+	body := func(norm func(...Float) Float) func(*Call) {
+		return func(c *Call) {
+			var v []Float
+			for _, name := range inputs {
+				v = append(v, c.Float(name))
+			}
+			c.SetFloat("dst", norm(v...))
 		}
-		c.SetFloat("dst", norm(v...))
 	}
+	f.Body, f.Tolerant = body(norm), bodies(body(tolerant))
 	return define(f)
 }
 
@@ -80,11 +83,12 @@ func defineNorm(f Function, norm func(...Float) Float, inputs ...string) *Functi
 //	the last rounding                              0.50     0.50
 //	total                                          0.60     0.60
 //	subnormal result: half the total, plus 0.5     0.80     0.80
-func euclideanNorm(v ...Float) Float {
-	return normAnywhere(v, 1, sumOfSquares(v), func(s wide) Float {
-		root := Sqrt(s.hi)
-		return FMA(Add(FMA(Neg(root), root, s.hi), s.lo), roughHalfReciprocal(root), root)
-	})
+func euclideanNorm(v ...Float) Float { return normAnywhere(v, 1, sumOfSquares(v), rootOfSum) }
+
+func rootOfSum(s wide) Float { return refinedRoot(Sqrt(s.hi), s) }
+
+func refinedRoot(root Float, s wide) Float {
+	return FMA(Add(FMA(Neg(root), root, s.hi), s.lo), roughHalfReciprocal(root), root)
 }
 
 // reciprocalNorm takes the sum of squares in two words, S, and is then as [rsqrt], with r = S·y² - 1.
@@ -106,10 +110,12 @@ func euclideanNorm(v ...Float) Float {
 //	total                                          0.53     0.51
 //	subnormal result: half the total, plus 0.5     0.77     0.76
 func reciprocalNorm(v ...Float) Float {
-	return normAnywhere(v, -1, sumOfSquares(v), func(s wide) Float {
-		e, terms := shortInverseSqrt(s.hi)
-		return e.corrected(e.y, FMA(s.lo, e.yPower(2), e.residual()), terms)
-	})
+	return normAnywhere(v, -1, sumOfSquares(v), reciprocalRootOfSum)
+}
+
+func reciprocalRootOfSum(s wide) Float {
+	e, terms := shortInverseSqrt(s.hi)
+	return e.corrected(e.y, FMA(s.lo, e.yPower(2), e.residual()), terms)
 }
 
 // normAnywhere returns root(sum), the length of v to the power 1 or -1, given the sum of its squares.
@@ -119,11 +125,7 @@ func normAnywhere(v []Float, power int, sum wide, root func(wide) Float) Float {
 	// Within the limit, the low word of the sum is normal. The shift brings the sum of any other v into the normal range.
 	limit, shift := Pow2(exponents*5/8), exponents*3/4
 
-	// Max drops a NaN in its first operand, so an infinity wins.
-	largest := sum.hi.Const(0)
-	for _, x := range v {
-		largest = Max(Abs(x), largest)
-	}
+	largest := largestNumber(v)
 	unusual := Outside(sum.hi, 1/limit, limit)
 	extreme := unusual.And(Less(0, largest)).And(Less(largest, Inf)).AndNot(IsNaN(sum.hi))
 	towardOne := func(k int) Float { return Select(Less(sum.hi, 1), Pow2(k), Pow2(-k)) }
@@ -137,6 +139,15 @@ func normAnywhere(v []Float, power int, sum wide, root func(wide) Float) Float {
 
 	edge := Select(Equal(largest, Inf), math.Pow(Inf, float64(power)), Select(IsNaN(sum.hi), NaN, math.Pow(0, float64(power))))
 	return Rare(unusual, Rare(extreme, Mul(y, towardOne(-power*shift)), edge), y)
+}
+
+// largestNumber returns the largest magnitude. Max drops a NaN in its first operand, so an infinity wins.
+func largestNumber(v []Float) Float {
+	largest := v[0].Const(0)
+	for _, x := range v {
+		largest = Max(Abs(x), largest)
+	}
+	return largest
 }
 
 // sumOfSquares returns the plain sum and its error. It sorts a pair, which halves that error, and makes Hypot(x, y) = Hypot(y, x).

@@ -11,6 +11,7 @@ func (Catalog) Pow() *Function {
 		Name: "Pow", Family: CoreFamily, Device: "pow", Doc: "x**y",
 		Note: plainPowersNote,
 		Body: binary(pow), PlainCases: plainPowers(), ForHalves: powOfHalves(), MaxULP: 1, KeepsExact: true, Exact: "pow(x, y)",
+		Tolerant: powerMethod{pow, accuratePower, true}.forms(),
 		Special: []string{
 			"Pow(x, ±0) = 1 for any x", "Pow(1, y) = 1 for any y", "Pow(-1, ±Inf) = 1",
 			"Pow(±0, y) = ±Inf for an odd y < 0, and +Inf for any other y < 0",
@@ -28,6 +29,7 @@ func (Catalog) Powr() *Function {
 		Name: "Powr", Family: ElementaryFamily, Device: "powr", Doc: "x**y, defined as Exp(y*Log(x))",
 		Note: plainPowersNote,
 		Body: binary(powr), MaxULP: 1, Exact: "exp(y*log(x))",
+		Tolerant: bodies(binary(powrOfAnyBase), binary(powrOfAny)),
 		Special: []string{
 			"Powr(x, ±0) = 1 for finite x > 0", "Powr(1, y) = 1 for finite y",
 			"Powr(±0, y) = +Inf for y < 0, and +0 for y > 0", "Powr(+Inf, y) = +0 for y < 0, and +Inf for y > 0",
@@ -60,15 +62,18 @@ func pow(x, y Float) Float { return keepingPlainPowers(x, y, generalPower(x, y))
 
 // generalPower is [pow] without its care for the plain powers.
 func generalPower(x, y Float) Float {
-	a := reduceLog(x)
-	p := a.raise(x, y, a.preciseLog2())
+	p := accuratePower(x, y)
 	return p.result(p.signed(x, y))
+}
+
+func accuratePower(x, y Float) power {
+	a := reduceLog(x)
+	return a.raise(x, y, a.preciseLog2())
 }
 
 // powr differs from [pow] only in its special cases, which are those of exp(y·log x).
 func powr(x, y Float) Float {
-	a := reduceLog(x)
-	p := a.raise(x, y, a.preciseLog2())
+	p := accuratePower(x, y)
 	// Like log x, this is -Inf, 0 and +Inf at 0, 1 and +Inf, so that its product with y is NaN in the same cases.
 	log := Select(Equal(x, 0), -Inf, Sub(x, 1))
 	undefined := Less(x, 0).Or(IsNaN(Mul(y, log)))
@@ -124,9 +129,10 @@ func (p power) withinReach(x Float) Mask {
 }
 
 // result returns the power, given a costlier value that is right in every lane, for the unusual ones.
-func (p power) result(anywhere Float) Float {
-	return Mend(p.unusual, anywhere, p.n.Scale(p.fraction))
-}
+func (p power) result(anywhere Float) Float { return Mend(p.unusual, anywhere, p.usual()) }
+
+// usual returns the power in the lanes that are not unusual.
+func (p power) usual() Float { return p.n.Scale(p.fraction) }
 
 // preciseLog2 returns L for any y. It sums the first three terms of the series in double words:
 //

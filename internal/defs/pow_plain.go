@@ -50,11 +50,14 @@ func keepingPlainPowers(x, y, power Float) Float {
 	mended = Rare(Equal(y, 0.5), halfPower(x), mended)
 	mended = Rare(Equal(y, -1), Canonical(Div(1, x)), mended)
 
-	// One test finds all three, and few others: y² - y is 2 or -1/4, whose encodings have no fraction.
+	return Mend(maybePlain(y), mended, power)
+}
+
+// maybePlain finds 2, 1/2 and -1 in one test, with 0, 1 and few others: y² - y is 2, -1/4 or 0, whose encodings have no fraction.
+func maybePlain(y Float) Mask {
 	// A y that might make a NaN of that is set aside, at no cost, as the power takes a rare path for it anyway.
 	small := Rare(Beyond(y, largeExponentOfPow), 3, y)
-	likely := AnyBits(Bits(FMA(small, small, Neg(small))), y.Width.FractionMask()).Not()
-	return Mend(likely, mended, power)
+	return AnyBits(Bits(FMA(small, small, Neg(small))), y.Width.FractionMask()).Not()
 }
 
 // powOfHalves is the float32 power that serves the 16-bit types. Those have so few values that the plain exponents

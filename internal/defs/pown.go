@@ -10,6 +10,7 @@ func (Catalog) Pown() *Function {
 		Name: "Pown", Family: ElementaryFamily, Device: "pown powi", Doc: "x**n",
 		Note: "An n of 2, 1 or -1 gives the bits of x*x, x or 1/x. 10**n is correctly rounded for |n| ≤ 22 (float32: 10).",
 		Body: withWholeN(pown), PlainCases: wholePlainPowers(), MaxULP: 1, KeepsExact: true, Exact: "pow(x, n)",
+		Tolerant: bodies(withWholeN(pownOfAny)),
 		Special: []string{
 			"Pown(x, 0) = 1 for any x", "Pown(NaN, n) = NaN for n other than zero",
 			"Pown(±0, n) = ±Inf for an odd n < 0, and +Inf for an even n < 0",
@@ -22,7 +23,7 @@ func (Catalog) Pown() *Function {
 func (Catalog) Rootn() *Function {
 	return define(Function{
 		Name: "Rootn", Family: ElementaryFamily, Device: "rootn", Doc: "x**(1/n), the nth root of x",
-		Body: withWholeN(rootn), MaxULP: 1,
+		Body: withWholeN(rootn), Tolerant: bodies(withWholeN(rootnOfAny)), MaxULP: 1,
 		Exact: "when(n == 0 || x < 0 && fmod(n, 2) == 0, nan, copysign(pow(abs(x), 1/n), when(fmod(n, 2) == 0, 1, x)))",
 		Special: []string{
 			"Rootn(x, 0) = NaN", "Rootn(NaN, n) = NaN", "Rootn(x, n) = NaN for x < 0 and an even n",

@@ -7,7 +7,7 @@ import (
 func (Catalog) Xlogy() *Function {
 	return define(Function{
 		Name: "Xlogy", Family: CompositeFamily, Doc: "x * Log(y), but 0 where x is 0, as an entropy needs",
-		Body: binary(xlogy), MaxULP: 2, Exact: "when(x == 0 && y == y, 0, x*log(y))",
+		Body: binary(xlogy), Tolerant: bodies(binary(tolerantXlogy)), MaxULP: 2, Exact: "when(x == 0 && y == y, 0, x*log(y))",
 		Special: []string{
 			"Xlogy(x, NaN) = NaN", "Xlogy(NaN, y) = NaN", "Xlogy(±0, y) = +0 for y that is not NaN",
 			"Xlogy(x, ±0) = -Inf for x > 0, and +Inf for x < 0", "Xlogy(±Inf, 1) = NaN",
@@ -34,4 +34,14 @@ func xlogy(x, y Float) Float {
 	special := Select(isRegular(x).And(isRegular(plain)), product, Canonical(Mul(x, plain)))
 	product = Rare(logUnusual(y).Or(Equal(y, 1)).Or(Beyond(x, Inf)), special, product)
 	return Select(Equal(x, 0).AndNot(IsNaN(y)), 0, product)
+}
+
+// tolerantXlogy is [xlogy], but takes no rare path for a NaN, or for a y that is 1 or not positive.
+func tolerantXlogy(x, y Float) Float {
+	positive := Less(0, y)
+	log := logMinus(Select(positive, y, 1), y.Const(0))
+	plain := Select(positive, 0, Select(Equal(y, 0), -Inf, NaN))
+	product := Canonical(Select(positive.AndNot(Equal(y, 1)), FMA(x, log.hi, Mul(x, log.lo)), Mul(x, plain)))
+	unusual := logUnusual(Select(positive, y, 1)).Or(IsInf(x))
+	return Rare(unusual, xlogy(x, y), Select(Equal(x, 0).AndNot(IsNaN(y)), 0, product))
 }

@@ -48,8 +48,8 @@ type Fusion struct {
 	// Columns is the length of a row, or zero if that is not known. Then a
 	// group along rows takes one at a time, and its values for that row are scalars.
 	Columns int
-	// MissingValues makes a NaN an ordinary operand of costly functions, at the price of a few instructions.
-	MissingValues bool
+	// Tolerance, if not zero, gives each costly step that one of its [TolerantForms], counted from 1, or else its last.
+	Tolerance int
 	// SlowBlends says that a selection costs the machine more than a test and a branch.
 	SlowBlends bool
 }
@@ -99,7 +99,7 @@ func (g Group) Kernel(f Fusion, further []int) (k *ir.Kernel, ports []int) {
 		k.Columns = f.Columns
 	}
 	k = tidy(k)
-	if f.SlowBlends && !f.MissingValues && !onRows && !k.Has(ir.OpRare) {
+	if f.SlowBlends && f.Tolerance == 0 && !onRows && !k.Has(ir.OpRare) {
 		k = k.Rewrite("seldom-nan", seldomNaN)
 	}
 	return k, ports
@@ -147,15 +147,17 @@ func inWords(p ir.Param) []ir.Param {
 // inlinerFor returns how a group inlines a step.
 func (f Fusion) inlinerFor(step *Node) inliner {
 	k := leanOf(step.Instance).kernel
+	if f.Tolerance > 0 && k.Has(ir.OpRare) && step.Instance.Function != loopFunction {
+		if forms := TolerantForms(step.Instance); len(forms) > 0 {
+			k = forms[min(f.Tolerance, len(forms))-1]
+		}
+	}
 	return func(args ...*ir.Node) []*ir.Node {
 		// An operand that is an output too is made canonical for that alone.
 		for i, a := range args {
 			if a.Kind == ir.KindFloat && !seesNaNBits(step, !step.AnyNaN) {
 				args[i] = ir.Uncanonical(ir.Float{Node: a}).Node
 			}
-		}
-		if f.MissingValues && k.Has(ir.OpRare) && step.Instance.T.Parts() != 2 {
-			return applyAroundNaNs(k, args)
 		}
 		return k.Apply(args...)
 	}

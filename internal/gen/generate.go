@@ -60,7 +60,7 @@ func generate() (output.Files, error) {
 // kernels writes those of an element-wise function, in assembly and in plain Go.
 func (g *generator) kernels(f function) {
 	if name, own := strings.ToLower(f.Name), f.WithKernels(); len(own) > 0 {
-		g.vectorAssembly(name, kernelsOf(own))
+		g.vectorAssembly(name, withTolerantForms(own))
 		g.source("internal/kernels/portable/"+name+"_gen.go", "portable", page{Functions: []function{f}})
 	}
 }

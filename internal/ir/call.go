@@ -63,6 +63,22 @@ func (c *Call) store(p Param, parts ...*Node) {
 // Load declares any input, and returns it as it is stored. A complex one is a [Whole].
 func (c *Call) Load(p Param) *Node { return Whole(c.load(p, W32)) }
 
+// LoadsOf declares the inputs of another kernel, and returns their parts, in lanes as wide as it has them.
+func (c *Call) LoadsOf(k *Kernel) (parts []*Node) {
+	widths := make([]Width, len(k.Params))
+	for _, n := range k.Graph.Nodes {
+		if n.Op == OpLoad {
+			widths[n.Param] = n.Width
+		}
+	}
+	for i, p := range k.Params {
+		if !p.Output {
+			parts = append(parts, c.load(p, widths[i])...)
+		}
+	}
+	return parts
+}
+
 // Store is the counterpart of [Call.Load].
 func (c *Call) Store(p Param, stored *Node) { c.store(p, PartsOf(stored)...) }
 

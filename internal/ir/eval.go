@@ -9,6 +9,13 @@ func (k *Kernel) Eval(inputs []uint64) (outputs []uint64, defined bool) {
 	return e.outputs, e.defined
 }
 
+// RarePathsOf returns the conditions of the rare paths that one element takes.
+func (k *Kernel) RarePathsOf(inputs []uint64) []*Node {
+	e := k.newEvaluator(inputs)
+	k.Walk(e)
+	return e.taken
+}
+
 func (k *Kernel) newEvaluator(inputs []uint64) *evaluator {
 	e := &evaluator{kernel: k, lanes: make([]lane, len(k.Graph.Nodes)), defined: true}
 	e.inputs = make([][]uint64, len(k.Params))
@@ -35,6 +42,7 @@ type evaluator struct {
 	inputs  [][]uint64
 	outputs []uint64
 	defined bool
+	taken   []*Node // the conditions of rare paths
 }
 
 func (e *evaluator) value(n *Node) lane {
@@ -84,6 +92,7 @@ func (e *evaluator) Assign(variables, values []*Node) {
 
 func (e *evaluator) If(cond *Node, body func()) {
 	if e.observe(cond) != 0 {
+		e.taken = append(e.taken, cond)
 		body()
 	}
 }

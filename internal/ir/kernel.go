@@ -53,6 +53,9 @@ type Kernel struct {
 	Columns int
 	// Compact says that the size of its code counts for more than the last of its speed.
 	Compact bool
+	// Tolerant are forms of an element-wise kernel with the same results, for which more
+	// values are ordinary: see package tolerant. Each may get a block loop. No pass hands them on.
+	Tolerant []*Kernel
 
 	// The statements that [Kernel.Walk] goes through, made on first use.
 	walkOnce sync.Once
@@ -104,6 +107,13 @@ func (k *Kernel) Renamed(name string) *Kernel {
 	return renamed
 }
 
+// Tolerating returns the same kernel with the given [Kernel.Tolerant].
+func (k *Kernel) Tolerating(forms []*Kernel) *Kernel {
+	copied := k.Renamed(k.Name)
+	copied.Tolerant = forms
+	return copied
+}
+
 // Key returns a text that two kernels share exactly if they differ in nothing but names.
 func (k *Kernel) Key() string {
 	key := fmt.Appendln(nil, k.Lines, k.Columns)
@@ -124,6 +134,9 @@ func (k *Kernel) Key() string {
 			key = binary.AppendUvarint(key, uint64(field))
 		}
 		key = append(binary.AppendUvarint(key, n.Bits), n.Table...)
+	}
+	for _, form := range k.Tolerant {
+		key = append(key, form.Key()...)
 	}
 	return string(key)
 }

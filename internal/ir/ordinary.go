@@ -32,12 +32,16 @@ func (k *Kernel) Ordinary() *Kernel {
 }
 
 // Flatten is the pass that takes every rare path always, so that no branch is left.
-func (k *Kernel) Flatten() *Kernel {
+func (k *Kernel) Flatten() *Kernel { return k.FlattenIf(func(*Node) bool { return true }) }
+
+// FlattenIf is [Kernel.Flatten] for the rare paths whose conditions pass a test.
+func (k *Kernel) FlattenIf(chosen func(cond *Node) bool) *Kernel {
 	g, copied := &Graph{}, make(copies, len(k.Graph.Nodes))
+	isChosen := func(n *Node) bool { return n.Op == OpRare && chosen(n.Args[0]) }
 	for _, n := range k.Live() {
 		switch {
-		case n.Op == OpRare:
-		case n.Op == OpResult && n.Args[0].Op == OpRare:
+		case isChosen(n):
+		case n.Op == OpResult && isChosen(n.Args[0]):
 			_, taken, _ := n.Args[0].Branch()
 			copied[n.ID] = copied[taken[n.Index].ID]
 		default:

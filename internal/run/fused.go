@@ -156,12 +156,8 @@ func (f *fuser) addGroup(ctx context.Context, index int, g formula.Group) error 
 	if err != nil {
 		return err
 	}
-	if k.Columns == 0 && k.Has(ir.OpRare) {
-		fusion.Name, fusion.MissingValues = fusion.Name+"missing", true
-		call.missing = &missingValues{kernel: func() *ir.Kernel {
-			k, _ := f.kernelOf(index, fusion)
-			return k
-		}}
+	if k.Has(ir.OpRare) {
+		call.tolerant = &tolerantKernel{kernel: func() *ir.Kernel { return f.tolerantKernelOf(index, fusion, k) }}
 	}
 
 	s, operands := step{action: callNative, shape: g.Shape, native: call}, make([]place, len(ports))

@@ -16,17 +16,17 @@ import (
 
 // A nativeCall is what a step needs to call a native kernel. Its operands are the kernel's parameters.
 type nativeCall struct {
-	kernel  *native.Kernel
-	params  []nativeParam
-	slices  int      // how many of the parameters; the others are scalars
-	sources []source // by parameter
-	columns int      // if the kernel is on rows
-	layout  vector.RowLayout
-	piece   int     // the most elements or rows for one call, as the runtime cannot interrupt it
-	worst   float64 // the nanoseconds for one of those, on the slowest inputs
-	lanes   int
-	streams bool
-	missing *missingValues // nil unless a NaN can lead it into a rare path
+	kernel   *native.Kernel
+	params   []nativeParam
+	slices   int      // how many of the parameters; the others are scalars
+	sources  []source // by parameter
+	columns  int      // if the kernel is on rows
+	layout   vector.RowLayout
+	piece    int     // the most elements or rows for one call, as the runtime cannot interrupt it
+	worst    float64 // the nanoseconds for one of those, on the slowest inputs
+	lanes    int
+	streams  bool
+	tolerant *tolerantKernel // nil unless it has a rare path
 }
 
 type nativeParam struct {
@@ -127,9 +127,9 @@ func (f *frame) callNative(ctx context.Context, index int, c *nativeCall, at []u
 func (f *frame) callPiece(index int, c *nativeCall, at []unsafe.Pointer, first, count int, stream bool) {
 	if s := &f.suspicion[index]; *s > 0 {
 		*s--
-		f.invoke(c.missing.compiled.Load(), c, at, first, count, stream)
-	} else if slow := f.invoke(c.kernel, c, at, first, count, stream); c.missing != nil && cost.ManySlowVectors(slow, c.lanes, count) {
-		*s = c.missing.observe(slow, f.plan.fusedFor.target)
+		f.invoke(c.tolerant.compiled.Load(), c, at, first, count, stream)
+	} else if slow := f.invoke(c.kernel, c, at, first, count, stream); c.tolerant != nil && cost.ManySlowVectors(slow, c.lanes, count*max(c.columns, 1)) {
+		*s = c.tolerant.observe(slow, f.plan.fusedFor.target)
 	}
 }
 
@@ -150,7 +150,7 @@ func (c *nativeCall) alignment(at []unsafe.Pointer, count int) (unaligned int, s
 	return unaligned, streams
 }
 
-// invoke calls a kernel once, from the given unit of its count on. It returns how many vectors took the general loop.
+// invoke calls a kernel once, from the given unit of its count on. It returns about how many vectors took the general loop or a rare path.
 //
 // It is not inlined, so that the runtime can preempt a goroutine that calls it again and again.
 //

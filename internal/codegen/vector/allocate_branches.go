@@ -66,6 +66,8 @@ func (a *allocator) rare(s step) {
 		a.machine.Label(start)
 		if streaks {
 			a.machine.Set(Streak, a.streak())
+		} else if a.convention == Native {
+			a.machine.AddToArgument(len(a.compiler.kernel.Params)+1, mostInterleaved)
 		}
 		body()
 		a.machine.Jump(after)

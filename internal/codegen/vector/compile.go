@@ -34,6 +34,9 @@ type compiler struct {
 	spillArea  int   // where spill slots start in the frame
 	frame      Frame
 	labels     int // how many have been numbered
+
+	form     int          // which block loop is being listed: 0 for that of the kernel itself
+	tolerant []*ir.Kernel // the forms whose loops come after it
 }
 
 func newCompiler(k *ir.Kernel, t *Target, m Machine) *compiler {
@@ -44,6 +47,9 @@ func newCompiler(k *ir.Kernel, t *Target, m Machine) *compiler {
 func Compile(k *ir.Kernel, t *Target, m Machine, convention Convention) Frame {
 	c := newCompiler(expandEarly(k.Renamed(k.Name+t.Name), t), t, m)
 	c.convention = convention
+	if t.Tolerates {
+		c.tolerant = k.Tolerant
+	}
 	c.lanes = t.narrowestLanes(c.kernel)
 	switch {
 	case k.Columns > 0:
@@ -69,7 +75,7 @@ func (c *compiler) elementLoops() {
 	if _, canMask := m.(MaskingMachine); hasGeneral && !canMask {
 		c.layOutTailBuffer()
 	}
-	block := c.chooseBlock()
+	block := c.chooseBlock(c.kernel)
 	m.Label(blocksLabel)
 	short, elements := singlesLabel, c.interleave*c.lanes
 	if hasRest {
@@ -105,20 +111,23 @@ func (c *compiler) blockLoop(body *schedule, elements int) {
 	if c.stages > 1 {
 		c.startPipeline()
 	}
-	m.Label(blockLabel)
+	a.exit = c.ofForm(leaveLabel)
+	m.Label(c.ofForm(blockLabel))
 	c.enterStage(0)
 	c.trafficOf(body, elements).run(a)
-	m.Label(nextLabel)
+	m.Label(c.ofForm(nextLabel))
 	if c.stages > 1 {
 		m.Offset(Streak, Streak, c.target.Bytes)
 	}
 	c.advance(elements)
-	m.JumpIf(Count, AtLeast, elements, blockLabel)
+	m.JumpIf(Count, AtLeast, elements, c.ofForm(blockLabel))
 	c.drainPipeline(elements)
-	m.Label(leaveLabel)
-	if c.stages > 1 {
-		c.abandonPipeline(elements)
+	if len(c.tolerant) == 0 {
+		m.Label(a.exit)
+	} else {
+		m.OutOfLine(func() { c.nextForm(elements) })
 	}
+	c.abandonPipeline(elements, c.ofForm(leftLabel))
 }
 
 // generalLoop lists the loop over single vectors. A short slice runs nothing else, so it sets up as little as it can.

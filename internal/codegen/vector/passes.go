@@ -20,7 +20,7 @@ import (
 // On a kernel for one lane, in packages ir and formula:
 //
 //	trace           records a definition, or the steps of a group, which are inlined
-//	flatten         always takes the rare paths of a step, where they are short (formulas only)
+//	flatten         always takes rare paths: short ones in formulas, and those of common values in tolerant forms
 //	keep-masks      keeps a condition a mask from one step to the next (formulas only)
 //	known-numbers   drops the handling of NaN where a value cannot be one (formulas only)
 //	canonical-last  makes a NaN canonical after a selection, once for both arms (formulas only)
@@ -78,8 +78,8 @@ func (c *compiler) selectFor(k *ir.Kernel, partial bool) *schedule {
 
 // chooseBlock returns the body of the block loop, and sets how many vectors and stages it has.
 // It interleaves as many vectors as the limit on code and the registers allow.
-func (c *compiler) chooseBlock() *schedule {
-	ordinary := c.kernel.Ordinary()
+func (c *compiler) chooseBlock(k *ir.Kernel) *schedule {
+	ordinary := k.Ordinary()
 	limit := cost.BlockLimit(ordinary, c.target.BlockLimit)
 	single := c.body(ordinary, "block1", c.lanes, false)
 	for c.interleave = cost.InterleavingToTry(ordinary, single.size, limit); c.interleave > 1; c.interleave-- {

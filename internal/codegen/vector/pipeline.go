@@ -64,10 +64,10 @@ func pipeline(s *schedule) *schedule {
 // banks returns the least power of two that gives each stage a bank.
 func (c *compiler) banks() int { return 1 << bits.Len(uint(c.stages-1)) }
 
-func stageLabel(stage int) string { return fmt.Sprint("stage", stage) }
+func (c *compiler) stageLabel(stage int) string { return c.ofForm(fmt.Sprint("stage", stage)) }
 
 func (c *compiler) startPipeline() {
-	c.frame.Align = c.banks() * c.target.Bytes
+	c.frame.Align = max(c.frame.Align, c.banks()*c.target.Bytes)
 	c.machine.Set(Streak, 0)
 }
 
@@ -78,8 +78,8 @@ func (c *compiler) enterStage(stage int) {
 	}
 	m := c.machine.(PipeliningMachine)
 	if stage > 0 {
-		m.Label(stageLabel(stage))
-		m.JumpIf(Streak, Below, stage*c.target.Bytes, nextLabel)
+		m.Label(c.stageLabel(stage))
+		m.JumpIf(Streak, Below, stage*c.target.Bytes, c.ofForm(nextLabel))
 	}
 	m.SetBank(Address{Streak, -stage * c.target.Bytes}, (c.banks()-1)*c.target.Bytes)
 	m.Lag(stage * c.interleave * c.lanes)
@@ -88,16 +88,19 @@ func (c *compiler) enterStage(stage int) {
 // drainPipeline takes the blocks under way through their remaining stages, once no block is left to start.
 func (c *compiler) drainPipeline(elements int) {
 	for stage := 1; stage < c.stages; stage++ {
-		c.machine.JumpIf(Count, AtLeast, (1-stage)*elements, stageLabel(stage))
+		c.machine.JumpIf(Count, AtLeast, (1-stage)*elements, c.stageLabel(stage))
 	}
 }
 
-// abandonPipeline moves the pointers back to the first block that is not finished, for the loops that follow.
-func (c *compiler) abandonPipeline(elements int) {
+// abandonPipeline moves the pointers back to the first block that is not finished, for the loops that follow. It ends with the given label.
+func (c *compiler) abandonPipeline(elements int, left string) {
+	if c.stages == 1 {
+		return
+	}
 	for stage := 1; stage < c.stages; stage++ {
-		c.machine.JumpIf(Streak, Below, stage*c.target.Bytes, leftLabel)
+		c.machine.JumpIf(Streak, Below, stage*c.target.Bytes, left)
 		c.advance(-elements)
 	}
-	c.machine.Label(leftLabel)
+	c.machine.Label(left)
 	c.machine.(PipeliningMachine).Lag(0)
 }

@@ -14,6 +14,8 @@ type Target struct {
 	Masks   int // likewise; zero if masks are kept in vector registers
 	// BlockLimit is the most instructions that interleaving may lead to.
 	BlockLimit int
+	// Tolerates says that the tolerant forms of a kernel get block loops, which takes much code.
+	Tolerates bool
 	// LoadsRecords says that long tables are better loaded a lane at a time than permuted: see records.go.
 	LoadsRecords bool
 	// SlowBlends says that a selection takes several micro-operations on many cores.
@@ -53,6 +55,7 @@ const (
 	// must therefore leave the stack alone. The caller passes the address of a block that holds
 	// the arguments and has room for the frame. A scalar is passed by value, and all tables are in the pool.
 	// To one more word, after the count, the kernel adds how many vectors took the general loop.
+	// One on rows has no such loop, and adds an estimate for each rare path that it takes.
 	Native
 )
 

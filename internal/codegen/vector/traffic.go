@@ -88,11 +88,11 @@ func (t traffic) run(a *allocator) {
 	a.run(a.steps[:firstStore])
 	if t.streams != nil {
 		m := a.machine.(StreamingMachine)
-		m.JumpIfStreaming(streamLabel)
+		m.JumpIfStreaming(a.ofForm(streamLabel))
 		m.OutOfLine(func() {
-			m.Label(streamLabel)
+			m.Label(a.ofForm(streamLabel))
 			m.Stream(t.streams, func() { a.fork().run(a.steps[firstStore:]) })
-			m.Jump(nextLabel)
+			m.Jump(a.ofForm(nextLabel))
 		})
 	}
 	prefetch(t.outputs)

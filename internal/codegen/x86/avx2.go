@@ -8,7 +8,7 @@ import (
 )
 
 // AVX2 is the target for CPUs with AVX2, FMA and F16C.
-var AVX2 = &vector.Target{Name: "AVX2", Bytes: 32, Vectors: 16, BlockLimit: 200, LoadsRecords: true, SlowBlends: true, SlowCrossing: true, Lower: lowerAVX2}
+var AVX2 = &vector.Target{Name: "AVX2", Bytes: 32, Vectors: 16, BlockLimit: 200, Tolerates: true, LoadsRecords: true, SlowBlends: true, SlowCrossing: true, Lower: lowerAVX2}
 
 type avx2 struct{ *machine }
 
@@ -106,6 +106,9 @@ func (m avx2) Select(n *ir.Node, c vector.Context) vector.Selection {
 	case ir.OpIEqual:
 		return m.plain(form{name: "VPCMPEQ%"}, n.Width, n.Args...)
 	case ir.OpSelect, opBlendSign:
+		if s, ok := m.selectionWithZero(n); ok {
+			return s
+		}
 		return vector.Selection{Uses: n.Args, Memory: []int{1}, Emit: func(o vector.Operands) {
 			m.op(spell("VBLENDV#", n.Width), nil, o.Uses[0], o.Uses[1], o.Uses[2], o.Def)
 		}}
@@ -137,6 +140,18 @@ func (m avx2) Select(n *ir.Node, c vector.Context) vector.Selection {
 		return m.unzip(n, n.Index)
 	}
 	panic("x86: no AVX2 instruction for " + n.Op.String())
+}
+
+// selectionWithZero selects by a bit operation, which more ports can do than a blend.
+func (m avx2) selectionWithZero(n *ir.Node) (s vector.Selection, ok bool) {
+	switch mask, yes, no := n.Args[0], n.Args[1], n.Args[2]; {
+	case n.Op != ir.OpSelect:
+	case vector.IsZero(no):
+		return m.plain(form{name: "VAND#", commutative: true}, n.Width, mask, yes), true
+	case vector.IsZero(yes):
+		return m.plain(form{name: "VANDN#"}, n.Width, mask, no), true
+	}
+	return s, false
 }
 
 // halves are the letters for the low and the high half.

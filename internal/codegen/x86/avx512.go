@@ -8,7 +8,7 @@ import (
 )
 
 // AVX512 is the target for CPUs with AVX-512 F, DQ, BW and VL, and BMI2.
-var AVX512 = &vector.Target{Name: "AVX512", Bytes: 64, Vectors: 32, Masks: 5, BlockLimit: 280, Lower: lowerAVX512, Sqrt: sqrtByFMA}
+var AVX512 = &vector.Target{Name: "AVX512", Bytes: 64, Vectors: 32, Masks: 5, BlockLimit: 280, Tolerates: true, Lower: lowerAVX512, Sqrt: sqrtByFMA}
 
 type avx512 struct{ *machine }
 
@@ -95,7 +95,7 @@ func (m avx512) Select(n *ir.Node, c vector.Context) vector.Selection {
 // blend selects by a write mask: on the instruction that computes the true arm, if it can.
 func (m avx512) blend(n *ir.Node, c vector.Context) vector.Selection {
 	mask, yes, no := n.Args[0], n.Args[1], n.Args[2]
-	if m.convention == vector.Native && ir.Uncanonical(ir.Float{Node: n}).Node != n && c.SingleUse(mask) {
+	if (m.convention == vector.Native || !c.Partial) && ir.Uncanonical(ir.Float{Node: n}).Node != n && c.SingleUse(mask) {
 		return m.canonical(n)
 	}
 	// VPMAXUD has 32-bit lanes at any width, which the mask would not fit.
@@ -111,7 +111,7 @@ func (m avx512) blend(n *ir.Node, c vector.Context) vector.Selection {
 }
 
 // canonical selects ir.Canonical as one instruction, which replaces the NaN in its result's
-// register by any operand that is no NaN. Shipped kernels have it only on their rare paths, and do without.
+// register by any operand that is no NaN. The general loop of a shipped kernel has it only as a rare path, and does without.
 func (m avx512) canonical(n *ir.Node) vector.Selection {
 	// Four bits for each class of operand, the two kinds of NaN first: 0 keeps the register, and 1 takes the operand.
 	choices := n.Graph.Const(ir.Type{Kind: ir.KindInt, Width: n.Width}, 0x11111100)

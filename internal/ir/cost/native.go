@@ -19,9 +19,9 @@ const (
 // WorthCompiling reports whether runs have spent enough to pay for native code, which saves about half their time.
 func WorthCompiling(spent, compiling float64) bool { return spent >= 2*compiling }
 
-// When a kernel gets a second form, for data with NaNs in it.
+// When a kernel gets a second form, for data with NaNs, zeros or masks in it.
 const (
-	// SlowVectorsToCompile is how many vectors must have taken the general loop before: about a millisecond's worth.
+	// SlowVectorsToCompile is how many vectors must have taken the general loop, or rare paths on rows, before: about a millisecond's worth.
 	SlowVectorsToCompile = 50_000
 	// CallsBetweenRetries is how long the second form serves, before the first is tried again.
 	CallsBetweenRetries = 127

@@ -91,34 +91,3 @@ func TestFunctionsTreatAllNaNsAlike(t *testing.T) {
 		}
 	}
 }
-
-func TestGoingAroundNaNsChangesNoResult(t *testing.T) {
-	spared := 0
-	for _, in := range realInstances() {
-		if !leanOf(in).Costly {
-			continue
-		}
-		around := ir.Trace(in.Name, in.Variant, func(c *ir.Call) {
-			var args []*ir.Node
-			for _, p := range in.Inputs() {
-				args = append(args, c.Load(p))
-			}
-			for i, result := range applyAroundNaNs(in.Kernel, args) {
-				c.Store(in.Params[i], result)
-			}
-		})
-		ordinary := around.Ordinary()
-		for _, operands := range besideNaNs(in.Inputs()) {
-			want, _ := in.Eval(operands)
-			if got, _ := around.Eval(operands); !slices.Equal(got, want) {
-				t.Errorf("%s(%x) = %x, want %x", in.Name, operands, got, want)
-			}
-			if _, noExit := ordinary.Eval(operands); noExit && len(operands) == 1 {
-				spared++
-			}
-		}
-	}
-	if spared < 150 {
-		t.Errorf("a NaN is ordinary for only %d functions of one operand", spared)
-	}
-}
