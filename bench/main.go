@@ -27,6 +27,7 @@ var commands = []command{
 	{"functions", "every function on each back end, beside Go's math, MKL, SVML and SLEEF", functions},
 	{"unusual", "functions on NaN, zeros, -Inf, underflow and negative numbers, over their usual time", unusual},
 	{"scalar", "single calls of the drop-in and of package generic, beside Go's math", scalar},
+	{"everyday", "the drop-ins on narrow ranges, constants, zeros and NaN, beside Go's math", everydayCalls},
 	{"random", "random numbers, beside math/rand/v2", randomNumbers},
 	{"formulas", "whole formulas, beside Go loops, fused C, JAX, torch.compile and Numba", formulas},
 	{"kernels", "Go functions that devmathgen has compiled, beside their Go loops, gcc and expr", goKernels},
@@ -70,7 +71,7 @@ func usage() string {
 	var text strings.Builder
 	text.WriteString("usage: bench [command [flags]]\n\n")
 	for _, c := range commands {
-		fmt.Fprintf(&text, "  %-11s%s\n", c.name, c.about)
+		fmt.Fprintf(&text, "  %-13s%s\n", c.name, c.about)
 	}
 	text.WriteString("\nWith no command it prints one screen of the main figures. \"bench <command> -h\" lists the flags of one.")
 	return text.String()

@@ -94,7 +94,7 @@ func devmath_escapeTime_doubt(x0 float32, x1 float32, x2 int32) bool {
 		v20 := v14 - v15
 		v21 := v0 + v20
 		v22 := v9 + v9
-		v23 := gensupport.Fma32(v22, v10, v1)
+		v23 := gensupport.FMA32(v22, v10, v1)
 		v24 := v11 + 0x1
 		v25 := gensupport.Choose32(v19, v21, v9)
 		v26 := gensupport.Choose32(v19, v23, v10)

@@ -7,7 +7,7 @@ import (
 
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/internal/kernels/portable"
-	"github.com/devmath-go/devmath/internal/kernels/tiled"
+	"github.com/devmath-go/devmath/internal/kernels/scalar"
 	"github.com/devmath-go/devmath/num"
 )
 
@@ -23,10 +23,10 @@ import (
 func CAbs[R num.Float, T num.Complex](x T) R {
 	switch {
 	case unsafe.Sizeof(*new(R)) == 4 && unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.CAbsC64F32(operand.Cast[complex64](x))
+		r0 := scalar.CAbsC64F32(operand.Cast[complex64](x))
 		return operand.Cast[R](r0)
 	case unsafe.Sizeof(*new(R)) == 8 && unsafe.Sizeof(*new(T)) == 16:
-		r0 := portable.CAbsC128F64(operand.Cast[complex128](x))
+		r0 := scalar.CAbsC128F64(operand.Cast[complex128](x))
 		return operand.Cast[R](r0)
 	}
 	panic(operand.In("generic.CAbs", operand.NoKernel(0)))
@@ -46,10 +46,10 @@ func CAbs[R num.Float, T num.Complex](x T) R {
 func CAcos[T num.Complex](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.CAcosC64(operand.Cast[complex64](x))
+		r0 := scalar.CAcosC64(operand.Cast[complex64](x))
 		return operand.Cast[T](r0)
 	default:
-		r0 := portable.CAcosC128(operand.Cast[complex128](x))
+		r0 := scalar.CAcosC128(operand.Cast[complex128](x))
 		return operand.Cast[T](r0)
 	}
 }
@@ -67,10 +67,10 @@ func CAcos[T num.Complex](x T) T {
 func CAcosh[T num.Complex](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.CAcoshC64(operand.Cast[complex64](x))
+		r0 := scalar.CAcoshC64(operand.Cast[complex64](x))
 		return operand.Cast[T](r0)
 	default:
-		r0 := portable.CAcoshC128(operand.Cast[complex128](x))
+		r0 := scalar.CAcoshC128(operand.Cast[complex128](x))
 		return operand.Cast[T](r0)
 	}
 }
@@ -87,10 +87,10 @@ func CAcosh[T num.Complex](x T) T {
 func CArg[R num.Float, T num.Complex](x T) R {
 	switch {
 	case unsafe.Sizeof(*new(R)) == 4 && unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.CArgC64F32(operand.Cast[complex64](x))
+		r0 := scalar.CArgC64F32(operand.Cast[complex64](x))
 		return operand.Cast[R](r0)
 	case unsafe.Sizeof(*new(R)) == 8 && unsafe.Sizeof(*new(T)) == 16:
-		r0 := portable.CArgC128F64(operand.Cast[complex128](x))
+		r0 := scalar.CArgC128F64(operand.Cast[complex128](x))
 		return operand.Cast[R](r0)
 	}
 	panic(operand.In("generic.CArg", operand.NoKernel(0)))
@@ -109,10 +109,10 @@ func CArg[R num.Float, T num.Complex](x T) R {
 func CAsin[T num.Complex](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.CAsinC64(operand.Cast[complex64](x))
+		r0 := scalar.CAsinC64(operand.Cast[complex64](x))
 		return operand.Cast[T](r0)
 	default:
-		r0 := portable.CAsinC128(operand.Cast[complex128](x))
+		r0 := scalar.CAsinC128(operand.Cast[complex128](x))
 		return operand.Cast[T](r0)
 	}
 }
@@ -130,13 +130,13 @@ func CAsin[T num.Complex](x T) T {
 func CAsinh[T num.Complex](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := new(complex64)
-		tiled.CAsinhC64(r0, (*complex64)(unsafe.Pointer(&x)), 1)
-		return operand.Cast[T](*r0)
+		z := operand.Cast[complex64](x)
+		w := scalar.CAsinC64(complex(imag(z), real(z)))
+		return operand.Cast[T](complex(imag(w), real(w)))
 	default:
-		r0 := new(complex128)
-		tiled.CAsinhC128(r0, (*complex128)(unsafe.Pointer(&x)), 1)
-		return operand.Cast[T](*r0)
+		z := operand.Cast[complex128](x)
+		w := scalar.CAsinC128(complex(imag(z), real(z)))
+		return operand.Cast[T](complex(imag(w), real(w)))
 	}
 }
 
@@ -153,13 +153,13 @@ func CAsinh[T num.Complex](x T) T {
 func CAtan[T num.Complex](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := new(complex64)
-		tiled.CAtanC64(r0, (*complex64)(unsafe.Pointer(&x)), 1)
-		return operand.Cast[T](*r0)
+		z := operand.Cast[complex64](x)
+		w := scalar.CAtanhC64(complex(imag(z), real(z)))
+		return operand.Cast[T](complex(imag(w), real(w)))
 	default:
-		r0 := new(complex128)
-		tiled.CAtanC128(r0, (*complex128)(unsafe.Pointer(&x)), 1)
-		return operand.Cast[T](*r0)
+		z := operand.Cast[complex128](x)
+		w := scalar.CAtanhC128(complex(imag(z), real(z)))
+		return operand.Cast[T](complex(imag(w), real(w)))
 	}
 }
 
@@ -177,10 +177,10 @@ func CAtan[T num.Complex](x T) T {
 func CAtanh[T num.Complex](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.CAtanhC64(operand.Cast[complex64](x))
+		r0 := scalar.CAtanhC64(operand.Cast[complex64](x))
 		return operand.Cast[T](r0)
 	default:
-		r0 := portable.CAtanhC128(operand.Cast[complex128](x))
+		r0 := scalar.CAtanhC128(operand.Cast[complex128](x))
 		return operand.Cast[T](r0)
 	}
 }
@@ -198,10 +198,10 @@ func CAtanh[T num.Complex](x T) T {
 func CCos[T num.Complex](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.CCosC64(operand.Cast[complex64](x))
+		r0 := scalar.CCosC64(operand.Cast[complex64](x))
 		return operand.Cast[T](r0)
 	default:
-		r0 := portable.CCosC128(operand.Cast[complex128](x))
+		r0 := scalar.CCosC128(operand.Cast[complex128](x))
 		return operand.Cast[T](r0)
 	}
 }
@@ -220,10 +220,10 @@ func CCos[T num.Complex](x T) T {
 func CCosh[T num.Complex](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.CCoshC64(operand.Cast[complex64](x))
+		r0 := scalar.CCoshC64(operand.Cast[complex64](x))
 		return operand.Cast[T](r0)
 	default:
-		r0 := portable.CCoshC128(operand.Cast[complex128](x))
+		r0 := scalar.CCoshC128(operand.Cast[complex128](x))
 		return operand.Cast[T](r0)
 	}
 }
@@ -244,10 +244,10 @@ func CCosh[T num.Complex](x T) T {
 func CDiv[T num.Complex](x, y T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.CDivC64(operand.Cast[complex64](x), operand.Cast[complex64](y))
+		r0 := scalar.CDivC64(operand.Cast[complex64](x), operand.Cast[complex64](y))
 		return operand.Cast[T](r0)
 	default:
-		r0 := portable.CDivC128(operand.Cast[complex128](x), operand.Cast[complex128](y))
+		r0 := scalar.CDivC128(operand.Cast[complex128](x), operand.Cast[complex128](y))
 		return operand.Cast[T](r0)
 	}
 }
@@ -267,10 +267,10 @@ func CDiv[T num.Complex](x, y T) T {
 func CExp[T num.Complex](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.CExpC64(operand.Cast[complex64](x))
+		r0 := scalar.CExpC64(operand.Cast[complex64](x))
 		return operand.Cast[T](r0)
 	default:
-		r0 := portable.CExpC128(operand.Cast[complex128](x))
+		r0 := scalar.CExpC128(operand.Cast[complex128](x))
 		return operand.Cast[T](r0)
 	}
 }
@@ -289,10 +289,10 @@ func CExp[T num.Complex](x T) T {
 func CLog[T num.Complex](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.CLogC64(operand.Cast[complex64](x))
+		r0 := scalar.CLogC64(operand.Cast[complex64](x))
 		return operand.Cast[T](r0)
 	default:
-		r0 := portable.CLogC128(operand.Cast[complex128](x))
+		r0 := scalar.CLogC128(operand.Cast[complex128](x))
 		return operand.Cast[T](r0)
 	}
 }
@@ -310,10 +310,10 @@ func CLog[T num.Complex](x T) T {
 func CMul[T num.Complex](x, y T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.CMulC64(operand.Cast[complex64](x), operand.Cast[complex64](y))
+		r0 := scalar.CMulC64(operand.Cast[complex64](x), operand.Cast[complex64](y))
 		return operand.Cast[T](r0)
 	default:
-		r0 := portable.CMulC128(operand.Cast[complex128](x), operand.Cast[complex128](y))
+		r0 := scalar.CMulC128(operand.Cast[complex128](x), operand.Cast[complex128](y))
 		return operand.Cast[T](r0)
 	}
 }
@@ -337,10 +337,10 @@ func CMul[T num.Complex](x, y T) T {
 func CPow[T num.Complex](x, y T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.CPowC64(operand.Cast[complex64](x), operand.Cast[complex64](y))
+		r0 := scalar.CPowC64(operand.Cast[complex64](x), operand.Cast[complex64](y))
 		return operand.Cast[T](r0)
 	default:
-		r0 := portable.CPowC128(operand.Cast[complex128](x), operand.Cast[complex128](y))
+		r0 := scalar.CPowC128(operand.Cast[complex128](x), operand.Cast[complex128](y))
 		return operand.Cast[T](r0)
 	}
 }
@@ -358,13 +358,13 @@ func CPow[T num.Complex](x, y T) T {
 func CSin[T num.Complex](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := new(complex64)
-		tiled.CSinC64(r0, (*complex64)(unsafe.Pointer(&x)), 1)
-		return operand.Cast[T](*r0)
+		z := operand.Cast[complex64](x)
+		w := scalar.CSinhC64(complex(imag(z), real(z)))
+		return operand.Cast[T](complex(imag(w), real(w)))
 	default:
-		r0 := new(complex128)
-		tiled.CSinC128(r0, (*complex128)(unsafe.Pointer(&x)), 1)
-		return operand.Cast[T](*r0)
+		z := operand.Cast[complex128](x)
+		w := scalar.CSinhC128(complex(imag(z), real(z)))
+		return operand.Cast[T](complex(imag(w), real(w)))
 	}
 }
 
@@ -382,10 +382,10 @@ func CSin[T num.Complex](x T) T {
 func CSinh[T num.Complex](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.CSinhC64(operand.Cast[complex64](x))
+		r0 := scalar.CSinhC64(operand.Cast[complex64](x))
 		return operand.Cast[T](r0)
 	default:
-		r0 := portable.CSinhC128(operand.Cast[complex128](x))
+		r0 := scalar.CSinhC128(operand.Cast[complex128](x))
 		return operand.Cast[T](r0)
 	}
 }
@@ -405,10 +405,10 @@ func CSinh[T num.Complex](x T) T {
 func CSqrt[T num.Complex](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.CSqrtC64(operand.Cast[complex64](x))
+		r0 := scalar.CSqrtC64(operand.Cast[complex64](x))
 		return operand.Cast[T](r0)
 	default:
-		r0 := portable.CSqrtC128(operand.Cast[complex128](x))
+		r0 := scalar.CSqrtC128(operand.Cast[complex128](x))
 		return operand.Cast[T](r0)
 	}
 }
@@ -426,13 +426,13 @@ func CSqrt[T num.Complex](x T) T {
 func CTan[T num.Complex](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := new(complex64)
-		tiled.CTanC64(r0, (*complex64)(unsafe.Pointer(&x)), 1)
-		return operand.Cast[T](*r0)
+		z := operand.Cast[complex64](x)
+		w := scalar.CTanhC64(complex(imag(z), real(z)))
+		return operand.Cast[T](complex(imag(w), real(w)))
 	default:
-		r0 := new(complex128)
-		tiled.CTanC128(r0, (*complex128)(unsafe.Pointer(&x)), 1)
-		return operand.Cast[T](*r0)
+		z := operand.Cast[complex128](x)
+		w := scalar.CTanhC128(complex(imag(z), real(z)))
+		return operand.Cast[T](complex(imag(w), real(w)))
 	}
 }
 
@@ -450,10 +450,10 @@ func CTan[T num.Complex](x T) T {
 func CTanh[T num.Complex](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.CTanhC64(operand.Cast[complex64](x))
+		r0 := scalar.CTanhC64(operand.Cast[complex64](x))
 		return operand.Cast[T](r0)
 	default:
-		r0 := portable.CTanhC128(operand.Cast[complex128](x))
+		r0 := scalar.CTanhC128(operand.Cast[complex128](x))
 		return operand.Cast[T](r0)
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/internal/kernels/portable"
+	"github.com/devmath-go/devmath/internal/kernels/scalar"
 	"github.com/devmath-go/devmath/internal/kernels/tiled"
 	"github.com/devmath-go/devmath/num"
 )
@@ -27,10 +28,10 @@ import (
 func Digamma[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.DigammaF32(operand.Cast[float32](x))
+		r0 := scalar.DigammaF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.DigammaF64(operand.Cast[float64](x))
+		r0 := scalar.DigammaF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := new(num.Float16)
@@ -56,10 +57,10 @@ func Digamma[T num.Real](x T) T {
 func GELU[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.GELUF32(operand.Cast[float32](x))
+		r0 := scalar.GELUF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.GELUF64(operand.Cast[float64](x))
+		r0 := scalar.GELUF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := new(num.Float16)
@@ -85,15 +86,15 @@ func GELU[T num.Real](x T) T {
 func LogAddExp[T num.Real](x, y T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.LogAddExpF32(operand.Cast[float32](x), operand.Cast[float32](y))
+		r0 := scalar.LogAddExpF32(operand.Cast[float32](x), operand.Cast[float32](y))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.LogAddExpF64(operand.Cast[float64](x), operand.Cast[float64](y))
+		r0 := scalar.LogAddExpF64(operand.Cast[float64](x), operand.Cast[float64](y))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		return operand.Cast[T](num.NewFloat16(portable.LogAddExpF64(portable.ConvertF64F32ToNearestEven(portable.WidenF16(operand.Cast[num.Float16](x))), portable.ConvertF64F32ToNearestEven(portable.WidenF16(operand.Cast[num.Float16](y))))))
+		return operand.Cast[T](num.NewFloat16(scalar.LogAddExpF64(portable.ConvertF64F32ToNearestEven(portable.WidenF16(operand.Cast[num.Float16](x))), portable.ConvertF64F32ToNearestEven(portable.WidenF16(operand.Cast[num.Float16](y))))))
 	default:
-		return operand.Cast[T](num.NewBFloat16(portable.LogAddExpF64(portable.ConvertF64F32ToNearestEven(portable.WidenBF16(operand.Cast[num.BFloat16](x))), portable.ConvertF64F32ToNearestEven(portable.WidenBF16(operand.Cast[num.BFloat16](y))))))
+		return operand.Cast[T](num.NewBFloat16(scalar.LogAddExpF64(portable.ConvertF64F32ToNearestEven(portable.WidenBF16(operand.Cast[num.BFloat16](x))), portable.ConvertF64F32ToNearestEven(portable.WidenBF16(operand.Cast[num.BFloat16](y))))))
 	}
 }
 
@@ -110,10 +111,10 @@ func LogAddExp[T num.Real](x, y T) T {
 func LogNormCDF[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.LogNormCDFF32(operand.Cast[float32](x))
+		r0 := scalar.LogNormCDFF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.LogNormCDFF64(operand.Cast[float64](x))
+		r0 := scalar.LogNormCDFF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := new(num.Float16)
@@ -140,10 +141,10 @@ func LogNormCDF[T num.Real](x T) T {
 func Logit[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.LogitF32(operand.Cast[float32](x))
+		r0 := scalar.LogitF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.LogitF64(operand.Cast[float64](x))
+		r0 := scalar.LogitF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := new(num.Float16)
@@ -219,10 +220,10 @@ func Min[T num.Real](x, y T) T {
 func SiLU[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.SiLUF32(operand.Cast[float32](x))
+		r0 := scalar.SiLUF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.SiLUF64(operand.Cast[float64](x))
+		r0 := scalar.SiLUF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := new(num.Float16)
@@ -248,10 +249,10 @@ func SiLU[T num.Real](x T) T {
 func Sigmoid[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.SigmoidF32(operand.Cast[float32](x))
+		r0 := scalar.SigmoidF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.SigmoidF64(operand.Cast[float64](x))
+		r0 := scalar.SigmoidF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := new(num.Float16)
@@ -276,10 +277,10 @@ func Sigmoid[T num.Real](x T) T {
 func Softplus[T num.Real](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.SoftplusF32(operand.Cast[float32](x))
+		r0 := scalar.SoftplusF32(operand.Cast[float32](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.SoftplusF64(operand.Cast[float64](x))
+		r0 := scalar.SoftplusF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		r0 := new(num.Float16)
@@ -305,14 +306,14 @@ func Softplus[T num.Real](x T) T {
 func Xlogy[T num.Real](x, y T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := portable.XlogyF32(operand.Cast[float32](x), operand.Cast[float32](y))
+		r0 := scalar.XlogyF32(operand.Cast[float32](x), operand.Cast[float32](y))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 8:
-		r0 := portable.XlogyF64(operand.Cast[float64](x), operand.Cast[float64](y))
+		r0 := scalar.XlogyF64(operand.Cast[float64](x), operand.Cast[float64](y))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		return operand.Cast[T](portable.NarrowF16ToNearestEven(portable.XlogyF32(portable.WidenF16(operand.Cast[num.Float16](x)), portable.WidenF16(operand.Cast[num.Float16](y)))))
+		return operand.Cast[T](portable.NarrowF16ToNearestEven(scalar.XlogyF32(portable.WidenF16(operand.Cast[num.Float16](x)), portable.WidenF16(operand.Cast[num.Float16](y)))))
 	default:
-		return operand.Cast[T](portable.NarrowBF16ToNearestEven(portable.XlogyF32(portable.WidenBF16(operand.Cast[num.BFloat16](x)), portable.WidenBF16(operand.Cast[num.BFloat16](y)))))
+		return operand.Cast[T](portable.NarrowBF16ToNearestEven(scalar.XlogyF32(portable.WidenBF16(operand.Cast[num.BFloat16](x)), portable.WidenBF16(operand.Cast[num.BFloat16](y)))))
 	}
 }

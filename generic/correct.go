@@ -6,7 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/devmath-go/devmath/internal/kernels/operand"
-	"github.com/devmath-go/devmath/internal/kernels/portable"
+	"github.com/devmath-go/devmath/internal/kernels/scalar"
 	"github.com/devmath-go/devmath/internal/kernels/tiled"
 	"github.com/devmath-go/devmath/num"
 )
@@ -25,7 +25,7 @@ func AcosRounded[T num.Single](x T, mode num.Rounding) T {
 	default:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := portable.AcosRoundedF32ToNearestEven(operand.Cast[float32](x))
+			r0 := scalar.AcosRoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
 			r0 := new(float32)
@@ -58,7 +58,7 @@ func AsinRounded[T num.Single](x T, mode num.Rounding) T {
 	default:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := portable.AsinRoundedF32ToNearestEven(operand.Cast[float32](x))
+			r0 := scalar.AsinRoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
 			r0 := new(float32)
@@ -91,7 +91,7 @@ func AtanRounded[T num.Single](x T, mode num.Rounding) T {
 	default:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := portable.AtanRoundedF32ToNearestEven(operand.Cast[float32](x))
+			r0 := scalar.AtanRoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
 			r0 := new(float32)
@@ -123,7 +123,7 @@ func CbrtRounded[T num.Single](x T, mode num.Rounding) T {
 	default:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := portable.CbrtRoundedF32ToNearestEven(operand.Cast[float32](x))
+			r0 := scalar.CbrtRoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
 			r0 := new(float32)
@@ -155,7 +155,7 @@ func CosRounded[T num.Single](x T, mode num.Rounding) T {
 	default:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := portable.CosRoundedF32ToNearestEven(operand.Cast[float32](x))
+			r0 := scalar.CosRoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
 			r0 := new(float32)
@@ -187,7 +187,7 @@ func CoshRounded[T num.Single](x T, mode num.Rounding) T {
 	default:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := portable.CoshRoundedF32ToNearestEven(operand.Cast[float32](x))
+			r0 := scalar.CoshRoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
 			r0 := new(float32)
@@ -219,7 +219,7 @@ func ErfRounded[T num.Single](x T, mode num.Rounding) T {
 	default:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := portable.ErfRoundedF32ToNearestEven(operand.Cast[float32](x))
+			r0 := scalar.ErfRoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
 			r0 := new(float32)
@@ -253,7 +253,7 @@ func Exp10Rounded[T num.Single](x T, mode num.Rounding) T {
 	default:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := portable.Exp10RoundedF32ToNearestEven(operand.Cast[float32](x))
+			r0 := scalar.Exp10RoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
 			r0 := new(float32)
@@ -287,7 +287,7 @@ func Exp2Rounded[T num.Single](x T, mode num.Rounding) T {
 	default:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := portable.Exp2RoundedF32ToNearestEven(operand.Cast[float32](x))
+			r0 := scalar.Exp2RoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
 			r0 := new(float32)
@@ -321,7 +321,7 @@ func ExpRounded[T num.Single](x T, mode num.Rounding) T {
 	default:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := portable.ExpRoundedF32ToNearestEven(operand.Cast[float32](x))
+			r0 := scalar.ExpRoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
 			r0 := new(float32)
@@ -354,7 +354,7 @@ func Expm1Rounded[T num.Single](x T, mode num.Rounding) T {
 	default:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := portable.Expm1RoundedF32ToNearestEven(operand.Cast[float32](x))
+			r0 := scalar.Expm1RoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
 			r0 := new(float32)
@@ -388,7 +388,7 @@ func Log10Rounded[T num.Single](x T, mode num.Rounding) T {
 	default:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := portable.Log10RoundedF32ToNearestEven(operand.Cast[float32](x))
+			r0 := scalar.Log10RoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
 			r0 := new(float32)
@@ -423,7 +423,7 @@ func Log1pRounded[T num.Single](x T, mode num.Rounding) T {
 	default:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := portable.Log1pRoundedF32ToNearestEven(operand.Cast[float32](x))
+			r0 := scalar.Log1pRoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
 			r0 := new(float32)
@@ -457,7 +457,7 @@ func Log2Rounded[T num.Single](x T, mode num.Rounding) T {
 	default:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := portable.Log2RoundedF32ToNearestEven(operand.Cast[float32](x))
+			r0 := scalar.Log2RoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
 			r0 := new(float32)
@@ -491,7 +491,7 @@ func LogRounded[T num.Single](x T, mode num.Rounding) T {
 	default:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := portable.LogRoundedF32ToNearestEven(operand.Cast[float32](x))
+			r0 := scalar.LogRoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
 			r0 := new(float32)
@@ -523,7 +523,7 @@ func SinRounded[T num.Single](x T, mode num.Rounding) T {
 	default:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := portable.SinRoundedF32ToNearestEven(operand.Cast[float32](x))
+			r0 := scalar.SinRoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
 			r0 := new(float32)
@@ -555,7 +555,7 @@ func SinhRounded[T num.Single](x T, mode num.Rounding) T {
 	default:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := portable.SinhRoundedF32ToNearestEven(operand.Cast[float32](x))
+			r0 := scalar.SinhRoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
 			r0 := new(float32)
@@ -587,7 +587,7 @@ func TanRounded[T num.Single](x T, mode num.Rounding) T {
 	default:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := portable.TanRoundedF32ToNearestEven(operand.Cast[float32](x))
+			r0 := scalar.TanRoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
 			r0 := new(float32)
@@ -619,7 +619,7 @@ func TanhRounded[T num.Single](x T, mode num.Rounding) T {
 	default:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := portable.TanhRoundedF32ToNearestEven(operand.Cast[float32](x))
+			r0 := scalar.TanhRoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
 			r0 := new(float32)

@@ -11,6 +11,7 @@ func Choose[T uint32 | uint64](cond bool, a, b T) T { return portable.Choose(con
 func Choose32(cond bool, a, b float32) float32      { return portable.Choose32(cond, a, b) }
 func Choose64(cond bool, a, b float64) float64      { return portable.Choose64(cond, a, b) }
 func Divide[T uint32 | uint64](a, b T) T            { return portable.Divide(a, b) }
-func Fma32(a, b, c float32) float32                 { return portable.Fma32(a, b, c) }
+func FMA32(a, b, c float32) float32                 { return portable.FMA32(a, b, c) }
+func FMA64(a, b, c float64) float64                 { return portable.FMA64(a, b, c) }
 func MulHigh32(a, b uint32) uint32                  { return portable.MulHigh32(a, b) }
 func MulHigh64(a, b uint64) uint64                  { return portable.MulHigh64(a, b) }

@@ -64,8 +64,8 @@ func climb(n uint, x, order0, order1 float64) float64 {
 	}
 	const headroom = 4 // so that no product overflows unless the result does
 	r := newRecurrence(x, float64(order0/headroom), float64(order1/headroom))
-	for k := uint(1); k < n && !math.IsInf(r.current.hi, 0); k++ {
-		r.step(k)
+	if !math.IsInf(r.current.hi, 0) {
+		r.run(1, n, math.Inf(1))
 	}
 	return float64(headroom * r.current.rounded())
 }
@@ -74,17 +74,15 @@ func climb(n uint, x, order0, order1 float64) float64 {
 func descend(n uint, x float64) float64 {
 	// The start's error shrinks by the square of what a solution grows on the way up to it.
 	k := n
-	for up := newRecurrence(x, 0, 1); up.current.hi < 0x1p40; k++ {
-		up.step(k)
+	for twoOverX, previous, current := 2/x, 0.0, 1.0; current < 0x1p40; k++ {
+		previous, current = current, float64(twoOverX*float64(k)*current)-previous
 	}
 	r := newRecurrence(x, 0, 1)
-	for ; k > n; k-- {
-		r.step(k)
-	}
+	r.run(k, n, math.Inf(1))
 	atN, exponent := r.current, 0
-	for ; k > 0; k-- {
+	for k = n; k > 0; {
 		exponent -= r.shrink()
-		r.step(k)
+		k = r.run(k, 0, shrinkFrom)
 	}
 	// J0 and J1 share no zero: the larger fixes the multiple well.
 	if math.Abs(r.current.hi) > math.Abs(r.previous.hi) {
@@ -101,14 +99,30 @@ func newRecurrence(x, previous, current float64) recurrence {
 	return recurrence{wide{hi: 2}.over(wide{hi: x}), wide{hi: previous}, wide{hi: current}}
 }
 
-// step moves on from order k.
-func (r *recurrence) step(k uint) {
-	r.previous, r.current = r.current, r.twoOverX.times(wide{hi: float64(k)}).times(r.current).minus(r.previous)
+// run goes from order k toward another, for at least one step, and stops early at a value that has reached the limit.
+// It returns the order that it is then at.
+func (r *recurrence) run(k, last uint, limit float64) uint {
+	twoOverX, previous, current := r.twoOverX, r.previous, r.current
+	order, direction, steps := float64(k), 1.0, last-k
+	if last < k {
+		direction, steps = -1, k-last
+	}
+	for again := true; again; again = steps > 0 && !(math.Abs(current.hi) >= limit) {
+		previous, current = current, twoOverX.scaled(order).times(current).minus(previous)
+		order, steps = order+direction, steps-1
+	}
+	r.previous, r.current = previous, current
+	if last < k {
+		return last + steps
+	}
+	return last - steps
 }
+
+const shrinkFrom = 0x1p100
 
 // shrink keeps the next step from overflowing, and returns the power of two that it took out.
 func (r *recurrence) shrink() (exponent int) {
-	if math.Abs(r.current.hi) > 0x1p100 {
+	if math.Abs(r.current.hi) >= shrinkFrom {
 		_, exponent = math.Frexp(r.current.hi)
 		factor := wide{hi: math.Ldexp(1, -exponent)}
 		r.previous, r.current = r.previous.times(factor), r.current.times(factor)

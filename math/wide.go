@@ -1,6 +1,10 @@
 package math
 
-import "math"
+import (
+	"math"
+
+	"github.com/devmath-go/devmath/internal/kernels/portable"
+)
 
 // A wide is the sum of two words, which has about twice the precision of one.
 // Every product here is in an FMA or a conversion, so that no compiler can fuse it.
@@ -14,12 +18,17 @@ func (a wide) minus(b wide) wide {
 
 func (a wide) times(b wide) wide {
 	hi := float64(a.hi * b.hi)
-	return wide{hi, math.FMA(a.hi, b.lo, math.FMA(a.lo, b.hi, math.FMA(a.hi, b.hi, -hi)))}
+	return wide{hi, portable.FMA64(a.hi, b.lo, portable.FMA64(a.lo, b.hi, portable.FMA64(a.hi, b.hi, -hi)))}
+}
+
+func (a wide) scaled(b float64) wide {
+	hi := float64(a.hi * b)
+	return wide{hi, portable.FMA64(a.lo, b, portable.FMA64(a.hi, b, -hi))}
 }
 
 func (a wide) over(b wide) wide {
 	hi := float64(a.hi / b.hi)
-	return wide{hi, float64(math.FMA(-hi, b.lo, math.FMA(-hi, b.hi, a.hi)+a.lo) / b.hi)}
+	return wide{hi, float64(portable.FMA64(-hi, b.lo, portable.FMA64(-hi, b.hi, a.hi)+a.lo) / b.hi)}
 }
 
 // rounded returns the nearest float64. The low word of an infinity means nothing.

@@ -7,7 +7,7 @@ import (
 func (Catalog) Asinh() *Function {
 	return define(Function{
 		Name: "Asinh", Family: ElementaryFamily, Device: "asinh", Doc: "the inverse hyperbolic sine of x",
-		Body: unary(asinh), MaxULP: 1, Monotonic: Rising, Exact: "asinh(x)",
+		Body: unary(asinh), MaxULP: 1, Monotonic: Rising, Exact: "asinh(x)", OftenAt: []float64{0},
 		Special: []string{"Asinh(±0) = ±0", "Asinh(±Inf) = ±Inf", "Asinh(NaN) = NaN"},
 	})
 }
@@ -15,7 +15,7 @@ func (Catalog) Asinh() *Function {
 func (Catalog) Acosh() *Function {
 	return define(Function{
 		Name: "Acosh", Family: ElementaryFamily, Device: "acosh", Doc: "the inverse hyperbolic cosine of x",
-		Body: unary(acosh), MaxULP: 1, Monotonic: Rising, Exact: "acosh(x)",
+		Body: unary(acosh), MaxULP: 1, Monotonic: Rising, Exact: "acosh(x)", OftenAt: []float64{1},
 		Special: []string{"Acosh(1) = 0", "Acosh(+Inf) = +Inf", "Acosh(x) = NaN for x < 1", "Acosh(NaN) = NaN"},
 	})
 }

@@ -11,7 +11,7 @@ func (Catalog) Atan2() *Function {
 	return define(Function{
 		Name: "Atan2", Family: CoreFamily, Device: "atan2", Doc: "the angle of the point (x, y), in [-Pi, Pi]",
 		Body:   func(c *Call) { c.SetFloat("dst", atan2(c.Float("y"), c.Float("x"))) },
-		MaxULP: 1, Exact: "atan2(y, x)",
+		MaxULP: 1, Exact: "atan2(y, x)", OftenAt: []float64{0, 0},
 		Special: []string{
 			"Atan2(±0, x) = ±0 for x > 0 or x = +0, and ±Pi for x < 0 or x = -0",
 			"Atan2(y, ±0) = Pi/2 with the sign of y, for y other than zero",

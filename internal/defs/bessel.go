@@ -11,7 +11,7 @@ import (
 func (Catalog) J0() *Function {
 	return defineBessel(Function{
 		Name: "J0", Device: "j0", Doc: "the order-zero Bessel function of the first kind",
-		Body: unary(func(x Float) Float { return besselJ0.firstKind(x) }), Limit: 1, Exact: "j0(x)",
+		Body: unary(func(x Float) Float { return besselJ0.firstKind(x) }), Limit: 1, Exact: "j0(x)", OftenAt: []float64{0},
 		Special: []string{"J0(±0) = 1", "J0(±Inf) = 0", "J0(NaN) = NaN"},
 	})
 }
@@ -19,7 +19,7 @@ func (Catalog) J0() *Function {
 func (Catalog) J1() *Function {
 	return defineBessel(Function{
 		Name: "J1", Device: "j1", Doc: "the order-one Bessel function of the first kind",
-		Body: unary(func(x Float) Float { return besselJ1.firstKind(x) }), Exact: "copysign(1, x)*j1(abs(x))", TieBreak: tiesInward,
+		Body: unary(func(x Float) Float { return besselJ1.firstKind(x) }), Exact: "copysign(1, x)*j1(abs(x))", TieBreak: tiesInward, OftenAt: []float64{0},
 		Special: []string{"J1(±0) = ±0", "J1(±Inf) = ±0", "J1(NaN) = NaN"},
 	})
 }

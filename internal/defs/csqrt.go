@@ -6,7 +6,7 @@ import (
 
 func (Catalog) CSqrt() *Function {
 	return defineByParts(Function{
-		Name: "CSqrt", Device: "csqrt", Doc: "the square root of x, in the right half-plane", Exact: "csqrt(xr, xi)",
+		Name: "CSqrt", Device: "csqrt", Doc: "the square root of x, in the right half-plane", Exact: "csqrt(xr, xi)", OftenAt: []float64{0, 0},
 		Special: []string{
 			"CSqrt(-4±0i) = +0±2i", "CSqrt(-0±0i) = +0±0i", "CSqrt(NaN±Infi) = +Inf±Infi",
 			"CSqrt(-Inf±1i) = +0±Infi", "CSqrt(+Inf±1i) = +Inf±0i", "CSqrt(+Inf+NaNi) = +Inf+NaNi",

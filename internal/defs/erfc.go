@@ -10,7 +10,7 @@ import (
 func (Catalog) Erfc() *Function {
 	return define(Function{
 		Name: "Erfc", Family: SpecialFamily, Device: "erfc", Doc: "1 - Erf(x), the complementary error function of x",
-		Body: unary(erfc), MaxULP: 2, Limit: 2, Monotonic: Falling, Exact: "erfc(x)",
+		Body: unary(erfc), Single: unary(singleErfc), MaxULP: 2, Limit: 2, Monotonic: Falling, Exact: "erfc(x)", OftenAt: []float64{0},
 		Special: []string{"Erfc(±0) = 1", "Erfc(+Inf) = 0", "Erfc(-Inf) = 2", "Erfc(NaN) = NaN"},
 	})
 }
@@ -43,6 +43,9 @@ func (Catalog) Erfcx() *Function {
 //	the last rounding                            0.50     0.50
 //	total                                        0.93     1.20
 func erfc(x Float) Float { return gaussianTail(x, Less(x, 0), 1, 2) }
+
+// singleErfc knows that erfc(6) is under half a last place of 2.
+func singleErfc(x Float) Float { return Select(Less(x, -6), 2, erfc(x)) }
 
 func normCDF(x Float) Float { return gaussianTail(x, Greater(x, 0), 0.5, 1) }
 

@@ -11,7 +11,7 @@ func fasterThan(accurate *Function, device string, maxULP float64, body func(*Ca
 	f := *accurate
 	f.Name, f.Family, f.Device, f.Note = "Fast"+f.Name, FastFamily, device, ""
 	f.Body, f.MaxULP, f.KeepsExact, f.Monotonic, f.Special = body, maxULP, false, Trend{}, nil
-	f.PlainCases, f.ScalarForm, f.ForHalves, f.Tolerant = nil, nil, nil, tolerant
+	f.PlainCases, f.ScalarForm, f.ForHalves, f.Single, f.Tolerant = nil, nil, nil, nil, tolerant
 	for _, special := range accurate.Special {
 		f.Special = append(f.Special, strings.ReplaceAll(special, accurate.Name+"(", f.Name+"("))
 	}

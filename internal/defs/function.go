@@ -40,6 +40,9 @@ type Function struct {
 	T, I      *Types // the type parameters; T is real unless set, or in the complex family
 	Body      func(*Call)
 	Reduction *Reduction // in place of Body
+	// Single, if set, is the body of [Instance.Single]. OftenAt, if set, holds the parts of arguments at which that looks its result up.
+	Single  func(*Call)
+	OftenAt []float64
 	// Admits, if set, says which types go together.
 	Admits func(Variant) bool
 	// OwnHalf says that Body itself serves the 16-bit types, where no other mode is asked for.

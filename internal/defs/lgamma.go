@@ -7,7 +7,7 @@ import (
 func (Catalog) Lgamma() *Function {
 	return define(Function{
 		Name: "Lgamma", Family: SpecialFamily, Device: "lgamma", Doc: "the natural logarithm of |Gamma(x)|",
-		Body: unary(lgamma), MaxULP: 2, Exact: "lgamma(x)",
+		Body: unary(lgamma), MaxULP: 2, Exact: "lgamma(x)", OftenAt: []float64{1},
 		Special: []string{
 			"Lgamma(1) = 0", "Lgamma(2) = 0", "Lgamma(±0) = +Inf", "Lgamma(x) = +Inf for whole x < 0",
 			"Lgamma(±Inf) = +Inf", "Lgamma(NaN) = NaN",
@@ -23,7 +23,7 @@ func (Catalog) LgammaSign() *Function {
 			c.SetFloat("dst", lgamma(x))
 			c.SetInt("sign", Int32, gammaSign(x))
 		},
-		MaxULP: 2, Exact: "lgamma(x), when(x > 0, 1, when(frac(x) < 0, copysign(1, sinpi(x)), 0))",
+		MaxULP: 2, Exact: "lgamma(x), when(x > 0, 1, when(frac(x) < 0, copysign(1, sinpi(x)), 0))", OftenAt: []float64{1},
 		Special: []string{
 			"LgammaSign(1) = 0, 1", "LgammaSign(2) = 0, 1", "LgammaSign(±0) = +Inf, 0", "LgammaSign(x) = +Inf, 0 for whole x < 0",
 			"LgammaSign(+Inf) = +Inf, 1", "LgammaSign(-Inf) = +Inf, 0", "LgammaSign(NaN) = NaN, 0",

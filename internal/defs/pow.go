@@ -11,7 +11,7 @@ func (Catalog) Pow() *Function {
 		Name: "Pow", Family: CoreFamily, Device: "pow", Doc: "x**y",
 		Note: plainPowersNote,
 		Body: binary(pow), PlainCases: plainPowers(), ForHalves: powOfHalves(), MaxULP: 1, KeepsExact: true, Exact: "pow(x, y)",
-		Tolerant: powerMethod{pow, accuratePower, true}.forms(),
+		Tolerant: powerMethod{pow, accuratePower, true}.forms(), Single: binary(singlePow),
 		Special: []string{
 			"Pow(x, ±0) = 1 for any x", "Pow(1, y) = 1 for any y", "Pow(-1, ±Inf) = 1",
 			"Pow(±0, y) = ±Inf for an odd y < 0, and +Inf for any other y < 0",
@@ -59,6 +59,10 @@ func (Catalog) Powr() *Function {
 //	total                                          0.80     0.92
 //	subnormal result: half the total, plus 0.5     0.90     0.96
 func pow(x, y Float) Float { return keepingPlainPowers(x, y, generalPower(x, y)) }
+
+func singlePow(x, y Float) Float {
+	return Select(Equal(y, 0).Or(Equal(x, 1)), 1, Select(Equal(y, 1), Canonical(x), pow(x, y)))
+}
 
 // generalPower is [pow] without its care for the plain powers.
 func generalPower(x, y Float) Float {

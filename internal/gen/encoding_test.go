@@ -102,7 +102,7 @@ func TestX86Encoding(t *testing.T) {
 	})
 	for _, f := range functions() {
 		for _, in := range f.WithScalarAssembly() {
-			add(x86.CompileScalar(in.Kernel, new(vector.Pool)))
+			add(x86.CompileScalar(in.Single(), new(vector.Pool)))
 		}
 		for _, in := range f.WithFusedKernels() {
 			add(x86.Compile(fusedKernel(in), x86.AVX512, vector.Assembly, new(vector.Pool)))

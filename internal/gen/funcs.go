@@ -32,11 +32,13 @@ var templateFuncs = template.FuncMap{
 	"servesDirectly":  servesDirectly,
 	"scalarFunc":      scalarFunc,
 	"scalarSignature": scalarSignature,
+	"rotated":         rotated,
 	"typedName":       typedName,
 
 	// Code and comments.
 	"lower":       strings.ToLower,
 	"goFunction":  golang.Scalar,
+	"goSingle":    goSingle,
 	"reductionOf": reductionOf,
 	"tileBody":    tileBodyOf,
 	"wrap":        wrap,

@@ -62,7 +62,7 @@ func TestRandomProgramsInGo(t *testing.T) {
 	}
 	g := &generator{files: output.Files{}}
 	g.source("tables.go", "tables", tables)
-	for _, name := range []string{"choose.go", "fma.go", "integer.go"} {
+	for _, name := range []string{"choose.go", "fma32.go", "fma64_other.go", "integer.go"} {
 		helper, err := os.ReadFile("../kernels/portable/" + name)
 		g.files[name], g.err = helper, errors.Join(g.err, err)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/devmath-go/devmath/internal/codegen/golang"
 	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/gen/assembly"
 	"github.com/devmath-go/devmath/internal/ir"
@@ -13,8 +14,10 @@ import (
 // scalarArches are the build targets with and without the assembly of package scalar.
 var scalarArches = []assembly.Arch{assembly.Arches[0], {Name: "other", Constraint: "purego || !amd64 || openbsd"}}
 
-// scalarFamilies are those whose scalar assembly is worth its size.
-var scalarFamilies = []defs.Family{defs.CoreFamily, defs.ElementaryFamily, defs.SpecialFamily, defs.FastFamily}
+// scalarFamilies are those for which code that branches, and scalar assembly, are worth their size.
+var scalarFamilies = []defs.Family{
+	defs.CoreFamily, defs.ElementaryFamily, defs.SpecialFamily, defs.FastFamily, defs.ComplexFamily, defs.CompositeFamily, defs.CorrectFamily,
+}
 
 // inScalar reports whether package scalar has the instance. Portable Go is slow only where it needs FMA.
 func inScalar(in *defs.Instance) bool {
@@ -34,6 +37,29 @@ func scalarFunc(in *defs.Instance) string {
 	return "portable." + in.Name
 }
 
+// goSingle returns the portable function of one element.
+func goSingle(in *defs.Instance) string {
+	if inScalar(in) {
+		return golang.Branching(in.Kernel, in.Single())
+	}
+	return golang.Scalar(in.Kernel)
+}
+
+// rotated returns the instance whose arguments and results are those of in with their parts exchanged, or nil.
+func rotated(in *defs.Instance) *defs.Instance {
+	if g := in.Function.RotationOf; g != nil {
+		return g.Instance(in.Variant)
+	}
+	return nil
+}
+
+func singleKernelsOf(instances []*defs.Instance) (kernels []*ir.Kernel) {
+	for _, in := range instances {
+		kernels = append(kernels, in.Single())
+	}
+	return kernels
+}
+
 func scalarSignature(in *defs.Instance) string {
 	return "(" + declare(in.Inputs(), "$elem") + ") (" + declare(in.Outputs(), "$elem") + ")"
 }
@@ -42,7 +68,7 @@ func scalarSignature(in *defs.Instance) string {
 func (g *generator) scalars(functions []function) {
 	functions = filter(functions, func(f function) bool { return len(f.WithScalarAssembly()) > 0 })
 	for _, f := range functions {
-		text, err := assembly.X86Scalar(kernelsOf(f.WithScalarAssembly())...)
+		text, err := assembly.X86Scalar(singleKernelsOf(f.WithScalarAssembly())...)
 		g.err = errors.Join(g.err, err)
 		g.assembly("internal/kernels/scalar/"+strings.ToLower(f.Name)+"_amd64.s", assembly.X86Constraint, text)
 	}

@@ -15,7 +15,7 @@ func (k *Kernel) Ordinary() *Kernel {
 		case !needed[n.ID]:
 		case n.Op == OpRare && !feedsLoop[n.ID]:
 			cond, _, _ := n.Branch()
-			for _, term := range disjuncts(copied[cond.ID]) {
+			for _, term := range Disjuncts(copied[cond.ID]) {
 				// An exit that is not new to the graph is in the list already.
 				if next := len(g.Nodes); Build(OpExit, KindNone, term).ID == next {
 					exits = append(exits, g.Nodes[next])
@@ -74,13 +74,13 @@ func (k *Kernel) ordinaryNodes() (needed, feedsLoop []bool) {
 	return needed, feedsLoop
 }
 
-// disjuncts returns the conditions of which mask is the "or".
-func disjuncts(mask *Node) []*Node {
+// Disjuncts returns the conditions of which mask is the "or".
+func Disjuncts(mask *Node) []*Node {
 	switch mask.Op {
 	case OpOr:
-		return append(disjuncts(mask.Args[0]), disjuncts(mask.Args[1])...)
+		return append(Disjuncts(mask.Args[0]), Disjuncts(mask.Args[1])...)
 	case OpResize:
-		return disjuncts(mask.Args[0])
+		return Disjuncts(mask.Args[0])
 	}
 	return []*Node{mask}
 }

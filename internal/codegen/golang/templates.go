@@ -11,11 +11,11 @@ import (
 // result's type, $W its width and $N the shift. Integers are unsigned. A conversion keeps Go from fusing a product.
 var templates = map[ir.Op]string{
 	ir.OpAdd: "$0 + $1", ir.OpSub: "$0 - $1", ir.OpMul: "$T($0 * $1)", ir.OpDiv: "$T($0 / $1)",
-	ir.OpSqrt: "$T(math.Sqrt(float64($0)))", ir.OpNeg: "-$0",
+	ir.OpSqrt: "$T(math.Sqrt(float64($0)))", ir.OpFMA: "FMA$W($0, $1, $2)", ir.OpNeg: "-$0",
 	ir.OpLess: "$0 < $1", ir.OpLessEq: "$0 <= $1", ir.OpEqual: "$0 == $1",
 	ir.OpIAdd: "$0 + $1", ir.OpISub: "$0 - $1", ir.OpShl: "$0 << $N", ir.OpShr: "$0 >> $N", ir.OpSar: "$T(#0 >> $N)",
 	ir.OpShlBy: "$T($0) << $1", ir.OpShrBy: "$T($0) >> $1", ir.OpSarBy: "$T(int$W(#0) >> $1)",
-	ir.OpIMul: "$0 * $1", ir.OpMulWide: "($0 & 0xffffffff) * ($1 & 0xffffffff)", ir.OpMulHigh: "mulHigh$W($0, $1)", ir.OpUDiv: "divide($0, $1)",
+	ir.OpIMul: "$0 * $1", ir.OpMulWide: "($0 & 0xffffffff) * ($1 & 0xffffffff)", ir.OpMulHigh: "MulHigh$W($0, $1)", ir.OpUDiv: "Divide($0, $1)",
 	ir.OpILess: "#0 < #1", ir.OpULess: "$0 < $1", ir.OpIEqual: "$0 == $1",
 	ir.OpIMin: "$T(min(#0, #1))", ir.OpIMax: "$T(max(#0, #1))",
 	ir.OpAnd: "$0 & $1", ir.OpOr: "$0 | $1", ir.OpXor: "$0 ^ $1", ir.OpAndNot: "$0 &^ $1",
@@ -30,8 +30,8 @@ func hasTemplate(n *ir.Node) bool {
 
 // templatesByKind are those that depend on the kind of the result.
 var templatesByKind = map[ir.Kind]map[ir.Op]string{
-	ir.KindFloat: {ir.OpBitcast: "math.Float$Wfrombits($0)", ir.OpResize: "$T($0)", ir.OpSelect: "choose$W($0, $1, $2)"},
-	ir.KindInt:   {ir.OpBitcast: "math.Float$Wbits($0)", ir.OpResize: "$T(#0)", ir.OpSelect: "choose[$T]($0, $1, $2)"},
+	ir.KindFloat: {ir.OpBitcast: "math.Float$Wfrombits($0)", ir.OpResize: "$T($0)", ir.OpSelect: "Choose$W($0, $1, $2)"},
+	ir.KindInt:   {ir.OpBitcast: "math.Float$Wbits($0)", ir.OpResize: "$T(#0)", ir.OpSelect: "Choose[$T]($0, $1, $2)"},
 	ir.KindMask: {
 		ir.OpAnd: "$0 && $1", ir.OpOr: "$0 || $1", ir.OpXor: "$0 != $1", ir.OpAndNot: "$0 && !$1", ir.OpNot: "!$0", ir.OpResize: "$0",
 	},
@@ -49,8 +49,6 @@ func templateOf(k *ir.Kernel, n *ir.Node) string {
 		return "$T(math." + rounders[n.Mode] + "(float64($0)))"
 	case ir.OpLookup:
 		return fmt.Sprintf("*(*$T)(unsafe.Pointer(&%s[$0&%d]))", n.Table.Name(), n.Table.Len(n.Width)-1)
-	case ir.OpFMA:
-		return ir.ByWidth(n.Width, "fma32", "math.FMA") + "($0, $1, $2)"
 	}
 	if t := templatesByKind[n.Kind][n.Op]; t != "" {
 		return t

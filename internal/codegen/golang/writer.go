@@ -13,10 +13,10 @@ import (
 // A writer is the [ir.Walker] that writes the statements of a function.
 type writer struct {
 	kernel *ir.Kernel
-	users  []int // by ID
+	onward []string // the function that each exit leads to
+	users  []int    // by ID
 	code   strings.Builder
 	names  map[*ir.Node]string
-	stored []string // the parts of the results
 }
 
 func typeName(t ir.Type) string {
@@ -61,14 +61,27 @@ func (w *writer) signed(n *ir.Node) string {
 
 func (w *writer) line(text string) { w.code.WriteString(text + "\n") }
 
+// stored returns the value of a store.
+func (w *writer) stored(store *ir.Node) string {
+	value := store.Args[0]
+	if value.Op == ir.OpConst && value.Kind == ir.KindInt {
+		// Go converts only a variable to a type that cannot hold its value.
+		w.line(w.value(store) + " := " + w.typed(value))
+		return w.value(store)
+	}
+	return w.typed(value)
+}
+
 func (w *writer) Compute(n *ir.Node) {
 	switch {
-	case n.Op == ir.OpStore && n.Args[0].Op == ir.OpConst && n.Args[0].Kind == ir.KindInt:
-		// Go converts only a variable to a type that cannot hold its value.
-		w.line(w.value(n) + " := " + w.typed(n.Args[0]))
-		w.stored = append(w.stored, w.value(n))
-	case n.Op == ir.OpStore:
-		w.stored = append(w.stored, w.typed(n.Args[0]))
+	case n.Op == ir.OpStore: // it becomes a result
+	case n.Op == ir.OpExit:
+		var arguments []string
+		for _, p := range w.kernel.Inputs() {
+			arguments = append(arguments, p.Name)
+		}
+		next := w.onward[slices.Index(w.kernel.Exits, n)]
+		w.If(n.Args[0], func() { w.line("return " + next + "(" + strings.Join(arguments, ", ") + ")") })
 	case n.Op == ir.OpSelect && slices.ContainsFunc(n.Args[1:], notFinite):
 		// Such a value is seldom chosen, so a branch is predicted well.
 		w.Declare(n, n.Args[2])

@@ -45,7 +45,10 @@ import (
 //
 // The other back ends start from the kernel for one lane, too:
 //
-//	lower-exits     turns exits into jumps, in scalar x86 code: between ordinary and lower
+//	copy            gives the kernel for single calls a graph of its own
+//	expand-scales   writes out scaling and exponents for package decide, and then
+//	decide          makes each path of a single call, for scalar x86 code and plain Go
+//	lower-exits     turns exits into jumps, in scalar x86 code: between decide and lower
 //	pool-constants  makes its constants operands in memory: between drop-bitcasts and select
 //	lower-for-go    writes out the operations that plain Go lacks
 //	lower-ptx       likewise for CUDA, and then

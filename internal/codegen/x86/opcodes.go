@@ -280,6 +280,8 @@ func (t opcodeTable) addMasks() {
 	t.add("KMOVW", opcode{space: space0F, code: 0x91, layout: "rm", scheme: vex})
 	t.add("KORTESTW", opcode{space: space0F, code: 0x98, layout: "mr", scheme: vex})
 	t.add("KSHIFTRW", opcode{prefix: prefix66, space: space0F3A, code: 0x30, layout: "mr", scheme: vex, wide: always})
+	t.add("VUCOMISS", opcode{space: space0F, code: 0x2E, layout: "mr", scheme: vex})
+	t.add("VUCOMISD", opcode{prefix: prefix66, space: space0F, code: 0x2E, layout: "mr", scheme: vex})
 	t.add("VTESTPS", opcode{prefix: prefix66, space: space0F38, code: 0x0E, layout: "mr", scheme: vex})
 }
 
@@ -310,7 +312,9 @@ func (t opcodeTable) addGeneral() {
 }
 
 // conditions are the low four bits of the conditional jumps.
-var conditions = map[Mnemonic]byte{"JCC": 0x3, "JE": 0x4, "JNE": 0x5, "JL": 0xC, "JGE": 0xD, "JLE": 0xE, "JGT": 0xF}
+var conditions = map[Mnemonic]byte{
+	"JCS": 0x2, "JCC": 0x3, "JE": 0x4, "JNE": 0x5, "JLS": 0x6, "JHI": 0x7, "JPS": 0xA, "JPC": 0xB, "JL": 0xC, "JGE": 0xD, "JLE": 0xE, "JGT": 0xF,
+}
 
 // withImmediate are the arithmetic instructions that take an [Immediate], by their digit.
 var withImmediate = map[Mnemonic]opcode{

@@ -10,7 +10,8 @@ import (
 // scalar is AVX2 with one element, in the low lane of each register. The other lanes hold anything.
 type scalar struct {
 	avx2
-	indexes []tableIndex // what the first of indexRegisters hold
+	indexes []tableIndex       // what the first of indexRegisters hold
+	targets map[*ir.Node]Label // of the exits
 }
 
 // A tableIndex is a value modulo the length of a table.
@@ -25,14 +26,14 @@ func (m *scalar) Select(n *ir.Node, c vector.Context) vector.Selection {
 	switch n.Op {
 	case ir.OpLoad:
 		return vector.Selection{Emit: func(o vector.Operands) {
-			m.emit(moveLane(n.Size), m.parameter(n.Param), m.operand(o.Def))
+			m.emit(moveLane(n.Size), m.parameter(n), m.operand(o.Def))
 			if n.Size < n.Width.Bytes() {
 				m.op("VPMOVSXDQ", nil, o.Def, o.Def)
 			}
 		}}
 	case ir.OpStore:
 		return vector.Selection{Uses: n.Args, Emit: func(o vector.Operands) {
-			m.emit(moveLane(n.Size), m.operand(o.Uses[0]), m.parameter(n.Param))
+			m.emit(moveLane(n.Size), m.operand(o.Uses[0]), m.parameter(n))
 		}}
 	case ir.OpLookup:
 		return vector.Selection{Uses: n.Args, Emit: func(o vector.Operands) {
@@ -49,27 +50,43 @@ func (m *scalar) Select(n *ir.Node, c vector.Context) vector.Selection {
 		}
 		return m.plain(form{name: ir.ByWidth(n.Width, "VMOVUPS", "VPMOVSXDQ")}, n.Width, n.Args...)
 	case opExitIf:
-		return m.exitIf(testOf(n.Args[0]))
-	case opExitAtLeast:
+		return vector.Selection{Uses: n.Args, Emit: func(o vector.Operands) {
+			m.emit("VMOVD", m.operand(o.Uses[0]), scratch)
+			m.emit("TESTL", scratch, scratch)
+			m.jump(n)
+		}}
+	case opExitBelow:
 		return vector.Selection{Uses: n.Args, Emit: func(o vector.Operands) {
 			m.emit(spell("VMOV%", n.Width), m.operand(o.Uses[0]), scratch)
 			m.emit(ir.ByWidth[Mnemonic](n.Width, "CMPL", "CMPQ"), scratch, m.constant(ir.NewTable(n.Width, n.Bits)))
-			m.emit("JCC", unusual)
+			m.jump(n)
+		}}
+	case opExitLess, opExitLessEq, opExitUnordered:
+		return vector.Selection{Uses: n.Args, Memory: []int{0}, Emit: func(o vector.Operands) {
+			m.emit(ir.ByWidth[Mnemonic](n.Width, "VUCOMISS", "VUCOMISD"), m.operand(o.Uses[0]), m.operand(o.Uses[1]))
+			m.jump(n)
 		}}
 	}
 	return m.avx2.Select(n, c)
 }
 
-func (m *scalar) exitIf(t test) vector.Selection {
-	return vector.Selection{Uses: []*ir.Node{t.Node}, Emit: func(o vector.Operands) {
-		m.emit("VMOVD", m.operand(o.Uses[0]), scratch)
-		m.emit("TESTL", scratch, scratch)
-		if t.negated {
-			m.emit("JE", unusual)
-		} else {
-			m.emit("JNE", unusual)
-		}
-	}}
+// jump ends an exit. A comparison of floats has set the flags as one of unsigned integers does, for its
+// second operand against its first. A NaN counts as below, and also sets the parity flag.
+func (m *scalar) jump(exit *ir.Node) {
+	var ifHoldsOrFails [2]Mnemonic
+	switch exit.Op {
+	case opExitIf:
+		ifHoldsOrFails = [...]Mnemonic{"JNE", "JE"}
+	case opExitBelow:
+		ifHoldsOrFails = [...]Mnemonic{"JCS", "JCC"}
+	case opExitLess:
+		ifHoldsOrFails = [...]Mnemonic{"JHI", "JLS"}
+	case opExitLessEq:
+		ifHoldsOrFails = [...]Mnemonic{"JCC", "JCS"}
+	case opExitUnordered:
+		ifHoldsOrFails = [...]Mnemonic{"JPS", "JPC"}
+	}
+	m.emit(ifHoldsOrFails[exit.Index], m.targets[exit])
 }
 
 // merging selects an instruction that takes its other lanes from a second
@@ -104,20 +121,25 @@ func (m *scalar) index(lookup *ir.Node, value vector.Place) Register {
 	return r
 }
 
-// parameter returns the place of an input or output on the stack. There each is
-// aligned to its size, and the results follow the inputs from a multiple of 8 bytes.
-func (m *scalar) parameter(wanted int) Argument {
+// parameter returns the place on the stack of a load or store. There each input and output is
+// aligned to the size of its parts, and the outputs follow the inputs from a multiple of 8 bytes.
+func (m *scalar) parameter(access *ir.Node) Argument {
 	params, outputs := m.kernel.Params, len(m.kernel.Outputs())
 	// This goes through the inputs, and then wraps around to the outputs.
 	for i, offset := outputs, 0; ; i = (i + 1) % len(params) {
-		align := params[i].Elem.Size()
+		p := params[i]
+		align := p.Elem.PartSize()
 		if i == 0 {
 			align = 8
 		}
 		offset = (offset + align - 1) &^ (align - 1)
-		if i == wanted {
-			return Argument{params[i].Name, offset}
+		switch {
+		case i != access.Param:
+			offset += p.Elem.Size()
+		case p.Elem.Parts() == 1:
+			return Argument{p.Name, offset}
+		default:
+			return Argument{p.Name + [...]string{"_real", "_imag"}[access.Offset], offset + access.Offset*access.Size}
 		}
-		offset += params[i].Elem.Size()
 	}
 }

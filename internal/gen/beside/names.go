@@ -82,7 +82,7 @@ func (w *writer) typeName(t types.Type) string {
 }
 
 var (
-	helpers = regexp.MustCompile(`\b(choose|choose32|choose64|divide|fma32|mulHigh32|mulHigh64|min|max)[\[(]`)
+	helpers = regexp.MustCompile(`\b(Choose|Choose32|Choose64|Divide|FMA32|FMA64|MulHigh32|MulHigh64|min|max)[\[(]`)
 	tables  = regexp.MustCompile(`\btable[0-9a-f]{8}\b`)
 )
 

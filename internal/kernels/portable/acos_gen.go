@@ -19,52 +19,97 @@ func AcosF32(x float32) float32 {
 	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
-	v4 := 0.5 < v3
-	v5 := fma32(v3, -2, 2)
-	v6 := float32(math.Sqrt(float64(v5)))
-	v7 := choose32(v4, v6, v0)
-	v8 := float32(v0 * v0)
-	v9 := fma32(v3, -0.5, 0.5)
-	v10 := v8 < v9
-	v11 := choose32(v10, v8, v9)
-	v12 := uint32(int32(v1) >> 31)
-	v13 := v12 & 0xc0490fda
-	v14 := math.Float32frombits(v13)
-	v15 := choose32(v4, v14, -1.5707963)
-	v16 := v15 + v7
-	v17 := v16 - v15
-	v18 := -v17
-	v19 := fma32(v18, v17, v5)
-	v20 := math.Float32bits(v6)
-	v21 := 0x7e733333 - v20
-	v22 := math.Float32frombits(v21)
-	v23 := float32(v19 * v22)
-	v24 := v0 - v17
-	v25 := choose32(v4, v23, v24)
-	v26 := float32(v15 * 4.806346e-08)
-	v27 := v25 + v26
-	v28 := float32(v7 * v11)
-	v29 := fma32(0.042211797, v11, 0.024152093)
-	v30 := fma32(v29, v11, 0.04547604)
-	v31 := fma32(v30, v11, 0.07495252)
-	v32 := fma32(v31, v11, 0.16666754)
-	v33 := fma32(v28, v32, v27)
-	v34 := v16 + v33
-	v35 := math.Float32bits(v34)
-	v36 := v35 & 0x7fffffff
-	v37 := math.Float32frombits(v36)
-	v38 := v2 < 0x3f800000
-	v39 := !v38
-	v40 := v37
-	if v39 {
-		v41 := v3 <= 1
-		v42 := float32(math.Float32frombits(0x7fc00000))
-		if v41 {
-			v42 = v37
-		}
-		v40 = v42
+	v4 := v2 < 0x3f800000
+	v5 := !v4
+	if v5 {
+		return acosF32Path1(x)
 	}
-	return v40
+	v6 := 0.5 < v3
+	v7 := FMA32(v3, -2, 2)
+	v8 := float32(math.Sqrt(float64(v7)))
+	v9 := Choose32(v6, v8, v0)
+	v10 := float32(v0 * v0)
+	v11 := FMA32(v3, -0.5, 0.5)
+	v12 := v10 < v11
+	v13 := Choose32(v12, v10, v11)
+	v14 := uint32(int32(v1) >> 31)
+	v15 := v14 & 0xc0490fda
+	v16 := math.Float32frombits(v15)
+	v17 := Choose32(v6, v16, -1.5707963)
+	v18 := v17 + v9
+	v19 := v18 - v17
+	v20 := -v19
+	v21 := FMA32(v20, v19, v7)
+	v22 := math.Float32bits(v8)
+	v23 := 0x7e733333 - v22
+	v24 := math.Float32frombits(v23)
+	v25 := float32(v21 * v24)
+	v26 := v0 - v19
+	v27 := Choose32(v6, v25, v26)
+	v28 := float32(v17 * 4.806346e-08)
+	v29 := v27 + v28
+	v30 := float32(v9 * v13)
+	v31 := FMA32(0.042211797, v13, 0.024152093)
+	v32 := FMA32(v31, v13, 0.04547604)
+	v33 := FMA32(v32, v13, 0.07495252)
+	v34 := FMA32(v33, v13, 0.16666754)
+	v35 := FMA32(v30, v34, v29)
+	v36 := v18 + v35
+	v37 := math.Float32bits(v36)
+	v38 := v37 & 0x7fffffff
+	v39 := math.Float32frombits(v38)
+	return v39
+}
+
+func acosF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 <= 1
+	v5 := !v4
+	if v5 {
+		return acosF32Path2(x)
+	}
+	v6 := 0.5 < v3
+	v7 := FMA32(v3, -2, 2)
+	v8 := float32(math.Sqrt(float64(v7)))
+	v9 := Choose32(v6, v8, v0)
+	v10 := float32(v0 * v0)
+	v11 := FMA32(v3, -0.5, 0.5)
+	v12 := v10 < v11
+	v13 := Choose32(v12, v10, v11)
+	v14 := uint32(int32(v1) >> 31)
+	v15 := v14 & 0xc0490fda
+	v16 := math.Float32frombits(v15)
+	v17 := Choose32(v6, v16, -1.5707963)
+	v18 := v17 + v9
+	v19 := v18 - v17
+	v20 := -v19
+	v21 := FMA32(v20, v19, v7)
+	v22 := math.Float32bits(v8)
+	v23 := 0x7e733333 - v22
+	v24 := math.Float32frombits(v23)
+	v25 := float32(v21 * v24)
+	v26 := v0 - v19
+	v27 := Choose32(v6, v25, v26)
+	v28 := float32(v17 * 4.806346e-08)
+	v29 := v27 + v28
+	v30 := float32(v9 * v13)
+	v31 := FMA32(0.042211797, v13, 0.024152093)
+	v32 := FMA32(v31, v13, 0.04547604)
+	v33 := FMA32(v32, v13, 0.07495252)
+	v34 := FMA32(v33, v13, 0.16666754)
+	v35 := FMA32(v30, v34, v29)
+	v36 := v18 + v35
+	v37 := math.Float32bits(v36)
+	v38 := v37 & 0x7fffffff
+	v39 := math.Float32frombits(v38)
+	return v39
+}
+
+func acosF32Path2(x float32) float32 {
+	return float32(math.Float32frombits(0x7fc00000))
 }
 
 func AcosF64Slice(dst, x *float64, count int) {
@@ -78,58 +123,111 @@ func AcosF64(x float64) float64 {
 	v1 := math.Float64bits(v0)
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := math.Float64frombits(v2)
-	v4 := 0.5 < v3
-	v5 := math.FMA(v3, -2, 2)
-	v6 := float64(math.Sqrt(float64(v5)))
-	v7 := choose64(v4, v6, v0)
-	v8 := float64(v0 * v0)
-	v9 := math.FMA(v3, -0.5, 0.5)
-	v10 := v8 < v9
-	v11 := choose64(v10, v8, v9)
-	v12 := uint64(int64(v1) >> 63)
-	v13 := v12 & 0xc00921fb54442d18
-	v14 := math.Float64frombits(v13)
-	v15 := choose64(v4, v14, -1.5707963267948966)
-	v16 := v15 + v7
-	v17 := v16 - v15
-	v18 := -v17
-	v19 := math.FMA(v18, v17, v5)
-	v20 := math.Float64bits(v6)
-	v21 := 0x7fce666666666666 - v20
-	v22 := math.Float64frombits(v21)
-	v23 := float64(v19 * v22)
-	v24 := v0 - v17
-	v25 := choose64(v4, v23, v24)
-	v26 := float64(v15 * 3.8981718325193755e-17)
-	v27 := v25 + v26
-	v28 := float64(v7 * v11)
-	v29 := float64(v11 * v11)
-	v30 := math.FMA(-0.016293431284540735, v11, 0.019573473674216465)
-	v31 := math.FMA(0.031958547153465536, v29, v30)
-	v32 := math.FMA(0.006511021107602403, v11, 0.012173237920826387)
-	v33 := math.FMA(v31, v29, v32)
-	v34 := math.FMA(0.013884605232263795, v11, 0.017359770367626298)
-	v35 := math.FMA(v33, v29, v34)
-	v36 := math.FMA(0.02237175357692529, v11, 0.030381959328748005)
-	v37 := math.FMA(v35, v29, v36)
-	v38 := math.FMA(0.04464285682355331, v11, 0.07500000000342938)
-	v39 := math.FMA(v37, v29, v38)
-	v40 := math.FMA(v39, v11, 0.16666666666665383)
-	v41 := math.FMA(v28, v40, v27)
-	v42 := v16 + v41
-	v43 := math.Float64bits(v42)
-	v44 := v43 & 0x7fffffffffffffff
-	v45 := math.Float64frombits(v44)
-	v46 := v2 < 0x3ff0000000000000
-	v47 := !v46
-	v48 := v45
-	if v47 {
-		v49 := v3 <= 1
-		v50 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v49 {
-			v50 = v45
-		}
-		v48 = v50
+	v4 := v2 < 0x3ff0000000000000
+	v5 := !v4
+	if v5 {
+		return acosF64Path1(x)
 	}
-	return v48
+	v6 := 0.5 < v3
+	v7 := FMA64(v3, -2, 2)
+	v8 := float64(math.Sqrt(float64(v7)))
+	v9 := Choose64(v6, v8, v0)
+	v10 := float64(v0 * v0)
+	v11 := FMA64(v3, -0.5, 0.5)
+	v12 := v10 < v11
+	v13 := Choose64(v12, v10, v11)
+	v14 := uint64(int64(v1) >> 63)
+	v15 := v14 & 0xc00921fb54442d18
+	v16 := math.Float64frombits(v15)
+	v17 := Choose64(v6, v16, -1.5707963267948966)
+	v18 := v17 + v9
+	v19 := v18 - v17
+	v20 := -v19
+	v21 := FMA64(v20, v19, v7)
+	v22 := math.Float64bits(v8)
+	v23 := 0x7fce666666666666 - v22
+	v24 := math.Float64frombits(v23)
+	v25 := float64(v21 * v24)
+	v26 := v0 - v19
+	v27 := Choose64(v6, v25, v26)
+	v28 := float64(v17 * 3.8981718325193755e-17)
+	v29 := v27 + v28
+	v30 := float64(v9 * v13)
+	v31 := float64(v13 * v13)
+	v32 := FMA64(-0.016293431284540735, v13, 0.019573473674216465)
+	v33 := FMA64(0.031958547153465536, v31, v32)
+	v34 := FMA64(0.006511021107602403, v13, 0.012173237920826387)
+	v35 := FMA64(v33, v31, v34)
+	v36 := FMA64(0.013884605232263795, v13, 0.017359770367626298)
+	v37 := FMA64(v35, v31, v36)
+	v38 := FMA64(0.02237175357692529, v13, 0.030381959328748005)
+	v39 := FMA64(v37, v31, v38)
+	v40 := FMA64(0.04464285682355331, v13, 0.07500000000342938)
+	v41 := FMA64(v39, v31, v40)
+	v42 := FMA64(v41, v13, 0.16666666666665383)
+	v43 := FMA64(v30, v42, v29)
+	v44 := v18 + v43
+	v45 := math.Float64bits(v44)
+	v46 := v45 & 0x7fffffffffffffff
+	v47 := math.Float64frombits(v46)
+	return v47
+}
+
+func acosF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := v3 <= 1
+	v5 := !v4
+	if v5 {
+		return acosF64Path2(x)
+	}
+	v6 := 0.5 < v3
+	v7 := FMA64(v3, -2, 2)
+	v8 := float64(math.Sqrt(float64(v7)))
+	v9 := Choose64(v6, v8, v0)
+	v10 := float64(v0 * v0)
+	v11 := FMA64(v3, -0.5, 0.5)
+	v12 := v10 < v11
+	v13 := Choose64(v12, v10, v11)
+	v14 := uint64(int64(v1) >> 63)
+	v15 := v14 & 0xc00921fb54442d18
+	v16 := math.Float64frombits(v15)
+	v17 := Choose64(v6, v16, -1.5707963267948966)
+	v18 := v17 + v9
+	v19 := v18 - v17
+	v20 := -v19
+	v21 := FMA64(v20, v19, v7)
+	v22 := math.Float64bits(v8)
+	v23 := 0x7fce666666666666 - v22
+	v24 := math.Float64frombits(v23)
+	v25 := float64(v21 * v24)
+	v26 := v0 - v19
+	v27 := Choose64(v6, v25, v26)
+	v28 := float64(v17 * 3.8981718325193755e-17)
+	v29 := v27 + v28
+	v30 := float64(v9 * v13)
+	v31 := float64(v13 * v13)
+	v32 := FMA64(-0.016293431284540735, v13, 0.019573473674216465)
+	v33 := FMA64(0.031958547153465536, v31, v32)
+	v34 := FMA64(0.006511021107602403, v13, 0.012173237920826387)
+	v35 := FMA64(v33, v31, v34)
+	v36 := FMA64(0.013884605232263795, v13, 0.017359770367626298)
+	v37 := FMA64(v35, v31, v36)
+	v38 := FMA64(0.02237175357692529, v13, 0.030381959328748005)
+	v39 := FMA64(v37, v31, v38)
+	v40 := FMA64(0.04464285682355331, v13, 0.07500000000342938)
+	v41 := FMA64(v39, v31, v40)
+	v42 := FMA64(v41, v13, 0.16666666666665383)
+	v43 := FMA64(v30, v42, v29)
+	v44 := v18 + v43
+	v45 := math.Float64bits(v44)
+	v46 := v45 & 0x7fffffffffffffff
+	v47 := math.Float64frombits(v46)
+	return v47
+}
+
+func acosF64Path2(x float64) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
 }

@@ -18,20 +18,98 @@ func AcoshF32Slice(dst, x *float32, count int) {
 func AcoshF32(x float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
+	v2 := v1 == 0x3f800000
+	if v2 {
+		return acoshF32Path1(x)
+	}
+	v3 := v1 - 0x3f800000
+	v4 := v3 < 0x1f800000
+	v5 := !v4
+	if v5 {
+		return acoshF32Path2(x)
+	}
+	v6 := v0 - 1
+	v7 := v6 + v6
+	v8 := FMA32(v6, v6, v7)
+	v9 := float32(math.Sqrt(float64(v8)))
+	v10 := -v9
+	v11 := FMA32(v10, v9, v7)
+	v12 := FMA32(v6, v6, v11)
+	v13 := v0 + v9
+	v14 := v0 - v13
+	v15 := v14 + v9
+	v16 := math.Float32bits(v9)
+	v17 := 0x7e733333 - v16
+	v18 := math.Float32frombits(v17)
+	v19 := FMA32(v12, v18, v15)
+	v20 := math.Float32bits(v13)
+	v21 := v20 + 0x3e000
+	v22 := v21 & 0x7fffffff
+	v23 := v22 >> 23
+	v24 := v23 - 0x7f
+	v25 := float32(int32(v24))
+	v26 := v21 >> 19
+	v27 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v26&15]))
+	v28 := FMA32(v25, 0.69314575, v27)
+	v29 := *(*float32)(unsafe.Pointer(&table44cedace[v26&15]))
+	v30 := math.Float32bits(v29)
+	v31 := v21 & 0x7f800000
+	v32 := v30 - v31
+	v33 := math.Float32frombits(v32)
+	v34 := FMA32(v13, v33, -1)
+	v35 := FMA32(v19, v33, v34)
+	v36 := float32(v35 * v35)
+	v37 := FMA32(0.20025735, v35, -0.2502282)
+	v38 := FMA32(v37, v35, 0.33333322)
+	v39 := FMA32(v38, v35, -0.49999994)
+	v40 := *(*float32)(unsafe.Pointer(&table668e5cb4[v26&15]))
+	v41 := FMA32(v25, 1.4286068e-06, v40)
+	v42 := FMA32(v19, v33, v41)
+	v43 := FMA32(v36, v39, v42)
+	v44 := v34 + v43
+	v45 := v28 + v44
+	return v45
+}
+
+func acoshF32Path1(x float32) float32 {
+	return float32(0)
+}
+
+func acoshF32Path2(x float32) float32 {
+	v0 := float32(x)
+	v1 := 1 <= v0
+	v2 := !v1
+	if v2 {
+		return acoshF32Path3(x)
+	}
+	v3 := v0 < math.Float32frombits(0x7f800000)
+	if v3 {
+		return acoshF32Whole(x)
+	}
+	return float32(math.Float32frombits(0x7f800000))
+}
+
+func acoshF32Path3(x float32) float32 {
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func acoshF32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
 	v2 := v0 - 1
 	v3 := v2 + v2
-	v4 := fma32(v2, v2, v3)
+	v4 := FMA32(v2, v2, v3)
 	v5 := float32(math.Sqrt(float64(v4)))
 	v6 := -v5
-	v7 := fma32(v6, v5, v3)
-	v8 := fma32(v2, v2, v7)
+	v7 := FMA32(v6, v5, v3)
+	v8 := FMA32(v2, v2, v7)
 	v9 := v0 + v5
 	v10 := v0 - v9
 	v11 := v10 + v5
 	v12 := math.Float32bits(v5)
 	v13 := 0x7e733333 - v12
 	v14 := math.Float32frombits(v13)
-	v15 := fma32(v8, v14, v11)
+	v15 := FMA32(v8, v14, v11)
 	v16 := v1 - 0x3f800000
 	v17 := v16 < 0x1f800000
 	v18 := !v17
@@ -58,18 +136,18 @@ func AcoshF32(x float32) float32 {
 	v33 := v23 & 0x7f800000
 	v34 := v32 - v33
 	v35 := math.Float32frombits(v34)
-	v36 := fma32(v19, v35, -1)
+	v36 := FMA32(v19, v35, -1)
 	v37 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v28&15]))
 	v38 := *(*float32)(unsafe.Pointer(&table668e5cb4[v28&15]))
-	v39 := fma32(v29, 0.69314575, v37)
-	v40 := fma32(v29, 1.4286068e-06, v38)
-	v41 := fma32(v20, v35, v36)
-	v42 := fma32(v20, v35, v40)
-	v43 := fma32(0.20025735, v41, -0.2502282)
-	v44 := fma32(v43, v41, 0.33333322)
-	v45 := fma32(v44, v41, -0.49999994)
+	v39 := FMA32(v29, 0.69314575, v37)
+	v40 := FMA32(v29, 1.4286068e-06, v38)
+	v41 := FMA32(v20, v35, v36)
+	v42 := FMA32(v20, v35, v40)
+	v43 := FMA32(0.20025735, v41, -0.2502282)
+	v44 := FMA32(v43, v41, 0.33333322)
+	v45 := FMA32(v44, v41, -0.49999994)
 	v46 := float32(v41 * v41)
-	v47 := fma32(v46, v45, v42)
+	v47 := FMA32(v46, v45, v42)
 	v48 := v36 + v47
 	v49 := v39 + v48
 	v50 := v49
@@ -98,20 +176,102 @@ func AcoshF64Slice(dst, x *float64, count int) {
 func AcoshF64(x float64) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
+	v2 := v1 == 0x3ff0000000000000
+	if v2 {
+		return acoshF64Path1(x)
+	}
+	v3 := v1 - 0x3ff0000000000000
+	v4 := v3 < 0x1ff0000000000000
+	v5 := !v4
+	if v5 {
+		return acoshF64Path2(x)
+	}
+	v6 := v0 - 1
+	v7 := v6 + v6
+	v8 := FMA64(v6, v6, v7)
+	v9 := float64(math.Sqrt(float64(v8)))
+	v10 := -v9
+	v11 := FMA64(v10, v9, v7)
+	v12 := FMA64(v6, v6, v11)
+	v13 := v0 + v9
+	v14 := v0 - v13
+	v15 := v14 + v9
+	v16 := math.Float64bits(v9)
+	v17 := 0x7fce666666666666 - v16
+	v18 := math.Float64frombits(v17)
+	v19 := FMA64(v12, v18, v15)
+	v20 := math.Float64bits(v13)
+	v21 := v20 + 0x7c0000000000
+	v22 := v21 & 0x7fffffffffffffff
+	v23 := v22 >> 52
+	v24 := v23 - 0x3ff
+	v25 := float64(int64(v24))
+	v26 := v21 >> 48
+	v27 := *(*float64)(unsafe.Pointer(&table7093dc26[v26&15]))
+	v28 := FMA64(v25, 0.6931471805598903, v27)
+	v29 := *(*float64)(unsafe.Pointer(&table21720b1e[v26&15]))
+	v30 := math.Float64bits(v29)
+	v31 := v21 & 0x7ff0000000000000
+	v32 := v30 - v31
+	v33 := math.Float64frombits(v32)
+	v34 := FMA64(v13, v33, -1)
+	v35 := FMA64(v19, v33, v34)
+	v36 := float64(v35 * v35)
+	v37 := FMA64(-0.12525416777859402, v35, 0.14285684401911058)
+	v38 := FMA64(0.11138914699334652, v36, v37)
+	v39 := FMA64(-0.16666645164546343, v35, 0.2000000001303702)
+	v40 := FMA64(v38, v36, v39)
+	v41 := FMA64(-0.25000000006727724, v35, 0.3333333333333148)
+	v42 := FMA64(v40, v36, v41)
+	v43 := FMA64(v42, v35, -0.49999999999999434)
+	v44 := *(*float64)(unsafe.Pointer(&table1d524922[v26&15]))
+	v45 := FMA64(v25, 5.497923018708371e-14, v44)
+	v46 := FMA64(v19, v33, v45)
+	v47 := FMA64(v36, v43, v46)
+	v48 := v34 + v47
+	v49 := v28 + v48
+	return v49
+}
+
+func acoshF64Path1(x float64) float64 {
+	return float64(0)
+}
+
+func acoshF64Path2(x float64) float64 {
+	v0 := float64(x)
+	v1 := 1 <= v0
+	v2 := !v1
+	if v2 {
+		return acoshF64Path3(x)
+	}
+	v3 := v0 < math.Float64frombits(0x7ff0000000000000)
+	if v3 {
+		return acoshF64Whole(x)
+	}
+	return float64(math.Float64frombits(0x7ff0000000000000))
+}
+
+func acoshF64Path3(x float64) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func acoshF64Whole(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
 	v2 := v0 - 1
 	v3 := v2 + v2
-	v4 := math.FMA(v2, v2, v3)
+	v4 := FMA64(v2, v2, v3)
 	v5 := float64(math.Sqrt(float64(v4)))
 	v6 := -v5
-	v7 := math.FMA(v6, v5, v3)
-	v8 := math.FMA(v2, v2, v7)
+	v7 := FMA64(v6, v5, v3)
+	v8 := FMA64(v2, v2, v7)
 	v9 := v0 + v5
 	v10 := v0 - v9
 	v11 := v10 + v5
 	v12 := math.Float64bits(v5)
 	v13 := 0x7fce666666666666 - v12
 	v14 := math.Float64frombits(v13)
-	v15 := math.FMA(v8, v14, v11)
+	v15 := FMA64(v8, v14, v11)
 	v16 := v1 - 0x3ff0000000000000
 	v17 := v16 < 0x1ff0000000000000
 	v18 := !v17
@@ -138,22 +298,22 @@ func AcoshF64(x float64) float64 {
 	v33 := v23 & 0x7ff0000000000000
 	v34 := v32 - v33
 	v35 := math.Float64frombits(v34)
-	v36 := math.FMA(v19, v35, -1)
+	v36 := FMA64(v19, v35, -1)
 	v37 := *(*float64)(unsafe.Pointer(&table7093dc26[v28&15]))
 	v38 := *(*float64)(unsafe.Pointer(&table1d524922[v28&15]))
-	v39 := math.FMA(v29, 0.6931471805598903, v37)
-	v40 := math.FMA(v29, 5.497923018708371e-14, v38)
-	v41 := math.FMA(v20, v35, v36)
-	v42 := math.FMA(v20, v35, v40)
+	v39 := FMA64(v29, 0.6931471805598903, v37)
+	v40 := FMA64(v29, 5.497923018708371e-14, v38)
+	v41 := FMA64(v20, v35, v36)
+	v42 := FMA64(v20, v35, v40)
 	v43 := float64(v41 * v41)
-	v44 := math.FMA(-0.12525416777859402, v41, 0.14285684401911058)
-	v45 := math.FMA(0.11138914699334652, v43, v44)
-	v46 := math.FMA(-0.16666645164546343, v41, 0.2000000001303702)
-	v47 := math.FMA(v45, v43, v46)
-	v48 := math.FMA(-0.25000000006727724, v41, 0.3333333333333148)
-	v49 := math.FMA(v47, v43, v48)
-	v50 := math.FMA(v49, v41, -0.49999999999999434)
-	v51 := math.FMA(v43, v50, v42)
+	v44 := FMA64(-0.12525416777859402, v41, 0.14285684401911058)
+	v45 := FMA64(0.11138914699334652, v43, v44)
+	v46 := FMA64(-0.16666645164546343, v41, 0.2000000001303702)
+	v47 := FMA64(v45, v43, v46)
+	v48 := FMA64(-0.25000000006727724, v41, 0.3333333333333148)
+	v49 := FMA64(v47, v43, v48)
+	v50 := FMA64(v49, v41, -0.49999999999999434)
+	v51 := FMA64(v43, v50, v42)
 	v52 := v36 + v51
 	v53 := v39 + v52
 	v54 := v53

@@ -19,52 +19,97 @@ func AcosPiF32(x float32) float32 {
 	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
-	v4 := 0.5 < v3
-	v5 := fma32(v3, -2, 2)
-	v6 := float32(math.Sqrt(float64(v5)))
-	v7 := choose32(v4, v6, v0)
-	v8 := float32(v0 * v0)
-	v9 := fma32(v3, -0.5, 0.5)
-	v10 := v8 < v9
-	v11 := choose32(v10, v8, v9)
-	v12 := uint32(int32(v1) >> 31)
-	v13 := v12 & 0xc3800000
-	v14 := math.Float32frombits(v13)
-	v15 := choose32(v4, v14, -128)
-	v16 := float32(v7 * 81.48733)
-	v17 := v15 + v16
-	v18 := v15 - v17
-	v19 := fma32(v7, 81.48733, v18)
-	v20 := -v6
-	v21 := fma32(v20, v6, v5)
-	v22 := math.Float32bits(v6)
-	v23 := 0x819ad370 - v22
-	v24 := math.Float32frombits(v23)
-	v25 := fma32(v21, v24, v19)
-	v26 := choose32(v4, v25, v19)
-	v27 := fma32(3.4406998, v11, 1.9674488)
-	v28 := fma32(v27, v11, 3.7058706)
-	v29 := fma32(v28, v11, 6.1076665)
-	v30 := fma32(v29, v11, 13.581293)
-	v31 := fma32(v11, v30, 3.2873668e-06)
-	v32 := fma32(v7, v31, v26)
-	v33 := v17 + v32
-	v34 := float32(v33 * 0.00390625)
-	v35 := math.Float32bits(v34)
-	v36 := v35 & 0x7fffffff
-	v37 := math.Float32frombits(v36)
-	v38 := v2 < 0x3f800000
-	v39 := !v38
-	v40 := v37
-	if v39 {
-		v41 := v3 <= 1
-		v42 := float32(math.Float32frombits(0x7fc00000))
-		if v41 {
-			v42 = v37
-		}
-		v40 = v42
+	v4 := v2 < 0x3f800000
+	v5 := !v4
+	if v5 {
+		return acosPiF32Path1(x)
 	}
-	return v40
+	v6 := 0.5 < v3
+	v7 := FMA32(v3, -2, 2)
+	v8 := float32(math.Sqrt(float64(v7)))
+	v9 := Choose32(v6, v8, v0)
+	v10 := float32(v0 * v0)
+	v11 := FMA32(v3, -0.5, 0.5)
+	v12 := v10 < v11
+	v13 := Choose32(v12, v10, v11)
+	v14 := uint32(int32(v1) >> 31)
+	v15 := v14 & 0xc3800000
+	v16 := math.Float32frombits(v15)
+	v17 := Choose32(v6, v16, -128)
+	v18 := float32(v9 * 81.48733)
+	v19 := v17 + v18
+	v20 := v17 - v19
+	v21 := FMA32(v9, 81.48733, v20)
+	v22 := -v8
+	v23 := FMA32(v22, v8, v7)
+	v24 := math.Float32bits(v8)
+	v25 := 0x819ad370 - v24
+	v26 := math.Float32frombits(v25)
+	v27 := FMA32(v23, v26, v21)
+	v28 := Choose32(v6, v27, v21)
+	v29 := FMA32(3.4406998, v13, 1.9674488)
+	v30 := FMA32(v29, v13, 3.7058706)
+	v31 := FMA32(v30, v13, 6.1076665)
+	v32 := FMA32(v31, v13, 13.581293)
+	v33 := FMA32(v13, v32, 3.2873668e-06)
+	v34 := FMA32(v9, v33, v28)
+	v35 := v19 + v34
+	v36 := float32(v35 * 0.00390625)
+	v37 := math.Float32bits(v36)
+	v38 := v37 & 0x7fffffff
+	v39 := math.Float32frombits(v38)
+	return v39
+}
+
+func acosPiF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 <= 1
+	v5 := !v4
+	if v5 {
+		return acosPiF32Path2(x)
+	}
+	v6 := 0.5 < v3
+	v7 := FMA32(v3, -2, 2)
+	v8 := float32(math.Sqrt(float64(v7)))
+	v9 := Choose32(v6, v8, v0)
+	v10 := float32(v0 * v0)
+	v11 := FMA32(v3, -0.5, 0.5)
+	v12 := v10 < v11
+	v13 := Choose32(v12, v10, v11)
+	v14 := uint32(int32(v1) >> 31)
+	v15 := v14 & 0xc3800000
+	v16 := math.Float32frombits(v15)
+	v17 := Choose32(v6, v16, -128)
+	v18 := float32(v9 * 81.48733)
+	v19 := v17 + v18
+	v20 := v17 - v19
+	v21 := FMA32(v9, 81.48733, v20)
+	v22 := -v8
+	v23 := FMA32(v22, v8, v7)
+	v24 := math.Float32bits(v8)
+	v25 := 0x819ad370 - v24
+	v26 := math.Float32frombits(v25)
+	v27 := FMA32(v23, v26, v21)
+	v28 := Choose32(v6, v27, v21)
+	v29 := FMA32(3.4406998, v13, 1.9674488)
+	v30 := FMA32(v29, v13, 3.7058706)
+	v31 := FMA32(v30, v13, 6.1076665)
+	v32 := FMA32(v31, v13, 13.581293)
+	v33 := FMA32(v13, v32, 3.2873668e-06)
+	v34 := FMA32(v9, v33, v28)
+	v35 := v19 + v34
+	v36 := float32(v35 * 0.00390625)
+	v37 := math.Float32bits(v36)
+	v38 := v37 & 0x7fffffff
+	v39 := math.Float32frombits(v38)
+	return v39
+}
+
+func acosPiF32Path2(x float32) float32 {
+	return float32(math.Float32frombits(0x7fc00000))
 }
 
 func AcosPiF64Slice(dst, x *float64, count int) {
@@ -78,58 +123,111 @@ func AcosPiF64(x float64) float64 {
 	v1 := math.Float64bits(v0)
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := math.Float64frombits(v2)
-	v4 := 0.5 < v3
-	v5 := math.FMA(v3, -2, 2)
-	v6 := float64(math.Sqrt(float64(v5)))
-	v7 := choose64(v4, v6, v0)
-	v8 := float64(v0 * v0)
-	v9 := math.FMA(v3, -0.5, 0.5)
-	v10 := v8 < v9
-	v11 := choose64(v10, v8, v9)
-	v12 := uint64(int64(v1) >> 63)
-	v13 := v12 & 0xc070000000000000
-	v14 := math.Float64frombits(v13)
-	v15 := choose64(v4, v14, -128)
-	v16 := float64(v7 * 81.48733086305042)
-	v17 := v15 + v16
-	v18 := v15 - v17
-	v19 := math.FMA(v7, 81.48733086305042, v18)
-	v20 := -v6
-	v21 := math.FMA(v20, v6, v5)
-	v22 := math.Float64bits(v6)
-	v23 := 0x80335a6e01e61816 - v22
-	v24 := math.Float64frombits(v23)
-	v25 := math.FMA(v21, v24, v19)
-	v26 := choose64(v4, v25, v19)
-	v27 := float64(v11 * v11)
-	v28 := math.FMA(-1.3276862434327552, v11, 1.5949751762695894)
-	v29 := math.FMA(2.60420250888236, v27, v28)
-	v30 := math.FMA(0.5305715982420461, v11, 0.9919631977824953)
-	v31 := math.FMA(v29, v27, v30)
-	v32 := math.FMA(1.1314196648446604, v11, 1.4146013242920636)
-	v33 := math.FMA(v31, v27, v32)
-	v34 := math.FMA(1.8230144877473635, v11, 2.4757447719919554)
-	v35 := math.FMA(v33, v27, v34)
-	v36 := math.FMA(3.63782724465547, v11, 6.11154981500819)
-	v37 := math.FMA(v35, v27, v36)
-	v38 := math.FMA(v37, v11, 13.581221810507357)
-	v39 := math.FMA(v11, v38, -5.037741228846716e-15)
-	v40 := math.FMA(v7, v39, v26)
-	v41 := v17 + v40
-	v42 := float64(v41 * 0.00390625)
-	v43 := math.Float64bits(v42)
-	v44 := v43 & 0x7fffffffffffffff
-	v45 := math.Float64frombits(v44)
-	v46 := v2 < 0x3ff0000000000000
-	v47 := !v46
-	v48 := v45
-	if v47 {
-		v49 := v3 <= 1
-		v50 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v49 {
-			v50 = v45
-		}
-		v48 = v50
+	v4 := v2 < 0x3ff0000000000000
+	v5 := !v4
+	if v5 {
+		return acosPiF64Path1(x)
 	}
-	return v48
+	v6 := 0.5 < v3
+	v7 := FMA64(v3, -2, 2)
+	v8 := float64(math.Sqrt(float64(v7)))
+	v9 := Choose64(v6, v8, v0)
+	v10 := float64(v0 * v0)
+	v11 := FMA64(v3, -0.5, 0.5)
+	v12 := v10 < v11
+	v13 := Choose64(v12, v10, v11)
+	v14 := uint64(int64(v1) >> 63)
+	v15 := v14 & 0xc070000000000000
+	v16 := math.Float64frombits(v15)
+	v17 := Choose64(v6, v16, -128)
+	v18 := float64(v9 * 81.48733086305042)
+	v19 := v17 + v18
+	v20 := v17 - v19
+	v21 := FMA64(v9, 81.48733086305042, v20)
+	v22 := -v8
+	v23 := FMA64(v22, v8, v7)
+	v24 := math.Float64bits(v8)
+	v25 := 0x80335a6e01e61816 - v24
+	v26 := math.Float64frombits(v25)
+	v27 := FMA64(v23, v26, v21)
+	v28 := Choose64(v6, v27, v21)
+	v29 := float64(v13 * v13)
+	v30 := FMA64(-1.3276862434327552, v13, 1.5949751762695894)
+	v31 := FMA64(2.60420250888236, v29, v30)
+	v32 := FMA64(0.5305715982420461, v13, 0.9919631977824953)
+	v33 := FMA64(v31, v29, v32)
+	v34 := FMA64(1.1314196648446604, v13, 1.4146013242920636)
+	v35 := FMA64(v33, v29, v34)
+	v36 := FMA64(1.8230144877473635, v13, 2.4757447719919554)
+	v37 := FMA64(v35, v29, v36)
+	v38 := FMA64(3.63782724465547, v13, 6.11154981500819)
+	v39 := FMA64(v37, v29, v38)
+	v40 := FMA64(v39, v13, 13.581221810507357)
+	v41 := FMA64(v13, v40, -5.037741228846716e-15)
+	v42 := FMA64(v9, v41, v28)
+	v43 := v19 + v42
+	v44 := float64(v43 * 0.00390625)
+	v45 := math.Float64bits(v44)
+	v46 := v45 & 0x7fffffffffffffff
+	v47 := math.Float64frombits(v46)
+	return v47
+}
+
+func acosPiF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := v3 <= 1
+	v5 := !v4
+	if v5 {
+		return acosPiF64Path2(x)
+	}
+	v6 := 0.5 < v3
+	v7 := FMA64(v3, -2, 2)
+	v8 := float64(math.Sqrt(float64(v7)))
+	v9 := Choose64(v6, v8, v0)
+	v10 := float64(v0 * v0)
+	v11 := FMA64(v3, -0.5, 0.5)
+	v12 := v10 < v11
+	v13 := Choose64(v12, v10, v11)
+	v14 := uint64(int64(v1) >> 63)
+	v15 := v14 & 0xc070000000000000
+	v16 := math.Float64frombits(v15)
+	v17 := Choose64(v6, v16, -128)
+	v18 := float64(v9 * 81.48733086305042)
+	v19 := v17 + v18
+	v20 := v17 - v19
+	v21 := FMA64(v9, 81.48733086305042, v20)
+	v22 := -v8
+	v23 := FMA64(v22, v8, v7)
+	v24 := math.Float64bits(v8)
+	v25 := 0x80335a6e01e61816 - v24
+	v26 := math.Float64frombits(v25)
+	v27 := FMA64(v23, v26, v21)
+	v28 := Choose64(v6, v27, v21)
+	v29 := float64(v13 * v13)
+	v30 := FMA64(-1.3276862434327552, v13, 1.5949751762695894)
+	v31 := FMA64(2.60420250888236, v29, v30)
+	v32 := FMA64(0.5305715982420461, v13, 0.9919631977824953)
+	v33 := FMA64(v31, v29, v32)
+	v34 := FMA64(1.1314196648446604, v13, 1.4146013242920636)
+	v35 := FMA64(v33, v29, v34)
+	v36 := FMA64(1.8230144877473635, v13, 2.4757447719919554)
+	v37 := FMA64(v35, v29, v36)
+	v38 := FMA64(3.63782724465547, v13, 6.11154981500819)
+	v39 := FMA64(v37, v29, v38)
+	v40 := FMA64(v39, v13, 13.581221810507357)
+	v41 := FMA64(v13, v40, -5.037741228846716e-15)
+	v42 := FMA64(v9, v41, v28)
+	v43 := v19 + v42
+	v44 := float64(v43 * 0.00390625)
+	v45 := math.Float64bits(v44)
+	v46 := v45 & 0x7fffffffffffffff
+	v47 := math.Float64frombits(v46)
+	return v47
+}
+
+func acosPiF64Path2(x float64) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
 }

@@ -24,8 +24,8 @@ func AddRoundedF32ToZero(x float32, y float32) float32 {
 	v6 := v5 & 0x7fffffff
 	v7 := math.Float32frombits(v6)
 	v8 := v4 < v7
-	v9 := choose32(v8, v1, v0)
-	v10 := choose32(v8, v0, v1)
+	v9 := Choose32(v8, v1, v0)
+	v10 := Choose32(v8, v0, v1)
 	v11 := v9 + v10
 	v12 := v11 - v9
 	v13 := v10 - v12
@@ -37,10 +37,10 @@ func AddRoundedF32ToZero(x float32, y float32) float32 {
 	v19 := math.Float32bits(v11)
 	v20 := v18 < 0
 	v21 := v19 - 0x1
-	v22 := choose[uint32](v20, v21, v19)
+	v22 := Choose[uint32](v20, v21, v19)
 	v23 := v11 == v11
 	v24 := math.Float32frombits(v22)
-	v25 := choose32(v23, v24, v11)
+	v25 := Choose32(v23, v24, v11)
 	v26 := v25 == v25
 	v27 := !v26
 	v28 := v25
@@ -68,8 +68,8 @@ func AddRoundedF32ToNegativeInf(x float32, y float32) float32 {
 	v8 := v7 & 0x7fffffff
 	v9 := math.Float32frombits(v8)
 	v10 := v6 < v9
-	v11 := choose32(v10, v3, v2)
-	v12 := choose32(v10, v2, v3)
+	v11 := Choose32(v10, v3, v2)
+	v12 := Choose32(v10, v2, v3)
 	v13 := v11 + v12
 	v14 := v13 - v11
 	v15 := v12 - v14
@@ -83,13 +83,13 @@ func AddRoundedF32ToNegativeInf(x float32, y float32) float32 {
 	v23 := 0 < v20
 	v24 := v20 < 0
 	v25 := v21 - 0x1
-	v26 := choose[uint32](v24, v25, v21)
+	v26 := Choose[uint32](v24, v25, v21)
 	v27 := v21 + 0x1
-	v28 := choose[uint32](v23, v27, v21)
-	v29 := choose[uint32](v22, v26, v28)
+	v28 := Choose[uint32](v23, v27, v21)
+	v29 := Choose[uint32](v22, v26, v28)
 	v30 := v13 == v13
 	v31 := math.Float32frombits(v29)
-	v32 := choose32(v30, v31, v13)
+	v32 := Choose32(v30, v31, v13)
 	v33 := -v32
 	v34 := v33 == v33
 	v35 := !v34
@@ -116,8 +116,8 @@ func AddRoundedF32ToPositiveInf(x float32, y float32) float32 {
 	v6 := v5 & 0x7fffffff
 	v7 := math.Float32frombits(v6)
 	v8 := v4 < v7
-	v9 := choose32(v8, v1, v0)
-	v10 := choose32(v8, v0, v1)
+	v9 := Choose32(v8, v1, v0)
+	v10 := Choose32(v8, v0, v1)
 	v11 := v9 + v10
 	v12 := v11 - v9
 	v13 := v10 - v12
@@ -131,13 +131,13 @@ func AddRoundedF32ToPositiveInf(x float32, y float32) float32 {
 	v21 := 0 < v18
 	v22 := v18 < 0
 	v23 := v19 - 0x1
-	v24 := choose[uint32](v22, v23, v19)
+	v24 := Choose[uint32](v22, v23, v19)
 	v25 := v19 + 0x1
-	v26 := choose[uint32](v21, v25, v19)
-	v27 := choose[uint32](v20, v24, v26)
+	v26 := Choose[uint32](v21, v25, v19)
+	v27 := Choose[uint32](v20, v24, v26)
 	v28 := v11 == v11
 	v29 := math.Float32frombits(v27)
-	v30 := choose32(v28, v29, v11)
+	v30 := Choose32(v28, v29, v11)
 	v31 := v30 == v30
 	v32 := !v31
 	v33 := v30
@@ -163,8 +163,8 @@ func AddRoundedF64ToZero(x float64, y float64) float64 {
 	v6 := v5 & 0x7fffffffffffffff
 	v7 := math.Float64frombits(v6)
 	v8 := v4 < v7
-	v9 := choose64(v8, v1, v0)
-	v10 := choose64(v8, v0, v1)
+	v9 := Choose64(v8, v1, v0)
+	v10 := Choose64(v8, v0, v1)
 	v11 := v9 + v10
 	v12 := v11 - v9
 	v13 := v10 - v12
@@ -176,10 +176,10 @@ func AddRoundedF64ToZero(x float64, y float64) float64 {
 	v19 := math.Float64bits(v11)
 	v20 := v18 < 0
 	v21 := v19 - 0x1
-	v22 := choose[uint64](v20, v21, v19)
+	v22 := Choose[uint64](v20, v21, v19)
 	v23 := v11 == v11
 	v24 := math.Float64frombits(v22)
-	v25 := choose64(v23, v24, v11)
+	v25 := Choose64(v23, v24, v11)
 	v26 := v25 == v25
 	v27 := !v26
 	v28 := v25
@@ -207,8 +207,8 @@ func AddRoundedF64ToNegativeInf(x float64, y float64) float64 {
 	v8 := v7 & 0x7fffffffffffffff
 	v9 := math.Float64frombits(v8)
 	v10 := v6 < v9
-	v11 := choose64(v10, v3, v2)
-	v12 := choose64(v10, v2, v3)
+	v11 := Choose64(v10, v3, v2)
+	v12 := Choose64(v10, v2, v3)
 	v13 := v11 + v12
 	v14 := v13 - v11
 	v15 := v12 - v14
@@ -222,13 +222,13 @@ func AddRoundedF64ToNegativeInf(x float64, y float64) float64 {
 	v23 := 0 < v20
 	v24 := v20 < 0
 	v25 := v21 - 0x1
-	v26 := choose[uint64](v24, v25, v21)
+	v26 := Choose[uint64](v24, v25, v21)
 	v27 := v21 + 0x1
-	v28 := choose[uint64](v23, v27, v21)
-	v29 := choose[uint64](v22, v26, v28)
+	v28 := Choose[uint64](v23, v27, v21)
+	v29 := Choose[uint64](v22, v26, v28)
 	v30 := v13 == v13
 	v31 := math.Float64frombits(v29)
-	v32 := choose64(v30, v31, v13)
+	v32 := Choose64(v30, v31, v13)
 	v33 := -v32
 	v34 := v33 == v33
 	v35 := !v34
@@ -255,8 +255,8 @@ func AddRoundedF64ToPositiveInf(x float64, y float64) float64 {
 	v6 := v5 & 0x7fffffffffffffff
 	v7 := math.Float64frombits(v6)
 	v8 := v4 < v7
-	v9 := choose64(v8, v1, v0)
-	v10 := choose64(v8, v0, v1)
+	v9 := Choose64(v8, v1, v0)
+	v10 := Choose64(v8, v0, v1)
 	v11 := v9 + v10
 	v12 := v11 - v9
 	v13 := v10 - v12
@@ -270,13 +270,13 @@ func AddRoundedF64ToPositiveInf(x float64, y float64) float64 {
 	v21 := 0 < v18
 	v22 := v18 < 0
 	v23 := v19 - 0x1
-	v24 := choose[uint64](v22, v23, v19)
+	v24 := Choose[uint64](v22, v23, v19)
 	v25 := v19 + 0x1
-	v26 := choose[uint64](v21, v25, v19)
-	v27 := choose[uint64](v20, v24, v26)
+	v26 := Choose[uint64](v21, v25, v19)
+	v27 := Choose[uint64](v20, v24, v26)
 	v28 := v11 == v11
 	v29 := math.Float64frombits(v27)
-	v30 := choose64(v28, v29, v11)
+	v30 := Choose64(v28, v29, v11)
 	v31 := v30 == v30
 	v32 := !v31
 	v33 := v30

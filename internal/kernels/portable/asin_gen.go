@@ -19,48 +19,89 @@ func AsinF32(x float32) float32 {
 	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
-	v4 := 0.5 < v3
-	v5 := fma32(v3, -2, 2)
-	v6 := float32(math.Sqrt(float64(v5)))
-	v7 := choose32(v4, v6, v3)
-	v8 := float32(v3 * v3)
-	v9 := fma32(v3, -0.5, 0.5)
-	v10 := v8 < v9
-	v11 := choose32(v10, v8, v9)
-	v12 := -1.5707963 + v6
-	v13 := v12 - -1.5707963
-	v14 := -v13
-	v15 := fma32(v14, v13, v5)
-	v16 := math.Float32bits(v6)
-	v17 := 0x7e733333 - v16
-	v18 := math.Float32frombits(v17)
-	v19 := fma32(v15, v18, -7.54979e-08)
-	v20 := choose32(v4, v12, v7)
-	v21 := choose32(v4, v19, 0)
-	v22 := float32(v7 * v11)
-	v23 := fma32(0.042211797, v11, 0.024152093)
-	v24 := fma32(v23, v11, 0.04547604)
-	v25 := fma32(v24, v11, 0.07495252)
-	v26 := fma32(v25, v11, 0.16666754)
-	v27 := fma32(v22, v26, v21)
-	v28 := v20 + v27
-	v29 := math.Float32bits(v28)
-	v30 := v29 & 0x7fffffff
-	v31 := v1 & 0x80000000
-	v32 := v30 | v31
-	v33 := math.Float32frombits(v32)
-	v34 := v2 < 0x3f800000
-	v35 := !v34
-	v36 := v33
-	if v35 {
-		v37 := v3 <= 1
-		v38 := float32(math.Float32frombits(0x7fc00000))
-		if v37 {
-			v38 = v33
-		}
-		v36 = v38
+	v4 := v2 < 0x3f800000
+	v5 := !v4
+	if v5 {
+		return asinF32Path1(x)
 	}
-	return v36
+	v6 := 0.5 < v3
+	v7 := FMA32(v3, -2, 2)
+	v8 := float32(math.Sqrt(float64(v7)))
+	v9 := Choose32(v6, v8, v3)
+	v10 := float32(v3 * v3)
+	v11 := FMA32(v3, -0.5, 0.5)
+	v12 := v10 < v11
+	v13 := Choose32(v12, v10, v11)
+	v14 := -1.5707963 + v8
+	v15 := v14 - -1.5707963
+	v16 := -v15
+	v17 := FMA32(v16, v15, v7)
+	v18 := math.Float32bits(v8)
+	v19 := 0x7e733333 - v18
+	v20 := math.Float32frombits(v19)
+	v21 := FMA32(v17, v20, -7.54979e-08)
+	v22 := Choose32(v6, v14, v9)
+	v23 := Choose32(v6, v21, 0)
+	v24 := float32(v9 * v13)
+	v25 := FMA32(0.042211797, v13, 0.024152093)
+	v26 := FMA32(v25, v13, 0.04547604)
+	v27 := FMA32(v26, v13, 0.07495252)
+	v28 := FMA32(v27, v13, 0.16666754)
+	v29 := FMA32(v24, v28, v23)
+	v30 := v22 + v29
+	v31 := math.Float32bits(v30)
+	v32 := v31 & 0x7fffffff
+	v33 := v1 & 0x80000000
+	v34 := v32 | v33
+	v35 := math.Float32frombits(v34)
+	return v35
+}
+
+func asinF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 <= 1
+	v5 := !v4
+	if v5 {
+		return asinF32Path2(x)
+	}
+	v6 := 0.5 < v3
+	v7 := FMA32(v3, -2, 2)
+	v8 := float32(math.Sqrt(float64(v7)))
+	v9 := Choose32(v6, v8, v3)
+	v10 := float32(v3 * v3)
+	v11 := FMA32(v3, -0.5, 0.5)
+	v12 := v10 < v11
+	v13 := Choose32(v12, v10, v11)
+	v14 := -1.5707963 + v8
+	v15 := v14 - -1.5707963
+	v16 := -v15
+	v17 := FMA32(v16, v15, v7)
+	v18 := math.Float32bits(v8)
+	v19 := 0x7e733333 - v18
+	v20 := math.Float32frombits(v19)
+	v21 := FMA32(v17, v20, -7.54979e-08)
+	v22 := Choose32(v6, v14, v9)
+	v23 := Choose32(v6, v21, 0)
+	v24 := float32(v9 * v13)
+	v25 := FMA32(0.042211797, v13, 0.024152093)
+	v26 := FMA32(v25, v13, 0.04547604)
+	v27 := FMA32(v26, v13, 0.07495252)
+	v28 := FMA32(v27, v13, 0.16666754)
+	v29 := FMA32(v24, v28, v23)
+	v30 := v22 + v29
+	v31 := math.Float32bits(v30)
+	v32 := v31 & 0x7fffffff
+	v33 := v1 & 0x80000000
+	v34 := v32 | v33
+	v35 := math.Float32frombits(v34)
+	return v35
+}
+
+func asinF32Path2(x float32) float32 {
+	return float32(math.Float32frombits(0x7fc00000))
 }
 
 func AsinF64Slice(dst, x *float64, count int) {
@@ -74,54 +115,103 @@ func AsinF64(x float64) float64 {
 	v1 := math.Float64bits(v0)
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := math.Float64frombits(v2)
-	v4 := 0.5 < v3
-	v5 := math.FMA(v3, -2, 2)
-	v6 := float64(math.Sqrt(float64(v5)))
-	v7 := choose64(v4, v6, v3)
-	v8 := float64(v3 * v3)
-	v9 := math.FMA(v3, -0.5, 0.5)
-	v10 := v8 < v9
-	v11 := choose64(v10, v8, v9)
-	v12 := -1.5707963267948966 + v6
-	v13 := v12 - -1.5707963267948966
-	v14 := -v13
-	v15 := math.FMA(v14, v13, v5)
-	v16 := math.Float64bits(v6)
-	v17 := 0x7fce666666666666 - v16
-	v18 := math.Float64frombits(v17)
-	v19 := math.FMA(v15, v18, -6.123233995736766e-17)
-	v20 := choose64(v4, v12, v7)
-	v21 := choose64(v4, v19, 0)
-	v22 := float64(v7 * v11)
-	v23 := float64(v11 * v11)
-	v24 := math.FMA(-0.016293431284540735, v11, 0.019573473674216465)
-	v25 := math.FMA(0.031958547153465536, v23, v24)
-	v26 := math.FMA(0.006511021107602403, v11, 0.012173237920826387)
-	v27 := math.FMA(v25, v23, v26)
-	v28 := math.FMA(0.013884605232263795, v11, 0.017359770367626298)
-	v29 := math.FMA(v27, v23, v28)
-	v30 := math.FMA(0.02237175357692529, v11, 0.030381959328748005)
-	v31 := math.FMA(v29, v23, v30)
-	v32 := math.FMA(0.04464285682355331, v11, 0.07500000000342938)
-	v33 := math.FMA(v31, v23, v32)
-	v34 := math.FMA(v33, v11, 0.16666666666665383)
-	v35 := math.FMA(v22, v34, v21)
-	v36 := v20 + v35
-	v37 := math.Float64bits(v36)
-	v38 := v37 & 0x7fffffffffffffff
-	v39 := v1 & 0x8000000000000000
-	v40 := v38 | v39
-	v41 := math.Float64frombits(v40)
-	v42 := v2 < 0x3ff0000000000000
-	v43 := !v42
-	v44 := v41
-	if v43 {
-		v45 := v3 <= 1
-		v46 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v45 {
-			v46 = v41
-		}
-		v44 = v46
+	v4 := v2 < 0x3ff0000000000000
+	v5 := !v4
+	if v5 {
+		return asinF64Path1(x)
 	}
-	return v44
+	v6 := 0.5 < v3
+	v7 := FMA64(v3, -2, 2)
+	v8 := float64(math.Sqrt(float64(v7)))
+	v9 := Choose64(v6, v8, v3)
+	v10 := float64(v3 * v3)
+	v11 := FMA64(v3, -0.5, 0.5)
+	v12 := v10 < v11
+	v13 := Choose64(v12, v10, v11)
+	v14 := -1.5707963267948966 + v8
+	v15 := v14 - -1.5707963267948966
+	v16 := -v15
+	v17 := FMA64(v16, v15, v7)
+	v18 := math.Float64bits(v8)
+	v19 := 0x7fce666666666666 - v18
+	v20 := math.Float64frombits(v19)
+	v21 := FMA64(v17, v20, -6.123233995736766e-17)
+	v22 := Choose64(v6, v14, v9)
+	v23 := Choose64(v6, v21, 0)
+	v24 := float64(v9 * v13)
+	v25 := float64(v13 * v13)
+	v26 := FMA64(-0.016293431284540735, v13, 0.019573473674216465)
+	v27 := FMA64(0.031958547153465536, v25, v26)
+	v28 := FMA64(0.006511021107602403, v13, 0.012173237920826387)
+	v29 := FMA64(v27, v25, v28)
+	v30 := FMA64(0.013884605232263795, v13, 0.017359770367626298)
+	v31 := FMA64(v29, v25, v30)
+	v32 := FMA64(0.02237175357692529, v13, 0.030381959328748005)
+	v33 := FMA64(v31, v25, v32)
+	v34 := FMA64(0.04464285682355331, v13, 0.07500000000342938)
+	v35 := FMA64(v33, v25, v34)
+	v36 := FMA64(v35, v13, 0.16666666666665383)
+	v37 := FMA64(v24, v36, v23)
+	v38 := v22 + v37
+	v39 := math.Float64bits(v38)
+	v40 := v39 & 0x7fffffffffffffff
+	v41 := v1 & 0x8000000000000000
+	v42 := v40 | v41
+	v43 := math.Float64frombits(v42)
+	return v43
+}
+
+func asinF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := v3 <= 1
+	v5 := !v4
+	if v5 {
+		return asinF64Path2(x)
+	}
+	v6 := 0.5 < v3
+	v7 := FMA64(v3, -2, 2)
+	v8 := float64(math.Sqrt(float64(v7)))
+	v9 := Choose64(v6, v8, v3)
+	v10 := float64(v3 * v3)
+	v11 := FMA64(v3, -0.5, 0.5)
+	v12 := v10 < v11
+	v13 := Choose64(v12, v10, v11)
+	v14 := -1.5707963267948966 + v8
+	v15 := v14 - -1.5707963267948966
+	v16 := -v15
+	v17 := FMA64(v16, v15, v7)
+	v18 := math.Float64bits(v8)
+	v19 := 0x7fce666666666666 - v18
+	v20 := math.Float64frombits(v19)
+	v21 := FMA64(v17, v20, -6.123233995736766e-17)
+	v22 := Choose64(v6, v14, v9)
+	v23 := Choose64(v6, v21, 0)
+	v24 := float64(v9 * v13)
+	v25 := float64(v13 * v13)
+	v26 := FMA64(-0.016293431284540735, v13, 0.019573473674216465)
+	v27 := FMA64(0.031958547153465536, v25, v26)
+	v28 := FMA64(0.006511021107602403, v13, 0.012173237920826387)
+	v29 := FMA64(v27, v25, v28)
+	v30 := FMA64(0.013884605232263795, v13, 0.017359770367626298)
+	v31 := FMA64(v29, v25, v30)
+	v32 := FMA64(0.02237175357692529, v13, 0.030381959328748005)
+	v33 := FMA64(v31, v25, v32)
+	v34 := FMA64(0.04464285682355331, v13, 0.07500000000342938)
+	v35 := FMA64(v33, v25, v34)
+	v36 := FMA64(v35, v13, 0.16666666666665383)
+	v37 := FMA64(v24, v36, v23)
+	v38 := v22 + v37
+	v39 := math.Float64bits(v38)
+	v40 := v39 & 0x7fffffffffffffff
+	v41 := v1 & 0x8000000000000000
+	v42 := v40 | v41
+	v43 := math.Float64frombits(v42)
+	return v43
+}
+
+func asinF64Path2(x float64) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
 }

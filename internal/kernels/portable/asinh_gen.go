@@ -18,20 +18,101 @@ func AsinhF32Slice(dst, x *float32, count int) {
 func AsinhF32(x float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
+	v2 := v1 == 0x0
+	if v2 {
+		return asinhF32Path1(x)
+	}
+	v3 := v1 & 0x7fffffff
+	v4 := math.Float32frombits(v3)
+	v5 := v3 < 0x5f000000
+	v6 := !v5
+	if v6 {
+		return asinhF32Path2(x)
+	}
+	v7 := FMA32(v4, v4, 1)
+	v8 := float32(math.Sqrt(float64(v7)))
+	v9 := -v8
+	v10 := FMA32(v9, v8, 1)
+	v11 := FMA32(v4, v4, v10)
+	v12 := math.Float32bits(v8)
+	v13 := 0x7e800000 - v12
+	v14 := math.Float32frombits(v13)
+	v15 := v8 + v4
+	v16 := v8 - v15
+	v17 := v16 + v4
+	v18 := FMA32(v11, v14, v17)
+	v19 := math.Float32bits(v15)
+	v20 := v19 + 0x3e000
+	v21 := v20 & 0x7fffffff
+	v22 := v21 >> 23
+	v23 := v22 - 0x7f
+	v24 := float32(int32(v23))
+	v25 := v20 >> 19
+	v26 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v25&15]))
+	v27 := FMA32(v24, 0.69314575, v26)
+	v28 := *(*float32)(unsafe.Pointer(&table44cedace[v25&15]))
+	v29 := math.Float32bits(v28)
+	v30 := v20 & 0x7f800000
+	v31 := v29 - v30
+	v32 := math.Float32frombits(v31)
+	v33 := FMA32(v15, v32, -1)
+	v34 := FMA32(v18, v32, v33)
+	v35 := float32(v34 * v34)
+	v36 := FMA32(0.20025735, v34, -0.2502282)
+	v37 := FMA32(v36, v34, 0.33333322)
+	v38 := FMA32(v37, v34, -0.49999994)
+	v39 := *(*float32)(unsafe.Pointer(&table668e5cb4[v25&15]))
+	v40 := FMA32(v24, 1.4286068e-06, v39)
+	v41 := FMA32(v18, v32, v40)
+	v42 := FMA32(v35, v38, v41)
+	v43 := v33 + v42
+	v44 := v27 + v43
+	v45 := math.Float32bits(v44)
+	v46 := v45 & 0x7fffffff
+	v47 := v1 & 0x80000000
+	v48 := v46 | v47
+	v49 := math.Float32frombits(v48)
+	return v49
+}
+
+func asinhF32Path1(x float32) float32 {
+	return float32(0)
+}
+
+func asinhF32Path2(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
-	v4 := fma32(v3, v3, 1)
+	v4 := v3 < math.Float32frombits(0x7f800000)
+	if v4 {
+		return asinhF32Whole(x)
+	}
+	v5 := v0 == v0
+	v6 := float32(math.Float32frombits(0x7fc00000))
+	if v5 {
+		v6 = v0
+	}
+	return v6
+}
+
+func asinhF32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := FMA32(v3, v3, 1)
 	v5 := float32(math.Sqrt(float64(v4)))
 	v6 := -v5
-	v7 := fma32(v6, v5, 1)
-	v8 := fma32(v3, v3, v7)
+	v7 := FMA32(v6, v5, 1)
+	v8 := FMA32(v3, v3, v7)
 	v9 := math.Float32bits(v5)
 	v10 := 0x7e800000 - v9
 	v11 := math.Float32frombits(v10)
 	v12 := v5 + v3
 	v13 := v5 - v12
 	v14 := v13 + v3
-	v15 := fma32(v8, v11, v14)
+	v15 := FMA32(v8, v11, v14)
 	v16 := v2 < 0x5f000000
 	v17 := !v16
 	v18 := v12
@@ -57,18 +138,18 @@ func AsinhF32(x float32) float32 {
 	v32 := v22 & 0x7f800000
 	v33 := v31 - v32
 	v34 := math.Float32frombits(v33)
-	v35 := fma32(v18, v34, -1)
+	v35 := FMA32(v18, v34, -1)
 	v36 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v27&15]))
 	v37 := *(*float32)(unsafe.Pointer(&table668e5cb4[v27&15]))
-	v38 := fma32(v28, 0.69314575, v36)
-	v39 := fma32(v28, 1.4286068e-06, v37)
-	v40 := fma32(v19, v34, v35)
-	v41 := fma32(v19, v34, v39)
-	v42 := fma32(0.20025735, v40, -0.2502282)
-	v43 := fma32(v42, v40, 0.33333322)
-	v44 := fma32(v43, v40, -0.49999994)
+	v38 := FMA32(v28, 0.69314575, v36)
+	v39 := FMA32(v28, 1.4286068e-06, v37)
+	v40 := FMA32(v19, v34, v35)
+	v41 := FMA32(v19, v34, v39)
+	v42 := FMA32(0.20025735, v40, -0.2502282)
+	v43 := FMA32(v42, v40, 0.33333322)
+	v44 := FMA32(v43, v40, -0.49999994)
 	v45 := float32(v40 * v40)
-	v46 := fma32(v45, v44, v41)
+	v46 := FMA32(v45, v44, v41)
 	v47 := v35 + v46
 	v48 := v38 + v47
 	v49 := math.Float32bits(v48)
@@ -84,7 +165,7 @@ func AsinhF32(x float32) float32 {
 		if v56 {
 			v57 = v0
 		}
-		v58 := choose32(v55, v53, v57)
+		v58 := Choose32(v55, v53, v57)
 		v54 = v58
 	}
 	return v54
@@ -99,20 +180,105 @@ func AsinhF64Slice(dst, x *float64, count int) {
 func AsinhF64(x float64) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
+	v2 := v1 == 0x0
+	if v2 {
+		return asinhF64Path1(x)
+	}
+	v3 := v1 & 0x7fffffffffffffff
+	v4 := math.Float64frombits(v3)
+	v5 := v3 < 0x5fe0000000000000
+	v6 := !v5
+	if v6 {
+		return asinhF64Path2(x)
+	}
+	v7 := FMA64(v4, v4, 1)
+	v8 := float64(math.Sqrt(float64(v7)))
+	v9 := -v8
+	v10 := FMA64(v9, v8, 1)
+	v11 := FMA64(v4, v4, v10)
+	v12 := math.Float64bits(v8)
+	v13 := 0x7fd0000000000000 - v12
+	v14 := math.Float64frombits(v13)
+	v15 := v8 + v4
+	v16 := v8 - v15
+	v17 := v16 + v4
+	v18 := FMA64(v11, v14, v17)
+	v19 := math.Float64bits(v15)
+	v20 := v19 + 0x7c0000000000
+	v21 := v20 & 0x7fffffffffffffff
+	v22 := v21 >> 52
+	v23 := v22 - 0x3ff
+	v24 := float64(int64(v23))
+	v25 := v20 >> 48
+	v26 := *(*float64)(unsafe.Pointer(&table7093dc26[v25&15]))
+	v27 := FMA64(v24, 0.6931471805598903, v26)
+	v28 := *(*float64)(unsafe.Pointer(&table21720b1e[v25&15]))
+	v29 := math.Float64bits(v28)
+	v30 := v20 & 0x7ff0000000000000
+	v31 := v29 - v30
+	v32 := math.Float64frombits(v31)
+	v33 := FMA64(v15, v32, -1)
+	v34 := FMA64(v18, v32, v33)
+	v35 := float64(v34 * v34)
+	v36 := FMA64(-0.12525416777859402, v34, 0.14285684401911058)
+	v37 := FMA64(0.11138914699334652, v35, v36)
+	v38 := FMA64(-0.16666645164546343, v34, 0.2000000001303702)
+	v39 := FMA64(v37, v35, v38)
+	v40 := FMA64(-0.25000000006727724, v34, 0.3333333333333148)
+	v41 := FMA64(v39, v35, v40)
+	v42 := FMA64(v41, v34, -0.49999999999999434)
+	v43 := *(*float64)(unsafe.Pointer(&table1d524922[v25&15]))
+	v44 := FMA64(v24, 5.497923018708371e-14, v43)
+	v45 := FMA64(v18, v32, v44)
+	v46 := FMA64(v35, v42, v45)
+	v47 := v33 + v46
+	v48 := v27 + v47
+	v49 := math.Float64bits(v48)
+	v50 := v49 & 0x7fffffffffffffff
+	v51 := v1 & 0x8000000000000000
+	v52 := v50 | v51
+	v53 := math.Float64frombits(v52)
+	return v53
+}
+
+func asinhF64Path1(x float64) float64 {
+	return float64(0)
+}
+
+func asinhF64Path2(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := math.Float64frombits(v2)
-	v4 := math.FMA(v3, v3, 1)
+	v4 := v3 < math.Float64frombits(0x7ff0000000000000)
+	if v4 {
+		return asinhF64Whole(x)
+	}
+	v5 := v0 == v0
+	v6 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v5 {
+		v6 = v0
+	}
+	return v6
+}
+
+func asinhF64Whole(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := FMA64(v3, v3, 1)
 	v5 := float64(math.Sqrt(float64(v4)))
 	v6 := -v5
-	v7 := math.FMA(v6, v5, 1)
-	v8 := math.FMA(v3, v3, v7)
+	v7 := FMA64(v6, v5, 1)
+	v8 := FMA64(v3, v3, v7)
 	v9 := math.Float64bits(v5)
 	v10 := 0x7fd0000000000000 - v9
 	v11 := math.Float64frombits(v10)
 	v12 := v5 + v3
 	v13 := v5 - v12
 	v14 := v13 + v3
-	v15 := math.FMA(v8, v11, v14)
+	v15 := FMA64(v8, v11, v14)
 	v16 := v2 < 0x5fe0000000000000
 	v17 := !v16
 	v18 := v12
@@ -138,22 +304,22 @@ func AsinhF64(x float64) float64 {
 	v32 := v22 & 0x7ff0000000000000
 	v33 := v31 - v32
 	v34 := math.Float64frombits(v33)
-	v35 := math.FMA(v18, v34, -1)
+	v35 := FMA64(v18, v34, -1)
 	v36 := *(*float64)(unsafe.Pointer(&table7093dc26[v27&15]))
 	v37 := *(*float64)(unsafe.Pointer(&table1d524922[v27&15]))
-	v38 := math.FMA(v28, 0.6931471805598903, v36)
-	v39 := math.FMA(v28, 5.497923018708371e-14, v37)
-	v40 := math.FMA(v19, v34, v35)
-	v41 := math.FMA(v19, v34, v39)
+	v38 := FMA64(v28, 0.6931471805598903, v36)
+	v39 := FMA64(v28, 5.497923018708371e-14, v37)
+	v40 := FMA64(v19, v34, v35)
+	v41 := FMA64(v19, v34, v39)
 	v42 := float64(v40 * v40)
-	v43 := math.FMA(-0.12525416777859402, v40, 0.14285684401911058)
-	v44 := math.FMA(0.11138914699334652, v42, v43)
-	v45 := math.FMA(-0.16666645164546343, v40, 0.2000000001303702)
-	v46 := math.FMA(v44, v42, v45)
-	v47 := math.FMA(-0.25000000006727724, v40, 0.3333333333333148)
-	v48 := math.FMA(v46, v42, v47)
-	v49 := math.FMA(v48, v40, -0.49999999999999434)
-	v50 := math.FMA(v42, v49, v41)
+	v43 := FMA64(-0.12525416777859402, v40, 0.14285684401911058)
+	v44 := FMA64(0.11138914699334652, v42, v43)
+	v45 := FMA64(-0.16666645164546343, v40, 0.2000000001303702)
+	v46 := FMA64(v44, v42, v45)
+	v47 := FMA64(-0.25000000006727724, v40, 0.3333333333333148)
+	v48 := FMA64(v46, v42, v47)
+	v49 := FMA64(v48, v40, -0.49999999999999434)
+	v50 := FMA64(v42, v49, v41)
 	v51 := v35 + v50
 	v52 := v38 + v51
 	v53 := math.Float64bits(v52)
@@ -169,7 +335,7 @@ func AsinhF64(x float64) float64 {
 		if v60 {
 			v61 = v0
 		}
-		v62 := choose64(v59, v57, v61)
+		v62 := Choose64(v59, v57, v61)
 		v58 = v62
 	}
 	return v58

@@ -19,51 +19,95 @@ func AsinPiF32(x float32) float32 {
 	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
-	v4 := 0.5 < v3
-	v5 := fma32(v3, -2, 2)
-	v6 := float32(math.Sqrt(float64(v5)))
-	v7 := choose32(v4, v6, v3)
-	v8 := float32(v3 * v3)
-	v9 := fma32(v3, -0.5, 0.5)
-	v10 := v8 < v9
-	v11 := choose32(v10, v8, v9)
-	v12 := choose32(v4, -128, 0)
-	v13 := float32(v7 * 81.48733)
-	v14 := v12 + v13
-	v15 := v12 - v14
-	v16 := fma32(v7, 81.48733, v15)
-	v17 := -v6
-	v18 := fma32(v17, v6, v5)
-	v19 := math.Float32bits(v6)
-	v20 := 0x819ad370 - v19
-	v21 := math.Float32frombits(v20)
-	v22 := fma32(v18, v21, v16)
-	v23 := choose32(v4, v22, v16)
-	v24 := fma32(3.4406998, v11, 1.9674488)
-	v25 := fma32(v24, v11, 3.7058706)
-	v26 := fma32(v25, v11, 6.1076665)
-	v27 := fma32(v26, v11, 13.581293)
-	v28 := fma32(v11, v27, 3.2873668e-06)
-	v29 := fma32(v7, v28, v23)
-	v30 := v14 + v29
-	v31 := float32(v30 * 0.00390625)
-	v32 := math.Float32bits(v31)
-	v33 := v32 & 0x7fffffff
-	v34 := v1 & 0x80000000
-	v35 := v33 | v34
-	v36 := math.Float32frombits(v35)
-	v37 := v2 < 0x3f800000
-	v38 := !v37
-	v39 := v36
-	if v38 {
-		v40 := v3 <= 1
-		v41 := float32(math.Float32frombits(0x7fc00000))
-		if v40 {
-			v41 = v36
-		}
-		v39 = v41
+	v4 := v2 < 0x3f800000
+	v5 := !v4
+	if v5 {
+		return asinPiF32Path1(x)
 	}
-	return v39
+	v6 := 0.5 < v3
+	v7 := FMA32(v3, -2, 2)
+	v8 := float32(math.Sqrt(float64(v7)))
+	v9 := Choose32(v6, v8, v3)
+	v10 := float32(v3 * v3)
+	v11 := FMA32(v3, -0.5, 0.5)
+	v12 := v10 < v11
+	v13 := Choose32(v12, v10, v11)
+	v14 := Choose32(v6, -128, 0)
+	v15 := float32(v9 * 81.48733)
+	v16 := v14 + v15
+	v17 := v14 - v16
+	v18 := FMA32(v9, 81.48733, v17)
+	v19 := -v8
+	v20 := FMA32(v19, v8, v7)
+	v21 := math.Float32bits(v8)
+	v22 := 0x819ad370 - v21
+	v23 := math.Float32frombits(v22)
+	v24 := FMA32(v20, v23, v18)
+	v25 := Choose32(v6, v24, v18)
+	v26 := FMA32(3.4406998, v13, 1.9674488)
+	v27 := FMA32(v26, v13, 3.7058706)
+	v28 := FMA32(v27, v13, 6.1076665)
+	v29 := FMA32(v28, v13, 13.581293)
+	v30 := FMA32(v13, v29, 3.2873668e-06)
+	v31 := FMA32(v9, v30, v25)
+	v32 := v16 + v31
+	v33 := float32(v32 * 0.00390625)
+	v34 := math.Float32bits(v33)
+	v35 := v34 & 0x7fffffff
+	v36 := v1 & 0x80000000
+	v37 := v35 | v36
+	v38 := math.Float32frombits(v37)
+	return v38
+}
+
+func asinPiF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 <= 1
+	v5 := !v4
+	if v5 {
+		return asinPiF32Path2(x)
+	}
+	v6 := 0.5 < v3
+	v7 := FMA32(v3, -2, 2)
+	v8 := float32(math.Sqrt(float64(v7)))
+	v9 := Choose32(v6, v8, v3)
+	v10 := float32(v3 * v3)
+	v11 := FMA32(v3, -0.5, 0.5)
+	v12 := v10 < v11
+	v13 := Choose32(v12, v10, v11)
+	v14 := Choose32(v6, -128, 0)
+	v15 := float32(v9 * 81.48733)
+	v16 := v14 + v15
+	v17 := v14 - v16
+	v18 := FMA32(v9, 81.48733, v17)
+	v19 := -v8
+	v20 := FMA32(v19, v8, v7)
+	v21 := math.Float32bits(v8)
+	v22 := 0x819ad370 - v21
+	v23 := math.Float32frombits(v22)
+	v24 := FMA32(v20, v23, v18)
+	v25 := Choose32(v6, v24, v18)
+	v26 := FMA32(3.4406998, v13, 1.9674488)
+	v27 := FMA32(v26, v13, 3.7058706)
+	v28 := FMA32(v27, v13, 6.1076665)
+	v29 := FMA32(v28, v13, 13.581293)
+	v30 := FMA32(v13, v29, 3.2873668e-06)
+	v31 := FMA32(v9, v30, v25)
+	v32 := v16 + v31
+	v33 := float32(v32 * 0.00390625)
+	v34 := math.Float32bits(v33)
+	v35 := v34 & 0x7fffffff
+	v36 := v1 & 0x80000000
+	v37 := v35 | v36
+	v38 := math.Float32frombits(v37)
+	return v38
+}
+
+func asinPiF32Path2(x float32) float32 {
+	return float32(math.Float32frombits(0x7fc00000))
 }
 
 func AsinPiF64Slice(dst, x *float64, count int) {
@@ -77,57 +121,109 @@ func AsinPiF64(x float64) float64 {
 	v1 := math.Float64bits(v0)
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := math.Float64frombits(v2)
-	v4 := 0.5 < v3
-	v5 := math.FMA(v3, -2, 2)
-	v6 := float64(math.Sqrt(float64(v5)))
-	v7 := choose64(v4, v6, v3)
-	v8 := float64(v3 * v3)
-	v9 := math.FMA(v3, -0.5, 0.5)
-	v10 := v8 < v9
-	v11 := choose64(v10, v8, v9)
-	v12 := choose64(v4, -128, 0)
-	v13 := float64(v7 * 81.48733086305042)
-	v14 := v12 + v13
-	v15 := v12 - v14
-	v16 := math.FMA(v7, 81.48733086305042, v15)
-	v17 := -v6
-	v18 := math.FMA(v17, v6, v5)
-	v19 := math.Float64bits(v6)
-	v20 := 0x80335a6e01e61816 - v19
-	v21 := math.Float64frombits(v20)
-	v22 := math.FMA(v18, v21, v16)
-	v23 := choose64(v4, v22, v16)
-	v24 := float64(v11 * v11)
-	v25 := math.FMA(-1.3276862434327552, v11, 1.5949751762695894)
-	v26 := math.FMA(2.60420250888236, v24, v25)
-	v27 := math.FMA(0.5305715982420461, v11, 0.9919631977824953)
-	v28 := math.FMA(v26, v24, v27)
-	v29 := math.FMA(1.1314196648446604, v11, 1.4146013242920636)
-	v30 := math.FMA(v28, v24, v29)
-	v31 := math.FMA(1.8230144877473635, v11, 2.4757447719919554)
-	v32 := math.FMA(v30, v24, v31)
-	v33 := math.FMA(3.63782724465547, v11, 6.11154981500819)
-	v34 := math.FMA(v32, v24, v33)
-	v35 := math.FMA(v34, v11, 13.581221810507357)
-	v36 := math.FMA(v11, v35, -5.037741228846716e-15)
-	v37 := math.FMA(v7, v36, v23)
-	v38 := v14 + v37
-	v39 := float64(v38 * 0.00390625)
-	v40 := math.Float64bits(v39)
-	v41 := v40 & 0x7fffffffffffffff
-	v42 := v1 & 0x8000000000000000
-	v43 := v41 | v42
-	v44 := math.Float64frombits(v43)
-	v45 := v2 < 0x3ff0000000000000
-	v46 := !v45
-	v47 := v44
-	if v46 {
-		v48 := v3 <= 1
-		v49 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v48 {
-			v49 = v44
-		}
-		v47 = v49
+	v4 := v2 < 0x3ff0000000000000
+	v5 := !v4
+	if v5 {
+		return asinPiF64Path1(x)
 	}
-	return v47
+	v6 := 0.5 < v3
+	v7 := FMA64(v3, -2, 2)
+	v8 := float64(math.Sqrt(float64(v7)))
+	v9 := Choose64(v6, v8, v3)
+	v10 := float64(v3 * v3)
+	v11 := FMA64(v3, -0.5, 0.5)
+	v12 := v10 < v11
+	v13 := Choose64(v12, v10, v11)
+	v14 := Choose64(v6, -128, 0)
+	v15 := float64(v9 * 81.48733086305042)
+	v16 := v14 + v15
+	v17 := v14 - v16
+	v18 := FMA64(v9, 81.48733086305042, v17)
+	v19 := -v8
+	v20 := FMA64(v19, v8, v7)
+	v21 := math.Float64bits(v8)
+	v22 := 0x80335a6e01e61816 - v21
+	v23 := math.Float64frombits(v22)
+	v24 := FMA64(v20, v23, v18)
+	v25 := Choose64(v6, v24, v18)
+	v26 := float64(v13 * v13)
+	v27 := FMA64(-1.3276862434327552, v13, 1.5949751762695894)
+	v28 := FMA64(2.60420250888236, v26, v27)
+	v29 := FMA64(0.5305715982420461, v13, 0.9919631977824953)
+	v30 := FMA64(v28, v26, v29)
+	v31 := FMA64(1.1314196648446604, v13, 1.4146013242920636)
+	v32 := FMA64(v30, v26, v31)
+	v33 := FMA64(1.8230144877473635, v13, 2.4757447719919554)
+	v34 := FMA64(v32, v26, v33)
+	v35 := FMA64(3.63782724465547, v13, 6.11154981500819)
+	v36 := FMA64(v34, v26, v35)
+	v37 := FMA64(v36, v13, 13.581221810507357)
+	v38 := FMA64(v13, v37, -5.037741228846716e-15)
+	v39 := FMA64(v9, v38, v25)
+	v40 := v16 + v39
+	v41 := float64(v40 * 0.00390625)
+	v42 := math.Float64bits(v41)
+	v43 := v42 & 0x7fffffffffffffff
+	v44 := v1 & 0x8000000000000000
+	v45 := v43 | v44
+	v46 := math.Float64frombits(v45)
+	return v46
+}
+
+func asinPiF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := v3 <= 1
+	v5 := !v4
+	if v5 {
+		return asinPiF64Path2(x)
+	}
+	v6 := 0.5 < v3
+	v7 := FMA64(v3, -2, 2)
+	v8 := float64(math.Sqrt(float64(v7)))
+	v9 := Choose64(v6, v8, v3)
+	v10 := float64(v3 * v3)
+	v11 := FMA64(v3, -0.5, 0.5)
+	v12 := v10 < v11
+	v13 := Choose64(v12, v10, v11)
+	v14 := Choose64(v6, -128, 0)
+	v15 := float64(v9 * 81.48733086305042)
+	v16 := v14 + v15
+	v17 := v14 - v16
+	v18 := FMA64(v9, 81.48733086305042, v17)
+	v19 := -v8
+	v20 := FMA64(v19, v8, v7)
+	v21 := math.Float64bits(v8)
+	v22 := 0x80335a6e01e61816 - v21
+	v23 := math.Float64frombits(v22)
+	v24 := FMA64(v20, v23, v18)
+	v25 := Choose64(v6, v24, v18)
+	v26 := float64(v13 * v13)
+	v27 := FMA64(-1.3276862434327552, v13, 1.5949751762695894)
+	v28 := FMA64(2.60420250888236, v26, v27)
+	v29 := FMA64(0.5305715982420461, v13, 0.9919631977824953)
+	v30 := FMA64(v28, v26, v29)
+	v31 := FMA64(1.1314196648446604, v13, 1.4146013242920636)
+	v32 := FMA64(v30, v26, v31)
+	v33 := FMA64(1.8230144877473635, v13, 2.4757447719919554)
+	v34 := FMA64(v32, v26, v33)
+	v35 := FMA64(3.63782724465547, v13, 6.11154981500819)
+	v36 := FMA64(v34, v26, v35)
+	v37 := FMA64(v36, v13, 13.581221810507357)
+	v38 := FMA64(v13, v37, -5.037741228846716e-15)
+	v39 := FMA64(v9, v38, v25)
+	v40 := v16 + v39
+	v41 := float64(v40 * 0.00390625)
+	v42 := math.Float64bits(v41)
+	v43 := v42 & 0x7fffffffffffffff
+	v44 := v1 & 0x8000000000000000
+	v45 := v43 | v44
+	v46 := math.Float64frombits(v45)
+	return v46
+}
+
+func asinPiF64Path2(x float64) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
 }

@@ -25,79 +25,130 @@ func Atan2PiF32(y float32, x float32) float32 {
 	v6 := v5 & 0x7fffffff
 	v7 := math.Float32frombits(v6)
 	v8 := int32(v3) < int32(v6)
-	v9 := choose32(v8, v4, v7)
-	v10 := choose32(v8, v7, v4)
-	v11 := math.Float32bits(v10)
-	v12 := v11 - 0x17800000
-	v13 := v12 < 0x65800000
-	v14 := !v13
-	v15 := v9 < 8.271806e-25
-	v16 := v14 || v15
-	v17 := v9
-	v18 := v10
-	if v16 {
-		v19 := v10 < 1.0995116e+12
-		v20 := choose32(v19, 1.2089258e+24, 0.00390625)
-		v21 := 0 < v10
-		v22 := v10 < math.Float32frombits(0x7f800000)
-		v23 := v21 && v22
-		v24 := v9 == math.Float32frombits(0x7f800000)
-		v25 := choose32(v24, 1, 0)
-		v26 := float32(v9 * v20)
-		v27 := choose32(v23, v26, v25)
-		v28 := float32(v10 * v20)
-		v29 := choose32(v23, v28, 1)
-		v17, v18 = v27, v29
+	v9 := Choose32(v8, v4, v7)
+	v10 := v9 < 8.271806e-25
+	if v10 {
+		return atan2PiF32Path1(y, x)
 	}
-	v30 := uint32(int32(v2) >> 31)
-	v31 := v30 & 0xbf800000
-	v32 := math.Float32frombits(v31)
-	v33 := v2 & 0x80000000
-	v34 := 0xbf000000 ^ v33
-	v35 := math.Float32frombits(v34)
-	v36 := choose32(v8, v35, v32)
-	v37 := math.Float32bits(v18)
-	v38 := math.Float32bits(v17)
-	v39 := v37 - v38
-	v40 := v39 >> 21
-	v41 := uint32(min(int32(v40), 15))
-	v42 := *(*float32)(unsafe.Pointer(&table11e1ce4b[v41&15]))
-	v43 := -v42
-	v44 := fma32(v43, v18, v17)
-	v45 := fma32(v42, v17, v18)
-	v46 := float32(v44 / v45)
-	v47 := -v46
-	v48 := fma32(v47, v45, v44)
-	v49 := *(*float32)(unsafe.Pointer(&table46d79d33[v41&15]))
-	v50 := v36 + v49
-	v51 := float32(v46 * v46)
-	v52 := fma32(16.192713, v51, -27.162233)
-	v53 := float32(v48 * 81.48733)
-	v54 := math.Float32bits(v45)
-	v55 := 0x7ef33333 - v54
-	v56 := math.Float32frombits(v55)
-	v57 := float32(v53 * v56)
-	v58 := fma32(v51, v52, 3.2873668e-06)
-	v59 := fma32(v46, v58, v57)
-	v60 := fma32(v46, 81.48733, v59)
-	v61 := fma32(v60, 0.00390625, v50)
-	v62 := math.Float32bits(v61)
-	v63 := v62 & 0x7fffffff
-	v64 := v5 & 0x80000000
-	v65 := v63 | v64
-	v66 := math.Float32frombits(v65)
-	v67 := v66
-	if v16 {
-		v68 := v1 == v1
-		v69 := v0 == v0
-		v70 := v68 && v69
-		v71 := float32(math.Float32frombits(0x7fc00000))
-		if v70 {
-			v71 = v66
-		}
-		v67 = v71
+	v11 := Choose32(v8, v7, v4)
+	v12 := math.Float32bits(v11)
+	v13 := v12 - 0x17800000
+	v14 := v13 < 0x65800000
+	v15 := !v14
+	if v15 {
+		return atan2PiF32Path1(y, x)
 	}
-	return v67
+	v16 := uint32(int32(v2) >> 31)
+	v17 := v16 & 0xbf800000
+	v18 := math.Float32frombits(v17)
+	v19 := v2 & 0x80000000
+	v20 := 0xbf000000 ^ v19
+	v21 := math.Float32frombits(v20)
+	v22 := Choose32(v8, v21, v18)
+	v23 := math.Float32bits(v9)
+	v24 := v12 - v23
+	v25 := v24 >> 21
+	v26 := uint32(min(int32(v25), 15))
+	v27 := *(*float32)(unsafe.Pointer(&table11e1ce4b[v26&15]))
+	v28 := -v27
+	v29 := FMA32(v28, v11, v9)
+	v30 := FMA32(v27, v9, v11)
+	v31 := float32(v29 / v30)
+	v32 := float32(v31 * v31)
+	v33 := FMA32(16.192713, v32, -27.162233)
+	v34 := FMA32(v32, v33, 3.2873668e-06)
+	v35 := -v31
+	v36 := FMA32(v35, v30, v29)
+	v37 := float32(v36 * 81.48733)
+	v38 := math.Float32bits(v30)
+	v39 := 0x7ef33333 - v38
+	v40 := math.Float32frombits(v39)
+	v41 := float32(v37 * v40)
+	v42 := FMA32(v31, v34, v41)
+	v43 := FMA32(v31, 81.48733, v42)
+	v44 := *(*float32)(unsafe.Pointer(&table46d79d33[v26&15]))
+	v45 := v22 + v44
+	v46 := FMA32(v43, 0.00390625, v45)
+	v47 := math.Float32bits(v46)
+	v48 := v47 & 0x7fffffff
+	v49 := v5 & 0x80000000
+	v50 := v48 | v49
+	v51 := math.Float32frombits(v50)
+	return v51
+}
+
+func atan2PiF32Path1(y float32, x float32) float32 {
+	v0 := float32(y)
+	v1 := float32(x)
+	v2 := v1 == v1
+	v3 := v0 == v0
+	v4 := v2 && v3
+	v5 := !v4
+	if v5 {
+		return atan2PiF32Path2(y, x)
+	}
+	v6 := math.Float32bits(v1)
+	v7 := v6 & 0x7fffffff
+	v8 := math.Float32frombits(v7)
+	v9 := math.Float32bits(v0)
+	v10 := v9 & 0x7fffffff
+	v11 := math.Float32frombits(v10)
+	v12 := int32(v7) < int32(v10)
+	v13 := Choose32(v12, v8, v11)
+	v14 := Choose32(v12, v11, v8)
+	v15 := v14 < 1.0995116e+12
+	v16 := Choose32(v15, 1.2089258e+24, 0.00390625)
+	v17 := 0 < v14
+	v18 := v14 < math.Float32frombits(0x7f800000)
+	v19 := v17 && v18
+	v20 := v13 == math.Float32frombits(0x7f800000)
+	v21 := Choose32(v20, 1, 0)
+	v22 := float32(v13 * v16)
+	v23 := Choose32(v19, v22, v21)
+	v24 := float32(v14 * v16)
+	v25 := Choose32(v19, v24, 1)
+	v26 := uint32(int32(v6) >> 31)
+	v27 := v26 & 0xbf800000
+	v28 := math.Float32frombits(v27)
+	v29 := v6 & 0x80000000
+	v30 := 0xbf000000 ^ v29
+	v31 := math.Float32frombits(v30)
+	v32 := Choose32(v12, v31, v28)
+	v33 := math.Float32bits(v25)
+	v34 := math.Float32bits(v23)
+	v35 := v33 - v34
+	v36 := v35 >> 21
+	v37 := uint32(min(int32(v36), 15))
+	v38 := *(*float32)(unsafe.Pointer(&table11e1ce4b[v37&15]))
+	v39 := -v38
+	v40 := FMA32(v39, v25, v23)
+	v41 := FMA32(v38, v23, v25)
+	v42 := float32(v40 / v41)
+	v43 := float32(v42 * v42)
+	v44 := FMA32(16.192713, v43, -27.162233)
+	v45 := FMA32(v43, v44, 3.2873668e-06)
+	v46 := -v42
+	v47 := FMA32(v46, v41, v40)
+	v48 := float32(v47 * 81.48733)
+	v49 := math.Float32bits(v41)
+	v50 := 0x7ef33333 - v49
+	v51 := math.Float32frombits(v50)
+	v52 := float32(v48 * v51)
+	v53 := FMA32(v42, v45, v52)
+	v54 := FMA32(v42, 81.48733, v53)
+	v55 := *(*float32)(unsafe.Pointer(&table46d79d33[v37&15]))
+	v56 := v32 + v55
+	v57 := FMA32(v54, 0.00390625, v56)
+	v58 := math.Float32bits(v57)
+	v59 := v58 & 0x7fffffff
+	v60 := v9 & 0x80000000
+	v61 := v59 | v60
+	v62 := math.Float32frombits(v61)
+	return v62
+}
+
+func atan2PiF32Path2(y float32, x float32) float32 {
+	return float32(math.Float32frombits(0x7fc00000))
 }
 
 func Atan2PiF64Slice(dst, y, x *float64, count int) {
@@ -116,80 +167,134 @@ func Atan2PiF64(y float64, x float64) float64 {
 	v6 := v5 & 0x7fffffffffffffff
 	v7 := math.Float64frombits(v6)
 	v8 := int64(v3) < int64(v6)
-	v9 := choose64(v8, v4, v7)
-	v10 := choose64(v8, v7, v4)
-	v11 := math.Float64bits(v10)
-	v12 := v11 - 0x7b0000000000000
-	v13 := v12 < 0x77f0000000000000
-	v14 := !v13
-	v15 := v9 < 1.1830521861667747e-271
-	v16 := v14 || v15
-	v17 := v9
-	v18 := v10
-	if v16 {
-		v19 := v10 < 6.668014432879854e+240
-		v20 := choose64(v19, 1.6069380442589903e+60, 0.00390625)
-		v21 := 0 < v10
-		v22 := v10 < math.Float64frombits(0x7ff0000000000000)
-		v23 := v21 && v22
-		v24 := v9 == math.Float64frombits(0x7ff0000000000000)
-		v25 := choose64(v24, 1, 0)
-		v26 := float64(v9 * v20)
-		v27 := choose64(v23, v26, v25)
-		v28 := float64(v10 * v20)
-		v29 := choose64(v23, v28, 1)
-		v17, v18 = v27, v29
+	v9 := Choose64(v8, v4, v7)
+	v10 := v9 < 1.1830521861667747e-271
+	if v10 {
+		return atan2PiF64Path1(y, x)
 	}
-	v30 := uint64(int64(v2) >> 63)
-	v31 := v30 & 0xbff0000000000000
-	v32 := math.Float64frombits(v31)
-	v33 := v2 & 0x8000000000000000
-	v34 := 0xbfe0000000000000 ^ v33
-	v35 := math.Float64frombits(v34)
-	v36 := choose64(v8, v35, v32)
-	v37 := math.Float64bits(v18)
-	v38 := math.Float64bits(v17)
-	v39 := v37 - v38
-	v40 := v39 >> 50
-	v41 := uint64(min(int64(v40), 15))
-	v42 := *(*float64)(unsafe.Pointer(&table784d6a8a[v41&15]))
-	v43 := -v42
-	v44 := math.FMA(v43, v18, v17)
-	v45 := math.FMA(v42, v17, v18)
-	v46 := float64(v44 / v45)
-	v47 := -v46
-	v48 := math.FMA(v47, v45, v44)
-	v49 := *(*float64)(unsafe.Pointer(&table90e99df6[v41&15]))
-	v50 := v36 + v49
-	v51 := float64(v46 * v46)
-	v52 := math.FMA(-7.2891003613846825, v51, 9.053303872024003)
-	v53 := math.FMA(v52, v51, -11.641044540560793)
-	v54 := math.FMA(v53, v51, 16.297466168766487)
-	v55 := math.FMA(v54, v51, -27.162443621015044)
-	v56 := float64(v48 * 81.48733086305042)
-	v57 := math.Float64bits(v45)
-	v58 := 0x7fde666666666666 - v57
-	v59 := math.Float64frombits(v58)
-	v60 := float64(v56 * v59)
-	v61 := math.FMA(v51, v55, -5.037741228846716e-15)
-	v62 := math.FMA(v46, v61, v60)
-	v63 := math.FMA(v46, 81.48733086305042, v62)
-	v64 := math.FMA(v63, 0.00390625, v50)
-	v65 := math.Float64bits(v64)
-	v66 := v65 & 0x7fffffffffffffff
-	v67 := v5 & 0x8000000000000000
-	v68 := v66 | v67
-	v69 := math.Float64frombits(v68)
-	v70 := v69
-	if v16 {
-		v71 := v1 == v1
-		v72 := v0 == v0
-		v73 := v71 && v72
-		v74 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v73 {
-			v74 = v69
-		}
-		v70 = v74
+	v11 := Choose64(v8, v7, v4)
+	v12 := math.Float64bits(v11)
+	v13 := v12 - 0x7b0000000000000
+	v14 := v13 < 0x77f0000000000000
+	v15 := !v14
+	if v15 {
+		return atan2PiF64Path1(y, x)
 	}
-	return v70
+	v16 := uint64(int64(v2) >> 63)
+	v17 := v16 & 0xbff0000000000000
+	v18 := math.Float64frombits(v17)
+	v19 := v2 & 0x8000000000000000
+	v20 := 0xbfe0000000000000 ^ v19
+	v21 := math.Float64frombits(v20)
+	v22 := Choose64(v8, v21, v18)
+	v23 := math.Float64bits(v9)
+	v24 := v12 - v23
+	v25 := v24 >> 50
+	v26 := uint64(min(int64(v25), 15))
+	v27 := *(*float64)(unsafe.Pointer(&table784d6a8a[v26&15]))
+	v28 := -v27
+	v29 := FMA64(v28, v11, v9)
+	v30 := FMA64(v27, v9, v11)
+	v31 := float64(v29 / v30)
+	v32 := float64(v31 * v31)
+	v33 := FMA64(-7.2891003613846825, v32, 9.053303872024003)
+	v34 := FMA64(v33, v32, -11.641044540560793)
+	v35 := FMA64(v34, v32, 16.297466168766487)
+	v36 := FMA64(v35, v32, -27.162443621015044)
+	v37 := FMA64(v32, v36, -5.037741228846716e-15)
+	v38 := -v31
+	v39 := FMA64(v38, v30, v29)
+	v40 := float64(v39 * 81.48733086305042)
+	v41 := math.Float64bits(v30)
+	v42 := 0x7fde666666666666 - v41
+	v43 := math.Float64frombits(v42)
+	v44 := float64(v40 * v43)
+	v45 := FMA64(v31, v37, v44)
+	v46 := FMA64(v31, 81.48733086305042, v45)
+	v47 := *(*float64)(unsafe.Pointer(&table90e99df6[v26&15]))
+	v48 := v22 + v47
+	v49 := FMA64(v46, 0.00390625, v48)
+	v50 := math.Float64bits(v49)
+	v51 := v50 & 0x7fffffffffffffff
+	v52 := v5 & 0x8000000000000000
+	v53 := v51 | v52
+	v54 := math.Float64frombits(v53)
+	return v54
+}
+
+func atan2PiF64Path1(y float64, x float64) float64 {
+	v0 := float64(y)
+	v1 := float64(x)
+	v2 := v1 == v1
+	v3 := v0 == v0
+	v4 := v2 && v3
+	v5 := !v4
+	if v5 {
+		return atan2PiF64Path2(y, x)
+	}
+	v6 := math.Float64bits(v1)
+	v7 := v6 & 0x7fffffffffffffff
+	v8 := math.Float64frombits(v7)
+	v9 := math.Float64bits(v0)
+	v10 := v9 & 0x7fffffffffffffff
+	v11 := math.Float64frombits(v10)
+	v12 := int64(v7) < int64(v10)
+	v13 := Choose64(v12, v8, v11)
+	v14 := Choose64(v12, v11, v8)
+	v15 := v14 < 6.668014432879854e+240
+	v16 := Choose64(v15, 1.6069380442589903e+60, 0.00390625)
+	v17 := 0 < v14
+	v18 := v14 < math.Float64frombits(0x7ff0000000000000)
+	v19 := v17 && v18
+	v20 := v13 == math.Float64frombits(0x7ff0000000000000)
+	v21 := Choose64(v20, 1, 0)
+	v22 := float64(v13 * v16)
+	v23 := Choose64(v19, v22, v21)
+	v24 := float64(v14 * v16)
+	v25 := Choose64(v19, v24, 1)
+	v26 := uint64(int64(v6) >> 63)
+	v27 := v26 & 0xbff0000000000000
+	v28 := math.Float64frombits(v27)
+	v29 := v6 & 0x8000000000000000
+	v30 := 0xbfe0000000000000 ^ v29
+	v31 := math.Float64frombits(v30)
+	v32 := Choose64(v12, v31, v28)
+	v33 := math.Float64bits(v25)
+	v34 := math.Float64bits(v23)
+	v35 := v33 - v34
+	v36 := v35 >> 50
+	v37 := uint64(min(int64(v36), 15))
+	v38 := *(*float64)(unsafe.Pointer(&table784d6a8a[v37&15]))
+	v39 := -v38
+	v40 := FMA64(v39, v25, v23)
+	v41 := FMA64(v38, v23, v25)
+	v42 := float64(v40 / v41)
+	v43 := float64(v42 * v42)
+	v44 := FMA64(-7.2891003613846825, v43, 9.053303872024003)
+	v45 := FMA64(v44, v43, -11.641044540560793)
+	v46 := FMA64(v45, v43, 16.297466168766487)
+	v47 := FMA64(v46, v43, -27.162443621015044)
+	v48 := FMA64(v43, v47, -5.037741228846716e-15)
+	v49 := -v42
+	v50 := FMA64(v49, v41, v40)
+	v51 := float64(v50 * 81.48733086305042)
+	v52 := math.Float64bits(v41)
+	v53 := 0x7fde666666666666 - v52
+	v54 := math.Float64frombits(v53)
+	v55 := float64(v51 * v54)
+	v56 := FMA64(v42, v48, v55)
+	v57 := FMA64(v42, 81.48733086305042, v56)
+	v58 := *(*float64)(unsafe.Pointer(&table90e99df6[v37&15]))
+	v59 := v32 + v58
+	v60 := FMA64(v57, 0.00390625, v59)
+	v61 := math.Float64bits(v60)
+	v62 := v61 & 0x7fffffffffffffff
+	v63 := v9 & 0x8000000000000000
+	v64 := v62 | v63
+	v65 := math.Float64frombits(v64)
+	return v65
+}
+
+func atan2PiF64Path2(y float64, x float64) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
 }

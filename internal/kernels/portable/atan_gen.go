@@ -20,43 +20,49 @@ func AtanF32(x float32) float32 {
 	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
-	v4 := 0.05078125 < v3
-	v5 := choose32(v4, v3, 0.05078125)
-	v6 := v5 < 9
-	v7 := choose32(v6, v5, 9)
-	v8 := math.Float32bits(v7)
-	v9 := v8 - 0x3d500000
-	v10 := v9 >> 22
-	v11 := *(*float32)(unsafe.Pointer(&tablef68589c4[v10&15]))
-	v12 := *(*float32)(unsafe.Pointer(&table8516a743[v10&15]))
-	v13 := v3 - v11
-	v14 := fma32(v11, v3, 1)
-	v15 := float32(v13 / v14)
-	v16 := float32(v15 * v15)
-	v17 := fma32(-0.14000674, v16, 0.19997771)
-	v18 := fma32(v17, v16, -0.33333328)
-	v19 := float32(v15 * v16)
-	v20 := fma32(v19, v18, v15)
-	v21 := v12 + v20
-	v22 := v1 & 0x80000000
-	v23 := v2 < 0x4c000000
-	v24 := !v23
-	v25 := math.Float32bits(v21)
-	v26 := v25 & 0x7fffffff
-	v27 := v26 | v22
-	v28 := math.Float32frombits(v27)
-	v29 := v28
-	if v24 {
-		v30 := 0x3fc90fdb | v22
-		v31 := math.Float32frombits(v30)
-		v32 := v0 == v0
-		v33 := float32(math.Float32frombits(0x7fc00000))
-		if v32 {
-			v33 = v31
-		}
-		v29 = v33
+	v4 := v2 < 0x4c000000
+	v5 := !v4
+	if v5 {
+		return atanF32Path1(x)
 	}
-	return v29
+	v6 := 0.05078125 < v3
+	v7 := Choose32(v6, v3, 0.05078125)
+	v8 := v7 < 9
+	v9 := Choose32(v8, v7, 9)
+	v10 := math.Float32bits(v9)
+	v11 := v10 - 0x3d500000
+	v12 := v11 >> 22
+	v13 := *(*float32)(unsafe.Pointer(&tablef68589c4[v12&15]))
+	v14 := *(*float32)(unsafe.Pointer(&table8516a743[v12&15]))
+	v15 := v3 - v13
+	v16 := FMA32(v13, v3, 1)
+	v17 := float32(v15 / v16)
+	v18 := float32(v17 * v17)
+	v19 := FMA32(-0.14000674, v18, 0.19997771)
+	v20 := FMA32(v19, v18, -0.33333328)
+	v21 := float32(v17 * v18)
+	v22 := FMA32(v21, v20, v17)
+	v23 := v14 + v22
+	v24 := math.Float32bits(v23)
+	v25 := v24 & 0x7fffffff
+	v26 := v1 & 0x80000000
+	v27 := v25 | v26
+	v28 := math.Float32frombits(v27)
+	return v28
+}
+
+func atanF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x80000000
+	v3 := 0x3fc90fdb | v2
+	v4 := math.Float32frombits(v3)
+	v5 := v0 == v0
+	v6 := float32(math.Float32frombits(0x7fc00000))
+	if v5 {
+		v6 = v4
+	}
+	return v6
 }
 
 func AtanF64Slice(dst, x *float64, count int) {
@@ -70,44 +76,50 @@ func AtanF64(x float64) float64 {
 	v1 := math.Float64bits(v0)
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := math.Float64frombits(v2)
-	v4 := 0.05078125 < v3
-	v5 := choose64(v4, v3, 0.05078125)
-	v6 := v5 < 9
-	v7 := choose64(v6, v5, 9)
-	v8 := math.Float64bits(v7)
-	v9 := v8 - 0x3faa000000000000
-	v10 := v9 >> 51
-	v11 := *(*float64)(unsafe.Pointer(&tablebe158a84[v10&15]))
-	v12 := *(*float64)(unsafe.Pointer(&tablea71383a3[v10&15]))
-	v13 := v3 - v11
-	v14 := math.FMA(v11, v3, 1)
-	v15 := float64(v13 / v14)
-	v16 := float64(v15 * v15)
-	v17 := math.FMA(0.07413350127100153, v16, -0.09086275664385744)
-	v18 := math.FMA(v17, v16, 0.11111073119481862)
-	v19 := math.FMA(v18, v16, -0.14285714128066343)
-	v20 := math.FMA(v19, v16, 0.19999999999699322)
-	v21 := math.FMA(v20, v16, -0.3333333333333314)
-	v22 := float64(v15 * v16)
-	v23 := math.FMA(v22, v21, v15)
-	v24 := v12 + v23
-	v25 := v1 & 0x8000000000000000
-	v26 := v2 < 0x4350000000000000
-	v27 := !v26
-	v28 := math.Float64bits(v24)
-	v29 := v28 & 0x7fffffffffffffff
-	v30 := v29 | v25
-	v31 := math.Float64frombits(v30)
-	v32 := v31
-	if v27 {
-		v33 := 0x3ff921fb54442d18 | v25
-		v34 := math.Float64frombits(v33)
-		v35 := v0 == v0
-		v36 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v35 {
-			v36 = v34
-		}
-		v32 = v36
+	v4 := v2 < 0x4350000000000000
+	v5 := !v4
+	if v5 {
+		return atanF64Path1(x)
 	}
-	return v32
+	v6 := 0.05078125 < v3
+	v7 := Choose64(v6, v3, 0.05078125)
+	v8 := v7 < 9
+	v9 := Choose64(v8, v7, 9)
+	v10 := math.Float64bits(v9)
+	v11 := v10 - 0x3faa000000000000
+	v12 := v11 >> 51
+	v13 := *(*float64)(unsafe.Pointer(&tablebe158a84[v12&15]))
+	v14 := *(*float64)(unsafe.Pointer(&tablea71383a3[v12&15]))
+	v15 := v3 - v13
+	v16 := FMA64(v13, v3, 1)
+	v17 := float64(v15 / v16)
+	v18 := float64(v17 * v17)
+	v19 := FMA64(0.07413350127100153, v18, -0.09086275664385744)
+	v20 := FMA64(v19, v18, 0.11111073119481862)
+	v21 := FMA64(v20, v18, -0.14285714128066343)
+	v22 := FMA64(v21, v18, 0.19999999999699322)
+	v23 := FMA64(v22, v18, -0.3333333333333314)
+	v24 := float64(v17 * v18)
+	v25 := FMA64(v24, v23, v17)
+	v26 := v14 + v25
+	v27 := math.Float64bits(v26)
+	v28 := v27 & 0x7fffffffffffffff
+	v29 := v1 & 0x8000000000000000
+	v30 := v28 | v29
+	v31 := math.Float64frombits(v30)
+	return v31
+}
+
+func atanF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x8000000000000000
+	v3 := 0x3ff921fb54442d18 | v2
+	v4 := math.Float64frombits(v3)
+	v5 := v0 == v0
+	v6 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v5 {
+		v6 = v4
+	}
+	return v6
 }

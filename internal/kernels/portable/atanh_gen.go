@@ -20,66 +20,87 @@ func AtanhF32(x float32) float32 {
 	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
-	v4 := v3 + v3
-	v5 := -v3
-	v6 := 1 + v5
-	v7 := 1 - v6
-	v8 := v7 + v5
-	v9 := float32(1 / v6)
-	v10 := fma32(v4, v9, 1)
-	v11 := v10 - 1
-	v12 := -v11
-	v13 := fma32(v12, v6, v4)
-	v14 := fma32(v12, v8, v13)
-	v15 := float32(v14 * v9)
-	v16 := math.Float32bits(v10)
-	v17 := v16 + 0x3e000
-	v18 := v17 & 0x7fffffff
-	v19 := v18 >> 23
-	v20 := v19 - 0x7f
-	v21 := float32(int32(v20))
-	v22 := v17 >> 19
-	v23 := *(*float32)(unsafe.Pointer(&table44cedace[v22&15]))
-	v24 := math.Float32bits(v23)
-	v25 := v17 & 0x7f800000
-	v26 := v24 - v25
-	v27 := math.Float32frombits(v26)
-	v28 := fma32(v10, v27, -1)
-	v29 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v22&15]))
-	v30 := *(*float32)(unsafe.Pointer(&table668e5cb4[v22&15]))
-	v31 := fma32(v21, 0.69314575, v29)
-	v32 := fma32(v21, 1.4286068e-06, v30)
-	v33 := fma32(v15, v27, v28)
-	v34 := fma32(v15, v27, v32)
-	v35 := fma32(0.20025735, v33, -0.2502282)
-	v36 := fma32(v35, v33, 0.33333322)
-	v37 := fma32(v36, v33, -0.49999994)
-	v38 := float32(v33 * v33)
-	v39 := fma32(v38, v37, v34)
-	v40 := v28 + v39
-	v41 := v31 + v40
-	v42 := float32(v41 * 0.5)
-	v43 := v3 < 0.00012207031
-	v44 := choose32(v43, v3, v42)
-	v45 := math.Float32bits(v44)
-	v46 := v45 & 0x7fffffff
-	v47 := v1 & 0x80000000
-	v48 := v46 | v47
-	v49 := math.Float32frombits(v48)
-	v50 := v2 < 0x3f800000
-	v51 := !v50
-	v52 := v49
-	if v51 {
-		v53 := v3 == 1
-		v54 := 0x7f800000 | v47
-		v55 := math.Float32frombits(v54)
-		v56 := float32(math.Float32frombits(0x7fc00000))
-		if v53 {
-			v56 = v55
-		}
-		v52 = v56
+	v4 := v2 < 0x3f800000
+	v5 := !v4
+	if v5 {
+		return atanhF32Path1(x)
 	}
-	return v52
+	v6 := v3 < 0.00012207031
+	if v6 {
+		return atanhF32Path2(x)
+	}
+	v7 := v3 + v3
+	v8 := -v3
+	v9 := 1 + v8
+	v10 := 1 - v9
+	v11 := v10 + v8
+	v12 := float32(1 / v9)
+	v13 := FMA32(v7, v12, 1)
+	v14 := v13 - 1
+	v15 := -v14
+	v16 := FMA32(v15, v9, v7)
+	v17 := FMA32(v15, v11, v16)
+	v18 := float32(v17 * v12)
+	v19 := math.Float32bits(v13)
+	v20 := v19 + 0x3e000
+	v21 := v20 & 0x7fffffff
+	v22 := v21 >> 23
+	v23 := v22 - 0x7f
+	v24 := float32(int32(v23))
+	v25 := v20 >> 19
+	v26 := *(*float32)(unsafe.Pointer(&table44cedace[v25&15]))
+	v27 := math.Float32bits(v26)
+	v28 := v20 & 0x7f800000
+	v29 := v27 - v28
+	v30 := math.Float32frombits(v29)
+	v31 := FMA32(v13, v30, -1)
+	v32 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v25&15]))
+	v33 := *(*float32)(unsafe.Pointer(&table668e5cb4[v25&15]))
+	v34 := FMA32(v24, 0.69314575, v32)
+	v35 := FMA32(v24, 1.4286068e-06, v33)
+	v36 := FMA32(v18, v30, v31)
+	v37 := FMA32(v18, v30, v35)
+	v38 := FMA32(0.20025735, v36, -0.2502282)
+	v39 := FMA32(v38, v36, 0.33333322)
+	v40 := FMA32(v39, v36, -0.49999994)
+	v41 := float32(v36 * v36)
+	v42 := FMA32(v41, v40, v37)
+	v43 := v31 + v42
+	v44 := v34 + v43
+	v45 := float32(v44 * 0.5)
+	v46 := math.Float32bits(v45)
+	v47 := v46 & 0x7fffffff
+	v48 := v1 & 0x80000000
+	v49 := v47 | v48
+	v50 := math.Float32frombits(v49)
+	return v50
+}
+
+func atanhF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 == 1
+	v5 := v1 & 0x80000000
+	v6 := 0x7f800000 | v5
+	v7 := math.Float32frombits(v6)
+	v8 := float32(math.Float32frombits(0x7fc00000))
+	if v4 {
+		v8 = v7
+	}
+	return v8
+}
+
+func atanhF32Path2(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := v2 & 0x7fffffff
+	v4 := v1 & 0x80000000
+	v5 := v3 | v4
+	v6 := math.Float32frombits(v5)
+	return v6
 }
 
 func AtanhF64Slice(dst, x *float64, count int) {
@@ -93,68 +114,89 @@ func AtanhF64(x float64) float64 {
 	v1 := math.Float64bits(v0)
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := math.Float64frombits(v2)
-	v4 := v3 + v3
-	v5 := -v3
-	v6 := 1 + v5
-	v7 := 1 - v6
-	v8 := v7 + v5
-	v9 := float64(1 / v6)
-	v10 := math.FMA(v4, v9, 1)
-	v11 := v10 - 1
-	v12 := -v11
-	v13 := math.FMA(v12, v6, v4)
-	v14 := math.FMA(v12, v8, v13)
-	v15 := float64(v14 * v9)
-	v16 := math.Float64bits(v10)
-	v17 := v16 + 0x7c0000000000
-	v18 := v17 & 0x7fffffffffffffff
-	v19 := v18 >> 52
-	v20 := v19 - 0x3ff
-	v21 := float64(int64(v20))
-	v22 := v17 >> 48
-	v23 := *(*float64)(unsafe.Pointer(&table21720b1e[v22&15]))
-	v24 := math.Float64bits(v23)
-	v25 := v17 & 0x7ff0000000000000
-	v26 := v24 - v25
-	v27 := math.Float64frombits(v26)
-	v28 := math.FMA(v10, v27, -1)
-	v29 := *(*float64)(unsafe.Pointer(&table7093dc26[v22&15]))
-	v30 := *(*float64)(unsafe.Pointer(&table1d524922[v22&15]))
-	v31 := math.FMA(v21, 0.6931471805598903, v29)
-	v32 := math.FMA(v21, 5.497923018708371e-14, v30)
-	v33 := math.FMA(v15, v27, v28)
-	v34 := math.FMA(v15, v27, v32)
-	v35 := float64(v33 * v33)
-	v36 := math.FMA(-0.12525416777859402, v33, 0.14285684401911058)
-	v37 := math.FMA(0.11138914699334652, v35, v36)
-	v38 := math.FMA(-0.16666645164546343, v33, 0.2000000001303702)
-	v39 := math.FMA(v37, v35, v38)
-	v40 := math.FMA(-0.25000000006727724, v33, 0.3333333333333148)
-	v41 := math.FMA(v39, v35, v40)
-	v42 := math.FMA(v41, v33, -0.49999999999999434)
-	v43 := math.FMA(v35, v42, v34)
-	v44 := v28 + v43
-	v45 := v31 + v44
-	v46 := float64(v45 * 0.5)
-	v47 := v3 < 3.725290298461914e-09
-	v48 := choose64(v47, v3, v46)
-	v49 := math.Float64bits(v48)
-	v50 := v49 & 0x7fffffffffffffff
-	v51 := v1 & 0x8000000000000000
-	v52 := v50 | v51
-	v53 := math.Float64frombits(v52)
-	v54 := v2 < 0x3ff0000000000000
-	v55 := !v54
-	v56 := v53
-	if v55 {
-		v57 := v3 == 1
-		v58 := 0x7ff0000000000000 | v51
-		v59 := math.Float64frombits(v58)
-		v60 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v57 {
-			v60 = v59
-		}
-		v56 = v60
+	v4 := v2 < 0x3ff0000000000000
+	v5 := !v4
+	if v5 {
+		return atanhF64Path1(x)
 	}
-	return v56
+	v6 := v3 < 3.725290298461914e-09
+	if v6 {
+		return atanhF64Path2(x)
+	}
+	v7 := v3 + v3
+	v8 := -v3
+	v9 := 1 + v8
+	v10 := 1 - v9
+	v11 := v10 + v8
+	v12 := float64(1 / v9)
+	v13 := FMA64(v7, v12, 1)
+	v14 := v13 - 1
+	v15 := -v14
+	v16 := FMA64(v15, v9, v7)
+	v17 := FMA64(v15, v11, v16)
+	v18 := float64(v17 * v12)
+	v19 := math.Float64bits(v13)
+	v20 := v19 + 0x7c0000000000
+	v21 := v20 & 0x7fffffffffffffff
+	v22 := v21 >> 52
+	v23 := v22 - 0x3ff
+	v24 := float64(int64(v23))
+	v25 := v20 >> 48
+	v26 := *(*float64)(unsafe.Pointer(&table21720b1e[v25&15]))
+	v27 := math.Float64bits(v26)
+	v28 := v20 & 0x7ff0000000000000
+	v29 := v27 - v28
+	v30 := math.Float64frombits(v29)
+	v31 := FMA64(v13, v30, -1)
+	v32 := *(*float64)(unsafe.Pointer(&table7093dc26[v25&15]))
+	v33 := *(*float64)(unsafe.Pointer(&table1d524922[v25&15]))
+	v34 := FMA64(v24, 0.6931471805598903, v32)
+	v35 := FMA64(v24, 5.497923018708371e-14, v33)
+	v36 := FMA64(v18, v30, v31)
+	v37 := FMA64(v18, v30, v35)
+	v38 := float64(v36 * v36)
+	v39 := FMA64(-0.12525416777859402, v36, 0.14285684401911058)
+	v40 := FMA64(0.11138914699334652, v38, v39)
+	v41 := FMA64(-0.16666645164546343, v36, 0.2000000001303702)
+	v42 := FMA64(v40, v38, v41)
+	v43 := FMA64(-0.25000000006727724, v36, 0.3333333333333148)
+	v44 := FMA64(v42, v38, v43)
+	v45 := FMA64(v44, v36, -0.49999999999999434)
+	v46 := FMA64(v38, v45, v37)
+	v47 := v31 + v46
+	v48 := v34 + v47
+	v49 := float64(v48 * 0.5)
+	v50 := math.Float64bits(v49)
+	v51 := v50 & 0x7fffffffffffffff
+	v52 := v1 & 0x8000000000000000
+	v53 := v51 | v52
+	v54 := math.Float64frombits(v53)
+	return v54
+}
+
+func atanhF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := v3 == 1
+	v5 := v1 & 0x8000000000000000
+	v6 := 0x7ff0000000000000 | v5
+	v7 := math.Float64frombits(v6)
+	v8 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v4 {
+		v8 = v7
+	}
+	return v8
+}
+
+func atanhF64Path2(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := v2 & 0x7fffffffffffffff
+	v4 := v1 & 0x8000000000000000
+	v5 := v3 | v4
+	v6 := math.Float64frombits(v5)
+	return v6
 }

@@ -20,44 +20,50 @@ func AtanPiF32(x float32) float32 {
 	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
-	v4 := 0.05078125 < v3
-	v5 := choose32(v4, v3, 0.05078125)
-	v6 := v5 < 9
-	v7 := choose32(v6, v5, 9)
-	v8 := math.Float32bits(v7)
-	v9 := v8 - 0x3d500000
-	v10 := v9 >> 22
-	v11 := *(*float32)(unsafe.Pointer(&table216184d7[v10&15]))
-	v12 := *(*float32)(unsafe.Pointer(&table87eada5f[v10&15]))
-	v13 := v3 - v11
-	v14 := fma32(v11, v3, 1)
-	v15 := float32(v13 / v14)
-	v16 := float32(v15 * v15)
-	v17 := fma32(-11.437309, v16, 16.296112)
-	v18 := fma32(v17, v16, -27.162441)
-	v19 := fma32(v16, v18, 3.2873668e-06)
-	v20 := float32(v15 * v19)
-	v21 := fma32(v15, 81.48733, v20)
-	v22 := fma32(v21, 0.00390625, v12)
-	v23 := v1 & 0x80000000
-	v24 := v2 < 0x4c000000
-	v25 := !v24
-	v26 := math.Float32bits(v22)
-	v27 := v26 & 0x7fffffff
-	v28 := v27 | v23
-	v29 := math.Float32frombits(v28)
-	v30 := v29
-	if v25 {
-		v31 := 0x3f000000 | v23
-		v32 := math.Float32frombits(v31)
-		v33 := v0 == v0
-		v34 := float32(math.Float32frombits(0x7fc00000))
-		if v33 {
-			v34 = v32
-		}
-		v30 = v34
+	v4 := v2 < 0x4c000000
+	v5 := !v4
+	if v5 {
+		return atanPiF32Path1(x)
 	}
-	return v30
+	v6 := 0.05078125 < v3
+	v7 := Choose32(v6, v3, 0.05078125)
+	v8 := v7 < 9
+	v9 := Choose32(v8, v7, 9)
+	v10 := math.Float32bits(v9)
+	v11 := v10 - 0x3d500000
+	v12 := v11 >> 22
+	v13 := *(*float32)(unsafe.Pointer(&table216184d7[v12&15]))
+	v14 := *(*float32)(unsafe.Pointer(&table87eada5f[v12&15]))
+	v15 := v3 - v13
+	v16 := FMA32(v13, v3, 1)
+	v17 := float32(v15 / v16)
+	v18 := float32(v17 * v17)
+	v19 := FMA32(-11.437309, v18, 16.296112)
+	v20 := FMA32(v19, v18, -27.162441)
+	v21 := FMA32(v18, v20, 3.2873668e-06)
+	v22 := float32(v17 * v21)
+	v23 := FMA32(v17, 81.48733, v22)
+	v24 := FMA32(v23, 0.00390625, v14)
+	v25 := math.Float32bits(v24)
+	v26 := v25 & 0x7fffffff
+	v27 := v1 & 0x80000000
+	v28 := v26 | v27
+	v29 := math.Float32frombits(v28)
+	return v29
+}
+
+func atanPiF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x80000000
+	v3 := 0x3f000000 | v2
+	v4 := math.Float32frombits(v3)
+	v5 := v0 == v0
+	v6 := float32(math.Float32frombits(0x7fc00000))
+	if v5 {
+		v6 = v4
+	}
+	return v6
 }
 
 func AtanPiF64Slice(dst, x *float64, count int) {
@@ -71,45 +77,51 @@ func AtanPiF64(x float64) float64 {
 	v1 := math.Float64bits(v0)
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := math.Float64frombits(v2)
-	v4 := 0.05078125 < v3
-	v5 := choose64(v4, v3, 0.05078125)
-	v6 := v5 < 9
-	v7 := choose64(v6, v5, 9)
-	v8 := math.Float64bits(v7)
-	v9 := v8 - 0x3faa000000000000
-	v10 := v9 >> 51
-	v11 := *(*float64)(unsafe.Pointer(&table6a7826ad[v10&15]))
-	v12 := *(*float64)(unsafe.Pointer(&table3e42a21c[v10&15]))
-	v13 := v3 - v11
-	v14 := math.FMA(v11, v3, 1)
-	v15 := float64(v13 / v14)
-	v16 := float64(v15 * v15)
-	v17 := math.FMA(6.040704163328696, v16, -7.404154405765172)
-	v18 := math.FMA(v17, v16, 9.054116783163)
-	v19 := math.FMA(v18, v16, -11.641047136796868)
-	v20 := math.FMA(v19, v16, 16.297466172362352)
-	v21 := math.FMA(v20, v16, -27.162443621016646)
-	v22 := math.FMA(v16, v21, -5.037741228846716e-15)
-	v23 := float64(v15 * v22)
-	v24 := math.FMA(v15, 81.48733086305042, v23)
-	v25 := math.FMA(v24, 0.00390625, v12)
-	v26 := v1 & 0x8000000000000000
-	v27 := v2 < 0x4350000000000000
-	v28 := !v27
-	v29 := math.Float64bits(v25)
-	v30 := v29 & 0x7fffffffffffffff
-	v31 := v30 | v26
-	v32 := math.Float64frombits(v31)
-	v33 := v32
-	if v28 {
-		v34 := 0x3fe0000000000000 | v26
-		v35 := math.Float64frombits(v34)
-		v36 := v0 == v0
-		v37 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v36 {
-			v37 = v35
-		}
-		v33 = v37
+	v4 := v2 < 0x4350000000000000
+	v5 := !v4
+	if v5 {
+		return atanPiF64Path1(x)
 	}
-	return v33
+	v6 := 0.05078125 < v3
+	v7 := Choose64(v6, v3, 0.05078125)
+	v8 := v7 < 9
+	v9 := Choose64(v8, v7, 9)
+	v10 := math.Float64bits(v9)
+	v11 := v10 - 0x3faa000000000000
+	v12 := v11 >> 51
+	v13 := *(*float64)(unsafe.Pointer(&table6a7826ad[v12&15]))
+	v14 := *(*float64)(unsafe.Pointer(&table3e42a21c[v12&15]))
+	v15 := v3 - v13
+	v16 := FMA64(v13, v3, 1)
+	v17 := float64(v15 / v16)
+	v18 := float64(v17 * v17)
+	v19 := FMA64(6.040704163328696, v18, -7.404154405765172)
+	v20 := FMA64(v19, v18, 9.054116783163)
+	v21 := FMA64(v20, v18, -11.641047136796868)
+	v22 := FMA64(v21, v18, 16.297466172362352)
+	v23 := FMA64(v22, v18, -27.162443621016646)
+	v24 := FMA64(v18, v23, -5.037741228846716e-15)
+	v25 := float64(v17 * v24)
+	v26 := FMA64(v17, 81.48733086305042, v25)
+	v27 := FMA64(v26, 0.00390625, v14)
+	v28 := math.Float64bits(v27)
+	v29 := v28 & 0x7fffffffffffffff
+	v30 := v1 & 0x8000000000000000
+	v31 := v29 | v30
+	v32 := math.Float64frombits(v31)
+	return v32
+}
+
+func atanPiF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x8000000000000000
+	v3 := 0x3fe0000000000000 | v2
+	v4 := math.Float64frombits(v3)
+	v5 := v0 == v0
+	v6 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v5 {
+		v6 = v4
+	}
+	return v6
 }

@@ -24,17 +24,91 @@ func CAbsC64F32(x complex64) float32 {
 	v6 := v5 & 0x7fffffff
 	v7 := math.Float32frombits(v6)
 	v8 := v7 < v4
-	v9 := choose32(v8, v4, v7)
-	v10 := choose32(v8, v7, v4)
+	v9 := Choose32(v8, v4, v7)
+	v10 := Choose32(v8, v7, v4)
 	v11 := float32(v10 * v10)
-	v12 := fma32(v9, v9, v11)
+	v12 := FMA32(v9, v9, v11)
+	v13 := math.Float32bits(v12)
+	v14 := v13 - 0x17800000
+	v15 := v14 < 0x50000000
+	v16 := !v15
+	if v16 {
+		return cAbsC64F32Path1(x)
+	}
+	v17 := -v12
+	v18 := FMA32(v9, v9, v17)
+	v19 := FMA32(v10, v10, v18)
+	v20 := float32(math.Sqrt(float64(v12)))
+	v21 := -v20
+	v22 := FMA32(v21, v20, v12)
+	v23 := v22 + v19
+	v24 := math.Float32bits(v20)
+	v25 := 0x7e733333 - v24
+	v26 := math.Float32frombits(v25)
+	v27 := FMA32(v23, v26, v20)
+	return v27
+}
+
+func cAbsC64F32Path1(x complex64) float32 {
+	v0 := real(x)
+	v1 := imag(x)
+	v2 := math.Float32bits(v0)
+	v3 := v2 & 0x7fffffff
+	v4 := math.Float32frombits(v3)
+	v5 := math.Float32bits(v1)
+	v6 := v5 & 0x7fffffff
+	v7 := math.Float32frombits(v6)
+	v8 := v7 < v4
+	v9 := Choose32(v8, v4, v7)
+	v10 := Choose32(v8, v7, v4)
+	v11 := float32(v10 * v10)
+	v12 := FMA32(v9, v9, v11)
+	v13 := 0 < v4
+	v14 := Choose32(v13, v4, 0)
+	v15 := v14 < v7
+	v16 := Choose32(v15, v7, v14)
+	v17 := 0 < v16
+	v18 := v16 < math.Float32frombits(0x7f800000)
+	v19 := v12 == v12
+	v20 := !v19
+	v21 := v17 && v18
+	v22 := v21 && !v20
+	if v22 {
+		return cAbsC64F32Whole(x)
+	}
+	v23 := v16 == math.Float32frombits(0x7f800000)
+	v24 := float32(math.Float32frombits(0x7fc00000))
+	if v19 {
+		v24 = 0
+	}
+	v25 := v24
+	if v23 {
+		v25 = math.Float32frombits(0x7f800000)
+	}
+	return v25
+}
+
+func cAbsC64F32Whole(x complex64) float32 {
+	v0 := real(x)
+	v1 := imag(x)
+	v2 := math.Float32bits(v0)
+	v3 := v2 & 0x7fffffff
+	v4 := math.Float32frombits(v3)
+	v5 := math.Float32bits(v1)
+	v6 := v5 & 0x7fffffff
+	v7 := math.Float32frombits(v6)
+	v8 := v7 < v4
+	v9 := Choose32(v8, v4, v7)
+	v10 := Choose32(v8, v7, v4)
+	v11 := float32(v10 * v10)
+	v12 := FMA32(v9, v9, v11)
 	v13 := -v12
-	v14 := fma32(v9, v9, v13)
-	v15 := fma32(v10, v10, v14)
+	v14 := FMA32(v9, v9, v13)
+	v15 := FMA32(v10, v10, v14)
 	v16 := 0 < v4
-	v17 := choose32(v16, v4, 0)
+	v17 := Choose32(v16, v4, 0)
 	v18 := v17 < v7
-	v19 := choose32(v18, v7, v17)
+	v19 := Choose32(v18, v7, v17)
 	v20 := math.Float32bits(v12)
 	v21 := v20 - 0x17800000
 	v22 := v21 < 0x50000000
@@ -53,8 +127,8 @@ func CAbsC64F32(x complex64) float32 {
 		v34 := float32(1)
 		v35 := float32(0)
 		if v30 {
-			v36 := choose32(v31, 7.9228163e+28, 1.2621775e-29)
-			v37 := choose32(v30, v36, 0)
+			v36 := Choose32(v31, 7.9228163e+28, 1.2621775e-29)
+			v37 := Choose32(v30, v36, 0)
 			v38 := float32(v0 * v37)
 			v39 := float32(v1 * v37)
 			v40 := math.Float32bits(v38)
@@ -64,25 +138,25 @@ func CAbsC64F32(x complex64) float32 {
 			v44 := v43 & 0x7fffffff
 			v45 := math.Float32frombits(v44)
 			v46 := v45 < v42
-			v47 := choose32(v46, v42, v45)
-			v48 := choose32(v46, v45, v42)
+			v47 := Choose32(v46, v42, v45)
+			v48 := Choose32(v46, v45, v42)
 			v49 := float32(v48 * v48)
-			v50 := fma32(v47, v47, v49)
+			v50 := FMA32(v47, v47, v49)
 			v51 := -v50
-			v52 := fma32(v47, v47, v51)
-			v53 := fma32(v48, v48, v52)
+			v52 := FMA32(v47, v47, v51)
+			v53 := FMA32(v48, v48, v52)
 			v34, v35 = v50, v53
 		}
 		v32, v33 = v34, v35
 	}
 	v54 := float32(math.Sqrt(float64(v32)))
 	v55 := -v54
-	v56 := fma32(v55, v54, v32)
+	v56 := FMA32(v55, v54, v32)
 	v57 := v56 + v33
 	v58 := math.Float32bits(v54)
 	v59 := 0x7e733333 - v58
 	v60 := math.Float32frombits(v59)
-	v61 := fma32(v57, v60, v54)
+	v61 := FMA32(v57, v60, v54)
 	v62 := v61
 	if v23 {
 		v63 := v19 == math.Float32frombits(0x7f800000)
@@ -96,7 +170,7 @@ func CAbsC64F32(x complex64) float32 {
 		}
 		v66 := v65
 		if v30 {
-			v67 := choose32(v31, 1.2621775e-29, 7.9228163e+28)
+			v67 := Choose32(v31, 1.2621775e-29, 7.9228163e+28)
 			v68 := float32(v61 * v67)
 			v66 = v68
 		}
@@ -121,17 +195,91 @@ func CAbsC128F64(x complex128) float64 {
 	v6 := v5 & 0x7fffffffffffffff
 	v7 := math.Float64frombits(v6)
 	v8 := v7 < v4
-	v9 := choose64(v8, v4, v7)
-	v10 := choose64(v8, v7, v4)
+	v9 := Choose64(v8, v4, v7)
+	v10 := Choose64(v8, v7, v4)
 	v11 := float64(v10 * v10)
-	v12 := math.FMA(v9, v9, v11)
+	v12 := FMA64(v9, v9, v11)
+	v13 := math.Float64bits(v12)
+	v14 := v13 - 0x17f0000000000000
+	v15 := v14 < 0x5000000000000000
+	v16 := !v15
+	if v16 {
+		return cAbsC128F64Path1(x)
+	}
+	v17 := -v12
+	v18 := FMA64(v9, v9, v17)
+	v19 := FMA64(v10, v10, v18)
+	v20 := float64(math.Sqrt(float64(v12)))
+	v21 := -v20
+	v22 := FMA64(v21, v20, v12)
+	v23 := v22 + v19
+	v24 := math.Float64bits(v20)
+	v25 := 0x7fce666666666666 - v24
+	v26 := math.Float64frombits(v25)
+	v27 := FMA64(v23, v26, v20)
+	return v27
+}
+
+func cAbsC128F64Path1(x complex128) float64 {
+	v0 := real(x)
+	v1 := imag(x)
+	v2 := math.Float64bits(v0)
+	v3 := v2 & 0x7fffffffffffffff
+	v4 := math.Float64frombits(v3)
+	v5 := math.Float64bits(v1)
+	v6 := v5 & 0x7fffffffffffffff
+	v7 := math.Float64frombits(v6)
+	v8 := v7 < v4
+	v9 := Choose64(v8, v4, v7)
+	v10 := Choose64(v8, v7, v4)
+	v11 := float64(v10 * v10)
+	v12 := FMA64(v9, v9, v11)
+	v13 := 0 < v4
+	v14 := Choose64(v13, v4, 0)
+	v15 := v14 < v7
+	v16 := Choose64(v15, v7, v14)
+	v17 := 0 < v16
+	v18 := v16 < math.Float64frombits(0x7ff0000000000000)
+	v19 := v12 == v12
+	v20 := !v19
+	v21 := v17 && v18
+	v22 := v21 && !v20
+	if v22 {
+		return cAbsC128F64Whole(x)
+	}
+	v23 := v16 == math.Float64frombits(0x7ff0000000000000)
+	v24 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v19 {
+		v24 = 0
+	}
+	v25 := v24
+	if v23 {
+		v25 = math.Float64frombits(0x7ff0000000000000)
+	}
+	return v25
+}
+
+func cAbsC128F64Whole(x complex128) float64 {
+	v0 := real(x)
+	v1 := imag(x)
+	v2 := math.Float64bits(v0)
+	v3 := v2 & 0x7fffffffffffffff
+	v4 := math.Float64frombits(v3)
+	v5 := math.Float64bits(v1)
+	v6 := v5 & 0x7fffffffffffffff
+	v7 := math.Float64frombits(v6)
+	v8 := v7 < v4
+	v9 := Choose64(v8, v4, v7)
+	v10 := Choose64(v8, v7, v4)
+	v11 := float64(v10 * v10)
+	v12 := FMA64(v9, v9, v11)
 	v13 := -v12
-	v14 := math.FMA(v9, v9, v13)
-	v15 := math.FMA(v10, v10, v14)
+	v14 := FMA64(v9, v9, v13)
+	v15 := FMA64(v10, v10, v14)
 	v16 := 0 < v4
-	v17 := choose64(v16, v4, 0)
+	v17 := Choose64(v16, v4, 0)
 	v18 := v17 < v7
-	v19 := choose64(v18, v7, v17)
+	v19 := Choose64(v18, v7, v17)
 	v20 := math.Float64bits(v12)
 	v21 := v20 - 0x17f0000000000000
 	v22 := v21 < 0x5000000000000000
@@ -150,8 +298,8 @@ func CAbsC128F64(x complex128) float64 {
 		v34 := float64(1)
 		v35 := float64(0)
 		if v30 {
-			v36 := choose64(v31, 1.552518092300709e+231, 6.441148769597133e-232)
-			v37 := choose64(v30, v36, 0)
+			v36 := Choose64(v31, 1.552518092300709e+231, 6.441148769597133e-232)
+			v37 := Choose64(v30, v36, 0)
 			v38 := float64(v0 * v37)
 			v39 := float64(v1 * v37)
 			v40 := math.Float64bits(v38)
@@ -161,25 +309,25 @@ func CAbsC128F64(x complex128) float64 {
 			v44 := v43 & 0x7fffffffffffffff
 			v45 := math.Float64frombits(v44)
 			v46 := v45 < v42
-			v47 := choose64(v46, v42, v45)
-			v48 := choose64(v46, v45, v42)
+			v47 := Choose64(v46, v42, v45)
+			v48 := Choose64(v46, v45, v42)
 			v49 := float64(v48 * v48)
-			v50 := math.FMA(v47, v47, v49)
+			v50 := FMA64(v47, v47, v49)
 			v51 := -v50
-			v52 := math.FMA(v47, v47, v51)
-			v53 := math.FMA(v48, v48, v52)
+			v52 := FMA64(v47, v47, v51)
+			v53 := FMA64(v48, v48, v52)
 			v34, v35 = v50, v53
 		}
 		v32, v33 = v34, v35
 	}
 	v54 := float64(math.Sqrt(float64(v32)))
 	v55 := -v54
-	v56 := math.FMA(v55, v54, v32)
+	v56 := FMA64(v55, v54, v32)
 	v57 := v56 + v33
 	v58 := math.Float64bits(v54)
 	v59 := 0x7fce666666666666 - v58
 	v60 := math.Float64frombits(v59)
-	v61 := math.FMA(v57, v60, v54)
+	v61 := FMA64(v57, v60, v54)
 	v62 := v61
 	if v23 {
 		v63 := v19 == math.Float64frombits(0x7ff0000000000000)
@@ -193,7 +341,7 @@ func CAbsC128F64(x complex128) float64 {
 		}
 		v66 := v65
 		if v30 {
-			v67 := choose64(v31, 6.441148769597133e-232, 1.552518092300709e+231)
+			v67 := Choose64(v31, 6.441148769597133e-232, 1.552518092300709e+231)
 			v68 := float64(v61 * v67)
 			v66 = v68
 		}

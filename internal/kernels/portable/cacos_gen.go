@@ -18,6 +18,164 @@ func CAcosC64Slice(dst, x *complex64, count int) {
 func CAcosC64(x complex64) complex64 {
 	v0 := real(x)
 	v1 := imag(x)
+	v2 := math.Float32bits(v0)
+	v3 := v2 & 0x7fffffff
+	v4 := math.Float32frombits(v3)
+	v5 := math.Float32bits(v1)
+	v6 := v5 & 0x7fffffff
+	v7 := math.Float32frombits(v6)
+	v8 := uint32(max(int32(v3), int32(v6)))
+	v9 := v8 & 0x7fffffff
+	v10 := v9 < 0x4d800000
+	v11 := !v10
+	if v11 {
+		return cAcosC64Whole(x)
+	}
+	v12 := FMA32(v0, v0, -1)
+	v13 := FMA32(v7, v7, v12)
+	v14 := float32(v13 * 0.5)
+	v15 := float32(v7 * v7)
+	v16 := FMA32(v14, v14, v15)
+	v17 := math.Float32bits(v16)
+	v18 := v17 - 0x18800000
+	v19 := v18 < 0x67000000
+	v20 := !v19
+	if v20 {
+		return cAcosC64Whole(x)
+	}
+	v21 := v13 < 0
+	v22 := float32(math.Sqrt(float64(v16)))
+	v23 := math.Float32bits(v14)
+	v24 := v23 & 0x7fffffff
+	v25 := math.Float32frombits(v24)
+	v26 := v22 + v25
+	v27 := float32(math.Sqrt(float64(v26)))
+	v28 := float32(v7 / v27)
+	v29 := Choose32(v21, v28, v27)
+	v30 := Choose32(v21, v27, v28)
+	v31 := -v27
+	v32 := math.Float32bits(v13)
+	v33 := v32 & 0x7fffffff
+	v34 := math.Float32frombits(v33)
+	v35 := FMA32(v31, v27, v34)
+	v36 := FMA32(v28, v28, v35)
+	v37 := float32(v22 * 4)
+	v38 := math.Float32bits(v37)
+	v39 := 0x7ef33333 - v38
+	v40 := v32 & 0x80000000
+	v41 := v39 ^ v40
+	v42 := math.Float32frombits(v41)
+	v43 := float32(v36 * v42)
+	v44 := v22 + v14
+	v45 := v44 + 1
+	v46 := float32(math.Sqrt(float64(v45)))
+	v47 := -v46
+	v48 := FMA32(v47, v46, 1)
+	v49 := math.Float32bits(v46)
+	v50 := 0x7e800000 - v49
+	v51 := math.Float32frombits(v50)
+	v52 := -v43
+	v53 := v29 + v29
+	v54 := float32(v29 * v43)
+	v55 := FMA32(v29, v29, v48)
+	v56 := FMA32(v53, v54, v55)
+	v57 := float32(v56 * v51)
+	v58 := FMA32(v52, v46, v57)
+	v59 := float32(v30 * v58)
+	v60 := FMA32(v30, v46, v59)
+	v61 := math.Float32bits(v60)
+	v62 := v61 & 0x7fffffff
+	v63 := math.Float32frombits(v62)
+	v64 := int32(v3) < int32(v62)
+	v65 := Choose32(v64, v63, v4)
+	v66 := math.Float32bits(v65)
+	v67 := v66 - 0x17800000
+	v68 := v67 < 0x65800000
+	v69 := !v68
+	if v69 {
+		return cAcosC64Whole(x)
+	}
+	v70 := v2 & 0x80000000
+	v71 := 0xbfc90fda ^ v70
+	v72 := math.Float32frombits(v71)
+	v73 := uint32(int32(v2) >> 31)
+	v74 := v73 & 0xc0490fda
+	v75 := math.Float32frombits(v74)
+	v76 := Choose32(v64, v72, v75)
+	v77 := Choose32(v64, v4, v63)
+	v78 := float32(v76 * 4.806346e-08)
+	v79 := math.Float32bits(v77)
+	v80 := v66 - v79
+	v81 := v80 >> 21
+	v82 := uint32(min(int32(v81), 15))
+	v83 := *(*float32)(unsafe.Pointer(&tablecfeda92c[v82&15]))
+	v84 := v76 + v83
+	v85 := *(*float32)(unsafe.Pointer(&tablec18707c6[v82&15]))
+	v86 := -v85
+	v87 := FMA32(v86, v65, v77)
+	v88 := FMA32(v85, v77, v65)
+	v89 := float32(v87 / v88)
+	v90 := float32(v89 * v89)
+	v91 := float32(v89 * v90)
+	v92 := FMA32(0.19871403, v90, -0.33333075)
+	v93 := -v89
+	v94 := FMA32(v93, v88, v87)
+	v95 := math.Float32bits(v88)
+	v96 := 0x7ef33333 - v95
+	v97 := math.Float32frombits(v96)
+	v98 := FMA32(v94, v97, v78)
+	v99 := FMA32(v91, v92, v98)
+	v100 := v89 + v99
+	v101 := v84 + v100
+	v102 := math.Float32bits(v101)
+	v103 := v102 & 0x7fffffff
+	v104 := v61 & 0x80000000
+	v105 := v103 | v104
+	v106 := math.Float32frombits(v105)
+	v107 := -v1
+	v108 := v46 + v29
+	v109 := math.Float32bits(v108)
+	v110 := v109 + 0x3e000
+	v111 := v110 & 0x7fffffff
+	v112 := v111 >> 23
+	v113 := v112 - 0x7f
+	v114 := float32(int32(v113))
+	v115 := v110 >> 19
+	v116 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v115&15]))
+	v117 := FMA32(v114, 0.69314575, v116)
+	v118 := *(*float32)(unsafe.Pointer(&table44cedace[v115&15]))
+	v119 := math.Float32bits(v118)
+	v120 := v110 & 0x7f800000
+	v121 := v119 - v120
+	v122 := math.Float32frombits(v121)
+	v123 := FMA32(v108, v122, -1)
+	v124 := v46 - v108
+	v125 := v124 + v29
+	v126 := v57 + v54
+	v127 := v125 + v126
+	v128 := FMA32(v127, v122, v123)
+	v129 := float32(v128 * v128)
+	v130 := FMA32(0.20025735, v128, -0.2502282)
+	v131 := FMA32(v130, v128, 0.33333322)
+	v132 := FMA32(v131, v128, -0.49999994)
+	v133 := *(*float32)(unsafe.Pointer(&table668e5cb4[v115&15]))
+	v134 := FMA32(v114, 1.4286068e-06, v133)
+	v135 := FMA32(v127, v122, v134)
+	v136 := FMA32(v129, v132, v135)
+	v137 := v123 + v136
+	v138 := v117 + v137
+	v139 := math.Float32bits(v138)
+	v140 := v139 & 0x7fffffff
+	v141 := math.Float32bits(v107)
+	v142 := v141 & 0x80000000
+	v143 := v140 | v142
+	v144 := math.Float32frombits(v143)
+	return complex(v106, v144)
+}
+
+func cAcosC64Whole(x complex64) complex64 {
+	v0 := real(x)
+	v1 := imag(x)
 	v2 := -v1
 	v3 := math.Float32bits(v0)
 	v4 := v3 & 0x7fffffff
@@ -31,16 +189,16 @@ func CAcosC64(x complex64) complex64 {
 	v12 := v11 < 0x4d800000
 	v13 := !v12
 	v14 := 0 < v5
-	v15 := choose32(v14, v5, 0)
+	v15 := Choose32(v14, v5, 0)
 	v16 := v15 < v8
-	v17 := choose32(v16, v8, v15)
+	v17 := Choose32(v16, v8, v15)
 	v18 := v17 == math.Float32frombits(0x7f800000)
 	v19 := v10 < math.Float32frombits(0x7f800000)
-	v20 := choose32(v19, v10, 1)
+	v20 := Choose32(v19, v10, 1)
 	v21 := 1.1754944e-38 < v20
-	v22 := choose32(v21, v20, 1.1754944e-38)
+	v22 := Choose32(v21, v20, 1.1754944e-38)
 	v23 := v22 < 8.507059e+37
-	v24 := choose32(v23, v22, 8.507059e+37)
+	v24 := Choose32(v23, v22, 8.507059e+37)
 	v25 := math.Float32bits(v24)
 	v26 := v0 == v0
 	v27 := v1 == v1
@@ -53,25 +211,25 @@ func CAcosC64(x complex64) complex64 {
 		v33 := !v26
 		v34 := v18 || v33
 		v35 := v5 == math.Float32frombits(0x7f800000)
-		v36 := choose32(v35, 1, 0)
+		v36 := Choose32(v35, 1, 0)
 		v37 := math.Float32bits(v36)
 		v38 := v37 & 0x7fffffff
 		v39 := v3 & 0x80000000
 		v40 := v38 | v39
 		v41 := math.Float32frombits(v40)
-		v42 := choose32(v34, v41, v0)
+		v42 := Choose32(v34, v41, v0)
 		v43 := !v27
 		v44 := v18 || v43
 		v45 := v8 == math.Float32frombits(0x7f800000)
-		v46 := choose32(v45, 1, 0)
+		v46 := Choose32(v45, 1, 0)
 		v47 := math.Float32bits(v46)
 		v48 := v47 & 0x7fffffff
 		v49 := v6 & 0x80000000
 		v50 := v48 | v49
 		v51 := math.Float32frombits(v50)
-		v52 := choose32(v44, v51, v1)
-		v53 := choose32(v18, v42, v0)
-		v54 := choose32(v18, v52, v1)
+		v52 := Choose32(v44, v51, v1)
+		v53 := Choose32(v18, v42, v0)
+		v54 := Choose32(v18, v52, v1)
 		v55 := float32(v32 * 1.3421773e+08)
 		v56 := float32(v53 * v55)
 		v57 := float32(v54 * v55)
@@ -80,11 +238,11 @@ func CAcosC64(x complex64) complex64 {
 	v58 := math.Float32bits(v29)
 	v59 := v58 & 0x7fffffff
 	v60 := math.Float32frombits(v59)
-	v61 := fma32(v28, v28, -1)
-	v62 := fma32(v60, v60, v61)
+	v61 := FMA32(v28, v28, -1)
+	v62 := FMA32(v60, v60, v61)
 	v63 := float32(v62 * 0.5)
 	v64 := float32(v60 * v60)
-	v65 := fma32(v63, v63, v64)
+	v65 := FMA32(v63, v63, v64)
 	v66 := float32(math.Sqrt(float64(v65)))
 	v67 := math.Float32bits(v63)
 	v68 := v67 & 0x7fffffff
@@ -96,8 +254,8 @@ func CAcosC64(x complex64) complex64 {
 	v74 := math.Float32bits(v62)
 	v75 := v74 & 0x7fffffff
 	v76 := math.Float32frombits(v75)
-	v77 := fma32(v73, v71, v76)
-	v78 := fma32(v72, v72, v77)
+	v77 := FMA32(v73, v71, v76)
+	v78 := FMA32(v72, v72, v77)
 	v79 := float32(v66 * 4)
 	v80 := math.Float32bits(v79)
 	v81 := 0x7ef33333 - v80
@@ -110,8 +268,8 @@ func CAcosC64(x complex64) complex64 {
 	v88 := v87 - 0x18800000
 	v89 := v88 < 0x67000000
 	v90 := !v89
-	v91 := choose32(v86, v72, v71)
-	v92 := choose32(v86, v71, v72)
+	v91 := Choose32(v86, v72, v71)
+	v92 := Choose32(v86, v71, v72)
 	v93 := v91
 	v94 := v92
 	v95 := v85
@@ -124,13 +282,13 @@ func CAcosC64(x complex64) complex64 {
 	v99 := v97 + 1
 	v100 := float32(math.Sqrt(float64(v99)))
 	v101 := -v100
-	v102 := fma32(v101, v100, 1)
-	v103 := fma32(v93, v93, v102)
+	v102 := FMA32(v101, v100, 1)
+	v103 := FMA32(v93, v93, v102)
 	v104 := math.Float32bits(v100)
 	v105 := 0x7e800000 - v104
 	v106 := math.Float32frombits(v105)
 	v107 := v93 + v93
-	v108 := fma32(v107, v98, v103)
+	v108 := FMA32(v107, v98, v103)
 	v109 := float32(v108 * v106)
 	v110 := v100 + v93
 	v111 := v100 - v110
@@ -159,18 +317,18 @@ func CAcosC64(x complex64) complex64 {
 	v131 := v116 & 0x7f800000
 	v132 := v130 - v131
 	v133 := math.Float32frombits(v132)
-	v134 := fma32(v110, v133, -1)
+	v134 := FMA32(v110, v133, -1)
 	v135 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v121&15]))
 	v136 := *(*float32)(unsafe.Pointer(&table668e5cb4[v121&15]))
-	v137 := fma32(v122, 0.69314575, v135)
-	v138 := fma32(v122, 1.4286068e-06, v136)
-	v139 := fma32(v114, v133, v134)
-	v140 := fma32(v114, v133, v138)
-	v141 := fma32(0.20025735, v139, -0.2502282)
-	v142 := fma32(v141, v139, 0.33333322)
-	v143 := fma32(v142, v139, -0.49999994)
+	v137 := FMA32(v122, 0.69314575, v135)
+	v138 := FMA32(v122, 1.4286068e-06, v136)
+	v139 := FMA32(v114, v133, v134)
+	v140 := FMA32(v114, v133, v138)
+	v141 := FMA32(0.20025735, v139, -0.2502282)
+	v142 := FMA32(v141, v139, 0.33333322)
+	v143 := FMA32(v142, v139, -0.49999994)
 	v144 := float32(v139 * v139)
-	v145 := fma32(v144, v143, v140)
+	v145 := FMA32(v144, v143, v140)
 	v146 := v134 + v145
 	v147 := v137 + v146
 	v148 := math.Float32bits(v147)
@@ -180,9 +338,9 @@ func CAcosC64(x complex64) complex64 {
 	v152 := v149 | v151
 	v153 := math.Float32frombits(v152)
 	v154 := -v95
-	v155 := fma32(v154, v100, v109)
+	v155 := FMA32(v154, v100, v109)
 	v156 := float32(v94 * v155)
-	v157 := fma32(v94, v100, v156)
+	v157 := FMA32(v94, v100, v156)
 	v158 := v28
 	v159 := v157
 	v160 := v153
@@ -198,14 +356,14 @@ func CAcosC64(x complex64) complex64 {
 		if v164 {
 			v165 = 1
 		}
-		v166 := choose32(v161, v157, v165)
+		v166 := Choose32(v161, v157, v165)
 		v167 := 0x7f800000 | v151
 		v168 := math.Float32frombits(v167)
 		v169 := float32(math.Float32frombits(0x7fc00000))
 		if v161 {
 			v169 = v153
 		}
-		v170 := choose32(v18, v168, v169)
+		v170 := Choose32(v18, v168, v169)
 		v158, v159, v160 = v163, v166, v170
 	}
 	v171 := math.Float32bits(v158)
@@ -215,8 +373,8 @@ func CAcosC64(x complex64) complex64 {
 	v175 := v174 & 0x7fffffff
 	v176 := math.Float32frombits(v175)
 	v177 := int32(v172) < int32(v175)
-	v178 := choose32(v177, v173, v176)
-	v179 := choose32(v177, v176, v173)
+	v178 := Choose32(v177, v173, v176)
+	v179 := Choose32(v177, v176, v173)
 	v180 := math.Float32bits(v179)
 	v181 := v180 - 0x17800000
 	v182 := v181 < 0x65800000
@@ -225,16 +383,16 @@ func CAcosC64(x complex64) complex64 {
 	v185 := v179
 	if v183 {
 		v186 := v179 < 1.0995116e+12
-		v187 := choose32(v186, 1.2089258e+24, 0.00390625)
+		v187 := Choose32(v186, 1.2089258e+24, 0.00390625)
 		v188 := 0 < v179
 		v189 := v179 < math.Float32frombits(0x7f800000)
 		v190 := v188 && v189
 		v191 := v178 == math.Float32frombits(0x7f800000)
-		v192 := choose32(v191, 1, 0)
+		v192 := Choose32(v191, 1, 0)
 		v193 := float32(v178 * v187)
-		v194 := choose32(v190, v193, v192)
+		v194 := Choose32(v190, v193, v192)
 		v195 := float32(v179 * v187)
-		v196 := choose32(v190, v195, 1)
+		v196 := Choose32(v190, v195, 1)
 		v184, v185 = v194, v196
 	}
 	v197 := uint32(int32(v171) >> 31)
@@ -243,7 +401,7 @@ func CAcosC64(x complex64) complex64 {
 	v200 := v171 & 0x80000000
 	v201 := 0xbfc90fda ^ v200
 	v202 := math.Float32frombits(v201)
-	v203 := choose32(v177, v202, v199)
+	v203 := Choose32(v177, v202, v199)
 	v204 := math.Float32bits(v185)
 	v205 := math.Float32bits(v184)
 	v206 := v204 - v205
@@ -251,22 +409,22 @@ func CAcosC64(x complex64) complex64 {
 	v208 := uint32(min(int32(v207), 15))
 	v209 := *(*float32)(unsafe.Pointer(&tablec18707c6[v208&15]))
 	v210 := -v209
-	v211 := fma32(v210, v185, v184)
-	v212 := fma32(v209, v184, v185)
+	v211 := FMA32(v210, v185, v184)
+	v212 := FMA32(v209, v184, v185)
 	v213 := float32(v211 / v212)
 	v214 := -v213
-	v215 := fma32(v214, v212, v211)
+	v215 := FMA32(v214, v212, v211)
 	v216 := *(*float32)(unsafe.Pointer(&tablecfeda92c[v208&15]))
 	v217 := v203 + v216
 	v218 := float32(v213 * v213)
-	v219 := fma32(0.19871403, v218, -0.33333075)
+	v219 := FMA32(0.19871403, v218, -0.33333075)
 	v220 := math.Float32bits(v212)
 	v221 := 0x7ef33333 - v220
 	v222 := math.Float32frombits(v221)
 	v223 := float32(v203 * 4.806346e-08)
-	v224 := fma32(v215, v222, v223)
+	v224 := FMA32(v215, v222, v223)
 	v225 := float32(v213 * v218)
-	v226 := fma32(v225, v219, v224)
+	v226 := FMA32(v225, v219, v224)
 	v227 := v213 + v226
 	v228 := v217 + v227
 	v229 := math.Float32bits(v228)
@@ -297,6 +455,171 @@ func CAcosC128Slice(dst, x *complex128, count int) {
 func CAcosC128(x complex128) complex128 {
 	v0 := real(x)
 	v1 := imag(x)
+	v2 := math.Float64bits(v0)
+	v3 := v2 & 0x7fffffffffffffff
+	v4 := math.Float64frombits(v3)
+	v5 := math.Float64bits(v1)
+	v6 := v5 & 0x7fffffffffffffff
+	v7 := math.Float64frombits(v6)
+	v8 := uint64(max(int64(v3), int64(v6)))
+	v9 := v8 & 0x7fffffffffffffff
+	v10 := v9 < 0x41b0000000000000
+	v11 := !v10
+	if v11 {
+		return cAcosC128Whole(x)
+	}
+	v12 := FMA64(v0, v0, -1)
+	v13 := FMA64(v7, v7, v12)
+	v14 := float64(v13 * 0.5)
+	v15 := float64(v7 * v7)
+	v16 := FMA64(v14, v14, v15)
+	v17 := math.Float64bits(v16)
+	v18 := v17 - 0x1810000000000000
+	v19 := v18 < 0x67e0000000000000
+	v20 := !v19
+	if v20 {
+		return cAcosC128Whole(x)
+	}
+	v21 := v13 < 0
+	v22 := float64(math.Sqrt(float64(v16)))
+	v23 := math.Float64bits(v14)
+	v24 := v23 & 0x7fffffffffffffff
+	v25 := math.Float64frombits(v24)
+	v26 := v22 + v25
+	v27 := float64(math.Sqrt(float64(v26)))
+	v28 := float64(v7 / v27)
+	v29 := Choose64(v21, v28, v27)
+	v30 := Choose64(v21, v27, v28)
+	v31 := -v27
+	v32 := math.Float64bits(v13)
+	v33 := v32 & 0x7fffffffffffffff
+	v34 := math.Float64frombits(v33)
+	v35 := FMA64(v31, v27, v34)
+	v36 := FMA64(v28, v28, v35)
+	v37 := float64(v22 * 4)
+	v38 := math.Float64bits(v37)
+	v39 := 0x7fde666666666666 - v38
+	v40 := v32 & 0x8000000000000000
+	v41 := v39 ^ v40
+	v42 := math.Float64frombits(v41)
+	v43 := float64(v36 * v42)
+	v44 := v22 + v14
+	v45 := v44 + 1
+	v46 := float64(math.Sqrt(float64(v45)))
+	v47 := -v46
+	v48 := FMA64(v47, v46, 1)
+	v49 := math.Float64bits(v46)
+	v50 := 0x7fd0000000000000 - v49
+	v51 := math.Float64frombits(v50)
+	v52 := -v43
+	v53 := v29 + v29
+	v54 := float64(v29 * v43)
+	v55 := FMA64(v29, v29, v48)
+	v56 := FMA64(v53, v54, v55)
+	v57 := float64(v56 * v51)
+	v58 := FMA64(v52, v46, v57)
+	v59 := float64(v30 * v58)
+	v60 := FMA64(v30, v46, v59)
+	v61 := math.Float64bits(v60)
+	v62 := v61 & 0x7fffffffffffffff
+	v63 := math.Float64frombits(v62)
+	v64 := int64(v3) < int64(v62)
+	v65 := Choose64(v64, v63, v4)
+	v66 := math.Float64bits(v65)
+	v67 := v66 - 0x7b0000000000000
+	v68 := v67 < 0x77f0000000000000
+	v69 := !v68
+	if v69 {
+		return cAcosC128Whole(x)
+	}
+	v70 := v2 & 0x8000000000000000
+	v71 := 0xbff921fb54442d18 ^ v70
+	v72 := math.Float64frombits(v71)
+	v73 := uint64(int64(v2) >> 63)
+	v74 := v73 & 0xc00921fb54442d18
+	v75 := math.Float64frombits(v74)
+	v76 := Choose64(v64, v72, v75)
+	v77 := Choose64(v64, v4, v63)
+	v78 := float64(v76 * 3.8981718325193755e-17)
+	v79 := math.Float64bits(v77)
+	v80 := v66 - v79
+	v81 := v80 >> 50
+	v82 := uint64(min(int64(v81), 15))
+	v83 := *(*float64)(unsafe.Pointer(&table642917ea[v82&15]))
+	v84 := v76 + v83
+	v85 := *(*float64)(unsafe.Pointer(&table4a9c81be[v82&15]))
+	v86 := -v85
+	v87 := FMA64(v86, v65, v77)
+	v88 := FMA64(v85, v77, v65)
+	v89 := float64(v87 / v88)
+	v90 := float64(v89 * v89)
+	v91 := float64(v89 * v90)
+	v92 := FMA64(-0.08945067841814144, v90, 0.11110075296125742)
+	v93 := FMA64(v92, v90, -0.14285710940501048)
+	v94 := FMA64(v93, v90, 0.19999999995282194)
+	v95 := FMA64(v94, v90, -0.3333333333333117)
+	v96 := -v89
+	v97 := FMA64(v96, v88, v87)
+	v98 := math.Float64bits(v88)
+	v99 := 0x7fde666666666666 - v98
+	v100 := math.Float64frombits(v99)
+	v101 := FMA64(v97, v100, v78)
+	v102 := FMA64(v91, v95, v101)
+	v103 := v89 + v102
+	v104 := v84 + v103
+	v105 := math.Float64bits(v104)
+	v106 := v105 & 0x7fffffffffffffff
+	v107 := v61 & 0x8000000000000000
+	v108 := v106 | v107
+	v109 := math.Float64frombits(v108)
+	v110 := -v1
+	v111 := v46 + v29
+	v112 := math.Float64bits(v111)
+	v113 := v112 + 0x7c0000000000
+	v114 := v113 & 0x7fffffffffffffff
+	v115 := v114 >> 52
+	v116 := v115 - 0x3ff
+	v117 := float64(int64(v116))
+	v118 := v113 >> 48
+	v119 := *(*float64)(unsafe.Pointer(&table7093dc26[v118&15]))
+	v120 := FMA64(v117, 0.6931471805598903, v119)
+	v121 := *(*float64)(unsafe.Pointer(&table21720b1e[v118&15]))
+	v122 := math.Float64bits(v121)
+	v123 := v113 & 0x7ff0000000000000
+	v124 := v122 - v123
+	v125 := math.Float64frombits(v124)
+	v126 := FMA64(v111, v125, -1)
+	v127 := v46 - v111
+	v128 := v127 + v29
+	v129 := v57 + v54
+	v130 := v128 + v129
+	v131 := FMA64(v130, v125, v126)
+	v132 := float64(v131 * v131)
+	v133 := FMA64(-0.12525416777859402, v131, 0.14285684401911058)
+	v134 := FMA64(0.11138914699334652, v132, v133)
+	v135 := FMA64(-0.16666645164546343, v131, 0.2000000001303702)
+	v136 := FMA64(v134, v132, v135)
+	v137 := FMA64(-0.25000000006727724, v131, 0.3333333333333148)
+	v138 := FMA64(v136, v132, v137)
+	v139 := FMA64(v138, v131, -0.49999999999999434)
+	v140 := *(*float64)(unsafe.Pointer(&table1d524922[v118&15]))
+	v141 := FMA64(v117, 5.497923018708371e-14, v140)
+	v142 := FMA64(v130, v125, v141)
+	v143 := FMA64(v132, v139, v142)
+	v144 := v126 + v143
+	v145 := v120 + v144
+	v146 := math.Float64bits(v145)
+	v147 := v146 & 0x7fffffffffffffff
+	v148 := math.Float64bits(v110)
+	v149 := v148 & 0x8000000000000000
+	v150 := v147 | v149
+	v151 := math.Float64frombits(v150)
+	return complex(v109, v151)
+}
+
+func cAcosC128Whole(x complex128) complex128 {
+	v0 := real(x)
+	v1 := imag(x)
 	v2 := -v1
 	v3 := math.Float64bits(v0)
 	v4 := v3 & 0x7fffffffffffffff
@@ -310,16 +633,16 @@ func CAcosC128(x complex128) complex128 {
 	v12 := v11 < 0x41b0000000000000
 	v13 := !v12
 	v14 := 0 < v5
-	v15 := choose64(v14, v5, 0)
+	v15 := Choose64(v14, v5, 0)
 	v16 := v15 < v8
-	v17 := choose64(v16, v8, v15)
+	v17 := Choose64(v16, v8, v15)
 	v18 := v17 == math.Float64frombits(0x7ff0000000000000)
 	v19 := v10 < math.Float64frombits(0x7ff0000000000000)
-	v20 := choose64(v19, v10, 1)
+	v20 := Choose64(v19, v10, 1)
 	v21 := 2.2250738585072014e-308 < v20
-	v22 := choose64(v21, v20, 2.2250738585072014e-308)
+	v22 := Choose64(v21, v20, 2.2250738585072014e-308)
 	v23 := v22 < 4.49423283715579e+307
-	v24 := choose64(v23, v22, 4.49423283715579e+307)
+	v24 := Choose64(v23, v22, 4.49423283715579e+307)
 	v25 := math.Float64bits(v24)
 	v26 := v0 == v0
 	v27 := v1 == v1
@@ -332,25 +655,25 @@ func CAcosC128(x complex128) complex128 {
 		v33 := !v26
 		v34 := v18 || v33
 		v35 := v5 == math.Float64frombits(0x7ff0000000000000)
-		v36 := choose64(v35, 1, 0)
+		v36 := Choose64(v35, 1, 0)
 		v37 := math.Float64bits(v36)
 		v38 := v37 & 0x7fffffffffffffff
 		v39 := v3 & 0x8000000000000000
 		v40 := v38 | v39
 		v41 := math.Float64frombits(v40)
-		v42 := choose64(v34, v41, v0)
+		v42 := Choose64(v34, v41, v0)
 		v43 := !v27
 		v44 := v18 || v43
 		v45 := v8 == math.Float64frombits(0x7ff0000000000000)
-		v46 := choose64(v45, 1, 0)
+		v46 := Choose64(v45, 1, 0)
 		v47 := math.Float64bits(v46)
 		v48 := v47 & 0x7fffffffffffffff
 		v49 := v6 & 0x8000000000000000
 		v50 := v48 | v49
 		v51 := math.Float64frombits(v50)
-		v52 := choose64(v44, v51, v1)
-		v53 := choose64(v18, v42, v0)
-		v54 := choose64(v18, v52, v1)
+		v52 := Choose64(v44, v51, v1)
+		v53 := Choose64(v18, v42, v0)
+		v54 := Choose64(v18, v52, v1)
 		v55 := float64(v32 * 1.34217728e+08)
 		v56 := float64(v53 * v55)
 		v57 := float64(v54 * v55)
@@ -359,11 +682,11 @@ func CAcosC128(x complex128) complex128 {
 	v58 := math.Float64bits(v29)
 	v59 := v58 & 0x7fffffffffffffff
 	v60 := math.Float64frombits(v59)
-	v61 := math.FMA(v28, v28, -1)
-	v62 := math.FMA(v60, v60, v61)
+	v61 := FMA64(v28, v28, -1)
+	v62 := FMA64(v60, v60, v61)
 	v63 := float64(v62 * 0.5)
 	v64 := float64(v60 * v60)
-	v65 := math.FMA(v63, v63, v64)
+	v65 := FMA64(v63, v63, v64)
 	v66 := float64(math.Sqrt(float64(v65)))
 	v67 := math.Float64bits(v63)
 	v68 := v67 & 0x7fffffffffffffff
@@ -375,8 +698,8 @@ func CAcosC128(x complex128) complex128 {
 	v74 := math.Float64bits(v62)
 	v75 := v74 & 0x7fffffffffffffff
 	v76 := math.Float64frombits(v75)
-	v77 := math.FMA(v73, v71, v76)
-	v78 := math.FMA(v72, v72, v77)
+	v77 := FMA64(v73, v71, v76)
+	v78 := FMA64(v72, v72, v77)
 	v79 := float64(v66 * 4)
 	v80 := math.Float64bits(v79)
 	v81 := 0x7fde666666666666 - v80
@@ -389,8 +712,8 @@ func CAcosC128(x complex128) complex128 {
 	v88 := v87 - 0x1810000000000000
 	v89 := v88 < 0x67e0000000000000
 	v90 := !v89
-	v91 := choose64(v86, v72, v71)
-	v92 := choose64(v86, v71, v72)
+	v91 := Choose64(v86, v72, v71)
+	v92 := Choose64(v86, v71, v72)
 	v93 := v91
 	v94 := v92
 	v95 := v85
@@ -403,13 +726,13 @@ func CAcosC128(x complex128) complex128 {
 	v99 := v97 + 1
 	v100 := float64(math.Sqrt(float64(v99)))
 	v101 := -v100
-	v102 := math.FMA(v101, v100, 1)
-	v103 := math.FMA(v93, v93, v102)
+	v102 := FMA64(v101, v100, 1)
+	v103 := FMA64(v93, v93, v102)
 	v104 := math.Float64bits(v100)
 	v105 := 0x7fd0000000000000 - v104
 	v106 := math.Float64frombits(v105)
 	v107 := v93 + v93
-	v108 := math.FMA(v107, v98, v103)
+	v108 := FMA64(v107, v98, v103)
 	v109 := float64(v108 * v106)
 	v110 := v100 + v93
 	v111 := v100 - v110
@@ -438,22 +761,22 @@ func CAcosC128(x complex128) complex128 {
 	v131 := v116 & 0x7ff0000000000000
 	v132 := v130 - v131
 	v133 := math.Float64frombits(v132)
-	v134 := math.FMA(v110, v133, -1)
+	v134 := FMA64(v110, v133, -1)
 	v135 := *(*float64)(unsafe.Pointer(&table7093dc26[v121&15]))
 	v136 := *(*float64)(unsafe.Pointer(&table1d524922[v121&15]))
-	v137 := math.FMA(v122, 0.6931471805598903, v135)
-	v138 := math.FMA(v122, 5.497923018708371e-14, v136)
-	v139 := math.FMA(v114, v133, v134)
-	v140 := math.FMA(v114, v133, v138)
+	v137 := FMA64(v122, 0.6931471805598903, v135)
+	v138 := FMA64(v122, 5.497923018708371e-14, v136)
+	v139 := FMA64(v114, v133, v134)
+	v140 := FMA64(v114, v133, v138)
 	v141 := float64(v139 * v139)
-	v142 := math.FMA(-0.12525416777859402, v139, 0.14285684401911058)
-	v143 := math.FMA(0.11138914699334652, v141, v142)
-	v144 := math.FMA(-0.16666645164546343, v139, 0.2000000001303702)
-	v145 := math.FMA(v143, v141, v144)
-	v146 := math.FMA(-0.25000000006727724, v139, 0.3333333333333148)
-	v147 := math.FMA(v145, v141, v146)
-	v148 := math.FMA(v147, v139, -0.49999999999999434)
-	v149 := math.FMA(v141, v148, v140)
+	v142 := FMA64(-0.12525416777859402, v139, 0.14285684401911058)
+	v143 := FMA64(0.11138914699334652, v141, v142)
+	v144 := FMA64(-0.16666645164546343, v139, 0.2000000001303702)
+	v145 := FMA64(v143, v141, v144)
+	v146 := FMA64(-0.25000000006727724, v139, 0.3333333333333148)
+	v147 := FMA64(v145, v141, v146)
+	v148 := FMA64(v147, v139, -0.49999999999999434)
+	v149 := FMA64(v141, v148, v140)
 	v150 := v134 + v149
 	v151 := v137 + v150
 	v152 := math.Float64bits(v151)
@@ -463,9 +786,9 @@ func CAcosC128(x complex128) complex128 {
 	v156 := v153 | v155
 	v157 := math.Float64frombits(v156)
 	v158 := -v95
-	v159 := math.FMA(v158, v100, v109)
+	v159 := FMA64(v158, v100, v109)
 	v160 := float64(v94 * v159)
-	v161 := math.FMA(v94, v100, v160)
+	v161 := FMA64(v94, v100, v160)
 	v162 := v28
 	v163 := v161
 	v164 := v157
@@ -481,14 +804,14 @@ func CAcosC128(x complex128) complex128 {
 		if v168 {
 			v169 = 1
 		}
-		v170 := choose64(v165, v161, v169)
+		v170 := Choose64(v165, v161, v169)
 		v171 := 0x7ff0000000000000 | v155
 		v172 := math.Float64frombits(v171)
 		v173 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v165 {
 			v173 = v157
 		}
-		v174 := choose64(v18, v172, v173)
+		v174 := Choose64(v18, v172, v173)
 		v162, v163, v164 = v167, v170, v174
 	}
 	v175 := math.Float64bits(v162)
@@ -498,8 +821,8 @@ func CAcosC128(x complex128) complex128 {
 	v179 := v178 & 0x7fffffffffffffff
 	v180 := math.Float64frombits(v179)
 	v181 := int64(v176) < int64(v179)
-	v182 := choose64(v181, v177, v180)
-	v183 := choose64(v181, v180, v177)
+	v182 := Choose64(v181, v177, v180)
+	v183 := Choose64(v181, v180, v177)
 	v184 := math.Float64bits(v183)
 	v185 := v184 - 0x7b0000000000000
 	v186 := v185 < 0x77f0000000000000
@@ -508,16 +831,16 @@ func CAcosC128(x complex128) complex128 {
 	v189 := v183
 	if v187 {
 		v190 := v183 < 6.668014432879854e+240
-		v191 := choose64(v190, 1.6069380442589903e+60, 0.00390625)
+		v191 := Choose64(v190, 1.6069380442589903e+60, 0.00390625)
 		v192 := 0 < v183
 		v193 := v183 < math.Float64frombits(0x7ff0000000000000)
 		v194 := v192 && v193
 		v195 := v182 == math.Float64frombits(0x7ff0000000000000)
-		v196 := choose64(v195, 1, 0)
+		v196 := Choose64(v195, 1, 0)
 		v197 := float64(v182 * v191)
-		v198 := choose64(v194, v197, v196)
+		v198 := Choose64(v194, v197, v196)
 		v199 := float64(v183 * v191)
-		v200 := choose64(v194, v199, 1)
+		v200 := Choose64(v194, v199, 1)
 		v188, v189 = v198, v200
 	}
 	v201 := uint64(int64(v175) >> 63)
@@ -526,7 +849,7 @@ func CAcosC128(x complex128) complex128 {
 	v204 := v175 & 0x8000000000000000
 	v205 := 0xbff921fb54442d18 ^ v204
 	v206 := math.Float64frombits(v205)
-	v207 := choose64(v181, v206, v203)
+	v207 := Choose64(v181, v206, v203)
 	v208 := math.Float64bits(v189)
 	v209 := math.Float64bits(v188)
 	v210 := v208 - v209
@@ -534,25 +857,25 @@ func CAcosC128(x complex128) complex128 {
 	v212 := uint64(min(int64(v211), 15))
 	v213 := *(*float64)(unsafe.Pointer(&table4a9c81be[v212&15]))
 	v214 := -v213
-	v215 := math.FMA(v214, v189, v188)
-	v216 := math.FMA(v213, v188, v189)
+	v215 := FMA64(v214, v189, v188)
+	v216 := FMA64(v213, v188, v189)
 	v217 := float64(v215 / v216)
 	v218 := -v217
-	v219 := math.FMA(v218, v216, v215)
+	v219 := FMA64(v218, v216, v215)
 	v220 := *(*float64)(unsafe.Pointer(&table642917ea[v212&15]))
 	v221 := v207 + v220
 	v222 := float64(v217 * v217)
-	v223 := math.FMA(-0.08945067841814144, v222, 0.11110075296125742)
-	v224 := math.FMA(v223, v222, -0.14285710940501048)
-	v225 := math.FMA(v224, v222, 0.19999999995282194)
-	v226 := math.FMA(v225, v222, -0.3333333333333117)
+	v223 := FMA64(-0.08945067841814144, v222, 0.11110075296125742)
+	v224 := FMA64(v223, v222, -0.14285710940501048)
+	v225 := FMA64(v224, v222, 0.19999999995282194)
+	v226 := FMA64(v225, v222, -0.3333333333333117)
 	v227 := math.Float64bits(v216)
 	v228 := 0x7fde666666666666 - v227
 	v229 := math.Float64frombits(v228)
 	v230 := float64(v207 * 3.8981718325193755e-17)
-	v231 := math.FMA(v219, v229, v230)
+	v231 := FMA64(v219, v229, v230)
 	v232 := float64(v217 * v222)
-	v233 := math.FMA(v232, v226, v231)
+	v233 := FMA64(v232, v226, v231)
 	v234 := v217 + v233
 	v235 := v221 + v234
 	v236 := math.Float64bits(v235)

@@ -22,7 +22,7 @@ func CandidateF32(index int64, x float32, extreme float32) int64 {
 	v4 := math.Float32bits(v3)
 	v5 := v2 == v4
 	v6 := v5
-	v7 := choose[uint64](v6, v0, 0x7fffffffffffffff)
+	v7 := Choose[uint64](v6, v0, 0x7fffffffffffffff)
 	return int64(v7)
 }
 
@@ -39,6 +39,6 @@ func CandidateF64(index int64, x float64, extreme float64) int64 {
 	v3 := float64(extreme)
 	v4 := math.Float64bits(v3)
 	v5 := v2 == v4
-	v6 := choose[uint64](v5, v0, 0x7fffffffffffffff)
+	v6 := Choose[uint64](v5, v0, 0x7fffffffffffffff)
 	return int64(v6)
 }

@@ -25,8 +25,136 @@ func CArgC64F32(x complex64) float32 {
 	v6 := v5 & 0x7fffffff
 	v7 := math.Float32frombits(v6)
 	v8 := int32(v3) < int32(v6)
-	v9 := choose32(v8, v4, v7)
-	v10 := choose32(v8, v7, v4)
+	v9 := Choose32(v8, v7, v4)
+	v10 := math.Float32bits(v9)
+	v11 := v10 - 0x17800000
+	v12 := v11 < 0x65800000
+	v13 := !v12
+	if v13 {
+		return cArgC64F32Path1(x)
+	}
+	v14 := Choose32(v8, v4, v7)
+	v15 := uint32(int32(v2) >> 31)
+	v16 := v15 & 0xc0490fda
+	v17 := math.Float32frombits(v16)
+	v18 := v2 & 0x80000000
+	v19 := 0xbfc90fda ^ v18
+	v20 := math.Float32frombits(v19)
+	v21 := Choose32(v8, v20, v17)
+	v22 := float32(v21 * 4.806346e-08)
+	v23 := math.Float32bits(v14)
+	v24 := v10 - v23
+	v25 := v24 >> 21
+	v26 := uint32(min(int32(v25), 15))
+	v27 := *(*float32)(unsafe.Pointer(&tablecfeda92c[v26&15]))
+	v28 := v21 + v27
+	v29 := *(*float32)(unsafe.Pointer(&tablec18707c6[v26&15]))
+	v30 := -v29
+	v31 := FMA32(v30, v9, v14)
+	v32 := FMA32(v29, v14, v9)
+	v33 := float32(v31 / v32)
+	v34 := float32(v33 * v33)
+	v35 := float32(v33 * v34)
+	v36 := FMA32(0.19871403, v34, -0.33333075)
+	v37 := -v33
+	v38 := FMA32(v37, v32, v31)
+	v39 := math.Float32bits(v32)
+	v40 := 0x7ef33333 - v39
+	v41 := math.Float32frombits(v40)
+	v42 := FMA32(v38, v41, v22)
+	v43 := FMA32(v35, v36, v42)
+	v44 := v33 + v43
+	v45 := v28 + v44
+	v46 := math.Float32bits(v45)
+	v47 := v46 & 0x7fffffff
+	v48 := v5 & 0x80000000
+	v49 := v47 | v48
+	v50 := math.Float32frombits(v49)
+	return v50
+}
+
+func cArgC64F32Path1(x complex64) float32 {
+	v0 := real(x)
+	v1 := imag(x)
+	v2 := v0 == v0
+	v3 := v1 == v1
+	v4 := v2 && v3
+	v5 := !v4
+	if v5 {
+		return cArgC64F32Whole(x)
+	}
+	v6 := math.Float32bits(v0)
+	v7 := v6 & 0x7fffffff
+	v8 := math.Float32frombits(v7)
+	v9 := math.Float32bits(v1)
+	v10 := v9 & 0x7fffffff
+	v11 := math.Float32frombits(v10)
+	v12 := int32(v7) < int32(v10)
+	v13 := Choose32(v12, v8, v11)
+	v14 := Choose32(v12, v11, v8)
+	v15 := v14 < 1.0995116e+12
+	v16 := Choose32(v15, 1.2089258e+24, 0.00390625)
+	v17 := 0 < v14
+	v18 := v14 < math.Float32frombits(0x7f800000)
+	v19 := v17 && v18
+	v20 := v13 == math.Float32frombits(0x7f800000)
+	v21 := Choose32(v20, 1, 0)
+	v22 := float32(v13 * v16)
+	v23 := Choose32(v19, v22, v21)
+	v24 := float32(v14 * v16)
+	v25 := Choose32(v19, v24, 1)
+	v26 := uint32(int32(v6) >> 31)
+	v27 := v26 & 0xc0490fda
+	v28 := math.Float32frombits(v27)
+	v29 := v6 & 0x80000000
+	v30 := 0xbfc90fda ^ v29
+	v31 := math.Float32frombits(v30)
+	v32 := Choose32(v12, v31, v28)
+	v33 := float32(v32 * 4.806346e-08)
+	v34 := math.Float32bits(v25)
+	v35 := math.Float32bits(v23)
+	v36 := v34 - v35
+	v37 := v36 >> 21
+	v38 := uint32(min(int32(v37), 15))
+	v39 := *(*float32)(unsafe.Pointer(&tablecfeda92c[v38&15]))
+	v40 := v32 + v39
+	v41 := *(*float32)(unsafe.Pointer(&tablec18707c6[v38&15]))
+	v42 := -v41
+	v43 := FMA32(v42, v25, v23)
+	v44 := FMA32(v41, v23, v25)
+	v45 := float32(v43 / v44)
+	v46 := float32(v45 * v45)
+	v47 := float32(v45 * v46)
+	v48 := FMA32(0.19871403, v46, -0.33333075)
+	v49 := -v45
+	v50 := FMA32(v49, v44, v43)
+	v51 := math.Float32bits(v44)
+	v52 := 0x7ef33333 - v51
+	v53 := math.Float32frombits(v52)
+	v54 := FMA32(v50, v53, v33)
+	v55 := FMA32(v47, v48, v54)
+	v56 := v45 + v55
+	v57 := v40 + v56
+	v58 := math.Float32bits(v57)
+	v59 := v58 & 0x7fffffff
+	v60 := v9 & 0x80000000
+	v61 := v59 | v60
+	v62 := math.Float32frombits(v61)
+	return v62
+}
+
+func cArgC64F32Whole(x complex64) float32 {
+	v0 := real(x)
+	v1 := imag(x)
+	v2 := math.Float32bits(v0)
+	v3 := v2 & 0x7fffffff
+	v4 := math.Float32frombits(v3)
+	v5 := math.Float32bits(v1)
+	v6 := v5 & 0x7fffffff
+	v7 := math.Float32frombits(v6)
+	v8 := int32(v3) < int32(v6)
+	v9 := Choose32(v8, v4, v7)
+	v10 := Choose32(v8, v7, v4)
 	v11 := math.Float32bits(v10)
 	v12 := v11 - 0x17800000
 	v13 := v12 < 0x65800000
@@ -35,16 +163,16 @@ func CArgC64F32(x complex64) float32 {
 	v16 := v10
 	if v14 {
 		v17 := v10 < 1.0995116e+12
-		v18 := choose32(v17, 1.2089258e+24, 0.00390625)
+		v18 := Choose32(v17, 1.2089258e+24, 0.00390625)
 		v19 := 0 < v10
 		v20 := v10 < math.Float32frombits(0x7f800000)
 		v21 := v19 && v20
 		v22 := v9 == math.Float32frombits(0x7f800000)
-		v23 := choose32(v22, 1, 0)
+		v23 := Choose32(v22, 1, 0)
 		v24 := float32(v9 * v18)
-		v25 := choose32(v21, v24, v23)
+		v25 := Choose32(v21, v24, v23)
 		v26 := float32(v10 * v18)
-		v27 := choose32(v21, v26, 1)
+		v27 := Choose32(v21, v26, 1)
 		v15, v16 = v25, v27
 	}
 	v28 := uint32(int32(v2) >> 31)
@@ -53,7 +181,7 @@ func CArgC64F32(x complex64) float32 {
 	v31 := v2 & 0x80000000
 	v32 := 0xbfc90fda ^ v31
 	v33 := math.Float32frombits(v32)
-	v34 := choose32(v8, v33, v30)
+	v34 := Choose32(v8, v33, v30)
 	v35 := math.Float32bits(v16)
 	v36 := math.Float32bits(v15)
 	v37 := v35 - v36
@@ -61,22 +189,22 @@ func CArgC64F32(x complex64) float32 {
 	v39 := uint32(min(int32(v38), 15))
 	v40 := *(*float32)(unsafe.Pointer(&tablec18707c6[v39&15]))
 	v41 := -v40
-	v42 := fma32(v41, v16, v15)
-	v43 := fma32(v40, v15, v16)
+	v42 := FMA32(v41, v16, v15)
+	v43 := FMA32(v40, v15, v16)
 	v44 := float32(v42 / v43)
 	v45 := -v44
-	v46 := fma32(v45, v43, v42)
+	v46 := FMA32(v45, v43, v42)
 	v47 := *(*float32)(unsafe.Pointer(&tablecfeda92c[v39&15]))
 	v48 := v34 + v47
 	v49 := float32(v44 * v44)
-	v50 := fma32(0.19871403, v49, -0.33333075)
+	v50 := FMA32(0.19871403, v49, -0.33333075)
 	v51 := math.Float32bits(v43)
 	v52 := 0x7ef33333 - v51
 	v53 := math.Float32frombits(v52)
 	v54 := float32(v34 * 4.806346e-08)
-	v55 := fma32(v46, v53, v54)
+	v55 := FMA32(v46, v53, v54)
 	v56 := float32(v44 * v49)
-	v57 := fma32(v56, v50, v55)
+	v57 := FMA32(v56, v50, v55)
 	v58 := v44 + v57
 	v59 := v48 + v58
 	v60 := math.Float32bits(v59)
@@ -114,8 +242,142 @@ func CArgC128F64(x complex128) float64 {
 	v6 := v5 & 0x7fffffffffffffff
 	v7 := math.Float64frombits(v6)
 	v8 := int64(v3) < int64(v6)
-	v9 := choose64(v8, v4, v7)
-	v10 := choose64(v8, v7, v4)
+	v9 := Choose64(v8, v7, v4)
+	v10 := math.Float64bits(v9)
+	v11 := v10 - 0x7b0000000000000
+	v12 := v11 < 0x77f0000000000000
+	v13 := !v12
+	if v13 {
+		return cArgC128F64Path1(x)
+	}
+	v14 := Choose64(v8, v4, v7)
+	v15 := uint64(int64(v2) >> 63)
+	v16 := v15 & 0xc00921fb54442d18
+	v17 := math.Float64frombits(v16)
+	v18 := v2 & 0x8000000000000000
+	v19 := 0xbff921fb54442d18 ^ v18
+	v20 := math.Float64frombits(v19)
+	v21 := Choose64(v8, v20, v17)
+	v22 := float64(v21 * 3.8981718325193755e-17)
+	v23 := math.Float64bits(v14)
+	v24 := v10 - v23
+	v25 := v24 >> 50
+	v26 := uint64(min(int64(v25), 15))
+	v27 := *(*float64)(unsafe.Pointer(&table642917ea[v26&15]))
+	v28 := v21 + v27
+	v29 := *(*float64)(unsafe.Pointer(&table4a9c81be[v26&15]))
+	v30 := -v29
+	v31 := FMA64(v30, v9, v14)
+	v32 := FMA64(v29, v14, v9)
+	v33 := float64(v31 / v32)
+	v34 := float64(v33 * v33)
+	v35 := float64(v33 * v34)
+	v36 := FMA64(-0.08945067841814144, v34, 0.11110075296125742)
+	v37 := FMA64(v36, v34, -0.14285710940501048)
+	v38 := FMA64(v37, v34, 0.19999999995282194)
+	v39 := FMA64(v38, v34, -0.3333333333333117)
+	v40 := -v33
+	v41 := FMA64(v40, v32, v31)
+	v42 := math.Float64bits(v32)
+	v43 := 0x7fde666666666666 - v42
+	v44 := math.Float64frombits(v43)
+	v45 := FMA64(v41, v44, v22)
+	v46 := FMA64(v35, v39, v45)
+	v47 := v33 + v46
+	v48 := v28 + v47
+	v49 := math.Float64bits(v48)
+	v50 := v49 & 0x7fffffffffffffff
+	v51 := v5 & 0x8000000000000000
+	v52 := v50 | v51
+	v53 := math.Float64frombits(v52)
+	return v53
+}
+
+func cArgC128F64Path1(x complex128) float64 {
+	v0 := real(x)
+	v1 := imag(x)
+	v2 := v0 == v0
+	v3 := v1 == v1
+	v4 := v2 && v3
+	v5 := !v4
+	if v5 {
+		return cArgC128F64Whole(x)
+	}
+	v6 := math.Float64bits(v0)
+	v7 := v6 & 0x7fffffffffffffff
+	v8 := math.Float64frombits(v7)
+	v9 := math.Float64bits(v1)
+	v10 := v9 & 0x7fffffffffffffff
+	v11 := math.Float64frombits(v10)
+	v12 := int64(v7) < int64(v10)
+	v13 := Choose64(v12, v8, v11)
+	v14 := Choose64(v12, v11, v8)
+	v15 := v14 < 6.668014432879854e+240
+	v16 := Choose64(v15, 1.6069380442589903e+60, 0.00390625)
+	v17 := 0 < v14
+	v18 := v14 < math.Float64frombits(0x7ff0000000000000)
+	v19 := v17 && v18
+	v20 := v13 == math.Float64frombits(0x7ff0000000000000)
+	v21 := Choose64(v20, 1, 0)
+	v22 := float64(v13 * v16)
+	v23 := Choose64(v19, v22, v21)
+	v24 := float64(v14 * v16)
+	v25 := Choose64(v19, v24, 1)
+	v26 := uint64(int64(v6) >> 63)
+	v27 := v26 & 0xc00921fb54442d18
+	v28 := math.Float64frombits(v27)
+	v29 := v6 & 0x8000000000000000
+	v30 := 0xbff921fb54442d18 ^ v29
+	v31 := math.Float64frombits(v30)
+	v32 := Choose64(v12, v31, v28)
+	v33 := float64(v32 * 3.8981718325193755e-17)
+	v34 := math.Float64bits(v25)
+	v35 := math.Float64bits(v23)
+	v36 := v34 - v35
+	v37 := v36 >> 50
+	v38 := uint64(min(int64(v37), 15))
+	v39 := *(*float64)(unsafe.Pointer(&table642917ea[v38&15]))
+	v40 := v32 + v39
+	v41 := *(*float64)(unsafe.Pointer(&table4a9c81be[v38&15]))
+	v42 := -v41
+	v43 := FMA64(v42, v25, v23)
+	v44 := FMA64(v41, v23, v25)
+	v45 := float64(v43 / v44)
+	v46 := float64(v45 * v45)
+	v47 := float64(v45 * v46)
+	v48 := FMA64(-0.08945067841814144, v46, 0.11110075296125742)
+	v49 := FMA64(v48, v46, -0.14285710940501048)
+	v50 := FMA64(v49, v46, 0.19999999995282194)
+	v51 := FMA64(v50, v46, -0.3333333333333117)
+	v52 := -v45
+	v53 := FMA64(v52, v44, v43)
+	v54 := math.Float64bits(v44)
+	v55 := 0x7fde666666666666 - v54
+	v56 := math.Float64frombits(v55)
+	v57 := FMA64(v53, v56, v33)
+	v58 := FMA64(v47, v51, v57)
+	v59 := v45 + v58
+	v60 := v40 + v59
+	v61 := math.Float64bits(v60)
+	v62 := v61 & 0x7fffffffffffffff
+	v63 := v9 & 0x8000000000000000
+	v64 := v62 | v63
+	v65 := math.Float64frombits(v64)
+	return v65
+}
+
+func cArgC128F64Whole(x complex128) float64 {
+	v0 := real(x)
+	v1 := imag(x)
+	v2 := math.Float64bits(v0)
+	v3 := v2 & 0x7fffffffffffffff
+	v4 := math.Float64frombits(v3)
+	v5 := math.Float64bits(v1)
+	v6 := v5 & 0x7fffffffffffffff
+	v7 := math.Float64frombits(v6)
+	v8 := int64(v3) < int64(v6)
+	v9 := Choose64(v8, v4, v7)
+	v10 := Choose64(v8, v7, v4)
 	v11 := math.Float64bits(v10)
 	v12 := v11 - 0x7b0000000000000
 	v13 := v12 < 0x77f0000000000000
@@ -124,16 +386,16 @@ func CArgC128F64(x complex128) float64 {
 	v16 := v10
 	if v14 {
 		v17 := v10 < 6.668014432879854e+240
-		v18 := choose64(v17, 1.6069380442589903e+60, 0.00390625)
+		v18 := Choose64(v17, 1.6069380442589903e+60, 0.00390625)
 		v19 := 0 < v10
 		v20 := v10 < math.Float64frombits(0x7ff0000000000000)
 		v21 := v19 && v20
 		v22 := v9 == math.Float64frombits(0x7ff0000000000000)
-		v23 := choose64(v22, 1, 0)
+		v23 := Choose64(v22, 1, 0)
 		v24 := float64(v9 * v18)
-		v25 := choose64(v21, v24, v23)
+		v25 := Choose64(v21, v24, v23)
 		v26 := float64(v10 * v18)
-		v27 := choose64(v21, v26, 1)
+		v27 := Choose64(v21, v26, 1)
 		v15, v16 = v25, v27
 	}
 	v28 := uint64(int64(v2) >> 63)
@@ -142,7 +404,7 @@ func CArgC128F64(x complex128) float64 {
 	v31 := v2 & 0x8000000000000000
 	v32 := 0xbff921fb54442d18 ^ v31
 	v33 := math.Float64frombits(v32)
-	v34 := choose64(v8, v33, v30)
+	v34 := Choose64(v8, v33, v30)
 	v35 := math.Float64bits(v16)
 	v36 := math.Float64bits(v15)
 	v37 := v35 - v36
@@ -150,25 +412,25 @@ func CArgC128F64(x complex128) float64 {
 	v39 := uint64(min(int64(v38), 15))
 	v40 := *(*float64)(unsafe.Pointer(&table4a9c81be[v39&15]))
 	v41 := -v40
-	v42 := math.FMA(v41, v16, v15)
-	v43 := math.FMA(v40, v15, v16)
+	v42 := FMA64(v41, v16, v15)
+	v43 := FMA64(v40, v15, v16)
 	v44 := float64(v42 / v43)
 	v45 := -v44
-	v46 := math.FMA(v45, v43, v42)
+	v46 := FMA64(v45, v43, v42)
 	v47 := *(*float64)(unsafe.Pointer(&table642917ea[v39&15]))
 	v48 := v34 + v47
 	v49 := float64(v44 * v44)
-	v50 := math.FMA(-0.08945067841814144, v49, 0.11110075296125742)
-	v51 := math.FMA(v50, v49, -0.14285710940501048)
-	v52 := math.FMA(v51, v49, 0.19999999995282194)
-	v53 := math.FMA(v52, v49, -0.3333333333333117)
+	v50 := FMA64(-0.08945067841814144, v49, 0.11110075296125742)
+	v51 := FMA64(v50, v49, -0.14285710940501048)
+	v52 := FMA64(v51, v49, 0.19999999995282194)
+	v53 := FMA64(v52, v49, -0.3333333333333117)
 	v54 := math.Float64bits(v43)
 	v55 := 0x7fde666666666666 - v54
 	v56 := math.Float64frombits(v55)
 	v57 := float64(v34 * 3.8981718325193755e-17)
-	v58 := math.FMA(v46, v56, v57)
+	v58 := FMA64(v46, v56, v57)
 	v59 := float64(v44 * v49)
-	v60 := math.FMA(v59, v53, v58)
+	v60 := FMA64(v59, v53, v58)
 	v61 := v44 + v60
 	v62 := v48 + v61
 	v63 := math.Float64bits(v62)

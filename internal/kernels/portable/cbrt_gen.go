@@ -22,6 +22,59 @@ func CbrtF32(x float32) float32 {
 	v4 := v2 - 0xd800000
 	v5 := v4 < 0x64000000
 	v6 := !v5
+	if v6 {
+		return cbrtF32Path1(x)
+	}
+	v7 := v2 >> 16
+	v8 := float32(int32(v7))
+	v9 := FMA32(v8, -0.33333334, 1.2604578e+07)
+	v10 := math.Float32bits(v9)
+	v11 := v10 << 16
+	v12 := math.Float32frombits(v11)
+	v13 := float32(v12 * v12)
+	v14 := float32(v0 * v13)
+	v15 := float32(v13 * v12)
+	v16 := FMA32(v3, v15, -1)
+	v17 := float32(v14 * v16)
+	v18 := FMA32(0.39976862, v16, -0.4305413)
+	v19 := FMA32(v18, v16, 0.4527057)
+	v20 := FMA32(v19, v16, -0.49377814)
+	v21 := FMA32(v20, v16, 0.5555555)
+	v22 := FMA32(v21, v16, -0.66666675)
+	v23 := -v14
+	v24 := FMA32(v0, v13, v23)
+	v25 := FMA32(v17, v22, v24)
+	v26 := v14 + v25
+	return v26
+}
+
+func cbrtF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := 0 < v3
+	v5 := v3 < math.Float32frombits(0x7f800000)
+	v6 := v4 && v5
+	if v6 {
+		return cbrtF32Whole(x)
+	}
+	v7 := 0 <= v3
+	v8 := float32(math.Float32frombits(0x7fc00000))
+	if v7 {
+		v8 = v0
+	}
+	return v8
+}
+
+func cbrtF32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v2 - 0xd800000
+	v5 := v4 < 0x64000000
+	v6 := !v5
 	v7 := 0 < v3
 	v8 := v3 < math.Float32frombits(0x7f800000)
 	v9 := v7 && v8
@@ -31,7 +84,7 @@ func CbrtF32(x float32) float32 {
 	if v6 {
 		v13 := float32(1)
 		if v10 {
-			v14 := choose32(v11, 7.9228163e+28, 1.2621775e-29)
+			v14 := Choose32(v11, 7.9228163e+28, 1.2621775e-29)
 			v15 := float32(v0 * v14)
 			v13 = v15
 		}
@@ -42,23 +95,23 @@ func CbrtF32(x float32) float32 {
 	v18 := math.Float32frombits(v17)
 	v19 := v17 >> 16
 	v20 := float32(int32(v19))
-	v21 := fma32(v20, -0.33333334, 1.2604578e+07)
+	v21 := FMA32(v20, -0.33333334, 1.2604578e+07)
 	v22 := math.Float32bits(v21)
 	v23 := v22 << 16
 	v24 := math.Float32frombits(v23)
 	v25 := float32(v24 * v24)
 	v26 := float32(v25 * v24)
-	v27 := fma32(v18, v26, -1)
+	v27 := FMA32(v18, v26, -1)
 	v28 := float32(v12 * v25)
 	v29 := -v28
-	v30 := fma32(v12, v25, v29)
+	v30 := FMA32(v12, v25, v29)
 	v31 := float32(v28 * v27)
-	v32 := fma32(0.39976862, v27, -0.4305413)
-	v33 := fma32(v32, v27, 0.4527057)
-	v34 := fma32(v33, v27, -0.49377814)
-	v35 := fma32(v34, v27, 0.5555555)
-	v36 := fma32(v35, v27, -0.66666675)
-	v37 := fma32(v31, v36, v30)
+	v32 := FMA32(0.39976862, v27, -0.4305413)
+	v33 := FMA32(v32, v27, 0.4527057)
+	v34 := FMA32(v33, v27, -0.49377814)
+	v35 := FMA32(v34, v27, 0.5555555)
+	v36 := FMA32(v35, v27, -0.66666675)
+	v37 := FMA32(v31, v36, v30)
 	v38 := v28 + v37
 	v39 := v38
 	if v6 {
@@ -69,7 +122,7 @@ func CbrtF32(x float32) float32 {
 		}
 		v42 := v41
 		if v10 {
-			v43 := choose32(v11, 2.3283064e-10, 4.2949673e+09)
+			v43 := Choose32(v11, 2.3283064e-10, 4.2949673e+09)
 			v44 := float32(v38 * v43)
 			v42 = v44
 		}
@@ -92,6 +145,65 @@ func CbrtF64(x float64) float64 {
 	v4 := v2 - 0x380000000000000
 	v5 := v4 < 0x78e0000000000000
 	v6 := !v5
+	if v6 {
+		return cbrtF64Path1(x)
+	}
+	v7 := v2 >> 32
+	v8 := float64(int64(v7))
+	v9 := FMA64(v8, -0.3333333333333333, 6.755400871077478e+15)
+	v10 := math.Float64bits(v9)
+	v11 := v10 << 32
+	v12 := math.Float64frombits(v11)
+	v13 := float64(v3 * v12)
+	v14 := float64(v12 * v12)
+	v15 := float64(v13 * v14)
+	v16 := FMA64(0.4746903235467855, v15, -1.201530786031849)
+	v17 := FMA64(v16, v15, 1.7347485907304494)
+	v18 := float64(v12 * v17)
+	v19 := math.Float64bits(v18)
+	v20 := v19 & 0xfffffffff8000000
+	v21 := math.Float64frombits(v20)
+	v22 := float64(v21 * v21)
+	v23 := float64(v0 * v22)
+	v24 := v20 & 0x7fffffffffffffff
+	v25 := v1 & 0x8000000000000000
+	v26 := v24 | v25
+	v27 := math.Float64frombits(v26)
+	v28 := FMA64(v23, v27, -1)
+	v29 := float64(v23 * v28)
+	v30 := FMA64(-0.4938272499582503, v28, 0.5555555580798592)
+	v31 := FMA64(v30, v28, -0.6666666666666664)
+	v32 := FMA64(v29, v31, v23)
+	return v32
+}
+
+func cbrtF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := 0 < v3
+	v5 := v3 < math.Float64frombits(0x7ff0000000000000)
+	v6 := v4 && v5
+	if v6 {
+		return cbrtF64Whole(x)
+	}
+	v7 := 0 <= v3
+	v8 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v7 {
+		v8 = v0
+	}
+	return v8
+}
+
+func cbrtF64Whole(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := v2 - 0x380000000000000
+	v5 := v4 < 0x78e0000000000000
+	v6 := !v5
 	v7 := 0 < v3
 	v8 := v3 < math.Float64frombits(0x7ff0000000000000)
 	v9 := v7 && v8
@@ -101,7 +213,7 @@ func CbrtF64(x float64) float64 {
 	if v6 {
 		v13 := float64(1)
 		if v10 {
-			v14 := choose64(v11, 6.277101735386681e+57, 1.5930919111324523e-58)
+			v14 := Choose64(v11, 6.277101735386681e+57, 1.5930919111324523e-58)
 			v15 := float64(v0 * v14)
 			v13 = v15
 		}
@@ -112,15 +224,15 @@ func CbrtF64(x float64) float64 {
 	v18 := math.Float64frombits(v17)
 	v19 := v17 >> 32
 	v20 := float64(int64(v19))
-	v21 := math.FMA(v20, -0.3333333333333333, 6.755400871077478e+15)
+	v21 := FMA64(v20, -0.3333333333333333, 6.755400871077478e+15)
 	v22 := math.Float64bits(v21)
 	v23 := v22 << 32
 	v24 := math.Float64frombits(v23)
 	v25 := float64(v18 * v24)
 	v26 := float64(v24 * v24)
 	v27 := float64(v25 * v26)
-	v28 := math.FMA(0.4746903235467855, v27, -1.201530786031849)
-	v29 := math.FMA(v28, v27, 1.7347485907304494)
+	v28 := FMA64(0.4746903235467855, v27, -1.201530786031849)
+	v29 := FMA64(v28, v27, 1.7347485907304494)
 	v30 := float64(v24 * v29)
 	v31 := math.Float64bits(v30)
 	v32 := v31 & 0xfffffffff8000000
@@ -131,11 +243,11 @@ func CbrtF64(x float64) float64 {
 	v37 := v16 & 0x8000000000000000
 	v38 := v36 | v37
 	v39 := math.Float64frombits(v38)
-	v40 := math.FMA(v35, v39, -1)
+	v40 := FMA64(v35, v39, -1)
 	v41 := float64(v35 * v40)
-	v42 := math.FMA(-0.4938272499582503, v40, 0.5555555580798592)
-	v43 := math.FMA(v42, v40, -0.6666666666666664)
-	v44 := math.FMA(v41, v43, v35)
+	v42 := FMA64(-0.4938272499582503, v40, 0.5555555580798592)
+	v43 := FMA64(v42, v40, -0.6666666666666664)
+	v44 := FMA64(v41, v43, v35)
 	v45 := v44
 	if v6 {
 		v46 := 0 <= v3
@@ -145,7 +257,7 @@ func CbrtF64(x float64) float64 {
 		}
 		v48 := v47
 		if v10 {
-			v49 := choose64(v11, 5.421010862427522e-20, 1.8446744073709552e+19)
+			v49 := Choose64(v11, 5.421010862427522e-20, 1.8446744073709552e+19)
 			v50 := float64(v44 * v49)
 			v48 = v50
 		}

@@ -22,12 +22,92 @@ func CbrtRoundedF32ToNearestEven(x float32) float32 {
 	v4 := v2 - 0x800000
 	v5 := v4 < 0x7f000000
 	v6 := !v5
+	if v6 {
+		return cbrtRoundedF32ToNearestEvenPath1(x)
+	}
+	v7 := float64(v0)
+	v8 := v2 >> 16
+	v9 := float32(int32(v8))
+	v10 := FMA32(v9, -0.33333334, 1.2604578e+07)
+	v11 := math.Float32bits(v10)
+	v12 := v11 << 16
+	v13 := math.Float32frombits(v12)
+	v14 := float32(v3 * v13)
+	v15 := float32(v13 * v13)
+	v16 := float32(v14 * v15)
+	v17 := FMA32(0.2217337, v16, -0.7783776)
+	v18 := FMA32(v17, v16, 1.5566478)
+	v19 := float32(v13 * v18)
+	v20 := math.Float32bits(v19)
+	v21 := v20 & 0x7fffffff
+	v22 := v1 & 0x80000000
+	v23 := v21 | v22
+	v24 := math.Float32frombits(v23)
+	v25 := float64(v24)
+	v26 := float64(v25 * v25)
+	v27 := float64(v7 * v26)
+	v28 := FMA64(v27, v25, -1)
+	v29 := FMA64(0.5555555746356023, v28, -0.6666666800370372)
+	v30 := FMA64(v29, v28, 0.9999999999999999)
+	v31 := float64(v27 * v30)
+	v32 := math.Float64bits(v31)
+	v33 := uint32(int64(v32))
+	v34 := v33 + 0xf0002000
+	v35 := v34 & 0x1fffc000
+	v36 := v35 == 0x0
+	if v36 {
+		return cbrtRoundedF32ToNearestEvenWhole(x)
+	}
+	v37 := float32(v31)
+	return v37
+}
+
+func cbrtRoundedF32ToNearestEvenPath1(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := 0 < v3
+	v5 := !v4
+	if v5 {
+		return cbrtRoundedF32ToNearestEvenPath2(x)
+	}
+	v6 := v3 < math.Float32frombits(0x7f800000)
+	if v6 {
+		return cbrtRoundedF32ToNearestEvenWhole(x)
+	}
+	v7 := v0 == v0
+	v8 := float32(math.Float32frombits(0x7fc00000))
+	if v7 {
+		v8 = v0
+	}
+	return v8
+}
+
+func cbrtRoundedF32ToNearestEvenPath2(x float32) float32 {
+	v0 := float32(x)
+	v1 := v0 == v0
+	v2 := float32(math.Float32frombits(0x7fc00000))
+	if v1 {
+		v2 = v0
+	}
+	return v2
+}
+
+func cbrtRoundedF32ToNearestEvenWhole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v2 - 0x800000
+	v5 := v4 < 0x7f000000
+	v6 := !v5
 	v7 := 0 < v3
 	v8 := v3 < math.Float32frombits(0x7f800000)
 	v9 := v7 && v8
 	v10 := v0
 	if v6 {
-		v11 := choose32(v9, v0, 2)
+		v11 := Choose32(v9, v0, 2)
 		v10 = v11
 	}
 	v12 := math.Float32bits(v10)
@@ -45,15 +125,15 @@ func CbrtRoundedF32ToNearestEven(x float32) float32 {
 	v21 := math.Float32frombits(v20)
 	v22 := v20 >> 16
 	v23 := float32(int32(v22))
-	v24 := fma32(v23, -0.33333334, 1.2604578e+07)
+	v24 := FMA32(v23, -0.33333334, 1.2604578e+07)
 	v25 := math.Float32bits(v24)
 	v26 := v25 << 16
 	v27 := math.Float32frombits(v26)
 	v28 := float32(v21 * v27)
 	v29 := float32(v27 * v27)
 	v30 := float32(v28 * v29)
-	v31 := fma32(0.2217337, v30, -0.7783776)
-	v32 := fma32(v31, v30, 1.5566478)
+	v31 := FMA32(0.2217337, v30, -0.7783776)
+	v32 := FMA32(v31, v30, 1.5566478)
 	v33 := float32(v27 * v32)
 	v34 := v33
 	if v16 {
@@ -69,9 +149,9 @@ func CbrtRoundedF32ToNearestEven(x float32) float32 {
 	v42 := float64(v10)
 	v43 := float64(v41 * v41)
 	v44 := float64(v42 * v43)
-	v45 := math.FMA(v44, v41, -1)
-	v46 := math.FMA(0.5555555746356023, v45, -0.6666666800370372)
-	v47 := math.FMA(v46, v45, 0.9999999999999999)
+	v45 := FMA64(v44, v41, -1)
+	v46 := FMA64(0.5555555746356023, v45, -0.6666666800370372)
+	v47 := FMA64(v46, v45, 0.9999999999999999)
 	v48 := float64(v44 * v47)
 	v49 := math.Float64bits(v48)
 	v50 := uint32(int64(v49))
@@ -88,11 +168,11 @@ func CbrtRoundedF32ToNearestEven(x float32) float32 {
 	if v55 {
 		v58 := float64(v48 * v48)
 		v59 := -v58
-		v60 := math.FMA(v48, v48, v59)
+		v60 := FMA64(v48, v48, v59)
 		v61 := float64(v58 * v48)
 		v62 := -v61
-		v63 := math.FMA(v58, v48, v62)
-		v64 := math.FMA(v60, v48, v63)
+		v63 := FMA64(v58, v48, v62)
+		v64 := FMA64(v60, v48, v63)
 		v65 := v42 - v61
 		v66 := v65 - v64
 		v67 := float64(v58 * 3)
@@ -108,7 +188,7 @@ func CbrtRoundedF32ToNearestEven(x float32) float32 {
 		v77 := math.Float64frombits(v76)
 		v78 := float64(v77 * 1.0842021724855044e-19)
 		v79 := v74 < v78
-		v80 := choose64(v79, 0, v71)
+		v80 := Choose64(v79, 0, v71)
 		v81 := v75 & 0x8000000000000000
 		v82 := 0x3ff0000000000000 | v81
 		v83 := math.Float64frombits(v82)
@@ -116,10 +196,10 @@ func CbrtRoundedF32ToNearestEven(x float32) float32 {
 		v85 := 0 < v84
 		v86 := v84 < 0
 		v87 := v75 - 0x1
-		v88 := choose[uint64](v86, v87, v75)
+		v88 := Choose[uint64](v86, v87, v75)
 		v89 := v85 || v86
 		v90 := v88 | 0x1
-		v91 := choose[uint64](v89, v90, v75)
+		v91 := Choose[uint64](v89, v90, v75)
 		v92 := math.Float64frombits(v91)
 		v93 := float32(v92)
 		v57 = v93
@@ -131,7 +211,7 @@ func CbrtRoundedF32ToNearestEven(x float32) float32 {
 		if v95 {
 			v96 = v0
 		}
-		v97 := choose32(v9, v57, v96)
+		v97 := Choose32(v9, v57, v96)
 		v94 = v97
 	}
 	return v94

@@ -27,7 +27,7 @@ func CbrtUnroundedF32(x float32) float64 {
 	v9 := v7 && v8
 	v10 := v0
 	if v6 {
-		v11 := choose32(v9, v0, 2)
+		v11 := Choose32(v9, v0, 2)
 		v10 = v11
 	}
 	v12 := math.Float32bits(v10)
@@ -45,15 +45,15 @@ func CbrtUnroundedF32(x float32) float64 {
 	v21 := math.Float32frombits(v20)
 	v22 := v20 >> 16
 	v23 := float32(int32(v22))
-	v24 := fma32(v23, -0.33333334, 1.2604578e+07)
+	v24 := FMA32(v23, -0.33333334, 1.2604578e+07)
 	v25 := math.Float32bits(v24)
 	v26 := v25 << 16
 	v27 := math.Float32frombits(v26)
 	v28 := float32(v21 * v27)
 	v29 := float32(v27 * v27)
 	v30 := float32(v28 * v29)
-	v31 := fma32(0.2217337, v30, -0.7783776)
-	v32 := fma32(v31, v30, 1.5566478)
+	v31 := FMA32(0.2217337, v30, -0.7783776)
+	v32 := FMA32(v31, v30, 1.5566478)
 	v33 := float32(v27 * v32)
 	v34 := v33
 	if v16 {
@@ -69,9 +69,9 @@ func CbrtUnroundedF32(x float32) float64 {
 	v42 := float64(v10)
 	v43 := float64(v41 * v41)
 	v44 := float64(v42 * v43)
-	v45 := math.FMA(v44, v41, -1)
-	v46 := math.FMA(0.5555555746356023, v45, -0.6666666800370372)
-	v47 := math.FMA(v46, v45, 0.9999999999999999)
+	v45 := FMA64(v44, v41, -1)
+	v46 := FMA64(0.5555555746356023, v45, -0.6666666800370372)
+	v47 := FMA64(v46, v45, 0.9999999999999999)
 	v48 := float64(v44 * v47)
 	v49 := math.Float64bits(v48)
 	v50 := uint32(int64(v49))
@@ -88,11 +88,11 @@ func CbrtUnroundedF32(x float32) float64 {
 		if v57 {
 			v60 := float64(v48 * v48)
 			v61 := -v60
-			v62 := math.FMA(v48, v48, v61)
+			v62 := FMA64(v48, v48, v61)
 			v63 := float64(v60 * v48)
 			v64 := -v63
-			v65 := math.FMA(v60, v48, v64)
-			v66 := math.FMA(v62, v48, v65)
+			v65 := FMA64(v60, v48, v64)
+			v66 := FMA64(v62, v48, v65)
 			v67 := v42 - v63
 			v68 := v67 - v66
 			v69 := float64(v60 * 3)
@@ -108,10 +108,10 @@ func CbrtUnroundedF32(x float32) float64 {
 			v79 := math.Float64frombits(v78)
 			v80 := float64(v79 * 1.0842021724855044e-19)
 			v81 := v76 < v80
-			v82 := choose64(v81, 0, v73)
+			v82 := Choose64(v81, 0, v73)
 			v83 := v57
-			v84 := choose64(v83, v71, v48)
-			v85 := choose64(v83, v82, 0)
+			v84 := Choose64(v83, v71, v48)
+			v85 := Choose64(v83, v82, 0)
 			v58, v59 = v84, v85
 		}
 		v86 := math.Float64bits(v58)
@@ -122,13 +122,13 @@ func CbrtUnroundedF32(x float32) float64 {
 		v91 := 0 < v90
 		v92 := v90 < 0
 		v93 := v86 - 0x1
-		v94 := choose[uint64](v92, v93, v86)
+		v94 := Choose[uint64](v92, v93, v86)
 		v95 := v91 || v92
 		v96 := v94 | 0x1
-		v97 := choose[uint64](v95, v96, v86)
+		v97 := Choose[uint64](v95, v96, v86)
 		v98 := math.Float64frombits(v97)
 		v99 := v53
-		v100 := choose64(v99, v98, v48)
+		v100 := Choose64(v99, v98, v48)
 		v54 = v100
 	}
 	v101 := v54
@@ -146,7 +146,7 @@ func CbrtUnroundedF32(x float32) float64 {
 			v107 = v105
 		}
 		v108 := v102
-		v109 := choose64(v108, v107, v54)
+		v109 := Choose64(v108, v107, v54)
 		v101 = v109
 	}
 	return v101

@@ -15,6 +15,54 @@ func CDivC64Slice(dst, x, y *complex64, count int) {
 }
 
 func CDivC64(x complex64, y complex64) complex64 {
+	v0 := real(y)
+	v1 := imag(y)
+	v2 := math.Float32bits(v0)
+	v3 := v2 & 0x7fffffff
+	v4 := math.Float32frombits(v3)
+	v5 := math.Float32bits(v1)
+	v6 := v5 & 0x7fffffff
+	v7 := math.Float32frombits(v6)
+	v8 := int32(v3) < int32(v6)
+	v9 := Choose32(v8, v4, v7)
+	v10 := Choose32(v8, v7, v4)
+	v11 := float32(v9 * v9)
+	v12 := FMA32(v10, v10, v11)
+	v13 := math.Float32bits(v12)
+	v14 := v13 - 0x2800000
+	v15 := v14 < 0x7d000000
+	v16 := !v15
+	if v16 {
+		return cDivC64Path1(x, y)
+	}
+	v17 := real(x)
+	v18 := imag(x)
+	v19 := -v1
+	v20 := float32(v18 * v19)
+	v21 := -v20
+	v22 := FMA32(v17, v0, v21)
+	v23 := float32(v18 * v0)
+	v24 := FMA32(v17, v19, v23)
+	v25 := math.Float32bits(v22)
+	v26 := v25 & 0x7fffffff
+	v27 := math.Float32frombits(v26)
+	v28 := math.Float32bits(v24)
+	v29 := v28 & 0x7fffffff
+	v30 := math.Float32frombits(v29)
+	v31 := v27 + v30
+	v32 := math.Float32bits(v31)
+	v33 := v32 - 0x2800000
+	v34 := v33 < 0x7d000000
+	v35 := !v34
+	if v35 {
+		return cDivC64Path2(x, y)
+	}
+	v36 := float32(v22 / v12)
+	v37 := float32(v24 / v12)
+	return complex(v36, v37)
+}
+
+func cDivC64Path1(x complex64, y complex64) complex64 {
 	v0 := real(x)
 	v1 := imag(x)
 	v2 := real(y)
@@ -26,16 +74,256 @@ func CDivC64(x complex64, y complex64) complex64 {
 	v8 := v7 & 0x7fffffff
 	v9 := math.Float32frombits(v8)
 	v10 := int32(v5) < int32(v8)
-	v11 := choose32(v10, v6, v9)
-	v12 := choose32(v10, v9, v6)
+	v11 := Choose32(v10, v6, v9)
+	v12 := Choose32(v10, v9, v6)
 	v13 := -v3
 	v14 := float32(v1 * v13)
 	v15 := -v14
-	v16 := fma32(v0, v2, v15)
+	v16 := FMA32(v0, v2, v15)
+	v17 := float32(v11 * v11)
+	v18 := FMA32(v12, v12, v17)
+	v19 := float32(v16 / v18)
+	v20 := math.Float32bits(v0)
+	v21 := v20 & 0x7fffffff
+	v22 := math.Float32frombits(v21)
+	v23 := math.Float32bits(v1)
+	v24 := v23 & 0x7fffffff
+	v25 := math.Float32frombits(v24)
+	v26 := uint32(max(int32(v21), int32(v24)))
+	v27 := math.Float32frombits(v26)
+	v28 := v27 < math.Float32frombits(0x7f800000)
+	v29 := v12 < math.Float32frombits(0x7f800000)
+	v30 := 0 < v22
+	v31 := Choose32(v30, v22, 0)
+	v32 := v31 < v25
+	v33 := Choose32(v32, v25, v31)
+	v34 := v33 == math.Float32frombits(0x7f800000)
+	v35 := v19 == v19
+	v36 := !v35
+	v37 := v34 && v36
+	v38 := v28 || v37
+	v39 := v38 && v29
+	v40 := !v39
+	if v40 {
+		return cDivC64Whole(x, y)
+	}
+	v41 := v12 == 0
+	v42 := !v41
+	if v42 {
+		return cDivC64Whole(x, y)
+	}
+	v43 := v4 & 0x80000000
+	v44 := 0x7f800000 | v43
+	v45 := math.Float32frombits(v44)
+	v46 := float32(v0 * v45)
+	v47 := v46 == v46
+	v48 := float32(math.Float32frombits(0x7fc00000))
+	if v47 {
+		v48 = v46
+	}
+	v49 := float32(v1 * v45)
+	v50 := v49 == v49
+	v51 := float32(math.Float32frombits(0x7fc00000))
+	if v50 {
+		v51 = v49
+	}
+	return complex(v48, v51)
+}
+
+func cDivC64Path2(x complex64, y complex64) complex64 {
+	v0 := real(x)
+	v1 := imag(x)
+	v2 := real(y)
+	v3 := imag(y)
+	v4 := math.Float32bits(v2)
+	v5 := v4 & 0x7fffffff
+	v6 := math.Float32frombits(v5)
+	v7 := math.Float32bits(v3)
+	v8 := v7 & 0x7fffffff
+	v9 := math.Float32frombits(v8)
+	v10 := int32(v5) < int32(v8)
+	v11 := Choose32(v10, v6, v9)
+	v12 := Choose32(v10, v9, v6)
+	v13 := -v3
+	v14 := float32(v1 * v13)
+	v15 := -v14
+	v16 := FMA32(v0, v2, v15)
+	v17 := float32(v11 * v11)
+	v18 := FMA32(v12, v12, v17)
+	v19 := float32(v16 / v18)
+	v20 := math.Float32bits(v0)
+	v21 := v20 & 0x7fffffff
+	v22 := math.Float32frombits(v21)
+	v23 := math.Float32bits(v1)
+	v24 := v23 & 0x7fffffff
+	v25 := math.Float32frombits(v24)
+	v26 := uint32(max(int32(v21), int32(v24)))
+	v27 := math.Float32frombits(v26)
+	v28 := v27 < math.Float32frombits(0x7f800000)
+	v29 := v12 < math.Float32frombits(0x7f800000)
+	v30 := 0 < v22
+	v31 := Choose32(v30, v22, 0)
+	v32 := v31 < v25
+	v33 := Choose32(v32, v25, v31)
+	v34 := v33 == math.Float32frombits(0x7f800000)
+	v35 := v19 == v19
+	v36 := !v35
+	v37 := v34 && v36
+	v38 := v28 || v37
+	v39 := v38 && v29
+	v40 := !v39
+	if v40 {
+		return cDivC64Whole(x, y)
+	}
+	v41 := v12 == 0
+	if v41 {
+		return cDivC64Whole(x, y)
+	}
+	v42 := Choose32(v28, v27, 1)
+	v43 := 1.1754944e-38 < v42
+	v44 := Choose32(v43, v42, 1.1754944e-38)
+	v45 := v44 < 8.507059e+37
+	v46 := Choose32(v45, v44, 8.507059e+37)
+	v47 := math.Float32bits(v46)
+	v48 := v47 & 0x7fffffff
+	v49 := v48 >> 23
+	v50 := v49 - 0x7f
+	v51 := float32(int32(v50))
+	v52 := v47 & 0x7f800000
+	v53 := 0x7f000000 - v52
+	v54 := math.Float32frombits(v53)
+	v55 := float32(v0 * v54)
+	v56 := float32(v1 * v54)
+	v57 := v0 == v0
+	v58 := !v57
+	v59 := v34 || v58
+	v60 := v22 == math.Float32frombits(0x7f800000)
+	v61 := Choose32(v60, 1, 0)
+	v62 := math.Float32bits(v61)
+	v63 := v62 & 0x7fffffff
+	v64 := v20 & 0x80000000
+	v65 := v63 | v64
+	v66 := math.Float32frombits(v65)
+	v67 := Choose32(v59, v66, v0)
+	v68 := v1 == v1
+	v69 := !v68
+	v70 := v34 || v69
+	v71 := v25 == math.Float32frombits(0x7f800000)
+	v72 := Choose32(v71, 1, 0)
+	v73 := math.Float32bits(v72)
+	v74 := v73 & 0x7fffffff
+	v75 := v23 & 0x80000000
+	v76 := v74 | v75
+	v77 := math.Float32frombits(v76)
+	v78 := Choose32(v70, v77, v1)
+	v79 := Choose32(v28, v55, v67)
+	v80 := Choose32(v28, v56, v78)
+	v81 := 1.1754944e-38 < v12
+	v82 := Choose32(v81, v12, 1.1754944e-38)
+	v83 := v82 < 8.507059e+37
+	v84 := Choose32(v83, v82, 8.507059e+37)
+	v85 := math.Float32bits(v84)
+	v86 := v85 & 0x7f800000
+	v87 := 0x7f000000 - v86
+	v88 := math.Float32frombits(v87)
+	v89 := float32(v2 * v88)
+	v90 := float32(v3 * v88)
+	v91 := -v90
+	v92 := float32(v80 * v91)
+	v93 := -v92
+	v94 := FMA32(v79, v89, v93)
+	v95 := math.Float32bits(v89)
+	v96 := v95 & 0x7fffffff
+	v97 := math.Float32frombits(v96)
+	v98 := math.Float32bits(v90)
+	v99 := v98 & 0x7fffffff
+	v100 := math.Float32frombits(v99)
+	v101 := int32(v96) < int32(v99)
+	v102 := Choose32(v101, v100, v97)
+	v103 := Choose32(v101, v97, v100)
+	v104 := float32(v103 * v103)
+	v105 := FMA32(v102, v102, v104)
+	v106 := float32(v94 / v105)
+	v107 := v85 & 0x7fffffff
+	v108 := v107 >> 23
+	v109 := v108 - 0x7f
+	v110 := float32(int32(v109))
+	v111 := v51 - v110
+	v112 := float32(math.Floor(float64(v111)))
+	v113 := -126 < v112
+	v114 := Choose32(v113, v112, -126)
+	v115 := v114 < 127
+	v116 := Choose32(v115, v114, 127)
+	v117 := v112 - v116
+	v118 := -126 < v117
+	v119 := Choose32(v118, v117, -126)
+	v120 := v119 < 127
+	v121 := Choose32(v120, v119, 127)
+	v122 := v117 - v121
+	v123 := -126 < v122
+	v124 := Choose32(v123, v122, -126)
+	v125 := v124 < 127
+	v126 := Choose32(v125, v124, 127)
+	v127 := v126 + 1.2583039e+07
+	v128 := math.Float32bits(v127)
+	v129 := v128 << 23
+	v130 := math.Float32frombits(v129)
+	v131 := float32(v106 * v130)
+	v132 := v121 + 1.2583039e+07
+	v133 := math.Float32bits(v132)
+	v134 := v133 << 23
+	v135 := math.Float32frombits(v134)
+	v136 := float32(v131 * v135)
+	v137 := v116 + 1.2583039e+07
+	v138 := math.Float32bits(v137)
+	v139 := v138 << 23
+	v140 := math.Float32frombits(v139)
+	v141 := float32(v136 * v140)
+	v142 := float32(v106 * math.Float32frombits(0x7f800000))
+	v143 := Choose32(v28, v141, v142)
+	v144 := v143 == v143
+	v145 := float32(math.Float32frombits(0x7fc00000))
+	if v144 {
+		v145 = v143
+	}
+	v146 := float32(v80 * v89)
+	v147 := FMA32(v79, v91, v146)
+	v148 := float32(v147 / v105)
+	v149 := float32(v148 * v130)
+	v150 := float32(v149 * v135)
+	v151 := float32(v150 * v140)
+	v152 := float32(v148 * math.Float32frombits(0x7f800000))
+	v153 := Choose32(v28, v151, v152)
+	v154 := v153 == v153
+	v155 := float32(math.Float32frombits(0x7fc00000))
+	if v154 {
+		v155 = v153
+	}
+	return complex(v145, v155)
+}
+
+func cDivC64Whole(x complex64, y complex64) complex64 {
+	v0 := real(x)
+	v1 := imag(x)
+	v2 := real(y)
+	v3 := imag(y)
+	v4 := math.Float32bits(v2)
+	v5 := v4 & 0x7fffffff
+	v6 := math.Float32frombits(v5)
+	v7 := math.Float32bits(v3)
+	v8 := v7 & 0x7fffffff
+	v9 := math.Float32frombits(v8)
+	v10 := int32(v5) < int32(v8)
+	v11 := Choose32(v10, v6, v9)
+	v12 := Choose32(v10, v9, v6)
+	v13 := -v3
+	v14 := float32(v1 * v13)
+	v15 := -v14
+	v16 := FMA32(v0, v2, v15)
 	v17 := float32(v1 * v2)
-	v18 := fma32(v0, v13, v17)
+	v18 := FMA32(v0, v13, v17)
 	v19 := float32(v11 * v11)
-	v20 := fma32(v12, v12, v19)
+	v20 := FMA32(v12, v12, v19)
 	v21 := float32(v16 / v20)
 	v22 := float32(v18 / v20)
 	v23 := math.Float32bits(v20)
@@ -68,9 +356,9 @@ func CDivC64(x complex64, y complex64) complex64 {
 		v49 := v48 < math.Float32frombits(0x7f800000)
 		v50 := v12 < math.Float32frombits(0x7f800000)
 		v51 := 0 < v43
-		v52 := choose32(v51, v43, 0)
+		v52 := Choose32(v51, v43, 0)
 		v53 := v52 < v46
-		v54 := choose32(v53, v46, v52)
+		v54 := Choose32(v53, v46, v52)
 		v55 := v54 == math.Float32frombits(0x7f800000)
 		v56 := v49 && v38
 		v57 := v21 == v21
@@ -79,21 +367,21 @@ func CDivC64(x complex64, y complex64) complex64 {
 		v60 := v56 || v59
 		v61 := v60 && v50
 		v62 := v16 < 1
-		v63 := choose32(v62, v16, 1)
+		v63 := Choose32(v62, v16, 1)
 		v64 := math.Float32bits(v63)
 		v65 := v64 & 0x80000000
 		v66 := 0x0 | v65
 		v67 := math.Float32frombits(v66)
 		v68 := v18 < 1
-		v69 := choose32(v68, v18, 1)
+		v69 := Choose32(v68, v18, 1)
 		v70 := math.Float32bits(v69)
 		v71 := v70 & 0x80000000
 		v72 := 0x0 | v71
 		v73 := math.Float32frombits(v72)
 		v74 := 0 < v6
-		v75 := choose32(v74, v6, 0)
+		v75 := Choose32(v74, v6, 0)
 		v76 := v75 < v9
-		v77 := choose32(v76, v9, v75)
+		v77 := Choose32(v76, v9, v75)
 		v78 := v77 == math.Float32frombits(0x7f800000)
 		v79 := v49 && v78
 		v80 := float32(math.Float32frombits(0x7fc00000))
@@ -105,16 +393,16 @@ func CDivC64(x complex64, y complex64) complex64 {
 		if v81 {
 			v82 = v22
 		}
-		v83 := choose32(v79, v67, v80)
-		v84 := choose32(v79, v73, v82)
+		v83 := Choose32(v79, v67, v80)
+		v84 := Choose32(v79, v73, v82)
 		v85 := v83
 		v86 := v84
 		if v61 {
-			v87 := choose32(v49, v48, 1)
+			v87 := Choose32(v49, v48, 1)
 			v88 := 1.1754944e-38 < v87
-			v89 := choose32(v88, v87, 1.1754944e-38)
+			v89 := Choose32(v88, v87, 1.1754944e-38)
 			v90 := v89 < 8.507059e+37
-			v91 := choose32(v90, v89, 8.507059e+37)
+			v91 := Choose32(v90, v89, 8.507059e+37)
 			v92 := math.Float32bits(v91)
 			v93 := v92 & 0x7fffffff
 			v94 := v93 >> 23
@@ -123,11 +411,11 @@ func CDivC64(x complex64, y complex64) complex64 {
 			v97 := v92 & 0x7f800000
 			v98 := 0x7f000000 - v97
 			v99 := math.Float32frombits(v98)
-			v100 := choose32(v50, v12, 1)
+			v100 := Choose32(v50, v12, 1)
 			v101 := 1.1754944e-38 < v100
-			v102 := choose32(v101, v100, 1.1754944e-38)
+			v102 := Choose32(v101, v100, 1.1754944e-38)
 			v103 := v102 < 8.507059e+37
-			v104 := choose32(v103, v102, 8.507059e+37)
+			v104 := Choose32(v103, v102, 8.507059e+37)
 			v105 := math.Float32bits(v104)
 			v106 := v105 & 0x7fffffff
 			v107 := v106 >> 23
@@ -142,26 +430,26 @@ func CDivC64(x complex64, y complex64) complex64 {
 			v116 := !v115
 			v117 := v55 || v116
 			v118 := v43 == math.Float32frombits(0x7f800000)
-			v119 := choose32(v118, 1, 0)
+			v119 := Choose32(v118, 1, 0)
 			v120 := math.Float32bits(v119)
 			v121 := v120 & 0x7fffffff
 			v122 := v41 & 0x80000000
 			v123 := v121 | v122
 			v124 := math.Float32frombits(v123)
-			v125 := choose32(v117, v124, v0)
+			v125 := Choose32(v117, v124, v0)
 			v126 := v1 == v1
 			v127 := !v126
 			v128 := v55 || v127
 			v129 := v46 == math.Float32frombits(0x7f800000)
-			v130 := choose32(v129, 1, 0)
+			v130 := Choose32(v129, 1, 0)
 			v131 := math.Float32bits(v130)
 			v132 := v131 & 0x7fffffff
 			v133 := v44 & 0x80000000
 			v134 := v132 | v133
 			v135 := math.Float32frombits(v134)
-			v136 := choose32(v128, v135, v1)
-			v137 := choose32(v49, v113, v125)
-			v138 := choose32(v49, v114, v136)
+			v136 := Choose32(v128, v135, v1)
+			v137 := Choose32(v49, v113, v125)
+			v138 := Choose32(v49, v114, v136)
 			v139 := float32(v2 * v112)
 			v140 := float32(v3 * v112)
 			v141 := math.Float32bits(v139)
@@ -171,34 +459,34 @@ func CDivC64(x complex64, y complex64) complex64 {
 			v145 := v144 & 0x7fffffff
 			v146 := math.Float32frombits(v145)
 			v147 := int32(v142) < int32(v145)
-			v148 := choose32(v147, v143, v146)
-			v149 := choose32(v147, v146, v143)
+			v148 := Choose32(v147, v143, v146)
+			v149 := Choose32(v147, v146, v143)
 			v150 := -v140
 			v151 := float32(v138 * v150)
 			v152 := -v151
-			v153 := fma32(v137, v139, v152)
+			v153 := FMA32(v137, v139, v152)
 			v154 := float32(v138 * v139)
-			v155 := fma32(v137, v150, v154)
+			v155 := FMA32(v137, v150, v154)
 			v156 := float32(v148 * v148)
-			v157 := fma32(v149, v149, v156)
+			v157 := FMA32(v149, v149, v156)
 			v158 := float32(v153 / v157)
 			v159 := float32(v155 / v157)
 			v160 := v96 - v109
 			v161 := float32(math.Floor(float64(v160)))
 			v162 := -126 < v161
-			v163 := choose32(v162, v161, -126)
+			v163 := Choose32(v162, v161, -126)
 			v164 := v163 < 127
-			v165 := choose32(v164, v163, 127)
+			v165 := Choose32(v164, v163, 127)
 			v166 := v161 - v165
 			v167 := -126 < v166
-			v168 := choose32(v167, v166, -126)
+			v168 := Choose32(v167, v166, -126)
 			v169 := v168 < 127
-			v170 := choose32(v169, v168, 127)
+			v170 := Choose32(v169, v168, 127)
 			v171 := v166 - v170
 			v172 := -126 < v171
-			v173 := choose32(v172, v171, -126)
+			v173 := Choose32(v172, v171, -126)
 			v174 := v173 < 127
-			v175 := choose32(v174, v173, 127)
+			v175 := Choose32(v174, v173, 127)
 			v176 := v175 + 1.2583039e+07
 			v177 := math.Float32bits(v176)
 			v178 := v177 << 23
@@ -219,16 +507,16 @@ func CDivC64(x complex64, y complex64) complex64 {
 			v193 := float32(v192 * v189)
 			v194 := float32(v158 * math.Float32frombits(0x7f800000))
 			v195 := float32(v159 * math.Float32frombits(0x7f800000))
-			v196 := choose32(v49, v190, v194)
-			v197 := choose32(v49, v193, v195)
+			v196 := Choose32(v49, v190, v194)
+			v197 := Choose32(v49, v193, v195)
 			v198 := v12 == 0
 			v199 := v4 & 0x80000000
 			v200 := 0x7f800000 | v199
 			v201 := math.Float32frombits(v200)
 			v202 := float32(v0 * v201)
 			v203 := float32(v1 * v201)
-			v204 := choose32(v198, v202, v196)
-			v205 := choose32(v198, v203, v197)
+			v204 := Choose32(v198, v202, v196)
+			v205 := Choose32(v198, v203, v197)
 			v206 := v204 == v204
 			v207 := float32(math.Float32frombits(0x7fc00000))
 			if v206 {
@@ -253,6 +541,54 @@ func CDivC128Slice(dst, x, y *complex128, count int) {
 }
 
 func CDivC128(x complex128, y complex128) complex128 {
+	v0 := real(y)
+	v1 := imag(y)
+	v2 := math.Float64bits(v0)
+	v3 := v2 & 0x7fffffffffffffff
+	v4 := math.Float64frombits(v3)
+	v5 := math.Float64bits(v1)
+	v6 := v5 & 0x7fffffffffffffff
+	v7 := math.Float64frombits(v6)
+	v8 := int64(v3) < int64(v6)
+	v9 := Choose64(v8, v4, v7)
+	v10 := Choose64(v8, v7, v4)
+	v11 := float64(v9 * v9)
+	v12 := FMA64(v10, v10, v11)
+	v13 := math.Float64bits(v12)
+	v14 := v13 - 0x50000000000000
+	v15 := v14 < 0x7fa0000000000000
+	v16 := !v15
+	if v16 {
+		return cDivC128Path1(x, y)
+	}
+	v17 := real(x)
+	v18 := imag(x)
+	v19 := -v1
+	v20 := float64(v18 * v19)
+	v21 := -v20
+	v22 := FMA64(v17, v0, v21)
+	v23 := float64(v18 * v0)
+	v24 := FMA64(v17, v19, v23)
+	v25 := math.Float64bits(v22)
+	v26 := v25 & 0x7fffffffffffffff
+	v27 := math.Float64frombits(v26)
+	v28 := math.Float64bits(v24)
+	v29 := v28 & 0x7fffffffffffffff
+	v30 := math.Float64frombits(v29)
+	v31 := v27 + v30
+	v32 := math.Float64bits(v31)
+	v33 := v32 - 0x50000000000000
+	v34 := v33 < 0x7fa0000000000000
+	v35 := !v34
+	if v35 {
+		return cDivC128Path2(x, y)
+	}
+	v36 := float64(v22 / v12)
+	v37 := float64(v24 / v12)
+	return complex(v36, v37)
+}
+
+func cDivC128Path1(x complex128, y complex128) complex128 {
 	v0 := real(x)
 	v1 := imag(x)
 	v2 := real(y)
@@ -264,16 +600,256 @@ func CDivC128(x complex128, y complex128) complex128 {
 	v8 := v7 & 0x7fffffffffffffff
 	v9 := math.Float64frombits(v8)
 	v10 := int64(v5) < int64(v8)
-	v11 := choose64(v10, v6, v9)
-	v12 := choose64(v10, v9, v6)
+	v11 := Choose64(v10, v6, v9)
+	v12 := Choose64(v10, v9, v6)
 	v13 := -v3
 	v14 := float64(v1 * v13)
 	v15 := -v14
-	v16 := math.FMA(v0, v2, v15)
+	v16 := FMA64(v0, v2, v15)
+	v17 := float64(v11 * v11)
+	v18 := FMA64(v12, v12, v17)
+	v19 := float64(v16 / v18)
+	v20 := math.Float64bits(v0)
+	v21 := v20 & 0x7fffffffffffffff
+	v22 := math.Float64frombits(v21)
+	v23 := math.Float64bits(v1)
+	v24 := v23 & 0x7fffffffffffffff
+	v25 := math.Float64frombits(v24)
+	v26 := uint64(max(int64(v21), int64(v24)))
+	v27 := math.Float64frombits(v26)
+	v28 := v27 < math.Float64frombits(0x7ff0000000000000)
+	v29 := v12 < math.Float64frombits(0x7ff0000000000000)
+	v30 := 0 < v22
+	v31 := Choose64(v30, v22, 0)
+	v32 := v31 < v25
+	v33 := Choose64(v32, v25, v31)
+	v34 := v33 == math.Float64frombits(0x7ff0000000000000)
+	v35 := v19 == v19
+	v36 := !v35
+	v37 := v34 && v36
+	v38 := v28 || v37
+	v39 := v38 && v29
+	v40 := !v39
+	if v40 {
+		return cDivC128Whole(x, y)
+	}
+	v41 := v12 == 0
+	v42 := !v41
+	if v42 {
+		return cDivC128Whole(x, y)
+	}
+	v43 := v4 & 0x8000000000000000
+	v44 := 0x7ff0000000000000 | v43
+	v45 := math.Float64frombits(v44)
+	v46 := float64(v0 * v45)
+	v47 := v46 == v46
+	v48 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v47 {
+		v48 = v46
+	}
+	v49 := float64(v1 * v45)
+	v50 := v49 == v49
+	v51 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v50 {
+		v51 = v49
+	}
+	return complex(v48, v51)
+}
+
+func cDivC128Path2(x complex128, y complex128) complex128 {
+	v0 := real(x)
+	v1 := imag(x)
+	v2 := real(y)
+	v3 := imag(y)
+	v4 := math.Float64bits(v2)
+	v5 := v4 & 0x7fffffffffffffff
+	v6 := math.Float64frombits(v5)
+	v7 := math.Float64bits(v3)
+	v8 := v7 & 0x7fffffffffffffff
+	v9 := math.Float64frombits(v8)
+	v10 := int64(v5) < int64(v8)
+	v11 := Choose64(v10, v6, v9)
+	v12 := Choose64(v10, v9, v6)
+	v13 := -v3
+	v14 := float64(v1 * v13)
+	v15 := -v14
+	v16 := FMA64(v0, v2, v15)
+	v17 := float64(v11 * v11)
+	v18 := FMA64(v12, v12, v17)
+	v19 := float64(v16 / v18)
+	v20 := math.Float64bits(v0)
+	v21 := v20 & 0x7fffffffffffffff
+	v22 := math.Float64frombits(v21)
+	v23 := math.Float64bits(v1)
+	v24 := v23 & 0x7fffffffffffffff
+	v25 := math.Float64frombits(v24)
+	v26 := uint64(max(int64(v21), int64(v24)))
+	v27 := math.Float64frombits(v26)
+	v28 := v27 < math.Float64frombits(0x7ff0000000000000)
+	v29 := v12 < math.Float64frombits(0x7ff0000000000000)
+	v30 := 0 < v22
+	v31 := Choose64(v30, v22, 0)
+	v32 := v31 < v25
+	v33 := Choose64(v32, v25, v31)
+	v34 := v33 == math.Float64frombits(0x7ff0000000000000)
+	v35 := v19 == v19
+	v36 := !v35
+	v37 := v34 && v36
+	v38 := v28 || v37
+	v39 := v38 && v29
+	v40 := !v39
+	if v40 {
+		return cDivC128Whole(x, y)
+	}
+	v41 := v12 == 0
+	if v41 {
+		return cDivC128Whole(x, y)
+	}
+	v42 := Choose64(v28, v27, 1)
+	v43 := 2.2250738585072014e-308 < v42
+	v44 := Choose64(v43, v42, 2.2250738585072014e-308)
+	v45 := v44 < 4.49423283715579e+307
+	v46 := Choose64(v45, v44, 4.49423283715579e+307)
+	v47 := math.Float64bits(v46)
+	v48 := v47 & 0x7fffffffffffffff
+	v49 := v48 >> 52
+	v50 := v49 - 0x3ff
+	v51 := float64(int64(v50))
+	v52 := v47 & 0x7ff0000000000000
+	v53 := 0x7fe0000000000000 - v52
+	v54 := math.Float64frombits(v53)
+	v55 := float64(v0 * v54)
+	v56 := float64(v1 * v54)
+	v57 := v0 == v0
+	v58 := !v57
+	v59 := v34 || v58
+	v60 := v22 == math.Float64frombits(0x7ff0000000000000)
+	v61 := Choose64(v60, 1, 0)
+	v62 := math.Float64bits(v61)
+	v63 := v62 & 0x7fffffffffffffff
+	v64 := v20 & 0x8000000000000000
+	v65 := v63 | v64
+	v66 := math.Float64frombits(v65)
+	v67 := Choose64(v59, v66, v0)
+	v68 := v1 == v1
+	v69 := !v68
+	v70 := v34 || v69
+	v71 := v25 == math.Float64frombits(0x7ff0000000000000)
+	v72 := Choose64(v71, 1, 0)
+	v73 := math.Float64bits(v72)
+	v74 := v73 & 0x7fffffffffffffff
+	v75 := v23 & 0x8000000000000000
+	v76 := v74 | v75
+	v77 := math.Float64frombits(v76)
+	v78 := Choose64(v70, v77, v1)
+	v79 := Choose64(v28, v55, v67)
+	v80 := Choose64(v28, v56, v78)
+	v81 := 2.2250738585072014e-308 < v12
+	v82 := Choose64(v81, v12, 2.2250738585072014e-308)
+	v83 := v82 < 4.49423283715579e+307
+	v84 := Choose64(v83, v82, 4.49423283715579e+307)
+	v85 := math.Float64bits(v84)
+	v86 := v85 & 0x7ff0000000000000
+	v87 := 0x7fe0000000000000 - v86
+	v88 := math.Float64frombits(v87)
+	v89 := float64(v2 * v88)
+	v90 := float64(v3 * v88)
+	v91 := -v90
+	v92 := float64(v80 * v91)
+	v93 := -v92
+	v94 := FMA64(v79, v89, v93)
+	v95 := math.Float64bits(v89)
+	v96 := v95 & 0x7fffffffffffffff
+	v97 := math.Float64frombits(v96)
+	v98 := math.Float64bits(v90)
+	v99 := v98 & 0x7fffffffffffffff
+	v100 := math.Float64frombits(v99)
+	v101 := int64(v96) < int64(v99)
+	v102 := Choose64(v101, v100, v97)
+	v103 := Choose64(v101, v97, v100)
+	v104 := float64(v103 * v103)
+	v105 := FMA64(v102, v102, v104)
+	v106 := float64(v94 / v105)
+	v107 := v85 & 0x7fffffffffffffff
+	v108 := v107 >> 52
+	v109 := v108 - 0x3ff
+	v110 := float64(int64(v109))
+	v111 := v51 - v110
+	v112 := float64(math.Floor(float64(v111)))
+	v113 := -1022 < v112
+	v114 := Choose64(v113, v112, -1022)
+	v115 := v114 < 1023
+	v116 := Choose64(v115, v114, 1023)
+	v117 := v112 - v116
+	v118 := -1022 < v117
+	v119 := Choose64(v118, v117, -1022)
+	v120 := v119 < 1023
+	v121 := Choose64(v120, v119, 1023)
+	v122 := v117 - v121
+	v123 := -1022 < v122
+	v124 := Choose64(v123, v122, -1022)
+	v125 := v124 < 1023
+	v126 := Choose64(v125, v124, 1023)
+	v127 := v126 + 6.755399441056767e+15
+	v128 := math.Float64bits(v127)
+	v129 := v128 << 52
+	v130 := math.Float64frombits(v129)
+	v131 := float64(v106 * v130)
+	v132 := v121 + 6.755399441056767e+15
+	v133 := math.Float64bits(v132)
+	v134 := v133 << 52
+	v135 := math.Float64frombits(v134)
+	v136 := float64(v131 * v135)
+	v137 := v116 + 6.755399441056767e+15
+	v138 := math.Float64bits(v137)
+	v139 := v138 << 52
+	v140 := math.Float64frombits(v139)
+	v141 := float64(v136 * v140)
+	v142 := float64(v106 * math.Float64frombits(0x7ff0000000000000))
+	v143 := Choose64(v28, v141, v142)
+	v144 := v143 == v143
+	v145 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v144 {
+		v145 = v143
+	}
+	v146 := float64(v80 * v89)
+	v147 := FMA64(v79, v91, v146)
+	v148 := float64(v147 / v105)
+	v149 := float64(v148 * v130)
+	v150 := float64(v149 * v135)
+	v151 := float64(v150 * v140)
+	v152 := float64(v148 * math.Float64frombits(0x7ff0000000000000))
+	v153 := Choose64(v28, v151, v152)
+	v154 := v153 == v153
+	v155 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v154 {
+		v155 = v153
+	}
+	return complex(v145, v155)
+}
+
+func cDivC128Whole(x complex128, y complex128) complex128 {
+	v0 := real(x)
+	v1 := imag(x)
+	v2 := real(y)
+	v3 := imag(y)
+	v4 := math.Float64bits(v2)
+	v5 := v4 & 0x7fffffffffffffff
+	v6 := math.Float64frombits(v5)
+	v7 := math.Float64bits(v3)
+	v8 := v7 & 0x7fffffffffffffff
+	v9 := math.Float64frombits(v8)
+	v10 := int64(v5) < int64(v8)
+	v11 := Choose64(v10, v6, v9)
+	v12 := Choose64(v10, v9, v6)
+	v13 := -v3
+	v14 := float64(v1 * v13)
+	v15 := -v14
+	v16 := FMA64(v0, v2, v15)
 	v17 := float64(v1 * v2)
-	v18 := math.FMA(v0, v13, v17)
+	v18 := FMA64(v0, v13, v17)
 	v19 := float64(v11 * v11)
-	v20 := math.FMA(v12, v12, v19)
+	v20 := FMA64(v12, v12, v19)
 	v21 := float64(v16 / v20)
 	v22 := float64(v18 / v20)
 	v23 := math.Float64bits(v20)
@@ -306,9 +882,9 @@ func CDivC128(x complex128, y complex128) complex128 {
 		v49 := v48 < math.Float64frombits(0x7ff0000000000000)
 		v50 := v12 < math.Float64frombits(0x7ff0000000000000)
 		v51 := 0 < v43
-		v52 := choose64(v51, v43, 0)
+		v52 := Choose64(v51, v43, 0)
 		v53 := v52 < v46
-		v54 := choose64(v53, v46, v52)
+		v54 := Choose64(v53, v46, v52)
 		v55 := v54 == math.Float64frombits(0x7ff0000000000000)
 		v56 := v49 && v38
 		v57 := v21 == v21
@@ -317,21 +893,21 @@ func CDivC128(x complex128, y complex128) complex128 {
 		v60 := v56 || v59
 		v61 := v60 && v50
 		v62 := v16 < 1
-		v63 := choose64(v62, v16, 1)
+		v63 := Choose64(v62, v16, 1)
 		v64 := math.Float64bits(v63)
 		v65 := v64 & 0x8000000000000000
 		v66 := 0x0 | v65
 		v67 := math.Float64frombits(v66)
 		v68 := v18 < 1
-		v69 := choose64(v68, v18, 1)
+		v69 := Choose64(v68, v18, 1)
 		v70 := math.Float64bits(v69)
 		v71 := v70 & 0x8000000000000000
 		v72 := 0x0 | v71
 		v73 := math.Float64frombits(v72)
 		v74 := 0 < v6
-		v75 := choose64(v74, v6, 0)
+		v75 := Choose64(v74, v6, 0)
 		v76 := v75 < v9
-		v77 := choose64(v76, v9, v75)
+		v77 := Choose64(v76, v9, v75)
 		v78 := v77 == math.Float64frombits(0x7ff0000000000000)
 		v79 := v49 && v78
 		v80 := float64(math.Float64frombits(0x7ff8000000000000))
@@ -343,16 +919,16 @@ func CDivC128(x complex128, y complex128) complex128 {
 		if v81 {
 			v82 = v22
 		}
-		v83 := choose64(v79, v67, v80)
-		v84 := choose64(v79, v73, v82)
+		v83 := Choose64(v79, v67, v80)
+		v84 := Choose64(v79, v73, v82)
 		v85 := v83
 		v86 := v84
 		if v61 {
-			v87 := choose64(v49, v48, 1)
+			v87 := Choose64(v49, v48, 1)
 			v88 := 2.2250738585072014e-308 < v87
-			v89 := choose64(v88, v87, 2.2250738585072014e-308)
+			v89 := Choose64(v88, v87, 2.2250738585072014e-308)
 			v90 := v89 < 4.49423283715579e+307
-			v91 := choose64(v90, v89, 4.49423283715579e+307)
+			v91 := Choose64(v90, v89, 4.49423283715579e+307)
 			v92 := math.Float64bits(v91)
 			v93 := v92 & 0x7fffffffffffffff
 			v94 := v93 >> 52
@@ -361,11 +937,11 @@ func CDivC128(x complex128, y complex128) complex128 {
 			v97 := v92 & 0x7ff0000000000000
 			v98 := 0x7fe0000000000000 - v97
 			v99 := math.Float64frombits(v98)
-			v100 := choose64(v50, v12, 1)
+			v100 := Choose64(v50, v12, 1)
 			v101 := 2.2250738585072014e-308 < v100
-			v102 := choose64(v101, v100, 2.2250738585072014e-308)
+			v102 := Choose64(v101, v100, 2.2250738585072014e-308)
 			v103 := v102 < 4.49423283715579e+307
-			v104 := choose64(v103, v102, 4.49423283715579e+307)
+			v104 := Choose64(v103, v102, 4.49423283715579e+307)
 			v105 := math.Float64bits(v104)
 			v106 := v105 & 0x7fffffffffffffff
 			v107 := v106 >> 52
@@ -380,26 +956,26 @@ func CDivC128(x complex128, y complex128) complex128 {
 			v116 := !v115
 			v117 := v55 || v116
 			v118 := v43 == math.Float64frombits(0x7ff0000000000000)
-			v119 := choose64(v118, 1, 0)
+			v119 := Choose64(v118, 1, 0)
 			v120 := math.Float64bits(v119)
 			v121 := v120 & 0x7fffffffffffffff
 			v122 := v41 & 0x8000000000000000
 			v123 := v121 | v122
 			v124 := math.Float64frombits(v123)
-			v125 := choose64(v117, v124, v0)
+			v125 := Choose64(v117, v124, v0)
 			v126 := v1 == v1
 			v127 := !v126
 			v128 := v55 || v127
 			v129 := v46 == math.Float64frombits(0x7ff0000000000000)
-			v130 := choose64(v129, 1, 0)
+			v130 := Choose64(v129, 1, 0)
 			v131 := math.Float64bits(v130)
 			v132 := v131 & 0x7fffffffffffffff
 			v133 := v44 & 0x8000000000000000
 			v134 := v132 | v133
 			v135 := math.Float64frombits(v134)
-			v136 := choose64(v128, v135, v1)
-			v137 := choose64(v49, v113, v125)
-			v138 := choose64(v49, v114, v136)
+			v136 := Choose64(v128, v135, v1)
+			v137 := Choose64(v49, v113, v125)
+			v138 := Choose64(v49, v114, v136)
 			v139 := float64(v2 * v112)
 			v140 := float64(v3 * v112)
 			v141 := math.Float64bits(v139)
@@ -409,34 +985,34 @@ func CDivC128(x complex128, y complex128) complex128 {
 			v145 := v144 & 0x7fffffffffffffff
 			v146 := math.Float64frombits(v145)
 			v147 := int64(v142) < int64(v145)
-			v148 := choose64(v147, v143, v146)
-			v149 := choose64(v147, v146, v143)
+			v148 := Choose64(v147, v143, v146)
+			v149 := Choose64(v147, v146, v143)
 			v150 := -v140
 			v151 := float64(v138 * v150)
 			v152 := -v151
-			v153 := math.FMA(v137, v139, v152)
+			v153 := FMA64(v137, v139, v152)
 			v154 := float64(v138 * v139)
-			v155 := math.FMA(v137, v150, v154)
+			v155 := FMA64(v137, v150, v154)
 			v156 := float64(v148 * v148)
-			v157 := math.FMA(v149, v149, v156)
+			v157 := FMA64(v149, v149, v156)
 			v158 := float64(v153 / v157)
 			v159 := float64(v155 / v157)
 			v160 := v96 - v109
 			v161 := float64(math.Floor(float64(v160)))
 			v162 := -1022 < v161
-			v163 := choose64(v162, v161, -1022)
+			v163 := Choose64(v162, v161, -1022)
 			v164 := v163 < 1023
-			v165 := choose64(v164, v163, 1023)
+			v165 := Choose64(v164, v163, 1023)
 			v166 := v161 - v165
 			v167 := -1022 < v166
-			v168 := choose64(v167, v166, -1022)
+			v168 := Choose64(v167, v166, -1022)
 			v169 := v168 < 1023
-			v170 := choose64(v169, v168, 1023)
+			v170 := Choose64(v169, v168, 1023)
 			v171 := v166 - v170
 			v172 := -1022 < v171
-			v173 := choose64(v172, v171, -1022)
+			v173 := Choose64(v172, v171, -1022)
 			v174 := v173 < 1023
-			v175 := choose64(v174, v173, 1023)
+			v175 := Choose64(v174, v173, 1023)
 			v176 := v175 + 6.755399441056767e+15
 			v177 := math.Float64bits(v176)
 			v178 := v177 << 52
@@ -457,16 +1033,16 @@ func CDivC128(x complex128, y complex128) complex128 {
 			v193 := float64(v192 * v189)
 			v194 := float64(v158 * math.Float64frombits(0x7ff0000000000000))
 			v195 := float64(v159 * math.Float64frombits(0x7ff0000000000000))
-			v196 := choose64(v49, v190, v194)
-			v197 := choose64(v49, v193, v195)
+			v196 := Choose64(v49, v190, v194)
+			v197 := Choose64(v49, v193, v195)
 			v198 := v12 == 0
 			v199 := v4 & 0x8000000000000000
 			v200 := 0x7ff0000000000000 | v199
 			v201 := math.Float64frombits(v200)
 			v202 := float64(v0 * v201)
 			v203 := float64(v1 * v201)
-			v204 := choose64(v198, v202, v196)
-			v205 := choose64(v198, v203, v197)
+			v204 := Choose64(v198, v202, v196)
+			v205 := Choose64(v198, v203, v197)
 			v206 := v204 == v204
 			v207 := float64(math.Float64frombits(0x7ff8000000000000))
 			if v206 {

@@ -20,7 +20,7 @@ func CEqualC64(x complex64, y complex64) bool {
 	v4 := v0 == v2
 	v5 := v1 == v3
 	v6 := v4 && v5
-	v7 := choose[uint32](v6, 0x1, 0x0)
+	v7 := Choose[uint32](v6, 0x1, 0x0)
 	return v7 != 0
 }
 
@@ -38,6 +38,6 @@ func CEqualC128(x complex128, y complex128) bool {
 	v4 := v0 == v2
 	v5 := v1 == v3
 	v6 := v4 && v5
-	v7 := choose[uint64](v6, 0x1, 0x0)
+	v7 := Choose[uint64](v6, 0x1, 0x0)
 	return v7 != 0
 }

@@ -16,19 +16,96 @@ func CExpC64Slice(dst, x *complex64, count int) {
 }
 
 func CExpC64(x complex64) complex64 {
+	v0 := imag(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v2 < 0x48000000
+	v5 := !v4
+	if v5 {
+		return cExpC64Whole(x)
+	}
+	v6 := real(x)
+	v7 := math.Float32bits(v6)
+	v8 := v7 & 0x7fffffff
+	v9 := v8 < 0x42ac0000
+	v10 := !v9
+	if v10 {
+		return cExpC64Whole(x)
+	}
+	v11 := FMA32(v3, 5.092958, 1.2582912e+07)
+	v12 := v11 - 1.2582912e+07
+	v13 := FMA32(v12, -5.4639235e-09, 0.09375)
+	v14 := v13 - 0.09375
+	v15 := FMA32(v12, -0.19634955, v3)
+	v16 := v15 - v14
+	v17 := FMA32(v12, 5.4639235e-09, v14)
+	v18 := FMA32(v12, 2.1439056e-16, v17)
+	v19 := math.Float32bits(v11)
+	v20 := *(*float32)(unsafe.Pointer(&tablefe409713[v19&15]))
+	v21 := *(*float32)(unsafe.Pointer(&tablead3a0f9b[v19&15]))
+	v22 := float32(v16 * v16)
+	v23 := float32(v16 * v22)
+	v24 := FMA32(0.008330355, v22, -0.16666666)
+	v25 := FMA32(v23, v24, v18)
+	v26 := FMA32(0.04164705, v22, -0.49999994)
+	v27 := float32(v22 * v26)
+	v28 := *(*float32)(unsafe.Pointer(&tablebdb99518[v19&15]))
+	v29 := FMA32(v20, v27, v28)
+	v30 := FMA32(v21, v25, v29)
+	v31 := FMA32(v21, v16, v30)
+	v32 := v20 + v31
+	v33 := math.Float32bits(v32)
+	v34 := v19 << 27
+	v35 := v34 & 0x80000000
+	v36 := v33 ^ v35
+	v37 := math.Float32frombits(v36)
+	v38 := FMA32(v6, 1.442695, 786432)
+	v39 := math.Float32bits(v38)
+	v40 := *(*float32)(unsafe.Pointer(&table2db08dbd[v39&15]))
+	v41 := v38 - 786432
+	v42 := FMA32(v41, -0.6931472, v6)
+	v43 := FMA32(v41, 1.9046542e-09, v42)
+	v44 := FMA32(0.16666995, v43, 0.5000163)
+	v45 := FMA32(v44, v43, 1)
+	v46 := *(*float32)(unsafe.Pointer(&tableed5516f3[v39&15]))
+	v47 := FMA32(v43, v45, v46)
+	v48 := FMA32(v40, v47, v40)
+	v49 := v39 >> 4
+	v50 := math.Float32bits(v48)
+	v51 := v49 << 23
+	v52 := v50 + v51
+	v53 := math.Float32frombits(v52)
+	v54 := float32(v37 * v53)
+	v55 := v1 & 0x80000000
+	v56 := *(*float32)(unsafe.Pointer(&table23ea7b4e[v19&15]))
+	v57 := *(*float32)(unsafe.Pointer(&tablee8929218[v19&15]))
+	v58 := FMA32(v56, v27, v57)
+	v59 := FMA32(v20, v25, v58)
+	v60 := FMA32(v20, v16, v59)
+	v61 := v56 + v60
+	v62 := math.Float32bits(v61)
+	v63 := v62 ^ v35
+	v64 := v63 ^ v55
+	v65 := math.Float32frombits(v64)
+	v66 := float32(v65 * v53)
+	return complex(v54, v66)
+}
+
+func cExpC64Whole(x complex64) complex64 {
 	v0 := real(x)
 	v1 := imag(x)
 	v2 := math.Float32bits(v1)
 	v3 := v2 & 0x7fffffff
 	v4 := math.Float32frombits(v3)
-	v5 := fma32(v4, 5.092958, 1.2582912e+07)
+	v5 := FMA32(v4, 5.092958, 1.2582912e+07)
 	v6 := v5 - 1.2582912e+07
-	v7 := fma32(v6, -5.4639235e-09, 0.09375)
+	v7 := FMA32(v6, -5.4639235e-09, 0.09375)
 	v8 := v7 - 0.09375
-	v9 := fma32(v6, -0.19634955, v4)
+	v9 := FMA32(v6, -0.19634955, v4)
 	v10 := v9 - v8
-	v11 := fma32(v6, 5.4639235e-09, v8)
-	v12 := fma32(v6, 2.1439056e-16, v11)
+	v11 := FMA32(v6, 5.4639235e-09, v8)
+	v12 := FMA32(v6, 2.1439056e-16, v11)
 	v13 := v3 < 0x48000000
 	v14 := !v13
 	v15 := v4 < math.Float32frombits(0x7f800000)
@@ -49,18 +126,18 @@ func CExpC64(x complex64) complex64 {
 			v28 := *(*float64)(unsafe.Pointer(&table64e61e52[v25&7]))
 			v29 := float64(v27 * v28)
 			v30 := -v29
-			v31 := math.FMA(v27, v28, v30)
+			v31 := FMA64(v27, v28, v30)
 			v32 := *(*float64)(unsafe.Pointer(&table005a0b9b[v25&7]))
 			v33 := float64(v27 * v32)
 			v34 := -v33
-			v35 := math.FMA(v27, v32, v34)
+			v35 := FMA64(v27, v32, v34)
 			v36 := *(*float64)(unsafe.Pointer(&table38f41c99[v25&7]))
 			v37 := float64(v27 * v36)
 			v38 := -v37
-			v39 := math.FMA(v27, v36, v38)
+			v39 := FMA64(v27, v36, v38)
 			v40 := float64(v29 * 0.03125)
 			v41 := float64(math.RoundToEven(float64(v40)))
-			v42 := math.FMA(v41, -32, v29)
+			v42 := FMA64(v41, -32, v29)
 			v43 := v42 + v31
 			v44 := v43 + v33
 			v45 := v44 + 6.755399441055744e+15
@@ -87,14 +164,14 @@ func CExpC64(x complex64) complex64 {
 			v66 := v64 + v65
 			v67 := v66 + v54
 			v68 := *(*float64)(unsafe.Pointer(&table0e9d7729[v25&7]))
-			v69 := math.FMA(v27, v68, v39)
+			v69 := FMA64(v27, v68, v39)
 			v70 := v60 + v69
 			v71 := v67 + v70
 			v72 := float64(v61 * 0.19634954084936207)
 			v73 := -v72
-			v74 := math.FMA(v61, 0.19634954084936207, v73)
-			v75 := math.FMA(v61, 7.654042494670958e-18, v74)
-			v76 := math.FMA(v71, 0.19634954084936207, v75)
+			v74 := FMA64(v61, 0.19634954084936207, v73)
+			v75 := FMA64(v61, 7.654042494670958e-18, v74)
+			v76 := FMA64(v71, 0.19634954084936207, v75)
 			v77 := v72 + v76
 			v78 := float32(v77)
 			v79 := float64(v78)
@@ -109,16 +186,16 @@ func CExpC64(x complex64) complex64 {
 	v84 := math.Float32bits(v16)
 	v85 := float32(v17 * v17)
 	v86 := float32(v17 * v85)
-	v87 := fma32(0.008330355, v85, -0.16666666)
-	v88 := fma32(v86, v87, v18)
-	v89 := fma32(0.04164705, v85, -0.49999994)
+	v87 := FMA32(0.008330355, v85, -0.16666666)
+	v88 := FMA32(v86, v87, v18)
+	v89 := FMA32(0.04164705, v85, -0.49999994)
 	v90 := float32(v85 * v89)
 	v91 := *(*float32)(unsafe.Pointer(&tablefe409713[v84&15]))
 	v92 := *(*float32)(unsafe.Pointer(&tablead3a0f9b[v84&15]))
 	v93 := *(*float32)(unsafe.Pointer(&tablebdb99518[v84&15]))
-	v94 := fma32(v91, v90, v93)
-	v95 := fma32(v92, v88, v94)
-	v96 := fma32(v92, v17, v95)
+	v94 := FMA32(v91, v90, v93)
+	v95 := FMA32(v92, v88, v94)
+	v96 := FMA32(v92, v17, v95)
 	v97 := v91 + v96
 	v98 := v84 << 27
 	v99 := math.Float32bits(v97)
@@ -127,9 +204,9 @@ func CExpC64(x complex64) complex64 {
 	v102 := math.Float32frombits(v101)
 	v103 := *(*float32)(unsafe.Pointer(&table23ea7b4e[v84&15]))
 	v104 := *(*float32)(unsafe.Pointer(&tablee8929218[v84&15]))
-	v105 := fma32(v103, v90, v104)
-	v106 := fma32(v91, v88, v105)
-	v107 := fma32(v91, v17, v106)
+	v105 := FMA32(v103, v90, v104)
+	v106 := FMA32(v91, v88, v105)
+	v107 := FMA32(v91, v17, v106)
 	v108 := v103 + v107
 	v109 := math.Float32bits(v108)
 	v110 := v109 ^ v100
@@ -144,22 +221,22 @@ func CExpC64(x complex64) complex64 {
 	v119 := v0
 	if v118 {
 		v120 := -200 < v0
-		v121 := choose32(v120, v0, -200)
+		v121 := Choose32(v120, v0, -200)
 		v122 := v121 < 200
-		v123 := choose32(v122, v121, 200)
+		v123 := Choose32(v122, v121, 200)
 		v119 = v123
 	}
-	v124 := fma32(v119, 1.442695, 786432)
+	v124 := FMA32(v119, 1.442695, 786432)
 	v125 := v124 - 786432
 	v126 := math.Float32bits(v124)
-	v127 := fma32(v125, -0.6931472, v119)
-	v128 := fma32(v125, 1.9046542e-09, v127)
-	v129 := fma32(0.16666995, v128, 0.5000163)
-	v130 := fma32(v129, v128, 1)
+	v127 := FMA32(v125, -0.6931472, v119)
+	v128 := FMA32(v125, 1.9046542e-09, v127)
+	v129 := FMA32(0.16666995, v128, 0.5000163)
+	v130 := FMA32(v129, v128, 1)
 	v131 := *(*float32)(unsafe.Pointer(&table2db08dbd[v126&15]))
 	v132 := *(*float32)(unsafe.Pointer(&tableed5516f3[v126&15]))
-	v133 := fma32(v128, v130, v132)
-	v134 := fma32(v131, v133, v131)
+	v133 := FMA32(v128, v130, v132)
+	v134 := FMA32(v131, v133, v131)
 	v135 := v126 >> 4
 	v136 := math.Float32bits(v134)
 	v137 := v135 << 23
@@ -181,34 +258,34 @@ func CExpC64(x complex64) complex64 {
 		if v147 {
 			v148 = math.Float32frombits(0x7f800000)
 		}
-		v149 := choose32(v146, 0, v148)
+		v149 := Choose32(v146, 0, v148)
 		v150 := v1 == 0
 		v151 := v1 < 0
-		v152 := choose32(v151, math.Float32frombits(0x80000000), 0)
+		v152 := Choose32(v151, math.Float32frombits(0x80000000), 0)
 		v153 := float32(math.Float32frombits(0x7fc00000))
 		if v146 {
 			v153 = v152
 		}
-		v154 := choose32(v150, v1, v153)
+		v154 := Choose32(v150, v1, v153)
 		v155 := v0 == v0
 		v156 := !v155
 		v157 := v15 && !v156
 		v158 := v125 - 64
 		v159 := float32(math.Floor(float64(v158)))
 		v160 := -126 < v159
-		v161 := choose32(v160, v159, -126)
+		v161 := Choose32(v160, v159, -126)
 		v162 := v161 < 127
-		v163 := choose32(v162, v161, 127)
+		v163 := Choose32(v162, v161, 127)
 		v164 := v159 - v163
 		v165 := -126 < v164
-		v166 := choose32(v165, v164, -126)
+		v166 := Choose32(v165, v164, -126)
 		v167 := v166 < 127
-		v168 := choose32(v167, v166, 127)
+		v168 := Choose32(v167, v166, 127)
 		v169 := v164 - v168
 		v170 := -126 < v169
-		v171 := choose32(v170, v169, -126)
+		v171 := Choose32(v170, v169, -126)
 		v172 := v171 < 127
-		v173 := choose32(v172, v171, 127)
+		v173 := Choose32(v172, v171, 127)
 		v174 := v173 + 1.2583039e+07
 		v175 := math.Float32bits(v174)
 		v176 := v175 << 23
@@ -227,8 +304,8 @@ func CExpC64(x complex64) complex64 {
 		v189 := float32(v143 * v177)
 		v190 := float32(v189 * v182)
 		v191 := float32(v190 * v187)
-		v192 := choose32(v157, v188, v149)
-		v193 := choose32(v157, v191, v154)
+		v192 := Choose32(v157, v188, v149)
+		v193 := Choose32(v157, v191, v154)
 		v144, v145 = v192, v193
 	}
 	return complex(v144, v145)
@@ -241,19 +318,103 @@ func CExpC128Slice(dst, x *complex128, count int) {
 }
 
 func CExpC128(x complex128) complex128 {
+	v0 := imag(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := v2 < 0x4270000000000000
+	v5 := !v4
+	if v5 {
+		return cExpC128Whole(x)
+	}
+	v6 := real(x)
+	v7 := math.Float64bits(v6)
+	v8 := v7 & 0x7fffffffffffffff
+	v9 := v8 < 0x4086180000000000
+	v10 := !v9
+	if v10 {
+		return cExpC128Whole(x)
+	}
+	v11 := FMA64(v3, 5.092958178940651, 6.755399441055744e+15)
+	v12 := v11 - 6.755399441055744e+15
+	v13 := FMA64(v12, 7.654042494670958e-18, 0.09375)
+	v14 := v13 - 0.09375
+	v15 := FMA64(v12, -0.19634954084936207, v3)
+	v16 := v15 - v14
+	v17 := FMA64(v12, -7.654042494670958e-18, v14)
+	v18 := FMA64(v12, 1.8717311310739623e-34, v17)
+	v19 := math.Float64bits(v11)
+	v20 := *(*float64)(unsafe.Pointer(&tablea05b27ee[v19&15]))
+	v21 := *(*float64)(unsafe.Pointer(&tablef81ead4e[v19&15]))
+	v22 := float64(v16 * v16)
+	v23 := float64(v16 * v22)
+	v24 := FMA64(2.7551676568530053e-06, v22, -0.0001984126941341276)
+	v25 := FMA64(v24, v22, 0.008333333333321183)
+	v26 := FMA64(v25, v22, -0.16666666666666666)
+	v27 := FMA64(v23, v26, v18)
+	v28 := FMA64(2.4795107575265836e-05, v22, -0.0013888888363656907)
+	v29 := FMA64(v28, v22, 0.041666666666498896)
+	v30 := FMA64(v29, v22, -0.49999999999999983)
+	v31 := float64(v22 * v30)
+	v32 := *(*float64)(unsafe.Pointer(&table8f22cfce[v19&15]))
+	v33 := FMA64(v20, v31, v32)
+	v34 := FMA64(v21, v27, v33)
+	v35 := FMA64(v21, v16, v34)
+	v36 := v20 + v35
+	v37 := math.Float64bits(v36)
+	v38 := v19 << 59
+	v39 := v38 & 0x8000000000000000
+	v40 := v37 ^ v39
+	v41 := math.Float64frombits(v40)
+	v42 := FMA64(v6, 1.4426950408889634, 4.22212465065984e+14)
+	v43 := math.Float64bits(v42)
+	v44 := *(*float64)(unsafe.Pointer(&table3fc24b98[v43&15]))
+	v45 := v42 - 4.22212465065984e+14
+	v46 := FMA64(v45, -0.6931471805599453, v6)
+	v47 := FMA64(v45, -2.3190468138462996e-17, v46)
+	v48 := FMA64(0.0013889142589572543, v47, 0.008333496426189057)
+	v49 := FMA64(v48, v47, 0.04166666665856591)
+	v50 := FMA64(v49, v47, 0.16666666662845864)
+	v51 := FMA64(v50, v47, 0.5000000000000008)
+	v52 := FMA64(v51, v47, 1.0000000000000022)
+	v53 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v43&15]))
+	v54 := FMA64(v47, v52, v53)
+	v55 := FMA64(v44, v54, v44)
+	v56 := v43 >> 4
+	v57 := math.Float64bits(v55)
+	v58 := v56 << 52
+	v59 := v57 + v58
+	v60 := math.Float64frombits(v59)
+	v61 := float64(v41 * v60)
+	v62 := v1 & 0x8000000000000000
+	v63 := *(*float64)(unsafe.Pointer(&table57c1fee7[v19&15]))
+	v64 := *(*float64)(unsafe.Pointer(&table3b34cb8c[v19&15]))
+	v65 := FMA64(v63, v31, v64)
+	v66 := FMA64(v20, v27, v65)
+	v67 := FMA64(v20, v16, v66)
+	v68 := v63 + v67
+	v69 := math.Float64bits(v68)
+	v70 := v69 ^ v39
+	v71 := v70 ^ v62
+	v72 := math.Float64frombits(v71)
+	v73 := float64(v72 * v60)
+	return complex(v61, v73)
+}
+
+func cExpC128Whole(x complex128) complex128 {
 	v0 := real(x)
 	v1 := imag(x)
 	v2 := math.Float64bits(v1)
 	v3 := v2 & 0x7fffffffffffffff
 	v4 := math.Float64frombits(v3)
-	v5 := math.FMA(v4, 5.092958178940651, 6.755399441055744e+15)
+	v5 := FMA64(v4, 5.092958178940651, 6.755399441055744e+15)
 	v6 := v5 - 6.755399441055744e+15
-	v7 := math.FMA(v6, 7.654042494670958e-18, 0.09375)
+	v7 := FMA64(v6, 7.654042494670958e-18, 0.09375)
 	v8 := v7 - 0.09375
-	v9 := math.FMA(v6, -0.19634954084936207, v4)
+	v9 := FMA64(v6, -0.19634954084936207, v4)
 	v10 := v9 - v8
-	v11 := math.FMA(v6, -7.654042494670958e-18, v8)
-	v12 := math.FMA(v6, 1.8717311310739623e-34, v11)
+	v11 := FMA64(v6, -7.654042494670958e-18, v8)
+	v12 := FMA64(v6, 1.8717311310739623e-34, v11)
 	v13 := v3 < 0x4270000000000000
 	v14 := !v13
 	v15 := v4 < math.Float64frombits(0x7ff0000000000000)
@@ -272,18 +433,18 @@ func CExpC128(x complex128) complex128 {
 			v26 := *(*float64)(unsafe.Pointer(&table75e7ee91[v23&63]))
 			v27 := float64(v25 * v26)
 			v28 := -v27
-			v29 := math.FMA(v25, v26, v28)
+			v29 := FMA64(v25, v26, v28)
 			v30 := *(*float64)(unsafe.Pointer(&table199fa808[v23&63]))
 			v31 := float64(v25 * v30)
 			v32 := -v31
-			v33 := math.FMA(v25, v30, v32)
+			v33 := FMA64(v25, v30, v32)
 			v34 := *(*float64)(unsafe.Pointer(&table1d44d74e[v23&63]))
 			v35 := float64(v25 * v34)
 			v36 := -v35
-			v37 := math.FMA(v25, v34, v36)
+			v37 := FMA64(v25, v34, v36)
 			v38 := float64(v27 * 0.03125)
 			v39 := float64(math.RoundToEven(float64(v38)))
-			v40 := math.FMA(v39, -32, v27)
+			v40 := FMA64(v39, -32, v27)
 			v41 := v40 + v29
 			v42 := v41 + v31
 			v43 := v42 + 6.755399441055744e+15
@@ -309,14 +470,14 @@ func CExpC128(x complex128) complex128 {
 			v63 := v61 + v62
 			v64 := v63 + v51
 			v65 := *(*float64)(unsafe.Pointer(&tableca0f71e0[v23&63]))
-			v66 := math.FMA(v25, v65, v37)
+			v66 := FMA64(v25, v65, v37)
 			v67 := v57 + v66
 			v68 := v64 + v67
 			v69 := float64(v58 * 0.19634954084936207)
 			v70 := -v69
-			v71 := math.FMA(v58, 0.19634954084936207, v70)
-			v72 := math.FMA(v58, 7.654042494670958e-18, v71)
-			v73 := math.FMA(v68, 0.19634954084936207, v72)
+			v71 := FMA64(v58, 0.19634954084936207, v70)
+			v72 := FMA64(v58, 7.654042494670958e-18, v71)
+			v73 := FMA64(v68, 0.19634954084936207, v72)
 			v74 := v69 + v73
 			v75 := v69 - v74
 			v76 := v75 + v73
@@ -327,20 +488,20 @@ func CExpC128(x complex128) complex128 {
 	v77 := math.Float64bits(v16)
 	v78 := float64(v17 * v17)
 	v79 := float64(v17 * v78)
-	v80 := math.FMA(2.7551676568530053e-06, v78, -0.0001984126941341276)
-	v81 := math.FMA(v80, v78, 0.008333333333321183)
-	v82 := math.FMA(v81, v78, -0.16666666666666666)
-	v83 := math.FMA(v79, v82, v18)
-	v84 := math.FMA(2.4795107575265836e-05, v78, -0.0013888888363656907)
-	v85 := math.FMA(v84, v78, 0.041666666666498896)
-	v86 := math.FMA(v85, v78, -0.49999999999999983)
+	v80 := FMA64(2.7551676568530053e-06, v78, -0.0001984126941341276)
+	v81 := FMA64(v80, v78, 0.008333333333321183)
+	v82 := FMA64(v81, v78, -0.16666666666666666)
+	v83 := FMA64(v79, v82, v18)
+	v84 := FMA64(2.4795107575265836e-05, v78, -0.0013888888363656907)
+	v85 := FMA64(v84, v78, 0.041666666666498896)
+	v86 := FMA64(v85, v78, -0.49999999999999983)
 	v87 := float64(v78 * v86)
 	v88 := *(*float64)(unsafe.Pointer(&tablea05b27ee[v77&15]))
 	v89 := *(*float64)(unsafe.Pointer(&tablef81ead4e[v77&15]))
 	v90 := *(*float64)(unsafe.Pointer(&table8f22cfce[v77&15]))
-	v91 := math.FMA(v88, v87, v90)
-	v92 := math.FMA(v89, v83, v91)
-	v93 := math.FMA(v89, v17, v92)
+	v91 := FMA64(v88, v87, v90)
+	v92 := FMA64(v89, v83, v91)
+	v93 := FMA64(v89, v17, v92)
 	v94 := v88 + v93
 	v95 := v77 << 59
 	v96 := math.Float64bits(v94)
@@ -349,9 +510,9 @@ func CExpC128(x complex128) complex128 {
 	v99 := math.Float64frombits(v98)
 	v100 := *(*float64)(unsafe.Pointer(&table57c1fee7[v77&15]))
 	v101 := *(*float64)(unsafe.Pointer(&table3b34cb8c[v77&15]))
-	v102 := math.FMA(v100, v87, v101)
-	v103 := math.FMA(v88, v83, v102)
-	v104 := math.FMA(v88, v17, v103)
+	v102 := FMA64(v100, v87, v101)
+	v103 := FMA64(v88, v83, v102)
+	v104 := FMA64(v88, v17, v103)
 	v105 := v100 + v104
 	v106 := math.Float64bits(v105)
 	v107 := v106 ^ v97
@@ -366,25 +527,25 @@ func CExpC128(x complex128) complex128 {
 	v116 := v0
 	if v115 {
 		v117 := -1500 < v0
-		v118 := choose64(v117, v0, -1500)
+		v118 := Choose64(v117, v0, -1500)
 		v119 := v118 < 1500
-		v120 := choose64(v119, v118, 1500)
+		v120 := Choose64(v119, v118, 1500)
 		v116 = v120
 	}
-	v121 := math.FMA(v116, 1.4426950408889634, 4.22212465065984e+14)
+	v121 := FMA64(v116, 1.4426950408889634, 4.22212465065984e+14)
 	v122 := v121 - 4.22212465065984e+14
 	v123 := math.Float64bits(v121)
-	v124 := math.FMA(v122, -0.6931471805599453, v116)
-	v125 := math.FMA(v122, -2.3190468138462996e-17, v124)
-	v126 := math.FMA(0.0013889142589572543, v125, 0.008333496426189057)
-	v127 := math.FMA(v126, v125, 0.04166666665856591)
-	v128 := math.FMA(v127, v125, 0.16666666662845864)
-	v129 := math.FMA(v128, v125, 0.5000000000000008)
-	v130 := math.FMA(v129, v125, 1.0000000000000022)
+	v124 := FMA64(v122, -0.6931471805599453, v116)
+	v125 := FMA64(v122, -2.3190468138462996e-17, v124)
+	v126 := FMA64(0.0013889142589572543, v125, 0.008333496426189057)
+	v127 := FMA64(v126, v125, 0.04166666665856591)
+	v128 := FMA64(v127, v125, 0.16666666662845864)
+	v129 := FMA64(v128, v125, 0.5000000000000008)
+	v130 := FMA64(v129, v125, 1.0000000000000022)
 	v131 := *(*float64)(unsafe.Pointer(&table3fc24b98[v123&15]))
 	v132 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v123&15]))
-	v133 := math.FMA(v125, v130, v132)
-	v134 := math.FMA(v131, v133, v131)
+	v133 := FMA64(v125, v130, v132)
+	v134 := FMA64(v131, v133, v131)
 	v135 := v123 >> 4
 	v136 := math.Float64bits(v134)
 	v137 := v135 << 52
@@ -406,34 +567,34 @@ func CExpC128(x complex128) complex128 {
 		if v147 {
 			v148 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v149 := choose64(v146, 0, v148)
+		v149 := Choose64(v146, 0, v148)
 		v150 := v1 == 0
 		v151 := v1 < 0
-		v152 := choose64(v151, math.Float64frombits(0x8000000000000000), 0)
+		v152 := Choose64(v151, math.Float64frombits(0x8000000000000000), 0)
 		v153 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v146 {
 			v153 = v152
 		}
-		v154 := choose64(v150, v1, v153)
+		v154 := Choose64(v150, v1, v153)
 		v155 := v0 == v0
 		v156 := !v155
 		v157 := v15 && !v156
 		v158 := v122 - 64
 		v159 := float64(math.Floor(float64(v158)))
 		v160 := -1022 < v159
-		v161 := choose64(v160, v159, -1022)
+		v161 := Choose64(v160, v159, -1022)
 		v162 := v161 < 1023
-		v163 := choose64(v162, v161, 1023)
+		v163 := Choose64(v162, v161, 1023)
 		v164 := v159 - v163
 		v165 := -1022 < v164
-		v166 := choose64(v165, v164, -1022)
+		v166 := Choose64(v165, v164, -1022)
 		v167 := v166 < 1023
-		v168 := choose64(v167, v166, 1023)
+		v168 := Choose64(v167, v166, 1023)
 		v169 := v164 - v168
 		v170 := -1022 < v169
-		v171 := choose64(v170, v169, -1022)
+		v171 := Choose64(v170, v169, -1022)
 		v172 := v171 < 1023
-		v173 := choose64(v172, v171, 1023)
+		v173 := Choose64(v172, v171, 1023)
 		v174 := v173 + 6.755399441056767e+15
 		v175 := math.Float64bits(v174)
 		v176 := v175 << 52
@@ -452,8 +613,8 @@ func CExpC128(x complex128) complex128 {
 		v189 := float64(v143 * v177)
 		v190 := float64(v189 * v182)
 		v191 := float64(v190 * v187)
-		v192 := choose64(v157, v188, v149)
-		v193 := choose64(v157, v191, v154)
+		v192 := Choose64(v157, v188, v149)
+		v193 := Choose64(v157, v191, v154)
 		v144, v145 = v192, v193
 	}
 	return complex(v144, v145)

@@ -25,12 +25,12 @@ func ClassifyF32(x float32) num.Class {
 	v6 := float32(6e-45)
 	if v5 {
 		v7 := v0 == 0
-		v8 := choose[uint32](v7, 0x2, 0x3)
+		v8 := Choose[uint32](v7, 0x2, 0x3)
 		v9 := math.Float32frombits(v2)
 		v10 := v9 < math.Float32frombits(0x7f800000)
 		v11 := v0 == v0
-		v12 := choose[uint32](v11, 0x1, 0x0)
-		v13 := choose[uint32](v10, v8, v12)
+		v12 := Choose[uint32](v11, 0x1, 0x0)
+		v13 := Choose[uint32](v10, v8, v12)
 		v14 := math.Float32frombits(v13)
 		v6 = v14
 	}
@@ -54,12 +54,12 @@ func ClassifyF64(x float64) num.Class {
 	v6 := float64(2e-323)
 	if v5 {
 		v7 := v0 == 0
-		v8 := choose[uint64](v7, 0x2, 0x3)
+		v8 := Choose[uint64](v7, 0x2, 0x3)
 		v9 := math.Float64frombits(v2)
 		v10 := v9 < math.Float64frombits(0x7ff0000000000000)
 		v11 := v0 == v0
-		v12 := choose[uint64](v11, 0x1, 0x0)
-		v13 := choose[uint64](v10, v8, v12)
+		v12 := Choose[uint64](v11, 0x1, 0x0)
+		v13 := Choose[uint64](v10, v8, v12)
 		v14 := math.Float64frombits(v13)
 		v6 = v14
 	}
@@ -84,12 +84,12 @@ func ClassifyF16(x num.Float16) num.Class {
 	v7 := float32(6e-45)
 	if v6 {
 		v8 := v1 == 0
-		v9 := choose[uint32](v8, 0x2, 0x3)
+		v9 := Choose[uint32](v8, 0x2, 0x3)
 		v10 := math.Float32frombits(v3)
 		v11 := v10 < math.Float32frombits(0x7f800000)
 		v12 := v1 == v1
-		v13 := choose[uint32](v12, 0x1, 0x0)
-		v14 := choose[uint32](v11, v9, v13)
+		v13 := Choose[uint32](v12, 0x1, 0x0)
+		v14 := Choose[uint32](v11, v9, v13)
 		v15 := math.Float32frombits(v14)
 		v7 = v15
 	}
@@ -114,12 +114,12 @@ func ClassifyBF16(x num.BFloat16) num.Class {
 	if v5 {
 		v7 := math.Float32frombits(v1)
 		v8 := v7 == 0
-		v9 := choose[uint32](v8, 0x2, 0x3)
+		v9 := Choose[uint32](v8, 0x2, 0x3)
 		v10 := math.Float32frombits(v2)
 		v11 := v10 < math.Float32frombits(0x7f800000)
 		v12 := v7 == v7
-		v13 := choose[uint32](v12, 0x1, 0x0)
-		v14 := choose[uint32](v11, v9, v13)
+		v13 := Choose[uint32](v12, 0x1, 0x0)
+		v14 := Choose[uint32](v11, v9, v13)
 		v15 := math.Float32frombits(v14)
 		v6 = v15
 	}

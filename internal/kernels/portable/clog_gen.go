@@ -25,21 +25,232 @@ func CLogC64(x complex64) complex64 {
 	v6 := v5 & 0x7fffffff
 	v7 := math.Float32frombits(v6)
 	v8 := int32(v3) < int32(v6)
-	v9 := choose32(v8, v4, v7)
-	v10 := choose32(v8, v7, v4)
+	v9 := Choose32(v8, v7, v4)
+	v10 := math.Float32bits(v9)
+	v11 := v10 - 0x2a800000
+	v12 := v11 < 0x2a000000
+	v13 := !v12
+	if v13 {
+		return cLogC64Path1(x)
+	}
+	v14 := v10 - 0x17800000
+	v15 := v14 < 0x65800000
+	v16 := !v15
+	if v16 {
+		return cLogC64Whole(x)
+	}
+	v17 := Choose32(v8, v4, v7)
+	v18 := float32(v9 * v9)
+	v19 := float32(v17 * v17)
+	v20 := v18 + v19
+	v21 := v20 - 1
+	v22 := math.Float32bits(v21)
+	v23 := v22 & 0x7fffffff
+	v24 := math.Float32frombits(v23)
+	v25 := v24 < 7.6293945e-06
+	if v25 {
+		return cLogC64Whole(x)
+	}
+	v26 := math.Float32bits(v20)
+	v27 := v26 + 0x3e000
+	v28 := v27 & 0x7fffffff
+	v29 := v28 >> 23
+	v30 := v29 - 0x7f
+	v31 := float32(int32(v30))
+	v32 := v27 >> 19
+	v33 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v32&15]))
+	v34 := FMA32(v31, 0.69314575, v33)
+	v35 := *(*float32)(unsafe.Pointer(&table44cedace[v32&15]))
+	v36 := math.Float32bits(v35)
+	v37 := v27 & 0x7f800000
+	v38 := v36 - v37
+	v39 := math.Float32frombits(v38)
+	v40 := FMA32(v20, v39, -1)
+	v41 := v18 - v20
+	v42 := v41 + v19
+	v43 := -v18
+	v44 := FMA32(v9, v9, v43)
+	v45 := -v19
+	v46 := FMA32(v17, v17, v45)
+	v47 := v44 + v46
+	v48 := v42 + v47
+	v49 := FMA32(v48, v39, v40)
+	v50 := float32(v49 * v49)
+	v51 := FMA32(0.20025735, v49, -0.2502282)
+	v52 := FMA32(v51, v49, 0.33333322)
+	v53 := FMA32(v52, v49, -0.49999994)
+	v54 := *(*float32)(unsafe.Pointer(&table668e5cb4[v32&15]))
+	v55 := FMA32(v31, 1.4286068e-06, v54)
+	v56 := FMA32(v48, v39, v55)
+	v57 := FMA32(v50, v53, v56)
+	v58 := v40 + v57
+	v59 := v34 + v58
+	v60 := float32(v59 * 0.5)
+	v61 := uint32(int32(v2) >> 31)
+	v62 := v61 & 0xc0490fda
+	v63 := math.Float32frombits(v62)
+	v64 := v2 & 0x80000000
+	v65 := 0xbfc90fda ^ v64
+	v66 := math.Float32frombits(v65)
+	v67 := Choose32(v8, v66, v63)
+	v68 := float32(v67 * 4.806346e-08)
+	v69 := math.Float32bits(v17)
+	v70 := v10 - v69
+	v71 := v70 >> 21
+	v72 := uint32(min(int32(v71), 15))
+	v73 := *(*float32)(unsafe.Pointer(&tablecfeda92c[v72&15]))
+	v74 := v67 + v73
+	v75 := *(*float32)(unsafe.Pointer(&tablec18707c6[v72&15]))
+	v76 := -v75
+	v77 := FMA32(v76, v9, v17)
+	v78 := FMA32(v75, v17, v9)
+	v79 := float32(v77 / v78)
+	v80 := float32(v79 * v79)
+	v81 := float32(v79 * v80)
+	v82 := FMA32(0.19871403, v80, -0.33333075)
+	v83 := -v79
+	v84 := FMA32(v83, v78, v77)
+	v85 := math.Float32bits(v78)
+	v86 := 0x7ef33333 - v85
+	v87 := math.Float32frombits(v86)
+	v88 := FMA32(v84, v87, v68)
+	v89 := FMA32(v81, v82, v88)
+	v90 := v79 + v89
+	v91 := v74 + v90
+	v92 := math.Float32bits(v91)
+	v93 := v92 & 0x7fffffff
+	v94 := v5 & 0x80000000
+	v95 := v93 | v94
+	v96 := math.Float32frombits(v95)
+	return complex(v60, v96)
+}
+
+func cLogC64Path1(x complex64) complex64 {
+	v0 := real(x)
+	v1 := imag(x)
+	v2 := math.Float32bits(v0)
+	v3 := v2 & 0x7fffffff
+	v4 := math.Float32frombits(v3)
+	v5 := math.Float32bits(v1)
+	v6 := v5 & 0x7fffffff
+	v7 := math.Float32frombits(v6)
+	v8 := uint32(max(int32(v3), int32(v6)))
+	v9 := math.Float32frombits(v8)
+	v10 := 0 < v9
+	if v10 {
+		return cLogC64Whole(x)
+	}
+	v11 := int32(v3) < int32(v6)
+	v12 := Choose32(v11, v7, v4)
+	v13 := math.Float32bits(v12)
+	v14 := v13 - 0x17800000
+	v15 := v14 < 0x65800000
+	if v15 {
+		return cLogC64Whole(x)
+	}
+	v16 := v0 == v0
+	v17 := v1 == v1
+	v18 := v16 && v17
+	v19 := !v18
+	if v19 {
+		return cLogC64Whole(x)
+	}
+	v20 := 0 < v4
+	v21 := Choose32(v20, v4, 0)
+	v22 := v21 < v7
+	v23 := Choose32(v22, v7, v21)
+	v24 := v23 == math.Float32frombits(0x7f800000)
+	v25 := v9 == 0
+	v26 := v9 == math.Float32frombits(0x7f800000)
+	v27 := float32(math.Float32frombits(0x7fc00000))
+	if v26 {
+		v27 = math.Float32frombits(0x7f800000)
+	}
+	v28 := v27
+	if v25 {
+		v28 = math.Float32frombits(0xff800000)
+	}
+	v29 := v28
+	if v24 {
+		v29 = math.Float32frombits(0x7f800000)
+	}
+	v30 := Choose32(v11, v4, v7)
+	v31 := v12 < math.Float32frombits(0x7f800000)
+	v32 := v30 == math.Float32frombits(0x7f800000)
+	v33 := Choose32(v32, 1, 0)
+	v34 := v12 < 1.0995116e+12
+	v35 := Choose32(v34, 1.2089258e+24, 0.00390625)
+	v36 := 0 < v12
+	v37 := v36 && v31
+	v38 := float32(v30 * v35)
+	v39 := Choose32(v37, v38, v33)
+	v40 := float32(v12 * v35)
+	v41 := Choose32(v37, v40, 1)
+	v42 := uint32(int32(v2) >> 31)
+	v43 := v42 & 0xc0490fda
+	v44 := math.Float32frombits(v43)
+	v45 := v2 & 0x80000000
+	v46 := 0xbfc90fda ^ v45
+	v47 := math.Float32frombits(v46)
+	v48 := Choose32(v11, v47, v44)
+	v49 := float32(v48 * 4.806346e-08)
+	v50 := math.Float32bits(v41)
+	v51 := math.Float32bits(v39)
+	v52 := v50 - v51
+	v53 := v52 >> 21
+	v54 := uint32(min(int32(v53), 15))
+	v55 := *(*float32)(unsafe.Pointer(&tablecfeda92c[v54&15]))
+	v56 := v48 + v55
+	v57 := *(*float32)(unsafe.Pointer(&tablec18707c6[v54&15]))
+	v58 := -v57
+	v59 := FMA32(v58, v41, v39)
+	v60 := FMA32(v57, v39, v41)
+	v61 := float32(v59 / v60)
+	v62 := float32(v61 * v61)
+	v63 := float32(v61 * v62)
+	v64 := FMA32(0.19871403, v62, -0.33333075)
+	v65 := -v61
+	v66 := FMA32(v65, v60, v59)
+	v67 := math.Float32bits(v60)
+	v68 := 0x7ef33333 - v67
+	v69 := math.Float32frombits(v68)
+	v70 := FMA32(v66, v69, v49)
+	v71 := FMA32(v63, v64, v70)
+	v72 := v61 + v71
+	v73 := v56 + v72
+	v74 := math.Float32bits(v73)
+	v75 := v74 & 0x7fffffff
+	v76 := v5 & 0x80000000
+	v77 := v75 | v76
+	v78 := math.Float32frombits(v77)
+	return complex(v29, v78)
+}
+
+func cLogC64Whole(x complex64) complex64 {
+	v0 := real(x)
+	v1 := imag(x)
+	v2 := math.Float32bits(v0)
+	v3 := v2 & 0x7fffffff
+	v4 := math.Float32frombits(v3)
+	v5 := math.Float32bits(v1)
+	v6 := v5 & 0x7fffffff
+	v7 := math.Float32frombits(v6)
+	v8 := int32(v3) < int32(v6)
+	v9 := Choose32(v8, v4, v7)
+	v10 := Choose32(v8, v7, v4)
 	v11 := math.Float32bits(v10)
 	v12 := v11 - 0x2a800000
 	v13 := v12 < 0x2a000000
 	v14 := !v13
 	v15 := v10 < math.Float32frombits(0x7f800000)
-	v16 := choose32(v15, v10, 1)
+	v16 := Choose32(v15, v10, 1)
 	v17 := 1.1754944e-38 < v16
-	v18 := choose32(v17, v16, 1.1754944e-38)
+	v18 := Choose32(v17, v16, 1.1754944e-38)
 	v19 := v18 < 8.507059e+37
-	v20 := choose32(v19, v18, 8.507059e+37)
+	v20 := Choose32(v19, v18, 8.507059e+37)
 	v21 := math.Float32bits(v20)
 	v22 := v9 == math.Float32frombits(0x7f800000)
-	v23 := choose32(v22, 1, 0)
+	v23 := Choose32(v22, 1, 0)
 	v24 := v9
 	v25 := v10
 	if v14 {
@@ -52,17 +263,17 @@ func CLogC64(x complex64) complex64 {
 		v32 := v30 < math.Float32frombits(0x7f800000)
 		v33 := v31 && v32
 		v34 := float32(v9 * v28)
-		v35 := choose32(v33, v34, v23)
+		v35 := Choose32(v33, v34, v23)
 		v36 := float32(v10 * v28)
-		v37 := choose32(v33, v36, 1)
+		v37 := Choose32(v33, v36, 1)
 		v24, v25 = v35, v37
 	}
 	v38 := float32(v25 * v25)
 	v39 := -v38
-	v40 := fma32(v25, v25, v39)
+	v40 := FMA32(v25, v25, v39)
 	v41 := float32(v24 * v24)
 	v42 := -v41
-	v43 := fma32(v24, v24, v42)
+	v43 := FMA32(v24, v24, v42)
 	v44 := v38 + v41
 	v45 := v38 - v44
 	v46 := v45 + v41
@@ -81,7 +292,7 @@ func CLogC64(x complex64) complex64 {
 		v58 := v57 >> 23
 		v59 := v58 - 0x7f
 		v60 := float32(int32(v59))
-		v61 := fma32(v60, 2, v54)
+		v61 := FMA32(v60, 2, v54)
 		v56 = v61
 	}
 	v62 := *(*float32)(unsafe.Pointer(&table44cedace[v55&15]))
@@ -89,18 +300,18 @@ func CLogC64(x complex64) complex64 {
 	v64 := v50 & 0x7f800000
 	v65 := v63 - v64
 	v66 := math.Float32frombits(v65)
-	v67 := fma32(v44, v66, -1)
+	v67 := FMA32(v44, v66, -1)
 	v68 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v55&15]))
 	v69 := *(*float32)(unsafe.Pointer(&table668e5cb4[v55&15]))
-	v70 := fma32(v56, 0.69314575, v68)
-	v71 := fma32(v56, 1.4286068e-06, v69)
-	v72 := fma32(v48, v66, v67)
-	v73 := fma32(v48, v66, v71)
-	v74 := fma32(0.20025735, v72, -0.2502282)
-	v75 := fma32(v74, v72, 0.33333322)
-	v76 := fma32(v75, v72, -0.49999994)
+	v70 := FMA32(v56, 0.69314575, v68)
+	v71 := FMA32(v56, 1.4286068e-06, v69)
+	v72 := FMA32(v48, v66, v67)
+	v73 := FMA32(v48, v66, v71)
+	v74 := FMA32(0.20025735, v72, -0.2502282)
+	v75 := FMA32(v74, v72, 0.33333322)
+	v76 := FMA32(v75, v72, -0.49999994)
 	v77 := float32(v72 * v72)
-	v78 := fma32(v77, v76, v73)
+	v78 := FMA32(v77, v76, v73)
 	v79 := v67 + v78
 	v80 := v70 + v79
 	v81 := v44 - 1
@@ -119,17 +330,17 @@ func CLogC64(x complex64) complex64 {
 		v93 := v92 + v47
 		v94 := v93 + v91
 		v95 := float32(v94 * -0.5)
-		v96 := fma32(v95, v94, v94)
-		v97 := choose32(v13, v96, v80)
+		v96 := FMA32(v95, v94, v94)
+		v97 := Choose32(v13, v96, v80)
 		v86 = v97
 	}
 	v98 := float32(v86 * 0.5)
 	v99 := v98
 	if v14 {
 		v100 := 0 < v4
-		v101 := choose32(v100, v4, 0)
+		v101 := Choose32(v100, v4, 0)
 		v102 := v101 < v7
-		v103 := choose32(v102, v7, v101)
+		v103 := Choose32(v102, v7, v101)
 		v104 := v103 == math.Float32frombits(0x7f800000)
 		v105 := uint32(max(int32(v3), int32(v6)))
 		v106 := math.Float32frombits(v105)
@@ -146,7 +357,7 @@ func CLogC64(x complex64) complex64 {
 		v111 := 0 < v106
 		v112 := v106 < math.Float32frombits(0x7f800000)
 		v113 := v111 && v112
-		v114 := choose32(v113, v98, v110)
+		v114 := Choose32(v113, v98, v110)
 		v115 := v114
 		if v104 {
 			v115 = math.Float32frombits(0x7f800000)
@@ -160,13 +371,13 @@ func CLogC64(x complex64) complex64 {
 	v120 := v10
 	if v118 {
 		v121 := v10 < 1.0995116e+12
-		v122 := choose32(v121, 1.2089258e+24, 0.00390625)
+		v122 := Choose32(v121, 1.2089258e+24, 0.00390625)
 		v123 := 0 < v10
 		v124 := v123 && v15
 		v125 := float32(v9 * v122)
-		v126 := choose32(v124, v125, v23)
+		v126 := Choose32(v124, v125, v23)
 		v127 := float32(v10 * v122)
-		v128 := choose32(v124, v127, 1)
+		v128 := Choose32(v124, v127, 1)
 		v119, v120 = v126, v128
 	}
 	v129 := uint32(int32(v2) >> 31)
@@ -175,7 +386,7 @@ func CLogC64(x complex64) complex64 {
 	v132 := v2 & 0x80000000
 	v133 := 0xbfc90fda ^ v132
 	v134 := math.Float32frombits(v133)
-	v135 := choose32(v8, v134, v131)
+	v135 := Choose32(v8, v134, v131)
 	v136 := math.Float32bits(v120)
 	v137 := math.Float32bits(v119)
 	v138 := v136 - v137
@@ -183,22 +394,22 @@ func CLogC64(x complex64) complex64 {
 	v140 := uint32(min(int32(v139), 15))
 	v141 := *(*float32)(unsafe.Pointer(&tablec18707c6[v140&15]))
 	v142 := -v141
-	v143 := fma32(v142, v120, v119)
-	v144 := fma32(v141, v119, v120)
+	v143 := FMA32(v142, v120, v119)
+	v144 := FMA32(v141, v119, v120)
 	v145 := float32(v143 / v144)
 	v146 := -v145
-	v147 := fma32(v146, v144, v143)
+	v147 := FMA32(v146, v144, v143)
 	v148 := *(*float32)(unsafe.Pointer(&tablecfeda92c[v140&15]))
 	v149 := v135 + v148
 	v150 := float32(v145 * v145)
-	v151 := fma32(0.19871403, v150, -0.33333075)
+	v151 := FMA32(0.19871403, v150, -0.33333075)
 	v152 := math.Float32bits(v144)
 	v153 := 0x7ef33333 - v152
 	v154 := math.Float32frombits(v153)
 	v155 := float32(v135 * 4.806346e-08)
-	v156 := fma32(v147, v154, v155)
+	v156 := FMA32(v147, v154, v155)
 	v157 := float32(v145 * v150)
-	v158 := fma32(v157, v151, v156)
+	v158 := FMA32(v157, v151, v156)
 	v159 := v145 + v158
 	v160 := v149 + v159
 	v161 := math.Float32bits(v160)
@@ -236,21 +447,242 @@ func CLogC128(x complex128) complex128 {
 	v6 := v5 & 0x7fffffffffffffff
 	v7 := math.Float64frombits(v6)
 	v8 := int64(v3) < int64(v6)
-	v9 := choose64(v8, v4, v7)
-	v10 := choose64(v8, v7, v4)
+	v9 := Choose64(v8, v7, v4)
+	v10 := math.Float64bits(v9)
+	v11 := v10 - 0x2aa0000000000000
+	v12 := v11 < 0x2aa0000000000000
+	v13 := !v12
+	if v13 {
+		return cLogC128Path1(x)
+	}
+	v14 := v10 - 0x7b0000000000000
+	v15 := v14 < 0x77f0000000000000
+	v16 := !v15
+	if v16 {
+		return cLogC128Whole(x)
+	}
+	v17 := Choose64(v8, v4, v7)
+	v18 := float64(v9 * v9)
+	v19 := float64(v17 * v17)
+	v20 := v18 + v19
+	v21 := v20 - 1
+	v22 := math.Float64bits(v21)
+	v23 := v22 & 0x7fffffffffffffff
+	v24 := math.Float64frombits(v23)
+	v25 := v24 < 1.4210854715202004e-14
+	if v25 {
+		return cLogC128Whole(x)
+	}
+	v26 := math.Float64bits(v20)
+	v27 := v26 + 0x7c0000000000
+	v28 := v27 & 0x7fffffffffffffff
+	v29 := v28 >> 52
+	v30 := v29 - 0x3ff
+	v31 := float64(int64(v30))
+	v32 := v27 >> 48
+	v33 := *(*float64)(unsafe.Pointer(&table7093dc26[v32&15]))
+	v34 := FMA64(v31, 0.6931471805598903, v33)
+	v35 := *(*float64)(unsafe.Pointer(&table21720b1e[v32&15]))
+	v36 := math.Float64bits(v35)
+	v37 := v27 & 0x7ff0000000000000
+	v38 := v36 - v37
+	v39 := math.Float64frombits(v38)
+	v40 := FMA64(v20, v39, -1)
+	v41 := v18 - v20
+	v42 := v41 + v19
+	v43 := -v18
+	v44 := FMA64(v9, v9, v43)
+	v45 := -v19
+	v46 := FMA64(v17, v17, v45)
+	v47 := v44 + v46
+	v48 := v42 + v47
+	v49 := FMA64(v48, v39, v40)
+	v50 := float64(v49 * v49)
+	v51 := FMA64(-0.12525416777859402, v49, 0.14285684401911058)
+	v52 := FMA64(0.11138914699334652, v50, v51)
+	v53 := FMA64(-0.16666645164546343, v49, 0.2000000001303702)
+	v54 := FMA64(v52, v50, v53)
+	v55 := FMA64(-0.25000000006727724, v49, 0.3333333333333148)
+	v56 := FMA64(v54, v50, v55)
+	v57 := FMA64(v56, v49, -0.49999999999999434)
+	v58 := *(*float64)(unsafe.Pointer(&table1d524922[v32&15]))
+	v59 := FMA64(v31, 5.497923018708371e-14, v58)
+	v60 := FMA64(v48, v39, v59)
+	v61 := FMA64(v50, v57, v60)
+	v62 := v40 + v61
+	v63 := v34 + v62
+	v64 := float64(v63 * 0.5)
+	v65 := uint64(int64(v2) >> 63)
+	v66 := v65 & 0xc00921fb54442d18
+	v67 := math.Float64frombits(v66)
+	v68 := v2 & 0x8000000000000000
+	v69 := 0xbff921fb54442d18 ^ v68
+	v70 := math.Float64frombits(v69)
+	v71 := Choose64(v8, v70, v67)
+	v72 := float64(v71 * 3.8981718325193755e-17)
+	v73 := math.Float64bits(v17)
+	v74 := v10 - v73
+	v75 := v74 >> 50
+	v76 := uint64(min(int64(v75), 15))
+	v77 := *(*float64)(unsafe.Pointer(&table642917ea[v76&15]))
+	v78 := v71 + v77
+	v79 := *(*float64)(unsafe.Pointer(&table4a9c81be[v76&15]))
+	v80 := -v79
+	v81 := FMA64(v80, v9, v17)
+	v82 := FMA64(v79, v17, v9)
+	v83 := float64(v81 / v82)
+	v84 := float64(v83 * v83)
+	v85 := float64(v83 * v84)
+	v86 := FMA64(-0.08945067841814144, v84, 0.11110075296125742)
+	v87 := FMA64(v86, v84, -0.14285710940501048)
+	v88 := FMA64(v87, v84, 0.19999999995282194)
+	v89 := FMA64(v88, v84, -0.3333333333333117)
+	v90 := -v83
+	v91 := FMA64(v90, v82, v81)
+	v92 := math.Float64bits(v82)
+	v93 := 0x7fde666666666666 - v92
+	v94 := math.Float64frombits(v93)
+	v95 := FMA64(v91, v94, v72)
+	v96 := FMA64(v85, v89, v95)
+	v97 := v83 + v96
+	v98 := v78 + v97
+	v99 := math.Float64bits(v98)
+	v100 := v99 & 0x7fffffffffffffff
+	v101 := v5 & 0x8000000000000000
+	v102 := v100 | v101
+	v103 := math.Float64frombits(v102)
+	return complex(v64, v103)
+}
+
+func cLogC128Path1(x complex128) complex128 {
+	v0 := real(x)
+	v1 := imag(x)
+	v2 := math.Float64bits(v0)
+	v3 := v2 & 0x7fffffffffffffff
+	v4 := math.Float64frombits(v3)
+	v5 := math.Float64bits(v1)
+	v6 := v5 & 0x7fffffffffffffff
+	v7 := math.Float64frombits(v6)
+	v8 := uint64(max(int64(v3), int64(v6)))
+	v9 := math.Float64frombits(v8)
+	v10 := 0 < v9
+	if v10 {
+		return cLogC128Whole(x)
+	}
+	v11 := int64(v3) < int64(v6)
+	v12 := Choose64(v11, v7, v4)
+	v13 := math.Float64bits(v12)
+	v14 := v13 - 0x7b0000000000000
+	v15 := v14 < 0x77f0000000000000
+	if v15 {
+		return cLogC128Whole(x)
+	}
+	v16 := v0 == v0
+	v17 := v1 == v1
+	v18 := v16 && v17
+	v19 := !v18
+	if v19 {
+		return cLogC128Whole(x)
+	}
+	v20 := 0 < v4
+	v21 := Choose64(v20, v4, 0)
+	v22 := v21 < v7
+	v23 := Choose64(v22, v7, v21)
+	v24 := v23 == math.Float64frombits(0x7ff0000000000000)
+	v25 := v9 == 0
+	v26 := v9 == math.Float64frombits(0x7ff0000000000000)
+	v27 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v26 {
+		v27 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v28 := v27
+	if v25 {
+		v28 = math.Float64frombits(0xfff0000000000000)
+	}
+	v29 := v28
+	if v24 {
+		v29 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v30 := Choose64(v11, v4, v7)
+	v31 := v12 < math.Float64frombits(0x7ff0000000000000)
+	v32 := v30 == math.Float64frombits(0x7ff0000000000000)
+	v33 := Choose64(v32, 1, 0)
+	v34 := v12 < 6.668014432879854e+240
+	v35 := Choose64(v34, 1.6069380442589903e+60, 0.00390625)
+	v36 := 0 < v12
+	v37 := v36 && v31
+	v38 := float64(v30 * v35)
+	v39 := Choose64(v37, v38, v33)
+	v40 := float64(v12 * v35)
+	v41 := Choose64(v37, v40, 1)
+	v42 := uint64(int64(v2) >> 63)
+	v43 := v42 & 0xc00921fb54442d18
+	v44 := math.Float64frombits(v43)
+	v45 := v2 & 0x8000000000000000
+	v46 := 0xbff921fb54442d18 ^ v45
+	v47 := math.Float64frombits(v46)
+	v48 := Choose64(v11, v47, v44)
+	v49 := float64(v48 * 3.8981718325193755e-17)
+	v50 := math.Float64bits(v41)
+	v51 := math.Float64bits(v39)
+	v52 := v50 - v51
+	v53 := v52 >> 50
+	v54 := uint64(min(int64(v53), 15))
+	v55 := *(*float64)(unsafe.Pointer(&table642917ea[v54&15]))
+	v56 := v48 + v55
+	v57 := *(*float64)(unsafe.Pointer(&table4a9c81be[v54&15]))
+	v58 := -v57
+	v59 := FMA64(v58, v41, v39)
+	v60 := FMA64(v57, v39, v41)
+	v61 := float64(v59 / v60)
+	v62 := float64(v61 * v61)
+	v63 := float64(v61 * v62)
+	v64 := FMA64(-0.08945067841814144, v62, 0.11110075296125742)
+	v65 := FMA64(v64, v62, -0.14285710940501048)
+	v66 := FMA64(v65, v62, 0.19999999995282194)
+	v67 := FMA64(v66, v62, -0.3333333333333117)
+	v68 := -v61
+	v69 := FMA64(v68, v60, v59)
+	v70 := math.Float64bits(v60)
+	v71 := 0x7fde666666666666 - v70
+	v72 := math.Float64frombits(v71)
+	v73 := FMA64(v69, v72, v49)
+	v74 := FMA64(v63, v67, v73)
+	v75 := v61 + v74
+	v76 := v56 + v75
+	v77 := math.Float64bits(v76)
+	v78 := v77 & 0x7fffffffffffffff
+	v79 := v5 & 0x8000000000000000
+	v80 := v78 | v79
+	v81 := math.Float64frombits(v80)
+	return complex(v29, v81)
+}
+
+func cLogC128Whole(x complex128) complex128 {
+	v0 := real(x)
+	v1 := imag(x)
+	v2 := math.Float64bits(v0)
+	v3 := v2 & 0x7fffffffffffffff
+	v4 := math.Float64frombits(v3)
+	v5 := math.Float64bits(v1)
+	v6 := v5 & 0x7fffffffffffffff
+	v7 := math.Float64frombits(v6)
+	v8 := int64(v3) < int64(v6)
+	v9 := Choose64(v8, v4, v7)
+	v10 := Choose64(v8, v7, v4)
 	v11 := math.Float64bits(v10)
 	v12 := v11 - 0x2aa0000000000000
 	v13 := v12 < 0x2aa0000000000000
 	v14 := !v13
 	v15 := v10 < math.Float64frombits(0x7ff0000000000000)
-	v16 := choose64(v15, v10, 1)
+	v16 := Choose64(v15, v10, 1)
 	v17 := 2.2250738585072014e-308 < v16
-	v18 := choose64(v17, v16, 2.2250738585072014e-308)
+	v18 := Choose64(v17, v16, 2.2250738585072014e-308)
 	v19 := v18 < 4.49423283715579e+307
-	v20 := choose64(v19, v18, 4.49423283715579e+307)
+	v20 := Choose64(v19, v18, 4.49423283715579e+307)
 	v21 := math.Float64bits(v20)
 	v22 := v9 == math.Float64frombits(0x7ff0000000000000)
-	v23 := choose64(v22, 1, 0)
+	v23 := Choose64(v22, 1, 0)
 	v24 := v9
 	v25 := v10
 	if v14 {
@@ -263,17 +695,17 @@ func CLogC128(x complex128) complex128 {
 		v32 := v30 < math.Float64frombits(0x7ff0000000000000)
 		v33 := v31 && v32
 		v34 := float64(v9 * v28)
-		v35 := choose64(v33, v34, v23)
+		v35 := Choose64(v33, v34, v23)
 		v36 := float64(v10 * v28)
-		v37 := choose64(v33, v36, 1)
+		v37 := Choose64(v33, v36, 1)
 		v24, v25 = v35, v37
 	}
 	v38 := float64(v25 * v25)
 	v39 := -v38
-	v40 := math.FMA(v25, v25, v39)
+	v40 := FMA64(v25, v25, v39)
 	v41 := float64(v24 * v24)
 	v42 := -v41
-	v43 := math.FMA(v24, v24, v42)
+	v43 := FMA64(v24, v24, v42)
 	v44 := v38 + v41
 	v45 := v38 - v44
 	v46 := v45 + v41
@@ -292,7 +724,7 @@ func CLogC128(x complex128) complex128 {
 		v58 := v57 >> 52
 		v59 := v58 - 0x3ff
 		v60 := float64(int64(v59))
-		v61 := math.FMA(v60, 2, v54)
+		v61 := FMA64(v60, 2, v54)
 		v56 = v61
 	}
 	v62 := *(*float64)(unsafe.Pointer(&table21720b1e[v55&15]))
@@ -300,22 +732,22 @@ func CLogC128(x complex128) complex128 {
 	v64 := v50 & 0x7ff0000000000000
 	v65 := v63 - v64
 	v66 := math.Float64frombits(v65)
-	v67 := math.FMA(v44, v66, -1)
+	v67 := FMA64(v44, v66, -1)
 	v68 := *(*float64)(unsafe.Pointer(&table7093dc26[v55&15]))
 	v69 := *(*float64)(unsafe.Pointer(&table1d524922[v55&15]))
-	v70 := math.FMA(v56, 0.6931471805598903, v68)
-	v71 := math.FMA(v56, 5.497923018708371e-14, v69)
-	v72 := math.FMA(v48, v66, v67)
-	v73 := math.FMA(v48, v66, v71)
+	v70 := FMA64(v56, 0.6931471805598903, v68)
+	v71 := FMA64(v56, 5.497923018708371e-14, v69)
+	v72 := FMA64(v48, v66, v67)
+	v73 := FMA64(v48, v66, v71)
 	v74 := float64(v72 * v72)
-	v75 := math.FMA(-0.12525416777859402, v72, 0.14285684401911058)
-	v76 := math.FMA(0.11138914699334652, v74, v75)
-	v77 := math.FMA(-0.16666645164546343, v72, 0.2000000001303702)
-	v78 := math.FMA(v76, v74, v77)
-	v79 := math.FMA(-0.25000000006727724, v72, 0.3333333333333148)
-	v80 := math.FMA(v78, v74, v79)
-	v81 := math.FMA(v80, v72, -0.49999999999999434)
-	v82 := math.FMA(v74, v81, v73)
+	v75 := FMA64(-0.12525416777859402, v72, 0.14285684401911058)
+	v76 := FMA64(0.11138914699334652, v74, v75)
+	v77 := FMA64(-0.16666645164546343, v72, 0.2000000001303702)
+	v78 := FMA64(v76, v74, v77)
+	v79 := FMA64(-0.25000000006727724, v72, 0.3333333333333148)
+	v80 := FMA64(v78, v74, v79)
+	v81 := FMA64(v80, v72, -0.49999999999999434)
+	v82 := FMA64(v74, v81, v73)
 	v83 := v67 + v82
 	v84 := v70 + v83
 	v85 := v44 - 1
@@ -334,17 +766,17 @@ func CLogC128(x complex128) complex128 {
 		v97 := v96 + v47
 		v98 := v97 + v95
 		v99 := float64(v98 * -0.5)
-		v100 := math.FMA(v99, v98, v98)
-		v101 := choose64(v13, v100, v84)
+		v100 := FMA64(v99, v98, v98)
+		v101 := Choose64(v13, v100, v84)
 		v90 = v101
 	}
 	v102 := float64(v90 * 0.5)
 	v103 := v102
 	if v14 {
 		v104 := 0 < v4
-		v105 := choose64(v104, v4, 0)
+		v105 := Choose64(v104, v4, 0)
 		v106 := v105 < v7
-		v107 := choose64(v106, v7, v105)
+		v107 := Choose64(v106, v7, v105)
 		v108 := v107 == math.Float64frombits(0x7ff0000000000000)
 		v109 := uint64(max(int64(v3), int64(v6)))
 		v110 := math.Float64frombits(v109)
@@ -361,7 +793,7 @@ func CLogC128(x complex128) complex128 {
 		v115 := 0 < v110
 		v116 := v110 < math.Float64frombits(0x7ff0000000000000)
 		v117 := v115 && v116
-		v118 := choose64(v117, v102, v114)
+		v118 := Choose64(v117, v102, v114)
 		v119 := v118
 		if v108 {
 			v119 = math.Float64frombits(0x7ff0000000000000)
@@ -375,13 +807,13 @@ func CLogC128(x complex128) complex128 {
 	v124 := v10
 	if v122 {
 		v125 := v10 < 6.668014432879854e+240
-		v126 := choose64(v125, 1.6069380442589903e+60, 0.00390625)
+		v126 := Choose64(v125, 1.6069380442589903e+60, 0.00390625)
 		v127 := 0 < v10
 		v128 := v127 && v15
 		v129 := float64(v9 * v126)
-		v130 := choose64(v128, v129, v23)
+		v130 := Choose64(v128, v129, v23)
 		v131 := float64(v10 * v126)
-		v132 := choose64(v128, v131, 1)
+		v132 := Choose64(v128, v131, 1)
 		v123, v124 = v130, v132
 	}
 	v133 := uint64(int64(v2) >> 63)
@@ -390,7 +822,7 @@ func CLogC128(x complex128) complex128 {
 	v136 := v2 & 0x8000000000000000
 	v137 := 0xbff921fb54442d18 ^ v136
 	v138 := math.Float64frombits(v137)
-	v139 := choose64(v8, v138, v135)
+	v139 := Choose64(v8, v138, v135)
 	v140 := math.Float64bits(v124)
 	v141 := math.Float64bits(v123)
 	v142 := v140 - v141
@@ -398,25 +830,25 @@ func CLogC128(x complex128) complex128 {
 	v144 := uint64(min(int64(v143), 15))
 	v145 := *(*float64)(unsafe.Pointer(&table4a9c81be[v144&15]))
 	v146 := -v145
-	v147 := math.FMA(v146, v124, v123)
-	v148 := math.FMA(v145, v123, v124)
+	v147 := FMA64(v146, v124, v123)
+	v148 := FMA64(v145, v123, v124)
 	v149 := float64(v147 / v148)
 	v150 := -v149
-	v151 := math.FMA(v150, v148, v147)
+	v151 := FMA64(v150, v148, v147)
 	v152 := *(*float64)(unsafe.Pointer(&table642917ea[v144&15]))
 	v153 := v139 + v152
 	v154 := float64(v149 * v149)
-	v155 := math.FMA(-0.08945067841814144, v154, 0.11110075296125742)
-	v156 := math.FMA(v155, v154, -0.14285710940501048)
-	v157 := math.FMA(v156, v154, 0.19999999995282194)
-	v158 := math.FMA(v157, v154, -0.3333333333333117)
+	v155 := FMA64(-0.08945067841814144, v154, 0.11110075296125742)
+	v156 := FMA64(v155, v154, -0.14285710940501048)
+	v157 := FMA64(v156, v154, 0.19999999995282194)
+	v158 := FMA64(v157, v154, -0.3333333333333117)
 	v159 := math.Float64bits(v148)
 	v160 := 0x7fde666666666666 - v159
 	v161 := math.Float64frombits(v160)
 	v162 := float64(v139 * 3.8981718325193755e-17)
-	v163 := math.FMA(v151, v161, v162)
+	v163 := FMA64(v151, v161, v162)
 	v164 := float64(v149 * v154)
-	v165 := math.FMA(v164, v158, v163)
+	v165 := FMA64(v164, v158, v163)
 	v166 := v149 + v165
 	v167 := v153 + v166
 	v168 := math.Float64bits(v167)

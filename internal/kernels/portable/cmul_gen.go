@@ -21,9 +21,30 @@ func CMulC64(x complex64, y complex64) complex64 {
 	v3 := imag(y)
 	v4 := float32(v1 * v3)
 	v5 := -v4
-	v6 := fma32(v0, v2, v5)
+	v6 := FMA32(v0, v2, v5)
 	v7 := float32(v1 * v2)
-	v8 := fma32(v0, v3, v7)
+	v8 := FMA32(v0, v3, v7)
+	v9 := v6 + v8
+	v10 := math.Float32bits(v9)
+	v11 := v10 & 0x7fffffff
+	v12 := v11 < 0x7f800000
+	v13 := !v12
+	if v13 {
+		return cMulC64Whole(x, y)
+	}
+	return complex(v6, v8)
+}
+
+func cMulC64Whole(x complex64, y complex64) complex64 {
+	v0 := real(x)
+	v1 := imag(x)
+	v2 := real(y)
+	v3 := imag(y)
+	v4 := float32(v1 * v3)
+	v5 := -v4
+	v6 := FMA32(v0, v2, v5)
+	v7 := float32(v1 * v2)
+	v8 := FMA32(v0, v3, v7)
 	v9 := v6 + v8
 	v10 := math.Float32bits(v9)
 	v11 := v10 & 0x7fffffff
@@ -36,22 +57,22 @@ func CMulC64(x complex64, y complex64) complex64 {
 		v17 := v16 & 0x7fffffff
 		v18 := math.Float32frombits(v17)
 		v19 := 0 < v18
-		v20 := choose32(v19, v18, 0)
+		v20 := Choose32(v19, v18, 0)
 		v21 := math.Float32bits(v1)
 		v22 := v21 & 0x7fffffff
 		v23 := math.Float32frombits(v22)
 		v24 := v20 < v23
-		v25 := choose32(v24, v23, v20)
+		v25 := Choose32(v24, v23, v20)
 		v26 := math.Float32bits(v2)
 		v27 := v26 & 0x7fffffff
 		v28 := math.Float32frombits(v27)
 		v29 := v25 < v28
-		v30 := choose32(v29, v28, v25)
+		v30 := Choose32(v29, v28, v25)
 		v31 := math.Float32bits(v3)
 		v32 := v31 & 0x7fffffff
 		v33 := math.Float32frombits(v32)
 		v34 := v30 < v33
-		v35 := choose32(v34, v33, v30)
+		v35 := Choose32(v34, v33, v30)
 		v36 := v35 < math.Float32frombits(0x7f800000)
 		v37 := v6 == v6
 		v38 := !v37
@@ -76,9 +97,9 @@ func CMulC64(x complex64, y complex64) complex64 {
 			v50 := float32(v3 * 2.7105054e-20)
 			v51 := float32(v48 * v50)
 			v52 := -v51
-			v53 := fma32(v47, v49, v52)
+			v53 := FMA32(v47, v49, v52)
 			v54 := float32(v48 * v49)
-			v55 := fma32(v47, v50, v54)
+			v55 := FMA32(v47, v50, v54)
 			v56 := float32(v53 * 3.689349e+19)
 			v57 := float32(v55 * 3.689349e+19)
 			v58 := float32(v56 * 3.689349e+19)
@@ -88,60 +109,60 @@ func CMulC64(x complex64, y complex64) complex64 {
 			v62 := !v61
 			v63 := v60 || v62
 			v64 := v18 == math.Float32frombits(0x7f800000)
-			v65 := choose32(v64, 1, 0)
+			v65 := Choose32(v64, 1, 0)
 			v66 := math.Float32bits(v65)
 			v67 := v66 & 0x7fffffff
 			v68 := v16 & 0x80000000
 			v69 := v67 | v68
 			v70 := math.Float32frombits(v69)
-			v71 := choose32(v63, v70, v0)
+			v71 := Choose32(v63, v70, v0)
 			v72 := v1 == v1
 			v73 := !v72
 			v74 := v60 || v73
 			v75 := v23 == math.Float32frombits(0x7f800000)
-			v76 := choose32(v75, 1, 0)
+			v76 := Choose32(v75, 1, 0)
 			v77 := math.Float32bits(v76)
 			v78 := v77 & 0x7fffffff
 			v79 := v21 & 0x80000000
 			v80 := v78 | v79
 			v81 := math.Float32frombits(v80)
-			v82 := choose32(v74, v81, v1)
+			v82 := Choose32(v74, v81, v1)
 			v83 := 0 < v28
-			v84 := choose32(v83, v28, 0)
+			v84 := Choose32(v83, v28, 0)
 			v85 := v84 < v33
-			v86 := choose32(v85, v33, v84)
+			v86 := Choose32(v85, v33, v84)
 			v87 := v86 == math.Float32frombits(0x7f800000)
 			v88 := v2 == v2
 			v89 := !v88
 			v90 := v87 || v89
 			v91 := v28 == math.Float32frombits(0x7f800000)
-			v92 := choose32(v91, 1, 0)
+			v92 := Choose32(v91, 1, 0)
 			v93 := math.Float32bits(v92)
 			v94 := v93 & 0x7fffffff
 			v95 := v26 & 0x80000000
 			v96 := v94 | v95
 			v97 := math.Float32frombits(v96)
-			v98 := choose32(v90, v97, v2)
+			v98 := Choose32(v90, v97, v2)
 			v99 := v3 == v3
 			v100 := !v99
 			v101 := v87 || v100
 			v102 := v33 == math.Float32frombits(0x7f800000)
-			v103 := choose32(v102, 1, 0)
+			v103 := Choose32(v102, 1, 0)
 			v104 := math.Float32bits(v103)
 			v105 := v104 & 0x7fffffff
 			v106 := v31 & 0x80000000
 			v107 := v105 | v106
 			v108 := math.Float32frombits(v107)
-			v109 := choose32(v101, v108, v3)
+			v109 := Choose32(v101, v108, v3)
 			v110 := float32(v82 * v109)
 			v111 := -v110
-			v112 := fma32(v71, v98, v111)
+			v112 := FMA32(v71, v98, v111)
 			v113 := float32(v82 * v98)
-			v114 := fma32(v71, v109, v113)
+			v114 := FMA32(v71, v109, v113)
 			v115 := float32(v112 * math.Float32frombits(0x7f800000))
 			v116 := float32(v114 * math.Float32frombits(0x7f800000))
-			v117 := choose32(v36, v58, v115)
-			v118 := choose32(v36, v59, v116)
+			v117 := Choose32(v36, v58, v115)
+			v118 := Choose32(v36, v59, v116)
 			v119 := v117 == v117
 			v120 := float32(math.Float32frombits(0x7fc00000))
 			if v119 {
@@ -172,9 +193,30 @@ func CMulC128(x complex128, y complex128) complex128 {
 	v3 := imag(y)
 	v4 := float64(v1 * v3)
 	v5 := -v4
-	v6 := math.FMA(v0, v2, v5)
+	v6 := FMA64(v0, v2, v5)
 	v7 := float64(v1 * v2)
-	v8 := math.FMA(v0, v3, v7)
+	v8 := FMA64(v0, v3, v7)
+	v9 := v6 + v8
+	v10 := math.Float64bits(v9)
+	v11 := v10 & 0x7fffffffffffffff
+	v12 := v11 < 0x7ff0000000000000
+	v13 := !v12
+	if v13 {
+		return cMulC128Whole(x, y)
+	}
+	return complex(v6, v8)
+}
+
+func cMulC128Whole(x complex128, y complex128) complex128 {
+	v0 := real(x)
+	v1 := imag(x)
+	v2 := real(y)
+	v3 := imag(y)
+	v4 := float64(v1 * v3)
+	v5 := -v4
+	v6 := FMA64(v0, v2, v5)
+	v7 := float64(v1 * v2)
+	v8 := FMA64(v0, v3, v7)
 	v9 := v6 + v8
 	v10 := math.Float64bits(v9)
 	v11 := v10 & 0x7fffffffffffffff
@@ -187,22 +229,22 @@ func CMulC128(x complex128, y complex128) complex128 {
 		v17 := v16 & 0x7fffffffffffffff
 		v18 := math.Float64frombits(v17)
 		v19 := 0 < v18
-		v20 := choose64(v19, v18, 0)
+		v20 := Choose64(v19, v18, 0)
 		v21 := math.Float64bits(v1)
 		v22 := v21 & 0x7fffffffffffffff
 		v23 := math.Float64frombits(v22)
 		v24 := v20 < v23
-		v25 := choose64(v24, v23, v20)
+		v25 := Choose64(v24, v23, v20)
 		v26 := math.Float64bits(v2)
 		v27 := v26 & 0x7fffffffffffffff
 		v28 := math.Float64frombits(v27)
 		v29 := v25 < v28
-		v30 := choose64(v29, v28, v25)
+		v30 := Choose64(v29, v28, v25)
 		v31 := math.Float64bits(v3)
 		v32 := v31 & 0x7fffffffffffffff
 		v33 := math.Float64frombits(v32)
 		v34 := v30 < v33
-		v35 := choose64(v34, v33, v30)
+		v35 := Choose64(v34, v33, v30)
 		v36 := v35 < math.Float64frombits(0x7ff0000000000000)
 		v37 := v6 == v6
 		v38 := !v37
@@ -227,9 +269,9 @@ func CMulC128(x complex128, y complex128) complex128 {
 			v50 := float64(v3 * 3.7291703656001034e-155)
 			v51 := float64(v48 * v50)
 			v52 := -v51
-			v53 := math.FMA(v47, v49, v52)
+			v53 := FMA64(v47, v49, v52)
 			v54 := float64(v48 * v49)
-			v55 := math.FMA(v47, v50, v54)
+			v55 := FMA64(v47, v50, v54)
 			v56 := float64(v53 * 2.6815615859885194e+154)
 			v57 := float64(v55 * 2.6815615859885194e+154)
 			v58 := float64(v56 * 2.6815615859885194e+154)
@@ -239,60 +281,60 @@ func CMulC128(x complex128, y complex128) complex128 {
 			v62 := !v61
 			v63 := v60 || v62
 			v64 := v18 == math.Float64frombits(0x7ff0000000000000)
-			v65 := choose64(v64, 1, 0)
+			v65 := Choose64(v64, 1, 0)
 			v66 := math.Float64bits(v65)
 			v67 := v66 & 0x7fffffffffffffff
 			v68 := v16 & 0x8000000000000000
 			v69 := v67 | v68
 			v70 := math.Float64frombits(v69)
-			v71 := choose64(v63, v70, v0)
+			v71 := Choose64(v63, v70, v0)
 			v72 := v1 == v1
 			v73 := !v72
 			v74 := v60 || v73
 			v75 := v23 == math.Float64frombits(0x7ff0000000000000)
-			v76 := choose64(v75, 1, 0)
+			v76 := Choose64(v75, 1, 0)
 			v77 := math.Float64bits(v76)
 			v78 := v77 & 0x7fffffffffffffff
 			v79 := v21 & 0x8000000000000000
 			v80 := v78 | v79
 			v81 := math.Float64frombits(v80)
-			v82 := choose64(v74, v81, v1)
+			v82 := Choose64(v74, v81, v1)
 			v83 := 0 < v28
-			v84 := choose64(v83, v28, 0)
+			v84 := Choose64(v83, v28, 0)
 			v85 := v84 < v33
-			v86 := choose64(v85, v33, v84)
+			v86 := Choose64(v85, v33, v84)
 			v87 := v86 == math.Float64frombits(0x7ff0000000000000)
 			v88 := v2 == v2
 			v89 := !v88
 			v90 := v87 || v89
 			v91 := v28 == math.Float64frombits(0x7ff0000000000000)
-			v92 := choose64(v91, 1, 0)
+			v92 := Choose64(v91, 1, 0)
 			v93 := math.Float64bits(v92)
 			v94 := v93 & 0x7fffffffffffffff
 			v95 := v26 & 0x8000000000000000
 			v96 := v94 | v95
 			v97 := math.Float64frombits(v96)
-			v98 := choose64(v90, v97, v2)
+			v98 := Choose64(v90, v97, v2)
 			v99 := v3 == v3
 			v100 := !v99
 			v101 := v87 || v100
 			v102 := v33 == math.Float64frombits(0x7ff0000000000000)
-			v103 := choose64(v102, 1, 0)
+			v103 := Choose64(v102, 1, 0)
 			v104 := math.Float64bits(v103)
 			v105 := v104 & 0x7fffffffffffffff
 			v106 := v31 & 0x8000000000000000
 			v107 := v105 | v106
 			v108 := math.Float64frombits(v107)
-			v109 := choose64(v101, v108, v3)
+			v109 := Choose64(v101, v108, v3)
 			v110 := float64(v82 * v109)
 			v111 := -v110
-			v112 := math.FMA(v71, v98, v111)
+			v112 := FMA64(v71, v98, v111)
 			v113 := float64(v82 * v98)
-			v114 := math.FMA(v71, v109, v113)
+			v114 := FMA64(v71, v109, v113)
 			v115 := float64(v112 * math.Float64frombits(0x7ff0000000000000))
 			v116 := float64(v114 * math.Float64frombits(0x7ff0000000000000))
-			v117 := choose64(v36, v58, v115)
-			v118 := choose64(v36, v59, v116)
+			v117 := Choose64(v36, v58, v115)
+			v118 := Choose64(v36, v59, v116)
 			v119 := v117 == v117
 			v120 := float64(math.Float64frombits(0x7ff8000000000000))
 			if v119 {

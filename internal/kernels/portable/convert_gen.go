@@ -67,7 +67,7 @@ func ConvertF32F64ToZero(x float64) float32 {
 	v12 := v11 < v7
 	v13 := v8 - 0x1
 	v14 := v12
-	v15 := choose[uint32](v14, v13, v8)
+	v15 := Choose[uint32](v14, v13, v8)
 	v16 := math.Float32frombits(v15)
 	return v16
 }
@@ -99,12 +99,12 @@ func ConvertF32F64ToNegativeInf(x float64) float32 {
 	v14 := v12 < v7
 	v15 := v8 - 0x1
 	v16 := v14
-	v17 := choose[uint32](v16, v15, v8)
+	v17 := Choose[uint32](v16, v15, v8)
 	v18 := v8 + 0x1
 	v19 := v13
-	v20 := choose[uint32](v19, v18, v8)
+	v20 := Choose[uint32](v19, v18, v8)
 	v21 := v9
-	v22 := choose[uint32](v21, v20, v17)
+	v22 := Choose[uint32](v21, v20, v17)
 	v23 := math.Float32frombits(v22)
 	return v23
 }
@@ -136,12 +136,12 @@ func ConvertF32F64ToPositiveInf(x float64) float32 {
 	v14 := v12 < v7
 	v15 := v8 - 0x1
 	v16 := v14
-	v17 := choose[uint32](v16, v15, v8)
+	v17 := Choose[uint32](v16, v15, v8)
 	v18 := v8 + 0x1
 	v19 := v13
-	v20 := choose[uint32](v19, v18, v8)
+	v20 := Choose[uint32](v19, v18, v8)
 	v21 := v9
-	v22 := choose[uint32](v21, v17, v20)
+	v22 := Choose[uint32](v21, v17, v20)
 	v23 := math.Float32frombits(v22)
 	return v23
 }
@@ -242,8 +242,8 @@ func ConvertF32I32ToZero(x int32) float32 {
 	v10 := v9 & 0x7fffffff
 	v11 := math.Float32frombits(v10)
 	v12 := v8 < v11
-	v13 := choose32(v12, v5, v3)
-	v14 := choose32(v12, v3, v5)
+	v13 := Choose32(v12, v5, v3)
+	v14 := Choose32(v12, v3, v5)
 	v15 := v13 + v14
 	v16 := v15 - v13
 	v17 := v14 - v16
@@ -255,10 +255,10 @@ func ConvertF32I32ToZero(x int32) float32 {
 	v23 := math.Float32bits(v15)
 	v24 := v22 < 0
 	v25 := v23 - 0x1
-	v26 := choose[uint32](v24, v25, v23)
+	v26 := Choose[uint32](v24, v25, v23)
 	v27 := v15 == v15
 	v28 := math.Float32frombits(v26)
-	v29 := choose32(v27, v28, v15)
+	v29 := Choose32(v27, v28, v15)
 	return v29
 }
 
@@ -284,8 +284,8 @@ func ConvertF32I32ToNegativeInf(x int32) float32 {
 	v12 := v11 & 0x7fffffff
 	v13 := math.Float32frombits(v12)
 	v14 := v10 < v13
-	v15 := choose32(v14, v7, v6)
-	v16 := choose32(v14, v6, v7)
+	v15 := Choose32(v14, v7, v6)
+	v16 := Choose32(v14, v6, v7)
 	v17 := v15 + v16
 	v18 := v17 - v15
 	v19 := v16 - v18
@@ -299,13 +299,13 @@ func ConvertF32I32ToNegativeInf(x int32) float32 {
 	v27 := 0 < v24
 	v28 := v24 < 0
 	v29 := v25 - 0x1
-	v30 := choose[uint32](v28, v29, v25)
+	v30 := Choose[uint32](v28, v29, v25)
 	v31 := v25 + 0x1
-	v32 := choose[uint32](v27, v31, v25)
-	v33 := choose[uint32](v26, v30, v32)
+	v32 := Choose[uint32](v27, v31, v25)
+	v33 := Choose[uint32](v26, v30, v32)
 	v34 := v17 == v17
 	v35 := math.Float32frombits(v33)
-	v36 := choose32(v34, v35, v17)
+	v36 := Choose32(v34, v35, v17)
 	v37 := -v36
 	return v37
 }
@@ -330,8 +330,8 @@ func ConvertF32I32ToPositiveInf(x int32) float32 {
 	v10 := v9 & 0x7fffffff
 	v11 := math.Float32frombits(v10)
 	v12 := v8 < v11
-	v13 := choose32(v12, v5, v3)
-	v14 := choose32(v12, v3, v5)
+	v13 := Choose32(v12, v5, v3)
+	v14 := Choose32(v12, v3, v5)
 	v15 := v13 + v14
 	v16 := v15 - v13
 	v17 := v14 - v16
@@ -345,13 +345,13 @@ func ConvertF32I32ToPositiveInf(x int32) float32 {
 	v25 := 0 < v22
 	v26 := v22 < 0
 	v27 := v23 - 0x1
-	v28 := choose[uint32](v26, v27, v23)
+	v28 := Choose[uint32](v26, v27, v23)
 	v29 := v23 + 0x1
-	v30 := choose[uint32](v25, v29, v23)
-	v31 := choose[uint32](v24, v28, v30)
+	v30 := Choose[uint32](v25, v29, v23)
+	v31 := Choose[uint32](v24, v28, v30)
 	v32 := v15 == v15
 	v33 := math.Float32frombits(v31)
-	v34 := choose32(v32, v33, v15)
+	v34 := Choose32(v32, v33, v15)
 	return v34
 }
 
@@ -392,8 +392,8 @@ func ConvertF32U32ToZero(x uint32) float32 {
 	v10 := v9 & 0x7fffffff
 	v11 := math.Float32frombits(v10)
 	v12 := v8 < v11
-	v13 := choose32(v12, v5, v3)
-	v14 := choose32(v12, v3, v5)
+	v13 := Choose32(v12, v5, v3)
+	v14 := Choose32(v12, v3, v5)
 	v15 := v13 + v14
 	v16 := v15 - v13
 	v17 := v14 - v16
@@ -405,10 +405,10 @@ func ConvertF32U32ToZero(x uint32) float32 {
 	v23 := math.Float32bits(v15)
 	v24 := v22 < 0
 	v25 := v23 - 0x1
-	v26 := choose[uint32](v24, v25, v23)
+	v26 := Choose[uint32](v24, v25, v23)
 	v27 := v15 == v15
 	v28 := math.Float32frombits(v26)
-	v29 := choose32(v27, v28, v15)
+	v29 := Choose32(v27, v28, v15)
 	return v29
 }
 
@@ -434,8 +434,8 @@ func ConvertF32U32ToNegativeInf(x uint32) float32 {
 	v12 := v11 & 0x7fffffff
 	v13 := math.Float32frombits(v12)
 	v14 := v10 < v13
-	v15 := choose32(v14, v7, v6)
-	v16 := choose32(v14, v6, v7)
+	v15 := Choose32(v14, v7, v6)
+	v16 := Choose32(v14, v6, v7)
 	v17 := v15 + v16
 	v18 := v17 - v15
 	v19 := v16 - v18
@@ -449,13 +449,13 @@ func ConvertF32U32ToNegativeInf(x uint32) float32 {
 	v27 := 0 < v24
 	v28 := v24 < 0
 	v29 := v25 - 0x1
-	v30 := choose[uint32](v28, v29, v25)
+	v30 := Choose[uint32](v28, v29, v25)
 	v31 := v25 + 0x1
-	v32 := choose[uint32](v27, v31, v25)
-	v33 := choose[uint32](v26, v30, v32)
+	v32 := Choose[uint32](v27, v31, v25)
+	v33 := Choose[uint32](v26, v30, v32)
 	v34 := v17 == v17
 	v35 := math.Float32frombits(v33)
-	v36 := choose32(v34, v35, v17)
+	v36 := Choose32(v34, v35, v17)
 	v37 := -v36
 	return v37
 }
@@ -480,8 +480,8 @@ func ConvertF32U32ToPositiveInf(x uint32) float32 {
 	v10 := v9 & 0x7fffffff
 	v11 := math.Float32frombits(v10)
 	v12 := v8 < v11
-	v13 := choose32(v12, v5, v3)
-	v14 := choose32(v12, v3, v5)
+	v13 := Choose32(v12, v5, v3)
+	v14 := Choose32(v12, v3, v5)
 	v15 := v13 + v14
 	v16 := v15 - v13
 	v17 := v14 - v16
@@ -495,13 +495,13 @@ func ConvertF32U32ToPositiveInf(x uint32) float32 {
 	v25 := 0 < v22
 	v26 := v22 < 0
 	v27 := v23 - 0x1
-	v28 := choose[uint32](v26, v27, v23)
+	v28 := Choose[uint32](v26, v27, v23)
 	v29 := v23 + 0x1
-	v30 := choose[uint32](v25, v29, v23)
-	v31 := choose[uint32](v24, v28, v30)
+	v30 := Choose[uint32](v25, v29, v23)
+	v31 := Choose[uint32](v24, v28, v30)
 	v32 := v15 == v15
 	v33 := math.Float32frombits(v31)
-	v34 := choose32(v32, v33, v15)
+	v34 := Choose32(v32, v33, v15)
 	return v34
 }
 
@@ -673,8 +673,8 @@ func ConvertF64I64ToZero(x int64) float64 {
 	v10 := v9 & 0x7fffffffffffffff
 	v11 := math.Float64frombits(v10)
 	v12 := v8 < v11
-	v13 := choose64(v12, v5, v3)
-	v14 := choose64(v12, v3, v5)
+	v13 := Choose64(v12, v5, v3)
+	v14 := Choose64(v12, v3, v5)
 	v15 := v13 + v14
 	v16 := v15 - v13
 	v17 := v14 - v16
@@ -686,10 +686,10 @@ func ConvertF64I64ToZero(x int64) float64 {
 	v23 := math.Float64bits(v15)
 	v24 := v22 < 0
 	v25 := v23 - 0x1
-	v26 := choose[uint64](v24, v25, v23)
+	v26 := Choose[uint64](v24, v25, v23)
 	v27 := v15 == v15
 	v28 := math.Float64frombits(v26)
-	v29 := choose64(v27, v28, v15)
+	v29 := Choose64(v27, v28, v15)
 	return v29
 }
 
@@ -715,8 +715,8 @@ func ConvertF64I64ToNegativeInf(x int64) float64 {
 	v12 := v11 & 0x7fffffffffffffff
 	v13 := math.Float64frombits(v12)
 	v14 := v10 < v13
-	v15 := choose64(v14, v7, v6)
-	v16 := choose64(v14, v6, v7)
+	v15 := Choose64(v14, v7, v6)
+	v16 := Choose64(v14, v6, v7)
 	v17 := v15 + v16
 	v18 := v17 - v15
 	v19 := v16 - v18
@@ -730,13 +730,13 @@ func ConvertF64I64ToNegativeInf(x int64) float64 {
 	v27 := 0 < v24
 	v28 := v24 < 0
 	v29 := v25 - 0x1
-	v30 := choose[uint64](v28, v29, v25)
+	v30 := Choose[uint64](v28, v29, v25)
 	v31 := v25 + 0x1
-	v32 := choose[uint64](v27, v31, v25)
-	v33 := choose[uint64](v26, v30, v32)
+	v32 := Choose[uint64](v27, v31, v25)
+	v33 := Choose[uint64](v26, v30, v32)
 	v34 := v17 == v17
 	v35 := math.Float64frombits(v33)
-	v36 := choose64(v34, v35, v17)
+	v36 := Choose64(v34, v35, v17)
 	v37 := -v36
 	return v37
 }
@@ -761,8 +761,8 @@ func ConvertF64I64ToPositiveInf(x int64) float64 {
 	v10 := v9 & 0x7fffffffffffffff
 	v11 := math.Float64frombits(v10)
 	v12 := v8 < v11
-	v13 := choose64(v12, v5, v3)
-	v14 := choose64(v12, v3, v5)
+	v13 := Choose64(v12, v5, v3)
+	v14 := Choose64(v12, v3, v5)
 	v15 := v13 + v14
 	v16 := v15 - v13
 	v17 := v14 - v16
@@ -776,13 +776,13 @@ func ConvertF64I64ToPositiveInf(x int64) float64 {
 	v25 := 0 < v22
 	v26 := v22 < 0
 	v27 := v23 - 0x1
-	v28 := choose[uint64](v26, v27, v23)
+	v28 := Choose[uint64](v26, v27, v23)
 	v29 := v23 + 0x1
-	v30 := choose[uint64](v25, v29, v23)
-	v31 := choose[uint64](v24, v28, v30)
+	v30 := Choose[uint64](v25, v29, v23)
+	v31 := Choose[uint64](v24, v28, v30)
 	v32 := v15 == v15
 	v33 := math.Float64frombits(v31)
-	v34 := choose64(v32, v33, v15)
+	v34 := Choose64(v32, v33, v15)
 	return v34
 }
 
@@ -823,8 +823,8 @@ func ConvertF64U64ToZero(x uint64) float64 {
 	v10 := v9 & 0x7fffffffffffffff
 	v11 := math.Float64frombits(v10)
 	v12 := v8 < v11
-	v13 := choose64(v12, v5, v3)
-	v14 := choose64(v12, v3, v5)
+	v13 := Choose64(v12, v5, v3)
+	v14 := Choose64(v12, v3, v5)
 	v15 := v13 + v14
 	v16 := v15 - v13
 	v17 := v14 - v16
@@ -836,10 +836,10 @@ func ConvertF64U64ToZero(x uint64) float64 {
 	v23 := math.Float64bits(v15)
 	v24 := v22 < 0
 	v25 := v23 - 0x1
-	v26 := choose[uint64](v24, v25, v23)
+	v26 := Choose[uint64](v24, v25, v23)
 	v27 := v15 == v15
 	v28 := math.Float64frombits(v26)
-	v29 := choose64(v27, v28, v15)
+	v29 := Choose64(v27, v28, v15)
 	return v29
 }
 
@@ -865,8 +865,8 @@ func ConvertF64U64ToNegativeInf(x uint64) float64 {
 	v12 := v11 & 0x7fffffffffffffff
 	v13 := math.Float64frombits(v12)
 	v14 := v10 < v13
-	v15 := choose64(v14, v7, v6)
-	v16 := choose64(v14, v6, v7)
+	v15 := Choose64(v14, v7, v6)
+	v16 := Choose64(v14, v6, v7)
 	v17 := v15 + v16
 	v18 := v17 - v15
 	v19 := v16 - v18
@@ -880,13 +880,13 @@ func ConvertF64U64ToNegativeInf(x uint64) float64 {
 	v27 := 0 < v24
 	v28 := v24 < 0
 	v29 := v25 - 0x1
-	v30 := choose[uint64](v28, v29, v25)
+	v30 := Choose[uint64](v28, v29, v25)
 	v31 := v25 + 0x1
-	v32 := choose[uint64](v27, v31, v25)
-	v33 := choose[uint64](v26, v30, v32)
+	v32 := Choose[uint64](v27, v31, v25)
+	v33 := Choose[uint64](v26, v30, v32)
 	v34 := v17 == v17
 	v35 := math.Float64frombits(v33)
-	v36 := choose64(v34, v35, v17)
+	v36 := Choose64(v34, v35, v17)
 	v37 := -v36
 	return v37
 }
@@ -911,8 +911,8 @@ func ConvertF64U64ToPositiveInf(x uint64) float64 {
 	v10 := v9 & 0x7fffffffffffffff
 	v11 := math.Float64frombits(v10)
 	v12 := v8 < v11
-	v13 := choose64(v12, v5, v3)
-	v14 := choose64(v12, v3, v5)
+	v13 := Choose64(v12, v5, v3)
+	v14 := Choose64(v12, v3, v5)
 	v15 := v13 + v14
 	v16 := v15 - v13
 	v17 := v14 - v16
@@ -926,13 +926,13 @@ func ConvertF64U64ToPositiveInf(x uint64) float64 {
 	v25 := 0 < v22
 	v26 := v22 < 0
 	v27 := v23 - 0x1
-	v28 := choose[uint64](v26, v27, v23)
+	v28 := Choose[uint64](v26, v27, v23)
 	v29 := v23 + 0x1
-	v30 := choose[uint64](v25, v29, v23)
-	v31 := choose[uint64](v24, v28, v30)
+	v30 := Choose[uint64](v25, v29, v23)
+	v31 := Choose[uint64](v24, v28, v30)
 	v32 := v15 == v15
 	v33 := math.Float64frombits(v31)
-	v34 := choose64(v32, v33, v15)
+	v34 := Choose64(v32, v33, v15)
 	return v34
 }
 
@@ -976,7 +976,7 @@ func ConvertF16F32ToZero(x float32) num.Float16 {
 	v10 := math.Float32frombits(v9)
 	v11 := v10 < v7
 	v12 := v3 - 0x1
-	v13 := choose[uint32](v11, v12, v3)
+	v13 := Choose[uint32](v11, v12, v3)
 	return num.Float16FromBits(uint16(v13))
 }
 
@@ -1005,10 +1005,10 @@ func ConvertF16F32ToNegativeInf(x float32) num.Float16 {
 	v12 := v7 < v11
 	v13 := v11 < v7
 	v14 := v3 - 0x1
-	v15 := choose[uint32](v13, v14, v3)
+	v15 := Choose[uint32](v13, v14, v3)
 	v16 := v3 + 0x1
-	v17 := choose[uint32](v12, v16, v3)
-	v18 := choose[uint32](v9, v17, v15)
+	v17 := Choose[uint32](v12, v16, v3)
+	v18 := Choose[uint32](v9, v17, v15)
 	return num.Float16FromBits(uint16(v18))
 }
 
@@ -1037,10 +1037,10 @@ func ConvertF16F32ToPositiveInf(x float32) num.Float16 {
 	v12 := v7 < v11
 	v13 := v11 < v7
 	v14 := v3 - 0x1
-	v15 := choose[uint32](v13, v14, v3)
+	v15 := Choose[uint32](v13, v14, v3)
 	v16 := v3 + 0x1
-	v17 := choose[uint32](v12, v16, v3)
-	v18 := choose[uint32](v9, v15, v17)
+	v17 := Choose[uint32](v12, v16, v3)
+	v18 := Choose[uint32](v9, v15, v17)
 	return num.Float16FromBits(uint16(v18))
 }
 
@@ -1137,12 +1137,12 @@ func ConvertI16F32ToNearestEven(x float32) int16 {
 	v0 := float32(x)
 	v1 := float32(math.RoundToEven(float64(v0)))
 	v2 := -32768 < v1
-	v3 := choose32(v2, v1, -32768)
+	v3 := Choose32(v2, v1, -32768)
 	v4 := v3 < 32767
-	v5 := choose32(v4, v3, 32767)
+	v5 := Choose32(v4, v3, 32767)
 	v6 := uint32(int32(v5))
 	v7 := v1 == v1
-	v8 := choose[uint32](v7, v6, 0x0)
+	v8 := Choose[uint32](v7, v6, 0x0)
 	return int16(v8)
 }
 
@@ -1156,12 +1156,12 @@ func ConvertI16F32ToZero(x float32) int16 {
 	v0 := float32(x)
 	v1 := float32(math.Trunc(float64(v0)))
 	v2 := -32768 < v1
-	v3 := choose32(v2, v1, -32768)
+	v3 := Choose32(v2, v1, -32768)
 	v4 := v3 < 32767
-	v5 := choose32(v4, v3, 32767)
+	v5 := Choose32(v4, v3, 32767)
 	v6 := uint32(int32(v5))
 	v7 := v1 == v1
-	v8 := choose[uint32](v7, v6, 0x0)
+	v8 := Choose[uint32](v7, v6, 0x0)
 	return int16(v8)
 }
 
@@ -1175,12 +1175,12 @@ func ConvertI16F32ToNegativeInf(x float32) int16 {
 	v0 := float32(x)
 	v1 := float32(math.Floor(float64(v0)))
 	v2 := -32768 < v1
-	v3 := choose32(v2, v1, -32768)
+	v3 := Choose32(v2, v1, -32768)
 	v4 := v3 < 32767
-	v5 := choose32(v4, v3, 32767)
+	v5 := Choose32(v4, v3, 32767)
 	v6 := uint32(int32(v5))
 	v7 := v1 == v1
-	v8 := choose[uint32](v7, v6, 0x0)
+	v8 := Choose[uint32](v7, v6, 0x0)
 	return int16(v8)
 }
 
@@ -1194,12 +1194,12 @@ func ConvertI16F32ToPositiveInf(x float32) int16 {
 	v0 := float32(x)
 	v1 := float32(math.Ceil(float64(v0)))
 	v2 := -32768 < v1
-	v3 := choose32(v2, v1, -32768)
+	v3 := Choose32(v2, v1, -32768)
 	v4 := v3 < 32767
-	v5 := choose32(v4, v3, 32767)
+	v5 := Choose32(v4, v3, 32767)
 	v6 := uint32(int32(v5))
 	v7 := v1 == v1
-	v8 := choose[uint32](v7, v6, 0x0)
+	v8 := Choose[uint32](v7, v6, 0x0)
 	return int16(v8)
 }
 
@@ -1213,12 +1213,12 @@ func ConvertI16F64ToNearestEven(x float64) int16 {
 	v0 := float64(x)
 	v1 := float64(math.RoundToEven(float64(v0)))
 	v2 := -32768 < v1
-	v3 := choose64(v2, v1, -32768)
+	v3 := Choose64(v2, v1, -32768)
 	v4 := v3 < 32767
-	v5 := choose64(v4, v3, 32767)
+	v5 := Choose64(v4, v3, 32767)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := choose[uint64](v7, v6, 0x0)
+	v8 := Choose[uint64](v7, v6, 0x0)
 	return int16(v8)
 }
 
@@ -1232,12 +1232,12 @@ func ConvertI16F64ToZero(x float64) int16 {
 	v0 := float64(x)
 	v1 := float64(math.Trunc(float64(v0)))
 	v2 := -32768 < v1
-	v3 := choose64(v2, v1, -32768)
+	v3 := Choose64(v2, v1, -32768)
 	v4 := v3 < 32767
-	v5 := choose64(v4, v3, 32767)
+	v5 := Choose64(v4, v3, 32767)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := choose[uint64](v7, v6, 0x0)
+	v8 := Choose[uint64](v7, v6, 0x0)
 	return int16(v8)
 }
 
@@ -1251,12 +1251,12 @@ func ConvertI16F64ToNegativeInf(x float64) int16 {
 	v0 := float64(x)
 	v1 := float64(math.Floor(float64(v0)))
 	v2 := -32768 < v1
-	v3 := choose64(v2, v1, -32768)
+	v3 := Choose64(v2, v1, -32768)
 	v4 := v3 < 32767
-	v5 := choose64(v4, v3, 32767)
+	v5 := Choose64(v4, v3, 32767)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := choose[uint64](v7, v6, 0x0)
+	v8 := Choose[uint64](v7, v6, 0x0)
 	return int16(v8)
 }
 
@@ -1270,12 +1270,12 @@ func ConvertI16F64ToPositiveInf(x float64) int16 {
 	v0 := float64(x)
 	v1 := float64(math.Ceil(float64(v0)))
 	v2 := -32768 < v1
-	v3 := choose64(v2, v1, -32768)
+	v3 := Choose64(v2, v1, -32768)
 	v4 := v3 < 32767
-	v5 := choose64(v4, v3, 32767)
+	v5 := Choose64(v4, v3, 32767)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := choose[uint64](v7, v6, 0x0)
+	v8 := Choose[uint64](v7, v6, 0x0)
 	return int16(v8)
 }
 
@@ -1289,12 +1289,12 @@ func ConvertU16F32ToNearestEven(x float32) uint16 {
 	v0 := float32(x)
 	v1 := float32(math.RoundToEven(float64(v0)))
 	v2 := 0 < v1
-	v3 := choose32(v2, v1, 0)
+	v3 := Choose32(v2, v1, 0)
 	v4 := v3 < 65535
-	v5 := choose32(v4, v3, 65535)
+	v5 := Choose32(v4, v3, 65535)
 	v6 := uint32(int32(v5))
 	v7 := v1 == v1
-	v8 := choose[uint32](v7, v6, 0x0)
+	v8 := Choose[uint32](v7, v6, 0x0)
 	return uint16(v8)
 }
 
@@ -1308,12 +1308,12 @@ func ConvertU16F32ToZero(x float32) uint16 {
 	v0 := float32(x)
 	v1 := float32(math.Trunc(float64(v0)))
 	v2 := 0 < v1
-	v3 := choose32(v2, v1, 0)
+	v3 := Choose32(v2, v1, 0)
 	v4 := v3 < 65535
-	v5 := choose32(v4, v3, 65535)
+	v5 := Choose32(v4, v3, 65535)
 	v6 := uint32(int32(v5))
 	v7 := v1 == v1
-	v8 := choose[uint32](v7, v6, 0x0)
+	v8 := Choose[uint32](v7, v6, 0x0)
 	return uint16(v8)
 }
 
@@ -1327,12 +1327,12 @@ func ConvertU16F32ToNegativeInf(x float32) uint16 {
 	v0 := float32(x)
 	v1 := float32(math.Floor(float64(v0)))
 	v2 := 0 < v1
-	v3 := choose32(v2, v1, 0)
+	v3 := Choose32(v2, v1, 0)
 	v4 := v3 < 65535
-	v5 := choose32(v4, v3, 65535)
+	v5 := Choose32(v4, v3, 65535)
 	v6 := uint32(int32(v5))
 	v7 := v1 == v1
-	v8 := choose[uint32](v7, v6, 0x0)
+	v8 := Choose[uint32](v7, v6, 0x0)
 	return uint16(v8)
 }
 
@@ -1346,12 +1346,12 @@ func ConvertU16F32ToPositiveInf(x float32) uint16 {
 	v0 := float32(x)
 	v1 := float32(math.Ceil(float64(v0)))
 	v2 := 0 < v1
-	v3 := choose32(v2, v1, 0)
+	v3 := Choose32(v2, v1, 0)
 	v4 := v3 < 65535
-	v5 := choose32(v4, v3, 65535)
+	v5 := Choose32(v4, v3, 65535)
 	v6 := uint32(int32(v5))
 	v7 := v1 == v1
-	v8 := choose[uint32](v7, v6, 0x0)
+	v8 := Choose[uint32](v7, v6, 0x0)
 	return uint16(v8)
 }
 
@@ -1365,12 +1365,12 @@ func ConvertU16F64ToNearestEven(x float64) uint16 {
 	v0 := float64(x)
 	v1 := float64(math.RoundToEven(float64(v0)))
 	v2 := 0 < v1
-	v3 := choose64(v2, v1, 0)
+	v3 := Choose64(v2, v1, 0)
 	v4 := v3 < 65535
-	v5 := choose64(v4, v3, 65535)
+	v5 := Choose64(v4, v3, 65535)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := choose[uint64](v7, v6, 0x0)
+	v8 := Choose[uint64](v7, v6, 0x0)
 	return uint16(v8)
 }
 
@@ -1384,12 +1384,12 @@ func ConvertU16F64ToZero(x float64) uint16 {
 	v0 := float64(x)
 	v1 := float64(math.Trunc(float64(v0)))
 	v2 := 0 < v1
-	v3 := choose64(v2, v1, 0)
+	v3 := Choose64(v2, v1, 0)
 	v4 := v3 < 65535
-	v5 := choose64(v4, v3, 65535)
+	v5 := Choose64(v4, v3, 65535)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := choose[uint64](v7, v6, 0x0)
+	v8 := Choose[uint64](v7, v6, 0x0)
 	return uint16(v8)
 }
 
@@ -1403,12 +1403,12 @@ func ConvertU16F64ToNegativeInf(x float64) uint16 {
 	v0 := float64(x)
 	v1 := float64(math.Floor(float64(v0)))
 	v2 := 0 < v1
-	v3 := choose64(v2, v1, 0)
+	v3 := Choose64(v2, v1, 0)
 	v4 := v3 < 65535
-	v5 := choose64(v4, v3, 65535)
+	v5 := Choose64(v4, v3, 65535)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := choose[uint64](v7, v6, 0x0)
+	v8 := Choose[uint64](v7, v6, 0x0)
 	return uint16(v8)
 }
 
@@ -1422,12 +1422,12 @@ func ConvertU16F64ToPositiveInf(x float64) uint16 {
 	v0 := float64(x)
 	v1 := float64(math.Ceil(float64(v0)))
 	v2 := 0 < v1
-	v3 := choose64(v2, v1, 0)
+	v3 := Choose64(v2, v1, 0)
 	v4 := v3 < 65535
-	v5 := choose64(v4, v3, 65535)
+	v5 := Choose64(v4, v3, 65535)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := choose[uint64](v7, v6, 0x0)
+	v8 := Choose[uint64](v7, v6, 0x0)
 	return uint16(v8)
 }
 
@@ -1442,11 +1442,11 @@ func ConvertI32F32ToNearestEven(x float32) int32 {
 	v1 := float32(math.RoundToEven(float64(v0)))
 	v2 := 2.1474836e+09 <= v1
 	v3 := -2.1474836e+09 < v1
-	v4 := choose32(v3, v1, -2.1474836e+09)
+	v4 := Choose32(v3, v1, -2.1474836e+09)
 	v5 := uint32(int32(v4))
-	v6 := choose[uint32](v2, 0x7fffffff, v5)
+	v6 := Choose[uint32](v2, 0x7fffffff, v5)
 	v7 := v1 == v1
-	v8 := choose[uint32](v7, v6, 0x0)
+	v8 := Choose[uint32](v7, v6, 0x0)
 	return int32(v8)
 }
 
@@ -1461,11 +1461,11 @@ func ConvertI32F32ToZero(x float32) int32 {
 	v1 := float32(math.Trunc(float64(v0)))
 	v2 := 2.1474836e+09 <= v1
 	v3 := -2.1474836e+09 < v1
-	v4 := choose32(v3, v1, -2.1474836e+09)
+	v4 := Choose32(v3, v1, -2.1474836e+09)
 	v5 := uint32(int32(v4))
-	v6 := choose[uint32](v2, 0x7fffffff, v5)
+	v6 := Choose[uint32](v2, 0x7fffffff, v5)
 	v7 := v1 == v1
-	v8 := choose[uint32](v7, v6, 0x0)
+	v8 := Choose[uint32](v7, v6, 0x0)
 	return int32(v8)
 }
 
@@ -1480,11 +1480,11 @@ func ConvertI32F32ToNegativeInf(x float32) int32 {
 	v1 := float32(math.Floor(float64(v0)))
 	v2 := 2.1474836e+09 <= v1
 	v3 := -2.1474836e+09 < v1
-	v4 := choose32(v3, v1, -2.1474836e+09)
+	v4 := Choose32(v3, v1, -2.1474836e+09)
 	v5 := uint32(int32(v4))
-	v6 := choose[uint32](v2, 0x7fffffff, v5)
+	v6 := Choose[uint32](v2, 0x7fffffff, v5)
 	v7 := v1 == v1
-	v8 := choose[uint32](v7, v6, 0x0)
+	v8 := Choose[uint32](v7, v6, 0x0)
 	return int32(v8)
 }
 
@@ -1499,11 +1499,11 @@ func ConvertI32F32ToPositiveInf(x float32) int32 {
 	v1 := float32(math.Ceil(float64(v0)))
 	v2 := 2.1474836e+09 <= v1
 	v3 := -2.1474836e+09 < v1
-	v4 := choose32(v3, v1, -2.1474836e+09)
+	v4 := Choose32(v3, v1, -2.1474836e+09)
 	v5 := uint32(int32(v4))
-	v6 := choose[uint32](v2, 0x7fffffff, v5)
+	v6 := Choose[uint32](v2, 0x7fffffff, v5)
 	v7 := v1 == v1
-	v8 := choose[uint32](v7, v6, 0x0)
+	v8 := Choose[uint32](v7, v6, 0x0)
 	return int32(v8)
 }
 
@@ -1517,12 +1517,12 @@ func ConvertI32F64ToNearestEven(x float64) int32 {
 	v0 := float64(x)
 	v1 := float64(math.RoundToEven(float64(v0)))
 	v2 := -2.147483648e+09 < v1
-	v3 := choose64(v2, v1, -2.147483648e+09)
+	v3 := Choose64(v2, v1, -2.147483648e+09)
 	v4 := v3 < 2.147483647e+09
-	v5 := choose64(v4, v3, 2.147483647e+09)
+	v5 := Choose64(v4, v3, 2.147483647e+09)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := choose[uint64](v7, v6, 0x0)
+	v8 := Choose[uint64](v7, v6, 0x0)
 	return int32(v8)
 }
 
@@ -1536,12 +1536,12 @@ func ConvertI32F64ToZero(x float64) int32 {
 	v0 := float64(x)
 	v1 := float64(math.Trunc(float64(v0)))
 	v2 := -2.147483648e+09 < v1
-	v3 := choose64(v2, v1, -2.147483648e+09)
+	v3 := Choose64(v2, v1, -2.147483648e+09)
 	v4 := v3 < 2.147483647e+09
-	v5 := choose64(v4, v3, 2.147483647e+09)
+	v5 := Choose64(v4, v3, 2.147483647e+09)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := choose[uint64](v7, v6, 0x0)
+	v8 := Choose[uint64](v7, v6, 0x0)
 	return int32(v8)
 }
 
@@ -1555,12 +1555,12 @@ func ConvertI32F64ToNegativeInf(x float64) int32 {
 	v0 := float64(x)
 	v1 := float64(math.Floor(float64(v0)))
 	v2 := -2.147483648e+09 < v1
-	v3 := choose64(v2, v1, -2.147483648e+09)
+	v3 := Choose64(v2, v1, -2.147483648e+09)
 	v4 := v3 < 2.147483647e+09
-	v5 := choose64(v4, v3, 2.147483647e+09)
+	v5 := Choose64(v4, v3, 2.147483647e+09)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := choose[uint64](v7, v6, 0x0)
+	v8 := Choose[uint64](v7, v6, 0x0)
 	return int32(v8)
 }
 
@@ -1574,12 +1574,12 @@ func ConvertI32F64ToPositiveInf(x float64) int32 {
 	v0 := float64(x)
 	v1 := float64(math.Ceil(float64(v0)))
 	v2 := -2.147483648e+09 < v1
-	v3 := choose64(v2, v1, -2.147483648e+09)
+	v3 := Choose64(v2, v1, -2.147483648e+09)
 	v4 := v3 < 2.147483647e+09
-	v5 := choose64(v4, v3, 2.147483647e+09)
+	v5 := Choose64(v4, v3, 2.147483647e+09)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := choose[uint64](v7, v6, 0x0)
+	v8 := Choose[uint64](v7, v6, 0x0)
 	return int32(v8)
 }
 
@@ -1595,17 +1595,17 @@ func ConvertU32F32ToNearestEven(x float32) uint32 {
 	v2 := 2.1474836e+09 <= v1
 	v3 := v1 - 2.1474836e+09
 	v4 := 0 < v1
-	v5 := choose32(v4, v1, 0)
-	v6 := choose32(v2, v3, v5)
+	v5 := Choose32(v4, v1, 0)
+	v6 := Choose32(v2, v3, v5)
 	v7 := 2.1474836e+09 <= v6
 	v8 := -2.1474836e+09 < v6
-	v9 := choose32(v8, v6, -2.1474836e+09)
+	v9 := Choose32(v8, v6, -2.1474836e+09)
 	v10 := uint32(int32(v9))
-	v11 := choose[uint32](v7, 0x7fffffff, v10)
+	v11 := Choose[uint32](v7, 0x7fffffff, v10)
 	v12 := v11 | 0x80000000
-	v13 := choose[uint32](v2, v12, v11)
+	v13 := Choose[uint32](v2, v12, v11)
 	v14 := v1 == v1
-	v15 := choose[uint32](v14, v13, 0x0)
+	v15 := Choose[uint32](v14, v13, 0x0)
 	return uint32(v15)
 }
 
@@ -1621,17 +1621,17 @@ func ConvertU32F32ToZero(x float32) uint32 {
 	v2 := 2.1474836e+09 <= v1
 	v3 := v1 - 2.1474836e+09
 	v4 := 0 < v1
-	v5 := choose32(v4, v1, 0)
-	v6 := choose32(v2, v3, v5)
+	v5 := Choose32(v4, v1, 0)
+	v6 := Choose32(v2, v3, v5)
 	v7 := 2.1474836e+09 <= v6
 	v8 := -2.1474836e+09 < v6
-	v9 := choose32(v8, v6, -2.1474836e+09)
+	v9 := Choose32(v8, v6, -2.1474836e+09)
 	v10 := uint32(int32(v9))
-	v11 := choose[uint32](v7, 0x7fffffff, v10)
+	v11 := Choose[uint32](v7, 0x7fffffff, v10)
 	v12 := v11 | 0x80000000
-	v13 := choose[uint32](v2, v12, v11)
+	v13 := Choose[uint32](v2, v12, v11)
 	v14 := v1 == v1
-	v15 := choose[uint32](v14, v13, 0x0)
+	v15 := Choose[uint32](v14, v13, 0x0)
 	return uint32(v15)
 }
 
@@ -1647,17 +1647,17 @@ func ConvertU32F32ToNegativeInf(x float32) uint32 {
 	v2 := 2.1474836e+09 <= v1
 	v3 := v1 - 2.1474836e+09
 	v4 := 0 < v1
-	v5 := choose32(v4, v1, 0)
-	v6 := choose32(v2, v3, v5)
+	v5 := Choose32(v4, v1, 0)
+	v6 := Choose32(v2, v3, v5)
 	v7 := 2.1474836e+09 <= v6
 	v8 := -2.1474836e+09 < v6
-	v9 := choose32(v8, v6, -2.1474836e+09)
+	v9 := Choose32(v8, v6, -2.1474836e+09)
 	v10 := uint32(int32(v9))
-	v11 := choose[uint32](v7, 0x7fffffff, v10)
+	v11 := Choose[uint32](v7, 0x7fffffff, v10)
 	v12 := v11 | 0x80000000
-	v13 := choose[uint32](v2, v12, v11)
+	v13 := Choose[uint32](v2, v12, v11)
 	v14 := v1 == v1
-	v15 := choose[uint32](v14, v13, 0x0)
+	v15 := Choose[uint32](v14, v13, 0x0)
 	return uint32(v15)
 }
 
@@ -1673,17 +1673,17 @@ func ConvertU32F32ToPositiveInf(x float32) uint32 {
 	v2 := 2.1474836e+09 <= v1
 	v3 := v1 - 2.1474836e+09
 	v4 := 0 < v1
-	v5 := choose32(v4, v1, 0)
-	v6 := choose32(v2, v3, v5)
+	v5 := Choose32(v4, v1, 0)
+	v6 := Choose32(v2, v3, v5)
 	v7 := 2.1474836e+09 <= v6
 	v8 := -2.1474836e+09 < v6
-	v9 := choose32(v8, v6, -2.1474836e+09)
+	v9 := Choose32(v8, v6, -2.1474836e+09)
 	v10 := uint32(int32(v9))
-	v11 := choose[uint32](v7, 0x7fffffff, v10)
+	v11 := Choose[uint32](v7, 0x7fffffff, v10)
 	v12 := v11 | 0x80000000
-	v13 := choose[uint32](v2, v12, v11)
+	v13 := Choose[uint32](v2, v12, v11)
 	v14 := v1 == v1
-	v15 := choose[uint32](v14, v13, 0x0)
+	v15 := Choose[uint32](v14, v13, 0x0)
 	return uint32(v15)
 }
 
@@ -1697,12 +1697,12 @@ func ConvertU32F64ToNearestEven(x float64) uint32 {
 	v0 := float64(x)
 	v1 := float64(math.RoundToEven(float64(v0)))
 	v2 := 0 < v1
-	v3 := choose64(v2, v1, 0)
+	v3 := Choose64(v2, v1, 0)
 	v4 := v3 < 4.294967295e+09
-	v5 := choose64(v4, v3, 4.294967295e+09)
+	v5 := Choose64(v4, v3, 4.294967295e+09)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := choose[uint64](v7, v6, 0x0)
+	v8 := Choose[uint64](v7, v6, 0x0)
 	return uint32(v8)
 }
 
@@ -1716,12 +1716,12 @@ func ConvertU32F64ToZero(x float64) uint32 {
 	v0 := float64(x)
 	v1 := float64(math.Trunc(float64(v0)))
 	v2 := 0 < v1
-	v3 := choose64(v2, v1, 0)
+	v3 := Choose64(v2, v1, 0)
 	v4 := v3 < 4.294967295e+09
-	v5 := choose64(v4, v3, 4.294967295e+09)
+	v5 := Choose64(v4, v3, 4.294967295e+09)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := choose[uint64](v7, v6, 0x0)
+	v8 := Choose[uint64](v7, v6, 0x0)
 	return uint32(v8)
 }
 
@@ -1735,12 +1735,12 @@ func ConvertU32F64ToNegativeInf(x float64) uint32 {
 	v0 := float64(x)
 	v1 := float64(math.Floor(float64(v0)))
 	v2 := 0 < v1
-	v3 := choose64(v2, v1, 0)
+	v3 := Choose64(v2, v1, 0)
 	v4 := v3 < 4.294967295e+09
-	v5 := choose64(v4, v3, 4.294967295e+09)
+	v5 := Choose64(v4, v3, 4.294967295e+09)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := choose[uint64](v7, v6, 0x0)
+	v8 := Choose[uint64](v7, v6, 0x0)
 	return uint32(v8)
 }
 
@@ -1754,12 +1754,12 @@ func ConvertU32F64ToPositiveInf(x float64) uint32 {
 	v0 := float64(x)
 	v1 := float64(math.Ceil(float64(v0)))
 	v2 := 0 < v1
-	v3 := choose64(v2, v1, 0)
+	v3 := Choose64(v2, v1, 0)
 	v4 := v3 < 4.294967295e+09
-	v5 := choose64(v4, v3, 4.294967295e+09)
+	v5 := Choose64(v4, v3, 4.294967295e+09)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := choose[uint64](v7, v6, 0x0)
+	v8 := Choose[uint64](v7, v6, 0x0)
 	return uint32(v8)
 }
 
@@ -1774,11 +1774,11 @@ func ConvertI64F64ToNearestEven(x float64) int64 {
 	v1 := float64(math.RoundToEven(float64(v0)))
 	v2 := 9.223372036854776e+18 <= v1
 	v3 := -9.223372036854776e+18 < v1
-	v4 := choose64(v3, v1, -9.223372036854776e+18)
+	v4 := Choose64(v3, v1, -9.223372036854776e+18)
 	v5 := uint64(int64(v4))
-	v6 := choose[uint64](v2, 0x7fffffffffffffff, v5)
+	v6 := Choose[uint64](v2, 0x7fffffffffffffff, v5)
 	v7 := v1 == v1
-	v8 := choose[uint64](v7, v6, 0x8000000000000000)
+	v8 := Choose[uint64](v7, v6, 0x8000000000000000)
 	return int64(v8)
 }
 
@@ -1793,11 +1793,11 @@ func ConvertI64F64ToZero(x float64) int64 {
 	v1 := float64(math.Trunc(float64(v0)))
 	v2 := 9.223372036854776e+18 <= v1
 	v3 := -9.223372036854776e+18 < v1
-	v4 := choose64(v3, v1, -9.223372036854776e+18)
+	v4 := Choose64(v3, v1, -9.223372036854776e+18)
 	v5 := uint64(int64(v4))
-	v6 := choose[uint64](v2, 0x7fffffffffffffff, v5)
+	v6 := Choose[uint64](v2, 0x7fffffffffffffff, v5)
 	v7 := v1 == v1
-	v8 := choose[uint64](v7, v6, 0x8000000000000000)
+	v8 := Choose[uint64](v7, v6, 0x8000000000000000)
 	return int64(v8)
 }
 
@@ -1812,11 +1812,11 @@ func ConvertI64F64ToNegativeInf(x float64) int64 {
 	v1 := float64(math.Floor(float64(v0)))
 	v2 := 9.223372036854776e+18 <= v1
 	v3 := -9.223372036854776e+18 < v1
-	v4 := choose64(v3, v1, -9.223372036854776e+18)
+	v4 := Choose64(v3, v1, -9.223372036854776e+18)
 	v5 := uint64(int64(v4))
-	v6 := choose[uint64](v2, 0x7fffffffffffffff, v5)
+	v6 := Choose[uint64](v2, 0x7fffffffffffffff, v5)
 	v7 := v1 == v1
-	v8 := choose[uint64](v7, v6, 0x8000000000000000)
+	v8 := Choose[uint64](v7, v6, 0x8000000000000000)
 	return int64(v8)
 }
 
@@ -1831,11 +1831,11 @@ func ConvertI64F64ToPositiveInf(x float64) int64 {
 	v1 := float64(math.Ceil(float64(v0)))
 	v2 := 9.223372036854776e+18 <= v1
 	v3 := -9.223372036854776e+18 < v1
-	v4 := choose64(v3, v1, -9.223372036854776e+18)
+	v4 := Choose64(v3, v1, -9.223372036854776e+18)
 	v5 := uint64(int64(v4))
-	v6 := choose[uint64](v2, 0x7fffffffffffffff, v5)
+	v6 := Choose[uint64](v2, 0x7fffffffffffffff, v5)
 	v7 := v1 == v1
-	v8 := choose[uint64](v7, v6, 0x8000000000000000)
+	v8 := Choose[uint64](v7, v6, 0x8000000000000000)
 	return int64(v8)
 }
 
@@ -1851,17 +1851,17 @@ func ConvertU64F64ToNearestEven(x float64) uint64 {
 	v2 := 9.223372036854776e+18 <= v1
 	v3 := v1 - 9.223372036854776e+18
 	v4 := 0 < v1
-	v5 := choose64(v4, v1, 0)
-	v6 := choose64(v2, v3, v5)
+	v5 := Choose64(v4, v1, 0)
+	v6 := Choose64(v2, v3, v5)
 	v7 := 9.223372036854776e+18 <= v6
 	v8 := -9.223372036854776e+18 < v6
-	v9 := choose64(v8, v6, -9.223372036854776e+18)
+	v9 := Choose64(v8, v6, -9.223372036854776e+18)
 	v10 := uint64(int64(v9))
-	v11 := choose[uint64](v7, 0x7fffffffffffffff, v10)
+	v11 := Choose[uint64](v7, 0x7fffffffffffffff, v10)
 	v12 := v11 | 0x8000000000000000
-	v13 := choose[uint64](v2, v12, v11)
+	v13 := Choose[uint64](v2, v12, v11)
 	v14 := v1 == v1
-	v15 := choose[uint64](v14, v13, 0x8000000000000000)
+	v15 := Choose[uint64](v14, v13, 0x8000000000000000)
 	return uint64(v15)
 }
 
@@ -1877,17 +1877,17 @@ func ConvertU64F64ToZero(x float64) uint64 {
 	v2 := 9.223372036854776e+18 <= v1
 	v3 := v1 - 9.223372036854776e+18
 	v4 := 0 < v1
-	v5 := choose64(v4, v1, 0)
-	v6 := choose64(v2, v3, v5)
+	v5 := Choose64(v4, v1, 0)
+	v6 := Choose64(v2, v3, v5)
 	v7 := 9.223372036854776e+18 <= v6
 	v8 := -9.223372036854776e+18 < v6
-	v9 := choose64(v8, v6, -9.223372036854776e+18)
+	v9 := Choose64(v8, v6, -9.223372036854776e+18)
 	v10 := uint64(int64(v9))
-	v11 := choose[uint64](v7, 0x7fffffffffffffff, v10)
+	v11 := Choose[uint64](v7, 0x7fffffffffffffff, v10)
 	v12 := v11 | 0x8000000000000000
-	v13 := choose[uint64](v2, v12, v11)
+	v13 := Choose[uint64](v2, v12, v11)
 	v14 := v1 == v1
-	v15 := choose[uint64](v14, v13, 0x8000000000000000)
+	v15 := Choose[uint64](v14, v13, 0x8000000000000000)
 	return uint64(v15)
 }
 
@@ -1903,17 +1903,17 @@ func ConvertU64F64ToNegativeInf(x float64) uint64 {
 	v2 := 9.223372036854776e+18 <= v1
 	v3 := v1 - 9.223372036854776e+18
 	v4 := 0 < v1
-	v5 := choose64(v4, v1, 0)
-	v6 := choose64(v2, v3, v5)
+	v5 := Choose64(v4, v1, 0)
+	v6 := Choose64(v2, v3, v5)
 	v7 := 9.223372036854776e+18 <= v6
 	v8 := -9.223372036854776e+18 < v6
-	v9 := choose64(v8, v6, -9.223372036854776e+18)
+	v9 := Choose64(v8, v6, -9.223372036854776e+18)
 	v10 := uint64(int64(v9))
-	v11 := choose[uint64](v7, 0x7fffffffffffffff, v10)
+	v11 := Choose[uint64](v7, 0x7fffffffffffffff, v10)
 	v12 := v11 | 0x8000000000000000
-	v13 := choose[uint64](v2, v12, v11)
+	v13 := Choose[uint64](v2, v12, v11)
 	v14 := v1 == v1
-	v15 := choose[uint64](v14, v13, 0x8000000000000000)
+	v15 := Choose[uint64](v14, v13, 0x8000000000000000)
 	return uint64(v15)
 }
 
@@ -1929,17 +1929,17 @@ func ConvertU64F64ToPositiveInf(x float64) uint64 {
 	v2 := 9.223372036854776e+18 <= v1
 	v3 := v1 - 9.223372036854776e+18
 	v4 := 0 < v1
-	v5 := choose64(v4, v1, 0)
-	v6 := choose64(v2, v3, v5)
+	v5 := Choose64(v4, v1, 0)
+	v6 := Choose64(v2, v3, v5)
 	v7 := 9.223372036854776e+18 <= v6
 	v8 := -9.223372036854776e+18 < v6
-	v9 := choose64(v8, v6, -9.223372036854776e+18)
+	v9 := Choose64(v8, v6, -9.223372036854776e+18)
 	v10 := uint64(int64(v9))
-	v11 := choose[uint64](v7, 0x7fffffffffffffff, v10)
+	v11 := Choose[uint64](v7, 0x7fffffffffffffff, v10)
 	v12 := v11 | 0x8000000000000000
-	v13 := choose[uint64](v2, v12, v11)
+	v13 := Choose[uint64](v2, v12, v11)
 	v14 := v1 == v1
-	v15 := choose[uint64](v14, v13, 0x8000000000000000)
+	v15 := Choose[uint64](v14, v13, 0x8000000000000000)
 	return uint64(v15)
 }
 
@@ -1953,12 +1953,12 @@ func ConvertI8F32ToNearestEven(x float32) int8 {
 	v0 := float32(x)
 	v1 := float32(math.RoundToEven(float64(v0)))
 	v2 := -128 < v1
-	v3 := choose32(v2, v1, -128)
+	v3 := Choose32(v2, v1, -128)
 	v4 := v3 < 127
-	v5 := choose32(v4, v3, 127)
+	v5 := Choose32(v4, v3, 127)
 	v6 := uint32(int32(v5))
 	v7 := v1 == v1
-	v8 := choose[uint32](v7, v6, 0x0)
+	v8 := Choose[uint32](v7, v6, 0x0)
 	return int8(v8)
 }
 
@@ -1972,12 +1972,12 @@ func ConvertI8F32ToZero(x float32) int8 {
 	v0 := float32(x)
 	v1 := float32(math.Trunc(float64(v0)))
 	v2 := -128 < v1
-	v3 := choose32(v2, v1, -128)
+	v3 := Choose32(v2, v1, -128)
 	v4 := v3 < 127
-	v5 := choose32(v4, v3, 127)
+	v5 := Choose32(v4, v3, 127)
 	v6 := uint32(int32(v5))
 	v7 := v1 == v1
-	v8 := choose[uint32](v7, v6, 0x0)
+	v8 := Choose[uint32](v7, v6, 0x0)
 	return int8(v8)
 }
 
@@ -1991,12 +1991,12 @@ func ConvertI8F32ToNegativeInf(x float32) int8 {
 	v0 := float32(x)
 	v1 := float32(math.Floor(float64(v0)))
 	v2 := -128 < v1
-	v3 := choose32(v2, v1, -128)
+	v3 := Choose32(v2, v1, -128)
 	v4 := v3 < 127
-	v5 := choose32(v4, v3, 127)
+	v5 := Choose32(v4, v3, 127)
 	v6 := uint32(int32(v5))
 	v7 := v1 == v1
-	v8 := choose[uint32](v7, v6, 0x0)
+	v8 := Choose[uint32](v7, v6, 0x0)
 	return int8(v8)
 }
 
@@ -2010,12 +2010,12 @@ func ConvertI8F32ToPositiveInf(x float32) int8 {
 	v0 := float32(x)
 	v1 := float32(math.Ceil(float64(v0)))
 	v2 := -128 < v1
-	v3 := choose32(v2, v1, -128)
+	v3 := Choose32(v2, v1, -128)
 	v4 := v3 < 127
-	v5 := choose32(v4, v3, 127)
+	v5 := Choose32(v4, v3, 127)
 	v6 := uint32(int32(v5))
 	v7 := v1 == v1
-	v8 := choose[uint32](v7, v6, 0x0)
+	v8 := Choose[uint32](v7, v6, 0x0)
 	return int8(v8)
 }
 
@@ -2029,12 +2029,12 @@ func ConvertI8F64ToNearestEven(x float64) int8 {
 	v0 := float64(x)
 	v1 := float64(math.RoundToEven(float64(v0)))
 	v2 := -128 < v1
-	v3 := choose64(v2, v1, -128)
+	v3 := Choose64(v2, v1, -128)
 	v4 := v3 < 127
-	v5 := choose64(v4, v3, 127)
+	v5 := Choose64(v4, v3, 127)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := choose[uint64](v7, v6, 0x0)
+	v8 := Choose[uint64](v7, v6, 0x0)
 	return int8(v8)
 }
 
@@ -2048,12 +2048,12 @@ func ConvertI8F64ToZero(x float64) int8 {
 	v0 := float64(x)
 	v1 := float64(math.Trunc(float64(v0)))
 	v2 := -128 < v1
-	v3 := choose64(v2, v1, -128)
+	v3 := Choose64(v2, v1, -128)
 	v4 := v3 < 127
-	v5 := choose64(v4, v3, 127)
+	v5 := Choose64(v4, v3, 127)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := choose[uint64](v7, v6, 0x0)
+	v8 := Choose[uint64](v7, v6, 0x0)
 	return int8(v8)
 }
 
@@ -2067,12 +2067,12 @@ func ConvertI8F64ToNegativeInf(x float64) int8 {
 	v0 := float64(x)
 	v1 := float64(math.Floor(float64(v0)))
 	v2 := -128 < v1
-	v3 := choose64(v2, v1, -128)
+	v3 := Choose64(v2, v1, -128)
 	v4 := v3 < 127
-	v5 := choose64(v4, v3, 127)
+	v5 := Choose64(v4, v3, 127)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := choose[uint64](v7, v6, 0x0)
+	v8 := Choose[uint64](v7, v6, 0x0)
 	return int8(v8)
 }
 
@@ -2086,12 +2086,12 @@ func ConvertI8F64ToPositiveInf(x float64) int8 {
 	v0 := float64(x)
 	v1 := float64(math.Ceil(float64(v0)))
 	v2 := -128 < v1
-	v3 := choose64(v2, v1, -128)
+	v3 := Choose64(v2, v1, -128)
 	v4 := v3 < 127
-	v5 := choose64(v4, v3, 127)
+	v5 := Choose64(v4, v3, 127)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := choose[uint64](v7, v6, 0x0)
+	v8 := Choose[uint64](v7, v6, 0x0)
 	return int8(v8)
 }
 
@@ -2105,12 +2105,12 @@ func ConvertU8F32ToNearestEven(x float32) uint8 {
 	v0 := float32(x)
 	v1 := float32(math.RoundToEven(float64(v0)))
 	v2 := 0 < v1
-	v3 := choose32(v2, v1, 0)
+	v3 := Choose32(v2, v1, 0)
 	v4 := v3 < 255
-	v5 := choose32(v4, v3, 255)
+	v5 := Choose32(v4, v3, 255)
 	v6 := uint32(int32(v5))
 	v7 := v1 == v1
-	v8 := choose[uint32](v7, v6, 0x0)
+	v8 := Choose[uint32](v7, v6, 0x0)
 	return uint8(v8)
 }
 
@@ -2124,12 +2124,12 @@ func ConvertU8F32ToZero(x float32) uint8 {
 	v0 := float32(x)
 	v1 := float32(math.Trunc(float64(v0)))
 	v2 := 0 < v1
-	v3 := choose32(v2, v1, 0)
+	v3 := Choose32(v2, v1, 0)
 	v4 := v3 < 255
-	v5 := choose32(v4, v3, 255)
+	v5 := Choose32(v4, v3, 255)
 	v6 := uint32(int32(v5))
 	v7 := v1 == v1
-	v8 := choose[uint32](v7, v6, 0x0)
+	v8 := Choose[uint32](v7, v6, 0x0)
 	return uint8(v8)
 }
 
@@ -2143,12 +2143,12 @@ func ConvertU8F32ToNegativeInf(x float32) uint8 {
 	v0 := float32(x)
 	v1 := float32(math.Floor(float64(v0)))
 	v2 := 0 < v1
-	v3 := choose32(v2, v1, 0)
+	v3 := Choose32(v2, v1, 0)
 	v4 := v3 < 255
-	v5 := choose32(v4, v3, 255)
+	v5 := Choose32(v4, v3, 255)
 	v6 := uint32(int32(v5))
 	v7 := v1 == v1
-	v8 := choose[uint32](v7, v6, 0x0)
+	v8 := Choose[uint32](v7, v6, 0x0)
 	return uint8(v8)
 }
 
@@ -2162,12 +2162,12 @@ func ConvertU8F32ToPositiveInf(x float32) uint8 {
 	v0 := float32(x)
 	v1 := float32(math.Ceil(float64(v0)))
 	v2 := 0 < v1
-	v3 := choose32(v2, v1, 0)
+	v3 := Choose32(v2, v1, 0)
 	v4 := v3 < 255
-	v5 := choose32(v4, v3, 255)
+	v5 := Choose32(v4, v3, 255)
 	v6 := uint32(int32(v5))
 	v7 := v1 == v1
-	v8 := choose[uint32](v7, v6, 0x0)
+	v8 := Choose[uint32](v7, v6, 0x0)
 	return uint8(v8)
 }
 
@@ -2181,12 +2181,12 @@ func ConvertU8F64ToNearestEven(x float64) uint8 {
 	v0 := float64(x)
 	v1 := float64(math.RoundToEven(float64(v0)))
 	v2 := 0 < v1
-	v3 := choose64(v2, v1, 0)
+	v3 := Choose64(v2, v1, 0)
 	v4 := v3 < 255
-	v5 := choose64(v4, v3, 255)
+	v5 := Choose64(v4, v3, 255)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := choose[uint64](v7, v6, 0x0)
+	v8 := Choose[uint64](v7, v6, 0x0)
 	return uint8(v8)
 }
 
@@ -2200,12 +2200,12 @@ func ConvertU8F64ToZero(x float64) uint8 {
 	v0 := float64(x)
 	v1 := float64(math.Trunc(float64(v0)))
 	v2 := 0 < v1
-	v3 := choose64(v2, v1, 0)
+	v3 := Choose64(v2, v1, 0)
 	v4 := v3 < 255
-	v5 := choose64(v4, v3, 255)
+	v5 := Choose64(v4, v3, 255)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := choose[uint64](v7, v6, 0x0)
+	v8 := Choose[uint64](v7, v6, 0x0)
 	return uint8(v8)
 }
 
@@ -2219,12 +2219,12 @@ func ConvertU8F64ToNegativeInf(x float64) uint8 {
 	v0 := float64(x)
 	v1 := float64(math.Floor(float64(v0)))
 	v2 := 0 < v1
-	v3 := choose64(v2, v1, 0)
+	v3 := Choose64(v2, v1, 0)
 	v4 := v3 < 255
-	v5 := choose64(v4, v3, 255)
+	v5 := Choose64(v4, v3, 255)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := choose[uint64](v7, v6, 0x0)
+	v8 := Choose[uint64](v7, v6, 0x0)
 	return uint8(v8)
 }
 
@@ -2238,12 +2238,12 @@ func ConvertU8F64ToPositiveInf(x float64) uint8 {
 	v0 := float64(x)
 	v1 := float64(math.Ceil(float64(v0)))
 	v2 := 0 < v1
-	v3 := choose64(v2, v1, 0)
+	v3 := Choose64(v2, v1, 0)
 	v4 := v3 < 255
-	v5 := choose64(v4, v3, 255)
+	v5 := Choose64(v4, v3, 255)
 	v6 := uint64(int64(v5))
 	v7 := v1 == v1
-	v8 := choose[uint64](v7, v6, 0x0)
+	v8 := Choose[uint64](v7, v6, 0x0)
 	return uint8(v8)
 }
 
@@ -2259,9 +2259,9 @@ func ConvertE4M3F32ToNearestEven(x float32) num.Float8E4M3 {
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
 	v4 := v3 < 448
-	v5 := choose32(v4, v3, 448)
+	v5 := Choose32(v4, v3, 448)
 	v6 := 0.015625 < v5
-	v7 := choose32(v6, v5, 0.015625)
+	v7 := Choose32(v6, v5, 0.015625)
 	v8 := math.Float32bits(v7)
 	v9 := v8 & 0x7f800000
 	v10 := v9 + 0xa000000
@@ -2276,7 +2276,7 @@ func ConvertE4M3F32ToNearestEven(x float32) num.Float8E4M3 {
 	v19 := v1 >> 24
 	v20 := v19 & 0x80
 	v21 := v17 | v20
-	v22 := choose[uint32](v18, v21, 0x7f)
+	v22 := Choose[uint32](v18, v21, 0x7f)
 	return num.Float8E4M3FromBits(uint8(v22))
 }
 
@@ -2292,9 +2292,9 @@ func ConvertE4M3F32ToZero(x float32) num.Float8E4M3 {
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
 	v4 := v3 < 448
-	v5 := choose32(v4, v3, 448)
+	v5 := Choose32(v4, v3, 448)
 	v6 := 0.015625 < v5
-	v7 := choose32(v6, v5, 0.015625)
+	v7 := Choose32(v6, v5, 0.015625)
 	v8 := math.Float32bits(v7)
 	v9 := v8 & 0x7f800000
 	v10 := v9 + 0xa000000
@@ -2308,12 +2308,12 @@ func ConvertE4M3F32ToZero(x float32) num.Float8E4M3 {
 	v18 := v12 - v11
 	v19 := v5 < v18
 	v20 := v17 - 0x1
-	v21 := choose[uint32](v19, v20, v17)
+	v21 := Choose[uint32](v19, v20, v17)
 	v22 := v0 == v0
 	v23 := v1 >> 24
 	v24 := v23 & 0x80
 	v25 := v21 | v24
-	v26 := choose[uint32](v22, v25, 0x7f)
+	v26 := Choose[uint32](v22, v25, 0x7f)
 	return num.Float8E4M3FromBits(uint8(v26))
 }
 
@@ -2329,9 +2329,9 @@ func ConvertE4M3F32ToNegativeInf(x float32) num.Float8E4M3 {
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
 	v4 := v3 < 448
-	v5 := choose32(v4, v3, 448)
+	v5 := Choose32(v4, v3, 448)
 	v6 := 0.015625 < v5
-	v7 := choose32(v6, v5, 0.015625)
+	v7 := Choose32(v6, v5, 0.015625)
 	v8 := math.Float32bits(v7)
 	v9 := v8 & 0x7f800000
 	v10 := v9 + 0xa000000
@@ -2347,15 +2347,15 @@ func ConvertE4M3F32ToNegativeInf(x float32) num.Float8E4M3 {
 	v20 := v18 < v5
 	v21 := v5 < v18
 	v22 := v17 - 0x1
-	v23 := choose[uint32](v21, v22, v17)
+	v23 := Choose[uint32](v21, v22, v17)
 	v24 := v17 + 0x1
-	v25 := choose[uint32](v20, v24, v17)
-	v26 := choose[uint32](v19, v25, v23)
+	v25 := Choose[uint32](v20, v24, v17)
+	v26 := Choose[uint32](v19, v25, v23)
 	v27 := v0 == v0
 	v28 := v1 >> 24
 	v29 := v28 & 0x80
 	v30 := v26 | v29
-	v31 := choose[uint32](v27, v30, 0x7f)
+	v31 := Choose[uint32](v27, v30, 0x7f)
 	return num.Float8E4M3FromBits(uint8(v31))
 }
 
@@ -2371,9 +2371,9 @@ func ConvertE4M3F32ToPositiveInf(x float32) num.Float8E4M3 {
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
 	v4 := v3 < 448
-	v5 := choose32(v4, v3, 448)
+	v5 := Choose32(v4, v3, 448)
 	v6 := 0.015625 < v5
-	v7 := choose32(v6, v5, 0.015625)
+	v7 := Choose32(v6, v5, 0.015625)
 	v8 := math.Float32bits(v7)
 	v9 := v8 & 0x7f800000
 	v10 := v9 + 0xa000000
@@ -2389,15 +2389,15 @@ func ConvertE4M3F32ToPositiveInf(x float32) num.Float8E4M3 {
 	v20 := v18 < v5
 	v21 := v5 < v18
 	v22 := v17 - 0x1
-	v23 := choose[uint32](v21, v22, v17)
+	v23 := Choose[uint32](v21, v22, v17)
 	v24 := v17 + 0x1
-	v25 := choose[uint32](v20, v24, v17)
-	v26 := choose[uint32](v19, v23, v25)
+	v25 := Choose[uint32](v20, v24, v17)
+	v26 := Choose[uint32](v19, v23, v25)
 	v27 := v0 == v0
 	v28 := v1 >> 24
 	v29 := v28 & 0x80
 	v30 := v26 | v29
-	v31 := choose[uint32](v27, v30, 0x7f)
+	v31 := Choose[uint32](v27, v30, 0x7f)
 	return num.Float8E4M3FromBits(uint8(v31))
 }
 
@@ -2413,9 +2413,9 @@ func ConvertE5M2F32ToNearestEven(x float32) num.Float8E5M2 {
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
 	v4 := v3 < 57344
-	v5 := choose32(v4, v3, 57344)
+	v5 := Choose32(v4, v3, 57344)
 	v6 := 6.1035156e-05 < v5
-	v7 := choose32(v6, v5, 6.1035156e-05)
+	v7 := Choose32(v6, v5, 6.1035156e-05)
 	v8 := math.Float32bits(v7)
 	v9 := v8 & 0x7f800000
 	v10 := v9 + 0xa800000
@@ -2430,7 +2430,7 @@ func ConvertE5M2F32ToNearestEven(x float32) num.Float8E5M2 {
 	v19 := v1 >> 24
 	v20 := v19 & 0x80
 	v21 := v17 | v20
-	v22 := choose[uint32](v18, v21, 0x7f)
+	v22 := Choose[uint32](v18, v21, 0x7f)
 	return num.Float8E5M2FromBits(uint8(v22))
 }
 
@@ -2446,9 +2446,9 @@ func ConvertE5M2F32ToZero(x float32) num.Float8E5M2 {
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
 	v4 := v3 < 57344
-	v5 := choose32(v4, v3, 57344)
+	v5 := Choose32(v4, v3, 57344)
 	v6 := 6.1035156e-05 < v5
-	v7 := choose32(v6, v5, 6.1035156e-05)
+	v7 := Choose32(v6, v5, 6.1035156e-05)
 	v8 := math.Float32bits(v7)
 	v9 := v8 & 0x7f800000
 	v10 := v9 + 0xa800000
@@ -2462,12 +2462,12 @@ func ConvertE5M2F32ToZero(x float32) num.Float8E5M2 {
 	v18 := v12 - v11
 	v19 := v5 < v18
 	v20 := v17 - 0x1
-	v21 := choose[uint32](v19, v20, v17)
+	v21 := Choose[uint32](v19, v20, v17)
 	v22 := v0 == v0
 	v23 := v1 >> 24
 	v24 := v23 & 0x80
 	v25 := v21 | v24
-	v26 := choose[uint32](v22, v25, 0x7f)
+	v26 := Choose[uint32](v22, v25, 0x7f)
 	return num.Float8E5M2FromBits(uint8(v26))
 }
 
@@ -2483,9 +2483,9 @@ func ConvertE5M2F32ToNegativeInf(x float32) num.Float8E5M2 {
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
 	v4 := v3 < 57344
-	v5 := choose32(v4, v3, 57344)
+	v5 := Choose32(v4, v3, 57344)
 	v6 := 6.1035156e-05 < v5
-	v7 := choose32(v6, v5, 6.1035156e-05)
+	v7 := Choose32(v6, v5, 6.1035156e-05)
 	v8 := math.Float32bits(v7)
 	v9 := v8 & 0x7f800000
 	v10 := v9 + 0xa800000
@@ -2501,15 +2501,15 @@ func ConvertE5M2F32ToNegativeInf(x float32) num.Float8E5M2 {
 	v20 := v18 < v5
 	v21 := v5 < v18
 	v22 := v17 - 0x1
-	v23 := choose[uint32](v21, v22, v17)
+	v23 := Choose[uint32](v21, v22, v17)
 	v24 := v17 + 0x1
-	v25 := choose[uint32](v20, v24, v17)
-	v26 := choose[uint32](v19, v25, v23)
+	v25 := Choose[uint32](v20, v24, v17)
+	v26 := Choose[uint32](v19, v25, v23)
 	v27 := v0 == v0
 	v28 := v1 >> 24
 	v29 := v28 & 0x80
 	v30 := v26 | v29
-	v31 := choose[uint32](v27, v30, 0x7f)
+	v31 := Choose[uint32](v27, v30, 0x7f)
 	return num.Float8E5M2FromBits(uint8(v31))
 }
 
@@ -2525,9 +2525,9 @@ func ConvertE5M2F32ToPositiveInf(x float32) num.Float8E5M2 {
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
 	v4 := v3 < 57344
-	v5 := choose32(v4, v3, 57344)
+	v5 := Choose32(v4, v3, 57344)
 	v6 := 6.1035156e-05 < v5
-	v7 := choose32(v6, v5, 6.1035156e-05)
+	v7 := Choose32(v6, v5, 6.1035156e-05)
 	v8 := math.Float32bits(v7)
 	v9 := v8 & 0x7f800000
 	v10 := v9 + 0xa800000
@@ -2543,14 +2543,14 @@ func ConvertE5M2F32ToPositiveInf(x float32) num.Float8E5M2 {
 	v20 := v18 < v5
 	v21 := v5 < v18
 	v22 := v17 - 0x1
-	v23 := choose[uint32](v21, v22, v17)
+	v23 := Choose[uint32](v21, v22, v17)
 	v24 := v17 + 0x1
-	v25 := choose[uint32](v20, v24, v17)
-	v26 := choose[uint32](v19, v23, v25)
+	v25 := Choose[uint32](v20, v24, v17)
+	v26 := Choose[uint32](v19, v23, v25)
 	v27 := v0 == v0
 	v28 := v1 >> 24
 	v29 := v28 & 0x80
 	v30 := v26 | v29
-	v31 := choose[uint32](v27, v30, 0x7f)
+	v31 := Choose[uint32](v27, v30, 0x7f)
 	return num.Float8E5M2FromBits(uint8(v31))
 }

@@ -34,11 +34,11 @@ func ConvertToOddF32F64(x float64) float32 {
 	v13 := v11 < v7
 	v14 := v8 - 0x1
 	v15 := v13
-	v16 := choose[uint32](v15, v14, v8)
+	v16 := Choose[uint32](v15, v14, v8)
 	v17 := v12 || v13
 	v18 := v16 | 0x1
 	v19 := v17
-	v20 := choose[uint32](v19, v18, v8)
+	v20 := Choose[uint32](v19, v18, v8)
 	v21 := math.Float32frombits(v20)
 	return v21
 }
@@ -67,10 +67,10 @@ func ConvertToOddF32I32(x int32) float32 {
 	v14 := 0 < v13
 	v15 := v13 < 0
 	v16 := v9 - 0x1
-	v17 := choose[uint32](v15, v16, v9)
+	v17 := Choose[uint32](v15, v16, v9)
 	v18 := v14 || v15
 	v19 := v17 | 0x1
-	v20 := choose[uint32](v18, v19, v9)
+	v20 := Choose[uint32](v18, v19, v9)
 	v21 := math.Float32frombits(v20)
 	return v21
 }
@@ -99,10 +99,10 @@ func ConvertToOddF32U32(x uint32) float32 {
 	v14 := 0 < v13
 	v15 := v13 < 0
 	v16 := v9 - 0x1
-	v17 := choose[uint32](v15, v16, v9)
+	v17 := Choose[uint32](v15, v16, v9)
 	v18 := v14 || v15
 	v19 := v17 | 0x1
-	v20 := choose[uint32](v18, v19, v9)
+	v20 := Choose[uint32](v18, v19, v9)
 	v21 := math.Float32frombits(v20)
 	return v21
 }
@@ -131,10 +131,10 @@ func ConvertToOddF64I64(x int64) float64 {
 	v14 := 0 < v13
 	v15 := v13 < 0
 	v16 := v9 - 0x1
-	v17 := choose[uint64](v15, v16, v9)
+	v17 := Choose[uint64](v15, v16, v9)
 	v18 := v14 || v15
 	v19 := v17 | 0x1
-	v20 := choose[uint64](v18, v19, v9)
+	v20 := Choose[uint64](v18, v19, v9)
 	v21 := math.Float64frombits(v20)
 	return v21
 }
@@ -163,10 +163,10 @@ func ConvertToOddF64U64(x uint64) float64 {
 	v14 := 0 < v13
 	v15 := v13 < 0
 	v16 := v9 - 0x1
-	v17 := choose[uint64](v15, v16, v9)
+	v17 := Choose[uint64](v15, v16, v9)
 	v18 := v14 || v15
 	v19 := v17 | 0x1
-	v20 := choose[uint64](v18, v19, v9)
+	v20 := Choose[uint64](v18, v19, v9)
 	v21 := math.Float64frombits(v20)
 	return v21
 }

@@ -20,14 +20,66 @@ func CosF32(x float32) float32 {
 	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
-	v4 := fma32(v3, 5.092958, 1.2582912e+07)
+	v4 := v2 < 0x48000000
+	v5 := !v4
+	if v5 {
+		return cosF32Path1(x)
+	}
+	v6 := FMA32(v3, 5.092958, 1.2582912e+07)
+	v7 := v6 - 1.2582912e+07
+	v8 := FMA32(v7, -5.4639235e-09, 0.09375)
+	v9 := v8 - 0.09375
+	v10 := FMA32(v7, -0.19634955, v3)
+	v11 := v10 - v9
+	v12 := FMA32(v7, 5.4639235e-09, v9)
+	v13 := FMA32(v7, 2.1439056e-16, v12)
+	v14 := math.Float32bits(v6)
+	v15 := *(*float32)(unsafe.Pointer(&tablefe409713[v14&15]))
+	v16 := *(*float32)(unsafe.Pointer(&tablead3a0f9b[v14&15]))
+	v17 := float32(v11 * v11)
+	v18 := float32(v11 * v17)
+	v19 := FMA32(0.008330355, v17, -0.16666666)
+	v20 := FMA32(v18, v19, v13)
+	v21 := FMA32(0.04164705, v17, -0.49999994)
+	v22 := float32(v17 * v21)
+	v23 := *(*float32)(unsafe.Pointer(&tablebdb99518[v14&15]))
+	v24 := FMA32(v15, v22, v23)
+	v25 := FMA32(v16, v20, v24)
+	v26 := FMA32(v16, v11, v25)
+	v27 := v15 + v26
+	v28 := math.Float32bits(v27)
+	v29 := v14 << 27
+	v30 := v29 & 0x80000000
+	v31 := v28 ^ v30
+	v32 := math.Float32frombits(v31)
+	return v32
+}
+
+func cosF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < math.Float32frombits(0x7f800000)
+	if v4 {
+		return cosF32Whole(x)
+	}
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func cosF32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := FMA32(v3, 5.092958, 1.2582912e+07)
 	v5 := v4 - 1.2582912e+07
-	v6 := fma32(v5, -5.4639235e-09, 0.09375)
+	v6 := FMA32(v5, -5.4639235e-09, 0.09375)
 	v7 := v6 - 0.09375
-	v8 := fma32(v5, -0.19634955, v3)
+	v8 := FMA32(v5, -0.19634955, v3)
 	v9 := v8 - v7
-	v10 := fma32(v5, 5.4639235e-09, v7)
-	v11 := fma32(v5, 2.1439056e-16, v10)
+	v10 := FMA32(v5, 5.4639235e-09, v7)
+	v11 := FMA32(v5, 2.1439056e-16, v10)
 	v12 := v2 < 0x48000000
 	v13 := !v12
 	v14 := v3 < math.Float32frombits(0x7f800000)
@@ -48,18 +100,18 @@ func CosF32(x float32) float32 {
 			v27 := *(*float64)(unsafe.Pointer(&table64e61e52[v24&7]))
 			v28 := float64(v26 * v27)
 			v29 := -v28
-			v30 := math.FMA(v26, v27, v29)
+			v30 := FMA64(v26, v27, v29)
 			v31 := *(*float64)(unsafe.Pointer(&table005a0b9b[v24&7]))
 			v32 := float64(v26 * v31)
 			v33 := -v32
-			v34 := math.FMA(v26, v31, v33)
+			v34 := FMA64(v26, v31, v33)
 			v35 := *(*float64)(unsafe.Pointer(&table38f41c99[v24&7]))
 			v36 := float64(v26 * v35)
 			v37 := -v36
-			v38 := math.FMA(v26, v35, v37)
+			v38 := FMA64(v26, v35, v37)
 			v39 := float64(v28 * 0.03125)
 			v40 := float64(math.RoundToEven(float64(v39)))
-			v41 := math.FMA(v40, -32, v28)
+			v41 := FMA64(v40, -32, v28)
 			v42 := v41 + v30
 			v43 := v42 + v32
 			v44 := v43 + 6.755399441055744e+15
@@ -86,14 +138,14 @@ func CosF32(x float32) float32 {
 			v65 := v63 + v64
 			v66 := v65 + v53
 			v67 := *(*float64)(unsafe.Pointer(&table0e9d7729[v24&7]))
-			v68 := math.FMA(v26, v67, v38)
+			v68 := FMA64(v26, v67, v38)
 			v69 := v59 + v68
 			v70 := v66 + v69
 			v71 := float64(v60 * 0.19634954084936207)
 			v72 := -v71
-			v73 := math.FMA(v60, 0.19634954084936207, v72)
-			v74 := math.FMA(v60, 7.654042494670958e-18, v73)
-			v75 := math.FMA(v70, 0.19634954084936207, v74)
+			v73 := FMA64(v60, 0.19634954084936207, v72)
+			v74 := FMA64(v60, 7.654042494670958e-18, v73)
+			v75 := FMA64(v70, 0.19634954084936207, v74)
 			v76 := v71 + v75
 			v77 := float32(v76)
 			v78 := float64(v77)
@@ -108,18 +160,18 @@ func CosF32(x float32) float32 {
 	v83 := math.Float32bits(v15)
 	v84 := float32(v16 * v16)
 	v85 := float32(v16 * v84)
-	v86 := fma32(0.008330355, v84, -0.16666666)
-	v87 := fma32(v85, v86, v17)
-	v88 := fma32(0.04164705, v84, -0.49999994)
+	v86 := FMA32(0.008330355, v84, -0.16666666)
+	v87 := FMA32(v85, v86, v17)
+	v88 := FMA32(0.04164705, v84, -0.49999994)
 	v89 := float32(v84 * v88)
 	v90 := *(*float32)(unsafe.Pointer(&tablefe409713[v83&15]))
 	v91 := v83 << 27
 	v92 := v91 & 0x80000000
 	v93 := *(*float32)(unsafe.Pointer(&tablead3a0f9b[v83&15]))
 	v94 := *(*float32)(unsafe.Pointer(&tablebdb99518[v83&15]))
-	v95 := fma32(v90, v89, v94)
-	v96 := fma32(v93, v87, v95)
-	v97 := fma32(v93, v16, v96)
+	v95 := FMA32(v90, v89, v94)
+	v96 := FMA32(v93, v87, v95)
+	v97 := FMA32(v93, v16, v96)
 	v98 := v90 + v97
 	v99 := math.Float32bits(v98)
 	v100 := v99 ^ v92
@@ -146,14 +198,70 @@ func CosF64(x float64) float64 {
 	v1 := math.Float64bits(v0)
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := math.Float64frombits(v2)
-	v4 := math.FMA(v3, 5.092958178940651, 6.755399441055744e+15)
+	v4 := v2 < 0x4270000000000000
+	v5 := !v4
+	if v5 {
+		return cosF64Path1(x)
+	}
+	v6 := FMA64(v3, 5.092958178940651, 6.755399441055744e+15)
+	v7 := v6 - 6.755399441055744e+15
+	v8 := FMA64(v7, 7.654042494670958e-18, 0.09375)
+	v9 := v8 - 0.09375
+	v10 := FMA64(v7, -0.19634954084936207, v3)
+	v11 := v10 - v9
+	v12 := FMA64(v7, -7.654042494670958e-18, v9)
+	v13 := FMA64(v7, 1.8717311310739623e-34, v12)
+	v14 := math.Float64bits(v6)
+	v15 := *(*float64)(unsafe.Pointer(&tablea05b27ee[v14&15]))
+	v16 := *(*float64)(unsafe.Pointer(&tablef81ead4e[v14&15]))
+	v17 := float64(v11 * v11)
+	v18 := float64(v11 * v17)
+	v19 := FMA64(2.7551676568530053e-06, v17, -0.0001984126941341276)
+	v20 := FMA64(v19, v17, 0.008333333333321183)
+	v21 := FMA64(v20, v17, -0.16666666666666666)
+	v22 := FMA64(v18, v21, v13)
+	v23 := FMA64(2.4795107575265836e-05, v17, -0.0013888888363656907)
+	v24 := FMA64(v23, v17, 0.041666666666498896)
+	v25 := FMA64(v24, v17, -0.49999999999999983)
+	v26 := float64(v17 * v25)
+	v27 := *(*float64)(unsafe.Pointer(&table8f22cfce[v14&15]))
+	v28 := FMA64(v15, v26, v27)
+	v29 := FMA64(v16, v22, v28)
+	v30 := FMA64(v16, v11, v29)
+	v31 := v15 + v30
+	v32 := math.Float64bits(v31)
+	v33 := v14 << 59
+	v34 := v33 & 0x8000000000000000
+	v35 := v32 ^ v34
+	v36 := math.Float64frombits(v35)
+	return v36
+}
+
+func cosF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := v3 < math.Float64frombits(0x7ff0000000000000)
+	if v4 {
+		return cosF64Whole(x)
+	}
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func cosF64Whole(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := FMA64(v3, 5.092958178940651, 6.755399441055744e+15)
 	v5 := v4 - 6.755399441055744e+15
-	v6 := math.FMA(v5, 7.654042494670958e-18, 0.09375)
+	v6 := FMA64(v5, 7.654042494670958e-18, 0.09375)
 	v7 := v6 - 0.09375
-	v8 := math.FMA(v5, -0.19634954084936207, v3)
+	v8 := FMA64(v5, -0.19634954084936207, v3)
 	v9 := v8 - v7
-	v10 := math.FMA(v5, -7.654042494670958e-18, v7)
-	v11 := math.FMA(v5, 1.8717311310739623e-34, v10)
+	v10 := FMA64(v5, -7.654042494670958e-18, v7)
+	v11 := FMA64(v5, 1.8717311310739623e-34, v10)
 	v12 := v2 < 0x4270000000000000
 	v13 := !v12
 	v14 := v3 < math.Float64frombits(0x7ff0000000000000)
@@ -172,18 +280,18 @@ func CosF64(x float64) float64 {
 			v25 := *(*float64)(unsafe.Pointer(&table75e7ee91[v22&63]))
 			v26 := float64(v24 * v25)
 			v27 := -v26
-			v28 := math.FMA(v24, v25, v27)
+			v28 := FMA64(v24, v25, v27)
 			v29 := *(*float64)(unsafe.Pointer(&table199fa808[v22&63]))
 			v30 := float64(v24 * v29)
 			v31 := -v30
-			v32 := math.FMA(v24, v29, v31)
+			v32 := FMA64(v24, v29, v31)
 			v33 := *(*float64)(unsafe.Pointer(&table1d44d74e[v22&63]))
 			v34 := float64(v24 * v33)
 			v35 := -v34
-			v36 := math.FMA(v24, v33, v35)
+			v36 := FMA64(v24, v33, v35)
 			v37 := float64(v26 * 0.03125)
 			v38 := float64(math.RoundToEven(float64(v37)))
-			v39 := math.FMA(v38, -32, v26)
+			v39 := FMA64(v38, -32, v26)
 			v40 := v39 + v28
 			v41 := v40 + v30
 			v42 := v41 + 6.755399441055744e+15
@@ -209,14 +317,14 @@ func CosF64(x float64) float64 {
 			v62 := v60 + v61
 			v63 := v62 + v50
 			v64 := *(*float64)(unsafe.Pointer(&tableca0f71e0[v22&63]))
-			v65 := math.FMA(v24, v64, v36)
+			v65 := FMA64(v24, v64, v36)
 			v66 := v56 + v65
 			v67 := v63 + v66
 			v68 := float64(v57 * 0.19634954084936207)
 			v69 := -v68
-			v70 := math.FMA(v57, 0.19634954084936207, v69)
-			v71 := math.FMA(v57, 7.654042494670958e-18, v70)
-			v72 := math.FMA(v67, 0.19634954084936207, v71)
+			v70 := FMA64(v57, 0.19634954084936207, v69)
+			v71 := FMA64(v57, 7.654042494670958e-18, v70)
+			v72 := FMA64(v67, 0.19634954084936207, v71)
 			v73 := v68 + v72
 			v74 := v68 - v73
 			v75 := v74 + v72
@@ -227,22 +335,22 @@ func CosF64(x float64) float64 {
 	v76 := math.Float64bits(v15)
 	v77 := float64(v16 * v16)
 	v78 := float64(v16 * v77)
-	v79 := math.FMA(2.7551676568530053e-06, v77, -0.0001984126941341276)
-	v80 := math.FMA(v79, v77, 0.008333333333321183)
-	v81 := math.FMA(v80, v77, -0.16666666666666666)
-	v82 := math.FMA(v78, v81, v17)
-	v83 := math.FMA(2.4795107575265836e-05, v77, -0.0013888888363656907)
-	v84 := math.FMA(v83, v77, 0.041666666666498896)
-	v85 := math.FMA(v84, v77, -0.49999999999999983)
+	v79 := FMA64(2.7551676568530053e-06, v77, -0.0001984126941341276)
+	v80 := FMA64(v79, v77, 0.008333333333321183)
+	v81 := FMA64(v80, v77, -0.16666666666666666)
+	v82 := FMA64(v78, v81, v17)
+	v83 := FMA64(2.4795107575265836e-05, v77, -0.0013888888363656907)
+	v84 := FMA64(v83, v77, 0.041666666666498896)
+	v85 := FMA64(v84, v77, -0.49999999999999983)
 	v86 := float64(v77 * v85)
 	v87 := *(*float64)(unsafe.Pointer(&tablea05b27ee[v76&15]))
 	v88 := v76 << 59
 	v89 := v88 & 0x8000000000000000
 	v90 := *(*float64)(unsafe.Pointer(&tablef81ead4e[v76&15]))
 	v91 := *(*float64)(unsafe.Pointer(&table8f22cfce[v76&15]))
-	v92 := math.FMA(v87, v86, v91)
-	v93 := math.FMA(v90, v82, v92)
-	v94 := math.FMA(v90, v16, v93)
+	v92 := FMA64(v87, v86, v91)
+	v93 := FMA64(v90, v82, v92)
+	v94 := FMA64(v90, v16, v93)
 	v95 := v87 + v94
 	v96 := math.Float64bits(v95)
 	v97 := v96 ^ v89

@@ -22,53 +22,109 @@ func CoshF32(x float32) float32 {
 	v3 := math.Float32frombits(v2)
 	v4 := v2 < 0x42ac0000
 	v5 := !v4
+	if v5 {
+		return coshF32Path1(x)
+	}
+	v6 := FMA32(v3, 1.442695, 786432)
+	v7 := math.Float32bits(v6)
+	v8 := *(*float32)(unsafe.Pointer(&tabledb877b92[v7&15]))
+	v9 := v6 - 786432
+	v10 := FMA32(v9, -0.6931472, v3)
+	v11 := FMA32(v9, 1.9046542e-09, v10)
+	v12 := FMA32(0.16666995, v11, 0.5000163)
+	v13 := FMA32(v12, v11, 1)
+	v14 := *(*float32)(unsafe.Pointer(&tableed5516f3[v7&15]))
+	v15 := FMA32(v11, v13, v14)
+	v16 := v7 >> 4
+	v17 := math.Float32bits(v8)
+	v18 := v16 << 23
+	v19 := v17 + v18
+	v20 := math.Float32frombits(v19)
+	v21 := FMA32(v20, v15, v20)
+	v22 := v20 - v21
+	v23 := FMA32(v20, v15, v22)
+	v24 := float32(0.25 / v21)
+	v25 := FMA32(v24, -2, 1)
+	v26 := FMA32(v23, v25, v24)
+	v27 := v21 + v26
+	return v27
+}
+
+func coshF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return coshF32Path2(x)
+	}
+	v3 := math.Float32bits(v0)
+	v4 := v3 & 0x7fffffff
+	v5 := math.Float32frombits(v4)
+	v6 := v5 < 160
+	if v6 {
+		return coshF32Whole(x)
+	}
+	return float32(math.Float32frombits(0x7f800000))
+}
+
+func coshF32Path2(x float32) float32 {
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func coshF32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v2 < 0x42ac0000
+	v5 := !v4
 	v6 := v3
 	if v5 {
 		v7 := v3 < 160
-		v8 := choose32(v7, v3, 160)
+		v8 := Choose32(v7, v3, 160)
 		v6 = v8
 	}
-	v9 := fma32(v6, 1.442695, 786432)
+	v9 := FMA32(v6, 1.442695, 786432)
 	v10 := v9 - 786432
 	v11 := math.Float32bits(v9)
-	v12 := fma32(v10, -0.6931472, v6)
-	v13 := fma32(v10, 1.9046542e-09, v12)
+	v12 := FMA32(v10, -0.6931472, v6)
+	v13 := FMA32(v10, 1.9046542e-09, v12)
 	v14 := *(*float32)(unsafe.Pointer(&tabledb877b92[v11&15]))
 	v15 := *(*float32)(unsafe.Pointer(&tableed5516f3[v11&15]))
-	v16 := fma32(0.16666995, v13, 0.5000163)
-	v17 := fma32(v16, v13, 1)
-	v18 := fma32(v13, v17, v15)
+	v16 := FMA32(0.16666995, v13, 0.5000163)
+	v17 := FMA32(v16, v13, 1)
+	v18 := FMA32(v13, v17, v15)
 	v19 := v11 >> 4
 	v20 := math.Float32bits(v14)
 	v21 := v19 << 23
 	v22 := v20 + v21
 	v23 := math.Float32frombits(v22)
-	v24 := fma32(v23, v18, v23)
+	v24 := FMA32(v23, v18, v23)
 	v25 := v23 - v24
-	v26 := fma32(v23, v18, v25)
+	v26 := FMA32(v23, v18, v25)
 	v27 := float32(0.25 / v24)
-	v28 := fma32(v27, -2, 1)
-	v29 := fma32(v26, v28, v27)
+	v28 := FMA32(v27, -2, 1)
+	v29 := FMA32(v26, v28, v27)
 	v30 := v24 + v29
 	v31 := v30
 	if v5 {
 		v32 := v0 == v0
-		v33 := fma32(v14, v18, v14)
+		v33 := FMA32(v14, v18, v14)
 		v34 := float32(math.Floor(float64(v10)))
 		v35 := -126 < v34
-		v36 := choose32(v35, v34, -126)
+		v36 := Choose32(v35, v34, -126)
 		v37 := v36 < 127
-		v38 := choose32(v37, v36, 127)
+		v38 := Choose32(v37, v36, 127)
 		v39 := v34 - v38
 		v40 := -126 < v39
-		v41 := choose32(v40, v39, -126)
+		v41 := Choose32(v40, v39, -126)
 		v42 := v41 < 127
-		v43 := choose32(v42, v41, 127)
+		v43 := Choose32(v42, v41, 127)
 		v44 := v39 - v43
 		v45 := -126 < v44
-		v46 := choose32(v45, v44, -126)
+		v46 := Choose32(v45, v44, -126)
 		v47 := v46 < 127
-		v48 := choose32(v47, v46, 127)
+		v48 := Choose32(v47, v46, 127)
 		v49 := v48 + 1.2583039e+07
 		v50 := math.Float32bits(v49)
 		v51 := v50 << 23
@@ -106,76 +162,103 @@ func CoshF64(x float64) float64 {
 	v3 := math.Float64frombits(v2)
 	v4 := v2 < 0x4086180000000000
 	v5 := !v4
-	v6 := v3
 	if v5 {
-		v7 := v3 < 1100
-		v8 := choose64(v7, v3, 1100)
-		v6 = v8
+		return coshF64Path1(x)
 	}
-	v9 := math.FMA(v6, 1.4426950408889634, 4.22212465065984e+14)
-	v10 := v9 - 4.22212465065984e+14
-	v11 := math.Float64bits(v9)
-	v12 := math.FMA(v10, -0.6931471805599453, v6)
-	v13 := math.FMA(v10, -2.3190468138462996e-17, v12)
-	v14 := *(*float64)(unsafe.Pointer(&table8a3c1163[v11&15]))
-	v15 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v11&15]))
-	v16 := math.FMA(0.0013889142589572543, v13, 0.008333496426189057)
-	v17 := math.FMA(v16, v13, 0.04166666665856591)
-	v18 := math.FMA(v17, v13, 0.16666666662845864)
-	v19 := math.FMA(v18, v13, 0.5000000000000008)
-	v20 := math.FMA(v19, v13, 1.0000000000000022)
-	v21 := math.FMA(v13, v20, v15)
-	v22 := v11 >> 4
-	v23 := math.Float64bits(v14)
-	v24 := v22 << 52
-	v25 := v23 + v24
-	v26 := math.Float64frombits(v25)
-	v27 := math.FMA(v26, v21, v26)
-	v28 := v26 - v27
-	v29 := math.FMA(v26, v21, v28)
-	v30 := float64(0.25 / v27)
-	v31 := math.FMA(v30, -2, 1)
-	v32 := math.FMA(v29, v31, v30)
-	v33 := v27 + v32
-	v34 := v33
-	if v5 {
-		v35 := v0 == v0
-		v36 := math.FMA(v14, v21, v14)
-		v37 := float64(math.Floor(float64(v10)))
-		v38 := -1022 < v37
-		v39 := choose64(v38, v37, -1022)
-		v40 := v39 < 1023
-		v41 := choose64(v40, v39, 1023)
-		v42 := v37 - v41
-		v43 := -1022 < v42
-		v44 := choose64(v43, v42, -1022)
-		v45 := v44 < 1023
-		v46 := choose64(v45, v44, 1023)
-		v47 := v42 - v46
-		v48 := -1022 < v47
-		v49 := choose64(v48, v47, -1022)
-		v50 := v49 < 1023
-		v51 := choose64(v50, v49, 1023)
-		v52 := v51 + 6.755399441056767e+15
-		v53 := math.Float64bits(v52)
-		v54 := v53 << 52
-		v55 := math.Float64frombits(v54)
-		v56 := float64(v36 * v55)
-		v57 := v46 + 6.755399441056767e+15
-		v58 := math.Float64bits(v57)
-		v59 := v58 << 52
-		v60 := math.Float64frombits(v59)
-		v61 := float64(v56 * v60)
-		v62 := v41 + 6.755399441056767e+15
-		v63 := math.Float64bits(v62)
-		v64 := v63 << 52
-		v65 := math.Float64frombits(v64)
-		v66 := float64(v61 * v65)
-		v67 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v35 {
-			v67 = v66
-		}
-		v34 = v67
+	v6 := FMA64(v3, 1.4426950408889634, 4.22212465065984e+14)
+	v7 := math.Float64bits(v6)
+	v8 := *(*float64)(unsafe.Pointer(&table8a3c1163[v7&15]))
+	v9 := v6 - 4.22212465065984e+14
+	v10 := FMA64(v9, -0.6931471805599453, v3)
+	v11 := FMA64(v9, -2.3190468138462996e-17, v10)
+	v12 := FMA64(0.0013889142589572543, v11, 0.008333496426189057)
+	v13 := FMA64(v12, v11, 0.04166666665856591)
+	v14 := FMA64(v13, v11, 0.16666666662845864)
+	v15 := FMA64(v14, v11, 0.5000000000000008)
+	v16 := FMA64(v15, v11, 1.0000000000000022)
+	v17 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v7&15]))
+	v18 := FMA64(v11, v16, v17)
+	v19 := v7 >> 4
+	v20 := math.Float64bits(v8)
+	v21 := v19 << 52
+	v22 := v20 + v21
+	v23 := math.Float64frombits(v22)
+	v24 := FMA64(v23, v18, v23)
+	v25 := v23 - v24
+	v26 := FMA64(v23, v18, v25)
+	v27 := float64(0.25 / v24)
+	v28 := FMA64(v27, -2, 1)
+	v29 := FMA64(v26, v28, v27)
+	v30 := v24 + v29
+	return v30
+}
+
+func coshF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return coshF64Path2(x)
 	}
-	return v34
+	v3 := math.Float64bits(v0)
+	v4 := v3 & 0x7fffffffffffffff
+	v5 := math.Float64frombits(v4)
+	v6 := v5 < 1100
+	v7 := !v6
+	if v7 {
+		return coshF64Path3(x)
+	}
+	v8 := FMA64(v5, 1.4426950408889634, 4.22212465065984e+14)
+	v9 := math.Float64bits(v8)
+	v10 := *(*float64)(unsafe.Pointer(&table8a3c1163[v9&15]))
+	v11 := v8 - 4.22212465065984e+14
+	v12 := FMA64(v11, -0.6931471805599453, v5)
+	v13 := FMA64(v11, -2.3190468138462996e-17, v12)
+	v14 := FMA64(0.0013889142589572543, v13, 0.008333496426189057)
+	v15 := FMA64(v14, v13, 0.04166666665856591)
+	v16 := FMA64(v15, v13, 0.16666666662845864)
+	v17 := FMA64(v16, v13, 0.5000000000000008)
+	v18 := FMA64(v17, v13, 1.0000000000000022)
+	v19 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v9&15]))
+	v20 := FMA64(v13, v18, v19)
+	v21 := FMA64(v10, v20, v10)
+	v22 := float64(math.Floor(float64(v11)))
+	v23 := -1022 < v22
+	v24 := Choose64(v23, v22, -1022)
+	v25 := v24 < 1023
+	v26 := Choose64(v25, v24, 1023)
+	v27 := v22 - v26
+	v28 := -1022 < v27
+	v29 := Choose64(v28, v27, -1022)
+	v30 := v29 < 1023
+	v31 := Choose64(v30, v29, 1023)
+	v32 := v27 - v31
+	v33 := -1022 < v32
+	v34 := Choose64(v33, v32, -1022)
+	v35 := v34 < 1023
+	v36 := Choose64(v35, v34, 1023)
+	v37 := v36 + 6.755399441056767e+15
+	v38 := math.Float64bits(v37)
+	v39 := v38 << 52
+	v40 := math.Float64frombits(v39)
+	v41 := float64(v21 * v40)
+	v42 := v31 + 6.755399441056767e+15
+	v43 := math.Float64bits(v42)
+	v44 := v43 << 52
+	v45 := math.Float64frombits(v44)
+	v46 := float64(v41 * v45)
+	v47 := v26 + 6.755399441056767e+15
+	v48 := math.Float64bits(v47)
+	v49 := v48 << 52
+	v50 := math.Float64frombits(v49)
+	v51 := float64(v46 * v50)
+	return v51
+}
+
+func coshF64Path2(x float64) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func coshF64Path3(x float64) float64 {
+	return float64(math.Float64frombits(0x7ff0000000000000))
 }

@@ -20,39 +20,130 @@ func CoshRoundedF32ToNearestEven(x float32) float32 {
 	v2 := v1 & 0x7fffffff
 	v3 := v2 < 0x42b40000
 	v4 := !v3
+	if v4 {
+		return coshRoundedF32ToNearestEvenPath1(x)
+	}
+	v5 := float64(v0)
+	v6 := FMA64(v5, 1.4426950408889634, 6.755399441055744e+15)
+	v7 := v6 - 6.755399441055744e+15
+	v8 := math.Float64bits(v6)
+	v9 := v8 << 52
+	v10 := 0x3ff0000000000000 + v9
+	v11 := math.Float64frombits(v10)
+	v12 := -v7
+	v13 := FMA64(v5, 1.4426950408889634, v12)
+	v14 := float64(v13 * v13)
+	v15 := FMA64(5.102958749284942e-08, v14, 7.626336428774106e-06)
+	v16 := FMA64(v15, v14, 0.0006666779100459548)
+	v17 := FMA64(v16, v14, 0.027752054332325412)
+	v18 := FMA64(v17, v14, 0.3465735902799731)
+	v19 := FMA64(6.629825508209086e-07, v14, 7.701716860019251e-05)
+	v20 := FMA64(v19, v14, 0.004809064596994854)
+	v21 := FMA64(v20, v14, 0.12011325347819993)
+	v22 := FMA64(v21, v14, 0.5000000000000068)
+	v23 := FMA64(v13, v18, v22)
+	v24 := 0x7fe0000000000000 - v10
+	v25 := math.Float64frombits(v24)
+	v26 := -v13
+	v27 := FMA64(v26, v18, v22)
+	v28 := float64(v25 * v27)
+	v29 := FMA64(v11, v23, v28)
+	v30 := math.Float64bits(v29)
+	v31 := uint32(int64(v30))
+	v32 := v31 + 0xf0000400
+	v33 := v32 & 0x1ffff800
+	v34 := v33 == 0x0
+	if v34 {
+		return coshRoundedF32ToNearestEvenWhole(x)
+	}
+	v35 := float32(v29)
+	return v35
+}
+
+func coshRoundedF32ToNearestEvenPath1(x float32) float32 {
+	v0 := float32(x)
+	v1 := -90 < v0
+	v2 := !v1
+	if v2 {
+		return coshRoundedF32ToNearestEvenPath2(x)
+	}
+	v3 := v0 < 90
+	if v3 {
+		return coshRoundedF32ToNearestEvenWhole(x)
+	}
+	v4 := math.Float32bits(v0)
+	v5 := v4 & 0x7fffffff
+	v6 := math.Float32frombits(v5)
+	v7 := v6 < math.Float32frombits(0x7f800000)
+	v8 := v0 == v0
+	v9 := float32(math.Float32frombits(0x7fc00000))
+	if v8 {
+		v9 = math.Float32frombits(0x7f800000)
+	}
+	v10 := v9
+	if v7 {
+		v10 = math.Float32frombits(0x7f800000)
+	}
+	return v10
+}
+
+func coshRoundedF32ToNearestEvenPath2(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < math.Float32frombits(0x7f800000)
+	v5 := v0 == v0
+	v6 := float32(math.Float32frombits(0x7fc00000))
+	if v5 {
+		v6 = math.Float32frombits(0x7f800000)
+	}
+	v7 := v6
+	if v4 {
+		v7 = math.Float32frombits(0x7f800000)
+	}
+	return v7
+}
+
+func coshRoundedF32ToNearestEvenWhole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x42b40000
+	v4 := !v3
 	v5 := v0
 	if v4 {
 		v6 := -90 < v0
-		v7 := choose32(v6, v0, -90)
+		v7 := Choose32(v6, v0, -90)
 		v8 := v7 < 90
-		v9 := choose32(v8, v7, 90)
+		v9 := Choose32(v8, v7, 90)
 		v5 = v9
 	}
 	v10 := float64(v5)
-	v11 := math.FMA(v10, 1.4426950408889634, 6.755399441055744e+15)
+	v11 := FMA64(v10, 1.4426950408889634, 6.755399441055744e+15)
 	v12 := v11 - 6.755399441055744e+15
 	v13 := math.Float64bits(v11)
 	v14 := -v12
-	v15 := math.FMA(v10, 1.4426950408889634, v14)
+	v15 := FMA64(v10, 1.4426950408889634, v14)
 	v16 := float64(v15 * v15)
 	v17 := v13 << 52
 	v18 := 0x3ff0000000000000 + v17
 	v19 := math.Float64frombits(v18)
 	v20 := 0x7fe0000000000000 - v18
 	v21 := math.Float64frombits(v20)
-	v22 := math.FMA(6.629825508209086e-07, v16, 7.701716860019251e-05)
-	v23 := math.FMA(v22, v16, 0.004809064596994854)
-	v24 := math.FMA(v23, v16, 0.12011325347819993)
-	v25 := math.FMA(v24, v16, 0.5000000000000068)
-	v26 := math.FMA(5.102958749284942e-08, v16, 7.626336428774106e-06)
-	v27 := math.FMA(v26, v16, 0.0006666779100459548)
-	v28 := math.FMA(v27, v16, 0.027752054332325412)
-	v29 := math.FMA(v28, v16, 0.3465735902799731)
-	v30 := math.FMA(v15, v29, v25)
+	v22 := FMA64(6.629825508209086e-07, v16, 7.701716860019251e-05)
+	v23 := FMA64(v22, v16, 0.004809064596994854)
+	v24 := FMA64(v23, v16, 0.12011325347819993)
+	v25 := FMA64(v24, v16, 0.5000000000000068)
+	v26 := FMA64(5.102958749284942e-08, v16, 7.626336428774106e-06)
+	v27 := FMA64(v26, v16, 0.0006666779100459548)
+	v28 := FMA64(v27, v16, 0.027752054332325412)
+	v29 := FMA64(v28, v16, 0.3465735902799731)
+	v30 := FMA64(v15, v29, v25)
 	v31 := -v15
-	v32 := math.FMA(v31, v29, v25)
+	v32 := FMA64(v31, v29, v25)
 	v33 := float64(v21 * v32)
-	v34 := math.FMA(v19, v30, v33)
+	v34 := FMA64(v19, v30, v33)
 	v35 := math.Float64bits(v34)
 	v36 := uint32(int64(v35))
 	v37 := float32(1.0840698e-19)
@@ -68,8 +159,8 @@ func CoshRoundedF32ToNearestEven(x float32) float32 {
 	if v41 {
 		v44 := float64(1.4426950408889634 * v10)
 		v45 := -v44
-		v46 := math.FMA(1.4426950408889634, v10, v45)
-		v47 := math.FMA(2.0355273740931033e-17, v10, v46)
+		v46 := FMA64(1.4426950408889634, v10, v45)
+		v47 := FMA64(2.0355273740931033e-17, v10, v46)
 		v48 := v44 + 6.755399441055744e+15
 		v49 := v48 - 6.755399441055744e+15
 		v50 := math.Float64bits(v48)
@@ -78,46 +169,46 @@ func CoshRoundedF32ToNearestEven(x float32) float32 {
 		v53 := v51 - v52
 		v54 := v53 + v47
 		v55 := float64(v52 * v52)
-		v56 := math.FMA(6.778726354822545e-14, v52, 1.3691488853904128e-12)
-		v57 := math.FMA(3.1324367070884287e-15, v55, v56)
-		v58 := math.FMA(2.5678435993488206e-11, v52, 4.4455382718708116e-10)
-		v59 := math.FMA(v57, v55, v58)
-		v60 := math.FMA(7.054911620801123e-09, v52, 1.01780860092397e-07)
-		v61 := math.FMA(v59, v55, v60)
-		v62 := math.FMA(1.321548679014431e-06, v52, 1.5252733804059841e-05)
-		v63 := math.FMA(v61, v55, v62)
-		v64 := math.FMA(v63, v52, 0.0001540353039338161)
-		v65 := math.FMA(v64, v52, 0.0013333558146428443)
-		v66 := math.FMA(v65, v52, 0.009618129107628477)
+		v56 := FMA64(6.778726354822545e-14, v52, 1.3691488853904128e-12)
+		v57 := FMA64(3.1324367070884287e-15, v55, v56)
+		v58 := FMA64(2.5678435993488206e-11, v52, 4.4455382718708116e-10)
+		v59 := FMA64(v57, v55, v58)
+		v60 := FMA64(7.054911620801123e-09, v52, 1.01780860092397e-07)
+		v61 := FMA64(v59, v55, v60)
+		v62 := FMA64(1.321548679014431e-06, v52, 1.5252733804059841e-05)
+		v63 := FMA64(v61, v55, v62)
+		v64 := FMA64(v63, v52, 0.0001540353039338161)
+		v65 := FMA64(v64, v52, 0.0013333558146428443)
+		v66 := FMA64(v65, v52, 0.009618129107628477)
 		v67 := 0.009618129107628477 - v66
-		v68 := math.FMA(v65, v52, v67)
-		v69 := math.FMA(0, v52, 2.8324606784381e-19)
+		v68 := FMA64(v65, v52, v67)
+		v69 := FMA64(0, v52, 2.8324606784381e-19)
 		v70 := v68 + v69
-		v71 := math.FMA(v65, v54, v70)
-		v72 := math.FMA(v66, v52, 0.05550410866482158)
+		v71 := FMA64(v65, v54, v70)
+		v72 := FMA64(v66, v52, 0.05550410866482158)
 		v73 := 0.05550410866482158 - v72
-		v74 := math.FMA(v66, v52, v73)
-		v75 := math.FMA(v71, v52, -3.1658222903912804e-18)
+		v74 := FMA64(v66, v52, v73)
+		v75 := FMA64(v71, v52, -3.1658222903912804e-18)
 		v76 := v74 + v75
-		v77 := math.FMA(v66, v54, v76)
-		v78 := math.FMA(v72, v52, 0.24022650695910072)
+		v77 := FMA64(v66, v54, v76)
+		v78 := FMA64(v72, v52, 0.24022650695910072)
 		v79 := 0.24022650695910072 - v78
-		v80 := math.FMA(v72, v52, v79)
-		v81 := math.FMA(v77, v52, -9.493931253182876e-18)
+		v80 := FMA64(v72, v52, v79)
+		v81 := FMA64(v77, v52, -9.493931253182876e-18)
 		v82 := v80 + v81
-		v83 := math.FMA(v72, v54, v82)
-		v84 := math.FMA(v78, v52, 0.6931471805599453)
+		v83 := FMA64(v72, v54, v82)
+		v84 := FMA64(v78, v52, 0.6931471805599453)
 		v85 := 0.6931471805599453 - v84
-		v86 := math.FMA(v78, v52, v85)
-		v87 := math.FMA(v83, v52, 2.3190468138462996e-17)
+		v86 := FMA64(v78, v52, v85)
+		v87 := FMA64(v83, v52, 2.3190468138462996e-17)
 		v88 := v86 + v87
-		v89 := math.FMA(v78, v54, v88)
-		v90 := math.FMA(v84, v52, 1)
+		v89 := FMA64(v78, v54, v88)
+		v90 := FMA64(v84, v52, 1)
 		v91 := 1 - v90
-		v92 := math.FMA(v84, v52, v91)
-		v93 := math.FMA(v89, v52, 0)
+		v92 := FMA64(v84, v52, v91)
+		v93 := FMA64(v89, v52, 0)
 		v94 := v92 + v93
-		v95 := math.FMA(v84, v54, v94)
+		v95 := FMA64(v84, v54, v94)
 		v96 := v50 << 52
 		v97 := 0x3ff0000000000000 + v96
 		v98 := math.Float64frombits(v97)
@@ -126,9 +217,9 @@ func CoshRoundedF32ToNearestEven(x float32) float32 {
 		v101 := float64(1 / v99)
 		v102 := float64(1 * v101)
 		v103 := -v102
-		v104 := math.FMA(v103, v99, 1)
+		v104 := FMA64(v103, v99, 1)
 		v105 := v104 + 0
-		v106 := math.FMA(v103, v100, v105)
+		v106 := FMA64(v103, v100, v105)
 		v107 := float64(v106 * v101)
 		v108 := v99 + v102
 		v109 := v108 - v99
@@ -151,10 +242,10 @@ func CoshRoundedF32ToNearestEven(x float32) float32 {
 		v126 := 0 < v125
 		v127 := v125 < 0
 		v128 := v121 - 0x1
-		v129 := choose[uint64](v127, v128, v121)
+		v129 := Choose[uint64](v127, v128, v121)
 		v130 := v126 || v127
 		v131 := v129 | 0x1
-		v132 := choose[uint64](v130, v131, v121)
+		v132 := Choose[uint64](v130, v131, v121)
 		v133 := math.Float64frombits(v132)
 		v134 := float32(v133)
 		v43 = v134
@@ -173,7 +264,7 @@ func CoshRoundedF32ToNearestEven(x float32) float32 {
 		if v138 {
 			v141 = v140
 		}
-		v142 := choose32(v137, v43, v141)
+		v142 := Choose32(v137, v43, v141)
 		v135 = v142
 	}
 	return v135

@@ -21,11 +21,67 @@ func CosPiF32(x float32) float32 {
 	v3 := math.Float32frombits(v2)
 	v4 := v2 < 0x48800000
 	v5 := !v4
+	if v5 {
+		return cosPiF32Path1(x)
+	}
+	v6 := v3 + 1.2582912e+07
+	v7 := v6 - 1.2582912e+07
+	v8 := v3 - v7
+	v9 := math.Float32bits(v8)
+	v10 := v9 & 0x7fffffff
+	v11 := math.Float32frombits(v10)
+	v12 := 0.5 - v11
+	v13 := v12 + v12
+	v14 := -v13
+	v15 := FMA32(v14, v13, 3.1415927)
+	v16 := float32(v13 * v13)
+	v17 := FMA32(0.0003038228, v16, -0.009349351)
+	v18 := FMA32(v17, v16, 0.15938061)
+	v19 := FMA32(v18, v16, -0.29192773)
+	v20 := 3.1415927 - v15
+	v21 := FMA32(v14, v13, v20)
+	v22 := v21 + -8.742278e-08
+	v23 := FMA32(v16, v19, v22)
+	v24 := 0.5 - v12
+	v25 := v24 - v11
+	v26 := float32(v11 * 9.4)
+	v27 := float32(v25 * v26)
+	v28 := FMA32(v12, v23, v27)
+	v29 := FMA32(v12, v15, v28)
+	v30 := math.Float32bits(v29)
+	v31 := math.Float32bits(v6)
+	v32 := v31 << 31
+	v33 := v32 & 0x80000000
+	v34 := v30 ^ v33
+	v35 := math.Float32frombits(v34)
+	v36 := v35 + 0
+	return v36
+}
+
+func cosPiF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < math.Float32frombits(0x7f800000)
+	if v4 {
+		return cosPiF32Whole(x)
+	}
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func cosPiF32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v2 < 0x48800000
+	v5 := !v4
 	v6 := v3
 	if v5 {
 		v7 := float32(v3 * 0.5)
 		v8 := float32(math.Trunc(float64(v7)))
-		v9 := fma32(v8, -2, v3)
+		v9 := FMA32(v8, -2, v3)
 		v6 = v9
 	}
 	v10 := v6 + 1.2582912e+07
@@ -38,21 +94,21 @@ func CosPiF32(x float32) float32 {
 	v17 := 0.5 - v16
 	v18 := v17 + v17
 	v19 := -v18
-	v20 := fma32(v19, v18, 3.1415927)
+	v20 := FMA32(v19, v18, 3.1415927)
 	v21 := 3.1415927 - v20
-	v22 := fma32(v19, v18, v21)
+	v22 := FMA32(v19, v18, v21)
 	v23 := float32(v18 * v18)
-	v24 := fma32(0.0003038228, v23, -0.009349351)
-	v25 := fma32(v24, v23, 0.15938061)
-	v26 := fma32(v25, v23, -0.29192773)
+	v24 := FMA32(0.0003038228, v23, -0.009349351)
+	v25 := FMA32(v24, v23, 0.15938061)
+	v26 := FMA32(v25, v23, -0.29192773)
 	v27 := v22 + -8.742278e-08
-	v28 := fma32(v23, v26, v27)
+	v28 := FMA32(v23, v26, v27)
 	v29 := 0.5 - v17
 	v30 := v29 - v16
 	v31 := float32(v16 * 9.4)
 	v32 := float32(v30 * v31)
-	v33 := fma32(v17, v28, v32)
-	v34 := fma32(v17, v20, v33)
+	v33 := FMA32(v17, v28, v32)
+	v34 := FMA32(v17, v20, v33)
 	v35 := v12 << 31
 	v36 := math.Float32bits(v34)
 	v37 := v35 & 0x80000000
@@ -84,11 +140,72 @@ func CosPiF64(x float64) float64 {
 	v3 := math.Float64frombits(v2)
 	v4 := v2 < 0x42e0000000000000
 	v5 := !v4
+	if v5 {
+		return cosPiF64Path1(x)
+	}
+	v6 := v3 + 6.755399441055744e+15
+	v7 := v6 - 6.755399441055744e+15
+	v8 := v3 - v7
+	v9 := math.Float64bits(v8)
+	v10 := v9 & 0x7fffffffffffffff
+	v11 := math.Float64frombits(v10)
+	v12 := 0.5 - v11
+	v13 := v12 + v12
+	v14 := -v13
+	v15 := FMA64(v14, v13, 3.141592653589793)
+	v16 := float64(v13 * v13)
+	v17 := float64(v16 * v16)
+	v18 := FMA64(-1.3369059570380574e-09, v16, 1.1384276785275869e-07)
+	v19 := FMA64(1.1751284065365382e-11, v17, v18)
+	v20 := FMA64(-7.197686077031907e-06, v16, 0.0003208823694449318)
+	v21 := FMA64(v19, v17, v20)
+	v22 := FMA64(-0.009363508270613961, v16, 0.1593852524923321)
+	v23 := FMA64(v21, v17, v22)
+	v24 := FMA64(v23, v16, -0.29192819501249245)
+	v25 := 3.141592653589793 - v15
+	v26 := FMA64(v14, v13, v25)
+	v27 := v26 + 1.2246467991473532e-16
+	v28 := FMA64(v16, v24, v27)
+	v29 := 0.5 - v12
+	v30 := v29 - v11
+	v31 := float64(v11 * 9.4)
+	v32 := float64(v30 * v31)
+	v33 := FMA64(v12, v28, v32)
+	v34 := FMA64(v12, v15, v33)
+	v35 := math.Float64bits(v34)
+	v36 := math.Float64bits(v6)
+	v37 := v36 << 63
+	v38 := v37 & 0x8000000000000000
+	v39 := v35 ^ v38
+	v40 := math.Float64frombits(v39)
+	v41 := v40 + 0
+	return v41
+}
+
+func cosPiF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := v3 < math.Float64frombits(0x7ff0000000000000)
+	if v4 {
+		return cosPiF64Whole(x)
+	}
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func cosPiF64Whole(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := v2 < 0x42e0000000000000
+	v5 := !v4
 	v6 := v3
 	if v5 {
 		v7 := float64(v3 * 0.5)
 		v8 := float64(math.Trunc(float64(v7)))
-		v9 := math.FMA(v8, -2, v3)
+		v9 := FMA64(v8, -2, v3)
 		v6 = v9
 	}
 	v10 := v6 + 6.755399441055744e+15
@@ -101,26 +218,26 @@ func CosPiF64(x float64) float64 {
 	v17 := 0.5 - v16
 	v18 := v17 + v17
 	v19 := -v18
-	v20 := math.FMA(v19, v18, 3.141592653589793)
+	v20 := FMA64(v19, v18, 3.141592653589793)
 	v21 := 3.141592653589793 - v20
-	v22 := math.FMA(v19, v18, v21)
+	v22 := FMA64(v19, v18, v21)
 	v23 := float64(v18 * v18)
 	v24 := float64(v23 * v23)
-	v25 := math.FMA(-1.3369059570380574e-09, v23, 1.1384276785275869e-07)
-	v26 := math.FMA(1.1751284065365382e-11, v24, v25)
-	v27 := math.FMA(-7.197686077031907e-06, v23, 0.0003208823694449318)
-	v28 := math.FMA(v26, v24, v27)
-	v29 := math.FMA(-0.009363508270613961, v23, 0.1593852524923321)
-	v30 := math.FMA(v28, v24, v29)
-	v31 := math.FMA(v30, v23, -0.29192819501249245)
+	v25 := FMA64(-1.3369059570380574e-09, v23, 1.1384276785275869e-07)
+	v26 := FMA64(1.1751284065365382e-11, v24, v25)
+	v27 := FMA64(-7.197686077031907e-06, v23, 0.0003208823694449318)
+	v28 := FMA64(v26, v24, v27)
+	v29 := FMA64(-0.009363508270613961, v23, 0.1593852524923321)
+	v30 := FMA64(v28, v24, v29)
+	v31 := FMA64(v30, v23, -0.29192819501249245)
 	v32 := v22 + 1.2246467991473532e-16
-	v33 := math.FMA(v23, v31, v32)
+	v33 := FMA64(v23, v31, v32)
 	v34 := 0.5 - v17
 	v35 := v34 - v16
 	v36 := float64(v16 * 9.4)
 	v37 := float64(v35 * v36)
-	v38 := math.FMA(v17, v33, v37)
-	v39 := math.FMA(v17, v20, v38)
+	v38 := FMA64(v17, v33, v37)
+	v39 := FMA64(v17, v20, v38)
 	v40 := v12 << 63
 	v41 := math.Float64bits(v39)
 	v42 := v40 & 0x8000000000000000

@@ -19,13 +19,67 @@ func CosRoundedF32ToNearestEven(x float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x4f800000
+	v4 := !v3
+	if v4 {
+		return cosRoundedF32ToNearestEvenPath1(x)
+	}
+	v5 := float64(v0)
+	v6 := FMA64(v5, 0.31830988618379064, 0.5)
+	v7 := v6 + 6.755399441055744e+15
+	v8 := v7 - 6.755399441055744e+15
+	v9 := v8 - 0.5
+	v10 := -v9
+	v11 := FMA64(v5, 0.31830988618379064, v10)
+	v12 := FMA64(v5, 3.583247455607534e-17, v11)
+	v13 := math.Float64bits(v12)
+	v14 := math.Float64bits(v7)
+	v15 := v14 << 63
+	v16 := v13 ^ v15
+	v17 := math.Float64frombits(v16)
+	v18 := float64(v12 * v12)
+	v19 := FMA64(0.00044719930903117436, v18, -0.007363784308357514)
+	v20 := FMA64(v19, v18, 0.08214473191668122)
+	v21 := FMA64(v20, v18, -0.5992644257099979)
+	v22 := FMA64(v21, v18, 2.5501640354177564)
+	v23 := FMA64(v22, v18, -5.167712779977273)
+	v24 := FMA64(v23, v18, 3.141592653589597)
+	v25 := float64(v17 * v24)
+	v26 := math.Float64bits(v25)
+	v27 := uint32(int64(v26))
+	v28 := v27 + 0xf0000800
+	v29 := v28 & 0x1ffff000
+	v30 := v29 == 0x0
+	if v30 {
+		return cosRoundedF32ToNearestEvenWhole(x)
+	}
+	v31 := float32(v25)
+	return v31
+}
+
+func cosRoundedF32ToNearestEvenPath1(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < math.Float32frombits(0x7f800000)
+	if v4 {
+		return cosRoundedF32ToNearestEvenWhole(x)
+	}
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func cosRoundedF32ToNearestEvenWhole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
 	v4 := v2 < 0x4f800000
 	v5 := !v4
 	v6 := v3 < math.Float32frombits(0x7f800000)
 	v7 := v0
 	if v5 {
-		v8 := choose32(v6, v0, 1)
+		v8 := Choose32(v6, v0, 1)
 		v7 = v8
 	}
 	v9 := float64(v7)
@@ -46,30 +100,30 @@ func CosRoundedF32ToNearestEven(x float32) float32 {
 		v23 := *(*float64)(unsafe.Pointer(&tablef2655ea2[v22&15]))
 		v24 := *(*float64)(unsafe.Pointer(&table20d9f985[v22&15]))
 		v25 := v13
-		v26 := choose64(v25, v21, v9)
-		v27 := choose64(v25, v23, 0.31830988618379064)
-		v28 := choose64(v25, v24, 3.583247455607534e-17)
+		v26 := Choose64(v25, v21, v9)
+		v27 := Choose64(v25, v23, 0.31830988618379064)
+		v28 := Choose64(v25, v24, 3.583247455607534e-17)
 		v14, v15, v16 = v26, v27, v28
 	}
-	v29 := math.FMA(v14, v15, 0.5)
+	v29 := FMA64(v14, v15, 0.5)
 	v30 := v29 + 6.755399441055744e+15
 	v31 := v30 - 6.755399441055744e+15
 	v32 := math.Float64bits(v30)
 	v33 := v31 - 0.5
 	v34 := v32 << 63
 	v35 := -v33
-	v36 := math.FMA(v14, v15, v35)
-	v37 := math.FMA(v14, v16, v36)
+	v36 := FMA64(v14, v15, v35)
+	v37 := FMA64(v14, v16, v36)
 	v38 := math.Float64bits(v37)
 	v39 := v38 ^ v34
 	v40 := math.Float64frombits(v39)
 	v41 := float64(v37 * v37)
-	v42 := math.FMA(0.00044719930903117436, v41, -0.007363784308357514)
-	v43 := math.FMA(v42, v41, 0.08214473191668122)
-	v44 := math.FMA(v43, v41, -0.5992644257099979)
-	v45 := math.FMA(v44, v41, 2.5501640354177564)
-	v46 := math.FMA(v45, v41, -5.167712779977273)
-	v47 := math.FMA(v46, v41, 3.141592653589597)
+	v42 := FMA64(0.00044719930903117436, v41, -0.007363784308357514)
+	v43 := FMA64(v42, v41, 0.08214473191668122)
+	v44 := FMA64(v43, v41, -0.5992644257099979)
+	v45 := FMA64(v44, v41, 2.5501640354177564)
+	v46 := FMA64(v45, v41, -5.167712779977273)
+	v47 := FMA64(v46, v41, 3.141592653589597)
 	v48 := float64(v40 * v47)
 	v49 := math.Float64bits(v48)
 	v50 := uint32(int64(v49))
@@ -86,7 +140,7 @@ func CosRoundedF32ToNearestEven(x float32) float32 {
 	if v55 {
 		v58 := float64(v14 * v15)
 		v59 := -v58
-		v60 := math.FMA(v14, v15, v59)
+		v60 := FMA64(v14, v15, v59)
 		v61 := v58 + v35
 		v62 := v61 - v58
 		v63 := v61 - v62
@@ -113,52 +167,52 @@ func CosRoundedF32ToNearestEven(x float32) float32 {
 		v84 := v83 + v81
 		v85 := float64(v82 * v82)
 		v86 := -v85
-		v87 := math.FMA(v82, v82, v86)
-		v88 := math.FMA(v84, v82, v87)
-		v89 := math.FMA(v82, v84, v88)
+		v87 := FMA64(v82, v82, v86)
+		v88 := FMA64(v84, v82, v87)
+		v89 := FMA64(v82, v84, v88)
 		v90 := float64(v85 * v85)
-		v91 := math.FMA(-1.0518471716932065e-11, v85, 5.392664662608129e-10)
-		v92 := math.FMA(1.7302192458361107e-13, v90, v91)
-		v93 := math.FMA(-2.2948428997269873e-08, v85, 7.952054001475513e-07)
-		v94 := math.FMA(v92, v90, v93)
-		v95 := math.FMA(-2.1915353447830217e-05, v85, 0.00046630280576761255)
-		v96 := math.FMA(v94, v90, v95)
-		v97 := math.FMA(v96, v85, -0.0073704309457143504)
-		v98 := math.FMA(v97, v85, 0.08214588661112823)
+		v91 := FMA64(-1.0518471716932065e-11, v85, 5.392664662608129e-10)
+		v92 := FMA64(1.7302192458361107e-13, v90, v91)
+		v93 := FMA64(-2.2948428997269873e-08, v85, 7.952054001475513e-07)
+		v94 := FMA64(v92, v90, v93)
+		v95 := FMA64(-2.1915353447830217e-05, v85, 0.00046630280576761255)
+		v96 := FMA64(v94, v90, v95)
+		v97 := FMA64(v96, v85, -0.0073704309457143504)
+		v98 := FMA64(v97, v85, 0.08214588661112823)
 		v99 := 0.08214588661112823 - v98
-		v100 := math.FMA(v97, v85, v99)
-		v101 := math.FMA(0, v85, -3.847292805297656e-18)
+		v100 := FMA64(v97, v85, v99)
+		v101 := FMA64(0, v85, -3.847292805297656e-18)
 		v102 := v100 + v101
-		v103 := math.FMA(v97, v89, v102)
-		v104 := math.FMA(v98, v85, -0.5992645293207921)
+		v103 := FMA64(v97, v89, v102)
+		v104 := FMA64(v98, v85, -0.5992645293207921)
 		v105 := -0.5992645293207921 - v104
-		v106 := math.FMA(v98, v85, v105)
-		v107 := math.FMA(v103, v85, 2.845026112698218e-17)
+		v106 := FMA64(v98, v85, v105)
+		v107 := FMA64(v103, v85, 2.845026112698218e-17)
 		v108 := v106 + v107
-		v109 := math.FMA(v98, v89, v108)
-		v110 := math.FMA(v104, v85, 2.5501640398773455)
+		v109 := FMA64(v98, v89, v108)
+		v110 := FMA64(v104, v85, 2.5501640398773455)
 		v111 := 2.5501640398773455 - v110
-		v112 := math.FMA(v104, v85, v111)
-		v113 := math.FMA(v109, v85, -7.931006345326556e-17)
+		v112 := FMA64(v104, v85, v111)
+		v113 := FMA64(v109, v85, -7.931006345326556e-17)
 		v114 := v112 + v113
-		v115 := math.FMA(v104, v89, v114)
-		v116 := math.FMA(v110, v85, -5.16771278004997)
+		v115 := FMA64(v104, v89, v114)
+		v116 := FMA64(v110, v85, -5.16771278004997)
 		v117 := -5.16771278004997 - v116
-		v118 := math.FMA(v110, v85, v117)
-		v119 := math.FMA(v115, v85, 2.2665622825789447e-16)
+		v118 := FMA64(v110, v85, v117)
+		v119 := FMA64(v115, v85, 2.2665622825789447e-16)
 		v120 := v118 + v119
-		v121 := math.FMA(v110, v89, v120)
-		v122 := math.FMA(v116, v85, 3.141592653589793)
+		v121 := FMA64(v110, v89, v120)
+		v122 := FMA64(v116, v85, 3.141592653589793)
 		v123 := 3.141592653589793 - v122
-		v124 := math.FMA(v116, v85, v123)
-		v125 := math.FMA(v121, v85, 1.2246467991473532e-16)
+		v124 := FMA64(v116, v85, v123)
+		v125 := FMA64(v121, v85, 1.2246467991473532e-16)
 		v126 := v124 + v125
-		v127 := math.FMA(v116, v89, v126)
+		v127 := FMA64(v116, v89, v126)
 		v128 := float64(v122 * v82)
 		v129 := -v128
-		v130 := math.FMA(v122, v82, v129)
-		v131 := math.FMA(v127, v82, v130)
-		v132 := math.FMA(v122, v84, v131)
+		v130 := FMA64(v122, v82, v129)
+		v131 := FMA64(v127, v82, v130)
+		v132 := FMA64(v122, v84, v131)
 		v133 := v34 & 0x8000000000000000
 		v134 := 0x3ff0000000000000 | v133
 		v135 := math.Float64frombits(v134)
@@ -175,10 +229,10 @@ func CosRoundedF32ToNearestEven(x float32) float32 {
 		v146 := 0 < v145
 		v147 := v145 < 0
 		v148 := v141 - 0x1
-		v149 := choose[uint64](v147, v148, v141)
+		v149 := Choose[uint64](v147, v148, v141)
 		v150 := v146 || v147
 		v151 := v149 | 0x1
-		v152 := choose[uint64](v150, v151, v141)
+		v152 := Choose[uint64](v150, v151, v141)
 		v153 := math.Float64frombits(v152)
 		v154 := float32(v153)
 		v57 = v154

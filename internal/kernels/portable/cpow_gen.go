@@ -18,6 +18,315 @@ func CPowC64Slice(dst, x, y *complex64, count int) {
 func CPowC64(x complex64, y complex64) complex64 {
 	v0 := real(x)
 	v1 := imag(x)
+	v2 := math.Float32bits(v0)
+	v3 := v2 & 0x7fffffff
+	v4 := math.Float32frombits(v3)
+	v5 := math.Float32bits(v1)
+	v6 := v5 & 0x7fffffff
+	v7 := math.Float32frombits(v6)
+	v8 := int32(v3) < int32(v6)
+	v9 := Choose32(v8, v7, v4)
+	v10 := math.Float32bits(v9)
+	v11 := v10 - 0x2a800000
+	v12 := v11 < 0x2a000000
+	v13 := !v12
+	if v13 {
+		return cPowC64Path1(x, y)
+	}
+	v14 := Choose32(v8, v4, v7)
+	v15 := float32(v9 * v9)
+	v16 := float32(v14 * v14)
+	v17 := v15 + v16
+	v18 := math.Float32bits(v17)
+	v19 := v18 - 0x800000
+	v20 := v19 < 0x7e800000
+	v21 := !v20
+	if v21 {
+		return cPowC64Whole(x, y)
+	}
+	v22 := real(y)
+	v23 := imag(y)
+	v24 := v2 & 0x80000000
+	v25 := 0xbf800000 ^ v24
+	v26 := math.Float32frombits(v25)
+	v27 := v0 < 0
+	v28 := Choose32(v27, -2, 0)
+	v29 := Choose32(v8, v26, v28)
+	v30 := float32(v29 * 1.5707964)
+	v31 := -v1
+	v32 := -v23
+	v33 := v18 + 0x3e000
+	v34 := v33 & 0x7fffffff
+	v35 := v34 >> 23
+	v36 := v35 - 0x7f
+	v37 := float32(int32(v36))
+	v38 := v15 - v17
+	v39 := v38 + v16
+	v40 := -v15
+	v41 := FMA32(v9, v9, v40)
+	v42 := -v16
+	v43 := FMA32(v14, v14, v42)
+	v44 := v41 + v43
+	v45 := v39 + v44
+	v46 := float32(v45 / v17)
+	v47 := float32(v14 / v9)
+	v48 := v47 < 0.9375
+	v49 := Choose32(v48, v47, 0.9375)
+	v50 := v49 + 786432
+	v51 := math.Float32bits(v50)
+	v52 := *(*float32)(unsafe.Pointer(&table940d2f20[v51&15]))
+	v53 := v50 - 786432
+	v54 := -v53
+	v55 := FMA32(v54, v9, v14)
+	v56 := FMA32(v53, v14, v9)
+	v57 := float32(1 / v56)
+	v58 := float32(v55 * v57)
+	v59 := v52 + v58
+	v60 := v30 + v59
+	v61 := v30 - v60
+	v62 := v61 + v59
+	v63 := FMA32(v29, -4.371139e-08, v62)
+	v64 := v52 - v59
+	v65 := v64 + v58
+	v66 := -v58
+	v67 := v9 - v56
+	v68 := FMA32(v53, v14, v67)
+	v69 := FMA32(v66, v56, v55)
+	v70 := v69 + 0
+	v71 := FMA32(v66, v68, v70)
+	v72 := float32(v71 * v57)
+	v73 := *(*float32)(unsafe.Pointer(&table1ef6d1f2[v51&15]))
+	v74 := v72 + v73
+	v75 := v65 + v74
+	v76 := float32(v58 * v58)
+	v77 := FMA32(0.19977404, v76, -0.33333325)
+	v78 := -v72
+	v79 := FMA32(v58, v77, v78)
+	v80 := float32(v76 * v79)
+	v81 := v75 + v80
+	v82 := v63 + v81
+	v83 := v60 + v82
+	v84 := math.Float32bits(v83)
+	v85 := v83 < 0
+	v86 := Choose32(v85, v31, v1)
+	v87 := math.Float32bits(v86)
+	v88 := v87 & 0x80000000
+	v89 := v84 ^ v88
+	v90 := math.Float32frombits(v89)
+	v91 := float32(v90 * v32)
+	v92 := v33 & 0x7fffff
+	v93 := v92 + 0x3f7c2000
+	v94 := math.Float32frombits(v93)
+	v95 := v33 >> 19
+	v96 := *(*float32)(unsafe.Pointer(&table52fa328b[v95&15]))
+	v97 := FMA32(v94, v96, -1)
+	v98 := FMA32(-0.24076153, v97, 0.28874722)
+	v99 := FMA32(v98, v97, -0.36067364)
+	v100 := FMA32(v99, v97, -3.514231e-09)
+	v101 := 0.48089835 + v100
+	v102 := FMA32(v101, v97, -0.7213475)
+	v103 := FMA32(v102, v97, 1.442695)
+	v104 := *(*float32)(unsafe.Pointer(&table419eb3f4[v95&15]))
+	v105 := v37 + v104
+	v106 := FMA32(v103, v97, v105)
+	v107 := v105 - v106
+	v108 := FMA32(v103, v97, v107)
+	v109 := 1.442695 - v103
+	v110 := FMA32(v102, v97, v109)
+	v111 := -0.7213475 - v102
+	v112 := FMA32(v101, v97, v111)
+	v113 := 0.48089835 - v101
+	v114 := v113 + v100
+	v115 := FMA32(v114, v97, -9.629815e-09)
+	v116 := v112 + v115
+	v117 := FMA32(v116, v97, 1.925963e-08)
+	v118 := v110 + v117
+	v119 := *(*float32)(unsafe.Pointer(&table96a84bb2[v95&15]))
+	v120 := FMA32(v118, v97, v119)
+	v121 := v108 + v120
+	v122 := v106 + v121
+	v123 := float32(v122 * 0.3465736)
+	v124 := v106 - v122
+	v125 := v124 + v121
+	v126 := -v123
+	v127 := FMA32(v122, 0.3465736, v126)
+	v128 := FMA32(v125, 0.3465736, v127)
+	v129 := FMA32(v122, -9.523271e-10, v128)
+	v130 := FMA32(v46, 0.5, v129)
+	v131 := v123 + v130
+	v132 := float32(v131 * v22)
+	v133 := v132 + v91
+	v134 := math.Float32bits(v133)
+	v135 := v134 & 0x7fffffff
+	v136 := v135 < 0x42ac0000
+	v137 := !v136
+	if v137 {
+		return cPowC64Whole(x, y)
+	}
+	v138 := float32(v90 * v22)
+	v139 := v60 - v83
+	v140 := v139 + v82
+	v141 := math.Float32bits(v140)
+	v142 := v141 ^ v88
+	v143 := math.Float32frombits(v142)
+	v144 := -v138
+	v145 := FMA32(v90, v22, v144)
+	v146 := FMA32(v143, v22, v145)
+	v147 := float32(v131 * v23)
+	v148 := v147 + v138
+	v149 := v148 - v147
+	v150 := v148 - v149
+	v151 := v147 - v150
+	v152 := v138 - v149
+	v153 := v151 + v152
+	v154 := v131 - v123
+	v155 := v131 - v154
+	v156 := v123 - v155
+	v157 := v130 - v154
+	v158 := v156 + v157
+	v159 := -v147
+	v160 := FMA32(v131, v23, v159)
+	v161 := FMA32(v158, v23, v160)
+	v162 := v161 + v146
+	v163 := v153 + v162
+	v164 := v148 + v163
+	v165 := math.Float32bits(v164)
+	v166 := v165 & 0x7fffffff
+	v167 := v166 < 0x48000000
+	v168 := !v167
+	if v168 {
+		return cPowC64Whole(x, y)
+	}
+	v169 := -v91
+	v170 := FMA32(v90, v32, v169)
+	v171 := FMA32(v143, v32, v170)
+	v172 := float32(v148 * 0.15915494)
+	v173 := float32(math.RoundToEven(float64(v172)))
+	v174 := v172 - v173
+	v175 := -v172
+	v176 := FMA32(v148, 0.15915494, v175)
+	v177 := FMA32(v163, 0.15915494, v176)
+	v178 := FMA32(v148, 6.4206382e-09, v177)
+	v179 := float32(math.RoundToEven(float64(v178)))
+	v180 := v178 - v179
+	v181 := v174 + v180
+	v182 := v181 + 393216
+	v183 := math.Float32bits(v182)
+	v184 := *(*float32)(unsafe.Pointer(&tablefe409713[v183&15]))
+	v185 := *(*float32)(unsafe.Pointer(&tablead3a0f9b[v183&15]))
+	v186 := v182 - 393216
+	v187 := v174 - v186
+	v188 := v187 + v180
+	v189 := float32(v188 * 6.2831855)
+	v190 := float32(v189 * v189)
+	v191 := float32(v189 * v190)
+	v192 := FMA32(0.008330355, v190, -0.16666666)
+	v193 := FMA32(v191, v192, 0)
+	v194 := FMA32(0.04164705, v190, -0.49999994)
+	v195 := float32(v190 * v194)
+	v196 := *(*float32)(unsafe.Pointer(&tablebdb99518[v183&15]))
+	v197 := FMA32(v184, v195, v196)
+	v198 := FMA32(v185, v193, v197)
+	v199 := FMA32(v185, v189, v198)
+	v200 := v184 + v199
+	v201 := math.Float32bits(v200)
+	v202 := v183 << 27
+	v203 := v202 & 0x80000000
+	v204 := v201 ^ v203
+	v205 := math.Float32frombits(v204)
+	v206 := v133 - v132
+	v207 := v133 - v206
+	v208 := v132 - v207
+	v209 := v91 - v206
+	v210 := v208 + v209
+	v211 := -v132
+	v212 := FMA32(v131, v22, v211)
+	v213 := FMA32(v158, v22, v212)
+	v214 := v213 + v171
+	v215 := v210 + v214
+	v216 := -0.5 < v215
+	v217 := Choose32(v216, v215, -0.5)
+	v218 := v217 < 0.5
+	v219 := Choose32(v218, v217, 0.5)
+	v220 := FMA32(v133, 1.442695, 786432)
+	v221 := math.Float32bits(v220)
+	v222 := *(*float32)(unsafe.Pointer(&table2db08dbd[v221&15]))
+	v223 := v220 - 786432
+	v224 := FMA32(v223, -0.6931472, v133)
+	v225 := FMA32(v223, 1.9046542e-09, v224)
+	v226 := v225 + v219
+	v227 := FMA32(0.16666995, v226, 0.5000163)
+	v228 := FMA32(v227, v226, 1)
+	v229 := *(*float32)(unsafe.Pointer(&tableed5516f3[v221&15]))
+	v230 := FMA32(v226, v228, v229)
+	v231 := FMA32(v222, v230, v222)
+	v232 := v221 >> 4
+	v233 := math.Float32bits(v231)
+	v234 := v232 << 23
+	v235 := v233 + v234
+	v236 := math.Float32frombits(v235)
+	v237 := float32(v205 * v236)
+	v238 := *(*float32)(unsafe.Pointer(&table23ea7b4e[v183&15]))
+	v239 := *(*float32)(unsafe.Pointer(&tablee8929218[v183&15]))
+	v240 := FMA32(v238, v195, v239)
+	v241 := FMA32(v184, v193, v240)
+	v242 := FMA32(v184, v189, v241)
+	v243 := v238 + v242
+	v244 := math.Float32bits(v243)
+	v245 := v244 ^ v203
+	v246 := math.Float32frombits(v245)
+	v247 := float32(v246 * v236)
+	return complex(v237, v247)
+}
+
+func cPowC64Path1(x complex64, y complex64) complex64 {
+	v0 := real(x)
+	v1 := imag(x)
+	v2 := v0 == 0
+	v3 := v1 == 0
+	v4 := v2 && v3
+	v5 := !v4
+	if v5 {
+		return cPowC64Whole(x, y)
+	}
+	v6 := real(y)
+	v7 := imag(y)
+	v8 := v6 < 0
+	v9 := v6 == 0
+	v10 := Choose32(v9, 1, 0)
+	v11 := v10
+	if v8 {
+		v11 = math.Float32frombits(0x7f800000)
+	}
+	v12 := v6 == v6
+	v13 := v7 == v7
+	v14 := v12 && v13
+	v15 := !v14
+	v16 := math.Float32bits(v6)
+	v17 := v16 & 0x7fffffff
+	v18 := math.Float32frombits(v17)
+	v19 := v18 == math.Float32frombits(0x7f800000)
+	v20 := v15 && !v19
+	v21 := v11
+	if v20 {
+		v21 = math.Float32frombits(0x7fc00000)
+	}
+	v22 := v7 == 0
+	v23 := v8 && !v22
+	v24 := float32(0)
+	if v23 {
+		v24 = math.Float32frombits(0x7f800000)
+	}
+	v25 := v24
+	if v20 {
+		v25 = math.Float32frombits(0x7fc00000)
+	}
+	return complex(v21, v25)
+}
+
+func cPowC64Whole(x complex64, y complex64) complex64 {
+	v0 := real(x)
+	v1 := imag(x)
 	v2 := real(y)
 	v3 := imag(y)
 	v4 := math.Float32bits(v0)
@@ -27,18 +336,18 @@ func CPowC64(x complex64, y complex64) complex64 {
 	v8 := v7 & 0x7fffffff
 	v9 := math.Float32frombits(v8)
 	v10 := int32(v5) < int32(v8)
-	v11 := choose32(v10, v6, v9)
-	v12 := choose32(v10, v9, v6)
+	v11 := Choose32(v10, v6, v9)
+	v12 := Choose32(v10, v9, v6)
 	v13 := math.Float32bits(v12)
 	v14 := v13 - 0x2a800000
 	v15 := v14 < 0x2a000000
 	v16 := !v15
 	v17 := v12 < math.Float32frombits(0x7f800000)
-	v18 := choose32(v17, v12, 1)
+	v18 := Choose32(v17, v12, 1)
 	v19 := 1.1754944e-38 < v18
-	v20 := choose32(v19, v18, 1.1754944e-38)
+	v20 := Choose32(v19, v18, 1.1754944e-38)
 	v21 := v20 < 8.507059e+37
-	v22 := choose32(v21, v20, 8.507059e+37)
+	v22 := Choose32(v21, v20, 8.507059e+37)
 	v23 := math.Float32bits(v22)
 	v24 := v11
 	v25 := v12
@@ -53,18 +362,18 @@ func CPowC64(x complex64, y complex64) complex64 {
 		v33 := v31 && v32
 		v34 := float32(v11 * v28)
 		v35 := v11 == math.Float32frombits(0x7f800000)
-		v36 := choose32(v35, 1, 0)
-		v37 := choose32(v33, v34, v36)
+		v36 := Choose32(v35, 1, 0)
+		v37 := Choose32(v33, v34, v36)
 		v38 := float32(v12 * v28)
-		v39 := choose32(v33, v38, 1)
+		v39 := Choose32(v33, v38, 1)
 		v24, v25 = v37, v39
 	}
 	v40 := float32(v25 * v25)
 	v41 := -v40
-	v42 := fma32(v25, v25, v41)
+	v42 := FMA32(v25, v25, v41)
 	v43 := float32(v24 * v24)
 	v44 := -v43
-	v45 := fma32(v24, v24, v44)
+	v45 := FMA32(v24, v24, v44)
 	v46 := v40 + v43
 	v47 := v40 - v46
 	v48 := v47 + v43
@@ -97,7 +406,7 @@ func CPowC64(x complex64, y complex64) complex64 {
 		v74 := v60
 		if v72 {
 			v75 := v64 < 1.1754944e-38
-			v76 := choose32(v75, 4.2949673e+09, 1)
+			v76 := Choose32(v75, 4.2949673e+09, 1)
 			v77 := float32(v64 * v76)
 			v78 := math.Float32bits(v77)
 			v79 := v78 & 0x7fffff
@@ -112,7 +421,7 @@ func CPowC64(x complex64, y complex64) complex64 {
 			v88 := v87 >> 23
 			v89 := v88 - 0x7f
 			v90 := float32(int32(v89))
-			v91 := choose32(v75, 32, 0)
+			v91 := Choose32(v75, 32, 0)
 			v92 := v90 - v91
 			v93 := v86 + v92
 			v73, v74 = v82, v93
@@ -125,30 +434,30 @@ func CPowC64(x complex64, y complex64) complex64 {
 	v97 := math.Float32frombits(v96)
 	v98 := v94 >> 19
 	v99 := *(*float32)(unsafe.Pointer(&table52fa328b[v98&15]))
-	v100 := fma32(v97, v99, -1)
-	v101 := fma32(-0.24076153, v100, 0.28874722)
-	v102 := fma32(v101, v100, -0.36067364)
-	v103 := fma32(v102, v100, -3.514231e-09)
+	v100 := FMA32(v97, v99, -1)
+	v101 := FMA32(-0.24076153, v100, 0.28874722)
+	v102 := FMA32(v101, v100, -0.36067364)
+	v103 := FMA32(v102, v100, -3.514231e-09)
 	v104 := 0.48089835 + v103
 	v105 := 0.48089835 - v104
 	v106 := v105 + v103
-	v107 := fma32(v104, v100, -0.7213475)
+	v107 := FMA32(v104, v100, -0.7213475)
 	v108 := -0.7213475 - v107
-	v109 := fma32(v104, v100, v108)
-	v110 := fma32(v106, v100, -9.629815e-09)
+	v109 := FMA32(v104, v100, v108)
+	v110 := FMA32(v106, v100, -9.629815e-09)
 	v111 := v109 + v110
-	v112 := fma32(v107, v100, 1.442695)
+	v112 := FMA32(v107, v100, 1.442695)
 	v113 := 1.442695 - v112
-	v114 := fma32(v107, v100, v113)
-	v115 := fma32(v111, v100, 1.925963e-08)
+	v114 := FMA32(v107, v100, v113)
+	v115 := FMA32(v111, v100, 1.925963e-08)
 	v116 := v114 + v115
 	v117 := *(*float32)(unsafe.Pointer(&table419eb3f4[v98&15]))
 	v118 := *(*float32)(unsafe.Pointer(&table96a84bb2[v98&15]))
 	v119 := v62 + v117
-	v120 := fma32(v112, v100, v119)
+	v120 := FMA32(v112, v100, v119)
 	v121 := v119 - v120
-	v122 := fma32(v112, v100, v121)
-	v123 := fma32(v116, v100, v118)
+	v122 := FMA32(v112, v100, v121)
+	v123 := FMA32(v116, v100, v118)
 	v124 := v122 + v123
 	v125 := v120 + v124
 	v126 := v120 - v125
@@ -173,11 +482,11 @@ func CPowC64(x complex64, y complex64) complex64 {
 	}
 	v143 := float32(v128 * 0.3465736)
 	v144 := -v143
-	v145 := fma32(v128, 0.3465736, v144)
-	v146 := fma32(v129, 0.3465736, v145)
-	v147 := fma32(v128, -9.523271e-10, v146)
+	v145 := FMA32(v128, 0.3465736, v144)
+	v146 := FMA32(v129, 0.3465736, v145)
+	v147 := FMA32(v128, -9.523271e-10, v146)
 	v148 := float32(v50 / v46)
-	v149 := fma32(v148, 0.5, v147)
+	v149 := FMA32(v148, 0.5, v147)
 	v150 := v143 + v149
 	v151 := v150 - v143
 	v152 := v150 - v151
@@ -187,9 +496,9 @@ func CPowC64(x complex64, y complex64) complex64 {
 	v156 := v150
 	if v16 {
 		v157 := 0 < v6
-		v158 := choose32(v157, v6, 0)
+		v158 := Choose32(v157, v6, 0)
 		v159 := v158 < v9
-		v160 := choose32(v159, v9, v158)
+		v160 := Choose32(v159, v9, v158)
 		v161 := v160 == math.Float32frombits(0x7f800000)
 		v162 := uint32(max(int32(v5), int32(v8)))
 		v163 := math.Float32frombits(v162)
@@ -206,7 +515,7 @@ func CPowC64(x complex64, y complex64) complex64 {
 		v168 := 0 < v163
 		v169 := v163 < math.Float32frombits(0x7f800000)
 		v170 := v168 && v169
-		v171 := choose32(v170, v150, v167)
+		v171 := Choose32(v170, v150, v167)
 		v172 := v171
 		if v161 {
 			v172 = math.Float32frombits(0x7f800000)
@@ -215,26 +524,26 @@ func CPowC64(x complex64, y complex64) complex64 {
 	}
 	v173 := float32(v24 / v25)
 	v174 := v173 < 0.9375
-	v175 := choose32(v174, v173, 0.9375)
+	v175 := Choose32(v174, v173, 0.9375)
 	v176 := v175 + 786432
 	v177 := v176 - 786432
 	v178 := math.Float32bits(v176)
 	v179 := -v177
-	v180 := fma32(v179, v25, v24)
-	v181 := fma32(v177, v24, v25)
+	v180 := FMA32(v179, v25, v24)
+	v181 := FMA32(v177, v24, v25)
 	v182 := v25 - v181
-	v183 := fma32(v177, v24, v182)
+	v183 := FMA32(v177, v24, v182)
 	v184 := float32(1 / v181)
 	v185 := float32(v180 * v184)
 	v186 := -v185
-	v187 := fma32(v186, v181, v180)
+	v187 := FMA32(v186, v181, v180)
 	v188 := v187 + 0
-	v189 := fma32(v186, v183, v188)
+	v189 := FMA32(v186, v183, v188)
 	v190 := float32(v189 * v184)
 	v191 := float32(v185 * v185)
-	v192 := fma32(0.19977404, v191, -0.33333325)
+	v192 := FMA32(0.19977404, v191, -0.33333325)
 	v193 := -v190
-	v194 := fma32(v185, v192, v193)
+	v194 := FMA32(v185, v192, v193)
 	v195 := float32(v191 * v194)
 	v196 := *(*float32)(unsafe.Pointer(&table940d2f20[v178&15]))
 	v197 := v196 + v185
@@ -248,20 +557,20 @@ func CPowC64(x complex64, y complex64) complex64 {
 	v205 := 0xbf800000 ^ v204
 	v206 := math.Float32frombits(v205)
 	v207 := v0 < 0
-	v208 := choose32(v207, -2, 0)
-	v209 := choose32(v10, v206, v208)
+	v208 := Choose32(v207, -2, 0)
+	v209 := Choose32(v10, v206, v208)
 	v210 := float32(v209 * 1.5707964)
 	v211 := v210 + v197
 	v212 := v210 - v211
 	v213 := v212 + v197
-	v214 := fma32(v209, -4.371139e-08, v213)
+	v214 := FMA32(v209, -4.371139e-08, v213)
 	v215 := v214 + v203
 	v216 := v211 + v215
 	v217 := v211 - v216
 	v218 := v217 + v215
 	v219 := v216 < 0
 	v220 := -v1
-	v221 := choose32(v219, v220, v1)
+	v221 := Choose32(v219, v220, v1)
 	v222 := math.Float32bits(v216)
 	v223 := math.Float32bits(v221)
 	v224 := v223 & 0x80000000
@@ -272,13 +581,13 @@ func CPowC64(x complex64, y complex64) complex64 {
 	v229 := math.Float32frombits(v228)
 	v230 := float32(v156 * v2)
 	v231 := -v230
-	v232 := fma32(v156, v2, v231)
-	v233 := fma32(v155, v2, v232)
+	v232 := FMA32(v156, v2, v231)
+	v233 := FMA32(v155, v2, v232)
 	v234 := -v3
 	v235 := float32(v226 * v234)
 	v236 := -v235
-	v237 := fma32(v226, v234, v236)
-	v238 := fma32(v229, v234, v237)
+	v237 := FMA32(v226, v234, v236)
+	v238 := FMA32(v229, v234, v237)
 	v239 := v230 + v235
 	v240 := v239 - v230
 	v241 := v239 - v240
@@ -289,12 +598,12 @@ func CPowC64(x complex64, y complex64) complex64 {
 	v246 := v244 + v245
 	v247 := float32(v156 * v3)
 	v248 := -v247
-	v249 := fma32(v156, v3, v248)
-	v250 := fma32(v155, v3, v249)
+	v249 := FMA32(v156, v3, v248)
+	v250 := FMA32(v155, v3, v249)
 	v251 := float32(v226 * v2)
 	v252 := -v251
-	v253 := fma32(v226, v2, v252)
-	v254 := fma32(v229, v2, v253)
+	v253 := FMA32(v226, v2, v252)
+	v254 := FMA32(v229, v2, v253)
 	v255 := v247 + v251
 	v256 := v255 - v247
 	v257 := v255 - v256
@@ -306,9 +615,9 @@ func CPowC64(x complex64, y complex64) complex64 {
 	v263 := v255 + v262
 	v264 := float32(v255 * 0.15915494)
 	v265 := -v264
-	v266 := fma32(v255, 0.15915494, v265)
-	v267 := fma32(v262, 0.15915494, v266)
-	v268 := fma32(v255, 6.4206382e-09, v267)
+	v266 := FMA32(v255, 0.15915494, v265)
+	v267 := FMA32(v262, 0.15915494, v266)
+	v268 := FMA32(v255, 6.4206382e-09, v267)
 	v269 := float32(math.RoundToEven(float64(v264)))
 	v270 := v264 - v269
 	v271 := float32(math.RoundToEven(float64(v268)))
@@ -322,16 +631,16 @@ func CPowC64(x complex64, y complex64) complex64 {
 	v279 := float32(v278 * 6.2831855)
 	v280 := float32(v279 * v279)
 	v281 := float32(v279 * v280)
-	v282 := fma32(0.008330355, v280, -0.16666666)
-	v283 := fma32(v281, v282, 0)
-	v284 := fma32(0.04164705, v280, -0.49999994)
+	v282 := FMA32(0.008330355, v280, -0.16666666)
+	v283 := FMA32(v281, v282, 0)
+	v284 := FMA32(0.04164705, v280, -0.49999994)
 	v285 := float32(v280 * v284)
 	v286 := *(*float32)(unsafe.Pointer(&tablefe409713[v276&15]))
 	v287 := *(*float32)(unsafe.Pointer(&tablead3a0f9b[v276&15]))
 	v288 := *(*float32)(unsafe.Pointer(&tablebdb99518[v276&15]))
-	v289 := fma32(v286, v285, v288)
-	v290 := fma32(v287, v283, v289)
-	v291 := fma32(v287, v279, v290)
+	v289 := FMA32(v286, v285, v288)
+	v290 := FMA32(v287, v283, v289)
+	v291 := FMA32(v287, v279, v290)
 	v292 := v286 + v291
 	v293 := v276 << 27
 	v294 := math.Float32bits(v292)
@@ -340,9 +649,9 @@ func CPowC64(x complex64, y complex64) complex64 {
 	v297 := math.Float32frombits(v296)
 	v298 := *(*float32)(unsafe.Pointer(&table23ea7b4e[v276&15]))
 	v299 := *(*float32)(unsafe.Pointer(&tablee8929218[v276&15]))
-	v300 := fma32(v298, v285, v299)
-	v301 := fma32(v286, v283, v300)
-	v302 := fma32(v286, v279, v301)
+	v300 := FMA32(v298, v285, v299)
+	v301 := FMA32(v286, v283, v300)
+	v302 := FMA32(v286, v279, v301)
 	v303 := v298 + v302
 	v304 := math.Float32bits(v303)
 	v305 := v304 ^ v295
@@ -359,27 +668,27 @@ func CPowC64(x complex64, y complex64) complex64 {
 	v316 := v239
 	if v315 {
 		v317 := -200 < v239
-		v318 := choose32(v317, v239, -200)
+		v318 := Choose32(v317, v239, -200)
 		v319 := v318 < 200
-		v320 := choose32(v319, v318, 200)
+		v320 := Choose32(v319, v318, 200)
 		v316 = v320
 	}
-	v321 := fma32(v316, 1.442695, 786432)
+	v321 := FMA32(v316, 1.442695, 786432)
 	v322 := v321 - 786432
 	v323 := math.Float32bits(v321)
-	v324 := fma32(v322, -0.6931472, v316)
-	v325 := fma32(v322, 1.9046542e-09, v324)
+	v324 := FMA32(v322, -0.6931472, v316)
+	v325 := FMA32(v322, 1.9046542e-09, v324)
 	v326 := -0.5 < v246
-	v327 := choose32(v326, v246, -0.5)
+	v327 := Choose32(v326, v246, -0.5)
 	v328 := v327 < 0.5
-	v329 := choose32(v328, v327, 0.5)
+	v329 := Choose32(v328, v327, 0.5)
 	v330 := v325 + v329
-	v331 := fma32(0.16666995, v330, 0.5000163)
-	v332 := fma32(v331, v330, 1)
+	v331 := FMA32(0.16666995, v330, 0.5000163)
+	v332 := FMA32(v331, v330, 1)
 	v333 := *(*float32)(unsafe.Pointer(&table2db08dbd[v323&15]))
 	v334 := *(*float32)(unsafe.Pointer(&tableed5516f3[v323&15]))
-	v335 := fma32(v330, v332, v334)
-	v336 := fma32(v333, v335, v333)
+	v335 := FMA32(v330, v332, v334)
+	v336 := FMA32(v333, v335, v333)
 	v337 := v323 >> 4
 	v338 := math.Float32bits(v336)
 	v339 := v337 << 23
@@ -402,15 +711,15 @@ func CPowC64(x complex64, y complex64) complex64 {
 		if v350 {
 			v351 = math.Float32frombits(0x7f800000)
 		}
-		v352 := choose32(v349, 0, v351)
+		v352 := Choose32(v349, 0, v351)
 		v353 := v263 == 0
 		v354 := v263 < 0
-		v355 := choose32(v354, math.Float32frombits(0x80000000), 0)
+		v355 := Choose32(v354, math.Float32frombits(0x80000000), 0)
 		v356 := float32(math.Float32frombits(0x7fc00000))
 		if v349 {
 			v356 = v355
 		}
-		v357 := choose32(v353, v263, v356)
+		v357 := Choose32(v353, v263, v356)
 		v358 := v348 < math.Float32frombits(0x7f800000)
 		v359 := v239 == v239
 		v360 := !v359
@@ -418,19 +727,19 @@ func CPowC64(x complex64, y complex64) complex64 {
 		v362 := v322 - 64
 		v363 := float32(math.Floor(float64(v362)))
 		v364 := -126 < v363
-		v365 := choose32(v364, v363, -126)
+		v365 := Choose32(v364, v363, -126)
 		v366 := v365 < 127
-		v367 := choose32(v366, v365, 127)
+		v367 := Choose32(v366, v365, 127)
 		v368 := v363 - v367
 		v369 := -126 < v368
-		v370 := choose32(v369, v368, -126)
+		v370 := Choose32(v369, v368, -126)
 		v371 := v370 < 127
-		v372 := choose32(v371, v370, 127)
+		v372 := Choose32(v371, v370, 127)
 		v373 := v368 - v372
 		v374 := -126 < v373
-		v375 := choose32(v374, v373, -126)
+		v375 := Choose32(v374, v373, -126)
 		v376 := v375 < 127
-		v377 := choose32(v376, v375, 127)
+		v377 := Choose32(v376, v375, 127)
 		v378 := v377 + 1.2583039e+07
 		v379 := math.Float32bits(v378)
 		v380 := v379 << 23
@@ -449,8 +758,8 @@ func CPowC64(x complex64, y complex64) complex64 {
 		v393 := float32(v345 * v381)
 		v394 := float32(v393 * v386)
 		v395 := float32(v394 * v391)
-		v396 := choose32(v361, v392, v352)
-		v397 := choose32(v361, v395, v357)
+		v396 := Choose32(v361, v392, v352)
+		v397 := Choose32(v361, v395, v357)
 		v346, v347 = v396, v397
 	}
 	v398 := v346
@@ -461,7 +770,7 @@ func CPowC64(x complex64, y complex64) complex64 {
 		v402 := v400 && v401
 		v403 := v2 < 0
 		v404 := v2 == 0
-		v405 := choose32(v404, 1, 0)
+		v405 := Choose32(v404, 1, 0)
 		v406 := v405
 		if v403 {
 			v406 = math.Float32frombits(0x7f800000)
@@ -489,8 +798,8 @@ func CPowC64(x complex64, y complex64) complex64 {
 		if v418 {
 			v420 = math.Float32frombits(0x7fc00000)
 		}
-		v421 := choose32(v402, v419, v346)
-		v422 := choose32(v402, v420, v347)
+		v421 := Choose32(v402, v419, v346)
+		v422 := Choose32(v402, v420, v347)
 		v398, v399 = v421, v422
 	}
 	return complex(v398, v399)
@@ -505,6 +814,331 @@ func CPowC128Slice(dst, x, y *complex128, count int) {
 func CPowC128(x complex128, y complex128) complex128 {
 	v0 := real(x)
 	v1 := imag(x)
+	v2 := math.Float64bits(v0)
+	v3 := v2 & 0x7fffffffffffffff
+	v4 := math.Float64frombits(v3)
+	v5 := math.Float64bits(v1)
+	v6 := v5 & 0x7fffffffffffffff
+	v7 := math.Float64frombits(v6)
+	v8 := int64(v3) < int64(v6)
+	v9 := Choose64(v8, v7, v4)
+	v10 := math.Float64bits(v9)
+	v11 := v10 - 0x2aa0000000000000
+	v12 := v11 < 0x2aa0000000000000
+	v13 := !v12
+	if v13 {
+		return cPowC128Path1(x, y)
+	}
+	v14 := Choose64(v8, v4, v7)
+	v15 := float64(v9 * v9)
+	v16 := float64(v14 * v14)
+	v17 := v15 + v16
+	v18 := math.Float64bits(v17)
+	v19 := v18 - 0x10000000000000
+	v20 := v19 < 0x7fd0000000000000
+	v21 := !v20
+	if v21 {
+		return cPowC128Whole(x, y)
+	}
+	v22 := real(y)
+	v23 := imag(y)
+	v24 := v2 & 0x8000000000000000
+	v25 := 0xbff0000000000000 ^ v24
+	v26 := math.Float64frombits(v25)
+	v27 := v0 < 0
+	v28 := Choose64(v27, -2, 0)
+	v29 := Choose64(v8, v26, v28)
+	v30 := float64(v29 * 1.5707963267948966)
+	v31 := -v1
+	v32 := -v23
+	v33 := v18 + 0x7c0000000000
+	v34 := v33 & 0x7fffffffffffffff
+	v35 := v34 >> 52
+	v36 := v35 - 0x3ff
+	v37 := float64(int64(v36))
+	v38 := v15 - v17
+	v39 := v38 + v16
+	v40 := -v15
+	v41 := FMA64(v9, v9, v40)
+	v42 := -v16
+	v43 := FMA64(v14, v14, v42)
+	v44 := v41 + v43
+	v45 := v39 + v44
+	v46 := float64(v45 / v17)
+	v47 := float64(v14 / v9)
+	v48 := v47 < 0.9375
+	v49 := Choose64(v48, v47, 0.9375)
+	v50 := v49 + 4.22212465065984e+14
+	v51 := math.Float64bits(v50)
+	v52 := *(*float64)(unsafe.Pointer(&table21cbac15[v51&15]))
+	v53 := v50 - 4.22212465065984e+14
+	v54 := -v53
+	v55 := FMA64(v54, v9, v14)
+	v56 := FMA64(v53, v14, v9)
+	v57 := float64(1 / v56)
+	v58 := float64(v55 * v57)
+	v59 := v52 + v58
+	v60 := v30 + v59
+	v61 := v30 - v60
+	v62 := v61 + v59
+	v63 := FMA64(v29, 6.123233995736766e-17, v62)
+	v64 := v52 - v59
+	v65 := v64 + v58
+	v66 := -v58
+	v67 := v9 - v56
+	v68 := FMA64(v53, v14, v67)
+	v69 := FMA64(v66, v56, v55)
+	v70 := v69 + 0
+	v71 := FMA64(v66, v68, v70)
+	v72 := float64(v71 * v57)
+	v73 := *(*float64)(unsafe.Pointer(&table5f247447[v51&15]))
+	v74 := v72 + v73
+	v75 := v65 + v74
+	v76 := float64(v58 * v58)
+	v77 := FMA64(-0.0904646368095037, v76, 0.11111031704463835)
+	v78 := FMA64(v77, v76, -0.14285714226360957)
+	v79 := FMA64(v78, v76, 0.19999999999981424)
+	v80 := FMA64(v79, v76, -0.3333333333333333)
+	v81 := -v72
+	v82 := FMA64(v58, v80, v81)
+	v83 := float64(v76 * v82)
+	v84 := v75 + v83
+	v85 := v63 + v84
+	v86 := v60 + v85
+	v87 := math.Float64bits(v86)
+	v88 := v86 < 0
+	v89 := Choose64(v88, v31, v1)
+	v90 := math.Float64bits(v89)
+	v91 := v90 & 0x8000000000000000
+	v92 := v87 ^ v91
+	v93 := math.Float64frombits(v92)
+	v94 := float64(v93 * v32)
+	v95 := v33 & 0xfffffffffffff
+	v96 := v95 + 0x3fef840000000000
+	v97 := math.Float64frombits(v96)
+	v98 := v33 >> 48
+	v99 := *(*float64)(unsafe.Pointer(&table83c8973f[v98&15]))
+	v100 := FMA64(v97, v99, -1)
+	v101 := float64(v100 * v100)
+	v102 := FMA64(-0.14462071505614207, v100, 0.16029898718543176)
+	v103 := FMA64(0.13153025994973605, v101, v102)
+	v104 := FMA64(-0.18033651966400902, v100, 0.2060992917969285)
+	v105 := FMA64(v103, v101, v104)
+	v106 := FMA64(-0.24044917363215565, v100, 0.28853900817774797)
+	v107 := FMA64(v105, v101, v106)
+	v108 := FMA64(v107, v100, -0.36067376022222003)
+	v109 := FMA64(v108, v100, 2.5288808324062953e-17)
+	v110 := 0.4808983469629878 + v109
+	v111 := FMA64(v110, v100, -0.7213475204444817)
+	v112 := FMA64(v111, v100, 1.4426950408889634)
+	v113 := *(*float64)(unsafe.Pointer(&tableb03d3bb1[v98&15]))
+	v114 := v37 + v113
+	v115 := FMA64(v112, v100, v114)
+	v116 := v114 - v115
+	v117 := FMA64(v112, v100, v116)
+	v118 := 1.4426950408889634 - v112
+	v119 := FMA64(v111, v100, v118)
+	v120 := -0.7213475204444817 - v111
+	v121 := FMA64(v110, v100, v120)
+	v122 := 0.4808983469629878 - v110
+	v123 := v122 + v109
+	v124 := FMA64(v123, v100, -1.0177636870465517e-17)
+	v125 := v121 + v124
+	v126 := FMA64(v125, v100, 2.0355273740931033e-17)
+	v127 := v119 + v126
+	v128 := *(*float64)(unsafe.Pointer(&tableed96b952[v98&15]))
+	v129 := FMA64(v127, v100, v128)
+	v130 := v117 + v129
+	v131 := v115 + v130
+	v132 := float64(v131 * 0.34657359027997264)
+	v133 := v115 - v131
+	v134 := v133 + v130
+	v135 := -v132
+	v136 := FMA64(v131, 0.34657359027997264, v135)
+	v137 := FMA64(v134, 0.34657359027997264, v136)
+	v138 := FMA64(v131, 1.1595234069231498e-17, v137)
+	v139 := FMA64(v46, 0.5, v138)
+	v140 := v132 + v139
+	v141 := float64(v140 * v22)
+	v142 := v141 + v94
+	v143 := math.Float64bits(v142)
+	v144 := v143 & 0x7fffffffffffffff
+	v145 := v144 < 0x4086180000000000
+	v146 := !v145
+	if v146 {
+		return cPowC128Whole(x, y)
+	}
+	v147 := float64(v93 * v22)
+	v148 := v60 - v86
+	v149 := v148 + v85
+	v150 := math.Float64bits(v149)
+	v151 := v150 ^ v91
+	v152 := math.Float64frombits(v151)
+	v153 := -v147
+	v154 := FMA64(v93, v22, v153)
+	v155 := FMA64(v152, v22, v154)
+	v156 := float64(v140 * v23)
+	v157 := v156 + v147
+	v158 := v157 - v156
+	v159 := v157 - v158
+	v160 := v156 - v159
+	v161 := v147 - v158
+	v162 := v160 + v161
+	v163 := v140 - v132
+	v164 := v140 - v163
+	v165 := v132 - v164
+	v166 := v139 - v163
+	v167 := v165 + v166
+	v168 := -v156
+	v169 := FMA64(v140, v23, v168)
+	v170 := FMA64(v167, v23, v169)
+	v171 := v170 + v155
+	v172 := v162 + v171
+	v173 := v157 + v172
+	v174 := math.Float64bits(v173)
+	v175 := v174 & 0x7fffffffffffffff
+	v176 := v175 < 0x4270000000000000
+	v177 := !v176
+	if v177 {
+		return cPowC128Whole(x, y)
+	}
+	v178 := -v94
+	v179 := FMA64(v93, v32, v178)
+	v180 := FMA64(v152, v32, v179)
+	v181 := float64(v157 * 0.15915494309189535)
+	v182 := float64(math.RoundToEven(float64(v181)))
+	v183 := v181 - v182
+	v184 := -v181
+	v185 := FMA64(v157, 0.15915494309189535, v184)
+	v186 := FMA64(v172, 0.15915494309189535, v185)
+	v187 := FMA64(v157, -9.839338337591243e-18, v186)
+	v188 := float64(math.RoundToEven(float64(v187)))
+	v189 := v187 - v188
+	v190 := v183 + v189
+	v191 := v190 + 2.11106232532992e+14
+	v192 := math.Float64bits(v191)
+	v193 := *(*float64)(unsafe.Pointer(&tablea05b27ee[v192&15]))
+	v194 := *(*float64)(unsafe.Pointer(&tablef81ead4e[v192&15]))
+	v195 := v191 - 2.11106232532992e+14
+	v196 := v183 - v195
+	v197 := v196 + v189
+	v198 := float64(v197 * 6.283185307179586)
+	v199 := float64(v198 * v198)
+	v200 := float64(v198 * v199)
+	v201 := FMA64(2.7551676568530053e-06, v199, -0.0001984126941341276)
+	v202 := FMA64(v201, v199, 0.008333333333321183)
+	v203 := FMA64(v202, v199, -0.16666666666666666)
+	v204 := FMA64(v200, v203, 0)
+	v205 := FMA64(2.4795107575265836e-05, v199, -0.0013888888363656907)
+	v206 := FMA64(v205, v199, 0.041666666666498896)
+	v207 := FMA64(v206, v199, -0.49999999999999983)
+	v208 := float64(v199 * v207)
+	v209 := *(*float64)(unsafe.Pointer(&table8f22cfce[v192&15]))
+	v210 := FMA64(v193, v208, v209)
+	v211 := FMA64(v194, v204, v210)
+	v212 := FMA64(v194, v198, v211)
+	v213 := v193 + v212
+	v214 := math.Float64bits(v213)
+	v215 := v192 << 59
+	v216 := v215 & 0x8000000000000000
+	v217 := v214 ^ v216
+	v218 := math.Float64frombits(v217)
+	v219 := v142 - v141
+	v220 := v142 - v219
+	v221 := v141 - v220
+	v222 := v94 - v219
+	v223 := v221 + v222
+	v224 := -v141
+	v225 := FMA64(v140, v22, v224)
+	v226 := FMA64(v167, v22, v225)
+	v227 := v226 + v180
+	v228 := v223 + v227
+	v229 := -0.5 < v228
+	v230 := Choose64(v229, v228, -0.5)
+	v231 := v230 < 0.5
+	v232 := Choose64(v231, v230, 0.5)
+	v233 := FMA64(v142, 1.4426950408889634, 4.22212465065984e+14)
+	v234 := math.Float64bits(v233)
+	v235 := *(*float64)(unsafe.Pointer(&table3fc24b98[v234&15]))
+	v236 := v233 - 4.22212465065984e+14
+	v237 := FMA64(v236, -0.6931471805599453, v142)
+	v238 := FMA64(v236, -2.3190468138462996e-17, v237)
+	v239 := v238 + v232
+	v240 := FMA64(0.0013889142589572543, v239, 0.008333496426189057)
+	v241 := FMA64(v240, v239, 0.04166666665856591)
+	v242 := FMA64(v241, v239, 0.16666666662845864)
+	v243 := FMA64(v242, v239, 0.5000000000000008)
+	v244 := FMA64(v243, v239, 1.0000000000000022)
+	v245 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v234&15]))
+	v246 := FMA64(v239, v244, v245)
+	v247 := FMA64(v235, v246, v235)
+	v248 := v234 >> 4
+	v249 := math.Float64bits(v247)
+	v250 := v248 << 52
+	v251 := v249 + v250
+	v252 := math.Float64frombits(v251)
+	v253 := float64(v218 * v252)
+	v254 := *(*float64)(unsafe.Pointer(&table57c1fee7[v192&15]))
+	v255 := *(*float64)(unsafe.Pointer(&table3b34cb8c[v192&15]))
+	v256 := FMA64(v254, v208, v255)
+	v257 := FMA64(v193, v204, v256)
+	v258 := FMA64(v193, v198, v257)
+	v259 := v254 + v258
+	v260 := math.Float64bits(v259)
+	v261 := v260 ^ v216
+	v262 := math.Float64frombits(v261)
+	v263 := float64(v262 * v252)
+	return complex(v253, v263)
+}
+
+func cPowC128Path1(x complex128, y complex128) complex128 {
+	v0 := real(x)
+	v1 := imag(x)
+	v2 := v0 == 0
+	v3 := v1 == 0
+	v4 := v2 && v3
+	v5 := !v4
+	if v5 {
+		return cPowC128Whole(x, y)
+	}
+	v6 := real(y)
+	v7 := imag(y)
+	v8 := v6 < 0
+	v9 := v6 == 0
+	v10 := Choose64(v9, 1, 0)
+	v11 := v10
+	if v8 {
+		v11 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v12 := v6 == v6
+	v13 := v7 == v7
+	v14 := v12 && v13
+	v15 := !v14
+	v16 := math.Float64bits(v6)
+	v17 := v16 & 0x7fffffffffffffff
+	v18 := math.Float64frombits(v17)
+	v19 := v18 == math.Float64frombits(0x7ff0000000000000)
+	v20 := v15 && !v19
+	v21 := v11
+	if v20 {
+		v21 = math.Float64frombits(0x7ff8000000000000)
+	}
+	v22 := v7 == 0
+	v23 := v8 && !v22
+	v24 := float64(0)
+	if v23 {
+		v24 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v25 := v24
+	if v20 {
+		v25 = math.Float64frombits(0x7ff8000000000000)
+	}
+	return complex(v21, v25)
+}
+
+func cPowC128Whole(x complex128, y complex128) complex128 {
+	v0 := real(x)
+	v1 := imag(x)
 	v2 := real(y)
 	v3 := imag(y)
 	v4 := math.Float64bits(v0)
@@ -514,18 +1148,18 @@ func CPowC128(x complex128, y complex128) complex128 {
 	v8 := v7 & 0x7fffffffffffffff
 	v9 := math.Float64frombits(v8)
 	v10 := int64(v5) < int64(v8)
-	v11 := choose64(v10, v6, v9)
-	v12 := choose64(v10, v9, v6)
+	v11 := Choose64(v10, v6, v9)
+	v12 := Choose64(v10, v9, v6)
 	v13 := math.Float64bits(v12)
 	v14 := v13 - 0x2aa0000000000000
 	v15 := v14 < 0x2aa0000000000000
 	v16 := !v15
 	v17 := v12 < math.Float64frombits(0x7ff0000000000000)
-	v18 := choose64(v17, v12, 1)
+	v18 := Choose64(v17, v12, 1)
 	v19 := 2.2250738585072014e-308 < v18
-	v20 := choose64(v19, v18, 2.2250738585072014e-308)
+	v20 := Choose64(v19, v18, 2.2250738585072014e-308)
 	v21 := v20 < 4.49423283715579e+307
-	v22 := choose64(v21, v20, 4.49423283715579e+307)
+	v22 := Choose64(v21, v20, 4.49423283715579e+307)
 	v23 := math.Float64bits(v22)
 	v24 := v11
 	v25 := v12
@@ -540,18 +1174,18 @@ func CPowC128(x complex128, y complex128) complex128 {
 		v33 := v31 && v32
 		v34 := float64(v11 * v28)
 		v35 := v11 == math.Float64frombits(0x7ff0000000000000)
-		v36 := choose64(v35, 1, 0)
-		v37 := choose64(v33, v34, v36)
+		v36 := Choose64(v35, 1, 0)
+		v37 := Choose64(v33, v34, v36)
 		v38 := float64(v12 * v28)
-		v39 := choose64(v33, v38, 1)
+		v39 := Choose64(v33, v38, 1)
 		v24, v25 = v37, v39
 	}
 	v40 := float64(v25 * v25)
 	v41 := -v40
-	v42 := math.FMA(v25, v25, v41)
+	v42 := FMA64(v25, v25, v41)
 	v43 := float64(v24 * v24)
 	v44 := -v43
-	v45 := math.FMA(v24, v24, v44)
+	v45 := FMA64(v24, v24, v44)
 	v46 := v40 + v43
 	v47 := v40 - v46
 	v48 := v47 + v43
@@ -584,7 +1218,7 @@ func CPowC128(x complex128, y complex128) complex128 {
 		v74 := v60
 		if v72 {
 			v75 := v64 < 2.2250738585072014e-308
-			v76 := choose64(v75, 1.8446744073709552e+19, 1)
+			v76 := Choose64(v75, 1.8446744073709552e+19, 1)
 			v77 := float64(v64 * v76)
 			v78 := math.Float64bits(v77)
 			v79 := v78 & 0xfffffffffffff
@@ -599,7 +1233,7 @@ func CPowC128(x complex128, y complex128) complex128 {
 			v88 := v87 >> 52
 			v89 := v88 - 0x3ff
 			v90 := float64(int64(v89))
-			v91 := choose64(v75, 64, 0)
+			v91 := Choose64(v75, 64, 0)
 			v92 := v90 - v91
 			v93 := v86 + v92
 			v73, v74 = v82, v93
@@ -612,36 +1246,36 @@ func CPowC128(x complex128, y complex128) complex128 {
 	v97 := math.Float64frombits(v96)
 	v98 := v94 >> 48
 	v99 := *(*float64)(unsafe.Pointer(&table83c8973f[v98&15]))
-	v100 := math.FMA(v97, v99, -1)
+	v100 := FMA64(v97, v99, -1)
 	v101 := float64(v100 * v100)
-	v102 := math.FMA(-0.14462071505614207, v100, 0.16029898718543176)
-	v103 := math.FMA(0.13153025994973605, v101, v102)
-	v104 := math.FMA(-0.18033651966400902, v100, 0.2060992917969285)
-	v105 := math.FMA(v103, v101, v104)
-	v106 := math.FMA(-0.24044917363215565, v100, 0.28853900817774797)
-	v107 := math.FMA(v105, v101, v106)
-	v108 := math.FMA(v107, v100, -0.36067376022222003)
-	v109 := math.FMA(v108, v100, 2.5288808324062953e-17)
+	v102 := FMA64(-0.14462071505614207, v100, 0.16029898718543176)
+	v103 := FMA64(0.13153025994973605, v101, v102)
+	v104 := FMA64(-0.18033651966400902, v100, 0.2060992917969285)
+	v105 := FMA64(v103, v101, v104)
+	v106 := FMA64(-0.24044917363215565, v100, 0.28853900817774797)
+	v107 := FMA64(v105, v101, v106)
+	v108 := FMA64(v107, v100, -0.36067376022222003)
+	v109 := FMA64(v108, v100, 2.5288808324062953e-17)
 	v110 := 0.4808983469629878 + v109
 	v111 := 0.4808983469629878 - v110
 	v112 := v111 + v109
-	v113 := math.FMA(v110, v100, -0.7213475204444817)
+	v113 := FMA64(v110, v100, -0.7213475204444817)
 	v114 := -0.7213475204444817 - v113
-	v115 := math.FMA(v110, v100, v114)
-	v116 := math.FMA(v112, v100, -1.0177636870465517e-17)
+	v115 := FMA64(v110, v100, v114)
+	v116 := FMA64(v112, v100, -1.0177636870465517e-17)
 	v117 := v115 + v116
-	v118 := math.FMA(v113, v100, 1.4426950408889634)
+	v118 := FMA64(v113, v100, 1.4426950408889634)
 	v119 := 1.4426950408889634 - v118
-	v120 := math.FMA(v113, v100, v119)
-	v121 := math.FMA(v117, v100, 2.0355273740931033e-17)
+	v120 := FMA64(v113, v100, v119)
+	v121 := FMA64(v117, v100, 2.0355273740931033e-17)
 	v122 := v120 + v121
 	v123 := *(*float64)(unsafe.Pointer(&tableb03d3bb1[v98&15]))
 	v124 := *(*float64)(unsafe.Pointer(&tableed96b952[v98&15]))
 	v125 := v62 + v123
-	v126 := math.FMA(v118, v100, v125)
+	v126 := FMA64(v118, v100, v125)
 	v127 := v125 - v126
-	v128 := math.FMA(v118, v100, v127)
-	v129 := math.FMA(v122, v100, v124)
+	v128 := FMA64(v118, v100, v127)
+	v129 := FMA64(v122, v100, v124)
 	v130 := v128 + v129
 	v131 := v126 + v130
 	v132 := v126 - v131
@@ -666,11 +1300,11 @@ func CPowC128(x complex128, y complex128) complex128 {
 	}
 	v149 := float64(v134 * 0.34657359027997264)
 	v150 := -v149
-	v151 := math.FMA(v134, 0.34657359027997264, v150)
-	v152 := math.FMA(v135, 0.34657359027997264, v151)
-	v153 := math.FMA(v134, 1.1595234069231498e-17, v152)
+	v151 := FMA64(v134, 0.34657359027997264, v150)
+	v152 := FMA64(v135, 0.34657359027997264, v151)
+	v153 := FMA64(v134, 1.1595234069231498e-17, v152)
 	v154 := float64(v50 / v46)
-	v155 := math.FMA(v154, 0.5, v153)
+	v155 := FMA64(v154, 0.5, v153)
 	v156 := v149 + v155
 	v157 := v156 - v149
 	v158 := v156 - v157
@@ -680,9 +1314,9 @@ func CPowC128(x complex128, y complex128) complex128 {
 	v162 := v156
 	if v16 {
 		v163 := 0 < v6
-		v164 := choose64(v163, v6, 0)
+		v164 := Choose64(v163, v6, 0)
 		v165 := v164 < v9
-		v166 := choose64(v165, v9, v164)
+		v166 := Choose64(v165, v9, v164)
 		v167 := v166 == math.Float64frombits(0x7ff0000000000000)
 		v168 := uint64(max(int64(v5), int64(v8)))
 		v169 := math.Float64frombits(v168)
@@ -699,7 +1333,7 @@ func CPowC128(x complex128, y complex128) complex128 {
 		v174 := 0 < v169
 		v175 := v169 < math.Float64frombits(0x7ff0000000000000)
 		v176 := v174 && v175
-		v177 := choose64(v176, v156, v173)
+		v177 := Choose64(v176, v156, v173)
 		v178 := v177
 		if v167 {
 			v178 = math.Float64frombits(0x7ff0000000000000)
@@ -708,29 +1342,29 @@ func CPowC128(x complex128, y complex128) complex128 {
 	}
 	v179 := float64(v24 / v25)
 	v180 := v179 < 0.9375
-	v181 := choose64(v180, v179, 0.9375)
+	v181 := Choose64(v180, v179, 0.9375)
 	v182 := v181 + 4.22212465065984e+14
 	v183 := v182 - 4.22212465065984e+14
 	v184 := math.Float64bits(v182)
 	v185 := -v183
-	v186 := math.FMA(v185, v25, v24)
-	v187 := math.FMA(v183, v24, v25)
+	v186 := FMA64(v185, v25, v24)
+	v187 := FMA64(v183, v24, v25)
 	v188 := v25 - v187
-	v189 := math.FMA(v183, v24, v188)
+	v189 := FMA64(v183, v24, v188)
 	v190 := float64(1 / v187)
 	v191 := float64(v186 * v190)
 	v192 := -v191
-	v193 := math.FMA(v192, v187, v186)
+	v193 := FMA64(v192, v187, v186)
 	v194 := v193 + 0
-	v195 := math.FMA(v192, v189, v194)
+	v195 := FMA64(v192, v189, v194)
 	v196 := float64(v195 * v190)
 	v197 := float64(v191 * v191)
-	v198 := math.FMA(-0.0904646368095037, v197, 0.11111031704463835)
-	v199 := math.FMA(v198, v197, -0.14285714226360957)
-	v200 := math.FMA(v199, v197, 0.19999999999981424)
-	v201 := math.FMA(v200, v197, -0.3333333333333333)
+	v198 := FMA64(-0.0904646368095037, v197, 0.11111031704463835)
+	v199 := FMA64(v198, v197, -0.14285714226360957)
+	v200 := FMA64(v199, v197, 0.19999999999981424)
+	v201 := FMA64(v200, v197, -0.3333333333333333)
 	v202 := -v196
-	v203 := math.FMA(v191, v201, v202)
+	v203 := FMA64(v191, v201, v202)
 	v204 := float64(v197 * v203)
 	v205 := *(*float64)(unsafe.Pointer(&table21cbac15[v184&15]))
 	v206 := v205 + v191
@@ -744,20 +1378,20 @@ func CPowC128(x complex128, y complex128) complex128 {
 	v214 := 0xbff0000000000000 ^ v213
 	v215 := math.Float64frombits(v214)
 	v216 := v0 < 0
-	v217 := choose64(v216, -2, 0)
-	v218 := choose64(v10, v215, v217)
+	v217 := Choose64(v216, -2, 0)
+	v218 := Choose64(v10, v215, v217)
 	v219 := float64(v218 * 1.5707963267948966)
 	v220 := v219 + v206
 	v221 := v219 - v220
 	v222 := v221 + v206
-	v223 := math.FMA(v218, 6.123233995736766e-17, v222)
+	v223 := FMA64(v218, 6.123233995736766e-17, v222)
 	v224 := v223 + v212
 	v225 := v220 + v224
 	v226 := v220 - v225
 	v227 := v226 + v224
 	v228 := v225 < 0
 	v229 := -v1
-	v230 := choose64(v228, v229, v1)
+	v230 := Choose64(v228, v229, v1)
 	v231 := math.Float64bits(v225)
 	v232 := math.Float64bits(v230)
 	v233 := v232 & 0x8000000000000000
@@ -768,13 +1402,13 @@ func CPowC128(x complex128, y complex128) complex128 {
 	v238 := math.Float64frombits(v237)
 	v239 := float64(v162 * v2)
 	v240 := -v239
-	v241 := math.FMA(v162, v2, v240)
-	v242 := math.FMA(v161, v2, v241)
+	v241 := FMA64(v162, v2, v240)
+	v242 := FMA64(v161, v2, v241)
 	v243 := -v3
 	v244 := float64(v235 * v243)
 	v245 := -v244
-	v246 := math.FMA(v235, v243, v245)
-	v247 := math.FMA(v238, v243, v246)
+	v246 := FMA64(v235, v243, v245)
+	v247 := FMA64(v238, v243, v246)
 	v248 := v239 + v244
 	v249 := v248 - v239
 	v250 := v248 - v249
@@ -785,12 +1419,12 @@ func CPowC128(x complex128, y complex128) complex128 {
 	v255 := v253 + v254
 	v256 := float64(v162 * v3)
 	v257 := -v256
-	v258 := math.FMA(v162, v3, v257)
-	v259 := math.FMA(v161, v3, v258)
+	v258 := FMA64(v162, v3, v257)
+	v259 := FMA64(v161, v3, v258)
 	v260 := float64(v235 * v2)
 	v261 := -v260
-	v262 := math.FMA(v235, v2, v261)
-	v263 := math.FMA(v238, v2, v262)
+	v262 := FMA64(v235, v2, v261)
+	v263 := FMA64(v238, v2, v262)
 	v264 := v256 + v260
 	v265 := v264 - v256
 	v266 := v264 - v265
@@ -802,9 +1436,9 @@ func CPowC128(x complex128, y complex128) complex128 {
 	v272 := v264 + v271
 	v273 := float64(v264 * 0.15915494309189535)
 	v274 := -v273
-	v275 := math.FMA(v264, 0.15915494309189535, v274)
-	v276 := math.FMA(v271, 0.15915494309189535, v275)
-	v277 := math.FMA(v264, -9.839338337591243e-18, v276)
+	v275 := FMA64(v264, 0.15915494309189535, v274)
+	v276 := FMA64(v271, 0.15915494309189535, v275)
+	v277 := FMA64(v264, -9.839338337591243e-18, v276)
 	v278 := float64(math.RoundToEven(float64(v273)))
 	v279 := v273 - v278
 	v280 := float64(math.RoundToEven(float64(v277)))
@@ -818,20 +1452,20 @@ func CPowC128(x complex128, y complex128) complex128 {
 	v288 := float64(v287 * 6.283185307179586)
 	v289 := float64(v288 * v288)
 	v290 := float64(v288 * v289)
-	v291 := math.FMA(2.7551676568530053e-06, v289, -0.0001984126941341276)
-	v292 := math.FMA(v291, v289, 0.008333333333321183)
-	v293 := math.FMA(v292, v289, -0.16666666666666666)
-	v294 := math.FMA(v290, v293, 0)
-	v295 := math.FMA(2.4795107575265836e-05, v289, -0.0013888888363656907)
-	v296 := math.FMA(v295, v289, 0.041666666666498896)
-	v297 := math.FMA(v296, v289, -0.49999999999999983)
+	v291 := FMA64(2.7551676568530053e-06, v289, -0.0001984126941341276)
+	v292 := FMA64(v291, v289, 0.008333333333321183)
+	v293 := FMA64(v292, v289, -0.16666666666666666)
+	v294 := FMA64(v290, v293, 0)
+	v295 := FMA64(2.4795107575265836e-05, v289, -0.0013888888363656907)
+	v296 := FMA64(v295, v289, 0.041666666666498896)
+	v297 := FMA64(v296, v289, -0.49999999999999983)
 	v298 := float64(v289 * v297)
 	v299 := *(*float64)(unsafe.Pointer(&tablea05b27ee[v285&15]))
 	v300 := *(*float64)(unsafe.Pointer(&tablef81ead4e[v285&15]))
 	v301 := *(*float64)(unsafe.Pointer(&table8f22cfce[v285&15]))
-	v302 := math.FMA(v299, v298, v301)
-	v303 := math.FMA(v300, v294, v302)
-	v304 := math.FMA(v300, v288, v303)
+	v302 := FMA64(v299, v298, v301)
+	v303 := FMA64(v300, v294, v302)
+	v304 := FMA64(v300, v288, v303)
 	v305 := v299 + v304
 	v306 := v285 << 59
 	v307 := math.Float64bits(v305)
@@ -840,9 +1474,9 @@ func CPowC128(x complex128, y complex128) complex128 {
 	v310 := math.Float64frombits(v309)
 	v311 := *(*float64)(unsafe.Pointer(&table57c1fee7[v285&15]))
 	v312 := *(*float64)(unsafe.Pointer(&table3b34cb8c[v285&15]))
-	v313 := math.FMA(v311, v298, v312)
-	v314 := math.FMA(v299, v294, v313)
-	v315 := math.FMA(v299, v288, v314)
+	v313 := FMA64(v311, v298, v312)
+	v314 := FMA64(v299, v294, v313)
+	v315 := FMA64(v299, v288, v314)
 	v316 := v311 + v315
 	v317 := math.Float64bits(v316)
 	v318 := v317 ^ v308
@@ -859,30 +1493,30 @@ func CPowC128(x complex128, y complex128) complex128 {
 	v329 := v248
 	if v328 {
 		v330 := -1500 < v248
-		v331 := choose64(v330, v248, -1500)
+		v331 := Choose64(v330, v248, -1500)
 		v332 := v331 < 1500
-		v333 := choose64(v332, v331, 1500)
+		v333 := Choose64(v332, v331, 1500)
 		v329 = v333
 	}
-	v334 := math.FMA(v329, 1.4426950408889634, 4.22212465065984e+14)
+	v334 := FMA64(v329, 1.4426950408889634, 4.22212465065984e+14)
 	v335 := v334 - 4.22212465065984e+14
 	v336 := math.Float64bits(v334)
-	v337 := math.FMA(v335, -0.6931471805599453, v329)
-	v338 := math.FMA(v335, -2.3190468138462996e-17, v337)
+	v337 := FMA64(v335, -0.6931471805599453, v329)
+	v338 := FMA64(v335, -2.3190468138462996e-17, v337)
 	v339 := -0.5 < v255
-	v340 := choose64(v339, v255, -0.5)
+	v340 := Choose64(v339, v255, -0.5)
 	v341 := v340 < 0.5
-	v342 := choose64(v341, v340, 0.5)
+	v342 := Choose64(v341, v340, 0.5)
 	v343 := v338 + v342
-	v344 := math.FMA(0.0013889142589572543, v343, 0.008333496426189057)
-	v345 := math.FMA(v344, v343, 0.04166666665856591)
-	v346 := math.FMA(v345, v343, 0.16666666662845864)
-	v347 := math.FMA(v346, v343, 0.5000000000000008)
-	v348 := math.FMA(v347, v343, 1.0000000000000022)
+	v344 := FMA64(0.0013889142589572543, v343, 0.008333496426189057)
+	v345 := FMA64(v344, v343, 0.04166666665856591)
+	v346 := FMA64(v345, v343, 0.16666666662845864)
+	v347 := FMA64(v346, v343, 0.5000000000000008)
+	v348 := FMA64(v347, v343, 1.0000000000000022)
 	v349 := *(*float64)(unsafe.Pointer(&table3fc24b98[v336&15]))
 	v350 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v336&15]))
-	v351 := math.FMA(v343, v348, v350)
-	v352 := math.FMA(v349, v351, v349)
+	v351 := FMA64(v343, v348, v350)
+	v352 := FMA64(v349, v351, v349)
 	v353 := v336 >> 4
 	v354 := math.Float64bits(v352)
 	v355 := v353 << 52
@@ -905,15 +1539,15 @@ func CPowC128(x complex128, y complex128) complex128 {
 		if v366 {
 			v367 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v368 := choose64(v365, 0, v367)
+		v368 := Choose64(v365, 0, v367)
 		v369 := v272 == 0
 		v370 := v272 < 0
-		v371 := choose64(v370, math.Float64frombits(0x8000000000000000), 0)
+		v371 := Choose64(v370, math.Float64frombits(0x8000000000000000), 0)
 		v372 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v365 {
 			v372 = v371
 		}
-		v373 := choose64(v369, v272, v372)
+		v373 := Choose64(v369, v272, v372)
 		v374 := v364 < math.Float64frombits(0x7ff0000000000000)
 		v375 := v248 == v248
 		v376 := !v375
@@ -921,19 +1555,19 @@ func CPowC128(x complex128, y complex128) complex128 {
 		v378 := v335 - 64
 		v379 := float64(math.Floor(float64(v378)))
 		v380 := -1022 < v379
-		v381 := choose64(v380, v379, -1022)
+		v381 := Choose64(v380, v379, -1022)
 		v382 := v381 < 1023
-		v383 := choose64(v382, v381, 1023)
+		v383 := Choose64(v382, v381, 1023)
 		v384 := v379 - v383
 		v385 := -1022 < v384
-		v386 := choose64(v385, v384, -1022)
+		v386 := Choose64(v385, v384, -1022)
 		v387 := v386 < 1023
-		v388 := choose64(v387, v386, 1023)
+		v388 := Choose64(v387, v386, 1023)
 		v389 := v384 - v388
 		v390 := -1022 < v389
-		v391 := choose64(v390, v389, -1022)
+		v391 := Choose64(v390, v389, -1022)
 		v392 := v391 < 1023
-		v393 := choose64(v392, v391, 1023)
+		v393 := Choose64(v392, v391, 1023)
 		v394 := v393 + 6.755399441056767e+15
 		v395 := math.Float64bits(v394)
 		v396 := v395 << 52
@@ -952,8 +1586,8 @@ func CPowC128(x complex128, y complex128) complex128 {
 		v409 := float64(v361 * v397)
 		v410 := float64(v409 * v402)
 		v411 := float64(v410 * v407)
-		v412 := choose64(v377, v408, v368)
-		v413 := choose64(v377, v411, v373)
+		v412 := Choose64(v377, v408, v368)
+		v413 := Choose64(v377, v411, v373)
 		v362, v363 = v412, v413
 	}
 	v414 := v362
@@ -964,7 +1598,7 @@ func CPowC128(x complex128, y complex128) complex128 {
 		v418 := v416 && v417
 		v419 := v2 < 0
 		v420 := v2 == 0
-		v421 := choose64(v420, 1, 0)
+		v421 := Choose64(v420, 1, 0)
 		v422 := v421
 		if v419 {
 			v422 = math.Float64frombits(0x7ff0000000000000)
@@ -992,8 +1626,8 @@ func CPowC128(x complex128, y complex128) complex128 {
 		if v434 {
 			v436 = math.Float64frombits(0x7ff8000000000000)
 		}
-		v437 := choose64(v418, v435, v362)
-		v438 := choose64(v418, v436, v363)
+		v437 := Choose64(v418, v435, v362)
+		v438 := Choose64(v418, v436, v363)
 		v414, v415 = v437, v438
 	}
 	return complex(v414, v415)

@@ -21,8 +21,8 @@ func CSelectC64(condition num.Class, x complex64, y complex64) complex64 {
 	v4 := imag(x)
 	v5 := real(y)
 	v6 := imag(y)
-	v7 := choose32(v2, v5, v3)
-	v8 := choose32(v2, v6, v4)
+	v7 := Choose32(v2, v5, v3)
+	v8 := Choose32(v2, v6, v4)
 	return complex(v7, v8)
 }
 
@@ -42,7 +42,7 @@ func CSelectC128(condition num.Class, x complex128, y complex128) complex128 {
 	v6 := real(y)
 	v7 := imag(y)
 	v8 := v3
-	v9 := choose64(v8, v4, v6)
-	v10 := choose64(v8, v5, v7)
+	v9 := Choose64(v8, v4, v6)
+	v10 := Choose64(v8, v5, v7)
 	return complex(v9, v10)
 }

@@ -17,8 +17,53 @@ func CSqrtC64Slice(dst, x *complex64, count int) {
 func CSqrtC64(x complex64) complex64 {
 	v0 := real(x)
 	v1 := imag(x)
+	v2 := math.Float32bits(v0)
+	v3 := v2 == 0x0
+	v4 := math.Float32bits(v1)
+	v5 := v4 == 0x0
+	v6 := v3 && v5
+	if v6 {
+		return cSqrtC64Path1(x)
+	}
+	v7 := float32(v1 * v1)
+	v8 := FMA32(v0, v0, v7)
+	v9 := math.Float32bits(v8)
+	v10 := v9 - 0x17800000
+	v11 := v10 < 0x50000000
+	v12 := !v11
+	if v12 {
+		return cSqrtC64Whole(x)
+	}
+	v13 := v4 & 0x7fffffff
+	v14 := math.Float32frombits(v13)
+	v15 := float32(math.Sqrt(float64(v8)))
+	v16 := v2 & 0x7fffffff
+	v17 := math.Float32frombits(v16)
+	v18 := v15 + v17
+	v19 := float32(v18 * 0.5)
+	v20 := float32(math.Sqrt(float64(v19)))
+	v21 := v20 + v20
+	v22 := float32(v14 / v21)
+	v23 := v0 < 0
+	v24 := Choose32(v23, v22, v20)
+	v25 := Choose32(v23, v20, v22)
+	v26 := math.Float32bits(v25)
+	v27 := v26 & 0x7fffffff
+	v28 := v4 & 0x80000000
+	v29 := v27 | v28
+	v30 := math.Float32frombits(v29)
+	return complex(v24, v30)
+}
+
+func cSqrtC64Path1(x complex64) complex64 {
+	return complex(float32(0), float32(0))
+}
+
+func cSqrtC64Whole(x complex64) complex64 {
+	v0 := real(x)
+	v1 := imag(x)
 	v2 := float32(v1 * v1)
-	v3 := fma32(v0, v0, v2)
+	v3 := FMA32(v0, v0, v2)
 	v4 := math.Float32bits(v1)
 	v5 := v4 & 0x7fffffff
 	v6 := math.Float32frombits(v5)
@@ -37,8 +82,8 @@ func CSqrtC64(x complex64) complex64 {
 	v19 := float32(v6 / v18)
 	v20 := v0 < 0
 	v21 := v4 & 0x80000000
-	v22 := choose32(v20, v19, v17)
-	v23 := choose32(v20, v17, v19)
+	v22 := Choose32(v20, v19, v17)
+	v23 := Choose32(v20, v17, v19)
 	v24 := math.Float32bits(v23)
 	v25 := v24 & 0x7fffffff
 	v26 := v25 | v21
@@ -54,11 +99,11 @@ func CSqrtC64(x complex64) complex64 {
 		v35 := v19
 		if v33 {
 			v36 := v3 < 1
-			v37 := choose32(v36, 7.9228163e+28, 1.2621775e-29)
+			v37 := Choose32(v36, 7.9228163e+28, 1.2621775e-29)
 			v38 := float32(v0 * v37)
 			v39 := float32(v1 * v37)
 			v40 := float32(v39 * v39)
-			v41 := fma32(v38, v38, v40)
+			v41 := FMA32(v38, v38, v40)
 			v42 := float32(math.Sqrt(float64(v41)))
 			v43 := math.Float32bits(v38)
 			v44 := v43 & 0x7fffffff
@@ -66,18 +111,18 @@ func CSqrtC64(x complex64) complex64 {
 			v46 := v42 + v45
 			v47 := float32(v46 * 0.5)
 			v48 := float32(math.Sqrt(float64(v47)))
-			v49 := choose32(v36, 3.5527137e-15, 2.8147498e+14)
+			v49 := Choose32(v36, 3.5527137e-15, 2.8147498e+14)
 			v50 := float32(v48 * v49)
 			v51 := v6 == 0
 			v52 := v50 + v50
 			v53 := float32(v6 / v52)
-			v54 := choose32(v51, 0, v53)
+			v54 := Choose32(v51, 0, v53)
 			v34, v35 = v50, v54
 		}
 		v55 := 0 < v14
-		v56 := choose32(v55, v14, 0)
+		v56 := Choose32(v55, v14, 0)
 		v57 := v56 < v6
-		v58 := choose32(v57, v6, v56)
+		v58 := Choose32(v57, v6, v56)
 		v59 := v58 == math.Float32frombits(0x7f800000)
 		v60 := v34
 		if v59 {
@@ -88,8 +133,8 @@ func CSqrtC64(x complex64) complex64 {
 		if v61 {
 			v62 = math.Float32frombits(0x7f800000)
 		}
-		v63 := choose32(v20, v62, v60)
-		v64 := choose32(v20, v60, v62)
+		v63 := Choose32(v20, v62, v60)
+		v64 := Choose32(v20, v60, v62)
 		v65 := math.Float32bits(v64)
 		v66 := v65 & 0x7fffffff
 		v67 := v66 | v21
@@ -118,8 +163,53 @@ func CSqrtC128Slice(dst, x *complex128, count int) {
 func CSqrtC128(x complex128) complex128 {
 	v0 := real(x)
 	v1 := imag(x)
+	v2 := math.Float64bits(v0)
+	v3 := v2 == 0x0
+	v4 := math.Float64bits(v1)
+	v5 := v4 == 0x0
+	v6 := v3 && v5
+	if v6 {
+		return cSqrtC128Path1(x)
+	}
+	v7 := float64(v1 * v1)
+	v8 := FMA64(v0, v0, v7)
+	v9 := math.Float64bits(v8)
+	v10 := v9 - 0x17f0000000000000
+	v11 := v10 < 0x5000000000000000
+	v12 := !v11
+	if v12 {
+		return cSqrtC128Whole(x)
+	}
+	v13 := v4 & 0x7fffffffffffffff
+	v14 := math.Float64frombits(v13)
+	v15 := float64(math.Sqrt(float64(v8)))
+	v16 := v2 & 0x7fffffffffffffff
+	v17 := math.Float64frombits(v16)
+	v18 := v15 + v17
+	v19 := float64(v18 * 0.5)
+	v20 := float64(math.Sqrt(float64(v19)))
+	v21 := v20 + v20
+	v22 := float64(v14 / v21)
+	v23 := v0 < 0
+	v24 := Choose64(v23, v22, v20)
+	v25 := Choose64(v23, v20, v22)
+	v26 := math.Float64bits(v25)
+	v27 := v26 & 0x7fffffffffffffff
+	v28 := v4 & 0x8000000000000000
+	v29 := v27 | v28
+	v30 := math.Float64frombits(v29)
+	return complex(v24, v30)
+}
+
+func cSqrtC128Path1(x complex128) complex128 {
+	return complex(float64(0), float64(0))
+}
+
+func cSqrtC128Whole(x complex128) complex128 {
+	v0 := real(x)
+	v1 := imag(x)
 	v2 := float64(v1 * v1)
-	v3 := math.FMA(v0, v0, v2)
+	v3 := FMA64(v0, v0, v2)
 	v4 := math.Float64bits(v1)
 	v5 := v4 & 0x7fffffffffffffff
 	v6 := math.Float64frombits(v5)
@@ -138,8 +228,8 @@ func CSqrtC128(x complex128) complex128 {
 	v19 := float64(v6 / v18)
 	v20 := v0 < 0
 	v21 := v4 & 0x8000000000000000
-	v22 := choose64(v20, v19, v17)
-	v23 := choose64(v20, v17, v19)
+	v22 := Choose64(v20, v19, v17)
+	v23 := Choose64(v20, v17, v19)
 	v24 := math.Float64bits(v23)
 	v25 := v24 & 0x7fffffffffffffff
 	v26 := v25 | v21
@@ -155,11 +245,11 @@ func CSqrtC128(x complex128) complex128 {
 		v35 := v19
 		if v33 {
 			v36 := v3 < 1
-			v37 := choose64(v36, 1.552518092300709e+231, 6.441148769597133e-232)
+			v37 := Choose64(v36, 1.552518092300709e+231, 6.441148769597133e-232)
 			v38 := float64(v0 * v37)
 			v39 := float64(v1 * v37)
 			v40 := float64(v39 * v39)
-			v41 := math.FMA(v38, v38, v40)
+			v41 := FMA64(v38, v38, v40)
 			v42 := float64(math.Sqrt(float64(v41)))
 			v43 := math.Float64bits(v38)
 			v44 := v43 & 0x7fffffffffffffff
@@ -167,18 +257,18 @@ func CSqrtC128(x complex128) complex128 {
 			v46 := v42 + v45
 			v47 := float64(v46 * 0.5)
 			v48 := float64(math.Sqrt(float64(v47)))
-			v49 := choose64(v36, 2.5379418373156492e-116, 3.940200619639448e+115)
+			v49 := Choose64(v36, 2.5379418373156492e-116, 3.940200619639448e+115)
 			v50 := float64(v48 * v49)
 			v51 := v6 == 0
 			v52 := v50 + v50
 			v53 := float64(v6 / v52)
-			v54 := choose64(v51, 0, v53)
+			v54 := Choose64(v51, 0, v53)
 			v34, v35 = v50, v54
 		}
 		v55 := 0 < v14
-		v56 := choose64(v55, v14, 0)
+		v56 := Choose64(v55, v14, 0)
 		v57 := v56 < v6
-		v58 := choose64(v57, v6, v56)
+		v58 := Choose64(v57, v6, v56)
 		v59 := v58 == math.Float64frombits(0x7ff0000000000000)
 		v60 := v34
 		if v59 {
@@ -189,8 +279,8 @@ func CSqrtC128(x complex128) complex128 {
 		if v61 {
 			v62 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v63 := choose64(v20, v62, v60)
-		v64 := choose64(v20, v60, v62)
+		v63 := Choose64(v20, v62, v60)
+		v64 := Choose64(v20, v60, v62)
 		v65 := math.Float64bits(v64)
 		v66 := v65 & 0x7fffffffffffffff
 		v67 := v66 | v21

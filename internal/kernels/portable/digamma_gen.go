@@ -18,17 +18,318 @@ func DigammaF32Slice(dst, x *float32, count int) {
 func DigammaF32(x float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
+	v2 := v1 - 0x800000
+	v3 := v2 < 0x7e800000
+	v4 := !v3
+	if v4 {
+		return digammaF32Path1(x)
+	}
+	v5 := v1 - 0x30000000
+	v6 := v5 < 0x4f000000
+	v7 := !v6
+	if v7 {
+		return digammaF32Whole(x)
+	}
+	v8 := v1 & 0x7fffffff
+	v9 := math.Float32frombits(v8)
+	v10 := FMA32(v9, 2, 1)
+	v11 := 15 <= v10
+	v12 := float32(1 / v9)
+	v13 := Choose32(v11, v12, v9)
+	v14 := v10 < 15
+	v15 := Choose32(v14, v10, 15)
+	v16 := math.Float32bits(v15)
+	v17 := v16 >> 20
+	v18 := *(*float32)(unsafe.Pointer(&table2e2221e2[v17&31]))
+	v19 := *(*float32)(unsafe.Pointer(&tableb61ce79a[v17&31]))
+	v20 := v13 - v19
+	v21 := *(*float32)(unsafe.Pointer(&table013a4de2[v17&31]))
+	v22 := *(*float32)(unsafe.Pointer(&tableedae4248[v17&31]))
+	v23 := FMA32(v21, v20, v22)
+	v24 := *(*float32)(unsafe.Pointer(&table73f6c453[v17&31]))
+	v25 := FMA32(v23, v20, v24)
+	v26 := *(*float32)(unsafe.Pointer(&table73a5a5f3[v17&31]))
+	v27 := FMA32(v25, v20, v26)
+	v28 := *(*float32)(unsafe.Pointer(&table3c808449[v17&31]))
+	v29 := FMA32(v27, v20, v28)
+	v30 := v18 + v29
+	v31 := v18 - v30
+	v32 := v31 + v29
+	v33 := v9 + -1.4616321
+	v34 := v33 - v9
+	v35 := v33 - v34
+	v36 := v9 - v35
+	v37 := -1.4616321 - v34
+	v38 := v36 + v37
+	v39 := v38 - 1.243815e-08
+	v40 := v33 + v39
+	v41 := v33 - v40
+	v42 := v41 + v39
+	v43 := -v12
+	v44 := FMA32(v43, v9, 1)
+	v45 := float32(v44 * v12)
+	v46 := v1 + 0x3e000
+	v47 := v46 & 0x7fffffff
+	v48 := v47 >> 23
+	v49 := v48 - 0x7f
+	v50 := float32(int32(v49))
+	v51 := float32(v40 * v12)
+	v52 := -v51
+	v53 := FMA32(v40, v12, v52)
+	v54 := FMA32(v42, v12, v53)
+	v55 := FMA32(v40, v45, v54)
+	v56 := float32(v51 * v30)
+	v57 := -v56
+	v58 := FMA32(v51, v30, v57)
+	v59 := FMA32(v55, v30, v58)
+	v60 := FMA32(v51, v32, v59)
+	v61 := v46 >> 19
+	v62 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v61&15]))
+	v63 := FMA32(v50, 0.69314575, v62)
+	v64 := v63 - 0
+	v65 := v46 & 0x7fffff
+	v66 := v65 + 0x3f7c2000
+	v67 := math.Float32frombits(v66)
+	v68 := *(*float32)(unsafe.Pointer(&table52fa328b[v61&15]))
+	v69 := FMA32(v67, v68, -1)
+	v70 := v64 + v69
+	v71 := v70 + v30
+	v72 := Choose32(v11, v71, v56)
+	v73 := v70 - v71
+	v74 := v73 + v30
+	v75 := v64 - v70
+	v76 := v75 + v69
+	v77 := float32(v69 * v69)
+	v78 := FMA32(0.20028505, v69, -0.25026)
+	v79 := FMA32(v78, v69, 0.3333332)
+	v80 := FMA32(v79, v69, -0.4999999)
+	v81 := *(*float32)(unsafe.Pointer(&table668e5cb4[v61&15]))
+	v82 := FMA32(v50, 1.4286068e-06, v81)
+	v83 := FMA32(v77, v80, v82)
+	v84 := v76 + v83
+	v85 := v84 + v32
+	v86 := v74 + v85
+	v87 := Choose32(v11, v86, v60)
+	v88 := v72 + v87
+	return v88
+}
+
+func digammaF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 - 0x30000000
+	v3 := v2 < 0x4f000000
+	if v3 {
+		return digammaF32Whole(x)
+	}
+	v4 := 0 < v0
+	v5 := !v4
+	if v5 {
+		return digammaF32Path2(x)
+	}
+	v6 := v0 == math.Float32frombits(0x7f800000)
+	v7 := !v6
+	if v7 {
+		return digammaF32Whole(x)
+	}
+	v8 := float32(math.Ceil(float64(v0)))
+	v9 := v8 < 0
+	v10 := Choose32(v9, v8, 0)
+	v11 := v0 < v10
+	v12 := v0 < -4.656613e-10
+	v13 := v11 && v12
+	if v13 {
+		return digammaF32Whole(x)
+	}
+	v14 := v1 & 0x7fffffff
+	v15 := math.Float32frombits(v14)
+	v16 := v15 <= 4.656613e-10
+	v17 := float32(-1 / v0)
+	v18 := float32(math.Float32frombits(0x7f800000))
+	if v16 {
+		v18 = v17
+	}
+	return v18
+}
+
+func digammaF32Path2(x float32) float32 {
+	v0 := float32(x)
+	v1 := float32(math.Ceil(float64(v0)))
+	v2 := v1 < 0
+	v3 := Choose32(v2, v1, 0)
+	v4 := v0 < v3
+	v5 := v0 < -4.656613e-10
+	v6 := v4 && v5
+	if v6 {
+		return digammaF32Path3(x)
+	}
+	v7 := math.Float32bits(v0)
+	v8 := v7 & 0x7fffffff
+	v9 := math.Float32frombits(v8)
+	v10 := v9 <= 4.656613e-10
+	v11 := float32(-1 / v0)
+	v12 := float32(math.Float32frombits(0x7fc00000))
+	if v10 {
+		v12 = v11
+	}
+	return v12
+}
+
+func digammaF32Path3(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := 0 < v3
+	v5 := v3 < math.Float32frombits(0x7f800000)
+	v6 := v4 && v5
+	v7 := v2 - 0x800000
+	v8 := v7 < 0x7e800000
+	v9 := !v8
+	v10 := v6 && v9
+	if v10 {
+		return digammaF32Whole(x)
+	}
+	v11 := FMA32(v3, 2, 1)
+	v12 := 15 <= v11
+	v13 := float32(1 / v3)
+	v14 := Choose32(v12, v13, v3)
+	v15 := v11 < 15
+	v16 := Choose32(v15, v11, 15)
+	v17 := math.Float32bits(v16)
+	v18 := v17 >> 20
+	v19 := *(*float32)(unsafe.Pointer(&table2e2221e2[v18&31]))
+	v20 := *(*float32)(unsafe.Pointer(&tableb61ce79a[v18&31]))
+	v21 := v14 - v20
+	v22 := *(*float32)(unsafe.Pointer(&table013a4de2[v18&31]))
+	v23 := *(*float32)(unsafe.Pointer(&tableedae4248[v18&31]))
+	v24 := FMA32(v22, v21, v23)
+	v25 := *(*float32)(unsafe.Pointer(&table73f6c453[v18&31]))
+	v26 := FMA32(v24, v21, v25)
+	v27 := *(*float32)(unsafe.Pointer(&table73a5a5f3[v18&31]))
+	v28 := FMA32(v26, v21, v27)
+	v29 := *(*float32)(unsafe.Pointer(&table3c808449[v18&31]))
+	v30 := FMA32(v28, v21, v29)
+	v31 := v19 + v30
+	v32 := v19 - v31
+	v33 := v32 + v30
+	v34 := v3 + -1.4616321
+	v35 := v34 - v3
+	v36 := v34 - v35
+	v37 := v3 - v36
+	v38 := -1.4616321 - v35
+	v39 := v37 + v38
+	v40 := v39 - 1.243815e-08
+	v41 := v34 + v40
+	v42 := v34 - v41
+	v43 := v42 + v40
+	v44 := -v13
+	v45 := FMA32(v44, v3, 1)
+	v46 := float32(v45 * v13)
+	v47 := v1 + 0x3e000
+	v48 := v47 & 0x7fffffff
+	v49 := v48 >> 23
+	v50 := v49 - 0x7f
+	v51 := float32(int32(v50))
+	v52 := float32(v41 * v13)
+	v53 := -v52
+	v54 := FMA32(v41, v13, v53)
+	v55 := FMA32(v43, v13, v54)
+	v56 := FMA32(v41, v46, v55)
+	v57 := float32(v52 * v31)
+	v58 := -v57
+	v59 := FMA32(v52, v31, v58)
+	v60 := FMA32(v56, v31, v59)
+	v61 := FMA32(v52, v33, v60)
+	v62 := float32(math.RoundToEven(float64(v0)))
+	v63 := v0 - v62
+	v64 := float32(v63 * v63)
+	v65 := FMA32(-5.536211, v64, -0.46346715)
+	v66 := FMA32(v65, v64, -2.30681)
+	v67 := FMA32(v66, v64, -1.977898)
+	v68 := FMA32(v67, v64, -2.0360997)
+	v69 := FMA32(v68, v64, -2.164623)
+	v70 := float32(-3.289868 * v63)
+	v71 := -v70
+	v72 := FMA32(-3.289868, v63, v71)
+	v73 := FMA32(-1.7317669e-08, v63, v72)
+	v74 := float32(1 / v63)
+	v75 := -v74
+	v76 := FMA32(v75, v63, 1)
+	v77 := float32(v76 * v74)
+	v78 := float32(v64 * v63)
+	v79 := FMA32(v78, v69, v73)
+	v80 := v74 + v70
+	v81 := v80 - v74
+	v82 := v80 - v81
+	v83 := v74 - v82
+	v84 := v70 - v81
+	v85 := v83 + v84
+	v86 := v77 + v79
+	v87 := v85 + v86
+	v88 := -v80
+	v89 := -v87
+	v90 := v47 >> 19
+	v91 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v90&15]))
+	v92 := FMA32(v51, 0.69314575, v91)
+	v93 := v92 - 0
+	v94 := v47 & 0x7fffff
+	v95 := v94 + 0x3f7c2000
+	v96 := math.Float32frombits(v95)
+	v97 := *(*float32)(unsafe.Pointer(&table52fa328b[v90&15]))
+	v98 := FMA32(v96, v97, -1)
+	v99 := v93 + v98
+	v100 := v99 + v31
+	v101 := Choose32(v12, v100, v57)
+	v102 := v101 + v13
+	v103 := v102 + v88
+	v104 := v103 - v102
+	v105 := v103 - v104
+	v106 := v102 - v105
+	v107 := v88 - v104
+	v108 := v106 + v107
+	v109 := v102 - v101
+	v110 := v102 - v109
+	v111 := v101 - v110
+	v112 := v13 - v109
+	v113 := v111 + v112
+	v114 := v99 - v100
+	v115 := v114 + v31
+	v116 := v93 - v99
+	v117 := v116 + v98
+	v118 := float32(v98 * v98)
+	v119 := FMA32(0.20028505, v98, -0.25026)
+	v120 := FMA32(v119, v98, 0.3333332)
+	v121 := FMA32(v120, v98, -0.4999999)
+	v122 := *(*float32)(unsafe.Pointer(&table668e5cb4[v90&15]))
+	v123 := FMA32(v51, 1.4286068e-06, v122)
+	v124 := FMA32(v118, v121, v123)
+	v125 := v117 + v124
+	v126 := v125 + v33
+	v127 := v115 + v126
+	v128 := Choose32(v12, v127, v61)
+	v129 := v128 + v46
+	v130 := v113 + v129
+	v131 := v130 + v89
+	v132 := v108 + v131
+	v133 := v103 + v132
+	return v133
+}
+
+func digammaF32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
 	v2 := v1 - 0x30000000
 	v3 := v2 < 0x4f000000
 	v4 := !v3
 	v5 := v1 & 0x7fffffff
 	v6 := math.Float32frombits(v5)
-	v7 := fma32(v6, 2, 1)
+	v7 := FMA32(v6, 2, 1)
 	v8 := 15 <= v7
 	v9 := float32(1 / v6)
-	v10 := choose32(v8, v9, v6)
+	v10 := Choose32(v8, v9, v6)
 	v11 := v7 < 15
-	v12 := choose32(v11, v7, 15)
+	v12 := Choose32(v11, v7, 15)
 	v13 := math.Float32bits(v12)
 	v14 := v13 >> 20
 	v15 := *(*float32)(unsafe.Pointer(&table2e2221e2[v14&31]))
@@ -36,13 +337,13 @@ func DigammaF32(x float32) float32 {
 	v17 := v10 - v16
 	v18 := *(*float32)(unsafe.Pointer(&table013a4de2[v14&31]))
 	v19 := *(*float32)(unsafe.Pointer(&tableedae4248[v14&31]))
-	v20 := fma32(v18, v17, v19)
+	v20 := FMA32(v18, v17, v19)
 	v21 := *(*float32)(unsafe.Pointer(&table73f6c453[v14&31]))
-	v22 := fma32(v20, v17, v21)
+	v22 := FMA32(v20, v17, v21)
 	v23 := *(*float32)(unsafe.Pointer(&table73a5a5f3[v14&31]))
-	v24 := fma32(v22, v17, v23)
+	v24 := FMA32(v22, v17, v23)
 	v25 := *(*float32)(unsafe.Pointer(&table3c808449[v14&31]))
-	v26 := fma32(v24, v17, v25)
+	v26 := FMA32(v24, v17, v25)
 	v27 := v15 + v26
 	v28 := v15 - v27
 	v29 := v28 + v26
@@ -57,7 +358,7 @@ func DigammaF32(x float32) float32 {
 	v38 := v30 - v37
 	v39 := v38 + v36
 	v40 := -v9
-	v41 := fma32(v40, v6, 1)
+	v41 := FMA32(v40, v6, 1)
 	v42 := float32(v41 * v9)
 	v43 := v1 - 0x800000
 	v44 := v43 < 0x7e800000
@@ -83,7 +384,7 @@ func DigammaF32(x float32) float32 {
 		v63 := v51
 		if v61 {
 			v64 := v6 < 1.1754944e-38
-			v65 := choose32(v64, 4.2949673e+09, 1)
+			v65 := Choose32(v64, 4.2949673e+09, 1)
 			v66 := float32(v6 * v65)
 			v67 := math.Float32bits(v66)
 			v68 := v67 & 0x7fffff
@@ -98,7 +399,7 @@ func DigammaF32(x float32) float32 {
 			v77 := v76 >> 23
 			v78 := v77 - 0x7f
 			v79 := float32(int32(v78))
-			v80 := choose32(v64, 32, 0)
+			v80 := Choose32(v64, 32, 0)
 			v81 := v79 - v80
 			v82 := v75 + v81
 			v62, v63 = v71, v82
@@ -111,16 +412,16 @@ func DigammaF32(x float32) float32 {
 	v86 := math.Float32frombits(v85)
 	v87 := v83 >> 19
 	v88 := *(*float32)(unsafe.Pointer(&table52fa328b[v87&15]))
-	v89 := fma32(v86, v88, -1)
+	v89 := FMA32(v86, v88, -1)
 	v90 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v87&15]))
 	v91 := *(*float32)(unsafe.Pointer(&table668e5cb4[v87&15]))
-	v92 := fma32(v53, 0.69314575, v90)
-	v93 := fma32(v53, 1.4286068e-06, v91)
-	v94 := fma32(0.20028505, v89, -0.25026)
-	v95 := fma32(v94, v89, 0.3333332)
-	v96 := fma32(v95, v89, -0.4999999)
+	v92 := FMA32(v53, 0.69314575, v90)
+	v93 := FMA32(v53, 1.4286068e-06, v91)
+	v94 := FMA32(0.20028505, v89, -0.25026)
+	v95 := FMA32(v94, v89, 0.3333332)
+	v96 := FMA32(v95, v89, -0.4999999)
 	v97 := float32(v89 * v89)
-	v98 := fma32(v97, v96, v93)
+	v98 := FMA32(v97, v96, v93)
 	v99 := v92 - 0
 	v100 := v99 + v89
 	v101 := v99 - v100
@@ -133,16 +434,16 @@ func DigammaF32(x float32) float32 {
 	v108 := v106 + v107
 	v109 := float32(v37 * v9)
 	v110 := -v109
-	v111 := fma32(v37, v9, v110)
-	v112 := fma32(v39, v9, v111)
-	v113 := fma32(v37, v42, v112)
+	v111 := FMA32(v37, v9, v110)
+	v112 := FMA32(v39, v9, v111)
+	v113 := FMA32(v37, v42, v112)
 	v114 := float32(v109 * v27)
 	v115 := -v114
-	v116 := fma32(v109, v27, v115)
-	v117 := fma32(v113, v27, v116)
-	v118 := fma32(v109, v29, v117)
-	v119 := choose32(v8, v104, v114)
-	v120 := choose32(v8, v108, v118)
+	v116 := FMA32(v109, v27, v115)
+	v117 := FMA32(v113, v27, v116)
+	v118 := FMA32(v109, v29, v117)
+	v119 := Choose32(v8, v104, v114)
+	v120 := Choose32(v8, v108, v118)
 	v121 := v119 + v120
 	v122 := v121
 	if v4 {
@@ -158,10 +459,10 @@ func DigammaF32(x float32) float32 {
 		if v125 {
 			v128 = v127
 		}
-		v129 := choose32(v123, v124, v128)
+		v129 := Choose32(v123, v124, v128)
 		v130 := float32(math.Ceil(float64(v0)))
 		v131 := v130 < 0
-		v132 := choose32(v131, v130, 0)
+		v132 := Choose32(v131, v130, 0)
 		v133 := v0 < v132
 		v134 := v0 < -4.656613e-10
 		v135 := v133 && v134
@@ -178,21 +479,21 @@ func DigammaF32(x float32) float32 {
 			v145 := float32(math.RoundToEven(float64(v0)))
 			v146 := v0 - v145
 			v147 := float32(v146 * v146)
-			v148 := fma32(-5.536211, v147, -0.46346715)
-			v149 := fma32(v148, v147, -2.30681)
-			v150 := fma32(v149, v147, -1.977898)
-			v151 := fma32(v150, v147, -2.0360997)
-			v152 := fma32(v151, v147, -2.164623)
+			v148 := FMA32(-5.536211, v147, -0.46346715)
+			v149 := FMA32(v148, v147, -2.30681)
+			v150 := FMA32(v149, v147, -1.977898)
+			v151 := FMA32(v150, v147, -2.0360997)
+			v152 := FMA32(v151, v147, -2.164623)
 			v153 := float32(-3.289868 * v146)
 			v154 := -v153
-			v155 := fma32(-3.289868, v146, v154)
-			v156 := fma32(-1.7317669e-08, v146, v155)
+			v155 := FMA32(-3.289868, v146, v154)
+			v156 := FMA32(-1.7317669e-08, v146, v155)
 			v157 := float32(1 / v146)
 			v158 := -v157
-			v159 := fma32(v158, v146, 1)
+			v159 := FMA32(v158, v146, 1)
 			v160 := float32(v159 * v157)
 			v161 := float32(v147 * v146)
-			v162 := fma32(v161, v152, v156)
+			v162 := FMA32(v161, v152, v156)
 			v163 := v157 + v153
 			v164 := v163 - v157
 			v165 := v163 - v164
@@ -228,17 +529,367 @@ func DigammaF64Slice(dst, x *float64, count int) {
 func DigammaF64(x float64) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
+	v2 := v1 - 0x10000000000000
+	v3 := v2 < 0x7fd0000000000000
+	v4 := !v3
+	if v4 {
+		return digammaF64Path1(x)
+	}
+	v5 := v1 - 0x3c30000000000000
+	v6 := v5 < 0x43b0000000000000
+	v7 := !v6
+	if v7 {
+		return digammaF64Whole(x)
+	}
+	v8 := v1 & 0x7fffffffffffffff
+	v9 := math.Float64frombits(v8)
+	v10 := FMA64(v9, 2, 1)
+	v11 := 14 <= v10
+	v12 := float64(1 / v9)
+	v13 := Choose64(v11, v12, v9)
+	v14 := v10 < 14
+	v15 := Choose64(v14, v10, 14)
+	v16 := math.Float64bits(v15)
+	v17 := v16 >> 50
+	v18 := *(*float64)(unsafe.Pointer(&tablef9ba4a42[v17&15]))
+	v19 := *(*float64)(unsafe.Pointer(&table08b54c49[v17&15]))
+	v20 := v13 - v19
+	v21 := *(*float64)(unsafe.Pointer(&table7e841b4c[v17&15]))
+	v22 := float64(v20 * v20)
+	v23 := *(*float64)(unsafe.Pointer(&tablef0cd7882[v17&15]))
+	v24 := *(*float64)(unsafe.Pointer(&tabledae124dd[v17&15]))
+	v25 := FMA64(v23, v20, v24)
+	v26 := FMA64(v21, v22, v25)
+	v27 := *(*float64)(unsafe.Pointer(&table3616a8f3[v17&15]))
+	v28 := *(*float64)(unsafe.Pointer(&table51a4b058[v17&15]))
+	v29 := FMA64(v27, v20, v28)
+	v30 := FMA64(v26, v22, v29)
+	v31 := *(*float64)(unsafe.Pointer(&tablef1d9543b[v17&15]))
+	v32 := *(*float64)(unsafe.Pointer(&table80a9dc60[v17&15]))
+	v33 := FMA64(v31, v20, v32)
+	v34 := FMA64(v30, v22, v33)
+	v35 := *(*float64)(unsafe.Pointer(&table64b661fc[v17&15]))
+	v36 := *(*float64)(unsafe.Pointer(&tableeee487f0[v17&15]))
+	v37 := FMA64(v35, v20, v36)
+	v38 := FMA64(v34, v22, v37)
+	v39 := *(*float64)(unsafe.Pointer(&table674736cb[v17&15]))
+	v40 := *(*float64)(unsafe.Pointer(&table9522fbfc[v17&15]))
+	v41 := FMA64(v39, v20, v40)
+	v42 := FMA64(v38, v22, v41)
+	v43 := *(*float64)(unsafe.Pointer(&table0c01c393[v17&15]))
+	v44 := FMA64(v42, v20, v43)
+	v45 := v18 + v44
+	v46 := v18 - v45
+	v47 := v46 + v44
+	v48 := v9 + -1.4616321449683622
+	v49 := v48 - v9
+	v50 := v48 - v49
+	v51 := v9 - v50
+	v52 := -1.4616321449683622 - v49
+	v53 := v51 + v52
+	v54 := v53 - 9.549995429965697e-17
+	v55 := v48 + v54
+	v56 := v48 - v55
+	v57 := v56 + v54
+	v58 := -v12
+	v59 := FMA64(v58, v9, 1)
+	v60 := float64(v59 * v12)
+	v61 := v1 + 0x7c0000000000
+	v62 := v61 & 0x7fffffffffffffff
+	v63 := v62 >> 52
+	v64 := v63 - 0x3ff
+	v65 := float64(int64(v64))
+	v66 := float64(v55 * v12)
+	v67 := -v66
+	v68 := FMA64(v55, v12, v67)
+	v69 := FMA64(v57, v12, v68)
+	v70 := FMA64(v55, v60, v69)
+	v71 := float64(v66 * v45)
+	v72 := -v71
+	v73 := FMA64(v66, v45, v72)
+	v74 := FMA64(v70, v45, v73)
+	v75 := FMA64(v66, v47, v74)
+	v76 := v61 >> 48
+	v77 := *(*float64)(unsafe.Pointer(&table7093dc26[v76&15]))
+	v78 := FMA64(v65, 0.6931471805598903, v77)
+	v79 := v78 - 0
+	v80 := v61 & 0xfffffffffffff
+	v81 := v80 + 0x3fef840000000000
+	v82 := math.Float64frombits(v81)
+	v83 := *(*float64)(unsafe.Pointer(&table83c8973f[v76&15]))
+	v84 := FMA64(v82, v83, -1)
+	v85 := v79 + v84
+	v86 := v85 + v45
+	v87 := Choose64(v11, v86, v71)
+	v88 := v85 - v86
+	v89 := v88 + v45
+	v90 := v79 - v85
+	v91 := v90 + v84
+	v92 := float64(v84 * v84)
+	v93 := FMA64(0.11137664396834678, v84, -0.12499965243097387)
+	v94 := FMA64(-0.10028277419255267, v92, v93)
+	v95 := FMA64(0.14285687039135556, v84, -0.16666666684857057)
+	v96 := FMA64(v94, v92, v95)
+	v97 := FMA64(0.20000000011385616, v84, -0.24999999999996625)
+	v98 := FMA64(v96, v92, v97)
+	v99 := FMA64(v98, v84, 0.3333333333333176)
+	v100 := FMA64(v99, v84, -0.5)
+	v101 := *(*float64)(unsafe.Pointer(&table1d524922[v76&15]))
+	v102 := FMA64(v65, 5.497923018708371e-14, v101)
+	v103 := FMA64(v92, v100, v102)
+	v104 := v91 + v103
+	v105 := v104 + v47
+	v106 := v89 + v105
+	v107 := Choose64(v11, v106, v75)
+	v108 := v87 + v107
+	return v108
+}
+
+func digammaF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 - 0x3c30000000000000
+	v3 := v2 < 0x43b0000000000000
+	if v3 {
+		return digammaF64Whole(x)
+	}
+	v4 := 0 < v0
+	v5 := !v4
+	if v5 {
+		return digammaF64Path2(x)
+	}
+	v6 := v0 == math.Float64frombits(0x7ff0000000000000)
+	v7 := !v6
+	if v7 {
+		return digammaF64Whole(x)
+	}
+	v8 := float64(math.Ceil(float64(v0)))
+	v9 := v8 < 0
+	v10 := Choose64(v9, v8, 0)
+	v11 := v0 < v10
+	v12 := v0 < -8.673617379884035e-19
+	v13 := v11 && v12
+	if v13 {
+		return digammaF64Whole(x)
+	}
+	v14 := v1 & 0x7fffffffffffffff
+	v15 := math.Float64frombits(v14)
+	v16 := v15 <= 8.673617379884035e-19
+	v17 := float64(-1 / v0)
+	v18 := float64(math.Float64frombits(0x7ff0000000000000))
+	if v16 {
+		v18 = v17
+	}
+	return v18
+}
+
+func digammaF64Path2(x float64) float64 {
+	v0 := float64(x)
+	v1 := float64(math.Ceil(float64(v0)))
+	v2 := v1 < 0
+	v3 := Choose64(v2, v1, 0)
+	v4 := v0 < v3
+	v5 := v0 < -8.673617379884035e-19
+	v6 := v4 && v5
+	if v6 {
+		return digammaF64Path3(x)
+	}
+	v7 := math.Float64bits(v0)
+	v8 := v7 & 0x7fffffffffffffff
+	v9 := math.Float64frombits(v8)
+	v10 := v9 <= 8.673617379884035e-19
+	v11 := float64(-1 / v0)
+	v12 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v10 {
+		v12 = v11
+	}
+	return v12
+}
+
+func digammaF64Path3(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := 0 < v3
+	v5 := v3 < math.Float64frombits(0x7ff0000000000000)
+	v6 := v4 && v5
+	v7 := v2 - 0x10000000000000
+	v8 := v7 < 0x7fd0000000000000
+	v9 := !v8
+	v10 := v6 && v9
+	if v10 {
+		return digammaF64Whole(x)
+	}
+	v11 := FMA64(v3, 2, 1)
+	v12 := 14 <= v11
+	v13 := float64(1 / v3)
+	v14 := Choose64(v12, v13, v3)
+	v15 := v11 < 14
+	v16 := Choose64(v15, v11, 14)
+	v17 := math.Float64bits(v16)
+	v18 := v17 >> 50
+	v19 := *(*float64)(unsafe.Pointer(&tablef9ba4a42[v18&15]))
+	v20 := *(*float64)(unsafe.Pointer(&table08b54c49[v18&15]))
+	v21 := v14 - v20
+	v22 := *(*float64)(unsafe.Pointer(&table7e841b4c[v18&15]))
+	v23 := float64(v21 * v21)
+	v24 := *(*float64)(unsafe.Pointer(&tablef0cd7882[v18&15]))
+	v25 := *(*float64)(unsafe.Pointer(&tabledae124dd[v18&15]))
+	v26 := FMA64(v24, v21, v25)
+	v27 := FMA64(v22, v23, v26)
+	v28 := *(*float64)(unsafe.Pointer(&table3616a8f3[v18&15]))
+	v29 := *(*float64)(unsafe.Pointer(&table51a4b058[v18&15]))
+	v30 := FMA64(v28, v21, v29)
+	v31 := FMA64(v27, v23, v30)
+	v32 := *(*float64)(unsafe.Pointer(&tablef1d9543b[v18&15]))
+	v33 := *(*float64)(unsafe.Pointer(&table80a9dc60[v18&15]))
+	v34 := FMA64(v32, v21, v33)
+	v35 := FMA64(v31, v23, v34)
+	v36 := *(*float64)(unsafe.Pointer(&table64b661fc[v18&15]))
+	v37 := *(*float64)(unsafe.Pointer(&tableeee487f0[v18&15]))
+	v38 := FMA64(v36, v21, v37)
+	v39 := FMA64(v35, v23, v38)
+	v40 := *(*float64)(unsafe.Pointer(&table674736cb[v18&15]))
+	v41 := *(*float64)(unsafe.Pointer(&table9522fbfc[v18&15]))
+	v42 := FMA64(v40, v21, v41)
+	v43 := FMA64(v39, v23, v42)
+	v44 := *(*float64)(unsafe.Pointer(&table0c01c393[v18&15]))
+	v45 := FMA64(v43, v21, v44)
+	v46 := v19 + v45
+	v47 := v19 - v46
+	v48 := v47 + v45
+	v49 := v3 + -1.4616321449683622
+	v50 := v49 - v3
+	v51 := v49 - v50
+	v52 := v3 - v51
+	v53 := -1.4616321449683622 - v50
+	v54 := v52 + v53
+	v55 := v54 - 9.549995429965697e-17
+	v56 := v49 + v55
+	v57 := v49 - v56
+	v58 := v57 + v55
+	v59 := -v13
+	v60 := FMA64(v59, v3, 1)
+	v61 := float64(v60 * v13)
+	v62 := v1 + 0x7c0000000000
+	v63 := v62 & 0x7fffffffffffffff
+	v64 := v63 >> 52
+	v65 := v64 - 0x3ff
+	v66 := float64(int64(v65))
+	v67 := float64(v56 * v13)
+	v68 := -v67
+	v69 := FMA64(v56, v13, v68)
+	v70 := FMA64(v58, v13, v69)
+	v71 := FMA64(v56, v61, v70)
+	v72 := float64(v67 * v46)
+	v73 := -v72
+	v74 := FMA64(v67, v46, v73)
+	v75 := FMA64(v71, v46, v74)
+	v76 := FMA64(v67, v48, v75)
+	v77 := float64(math.RoundToEven(float64(v0)))
+	v78 := v0 - v77
+	v79 := float64(v78 * v78)
+	v80 := float64(v79 * v79)
+	v81 := FMA64(15.915016472823078, v79, -12.848823745959862)
+	v82 := FMA64(-17.073774666757632, v80, v81)
+	v83 := FMA64(2.108085419271644, v79, -3.055658279597963)
+	v84 := FMA64(v82, v80, v83)
+	v85 := FMA64(-1.8087121671084876, v79, -2.024845165022738)
+	v86 := FMA64(v84, v80, v85)
+	v87 := FMA64(-1.9977174272038953, v79, -2.0002751580483205)
+	v88 := FMA64(v86, v80, v87)
+	v89 := FMA64(-2.0004852192438762, v79, -2.00198935908238)
+	v90 := FMA64(v88, v80, v89)
+	v91 := FMA64(-2.0081547085703786, v79, -2.0346861240059737)
+	v92 := FMA64(v90, v80, v91)
+	v93 := FMA64(v92, v79, -2.16464646742214)
+	v94 := float64(-3.289868133696453 * v78)
+	v95 := -v94
+	v96 := FMA64(-3.289868133696453, v78, v95)
+	v97 := FMA64(-6.081344700796952e-17, v78, v96)
+	v98 := float64(1 / v78)
+	v99 := -v98
+	v100 := FMA64(v99, v78, 1)
+	v101 := float64(v100 * v98)
+	v102 := float64(v79 * v78)
+	v103 := FMA64(v102, v93, v97)
+	v104 := v98 + v94
+	v105 := v104 - v98
+	v106 := v104 - v105
+	v107 := v98 - v106
+	v108 := v94 - v105
+	v109 := v107 + v108
+	v110 := v101 + v103
+	v111 := v109 + v110
+	v112 := -v104
+	v113 := -v111
+	v114 := v62 >> 48
+	v115 := *(*float64)(unsafe.Pointer(&table7093dc26[v114&15]))
+	v116 := FMA64(v66, 0.6931471805598903, v115)
+	v117 := v116 - 0
+	v118 := v62 & 0xfffffffffffff
+	v119 := v118 + 0x3fef840000000000
+	v120 := math.Float64frombits(v119)
+	v121 := *(*float64)(unsafe.Pointer(&table83c8973f[v114&15]))
+	v122 := FMA64(v120, v121, -1)
+	v123 := v117 + v122
+	v124 := v123 + v46
+	v125 := Choose64(v12, v124, v72)
+	v126 := v125 + v13
+	v127 := v126 + v112
+	v128 := v127 - v126
+	v129 := v127 - v128
+	v130 := v126 - v129
+	v131 := v112 - v128
+	v132 := v130 + v131
+	v133 := v126 - v125
+	v134 := v126 - v133
+	v135 := v125 - v134
+	v136 := v13 - v133
+	v137 := v135 + v136
+	v138 := v123 - v124
+	v139 := v138 + v46
+	v140 := v117 - v123
+	v141 := v140 + v122
+	v142 := float64(v122 * v122)
+	v143 := FMA64(0.11137664396834678, v122, -0.12499965243097387)
+	v144 := FMA64(-0.10028277419255267, v142, v143)
+	v145 := FMA64(0.14285687039135556, v122, -0.16666666684857057)
+	v146 := FMA64(v144, v142, v145)
+	v147 := FMA64(0.20000000011385616, v122, -0.24999999999996625)
+	v148 := FMA64(v146, v142, v147)
+	v149 := FMA64(v148, v122, 0.3333333333333176)
+	v150 := FMA64(v149, v122, -0.5)
+	v151 := *(*float64)(unsafe.Pointer(&table1d524922[v114&15]))
+	v152 := FMA64(v66, 5.497923018708371e-14, v151)
+	v153 := FMA64(v142, v150, v152)
+	v154 := v141 + v153
+	v155 := v154 + v48
+	v156 := v139 + v155
+	v157 := Choose64(v12, v156, v76)
+	v158 := v157 + v61
+	v159 := v137 + v158
+	v160 := v159 + v113
+	v161 := v132 + v160
+	v162 := v127 + v161
+	return v162
+}
+
+func digammaF64Whole(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
 	v2 := v1 - 0x3c30000000000000
 	v3 := v2 < 0x43b0000000000000
 	v4 := !v3
 	v5 := v1 & 0x7fffffffffffffff
 	v6 := math.Float64frombits(v5)
-	v7 := math.FMA(v6, 2, 1)
+	v7 := FMA64(v6, 2, 1)
 	v8 := 14 <= v7
 	v9 := float64(1 / v6)
-	v10 := choose64(v8, v9, v6)
+	v10 := Choose64(v8, v9, v6)
 	v11 := v7 < 14
-	v12 := choose64(v11, v7, 14)
+	v12 := Choose64(v11, v7, 14)
 	v13 := math.Float64bits(v12)
 	v14 := v13 >> 50
 	v15 := *(*float64)(unsafe.Pointer(&tablef9ba4a42[v14&15]))
@@ -248,26 +899,26 @@ func DigammaF64(x float64) float64 {
 	v19 := float64(v17 * v17)
 	v20 := *(*float64)(unsafe.Pointer(&tablef0cd7882[v14&15]))
 	v21 := *(*float64)(unsafe.Pointer(&tabledae124dd[v14&15]))
-	v22 := math.FMA(v20, v17, v21)
-	v23 := math.FMA(v18, v19, v22)
+	v22 := FMA64(v20, v17, v21)
+	v23 := FMA64(v18, v19, v22)
 	v24 := *(*float64)(unsafe.Pointer(&table3616a8f3[v14&15]))
 	v25 := *(*float64)(unsafe.Pointer(&table51a4b058[v14&15]))
-	v26 := math.FMA(v24, v17, v25)
-	v27 := math.FMA(v23, v19, v26)
+	v26 := FMA64(v24, v17, v25)
+	v27 := FMA64(v23, v19, v26)
 	v28 := *(*float64)(unsafe.Pointer(&tablef1d9543b[v14&15]))
 	v29 := *(*float64)(unsafe.Pointer(&table80a9dc60[v14&15]))
-	v30 := math.FMA(v28, v17, v29)
-	v31 := math.FMA(v27, v19, v30)
+	v30 := FMA64(v28, v17, v29)
+	v31 := FMA64(v27, v19, v30)
 	v32 := *(*float64)(unsafe.Pointer(&table64b661fc[v14&15]))
 	v33 := *(*float64)(unsafe.Pointer(&tableeee487f0[v14&15]))
-	v34 := math.FMA(v32, v17, v33)
-	v35 := math.FMA(v31, v19, v34)
+	v34 := FMA64(v32, v17, v33)
+	v35 := FMA64(v31, v19, v34)
 	v36 := *(*float64)(unsafe.Pointer(&table674736cb[v14&15]))
 	v37 := *(*float64)(unsafe.Pointer(&table9522fbfc[v14&15]))
-	v38 := math.FMA(v36, v17, v37)
-	v39 := math.FMA(v35, v19, v38)
+	v38 := FMA64(v36, v17, v37)
+	v39 := FMA64(v35, v19, v38)
 	v40 := *(*float64)(unsafe.Pointer(&table0c01c393[v14&15]))
-	v41 := math.FMA(v39, v17, v40)
+	v41 := FMA64(v39, v17, v40)
 	v42 := v15 + v41
 	v43 := v15 - v42
 	v44 := v43 + v41
@@ -282,7 +933,7 @@ func DigammaF64(x float64) float64 {
 	v53 := v45 - v52
 	v54 := v53 + v51
 	v55 := -v9
-	v56 := math.FMA(v55, v6, 1)
+	v56 := FMA64(v55, v6, 1)
 	v57 := float64(v56 * v9)
 	v58 := v1 - 0x10000000000000
 	v59 := v58 < 0x7fd0000000000000
@@ -308,7 +959,7 @@ func DigammaF64(x float64) float64 {
 		v78 := v66
 		if v76 {
 			v79 := v6 < 2.2250738585072014e-308
-			v80 := choose64(v79, 1.8446744073709552e+19, 1)
+			v80 := Choose64(v79, 1.8446744073709552e+19, 1)
 			v81 := float64(v6 * v80)
 			v82 := math.Float64bits(v81)
 			v83 := v82 & 0xfffffffffffff
@@ -323,7 +974,7 @@ func DigammaF64(x float64) float64 {
 			v92 := v91 >> 52
 			v93 := v92 - 0x3ff
 			v94 := float64(int64(v93))
-			v95 := choose64(v79, 64, 0)
+			v95 := Choose64(v79, 64, 0)
 			v96 := v94 - v95
 			v97 := v90 + v96
 			v77, v78 = v86, v97
@@ -336,21 +987,21 @@ func DigammaF64(x float64) float64 {
 	v101 := math.Float64frombits(v100)
 	v102 := v98 >> 48
 	v103 := *(*float64)(unsafe.Pointer(&table83c8973f[v102&15]))
-	v104 := math.FMA(v101, v103, -1)
+	v104 := FMA64(v101, v103, -1)
 	v105 := *(*float64)(unsafe.Pointer(&table7093dc26[v102&15]))
 	v106 := *(*float64)(unsafe.Pointer(&table1d524922[v102&15]))
-	v107 := math.FMA(v68, 0.6931471805598903, v105)
-	v108 := math.FMA(v68, 5.497923018708371e-14, v106)
+	v107 := FMA64(v68, 0.6931471805598903, v105)
+	v108 := FMA64(v68, 5.497923018708371e-14, v106)
 	v109 := float64(v104 * v104)
-	v110 := math.FMA(0.11137664396834678, v104, -0.12499965243097387)
-	v111 := math.FMA(-0.10028277419255267, v109, v110)
-	v112 := math.FMA(0.14285687039135556, v104, -0.16666666684857057)
-	v113 := math.FMA(v111, v109, v112)
-	v114 := math.FMA(0.20000000011385616, v104, -0.24999999999996625)
-	v115 := math.FMA(v113, v109, v114)
-	v116 := math.FMA(v115, v104, 0.3333333333333176)
-	v117 := math.FMA(v116, v104, -0.5)
-	v118 := math.FMA(v109, v117, v108)
+	v110 := FMA64(0.11137664396834678, v104, -0.12499965243097387)
+	v111 := FMA64(-0.10028277419255267, v109, v110)
+	v112 := FMA64(0.14285687039135556, v104, -0.16666666684857057)
+	v113 := FMA64(v111, v109, v112)
+	v114 := FMA64(0.20000000011385616, v104, -0.24999999999996625)
+	v115 := FMA64(v113, v109, v114)
+	v116 := FMA64(v115, v104, 0.3333333333333176)
+	v117 := FMA64(v116, v104, -0.5)
+	v118 := FMA64(v109, v117, v108)
 	v119 := v107 - 0
 	v120 := v119 + v104
 	v121 := v119 - v120
@@ -363,16 +1014,16 @@ func DigammaF64(x float64) float64 {
 	v128 := v126 + v127
 	v129 := float64(v52 * v9)
 	v130 := -v129
-	v131 := math.FMA(v52, v9, v130)
-	v132 := math.FMA(v54, v9, v131)
-	v133 := math.FMA(v52, v57, v132)
+	v131 := FMA64(v52, v9, v130)
+	v132 := FMA64(v54, v9, v131)
+	v133 := FMA64(v52, v57, v132)
 	v134 := float64(v129 * v42)
 	v135 := -v134
-	v136 := math.FMA(v129, v42, v135)
-	v137 := math.FMA(v133, v42, v136)
-	v138 := math.FMA(v129, v44, v137)
-	v139 := choose64(v8, v124, v134)
-	v140 := choose64(v8, v128, v138)
+	v136 := FMA64(v129, v42, v135)
+	v137 := FMA64(v133, v42, v136)
+	v138 := FMA64(v129, v44, v137)
+	v139 := Choose64(v8, v124, v134)
+	v140 := Choose64(v8, v128, v138)
 	v141 := v139 + v140
 	v142 := v141
 	if v4 {
@@ -388,10 +1039,10 @@ func DigammaF64(x float64) float64 {
 		if v145 {
 			v148 = v147
 		}
-		v149 := choose64(v143, v144, v148)
+		v149 := Choose64(v143, v144, v148)
 		v150 := float64(math.Ceil(float64(v0)))
 		v151 := v150 < 0
-		v152 := choose64(v151, v150, 0)
+		v152 := Choose64(v151, v150, 0)
 		v153 := v0 < v152
 		v154 := v0 < -8.673617379884035e-19
 		v155 := v153 && v154
@@ -409,29 +1060,29 @@ func DigammaF64(x float64) float64 {
 			v166 := v0 - v165
 			v167 := float64(v166 * v166)
 			v168 := float64(v167 * v167)
-			v169 := math.FMA(15.915016472823078, v167, -12.848823745959862)
-			v170 := math.FMA(-17.073774666757632, v168, v169)
-			v171 := math.FMA(2.108085419271644, v167, -3.055658279597963)
-			v172 := math.FMA(v170, v168, v171)
-			v173 := math.FMA(-1.8087121671084876, v167, -2.024845165022738)
-			v174 := math.FMA(v172, v168, v173)
-			v175 := math.FMA(-1.9977174272038953, v167, -2.0002751580483205)
-			v176 := math.FMA(v174, v168, v175)
-			v177 := math.FMA(-2.0004852192438762, v167, -2.00198935908238)
-			v178 := math.FMA(v176, v168, v177)
-			v179 := math.FMA(-2.0081547085703786, v167, -2.0346861240059737)
-			v180 := math.FMA(v178, v168, v179)
-			v181 := math.FMA(v180, v167, -2.16464646742214)
+			v169 := FMA64(15.915016472823078, v167, -12.848823745959862)
+			v170 := FMA64(-17.073774666757632, v168, v169)
+			v171 := FMA64(2.108085419271644, v167, -3.055658279597963)
+			v172 := FMA64(v170, v168, v171)
+			v173 := FMA64(-1.8087121671084876, v167, -2.024845165022738)
+			v174 := FMA64(v172, v168, v173)
+			v175 := FMA64(-1.9977174272038953, v167, -2.0002751580483205)
+			v176 := FMA64(v174, v168, v175)
+			v177 := FMA64(-2.0004852192438762, v167, -2.00198935908238)
+			v178 := FMA64(v176, v168, v177)
+			v179 := FMA64(-2.0081547085703786, v167, -2.0346861240059737)
+			v180 := FMA64(v178, v168, v179)
+			v181 := FMA64(v180, v167, -2.16464646742214)
 			v182 := float64(-3.289868133696453 * v166)
 			v183 := -v182
-			v184 := math.FMA(-3.289868133696453, v166, v183)
-			v185 := math.FMA(-6.081344700796952e-17, v166, v184)
+			v184 := FMA64(-3.289868133696453, v166, v183)
+			v185 := FMA64(-6.081344700796952e-17, v166, v184)
 			v186 := float64(1 / v166)
 			v187 := -v186
-			v188 := math.FMA(v187, v166, 1)
+			v188 := FMA64(v187, v166, 1)
 			v189 := float64(v188 * v186)
 			v190 := float64(v167 * v166)
-			v191 := math.FMA(v190, v181, v185)
+			v191 := FMA64(v190, v181, v185)
 			v192 := v186 + v182
 			v193 := v192 - v186
 			v194 := v192 - v193

@@ -20,7 +20,7 @@ func DimF32(x float32, y float32) float32 {
 	v1 := float32(y)
 	v2 := v0 <= v1
 	v3 := v0 - v1
-	v4 := choose32(v2, 0, v3)
+	v4 := Choose32(v2, 0, v3)
 	v5 := v4 == v4
 	v6 := !v5
 	v7 := v4
@@ -41,7 +41,7 @@ func DimF64(x float64, y float64) float64 {
 	v1 := float64(y)
 	v2 := v0 <= v1
 	v3 := v0 - v1
-	v4 := choose64(v2, 0, v3)
+	v4 := Choose64(v2, 0, v3)
 	v5 := v4 == v4
 	v6 := !v5
 	v7 := v4
@@ -64,7 +64,7 @@ func DimF16(x num.Float16, y num.Float16) num.Float16 {
 	v3 := num.Float16FromBits(uint16(v2)).Float32()
 	v4 := v1 <= v3
 	v5 := v1 - v3
-	v6 := choose32(v4, 0, v5)
+	v6 := Choose32(v4, 0, v5)
 	v7 := v6 == v6
 	v8 := !v7
 	v9 := v6
@@ -90,7 +90,7 @@ func DimBF16(x num.BFloat16, y num.BFloat16) num.BFloat16 {
 	v5 := math.Float32frombits(v4)
 	v6 := v2 <= v5
 	v7 := v2 - v5
-	v8 := choose32(v6, 0, v7)
+	v8 := Choose32(v6, 0, v7)
 	v9 := v8 == v8
 	v10 := !v9
 	v11 := v8

@@ -22,7 +22,7 @@ func DivRoundedF32ToZero(x float32, y float32) float32 {
 	v4 := v3 & 0x7fffffff
 	v5 := math.Float32frombits(v4)
 	v6 := v5 < 3.3087225e-24
-	v7 := choose32(v6, 3.3554432e+07, 1)
+	v7 := Choose32(v6, 3.3554432e+07, 1)
 	v8 := float32(v7 * v7)
 	v9 := math.Float32bits(v2)
 	v10 := v9 & 0x7fffffff
@@ -33,13 +33,13 @@ func DivRoundedF32ToZero(x float32, y float32) float32 {
 	v15 := v14 & 0x7fffffff
 	v16 := math.Float32frombits(v15)
 	v17 := float32(v5 * v8)
-	v18 := fma32(v13, v16, v17)
+	v18 := FMA32(v13, v16, v17)
 	v19 := v18 < 0
 	v20 := v9 - 0x1
-	v21 := choose[uint32](v19, v20, v9)
+	v21 := Choose[uint32](v19, v20, v9)
 	v22 := v2 == v2
 	v23 := math.Float32frombits(v21)
-	v24 := choose32(v22, v23, v2)
+	v24 := Choose32(v22, v23, v2)
 	v25 := v24 == v24
 	v26 := !v25
 	v27 := v24
@@ -63,7 +63,7 @@ func DivRoundedF32ToNegativeInf(x float32, y float32) float32 {
 	v4 := v3 & 0x7fffffff
 	v5 := math.Float32frombits(v4)
 	v6 := v5 < 3.3087225e-24
-	v7 := choose32(v6, 3.3554432e+07, 1)
+	v7 := Choose32(v6, 3.3554432e+07, 1)
 	v8 := float32(v7 * v7)
 	v9 := math.Float32bits(v2)
 	v10 := v9 & 0x7fffffff
@@ -74,18 +74,18 @@ func DivRoundedF32ToNegativeInf(x float32, y float32) float32 {
 	v15 := v14 & 0x7fffffff
 	v16 := math.Float32frombits(v15)
 	v17 := float32(v5 * v8)
-	v18 := fma32(v13, v16, v17)
+	v18 := FMA32(v13, v16, v17)
 	v19 := int32(v9) < 0
 	v20 := 0 < v18
 	v21 := v18 < 0
 	v22 := v9 - 0x1
-	v23 := choose[uint32](v21, v22, v9)
+	v23 := Choose[uint32](v21, v22, v9)
 	v24 := v9 + 0x1
-	v25 := choose[uint32](v20, v24, v9)
-	v26 := choose[uint32](v19, v25, v23)
+	v25 := Choose[uint32](v20, v24, v9)
+	v26 := Choose[uint32](v19, v25, v23)
 	v27 := v2 == v2
 	v28 := math.Float32frombits(v26)
-	v29 := choose32(v27, v28, v2)
+	v29 := Choose32(v27, v28, v2)
 	v30 := v29 == v29
 	v31 := !v30
 	v32 := v29
@@ -109,7 +109,7 @@ func DivRoundedF32ToPositiveInf(x float32, y float32) float32 {
 	v4 := v3 & 0x7fffffff
 	v5 := math.Float32frombits(v4)
 	v6 := v5 < 3.3087225e-24
-	v7 := choose32(v6, 3.3554432e+07, 1)
+	v7 := Choose32(v6, 3.3554432e+07, 1)
 	v8 := float32(v7 * v7)
 	v9 := math.Float32bits(v2)
 	v10 := v9 & 0x7fffffff
@@ -120,18 +120,18 @@ func DivRoundedF32ToPositiveInf(x float32, y float32) float32 {
 	v15 := v14 & 0x7fffffff
 	v16 := math.Float32frombits(v15)
 	v17 := float32(v5 * v8)
-	v18 := fma32(v13, v16, v17)
+	v18 := FMA32(v13, v16, v17)
 	v19 := int32(v9) < 0
 	v20 := 0 < v18
 	v21 := v18 < 0
 	v22 := v9 - 0x1
-	v23 := choose[uint32](v21, v22, v9)
+	v23 := Choose[uint32](v21, v22, v9)
 	v24 := v9 + 0x1
-	v25 := choose[uint32](v20, v24, v9)
-	v26 := choose[uint32](v19, v23, v25)
+	v25 := Choose[uint32](v20, v24, v9)
+	v26 := Choose[uint32](v19, v23, v25)
 	v27 := v2 == v2
 	v28 := math.Float32frombits(v26)
-	v29 := choose32(v27, v28, v2)
+	v29 := Choose32(v27, v28, v2)
 	v30 := v29 == v29
 	v31 := !v30
 	v32 := v29
@@ -155,7 +155,7 @@ func DivRoundedF64ToZero(x float64, y float64) float64 {
 	v4 := v3 & 0x7fffffffffffffff
 	v5 := math.Float64frombits(v4)
 	v6 := v5 < 1.8051943758648296e-276
-	v7 := choose64(v6, 1.8014398509481984e+16, 1)
+	v7 := Choose64(v6, 1.8014398509481984e+16, 1)
 	v8 := float64(v7 * v7)
 	v9 := math.Float64bits(v2)
 	v10 := v9 & 0x7fffffffffffffff
@@ -166,13 +166,13 @@ func DivRoundedF64ToZero(x float64, y float64) float64 {
 	v15 := v14 & 0x7fffffffffffffff
 	v16 := math.Float64frombits(v15)
 	v17 := float64(v5 * v8)
-	v18 := math.FMA(v13, v16, v17)
+	v18 := FMA64(v13, v16, v17)
 	v19 := v18 < 0
 	v20 := v9 - 0x1
-	v21 := choose[uint64](v19, v20, v9)
+	v21 := Choose[uint64](v19, v20, v9)
 	v22 := v2 == v2
 	v23 := math.Float64frombits(v21)
-	v24 := choose64(v22, v23, v2)
+	v24 := Choose64(v22, v23, v2)
 	v25 := v24 == v24
 	v26 := !v25
 	v27 := v24
@@ -196,7 +196,7 @@ func DivRoundedF64ToNegativeInf(x float64, y float64) float64 {
 	v4 := v3 & 0x7fffffffffffffff
 	v5 := math.Float64frombits(v4)
 	v6 := v5 < 1.8051943758648296e-276
-	v7 := choose64(v6, 1.8014398509481984e+16, 1)
+	v7 := Choose64(v6, 1.8014398509481984e+16, 1)
 	v8 := float64(v7 * v7)
 	v9 := math.Float64bits(v2)
 	v10 := v9 & 0x7fffffffffffffff
@@ -207,18 +207,18 @@ func DivRoundedF64ToNegativeInf(x float64, y float64) float64 {
 	v15 := v14 & 0x7fffffffffffffff
 	v16 := math.Float64frombits(v15)
 	v17 := float64(v5 * v8)
-	v18 := math.FMA(v13, v16, v17)
+	v18 := FMA64(v13, v16, v17)
 	v19 := int64(v9) < 0
 	v20 := 0 < v18
 	v21 := v18 < 0
 	v22 := v9 - 0x1
-	v23 := choose[uint64](v21, v22, v9)
+	v23 := Choose[uint64](v21, v22, v9)
 	v24 := v9 + 0x1
-	v25 := choose[uint64](v20, v24, v9)
-	v26 := choose[uint64](v19, v25, v23)
+	v25 := Choose[uint64](v20, v24, v9)
+	v26 := Choose[uint64](v19, v25, v23)
 	v27 := v2 == v2
 	v28 := math.Float64frombits(v26)
-	v29 := choose64(v27, v28, v2)
+	v29 := Choose64(v27, v28, v2)
 	v30 := v29 == v29
 	v31 := !v30
 	v32 := v29
@@ -242,7 +242,7 @@ func DivRoundedF64ToPositiveInf(x float64, y float64) float64 {
 	v4 := v3 & 0x7fffffffffffffff
 	v5 := math.Float64frombits(v4)
 	v6 := v5 < 1.8051943758648296e-276
-	v7 := choose64(v6, 1.8014398509481984e+16, 1)
+	v7 := Choose64(v6, 1.8014398509481984e+16, 1)
 	v8 := float64(v7 * v7)
 	v9 := math.Float64bits(v2)
 	v10 := v9 & 0x7fffffffffffffff
@@ -253,18 +253,18 @@ func DivRoundedF64ToPositiveInf(x float64, y float64) float64 {
 	v15 := v14 & 0x7fffffffffffffff
 	v16 := math.Float64frombits(v15)
 	v17 := float64(v5 * v8)
-	v18 := math.FMA(v13, v16, v17)
+	v18 := FMA64(v13, v16, v17)
 	v19 := int64(v9) < 0
 	v20 := 0 < v18
 	v21 := v18 < 0
 	v22 := v9 - 0x1
-	v23 := choose[uint64](v21, v22, v9)
+	v23 := Choose[uint64](v21, v22, v9)
 	v24 := v9 + 0x1
-	v25 := choose[uint64](v20, v24, v9)
-	v26 := choose[uint64](v19, v23, v25)
+	v25 := Choose[uint64](v20, v24, v9)
+	v26 := Choose[uint64](v19, v23, v25)
 	v27 := v2 == v2
 	v28 := math.Float64frombits(v26)
-	v29 := choose64(v27, v28, v2)
+	v29 := Choose64(v27, v28, v2)
 	v30 := v29 == v29
 	v31 := !v30
 	v32 := v29

@@ -17,41 +17,56 @@ func ErfF32Slice(dst, x *float32, count int) {
 
 func ErfF32(x float32) float32 {
 	v0 := float32(x)
-	v1 := math.Float32bits(v0)
-	v2 := v1 & 0x7fffffff
-	v3 := math.Float32frombits(v2)
-	v4 := v3 < 4
-	v5 := choose32(v4, v3, 4)
-	v6 := fma32(v5, 3.7475, 1)
-	v7 := math.Float32bits(v6)
-	v8 := v7 >> 20
-	v9 := *(*float32)(unsafe.Pointer(&table6d0fd455[v8&31]))
-	v10 := v5 - v9
-	v11 := *(*float32)(unsafe.Pointer(&tablec2296260[v8&31]))
-	v12 := *(*float32)(unsafe.Pointer(&table970497d2[v8&31]))
-	v13 := fma32(v11, v10, v12)
-	v14 := *(*float32)(unsafe.Pointer(&table7171fca3[v8&31]))
-	v15 := fma32(v13, v10, v14)
-	v16 := *(*float32)(unsafe.Pointer(&table03c732a1[v8&31]))
-	v17 := fma32(v15, v10, v16)
-	v18 := *(*float32)(unsafe.Pointer(&table22e1dbd7[v8&31]))
-	v19 := fma32(v17, v10, v18)
-	v20 := v10 == v5
-	v21 := *(*float32)(unsafe.Pointer(&table0dac0c66[v8&31]))
-	v22 := choose32(v20, v5, v21)
-	v23 := v0 == v0
-	v24 := !v23
-	v25 := fma32(v10, v19, v22)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return erfF32Path1(x)
+	}
+	v3 := math.Float32bits(v0)
+	v4 := v3 & 0x7fffffff
+	v5 := math.Float32frombits(v4)
+	v6 := v5 < 4
+	v7 := !v6
+	if v7 {
+		return erfF32Path2(x)
+	}
+	v8 := FMA32(v5, 3.7475, 1)
+	v9 := math.Float32bits(v8)
+	v10 := v9 >> 20
+	v11 := *(*float32)(unsafe.Pointer(&table6d0fd455[v10&31]))
+	v12 := v5 - v11
+	v13 := *(*float32)(unsafe.Pointer(&tablec2296260[v10&31]))
+	v14 := *(*float32)(unsafe.Pointer(&table970497d2[v10&31]))
+	v15 := FMA32(v13, v12, v14)
+	v16 := *(*float32)(unsafe.Pointer(&table7171fca3[v10&31]))
+	v17 := FMA32(v15, v12, v16)
+	v18 := *(*float32)(unsafe.Pointer(&table03c732a1[v10&31]))
+	v19 := FMA32(v17, v12, v18)
+	v20 := *(*float32)(unsafe.Pointer(&table22e1dbd7[v10&31]))
+	v21 := FMA32(v19, v12, v20)
+	v22 := v12 == v5
+	v23 := *(*float32)(unsafe.Pointer(&table0dac0c66[v10&31]))
+	v24 := Choose32(v22, v5, v23)
+	v25 := FMA32(v12, v21, v24)
 	v26 := math.Float32bits(v25)
 	v27 := v26 & 0x7fffffff
-	v28 := v1 & 0x80000000
+	v28 := v3 & 0x80000000
 	v29 := v27 | v28
 	v30 := math.Float32frombits(v29)
-	v31 := v30
-	if v24 {
-		v31 = math.Float32frombits(0x7fc00000)
-	}
-	return v31
+	return v30
+}
+
+func erfF32Path1(x float32) float32 {
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func erfF32Path2(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x80000000
+	v3 := 0x3f800000 | v2
+	v4 := math.Float32frombits(v3)
+	return v4
 }
 
 func ErfF64Slice(dst, x *float64, count int) {
@@ -62,53 +77,68 @@ func ErfF64Slice(dst, x *float64, count int) {
 
 func ErfF64(x float64) float64 {
 	v0 := float64(x)
-	v1 := math.Float64bits(v0)
-	v2 := v1 & 0x7fffffffffffffff
-	v3 := math.Float64frombits(v2)
-	v4 := v3 < 6
-	v5 := choose64(v4, v3, 6)
-	v6 := math.FMA(v5, 0.49833333333333335, 1)
-	v7 := math.Float64bits(v6)
-	v8 := v7 >> 49
-	v9 := *(*float64)(unsafe.Pointer(&tablea13945b0[v8&15]))
-	v10 := v5 - v9
-	v11 := *(*float64)(unsafe.Pointer(&tablee19f5574[v8&15]))
-	v12 := *(*float64)(unsafe.Pointer(&tablea39b8ca6[v8&15]))
-	v13 := math.FMA(v11, v10, v12)
-	v14 := *(*float64)(unsafe.Pointer(&table6f39322b[v8&15]))
-	v15 := math.FMA(v13, v10, v14)
-	v16 := *(*float64)(unsafe.Pointer(&table779548ea[v8&15]))
-	v17 := math.FMA(v15, v10, v16)
-	v18 := *(*float64)(unsafe.Pointer(&table1308c162[v8&15]))
-	v19 := math.FMA(v17, v10, v18)
-	v20 := *(*float64)(unsafe.Pointer(&tablec2dca59c[v8&15]))
-	v21 := math.FMA(v19, v10, v20)
-	v22 := *(*float64)(unsafe.Pointer(&tableb8ec7214[v8&15]))
-	v23 := math.FMA(v21, v10, v22)
-	v24 := *(*float64)(unsafe.Pointer(&tablee52b7c25[v8&15]))
-	v25 := math.FMA(v23, v10, v24)
-	v26 := *(*float64)(unsafe.Pointer(&tablea211e8b1[v8&15]))
-	v27 := math.FMA(v25, v10, v26)
-	v28 := *(*float64)(unsafe.Pointer(&table8b4cc052[v8&15]))
-	v29 := math.FMA(v27, v10, v28)
-	v30 := *(*float64)(unsafe.Pointer(&table78aa0bd0[v8&15]))
-	v31 := math.FMA(v29, v10, v30)
-	v32 := *(*float64)(unsafe.Pointer(&table678fc513[v8&15]))
-	v33 := math.FMA(v31, v10, v32)
-	v34 := v10 == v5
-	v35 := *(*float64)(unsafe.Pointer(&tablefab371c7[v8&15]))
-	v36 := choose64(v34, v5, v35)
-	v37 := v0 == v0
-	v38 := !v37
-	v39 := math.FMA(v10, v33, v36)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return erfF64Path1(x)
+	}
+	v3 := math.Float64bits(v0)
+	v4 := v3 & 0x7fffffffffffffff
+	v5 := math.Float64frombits(v4)
+	v6 := v5 < 6
+	v7 := !v6
+	if v7 {
+		return erfF64Path2(x)
+	}
+	v8 := FMA64(v5, 0.49833333333333335, 1)
+	v9 := math.Float64bits(v8)
+	v10 := v9 >> 49
+	v11 := *(*float64)(unsafe.Pointer(&tablea13945b0[v10&15]))
+	v12 := v5 - v11
+	v13 := *(*float64)(unsafe.Pointer(&tablee19f5574[v10&15]))
+	v14 := *(*float64)(unsafe.Pointer(&tablea39b8ca6[v10&15]))
+	v15 := FMA64(v13, v12, v14)
+	v16 := *(*float64)(unsafe.Pointer(&table6f39322b[v10&15]))
+	v17 := FMA64(v15, v12, v16)
+	v18 := *(*float64)(unsafe.Pointer(&table779548ea[v10&15]))
+	v19 := FMA64(v17, v12, v18)
+	v20 := *(*float64)(unsafe.Pointer(&table1308c162[v10&15]))
+	v21 := FMA64(v19, v12, v20)
+	v22 := *(*float64)(unsafe.Pointer(&tablec2dca59c[v10&15]))
+	v23 := FMA64(v21, v12, v22)
+	v24 := *(*float64)(unsafe.Pointer(&tableb8ec7214[v10&15]))
+	v25 := FMA64(v23, v12, v24)
+	v26 := *(*float64)(unsafe.Pointer(&tablee52b7c25[v10&15]))
+	v27 := FMA64(v25, v12, v26)
+	v28 := *(*float64)(unsafe.Pointer(&tablea211e8b1[v10&15]))
+	v29 := FMA64(v27, v12, v28)
+	v30 := *(*float64)(unsafe.Pointer(&table8b4cc052[v10&15]))
+	v31 := FMA64(v29, v12, v30)
+	v32 := *(*float64)(unsafe.Pointer(&table78aa0bd0[v10&15]))
+	v33 := FMA64(v31, v12, v32)
+	v34 := *(*float64)(unsafe.Pointer(&table678fc513[v10&15]))
+	v35 := FMA64(v33, v12, v34)
+	v36 := v12 == v5
+	v37 := *(*float64)(unsafe.Pointer(&tablefab371c7[v10&15]))
+	v38 := Choose64(v36, v5, v37)
+	v39 := FMA64(v12, v35, v38)
 	v40 := math.Float64bits(v39)
 	v41 := v40 & 0x7fffffffffffffff
-	v42 := v1 & 0x8000000000000000
+	v42 := v3 & 0x8000000000000000
 	v43 := v41 | v42
 	v44 := math.Float64frombits(v43)
-	v45 := v44
-	if v38 {
-		v45 = math.Float64frombits(0x7ff8000000000000)
-	}
-	return v45
+	return v44
+}
+
+func erfF64Path1(x float64) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func erfF64Path2(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x8000000000000000
+	v3 := 0x3ff0000000000000 | v2
+	v4 := math.Float64frombits(v3)
+	return v4
 }

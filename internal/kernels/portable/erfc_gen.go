@@ -17,6 +17,97 @@ func ErfcF32Slice(dst, x *float32, count int) {
 
 func ErfcF32(x float32) float32 {
 	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 == 0x0
+	if v2 {
+		return erfcF32Path1(x)
+	}
+	v3 := v0 < -6
+	if v3 {
+		return erfcF32Path2(x)
+	}
+	v4 := v1 & 0x7fffffff
+	v5 := math.Float32frombits(v4)
+	v6 := v4 < 0x41100000
+	v7 := !v6
+	if v7 {
+		return erfcF32Path3(x)
+	}
+	v8 := v0 < 0
+	v9 := -v5
+	v10 := FMA32(v5, 0.2967359, 1)
+	v11 := math.Float32bits(v10)
+	v12 := v11 >> 19
+	v13 := *(*float32)(unsafe.Pointer(&table8b2a4631[v12&31]))
+	v14 := *(*float32)(unsafe.Pointer(&table964952fa[v12&31]))
+	v15 := *(*float32)(unsafe.Pointer(&table40267862[v12&31]))
+	v16 := v5 - v15
+	v17 := *(*float32)(unsafe.Pointer(&table552aaf50[v12&31]))
+	v18 := FMA32(v14, v16, v17)
+	v19 := *(*float32)(unsafe.Pointer(&table3787c0af[v12&31]))
+	v20 := FMA32(v18, v16, v19)
+	v21 := *(*float32)(unsafe.Pointer(&table76a8a12f[v12&31]))
+	v22 := FMA32(v20, v16, v21)
+	v23 := *(*float32)(unsafe.Pointer(&tablecd098b50[v12&31]))
+	v24 := FMA32(v22, v16, v23)
+	v25 := v13 + v24
+	v26 := FMA32(v9, v5, v25)
+	v27 := FMA32(v26, 1.442695, 786432)
+	v28 := v27 - 786432
+	v29 := math.Float32bits(v27)
+	v30 := *(*float32)(unsafe.Pointer(&table2db08dbd[v29&15]))
+	v31 := FMA32(v28, -0.69311523, v13)
+	v32 := FMA32(v9, v5, v31)
+	v33 := v32 + v24
+	v34 := FMA32(v28, -3.1946183e-05, v33)
+	v35 := FMA32(0.16666973, v34, 0.5000163)
+	v36 := FMA32(v35, v34, 1)
+	v37 := *(*float32)(unsafe.Pointer(&tableed5516f3[v29&15]))
+	v38 := FMA32(v34, v36, v37)
+	v39 := FMA32(v30, v38, v30)
+	v40 := v29 >> 4
+	v41 := math.Float32bits(v39)
+	v42 := v40 << 23
+	v43 := v41 + v42
+	v44 := math.Float32frombits(v43)
+	v45 := 2 - v44
+	v46 := Choose32(v8, v45, v44)
+	return v46
+}
+
+func erfcF32Path1(x float32) float32 {
+	return float32(1)
+}
+
+func erfcF32Path2(x float32) float32 {
+	return float32(2)
+}
+
+func erfcF32Path3(x float32) float32 {
+	v0 := float32(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return erfcF32Path4(x)
+	}
+	v3 := math.Float32bits(v0)
+	v4 := v3 & 0x7fffffff
+	v5 := math.Float32frombits(v4)
+	v6 := v5 < 10.1
+	if v6 {
+		return erfcF32Whole(x)
+	}
+	v7 := v0 < 0
+	v8 := Choose32(v7, 2, 0)
+	return v8
+}
+
+func erfcF32Path4(x float32) float32 {
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func erfcF32Whole(x float32) float32 {
+	v0 := float32(x)
 	v1 := v0 < 0
 	v2 := math.Float32bits(v0)
 	v3 := v2 & 0x7fffffff
@@ -26,10 +117,10 @@ func ErfcF32(x float32) float32 {
 	v7 := v4
 	if v6 {
 		v8 := v4 < 10.1
-		v9 := choose32(v8, v4, 10.1)
+		v9 := Choose32(v8, v4, 10.1)
 		v7 = v9
 	}
-	v10 := fma32(v7, 0.2967359, 1)
+	v10 := FMA32(v7, 0.2967359, 1)
 	v11 := math.Float32bits(v10)
 	v12 := v11 >> 19
 	v13 := *(*float32)(unsafe.Pointer(&table8b2a4631[v12&31]))
@@ -37,29 +128,29 @@ func ErfcF32(x float32) float32 {
 	v15 := v7 - v14
 	v16 := *(*float32)(unsafe.Pointer(&table964952fa[v12&31]))
 	v17 := *(*float32)(unsafe.Pointer(&table552aaf50[v12&31]))
-	v18 := fma32(v16, v15, v17)
+	v18 := FMA32(v16, v15, v17)
 	v19 := *(*float32)(unsafe.Pointer(&table3787c0af[v12&31]))
-	v20 := fma32(v18, v15, v19)
+	v20 := FMA32(v18, v15, v19)
 	v21 := *(*float32)(unsafe.Pointer(&table76a8a12f[v12&31]))
-	v22 := fma32(v20, v15, v21)
+	v22 := FMA32(v20, v15, v21)
 	v23 := *(*float32)(unsafe.Pointer(&tablecd098b50[v12&31]))
-	v24 := fma32(v22, v15, v23)
+	v24 := FMA32(v22, v15, v23)
 	v25 := -v7
 	v26 := v13 + v24
-	v27 := fma32(v25, v7, v26)
-	v28 := fma32(v27, 1.442695, 786432)
+	v27 := FMA32(v25, v7, v26)
+	v28 := FMA32(v27, 1.442695, 786432)
 	v29 := v28 - 786432
 	v30 := math.Float32bits(v28)
-	v31 := fma32(v29, -0.69311523, v13)
-	v32 := fma32(v25, v7, v31)
+	v31 := FMA32(v29, -0.69311523, v13)
+	v32 := FMA32(v25, v7, v31)
 	v33 := v32 + v24
-	v34 := fma32(v29, -3.1946183e-05, v33)
-	v35 := fma32(0.16666973, v34, 0.5000163)
-	v36 := fma32(v35, v34, 1)
+	v34 := FMA32(v29, -3.1946183e-05, v33)
+	v35 := FMA32(0.16666973, v34, 0.5000163)
+	v36 := FMA32(v35, v34, 1)
 	v37 := *(*float32)(unsafe.Pointer(&table2db08dbd[v30&15]))
 	v38 := *(*float32)(unsafe.Pointer(&tableed5516f3[v30&15]))
-	v39 := fma32(v34, v36, v38)
-	v40 := fma32(v37, v39, v37)
+	v39 := FMA32(v34, v36, v38)
+	v40 := FMA32(v37, v39, v37)
 	v41 := v30 >> 4
 	v42 := math.Float32bits(v40)
 	v43 := v41 << 23
@@ -69,22 +160,22 @@ func ErfcF32(x float32) float32 {
 	if v6 {
 		v47 := v0 == v0
 		v48 := v29 < -151
-		v49 := choose32(v48, 0, v40)
+		v49 := Choose32(v48, 0, v40)
 		v50 := float32(math.Floor(float64(v29)))
 		v51 := -126 < v50
-		v52 := choose32(v51, v50, -126)
+		v52 := Choose32(v51, v50, -126)
 		v53 := v52 < 127
-		v54 := choose32(v53, v52, 127)
+		v54 := Choose32(v53, v52, 127)
 		v55 := v50 - v54
 		v56 := -126 < v55
-		v57 := choose32(v56, v55, -126)
+		v57 := Choose32(v56, v55, -126)
 		v58 := v57 < 127
-		v59 := choose32(v58, v57, 127)
+		v59 := Choose32(v58, v57, 127)
 		v60 := v55 - v59
 		v61 := -126 < v60
-		v62 := choose32(v61, v60, -126)
+		v62 := Choose32(v61, v60, -126)
 		v63 := v62 < 127
-		v64 := choose32(v63, v62, 127)
+		v64 := Choose32(v63, v62, 127)
 		v65 := v64 + 1.2583039e+07
 		v66 := math.Float32bits(v65)
 		v67 := v66 << 23
@@ -107,7 +198,7 @@ func ErfcF32(x float32) float32 {
 		v46 = v80
 	}
 	v81 := 2 - v46
-	v82 := choose32(v1, v81, v46)
+	v82 := Choose32(v1, v81, v46)
 	return v82
 }
 
@@ -119,6 +210,117 @@ func ErfcF64Slice(dst, x *float64, count int) {
 
 func ErfcF64(x float64) float64 {
 	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 == 0x0
+	if v2 {
+		return erfcF64Path1(x)
+	}
+	v3 := v0 < -6
+	if v3 {
+		return erfcF64Path2(x)
+	}
+	v4 := v1 & 0x7fffffffffffffff
+	v5 := math.Float64frombits(v4)
+	v6 := v4 < 0x403a000000000000
+	v7 := !v6
+	if v7 {
+		return erfcF64Path3(x)
+	}
+	v8 := v0 < 0
+	v9 := -v5
+	v10 := FMA64(v5, 0.5492493592090809, 1)
+	v11 := math.Float64bits(v10)
+	v12 := v11 >> 50
+	v13 := *(*float64)(unsafe.Pointer(&tablee16093a3[v12&15]))
+	v14 := *(*float64)(unsafe.Pointer(&table6dc59c1e[v12&15]))
+	v15 := *(*float64)(unsafe.Pointer(&tableff8aa502[v12&15]))
+	v16 := v5 - v15
+	v17 := float64(v16 * v16)
+	v18 := *(*float64)(unsafe.Pointer(&tableddf4dd20[v12&15]))
+	v19 := *(*float64)(unsafe.Pointer(&table9fd19f2e[v12&15]))
+	v20 := FMA64(v18, v16, v19)
+	v21 := FMA64(v14, v17, v20)
+	v22 := *(*float64)(unsafe.Pointer(&table6a87f9fa[v12&15]))
+	v23 := *(*float64)(unsafe.Pointer(&table4d5b18aa[v12&15]))
+	v24 := FMA64(v22, v16, v23)
+	v25 := FMA64(v21, v17, v24)
+	v26 := *(*float64)(unsafe.Pointer(&table97538674[v12&15]))
+	v27 := *(*float64)(unsafe.Pointer(&tablefbb2f384[v12&15]))
+	v28 := FMA64(v26, v16, v27)
+	v29 := FMA64(v25, v17, v28)
+	v30 := *(*float64)(unsafe.Pointer(&tablef5fb3947[v12&15]))
+	v31 := *(*float64)(unsafe.Pointer(&table018028e1[v12&15]))
+	v32 := FMA64(v30, v16, v31)
+	v33 := FMA64(v29, v17, v32)
+	v34 := *(*float64)(unsafe.Pointer(&table846b89a7[v12&15]))
+	v35 := *(*float64)(unsafe.Pointer(&tablee08aea0d[v12&15]))
+	v36 := FMA64(v34, v16, v35)
+	v37 := FMA64(v33, v17, v36)
+	v38 := *(*float64)(unsafe.Pointer(&table28afa5a6[v12&15]))
+	v39 := FMA64(v37, v16, v38)
+	v40 := *(*float64)(unsafe.Pointer(&table1dbdfc03[v12&15]))
+	v41 := FMA64(v39, v16, v40)
+	v42 := v13 + v41
+	v43 := FMA64(v9, v5, v42)
+	v44 := FMA64(v43, 1.4426950408889634, 4.22212465065984e+14)
+	v45 := v44 - 4.22212465065984e+14
+	v46 := math.Float64bits(v44)
+	v47 := *(*float64)(unsafe.Pointer(&table3fc24b98[v46&15]))
+	v48 := FMA64(v45, -0.6931471805582987, v13)
+	v49 := FMA64(v9, v5, v48)
+	v50 := v49 + v41
+	v51 := FMA64(v45, -1.6465949582897082e-12, v50)
+	v52 := FMA64(0.0013889142561684415, v51, 0.008333496388480894)
+	v53 := FMA64(v52, v51, 0.04166666665856701)
+	v54 := FMA64(v53, v51, 0.16666666662847118)
+	v55 := FMA64(v54, v51, 0.5000000000000008)
+	v56 := FMA64(v55, v51, 1.0000000000000022)
+	v57 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v46&15]))
+	v58 := FMA64(v51, v56, v57)
+	v59 := FMA64(v47, v58, v47)
+	v60 := v46 >> 4
+	v61 := math.Float64bits(v59)
+	v62 := v60 << 52
+	v63 := v61 + v62
+	v64 := math.Float64frombits(v63)
+	v65 := 2 - v64
+	v66 := Choose64(v8, v65, v64)
+	return v66
+}
+
+func erfcF64Path1(x float64) float64 {
+	return float64(1)
+}
+
+func erfcF64Path2(x float64) float64 {
+	return float64(2)
+}
+
+func erfcF64Path3(x float64) float64 {
+	v0 := float64(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return erfcF64Path4(x)
+	}
+	v3 := math.Float64bits(v0)
+	v4 := v3 & 0x7fffffffffffffff
+	v5 := math.Float64frombits(v4)
+	v6 := v5 < 27.3
+	if v6 {
+		return erfcF64Whole(x)
+	}
+	v7 := v0 < 0
+	v8 := Choose64(v7, 2, 0)
+	return v8
+}
+
+func erfcF64Path4(x float64) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func erfcF64Whole(x float64) float64 {
+	v0 := float64(x)
 	v1 := v0 < 0
 	v2 := math.Float64bits(v0)
 	v3 := v2 & 0x7fffffffffffffff
@@ -128,10 +330,10 @@ func ErfcF64(x float64) float64 {
 	v7 := v4
 	if v6 {
 		v8 := v4 < 27.3
-		v9 := choose64(v8, v4, 27.3)
+		v9 := Choose64(v8, v4, 27.3)
 		v7 = v9
 	}
-	v10 := math.FMA(v7, 0.5492493592090809, 1)
+	v10 := FMA64(v7, 0.5492493592090809, 1)
 	v11 := math.Float64bits(v10)
 	v12 := v11 >> 50
 	v13 := *(*float64)(unsafe.Pointer(&tablee16093a3[v12&15]))
@@ -141,47 +343,47 @@ func ErfcF64(x float64) float64 {
 	v17 := float64(v15 * v15)
 	v18 := *(*float64)(unsafe.Pointer(&tableddf4dd20[v12&15]))
 	v19 := *(*float64)(unsafe.Pointer(&table9fd19f2e[v12&15]))
-	v20 := math.FMA(v18, v15, v19)
-	v21 := math.FMA(v16, v17, v20)
+	v20 := FMA64(v18, v15, v19)
+	v21 := FMA64(v16, v17, v20)
 	v22 := *(*float64)(unsafe.Pointer(&table6a87f9fa[v12&15]))
 	v23 := *(*float64)(unsafe.Pointer(&table4d5b18aa[v12&15]))
-	v24 := math.FMA(v22, v15, v23)
-	v25 := math.FMA(v21, v17, v24)
+	v24 := FMA64(v22, v15, v23)
+	v25 := FMA64(v21, v17, v24)
 	v26 := *(*float64)(unsafe.Pointer(&table97538674[v12&15]))
 	v27 := *(*float64)(unsafe.Pointer(&tablefbb2f384[v12&15]))
-	v28 := math.FMA(v26, v15, v27)
-	v29 := math.FMA(v25, v17, v28)
+	v28 := FMA64(v26, v15, v27)
+	v29 := FMA64(v25, v17, v28)
 	v30 := *(*float64)(unsafe.Pointer(&tablef5fb3947[v12&15]))
 	v31 := *(*float64)(unsafe.Pointer(&table018028e1[v12&15]))
-	v32 := math.FMA(v30, v15, v31)
-	v33 := math.FMA(v29, v17, v32)
+	v32 := FMA64(v30, v15, v31)
+	v33 := FMA64(v29, v17, v32)
 	v34 := *(*float64)(unsafe.Pointer(&table846b89a7[v12&15]))
 	v35 := *(*float64)(unsafe.Pointer(&tablee08aea0d[v12&15]))
-	v36 := math.FMA(v34, v15, v35)
-	v37 := math.FMA(v33, v17, v36)
+	v36 := FMA64(v34, v15, v35)
+	v37 := FMA64(v33, v17, v36)
 	v38 := *(*float64)(unsafe.Pointer(&table28afa5a6[v12&15]))
-	v39 := math.FMA(v37, v15, v38)
+	v39 := FMA64(v37, v15, v38)
 	v40 := *(*float64)(unsafe.Pointer(&table1dbdfc03[v12&15]))
-	v41 := math.FMA(v39, v15, v40)
+	v41 := FMA64(v39, v15, v40)
 	v42 := -v7
 	v43 := v13 + v41
-	v44 := math.FMA(v42, v7, v43)
-	v45 := math.FMA(v44, 1.4426950408889634, 4.22212465065984e+14)
+	v44 := FMA64(v42, v7, v43)
+	v45 := FMA64(v44, 1.4426950408889634, 4.22212465065984e+14)
 	v46 := v45 - 4.22212465065984e+14
 	v47 := math.Float64bits(v45)
-	v48 := math.FMA(v46, -0.6931471805582987, v13)
-	v49 := math.FMA(v42, v7, v48)
+	v48 := FMA64(v46, -0.6931471805582987, v13)
+	v49 := FMA64(v42, v7, v48)
 	v50 := v49 + v41
-	v51 := math.FMA(v46, -1.6465949582897082e-12, v50)
-	v52 := math.FMA(0.0013889142561684415, v51, 0.008333496388480894)
-	v53 := math.FMA(v52, v51, 0.04166666665856701)
-	v54 := math.FMA(v53, v51, 0.16666666662847118)
-	v55 := math.FMA(v54, v51, 0.5000000000000008)
-	v56 := math.FMA(v55, v51, 1.0000000000000022)
+	v51 := FMA64(v46, -1.6465949582897082e-12, v50)
+	v52 := FMA64(0.0013889142561684415, v51, 0.008333496388480894)
+	v53 := FMA64(v52, v51, 0.04166666665856701)
+	v54 := FMA64(v53, v51, 0.16666666662847118)
+	v55 := FMA64(v54, v51, 0.5000000000000008)
+	v56 := FMA64(v55, v51, 1.0000000000000022)
 	v57 := *(*float64)(unsafe.Pointer(&table3fc24b98[v47&15]))
 	v58 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v47&15]))
-	v59 := math.FMA(v51, v56, v58)
-	v60 := math.FMA(v57, v59, v57)
+	v59 := FMA64(v51, v56, v58)
+	v60 := FMA64(v57, v59, v57)
 	v61 := v47 >> 4
 	v62 := math.Float64bits(v60)
 	v63 := v61 << 52
@@ -191,22 +393,22 @@ func ErfcF64(x float64) float64 {
 	if v6 {
 		v67 := v0 == v0
 		v68 := v46 < -1076
-		v69 := choose64(v68, 0, v60)
+		v69 := Choose64(v68, 0, v60)
 		v70 := float64(math.Floor(float64(v46)))
 		v71 := -1022 < v70
-		v72 := choose64(v71, v70, -1022)
+		v72 := Choose64(v71, v70, -1022)
 		v73 := v72 < 1023
-		v74 := choose64(v73, v72, 1023)
+		v74 := Choose64(v73, v72, 1023)
 		v75 := v70 - v74
 		v76 := -1022 < v75
-		v77 := choose64(v76, v75, -1022)
+		v77 := Choose64(v76, v75, -1022)
 		v78 := v77 < 1023
-		v79 := choose64(v78, v77, 1023)
+		v79 := Choose64(v78, v77, 1023)
 		v80 := v75 - v79
 		v81 := -1022 < v80
-		v82 := choose64(v81, v80, -1022)
+		v82 := Choose64(v81, v80, -1022)
 		v83 := v82 < 1023
-		v84 := choose64(v83, v82, 1023)
+		v84 := Choose64(v83, v82, 1023)
 		v85 := v84 + 6.755399441056767e+15
 		v86 := math.Float64bits(v85)
 		v87 := v86 << 52
@@ -229,6 +431,6 @@ func ErfcF64(x float64) float64 {
 		v66 = v100
 	}
 	v101 := 2 - v66
-	v102 := choose64(v1, v101, v66)
+	v102 := Choose64(v1, v101, v66)
 	return v102
 }

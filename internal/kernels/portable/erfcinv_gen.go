@@ -17,12 +17,83 @@ func ErfcinvF32Slice(dst, x *float32, count int) {
 
 func ErfcinvF32(x float32) float32 {
 	v0 := float32(x)
+	v1 := 2 - v0
+	v2 := v0 < v1
+	v3 := Choose32(v2, v0, v1)
+	v4 := 1.6212463e-05 <= v3
+	v5 := !v4
+	if v5 {
+		return erfcinvF32Path1(x)
+	}
+	v6 := 1 - v0
+	v7 := v3 < 0.99999994
+	v8 := Choose32(v7, v3, 0.99999994)
+	v9 := math.Float32bits(v8)
+	v10 := v9 >> 22
+	v11 := *(*float32)(unsafe.Pointer(&table5d15c6af[v10&31]))
+	v12 := *(*float32)(unsafe.Pointer(&table62d45b8e[v10&31]))
+	v13 := v8 - v12
+	v14 := *(*float32)(unsafe.Pointer(&table0325624e[v10&31]))
+	v15 := float32(v13 * v13)
+	v16 := *(*float32)(unsafe.Pointer(&table11194816[v10&31]))
+	v17 := *(*float32)(unsafe.Pointer(&tablece26691b[v10&31]))
+	v18 := FMA32(v16, v13, v17)
+	v19 := FMA32(v14, v15, v18)
+	v20 := *(*float32)(unsafe.Pointer(&tablea0e2fb33[v10&31]))
+	v21 := *(*float32)(unsafe.Pointer(&table150eb5ba[v10&31]))
+	v22 := FMA32(v20, v13, v21)
+	v23 := FMA32(v19, v15, v22)
+	v24 := *(*float32)(unsafe.Pointer(&tablea10af2ca[v10&31]))
+	v25 := FMA32(v23, v13, v24)
+	v26 := *(*float32)(unsafe.Pointer(&table72183155[v10&31]))
+	v27 := FMA32(v25, v13, v26)
+	v28 := math.Float32bits(v6)
+	v29 := v28 & 0x7fffffff
+	v30 := math.Float32frombits(v29)
+	v31 := v30 < 0.5
+	v32 := Choose32(v31, v30, 0.5)
+	v33 := float32(v32 * 256)
+	v34 := float32(v33 * v27)
+	v35 := FMA32(v33, v11, v34)
+	v36 := float32(v35 * 0.00390625)
+	v37 := math.Float32bits(v36)
+	v38 := v37 & 0x7fffffff
+	v39 := v28 & 0x80000000
+	v40 := v38 | v39
+	v41 := math.Float32frombits(v40)
+	return v41
+}
+
+func erfcinvF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := 2 - v0
+	v2 := v0 < v1
+	v3 := Choose32(v2, v0, v1)
+	v4 := 0 < v3
+	if v4 {
+		return erfcinvF32Whole(x)
+	}
+	v5 := 1 - v0
+	v6 := v3 == 0
+	v7 := math.Float32bits(v5)
+	v8 := v7 & 0x80000000
+	v9 := 0x7f800000 | v8
+	v10 := math.Float32frombits(v9)
+	v11 := float32(math.Float32frombits(0x7fc00000))
+	if v6 {
+		v11 = v10
+	}
+	return v11
+}
+
+func erfcinvF32Whole(x float32) float32 {
+	v0 := float32(x)
 	v1 := 1 - v0
 	v2 := 2 - v0
 	v3 := v0 < v2
-	v4 := choose32(v3, v0, v2)
+	v4 := Choose32(v3, v0, v2)
 	v5 := v4 < 0.99999994
-	v6 := choose32(v5, v4, 0.99999994)
+	v6 := Choose32(v5, v4, 0.99999994)
 	v7 := math.Float32bits(v6)
 	v8 := v7 >> 22
 	v9 := *(*float32)(unsafe.Pointer(&table5d15c6af[v8&31]))
@@ -32,24 +103,24 @@ func ErfcinvF32(x float32) float32 {
 	v13 := float32(v11 * v11)
 	v14 := *(*float32)(unsafe.Pointer(&table11194816[v8&31]))
 	v15 := *(*float32)(unsafe.Pointer(&tablece26691b[v8&31]))
-	v16 := fma32(v14, v11, v15)
-	v17 := fma32(v12, v13, v16)
+	v16 := FMA32(v14, v11, v15)
+	v17 := FMA32(v12, v13, v16)
 	v18 := *(*float32)(unsafe.Pointer(&tablea0e2fb33[v8&31]))
 	v19 := *(*float32)(unsafe.Pointer(&table150eb5ba[v8&31]))
-	v20 := fma32(v18, v11, v19)
-	v21 := fma32(v17, v13, v20)
+	v20 := FMA32(v18, v11, v19)
+	v21 := FMA32(v17, v13, v20)
 	v22 := *(*float32)(unsafe.Pointer(&tablea10af2ca[v8&31]))
-	v23 := fma32(v21, v11, v22)
+	v23 := FMA32(v21, v11, v22)
 	v24 := *(*float32)(unsafe.Pointer(&table72183155[v8&31]))
-	v25 := fma32(v23, v11, v24)
+	v25 := FMA32(v23, v11, v24)
 	v26 := math.Float32bits(v1)
 	v27 := v26 & 0x7fffffff
 	v28 := math.Float32frombits(v27)
 	v29 := v28 < 0.5
-	v30 := choose32(v29, v28, 0.5)
+	v30 := Choose32(v29, v28, 0.5)
 	v31 := float32(v30 * 256)
 	v32 := float32(v31 * v25)
-	v33 := fma32(v31, v9, v32)
+	v33 := FMA32(v31, v9, v32)
 	v34 := float32(v33 * 0.00390625)
 	v35 := math.Float32bits(v34)
 	v36 := v35 & 0x7fffffff
@@ -98,7 +169,7 @@ func ErfcinvF32(x float32) float32 {
 				v73 := v59
 				if v71 {
 					v74 := v63 < 1.1754944e-38
-					v75 := choose32(v74, 4.2949673e+09, 1)
+					v75 := Choose32(v74, 4.2949673e+09, 1)
 					v76 := float32(v63 * v75)
 					v77 := math.Float32bits(v76)
 					v78 := v77 & 0x7fffff
@@ -113,7 +184,7 @@ func ErfcinvF32(x float32) float32 {
 					v87 := v86 >> 23
 					v88 := v87 - 0x7f
 					v89 := float32(int32(v88))
-					v90 := choose32(v74, 32, 0)
+					v90 := Choose32(v74, 32, 0)
 					v91 := v89 - v90
 					v92 := v85 + v91
 					v72, v73 = v81, v92
@@ -126,15 +197,15 @@ func ErfcinvF32(x float32) float32 {
 			v96 := math.Float32frombits(v95)
 			v97 := v93 >> 19
 			v98 := *(*float32)(unsafe.Pointer(&table52fa328b[v97&15]))
-			v99 := fma32(v96, v98, -1)
+			v99 := FMA32(v96, v98, -1)
 			v100 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v97&15]))
 			v101 := *(*float32)(unsafe.Pointer(&table668e5cb4[v97&15]))
-			v102 := fma32(v61, 0.69314575, v100)
-			v103 := fma32(v61, 1.4286068e-06, v101)
-			v104 := fma32(-0.2502949, v99, 0.3335297)
-			v105 := fma32(v104, v99, -0.49999988)
+			v102 := FMA32(v61, 0.69314575, v100)
+			v103 := FMA32(v61, 1.4286068e-06, v101)
+			v104 := FMA32(-0.2502949, v99, 0.3335297)
+			v105 := FMA32(v104, v99, -0.49999988)
 			v106 := float32(v99 * v99)
-			v107 := fma32(v106, v105, v103)
+			v107 := FMA32(v106, v105, v103)
 			v108 := v99 + v107
 			v109 := -v102
 			v110 := -v108
@@ -149,18 +220,18 @@ func ErfcinvF32(x float32) float32 {
 			v119 := float32(v117 * v117)
 			v120 := *(*float32)(unsafe.Pointer(&table7de12e82[v114&3]))
 			v121 := *(*float32)(unsafe.Pointer(&tablef4571e8d[v114&3]))
-			v122 := fma32(v120, v117, v121)
-			v123 := fma32(v118, v119, v122)
+			v122 := FMA32(v120, v117, v121)
+			v123 := FMA32(v118, v119, v122)
 			v124 := *(*float32)(unsafe.Pointer(&table5cba82a3[v114&3]))
 			v125 := *(*float32)(unsafe.Pointer(&table320ff5e9[v114&3]))
-			v126 := fma32(v124, v117, v125)
-			v127 := fma32(v123, v119, v126)
+			v126 := FMA32(v124, v117, v125)
+			v127 := FMA32(v123, v119, v126)
 			v128 := *(*float32)(unsafe.Pointer(&table29bfca24[v114&3]))
 			v129 := *(*float32)(unsafe.Pointer(&table88022d34[v114&3]))
-			v130 := fma32(v128, v117, v129)
-			v131 := fma32(v127, v119, v130)
+			v130 := FMA32(v128, v117, v129)
+			v131 := FMA32(v127, v119, v130)
 			v132 := *(*float32)(unsafe.Pointer(&table95e4be52[v114&3]))
-			v133 := fma32(v131, v117, v132)
+			v133 := FMA32(v131, v117, v132)
 			v134 := v111 + v115
 			v135 := v134 + v133
 			v136 := float32(v135 * 1)
@@ -184,12 +255,132 @@ func ErfcinvF64Slice(dst, x *float64, count int) {
 
 func ErfcinvF64(x float64) float64 {
 	v0 := float64(x)
+	v1 := 2 - v0
+	v2 := v0 < v1
+	v3 := Choose64(v2, v0, v1)
+	v4 := 1.621246337890625e-05 <= v3
+	v5 := !v4
+	if v5 {
+		return erfcinvF64Path1(x)
+	}
+	v6 := v3 < 0.9999999999999999
+	v7 := !v6
+	if v7 {
+		return erfcinvF64Path2(x)
+	}
+	v8 := 1 - v0
+	v9 := math.Float64bits(v8)
+	v10 := v9 & 0x7fffffffffffffff
+	v11 := math.Float64frombits(v10)
+	v12 := v11 < 0.5
+	v13 := Choose64(v12, v11, 0.5)
+	v14 := float64(v13 * 256)
+	v15 := math.Float64bits(v3)
+	v16 := v15 >> 52
+	v17 := *(*float64)(unsafe.Pointer(&table4bfca3e0[v16&15]))
+	v18 := *(*float64)(unsafe.Pointer(&tablee551f150[v16&15]))
+	v19 := *(*float64)(unsafe.Pointer(&table01437160[v16&15]))
+	v20 := v3 - v19
+	v21 := float64(v20 * v20)
+	v22 := *(*float64)(unsafe.Pointer(&table04cc6573[v16&15]))
+	v23 := *(*float64)(unsafe.Pointer(&tablec31f00e0[v16&15]))
+	v24 := FMA64(v22, v20, v23)
+	v25 := FMA64(v18, v21, v24)
+	v26 := *(*float64)(unsafe.Pointer(&table1de0b817[v16&15]))
+	v27 := *(*float64)(unsafe.Pointer(&tabled35b610b[v16&15]))
+	v28 := FMA64(v26, v20, v27)
+	v29 := FMA64(v25, v21, v28)
+	v30 := *(*float64)(unsafe.Pointer(&table3e838317[v16&15]))
+	v31 := *(*float64)(unsafe.Pointer(&tablecc786d43[v16&15]))
+	v32 := FMA64(v30, v20, v31)
+	v33 := FMA64(v29, v21, v32)
+	v34 := *(*float64)(unsafe.Pointer(&table9e415f81[v16&15]))
+	v35 := *(*float64)(unsafe.Pointer(&tableec42d5d7[v16&15]))
+	v36 := FMA64(v34, v20, v35)
+	v37 := FMA64(v33, v21, v36)
+	v38 := *(*float64)(unsafe.Pointer(&table82aa5aff[v16&15]))
+	v39 := *(*float64)(unsafe.Pointer(&table2642bbbe[v16&15]))
+	v40 := FMA64(v38, v20, v39)
+	v41 := FMA64(v37, v21, v40)
+	v42 := *(*float64)(unsafe.Pointer(&table89e16d0c[v16&15]))
+	v43 := *(*float64)(unsafe.Pointer(&table237bb2d5[v16&15]))
+	v44 := FMA64(v42, v20, v43)
+	v45 := FMA64(v41, v21, v44)
+	v46 := *(*float64)(unsafe.Pointer(&tabled7f49b7d[v16&15]))
+	v47 := *(*float64)(unsafe.Pointer(&table27aa6d5f[v16&15]))
+	v48 := FMA64(v46, v20, v47)
+	v49 := FMA64(v45, v21, v48)
+	v50 := *(*float64)(unsafe.Pointer(&tablee7f73c61[v16&15]))
+	v51 := *(*float64)(unsafe.Pointer(&table28c2d5e1[v16&15]))
+	v52 := FMA64(v50, v20, v51)
+	v53 := FMA64(v49, v21, v52)
+	v54 := *(*float64)(unsafe.Pointer(&table8e0ff8a3[v16&15]))
+	v55 := *(*float64)(unsafe.Pointer(&table5bbb64e4[v16&15]))
+	v56 := FMA64(v54, v20, v55)
+	v57 := FMA64(v53, v21, v56)
+	v58 := *(*float64)(unsafe.Pointer(&tablede2a1b30[v16&15]))
+	v59 := FMA64(v57, v20, v58)
+	v60 := float64(v14 * v59)
+	v61 := FMA64(v14, v17, v60)
+	v62 := float64(v61 * 0.00390625)
+	v63 := math.Float64bits(v62)
+	v64 := v63 & 0x7fffffffffffffff
+	v65 := v9 & 0x8000000000000000
+	v66 := v64 | v65
+	v67 := math.Float64frombits(v66)
+	return v67
+}
+
+func erfcinvF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := 2 - v0
+	v2 := v0 < v1
+	v3 := Choose64(v2, v0, v1)
+	v4 := 0 < v3
+	if v4 {
+		return erfcinvF64Whole(x)
+	}
+	v5 := 1 - v0
+	v6 := v3 == 0
+	v7 := math.Float64bits(v5)
+	v8 := v7 & 0x8000000000000000
+	v9 := 0x7ff0000000000000 | v8
+	v10 := math.Float64frombits(v9)
+	v11 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v6 {
+		v11 = v10
+	}
+	return v11
+}
+
+func erfcinvF64Path2(x float64) float64 {
+	v0 := float64(x)
+	v1 := 1 - v0
+	v2 := math.Float64bits(v1)
+	v3 := v2 & 0x7fffffffffffffff
+	v4 := math.Float64frombits(v3)
+	v5 := v4 < 0.5
+	v6 := Choose64(v5, v4, 0.5)
+	v7 := float64(v6 * 256)
+	v8 := float64(v7 * -0.015140262047242)
+	v9 := FMA64(v7, 0.9013671875, v8)
+	v10 := float64(v9 * 0.00390625)
+	v11 := math.Float64bits(v10)
+	v12 := v11 & 0x7fffffffffffffff
+	v13 := v2 & 0x8000000000000000
+	v14 := v12 | v13
+	v15 := math.Float64frombits(v14)
+	return v15
+}
+
+func erfcinvF64Whole(x float64) float64 {
+	v0 := float64(x)
 	v1 := 1 - v0
 	v2 := 2 - v0
 	v3 := v0 < v2
-	v4 := choose64(v3, v0, v2)
+	v4 := Choose64(v3, v0, v2)
 	v5 := v4 < 0.9999999999999999
-	v6 := choose64(v5, v4, 0.9999999999999999)
+	v6 := Choose64(v5, v4, 0.9999999999999999)
 	v7 := math.Float64bits(v6)
 	v8 := v7 >> 52
 	v9 := *(*float64)(unsafe.Pointer(&table4bfca3e0[v8&15]))
@@ -199,50 +390,50 @@ func ErfcinvF64(x float64) float64 {
 	v13 := float64(v11 * v11)
 	v14 := *(*float64)(unsafe.Pointer(&table04cc6573[v8&15]))
 	v15 := *(*float64)(unsafe.Pointer(&tablec31f00e0[v8&15]))
-	v16 := math.FMA(v14, v11, v15)
-	v17 := math.FMA(v12, v13, v16)
+	v16 := FMA64(v14, v11, v15)
+	v17 := FMA64(v12, v13, v16)
 	v18 := *(*float64)(unsafe.Pointer(&table1de0b817[v8&15]))
 	v19 := *(*float64)(unsafe.Pointer(&tabled35b610b[v8&15]))
-	v20 := math.FMA(v18, v11, v19)
-	v21 := math.FMA(v17, v13, v20)
+	v20 := FMA64(v18, v11, v19)
+	v21 := FMA64(v17, v13, v20)
 	v22 := *(*float64)(unsafe.Pointer(&table3e838317[v8&15]))
 	v23 := *(*float64)(unsafe.Pointer(&tablecc786d43[v8&15]))
-	v24 := math.FMA(v22, v11, v23)
-	v25 := math.FMA(v21, v13, v24)
+	v24 := FMA64(v22, v11, v23)
+	v25 := FMA64(v21, v13, v24)
 	v26 := *(*float64)(unsafe.Pointer(&table9e415f81[v8&15]))
 	v27 := *(*float64)(unsafe.Pointer(&tableec42d5d7[v8&15]))
-	v28 := math.FMA(v26, v11, v27)
-	v29 := math.FMA(v25, v13, v28)
+	v28 := FMA64(v26, v11, v27)
+	v29 := FMA64(v25, v13, v28)
 	v30 := *(*float64)(unsafe.Pointer(&table82aa5aff[v8&15]))
 	v31 := *(*float64)(unsafe.Pointer(&table2642bbbe[v8&15]))
-	v32 := math.FMA(v30, v11, v31)
-	v33 := math.FMA(v29, v13, v32)
+	v32 := FMA64(v30, v11, v31)
+	v33 := FMA64(v29, v13, v32)
 	v34 := *(*float64)(unsafe.Pointer(&table89e16d0c[v8&15]))
 	v35 := *(*float64)(unsafe.Pointer(&table237bb2d5[v8&15]))
-	v36 := math.FMA(v34, v11, v35)
-	v37 := math.FMA(v33, v13, v36)
+	v36 := FMA64(v34, v11, v35)
+	v37 := FMA64(v33, v13, v36)
 	v38 := *(*float64)(unsafe.Pointer(&tabled7f49b7d[v8&15]))
 	v39 := *(*float64)(unsafe.Pointer(&table27aa6d5f[v8&15]))
-	v40 := math.FMA(v38, v11, v39)
-	v41 := math.FMA(v37, v13, v40)
+	v40 := FMA64(v38, v11, v39)
+	v41 := FMA64(v37, v13, v40)
 	v42 := *(*float64)(unsafe.Pointer(&tablee7f73c61[v8&15]))
 	v43 := *(*float64)(unsafe.Pointer(&table28c2d5e1[v8&15]))
-	v44 := math.FMA(v42, v11, v43)
-	v45 := math.FMA(v41, v13, v44)
+	v44 := FMA64(v42, v11, v43)
+	v45 := FMA64(v41, v13, v44)
 	v46 := *(*float64)(unsafe.Pointer(&table8e0ff8a3[v8&15]))
 	v47 := *(*float64)(unsafe.Pointer(&table5bbb64e4[v8&15]))
-	v48 := math.FMA(v46, v11, v47)
-	v49 := math.FMA(v45, v13, v48)
+	v48 := FMA64(v46, v11, v47)
+	v49 := FMA64(v45, v13, v48)
 	v50 := *(*float64)(unsafe.Pointer(&tablede2a1b30[v8&15]))
-	v51 := math.FMA(v49, v11, v50)
+	v51 := FMA64(v49, v11, v50)
 	v52 := math.Float64bits(v1)
 	v53 := v52 & 0x7fffffffffffffff
 	v54 := math.Float64frombits(v53)
 	v55 := v54 < 0.5
-	v56 := choose64(v55, v54, 0.5)
+	v56 := Choose64(v55, v54, 0.5)
 	v57 := float64(v56 * 256)
 	v58 := float64(v57 * v51)
-	v59 := math.FMA(v57, v9, v58)
+	v59 := FMA64(v57, v9, v58)
 	v60 := float64(v59 * 0.00390625)
 	v61 := math.Float64bits(v60)
 	v62 := v61 & 0x7fffffffffffffff
@@ -291,7 +482,7 @@ func ErfcinvF64(x float64) float64 {
 				v99 := v85
 				if v97 {
 					v100 := v89 < 2.2250738585072014e-308
-					v101 := choose64(v100, 1.8446744073709552e+19, 1)
+					v101 := Choose64(v100, 1.8446744073709552e+19, 1)
 					v102 := float64(v89 * v101)
 					v103 := math.Float64bits(v102)
 					v104 := v103 & 0xfffffffffffff
@@ -306,7 +497,7 @@ func ErfcinvF64(x float64) float64 {
 					v113 := v112 >> 52
 					v114 := v113 - 0x3ff
 					v115 := float64(int64(v114))
-					v116 := choose64(v100, 64, 0)
+					v116 := Choose64(v100, 64, 0)
 					v117 := v115 - v116
 					v118 := v111 + v117
 					v98, v99 = v107, v118
@@ -319,19 +510,19 @@ func ErfcinvF64(x float64) float64 {
 			v122 := math.Float64frombits(v121)
 			v123 := v119 >> 48
 			v124 := *(*float64)(unsafe.Pointer(&table83c8973f[v123&15]))
-			v125 := math.FMA(v122, v124, -1)
+			v125 := FMA64(v122, v124, -1)
 			v126 := *(*float64)(unsafe.Pointer(&table7093dc26[v123&15]))
 			v127 := *(*float64)(unsafe.Pointer(&table1d524922[v123&15]))
-			v128 := math.FMA(v87, 0.6931471805598903, v126)
-			v129 := math.FMA(v87, 5.497923018708371e-14, v127)
+			v128 := FMA64(v87, 0.6931471805598903, v126)
+			v129 := FMA64(v87, 5.497923018708371e-14, v127)
 			v130 := float64(v125 * v125)
-			v131 := math.FMA(0.143114642302111, v125, -0.16666637030291037)
-			v132 := math.FMA(-0.1252933803511815, v130, v131)
-			v133 := math.FMA(0.19999981467141884, v125, -0.2500000001167285)
-			v134 := math.FMA(v132, v130, v133)
-			v135 := math.FMA(v134, v125, 0.3333333333734627)
-			v136 := math.FMA(v135, v125, -0.4999999999999864)
-			v137 := math.FMA(v130, v136, v129)
+			v131 := FMA64(0.143114642302111, v125, -0.16666637030291037)
+			v132 := FMA64(-0.1252933803511815, v130, v131)
+			v133 := FMA64(0.19999981467141884, v125, -0.2500000001167285)
+			v134 := FMA64(v132, v130, v133)
+			v135 := FMA64(v134, v125, 0.3333333333734627)
+			v136 := FMA64(v135, v125, -0.4999999999999864)
+			v137 := FMA64(v130, v136, v129)
 			v138 := v125 + v137
 			v139 := -v128
 			v140 := -v138
@@ -346,38 +537,38 @@ func ErfcinvF64(x float64) float64 {
 			v149 := float64(v147 * v147)
 			v150 := *(*float64)(unsafe.Pointer(&tablec754a4b2[v144&3]))
 			v151 := *(*float64)(unsafe.Pointer(&tablef542193a[v144&3]))
-			v152 := math.FMA(v150, v147, v151)
-			v153 := math.FMA(v148, v149, v152)
+			v152 := FMA64(v150, v147, v151)
+			v153 := FMA64(v148, v149, v152)
 			v154 := *(*float64)(unsafe.Pointer(&table28be0cdd[v144&3]))
 			v155 := *(*float64)(unsafe.Pointer(&tabled26bf663[v144&3]))
-			v156 := math.FMA(v154, v147, v155)
-			v157 := math.FMA(v153, v149, v156)
+			v156 := FMA64(v154, v147, v155)
+			v157 := FMA64(v153, v149, v156)
 			v158 := *(*float64)(unsafe.Pointer(&table6aebbfa2[v144&3]))
 			v159 := *(*float64)(unsafe.Pointer(&table6086ba8b[v144&3]))
-			v160 := math.FMA(v158, v147, v159)
-			v161 := math.FMA(v157, v149, v160)
+			v160 := FMA64(v158, v147, v159)
+			v161 := FMA64(v157, v149, v160)
 			v162 := *(*float64)(unsafe.Pointer(&tablee1c35835[v144&3]))
 			v163 := *(*float64)(unsafe.Pointer(&table7abb4b28[v144&3]))
-			v164 := math.FMA(v162, v147, v163)
-			v165 := math.FMA(v161, v149, v164)
+			v164 := FMA64(v162, v147, v163)
+			v165 := FMA64(v161, v149, v164)
 			v166 := *(*float64)(unsafe.Pointer(&tablecc8a8cdb[v144&3]))
 			v167 := *(*float64)(unsafe.Pointer(&tablece0eddfe[v144&3]))
-			v168 := math.FMA(v166, v147, v167)
-			v169 := math.FMA(v165, v149, v168)
+			v168 := FMA64(v166, v147, v167)
+			v169 := FMA64(v165, v149, v168)
 			v170 := *(*float64)(unsafe.Pointer(&table21bbe9c1[v144&3]))
 			v171 := *(*float64)(unsafe.Pointer(&tablef357b58c[v144&3]))
-			v172 := math.FMA(v170, v147, v171)
-			v173 := math.FMA(v169, v149, v172)
+			v172 := FMA64(v170, v147, v171)
+			v173 := FMA64(v169, v149, v172)
 			v174 := *(*float64)(unsafe.Pointer(&table1d7d5363[v144&3]))
 			v175 := *(*float64)(unsafe.Pointer(&table2c44d979[v144&3]))
-			v176 := math.FMA(v174, v147, v175)
-			v177 := math.FMA(v173, v149, v176)
+			v176 := FMA64(v174, v147, v175)
+			v177 := FMA64(v173, v149, v176)
 			v178 := *(*float64)(unsafe.Pointer(&tablef1733257[v144&3]))
 			v179 := *(*float64)(unsafe.Pointer(&tabled0d8bdb1[v144&3]))
-			v180 := math.FMA(v178, v147, v179)
-			v181 := math.FMA(v177, v149, v180)
+			v180 := FMA64(v178, v147, v179)
+			v181 := FMA64(v177, v149, v180)
 			v182 := *(*float64)(unsafe.Pointer(&table44c33bc1[v144&3]))
-			v183 := math.FMA(v181, v147, v182)
+			v183 := FMA64(v181, v147, v182)
 			v184 := v141 + v145
 			v185 := v184 + v183
 			v186 := float64(v185 * 1)

@@ -17,67 +17,70 @@ func ErfcxF32Slice(dst, x *float32, count int) {
 
 func ErfcxF32(x float32) float32 {
 	v0 := float32(x)
-	v1 := math.Float32bits(v0)
-	v2 := v1 & 0x7fffffff
-	v3 := math.Float32frombits(v2)
-	v4 := fma32(v3, 1, 1)
-	v5 := 15 <= v4
-	v6 := float32(1 / v3)
-	v7 := choose32(v5, v6, v3)
-	v8 := v4 < 15
-	v9 := choose32(v8, v4, 15)
-	v10 := math.Float32bits(v9)
-	v11 := v10 >> 20
-	v12 := *(*float32)(unsafe.Pointer(&table0677694d[v11&31]))
-	v13 := *(*float32)(unsafe.Pointer(&table4db954be[v11&31]))
-	v14 := v7 - v13
-	v15 := *(*float32)(unsafe.Pointer(&tableb9f3046d[v11&31]))
-	v16 := *(*float32)(unsafe.Pointer(&table8af53bca[v11&31]))
-	v17 := fma32(v15, v14, v16)
-	v18 := *(*float32)(unsafe.Pointer(&table7eee73d1[v11&31]))
-	v19 := fma32(v17, v14, v18)
-	v20 := *(*float32)(unsafe.Pointer(&table61edb3f7[v11&31]))
-	v21 := fma32(v19, v14, v20)
-	v22 := *(*float32)(unsafe.Pointer(&table8c570ed1[v11&31]))
-	v23 := fma32(v21, v14, v22)
-	v24 := *(*float32)(unsafe.Pointer(&table59eac499[v11&31]))
-	v25 := fma32(v23, v14, v24)
-	v26 := v3 < 9.4
-	v27 := choose32(v26, v3, 9.4)
-	v28 := fma32(v27, v27, 0)
-	v29 := fma32(v28, 1.442695, 786432)
-	v30 := v29 - 786432
-	v31 := math.Float32bits(v29)
-	v32 := fma32(v30, -0.69311523, 0)
-	v33 := fma32(v27, v27, v32)
-	v34 := v33 + 0
-	v35 := fma32(v30, -3.1946183e-05, v34)
-	v36 := fma32(0.16666973, v35, 0.5000163)
-	v37 := fma32(v36, v35, 1)
-	v38 := *(*float32)(unsafe.Pointer(&table2db08dbd[v31&15]))
-	v39 := *(*float32)(unsafe.Pointer(&tableed5516f3[v31&15]))
-	v40 := fma32(v35, v37, v39)
-	v41 := fma32(v38, v40, v38)
-	v42 := v31 >> 4
-	v43 := math.Float32bits(v41)
-	v44 := v42 << 23
-	v45 := v43 + v44
-	v46 := math.Float32frombits(v45)
-	v47 := -v12
-	v48 := fma32(v46, 2, v47)
-	v49 := v48 - v25
-	v50 := choose32(v5, v6, 1)
-	v51 := v0 < 0
-	v52 := float32(v50 * v25)
-	v53 := fma32(v50, v12, v52)
-	v54 := choose32(v51, v49, v53)
-	v55 := v0 == v0
-	v56 := !v55
-	v57 := v54
-	if v56 {
-		v57 = math.Float32frombits(0x7fc00000)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return erfcxF32Path1(x)
 	}
-	return v57
+	v3 := math.Float32bits(v0)
+	v4 := v3 & 0x7fffffff
+	v5 := math.Float32frombits(v4)
+	v6 := FMA32(v5, 1, 1)
+	v7 := 15 <= v6
+	v8 := float32(1 / v5)
+	v9 := Choose32(v7, v8, v5)
+	v10 := v6 < 15
+	v11 := Choose32(v10, v6, 15)
+	v12 := math.Float32bits(v11)
+	v13 := v12 >> 20
+	v14 := *(*float32)(unsafe.Pointer(&table0677694d[v13&31]))
+	v15 := *(*float32)(unsafe.Pointer(&table4db954be[v13&31]))
+	v16 := v9 - v15
+	v17 := *(*float32)(unsafe.Pointer(&tableb9f3046d[v13&31]))
+	v18 := *(*float32)(unsafe.Pointer(&table8af53bca[v13&31]))
+	v19 := FMA32(v17, v16, v18)
+	v20 := *(*float32)(unsafe.Pointer(&table7eee73d1[v13&31]))
+	v21 := FMA32(v19, v16, v20)
+	v22 := *(*float32)(unsafe.Pointer(&table61edb3f7[v13&31]))
+	v23 := FMA32(v21, v16, v22)
+	v24 := *(*float32)(unsafe.Pointer(&table8c570ed1[v13&31]))
+	v25 := FMA32(v23, v16, v24)
+	v26 := *(*float32)(unsafe.Pointer(&table59eac499[v13&31]))
+	v27 := FMA32(v25, v16, v26)
+	v28 := v5 < 9.4
+	v29 := Choose32(v28, v5, 9.4)
+	v30 := FMA32(v29, v29, 0)
+	v31 := FMA32(v30, 1.442695, 786432)
+	v32 := v31 - 786432
+	v33 := math.Float32bits(v31)
+	v34 := FMA32(v32, -0.69311523, 0)
+	v35 := FMA32(v29, v29, v34)
+	v36 := v35 + 0
+	v37 := FMA32(v32, -3.1946183e-05, v36)
+	v38 := FMA32(0.16666973, v37, 0.5000163)
+	v39 := FMA32(v38, v37, 1)
+	v40 := *(*float32)(unsafe.Pointer(&table2db08dbd[v33&15]))
+	v41 := *(*float32)(unsafe.Pointer(&tableed5516f3[v33&15]))
+	v42 := FMA32(v37, v39, v41)
+	v43 := FMA32(v40, v42, v40)
+	v44 := v33 >> 4
+	v45 := math.Float32bits(v43)
+	v46 := v44 << 23
+	v47 := v45 + v46
+	v48 := math.Float32frombits(v47)
+	v49 := -v14
+	v50 := FMA32(v48, 2, v49)
+	v51 := v50 - v27
+	v52 := Choose32(v7, v8, 1)
+	v53 := v0 < 0
+	v54 := float32(v52 * v27)
+	v55 := FMA32(v52, v14, v54)
+	v56 := Choose32(v53, v51, v55)
+	return v56
+}
+
+func erfcxF32Path1(x float32) float32 {
+	return float32(math.Float32frombits(0x7fc00000))
 }
 
 func ErfcxF64Slice(dst, x *float64, count int) {
@@ -88,85 +91,88 @@ func ErfcxF64Slice(dst, x *float64, count int) {
 
 func ErfcxF64(x float64) float64 {
 	v0 := float64(x)
-	v1 := math.Float64bits(v0)
-	v2 := v1 & 0x7fffffffffffffff
-	v3 := math.Float64frombits(v2)
-	v4 := math.FMA(v3, 1, 1)
-	v5 := 14 <= v4
-	v6 := float64(1 / v3)
-	v7 := choose64(v5, v6, v3)
-	v8 := v4 < 14
-	v9 := choose64(v8, v4, 14)
-	v10 := math.Float64bits(v9)
-	v11 := v10 >> 50
-	v12 := *(*float64)(unsafe.Pointer(&tabled0adff49[v11&15]))
-	v13 := *(*float64)(unsafe.Pointer(&table8d4cfe00[v11&15]))
-	v14 := v7 - v13
-	v15 := *(*float64)(unsafe.Pointer(&tabled0831668[v11&15]))
-	v16 := float64(v14 * v14)
-	v17 := *(*float64)(unsafe.Pointer(&table3588b30b[v11&15]))
-	v18 := *(*float64)(unsafe.Pointer(&tabled819c900[v11&15]))
-	v19 := math.FMA(v17, v14, v18)
-	v20 := math.FMA(v15, v16, v19)
-	v21 := *(*float64)(unsafe.Pointer(&table1cf135d4[v11&15]))
-	v22 := *(*float64)(unsafe.Pointer(&table47fc88c8[v11&15]))
-	v23 := math.FMA(v21, v14, v22)
-	v24 := math.FMA(v20, v16, v23)
-	v25 := *(*float64)(unsafe.Pointer(&tableca83f65c[v11&15]))
-	v26 := *(*float64)(unsafe.Pointer(&table8da0955b[v11&15]))
-	v27 := math.FMA(v25, v14, v26)
-	v28 := math.FMA(v24, v16, v27)
-	v29 := *(*float64)(unsafe.Pointer(&table07bd978a[v11&15]))
-	v30 := *(*float64)(unsafe.Pointer(&table301e4a65[v11&15]))
-	v31 := math.FMA(v29, v14, v30)
-	v32 := math.FMA(v28, v16, v31)
-	v33 := *(*float64)(unsafe.Pointer(&table080e4eee[v11&15]))
-	v34 := *(*float64)(unsafe.Pointer(&tabled7177ab8[v11&15]))
-	v35 := math.FMA(v33, v14, v34)
-	v36 := math.FMA(v32, v16, v35)
-	v37 := *(*float64)(unsafe.Pointer(&table23904f86[v11&15]))
-	v38 := *(*float64)(unsafe.Pointer(&table7aa45b0c[v11&15]))
-	v39 := math.FMA(v37, v14, v38)
-	v40 := math.FMA(v36, v16, v39)
-	v41 := *(*float64)(unsafe.Pointer(&table4bfbbb40[v11&15]))
-	v42 := math.FMA(v40, v14, v41)
-	v43 := v3 < 26.64
-	v44 := choose64(v43, v3, 26.64)
-	v45 := math.FMA(v44, v44, 0)
-	v46 := math.FMA(v45, 1.4426950408889634, 4.22212465065984e+14)
-	v47 := v46 - 4.22212465065984e+14
-	v48 := math.Float64bits(v46)
-	v49 := math.FMA(v47, -0.6931471805582987, 0)
-	v50 := math.FMA(v44, v44, v49)
-	v51 := v50 + 0
-	v52 := math.FMA(v47, -1.6465949582897082e-12, v51)
-	v53 := math.FMA(0.0013889142561684415, v52, 0.008333496388480894)
-	v54 := math.FMA(v53, v52, 0.04166666665856701)
-	v55 := math.FMA(v54, v52, 0.16666666662847118)
-	v56 := math.FMA(v55, v52, 0.5000000000000008)
-	v57 := math.FMA(v56, v52, 1.0000000000000022)
-	v58 := *(*float64)(unsafe.Pointer(&table3fc24b98[v48&15]))
-	v59 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v48&15]))
-	v60 := math.FMA(v52, v57, v59)
-	v61 := math.FMA(v58, v60, v58)
-	v62 := v48 >> 4
-	v63 := math.Float64bits(v61)
-	v64 := v62 << 52
-	v65 := v63 + v64
-	v66 := math.Float64frombits(v65)
-	v67 := -v12
-	v68 := math.FMA(v66, 2, v67)
-	v69 := v68 - v42
-	v70 := choose64(v5, v6, 1)
-	v71 := v0 < 0
-	v72 := float64(v70 * v42)
-	v73 := math.FMA(v70, v12, v72)
-	v74 := choose64(v71, v69, v73)
-	v75 := v0 == v0
-	v76 := !v75
-	v77 := v74
-	if v76 {
-		v77 = math.Float64frombits(0x7ff8000000000000)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return erfcxF64Path1(x)
 	}
-	return v77
+	v3 := math.Float64bits(v0)
+	v4 := v3 & 0x7fffffffffffffff
+	v5 := math.Float64frombits(v4)
+	v6 := FMA64(v5, 1, 1)
+	v7 := 14 <= v6
+	v8 := float64(1 / v5)
+	v9 := Choose64(v7, v8, v5)
+	v10 := v6 < 14
+	v11 := Choose64(v10, v6, 14)
+	v12 := math.Float64bits(v11)
+	v13 := v12 >> 50
+	v14 := *(*float64)(unsafe.Pointer(&tabled0adff49[v13&15]))
+	v15 := *(*float64)(unsafe.Pointer(&table8d4cfe00[v13&15]))
+	v16 := v9 - v15
+	v17 := *(*float64)(unsafe.Pointer(&tabled0831668[v13&15]))
+	v18 := float64(v16 * v16)
+	v19 := *(*float64)(unsafe.Pointer(&table3588b30b[v13&15]))
+	v20 := *(*float64)(unsafe.Pointer(&tabled819c900[v13&15]))
+	v21 := FMA64(v19, v16, v20)
+	v22 := FMA64(v17, v18, v21)
+	v23 := *(*float64)(unsafe.Pointer(&table1cf135d4[v13&15]))
+	v24 := *(*float64)(unsafe.Pointer(&table47fc88c8[v13&15]))
+	v25 := FMA64(v23, v16, v24)
+	v26 := FMA64(v22, v18, v25)
+	v27 := *(*float64)(unsafe.Pointer(&tableca83f65c[v13&15]))
+	v28 := *(*float64)(unsafe.Pointer(&table8da0955b[v13&15]))
+	v29 := FMA64(v27, v16, v28)
+	v30 := FMA64(v26, v18, v29)
+	v31 := *(*float64)(unsafe.Pointer(&table07bd978a[v13&15]))
+	v32 := *(*float64)(unsafe.Pointer(&table301e4a65[v13&15]))
+	v33 := FMA64(v31, v16, v32)
+	v34 := FMA64(v30, v18, v33)
+	v35 := *(*float64)(unsafe.Pointer(&table080e4eee[v13&15]))
+	v36 := *(*float64)(unsafe.Pointer(&tabled7177ab8[v13&15]))
+	v37 := FMA64(v35, v16, v36)
+	v38 := FMA64(v34, v18, v37)
+	v39 := *(*float64)(unsafe.Pointer(&table23904f86[v13&15]))
+	v40 := *(*float64)(unsafe.Pointer(&table7aa45b0c[v13&15]))
+	v41 := FMA64(v39, v16, v40)
+	v42 := FMA64(v38, v18, v41)
+	v43 := *(*float64)(unsafe.Pointer(&table4bfbbb40[v13&15]))
+	v44 := FMA64(v42, v16, v43)
+	v45 := v5 < 26.64
+	v46 := Choose64(v45, v5, 26.64)
+	v47 := FMA64(v46, v46, 0)
+	v48 := FMA64(v47, 1.4426950408889634, 4.22212465065984e+14)
+	v49 := v48 - 4.22212465065984e+14
+	v50 := math.Float64bits(v48)
+	v51 := FMA64(v49, -0.6931471805582987, 0)
+	v52 := FMA64(v46, v46, v51)
+	v53 := v52 + 0
+	v54 := FMA64(v49, -1.6465949582897082e-12, v53)
+	v55 := FMA64(0.0013889142561684415, v54, 0.008333496388480894)
+	v56 := FMA64(v55, v54, 0.04166666665856701)
+	v57 := FMA64(v56, v54, 0.16666666662847118)
+	v58 := FMA64(v57, v54, 0.5000000000000008)
+	v59 := FMA64(v58, v54, 1.0000000000000022)
+	v60 := *(*float64)(unsafe.Pointer(&table3fc24b98[v50&15]))
+	v61 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v50&15]))
+	v62 := FMA64(v54, v59, v61)
+	v63 := FMA64(v60, v62, v60)
+	v64 := v50 >> 4
+	v65 := math.Float64bits(v63)
+	v66 := v64 << 52
+	v67 := v65 + v66
+	v68 := math.Float64frombits(v67)
+	v69 := -v14
+	v70 := FMA64(v68, 2, v69)
+	v71 := v70 - v44
+	v72 := Choose64(v7, v8, 1)
+	v73 := v0 < 0
+	v74 := float64(v72 * v44)
+	v75 := FMA64(v72, v14, v74)
+	v76 := Choose64(v73, v71, v75)
+	return v76
+}
+
+func erfcxF64Path1(x float64) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
 }

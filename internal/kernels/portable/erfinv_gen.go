@@ -21,8 +21,97 @@ func ErfinvF32(x float32) float32 {
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
 	v4 := 1 - v3
+	v5 := 1.6212463e-05 <= v4
+	v6 := !v5
+	if v6 {
+		return erfinvF32Path1(x)
+	}
+	v7 := v4 < 0.99999994
+	v8 := !v7
+	if v8 {
+		return erfinvF32Path2(x)
+	}
+	v9 := v3 < 0.5
+	v10 := Choose32(v9, v3, 0.5)
+	v11 := float32(v10 * 256)
+	v12 := math.Float32bits(v4)
+	v13 := v12 >> 22
+	v14 := *(*float32)(unsafe.Pointer(&table5d15c6af[v13&31]))
+	v15 := *(*float32)(unsafe.Pointer(&table0325624e[v13&31]))
+	v16 := *(*float32)(unsafe.Pointer(&table62d45b8e[v13&31]))
+	v17 := v4 - v16
+	v18 := float32(v17 * v17)
+	v19 := *(*float32)(unsafe.Pointer(&table11194816[v13&31]))
+	v20 := *(*float32)(unsafe.Pointer(&tablece26691b[v13&31]))
+	v21 := FMA32(v19, v17, v20)
+	v22 := FMA32(v15, v18, v21)
+	v23 := *(*float32)(unsafe.Pointer(&tablea0e2fb33[v13&31]))
+	v24 := *(*float32)(unsafe.Pointer(&table150eb5ba[v13&31]))
+	v25 := FMA32(v23, v17, v24)
+	v26 := FMA32(v22, v18, v25)
+	v27 := *(*float32)(unsafe.Pointer(&tablea10af2ca[v13&31]))
+	v28 := FMA32(v26, v17, v27)
+	v29 := *(*float32)(unsafe.Pointer(&table72183155[v13&31]))
+	v30 := FMA32(v28, v17, v29)
+	v31 := float32(v11 * v30)
+	v32 := FMA32(v11, v14, v31)
+	v33 := float32(v32 * 0.00390625)
+	v34 := math.Float32bits(v33)
+	v35 := v34 & 0x7fffffff
+	v36 := v1 & 0x80000000
+	v37 := v35 | v36
+	v38 := math.Float32frombits(v37)
+	return v38
+}
+
+func erfinvF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := 1 - v3
+	v5 := 0 < v4
+	if v5 {
+		return erfinvF32Whole(x)
+	}
+	v6 := v4 == 0
+	v7 := v1 & 0x80000000
+	v8 := 0x7f800000 | v7
+	v9 := math.Float32frombits(v8)
+	v10 := float32(math.Float32frombits(0x7fc00000))
+	if v6 {
+		v10 = v9
+	}
+	return v10
+}
+
+func erfinvF32Path2(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < 0.5
+	v5 := Choose32(v4, v3, 0.5)
+	v6 := float32(v5 * 256)
+	v7 := float32(v6 * -0.0036656521)
+	v8 := FMA32(v6, 0.8898926, v7)
+	v9 := float32(v8 * 0.00390625)
+	v10 := math.Float32bits(v9)
+	v11 := v10 & 0x7fffffff
+	v12 := v1 & 0x80000000
+	v13 := v11 | v12
+	v14 := math.Float32frombits(v13)
+	return v14
+}
+
+func erfinvF32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := 1 - v3
 	v5 := v4 < 0.99999994
-	v6 := choose32(v5, v4, 0.99999994)
+	v6 := Choose32(v5, v4, 0.99999994)
 	v7 := math.Float32bits(v6)
 	v8 := v7 >> 22
 	v9 := *(*float32)(unsafe.Pointer(&table5d15c6af[v8&31]))
@@ -32,21 +121,21 @@ func ErfinvF32(x float32) float32 {
 	v13 := float32(v11 * v11)
 	v14 := *(*float32)(unsafe.Pointer(&table11194816[v8&31]))
 	v15 := *(*float32)(unsafe.Pointer(&tablece26691b[v8&31]))
-	v16 := fma32(v14, v11, v15)
-	v17 := fma32(v12, v13, v16)
+	v16 := FMA32(v14, v11, v15)
+	v17 := FMA32(v12, v13, v16)
 	v18 := *(*float32)(unsafe.Pointer(&tablea0e2fb33[v8&31]))
 	v19 := *(*float32)(unsafe.Pointer(&table150eb5ba[v8&31]))
-	v20 := fma32(v18, v11, v19)
-	v21 := fma32(v17, v13, v20)
+	v20 := FMA32(v18, v11, v19)
+	v21 := FMA32(v17, v13, v20)
 	v22 := *(*float32)(unsafe.Pointer(&tablea10af2ca[v8&31]))
-	v23 := fma32(v21, v11, v22)
+	v23 := FMA32(v21, v11, v22)
 	v24 := *(*float32)(unsafe.Pointer(&table72183155[v8&31]))
-	v25 := fma32(v23, v11, v24)
+	v25 := FMA32(v23, v11, v24)
 	v26 := v3 < 0.5
-	v27 := choose32(v26, v3, 0.5)
+	v27 := Choose32(v26, v3, 0.5)
 	v28 := float32(v27 * 256)
 	v29 := float32(v28 * v25)
-	v30 := fma32(v28, v9, v29)
+	v30 := FMA32(v28, v9, v29)
 	v31 := float32(v30 * 0.00390625)
 	v32 := math.Float32bits(v31)
 	v33 := v32 & 0x7fffffff
@@ -95,7 +184,7 @@ func ErfinvF32(x float32) float32 {
 				v70 := v56
 				if v68 {
 					v71 := v60 < 1.1754944e-38
-					v72 := choose32(v71, 4.2949673e+09, 1)
+					v72 := Choose32(v71, 4.2949673e+09, 1)
 					v73 := float32(v60 * v72)
 					v74 := math.Float32bits(v73)
 					v75 := v74 & 0x7fffff
@@ -110,7 +199,7 @@ func ErfinvF32(x float32) float32 {
 					v84 := v83 >> 23
 					v85 := v84 - 0x7f
 					v86 := float32(int32(v85))
-					v87 := choose32(v71, 32, 0)
+					v87 := Choose32(v71, 32, 0)
 					v88 := v86 - v87
 					v89 := v82 + v88
 					v69, v70 = v78, v89
@@ -123,15 +212,15 @@ func ErfinvF32(x float32) float32 {
 			v93 := math.Float32frombits(v92)
 			v94 := v90 >> 19
 			v95 := *(*float32)(unsafe.Pointer(&table52fa328b[v94&15]))
-			v96 := fma32(v93, v95, -1)
+			v96 := FMA32(v93, v95, -1)
 			v97 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v94&15]))
 			v98 := *(*float32)(unsafe.Pointer(&table668e5cb4[v94&15]))
-			v99 := fma32(v58, 0.69314575, v97)
-			v100 := fma32(v58, 1.4286068e-06, v98)
-			v101 := fma32(-0.2502949, v96, 0.3335297)
-			v102 := fma32(v101, v96, -0.49999988)
+			v99 := FMA32(v58, 0.69314575, v97)
+			v100 := FMA32(v58, 1.4286068e-06, v98)
+			v101 := FMA32(-0.2502949, v96, 0.3335297)
+			v102 := FMA32(v101, v96, -0.49999988)
 			v103 := float32(v96 * v96)
-			v104 := fma32(v103, v102, v100)
+			v104 := FMA32(v103, v102, v100)
 			v105 := v96 + v104
 			v106 := -v99
 			v107 := -v105
@@ -146,18 +235,18 @@ func ErfinvF32(x float32) float32 {
 			v116 := float32(v114 * v114)
 			v117 := *(*float32)(unsafe.Pointer(&table7de12e82[v111&3]))
 			v118 := *(*float32)(unsafe.Pointer(&tablef4571e8d[v111&3]))
-			v119 := fma32(v117, v114, v118)
-			v120 := fma32(v115, v116, v119)
+			v119 := FMA32(v117, v114, v118)
+			v120 := FMA32(v115, v116, v119)
 			v121 := *(*float32)(unsafe.Pointer(&table5cba82a3[v111&3]))
 			v122 := *(*float32)(unsafe.Pointer(&table320ff5e9[v111&3]))
-			v123 := fma32(v121, v114, v122)
-			v124 := fma32(v120, v116, v123)
+			v123 := FMA32(v121, v114, v122)
+			v124 := FMA32(v120, v116, v123)
 			v125 := *(*float32)(unsafe.Pointer(&table29bfca24[v111&3]))
 			v126 := *(*float32)(unsafe.Pointer(&table88022d34[v111&3]))
-			v127 := fma32(v125, v114, v126)
-			v128 := fma32(v124, v116, v127)
+			v127 := FMA32(v125, v114, v126)
+			v128 := FMA32(v124, v116, v127)
 			v129 := *(*float32)(unsafe.Pointer(&table95e4be52[v111&3]))
-			v130 := fma32(v128, v114, v129)
+			v130 := FMA32(v128, v114, v129)
 			v131 := v108 + v112
 			v132 := v131 + v130
 			v133 := float32(v132 * 1)
@@ -185,8 +274,123 @@ func ErfinvF64(x float64) float64 {
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := math.Float64frombits(v2)
 	v4 := 1 - v3
+	v5 := 1.621246337890625e-05 <= v4
+	v6 := !v5
+	if v6 {
+		return erfinvF64Path1(x)
+	}
+	v7 := v4 < 0.9999999999999999
+	v8 := !v7
+	if v8 {
+		return erfinvF64Path2(x)
+	}
+	v9 := v3 < 0.5
+	v10 := Choose64(v9, v3, 0.5)
+	v11 := float64(v10 * 256)
+	v12 := math.Float64bits(v4)
+	v13 := v12 >> 52
+	v14 := *(*float64)(unsafe.Pointer(&table4bfca3e0[v13&15]))
+	v15 := *(*float64)(unsafe.Pointer(&tablee551f150[v13&15]))
+	v16 := *(*float64)(unsafe.Pointer(&table01437160[v13&15]))
+	v17 := v4 - v16
+	v18 := float64(v17 * v17)
+	v19 := *(*float64)(unsafe.Pointer(&table04cc6573[v13&15]))
+	v20 := *(*float64)(unsafe.Pointer(&tablec31f00e0[v13&15]))
+	v21 := FMA64(v19, v17, v20)
+	v22 := FMA64(v15, v18, v21)
+	v23 := *(*float64)(unsafe.Pointer(&table1de0b817[v13&15]))
+	v24 := *(*float64)(unsafe.Pointer(&tabled35b610b[v13&15]))
+	v25 := FMA64(v23, v17, v24)
+	v26 := FMA64(v22, v18, v25)
+	v27 := *(*float64)(unsafe.Pointer(&table3e838317[v13&15]))
+	v28 := *(*float64)(unsafe.Pointer(&tablecc786d43[v13&15]))
+	v29 := FMA64(v27, v17, v28)
+	v30 := FMA64(v26, v18, v29)
+	v31 := *(*float64)(unsafe.Pointer(&table9e415f81[v13&15]))
+	v32 := *(*float64)(unsafe.Pointer(&tableec42d5d7[v13&15]))
+	v33 := FMA64(v31, v17, v32)
+	v34 := FMA64(v30, v18, v33)
+	v35 := *(*float64)(unsafe.Pointer(&table82aa5aff[v13&15]))
+	v36 := *(*float64)(unsafe.Pointer(&table2642bbbe[v13&15]))
+	v37 := FMA64(v35, v17, v36)
+	v38 := FMA64(v34, v18, v37)
+	v39 := *(*float64)(unsafe.Pointer(&table89e16d0c[v13&15]))
+	v40 := *(*float64)(unsafe.Pointer(&table237bb2d5[v13&15]))
+	v41 := FMA64(v39, v17, v40)
+	v42 := FMA64(v38, v18, v41)
+	v43 := *(*float64)(unsafe.Pointer(&tabled7f49b7d[v13&15]))
+	v44 := *(*float64)(unsafe.Pointer(&table27aa6d5f[v13&15]))
+	v45 := FMA64(v43, v17, v44)
+	v46 := FMA64(v42, v18, v45)
+	v47 := *(*float64)(unsafe.Pointer(&tablee7f73c61[v13&15]))
+	v48 := *(*float64)(unsafe.Pointer(&table28c2d5e1[v13&15]))
+	v49 := FMA64(v47, v17, v48)
+	v50 := FMA64(v46, v18, v49)
+	v51 := *(*float64)(unsafe.Pointer(&table8e0ff8a3[v13&15]))
+	v52 := *(*float64)(unsafe.Pointer(&table5bbb64e4[v13&15]))
+	v53 := FMA64(v51, v17, v52)
+	v54 := FMA64(v50, v18, v53)
+	v55 := *(*float64)(unsafe.Pointer(&tablede2a1b30[v13&15]))
+	v56 := FMA64(v54, v17, v55)
+	v57 := float64(v11 * v56)
+	v58 := FMA64(v11, v14, v57)
+	v59 := float64(v58 * 0.00390625)
+	v60 := math.Float64bits(v59)
+	v61 := v60 & 0x7fffffffffffffff
+	v62 := v1 & 0x8000000000000000
+	v63 := v61 | v62
+	v64 := math.Float64frombits(v63)
+	return v64
+}
+
+func erfinvF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := 1 - v3
+	v5 := 0 < v4
+	if v5 {
+		return erfinvF64Whole(x)
+	}
+	v6 := v4 == 0
+	v7 := v1 & 0x8000000000000000
+	v8 := 0x7ff0000000000000 | v7
+	v9 := math.Float64frombits(v8)
+	v10 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v6 {
+		v10 = v9
+	}
+	return v10
+}
+
+func erfinvF64Path2(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := v3 < 0.5
+	v5 := Choose64(v4, v3, 0.5)
+	v6 := float64(v5 * 256)
+	v7 := float64(v6 * -0.015140262047242)
+	v8 := FMA64(v6, 0.9013671875, v7)
+	v9 := float64(v8 * 0.00390625)
+	v10 := math.Float64bits(v9)
+	v11 := v10 & 0x7fffffffffffffff
+	v12 := v1 & 0x8000000000000000
+	v13 := v11 | v12
+	v14 := math.Float64frombits(v13)
+	return v14
+}
+
+func erfinvF64Whole(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := 1 - v3
 	v5 := v4 < 0.9999999999999999
-	v6 := choose64(v5, v4, 0.9999999999999999)
+	v6 := Choose64(v5, v4, 0.9999999999999999)
 	v7 := math.Float64bits(v6)
 	v8 := v7 >> 52
 	v9 := *(*float64)(unsafe.Pointer(&table4bfca3e0[v8&15]))
@@ -196,47 +400,47 @@ func ErfinvF64(x float64) float64 {
 	v13 := float64(v11 * v11)
 	v14 := *(*float64)(unsafe.Pointer(&table04cc6573[v8&15]))
 	v15 := *(*float64)(unsafe.Pointer(&tablec31f00e0[v8&15]))
-	v16 := math.FMA(v14, v11, v15)
-	v17 := math.FMA(v12, v13, v16)
+	v16 := FMA64(v14, v11, v15)
+	v17 := FMA64(v12, v13, v16)
 	v18 := *(*float64)(unsafe.Pointer(&table1de0b817[v8&15]))
 	v19 := *(*float64)(unsafe.Pointer(&tabled35b610b[v8&15]))
-	v20 := math.FMA(v18, v11, v19)
-	v21 := math.FMA(v17, v13, v20)
+	v20 := FMA64(v18, v11, v19)
+	v21 := FMA64(v17, v13, v20)
 	v22 := *(*float64)(unsafe.Pointer(&table3e838317[v8&15]))
 	v23 := *(*float64)(unsafe.Pointer(&tablecc786d43[v8&15]))
-	v24 := math.FMA(v22, v11, v23)
-	v25 := math.FMA(v21, v13, v24)
+	v24 := FMA64(v22, v11, v23)
+	v25 := FMA64(v21, v13, v24)
 	v26 := *(*float64)(unsafe.Pointer(&table9e415f81[v8&15]))
 	v27 := *(*float64)(unsafe.Pointer(&tableec42d5d7[v8&15]))
-	v28 := math.FMA(v26, v11, v27)
-	v29 := math.FMA(v25, v13, v28)
+	v28 := FMA64(v26, v11, v27)
+	v29 := FMA64(v25, v13, v28)
 	v30 := *(*float64)(unsafe.Pointer(&table82aa5aff[v8&15]))
 	v31 := *(*float64)(unsafe.Pointer(&table2642bbbe[v8&15]))
-	v32 := math.FMA(v30, v11, v31)
-	v33 := math.FMA(v29, v13, v32)
+	v32 := FMA64(v30, v11, v31)
+	v33 := FMA64(v29, v13, v32)
 	v34 := *(*float64)(unsafe.Pointer(&table89e16d0c[v8&15]))
 	v35 := *(*float64)(unsafe.Pointer(&table237bb2d5[v8&15]))
-	v36 := math.FMA(v34, v11, v35)
-	v37 := math.FMA(v33, v13, v36)
+	v36 := FMA64(v34, v11, v35)
+	v37 := FMA64(v33, v13, v36)
 	v38 := *(*float64)(unsafe.Pointer(&tabled7f49b7d[v8&15]))
 	v39 := *(*float64)(unsafe.Pointer(&table27aa6d5f[v8&15]))
-	v40 := math.FMA(v38, v11, v39)
-	v41 := math.FMA(v37, v13, v40)
+	v40 := FMA64(v38, v11, v39)
+	v41 := FMA64(v37, v13, v40)
 	v42 := *(*float64)(unsafe.Pointer(&tablee7f73c61[v8&15]))
 	v43 := *(*float64)(unsafe.Pointer(&table28c2d5e1[v8&15]))
-	v44 := math.FMA(v42, v11, v43)
-	v45 := math.FMA(v41, v13, v44)
+	v44 := FMA64(v42, v11, v43)
+	v45 := FMA64(v41, v13, v44)
 	v46 := *(*float64)(unsafe.Pointer(&table8e0ff8a3[v8&15]))
 	v47 := *(*float64)(unsafe.Pointer(&table5bbb64e4[v8&15]))
-	v48 := math.FMA(v46, v11, v47)
-	v49 := math.FMA(v45, v13, v48)
+	v48 := FMA64(v46, v11, v47)
+	v49 := FMA64(v45, v13, v48)
 	v50 := *(*float64)(unsafe.Pointer(&tablede2a1b30[v8&15]))
-	v51 := math.FMA(v49, v11, v50)
+	v51 := FMA64(v49, v11, v50)
 	v52 := v3 < 0.5
-	v53 := choose64(v52, v3, 0.5)
+	v53 := Choose64(v52, v3, 0.5)
 	v54 := float64(v53 * 256)
 	v55 := float64(v54 * v51)
-	v56 := math.FMA(v54, v9, v55)
+	v56 := FMA64(v54, v9, v55)
 	v57 := float64(v56 * 0.00390625)
 	v58 := math.Float64bits(v57)
 	v59 := v58 & 0x7fffffffffffffff
@@ -285,7 +489,7 @@ func ErfinvF64(x float64) float64 {
 				v96 := v82
 				if v94 {
 					v97 := v86 < 2.2250738585072014e-308
-					v98 := choose64(v97, 1.8446744073709552e+19, 1)
+					v98 := Choose64(v97, 1.8446744073709552e+19, 1)
 					v99 := float64(v86 * v98)
 					v100 := math.Float64bits(v99)
 					v101 := v100 & 0xfffffffffffff
@@ -300,7 +504,7 @@ func ErfinvF64(x float64) float64 {
 					v110 := v109 >> 52
 					v111 := v110 - 0x3ff
 					v112 := float64(int64(v111))
-					v113 := choose64(v97, 64, 0)
+					v113 := Choose64(v97, 64, 0)
 					v114 := v112 - v113
 					v115 := v108 + v114
 					v95, v96 = v104, v115
@@ -313,19 +517,19 @@ func ErfinvF64(x float64) float64 {
 			v119 := math.Float64frombits(v118)
 			v120 := v116 >> 48
 			v121 := *(*float64)(unsafe.Pointer(&table83c8973f[v120&15]))
-			v122 := math.FMA(v119, v121, -1)
+			v122 := FMA64(v119, v121, -1)
 			v123 := *(*float64)(unsafe.Pointer(&table7093dc26[v120&15]))
 			v124 := *(*float64)(unsafe.Pointer(&table1d524922[v120&15]))
-			v125 := math.FMA(v84, 0.6931471805598903, v123)
-			v126 := math.FMA(v84, 5.497923018708371e-14, v124)
+			v125 := FMA64(v84, 0.6931471805598903, v123)
+			v126 := FMA64(v84, 5.497923018708371e-14, v124)
 			v127 := float64(v122 * v122)
-			v128 := math.FMA(0.143114642302111, v122, -0.16666637030291037)
-			v129 := math.FMA(-0.1252933803511815, v127, v128)
-			v130 := math.FMA(0.19999981467141884, v122, -0.2500000001167285)
-			v131 := math.FMA(v129, v127, v130)
-			v132 := math.FMA(v131, v122, 0.3333333333734627)
-			v133 := math.FMA(v132, v122, -0.4999999999999864)
-			v134 := math.FMA(v127, v133, v126)
+			v128 := FMA64(0.143114642302111, v122, -0.16666637030291037)
+			v129 := FMA64(-0.1252933803511815, v127, v128)
+			v130 := FMA64(0.19999981467141884, v122, -0.2500000001167285)
+			v131 := FMA64(v129, v127, v130)
+			v132 := FMA64(v131, v122, 0.3333333333734627)
+			v133 := FMA64(v132, v122, -0.4999999999999864)
+			v134 := FMA64(v127, v133, v126)
 			v135 := v122 + v134
 			v136 := -v125
 			v137 := -v135
@@ -340,38 +544,38 @@ func ErfinvF64(x float64) float64 {
 			v146 := float64(v144 * v144)
 			v147 := *(*float64)(unsafe.Pointer(&tablec754a4b2[v141&3]))
 			v148 := *(*float64)(unsafe.Pointer(&tablef542193a[v141&3]))
-			v149 := math.FMA(v147, v144, v148)
-			v150 := math.FMA(v145, v146, v149)
+			v149 := FMA64(v147, v144, v148)
+			v150 := FMA64(v145, v146, v149)
 			v151 := *(*float64)(unsafe.Pointer(&table28be0cdd[v141&3]))
 			v152 := *(*float64)(unsafe.Pointer(&tabled26bf663[v141&3]))
-			v153 := math.FMA(v151, v144, v152)
-			v154 := math.FMA(v150, v146, v153)
+			v153 := FMA64(v151, v144, v152)
+			v154 := FMA64(v150, v146, v153)
 			v155 := *(*float64)(unsafe.Pointer(&table6aebbfa2[v141&3]))
 			v156 := *(*float64)(unsafe.Pointer(&table6086ba8b[v141&3]))
-			v157 := math.FMA(v155, v144, v156)
-			v158 := math.FMA(v154, v146, v157)
+			v157 := FMA64(v155, v144, v156)
+			v158 := FMA64(v154, v146, v157)
 			v159 := *(*float64)(unsafe.Pointer(&tablee1c35835[v141&3]))
 			v160 := *(*float64)(unsafe.Pointer(&table7abb4b28[v141&3]))
-			v161 := math.FMA(v159, v144, v160)
-			v162 := math.FMA(v158, v146, v161)
+			v161 := FMA64(v159, v144, v160)
+			v162 := FMA64(v158, v146, v161)
 			v163 := *(*float64)(unsafe.Pointer(&tablecc8a8cdb[v141&3]))
 			v164 := *(*float64)(unsafe.Pointer(&tablece0eddfe[v141&3]))
-			v165 := math.FMA(v163, v144, v164)
-			v166 := math.FMA(v162, v146, v165)
+			v165 := FMA64(v163, v144, v164)
+			v166 := FMA64(v162, v146, v165)
 			v167 := *(*float64)(unsafe.Pointer(&table21bbe9c1[v141&3]))
 			v168 := *(*float64)(unsafe.Pointer(&tablef357b58c[v141&3]))
-			v169 := math.FMA(v167, v144, v168)
-			v170 := math.FMA(v166, v146, v169)
+			v169 := FMA64(v167, v144, v168)
+			v170 := FMA64(v166, v146, v169)
 			v171 := *(*float64)(unsafe.Pointer(&table1d7d5363[v141&3]))
 			v172 := *(*float64)(unsafe.Pointer(&table2c44d979[v141&3]))
-			v173 := math.FMA(v171, v144, v172)
-			v174 := math.FMA(v170, v146, v173)
+			v173 := FMA64(v171, v144, v172)
+			v174 := FMA64(v170, v146, v173)
 			v175 := *(*float64)(unsafe.Pointer(&tablef1733257[v141&3]))
 			v176 := *(*float64)(unsafe.Pointer(&tabled0d8bdb1[v141&3]))
-			v177 := math.FMA(v175, v144, v176)
-			v178 := math.FMA(v174, v146, v177)
+			v177 := FMA64(v175, v144, v176)
+			v178 := FMA64(v174, v146, v177)
 			v179 := *(*float64)(unsafe.Pointer(&table44c33bc1[v141&3]))
-			v180 := math.FMA(v178, v144, v179)
+			v180 := FMA64(v178, v144, v179)
 			v181 := v138 + v142
 			v182 := v181 + v180
 			v183 := float64(v182 * 1)

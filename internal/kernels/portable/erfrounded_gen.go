@@ -16,43 +16,142 @@ func ErfRoundedF32ToNearestEvenSlice(dst, x *float32, count int) {
 
 func ErfRoundedF32ToNearestEven(x float32) float32 {
 	v0 := float32(x)
+	v1 := -4 < v0
+	v2 := !v1
+	if v2 {
+		return erfRoundedF32ToNearestEvenPath1(x)
+	}
+	v3 := v0 < 4
+	v4 := !v3
+	if v4 {
+		return erfRoundedF32ToNearestEvenPath2(x)
+	}
+	v5 := math.Float32bits(v0)
+	v6 := v5 & 0x7fffffff
+	v7 := v6 < 0x7f800000
+	v8 := !v7
+	if v8 {
+		return erfRoundedF32ToNearestEvenWhole(x)
+	}
+	v9 := v6 - 0x1
+	v10 := v9 < 0x7fffff
+	if v10 {
+		return erfRoundedF32ToNearestEvenWhole(x)
+	}
+	v11 := float64(v0)
+	v12 := -v11
+	v13 := FMA64(v12, v11, 8)
+	v14 := float64(v13 * v13)
+	v15 := FMA64(4.931878584818125e-25, v13, 4.826251754251205e-24)
+	v16 := FMA64(1.8922909295241706e-26, v14, v15)
+	v17 := FMA64(8.902171106028026e-23, v13, 2.7406497076736674e-21)
+	v18 := FMA64(v16, v14, v17)
+	v19 := FMA64(5.598425723505866e-20, v13, 9.755086714915511e-19)
+	v20 := FMA64(v18, v14, v19)
+	v21 := FMA64(1.72062892833733e-17, v13, 2.939630442484588e-16)
+	v22 := FMA64(v20, v14, v21)
+	v23 := FMA64(4.697775487593322e-15, v13, 7.062932753452052e-14)
+	v24 := FMA64(v22, v14, v23)
+	v25 := FMA64(1.0017014467843542e-12, v13, 1.336404366574151e-11)
+	v26 := FMA64(v24, v14, v25)
+	v27 := FMA64(1.6744414711321579e-10, v13, 1.9705685275636508e-09)
+	v28 := FMA64(v26, v14, v27)
+	v29 := FMA64(2.1822476809616476e-08, v13, 2.2845040026880533e-07)
+	v30 := FMA64(v28, v14, v29)
+	v31 := FMA64(2.2805136288406763e-06, v13, 2.2023680260585247e-05)
+	v32 := FMA64(v30, v14, v31)
+	v33 := FMA64(0.00021037195770987735, v13, 0.002057423701381206)
+	v34 := FMA64(v32, v14, v33)
+	v35 := FMA64(v34, v13, 0.022072029162920236)
+	v36 := FMA64(v35, v13, 0.35353099564343193)
+	v37 := float64(v11 * v36)
+	v38 := math.Float64bits(v37)
+	v39 := uint32(int64(v38))
+	v40 := v39 + 0xf0001000
+	v41 := v40 & 0x1fffe000
+	v42 := v41 == 0x0
+	if v42 {
+		return erfRoundedF32ToNearestEvenWhole(x)
+	}
+	v43 := float32(v37)
+	return v43
+}
+
+func erfRoundedF32ToNearestEvenPath1(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x7f800000
+	v4 := !v3
+	if v4 {
+		return erfRoundedF32ToNearestEvenPath3(x)
+	}
+	return float32(-1)
+}
+
+func erfRoundedF32ToNearestEvenPath2(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x7f800000
+	v4 := !v3
+	if v4 {
+		return erfRoundedF32ToNearestEvenPath3(x)
+	}
+	return float32(1)
+}
+
+func erfRoundedF32ToNearestEvenPath3(x float32) float32 {
+	v0 := float32(x)
+	v1 := v0 == v0
+	v2 := v0 < 0
+	v3 := Choose32(v2, -1, 1)
+	v4 := float32(math.Float32frombits(0x7fc00000))
+	if v1 {
+		v4 = v3
+	}
+	return v4
+}
+
+func erfRoundedF32ToNearestEvenWhole(x float32) float32 {
+	v0 := float32(x)
 	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x7fffffff
 	v3 := v2 < 0x7f800000
 	v4 := !v3
 	v5 := -4 < v0
-	v6 := choose32(v5, v0, -4)
+	v6 := Choose32(v5, v0, -4)
 	v7 := v6 < 4
-	v8 := choose32(v7, v6, 4)
+	v8 := Choose32(v7, v6, 4)
 	v9 := v2 - 0x1
 	v10 := v9 < 0x7fffff
 	v11 := v4 || v10
 	v12 := float64(v8)
 	v13 := -v12
-	v14 := math.FMA(v13, v12, 8)
+	v14 := FMA64(v13, v12, 8)
 	v15 := float64(v14 * v14)
-	v16 := math.FMA(4.931878584818125e-25, v14, 4.826251754251205e-24)
-	v17 := math.FMA(1.8922909295241706e-26, v15, v16)
-	v18 := math.FMA(8.902171106028026e-23, v14, 2.7406497076736674e-21)
-	v19 := math.FMA(v17, v15, v18)
-	v20 := math.FMA(5.598425723505866e-20, v14, 9.755086714915511e-19)
-	v21 := math.FMA(v19, v15, v20)
-	v22 := math.FMA(1.72062892833733e-17, v14, 2.939630442484588e-16)
-	v23 := math.FMA(v21, v15, v22)
-	v24 := math.FMA(4.697775487593322e-15, v14, 7.062932753452052e-14)
-	v25 := math.FMA(v23, v15, v24)
-	v26 := math.FMA(1.0017014467843542e-12, v14, 1.336404366574151e-11)
-	v27 := math.FMA(v25, v15, v26)
-	v28 := math.FMA(1.6744414711321579e-10, v14, 1.9705685275636508e-09)
-	v29 := math.FMA(v27, v15, v28)
-	v30 := math.FMA(2.1822476809616476e-08, v14, 2.2845040026880533e-07)
-	v31 := math.FMA(v29, v15, v30)
-	v32 := math.FMA(2.2805136288406763e-06, v14, 2.2023680260585247e-05)
-	v33 := math.FMA(v31, v15, v32)
-	v34 := math.FMA(0.00021037195770987735, v14, 0.002057423701381206)
-	v35 := math.FMA(v33, v15, v34)
-	v36 := math.FMA(v35, v14, 0.022072029162920236)
-	v37 := math.FMA(v36, v14, 0.35353099564343193)
+	v16 := FMA64(4.931878584818125e-25, v14, 4.826251754251205e-24)
+	v17 := FMA64(1.8922909295241706e-26, v15, v16)
+	v18 := FMA64(8.902171106028026e-23, v14, 2.7406497076736674e-21)
+	v19 := FMA64(v17, v15, v18)
+	v20 := FMA64(5.598425723505866e-20, v14, 9.755086714915511e-19)
+	v21 := FMA64(v19, v15, v20)
+	v22 := FMA64(1.72062892833733e-17, v14, 2.939630442484588e-16)
+	v23 := FMA64(v21, v15, v22)
+	v24 := FMA64(4.697775487593322e-15, v14, 7.062932753452052e-14)
+	v25 := FMA64(v23, v15, v24)
+	v26 := FMA64(1.0017014467843542e-12, v14, 1.336404366574151e-11)
+	v27 := FMA64(v25, v15, v26)
+	v28 := FMA64(1.6744414711321579e-10, v14, 1.9705685275636508e-09)
+	v29 := FMA64(v27, v15, v28)
+	v30 := FMA64(2.1822476809616476e-08, v14, 2.2845040026880533e-07)
+	v31 := FMA64(v29, v15, v30)
+	v32 := FMA64(2.2805136288406763e-06, v14, 2.2023680260585247e-05)
+	v33 := FMA64(v31, v15, v32)
+	v34 := FMA64(0.00021037195770987735, v14, 0.002057423701381206)
+	v35 := FMA64(v33, v15, v34)
+	v36 := FMA64(v35, v14, 0.022072029162920236)
+	v37 := FMA64(v36, v14, 0.35353099564343193)
 	v38 := float64(v12 * v37)
 	v39 := math.Float64bits(v38)
 	v40 := uint32(int64(v39))
@@ -76,37 +175,37 @@ func ErfRoundedF32ToNearestEven(x float32) float32 {
 		v54 := v49 - v51
 		v55 := v53 + v54
 		v56 := float64(v50 * v50)
-		v57 := math.FMA(3.879521296258947e-57, v50, 1.677403362354512e-55)
-		v58 := math.FMA(8.771045927422485e-59, v56, v57)
-		v59 := math.FMA(7.08604264228605e-54, v50, 2.9230808897786874e-52)
-		v60 := math.FMA(v58, v56, v59)
-		v61 := math.FMA(1.1767972017033038e-50, v50, 4.6209071603135375e-49)
-		v62 := math.FMA(v60, v56, v61)
-		v63 := math.FMA(1.768667318332045e-47, v50, 6.594369512577256e-46)
-		v64 := math.FMA(v62, v56, v63)
-		v65 := math.FMA(2.3933654858029476e-44, v50, 8.449639251904194e-43)
-		v66 := math.FMA(v64, v56, v65)
-		v67 := math.FMA(2.8995372601310976e-41, v50, 9.663411952790591e-40)
-		v68 := math.FMA(v66, v56, v67)
-		v69 := math.FMA(3.125172185754767e-38, v50, 9.798698390708936e-37)
-		v70 := math.FMA(v68, v56, v69)
-		v71 := math.FMA(2.975777073196719e-35, v50, 8.74443898671489e-34)
-		v72 := math.FMA(v70, v56, v71)
-		v73 := math.FMA(2.483696149017678e-32, v50, 6.810932361470387e-31)
-		v74 := math.FMA(v72, v56, v73)
-		v75 := math.FMA(1.801075042956023e-29, v50, 4.586867149596253e-28)
-		v76 := math.FMA(v74, v56, v75)
-		v77 := math.FMA(1.1234802270724914e-26, v50, 2.6426923262790017e-25)
-		v78 := math.FMA(v76, v56, v77)
-		v79 := math.FMA(5.960534654652921e-24, v50, 1.2869539136012412e-22)
-		v80 := math.FMA(v78, v56, v79)
-		v81 := math.FMA(v80, v50, 2.6553144127308093e-21)
-		v82 := math.FMA(v81, v50, 5.2255679092074085e-20)
+		v57 := FMA64(3.879521296258947e-57, v50, 1.677403362354512e-55)
+		v58 := FMA64(8.771045927422485e-59, v56, v57)
+		v59 := FMA64(7.08604264228605e-54, v50, 2.9230808897786874e-52)
+		v60 := FMA64(v58, v56, v59)
+		v61 := FMA64(1.1767972017033038e-50, v50, 4.6209071603135375e-49)
+		v62 := FMA64(v60, v56, v61)
+		v63 := FMA64(1.768667318332045e-47, v50, 6.594369512577256e-46)
+		v64 := FMA64(v62, v56, v63)
+		v65 := FMA64(2.3933654858029476e-44, v50, 8.449639251904194e-43)
+		v66 := FMA64(v64, v56, v65)
+		v67 := FMA64(2.8995372601310976e-41, v50, 9.663411952790591e-40)
+		v68 := FMA64(v66, v56, v67)
+		v69 := FMA64(3.125172185754767e-38, v50, 9.798698390708936e-37)
+		v70 := FMA64(v68, v56, v69)
+		v71 := FMA64(2.975777073196719e-35, v50, 8.74443898671489e-34)
+		v72 := FMA64(v70, v56, v71)
+		v73 := FMA64(2.483696149017678e-32, v50, 6.810932361470387e-31)
+		v74 := FMA64(v72, v56, v73)
+		v75 := FMA64(1.801075042956023e-29, v50, 4.586867149596253e-28)
+		v76 := FMA64(v74, v56, v75)
+		v77 := FMA64(1.1234802270724914e-26, v50, 2.6426923262790017e-25)
+		v78 := FMA64(v76, v56, v77)
+		v79 := FMA64(5.960534654652921e-24, v50, 1.2869539136012412e-22)
+		v80 := FMA64(v78, v56, v79)
+		v81 := FMA64(v80, v50, 2.6553144127308093e-21)
+		v82 := FMA64(v81, v50, 5.2255679092074085e-20)
 		v83 := float64(v82 * v50)
 		v84 := -v83
-		v85 := math.FMA(v82, v50, v84)
-		v86 := math.FMA(0, v50, v85)
-		v87 := math.FMA(v82, v55, v86)
+		v85 := FMA64(v82, v50, v84)
+		v86 := FMA64(0, v50, v85)
+		v87 := FMA64(v82, v55, v86)
 		v88 := v83 + 9.789471032757026e-19
 		v89 := v88 - v83
 		v90 := v88 - v89
@@ -117,9 +216,9 @@ func ErfRoundedF32ToNearestEven(x float32) float32 {
 		v95 := v93 + v94
 		v96 := float64(v88 * v50)
 		v97 := -v96
-		v98 := math.FMA(v88, v50, v97)
-		v99 := math.FMA(v95, v50, v98)
-		v100 := math.FMA(v88, v55, v99)
+		v98 := FMA64(v88, v50, v97)
+		v99 := FMA64(v95, v50, v98)
+		v100 := FMA64(v88, v55, v99)
 		v101 := v96 + 1.7421864953530467e-17
 		v102 := v101 - v96
 		v103 := v101 - v102
@@ -130,9 +229,9 @@ func ErfRoundedF32ToNearestEven(x float32) float32 {
 		v108 := v106 + v107
 		v109 := float64(v101 * v50)
 		v110 := -v109
-		v111 := math.FMA(v101, v50, v110)
-		v112 := math.FMA(v108, v50, v111)
-		v113 := math.FMA(v101, v55, v112)
+		v111 := FMA64(v101, v50, v110)
+		v112 := FMA64(v108, v50, v111)
+		v113 := FMA64(v101, v55, v112)
 		v114 := v109 + 2.939054453675959e-16
 		v115 := v114 - v109
 		v116 := v114 - v115
@@ -143,9 +242,9 @@ func ErfRoundedF32ToNearestEven(x float32) float32 {
 		v121 := v119 + v120
 		v122 := float64(v114 * v50)
 		v123 := -v122
-		v124 := math.FMA(v114, v50, v123)
-		v125 := math.FMA(v121, v50, v124)
-		v126 := math.FMA(v114, v55, v125)
+		v124 := FMA64(v114, v50, v123)
+		v125 := FMA64(v121, v50, v124)
+		v126 := FMA64(v114, v55, v125)
 		v127 := v122 + 4.689739419915668e-15
 		v128 := v127 - v122
 		v129 := v127 - v128
@@ -156,9 +255,9 @@ func ErfRoundedF32ToNearestEven(x float32) float32 {
 		v134 := v132 + v133
 		v135 := float64(v127 * v50)
 		v136 := -v135
-		v137 := math.FMA(v127, v50, v136)
-		v138 := math.FMA(v134, v50, v137)
-		v139 := math.FMA(v127, v55, v138)
+		v137 := FMA64(v127, v50, v136)
+		v138 := FMA64(v134, v50, v137)
+		v139 := FMA64(v127, v55, v138)
 		v140 := v135 + 7.062846715289677e-14
 		v141 := v140 - v135
 		v142 := v140 - v141
@@ -169,9 +268,9 @@ func ErfRoundedF32ToNearestEven(x float32) float32 {
 		v147 := v145 + v146
 		v148 := float64(v140 * v50)
 		v149 := -v148
-		v150 := math.FMA(v140, v50, v149)
-		v151 := math.FMA(v147, v50, v150)
-		v152 := math.FMA(v140, v55, v151)
+		v150 := FMA64(v140, v50, v149)
+		v151 := FMA64(v147, v50, v150)
+		v152 := FMA64(v140, v55, v151)
 		v153 := v148 + 1.001896358570248e-12
 		v154 := v153 - v148
 		v155 := v153 - v154
@@ -182,9 +281,9 @@ func ErfRoundedF32ToNearestEven(x float32) float32 {
 		v160 := v158 + v159
 		v161 := float64(v153 * v50)
 		v162 := -v161
-		v163 := math.FMA(v153, v50, v162)
-		v164 := math.FMA(v160, v50, v163)
-		v165 := math.FMA(v153, v55, v164)
+		v163 := FMA64(v153, v50, v162)
+		v164 := FMA64(v160, v50, v163)
+		v165 := FMA64(v153, v55, v164)
 		v166 := v161 + 1.3364105485700877e-11
 		v167 := v166 - v161
 		v168 := v166 - v167
@@ -195,9 +294,9 @@ func ErfRoundedF32ToNearestEven(x float32) float32 {
 		v173 := v171 + v172
 		v174 := float64(v166 * v50)
 		v175 := -v174
-		v176 := math.FMA(v166, v50, v175)
-		v177 := math.FMA(v173, v50, v176)
-		v178 := math.FMA(v166, v55, v177)
+		v176 := FMA64(v166, v50, v175)
+		v177 := FMA64(v173, v50, v176)
+		v178 := FMA64(v166, v55, v177)
 		v179 := v174 + 1.6744112834872042e-10
 		v180 := v179 - v174
 		v181 := v179 - v180
@@ -208,9 +307,9 @@ func ErfRoundedF32ToNearestEven(x float32) float32 {
 		v186 := v184 + v185
 		v187 := float64(v179 * v50)
 		v188 := -v187
-		v189 := math.FMA(v179, v50, v188)
-		v190 := math.FMA(v186, v50, v189)
-		v191 := math.FMA(v179, v55, v190)
+		v189 := FMA64(v179, v50, v188)
+		v190 := FMA64(v186, v50, v189)
+		v191 := FMA64(v179, v55, v190)
 		v192 := v187 + 1.9705672664963336e-09
 		v193 := v192 - v187
 		v194 := v192 - v193
@@ -221,9 +320,9 @@ func ErfRoundedF32ToNearestEven(x float32) float32 {
 		v199 := v197 + v198
 		v200 := float64(v192 * v50)
 		v201 := -v200
-		v202 := math.FMA(v192, v50, v201)
-		v203 := math.FMA(v199, v50, v202)
-		v204 := math.FMA(v192, v55, v203)
+		v202 := FMA64(v192, v50, v201)
+		v203 := FMA64(v199, v50, v202)
+		v204 := FMA64(v192, v55, v203)
 		v205 := v200 + 2.182250523315374e-08
 		v206 := v205 - v200
 		v207 := v205 - v206
@@ -234,9 +333,9 @@ func ErfRoundedF32ToNearestEven(x float32) float32 {
 		v212 := v210 + v211
 		v213 := float64(v205 * v50)
 		v214 := -v213
-		v215 := math.FMA(v205, v50, v214)
-		v216 := math.FMA(v212, v50, v215)
-		v217 := math.FMA(v205, v55, v216)
+		v215 := FMA64(v205, v50, v214)
+		v216 := FMA64(v212, v50, v215)
+		v217 := FMA64(v205, v55, v216)
 		v218 := v213 + 2.2845041267797284e-07
 		v219 := v218 - v213
 		v220 := v218 - v219
@@ -247,9 +346,9 @@ func ErfRoundedF32ToNearestEven(x float32) float32 {
 		v225 := v223 + v224
 		v226 := float64(v218 * v50)
 		v227 := -v226
-		v228 := math.FMA(v218, v50, v227)
-		v229 := math.FMA(v225, v50, v228)
-		v230 := math.FMA(v218, v55, v229)
+		v228 := FMA64(v218, v50, v227)
+		v229 := FMA64(v225, v50, v228)
+		v230 := FMA64(v218, v55, v229)
 		v231 := v226 + 2.28051348084436e-06
 		v232 := v231 - v226
 		v233 := v231 - v232
@@ -260,9 +359,9 @@ func ErfRoundedF32ToNearestEven(x float32) float32 {
 		v238 := v236 + v237
 		v239 := float64(v231 * v50)
 		v240 := -v239
-		v241 := math.FMA(v231, v50, v240)
-		v242 := math.FMA(v238, v50, v241)
-		v243 := math.FMA(v231, v55, v242)
+		v241 := FMA64(v231, v50, v240)
+		v242 := FMA64(v238, v50, v241)
+		v243 := FMA64(v231, v55, v242)
 		v244 := v239 + 2.2023680203173516e-05
 		v245 := v244 - v239
 		v246 := v244 - v245
@@ -273,9 +372,9 @@ func ErfRoundedF32ToNearestEven(x float32) float32 {
 		v251 := v249 + v250
 		v252 := float64(v244 * v50)
 		v253 := -v252
-		v254 := math.FMA(v244, v50, v253)
-		v255 := math.FMA(v251, v50, v254)
-		v256 := math.FMA(v244, v55, v255)
+		v254 := FMA64(v244, v50, v253)
+		v255 := FMA64(v251, v50, v254)
+		v256 := FMA64(v244, v55, v255)
 		v257 := v252 + 0.0002103719580638795
 		v258 := v257 - v252
 		v259 := v257 - v258
@@ -286,9 +385,9 @@ func ErfRoundedF32ToNearestEven(x float32) float32 {
 		v264 := v262 + v263
 		v265 := float64(v257 * v50)
 		v266 := -v265
-		v267 := math.FMA(v257, v50, v266)
-		v268 := math.FMA(v264, v50, v267)
-		v269 := math.FMA(v257, v55, v268)
+		v267 := FMA64(v257, v50, v266)
+		v268 := FMA64(v264, v50, v267)
+		v269 := FMA64(v257, v55, v268)
 		v270 := v265 + 0.002057423701479674
 		v271 := v270 - v265
 		v272 := v270 - v271
@@ -299,9 +398,9 @@ func ErfRoundedF32ToNearestEven(x float32) float32 {
 		v277 := v275 + v276
 		v278 := float64(v270 * v50)
 		v279 := -v278
-		v280 := math.FMA(v270, v50, v279)
-		v281 := math.FMA(v277, v50, v280)
-		v282 := math.FMA(v270, v55, v281)
+		v280 := FMA64(v270, v50, v279)
+		v281 := FMA64(v277, v50, v280)
+		v282 := FMA64(v270, v55, v281)
 		v283 := v278 + 0.02207202916267129
 		v284 := v283 - v278
 		v285 := v283 - v284
@@ -312,9 +411,9 @@ func ErfRoundedF32ToNearestEven(x float32) float32 {
 		v290 := v288 + v289
 		v291 := float64(v283 * v50)
 		v292 := -v291
-		v293 := math.FMA(v283, v50, v292)
-		v294 := math.FMA(v290, v50, v293)
-		v295 := math.FMA(v283, v55, v294)
+		v293 := FMA64(v283, v50, v292)
+		v294 := FMA64(v290, v50, v293)
+		v295 := FMA64(v283, v55, v294)
 		v296 := v291 + 0.35353099564340495
 		v297 := v296 - v291
 		v298 := v296 - v297
@@ -325,8 +424,8 @@ func ErfRoundedF32ToNearestEven(x float32) float32 {
 		v303 := v301 + v302
 		v304 := float64(v296 * v12)
 		v305 := -v304
-		v306 := math.FMA(v296, v12, v305)
-		v307 := math.FMA(v303, v12, v306)
+		v306 := FMA64(v296, v12, v305)
+		v307 := FMA64(v303, v12, v306)
 		v308 := v304 + v307
 		v309 := v304 - v308
 		v310 := v309 + v307
@@ -338,10 +437,10 @@ func ErfRoundedF32ToNearestEven(x float32) float32 {
 		v316 := 0 < v315
 		v317 := v315 < 0
 		v318 := v311 - 0x1
-		v319 := choose[uint64](v317, v318, v311)
+		v319 := Choose[uint64](v317, v318, v311)
 		v320 := v316 || v317
 		v321 := v319 | 0x1
-		v322 := choose[uint64](v320, v321, v311)
+		v322 := Choose[uint64](v320, v321, v311)
 		v323 := math.Float64frombits(v322)
 		v324 := float32(v323)
 		v47 = v324
@@ -350,12 +449,12 @@ func ErfRoundedF32ToNearestEven(x float32) float32 {
 	if v11 {
 		v326 := v0 == v0
 		v327 := v0 < 0
-		v328 := choose32(v327, -1, 1)
+		v328 := Choose32(v327, -1, 1)
 		v329 := float32(math.Float32frombits(0x7fc00000))
 		if v326 {
 			v329 = v328
 		}
-		v330 := choose32(v3, v47, v329)
+		v330 := Choose32(v3, v47, v329)
 		v325 = v330
 	}
 	return v325

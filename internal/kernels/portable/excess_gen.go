@@ -19,7 +19,7 @@ func ExcessF32(x float32, shift float32) float32 {
 	v1 := float32(shift)
 	v2 := v0 - v1
 	v3 := v2 < -80
-	v4 := choose32(v3, -80, v2)
+	v4 := Choose32(v3, -80, v2)
 	v5 := v4 == v4
 	v6 := float32(math.Float32frombits(0x7fc00000))
 	if v5 {
@@ -39,7 +39,7 @@ func ExcessF64(x float64, shift float64) float64 {
 	v1 := float64(shift)
 	v2 := v0 - v1
 	v3 := v2 < -700
-	v4 := choose64(v3, -700, v2)
+	v4 := Choose64(v3, -700, v2)
 	v5 := v4 == v4
 	v6 := float64(math.Float64frombits(0x7ff8000000000000))
 	if v5 {

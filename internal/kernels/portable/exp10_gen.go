@@ -21,73 +21,103 @@ func Exp10F32(x float32) float32 {
 	v2 := v1 & 0x7fffffff
 	v3 := v2 < 0x42140000
 	v4 := !v3
-	v5 := v0
 	if v4 {
-		v6 := -49 < v0
-		v7 := choose32(v6, v0, -49)
-		v8 := v7 < 49
-		v9 := choose32(v8, v7, 49)
-		v5 = v9
+		return exp10F32Path1(x)
 	}
-	v10 := fma32(v5, 3.321928, 1.572864e+06)
-	v11 := v10 - 1.572864e+06
-	v12 := math.Float32bits(v10)
-	v13 := fma32(v11, -0.30103, v5)
-	v14 := fma32(v11, 1.4320989e-08, v13)
-	v15 := *(*float32)(unsafe.Pointer(&tablee9ca5342[v12&7]))
-	v16 := *(*float32)(unsafe.Pointer(&tableba71454f[v12&7]))
-	v17 := float32(v14 * v14)
-	v18 := fma32(2.0347743, v14, 2.6513638)
-	v19 := fma32(v17, v18, v16)
-	v20 := fma32(v14, 2.3025851, v19)
-	v21 := fma32(v15, v20, v15)
-	v22 := v12 >> 3
-	v23 := math.Float32bits(v21)
-	v24 := v22 << 23
-	v25 := v23 + v24
-	v26 := math.Float32frombits(v25)
-	v27 := v26
+	v5 := FMA32(v0, 3.321928, 1.572864e+06)
+	v6 := v5 - 1.572864e+06
+	v7 := math.Float32bits(v5)
+	v8 := *(*float32)(unsafe.Pointer(&tablee9ca5342[v7&7]))
+	v9 := FMA32(v6, -0.30103, v0)
+	v10 := FMA32(v6, 1.4320989e-08, v9)
+	v11 := float32(v10 * v10)
+	v12 := FMA32(2.0347743, v10, 2.6513638)
+	v13 := *(*float32)(unsafe.Pointer(&tableba71454f[v7&7]))
+	v14 := FMA32(v11, v12, v13)
+	v15 := FMA32(v10, 2.3025851, v14)
+	v16 := FMA32(v8, v15, v8)
+	v17 := v7 >> 3
+	v18 := math.Float32bits(v16)
+	v19 := v17 << 23
+	v20 := v18 + v19
+	v21 := math.Float32frombits(v20)
+	return v21
+}
+
+func exp10F32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return exp10F32Path2(x)
+	}
+	v3 := -49 < v0
+	v4 := !v3
 	if v4 {
-		v28 := v0 == v0
-		v29 := v11 < -151
-		v30 := choose32(v29, 0, v21)
-		v31 := float32(math.Floor(float64(v11)))
-		v32 := -126 < v31
-		v33 := choose32(v32, v31, -126)
-		v34 := v33 < 127
-		v35 := choose32(v34, v33, 127)
-		v36 := v31 - v35
-		v37 := -126 < v36
-		v38 := choose32(v37, v36, -126)
-		v39 := v38 < 127
-		v40 := choose32(v39, v38, 127)
-		v41 := v36 - v40
-		v42 := -126 < v41
-		v43 := choose32(v42, v41, -126)
-		v44 := v43 < 127
-		v45 := choose32(v44, v43, 127)
-		v46 := v45 + 1.2583039e+07
-		v47 := math.Float32bits(v46)
-		v48 := v47 << 23
-		v49 := math.Float32frombits(v48)
-		v50 := float32(v30 * v49)
-		v51 := v40 + 1.2583039e+07
-		v52 := math.Float32bits(v51)
-		v53 := v52 << 23
-		v54 := math.Float32frombits(v53)
-		v55 := float32(v50 * v54)
-		v56 := v35 + 1.2583039e+07
-		v57 := math.Float32bits(v56)
-		v58 := v57 << 23
-		v59 := math.Float32frombits(v58)
-		v60 := float32(v55 * v59)
-		v61 := float32(math.Float32frombits(0x7fc00000))
-		if v28 {
-			v61 = v60
-		}
-		v27 = v61
+		return exp10F32Path3(x)
 	}
-	return v27
+	v5 := v0 < 49
+	v6 := !v5
+	if v6 {
+		return exp10F32Path4(x)
+	}
+	v7 := FMA32(v0, 3.321928, 1.572864e+06)
+	v8 := v7 - 1.572864e+06
+	v9 := v8 < -151
+	v10 := math.Float32bits(v7)
+	v11 := *(*float32)(unsafe.Pointer(&tablee9ca5342[v10&7]))
+	v12 := FMA32(v8, -0.30103, v0)
+	v13 := FMA32(v8, 1.4320989e-08, v12)
+	v14 := float32(v13 * v13)
+	v15 := FMA32(2.0347743, v13, 2.6513638)
+	v16 := *(*float32)(unsafe.Pointer(&tableba71454f[v10&7]))
+	v17 := FMA32(v14, v15, v16)
+	v18 := FMA32(v13, 2.3025851, v17)
+	v19 := FMA32(v11, v18, v11)
+	v20 := Choose32(v9, 0, v19)
+	v21 := float32(math.Floor(float64(v8)))
+	v22 := -126 < v21
+	v23 := Choose32(v22, v21, -126)
+	v24 := v23 < 127
+	v25 := Choose32(v24, v23, 127)
+	v26 := v21 - v25
+	v27 := -126 < v26
+	v28 := Choose32(v27, v26, -126)
+	v29 := v28 < 127
+	v30 := Choose32(v29, v28, 127)
+	v31 := v26 - v30
+	v32 := -126 < v31
+	v33 := Choose32(v32, v31, -126)
+	v34 := v33 < 127
+	v35 := Choose32(v34, v33, 127)
+	v36 := v35 + 1.2583039e+07
+	v37 := math.Float32bits(v36)
+	v38 := v37 << 23
+	v39 := math.Float32frombits(v38)
+	v40 := float32(v20 * v39)
+	v41 := v30 + 1.2583039e+07
+	v42 := math.Float32bits(v41)
+	v43 := v42 << 23
+	v44 := math.Float32frombits(v43)
+	v45 := float32(v40 * v44)
+	v46 := v25 + 1.2583039e+07
+	v47 := math.Float32bits(v46)
+	v48 := v47 << 23
+	v49 := math.Float32frombits(v48)
+	v50 := float32(v45 * v49)
+	return v50
+}
+
+func exp10F32Path2(x float32) float32 {
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func exp10F32Path3(x float32) float32 {
+	return float32(0)
+}
+
+func exp10F32Path4(x float32) float32 {
+	return float32(math.Float32frombits(0x7f800000))
 }
 
 func Exp10F64Slice(dst, x *float64, count int) {
@@ -102,28 +132,86 @@ func Exp10F64(x float64) float64 {
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := v2 < 0x4073300000000000
 	v4 := !v3
+	if v4 {
+		return exp10F64Path1(x)
+	}
+	v5 := FMA64(v0, 3.321928094887362, 4.22212465065984e+14)
+	v6 := v5 - 4.22212465065984e+14
+	v7 := math.Float64bits(v5)
+	v8 := *(*float64)(unsafe.Pointer(&table3fc24b98[v7&15]))
+	v9 := FMA64(v6, -0.3010299956639812, v0)
+	v10 := FMA64(v6, 2.8037281277851704e-18, v9)
+	v11 := FMA64(0.20699965056496747, v10, 0.5393934825478441)
+	v12 := FMA64(v11, v10, 1.1712551486817881)
+	v13 := FMA64(v12, v10, 2.034678591827406)
+	v14 := FMA64(v13, v10, 2.650949055239203)
+	v15 := FMA64(v14, v10, 2.302585092994051)
+	v16 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v7&15]))
+	v17 := FMA64(v10, v15, v16)
+	v18 := FMA64(v8, v17, v8)
+	v19 := v7 >> 4
+	v20 := math.Float64bits(v18)
+	v21 := v19 << 52
+	v22 := v20 + v21
+	v23 := math.Float64frombits(v22)
+	return v23
+}
+
+func exp10F64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return exp10F64Path2(x)
+	}
+	v3 := -332 < v0
+	v4 := !v3
+	if v4 {
+		return exp10F64Path3(x)
+	}
+	v5 := v0 < 332
+	if v5 {
+		return exp10F64Whole(x)
+	}
+	return float64(math.Float64frombits(0x7ff0000000000000))
+}
+
+func exp10F64Path2(x float64) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func exp10F64Path3(x float64) float64 {
+	return float64(0)
+}
+
+func exp10F64Whole(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := v2 < 0x4073300000000000
+	v4 := !v3
 	v5 := v0
 	if v4 {
 		v6 := -332 < v0
-		v7 := choose64(v6, v0, -332)
+		v7 := Choose64(v6, v0, -332)
 		v8 := v7 < 332
-		v9 := choose64(v8, v7, 332)
+		v9 := Choose64(v8, v7, 332)
 		v5 = v9
 	}
-	v10 := math.FMA(v5, 3.321928094887362, 4.22212465065984e+14)
+	v10 := FMA64(v5, 3.321928094887362, 4.22212465065984e+14)
 	v11 := v10 - 4.22212465065984e+14
 	v12 := math.Float64bits(v10)
-	v13 := math.FMA(v11, -0.3010299956639812, v5)
-	v14 := math.FMA(v11, 2.8037281277851704e-18, v13)
-	v15 := math.FMA(0.20699965056496747, v14, 0.5393934825478441)
-	v16 := math.FMA(v15, v14, 1.1712551486817881)
-	v17 := math.FMA(v16, v14, 2.034678591827406)
-	v18 := math.FMA(v17, v14, 2.650949055239203)
-	v19 := math.FMA(v18, v14, 2.302585092994051)
+	v13 := FMA64(v11, -0.3010299956639812, v5)
+	v14 := FMA64(v11, 2.8037281277851704e-18, v13)
+	v15 := FMA64(0.20699965056496747, v14, 0.5393934825478441)
+	v16 := FMA64(v15, v14, 1.1712551486817881)
+	v17 := FMA64(v16, v14, 2.034678591827406)
+	v18 := FMA64(v17, v14, 2.650949055239203)
+	v19 := FMA64(v18, v14, 2.302585092994051)
 	v20 := *(*float64)(unsafe.Pointer(&table3fc24b98[v12&15]))
 	v21 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v12&15]))
-	v22 := math.FMA(v14, v19, v21)
-	v23 := math.FMA(v20, v22, v20)
+	v22 := FMA64(v14, v19, v21)
+	v23 := FMA64(v20, v22, v20)
 	v24 := v12 >> 4
 	v25 := math.Float64bits(v23)
 	v26 := v24 << 52
@@ -133,22 +221,22 @@ func Exp10F64(x float64) float64 {
 	if v4 {
 		v30 := v0 == v0
 		v31 := v11 < -1076
-		v32 := choose64(v31, 0, v23)
+		v32 := Choose64(v31, 0, v23)
 		v33 := float64(math.Floor(float64(v11)))
 		v34 := -1022 < v33
-		v35 := choose64(v34, v33, -1022)
+		v35 := Choose64(v34, v33, -1022)
 		v36 := v35 < 1023
-		v37 := choose64(v36, v35, 1023)
+		v37 := Choose64(v36, v35, 1023)
 		v38 := v33 - v37
 		v39 := -1022 < v38
-		v40 := choose64(v39, v38, -1022)
+		v40 := Choose64(v39, v38, -1022)
 		v41 := v40 < 1023
-		v42 := choose64(v41, v40, 1023)
+		v42 := Choose64(v41, v40, 1023)
 		v43 := v38 - v42
 		v44 := -1022 < v43
-		v45 := choose64(v44, v43, -1022)
+		v45 := Choose64(v44, v43, -1022)
 		v46 := v45 < 1023
-		v47 := choose64(v46, v45, 1023)
+		v47 := Choose64(v46, v45, 1023)
 		v48 := v47 + 6.755399441056767e+15
 		v49 := math.Float64bits(v48)
 		v50 := v49 << 52

@@ -17,31 +17,150 @@ func Exp10RoundedF32ToNearestEvenSlice(dst, x *float32, count int) {
 
 func Exp10RoundedF32ToNearestEven(x float32) float32 {
 	v0 := float32(x)
-	v1 := fma32(v0, 3.321928, 393216)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x42140000
+	v4 := !v3
+	if v4 {
+		return exp10RoundedF32ToNearestEvenPath1(x)
+	}
+	v5 := FMA32(v0, 3.321928, 393216)
+	v6 := v5 - 393216
+	v7 := math.Float32bits(v5)
+	v8 := *(*float32)(unsafe.Pointer(&table78fd0109[v7&31]))
+	v9 := *(*float32)(unsafe.Pointer(&tablecfeac1b0[v7&31]))
+	v10 := FMA32(v6, -0.30103, v0)
+	v11 := FMA32(v6, 3.2975297e-08, v9)
+	v12 := float32(v10 * 2.3025851)
+	v13 := -v12
+	v14 := FMA32(v10, 2.3025851, v13)
+	v15 := FMA32(v10, -3.1975436e-08, v11)
+	v16 := v14 + v15
+	v17 := v12 + v16
+	v18 := float32(v17 * v17)
+	v19 := FMA32(0.041666802, v17, 0.1666674)
+	v20 := FMA32(v19, v17, 0.5)
+	v21 := FMA32(v8, v12, v8)
+	v22 := v8 - v21
+	v23 := FMA32(v8, v12, v22)
+	v24 := FMA32(v18, v20, v16)
+	v25 := FMA32(v8, v24, v23)
+	v26 := FMA32(v8, v18, 9.536743e-07)
+	v27 := FMA32(v26, 2.3841858e-07, v25)
+	v28 := v21 + v27
+	v29 := FMA32(v26, -2.3841858e-07, v25)
+	v30 := v21 + v29
+	v31 := v28 == v30
+	v32 := !v31
+	if v32 {
+		return exp10RoundedF32ToNearestEvenWhole(x)
+	}
+	v33 := v7 >> 5
+	v34 := math.Float32bits(v28)
+	v35 := v33 << 23
+	v36 := v34 + v35
+	v37 := math.Float32frombits(v36)
+	return v37
+}
+
+func exp10RoundedF32ToNearestEvenPath1(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < math.Float32frombits(0x7f800000)
+	if v4 {
+		return exp10RoundedF32ToNearestEvenPath2(x)
+	}
+	v5 := v0 == v0
+	v6 := v0 < 0
+	v7 := float32(math.Float32frombits(0x7f800000))
+	if v6 {
+		v7 = 0
+	}
+	v8 := float32(math.Float32frombits(0x7fc00000))
+	if v5 {
+		v8 = v7
+	}
+	return v8
+}
+
+func exp10RoundedF32ToNearestEvenPath2(x float32) float32 {
+	v0 := float32(x)
+	v1 := -45.606045 < v0
+	v2 := !v1
+	if v2 {
+		return exp10RoundedF32ToNearestEvenPath3(x)
+	}
+	v3 := v0 < 38.682354
+	v4 := !v3
+	if v4 {
+		return exp10RoundedF32ToNearestEvenPath4(x)
+	}
+	v5 := float64(v0)
+	v6 := FMA64(v5, 3.321928094887362, 6.755399441055744e+15)
+	v7 := v6 - 6.755399441055744e+15
+	v8 := -v7
+	v9 := FMA64(v5, 3.321928094887362, v8)
+	v10 := FMA64(1.3175854449743638e-06, v9, 1.5309737426816007e-05)
+	v11 := FMA64(v10, v9, 0.0001540385176897241)
+	v12 := FMA64(v11, v9, 0.0013333452062223522)
+	v13 := FMA64(v12, v9, 0.00961812854282535)
+	v14 := FMA64(v13, v9, 0.05550410939341751)
+	v15 := FMA64(v14, v9, 0.24022650698880618)
+	v16 := FMA64(v15, v9, 0.6931471805465141)
+	v17 := FMA64(v16, v9, 0.9999999999997623)
+	v18 := math.Float64bits(v6)
+	v19 := math.Float64bits(v17)
+	v20 := v18 << 52
+	v21 := v19 + v20
+	v22 := math.Float64frombits(v21)
+	v23 := uint32(int64(v21))
+	v24 := v23 + 0xf0002000
+	v25 := v24 & 0xfffc000
+	v26 := v25 == 0x0
+	if v26 {
+		return exp10RoundedF32ToNearestEvenWhole(x)
+	}
+	v27 := float32(v22)
+	return v27
+}
+
+func exp10RoundedF32ToNearestEvenPath3(x float32) float32 {
+	return float32(0)
+}
+
+func exp10RoundedF32ToNearestEvenPath4(x float32) float32 {
+	return float32(math.Float32frombits(0x7f800000))
+}
+
+func exp10RoundedF32ToNearestEvenWhole(x float32) float32 {
+	v0 := float32(x)
+	v1 := FMA32(v0, 3.321928, 393216)
 	v2 := v1 - 393216
 	v3 := math.Float32bits(v1)
 	v4 := *(*float32)(unsafe.Pointer(&table78fd0109[v3&31]))
 	v5 := *(*float32)(unsafe.Pointer(&tablecfeac1b0[v3&31]))
-	v6 := fma32(v2, -0.30103, v0)
-	v7 := fma32(v2, 3.2975297e-08, v5)
+	v6 := FMA32(v2, -0.30103, v0)
+	v7 := FMA32(v2, 3.2975297e-08, v5)
 	v8 := float32(v6 * 2.3025851)
 	v9 := -v8
-	v10 := fma32(v6, 2.3025851, v9)
-	v11 := fma32(v6, -3.1975436e-08, v7)
+	v10 := FMA32(v6, 2.3025851, v9)
+	v11 := FMA32(v6, -3.1975436e-08, v7)
 	v12 := v10 + v11
 	v13 := v8 + v12
 	v14 := float32(v13 * v13)
-	v15 := fma32(0.041666802, v13, 0.1666674)
-	v16 := fma32(v15, v13, 0.5)
-	v17 := fma32(v4, v8, v4)
+	v15 := FMA32(0.041666802, v13, 0.1666674)
+	v16 := FMA32(v15, v13, 0.5)
+	v17 := FMA32(v4, v8, v4)
 	v18 := v4 - v17
-	v19 := fma32(v4, v8, v18)
-	v20 := fma32(v14, v16, v12)
-	v21 := fma32(v4, v20, v19)
-	v22 := fma32(v4, v14, 9.536743e-07)
-	v23 := fma32(v22, 2.3841858e-07, v21)
+	v19 := FMA32(v4, v8, v18)
+	v20 := FMA32(v14, v16, v12)
+	v21 := FMA32(v4, v20, v19)
+	v22 := FMA32(v4, v14, 9.536743e-07)
+	v23 := FMA32(v22, 2.3841858e-07, v21)
 	v24 := v17 + v23
-	v25 := fma32(v22, -2.3841858e-07, v21)
+	v25 := FMA32(v22, -2.3841858e-07, v21)
 	v26 := v17 + v25
 	v27 := v24 == v26
 	v28 := !v27
@@ -71,31 +190,31 @@ func Exp10RoundedF32ToNearestEven(x float32) float32 {
 			v46 = v45
 		}
 		v47 := v38 && !v42
-		v48 := choose32(v41, v33, v46)
+		v48 := Choose32(v41, v33, v46)
 		v49 := v48
 		if v47 {
 			v50 := v0
 			if v37 {
 				v51 := -45.606045 < v0
-				v52 := choose32(v51, v0, -45.606045)
+				v52 := Choose32(v51, v0, -45.606045)
 				v53 := v52 < 38.682354
-				v54 := choose32(v53, v52, 38.682354)
+				v54 := Choose32(v53, v52, 38.682354)
 				v50 = v54
 			}
 			v55 := float64(v50)
-			v56 := math.FMA(v55, 3.321928094887362, 6.755399441055744e+15)
+			v56 := FMA64(v55, 3.321928094887362, 6.755399441055744e+15)
 			v57 := v56 - 6.755399441055744e+15
 			v58 := math.Float64bits(v56)
 			v59 := -v57
-			v60 := math.FMA(v55, 3.321928094887362, v59)
-			v61 := math.FMA(1.3175854449743638e-06, v60, 1.5309737426816007e-05)
-			v62 := math.FMA(v61, v60, 0.0001540385176897241)
-			v63 := math.FMA(v62, v60, 0.0013333452062223522)
-			v64 := math.FMA(v63, v60, 0.00961812854282535)
-			v65 := math.FMA(v64, v60, 0.05550410939341751)
-			v66 := math.FMA(v65, v60, 0.24022650698880618)
-			v67 := math.FMA(v66, v60, 0.6931471805465141)
-			v68 := math.FMA(v67, v60, 0.9999999999997623)
+			v60 := FMA64(v55, 3.321928094887362, v59)
+			v61 := FMA64(1.3175854449743638e-06, v60, 1.5309737426816007e-05)
+			v62 := FMA64(v61, v60, 0.0001540385176897241)
+			v63 := FMA64(v62, v60, 0.0013333452062223522)
+			v64 := FMA64(v63, v60, 0.00961812854282535)
+			v65 := FMA64(v64, v60, 0.05550410939341751)
+			v66 := FMA64(v65, v60, 0.24022650698880618)
+			v67 := FMA64(v66, v60, 0.6931471805465141)
+			v68 := FMA64(v67, v60, 0.9999999999997623)
 			v69 := math.Float64bits(v68)
 			v70 := v58 << 52
 			v71 := v69 + v70
@@ -114,8 +233,8 @@ func Exp10RoundedF32ToNearestEven(x float32) float32 {
 			if v78 {
 				v81 := float64(3.321928094887362 * v55)
 				v82 := -v81
-				v83 := math.FMA(3.321928094887362, v55, v82)
-				v84 := math.FMA(1.661617516973592e-16, v55, v83)
+				v83 := FMA64(3.321928094887362, v55, v82)
+				v84 := FMA64(1.661617516973592e-16, v55, v83)
 				v85 := v81 + 6.755399441055744e+15
 				v86 := v85 - 6.755399441055744e+15
 				v87 := math.Float64bits(v85)
@@ -124,46 +243,46 @@ func Exp10RoundedF32ToNearestEven(x float32) float32 {
 				v90 := v88 - v89
 				v91 := v90 + v84
 				v92 := float64(v89 * v89)
-				v93 := math.FMA(6.778726354822545e-14, v89, 1.3691488853904128e-12)
-				v94 := math.FMA(3.1324367070884287e-15, v92, v93)
-				v95 := math.FMA(2.5678435993488206e-11, v89, 4.4455382718708116e-10)
-				v96 := math.FMA(v94, v92, v95)
-				v97 := math.FMA(7.054911620801123e-09, v89, 1.01780860092397e-07)
-				v98 := math.FMA(v96, v92, v97)
-				v99 := math.FMA(1.321548679014431e-06, v89, 1.5252733804059841e-05)
-				v100 := math.FMA(v98, v92, v99)
-				v101 := math.FMA(v100, v89, 0.0001540353039338161)
-				v102 := math.FMA(v101, v89, 0.0013333558146428443)
-				v103 := math.FMA(v102, v89, 0.009618129107628477)
+				v93 := FMA64(6.778726354822545e-14, v89, 1.3691488853904128e-12)
+				v94 := FMA64(3.1324367070884287e-15, v92, v93)
+				v95 := FMA64(2.5678435993488206e-11, v89, 4.4455382718708116e-10)
+				v96 := FMA64(v94, v92, v95)
+				v97 := FMA64(7.054911620801123e-09, v89, 1.01780860092397e-07)
+				v98 := FMA64(v96, v92, v97)
+				v99 := FMA64(1.321548679014431e-06, v89, 1.5252733804059841e-05)
+				v100 := FMA64(v98, v92, v99)
+				v101 := FMA64(v100, v89, 0.0001540353039338161)
+				v102 := FMA64(v101, v89, 0.0013333558146428443)
+				v103 := FMA64(v102, v89, 0.009618129107628477)
 				v104 := 0.009618129107628477 - v103
-				v105 := math.FMA(v102, v89, v104)
-				v106 := math.FMA(0, v89, 2.8324606784381e-19)
+				v105 := FMA64(v102, v89, v104)
+				v106 := FMA64(0, v89, 2.8324606784381e-19)
 				v107 := v105 + v106
-				v108 := math.FMA(v102, v91, v107)
-				v109 := math.FMA(v103, v89, 0.05550410866482158)
+				v108 := FMA64(v102, v91, v107)
+				v109 := FMA64(v103, v89, 0.05550410866482158)
 				v110 := 0.05550410866482158 - v109
-				v111 := math.FMA(v103, v89, v110)
-				v112 := math.FMA(v108, v89, -3.1658222903912804e-18)
+				v111 := FMA64(v103, v89, v110)
+				v112 := FMA64(v108, v89, -3.1658222903912804e-18)
 				v113 := v111 + v112
-				v114 := math.FMA(v103, v91, v113)
-				v115 := math.FMA(v109, v89, 0.24022650695910072)
+				v114 := FMA64(v103, v91, v113)
+				v115 := FMA64(v109, v89, 0.24022650695910072)
 				v116 := 0.24022650695910072 - v115
-				v117 := math.FMA(v109, v89, v116)
-				v118 := math.FMA(v114, v89, -9.493931253182876e-18)
+				v117 := FMA64(v109, v89, v116)
+				v118 := FMA64(v114, v89, -9.493931253182876e-18)
 				v119 := v117 + v118
-				v120 := math.FMA(v109, v91, v119)
-				v121 := math.FMA(v115, v89, 0.6931471805599453)
+				v120 := FMA64(v109, v91, v119)
+				v121 := FMA64(v115, v89, 0.6931471805599453)
 				v122 := 0.6931471805599453 - v121
-				v123 := math.FMA(v115, v89, v122)
-				v124 := math.FMA(v120, v89, 2.3190468138462996e-17)
+				v123 := FMA64(v115, v89, v122)
+				v124 := FMA64(v120, v89, 2.3190468138462996e-17)
 				v125 := v123 + v124
-				v126 := math.FMA(v115, v91, v125)
-				v127 := math.FMA(v121, v89, 1)
+				v126 := FMA64(v115, v91, v125)
+				v127 := FMA64(v121, v89, 1)
 				v128 := 1 - v127
-				v129 := math.FMA(v121, v89, v128)
-				v130 := math.FMA(v126, v89, 0)
+				v129 := FMA64(v121, v89, v128)
+				v130 := FMA64(v126, v89, 0)
 				v131 := v129 + v130
-				v132 := math.FMA(v121, v91, v131)
+				v132 := FMA64(v121, v91, v131)
 				v133 := v87 << 52
 				v134 := 0x3ff0000000000000 + v133
 				v135 := math.Float64frombits(v134)
@@ -180,7 +299,7 @@ func Exp10RoundedF32ToNearestEven(x float32) float32 {
 				v146 := math.Float64frombits(v145)
 				v147 := float64(v146 * 1.0842021724855044e-19)
 				v148 := v143 < v147
-				v149 := choose64(v148, 0, v140)
+				v149 := Choose64(v148, 0, v140)
 				v150 := v144 & 0x8000000000000000
 				v151 := 0x3ff0000000000000 | v150
 				v152 := math.Float64frombits(v151)
@@ -188,17 +307,17 @@ func Exp10RoundedF32ToNearestEven(x float32) float32 {
 				v154 := 0 < v153
 				v155 := v153 < 0
 				v156 := v144 - 0x1
-				v157 := choose[uint64](v155, v156, v144)
+				v157 := Choose[uint64](v155, v156, v144)
 				v158 := v154 || v155
 				v159 := v157 | 0x1
-				v160 := choose[uint64](v158, v159, v144)
+				v160 := Choose[uint64](v158, v159, v144)
 				v161 := math.Float64frombits(v160)
 				v162 := float32(v161)
 				v80 = v162
 			}
 			v163 := v80
 			if v37 {
-				v164 := choose32(v41, v80, v46)
+				v164 := Choose32(v41, v80, v46)
 				v163 = v164
 			}
 			v49 = v163

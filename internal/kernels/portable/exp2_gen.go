@@ -21,12 +21,67 @@ func Exp2F32(x float32) float32 {
 	v2 := v1 & 0x7fffffff
 	v3 := v2 < 0x42fc0000
 	v4 := !v3
+	if v4 {
+		return exp2F32Path1(x)
+	}
+	v5 := v0 + 1.572864e+06
+	v6 := v5 - 1.572864e+06
+	v7 := math.Float32bits(v5)
+	v8 := *(*float32)(unsafe.Pointer(&tablee9ca5342[v7&7]))
+	v9 := v0 - v6
+	v10 := float32(v9 * v9)
+	v11 := FMA32(0.05550854, v9, 0.24026413)
+	v12 := *(*float32)(unsafe.Pointer(&table63266d62[v7&7]))
+	v13 := FMA32(v10, v11, v12)
+	v14 := FMA32(v9, 0.6931472, v13)
+	v15 := FMA32(v8, v14, v8)
+	v16 := v7 >> 3
+	v17 := math.Float32bits(v15)
+	v18 := v16 << 23
+	v19 := v17 + v18
+	v20 := math.Float32frombits(v19)
+	return v20
+}
+
+func exp2F32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return exp2F32Path2(x)
+	}
+	v3 := -160 < v0
+	v4 := !v3
+	if v4 {
+		return exp2F32Path3(x)
+	}
+	v5 := v0 < 160
+	if v5 {
+		return exp2F32Whole(x)
+	}
+	return float32(math.Float32frombits(0x7f800000))
+}
+
+func exp2F32Path2(x float32) float32 {
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func exp2F32Path3(x float32) float32 {
+	return float32(0)
+}
+
+func exp2F32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x42fc0000
+	v4 := !v3
 	v5 := v0
 	if v4 {
 		v6 := -160 < v0
-		v7 := choose32(v6, v0, -160)
+		v7 := Choose32(v6, v0, -160)
 		v8 := v7 < 160
-		v9 := choose32(v8, v7, 160)
+		v9 := Choose32(v8, v7, 160)
 		v5 = v9
 	}
 	v10 := v5 + 1.572864e+06
@@ -36,10 +91,10 @@ func Exp2F32(x float32) float32 {
 	v14 := *(*float32)(unsafe.Pointer(&tablee9ca5342[v12&7]))
 	v15 := *(*float32)(unsafe.Pointer(&table63266d62[v12&7]))
 	v16 := float32(v13 * v13)
-	v17 := fma32(0.05550854, v13, 0.24026413)
-	v18 := fma32(v16, v17, v15)
-	v19 := fma32(v13, 0.6931472, v18)
-	v20 := fma32(v14, v19, v14)
+	v17 := FMA32(0.05550854, v13, 0.24026413)
+	v18 := FMA32(v16, v17, v15)
+	v19 := FMA32(v13, 0.6931472, v18)
+	v20 := FMA32(v14, v19, v14)
 	v21 := v12 >> 3
 	v22 := math.Float32bits(v20)
 	v23 := v21 << 23
@@ -49,22 +104,22 @@ func Exp2F32(x float32) float32 {
 	if v4 {
 		v27 := v0 == v0
 		v28 := v11 < -151
-		v29 := choose32(v28, 0, v20)
+		v29 := Choose32(v28, 0, v20)
 		v30 := float32(math.Floor(float64(v11)))
 		v31 := -126 < v30
-		v32 := choose32(v31, v30, -126)
+		v32 := Choose32(v31, v30, -126)
 		v33 := v32 < 127
-		v34 := choose32(v33, v32, 127)
+		v34 := Choose32(v33, v32, 127)
 		v35 := v30 - v34
 		v36 := -126 < v35
-		v37 := choose32(v36, v35, -126)
+		v37 := Choose32(v36, v35, -126)
 		v38 := v37 < 127
-		v39 := choose32(v38, v37, 127)
+		v39 := Choose32(v38, v37, 127)
 		v40 := v35 - v39
 		v41 := -126 < v40
-		v42 := choose32(v41, v40, -126)
+		v42 := Choose32(v41, v40, -126)
 		v43 := v42 < 127
-		v44 := choose32(v43, v42, 127)
+		v44 := Choose32(v43, v42, 127)
 		v45 := v44 + 1.2583039e+07
 		v46 := math.Float32bits(v45)
 		v47 := v46 << 23
@@ -101,27 +156,84 @@ func Exp2F64(x float64) float64 {
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := v2 < 0x408ff00000000000
 	v4 := !v3
+	if v4 {
+		return exp2F64Path1(x)
+	}
+	v5 := v0 + 4.22212465065984e+14
+	v6 := v5 - 4.22212465065984e+14
+	v7 := math.Float64bits(v5)
+	v8 := *(*float64)(unsafe.Pointer(&table3fc24b98[v7&15]))
+	v9 := v0 - v6
+	v10 := FMA64(0.000154038166691529, v9, 0.0013333818917363243)
+	v11 := FMA64(v10, v9, 0.009618129105686456)
+	v12 := FMA64(v11, v9, 0.05550410865212271)
+	v13 := FMA64(v12, v9, 0.2402265069591011)
+	v14 := FMA64(v13, v9, 0.6931471805599468)
+	v15 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v7&15]))
+	v16 := FMA64(v9, v14, v15)
+	v17 := FMA64(v8, v16, v8)
+	v18 := v7 >> 4
+	v19 := math.Float64bits(v17)
+	v20 := v18 << 52
+	v21 := v19 + v20
+	v22 := math.Float64frombits(v21)
+	return v22
+}
+
+func exp2F64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return exp2F64Path2(x)
+	}
+	v3 := -1100 < v0
+	v4 := !v3
+	if v4 {
+		return exp2F64Path3(x)
+	}
+	v5 := v0 < 1100
+	if v5 {
+		return exp2F64Whole(x)
+	}
+	return float64(math.Float64frombits(0x7ff0000000000000))
+}
+
+func exp2F64Path2(x float64) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func exp2F64Path3(x float64) float64 {
+	return float64(0)
+}
+
+func exp2F64Whole(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := v2 < 0x408ff00000000000
+	v4 := !v3
 	v5 := v0
 	if v4 {
 		v6 := -1100 < v0
-		v7 := choose64(v6, v0, -1100)
+		v7 := Choose64(v6, v0, -1100)
 		v8 := v7 < 1100
-		v9 := choose64(v8, v7, 1100)
+		v9 := Choose64(v8, v7, 1100)
 		v5 = v9
 	}
 	v10 := v5 + 4.22212465065984e+14
 	v11 := v10 - 4.22212465065984e+14
 	v12 := math.Float64bits(v10)
 	v13 := v5 - v11
-	v14 := math.FMA(0.000154038166691529, v13, 0.0013333818917363243)
-	v15 := math.FMA(v14, v13, 0.009618129105686456)
-	v16 := math.FMA(v15, v13, 0.05550410865212271)
-	v17 := math.FMA(v16, v13, 0.2402265069591011)
-	v18 := math.FMA(v17, v13, 0.6931471805599468)
+	v14 := FMA64(0.000154038166691529, v13, 0.0013333818917363243)
+	v15 := FMA64(v14, v13, 0.009618129105686456)
+	v16 := FMA64(v15, v13, 0.05550410865212271)
+	v17 := FMA64(v16, v13, 0.2402265069591011)
+	v18 := FMA64(v17, v13, 0.6931471805599468)
 	v19 := *(*float64)(unsafe.Pointer(&table3fc24b98[v12&15]))
 	v20 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v12&15]))
-	v21 := math.FMA(v13, v18, v20)
-	v22 := math.FMA(v19, v21, v19)
+	v21 := FMA64(v13, v18, v20)
+	v22 := FMA64(v19, v21, v19)
 	v23 := v12 >> 4
 	v24 := math.Float64bits(v22)
 	v25 := v23 << 52
@@ -131,22 +243,22 @@ func Exp2F64(x float64) float64 {
 	if v4 {
 		v29 := v0 == v0
 		v30 := v11 < -1076
-		v31 := choose64(v30, 0, v22)
+		v31 := Choose64(v30, 0, v22)
 		v32 := float64(math.Floor(float64(v11)))
 		v33 := -1022 < v32
-		v34 := choose64(v33, v32, -1022)
+		v34 := Choose64(v33, v32, -1022)
 		v35 := v34 < 1023
-		v36 := choose64(v35, v34, 1023)
+		v36 := Choose64(v35, v34, 1023)
 		v37 := v32 - v36
 		v38 := -1022 < v37
-		v39 := choose64(v38, v37, -1022)
+		v39 := Choose64(v38, v37, -1022)
 		v40 := v39 < 1023
-		v41 := choose64(v40, v39, 1023)
+		v41 := Choose64(v40, v39, 1023)
 		v42 := v37 - v41
 		v43 := -1022 < v42
-		v44 := choose64(v43, v42, -1022)
+		v44 := Choose64(v43, v42, -1022)
 		v45 := v44 < 1023
-		v46 := choose64(v45, v44, 1023)
+		v46 := Choose64(v45, v44, 1023)
 		v47 := v46 + 6.755399441056767e+15
 		v48 := math.Float64bits(v47)
 		v49 := v48 << 52

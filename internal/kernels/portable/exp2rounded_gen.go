@@ -17,6 +17,93 @@ func Exp2RoundedF32ToNearestEvenSlice(dst, x *float32, count int) {
 
 func Exp2RoundedF32ToNearestEven(x float32) float32 {
 	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x42fc0000
+	v4 := !v3
+	if v4 {
+		return exp2RoundedF32ToNearestEvenPath1(x)
+	}
+	v5 := v0 + 393216
+	v6 := v5 - 393216
+	v7 := math.Float32bits(v5)
+	v8 := *(*float32)(unsafe.Pointer(&table78fd0109[v7&31]))
+	v9 := v0 - v6
+	v10 := *(*float32)(unsafe.Pointer(&tablecfeac1b0[v7&31]))
+	v11 := float32(v9 * 0.6931472)
+	v12 := -v11
+	v13 := FMA32(v9, 0.6931472, v12)
+	v14 := FMA32(v9, -1.9046542e-09, v10)
+	v15 := v13 + v14
+	v16 := v11 + v15
+	v17 := float32(v16 * v16)
+	v18 := FMA32(0.041666802, v16, 0.1666674)
+	v19 := FMA32(v18, v16, 0.5)
+	v20 := FMA32(v8, v11, v8)
+	v21 := v8 - v20
+	v22 := FMA32(v8, v11, v21)
+	v23 := FMA32(v17, v19, v15)
+	v24 := FMA32(v8, v23, v22)
+	v25 := FMA32(v8, v17, 9.536743e-07)
+	v26 := FMA32(v25, 2.3841858e-07, v24)
+	v27 := v20 + v26
+	v28 := FMA32(v25, -2.3841858e-07, v24)
+	v29 := v20 + v28
+	v30 := v27 == v29
+	v31 := !v30
+	if v31 {
+		return exp2RoundedF32ToNearestEvenWhole(x)
+	}
+	v32 := v7 >> 5
+	v33 := math.Float32bits(v27)
+	v34 := v32 << 23
+	v35 := v33 + v34
+	v36 := math.Float32frombits(v35)
+	return v36
+}
+
+func exp2RoundedF32ToNearestEvenPath1(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < math.Float32frombits(0x7f800000)
+	if v4 {
+		return exp2RoundedF32ToNearestEvenPath2(x)
+	}
+	v5 := v0 == v0
+	v6 := v0 < 0
+	v7 := float32(math.Float32frombits(0x7f800000))
+	if v6 {
+		v7 = 0
+	}
+	v8 := float32(math.Float32frombits(0x7fc00000))
+	if v5 {
+		v8 = v7
+	}
+	return v8
+}
+
+func exp2RoundedF32ToNearestEvenPath2(x float32) float32 {
+	v0 := float32(x)
+	v1 := -151.5 < v0
+	v2 := !v1
+	if v2 {
+		return exp2RoundedF32ToNearestEvenPath3(x)
+	}
+	v3 := v0 < 128.5
+	if v3 {
+		return exp2RoundedF32ToNearestEvenWhole(x)
+	}
+	return float32(math.Float32frombits(0x7f800000))
+}
+
+func exp2RoundedF32ToNearestEvenPath3(x float32) float32 {
+	return float32(0)
+}
+
+func exp2RoundedF32ToNearestEvenWhole(x float32) float32 {
+	v0 := float32(x)
 	v1 := v0 + 393216
 	v2 := v1 - 393216
 	v3 := math.Float32bits(v1)
@@ -25,22 +112,22 @@ func Exp2RoundedF32ToNearestEven(x float32) float32 {
 	v6 := *(*float32)(unsafe.Pointer(&tablecfeac1b0[v3&31]))
 	v7 := float32(v5 * 0.6931472)
 	v8 := -v7
-	v9 := fma32(v5, 0.6931472, v8)
-	v10 := fma32(v5, -1.9046542e-09, v6)
+	v9 := FMA32(v5, 0.6931472, v8)
+	v10 := FMA32(v5, -1.9046542e-09, v6)
 	v11 := v9 + v10
 	v12 := v7 + v11
 	v13 := float32(v12 * v12)
-	v14 := fma32(0.041666802, v12, 0.1666674)
-	v15 := fma32(v14, v12, 0.5)
-	v16 := fma32(v4, v7, v4)
+	v14 := FMA32(0.041666802, v12, 0.1666674)
+	v15 := FMA32(v14, v12, 0.5)
+	v16 := FMA32(v4, v7, v4)
 	v17 := v4 - v16
-	v18 := fma32(v4, v7, v17)
-	v19 := fma32(v13, v15, v11)
-	v20 := fma32(v4, v19, v18)
-	v21 := fma32(v4, v13, 9.536743e-07)
-	v22 := fma32(v21, 2.3841858e-07, v20)
+	v18 := FMA32(v4, v7, v17)
+	v19 := FMA32(v13, v15, v11)
+	v20 := FMA32(v4, v19, v18)
+	v21 := FMA32(v4, v13, 9.536743e-07)
+	v22 := FMA32(v21, 2.3841858e-07, v20)
 	v23 := v16 + v22
-	v24 := fma32(v21, -2.3841858e-07, v20)
+	v24 := FMA32(v21, -2.3841858e-07, v20)
 	v25 := v16 + v24
 	v26 := v23 == v25
 	v27 := !v26
@@ -70,15 +157,15 @@ func Exp2RoundedF32ToNearestEven(x float32) float32 {
 			v45 = v44
 		}
 		v46 := v37 && !v41
-		v47 := choose32(v40, v32, v45)
+		v47 := Choose32(v40, v32, v45)
 		v48 := v47
 		if v46 {
 			v49 := v0
 			if v36 {
 				v50 := -151.5 < v0
-				v51 := choose32(v50, v0, -151.5)
+				v51 := Choose32(v50, v0, -151.5)
 				v52 := v51 < 128.5
-				v53 := choose32(v52, v51, 128.5)
+				v53 := Choose32(v52, v51, 128.5)
 				v49 = v53
 			}
 			v54 := float64(v49)
@@ -86,15 +173,15 @@ func Exp2RoundedF32ToNearestEven(x float32) float32 {
 			v56 := v55 - 6.755399441055744e+15
 			v57 := math.Float64bits(v55)
 			v58 := -v56
-			v59 := math.FMA(v54, 1, v58)
-			v60 := math.FMA(1.3175854449743638e-06, v59, 1.5309737426816007e-05)
-			v61 := math.FMA(v60, v59, 0.0001540385176897241)
-			v62 := math.FMA(v61, v59, 0.0013333452062223522)
-			v63 := math.FMA(v62, v59, 0.00961812854282535)
-			v64 := math.FMA(v63, v59, 0.05550410939341751)
-			v65 := math.FMA(v64, v59, 0.24022650698880618)
-			v66 := math.FMA(v65, v59, 0.6931471805465141)
-			v67 := math.FMA(v66, v59, 0.9999999999997623)
+			v59 := FMA64(v54, 1, v58)
+			v60 := FMA64(1.3175854449743638e-06, v59, 1.5309737426816007e-05)
+			v61 := FMA64(v60, v59, 0.0001540385176897241)
+			v62 := FMA64(v61, v59, 0.0013333452062223522)
+			v63 := FMA64(v62, v59, 0.00961812854282535)
+			v64 := FMA64(v63, v59, 0.05550410939341751)
+			v65 := FMA64(v64, v59, 0.24022650698880618)
+			v66 := FMA64(v65, v59, 0.6931471805465141)
+			v67 := FMA64(v66, v59, 0.9999999999997623)
 			v68 := math.Float64bits(v67)
 			v69 := v57 << 52
 			v70 := v68 + v69
@@ -116,46 +203,46 @@ func Exp2RoundedF32ToNearestEven(x float32) float32 {
 				v82 := v80 - v81
 				v83 := v82 + 0
 				v84 := float64(v81 * v81)
-				v85 := math.FMA(6.778726354822545e-14, v81, 1.3691488853904128e-12)
-				v86 := math.FMA(3.1324367070884287e-15, v84, v85)
-				v87 := math.FMA(2.5678435993488206e-11, v81, 4.4455382718708116e-10)
-				v88 := math.FMA(v86, v84, v87)
-				v89 := math.FMA(7.054911620801123e-09, v81, 1.01780860092397e-07)
-				v90 := math.FMA(v88, v84, v89)
-				v91 := math.FMA(1.321548679014431e-06, v81, 1.5252733804059841e-05)
-				v92 := math.FMA(v90, v84, v91)
-				v93 := math.FMA(v92, v81, 0.0001540353039338161)
-				v94 := math.FMA(v93, v81, 0.0013333558146428443)
-				v95 := math.FMA(v94, v81, 0.009618129107628477)
+				v85 := FMA64(6.778726354822545e-14, v81, 1.3691488853904128e-12)
+				v86 := FMA64(3.1324367070884287e-15, v84, v85)
+				v87 := FMA64(2.5678435993488206e-11, v81, 4.4455382718708116e-10)
+				v88 := FMA64(v86, v84, v87)
+				v89 := FMA64(7.054911620801123e-09, v81, 1.01780860092397e-07)
+				v90 := FMA64(v88, v84, v89)
+				v91 := FMA64(1.321548679014431e-06, v81, 1.5252733804059841e-05)
+				v92 := FMA64(v90, v84, v91)
+				v93 := FMA64(v92, v81, 0.0001540353039338161)
+				v94 := FMA64(v93, v81, 0.0013333558146428443)
+				v95 := FMA64(v94, v81, 0.009618129107628477)
 				v96 := 0.009618129107628477 - v95
-				v97 := math.FMA(v94, v81, v96)
-				v98 := math.FMA(0, v81, 2.8324606784381e-19)
+				v97 := FMA64(v94, v81, v96)
+				v98 := FMA64(0, v81, 2.8324606784381e-19)
 				v99 := v97 + v98
-				v100 := math.FMA(v94, v83, v99)
-				v101 := math.FMA(v95, v81, 0.05550410866482158)
+				v100 := FMA64(v94, v83, v99)
+				v101 := FMA64(v95, v81, 0.05550410866482158)
 				v102 := 0.05550410866482158 - v101
-				v103 := math.FMA(v95, v81, v102)
-				v104 := math.FMA(v100, v81, -3.1658222903912804e-18)
+				v103 := FMA64(v95, v81, v102)
+				v104 := FMA64(v100, v81, -3.1658222903912804e-18)
 				v105 := v103 + v104
-				v106 := math.FMA(v95, v83, v105)
-				v107 := math.FMA(v101, v81, 0.24022650695910072)
+				v106 := FMA64(v95, v83, v105)
+				v107 := FMA64(v101, v81, 0.24022650695910072)
 				v108 := 0.24022650695910072 - v107
-				v109 := math.FMA(v101, v81, v108)
-				v110 := math.FMA(v106, v81, -9.493931253182876e-18)
+				v109 := FMA64(v101, v81, v108)
+				v110 := FMA64(v106, v81, -9.493931253182876e-18)
 				v111 := v109 + v110
-				v112 := math.FMA(v101, v83, v111)
-				v113 := math.FMA(v107, v81, 0.6931471805599453)
+				v112 := FMA64(v101, v83, v111)
+				v113 := FMA64(v107, v81, 0.6931471805599453)
 				v114 := 0.6931471805599453 - v113
-				v115 := math.FMA(v107, v81, v114)
-				v116 := math.FMA(v112, v81, 2.3190468138462996e-17)
+				v115 := FMA64(v107, v81, v114)
+				v116 := FMA64(v112, v81, 2.3190468138462996e-17)
 				v117 := v115 + v116
-				v118 := math.FMA(v107, v83, v117)
-				v119 := math.FMA(v113, v81, 1)
+				v118 := FMA64(v107, v83, v117)
+				v119 := FMA64(v113, v81, 1)
 				v120 := 1 - v119
-				v121 := math.FMA(v113, v81, v120)
-				v122 := math.FMA(v118, v81, 0)
+				v121 := FMA64(v113, v81, v120)
+				v122 := FMA64(v118, v81, 0)
 				v123 := v121 + v122
-				v124 := math.FMA(v113, v83, v123)
+				v124 := FMA64(v113, v83, v123)
 				v125 := 0x3ff0000000000000 + v69
 				v126 := math.Float64frombits(v125)
 				v127 := float64(v119 * v126)
@@ -171,17 +258,17 @@ func Exp2RoundedF32ToNearestEven(x float32) float32 {
 				v137 := 0 < v136
 				v138 := v136 < 0
 				v139 := v132 - 0x1
-				v140 := choose[uint64](v138, v139, v132)
+				v140 := Choose[uint64](v138, v139, v132)
 				v141 := v137 || v138
 				v142 := v140 | 0x1
-				v143 := choose[uint64](v141, v142, v132)
+				v143 := Choose[uint64](v141, v142, v132)
 				v144 := math.Float64frombits(v143)
 				v145 := float32(v144)
 				v79 = v145
 			}
 			v146 := v79
 			if v36 {
-				v147 := choose32(v40, v79, v45)
+				v147 := Choose32(v40, v79, v45)
 				v146 = v147
 			}
 			v48 = v146

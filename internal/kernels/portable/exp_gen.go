@@ -21,25 +21,80 @@ func ExpF32(x float32) float32 {
 	v2 := v1 & 0x7fffffff
 	v3 := v2 < 0x42ae0000
 	v4 := !v3
+	if v4 {
+		return expF32Path1(x)
+	}
+	v5 := FMA32(v0, 1.442695, 1.572864e+06)
+	v6 := v5 - 1.572864e+06
+	v7 := math.Float32bits(v5)
+	v8 := *(*float32)(unsafe.Pointer(&tablee9ca5342[v7&7]))
+	v9 := FMA32(v6, -0.6931472, v0)
+	v10 := FMA32(v6, 1.9046542e-09, v9)
+	v11 := FMA32(0.16668154, v10, 0.5000783)
+	v12 := FMA32(v11, v10, 1)
+	v13 := *(*float32)(unsafe.Pointer(&table1f6b5c34[v7&7]))
+	v14 := FMA32(v10, v12, v13)
+	v15 := FMA32(v8, v14, v8)
+	v16 := v7 >> 3
+	v17 := math.Float32bits(v15)
+	v18 := v16 << 23
+	v19 := v17 + v18
+	v20 := math.Float32frombits(v19)
+	return v20
+}
+
+func expF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return expF32Path2(x)
+	}
+	v3 := -111 < v0
+	v4 := !v3
+	if v4 {
+		return expF32Path3(x)
+	}
+	v5 := v0 < 111
+	if v5 {
+		return expF32Whole(x)
+	}
+	return float32(math.Float32frombits(0x7f800000))
+}
+
+func expF32Path2(x float32) float32 {
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func expF32Path3(x float32) float32 {
+	return float32(0)
+}
+
+func expF32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x42ae0000
+	v4 := !v3
 	v5 := v0
 	if v4 {
 		v6 := -111 < v0
-		v7 := choose32(v6, v0, -111)
+		v7 := Choose32(v6, v0, -111)
 		v8 := v7 < 111
-		v9 := choose32(v8, v7, 111)
+		v9 := Choose32(v8, v7, 111)
 		v5 = v9
 	}
-	v10 := fma32(v5, 1.442695, 1.572864e+06)
+	v10 := FMA32(v5, 1.442695, 1.572864e+06)
 	v11 := v10 - 1.572864e+06
 	v12 := math.Float32bits(v10)
-	v13 := fma32(v11, -0.6931472, v5)
-	v14 := fma32(v11, 1.9046542e-09, v13)
+	v13 := FMA32(v11, -0.6931472, v5)
+	v14 := FMA32(v11, 1.9046542e-09, v13)
 	v15 := *(*float32)(unsafe.Pointer(&tablee9ca5342[v12&7]))
 	v16 := *(*float32)(unsafe.Pointer(&table1f6b5c34[v12&7]))
-	v17 := fma32(0.16668154, v14, 0.5000783)
-	v18 := fma32(v17, v14, 1)
-	v19 := fma32(v14, v18, v16)
-	v20 := fma32(v15, v19, v15)
+	v17 := FMA32(0.16668154, v14, 0.5000783)
+	v18 := FMA32(v17, v14, 1)
+	v19 := FMA32(v14, v18, v16)
+	v20 := FMA32(v15, v19, v15)
 	v21 := v12 >> 3
 	v22 := math.Float32bits(v20)
 	v23 := v21 << 23
@@ -49,22 +104,22 @@ func ExpF32(x float32) float32 {
 	if v4 {
 		v27 := v0 == v0
 		v28 := v11 < -151
-		v29 := choose32(v28, 0, v20)
+		v29 := Choose32(v28, 0, v20)
 		v30 := float32(math.Floor(float64(v11)))
 		v31 := -126 < v30
-		v32 := choose32(v31, v30, -126)
+		v32 := Choose32(v31, v30, -126)
 		v33 := v32 < 127
-		v34 := choose32(v33, v32, 127)
+		v34 := Choose32(v33, v32, 127)
 		v35 := v30 - v34
 		v36 := -126 < v35
-		v37 := choose32(v36, v35, -126)
+		v37 := Choose32(v36, v35, -126)
 		v38 := v37 < 127
-		v39 := choose32(v38, v37, 127)
+		v39 := Choose32(v38, v37, 127)
 		v40 := v35 - v39
 		v41 := -126 < v40
-		v42 := choose32(v41, v40, -126)
+		v42 := Choose32(v41, v40, -126)
 		v43 := v42 < 127
-		v44 := choose32(v43, v42, 127)
+		v44 := Choose32(v43, v42, 127)
 		v45 := v44 + 1.2583039e+07
 		v46 := math.Float32bits(v45)
 		v47 := v46 << 23
@@ -101,73 +156,105 @@ func ExpF64(x float64) float64 {
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := v2 < 0x4086200000000000
 	v4 := !v3
-	v5 := v0
 	if v4 {
-		v6 := -763 < v0
-		v7 := choose64(v6, v0, -763)
-		v8 := v7 < 763
-		v9 := choose64(v8, v7, 763)
-		v5 = v9
+		return expF64Path1(x)
 	}
-	v10 := math.FMA(v5, 1.4426950408889634, 4.22212465065984e+14)
-	v11 := v10 - 4.22212465065984e+14
-	v12 := math.Float64bits(v10)
-	v13 := math.FMA(v11, -0.6931471805599453, v5)
-	v14 := math.FMA(v11, -2.3190468138462996e-17, v13)
-	v15 := math.FMA(0.0013889142589572543, v14, 0.008333496426189057)
-	v16 := math.FMA(v15, v14, 0.04166666665856591)
-	v17 := math.FMA(v16, v14, 0.16666666662845864)
-	v18 := math.FMA(v17, v14, 0.5000000000000008)
-	v19 := math.FMA(v18, v14, 1.0000000000000022)
-	v20 := *(*float64)(unsafe.Pointer(&table3fc24b98[v12&15]))
-	v21 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v12&15]))
-	v22 := math.FMA(v14, v19, v21)
-	v23 := math.FMA(v20, v22, v20)
-	v24 := v12 >> 4
-	v25 := math.Float64bits(v23)
-	v26 := v24 << 52
-	v27 := v25 + v26
-	v28 := math.Float64frombits(v27)
-	v29 := v28
+	v5 := FMA64(v0, 1.4426950408889634, 4.22212465065984e+14)
+	v6 := v5 - 4.22212465065984e+14
+	v7 := math.Float64bits(v5)
+	v8 := *(*float64)(unsafe.Pointer(&table3fc24b98[v7&15]))
+	v9 := FMA64(v6, -0.6931471805599453, v0)
+	v10 := FMA64(v6, -2.3190468138462996e-17, v9)
+	v11 := FMA64(0.0013889142589572543, v10, 0.008333496426189057)
+	v12 := FMA64(v11, v10, 0.04166666665856591)
+	v13 := FMA64(v12, v10, 0.16666666662845864)
+	v14 := FMA64(v13, v10, 0.5000000000000008)
+	v15 := FMA64(v14, v10, 1.0000000000000022)
+	v16 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v7&15]))
+	v17 := FMA64(v10, v15, v16)
+	v18 := FMA64(v8, v17, v8)
+	v19 := v7 >> 4
+	v20 := math.Float64bits(v18)
+	v21 := v19 << 52
+	v22 := v20 + v21
+	v23 := math.Float64frombits(v22)
+	return v23
+}
+
+func expF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return expF64Path2(x)
+	}
+	v3 := -763 < v0
+	v4 := !v3
 	if v4 {
-		v30 := v0 == v0
-		v31 := v11 < -1076
-		v32 := choose64(v31, 0, v23)
-		v33 := float64(math.Floor(float64(v11)))
-		v34 := -1022 < v33
-		v35 := choose64(v34, v33, -1022)
-		v36 := v35 < 1023
-		v37 := choose64(v36, v35, 1023)
-		v38 := v33 - v37
-		v39 := -1022 < v38
-		v40 := choose64(v39, v38, -1022)
-		v41 := v40 < 1023
-		v42 := choose64(v41, v40, 1023)
-		v43 := v38 - v42
-		v44 := -1022 < v43
-		v45 := choose64(v44, v43, -1022)
-		v46 := v45 < 1023
-		v47 := choose64(v46, v45, 1023)
-		v48 := v47 + 6.755399441056767e+15
-		v49 := math.Float64bits(v48)
-		v50 := v49 << 52
-		v51 := math.Float64frombits(v50)
-		v52 := float64(v32 * v51)
-		v53 := v42 + 6.755399441056767e+15
-		v54 := math.Float64bits(v53)
-		v55 := v54 << 52
-		v56 := math.Float64frombits(v55)
-		v57 := float64(v52 * v56)
-		v58 := v37 + 6.755399441056767e+15
-		v59 := math.Float64bits(v58)
-		v60 := v59 << 52
-		v61 := math.Float64frombits(v60)
-		v62 := float64(v57 * v61)
-		v63 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v30 {
-			v63 = v62
-		}
-		v29 = v63
+		return expF64Path3(x)
 	}
-	return v29
+	v5 := v0 < 763
+	v6 := !v5
+	if v6 {
+		return expF64Path4(x)
+	}
+	v7 := FMA64(v0, 1.4426950408889634, 4.22212465065984e+14)
+	v8 := v7 - 4.22212465065984e+14
+	v9 := v8 < -1076
+	v10 := math.Float64bits(v7)
+	v11 := *(*float64)(unsafe.Pointer(&table3fc24b98[v10&15]))
+	v12 := FMA64(v8, -0.6931471805599453, v0)
+	v13 := FMA64(v8, -2.3190468138462996e-17, v12)
+	v14 := FMA64(0.0013889142589572543, v13, 0.008333496426189057)
+	v15 := FMA64(v14, v13, 0.04166666665856591)
+	v16 := FMA64(v15, v13, 0.16666666662845864)
+	v17 := FMA64(v16, v13, 0.5000000000000008)
+	v18 := FMA64(v17, v13, 1.0000000000000022)
+	v19 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v10&15]))
+	v20 := FMA64(v13, v18, v19)
+	v21 := FMA64(v11, v20, v11)
+	v22 := Choose64(v9, 0, v21)
+	v23 := float64(math.Floor(float64(v8)))
+	v24 := -1022 < v23
+	v25 := Choose64(v24, v23, -1022)
+	v26 := v25 < 1023
+	v27 := Choose64(v26, v25, 1023)
+	v28 := v23 - v27
+	v29 := -1022 < v28
+	v30 := Choose64(v29, v28, -1022)
+	v31 := v30 < 1023
+	v32 := Choose64(v31, v30, 1023)
+	v33 := v28 - v32
+	v34 := -1022 < v33
+	v35 := Choose64(v34, v33, -1022)
+	v36 := v35 < 1023
+	v37 := Choose64(v36, v35, 1023)
+	v38 := v37 + 6.755399441056767e+15
+	v39 := math.Float64bits(v38)
+	v40 := v39 << 52
+	v41 := math.Float64frombits(v40)
+	v42 := float64(v22 * v41)
+	v43 := v32 + 6.755399441056767e+15
+	v44 := math.Float64bits(v43)
+	v45 := v44 << 52
+	v46 := math.Float64frombits(v45)
+	v47 := float64(v42 * v46)
+	v48 := v27 + 6.755399441056767e+15
+	v49 := math.Float64bits(v48)
+	v50 := v49 << 52
+	v51 := math.Float64frombits(v50)
+	v52 := float64(v47 * v51)
+	return v52
+}
+
+func expF64Path2(x float64) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func expF64Path3(x float64) float64 {
+	return float64(0)
+}
+
+func expF64Path4(x float64) float64 {
+	return float64(math.Float64frombits(0x7ff0000000000000))
 }

@@ -21,26 +21,98 @@ func Expm1F32(x float32) float32 {
 	v2 := v1 & 0x7fffffff
 	v3 := v2 < 0x42ae0000
 	v4 := !v3
+	if v4 {
+		return expm1F32Path1(x)
+	}
+	v5 := FMA32(v0, 1.442695, 786432)
+	v6 := math.Float32bits(v5)
+	v7 := *(*float32)(unsafe.Pointer(&table2db08dbd[v6&15]))
+	v8 := v5 - 786432
+	v9 := FMA32(v8, -0.6931472, v0)
+	v10 := *(*float32)(unsafe.Pointer(&tableed5516f3[v6&15]))
+	v11 := FMA32(v8, 1.9046542e-09, v10)
+	v12 := v9 + v11
+	v13 := float32(v12 * v12)
+	v14 := FMA32(0.04166724, v12, 0.16666992)
+	v15 := FMA32(v14, v12, 0.5)
+	v16 := FMA32(v13, v15, v11)
+	v17 := v6 >> 4
+	v18 := math.Float32bits(v7)
+	v19 := v17 << 23
+	v20 := v18 + v19
+	v21 := math.Float32frombits(v20)
+	v22 := v21 + -1
+	v23 := v22 - v21
+	v24 := v22 - v23
+	v25 := v21 - v24
+	v26 := -1 - v23
+	v27 := v25 + v26
+	v28 := FMA32(v21, v16, v27)
+	v29 := FMA32(v21, v9, v28)
+	v30 := v22 + v29
+	v31 := math.Float32bits(v30)
+	v32 := v31 & 0x7fffffff
+	v33 := v1 & 0x80000000
+	v34 := v32 | v33
+	v35 := math.Float32frombits(v34)
+	return v35
+}
+
+func expm1F32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := 0 < v0
+	v2 := !v1
+	if v2 {
+		return expm1F32Path2(x)
+	}
+	v3 := -87 < v0
+	v4 := !v3
+	if v4 {
+		return expm1F32Whole(x)
+	}
+	v5 := v0 < 160
+	if v5 {
+		return expm1F32Whole(x)
+	}
+	return float32(math.Float32frombits(0x7f800000))
+}
+
+func expm1F32Path2(x float32) float32 {
+	v0 := float32(x)
+	v1 := v0 == v0
+	v2 := float32(math.Float32frombits(0x7fc00000))
+	if v1 {
+		v2 = -1
+	}
+	return v2
+}
+
+func expm1F32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x42ae0000
+	v4 := !v3
 	v5 := v0
 	if v4 {
 		v6 := -87 < v0
-		v7 := choose32(v6, v0, -87)
+		v7 := Choose32(v6, v0, -87)
 		v8 := v7 < 160
-		v9 := choose32(v8, v7, 160)
+		v9 := Choose32(v8, v7, 160)
 		v5 = v9
 	}
-	v10 := fma32(v5, 1.442695, 786432)
+	v10 := FMA32(v5, 1.442695, 786432)
 	v11 := v10 - 786432
 	v12 := math.Float32bits(v10)
 	v13 := *(*float32)(unsafe.Pointer(&table2db08dbd[v12&15]))
 	v14 := *(*float32)(unsafe.Pointer(&tableed5516f3[v12&15]))
-	v15 := fma32(v11, -0.6931472, v5)
-	v16 := fma32(v11, 1.9046542e-09, v14)
+	v15 := FMA32(v11, -0.6931472, v5)
+	v16 := FMA32(v11, 1.9046542e-09, v14)
 	v17 := v15 + v16
-	v18 := fma32(0.04166724, v17, 0.16666992)
-	v19 := fma32(v18, v17, 0.5)
+	v18 := FMA32(0.04166724, v17, 0.16666992)
+	v19 := FMA32(v18, v17, 0.5)
 	v20 := float32(v17 * v17)
-	v21 := fma32(v20, v19, v16)
+	v21 := FMA32(v20, v19, v16)
 	v22 := v12 >> 4
 	v23 := math.Float32bits(v13)
 	v24 := v22 << 23
@@ -52,8 +124,8 @@ func Expm1F32(x float32) float32 {
 	v30 := v26 - v29
 	v31 := -1 - v28
 	v32 := v30 + v31
-	v33 := fma32(v26, v21, v32)
-	v34 := fma32(v26, v15, v33)
+	v33 := FMA32(v26, v21, v32)
+	v34 := FMA32(v26, v15, v33)
 	v35 := v27 + v34
 	v36 := math.Float32bits(v35)
 	v37 := v36 & 0x7fffffff
@@ -63,22 +135,22 @@ func Expm1F32(x float32) float32 {
 	v41 := v40
 	if v4 {
 		v42 := v15 + v21
-		v43 := fma32(v13, v42, v13)
+		v43 := FMA32(v13, v42, v13)
 		v44 := float32(math.Floor(float64(v11)))
 		v45 := -126 < v44
-		v46 := choose32(v45, v44, -126)
+		v46 := Choose32(v45, v44, -126)
 		v47 := v46 < 127
-		v48 := choose32(v47, v46, 127)
+		v48 := Choose32(v47, v46, 127)
 		v49 := v44 - v48
 		v50 := -126 < v49
-		v51 := choose32(v50, v49, -126)
+		v51 := Choose32(v50, v49, -126)
 		v52 := v51 < 127
-		v53 := choose32(v52, v51, 127)
+		v53 := Choose32(v52, v51, 127)
 		v54 := v49 - v53
 		v55 := -126 < v54
-		v56 := choose32(v55, v54, -126)
+		v56 := Choose32(v55, v54, -126)
 		v57 := v56 < 127
-		v58 := choose32(v57, v56, 127)
+		v58 := Choose32(v57, v56, 127)
 		v59 := v58 + 1.2583039e+07
 		v60 := math.Float32bits(v59)
 		v61 := v60 << 23
@@ -100,7 +172,7 @@ func Expm1F32(x float32) float32 {
 		if v75 {
 			v76 = -1
 		}
-		v77 := choose32(v74, v73, v76)
+		v77 := Choose32(v74, v73, v76)
 		v41 = v77
 	}
 	return v41
@@ -118,29 +190,156 @@ func Expm1F64(x float64) float64 {
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := v2 < 0x4086200000000000
 	v4 := !v3
+	if v4 {
+		return expm1F64Path1(x)
+	}
+	v5 := FMA64(v0, 1.4426950408889634, 4.22212465065984e+14)
+	v6 := math.Float64bits(v5)
+	v7 := *(*float64)(unsafe.Pointer(&table3fc24b98[v6&15]))
+	v8 := v5 - 4.22212465065984e+14
+	v9 := FMA64(v8, -0.6931471805599453, v0)
+	v10 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v6&15]))
+	v11 := FMA64(v8, -2.3190468138462996e-17, v10)
+	v12 := v9 + v11
+	v13 := float64(v12 * v12)
+	v14 := FMA64(0.00019841458091887618, v12, 0.001388910460598308)
+	v15 := FMA64(v14, v12, 0.008333333332976528)
+	v16 := FMA64(v15, v12, 0.04166666666130588)
+	v17 := FMA64(v16, v12, 0.16666666666666669)
+	v18 := FMA64(v17, v12, 0.5000000000000003)
+	v19 := FMA64(v13, v18, v11)
+	v20 := v6 >> 4
+	v21 := math.Float64bits(v7)
+	v22 := v20 << 52
+	v23 := v21 + v22
+	v24 := math.Float64frombits(v23)
+	v25 := v24 + -1
+	v26 := v25 - v24
+	v27 := v25 - v26
+	v28 := v24 - v27
+	v29 := -1 - v26
+	v30 := v28 + v29
+	v31 := FMA64(v24, v19, v30)
+	v32 := FMA64(v24, v9, v31)
+	v33 := v25 + v32
+	v34 := math.Float64bits(v33)
+	v35 := v34 & 0x7fffffffffffffff
+	v36 := v1 & 0x8000000000000000
+	v37 := v35 | v36
+	v38 := math.Float64frombits(v37)
+	return v38
+}
+
+func expm1F64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := 0 < v0
+	v2 := !v1
+	if v2 {
+		return expm1F64Path2(x)
+	}
+	v3 := -708 < v0
+	v4 := !v3
+	if v4 {
+		return expm1F64Whole(x)
+	}
+	v5 := v0 < 1100
+	v6 := !v5
+	if v6 {
+		return expm1F64Path3(x)
+	}
+	v7 := FMA64(v0, 1.4426950408889634, 4.22212465065984e+14)
+	v8 := math.Float64bits(v7)
+	v9 := *(*float64)(unsafe.Pointer(&table3fc24b98[v8&15]))
+	v10 := v7 - 4.22212465065984e+14
+	v11 := FMA64(v10, -0.6931471805599453, v0)
+	v12 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v8&15]))
+	v13 := FMA64(v10, -2.3190468138462996e-17, v12)
+	v14 := v11 + v13
+	v15 := float64(v14 * v14)
+	v16 := FMA64(0.00019841458091887618, v14, 0.001388910460598308)
+	v17 := FMA64(v16, v14, 0.008333333332976528)
+	v18 := FMA64(v17, v14, 0.04166666666130588)
+	v19 := FMA64(v18, v14, 0.16666666666666669)
+	v20 := FMA64(v19, v14, 0.5000000000000003)
+	v21 := FMA64(v15, v20, v13)
+	v22 := v11 + v21
+	v23 := FMA64(v9, v22, v9)
+	v24 := float64(math.Floor(float64(v10)))
+	v25 := -1022 < v24
+	v26 := Choose64(v25, v24, -1022)
+	v27 := v26 < 1023
+	v28 := Choose64(v27, v26, 1023)
+	v29 := v24 - v28
+	v30 := -1022 < v29
+	v31 := Choose64(v30, v29, -1022)
+	v32 := v31 < 1023
+	v33 := Choose64(v32, v31, 1023)
+	v34 := v29 - v33
+	v35 := -1022 < v34
+	v36 := Choose64(v35, v34, -1022)
+	v37 := v36 < 1023
+	v38 := Choose64(v37, v36, 1023)
+	v39 := v38 + 6.755399441056767e+15
+	v40 := math.Float64bits(v39)
+	v41 := v40 << 52
+	v42 := math.Float64frombits(v41)
+	v43 := float64(v23 * v42)
+	v44 := v33 + 6.755399441056767e+15
+	v45 := math.Float64bits(v44)
+	v46 := v45 << 52
+	v47 := math.Float64frombits(v46)
+	v48 := float64(v43 * v47)
+	v49 := v28 + 6.755399441056767e+15
+	v50 := math.Float64bits(v49)
+	v51 := v50 << 52
+	v52 := math.Float64frombits(v51)
+	v53 := float64(v48 * v52)
+	return v53
+}
+
+func expm1F64Path2(x float64) float64 {
+	v0 := float64(x)
+	v1 := v0 == v0
+	v2 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v1 {
+		v2 = -1
+	}
+	return v2
+}
+
+func expm1F64Path3(x float64) float64 {
+	return float64(math.Float64frombits(0x7ff0000000000000))
+}
+
+func expm1F64Whole(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := v2 < 0x4086200000000000
+	v4 := !v3
 	v5 := v0
 	if v4 {
 		v6 := -708 < v0
-		v7 := choose64(v6, v0, -708)
+		v7 := Choose64(v6, v0, -708)
 		v8 := v7 < 1100
-		v9 := choose64(v8, v7, 1100)
+		v9 := Choose64(v8, v7, 1100)
 		v5 = v9
 	}
-	v10 := math.FMA(v5, 1.4426950408889634, 4.22212465065984e+14)
+	v10 := FMA64(v5, 1.4426950408889634, 4.22212465065984e+14)
 	v11 := v10 - 4.22212465065984e+14
 	v12 := math.Float64bits(v10)
 	v13 := *(*float64)(unsafe.Pointer(&table3fc24b98[v12&15]))
 	v14 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v12&15]))
-	v15 := math.FMA(v11, -0.6931471805599453, v5)
-	v16 := math.FMA(v11, -2.3190468138462996e-17, v14)
+	v15 := FMA64(v11, -0.6931471805599453, v5)
+	v16 := FMA64(v11, -2.3190468138462996e-17, v14)
 	v17 := v15 + v16
-	v18 := math.FMA(0.00019841458091887618, v17, 0.001388910460598308)
-	v19 := math.FMA(v18, v17, 0.008333333332976528)
-	v20 := math.FMA(v19, v17, 0.04166666666130588)
-	v21 := math.FMA(v20, v17, 0.16666666666666669)
-	v22 := math.FMA(v21, v17, 0.5000000000000003)
+	v18 := FMA64(0.00019841458091887618, v17, 0.001388910460598308)
+	v19 := FMA64(v18, v17, 0.008333333332976528)
+	v20 := FMA64(v19, v17, 0.04166666666130588)
+	v21 := FMA64(v20, v17, 0.16666666666666669)
+	v22 := FMA64(v21, v17, 0.5000000000000003)
 	v23 := float64(v17 * v17)
-	v24 := math.FMA(v23, v22, v16)
+	v24 := FMA64(v23, v22, v16)
 	v25 := v12 >> 4
 	v26 := math.Float64bits(v13)
 	v27 := v25 << 52
@@ -152,8 +351,8 @@ func Expm1F64(x float64) float64 {
 	v33 := v29 - v32
 	v34 := -1 - v31
 	v35 := v33 + v34
-	v36 := math.FMA(v29, v24, v35)
-	v37 := math.FMA(v29, v15, v36)
+	v36 := FMA64(v29, v24, v35)
+	v37 := FMA64(v29, v15, v36)
 	v38 := v30 + v37
 	v39 := math.Float64bits(v38)
 	v40 := v39 & 0x7fffffffffffffff
@@ -163,22 +362,22 @@ func Expm1F64(x float64) float64 {
 	v44 := v43
 	if v4 {
 		v45 := v15 + v24
-		v46 := math.FMA(v13, v45, v13)
+		v46 := FMA64(v13, v45, v13)
 		v47 := float64(math.Floor(float64(v11)))
 		v48 := -1022 < v47
-		v49 := choose64(v48, v47, -1022)
+		v49 := Choose64(v48, v47, -1022)
 		v50 := v49 < 1023
-		v51 := choose64(v50, v49, 1023)
+		v51 := Choose64(v50, v49, 1023)
 		v52 := v47 - v51
 		v53 := -1022 < v52
-		v54 := choose64(v53, v52, -1022)
+		v54 := Choose64(v53, v52, -1022)
 		v55 := v54 < 1023
-		v56 := choose64(v55, v54, 1023)
+		v56 := Choose64(v55, v54, 1023)
 		v57 := v52 - v56
 		v58 := -1022 < v57
-		v59 := choose64(v58, v57, -1022)
+		v59 := Choose64(v58, v57, -1022)
 		v60 := v59 < 1023
-		v61 := choose64(v60, v59, 1023)
+		v61 := Choose64(v60, v59, 1023)
 		v62 := v61 + 6.755399441056767e+15
 		v63 := math.Float64bits(v62)
 		v64 := v63 << 52
@@ -200,7 +399,7 @@ func Expm1F64(x float64) float64 {
 		if v78 {
 			v79 = -1
 		}
-		v80 := choose64(v77, v76, v79)
+		v80 := Choose64(v77, v76, v79)
 		v44 = v80
 	}
 	return v44

@@ -20,35 +20,129 @@ func Expm1RoundedF32ToNearestEven(x float32) float32 {
 	v2 := v1 & 0x7fffffff
 	v3 := v2 < 0x42ae0000
 	v4 := !v3
+	if v4 {
+		return expm1RoundedF32ToNearestEvenPath1(x)
+	}
+	v5 := float64(v0)
+	v6 := FMA64(v5, 1.4426950408889634, 6.755399441055744e+15)
+	v7 := v6 - 6.755399441055744e+15
+	v8 := math.Float64bits(v6)
+	v9 := v8 << 52
+	v10 := 0x3ff0000000000000 + v9
+	v11 := math.Float64frombits(v10)
+	v12 := -v7
+	v13 := FMA64(v5, 1.4426950408889634, v12)
+	v14 := FMA64(1.0178089469445256e-07, v13, 1.325516051925797e-06)
+	v15 := FMA64(v14, v13, 1.5252811884519311e-05)
+	v16 := FMA64(v15, v13, 0.00015403456133870254)
+	v17 := FMA64(v16, v13, 0.0013333557983936646)
+	v18 := FMA64(v17, v13, 0.00961812915905108)
+	v19 := FMA64(v18, v13, 0.05550410866573389)
+	v20 := FMA64(v19, v13, 0.24022650695814085)
+	v21 := FMA64(v20, v13, 0.6931471805599377)
+	v22 := float64(v13 * v21)
+	v23 := 1 - v11
+	v24 := -v23
+	v25 := FMA64(v11, v22, v24)
+	v26 := math.Float64bits(v25)
+	v27 := uint32(int64(v26))
+	v28 := v27 + 0xf0000400
+	v29 := v28 & 0x1ffff800
+	v30 := v29 == 0x0
+	if v30 {
+		return expm1RoundedF32ToNearestEvenWhole(x)
+	}
+	v31 := float32(v25)
+	return v31
+}
+
+func expm1RoundedF32ToNearestEvenPath1(x float32) float32 {
+	v0 := float32(x)
+	v1 := -18 < v0
+	v2 := !v1
+	if v2 {
+		return expm1RoundedF32ToNearestEvenPath2(x)
+	}
+	v3 := v0 < 90
+	if v3 {
+		return expm1RoundedF32ToNearestEvenWhole(x)
+	}
+	v4 := math.Float32bits(v0)
+	v5 := v4 & 0x7fffffff
+	v6 := math.Float32frombits(v5)
+	v7 := v6 < math.Float32frombits(0x7f800000)
+	v8 := v0 == v0
+	v9 := v0 < 0
+	v10 := float32(math.Float32frombits(0x7f800000))
+	if v9 {
+		v10 = -1
+	}
+	v11 := float32(math.Float32frombits(0x7fc00000))
+	if v8 {
+		v11 = v10
+	}
+	v12 := v11
+	if v7 {
+		v12 = math.Float32frombits(0x7f800000)
+	}
+	return v12
+}
+
+func expm1RoundedF32ToNearestEvenPath2(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < math.Float32frombits(0x7f800000)
+	v5 := v0 == v0
+	v6 := v0 < 0
+	v7 := float32(math.Float32frombits(0x7f800000))
+	if v6 {
+		v7 = -1
+	}
+	v8 := float32(math.Float32frombits(0x7fc00000))
+	if v5 {
+		v8 = v7
+	}
+	v9 := Choose32(v4, -1, v8)
+	return v9
+}
+
+func expm1RoundedF32ToNearestEvenWhole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x42ae0000
+	v4 := !v3
 	v5 := v0
 	if v4 {
 		v6 := -18 < v0
-		v7 := choose32(v6, v0, -18)
+		v7 := Choose32(v6, v0, -18)
 		v8 := v7 < 90
-		v9 := choose32(v8, v7, 90)
+		v9 := Choose32(v8, v7, 90)
 		v5 = v9
 	}
 	v10 := float64(v5)
-	v11 := math.FMA(v10, 1.4426950408889634, 6.755399441055744e+15)
+	v11 := FMA64(v10, 1.4426950408889634, 6.755399441055744e+15)
 	v12 := v11 - 6.755399441055744e+15
 	v13 := math.Float64bits(v11)
 	v14 := -v12
-	v15 := math.FMA(v10, 1.4426950408889634, v14)
-	v16 := math.FMA(1.0178089469445256e-07, v15, 1.325516051925797e-06)
-	v17 := math.FMA(v16, v15, 1.5252811884519311e-05)
-	v18 := math.FMA(v17, v15, 0.00015403456133870254)
-	v19 := math.FMA(v18, v15, 0.0013333557983936646)
-	v20 := math.FMA(v19, v15, 0.00961812915905108)
-	v21 := math.FMA(v20, v15, 0.05550410866573389)
-	v22 := math.FMA(v21, v15, 0.24022650695814085)
-	v23 := math.FMA(v22, v15, 0.6931471805599377)
+	v15 := FMA64(v10, 1.4426950408889634, v14)
+	v16 := FMA64(1.0178089469445256e-07, v15, 1.325516051925797e-06)
+	v17 := FMA64(v16, v15, 1.5252811884519311e-05)
+	v18 := FMA64(v17, v15, 0.00015403456133870254)
+	v19 := FMA64(v18, v15, 0.0013333557983936646)
+	v20 := FMA64(v19, v15, 0.00961812915905108)
+	v21 := FMA64(v20, v15, 0.05550410866573389)
+	v22 := FMA64(v21, v15, 0.24022650695814085)
+	v23 := FMA64(v22, v15, 0.6931471805599377)
 	v24 := v13 << 52
 	v25 := 0x3ff0000000000000 + v24
 	v26 := math.Float64frombits(v25)
 	v27 := float64(v15 * v23)
 	v28 := 1 - v26
 	v29 := -v28
-	v30 := math.FMA(v26, v27, v29)
+	v30 := FMA64(v26, v27, v29)
 	v31 := math.Float64bits(v30)
 	v32 := uint32(int64(v31))
 	v33 := float32(1.0840698e-19)
@@ -64,8 +158,8 @@ func Expm1RoundedF32ToNearestEven(x float32) float32 {
 	if v37 {
 		v40 := float64(1.4426950408889634 * v10)
 		v41 := -v40
-		v42 := math.FMA(1.4426950408889634, v10, v41)
-		v43 := math.FMA(2.0355273740931033e-17, v10, v42)
+		v42 := FMA64(1.4426950408889634, v10, v41)
+		v43 := FMA64(2.0355273740931033e-17, v10, v42)
 		v44 := v40 + 6.755399441055744e+15
 		v45 := v44 - 6.755399441055744e+15
 		v46 := math.Float64bits(v44)
@@ -74,46 +168,46 @@ func Expm1RoundedF32ToNearestEven(x float32) float32 {
 		v49 := v47 - v48
 		v50 := v49 + v43
 		v51 := float64(v48 * v48)
-		v52 := math.FMA(6.778726354822545e-14, v48, 1.3691488853904128e-12)
-		v53 := math.FMA(3.1324367070884287e-15, v51, v52)
-		v54 := math.FMA(2.5678435993488206e-11, v48, 4.4455382718708116e-10)
-		v55 := math.FMA(v53, v51, v54)
-		v56 := math.FMA(7.054911620801123e-09, v48, 1.01780860092397e-07)
-		v57 := math.FMA(v55, v51, v56)
-		v58 := math.FMA(1.321548679014431e-06, v48, 1.5252733804059841e-05)
-		v59 := math.FMA(v57, v51, v58)
-		v60 := math.FMA(v59, v48, 0.0001540353039338161)
-		v61 := math.FMA(v60, v48, 0.0013333558146428443)
-		v62 := math.FMA(v61, v48, 0.009618129107628477)
+		v52 := FMA64(6.778726354822545e-14, v48, 1.3691488853904128e-12)
+		v53 := FMA64(3.1324367070884287e-15, v51, v52)
+		v54 := FMA64(2.5678435993488206e-11, v48, 4.4455382718708116e-10)
+		v55 := FMA64(v53, v51, v54)
+		v56 := FMA64(7.054911620801123e-09, v48, 1.01780860092397e-07)
+		v57 := FMA64(v55, v51, v56)
+		v58 := FMA64(1.321548679014431e-06, v48, 1.5252733804059841e-05)
+		v59 := FMA64(v57, v51, v58)
+		v60 := FMA64(v59, v48, 0.0001540353039338161)
+		v61 := FMA64(v60, v48, 0.0013333558146428443)
+		v62 := FMA64(v61, v48, 0.009618129107628477)
 		v63 := 0.009618129107628477 - v62
-		v64 := math.FMA(v61, v48, v63)
-		v65 := math.FMA(0, v48, 2.8324606784381e-19)
+		v64 := FMA64(v61, v48, v63)
+		v65 := FMA64(0, v48, 2.8324606784381e-19)
 		v66 := v64 + v65
-		v67 := math.FMA(v61, v50, v66)
-		v68 := math.FMA(v62, v48, 0.05550410866482158)
+		v67 := FMA64(v61, v50, v66)
+		v68 := FMA64(v62, v48, 0.05550410866482158)
 		v69 := 0.05550410866482158 - v68
-		v70 := math.FMA(v62, v48, v69)
-		v71 := math.FMA(v67, v48, -3.1658222903912804e-18)
+		v70 := FMA64(v62, v48, v69)
+		v71 := FMA64(v67, v48, -3.1658222903912804e-18)
 		v72 := v70 + v71
-		v73 := math.FMA(v62, v50, v72)
-		v74 := math.FMA(v68, v48, 0.24022650695910072)
+		v73 := FMA64(v62, v50, v72)
+		v74 := FMA64(v68, v48, 0.24022650695910072)
 		v75 := 0.24022650695910072 - v74
-		v76 := math.FMA(v68, v48, v75)
-		v77 := math.FMA(v73, v48, -9.493931253182876e-18)
+		v76 := FMA64(v68, v48, v75)
+		v77 := FMA64(v73, v48, -9.493931253182876e-18)
 		v78 := v76 + v77
-		v79 := math.FMA(v68, v50, v78)
-		v80 := math.FMA(v74, v48, 0.6931471805599453)
+		v79 := FMA64(v68, v50, v78)
+		v80 := FMA64(v74, v48, 0.6931471805599453)
 		v81 := 0.6931471805599453 - v80
-		v82 := math.FMA(v74, v48, v81)
-		v83 := math.FMA(v79, v48, 2.3190468138462996e-17)
+		v82 := FMA64(v74, v48, v81)
+		v83 := FMA64(v79, v48, 2.3190468138462996e-17)
 		v84 := v82 + v83
-		v85 := math.FMA(v74, v50, v84)
-		v86 := math.FMA(v80, v48, 1)
+		v85 := FMA64(v74, v50, v84)
+		v86 := FMA64(v80, v48, 1)
 		v87 := 1 - v86
-		v88 := math.FMA(v80, v48, v87)
-		v89 := math.FMA(v85, v48, 0)
+		v88 := FMA64(v80, v48, v87)
+		v89 := FMA64(v85, v48, 0)
 		v90 := v88 + v89
-		v91 := math.FMA(v80, v50, v90)
+		v91 := FMA64(v80, v50, v90)
 		v92 := v46 << 52
 		v93 := 0x3ff0000000000000 + v92
 		v94 := math.Float64frombits(v93)
@@ -137,10 +231,10 @@ func Expm1RoundedF32ToNearestEven(x float32) float32 {
 		v112 := 0 < v111
 		v113 := v111 < 0
 		v114 := v107 - 0x1
-		v115 := choose[uint64](v113, v114, v107)
+		v115 := Choose[uint64](v113, v114, v107)
 		v116 := v112 || v113
 		v117 := v115 | 0x1
-		v118 := choose[uint64](v116, v117, v107)
+		v118 := Choose[uint64](v116, v117, v107)
 		v119 := math.Float64frombits(v118)
 		v120 := float32(v119)
 		v39 = v120
@@ -159,7 +253,7 @@ func Expm1RoundedF32ToNearestEven(x float32) float32 {
 		if v124 {
 			v127 = v126
 		}
-		v128 := choose32(v123, v39, v127)
+		v128 := Choose32(v123, v39, v127)
 		v121 = v128
 	}
 	return v121

@@ -17,26 +17,109 @@ func ExpRoundedF32ToNearestEvenSlice(dst, x *float32, count int) {
 
 func ExpRoundedF32ToNearestEven(x float32) float32 {
 	v0 := float32(x)
-	v1 := fma32(v0, 1.442695, 393216)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x42ae0000
+	v4 := !v3
+	if v4 {
+		return expRoundedF32ToNearestEvenPath1(x)
+	}
+	v5 := FMA32(v0, 1.442695, 393216)
+	v6 := v5 - 393216
+	v7 := math.Float32bits(v5)
+	v8 := *(*float32)(unsafe.Pointer(&table78fd0109[v7&31]))
+	v9 := *(*float32)(unsafe.Pointer(&tablecfeac1b0[v7&31]))
+	v10 := FMA32(v6, -0.6931472, v0)
+	v11 := FMA32(v6, 1.9046542e-09, v9)
+	v12 := v10 + v11
+	v13 := float32(v12 * v12)
+	v14 := FMA32(0.041666802, v12, 0.1666674)
+	v15 := FMA32(v14, v12, 0.5)
+	v16 := FMA32(v8, v10, v8)
+	v17 := v8 - v16
+	v18 := FMA32(v8, v10, v17)
+	v19 := FMA32(v13, v15, v11)
+	v20 := FMA32(v8, v19, v18)
+	v21 := FMA32(v8, v13, 9.536743e-07)
+	v22 := FMA32(v21, 2.3841858e-07, v20)
+	v23 := v16 + v22
+	v24 := FMA32(v21, -2.3841858e-07, v20)
+	v25 := v16 + v24
+	v26 := v23 == v25
+	v27 := !v26
+	if v27 {
+		return expRoundedF32ToNearestEvenWhole(x)
+	}
+	v28 := v7 >> 5
+	v29 := math.Float32bits(v23)
+	v30 := v28 << 23
+	v31 := v29 + v30
+	v32 := math.Float32frombits(v31)
+	return v32
+}
+
+func expRoundedF32ToNearestEvenPath1(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < math.Float32frombits(0x7f800000)
+	if v4 {
+		return expRoundedF32ToNearestEvenPath2(x)
+	}
+	v5 := v0 == v0
+	v6 := v0 < 0
+	v7 := float32(math.Float32frombits(0x7f800000))
+	if v6 {
+		v7 = 0
+	}
+	v8 := float32(math.Float32frombits(0x7fc00000))
+	if v5 {
+		v8 = v7
+	}
+	return v8
+}
+
+func expRoundedF32ToNearestEvenPath2(x float32) float32 {
+	v0 := float32(x)
+	v1 := -105.011795 < v0
+	v2 := !v1
+	if v2 {
+		return expRoundedF32ToNearestEvenPath3(x)
+	}
+	v3 := v0 < 89.06941
+	if v3 {
+		return expRoundedF32ToNearestEvenWhole(x)
+	}
+	return float32(math.Float32frombits(0x7f800000))
+}
+
+func expRoundedF32ToNearestEvenPath3(x float32) float32 {
+	return float32(0)
+}
+
+func expRoundedF32ToNearestEvenWhole(x float32) float32 {
+	v0 := float32(x)
+	v1 := FMA32(v0, 1.442695, 393216)
 	v2 := v1 - 393216
 	v3 := math.Float32bits(v1)
 	v4 := *(*float32)(unsafe.Pointer(&table78fd0109[v3&31]))
 	v5 := *(*float32)(unsafe.Pointer(&tablecfeac1b0[v3&31]))
-	v6 := fma32(v2, -0.6931472, v0)
-	v7 := fma32(v2, 1.9046542e-09, v5)
+	v6 := FMA32(v2, -0.6931472, v0)
+	v7 := FMA32(v2, 1.9046542e-09, v5)
 	v8 := v6 + v7
 	v9 := float32(v8 * v8)
-	v10 := fma32(0.041666802, v8, 0.1666674)
-	v11 := fma32(v10, v8, 0.5)
-	v12 := fma32(v4, v6, v4)
+	v10 := FMA32(0.041666802, v8, 0.1666674)
+	v11 := FMA32(v10, v8, 0.5)
+	v12 := FMA32(v4, v6, v4)
 	v13 := v4 - v12
-	v14 := fma32(v4, v6, v13)
-	v15 := fma32(v9, v11, v7)
-	v16 := fma32(v4, v15, v14)
-	v17 := fma32(v4, v9, 9.536743e-07)
-	v18 := fma32(v17, 2.3841858e-07, v16)
+	v14 := FMA32(v4, v6, v13)
+	v15 := FMA32(v9, v11, v7)
+	v16 := FMA32(v4, v15, v14)
+	v17 := FMA32(v4, v9, 9.536743e-07)
+	v18 := FMA32(v17, 2.3841858e-07, v16)
 	v19 := v12 + v18
-	v20 := fma32(v17, -2.3841858e-07, v16)
+	v20 := FMA32(v17, -2.3841858e-07, v16)
 	v21 := v12 + v20
 	v22 := v19 == v21
 	v23 := !v22
@@ -66,31 +149,31 @@ func ExpRoundedF32ToNearestEven(x float32) float32 {
 			v41 = v40
 		}
 		v42 := v33 && !v37
-		v43 := choose32(v36, v28, v41)
+		v43 := Choose32(v36, v28, v41)
 		v44 := v43
 		if v42 {
 			v45 := v0
 			if v32 {
 				v46 := -105.011795 < v0
-				v47 := choose32(v46, v0, -105.011795)
+				v47 := Choose32(v46, v0, -105.011795)
 				v48 := v47 < 89.06941
-				v49 := choose32(v48, v47, 89.06941)
+				v49 := Choose32(v48, v47, 89.06941)
 				v45 = v49
 			}
 			v50 := float64(v45)
-			v51 := math.FMA(v50, 1.4426950408889634, 6.755399441055744e+15)
+			v51 := FMA64(v50, 1.4426950408889634, 6.755399441055744e+15)
 			v52 := v51 - 6.755399441055744e+15
 			v53 := math.Float64bits(v51)
 			v54 := -v52
-			v55 := math.FMA(v50, 1.4426950408889634, v54)
-			v56 := math.FMA(1.3175854449743638e-06, v55, 1.5309737426816007e-05)
-			v57 := math.FMA(v56, v55, 0.0001540385176897241)
-			v58 := math.FMA(v57, v55, 0.0013333452062223522)
-			v59 := math.FMA(v58, v55, 0.00961812854282535)
-			v60 := math.FMA(v59, v55, 0.05550410939341751)
-			v61 := math.FMA(v60, v55, 0.24022650698880618)
-			v62 := math.FMA(v61, v55, 0.6931471805465141)
-			v63 := math.FMA(v62, v55, 0.9999999999997623)
+			v55 := FMA64(v50, 1.4426950408889634, v54)
+			v56 := FMA64(1.3175854449743638e-06, v55, 1.5309737426816007e-05)
+			v57 := FMA64(v56, v55, 0.0001540385176897241)
+			v58 := FMA64(v57, v55, 0.0013333452062223522)
+			v59 := FMA64(v58, v55, 0.00961812854282535)
+			v60 := FMA64(v59, v55, 0.05550410939341751)
+			v61 := FMA64(v60, v55, 0.24022650698880618)
+			v62 := FMA64(v61, v55, 0.6931471805465141)
+			v63 := FMA64(v62, v55, 0.9999999999997623)
 			v64 := math.Float64bits(v63)
 			v65 := v53 << 52
 			v66 := v64 + v65
@@ -109,8 +192,8 @@ func ExpRoundedF32ToNearestEven(x float32) float32 {
 			if v73 {
 				v76 := float64(1.4426950408889634 * v50)
 				v77 := -v76
-				v78 := math.FMA(1.4426950408889634, v50, v77)
-				v79 := math.FMA(2.0355273740931033e-17, v50, v78)
+				v78 := FMA64(1.4426950408889634, v50, v77)
+				v79 := FMA64(2.0355273740931033e-17, v50, v78)
 				v80 := v76 + 6.755399441055744e+15
 				v81 := v80 - 6.755399441055744e+15
 				v82 := math.Float64bits(v80)
@@ -119,46 +202,46 @@ func ExpRoundedF32ToNearestEven(x float32) float32 {
 				v85 := v83 - v84
 				v86 := v85 + v79
 				v87 := float64(v84 * v84)
-				v88 := math.FMA(6.778726354822545e-14, v84, 1.3691488853904128e-12)
-				v89 := math.FMA(3.1324367070884287e-15, v87, v88)
-				v90 := math.FMA(2.5678435993488206e-11, v84, 4.4455382718708116e-10)
-				v91 := math.FMA(v89, v87, v90)
-				v92 := math.FMA(7.054911620801123e-09, v84, 1.01780860092397e-07)
-				v93 := math.FMA(v91, v87, v92)
-				v94 := math.FMA(1.321548679014431e-06, v84, 1.5252733804059841e-05)
-				v95 := math.FMA(v93, v87, v94)
-				v96 := math.FMA(v95, v84, 0.0001540353039338161)
-				v97 := math.FMA(v96, v84, 0.0013333558146428443)
-				v98 := math.FMA(v97, v84, 0.009618129107628477)
+				v88 := FMA64(6.778726354822545e-14, v84, 1.3691488853904128e-12)
+				v89 := FMA64(3.1324367070884287e-15, v87, v88)
+				v90 := FMA64(2.5678435993488206e-11, v84, 4.4455382718708116e-10)
+				v91 := FMA64(v89, v87, v90)
+				v92 := FMA64(7.054911620801123e-09, v84, 1.01780860092397e-07)
+				v93 := FMA64(v91, v87, v92)
+				v94 := FMA64(1.321548679014431e-06, v84, 1.5252733804059841e-05)
+				v95 := FMA64(v93, v87, v94)
+				v96 := FMA64(v95, v84, 0.0001540353039338161)
+				v97 := FMA64(v96, v84, 0.0013333558146428443)
+				v98 := FMA64(v97, v84, 0.009618129107628477)
 				v99 := 0.009618129107628477 - v98
-				v100 := math.FMA(v97, v84, v99)
-				v101 := math.FMA(0, v84, 2.8324606784381e-19)
+				v100 := FMA64(v97, v84, v99)
+				v101 := FMA64(0, v84, 2.8324606784381e-19)
 				v102 := v100 + v101
-				v103 := math.FMA(v97, v86, v102)
-				v104 := math.FMA(v98, v84, 0.05550410866482158)
+				v103 := FMA64(v97, v86, v102)
+				v104 := FMA64(v98, v84, 0.05550410866482158)
 				v105 := 0.05550410866482158 - v104
-				v106 := math.FMA(v98, v84, v105)
-				v107 := math.FMA(v103, v84, -3.1658222903912804e-18)
+				v106 := FMA64(v98, v84, v105)
+				v107 := FMA64(v103, v84, -3.1658222903912804e-18)
 				v108 := v106 + v107
-				v109 := math.FMA(v98, v86, v108)
-				v110 := math.FMA(v104, v84, 0.24022650695910072)
+				v109 := FMA64(v98, v86, v108)
+				v110 := FMA64(v104, v84, 0.24022650695910072)
 				v111 := 0.24022650695910072 - v110
-				v112 := math.FMA(v104, v84, v111)
-				v113 := math.FMA(v109, v84, -9.493931253182876e-18)
+				v112 := FMA64(v104, v84, v111)
+				v113 := FMA64(v109, v84, -9.493931253182876e-18)
 				v114 := v112 + v113
-				v115 := math.FMA(v104, v86, v114)
-				v116 := math.FMA(v110, v84, 0.6931471805599453)
+				v115 := FMA64(v104, v86, v114)
+				v116 := FMA64(v110, v84, 0.6931471805599453)
 				v117 := 0.6931471805599453 - v116
-				v118 := math.FMA(v110, v84, v117)
-				v119 := math.FMA(v115, v84, 2.3190468138462996e-17)
+				v118 := FMA64(v110, v84, v117)
+				v119 := FMA64(v115, v84, 2.3190468138462996e-17)
 				v120 := v118 + v119
-				v121 := math.FMA(v110, v86, v120)
-				v122 := math.FMA(v116, v84, 1)
+				v121 := FMA64(v110, v86, v120)
+				v122 := FMA64(v116, v84, 1)
 				v123 := 1 - v122
-				v124 := math.FMA(v116, v84, v123)
-				v125 := math.FMA(v121, v84, 0)
+				v124 := FMA64(v116, v84, v123)
+				v125 := FMA64(v121, v84, 0)
 				v126 := v124 + v125
-				v127 := math.FMA(v116, v86, v126)
+				v127 := FMA64(v116, v86, v126)
 				v128 := v82 << 52
 				v129 := 0x3ff0000000000000 + v128
 				v130 := math.Float64frombits(v129)
@@ -175,17 +258,17 @@ func ExpRoundedF32ToNearestEven(x float32) float32 {
 				v141 := 0 < v140
 				v142 := v140 < 0
 				v143 := v136 - 0x1
-				v144 := choose[uint64](v142, v143, v136)
+				v144 := Choose[uint64](v142, v143, v136)
 				v145 := v141 || v142
 				v146 := v144 | 0x1
-				v147 := choose[uint64](v145, v146, v136)
+				v147 := Choose[uint64](v145, v146, v136)
 				v148 := math.Float64frombits(v147)
 				v149 := float32(v148)
 				v75 = v149
 			}
 			v150 := v75
 			if v32 {
-				v151 := choose32(v36, v75, v41)
+				v151 := Choose32(v36, v75, v41)
 				v150 = v151
 			}
 			v44 = v150

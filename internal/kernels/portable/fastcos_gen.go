@@ -20,25 +20,69 @@ func FastCosF32(x float32) float32 {
 	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
+	v4 := v2 < 0x48000000
+	v5 := !v4
+	if v5 {
+		return fastCosF32Path1(x)
+	}
+	v6 := 1 < v3
+	v7 := Choose32(v6, v3, 1)
+	v8 := FMA32(v7, 0.31830987, 8.3886075e+06)
+	v9 := -v3
+	v10 := 8.3886075e+06 - v8
+	v11 := FMA32(v10, -3.1415925, v9)
+	v12 := FMA32(v10, -1.5099579e-07, v11)
+	v13 := FMA32(v10, -1.0780605e-14, v12)
+	v14 := math.Float32bits(v8)
+	v15 := float32(v13 * v13)
+	v16 := FMA32(2.6041312e-06, v15, -0.0001980898)
+	v17 := FMA32(v16, v15, 0.00833306)
+	v18 := FMA32(v17, v15, -0.1666666)
+	v19 := math.Float32bits(v13)
+	v20 := v14 << 31
+	v21 := v19 ^ v20
+	v22 := math.Float32frombits(v21)
+	v23 := FMA32(v22, v15, 0)
+	v24 := FMA32(v23, v18, v22)
+	return v24
+}
+
+func fastCosF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < math.Float32frombits(0x7f800000)
+	if v4 {
+		return fastCosF32Whole(x)
+	}
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func fastCosF32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
 	v4 := 1 < v3
-	v5 := choose32(v4, v3, 1)
-	v6 := fma32(v5, 0.31830987, 8.3886075e+06)
+	v5 := Choose32(v4, v3, 1)
+	v6 := FMA32(v5, 0.31830987, 8.3886075e+06)
 	v7 := -v3
 	v8 := 8.3886075e+06 - v6
-	v9 := fma32(v8, -3.1415925, v7)
-	v10 := fma32(v8, -1.5099579e-07, v9)
-	v11 := fma32(v8, -1.0780605e-14, v10)
+	v9 := FMA32(v8, -3.1415925, v7)
+	v10 := FMA32(v8, -1.5099579e-07, v9)
+	v11 := FMA32(v8, -1.0780605e-14, v10)
 	v12 := math.Float32bits(v6)
 	v13 := float32(v11 * v11)
-	v14 := fma32(2.6041312e-06, v13, -0.0001980898)
-	v15 := fma32(v14, v13, 0.00833306)
-	v16 := fma32(v15, v13, -0.1666666)
+	v14 := FMA32(2.6041312e-06, v13, -0.0001980898)
+	v15 := FMA32(v14, v13, 0.00833306)
+	v16 := FMA32(v15, v13, -0.1666666)
 	v17 := math.Float32bits(v11)
 	v18 := v12 << 31
 	v19 := v17 ^ v18
 	v20 := math.Float32frombits(v19)
-	v21 := fma32(v20, v13, 0)
-	v22 := fma32(v21, v16, v20)
+	v21 := FMA32(v20, v13, 0)
+	v22 := FMA32(v21, v16, v20)
 	v23 := v2 < 0x48000000
 	v24 := !v23
 	v25 := v22
@@ -55,18 +99,18 @@ func FastCosF32(x float32) float32 {
 			v34 := *(*float64)(unsafe.Pointer(&table64e61e52[v31&7]))
 			v35 := float64(v33 * v34)
 			v36 := -v35
-			v37 := math.FMA(v33, v34, v36)
+			v37 := FMA64(v33, v34, v36)
 			v38 := *(*float64)(unsafe.Pointer(&table005a0b9b[v31&7]))
 			v39 := float64(v33 * v38)
 			v40 := -v39
-			v41 := math.FMA(v33, v38, v40)
+			v41 := FMA64(v33, v38, v40)
 			v42 := *(*float64)(unsafe.Pointer(&table38f41c99[v31&7]))
 			v43 := float64(v33 * v42)
 			v44 := -v43
-			v45 := math.FMA(v33, v42, v44)
+			v45 := FMA64(v33, v42, v44)
 			v46 := float64(v35 * 0.03125)
 			v47 := float64(math.RoundToEven(float64(v46)))
-			v48 := math.FMA(v47, -32, v35)
+			v48 := FMA64(v47, -32, v35)
 			v49 := v48 + v37
 			v50 := v49 + v39
 			v51 := v50 + 6.755399441055744e+15
@@ -93,14 +137,14 @@ func FastCosF32(x float32) float32 {
 			v72 := v70 + v71
 			v73 := v72 + v60
 			v74 := *(*float64)(unsafe.Pointer(&table0e9d7729[v31&7]))
-			v75 := math.FMA(v33, v74, v45)
+			v75 := FMA64(v33, v74, v45)
 			v76 := v66 + v75
 			v77 := v73 + v76
 			v78 := float64(v67 * 0.19634954084936207)
 			v79 := -v78
-			v80 := math.FMA(v67, 0.19634954084936207, v79)
-			v81 := math.FMA(v67, 7.654042494670958e-18, v80)
-			v82 := math.FMA(v77, 0.19634954084936207, v81)
+			v80 := FMA64(v67, 0.19634954084936207, v79)
+			v81 := FMA64(v67, 7.654042494670958e-18, v80)
+			v82 := FMA64(v77, 0.19634954084936207, v81)
 			v83 := v78 + v82
 			v84 := float32(v83)
 			v85 := float64(v84)
@@ -109,16 +153,16 @@ func FastCosF32(x float32) float32 {
 			v88 := uint32(int64(v53))
 			v89 := float32(v84 * v84)
 			v90 := float32(v84 * v89)
-			v91 := fma32(0.008330355, v89, -0.16666666)
-			v92 := fma32(v90, v91, v87)
-			v93 := fma32(0.04164705, v89, -0.49999994)
+			v91 := FMA32(0.008330355, v89, -0.16666666)
+			v92 := FMA32(v90, v91, v87)
+			v93 := FMA32(0.04164705, v89, -0.49999994)
 			v94 := float32(v89 * v93)
 			v95 := *(*float32)(unsafe.Pointer(&tablefe409713[v88&15]))
 			v96 := *(*float32)(unsafe.Pointer(&tablead3a0f9b[v88&15]))
 			v97 := *(*float32)(unsafe.Pointer(&tablebdb99518[v88&15]))
-			v98 := fma32(v95, v94, v97)
-			v99 := fma32(v96, v92, v98)
-			v100 := fma32(v96, v84, v99)
+			v98 := FMA32(v95, v94, v97)
+			v99 := FMA32(v96, v92, v98)
+			v100 := FMA32(v96, v84, v99)
 			v101 := v95 + v100
 			v102 := v88 << 27
 			v103 := math.Float32bits(v101)
@@ -143,28 +187,75 @@ func FastCosF64(x float64) float64 {
 	v1 := math.Float64bits(v0)
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := math.Float64frombits(v2)
+	v4 := v2 < 0x4270000000000000
+	v5 := !v4
+	if v5 {
+		return fastCosF64Path1(x)
+	}
+	v6 := 1 < v3
+	v7 := Choose64(v6, v3, 1)
+	v8 := FMA64(v7, 0.3183098861837907, 4.5035996273704955e+15)
+	v9 := -v3
+	v10 := 4.5035996273704955e+15 - v8
+	v11 := FMA64(v10, -3.141592653589793, v9)
+	v12 := FMA64(v10, -1.224646799147353e-16, v11)
+	v13 := FMA64(v10, -2.1657133478438278e-32, v12)
+	v14 := math.Float64bits(v8)
+	v15 := float64(v13 * v13)
+	v16 := FMA64(-7.371075916776746e-13, v15, 1.6047912088070213e-10)
+	v17 := FMA64(v16, v15, -2.505187450162946e-08)
+	v18 := FMA64(v17, v15, 2.7557316511486114e-06)
+	v19 := FMA64(v18, v15, -0.00019841269824364457)
+	v20 := FMA64(v19, v15, 0.008333333333283083)
+	v21 := FMA64(v20, v15, -0.16666666666666158)
+	v22 := math.Float64bits(v13)
+	v23 := v14 << 63
+	v24 := v22 ^ v23
+	v25 := math.Float64frombits(v24)
+	v26 := FMA64(v25, v15, 0)
+	v27 := FMA64(v26, v21, v25)
+	return v27
+}
+
+func fastCosF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := v3 < math.Float64frombits(0x7ff0000000000000)
+	if v4 {
+		return fastCosF64Whole(x)
+	}
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func fastCosF64Whole(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
 	v4 := 1 < v3
-	v5 := choose64(v4, v3, 1)
-	v6 := math.FMA(v5, 0.3183098861837907, 4.5035996273704955e+15)
+	v5 := Choose64(v4, v3, 1)
+	v6 := FMA64(v5, 0.3183098861837907, 4.5035996273704955e+15)
 	v7 := -v3
 	v8 := 4.5035996273704955e+15 - v6
-	v9 := math.FMA(v8, -3.141592653589793, v7)
-	v10 := math.FMA(v8, -1.224646799147353e-16, v9)
-	v11 := math.FMA(v8, -2.1657133478438278e-32, v10)
+	v9 := FMA64(v8, -3.141592653589793, v7)
+	v10 := FMA64(v8, -1.224646799147353e-16, v9)
+	v11 := FMA64(v8, -2.1657133478438278e-32, v10)
 	v12 := math.Float64bits(v6)
 	v13 := float64(v11 * v11)
-	v14 := math.FMA(-7.371075916776746e-13, v13, 1.6047912088070213e-10)
-	v15 := math.FMA(v14, v13, -2.505187450162946e-08)
-	v16 := math.FMA(v15, v13, 2.7557316511486114e-06)
-	v17 := math.FMA(v16, v13, -0.00019841269824364457)
-	v18 := math.FMA(v17, v13, 0.008333333333283083)
-	v19 := math.FMA(v18, v13, -0.16666666666666158)
+	v14 := FMA64(-7.371075916776746e-13, v13, 1.6047912088070213e-10)
+	v15 := FMA64(v14, v13, -2.505187450162946e-08)
+	v16 := FMA64(v15, v13, 2.7557316511486114e-06)
+	v17 := FMA64(v16, v13, -0.00019841269824364457)
+	v18 := FMA64(v17, v13, 0.008333333333283083)
+	v19 := FMA64(v18, v13, -0.16666666666666158)
 	v20 := math.Float64bits(v11)
 	v21 := v12 << 63
 	v22 := v20 ^ v21
 	v23 := math.Float64frombits(v22)
-	v24 := math.FMA(v23, v13, 0)
-	v25 := math.FMA(v24, v19, v23)
+	v24 := FMA64(v23, v13, 0)
+	v25 := FMA64(v24, v19, v23)
 	v26 := v2 < 0x4270000000000000
 	v27 := !v26
 	v28 := v25
@@ -179,18 +270,18 @@ func FastCosF64(x float64) float64 {
 			v35 := *(*float64)(unsafe.Pointer(&table75e7ee91[v32&63]))
 			v36 := float64(v34 * v35)
 			v37 := -v36
-			v38 := math.FMA(v34, v35, v37)
+			v38 := FMA64(v34, v35, v37)
 			v39 := *(*float64)(unsafe.Pointer(&table199fa808[v32&63]))
 			v40 := float64(v34 * v39)
 			v41 := -v40
-			v42 := math.FMA(v34, v39, v41)
+			v42 := FMA64(v34, v39, v41)
 			v43 := *(*float64)(unsafe.Pointer(&table1d44d74e[v32&63]))
 			v44 := float64(v34 * v43)
 			v45 := -v44
-			v46 := math.FMA(v34, v43, v45)
+			v46 := FMA64(v34, v43, v45)
 			v47 := float64(v36 * 0.03125)
 			v48 := float64(math.RoundToEven(float64(v47)))
-			v49 := math.FMA(v48, -32, v36)
+			v49 := FMA64(v48, -32, v36)
 			v50 := v49 + v38
 			v51 := v50 + v40
 			v52 := v51 + 6.755399441055744e+15
@@ -217,33 +308,33 @@ func FastCosF64(x float64) float64 {
 			v73 := v71 + v72
 			v74 := v73 + v61
 			v75 := *(*float64)(unsafe.Pointer(&tableca0f71e0[v32&63]))
-			v76 := math.FMA(v34, v75, v46)
+			v76 := FMA64(v34, v75, v46)
 			v77 := v67 + v76
 			v78 := v74 + v77
 			v79 := float64(v68 * 0.19634954084936207)
 			v80 := -v79
-			v81 := math.FMA(v68, 0.19634954084936207, v80)
-			v82 := math.FMA(v68, 7.654042494670958e-18, v81)
-			v83 := math.FMA(v78, 0.19634954084936207, v82)
+			v81 := FMA64(v68, 0.19634954084936207, v80)
+			v82 := FMA64(v68, 7.654042494670958e-18, v81)
+			v83 := FMA64(v78, 0.19634954084936207, v82)
 			v84 := v79 + v83
 			v85 := v79 - v84
 			v86 := v85 + v83
 			v87 := float64(v84 * v84)
 			v88 := float64(v84 * v87)
-			v89 := math.FMA(2.7551676568530053e-06, v87, -0.0001984126941341276)
-			v90 := math.FMA(v89, v87, 0.008333333333321183)
-			v91 := math.FMA(v90, v87, -0.16666666666666666)
-			v92 := math.FMA(v88, v91, v86)
-			v93 := math.FMA(2.4795107575265836e-05, v87, -0.0013888888363656907)
-			v94 := math.FMA(v93, v87, 0.041666666666498896)
-			v95 := math.FMA(v94, v87, -0.49999999999999983)
+			v89 := FMA64(2.7551676568530053e-06, v87, -0.0001984126941341276)
+			v90 := FMA64(v89, v87, 0.008333333333321183)
+			v91 := FMA64(v90, v87, -0.16666666666666666)
+			v92 := FMA64(v88, v91, v86)
+			v93 := FMA64(2.4795107575265836e-05, v87, -0.0013888888363656907)
+			v94 := FMA64(v93, v87, 0.041666666666498896)
+			v95 := FMA64(v94, v87, -0.49999999999999983)
 			v96 := float64(v87 * v95)
 			v97 := *(*float64)(unsafe.Pointer(&tablea05b27ee[v54&15]))
 			v98 := *(*float64)(unsafe.Pointer(&tablef81ead4e[v54&15]))
 			v99 := *(*float64)(unsafe.Pointer(&table8f22cfce[v54&15]))
-			v100 := math.FMA(v97, v96, v99)
-			v101 := math.FMA(v98, v92, v100)
-			v102 := math.FMA(v98, v84, v101)
+			v100 := FMA64(v97, v96, v99)
+			v101 := FMA64(v98, v92, v100)
+			v102 := FMA64(v98, v84, v101)
 			v103 := v97 + v102
 			v104 := v54 << 59
 			v105 := math.Float64bits(v103)

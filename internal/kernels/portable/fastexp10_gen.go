@@ -21,71 +21,99 @@ func FastExp10F32(x float32) float32 {
 	v2 := v1 & 0x7fffffff
 	v3 := v2 < 0x42140000
 	v4 := !v3
-	v5 := v0
 	if v4 {
-		v6 := -49 < v0
-		v7 := choose32(v6, v0, -49)
-		v8 := v7 < 49
-		v9 := choose32(v8, v7, 49)
-		v5 = v9
+		return fastExp10F32Path1(x)
 	}
-	v10 := fma32(v5, 3.321928, 1.572864e+06)
-	v11 := v10 - 1.572864e+06
-	v12 := math.Float32bits(v10)
-	v13 := fma32(v11, -0.30103, v5)
-	v14 := fma32(v11, 1.4320989e-08, v13)
-	v15 := *(*float32)(unsafe.Pointer(&tablee9ca5342[v12&7]))
-	v16 := float32(v15 * v14)
-	v17 := fma32(2.0347733, v14, 2.6512933)
-	v18 := fma32(v17, v14, 2.3025851)
-	v19 := fma32(v16, v18, v15)
-	v20 := v12 >> 3
-	v21 := math.Float32bits(v19)
-	v22 := v20 << 23
-	v23 := v21 + v22
-	v24 := math.Float32frombits(v23)
-	v25 := v24
+	v5 := FMA32(v0, 3.321928, 1.572864e+06)
+	v6 := v5 - 1.572864e+06
+	v7 := math.Float32bits(v5)
+	v8 := *(*float32)(unsafe.Pointer(&tablee9ca5342[v7&7]))
+	v9 := FMA32(v6, -0.30103, v0)
+	v10 := FMA32(v6, 1.4320989e-08, v9)
+	v11 := float32(v8 * v10)
+	v12 := FMA32(2.0347733, v10, 2.6512933)
+	v13 := FMA32(v12, v10, 2.3025851)
+	v14 := FMA32(v11, v13, v8)
+	v15 := v7 >> 3
+	v16 := math.Float32bits(v14)
+	v17 := v15 << 23
+	v18 := v16 + v17
+	v19 := math.Float32frombits(v18)
+	return v19
+}
+
+func fastExp10F32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return fastExp10F32Path2(x)
+	}
+	v3 := -49 < v0
+	v4 := !v3
 	if v4 {
-		v26 := v0 == v0
-		v27 := v11 < -151
-		v28 := choose32(v27, 0, v19)
-		v29 := float32(math.Floor(float64(v11)))
-		v30 := -126 < v29
-		v31 := choose32(v30, v29, -126)
-		v32 := v31 < 127
-		v33 := choose32(v32, v31, 127)
-		v34 := v29 - v33
-		v35 := -126 < v34
-		v36 := choose32(v35, v34, -126)
-		v37 := v36 < 127
-		v38 := choose32(v37, v36, 127)
-		v39 := v34 - v38
-		v40 := -126 < v39
-		v41 := choose32(v40, v39, -126)
-		v42 := v41 < 127
-		v43 := choose32(v42, v41, 127)
-		v44 := v43 + 1.2583039e+07
-		v45 := math.Float32bits(v44)
-		v46 := v45 << 23
-		v47 := math.Float32frombits(v46)
-		v48 := float32(v28 * v47)
-		v49 := v38 + 1.2583039e+07
-		v50 := math.Float32bits(v49)
-		v51 := v50 << 23
-		v52 := math.Float32frombits(v51)
-		v53 := float32(v48 * v52)
-		v54 := v33 + 1.2583039e+07
-		v55 := math.Float32bits(v54)
-		v56 := v55 << 23
-		v57 := math.Float32frombits(v56)
-		v58 := float32(v53 * v57)
-		v59 := float32(math.Float32frombits(0x7fc00000))
-		if v26 {
-			v59 = v58
-		}
-		v25 = v59
+		return fastExp10F32Path3(x)
 	}
-	return v25
+	v5 := v0 < 49
+	v6 := !v5
+	if v6 {
+		return fastExp10F32Path4(x)
+	}
+	v7 := FMA32(v0, 3.321928, 1.572864e+06)
+	v8 := v7 - 1.572864e+06
+	v9 := v8 < -151
+	v10 := math.Float32bits(v7)
+	v11 := *(*float32)(unsafe.Pointer(&tablee9ca5342[v10&7]))
+	v12 := FMA32(v8, -0.30103, v0)
+	v13 := FMA32(v8, 1.4320989e-08, v12)
+	v14 := float32(v11 * v13)
+	v15 := FMA32(2.0347733, v13, 2.6512933)
+	v16 := FMA32(v15, v13, 2.3025851)
+	v17 := FMA32(v14, v16, v11)
+	v18 := Choose32(v9, 0, v17)
+	v19 := float32(math.Floor(float64(v8)))
+	v20 := -126 < v19
+	v21 := Choose32(v20, v19, -126)
+	v22 := v21 < 127
+	v23 := Choose32(v22, v21, 127)
+	v24 := v19 - v23
+	v25 := -126 < v24
+	v26 := Choose32(v25, v24, -126)
+	v27 := v26 < 127
+	v28 := Choose32(v27, v26, 127)
+	v29 := v24 - v28
+	v30 := -126 < v29
+	v31 := Choose32(v30, v29, -126)
+	v32 := v31 < 127
+	v33 := Choose32(v32, v31, 127)
+	v34 := v33 + 1.2583039e+07
+	v35 := math.Float32bits(v34)
+	v36 := v35 << 23
+	v37 := math.Float32frombits(v36)
+	v38 := float32(v18 * v37)
+	v39 := v28 + 1.2583039e+07
+	v40 := math.Float32bits(v39)
+	v41 := v40 << 23
+	v42 := math.Float32frombits(v41)
+	v43 := float32(v38 * v42)
+	v44 := v23 + 1.2583039e+07
+	v45 := math.Float32bits(v44)
+	v46 := v45 << 23
+	v47 := math.Float32frombits(v46)
+	v48 := float32(v43 * v47)
+	return v48
+}
+
+func fastExp10F32Path2(x float32) float32 {
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func fastExp10F32Path3(x float32) float32 {
+	return float32(0)
+}
+
+func fastExp10F32Path4(x float32) float32 {
+	return float32(math.Float32frombits(0x7f800000))
 }
 
 func FastExp10F64Slice(dst, x *float64, count int) {
@@ -100,27 +128,84 @@ func FastExp10F64(x float64) float64 {
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := v2 < 0x4073300000000000
 	v4 := !v3
+	if v4 {
+		return fastExp10F64Path1(x)
+	}
+	v5 := FMA64(v0, 3.321928094887362, 4.22212465065984e+14)
+	v6 := v5 - 4.22212465065984e+14
+	v7 := math.Float64bits(v5)
+	v8 := *(*float64)(unsafe.Pointer(&table3fc24b98[v7&15]))
+	v9 := FMA64(v6, -0.3010299956639812, v0)
+	v10 := FMA64(v6, 2.8037281277851704e-18, v9)
+	v11 := float64(v8 * v10)
+	v12 := FMA64(0.20699965056496747, v10, 0.5393934825478441)
+	v13 := FMA64(v12, v10, 1.1712551486817881)
+	v14 := FMA64(v13, v10, 2.034678591827406)
+	v15 := FMA64(v14, v10, 2.650949055239203)
+	v16 := FMA64(v15, v10, 2.302585092994051)
+	v17 := FMA64(v11, v16, v8)
+	v18 := v7 >> 4
+	v19 := math.Float64bits(v17)
+	v20 := v18 << 52
+	v21 := v19 + v20
+	v22 := math.Float64frombits(v21)
+	return v22
+}
+
+func fastExp10F64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return fastExp10F64Path2(x)
+	}
+	v3 := -332 < v0
+	v4 := !v3
+	if v4 {
+		return fastExp10F64Path3(x)
+	}
+	v5 := v0 < 332
+	if v5 {
+		return fastExp10F64Whole(x)
+	}
+	return float64(math.Float64frombits(0x7ff0000000000000))
+}
+
+func fastExp10F64Path2(x float64) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func fastExp10F64Path3(x float64) float64 {
+	return float64(0)
+}
+
+func fastExp10F64Whole(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := v2 < 0x4073300000000000
+	v4 := !v3
 	v5 := v0
 	if v4 {
 		v6 := -332 < v0
-		v7 := choose64(v6, v0, -332)
+		v7 := Choose64(v6, v0, -332)
 		v8 := v7 < 332
-		v9 := choose64(v8, v7, 332)
+		v9 := Choose64(v8, v7, 332)
 		v5 = v9
 	}
-	v10 := math.FMA(v5, 3.321928094887362, 4.22212465065984e+14)
+	v10 := FMA64(v5, 3.321928094887362, 4.22212465065984e+14)
 	v11 := v10 - 4.22212465065984e+14
 	v12 := math.Float64bits(v10)
-	v13 := math.FMA(v11, -0.3010299956639812, v5)
-	v14 := math.FMA(v11, 2.8037281277851704e-18, v13)
+	v13 := FMA64(v11, -0.3010299956639812, v5)
+	v14 := FMA64(v11, 2.8037281277851704e-18, v13)
 	v15 := *(*float64)(unsafe.Pointer(&table3fc24b98[v12&15]))
 	v16 := float64(v15 * v14)
-	v17 := math.FMA(0.20699965056496747, v14, 0.5393934825478441)
-	v18 := math.FMA(v17, v14, 1.1712551486817881)
-	v19 := math.FMA(v18, v14, 2.034678591827406)
-	v20 := math.FMA(v19, v14, 2.650949055239203)
-	v21 := math.FMA(v20, v14, 2.302585092994051)
-	v22 := math.FMA(v16, v21, v15)
+	v17 := FMA64(0.20699965056496747, v14, 0.5393934825478441)
+	v18 := FMA64(v17, v14, 1.1712551486817881)
+	v19 := FMA64(v18, v14, 2.034678591827406)
+	v20 := FMA64(v19, v14, 2.650949055239203)
+	v21 := FMA64(v20, v14, 2.302585092994051)
+	v22 := FMA64(v16, v21, v15)
 	v23 := v12 >> 4
 	v24 := math.Float64bits(v22)
 	v25 := v23 << 52
@@ -130,22 +215,22 @@ func FastExp10F64(x float64) float64 {
 	if v4 {
 		v29 := v0 == v0
 		v30 := v11 < -1076
-		v31 := choose64(v30, 0, v22)
+		v31 := Choose64(v30, 0, v22)
 		v32 := float64(math.Floor(float64(v11)))
 		v33 := -1022 < v32
-		v34 := choose64(v33, v32, -1022)
+		v34 := Choose64(v33, v32, -1022)
 		v35 := v34 < 1023
-		v36 := choose64(v35, v34, 1023)
+		v36 := Choose64(v35, v34, 1023)
 		v37 := v32 - v36
 		v38 := -1022 < v37
-		v39 := choose64(v38, v37, -1022)
+		v39 := Choose64(v38, v37, -1022)
 		v40 := v39 < 1023
-		v41 := choose64(v40, v39, 1023)
+		v41 := Choose64(v40, v39, 1023)
 		v42 := v37 - v41
 		v43 := -1022 < v42
-		v44 := choose64(v43, v42, -1022)
+		v44 := Choose64(v43, v42, -1022)
 		v45 := v44 < 1023
-		v46 := choose64(v45, v44, 1023)
+		v46 := Choose64(v45, v44, 1023)
 		v47 := v46 + 6.755399441056767e+15
 		v48 := math.Float64bits(v47)
 		v49 := v48 << 52

@@ -21,12 +21,65 @@ func FastExp2F32(x float32) float32 {
 	v2 := v1 & 0x7fffffff
 	v3 := v2 < 0x42fc0000
 	v4 := !v3
+	if v4 {
+		return fastExp2F32Path1(x)
+	}
+	v5 := v0 + 1.572864e+06
+	v6 := v5 - 1.572864e+06
+	v7 := math.Float32bits(v5)
+	v8 := *(*float32)(unsafe.Pointer(&tablee9ca5342[v7&7]))
+	v9 := v0 - v6
+	v10 := float32(v8 * v9)
+	v11 := FMA32(0.055508528, v9, 0.24025774)
+	v12 := FMA32(v11, v9, 0.6931472)
+	v13 := FMA32(v10, v12, v8)
+	v14 := v7 >> 3
+	v15 := math.Float32bits(v13)
+	v16 := v14 << 23
+	v17 := v15 + v16
+	v18 := math.Float32frombits(v17)
+	return v18
+}
+
+func fastExp2F32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return fastExp2F32Path2(x)
+	}
+	v3 := -160 < v0
+	v4 := !v3
+	if v4 {
+		return fastExp2F32Path3(x)
+	}
+	v5 := v0 < 160
+	if v5 {
+		return fastExp2F32Whole(x)
+	}
+	return float32(math.Float32frombits(0x7f800000))
+}
+
+func fastExp2F32Path2(x float32) float32 {
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func fastExp2F32Path3(x float32) float32 {
+	return float32(0)
+}
+
+func fastExp2F32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x42fc0000
+	v4 := !v3
 	v5 := v0
 	if v4 {
 		v6 := -160 < v0
-		v7 := choose32(v6, v0, -160)
+		v7 := Choose32(v6, v0, -160)
 		v8 := v7 < 160
-		v9 := choose32(v8, v7, 160)
+		v9 := Choose32(v8, v7, 160)
 		v5 = v9
 	}
 	v10 := v5 + 1.572864e+06
@@ -35,9 +88,9 @@ func FastExp2F32(x float32) float32 {
 	v13 := v5 - v11
 	v14 := *(*float32)(unsafe.Pointer(&tablee9ca5342[v12&7]))
 	v15 := float32(v14 * v13)
-	v16 := fma32(0.055508528, v13, 0.24025774)
-	v17 := fma32(v16, v13, 0.6931472)
-	v18 := fma32(v15, v17, v14)
+	v16 := FMA32(0.055508528, v13, 0.24025774)
+	v17 := FMA32(v16, v13, 0.6931472)
+	v18 := FMA32(v15, v17, v14)
 	v19 := v12 >> 3
 	v20 := math.Float32bits(v18)
 	v21 := v19 << 23
@@ -47,22 +100,22 @@ func FastExp2F32(x float32) float32 {
 	if v4 {
 		v25 := v0 == v0
 		v26 := v11 < -151
-		v27 := choose32(v26, 0, v18)
+		v27 := Choose32(v26, 0, v18)
 		v28 := float32(math.Floor(float64(v11)))
 		v29 := -126 < v28
-		v30 := choose32(v29, v28, -126)
+		v30 := Choose32(v29, v28, -126)
 		v31 := v30 < 127
-		v32 := choose32(v31, v30, 127)
+		v32 := Choose32(v31, v30, 127)
 		v33 := v28 - v32
 		v34 := -126 < v33
-		v35 := choose32(v34, v33, -126)
+		v35 := Choose32(v34, v33, -126)
 		v36 := v35 < 127
-		v37 := choose32(v36, v35, 127)
+		v37 := Choose32(v36, v35, 127)
 		v38 := v33 - v37
 		v39 := -126 < v38
-		v40 := choose32(v39, v38, -126)
+		v40 := Choose32(v39, v38, -126)
 		v41 := v40 < 127
-		v42 := choose32(v41, v40, 127)
+		v42 := Choose32(v41, v40, 127)
 		v43 := v42 + 1.2583039e+07
 		v44 := math.Float32bits(v43)
 		v45 := v44 << 23
@@ -99,12 +152,68 @@ func FastExp2F64(x float64) float64 {
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := v2 < 0x408ff00000000000
 	v4 := !v3
+	if v4 {
+		return fastExp2F64Path1(x)
+	}
+	v5 := v0 + 4.22212465065984e+14
+	v6 := v5 - 4.22212465065984e+14
+	v7 := math.Float64bits(v5)
+	v8 := *(*float64)(unsafe.Pointer(&table3fc24b98[v7&15]))
+	v9 := v0 - v6
+	v10 := float64(v8 * v9)
+	v11 := FMA64(0.000154038166691529, v9, 0.0013333818917363243)
+	v12 := FMA64(v11, v9, 0.009618129105686456)
+	v13 := FMA64(v12, v9, 0.05550410865212271)
+	v14 := FMA64(v13, v9, 0.2402265069591011)
+	v15 := FMA64(v14, v9, 0.6931471805599468)
+	v16 := FMA64(v10, v15, v8)
+	v17 := v7 >> 4
+	v18 := math.Float64bits(v16)
+	v19 := v17 << 52
+	v20 := v18 + v19
+	v21 := math.Float64frombits(v20)
+	return v21
+}
+
+func fastExp2F64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return fastExp2F64Path2(x)
+	}
+	v3 := -1100 < v0
+	v4 := !v3
+	if v4 {
+		return fastExp2F64Path3(x)
+	}
+	v5 := v0 < 1100
+	if v5 {
+		return fastExp2F64Whole(x)
+	}
+	return float64(math.Float64frombits(0x7ff0000000000000))
+}
+
+func fastExp2F64Path2(x float64) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func fastExp2F64Path3(x float64) float64 {
+	return float64(0)
+}
+
+func fastExp2F64Whole(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := v2 < 0x408ff00000000000
+	v4 := !v3
 	v5 := v0
 	if v4 {
 		v6 := -1100 < v0
-		v7 := choose64(v6, v0, -1100)
+		v7 := Choose64(v6, v0, -1100)
 		v8 := v7 < 1100
-		v9 := choose64(v8, v7, 1100)
+		v9 := Choose64(v8, v7, 1100)
 		v5 = v9
 	}
 	v10 := v5 + 4.22212465065984e+14
@@ -113,12 +222,12 @@ func FastExp2F64(x float64) float64 {
 	v13 := v5 - v11
 	v14 := *(*float64)(unsafe.Pointer(&table3fc24b98[v12&15]))
 	v15 := float64(v14 * v13)
-	v16 := math.FMA(0.000154038166691529, v13, 0.0013333818917363243)
-	v17 := math.FMA(v16, v13, 0.009618129105686456)
-	v18 := math.FMA(v17, v13, 0.05550410865212271)
-	v19 := math.FMA(v18, v13, 0.2402265069591011)
-	v20 := math.FMA(v19, v13, 0.6931471805599468)
-	v21 := math.FMA(v15, v20, v14)
+	v16 := FMA64(0.000154038166691529, v13, 0.0013333818917363243)
+	v17 := FMA64(v16, v13, 0.009618129105686456)
+	v18 := FMA64(v17, v13, 0.05550410865212271)
+	v19 := FMA64(v18, v13, 0.2402265069591011)
+	v20 := FMA64(v19, v13, 0.6931471805599468)
+	v21 := FMA64(v15, v20, v14)
 	v22 := v12 >> 4
 	v23 := math.Float64bits(v21)
 	v24 := v22 << 52
@@ -128,22 +237,22 @@ func FastExp2F64(x float64) float64 {
 	if v4 {
 		v28 := v0 == v0
 		v29 := v11 < -1076
-		v30 := choose64(v29, 0, v21)
+		v30 := Choose64(v29, 0, v21)
 		v31 := float64(math.Floor(float64(v11)))
 		v32 := -1022 < v31
-		v33 := choose64(v32, v31, -1022)
+		v33 := Choose64(v32, v31, -1022)
 		v34 := v33 < 1023
-		v35 := choose64(v34, v33, 1023)
+		v35 := Choose64(v34, v33, 1023)
 		v36 := v31 - v35
 		v37 := -1022 < v36
-		v38 := choose64(v37, v36, -1022)
+		v38 := Choose64(v37, v36, -1022)
 		v39 := v38 < 1023
-		v40 := choose64(v39, v38, 1023)
+		v40 := Choose64(v39, v38, 1023)
 		v41 := v36 - v40
 		v42 := -1022 < v41
-		v43 := choose64(v42, v41, -1022)
+		v43 := Choose64(v42, v41, -1022)
 		v44 := v43 < 1023
-		v45 := choose64(v44, v43, 1023)
+		v45 := Choose64(v44, v43, 1023)
 		v46 := v45 + 6.755399441056767e+15
 		v47 := math.Float64bits(v46)
 		v48 := v47 << 52

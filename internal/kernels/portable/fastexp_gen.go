@@ -21,24 +21,78 @@ func FastExpF32(x float32) float32 {
 	v2 := v1 & 0x7fffffff
 	v3 := v2 < 0x42ae0000
 	v4 := !v3
+	if v4 {
+		return fastExpF32Path1(x)
+	}
+	v5 := FMA32(v0, 1.442695, 1.572864e+06)
+	v6 := v5 - 1.572864e+06
+	v7 := math.Float32bits(v5)
+	v8 := *(*float32)(unsafe.Pointer(&tablee9ca5342[v7&7]))
+	v9 := FMA32(v6, -0.6931472, v0)
+	v10 := FMA32(v6, 1.9046542e-09, v9)
+	v11 := float32(v8 * v10)
+	v12 := FMA32(0.1666813, v10, 0.500065)
+	v13 := FMA32(v12, v10, 1)
+	v14 := FMA32(v11, v13, v8)
+	v15 := v7 >> 3
+	v16 := math.Float32bits(v14)
+	v17 := v15 << 23
+	v18 := v16 + v17
+	v19 := math.Float32frombits(v18)
+	return v19
+}
+
+func fastExpF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return fastExpF32Path2(x)
+	}
+	v3 := -111 < v0
+	v4 := !v3
+	if v4 {
+		return fastExpF32Path3(x)
+	}
+	v5 := v0 < 111
+	if v5 {
+		return fastExpF32Whole(x)
+	}
+	return float32(math.Float32frombits(0x7f800000))
+}
+
+func fastExpF32Path2(x float32) float32 {
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func fastExpF32Path3(x float32) float32 {
+	return float32(0)
+}
+
+func fastExpF32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x42ae0000
+	v4 := !v3
 	v5 := v0
 	if v4 {
 		v6 := -111 < v0
-		v7 := choose32(v6, v0, -111)
+		v7 := Choose32(v6, v0, -111)
 		v8 := v7 < 111
-		v9 := choose32(v8, v7, 111)
+		v9 := Choose32(v8, v7, 111)
 		v5 = v9
 	}
-	v10 := fma32(v5, 1.442695, 1.572864e+06)
+	v10 := FMA32(v5, 1.442695, 1.572864e+06)
 	v11 := v10 - 1.572864e+06
 	v12 := math.Float32bits(v10)
-	v13 := fma32(v11, -0.6931472, v5)
-	v14 := fma32(v11, 1.9046542e-09, v13)
+	v13 := FMA32(v11, -0.6931472, v5)
+	v14 := FMA32(v11, 1.9046542e-09, v13)
 	v15 := *(*float32)(unsafe.Pointer(&tablee9ca5342[v12&7]))
 	v16 := float32(v15 * v14)
-	v17 := fma32(0.1666813, v14, 0.500065)
-	v18 := fma32(v17, v14, 1)
-	v19 := fma32(v16, v18, v15)
+	v17 := FMA32(0.1666813, v14, 0.500065)
+	v18 := FMA32(v17, v14, 1)
+	v19 := FMA32(v16, v18, v15)
 	v20 := v12 >> 3
 	v21 := math.Float32bits(v19)
 	v22 := v20 << 23
@@ -48,22 +102,22 @@ func FastExpF32(x float32) float32 {
 	if v4 {
 		v26 := v0 == v0
 		v27 := v11 < -151
-		v28 := choose32(v27, 0, v19)
+		v28 := Choose32(v27, 0, v19)
 		v29 := float32(math.Floor(float64(v11)))
 		v30 := -126 < v29
-		v31 := choose32(v30, v29, -126)
+		v31 := Choose32(v30, v29, -126)
 		v32 := v31 < 127
-		v33 := choose32(v32, v31, 127)
+		v33 := Choose32(v32, v31, 127)
 		v34 := v29 - v33
 		v35 := -126 < v34
-		v36 := choose32(v35, v34, -126)
+		v36 := Choose32(v35, v34, -126)
 		v37 := v36 < 127
-		v38 := choose32(v37, v36, 127)
+		v38 := Choose32(v37, v36, 127)
 		v39 := v34 - v38
 		v40 := -126 < v39
-		v41 := choose32(v40, v39, -126)
+		v41 := Choose32(v40, v39, -126)
 		v42 := v41 < 127
-		v43 := choose32(v42, v41, 127)
+		v43 := Choose32(v42, v41, 127)
 		v44 := v43 + 1.2583039e+07
 		v45 := math.Float32bits(v44)
 		v46 := v45 << 23
@@ -100,72 +154,103 @@ func FastExpF64(x float64) float64 {
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := v2 < 0x4086200000000000
 	v4 := !v3
-	v5 := v0
 	if v4 {
-		v6 := -763 < v0
-		v7 := choose64(v6, v0, -763)
-		v8 := v7 < 763
-		v9 := choose64(v8, v7, 763)
-		v5 = v9
+		return fastExpF64Path1(x)
 	}
-	v10 := math.FMA(v5, 1.4426950408889634, 4.22212465065984e+14)
-	v11 := v10 - 4.22212465065984e+14
-	v12 := math.Float64bits(v10)
-	v13 := math.FMA(v11, -0.6931471805599453, v5)
-	v14 := math.FMA(v11, -2.3190468138462996e-17, v13)
-	v15 := *(*float64)(unsafe.Pointer(&table3fc24b98[v12&15]))
-	v16 := float64(v15 * v14)
-	v17 := math.FMA(0.0013889142589572543, v14, 0.008333496426189057)
-	v18 := math.FMA(v17, v14, 0.04166666665856591)
-	v19 := math.FMA(v18, v14, 0.16666666662845864)
-	v20 := math.FMA(v19, v14, 0.5000000000000008)
-	v21 := math.FMA(v20, v14, 1.0000000000000022)
-	v22 := math.FMA(v16, v21, v15)
-	v23 := v12 >> 4
-	v24 := math.Float64bits(v22)
-	v25 := v23 << 52
-	v26 := v24 + v25
-	v27 := math.Float64frombits(v26)
-	v28 := v27
+	v5 := FMA64(v0, 1.4426950408889634, 4.22212465065984e+14)
+	v6 := v5 - 4.22212465065984e+14
+	v7 := math.Float64bits(v5)
+	v8 := *(*float64)(unsafe.Pointer(&table3fc24b98[v7&15]))
+	v9 := FMA64(v6, -0.6931471805599453, v0)
+	v10 := FMA64(v6, -2.3190468138462996e-17, v9)
+	v11 := float64(v8 * v10)
+	v12 := FMA64(0.0013889142589572543, v10, 0.008333496426189057)
+	v13 := FMA64(v12, v10, 0.04166666665856591)
+	v14 := FMA64(v13, v10, 0.16666666662845864)
+	v15 := FMA64(v14, v10, 0.5000000000000008)
+	v16 := FMA64(v15, v10, 1.0000000000000022)
+	v17 := FMA64(v11, v16, v8)
+	v18 := v7 >> 4
+	v19 := math.Float64bits(v17)
+	v20 := v18 << 52
+	v21 := v19 + v20
+	v22 := math.Float64frombits(v21)
+	return v22
+}
+
+func fastExpF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return fastExpF64Path2(x)
+	}
+	v3 := -763 < v0
+	v4 := !v3
 	if v4 {
-		v29 := v0 == v0
-		v30 := v11 < -1076
-		v31 := choose64(v30, 0, v22)
-		v32 := float64(math.Floor(float64(v11)))
-		v33 := -1022 < v32
-		v34 := choose64(v33, v32, -1022)
-		v35 := v34 < 1023
-		v36 := choose64(v35, v34, 1023)
-		v37 := v32 - v36
-		v38 := -1022 < v37
-		v39 := choose64(v38, v37, -1022)
-		v40 := v39 < 1023
-		v41 := choose64(v40, v39, 1023)
-		v42 := v37 - v41
-		v43 := -1022 < v42
-		v44 := choose64(v43, v42, -1022)
-		v45 := v44 < 1023
-		v46 := choose64(v45, v44, 1023)
-		v47 := v46 + 6.755399441056767e+15
-		v48 := math.Float64bits(v47)
-		v49 := v48 << 52
-		v50 := math.Float64frombits(v49)
-		v51 := float64(v31 * v50)
-		v52 := v41 + 6.755399441056767e+15
-		v53 := math.Float64bits(v52)
-		v54 := v53 << 52
-		v55 := math.Float64frombits(v54)
-		v56 := float64(v51 * v55)
-		v57 := v36 + 6.755399441056767e+15
-		v58 := math.Float64bits(v57)
-		v59 := v58 << 52
-		v60 := math.Float64frombits(v59)
-		v61 := float64(v56 * v60)
-		v62 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v29 {
-			v62 = v61
-		}
-		v28 = v62
+		return fastExpF64Path3(x)
 	}
-	return v28
+	v5 := v0 < 763
+	v6 := !v5
+	if v6 {
+		return fastExpF64Path4(x)
+	}
+	v7 := FMA64(v0, 1.4426950408889634, 4.22212465065984e+14)
+	v8 := v7 - 4.22212465065984e+14
+	v9 := v8 < -1076
+	v10 := math.Float64bits(v7)
+	v11 := *(*float64)(unsafe.Pointer(&table3fc24b98[v10&15]))
+	v12 := FMA64(v8, -0.6931471805599453, v0)
+	v13 := FMA64(v8, -2.3190468138462996e-17, v12)
+	v14 := float64(v11 * v13)
+	v15 := FMA64(0.0013889142589572543, v13, 0.008333496426189057)
+	v16 := FMA64(v15, v13, 0.04166666665856591)
+	v17 := FMA64(v16, v13, 0.16666666662845864)
+	v18 := FMA64(v17, v13, 0.5000000000000008)
+	v19 := FMA64(v18, v13, 1.0000000000000022)
+	v20 := FMA64(v14, v19, v11)
+	v21 := Choose64(v9, 0, v20)
+	v22 := float64(math.Floor(float64(v8)))
+	v23 := -1022 < v22
+	v24 := Choose64(v23, v22, -1022)
+	v25 := v24 < 1023
+	v26 := Choose64(v25, v24, 1023)
+	v27 := v22 - v26
+	v28 := -1022 < v27
+	v29 := Choose64(v28, v27, -1022)
+	v30 := v29 < 1023
+	v31 := Choose64(v30, v29, 1023)
+	v32 := v27 - v31
+	v33 := -1022 < v32
+	v34 := Choose64(v33, v32, -1022)
+	v35 := v34 < 1023
+	v36 := Choose64(v35, v34, 1023)
+	v37 := v36 + 6.755399441056767e+15
+	v38 := math.Float64bits(v37)
+	v39 := v38 << 52
+	v40 := math.Float64frombits(v39)
+	v41 := float64(v21 * v40)
+	v42 := v31 + 6.755399441056767e+15
+	v43 := math.Float64bits(v42)
+	v44 := v43 << 52
+	v45 := math.Float64frombits(v44)
+	v46 := float64(v41 * v45)
+	v47 := v26 + 6.755399441056767e+15
+	v48 := math.Float64bits(v47)
+	v49 := v48 << 52
+	v50 := math.Float64frombits(v49)
+	v51 := float64(v46 * v50)
+	return v51
+}
+
+func fastExpF64Path2(x float64) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func fastExpF64Path3(x float64) float64 {
+	return float64(0)
+}
+
+func fastExpF64Path4(x float64) float64 {
+	return float64(math.Float64frombits(0x7ff0000000000000))
 }

@@ -21,6 +21,74 @@ func FastLog2F32(x float32) float32 {
 	v2 := v1 - 0x800000
 	v3 := v2 < 0x7e800000
 	v4 := !v3
+	if v4 {
+		return fastLog2F32Path1(x)
+	}
+	v5 := v1 + 0x43e000
+	v6 := v5 & 0x7fffffff
+	v7 := v6 >> 23
+	v8 := v7 - 0x7f
+	v9 := float32(int32(v8))
+	v10 := v5 & 0x7fffff
+	v11 := v10 + 0x3f3c2000
+	v12 := math.Float32frombits(v11)
+	v13 := v5 >> 19
+	v14 := *(*float32)(unsafe.Pointer(&tablef0870040[v13&15]))
+	v15 := FMA32(v12, v14, -1)
+	v16 := FMA32(-0.3600298, v15, 0.4811609)
+	v17 := FMA32(v16, v15, -0.72134787)
+	v18 := FMA32(v17, v15, 1.442695)
+	v19 := *(*float32)(unsafe.Pointer(&table608100c2[v13&15]))
+	v20 := v9 + v19
+	v21 := FMA32(v15, v18, v20)
+	return v21
+}
+
+func fastLog2F32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := 0 < v0
+	v2 := !v1
+	if v2 {
+		return fastLog2F32Path2(x)
+	}
+	v3 := v0 < math.Float32frombits(0x7f800000)
+	if v3 {
+		return fastLog2F32Whole(x)
+	}
+	v4 := v0 == 0
+	v5 := v0 == math.Float32frombits(0x7f800000)
+	v6 := float32(math.Float32frombits(0x7fc00000))
+	if v5 {
+		v6 = math.Float32frombits(0x7f800000)
+	}
+	v7 := v6
+	if v4 {
+		v7 = math.Float32frombits(0xff800000)
+	}
+	return v7
+}
+
+func fastLog2F32Path2(x float32) float32 {
+	v0 := float32(x)
+	v1 := v0 == 0
+	v2 := v0 == math.Float32frombits(0x7f800000)
+	v3 := float32(math.Float32frombits(0x7fc00000))
+	if v2 {
+		v3 = math.Float32frombits(0x7f800000)
+	}
+	v4 := v3
+	if v1 {
+		v4 = math.Float32frombits(0xff800000)
+	}
+	return v4
+}
+
+func fastLog2F32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 - 0x800000
+	v3 := v2 < 0x7e800000
+	v4 := !v3
 	v5 := v1 + 0x43e000
 	v6 := math.Float32frombits(v5)
 	v7 := v5 & 0x7fffffff
@@ -44,7 +112,7 @@ func FastLog2F32(x float32) float32 {
 		v24 := v10
 		if v22 {
 			v25 := v14 < 1.1754944e-38
-			v26 := choose32(v25, 4.2949673e+09, 1)
+			v26 := Choose32(v25, 4.2949673e+09, 1)
 			v27 := float32(v14 * v26)
 			v28 := math.Float32bits(v27)
 			v29 := v28 & 0x7fffff
@@ -59,7 +127,7 @@ func FastLog2F32(x float32) float32 {
 			v38 := v37 >> 23
 			v39 := v38 - 0x7f
 			v40 := float32(int32(v39))
-			v41 := choose32(v25, 32, 0)
+			v41 := Choose32(v25, 32, 0)
 			v42 := v40 - v41
 			v43 := v36 + v42
 			v23, v24 = v32, v43
@@ -72,13 +140,13 @@ func FastLog2F32(x float32) float32 {
 	v47 := math.Float32frombits(v46)
 	v48 := v44 >> 19
 	v49 := *(*float32)(unsafe.Pointer(&tablef0870040[v48&15]))
-	v50 := fma32(v47, v49, -1)
+	v50 := FMA32(v47, v49, -1)
 	v51 := *(*float32)(unsafe.Pointer(&table608100c2[v48&15]))
 	v52 := v12 + v51
-	v53 := fma32(-0.3600298, v50, 0.4811609)
-	v54 := fma32(v53, v50, -0.72134787)
-	v55 := fma32(v54, v50, 1.442695)
-	v56 := fma32(v50, v55, v52)
+	v53 := FMA32(-0.3600298, v50, 0.4811609)
+	v54 := FMA32(v53, v50, -0.72134787)
+	v55 := FMA32(v54, v50, 1.442695)
+	v56 := FMA32(v50, v55, v52)
 	v57 := v56
 	if v4 {
 		v58 := v0 == 0
@@ -94,7 +162,7 @@ func FastLog2F32(x float32) float32 {
 		v62 := 0 < v0
 		v63 := v0 < math.Float32frombits(0x7f800000)
 		v64 := v62 && v63
-		v65 := choose32(v64, v56, v61)
+		v65 := Choose32(v64, v56, v61)
 		v57 = v65
 	}
 	return v57
@@ -107,6 +175,80 @@ func FastLog2F64Slice(dst, x *float64, count int) {
 }
 
 func FastLog2F64(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 - 0x10000000000000
+	v3 := v2 < 0x7fd0000000000000
+	v4 := !v3
+	if v4 {
+		return fastLog2F64Path1(x)
+	}
+	v5 := v1 + 0x87c0000000000
+	v6 := v5 & 0x7fffffffffffffff
+	v7 := v6 >> 52
+	v8 := v7 - 0x3ff
+	v9 := float64(int64(v8))
+	v10 := v5 & 0xfffffffffffff
+	v11 := v10 + 0x3fe7840000000000
+	v12 := math.Float64frombits(v11)
+	v13 := v5 >> 48
+	v14 := *(*float64)(unsafe.Pointer(&table09649357[v13&15]))
+	v15 := FMA64(v12, v14, -1)
+	v16 := float64(v15 * v15)
+	v17 := FMA64(-0.1806353385612044, v15, 0.2061013002974592)
+	v18 := FMA64(0.15933694933906203, v16, v17)
+	v19 := FMA64(-0.24044897607587207, v15, 0.2885390069549914)
+	v20 := FMA64(v18, v16, v19)
+	v21 := FMA64(-0.36067376026535636, v15, 0.48089834696326156)
+	v22 := FMA64(v20, v16, v21)
+	v23 := FMA64(v22, v15, -0.7213475204444804)
+	v24 := FMA64(v23, v15, 1.4426950408889634)
+	v25 := *(*float64)(unsafe.Pointer(&tableff850616[v13&15]))
+	v26 := v9 + v25
+	v27 := FMA64(v15, v24, v26)
+	return v27
+}
+
+func fastLog2F64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := 0 < v0
+	v2 := !v1
+	if v2 {
+		return fastLog2F64Path2(x)
+	}
+	v3 := v0 < math.Float64frombits(0x7ff0000000000000)
+	if v3 {
+		return fastLog2F64Whole(x)
+	}
+	v4 := v0 == 0
+	v5 := v0 == math.Float64frombits(0x7ff0000000000000)
+	v6 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v5 {
+		v6 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v7 := v6
+	if v4 {
+		v7 = math.Float64frombits(0xfff0000000000000)
+	}
+	return v7
+}
+
+func fastLog2F64Path2(x float64) float64 {
+	v0 := float64(x)
+	v1 := v0 == 0
+	v2 := v0 == math.Float64frombits(0x7ff0000000000000)
+	v3 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v2 {
+		v3 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v4 := v3
+	if v1 {
+		v4 = math.Float64frombits(0xfff0000000000000)
+	}
+	return v4
+}
+
+func fastLog2F64Whole(x float64) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
 	v2 := v1 - 0x10000000000000
@@ -135,7 +277,7 @@ func FastLog2F64(x float64) float64 {
 		v24 := v10
 		if v22 {
 			v25 := v14 < 2.2250738585072014e-308
-			v26 := choose64(v25, 1.8446744073709552e+19, 1)
+			v26 := Choose64(v25, 1.8446744073709552e+19, 1)
 			v27 := float64(v14 * v26)
 			v28 := math.Float64bits(v27)
 			v29 := v28 & 0xfffffffffffff
@@ -150,7 +292,7 @@ func FastLog2F64(x float64) float64 {
 			v38 := v37 >> 52
 			v39 := v38 - 0x3ff
 			v40 := float64(int64(v39))
-			v41 := choose64(v25, 64, 0)
+			v41 := Choose64(v25, 64, 0)
 			v42 := v40 - v41
 			v43 := v36 + v42
 			v23, v24 = v32, v43
@@ -163,19 +305,19 @@ func FastLog2F64(x float64) float64 {
 	v47 := math.Float64frombits(v46)
 	v48 := v44 >> 48
 	v49 := *(*float64)(unsafe.Pointer(&table09649357[v48&15]))
-	v50 := math.FMA(v47, v49, -1)
+	v50 := FMA64(v47, v49, -1)
 	v51 := *(*float64)(unsafe.Pointer(&tableff850616[v48&15]))
 	v52 := v12 + v51
 	v53 := float64(v50 * v50)
-	v54 := math.FMA(-0.1806353385612044, v50, 0.2061013002974592)
-	v55 := math.FMA(0.15933694933906203, v53, v54)
-	v56 := math.FMA(-0.24044897607587207, v50, 0.2885390069549914)
-	v57 := math.FMA(v55, v53, v56)
-	v58 := math.FMA(-0.36067376026535636, v50, 0.48089834696326156)
-	v59 := math.FMA(v57, v53, v58)
-	v60 := math.FMA(v59, v50, -0.7213475204444804)
-	v61 := math.FMA(v60, v50, 1.4426950408889634)
-	v62 := math.FMA(v50, v61, v52)
+	v54 := FMA64(-0.1806353385612044, v50, 0.2061013002974592)
+	v55 := FMA64(0.15933694933906203, v53, v54)
+	v56 := FMA64(-0.24044897607587207, v50, 0.2885390069549914)
+	v57 := FMA64(v55, v53, v56)
+	v58 := FMA64(-0.36067376026535636, v50, 0.48089834696326156)
+	v59 := FMA64(v57, v53, v58)
+	v60 := FMA64(v59, v50, -0.7213475204444804)
+	v61 := FMA64(v60, v50, 1.4426950408889634)
+	v62 := FMA64(v50, v61, v52)
 	v63 := v62
 	if v4 {
 		v64 := v0 == 0
@@ -191,7 +333,7 @@ func FastLog2F64(x float64) float64 {
 		v68 := 0 < v0
 		v69 := v0 < math.Float64frombits(0x7ff0000000000000)
 		v70 := v68 && v69
-		v71 := choose64(v70, v62, v67)
+		v71 := Choose64(v70, v62, v67)
 		v63 = v71
 	}
 	return v63

@@ -18,6 +18,435 @@ func FastPowF32Slice(dst, x, y *float32, count int) {
 func FastPowF32(x float32, y float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
+	v2 := v1 - 0x800000
+	v3 := v2 < 0x7e800000
+	v4 := !v3
+	if v4 {
+		return fastPowF32Path1(x, y)
+	}
+	v5 := float32(y)
+	v6 := math.Float32bits(v5)
+	v7 := v6 & 0x7fffffff
+	v8 := v7 < 0x41800000
+	v9 := !v8
+	if v9 {
+		return fastPowF32Path2(x, y)
+	}
+	v10 := v1 + 0x3e000
+	v11 := v10 & 0x7fffffff
+	v12 := v11 >> 23
+	v13 := v12 - 0x7f
+	v14 := float32(int32(v13))
+	v15 := v10 >> 19
+	v16 := *(*float32)(unsafe.Pointer(&table419eb3f4[v15&15]))
+	v17 := v14 + v16
+	v18 := v10 & 0x7fffff
+	v19 := v18 + 0x3f7c2000
+	v20 := math.Float32frombits(v19)
+	v21 := *(*float32)(unsafe.Pointer(&table52fa328b[v15&15]))
+	v22 := FMA32(v20, v21, -1)
+	v23 := FMA32(-0.36088064, v22, 0.4813454)
+	v24 := FMA32(v23, v22, -0.7213475)
+	v25 := FMA32(v24, v22, 1.4426949)
+	v26 := *(*float32)(unsafe.Pointer(&table96a84bb2[v15&15]))
+	v27 := FMA32(v22, v25, v26)
+	v28 := v17 + v27
+	v29 := FMA32(v5, v28, 1.572864e+06)
+	v30 := v29 - 1.572864e+06
+	v31 := math.Float32bits(v30)
+	v32 := v31 & 0x7fffffff
+	v33 := v32 < 0x42fa0000
+	v34 := !v33
+	if v34 {
+		return fastPowF32Whole(x, y)
+	}
+	v35 := math.Float32bits(v29)
+	v36 := *(*float32)(unsafe.Pointer(&tablee9ca5342[v35&7]))
+	v37 := -v30
+	v38 := FMA32(v5, v17, v37)
+	v39 := FMA32(v5, v27, v38)
+	v40 := float32(v36 * v39)
+	v41 := FMA32(0.055508528, v39, 0.24025774)
+	v42 := FMA32(v41, v39, 0.6931472)
+	v43 := FMA32(v40, v42, v36)
+	v44 := v35 >> 3
+	v45 := math.Float32bits(v43)
+	v46 := v44 << 23
+	v47 := v45 + v46
+	v48 := math.Float32frombits(v47)
+	return v48
+}
+
+func fastPowF32Path1(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < math.Float32frombits(0x7f800000)
+	v5 := !v4
+	if v5 {
+		return fastPowF32Path3(x, y)
+	}
+	v6 := 0 < v3
+	v7 := v2 - 0x800000
+	v8 := v7 < 0x7e800000
+	v9 := !v8
+	v10 := v6 && v9
+	if v10 {
+		return fastPowF32Whole(x, y)
+	}
+	v11 := float32(y)
+	v12 := v0 == v0
+	v13 := v11 == v11
+	v14 := v12 && v13
+	v15 := !v14
+	v16 := v0 == 1
+	v17 := v15 && !v16
+	v18 := v11 == 0
+	v19 := v17 && !v18
+	if v19 {
+		return fastPowF32Path4(x, y)
+	}
+	v20 := float32(v11 * 0.5)
+	v21 := float32(math.RoundToEven(float64(v20)))
+	v22 := FMA32(v21, -2, v11)
+	v23 := math.Float32bits(v22)
+	v24 := v23 & 0x7fffffff
+	v25 := math.Float32frombits(v24)
+	v26 := v25 == 1
+	v27 := v0 < 0
+	v28 := 0 < v25
+	v29 := v27 && v28
+	v30 := v29 && !v26
+	if v30 {
+		return fastPowF32Path4(x, y)
+	}
+	v31 := v1 + 0x3e000
+	v32 := v31 & 0x7fffffff
+	v33 := v32 >> 23
+	v34 := v33 - 0x7f
+	v35 := float32(int32(v34))
+	v36 := math.Float32bits(v11)
+	v37 := v36 & 0x7fffffff
+	v38 := v37 < 0x41800000
+	v39 := !v38
+	v40 := v31 >> 19
+	v41 := *(*float32)(unsafe.Pointer(&table419eb3f4[v40&15]))
+	v42 := v35 + v41
+	v43 := v31 & 0x7fffff
+	v44 := v43 + 0x3f7c2000
+	v45 := math.Float32frombits(v44)
+	v46 := *(*float32)(unsafe.Pointer(&table52fa328b[v40&15]))
+	v47 := FMA32(v45, v46, -1)
+	v48 := FMA32(-0.36088064, v47, 0.4813454)
+	v49 := FMA32(v48, v47, -0.7213475)
+	v50 := FMA32(v49, v47, 1.4426949)
+	v51 := *(*float32)(unsafe.Pointer(&table96a84bb2[v40&15]))
+	v52 := FMA32(v47, v50, v51)
+	v53 := v42 + v52
+	v54 := FMA32(v11, v53, 1.572864e+06)
+	v55 := v54 - 1.572864e+06
+	v56 := math.Float32bits(v55)
+	v57 := v56 & 0x7fffffff
+	v58 := math.Float32frombits(v57)
+	v59 := v58 < 160
+	v60 := v6 && v59
+	v61 := v39 && v60
+	if v61 {
+		return fastPowF32Path5(x, y)
+	}
+	v62 := v3 - 1
+	v63 := float32(v62 * v11)
+	v64 := 0 < v63
+	v65 := v63 < 0
+	v66 := Choose32(v65, 0, 1)
+	v67 := v66
+	if v64 {
+		v67 = math.Float32frombits(0x7f800000)
+	}
+	v68 := Choose32(v26, v0, 0)
+	v69 := math.Float32bits(v54)
+	v70 := *(*float32)(unsafe.Pointer(&tablee9ca5342[v69&7]))
+	v71 := -v55
+	v72 := FMA32(v11, v42, v71)
+	v73 := FMA32(v11, v52, v72)
+	v74 := float32(v70 * v73)
+	v75 := FMA32(0.055508528, v73, 0.24025774)
+	v76 := FMA32(v75, v73, 0.6931472)
+	v77 := FMA32(v74, v76, v70)
+	v78 := float32(math.Floor(float64(v55)))
+	v79 := -126 < v78
+	v80 := Choose32(v79, v78, -126)
+	v81 := v80 < 127
+	v82 := Choose32(v81, v80, 127)
+	v83 := v78 - v82
+	v84 := -126 < v83
+	v85 := Choose32(v84, v83, -126)
+	v86 := v85 < 127
+	v87 := Choose32(v86, v85, 127)
+	v88 := v83 - v87
+	v89 := -126 < v88
+	v90 := Choose32(v89, v88, -126)
+	v91 := v90 < 127
+	v92 := Choose32(v91, v90, 127)
+	v93 := v92 + 1.2583039e+07
+	v94 := math.Float32bits(v93)
+	v95 := v94 << 23
+	v96 := math.Float32frombits(v95)
+	v97 := float32(v77 * v96)
+	v98 := v87 + 1.2583039e+07
+	v99 := math.Float32bits(v98)
+	v100 := v99 << 23
+	v101 := math.Float32frombits(v100)
+	v102 := float32(v97 * v101)
+	v103 := v82 + 1.2583039e+07
+	v104 := math.Float32bits(v103)
+	v105 := v104 << 23
+	v106 := math.Float32frombits(v105)
+	v107 := float32(v102 * v106)
+	v108 := Choose32(v60, v107, v67)
+	v109 := math.Float32bits(v108)
+	v110 := v109 & 0x7fffffff
+	v111 := math.Float32bits(v68)
+	v112 := v111 & 0x80000000
+	v113 := v110 | v112
+	v114 := math.Float32frombits(v113)
+	return v114
+}
+
+func fastPowF32Path2(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < math.Float32frombits(0x7f800000)
+	v5 := !v4
+	if v5 {
+		return fastPowF32Whole(x, y)
+	}
+	v6 := float32(y)
+	v7 := v0 == v0
+	v8 := v6 == v6
+	v9 := v7 && v8
+	v10 := !v9
+	v11 := v0 == 1
+	v12 := v10 && !v11
+	v13 := v6 == 0
+	v14 := v12 && !v13
+	if v14 {
+		return fastPowF32Path4(x, y)
+	}
+	v15 := float32(v6 * 0.5)
+	v16 := float32(math.RoundToEven(float64(v15)))
+	v17 := FMA32(v16, -2, v6)
+	v18 := math.Float32bits(v17)
+	v19 := v18 & 0x7fffffff
+	v20 := math.Float32frombits(v19)
+	v21 := v20 == 1
+	v22 := v0 < 0
+	v23 := 0 < v20
+	v24 := v22 && v23
+	v25 := v24 && !v21
+	if v25 {
+		return fastPowF32Whole(x, y)
+	}
+	v26 := 0 < v3
+	v27 := v1 + 0x3e000
+	v28 := v27 & 0x7fffffff
+	v29 := v28 >> 23
+	v30 := v29 - 0x7f
+	v31 := float32(int32(v30))
+	v32 := v27 >> 19
+	v33 := *(*float32)(unsafe.Pointer(&table419eb3f4[v32&15]))
+	v34 := v31 + v33
+	v35 := v27 & 0x7fffff
+	v36 := v35 + 0x3f7c2000
+	v37 := math.Float32frombits(v36)
+	v38 := *(*float32)(unsafe.Pointer(&table52fa328b[v32&15]))
+	v39 := FMA32(v37, v38, -1)
+	v40 := FMA32(-0.36088064, v39, 0.4813454)
+	v41 := FMA32(v40, v39, -0.7213475)
+	v42 := FMA32(v41, v39, 1.4426949)
+	v43 := *(*float32)(unsafe.Pointer(&table96a84bb2[v32&15]))
+	v44 := FMA32(v39, v42, v43)
+	v45 := v34 + v44
+	v46 := FMA32(v6, v45, 1.572864e+06)
+	v47 := v46 - 1.572864e+06
+	v48 := math.Float32bits(v47)
+	v49 := v48 & 0x7fffffff
+	v50 := math.Float32frombits(v49)
+	v51 := v50 < 160
+	v52 := v26 && v51
+	if v52 {
+		return fastPowF32Path5(x, y)
+	}
+	v53 := v3 - 1
+	v54 := float32(v53 * v6)
+	v55 := 0 < v54
+	v56 := v54 < 0
+	v57 := Choose32(v56, 0, 1)
+	v58 := v57
+	if v55 {
+		v58 = math.Float32frombits(0x7f800000)
+	}
+	v59 := Choose32(v21, v0, 0)
+	v60 := math.Float32bits(v58)
+	v61 := v60 & 0x7fffffff
+	v62 := math.Float32bits(v59)
+	v63 := v62 & 0x80000000
+	v64 := v61 | v63
+	v65 := math.Float32frombits(v64)
+	return v65
+}
+
+func fastPowF32Path3(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := float32(y)
+	v2 := v0 == v0
+	v3 := v1 == v1
+	v4 := v2 && v3
+	v5 := !v4
+	v6 := v0 == 1
+	v7 := v5 && !v6
+	v8 := v1 == 0
+	v9 := v7 && !v8
+	if v9 {
+		return fastPowF32Path4(x, y)
+	}
+	v10 := math.Float32bits(v0)
+	v11 := v10 & 0x7fffffff
+	v12 := math.Float32frombits(v11)
+	v13 := float32(v1 * 0.5)
+	v14 := float32(math.RoundToEven(float64(v13)))
+	v15 := FMA32(v14, -2, v1)
+	v16 := math.Float32bits(v15)
+	v17 := v16 & 0x7fffffff
+	v18 := math.Float32frombits(v17)
+	v19 := v18 == 1
+	v20 := v12 - 1
+	v21 := float32(v20 * v1)
+	v22 := 0 < v21
+	v23 := v21 < 0
+	v24 := Choose32(v23, 0, 1)
+	v25 := v24
+	if v22 {
+		v25 = math.Float32frombits(0x7f800000)
+	}
+	v26 := Choose32(v19, v0, 0)
+	v27 := math.Float32bits(v25)
+	v28 := v27 & 0x7fffffff
+	v29 := math.Float32bits(v26)
+	v30 := v29 & 0x80000000
+	v31 := v28 | v30
+	v32 := math.Float32frombits(v31)
+	return v32
+}
+
+func fastPowF32Path4(x float32, y float32) float32 {
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func fastPowF32Path5(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := float32(y)
+	v3 := v1 + 0x3e000
+	v4 := v3 & 0x7fffffff
+	v5 := v4 >> 23
+	v6 := v5 - 0x7f
+	v7 := float32(int32(v6))
+	v8 := float32(v2 * 0.5)
+	v9 := float32(math.RoundToEven(float64(v8)))
+	v10 := FMA32(v9, -2, v2)
+	v11 := math.Float32bits(v10)
+	v12 := v11 & 0x7fffffff
+	v13 := math.Float32frombits(v12)
+	v14 := v13 == 1
+	v15 := Choose32(v14, v0, 0)
+	v16 := v3 >> 19
+	v17 := *(*float32)(unsafe.Pointer(&table419eb3f4[v16&15]))
+	v18 := v7 + v17
+	v19 := v3 & 0x7fffff
+	v20 := v19 + 0x3f7c2000
+	v21 := math.Float32frombits(v20)
+	v22 := *(*float32)(unsafe.Pointer(&table52fa328b[v16&15]))
+	v23 := FMA32(v21, v22, -1)
+	v24 := *(*float32)(unsafe.Pointer(&table96a84bb2[v16&15]))
+	v25 := FMA32(-0.24076153, v23, 0.28874722)
+	v26 := FMA32(v25, v23, -0.36067364)
+	v27 := FMA32(v26, v23, -3.514231e-09)
+	v28 := 0.48089835 + v27
+	v29 := FMA32(v28, v23, -0.7213475)
+	v30 := FMA32(v29, v23, 1.442695)
+	v31 := FMA32(v30, v23, v18)
+	v32 := v18 - v31
+	v33 := FMA32(v30, v23, v32)
+	v34 := 1.442695 - v30
+	v35 := FMA32(v29, v23, v34)
+	v36 := -0.7213475 - v29
+	v37 := FMA32(v28, v23, v36)
+	v38 := 0.48089835 - v28
+	v39 := v38 + v27
+	v40 := FMA32(v39, v23, -9.629815e-09)
+	v41 := v37 + v40
+	v42 := FMA32(v41, v23, 1.925963e-08)
+	v43 := v35 + v42
+	v44 := FMA32(v43, v23, v24)
+	v45 := v33 + v44
+	v46 := v31 + v45
+	v47 := FMA32(v2, v46, 1.572864e+06)
+	v48 := math.Float32bits(v47)
+	v49 := *(*float32)(unsafe.Pointer(&tablee9ca5342[v48&7]))
+	v50 := v47 - 1.572864e+06
+	v51 := -v50
+	v52 := FMA32(v2, v31, v51)
+	v53 := FMA32(v2, v45, v52)
+	v54 := float32(v49 * v53)
+	v55 := FMA32(0.055508528, v53, 0.24025774)
+	v56 := FMA32(v55, v53, 0.6931472)
+	v57 := FMA32(v54, v56, v49)
+	v58 := float32(math.Floor(float64(v50)))
+	v59 := -126 < v58
+	v60 := Choose32(v59, v58, -126)
+	v61 := v60 < 127
+	v62 := Choose32(v61, v60, 127)
+	v63 := v58 - v62
+	v64 := -126 < v63
+	v65 := Choose32(v64, v63, -126)
+	v66 := v65 < 127
+	v67 := Choose32(v66, v65, 127)
+	v68 := v63 - v67
+	v69 := -126 < v68
+	v70 := Choose32(v69, v68, -126)
+	v71 := v70 < 127
+	v72 := Choose32(v71, v70, 127)
+	v73 := v72 + 1.2583039e+07
+	v74 := math.Float32bits(v73)
+	v75 := v74 << 23
+	v76 := math.Float32frombits(v75)
+	v77 := float32(v57 * v76)
+	v78 := v67 + 1.2583039e+07
+	v79 := math.Float32bits(v78)
+	v80 := v79 << 23
+	v81 := math.Float32frombits(v80)
+	v82 := float32(v77 * v81)
+	v83 := v62 + 1.2583039e+07
+	v84 := math.Float32bits(v83)
+	v85 := v84 << 23
+	v86 := math.Float32frombits(v85)
+	v87 := float32(v82 * v86)
+	v88 := math.Float32bits(v87)
+	v89 := v88 & 0x7fffffff
+	v90 := math.Float32bits(v15)
+	v91 := v90 & 0x80000000
+	v92 := v89 | v91
+	v93 := math.Float32frombits(v92)
+	return v93
+}
+
+func fastPowF32Whole(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
 	v2 := float32(y)
 	v3 := v1 - 0x800000
 	v4 := v3 < 0x7e800000
@@ -45,7 +474,7 @@ func FastPowF32(x float32, y float32) float32 {
 		v25 := v16
 		if v23 {
 			v26 := v7 < 1.1754944e-38
-			v27 := choose32(v26, 4.2949673e+09, 1)
+			v27 := Choose32(v26, 4.2949673e+09, 1)
 			v28 := float32(v7 * v27)
 			v29 := math.Float32bits(v28)
 			v30 := v29 & 0x7fffff
@@ -60,7 +489,7 @@ func FastPowF32(x float32, y float32) float32 {
 			v39 := v38 >> 23
 			v40 := v39 - 0x7f
 			v41 := float32(int32(v40))
-			v42 := choose32(v26, 32, 0)
+			v42 := Choose32(v26, 32, 0)
 			v43 := v41 - v42
 			v44 := v37 + v43
 			v24, v25 = v33, v44
@@ -73,26 +502,26 @@ func FastPowF32(x float32, y float32) float32 {
 	v48 := math.Float32frombits(v47)
 	v49 := v45 >> 19
 	v50 := *(*float32)(unsafe.Pointer(&table52fa328b[v49&15]))
-	v51 := fma32(v48, v50, -1)
+	v51 := FMA32(v48, v50, -1)
 	v52 := *(*float32)(unsafe.Pointer(&table419eb3f4[v49&15]))
 	v53 := *(*float32)(unsafe.Pointer(&table96a84bb2[v49&15]))
 	v54 := v18 + v52
-	v55 := fma32(-0.36088064, v51, 0.4813454)
-	v56 := fma32(v55, v51, -0.7213475)
-	v57 := fma32(v56, v51, 1.4426949)
-	v58 := fma32(v51, v57, v53)
+	v55 := FMA32(-0.36088064, v51, 0.4813454)
+	v56 := FMA32(v55, v51, -0.7213475)
+	v57 := FMA32(v56, v51, 1.4426949)
+	v58 := FMA32(v51, v57, v53)
 	v59 := v54 + v58
-	v60 := fma32(v2, v59, 1.572864e+06)
+	v60 := FMA32(v2, v59, 1.572864e+06)
 	v61 := v60 - 1.572864e+06
 	v62 := math.Float32bits(v60)
 	v63 := -v61
-	v64 := fma32(v2, v54, v63)
-	v65 := fma32(v2, v58, v64)
+	v64 := FMA32(v2, v54, v63)
+	v65 := FMA32(v2, v58, v64)
 	v66 := *(*float32)(unsafe.Pointer(&tablee9ca5342[v62&7]))
 	v67 := float32(v66 * v65)
-	v68 := fma32(0.055508528, v65, 0.24025774)
-	v69 := fma32(v68, v65, 0.6931472)
-	v70 := fma32(v67, v69, v66)
+	v68 := FMA32(0.055508528, v65, 0.24025774)
+	v69 := FMA32(v68, v65, 0.6931472)
+	v70 := FMA32(v67, v69, v66)
 	v71 := math.Float32bits(v61)
 	v72 := v71 & 0x7fffffff
 	v73 := v72 < 0x42fa0000
@@ -113,19 +542,19 @@ func FastPowF32(x float32, y float32) float32 {
 		v87 := math.Float32frombits(v72)
 		v88 := float32(math.Floor(float64(v61)))
 		v89 := -126 < v88
-		v90 := choose32(v89, v88, -126)
+		v90 := Choose32(v89, v88, -126)
 		v91 := v90 < 127
-		v92 := choose32(v91, v90, 127)
+		v92 := Choose32(v91, v90, 127)
 		v93 := v88 - v92
 		v94 := -126 < v93
-		v95 := choose32(v94, v93, -126)
+		v95 := Choose32(v94, v93, -126)
 		v96 := v95 < 127
-		v97 := choose32(v96, v95, 127)
+		v97 := Choose32(v96, v95, 127)
 		v98 := v93 - v97
 		v99 := -126 < v98
-		v100 := choose32(v99, v98, -126)
+		v100 := Choose32(v99, v98, -126)
 		v101 := v100 < 127
-		v102 := choose32(v101, v100, 127)
+		v102 := Choose32(v101, v100, 127)
 		v103 := v102 + 1.2583039e+07
 		v104 := math.Float32bits(v103)
 		v105 := v104 << 23
@@ -146,54 +575,54 @@ func FastPowF32(x float32, y float32) float32 {
 		v120 := v79 && v119
 		v121 := v117
 		if v120 {
-			v122 := fma32(-0.24076153, v51, 0.28874722)
-			v123 := fma32(v122, v51, -0.36067364)
-			v124 := fma32(v123, v51, -3.514231e-09)
+			v122 := FMA32(-0.24076153, v51, 0.28874722)
+			v123 := FMA32(v122, v51, -0.36067364)
+			v124 := FMA32(v123, v51, -3.514231e-09)
 			v125 := 0.48089835 + v124
 			v126 := 0.48089835 - v125
 			v127 := v126 + v124
-			v128 := fma32(v125, v51, -0.7213475)
+			v128 := FMA32(v125, v51, -0.7213475)
 			v129 := -0.7213475 - v128
-			v130 := fma32(v125, v51, v129)
-			v131 := fma32(v127, v51, -9.629815e-09)
+			v130 := FMA32(v125, v51, v129)
+			v131 := FMA32(v127, v51, -9.629815e-09)
 			v132 := v130 + v131
-			v133 := fma32(v128, v51, 1.442695)
+			v133 := FMA32(v128, v51, 1.442695)
 			v134 := 1.442695 - v133
-			v135 := fma32(v128, v51, v134)
-			v136 := fma32(v132, v51, 1.925963e-08)
+			v135 := FMA32(v128, v51, v134)
+			v136 := FMA32(v132, v51, 1.925963e-08)
 			v137 := v135 + v136
-			v138 := fma32(v133, v51, v54)
+			v138 := FMA32(v133, v51, v54)
 			v139 := v54 - v138
-			v140 := fma32(v133, v51, v139)
-			v141 := fma32(v137, v51, v53)
+			v140 := FMA32(v133, v51, v139)
+			v141 := FMA32(v137, v51, v53)
 			v142 := v140 + v141
 			v143 := v138 + v142
-			v144 := fma32(v2, v143, 1.572864e+06)
+			v144 := FMA32(v2, v143, 1.572864e+06)
 			v145 := v144 - 1.572864e+06
 			v146 := math.Float32bits(v144)
 			v147 := -v145
-			v148 := fma32(v2, v138, v147)
-			v149 := fma32(v2, v142, v148)
+			v148 := FMA32(v2, v138, v147)
+			v149 := FMA32(v2, v142, v148)
 			v150 := *(*float32)(unsafe.Pointer(&tablee9ca5342[v146&7]))
 			v151 := float32(v150 * v149)
-			v152 := fma32(0.055508528, v149, 0.24025774)
-			v153 := fma32(v152, v149, 0.6931472)
-			v154 := fma32(v151, v153, v150)
+			v152 := FMA32(0.055508528, v149, 0.24025774)
+			v153 := FMA32(v152, v149, 0.6931472)
+			v154 := FMA32(v151, v153, v150)
 			v155 := float32(math.Floor(float64(v145)))
 			v156 := -126 < v155
-			v157 := choose32(v156, v155, -126)
+			v157 := Choose32(v156, v155, -126)
 			v158 := v157 < 127
-			v159 := choose32(v158, v157, 127)
+			v159 := Choose32(v158, v157, 127)
 			v160 := v155 - v159
 			v161 := -126 < v160
-			v162 := choose32(v161, v160, -126)
+			v162 := Choose32(v161, v160, -126)
 			v163 := v162 < 127
-			v164 := choose32(v163, v162, 127)
+			v164 := Choose32(v163, v162, 127)
 			v165 := v160 - v164
 			v166 := -126 < v165
-			v167 := choose32(v166, v165, -126)
+			v167 := Choose32(v166, v165, -126)
 			v168 := v167 < 127
-			v169 := choose32(v168, v167, 127)
+			v169 := Choose32(v168, v167, 127)
 			v170 := v169 + 1.2583039e+07
 			v171 := math.Float32bits(v170)
 			v172 := v171 << 23
@@ -213,7 +642,7 @@ func FastPowF32(x float32, y float32) float32 {
 		}
 		v185 := float32(v2 * 0.5)
 		v186 := float32(math.RoundToEven(float64(v185)))
-		v187 := fma32(v186, -2, v2)
+		v187 := FMA32(v186, -2, v2)
 		v188 := math.Float32bits(v187)
 		v189 := v188 & 0x7fffffff
 		v190 := math.Float32frombits(v189)
@@ -236,13 +665,13 @@ func FastPowF32(x float32, y float32) float32 {
 		v207 := float32(v206 * v2)
 		v208 := 0 < v207
 		v209 := v207 < 0
-		v210 := choose32(v209, 0, 1)
+		v210 := Choose32(v209, 0, 1)
 		v211 := v210
 		if v208 {
 			v211 = math.Float32frombits(0x7f800000)
 		}
-		v212 := choose32(v119, v121, v211)
-		v213 := choose32(v191, v0, 0)
+		v212 := Choose32(v119, v121, v211)
+		v213 := Choose32(v191, v0, 0)
 		v214 := math.Float32bits(v212)
 		v215 := v214 & 0x7fffffff
 		v216 := math.Float32bits(v213)
@@ -265,6 +694,524 @@ func FastPowF64Slice(dst, x, y *float64, count int) {
 }
 
 func FastPowF64(x float64, y float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 - 0x10000000000000
+	v3 := v2 < 0x7fd0000000000000
+	v4 := !v3
+	if v4 {
+		return fastPowF64Path1(x, y)
+	}
+	v5 := float64(y)
+	v6 := math.Float64bits(v5)
+	v7 := v6 & 0x7fffffffffffffff
+	v8 := v7 < 0x4030000000000000
+	v9 := !v8
+	if v9 {
+		return fastPowF64Path2(x, y)
+	}
+	v10 := v1 + 0x7c0000000000
+	v11 := v10 & 0x7fffffffffffffff
+	v12 := v11 >> 52
+	v13 := v12 - 0x3ff
+	v14 := float64(int64(v13))
+	v15 := v10 >> 48
+	v16 := *(*float64)(unsafe.Pointer(&tableb03d3bb1[v15&15]))
+	v17 := v14 + v16
+	v18 := v10 & 0xfffffffffffff
+	v19 := v18 + 0x3fef840000000000
+	v20 := math.Float64frombits(v19)
+	v21 := *(*float64)(unsafe.Pointer(&table83c8973f[v15&15]))
+	v22 := FMA64(v20, v21, -1)
+	v23 := float64(v22 * v22)
+	v24 := FMA64(-0.1807303248480953, v22, 0.20609902156553037)
+	v25 := FMA64(0.16065525076678674, v23, v24)
+	v26 := FMA64(-0.24044880591165577, v22, 0.28853900815995337)
+	v27 := FMA64(v25, v23, v26)
+	v28 := FMA64(-0.36067376035613535, v22, 0.4808983469630714)
+	v29 := FMA64(v27, v23, v28)
+	v30 := FMA64(v29, v22, -0.7213475204444669)
+	v31 := FMA64(v30, v22, 1.4426950408889634)
+	v32 := *(*float64)(unsafe.Pointer(&tableed96b952[v15&15]))
+	v33 := FMA64(v22, v31, v32)
+	v34 := v17 + v33
+	v35 := FMA64(v5, v34, 4.22212465065984e+14)
+	v36 := v35 - 4.22212465065984e+14
+	v37 := math.Float64bits(v36)
+	v38 := v37 & 0x7fffffffffffffff
+	v39 := v38 < 0x408fe80000000000
+	v40 := !v39
+	if v40 {
+		return fastPowF64Whole(x, y)
+	}
+	v41 := math.Float64bits(v35)
+	v42 := *(*float64)(unsafe.Pointer(&table3fc24b98[v41&15]))
+	v43 := -v36
+	v44 := FMA64(v5, v17, v43)
+	v45 := FMA64(v5, v33, v44)
+	v46 := float64(v42 * v45)
+	v47 := FMA64(0.000154038166691529, v45, 0.0013333818917363243)
+	v48 := FMA64(v47, v45, 0.009618129105686456)
+	v49 := FMA64(v48, v45, 0.05550410865212271)
+	v50 := FMA64(v49, v45, 0.2402265069591011)
+	v51 := FMA64(v50, v45, 0.6931471805599468)
+	v52 := FMA64(v46, v51, v42)
+	v53 := v41 >> 4
+	v54 := math.Float64bits(v52)
+	v55 := v53 << 52
+	v56 := v54 + v55
+	v57 := math.Float64frombits(v56)
+	return v57
+}
+
+func fastPowF64Path1(x float64, y float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := v3 < math.Float64frombits(0x7ff0000000000000)
+	v5 := !v4
+	if v5 {
+		return fastPowF64Path3(x, y)
+	}
+	v6 := 0 < v3
+	v7 := !v6
+	if v7 {
+		return fastPowF64Path4(x, y)
+	}
+	v8 := v2 - 0x10000000000000
+	v9 := v8 < 0x7fd0000000000000
+	v10 := !v9
+	if v10 {
+		return fastPowF64Whole(x, y)
+	}
+	v11 := float64(y)
+	v12 := v0 == v0
+	v13 := v11 == v11
+	v14 := v12 && v13
+	v15 := !v14
+	v16 := v0 == 1
+	v17 := v15 && !v16
+	v18 := v11 == 0
+	v19 := v17 && !v18
+	if v19 {
+		return fastPowF64Path5(x, y)
+	}
+	v20 := float64(v11 * 0.5)
+	v21 := float64(math.RoundToEven(float64(v20)))
+	v22 := FMA64(v21, -2, v11)
+	v23 := math.Float64bits(v22)
+	v24 := v23 & 0x7fffffffffffffff
+	v25 := math.Float64frombits(v24)
+	v26 := v25 == 1
+	v27 := v0 < 0
+	v28 := 0 < v25
+	v29 := v27 && v28
+	v30 := v29 && !v26
+	if v30 {
+		return fastPowF64Path5(x, y)
+	}
+	v31 := v1 + 0x7c0000000000
+	v32 := v31 & 0x7fffffffffffffff
+	v33 := v32 >> 52
+	v34 := v33 - 0x3ff
+	v35 := float64(int64(v34))
+	v36 := math.Float64bits(v11)
+	v37 := v36 & 0x7fffffffffffffff
+	v38 := v37 < 0x4030000000000000
+	v39 := !v38
+	v40 := v31 >> 48
+	v41 := *(*float64)(unsafe.Pointer(&tableb03d3bb1[v40&15]))
+	v42 := v35 + v41
+	v43 := v31 & 0xfffffffffffff
+	v44 := v43 + 0x3fef840000000000
+	v45 := math.Float64frombits(v44)
+	v46 := *(*float64)(unsafe.Pointer(&table83c8973f[v40&15]))
+	v47 := FMA64(v45, v46, -1)
+	v48 := float64(v47 * v47)
+	v49 := FMA64(-0.1807303248480953, v47, 0.20609902156553037)
+	v50 := FMA64(0.16065525076678674, v48, v49)
+	v51 := FMA64(-0.24044880591165577, v47, 0.28853900815995337)
+	v52 := FMA64(v50, v48, v51)
+	v53 := FMA64(-0.36067376035613535, v47, 0.4808983469630714)
+	v54 := FMA64(v52, v48, v53)
+	v55 := FMA64(v54, v47, -0.7213475204444669)
+	v56 := FMA64(v55, v47, 1.4426950408889634)
+	v57 := *(*float64)(unsafe.Pointer(&tableed96b952[v40&15]))
+	v58 := FMA64(v47, v56, v57)
+	v59 := v42 + v58
+	v60 := FMA64(v11, v59, 4.22212465065984e+14)
+	v61 := v60 - 4.22212465065984e+14
+	v62 := math.Float64bits(v61)
+	v63 := v62 & 0x7fffffffffffffff
+	v64 := math.Float64frombits(v63)
+	v65 := v64 < 1100
+	v66 := v39 && v65
+	if v66 {
+		return fastPowF64Path6(x, y)
+	}
+	v67 := v3 - 1
+	v68 := float64(v67 * v11)
+	v69 := 0 < v68
+	v70 := v68 < 0
+	v71 := Choose64(v70, 0, 1)
+	v72 := v71
+	if v69 {
+		v72 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v73 := Choose64(v26, v0, 0)
+	v74 := math.Float64bits(v60)
+	v75 := *(*float64)(unsafe.Pointer(&table3fc24b98[v74&15]))
+	v76 := -v61
+	v77 := FMA64(v11, v42, v76)
+	v78 := FMA64(v11, v58, v77)
+	v79 := float64(v75 * v78)
+	v80 := FMA64(0.000154038166691529, v78, 0.0013333818917363243)
+	v81 := FMA64(v80, v78, 0.009618129105686456)
+	v82 := FMA64(v81, v78, 0.05550410865212271)
+	v83 := FMA64(v82, v78, 0.2402265069591011)
+	v84 := FMA64(v83, v78, 0.6931471805599468)
+	v85 := FMA64(v79, v84, v75)
+	v86 := float64(math.Floor(float64(v61)))
+	v87 := -1022 < v86
+	v88 := Choose64(v87, v86, -1022)
+	v89 := v88 < 1023
+	v90 := Choose64(v89, v88, 1023)
+	v91 := v86 - v90
+	v92 := -1022 < v91
+	v93 := Choose64(v92, v91, -1022)
+	v94 := v93 < 1023
+	v95 := Choose64(v94, v93, 1023)
+	v96 := v91 - v95
+	v97 := -1022 < v96
+	v98 := Choose64(v97, v96, -1022)
+	v99 := v98 < 1023
+	v100 := Choose64(v99, v98, 1023)
+	v101 := v100 + 6.755399441056767e+15
+	v102 := math.Float64bits(v101)
+	v103 := v102 << 52
+	v104 := math.Float64frombits(v103)
+	v105 := float64(v85 * v104)
+	v106 := v95 + 6.755399441056767e+15
+	v107 := math.Float64bits(v106)
+	v108 := v107 << 52
+	v109 := math.Float64frombits(v108)
+	v110 := float64(v105 * v109)
+	v111 := v90 + 6.755399441056767e+15
+	v112 := math.Float64bits(v111)
+	v113 := v112 << 52
+	v114 := math.Float64frombits(v113)
+	v115 := float64(v110 * v114)
+	v116 := Choose64(v65, v115, v72)
+	v117 := math.Float64bits(v116)
+	v118 := v117 & 0x7fffffffffffffff
+	v119 := math.Float64bits(v73)
+	v120 := v119 & 0x8000000000000000
+	v121 := v118 | v120
+	v122 := math.Float64frombits(v121)
+	return v122
+}
+
+func fastPowF64Path2(x float64, y float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := v3 < math.Float64frombits(0x7ff0000000000000)
+	v5 := !v4
+	if v5 {
+		return fastPowF64Whole(x, y)
+	}
+	v6 := 0 < v3
+	v7 := !v6
+	if v7 {
+		return fastPowF64Whole(x, y)
+	}
+	v8 := float64(y)
+	v9 := v0 == v0
+	v10 := v8 == v8
+	v11 := v9 && v10
+	v12 := !v11
+	v13 := v0 == 1
+	v14 := v12 && !v13
+	v15 := v8 == 0
+	v16 := v14 && !v15
+	if v16 {
+		return fastPowF64Path5(x, y)
+	}
+	v17 := float64(v8 * 0.5)
+	v18 := float64(math.RoundToEven(float64(v17)))
+	v19 := FMA64(v18, -2, v8)
+	v20 := math.Float64bits(v19)
+	v21 := v20 & 0x7fffffffffffffff
+	v22 := math.Float64frombits(v21)
+	v23 := v22 == 1
+	v24 := v0 < 0
+	v25 := 0 < v22
+	v26 := v24 && v25
+	v27 := v26 && !v23
+	if v27 {
+		return fastPowF64Whole(x, y)
+	}
+	v28 := v1 + 0x7c0000000000
+	v29 := v28 & 0x7fffffffffffffff
+	v30 := v29 >> 52
+	v31 := v30 - 0x3ff
+	v32 := float64(int64(v31))
+	v33 := v28 >> 48
+	v34 := *(*float64)(unsafe.Pointer(&tableb03d3bb1[v33&15]))
+	v35 := v32 + v34
+	v36 := v28 & 0xfffffffffffff
+	v37 := v36 + 0x3fef840000000000
+	v38 := math.Float64frombits(v37)
+	v39 := *(*float64)(unsafe.Pointer(&table83c8973f[v33&15]))
+	v40 := FMA64(v38, v39, -1)
+	v41 := float64(v40 * v40)
+	v42 := FMA64(-0.1807303248480953, v40, 0.20609902156553037)
+	v43 := FMA64(0.16065525076678674, v41, v42)
+	v44 := FMA64(-0.24044880591165577, v40, 0.28853900815995337)
+	v45 := FMA64(v43, v41, v44)
+	v46 := FMA64(-0.36067376035613535, v40, 0.4808983469630714)
+	v47 := FMA64(v45, v41, v46)
+	v48 := FMA64(v47, v40, -0.7213475204444669)
+	v49 := FMA64(v48, v40, 1.4426950408889634)
+	v50 := *(*float64)(unsafe.Pointer(&tableed96b952[v33&15]))
+	v51 := FMA64(v40, v49, v50)
+	v52 := v35 + v51
+	v53 := FMA64(v8, v52, 4.22212465065984e+14)
+	v54 := v53 - 4.22212465065984e+14
+	v55 := math.Float64bits(v54)
+	v56 := v55 & 0x7fffffffffffffff
+	v57 := math.Float64frombits(v56)
+	v58 := v57 < 1100
+	if v58 {
+		return fastPowF64Path6(x, y)
+	}
+	v59 := v3 - 1
+	v60 := float64(v59 * v8)
+	v61 := 0 < v60
+	v62 := v60 < 0
+	v63 := Choose64(v62, 0, 1)
+	v64 := v63
+	if v61 {
+		v64 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v65 := Choose64(v23, v0, 0)
+	v66 := math.Float64bits(v64)
+	v67 := v66 & 0x7fffffffffffffff
+	v68 := math.Float64bits(v65)
+	v69 := v68 & 0x8000000000000000
+	v70 := v67 | v69
+	v71 := math.Float64frombits(v70)
+	return v71
+}
+
+func fastPowF64Path3(x float64, y float64) float64 {
+	v0 := float64(x)
+	v1 := float64(y)
+	v2 := v0 == v0
+	v3 := v1 == v1
+	v4 := v2 && v3
+	v5 := !v4
+	v6 := v0 == 1
+	v7 := v5 && !v6
+	v8 := v1 == 0
+	v9 := v7 && !v8
+	if v9 {
+		return fastPowF64Path5(x, y)
+	}
+	v10 := math.Float64bits(v0)
+	v11 := v10 & 0x7fffffffffffffff
+	v12 := math.Float64frombits(v11)
+	v13 := float64(v1 * 0.5)
+	v14 := float64(math.RoundToEven(float64(v13)))
+	v15 := FMA64(v14, -2, v1)
+	v16 := math.Float64bits(v15)
+	v17 := v16 & 0x7fffffffffffffff
+	v18 := math.Float64frombits(v17)
+	v19 := v18 == 1
+	v20 := v12 - 1
+	v21 := float64(v20 * v1)
+	v22 := 0 < v21
+	v23 := v21 < 0
+	v24 := Choose64(v23, 0, 1)
+	v25 := v24
+	if v22 {
+		v25 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v26 := Choose64(v19, v0, 0)
+	v27 := math.Float64bits(v25)
+	v28 := v27 & 0x7fffffffffffffff
+	v29 := math.Float64bits(v26)
+	v30 := v29 & 0x8000000000000000
+	v31 := v28 | v30
+	v32 := math.Float64frombits(v31)
+	return v32
+}
+
+func fastPowF64Path4(x float64, y float64) float64 {
+	v0 := float64(x)
+	v1 := float64(y)
+	v2 := v0 == v0
+	v3 := v1 == v1
+	v4 := v2 && v3
+	v5 := !v4
+	v6 := v0 == 1
+	v7 := v5 && !v6
+	v8 := v1 == 0
+	v9 := v7 && !v8
+	if v9 {
+		return fastPowF64Path5(x, y)
+	}
+	v10 := math.Float64bits(v0)
+	v11 := v10 & 0x7fffffffffffffff
+	v12 := math.Float64frombits(v11)
+	v13 := float64(v1 * 0.5)
+	v14 := float64(math.RoundToEven(float64(v13)))
+	v15 := FMA64(v14, -2, v1)
+	v16 := math.Float64bits(v15)
+	v17 := v16 & 0x7fffffffffffffff
+	v18 := math.Float64frombits(v17)
+	v19 := v18 == 1
+	v20 := v0 < 0
+	v21 := 0 < v18
+	v22 := v12 - 1
+	v23 := float64(v22 * v1)
+	v24 := 0 < v23
+	v25 := v23 < 0
+	v26 := Choose64(v25, 0, 1)
+	v27 := v26
+	if v24 {
+		v27 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v28 := Choose64(v19, v0, 0)
+	v29 := v20 && v21
+	v30 := v29 && !v19
+	v31 := math.Float64bits(v27)
+	v32 := v31 & 0x7fffffffffffffff
+	v33 := math.Float64bits(v28)
+	v34 := v33 & 0x8000000000000000
+	v35 := v32 | v34
+	v36 := math.Float64frombits(v35)
+	v37 := v36
+	if v30 {
+		v37 = math.Float64frombits(0x7ff8000000000000)
+	}
+	return v37
+}
+
+func fastPowF64Path5(x float64, y float64) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func fastPowF64Path6(x float64, y float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := float64(y)
+	v3 := v1 + 0x7c0000000000
+	v4 := v3 & 0x7fffffffffffffff
+	v5 := v4 >> 52
+	v6 := v5 - 0x3ff
+	v7 := float64(int64(v6))
+	v8 := float64(v2 * 0.5)
+	v9 := float64(math.RoundToEven(float64(v8)))
+	v10 := FMA64(v9, -2, v2)
+	v11 := math.Float64bits(v10)
+	v12 := v11 & 0x7fffffffffffffff
+	v13 := math.Float64frombits(v12)
+	v14 := v13 == 1
+	v15 := Choose64(v14, v0, 0)
+	v16 := v3 >> 48
+	v17 := *(*float64)(unsafe.Pointer(&tableb03d3bb1[v16&15]))
+	v18 := v7 + v17
+	v19 := v3 & 0xfffffffffffff
+	v20 := v19 + 0x3fef840000000000
+	v21 := math.Float64frombits(v20)
+	v22 := *(*float64)(unsafe.Pointer(&table83c8973f[v16&15]))
+	v23 := FMA64(v21, v22, -1)
+	v24 := float64(v23 * v23)
+	v25 := *(*float64)(unsafe.Pointer(&tableed96b952[v16&15]))
+	v26 := FMA64(-0.14462071505614207, v23, 0.16029898718543176)
+	v27 := FMA64(0.13153025994973605, v24, v26)
+	v28 := FMA64(-0.18033651966400902, v23, 0.2060992917969285)
+	v29 := FMA64(v27, v24, v28)
+	v30 := FMA64(-0.24044917363215565, v23, 0.28853900817774797)
+	v31 := FMA64(v29, v24, v30)
+	v32 := FMA64(v31, v23, -0.36067376022222003)
+	v33 := FMA64(v32, v23, 2.5288808324062953e-17)
+	v34 := 0.4808983469629878 + v33
+	v35 := FMA64(v34, v23, -0.7213475204444817)
+	v36 := FMA64(v35, v23, 1.4426950408889634)
+	v37 := FMA64(v36, v23, v18)
+	v38 := v18 - v37
+	v39 := FMA64(v36, v23, v38)
+	v40 := 1.4426950408889634 - v36
+	v41 := FMA64(v35, v23, v40)
+	v42 := -0.7213475204444817 - v35
+	v43 := FMA64(v34, v23, v42)
+	v44 := 0.4808983469629878 - v34
+	v45 := v44 + v33
+	v46 := FMA64(v45, v23, -1.0177636870465517e-17)
+	v47 := v43 + v46
+	v48 := FMA64(v47, v23, 2.0355273740931033e-17)
+	v49 := v41 + v48
+	v50 := FMA64(v49, v23, v25)
+	v51 := v39 + v50
+	v52 := v37 + v51
+	v53 := FMA64(v2, v52, 4.22212465065984e+14)
+	v54 := math.Float64bits(v53)
+	v55 := *(*float64)(unsafe.Pointer(&table3fc24b98[v54&15]))
+	v56 := v53 - 4.22212465065984e+14
+	v57 := -v56
+	v58 := FMA64(v2, v37, v57)
+	v59 := FMA64(v2, v51, v58)
+	v60 := float64(v55 * v59)
+	v61 := FMA64(0.000154038166691529, v59, 0.0013333818917363243)
+	v62 := FMA64(v61, v59, 0.009618129105686456)
+	v63 := FMA64(v62, v59, 0.05550410865212271)
+	v64 := FMA64(v63, v59, 0.2402265069591011)
+	v65 := FMA64(v64, v59, 0.6931471805599468)
+	v66 := FMA64(v60, v65, v55)
+	v67 := float64(math.Floor(float64(v56)))
+	v68 := -1022 < v67
+	v69 := Choose64(v68, v67, -1022)
+	v70 := v69 < 1023
+	v71 := Choose64(v70, v69, 1023)
+	v72 := v67 - v71
+	v73 := -1022 < v72
+	v74 := Choose64(v73, v72, -1022)
+	v75 := v74 < 1023
+	v76 := Choose64(v75, v74, 1023)
+	v77 := v72 - v76
+	v78 := -1022 < v77
+	v79 := Choose64(v78, v77, -1022)
+	v80 := v79 < 1023
+	v81 := Choose64(v80, v79, 1023)
+	v82 := v81 + 6.755399441056767e+15
+	v83 := math.Float64bits(v82)
+	v84 := v83 << 52
+	v85 := math.Float64frombits(v84)
+	v86 := float64(v66 * v85)
+	v87 := v76 + 6.755399441056767e+15
+	v88 := math.Float64bits(v87)
+	v89 := v88 << 52
+	v90 := math.Float64frombits(v89)
+	v91 := float64(v86 * v90)
+	v92 := v71 + 6.755399441056767e+15
+	v93 := math.Float64bits(v92)
+	v94 := v93 << 52
+	v95 := math.Float64frombits(v94)
+	v96 := float64(v91 * v95)
+	v97 := math.Float64bits(v96)
+	v98 := v97 & 0x7fffffffffffffff
+	v99 := math.Float64bits(v15)
+	v100 := v99 & 0x8000000000000000
+	v101 := v98 | v100
+	v102 := math.Float64frombits(v101)
+	return v102
+}
+
+func fastPowF64Whole(x float64, y float64) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
 	v2 := float64(y)
@@ -294,7 +1241,7 @@ func FastPowF64(x float64, y float64) float64 {
 		v25 := v16
 		if v23 {
 			v26 := v7 < 2.2250738585072014e-308
-			v27 := choose64(v26, 1.8446744073709552e+19, 1)
+			v27 := Choose64(v26, 1.8446744073709552e+19, 1)
 			v28 := float64(v7 * v27)
 			v29 := math.Float64bits(v28)
 			v30 := v29 & 0xfffffffffffff
@@ -309,7 +1256,7 @@ func FastPowF64(x float64, y float64) float64 {
 			v39 := v38 >> 52
 			v40 := v39 - 0x3ff
 			v41 := float64(int64(v40))
-			v42 := choose64(v26, 64, 0)
+			v42 := Choose64(v26, 64, 0)
 			v43 := v41 - v42
 			v44 := v37 + v43
 			v24, v25 = v33, v44
@@ -322,35 +1269,35 @@ func FastPowF64(x float64, y float64) float64 {
 	v48 := math.Float64frombits(v47)
 	v49 := v45 >> 48
 	v50 := *(*float64)(unsafe.Pointer(&table83c8973f[v49&15]))
-	v51 := math.FMA(v48, v50, -1)
+	v51 := FMA64(v48, v50, -1)
 	v52 := *(*float64)(unsafe.Pointer(&tableb03d3bb1[v49&15]))
 	v53 := *(*float64)(unsafe.Pointer(&tableed96b952[v49&15]))
 	v54 := v18 + v52
 	v55 := float64(v51 * v51)
-	v56 := math.FMA(-0.1807303248480953, v51, 0.20609902156553037)
-	v57 := math.FMA(0.16065525076678674, v55, v56)
-	v58 := math.FMA(-0.24044880591165577, v51, 0.28853900815995337)
-	v59 := math.FMA(v57, v55, v58)
-	v60 := math.FMA(-0.36067376035613535, v51, 0.4808983469630714)
-	v61 := math.FMA(v59, v55, v60)
-	v62 := math.FMA(v61, v51, -0.7213475204444669)
-	v63 := math.FMA(v62, v51, 1.4426950408889634)
-	v64 := math.FMA(v51, v63, v53)
+	v56 := FMA64(-0.1807303248480953, v51, 0.20609902156553037)
+	v57 := FMA64(0.16065525076678674, v55, v56)
+	v58 := FMA64(-0.24044880591165577, v51, 0.28853900815995337)
+	v59 := FMA64(v57, v55, v58)
+	v60 := FMA64(-0.36067376035613535, v51, 0.4808983469630714)
+	v61 := FMA64(v59, v55, v60)
+	v62 := FMA64(v61, v51, -0.7213475204444669)
+	v63 := FMA64(v62, v51, 1.4426950408889634)
+	v64 := FMA64(v51, v63, v53)
 	v65 := v54 + v64
-	v66 := math.FMA(v2, v65, 4.22212465065984e+14)
+	v66 := FMA64(v2, v65, 4.22212465065984e+14)
 	v67 := v66 - 4.22212465065984e+14
 	v68 := math.Float64bits(v66)
 	v69 := -v67
-	v70 := math.FMA(v2, v54, v69)
-	v71 := math.FMA(v2, v64, v70)
+	v70 := FMA64(v2, v54, v69)
+	v71 := FMA64(v2, v64, v70)
 	v72 := *(*float64)(unsafe.Pointer(&table3fc24b98[v68&15]))
 	v73 := float64(v72 * v71)
-	v74 := math.FMA(0.000154038166691529, v71, 0.0013333818917363243)
-	v75 := math.FMA(v74, v71, 0.009618129105686456)
-	v76 := math.FMA(v75, v71, 0.05550410865212271)
-	v77 := math.FMA(v76, v71, 0.2402265069591011)
-	v78 := math.FMA(v77, v71, 0.6931471805599468)
-	v79 := math.FMA(v73, v78, v72)
+	v74 := FMA64(0.000154038166691529, v71, 0.0013333818917363243)
+	v75 := FMA64(v74, v71, 0.009618129105686456)
+	v76 := FMA64(v75, v71, 0.05550410865212271)
+	v77 := FMA64(v76, v71, 0.2402265069591011)
+	v78 := FMA64(v77, v71, 0.6931471805599468)
+	v79 := FMA64(v73, v78, v72)
 	v80 := math.Float64bits(v67)
 	v81 := v80 & 0x7fffffffffffffff
 	v82 := v81 < 0x408fe80000000000
@@ -371,19 +1318,19 @@ func FastPowF64(x float64, y float64) float64 {
 		v96 := math.Float64frombits(v81)
 		v97 := float64(math.Floor(float64(v67)))
 		v98 := -1022 < v97
-		v99 := choose64(v98, v97, -1022)
+		v99 := Choose64(v98, v97, -1022)
 		v100 := v99 < 1023
-		v101 := choose64(v100, v99, 1023)
+		v101 := Choose64(v100, v99, 1023)
 		v102 := v97 - v101
 		v103 := -1022 < v102
-		v104 := choose64(v103, v102, -1022)
+		v104 := Choose64(v103, v102, -1022)
 		v105 := v104 < 1023
-		v106 := choose64(v105, v104, 1023)
+		v106 := Choose64(v105, v104, 1023)
 		v107 := v102 - v106
 		v108 := -1022 < v107
-		v109 := choose64(v108, v107, -1022)
+		v109 := Choose64(v108, v107, -1022)
 		v110 := v109 < 1023
-		v111 := choose64(v110, v109, 1023)
+		v111 := Choose64(v110, v109, 1023)
 		v112 := v111 + 6.755399441056767e+15
 		v113 := math.Float64bits(v112)
 		v114 := v113 << 52
@@ -404,62 +1351,62 @@ func FastPowF64(x float64, y float64) float64 {
 		v129 := v88 && v128
 		v130 := v126
 		if v129 {
-			v131 := math.FMA(-0.14462071505614207, v51, 0.16029898718543176)
-			v132 := math.FMA(0.13153025994973605, v55, v131)
-			v133 := math.FMA(-0.18033651966400902, v51, 0.2060992917969285)
-			v134 := math.FMA(v132, v55, v133)
-			v135 := math.FMA(-0.24044917363215565, v51, 0.28853900817774797)
-			v136 := math.FMA(v134, v55, v135)
-			v137 := math.FMA(v136, v51, -0.36067376022222003)
-			v138 := math.FMA(v137, v51, 2.5288808324062953e-17)
+			v131 := FMA64(-0.14462071505614207, v51, 0.16029898718543176)
+			v132 := FMA64(0.13153025994973605, v55, v131)
+			v133 := FMA64(-0.18033651966400902, v51, 0.2060992917969285)
+			v134 := FMA64(v132, v55, v133)
+			v135 := FMA64(-0.24044917363215565, v51, 0.28853900817774797)
+			v136 := FMA64(v134, v55, v135)
+			v137 := FMA64(v136, v51, -0.36067376022222003)
+			v138 := FMA64(v137, v51, 2.5288808324062953e-17)
 			v139 := 0.4808983469629878 + v138
 			v140 := 0.4808983469629878 - v139
 			v141 := v140 + v138
-			v142 := math.FMA(v139, v51, -0.7213475204444817)
+			v142 := FMA64(v139, v51, -0.7213475204444817)
 			v143 := -0.7213475204444817 - v142
-			v144 := math.FMA(v139, v51, v143)
-			v145 := math.FMA(v141, v51, -1.0177636870465517e-17)
+			v144 := FMA64(v139, v51, v143)
+			v145 := FMA64(v141, v51, -1.0177636870465517e-17)
 			v146 := v144 + v145
-			v147 := math.FMA(v142, v51, 1.4426950408889634)
+			v147 := FMA64(v142, v51, 1.4426950408889634)
 			v148 := 1.4426950408889634 - v147
-			v149 := math.FMA(v142, v51, v148)
-			v150 := math.FMA(v146, v51, 2.0355273740931033e-17)
+			v149 := FMA64(v142, v51, v148)
+			v150 := FMA64(v146, v51, 2.0355273740931033e-17)
 			v151 := v149 + v150
-			v152 := math.FMA(v147, v51, v54)
+			v152 := FMA64(v147, v51, v54)
 			v153 := v54 - v152
-			v154 := math.FMA(v147, v51, v153)
-			v155 := math.FMA(v151, v51, v53)
+			v154 := FMA64(v147, v51, v153)
+			v155 := FMA64(v151, v51, v53)
 			v156 := v154 + v155
 			v157 := v152 + v156
-			v158 := math.FMA(v2, v157, 4.22212465065984e+14)
+			v158 := FMA64(v2, v157, 4.22212465065984e+14)
 			v159 := v158 - 4.22212465065984e+14
 			v160 := math.Float64bits(v158)
 			v161 := -v159
-			v162 := math.FMA(v2, v152, v161)
-			v163 := math.FMA(v2, v156, v162)
+			v162 := FMA64(v2, v152, v161)
+			v163 := FMA64(v2, v156, v162)
 			v164 := *(*float64)(unsafe.Pointer(&table3fc24b98[v160&15]))
 			v165 := float64(v164 * v163)
-			v166 := math.FMA(0.000154038166691529, v163, 0.0013333818917363243)
-			v167 := math.FMA(v166, v163, 0.009618129105686456)
-			v168 := math.FMA(v167, v163, 0.05550410865212271)
-			v169 := math.FMA(v168, v163, 0.2402265069591011)
-			v170 := math.FMA(v169, v163, 0.6931471805599468)
-			v171 := math.FMA(v165, v170, v164)
+			v166 := FMA64(0.000154038166691529, v163, 0.0013333818917363243)
+			v167 := FMA64(v166, v163, 0.009618129105686456)
+			v168 := FMA64(v167, v163, 0.05550410865212271)
+			v169 := FMA64(v168, v163, 0.2402265069591011)
+			v170 := FMA64(v169, v163, 0.6931471805599468)
+			v171 := FMA64(v165, v170, v164)
 			v172 := float64(math.Floor(float64(v159)))
 			v173 := -1022 < v172
-			v174 := choose64(v173, v172, -1022)
+			v174 := Choose64(v173, v172, -1022)
 			v175 := v174 < 1023
-			v176 := choose64(v175, v174, 1023)
+			v176 := Choose64(v175, v174, 1023)
 			v177 := v172 - v176
 			v178 := -1022 < v177
-			v179 := choose64(v178, v177, -1022)
+			v179 := Choose64(v178, v177, -1022)
 			v180 := v179 < 1023
-			v181 := choose64(v180, v179, 1023)
+			v181 := Choose64(v180, v179, 1023)
 			v182 := v177 - v181
 			v183 := -1022 < v182
-			v184 := choose64(v183, v182, -1022)
+			v184 := Choose64(v183, v182, -1022)
 			v185 := v184 < 1023
-			v186 := choose64(v185, v184, 1023)
+			v186 := Choose64(v185, v184, 1023)
 			v187 := v186 + 6.755399441056767e+15
 			v188 := math.Float64bits(v187)
 			v189 := v188 << 52
@@ -479,7 +1426,7 @@ func FastPowF64(x float64, y float64) float64 {
 		}
 		v202 := float64(v2 * 0.5)
 		v203 := float64(math.RoundToEven(float64(v202)))
-		v204 := math.FMA(v203, -2, v2)
+		v204 := FMA64(v203, -2, v2)
 		v205 := math.Float64bits(v204)
 		v206 := v205 & 0x7fffffffffffffff
 		v207 := math.Float64frombits(v206)
@@ -502,13 +1449,13 @@ func FastPowF64(x float64, y float64) float64 {
 		v224 := float64(v223 * v2)
 		v225 := 0 < v224
 		v226 := v224 < 0
-		v227 := choose64(v226, 0, 1)
+		v227 := Choose64(v226, 0, 1)
 		v228 := v227
 		if v225 {
 			v228 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v229 := choose64(v128, v130, v228)
-		v230 := choose64(v208, v0, 0)
+		v229 := Choose64(v128, v130, v228)
+		v230 := Choose64(v208, v0, 0)
 		v231 := math.Float64bits(v229)
 		v232 := v231 & 0x7fffffffffffffff
 		v233 := math.Float64bits(v230)

@@ -17,29 +17,33 @@ func FastRecipF32Slice(dst, x *float32, count int) {
 func FastRecipF32(x float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
-	v2 := 0x7ef33333 - v1
-	v3 := math.Float32frombits(v2)
-	v4 := -v0
-	v5 := fma32(v4, v3, 2.00128)
-	v6 := float32(v3 * v5)
-	v7 := fma32(v4, v6, 1)
-	v8 := fma32(v7, v7, v7)
-	v9 := fma32(v6, v8, v6)
-	v10 := v1 & 0x7fffffff
-	v11 := v10 - 0xd800000
-	v12 := v11 < 0x64000000
-	v13 := !v12
-	v14 := v9
-	if v13 {
-		v15 := float32(1 / v0)
-		v16 := v15 == v15
-		v17 := float32(math.Float32frombits(0x7fc00000))
-		if v16 {
-			v17 = v15
-		}
-		v14 = v17
+	v2 := v1 & 0x7fffffff
+	v3 := v2 - 0xd800000
+	v4 := v3 < 0x64000000
+	v5 := !v4
+	if v5 {
+		return fastRecipF32Path1(x)
 	}
-	return v14
+	v6 := 0x7ef33333 - v1
+	v7 := math.Float32frombits(v6)
+	v8 := -v0
+	v9 := FMA32(v8, v7, 2.00128)
+	v10 := float32(v7 * v9)
+	v11 := FMA32(v8, v10, 1)
+	v12 := FMA32(v11, v11, v11)
+	v13 := FMA32(v10, v12, v10)
+	return v13
+}
+
+func fastRecipF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := float32(1 / v0)
+	v2 := v1 == v1
+	v3 := float32(math.Float32frombits(0x7fc00000))
+	if v2 {
+		v3 = v1
+	}
+	return v3
 }
 
 func FastRecipF64Slice(dst, x *float64, count int) {
@@ -51,29 +55,33 @@ func FastRecipF64Slice(dst, x *float64, count int) {
 func FastRecipF64(x float64) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
-	v2 := 0x7fde666666666666 - v1
-	v3 := math.Float64frombits(v2)
-	v4 := -v0
-	v5 := math.FMA(v4, v3, 2.00128018)
-	v6 := float64(v3 * v5)
-	v7 := math.FMA(v4, v6, 1)
-	v8 := math.FMA(v7, v7, v7)
-	v9 := math.FMA(v6, v8, v6)
-	v10 := math.FMA(v4, v9, 1)
-	v11 := math.FMA(v9, v10, v9)
-	v12 := v1 & 0x7fffffffffffffff
-	v13 := v12 - 0x380000000000000
-	v14 := v13 < 0x78e0000000000000
-	v15 := !v14
-	v16 := v11
-	if v15 {
-		v17 := float64(1 / v0)
-		v18 := v17 == v17
-		v19 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v18 {
-			v19 = v17
-		}
-		v16 = v19
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := v2 - 0x380000000000000
+	v4 := v3 < 0x78e0000000000000
+	v5 := !v4
+	if v5 {
+		return fastRecipF64Path1(x)
 	}
-	return v16
+	v6 := 0x7fde666666666666 - v1
+	v7 := math.Float64frombits(v6)
+	v8 := -v0
+	v9 := FMA64(v8, v7, 2.00128018)
+	v10 := float64(v7 * v9)
+	v11 := FMA64(v8, v10, 1)
+	v12 := FMA64(v11, v11, v11)
+	v13 := FMA64(v10, v12, v10)
+	v14 := FMA64(v8, v13, 1)
+	v15 := FMA64(v13, v14, v13)
+	return v15
+}
+
+func fastRecipF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := float64(1 / v0)
+	v2 := v1 == v1
+	v3 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v2 {
+		v3 = v1
+	}
+	return v3
 }

@@ -20,33 +20,32 @@ func FastRsqrtF32(x float32) float32 {
 	v2 := v1 - 0xd800000
 	v3 := v2 < 0x64000000
 	v4 := !v3
-	v5 := v0
 	if v4 {
-		v5 = 1
+		return fastRsqrtF32Path1(x)
 	}
-	v6 := math.Float32bits(v5)
-	v7 := v6 >> 1
-	v8 := 0x5f37487f - v7
-	v9 := math.Float32frombits(v8)
-	v10 := float32(v5 * v9)
-	v11 := fma32(v10, v9, -1)
-	v12 := fma32(0.2751914, v11, -0.3139299)
-	v13 := fma32(v12, v11, 0.37499675)
-	v14 := fma32(v13, v11, -0.49999836)
-	v15 := float32(v9 * v11)
-	v16 := fma32(v15, v14, v9)
-	v17 := v16
-	if v4 {
-		v18 := float32(math.Sqrt(float64(v0)))
-		v19 := float32(1 / v18)
-		v20 := v19 == v19
-		v21 := float32(math.Float32frombits(0x7fc00000))
-		if v20 {
-			v21 = v19
-		}
-		v17 = v21
+	v5 := v1 >> 1
+	v6 := 0x5f37487f - v5
+	v7 := math.Float32frombits(v6)
+	v8 := float32(v0 * v7)
+	v9 := FMA32(v8, v7, -1)
+	v10 := float32(v7 * v9)
+	v11 := FMA32(0.2751914, v9, -0.3139299)
+	v12 := FMA32(v11, v9, 0.37499675)
+	v13 := FMA32(v12, v9, -0.49999836)
+	v14 := FMA32(v10, v13, v7)
+	return v14
+}
+
+func fastRsqrtF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := float32(math.Sqrt(float64(v0)))
+	v2 := float32(1 / v1)
+	v3 := v2 == v2
+	v4 := float32(math.Float32frombits(0x7fc00000))
+	if v3 {
+		v4 = v2
 	}
-	return v17
+	return v4
 }
 
 func FastRsqrtF64Slice(dst, x *float64, count int) {
@@ -61,35 +60,34 @@ func FastRsqrtF64(x float64) float64 {
 	v2 := v1 - 0x380000000000000
 	v3 := v2 < 0x78e0000000000000
 	v4 := !v3
-	v5 := v0
 	if v4 {
-		v5 = 1
+		return fastRsqrtF64Path1(x)
 	}
-	v6 := math.Float64bits(v5)
-	v7 := v6 >> 1
-	v8 := 0x5fe6e90ff9724800 - v7
-	v9 := math.Float64frombits(v8)
-	v10 := float64(v5 * v9)
-	v11 := float64(v10 * v9)
-	v12 := math.FMA(0.3762342636206125, v11, -1.2535651752847805)
-	v13 := math.FMA(v12, v11, 1.8773302712772133)
-	v14 := float64(v9 * v13)
-	v15 := float64(v5 * v14)
-	v16 := math.FMA(v15, v14, -1)
-	v17 := math.FMA(-0.3125000005893393, v16, 0.3750000005891874)
-	v18 := math.FMA(v17, v16, -0.5)
-	v19 := float64(v14 * v16)
-	v20 := math.FMA(v19, v18, v14)
-	v21 := v20
-	if v4 {
-		v22 := float64(math.Sqrt(float64(v0)))
-		v23 := float64(1 / v22)
-		v24 := v23 == v23
-		v25 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v24 {
-			v25 = v23
-		}
-		v21 = v25
+	v5 := v1 >> 1
+	v6 := 0x5fe6e90ff9724800 - v5
+	v7 := math.Float64frombits(v6)
+	v8 := float64(v0 * v7)
+	v9 := float64(v8 * v7)
+	v10 := FMA64(0.3762342636206125, v9, -1.2535651752847805)
+	v11 := FMA64(v10, v9, 1.8773302712772133)
+	v12 := float64(v7 * v11)
+	v13 := float64(v0 * v12)
+	v14 := FMA64(v13, v12, -1)
+	v15 := float64(v12 * v14)
+	v16 := FMA64(-0.3125000005893393, v14, 0.3750000005891874)
+	v17 := FMA64(v16, v14, -0.5)
+	v18 := FMA64(v15, v17, v12)
+	return v18
+}
+
+func fastRsqrtF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := float64(math.Sqrt(float64(v0)))
+	v2 := float64(1 / v1)
+	v3 := v2 == v2
+	v4 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v3 {
+		v4 = v2
 	}
-	return v21
+	return v4
 }

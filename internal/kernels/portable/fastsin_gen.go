@@ -18,22 +18,62 @@ func FastSinF32Slice(dst, x *float32, count int) {
 func FastSinF32(x float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
-	v2 := fma32(v0, 0.31830987, 1.2582912e+07)
+	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x48000000
+	v4 := !v3
+	if v4 {
+		return fastSinF32Path1(x)
+	}
+	v5 := FMA32(v0, 0.31830987, 1.2582912e+07)
+	v6 := v5 - 1.2582912e+07
+	v7 := math.Float32bits(v5)
+	v8 := FMA32(v6, -3.1415925, v0)
+	v9 := FMA32(v6, -1.5099579e-07, v8)
+	v10 := FMA32(v6, -1.0780605e-14, v9)
+	v11 := float32(v10 * v10)
+	v12 := FMA32(2.6041312e-06, v11, -0.0001980898)
+	v13 := FMA32(v12, v11, 0.00833306)
+	v14 := FMA32(v13, v11, -0.1666666)
+	v15 := math.Float32bits(v10)
+	v16 := v7 << 31
+	v17 := v15 ^ v16
+	v18 := math.Float32frombits(v17)
+	v19 := FMA32(v18, v11, 0)
+	v20 := FMA32(v19, v14, v18)
+	return v20
+}
+
+func fastSinF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < math.Float32frombits(0x7f800000)
+	if v4 {
+		return fastSinF32Whole(x)
+	}
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func fastSinF32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := FMA32(v0, 0.31830987, 1.2582912e+07)
 	v3 := v2 - 1.2582912e+07
 	v4 := math.Float32bits(v2)
-	v5 := fma32(v3, -3.1415925, v0)
-	v6 := fma32(v3, -1.5099579e-07, v5)
-	v7 := fma32(v3, -1.0780605e-14, v6)
+	v5 := FMA32(v3, -3.1415925, v0)
+	v6 := FMA32(v3, -1.5099579e-07, v5)
+	v7 := FMA32(v3, -1.0780605e-14, v6)
 	v8 := float32(v7 * v7)
-	v9 := fma32(2.6041312e-06, v8, -0.0001980898)
-	v10 := fma32(v9, v8, 0.00833306)
-	v11 := fma32(v10, v8, -0.1666666)
+	v9 := FMA32(2.6041312e-06, v8, -0.0001980898)
+	v10 := FMA32(v9, v8, 0.00833306)
+	v11 := FMA32(v10, v8, -0.1666666)
 	v12 := math.Float32bits(v7)
 	v13 := v4 << 31
 	v14 := v12 ^ v13
 	v15 := math.Float32frombits(v14)
-	v16 := fma32(v15, v8, 0)
-	v17 := fma32(v16, v11, v15)
+	v16 := FMA32(v15, v8, 0)
+	v17 := FMA32(v16, v11, v15)
 	v18 := v1 & 0x7fffffff
 	v19 := v18 < 0x48000000
 	v20 := !v19
@@ -52,18 +92,18 @@ func FastSinF32(x float32) float32 {
 			v31 := *(*float64)(unsafe.Pointer(&table64e61e52[v28&7]))
 			v32 := float64(v30 * v31)
 			v33 := -v32
-			v34 := math.FMA(v30, v31, v33)
+			v34 := FMA64(v30, v31, v33)
 			v35 := *(*float64)(unsafe.Pointer(&table005a0b9b[v28&7]))
 			v36 := float64(v30 * v35)
 			v37 := -v36
-			v38 := math.FMA(v30, v35, v37)
+			v38 := FMA64(v30, v35, v37)
 			v39 := *(*float64)(unsafe.Pointer(&table38f41c99[v28&7]))
 			v40 := float64(v30 * v39)
 			v41 := -v40
-			v42 := math.FMA(v30, v39, v41)
+			v42 := FMA64(v30, v39, v41)
 			v43 := float64(v32 * 0.03125)
 			v44 := float64(math.RoundToEven(float64(v43)))
-			v45 := math.FMA(v44, -32, v32)
+			v45 := FMA64(v44, -32, v32)
 			v46 := v45 + v34
 			v47 := v46 + v36
 			v48 := v47 + 6.755399441055744e+15
@@ -90,14 +130,14 @@ func FastSinF32(x float32) float32 {
 			v69 := v67 + v68
 			v70 := v69 + v57
 			v71 := *(*float64)(unsafe.Pointer(&table0e9d7729[v28&7]))
-			v72 := math.FMA(v30, v71, v42)
+			v72 := FMA64(v30, v71, v42)
 			v73 := v63 + v72
 			v74 := v70 + v73
 			v75 := float64(v64 * 0.19634954084936207)
 			v76 := -v75
-			v77 := math.FMA(v64, 0.19634954084936207, v76)
-			v78 := math.FMA(v64, 7.654042494670958e-18, v77)
-			v79 := math.FMA(v74, 0.19634954084936207, v78)
+			v77 := FMA64(v64, 0.19634954084936207, v76)
+			v78 := FMA64(v64, 7.654042494670958e-18, v77)
+			v79 := FMA64(v74, 0.19634954084936207, v78)
 			v80 := v75 + v79
 			v81 := float32(v80)
 			v82 := float64(v81)
@@ -106,16 +146,16 @@ func FastSinF32(x float32) float32 {
 			v85 := uint32(int64(v50))
 			v86 := float32(v81 * v81)
 			v87 := float32(v81 * v86)
-			v88 := fma32(0.008330355, v86, -0.16666666)
-			v89 := fma32(v87, v88, v84)
-			v90 := fma32(0.04164705, v86, -0.49999994)
+			v88 := FMA32(0.008330355, v86, -0.16666666)
+			v89 := FMA32(v87, v88, v84)
+			v90 := FMA32(0.04164705, v86, -0.49999994)
 			v91 := float32(v86 * v90)
 			v92 := *(*float32)(unsafe.Pointer(&table23ea7b4e[v85&15]))
 			v93 := *(*float32)(unsafe.Pointer(&tablefe409713[v85&15]))
 			v94 := *(*float32)(unsafe.Pointer(&tablee8929218[v85&15]))
-			v95 := fma32(v92, v91, v94)
-			v96 := fma32(v93, v89, v95)
-			v97 := fma32(v93, v81, v96)
+			v95 := FMA32(v92, v91, v94)
+			v96 := FMA32(v93, v89, v95)
+			v97 := FMA32(v93, v81, v96)
 			v98 := v92 + v97
 			v99 := v85 << 27
 			v100 := math.Float32bits(v98)
@@ -140,25 +180,68 @@ func FastSinF64Slice(dst, x *float64, count int) {
 func FastSinF64(x float64) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
-	v2 := math.FMA(v0, 0.3183098861837907, 6.755399441055744e+15)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := v2 < 0x4270000000000000
+	v4 := !v3
+	if v4 {
+		return fastSinF64Path1(x)
+	}
+	v5 := FMA64(v0, 0.3183098861837907, 6.755399441055744e+15)
+	v6 := v5 - 6.755399441055744e+15
+	v7 := math.Float64bits(v5)
+	v8 := FMA64(v6, -3.141592653589793, v0)
+	v9 := FMA64(v6, -1.224646799147353e-16, v8)
+	v10 := FMA64(v6, -2.1657133478438278e-32, v9)
+	v11 := float64(v10 * v10)
+	v12 := FMA64(-7.371075916776746e-13, v11, 1.6047912088070213e-10)
+	v13 := FMA64(v12, v11, -2.505187450162946e-08)
+	v14 := FMA64(v13, v11, 2.7557316511486114e-06)
+	v15 := FMA64(v14, v11, -0.00019841269824364457)
+	v16 := FMA64(v15, v11, 0.008333333333283083)
+	v17 := FMA64(v16, v11, -0.16666666666666158)
+	v18 := math.Float64bits(v10)
+	v19 := v7 << 63
+	v20 := v18 ^ v19
+	v21 := math.Float64frombits(v20)
+	v22 := FMA64(v21, v11, 0)
+	v23 := FMA64(v22, v17, v21)
+	return v23
+}
+
+func fastSinF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := v3 < math.Float64frombits(0x7ff0000000000000)
+	if v4 {
+		return fastSinF64Whole(x)
+	}
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func fastSinF64Whole(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := FMA64(v0, 0.3183098861837907, 6.755399441055744e+15)
 	v3 := v2 - 6.755399441055744e+15
 	v4 := math.Float64bits(v2)
-	v5 := math.FMA(v3, -3.141592653589793, v0)
-	v6 := math.FMA(v3, -1.224646799147353e-16, v5)
-	v7 := math.FMA(v3, -2.1657133478438278e-32, v6)
+	v5 := FMA64(v3, -3.141592653589793, v0)
+	v6 := FMA64(v3, -1.224646799147353e-16, v5)
+	v7 := FMA64(v3, -2.1657133478438278e-32, v6)
 	v8 := float64(v7 * v7)
-	v9 := math.FMA(-7.371075916776746e-13, v8, 1.6047912088070213e-10)
-	v10 := math.FMA(v9, v8, -2.505187450162946e-08)
-	v11 := math.FMA(v10, v8, 2.7557316511486114e-06)
-	v12 := math.FMA(v11, v8, -0.00019841269824364457)
-	v13 := math.FMA(v12, v8, 0.008333333333283083)
-	v14 := math.FMA(v13, v8, -0.16666666666666158)
+	v9 := FMA64(-7.371075916776746e-13, v8, 1.6047912088070213e-10)
+	v10 := FMA64(v9, v8, -2.505187450162946e-08)
+	v11 := FMA64(v10, v8, 2.7557316511486114e-06)
+	v12 := FMA64(v11, v8, -0.00019841269824364457)
+	v13 := FMA64(v12, v8, 0.008333333333283083)
+	v14 := FMA64(v13, v8, -0.16666666666666158)
 	v15 := math.Float64bits(v7)
 	v16 := v4 << 63
 	v17 := v15 ^ v16
 	v18 := math.Float64frombits(v17)
-	v19 := math.FMA(v18, v8, 0)
-	v20 := math.FMA(v19, v14, v18)
+	v19 := FMA64(v18, v8, 0)
+	v20 := FMA64(v19, v14, v18)
 	v21 := v1 & 0x7fffffffffffffff
 	v22 := v21 < 0x4270000000000000
 	v23 := !v22
@@ -175,18 +258,18 @@ func FastSinF64(x float64) float64 {
 			v32 := *(*float64)(unsafe.Pointer(&table75e7ee91[v29&63]))
 			v33 := float64(v31 * v32)
 			v34 := -v33
-			v35 := math.FMA(v31, v32, v34)
+			v35 := FMA64(v31, v32, v34)
 			v36 := *(*float64)(unsafe.Pointer(&table199fa808[v29&63]))
 			v37 := float64(v31 * v36)
 			v38 := -v37
-			v39 := math.FMA(v31, v36, v38)
+			v39 := FMA64(v31, v36, v38)
 			v40 := *(*float64)(unsafe.Pointer(&table1d44d74e[v29&63]))
 			v41 := float64(v31 * v40)
 			v42 := -v41
-			v43 := math.FMA(v31, v40, v42)
+			v43 := FMA64(v31, v40, v42)
 			v44 := float64(v33 * 0.03125)
 			v45 := float64(math.RoundToEven(float64(v44)))
-			v46 := math.FMA(v45, -32, v33)
+			v46 := FMA64(v45, -32, v33)
 			v47 := v46 + v35
 			v48 := v47 + v37
 			v49 := v48 + 6.755399441055744e+15
@@ -213,33 +296,33 @@ func FastSinF64(x float64) float64 {
 			v70 := v68 + v69
 			v71 := v70 + v58
 			v72 := *(*float64)(unsafe.Pointer(&tableca0f71e0[v29&63]))
-			v73 := math.FMA(v31, v72, v43)
+			v73 := FMA64(v31, v72, v43)
 			v74 := v64 + v73
 			v75 := v71 + v74
 			v76 := float64(v65 * 0.19634954084936207)
 			v77 := -v76
-			v78 := math.FMA(v65, 0.19634954084936207, v77)
-			v79 := math.FMA(v65, 7.654042494670958e-18, v78)
-			v80 := math.FMA(v75, 0.19634954084936207, v79)
+			v78 := FMA64(v65, 0.19634954084936207, v77)
+			v79 := FMA64(v65, 7.654042494670958e-18, v78)
+			v80 := FMA64(v75, 0.19634954084936207, v79)
 			v81 := v76 + v80
 			v82 := v76 - v81
 			v83 := v82 + v80
 			v84 := float64(v81 * v81)
 			v85 := float64(v81 * v84)
-			v86 := math.FMA(2.7551676568530053e-06, v84, -0.0001984126941341276)
-			v87 := math.FMA(v86, v84, 0.008333333333321183)
-			v88 := math.FMA(v87, v84, -0.16666666666666666)
-			v89 := math.FMA(v85, v88, v83)
-			v90 := math.FMA(2.4795107575265836e-05, v84, -0.0013888888363656907)
-			v91 := math.FMA(v90, v84, 0.041666666666498896)
-			v92 := math.FMA(v91, v84, -0.49999999999999983)
+			v86 := FMA64(2.7551676568530053e-06, v84, -0.0001984126941341276)
+			v87 := FMA64(v86, v84, 0.008333333333321183)
+			v88 := FMA64(v87, v84, -0.16666666666666666)
+			v89 := FMA64(v85, v88, v83)
+			v90 := FMA64(2.4795107575265836e-05, v84, -0.0013888888363656907)
+			v91 := FMA64(v90, v84, 0.041666666666498896)
+			v92 := FMA64(v91, v84, -0.49999999999999983)
 			v93 := float64(v84 * v92)
 			v94 := *(*float64)(unsafe.Pointer(&table57c1fee7[v51&15]))
 			v95 := *(*float64)(unsafe.Pointer(&tablea05b27ee[v51&15]))
 			v96 := *(*float64)(unsafe.Pointer(&table3b34cb8c[v51&15]))
-			v97 := math.FMA(v94, v93, v96)
-			v98 := math.FMA(v95, v89, v97)
-			v99 := math.FMA(v95, v81, v98)
+			v97 := FMA64(v94, v93, v96)
+			v98 := FMA64(v95, v89, v97)
+			v99 := FMA64(v95, v81, v98)
 			v100 := v94 + v99
 			v101 := v51 << 59
 			v102 := math.Float64bits(v100)

@@ -18,31 +18,82 @@ func FastSincosF32Slice(sin, cos, x *float32, count int) {
 func FastSincosF32(x float32) (float32, float32) {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
-	v2 := fma32(v0, 5.092958, 1.2582912e+07)
+	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x48000000
+	v4 := !v3
+	if v4 {
+		return fastSincosF32Path1(x)
+	}
+	v5 := FMA32(v0, 5.092958, 1.2582912e+07)
+	v6 := v5 - 1.2582912e+07
+	v7 := math.Float32bits(v5)
+	v8 := FMA32(v6, -0.19634953, v0)
+	v9 := FMA32(v6, -9.437237e-09, v8)
+	v10 := FMA32(v6, -6.737878e-16, v9)
+	v11 := float32(v10 * v10)
+	v12 := FMA32(v10, v11, 0)
+	v13 := FMA32(0.008330355, v11, -0.16666666)
+	v14 := FMA32(v12, v13, v10)
+	v15 := FMA32(0.04164705, v11, -0.49999994)
+	v16 := FMA32(v11, v15, 0)
+	v17 := *(*float32)(unsafe.Pointer(&tableab3b3f29[v7&15]))
+	v18 := *(*float32)(unsafe.Pointer(&tablefe409713[v7&15]))
+	v19 := FMA32(v18, v14, v17)
+	v20 := FMA32(v17, v16, v19)
+	v21 := v7 << 27
+	v22 := math.Float32bits(v20)
+	v23 := v21 & 0x80000000
+	v24 := v22 ^ v23
+	v25 := math.Float32frombits(v24)
+	v26 := -v17
+	v27 := FMA32(v26, v14, v18)
+	v28 := FMA32(v18, v16, v27)
+	v29 := math.Float32bits(v28)
+	v30 := v29 ^ v23
+	v31 := math.Float32frombits(v30)
+	return v25, v31
+}
+
+func fastSincosF32Path1(x float32) (float32, float32) {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < math.Float32frombits(0x7f800000)
+	if v4 {
+		return fastSincosF32Whole(x)
+	}
+	return float32(math.Float32frombits(0x7fc00000)), float32(math.Float32frombits(0x7fc00000))
+}
+
+func fastSincosF32Whole(x float32) (float32, float32) {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := FMA32(v0, 5.092958, 1.2582912e+07)
 	v3 := v2 - 1.2582912e+07
 	v4 := math.Float32bits(v2)
-	v5 := fma32(v3, -0.19634953, v0)
-	v6 := fma32(v3, -9.437237e-09, v5)
-	v7 := fma32(v3, -6.737878e-16, v6)
+	v5 := FMA32(v3, -0.19634953, v0)
+	v6 := FMA32(v3, -9.437237e-09, v5)
+	v7 := FMA32(v3, -6.737878e-16, v6)
 	v8 := float32(v7 * v7)
-	v9 := fma32(v7, v8, 0)
-	v10 := fma32(0.008330355, v8, -0.16666666)
-	v11 := fma32(v9, v10, v7)
-	v12 := fma32(0.04164705, v8, -0.49999994)
-	v13 := fma32(v8, v12, 0)
+	v9 := FMA32(v7, v8, 0)
+	v10 := FMA32(0.008330355, v8, -0.16666666)
+	v11 := FMA32(v9, v10, v7)
+	v12 := FMA32(0.04164705, v8, -0.49999994)
+	v13 := FMA32(v8, v12, 0)
 	v14 := *(*float32)(unsafe.Pointer(&tableab3b3f29[v4&15]))
 	v15 := *(*float32)(unsafe.Pointer(&tablefe409713[v4&15]))
 	v16 := v1 & 0x7fffffff
-	v17 := fma32(v15, v11, v14)
-	v18 := fma32(v14, v13, v17)
+	v17 := FMA32(v15, v11, v14)
+	v18 := FMA32(v14, v13, v17)
 	v19 := v4 << 27
 	v20 := math.Float32bits(v18)
 	v21 := v19 & 0x80000000
 	v22 := v20 ^ v21
 	v23 := math.Float32frombits(v22)
 	v24 := -v14
-	v25 := fma32(v24, v11, v15)
-	v26 := fma32(v15, v13, v25)
+	v25 := FMA32(v24, v11, v15)
+	v26 := FMA32(v15, v13, v25)
 	v27 := math.Float32bits(v26)
 	v28 := v27 ^ v21
 	v29 := math.Float32frombits(v28)
@@ -65,18 +116,18 @@ func FastSincosF32(x float32) (float32, float32) {
 			v44 := *(*float64)(unsafe.Pointer(&table64e61e52[v41&7]))
 			v45 := float64(v43 * v44)
 			v46 := -v45
-			v47 := math.FMA(v43, v44, v46)
+			v47 := FMA64(v43, v44, v46)
 			v48 := *(*float64)(unsafe.Pointer(&table005a0b9b[v41&7]))
 			v49 := float64(v43 * v48)
 			v50 := -v49
-			v51 := math.FMA(v43, v48, v50)
+			v51 := FMA64(v43, v48, v50)
 			v52 := *(*float64)(unsafe.Pointer(&table38f41c99[v41&7]))
 			v53 := float64(v43 * v52)
 			v54 := -v53
-			v55 := math.FMA(v43, v52, v54)
+			v55 := FMA64(v43, v52, v54)
 			v56 := float64(v45 * 0.03125)
 			v57 := float64(math.RoundToEven(float64(v56)))
-			v58 := math.FMA(v57, -32, v45)
+			v58 := FMA64(v57, -32, v45)
 			v59 := v58 + v47
 			v60 := v59 + v49
 			v61 := v60 + 6.755399441055744e+15
@@ -103,14 +154,14 @@ func FastSincosF32(x float32) (float32, float32) {
 			v82 := v80 + v81
 			v83 := v82 + v70
 			v84 := *(*float64)(unsafe.Pointer(&table0e9d7729[v41&7]))
-			v85 := math.FMA(v43, v84, v55)
+			v85 := FMA64(v43, v84, v55)
 			v86 := v76 + v85
 			v87 := v83 + v86
 			v88 := float64(v77 * 0.19634954084936207)
 			v89 := -v88
-			v90 := math.FMA(v77, 0.19634954084936207, v89)
-			v91 := math.FMA(v77, 7.654042494670958e-18, v90)
-			v92 := math.FMA(v87, 0.19634954084936207, v91)
+			v90 := FMA64(v77, 0.19634954084936207, v89)
+			v91 := FMA64(v77, 7.654042494670958e-18, v90)
+			v92 := FMA64(v87, 0.19634954084936207, v91)
 			v93 := v88 + v92
 			v94 := float32(v93)
 			v95 := float64(v94)
@@ -119,16 +170,16 @@ func FastSincosF32(x float32) (float32, float32) {
 			v98 := uint32(int64(v63))
 			v99 := float32(v94 * v94)
 			v100 := float32(v94 * v99)
-			v101 := fma32(0.008330355, v99, -0.16666666)
-			v102 := fma32(v100, v101, v97)
-			v103 := fma32(0.04164705, v99, -0.49999994)
+			v101 := FMA32(0.008330355, v99, -0.16666666)
+			v102 := FMA32(v100, v101, v97)
+			v103 := FMA32(0.04164705, v99, -0.49999994)
 			v104 := float32(v99 * v103)
 			v105 := *(*float32)(unsafe.Pointer(&table23ea7b4e[v98&15]))
 			v106 := *(*float32)(unsafe.Pointer(&tablefe409713[v98&15]))
 			v107 := *(*float32)(unsafe.Pointer(&tablee8929218[v98&15]))
-			v108 := fma32(v105, v104, v107)
-			v109 := fma32(v106, v102, v108)
-			v110 := fma32(v106, v94, v109)
+			v108 := FMA32(v105, v104, v107)
+			v109 := FMA32(v106, v102, v108)
+			v110 := FMA32(v106, v94, v109)
 			v111 := v105 + v110
 			v112 := v98 << 27
 			v113 := math.Float32bits(v111)
@@ -139,9 +190,9 @@ func FastSincosF32(x float32) (float32, float32) {
 			v118 := math.Float32frombits(v117)
 			v119 := *(*float32)(unsafe.Pointer(&tablead3a0f9b[v98&15]))
 			v120 := *(*float32)(unsafe.Pointer(&tablebdb99518[v98&15]))
-			v121 := fma32(v106, v104, v120)
-			v122 := fma32(v119, v102, v121)
-			v123 := fma32(v119, v94, v122)
+			v121 := FMA32(v106, v104, v120)
+			v122 := FMA32(v119, v102, v121)
+			v123 := FMA32(v119, v94, v122)
 			v124 := v106 + v123
 			v125 := math.Float32bits(v124)
 			v126 := v125 ^ v114
@@ -162,35 +213,90 @@ func FastSincosF64Slice(sin, cos, x *float64, count int) {
 func FastSincosF64(x float64) (float64, float64) {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
-	v2 := math.FMA(v0, 5.092958178940651, 6.755399441055744e+15)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := v2 < 0x4270000000000000
+	v4 := !v3
+	if v4 {
+		return fastSincosF64Path1(x)
+	}
+	v5 := FMA64(v0, 5.092958178940651, 6.755399441055744e+15)
+	v6 := v5 - 6.755399441055744e+15
+	v7 := math.Float64bits(v5)
+	v8 := FMA64(v6, -0.19634954084936207, v0)
+	v9 := FMA64(v6, -7.654042494670956e-18, v8)
+	v10 := FMA64(v6, -1.3535708424023924e-33, v9)
+	v11 := float64(v10 * v10)
+	v12 := FMA64(v10, v11, 0)
+	v13 := FMA64(2.7551676568530053e-06, v11, -0.0001984126941341276)
+	v14 := FMA64(v13, v11, 0.008333333333321183)
+	v15 := FMA64(v14, v11, -0.16666666666666666)
+	v16 := FMA64(v12, v15, v10)
+	v17 := FMA64(2.4795107575265836e-05, v11, -0.0013888888363656907)
+	v18 := FMA64(v17, v11, 0.041666666666498896)
+	v19 := FMA64(v18, v11, -0.49999999999999983)
+	v20 := FMA64(v11, v19, 0)
+	v21 := *(*float64)(unsafe.Pointer(&tablef2fe0aa7[v7&15]))
+	v22 := *(*float64)(unsafe.Pointer(&tablea05b27ee[v7&15]))
+	v23 := FMA64(v22, v16, v21)
+	v24 := FMA64(v21, v20, v23)
+	v25 := v7 << 59
+	v26 := math.Float64bits(v24)
+	v27 := v25 & 0x8000000000000000
+	v28 := v26 ^ v27
+	v29 := math.Float64frombits(v28)
+	v30 := -v21
+	v31 := FMA64(v30, v16, v22)
+	v32 := FMA64(v22, v20, v31)
+	v33 := math.Float64bits(v32)
+	v34 := v33 ^ v27
+	v35 := math.Float64frombits(v34)
+	return v29, v35
+}
+
+func fastSincosF64Path1(x float64) (float64, float64) {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := v3 < math.Float64frombits(0x7ff0000000000000)
+	if v4 {
+		return fastSincosF64Whole(x)
+	}
+	return float64(math.Float64frombits(0x7ff8000000000000)), float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func fastSincosF64Whole(x float64) (float64, float64) {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := FMA64(v0, 5.092958178940651, 6.755399441055744e+15)
 	v3 := v2 - 6.755399441055744e+15
 	v4 := math.Float64bits(v2)
-	v5 := math.FMA(v3, -0.19634954084936207, v0)
-	v6 := math.FMA(v3, -7.654042494670956e-18, v5)
-	v7 := math.FMA(v3, -1.3535708424023924e-33, v6)
+	v5 := FMA64(v3, -0.19634954084936207, v0)
+	v6 := FMA64(v3, -7.654042494670956e-18, v5)
+	v7 := FMA64(v3, -1.3535708424023924e-33, v6)
 	v8 := float64(v7 * v7)
-	v9 := math.FMA(v7, v8, 0)
-	v10 := math.FMA(2.7551676568530053e-06, v8, -0.0001984126941341276)
-	v11 := math.FMA(v10, v8, 0.008333333333321183)
-	v12 := math.FMA(v11, v8, -0.16666666666666666)
-	v13 := math.FMA(v9, v12, v7)
-	v14 := math.FMA(2.4795107575265836e-05, v8, -0.0013888888363656907)
-	v15 := math.FMA(v14, v8, 0.041666666666498896)
-	v16 := math.FMA(v15, v8, -0.49999999999999983)
-	v17 := math.FMA(v8, v16, 0)
+	v9 := FMA64(v7, v8, 0)
+	v10 := FMA64(2.7551676568530053e-06, v8, -0.0001984126941341276)
+	v11 := FMA64(v10, v8, 0.008333333333321183)
+	v12 := FMA64(v11, v8, -0.16666666666666666)
+	v13 := FMA64(v9, v12, v7)
+	v14 := FMA64(2.4795107575265836e-05, v8, -0.0013888888363656907)
+	v15 := FMA64(v14, v8, 0.041666666666498896)
+	v16 := FMA64(v15, v8, -0.49999999999999983)
+	v17 := FMA64(v8, v16, 0)
 	v18 := *(*float64)(unsafe.Pointer(&tablef2fe0aa7[v4&15]))
 	v19 := *(*float64)(unsafe.Pointer(&tablea05b27ee[v4&15]))
 	v20 := v1 & 0x7fffffffffffffff
-	v21 := math.FMA(v19, v13, v18)
-	v22 := math.FMA(v18, v17, v21)
+	v21 := FMA64(v19, v13, v18)
+	v22 := FMA64(v18, v17, v21)
 	v23 := v4 << 59
 	v24 := math.Float64bits(v22)
 	v25 := v23 & 0x8000000000000000
 	v26 := v24 ^ v25
 	v27 := math.Float64frombits(v26)
 	v28 := -v18
-	v29 := math.FMA(v28, v13, v19)
-	v30 := math.FMA(v19, v17, v29)
+	v29 := FMA64(v28, v13, v19)
+	v30 := FMA64(v19, v17, v29)
 	v31 := math.Float64bits(v30)
 	v32 := v31 ^ v25
 	v33 := math.Float64frombits(v32)
@@ -211,18 +317,18 @@ func FastSincosF64(x float64) (float64, float64) {
 			v46 := *(*float64)(unsafe.Pointer(&table75e7ee91[v43&63]))
 			v47 := float64(v45 * v46)
 			v48 := -v47
-			v49 := math.FMA(v45, v46, v48)
+			v49 := FMA64(v45, v46, v48)
 			v50 := *(*float64)(unsafe.Pointer(&table199fa808[v43&63]))
 			v51 := float64(v45 * v50)
 			v52 := -v51
-			v53 := math.FMA(v45, v50, v52)
+			v53 := FMA64(v45, v50, v52)
 			v54 := *(*float64)(unsafe.Pointer(&table1d44d74e[v43&63]))
 			v55 := float64(v45 * v54)
 			v56 := -v55
-			v57 := math.FMA(v45, v54, v56)
+			v57 := FMA64(v45, v54, v56)
 			v58 := float64(v47 * 0.03125)
 			v59 := float64(math.RoundToEven(float64(v58)))
-			v60 := math.FMA(v59, -32, v47)
+			v60 := FMA64(v59, -32, v47)
 			v61 := v60 + v49
 			v62 := v61 + v51
 			v63 := v62 + 6.755399441055744e+15
@@ -249,33 +355,33 @@ func FastSincosF64(x float64) (float64, float64) {
 			v84 := v82 + v83
 			v85 := v84 + v72
 			v86 := *(*float64)(unsafe.Pointer(&tableca0f71e0[v43&63]))
-			v87 := math.FMA(v45, v86, v57)
+			v87 := FMA64(v45, v86, v57)
 			v88 := v78 + v87
 			v89 := v85 + v88
 			v90 := float64(v79 * 0.19634954084936207)
 			v91 := -v90
-			v92 := math.FMA(v79, 0.19634954084936207, v91)
-			v93 := math.FMA(v79, 7.654042494670958e-18, v92)
-			v94 := math.FMA(v89, 0.19634954084936207, v93)
+			v92 := FMA64(v79, 0.19634954084936207, v91)
+			v93 := FMA64(v79, 7.654042494670958e-18, v92)
+			v94 := FMA64(v89, 0.19634954084936207, v93)
 			v95 := v90 + v94
 			v96 := v90 - v95
 			v97 := v96 + v94
 			v98 := float64(v95 * v95)
 			v99 := float64(v95 * v98)
-			v100 := math.FMA(2.7551676568530053e-06, v98, -0.0001984126941341276)
-			v101 := math.FMA(v100, v98, 0.008333333333321183)
-			v102 := math.FMA(v101, v98, -0.16666666666666666)
-			v103 := math.FMA(v99, v102, v97)
-			v104 := math.FMA(2.4795107575265836e-05, v98, -0.0013888888363656907)
-			v105 := math.FMA(v104, v98, 0.041666666666498896)
-			v106 := math.FMA(v105, v98, -0.49999999999999983)
+			v100 := FMA64(2.7551676568530053e-06, v98, -0.0001984126941341276)
+			v101 := FMA64(v100, v98, 0.008333333333321183)
+			v102 := FMA64(v101, v98, -0.16666666666666666)
+			v103 := FMA64(v99, v102, v97)
+			v104 := FMA64(2.4795107575265836e-05, v98, -0.0013888888363656907)
+			v105 := FMA64(v104, v98, 0.041666666666498896)
+			v106 := FMA64(v105, v98, -0.49999999999999983)
 			v107 := float64(v98 * v106)
 			v108 := *(*float64)(unsafe.Pointer(&table57c1fee7[v65&15]))
 			v109 := *(*float64)(unsafe.Pointer(&tablea05b27ee[v65&15]))
 			v110 := *(*float64)(unsafe.Pointer(&table3b34cb8c[v65&15]))
-			v111 := math.FMA(v108, v107, v110)
-			v112 := math.FMA(v109, v103, v111)
-			v113 := math.FMA(v109, v95, v112)
+			v111 := FMA64(v108, v107, v110)
+			v112 := FMA64(v109, v103, v111)
+			v113 := FMA64(v109, v95, v112)
 			v114 := v108 + v113
 			v115 := v65 << 59
 			v116 := math.Float64bits(v114)
@@ -286,9 +392,9 @@ func FastSincosF64(x float64) (float64, float64) {
 			v121 := math.Float64frombits(v120)
 			v122 := *(*float64)(unsafe.Pointer(&tablef81ead4e[v65&15]))
 			v123 := *(*float64)(unsafe.Pointer(&table8f22cfce[v65&15]))
-			v124 := math.FMA(v109, v107, v123)
-			v125 := math.FMA(v122, v103, v124)
-			v126 := math.FMA(v122, v95, v125)
+			v124 := FMA64(v109, v107, v123)
+			v125 := FMA64(v122, v103, v124)
+			v126 := FMA64(v122, v95, v125)
 			v127 := v109 + v126
 			v128 := math.Float64bits(v127)
 			v129 := v128 ^ v117

@@ -20,32 +20,31 @@ func FastSqrtF32(x float32) float32 {
 	v2 := v1 - 0xd800000
 	v3 := v2 < 0x64000000
 	v4 := !v3
-	v5 := v0
 	if v4 {
-		v5 = 1
+		return fastSqrtF32Path1(x)
 	}
-	v6 := math.Float32bits(v5)
-	v7 := v6 >> 1
-	v8 := 0x5f37487f - v7
-	v9 := math.Float32frombits(v8)
-	v10 := float32(v5 * v9)
-	v11 := fma32(v10, v9, -1)
-	v12 := float32(v10 * v11)
-	v13 := fma32(0.2751914, v11, -0.3139299)
-	v14 := fma32(v13, v11, 0.37499675)
-	v15 := fma32(v14, v11, -0.49999836)
-	v16 := fma32(v12, v15, v10)
-	v17 := v16
-	if v4 {
-		v18 := float32(math.Sqrt(float64(v0)))
-		v19 := v18 == v18
-		v20 := float32(math.Float32frombits(0x7fc00000))
-		if v19 {
-			v20 = v18
-		}
-		v17 = v20
+	v5 := v1 >> 1
+	v6 := 0x5f37487f - v5
+	v7 := math.Float32frombits(v6)
+	v8 := float32(v0 * v7)
+	v9 := FMA32(v8, v7, -1)
+	v10 := float32(v8 * v9)
+	v11 := FMA32(0.2751914, v9, -0.3139299)
+	v12 := FMA32(v11, v9, 0.37499675)
+	v13 := FMA32(v12, v9, -0.49999836)
+	v14 := FMA32(v10, v13, v8)
+	return v14
+}
+
+func fastSqrtF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := float32(math.Sqrt(float64(v0)))
+	v2 := v1 == v1
+	v3 := float32(math.Float32frombits(0x7fc00000))
+	if v2 {
+		v3 = v1
 	}
-	return v17
+	return v3
 }
 
 func FastSqrtF64Slice(dst, x *float64, count int) {
@@ -60,34 +59,33 @@ func FastSqrtF64(x float64) float64 {
 	v2 := v1 - 0x380000000000000
 	v3 := v2 < 0x78e0000000000000
 	v4 := !v3
-	v5 := v0
 	if v4 {
-		v5 = 1
+		return fastSqrtF64Path1(x)
 	}
-	v6 := math.Float64bits(v5)
-	v7 := v6 >> 1
-	v8 := 0x5fe6e90ff9724800 - v7
-	v9 := math.Float64frombits(v8)
-	v10 := float64(v5 * v9)
-	v11 := float64(v10 * v9)
-	v12 := math.FMA(0.3762342636206125, v11, -1.2535651752847805)
-	v13 := math.FMA(v12, v11, 1.8773302712772133)
-	v14 := float64(v9 * v13)
-	v15 := float64(v5 * v14)
-	v16 := math.FMA(v15, v14, -1)
-	v17 := float64(v15 * v16)
-	v18 := math.FMA(-0.3125000005893393, v16, 0.3750000005891874)
-	v19 := math.FMA(v18, v16, -0.5)
-	v20 := math.FMA(v17, v19, v15)
-	v21 := v20
-	if v4 {
-		v22 := float64(math.Sqrt(float64(v0)))
-		v23 := v22 == v22
-		v24 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v23 {
-			v24 = v22
-		}
-		v21 = v24
+	v5 := v1 >> 1
+	v6 := 0x5fe6e90ff9724800 - v5
+	v7 := math.Float64frombits(v6)
+	v8 := float64(v0 * v7)
+	v9 := float64(v8 * v7)
+	v10 := FMA64(0.3762342636206125, v9, -1.2535651752847805)
+	v11 := FMA64(v10, v9, 1.8773302712772133)
+	v12 := float64(v7 * v11)
+	v13 := float64(v0 * v12)
+	v14 := FMA64(v13, v12, -1)
+	v15 := float64(v13 * v14)
+	v16 := FMA64(-0.3125000005893393, v14, 0.3750000005891874)
+	v17 := FMA64(v16, v14, -0.5)
+	v18 := FMA64(v15, v17, v13)
+	return v18
+}
+
+func fastSqrtF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := float64(math.Sqrt(float64(v0)))
+	v2 := v1 == v1
+	v3 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v2 {
+		v3 = v1
 	}
-	return v21
+	return v3
 }

@@ -18,21 +18,61 @@ func FastTanF32Slice(dst, x *float32, count int) {
 func FastTanF32(x float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
-	v2 := fma32(v0, 5.092958, 1.2582912e+07)
+	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x48000000
+	v4 := !v3
+	if v4 {
+		return fastTanF32Path1(x)
+	}
+	v5 := FMA32(v0, 5.092958, 1.2582912e+07)
+	v6 := v5 - 1.2582912e+07
+	v7 := math.Float32bits(v5)
+	v8 := FMA32(v6, -0.19634953, v0)
+	v9 := FMA32(v6, -9.437237e-09, v8)
+	v10 := FMA32(v6, -6.737878e-16, v9)
+	v11 := float32(v10 * v10)
+	v12 := float32(v10 * v11)
+	v13 := FMA32(0.13412645, v11, 0.33333075)
+	v14 := FMA32(v12, v13, v10)
+	v15 := *(*float32)(unsafe.Pointer(&table451ffe3f[v7&15]))
+	v16 := *(*float32)(unsafe.Pointer(&table0614ec98[v7&15]))
+	v17 := FMA32(v16, v14, v15)
+	v18 := -v15
+	v19 := FMA32(v18, v14, v16)
+	v20 := float32(v17 / v19)
+	return v20
+}
+
+func fastTanF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < math.Float32frombits(0x7f800000)
+	if v4 {
+		return fastTanF32Whole(x)
+	}
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func fastTanF32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := FMA32(v0, 5.092958, 1.2582912e+07)
 	v3 := v2 - 1.2582912e+07
 	v4 := math.Float32bits(v2)
-	v5 := fma32(v3, -0.19634953, v0)
-	v6 := fma32(v3, -9.437237e-09, v5)
-	v7 := fma32(v3, -6.737878e-16, v6)
+	v5 := FMA32(v3, -0.19634953, v0)
+	v6 := FMA32(v3, -9.437237e-09, v5)
+	v7 := FMA32(v3, -6.737878e-16, v6)
 	v8 := float32(v7 * v7)
 	v9 := float32(v7 * v8)
-	v10 := fma32(0.13412645, v8, 0.33333075)
-	v11 := fma32(v9, v10, v7)
+	v10 := FMA32(0.13412645, v8, 0.33333075)
+	v11 := FMA32(v9, v10, v7)
 	v12 := *(*float32)(unsafe.Pointer(&table451ffe3f[v4&15]))
 	v13 := *(*float32)(unsafe.Pointer(&table0614ec98[v4&15]))
-	v14 := fma32(v13, v11, v12)
+	v14 := FMA32(v13, v11, v12)
 	v15 := -v12
-	v16 := fma32(v15, v11, v13)
+	v16 := FMA32(v15, v11, v13)
 	v17 := float32(v14 / v16)
 	v18 := v1 & 0x7fffffff
 	v19 := v18 < 0x48000000
@@ -52,18 +92,18 @@ func FastTanF32(x float32) float32 {
 			v31 := *(*float64)(unsafe.Pointer(&table64e61e52[v28&7]))
 			v32 := float64(v30 * v31)
 			v33 := -v32
-			v34 := math.FMA(v30, v31, v33)
+			v34 := FMA64(v30, v31, v33)
 			v35 := *(*float64)(unsafe.Pointer(&table005a0b9b[v28&7]))
 			v36 := float64(v30 * v35)
 			v37 := -v36
-			v38 := math.FMA(v30, v35, v37)
+			v38 := FMA64(v30, v35, v37)
 			v39 := *(*float64)(unsafe.Pointer(&table38f41c99[v28&7]))
 			v40 := float64(v30 * v39)
 			v41 := -v40
-			v42 := math.FMA(v30, v39, v41)
+			v42 := FMA64(v30, v39, v41)
 			v43 := float64(v32 * 0.03125)
 			v44 := float64(math.RoundToEven(float64(v43)))
-			v45 := math.FMA(v44, -32, v32)
+			v45 := FMA64(v44, -32, v32)
 			v46 := v45 + v34
 			v47 := v46 + v36
 			v48 := v47 + 6.755399441055744e+15
@@ -90,14 +130,14 @@ func FastTanF32(x float32) float32 {
 			v69 := v67 + v68
 			v70 := v69 + v57
 			v71 := *(*float64)(unsafe.Pointer(&table0e9d7729[v28&7]))
-			v72 := math.FMA(v30, v71, v42)
+			v72 := FMA64(v30, v71, v42)
 			v73 := v63 + v72
 			v74 := v70 + v73
 			v75 := float64(v64 * 0.19634954084936207)
 			v76 := -v75
-			v77 := math.FMA(v64, 0.19634954084936207, v76)
-			v78 := math.FMA(v64, 7.654042494670958e-18, v77)
-			v79 := math.FMA(v74, 0.19634954084936207, v78)
+			v77 := FMA64(v64, 0.19634954084936207, v76)
+			v78 := FMA64(v64, 7.654042494670958e-18, v77)
+			v79 := FMA64(v74, 0.19634954084936207, v78)
 			v80 := v75 + v79
 			v81 := float32(v80)
 			v82 := float64(v81)
@@ -106,30 +146,30 @@ func FastTanF32(x float32) float32 {
 			v85 := uint32(int64(v50))
 			v86 := float32(v81 * v81)
 			v87 := float32(v81 * v86)
-			v88 := fma32(0.13412645, v86, 0.33333075)
-			v89 := fma32(v87, v88, v84)
+			v88 := FMA32(0.13412645, v86, 0.33333075)
+			v89 := FMA32(v87, v88, v84)
 			v90 := *(*float32)(unsafe.Pointer(&table451ffe3f[v85&15]))
 			v91 := *(*float32)(unsafe.Pointer(&table0614ec98[v85&15]))
-			v92 := fma32(v91, v81, v90)
+			v92 := FMA32(v91, v81, v90)
 			v93 := v90 - v92
-			v94 := fma32(v91, v81, v93)
-			v95 := fma32(v91, v89, v94)
+			v94 := FMA32(v91, v81, v93)
+			v95 := FMA32(v91, v89, v94)
 			v96 := -v90
-			v97 := fma32(v96, v81, v91)
+			v97 := FMA32(v96, v81, v91)
 			v98 := v91 - v97
-			v99 := fma32(v96, v81, v98)
-			v100 := fma32(v96, v89, v99)
+			v99 := FMA32(v96, v81, v98)
+			v100 := FMA32(v96, v89, v99)
 			v101 := v92 + v95
 			v102 := v97 + v100
 			v103 := float32(v101 / v102)
 			v104 := -v103
-			v105 := fma32(v104, v97, v92)
+			v105 := FMA32(v104, v97, v92)
 			v106 := v105 + v95
-			v107 := fma32(v104, v100, v106)
+			v107 := FMA32(v104, v100, v106)
 			v108 := math.Float32bits(v102)
 			v109 := 0x7ef33333 - v108
 			v110 := math.Float32frombits(v109)
-			v111 := fma32(v107, v110, v103)
+			v111 := FMA32(v107, v110, v103)
 			v112 := math.Float32bits(v111)
 			v113 := v1 & 0x80000000
 			v114 := v112 ^ v113
@@ -150,24 +190,67 @@ func FastTanF64Slice(dst, x *float64, count int) {
 func FastTanF64(x float64) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
-	v2 := math.FMA(v0, 5.092958178940651, 6.755399441055744e+15)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := v2 < 0x4270000000000000
+	v4 := !v3
+	if v4 {
+		return fastTanF64Path1(x)
+	}
+	v5 := FMA64(v0, 5.092958178940651, 6.755399441055744e+15)
+	v6 := v5 - 6.755399441055744e+15
+	v7 := math.Float64bits(v5)
+	v8 := FMA64(v6, -0.19634954084936207, v0)
+	v9 := FMA64(v6, -7.654042494670956e-18, v8)
+	v10 := FMA64(v6, -1.3535708424023924e-33, v9)
+	v11 := float64(v10 * v10)
+	v12 := float64(v10 * v11)
+	v13 := FMA64(0.00896620671657992, v11, 0.02186839572798879)
+	v14 := FMA64(v13, v11, 0.053968259227199805)
+	v15 := FMA64(v14, v11, 0.13333333332229136)
+	v16 := FMA64(v15, v11, 0.33333333333334086)
+	v17 := FMA64(v12, v16, v10)
+	v18 := *(*float64)(unsafe.Pointer(&tableea49b425[v7&15]))
+	v19 := *(*float64)(unsafe.Pointer(&table2597183a[v7&15]))
+	v20 := FMA64(v19, v17, v18)
+	v21 := -v18
+	v22 := FMA64(v21, v17, v19)
+	v23 := float64(v20 / v22)
+	return v23
+}
+
+func fastTanF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := v3 < math.Float64frombits(0x7ff0000000000000)
+	if v4 {
+		return fastTanF64Whole(x)
+	}
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func fastTanF64Whole(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := FMA64(v0, 5.092958178940651, 6.755399441055744e+15)
 	v3 := v2 - 6.755399441055744e+15
 	v4 := math.Float64bits(v2)
-	v5 := math.FMA(v3, -0.19634954084936207, v0)
-	v6 := math.FMA(v3, -7.654042494670956e-18, v5)
-	v7 := math.FMA(v3, -1.3535708424023924e-33, v6)
+	v5 := FMA64(v3, -0.19634954084936207, v0)
+	v6 := FMA64(v3, -7.654042494670956e-18, v5)
+	v7 := FMA64(v3, -1.3535708424023924e-33, v6)
 	v8 := float64(v7 * v7)
 	v9 := float64(v7 * v8)
-	v10 := math.FMA(0.00896620671657992, v8, 0.02186839572798879)
-	v11 := math.FMA(v10, v8, 0.053968259227199805)
-	v12 := math.FMA(v11, v8, 0.13333333332229136)
-	v13 := math.FMA(v12, v8, 0.33333333333334086)
-	v14 := math.FMA(v9, v13, v7)
+	v10 := FMA64(0.00896620671657992, v8, 0.02186839572798879)
+	v11 := FMA64(v10, v8, 0.053968259227199805)
+	v12 := FMA64(v11, v8, 0.13333333332229136)
+	v13 := FMA64(v12, v8, 0.33333333333334086)
+	v14 := FMA64(v9, v13, v7)
 	v15 := *(*float64)(unsafe.Pointer(&tableea49b425[v4&15]))
 	v16 := *(*float64)(unsafe.Pointer(&table2597183a[v4&15]))
-	v17 := math.FMA(v16, v14, v15)
+	v17 := FMA64(v16, v14, v15)
 	v18 := -v15
-	v19 := math.FMA(v18, v14, v16)
+	v19 := FMA64(v18, v14, v16)
 	v20 := float64(v17 / v19)
 	v21 := v1 & 0x7fffffffffffffff
 	v22 := v21 < 0x4270000000000000
@@ -185,18 +268,18 @@ func FastTanF64(x float64) float64 {
 			v32 := *(*float64)(unsafe.Pointer(&table75e7ee91[v29&63]))
 			v33 := float64(v31 * v32)
 			v34 := -v33
-			v35 := math.FMA(v31, v32, v34)
+			v35 := FMA64(v31, v32, v34)
 			v36 := *(*float64)(unsafe.Pointer(&table199fa808[v29&63]))
 			v37 := float64(v31 * v36)
 			v38 := -v37
-			v39 := math.FMA(v31, v36, v38)
+			v39 := FMA64(v31, v36, v38)
 			v40 := *(*float64)(unsafe.Pointer(&table1d44d74e[v29&63]))
 			v41 := float64(v31 * v40)
 			v42 := -v41
-			v43 := math.FMA(v31, v40, v42)
+			v43 := FMA64(v31, v40, v42)
 			v44 := float64(v33 * 0.03125)
 			v45 := float64(math.RoundToEven(float64(v44)))
-			v46 := math.FMA(v45, -32, v33)
+			v46 := FMA64(v45, -32, v33)
 			v47 := v46 + v35
 			v48 := v47 + v37
 			v49 := v48 + 6.755399441055744e+15
@@ -223,46 +306,46 @@ func FastTanF64(x float64) float64 {
 			v70 := v68 + v69
 			v71 := v70 + v58
 			v72 := *(*float64)(unsafe.Pointer(&tableca0f71e0[v29&63]))
-			v73 := math.FMA(v31, v72, v43)
+			v73 := FMA64(v31, v72, v43)
 			v74 := v64 + v73
 			v75 := v71 + v74
 			v76 := float64(v65 * 0.19634954084936207)
 			v77 := -v76
-			v78 := math.FMA(v65, 0.19634954084936207, v77)
-			v79 := math.FMA(v65, 7.654042494670958e-18, v78)
-			v80 := math.FMA(v75, 0.19634954084936207, v79)
+			v78 := FMA64(v65, 0.19634954084936207, v77)
+			v79 := FMA64(v65, 7.654042494670958e-18, v78)
+			v80 := FMA64(v75, 0.19634954084936207, v79)
 			v81 := v76 + v80
 			v82 := v76 - v81
 			v83 := v82 + v80
 			v84 := float64(v81 * v81)
 			v85 := float64(v81 * v84)
-			v86 := math.FMA(0.00896620671657992, v84, 0.02186839572798879)
-			v87 := math.FMA(v86, v84, 0.053968259227199805)
-			v88 := math.FMA(v87, v84, 0.13333333332229136)
-			v89 := math.FMA(v88, v84, 0.33333333333334086)
-			v90 := math.FMA(v85, v89, v83)
+			v86 := FMA64(0.00896620671657992, v84, 0.02186839572798879)
+			v87 := FMA64(v86, v84, 0.053968259227199805)
+			v88 := FMA64(v87, v84, 0.13333333332229136)
+			v89 := FMA64(v88, v84, 0.33333333333334086)
+			v90 := FMA64(v85, v89, v83)
 			v91 := *(*float64)(unsafe.Pointer(&tableea49b425[v51&15]))
 			v92 := *(*float64)(unsafe.Pointer(&table2597183a[v51&15]))
-			v93 := math.FMA(v92, v81, v91)
+			v93 := FMA64(v92, v81, v91)
 			v94 := v91 - v93
-			v95 := math.FMA(v92, v81, v94)
-			v96 := math.FMA(v92, v90, v95)
+			v95 := FMA64(v92, v81, v94)
+			v96 := FMA64(v92, v90, v95)
 			v97 := -v91
-			v98 := math.FMA(v97, v81, v92)
+			v98 := FMA64(v97, v81, v92)
 			v99 := v92 - v98
-			v100 := math.FMA(v97, v81, v99)
-			v101 := math.FMA(v97, v90, v100)
+			v100 := FMA64(v97, v81, v99)
+			v101 := FMA64(v97, v90, v100)
 			v102 := v93 + v96
 			v103 := v98 + v101
 			v104 := float64(v102 / v103)
 			v105 := -v104
-			v106 := math.FMA(v105, v98, v93)
+			v106 := FMA64(v105, v98, v93)
 			v107 := v106 + v96
-			v108 := math.FMA(v105, v101, v107)
+			v108 := FMA64(v105, v101, v107)
 			v109 := math.Float64bits(v103)
 			v110 := 0x7fde666666666666 - v109
 			v111 := math.Float64frombits(v110)
-			v112 := math.FMA(v108, v111, v104)
+			v112 := FMA64(v108, v111, v104)
 			v113 := math.Float64bits(v112)
 			v114 := v1 & 0x8000000000000000
 			v115 := v113 ^ v114

@@ -16,39 +16,54 @@ func FastTanhF32Slice(dst, x *float32, count int) {
 
 func FastTanhF32(x float32) float32 {
 	v0 := float32(x)
-	v1 := math.Float32bits(v0)
-	v2 := v1 & 0x7fffffff
-	v3 := math.Float32frombits(v2)
-	v4 := v3 < 10
-	v5 := choose32(v4, v3, 10)
-	v6 := fma32(v5, 2.88539, 1.2582912e+07)
-	v7 := v6 - 1.2582912e+07
-	v8 := math.Float32bits(v6)
-	v9 := fma32(v7, -0.3465736, v5)
-	v10 := float32(v9 * v9)
-	v11 := fma32(0.13110562, v10, -0.33331272)
-	v12 := float32(v9 * v10)
-	v13 := fma32(v12, v11, v9)
-	v14 := v8 << 23
-	v15 := 0x3f800000 + v14
-	v16 := math.Float32frombits(v15)
-	v17 := v16 - 1
-	v18 := v16 + 1
-	v19 := v0 == v0
-	v20 := !v19
-	v21 := fma32(v18, v13, v17)
-	v22 := fma32(v17, v13, v18)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return fastTanhF32Path1(x)
+	}
+	v3 := math.Float32bits(v0)
+	v4 := v3 & 0x7fffffff
+	v5 := math.Float32frombits(v4)
+	v6 := v5 < 10
+	v7 := !v6
+	if v7 {
+		return fastTanhF32Path2(x)
+	}
+	v8 := FMA32(v5, 2.88539, 1.2582912e+07)
+	v9 := v8 - 1.2582912e+07
+	v10 := math.Float32bits(v8)
+	v11 := v10 << 23
+	v12 := 0x3f800000 + v11
+	v13 := math.Float32frombits(v12)
+	v14 := v13 + 1
+	v15 := FMA32(v9, -0.3465736, v5)
+	v16 := float32(v15 * v15)
+	v17 := float32(v15 * v16)
+	v18 := FMA32(0.13110562, v16, -0.33331272)
+	v19 := FMA32(v17, v18, v15)
+	v20 := v13 - 1
+	v21 := FMA32(v14, v19, v20)
+	v22 := FMA32(v20, v19, v14)
 	v23 := float32(v21 / v22)
 	v24 := math.Float32bits(v23)
 	v25 := v24 & 0x7fffffff
-	v26 := v1 & 0x80000000
+	v26 := v3 & 0x80000000
 	v27 := v25 | v26
 	v28 := math.Float32frombits(v27)
-	v29 := v28
-	if v20 {
-		v29 = math.Float32frombits(0x7fc00000)
-	}
-	return v29
+	return v28
+}
+
+func fastTanhF32Path1(x float32) float32 {
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func fastTanhF32Path2(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x80000000
+	v3 := 0x3f800000 | v2
+	v4 := math.Float32frombits(v3)
+	return v4
 }
 
 func FastTanhF64Slice(dst, x *float64, count int) {
@@ -59,41 +74,56 @@ func FastTanhF64Slice(dst, x *float64, count int) {
 
 func FastTanhF64(x float64) float64 {
 	v0 := float64(x)
-	v1 := math.Float64bits(v0)
-	v2 := v1 & 0x7fffffffffffffff
-	v3 := math.Float64frombits(v2)
-	v4 := v3 < 20
-	v5 := choose64(v4, v3, 20)
-	v6 := math.FMA(v5, 2.8853900817779268, 6.755399441055744e+15)
-	v7 := v6 - 6.755399441055744e+15
-	v8 := math.Float64bits(v6)
-	v9 := math.FMA(v7, -0.34657359027997264, v5)
-	v10 := float64(v9 * v9)
-	v11 := math.FMA(0.003444726006265673, v10, -0.008857300024418946)
-	v12 := math.FMA(v11, v10, 0.021869370464431007)
-	v13 := math.FMA(v12, v10, -0.053968252778833894)
-	v14 := math.FMA(v13, v10, 0.13333333332782035)
-	v15 := math.FMA(v14, v10, -0.3333333333333248)
-	v16 := float64(v9 * v10)
-	v17 := math.FMA(v16, v15, v9)
-	v18 := v8 << 52
-	v19 := 0x3ff0000000000000 + v18
-	v20 := math.Float64frombits(v19)
-	v21 := v20 - 1
-	v22 := v20 + 1
-	v23 := v0 == v0
-	v24 := !v23
-	v25 := math.FMA(v22, v17, v21)
-	v26 := math.FMA(v21, v17, v22)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return fastTanhF64Path1(x)
+	}
+	v3 := math.Float64bits(v0)
+	v4 := v3 & 0x7fffffffffffffff
+	v5 := math.Float64frombits(v4)
+	v6 := v5 < 20
+	v7 := !v6
+	if v7 {
+		return fastTanhF64Path2(x)
+	}
+	v8 := FMA64(v5, 2.8853900817779268, 6.755399441055744e+15)
+	v9 := v8 - 6.755399441055744e+15
+	v10 := math.Float64bits(v8)
+	v11 := v10 << 52
+	v12 := 0x3ff0000000000000 + v11
+	v13 := math.Float64frombits(v12)
+	v14 := v13 + 1
+	v15 := FMA64(v9, -0.34657359027997264, v5)
+	v16 := float64(v15 * v15)
+	v17 := float64(v15 * v16)
+	v18 := FMA64(0.003444726006265673, v16, -0.008857300024418946)
+	v19 := FMA64(v18, v16, 0.021869370464431007)
+	v20 := FMA64(v19, v16, -0.053968252778833894)
+	v21 := FMA64(v20, v16, 0.13333333332782035)
+	v22 := FMA64(v21, v16, -0.3333333333333248)
+	v23 := FMA64(v17, v22, v15)
+	v24 := v13 - 1
+	v25 := FMA64(v14, v23, v24)
+	v26 := FMA64(v24, v23, v14)
 	v27 := float64(v25 / v26)
 	v28 := math.Float64bits(v27)
 	v29 := v28 & 0x7fffffffffffffff
-	v30 := v1 & 0x8000000000000000
+	v30 := v3 & 0x8000000000000000
 	v31 := v29 | v30
 	v32 := math.Float64frombits(v31)
-	v33 := v32
-	if v24 {
-		v33 = math.Float64frombits(0x7ff8000000000000)
-	}
-	return v33
+	return v32
+}
+
+func fastTanhF64Path1(x float64) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func fastTanhF64Path2(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x8000000000000000
+	v3 := 0x3ff0000000000000 | v2
+	v4 := math.Float64frombits(v3)
+	return v4
 }

@@ -68,7 +68,7 @@ func FirstPowerF16(x num.Float16) num.Float16 {
 	v12 := math.Float32frombits(v11)
 	v13 := v12 < v9
 	v14 := v5 - 0x1
-	v15 := choose[uint32](v13, v14, v5)
+	v15 := Choose[uint32](v13, v14, v5)
 	return num.Float16FromBits(uint16(v15))
 }
 

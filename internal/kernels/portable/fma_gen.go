@@ -19,7 +19,20 @@ func FMAF32(x float32, y float32, z float32) float32 {
 	v0 := float32(x)
 	v1 := float32(y)
 	v2 := float32(z)
-	v3 := fma32(v0, v1, v2)
+	v3 := FMA32(v0, v1, v2)
+	v4 := v3 == v3
+	v5 := !v4
+	if v5 {
+		return fMAF32Whole(x, y, z)
+	}
+	return v3
+}
+
+func fMAF32Whole(x float32, y float32, z float32) float32 {
+	v0 := float32(x)
+	v1 := float32(y)
+	v2 := float32(z)
+	v3 := FMA32(v0, v1, v2)
 	v4 := v3 == v3
 	v5 := !v4
 	v6 := v3
@@ -39,7 +52,20 @@ func FMAF64(x float64, y float64, z float64) float64 {
 	v0 := float64(x)
 	v1 := float64(y)
 	v2 := float64(z)
-	v3 := math.FMA(v0, v1, v2)
+	v3 := FMA64(v0, v1, v2)
+	v4 := v3 == v3
+	v5 := !v4
+	if v5 {
+		return fMAF64Whole(x, y, z)
+	}
+	return v3
+}
+
+func fMAF64Whole(x float64, y float64, z float64) float64 {
+	v0 := float64(x)
+	v1 := float64(y)
+	v2 := float64(z)
+	v3 := FMA64(v0, v1, v2)
 	v4 := v3 == v3
 	v5 := !v4
 	v6 := v3
@@ -80,10 +106,10 @@ func FMAF16(x num.Float16, y num.Float16, z num.Float16) num.Float16 {
 	v21 := 0 < v20
 	v22 := v20 < 0
 	v23 := v13 - 0x1
-	v24 := choose[uint32](v22, v23, v13)
+	v24 := Choose[uint32](v22, v23, v13)
 	v25 := v21 || v22
 	v26 := v24 | 0x1
-	v27 := choose[uint32](v25, v26, v13)
+	v27 := Choose[uint32](v25, v26, v13)
 	v28 := math.Float32frombits(v27)
 	v29 := v28
 	if v16 {
@@ -108,12 +134,12 @@ func FMAF16(x num.Float16, y num.Float16, z num.Float16) num.Float16 {
 		v48 := 0 < v47
 		v49 := v47 < 0
 		v50 := v40 - 0x1
-		v51 := choose[uint64](v49, v50, v40)
+		v51 := Choose[uint64](v49, v50, v40)
 		v52 := v48 || v49
 		v53 := v51 | 0x1
-		v54 := choose[uint64](v52, v53, v40)
+		v54 := Choose[uint64](v52, v53, v40)
 		v55 := math.Float64frombits(v54)
-		v56 := choose64(v43, v55, v34)
+		v56 := Choose64(v43, v55, v34)
 		v57 := float32(v56)
 		v58 := v57 == v57
 		v59 := float32(math.Float32frombits(0x7fc00000))
@@ -132,11 +158,11 @@ func FMAF16(x num.Float16, y num.Float16, z num.Float16) num.Float16 {
 		v69 := v67 < v63
 		v70 := v64 - 0x1
 		v71 := v69
-		v72 := choose[uint32](v71, v70, v64)
+		v72 := Choose[uint32](v71, v70, v64)
 		v73 := v68 || v69
 		v74 := v72 | 0x1
 		v75 := v73
-		v76 := choose[uint32](v75, v74, v64)
+		v76 := Choose[uint32](v75, v74, v64)
 		v77 := math.Float32frombits(v76)
 		v29 = v77
 	}
@@ -187,10 +213,10 @@ func FMABF16(x num.BFloat16, y num.BFloat16, z num.BFloat16) num.BFloat16 {
 	v33 := 0 < v32
 	v34 := v32 < 0
 	v35 := v16 - 0x1
-	v36 := choose[uint32](v34, v35, v16)
+	v36 := Choose[uint32](v34, v35, v16)
 	v37 := v33 || v34
 	v38 := v36 | 0x1
-	v39 := choose[uint32](v37, v38, v16)
+	v39 := Choose[uint32](v37, v38, v16)
 	v40 := math.Float32frombits(v39)
 	v41 := v40
 	if v28 {
@@ -215,12 +241,12 @@ func FMABF16(x num.BFloat16, y num.BFloat16, z num.BFloat16) num.BFloat16 {
 		v60 := 0 < v59
 		v61 := v59 < 0
 		v62 := v52 - 0x1
-		v63 := choose[uint64](v61, v62, v52)
+		v63 := Choose[uint64](v61, v62, v52)
 		v64 := v60 || v61
 		v65 := v63 | 0x1
-		v66 := choose[uint64](v64, v65, v52)
+		v66 := Choose[uint64](v64, v65, v52)
 		v67 := math.Float64frombits(v66)
-		v68 := choose64(v55, v67, v46)
+		v68 := Choose64(v55, v67, v46)
 		v69 := float32(v68)
 		v70 := v69 == v69
 		v71 := float32(math.Float32frombits(0x7fc00000))
@@ -239,11 +265,11 @@ func FMABF16(x num.BFloat16, y num.BFloat16, z num.BFloat16) num.BFloat16 {
 		v81 := v79 < v75
 		v82 := v76 - 0x1
 		v83 := v81
-		v84 := choose[uint32](v83, v82, v76)
+		v84 := Choose[uint32](v83, v82, v76)
 		v85 := v80 || v81
 		v86 := v84 | 0x1
 		v87 := v85
-		v88 := choose[uint32](v87, v86, v76)
+		v88 := Choose[uint32](v87, v86, v76)
 		v89 := math.Float32frombits(v88)
 		v41 = v89
 	}

@@ -23,16 +23,16 @@ func FmaxF32(x float32, y float32) float32 {
 	v4 := v2 && v3
 	v5 := !v4
 	v6 := v1 < v0
-	v7 := choose32(v6, v0, v1)
+	v7 := Choose32(v6, v0, v1)
 	v8 := math.Float32bits(v7)
 	v9 := v0 < v1
-	v10 := choose32(v9, v1, v0)
+	v10 := Choose32(v9, v1, v0)
 	v11 := math.Float32bits(v10)
 	v12 := v8 & v11
 	v13 := math.Float32frombits(v12)
 	v14 := v13
 	if v5 {
-		v15 := choose32(v2, v0, v1)
+		v15 := Choose32(v2, v0, v1)
 		v16 := v15 == v15
 		v17 := float32(math.Float32frombits(0x7fc00000))
 		if v16 {
@@ -57,16 +57,16 @@ func FmaxF64(x float64, y float64) float64 {
 	v4 := v2 && v3
 	v5 := !v4
 	v6 := v1 < v0
-	v7 := choose64(v6, v0, v1)
+	v7 := Choose64(v6, v0, v1)
 	v8 := math.Float64bits(v7)
 	v9 := v0 < v1
-	v10 := choose64(v9, v1, v0)
+	v10 := Choose64(v9, v1, v0)
 	v11 := math.Float64bits(v10)
 	v12 := v8 & v11
 	v13 := math.Float64frombits(v12)
 	v14 := v13
 	if v5 {
-		v15 := choose64(v2, v0, v1)
+		v15 := Choose64(v2, v0, v1)
 		v16 := v15 == v15
 		v17 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v16 {
@@ -93,16 +93,16 @@ func FmaxF16(x num.Float16, y num.Float16) num.Float16 {
 	v6 := v4 && v5
 	v7 := !v6
 	v8 := v3 < v1
-	v9 := choose32(v8, v1, v3)
+	v9 := Choose32(v8, v1, v3)
 	v10 := math.Float32bits(v9)
 	v11 := v1 < v3
-	v12 := choose32(v11, v3, v1)
+	v12 := Choose32(v11, v3, v1)
 	v13 := math.Float32bits(v12)
 	v14 := v10 & v13
 	v15 := math.Float32frombits(v14)
 	v16 := v15
 	if v7 {
-		v17 := choose32(v4, v1, v3)
+		v17 := Choose32(v4, v1, v3)
 		v18 := v17 == v17
 		v19 := float32(math.Float32frombits(0x7fc00000))
 		if v18 {
@@ -120,7 +120,7 @@ func FmaxF16(x num.Float16, y num.Float16) num.Float16 {
 	v27 := math.Float32frombits(v26)
 	v28 := v27 < v24
 	v29 := v20 - 0x1
-	v30 := choose[uint32](v28, v29, v20)
+	v30 := Choose[uint32](v28, v29, v20)
 	return num.Float16FromBits(uint16(v30))
 }
 
@@ -142,16 +142,16 @@ func FmaxBF16(x num.BFloat16, y num.BFloat16) num.BFloat16 {
 	v8 := v6 && v7
 	v9 := !v8
 	v10 := v5 < v2
-	v11 := choose32(v10, v2, v5)
+	v11 := Choose32(v10, v2, v5)
 	v12 := math.Float32bits(v11)
 	v13 := v2 < v5
-	v14 := choose32(v13, v5, v2)
+	v14 := Choose32(v13, v5, v2)
 	v15 := math.Float32bits(v14)
 	v16 := v12 & v15
 	v17 := math.Float32frombits(v16)
 	v18 := v17
 	if v9 {
-		v19 := choose32(v6, v2, v5)
+		v19 := Choose32(v6, v2, v5)
 		v20 := v19 == v19
 		v21 := float32(math.Float32frombits(0x7fc00000))
 		if v20 {

@@ -424,7 +424,7 @@ func MaxOfF32Rows(x []float32) float32 {
 	v37 := uint32(min(int32(v27), int32(v30)))
 	v38 := uint32(min(int32(v25), int32(v37)))
 	v39 := uint32(min(int32(v17), int32(v38)))
-	v40 := choose[uint32](v36, v39, v35)
+	v40 := Choose[uint32](v36, v39, v35)
 	v41 := math.Float32frombits(v40)
 	return v41
 }
@@ -484,7 +484,7 @@ func MaxOfF64Rows(x []float64) float64 {
 	v37 := uint64(min(int64(v27), int64(v30)))
 	v38 := uint64(min(int64(v25), int64(v37)))
 	v39 := uint64(min(int64(v17), int64(v38)))
-	v40 := choose[uint64](v36, v39, v35)
+	v40 := Choose[uint64](v36, v39, v35)
 	v41 := math.Float64frombits(v40)
 	return v41
 }
@@ -552,7 +552,7 @@ func MinOfF32Rows(x []float32) float32 {
 	v45 := uint32(min(int32(v34), int32(v38)))
 	v46 := uint32(min(int32(v31), int32(v45)))
 	v47 := uint32(min(int32(v21), int32(v46)))
-	v48 := choose[uint32](v44, v47, v43)
+	v48 := Choose[uint32](v44, v47, v43)
 	v49 := v48 ^ 0x80000000
 	v50 := math.Float32frombits(v49)
 	return v50
@@ -621,7 +621,7 @@ func MinOfF64Rows(x []float64) float64 {
 	v45 := uint64(min(int64(v34), int64(v38)))
 	v46 := uint64(min(int64(v31), int64(v45)))
 	v47 := uint64(min(int64(v21), int64(v46)))
-	v48 := choose[uint64](v44, v47, v43)
+	v48 := Choose[uint64](v44, v47, v43)
 	v49 := v48 ^ 0x8000000000000000
 	v50 := math.Float64frombits(v49)
 	return v50
@@ -981,46 +981,46 @@ func SumF64OfMarkedSquareRows(x []float32) float64 {
 	v1 := float64(v0)
 	v2 := v1 == v1
 	v3 := float64(v1 * v1)
-	v4 := choose64(v2, v3, 4.149515568880993e+180)
+	v4 := Choose64(v2, v3, 4.149515568880993e+180)
 	v5 := x[16]
 	v6 := float64(v5)
 	v7 := v6 == v6
 	v8 := float64(v6 * v6)
-	v9 := choose64(v7, v8, 4.149515568880993e+180)
+	v9 := Choose64(v7, v8, 4.149515568880993e+180)
 	v10 := v4 + v9
 	v11 := x[32]
 	v12 := float64(v11)
 	v13 := v12 == v12
 	v14 := float64(v12 * v12)
-	v15 := choose64(v13, v14, 4.149515568880993e+180)
+	v15 := Choose64(v13, v14, 4.149515568880993e+180)
 	v16 := x[48]
 	v17 := float64(v16)
 	v18 := v17 == v17
 	v19 := float64(v17 * v17)
-	v20 := choose64(v18, v19, 4.149515568880993e+180)
+	v20 := Choose64(v18, v19, 4.149515568880993e+180)
 	v21 := v15 + v20
 	v22 := v10 + v21
 	v23 := x[64]
 	v24 := float64(v23)
 	v25 := v24 == v24
 	v26 := float64(v24 * v24)
-	v27 := choose64(v25, v26, 4.149515568880993e+180)
+	v27 := Choose64(v25, v26, 4.149515568880993e+180)
 	v28 := x[80]
 	v29 := float64(v28)
 	v30 := v29 == v29
 	v31 := float64(v29 * v29)
-	v32 := choose64(v30, v31, 4.149515568880993e+180)
+	v32 := Choose64(v30, v31, 4.149515568880993e+180)
 	v33 := v27 + v32
 	v34 := x[96]
 	v35 := float64(v34)
 	v36 := v35 == v35
 	v37 := float64(v35 * v35)
-	v38 := choose64(v36, v37, 4.149515568880993e+180)
+	v38 := Choose64(v36, v37, 4.149515568880993e+180)
 	v39 := x[112]
 	v40 := float64(v39)
 	v41 := v40 == v40
 	v42 := float64(v40 * v40)
-	v43 := choose64(v41, v42, 4.149515568880993e+180)
+	v43 := Choose64(v41, v42, 4.149515568880993e+180)
 	v44 := v38 + v43
 	v45 := v33 + v44
 	v46 := v22 + v45
@@ -1048,7 +1048,7 @@ func SumF64OfSplitSquareRows(x []float64, c0 float64) (float64, float64, float64
 	v3 := uint64(min(int64(v2), 9218868437227405311))
 	v4 := int64(v3) < 4607182418800017408
 	v5 := math.Float64frombits(v3)
-	v6 := choose64(v4, 1.8446744073709552e+19, 5.421010862427522e-20)
+	v6 := Choose64(v4, 1.8446744073709552e+19, 5.421010862427522e-20)
 	v7 := float64(v5 * v6)
 	v8 := math.Float64bits(v7)
 	v9 := v8 & 0x7ff0000000000000
@@ -1174,7 +1174,7 @@ func MaxOfF32Unrolled(x []float32) (result float32) {
 		v2 := v1 + 0x7fffff
 		v3 := v2 - 0x7fffff
 		v4 := int32(v2) < 8388607
-		v5 := choose[uint32](v4, v1, v3)
+		v5 := Choose[uint32](v4, v1, v3)
 		v6 := math.Float32frombits(v5)
 		v7 := v6 == v6
 		v8 := float32(math.Float32frombits(0x7fc00000))
@@ -1193,7 +1193,7 @@ func MaxOfF32Unrolled(x []float32) (result float32) {
 		v7 := v6 - 0x7fffff
 		v8 := int32(v6) < 8388607
 		v9 := uint32(min(int32(v1), int32(v4)))
-		v10 := choose[uint32](v8, v9, v7)
+		v10 := Choose[uint32](v8, v9, v7)
 		v11 := math.Float32frombits(v10)
 		v12 := v11 == v11
 		v13 := float32(math.Float32frombits(0x7fc00000))
@@ -1217,7 +1217,7 @@ func MaxOfF32Unrolled(x []float32) (result float32) {
 		v12 := v11 - 0x7fffff
 		v13 := int32(v11) < 8388607
 		v14 := uint32(min(int32(v7), int32(v9)))
-		v15 := choose[uint32](v13, v14, v12)
+		v15 := Choose[uint32](v13, v14, v12)
 		v16 := math.Float32frombits(v15)
 		v17 := v16 == v16
 		v18 := float32(math.Float32frombits(0x7fc00000))
@@ -1246,7 +1246,7 @@ func MaxOfF32Unrolled(x []float32) (result float32) {
 		v17 := int32(v15) < 8388607
 		v18 := uint32(min(int32(v9), int32(v12)))
 		v19 := uint32(min(int32(v7), int32(v18)))
-		v20 := choose[uint32](v17, v19, v16)
+		v20 := Choose[uint32](v17, v19, v16)
 		v21 := math.Float32frombits(v20)
 		v22 := v21 == v21
 		v23 := float32(math.Float32frombits(0x7fc00000))
@@ -1280,7 +1280,7 @@ func MaxOfF32Unrolled(x []float32) (result float32) {
 		v22 := v21 - 0x7fffff
 		v23 := int32(v21) < 8388607
 		v24 := uint32(min(int32(v17), int32(v19)))
-		v25 := choose[uint32](v23, v24, v22)
+		v25 := Choose[uint32](v23, v24, v22)
 		v26 := math.Float32frombits(v25)
 		v27 := v26 == v26
 		v28 := float32(math.Float32frombits(0x7fc00000))
@@ -1319,7 +1319,7 @@ func MaxOfF32Unrolled(x []float32) (result float32) {
 		v27 := int32(v25) < 8388607
 		v28 := uint32(min(int32(v19), int32(v22)))
 		v29 := uint32(min(int32(v17), int32(v28)))
-		v30 := choose[uint32](v27, v29, v26)
+		v30 := Choose[uint32](v27, v29, v26)
 		v31 := math.Float32frombits(v30)
 		v32 := v31 == v31
 		v33 := float32(math.Float32frombits(0x7fc00000))
@@ -1363,7 +1363,7 @@ func MaxOfF32Unrolled(x []float32) (result float32) {
 		v32 := int32(v30) < 8388607
 		v33 := uint32(min(int32(v25), int32(v27)))
 		v34 := uint32(min(int32(v17), int32(v33)))
-		v35 := choose[uint32](v32, v34, v31)
+		v35 := Choose[uint32](v32, v34, v31)
 		v36 := math.Float32frombits(v35)
 		v37 := v36 == v36
 		v38 := float32(math.Float32frombits(0x7fc00000))
@@ -1412,7 +1412,7 @@ func MaxOfF32Unrolled(x []float32) (result float32) {
 		v37 := uint32(min(int32(v27), int32(v30)))
 		v38 := uint32(min(int32(v25), int32(v37)))
 		v39 := uint32(min(int32(v17), int32(v38)))
-		v40 := choose[uint32](v36, v39, v35)
+		v40 := Choose[uint32](v36, v39, v35)
 		v41 := math.Float32frombits(v40)
 		v42 := v41 == v41
 		v43 := float32(math.Float32frombits(0x7fc00000))
@@ -1466,7 +1466,7 @@ func MaxOfF32Unrolled(x []float32) (result float32) {
 		v42 := v41 - 0x7fffff
 		v43 := int32(v41) < 8388607
 		v44 := uint32(min(int32(v37), int32(v39)))
-		v45 := choose[uint32](v43, v44, v42)
+		v45 := Choose[uint32](v43, v44, v42)
 		v46 := math.Float32frombits(v45)
 		v47 := v46 == v46
 		v48 := float32(math.Float32frombits(0x7fc00000))
@@ -1525,7 +1525,7 @@ func MaxOfF32Unrolled(x []float32) (result float32) {
 		v47 := int32(v45) < 8388607
 		v48 := uint32(min(int32(v39), int32(v42)))
 		v49 := uint32(min(int32(v37), int32(v48)))
-		v50 := choose[uint32](v47, v49, v46)
+		v50 := Choose[uint32](v47, v49, v46)
 		v51 := math.Float32frombits(v50)
 		v52 := v51 == v51
 		v53 := float32(math.Float32frombits(0x7fc00000))
@@ -1589,7 +1589,7 @@ func MaxOfF32Unrolled(x []float32) (result float32) {
 		v52 := int32(v50) < 8388607
 		v53 := uint32(min(int32(v45), int32(v47)))
 		v54 := uint32(min(int32(v37), int32(v53)))
-		v55 := choose[uint32](v52, v54, v51)
+		v55 := Choose[uint32](v52, v54, v51)
 		v56 := math.Float32frombits(v55)
 		v57 := v56 == v56
 		v58 := float32(math.Float32frombits(0x7fc00000))
@@ -1658,7 +1658,7 @@ func MaxOfF32Unrolled(x []float32) (result float32) {
 		v57 := uint32(min(int32(v47), int32(v50)))
 		v58 := uint32(min(int32(v45), int32(v57)))
 		v59 := uint32(min(int32(v37), int32(v58)))
-		v60 := choose[uint32](v56, v59, v55)
+		v60 := Choose[uint32](v56, v59, v55)
 		v61 := math.Float32frombits(v60)
 		v62 := v61 == v61
 		v63 := float32(math.Float32frombits(0x7fc00000))
@@ -1732,7 +1732,7 @@ func MaxOfF32Unrolled(x []float32) (result float32) {
 		v62 := int32(v60) < 8388607
 		v63 := uint32(min(int32(v55), int32(v57)))
 		v64 := uint32(min(int32(v37), int32(v63)))
-		v65 := choose[uint32](v62, v64, v61)
+		v65 := Choose[uint32](v62, v64, v61)
 		v66 := math.Float32frombits(v65)
 		v67 := v66 == v66
 		v68 := float32(math.Float32frombits(0x7fc00000))
@@ -1811,7 +1811,7 @@ func MaxOfF32Unrolled(x []float32) (result float32) {
 		v67 := uint32(min(int32(v57), int32(v60)))
 		v68 := uint32(min(int32(v55), int32(v67)))
 		v69 := uint32(min(int32(v37), int32(v68)))
-		v70 := choose[uint32](v66, v69, v65)
+		v70 := Choose[uint32](v66, v69, v65)
 		v71 := math.Float32frombits(v70)
 		v72 := v71 == v71
 		v73 := float32(math.Float32frombits(0x7fc00000))
@@ -1895,7 +1895,7 @@ func MaxOfF32Unrolled(x []float32) (result float32) {
 		v72 := uint32(min(int32(v63), int32(v65)))
 		v73 := uint32(min(int32(v55), int32(v72)))
 		v74 := uint32(min(int32(v37), int32(v73)))
-		v75 := choose[uint32](v71, v74, v70)
+		v75 := Choose[uint32](v71, v74, v70)
 		v76 := math.Float32frombits(v75)
 		v77 := v76 == v76
 		v78 := float32(math.Float32frombits(0x7fc00000))
@@ -1984,7 +1984,7 @@ func MaxOfF32Unrolled(x []float32) (result float32) {
 		v77 := uint32(min(int32(v63), int32(v76)))
 		v78 := uint32(min(int32(v55), int32(v77)))
 		v79 := uint32(min(int32(v37), int32(v78)))
-		v80 := choose[uint32](v75, v79, v74)
+		v80 := Choose[uint32](v75, v79, v74)
 		v81 := math.Float32frombits(v80)
 		v82 := v81 == v81
 		v83 := float32(math.Float32frombits(0x7fc00000))
@@ -2012,7 +2012,7 @@ func MaxOfF64Unrolled(x []float64) (result float64) {
 		v2 := v1 + 0xfffffffffffff
 		v3 := v2 - 0xfffffffffffff
 		v4 := int64(v2) < 4503599627370495
-		v5 := choose[uint64](v4, v1, v3)
+		v5 := Choose[uint64](v4, v1, v3)
 		v6 := math.Float64frombits(v5)
 		v7 := v6 == v6
 		v8 := float64(math.Float64frombits(0x7ff8000000000000))
@@ -2031,7 +2031,7 @@ func MaxOfF64Unrolled(x []float64) (result float64) {
 		v7 := v6 - 0xfffffffffffff
 		v8 := int64(v6) < 4503599627370495
 		v9 := uint64(min(int64(v1), int64(v4)))
-		v10 := choose[uint64](v8, v9, v7)
+		v10 := Choose[uint64](v8, v9, v7)
 		v11 := math.Float64frombits(v10)
 		v12 := v11 == v11
 		v13 := float64(math.Float64frombits(0x7ff8000000000000))
@@ -2055,7 +2055,7 @@ func MaxOfF64Unrolled(x []float64) (result float64) {
 		v12 := v11 - 0xfffffffffffff
 		v13 := int64(v11) < 4503599627370495
 		v14 := uint64(min(int64(v7), int64(v9)))
-		v15 := choose[uint64](v13, v14, v12)
+		v15 := Choose[uint64](v13, v14, v12)
 		v16 := math.Float64frombits(v15)
 		v17 := v16 == v16
 		v18 := float64(math.Float64frombits(0x7ff8000000000000))
@@ -2084,7 +2084,7 @@ func MaxOfF64Unrolled(x []float64) (result float64) {
 		v17 := int64(v15) < 4503599627370495
 		v18 := uint64(min(int64(v9), int64(v12)))
 		v19 := uint64(min(int64(v7), int64(v18)))
-		v20 := choose[uint64](v17, v19, v16)
+		v20 := Choose[uint64](v17, v19, v16)
 		v21 := math.Float64frombits(v20)
 		v22 := v21 == v21
 		v23 := float64(math.Float64frombits(0x7ff8000000000000))
@@ -2118,7 +2118,7 @@ func MaxOfF64Unrolled(x []float64) (result float64) {
 		v22 := v21 - 0xfffffffffffff
 		v23 := int64(v21) < 4503599627370495
 		v24 := uint64(min(int64(v17), int64(v19)))
-		v25 := choose[uint64](v23, v24, v22)
+		v25 := Choose[uint64](v23, v24, v22)
 		v26 := math.Float64frombits(v25)
 		v27 := v26 == v26
 		v28 := float64(math.Float64frombits(0x7ff8000000000000))
@@ -2157,7 +2157,7 @@ func MaxOfF64Unrolled(x []float64) (result float64) {
 		v27 := int64(v25) < 4503599627370495
 		v28 := uint64(min(int64(v19), int64(v22)))
 		v29 := uint64(min(int64(v17), int64(v28)))
-		v30 := choose[uint64](v27, v29, v26)
+		v30 := Choose[uint64](v27, v29, v26)
 		v31 := math.Float64frombits(v30)
 		v32 := v31 == v31
 		v33 := float64(math.Float64frombits(0x7ff8000000000000))
@@ -2201,7 +2201,7 @@ func MaxOfF64Unrolled(x []float64) (result float64) {
 		v32 := int64(v30) < 4503599627370495
 		v33 := uint64(min(int64(v25), int64(v27)))
 		v34 := uint64(min(int64(v17), int64(v33)))
-		v35 := choose[uint64](v32, v34, v31)
+		v35 := Choose[uint64](v32, v34, v31)
 		v36 := math.Float64frombits(v35)
 		v37 := v36 == v36
 		v38 := float64(math.Float64frombits(0x7ff8000000000000))
@@ -2250,7 +2250,7 @@ func MaxOfF64Unrolled(x []float64) (result float64) {
 		v37 := uint64(min(int64(v27), int64(v30)))
 		v38 := uint64(min(int64(v25), int64(v37)))
 		v39 := uint64(min(int64(v17), int64(v38)))
-		v40 := choose[uint64](v36, v39, v35)
+		v40 := Choose[uint64](v36, v39, v35)
 		v41 := math.Float64frombits(v40)
 		v42 := v41 == v41
 		v43 := float64(math.Float64frombits(0x7ff8000000000000))
@@ -2304,7 +2304,7 @@ func MaxOfF64Unrolled(x []float64) (result float64) {
 		v42 := v41 - 0xfffffffffffff
 		v43 := int64(v41) < 4503599627370495
 		v44 := uint64(min(int64(v37), int64(v39)))
-		v45 := choose[uint64](v43, v44, v42)
+		v45 := Choose[uint64](v43, v44, v42)
 		v46 := math.Float64frombits(v45)
 		v47 := v46 == v46
 		v48 := float64(math.Float64frombits(0x7ff8000000000000))
@@ -2363,7 +2363,7 @@ func MaxOfF64Unrolled(x []float64) (result float64) {
 		v47 := int64(v45) < 4503599627370495
 		v48 := uint64(min(int64(v39), int64(v42)))
 		v49 := uint64(min(int64(v37), int64(v48)))
-		v50 := choose[uint64](v47, v49, v46)
+		v50 := Choose[uint64](v47, v49, v46)
 		v51 := math.Float64frombits(v50)
 		v52 := v51 == v51
 		v53 := float64(math.Float64frombits(0x7ff8000000000000))
@@ -2427,7 +2427,7 @@ func MaxOfF64Unrolled(x []float64) (result float64) {
 		v52 := int64(v50) < 4503599627370495
 		v53 := uint64(min(int64(v45), int64(v47)))
 		v54 := uint64(min(int64(v37), int64(v53)))
-		v55 := choose[uint64](v52, v54, v51)
+		v55 := Choose[uint64](v52, v54, v51)
 		v56 := math.Float64frombits(v55)
 		v57 := v56 == v56
 		v58 := float64(math.Float64frombits(0x7ff8000000000000))
@@ -2496,7 +2496,7 @@ func MaxOfF64Unrolled(x []float64) (result float64) {
 		v57 := uint64(min(int64(v47), int64(v50)))
 		v58 := uint64(min(int64(v45), int64(v57)))
 		v59 := uint64(min(int64(v37), int64(v58)))
-		v60 := choose[uint64](v56, v59, v55)
+		v60 := Choose[uint64](v56, v59, v55)
 		v61 := math.Float64frombits(v60)
 		v62 := v61 == v61
 		v63 := float64(math.Float64frombits(0x7ff8000000000000))
@@ -2570,7 +2570,7 @@ func MaxOfF64Unrolled(x []float64) (result float64) {
 		v62 := int64(v60) < 4503599627370495
 		v63 := uint64(min(int64(v55), int64(v57)))
 		v64 := uint64(min(int64(v37), int64(v63)))
-		v65 := choose[uint64](v62, v64, v61)
+		v65 := Choose[uint64](v62, v64, v61)
 		v66 := math.Float64frombits(v65)
 		v67 := v66 == v66
 		v68 := float64(math.Float64frombits(0x7ff8000000000000))
@@ -2649,7 +2649,7 @@ func MaxOfF64Unrolled(x []float64) (result float64) {
 		v67 := uint64(min(int64(v57), int64(v60)))
 		v68 := uint64(min(int64(v55), int64(v67)))
 		v69 := uint64(min(int64(v37), int64(v68)))
-		v70 := choose[uint64](v66, v69, v65)
+		v70 := Choose[uint64](v66, v69, v65)
 		v71 := math.Float64frombits(v70)
 		v72 := v71 == v71
 		v73 := float64(math.Float64frombits(0x7ff8000000000000))
@@ -2733,7 +2733,7 @@ func MaxOfF64Unrolled(x []float64) (result float64) {
 		v72 := uint64(min(int64(v63), int64(v65)))
 		v73 := uint64(min(int64(v55), int64(v72)))
 		v74 := uint64(min(int64(v37), int64(v73)))
-		v75 := choose[uint64](v71, v74, v70)
+		v75 := Choose[uint64](v71, v74, v70)
 		v76 := math.Float64frombits(v75)
 		v77 := v76 == v76
 		v78 := float64(math.Float64frombits(0x7ff8000000000000))
@@ -2822,7 +2822,7 @@ func MaxOfF64Unrolled(x []float64) (result float64) {
 		v77 := uint64(min(int64(v63), int64(v76)))
 		v78 := uint64(min(int64(v55), int64(v77)))
 		v79 := uint64(min(int64(v37), int64(v78)))
-		v80 := choose[uint64](v75, v79, v74)
+		v80 := Choose[uint64](v75, v79, v74)
 		v81 := math.Float64frombits(v80)
 		v82 := v81 == v81
 		v83 := float64(math.Float64frombits(0x7ff8000000000000))
@@ -2851,7 +2851,7 @@ func MinOfF32Unrolled(x []float32) (result float32) {
 		v3 := v2 + 0x7fffff
 		v4 := v3 - 0x7fffff
 		v5 := int32(v3) < 8388607
-		v6 := choose[uint32](v5, v2, v4)
+		v6 := Choose[uint32](v5, v2, v4)
 		v7 := v6 ^ 0x80000000
 		v8 := math.Float32frombits(v7)
 		v9 := v8 == v8
@@ -2873,7 +2873,7 @@ func MinOfF32Unrolled(x []float32) (result float32) {
 		v9 := v8 - 0x7fffff
 		v10 := int32(v8) < 8388607
 		v11 := uint32(min(int32(v2), int32(v6)))
-		v12 := choose[uint32](v10, v11, v9)
+		v12 := Choose[uint32](v10, v11, v9)
 		v13 := v12 ^ 0x80000000
 		v14 := math.Float32frombits(v13)
 		v15 := v14 == v14
@@ -2901,7 +2901,7 @@ func MinOfF32Unrolled(x []float32) (result float32) {
 		v15 := v14 - 0x7fffff
 		v16 := int32(v14) < 8388607
 		v17 := uint32(min(int32(v9), int32(v12)))
-		v18 := choose[uint32](v16, v17, v15)
+		v18 := Choose[uint32](v16, v17, v15)
 		v19 := v18 ^ 0x80000000
 		v20 := math.Float32frombits(v19)
 		v21 := v20 == v20
@@ -2935,7 +2935,7 @@ func MinOfF32Unrolled(x []float32) (result float32) {
 		v21 := int32(v19) < 8388607
 		v22 := uint32(min(int32(v12), int32(v16)))
 		v23 := uint32(min(int32(v9), int32(v22)))
-		v24 := choose[uint32](v21, v23, v20)
+		v24 := Choose[uint32](v21, v23, v20)
 		v25 := v24 ^ 0x80000000
 		v26 := math.Float32frombits(v25)
 		v27 := v26 == v26
@@ -2975,7 +2975,7 @@ func MinOfF32Unrolled(x []float32) (result float32) {
 		v27 := v26 - 0x7fffff
 		v28 := int32(v26) < 8388607
 		v29 := uint32(min(int32(v21), int32(v24)))
-		v30 := choose[uint32](v28, v29, v27)
+		v30 := Choose[uint32](v28, v29, v27)
 		v31 := v30 ^ 0x80000000
 		v32 := math.Float32frombits(v31)
 		v33 := v32 == v32
@@ -3021,7 +3021,7 @@ func MinOfF32Unrolled(x []float32) (result float32) {
 		v33 := int32(v31) < 8388607
 		v34 := uint32(min(int32(v24), int32(v28)))
 		v35 := uint32(min(int32(v21), int32(v34)))
-		v36 := choose[uint32](v33, v35, v32)
+		v36 := Choose[uint32](v33, v35, v32)
 		v37 := v36 ^ 0x80000000
 		v38 := math.Float32frombits(v37)
 		v39 := v38 == v38
@@ -3073,7 +3073,7 @@ func MinOfF32Unrolled(x []float32) (result float32) {
 		v39 := int32(v37) < 8388607
 		v40 := uint32(min(int32(v31), int32(v34)))
 		v41 := uint32(min(int32(v21), int32(v40)))
-		v42 := choose[uint32](v39, v41, v38)
+		v42 := Choose[uint32](v39, v41, v38)
 		v43 := v42 ^ 0x80000000
 		v44 := math.Float32frombits(v43)
 		v45 := v44 == v44
@@ -3131,7 +3131,7 @@ func MinOfF32Unrolled(x []float32) (result float32) {
 		v45 := uint32(min(int32(v34), int32(v38)))
 		v46 := uint32(min(int32(v31), int32(v45)))
 		v47 := uint32(min(int32(v21), int32(v46)))
-		v48 := choose[uint32](v44, v47, v43)
+		v48 := Choose[uint32](v44, v47, v43)
 		v49 := v48 ^ 0x80000000
 		v50 := math.Float32frombits(v49)
 		v51 := v50 == v50
@@ -3195,7 +3195,7 @@ func MinOfF32Unrolled(x []float32) (result float32) {
 		v51 := v50 - 0x7fffff
 		v52 := int32(v50) < 8388607
 		v53 := uint32(min(int32(v45), int32(v48)))
-		v54 := choose[uint32](v52, v53, v51)
+		v54 := Choose[uint32](v52, v53, v51)
 		v55 := v54 ^ 0x80000000
 		v56 := math.Float32frombits(v55)
 		v57 := v56 == v56
@@ -3265,7 +3265,7 @@ func MinOfF32Unrolled(x []float32) (result float32) {
 		v57 := int32(v55) < 8388607
 		v58 := uint32(min(int32(v48), int32(v52)))
 		v59 := uint32(min(int32(v45), int32(v58)))
-		v60 := choose[uint32](v57, v59, v56)
+		v60 := Choose[uint32](v57, v59, v56)
 		v61 := v60 ^ 0x80000000
 		v62 := math.Float32frombits(v61)
 		v63 := v62 == v62
@@ -3341,7 +3341,7 @@ func MinOfF32Unrolled(x []float32) (result float32) {
 		v63 := int32(v61) < 8388607
 		v64 := uint32(min(int32(v55), int32(v58)))
 		v65 := uint32(min(int32(v45), int32(v64)))
-		v66 := choose[uint32](v63, v65, v62)
+		v66 := Choose[uint32](v63, v65, v62)
 		v67 := v66 ^ 0x80000000
 		v68 := math.Float32frombits(v67)
 		v69 := v68 == v68
@@ -3423,7 +3423,7 @@ func MinOfF32Unrolled(x []float32) (result float32) {
 		v69 := uint32(min(int32(v58), int32(v62)))
 		v70 := uint32(min(int32(v55), int32(v69)))
 		v71 := uint32(min(int32(v45), int32(v70)))
-		v72 := choose[uint32](v68, v71, v67)
+		v72 := Choose[uint32](v68, v71, v67)
 		v73 := v72 ^ 0x80000000
 		v74 := math.Float32frombits(v73)
 		v75 := v74 == v74
@@ -3511,7 +3511,7 @@ func MinOfF32Unrolled(x []float32) (result float32) {
 		v75 := int32(v73) < 8388607
 		v76 := uint32(min(int32(v67), int32(v70)))
 		v77 := uint32(min(int32(v45), int32(v76)))
-		v78 := choose[uint32](v75, v77, v74)
+		v78 := Choose[uint32](v75, v77, v74)
 		v79 := v78 ^ 0x80000000
 		v80 := math.Float32frombits(v79)
 		v81 := v80 == v80
@@ -3605,7 +3605,7 @@ func MinOfF32Unrolled(x []float32) (result float32) {
 		v81 := uint32(min(int32(v70), int32(v74)))
 		v82 := uint32(min(int32(v67), int32(v81)))
 		v83 := uint32(min(int32(v45), int32(v82)))
-		v84 := choose[uint32](v80, v83, v79)
+		v84 := Choose[uint32](v80, v83, v79)
 		v85 := v84 ^ 0x80000000
 		v86 := math.Float32frombits(v85)
 		v87 := v86 == v86
@@ -3705,7 +3705,7 @@ func MinOfF32Unrolled(x []float32) (result float32) {
 		v87 := uint32(min(int32(v77), int32(v80)))
 		v88 := uint32(min(int32(v67), int32(v87)))
 		v89 := uint32(min(int32(v45), int32(v88)))
-		v90 := choose[uint32](v86, v89, v85)
+		v90 := Choose[uint32](v86, v89, v85)
 		v91 := v90 ^ 0x80000000
 		v92 := math.Float32frombits(v91)
 		v93 := v92 == v92
@@ -3811,7 +3811,7 @@ func MinOfF32Unrolled(x []float32) (result float32) {
 		v93 := uint32(min(int32(v77), int32(v92)))
 		v94 := uint32(min(int32(v67), int32(v93)))
 		v95 := uint32(min(int32(v45), int32(v94)))
-		v96 := choose[uint32](v91, v95, v90)
+		v96 := Choose[uint32](v91, v95, v90)
 		v97 := v96 ^ 0x80000000
 		v98 := math.Float32frombits(v97)
 		v99 := v98 == v98
@@ -3841,7 +3841,7 @@ func MinOfF64Unrolled(x []float64) (result float64) {
 		v3 := v2 + 0xfffffffffffff
 		v4 := v3 - 0xfffffffffffff
 		v5 := int64(v3) < 4503599627370495
-		v6 := choose[uint64](v5, v2, v4)
+		v6 := Choose[uint64](v5, v2, v4)
 		v7 := v6 ^ 0x8000000000000000
 		v8 := math.Float64frombits(v7)
 		v9 := v8 == v8
@@ -3863,7 +3863,7 @@ func MinOfF64Unrolled(x []float64) (result float64) {
 		v9 := v8 - 0xfffffffffffff
 		v10 := int64(v8) < 4503599627370495
 		v11 := uint64(min(int64(v2), int64(v6)))
-		v12 := choose[uint64](v10, v11, v9)
+		v12 := Choose[uint64](v10, v11, v9)
 		v13 := v12 ^ 0x8000000000000000
 		v14 := math.Float64frombits(v13)
 		v15 := v14 == v14
@@ -3891,7 +3891,7 @@ func MinOfF64Unrolled(x []float64) (result float64) {
 		v15 := v14 - 0xfffffffffffff
 		v16 := int64(v14) < 4503599627370495
 		v17 := uint64(min(int64(v9), int64(v12)))
-		v18 := choose[uint64](v16, v17, v15)
+		v18 := Choose[uint64](v16, v17, v15)
 		v19 := v18 ^ 0x8000000000000000
 		v20 := math.Float64frombits(v19)
 		v21 := v20 == v20
@@ -3925,7 +3925,7 @@ func MinOfF64Unrolled(x []float64) (result float64) {
 		v21 := int64(v19) < 4503599627370495
 		v22 := uint64(min(int64(v12), int64(v16)))
 		v23 := uint64(min(int64(v9), int64(v22)))
-		v24 := choose[uint64](v21, v23, v20)
+		v24 := Choose[uint64](v21, v23, v20)
 		v25 := v24 ^ 0x8000000000000000
 		v26 := math.Float64frombits(v25)
 		v27 := v26 == v26
@@ -3965,7 +3965,7 @@ func MinOfF64Unrolled(x []float64) (result float64) {
 		v27 := v26 - 0xfffffffffffff
 		v28 := int64(v26) < 4503599627370495
 		v29 := uint64(min(int64(v21), int64(v24)))
-		v30 := choose[uint64](v28, v29, v27)
+		v30 := Choose[uint64](v28, v29, v27)
 		v31 := v30 ^ 0x8000000000000000
 		v32 := math.Float64frombits(v31)
 		v33 := v32 == v32
@@ -4011,7 +4011,7 @@ func MinOfF64Unrolled(x []float64) (result float64) {
 		v33 := int64(v31) < 4503599627370495
 		v34 := uint64(min(int64(v24), int64(v28)))
 		v35 := uint64(min(int64(v21), int64(v34)))
-		v36 := choose[uint64](v33, v35, v32)
+		v36 := Choose[uint64](v33, v35, v32)
 		v37 := v36 ^ 0x8000000000000000
 		v38 := math.Float64frombits(v37)
 		v39 := v38 == v38
@@ -4063,7 +4063,7 @@ func MinOfF64Unrolled(x []float64) (result float64) {
 		v39 := int64(v37) < 4503599627370495
 		v40 := uint64(min(int64(v31), int64(v34)))
 		v41 := uint64(min(int64(v21), int64(v40)))
-		v42 := choose[uint64](v39, v41, v38)
+		v42 := Choose[uint64](v39, v41, v38)
 		v43 := v42 ^ 0x8000000000000000
 		v44 := math.Float64frombits(v43)
 		v45 := v44 == v44
@@ -4121,7 +4121,7 @@ func MinOfF64Unrolled(x []float64) (result float64) {
 		v45 := uint64(min(int64(v34), int64(v38)))
 		v46 := uint64(min(int64(v31), int64(v45)))
 		v47 := uint64(min(int64(v21), int64(v46)))
-		v48 := choose[uint64](v44, v47, v43)
+		v48 := Choose[uint64](v44, v47, v43)
 		v49 := v48 ^ 0x8000000000000000
 		v50 := math.Float64frombits(v49)
 		v51 := v50 == v50
@@ -4185,7 +4185,7 @@ func MinOfF64Unrolled(x []float64) (result float64) {
 		v51 := v50 - 0xfffffffffffff
 		v52 := int64(v50) < 4503599627370495
 		v53 := uint64(min(int64(v45), int64(v48)))
-		v54 := choose[uint64](v52, v53, v51)
+		v54 := Choose[uint64](v52, v53, v51)
 		v55 := v54 ^ 0x8000000000000000
 		v56 := math.Float64frombits(v55)
 		v57 := v56 == v56
@@ -4255,7 +4255,7 @@ func MinOfF64Unrolled(x []float64) (result float64) {
 		v57 := int64(v55) < 4503599627370495
 		v58 := uint64(min(int64(v48), int64(v52)))
 		v59 := uint64(min(int64(v45), int64(v58)))
-		v60 := choose[uint64](v57, v59, v56)
+		v60 := Choose[uint64](v57, v59, v56)
 		v61 := v60 ^ 0x8000000000000000
 		v62 := math.Float64frombits(v61)
 		v63 := v62 == v62
@@ -4331,7 +4331,7 @@ func MinOfF64Unrolled(x []float64) (result float64) {
 		v63 := int64(v61) < 4503599627370495
 		v64 := uint64(min(int64(v55), int64(v58)))
 		v65 := uint64(min(int64(v45), int64(v64)))
-		v66 := choose[uint64](v63, v65, v62)
+		v66 := Choose[uint64](v63, v65, v62)
 		v67 := v66 ^ 0x8000000000000000
 		v68 := math.Float64frombits(v67)
 		v69 := v68 == v68
@@ -4413,7 +4413,7 @@ func MinOfF64Unrolled(x []float64) (result float64) {
 		v69 := uint64(min(int64(v58), int64(v62)))
 		v70 := uint64(min(int64(v55), int64(v69)))
 		v71 := uint64(min(int64(v45), int64(v70)))
-		v72 := choose[uint64](v68, v71, v67)
+		v72 := Choose[uint64](v68, v71, v67)
 		v73 := v72 ^ 0x8000000000000000
 		v74 := math.Float64frombits(v73)
 		v75 := v74 == v74
@@ -4501,7 +4501,7 @@ func MinOfF64Unrolled(x []float64) (result float64) {
 		v75 := int64(v73) < 4503599627370495
 		v76 := uint64(min(int64(v67), int64(v70)))
 		v77 := uint64(min(int64(v45), int64(v76)))
-		v78 := choose[uint64](v75, v77, v74)
+		v78 := Choose[uint64](v75, v77, v74)
 		v79 := v78 ^ 0x8000000000000000
 		v80 := math.Float64frombits(v79)
 		v81 := v80 == v80
@@ -4595,7 +4595,7 @@ func MinOfF64Unrolled(x []float64) (result float64) {
 		v81 := uint64(min(int64(v70), int64(v74)))
 		v82 := uint64(min(int64(v67), int64(v81)))
 		v83 := uint64(min(int64(v45), int64(v82)))
-		v84 := choose[uint64](v80, v83, v79)
+		v84 := Choose[uint64](v80, v83, v79)
 		v85 := v84 ^ 0x8000000000000000
 		v86 := math.Float64frombits(v85)
 		v87 := v86 == v86
@@ -4695,7 +4695,7 @@ func MinOfF64Unrolled(x []float64) (result float64) {
 		v87 := uint64(min(int64(v77), int64(v80)))
 		v88 := uint64(min(int64(v67), int64(v87)))
 		v89 := uint64(min(int64(v45), int64(v88)))
-		v90 := choose[uint64](v86, v89, v85)
+		v90 := Choose[uint64](v86, v89, v85)
 		v91 := v90 ^ 0x8000000000000000
 		v92 := math.Float64frombits(v91)
 		v93 := v92 == v92
@@ -4801,7 +4801,7 @@ func MinOfF64Unrolled(x []float64) (result float64) {
 		v93 := uint64(min(int64(v77), int64(v92)))
 		v94 := uint64(min(int64(v67), int64(v93)))
 		v95 := uint64(min(int64(v45), int64(v94)))
-		v96 := choose[uint64](v91, v95, v90)
+		v96 := Choose[uint64](v91, v95, v90)
 		v97 := v96 ^ 0x8000000000000000
 		v98 := math.Float64frombits(v97)
 		v99 := v98 == v98
@@ -9886,7 +9886,7 @@ func NormF32Unrolled(x []float32) (result float32) {
 			v1 = 0
 		}
 		v2 := 0 == 0
-		v3 := choose[uint64](v2, 0x0, 0x1)
+		v3 := Choose[uint64](v2, 0x0, 0x1)
 		v4 := v3 == 0x0
 		v5 := v4
 		v6 := float32(math.Float32frombits(0x7fc00000))
@@ -9906,7 +9906,7 @@ func NormF32Unrolled(x []float32) (result float32) {
 			v6 = v4
 		}
 		v7 := v2 == v2
-		v8 := choose[uint64](v7, 0x0, 0x1)
+		v8 := Choose[uint64](v7, 0x0, 0x1)
 		v9 := v8 == 0x0
 		v10 := v9
 		v11 := float32(math.Float32frombits(0x7fc00000))
@@ -9930,7 +9930,7 @@ func NormF32Unrolled(x []float32) (result float32) {
 			v10 = v8
 		}
 		v11 := v6 == v6
-		v12 := choose[uint64](v11, 0x0, 0x1)
+		v12 := Choose[uint64](v11, 0x0, 0x1)
 		v13 := v12 == 0x0
 		v14 := v13
 		v15 := float32(math.Float32frombits(0x7fc00000))
@@ -9958,7 +9958,7 @@ func NormF32Unrolled(x []float32) (result float32) {
 			v14 = v12
 		}
 		v15 := v10 == v10
-		v16 := choose[uint64](v15, 0x0, 0x1)
+		v16 := Choose[uint64](v15, 0x0, 0x1)
 		v17 := v16 == 0x0
 		v18 := v17
 		v19 := float32(math.Float32frombits(0x7fc00000))
@@ -9990,7 +9990,7 @@ func NormF32Unrolled(x []float32) (result float32) {
 			v18 = v16
 		}
 		v19 := v14 == v14
-		v20 := choose[uint64](v19, 0x0, 0x1)
+		v20 := Choose[uint64](v19, 0x0, 0x1)
 		v21 := v20 == 0x0
 		v22 := v21
 		v23 := float32(math.Float32frombits(0x7fc00000))
@@ -10026,7 +10026,7 @@ func NormF32Unrolled(x []float32) (result float32) {
 			v22 = v20
 		}
 		v23 := v18 == v18
-		v24 := choose[uint64](v23, 0x0, 0x1)
+		v24 := Choose[uint64](v23, 0x0, 0x1)
 		v25 := v24 == 0x0
 		v26 := v25
 		v27 := float32(math.Float32frombits(0x7fc00000))
@@ -10066,7 +10066,7 @@ func NormF32Unrolled(x []float32) (result float32) {
 			v26 = v24
 		}
 		v27 := v22 == v22
-		v28 := choose[uint64](v27, 0x0, 0x1)
+		v28 := Choose[uint64](v27, 0x0, 0x1)
 		v29 := v28 == 0x0
 		v30 := v29
 		v31 := float32(math.Float32frombits(0x7fc00000))
@@ -10110,7 +10110,7 @@ func NormF32Unrolled(x []float32) (result float32) {
 			v30 = v28
 		}
 		v31 := v26 == v26
-		v32 := choose[uint64](v31, 0x0, 0x1)
+		v32 := Choose[uint64](v31, 0x0, 0x1)
 		v33 := v32 == 0x0
 		v34 := v33
 		v35 := float32(math.Float32frombits(0x7fc00000))
@@ -10158,7 +10158,7 @@ func NormF32Unrolled(x []float32) (result float32) {
 			v34 = v32
 		}
 		v35 := v30 == v30
-		v36 := choose[uint64](v35, 0x0, 0x1)
+		v36 := Choose[uint64](v35, 0x0, 0x1)
 		v37 := v36 == 0x0
 		v38 := v37
 		v39 := float32(math.Float32frombits(0x7fc00000))
@@ -10210,7 +10210,7 @@ func NormF32Unrolled(x []float32) (result float32) {
 			v38 = v36
 		}
 		v39 := v34 == v34
-		v40 := choose[uint64](v39, 0x0, 0x1)
+		v40 := Choose[uint64](v39, 0x0, 0x1)
 		v41 := v40 == 0x0
 		v42 := v41
 		v43 := float32(math.Float32frombits(0x7fc00000))
@@ -10266,7 +10266,7 @@ func NormF32Unrolled(x []float32) (result float32) {
 			v42 = v40
 		}
 		v43 := v38 == v38
-		v44 := choose[uint64](v43, 0x0, 0x1)
+		v44 := Choose[uint64](v43, 0x0, 0x1)
 		v45 := v44 == 0x0
 		v46 := v45
 		v47 := float32(math.Float32frombits(0x7fc00000))
@@ -10326,7 +10326,7 @@ func NormF32Unrolled(x []float32) (result float32) {
 			v46 = v44
 		}
 		v47 := v42 == v42
-		v48 := choose[uint64](v47, 0x0, 0x1)
+		v48 := Choose[uint64](v47, 0x0, 0x1)
 		v49 := v48 == 0x0
 		v50 := v49
 		v51 := float32(math.Float32frombits(0x7fc00000))
@@ -10390,7 +10390,7 @@ func NormF32Unrolled(x []float32) (result float32) {
 			v50 = v48
 		}
 		v51 := v46 == v46
-		v52 := choose[uint64](v51, 0x0, 0x1)
+		v52 := Choose[uint64](v51, 0x0, 0x1)
 		v53 := v52 == 0x0
 		v54 := v53
 		v55 := float32(math.Float32frombits(0x7fc00000))
@@ -10458,7 +10458,7 @@ func NormF32Unrolled(x []float32) (result float32) {
 			v54 = v52
 		}
 		v55 := v50 == v50
-		v56 := choose[uint64](v55, 0x0, 0x1)
+		v56 := Choose[uint64](v55, 0x0, 0x1)
 		v57 := v56 == 0x0
 		v58 := v57
 		v59 := float32(math.Float32frombits(0x7fc00000))
@@ -10530,7 +10530,7 @@ func NormF32Unrolled(x []float32) (result float32) {
 			v58 = v56
 		}
 		v59 := v54 == v54
-		v60 := choose[uint64](v59, 0x0, 0x1)
+		v60 := Choose[uint64](v59, 0x0, 0x1)
 		v61 := v60 == 0x0
 		v62 := v61
 		v63 := float32(math.Float32frombits(0x7fc00000))
@@ -10606,7 +10606,7 @@ func NormF32Unrolled(x []float32) (result float32) {
 			v62 = v60
 		}
 		v63 := v58 == v58
-		v64 := choose[uint64](v63, 0x0, 0x1)
+		v64 := Choose[uint64](v63, 0x0, 0x1)
 		v65 := v64 == 0x0
 		v66 := v65
 		v67 := float32(math.Float32frombits(0x7fc00000))
@@ -10686,7 +10686,7 @@ func NormF32Unrolled(x []float32) (result float32) {
 			v66 = v64
 		}
 		v67 := v62 == v62
-		v68 := choose[uint64](v67, 0x0, 0x1)
+		v68 := Choose[uint64](v67, 0x0, 0x1)
 		v69 := v68 == 0x0
 		v70 := v69
 		v71 := float32(math.Float32frombits(0x7fc00000))
@@ -10770,7 +10770,7 @@ func NormF32Unrolled(x []float32) (result float32) {
 			v70 = v68
 		}
 		v71 := v66 == v66
-		v72 := choose[uint64](v71, 0x0, 0x1)
+		v72 := Choose[uint64](v71, 0x0, 0x1)
 		v73 := v72 == 0x0
 		v74 := v73
 		v75 := float32(math.Float32frombits(0x7fc00000))
@@ -10858,7 +10858,7 @@ func NormF32Unrolled(x []float32) (result float32) {
 			v74 = v72
 		}
 		v75 := v70 == v70
-		v76 := choose[uint64](v75, 0x0, 0x1)
+		v76 := Choose[uint64](v75, 0x0, 0x1)
 		v77 := v76 == 0x0
 		v78 := v77
 		v79 := float32(math.Float32frombits(0x7fc00000))
@@ -10950,7 +10950,7 @@ func NormF32Unrolled(x []float32) (result float32) {
 			v78 = v76
 		}
 		v79 := v74 == v74
-		v80 := choose[uint64](v79, 0x0, 0x1)
+		v80 := Choose[uint64](v79, 0x0, 0x1)
 		v81 := v80 == 0x0
 		v82 := v81
 		v83 := float32(math.Float32frombits(0x7fc00000))
@@ -11046,7 +11046,7 @@ func NormF32Unrolled(x []float32) (result float32) {
 			v82 = v80
 		}
 		v83 := v78 == v78
-		v84 := choose[uint64](v83, 0x0, 0x1)
+		v84 := Choose[uint64](v83, 0x0, 0x1)
 		v85 := v84 == 0x0
 		v86 := v85
 		v87 := float32(math.Float32frombits(0x7fc00000))
@@ -11146,7 +11146,7 @@ func NormF32Unrolled(x []float32) (result float32) {
 			v86 = v84
 		}
 		v87 := v82 == v82
-		v88 := choose[uint64](v87, 0x0, 0x1)
+		v88 := Choose[uint64](v87, 0x0, 0x1)
 		v89 := v88 == 0x0
 		v90 := v89
 		v91 := float32(math.Float32frombits(0x7fc00000))
@@ -11250,7 +11250,7 @@ func NormF32Unrolled(x []float32) (result float32) {
 			v90 = v88
 		}
 		v91 := v86 == v86
-		v92 := choose[uint64](v91, 0x0, 0x1)
+		v92 := Choose[uint64](v91, 0x0, 0x1)
 		v93 := v92 == 0x0
 		v94 := v93
 		v95 := float32(math.Float32frombits(0x7fc00000))
@@ -11358,7 +11358,7 @@ func NormF32Unrolled(x []float32) (result float32) {
 			v94 = v92
 		}
 		v95 := v90 == v90
-		v96 := choose[uint64](v95, 0x0, 0x1)
+		v96 := Choose[uint64](v95, 0x0, 0x1)
 		v97 := v96 == 0x0
 		v98 := v97
 		v99 := float32(math.Float32frombits(0x7fc00000))
@@ -11375,13 +11375,13 @@ func NormF64Unrolled(x []float64) (result float64) {
 	switch len(x) {
 	case 0:
 		v0 := 9218868437227405311 < 4607182418800017408
-		v1 := choose64(v0, 1.8446744073709552e+19, 5.421010862427522e-20)
+		v1 := Choose64(v0, 1.8446744073709552e+19, 5.421010862427522e-20)
 		v2 := float64(1.7976931348623157e+308 * v1)
 		v3 := math.Float64bits(v2)
 		v4 := v3 & 0x7ff0000000000000
 		v5 := uint64(max(int64(v4), 4503599627370496))
 		v6 := math.Float64frombits(0x7ff8000000000000) == math.Float64frombits(0x7ff0000000000000)
-		v7 := choose64(v0, 5.421010862427522e-20, 1.8446744073709552e+19)
+		v7 := Choose64(v0, 5.421010862427522e-20, 1.8446744073709552e+19)
 		v8 := float64(0 * v7)
 		v9 := math.Float64frombits(v5)
 		v10 := float64(v8 * v9)
@@ -11405,7 +11405,7 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v6 := uint64(min(int64(v4), 9218868437227405311))
 		v7 := int64(v6) < 4607182418800017408
 		v8 := math.Float64frombits(v6)
-		v9 := choose64(v7, 1.8446744073709552e+19, 5.421010862427522e-20)
+		v9 := Choose64(v7, 1.8446744073709552e+19, 5.421010862427522e-20)
 		v10 := float64(v8 * v9)
 		v11 := math.Float64bits(v10)
 		v12 := v11 & 0x7ff0000000000000
@@ -11425,7 +11425,7 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v26 := v20 + v25
 		v27 := float64(math.Sqrt(float64(v26)))
 		v28 := v5 == math.Float64frombits(0x7ff0000000000000)
-		v29 := choose64(v7, 5.421010862427522e-20, 1.8446744073709552e+19)
+		v29 := Choose64(v7, 5.421010862427522e-20, 1.8446744073709552e+19)
 		v30 := float64(v27 * v29)
 		v31 := math.Float64frombits(v13)
 		v32 := float64(v30 * v31)
@@ -11454,7 +11454,7 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v11 := uint64(min(int64(v9), 9218868437227405311))
 		v12 := int64(v11) < 4607182418800017408
 		v13 := math.Float64frombits(v11)
-		v14 := choose64(v12, 1.8446744073709552e+19, 5.421010862427522e-20)
+		v14 := Choose64(v12, 1.8446744073709552e+19, 5.421010862427522e-20)
 		v15 := float64(v13 * v14)
 		v16 := math.Float64bits(v15)
 		v17 := v16 & 0x7ff0000000000000
@@ -11486,7 +11486,7 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v43 := v39 + v42
 		v44 := float64(math.Sqrt(float64(v43)))
 		v45 := v10 == math.Float64frombits(0x7ff0000000000000)
-		v46 := choose64(v12, 5.421010862427522e-20, 1.8446744073709552e+19)
+		v46 := Choose64(v12, 5.421010862427522e-20, 1.8446744073709552e+19)
 		v47 := float64(v44 * v46)
 		v48 := math.Float64frombits(v18)
 		v49 := float64(v47 * v48)
@@ -11520,7 +11520,7 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v16 := uint64(min(int64(v14), 9218868437227405311))
 		v17 := int64(v16) < 4607182418800017408
 		v18 := math.Float64frombits(v16)
-		v19 := choose64(v17, 1.8446744073709552e+19, 5.421010862427522e-20)
+		v19 := Choose64(v17, 1.8446744073709552e+19, 5.421010862427522e-20)
 		v20 := float64(v18 * v19)
 		v21 := math.Float64bits(v20)
 		v22 := v21 & 0x7ff0000000000000
@@ -11564,7 +11564,7 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v60 := v56 + v59
 		v61 := float64(math.Sqrt(float64(v60)))
 		v62 := v15 == math.Float64frombits(0x7ff0000000000000)
-		v63 := choose64(v17, 5.421010862427522e-20, 1.8446744073709552e+19)
+		v63 := Choose64(v17, 5.421010862427522e-20, 1.8446744073709552e+19)
 		v64 := float64(v61 * v63)
 		v65 := math.Float64frombits(v23)
 		v66 := float64(v64 * v65)
@@ -11603,7 +11603,7 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v21 := uint64(min(int64(v19), 9218868437227405311))
 		v22 := int64(v21) < 4607182418800017408
 		v23 := math.Float64frombits(v21)
-		v24 := choose64(v22, 1.8446744073709552e+19, 5.421010862427522e-20)
+		v24 := Choose64(v22, 1.8446744073709552e+19, 5.421010862427522e-20)
 		v25 := float64(v23 * v24)
 		v26 := math.Float64bits(v25)
 		v27 := v26 & 0x7ff0000000000000
@@ -11659,7 +11659,7 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v77 := v71 + v76
 		v78 := float64(math.Sqrt(float64(v77)))
 		v79 := v20 == math.Float64frombits(0x7ff0000000000000)
-		v80 := choose64(v22, 5.421010862427522e-20, 1.8446744073709552e+19)
+		v80 := Choose64(v22, 5.421010862427522e-20, 1.8446744073709552e+19)
 		v81 := float64(v78 * v80)
 		v82 := math.Float64frombits(v28)
 		v83 := float64(v81 * v82)
@@ -11703,7 +11703,7 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v26 := uint64(min(int64(v24), 9218868437227405311))
 		v27 := int64(v26) < 4607182418800017408
 		v28 := math.Float64frombits(v26)
-		v29 := choose64(v27, 1.8446744073709552e+19, 5.421010862427522e-20)
+		v29 := Choose64(v27, 1.8446744073709552e+19, 5.421010862427522e-20)
 		v30 := float64(v28 * v29)
 		v31 := math.Float64bits(v30)
 		v32 := v31 & 0x7ff0000000000000
@@ -11771,7 +11771,7 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v94 := v90 + v93
 		v95 := float64(math.Sqrt(float64(v94)))
 		v96 := v25 == math.Float64frombits(0x7ff0000000000000)
-		v97 := choose64(v27, 5.421010862427522e-20, 1.8446744073709552e+19)
+		v97 := Choose64(v27, 5.421010862427522e-20, 1.8446744073709552e+19)
 		v98 := float64(v95 * v97)
 		v99 := math.Float64frombits(v33)
 		v100 := float64(v98 * v99)
@@ -11820,7 +11820,7 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v31 := uint64(min(int64(v29), 9218868437227405311))
 		v32 := int64(v31) < 4607182418800017408
 		v33 := math.Float64frombits(v31)
-		v34 := choose64(v32, 1.8446744073709552e+19, 5.421010862427522e-20)
+		v34 := Choose64(v32, 1.8446744073709552e+19, 5.421010862427522e-20)
 		v35 := float64(v33 * v34)
 		v36 := math.Float64bits(v35)
 		v37 := v36 & 0x7ff0000000000000
@@ -11900,7 +11900,7 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v111 := v105 + v110
 		v112 := float64(math.Sqrt(float64(v111)))
 		v113 := v30 == math.Float64frombits(0x7ff0000000000000)
-		v114 := choose64(v32, 5.421010862427522e-20, 1.8446744073709552e+19)
+		v114 := Choose64(v32, 5.421010862427522e-20, 1.8446744073709552e+19)
 		v115 := float64(v112 * v114)
 		v116 := math.Float64frombits(v38)
 		v117 := float64(v115 * v116)
@@ -11954,7 +11954,7 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v36 := uint64(min(int64(v34), 9218868437227405311))
 		v37 := int64(v36) < 4607182418800017408
 		v38 := math.Float64frombits(v36)
-		v39 := choose64(v37, 1.8446744073709552e+19, 5.421010862427522e-20)
+		v39 := Choose64(v37, 1.8446744073709552e+19, 5.421010862427522e-20)
 		v40 := float64(v38 * v39)
 		v41 := math.Float64bits(v40)
 		v42 := v41 & 0x7ff0000000000000
@@ -12046,7 +12046,7 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v128 := v122 + v127
 		v129 := float64(math.Sqrt(float64(v128)))
 		v130 := v35 == math.Float64frombits(0x7ff0000000000000)
-		v131 := choose64(v37, 5.421010862427522e-20, 1.8446744073709552e+19)
+		v131 := Choose64(v37, 5.421010862427522e-20, 1.8446744073709552e+19)
 		v132 := float64(v129 * v131)
 		v133 := math.Float64frombits(v43)
 		v134 := float64(v132 * v133)
@@ -12105,7 +12105,7 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v41 := uint64(min(int64(v39), 9218868437227405311))
 		v42 := int64(v41) < 4607182418800017408
 		v43 := math.Float64frombits(v41)
-		v44 := choose64(v42, 1.8446744073709552e+19, 5.421010862427522e-20)
+		v44 := Choose64(v42, 1.8446744073709552e+19, 5.421010862427522e-20)
 		v45 := float64(v43 * v44)
 		v46 := math.Float64bits(v45)
 		v47 := v46 & 0x7ff0000000000000
@@ -12209,7 +12209,7 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v145 := v137 + v144
 		v146 := float64(math.Sqrt(float64(v145)))
 		v147 := v40 == math.Float64frombits(0x7ff0000000000000)
-		v148 := choose64(v42, 5.421010862427522e-20, 1.8446744073709552e+19)
+		v148 := Choose64(v42, 5.421010862427522e-20, 1.8446744073709552e+19)
 		v149 := float64(v146 * v148)
 		v150 := math.Float64frombits(v48)
 		v151 := float64(v149 * v150)
@@ -12273,7 +12273,7 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v46 := uint64(min(int64(v44), 9218868437227405311))
 		v47 := int64(v46) < 4607182418800017408
 		v48 := math.Float64frombits(v46)
-		v49 := choose64(v47, 1.8446744073709552e+19, 5.421010862427522e-20)
+		v49 := Choose64(v47, 1.8446744073709552e+19, 5.421010862427522e-20)
 		v50 := float64(v48 * v49)
 		v51 := math.Float64bits(v50)
 		v52 := v51 & 0x7ff0000000000000
@@ -12389,7 +12389,7 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v162 := v158 + v161
 		v163 := float64(math.Sqrt(float64(v162)))
 		v164 := v45 == math.Float64frombits(0x7ff0000000000000)
-		v165 := choose64(v47, 5.421010862427522e-20, 1.8446744073709552e+19)
+		v165 := Choose64(v47, 5.421010862427522e-20, 1.8446744073709552e+19)
 		v166 := float64(v163 * v165)
 		v167 := math.Float64frombits(v53)
 		v168 := float64(v166 * v167)
@@ -12458,7 +12458,7 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v51 := uint64(min(int64(v49), 9218868437227405311))
 		v52 := int64(v51) < 4607182418800017408
 		v53 := math.Float64frombits(v51)
-		v54 := choose64(v52, 1.8446744073709552e+19, 5.421010862427522e-20)
+		v54 := Choose64(v52, 1.8446744073709552e+19, 5.421010862427522e-20)
 		v55 := float64(v53 * v54)
 		v56 := math.Float64bits(v55)
 		v57 := v56 & 0x7ff0000000000000
@@ -12586,7 +12586,7 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v179 := v173 + v178
 		v180 := float64(math.Sqrt(float64(v179)))
 		v181 := v50 == math.Float64frombits(0x7ff0000000000000)
-		v182 := choose64(v52, 5.421010862427522e-20, 1.8446744073709552e+19)
+		v182 := Choose64(v52, 5.421010862427522e-20, 1.8446744073709552e+19)
 		v183 := float64(v180 * v182)
 		v184 := math.Float64frombits(v58)
 		v185 := float64(v183 * v184)
@@ -12660,7 +12660,7 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v56 := uint64(min(int64(v54), 9218868437227405311))
 		v57 := int64(v56) < 4607182418800017408
 		v58 := math.Float64frombits(v56)
-		v59 := choose64(v57, 1.8446744073709552e+19, 5.421010862427522e-20)
+		v59 := Choose64(v57, 1.8446744073709552e+19, 5.421010862427522e-20)
 		v60 := float64(v58 * v59)
 		v61 := math.Float64bits(v60)
 		v62 := v61 & 0x7ff0000000000000
@@ -12800,7 +12800,7 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v196 := v190 + v195
 		v197 := float64(math.Sqrt(float64(v196)))
 		v198 := v55 == math.Float64frombits(0x7ff0000000000000)
-		v199 := choose64(v57, 5.421010862427522e-20, 1.8446744073709552e+19)
+		v199 := Choose64(v57, 5.421010862427522e-20, 1.8446744073709552e+19)
 		v200 := float64(v197 * v199)
 		v201 := math.Float64frombits(v63)
 		v202 := float64(v200 * v201)
@@ -12879,7 +12879,7 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v61 := uint64(min(int64(v59), 9218868437227405311))
 		v62 := int64(v61) < 4607182418800017408
 		v63 := math.Float64frombits(v61)
-		v64 := choose64(v62, 1.8446744073709552e+19, 5.421010862427522e-20)
+		v64 := Choose64(v62, 1.8446744073709552e+19, 5.421010862427522e-20)
 		v65 := float64(v63 * v64)
 		v66 := math.Float64bits(v65)
 		v67 := v66 & 0x7ff0000000000000
@@ -13031,7 +13031,7 @@ func NormF64Unrolled(x []float64) (result float64) {
 		v213 := v205 + v212
 		v214 := float64(math.Sqrt(float64(v213)))
 		v215 := v60 == math.Float64frombits(0x7ff0000000000000)
-		v216 := choose64(v62, 5.421010862427522e-20, 1.8446744073709552e+19)
+		v216 := Choose64(v62, 5.421010862427522e-20, 1.8446744073709552e+19)
 		v217 := float64(v214 * v216)
 		v218 := math.Float64frombits(v68)
 		v219 := float64(v217 * v218)
@@ -13059,7 +13059,7 @@ func RnormF32Unrolled(x []float32) (result float32) {
 			v1 = math.Float32frombits(0x7f800000)
 		}
 		v2 := 0 == 0
-		v3 := choose[uint64](v2, 0x0, 0x1)
+		v3 := Choose[uint64](v2, 0x0, 0x1)
 		v4 := v3 == 0x0
 		v5 := v4
 		v6 := float32(math.Float32frombits(0x7fc00000))
@@ -13080,7 +13080,7 @@ func RnormF32Unrolled(x []float32) (result float32) {
 			v7 = v5
 		}
 		v8 := v2 == v2
-		v9 := choose[uint64](v8, 0x0, 0x1)
+		v9 := Choose[uint64](v8, 0x0, 0x1)
 		v10 := v9 == 0x0
 		v11 := v10
 		v12 := float32(math.Float32frombits(0x7fc00000))
@@ -13105,7 +13105,7 @@ func RnormF32Unrolled(x []float32) (result float32) {
 			v11 = v9
 		}
 		v12 := v6 == v6
-		v13 := choose[uint64](v12, 0x0, 0x1)
+		v13 := Choose[uint64](v12, 0x0, 0x1)
 		v14 := v13 == 0x0
 		v15 := v14
 		v16 := float32(math.Float32frombits(0x7fc00000))
@@ -13134,7 +13134,7 @@ func RnormF32Unrolled(x []float32) (result float32) {
 			v15 = v13
 		}
 		v16 := v10 == v10
-		v17 := choose[uint64](v16, 0x0, 0x1)
+		v17 := Choose[uint64](v16, 0x0, 0x1)
 		v18 := v17 == 0x0
 		v19 := v18
 		v20 := float32(math.Float32frombits(0x7fc00000))
@@ -13167,7 +13167,7 @@ func RnormF32Unrolled(x []float32) (result float32) {
 			v19 = v17
 		}
 		v20 := v14 == v14
-		v21 := choose[uint64](v20, 0x0, 0x1)
+		v21 := Choose[uint64](v20, 0x0, 0x1)
 		v22 := v21 == 0x0
 		v23 := v22
 		v24 := float32(math.Float32frombits(0x7fc00000))
@@ -13204,7 +13204,7 @@ func RnormF32Unrolled(x []float32) (result float32) {
 			v23 = v21
 		}
 		v24 := v18 == v18
-		v25 := choose[uint64](v24, 0x0, 0x1)
+		v25 := Choose[uint64](v24, 0x0, 0x1)
 		v26 := v25 == 0x0
 		v27 := v26
 		v28 := float32(math.Float32frombits(0x7fc00000))
@@ -13245,7 +13245,7 @@ func RnormF32Unrolled(x []float32) (result float32) {
 			v27 = v25
 		}
 		v28 := v22 == v22
-		v29 := choose[uint64](v28, 0x0, 0x1)
+		v29 := Choose[uint64](v28, 0x0, 0x1)
 		v30 := v29 == 0x0
 		v31 := v30
 		v32 := float32(math.Float32frombits(0x7fc00000))
@@ -13290,7 +13290,7 @@ func RnormF32Unrolled(x []float32) (result float32) {
 			v31 = v29
 		}
 		v32 := v26 == v26
-		v33 := choose[uint64](v32, 0x0, 0x1)
+		v33 := Choose[uint64](v32, 0x0, 0x1)
 		v34 := v33 == 0x0
 		v35 := v34
 		v36 := float32(math.Float32frombits(0x7fc00000))
@@ -13339,7 +13339,7 @@ func RnormF32Unrolled(x []float32) (result float32) {
 			v35 = v33
 		}
 		v36 := v30 == v30
-		v37 := choose[uint64](v36, 0x0, 0x1)
+		v37 := Choose[uint64](v36, 0x0, 0x1)
 		v38 := v37 == 0x0
 		v39 := v38
 		v40 := float32(math.Float32frombits(0x7fc00000))
@@ -13392,7 +13392,7 @@ func RnormF32Unrolled(x []float32) (result float32) {
 			v39 = v37
 		}
 		v40 := v34 == v34
-		v41 := choose[uint64](v40, 0x0, 0x1)
+		v41 := Choose[uint64](v40, 0x0, 0x1)
 		v42 := v41 == 0x0
 		v43 := v42
 		v44 := float32(math.Float32frombits(0x7fc00000))
@@ -13449,7 +13449,7 @@ func RnormF32Unrolled(x []float32) (result float32) {
 			v43 = v41
 		}
 		v44 := v38 == v38
-		v45 := choose[uint64](v44, 0x0, 0x1)
+		v45 := Choose[uint64](v44, 0x0, 0x1)
 		v46 := v45 == 0x0
 		v47 := v46
 		v48 := float32(math.Float32frombits(0x7fc00000))
@@ -13510,7 +13510,7 @@ func RnormF32Unrolled(x []float32) (result float32) {
 			v47 = v45
 		}
 		v48 := v42 == v42
-		v49 := choose[uint64](v48, 0x0, 0x1)
+		v49 := Choose[uint64](v48, 0x0, 0x1)
 		v50 := v49 == 0x0
 		v51 := v50
 		v52 := float32(math.Float32frombits(0x7fc00000))
@@ -13575,7 +13575,7 @@ func RnormF32Unrolled(x []float32) (result float32) {
 			v51 = v49
 		}
 		v52 := v46 == v46
-		v53 := choose[uint64](v52, 0x0, 0x1)
+		v53 := Choose[uint64](v52, 0x0, 0x1)
 		v54 := v53 == 0x0
 		v55 := v54
 		v56 := float32(math.Float32frombits(0x7fc00000))
@@ -13644,7 +13644,7 @@ func RnormF32Unrolled(x []float32) (result float32) {
 			v55 = v53
 		}
 		v56 := v50 == v50
-		v57 := choose[uint64](v56, 0x0, 0x1)
+		v57 := Choose[uint64](v56, 0x0, 0x1)
 		v58 := v57 == 0x0
 		v59 := v58
 		v60 := float32(math.Float32frombits(0x7fc00000))
@@ -13717,7 +13717,7 @@ func RnormF32Unrolled(x []float32) (result float32) {
 			v59 = v57
 		}
 		v60 := v54 == v54
-		v61 := choose[uint64](v60, 0x0, 0x1)
+		v61 := Choose[uint64](v60, 0x0, 0x1)
 		v62 := v61 == 0x0
 		v63 := v62
 		v64 := float32(math.Float32frombits(0x7fc00000))
@@ -13794,7 +13794,7 @@ func RnormF32Unrolled(x []float32) (result float32) {
 			v63 = v61
 		}
 		v64 := v58 == v58
-		v65 := choose[uint64](v64, 0x0, 0x1)
+		v65 := Choose[uint64](v64, 0x0, 0x1)
 		v66 := v65 == 0x0
 		v67 := v66
 		v68 := float32(math.Float32frombits(0x7fc00000))
@@ -13875,7 +13875,7 @@ func RnormF32Unrolled(x []float32) (result float32) {
 			v67 = v65
 		}
 		v68 := v62 == v62
-		v69 := choose[uint64](v68, 0x0, 0x1)
+		v69 := Choose[uint64](v68, 0x0, 0x1)
 		v70 := v69 == 0x0
 		v71 := v70
 		v72 := float32(math.Float32frombits(0x7fc00000))
@@ -13960,7 +13960,7 @@ func RnormF32Unrolled(x []float32) (result float32) {
 			v71 = v69
 		}
 		v72 := v66 == v66
-		v73 := choose[uint64](v72, 0x0, 0x1)
+		v73 := Choose[uint64](v72, 0x0, 0x1)
 		v74 := v73 == 0x0
 		v75 := v74
 		v76 := float32(math.Float32frombits(0x7fc00000))
@@ -14049,7 +14049,7 @@ func RnormF32Unrolled(x []float32) (result float32) {
 			v75 = v73
 		}
 		v76 := v70 == v70
-		v77 := choose[uint64](v76, 0x0, 0x1)
+		v77 := Choose[uint64](v76, 0x0, 0x1)
 		v78 := v77 == 0x0
 		v79 := v78
 		v80 := float32(math.Float32frombits(0x7fc00000))
@@ -14142,7 +14142,7 @@ func RnormF32Unrolled(x []float32) (result float32) {
 			v79 = v77
 		}
 		v80 := v74 == v74
-		v81 := choose[uint64](v80, 0x0, 0x1)
+		v81 := Choose[uint64](v80, 0x0, 0x1)
 		v82 := v81 == 0x0
 		v83 := v82
 		v84 := float32(math.Float32frombits(0x7fc00000))
@@ -14239,7 +14239,7 @@ func RnormF32Unrolled(x []float32) (result float32) {
 			v83 = v81
 		}
 		v84 := v78 == v78
-		v85 := choose[uint64](v84, 0x0, 0x1)
+		v85 := Choose[uint64](v84, 0x0, 0x1)
 		v86 := v85 == 0x0
 		v87 := v86
 		v88 := float32(math.Float32frombits(0x7fc00000))
@@ -14340,7 +14340,7 @@ func RnormF32Unrolled(x []float32) (result float32) {
 			v87 = v85
 		}
 		v88 := v82 == v82
-		v89 := choose[uint64](v88, 0x0, 0x1)
+		v89 := Choose[uint64](v88, 0x0, 0x1)
 		v90 := v89 == 0x0
 		v91 := v90
 		v92 := float32(math.Float32frombits(0x7fc00000))
@@ -14445,7 +14445,7 @@ func RnormF32Unrolled(x []float32) (result float32) {
 			v91 = v89
 		}
 		v92 := v86 == v86
-		v93 := choose[uint64](v92, 0x0, 0x1)
+		v93 := Choose[uint64](v92, 0x0, 0x1)
 		v94 := v93 == 0x0
 		v95 := v94
 		v96 := float32(math.Float32frombits(0x7fc00000))
@@ -14554,7 +14554,7 @@ func RnormF32Unrolled(x []float32) (result float32) {
 			v95 = v93
 		}
 		v96 := v90 == v90
-		v97 := choose[uint64](v96, 0x0, 0x1)
+		v97 := Choose[uint64](v96, 0x0, 0x1)
 		v98 := v97 == 0x0
 		v99 := v98
 		v100 := float32(math.Float32frombits(0x7fc00000))
@@ -14571,7 +14571,7 @@ func RnormF64Unrolled(x []float64) (result float64) {
 	switch len(x) {
 	case 0:
 		v0 := 9218868437227405311 < 4607182418800017408
-		v1 := choose64(v0, 1.8446744073709552e+19, 5.421010862427522e-20)
+		v1 := Choose64(v0, 1.8446744073709552e+19, 5.421010862427522e-20)
 		v2 := float64(1.7976931348623157e+308 * v1)
 		v3 := math.Float64bits(v2)
 		v4 := v3 & 0x7ff0000000000000
@@ -14586,7 +14586,7 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		if v11 {
 			v12 = v10
 		}
-		v13 := choose64(v6, 0, v12)
+		v13 := Choose64(v6, 0, v12)
 		return v13
 	case 1:
 		v0 := x[0]
@@ -14598,7 +14598,7 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		v6 := uint64(min(int64(v4), 9218868437227405311))
 		v7 := int64(v6) < 4607182418800017408
 		v8 := math.Float64frombits(v6)
-		v9 := choose64(v7, 1.8446744073709552e+19, 5.421010862427522e-20)
+		v9 := Choose64(v7, 1.8446744073709552e+19, 5.421010862427522e-20)
 		v10 := float64(v8 * v9)
 		v11 := math.Float64bits(v10)
 		v12 := v11 & 0x7ff0000000000000
@@ -14626,7 +14626,7 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		if v32 {
 			v33 = v31
 		}
-		v34 := choose64(v28, 0, v33)
+		v34 := Choose64(v28, 0, v33)
 		return v34
 	case 2:
 		v0 := x[0]
@@ -14643,7 +14643,7 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		v11 := uint64(min(int64(v9), 9218868437227405311))
 		v12 := int64(v11) < 4607182418800017408
 		v13 := math.Float64frombits(v11)
-		v14 := choose64(v12, 1.8446744073709552e+19, 5.421010862427522e-20)
+		v14 := Choose64(v12, 1.8446744073709552e+19, 5.421010862427522e-20)
 		v15 := float64(v13 * v14)
 		v16 := math.Float64bits(v15)
 		v17 := v16 & 0x7ff0000000000000
@@ -14683,7 +14683,7 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		if v49 {
 			v50 = v48
 		}
-		v51 := choose64(v45, 0, v50)
+		v51 := Choose64(v45, 0, v50)
 		return v51
 	case 3:
 		v0 := x[0]
@@ -14705,7 +14705,7 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		v16 := uint64(min(int64(v14), 9218868437227405311))
 		v17 := int64(v16) < 4607182418800017408
 		v18 := math.Float64frombits(v16)
-		v19 := choose64(v17, 1.8446744073709552e+19, 5.421010862427522e-20)
+		v19 := Choose64(v17, 1.8446744073709552e+19, 5.421010862427522e-20)
 		v20 := float64(v18 * v19)
 		v21 := math.Float64bits(v20)
 		v22 := v21 & 0x7ff0000000000000
@@ -14757,7 +14757,7 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		if v66 {
 			v67 = v65
 		}
-		v68 := choose64(v62, 0, v67)
+		v68 := Choose64(v62, 0, v67)
 		return v68
 	case 4:
 		v0 := x[0]
@@ -14784,7 +14784,7 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		v21 := uint64(min(int64(v19), 9218868437227405311))
 		v22 := int64(v21) < 4607182418800017408
 		v23 := math.Float64frombits(v21)
-		v24 := choose64(v22, 1.8446744073709552e+19, 5.421010862427522e-20)
+		v24 := Choose64(v22, 1.8446744073709552e+19, 5.421010862427522e-20)
 		v25 := float64(v23 * v24)
 		v26 := math.Float64bits(v25)
 		v27 := v26 & 0x7ff0000000000000
@@ -14848,7 +14848,7 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		if v83 {
 			v84 = v82
 		}
-		v85 := choose64(v79, 0, v84)
+		v85 := Choose64(v79, 0, v84)
 		return v85
 	case 5:
 		v0 := x[0]
@@ -14880,7 +14880,7 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		v26 := uint64(min(int64(v24), 9218868437227405311))
 		v27 := int64(v26) < 4607182418800017408
 		v28 := math.Float64frombits(v26)
-		v29 := choose64(v27, 1.8446744073709552e+19, 5.421010862427522e-20)
+		v29 := Choose64(v27, 1.8446744073709552e+19, 5.421010862427522e-20)
 		v30 := float64(v28 * v29)
 		v31 := math.Float64bits(v30)
 		v32 := v31 & 0x7ff0000000000000
@@ -14956,7 +14956,7 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		if v100 {
 			v101 = v99
 		}
-		v102 := choose64(v96, 0, v101)
+		v102 := Choose64(v96, 0, v101)
 		return v102
 	case 6:
 		v0 := x[0]
@@ -14993,7 +14993,7 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		v31 := uint64(min(int64(v29), 9218868437227405311))
 		v32 := int64(v31) < 4607182418800017408
 		v33 := math.Float64frombits(v31)
-		v34 := choose64(v32, 1.8446744073709552e+19, 5.421010862427522e-20)
+		v34 := Choose64(v32, 1.8446744073709552e+19, 5.421010862427522e-20)
 		v35 := float64(v33 * v34)
 		v36 := math.Float64bits(v35)
 		v37 := v36 & 0x7ff0000000000000
@@ -15081,7 +15081,7 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		if v117 {
 			v118 = v116
 		}
-		v119 := choose64(v113, 0, v118)
+		v119 := Choose64(v113, 0, v118)
 		return v119
 	case 7:
 		v0 := x[0]
@@ -15123,7 +15123,7 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		v36 := uint64(min(int64(v34), 9218868437227405311))
 		v37 := int64(v36) < 4607182418800017408
 		v38 := math.Float64frombits(v36)
-		v39 := choose64(v37, 1.8446744073709552e+19, 5.421010862427522e-20)
+		v39 := Choose64(v37, 1.8446744073709552e+19, 5.421010862427522e-20)
 		v40 := float64(v38 * v39)
 		v41 := math.Float64bits(v40)
 		v42 := v41 & 0x7ff0000000000000
@@ -15223,7 +15223,7 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		if v134 {
 			v135 = v133
 		}
-		v136 := choose64(v130, 0, v135)
+		v136 := Choose64(v130, 0, v135)
 		return v136
 	case 8:
 		v0 := x[0]
@@ -15270,7 +15270,7 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		v41 := uint64(min(int64(v39), 9218868437227405311))
 		v42 := int64(v41) < 4607182418800017408
 		v43 := math.Float64frombits(v41)
-		v44 := choose64(v42, 1.8446744073709552e+19, 5.421010862427522e-20)
+		v44 := Choose64(v42, 1.8446744073709552e+19, 5.421010862427522e-20)
 		v45 := float64(v43 * v44)
 		v46 := math.Float64bits(v45)
 		v47 := v46 & 0x7ff0000000000000
@@ -15382,7 +15382,7 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		if v151 {
 			v152 = v150
 		}
-		v153 := choose64(v147, 0, v152)
+		v153 := Choose64(v147, 0, v152)
 		return v153
 	case 9:
 		v0 := x[0]
@@ -15434,7 +15434,7 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		v46 := uint64(min(int64(v44), 9218868437227405311))
 		v47 := int64(v46) < 4607182418800017408
 		v48 := math.Float64frombits(v46)
-		v49 := choose64(v47, 1.8446744073709552e+19, 5.421010862427522e-20)
+		v49 := Choose64(v47, 1.8446744073709552e+19, 5.421010862427522e-20)
 		v50 := float64(v48 * v49)
 		v51 := math.Float64bits(v50)
 		v52 := v51 & 0x7ff0000000000000
@@ -15558,7 +15558,7 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		if v168 {
 			v169 = v167
 		}
-		v170 := choose64(v164, 0, v169)
+		v170 := Choose64(v164, 0, v169)
 		return v170
 	case 10:
 		v0 := x[0]
@@ -15615,7 +15615,7 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		v51 := uint64(min(int64(v49), 9218868437227405311))
 		v52 := int64(v51) < 4607182418800017408
 		v53 := math.Float64frombits(v51)
-		v54 := choose64(v52, 1.8446744073709552e+19, 5.421010862427522e-20)
+		v54 := Choose64(v52, 1.8446744073709552e+19, 5.421010862427522e-20)
 		v55 := float64(v53 * v54)
 		v56 := math.Float64bits(v55)
 		v57 := v56 & 0x7ff0000000000000
@@ -15751,7 +15751,7 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		if v185 {
 			v186 = v184
 		}
-		v187 := choose64(v181, 0, v186)
+		v187 := Choose64(v181, 0, v186)
 		return v187
 	case 11:
 		v0 := x[0]
@@ -15813,7 +15813,7 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		v56 := uint64(min(int64(v54), 9218868437227405311))
 		v57 := int64(v56) < 4607182418800017408
 		v58 := math.Float64frombits(v56)
-		v59 := choose64(v57, 1.8446744073709552e+19, 5.421010862427522e-20)
+		v59 := Choose64(v57, 1.8446744073709552e+19, 5.421010862427522e-20)
 		v60 := float64(v58 * v59)
 		v61 := math.Float64bits(v60)
 		v62 := v61 & 0x7ff0000000000000
@@ -15961,7 +15961,7 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		if v202 {
 			v203 = v201
 		}
-		v204 := choose64(v198, 0, v203)
+		v204 := Choose64(v198, 0, v203)
 		return v204
 	case 12:
 		v0 := x[0]
@@ -16028,7 +16028,7 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		v61 := uint64(min(int64(v59), 9218868437227405311))
 		v62 := int64(v61) < 4607182418800017408
 		v63 := math.Float64frombits(v61)
-		v64 := choose64(v62, 1.8446744073709552e+19, 5.421010862427522e-20)
+		v64 := Choose64(v62, 1.8446744073709552e+19, 5.421010862427522e-20)
 		v65 := float64(v63 * v64)
 		v66 := math.Float64bits(v65)
 		v67 := v66 & 0x7ff0000000000000
@@ -16188,7 +16188,7 @@ func RnormF64Unrolled(x []float64) (result float64) {
 		if v219 {
 			v220 = v218
 		}
-		v221 := choose64(v215, 0, v220)
+		v221 := Choose64(v215, 0, v220)
 		return v221
 	}
 	return result
@@ -16370,7 +16370,7 @@ func MaxOfF32Each(dst []float32, x *float32, length int) {
 			v2 := v1 + 0x7fffff
 			v3 := v2 - 0x7fffff
 			v4 := int32(v2) < 8388607
-			v5 := choose[uint32](v4, v1, v3)
+			v5 := Choose[uint32](v4, v1, v3)
 			v6 := math.Float32frombits(v5)
 			v7 := v6 == v6
 			v8 := float32(math.Float32frombits(0x7fc00000))
@@ -16392,7 +16392,7 @@ func MaxOfF32Each(dst []float32, x *float32, length int) {
 			v7 := v6 - 0x7fffff
 			v8 := int32(v6) < 8388607
 			v9 := uint32(min(int32(v1), int32(v4)))
-			v10 := choose[uint32](v8, v9, v7)
+			v10 := Choose[uint32](v8, v9, v7)
 			v11 := math.Float32frombits(v10)
 			v12 := v11 == v11
 			v13 := float32(math.Float32frombits(0x7fc00000))
@@ -16419,7 +16419,7 @@ func MaxOfF32Each(dst []float32, x *float32, length int) {
 			v12 := v11 - 0x7fffff
 			v13 := int32(v11) < 8388607
 			v14 := uint32(min(int32(v7), int32(v9)))
-			v15 := choose[uint32](v13, v14, v12)
+			v15 := Choose[uint32](v13, v14, v12)
 			v16 := math.Float32frombits(v15)
 			v17 := v16 == v16
 			v18 := float32(math.Float32frombits(0x7fc00000))
@@ -16451,7 +16451,7 @@ func MaxOfF32Each(dst []float32, x *float32, length int) {
 			v17 := int32(v15) < 8388607
 			v18 := uint32(min(int32(v9), int32(v12)))
 			v19 := uint32(min(int32(v7), int32(v18)))
-			v20 := choose[uint32](v17, v19, v16)
+			v20 := Choose[uint32](v17, v19, v16)
 			v21 := math.Float32frombits(v20)
 			v22 := v21 == v21
 			v23 := float32(math.Float32frombits(0x7fc00000))
@@ -16488,7 +16488,7 @@ func MaxOfF32Each(dst []float32, x *float32, length int) {
 			v22 := v21 - 0x7fffff
 			v23 := int32(v21) < 8388607
 			v24 := uint32(min(int32(v17), int32(v19)))
-			v25 := choose[uint32](v23, v24, v22)
+			v25 := Choose[uint32](v23, v24, v22)
 			v26 := math.Float32frombits(v25)
 			v27 := v26 == v26
 			v28 := float32(math.Float32frombits(0x7fc00000))
@@ -16530,7 +16530,7 @@ func MaxOfF32Each(dst []float32, x *float32, length int) {
 			v27 := int32(v25) < 8388607
 			v28 := uint32(min(int32(v19), int32(v22)))
 			v29 := uint32(min(int32(v17), int32(v28)))
-			v30 := choose[uint32](v27, v29, v26)
+			v30 := Choose[uint32](v27, v29, v26)
 			v31 := math.Float32frombits(v30)
 			v32 := v31 == v31
 			v33 := float32(math.Float32frombits(0x7fc00000))
@@ -16577,7 +16577,7 @@ func MaxOfF32Each(dst []float32, x *float32, length int) {
 			v32 := int32(v30) < 8388607
 			v33 := uint32(min(int32(v25), int32(v27)))
 			v34 := uint32(min(int32(v17), int32(v33)))
-			v35 := choose[uint32](v32, v34, v31)
+			v35 := Choose[uint32](v32, v34, v31)
 			v36 := math.Float32frombits(v35)
 			v37 := v36 == v36
 			v38 := float32(math.Float32frombits(0x7fc00000))
@@ -16629,7 +16629,7 @@ func MaxOfF32Each(dst []float32, x *float32, length int) {
 			v37 := uint32(min(int32(v27), int32(v30)))
 			v38 := uint32(min(int32(v25), int32(v37)))
 			v39 := uint32(min(int32(v17), int32(v38)))
-			v40 := choose[uint32](v36, v39, v35)
+			v40 := Choose[uint32](v36, v39, v35)
 			v41 := math.Float32frombits(v40)
 			v42 := v41 == v41
 			v43 := float32(math.Float32frombits(0x7fc00000))
@@ -16686,7 +16686,7 @@ func MaxOfF32Each(dst []float32, x *float32, length int) {
 			v42 := v41 - 0x7fffff
 			v43 := int32(v41) < 8388607
 			v44 := uint32(min(int32(v37), int32(v39)))
-			v45 := choose[uint32](v43, v44, v42)
+			v45 := Choose[uint32](v43, v44, v42)
 			v46 := math.Float32frombits(v45)
 			v47 := v46 == v46
 			v48 := float32(math.Float32frombits(0x7fc00000))
@@ -16748,7 +16748,7 @@ func MaxOfF32Each(dst []float32, x *float32, length int) {
 			v47 := int32(v45) < 8388607
 			v48 := uint32(min(int32(v39), int32(v42)))
 			v49 := uint32(min(int32(v37), int32(v48)))
-			v50 := choose[uint32](v47, v49, v46)
+			v50 := Choose[uint32](v47, v49, v46)
 			v51 := math.Float32frombits(v50)
 			v52 := v51 == v51
 			v53 := float32(math.Float32frombits(0x7fc00000))
@@ -16815,7 +16815,7 @@ func MaxOfF32Each(dst []float32, x *float32, length int) {
 			v52 := int32(v50) < 8388607
 			v53 := uint32(min(int32(v45), int32(v47)))
 			v54 := uint32(min(int32(v37), int32(v53)))
-			v55 := choose[uint32](v52, v54, v51)
+			v55 := Choose[uint32](v52, v54, v51)
 			v56 := math.Float32frombits(v55)
 			v57 := v56 == v56
 			v58 := float32(math.Float32frombits(0x7fc00000))
@@ -16887,7 +16887,7 @@ func MaxOfF32Each(dst []float32, x *float32, length int) {
 			v57 := uint32(min(int32(v47), int32(v50)))
 			v58 := uint32(min(int32(v45), int32(v57)))
 			v59 := uint32(min(int32(v37), int32(v58)))
-			v60 := choose[uint32](v56, v59, v55)
+			v60 := Choose[uint32](v56, v59, v55)
 			v61 := math.Float32frombits(v60)
 			v62 := v61 == v61
 			v63 := float32(math.Float32frombits(0x7fc00000))
@@ -16919,7 +16919,7 @@ func MaxOfF64Each(dst []float64, x *float64, length int) {
 			v2 := v1 + 0xfffffffffffff
 			v3 := v2 - 0xfffffffffffff
 			v4 := int64(v2) < 4503599627370495
-			v5 := choose[uint64](v4, v1, v3)
+			v5 := Choose[uint64](v4, v1, v3)
 			v6 := math.Float64frombits(v5)
 			v7 := v6 == v6
 			v8 := float64(math.Float64frombits(0x7ff8000000000000))
@@ -16941,7 +16941,7 @@ func MaxOfF64Each(dst []float64, x *float64, length int) {
 			v7 := v6 - 0xfffffffffffff
 			v8 := int64(v6) < 4503599627370495
 			v9 := uint64(min(int64(v1), int64(v4)))
-			v10 := choose[uint64](v8, v9, v7)
+			v10 := Choose[uint64](v8, v9, v7)
 			v11 := math.Float64frombits(v10)
 			v12 := v11 == v11
 			v13 := float64(math.Float64frombits(0x7ff8000000000000))
@@ -16968,7 +16968,7 @@ func MaxOfF64Each(dst []float64, x *float64, length int) {
 			v12 := v11 - 0xfffffffffffff
 			v13 := int64(v11) < 4503599627370495
 			v14 := uint64(min(int64(v7), int64(v9)))
-			v15 := choose[uint64](v13, v14, v12)
+			v15 := Choose[uint64](v13, v14, v12)
 			v16 := math.Float64frombits(v15)
 			v17 := v16 == v16
 			v18 := float64(math.Float64frombits(0x7ff8000000000000))
@@ -17000,7 +17000,7 @@ func MaxOfF64Each(dst []float64, x *float64, length int) {
 			v17 := int64(v15) < 4503599627370495
 			v18 := uint64(min(int64(v9), int64(v12)))
 			v19 := uint64(min(int64(v7), int64(v18)))
-			v20 := choose[uint64](v17, v19, v16)
+			v20 := Choose[uint64](v17, v19, v16)
 			v21 := math.Float64frombits(v20)
 			v22 := v21 == v21
 			v23 := float64(math.Float64frombits(0x7ff8000000000000))
@@ -17037,7 +17037,7 @@ func MaxOfF64Each(dst []float64, x *float64, length int) {
 			v22 := v21 - 0xfffffffffffff
 			v23 := int64(v21) < 4503599627370495
 			v24 := uint64(min(int64(v17), int64(v19)))
-			v25 := choose[uint64](v23, v24, v22)
+			v25 := Choose[uint64](v23, v24, v22)
 			v26 := math.Float64frombits(v25)
 			v27 := v26 == v26
 			v28 := float64(math.Float64frombits(0x7ff8000000000000))
@@ -17079,7 +17079,7 @@ func MaxOfF64Each(dst []float64, x *float64, length int) {
 			v27 := int64(v25) < 4503599627370495
 			v28 := uint64(min(int64(v19), int64(v22)))
 			v29 := uint64(min(int64(v17), int64(v28)))
-			v30 := choose[uint64](v27, v29, v26)
+			v30 := Choose[uint64](v27, v29, v26)
 			v31 := math.Float64frombits(v30)
 			v32 := v31 == v31
 			v33 := float64(math.Float64frombits(0x7ff8000000000000))
@@ -17126,7 +17126,7 @@ func MaxOfF64Each(dst []float64, x *float64, length int) {
 			v32 := int64(v30) < 4503599627370495
 			v33 := uint64(min(int64(v25), int64(v27)))
 			v34 := uint64(min(int64(v17), int64(v33)))
-			v35 := choose[uint64](v32, v34, v31)
+			v35 := Choose[uint64](v32, v34, v31)
 			v36 := math.Float64frombits(v35)
 			v37 := v36 == v36
 			v38 := float64(math.Float64frombits(0x7ff8000000000000))
@@ -17178,7 +17178,7 @@ func MaxOfF64Each(dst []float64, x *float64, length int) {
 			v37 := uint64(min(int64(v27), int64(v30)))
 			v38 := uint64(min(int64(v25), int64(v37)))
 			v39 := uint64(min(int64(v17), int64(v38)))
-			v40 := choose[uint64](v36, v39, v35)
+			v40 := Choose[uint64](v36, v39, v35)
 			v41 := math.Float64frombits(v40)
 			v42 := v41 == v41
 			v43 := float64(math.Float64frombits(0x7ff8000000000000))
@@ -17235,7 +17235,7 @@ func MaxOfF64Each(dst []float64, x *float64, length int) {
 			v42 := v41 - 0xfffffffffffff
 			v43 := int64(v41) < 4503599627370495
 			v44 := uint64(min(int64(v37), int64(v39)))
-			v45 := choose[uint64](v43, v44, v42)
+			v45 := Choose[uint64](v43, v44, v42)
 			v46 := math.Float64frombits(v45)
 			v47 := v46 == v46
 			v48 := float64(math.Float64frombits(0x7ff8000000000000))
@@ -17297,7 +17297,7 @@ func MaxOfF64Each(dst []float64, x *float64, length int) {
 			v47 := int64(v45) < 4503599627370495
 			v48 := uint64(min(int64(v39), int64(v42)))
 			v49 := uint64(min(int64(v37), int64(v48)))
-			v50 := choose[uint64](v47, v49, v46)
+			v50 := Choose[uint64](v47, v49, v46)
 			v51 := math.Float64frombits(v50)
 			v52 := v51 == v51
 			v53 := float64(math.Float64frombits(0x7ff8000000000000))
@@ -17364,7 +17364,7 @@ func MaxOfF64Each(dst []float64, x *float64, length int) {
 			v52 := int64(v50) < 4503599627370495
 			v53 := uint64(min(int64(v45), int64(v47)))
 			v54 := uint64(min(int64(v37), int64(v53)))
-			v55 := choose[uint64](v52, v54, v51)
+			v55 := Choose[uint64](v52, v54, v51)
 			v56 := math.Float64frombits(v55)
 			v57 := v56 == v56
 			v58 := float64(math.Float64frombits(0x7ff8000000000000))
@@ -17436,7 +17436,7 @@ func MaxOfF64Each(dst []float64, x *float64, length int) {
 			v57 := uint64(min(int64(v47), int64(v50)))
 			v58 := uint64(min(int64(v45), int64(v57)))
 			v59 := uint64(min(int64(v37), int64(v58)))
-			v60 := choose[uint64](v56, v59, v55)
+			v60 := Choose[uint64](v56, v59, v55)
 			v61 := math.Float64frombits(v60)
 			v62 := v61 == v61
 			v63 := float64(math.Float64frombits(0x7ff8000000000000))
@@ -17469,7 +17469,7 @@ func MinOfF32Each(dst []float32, x *float32, length int) {
 			v3 := v2 + 0x7fffff
 			v4 := v3 - 0x7fffff
 			v5 := int32(v3) < 8388607
-			v6 := choose[uint32](v5, v2, v4)
+			v6 := Choose[uint32](v5, v2, v4)
 			v7 := v6 ^ 0x80000000
 			v8 := math.Float32frombits(v7)
 			v9 := v8 == v8
@@ -17494,7 +17494,7 @@ func MinOfF32Each(dst []float32, x *float32, length int) {
 			v9 := v8 - 0x7fffff
 			v10 := int32(v8) < 8388607
 			v11 := uint32(min(int32(v2), int32(v6)))
-			v12 := choose[uint32](v10, v11, v9)
+			v12 := Choose[uint32](v10, v11, v9)
 			v13 := v12 ^ 0x80000000
 			v14 := math.Float32frombits(v13)
 			v15 := v14 == v14
@@ -17525,7 +17525,7 @@ func MinOfF32Each(dst []float32, x *float32, length int) {
 			v15 := v14 - 0x7fffff
 			v16 := int32(v14) < 8388607
 			v17 := uint32(min(int32(v9), int32(v12)))
-			v18 := choose[uint32](v16, v17, v15)
+			v18 := Choose[uint32](v16, v17, v15)
 			v19 := v18 ^ 0x80000000
 			v20 := math.Float32frombits(v19)
 			v21 := v20 == v20
@@ -17562,7 +17562,7 @@ func MinOfF32Each(dst []float32, x *float32, length int) {
 			v21 := int32(v19) < 8388607
 			v22 := uint32(min(int32(v12), int32(v16)))
 			v23 := uint32(min(int32(v9), int32(v22)))
-			v24 := choose[uint32](v21, v23, v20)
+			v24 := Choose[uint32](v21, v23, v20)
 			v25 := v24 ^ 0x80000000
 			v26 := math.Float32frombits(v25)
 			v27 := v26 == v26
@@ -17605,7 +17605,7 @@ func MinOfF32Each(dst []float32, x *float32, length int) {
 			v27 := v26 - 0x7fffff
 			v28 := int32(v26) < 8388607
 			v29 := uint32(min(int32(v21), int32(v24)))
-			v30 := choose[uint32](v28, v29, v27)
+			v30 := Choose[uint32](v28, v29, v27)
 			v31 := v30 ^ 0x80000000
 			v32 := math.Float32frombits(v31)
 			v33 := v32 == v32
@@ -17654,7 +17654,7 @@ func MinOfF32Each(dst []float32, x *float32, length int) {
 			v33 := int32(v31) < 8388607
 			v34 := uint32(min(int32(v24), int32(v28)))
 			v35 := uint32(min(int32(v21), int32(v34)))
-			v36 := choose[uint32](v33, v35, v32)
+			v36 := Choose[uint32](v33, v35, v32)
 			v37 := v36 ^ 0x80000000
 			v38 := math.Float32frombits(v37)
 			v39 := v38 == v38
@@ -17709,7 +17709,7 @@ func MinOfF32Each(dst []float32, x *float32, length int) {
 			v39 := int32(v37) < 8388607
 			v40 := uint32(min(int32(v31), int32(v34)))
 			v41 := uint32(min(int32(v21), int32(v40)))
-			v42 := choose[uint32](v39, v41, v38)
+			v42 := Choose[uint32](v39, v41, v38)
 			v43 := v42 ^ 0x80000000
 			v44 := math.Float32frombits(v43)
 			v45 := v44 == v44
@@ -17770,7 +17770,7 @@ func MinOfF32Each(dst []float32, x *float32, length int) {
 			v45 := uint32(min(int32(v34), int32(v38)))
 			v46 := uint32(min(int32(v31), int32(v45)))
 			v47 := uint32(min(int32(v21), int32(v46)))
-			v48 := choose[uint32](v44, v47, v43)
+			v48 := Choose[uint32](v44, v47, v43)
 			v49 := v48 ^ 0x80000000
 			v50 := math.Float32frombits(v49)
 			v51 := v50 == v50
@@ -17837,7 +17837,7 @@ func MinOfF32Each(dst []float32, x *float32, length int) {
 			v51 := v50 - 0x7fffff
 			v52 := int32(v50) < 8388607
 			v53 := uint32(min(int32(v45), int32(v48)))
-			v54 := choose[uint32](v52, v53, v51)
+			v54 := Choose[uint32](v52, v53, v51)
 			v55 := v54 ^ 0x80000000
 			v56 := math.Float32frombits(v55)
 			v57 := v56 == v56
@@ -17910,7 +17910,7 @@ func MinOfF32Each(dst []float32, x *float32, length int) {
 			v57 := int32(v55) < 8388607
 			v58 := uint32(min(int32(v48), int32(v52)))
 			v59 := uint32(min(int32(v45), int32(v58)))
-			v60 := choose[uint32](v57, v59, v56)
+			v60 := Choose[uint32](v57, v59, v56)
 			v61 := v60 ^ 0x80000000
 			v62 := math.Float32frombits(v61)
 			v63 := v62 == v62
@@ -17944,7 +17944,7 @@ func MinOfF64Each(dst []float64, x *float64, length int) {
 			v3 := v2 + 0xfffffffffffff
 			v4 := v3 - 0xfffffffffffff
 			v5 := int64(v3) < 4503599627370495
-			v6 := choose[uint64](v5, v2, v4)
+			v6 := Choose[uint64](v5, v2, v4)
 			v7 := v6 ^ 0x8000000000000000
 			v8 := math.Float64frombits(v7)
 			v9 := v8 == v8
@@ -17969,7 +17969,7 @@ func MinOfF64Each(dst []float64, x *float64, length int) {
 			v9 := v8 - 0xfffffffffffff
 			v10 := int64(v8) < 4503599627370495
 			v11 := uint64(min(int64(v2), int64(v6)))
-			v12 := choose[uint64](v10, v11, v9)
+			v12 := Choose[uint64](v10, v11, v9)
 			v13 := v12 ^ 0x8000000000000000
 			v14 := math.Float64frombits(v13)
 			v15 := v14 == v14
@@ -18000,7 +18000,7 @@ func MinOfF64Each(dst []float64, x *float64, length int) {
 			v15 := v14 - 0xfffffffffffff
 			v16 := int64(v14) < 4503599627370495
 			v17 := uint64(min(int64(v9), int64(v12)))
-			v18 := choose[uint64](v16, v17, v15)
+			v18 := Choose[uint64](v16, v17, v15)
 			v19 := v18 ^ 0x8000000000000000
 			v20 := math.Float64frombits(v19)
 			v21 := v20 == v20
@@ -18037,7 +18037,7 @@ func MinOfF64Each(dst []float64, x *float64, length int) {
 			v21 := int64(v19) < 4503599627370495
 			v22 := uint64(min(int64(v12), int64(v16)))
 			v23 := uint64(min(int64(v9), int64(v22)))
-			v24 := choose[uint64](v21, v23, v20)
+			v24 := Choose[uint64](v21, v23, v20)
 			v25 := v24 ^ 0x8000000000000000
 			v26 := math.Float64frombits(v25)
 			v27 := v26 == v26
@@ -18080,7 +18080,7 @@ func MinOfF64Each(dst []float64, x *float64, length int) {
 			v27 := v26 - 0xfffffffffffff
 			v28 := int64(v26) < 4503599627370495
 			v29 := uint64(min(int64(v21), int64(v24)))
-			v30 := choose[uint64](v28, v29, v27)
+			v30 := Choose[uint64](v28, v29, v27)
 			v31 := v30 ^ 0x8000000000000000
 			v32 := math.Float64frombits(v31)
 			v33 := v32 == v32
@@ -18129,7 +18129,7 @@ func MinOfF64Each(dst []float64, x *float64, length int) {
 			v33 := int64(v31) < 4503599627370495
 			v34 := uint64(min(int64(v24), int64(v28)))
 			v35 := uint64(min(int64(v21), int64(v34)))
-			v36 := choose[uint64](v33, v35, v32)
+			v36 := Choose[uint64](v33, v35, v32)
 			v37 := v36 ^ 0x8000000000000000
 			v38 := math.Float64frombits(v37)
 			v39 := v38 == v38
@@ -18184,7 +18184,7 @@ func MinOfF64Each(dst []float64, x *float64, length int) {
 			v39 := int64(v37) < 4503599627370495
 			v40 := uint64(min(int64(v31), int64(v34)))
 			v41 := uint64(min(int64(v21), int64(v40)))
-			v42 := choose[uint64](v39, v41, v38)
+			v42 := Choose[uint64](v39, v41, v38)
 			v43 := v42 ^ 0x8000000000000000
 			v44 := math.Float64frombits(v43)
 			v45 := v44 == v44
@@ -18245,7 +18245,7 @@ func MinOfF64Each(dst []float64, x *float64, length int) {
 			v45 := uint64(min(int64(v34), int64(v38)))
 			v46 := uint64(min(int64(v31), int64(v45)))
 			v47 := uint64(min(int64(v21), int64(v46)))
-			v48 := choose[uint64](v44, v47, v43)
+			v48 := Choose[uint64](v44, v47, v43)
 			v49 := v48 ^ 0x8000000000000000
 			v50 := math.Float64frombits(v49)
 			v51 := v50 == v50
@@ -18312,7 +18312,7 @@ func MinOfF64Each(dst []float64, x *float64, length int) {
 			v51 := v50 - 0xfffffffffffff
 			v52 := int64(v50) < 4503599627370495
 			v53 := uint64(min(int64(v45), int64(v48)))
-			v54 := choose[uint64](v52, v53, v51)
+			v54 := Choose[uint64](v52, v53, v51)
 			v55 := v54 ^ 0x8000000000000000
 			v56 := math.Float64frombits(v55)
 			v57 := v56 == v56
@@ -18385,7 +18385,7 @@ func MinOfF64Each(dst []float64, x *float64, length int) {
 			v57 := int64(v55) < 4503599627370495
 			v58 := uint64(min(int64(v48), int64(v52)))
 			v59 := uint64(min(int64(v45), int64(v58)))
-			v60 := choose[uint64](v57, v59, v56)
+			v60 := Choose[uint64](v57, v59, v56)
 			v61 := v60 ^ 0x8000000000000000
 			v62 := math.Float64frombits(v61)
 			v63 := v62 == v62

@@ -18,7 +18,7 @@ func FoundF32(index int64, extreme float32) int64 {
 	v2 := v1 == v1
 	v3 := !v2
 	v4 := v3
-	v5 := choose[uint64](v4, 0xffffffffffffffff, v0)
+	v5 := Choose[uint64](v4, 0xffffffffffffffff, v0)
 	return int64(v5)
 }
 
@@ -32,6 +32,6 @@ func FoundF64(index int64, extreme float64) int64 {
 	v0 := uint64(index)
 	v1 := float64(extreme)
 	v2 := v1 == v1
-	v3 := choose[uint64](v2, v0, 0xffffffffffffffff)
+	v3 := Choose[uint64](v2, v0, 0xffffffffffffffff)
 	return int64(v3)
 }

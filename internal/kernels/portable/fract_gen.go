@@ -20,11 +20,11 @@ func FractF32(x float32) (float32, float32) {
 	v1 := float32(math.Floor(float64(v0)))
 	v2 := v0 - v1
 	v3 := 0.99999994 < v2
-	v4 := choose32(v3, 0.99999994, v2)
+	v4 := Choose32(v3, 0.99999994, v2)
 	v5 := v4 == v4
 	v6 := !v5
 	v7 := v0 == 0
-	v8 := choose32(v7, v0, v4)
+	v8 := Choose32(v7, v0, v4)
 	v9 := v8
 	v10 := v1
 	if v6 {
@@ -57,11 +57,11 @@ func FractF64(x float64) (float64, float64) {
 	v1 := float64(math.Floor(float64(v0)))
 	v2 := v0 - v1
 	v3 := 0.9999999999999999 < v2
-	v4 := choose64(v3, 0.9999999999999999, v2)
+	v4 := Choose64(v3, 0.9999999999999999, v2)
 	v5 := v4 == v4
 	v6 := !v5
 	v7 := v0 == 0
-	v8 := choose64(v7, v0, v4)
+	v8 := Choose64(v7, v0, v4)
 	v9 := v8
 	v10 := v1
 	if v6 {
@@ -95,11 +95,11 @@ func FractF16(x num.Float16) (num.Float16, num.Float16) {
 	v2 := float32(math.Floor(float64(v1)))
 	v3 := v1 - v2
 	v4 := 0.9995117 < v3
-	v5 := choose32(v4, 0.9995117, v3)
+	v5 := Choose32(v4, 0.9995117, v3)
 	v6 := v5 == v5
 	v7 := !v6
 	v8 := v1 == 0
-	v9 := choose32(v8, v1, v5)
+	v9 := Choose32(v8, v1, v5)
 	v10 := v9
 	v11 := v2
 	if v7 {
@@ -136,11 +136,11 @@ func FractBF16(x num.BFloat16) (num.BFloat16, num.BFloat16) {
 	v3 := float32(math.Floor(float64(v2)))
 	v4 := v2 - v3
 	v5 := 0.99609375 < v4
-	v6 := choose32(v5, 0.99609375, v4)
+	v6 := Choose32(v5, 0.99609375, v4)
 	v7 := v6 == v6
 	v8 := !v7
 	v9 := v2 == 0
-	v10 := choose32(v9, v2, v6)
+	v10 := Choose32(v9, v2, v6)
 	v11 := v10
 	v12 := v3
 	if v8 {

@@ -23,7 +23,7 @@ func FrexpF32(x float32) (float32, int32) {
 	v5 := v4 < 0x7f7fffff
 	v6 := !v5
 	v7 := v3 < 1.1754944e-38
-	v8 := choose32(v7, 4.2949673e+09, 1)
+	v8 := Choose32(v7, 4.2949673e+09, 1)
 	v9 := float32(v3 * v8)
 	v10 := math.Float32bits(v9)
 	v11 := v10 & 0x7fffff
@@ -39,7 +39,7 @@ func FrexpF32(x float32) (float32, int32) {
 	v21 := v20 >> 23
 	v22 := v21 - 0x7f
 	v23 := float32(int32(v22))
-	v24 := choose32(v7, 32, 0)
+	v24 := Choose32(v7, 32, 0)
 	v25 := v23 - v24
 	v26 := v25 + 1
 	v27 := v19
@@ -71,7 +71,7 @@ func FrexpF64(x float64) (float64, int32) {
 	v5 := v4 < 0x7fefffffffffffff
 	v6 := !v5
 	v7 := v3 < 2.2250738585072014e-308
-	v8 := choose64(v7, 1.8446744073709552e+19, 1)
+	v8 := Choose64(v7, 1.8446744073709552e+19, 1)
 	v9 := float64(v3 * v8)
 	v10 := math.Float64bits(v9)
 	v11 := v10 & 0xfffffffffffff
@@ -87,7 +87,7 @@ func FrexpF64(x float64) (float64, int32) {
 	v21 := v20 >> 52
 	v22 := v21 - 0x3ff
 	v23 := float64(int64(v22))
-	v24 := choose64(v7, 64, 0)
+	v24 := Choose64(v7, 64, 0)
 	v25 := v23 - v24
 	v26 := v25 + 1
 	v27 := v19

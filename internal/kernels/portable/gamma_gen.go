@@ -21,22 +21,514 @@ func GammaF32(x float32) float32 {
 	v2 := v1 - 0x30000000
 	v3 := v2 < 0x120c0000
 	v4 := !v3
+	if v4 {
+		return gammaF32Path1(x)
+	}
+	v5 := v1 - 0x800000
+	v6 := v5 < 0x7e800000
+	v7 := !v6
+	if v7 {
+		return gammaF32Whole(x)
+	}
+	v8 := float32(1 / v0)
+	v9 := FMA32(v0, 2, 1)
+	v10 := v9 < 2.5
+	v11 := v0 - 0.5
+	v12 := Choose32(v10, -1, v11)
+	v13 := v9 < 15
+	v14 := Choose32(v13, v9, 15)
+	v15 := math.Float32bits(v14)
+	v16 := v15 >> 20
+	v17 := *(*float32)(unsafe.Pointer(&tablea6a75961[v16&31]))
+	v18 := v1 + 0x3e000
+	v19 := v18 & 0x7fffffff
+	v20 := v19 >> 23
+	v21 := v20 - 0x7f
+	v22 := float32(int32(v21))
+	v23 := *(*float32)(unsafe.Pointer(&table25d1fc67[v16&31]))
+	v24 := 15 <= v9
+	v25 := Choose32(v24, v8, v0)
+	v26 := *(*float32)(unsafe.Pointer(&tableb61ce79a[v16&31]))
+	v27 := v25 - v26
+	v28 := *(*float32)(unsafe.Pointer(&tablebebec189[v16&31]))
+	v29 := FMA32(v23, v27, v28)
+	v30 := *(*float32)(unsafe.Pointer(&tablef5e2a202[v16&31]))
+	v31 := FMA32(v29, v27, v30)
+	v32 := *(*float32)(unsafe.Pointer(&table7d24d9b6[v16&31]))
+	v33 := FMA32(v31, v27, v32)
+	v34 := *(*float32)(unsafe.Pointer(&table622199f3[v16&31]))
+	v35 := FMA32(v33, v27, v34)
+	v36 := v18 >> 19
+	v37 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v36&15]))
+	v38 := FMA32(v22, 0.69314575, v37)
+	v39 := v38 - 1
+	v40 := v18 & 0x7fffff
+	v41 := v40 + 0x3f7c2000
+	v42 := math.Float32frombits(v41)
+	v43 := *(*float32)(unsafe.Pointer(&table52fa328b[v36&15]))
+	v44 := FMA32(v42, v43, -1)
+	v45 := v39 + v44
+	v46 := v39 - v45
+	v47 := v46 + v44
+	v48 := float32(v44 * v44)
+	v49 := FMA32(0.20028505, v44, -0.25026)
+	v50 := FMA32(v49, v44, 0.3333332)
+	v51 := FMA32(v50, v44, -0.4999999)
+	v52 := *(*float32)(unsafe.Pointer(&table668e5cb4[v36&15]))
+	v53 := FMA32(v22, 1.4286068e-06, v52)
+	v54 := FMA32(v48, v51, v53)
+	v55 := v47 + v54
+	v56 := FMA32(v12, v55, v35)
+	v57 := v17 + v56
+	v58 := FMA32(v12, v45, v57)
+	v59 := FMA32(v58, 1.442695, 786432)
+	v60 := math.Float32bits(v59)
+	v61 := *(*float32)(unsafe.Pointer(&table2db08dbd[v60&15]))
+	v62 := v59 - 786432
+	v63 := FMA32(v62, -0.69311523, v17)
+	v64 := FMA32(v12, v45, v63)
+	v65 := v64 + v56
+	v66 := FMA32(v62, -3.1946183e-05, v65)
+	v67 := FMA32(0.16666973, v66, 0.5000163)
+	v68 := FMA32(v67, v66, 1)
+	v69 := *(*float32)(unsafe.Pointer(&tableed5516f3[v60&15]))
+	v70 := FMA32(v66, v68, v69)
+	v71 := FMA32(v61, v70, v61)
+	v72 := v60 >> 4
+	v73 := math.Float32bits(v71)
+	v74 := v72 << 23
+	v75 := v73 + v74
+	v76 := math.Float32frombits(v75)
+	return v76
+}
+
+func gammaF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < 4.656613e-10
+	if v4 {
+		return gammaF32Path2(x)
+	}
+	v5 := 4.656613e-10 < v3
+	v6 := !v5
+	if v6 {
+		return gammaF32Path3(x)
+	}
+	v7 := v3 < 50
+	v8 := !v7
+	if v8 {
+		return gammaF32Path4(x)
+	}
+	v9 := v2 - 0x800000
+	v10 := v9 < 0x7e800000
+	v11 := !v10
+	if v11 {
+		return gammaF32Whole(x)
+	}
+	v12 := float32(math.Ceil(float64(v0)))
+	v13 := v12 < 0
+	v14 := Choose32(v13, v12, 0)
+	v15 := v0 < v14
+	v16 := v0 < -4.656613e-10
+	v17 := v15 && v16
+	if v17 {
+		return gammaF32Path5(x)
+	}
+	v18 := 0 < v0
+	v19 := float32(v0 * 0.5)
+	v20 := float32(math.RoundToEven(float64(v19)))
+	v21 := FMA32(v20, -2, v0)
+	v22 := FMA32(v3, 2, 1)
+	v23 := v22 < 2.5
+	v24 := v3 - 0.5
+	v25 := Choose32(v23, -1, v24)
+	v26 := v22 < 15
+	v27 := Choose32(v26, v22, 15)
+	v28 := math.Float32bits(v27)
+	v29 := v28 >> 20
+	v30 := *(*float32)(unsafe.Pointer(&tablea6a75961[v29&31]))
+	v31 := v2 + 0x3e000
+	v32 := v31 & 0x7fffffff
+	v33 := v32 >> 23
+	v34 := v33 - 0x7f
+	v35 := float32(int32(v34))
+	v36 := *(*float32)(unsafe.Pointer(&table25d1fc67[v29&31]))
+	v37 := 15 <= v22
+	v38 := float32(1 / v3)
+	v39 := Choose32(v37, v38, v3)
+	v40 := *(*float32)(unsafe.Pointer(&tableb61ce79a[v29&31]))
+	v41 := v39 - v40
+	v42 := *(*float32)(unsafe.Pointer(&tablebebec189[v29&31]))
+	v43 := FMA32(v36, v41, v42)
+	v44 := *(*float32)(unsafe.Pointer(&tablef5e2a202[v29&31]))
+	v45 := FMA32(v43, v41, v44)
+	v46 := *(*float32)(unsafe.Pointer(&table7d24d9b6[v29&31]))
+	v47 := FMA32(v45, v41, v46)
+	v48 := *(*float32)(unsafe.Pointer(&table622199f3[v29&31]))
+	v49 := FMA32(v47, v41, v48)
+	v50 := v31 >> 19
+	v51 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v50&15]))
+	v52 := FMA32(v35, 0.69314575, v51)
+	v53 := v52 - 1
+	v54 := v31 & 0x7fffff
+	v55 := v54 + 0x3f7c2000
+	v56 := math.Float32frombits(v55)
+	v57 := *(*float32)(unsafe.Pointer(&table52fa328b[v50&15]))
+	v58 := FMA32(v56, v57, -1)
+	v59 := v53 + v58
+	v60 := v53 - v59
+	v61 := v60 + v58
+	v62 := float32(v58 * v58)
+	v63 := FMA32(0.20028505, v58, -0.25026)
+	v64 := FMA32(v63, v58, 0.3333332)
+	v65 := FMA32(v64, v58, -0.4999999)
+	v66 := *(*float32)(unsafe.Pointer(&table668e5cb4[v50&15]))
+	v67 := FMA32(v35, 1.4286068e-06, v66)
+	v68 := FMA32(v62, v65, v67)
+	v69 := v61 + v68
+	v70 := FMA32(v25, v69, v49)
+	v71 := v30 + v70
+	v72 := FMA32(v25, v59, v71)
+	v73 := FMA32(v72, 1.442695, 786432)
+	v74 := v73 - 786432
+	v75 := v74 < -151
+	v76 := math.Float32bits(v73)
+	v77 := *(*float32)(unsafe.Pointer(&table2db08dbd[v76&15]))
+	v78 := FMA32(v74, -0.69311523, v30)
+	v79 := FMA32(v25, v59, v78)
+	v80 := v79 + v70
+	v81 := FMA32(v74, -3.1946183e-05, v80)
+	v82 := FMA32(0.16666973, v81, 0.5000163)
+	v83 := FMA32(v82, v81, 1)
+	v84 := *(*float32)(unsafe.Pointer(&tableed5516f3[v76&15]))
+	v85 := FMA32(v81, v83, v84)
+	v86 := FMA32(v77, v85, v77)
+	v87 := Choose32(v75, 0, v86)
+	v88 := float32(math.Floor(float64(v74)))
+	v89 := -126 < v88
+	v90 := Choose32(v89, v88, -126)
+	v91 := v90 < 127
+	v92 := Choose32(v91, v90, 127)
+	v93 := v88 - v92
+	v94 := -126 < v93
+	v95 := Choose32(v94, v93, -126)
+	v96 := v95 < 127
+	v97 := Choose32(v96, v95, 127)
+	v98 := v93 - v97
+	v99 := -126 < v98
+	v100 := Choose32(v99, v98, -126)
+	v101 := v100 < 127
+	v102 := Choose32(v101, v100, 127)
+	v103 := v102 + 1.2583039e+07
+	v104 := math.Float32bits(v103)
+	v105 := v104 << 23
+	v106 := math.Float32frombits(v105)
+	v107 := float32(v87 * v106)
+	v108 := v97 + 1.2583039e+07
+	v109 := math.Float32bits(v108)
+	v110 := v109 << 23
+	v111 := math.Float32frombits(v110)
+	v112 := float32(v107 * v111)
+	v113 := v92 + 1.2583039e+07
+	v114 := math.Float32bits(v113)
+	v115 := v114 << 23
+	v116 := math.Float32frombits(v115)
+	v117 := float32(v112 * v116)
+	v118 := math.Float32bits(v117)
+	v119 := v118 & 0x7fffffff
+	v120 := math.Float32bits(v21)
+	v121 := v120 & 0x80000000
+	v122 := v119 | v121
+	v123 := math.Float32frombits(v122)
+	v124 := float32(math.Float32frombits(0x7fc00000))
+	if v15 {
+		v124 = v123
+	}
+	v125 := Choose32(v18, v117, v124)
+	return v125
+}
+
+func gammaF32Path2(x float32) float32 {
+	v0 := float32(x)
+	v1 := float32(1 / v0)
+	return v1
+}
+
+func gammaF32Path3(x float32) float32 {
+	v0 := float32(x)
+	v1 := v0 < -4.656613e-10
+	if v1 {
+		return gammaF32Whole(x)
+	}
+	v2 := float32(math.Ceil(float64(v0)))
+	v3 := v2 < 0
+	v4 := Choose32(v3, v2, 0)
+	v5 := v0 < v4
+	v6 := 0 < v0
+	v7 := float32(v0 * 0.5)
+	v8 := float32(math.RoundToEven(float64(v7)))
+	v9 := FMA32(v8, -2, v0)
+	v10 := math.Float32bits(v9)
+	v11 := v10 & 0x80000000
+	v12 := 0x4f000000 | v11
+	v13 := math.Float32frombits(v12)
+	v14 := float32(math.Float32frombits(0x7fc00000))
+	if v5 {
+		v14 = v13
+	}
+	v15 := Choose32(v6, 2.1474836e+09, v14)
+	return v15
+}
+
+func gammaF32Path4(x float32) float32 {
+	v0 := float32(x)
+	v1 := v0 < -4.656613e-10
+	v2 := !v1
+	if v2 {
+		return gammaF32Path6(x)
+	}
+	v3 := float32(math.Ceil(float64(v0)))
+	v4 := v3 < 0
+	v5 := Choose32(v4, v3, 0)
+	v6 := v0 < v5
+	if v6 {
+		return gammaF32Whole(x)
+	}
+	v7 := 0 < v0
+	v8 := float32(math.Float32frombits(0x7fc00000))
+	if v7 {
+		v8 = math.Float32frombits(0x7f800000)
+	}
+	return v8
+}
+
+func gammaF32Path5(x float32) float32 {
+	v0 := float32(x)
+	v1 := float32(math.RoundToEven(float64(v0)))
+	v2 := v0 - v1
+	v3 := float32(v2 * v2)
+	v4 := -v3
+	v5 := FMA32(v2, v2, v4)
+	v6 := FMA32(0.024754386, v3, -0.19046168)
+	v7 := FMA32(v6, v3, 0.8117185)
+	v8 := FMA32(v7, v3, 8.607675e-05)
+	v9 := float32(v3 * -1.6450195)
+	v10 := -v9
+	v11 := FMA32(v3, -1.6450195, v10)
+	v12 := FMA32(v5, -1.6450195, v11)
+	v13 := FMA32(v3, v8, v12)
+	v14 := 1 + v9
+	v15 := 1 - v14
+	v16 := v15 + v9
+	v17 := v16 + v13
+	v18 := v14 + v17
+	v19 := float32(v0 * v2)
+	v20 := float32(v18 * v19)
+	v21 := math.Float32bits(v20)
+	v22 := v21 & 0x7fffffff
+	v23 := v22 - 0x800000
+	v24 := v23 < 0x7e800000
+	v25 := !v24
+	if v25 {
+		return gammaF32Whole(x)
+	}
+	v26 := math.Float32bits(v0)
+	v27 := v26 & 0x7fffffff
+	v28 := math.Float32frombits(v27)
+	v29 := v14 - v18
+	v30 := v29 + v17
+	v31 := -v19
+	v32 := FMA32(v0, v2, v31)
+	v33 := -v20
+	v34 := FMA32(v18, v19, v33)
+	v35 := FMA32(v30, v19, v34)
+	v36 := FMA32(v18, v32, v35)
+	v37 := v22 + 0x3e000
+	v38 := v37 & 0x7fffffff
+	v39 := v38 >> 23
+	v40 := v39 - 0x7f
+	v41 := float32(int32(v40))
+	v42 := float32(v36 / v20)
+	v43 := 0 < v0
+	v44 := float32(v0 * 0.5)
+	v45 := float32(math.RoundToEven(float64(v44)))
+	v46 := FMA32(v45, -2, v0)
+	v47 := FMA32(v28, 2, 1)
+	v48 := v47 < 2.5
+	v49 := v28 - 0.5
+	v50 := Choose32(v48, -1, v49)
+	v51 := -v50
+	v52 := v47 < 15
+	v53 := Choose32(v52, v47, 15)
+	v54 := math.Float32bits(v53)
+	v55 := v54 >> 20
+	v56 := *(*float32)(unsafe.Pointer(&tablea6a75961[v55&31]))
+	v57 := v27 + 0x3e000
+	v58 := v57 & 0x7fffffff
+	v59 := v58 >> 23
+	v60 := v59 - 0x7f
+	v61 := float32(int32(v60))
+	v62 := *(*float32)(unsafe.Pointer(&table25d1fc67[v55&31]))
+	v63 := 15 <= v47
+	v64 := float32(1 / v28)
+	v65 := Choose32(v63, v64, v28)
+	v66 := *(*float32)(unsafe.Pointer(&tableb61ce79a[v55&31]))
+	v67 := v65 - v66
+	v68 := *(*float32)(unsafe.Pointer(&tablebebec189[v55&31]))
+	v69 := FMA32(v62, v67, v68)
+	v70 := *(*float32)(unsafe.Pointer(&tablef5e2a202[v55&31]))
+	v71 := FMA32(v69, v67, v70)
+	v72 := *(*float32)(unsafe.Pointer(&table7d24d9b6[v55&31]))
+	v73 := FMA32(v71, v67, v72)
+	v74 := *(*float32)(unsafe.Pointer(&table622199f3[v55&31]))
+	v75 := FMA32(v73, v67, v74)
+	v76 := v57 >> 19
+	v77 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v76&15]))
+	v78 := FMA32(v61, 0.69314575, v77)
+	v79 := v78 - 1
+	v80 := v57 & 0x7fffff
+	v81 := v80 + 0x3f7c2000
+	v82 := math.Float32frombits(v81)
+	v83 := *(*float32)(unsafe.Pointer(&table52fa328b[v76&15]))
+	v84 := FMA32(v82, v83, -1)
+	v85 := v79 + v84
+	v86 := v79 - v85
+	v87 := v86 + v84
+	v88 := float32(v84 * v84)
+	v89 := FMA32(0.20028505, v84, -0.25026)
+	v90 := FMA32(v89, v84, 0.3333332)
+	v91 := FMA32(v90, v84, -0.4999999)
+	v92 := *(*float32)(unsafe.Pointer(&table668e5cb4[v76&15]))
+	v93 := FMA32(v61, 1.4286068e-06, v92)
+	v94 := FMA32(v88, v91, v93)
+	v95 := v87 + v94
+	v96 := FMA32(v50, v95, v75)
+	v97 := v37 >> 19
+	v98 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v97&15]))
+	v99 := FMA32(v41, 0.69314575, v98)
+	v100 := v56 + v99
+	v101 := -v100
+	v102 := v37 & 0x7fffff
+	v103 := v102 + 0x3f7c2000
+	v104 := math.Float32frombits(v103)
+	v105 := *(*float32)(unsafe.Pointer(&table52fa328b[v97&15]))
+	v106 := FMA32(v104, v105, -1)
+	v107 := float32(v106 * v106)
+	v108 := FMA32(-0.2502949, v106, 0.3335297)
+	v109 := FMA32(v108, v106, -0.49999988)
+	v110 := *(*float32)(unsafe.Pointer(&table668e5cb4[v97&15]))
+	v111 := FMA32(v41, 1.4286068e-06, v110)
+	v112 := FMA32(v107, v109, v111)
+	v113 := v106 + v112
+	v114 := v113 + v42
+	v115 := v96 + v114
+	v116 := -v115
+	v117 := v101 + v116
+	v118 := FMA32(v51, v85, v117)
+	v119 := FMA32(v118, 1.442695, 786432)
+	v120 := v119 - 786432
+	v121 := v120 < -151
+	v122 := math.Float32bits(v119)
+	v123 := *(*float32)(unsafe.Pointer(&table2db08dbd[v122&15]))
+	v124 := FMA32(v120, -0.69311523, v101)
+	v125 := FMA32(v51, v85, v124)
+	v126 := v125 + v116
+	v127 := FMA32(v120, -3.1946183e-05, v126)
+	v128 := FMA32(0.16666973, v127, 0.5000163)
+	v129 := FMA32(v128, v127, 1)
+	v130 := *(*float32)(unsafe.Pointer(&tableed5516f3[v122&15]))
+	v131 := FMA32(v127, v129, v130)
+	v132 := FMA32(v123, v131, v123)
+	v133 := Choose32(v121, 0, v132)
+	v134 := float32(math.Floor(float64(v120)))
+	v135 := -126 < v134
+	v136 := Choose32(v135, v134, -126)
+	v137 := v136 < 127
+	v138 := Choose32(v137, v136, 127)
+	v139 := v134 - v138
+	v140 := -126 < v139
+	v141 := Choose32(v140, v139, -126)
+	v142 := v141 < 127
+	v143 := Choose32(v142, v141, 127)
+	v144 := v139 - v143
+	v145 := -126 < v144
+	v146 := Choose32(v145, v144, -126)
+	v147 := v146 < 127
+	v148 := Choose32(v147, v146, 127)
+	v149 := v148 + 1.2583039e+07
+	v150 := math.Float32bits(v149)
+	v151 := v150 << 23
+	v152 := math.Float32frombits(v151)
+	v153 := float32(v133 * v152)
+	v154 := v143 + 1.2583039e+07
+	v155 := math.Float32bits(v154)
+	v156 := v155 << 23
+	v157 := math.Float32frombits(v156)
+	v158 := float32(v153 * v157)
+	v159 := v138 + 1.2583039e+07
+	v160 := math.Float32bits(v159)
+	v161 := v160 << 23
+	v162 := math.Float32frombits(v161)
+	v163 := float32(v158 * v162)
+	v164 := math.Float32bits(v163)
+	v165 := v164 & 0x7fffffff
+	v166 := math.Float32bits(v46)
+	v167 := v166 & 0x80000000
+	v168 := v165 | v167
+	v169 := math.Float32frombits(v168)
+	v170 := Choose32(v43, v163, v169)
+	return v170
+}
+
+func gammaF32Path6(x float32) float32 {
+	v0 := float32(x)
+	v1 := float32(math.Ceil(float64(v0)))
+	v2 := v1 < 0
+	v3 := Choose32(v2, v1, 0)
+	v4 := v0 < v3
+	v5 := 0 < v0
+	v6 := float32(v0 * 0.5)
+	v7 := float32(math.RoundToEven(float64(v6)))
+	v8 := FMA32(v7, -2, v0)
+	v9 := math.Float32bits(v8)
+	v10 := v9 & 0x80000000
+	v11 := 0x7f800000 | v10
+	v12 := math.Float32frombits(v11)
+	v13 := float32(math.Float32frombits(0x7fc00000))
+	if v4 {
+		v13 = v12
+	}
+	v14 := v13
+	if v5 {
+		v14 = math.Float32frombits(0x7f800000)
+	}
+	return v14
+}
+
+func gammaF32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 - 0x30000000
+	v3 := v2 < 0x120c0000
+	v4 := !v3
 	v5 := v1 & 0x7fffffff
 	v6 := math.Float32frombits(v5)
 	v7 := v0
 	if v4 {
 		v8 := 4.656613e-10 < v6
-		v9 := choose32(v8, v6, 4.656613e-10)
+		v9 := Choose32(v8, v6, 4.656613e-10)
 		v10 := v9 < 50
-		v11 := choose32(v10, v9, 50)
+		v11 := Choose32(v10, v9, 50)
 		v7 = v11
 	}
-	v12 := fma32(v7, 2, 1)
+	v12 := FMA32(v7, 2, 1)
 	v13 := 15 <= v12
 	v14 := float32(1 / v7)
-	v15 := choose32(v13, v14, v7)
+	v15 := Choose32(v13, v14, v7)
 	v16 := v12 < 15
-	v17 := choose32(v16, v12, 15)
+	v17 := Choose32(v16, v12, 15)
 	v18 := math.Float32bits(v17)
 	v19 := v18 >> 20
 	v20 := *(*float32)(unsafe.Pointer(&tablea6a75961[v19&31]))
@@ -44,16 +536,16 @@ func GammaF32(x float32) float32 {
 	v22 := v15 - v21
 	v23 := *(*float32)(unsafe.Pointer(&table25d1fc67[v19&31]))
 	v24 := *(*float32)(unsafe.Pointer(&tablebebec189[v19&31]))
-	v25 := fma32(v23, v22, v24)
+	v25 := FMA32(v23, v22, v24)
 	v26 := *(*float32)(unsafe.Pointer(&tablef5e2a202[v19&31]))
-	v27 := fma32(v25, v22, v26)
+	v27 := FMA32(v25, v22, v26)
 	v28 := *(*float32)(unsafe.Pointer(&table7d24d9b6[v19&31]))
-	v29 := fma32(v27, v22, v28)
+	v29 := FMA32(v27, v22, v28)
 	v30 := *(*float32)(unsafe.Pointer(&table622199f3[v19&31]))
-	v31 := fma32(v29, v22, v30)
+	v31 := FMA32(v29, v22, v30)
 	v32 := v12 < 2.5
 	v33 := v7 - 0.5
-	v34 := choose32(v32, -1, v33)
+	v34 := Choose32(v32, -1, v33)
 	v35 := math.Float32bits(v7)
 	v36 := v35 - 0x800000
 	v37 := v36 < 0x7e800000
@@ -81,7 +573,7 @@ func GammaF32(x float32) float32 {
 		v58 := v44
 		if v56 {
 			v59 := v48 < 1.1754944e-38
-			v60 := choose32(v59, 4.2949673e+09, 1)
+			v60 := Choose32(v59, 4.2949673e+09, 1)
 			v61 := float32(v48 * v60)
 			v62 := math.Float32bits(v61)
 			v63 := v62 & 0x7fffff
@@ -96,7 +588,7 @@ func GammaF32(x float32) float32 {
 			v72 := v71 >> 23
 			v73 := v72 - 0x7f
 			v74 := float32(int32(v73))
-			v75 := choose32(v59, 32, 0)
+			v75 := Choose32(v59, 32, 0)
 			v76 := v74 - v75
 			v77 := v70 + v76
 			v57, v58 = v66, v77
@@ -109,25 +601,25 @@ func GammaF32(x float32) float32 {
 	v81 := math.Float32frombits(v80)
 	v82 := v78 >> 19
 	v83 := *(*float32)(unsafe.Pointer(&table52fa328b[v82&15]))
-	v84 := fma32(v81, v83, -1)
+	v84 := FMA32(v81, v83, -1)
 	v85 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v82&15]))
 	v86 := *(*float32)(unsafe.Pointer(&table668e5cb4[v82&15]))
-	v87 := fma32(v46, 0.69314575, v85)
-	v88 := fma32(v46, 1.4286068e-06, v86)
-	v89 := fma32(0.20028505, v84, -0.25026)
-	v90 := fma32(v89, v84, 0.3333332)
-	v91 := fma32(v90, v84, -0.4999999)
+	v87 := FMA32(v46, 0.69314575, v85)
+	v88 := FMA32(v46, 1.4286068e-06, v86)
+	v89 := FMA32(0.20028505, v84, -0.25026)
+	v90 := FMA32(v89, v84, 0.3333332)
+	v91 := FMA32(v90, v84, -0.4999999)
 	v92 := float32(v84 * v84)
-	v93 := fma32(v92, v91, v88)
+	v93 := FMA32(v92, v91, v88)
 	v94 := v87 - 1
 	v95 := v94 + v84
 	v96 := v94 - v95
 	v97 := v96 + v84
 	v98 := v97 + v93
-	v99 := fma32(v34, v98, v31)
+	v99 := FMA32(v34, v98, v31)
 	v100 := float32(math.Ceil(float64(v0)))
 	v101 := v100 < 0
-	v102 := choose32(v101, v100, 0)
+	v102 := Choose32(v101, v100, 0)
 	v103 := v0 < v102
 	v104 := v34
 	v105 := v20
@@ -143,15 +635,15 @@ func GammaF32(x float32) float32 {
 			v113 := v0 - v112
 			v114 := float32(v113 * v113)
 			v115 := -v114
-			v116 := fma32(v113, v113, v115)
-			v117 := fma32(0.024754386, v114, -0.19046168)
-			v118 := fma32(v117, v114, 0.8117185)
-			v119 := fma32(v118, v114, 8.607675e-05)
+			v116 := FMA32(v113, v113, v115)
+			v117 := FMA32(0.024754386, v114, -0.19046168)
+			v118 := FMA32(v117, v114, 0.8117185)
+			v119 := FMA32(v118, v114, 8.607675e-05)
 			v120 := float32(v114 * -1.6450195)
 			v121 := -v120
-			v122 := fma32(v114, -1.6450195, v121)
-			v123 := fma32(v116, -1.6450195, v122)
-			v124 := fma32(v114, v119, v123)
+			v122 := FMA32(v114, -1.6450195, v121)
+			v123 := FMA32(v116, -1.6450195, v122)
+			v124 := FMA32(v114, v119, v123)
 			v125 := 1 + v120
 			v126 := 1 - v125
 			v127 := v126 + v120
@@ -161,12 +653,12 @@ func GammaF32(x float32) float32 {
 			v131 := v130 + v128
 			v132 := float32(v0 * v113)
 			v133 := -v132
-			v134 := fma32(v0, v113, v133)
+			v134 := FMA32(v0, v113, v133)
 			v135 := float32(v129 * v132)
 			v136 := -v135
-			v137 := fma32(v129, v132, v136)
-			v138 := fma32(v131, v132, v137)
-			v139 := fma32(v129, v134, v138)
+			v137 := FMA32(v129, v132, v136)
+			v138 := FMA32(v131, v132, v137)
+			v139 := FMA32(v129, v134, v138)
 			v140 := math.Float32bits(v135)
 			v141 := v140 & 0x7fffffff
 			v142 := v141 - 0x800000
@@ -193,7 +685,7 @@ func GammaF32(x float32) float32 {
 					v161 := v141 & 0x7fffffff
 					v162 := math.Float32frombits(v161)
 					v163 := v162 < 1.1754944e-38
-					v164 := choose32(v163, 4.2949673e+09, 1)
+					v164 := Choose32(v163, 4.2949673e+09, 1)
 					v165 := float32(v162 * v164)
 					v166 := math.Float32bits(v165)
 					v167 := v166 & 0x7fffff
@@ -208,7 +700,7 @@ func GammaF32(x float32) float32 {
 					v176 := v175 >> 23
 					v177 := v176 - 0x7f
 					v178 := float32(int32(v177))
-					v179 := choose32(v163, 32, 0)
+					v179 := Choose32(v163, 32, 0)
 					v180 := v178 - v179
 					v181 := v174 + v180
 					v159, v160 = v170, v181
@@ -221,15 +713,15 @@ func GammaF32(x float32) float32 {
 			v185 := math.Float32frombits(v184)
 			v186 := v182 >> 19
 			v187 := *(*float32)(unsafe.Pointer(&table52fa328b[v186&15]))
-			v188 := fma32(v185, v187, -1)
+			v188 := FMA32(v185, v187, -1)
 			v189 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v186&15]))
 			v190 := *(*float32)(unsafe.Pointer(&table668e5cb4[v186&15]))
-			v191 := fma32(v152, 0.69314575, v189)
-			v192 := fma32(v152, 1.4286068e-06, v190)
-			v193 := fma32(-0.2502949, v188, 0.3335297)
-			v194 := fma32(v193, v188, -0.49999988)
+			v191 := FMA32(v152, 0.69314575, v189)
+			v192 := FMA32(v152, 1.4286068e-06, v190)
+			v193 := FMA32(-0.2502949, v188, 0.3335297)
+			v194 := FMA32(v193, v188, -0.49999988)
 			v195 := float32(v188 * v188)
-			v196 := fma32(v195, v194, v192)
+			v196 := FMA32(v195, v194, v192)
 			v197 := v188 + v196
 			v198 := float32(v139 / v135)
 			v199 := v197 + v198
@@ -243,20 +735,20 @@ func GammaF32(x float32) float32 {
 		v104, v105, v106 = v109, v110, v111
 	}
 	v205 := v105 + v106
-	v206 := fma32(v104, v95, v205)
-	v207 := fma32(v206, 1.442695, 786432)
+	v206 := FMA32(v104, v95, v205)
+	v207 := FMA32(v206, 1.442695, 786432)
 	v208 := v207 - 786432
 	v209 := math.Float32bits(v207)
-	v210 := fma32(v208, -0.69311523, v105)
-	v211 := fma32(v104, v95, v210)
+	v210 := FMA32(v208, -0.69311523, v105)
+	v211 := FMA32(v104, v95, v210)
 	v212 := v211 + v106
-	v213 := fma32(v208, -3.1946183e-05, v212)
-	v214 := fma32(0.16666973, v213, 0.5000163)
-	v215 := fma32(v214, v213, 1)
+	v213 := FMA32(v208, -3.1946183e-05, v212)
+	v214 := FMA32(0.16666973, v213, 0.5000163)
+	v215 := FMA32(v214, v213, 1)
 	v216 := *(*float32)(unsafe.Pointer(&table2db08dbd[v209&15]))
 	v217 := *(*float32)(unsafe.Pointer(&tableed5516f3[v209&15]))
-	v218 := fma32(v213, v215, v217)
-	v219 := fma32(v216, v218, v216)
+	v218 := FMA32(v213, v215, v217)
+	v219 := FMA32(v216, v218, v216)
 	v220 := v209 >> 4
 	v221 := math.Float32bits(v219)
 	v222 := v220 << 23
@@ -265,22 +757,22 @@ func GammaF32(x float32) float32 {
 	v225 := v224
 	if v4 {
 		v226 := v208 < -151
-		v227 := choose32(v226, 0, v219)
+		v227 := Choose32(v226, 0, v219)
 		v228 := float32(math.Floor(float64(v208)))
 		v229 := -126 < v228
-		v230 := choose32(v229, v228, -126)
+		v230 := Choose32(v229, v228, -126)
 		v231 := v230 < 127
-		v232 := choose32(v231, v230, 127)
+		v232 := Choose32(v231, v230, 127)
 		v233 := v228 - v232
 		v234 := -126 < v233
-		v235 := choose32(v234, v233, -126)
+		v235 := Choose32(v234, v233, -126)
 		v236 := v235 < 127
-		v237 := choose32(v236, v235, 127)
+		v237 := Choose32(v236, v235, 127)
 		v238 := v233 - v237
 		v239 := -126 < v238
-		v240 := choose32(v239, v238, -126)
+		v240 := Choose32(v239, v238, -126)
 		v241 := v240 < 127
-		v242 := choose32(v241, v240, 127)
+		v242 := Choose32(v241, v240, 127)
 		v243 := v242 + 1.2583039e+07
 		v244 := math.Float32bits(v243)
 		v245 := v244 << 23
@@ -299,7 +791,7 @@ func GammaF32(x float32) float32 {
 		v258 := 0 < v0
 		v259 := float32(v0 * 0.5)
 		v260 := float32(math.RoundToEven(float64(v259)))
-		v261 := fma32(v260, -2, v0)
+		v261 := FMA32(v260, -2, v0)
 		v262 := math.Float32bits(v257)
 		v263 := v262 & 0x7fffffff
 		v264 := math.Float32bits(v261)
@@ -310,10 +802,10 @@ func GammaF32(x float32) float32 {
 		if v103 {
 			v268 = v267
 		}
-		v269 := choose32(v258, v257, v268)
+		v269 := Choose32(v258, v257, v268)
 		v270 := v6 < 4.656613e-10
 		v271 := float32(1 / v0)
-		v272 := choose32(v270, v271, v269)
+		v272 := Choose32(v270, v271, v269)
 		v225 = v272
 	}
 	return v225
@@ -331,22 +823,604 @@ func GammaF64(x float64) float64 {
 	v2 := v1 - 0x3c30000000000000
 	v3 := v2 < 0x435600000000000
 	v4 := !v3
+	if v4 {
+		return gammaF64Path1(x)
+	}
+	v5 := v1 - 0x10000000000000
+	v6 := v5 < 0x7fd0000000000000
+	v7 := !v6
+	if v7 {
+		return gammaF64Whole(x)
+	}
+	v8 := float64(1 / v0)
+	v9 := FMA64(v0, 2, 1)
+	v10 := v9 < 2.5
+	v11 := v0 - 0.5
+	v12 := Choose64(v10, -1, v11)
+	v13 := v9 < 14
+	v14 := Choose64(v13, v9, 14)
+	v15 := math.Float64bits(v14)
+	v16 := v15 >> 50
+	v17 := *(*float64)(unsafe.Pointer(&table87f5bbf6[v16&15]))
+	v18 := v1 + 0x7c0000000000
+	v19 := v18 & 0x7fffffffffffffff
+	v20 := v19 >> 52
+	v21 := v20 - 0x3ff
+	v22 := float64(int64(v21))
+	v23 := *(*float64)(unsafe.Pointer(&table236a337a[v16&15]))
+	v24 := 14 <= v9
+	v25 := Choose64(v24, v8, v0)
+	v26 := *(*float64)(unsafe.Pointer(&table08b54c49[v16&15]))
+	v27 := v25 - v26
+	v28 := float64(v27 * v27)
+	v29 := *(*float64)(unsafe.Pointer(&table3763e18a[v16&15]))
+	v30 := *(*float64)(unsafe.Pointer(&tablefe44d189[v16&15]))
+	v31 := FMA64(v29, v27, v30)
+	v32 := FMA64(v23, v28, v31)
+	v33 := *(*float64)(unsafe.Pointer(&table76540e27[v16&15]))
+	v34 := *(*float64)(unsafe.Pointer(&table65439498[v16&15]))
+	v35 := FMA64(v33, v27, v34)
+	v36 := FMA64(v32, v28, v35)
+	v37 := *(*float64)(unsafe.Pointer(&table0254d334[v16&15]))
+	v38 := *(*float64)(unsafe.Pointer(&table42e16f10[v16&15]))
+	v39 := FMA64(v37, v27, v38)
+	v40 := FMA64(v36, v28, v39)
+	v41 := *(*float64)(unsafe.Pointer(&tabledb9eb729[v16&15]))
+	v42 := *(*float64)(unsafe.Pointer(&tablef08eb00a[v16&15]))
+	v43 := FMA64(v41, v27, v42)
+	v44 := FMA64(v40, v28, v43)
+	v45 := *(*float64)(unsafe.Pointer(&tablececf8c6e[v16&15]))
+	v46 := *(*float64)(unsafe.Pointer(&tabled1f60bd1[v16&15]))
+	v47 := FMA64(v45, v27, v46)
+	v48 := FMA64(v44, v28, v47)
+	v49 := *(*float64)(unsafe.Pointer(&tablef4d9fce2[v16&15]))
+	v50 := *(*float64)(unsafe.Pointer(&tableb09a7b4a[v16&15]))
+	v51 := FMA64(v49, v27, v50)
+	v52 := FMA64(v48, v28, v51)
+	v53 := *(*float64)(unsafe.Pointer(&table10b3a9f5[v16&15]))
+	v54 := FMA64(v52, v27, v53)
+	v55 := v18 >> 48
+	v56 := *(*float64)(unsafe.Pointer(&table7093dc26[v55&15]))
+	v57 := FMA64(v22, 0.6931471805598903, v56)
+	v58 := v57 - 1
+	v59 := v18 & 0xfffffffffffff
+	v60 := v59 + 0x3fef840000000000
+	v61 := math.Float64frombits(v60)
+	v62 := *(*float64)(unsafe.Pointer(&table83c8973f[v55&15]))
+	v63 := FMA64(v61, v62, -1)
+	v64 := v58 + v63
+	v65 := v58 - v64
+	v66 := v65 + v63
+	v67 := float64(v63 * v63)
+	v68 := FMA64(0.11137664396834678, v63, -0.12499965243097387)
+	v69 := FMA64(-0.10028277419255267, v67, v68)
+	v70 := FMA64(0.14285687039135556, v63, -0.16666666684857057)
+	v71 := FMA64(v69, v67, v70)
+	v72 := FMA64(0.20000000011385616, v63, -0.24999999999996625)
+	v73 := FMA64(v71, v67, v72)
+	v74 := FMA64(v73, v63, 0.3333333333333176)
+	v75 := FMA64(v74, v63, -0.5)
+	v76 := *(*float64)(unsafe.Pointer(&table1d524922[v55&15]))
+	v77 := FMA64(v22, 5.497923018708371e-14, v76)
+	v78 := FMA64(v67, v75, v77)
+	v79 := v66 + v78
+	v80 := FMA64(v12, v79, v54)
+	v81 := v17 + v80
+	v82 := FMA64(v12, v64, v81)
+	v83 := FMA64(v82, 1.4426950408889634, 4.22212465065984e+14)
+	v84 := math.Float64bits(v83)
+	v85 := *(*float64)(unsafe.Pointer(&table3fc24b98[v84&15]))
+	v86 := v83 - 4.22212465065984e+14
+	v87 := FMA64(v86, -0.6931471805582987, v17)
+	v88 := FMA64(v12, v64, v87)
+	v89 := v88 + v80
+	v90 := FMA64(v86, -1.6465949582897082e-12, v89)
+	v91 := FMA64(0.0013889142561684415, v90, 0.008333496388480894)
+	v92 := FMA64(v91, v90, 0.04166666665856701)
+	v93 := FMA64(v92, v90, 0.16666666662847118)
+	v94 := FMA64(v93, v90, 0.5000000000000008)
+	v95 := FMA64(v94, v90, 1.0000000000000022)
+	v96 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v84&15]))
+	v97 := FMA64(v90, v95, v96)
+	v98 := FMA64(v85, v97, v85)
+	v99 := v84 >> 4
+	v100 := math.Float64bits(v98)
+	v101 := v99 << 52
+	v102 := v100 + v101
+	v103 := math.Float64frombits(v102)
+	return v103
+}
+
+func gammaF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := v3 < 8.673617379884035e-19
+	if v4 {
+		return gammaF64Path2(x)
+	}
+	v5 := 8.673617379884035e-19 < v3
+	v6 := !v5
+	if v6 {
+		return gammaF64Path3(x)
+	}
+	v7 := v3 < 200
+	v8 := !v7
+	if v8 {
+		return gammaF64Path4(x)
+	}
+	v9 := v2 - 0x10000000000000
+	v10 := v9 < 0x7fd0000000000000
+	v11 := !v10
+	if v11 {
+		return gammaF64Whole(x)
+	}
+	v12 := float64(math.Ceil(float64(v0)))
+	v13 := v12 < 0
+	v14 := Choose64(v13, v12, 0)
+	v15 := v0 < v14
+	v16 := v0 < -8.673617379884035e-19
+	v17 := v15 && v16
+	if v17 {
+		return gammaF64Path5(x)
+	}
+	v18 := 0 < v0
+	v19 := float64(v0 * 0.5)
+	v20 := float64(math.RoundToEven(float64(v19)))
+	v21 := FMA64(v20, -2, v0)
+	v22 := FMA64(v3, 2, 1)
+	v23 := v22 < 2.5
+	v24 := v3 - 0.5
+	v25 := Choose64(v23, -1, v24)
+	v26 := v22 < 14
+	v27 := Choose64(v26, v22, 14)
+	v28 := math.Float64bits(v27)
+	v29 := v28 >> 50
+	v30 := *(*float64)(unsafe.Pointer(&table87f5bbf6[v29&15]))
+	v31 := v2 + 0x7c0000000000
+	v32 := v31 & 0x7fffffffffffffff
+	v33 := v32 >> 52
+	v34 := v33 - 0x3ff
+	v35 := float64(int64(v34))
+	v36 := *(*float64)(unsafe.Pointer(&table236a337a[v29&15]))
+	v37 := 14 <= v22
+	v38 := float64(1 / v3)
+	v39 := Choose64(v37, v38, v3)
+	v40 := *(*float64)(unsafe.Pointer(&table08b54c49[v29&15]))
+	v41 := v39 - v40
+	v42 := float64(v41 * v41)
+	v43 := *(*float64)(unsafe.Pointer(&table3763e18a[v29&15]))
+	v44 := *(*float64)(unsafe.Pointer(&tablefe44d189[v29&15]))
+	v45 := FMA64(v43, v41, v44)
+	v46 := FMA64(v36, v42, v45)
+	v47 := *(*float64)(unsafe.Pointer(&table76540e27[v29&15]))
+	v48 := *(*float64)(unsafe.Pointer(&table65439498[v29&15]))
+	v49 := FMA64(v47, v41, v48)
+	v50 := FMA64(v46, v42, v49)
+	v51 := *(*float64)(unsafe.Pointer(&table0254d334[v29&15]))
+	v52 := *(*float64)(unsafe.Pointer(&table42e16f10[v29&15]))
+	v53 := FMA64(v51, v41, v52)
+	v54 := FMA64(v50, v42, v53)
+	v55 := *(*float64)(unsafe.Pointer(&tabledb9eb729[v29&15]))
+	v56 := *(*float64)(unsafe.Pointer(&tablef08eb00a[v29&15]))
+	v57 := FMA64(v55, v41, v56)
+	v58 := FMA64(v54, v42, v57)
+	v59 := *(*float64)(unsafe.Pointer(&tablececf8c6e[v29&15]))
+	v60 := *(*float64)(unsafe.Pointer(&tabled1f60bd1[v29&15]))
+	v61 := FMA64(v59, v41, v60)
+	v62 := FMA64(v58, v42, v61)
+	v63 := *(*float64)(unsafe.Pointer(&tablef4d9fce2[v29&15]))
+	v64 := *(*float64)(unsafe.Pointer(&tableb09a7b4a[v29&15]))
+	v65 := FMA64(v63, v41, v64)
+	v66 := FMA64(v62, v42, v65)
+	v67 := *(*float64)(unsafe.Pointer(&table10b3a9f5[v29&15]))
+	v68 := FMA64(v66, v41, v67)
+	v69 := v31 >> 48
+	v70 := *(*float64)(unsafe.Pointer(&table7093dc26[v69&15]))
+	v71 := FMA64(v35, 0.6931471805598903, v70)
+	v72 := v71 - 1
+	v73 := v31 & 0xfffffffffffff
+	v74 := v73 + 0x3fef840000000000
+	v75 := math.Float64frombits(v74)
+	v76 := *(*float64)(unsafe.Pointer(&table83c8973f[v69&15]))
+	v77 := FMA64(v75, v76, -1)
+	v78 := v72 + v77
+	v79 := v72 - v78
+	v80 := v79 + v77
+	v81 := float64(v77 * v77)
+	v82 := FMA64(0.11137664396834678, v77, -0.12499965243097387)
+	v83 := FMA64(-0.10028277419255267, v81, v82)
+	v84 := FMA64(0.14285687039135556, v77, -0.16666666684857057)
+	v85 := FMA64(v83, v81, v84)
+	v86 := FMA64(0.20000000011385616, v77, -0.24999999999996625)
+	v87 := FMA64(v85, v81, v86)
+	v88 := FMA64(v87, v77, 0.3333333333333176)
+	v89 := FMA64(v88, v77, -0.5)
+	v90 := *(*float64)(unsafe.Pointer(&table1d524922[v69&15]))
+	v91 := FMA64(v35, 5.497923018708371e-14, v90)
+	v92 := FMA64(v81, v89, v91)
+	v93 := v80 + v92
+	v94 := FMA64(v25, v93, v68)
+	v95 := v30 + v94
+	v96 := FMA64(v25, v78, v95)
+	v97 := FMA64(v96, 1.4426950408889634, 4.22212465065984e+14)
+	v98 := v97 - 4.22212465065984e+14
+	v99 := v98 < -1076
+	v100 := math.Float64bits(v97)
+	v101 := *(*float64)(unsafe.Pointer(&table3fc24b98[v100&15]))
+	v102 := FMA64(v98, -0.6931471805582987, v30)
+	v103 := FMA64(v25, v78, v102)
+	v104 := v103 + v94
+	v105 := FMA64(v98, -1.6465949582897082e-12, v104)
+	v106 := FMA64(0.0013889142561684415, v105, 0.008333496388480894)
+	v107 := FMA64(v106, v105, 0.04166666665856701)
+	v108 := FMA64(v107, v105, 0.16666666662847118)
+	v109 := FMA64(v108, v105, 0.5000000000000008)
+	v110 := FMA64(v109, v105, 1.0000000000000022)
+	v111 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v100&15]))
+	v112 := FMA64(v105, v110, v111)
+	v113 := FMA64(v101, v112, v101)
+	v114 := Choose64(v99, 0, v113)
+	v115 := float64(math.Floor(float64(v98)))
+	v116 := -1022 < v115
+	v117 := Choose64(v116, v115, -1022)
+	v118 := v117 < 1023
+	v119 := Choose64(v118, v117, 1023)
+	v120 := v115 - v119
+	v121 := -1022 < v120
+	v122 := Choose64(v121, v120, -1022)
+	v123 := v122 < 1023
+	v124 := Choose64(v123, v122, 1023)
+	v125 := v120 - v124
+	v126 := -1022 < v125
+	v127 := Choose64(v126, v125, -1022)
+	v128 := v127 < 1023
+	v129 := Choose64(v128, v127, 1023)
+	v130 := v129 + 6.755399441056767e+15
+	v131 := math.Float64bits(v130)
+	v132 := v131 << 52
+	v133 := math.Float64frombits(v132)
+	v134 := float64(v114 * v133)
+	v135 := v124 + 6.755399441056767e+15
+	v136 := math.Float64bits(v135)
+	v137 := v136 << 52
+	v138 := math.Float64frombits(v137)
+	v139 := float64(v134 * v138)
+	v140 := v119 + 6.755399441056767e+15
+	v141 := math.Float64bits(v140)
+	v142 := v141 << 52
+	v143 := math.Float64frombits(v142)
+	v144 := float64(v139 * v143)
+	v145 := math.Float64bits(v144)
+	v146 := v145 & 0x7fffffffffffffff
+	v147 := math.Float64bits(v21)
+	v148 := v147 & 0x8000000000000000
+	v149 := v146 | v148
+	v150 := math.Float64frombits(v149)
+	v151 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v15 {
+		v151 = v150
+	}
+	v152 := Choose64(v18, v144, v151)
+	return v152
+}
+
+func gammaF64Path2(x float64) float64 {
+	v0 := float64(x)
+	v1 := float64(1 / v0)
+	return v1
+}
+
+func gammaF64Path3(x float64) float64 {
+	v0 := float64(x)
+	v1 := v0 < -8.673617379884035e-19
+	if v1 {
+		return gammaF64Whole(x)
+	}
+	v2 := float64(math.Ceil(float64(v0)))
+	v3 := v2 < 0
+	v4 := Choose64(v3, v2, 0)
+	v5 := v0 < v4
+	v6 := 0 < v0
+	v7 := float64(v0 * 0.5)
+	v8 := float64(math.RoundToEven(float64(v7)))
+	v9 := FMA64(v8, -2, v0)
+	v10 := math.Float64bits(v9)
+	v11 := v10 & 0x8000000000000000
+	v12 := 0x43b0000000000000 | v11
+	v13 := math.Float64frombits(v12)
+	v14 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v5 {
+		v14 = v13
+	}
+	v15 := Choose64(v6, 1.152921504606847e+18, v14)
+	return v15
+}
+
+func gammaF64Path4(x float64) float64 {
+	v0 := float64(x)
+	v1 := v0 < -8.673617379884035e-19
+	v2 := !v1
+	if v2 {
+		return gammaF64Path6(x)
+	}
+	v3 := float64(math.Ceil(float64(v0)))
+	v4 := v3 < 0
+	v5 := Choose64(v4, v3, 0)
+	v6 := v0 < v5
+	if v6 {
+		return gammaF64Whole(x)
+	}
+	v7 := 0 < v0
+	v8 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v7 {
+		v8 = math.Float64frombits(0x7ff0000000000000)
+	}
+	return v8
+}
+
+func gammaF64Path5(x float64) float64 {
+	v0 := float64(x)
+	v1 := float64(math.RoundToEven(float64(v0)))
+	v2 := v0 - v1
+	v3 := float64(v2 * v2)
+	v4 := -v3
+	v5 := FMA64(v2, v2, v4)
+	v6 := float64(v3 * v3)
+	v7 := FMA64(-6.972166625863443e-06, v3, 0.00014842787051429196)
+	v8 := FMA64(2.450928169247624e-07, v6, v7)
+	v9 := FMA64(-0.0023460809021594344, v3, 0.026147847806426087)
+	v10 := FMA64(v8, v6, v9)
+	v11 := FMA64(-0.19075182412156078, v3, 0.8117424252833418)
+	v12 := FMA64(v10, v6, v11)
+	v13 := FMA64(v12, v3, 8.546440177365458e-05)
+	v14 := float64(v3 * -1.64501953125)
+	v15 := -v14
+	v16 := FMA64(v3, -1.64501953125, v15)
+	v17 := FMA64(v5, -1.64501953125, v16)
+	v18 := FMA64(v3, v13, v17)
+	v19 := 1 + v14
+	v20 := 1 - v19
+	v21 := v20 + v14
+	v22 := v21 + v18
+	v23 := v19 + v22
+	v24 := float64(v0 * v2)
+	v25 := float64(v23 * v24)
+	v26 := math.Float64bits(v25)
+	v27 := v26 & 0x7fffffffffffffff
+	v28 := v27 - 0x10000000000000
+	v29 := v28 < 0x7fd0000000000000
+	v30 := !v29
+	if v30 {
+		return gammaF64Whole(x)
+	}
+	v31 := math.Float64bits(v0)
+	v32 := v31 & 0x7fffffffffffffff
+	v33 := math.Float64frombits(v32)
+	v34 := v19 - v23
+	v35 := v34 + v22
+	v36 := -v24
+	v37 := FMA64(v0, v2, v36)
+	v38 := -v25
+	v39 := FMA64(v23, v24, v38)
+	v40 := FMA64(v35, v24, v39)
+	v41 := FMA64(v23, v37, v40)
+	v42 := v27 + 0x7c0000000000
+	v43 := v42 & 0x7fffffffffffffff
+	v44 := v43 >> 52
+	v45 := v44 - 0x3ff
+	v46 := float64(int64(v45))
+	v47 := float64(v41 / v25)
+	v48 := 0 < v0
+	v49 := float64(v0 * 0.5)
+	v50 := float64(math.RoundToEven(float64(v49)))
+	v51 := FMA64(v50, -2, v0)
+	v52 := FMA64(v33, 2, 1)
+	v53 := v52 < 2.5
+	v54 := v33 - 0.5
+	v55 := Choose64(v53, -1, v54)
+	v56 := -v55
+	v57 := v52 < 14
+	v58 := Choose64(v57, v52, 14)
+	v59 := math.Float64bits(v58)
+	v60 := v59 >> 50
+	v61 := *(*float64)(unsafe.Pointer(&table87f5bbf6[v60&15]))
+	v62 := v32 + 0x7c0000000000
+	v63 := v62 & 0x7fffffffffffffff
+	v64 := v63 >> 52
+	v65 := v64 - 0x3ff
+	v66 := float64(int64(v65))
+	v67 := *(*float64)(unsafe.Pointer(&table236a337a[v60&15]))
+	v68 := 14 <= v52
+	v69 := float64(1 / v33)
+	v70 := Choose64(v68, v69, v33)
+	v71 := *(*float64)(unsafe.Pointer(&table08b54c49[v60&15]))
+	v72 := v70 - v71
+	v73 := float64(v72 * v72)
+	v74 := *(*float64)(unsafe.Pointer(&table3763e18a[v60&15]))
+	v75 := *(*float64)(unsafe.Pointer(&tablefe44d189[v60&15]))
+	v76 := FMA64(v74, v72, v75)
+	v77 := FMA64(v67, v73, v76)
+	v78 := *(*float64)(unsafe.Pointer(&table76540e27[v60&15]))
+	v79 := *(*float64)(unsafe.Pointer(&table65439498[v60&15]))
+	v80 := FMA64(v78, v72, v79)
+	v81 := FMA64(v77, v73, v80)
+	v82 := *(*float64)(unsafe.Pointer(&table0254d334[v60&15]))
+	v83 := *(*float64)(unsafe.Pointer(&table42e16f10[v60&15]))
+	v84 := FMA64(v82, v72, v83)
+	v85 := FMA64(v81, v73, v84)
+	v86 := *(*float64)(unsafe.Pointer(&tabledb9eb729[v60&15]))
+	v87 := *(*float64)(unsafe.Pointer(&tablef08eb00a[v60&15]))
+	v88 := FMA64(v86, v72, v87)
+	v89 := FMA64(v85, v73, v88)
+	v90 := *(*float64)(unsafe.Pointer(&tablececf8c6e[v60&15]))
+	v91 := *(*float64)(unsafe.Pointer(&tabled1f60bd1[v60&15]))
+	v92 := FMA64(v90, v72, v91)
+	v93 := FMA64(v89, v73, v92)
+	v94 := *(*float64)(unsafe.Pointer(&tablef4d9fce2[v60&15]))
+	v95 := *(*float64)(unsafe.Pointer(&tableb09a7b4a[v60&15]))
+	v96 := FMA64(v94, v72, v95)
+	v97 := FMA64(v93, v73, v96)
+	v98 := *(*float64)(unsafe.Pointer(&table10b3a9f5[v60&15]))
+	v99 := FMA64(v97, v72, v98)
+	v100 := v62 >> 48
+	v101 := *(*float64)(unsafe.Pointer(&table7093dc26[v100&15]))
+	v102 := FMA64(v66, 0.6931471805598903, v101)
+	v103 := v102 - 1
+	v104 := v62 & 0xfffffffffffff
+	v105 := v104 + 0x3fef840000000000
+	v106 := math.Float64frombits(v105)
+	v107 := *(*float64)(unsafe.Pointer(&table83c8973f[v100&15]))
+	v108 := FMA64(v106, v107, -1)
+	v109 := v103 + v108
+	v110 := v103 - v109
+	v111 := v110 + v108
+	v112 := float64(v108 * v108)
+	v113 := FMA64(0.11137664396834678, v108, -0.12499965243097387)
+	v114 := FMA64(-0.10028277419255267, v112, v113)
+	v115 := FMA64(0.14285687039135556, v108, -0.16666666684857057)
+	v116 := FMA64(v114, v112, v115)
+	v117 := FMA64(0.20000000011385616, v108, -0.24999999999996625)
+	v118 := FMA64(v116, v112, v117)
+	v119 := FMA64(v118, v108, 0.3333333333333176)
+	v120 := FMA64(v119, v108, -0.5)
+	v121 := *(*float64)(unsafe.Pointer(&table1d524922[v100&15]))
+	v122 := FMA64(v66, 5.497923018708371e-14, v121)
+	v123 := FMA64(v112, v120, v122)
+	v124 := v111 + v123
+	v125 := FMA64(v55, v124, v99)
+	v126 := v42 >> 48
+	v127 := *(*float64)(unsafe.Pointer(&table7093dc26[v126&15]))
+	v128 := FMA64(v46, 0.6931471805598903, v127)
+	v129 := v61 + v128
+	v130 := -v129
+	v131 := v42 & 0xfffffffffffff
+	v132 := v131 + 0x3fef840000000000
+	v133 := math.Float64frombits(v132)
+	v134 := *(*float64)(unsafe.Pointer(&table83c8973f[v126&15]))
+	v135 := FMA64(v133, v134, -1)
+	v136 := float64(v135 * v135)
+	v137 := FMA64(0.143114642302111, v135, -0.16666637030291037)
+	v138 := FMA64(-0.1252933803511815, v136, v137)
+	v139 := FMA64(0.19999981467141884, v135, -0.2500000001167285)
+	v140 := FMA64(v138, v136, v139)
+	v141 := FMA64(v140, v135, 0.3333333333734627)
+	v142 := FMA64(v141, v135, -0.4999999999999864)
+	v143 := *(*float64)(unsafe.Pointer(&table1d524922[v126&15]))
+	v144 := FMA64(v46, 5.497923018708371e-14, v143)
+	v145 := FMA64(v136, v142, v144)
+	v146 := v135 + v145
+	v147 := v146 + v47
+	v148 := v125 + v147
+	v149 := -v148
+	v150 := v130 + v149
+	v151 := FMA64(v56, v109, v150)
+	v152 := FMA64(v151, 1.4426950408889634, 4.22212465065984e+14)
+	v153 := v152 - 4.22212465065984e+14
+	v154 := v153 < -1076
+	v155 := math.Float64bits(v152)
+	v156 := *(*float64)(unsafe.Pointer(&table3fc24b98[v155&15]))
+	v157 := FMA64(v153, -0.6931471805582987, v130)
+	v158 := FMA64(v56, v109, v157)
+	v159 := v158 + v149
+	v160 := FMA64(v153, -1.6465949582897082e-12, v159)
+	v161 := FMA64(0.0013889142561684415, v160, 0.008333496388480894)
+	v162 := FMA64(v161, v160, 0.04166666665856701)
+	v163 := FMA64(v162, v160, 0.16666666662847118)
+	v164 := FMA64(v163, v160, 0.5000000000000008)
+	v165 := FMA64(v164, v160, 1.0000000000000022)
+	v166 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v155&15]))
+	v167 := FMA64(v160, v165, v166)
+	v168 := FMA64(v156, v167, v156)
+	v169 := Choose64(v154, 0, v168)
+	v170 := float64(math.Floor(float64(v153)))
+	v171 := -1022 < v170
+	v172 := Choose64(v171, v170, -1022)
+	v173 := v172 < 1023
+	v174 := Choose64(v173, v172, 1023)
+	v175 := v170 - v174
+	v176 := -1022 < v175
+	v177 := Choose64(v176, v175, -1022)
+	v178 := v177 < 1023
+	v179 := Choose64(v178, v177, 1023)
+	v180 := v175 - v179
+	v181 := -1022 < v180
+	v182 := Choose64(v181, v180, -1022)
+	v183 := v182 < 1023
+	v184 := Choose64(v183, v182, 1023)
+	v185 := v184 + 6.755399441056767e+15
+	v186 := math.Float64bits(v185)
+	v187 := v186 << 52
+	v188 := math.Float64frombits(v187)
+	v189 := float64(v169 * v188)
+	v190 := v179 + 6.755399441056767e+15
+	v191 := math.Float64bits(v190)
+	v192 := v191 << 52
+	v193 := math.Float64frombits(v192)
+	v194 := float64(v189 * v193)
+	v195 := v174 + 6.755399441056767e+15
+	v196 := math.Float64bits(v195)
+	v197 := v196 << 52
+	v198 := math.Float64frombits(v197)
+	v199 := float64(v194 * v198)
+	v200 := math.Float64bits(v199)
+	v201 := v200 & 0x7fffffffffffffff
+	v202 := math.Float64bits(v51)
+	v203 := v202 & 0x8000000000000000
+	v204 := v201 | v203
+	v205 := math.Float64frombits(v204)
+	v206 := Choose64(v48, v199, v205)
+	return v206
+}
+
+func gammaF64Path6(x float64) float64 {
+	v0 := float64(x)
+	v1 := float64(math.Ceil(float64(v0)))
+	v2 := v1 < 0
+	v3 := Choose64(v2, v1, 0)
+	v4 := v0 < v3
+	v5 := 0 < v0
+	v6 := float64(v0 * 0.5)
+	v7 := float64(math.RoundToEven(float64(v6)))
+	v8 := FMA64(v7, -2, v0)
+	v9 := math.Float64bits(v8)
+	v10 := v9 & 0x8000000000000000
+	v11 := 0x7ff0000000000000 | v10
+	v12 := math.Float64frombits(v11)
+	v13 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v4 {
+		v13 = v12
+	}
+	v14 := v13
+	if v5 {
+		v14 = math.Float64frombits(0x7ff0000000000000)
+	}
+	return v14
+}
+
+func gammaF64Whole(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 - 0x3c30000000000000
+	v3 := v2 < 0x435600000000000
+	v4 := !v3
 	v5 := v1 & 0x7fffffffffffffff
 	v6 := math.Float64frombits(v5)
 	v7 := v0
 	if v4 {
 		v8 := 8.673617379884035e-19 < v6
-		v9 := choose64(v8, v6, 8.673617379884035e-19)
+		v9 := Choose64(v8, v6, 8.673617379884035e-19)
 		v10 := v9 < 200
-		v11 := choose64(v10, v9, 200)
+		v11 := Choose64(v10, v9, 200)
 		v7 = v11
 	}
-	v12 := math.FMA(v7, 2, 1)
+	v12 := FMA64(v7, 2, 1)
 	v13 := 14 <= v12
 	v14 := float64(1 / v7)
-	v15 := choose64(v13, v14, v7)
+	v15 := Choose64(v13, v14, v7)
 	v16 := v12 < 14
-	v17 := choose64(v16, v12, 14)
+	v17 := Choose64(v16, v12, 14)
 	v18 := math.Float64bits(v17)
 	v19 := v18 >> 50
 	v20 := *(*float64)(unsafe.Pointer(&table87f5bbf6[v19&15]))
@@ -356,33 +1430,33 @@ func GammaF64(x float64) float64 {
 	v24 := float64(v22 * v22)
 	v25 := *(*float64)(unsafe.Pointer(&table3763e18a[v19&15]))
 	v26 := *(*float64)(unsafe.Pointer(&tablefe44d189[v19&15]))
-	v27 := math.FMA(v25, v22, v26)
-	v28 := math.FMA(v23, v24, v27)
+	v27 := FMA64(v25, v22, v26)
+	v28 := FMA64(v23, v24, v27)
 	v29 := *(*float64)(unsafe.Pointer(&table76540e27[v19&15]))
 	v30 := *(*float64)(unsafe.Pointer(&table65439498[v19&15]))
-	v31 := math.FMA(v29, v22, v30)
-	v32 := math.FMA(v28, v24, v31)
+	v31 := FMA64(v29, v22, v30)
+	v32 := FMA64(v28, v24, v31)
 	v33 := *(*float64)(unsafe.Pointer(&table0254d334[v19&15]))
 	v34 := *(*float64)(unsafe.Pointer(&table42e16f10[v19&15]))
-	v35 := math.FMA(v33, v22, v34)
-	v36 := math.FMA(v32, v24, v35)
+	v35 := FMA64(v33, v22, v34)
+	v36 := FMA64(v32, v24, v35)
 	v37 := *(*float64)(unsafe.Pointer(&tabledb9eb729[v19&15]))
 	v38 := *(*float64)(unsafe.Pointer(&tablef08eb00a[v19&15]))
-	v39 := math.FMA(v37, v22, v38)
-	v40 := math.FMA(v36, v24, v39)
+	v39 := FMA64(v37, v22, v38)
+	v40 := FMA64(v36, v24, v39)
 	v41 := *(*float64)(unsafe.Pointer(&tablececf8c6e[v19&15]))
 	v42 := *(*float64)(unsafe.Pointer(&tabled1f60bd1[v19&15]))
-	v43 := math.FMA(v41, v22, v42)
-	v44 := math.FMA(v40, v24, v43)
+	v43 := FMA64(v41, v22, v42)
+	v44 := FMA64(v40, v24, v43)
 	v45 := *(*float64)(unsafe.Pointer(&tablef4d9fce2[v19&15]))
 	v46 := *(*float64)(unsafe.Pointer(&tableb09a7b4a[v19&15]))
-	v47 := math.FMA(v45, v22, v46)
-	v48 := math.FMA(v44, v24, v47)
+	v47 := FMA64(v45, v22, v46)
+	v48 := FMA64(v44, v24, v47)
 	v49 := *(*float64)(unsafe.Pointer(&table10b3a9f5[v19&15]))
-	v50 := math.FMA(v48, v22, v49)
+	v50 := FMA64(v48, v22, v49)
 	v51 := v12 < 2.5
 	v52 := v7 - 0.5
-	v53 := choose64(v51, -1, v52)
+	v53 := Choose64(v51, -1, v52)
 	v54 := math.Float64bits(v7)
 	v55 := v54 - 0x10000000000000
 	v56 := v55 < 0x7fd0000000000000
@@ -410,7 +1484,7 @@ func GammaF64(x float64) float64 {
 		v77 := v63
 		if v75 {
 			v78 := v67 < 2.2250738585072014e-308
-			v79 := choose64(v78, 1.8446744073709552e+19, 1)
+			v79 := Choose64(v78, 1.8446744073709552e+19, 1)
 			v80 := float64(v67 * v79)
 			v81 := math.Float64bits(v80)
 			v82 := v81 & 0xfffffffffffff
@@ -425,7 +1499,7 @@ func GammaF64(x float64) float64 {
 			v91 := v90 >> 52
 			v92 := v91 - 0x3ff
 			v93 := float64(int64(v92))
-			v94 := choose64(v78, 64, 0)
+			v94 := Choose64(v78, 64, 0)
 			v95 := v93 - v94
 			v96 := v89 + v95
 			v76, v77 = v85, v96
@@ -438,30 +1512,30 @@ func GammaF64(x float64) float64 {
 	v100 := math.Float64frombits(v99)
 	v101 := v97 >> 48
 	v102 := *(*float64)(unsafe.Pointer(&table83c8973f[v101&15]))
-	v103 := math.FMA(v100, v102, -1)
+	v103 := FMA64(v100, v102, -1)
 	v104 := *(*float64)(unsafe.Pointer(&table7093dc26[v101&15]))
 	v105 := *(*float64)(unsafe.Pointer(&table1d524922[v101&15]))
-	v106 := math.FMA(v65, 0.6931471805598903, v104)
-	v107 := math.FMA(v65, 5.497923018708371e-14, v105)
+	v106 := FMA64(v65, 0.6931471805598903, v104)
+	v107 := FMA64(v65, 5.497923018708371e-14, v105)
 	v108 := float64(v103 * v103)
-	v109 := math.FMA(0.11137664396834678, v103, -0.12499965243097387)
-	v110 := math.FMA(-0.10028277419255267, v108, v109)
-	v111 := math.FMA(0.14285687039135556, v103, -0.16666666684857057)
-	v112 := math.FMA(v110, v108, v111)
-	v113 := math.FMA(0.20000000011385616, v103, -0.24999999999996625)
-	v114 := math.FMA(v112, v108, v113)
-	v115 := math.FMA(v114, v103, 0.3333333333333176)
-	v116 := math.FMA(v115, v103, -0.5)
-	v117 := math.FMA(v108, v116, v107)
+	v109 := FMA64(0.11137664396834678, v103, -0.12499965243097387)
+	v110 := FMA64(-0.10028277419255267, v108, v109)
+	v111 := FMA64(0.14285687039135556, v103, -0.16666666684857057)
+	v112 := FMA64(v110, v108, v111)
+	v113 := FMA64(0.20000000011385616, v103, -0.24999999999996625)
+	v114 := FMA64(v112, v108, v113)
+	v115 := FMA64(v114, v103, 0.3333333333333176)
+	v116 := FMA64(v115, v103, -0.5)
+	v117 := FMA64(v108, v116, v107)
 	v118 := v106 - 1
 	v119 := v118 + v103
 	v120 := v118 - v119
 	v121 := v120 + v103
 	v122 := v121 + v117
-	v123 := math.FMA(v53, v122, v50)
+	v123 := FMA64(v53, v122, v50)
 	v124 := float64(math.Ceil(float64(v0)))
 	v125 := v124 < 0
-	v126 := choose64(v125, v124, 0)
+	v126 := Choose64(v125, v124, 0)
 	v127 := v0 < v126
 	v128 := v53
 	v129 := v20
@@ -477,20 +1551,20 @@ func GammaF64(x float64) float64 {
 			v137 := v0 - v136
 			v138 := float64(v137 * v137)
 			v139 := -v138
-			v140 := math.FMA(v137, v137, v139)
+			v140 := FMA64(v137, v137, v139)
 			v141 := float64(v138 * v138)
-			v142 := math.FMA(-6.972166625863443e-06, v138, 0.00014842787051429196)
-			v143 := math.FMA(2.450928169247624e-07, v141, v142)
-			v144 := math.FMA(-0.0023460809021594344, v138, 0.026147847806426087)
-			v145 := math.FMA(v143, v141, v144)
-			v146 := math.FMA(-0.19075182412156078, v138, 0.8117424252833418)
-			v147 := math.FMA(v145, v141, v146)
-			v148 := math.FMA(v147, v138, 8.546440177365458e-05)
+			v142 := FMA64(-6.972166625863443e-06, v138, 0.00014842787051429196)
+			v143 := FMA64(2.450928169247624e-07, v141, v142)
+			v144 := FMA64(-0.0023460809021594344, v138, 0.026147847806426087)
+			v145 := FMA64(v143, v141, v144)
+			v146 := FMA64(-0.19075182412156078, v138, 0.8117424252833418)
+			v147 := FMA64(v145, v141, v146)
+			v148 := FMA64(v147, v138, 8.546440177365458e-05)
 			v149 := float64(v138 * -1.64501953125)
 			v150 := -v149
-			v151 := math.FMA(v138, -1.64501953125, v150)
-			v152 := math.FMA(v140, -1.64501953125, v151)
-			v153 := math.FMA(v138, v148, v152)
+			v151 := FMA64(v138, -1.64501953125, v150)
+			v152 := FMA64(v140, -1.64501953125, v151)
+			v153 := FMA64(v138, v148, v152)
 			v154 := 1 + v149
 			v155 := 1 - v154
 			v156 := v155 + v149
@@ -500,12 +1574,12 @@ func GammaF64(x float64) float64 {
 			v160 := v159 + v157
 			v161 := float64(v0 * v137)
 			v162 := -v161
-			v163 := math.FMA(v0, v137, v162)
+			v163 := FMA64(v0, v137, v162)
 			v164 := float64(v158 * v161)
 			v165 := -v164
-			v166 := math.FMA(v158, v161, v165)
-			v167 := math.FMA(v160, v161, v166)
-			v168 := math.FMA(v158, v163, v167)
+			v166 := FMA64(v158, v161, v165)
+			v167 := FMA64(v160, v161, v166)
+			v168 := FMA64(v158, v163, v167)
 			v169 := math.Float64bits(v164)
 			v170 := v169 & 0x7fffffffffffffff
 			v171 := v170 - 0x10000000000000
@@ -532,7 +1606,7 @@ func GammaF64(x float64) float64 {
 					v190 := v170 & 0x7fffffffffffffff
 					v191 := math.Float64frombits(v190)
 					v192 := v191 < 2.2250738585072014e-308
-					v193 := choose64(v192, 1.8446744073709552e+19, 1)
+					v193 := Choose64(v192, 1.8446744073709552e+19, 1)
 					v194 := float64(v191 * v193)
 					v195 := math.Float64bits(v194)
 					v196 := v195 & 0xfffffffffffff
@@ -547,7 +1621,7 @@ func GammaF64(x float64) float64 {
 					v205 := v204 >> 52
 					v206 := v205 - 0x3ff
 					v207 := float64(int64(v206))
-					v208 := choose64(v192, 64, 0)
+					v208 := Choose64(v192, 64, 0)
 					v209 := v207 - v208
 					v210 := v203 + v209
 					v188, v189 = v199, v210
@@ -560,19 +1634,19 @@ func GammaF64(x float64) float64 {
 			v214 := math.Float64frombits(v213)
 			v215 := v211 >> 48
 			v216 := *(*float64)(unsafe.Pointer(&table83c8973f[v215&15]))
-			v217 := math.FMA(v214, v216, -1)
+			v217 := FMA64(v214, v216, -1)
 			v218 := *(*float64)(unsafe.Pointer(&table7093dc26[v215&15]))
 			v219 := *(*float64)(unsafe.Pointer(&table1d524922[v215&15]))
-			v220 := math.FMA(v181, 0.6931471805598903, v218)
-			v221 := math.FMA(v181, 5.497923018708371e-14, v219)
+			v220 := FMA64(v181, 0.6931471805598903, v218)
+			v221 := FMA64(v181, 5.497923018708371e-14, v219)
 			v222 := float64(v217 * v217)
-			v223 := math.FMA(0.143114642302111, v217, -0.16666637030291037)
-			v224 := math.FMA(-0.1252933803511815, v222, v223)
-			v225 := math.FMA(0.19999981467141884, v217, -0.2500000001167285)
-			v226 := math.FMA(v224, v222, v225)
-			v227 := math.FMA(v226, v217, 0.3333333333734627)
-			v228 := math.FMA(v227, v217, -0.4999999999999864)
-			v229 := math.FMA(v222, v228, v221)
+			v223 := FMA64(0.143114642302111, v217, -0.16666637030291037)
+			v224 := FMA64(-0.1252933803511815, v222, v223)
+			v225 := FMA64(0.19999981467141884, v217, -0.2500000001167285)
+			v226 := FMA64(v224, v222, v225)
+			v227 := FMA64(v226, v217, 0.3333333333734627)
+			v228 := FMA64(v227, v217, -0.4999999999999864)
+			v229 := FMA64(v222, v228, v221)
 			v230 := v217 + v229
 			v231 := float64(v168 / v164)
 			v232 := v230 + v231
@@ -586,23 +1660,23 @@ func GammaF64(x float64) float64 {
 		v128, v129, v130 = v133, v134, v135
 	}
 	v238 := v129 + v130
-	v239 := math.FMA(v128, v119, v238)
-	v240 := math.FMA(v239, 1.4426950408889634, 4.22212465065984e+14)
+	v239 := FMA64(v128, v119, v238)
+	v240 := FMA64(v239, 1.4426950408889634, 4.22212465065984e+14)
 	v241 := v240 - 4.22212465065984e+14
 	v242 := math.Float64bits(v240)
-	v243 := math.FMA(v241, -0.6931471805582987, v129)
-	v244 := math.FMA(v128, v119, v243)
+	v243 := FMA64(v241, -0.6931471805582987, v129)
+	v244 := FMA64(v128, v119, v243)
 	v245 := v244 + v130
-	v246 := math.FMA(v241, -1.6465949582897082e-12, v245)
-	v247 := math.FMA(0.0013889142561684415, v246, 0.008333496388480894)
-	v248 := math.FMA(v247, v246, 0.04166666665856701)
-	v249 := math.FMA(v248, v246, 0.16666666662847118)
-	v250 := math.FMA(v249, v246, 0.5000000000000008)
-	v251 := math.FMA(v250, v246, 1.0000000000000022)
+	v246 := FMA64(v241, -1.6465949582897082e-12, v245)
+	v247 := FMA64(0.0013889142561684415, v246, 0.008333496388480894)
+	v248 := FMA64(v247, v246, 0.04166666665856701)
+	v249 := FMA64(v248, v246, 0.16666666662847118)
+	v250 := FMA64(v249, v246, 0.5000000000000008)
+	v251 := FMA64(v250, v246, 1.0000000000000022)
 	v252 := *(*float64)(unsafe.Pointer(&table3fc24b98[v242&15]))
 	v253 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v242&15]))
-	v254 := math.FMA(v246, v251, v253)
-	v255 := math.FMA(v252, v254, v252)
+	v254 := FMA64(v246, v251, v253)
+	v255 := FMA64(v252, v254, v252)
 	v256 := v242 >> 4
 	v257 := math.Float64bits(v255)
 	v258 := v256 << 52
@@ -611,22 +1685,22 @@ func GammaF64(x float64) float64 {
 	v261 := v260
 	if v4 {
 		v262 := v241 < -1076
-		v263 := choose64(v262, 0, v255)
+		v263 := Choose64(v262, 0, v255)
 		v264 := float64(math.Floor(float64(v241)))
 		v265 := -1022 < v264
-		v266 := choose64(v265, v264, -1022)
+		v266 := Choose64(v265, v264, -1022)
 		v267 := v266 < 1023
-		v268 := choose64(v267, v266, 1023)
+		v268 := Choose64(v267, v266, 1023)
 		v269 := v264 - v268
 		v270 := -1022 < v269
-		v271 := choose64(v270, v269, -1022)
+		v271 := Choose64(v270, v269, -1022)
 		v272 := v271 < 1023
-		v273 := choose64(v272, v271, 1023)
+		v273 := Choose64(v272, v271, 1023)
 		v274 := v269 - v273
 		v275 := -1022 < v274
-		v276 := choose64(v275, v274, -1022)
+		v276 := Choose64(v275, v274, -1022)
 		v277 := v276 < 1023
-		v278 := choose64(v277, v276, 1023)
+		v278 := Choose64(v277, v276, 1023)
 		v279 := v278 + 6.755399441056767e+15
 		v280 := math.Float64bits(v279)
 		v281 := v280 << 52
@@ -645,7 +1719,7 @@ func GammaF64(x float64) float64 {
 		v294 := 0 < v0
 		v295 := float64(v0 * 0.5)
 		v296 := float64(math.RoundToEven(float64(v295)))
-		v297 := math.FMA(v296, -2, v0)
+		v297 := FMA64(v296, -2, v0)
 		v298 := math.Float64bits(v293)
 		v299 := v298 & 0x7fffffffffffffff
 		v300 := math.Float64bits(v297)
@@ -656,10 +1730,10 @@ func GammaF64(x float64) float64 {
 		if v127 {
 			v304 = v303
 		}
-		v305 := choose64(v294, v293, v304)
+		v305 := Choose64(v294, v293, v304)
 		v306 := v6 < 8.673617379884035e-19
 		v307 := float64(1 / v0)
-		v308 := choose64(v306, v307, v305)
+		v308 := Choose64(v306, v307, v305)
 		v261 = v308
 	}
 	return v261

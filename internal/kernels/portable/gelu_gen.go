@@ -22,30 +22,85 @@ func GELUF32(x float32) float32 {
 	v3 := math.Float32frombits(v2)
 	v4 := v2 < 0x41208000
 	v5 := !v4
+	if v5 {
+		return gELUF32Path1(x)
+	}
 	v6 := v0 < math.Float32frombits(0x80000000)
-	v7 := choose32(v6, math.Float32frombits(0x80000000), v0)
+	v7 := Choose32(v6, math.Float32frombits(0x80000000), v0)
 	v8 := v3 + 2.5
-	v9 := fma32(v3, v8, 5.033165e+07)
+	v9 := FMA32(v3, v8, 5.033165e+07)
 	v10 := math.Float32bits(v9)
 	v11 := *(*float32)(unsafe.Pointer(&table2b07fcf3[v10&31]))
 	v12 := v3 - v11
 	v13 := *(*float32)(unsafe.Pointer(&tableb73727e6[v10&31]))
 	v14 := *(*float32)(unsafe.Pointer(&table3896a02f[v10&31]))
 	v15 := *(*float32)(unsafe.Pointer(&tablee3b3cd10[v10&31]))
-	v16 := fma32(v14, v12, v15)
+	v16 := FMA32(v14, v12, v15)
 	v17 := *(*float32)(unsafe.Pointer(&tabledef0a9f9[v10&31]))
-	v18 := fma32(v16, v12, v17)
+	v18 := FMA32(v16, v12, v17)
 	v19 := *(*float32)(unsafe.Pointer(&table4a0b939d[v10&31]))
-	v20 := fma32(v18, v12, v19)
+	v20 := FMA32(v18, v12, v19)
 	v21 := *(*float32)(unsafe.Pointer(&table36f6d937[v10&31]))
-	v22 := fma32(v20, v12, v21)
+	v22 := FMA32(v20, v12, v21)
 	v23 := *(*float32)(unsafe.Pointer(&table47742192[v10&31]))
-	v24 := fma32(v22, v12, v23)
+	v24 := FMA32(v22, v12, v23)
 	v25 := *(*float32)(unsafe.Pointer(&tableab64e486[v10&31]))
-	v26 := fma32(v24, v12, v25)
+	v26 := FMA32(v24, v12, v25)
 	v27 := -v12
 	v28 := v7 - v13
-	v29 := fma32(v27, v26, v28)
+	v29 := FMA32(v27, v26, v28)
+	return v29
+}
+
+func gELUF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := -14.4 < v0
+	v2 := v0 <= -10.03125
+	v3 := v1 && v2
+	if v3 {
+		return gELUF32Whole(x)
+	}
+	v4 := v0 < math.Float32frombits(0x80000000)
+	v5 := Choose32(v4, math.Float32frombits(0x80000000), v0)
+	v6 := v0 == v0
+	v7 := float32(math.Float32frombits(0x7fc00000))
+	if v6 {
+		v7 = v5
+	}
+	return v7
+}
+
+func gELUF32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v2 < 0x41208000
+	v5 := !v4
+	v6 := v0 < math.Float32frombits(0x80000000)
+	v7 := Choose32(v6, math.Float32frombits(0x80000000), v0)
+	v8 := v3 + 2.5
+	v9 := FMA32(v3, v8, 5.033165e+07)
+	v10 := math.Float32bits(v9)
+	v11 := *(*float32)(unsafe.Pointer(&table2b07fcf3[v10&31]))
+	v12 := v3 - v11
+	v13 := *(*float32)(unsafe.Pointer(&tableb73727e6[v10&31]))
+	v14 := *(*float32)(unsafe.Pointer(&table3896a02f[v10&31]))
+	v15 := *(*float32)(unsafe.Pointer(&tablee3b3cd10[v10&31]))
+	v16 := FMA32(v14, v12, v15)
+	v17 := *(*float32)(unsafe.Pointer(&tabledef0a9f9[v10&31]))
+	v18 := FMA32(v16, v12, v17)
+	v19 := *(*float32)(unsafe.Pointer(&table4a0b939d[v10&31]))
+	v20 := FMA32(v18, v12, v19)
+	v21 := *(*float32)(unsafe.Pointer(&table36f6d937[v10&31]))
+	v22 := FMA32(v20, v12, v21)
+	v23 := *(*float32)(unsafe.Pointer(&table47742192[v10&31]))
+	v24 := FMA32(v22, v12, v23)
+	v25 := *(*float32)(unsafe.Pointer(&tableab64e486[v10&31]))
+	v26 := FMA32(v24, v12, v25)
+	v27 := -v12
+	v28 := v7 - v13
+	v29 := FMA32(v27, v26, v28)
 	v30 := v29
 	if v5 {
 		v31 := -14.4 < v0
@@ -60,45 +115,45 @@ func GELUF32(x float32) float32 {
 		if v33 {
 			v37 := -v0
 			v38 := 10.03125 < v37
-			v39 := choose32(v38, v37, 10.03125)
+			v39 := Choose32(v38, v37, 10.03125)
 			v40 := v39 < 14.4
-			v41 := choose32(v40, v39, 14.4)
+			v41 := Choose32(v40, v39, 14.4)
 			v42 := float32(v41 * v41)
 			v43 := float32(1 / v42)
-			v44 := fma32(-10.783571, v43, 2.4908042)
-			v45 := fma32(v44, v43, -0.99998224)
-			v46 := fma32(v45, v43, 0.0029364615)
+			v44 := FMA32(-10.783571, v43, 2.4908042)
+			v45 := FMA32(v44, v43, -0.99998224)
+			v46 := FMA32(v45, v43, 0.0029364615)
 			v47 := float32(v41 * -0.5)
 			v48 := -0.921875 + v46
-			v49 := fma32(v47, v41, v48)
-			v50 := fma32(v49, 1.442695, 786432)
+			v49 := FMA32(v47, v41, v48)
+			v50 := FMA32(v49, 1.442695, 786432)
 			v51 := v50 - 786432
 			v52 := math.Float32bits(v50)
-			v53 := fma32(v51, -0.69311523, -0.921875)
-			v54 := fma32(v47, v41, v53)
+			v53 := FMA32(v51, -0.69311523, -0.921875)
+			v54 := FMA32(v47, v41, v53)
 			v55 := v54 + v46
-			v56 := fma32(v51, -3.1946183e-05, v55)
-			v57 := fma32(0.16666973, v56, 0.5000163)
-			v58 := fma32(v57, v56, 1)
+			v56 := FMA32(v51, -3.1946183e-05, v55)
+			v57 := FMA32(0.16666973, v56, 0.5000163)
+			v58 := FMA32(v57, v56, 1)
 			v59 := *(*float32)(unsafe.Pointer(&table2db08dbd[v52&15]))
 			v60 := *(*float32)(unsafe.Pointer(&tableed5516f3[v52&15]))
-			v61 := fma32(v56, v58, v60)
-			v62 := fma32(v59, v61, v59)
+			v61 := FMA32(v56, v58, v60)
+			v62 := FMA32(v59, v61, v59)
 			v63 := float32(math.Floor(float64(v51)))
 			v64 := -126 < v63
-			v65 := choose32(v64, v63, -126)
+			v65 := Choose32(v64, v63, -126)
 			v66 := v65 < 127
-			v67 := choose32(v66, v65, 127)
+			v67 := Choose32(v66, v65, 127)
 			v68 := v63 - v67
 			v69 := -126 < v68
-			v70 := choose32(v69, v68, -126)
+			v70 := Choose32(v69, v68, -126)
 			v71 := v70 < 127
-			v72 := choose32(v71, v70, 127)
+			v72 := Choose32(v71, v70, 127)
 			v73 := v68 - v72
 			v74 := -126 < v73
-			v75 := choose32(v74, v73, -126)
+			v75 := Choose32(v74, v73, -126)
 			v76 := v75 < 127
-			v77 := choose32(v76, v75, 127)
+			v77 := Choose32(v76, v75, 127)
 			v78 := v77 + 1.2583039e+07
 			v79 := math.Float32bits(v78)
 			v80 := v79 << 23
@@ -135,35 +190,127 @@ func GELUF64(x float64) float64 {
 	v3 := math.Float64frombits(v2)
 	v4 := v2 < 0x4024100000000000
 	v5 := !v4
+	if v5 {
+		return gELUF64Path1(x)
+	}
 	v6 := v0 < math.Float64frombits(0x8000000000000000)
-	v7 := choose64(v6, math.Float64frombits(0x8000000000000000), v0)
+	v7 := Choose64(v6, math.Float64frombits(0x8000000000000000), v0)
+	v8 := FMA64(v3, 1.4938379185858335, 1)
+	v9 := math.Float64bits(v8)
+	v10 := v9 >> 50
+	v11 := *(*float64)(unsafe.Pointer(&table908a3f37[v10&15]))
+	v12 := v3 - v11
+	v13 := *(*float64)(unsafe.Pointer(&tablef27b73c9[v10&15]))
+	v14 := *(*float64)(unsafe.Pointer(&table5810185b[v10&15]))
+	v15 := FMA64(v13, v12, v14)
+	v16 := *(*float64)(unsafe.Pointer(&table4edc55d1[v10&15]))
+	v17 := FMA64(v15, v12, v16)
+	v18 := *(*float64)(unsafe.Pointer(&tablea047899b[v10&15]))
+	v19 := FMA64(v17, v12, v18)
+	v20 := *(*float64)(unsafe.Pointer(&table5af4e25d[v10&15]))
+	v21 := FMA64(v19, v12, v20)
+	v22 := *(*float64)(unsafe.Pointer(&tableb1f2914e[v10&15]))
+	v23 := FMA64(v21, v12, v22)
+	v24 := *(*float64)(unsafe.Pointer(&tablebc5f17ca[v10&15]))
+	v25 := FMA64(v23, v12, v24)
+	v26 := *(*float64)(unsafe.Pointer(&table2529e130[v10&15]))
+	v27 := FMA64(v25, v12, v26)
+	v28 := *(*float64)(unsafe.Pointer(&table5b496c66[v10&15]))
+	v29 := FMA64(v27, v12, v28)
+	v30 := *(*float64)(unsafe.Pointer(&table851cf97b[v10&15]))
+	v31 := FMA64(v29, v12, v30)
+	v32 := *(*float64)(unsafe.Pointer(&table4d6133d7[v10&15]))
+	v33 := FMA64(v31, v12, v32)
+	v34 := *(*float64)(unsafe.Pointer(&table0de80c8e[v10&15]))
+	v35 := FMA64(v33, v12, v34)
+	v36 := *(*float64)(unsafe.Pointer(&table23997751[v10&15]))
+	v37 := FMA64(v12, v35, v36)
+	v38 := -v37
+	v39 := float64(v3 * -0.5)
+	v40 := FMA64(v39, v3, -7.888609052210118e-31)
+	v41 := FMA64(v40, 1.4426950408889634, 1.688849860263936e+15)
+	v42 := math.Float64bits(v41)
+	v43 := *(*float64)(unsafe.Pointer(&tablecf2ffe28[v42&3]))
+	v44 := v41 - 1.688849860263936e+15
+	v45 := FMA64(v44, -0.6931471805599453, v40)
+	v46 := FMA64(v44, -2.3190468138462996e-17, v45)
+	v47 := -v40
+	v48 := FMA64(v39, v3, v47)
+	v49 := v46 + v48
+	v50 := float64(v49 * v49)
+	v51 := FMA64(0.00019846017765468525, v49, 0.001388888874581995)
+	v52 := FMA64(2.480521618051067e-05, v50, v51)
+	v53 := FMA64(0.008333333060671048, v49, 0.041666666666682686)
+	v54 := FMA64(v52, v50, v53)
+	v55 := FMA64(0.1666666666672466, v49, 0.5)
+	v56 := FMA64(v54, v50, v55)
+	v57 := FMA64(v56, v49, 0.9999999999999997)
+	v58 := *(*float64)(unsafe.Pointer(&table4163b2c4[v42&3]))
+	v59 := FMA64(v49, v57, v58)
+	v60 := FMA64(v43, v59, v43)
+	v61 := v42 >> 2
+	v62 := math.Float64bits(v60)
+	v63 := v61 << 52
+	v64 := v62 + v63
+	v65 := math.Float64frombits(v64)
+	v66 := FMA64(v38, v65, v7)
+	return v66
+}
+
+func gELUF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := -38.6 < v0
+	v2 := v0 <= -10.03125
+	v3 := v1 && v2
+	if v3 {
+		return gELUF64Whole(x)
+	}
+	v4 := v0 < math.Float64frombits(0x8000000000000000)
+	v5 := Choose64(v4, math.Float64frombits(0x8000000000000000), v0)
+	v6 := v0 == v0
+	v7 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v6 {
+		v7 = v5
+	}
+	return v7
+}
+
+func gELUF64Whole(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := v2 < 0x4024100000000000
+	v5 := !v4
+	v6 := v0 < math.Float64frombits(0x8000000000000000)
+	v7 := Choose64(v6, math.Float64frombits(0x8000000000000000), v0)
 	v8 := v3
 	if v5 {
 		v8 = 0
 	}
 	v9 := float64(v8 * -0.5)
-	v10 := math.FMA(v9, v8, -7.888609052210118e-31)
-	v11 := math.FMA(v10, 1.4426950408889634, 1.688849860263936e+15)
+	v10 := FMA64(v9, v8, -7.888609052210118e-31)
+	v11 := FMA64(v10, 1.4426950408889634, 1.688849860263936e+15)
 	v12 := v11 - 1.688849860263936e+15
 	v13 := math.Float64bits(v11)
-	v14 := math.FMA(v12, -0.6931471805599453, v10)
-	v15 := math.FMA(v12, -2.3190468138462996e-17, v14)
+	v14 := FMA64(v12, -0.6931471805599453, v10)
+	v15 := FMA64(v12, -2.3190468138462996e-17, v14)
 	v16 := -v10
-	v17 := math.FMA(v9, v8, v16)
+	v17 := FMA64(v9, v8, v16)
 	v18 := v15 + v17
 	v19 := float64(v18 * v18)
-	v20 := math.FMA(0.00019846017765468525, v18, 0.001388888874581995)
-	v21 := math.FMA(2.480521618051067e-05, v19, v20)
-	v22 := math.FMA(0.008333333060671048, v18, 0.041666666666682686)
-	v23 := math.FMA(v21, v19, v22)
-	v24 := math.FMA(0.1666666666672466, v18, 0.5)
-	v25 := math.FMA(v23, v19, v24)
-	v26 := math.FMA(v25, v18, 0.9999999999999997)
+	v20 := FMA64(0.00019846017765468525, v18, 0.001388888874581995)
+	v21 := FMA64(2.480521618051067e-05, v19, v20)
+	v22 := FMA64(0.008333333060671048, v18, 0.041666666666682686)
+	v23 := FMA64(v21, v19, v22)
+	v24 := FMA64(0.1666666666672466, v18, 0.5)
+	v25 := FMA64(v23, v19, v24)
+	v26 := FMA64(v25, v18, 0.9999999999999997)
 	v27 := *(*float64)(unsafe.Pointer(&tablecf2ffe28[v13&3]))
 	v28 := *(*float64)(unsafe.Pointer(&table4163b2c4[v13&3]))
-	v29 := math.FMA(v18, v26, v28)
-	v30 := math.FMA(v27, v29, v27)
-	v31 := math.FMA(v8, 1.4938379185858335, 1)
+	v29 := FMA64(v18, v26, v28)
+	v30 := FMA64(v27, v29, v27)
+	v31 := FMA64(v8, 1.4938379185858335, 1)
 	v32 := math.Float64bits(v31)
 	v33 := v32 >> 50
 	v34 := *(*float64)(unsafe.Pointer(&table908a3f37[v33&15]))
@@ -171,35 +318,35 @@ func GELUF64(x float64) float64 {
 	v36 := *(*float64)(unsafe.Pointer(&table23997751[v33&15]))
 	v37 := *(*float64)(unsafe.Pointer(&tablef27b73c9[v33&15]))
 	v38 := *(*float64)(unsafe.Pointer(&table5810185b[v33&15]))
-	v39 := math.FMA(v37, v35, v38)
+	v39 := FMA64(v37, v35, v38)
 	v40 := *(*float64)(unsafe.Pointer(&table4edc55d1[v33&15]))
-	v41 := math.FMA(v39, v35, v40)
+	v41 := FMA64(v39, v35, v40)
 	v42 := *(*float64)(unsafe.Pointer(&tablea047899b[v33&15]))
-	v43 := math.FMA(v41, v35, v42)
+	v43 := FMA64(v41, v35, v42)
 	v44 := *(*float64)(unsafe.Pointer(&table5af4e25d[v33&15]))
-	v45 := math.FMA(v43, v35, v44)
+	v45 := FMA64(v43, v35, v44)
 	v46 := *(*float64)(unsafe.Pointer(&tableb1f2914e[v33&15]))
-	v47 := math.FMA(v45, v35, v46)
+	v47 := FMA64(v45, v35, v46)
 	v48 := *(*float64)(unsafe.Pointer(&tablebc5f17ca[v33&15]))
-	v49 := math.FMA(v47, v35, v48)
+	v49 := FMA64(v47, v35, v48)
 	v50 := *(*float64)(unsafe.Pointer(&table2529e130[v33&15]))
-	v51 := math.FMA(v49, v35, v50)
+	v51 := FMA64(v49, v35, v50)
 	v52 := *(*float64)(unsafe.Pointer(&table5b496c66[v33&15]))
-	v53 := math.FMA(v51, v35, v52)
+	v53 := FMA64(v51, v35, v52)
 	v54 := *(*float64)(unsafe.Pointer(&table851cf97b[v33&15]))
-	v55 := math.FMA(v53, v35, v54)
+	v55 := FMA64(v53, v35, v54)
 	v56 := *(*float64)(unsafe.Pointer(&table4d6133d7[v33&15]))
-	v57 := math.FMA(v55, v35, v56)
+	v57 := FMA64(v55, v35, v56)
 	v58 := *(*float64)(unsafe.Pointer(&table0de80c8e[v33&15]))
-	v59 := math.FMA(v57, v35, v58)
-	v60 := math.FMA(v35, v59, v36)
+	v59 := FMA64(v57, v35, v58)
+	v60 := FMA64(v35, v59, v36)
 	v61 := -v60
 	v62 := v13 >> 2
 	v63 := math.Float64bits(v30)
 	v64 := v62 << 52
 	v65 := v63 + v64
 	v66 := math.Float64frombits(v65)
-	v67 := math.FMA(v61, v66, v7)
+	v67 := FMA64(v61, v66, v7)
 	v68 := v67
 	if v5 {
 		v69 := -38.6 < v0
@@ -214,55 +361,55 @@ func GELUF64(x float64) float64 {
 		if v71 {
 			v75 := -v0
 			v76 := 10.03125 < v75
-			v77 := choose64(v76, v75, 10.03125)
+			v77 := Choose64(v76, v75, 10.03125)
 			v78 := v77 < 38.6
-			v79 := choose64(v78, v77, 38.6)
+			v79 := Choose64(v78, v77, 38.6)
 			v80 := float64(v79 * v79)
 			v81 := float64(1 / v80)
 			v82 := float64(v81 * v81)
-			v83 := math.FMA(1.5414028555601148e+06, v81, -118662.08983409023)
-			v84 := math.FMA(-1.3687737813717369e+07, v82, v83)
-			v85 := math.FMA(9178.441961222883, v81, -816.1059976552541)
-			v86 := math.FMA(v84, v82, v85)
-			v87 := math.FMA(88.2497571390357, v81, -12.333332970575176)
-			v88 := math.FMA(v86, v82, v87)
-			v89 := math.FMA(2.499999999723609, v81, -0.999999999999918)
-			v90 := math.FMA(v88, v82, v89)
-			v91 := math.FMA(v90, v81, 0.002936466795327254)
+			v83 := FMA64(1.5414028555601148e+06, v81, -118662.08983409023)
+			v84 := FMA64(-1.3687737813717369e+07, v82, v83)
+			v85 := FMA64(9178.441961222883, v81, -816.1059976552541)
+			v86 := FMA64(v84, v82, v85)
+			v87 := FMA64(88.2497571390357, v81, -12.333332970575176)
+			v88 := FMA64(v86, v82, v87)
+			v89 := FMA64(2.499999999723609, v81, -0.999999999999918)
+			v90 := FMA64(v88, v82, v89)
+			v91 := FMA64(v90, v81, 0.002936466795327254)
 			v92 := float64(v79 * -0.5)
 			v93 := -0.921875 + v91
-			v94 := math.FMA(v92, v79, v93)
-			v95 := math.FMA(v94, 1.4426950408889634, 4.22212465065984e+14)
+			v94 := FMA64(v92, v79, v93)
+			v95 := FMA64(v94, 1.4426950408889634, 4.22212465065984e+14)
 			v96 := v95 - 4.22212465065984e+14
 			v97 := math.Float64bits(v95)
-			v98 := math.FMA(v96, -0.6931471805582987, -0.921875)
-			v99 := math.FMA(v92, v79, v98)
+			v98 := FMA64(v96, -0.6931471805582987, -0.921875)
+			v99 := FMA64(v92, v79, v98)
 			v100 := v99 + v91
-			v101 := math.FMA(v96, -1.6465949582897082e-12, v100)
-			v102 := math.FMA(0.0013889142561684415, v101, 0.008333496388480894)
-			v103 := math.FMA(v102, v101, 0.04166666665856701)
-			v104 := math.FMA(v103, v101, 0.16666666662847118)
-			v105 := math.FMA(v104, v101, 0.5000000000000008)
-			v106 := math.FMA(v105, v101, 1.0000000000000022)
+			v101 := FMA64(v96, -1.6465949582897082e-12, v100)
+			v102 := FMA64(0.0013889142561684415, v101, 0.008333496388480894)
+			v103 := FMA64(v102, v101, 0.04166666665856701)
+			v104 := FMA64(v103, v101, 0.16666666662847118)
+			v105 := FMA64(v104, v101, 0.5000000000000008)
+			v106 := FMA64(v105, v101, 1.0000000000000022)
 			v107 := *(*float64)(unsafe.Pointer(&table3fc24b98[v97&15]))
 			v108 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v97&15]))
-			v109 := math.FMA(v101, v106, v108)
-			v110 := math.FMA(v107, v109, v107)
+			v109 := FMA64(v101, v106, v108)
+			v110 := FMA64(v107, v109, v107)
 			v111 := float64(math.Floor(float64(v96)))
 			v112 := -1022 < v111
-			v113 := choose64(v112, v111, -1022)
+			v113 := Choose64(v112, v111, -1022)
 			v114 := v113 < 1023
-			v115 := choose64(v114, v113, 1023)
+			v115 := Choose64(v114, v113, 1023)
 			v116 := v111 - v115
 			v117 := -1022 < v116
-			v118 := choose64(v117, v116, -1022)
+			v118 := Choose64(v117, v116, -1022)
 			v119 := v118 < 1023
-			v120 := choose64(v119, v118, 1023)
+			v120 := Choose64(v119, v118, 1023)
 			v121 := v116 - v120
 			v122 := -1022 < v121
-			v123 := choose64(v122, v121, -1022)
+			v123 := Choose64(v122, v121, -1022)
 			v124 := v123 < 1023
-			v125 := choose64(v124, v123, 1023)
+			v125 := Choose64(v124, v123, 1023)
 			v126 := v125 + 6.755399441056767e+15
 			v127 := math.Float64bits(v126)
 			v128 := v127 << 52

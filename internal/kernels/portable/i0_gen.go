@@ -23,18 +23,132 @@ func I0F32(x float32) float32 {
 	v4 := v2 - 0x1800000
 	v5 := v4 < 0x41360000
 	v6 := !v5
+	if v6 {
+		return i0F32Path1(x)
+	}
+	v7 := v2 - 0x800000
+	v8 := v7 < 0x7e800000
+	v9 := !v8
+	if v9 {
+		return i0F32Whole(x)
+	}
+	v10 := FMA32(v3, 1, 1)
+	v11 := v10 < 2
+	v12 := Choose32(v11, 0, v3)
+	v13 := 15 <= v10
+	v14 := Choose32(v13, -0.5, 0)
+	v15 := v2 + 0x3e000
+	v16 := v15 & 0x7fffffff
+	v17 := v16 >> 23
+	v18 := v17 - 0x7f
+	v19 := float32(int32(v18))
+	v20 := v10 < 15
+	v21 := Choose32(v20, v10, 15)
+	v22 := math.Float32bits(v21)
+	v23 := v22 >> 20
+	v24 := *(*float32)(unsafe.Pointer(&table18c7d489[v23&31]))
+	v25 := *(*float32)(unsafe.Pointer(&table919d6b1e[v23&31]))
+	v26 := float32(1 / v3)
+	v27 := Choose32(v13, v26, v3)
+	v28 := *(*float32)(unsafe.Pointer(&tableb6a75735[v23&31]))
+	v29 := v27 - v28
+	v30 := *(*float32)(unsafe.Pointer(&table7e6176c3[v23&31]))
+	v31 := FMA32(v25, v29, v30)
+	v32 := *(*float32)(unsafe.Pointer(&table4509afa8[v23&31]))
+	v33 := FMA32(v31, v29, v32)
+	v34 := *(*float32)(unsafe.Pointer(&tablec172ab57[v23&31]))
+	v35 := FMA32(v33, v29, v34)
+	v36 := *(*float32)(unsafe.Pointer(&table5932a5da[v23&31]))
+	v37 := FMA32(v35, v29, v36)
+	v38 := v15 >> 19
+	v39 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v38&15]))
+	v40 := FMA32(v19, 0.69314575, v39)
+	v41 := FMA32(v14, v40, v24)
+	v42 := v15 & 0x7fffff
+	v43 := v42 + 0x3f7c2000
+	v44 := math.Float32frombits(v43)
+	v45 := *(*float32)(unsafe.Pointer(&table52fa328b[v38&15]))
+	v46 := FMA32(v44, v45, -1)
+	v47 := float32(v46 * v46)
+	v48 := FMA32(-0.2502949, v46, 0.3335297)
+	v49 := FMA32(v48, v46, -0.49999988)
+	v50 := *(*float32)(unsafe.Pointer(&table668e5cb4[v38&15]))
+	v51 := FMA32(v19, 1.4286068e-06, v50)
+	v52 := FMA32(v47, v49, v51)
+	v53 := v46 + v52
+	v54 := FMA32(v14, v53, v37)
+	v55 := v41 + v54
+	v56 := FMA32(v12, 1, v55)
+	v57 := FMA32(v56, 1.442695, 786432)
+	v58 := math.Float32bits(v57)
+	v59 := *(*float32)(unsafe.Pointer(&table2db08dbd[v58&15]))
+	v60 := v57 - 786432
+	v61 := FMA32(v60, -0.69311523, v41)
+	v62 := FMA32(v12, 1, v61)
+	v63 := v62 + v54
+	v64 := FMA32(v60, -3.1946183e-05, v63)
+	v65 := FMA32(0.16666973, v64, 0.5000163)
+	v66 := FMA32(v65, v64, 1)
+	v67 := *(*float32)(unsafe.Pointer(&tableed5516f3[v58&15]))
+	v68 := FMA32(v64, v66, v67)
+	v69 := FMA32(v59, v68, v59)
+	v70 := v58 >> 4
+	v71 := math.Float32bits(v69)
+	v72 := v70 << 23
+	v73 := v71 + v72
+	v74 := math.Float32frombits(v73)
+	return v74
+}
+
+func i0F32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return i0F32Path2(x)
+	}
+	v3 := v0 == 0
+	if v3 {
+		return i0F32Path3(x)
+	}
+	v4 := math.Float32bits(v0)
+	v5 := v4 & 0x7fffffff
+	v6 := math.Float32frombits(v5)
+	v7 := v6 < 93
+	if v7 {
+		return i0F32Whole(x)
+	}
+	return float32(math.Float32frombits(0x7f800000))
+}
+
+func i0F32Path2(x float32) float32 {
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func i0F32Path3(x float32) float32 {
+	return float32(1)
+}
+
+func i0F32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v2 - 0x1800000
+	v5 := v4 < 0x41360000
+	v6 := !v5
 	v7 := v3
 	if v6 {
 		v8 := v3 < 93
-		v9 := choose32(v8, v3, 93)
+		v9 := Choose32(v8, v3, 93)
 		v7 = v9
 	}
-	v10 := fma32(v7, 1, 1)
+	v10 := FMA32(v7, 1, 1)
 	v11 := 15 <= v10
 	v12 := float32(1 / v7)
-	v13 := choose32(v11, v12, v7)
+	v13 := Choose32(v11, v12, v7)
 	v14 := v10 < 15
-	v15 := choose32(v14, v10, 15)
+	v15 := Choose32(v14, v10, 15)
 	v16 := math.Float32bits(v15)
 	v17 := v16 >> 20
 	v18 := *(*float32)(unsafe.Pointer(&table18c7d489[v17&31]))
@@ -42,14 +156,14 @@ func I0F32(x float32) float32 {
 	v20 := v13 - v19
 	v21 := *(*float32)(unsafe.Pointer(&table919d6b1e[v17&31]))
 	v22 := *(*float32)(unsafe.Pointer(&table7e6176c3[v17&31]))
-	v23 := fma32(v21, v20, v22)
+	v23 := FMA32(v21, v20, v22)
 	v24 := *(*float32)(unsafe.Pointer(&table4509afa8[v17&31]))
-	v25 := fma32(v23, v20, v24)
+	v25 := FMA32(v23, v20, v24)
 	v26 := *(*float32)(unsafe.Pointer(&tablec172ab57[v17&31]))
-	v27 := fma32(v25, v20, v26)
+	v27 := FMA32(v25, v20, v26)
 	v28 := *(*float32)(unsafe.Pointer(&table5932a5da[v17&31]))
-	v29 := fma32(v27, v20, v28)
-	v30 := choose32(v11, -0.5, 0)
+	v29 := FMA32(v27, v20, v28)
+	v30 := Choose32(v11, -0.5, 0)
 	v31 := math.Float32bits(v7)
 	v32 := v31 - 0x800000
 	v33 := v32 < 0x7e800000
@@ -77,7 +191,7 @@ func I0F32(x float32) float32 {
 		v54 := v40
 		if v52 {
 			v55 := v44 < 1.1754944e-38
-			v56 := choose32(v55, 4.2949673e+09, 1)
+			v56 := Choose32(v55, 4.2949673e+09, 1)
 			v57 := float32(v44 * v56)
 			v58 := math.Float32bits(v57)
 			v59 := v58 & 0x7fffff
@@ -92,7 +206,7 @@ func I0F32(x float32) float32 {
 			v68 := v67 >> 23
 			v69 := v68 - 0x7f
 			v70 := float32(int32(v69))
-			v71 := choose32(v55, 32, 0)
+			v71 := Choose32(v55, 32, 0)
 			v72 := v70 - v71
 			v73 := v66 + v72
 			v53, v54 = v62, v73
@@ -105,35 +219,35 @@ func I0F32(x float32) float32 {
 	v77 := math.Float32frombits(v76)
 	v78 := v74 >> 19
 	v79 := *(*float32)(unsafe.Pointer(&table52fa328b[v78&15]))
-	v80 := fma32(v77, v79, -1)
+	v80 := FMA32(v77, v79, -1)
 	v81 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v78&15]))
 	v82 := *(*float32)(unsafe.Pointer(&table668e5cb4[v78&15]))
-	v83 := fma32(v42, 0.69314575, v81)
-	v84 := fma32(v42, 1.4286068e-06, v82)
-	v85 := fma32(-0.2502949, v80, 0.3335297)
-	v86 := fma32(v85, v80, -0.49999988)
+	v83 := FMA32(v42, 0.69314575, v81)
+	v84 := FMA32(v42, 1.4286068e-06, v82)
+	v85 := FMA32(-0.2502949, v80, 0.3335297)
+	v86 := FMA32(v85, v80, -0.49999988)
 	v87 := float32(v80 * v80)
-	v88 := fma32(v87, v86, v84)
+	v88 := FMA32(v87, v86, v84)
 	v89 := v80 + v88
 	v90 := v10 < 2
-	v91 := choose32(v90, 0, v7)
-	v92 := fma32(v30, v83, v18)
-	v93 := fma32(v30, v89, v29)
+	v91 := Choose32(v90, 0, v7)
+	v92 := FMA32(v30, v83, v18)
+	v93 := FMA32(v30, v89, v29)
 	v94 := v92 + v93
-	v95 := fma32(v91, 1, v94)
-	v96 := fma32(v95, 1.442695, 786432)
+	v95 := FMA32(v91, 1, v94)
+	v96 := FMA32(v95, 1.442695, 786432)
 	v97 := v96 - 786432
 	v98 := math.Float32bits(v96)
-	v99 := fma32(v97, -0.69311523, v92)
-	v100 := fma32(v91, 1, v99)
+	v99 := FMA32(v97, -0.69311523, v92)
+	v100 := FMA32(v91, 1, v99)
 	v101 := v100 + v93
-	v102 := fma32(v97, -3.1946183e-05, v101)
-	v103 := fma32(0.16666973, v102, 0.5000163)
-	v104 := fma32(v103, v102, 1)
+	v102 := FMA32(v97, -3.1946183e-05, v101)
+	v103 := FMA32(0.16666973, v102, 0.5000163)
+	v104 := FMA32(v103, v102, 1)
 	v105 := *(*float32)(unsafe.Pointer(&table2db08dbd[v98&15]))
 	v106 := *(*float32)(unsafe.Pointer(&tableed5516f3[v98&15]))
-	v107 := fma32(v102, v104, v106)
-	v108 := fma32(v105, v107, v105)
+	v107 := FMA32(v102, v104, v106)
+	v108 := FMA32(v105, v107, v105)
 	v109 := v98 >> 4
 	v110 := math.Float32bits(v108)
 	v111 := v109 << 23
@@ -144,19 +258,19 @@ func I0F32(x float32) float32 {
 		v115 := v0 == 0
 		v116 := float32(math.Floor(float64(v97)))
 		v117 := -126 < v116
-		v118 := choose32(v117, v116, -126)
+		v118 := Choose32(v117, v116, -126)
 		v119 := v118 < 127
-		v120 := choose32(v119, v118, 127)
+		v120 := Choose32(v119, v118, 127)
 		v121 := v116 - v120
 		v122 := -126 < v121
-		v123 := choose32(v122, v121, -126)
+		v123 := Choose32(v122, v121, -126)
 		v124 := v123 < 127
-		v125 := choose32(v124, v123, 127)
+		v125 := Choose32(v124, v123, 127)
 		v126 := v121 - v125
 		v127 := -126 < v126
-		v128 := choose32(v127, v126, -126)
+		v128 := Choose32(v127, v126, -126)
 		v129 := v128 < 127
-		v130 := choose32(v129, v128, 127)
+		v130 := Choose32(v129, v128, 127)
 		v131 := v130 + 1.2583039e+07
 		v132 := math.Float32bits(v131)
 		v133 := v132 << 23
@@ -172,7 +286,7 @@ func I0F32(x float32) float32 {
 		v143 := v142 << 23
 		v144 := math.Float32frombits(v143)
 		v145 := float32(v140 * v144)
-		v146 := choose32(v115, 1, v145)
+		v146 := Choose32(v115, 1, v145)
 		v147 := v0 == v0
 		v148 := float32(math.Float32frombits(0x7fc00000))
 		if v147 {
@@ -197,18 +311,156 @@ func I0F64(x float64) float64 {
 	v4 := v2 - 0x30000000000000
 	v5 := v4 < 0x4056480000000000
 	v6 := !v5
+	if v6 {
+		return i0F64Path1(x)
+	}
+	v7 := v2 - 0x10000000000000
+	v8 := v7 < 0x7fd0000000000000
+	v9 := !v8
+	if v9 {
+		return i0F64Whole(x)
+	}
+	v10 := FMA64(v3, 0.75, 1)
+	v11 := v10 < 2
+	v12 := Choose64(v11, 0, v3)
+	v13 := 14 <= v10
+	v14 := Choose64(v13, -0.5, 0)
+	v15 := v2 + 0x7c0000000000
+	v16 := v15 & 0x7fffffffffffffff
+	v17 := v16 >> 52
+	v18 := v17 - 0x3ff
+	v19 := float64(int64(v18))
+	v20 := v10 < 14
+	v21 := Choose64(v20, v10, 14)
+	v22 := math.Float64bits(v21)
+	v23 := v22 >> 50
+	v24 := *(*float64)(unsafe.Pointer(&tableea4d620c[v23&15]))
+	v25 := *(*float64)(unsafe.Pointer(&table0b35b391[v23&15]))
+	v26 := float64(1 / v3)
+	v27 := Choose64(v13, v26, v3)
+	v28 := *(*float64)(unsafe.Pointer(&table26814945[v23&15]))
+	v29 := v27 - v28
+	v30 := float64(v29 * v29)
+	v31 := *(*float64)(unsafe.Pointer(&table2e63f670[v23&15]))
+	v32 := *(*float64)(unsafe.Pointer(&table4ef56780[v23&15]))
+	v33 := FMA64(v31, v29, v32)
+	v34 := FMA64(v25, v30, v33)
+	v35 := *(*float64)(unsafe.Pointer(&table2773309f[v23&15]))
+	v36 := *(*float64)(unsafe.Pointer(&table24bc4550[v23&15]))
+	v37 := FMA64(v35, v29, v36)
+	v38 := FMA64(v34, v30, v37)
+	v39 := *(*float64)(unsafe.Pointer(&table3cbb6c63[v23&15]))
+	v40 := *(*float64)(unsafe.Pointer(&table4e0eb0e7[v23&15]))
+	v41 := FMA64(v39, v29, v40)
+	v42 := FMA64(v38, v30, v41)
+	v43 := *(*float64)(unsafe.Pointer(&tablee323329d[v23&15]))
+	v44 := *(*float64)(unsafe.Pointer(&table82a9dfc2[v23&15]))
+	v45 := FMA64(v43, v29, v44)
+	v46 := FMA64(v42, v30, v45)
+	v47 := *(*float64)(unsafe.Pointer(&table43060b2e[v23&15]))
+	v48 := *(*float64)(unsafe.Pointer(&tableff2851aa[v23&15]))
+	v49 := FMA64(v47, v29, v48)
+	v50 := FMA64(v46, v30, v49)
+	v51 := *(*float64)(unsafe.Pointer(&table3531dc07[v23&15]))
+	v52 := FMA64(v50, v29, v51)
+	v53 := *(*float64)(unsafe.Pointer(&table6569d1d0[v23&15]))
+	v54 := FMA64(v52, v29, v53)
+	v55 := v15 >> 48
+	v56 := *(*float64)(unsafe.Pointer(&table7093dc26[v55&15]))
+	v57 := FMA64(v19, 0.6931471805598903, v56)
+	v58 := FMA64(v14, v57, v24)
+	v59 := v15 & 0xfffffffffffff
+	v60 := v59 + 0x3fef840000000000
+	v61 := math.Float64frombits(v60)
+	v62 := *(*float64)(unsafe.Pointer(&table83c8973f[v55&15]))
+	v63 := FMA64(v61, v62, -1)
+	v64 := float64(v63 * v63)
+	v65 := FMA64(0.143114642302111, v63, -0.16666637030291037)
+	v66 := FMA64(-0.1252933803511815, v64, v65)
+	v67 := FMA64(0.19999981467141884, v63, -0.2500000001167285)
+	v68 := FMA64(v66, v64, v67)
+	v69 := FMA64(v68, v63, 0.3333333333734627)
+	v70 := FMA64(v69, v63, -0.4999999999999864)
+	v71 := *(*float64)(unsafe.Pointer(&table1d524922[v55&15]))
+	v72 := FMA64(v19, 5.497923018708371e-14, v71)
+	v73 := FMA64(v64, v70, v72)
+	v74 := v63 + v73
+	v75 := FMA64(v14, v74, v54)
+	v76 := v58 + v75
+	v77 := FMA64(v12, 1, v76)
+	v78 := FMA64(v77, 1.4426950408889634, 4.22212465065984e+14)
+	v79 := math.Float64bits(v78)
+	v80 := *(*float64)(unsafe.Pointer(&table3fc24b98[v79&15]))
+	v81 := v78 - 4.22212465065984e+14
+	v82 := FMA64(v81, -0.6931471805582987, v58)
+	v83 := FMA64(v12, 1, v82)
+	v84 := v83 + v75
+	v85 := FMA64(v81, -1.6465949582897082e-12, v84)
+	v86 := FMA64(0.0013889142561684415, v85, 0.008333496388480894)
+	v87 := FMA64(v86, v85, 0.04166666665856701)
+	v88 := FMA64(v87, v85, 0.16666666662847118)
+	v89 := FMA64(v88, v85, 0.5000000000000008)
+	v90 := FMA64(v89, v85, 1.0000000000000022)
+	v91 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v79&15]))
+	v92 := FMA64(v85, v90, v91)
+	v93 := FMA64(v80, v92, v80)
+	v94 := v79 >> 4
+	v95 := math.Float64bits(v93)
+	v96 := v94 << 52
+	v97 := v95 + v96
+	v98 := math.Float64frombits(v97)
+	return v98
+}
+
+func i0F64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return i0F64Path2(x)
+	}
+	v3 := v0 == 0
+	if v3 {
+		return i0F64Path3(x)
+	}
+	v4 := math.Float64bits(v0)
+	v5 := v4 & 0x7fffffffffffffff
+	v6 := math.Float64frombits(v5)
+	v7 := v6 < 715
+	if v7 {
+		return i0F64Whole(x)
+	}
+	return float64(math.Float64frombits(0x7ff0000000000000))
+}
+
+func i0F64Path2(x float64) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func i0F64Path3(x float64) float64 {
+	return float64(1)
+}
+
+func i0F64Whole(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := v2 - 0x30000000000000
+	v5 := v4 < 0x4056480000000000
+	v6 := !v5
 	v7 := v3
 	if v6 {
 		v8 := v3 < 715
-		v9 := choose64(v8, v3, 715)
+		v9 := Choose64(v8, v3, 715)
 		v7 = v9
 	}
-	v10 := math.FMA(v7, 0.75, 1)
+	v10 := FMA64(v7, 0.75, 1)
 	v11 := 14 <= v10
 	v12 := float64(1 / v7)
-	v13 := choose64(v11, v12, v7)
+	v13 := Choose64(v11, v12, v7)
 	v14 := v10 < 14
-	v15 := choose64(v14, v10, 14)
+	v15 := Choose64(v14, v10, 14)
 	v16 := math.Float64bits(v15)
 	v17 := v16 >> 50
 	v18 := *(*float64)(unsafe.Pointer(&tableea4d620c[v17&15]))
@@ -218,29 +470,29 @@ func I0F64(x float64) float64 {
 	v22 := float64(v20 * v20)
 	v23 := *(*float64)(unsafe.Pointer(&table2e63f670[v17&15]))
 	v24 := *(*float64)(unsafe.Pointer(&table4ef56780[v17&15]))
-	v25 := math.FMA(v23, v20, v24)
-	v26 := math.FMA(v21, v22, v25)
+	v25 := FMA64(v23, v20, v24)
+	v26 := FMA64(v21, v22, v25)
 	v27 := *(*float64)(unsafe.Pointer(&table2773309f[v17&15]))
 	v28 := *(*float64)(unsafe.Pointer(&table24bc4550[v17&15]))
-	v29 := math.FMA(v27, v20, v28)
-	v30 := math.FMA(v26, v22, v29)
+	v29 := FMA64(v27, v20, v28)
+	v30 := FMA64(v26, v22, v29)
 	v31 := *(*float64)(unsafe.Pointer(&table3cbb6c63[v17&15]))
 	v32 := *(*float64)(unsafe.Pointer(&table4e0eb0e7[v17&15]))
-	v33 := math.FMA(v31, v20, v32)
-	v34 := math.FMA(v30, v22, v33)
+	v33 := FMA64(v31, v20, v32)
+	v34 := FMA64(v30, v22, v33)
 	v35 := *(*float64)(unsafe.Pointer(&tablee323329d[v17&15]))
 	v36 := *(*float64)(unsafe.Pointer(&table82a9dfc2[v17&15]))
-	v37 := math.FMA(v35, v20, v36)
-	v38 := math.FMA(v34, v22, v37)
+	v37 := FMA64(v35, v20, v36)
+	v38 := FMA64(v34, v22, v37)
 	v39 := *(*float64)(unsafe.Pointer(&table43060b2e[v17&15]))
 	v40 := *(*float64)(unsafe.Pointer(&tableff2851aa[v17&15]))
-	v41 := math.FMA(v39, v20, v40)
-	v42 := math.FMA(v38, v22, v41)
+	v41 := FMA64(v39, v20, v40)
+	v42 := FMA64(v38, v22, v41)
 	v43 := *(*float64)(unsafe.Pointer(&table3531dc07[v17&15]))
-	v44 := math.FMA(v42, v20, v43)
+	v44 := FMA64(v42, v20, v43)
 	v45 := *(*float64)(unsafe.Pointer(&table6569d1d0[v17&15]))
-	v46 := math.FMA(v44, v20, v45)
-	v47 := choose64(v11, -0.5, 0)
+	v46 := FMA64(v44, v20, v45)
+	v47 := Choose64(v11, -0.5, 0)
 	v48 := math.Float64bits(v7)
 	v49 := v48 - 0x10000000000000
 	v50 := v49 < 0x7fd0000000000000
@@ -268,7 +520,7 @@ func I0F64(x float64) float64 {
 		v71 := v57
 		if v69 {
 			v72 := v61 < 2.2250738585072014e-308
-			v73 := choose64(v72, 1.8446744073709552e+19, 1)
+			v73 := Choose64(v72, 1.8446744073709552e+19, 1)
 			v74 := float64(v61 * v73)
 			v75 := math.Float64bits(v74)
 			v76 := v75 & 0xfffffffffffff
@@ -283,7 +535,7 @@ func I0F64(x float64) float64 {
 			v85 := v84 >> 52
 			v86 := v85 - 0x3ff
 			v87 := float64(int64(v86))
-			v88 := choose64(v72, 64, 0)
+			v88 := Choose64(v72, 64, 0)
 			v89 := v87 - v88
 			v90 := v83 + v89
 			v70, v71 = v79, v90
@@ -296,42 +548,42 @@ func I0F64(x float64) float64 {
 	v94 := math.Float64frombits(v93)
 	v95 := v91 >> 48
 	v96 := *(*float64)(unsafe.Pointer(&table83c8973f[v95&15]))
-	v97 := math.FMA(v94, v96, -1)
+	v97 := FMA64(v94, v96, -1)
 	v98 := *(*float64)(unsafe.Pointer(&table7093dc26[v95&15]))
 	v99 := *(*float64)(unsafe.Pointer(&table1d524922[v95&15]))
-	v100 := math.FMA(v59, 0.6931471805598903, v98)
-	v101 := math.FMA(v59, 5.497923018708371e-14, v99)
+	v100 := FMA64(v59, 0.6931471805598903, v98)
+	v101 := FMA64(v59, 5.497923018708371e-14, v99)
 	v102 := float64(v97 * v97)
-	v103 := math.FMA(0.143114642302111, v97, -0.16666637030291037)
-	v104 := math.FMA(-0.1252933803511815, v102, v103)
-	v105 := math.FMA(0.19999981467141884, v97, -0.2500000001167285)
-	v106 := math.FMA(v104, v102, v105)
-	v107 := math.FMA(v106, v97, 0.3333333333734627)
-	v108 := math.FMA(v107, v97, -0.4999999999999864)
-	v109 := math.FMA(v102, v108, v101)
+	v103 := FMA64(0.143114642302111, v97, -0.16666637030291037)
+	v104 := FMA64(-0.1252933803511815, v102, v103)
+	v105 := FMA64(0.19999981467141884, v97, -0.2500000001167285)
+	v106 := FMA64(v104, v102, v105)
+	v107 := FMA64(v106, v97, 0.3333333333734627)
+	v108 := FMA64(v107, v97, -0.4999999999999864)
+	v109 := FMA64(v102, v108, v101)
 	v110 := v97 + v109
 	v111 := v10 < 2
-	v112 := choose64(v111, 0, v7)
-	v113 := math.FMA(v47, v100, v18)
-	v114 := math.FMA(v47, v110, v46)
+	v112 := Choose64(v111, 0, v7)
+	v113 := FMA64(v47, v100, v18)
+	v114 := FMA64(v47, v110, v46)
 	v115 := v113 + v114
-	v116 := math.FMA(v112, 1, v115)
-	v117 := math.FMA(v116, 1.4426950408889634, 4.22212465065984e+14)
+	v116 := FMA64(v112, 1, v115)
+	v117 := FMA64(v116, 1.4426950408889634, 4.22212465065984e+14)
 	v118 := v117 - 4.22212465065984e+14
 	v119 := math.Float64bits(v117)
-	v120 := math.FMA(v118, -0.6931471805582987, v113)
-	v121 := math.FMA(v112, 1, v120)
+	v120 := FMA64(v118, -0.6931471805582987, v113)
+	v121 := FMA64(v112, 1, v120)
 	v122 := v121 + v114
-	v123 := math.FMA(v118, -1.6465949582897082e-12, v122)
-	v124 := math.FMA(0.0013889142561684415, v123, 0.008333496388480894)
-	v125 := math.FMA(v124, v123, 0.04166666665856701)
-	v126 := math.FMA(v125, v123, 0.16666666662847118)
-	v127 := math.FMA(v126, v123, 0.5000000000000008)
-	v128 := math.FMA(v127, v123, 1.0000000000000022)
+	v123 := FMA64(v118, -1.6465949582897082e-12, v122)
+	v124 := FMA64(0.0013889142561684415, v123, 0.008333496388480894)
+	v125 := FMA64(v124, v123, 0.04166666665856701)
+	v126 := FMA64(v125, v123, 0.16666666662847118)
+	v127 := FMA64(v126, v123, 0.5000000000000008)
+	v128 := FMA64(v127, v123, 1.0000000000000022)
 	v129 := *(*float64)(unsafe.Pointer(&table3fc24b98[v119&15]))
 	v130 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v119&15]))
-	v131 := math.FMA(v123, v128, v130)
-	v132 := math.FMA(v129, v131, v129)
+	v131 := FMA64(v123, v128, v130)
+	v132 := FMA64(v129, v131, v129)
 	v133 := v119 >> 4
 	v134 := math.Float64bits(v132)
 	v135 := v133 << 52
@@ -342,19 +594,19 @@ func I0F64(x float64) float64 {
 		v139 := v0 == 0
 		v140 := float64(math.Floor(float64(v118)))
 		v141 := -1022 < v140
-		v142 := choose64(v141, v140, -1022)
+		v142 := Choose64(v141, v140, -1022)
 		v143 := v142 < 1023
-		v144 := choose64(v143, v142, 1023)
+		v144 := Choose64(v143, v142, 1023)
 		v145 := v140 - v144
 		v146 := -1022 < v145
-		v147 := choose64(v146, v145, -1022)
+		v147 := Choose64(v146, v145, -1022)
 		v148 := v147 < 1023
-		v149 := choose64(v148, v147, 1023)
+		v149 := Choose64(v148, v147, 1023)
 		v150 := v145 - v149
 		v151 := -1022 < v150
-		v152 := choose64(v151, v150, -1022)
+		v152 := Choose64(v151, v150, -1022)
 		v153 := v152 < 1023
-		v154 := choose64(v153, v152, 1023)
+		v154 := Choose64(v153, v152, 1023)
 		v155 := v154 + 6.755399441056767e+15
 		v156 := math.Float64bits(v155)
 		v157 := v156 << 52
@@ -370,7 +622,7 @@ func I0F64(x float64) float64 {
 		v167 := v166 << 52
 		v168 := math.Float64frombits(v167)
 		v169 := float64(v164 * v168)
-		v170 := choose64(v139, 1, v169)
+		v170 := Choose64(v139, 1, v169)
 		v171 := v0 == v0
 		v172 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v171 {

@@ -23,18 +23,140 @@ func I1F32(x float32) float32 {
 	v4 := v2 - 0x1800000
 	v5 := v4 < 0x41360000
 	v6 := !v5
+	if v6 {
+		return i1F32Path1(x)
+	}
+	v7 := v2 - 0x800000
+	v8 := v7 < 0x7e800000
+	v9 := !v8
+	if v9 {
+		return i1F32Whole(x)
+	}
+	v10 := v1 & 0x80000000
+	v11 := FMA32(v3, 1, 1)
+	v12 := 15 <= v11
+	v13 := Choose32(v12, -0.5, 1)
+	v14 := v2 + 0x3e000
+	v15 := v14 & 0x7fffffff
+	v16 := v15 >> 23
+	v17 := v16 - 0x7f
+	v18 := float32(int32(v17))
+	v19 := v11 < 15
+	v20 := Choose32(v19, v11, 15)
+	v21 := math.Float32bits(v20)
+	v22 := v21 >> 20
+	v23 := *(*float32)(unsafe.Pointer(&table193a6736[v22&31]))
+	v24 := *(*float32)(unsafe.Pointer(&table51f320a9[v22&31]))
+	v25 := float32(1 / v3)
+	v26 := Choose32(v12, v25, v3)
+	v27 := *(*float32)(unsafe.Pointer(&tableb6a75735[v22&31]))
+	v28 := v26 - v27
+	v29 := *(*float32)(unsafe.Pointer(&table6ec22484[v22&31]))
+	v30 := FMA32(v24, v28, v29)
+	v31 := *(*float32)(unsafe.Pointer(&table6aba3d48[v22&31]))
+	v32 := FMA32(v30, v28, v31)
+	v33 := *(*float32)(unsafe.Pointer(&table53bb5776[v22&31]))
+	v34 := FMA32(v32, v28, v33)
+	v35 := *(*float32)(unsafe.Pointer(&table2eb0f51b[v22&31]))
+	v36 := FMA32(v34, v28, v35)
+	v37 := v14 >> 19
+	v38 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v37&15]))
+	v39 := FMA32(v18, 0.69314575, v38)
+	v40 := FMA32(v13, v39, v23)
+	v41 := v14 & 0x7fffff
+	v42 := v41 + 0x3f7c2000
+	v43 := math.Float32frombits(v42)
+	v44 := *(*float32)(unsafe.Pointer(&table52fa328b[v37&15]))
+	v45 := FMA32(v43, v44, -1)
+	v46 := float32(v45 * v45)
+	v47 := FMA32(-0.2502949, v45, 0.3335297)
+	v48 := FMA32(v47, v45, -0.49999988)
+	v49 := *(*float32)(unsafe.Pointer(&table668e5cb4[v37&15]))
+	v50 := FMA32(v18, 1.4286068e-06, v49)
+	v51 := FMA32(v46, v48, v50)
+	v52 := v45 + v51
+	v53 := FMA32(v13, v52, v36)
+	v54 := v40 + v53
+	v55 := FMA32(v3, 1, v54)
+	v56 := FMA32(v55, 1.442695, 786432)
+	v57 := math.Float32bits(v56)
+	v58 := *(*float32)(unsafe.Pointer(&table2db08dbd[v57&15]))
+	v59 := v56 - 786432
+	v60 := FMA32(v59, -0.69311523, v40)
+	v61 := FMA32(v3, 1, v60)
+	v62 := v61 + v53
+	v63 := FMA32(v59, -3.1946183e-05, v62)
+	v64 := FMA32(0.16666973, v63, 0.5000163)
+	v65 := FMA32(v64, v63, 1)
+	v66 := *(*float32)(unsafe.Pointer(&tableed5516f3[v57&15]))
+	v67 := FMA32(v63, v65, v66)
+	v68 := FMA32(v58, v67, v58)
+	v69 := v57 >> 4
+	v70 := math.Float32bits(v68)
+	v71 := v69 << 23
+	v72 := v70 + v71
+	v73 := v72 ^ v10
+	v74 := math.Float32frombits(v73)
+	return v74
+}
+
+func i1F32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return i1F32Path2(x)
+	}
+	v3 := v0 == 0
+	if v3 {
+		return i1F32Path3(x)
+	}
+	v4 := math.Float32bits(v0)
+	v5 := v4 & 0x7fffffff
+	v6 := math.Float32frombits(v5)
+	v7 := v6 < 93
+	if v7 {
+		return i1F32Whole(x)
+	}
+	v8 := v4 & 0x80000000
+	v9 := 0x7f800000 ^ v8
+	v10 := math.Float32frombits(v9)
+	return v10
+}
+
+func i1F32Path2(x float32) float32 {
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func i1F32Path3(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x80000000
+	v3 := 0x0 ^ v2
+	v4 := math.Float32frombits(v3)
+	return v4
+}
+
+func i1F32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v2 - 0x1800000
+	v5 := v4 < 0x41360000
+	v6 := !v5
 	v7 := v3
 	if v6 {
 		v8 := v3 < 93
-		v9 := choose32(v8, v3, 93)
+		v9 := Choose32(v8, v3, 93)
 		v7 = v9
 	}
-	v10 := fma32(v7, 1, 1)
+	v10 := FMA32(v7, 1, 1)
 	v11 := 15 <= v10
 	v12 := float32(1 / v7)
-	v13 := choose32(v11, v12, v7)
+	v13 := Choose32(v11, v12, v7)
 	v14 := v10 < 15
-	v15 := choose32(v14, v10, 15)
+	v15 := Choose32(v14, v10, 15)
 	v16 := math.Float32bits(v15)
 	v17 := v16 >> 20
 	v18 := *(*float32)(unsafe.Pointer(&table193a6736[v17&31]))
@@ -42,14 +164,14 @@ func I1F32(x float32) float32 {
 	v20 := v13 - v19
 	v21 := *(*float32)(unsafe.Pointer(&table51f320a9[v17&31]))
 	v22 := *(*float32)(unsafe.Pointer(&table6ec22484[v17&31]))
-	v23 := fma32(v21, v20, v22)
+	v23 := FMA32(v21, v20, v22)
 	v24 := *(*float32)(unsafe.Pointer(&table6aba3d48[v17&31]))
-	v25 := fma32(v23, v20, v24)
+	v25 := FMA32(v23, v20, v24)
 	v26 := *(*float32)(unsafe.Pointer(&table53bb5776[v17&31]))
-	v27 := fma32(v25, v20, v26)
+	v27 := FMA32(v25, v20, v26)
 	v28 := *(*float32)(unsafe.Pointer(&table2eb0f51b[v17&31]))
-	v29 := fma32(v27, v20, v28)
-	v30 := choose32(v11, -0.5, 1)
+	v29 := FMA32(v27, v20, v28)
+	v30 := Choose32(v11, -0.5, 1)
 	v31 := math.Float32bits(v7)
 	v32 := v31 - 0x800000
 	v33 := v32 < 0x7e800000
@@ -77,7 +199,7 @@ func I1F32(x float32) float32 {
 		v54 := v40
 		if v52 {
 			v55 := v44 < 1.1754944e-38
-			v56 := choose32(v55, 4.2949673e+09, 1)
+			v56 := Choose32(v55, 4.2949673e+09, 1)
 			v57 := float32(v44 * v56)
 			v58 := math.Float32bits(v57)
 			v59 := v58 & 0x7fffff
@@ -92,7 +214,7 @@ func I1F32(x float32) float32 {
 			v68 := v67 >> 23
 			v69 := v68 - 0x7f
 			v70 := float32(int32(v69))
-			v71 := choose32(v55, 32, 0)
+			v71 := Choose32(v55, 32, 0)
 			v72 := v70 - v71
 			v73 := v66 + v72
 			v53, v54 = v62, v73
@@ -105,33 +227,33 @@ func I1F32(x float32) float32 {
 	v77 := math.Float32frombits(v76)
 	v78 := v74 >> 19
 	v79 := *(*float32)(unsafe.Pointer(&table52fa328b[v78&15]))
-	v80 := fma32(v77, v79, -1)
+	v80 := FMA32(v77, v79, -1)
 	v81 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v78&15]))
 	v82 := *(*float32)(unsafe.Pointer(&table668e5cb4[v78&15]))
-	v83 := fma32(v42, 0.69314575, v81)
-	v84 := fma32(v42, 1.4286068e-06, v82)
-	v85 := fma32(-0.2502949, v80, 0.3335297)
-	v86 := fma32(v85, v80, -0.49999988)
+	v83 := FMA32(v42, 0.69314575, v81)
+	v84 := FMA32(v42, 1.4286068e-06, v82)
+	v85 := FMA32(-0.2502949, v80, 0.3335297)
+	v86 := FMA32(v85, v80, -0.49999988)
 	v87 := float32(v80 * v80)
-	v88 := fma32(v87, v86, v84)
+	v88 := FMA32(v87, v86, v84)
 	v89 := v80 + v88
-	v90 := fma32(v30, v83, v18)
-	v91 := fma32(v30, v89, v29)
+	v90 := FMA32(v30, v83, v18)
+	v91 := FMA32(v30, v89, v29)
 	v92 := v90 + v91
-	v93 := fma32(v7, 1, v92)
-	v94 := fma32(v93, 1.442695, 786432)
+	v93 := FMA32(v7, 1, v92)
+	v94 := FMA32(v93, 1.442695, 786432)
 	v95 := v94 - 786432
 	v96 := math.Float32bits(v94)
-	v97 := fma32(v95, -0.69311523, v90)
-	v98 := fma32(v7, 1, v97)
+	v97 := FMA32(v95, -0.69311523, v90)
+	v98 := FMA32(v7, 1, v97)
 	v99 := v98 + v91
-	v100 := fma32(v95, -3.1946183e-05, v99)
-	v101 := fma32(0.16666973, v100, 0.5000163)
-	v102 := fma32(v101, v100, 1)
+	v100 := FMA32(v95, -3.1946183e-05, v99)
+	v101 := FMA32(0.16666973, v100, 0.5000163)
+	v102 := FMA32(v101, v100, 1)
 	v103 := *(*float32)(unsafe.Pointer(&table2db08dbd[v96&15]))
 	v104 := *(*float32)(unsafe.Pointer(&tableed5516f3[v96&15]))
-	v105 := fma32(v100, v102, v104)
-	v106 := fma32(v103, v105, v103)
+	v105 := FMA32(v100, v102, v104)
+	v106 := FMA32(v103, v105, v103)
 	v107 := v1 & 0x80000000
 	v108 := v96 >> 4
 	v109 := math.Float32bits(v106)
@@ -144,19 +266,19 @@ func I1F32(x float32) float32 {
 		v115 := v0 == 0
 		v116 := float32(math.Floor(float64(v95)))
 		v117 := -126 < v116
-		v118 := choose32(v117, v116, -126)
+		v118 := Choose32(v117, v116, -126)
 		v119 := v118 < 127
-		v120 := choose32(v119, v118, 127)
+		v120 := Choose32(v119, v118, 127)
 		v121 := v116 - v120
 		v122 := -126 < v121
-		v123 := choose32(v122, v121, -126)
+		v123 := Choose32(v122, v121, -126)
 		v124 := v123 < 127
-		v125 := choose32(v124, v123, 127)
+		v125 := Choose32(v124, v123, 127)
 		v126 := v121 - v125
 		v127 := -126 < v126
-		v128 := choose32(v127, v126, -126)
+		v128 := Choose32(v127, v126, -126)
 		v129 := v128 < 127
-		v130 := choose32(v129, v128, 127)
+		v130 := Choose32(v129, v128, 127)
 		v131 := v130 + 1.2583039e+07
 		v132 := math.Float32bits(v131)
 		v133 := v132 << 23
@@ -172,7 +294,7 @@ func I1F32(x float32) float32 {
 		v143 := v142 << 23
 		v144 := math.Float32frombits(v143)
 		v145 := float32(v140 * v144)
-		v146 := choose32(v115, 0, v145)
+		v146 := Choose32(v115, 0, v145)
 		v147 := v0 == v0
 		v148 := math.Float32bits(v146)
 		v149 := v148 ^ v107
@@ -200,18 +322,164 @@ func I1F64(x float64) float64 {
 	v4 := v2 - 0x30000000000000
 	v5 := v4 < 0x4056480000000000
 	v6 := !v5
+	if v6 {
+		return i1F64Path1(x)
+	}
+	v7 := v2 - 0x10000000000000
+	v8 := v7 < 0x7fd0000000000000
+	v9 := !v8
+	if v9 {
+		return i1F64Whole(x)
+	}
+	v10 := v1 & 0x8000000000000000
+	v11 := FMA64(v3, 0.75, 1)
+	v12 := 14 <= v11
+	v13 := Choose64(v12, -0.5, 1)
+	v14 := v2 + 0x7c0000000000
+	v15 := v14 & 0x7fffffffffffffff
+	v16 := v15 >> 52
+	v17 := v16 - 0x3ff
+	v18 := float64(int64(v17))
+	v19 := v11 < 14
+	v20 := Choose64(v19, v11, 14)
+	v21 := math.Float64bits(v20)
+	v22 := v21 >> 50
+	v23 := *(*float64)(unsafe.Pointer(&tablef31d3c32[v22&15]))
+	v24 := *(*float64)(unsafe.Pointer(&table6ddb8dd8[v22&15]))
+	v25 := float64(1 / v3)
+	v26 := Choose64(v12, v25, v3)
+	v27 := *(*float64)(unsafe.Pointer(&table26814945[v22&15]))
+	v28 := v26 - v27
+	v29 := float64(v28 * v28)
+	v30 := *(*float64)(unsafe.Pointer(&table3e4d58db[v22&15]))
+	v31 := *(*float64)(unsafe.Pointer(&table6936b1aa[v22&15]))
+	v32 := FMA64(v30, v28, v31)
+	v33 := FMA64(v24, v29, v32)
+	v34 := *(*float64)(unsafe.Pointer(&tablee6c3a5a0[v22&15]))
+	v35 := *(*float64)(unsafe.Pointer(&tablefac32565[v22&15]))
+	v36 := FMA64(v34, v28, v35)
+	v37 := FMA64(v33, v29, v36)
+	v38 := *(*float64)(unsafe.Pointer(&table28ad403c[v22&15]))
+	v39 := *(*float64)(unsafe.Pointer(&table5bbd0603[v22&15]))
+	v40 := FMA64(v38, v28, v39)
+	v41 := FMA64(v37, v29, v40)
+	v42 := *(*float64)(unsafe.Pointer(&table97634b95[v22&15]))
+	v43 := *(*float64)(unsafe.Pointer(&table53e4080c[v22&15]))
+	v44 := FMA64(v42, v28, v43)
+	v45 := FMA64(v41, v29, v44)
+	v46 := *(*float64)(unsafe.Pointer(&tabledd2c5a85[v22&15]))
+	v47 := *(*float64)(unsafe.Pointer(&table138eb215[v22&15]))
+	v48 := FMA64(v46, v28, v47)
+	v49 := FMA64(v45, v29, v48)
+	v50 := *(*float64)(unsafe.Pointer(&table283eda81[v22&15]))
+	v51 := FMA64(v49, v28, v50)
+	v52 := *(*float64)(unsafe.Pointer(&tableb9dc3c6f[v22&15]))
+	v53 := FMA64(v51, v28, v52)
+	v54 := v14 >> 48
+	v55 := *(*float64)(unsafe.Pointer(&table7093dc26[v54&15]))
+	v56 := FMA64(v18, 0.6931471805598903, v55)
+	v57 := FMA64(v13, v56, v23)
+	v58 := v14 & 0xfffffffffffff
+	v59 := v58 + 0x3fef840000000000
+	v60 := math.Float64frombits(v59)
+	v61 := *(*float64)(unsafe.Pointer(&table83c8973f[v54&15]))
+	v62 := FMA64(v60, v61, -1)
+	v63 := float64(v62 * v62)
+	v64 := FMA64(0.143114642302111, v62, -0.16666637030291037)
+	v65 := FMA64(-0.1252933803511815, v63, v64)
+	v66 := FMA64(0.19999981467141884, v62, -0.2500000001167285)
+	v67 := FMA64(v65, v63, v66)
+	v68 := FMA64(v67, v62, 0.3333333333734627)
+	v69 := FMA64(v68, v62, -0.4999999999999864)
+	v70 := *(*float64)(unsafe.Pointer(&table1d524922[v54&15]))
+	v71 := FMA64(v18, 5.497923018708371e-14, v70)
+	v72 := FMA64(v63, v69, v71)
+	v73 := v62 + v72
+	v74 := FMA64(v13, v73, v53)
+	v75 := v57 + v74
+	v76 := FMA64(v3, 1, v75)
+	v77 := FMA64(v76, 1.4426950408889634, 4.22212465065984e+14)
+	v78 := math.Float64bits(v77)
+	v79 := *(*float64)(unsafe.Pointer(&table3fc24b98[v78&15]))
+	v80 := v77 - 4.22212465065984e+14
+	v81 := FMA64(v80, -0.6931471805582987, v57)
+	v82 := FMA64(v3, 1, v81)
+	v83 := v82 + v74
+	v84 := FMA64(v80, -1.6465949582897082e-12, v83)
+	v85 := FMA64(0.0013889142561684415, v84, 0.008333496388480894)
+	v86 := FMA64(v85, v84, 0.04166666665856701)
+	v87 := FMA64(v86, v84, 0.16666666662847118)
+	v88 := FMA64(v87, v84, 0.5000000000000008)
+	v89 := FMA64(v88, v84, 1.0000000000000022)
+	v90 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v78&15]))
+	v91 := FMA64(v84, v89, v90)
+	v92 := FMA64(v79, v91, v79)
+	v93 := v78 >> 4
+	v94 := math.Float64bits(v92)
+	v95 := v93 << 52
+	v96 := v94 + v95
+	v97 := v96 ^ v10
+	v98 := math.Float64frombits(v97)
+	return v98
+}
+
+func i1F64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return i1F64Path2(x)
+	}
+	v3 := v0 == 0
+	if v3 {
+		return i1F64Path3(x)
+	}
+	v4 := math.Float64bits(v0)
+	v5 := v4 & 0x7fffffffffffffff
+	v6 := math.Float64frombits(v5)
+	v7 := v6 < 715
+	if v7 {
+		return i1F64Whole(x)
+	}
+	v8 := v4 & 0x8000000000000000
+	v9 := 0x7ff0000000000000 ^ v8
+	v10 := math.Float64frombits(v9)
+	return v10
+}
+
+func i1F64Path2(x float64) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func i1F64Path3(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x8000000000000000
+	v3 := 0x0 ^ v2
+	v4 := math.Float64frombits(v3)
+	return v4
+}
+
+func i1F64Whole(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := v2 - 0x30000000000000
+	v5 := v4 < 0x4056480000000000
+	v6 := !v5
 	v7 := v3
 	if v6 {
 		v8 := v3 < 715
-		v9 := choose64(v8, v3, 715)
+		v9 := Choose64(v8, v3, 715)
 		v7 = v9
 	}
-	v10 := math.FMA(v7, 0.75, 1)
+	v10 := FMA64(v7, 0.75, 1)
 	v11 := 14 <= v10
 	v12 := float64(1 / v7)
-	v13 := choose64(v11, v12, v7)
+	v13 := Choose64(v11, v12, v7)
 	v14 := v10 < 14
-	v15 := choose64(v14, v10, 14)
+	v15 := Choose64(v14, v10, 14)
 	v16 := math.Float64bits(v15)
 	v17 := v16 >> 50
 	v18 := *(*float64)(unsafe.Pointer(&tablef31d3c32[v17&15]))
@@ -221,29 +489,29 @@ func I1F64(x float64) float64 {
 	v22 := float64(v20 * v20)
 	v23 := *(*float64)(unsafe.Pointer(&table3e4d58db[v17&15]))
 	v24 := *(*float64)(unsafe.Pointer(&table6936b1aa[v17&15]))
-	v25 := math.FMA(v23, v20, v24)
-	v26 := math.FMA(v21, v22, v25)
+	v25 := FMA64(v23, v20, v24)
+	v26 := FMA64(v21, v22, v25)
 	v27 := *(*float64)(unsafe.Pointer(&tablee6c3a5a0[v17&15]))
 	v28 := *(*float64)(unsafe.Pointer(&tablefac32565[v17&15]))
-	v29 := math.FMA(v27, v20, v28)
-	v30 := math.FMA(v26, v22, v29)
+	v29 := FMA64(v27, v20, v28)
+	v30 := FMA64(v26, v22, v29)
 	v31 := *(*float64)(unsafe.Pointer(&table28ad403c[v17&15]))
 	v32 := *(*float64)(unsafe.Pointer(&table5bbd0603[v17&15]))
-	v33 := math.FMA(v31, v20, v32)
-	v34 := math.FMA(v30, v22, v33)
+	v33 := FMA64(v31, v20, v32)
+	v34 := FMA64(v30, v22, v33)
 	v35 := *(*float64)(unsafe.Pointer(&table97634b95[v17&15]))
 	v36 := *(*float64)(unsafe.Pointer(&table53e4080c[v17&15]))
-	v37 := math.FMA(v35, v20, v36)
-	v38 := math.FMA(v34, v22, v37)
+	v37 := FMA64(v35, v20, v36)
+	v38 := FMA64(v34, v22, v37)
 	v39 := *(*float64)(unsafe.Pointer(&tabledd2c5a85[v17&15]))
 	v40 := *(*float64)(unsafe.Pointer(&table138eb215[v17&15]))
-	v41 := math.FMA(v39, v20, v40)
-	v42 := math.FMA(v38, v22, v41)
+	v41 := FMA64(v39, v20, v40)
+	v42 := FMA64(v38, v22, v41)
 	v43 := *(*float64)(unsafe.Pointer(&table283eda81[v17&15]))
-	v44 := math.FMA(v42, v20, v43)
+	v44 := FMA64(v42, v20, v43)
 	v45 := *(*float64)(unsafe.Pointer(&tableb9dc3c6f[v17&15]))
-	v46 := math.FMA(v44, v20, v45)
-	v47 := choose64(v11, -0.5, 1)
+	v46 := FMA64(v44, v20, v45)
+	v47 := Choose64(v11, -0.5, 1)
 	v48 := math.Float64bits(v7)
 	v49 := v48 - 0x10000000000000
 	v50 := v49 < 0x7fd0000000000000
@@ -271,7 +539,7 @@ func I1F64(x float64) float64 {
 		v71 := v57
 		if v69 {
 			v72 := v61 < 2.2250738585072014e-308
-			v73 := choose64(v72, 1.8446744073709552e+19, 1)
+			v73 := Choose64(v72, 1.8446744073709552e+19, 1)
 			v74 := float64(v61 * v73)
 			v75 := math.Float64bits(v74)
 			v76 := v75 & 0xfffffffffffff
@@ -286,7 +554,7 @@ func I1F64(x float64) float64 {
 			v85 := v84 >> 52
 			v86 := v85 - 0x3ff
 			v87 := float64(int64(v86))
-			v88 := choose64(v72, 64, 0)
+			v88 := Choose64(v72, 64, 0)
 			v89 := v87 - v88
 			v90 := v83 + v89
 			v70, v71 = v79, v90
@@ -299,40 +567,40 @@ func I1F64(x float64) float64 {
 	v94 := math.Float64frombits(v93)
 	v95 := v91 >> 48
 	v96 := *(*float64)(unsafe.Pointer(&table83c8973f[v95&15]))
-	v97 := math.FMA(v94, v96, -1)
+	v97 := FMA64(v94, v96, -1)
 	v98 := *(*float64)(unsafe.Pointer(&table7093dc26[v95&15]))
 	v99 := *(*float64)(unsafe.Pointer(&table1d524922[v95&15]))
-	v100 := math.FMA(v59, 0.6931471805598903, v98)
-	v101 := math.FMA(v59, 5.497923018708371e-14, v99)
+	v100 := FMA64(v59, 0.6931471805598903, v98)
+	v101 := FMA64(v59, 5.497923018708371e-14, v99)
 	v102 := float64(v97 * v97)
-	v103 := math.FMA(0.143114642302111, v97, -0.16666637030291037)
-	v104 := math.FMA(-0.1252933803511815, v102, v103)
-	v105 := math.FMA(0.19999981467141884, v97, -0.2500000001167285)
-	v106 := math.FMA(v104, v102, v105)
-	v107 := math.FMA(v106, v97, 0.3333333333734627)
-	v108 := math.FMA(v107, v97, -0.4999999999999864)
-	v109 := math.FMA(v102, v108, v101)
+	v103 := FMA64(0.143114642302111, v97, -0.16666637030291037)
+	v104 := FMA64(-0.1252933803511815, v102, v103)
+	v105 := FMA64(0.19999981467141884, v97, -0.2500000001167285)
+	v106 := FMA64(v104, v102, v105)
+	v107 := FMA64(v106, v97, 0.3333333333734627)
+	v108 := FMA64(v107, v97, -0.4999999999999864)
+	v109 := FMA64(v102, v108, v101)
 	v110 := v97 + v109
-	v111 := math.FMA(v47, v100, v18)
-	v112 := math.FMA(v47, v110, v46)
+	v111 := FMA64(v47, v100, v18)
+	v112 := FMA64(v47, v110, v46)
 	v113 := v111 + v112
-	v114 := math.FMA(v7, 1, v113)
-	v115 := math.FMA(v114, 1.4426950408889634, 4.22212465065984e+14)
+	v114 := FMA64(v7, 1, v113)
+	v115 := FMA64(v114, 1.4426950408889634, 4.22212465065984e+14)
 	v116 := v115 - 4.22212465065984e+14
 	v117 := math.Float64bits(v115)
-	v118 := math.FMA(v116, -0.6931471805582987, v111)
-	v119 := math.FMA(v7, 1, v118)
+	v118 := FMA64(v116, -0.6931471805582987, v111)
+	v119 := FMA64(v7, 1, v118)
 	v120 := v119 + v112
-	v121 := math.FMA(v116, -1.6465949582897082e-12, v120)
-	v122 := math.FMA(0.0013889142561684415, v121, 0.008333496388480894)
-	v123 := math.FMA(v122, v121, 0.04166666665856701)
-	v124 := math.FMA(v123, v121, 0.16666666662847118)
-	v125 := math.FMA(v124, v121, 0.5000000000000008)
-	v126 := math.FMA(v125, v121, 1.0000000000000022)
+	v121 := FMA64(v116, -1.6465949582897082e-12, v120)
+	v122 := FMA64(0.0013889142561684415, v121, 0.008333496388480894)
+	v123 := FMA64(v122, v121, 0.04166666665856701)
+	v124 := FMA64(v123, v121, 0.16666666662847118)
+	v125 := FMA64(v124, v121, 0.5000000000000008)
+	v126 := FMA64(v125, v121, 1.0000000000000022)
 	v127 := *(*float64)(unsafe.Pointer(&table3fc24b98[v117&15]))
 	v128 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v117&15]))
-	v129 := math.FMA(v121, v126, v128)
-	v130 := math.FMA(v127, v129, v127)
+	v129 := FMA64(v121, v126, v128)
+	v130 := FMA64(v127, v129, v127)
 	v131 := v1 & 0x8000000000000000
 	v132 := v117 >> 4
 	v133 := math.Float64bits(v130)
@@ -345,19 +613,19 @@ func I1F64(x float64) float64 {
 		v139 := v0 == 0
 		v140 := float64(math.Floor(float64(v116)))
 		v141 := -1022 < v140
-		v142 := choose64(v141, v140, -1022)
+		v142 := Choose64(v141, v140, -1022)
 		v143 := v142 < 1023
-		v144 := choose64(v143, v142, 1023)
+		v144 := Choose64(v143, v142, 1023)
 		v145 := v140 - v144
 		v146 := -1022 < v145
-		v147 := choose64(v146, v145, -1022)
+		v147 := Choose64(v146, v145, -1022)
 		v148 := v147 < 1023
-		v149 := choose64(v148, v147, 1023)
+		v149 := Choose64(v148, v147, 1023)
 		v150 := v145 - v149
 		v151 := -1022 < v150
-		v152 := choose64(v151, v150, -1022)
+		v152 := Choose64(v151, v150, -1022)
 		v153 := v152 < 1023
-		v154 := choose64(v153, v152, 1023)
+		v154 := Choose64(v153, v152, 1023)
 		v155 := v154 + 6.755399441056767e+15
 		v156 := math.Float64bits(v155)
 		v157 := v156 << 52
@@ -373,7 +641,7 @@ func I1F64(x float64) float64 {
 		v167 := v166 << 52
 		v168 := math.Float64frombits(v167)
 		v169 := float64(v164 * v168)
-		v170 := choose64(v139, 0, v169)
+		v170 := Choose64(v139, 0, v169)
 		v171 := v0 == v0
 		v172 := math.Float64bits(v170)
 		v173 := v172 ^ v131

@@ -29,21 +29,21 @@ func IlogbF32(x float32) int32 {
 	if v7 {
 		v10 := math.Float32frombits(v2)
 		v11 := v0 == 0
-		v12 := choose[uint32](v11, 0x80000000, 0x7fffffff)
+		v12 := Choose[uint32](v11, 0x80000000, 0x7fffffff)
 		v13 := v2 - 0x1
 		v14 := v13 < 0x7f7fffff
 		v15 := v10 < 1.1754944e-38
-		v16 := choose32(v15, 4.2949673e+09, 1)
+		v16 := Choose32(v15, 4.2949673e+09, 1)
 		v17 := float32(v10 * v16)
 		v18 := math.Float32bits(v17)
 		v19 := v18 & 0x7fffffff
 		v20 := v19 >> 23
 		v21 := v20 - 0x7f
 		v22 := float32(int32(v21))
-		v23 := choose32(v15, 32, 0)
+		v23 := Choose32(v15, 32, 0)
 		v24 := v22 - v23
 		v25 := uint32(int32(v24))
-		v26 := choose[uint32](v14, v25, v12)
+		v26 := Choose[uint32](v14, v25, v12)
 		v27 := math.Float32frombits(v26)
 		v9 = v27
 	}
@@ -71,21 +71,21 @@ func IlogbF64(x float64) int32 {
 	if v7 {
 		v10 := math.Float64frombits(v2)
 		v11 := v0 == 0
-		v12 := choose[uint64](v11, 0xffffffff80000000, 0x7fffffff)
+		v12 := Choose[uint64](v11, 0xffffffff80000000, 0x7fffffff)
 		v13 := v2 - 0x1
 		v14 := v13 < 0x7fefffffffffffff
 		v15 := v10 < 2.2250738585072014e-308
-		v16 := choose64(v15, 1.8446744073709552e+19, 1)
+		v16 := Choose64(v15, 1.8446744073709552e+19, 1)
 		v17 := float64(v10 * v16)
 		v18 := math.Float64bits(v17)
 		v19 := v18 & 0x7fffffffffffffff
 		v20 := v19 >> 52
 		v21 := v20 - 0x3ff
 		v22 := float64(int64(v21))
-		v23 := choose64(v15, 64, 0)
+		v23 := Choose64(v15, 64, 0)
 		v24 := v22 - v23
 		v25 := uint64(int64(v24))
-		v26 := choose[uint64](v14, v25, v12)
+		v26 := Choose[uint64](v14, v25, v12)
 		v27 := math.Float64frombits(v26)
 		v9 = v27
 	}
@@ -114,21 +114,21 @@ func IlogbF16(x num.Float16) int32 {
 	if v8 {
 		v11 := math.Float32frombits(v3)
 		v12 := v1 == 0
-		v13 := choose[uint32](v12, 0x80000000, 0x7fffffff)
+		v13 := Choose[uint32](v12, 0x80000000, 0x7fffffff)
 		v14 := v3 - 0x1
 		v15 := v14 < 0x7f7fffff
 		v16 := v11 < 1.1754944e-38
-		v17 := choose32(v16, 4.2949673e+09, 1)
+		v17 := Choose32(v16, 4.2949673e+09, 1)
 		v18 := float32(v11 * v17)
 		v19 := math.Float32bits(v18)
 		v20 := v19 & 0x7fffffff
 		v21 := v20 >> 23
 		v22 := v21 - 0x7f
 		v23 := float32(int32(v22))
-		v24 := choose32(v16, 32, 0)
+		v24 := Choose32(v16, 32, 0)
 		v25 := v23 - v24
 		v26 := uint32(int32(v25))
-		v27 := choose[uint32](v15, v26, v13)
+		v27 := Choose[uint32](v15, v26, v13)
 		v28 := math.Float32frombits(v27)
 		v10 = v28
 	}
@@ -157,21 +157,21 @@ func IlogbBF16(x num.BFloat16) int32 {
 		v10 := math.Float32frombits(v1)
 		v11 := math.Float32frombits(v2)
 		v12 := v10 == 0
-		v13 := choose[uint32](v12, 0x80000000, 0x7fffffff)
+		v13 := Choose[uint32](v12, 0x80000000, 0x7fffffff)
 		v14 := v2 - 0x1
 		v15 := v14 < 0x7f7fffff
 		v16 := v11 < 1.1754944e-38
-		v17 := choose32(v16, 4.2949673e+09, 1)
+		v17 := Choose32(v16, 4.2949673e+09, 1)
 		v18 := float32(v11 * v17)
 		v19 := math.Float32bits(v18)
 		v20 := v19 & 0x7fffffff
 		v21 := v20 >> 23
 		v22 := v21 - 0x7f
 		v23 := float32(int32(v22))
-		v24 := choose32(v16, 32, 0)
+		v24 := Choose32(v16, 32, 0)
 		v25 := v23 - v24
 		v26 := uint32(int32(v25))
-		v27 := choose[uint32](v15, v26, v13)
+		v27 := Choose[uint32](v15, v26, v13)
 		v28 := math.Float32frombits(v27)
 		v9 = v28
 	}

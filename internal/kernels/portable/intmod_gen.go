@@ -21,7 +21,7 @@ func IntModI32(x int32, y int32) int32 {
 	v5 := uint32(int32(v1) >> 31)
 	v6 := v1 ^ v5
 	v7 := v6 - v5
-	v8 := divide(v4, v7)
+	v8 := Divide(v4, v7)
 	v9 := v2 ^ v5
 	v10 := v8 ^ v9
 	v11 := v10 - v9
@@ -45,7 +45,7 @@ func IntModI64(x int64, y int64) int64 {
 	v5 := uint64(int64(v1) >> 63)
 	v6 := v1 ^ v5
 	v7 := v6 - v5
-	v8 := divide(v4, v7)
+	v8 := Divide(v4, v7)
 	v9 := v2 ^ v5
 	v10 := v8 ^ v9
 	v11 := v10 - v9
@@ -63,7 +63,7 @@ func IntModU32Slice(dst, x, y *uint32, count int) {
 func IntModU32(x uint32, y uint32) uint32 {
 	v0 := uint32(x)
 	v1 := uint32(y)
-	v2 := divide(v0, v1)
+	v2 := Divide(v0, v1)
 	v3 := v2 * v1
 	v4 := v0 - v3
 	return uint32(v4)
@@ -78,7 +78,7 @@ func IntModU64Slice(dst, x, y *uint64, count int) {
 func IntModU64(x uint64, y uint64) uint64 {
 	v0 := uint64(x)
 	v1 := uint64(y)
-	v2 := divide(v0, v1)
+	v2 := Divide(v0, v1)
 	v3 := v2 * v1
 	v4 := v0 - v3
 	return uint64(v4)

@@ -21,7 +21,7 @@ func IsInfF32(x float32) bool {
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
 	v4 := v3 == math.Float32frombits(0x7f800000)
-	v5 := choose[uint32](v4, 0x1, 0x0)
+	v5 := Choose[uint32](v4, 0x1, 0x0)
 	return v5 != 0
 }
 
@@ -37,7 +37,7 @@ func IsInfF64(x float64) bool {
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := math.Float64frombits(v2)
 	v4 := v3 == math.Float64frombits(0x7ff0000000000000)
-	v5 := choose[uint64](v4, 0x1, 0x0)
+	v5 := Choose[uint64](v4, 0x1, 0x0)
 	return v5 != 0
 }
 
@@ -54,7 +54,7 @@ func IsInfF16(x num.Float16) bool {
 	v3 := v2 & 0x7fffffff
 	v4 := math.Float32frombits(v3)
 	v5 := v4 == math.Float32frombits(0x7f800000)
-	v6 := choose[uint32](v5, 0x1, 0x0)
+	v6 := Choose[uint32](v5, 0x1, 0x0)
 	return v6 != 0
 }
 
@@ -70,6 +70,6 @@ func IsInfBF16(x num.BFloat16) bool {
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
 	v4 := v3 == math.Float32frombits(0x7f800000)
-	v5 := choose[uint32](v4, 0x1, 0x0)
+	v5 := Choose[uint32](v4, 0x1, 0x0)
 	return v5 != 0
 }

@@ -18,7 +18,7 @@ func IsNaNF32Slice(dst *bool, x *float32, count int) {
 func IsNaNF32(x float32) bool {
 	v0 := float32(x)
 	v1 := v0 == v0
-	v2 := choose[uint32](v1, 0x0, 0x1)
+	v2 := Choose[uint32](v1, 0x0, 0x1)
 	return v2 != 0
 }
 
@@ -31,7 +31,7 @@ func IsNaNF64Slice(dst *bool, x *float64, count int) {
 func IsNaNF64(x float64) bool {
 	v0 := float64(x)
 	v1 := v0 == v0
-	v2 := choose[uint64](v1, 0x0, 0x1)
+	v2 := Choose[uint64](v1, 0x0, 0x1)
 	return v2 != 0
 }
 
@@ -45,7 +45,7 @@ func IsNaNF16(x num.Float16) bool {
 	v0 := uint32(x.Bits())
 	v1 := num.Float16FromBits(uint16(v0)).Float32()
 	v2 := v1 == v1
-	v3 := choose[uint32](v2, 0x0, 0x1)
+	v3 := Choose[uint32](v2, 0x0, 0x1)
 	return v3 != 0
 }
 
@@ -60,6 +60,6 @@ func IsNaNBF16(x num.BFloat16) bool {
 	v1 := v0 << 16
 	v2 := math.Float32frombits(v1)
 	v3 := v2 == v2
-	v4 := choose[uint32](v3, 0x0, 0x1)
+	v4 := Choose[uint32](v3, 0x0, 0x1)
 	return v4 != 0
 }

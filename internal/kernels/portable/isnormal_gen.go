@@ -21,7 +21,7 @@ func IsNormalF32(x float32) bool {
 	v2 := v1 & 0x7fffffff
 	v3 := v2 - 0x800000
 	v4 := v3 < 0x7f000000
-	v5 := choose[uint32](v4, 0x1, 0x0)
+	v5 := Choose[uint32](v4, 0x1, 0x0)
 	return v5 != 0
 }
 
@@ -37,7 +37,7 @@ func IsNormalF64(x float64) bool {
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := v2 - 0x10000000000000
 	v4 := v3 < 0x7fe0000000000000
-	v5 := choose[uint64](v4, 0x1, 0x0)
+	v5 := Choose[uint64](v4, 0x1, 0x0)
 	return v5 != 0
 }
 
@@ -54,7 +54,7 @@ func IsNormalF16(x num.Float16) bool {
 	v3 := v2 & 0x7fffffff
 	v4 := v3 - 0x38800000
 	v5 := v4 < 0x47000000
-	v6 := choose[uint32](v5, 0x1, 0x0)
+	v6 := Choose[uint32](v5, 0x1, 0x0)
 	return v6 != 0
 }
 
@@ -70,6 +70,6 @@ func IsNormalBF16(x num.BFloat16) bool {
 	v2 := v1 & 0x7fffffff
 	v3 := v2 - 0x800000
 	v4 := v3 < 0x7f000000
-	v5 := choose[uint32](v4, 0x1, 0x0)
+	v5 := Choose[uint32](v4, 0x1, 0x0)
 	return v5 != 0
 }

@@ -18,9 +18,240 @@ func J1F32Slice(dst, x *float32, count int) {
 func J1F32(x float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
+	v2 := v1 == 0x0
+	if v2 {
+		return j1F32Path1(x)
+	}
+	v3 := v1 & 0x7fffffff
+	v4 := math.Float32frombits(v3)
+	v5 := v3 < 0x7f800000
+	v6 := !v5
+	if v6 {
+		return j1F32Path2(x)
+	}
+	v7 := 7.75 < v4
+	v8 := !v7
+	if v8 {
+		return j1F32Path3(x)
+	}
+	v9 := v3 < 0x48000000
+	v10 := !v9
+	if v10 {
+		return j1F32Whole(x)
+	}
+	v11 := FMA32(v4, 0.125, 1)
+	v12 := v11 < 2
+	if v12 {
+		return j1F32Path4(x)
+	}
+	v13 := float32(1 / v4)
+	v14 := FMA32(v4, 5.092958, 1.2582912e+07)
+	v15 := v14 - 1.2582912e+07
+	v16 := FMA32(v15, -0.19634955, v4)
+	v17 := FMA32(v15, -5.4639235e-09, 0.09375)
+	v18 := v17 - 0.09375
+	v19 := v16 - v18
+	v20 := float32(v13 * v13)
+	v21 := FMA32(-250.7292, v20, 26.088152)
+	v22 := FMA32(v21, v20, -2.345458)
+	v23 := FMA32(v22, v20, 0.3708517)
+	v24 := FMA32(v23, v20, -0.16406249)
+	v25 := -v4
+	v26 := FMA32(v25, v13, 1)
+	v27 := float32(v26 * 0.375)
+	v28 := FMA32(v20, v24, v27)
+	v29 := float32(v13 * v28)
+	v30 := FMA32(v13, 0.375, v29)
+	v31 := v30 + 0.1875
+	v32 := v31 - 0.1875
+	v33 := v13 + v13
+	v34 := FMA32(v20, v33, 4.7683716e-07)
+	v35 := v19 + v32
+	v36 := FMA32(v35, 5.092958, 1.2582912e+07)
+	v37 := v36 - 1.2582912e+07
+	v38 := FMA32(v37, -0.19634955, v32)
+	v39 := v19 + v38
+	v40 := math.Float32bits(v39)
+	v41 := v40 & 0x7fffffff
+	v42 := math.Float32frombits(v41)
+	v43 := v42 < v34
+	v44 := math.Float32bits(v14)
+	v45 := math.Float32bits(v36)
+	v46 := v44 + v45
+	v47 := v46 - 0x4
+	v48 := v47 & 0xf
+	v49 := v48 == 0x0
+	v50 := !v49
+	v51 := v43 && !v50
+	if v51 {
+		return j1F32Whole(x)
+	}
+	v52 := v1 & 0x80000000
+	v53 := float32(v13 * 0.63661975)
+	v54 := float32(math.Sqrt(float64(v53)))
+	v55 := FMA32(v15, 5.4639235e-09, v18)
+	v56 := FMA32(v15, 2.1439056e-16, v55)
+	v57 := -v32
+	v58 := FMA32(v13, 0.375, v57)
+	v59 := v58 + v29
+	v60 := float32(v4 * v54)
+	v61 := -v60
+	v62 := FMA32(v4, v54, v61)
+	v63 := -v62
+	v64 := FMA32(v61, v54, 0.63661975)
+	v65 := FMA32(v63, v54, v64)
+	v66 := FMA32(0.62656426, v20, -0.19179276)
+	v67 := FMA32(v66, v20, 0.1874954)
+	v68 := FMA32(v67, v20, 2.2312248e-08)
+	v69 := FMA32(v65, 0.7853982, v68)
+	v70 := FMA32(v37, 5.4639235e-09, v59)
+	v71 := v56 + v70
+	v72 := *(*float32)(unsafe.Pointer(&tablefe409713[v47&15]))
+	v73 := *(*float32)(unsafe.Pointer(&table23ea7b4e[v47&15]))
+	v74 := FMA32(v72, v39, v73)
+	v75 := v73 - v74
+	v76 := FMA32(v72, v39, v75)
+	v77 := float32(v39 * v39)
+	v78 := float32(v39 * v77)
+	v79 := FMA32(0.008330355, v77, -0.16666666)
+	v80 := FMA32(v78, v79, v71)
+	v81 := FMA32(0.04164705, v77, -0.49999994)
+	v82 := float32(v77 * v81)
+	v83 := *(*float32)(unsafe.Pointer(&tablee8929218[v47&15]))
+	v84 := FMA32(v73, v82, v83)
+	v85 := FMA32(v72, v80, v84)
+	v86 := v76 + v85
+	v87 := v74 + v86
+	v88 := FMA32(v69, v87, v86)
+	v89 := float32(v54 * v88)
+	v90 := FMA32(v54, v74, v89)
+	v91 := math.Float32bits(v90)
+	v92 := v47 << 27
+	v93 := v92 & 0x80000000
+	v94 := v91 ^ v93
+	v95 := v94 ^ v52
+	v96 := math.Float32frombits(v95)
+	return v96
+}
+
+func j1F32Path1(x float32) float32 {
+	return float32(0)
+}
+
+func j1F32Path2(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v0 == v0
+	v3 := v1 & 0x80000000
+	v4 := 0x0 ^ v3
+	v5 := math.Float32frombits(v4)
+	v6 := float32(math.Float32frombits(0x7fc00000))
+	if v2 {
+		v6 = v5
+	}
+	return v6
+}
+
+func j1F32Path3(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
-	v4 := fma32(v3, 0.125, 1)
+	v4 := FMA32(v3, 0.125, 1)
+	v5 := v4 < 2
+	v6 := !v5
+	if v6 {
+		return j1F32Path5(x)
+	}
+	v7 := math.Float32bits(v4)
+	v8 := v7 >> 18
+	v9 := *(*float32)(unsafe.Pointer(&table62638605[v8&31]))
+	v10 := *(*float32)(unsafe.Pointer(&table39d43d11[v8&31]))
+	v11 := v3 - v10
+	v12 := *(*float32)(unsafe.Pointer(&tablefc4ef174[v8&31]))
+	v13 := *(*float32)(unsafe.Pointer(&table47c44f07[v8&31]))
+	v14 := FMA32(v12, v11, v13)
+	v15 := *(*float32)(unsafe.Pointer(&tablef8a2d2f3[v8&31]))
+	v16 := FMA32(v14, v11, v15)
+	v17 := *(*float32)(unsafe.Pointer(&table728e2de5[v8&31]))
+	v18 := FMA32(v16, v11, v17)
+	v19 := *(*float32)(unsafe.Pointer(&table5c591ac5[v8&31]))
+	v20 := FMA32(v18, v11, v19)
+	v21 := *(*float32)(unsafe.Pointer(&table68050a6b[v8&31]))
+	v22 := v21 < 0
+	v23 := v3 - v21
+	v24 := Choose32(v22, 1, v23)
+	v25 := *(*float32)(unsafe.Pointer(&table5ce716c9[v8&31]))
+	v26 := -v25
+	v27 := v24 + v26
+	v28 := v24 - v27
+	v29 := v28 + v26
+	v30 := v9 + v20
+	v31 := float32(v29 * v30)
+	v32 := FMA32(v27, v20, v31)
+	v33 := FMA32(v27, v9, v32)
+	v34 := v1 & 0x80000000
+	v35 := math.Float32bits(v33)
+	v36 := v35 ^ v34
+	v37 := math.Float32frombits(v36)
+	return v37
+}
+
+func j1F32Path4(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := FMA32(v3, 0.125, 1)
+	v5 := math.Float32bits(v4)
+	v6 := v5 >> 18
+	v7 := *(*float32)(unsafe.Pointer(&table62638605[v6&31]))
+	v8 := *(*float32)(unsafe.Pointer(&table39d43d11[v6&31]))
+	v9 := v3 - v8
+	v10 := *(*float32)(unsafe.Pointer(&tablefc4ef174[v6&31]))
+	v11 := *(*float32)(unsafe.Pointer(&table47c44f07[v6&31]))
+	v12 := FMA32(v10, v9, v11)
+	v13 := *(*float32)(unsafe.Pointer(&tablef8a2d2f3[v6&31]))
+	v14 := FMA32(v12, v9, v13)
+	v15 := *(*float32)(unsafe.Pointer(&table728e2de5[v6&31]))
+	v16 := FMA32(v14, v9, v15)
+	v17 := *(*float32)(unsafe.Pointer(&table5c591ac5[v6&31]))
+	v18 := FMA32(v16, v9, v17)
+	v19 := *(*float32)(unsafe.Pointer(&table68050a6b[v6&31]))
+	v20 := v19 < 0
+	v21 := v3 - v19
+	v22 := Choose32(v20, 1, v21)
+	v23 := *(*float32)(unsafe.Pointer(&table5ce716c9[v6&31]))
+	v24 := -v23
+	v25 := v22 + v24
+	v26 := v22 - v25
+	v27 := v26 + v24
+	v28 := v7 + v18
+	v29 := float32(v27 * v28)
+	v30 := FMA32(v25, v18, v29)
+	v31 := FMA32(v25, v7, v30)
+	v32 := v1 & 0x80000000
+	v33 := math.Float32bits(v31)
+	v34 := v33 ^ v32
+	v35 := math.Float32frombits(v34)
+	return v35
+}
+
+func j1F32Path5(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x80000000
+	v3 := 0x3e443378 ^ v2
+	v4 := math.Float32frombits(v3)
+	return v4
+}
+
+func j1F32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := FMA32(v3, 0.125, 1)
 	v5 := v4 < 2
 	v6 := math.Float32bits(v4)
 	v7 := v6 >> 18
@@ -29,17 +260,17 @@ func J1F32(x float32) float32 {
 	v10 := v3 - v9
 	v11 := *(*float32)(unsafe.Pointer(&tablefc4ef174[v7&31]))
 	v12 := *(*float32)(unsafe.Pointer(&table47c44f07[v7&31]))
-	v13 := fma32(v11, v10, v12)
+	v13 := FMA32(v11, v10, v12)
 	v14 := *(*float32)(unsafe.Pointer(&tablef8a2d2f3[v7&31]))
-	v15 := fma32(v13, v10, v14)
+	v15 := FMA32(v13, v10, v14)
 	v16 := *(*float32)(unsafe.Pointer(&table728e2de5[v7&31]))
-	v17 := fma32(v15, v10, v16)
+	v17 := FMA32(v15, v10, v16)
 	v18 := *(*float32)(unsafe.Pointer(&table5c591ac5[v7&31]))
-	v19 := fma32(v17, v10, v18)
+	v19 := FMA32(v17, v10, v18)
 	v20 := *(*float32)(unsafe.Pointer(&table68050a6b[v7&31]))
 	v21 := v20 < 0
 	v22 := v3 - v20
-	v23 := choose32(v21, 1, v22)
+	v23 := Choose32(v21, 1, v22)
 	v24 := *(*float32)(unsafe.Pointer(&table5ce716c9[v7&31]))
 	v25 := -v24
 	v26 := v23 + v25
@@ -47,38 +278,38 @@ func J1F32(x float32) float32 {
 	v28 := v27 + v25
 	v29 := v8 + v19
 	v30 := float32(v28 * v29)
-	v31 := fma32(v26, v19, v30)
-	v32 := fma32(v26, v8, v31)
+	v31 := FMA32(v26, v19, v30)
+	v32 := FMA32(v26, v8, v31)
 	v33 := 7.75 < v3
-	v34 := choose32(v33, v3, 7.75)
+	v34 := Choose32(v33, v3, 7.75)
 	v35 := float32(1 / v34)
 	v36 := float32(v35 * v35)
-	v37 := fma32(-250.7292, v36, 26.088152)
-	v38 := fma32(v37, v36, -2.345458)
-	v39 := fma32(v38, v36, 0.3708517)
-	v40 := fma32(v39, v36, -0.16406249)
+	v37 := FMA32(-250.7292, v36, 26.088152)
+	v38 := FMA32(v37, v36, -2.345458)
+	v39 := FMA32(v38, v36, 0.3708517)
+	v40 := FMA32(v39, v36, -0.16406249)
 	v41 := -v34
-	v42 := fma32(v41, v35, 1)
+	v42 := FMA32(v41, v35, 1)
 	v43 := float32(v42 * 0.375)
-	v44 := fma32(v36, v40, v43)
+	v44 := FMA32(v36, v40, v43)
 	v45 := float32(v35 * v44)
-	v46 := fma32(v35, 0.375, v45)
+	v46 := FMA32(v35, 0.375, v45)
 	v47 := v46 + 0.1875
 	v48 := v47 - 0.1875
 	v49 := -v48
-	v50 := fma32(v35, 0.375, v49)
+	v50 := FMA32(v35, 0.375, v49)
 	v51 := v50 + v45
 	v52 := math.Float32bits(v34)
 	v53 := v52 & 0x7fffffff
 	v54 := math.Float32frombits(v53)
-	v55 := fma32(v54, 5.092958, 1.2582912e+07)
+	v55 := FMA32(v54, 5.092958, 1.2582912e+07)
 	v56 := v55 - 1.2582912e+07
-	v57 := fma32(v56, -5.4639235e-09, 0.09375)
+	v57 := FMA32(v56, -5.4639235e-09, 0.09375)
 	v58 := v57 - 0.09375
-	v59 := fma32(v56, -0.19634955, v54)
+	v59 := FMA32(v56, -0.19634955, v54)
 	v60 := v59 - v58
-	v61 := fma32(v56, 5.4639235e-09, v58)
-	v62 := fma32(v56, 2.1439056e-16, v61)
+	v61 := FMA32(v56, 5.4639235e-09, v58)
+	v62 := FMA32(v56, 2.1439056e-16, v61)
 	v63 := v53 < 0x48000000
 	v64 := !v63
 	v65 := v55
@@ -99,18 +330,18 @@ func J1F32(x float32) float32 {
 			v78 := *(*float64)(unsafe.Pointer(&table64e61e52[v75&7]))
 			v79 := float64(v77 * v78)
 			v80 := -v79
-			v81 := math.FMA(v77, v78, v80)
+			v81 := FMA64(v77, v78, v80)
 			v82 := *(*float64)(unsafe.Pointer(&table005a0b9b[v75&7]))
 			v83 := float64(v77 * v82)
 			v84 := -v83
-			v85 := math.FMA(v77, v82, v84)
+			v85 := FMA64(v77, v82, v84)
 			v86 := *(*float64)(unsafe.Pointer(&table38f41c99[v75&7]))
 			v87 := float64(v77 * v86)
 			v88 := -v87
-			v89 := math.FMA(v77, v86, v88)
+			v89 := FMA64(v77, v86, v88)
 			v90 := float64(v79 * 0.03125)
 			v91 := float64(math.RoundToEven(float64(v90)))
-			v92 := math.FMA(v91, -32, v79)
+			v92 := FMA64(v91, -32, v79)
 			v93 := v92 + v81
 			v94 := v93 + v83
 			v95 := v94 + 6.755399441055744e+15
@@ -137,14 +368,14 @@ func J1F32(x float32) float32 {
 			v116 := v114 + v115
 			v117 := v116 + v104
 			v118 := *(*float64)(unsafe.Pointer(&table0e9d7729[v75&7]))
-			v119 := math.FMA(v77, v118, v89)
+			v119 := FMA64(v77, v118, v89)
 			v120 := v110 + v119
 			v121 := v117 + v120
 			v122 := float64(v111 * 0.19634954084936207)
 			v123 := -v122
-			v124 := math.FMA(v111, 0.19634954084936207, v123)
-			v125 := math.FMA(v111, 7.654042494670958e-18, v124)
-			v126 := math.FMA(v121, 0.19634954084936207, v125)
+			v124 := FMA64(v111, 0.19634954084936207, v123)
+			v125 := FMA64(v111, 7.654042494670958e-18, v124)
+			v126 := FMA64(v121, 0.19634954084936207, v125)
 			v127 := v122 + v126
 			v128 := float32(v127)
 			v129 := float64(v128)
@@ -158,17 +389,17 @@ func J1F32(x float32) float32 {
 	}
 	v134 := math.Float32bits(v65)
 	v135 := v66 + v48
-	v136 := fma32(v135, 5.092958, 1.2582912e+07)
+	v136 := FMA32(v135, 5.092958, 1.2582912e+07)
 	v137 := v136 - 1.2582912e+07
 	v138 := math.Float32bits(v136)
 	v139 := v134 + v138
 	v140 := v139 - 0x4
-	v141 := fma32(v137, -0.19634955, v48)
+	v141 := FMA32(v137, -0.19634955, v48)
 	v142 := v66 + v141
-	v143 := fma32(v137, 5.4639235e-09, v51)
+	v143 := FMA32(v137, 5.4639235e-09, v51)
 	v144 := v67 + v143
 	v145 := v35 + v35
-	v146 := fma32(v36, v145, 4.7683716e-07)
+	v146 := FMA32(v36, v145, 4.7683716e-07)
 	v147 := math.Float32bits(v142)
 	v148 := v147 & 0x7fffffff
 	v149 := math.Float32frombits(v148)
@@ -187,42 +418,42 @@ func J1F32(x float32) float32 {
 		v161 := float64(1 / v160)
 		v162 := float64(v161 * v161)
 		v163 := float64(v162 * v162)
-		v164 := math.FMA(1.712773807360474e+17, v162, -1.0016239242884934e+16)
-		v165 := math.FMA(-1.3555308355032113e+18, v163, v164)
-		v166 := math.FMA(3.632934161228921e+14, v162, -9.316331264321004e+12)
-		v167 := math.FMA(v165, v163, v166)
-		v168 := math.FMA(1.8538015518413718e+11, v162, -3.149507227633923e+09)
-		v169 := math.FMA(v167, v163, v168)
-		v170 := math.FMA(5.147680427955837e+07, v162, -930794.1980385308)
-		v171 := math.FMA(v169, v163, v170)
-		v172 := math.FMA(21126.365257062447, v162, -659.1408101387284)
-		v173 := math.FMA(v171, v163, v172)
-		v174 := math.FMA(30.623971640005013, v162, -2.3693978252042505)
-		v175 := math.FMA(v173, v163, v174)
-		v176 := math.FMA(v175, v162, 0.37089843749632423)
-		v177 := math.FMA(v176, v162, -0.1640624999999999)
+		v164 := FMA64(1.712773807360474e+17, v162, -1.0016239242884934e+16)
+		v165 := FMA64(-1.3555308355032113e+18, v163, v164)
+		v166 := FMA64(3.632934161228921e+14, v162, -9.316331264321004e+12)
+		v167 := FMA64(v165, v163, v166)
+		v168 := FMA64(1.8538015518413718e+11, v162, -3.149507227633923e+09)
+		v169 := FMA64(v167, v163, v168)
+		v170 := FMA64(5.147680427955837e+07, v162, -930794.1980385308)
+		v171 := FMA64(v169, v163, v170)
+		v172 := FMA64(21126.365257062447, v162, -659.1408101387284)
+		v173 := FMA64(v171, v163, v172)
+		v174 := FMA64(30.623971640005013, v162, -2.3693978252042505)
+		v175 := FMA64(v173, v163, v174)
+		v176 := FMA64(v175, v162, 0.37089843749632423)
+		v177 := FMA64(v176, v162, -0.1640624999999999)
 		v178 := -v160
-		v179 := math.FMA(v178, v161, 1)
+		v179 := FMA64(v178, v161, 1)
 		v180 := float64(v179 * 0.375)
-		v181 := math.FMA(v162, v177, v180)
+		v181 := FMA64(v162, v177, v180)
 		v182 := float64(v161 * v181)
-		v183 := math.FMA(v161, 0.375, v182)
+		v183 := FMA64(v161, 0.375, v182)
 		v184 := v183 + 0.1875
 		v185 := v184 - 0.1875
 		v186 := -v185
-		v187 := math.FMA(v161, 0.375, v186)
+		v187 := FMA64(v161, 0.375, v186)
 		v188 := v187 + v182
 		v189 := math.Float64bits(v160)
 		v190 := v189 & 0x7fffffffffffffff
 		v191 := math.Float64frombits(v190)
-		v192 := math.FMA(v191, 5.092958178940651, 6.755399441055744e+15)
+		v192 := FMA64(v191, 5.092958178940651, 6.755399441055744e+15)
 		v193 := v192 - 6.755399441055744e+15
-		v194 := math.FMA(v193, 7.654042494670958e-18, 0.09375)
+		v194 := FMA64(v193, 7.654042494670958e-18, 0.09375)
 		v195 := v194 - 0.09375
-		v196 := math.FMA(v193, -0.19634954084936207, v191)
+		v196 := FMA64(v193, -0.19634954084936207, v191)
 		v197 := v196 - v195
-		v198 := math.FMA(v193, -7.654042494670958e-18, v195)
-		v199 := math.FMA(v193, 1.8717311310739623e-34, v198)
+		v198 := FMA64(v193, -7.654042494670958e-18, v195)
+		v199 := FMA64(v193, 1.8717311310739623e-34, v198)
 		v200 := v190 < 0x4270000000000000
 		v201 := !v200
 		v202 := v192
@@ -241,18 +472,18 @@ func J1F32(x float32) float32 {
 				v213 := *(*float64)(unsafe.Pointer(&table75e7ee91[v210&63]))
 				v214 := float64(v212 * v213)
 				v215 := -v214
-				v216 := math.FMA(v212, v213, v215)
+				v216 := FMA64(v212, v213, v215)
 				v217 := *(*float64)(unsafe.Pointer(&table199fa808[v210&63]))
 				v218 := float64(v212 * v217)
 				v219 := -v218
-				v220 := math.FMA(v212, v217, v219)
+				v220 := FMA64(v212, v217, v219)
 				v221 := *(*float64)(unsafe.Pointer(&table1d44d74e[v210&63]))
 				v222 := float64(v212 * v221)
 				v223 := -v222
-				v224 := math.FMA(v212, v221, v223)
+				v224 := FMA64(v212, v221, v223)
 				v225 := float64(v214 * 0.03125)
 				v226 := float64(math.RoundToEven(float64(v225)))
-				v227 := math.FMA(v226, -32, v214)
+				v227 := FMA64(v226, -32, v214)
 				v228 := v227 + v216
 				v229 := v228 + v218
 				v230 := v229 + 6.755399441055744e+15
@@ -278,14 +509,14 @@ func J1F32(x float32) float32 {
 				v250 := v248 + v249
 				v251 := v250 + v238
 				v252 := *(*float64)(unsafe.Pointer(&tableca0f71e0[v210&63]))
-				v253 := math.FMA(v212, v252, v224)
+				v253 := FMA64(v212, v252, v224)
 				v254 := v244 + v253
 				v255 := v251 + v254
 				v256 := float64(v245 * 0.19634954084936207)
 				v257 := -v256
-				v258 := math.FMA(v245, 0.19634954084936207, v257)
-				v259 := math.FMA(v245, 7.654042494670958e-18, v258)
-				v260 := math.FMA(v255, 0.19634954084936207, v259)
+				v258 := FMA64(v245, 0.19634954084936207, v257)
+				v259 := FMA64(v245, 7.654042494670958e-18, v258)
+				v260 := FMA64(v255, 0.19634954084936207, v259)
 				v261 := v256 + v260
 				v262 := v256 - v261
 				v263 := v262 + v260
@@ -295,14 +526,14 @@ func J1F32(x float32) float32 {
 		}
 		v264 := math.Float64bits(v202)
 		v265 := v203 + v185
-		v266 := math.FMA(v265, 5.092958178940651, 6.755399441055744e+15)
+		v266 := FMA64(v265, 5.092958178940651, 6.755399441055744e+15)
 		v267 := v266 - 6.755399441055744e+15
 		v268 := math.Float64bits(v266)
 		v269 := v264 + v268
 		v270 := v269 - 0x4
-		v271 := math.FMA(v267, -0.19634954084936207, v185)
+		v271 := FMA64(v267, -0.19634954084936207, v185)
 		v272 := v203 + v271
-		v273 := math.FMA(v267, -7.654042494670958e-18, v188)
+		v273 := FMA64(v267, -7.654042494670958e-18, v188)
 		v274 := v204 + v273
 		v275 := v272 + v274
 		v276 := float32(v275)
@@ -316,41 +547,41 @@ func J1F32(x float32) float32 {
 	v282 := math.Float32bits(v157)
 	v283 := float32(v158 * v158)
 	v284 := float32(v158 * v283)
-	v285 := fma32(0.008330355, v283, -0.16666666)
-	v286 := fma32(v284, v285, v159)
-	v287 := fma32(0.04164705, v283, -0.49999994)
+	v285 := FMA32(0.008330355, v283, -0.16666666)
+	v286 := FMA32(v284, v285, v159)
+	v287 := FMA32(0.04164705, v283, -0.49999994)
 	v288 := float32(v283 * v287)
 	v289 := *(*float32)(unsafe.Pointer(&table23ea7b4e[v282&15]))
 	v290 := *(*float32)(unsafe.Pointer(&tablefe409713[v282&15]))
 	v291 := *(*float32)(unsafe.Pointer(&tablee8929218[v282&15]))
-	v292 := fma32(v289, v288, v291)
-	v293 := fma32(v290, v286, v292)
-	v294 := fma32(v290, v158, v289)
+	v292 := FMA32(v289, v288, v291)
+	v293 := FMA32(v290, v286, v292)
+	v294 := FMA32(v290, v158, v289)
 	v295 := v289 - v294
-	v296 := fma32(v290, v158, v295)
+	v296 := FMA32(v290, v158, v295)
 	v297 := v296 + v293
 	v298 := float32(v35 * 0.63661975)
 	v299 := float32(math.Sqrt(float64(v298)))
 	v300 := float32(v34 * v299)
 	v301 := -v300
-	v302 := fma32(v34, v299, v301)
+	v302 := FMA32(v34, v299, v301)
 	v303 := -v302
-	v304 := fma32(v301, v299, 0.63661975)
-	v305 := fma32(v303, v299, v304)
-	v306 := fma32(0.62656426, v36, -0.19179276)
-	v307 := fma32(v306, v36, 0.1874954)
-	v308 := fma32(v307, v36, 2.2312248e-08)
-	v309 := fma32(v305, 0.7853982, v308)
+	v304 := FMA32(v301, v299, 0.63661975)
+	v305 := FMA32(v303, v299, v304)
+	v306 := FMA32(0.62656426, v36, -0.19179276)
+	v307 := FMA32(v306, v36, 0.1874954)
+	v308 := FMA32(v307, v36, 2.2312248e-08)
+	v309 := FMA32(v305, 0.7853982, v308)
 	v310 := v294 + v297
-	v311 := fma32(v309, v310, v297)
+	v311 := FMA32(v309, v310, v297)
 	v312 := float32(v299 * v311)
-	v313 := fma32(v299, v294, v312)
+	v313 := FMA32(v299, v294, v312)
 	v314 := v282 << 27
 	v315 := math.Float32bits(v313)
 	v316 := v314 & 0x80000000
 	v317 := v315 ^ v316
 	v318 := math.Float32frombits(v317)
-	v319 := choose32(v5, v32, v318)
+	v319 := Choose32(v5, v32, v318)
 	v320 := v1 & 0x80000000
 	v321 := v2 < 0x7f800000
 	v322 := !v321
@@ -380,9 +611,291 @@ func J1F64Slice(dst, x *float64, count int) {
 func J1F64(x float64) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
+	v2 := v1 == 0x0
+	if v2 {
+		return j1F64Path1(x)
+	}
+	v3 := v1 & 0x7fffffffffffffff
+	v4 := math.Float64frombits(v3)
+	v5 := v3 < 0x7ff0000000000000
+	v6 := !v5
+	if v6 {
+		return j1F64Path2(x)
+	}
+	v7 := 7.75 < v4
+	v8 := !v7
+	if v8 {
+		return j1F64Path3(x)
+	}
+	v9 := v3 < 0x4270000000000000
+	v10 := !v9
+	if v10 {
+		return j1F64Whole(x)
+	}
+	v11 := FMA64(v4, 0.125, 1)
+	v12 := v11 < 2
+	if v12 {
+		return j1F64Path4(x)
+	}
+	v13 := float64(1 / v4)
+	v14 := FMA64(v4, 5.092958178940651, 6.755399441055744e+15)
+	v15 := v14 - 6.755399441055744e+15
+	v16 := FMA64(v15, -0.19634954084936207, v4)
+	v17 := FMA64(v15, 7.654042494670958e-18, 0.09375)
+	v18 := v17 - 0.09375
+	v19 := v16 - v18
+	v20 := float64(v13 * v13)
+	v21 := float64(v20 * v20)
+	v22 := FMA64(1.712773807360474e+17, v20, -1.0016239242884934e+16)
+	v23 := FMA64(-1.3555308355032113e+18, v21, v22)
+	v24 := FMA64(3.632934161228921e+14, v20, -9.316331264321004e+12)
+	v25 := FMA64(v23, v21, v24)
+	v26 := FMA64(1.8538015518413718e+11, v20, -3.149507227633923e+09)
+	v27 := FMA64(v25, v21, v26)
+	v28 := FMA64(5.147680427955837e+07, v20, -930794.1980385308)
+	v29 := FMA64(v27, v21, v28)
+	v30 := FMA64(21126.365257062447, v20, -659.1408101387284)
+	v31 := FMA64(v29, v21, v30)
+	v32 := FMA64(30.623971640005013, v20, -2.3693978252042505)
+	v33 := FMA64(v31, v21, v32)
+	v34 := FMA64(v33, v20, 0.37089843749632423)
+	v35 := FMA64(v34, v20, -0.1640624999999999)
+	v36 := -v4
+	v37 := FMA64(v36, v13, 1)
+	v38 := float64(v37 * 0.375)
+	v39 := FMA64(v20, v35, v38)
+	v40 := float64(v13 * v39)
+	v41 := FMA64(v13, 0.375, v40)
+	v42 := v41 + 0.1875
+	v43 := v42 - 0.1875
+	v44 := v13 + v13
+	v45 := FMA64(v20, v44, 4.76837158203125e-07)
+	v46 := v4 < 51
+	v47 := v19 + v43
+	v48 := FMA64(v47, 5.092958178940651, 6.755399441055744e+15)
+	v49 := v48 - 6.755399441055744e+15
+	v50 := FMA64(v49, -0.19634954084936207, v43)
+	v51 := v19 + v50
+	v52 := math.Float64bits(v51)
+	v53 := v52 & 0x7fffffffffffffff
+	v54 := math.Float64frombits(v53)
+	v55 := v54 < v45
+	v56 := math.Float64bits(v14)
+	v57 := math.Float64bits(v48)
+	v58 := v56 + v57
+	v59 := v58 - 0x4
+	v60 := v59 & 0xf
+	v61 := v60 == 0x0
+	v62 := !v61
+	v63 := v55 && !v62
+	v64 := v63 && v46
+	if v64 {
+		return j1F64Whole(x)
+	}
+	v65 := v1 & 0x8000000000000000
+	v66 := float64(v13 * 0.6366197723675814)
+	v67 := float64(math.Sqrt(float64(v66)))
+	v68 := FMA64(v15, -7.654042494670958e-18, v18)
+	v69 := FMA64(v15, 1.8717311310739623e-34, v68)
+	v70 := -v43
+	v71 := FMA64(v13, 0.375, v70)
+	v72 := v71 + v40
+	v73 := float64(v4 * v67)
+	v74 := -v73
+	v75 := FMA64(v4, v67, v74)
+	v76 := -v75
+	v77 := FMA64(v74, v67, 0.6366197723675814)
+	v78 := FMA64(v76, v67, v77)
+	v79 := FMA64(-1.9988359955495036e+09, v20, 1.0676914793549241e+08)
+	v80 := FMA64(1.7890926174219803e+10, v21, v79)
+	v81 := FMA64(-3.816056728906712e+06, v20, 112825.0149340452)
+	v82 := FMA64(v80, v21, v81)
+	v83 := FMA64(-3424.0723484285068, v20, 132.31998785854984)
+	v84 := FMA64(v82, v21, v83)
+	v85 := FMA64(-7.738876404332097, v20, 0.8052962654096808)
+	v86 := FMA64(v84, v21, v85)
+	v87 := FMA64(-0.19335937377740686, v20, 0.18749999999962824)
+	v88 := FMA64(v86, v21, v87)
+	v89 := FMA64(v88, v20, -1.2159275501541266e-17)
+	v90 := FMA64(v78, 0.7853981633974483, v89)
+	v91 := FMA64(v49, -7.654042494670958e-18, v72)
+	v92 := v69 + v91
+	v93 := *(*float64)(unsafe.Pointer(&tablea05b27ee[v59&15]))
+	v94 := *(*float64)(unsafe.Pointer(&table57c1fee7[v59&15]))
+	v95 := FMA64(v93, v51, v94)
+	v96 := v94 - v95
+	v97 := FMA64(v93, v51, v96)
+	v98 := float64(v51 * v51)
+	v99 := float64(v51 * v98)
+	v100 := FMA64(2.7551676568530053e-06, v98, -0.0001984126941341276)
+	v101 := FMA64(v100, v98, 0.008333333333321183)
+	v102 := FMA64(v101, v98, -0.16666666666666666)
+	v103 := FMA64(v99, v102, v92)
+	v104 := FMA64(2.4795107575265836e-05, v98, -0.0013888888363656907)
+	v105 := FMA64(v104, v98, 0.041666666666498896)
+	v106 := FMA64(v105, v98, -0.49999999999999983)
+	v107 := float64(v98 * v106)
+	v108 := *(*float64)(unsafe.Pointer(&table3b34cb8c[v59&15]))
+	v109 := FMA64(v94, v107, v108)
+	v110 := FMA64(v93, v103, v109)
+	v111 := v97 + v110
+	v112 := v95 + v111
+	v113 := FMA64(v90, v112, v111)
+	v114 := float64(v67 * v113)
+	v115 := FMA64(v67, v95, v114)
+	v116 := math.Float64bits(v115)
+	v117 := v59 << 59
+	v118 := v117 & 0x8000000000000000
+	v119 := v116 ^ v118
+	v120 := v119 ^ v65
+	v121 := math.Float64frombits(v120)
+	return v121
+}
+
+func j1F64Path1(x float64) float64 {
+	return float64(0)
+}
+
+func j1F64Path2(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v0 == v0
+	v3 := v1 & 0x8000000000000000
+	v4 := 0x0 ^ v3
+	v5 := math.Float64frombits(v4)
+	v6 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v2 {
+		v6 = v5
+	}
+	return v6
+}
+
+func j1F64Path3(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := math.Float64frombits(v2)
-	v4 := math.FMA(v3, 0.125, 1)
+	v4 := FMA64(v3, 0.125, 1)
+	v5 := v4 < 2
+	v6 := !v5
+	if v6 {
+		return j1F64Path5(x)
+	}
+	v7 := math.Float64bits(v4)
+	v8 := v7 >> 48
+	v9 := *(*float64)(unsafe.Pointer(&tabled44ae0f2[v8&15]))
+	v10 := *(*float64)(unsafe.Pointer(&table789edeb3[v8&15]))
+	v11 := v3 - v10
+	v12 := *(*float64)(unsafe.Pointer(&tablef2f76892[v8&15]))
+	v13 := float64(v11 * v11)
+	v14 := *(*float64)(unsafe.Pointer(&table7f926234[v8&15]))
+	v15 := *(*float64)(unsafe.Pointer(&table4984f71d[v8&15]))
+	v16 := FMA64(v14, v11, v15)
+	v17 := FMA64(v12, v13, v16)
+	v18 := *(*float64)(unsafe.Pointer(&tabled3177a84[v8&15]))
+	v19 := *(*float64)(unsafe.Pointer(&tabledbf331d4[v8&15]))
+	v20 := FMA64(v18, v11, v19)
+	v21 := FMA64(v17, v13, v20)
+	v22 := *(*float64)(unsafe.Pointer(&tablebfbe98ce[v8&15]))
+	v23 := *(*float64)(unsafe.Pointer(&table96d7b4bb[v8&15]))
+	v24 := FMA64(v22, v11, v23)
+	v25 := FMA64(v21, v13, v24)
+	v26 := *(*float64)(unsafe.Pointer(&tablea02c6d05[v8&15]))
+	v27 := *(*float64)(unsafe.Pointer(&tablecd0a45fa[v8&15]))
+	v28 := FMA64(v26, v11, v27)
+	v29 := FMA64(v25, v13, v28)
+	v30 := *(*float64)(unsafe.Pointer(&table1f99ab29[v8&15]))
+	v31 := FMA64(v29, v11, v30)
+	v32 := *(*float64)(unsafe.Pointer(&tableb12c1f79[v8&15]))
+	v33 := FMA64(v31, v11, v32)
+	v34 := *(*float64)(unsafe.Pointer(&table7c562772[v8&15]))
+	v35 := v34 < 0
+	v36 := v3 - v34
+	v37 := Choose64(v35, 1, v36)
+	v38 := *(*float64)(unsafe.Pointer(&table498c8716[v8&15]))
+	v39 := -v38
+	v40 := v37 + v39
+	v41 := v37 - v40
+	v42 := v41 + v39
+	v43 := v9 + v33
+	v44 := float64(v42 * v43)
+	v45 := FMA64(v40, v33, v44)
+	v46 := FMA64(v40, v9, v45)
+	v47 := v1 & 0x8000000000000000
+	v48 := math.Float64bits(v46)
+	v49 := v48 ^ v47
+	v50 := math.Float64frombits(v49)
+	return v50
+}
+
+func j1F64Path4(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := FMA64(v3, 0.125, 1)
+	v5 := math.Float64bits(v4)
+	v6 := v5 >> 48
+	v7 := *(*float64)(unsafe.Pointer(&tabled44ae0f2[v6&15]))
+	v8 := *(*float64)(unsafe.Pointer(&table789edeb3[v6&15]))
+	v9 := v3 - v8
+	v10 := *(*float64)(unsafe.Pointer(&tablef2f76892[v6&15]))
+	v11 := float64(v9 * v9)
+	v12 := *(*float64)(unsafe.Pointer(&table7f926234[v6&15]))
+	v13 := *(*float64)(unsafe.Pointer(&table4984f71d[v6&15]))
+	v14 := FMA64(v12, v9, v13)
+	v15 := FMA64(v10, v11, v14)
+	v16 := *(*float64)(unsafe.Pointer(&tabled3177a84[v6&15]))
+	v17 := *(*float64)(unsafe.Pointer(&tabledbf331d4[v6&15]))
+	v18 := FMA64(v16, v9, v17)
+	v19 := FMA64(v15, v11, v18)
+	v20 := *(*float64)(unsafe.Pointer(&tablebfbe98ce[v6&15]))
+	v21 := *(*float64)(unsafe.Pointer(&table96d7b4bb[v6&15]))
+	v22 := FMA64(v20, v9, v21)
+	v23 := FMA64(v19, v11, v22)
+	v24 := *(*float64)(unsafe.Pointer(&tablea02c6d05[v6&15]))
+	v25 := *(*float64)(unsafe.Pointer(&tablecd0a45fa[v6&15]))
+	v26 := FMA64(v24, v9, v25)
+	v27 := FMA64(v23, v11, v26)
+	v28 := *(*float64)(unsafe.Pointer(&table1f99ab29[v6&15]))
+	v29 := FMA64(v27, v9, v28)
+	v30 := *(*float64)(unsafe.Pointer(&tableb12c1f79[v6&15]))
+	v31 := FMA64(v29, v9, v30)
+	v32 := *(*float64)(unsafe.Pointer(&table7c562772[v6&15]))
+	v33 := v32 < 0
+	v34 := v3 - v32
+	v35 := Choose64(v33, 1, v34)
+	v36 := *(*float64)(unsafe.Pointer(&table498c8716[v6&15]))
+	v37 := -v36
+	v38 := v35 + v37
+	v39 := v35 - v38
+	v40 := v39 + v37
+	v41 := v7 + v31
+	v42 := float64(v40 * v41)
+	v43 := FMA64(v38, v31, v42)
+	v44 := FMA64(v38, v7, v43)
+	v45 := v1 & 0x8000000000000000
+	v46 := math.Float64bits(v44)
+	v47 := v46 ^ v45
+	v48 := math.Float64frombits(v47)
+	return v48
+}
+
+func j1F64Path5(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x8000000000000000
+	v3 := 0x3fc8866f09a3fab7 ^ v2
+	v4 := math.Float64frombits(v3)
+	return v4
+}
+
+func j1F64Whole(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := FMA64(v3, 0.125, 1)
 	v5 := v4 < 2
 	v6 := math.Float64bits(v4)
 	v7 := v6 >> 48
@@ -393,28 +906,28 @@ func J1F64(x float64) float64 {
 	v12 := float64(v10 * v10)
 	v13 := *(*float64)(unsafe.Pointer(&table7f926234[v7&15]))
 	v14 := *(*float64)(unsafe.Pointer(&table4984f71d[v7&15]))
-	v15 := math.FMA(v13, v10, v14)
-	v16 := math.FMA(v11, v12, v15)
+	v15 := FMA64(v13, v10, v14)
+	v16 := FMA64(v11, v12, v15)
 	v17 := *(*float64)(unsafe.Pointer(&tabled3177a84[v7&15]))
 	v18 := *(*float64)(unsafe.Pointer(&tabledbf331d4[v7&15]))
-	v19 := math.FMA(v17, v10, v18)
-	v20 := math.FMA(v16, v12, v19)
+	v19 := FMA64(v17, v10, v18)
+	v20 := FMA64(v16, v12, v19)
 	v21 := *(*float64)(unsafe.Pointer(&tablebfbe98ce[v7&15]))
 	v22 := *(*float64)(unsafe.Pointer(&table96d7b4bb[v7&15]))
-	v23 := math.FMA(v21, v10, v22)
-	v24 := math.FMA(v20, v12, v23)
+	v23 := FMA64(v21, v10, v22)
+	v24 := FMA64(v20, v12, v23)
 	v25 := *(*float64)(unsafe.Pointer(&tablea02c6d05[v7&15]))
 	v26 := *(*float64)(unsafe.Pointer(&tablecd0a45fa[v7&15]))
-	v27 := math.FMA(v25, v10, v26)
-	v28 := math.FMA(v24, v12, v27)
+	v27 := FMA64(v25, v10, v26)
+	v28 := FMA64(v24, v12, v27)
 	v29 := *(*float64)(unsafe.Pointer(&table1f99ab29[v7&15]))
-	v30 := math.FMA(v28, v10, v29)
+	v30 := FMA64(v28, v10, v29)
 	v31 := *(*float64)(unsafe.Pointer(&tableb12c1f79[v7&15]))
-	v32 := math.FMA(v30, v10, v31)
+	v32 := FMA64(v30, v10, v31)
 	v33 := *(*float64)(unsafe.Pointer(&table7c562772[v7&15]))
 	v34 := v33 < 0
 	v35 := v3 - v33
-	v36 := choose64(v34, 1, v35)
+	v36 := Choose64(v34, 1, v35)
 	v37 := *(*float64)(unsafe.Pointer(&table498c8716[v7&15]))
 	v38 := -v37
 	v39 := v36 + v38
@@ -422,49 +935,49 @@ func J1F64(x float64) float64 {
 	v41 := v40 + v38
 	v42 := v8 + v32
 	v43 := float64(v41 * v42)
-	v44 := math.FMA(v39, v32, v43)
-	v45 := math.FMA(v39, v8, v44)
+	v44 := FMA64(v39, v32, v43)
+	v45 := FMA64(v39, v8, v44)
 	v46 := 7.75 < v3
-	v47 := choose64(v46, v3, 7.75)
+	v47 := Choose64(v46, v3, 7.75)
 	v48 := float64(1 / v47)
 	v49 := float64(v48 * v48)
 	v50 := float64(v49 * v49)
-	v51 := math.FMA(1.712773807360474e+17, v49, -1.0016239242884934e+16)
-	v52 := math.FMA(-1.3555308355032113e+18, v50, v51)
-	v53 := math.FMA(3.632934161228921e+14, v49, -9.316331264321004e+12)
-	v54 := math.FMA(v52, v50, v53)
-	v55 := math.FMA(1.8538015518413718e+11, v49, -3.149507227633923e+09)
-	v56 := math.FMA(v54, v50, v55)
-	v57 := math.FMA(5.147680427955837e+07, v49, -930794.1980385308)
-	v58 := math.FMA(v56, v50, v57)
-	v59 := math.FMA(21126.365257062447, v49, -659.1408101387284)
-	v60 := math.FMA(v58, v50, v59)
-	v61 := math.FMA(30.623971640005013, v49, -2.3693978252042505)
-	v62 := math.FMA(v60, v50, v61)
-	v63 := math.FMA(v62, v49, 0.37089843749632423)
-	v64 := math.FMA(v63, v49, -0.1640624999999999)
+	v51 := FMA64(1.712773807360474e+17, v49, -1.0016239242884934e+16)
+	v52 := FMA64(-1.3555308355032113e+18, v50, v51)
+	v53 := FMA64(3.632934161228921e+14, v49, -9.316331264321004e+12)
+	v54 := FMA64(v52, v50, v53)
+	v55 := FMA64(1.8538015518413718e+11, v49, -3.149507227633923e+09)
+	v56 := FMA64(v54, v50, v55)
+	v57 := FMA64(5.147680427955837e+07, v49, -930794.1980385308)
+	v58 := FMA64(v56, v50, v57)
+	v59 := FMA64(21126.365257062447, v49, -659.1408101387284)
+	v60 := FMA64(v58, v50, v59)
+	v61 := FMA64(30.623971640005013, v49, -2.3693978252042505)
+	v62 := FMA64(v60, v50, v61)
+	v63 := FMA64(v62, v49, 0.37089843749632423)
+	v64 := FMA64(v63, v49, -0.1640624999999999)
 	v65 := -v47
-	v66 := math.FMA(v65, v48, 1)
+	v66 := FMA64(v65, v48, 1)
 	v67 := float64(v66 * 0.375)
-	v68 := math.FMA(v49, v64, v67)
+	v68 := FMA64(v49, v64, v67)
 	v69 := float64(v48 * v68)
-	v70 := math.FMA(v48, 0.375, v69)
+	v70 := FMA64(v48, 0.375, v69)
 	v71 := v70 + 0.1875
 	v72 := v71 - 0.1875
 	v73 := -v72
-	v74 := math.FMA(v48, 0.375, v73)
+	v74 := FMA64(v48, 0.375, v73)
 	v75 := v74 + v69
 	v76 := math.Float64bits(v47)
 	v77 := v76 & 0x7fffffffffffffff
 	v78 := math.Float64frombits(v77)
-	v79 := math.FMA(v78, 5.092958178940651, 6.755399441055744e+15)
+	v79 := FMA64(v78, 5.092958178940651, 6.755399441055744e+15)
 	v80 := v79 - 6.755399441055744e+15
-	v81 := math.FMA(v80, 7.654042494670958e-18, 0.09375)
+	v81 := FMA64(v80, 7.654042494670958e-18, 0.09375)
 	v82 := v81 - 0.09375
-	v83 := math.FMA(v80, -0.19634954084936207, v78)
+	v83 := FMA64(v80, -0.19634954084936207, v78)
 	v84 := v83 - v82
-	v85 := math.FMA(v80, -7.654042494670958e-18, v82)
-	v86 := math.FMA(v80, 1.8717311310739623e-34, v85)
+	v85 := FMA64(v80, -7.654042494670958e-18, v82)
+	v86 := FMA64(v80, 1.8717311310739623e-34, v85)
 	v87 := v77 < 0x4270000000000000
 	v88 := !v87
 	v89 := v79
@@ -483,18 +996,18 @@ func J1F64(x float64) float64 {
 			v100 := *(*float64)(unsafe.Pointer(&table75e7ee91[v97&63]))
 			v101 := float64(v99 * v100)
 			v102 := -v101
-			v103 := math.FMA(v99, v100, v102)
+			v103 := FMA64(v99, v100, v102)
 			v104 := *(*float64)(unsafe.Pointer(&table199fa808[v97&63]))
 			v105 := float64(v99 * v104)
 			v106 := -v105
-			v107 := math.FMA(v99, v104, v106)
+			v107 := FMA64(v99, v104, v106)
 			v108 := *(*float64)(unsafe.Pointer(&table1d44d74e[v97&63]))
 			v109 := float64(v99 * v108)
 			v110 := -v109
-			v111 := math.FMA(v99, v108, v110)
+			v111 := FMA64(v99, v108, v110)
 			v112 := float64(v101 * 0.03125)
 			v113 := float64(math.RoundToEven(float64(v112)))
-			v114 := math.FMA(v113, -32, v101)
+			v114 := FMA64(v113, -32, v101)
 			v115 := v114 + v103
 			v116 := v115 + v105
 			v117 := v116 + 6.755399441055744e+15
@@ -520,14 +1033,14 @@ func J1F64(x float64) float64 {
 			v137 := v135 + v136
 			v138 := v137 + v125
 			v139 := *(*float64)(unsafe.Pointer(&tableca0f71e0[v97&63]))
-			v140 := math.FMA(v99, v139, v111)
+			v140 := FMA64(v99, v139, v111)
 			v141 := v131 + v140
 			v142 := v138 + v141
 			v143 := float64(v132 * 0.19634954084936207)
 			v144 := -v143
-			v145 := math.FMA(v132, 0.19634954084936207, v144)
-			v146 := math.FMA(v132, 7.654042494670958e-18, v145)
-			v147 := math.FMA(v142, 0.19634954084936207, v146)
+			v145 := FMA64(v132, 0.19634954084936207, v144)
+			v146 := FMA64(v132, 7.654042494670958e-18, v145)
+			v147 := FMA64(v142, 0.19634954084936207, v146)
 			v148 := v143 + v147
 			v149 := v143 - v148
 			v150 := v149 + v147
@@ -537,17 +1050,17 @@ func J1F64(x float64) float64 {
 	}
 	v151 := math.Float64bits(v89)
 	v152 := v90 + v72
-	v153 := math.FMA(v152, 5.092958178940651, 6.755399441055744e+15)
+	v153 := FMA64(v152, 5.092958178940651, 6.755399441055744e+15)
 	v154 := v153 - 6.755399441055744e+15
 	v155 := math.Float64bits(v153)
 	v156 := v151 + v155
 	v157 := v156 - 0x4
-	v158 := math.FMA(v154, -0.19634954084936207, v72)
+	v158 := FMA64(v154, -0.19634954084936207, v72)
 	v159 := v90 + v158
-	v160 := math.FMA(v154, -7.654042494670958e-18, v75)
+	v160 := FMA64(v154, -7.654042494670958e-18, v75)
 	v161 := v91 + v160
 	v162 := v48 + v48
-	v163 := math.FMA(v49, v162, 4.76837158203125e-07)
+	v163 := FMA64(v49, v162, 4.76837158203125e-07)
 	v164 := math.Float64bits(v159)
 	v165 := v164 & 0x7fffffffffffffff
 	v166 := math.Float64frombits(v165)
@@ -563,7 +1076,7 @@ func J1F64(x float64) float64 {
 	v176 := v159
 	v177 := v161
 	if v173 {
-		v178 := math.FMA(v47, 0.3183098861837907, -0.25)
+		v178 := FMA64(v47, 0.3183098861837907, -0.25)
 		v179 := v178 + 6.755399441055744e+15
 		v180 := math.Float64bits(v179)
 		v181 := *(*float64)(unsafe.Pointer(&tablea43dfbdc[v180&15]))
@@ -574,45 +1087,45 @@ func J1F64(x float64) float64 {
 		v186 := v182 - v185
 		v187 := v186 + v184
 		v188 := *(*float64)(unsafe.Pointer(&tablefef95d30[v180&15]))
-		v189 := math.FMA(-1.3555308355032113e+18, v49, 1.712773807360474e+17)
+		v189 := FMA64(-1.3555308355032113e+18, v49, 1.712773807360474e+17)
 		v190 := float64(v188 * v188)
-		v191 := math.FMA(-1.3555308355032113e+18, v190, v189)
-		v192 := math.FMA(v189, v49, -1.0016239242884934e+16)
-		v193 := math.FMA(v191, v190, v192)
-		v194 := math.FMA(v192, v49, 3.632934161228921e+14)
-		v195 := math.FMA(v193, v190, v194)
-		v196 := math.FMA(v194, v49, -9.316331264321004e+12)
-		v197 := math.FMA(v195, v190, v196)
-		v198 := math.FMA(v196, v49, 1.8538015518413718e+11)
-		v199 := math.FMA(v197, v190, v198)
-		v200 := math.FMA(v198, v49, -3.149507227633923e+09)
-		v201 := math.FMA(v199, v190, v200)
-		v202 := math.FMA(v200, v49, 5.147680427955837e+07)
-		v203 := math.FMA(v201, v190, v202)
-		v204 := math.FMA(v202, v49, -930794.1980385308)
-		v205 := math.FMA(v203, v190, v204)
-		v206 := math.FMA(v204, v49, 21126.365257062447)
-		v207 := math.FMA(v205, v190, v206)
-		v208 := math.FMA(v206, v49, -659.1408101387284)
-		v209 := math.FMA(v207, v190, v208)
-		v210 := math.FMA(v208, v49, 30.623971640005013)
-		v211 := math.FMA(v209, v190, v210)
-		v212 := math.FMA(v210, v49, -2.3693978252042505)
-		v213 := math.FMA(v211, v190, v212)
-		v214 := math.FMA(v212, v49, 0.37089843749632423)
-		v215 := math.FMA(v213, v190, v214)
-		v216 := math.FMA(v214, v49, -0.1640624999999999)
-		v217 := math.FMA(v215, v190, v216)
-		v218 := math.FMA(v216, v49, 0.375)
+		v191 := FMA64(-1.3555308355032113e+18, v190, v189)
+		v192 := FMA64(v189, v49, -1.0016239242884934e+16)
+		v193 := FMA64(v191, v190, v192)
+		v194 := FMA64(v192, v49, 3.632934161228921e+14)
+		v195 := FMA64(v193, v190, v194)
+		v196 := FMA64(v194, v49, -9.316331264321004e+12)
+		v197 := FMA64(v195, v190, v196)
+		v198 := FMA64(v196, v49, 1.8538015518413718e+11)
+		v199 := FMA64(v197, v190, v198)
+		v200 := FMA64(v198, v49, -3.149507227633923e+09)
+		v201 := FMA64(v199, v190, v200)
+		v202 := FMA64(v200, v49, 5.147680427955837e+07)
+		v203 := FMA64(v201, v190, v202)
+		v204 := FMA64(v202, v49, -930794.1980385308)
+		v205 := FMA64(v203, v190, v204)
+		v206 := FMA64(v204, v49, 21126.365257062447)
+		v207 := FMA64(v205, v190, v206)
+		v208 := FMA64(v206, v49, -659.1408101387284)
+		v209 := FMA64(v207, v190, v208)
+		v210 := FMA64(v208, v49, 30.623971640005013)
+		v211 := FMA64(v209, v190, v210)
+		v212 := FMA64(v210, v49, -2.3693978252042505)
+		v213 := FMA64(v211, v190, v212)
+		v214 := FMA64(v212, v49, 0.37089843749632423)
+		v215 := FMA64(v213, v190, v214)
+		v216 := FMA64(v214, v49, -0.1640624999999999)
+		v217 := FMA64(v215, v190, v216)
+		v218 := FMA64(v216, v49, 0.375)
 		v219 := -v48
 		v220 := float64(v219 * v188)
 		v221 := v48 + v188
 		v222 := float64(v188 * v221)
-		v223 := math.FMA(v222, v217, v218)
+		v223 := FMA64(v222, v217, v218)
 		v224 := float64(v220 * v223)
-		v225 := math.FMA(v185, v224, v185)
+		v225 := FMA64(v185, v224, v185)
 		v226 := v185 - v225
-		v227 := math.FMA(v185, v224, v226)
+		v227 := FMA64(v185, v224, v226)
 		v228 := v180 << 4
 		v229 := v227 + v187
 		v230 := math.Float64frombits(v228)
@@ -621,53 +1134,53 @@ func J1F64(x float64) float64 {
 	v231 := math.Float64bits(v175)
 	v232 := float64(v176 * v176)
 	v233 := float64(v176 * v232)
-	v234 := math.FMA(2.7551676568530053e-06, v232, -0.0001984126941341276)
-	v235 := math.FMA(v234, v232, 0.008333333333321183)
-	v236 := math.FMA(v235, v232, -0.16666666666666666)
-	v237 := math.FMA(v233, v236, v177)
-	v238 := math.FMA(2.4795107575265836e-05, v232, -0.0013888888363656907)
-	v239 := math.FMA(v238, v232, 0.041666666666498896)
-	v240 := math.FMA(v239, v232, -0.49999999999999983)
+	v234 := FMA64(2.7551676568530053e-06, v232, -0.0001984126941341276)
+	v235 := FMA64(v234, v232, 0.008333333333321183)
+	v236 := FMA64(v235, v232, -0.16666666666666666)
+	v237 := FMA64(v233, v236, v177)
+	v238 := FMA64(2.4795107575265836e-05, v232, -0.0013888888363656907)
+	v239 := FMA64(v238, v232, 0.041666666666498896)
+	v240 := FMA64(v239, v232, -0.49999999999999983)
 	v241 := float64(v232 * v240)
 	v242 := *(*float64)(unsafe.Pointer(&table57c1fee7[v231&15]))
 	v243 := *(*float64)(unsafe.Pointer(&tablea05b27ee[v231&15]))
 	v244 := *(*float64)(unsafe.Pointer(&table3b34cb8c[v231&15]))
-	v245 := math.FMA(v242, v241, v244)
-	v246 := math.FMA(v243, v237, v245)
-	v247 := math.FMA(v243, v176, v242)
+	v245 := FMA64(v242, v241, v244)
+	v246 := FMA64(v243, v237, v245)
+	v247 := FMA64(v243, v176, v242)
 	v248 := v242 - v247
-	v249 := math.FMA(v243, v176, v248)
+	v249 := FMA64(v243, v176, v248)
 	v250 := v249 + v246
 	v251 := float64(v48 * 0.6366197723675814)
 	v252 := float64(math.Sqrt(float64(v251)))
 	v253 := float64(v47 * v252)
 	v254 := -v253
-	v255 := math.FMA(v47, v252, v254)
+	v255 := FMA64(v47, v252, v254)
 	v256 := -v255
-	v257 := math.FMA(v254, v252, 0.6366197723675814)
-	v258 := math.FMA(v256, v252, v257)
-	v259 := math.FMA(-1.9988359955495036e+09, v49, 1.0676914793549241e+08)
-	v260 := math.FMA(1.7890926174219803e+10, v50, v259)
-	v261 := math.FMA(-3.816056728906712e+06, v49, 112825.0149340452)
-	v262 := math.FMA(v260, v50, v261)
-	v263 := math.FMA(-3424.0723484285068, v49, 132.31998785854984)
-	v264 := math.FMA(v262, v50, v263)
-	v265 := math.FMA(-7.738876404332097, v49, 0.8052962654096808)
-	v266 := math.FMA(v264, v50, v265)
-	v267 := math.FMA(-0.19335937377740686, v49, 0.18749999999962824)
-	v268 := math.FMA(v266, v50, v267)
-	v269 := math.FMA(v268, v49, -1.2159275501541266e-17)
-	v270 := math.FMA(v258, 0.7853981633974483, v269)
+	v257 := FMA64(v254, v252, 0.6366197723675814)
+	v258 := FMA64(v256, v252, v257)
+	v259 := FMA64(-1.9988359955495036e+09, v49, 1.0676914793549241e+08)
+	v260 := FMA64(1.7890926174219803e+10, v50, v259)
+	v261 := FMA64(-3.816056728906712e+06, v49, 112825.0149340452)
+	v262 := FMA64(v260, v50, v261)
+	v263 := FMA64(-3424.0723484285068, v49, 132.31998785854984)
+	v264 := FMA64(v262, v50, v263)
+	v265 := FMA64(-7.738876404332097, v49, 0.8052962654096808)
+	v266 := FMA64(v264, v50, v265)
+	v267 := FMA64(-0.19335937377740686, v49, 0.18749999999962824)
+	v268 := FMA64(v266, v50, v267)
+	v269 := FMA64(v268, v49, -1.2159275501541266e-17)
+	v270 := FMA64(v258, 0.7853981633974483, v269)
 	v271 := v247 + v250
-	v272 := math.FMA(v270, v271, v250)
+	v272 := FMA64(v270, v271, v250)
 	v273 := float64(v252 * v272)
-	v274 := math.FMA(v252, v247, v273)
+	v274 := FMA64(v252, v247, v273)
 	v275 := v231 << 59
 	v276 := math.Float64bits(v274)
 	v277 := v275 & 0x8000000000000000
 	v278 := v276 ^ v277
 	v279 := math.Float64frombits(v278)
-	v280 := choose64(v5, v45, v279)
+	v280 := Choose64(v5, v45, v279)
 	v281 := v1 & 0x8000000000000000
 	v282 := v2 < 0x7ff0000000000000
 	v283 := !v282

@@ -19,7 +19,7 @@ func LessEqF32(x float32, y float32) bool {
 	v0 := float32(x)
 	v1 := float32(y)
 	v2 := v0 <= v1
-	v3 := choose[uint32](v2, 0x1, 0x0)
+	v3 := Choose[uint32](v2, 0x1, 0x0)
 	return v3 != 0
 }
 
@@ -33,7 +33,7 @@ func LessEqF64(x float64, y float64) bool {
 	v0 := float64(x)
 	v1 := float64(y)
 	v2 := v0 <= v1
-	v3 := choose[uint64](v2, 0x1, 0x0)
+	v3 := Choose[uint64](v2, 0x1, 0x0)
 	return v3 != 0
 }
 
@@ -49,7 +49,7 @@ func LessEqF16(x num.Float16, y num.Float16) bool {
 	v2 := uint32(y.Bits())
 	v3 := num.Float16FromBits(uint16(v2)).Float32()
 	v4 := v1 <= v3
-	v5 := choose[uint32](v4, 0x1, 0x0)
+	v5 := Choose[uint32](v4, 0x1, 0x0)
 	return v5 != 0
 }
 
@@ -67,7 +67,7 @@ func LessEqBF16(x num.BFloat16, y num.BFloat16) bool {
 	v4 := v3 << 16
 	v5 := math.Float32frombits(v4)
 	v6 := v2 <= v5
-	v7 := choose[uint32](v6, 0x1, 0x0)
+	v7 := Choose[uint32](v6, 0x1, 0x0)
 	return v7 != 0
 }
 
@@ -81,7 +81,7 @@ func LessEqI32(x int32, y int32) bool {
 	v0 := uint32(x)
 	v1 := uint32(y)
 	v2 := int32(v1) < int32(v0)
-	v3 := choose[uint32](v2, 0x0, 0x1)
+	v3 := Choose[uint32](v2, 0x0, 0x1)
 	return v3 != 0
 }
 
@@ -95,7 +95,7 @@ func LessEqI64(x int64, y int64) bool {
 	v0 := uint64(x)
 	v1 := uint64(y)
 	v2 := int64(v1) < int64(v0)
-	v3 := choose[uint64](v2, 0x0, 0x1)
+	v3 := Choose[uint64](v2, 0x0, 0x1)
 	return v3 != 0
 }
 
@@ -109,7 +109,7 @@ func LessEqU32(x uint32, y uint32) bool {
 	v0 := uint32(x)
 	v1 := uint32(y)
 	v2 := v1 < v0
-	v3 := choose[uint32](v2, 0x0, 0x1)
+	v3 := Choose[uint32](v2, 0x0, 0x1)
 	return v3 != 0
 }
 
@@ -123,6 +123,6 @@ func LessEqU64(x uint64, y uint64) bool {
 	v0 := uint64(x)
 	v1 := uint64(y)
 	v2 := v1 < v0
-	v3 := choose[uint64](v2, 0x0, 0x1)
+	v3 := Choose[uint64](v2, 0x0, 0x1)
 	return v3 != 0
 }

@@ -18,6 +18,377 @@ func LgammaF32Slice(dst, x *float32, count int) {
 func LgammaF32(x float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
+	v2 := v1 == 0x3f800000
+	if v2 {
+		return lgammaF32Path1(x)
+	}
+	v3 := v1 - 0x800000
+	v4 := v3 < 0x7e800000
+	v5 := !v4
+	if v5 {
+		return lgammaF32Path2(x)
+	}
+	v6 := v1 + 0x3e000
+	v7 := v6 & 0x7fffffff
+	v8 := v7 >> 23
+	v9 := v8 - 0x7f
+	v10 := float32(int32(v9))
+	v11 := FMA32(v0, 2, 1)
+	v12 := v11 < 2.5
+	v13 := 15 <= v11
+	v14 := v11 < 4
+	v15 := Choose32(v14, 1, 2)
+	v16 := Choose32(v13, 0.5, v15)
+	v17 := v0 - v16
+	v18 := Choose32(v12, -1, v17)
+	v19 := v12 || v13
+	v20 := v6 >> 19
+	v21 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v20&15]))
+	v22 := FMA32(v10, 0.69314575, v21)
+	v23 := Choose32(v13, 1, 0)
+	v24 := v22 - v23
+	v25 := v6 & 0x7fffff
+	v26 := v25 + 0x3f7c2000
+	v27 := math.Float32frombits(v26)
+	v28 := *(*float32)(unsafe.Pointer(&table52fa328b[v20&15]))
+	v29 := FMA32(v27, v28, -1)
+	v30 := v24 + v29
+	v31 := v11 < 15
+	v32 := Choose32(v31, v11, 15)
+	v33 := math.Float32bits(v32)
+	v34 := v33 >> 20
+	v35 := *(*float32)(unsafe.Pointer(&table29377de1[v34&31]))
+	v36 := Choose32(v19, v30, v35)
+	v37 := v24 - v30
+	v38 := v37 + v29
+	v39 := float32(v29 * v29)
+	v40 := FMA32(0.20028505, v29, -0.25026)
+	v41 := FMA32(v40, v29, 0.3333332)
+	v42 := FMA32(v41, v29, -0.4999999)
+	v43 := *(*float32)(unsafe.Pointer(&table668e5cb4[v20&15]))
+	v44 := FMA32(v10, 1.4286068e-06, v43)
+	v45 := FMA32(v39, v42, v44)
+	v46 := v38 + v45
+	v47 := *(*float32)(unsafe.Pointer(&table589de4e3[v34&31]))
+	v48 := float32(1 / v0)
+	v49 := Choose32(v13, v48, v0)
+	v50 := *(*float32)(unsafe.Pointer(&tableb61ce79a[v34&31]))
+	v51 := v49 - v50
+	v52 := *(*float32)(unsafe.Pointer(&tableeb52690b[v34&31]))
+	v53 := FMA32(v47, v51, v52)
+	v54 := *(*float32)(unsafe.Pointer(&tablee5c5b119[v34&31]))
+	v55 := FMA32(v53, v51, v54)
+	v56 := *(*float32)(unsafe.Pointer(&tableadd1ad99[v34&31]))
+	v57 := FMA32(v55, v51, v56)
+	v58 := *(*float32)(unsafe.Pointer(&tableac5aeb7b[v34&31]))
+	v59 := FMA32(v57, v51, v58)
+	v60 := *(*float32)(unsafe.Pointer(&table580d1d3e[v34&31]))
+	v61 := FMA32(v59, v51, v60)
+	v62 := Choose32(v19, v46, v61)
+	v63 := v35 + v61
+	v64 := Choose32(v19, v63, 0)
+	v65 := FMA32(v18, v62, v64)
+	v66 := FMA32(v18, v36, v65)
+	return v66
+}
+
+func lgammaF32Path1(x float32) float32 {
+	return float32(0)
+}
+
+func lgammaF32Path2(x float32) float32 {
+	v0 := float32(x)
+	v1 := float32(math.Ceil(float64(v0)))
+	v2 := v1 < 0
+	v3 := Choose32(v2, v1, 0)
+	v4 := v0 < v3
+	v5 := v0 < -4.656613e-10
+	v6 := v4 && v5
+	if v6 {
+		return lgammaF32Path3(x)
+	}
+	v7 := math.Float32bits(v0)
+	v8 := v7 & 0x7fffffff
+	v9 := math.Float32frombits(v8)
+	v10 := 0 < v9
+	v11 := v9 < math.Float32frombits(0x7f800000)
+	v12 := v10 && v11
+	v13 := v8 - 0x800000
+	v14 := v13 < 0x7e800000
+	v15 := !v14
+	v16 := v12 && v15
+	if v16 {
+		return lgammaF32Whole(x)
+	}
+	v17 := 0 < v0
+	v18 := v0 < math.Float32frombits(0x7f800000)
+	v19 := v17 && v18
+	v20 := v19 || v4
+	if v20 {
+		return lgammaF32Whole(x)
+	}
+	v21 := v0 == v0
+	v22 := float32(math.Float32frombits(0x7fc00000))
+	if v21 {
+		v22 = math.Float32frombits(0x7f800000)
+	}
+	return v22
+}
+
+func lgammaF32Path3(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := 0 < v3
+	v5 := v3 < math.Float32frombits(0x7f800000)
+	v6 := v4 && v5
+	v7 := v2 - 0x800000
+	v8 := v7 < 0x7e800000
+	v9 := !v8
+	v10 := v6 && v9
+	if v10 {
+		return lgammaF32Whole(x)
+	}
+	v11 := float32(math.RoundToEven(float64(v0)))
+	v12 := v0 - v11
+	v13 := float32(v12 * v12)
+	v14 := -v13
+	v15 := FMA32(v12, v12, v14)
+	v16 := FMA32(0.024754386, v13, -0.19046168)
+	v17 := FMA32(v16, v13, 0.8117185)
+	v18 := FMA32(v17, v13, 8.607675e-05)
+	v19 := float32(v13 * -1.6450195)
+	v20 := -v19
+	v21 := FMA32(v13, -1.6450195, v20)
+	v22 := FMA32(v15, -1.6450195, v21)
+	v23 := FMA32(v13, v18, v22)
+	v24 := 1 + v19
+	v25 := 1 - v24
+	v26 := v25 + v19
+	v27 := v26 + v23
+	v28 := v24 + v27
+	v29 := float32(v0 * v12)
+	v30 := float32(v28 * v29)
+	v31 := math.Float32bits(v30)
+	v32 := v31 & 0x7fffffff
+	v33 := v32 - 0x800000
+	v34 := v33 < 0x7e800000
+	v35 := !v34
+	if v35 {
+		return lgammaF32Whole(x)
+	}
+	v36 := v1 + 0x3e000
+	v37 := v36 & 0x7fffffff
+	v38 := v37 >> 23
+	v39 := v38 - 0x7f
+	v40 := float32(int32(v39))
+	v41 := v24 - v28
+	v42 := v41 + v27
+	v43 := -v29
+	v44 := FMA32(v0, v12, v43)
+	v45 := -v30
+	v46 := FMA32(v28, v29, v45)
+	v47 := FMA32(v42, v29, v46)
+	v48 := FMA32(v28, v44, v47)
+	v49 := v32 + 0x3e000
+	v50 := v49 & 0x7fffffff
+	v51 := v50 >> 23
+	v52 := v51 - 0x7f
+	v53 := float32(int32(v52))
+	v54 := float32(v48 / v30)
+	v55 := v0 < -2
+	v56 := FMA32(v3, 2, 1)
+	v57 := v56 < 2.5
+	v58 := 15 <= v56
+	v59 := v56 < 4
+	v60 := Choose32(v59, 1, 2)
+	v61 := Choose32(v58, 0.5, v60)
+	v62 := v3 - v61
+	v63 := Choose32(v57, -1, v62)
+	v64 := v57 || v58
+	v65 := Choose32(v58, 1, 0)
+	v66 := v56 < 15
+	v67 := Choose32(v66, v56, 15)
+	v68 := math.Float32bits(v67)
+	v69 := v68 >> 20
+	v70 := *(*float32)(unsafe.Pointer(&table29377de1[v69&31]))
+	v71 := *(*float32)(unsafe.Pointer(&table589de4e3[v69&31]))
+	v72 := float32(1 / v3)
+	v73 := Choose32(v58, v72, v3)
+	v74 := *(*float32)(unsafe.Pointer(&tableb61ce79a[v69&31]))
+	v75 := v73 - v74
+	v76 := *(*float32)(unsafe.Pointer(&tableeb52690b[v69&31]))
+	v77 := FMA32(v71, v75, v76)
+	v78 := *(*float32)(unsafe.Pointer(&tablee5c5b119[v69&31]))
+	v79 := FMA32(v77, v75, v78)
+	v80 := *(*float32)(unsafe.Pointer(&tableadd1ad99[v69&31]))
+	v81 := FMA32(v79, v75, v80)
+	v82 := *(*float32)(unsafe.Pointer(&tableac5aeb7b[v69&31]))
+	v83 := FMA32(v81, v75, v82)
+	v84 := *(*float32)(unsafe.Pointer(&table580d1d3e[v69&31]))
+	v85 := FMA32(v83, v75, v84)
+	v86 := v70 + v85
+	v87 := Choose32(v64, v86, 0)
+	v88 := v36 >> 19
+	v89 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v88&15]))
+	v90 := FMA32(v40, 0.69314575, v89)
+	v91 := v36 & 0x7fffff
+	v92 := v91 + 0x3f7c2000
+	v93 := math.Float32frombits(v92)
+	v94 := *(*float32)(unsafe.Pointer(&table52fa328b[v88&15]))
+	v95 := FMA32(v93, v94, -1)
+	v96 := float32(v95 * v95)
+	v97 := FMA32(0.20028505, v95, -0.25026)
+	v98 := FMA32(v97, v95, 0.3333332)
+	v99 := FMA32(v98, v95, -0.4999999)
+	v100 := *(*float32)(unsafe.Pointer(&table668e5cb4[v88&15]))
+	v101 := FMA32(v40, 1.4286068e-06, v100)
+	v102 := FMA32(v96, v99, v101)
+	v103 := v90 - v65
+	v104 := v103 + v95
+	v105 := Choose32(v64, v104, v70)
+	v106 := float32(v63 * v105)
+	v107 := -v106
+	v108 := FMA32(v63, v105, v107)
+	v109 := v103 - v104
+	v110 := v109 + v95
+	v111 := v110 + v102
+	v112 := Choose32(v64, v111, v85)
+	v113 := FMA32(v63, v112, v87)
+	v114 := v108 + v113
+	v115 := v49 >> 19
+	v116 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v115&15]))
+	v117 := FMA32(v53, 0.69314575, v116)
+	v118 := v106 + v117
+	v119 := v118 - v106
+	v120 := v118 - v119
+	v121 := v106 - v120
+	v122 := v117 - v119
+	v123 := v121 + v122
+	v124 := v49 & 0x7fffff
+	v125 := v124 + 0x3f7c2000
+	v126 := math.Float32frombits(v125)
+	v127 := *(*float32)(unsafe.Pointer(&table52fa328b[v115&15]))
+	v128 := FMA32(v126, v127, -1)
+	v129 := float32(v128 * v128)
+	v130 := FMA32(-0.2502949, v128, 0.3335297)
+	v131 := FMA32(v130, v128, -0.49999988)
+	v132 := *(*float32)(unsafe.Pointer(&table668e5cb4[v115&15]))
+	v133 := FMA32(v53, 1.4286068e-06, v132)
+	v134 := FMA32(v129, v131, v133)
+	v135 := v128 + v134
+	v136 := v135 + v54
+	v137 := v114 + v136
+	v138 := v123 + v137
+	v139 := v118 + v138
+	v140 := -v139
+	v141 := math.Float32bits(v140)
+	v142 := v141 & 0x7fffffff
+	v143 := math.Float32frombits(v142)
+	v144 := v143 < 1
+	v145 := v55 && v144
+	if v145 {
+		return lgammaF32Path4(x)
+	}
+	return v140
+}
+
+func lgammaF32Path4(x float32) float32 {
+	v0 := float32(x)
+	v1 := -v0
+	v2 := float32(math.Trunc(float64(v1)))
+	v3 := v0 + v2
+	v4 := v3 < -0.6
+	v5 := Choose32(v4, 1, 0)
+	v6 := FMA32(v2, 2, v5)
+	v7 := v6 + 1.2582912e+07
+	v8 := math.Float32bits(v7)
+	v9 := *(*float32)(unsafe.Pointer(&tablee4773789[v8&15]))
+	v10 := v0 - v9
+	v11 := *(*float32)(unsafe.Pointer(&tablecfe0638f[v8&15]))
+	v12 := -v11
+	v13 := v10 + v12
+	v14 := v10 - v13
+	v15 := v14 + v12
+	v16 := *(*float32)(unsafe.Pointer(&table2f4c8e9e[v8&15]))
+	v17 := v15 - v16
+	v18 := *(*float32)(unsafe.Pointer(&tablea68aadc3[v8&15]))
+	v19 := float32(v18 * v10)
+	v20 := -v19
+	v21 := FMA32(v18, v10, v20)
+	v22 := *(*float32)(unsafe.Pointer(&table1042d8d5[v8&15]))
+	v23 := *(*float32)(unsafe.Pointer(&tabled3ac2c91[v8&15]))
+	v24 := *(*float32)(unsafe.Pointer(&table5f406eb8[v8&15]))
+	v25 := FMA32(v23, v10, v24)
+	v26 := *(*float32)(unsafe.Pointer(&tabled88b7c18[v8&15]))
+	v27 := FMA32(v25, v10, v26)
+	v28 := *(*float32)(unsafe.Pointer(&table3e127d8e[v8&15]))
+	v29 := FMA32(v27, v10, v28)
+	v30 := *(*float32)(unsafe.Pointer(&table684fad13[v8&15]))
+	v31 := FMA32(v29, v10, v30)
+	v32 := *(*float32)(unsafe.Pointer(&table9602ab60[v8&15]))
+	v33 := FMA32(v31, v10, v32)
+	v34 := *(*float32)(unsafe.Pointer(&tabled9346e8a[v8&15]))
+	v35 := FMA32(v33, v10, v34)
+	v36 := *(*float32)(unsafe.Pointer(&table3c41c158[v8&15]))
+	v37 := FMA32(v35, v10, v36)
+	v38 := v19 + v22
+	v39 := v38 - v19
+	v40 := v38 - v39
+	v41 := v19 - v40
+	v42 := v22 - v39
+	v43 := v41 + v42
+	v44 := v21 + v37
+	v45 := v43 + v44
+	v46 := v38 + v45
+	v47 := v38 - v46
+	v48 := v47 + v45
+	v49 := float32(v13 * v46)
+	v50 := -v49
+	v51 := FMA32(v13, v46, v50)
+	v52 := FMA32(v17, v46, v51)
+	v53 := FMA32(v13, v48, v52)
+	v54 := 1 + v49
+	v55 := v54 - 1
+	v56 := v54 - v55
+	v57 := 1 - v56
+	v58 := v49 - v55
+	v59 := v57 + v58
+	v60 := v59 + v53
+	v61 := math.Float32bits(v54)
+	v62 := v61 + 0x3e000
+	v63 := v62 & 0x7fffffff
+	v64 := v63 >> 23
+	v65 := v64 - 0x7f
+	v66 := float32(int32(v65))
+	v67 := v62 >> 19
+	v68 := *(*float32)(unsafe.Pointer(&table44cedace[v67&15]))
+	v69 := math.Float32bits(v68)
+	v70 := v62 & 0x7f800000
+	v71 := v69 - v70
+	v72 := math.Float32frombits(v71)
+	v73 := FMA32(v54, v72, -1)
+	v74 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v67&15]))
+	v75 := *(*float32)(unsafe.Pointer(&table668e5cb4[v67&15]))
+	v76 := FMA32(v66, 0.69314575, v74)
+	v77 := FMA32(v66, 1.4286068e-06, v75)
+	v78 := FMA32(v60, v72, v73)
+	v79 := FMA32(v60, v72, v77)
+	v80 := FMA32(0.20025735, v78, -0.2502282)
+	v81 := FMA32(v80, v78, 0.33333322)
+	v82 := FMA32(v81, v78, -0.49999994)
+	v83 := float32(v78 * v78)
+	v84 := FMA32(v83, v82, v79)
+	v85 := v73 + v84
+	v86 := v76 + v85
+	v87 := -v86
+	return v87
+}
+
+func lgammaF32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
 	v2 := v1 - 0x800000
 	v3 := v2 < 0x7e800000
 	v4 := !v3
@@ -27,12 +398,12 @@ func LgammaF32(x float32) float32 {
 	if v4 {
 		v7 = v6
 	}
-	v8 := fma32(v7, 2, 1)
+	v8 := FMA32(v7, 2, 1)
 	v9 := 15 <= v8
 	v10 := float32(1 / v7)
-	v11 := choose32(v9, v10, v7)
+	v11 := Choose32(v9, v10, v7)
 	v12 := v8 < 15
-	v13 := choose32(v12, v8, 15)
+	v13 := Choose32(v12, v8, 15)
 	v14 := math.Float32bits(v13)
 	v15 := v14 >> 20
 	v16 := *(*float32)(unsafe.Pointer(&table29377de1[v15&31]))
@@ -40,23 +411,23 @@ func LgammaF32(x float32) float32 {
 	v18 := v11 - v17
 	v19 := *(*float32)(unsafe.Pointer(&table589de4e3[v15&31]))
 	v20 := *(*float32)(unsafe.Pointer(&tableeb52690b[v15&31]))
-	v21 := fma32(v19, v18, v20)
+	v21 := FMA32(v19, v18, v20)
 	v22 := *(*float32)(unsafe.Pointer(&tablee5c5b119[v15&31]))
-	v23 := fma32(v21, v18, v22)
+	v23 := FMA32(v21, v18, v22)
 	v24 := *(*float32)(unsafe.Pointer(&tableadd1ad99[v15&31]))
-	v25 := fma32(v23, v18, v24)
+	v25 := FMA32(v23, v18, v24)
 	v26 := *(*float32)(unsafe.Pointer(&tableac5aeb7b[v15&31]))
-	v27 := fma32(v25, v18, v26)
+	v27 := FMA32(v25, v18, v26)
 	v28 := *(*float32)(unsafe.Pointer(&table580d1d3e[v15&31]))
-	v29 := fma32(v27, v18, v28)
+	v29 := FMA32(v27, v18, v28)
 	v30 := v8 < 2.5
 	v31 := v30 || v9
 	v32 := v8 < 4
-	v33 := choose32(v32, 1, 2)
-	v34 := choose32(v9, 0.5, v33)
+	v33 := Choose32(v32, 1, 2)
+	v34 := Choose32(v9, 0.5, v33)
 	v35 := v7 - v34
-	v36 := choose32(v30, -1, v35)
-	v37 := choose32(v9, 1, 0)
+	v36 := Choose32(v30, -1, v35)
+	v37 := Choose32(v9, 1, 0)
 	v38 := v1 + 0x3e000
 	v39 := math.Float32frombits(v38)
 	v40 := v38 & 0x7fffffff
@@ -78,7 +449,7 @@ func LgammaF32(x float32) float32 {
 		v55 := v43
 		if v53 {
 			v56 := v6 < 1.1754944e-38
-			v57 := choose32(v56, 4.2949673e+09, 1)
+			v57 := Choose32(v56, 4.2949673e+09, 1)
 			v58 := float32(v6 * v57)
 			v59 := math.Float32bits(v58)
 			v60 := v59 & 0x7fffff
@@ -93,7 +464,7 @@ func LgammaF32(x float32) float32 {
 			v69 := v68 >> 23
 			v70 := v69 - 0x7f
 			v71 := float32(int32(v70))
-			v72 := choose32(v56, 32, 0)
+			v72 := Choose32(v56, 32, 0)
 			v73 := v71 - v72
 			v74 := v67 + v73
 			v54, v55 = v63, v74
@@ -106,32 +477,32 @@ func LgammaF32(x float32) float32 {
 	v78 := math.Float32frombits(v77)
 	v79 := v75 >> 19
 	v80 := *(*float32)(unsafe.Pointer(&table52fa328b[v79&15]))
-	v81 := fma32(v78, v80, -1)
+	v81 := FMA32(v78, v80, -1)
 	v82 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v79&15]))
 	v83 := *(*float32)(unsafe.Pointer(&table668e5cb4[v79&15]))
-	v84 := fma32(v45, 0.69314575, v82)
-	v85 := fma32(v45, 1.4286068e-06, v83)
-	v86 := fma32(0.20028505, v81, -0.25026)
-	v87 := fma32(v86, v81, 0.3333332)
-	v88 := fma32(v87, v81, -0.4999999)
+	v84 := FMA32(v45, 0.69314575, v82)
+	v85 := FMA32(v45, 1.4286068e-06, v83)
+	v86 := FMA32(0.20028505, v81, -0.25026)
+	v87 := FMA32(v86, v81, 0.3333332)
+	v88 := FMA32(v87, v81, -0.4999999)
 	v89 := float32(v81 * v81)
-	v90 := fma32(v89, v88, v85)
+	v90 := FMA32(v89, v88, v85)
 	v91 := v84 - v37
 	v92 := v91 + v81
 	v93 := v91 - v92
 	v94 := v93 + v81
 	v95 := v94 + v90
-	v96 := choose32(v31, v92, v16)
-	v97 := choose32(v31, v95, v29)
+	v96 := Choose32(v31, v92, v16)
+	v97 := Choose32(v31, v95, v29)
 	v98 := v16 + v29
-	v99 := choose32(v31, v98, 0)
-	v100 := fma32(v36, v97, v99)
-	v101 := fma32(v36, v96, v100)
+	v99 := Choose32(v31, v98, 0)
+	v100 := FMA32(v36, v97, v99)
+	v101 := FMA32(v36, v96, v100)
 	v102 := v101
 	if v4 {
 		v103 := float32(math.Ceil(float64(v0)))
 		v104 := v103 < 0
-		v105 := choose32(v104, v103, 0)
+		v105 := Choose32(v104, v103, 0)
 		v106 := v0 < v105
 		v107 := v0 < -4.656613e-10
 		v108 := v106 && v107
@@ -144,26 +515,26 @@ func LgammaF32(x float32) float32 {
 		if v113 {
 			v114 = math.Float32frombits(0x7f800000)
 		}
-		v115 := choose32(v112, v101, v114)
+		v115 := Choose32(v112, v101, v114)
 		v116 := v115
 		if v108 {
 			v117 := float32(v36 * v96)
 			v118 := -v117
-			v119 := fma32(v36, v96, v118)
+			v119 := FMA32(v36, v96, v118)
 			v120 := v119 + v100
 			v121 := float32(math.RoundToEven(float64(v0)))
 			v122 := v0 - v121
 			v123 := float32(v122 * v122)
 			v124 := -v123
-			v125 := fma32(v122, v122, v124)
-			v126 := fma32(0.024754386, v123, -0.19046168)
-			v127 := fma32(v126, v123, 0.8117185)
-			v128 := fma32(v127, v123, 8.607675e-05)
+			v125 := FMA32(v122, v122, v124)
+			v126 := FMA32(0.024754386, v123, -0.19046168)
+			v127 := FMA32(v126, v123, 0.8117185)
+			v128 := FMA32(v127, v123, 8.607675e-05)
 			v129 := float32(v123 * -1.6450195)
 			v130 := -v129
-			v131 := fma32(v123, -1.6450195, v130)
-			v132 := fma32(v125, -1.6450195, v131)
-			v133 := fma32(v123, v128, v132)
+			v131 := FMA32(v123, -1.6450195, v130)
+			v132 := FMA32(v125, -1.6450195, v131)
+			v133 := FMA32(v123, v128, v132)
 			v134 := 1 + v129
 			v135 := 1 - v134
 			v136 := v135 + v129
@@ -173,12 +544,12 @@ func LgammaF32(x float32) float32 {
 			v140 := v139 + v137
 			v141 := float32(v0 * v122)
 			v142 := -v141
-			v143 := fma32(v0, v122, v142)
+			v143 := FMA32(v0, v122, v142)
 			v144 := float32(v138 * v141)
 			v145 := -v144
-			v146 := fma32(v138, v141, v145)
-			v147 := fma32(v140, v141, v146)
-			v148 := fma32(v138, v143, v147)
+			v146 := FMA32(v138, v141, v145)
+			v147 := FMA32(v140, v141, v146)
+			v148 := FMA32(v138, v143, v147)
 			v149 := math.Float32bits(v144)
 			v150 := v149 & 0x7fffffff
 			v151 := v150 - 0x800000
@@ -205,7 +576,7 @@ func LgammaF32(x float32) float32 {
 					v170 := v150 & 0x7fffffff
 					v171 := math.Float32frombits(v170)
 					v172 := v171 < 1.1754944e-38
-					v173 := choose32(v172, 4.2949673e+09, 1)
+					v173 := Choose32(v172, 4.2949673e+09, 1)
 					v174 := float32(v171 * v173)
 					v175 := math.Float32bits(v174)
 					v176 := v175 & 0x7fffff
@@ -220,7 +591,7 @@ func LgammaF32(x float32) float32 {
 					v185 := v184 >> 23
 					v186 := v185 - 0x7f
 					v187 := float32(int32(v186))
-					v188 := choose32(v172, 32, 0)
+					v188 := Choose32(v172, 32, 0)
 					v189 := v187 - v188
 					v190 := v183 + v189
 					v168, v169 = v179, v190
@@ -233,15 +604,15 @@ func LgammaF32(x float32) float32 {
 			v194 := math.Float32frombits(v193)
 			v195 := v191 >> 19
 			v196 := *(*float32)(unsafe.Pointer(&table52fa328b[v195&15]))
-			v197 := fma32(v194, v196, -1)
+			v197 := FMA32(v194, v196, -1)
 			v198 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v195&15]))
 			v199 := *(*float32)(unsafe.Pointer(&table668e5cb4[v195&15]))
-			v200 := fma32(v161, 0.69314575, v198)
-			v201 := fma32(v161, 1.4286068e-06, v199)
-			v202 := fma32(-0.2502949, v197, 0.3335297)
-			v203 := fma32(v202, v197, -0.49999988)
+			v200 := FMA32(v161, 0.69314575, v198)
+			v201 := FMA32(v161, 1.4286068e-06, v199)
+			v202 := FMA32(-0.2502949, v197, 0.3335297)
+			v203 := FMA32(v202, v197, -0.49999988)
 			v204 := float32(v197 * v197)
-			v205 := fma32(v204, v203, v201)
+			v205 := FMA32(v204, v203, v201)
 			v206 := v197 + v205
 			v207 := float32(v148 / v144)
 			v208 := v206 + v207
@@ -268,8 +639,8 @@ func LgammaF32(x float32) float32 {
 				v228 := float32(math.Trunc(float64(v227)))
 				v229 := v0 + v228
 				v230 := v229 < -0.6
-				v231 := choose32(v230, 1, 0)
-				v232 := fma32(v228, 2, v231)
+				v231 := Choose32(v230, 1, 0)
+				v232 := FMA32(v228, 2, v231)
 				v233 := v232 + 1.2582912e+07
 				v234 := math.Float32bits(v233)
 				v235 := *(*float32)(unsafe.Pointer(&tablee4773789[v234&15]))
@@ -284,23 +655,23 @@ func LgammaF32(x float32) float32 {
 				v244 := *(*float32)(unsafe.Pointer(&tablea68aadc3[v234&15]))
 				v245 := float32(v244 * v236)
 				v246 := -v245
-				v247 := fma32(v244, v236, v246)
+				v247 := FMA32(v244, v236, v246)
 				v248 := *(*float32)(unsafe.Pointer(&table1042d8d5[v234&15]))
 				v249 := *(*float32)(unsafe.Pointer(&tabled3ac2c91[v234&15]))
 				v250 := *(*float32)(unsafe.Pointer(&table5f406eb8[v234&15]))
-				v251 := fma32(v249, v236, v250)
+				v251 := FMA32(v249, v236, v250)
 				v252 := *(*float32)(unsafe.Pointer(&tabled88b7c18[v234&15]))
-				v253 := fma32(v251, v236, v252)
+				v253 := FMA32(v251, v236, v252)
 				v254 := *(*float32)(unsafe.Pointer(&table3e127d8e[v234&15]))
-				v255 := fma32(v253, v236, v254)
+				v255 := FMA32(v253, v236, v254)
 				v256 := *(*float32)(unsafe.Pointer(&table684fad13[v234&15]))
-				v257 := fma32(v255, v236, v256)
+				v257 := FMA32(v255, v236, v256)
 				v258 := *(*float32)(unsafe.Pointer(&table9602ab60[v234&15]))
-				v259 := fma32(v257, v236, v258)
+				v259 := FMA32(v257, v236, v258)
 				v260 := *(*float32)(unsafe.Pointer(&tabled9346e8a[v234&15]))
-				v261 := fma32(v259, v236, v260)
+				v261 := FMA32(v259, v236, v260)
 				v262 := *(*float32)(unsafe.Pointer(&table3c41c158[v234&15]))
-				v263 := fma32(v261, v236, v262)
+				v263 := FMA32(v261, v236, v262)
 				v264 := v245 + v248
 				v265 := v264 - v245
 				v266 := v264 - v265
@@ -314,9 +685,9 @@ func LgammaF32(x float32) float32 {
 				v274 := v273 + v271
 				v275 := float32(v239 * v272)
 				v276 := -v275
-				v277 := fma32(v239, v272, v276)
-				v278 := fma32(v243, v272, v277)
-				v279 := fma32(v239, v274, v278)
+				v277 := FMA32(v239, v272, v276)
+				v278 := FMA32(v243, v272, v277)
+				v279 := FMA32(v239, v274, v278)
 				v280 := 1 + v275
 				v281 := v280 - 1
 				v282 := v280 - v281
@@ -336,18 +707,18 @@ func LgammaF32(x float32) float32 {
 				v296 := v288 & 0x7f800000
 				v297 := v295 - v296
 				v298 := math.Float32frombits(v297)
-				v299 := fma32(v280, v298, -1)
+				v299 := FMA32(v280, v298, -1)
 				v300 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v293&15]))
 				v301 := *(*float32)(unsafe.Pointer(&table668e5cb4[v293&15]))
-				v302 := fma32(v292, 0.69314575, v300)
-				v303 := fma32(v292, 1.4286068e-06, v301)
-				v304 := fma32(v286, v298, v299)
-				v305 := fma32(v286, v298, v303)
-				v306 := fma32(0.20025735, v304, -0.2502282)
-				v307 := fma32(v306, v304, 0.33333322)
-				v308 := fma32(v307, v304, -0.49999994)
+				v302 := FMA32(v292, 0.69314575, v300)
+				v303 := FMA32(v292, 1.4286068e-06, v301)
+				v304 := FMA32(v286, v298, v299)
+				v305 := FMA32(v286, v298, v303)
+				v306 := FMA32(0.20025735, v304, -0.2502282)
+				v307 := FMA32(v306, v304, 0.33333322)
+				v308 := FMA32(v307, v304, -0.49999994)
 				v309 := float32(v304 * v304)
-				v310 := fma32(v309, v308, v305)
+				v310 := FMA32(v309, v308, v305)
 				v311 := v299 + v310
 				v312 := v302 + v311
 				v313 := -v312
@@ -369,6 +740,446 @@ func LgammaF64Slice(dst, x *float64, count int) {
 func LgammaF64(x float64) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
+	v2 := v1 == 0x3ff0000000000000
+	if v2 {
+		return lgammaF64Path1(x)
+	}
+	v3 := v1 - 0x10000000000000
+	v4 := v3 < 0x7fd0000000000000
+	v5 := !v4
+	if v5 {
+		return lgammaF64Path2(x)
+	}
+	v6 := v1 + 0x7c0000000000
+	v7 := v6 & 0x7fffffffffffffff
+	v8 := v7 >> 52
+	v9 := v8 - 0x3ff
+	v10 := float64(int64(v9))
+	v11 := FMA64(v0, 2, 1)
+	v12 := v11 < 2.5
+	v13 := 14 <= v11
+	v14 := v11 < 4
+	v15 := Choose64(v14, 1, 2)
+	v16 := Choose64(v13, 0.5, v15)
+	v17 := v0 - v16
+	v18 := Choose64(v12, -1, v17)
+	v19 := v12 || v13
+	v20 := v6 >> 48
+	v21 := *(*float64)(unsafe.Pointer(&table7093dc26[v20&15]))
+	v22 := FMA64(v10, 0.6931471805598903, v21)
+	v23 := Choose64(v13, 1, 0)
+	v24 := v22 - v23
+	v25 := v6 & 0xfffffffffffff
+	v26 := v25 + 0x3fef840000000000
+	v27 := math.Float64frombits(v26)
+	v28 := *(*float64)(unsafe.Pointer(&table83c8973f[v20&15]))
+	v29 := FMA64(v27, v28, -1)
+	v30 := v24 + v29
+	v31 := v11 < 14
+	v32 := Choose64(v31, v11, 14)
+	v33 := math.Float64bits(v32)
+	v34 := v33 >> 50
+	v35 := *(*float64)(unsafe.Pointer(&table4e7a7f6d[v34&15]))
+	v36 := Choose64(v19, v30, v35)
+	v37 := v24 - v30
+	v38 := v37 + v29
+	v39 := float64(v29 * v29)
+	v40 := FMA64(0.11137664396834678, v29, -0.12499965243097387)
+	v41 := FMA64(-0.10028277419255267, v39, v40)
+	v42 := FMA64(0.14285687039135556, v29, -0.16666666684857057)
+	v43 := FMA64(v41, v39, v42)
+	v44 := FMA64(0.20000000011385616, v29, -0.24999999999996625)
+	v45 := FMA64(v43, v39, v44)
+	v46 := FMA64(v45, v29, 0.3333333333333176)
+	v47 := FMA64(v46, v29, -0.5)
+	v48 := *(*float64)(unsafe.Pointer(&table1d524922[v20&15]))
+	v49 := FMA64(v10, 5.497923018708371e-14, v48)
+	v50 := FMA64(v39, v47, v49)
+	v51 := v38 + v50
+	v52 := *(*float64)(unsafe.Pointer(&table7063aa78[v34&15]))
+	v53 := float64(1 / v0)
+	v54 := Choose64(v13, v53, v0)
+	v55 := *(*float64)(unsafe.Pointer(&table08b54c49[v34&15]))
+	v56 := v54 - v55
+	v57 := float64(v56 * v56)
+	v58 := *(*float64)(unsafe.Pointer(&table0bb4c458[v34&15]))
+	v59 := *(*float64)(unsafe.Pointer(&table2b8a1365[v34&15]))
+	v60 := FMA64(v58, v56, v59)
+	v61 := FMA64(v52, v57, v60)
+	v62 := *(*float64)(unsafe.Pointer(&table2f067163[v34&15]))
+	v63 := *(*float64)(unsafe.Pointer(&table87e7800a[v34&15]))
+	v64 := FMA64(v62, v56, v63)
+	v65 := FMA64(v61, v57, v64)
+	v66 := *(*float64)(unsafe.Pointer(&table535e254a[v34&15]))
+	v67 := *(*float64)(unsafe.Pointer(&table96dbe621[v34&15]))
+	v68 := FMA64(v66, v56, v67)
+	v69 := FMA64(v65, v57, v68)
+	v70 := *(*float64)(unsafe.Pointer(&table92bcbdc2[v34&15]))
+	v71 := *(*float64)(unsafe.Pointer(&table66ba2d11[v34&15]))
+	v72 := FMA64(v70, v56, v71)
+	v73 := FMA64(v69, v57, v72)
+	v74 := *(*float64)(unsafe.Pointer(&tabled800424c[v34&15]))
+	v75 := *(*float64)(unsafe.Pointer(&table9c00b92c[v34&15]))
+	v76 := FMA64(v74, v56, v75)
+	v77 := FMA64(v73, v57, v76)
+	v78 := *(*float64)(unsafe.Pointer(&table0f53bba3[v34&15]))
+	v79 := *(*float64)(unsafe.Pointer(&table4a535590[v34&15]))
+	v80 := FMA64(v78, v56, v79)
+	v81 := FMA64(v77, v57, v80)
+	v82 := *(*float64)(unsafe.Pointer(&tableb4a5a605[v34&15]))
+	v83 := FMA64(v81, v56, v82)
+	v84 := Choose64(v19, v51, v83)
+	v85 := v35 + v83
+	v86 := Choose64(v19, v85, 0)
+	v87 := FMA64(v18, v84, v86)
+	v88 := FMA64(v18, v36, v87)
+	return v88
+}
+
+func lgammaF64Path1(x float64) float64 {
+	return float64(0)
+}
+
+func lgammaF64Path2(x float64) float64 {
+	v0 := float64(x)
+	v1 := float64(math.Ceil(float64(v0)))
+	v2 := v1 < 0
+	v3 := Choose64(v2, v1, 0)
+	v4 := v0 < v3
+	v5 := v0 < -8.673617379884035e-19
+	v6 := v4 && v5
+	if v6 {
+		return lgammaF64Path3(x)
+	}
+	v7 := math.Float64bits(v0)
+	v8 := v7 & 0x7fffffffffffffff
+	v9 := math.Float64frombits(v8)
+	v10 := 0 < v9
+	v11 := v9 < math.Float64frombits(0x7ff0000000000000)
+	v12 := v10 && v11
+	v13 := v8 - 0x10000000000000
+	v14 := v13 < 0x7fd0000000000000
+	v15 := !v14
+	v16 := v12 && v15
+	if v16 {
+		return lgammaF64Whole(x)
+	}
+	v17 := 0 < v0
+	v18 := v0 < math.Float64frombits(0x7ff0000000000000)
+	v19 := v17 && v18
+	v20 := v19 || v4
+	if v20 {
+		return lgammaF64Whole(x)
+	}
+	v21 := v0 == v0
+	v22 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v21 {
+		v22 = math.Float64frombits(0x7ff0000000000000)
+	}
+	return v22
+}
+
+func lgammaF64Path3(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := 0 < v3
+	v5 := v3 < math.Float64frombits(0x7ff0000000000000)
+	v6 := v4 && v5
+	v7 := v2 - 0x10000000000000
+	v8 := v7 < 0x7fd0000000000000
+	v9 := !v8
+	v10 := v6 && v9
+	if v10 {
+		return lgammaF64Whole(x)
+	}
+	v11 := float64(math.RoundToEven(float64(v0)))
+	v12 := v0 - v11
+	v13 := float64(v12 * v12)
+	v14 := -v13
+	v15 := FMA64(v12, v12, v14)
+	v16 := float64(v13 * v13)
+	v17 := FMA64(-6.972166625863443e-06, v13, 0.00014842787051429196)
+	v18 := FMA64(2.450928169247624e-07, v16, v17)
+	v19 := FMA64(-0.0023460809021594344, v13, 0.026147847806426087)
+	v20 := FMA64(v18, v16, v19)
+	v21 := FMA64(-0.19075182412156078, v13, 0.8117424252833418)
+	v22 := FMA64(v20, v16, v21)
+	v23 := FMA64(v22, v13, 8.546440177365458e-05)
+	v24 := float64(v13 * -1.64501953125)
+	v25 := -v24
+	v26 := FMA64(v13, -1.64501953125, v25)
+	v27 := FMA64(v15, -1.64501953125, v26)
+	v28 := FMA64(v13, v23, v27)
+	v29 := 1 + v24
+	v30 := 1 - v29
+	v31 := v30 + v24
+	v32 := v31 + v28
+	v33 := v29 + v32
+	v34 := float64(v0 * v12)
+	v35 := float64(v33 * v34)
+	v36 := math.Float64bits(v35)
+	v37 := v36 & 0x7fffffffffffffff
+	v38 := v37 - 0x10000000000000
+	v39 := v38 < 0x7fd0000000000000
+	v40 := !v39
+	if v40 {
+		return lgammaF64Whole(x)
+	}
+	v41 := v1 + 0x7c0000000000
+	v42 := v41 & 0x7fffffffffffffff
+	v43 := v42 >> 52
+	v44 := v43 - 0x3ff
+	v45 := float64(int64(v44))
+	v46 := v29 - v33
+	v47 := v46 + v32
+	v48 := -v34
+	v49 := FMA64(v0, v12, v48)
+	v50 := -v35
+	v51 := FMA64(v33, v34, v50)
+	v52 := FMA64(v47, v34, v51)
+	v53 := FMA64(v33, v49, v52)
+	v54 := v37 + 0x7c0000000000
+	v55 := v54 & 0x7fffffffffffffff
+	v56 := v55 >> 52
+	v57 := v56 - 0x3ff
+	v58 := float64(int64(v57))
+	v59 := float64(v53 / v35)
+	v60 := v0 < -2
+	v61 := FMA64(v3, 2, 1)
+	v62 := v61 < 2.5
+	v63 := 14 <= v61
+	v64 := v61 < 4
+	v65 := Choose64(v64, 1, 2)
+	v66 := Choose64(v63, 0.5, v65)
+	v67 := v3 - v66
+	v68 := Choose64(v62, -1, v67)
+	v69 := v62 || v63
+	v70 := Choose64(v63, 1, 0)
+	v71 := v61 < 14
+	v72 := Choose64(v71, v61, 14)
+	v73 := math.Float64bits(v72)
+	v74 := v73 >> 50
+	v75 := *(*float64)(unsafe.Pointer(&table4e7a7f6d[v74&15]))
+	v76 := *(*float64)(unsafe.Pointer(&table7063aa78[v74&15]))
+	v77 := float64(1 / v3)
+	v78 := Choose64(v63, v77, v3)
+	v79 := *(*float64)(unsafe.Pointer(&table08b54c49[v74&15]))
+	v80 := v78 - v79
+	v81 := float64(v80 * v80)
+	v82 := *(*float64)(unsafe.Pointer(&table0bb4c458[v74&15]))
+	v83 := *(*float64)(unsafe.Pointer(&table2b8a1365[v74&15]))
+	v84 := FMA64(v82, v80, v83)
+	v85 := FMA64(v76, v81, v84)
+	v86 := *(*float64)(unsafe.Pointer(&table2f067163[v74&15]))
+	v87 := *(*float64)(unsafe.Pointer(&table87e7800a[v74&15]))
+	v88 := FMA64(v86, v80, v87)
+	v89 := FMA64(v85, v81, v88)
+	v90 := *(*float64)(unsafe.Pointer(&table535e254a[v74&15]))
+	v91 := *(*float64)(unsafe.Pointer(&table96dbe621[v74&15]))
+	v92 := FMA64(v90, v80, v91)
+	v93 := FMA64(v89, v81, v92)
+	v94 := *(*float64)(unsafe.Pointer(&table92bcbdc2[v74&15]))
+	v95 := *(*float64)(unsafe.Pointer(&table66ba2d11[v74&15]))
+	v96 := FMA64(v94, v80, v95)
+	v97 := FMA64(v93, v81, v96)
+	v98 := *(*float64)(unsafe.Pointer(&tabled800424c[v74&15]))
+	v99 := *(*float64)(unsafe.Pointer(&table9c00b92c[v74&15]))
+	v100 := FMA64(v98, v80, v99)
+	v101 := FMA64(v97, v81, v100)
+	v102 := *(*float64)(unsafe.Pointer(&table0f53bba3[v74&15]))
+	v103 := *(*float64)(unsafe.Pointer(&table4a535590[v74&15]))
+	v104 := FMA64(v102, v80, v103)
+	v105 := FMA64(v101, v81, v104)
+	v106 := *(*float64)(unsafe.Pointer(&tableb4a5a605[v74&15]))
+	v107 := FMA64(v105, v80, v106)
+	v108 := v75 + v107
+	v109 := Choose64(v69, v108, 0)
+	v110 := v41 >> 48
+	v111 := *(*float64)(unsafe.Pointer(&table7093dc26[v110&15]))
+	v112 := FMA64(v45, 0.6931471805598903, v111)
+	v113 := v41 & 0xfffffffffffff
+	v114 := v113 + 0x3fef840000000000
+	v115 := math.Float64frombits(v114)
+	v116 := *(*float64)(unsafe.Pointer(&table83c8973f[v110&15]))
+	v117 := FMA64(v115, v116, -1)
+	v118 := float64(v117 * v117)
+	v119 := FMA64(0.11137664396834678, v117, -0.12499965243097387)
+	v120 := FMA64(-0.10028277419255267, v118, v119)
+	v121 := FMA64(0.14285687039135556, v117, -0.16666666684857057)
+	v122 := FMA64(v120, v118, v121)
+	v123 := FMA64(0.20000000011385616, v117, -0.24999999999996625)
+	v124 := FMA64(v122, v118, v123)
+	v125 := FMA64(v124, v117, 0.3333333333333176)
+	v126 := FMA64(v125, v117, -0.5)
+	v127 := *(*float64)(unsafe.Pointer(&table1d524922[v110&15]))
+	v128 := FMA64(v45, 5.497923018708371e-14, v127)
+	v129 := FMA64(v118, v126, v128)
+	v130 := v112 - v70
+	v131 := v130 + v117
+	v132 := Choose64(v69, v131, v75)
+	v133 := float64(v68 * v132)
+	v134 := -v133
+	v135 := FMA64(v68, v132, v134)
+	v136 := v130 - v131
+	v137 := v136 + v117
+	v138 := v137 + v129
+	v139 := Choose64(v69, v138, v107)
+	v140 := FMA64(v68, v139, v109)
+	v141 := v135 + v140
+	v142 := v54 >> 48
+	v143 := *(*float64)(unsafe.Pointer(&table7093dc26[v142&15]))
+	v144 := FMA64(v58, 0.6931471805598903, v143)
+	v145 := v133 + v144
+	v146 := v145 - v133
+	v147 := v145 - v146
+	v148 := v133 - v147
+	v149 := v144 - v146
+	v150 := v148 + v149
+	v151 := v54 & 0xfffffffffffff
+	v152 := v151 + 0x3fef840000000000
+	v153 := math.Float64frombits(v152)
+	v154 := *(*float64)(unsafe.Pointer(&table83c8973f[v142&15]))
+	v155 := FMA64(v153, v154, -1)
+	v156 := float64(v155 * v155)
+	v157 := FMA64(0.143114642302111, v155, -0.16666637030291037)
+	v158 := FMA64(-0.1252933803511815, v156, v157)
+	v159 := FMA64(0.19999981467141884, v155, -0.2500000001167285)
+	v160 := FMA64(v158, v156, v159)
+	v161 := FMA64(v160, v155, 0.3333333333734627)
+	v162 := FMA64(v161, v155, -0.4999999999999864)
+	v163 := *(*float64)(unsafe.Pointer(&table1d524922[v142&15]))
+	v164 := FMA64(v58, 5.497923018708371e-14, v163)
+	v165 := FMA64(v156, v162, v164)
+	v166 := v155 + v165
+	v167 := v166 + v59
+	v168 := v141 + v167
+	v169 := v150 + v168
+	v170 := v145 + v169
+	v171 := -v170
+	v172 := math.Float64bits(v171)
+	v173 := v172 & 0x7fffffffffffffff
+	v174 := math.Float64frombits(v173)
+	v175 := v174 < 1
+	v176 := v60 && v175
+	if v176 {
+		return lgammaF64Path4(x)
+	}
+	return v171
+}
+
+func lgammaF64Path4(x float64) float64 {
+	v0 := float64(x)
+	v1 := -v0
+	v2 := float64(math.Trunc(float64(v1)))
+	v3 := v0 + v2
+	v4 := v3 < -0.6
+	v5 := Choose64(v4, 1, 0)
+	v6 := FMA64(v2, 2, v5)
+	v7 := v6 + 6.755399441055744e+15
+	v8 := math.Float64bits(v7)
+	v9 := *(*float64)(unsafe.Pointer(&tablefd85444c[v8&31]))
+	v10 := v0 - v9
+	v11 := *(*float64)(unsafe.Pointer(&tabled545d0b0[v8&31]))
+	v12 := -v11
+	v13 := v10 + v12
+	v14 := v10 - v13
+	v15 := v14 + v12
+	v16 := *(*float64)(unsafe.Pointer(&tablee22e8739[v8&31]))
+	v17 := v15 - v16
+	v18 := *(*float64)(unsafe.Pointer(&table786fb320[v8&31]))
+	v19 := float64(v18 * v10)
+	v20 := -v19
+	v21 := FMA64(v18, v10, v20)
+	v22 := *(*float64)(unsafe.Pointer(&table9769611a[v8&31]))
+	v23 := *(*float64)(unsafe.Pointer(&tablefe4b78e0[v8&31]))
+	v24 := *(*float64)(unsafe.Pointer(&table614fa83a[v8&31]))
+	v25 := FMA64(v23, v10, v24)
+	v26 := *(*float64)(unsafe.Pointer(&table78b39efb[v8&31]))
+	v27 := FMA64(v25, v10, v26)
+	v28 := *(*float64)(unsafe.Pointer(&tablee2cc0fbd[v8&31]))
+	v29 := FMA64(v27, v10, v28)
+	v30 := *(*float64)(unsafe.Pointer(&tablef88daec9[v8&31]))
+	v31 := FMA64(v29, v10, v30)
+	v32 := *(*float64)(unsafe.Pointer(&tablea8a41fc1[v8&31]))
+	v33 := FMA64(v31, v10, v32)
+	v34 := *(*float64)(unsafe.Pointer(&tableac98f7a3[v8&31]))
+	v35 := FMA64(v33, v10, v34)
+	v36 := *(*float64)(unsafe.Pointer(&table6a0e271b[v8&31]))
+	v37 := FMA64(v35, v10, v36)
+	v38 := *(*float64)(unsafe.Pointer(&tabled4a2be8c[v8&31]))
+	v39 := FMA64(v37, v10, v38)
+	v40 := *(*float64)(unsafe.Pointer(&table3fb65e28[v8&31]))
+	v41 := FMA64(v39, v10, v40)
+	v42 := *(*float64)(unsafe.Pointer(&table63f7e674[v8&31]))
+	v43 := FMA64(v41, v10, v42)
+	v44 := *(*float64)(unsafe.Pointer(&table783473ea[v8&31]))
+	v45 := FMA64(v43, v10, v44)
+	v46 := *(*float64)(unsafe.Pointer(&table961de494[v8&31]))
+	v47 := FMA64(v45, v10, v46)
+	v48 := *(*float64)(unsafe.Pointer(&tableb27ca471[v8&31]))
+	v49 := FMA64(v47, v10, v48)
+	v50 := v19 + v22
+	v51 := v50 - v19
+	v52 := v50 - v51
+	v53 := v19 - v52
+	v54 := v22 - v51
+	v55 := v53 + v54
+	v56 := v21 + v49
+	v57 := v55 + v56
+	v58 := v50 + v57
+	v59 := v50 - v58
+	v60 := v59 + v57
+	v61 := float64(v13 * v58)
+	v62 := -v61
+	v63 := FMA64(v13, v58, v62)
+	v64 := FMA64(v17, v58, v63)
+	v65 := FMA64(v13, v60, v64)
+	v66 := 1 + v61
+	v67 := v66 - 1
+	v68 := v66 - v67
+	v69 := 1 - v68
+	v70 := v61 - v67
+	v71 := v69 + v70
+	v72 := v71 + v65
+	v73 := math.Float64bits(v66)
+	v74 := v73 + 0x7c0000000000
+	v75 := v74 & 0x7fffffffffffffff
+	v76 := v75 >> 52
+	v77 := v76 - 0x3ff
+	v78 := float64(int64(v77))
+	v79 := v74 >> 48
+	v80 := *(*float64)(unsafe.Pointer(&table21720b1e[v79&15]))
+	v81 := math.Float64bits(v80)
+	v82 := v74 & 0x7ff0000000000000
+	v83 := v81 - v82
+	v84 := math.Float64frombits(v83)
+	v85 := FMA64(v66, v84, -1)
+	v86 := *(*float64)(unsafe.Pointer(&table7093dc26[v79&15]))
+	v87 := *(*float64)(unsafe.Pointer(&table1d524922[v79&15]))
+	v88 := FMA64(v78, 0.6931471805598903, v86)
+	v89 := FMA64(v78, 5.497923018708371e-14, v87)
+	v90 := FMA64(v72, v84, v85)
+	v91 := FMA64(v72, v84, v89)
+	v92 := float64(v90 * v90)
+	v93 := FMA64(-0.12525416777859402, v90, 0.14285684401911058)
+	v94 := FMA64(0.11138914699334652, v92, v93)
+	v95 := FMA64(-0.16666645164546343, v90, 0.2000000001303702)
+	v96 := FMA64(v94, v92, v95)
+	v97 := FMA64(-0.25000000006727724, v90, 0.3333333333333148)
+	v98 := FMA64(v96, v92, v97)
+	v99 := FMA64(v98, v90, -0.49999999999999434)
+	v100 := FMA64(v92, v99, v91)
+	v101 := v85 + v100
+	v102 := v88 + v101
+	v103 := -v102
+	return v103
+}
+
+func lgammaF64Whole(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
 	v2 := v1 - 0x10000000000000
 	v3 := v2 < 0x7fd0000000000000
 	v4 := !v3
@@ -378,12 +1189,12 @@ func LgammaF64(x float64) float64 {
 	if v4 {
 		v7 = v6
 	}
-	v8 := math.FMA(v7, 2, 1)
+	v8 := FMA64(v7, 2, 1)
 	v9 := 14 <= v8
 	v10 := float64(1 / v7)
-	v11 := choose64(v9, v10, v7)
+	v11 := Choose64(v9, v10, v7)
 	v12 := v8 < 14
-	v13 := choose64(v12, v8, 14)
+	v13 := Choose64(v12, v8, 14)
 	v14 := math.Float64bits(v13)
 	v15 := v14 >> 50
 	v16 := *(*float64)(unsafe.Pointer(&table4e7a7f6d[v15&15]))
@@ -393,38 +1204,38 @@ func LgammaF64(x float64) float64 {
 	v20 := float64(v18 * v18)
 	v21 := *(*float64)(unsafe.Pointer(&table0bb4c458[v15&15]))
 	v22 := *(*float64)(unsafe.Pointer(&table2b8a1365[v15&15]))
-	v23 := math.FMA(v21, v18, v22)
-	v24 := math.FMA(v19, v20, v23)
+	v23 := FMA64(v21, v18, v22)
+	v24 := FMA64(v19, v20, v23)
 	v25 := *(*float64)(unsafe.Pointer(&table2f067163[v15&15]))
 	v26 := *(*float64)(unsafe.Pointer(&table87e7800a[v15&15]))
-	v27 := math.FMA(v25, v18, v26)
-	v28 := math.FMA(v24, v20, v27)
+	v27 := FMA64(v25, v18, v26)
+	v28 := FMA64(v24, v20, v27)
 	v29 := *(*float64)(unsafe.Pointer(&table535e254a[v15&15]))
 	v30 := *(*float64)(unsafe.Pointer(&table96dbe621[v15&15]))
-	v31 := math.FMA(v29, v18, v30)
-	v32 := math.FMA(v28, v20, v31)
+	v31 := FMA64(v29, v18, v30)
+	v32 := FMA64(v28, v20, v31)
 	v33 := *(*float64)(unsafe.Pointer(&table92bcbdc2[v15&15]))
 	v34 := *(*float64)(unsafe.Pointer(&table66ba2d11[v15&15]))
-	v35 := math.FMA(v33, v18, v34)
-	v36 := math.FMA(v32, v20, v35)
+	v35 := FMA64(v33, v18, v34)
+	v36 := FMA64(v32, v20, v35)
 	v37 := *(*float64)(unsafe.Pointer(&tabled800424c[v15&15]))
 	v38 := *(*float64)(unsafe.Pointer(&table9c00b92c[v15&15]))
-	v39 := math.FMA(v37, v18, v38)
-	v40 := math.FMA(v36, v20, v39)
+	v39 := FMA64(v37, v18, v38)
+	v40 := FMA64(v36, v20, v39)
 	v41 := *(*float64)(unsafe.Pointer(&table0f53bba3[v15&15]))
 	v42 := *(*float64)(unsafe.Pointer(&table4a535590[v15&15]))
-	v43 := math.FMA(v41, v18, v42)
-	v44 := math.FMA(v40, v20, v43)
+	v43 := FMA64(v41, v18, v42)
+	v44 := FMA64(v40, v20, v43)
 	v45 := *(*float64)(unsafe.Pointer(&tableb4a5a605[v15&15]))
-	v46 := math.FMA(v44, v18, v45)
+	v46 := FMA64(v44, v18, v45)
 	v47 := v8 < 2.5
 	v48 := v47 || v9
 	v49 := v8 < 4
-	v50 := choose64(v49, 1, 2)
-	v51 := choose64(v9, 0.5, v50)
+	v50 := Choose64(v49, 1, 2)
+	v51 := Choose64(v9, 0.5, v50)
 	v52 := v7 - v51
-	v53 := choose64(v47, -1, v52)
-	v54 := choose64(v9, 1, 0)
+	v53 := Choose64(v47, -1, v52)
+	v54 := Choose64(v9, 1, 0)
 	v55 := v1 + 0x7c0000000000
 	v56 := math.Float64frombits(v55)
 	v57 := v55 & 0x7fffffffffffffff
@@ -446,7 +1257,7 @@ func LgammaF64(x float64) float64 {
 		v72 := v60
 		if v70 {
 			v73 := v6 < 2.2250738585072014e-308
-			v74 := choose64(v73, 1.8446744073709552e+19, 1)
+			v74 := Choose64(v73, 1.8446744073709552e+19, 1)
 			v75 := float64(v6 * v74)
 			v76 := math.Float64bits(v75)
 			v77 := v76 & 0xfffffffffffff
@@ -461,7 +1272,7 @@ func LgammaF64(x float64) float64 {
 			v86 := v85 >> 52
 			v87 := v86 - 0x3ff
 			v88 := float64(int64(v87))
-			v89 := choose64(v73, 64, 0)
+			v89 := Choose64(v73, 64, 0)
 			v90 := v88 - v89
 			v91 := v84 + v90
 			v71, v72 = v80, v91
@@ -474,37 +1285,37 @@ func LgammaF64(x float64) float64 {
 	v95 := math.Float64frombits(v94)
 	v96 := v92 >> 48
 	v97 := *(*float64)(unsafe.Pointer(&table83c8973f[v96&15]))
-	v98 := math.FMA(v95, v97, -1)
+	v98 := FMA64(v95, v97, -1)
 	v99 := *(*float64)(unsafe.Pointer(&table7093dc26[v96&15]))
 	v100 := *(*float64)(unsafe.Pointer(&table1d524922[v96&15]))
-	v101 := math.FMA(v62, 0.6931471805598903, v99)
-	v102 := math.FMA(v62, 5.497923018708371e-14, v100)
+	v101 := FMA64(v62, 0.6931471805598903, v99)
+	v102 := FMA64(v62, 5.497923018708371e-14, v100)
 	v103 := float64(v98 * v98)
-	v104 := math.FMA(0.11137664396834678, v98, -0.12499965243097387)
-	v105 := math.FMA(-0.10028277419255267, v103, v104)
-	v106 := math.FMA(0.14285687039135556, v98, -0.16666666684857057)
-	v107 := math.FMA(v105, v103, v106)
-	v108 := math.FMA(0.20000000011385616, v98, -0.24999999999996625)
-	v109 := math.FMA(v107, v103, v108)
-	v110 := math.FMA(v109, v98, 0.3333333333333176)
-	v111 := math.FMA(v110, v98, -0.5)
-	v112 := math.FMA(v103, v111, v102)
+	v104 := FMA64(0.11137664396834678, v98, -0.12499965243097387)
+	v105 := FMA64(-0.10028277419255267, v103, v104)
+	v106 := FMA64(0.14285687039135556, v98, -0.16666666684857057)
+	v107 := FMA64(v105, v103, v106)
+	v108 := FMA64(0.20000000011385616, v98, -0.24999999999996625)
+	v109 := FMA64(v107, v103, v108)
+	v110 := FMA64(v109, v98, 0.3333333333333176)
+	v111 := FMA64(v110, v98, -0.5)
+	v112 := FMA64(v103, v111, v102)
 	v113 := v101 - v54
 	v114 := v113 + v98
 	v115 := v113 - v114
 	v116 := v115 + v98
 	v117 := v116 + v112
-	v118 := choose64(v48, v114, v16)
-	v119 := choose64(v48, v117, v46)
+	v118 := Choose64(v48, v114, v16)
+	v119 := Choose64(v48, v117, v46)
 	v120 := v16 + v46
-	v121 := choose64(v48, v120, 0)
-	v122 := math.FMA(v53, v119, v121)
-	v123 := math.FMA(v53, v118, v122)
+	v121 := Choose64(v48, v120, 0)
+	v122 := FMA64(v53, v119, v121)
+	v123 := FMA64(v53, v118, v122)
 	v124 := v123
 	if v4 {
 		v125 := float64(math.Ceil(float64(v0)))
 		v126 := v125 < 0
-		v127 := choose64(v126, v125, 0)
+		v127 := Choose64(v126, v125, 0)
 		v128 := v0 < v127
 		v129 := v0 < -8.673617379884035e-19
 		v130 := v128 && v129
@@ -517,31 +1328,31 @@ func LgammaF64(x float64) float64 {
 		if v135 {
 			v136 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v137 := choose64(v134, v123, v136)
+		v137 := Choose64(v134, v123, v136)
 		v138 := v137
 		if v130 {
 			v139 := float64(v53 * v118)
 			v140 := -v139
-			v141 := math.FMA(v53, v118, v140)
+			v141 := FMA64(v53, v118, v140)
 			v142 := v141 + v122
 			v143 := float64(math.RoundToEven(float64(v0)))
 			v144 := v0 - v143
 			v145 := float64(v144 * v144)
 			v146 := -v145
-			v147 := math.FMA(v144, v144, v146)
+			v147 := FMA64(v144, v144, v146)
 			v148 := float64(v145 * v145)
-			v149 := math.FMA(-6.972166625863443e-06, v145, 0.00014842787051429196)
-			v150 := math.FMA(2.450928169247624e-07, v148, v149)
-			v151 := math.FMA(-0.0023460809021594344, v145, 0.026147847806426087)
-			v152 := math.FMA(v150, v148, v151)
-			v153 := math.FMA(-0.19075182412156078, v145, 0.8117424252833418)
-			v154 := math.FMA(v152, v148, v153)
-			v155 := math.FMA(v154, v145, 8.546440177365458e-05)
+			v149 := FMA64(-6.972166625863443e-06, v145, 0.00014842787051429196)
+			v150 := FMA64(2.450928169247624e-07, v148, v149)
+			v151 := FMA64(-0.0023460809021594344, v145, 0.026147847806426087)
+			v152 := FMA64(v150, v148, v151)
+			v153 := FMA64(-0.19075182412156078, v145, 0.8117424252833418)
+			v154 := FMA64(v152, v148, v153)
+			v155 := FMA64(v154, v145, 8.546440177365458e-05)
 			v156 := float64(v145 * -1.64501953125)
 			v157 := -v156
-			v158 := math.FMA(v145, -1.64501953125, v157)
-			v159 := math.FMA(v147, -1.64501953125, v158)
-			v160 := math.FMA(v145, v155, v159)
+			v158 := FMA64(v145, -1.64501953125, v157)
+			v159 := FMA64(v147, -1.64501953125, v158)
+			v160 := FMA64(v145, v155, v159)
 			v161 := 1 + v156
 			v162 := 1 - v161
 			v163 := v162 + v156
@@ -551,12 +1362,12 @@ func LgammaF64(x float64) float64 {
 			v167 := v166 + v164
 			v168 := float64(v0 * v144)
 			v169 := -v168
-			v170 := math.FMA(v0, v144, v169)
+			v170 := FMA64(v0, v144, v169)
 			v171 := float64(v165 * v168)
 			v172 := -v171
-			v173 := math.FMA(v165, v168, v172)
-			v174 := math.FMA(v167, v168, v173)
-			v175 := math.FMA(v165, v170, v174)
+			v173 := FMA64(v165, v168, v172)
+			v174 := FMA64(v167, v168, v173)
+			v175 := FMA64(v165, v170, v174)
 			v176 := math.Float64bits(v171)
 			v177 := v176 & 0x7fffffffffffffff
 			v178 := v177 - 0x10000000000000
@@ -583,7 +1394,7 @@ func LgammaF64(x float64) float64 {
 					v197 := v177 & 0x7fffffffffffffff
 					v198 := math.Float64frombits(v197)
 					v199 := v198 < 2.2250738585072014e-308
-					v200 := choose64(v199, 1.8446744073709552e+19, 1)
+					v200 := Choose64(v199, 1.8446744073709552e+19, 1)
 					v201 := float64(v198 * v200)
 					v202 := math.Float64bits(v201)
 					v203 := v202 & 0xfffffffffffff
@@ -598,7 +1409,7 @@ func LgammaF64(x float64) float64 {
 					v212 := v211 >> 52
 					v213 := v212 - 0x3ff
 					v214 := float64(int64(v213))
-					v215 := choose64(v199, 64, 0)
+					v215 := Choose64(v199, 64, 0)
 					v216 := v214 - v215
 					v217 := v210 + v216
 					v195, v196 = v206, v217
@@ -611,19 +1422,19 @@ func LgammaF64(x float64) float64 {
 			v221 := math.Float64frombits(v220)
 			v222 := v218 >> 48
 			v223 := *(*float64)(unsafe.Pointer(&table83c8973f[v222&15]))
-			v224 := math.FMA(v221, v223, -1)
+			v224 := FMA64(v221, v223, -1)
 			v225 := *(*float64)(unsafe.Pointer(&table7093dc26[v222&15]))
 			v226 := *(*float64)(unsafe.Pointer(&table1d524922[v222&15]))
-			v227 := math.FMA(v188, 0.6931471805598903, v225)
-			v228 := math.FMA(v188, 5.497923018708371e-14, v226)
+			v227 := FMA64(v188, 0.6931471805598903, v225)
+			v228 := FMA64(v188, 5.497923018708371e-14, v226)
 			v229 := float64(v224 * v224)
-			v230 := math.FMA(0.143114642302111, v224, -0.16666637030291037)
-			v231 := math.FMA(-0.1252933803511815, v229, v230)
-			v232 := math.FMA(0.19999981467141884, v224, -0.2500000001167285)
-			v233 := math.FMA(v231, v229, v232)
-			v234 := math.FMA(v233, v224, 0.3333333333734627)
-			v235 := math.FMA(v234, v224, -0.4999999999999864)
-			v236 := math.FMA(v229, v235, v228)
+			v230 := FMA64(0.143114642302111, v224, -0.16666637030291037)
+			v231 := FMA64(-0.1252933803511815, v229, v230)
+			v232 := FMA64(0.19999981467141884, v224, -0.2500000001167285)
+			v233 := FMA64(v231, v229, v232)
+			v234 := FMA64(v233, v224, 0.3333333333734627)
+			v235 := FMA64(v234, v224, -0.4999999999999864)
+			v236 := FMA64(v229, v235, v228)
 			v237 := v224 + v236
 			v238 := float64(v175 / v171)
 			v239 := v237 + v238
@@ -650,8 +1461,8 @@ func LgammaF64(x float64) float64 {
 				v259 := float64(math.Trunc(float64(v258)))
 				v260 := v0 + v259
 				v261 := v260 < -0.6
-				v262 := choose64(v261, 1, 0)
-				v263 := math.FMA(v259, 2, v262)
+				v262 := Choose64(v261, 1, 0)
+				v263 := FMA64(v259, 2, v262)
 				v264 := v263 + 6.755399441055744e+15
 				v265 := math.Float64bits(v264)
 				v266 := *(*float64)(unsafe.Pointer(&tablefd85444c[v265&31]))
@@ -666,35 +1477,35 @@ func LgammaF64(x float64) float64 {
 				v275 := *(*float64)(unsafe.Pointer(&table786fb320[v265&31]))
 				v276 := float64(v275 * v267)
 				v277 := -v276
-				v278 := math.FMA(v275, v267, v277)
+				v278 := FMA64(v275, v267, v277)
 				v279 := *(*float64)(unsafe.Pointer(&table9769611a[v265&31]))
 				v280 := *(*float64)(unsafe.Pointer(&tablefe4b78e0[v265&31]))
 				v281 := *(*float64)(unsafe.Pointer(&table614fa83a[v265&31]))
-				v282 := math.FMA(v280, v267, v281)
+				v282 := FMA64(v280, v267, v281)
 				v283 := *(*float64)(unsafe.Pointer(&table78b39efb[v265&31]))
-				v284 := math.FMA(v282, v267, v283)
+				v284 := FMA64(v282, v267, v283)
 				v285 := *(*float64)(unsafe.Pointer(&tablee2cc0fbd[v265&31]))
-				v286 := math.FMA(v284, v267, v285)
+				v286 := FMA64(v284, v267, v285)
 				v287 := *(*float64)(unsafe.Pointer(&tablef88daec9[v265&31]))
-				v288 := math.FMA(v286, v267, v287)
+				v288 := FMA64(v286, v267, v287)
 				v289 := *(*float64)(unsafe.Pointer(&tablea8a41fc1[v265&31]))
-				v290 := math.FMA(v288, v267, v289)
+				v290 := FMA64(v288, v267, v289)
 				v291 := *(*float64)(unsafe.Pointer(&tableac98f7a3[v265&31]))
-				v292 := math.FMA(v290, v267, v291)
+				v292 := FMA64(v290, v267, v291)
 				v293 := *(*float64)(unsafe.Pointer(&table6a0e271b[v265&31]))
-				v294 := math.FMA(v292, v267, v293)
+				v294 := FMA64(v292, v267, v293)
 				v295 := *(*float64)(unsafe.Pointer(&tabled4a2be8c[v265&31]))
-				v296 := math.FMA(v294, v267, v295)
+				v296 := FMA64(v294, v267, v295)
 				v297 := *(*float64)(unsafe.Pointer(&table3fb65e28[v265&31]))
-				v298 := math.FMA(v296, v267, v297)
+				v298 := FMA64(v296, v267, v297)
 				v299 := *(*float64)(unsafe.Pointer(&table63f7e674[v265&31]))
-				v300 := math.FMA(v298, v267, v299)
+				v300 := FMA64(v298, v267, v299)
 				v301 := *(*float64)(unsafe.Pointer(&table783473ea[v265&31]))
-				v302 := math.FMA(v300, v267, v301)
+				v302 := FMA64(v300, v267, v301)
 				v303 := *(*float64)(unsafe.Pointer(&table961de494[v265&31]))
-				v304 := math.FMA(v302, v267, v303)
+				v304 := FMA64(v302, v267, v303)
 				v305 := *(*float64)(unsafe.Pointer(&tableb27ca471[v265&31]))
-				v306 := math.FMA(v304, v267, v305)
+				v306 := FMA64(v304, v267, v305)
 				v307 := v276 + v279
 				v308 := v307 - v276
 				v309 := v307 - v308
@@ -708,9 +1519,9 @@ func LgammaF64(x float64) float64 {
 				v317 := v316 + v314
 				v318 := float64(v270 * v315)
 				v319 := -v318
-				v320 := math.FMA(v270, v315, v319)
-				v321 := math.FMA(v274, v315, v320)
-				v322 := math.FMA(v270, v317, v321)
+				v320 := FMA64(v270, v315, v319)
+				v321 := FMA64(v274, v315, v320)
+				v322 := FMA64(v270, v317, v321)
 				v323 := 1 + v318
 				v324 := v323 - 1
 				v325 := v323 - v324
@@ -730,22 +1541,22 @@ func LgammaF64(x float64) float64 {
 				v339 := v331 & 0x7ff0000000000000
 				v340 := v338 - v339
 				v341 := math.Float64frombits(v340)
-				v342 := math.FMA(v323, v341, -1)
+				v342 := FMA64(v323, v341, -1)
 				v343 := *(*float64)(unsafe.Pointer(&table7093dc26[v336&15]))
 				v344 := *(*float64)(unsafe.Pointer(&table1d524922[v336&15]))
-				v345 := math.FMA(v335, 0.6931471805598903, v343)
-				v346 := math.FMA(v335, 5.497923018708371e-14, v344)
-				v347 := math.FMA(v329, v341, v342)
-				v348 := math.FMA(v329, v341, v346)
+				v345 := FMA64(v335, 0.6931471805598903, v343)
+				v346 := FMA64(v335, 5.497923018708371e-14, v344)
+				v347 := FMA64(v329, v341, v342)
+				v348 := FMA64(v329, v341, v346)
 				v349 := float64(v347 * v347)
-				v350 := math.FMA(-0.12525416777859402, v347, 0.14285684401911058)
-				v351 := math.FMA(0.11138914699334652, v349, v350)
-				v352 := math.FMA(-0.16666645164546343, v347, 0.2000000001303702)
-				v353 := math.FMA(v351, v349, v352)
-				v354 := math.FMA(-0.25000000006727724, v347, 0.3333333333333148)
-				v355 := math.FMA(v353, v349, v354)
-				v356 := math.FMA(v355, v347, -0.49999999999999434)
-				v357 := math.FMA(v349, v356, v348)
+				v350 := FMA64(-0.12525416777859402, v347, 0.14285684401911058)
+				v351 := FMA64(0.11138914699334652, v349, v350)
+				v352 := FMA64(-0.16666645164546343, v347, 0.2000000001303702)
+				v353 := FMA64(v351, v349, v352)
+				v354 := FMA64(-0.25000000006727724, v347, 0.3333333333333148)
+				v355 := FMA64(v353, v349, v354)
+				v356 := FMA64(v355, v347, -0.49999999999999434)
+				v357 := FMA64(v349, v356, v348)
 				v358 := v342 + v357
 				v359 := v345 + v358
 				v360 := -v359

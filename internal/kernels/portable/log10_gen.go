@@ -21,6 +21,79 @@ func Log10F32(x float32) float32 {
 	v2 := v1 - 0x800000
 	v3 := v2 < 0x7e800000
 	v4 := !v3
+	if v4 {
+		return log10F32Path1(x)
+	}
+	v5 := v1 + 0x3e000
+	v6 := v5 & 0x7fffffff
+	v7 := v6 >> 23
+	v8 := v7 - 0x7f
+	v9 := float32(int32(v8))
+	v10 := v5 >> 19
+	v11 := *(*float32)(unsafe.Pointer(&tableb49a62d4[v10&15]))
+	v12 := FMA32(v9, 0.3010254, v11)
+	v13 := v5 & 0x7fffff
+	v14 := v13 + 0x3f7c2000
+	v15 := math.Float32frombits(v14)
+	v16 := *(*float32)(unsafe.Pointer(&table52fa328b[v10&15]))
+	v17 := FMA32(v15, v16, -1)
+	v18 := FMA32(0.086978585, v17, -0.10867153)
+	v19 := FMA32(v18, v17, 0.14476477)
+	v20 := FMA32(v19, v17, -0.21714722)
+	v21 := FMA32(v20, v17, -1.00974615e-08)
+	v22 := *(*float32)(unsafe.Pointer(&tableae02a7ff[v10&15]))
+	v23 := FMA32(v9, 4.605039e-06, v22)
+	v24 := FMA32(v17, v21, v23)
+	v25 := FMA32(v17, 0.4342945, v24)
+	v26 := v12 + v25
+	return v26
+}
+
+func log10F32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := 0 < v0
+	v2 := !v1
+	if v2 {
+		return log10F32Path2(x)
+	}
+	v3 := v0 < math.Float32frombits(0x7f800000)
+	if v3 {
+		return log10F32Whole(x)
+	}
+	v4 := v0 == 0
+	v5 := v0 == math.Float32frombits(0x7f800000)
+	v6 := float32(math.Float32frombits(0x7fc00000))
+	if v5 {
+		v6 = math.Float32frombits(0x7f800000)
+	}
+	v7 := v6
+	if v4 {
+		v7 = math.Float32frombits(0xff800000)
+	}
+	return v7
+}
+
+func log10F32Path2(x float32) float32 {
+	v0 := float32(x)
+	v1 := v0 == 0
+	v2 := v0 == math.Float32frombits(0x7f800000)
+	v3 := float32(math.Float32frombits(0x7fc00000))
+	if v2 {
+		v3 = math.Float32frombits(0x7f800000)
+	}
+	v4 := v3
+	if v1 {
+		v4 = math.Float32frombits(0xff800000)
+	}
+	return v4
+}
+
+func log10F32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 - 0x800000
+	v3 := v2 < 0x7e800000
+	v4 := !v3
 	v5 := v1 + 0x3e000
 	v6 := math.Float32frombits(v5)
 	v7 := v5 & 0x7fffffff
@@ -44,7 +117,7 @@ func Log10F32(x float32) float32 {
 		v24 := v10
 		if v22 {
 			v25 := v14 < 1.1754944e-38
-			v26 := choose32(v25, 4.2949673e+09, 1)
+			v26 := Choose32(v25, 4.2949673e+09, 1)
 			v27 := float32(v14 * v26)
 			v28 := math.Float32bits(v27)
 			v29 := v28 & 0x7fffff
@@ -59,7 +132,7 @@ func Log10F32(x float32) float32 {
 			v38 := v37 >> 23
 			v39 := v38 - 0x7f
 			v40 := float32(int32(v39))
-			v41 := choose32(v25, 32, 0)
+			v41 := Choose32(v25, 32, 0)
 			v42 := v40 - v41
 			v43 := v36 + v42
 			v23, v24 = v32, v43
@@ -72,17 +145,17 @@ func Log10F32(x float32) float32 {
 	v47 := math.Float32frombits(v46)
 	v48 := v44 >> 19
 	v49 := *(*float32)(unsafe.Pointer(&table52fa328b[v48&15]))
-	v50 := fma32(v47, v49, -1)
+	v50 := FMA32(v47, v49, -1)
 	v51 := *(*float32)(unsafe.Pointer(&tableb49a62d4[v48&15]))
 	v52 := *(*float32)(unsafe.Pointer(&tableae02a7ff[v48&15]))
-	v53 := fma32(v12, 0.3010254, v51)
-	v54 := fma32(v12, 4.605039e-06, v52)
-	v55 := fma32(0.086978585, v50, -0.10867153)
-	v56 := fma32(v55, v50, 0.14476477)
-	v57 := fma32(v56, v50, -0.21714722)
-	v58 := fma32(v57, v50, -1.00974615e-08)
-	v59 := fma32(v50, v58, v54)
-	v60 := fma32(v50, 0.4342945, v59)
+	v53 := FMA32(v12, 0.3010254, v51)
+	v54 := FMA32(v12, 4.605039e-06, v52)
+	v55 := FMA32(0.086978585, v50, -0.10867153)
+	v56 := FMA32(v55, v50, 0.14476477)
+	v57 := FMA32(v56, v50, -0.21714722)
+	v58 := FMA32(v57, v50, -1.00974615e-08)
+	v59 := FMA32(v50, v58, v54)
+	v60 := FMA32(v50, 0.4342945, v59)
 	v61 := v53 + v60
 	v62 := v61
 	if v4 {
@@ -99,7 +172,7 @@ func Log10F32(x float32) float32 {
 		v67 := 0 < v0
 		v68 := v0 < math.Float32frombits(0x7f800000)
 		v69 := v67 && v68
-		v70 := choose32(v69, v61, v66)
+		v70 := Choose32(v69, v61, v66)
 		v62 = v70
 	}
 	return v62
@@ -112,6 +185,84 @@ func Log10F64Slice(dst, x *float64, count int) {
 }
 
 func Log10F64(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 - 0x10000000000000
+	v3 := v2 < 0x7fd0000000000000
+	v4 := !v3
+	if v4 {
+		return log10F64Path1(x)
+	}
+	v5 := v1 + 0x7c0000000000
+	v6 := v5 & 0x7fffffffffffffff
+	v7 := v6 >> 52
+	v8 := v7 - 0x3ff
+	v9 := float64(int64(v8))
+	v10 := v5 >> 48
+	v11 := *(*float64)(unsafe.Pointer(&tablea12bb56c[v10&15]))
+	v12 := FMA64(v9, 0.3010299956640665, v11)
+	v13 := v5 & 0xfffffffffffff
+	v14 := v13 + 0x3fef840000000000
+	v15 := math.Float64frombits(v14)
+	v16 := *(*float64)(unsafe.Pointer(&table83c8973f[v10&15]))
+	v17 := FMA64(v15, v16, -1)
+	v18 := float64(v17 * v17)
+	v19 := FMA64(-0.05439724995861951, v17, 0.06204193333394012)
+	v20 := FMA64(0.04837771378890041, v18, v19)
+	v21 := FMA64(-0.0723823201436275, v17, 0.08685889644291497)
+	v22 := FMA64(v20, v18, v21)
+	v23 := FMA64(-0.10857362050511545, v17, 0.14476482730107365)
+	v24 := FMA64(v22, v18, v23)
+	v25 := FMA64(v24, v17, -0.21714724095162344)
+	v26 := FMA64(v25, v17, 1.126682234170468e-17)
+	v27 := *(*float64)(unsafe.Pointer(&table30414352[v10&15]))
+	v28 := FMA64(v9, -8.532344317057107e-14, v27)
+	v29 := FMA64(v17, v26, v28)
+	v30 := FMA64(v17, 0.4342944819032518, v29)
+	v31 := v12 + v30
+	return v31
+}
+
+func log10F64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := 0 < v0
+	v2 := !v1
+	if v2 {
+		return log10F64Path2(x)
+	}
+	v3 := v0 < math.Float64frombits(0x7ff0000000000000)
+	if v3 {
+		return log10F64Whole(x)
+	}
+	v4 := v0 == 0
+	v5 := v0 == math.Float64frombits(0x7ff0000000000000)
+	v6 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v5 {
+		v6 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v7 := v6
+	if v4 {
+		v7 = math.Float64frombits(0xfff0000000000000)
+	}
+	return v7
+}
+
+func log10F64Path2(x float64) float64 {
+	v0 := float64(x)
+	v1 := v0 == 0
+	v2 := v0 == math.Float64frombits(0x7ff0000000000000)
+	v3 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v2 {
+		v3 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v4 := v3
+	if v1 {
+		v4 = math.Float64frombits(0xfff0000000000000)
+	}
+	return v4
+}
+
+func log10F64Whole(x float64) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
 	v2 := v1 - 0x10000000000000
@@ -140,7 +291,7 @@ func Log10F64(x float64) float64 {
 		v24 := v10
 		if v22 {
 			v25 := v14 < 2.2250738585072014e-308
-			v26 := choose64(v25, 1.8446744073709552e+19, 1)
+			v26 := Choose64(v25, 1.8446744073709552e+19, 1)
 			v27 := float64(v14 * v26)
 			v28 := math.Float64bits(v27)
 			v29 := v28 & 0xfffffffffffff
@@ -155,7 +306,7 @@ func Log10F64(x float64) float64 {
 			v38 := v37 >> 52
 			v39 := v38 - 0x3ff
 			v40 := float64(int64(v39))
-			v41 := choose64(v25, 64, 0)
+			v41 := Choose64(v25, 64, 0)
 			v42 := v40 - v41
 			v43 := v36 + v42
 			v23, v24 = v32, v43
@@ -168,22 +319,22 @@ func Log10F64(x float64) float64 {
 	v47 := math.Float64frombits(v46)
 	v48 := v44 >> 48
 	v49 := *(*float64)(unsafe.Pointer(&table83c8973f[v48&15]))
-	v50 := math.FMA(v47, v49, -1)
+	v50 := FMA64(v47, v49, -1)
 	v51 := *(*float64)(unsafe.Pointer(&tablea12bb56c[v48&15]))
 	v52 := *(*float64)(unsafe.Pointer(&table30414352[v48&15]))
-	v53 := math.FMA(v12, 0.3010299956640665, v51)
-	v54 := math.FMA(v12, -8.532344317057107e-14, v52)
+	v53 := FMA64(v12, 0.3010299956640665, v51)
+	v54 := FMA64(v12, -8.532344317057107e-14, v52)
 	v55 := float64(v50 * v50)
-	v56 := math.FMA(-0.05439724995861951, v50, 0.06204193333394012)
-	v57 := math.FMA(0.04837771378890041, v55, v56)
-	v58 := math.FMA(-0.0723823201436275, v50, 0.08685889644291497)
-	v59 := math.FMA(v57, v55, v58)
-	v60 := math.FMA(-0.10857362050511545, v50, 0.14476482730107365)
-	v61 := math.FMA(v59, v55, v60)
-	v62 := math.FMA(v61, v50, -0.21714724095162344)
-	v63 := math.FMA(v62, v50, 1.126682234170468e-17)
-	v64 := math.FMA(v50, v63, v54)
-	v65 := math.FMA(v50, 0.4342944819032518, v64)
+	v56 := FMA64(-0.05439724995861951, v50, 0.06204193333394012)
+	v57 := FMA64(0.04837771378890041, v55, v56)
+	v58 := FMA64(-0.0723823201436275, v50, 0.08685889644291497)
+	v59 := FMA64(v57, v55, v58)
+	v60 := FMA64(-0.10857362050511545, v50, 0.14476482730107365)
+	v61 := FMA64(v59, v55, v60)
+	v62 := FMA64(v61, v50, -0.21714724095162344)
+	v63 := FMA64(v62, v50, 1.126682234170468e-17)
+	v64 := FMA64(v50, v63, v54)
+	v65 := FMA64(v50, 0.4342944819032518, v64)
 	v66 := v53 + v65
 	v67 := v66
 	if v4 {
@@ -200,7 +351,7 @@ func Log10F64(x float64) float64 {
 		v72 := 0 < v0
 		v73 := v0 < math.Float64frombits(0x7ff0000000000000)
 		v74 := v72 && v73
-		v75 := choose64(v74, v66, v71)
+		v75 := Choose64(v74, v66, v71)
 		v67 = v75
 	}
 	return v67

@@ -18,6 +18,82 @@ func Log10RoundedF32ToNearestEvenSlice(dst, x *float32, count int) {
 func Log10RoundedF32ToNearestEven(x float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
+	v2 := v1 - 0x800000
+	v3 := v2 < 0x7f000000
+	v4 := !v3
+	if v4 {
+		return log10RoundedF32ToNearestEvenPath1(x)
+	}
+	v5 := v1 & 0x7fffff
+	v6 := v5 | 0x3f800000
+	v7 := math.Float32frombits(v6)
+	v8 := v1 >> 18
+	v9 := v1 & 0x7fffffff
+	v10 := v9 >> 23
+	v11 := v10 - 0x7f
+	v12 := float32(int32(v11))
+	v13 := *(*float32)(unsafe.Pointer(&table0a8c340d[v8&31]))
+	v14 := FMA32(v7, v13, -1)
+	v15 := *(*float32)(unsafe.Pointer(&table663a63e1[v8&31]))
+	v16 := *(*float32)(unsafe.Pointer(&tabledace3f48[v8&31]))
+	v17 := FMA32(v12, 0.3010254, v15)
+	v18 := FMA32(v12, 4.605039e-06, v16)
+	v19 := FMA32(-0.072441116, v14, 0.08695255)
+	v20 := FMA32(v19, v14, -0.10857361)
+	v21 := FMA32(v20, v14, 0.1447648)
+	v22 := FMA32(v14, -0.21714725, 0.4342945)
+	v23 := 0.4342945 - v22
+	v24 := FMA32(v14, -0.21714725, v23)
+	v25 := FMA32(v21, v14, 5.051525e-09)
+	v26 := v24 + -1.010305e-08
+	v27 := FMA32(v25, v14, v26)
+	v28 := FMA32(v22, v14, v17)
+	v29 := v17 - v28
+	v30 := FMA32(v22, v14, v29)
+	v31 := v30 + v18
+	v32 := FMA32(v27, v14, v31)
+	v33 := math.Float32bits(v28)
+	v34 := v33 & 0x7fffffff
+	v35 := math.Float32frombits(v34)
+	v36 := v35 < 0.03125
+	v37 := Choose32(v36, v35, 0.03125)
+	v38 := FMA32(v35, 0.01953125, v37)
+	v39 := FMA32(v38, 2.3283064e-10, v32)
+	v40 := v28 + v39
+	v41 := FMA32(v38, -2.3283064e-10, v32)
+	v42 := v28 + v41
+	v43 := v40 == v42
+	v44 := !v43
+	if v44 {
+		return log10RoundedF32ToNearestEvenWhole(x)
+	}
+	return v40
+}
+
+func log10RoundedF32ToNearestEvenPath1(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 - 0x1
+	v3 := v2 < 0x7f7fffff
+	if v3 {
+		return log10RoundedF32ToNearestEvenWhole(x)
+	}
+	v4 := v0 == 0
+	v5 := v0 == math.Float32frombits(0x7f800000)
+	v6 := float32(math.Float32frombits(0x7fc00000))
+	if v5 {
+		v6 = math.Float32frombits(0x7f800000)
+	}
+	v7 := v6
+	if v4 {
+		v7 = math.Float32frombits(0xff800000)
+	}
+	return v7
+}
+
+func log10RoundedF32ToNearestEvenWhole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x7fffff
 	v3 := v2 | 0x3f800000
 	v4 := math.Float32frombits(v3)
@@ -27,34 +103,34 @@ func Log10RoundedF32ToNearestEven(x float32) float32 {
 	v8 := v7 - 0x7f
 	v9 := float32(int32(v8))
 	v10 := *(*float32)(unsafe.Pointer(&table0a8c340d[v5&31]))
-	v11 := fma32(v4, v10, -1)
+	v11 := FMA32(v4, v10, -1)
 	v12 := *(*float32)(unsafe.Pointer(&table663a63e1[v5&31]))
 	v13 := *(*float32)(unsafe.Pointer(&tabledace3f48[v5&31]))
-	v14 := fma32(v9, 0.3010254, v12)
-	v15 := fma32(v9, 4.605039e-06, v13)
-	v16 := fma32(-0.072441116, v11, 0.08695255)
-	v17 := fma32(v16, v11, -0.10857361)
-	v18 := fma32(v17, v11, 0.1447648)
-	v19 := fma32(v11, -0.21714725, 0.4342945)
+	v14 := FMA32(v9, 0.3010254, v12)
+	v15 := FMA32(v9, 4.605039e-06, v13)
+	v16 := FMA32(-0.072441116, v11, 0.08695255)
+	v17 := FMA32(v16, v11, -0.10857361)
+	v18 := FMA32(v17, v11, 0.1447648)
+	v19 := FMA32(v11, -0.21714725, 0.4342945)
 	v20 := 0.4342945 - v19
-	v21 := fma32(v11, -0.21714725, v20)
-	v22 := fma32(v18, v11, 5.051525e-09)
+	v21 := FMA32(v11, -0.21714725, v20)
+	v22 := FMA32(v18, v11, 5.051525e-09)
 	v23 := v21 + -1.010305e-08
-	v24 := fma32(v22, v11, v23)
-	v25 := fma32(v19, v11, v14)
+	v24 := FMA32(v22, v11, v23)
+	v25 := FMA32(v19, v11, v14)
 	v26 := v14 - v25
-	v27 := fma32(v19, v11, v26)
+	v27 := FMA32(v19, v11, v26)
 	v28 := v27 + v15
-	v29 := fma32(v24, v11, v28)
+	v29 := FMA32(v24, v11, v28)
 	v30 := math.Float32bits(v25)
 	v31 := v30 & 0x7fffffff
 	v32 := math.Float32frombits(v31)
 	v33 := v32 < 0.03125
-	v34 := choose32(v33, v32, 0.03125)
-	v35 := fma32(v32, 0.01953125, v34)
-	v36 := fma32(v35, 2.3283064e-10, v29)
+	v34 := Choose32(v33, v32, 0.03125)
+	v35 := FMA32(v32, 0.01953125, v34)
+	v36 := FMA32(v35, 2.3283064e-10, v29)
 	v37 := v25 + v36
-	v38 := fma32(v35, -2.3283064e-10, v29)
+	v38 := FMA32(v35, -2.3283064e-10, v29)
 	v39 := v25 + v38
 	v40 := v37 == v39
 	v41 := !v40
@@ -78,7 +154,7 @@ func Log10RoundedF32ToNearestEven(x float32) float32 {
 			v53 = math.Float32frombits(0xff800000)
 		}
 		v54 := v45 && !v49
-		v55 := choose32(v48, v37, v53)
+		v55 := Choose32(v48, v37, v53)
 		v56 := v55
 		if v54 {
 			v57 := v0
@@ -99,16 +175,16 @@ func Log10RoundedF32ToNearestEven(x float32) float32 {
 			v69 := v67 - v68
 			v70 := math.Float64frombits(v69)
 			v71 := *(*float64)(unsafe.Pointer(&table17683380[v65&15]))
-			v72 := math.FMA(v64, -0.3010299956639812, v71)
-			v73 := math.FMA(v58, v70, -1)
-			v74 := math.FMA(0.06214136435096684, v73, -0.07248163455538378)
-			v75 := math.FMA(v74, v73, 0.08685883297256501)
-			v76 := math.FMA(v75, v73, -0.10857356869929509)
-			v77 := math.FMA(v76, v73, 0.1447648273139035)
-			v78 := math.FMA(v77, v73, -0.21714724095837934)
-			v79 := math.FMA(v78, v73, 0.43429448190325143)
+			v72 := FMA64(v64, -0.3010299956639812, v71)
+			v73 := FMA64(v58, v70, -1)
+			v74 := FMA64(0.06214136435096684, v73, -0.07248163455538378)
+			v75 := FMA64(v74, v73, 0.08685883297256501)
+			v76 := FMA64(v75, v73, -0.10857356869929509)
+			v77 := FMA64(v76, v73, 0.1447648273139035)
+			v78 := FMA64(v77, v73, -0.21714724095837934)
+			v79 := FMA64(v78, v73, 0.43429448190325143)
 			v80 := -v72
-			v81 := math.FMA(v73, v79, v80)
+			v81 := FMA64(v73, v79, v80)
 			v82 := math.Float64bits(v81)
 			v83 := uint32(int64(v82))
 			v84 := float32(1.0840698e-19)
@@ -125,8 +201,8 @@ func Log10RoundedF32ToNearestEven(x float32) float32 {
 				v91 := -v81
 				v92 := float64(3.321928094887362 * v91)
 				v93 := -v92
-				v94 := math.FMA(3.321928094887362, v91, v93)
-				v95 := math.FMA(1.661617516973592e-16, v91, v94)
+				v94 := FMA64(3.321928094887362, v91, v93)
+				v95 := FMA64(1.661617516973592e-16, v91, v94)
 				v96 := v92 + 6.755399441055744e+15
 				v97 := v96 - 6.755399441055744e+15
 				v98 := math.Float64bits(v96)
@@ -135,46 +211,46 @@ func Log10RoundedF32ToNearestEven(x float32) float32 {
 				v101 := v99 - v100
 				v102 := v101 + v95
 				v103 := float64(v100 * v100)
-				v104 := math.FMA(6.778726354822545e-14, v100, 1.3691488853904128e-12)
-				v105 := math.FMA(3.1324367070884287e-15, v103, v104)
-				v106 := math.FMA(2.5678435993488206e-11, v100, 4.4455382718708116e-10)
-				v107 := math.FMA(v105, v103, v106)
-				v108 := math.FMA(7.054911620801123e-09, v100, 1.01780860092397e-07)
-				v109 := math.FMA(v107, v103, v108)
-				v110 := math.FMA(1.321548679014431e-06, v100, 1.5252733804059841e-05)
-				v111 := math.FMA(v109, v103, v110)
-				v112 := math.FMA(v111, v100, 0.0001540353039338161)
-				v113 := math.FMA(v112, v100, 0.0013333558146428443)
-				v114 := math.FMA(v113, v100, 0.009618129107628477)
+				v104 := FMA64(6.778726354822545e-14, v100, 1.3691488853904128e-12)
+				v105 := FMA64(3.1324367070884287e-15, v103, v104)
+				v106 := FMA64(2.5678435993488206e-11, v100, 4.4455382718708116e-10)
+				v107 := FMA64(v105, v103, v106)
+				v108 := FMA64(7.054911620801123e-09, v100, 1.01780860092397e-07)
+				v109 := FMA64(v107, v103, v108)
+				v110 := FMA64(1.321548679014431e-06, v100, 1.5252733804059841e-05)
+				v111 := FMA64(v109, v103, v110)
+				v112 := FMA64(v111, v100, 0.0001540353039338161)
+				v113 := FMA64(v112, v100, 0.0013333558146428443)
+				v114 := FMA64(v113, v100, 0.009618129107628477)
 				v115 := 0.009618129107628477 - v114
-				v116 := math.FMA(v113, v100, v115)
-				v117 := math.FMA(0, v100, 2.8324606784381e-19)
+				v116 := FMA64(v113, v100, v115)
+				v117 := FMA64(0, v100, 2.8324606784381e-19)
 				v118 := v116 + v117
-				v119 := math.FMA(v113, v102, v118)
-				v120 := math.FMA(v114, v100, 0.05550410866482158)
+				v119 := FMA64(v113, v102, v118)
+				v120 := FMA64(v114, v100, 0.05550410866482158)
 				v121 := 0.05550410866482158 - v120
-				v122 := math.FMA(v114, v100, v121)
-				v123 := math.FMA(v119, v100, -3.1658222903912804e-18)
+				v122 := FMA64(v114, v100, v121)
+				v123 := FMA64(v119, v100, -3.1658222903912804e-18)
 				v124 := v122 + v123
-				v125 := math.FMA(v114, v102, v124)
-				v126 := math.FMA(v120, v100, 0.24022650695910072)
+				v125 := FMA64(v114, v102, v124)
+				v126 := FMA64(v120, v100, 0.24022650695910072)
 				v127 := 0.24022650695910072 - v126
-				v128 := math.FMA(v120, v100, v127)
-				v129 := math.FMA(v125, v100, -9.493931253182876e-18)
+				v128 := FMA64(v120, v100, v127)
+				v129 := FMA64(v125, v100, -9.493931253182876e-18)
 				v130 := v128 + v129
-				v131 := math.FMA(v120, v102, v130)
-				v132 := math.FMA(v126, v100, 0.6931471805599453)
+				v131 := FMA64(v120, v102, v130)
+				v132 := FMA64(v126, v100, 0.6931471805599453)
 				v133 := 0.6931471805599453 - v132
-				v134 := math.FMA(v126, v100, v133)
-				v135 := math.FMA(v131, v100, 2.3190468138462996e-17)
+				v134 := FMA64(v126, v100, v133)
+				v135 := FMA64(v131, v100, 2.3190468138462996e-17)
 				v136 := v134 + v135
-				v137 := math.FMA(v126, v102, v136)
-				v138 := math.FMA(v132, v100, 1)
+				v137 := FMA64(v126, v102, v136)
+				v138 := FMA64(v132, v100, 1)
 				v139 := 1 - v138
-				v140 := math.FMA(v132, v100, v139)
-				v141 := math.FMA(v137, v100, 0)
+				v140 := FMA64(v132, v100, v139)
+				v141 := FMA64(v137, v100, 0)
 				v142 := v140 + v141
-				v143 := math.FMA(v132, v102, v142)
+				v143 := FMA64(v132, v102, v142)
 				v144 := v98 << 52
 				v145 := 0x3ff0000000000000 + v144
 				v146 := math.Float64frombits(v145)
@@ -182,9 +258,9 @@ func Log10RoundedF32ToNearestEven(x float32) float32 {
 				v148 := float64(v143 * v146)
 				v149 := float64(v147 * v58)
 				v150 := -v149
-				v151 := math.FMA(v147, v58, v150)
-				v152 := math.FMA(v148, v58, v151)
-				v153 := math.FMA(v147, 0, v152)
+				v151 := FMA64(v147, v58, v150)
+				v152 := FMA64(v148, v58, v151)
+				v153 := FMA64(v147, 0, v152)
 				v154 := v149 - 1
 				v155 := v154 + v153
 				v156 := float64(v155 * 0.4342944819032518)
@@ -199,7 +275,7 @@ func Log10RoundedF32ToNearestEven(x float32) float32 {
 				v165 := math.Float64frombits(v164)
 				v166 := float64(v165 * 1.0842021724855044e-19)
 				v167 := v162 < v166
-				v168 := choose64(v167, 0, v159)
+				v168 := Choose64(v167, 0, v159)
 				v169 := v163 & 0x8000000000000000
 				v170 := 0x3ff0000000000000 | v169
 				v171 := math.Float64frombits(v170)
@@ -207,10 +283,10 @@ func Log10RoundedF32ToNearestEven(x float32) float32 {
 				v173 := 0 < v172
 				v174 := v172 < 0
 				v175 := v163 - 0x1
-				v176 := choose[uint64](v174, v175, v163)
+				v176 := Choose[uint64](v174, v175, v163)
 				v177 := v173 || v174
 				v178 := v176 | 0x1
-				v179 := choose[uint64](v177, v178, v163)
+				v179 := Choose[uint64](v177, v178, v163)
 				v180 := math.Float64frombits(v179)
 				v181 := float32(v180)
 				v90 = v181

@@ -18,6 +18,93 @@ func Log1pF32Slice(dst, x *float32, count int) {
 func Log1pF32(x float32) float32 {
 	v0 := float32(x)
 	v1 := 1 + v0
+	v2 := math.Float32bits(v1)
+	v3 := v2 - 0x800000
+	v4 := v3 < 0x7d800000
+	v5 := !v4
+	if v5 {
+		return log1pF32Path1(x)
+	}
+	v6 := 1 - v1
+	v7 := v6 + v0
+	v8 := v2 + 0x3e000
+	v9 := v8 & 0x7fffffff
+	v10 := v9 >> 23
+	v11 := v10 - 0x7f
+	v12 := float32(int32(v11))
+	v13 := v8 >> 19
+	v14 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v13&15]))
+	v15 := FMA32(v12, 0.69314575, v14)
+	v16 := *(*float32)(unsafe.Pointer(&table44cedace[v13&15]))
+	v17 := math.Float32bits(v16)
+	v18 := v8 & 0x7f800000
+	v19 := v17 - v18
+	v20 := math.Float32frombits(v19)
+	v21 := FMA32(v1, v20, -1)
+	v22 := FMA32(v7, v20, v21)
+	v23 := float32(v22 * v22)
+	v24 := FMA32(0.20025735, v22, -0.2502282)
+	v25 := FMA32(v24, v22, 0.33333322)
+	v26 := FMA32(v25, v22, -0.49999994)
+	v27 := *(*float32)(unsafe.Pointer(&table668e5cb4[v13&15]))
+	v28 := FMA32(v12, 1.4286068e-06, v27)
+	v29 := FMA32(v7, v20, v28)
+	v30 := FMA32(v23, v26, v29)
+	v31 := v21 + v30
+	v32 := v15 + v31
+	v33 := math.Float32bits(v32)
+	v34 := v33 & 0x7fffffff
+	v35 := math.Float32bits(v0)
+	v36 := v35 & 0x80000000
+	v37 := v34 | v36
+	v38 := math.Float32frombits(v37)
+	return v38
+}
+
+func log1pF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := 1 + v0
+	v2 := 0 < v1
+	v3 := !v2
+	if v3 {
+		return log1pF32Path2(x)
+	}
+	v4 := v1 < math.Float32frombits(0x7f800000)
+	if v4 {
+		return log1pF32Whole(x)
+	}
+	v5 := v1 == 0
+	v6 := v1 == math.Float32frombits(0x7f800000)
+	v7 := float32(math.Float32frombits(0x7fc00000))
+	if v6 {
+		v7 = math.Float32frombits(0x7f800000)
+	}
+	v8 := v7
+	if v5 {
+		v8 = math.Float32frombits(0xff800000)
+	}
+	return v8
+}
+
+func log1pF32Path2(x float32) float32 {
+	v0 := float32(x)
+	v1 := 1 + v0
+	v2 := v1 == 0
+	v3 := v1 == math.Float32frombits(0x7f800000)
+	v4 := float32(math.Float32frombits(0x7fc00000))
+	if v3 {
+		v4 = math.Float32frombits(0x7f800000)
+	}
+	v5 := v4
+	if v2 {
+		v5 = math.Float32frombits(0xff800000)
+	}
+	return v5
+}
+
+func log1pF32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := 1 + v0
 	v2 := 1 - v1
 	v3 := v2 + v0
 	v4 := math.Float32bits(v1)
@@ -47,18 +134,18 @@ func Log1pF32(x float32) float32 {
 	v22 := v12 & 0x7f800000
 	v23 := v21 - v22
 	v24 := math.Float32frombits(v23)
-	v25 := fma32(v8, v24, -1)
+	v25 := FMA32(v8, v24, -1)
 	v26 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v17&15]))
 	v27 := *(*float32)(unsafe.Pointer(&table668e5cb4[v17&15]))
-	v28 := fma32(v18, 0.69314575, v26)
-	v29 := fma32(v18, 1.4286068e-06, v27)
-	v30 := fma32(v9, v24, v25)
-	v31 := fma32(v9, v24, v29)
-	v32 := fma32(0.20025735, v30, -0.2502282)
-	v33 := fma32(v32, v30, 0.33333322)
-	v34 := fma32(v33, v30, -0.49999994)
+	v28 := FMA32(v18, 0.69314575, v26)
+	v29 := FMA32(v18, 1.4286068e-06, v27)
+	v30 := FMA32(v9, v24, v25)
+	v31 := FMA32(v9, v24, v29)
+	v32 := FMA32(0.20025735, v30, -0.2502282)
+	v33 := FMA32(v32, v30, 0.33333322)
+	v34 := FMA32(v33, v30, -0.49999994)
 	v35 := float32(v30 * v30)
-	v36 := fma32(v35, v34, v31)
+	v36 := FMA32(v35, v34, v31)
 	v37 := v25 + v36
 	v38 := v28 + v37
 	v39 := math.Float32bits(v38)
@@ -82,7 +169,7 @@ func Log1pF32(x float32) float32 {
 		v50 := 0 < v1
 		v51 := v1 < math.Float32frombits(0x7f800000)
 		v52 := v50 && v51
-		v53 := choose32(v52, v44, v49)
+		v53 := Choose32(v52, v44, v49)
 		v45 = v53
 	}
 	return v45
@@ -95,6 +182,97 @@ func Log1pF64Slice(dst, x *float64, count int) {
 }
 
 func Log1pF64(x float64) float64 {
+	v0 := float64(x)
+	v1 := 1 + v0
+	v2 := math.Float64bits(v1)
+	v3 := v2 - 0x10000000000000
+	v4 := v3 < 0x7fb0000000000000
+	v5 := !v4
+	if v5 {
+		return log1pF64Path1(x)
+	}
+	v6 := 1 - v1
+	v7 := v6 + v0
+	v8 := v2 + 0x7c0000000000
+	v9 := v8 & 0x7fffffffffffffff
+	v10 := v9 >> 52
+	v11 := v10 - 0x3ff
+	v12 := float64(int64(v11))
+	v13 := v8 >> 48
+	v14 := *(*float64)(unsafe.Pointer(&table7093dc26[v13&15]))
+	v15 := FMA64(v12, 0.6931471805598903, v14)
+	v16 := *(*float64)(unsafe.Pointer(&table21720b1e[v13&15]))
+	v17 := math.Float64bits(v16)
+	v18 := v8 & 0x7ff0000000000000
+	v19 := v17 - v18
+	v20 := math.Float64frombits(v19)
+	v21 := FMA64(v1, v20, -1)
+	v22 := FMA64(v7, v20, v21)
+	v23 := float64(v22 * v22)
+	v24 := FMA64(-0.12525416777859402, v22, 0.14285684401911058)
+	v25 := FMA64(0.11138914699334652, v23, v24)
+	v26 := FMA64(-0.16666645164546343, v22, 0.2000000001303702)
+	v27 := FMA64(v25, v23, v26)
+	v28 := FMA64(-0.25000000006727724, v22, 0.3333333333333148)
+	v29 := FMA64(v27, v23, v28)
+	v30 := FMA64(v29, v22, -0.49999999999999434)
+	v31 := *(*float64)(unsafe.Pointer(&table1d524922[v13&15]))
+	v32 := FMA64(v12, 5.497923018708371e-14, v31)
+	v33 := FMA64(v7, v20, v32)
+	v34 := FMA64(v23, v30, v33)
+	v35 := v21 + v34
+	v36 := v15 + v35
+	v37 := math.Float64bits(v36)
+	v38 := v37 & 0x7fffffffffffffff
+	v39 := math.Float64bits(v0)
+	v40 := v39 & 0x8000000000000000
+	v41 := v38 | v40
+	v42 := math.Float64frombits(v41)
+	return v42
+}
+
+func log1pF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := 1 + v0
+	v2 := 0 < v1
+	v3 := !v2
+	if v3 {
+		return log1pF64Path2(x)
+	}
+	v4 := v1 < math.Float64frombits(0x7ff0000000000000)
+	if v4 {
+		return log1pF64Whole(x)
+	}
+	v5 := v1 == 0
+	v6 := v1 == math.Float64frombits(0x7ff0000000000000)
+	v7 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v6 {
+		v7 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v8 := v7
+	if v5 {
+		v8 = math.Float64frombits(0xfff0000000000000)
+	}
+	return v8
+}
+
+func log1pF64Path2(x float64) float64 {
+	v0 := float64(x)
+	v1 := 1 + v0
+	v2 := v1 == 0
+	v3 := v1 == math.Float64frombits(0x7ff0000000000000)
+	v4 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v3 {
+		v4 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v5 := v4
+	if v2 {
+		v5 = math.Float64frombits(0xfff0000000000000)
+	}
+	return v5
+}
+
+func log1pF64Whole(x float64) float64 {
 	v0 := float64(x)
 	v1 := 1 + v0
 	v2 := 1 - v1
@@ -126,22 +304,22 @@ func Log1pF64(x float64) float64 {
 	v22 := v12 & 0x7ff0000000000000
 	v23 := v21 - v22
 	v24 := math.Float64frombits(v23)
-	v25 := math.FMA(v8, v24, -1)
+	v25 := FMA64(v8, v24, -1)
 	v26 := *(*float64)(unsafe.Pointer(&table7093dc26[v17&15]))
 	v27 := *(*float64)(unsafe.Pointer(&table1d524922[v17&15]))
-	v28 := math.FMA(v18, 0.6931471805598903, v26)
-	v29 := math.FMA(v18, 5.497923018708371e-14, v27)
-	v30 := math.FMA(v9, v24, v25)
-	v31 := math.FMA(v9, v24, v29)
+	v28 := FMA64(v18, 0.6931471805598903, v26)
+	v29 := FMA64(v18, 5.497923018708371e-14, v27)
+	v30 := FMA64(v9, v24, v25)
+	v31 := FMA64(v9, v24, v29)
 	v32 := float64(v30 * v30)
-	v33 := math.FMA(-0.12525416777859402, v30, 0.14285684401911058)
-	v34 := math.FMA(0.11138914699334652, v32, v33)
-	v35 := math.FMA(-0.16666645164546343, v30, 0.2000000001303702)
-	v36 := math.FMA(v34, v32, v35)
-	v37 := math.FMA(-0.25000000006727724, v30, 0.3333333333333148)
-	v38 := math.FMA(v36, v32, v37)
-	v39 := math.FMA(v38, v30, -0.49999999999999434)
-	v40 := math.FMA(v32, v39, v31)
+	v33 := FMA64(-0.12525416777859402, v30, 0.14285684401911058)
+	v34 := FMA64(0.11138914699334652, v32, v33)
+	v35 := FMA64(-0.16666645164546343, v30, 0.2000000001303702)
+	v36 := FMA64(v34, v32, v35)
+	v37 := FMA64(-0.25000000006727724, v30, 0.3333333333333148)
+	v38 := FMA64(v36, v32, v37)
+	v39 := FMA64(v38, v30, -0.49999999999999434)
+	v40 := FMA64(v32, v39, v31)
 	v41 := v25 + v40
 	v42 := v28 + v41
 	v43 := math.Float64bits(v42)
@@ -165,7 +343,7 @@ func Log1pF64(x float64) float64 {
 		v54 := 0 < v1
 		v55 := v1 < math.Float64frombits(0x7ff0000000000000)
 		v56 := v54 && v55
-		v57 := choose64(v56, v48, v53)
+		v57 := Choose64(v56, v48, v53)
 		v49 = v57
 	}
 	return v49

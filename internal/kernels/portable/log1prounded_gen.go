@@ -17,6 +17,100 @@ func Log1pRoundedF32ToNearestEvenSlice(dst, x *float32, count int) {
 
 func Log1pRoundedF32ToNearestEven(x float32) float32 {
 	v0 := float32(x)
+	v1 := 1 + v0
+	v2 := math.Float32bits(v1)
+	v3 := v2 - 0x800000
+	v4 := v3 < 0x4b000000
+	v5 := !v4
+	if v5 {
+		return log1pRoundedF32ToNearestEvenPath1(x)
+	}
+	v6 := math.Float32bits(v0)
+	v7 := v6 & 0x7fffffff
+	v8 := math.Float32frombits(v7)
+	v9 := 0.015625 < v8
+	v10 := 1 - v1
+	v11 := v10 + v0
+	v12 := Choose32(v9, v1, 1)
+	v13 := math.Float32bits(v12)
+	v14 := v13 & 0x7fffff
+	v15 := v14 | 0x3f800000
+	v16 := math.Float32frombits(v15)
+	v17 := v13 >> 18
+	v18 := v13 & 0x7fffffff
+	v19 := v18 >> 23
+	v20 := v19 - 0x7f
+	v21 := float32(int32(v20))
+	v22 := *(*float32)(unsafe.Pointer(&table0a8c340d[v17&31]))
+	v23 := FMA32(v16, v22, -1)
+	v24 := Choose32(v9, v23, v0)
+	v25 := *(*float32)(unsafe.Pointer(&table806041b7[v17&31]))
+	v26 := *(*float32)(unsafe.Pointer(&tabledaae56fd[v17&31]))
+	v27 := FMA32(v21, 0.69314575, v25)
+	v28 := FMA32(v21, 1.4286068e-06, v26)
+	v29 := FMA32(-0.16688085, v24, 0.20018385)
+	v30 := FMA32(v29, v24, -0.24999991)
+	v31 := FMA32(v30, v24, 0.33333328)
+	v32 := FMA32(v24, -0.5, 1)
+	v33 := 1 - v32
+	v34 := FMA32(v24, -0.5, v33)
+	v35 := float32(v24 * v24)
+	v36 := FMA32(v35, v31, v34)
+	v37 := FMA32(v32, v24, v27)
+	v38 := v27 - v37
+	v39 := FMA32(v32, v24, v38)
+	v40 := v39 + v28
+	v41 := FMA32(v36, v24, v40)
+	v42 := float32(v11 / v1)
+	v43 := Choose32(v9, v42, 0)
+	v44 := v41 + v43
+	v45 := math.Float32bits(v37)
+	v46 := v45 & 0x7fffffff
+	v47 := math.Float32frombits(v46)
+	v48 := v47 < 0.03125
+	v49 := Choose32(v48, v47, 0.03125)
+	v50 := FMA32(v47, 0.00390625, v49)
+	v51 := FMA32(v50, 2.3283064e-10, v44)
+	v52 := v37 + v51
+	v53 := FMA32(v50, -2.3283064e-10, v44)
+	v54 := v37 + v53
+	v55 := v52 == v54
+	v56 := !v55
+	if v56 {
+		return log1pRoundedF32ToNearestEvenWhole(x)
+	}
+	v57 := math.Float32bits(v52)
+	v58 := v57 & 0x7fffffff
+	v59 := v6 & 0x80000000
+	v60 := v58 | v59
+	v61 := math.Float32frombits(v60)
+	return v61
+}
+
+func log1pRoundedF32ToNearestEvenPath1(x float32) float32 {
+	v0 := float32(x)
+	v1 := v0 + 1
+	v2 := math.Float32bits(v1)
+	v3 := v2 - 0x1
+	v4 := v3 < 0x7f7fffff
+	if v4 {
+		return log1pRoundedF32ToNearestEvenWhole(x)
+	}
+	v5 := v1 == 0
+	v6 := v1 == math.Float32frombits(0x7f800000)
+	v7 := float32(math.Float32frombits(0x7fc00000))
+	if v6 {
+		v7 = math.Float32frombits(0x7f800000)
+	}
+	v8 := v7
+	if v5 {
+		v8 = math.Float32frombits(0xff800000)
+	}
+	return v8
+}
+
+func log1pRoundedF32ToNearestEvenWhole(x float32) float32 {
+	v0 := float32(x)
 	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
@@ -24,7 +118,7 @@ func Log1pRoundedF32ToNearestEven(x float32) float32 {
 	v5 := 1 + v0
 	v6 := 1 - v5
 	v7 := v6 + v0
-	v8 := choose32(v4, v5, 1)
+	v8 := Choose32(v4, v5, 1)
 	v9 := math.Float32bits(v8)
 	v10 := v9 & 0x7fffff
 	v11 := v10 | 0x3f800000
@@ -35,37 +129,37 @@ func Log1pRoundedF32ToNearestEven(x float32) float32 {
 	v16 := v15 - 0x7f
 	v17 := float32(int32(v16))
 	v18 := *(*float32)(unsafe.Pointer(&table0a8c340d[v13&31]))
-	v19 := fma32(v12, v18, -1)
-	v20 := choose32(v4, v19, v0)
+	v19 := FMA32(v12, v18, -1)
+	v20 := Choose32(v4, v19, v0)
 	v21 := *(*float32)(unsafe.Pointer(&table806041b7[v13&31]))
 	v22 := *(*float32)(unsafe.Pointer(&tabledaae56fd[v13&31]))
-	v23 := fma32(v17, 0.69314575, v21)
-	v24 := fma32(v17, 1.4286068e-06, v22)
-	v25 := fma32(-0.16688085, v20, 0.20018385)
-	v26 := fma32(v25, v20, -0.24999991)
-	v27 := fma32(v26, v20, 0.33333328)
-	v28 := fma32(v20, -0.5, 1)
+	v23 := FMA32(v17, 0.69314575, v21)
+	v24 := FMA32(v17, 1.4286068e-06, v22)
+	v25 := FMA32(-0.16688085, v20, 0.20018385)
+	v26 := FMA32(v25, v20, -0.24999991)
+	v27 := FMA32(v26, v20, 0.33333328)
+	v28 := FMA32(v20, -0.5, 1)
 	v29 := 1 - v28
-	v30 := fma32(v20, -0.5, v29)
+	v30 := FMA32(v20, -0.5, v29)
 	v31 := float32(v20 * v20)
-	v32 := fma32(v31, v27, v30)
-	v33 := fma32(v28, v20, v23)
+	v32 := FMA32(v31, v27, v30)
+	v33 := FMA32(v28, v20, v23)
 	v34 := v23 - v33
-	v35 := fma32(v28, v20, v34)
+	v35 := FMA32(v28, v20, v34)
 	v36 := v35 + v24
-	v37 := fma32(v32, v20, v36)
+	v37 := FMA32(v32, v20, v36)
 	v38 := float32(v7 / v5)
-	v39 := choose32(v4, v38, 0)
+	v39 := Choose32(v4, v38, 0)
 	v40 := v37 + v39
 	v41 := math.Float32bits(v33)
 	v42 := v41 & 0x7fffffff
 	v43 := math.Float32frombits(v42)
 	v44 := v43 < 0.03125
-	v45 := choose32(v44, v43, 0.03125)
-	v46 := fma32(v43, 0.00390625, v45)
-	v47 := fma32(v46, 2.3283064e-10, v40)
+	v45 := Choose32(v44, v43, 0.03125)
+	v46 := FMA32(v43, 0.00390625, v45)
+	v47 := FMA32(v46, 2.3283064e-10, v40)
 	v48 := v33 + v47
-	v49 := fma32(v46, -2.3283064e-10, v40)
+	v49 := FMA32(v46, -2.3283064e-10, v40)
 	v50 := v33 + v49
 	v51 := v48 == v50
 	v52 := !v51
@@ -97,7 +191,7 @@ func Log1pRoundedF32ToNearestEven(x float32) float32 {
 			v72 = math.Float32frombits(0xff800000)
 		}
 		v73 := v62 && !v68
-		v74 := choose32(v67, v57, v72)
+		v74 := Choose32(v67, v57, v72)
 		v75 := v74
 		if v73 {
 			v76 := v0
@@ -119,18 +213,18 @@ func Log1pRoundedF32ToNearestEven(x float32) float32 {
 			v89 := v87 - v88
 			v90 := math.Float64frombits(v89)
 			v91 := *(*float64)(unsafe.Pointer(&tableff9ffbf5[v85&15]))
-			v92 := math.FMA(v84, -0.6931471805599453, v91)
+			v92 := FMA64(v84, -0.6931471805599453, v91)
 			v93 := 1 - v90
 			v94 := -v93
-			v95 := math.FMA(v77, v90, v94)
-			v96 := math.FMA(0.14308552286128387, v95, -0.1668951312604447)
-			v97 := math.FMA(v96, v95, 0.1999998544655361)
-			v98 := math.FMA(v97, v95, -0.249999880780144)
-			v99 := math.FMA(v98, v95, 0.3333333333626073)
-			v100 := math.FMA(v99, v95, -0.5000000000155503)
-			v101 := math.FMA(v100, v95, 0.9999999999999991)
+			v95 := FMA64(v77, v90, v94)
+			v96 := FMA64(0.14308552286128387, v95, -0.1668951312604447)
+			v97 := FMA64(v96, v95, 0.1999998544655361)
+			v98 := FMA64(v97, v95, -0.249999880780144)
+			v99 := FMA64(v98, v95, 0.3333333333626073)
+			v100 := FMA64(v99, v95, -0.5000000000155503)
+			v101 := FMA64(v100, v95, 0.9999999999999991)
 			v102 := -v92
-			v103 := math.FMA(v95, v101, v102)
+			v103 := FMA64(v95, v101, v102)
 			v104 := math.Float64bits(v103)
 			v105 := uint32(int64(v104))
 			v106 := float32(1.0840698e-19)
@@ -152,8 +246,8 @@ func Log1pRoundedF32ToNearestEven(x float32) float32 {
 				v118 := -v103
 				v119 := float64(1.4426950408889634 * v118)
 				v120 := -v119
-				v121 := math.FMA(1.4426950408889634, v118, v120)
-				v122 := math.FMA(2.0355273740931033e-17, v118, v121)
+				v121 := FMA64(1.4426950408889634, v118, v120)
+				v122 := FMA64(2.0355273740931033e-17, v118, v121)
 				v123 := v119 + 6.755399441055744e+15
 				v124 := v123 - 6.755399441055744e+15
 				v125 := math.Float64bits(v123)
@@ -162,46 +256,46 @@ func Log1pRoundedF32ToNearestEven(x float32) float32 {
 				v128 := v126 - v127
 				v129 := v128 + v122
 				v130 := float64(v127 * v127)
-				v131 := math.FMA(6.778726354822545e-14, v127, 1.3691488853904128e-12)
-				v132 := math.FMA(3.1324367070884287e-15, v130, v131)
-				v133 := math.FMA(2.5678435993488206e-11, v127, 4.4455382718708116e-10)
-				v134 := math.FMA(v132, v130, v133)
-				v135 := math.FMA(7.054911620801123e-09, v127, 1.01780860092397e-07)
-				v136 := math.FMA(v134, v130, v135)
-				v137 := math.FMA(1.321548679014431e-06, v127, 1.5252733804059841e-05)
-				v138 := math.FMA(v136, v130, v137)
-				v139 := math.FMA(v138, v127, 0.0001540353039338161)
-				v140 := math.FMA(v139, v127, 0.0013333558146428443)
-				v141 := math.FMA(v140, v127, 0.009618129107628477)
+				v131 := FMA64(6.778726354822545e-14, v127, 1.3691488853904128e-12)
+				v132 := FMA64(3.1324367070884287e-15, v130, v131)
+				v133 := FMA64(2.5678435993488206e-11, v127, 4.4455382718708116e-10)
+				v134 := FMA64(v132, v130, v133)
+				v135 := FMA64(7.054911620801123e-09, v127, 1.01780860092397e-07)
+				v136 := FMA64(v134, v130, v135)
+				v137 := FMA64(1.321548679014431e-06, v127, 1.5252733804059841e-05)
+				v138 := FMA64(v136, v130, v137)
+				v139 := FMA64(v138, v127, 0.0001540353039338161)
+				v140 := FMA64(v139, v127, 0.0013333558146428443)
+				v141 := FMA64(v140, v127, 0.009618129107628477)
 				v142 := 0.009618129107628477 - v141
-				v143 := math.FMA(v140, v127, v142)
-				v144 := math.FMA(0, v127, 2.8324606784381e-19)
+				v143 := FMA64(v140, v127, v142)
+				v144 := FMA64(0, v127, 2.8324606784381e-19)
 				v145 := v143 + v144
-				v146 := math.FMA(v140, v129, v145)
-				v147 := math.FMA(v141, v127, 0.05550410866482158)
+				v146 := FMA64(v140, v129, v145)
+				v147 := FMA64(v141, v127, 0.05550410866482158)
 				v148 := 0.05550410866482158 - v147
-				v149 := math.FMA(v141, v127, v148)
-				v150 := math.FMA(v146, v127, -3.1658222903912804e-18)
+				v149 := FMA64(v141, v127, v148)
+				v150 := FMA64(v146, v127, -3.1658222903912804e-18)
 				v151 := v149 + v150
-				v152 := math.FMA(v141, v129, v151)
-				v153 := math.FMA(v147, v127, 0.24022650695910072)
+				v152 := FMA64(v141, v129, v151)
+				v153 := FMA64(v147, v127, 0.24022650695910072)
 				v154 := 0.24022650695910072 - v153
-				v155 := math.FMA(v147, v127, v154)
-				v156 := math.FMA(v152, v127, -9.493931253182876e-18)
+				v155 := FMA64(v147, v127, v154)
+				v156 := FMA64(v152, v127, -9.493931253182876e-18)
 				v157 := v155 + v156
-				v158 := math.FMA(v147, v129, v157)
-				v159 := math.FMA(v153, v127, 0.6931471805599453)
+				v158 := FMA64(v147, v129, v157)
+				v159 := FMA64(v153, v127, 0.6931471805599453)
 				v160 := 0.6931471805599453 - v159
-				v161 := math.FMA(v153, v127, v160)
-				v162 := math.FMA(v158, v127, 2.3190468138462996e-17)
+				v161 := FMA64(v153, v127, v160)
+				v162 := FMA64(v158, v127, 2.3190468138462996e-17)
 				v163 := v161 + v162
-				v164 := math.FMA(v153, v129, v163)
-				v165 := math.FMA(v159, v127, 1)
+				v164 := FMA64(v153, v129, v163)
+				v165 := FMA64(v159, v127, 1)
 				v166 := 1 - v165
-				v167 := math.FMA(v159, v127, v166)
-				v168 := math.FMA(v164, v127, 0)
+				v167 := FMA64(v159, v127, v166)
+				v168 := FMA64(v164, v127, 0)
 				v169 := v167 + v168
-				v170 := math.FMA(v159, v129, v169)
+				v170 := FMA64(v159, v129, v169)
 				v171 := v125 << 52
 				v172 := 0x3ff0000000000000 + v171
 				v173 := math.Float64frombits(v172)
@@ -209,9 +303,9 @@ func Log1pRoundedF32ToNearestEven(x float32) float32 {
 				v175 := float64(v170 * v173)
 				v176 := float64(v174 * v78)
 				v177 := -v176
-				v178 := math.FMA(v174, v78, v177)
-				v179 := math.FMA(v175, v78, v178)
-				v180 := math.FMA(v174, v117, v179)
+				v178 := FMA64(v174, v78, v177)
+				v179 := FMA64(v175, v78, v178)
+				v180 := FMA64(v174, v117, v179)
 				v181 := v176 - 1
 				v182 := v181 + v180
 				v183 := float64(v182 * 1)
@@ -226,10 +320,10 @@ func Log1pRoundedF32ToNearestEven(x float32) float32 {
 				v192 := 0 < v191
 				v193 := v191 < 0
 				v194 := v187 - 0x1
-				v195 := choose[uint64](v193, v194, v187)
+				v195 := Choose[uint64](v193, v194, v187)
 				v196 := v192 || v193
 				v197 := v195 | 0x1
-				v198 := choose[uint64](v196, v197, v187)
+				v198 := Choose[uint64](v196, v197, v187)
 				v199 := math.Float64frombits(v198)
 				v200 := float32(v199)
 				v112 = v200

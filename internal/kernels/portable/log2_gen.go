@@ -21,6 +21,78 @@ func Log2F32(x float32) float32 {
 	v2 := v1 - 0x800000
 	v3 := v2 < 0x7e800000
 	v4 := !v3
+	if v4 {
+		return log2F32Path1(x)
+	}
+	v5 := v1 + 0x3e000
+	v6 := v5 & 0x7fffffff
+	v7 := v6 >> 23
+	v8 := v7 - 0x7f
+	v9 := float32(int32(v8))
+	v10 := v5 >> 19
+	v11 := *(*float32)(unsafe.Pointer(&table419eb3f4[v10&15]))
+	v12 := v9 + v11
+	v13 := v5 & 0x7fffff
+	v14 := v13 + 0x3f7c2000
+	v15 := math.Float32frombits(v14)
+	v16 := *(*float32)(unsafe.Pointer(&table52fa328b[v10&15]))
+	v17 := FMA32(v15, v16, -1)
+	v18 := FMA32(0.28893903, v17, -0.36098522)
+	v19 := FMA32(v18, v17, 0.48089814)
+	v20 := FMA32(v19, v17, -0.72134745)
+	v21 := FMA32(v20, v17, 1.9278195e-08)
+	v22 := *(*float32)(unsafe.Pointer(&table96a84bb2[v10&15]))
+	v23 := FMA32(v17, v21, v22)
+	v24 := FMA32(v17, 1.442695, v23)
+	v25 := v12 + v24
+	return v25
+}
+
+func log2F32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := 0 < v0
+	v2 := !v1
+	if v2 {
+		return log2F32Path2(x)
+	}
+	v3 := v0 < math.Float32frombits(0x7f800000)
+	if v3 {
+		return log2F32Whole(x)
+	}
+	v4 := v0 == 0
+	v5 := v0 == math.Float32frombits(0x7f800000)
+	v6 := float32(math.Float32frombits(0x7fc00000))
+	if v5 {
+		v6 = math.Float32frombits(0x7f800000)
+	}
+	v7 := v6
+	if v4 {
+		v7 = math.Float32frombits(0xff800000)
+	}
+	return v7
+}
+
+func log2F32Path2(x float32) float32 {
+	v0 := float32(x)
+	v1 := v0 == 0
+	v2 := v0 == math.Float32frombits(0x7f800000)
+	v3 := float32(math.Float32frombits(0x7fc00000))
+	if v2 {
+		v3 = math.Float32frombits(0x7f800000)
+	}
+	v4 := v3
+	if v1 {
+		v4 = math.Float32frombits(0xff800000)
+	}
+	return v4
+}
+
+func log2F32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 - 0x800000
+	v3 := v2 < 0x7e800000
+	v4 := !v3
 	v5 := v1 + 0x3e000
 	v6 := math.Float32frombits(v5)
 	v7 := v5 & 0x7fffffff
@@ -44,7 +116,7 @@ func Log2F32(x float32) float32 {
 		v24 := v10
 		if v22 {
 			v25 := v14 < 1.1754944e-38
-			v26 := choose32(v25, 4.2949673e+09, 1)
+			v26 := Choose32(v25, 4.2949673e+09, 1)
 			v27 := float32(v14 * v26)
 			v28 := math.Float32bits(v27)
 			v29 := v28 & 0x7fffff
@@ -59,7 +131,7 @@ func Log2F32(x float32) float32 {
 			v38 := v37 >> 23
 			v39 := v38 - 0x7f
 			v40 := float32(int32(v39))
-			v41 := choose32(v25, 32, 0)
+			v41 := Choose32(v25, 32, 0)
 			v42 := v40 - v41
 			v43 := v36 + v42
 			v23, v24 = v32, v43
@@ -72,16 +144,16 @@ func Log2F32(x float32) float32 {
 	v47 := math.Float32frombits(v46)
 	v48 := v44 >> 19
 	v49 := *(*float32)(unsafe.Pointer(&table52fa328b[v48&15]))
-	v50 := fma32(v47, v49, -1)
+	v50 := FMA32(v47, v49, -1)
 	v51 := *(*float32)(unsafe.Pointer(&table419eb3f4[v48&15]))
 	v52 := *(*float32)(unsafe.Pointer(&table96a84bb2[v48&15]))
 	v53 := v12 + v51
-	v54 := fma32(0.28893903, v50, -0.36098522)
-	v55 := fma32(v54, v50, 0.48089814)
-	v56 := fma32(v55, v50, -0.72134745)
-	v57 := fma32(v56, v50, 1.9278195e-08)
-	v58 := fma32(v50, v57, v52)
-	v59 := fma32(v50, 1.442695, v58)
+	v54 := FMA32(0.28893903, v50, -0.36098522)
+	v55 := FMA32(v54, v50, 0.48089814)
+	v56 := FMA32(v55, v50, -0.72134745)
+	v57 := FMA32(v56, v50, 1.9278195e-08)
+	v58 := FMA32(v50, v57, v52)
+	v59 := FMA32(v50, 1.442695, v58)
 	v60 := v53 + v59
 	v61 := v60
 	if v4 {
@@ -98,7 +170,7 @@ func Log2F32(x float32) float32 {
 		v66 := 0 < v0
 		v67 := v0 < math.Float32frombits(0x7f800000)
 		v68 := v66 && v67
-		v69 := choose32(v68, v60, v65)
+		v69 := Choose32(v68, v60, v65)
 		v61 = v69
 	}
 	return v61
@@ -111,6 +183,83 @@ func Log2F64Slice(dst, x *float64, count int) {
 }
 
 func Log2F64(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 - 0x10000000000000
+	v3 := v2 < 0x7fd0000000000000
+	v4 := !v3
+	if v4 {
+		return log2F64Path1(x)
+	}
+	v5 := v1 + 0x7c0000000000
+	v6 := v5 & 0x7fffffffffffffff
+	v7 := v6 >> 52
+	v8 := v7 - 0x3ff
+	v9 := float64(int64(v8))
+	v10 := v5 >> 48
+	v11 := *(*float64)(unsafe.Pointer(&tableb03d3bb1[v10&15]))
+	v12 := v9 + v11
+	v13 := v5 & 0xfffffffffffff
+	v14 := v13 + 0x3fef840000000000
+	v15 := math.Float64frombits(v14)
+	v16 := *(*float64)(unsafe.Pointer(&table83c8973f[v10&15]))
+	v17 := FMA64(v15, v16, -1)
+	v18 := float64(v17 * v17)
+	v19 := FMA64(-0.18070375857791288, v17, 0.2060988412091965)
+	v20 := FMA64(0.16070736922158735, v18, v19)
+	v21 := FMA64(-0.2404488628458158, v17, 0.2885390083847736)
+	v22 := FMA64(v20, v18, v21)
+	v23 := FMA64(-0.3606737603195899, v17, 0.4808983469629536)
+	v24 := FMA64(v22, v18, v23)
+	v25 := FMA64(v24, v17, -0.7213475204444735)
+	v26 := FMA64(v25, v17, 2.129745838572514e-17)
+	v27 := *(*float64)(unsafe.Pointer(&tableed96b952[v10&15]))
+	v28 := FMA64(v17, v26, v27)
+	v29 := FMA64(v17, 1.4426950408889634, v28)
+	v30 := v12 + v29
+	return v30
+}
+
+func log2F64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := 0 < v0
+	v2 := !v1
+	if v2 {
+		return log2F64Path2(x)
+	}
+	v3 := v0 < math.Float64frombits(0x7ff0000000000000)
+	if v3 {
+		return log2F64Whole(x)
+	}
+	v4 := v0 == 0
+	v5 := v0 == math.Float64frombits(0x7ff0000000000000)
+	v6 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v5 {
+		v6 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v7 := v6
+	if v4 {
+		v7 = math.Float64frombits(0xfff0000000000000)
+	}
+	return v7
+}
+
+func log2F64Path2(x float64) float64 {
+	v0 := float64(x)
+	v1 := v0 == 0
+	v2 := v0 == math.Float64frombits(0x7ff0000000000000)
+	v3 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v2 {
+		v3 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v4 := v3
+	if v1 {
+		v4 = math.Float64frombits(0xfff0000000000000)
+	}
+	return v4
+}
+
+func log2F64Whole(x float64) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
 	v2 := v1 - 0x10000000000000
@@ -139,7 +288,7 @@ func Log2F64(x float64) float64 {
 		v24 := v10
 		if v22 {
 			v25 := v14 < 2.2250738585072014e-308
-			v26 := choose64(v25, 1.8446744073709552e+19, 1)
+			v26 := Choose64(v25, 1.8446744073709552e+19, 1)
 			v27 := float64(v14 * v26)
 			v28 := math.Float64bits(v27)
 			v29 := v28 & 0xfffffffffffff
@@ -154,7 +303,7 @@ func Log2F64(x float64) float64 {
 			v38 := v37 >> 52
 			v39 := v38 - 0x3ff
 			v40 := float64(int64(v39))
-			v41 := choose64(v25, 64, 0)
+			v41 := Choose64(v25, 64, 0)
 			v42 := v40 - v41
 			v43 := v36 + v42
 			v23, v24 = v32, v43
@@ -167,21 +316,21 @@ func Log2F64(x float64) float64 {
 	v47 := math.Float64frombits(v46)
 	v48 := v44 >> 48
 	v49 := *(*float64)(unsafe.Pointer(&table83c8973f[v48&15]))
-	v50 := math.FMA(v47, v49, -1)
+	v50 := FMA64(v47, v49, -1)
 	v51 := *(*float64)(unsafe.Pointer(&tableb03d3bb1[v48&15]))
 	v52 := *(*float64)(unsafe.Pointer(&tableed96b952[v48&15]))
 	v53 := v12 + v51
 	v54 := float64(v50 * v50)
-	v55 := math.FMA(-0.18070375857791288, v50, 0.2060988412091965)
-	v56 := math.FMA(0.16070736922158735, v54, v55)
-	v57 := math.FMA(-0.2404488628458158, v50, 0.2885390083847736)
-	v58 := math.FMA(v56, v54, v57)
-	v59 := math.FMA(-0.3606737603195899, v50, 0.4808983469629536)
-	v60 := math.FMA(v58, v54, v59)
-	v61 := math.FMA(v60, v50, -0.7213475204444735)
-	v62 := math.FMA(v61, v50, 2.129745838572514e-17)
-	v63 := math.FMA(v50, v62, v52)
-	v64 := math.FMA(v50, 1.4426950408889634, v63)
+	v55 := FMA64(-0.18070375857791288, v50, 0.2060988412091965)
+	v56 := FMA64(0.16070736922158735, v54, v55)
+	v57 := FMA64(-0.2404488628458158, v50, 0.2885390083847736)
+	v58 := FMA64(v56, v54, v57)
+	v59 := FMA64(-0.3606737603195899, v50, 0.4808983469629536)
+	v60 := FMA64(v58, v54, v59)
+	v61 := FMA64(v60, v50, -0.7213475204444735)
+	v62 := FMA64(v61, v50, 2.129745838572514e-17)
+	v63 := FMA64(v50, v62, v52)
+	v64 := FMA64(v50, 1.4426950408889634, v63)
 	v65 := v53 + v64
 	v66 := v65
 	if v4 {
@@ -198,7 +347,7 @@ func Log2F64(x float64) float64 {
 		v71 := 0 < v0
 		v72 := v0 < math.Float64frombits(0x7ff0000000000000)
 		v73 := v71 && v72
-		v74 := choose64(v73, v65, v70)
+		v74 := Choose64(v73, v65, v70)
 		v66 = v74
 	}
 	return v66

@@ -18,6 +18,80 @@ func Log2RoundedF32ToNearestEvenSlice(dst, x *float32, count int) {
 func Log2RoundedF32ToNearestEven(x float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
+	v2 := v1 - 0x800000
+	v3 := v2 < 0x7f000000
+	v4 := !v3
+	if v4 {
+		return log2RoundedF32ToNearestEvenPath1(x)
+	}
+	v5 := v1 & 0x7fffff
+	v6 := v5 | 0x3f800000
+	v7 := math.Float32frombits(v6)
+	v8 := v1 >> 18
+	v9 := v1 & 0x7fffffff
+	v10 := v9 >> 23
+	v11 := v10 - 0x7f
+	v12 := float32(int32(v11))
+	v13 := *(*float32)(unsafe.Pointer(&table0a8c340d[v8&31]))
+	v14 := FMA32(v7, v13, -1)
+	v15 := *(*float32)(unsafe.Pointer(&table17f0ea6b[v8&31]))
+	v16 := *(*float32)(unsafe.Pointer(&tabledddb1a6f[v8&31]))
+	v17 := v12 + v15
+	v18 := FMA32(-0.24065746, v14, 0.28882056)
+	v19 := FMA32(v18, v14, -0.36067373)
+	v20 := FMA32(v19, v14, 0.48089826)
+	v21 := FMA32(v14, -0.7213475, 1.442695)
+	v22 := 1.442695 - v21
+	v23 := FMA32(v14, -0.7213475, v22)
+	v24 := FMA32(v20, v14, -9.629815e-09)
+	v25 := v23 + 1.925963e-08
+	v26 := FMA32(v24, v14, v25)
+	v27 := FMA32(v21, v14, v17)
+	v28 := v17 - v27
+	v29 := FMA32(v21, v14, v28)
+	v30 := v29 + v16
+	v31 := FMA32(v26, v14, v30)
+	v32 := math.Float32bits(v27)
+	v33 := v32 & 0x7fffffff
+	v34 := math.Float32frombits(v33)
+	v35 := v34 < 0.03125
+	v36 := Choose32(v35, v34, 0.03125)
+	v37 := FMA32(v36, 2.3283064e-10, v31)
+	v38 := v27 + v37
+	v39 := FMA32(v36, -2.3283064e-10, v31)
+	v40 := v27 + v39
+	v41 := v38 == v40
+	v42 := !v41
+	if v42 {
+		return log2RoundedF32ToNearestEvenWhole(x)
+	}
+	return v38
+}
+
+func log2RoundedF32ToNearestEvenPath1(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 - 0x1
+	v3 := v2 < 0x7f7fffff
+	if v3 {
+		return log2RoundedF32ToNearestEvenWhole(x)
+	}
+	v4 := v0 == 0
+	v5 := v0 == math.Float32frombits(0x7f800000)
+	v6 := float32(math.Float32frombits(0x7fc00000))
+	if v5 {
+		v6 = math.Float32frombits(0x7f800000)
+	}
+	v7 := v6
+	if v4 {
+		v7 = math.Float32frombits(0xff800000)
+	}
+	return v7
+}
+
+func log2RoundedF32ToNearestEvenWhole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x7fffff
 	v3 := v2 | 0x3f800000
 	v4 := math.Float32frombits(v3)
@@ -27,32 +101,32 @@ func Log2RoundedF32ToNearestEven(x float32) float32 {
 	v8 := v7 - 0x7f
 	v9 := float32(int32(v8))
 	v10 := *(*float32)(unsafe.Pointer(&table0a8c340d[v5&31]))
-	v11 := fma32(v4, v10, -1)
+	v11 := FMA32(v4, v10, -1)
 	v12 := *(*float32)(unsafe.Pointer(&table17f0ea6b[v5&31]))
 	v13 := *(*float32)(unsafe.Pointer(&tabledddb1a6f[v5&31]))
 	v14 := v9 + v12
-	v15 := fma32(-0.24065746, v11, 0.28882056)
-	v16 := fma32(v15, v11, -0.36067373)
-	v17 := fma32(v16, v11, 0.48089826)
-	v18 := fma32(v11, -0.7213475, 1.442695)
+	v15 := FMA32(-0.24065746, v11, 0.28882056)
+	v16 := FMA32(v15, v11, -0.36067373)
+	v17 := FMA32(v16, v11, 0.48089826)
+	v18 := FMA32(v11, -0.7213475, 1.442695)
 	v19 := 1.442695 - v18
-	v20 := fma32(v11, -0.7213475, v19)
-	v21 := fma32(v17, v11, -9.629815e-09)
+	v20 := FMA32(v11, -0.7213475, v19)
+	v21 := FMA32(v17, v11, -9.629815e-09)
 	v22 := v20 + 1.925963e-08
-	v23 := fma32(v21, v11, v22)
-	v24 := fma32(v18, v11, v14)
+	v23 := FMA32(v21, v11, v22)
+	v24 := FMA32(v18, v11, v14)
 	v25 := v14 - v24
-	v26 := fma32(v18, v11, v25)
+	v26 := FMA32(v18, v11, v25)
 	v27 := v26 + v13
-	v28 := fma32(v23, v11, v27)
+	v28 := FMA32(v23, v11, v27)
 	v29 := math.Float32bits(v24)
 	v30 := v29 & 0x7fffffff
 	v31 := math.Float32frombits(v30)
 	v32 := v31 < 0.03125
-	v33 := choose32(v32, v31, 0.03125)
-	v34 := fma32(v33, 2.3283064e-10, v28)
+	v33 := Choose32(v32, v31, 0.03125)
+	v34 := FMA32(v33, 2.3283064e-10, v28)
 	v35 := v24 + v34
-	v36 := fma32(v33, -2.3283064e-10, v28)
+	v36 := FMA32(v33, -2.3283064e-10, v28)
 	v37 := v24 + v36
 	v38 := v35 == v37
 	v39 := !v38
@@ -76,7 +150,7 @@ func Log2RoundedF32ToNearestEven(x float32) float32 {
 			v51 = math.Float32frombits(0xff800000)
 		}
 		v52 := v43 && !v47
-		v53 := choose32(v46, v35, v51)
+		v53 := Choose32(v46, v35, v51)
 		v54 := v53
 		if v52 {
 			v55 := v0
@@ -97,16 +171,16 @@ func Log2RoundedF32ToNearestEven(x float32) float32 {
 			v67 := v65 - v66
 			v68 := math.Float64frombits(v67)
 			v69 := *(*float64)(unsafe.Pointer(&table876bd6ed[v63&15]))
-			v70 := math.FMA(v62, -1, v69)
-			v71 := math.FMA(v56, v68, -1)
-			v72 := math.FMA(0.20642934732600948, v71, -0.2407787779130179)
-			v73 := math.FMA(v72, v71, 0.28853879716948333)
-			v74 := math.FMA(v73, v71, -0.36067358822477424)
-			v75 := math.FMA(v74, v71, 0.4808983470057672)
-			v76 := math.FMA(v75, v71, -0.721347520466916)
-			v77 := math.FMA(v76, v71, 1.442695040888962)
+			v70 := FMA64(v62, -1, v69)
+			v71 := FMA64(v56, v68, -1)
+			v72 := FMA64(0.20642934732600948, v71, -0.2407787779130179)
+			v73 := FMA64(v72, v71, 0.28853879716948333)
+			v74 := FMA64(v73, v71, -0.36067358822477424)
+			v75 := FMA64(v74, v71, 0.4808983470057672)
+			v76 := FMA64(v75, v71, -0.721347520466916)
+			v77 := FMA64(v76, v71, 1.442695040888962)
 			v78 := -v70
-			v79 := math.FMA(v71, v77, v78)
+			v79 := FMA64(v71, v77, v78)
 			v80 := math.Float64bits(v79)
 			v81 := uint32(int64(v80))
 			v82 := float32(1.0840698e-19)
@@ -129,46 +203,46 @@ func Log2RoundedF32ToNearestEven(x float32) float32 {
 				v95 := v93 - v94
 				v96 := v95 + 0
 				v97 := float64(v94 * v94)
-				v98 := math.FMA(6.778726354822545e-14, v94, 1.3691488853904128e-12)
-				v99 := math.FMA(3.1324367070884287e-15, v97, v98)
-				v100 := math.FMA(2.5678435993488206e-11, v94, 4.4455382718708116e-10)
-				v101 := math.FMA(v99, v97, v100)
-				v102 := math.FMA(7.054911620801123e-09, v94, 1.01780860092397e-07)
-				v103 := math.FMA(v101, v97, v102)
-				v104 := math.FMA(1.321548679014431e-06, v94, 1.5252733804059841e-05)
-				v105 := math.FMA(v103, v97, v104)
-				v106 := math.FMA(v105, v94, 0.0001540353039338161)
-				v107 := math.FMA(v106, v94, 0.0013333558146428443)
-				v108 := math.FMA(v107, v94, 0.009618129107628477)
+				v98 := FMA64(6.778726354822545e-14, v94, 1.3691488853904128e-12)
+				v99 := FMA64(3.1324367070884287e-15, v97, v98)
+				v100 := FMA64(2.5678435993488206e-11, v94, 4.4455382718708116e-10)
+				v101 := FMA64(v99, v97, v100)
+				v102 := FMA64(7.054911620801123e-09, v94, 1.01780860092397e-07)
+				v103 := FMA64(v101, v97, v102)
+				v104 := FMA64(1.321548679014431e-06, v94, 1.5252733804059841e-05)
+				v105 := FMA64(v103, v97, v104)
+				v106 := FMA64(v105, v94, 0.0001540353039338161)
+				v107 := FMA64(v106, v94, 0.0013333558146428443)
+				v108 := FMA64(v107, v94, 0.009618129107628477)
 				v109 := 0.009618129107628477 - v108
-				v110 := math.FMA(v107, v94, v109)
-				v111 := math.FMA(0, v94, 2.8324606784381e-19)
+				v110 := FMA64(v107, v94, v109)
+				v111 := FMA64(0, v94, 2.8324606784381e-19)
 				v112 := v110 + v111
-				v113 := math.FMA(v107, v96, v112)
-				v114 := math.FMA(v108, v94, 0.05550410866482158)
+				v113 := FMA64(v107, v96, v112)
+				v114 := FMA64(v108, v94, 0.05550410866482158)
 				v115 := 0.05550410866482158 - v114
-				v116 := math.FMA(v108, v94, v115)
-				v117 := math.FMA(v113, v94, -3.1658222903912804e-18)
+				v116 := FMA64(v108, v94, v115)
+				v117 := FMA64(v113, v94, -3.1658222903912804e-18)
 				v118 := v116 + v117
-				v119 := math.FMA(v108, v96, v118)
-				v120 := math.FMA(v114, v94, 0.24022650695910072)
+				v119 := FMA64(v108, v96, v118)
+				v120 := FMA64(v114, v94, 0.24022650695910072)
 				v121 := 0.24022650695910072 - v120
-				v122 := math.FMA(v114, v94, v121)
-				v123 := math.FMA(v119, v94, -9.493931253182876e-18)
+				v122 := FMA64(v114, v94, v121)
+				v123 := FMA64(v119, v94, -9.493931253182876e-18)
 				v124 := v122 + v123
-				v125 := math.FMA(v114, v96, v124)
-				v126 := math.FMA(v120, v94, 0.6931471805599453)
+				v125 := FMA64(v114, v96, v124)
+				v126 := FMA64(v120, v94, 0.6931471805599453)
 				v127 := 0.6931471805599453 - v126
-				v128 := math.FMA(v120, v94, v127)
-				v129 := math.FMA(v125, v94, 2.3190468138462996e-17)
+				v128 := FMA64(v120, v94, v127)
+				v129 := FMA64(v125, v94, 2.3190468138462996e-17)
 				v130 := v128 + v129
-				v131 := math.FMA(v120, v96, v130)
-				v132 := math.FMA(v126, v94, 1)
+				v131 := FMA64(v120, v96, v130)
+				v132 := FMA64(v126, v94, 1)
 				v133 := 1 - v132
-				v134 := math.FMA(v126, v94, v133)
-				v135 := math.FMA(v131, v94, 0)
+				v134 := FMA64(v126, v94, v133)
+				v135 := FMA64(v131, v94, 0)
 				v136 := v134 + v135
-				v137 := math.FMA(v126, v96, v136)
+				v137 := FMA64(v126, v96, v136)
 				v138 := v92 << 52
 				v139 := 0x3ff0000000000000 + v138
 				v140 := math.Float64frombits(v139)
@@ -176,9 +250,9 @@ func Log2RoundedF32ToNearestEven(x float32) float32 {
 				v142 := float64(v137 * v140)
 				v143 := float64(v141 * v56)
 				v144 := -v143
-				v145 := math.FMA(v141, v56, v144)
-				v146 := math.FMA(v142, v56, v145)
-				v147 := math.FMA(v141, 0, v146)
+				v145 := FMA64(v141, v56, v144)
+				v146 := FMA64(v142, v56, v145)
+				v147 := FMA64(v141, 0, v146)
 				v148 := v143 - 1
 				v149 := v148 + v147
 				v150 := float64(v149 * 1.4426950408889634)
@@ -193,7 +267,7 @@ func Log2RoundedF32ToNearestEven(x float32) float32 {
 				v159 := math.Float64frombits(v158)
 				v160 := float64(v159 * 1.0842021724855044e-19)
 				v161 := v156 < v160
-				v162 := choose64(v161, 0, v153)
+				v162 := Choose64(v161, 0, v153)
 				v163 := v157 & 0x8000000000000000
 				v164 := 0x3ff0000000000000 | v163
 				v165 := math.Float64frombits(v164)
@@ -201,10 +275,10 @@ func Log2RoundedF32ToNearestEven(x float32) float32 {
 				v167 := 0 < v166
 				v168 := v166 < 0
 				v169 := v157 - 0x1
-				v170 := choose[uint64](v168, v169, v157)
+				v170 := Choose[uint64](v168, v169, v157)
 				v171 := v167 || v168
 				v172 := v170 | 0x1
-				v173 := choose[uint64](v171, v172, v157)
+				v173 := Choose[uint64](v171, v172, v157)
 				v174 := math.Float64frombits(v173)
 				v175 := float32(v174)
 				v88 = v175

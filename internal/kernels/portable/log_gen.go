@@ -21,6 +21,77 @@ func LogF32(x float32) float32 {
 	v2 := v1 - 0x800000
 	v3 := v2 < 0x7e800000
 	v4 := !v3
+	if v4 {
+		return logF32Path1(x)
+	}
+	v5 := v1 + 0x555555
+	v6 := v5 & 0x7fffffff
+	v7 := v6 >> 23
+	v8 := v7 - 0x7f
+	v9 := float32(int32(v8))
+	v10 := v5 & 0x7fffff
+	v11 := v10 + 0x3f2aaaab
+	v12 := math.Float32frombits(v11)
+	v13 := v12 - 1
+	v14 := float32(v13 * v13)
+	v15 := FMA32(0.13986897, v13, -0.12185748)
+	v16 := FMA32(-0.12885466, v14, v15)
+	v17 := FMA32(0.14005306, v13, -0.16680375)
+	v18 := FMA32(v16, v14, v17)
+	v19 := FMA32(0.20010446, v13, -0.249998)
+	v20 := FMA32(v18, v14, v19)
+	v21 := FMA32(v20, v13, 0.33333215)
+	v22 := FMA32(v21, v13, -0.5)
+	v23 := FMA32(v14, v22, v13)
+	v24 := FMA32(v9, 0.6931472, v23)
+	return v24
+}
+
+func logF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := 0 < v0
+	v2 := !v1
+	if v2 {
+		return logF32Path2(x)
+	}
+	v3 := v0 < math.Float32frombits(0x7f800000)
+	if v3 {
+		return logF32Whole(x)
+	}
+	v4 := v0 == 0
+	v5 := v0 == math.Float32frombits(0x7f800000)
+	v6 := float32(math.Float32frombits(0x7fc00000))
+	if v5 {
+		v6 = math.Float32frombits(0x7f800000)
+	}
+	v7 := v6
+	if v4 {
+		v7 = math.Float32frombits(0xff800000)
+	}
+	return v7
+}
+
+func logF32Path2(x float32) float32 {
+	v0 := float32(x)
+	v1 := v0 == 0
+	v2 := v0 == math.Float32frombits(0x7f800000)
+	v3 := float32(math.Float32frombits(0x7fc00000))
+	if v2 {
+		v3 = math.Float32frombits(0x7f800000)
+	}
+	v4 := v3
+	if v1 {
+		v4 = math.Float32frombits(0xff800000)
+	}
+	return v4
+}
+
+func logF32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 - 0x800000
+	v3 := v2 < 0x7e800000
+	v4 := !v3
 	v5 := v1 + 0x555555
 	v6 := math.Float32frombits(v5)
 	v7 := v5 & 0x7fffffff
@@ -44,7 +115,7 @@ func LogF32(x float32) float32 {
 		v24 := v10
 		if v22 {
 			v25 := v14 < 1.1754944e-38
-			v26 := choose32(v25, 4.2949673e+09, 1)
+			v26 := Choose32(v25, 4.2949673e+09, 1)
 			v27 := float32(v14 * v26)
 			v28 := math.Float32bits(v27)
 			v29 := v28 & 0x7fffff
@@ -59,7 +130,7 @@ func LogF32(x float32) float32 {
 			v38 := v37 >> 23
 			v39 := v38 - 0x7f
 			v40 := float32(int32(v39))
-			v41 := choose32(v25, 32, 0)
+			v41 := Choose32(v25, 32, 0)
 			v42 := v40 - v41
 			v43 := v36 + v42
 			v23, v24 = v32, v43
@@ -72,16 +143,16 @@ func LogF32(x float32) float32 {
 	v47 := math.Float32frombits(v46)
 	v48 := v47 - 1
 	v49 := float32(v48 * v48)
-	v50 := fma32(0.13986897, v48, -0.12185748)
-	v51 := fma32(-0.12885466, v49, v50)
-	v52 := fma32(0.14005306, v48, -0.16680375)
-	v53 := fma32(v51, v49, v52)
-	v54 := fma32(0.20010446, v48, -0.249998)
-	v55 := fma32(v53, v49, v54)
-	v56 := fma32(v55, v48, 0.33333215)
-	v57 := fma32(v56, v48, -0.5)
-	v58 := fma32(v49, v57, v48)
-	v59 := fma32(v12, 0.6931472, v58)
+	v50 := FMA32(0.13986897, v48, -0.12185748)
+	v51 := FMA32(-0.12885466, v49, v50)
+	v52 := FMA32(0.14005306, v48, -0.16680375)
+	v53 := FMA32(v51, v49, v52)
+	v54 := FMA32(0.20010446, v48, -0.249998)
+	v55 := FMA32(v53, v49, v54)
+	v56 := FMA32(v55, v48, 0.33333215)
+	v57 := FMA32(v56, v48, -0.5)
+	v58 := FMA32(v49, v57, v48)
+	v59 := FMA32(v12, 0.6931472, v58)
 	v60 := v59
 	if v4 {
 		v61 := v0 == 0
@@ -97,7 +168,7 @@ func LogF32(x float32) float32 {
 		v65 := 0 < v0
 		v66 := v0 < math.Float32frombits(0x7f800000)
 		v67 := v65 && v66
-		v68 := choose32(v67, v59, v64)
+		v68 := Choose32(v67, v59, v64)
 		v60 = v68
 	}
 	return v60
@@ -110,6 +181,83 @@ func LogF64Slice(dst, x *float64, count int) {
 }
 
 func LogF64(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 - 0x10000000000000
+	v3 := v2 < 0x7fd0000000000000
+	v4 := !v3
+	if v4 {
+		return logF64Path1(x)
+	}
+	v5 := v1 + 0x7c0000000000
+	v6 := v5 & 0x7fffffffffffffff
+	v7 := v6 >> 52
+	v8 := v7 - 0x3ff
+	v9 := float64(int64(v8))
+	v10 := v5 >> 48
+	v11 := *(*float64)(unsafe.Pointer(&table7093dc26[v10&15]))
+	v12 := FMA64(v9, 0.6931471805598903, v11)
+	v13 := v5 & 0xfffffffffffff
+	v14 := v13 + 0x3fef840000000000
+	v15 := math.Float64frombits(v14)
+	v16 := *(*float64)(unsafe.Pointer(&table83c8973f[v10&15]))
+	v17 := FMA64(v15, v16, -1)
+	v18 := float64(v17 * v17)
+	v19 := FMA64(-0.12525416777859402, v17, 0.14285684401911058)
+	v20 := FMA64(0.11138914699334652, v18, v19)
+	v21 := FMA64(-0.16666645164546343, v17, 0.2000000001303702)
+	v22 := FMA64(v20, v18, v21)
+	v23 := FMA64(-0.25000000006727724, v17, 0.3333333333333148)
+	v24 := FMA64(v22, v18, v23)
+	v25 := FMA64(v24, v17, -0.49999999999999434)
+	v26 := *(*float64)(unsafe.Pointer(&table1d524922[v10&15]))
+	v27 := FMA64(v9, 5.497923018708371e-14, v26)
+	v28 := FMA64(v18, v25, v27)
+	v29 := v17 + v28
+	v30 := v12 + v29
+	return v30
+}
+
+func logF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := 0 < v0
+	v2 := !v1
+	if v2 {
+		return logF64Path2(x)
+	}
+	v3 := v0 < math.Float64frombits(0x7ff0000000000000)
+	if v3 {
+		return logF64Whole(x)
+	}
+	v4 := v0 == 0
+	v5 := v0 == math.Float64frombits(0x7ff0000000000000)
+	v6 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v5 {
+		v6 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v7 := v6
+	if v4 {
+		v7 = math.Float64frombits(0xfff0000000000000)
+	}
+	return v7
+}
+
+func logF64Path2(x float64) float64 {
+	v0 := float64(x)
+	v1 := v0 == 0
+	v2 := v0 == math.Float64frombits(0x7ff0000000000000)
+	v3 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v2 {
+		v3 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v4 := v3
+	if v1 {
+		v4 = math.Float64frombits(0xfff0000000000000)
+	}
+	return v4
+}
+
+func logF64Whole(x float64) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
 	v2 := v1 - 0x10000000000000
@@ -138,7 +286,7 @@ func LogF64(x float64) float64 {
 		v24 := v10
 		if v22 {
 			v25 := v14 < 2.2250738585072014e-308
-			v26 := choose64(v25, 1.8446744073709552e+19, 1)
+			v26 := Choose64(v25, 1.8446744073709552e+19, 1)
 			v27 := float64(v14 * v26)
 			v28 := math.Float64bits(v27)
 			v29 := v28 & 0xfffffffffffff
@@ -153,7 +301,7 @@ func LogF64(x float64) float64 {
 			v38 := v37 >> 52
 			v39 := v38 - 0x3ff
 			v40 := float64(int64(v39))
-			v41 := choose64(v25, 64, 0)
+			v41 := Choose64(v25, 64, 0)
 			v42 := v40 - v41
 			v43 := v36 + v42
 			v23, v24 = v32, v43
@@ -166,20 +314,20 @@ func LogF64(x float64) float64 {
 	v47 := math.Float64frombits(v46)
 	v48 := v44 >> 48
 	v49 := *(*float64)(unsafe.Pointer(&table83c8973f[v48&15]))
-	v50 := math.FMA(v47, v49, -1)
+	v50 := FMA64(v47, v49, -1)
 	v51 := *(*float64)(unsafe.Pointer(&table7093dc26[v48&15]))
 	v52 := *(*float64)(unsafe.Pointer(&table1d524922[v48&15]))
-	v53 := math.FMA(v12, 0.6931471805598903, v51)
-	v54 := math.FMA(v12, 5.497923018708371e-14, v52)
+	v53 := FMA64(v12, 0.6931471805598903, v51)
+	v54 := FMA64(v12, 5.497923018708371e-14, v52)
 	v55 := float64(v50 * v50)
-	v56 := math.FMA(-0.12525416777859402, v50, 0.14285684401911058)
-	v57 := math.FMA(0.11138914699334652, v55, v56)
-	v58 := math.FMA(-0.16666645164546343, v50, 0.2000000001303702)
-	v59 := math.FMA(v57, v55, v58)
-	v60 := math.FMA(-0.25000000006727724, v50, 0.3333333333333148)
-	v61 := math.FMA(v59, v55, v60)
-	v62 := math.FMA(v61, v50, -0.49999999999999434)
-	v63 := math.FMA(v55, v62, v54)
+	v56 := FMA64(-0.12525416777859402, v50, 0.14285684401911058)
+	v57 := FMA64(0.11138914699334652, v55, v56)
+	v58 := FMA64(-0.16666645164546343, v50, 0.2000000001303702)
+	v59 := FMA64(v57, v55, v58)
+	v60 := FMA64(-0.25000000006727724, v50, 0.3333333333333148)
+	v61 := FMA64(v59, v55, v60)
+	v62 := FMA64(v61, v50, -0.49999999999999434)
+	v63 := FMA64(v55, v62, v54)
 	v64 := v50 + v63
 	v65 := v53 + v64
 	v66 := v65
@@ -197,7 +345,7 @@ func LogF64(x float64) float64 {
 		v71 := 0 < v0
 		v72 := v0 < math.Float64frombits(0x7ff0000000000000)
 		v73 := v71 && v72
-		v74 := choose64(v73, v65, v70)
+		v74 := Choose64(v73, v65, v70)
 		v66 = v74
 	}
 	return v66

@@ -18,144 +18,203 @@ func LogAddExpF32Slice(dst, x, y *float32, count int) {
 func LogAddExpF32(x float32, y float32) float32 {
 	v0 := float32(x)
 	v1 := float32(y)
+	v2 := v0 == v0
+	v3 := v1 == v1
+	v4 := v2 && v3
+	v5 := !v4
+	if v5 {
+		return logAddExpF32Path1(x, y)
+	}
+	v6 := v1 < v0
+	v7 := Choose32(v6, v0, v1)
+	v8 := math.Float32bits(v7)
+	v9 := v8 & 0x7fffffff
+	v10 := math.Float32frombits(v9)
+	v11 := v9 < 0x7f800000
+	v12 := !v11
+	if v12 {
+		return logAddExpF32Path2(x, y)
+	}
+	v13 := v0 < v1
+	v14 := Choose32(v13, v0, v1)
+	v15 := -v7
+	v16 := v14 + v15
+	v17 := -40 < v16
+	v18 := v10 < 3.7252903e-09
+	v19 := v18 && !v17
+	if v19 {
+		return logAddExpF32Path3(x, y)
+	}
+	v20 := !v17
+	if v20 {
+		return logAddExpF32Path4(x, y)
+	}
+	v21 := v16 - v14
+	v22 := v16 - v21
+	v23 := v14 - v22
+	v24 := v15 - v21
+	v25 := v23 + v24
+	v26 := FMA32(v16, 1.442695, 786432)
+	v27 := v26 - 786432
+	v28 := math.Float32bits(v26)
+	v29 := *(*float32)(unsafe.Pointer(&table2db08dbd[v28&15]))
+	v30 := FMA32(v27, -0.6931472, v16)
+	v31 := FMA32(v27, 1.9046542e-09, v30)
+	v32 := v31 + v25
+	v33 := FMA32(0.16666995, v32, 0.5000163)
+	v34 := FMA32(v33, v32, 1)
+	v35 := *(*float32)(unsafe.Pointer(&tableed5516f3[v28&15]))
+	v36 := FMA32(v32, v34, v35)
+	v37 := v28 >> 4
+	v38 := math.Float32bits(v29)
+	v39 := v37 << 23
+	v40 := v38 + v39
+	v41 := math.Float32frombits(v40)
+	v42 := FMA32(v41, v36, v41)
+	v43 := 1 + v42
+	v44 := math.Float32bits(v43)
+	v45 := v44 + 0x3e000
+	v46 := v45 & 0x7fffffff
+	v47 := v46 >> 23
+	v48 := v47 - 0x7f
+	v49 := float32(int32(v48))
+	v50 := v45 >> 19
+	v51 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v50&15]))
+	v52 := FMA32(v49, 0.69314575, v51)
+	v53 := 1 - v43
+	v54 := v53 + v42
+	v55 := *(*float32)(unsafe.Pointer(&table44cedace[v50&15]))
+	v56 := math.Float32bits(v55)
+	v57 := v45 & 0x7f800000
+	v58 := v56 - v57
+	v59 := math.Float32frombits(v58)
+	v60 := FMA32(v43, v59, -1)
+	v61 := FMA32(v54, v59, v60)
+	v62 := v52 + v61
+	v63 := v7 + v62
+	v64 := v63 - v7
+	v65 := v63 - v64
+	v66 := v7 - v65
+	v67 := v62 - v64
+	v68 := v66 + v67
+	v69 := float32(v61 * v61)
+	v70 := FMA32(0.20025735, v61, -0.2502282)
+	v71 := FMA32(v70, v61, 0.33333322)
+	v72 := FMA32(v71, v61, -0.49999994)
+	v73 := v41 - v42
+	v74 := FMA32(v41, v36, v73)
+	v75 := v52 - v62
+	v76 := v75 + v61
+	v77 := v60 - v61
+	v78 := FMA32(v54, v59, v77)
+	v79 := v76 + v78
+	v80 := *(*float32)(unsafe.Pointer(&table668e5cb4[v50&15]))
+	v81 := FMA32(v49, 1.4286068e-06, v80)
+	v82 := v79 + v81
+	v83 := FMA32(v74, v59, v82)
+	v84 := FMA32(v69, v72, v83)
+	v85 := v68 + v84
+	v86 := v63 + v85
+	return v86
+}
+
+func logAddExpF32Path1(x float32, y float32) float32 {
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func logAddExpF32Path2(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := float32(y)
 	v2 := v1 < v0
-	v3 := choose32(v2, v0, v1)
+	v3 := Choose32(v2, v0, v1)
+	return v3
+}
+
+func logAddExpF32Path3(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := float32(y)
+	v2 := v1 < v0
+	v3 := Choose32(v2, v0, v1)
 	v4 := v0 < v1
-	v5 := choose32(v4, v0, v1)
+	v5 := Choose32(v4, v0, v1)
 	v6 := -v3
 	v7 := v5 + v6
-	v8 := v7 - v5
-	v9 := v7 - v8
-	v10 := v5 - v9
-	v11 := v6 - v8
-	v12 := v10 + v11
-	v13 := -40 < v7
-	v14 := v0 == v0
-	v15 := v1 == v1
-	v16 := v14 && v15
-	v17 := !v16
-	v18 := math.Float32bits(v3)
-	v19 := v18 & 0x7fffffff
-	v20 := math.Float32frombits(v19)
-	v21 := v19 < 0x7f800000
-	v22 := !v21
-	v23 := v17 || v22
-	v24 := v20 < 3.7252903e-09
-	v25 := v24 && !v13
-	v26 := v23 || v25
-	v27 := choose32(v13, v7, -40)
-	v28 := v27
-	if v26 {
-		v29 := -160 < v7
-		v30 := choose32(v29, v7, -160)
-		v28 = v30
+	v8 := -160 < v7
+	v9 := !v8
+	if v9 {
+		return logAddExpF32Path5(x, y)
 	}
-	v31 := fma32(v28, 1.442695, 786432)
-	v32 := v31 - 786432
-	v33 := math.Float32bits(v31)
-	v34 := fma32(v32, -0.6931472, v28)
-	v35 := fma32(v32, 1.9046542e-09, v34)
-	v36 := choose32(v13, v12, 0)
-	v37 := v35 + v36
-	v38 := *(*float32)(unsafe.Pointer(&table2db08dbd[v33&15]))
-	v39 := *(*float32)(unsafe.Pointer(&tableed5516f3[v33&15]))
-	v40 := fma32(0.16666995, v37, 0.5000163)
-	v41 := fma32(v40, v37, 1)
-	v42 := fma32(v37, v41, v39)
-	v43 := v33 >> 4
-	v44 := math.Float32bits(v38)
-	v45 := v43 << 23
-	v46 := v44 + v45
-	v47 := math.Float32frombits(v46)
-	v48 := fma32(v47, v42, v47)
-	v49 := v47 - v48
-	v50 := fma32(v47, v42, v49)
-	v51 := 1 + v48
-	v52 := 1 - v51
-	v53 := v52 + v48
-	v54 := math.Float32bits(v51)
-	v55 := v54 + 0x3e000
-	v56 := v55 & 0x7fffffff
-	v57 := v56 >> 23
-	v58 := v57 - 0x7f
-	v59 := float32(int32(v58))
-	v60 := v55 >> 19
-	v61 := *(*float32)(unsafe.Pointer(&table44cedace[v60&15]))
-	v62 := math.Float32bits(v61)
-	v63 := v55 & 0x7f800000
-	v64 := v62 - v63
-	v65 := math.Float32frombits(v64)
-	v66 := fma32(v51, v65, -1)
-	v67 := fma32(v53, v65, v66)
-	v68 := v66 - v67
-	v69 := fma32(v53, v65, v68)
-	v70 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v60&15]))
-	v71 := *(*float32)(unsafe.Pointer(&table668e5cb4[v60&15]))
-	v72 := fma32(v59, 0.69314575, v70)
-	v73 := fma32(v59, 1.4286068e-06, v71)
-	v74 := v72 + v67
-	v75 := v72 - v74
-	v76 := v75 + v67
-	v77 := v76 + v69
-	v78 := v77 + v73
-	v79 := fma32(v50, v65, v78)
-	v80 := fma32(0.20025735, v67, -0.2502282)
-	v81 := fma32(v80, v67, 0.33333322)
-	v82 := fma32(v81, v67, -0.49999994)
-	v83 := float32(v67 * v67)
-	v84 := fma32(v83, v82, v79)
-	v85 := v3 + v74
-	v86 := v85 - v3
-	v87 := v85 - v86
-	v88 := v3 - v87
-	v89 := v74 - v86
-	v90 := v88 + v89
-	v91 := v90 + v84
-	v92 := v85 + v91
-	v93 := v92
-	if v26 {
-		v94 := fma32(v38, v42, v38)
-		v95 := v32 < -151
-		v96 := choose32(v95, 0, v94)
-		v97 := float32(math.Floor(float64(v32)))
-		v98 := -126 < v97
-		v99 := choose32(v98, v97, -126)
-		v100 := v99 < 127
-		v101 := choose32(v100, v99, 127)
-		v102 := v97 - v101
-		v103 := -126 < v102
-		v104 := choose32(v103, v102, -126)
-		v105 := v104 < 127
-		v106 := choose32(v105, v104, 127)
-		v107 := v102 - v106
-		v108 := -126 < v107
-		v109 := choose32(v108, v107, -126)
-		v110 := v109 < 127
-		v111 := choose32(v110, v109, 127)
-		v112 := v111 + 1.2583039e+07
-		v113 := math.Float32bits(v112)
-		v114 := v113 << 23
-		v115 := math.Float32frombits(v114)
-		v116 := float32(v96 * v115)
-		v117 := v106 + 1.2583039e+07
-		v118 := math.Float32bits(v117)
-		v119 := v118 << 23
-		v120 := math.Float32frombits(v119)
-		v121 := float32(v116 * v120)
-		v122 := v101 + 1.2583039e+07
-		v123 := math.Float32bits(v122)
-		v124 := v123 << 23
-		v125 := math.Float32frombits(v124)
-		v126 := float32(v121 * v125)
-		v127 := v3 + v126
-		v128 := float32(math.Float32frombits(0x7fc00000))
-		if v16 {
-			v128 = v3
-		}
-		v129 := choose32(v23, v128, v127)
-		v93 = v129
-	}
-	return v93
+	v10 := FMA32(v7, 1.442695, 786432)
+	v11 := v10 - 786432
+	v12 := v11 < -151
+	v13 := math.Float32bits(v10)
+	v14 := *(*float32)(unsafe.Pointer(&table2db08dbd[v13&15]))
+	v15 := FMA32(v11, -0.6931472, v7)
+	v16 := FMA32(v11, 1.9046542e-09, v15)
+	v17 := *(*float32)(unsafe.Pointer(&tableed5516f3[v13&15]))
+	v18 := float32(math.Floor(float64(v11)))
+	v19 := -126 < v18
+	v20 := Choose32(v19, v18, -126)
+	v21 := v20 < 127
+	v22 := Choose32(v21, v20, 127)
+	v23 := v18 - v22
+	v24 := -126 < v23
+	v25 := Choose32(v24, v23, -126)
+	v26 := v25 < 127
+	v27 := Choose32(v26, v25, 127)
+	v28 := v23 - v27
+	v29 := -126 < v28
+	v30 := Choose32(v29, v28, -126)
+	v31 := v30 < 127
+	v32 := Choose32(v31, v30, 127)
+	v33 := v32 + 1.2583039e+07
+	v34 := math.Float32bits(v33)
+	v35 := v34 << 23
+	v36 := math.Float32frombits(v35)
+	v37 := v27 + 1.2583039e+07
+	v38 := math.Float32bits(v37)
+	v39 := v38 << 23
+	v40 := math.Float32frombits(v39)
+	v41 := v22 + 1.2583039e+07
+	v42 := math.Float32bits(v41)
+	v43 := v42 << 23
+	v44 := math.Float32frombits(v43)
+	v45 := v16 + 0
+	v46 := FMA32(0.16666995, v45, 0.5000163)
+	v47 := FMA32(v46, v45, 1)
+	v48 := FMA32(v45, v47, v17)
+	v49 := FMA32(v14, v48, v14)
+	v50 := Choose32(v12, 0, v49)
+	v51 := float32(v50 * v36)
+	v52 := float32(v51 * v40)
+	v53 := float32(v52 * v44)
+	v54 := v3 + v53
+	return v54
+}
+
+func logAddExpF32Path4(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := float32(y)
+	v2 := v1 < v0
+	v3 := Choose32(v2, v0, v1)
+	v4 := v3 + 4.248354e-18
+	v5 := v4 - v3
+	v6 := v4 - v5
+	v7 := v3 - v6
+	v8 := 4.248354e-18 - v5
+	v9 := v7 + v8
+	v10 := v9 + 1.3389575e-25
+	v11 := v4 + v10
+	return v11
+}
+
+func logAddExpF32Path5(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := float32(y)
+	v2 := v1 < v0
+	v3 := Choose32(v2, v0, v1)
+	v4 := v3 + 0
+	return v4
 }
 
 func LogAddExpF64Slice(dst, x, y *float64, count int) {
@@ -167,149 +226,211 @@ func LogAddExpF64Slice(dst, x, y *float64, count int) {
 func LogAddExpF64(x float64, y float64) float64 {
 	v0 := float64(x)
 	v1 := float64(y)
+	v2 := v0 == v0
+	v3 := v1 == v1
+	v4 := v2 && v3
+	v5 := !v4
+	if v5 {
+		return logAddExpF64Path1(x, y)
+	}
+	v6 := v1 < v0
+	v7 := Choose64(v6, v0, v1)
+	v8 := math.Float64bits(v7)
+	v9 := v8 & 0x7fffffffffffffff
+	v10 := math.Float64frombits(v9)
+	v11 := v9 < 0x7ff0000000000000
+	v12 := !v11
+	if v12 {
+		return logAddExpF64Path2(x, y)
+	}
+	v13 := v0 < v1
+	v14 := Choose64(v13, v0, v1)
+	v15 := -v7
+	v16 := v14 + v15
+	v17 := -100 < v16
+	v18 := v10 < 8.271806125530277e-25
+	v19 := v18 && !v17
+	if v19 {
+		return logAddExpF64Path3(x, y)
+	}
+	v20 := !v17
+	if v20 {
+		return logAddExpF64Path4(x, y)
+	}
+	v21 := v16 - v14
+	v22 := v16 - v21
+	v23 := v14 - v22
+	v24 := v15 - v21
+	v25 := v23 + v24
+	v26 := FMA64(v16, 1.4426950408889634, 4.22212465065984e+14)
+	v27 := v26 - 4.22212465065984e+14
+	v28 := math.Float64bits(v26)
+	v29 := *(*float64)(unsafe.Pointer(&table3fc24b98[v28&15]))
+	v30 := FMA64(v27, -0.6931471805599453, v16)
+	v31 := FMA64(v27, -2.3190468138462996e-17, v30)
+	v32 := v31 + v25
+	v33 := FMA64(0.0013889142589572543, v32, 0.008333496426189057)
+	v34 := FMA64(v33, v32, 0.04166666665856591)
+	v35 := FMA64(v34, v32, 0.16666666662845864)
+	v36 := FMA64(v35, v32, 0.5000000000000008)
+	v37 := FMA64(v36, v32, 1.0000000000000022)
+	v38 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v28&15]))
+	v39 := FMA64(v32, v37, v38)
+	v40 := v28 >> 4
+	v41 := math.Float64bits(v29)
+	v42 := v40 << 52
+	v43 := v41 + v42
+	v44 := math.Float64frombits(v43)
+	v45 := FMA64(v44, v39, v44)
+	v46 := 1 + v45
+	v47 := math.Float64bits(v46)
+	v48 := v47 + 0x7c0000000000
+	v49 := v48 & 0x7fffffffffffffff
+	v50 := v49 >> 52
+	v51 := v50 - 0x3ff
+	v52 := float64(int64(v51))
+	v53 := v48 >> 48
+	v54 := *(*float64)(unsafe.Pointer(&table7093dc26[v53&15]))
+	v55 := FMA64(v52, 0.6931471805598903, v54)
+	v56 := 1 - v46
+	v57 := v56 + v45
+	v58 := *(*float64)(unsafe.Pointer(&table21720b1e[v53&15]))
+	v59 := math.Float64bits(v58)
+	v60 := v48 & 0x7ff0000000000000
+	v61 := v59 - v60
+	v62 := math.Float64frombits(v61)
+	v63 := FMA64(v46, v62, -1)
+	v64 := FMA64(v57, v62, v63)
+	v65 := v55 + v64
+	v66 := v7 + v65
+	v67 := v66 - v7
+	v68 := v66 - v67
+	v69 := v7 - v68
+	v70 := v65 - v67
+	v71 := v69 + v70
+	v72 := float64(v64 * v64)
+	v73 := FMA64(-0.12525416777859402, v64, 0.14285684401911058)
+	v74 := FMA64(0.11138914699334652, v72, v73)
+	v75 := FMA64(-0.16666645164546343, v64, 0.2000000001303702)
+	v76 := FMA64(v74, v72, v75)
+	v77 := FMA64(-0.25000000006727724, v64, 0.3333333333333148)
+	v78 := FMA64(v76, v72, v77)
+	v79 := FMA64(v78, v64, -0.49999999999999434)
+	v80 := v44 - v45
+	v81 := FMA64(v44, v39, v80)
+	v82 := v55 - v65
+	v83 := v82 + v64
+	v84 := v63 - v64
+	v85 := FMA64(v57, v62, v84)
+	v86 := v83 + v85
+	v87 := *(*float64)(unsafe.Pointer(&table1d524922[v53&15]))
+	v88 := FMA64(v52, 5.497923018708371e-14, v87)
+	v89 := v86 + v88
+	v90 := FMA64(v81, v62, v89)
+	v91 := FMA64(v72, v79, v90)
+	v92 := v71 + v91
+	v93 := v66 + v92
+	return v93
+}
+
+func logAddExpF64Path1(x float64, y float64) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func logAddExpF64Path2(x float64, y float64) float64 {
+	v0 := float64(x)
+	v1 := float64(y)
 	v2 := v1 < v0
-	v3 := choose64(v2, v0, v1)
+	v3 := Choose64(v2, v0, v1)
+	return v3
+}
+
+func logAddExpF64Path3(x float64, y float64) float64 {
+	v0 := float64(x)
+	v1 := float64(y)
+	v2 := v1 < v0
+	v3 := Choose64(v2, v0, v1)
 	v4 := v0 < v1
-	v5 := choose64(v4, v0, v1)
+	v5 := Choose64(v4, v0, v1)
 	v6 := -v3
 	v7 := v5 + v6
-	v8 := v7 - v5
-	v9 := v7 - v8
-	v10 := v5 - v9
-	v11 := v6 - v8
-	v12 := v10 + v11
-	v13 := -100 < v7
-	v14 := v0 == v0
-	v15 := v1 == v1
-	v16 := v14 && v15
-	v17 := !v16
-	v18 := math.Float64bits(v3)
-	v19 := v18 & 0x7fffffffffffffff
-	v20 := math.Float64frombits(v19)
-	v21 := v19 < 0x7ff0000000000000
-	v22 := !v21
-	v23 := v17 || v22
-	v24 := v20 < 8.271806125530277e-25
-	v25 := v24 && !v13
-	v26 := v23 || v25
-	v27 := choose64(v13, v7, -100)
-	v28 := v27
-	if v26 {
-		v29 := -1100 < v7
-		v30 := choose64(v29, v7, -1100)
-		v28 = v30
+	v8 := -1100 < v7
+	v9 := !v8
+	if v9 {
+		return logAddExpF64Path5(x, y)
 	}
-	v31 := math.FMA(v28, 1.4426950408889634, 4.22212465065984e+14)
-	v32 := v31 - 4.22212465065984e+14
-	v33 := math.Float64bits(v31)
-	v34 := math.FMA(v32, -0.6931471805599453, v28)
-	v35 := math.FMA(v32, -2.3190468138462996e-17, v34)
-	v36 := choose64(v13, v12, 0)
-	v37 := v35 + v36
-	v38 := *(*float64)(unsafe.Pointer(&table3fc24b98[v33&15]))
-	v39 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v33&15]))
-	v40 := math.FMA(0.0013889142589572543, v37, 0.008333496426189057)
-	v41 := math.FMA(v40, v37, 0.04166666665856591)
-	v42 := math.FMA(v41, v37, 0.16666666662845864)
-	v43 := math.FMA(v42, v37, 0.5000000000000008)
-	v44 := math.FMA(v43, v37, 1.0000000000000022)
-	v45 := math.FMA(v37, v44, v39)
-	v46 := v33 >> 4
-	v47 := math.Float64bits(v38)
-	v48 := v46 << 52
-	v49 := v47 + v48
-	v50 := math.Float64frombits(v49)
-	v51 := math.FMA(v50, v45, v50)
-	v52 := v50 - v51
-	v53 := math.FMA(v50, v45, v52)
-	v54 := 1 + v51
-	v55 := 1 - v54
-	v56 := v55 + v51
-	v57 := math.Float64bits(v54)
-	v58 := v57 + 0x7c0000000000
-	v59 := v58 & 0x7fffffffffffffff
-	v60 := v59 >> 52
-	v61 := v60 - 0x3ff
-	v62 := float64(int64(v61))
-	v63 := v58 >> 48
-	v64 := *(*float64)(unsafe.Pointer(&table21720b1e[v63&15]))
-	v65 := math.Float64bits(v64)
-	v66 := v58 & 0x7ff0000000000000
-	v67 := v65 - v66
-	v68 := math.Float64frombits(v67)
-	v69 := math.FMA(v54, v68, -1)
-	v70 := math.FMA(v56, v68, v69)
-	v71 := v69 - v70
-	v72 := math.FMA(v56, v68, v71)
-	v73 := *(*float64)(unsafe.Pointer(&table7093dc26[v63&15]))
-	v74 := *(*float64)(unsafe.Pointer(&table1d524922[v63&15]))
-	v75 := math.FMA(v62, 0.6931471805598903, v73)
-	v76 := math.FMA(v62, 5.497923018708371e-14, v74)
-	v77 := v75 + v70
-	v78 := v75 - v77
-	v79 := v78 + v70
-	v80 := v79 + v72
-	v81 := v80 + v76
-	v82 := math.FMA(v53, v68, v81)
-	v83 := float64(v70 * v70)
-	v84 := math.FMA(-0.12525416777859402, v70, 0.14285684401911058)
-	v85 := math.FMA(0.11138914699334652, v83, v84)
-	v86 := math.FMA(-0.16666645164546343, v70, 0.2000000001303702)
-	v87 := math.FMA(v85, v83, v86)
-	v88 := math.FMA(-0.25000000006727724, v70, 0.3333333333333148)
-	v89 := math.FMA(v87, v83, v88)
-	v90 := math.FMA(v89, v70, -0.49999999999999434)
-	v91 := math.FMA(v83, v90, v82)
-	v92 := v3 + v77
-	v93 := v92 - v3
-	v94 := v92 - v93
-	v95 := v3 - v94
-	v96 := v77 - v93
-	v97 := v95 + v96
-	v98 := v97 + v91
-	v99 := v92 + v98
-	v100 := v99
-	if v26 {
-		v101 := math.FMA(v38, v45, v38)
-		v102 := v32 < -1076
-		v103 := choose64(v102, 0, v101)
-		v104 := float64(math.Floor(float64(v32)))
-		v105 := -1022 < v104
-		v106 := choose64(v105, v104, -1022)
-		v107 := v106 < 1023
-		v108 := choose64(v107, v106, 1023)
-		v109 := v104 - v108
-		v110 := -1022 < v109
-		v111 := choose64(v110, v109, -1022)
-		v112 := v111 < 1023
-		v113 := choose64(v112, v111, 1023)
-		v114 := v109 - v113
-		v115 := -1022 < v114
-		v116 := choose64(v115, v114, -1022)
-		v117 := v116 < 1023
-		v118 := choose64(v117, v116, 1023)
-		v119 := v118 + 6.755399441056767e+15
-		v120 := math.Float64bits(v119)
-		v121 := v120 << 52
-		v122 := math.Float64frombits(v121)
-		v123 := float64(v103 * v122)
-		v124 := v113 + 6.755399441056767e+15
-		v125 := math.Float64bits(v124)
-		v126 := v125 << 52
-		v127 := math.Float64frombits(v126)
-		v128 := float64(v123 * v127)
-		v129 := v108 + 6.755399441056767e+15
-		v130 := math.Float64bits(v129)
-		v131 := v130 << 52
-		v132 := math.Float64frombits(v131)
-		v133 := float64(v128 * v132)
-		v134 := v3 + v133
-		v135 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v16 {
-			v135 = v3
-		}
-		v136 := choose64(v23, v135, v134)
-		v100 = v136
-	}
-	return v100
+	v10 := FMA64(v7, 1.4426950408889634, 4.22212465065984e+14)
+	v11 := v10 - 4.22212465065984e+14
+	v12 := v11 < -1076
+	v13 := math.Float64bits(v10)
+	v14 := *(*float64)(unsafe.Pointer(&table3fc24b98[v13&15]))
+	v15 := FMA64(v11, -0.6931471805599453, v7)
+	v16 := FMA64(v11, -2.3190468138462996e-17, v15)
+	v17 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v13&15]))
+	v18 := float64(math.Floor(float64(v11)))
+	v19 := -1022 < v18
+	v20 := Choose64(v19, v18, -1022)
+	v21 := v20 < 1023
+	v22 := Choose64(v21, v20, 1023)
+	v23 := v18 - v22
+	v24 := -1022 < v23
+	v25 := Choose64(v24, v23, -1022)
+	v26 := v25 < 1023
+	v27 := Choose64(v26, v25, 1023)
+	v28 := v23 - v27
+	v29 := -1022 < v28
+	v30 := Choose64(v29, v28, -1022)
+	v31 := v30 < 1023
+	v32 := Choose64(v31, v30, 1023)
+	v33 := v32 + 6.755399441056767e+15
+	v34 := math.Float64bits(v33)
+	v35 := v34 << 52
+	v36 := math.Float64frombits(v35)
+	v37 := v27 + 6.755399441056767e+15
+	v38 := math.Float64bits(v37)
+	v39 := v38 << 52
+	v40 := math.Float64frombits(v39)
+	v41 := v22 + 6.755399441056767e+15
+	v42 := math.Float64bits(v41)
+	v43 := v42 << 52
+	v44 := math.Float64frombits(v43)
+	v45 := v16 + 0
+	v46 := FMA64(0.0013889142589572543, v45, 0.008333496426189057)
+	v47 := FMA64(v46, v45, 0.04166666665856591)
+	v48 := FMA64(v47, v45, 0.16666666662845864)
+	v49 := FMA64(v48, v45, 0.5000000000000008)
+	v50 := FMA64(v49, v45, 1.0000000000000022)
+	v51 := FMA64(v45, v50, v17)
+	v52 := FMA64(v14, v51, v14)
+	v53 := Choose64(v12, 0, v52)
+	v54 := float64(v53 * v36)
+	v55 := float64(v54 * v40)
+	v56 := float64(v55 * v44)
+	v57 := v3 + v56
+	return v57
+}
+
+func logAddExpF64Path4(x float64, y float64) float64 {
+	v0 := float64(x)
+	v1 := float64(y)
+	v2 := v1 < v0
+	v3 := Choose64(v2, v0, v1)
+	v4 := v3 + 3.720075976020836e-44
+	v5 := v4 - v3
+	v6 := v4 - v5
+	v7 := v3 - v6
+	v8 := 3.720075976020836e-44 - v5
+	v9 := v7 + v8
+	v10 := v9 + -1.2900683213292023e-60
+	v11 := v4 + v10
+	return v11
+}
+
+func logAddExpF64Path5(x float64, y float64) float64 {
+	v0 := float64(x)
+	v1 := float64(y)
+	v2 := v1 < v0
+	v3 := Choose64(v2, v0, v1)
+	v4 := v3 + 0
+	return v4
 }

@@ -41,16 +41,16 @@ func LogbF32(x float32) float32 {
 		v15 := v2 - 0x1
 		v16 := v15 < 0x7f7fffff
 		v17 := v11 < 1.1754944e-38
-		v18 := choose32(v17, 4.2949673e+09, 1)
+		v18 := Choose32(v17, 4.2949673e+09, 1)
 		v19 := float32(v11 * v18)
 		v20 := math.Float32bits(v19)
 		v21 := v20 & 0x7fffffff
 		v22 := v21 >> 23
 		v23 := v22 - 0x7f
 		v24 := float32(int32(v23))
-		v25 := choose32(v17, 32, 0)
+		v25 := Choose32(v17, 32, 0)
 		v26 := v24 - v25
-		v27 := choose32(v16, v26, v14)
+		v27 := Choose32(v16, v26, v14)
 		v9 = v27
 	}
 	return v9
@@ -88,16 +88,16 @@ func LogbF64(x float64) float64 {
 		v15 := v2 - 0x1
 		v16 := v15 < 0x7fefffffffffffff
 		v17 := v11 < 2.2250738585072014e-308
-		v18 := choose64(v17, 1.8446744073709552e+19, 1)
+		v18 := Choose64(v17, 1.8446744073709552e+19, 1)
 		v19 := float64(v11 * v18)
 		v20 := math.Float64bits(v19)
 		v21 := v20 & 0x7fffffffffffffff
 		v22 := v21 >> 52
 		v23 := v22 - 0x3ff
 		v24 := float64(int64(v23))
-		v25 := choose64(v17, 64, 0)
+		v25 := Choose64(v17, 64, 0)
 		v26 := v24 - v25
-		v27 := choose64(v16, v26, v14)
+		v27 := Choose64(v16, v26, v14)
 		v9 = v27
 	}
 	return v9
@@ -136,16 +136,16 @@ func LogbF16(x num.Float16) num.Float16 {
 		v16 := v3 - 0x1
 		v17 := v16 < 0x7f7fffff
 		v18 := v12 < 1.1754944e-38
-		v19 := choose32(v18, 4.2949673e+09, 1)
+		v19 := Choose32(v18, 4.2949673e+09, 1)
 		v20 := float32(v12 * v19)
 		v21 := math.Float32bits(v20)
 		v22 := v21 & 0x7fffffff
 		v23 := v22 >> 23
 		v24 := v23 - 0x7f
 		v25 := float32(int32(v24))
-		v26 := choose32(v18, 32, 0)
+		v26 := Choose32(v18, 32, 0)
 		v27 := v25 - v26
-		v28 := choose32(v17, v27, v15)
+		v28 := Choose32(v17, v27, v15)
 		v10 = v28
 	}
 	v29 := uint32(num.NewFloat16(v10).Bits())
@@ -158,7 +158,7 @@ func LogbF16(x num.Float16) num.Float16 {
 	v36 := math.Float32frombits(v35)
 	v37 := v36 < v33
 	v38 := v29 - 0x1
-	v39 := choose[uint32](v37, v38, v29)
+	v39 := Choose[uint32](v37, v38, v29)
 	return num.Float16FromBits(uint16(v39))
 }
 
@@ -195,16 +195,16 @@ func LogbBF16(x num.BFloat16) num.BFloat16 {
 		v16 := v2 - 0x1
 		v17 := v16 < 0x7f7fffff
 		v18 := v12 < 1.1754944e-38
-		v19 := choose32(v18, 4.2949673e+09, 1)
+		v19 := Choose32(v18, 4.2949673e+09, 1)
 		v20 := float32(v12 * v19)
 		v21 := math.Float32bits(v20)
 		v22 := v21 & 0x7fffffff
 		v23 := v22 >> 23
 		v24 := v23 - 0x7f
 		v25 := float32(int32(v24))
-		v26 := choose32(v18, 32, 0)
+		v26 := Choose32(v18, 32, 0)
 		v27 := v25 - v26
-		v28 := choose32(v17, v27, v15)
+		v28 := Choose32(v17, v27, v15)
 		v9 = v28
 	}
 	v29 := math.Float32bits(v9)

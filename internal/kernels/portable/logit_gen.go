@@ -21,6 +21,9 @@ func LogitF32(x float32) float32 {
 	v2 := v1 - 0x800000
 	v3 := v2 < 0x3f000000
 	v4 := !v3
+	if v4 {
+		return logitF32Path1(x)
+	}
 	v5 := -v0
 	v6 := 1 + v5
 	v7 := 1 - v6
@@ -28,9 +31,94 @@ func LogitF32(x float32) float32 {
 	v9 := float32(1 / v6)
 	v10 := float32(v0 * v9)
 	v11 := -v10
-	v12 := fma32(v11, v6, v0)
+	v12 := FMA32(v11, v6, v0)
 	v13 := v12 + 0
-	v14 := fma32(v11, v8, v13)
+	v14 := FMA32(v11, v8, v13)
+	v15 := float32(v14 * v9)
+	v16 := math.Float32bits(v10)
+	v17 := v16 + 0x3e000
+	v18 := v17 & 0x7fffffff
+	v19 := v18 >> 23
+	v20 := v19 - 0x7f
+	v21 := float32(int32(v20))
+	v22 := v17 >> 19
+	v23 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v22&15]))
+	v24 := FMA32(v21, 0.69314575, v23)
+	v25 := *(*float32)(unsafe.Pointer(&table44cedace[v22&15]))
+	v26 := math.Float32bits(v25)
+	v27 := v17 & 0x7f800000
+	v28 := v26 - v27
+	v29 := math.Float32frombits(v28)
+	v30 := FMA32(v10, v29, -1)
+	v31 := FMA32(v15, v29, v30)
+	v32 := float32(v31 * v31)
+	v33 := FMA32(0.20025735, v31, -0.2502282)
+	v34 := FMA32(v33, v31, 0.33333322)
+	v35 := FMA32(v34, v31, -0.49999994)
+	v36 := *(*float32)(unsafe.Pointer(&table668e5cb4[v22&15]))
+	v37 := FMA32(v21, 1.4286068e-06, v36)
+	v38 := FMA32(v15, v29, v37)
+	v39 := FMA32(v32, v35, v38)
+	v40 := v30 + v39
+	v41 := v24 + v40
+	return v41
+}
+
+func logitF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := 0 < v0
+	v2 := !v1
+	if v2 {
+		return logitF32Path2(x)
+	}
+	v3 := v0 < 1
+	if v3 {
+		return logitF32Whole(x)
+	}
+	v4 := v0 == 0
+	v5 := v0 == 1
+	v6 := float32(math.Float32frombits(0x7fc00000))
+	if v5 {
+		v6 = math.Float32frombits(0x7f800000)
+	}
+	v7 := v6
+	if v4 {
+		v7 = math.Float32frombits(0xff800000)
+	}
+	return v7
+}
+
+func logitF32Path2(x float32) float32 {
+	v0 := float32(x)
+	v1 := v0 == 0
+	v2 := v0 == 1
+	v3 := float32(math.Float32frombits(0x7fc00000))
+	if v2 {
+		v3 = math.Float32frombits(0x7f800000)
+	}
+	v4 := v3
+	if v1 {
+		v4 = math.Float32frombits(0xff800000)
+	}
+	return v4
+}
+
+func logitF32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 - 0x800000
+	v3 := v2 < 0x3f000000
+	v4 := !v3
+	v5 := -v0
+	v6 := 1 + v5
+	v7 := 1 - v6
+	v8 := v7 + v5
+	v9 := float32(1 / v6)
+	v10 := float32(v0 * v9)
+	v11 := -v10
+	v12 := FMA32(v11, v6, v0)
+	v13 := v12 + 0
+	v14 := FMA32(v11, v8, v13)
 	v15 := float32(v14 * v9)
 	v16 := v10
 	v17 := v15
@@ -55,18 +143,18 @@ func LogitF32(x float32) float32 {
 	v30 := v20 & 0x7f800000
 	v31 := v29 - v30
 	v32 := math.Float32frombits(v31)
-	v33 := fma32(v16, v32, -1)
+	v33 := FMA32(v16, v32, -1)
 	v34 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v25&15]))
 	v35 := *(*float32)(unsafe.Pointer(&table668e5cb4[v25&15]))
-	v36 := fma32(v26, 0.69314575, v34)
-	v37 := fma32(v26, 1.4286068e-06, v35)
-	v38 := fma32(v17, v32, v33)
-	v39 := fma32(v17, v32, v37)
-	v40 := fma32(0.20025735, v38, -0.2502282)
-	v41 := fma32(v40, v38, 0.33333322)
-	v42 := fma32(v41, v38, -0.49999994)
+	v36 := FMA32(v26, 0.69314575, v34)
+	v37 := FMA32(v26, 1.4286068e-06, v35)
+	v38 := FMA32(v17, v32, v33)
+	v39 := FMA32(v17, v32, v37)
+	v40 := FMA32(0.20025735, v38, -0.2502282)
+	v41 := FMA32(v40, v38, 0.33333322)
+	v42 := FMA32(v41, v38, -0.49999994)
 	v43 := float32(v38 * v38)
-	v44 := fma32(v43, v42, v39)
+	v44 := FMA32(v43, v42, v39)
 	v45 := v33 + v44
 	v46 := v36 + v45
 	v47 := v46
@@ -84,7 +172,7 @@ func LogitF32(x float32) float32 {
 		v52 := 0 < v0
 		v53 := v0 < 1
 		v54 := v52 && v53
-		v55 := choose32(v54, v46, v51)
+		v55 := Choose32(v54, v46, v51)
 		v47 = v55
 	}
 	return v47
@@ -102,6 +190,9 @@ func LogitF64(x float64) float64 {
 	v2 := v1 - 0x10000000000000
 	v3 := v2 < 0x3fe0000000000000
 	v4 := !v3
+	if v4 {
+		return logitF64Path1(x)
+	}
 	v5 := -v0
 	v6 := 1 + v5
 	v7 := 1 - v6
@@ -109,9 +200,98 @@ func LogitF64(x float64) float64 {
 	v9 := float64(1 / v6)
 	v10 := float64(v0 * v9)
 	v11 := -v10
-	v12 := math.FMA(v11, v6, v0)
+	v12 := FMA64(v11, v6, v0)
 	v13 := v12 + 0
-	v14 := math.FMA(v11, v8, v13)
+	v14 := FMA64(v11, v8, v13)
+	v15 := float64(v14 * v9)
+	v16 := math.Float64bits(v10)
+	v17 := v16 + 0x7c0000000000
+	v18 := v17 & 0x7fffffffffffffff
+	v19 := v18 >> 52
+	v20 := v19 - 0x3ff
+	v21 := float64(int64(v20))
+	v22 := v17 >> 48
+	v23 := *(*float64)(unsafe.Pointer(&table7093dc26[v22&15]))
+	v24 := FMA64(v21, 0.6931471805598903, v23)
+	v25 := *(*float64)(unsafe.Pointer(&table21720b1e[v22&15]))
+	v26 := math.Float64bits(v25)
+	v27 := v17 & 0x7ff0000000000000
+	v28 := v26 - v27
+	v29 := math.Float64frombits(v28)
+	v30 := FMA64(v10, v29, -1)
+	v31 := FMA64(v15, v29, v30)
+	v32 := float64(v31 * v31)
+	v33 := FMA64(-0.12525416777859402, v31, 0.14285684401911058)
+	v34 := FMA64(0.11138914699334652, v32, v33)
+	v35 := FMA64(-0.16666645164546343, v31, 0.2000000001303702)
+	v36 := FMA64(v34, v32, v35)
+	v37 := FMA64(-0.25000000006727724, v31, 0.3333333333333148)
+	v38 := FMA64(v36, v32, v37)
+	v39 := FMA64(v38, v31, -0.49999999999999434)
+	v40 := *(*float64)(unsafe.Pointer(&table1d524922[v22&15]))
+	v41 := FMA64(v21, 5.497923018708371e-14, v40)
+	v42 := FMA64(v15, v29, v41)
+	v43 := FMA64(v32, v39, v42)
+	v44 := v30 + v43
+	v45 := v24 + v44
+	return v45
+}
+
+func logitF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := 0 < v0
+	v2 := !v1
+	if v2 {
+		return logitF64Path2(x)
+	}
+	v3 := v0 < 1
+	if v3 {
+		return logitF64Whole(x)
+	}
+	v4 := v0 == 0
+	v5 := v0 == 1
+	v6 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v5 {
+		v6 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v7 := v6
+	if v4 {
+		v7 = math.Float64frombits(0xfff0000000000000)
+	}
+	return v7
+}
+
+func logitF64Path2(x float64) float64 {
+	v0 := float64(x)
+	v1 := v0 == 0
+	v2 := v0 == 1
+	v3 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v2 {
+		v3 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v4 := v3
+	if v1 {
+		v4 = math.Float64frombits(0xfff0000000000000)
+	}
+	return v4
+}
+
+func logitF64Whole(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 - 0x10000000000000
+	v3 := v2 < 0x3fe0000000000000
+	v4 := !v3
+	v5 := -v0
+	v6 := 1 + v5
+	v7 := 1 - v6
+	v8 := v7 + v5
+	v9 := float64(1 / v6)
+	v10 := float64(v0 * v9)
+	v11 := -v10
+	v12 := FMA64(v11, v6, v0)
+	v13 := v12 + 0
+	v14 := FMA64(v11, v8, v13)
 	v15 := float64(v14 * v9)
 	v16 := v10
 	v17 := v15
@@ -136,22 +316,22 @@ func LogitF64(x float64) float64 {
 	v30 := v20 & 0x7ff0000000000000
 	v31 := v29 - v30
 	v32 := math.Float64frombits(v31)
-	v33 := math.FMA(v16, v32, -1)
+	v33 := FMA64(v16, v32, -1)
 	v34 := *(*float64)(unsafe.Pointer(&table7093dc26[v25&15]))
 	v35 := *(*float64)(unsafe.Pointer(&table1d524922[v25&15]))
-	v36 := math.FMA(v26, 0.6931471805598903, v34)
-	v37 := math.FMA(v26, 5.497923018708371e-14, v35)
-	v38 := math.FMA(v17, v32, v33)
-	v39 := math.FMA(v17, v32, v37)
+	v36 := FMA64(v26, 0.6931471805598903, v34)
+	v37 := FMA64(v26, 5.497923018708371e-14, v35)
+	v38 := FMA64(v17, v32, v33)
+	v39 := FMA64(v17, v32, v37)
 	v40 := float64(v38 * v38)
-	v41 := math.FMA(-0.12525416777859402, v38, 0.14285684401911058)
-	v42 := math.FMA(0.11138914699334652, v40, v41)
-	v43 := math.FMA(-0.16666645164546343, v38, 0.2000000001303702)
-	v44 := math.FMA(v42, v40, v43)
-	v45 := math.FMA(-0.25000000006727724, v38, 0.3333333333333148)
-	v46 := math.FMA(v44, v40, v45)
-	v47 := math.FMA(v46, v38, -0.49999999999999434)
-	v48 := math.FMA(v40, v47, v39)
+	v41 := FMA64(-0.12525416777859402, v38, 0.14285684401911058)
+	v42 := FMA64(0.11138914699334652, v40, v41)
+	v43 := FMA64(-0.16666645164546343, v38, 0.2000000001303702)
+	v44 := FMA64(v42, v40, v43)
+	v45 := FMA64(-0.25000000006727724, v38, 0.3333333333333148)
+	v46 := FMA64(v44, v40, v45)
+	v47 := FMA64(v46, v38, -0.49999999999999434)
+	v48 := FMA64(v40, v47, v39)
 	v49 := v33 + v48
 	v50 := v36 + v49
 	v51 := v50
@@ -169,7 +349,7 @@ func LogitF64(x float64) float64 {
 		v56 := 0 < v0
 		v57 := v0 < 1
 		v58 := v56 && v57
-		v59 := choose64(v58, v50, v55)
+		v59 := Choose64(v58, v50, v55)
 		v51 = v59
 	}
 	return v51

@@ -19,9 +19,241 @@ func LogNormCDFF32(x float32) float32 {
 	v0 := float32(x)
 	v1 := -12 < v0
 	v2 := !v1
+	if v2 {
+		return logNormCDFF32Path1(x)
+	}
+	v3 := math.Float32bits(v0)
+	v4 := v3 & 0x7fffffff
+	v5 := math.Float32frombits(v4)
+	v6 := -v5
+	v7 := math.Float32bits(v6)
+	v8 := v7 & 0x7fffffff
+	v9 := math.Float32frombits(v8)
+	v10 := v8 < 0x41400000
+	v11 := !v10
+	if v11 {
+		return logNormCDFF32Path2(x)
+	}
+	v12 := 0 < v6
+	v13 := 0 < v0
+	v14 := float32(v9 * 0.5)
+	v15 := -v14
+	v16 := FMA32(v9, 0.20982397, 1)
+	v17 := math.Float32bits(v16)
+	v18 := v17 >> 19
+	v19 := *(*float32)(unsafe.Pointer(&table413bd7e5[v18&31]))
+	v20 := *(*float32)(unsafe.Pointer(&tablec466bf75[v18&31]))
+	v21 := *(*float32)(unsafe.Pointer(&tablee3704f06[v18&31]))
+	v22 := v9 - v21
+	v23 := *(*float32)(unsafe.Pointer(&tableeacfb256[v18&31]))
+	v24 := FMA32(v20, v22, v23)
+	v25 := *(*float32)(unsafe.Pointer(&tabled3dc2dc2[v18&31]))
+	v26 := FMA32(v24, v22, v25)
+	v27 := *(*float32)(unsafe.Pointer(&table3f45aa47[v18&31]))
+	v28 := FMA32(v26, v22, v27)
+	v29 := *(*float32)(unsafe.Pointer(&table776f8423[v18&31]))
+	v30 := FMA32(v28, v22, v29)
+	v31 := v19 + v30
+	v32 := FMA32(v15, v9, v31)
+	v33 := FMA32(v32, 1.442695, 786432)
+	v34 := v33 - 786432
+	v35 := math.Float32bits(v33)
+	v36 := *(*float32)(unsafe.Pointer(&table2db08dbd[v35&15]))
+	v37 := FMA32(v34, -0.69311523, v19)
+	v38 := FMA32(v15, v9, v37)
+	v39 := v38 + v30
+	v40 := FMA32(v34, -3.1946183e-05, v39)
+	v41 := FMA32(0.16666973, v40, 0.5000163)
+	v42 := FMA32(v41, v40, 1)
+	v43 := *(*float32)(unsafe.Pointer(&tableed5516f3[v35&15]))
+	v44 := FMA32(v40, v42, v43)
+	v45 := FMA32(v36, v44, v36)
+	v46 := v35 >> 4
+	v47 := math.Float32bits(v45)
+	v48 := v46 << 23
+	v49 := v47 + v48
+	v50 := math.Float32frombits(v49)
+	v51 := 1 - v50
+	v52 := Choose32(v12, v51, v50)
+	v53 := -v52
+	v54 := 1 + v53
+	v55 := 1 - v54
+	v56 := v55 + v53
+	v57 := Choose32(v13, v56, 0)
+	v58 := Choose32(v13, v54, v52)
+	v59 := math.Float32bits(v58)
+	v60 := v59 + 0x3e000
+	v61 := v60 & 0x7fffffff
+	v62 := v61 >> 23
+	v63 := v62 - 0x7f
+	v64 := float32(int32(v63))
+	v65 := v60 >> 19
+	v66 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v65&15]))
+	v67 := FMA32(v64, 0.69314575, v66)
+	v68 := *(*float32)(unsafe.Pointer(&table44cedace[v65&15]))
+	v69 := math.Float32bits(v68)
+	v70 := v60 & 0x7f800000
+	v71 := v69 - v70
+	v72 := math.Float32frombits(v71)
+	v73 := FMA32(v58, v72, -1)
+	v74 := FMA32(v57, v72, v73)
+	v75 := float32(v74 * v74)
+	v76 := FMA32(0.20025735, v74, -0.2502282)
+	v77 := FMA32(v76, v74, 0.33333322)
+	v78 := FMA32(v77, v74, -0.49999994)
+	v79 := *(*float32)(unsafe.Pointer(&table668e5cb4[v65&15]))
+	v80 := FMA32(v64, 1.4286068e-06, v79)
+	v81 := FMA32(v57, v72, v80)
+	v82 := FMA32(v75, v78, v81)
+	v83 := v73 + v82
+	v84 := v67 + v83
+	v85 := math.Float32bits(v84)
+	v86 := v85 & 0x7fffffff
+	v87 := math.Float32frombits(v86)
+	v88 := -v87
+	return v88
+}
+
+func logNormCDFF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return logNormCDFF32Path3(x)
+	}
+	v3 := math.Float32bits(v0)
+	v4 := v3 & 0x7fffffff
+	v5 := math.Float32frombits(v4)
+	v6 := -v5
+	v7 := math.Float32bits(v6)
+	v8 := v7 & 0x7fffffff
+	v9 := v8 < 0x41400000
+	if v9 {
+		return logNormCDFF32Whole(x)
+	}
+	v10 := 0 < v0
+	if v10 {
+		return logNormCDFF32Whole(x)
+	}
+	v11 := -v0
+	v12 := v11 < 3.689349e+19
+	v13 := !v12
+	if v13 {
+		return logNormCDFF32Path4(x)
+	}
+	v14 := float32(v11 * -0.5)
+	v15 := v11 < 1.0737418e+09
+	v16 := Choose32(v15, v11, 1.0737418e+09)
+	v17 := float32(1 / v16)
+	v18 := float32(v17 * v17)
+	v19 := FMA32(2.3448782, v18, -0.99938524)
+	v20 := FMA32(v19, v18, -0.91893923)
+	v21 := math.Float32bits(v11)
+	v22 := v21 + 0x3e000
+	v23 := v22 & 0x7fffffff
+	v24 := v23 >> 23
+	v25 := v24 - 0x7f
+	v26 := float32(int32(v25))
+	v27 := v22 >> 19
+	v28 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v27&15]))
+	v29 := FMA32(v26, 0.69314575, v28)
+	v30 := *(*float32)(unsafe.Pointer(&table44cedace[v27&15]))
+	v31 := math.Float32bits(v30)
+	v32 := v22 & 0x7f800000
+	v33 := v31 - v32
+	v34 := math.Float32frombits(v33)
+	v35 := FMA32(v11, v34, -1)
+	v36 := *(*float32)(unsafe.Pointer(&table668e5cb4[v27&15]))
+	v37 := FMA32(v26, 1.4286068e-06, v36)
+	v38 := FMA32(0, v34, v35)
+	v39 := float32(v38 * v38)
+	v40 := FMA32(0.20025735, v38, -0.2502282)
+	v41 := FMA32(v40, v38, 0.33333322)
+	v42 := FMA32(v41, v38, -0.49999994)
+	v43 := FMA32(0, v34, v37)
+	v44 := FMA32(v39, v42, v43)
+	v45 := v35 + v44
+	v46 := v29 + v45
+	v47 := v20 - v46
+	v48 := FMA32(v14, v11, v47)
+	return v48
+}
+
+func logNormCDFF32Path2(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := -v3
+	v5 := v4 == v4
+	v6 := !v5
+	if v6 {
+		return logNormCDFF32Whole(x)
+	}
+	v7 := math.Float32bits(v4)
+	v8 := v7 & 0x7fffffff
+	v9 := math.Float32frombits(v8)
+	v10 := v9 < 14.283557
+	if v10 {
+		return logNormCDFF32Whole(x)
+	}
+	v11 := 0 < v4
+	v12 := 0 < v0
+	v13 := Choose32(v11, 1, 0)
+	v14 := -v13
+	v15 := 1 + v14
+	v16 := Choose32(v12, v15, v13)
+	v17 := math.Float32bits(v16)
+	v18 := v17 + 0x3e000
+	v19 := v18 & 0x7fffffff
+	v20 := v19 >> 23
+	v21 := v20 - 0x7f
+	v22 := float32(int32(v21))
+	v23 := v18 >> 19
+	v24 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v23&15]))
+	v25 := FMA32(v22, 0.69314575, v24)
+	v26 := *(*float32)(unsafe.Pointer(&table44cedace[v23&15]))
+	v27 := math.Float32bits(v26)
+	v28 := v18 & 0x7f800000
+	v29 := v27 - v28
+	v30 := math.Float32frombits(v29)
+	v31 := FMA32(v16, v30, -1)
+	v32 := 1 - v15
+	v33 := v32 + v14
+	v34 := Choose32(v12, v33, 0)
+	v35 := FMA32(v34, v30, v31)
+	v36 := float32(v35 * v35)
+	v37 := FMA32(0.20025735, v35, -0.2502282)
+	v38 := FMA32(v37, v35, 0.33333322)
+	v39 := FMA32(v38, v35, -0.49999994)
+	v40 := *(*float32)(unsafe.Pointer(&table668e5cb4[v23&15]))
+	v41 := FMA32(v22, 1.4286068e-06, v40)
+	v42 := FMA32(v34, v30, v41)
+	v43 := FMA32(v36, v39, v42)
+	v44 := v31 + v43
+	v45 := v25 + v44
+	v46 := math.Float32bits(v45)
+	v47 := v46 & 0x7fffffff
+	v48 := math.Float32frombits(v47)
+	v49 := -v48
+	return v49
+}
+
+func logNormCDFF32Path3(x float32) float32 {
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func logNormCDFF32Path4(x float32) float32 {
+	return float32(math.Float32frombits(0xff800000))
+}
+
+func logNormCDFF32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := -12 < v0
+	v2 := !v1
 	v3 := -v0
 	v4 := v3 < 3.689349e+19
-	v5 := choose32(v4, v3, 3.689349e+19)
+	v5 := Choose32(v4, v3, 3.689349e+19)
 	v6 := math.Float32bits(v0)
 	v7 := v6 & 0x7fffffff
 	v8 := math.Float32frombits(v7)
@@ -35,10 +267,10 @@ func LogNormCDFF32(x float32) float32 {
 	v16 := v13
 	if v15 {
 		v17 := v13 < 14.283557
-		v18 := choose32(v17, v13, 14.283557)
+		v18 := Choose32(v17, v13, 14.283557)
 		v16 = v18
 	}
-	v19 := fma32(v16, 0.20982397, 1)
+	v19 := FMA32(v16, 0.20982397, 1)
 	v20 := math.Float32bits(v19)
 	v21 := v20 >> 19
 	v22 := *(*float32)(unsafe.Pointer(&table413bd7e5[v21&31]))
@@ -46,30 +278,30 @@ func LogNormCDFF32(x float32) float32 {
 	v24 := v16 - v23
 	v25 := *(*float32)(unsafe.Pointer(&tablec466bf75[v21&31]))
 	v26 := *(*float32)(unsafe.Pointer(&tableeacfb256[v21&31]))
-	v27 := fma32(v25, v24, v26)
+	v27 := FMA32(v25, v24, v26)
 	v28 := *(*float32)(unsafe.Pointer(&tabled3dc2dc2[v21&31]))
-	v29 := fma32(v27, v24, v28)
+	v29 := FMA32(v27, v24, v28)
 	v30 := *(*float32)(unsafe.Pointer(&table3f45aa47[v21&31]))
-	v31 := fma32(v29, v24, v30)
+	v31 := FMA32(v29, v24, v30)
 	v32 := *(*float32)(unsafe.Pointer(&table776f8423[v21&31]))
-	v33 := fma32(v31, v24, v32)
+	v33 := FMA32(v31, v24, v32)
 	v34 := float32(v16 * 0.5)
 	v35 := -v34
 	v36 := v22 + v33
-	v37 := fma32(v35, v16, v36)
-	v38 := fma32(v37, 1.442695, 786432)
+	v37 := FMA32(v35, v16, v36)
+	v38 := FMA32(v37, 1.442695, 786432)
 	v39 := v38 - 786432
 	v40 := math.Float32bits(v38)
-	v41 := fma32(v39, -0.69311523, v22)
-	v42 := fma32(v35, v16, v41)
+	v41 := FMA32(v39, -0.69311523, v22)
+	v42 := FMA32(v35, v16, v41)
 	v43 := v42 + v33
-	v44 := fma32(v39, -3.1946183e-05, v43)
-	v45 := fma32(0.16666973, v44, 0.5000163)
-	v46 := fma32(v45, v44, 1)
+	v44 := FMA32(v39, -3.1946183e-05, v43)
+	v45 := FMA32(0.16666973, v44, 0.5000163)
+	v46 := FMA32(v45, v44, 1)
 	v47 := *(*float32)(unsafe.Pointer(&table2db08dbd[v40&15]))
 	v48 := *(*float32)(unsafe.Pointer(&tableed5516f3[v40&15]))
-	v49 := fma32(v44, v46, v48)
-	v50 := fma32(v47, v49, v47)
+	v49 := FMA32(v44, v46, v48)
+	v50 := FMA32(v47, v49, v47)
 	v51 := v40 >> 4
 	v52 := math.Float32bits(v50)
 	v53 := v51 << 23
@@ -79,22 +311,22 @@ func LogNormCDFF32(x float32) float32 {
 	if v15 {
 		v57 := v9 == v9
 		v58 := v39 < -151
-		v59 := choose32(v58, 0, v50)
+		v59 := Choose32(v58, 0, v50)
 		v60 := float32(math.Floor(float64(v39)))
 		v61 := -126 < v60
-		v62 := choose32(v61, v60, -126)
+		v62 := Choose32(v61, v60, -126)
 		v63 := v62 < 127
-		v64 := choose32(v63, v62, 127)
+		v64 := Choose32(v63, v62, 127)
 		v65 := v60 - v64
 		v66 := -126 < v65
-		v67 := choose32(v66, v65, -126)
+		v67 := Choose32(v66, v65, -126)
 		v68 := v67 < 127
-		v69 := choose32(v68, v67, 127)
+		v69 := Choose32(v68, v67, 127)
 		v70 := v65 - v69
 		v71 := -126 < v70
-		v72 := choose32(v71, v70, -126)
+		v72 := Choose32(v71, v70, -126)
 		v73 := v72 < 127
-		v74 := choose32(v73, v72, 127)
+		v74 := Choose32(v73, v72, 127)
 		v75 := v74 + 1.2583039e+07
 		v76 := math.Float32bits(v75)
 		v77 := v76 << 23
@@ -117,14 +349,14 @@ func LogNormCDFF32(x float32) float32 {
 		v56 = v90
 	}
 	v91 := 1 - v56
-	v92 := choose32(v10, v91, v56)
+	v92 := Choose32(v10, v91, v56)
 	v93 := 0 < v0
 	v94 := -v92
 	v95 := 1 + v94
 	v96 := 1 - v95
 	v97 := v96 + v94
-	v98 := choose32(v93, v95, v92)
-	v99 := choose32(v93, v97, 0)
+	v98 := Choose32(v93, v95, v92)
+	v99 := Choose32(v93, v97, 0)
 	v100 := v98
 	if v2 {
 		v100 = v5
@@ -141,18 +373,18 @@ func LogNormCDFF32(x float32) float32 {
 	v110 := v102 & 0x7f800000
 	v111 := v109 - v110
 	v112 := math.Float32frombits(v111)
-	v113 := fma32(v100, v112, -1)
+	v113 := FMA32(v100, v112, -1)
 	v114 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v107&15]))
 	v115 := *(*float32)(unsafe.Pointer(&table668e5cb4[v107&15]))
-	v116 := fma32(v106, 0.69314575, v114)
-	v117 := fma32(v106, 1.4286068e-06, v115)
-	v118 := fma32(v99, v112, v113)
-	v119 := fma32(v99, v112, v117)
-	v120 := fma32(0.20025735, v118, -0.2502282)
-	v121 := fma32(v120, v118, 0.33333322)
-	v122 := fma32(v121, v118, -0.49999994)
+	v116 := FMA32(v106, 0.69314575, v114)
+	v117 := FMA32(v106, 1.4286068e-06, v115)
+	v118 := FMA32(v99, v112, v113)
+	v119 := FMA32(v99, v112, v117)
+	v120 := FMA32(0.20025735, v118, -0.2502282)
+	v121 := FMA32(v120, v118, 0.33333322)
+	v122 := FMA32(v121, v118, -0.49999994)
 	v123 := float32(v118 * v118)
-	v124 := fma32(v123, v122, v119)
+	v124 := FMA32(v123, v122, v119)
 	v125 := v113 + v124
 	v126 := v116 + v125
 	v127 := math.Float32bits(v126)
@@ -162,15 +394,15 @@ func LogNormCDFF32(x float32) float32 {
 	v131 := v130
 	if v2 {
 		v132 := v5 < 1.0737418e+09
-		v133 := choose32(v132, v5, 1.0737418e+09)
+		v133 := Choose32(v132, v5, 1.0737418e+09)
 		v134 := float32(1 / v133)
 		v135 := float32(v134 * v134)
-		v136 := fma32(2.3448782, v135, -0.99938524)
-		v137 := fma32(v136, v135, -0.91893923)
+		v136 := FMA32(2.3448782, v135, -0.99938524)
+		v137 := FMA32(v136, v135, -0.91893923)
 		v138 := v0 == v0
 		v139 := float32(v5 * -0.5)
 		v140 := v137 - v126
-		v141 := fma32(v139, v5, v140)
+		v141 := FMA32(v139, v5, v140)
 		v142 := float32(math.Float32frombits(0x7fc00000))
 		if v138 {
 			v142 = v141
@@ -190,9 +422,265 @@ func LogNormCDFF64(x float64) float64 {
 	v0 := float64(x)
 	v1 := -36 < v0
 	v2 := !v1
+	if v2 {
+		return logNormCDFF64Path1(x)
+	}
+	v3 := math.Float64bits(v0)
+	v4 := v3 & 0x7fffffffffffffff
+	v5 := math.Float64frombits(v4)
+	v6 := -v5
+	v7 := math.Float64bits(v6)
+	v8 := v7 & 0x7fffffffffffffff
+	v9 := math.Float64frombits(v8)
+	v10 := v8 < 0x4042000000000000
+	v11 := !v10
+	if v11 {
+		return logNormCDFF64Path2(x)
+	}
+	v12 := 0 < v6
+	v13 := 0 < v0
+	v14 := float64(v9 * 0.5)
+	v15 := -v14
+	v16 := FMA64(v9, 0.388377946459107, 1)
+	v17 := math.Float64bits(v16)
+	v18 := v17 >> 50
+	v19 := *(*float64)(unsafe.Pointer(&table03522bea[v18&15]))
+	v20 := *(*float64)(unsafe.Pointer(&table190f937d[v18&15]))
+	v21 := *(*float64)(unsafe.Pointer(&tablef19e3172[v18&15]))
+	v22 := v9 - v21
+	v23 := float64(v22 * v22)
+	v24 := *(*float64)(unsafe.Pointer(&tableb206cc78[v18&15]))
+	v25 := *(*float64)(unsafe.Pointer(&table216f63cf[v18&15]))
+	v26 := FMA64(v24, v22, v25)
+	v27 := FMA64(v20, v23, v26)
+	v28 := *(*float64)(unsafe.Pointer(&tablec1b40f81[v18&15]))
+	v29 := *(*float64)(unsafe.Pointer(&table22533b57[v18&15]))
+	v30 := FMA64(v28, v22, v29)
+	v31 := FMA64(v27, v23, v30)
+	v32 := *(*float64)(unsafe.Pointer(&table83365c75[v18&15]))
+	v33 := *(*float64)(unsafe.Pointer(&table7c18fd36[v18&15]))
+	v34 := FMA64(v32, v22, v33)
+	v35 := FMA64(v31, v23, v34)
+	v36 := *(*float64)(unsafe.Pointer(&table10a4ed15[v18&15]))
+	v37 := *(*float64)(unsafe.Pointer(&tablef3d5dc9d[v18&15]))
+	v38 := FMA64(v36, v22, v37)
+	v39 := FMA64(v35, v23, v38)
+	v40 := *(*float64)(unsafe.Pointer(&table26c061a0[v18&15]))
+	v41 := *(*float64)(unsafe.Pointer(&tablee1757c83[v18&15]))
+	v42 := FMA64(v40, v22, v41)
+	v43 := FMA64(v39, v23, v42)
+	v44 := *(*float64)(unsafe.Pointer(&table2a5da768[v18&15]))
+	v45 := FMA64(v43, v22, v44)
+	v46 := *(*float64)(unsafe.Pointer(&table190f450c[v18&15]))
+	v47 := FMA64(v45, v22, v46)
+	v48 := v19 + v47
+	v49 := FMA64(v15, v9, v48)
+	v50 := FMA64(v49, 1.4426950408889634, 4.22212465065984e+14)
+	v51 := v50 - 4.22212465065984e+14
+	v52 := math.Float64bits(v50)
+	v53 := *(*float64)(unsafe.Pointer(&table3fc24b98[v52&15]))
+	v54 := FMA64(v51, -0.6931471805582987, v19)
+	v55 := FMA64(v15, v9, v54)
+	v56 := v55 + v47
+	v57 := FMA64(v51, -1.6465949582897082e-12, v56)
+	v58 := FMA64(0.0013889142561684415, v57, 0.008333496388480894)
+	v59 := FMA64(v58, v57, 0.04166666665856701)
+	v60 := FMA64(v59, v57, 0.16666666662847118)
+	v61 := FMA64(v60, v57, 0.5000000000000008)
+	v62 := FMA64(v61, v57, 1.0000000000000022)
+	v63 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v52&15]))
+	v64 := FMA64(v57, v62, v63)
+	v65 := FMA64(v53, v64, v53)
+	v66 := v52 >> 4
+	v67 := math.Float64bits(v65)
+	v68 := v66 << 52
+	v69 := v67 + v68
+	v70 := math.Float64frombits(v69)
+	v71 := 1 - v70
+	v72 := Choose64(v12, v71, v70)
+	v73 := -v72
+	v74 := 1 + v73
+	v75 := Choose64(v13, v74, v72)
+	v76 := math.Float64bits(v75)
+	v77 := v76 + 0x7c0000000000
+	v78 := v77 & 0x7fffffffffffffff
+	v79 := v78 >> 52
+	v80 := v79 - 0x3ff
+	v81 := float64(int64(v80))
+	v82 := v77 >> 48
+	v83 := *(*float64)(unsafe.Pointer(&table7093dc26[v82&15]))
+	v84 := FMA64(v81, 0.6931471805598903, v83)
+	v85 := *(*float64)(unsafe.Pointer(&table21720b1e[v82&15]))
+	v86 := math.Float64bits(v85)
+	v87 := v77 & 0x7ff0000000000000
+	v88 := v86 - v87
+	v89 := math.Float64frombits(v88)
+	v90 := FMA64(v75, v89, -1)
+	v91 := 1 - v74
+	v92 := v91 + v73
+	v93 := Choose64(v13, v92, 0)
+	v94 := FMA64(v93, v89, v90)
+	v95 := float64(v94 * v94)
+	v96 := FMA64(-0.12525416777859402, v94, 0.14285684401911058)
+	v97 := FMA64(0.11138914699334652, v95, v96)
+	v98 := FMA64(-0.16666645164546343, v94, 0.2000000001303702)
+	v99 := FMA64(v97, v95, v98)
+	v100 := FMA64(-0.25000000006727724, v94, 0.3333333333333148)
+	v101 := FMA64(v99, v95, v100)
+	v102 := FMA64(v101, v94, -0.49999999999999434)
+	v103 := *(*float64)(unsafe.Pointer(&table1d524922[v82&15]))
+	v104 := FMA64(v81, 5.497923018708371e-14, v103)
+	v105 := FMA64(v93, v89, v104)
+	v106 := FMA64(v95, v102, v105)
+	v107 := v90 + v106
+	v108 := v84 + v107
+	v109 := math.Float64bits(v108)
+	v110 := v109 & 0x7fffffffffffffff
+	v111 := math.Float64frombits(v110)
+	v112 := -v111
+	return v112
+}
+
+func logNormCDFF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return logNormCDFF64Path3(x)
+	}
+	v3 := 0 < v0
+	if v3 {
+		return logNormCDFF64Whole(x)
+	}
+	v4 := -v0
+	v5 := v4 < 2.6815615859885194e+154
+	v6 := !v5
+	if v6 {
+		return logNormCDFF64Path4(x)
+	}
+	v7 := float64(v4 * -0.5)
+	v8 := v4 < 1.073741824e+09
+	v9 := Choose64(v8, v4, 1.073741824e+09)
+	v10 := float64(1 / v9)
+	v11 := float64(v10 * v10)
+	v12 := FMA64(86.42307825037159, v11, -12.331795585810909)
+	v13 := FMA64(v12, v11, 2.4999994108146826)
+	v14 := FMA64(v13, v11, -0.9999999999013598)
+	v15 := FMA64(v14, v11, -0.9189385332046781)
+	v16 := math.Float64bits(v4)
+	v17 := v16 + 0x7c0000000000
+	v18 := v17 & 0x7fffffffffffffff
+	v19 := v18 >> 52
+	v20 := v19 - 0x3ff
+	v21 := float64(int64(v20))
+	v22 := v17 >> 48
+	v23 := *(*float64)(unsafe.Pointer(&table7093dc26[v22&15]))
+	v24 := FMA64(v21, 0.6931471805598903, v23)
+	v25 := *(*float64)(unsafe.Pointer(&table21720b1e[v22&15]))
+	v26 := math.Float64bits(v25)
+	v27 := v17 & 0x7ff0000000000000
+	v28 := v26 - v27
+	v29 := math.Float64frombits(v28)
+	v30 := FMA64(v4, v29, -1)
+	v31 := FMA64(0, v29, v30)
+	v32 := float64(v31 * v31)
+	v33 := FMA64(-0.12525416777859402, v31, 0.14285684401911058)
+	v34 := FMA64(0.11138914699334652, v32, v33)
+	v35 := FMA64(-0.16666645164546343, v31, 0.2000000001303702)
+	v36 := FMA64(v34, v32, v35)
+	v37 := FMA64(-0.25000000006727724, v31, 0.3333333333333148)
+	v38 := FMA64(v36, v32, v37)
+	v39 := FMA64(v38, v31, -0.49999999999999434)
+	v40 := *(*float64)(unsafe.Pointer(&table1d524922[v22&15]))
+	v41 := FMA64(v21, 5.497923018708371e-14, v40)
+	v42 := FMA64(0, v29, v41)
+	v43 := FMA64(v32, v39, v42)
+	v44 := v30 + v43
+	v45 := v24 + v44
+	v46 := v15 - v45
+	v47 := FMA64(v7, v4, v46)
+	return v47
+}
+
+func logNormCDFF64Path2(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := -v3
+	v5 := v4 == v4
+	v6 := !v5
+	if v6 {
+		return logNormCDFF64Whole(x)
+	}
+	v7 := math.Float64bits(v4)
+	v8 := v7 & 0x7fffffffffffffff
+	v9 := math.Float64frombits(v8)
+	v10 := v9 < 38.60803025278549
+	if v10 {
+		return logNormCDFF64Whole(x)
+	}
+	v11 := 0 < v4
+	v12 := 0 < v0
+	v13 := Choose64(v11, 1, 0)
+	v14 := -v13
+	v15 := 1 + v14
+	v16 := Choose64(v12, v15, v13)
+	v17 := math.Float64bits(v16)
+	v18 := v17 + 0x7c0000000000
+	v19 := v18 & 0x7fffffffffffffff
+	v20 := v19 >> 52
+	v21 := v20 - 0x3ff
+	v22 := float64(int64(v21))
+	v23 := v18 >> 48
+	v24 := *(*float64)(unsafe.Pointer(&table7093dc26[v23&15]))
+	v25 := FMA64(v22, 0.6931471805598903, v24)
+	v26 := *(*float64)(unsafe.Pointer(&table21720b1e[v23&15]))
+	v27 := math.Float64bits(v26)
+	v28 := v18 & 0x7ff0000000000000
+	v29 := v27 - v28
+	v30 := math.Float64frombits(v29)
+	v31 := FMA64(v16, v30, -1)
+	v32 := 1 - v15
+	v33 := v32 + v14
+	v34 := Choose64(v12, v33, 0)
+	v35 := FMA64(v34, v30, v31)
+	v36 := float64(v35 * v35)
+	v37 := FMA64(-0.12525416777859402, v35, 0.14285684401911058)
+	v38 := FMA64(0.11138914699334652, v36, v37)
+	v39 := FMA64(-0.16666645164546343, v35, 0.2000000001303702)
+	v40 := FMA64(v38, v36, v39)
+	v41 := FMA64(-0.25000000006727724, v35, 0.3333333333333148)
+	v42 := FMA64(v40, v36, v41)
+	v43 := FMA64(v42, v35, -0.49999999999999434)
+	v44 := *(*float64)(unsafe.Pointer(&table1d524922[v23&15]))
+	v45 := FMA64(v22, 5.497923018708371e-14, v44)
+	v46 := FMA64(v34, v30, v45)
+	v47 := FMA64(v36, v43, v46)
+	v48 := v31 + v47
+	v49 := v25 + v48
+	v50 := math.Float64bits(v49)
+	v51 := v50 & 0x7fffffffffffffff
+	v52 := math.Float64frombits(v51)
+	v53 := -v52
+	return v53
+}
+
+func logNormCDFF64Path3(x float64) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func logNormCDFF64Path4(x float64) float64 {
+	return float64(math.Float64frombits(0xfff0000000000000))
+}
+
+func logNormCDFF64Whole(x float64) float64 {
+	v0 := float64(x)
+	v1 := -36 < v0
+	v2 := !v1
 	v3 := -v0
 	v4 := v3 < 2.6815615859885194e+154
-	v5 := choose64(v4, v3, 2.6815615859885194e+154)
+	v5 := Choose64(v4, v3, 2.6815615859885194e+154)
 	v6 := math.Float64bits(v0)
 	v7 := v6 & 0x7fffffffffffffff
 	v8 := math.Float64frombits(v7)
@@ -206,10 +694,10 @@ func LogNormCDFF64(x float64) float64 {
 	v16 := v13
 	if v15 {
 		v17 := v13 < 38.60803025278549
-		v18 := choose64(v17, v13, 38.60803025278549)
+		v18 := Choose64(v17, v13, 38.60803025278549)
 		v16 = v18
 	}
-	v19 := math.FMA(v16, 0.388377946459107, 1)
+	v19 := FMA64(v16, 0.388377946459107, 1)
 	v20 := math.Float64bits(v19)
 	v21 := v20 >> 50
 	v22 := *(*float64)(unsafe.Pointer(&table03522bea[v21&15]))
@@ -219,48 +707,48 @@ func LogNormCDFF64(x float64) float64 {
 	v26 := float64(v24 * v24)
 	v27 := *(*float64)(unsafe.Pointer(&tableb206cc78[v21&15]))
 	v28 := *(*float64)(unsafe.Pointer(&table216f63cf[v21&15]))
-	v29 := math.FMA(v27, v24, v28)
-	v30 := math.FMA(v25, v26, v29)
+	v29 := FMA64(v27, v24, v28)
+	v30 := FMA64(v25, v26, v29)
 	v31 := *(*float64)(unsafe.Pointer(&tablec1b40f81[v21&15]))
 	v32 := *(*float64)(unsafe.Pointer(&table22533b57[v21&15]))
-	v33 := math.FMA(v31, v24, v32)
-	v34 := math.FMA(v30, v26, v33)
+	v33 := FMA64(v31, v24, v32)
+	v34 := FMA64(v30, v26, v33)
 	v35 := *(*float64)(unsafe.Pointer(&table83365c75[v21&15]))
 	v36 := *(*float64)(unsafe.Pointer(&table7c18fd36[v21&15]))
-	v37 := math.FMA(v35, v24, v36)
-	v38 := math.FMA(v34, v26, v37)
+	v37 := FMA64(v35, v24, v36)
+	v38 := FMA64(v34, v26, v37)
 	v39 := *(*float64)(unsafe.Pointer(&table10a4ed15[v21&15]))
 	v40 := *(*float64)(unsafe.Pointer(&tablef3d5dc9d[v21&15]))
-	v41 := math.FMA(v39, v24, v40)
-	v42 := math.FMA(v38, v26, v41)
+	v41 := FMA64(v39, v24, v40)
+	v42 := FMA64(v38, v26, v41)
 	v43 := *(*float64)(unsafe.Pointer(&table26c061a0[v21&15]))
 	v44 := *(*float64)(unsafe.Pointer(&tablee1757c83[v21&15]))
-	v45 := math.FMA(v43, v24, v44)
-	v46 := math.FMA(v42, v26, v45)
+	v45 := FMA64(v43, v24, v44)
+	v46 := FMA64(v42, v26, v45)
 	v47 := *(*float64)(unsafe.Pointer(&table2a5da768[v21&15]))
-	v48 := math.FMA(v46, v24, v47)
+	v48 := FMA64(v46, v24, v47)
 	v49 := *(*float64)(unsafe.Pointer(&table190f450c[v21&15]))
-	v50 := math.FMA(v48, v24, v49)
+	v50 := FMA64(v48, v24, v49)
 	v51 := float64(v16 * 0.5)
 	v52 := -v51
 	v53 := v22 + v50
-	v54 := math.FMA(v52, v16, v53)
-	v55 := math.FMA(v54, 1.4426950408889634, 4.22212465065984e+14)
+	v54 := FMA64(v52, v16, v53)
+	v55 := FMA64(v54, 1.4426950408889634, 4.22212465065984e+14)
 	v56 := v55 - 4.22212465065984e+14
 	v57 := math.Float64bits(v55)
-	v58 := math.FMA(v56, -0.6931471805582987, v22)
-	v59 := math.FMA(v52, v16, v58)
+	v58 := FMA64(v56, -0.6931471805582987, v22)
+	v59 := FMA64(v52, v16, v58)
 	v60 := v59 + v50
-	v61 := math.FMA(v56, -1.6465949582897082e-12, v60)
-	v62 := math.FMA(0.0013889142561684415, v61, 0.008333496388480894)
-	v63 := math.FMA(v62, v61, 0.04166666665856701)
-	v64 := math.FMA(v63, v61, 0.16666666662847118)
-	v65 := math.FMA(v64, v61, 0.5000000000000008)
-	v66 := math.FMA(v65, v61, 1.0000000000000022)
+	v61 := FMA64(v56, -1.6465949582897082e-12, v60)
+	v62 := FMA64(0.0013889142561684415, v61, 0.008333496388480894)
+	v63 := FMA64(v62, v61, 0.04166666665856701)
+	v64 := FMA64(v63, v61, 0.16666666662847118)
+	v65 := FMA64(v64, v61, 0.5000000000000008)
+	v66 := FMA64(v65, v61, 1.0000000000000022)
 	v67 := *(*float64)(unsafe.Pointer(&table3fc24b98[v57&15]))
 	v68 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v57&15]))
-	v69 := math.FMA(v61, v66, v68)
-	v70 := math.FMA(v67, v69, v67)
+	v69 := FMA64(v61, v66, v68)
+	v70 := FMA64(v67, v69, v67)
 	v71 := v57 >> 4
 	v72 := math.Float64bits(v70)
 	v73 := v71 << 52
@@ -270,22 +758,22 @@ func LogNormCDFF64(x float64) float64 {
 	if v15 {
 		v77 := v9 == v9
 		v78 := v56 < -1076
-		v79 := choose64(v78, 0, v70)
+		v79 := Choose64(v78, 0, v70)
 		v80 := float64(math.Floor(float64(v56)))
 		v81 := -1022 < v80
-		v82 := choose64(v81, v80, -1022)
+		v82 := Choose64(v81, v80, -1022)
 		v83 := v82 < 1023
-		v84 := choose64(v83, v82, 1023)
+		v84 := Choose64(v83, v82, 1023)
 		v85 := v80 - v84
 		v86 := -1022 < v85
-		v87 := choose64(v86, v85, -1022)
+		v87 := Choose64(v86, v85, -1022)
 		v88 := v87 < 1023
-		v89 := choose64(v88, v87, 1023)
+		v89 := Choose64(v88, v87, 1023)
 		v90 := v85 - v89
 		v91 := -1022 < v90
-		v92 := choose64(v91, v90, -1022)
+		v92 := Choose64(v91, v90, -1022)
 		v93 := v92 < 1023
-		v94 := choose64(v93, v92, 1023)
+		v94 := Choose64(v93, v92, 1023)
 		v95 := v94 + 6.755399441056767e+15
 		v96 := math.Float64bits(v95)
 		v97 := v96 << 52
@@ -308,14 +796,14 @@ func LogNormCDFF64(x float64) float64 {
 		v76 = v110
 	}
 	v111 := 1 - v76
-	v112 := choose64(v10, v111, v76)
+	v112 := Choose64(v10, v111, v76)
 	v113 := 0 < v0
 	v114 := -v112
 	v115 := 1 + v114
 	v116 := 1 - v115
 	v117 := v116 + v114
-	v118 := choose64(v113, v115, v112)
-	v119 := choose64(v113, v117, 0)
+	v118 := Choose64(v113, v115, v112)
+	v119 := Choose64(v113, v117, 0)
 	v120 := v118
 	if v2 {
 		v120 = v5
@@ -332,22 +820,22 @@ func LogNormCDFF64(x float64) float64 {
 	v130 := v122 & 0x7ff0000000000000
 	v131 := v129 - v130
 	v132 := math.Float64frombits(v131)
-	v133 := math.FMA(v120, v132, -1)
+	v133 := FMA64(v120, v132, -1)
 	v134 := *(*float64)(unsafe.Pointer(&table7093dc26[v127&15]))
 	v135 := *(*float64)(unsafe.Pointer(&table1d524922[v127&15]))
-	v136 := math.FMA(v126, 0.6931471805598903, v134)
-	v137 := math.FMA(v126, 5.497923018708371e-14, v135)
-	v138 := math.FMA(v119, v132, v133)
-	v139 := math.FMA(v119, v132, v137)
+	v136 := FMA64(v126, 0.6931471805598903, v134)
+	v137 := FMA64(v126, 5.497923018708371e-14, v135)
+	v138 := FMA64(v119, v132, v133)
+	v139 := FMA64(v119, v132, v137)
 	v140 := float64(v138 * v138)
-	v141 := math.FMA(-0.12525416777859402, v138, 0.14285684401911058)
-	v142 := math.FMA(0.11138914699334652, v140, v141)
-	v143 := math.FMA(-0.16666645164546343, v138, 0.2000000001303702)
-	v144 := math.FMA(v142, v140, v143)
-	v145 := math.FMA(-0.25000000006727724, v138, 0.3333333333333148)
-	v146 := math.FMA(v144, v140, v145)
-	v147 := math.FMA(v146, v138, -0.49999999999999434)
-	v148 := math.FMA(v140, v147, v139)
+	v141 := FMA64(-0.12525416777859402, v138, 0.14285684401911058)
+	v142 := FMA64(0.11138914699334652, v140, v141)
+	v143 := FMA64(-0.16666645164546343, v138, 0.2000000001303702)
+	v144 := FMA64(v142, v140, v143)
+	v145 := FMA64(-0.25000000006727724, v138, 0.3333333333333148)
+	v146 := FMA64(v144, v140, v145)
+	v147 := FMA64(v146, v138, -0.49999999999999434)
+	v148 := FMA64(v140, v147, v139)
 	v149 := v133 + v148
 	v150 := v136 + v149
 	v151 := math.Float64bits(v150)
@@ -357,17 +845,17 @@ func LogNormCDFF64(x float64) float64 {
 	v155 := v154
 	if v2 {
 		v156 := v5 < 1.073741824e+09
-		v157 := choose64(v156, v5, 1.073741824e+09)
+		v157 := Choose64(v156, v5, 1.073741824e+09)
 		v158 := float64(1 / v157)
 		v159 := float64(v158 * v158)
-		v160 := math.FMA(86.42307825037159, v159, -12.331795585810909)
-		v161 := math.FMA(v160, v159, 2.4999994108146826)
-		v162 := math.FMA(v161, v159, -0.9999999999013598)
-		v163 := math.FMA(v162, v159, -0.9189385332046781)
+		v160 := FMA64(86.42307825037159, v159, -12.331795585810909)
+		v161 := FMA64(v160, v159, 2.4999994108146826)
+		v162 := FMA64(v161, v159, -0.9999999999013598)
+		v163 := FMA64(v162, v159, -0.9189385332046781)
 		v164 := v0 == v0
 		v165 := float64(v5 * -0.5)
 		v166 := v163 - v150
-		v167 := math.FMA(v165, v5, v166)
+		v167 := FMA64(v165, v5, v166)
 		v168 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v164 {
 			v168 = v167

@@ -18,6 +18,81 @@ func LogRoundedF32ToNearestEvenSlice(dst, x *float32, count int) {
 func LogRoundedF32ToNearestEven(x float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
+	v2 := v1 - 0x800000
+	v3 := v2 < 0x7f000000
+	v4 := !v3
+	if v4 {
+		return logRoundedF32ToNearestEvenPath1(x)
+	}
+	v5 := v1 & 0x7fffff
+	v6 := v5 | 0x3f800000
+	v7 := math.Float32frombits(v6)
+	v8 := v1 >> 18
+	v9 := v1 & 0x7fffffff
+	v10 := v9 >> 23
+	v11 := v10 - 0x7f
+	v12 := float32(int32(v11))
+	v13 := *(*float32)(unsafe.Pointer(&table0a8c340d[v8&31]))
+	v14 := FMA32(v7, v13, -1)
+	v15 := *(*float32)(unsafe.Pointer(&table806041b7[v8&31]))
+	v16 := *(*float32)(unsafe.Pointer(&tabledaae56fd[v8&31]))
+	v17 := FMA32(v12, 0.69314575, v15)
+	v18 := FMA32(v12, 1.4286068e-06, v16)
+	v19 := FMA32(-0.16688085, v14, 0.20018385)
+	v20 := FMA32(v19, v14, -0.24999991)
+	v21 := FMA32(v20, v14, 0.33333328)
+	v22 := FMA32(v14, -0.5, 1)
+	v23 := 1 - v22
+	v24 := FMA32(v14, -0.5, v23)
+	v25 := float32(v14 * v14)
+	v26 := FMA32(v25, v21, v24)
+	v27 := FMA32(v22, v14, v17)
+	v28 := v17 - v27
+	v29 := FMA32(v22, v14, v28)
+	v30 := v29 + v18
+	v31 := FMA32(v26, v14, v30)
+	v32 := math.Float32bits(v27)
+	v33 := v32 & 0x7fffffff
+	v34 := math.Float32frombits(v33)
+	v35 := v34 < 0.03125
+	v36 := Choose32(v35, v34, 0.03125)
+	v37 := FMA32(v34, 0.00390625, v36)
+	v38 := FMA32(v37, 2.3283064e-10, v31)
+	v39 := v27 + v38
+	v40 := FMA32(v37, -2.3283064e-10, v31)
+	v41 := v27 + v40
+	v42 := v39 == v41
+	v43 := !v42
+	if v43 {
+		return logRoundedF32ToNearestEvenWhole(x)
+	}
+	return v39
+}
+
+func logRoundedF32ToNearestEvenPath1(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 - 0x1
+	v3 := v2 < 0x7f7fffff
+	if v3 {
+		return logRoundedF32ToNearestEvenWhole(x)
+	}
+	v4 := v0 == 0
+	v5 := v0 == math.Float32frombits(0x7f800000)
+	v6 := float32(math.Float32frombits(0x7fc00000))
+	if v5 {
+		v6 = math.Float32frombits(0x7f800000)
+	}
+	v7 := v6
+	if v4 {
+		v7 = math.Float32frombits(0xff800000)
+	}
+	return v7
+}
+
+func logRoundedF32ToNearestEvenWhole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x7fffff
 	v3 := v2 | 0x3f800000
 	v4 := math.Float32frombits(v3)
@@ -27,33 +102,33 @@ func LogRoundedF32ToNearestEven(x float32) float32 {
 	v8 := v7 - 0x7f
 	v9 := float32(int32(v8))
 	v10 := *(*float32)(unsafe.Pointer(&table0a8c340d[v5&31]))
-	v11 := fma32(v4, v10, -1)
+	v11 := FMA32(v4, v10, -1)
 	v12 := *(*float32)(unsafe.Pointer(&table806041b7[v5&31]))
 	v13 := *(*float32)(unsafe.Pointer(&tabledaae56fd[v5&31]))
-	v14 := fma32(v9, 0.69314575, v12)
-	v15 := fma32(v9, 1.4286068e-06, v13)
-	v16 := fma32(-0.16688085, v11, 0.20018385)
-	v17 := fma32(v16, v11, -0.24999991)
-	v18 := fma32(v17, v11, 0.33333328)
-	v19 := fma32(v11, -0.5, 1)
+	v14 := FMA32(v9, 0.69314575, v12)
+	v15 := FMA32(v9, 1.4286068e-06, v13)
+	v16 := FMA32(-0.16688085, v11, 0.20018385)
+	v17 := FMA32(v16, v11, -0.24999991)
+	v18 := FMA32(v17, v11, 0.33333328)
+	v19 := FMA32(v11, -0.5, 1)
 	v20 := 1 - v19
-	v21 := fma32(v11, -0.5, v20)
+	v21 := FMA32(v11, -0.5, v20)
 	v22 := float32(v11 * v11)
-	v23 := fma32(v22, v18, v21)
-	v24 := fma32(v19, v11, v14)
+	v23 := FMA32(v22, v18, v21)
+	v24 := FMA32(v19, v11, v14)
 	v25 := v14 - v24
-	v26 := fma32(v19, v11, v25)
+	v26 := FMA32(v19, v11, v25)
 	v27 := v26 + v15
-	v28 := fma32(v23, v11, v27)
+	v28 := FMA32(v23, v11, v27)
 	v29 := math.Float32bits(v24)
 	v30 := v29 & 0x7fffffff
 	v31 := math.Float32frombits(v30)
 	v32 := v31 < 0.03125
-	v33 := choose32(v32, v31, 0.03125)
-	v34 := fma32(v31, 0.00390625, v33)
-	v35 := fma32(v34, 2.3283064e-10, v28)
+	v33 := Choose32(v32, v31, 0.03125)
+	v34 := FMA32(v31, 0.00390625, v33)
+	v35 := FMA32(v34, 2.3283064e-10, v28)
 	v36 := v24 + v35
-	v37 := fma32(v34, -2.3283064e-10, v28)
+	v37 := FMA32(v34, -2.3283064e-10, v28)
 	v38 := v24 + v37
 	v39 := v36 == v38
 	v40 := !v39
@@ -77,7 +152,7 @@ func LogRoundedF32ToNearestEven(x float32) float32 {
 			v52 = math.Float32frombits(0xff800000)
 		}
 		v53 := v44 && !v48
-		v54 := choose32(v47, v36, v52)
+		v54 := Choose32(v47, v36, v52)
 		v55 := v54
 		if v53 {
 			v56 := v0
@@ -98,16 +173,16 @@ func LogRoundedF32ToNearestEven(x float32) float32 {
 			v68 := v66 - v67
 			v69 := math.Float64frombits(v68)
 			v70 := *(*float64)(unsafe.Pointer(&tableff9ffbf5[v64&15]))
-			v71 := math.FMA(v63, -0.6931471805599453, v70)
-			v72 := math.FMA(v57, v69, -1)
-			v73 := math.FMA(0.14308552286128387, v72, -0.1668951312604447)
-			v74 := math.FMA(v73, v72, 0.1999998544655361)
-			v75 := math.FMA(v74, v72, -0.249999880780144)
-			v76 := math.FMA(v75, v72, 0.3333333333626073)
-			v77 := math.FMA(v76, v72, -0.5000000000155503)
-			v78 := math.FMA(v77, v72, 0.9999999999999991)
+			v71 := FMA64(v63, -0.6931471805599453, v70)
+			v72 := FMA64(v57, v69, -1)
+			v73 := FMA64(0.14308552286128387, v72, -0.1668951312604447)
+			v74 := FMA64(v73, v72, 0.1999998544655361)
+			v75 := FMA64(v74, v72, -0.249999880780144)
+			v76 := FMA64(v75, v72, 0.3333333333626073)
+			v77 := FMA64(v76, v72, -0.5000000000155503)
+			v78 := FMA64(v77, v72, 0.9999999999999991)
 			v79 := -v71
-			v80 := math.FMA(v72, v78, v79)
+			v80 := FMA64(v72, v78, v79)
 			v81 := math.Float64bits(v80)
 			v82 := uint32(int64(v81))
 			v83 := float32(1.0840698e-19)
@@ -124,8 +199,8 @@ func LogRoundedF32ToNearestEven(x float32) float32 {
 				v90 := -v80
 				v91 := float64(1.4426950408889634 * v90)
 				v92 := -v91
-				v93 := math.FMA(1.4426950408889634, v90, v92)
-				v94 := math.FMA(2.0355273740931033e-17, v90, v93)
+				v93 := FMA64(1.4426950408889634, v90, v92)
+				v94 := FMA64(2.0355273740931033e-17, v90, v93)
 				v95 := v91 + 6.755399441055744e+15
 				v96 := v95 - 6.755399441055744e+15
 				v97 := math.Float64bits(v95)
@@ -134,46 +209,46 @@ func LogRoundedF32ToNearestEven(x float32) float32 {
 				v100 := v98 - v99
 				v101 := v100 + v94
 				v102 := float64(v99 * v99)
-				v103 := math.FMA(6.778726354822545e-14, v99, 1.3691488853904128e-12)
-				v104 := math.FMA(3.1324367070884287e-15, v102, v103)
-				v105 := math.FMA(2.5678435993488206e-11, v99, 4.4455382718708116e-10)
-				v106 := math.FMA(v104, v102, v105)
-				v107 := math.FMA(7.054911620801123e-09, v99, 1.01780860092397e-07)
-				v108 := math.FMA(v106, v102, v107)
-				v109 := math.FMA(1.321548679014431e-06, v99, 1.5252733804059841e-05)
-				v110 := math.FMA(v108, v102, v109)
-				v111 := math.FMA(v110, v99, 0.0001540353039338161)
-				v112 := math.FMA(v111, v99, 0.0013333558146428443)
-				v113 := math.FMA(v112, v99, 0.009618129107628477)
+				v103 := FMA64(6.778726354822545e-14, v99, 1.3691488853904128e-12)
+				v104 := FMA64(3.1324367070884287e-15, v102, v103)
+				v105 := FMA64(2.5678435993488206e-11, v99, 4.4455382718708116e-10)
+				v106 := FMA64(v104, v102, v105)
+				v107 := FMA64(7.054911620801123e-09, v99, 1.01780860092397e-07)
+				v108 := FMA64(v106, v102, v107)
+				v109 := FMA64(1.321548679014431e-06, v99, 1.5252733804059841e-05)
+				v110 := FMA64(v108, v102, v109)
+				v111 := FMA64(v110, v99, 0.0001540353039338161)
+				v112 := FMA64(v111, v99, 0.0013333558146428443)
+				v113 := FMA64(v112, v99, 0.009618129107628477)
 				v114 := 0.009618129107628477 - v113
-				v115 := math.FMA(v112, v99, v114)
-				v116 := math.FMA(0, v99, 2.8324606784381e-19)
+				v115 := FMA64(v112, v99, v114)
+				v116 := FMA64(0, v99, 2.8324606784381e-19)
 				v117 := v115 + v116
-				v118 := math.FMA(v112, v101, v117)
-				v119 := math.FMA(v113, v99, 0.05550410866482158)
+				v118 := FMA64(v112, v101, v117)
+				v119 := FMA64(v113, v99, 0.05550410866482158)
 				v120 := 0.05550410866482158 - v119
-				v121 := math.FMA(v113, v99, v120)
-				v122 := math.FMA(v118, v99, -3.1658222903912804e-18)
+				v121 := FMA64(v113, v99, v120)
+				v122 := FMA64(v118, v99, -3.1658222903912804e-18)
 				v123 := v121 + v122
-				v124 := math.FMA(v113, v101, v123)
-				v125 := math.FMA(v119, v99, 0.24022650695910072)
+				v124 := FMA64(v113, v101, v123)
+				v125 := FMA64(v119, v99, 0.24022650695910072)
 				v126 := 0.24022650695910072 - v125
-				v127 := math.FMA(v119, v99, v126)
-				v128 := math.FMA(v124, v99, -9.493931253182876e-18)
+				v127 := FMA64(v119, v99, v126)
+				v128 := FMA64(v124, v99, -9.493931253182876e-18)
 				v129 := v127 + v128
-				v130 := math.FMA(v119, v101, v129)
-				v131 := math.FMA(v125, v99, 0.6931471805599453)
+				v130 := FMA64(v119, v101, v129)
+				v131 := FMA64(v125, v99, 0.6931471805599453)
 				v132 := 0.6931471805599453 - v131
-				v133 := math.FMA(v125, v99, v132)
-				v134 := math.FMA(v130, v99, 2.3190468138462996e-17)
+				v133 := FMA64(v125, v99, v132)
+				v134 := FMA64(v130, v99, 2.3190468138462996e-17)
 				v135 := v133 + v134
-				v136 := math.FMA(v125, v101, v135)
-				v137 := math.FMA(v131, v99, 1)
+				v136 := FMA64(v125, v101, v135)
+				v137 := FMA64(v131, v99, 1)
 				v138 := 1 - v137
-				v139 := math.FMA(v131, v99, v138)
-				v140 := math.FMA(v136, v99, 0)
+				v139 := FMA64(v131, v99, v138)
+				v140 := FMA64(v136, v99, 0)
 				v141 := v139 + v140
-				v142 := math.FMA(v131, v101, v141)
+				v142 := FMA64(v131, v101, v141)
 				v143 := v97 << 52
 				v144 := 0x3ff0000000000000 + v143
 				v145 := math.Float64frombits(v144)
@@ -181,9 +256,9 @@ func LogRoundedF32ToNearestEven(x float32) float32 {
 				v147 := float64(v142 * v145)
 				v148 := float64(v146 * v57)
 				v149 := -v148
-				v150 := math.FMA(v146, v57, v149)
-				v151 := math.FMA(v147, v57, v150)
-				v152 := math.FMA(v146, 0, v151)
+				v150 := FMA64(v146, v57, v149)
+				v151 := FMA64(v147, v57, v150)
+				v152 := FMA64(v146, 0, v151)
 				v153 := v148 - 1
 				v154 := v153 + v152
 				v155 := float64(v154 * 1)
@@ -198,10 +273,10 @@ func LogRoundedF32ToNearestEven(x float32) float32 {
 				v164 := 0 < v163
 				v165 := v163 < 0
 				v166 := v159 - 0x1
-				v167 := choose[uint64](v165, v166, v159)
+				v167 := Choose[uint64](v165, v166, v159)
 				v168 := v164 || v165
 				v169 := v167 | 0x1
-				v170 := choose[uint64](v168, v169, v159)
+				v170 := Choose[uint64](v168, v169, v159)
 				v171 := math.Float64frombits(v170)
 				v172 := float32(v171)
 				v89 = v172

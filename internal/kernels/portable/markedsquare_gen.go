@@ -17,6 +17,6 @@ func MarkedSquareF32(x float32) float64 {
 	v1 := float64(v0)
 	v2 := v1 == v1
 	v3 := float64(v1 * v1)
-	v4 := choose64(v2, v3, 4.149515568880993e+180)
+	v4 := Choose64(v2, v3, 4.149515568880993e+180)
 	return v4
 }

@@ -22,10 +22,10 @@ func MaxF32(x float32, y float32) float32 {
 	v3 := v1 == v1
 	v4 := v2 && v3
 	v5 := v1 < v0
-	v6 := choose32(v5, v0, v1)
+	v6 := Choose32(v5, v0, v1)
 	v7 := math.Float32bits(v6)
 	v8 := v0 < v1
-	v9 := choose32(v8, v1, v0)
+	v9 := Choose32(v8, v1, v0)
 	v10 := math.Float32bits(v9)
 	v11 := v7 & v10
 	v12 := math.Float32frombits(v11)
@@ -49,10 +49,10 @@ func MaxF64(x float64, y float64) float64 {
 	v3 := v1 == v1
 	v4 := v2 && v3
 	v5 := v1 < v0
-	v6 := choose64(v5, v0, v1)
+	v6 := Choose64(v5, v0, v1)
 	v7 := math.Float64bits(v6)
 	v8 := v0 < v1
-	v9 := choose64(v8, v1, v0)
+	v9 := Choose64(v8, v1, v0)
 	v10 := math.Float64bits(v9)
 	v11 := v7 & v10
 	v12 := math.Float64frombits(v11)
@@ -78,10 +78,10 @@ func MaxF16(x num.Float16, y num.Float16) num.Float16 {
 	v5 := v3 == v3
 	v6 := v4 && v5
 	v7 := v3 < v1
-	v8 := choose32(v7, v1, v3)
+	v8 := Choose32(v7, v1, v3)
 	v9 := math.Float32bits(v8)
 	v10 := v1 < v3
-	v11 := choose32(v10, v3, v1)
+	v11 := Choose32(v10, v3, v1)
 	v12 := math.Float32bits(v11)
 	v13 := v9 & v12
 	v14 := math.Float32frombits(v13)
@@ -99,7 +99,7 @@ func MaxF16(x num.Float16, y num.Float16) num.Float16 {
 	v23 := math.Float32frombits(v22)
 	v24 := v23 < v20
 	v25 := v16 - 0x1
-	v26 := choose[uint32](v24, v25, v16)
+	v26 := Choose[uint32](v24, v25, v16)
 	return num.Float16FromBits(uint16(v26))
 }
 
@@ -120,10 +120,10 @@ func MaxBF16(x num.BFloat16, y num.BFloat16) num.BFloat16 {
 	v7 := v5 == v5
 	v8 := v6 && v7
 	v9 := v5 < v2
-	v10 := choose32(v9, v2, v5)
+	v10 := Choose32(v9, v2, v5)
 	v11 := math.Float32bits(v10)
 	v12 := v2 < v5
-	v13 := choose32(v12, v5, v2)
+	v13 := Choose32(v12, v5, v2)
 	v14 := math.Float32bits(v13)
 	v15 := v11 & v14
 	v16 := math.Float32frombits(v15)

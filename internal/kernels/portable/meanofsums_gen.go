@@ -23,20 +23,20 @@ func MeanOfSumsF32(plain float32, scaled float32, n float32, scale float32) floa
 	v5 := v4 & 0x7fffffff
 	v6 := math.Float32frombits(v5)
 	v7 := v6 < math.Float32frombits(0x7f800000)
-	v8 := choose32(v7, v0, v1)
+	v8 := Choose32(v7, v0, v1)
 	v9 := float32(v2 * v3)
-	v10 := choose32(v7, v2, v9)
+	v10 := Choose32(v7, v2, v9)
 	v11 := float32(v8 / v10)
 	v12 := math.Float32bits(v8)
 	v13 := v12 & 0x7fffffff
 	v14 := math.Float32frombits(v13)
 	v15 := 3.4028235e+38 < v14
-	v16 := choose32(v15, v14, 3.4028235e+38)
+	v16 := Choose32(v15, v14, 3.4028235e+38)
 	v17 := -v16
 	v18 := v11 < v17
-	v19 := choose32(v18, v17, v11)
+	v19 := Choose32(v18, v17, v11)
 	v20 := v16 < v19
-	v21 := choose32(v20, v16, v19)
+	v21 := Choose32(v20, v16, v19)
 	v22 := v21 == v21
 	v23 := float32(math.Float32frombits(0x7fc00000))
 	if v22 {
@@ -60,20 +60,20 @@ func MeanOfSumsF64(plain float64, scaled float64, n float64, scale float64) floa
 	v5 := v4 & 0x7fffffffffffffff
 	v6 := math.Float64frombits(v5)
 	v7 := v6 < math.Float64frombits(0x7ff0000000000000)
-	v8 := choose64(v7, v0, v1)
+	v8 := Choose64(v7, v0, v1)
 	v9 := float64(v2 * v3)
-	v10 := choose64(v7, v2, v9)
+	v10 := Choose64(v7, v2, v9)
 	v11 := float64(v8 / v10)
 	v12 := math.Float64bits(v8)
 	v13 := v12 & 0x7fffffffffffffff
 	v14 := math.Float64frombits(v13)
 	v15 := 1.7976931348623157e+308 < v14
-	v16 := choose64(v15, v14, 1.7976931348623157e+308)
+	v16 := Choose64(v15, v14, 1.7976931348623157e+308)
 	v17 := -v16
 	v18 := v11 < v17
-	v19 := choose64(v18, v17, v11)
+	v19 := Choose64(v18, v17, v11)
 	v20 := v16 < v19
-	v21 := choose64(v20, v16, v19)
+	v21 := Choose64(v20, v16, v19)
 	v22 := v21 == v21
 	v23 := float64(math.Float64frombits(0x7ff8000000000000))
 	if v22 {

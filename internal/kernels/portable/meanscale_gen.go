@@ -17,9 +17,9 @@ func MeanScaleF32Slice(dst, x *float32, count int) {
 func MeanScaleF32(x float32) float32 {
 	v0 := float32(x)
 	v1 := 1 < v0
-	v2 := choose32(v1, v0, 1)
+	v2 := Choose32(v1, v0, 1)
 	v3 := v2 < 1.8446744e+19
-	v4 := choose32(v3, v2, 1.8446744e+19)
+	v4 := Choose32(v3, v2, 1.8446744e+19)
 	v5 := math.Float32bits(v4)
 	v6 := v5 & 0x7f800000
 	v7 := 0x7e000000 - v6
@@ -36,9 +36,9 @@ func MeanScaleF64Slice(dst, x *float64, count int) {
 func MeanScaleF64(x float64) float64 {
 	v0 := float64(x)
 	v1 := 1 < v0
-	v2 := choose64(v1, v0, 1)
+	v2 := Choose64(v1, v0, 1)
 	v3 := v2 < 1.8446744073709552e+19
-	v4 := choose64(v3, v2, 1.8446744073709552e+19)
+	v4 := Choose64(v3, v2, 1.8446744073709552e+19)
 	v5 := math.Float64bits(v4)
 	v6 := v5 & 0x7ff0000000000000
 	v7 := 0x7fc0000000000000 - v6

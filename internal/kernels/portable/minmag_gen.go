@@ -32,11 +32,11 @@ func MinMagF32(x float32, y float32) float32 {
 	v13 := v8 < v11
 	v14 := v6 | v9
 	v15 := math.Float32frombits(v14)
-	v16 := choose32(v13, v0, v1)
-	v17 := choose32(v12, v15, v16)
+	v16 := Choose32(v13, v0, v1)
+	v17 := Choose32(v12, v15, v16)
 	v18 := v17
 	if v5 {
-		v19 := choose32(v2, v0, v1)
+		v19 := Choose32(v2, v0, v1)
 		v20 := v19 == v19
 		v21 := float32(math.Float32frombits(0x7fc00000))
 		if v20 {
@@ -70,11 +70,11 @@ func MinMagF64(x float64, y float64) float64 {
 	v13 := v8 < v11
 	v14 := v6 | v9
 	v15 := math.Float64frombits(v14)
-	v16 := choose64(v13, v0, v1)
-	v17 := choose64(v12, v15, v16)
+	v16 := Choose64(v13, v0, v1)
+	v17 := Choose64(v12, v15, v16)
 	v18 := v17
 	if v5 {
-		v19 := choose64(v2, v0, v1)
+		v19 := Choose64(v2, v0, v1)
 		v20 := v19 == v19
 		v21 := float64(math.Float64frombits(0x7ff8000000000000))
 		if v20 {
@@ -110,11 +110,11 @@ func MinMagF16(x num.Float16, y num.Float16) num.Float16 {
 	v15 := v10 < v13
 	v16 := v8 | v11
 	v17 := math.Float32frombits(v16)
-	v18 := choose32(v15, v1, v3)
-	v19 := choose32(v14, v17, v18)
+	v18 := Choose32(v15, v1, v3)
+	v19 := Choose32(v14, v17, v18)
 	v20 := v19
 	if v7 {
-		v21 := choose32(v4, v1, v3)
+		v21 := Choose32(v4, v1, v3)
 		v22 := v21 == v21
 		v23 := float32(math.Float32frombits(0x7fc00000))
 		if v22 {
@@ -132,7 +132,7 @@ func MinMagF16(x num.Float16, y num.Float16) num.Float16 {
 	v31 := math.Float32frombits(v30)
 	v32 := v31 < v28
 	v33 := v24 - 0x1
-	v34 := choose[uint32](v32, v33, v24)
+	v34 := Choose[uint32](v32, v33, v24)
 	return num.Float16FromBits(uint16(v34))
 }
 
@@ -161,11 +161,11 @@ func MinMagBF16(x num.BFloat16, y num.BFloat16) num.BFloat16 {
 	v15 := v11 < v13
 	v16 := v1 | v4
 	v17 := math.Float32frombits(v16)
-	v18 := choose32(v15, v2, v5)
-	v19 := choose32(v14, v17, v18)
+	v18 := Choose32(v15, v2, v5)
+	v19 := Choose32(v14, v17, v18)
 	v20 := v19
 	if v9 {
-		v21 := choose32(v6, v2, v5)
+		v21 := Choose32(v6, v2, v5)
 		v22 := v21 == v21
 		v23 := float32(math.Float32frombits(0x7fc00000))
 		if v22 {

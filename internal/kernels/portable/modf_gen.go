@@ -128,7 +128,7 @@ func ModfF16(x num.Float16) (num.Float16, num.Float16) {
 	v26 := math.Float32frombits(v25)
 	v27 := v26 < v23
 	v28 := v19 - 0x1
-	v29 := choose[uint32](v27, v28, v19)
+	v29 := Choose[uint32](v27, v28, v19)
 	v30 := uint32(num.NewFloat16(v13).Bits())
 	v31 := num.Float16FromBits(uint16(v30)).Float32()
 	v32 := math.Float32bits(v31)
@@ -139,7 +139,7 @@ func ModfF16(x num.Float16) (num.Float16, num.Float16) {
 	v37 := math.Float32frombits(v36)
 	v38 := v37 < v34
 	v39 := v30 - 0x1
-	v40 := choose[uint32](v38, v39, v30)
+	v40 := Choose[uint32](v38, v39, v30)
 	return num.Float16FromBits(uint16(v29)), num.Float16FromBits(uint16(v40))
 }
 

@@ -22,7 +22,7 @@ func MulRoundedF32ToZero(x float32, y float32) float32 {
 	v4 := v3 & 0x7fffffff
 	v5 := math.Float32frombits(v4)
 	v6 := v5 < 3.3087225e-24
-	v7 := choose32(v6, 3.3554432e+07, 1)
+	v7 := Choose32(v6, 3.3554432e+07, 1)
 	v8 := math.Float32bits(v0)
 	v9 := v8 & 0x7fffffff
 	v10 := math.Float32frombits(v9)
@@ -34,17 +34,17 @@ func MulRoundedF32ToZero(x float32, y float32) float32 {
 	v16 := float32(v7 * v7)
 	v17 := float32(v5 * v16)
 	v18 := -v17
-	v19 := fma32(v11, v15, v18)
+	v19 := FMA32(v11, v15, v18)
 	v20 := v2 == 0
 	v21 := v10 < v14
-	v22 := choose32(v21, v10, v14)
-	v23 := choose32(v20, v22, v19)
+	v22 := Choose32(v21, v10, v14)
+	v23 := Choose32(v20, v22, v19)
 	v24 := v23 < 0
 	v25 := v3 - 0x1
-	v26 := choose[uint32](v24, v25, v3)
+	v26 := Choose[uint32](v24, v25, v3)
 	v27 := v2 == v2
 	v28 := math.Float32frombits(v26)
-	v29 := choose32(v27, v28, v2)
+	v29 := Choose32(v27, v28, v2)
 	v30 := v29 == v29
 	v31 := !v30
 	v32 := v29
@@ -68,7 +68,7 @@ func MulRoundedF32ToNegativeInf(x float32, y float32) float32 {
 	v4 := v3 & 0x7fffffff
 	v5 := math.Float32frombits(v4)
 	v6 := v5 < 3.3087225e-24
-	v7 := choose32(v6, 3.3554432e+07, 1)
+	v7 := Choose32(v6, 3.3554432e+07, 1)
 	v8 := math.Float32bits(v0)
 	v9 := v8 & 0x7fffffff
 	v10 := math.Float32frombits(v9)
@@ -80,22 +80,22 @@ func MulRoundedF32ToNegativeInf(x float32, y float32) float32 {
 	v16 := float32(v7 * v7)
 	v17 := float32(v5 * v16)
 	v18 := -v17
-	v19 := fma32(v11, v15, v18)
+	v19 := FMA32(v11, v15, v18)
 	v20 := v2 == 0
 	v21 := v10 < v14
-	v22 := choose32(v21, v10, v14)
-	v23 := choose32(v20, v22, v19)
+	v22 := Choose32(v21, v10, v14)
+	v23 := Choose32(v20, v22, v19)
 	v24 := int32(v3) < 0
 	v25 := 0 < v23
 	v26 := v23 < 0
 	v27 := v3 - 0x1
-	v28 := choose[uint32](v26, v27, v3)
+	v28 := Choose[uint32](v26, v27, v3)
 	v29 := v3 + 0x1
-	v30 := choose[uint32](v25, v29, v3)
-	v31 := choose[uint32](v24, v30, v28)
+	v30 := Choose[uint32](v25, v29, v3)
+	v31 := Choose[uint32](v24, v30, v28)
 	v32 := v2 == v2
 	v33 := math.Float32frombits(v31)
-	v34 := choose32(v32, v33, v2)
+	v34 := Choose32(v32, v33, v2)
 	v35 := v34 == v34
 	v36 := !v35
 	v37 := v34
@@ -119,7 +119,7 @@ func MulRoundedF32ToPositiveInf(x float32, y float32) float32 {
 	v4 := v3 & 0x7fffffff
 	v5 := math.Float32frombits(v4)
 	v6 := v5 < 3.3087225e-24
-	v7 := choose32(v6, 3.3554432e+07, 1)
+	v7 := Choose32(v6, 3.3554432e+07, 1)
 	v8 := math.Float32bits(v0)
 	v9 := v8 & 0x7fffffff
 	v10 := math.Float32frombits(v9)
@@ -131,22 +131,22 @@ func MulRoundedF32ToPositiveInf(x float32, y float32) float32 {
 	v16 := float32(v7 * v7)
 	v17 := float32(v5 * v16)
 	v18 := -v17
-	v19 := fma32(v11, v15, v18)
+	v19 := FMA32(v11, v15, v18)
 	v20 := v2 == 0
 	v21 := v10 < v14
-	v22 := choose32(v21, v10, v14)
-	v23 := choose32(v20, v22, v19)
+	v22 := Choose32(v21, v10, v14)
+	v23 := Choose32(v20, v22, v19)
 	v24 := int32(v3) < 0
 	v25 := 0 < v23
 	v26 := v23 < 0
 	v27 := v3 - 0x1
-	v28 := choose[uint32](v26, v27, v3)
+	v28 := Choose[uint32](v26, v27, v3)
 	v29 := v3 + 0x1
-	v30 := choose[uint32](v25, v29, v3)
-	v31 := choose[uint32](v24, v28, v30)
+	v30 := Choose[uint32](v25, v29, v3)
+	v31 := Choose[uint32](v24, v28, v30)
 	v32 := v2 == v2
 	v33 := math.Float32frombits(v31)
-	v34 := choose32(v32, v33, v2)
+	v34 := Choose32(v32, v33, v2)
 	v35 := v34 == v34
 	v36 := !v35
 	v37 := v34
@@ -170,7 +170,7 @@ func MulRoundedF64ToZero(x float64, y float64) float64 {
 	v4 := v3 & 0x7fffffffffffffff
 	v5 := math.Float64frombits(v4)
 	v6 := v5 < 1.8051943758648296e-276
-	v7 := choose64(v6, 1.8014398509481984e+16, 1)
+	v7 := Choose64(v6, 1.8014398509481984e+16, 1)
 	v8 := math.Float64bits(v0)
 	v9 := v8 & 0x7fffffffffffffff
 	v10 := math.Float64frombits(v9)
@@ -182,17 +182,17 @@ func MulRoundedF64ToZero(x float64, y float64) float64 {
 	v16 := float64(v7 * v7)
 	v17 := float64(v5 * v16)
 	v18 := -v17
-	v19 := math.FMA(v11, v15, v18)
+	v19 := FMA64(v11, v15, v18)
 	v20 := v2 == 0
 	v21 := v10 < v14
-	v22 := choose64(v21, v10, v14)
-	v23 := choose64(v20, v22, v19)
+	v22 := Choose64(v21, v10, v14)
+	v23 := Choose64(v20, v22, v19)
 	v24 := v23 < 0
 	v25 := v3 - 0x1
-	v26 := choose[uint64](v24, v25, v3)
+	v26 := Choose[uint64](v24, v25, v3)
 	v27 := v2 == v2
 	v28 := math.Float64frombits(v26)
-	v29 := choose64(v27, v28, v2)
+	v29 := Choose64(v27, v28, v2)
 	v30 := v29 == v29
 	v31 := !v30
 	v32 := v29
@@ -216,7 +216,7 @@ func MulRoundedF64ToNegativeInf(x float64, y float64) float64 {
 	v4 := v3 & 0x7fffffffffffffff
 	v5 := math.Float64frombits(v4)
 	v6 := v5 < 1.8051943758648296e-276
-	v7 := choose64(v6, 1.8014398509481984e+16, 1)
+	v7 := Choose64(v6, 1.8014398509481984e+16, 1)
 	v8 := math.Float64bits(v0)
 	v9 := v8 & 0x7fffffffffffffff
 	v10 := math.Float64frombits(v9)
@@ -228,22 +228,22 @@ func MulRoundedF64ToNegativeInf(x float64, y float64) float64 {
 	v16 := float64(v7 * v7)
 	v17 := float64(v5 * v16)
 	v18 := -v17
-	v19 := math.FMA(v11, v15, v18)
+	v19 := FMA64(v11, v15, v18)
 	v20 := v2 == 0
 	v21 := v10 < v14
-	v22 := choose64(v21, v10, v14)
-	v23 := choose64(v20, v22, v19)
+	v22 := Choose64(v21, v10, v14)
+	v23 := Choose64(v20, v22, v19)
 	v24 := int64(v3) < 0
 	v25 := 0 < v23
 	v26 := v23 < 0
 	v27 := v3 - 0x1
-	v28 := choose[uint64](v26, v27, v3)
+	v28 := Choose[uint64](v26, v27, v3)
 	v29 := v3 + 0x1
-	v30 := choose[uint64](v25, v29, v3)
-	v31 := choose[uint64](v24, v30, v28)
+	v30 := Choose[uint64](v25, v29, v3)
+	v31 := Choose[uint64](v24, v30, v28)
 	v32 := v2 == v2
 	v33 := math.Float64frombits(v31)
-	v34 := choose64(v32, v33, v2)
+	v34 := Choose64(v32, v33, v2)
 	v35 := v34 == v34
 	v36 := !v35
 	v37 := v34
@@ -267,7 +267,7 @@ func MulRoundedF64ToPositiveInf(x float64, y float64) float64 {
 	v4 := v3 & 0x7fffffffffffffff
 	v5 := math.Float64frombits(v4)
 	v6 := v5 < 1.8051943758648296e-276
-	v7 := choose64(v6, 1.8014398509481984e+16, 1)
+	v7 := Choose64(v6, 1.8014398509481984e+16, 1)
 	v8 := math.Float64bits(v0)
 	v9 := v8 & 0x7fffffffffffffff
 	v10 := math.Float64frombits(v9)
@@ -279,22 +279,22 @@ func MulRoundedF64ToPositiveInf(x float64, y float64) float64 {
 	v16 := float64(v7 * v7)
 	v17 := float64(v5 * v16)
 	v18 := -v17
-	v19 := math.FMA(v11, v15, v18)
+	v19 := FMA64(v11, v15, v18)
 	v20 := v2 == 0
 	v21 := v10 < v14
-	v22 := choose64(v21, v10, v14)
-	v23 := choose64(v20, v22, v19)
+	v22 := Choose64(v21, v10, v14)
+	v23 := Choose64(v20, v22, v19)
 	v24 := int64(v3) < 0
 	v25 := 0 < v23
 	v26 := v23 < 0
 	v27 := v3 - 0x1
-	v28 := choose[uint64](v26, v27, v3)
+	v28 := Choose[uint64](v26, v27, v3)
 	v29 := v3 + 0x1
-	v30 := choose[uint64](v25, v29, v3)
-	v31 := choose[uint64](v24, v28, v30)
+	v30 := Choose[uint64](v25, v29, v3)
+	v31 := Choose[uint64](v24, v28, v30)
 	v32 := v2 == v2
 	v33 := math.Float64frombits(v31)
-	v34 := choose64(v32, v33, v2)
+	v34 := Choose64(v32, v33, v2)
 	v35 := v34 == v34
 	v36 := !v35
 	v37 := v34

@@ -39,7 +39,7 @@ func NarrowF16ToZero(y float32) num.Float16 {
 	v8 := math.Float32frombits(v7)
 	v9 := v8 < v5
 	v10 := v1 - 0x1
-	v11 := choose[uint32](v9, v10, v1)
+	v11 := Choose[uint32](v9, v10, v1)
 	return num.Float16FromBits(uint16(v11))
 }
 
@@ -63,10 +63,10 @@ func NarrowF16ToNegativeInf(y float32) num.Float16 {
 	v10 := v5 < v9
 	v11 := v9 < v5
 	v12 := v1 - 0x1
-	v13 := choose[uint32](v11, v12, v1)
+	v13 := Choose[uint32](v11, v12, v1)
 	v14 := v1 + 0x1
-	v15 := choose[uint32](v10, v14, v1)
-	v16 := choose[uint32](v7, v15, v13)
+	v15 := Choose[uint32](v10, v14, v1)
+	v16 := Choose[uint32](v7, v15, v13)
 	return num.Float16FromBits(uint16(v16))
 }
 
@@ -90,10 +90,10 @@ func NarrowF16ToPositiveInf(y float32) num.Float16 {
 	v10 := v5 < v9
 	v11 := v9 < v5
 	v12 := v1 - 0x1
-	v13 := choose[uint32](v11, v12, v1)
+	v13 := Choose[uint32](v11, v12, v1)
 	v14 := v1 + 0x1
-	v15 := choose[uint32](v10, v14, v1)
-	v16 := choose[uint32](v7, v13, v15)
+	v15 := Choose[uint32](v10, v14, v1)
+	v16 := Choose[uint32](v7, v13, v15)
 	return num.Float16FromBits(uint16(v16))
 }
 

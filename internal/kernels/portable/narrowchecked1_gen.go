@@ -22,13 +22,13 @@ func NarrowChecked1F16(y float32) (num.Float16, bool) {
 	v3 := math.Float32frombits(v2)
 	v4 := v3 < 6.1035156e-05
 	v5 := v3 + 6.1035156e-05
-	v6 := choose32(v4, v5, v3)
+	v6 := Choose32(v4, v5, v3)
 	v7 := math.Float32bits(v6)
 	v8 := v7 + 0x1001
 	v9 := v8 & 0x1ffc
 	v10 := v9 == 0x0
 	v11 := uint32(num.NewFloat16(v0).Bits())
-	v12 := choose[uint32](v10, 0x1, 0x0)
+	v12 := Choose[uint32](v10, 0x1, 0x0)
 	return num.Float16FromBits(uint16(v11)), v12 != 0
 }
 
@@ -45,6 +45,6 @@ func NarrowChecked1BF16(y float32) (num.BFloat16, bool) {
 	v3 := v2 & 0xfffc
 	v4 := v3 == 0x0
 	v5 := v2 >> 16
-	v6 := choose[uint32](v4, 0x1, 0x0)
+	v6 := Choose[uint32](v4, 0x1, 0x0)
 	return num.BFloat16FromBits(uint16(v5)), v6 != 0
 }

@@ -38,7 +38,7 @@ func NextafterF32(x float32, y float32) float32 {
 		v18 := v16 != v17
 		v19 := v1 + 0x1
 		v20 := v1 - 0x1
-		v21 := choose[uint32](v18, v19, v20)
+		v21 := Choose[uint32](v18, v19, v20)
 		v22 := v15 & 0x80000000
 		v23 := v22 | 0x1
 		v24 := v0 == v0
@@ -46,9 +46,9 @@ func NextafterF32(x float32, y float32) float32 {
 		v26 := v24 && v25
 		v27 := v0 == v2
 		v28 := v0 == 0
-		v29 := choose[uint32](v28, v23, v21)
-		v30 := choose[uint32](v27, v15, v29)
-		v31 := choose[uint32](v26, v30, 0x7fc00000)
+		v29 := Choose[uint32](v28, v23, v21)
+		v30 := Choose[uint32](v27, v15, v29)
+		v31 := Choose[uint32](v26, v30, 0x7fc00000)
 		v32 := math.Float32frombits(v31)
 		v14 = v32
 	}
@@ -84,7 +84,7 @@ func NextafterF64(x float64, y float64) float64 {
 		v18 := v16 != v17
 		v19 := v1 + 0x1
 		v20 := v1 - 0x1
-		v21 := choose[uint64](v18, v19, v20)
+		v21 := Choose[uint64](v18, v19, v20)
 		v22 := v15 & 0x8000000000000000
 		v23 := v22 | 0x1
 		v24 := v0 == v0
@@ -92,9 +92,9 @@ func NextafterF64(x float64, y float64) float64 {
 		v26 := v24 && v25
 		v27 := v0 == v2
 		v28 := v0 == 0
-		v29 := choose[uint64](v28, v23, v21)
-		v30 := choose[uint64](v27, v15, v29)
-		v31 := choose[uint64](v26, v30, 0x7ff8000000000000)
+		v29 := Choose[uint64](v28, v23, v21)
+		v30 := Choose[uint64](v27, v15, v29)
+		v31 := Choose[uint64](v26, v30, 0x7ff8000000000000)
 		v32 := math.Float64frombits(v31)
 		v14 = v32
 	}
@@ -130,7 +130,7 @@ func NextafterF16(x num.Float16, y num.Float16) num.Float16 {
 		v18 := v16 != v17
 		v19 := v0 + 0x1
 		v20 := v0 - 0x1
-		v21 := choose[uint32](v18, v19, v20)
+		v21 := Choose[uint32](v18, v19, v20)
 		v22 := v1 & 0x8000
 		v23 := v22 | 0x1
 		v24 := v2 == v2
@@ -138,9 +138,9 @@ func NextafterF16(x num.Float16, y num.Float16) num.Float16 {
 		v26 := v24 && v25
 		v27 := v2 == v3
 		v28 := v2 == 0
-		v29 := choose[uint32](v28, v23, v21)
-		v30 := choose[uint32](v27, v1, v29)
-		v31 := choose[uint32](v26, v30, 0x7e00)
+		v29 := Choose[uint32](v28, v23, v21)
+		v30 := Choose[uint32](v27, v1, v29)
+		v31 := Choose[uint32](v26, v30, 0x7e00)
 		v32 := math.Float32frombits(v31)
 		v15 = v32
 	}
@@ -179,7 +179,7 @@ func NextafterBF16(x num.BFloat16, y num.BFloat16) num.BFloat16 {
 		v20 := v18 != v19
 		v21 := v0 + 0x1
 		v22 := v0 - 0x1
-		v23 := choose[uint32](v20, v21, v22)
+		v23 := Choose[uint32](v20, v21, v22)
 		v24 := v1 & 0x8000
 		v25 := v24 | 0x1
 		v26 := v3 == v3
@@ -187,9 +187,9 @@ func NextafterBF16(x num.BFloat16, y num.BFloat16) num.BFloat16 {
 		v28 := v26 && v27
 		v29 := v3 == v5
 		v30 := v3 == 0
-		v31 := choose[uint32](v30, v25, v23)
-		v32 := choose[uint32](v29, v1, v31)
-		v33 := choose[uint32](v28, v32, 0x7fc0)
+		v31 := Choose[uint32](v30, v25, v23)
+		v32 := Choose[uint32](v29, v1, v31)
+		v33 := Choose[uint32](v28, v32, 0x7fc0)
 		v34 := math.Float32frombits(v33)
 		v17 = v34
 	}

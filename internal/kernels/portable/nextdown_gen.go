@@ -36,7 +36,7 @@ func NextDownF32(x float32) float32 {
 		if v14 {
 			v15 = v0
 		}
-		v16 := choose32(v13, 3.4028235e+38, v15)
+		v16 := Choose32(v13, 3.4028235e+38, v15)
 		v12 = v16
 	}
 	return v12
@@ -69,7 +69,7 @@ func NextDownF64(x float64) float64 {
 		if v14 {
 			v15 = v0
 		}
-		v16 := choose64(v13, 1.7976931348623157e+308, v15)
+		v16 := Choose64(v13, 1.7976931348623157e+308, v15)
 		v12 = v16
 	}
 	return v12
@@ -103,7 +103,7 @@ func NextDownF16(x num.Float16) num.Float16 {
 		if v15 {
 			v16 = v1
 		}
-		v17 := choose32(v14, 3.4028235e+38, v16)
+		v17 := Choose32(v14, 3.4028235e+38, v16)
 		v13 = v17
 	}
 	v18 := uint32(num.NewFloat16(v13).Bits())
@@ -118,10 +118,10 @@ func NextDownF16(x num.Float16) num.Float16 {
 	v27 := v22 < v26
 	v28 := v26 < v22
 	v29 := v18 - 0x1
-	v30 := choose[uint32](v28, v29, v18)
+	v30 := Choose[uint32](v28, v29, v18)
 	v31 := v18 + 0x1
-	v32 := choose[uint32](v27, v31, v18)
-	v33 := choose[uint32](v24, v32, v30)
+	v32 := Choose[uint32](v27, v31, v18)
+	v33 := Choose[uint32](v24, v32, v30)
 	return num.Float16FromBits(uint16(v33))
 }
 
@@ -153,7 +153,7 @@ func NextDownBF16(x num.BFloat16) num.BFloat16 {
 		if v15 {
 			v16 = v2
 		}
-		v17 := choose32(v14, 3.4028235e+38, v16)
+		v17 := Choose32(v14, 3.4028235e+38, v16)
 		v13 = v17
 	}
 	v18 := math.Float32bits(v13)

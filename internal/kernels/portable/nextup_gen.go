@@ -35,7 +35,7 @@ func NextUpF32(x float32) float32 {
 		if v13 {
 			v14 = v0
 		}
-		v15 := choose32(v12, -3.4028235e+38, v14)
+		v15 := Choose32(v12, -3.4028235e+38, v14)
 		v11 = v15
 	}
 	return v11
@@ -67,7 +67,7 @@ func NextUpF64(x float64) float64 {
 		if v13 {
 			v14 = v0
 		}
-		v15 := choose64(v12, -1.7976931348623157e+308, v14)
+		v15 := Choose64(v12, -1.7976931348623157e+308, v14)
 		v11 = v15
 	}
 	return v11
@@ -100,7 +100,7 @@ func NextUpF16(x num.Float16) num.Float16 {
 		if v14 {
 			v15 = v1
 		}
-		v16 := choose32(v13, -3.4028235e+38, v15)
+		v16 := Choose32(v13, -3.4028235e+38, v15)
 		v12 = v16
 	}
 	v17 := uint32(num.NewFloat16(v12).Bits())
@@ -115,10 +115,10 @@ func NextUpF16(x num.Float16) num.Float16 {
 	v26 := v21 < v25
 	v27 := v25 < v21
 	v28 := v17 - 0x1
-	v29 := choose[uint32](v27, v28, v17)
+	v29 := Choose[uint32](v27, v28, v17)
 	v30 := v17 + 0x1
-	v31 := choose[uint32](v26, v30, v17)
-	v32 := choose[uint32](v23, v29, v31)
+	v31 := Choose[uint32](v26, v30, v17)
+	v32 := Choose[uint32](v23, v29, v31)
 	return num.Float16FromBits(uint16(v32))
 }
 
@@ -149,7 +149,7 @@ func NextUpBF16(x num.BFloat16) num.BFloat16 {
 		if v14 {
 			v15 = v2
 		}
-		v16 := choose32(v13, -3.4028235e+38, v15)
+		v16 := Choose32(v13, -3.4028235e+38, v15)
 		v12 = v16
 	}
 	v17 := math.Float32bits(v12)

@@ -19,36 +19,117 @@ func Norm3F32(x float32, y float32, z float32) float32 {
 	v1 := float32(y)
 	v2 := float32(z)
 	v3 := float32(v0 * v0)
-	v4 := fma32(v1, v1, v3)
-	v5 := fma32(v2, v2, v4)
-	v6 := fma32(v0, v0, v5)
-	v7 := v5 - v6
-	v8 := fma32(v0, v0, v7)
-	v9 := fma32(v1, v1, v6)
-	v10 := v6 - v9
-	v11 := fma32(v1, v1, v10)
-	v12 := v8 + v11
-	v13 := fma32(v2, v2, v9)
-	v14 := v9 - v13
-	v15 := fma32(v2, v2, v14)
+	v4 := FMA32(v1, v1, v3)
+	v5 := FMA32(v2, v2, v4)
+	v6 := math.Float32bits(v5)
+	v7 := v6 - 0x17800000
+	v8 := v7 < 0x50000000
+	v9 := !v8
+	if v9 {
+		return norm3F32Path1(x, y, z)
+	}
+	v10 := FMA32(v0, v0, v5)
+	v11 := v5 - v10
+	v12 := FMA32(v0, v0, v11)
+	v13 := FMA32(v1, v1, v10)
+	v14 := v10 - v13
+	v15 := FMA32(v1, v1, v14)
 	v16 := v12 + v15
-	v17 := fma32(v5, -2, v13)
+	v17 := FMA32(v2, v2, v13)
+	v18 := v13 - v17
+	v19 := FMA32(v2, v2, v18)
+	v20 := v16 + v19
+	v21 := FMA32(v5, -2, v17)
+	v22 := v21 + v20
+	v23 := float32(math.Sqrt(float64(v5)))
+	v24 := -v23
+	v25 := FMA32(v24, v23, v5)
+	v26 := v25 + v22
+	v27 := math.Float32bits(v23)
+	v28 := 0x7e733333 - v27
+	v29 := math.Float32frombits(v28)
+	v30 := FMA32(v26, v29, v23)
+	return v30
+}
+
+func norm3F32Path1(x float32, y float32, z float32) float32 {
+	v0 := float32(x)
+	v1 := float32(y)
+	v2 := float32(z)
+	v3 := float32(v0 * v0)
+	v4 := FMA32(v1, v1, v3)
+	v5 := FMA32(v2, v2, v4)
+	v6 := math.Float32bits(v0)
+	v7 := v6 & 0x7fffffff
+	v8 := math.Float32frombits(v7)
+	v9 := 0 < v8
+	v10 := Choose32(v9, v8, 0)
+	v11 := math.Float32bits(v1)
+	v12 := v11 & 0x7fffffff
+	v13 := math.Float32frombits(v12)
+	v14 := v10 < v13
+	v15 := Choose32(v14, v13, v10)
+	v16 := math.Float32bits(v2)
+	v17 := v16 & 0x7fffffff
+	v18 := math.Float32frombits(v17)
+	v19 := v15 < v18
+	v20 := Choose32(v19, v18, v15)
+	v21 := 0 < v20
+	v22 := v20 < math.Float32frombits(0x7f800000)
+	v23 := v5 == v5
+	v24 := !v23
+	v25 := v21 && v22
+	v26 := v25 && !v24
+	if v26 {
+		return norm3F32Whole(x, y, z)
+	}
+	v27 := v20 == math.Float32frombits(0x7f800000)
+	v28 := float32(math.Float32frombits(0x7fc00000))
+	if v23 {
+		v28 = 0
+	}
+	v29 := v28
+	if v27 {
+		v29 = math.Float32frombits(0x7f800000)
+	}
+	return v29
+}
+
+func norm3F32Whole(x float32, y float32, z float32) float32 {
+	v0 := float32(x)
+	v1 := float32(y)
+	v2 := float32(z)
+	v3 := float32(v0 * v0)
+	v4 := FMA32(v1, v1, v3)
+	v5 := FMA32(v2, v2, v4)
+	v6 := FMA32(v0, v0, v5)
+	v7 := v5 - v6
+	v8 := FMA32(v0, v0, v7)
+	v9 := FMA32(v1, v1, v6)
+	v10 := v6 - v9
+	v11 := FMA32(v1, v1, v10)
+	v12 := v8 + v11
+	v13 := FMA32(v2, v2, v9)
+	v14 := v9 - v13
+	v15 := FMA32(v2, v2, v14)
+	v16 := v12 + v15
+	v17 := FMA32(v5, -2, v13)
 	v18 := v17 + v16
 	v19 := math.Float32bits(v0)
 	v20 := v19 & 0x7fffffff
 	v21 := math.Float32frombits(v20)
 	v22 := 0 < v21
-	v23 := choose32(v22, v21, 0)
+	v23 := Choose32(v22, v21, 0)
 	v24 := math.Float32bits(v1)
 	v25 := v24 & 0x7fffffff
 	v26 := math.Float32frombits(v25)
 	v27 := v23 < v26
-	v28 := choose32(v27, v26, v23)
+	v28 := Choose32(v27, v26, v23)
 	v29 := math.Float32bits(v2)
 	v30 := v29 & 0x7fffffff
 	v31 := math.Float32frombits(v30)
 	v32 := v28 < v31
-	v33 := choose32(v32, v31, v28)
+	v33 := Choose32(v32, v31, v28)
 	v34 := math.Float32bits(v5)
 	v35 := v34 - 0x17800000
 	v36 := v35 < 0x50000000
@@ -67,26 +148,26 @@ func Norm3F32(x float32, y float32, z float32) float32 {
 		v48 := float32(1)
 		v49 := float32(0)
 		if v44 {
-			v50 := choose32(v45, 7.9228163e+28, 1.2621775e-29)
-			v51 := choose32(v44, v50, 0)
+			v50 := Choose32(v45, 7.9228163e+28, 1.2621775e-29)
+			v51 := Choose32(v44, v50, 0)
 			v52 := float32(v0 * v51)
 			v53 := float32(v1 * v51)
 			v54 := float32(v2 * v51)
 			v55 := float32(v52 * v52)
-			v56 := fma32(v53, v53, v55)
-			v57 := fma32(v54, v54, v56)
-			v58 := fma32(v52, v52, v57)
+			v56 := FMA32(v53, v53, v55)
+			v57 := FMA32(v54, v54, v56)
+			v58 := FMA32(v52, v52, v57)
 			v59 := v57 - v58
-			v60 := fma32(v52, v52, v59)
-			v61 := fma32(v53, v53, v58)
+			v60 := FMA32(v52, v52, v59)
+			v61 := FMA32(v53, v53, v58)
 			v62 := v58 - v61
-			v63 := fma32(v53, v53, v62)
+			v63 := FMA32(v53, v53, v62)
 			v64 := v60 + v63
-			v65 := fma32(v54, v54, v61)
+			v65 := FMA32(v54, v54, v61)
 			v66 := v61 - v65
-			v67 := fma32(v54, v54, v66)
+			v67 := FMA32(v54, v54, v66)
 			v68 := v64 + v67
-			v69 := fma32(v57, -2, v65)
+			v69 := FMA32(v57, -2, v65)
 			v70 := v69 + v68
 			v48, v49 = v57, v70
 		}
@@ -94,12 +175,12 @@ func Norm3F32(x float32, y float32, z float32) float32 {
 	}
 	v71 := float32(math.Sqrt(float64(v46)))
 	v72 := -v71
-	v73 := fma32(v72, v71, v46)
+	v73 := FMA32(v72, v71, v46)
 	v74 := v73 + v47
 	v75 := math.Float32bits(v71)
 	v76 := 0x7e733333 - v75
 	v77 := math.Float32frombits(v76)
-	v78 := fma32(v74, v77, v71)
+	v78 := FMA32(v74, v77, v71)
 	v79 := v78
 	if v37 {
 		v80 := v33 == math.Float32frombits(0x7f800000)
@@ -113,7 +194,7 @@ func Norm3F32(x float32, y float32, z float32) float32 {
 		}
 		v83 := v82
 		if v44 {
-			v84 := choose32(v45, 1.2621775e-29, 7.9228163e+28)
+			v84 := Choose32(v45, 1.2621775e-29, 7.9228163e+28)
 			v85 := float32(v78 * v84)
 			v83 = v85
 		}
@@ -133,36 +214,117 @@ func Norm3F64(x float64, y float64, z float64) float64 {
 	v1 := float64(y)
 	v2 := float64(z)
 	v3 := float64(v0 * v0)
-	v4 := math.FMA(v1, v1, v3)
-	v5 := math.FMA(v2, v2, v4)
-	v6 := math.FMA(v0, v0, v5)
-	v7 := v5 - v6
-	v8 := math.FMA(v0, v0, v7)
-	v9 := math.FMA(v1, v1, v6)
-	v10 := v6 - v9
-	v11 := math.FMA(v1, v1, v10)
-	v12 := v8 + v11
-	v13 := math.FMA(v2, v2, v9)
-	v14 := v9 - v13
-	v15 := math.FMA(v2, v2, v14)
+	v4 := FMA64(v1, v1, v3)
+	v5 := FMA64(v2, v2, v4)
+	v6 := math.Float64bits(v5)
+	v7 := v6 - 0x17f0000000000000
+	v8 := v7 < 0x5000000000000000
+	v9 := !v8
+	if v9 {
+		return norm3F64Path1(x, y, z)
+	}
+	v10 := FMA64(v0, v0, v5)
+	v11 := v5 - v10
+	v12 := FMA64(v0, v0, v11)
+	v13 := FMA64(v1, v1, v10)
+	v14 := v10 - v13
+	v15 := FMA64(v1, v1, v14)
 	v16 := v12 + v15
-	v17 := math.FMA(v5, -2, v13)
+	v17 := FMA64(v2, v2, v13)
+	v18 := v13 - v17
+	v19 := FMA64(v2, v2, v18)
+	v20 := v16 + v19
+	v21 := FMA64(v5, -2, v17)
+	v22 := v21 + v20
+	v23 := float64(math.Sqrt(float64(v5)))
+	v24 := -v23
+	v25 := FMA64(v24, v23, v5)
+	v26 := v25 + v22
+	v27 := math.Float64bits(v23)
+	v28 := 0x7fce666666666666 - v27
+	v29 := math.Float64frombits(v28)
+	v30 := FMA64(v26, v29, v23)
+	return v30
+}
+
+func norm3F64Path1(x float64, y float64, z float64) float64 {
+	v0 := float64(x)
+	v1 := float64(y)
+	v2 := float64(z)
+	v3 := float64(v0 * v0)
+	v4 := FMA64(v1, v1, v3)
+	v5 := FMA64(v2, v2, v4)
+	v6 := math.Float64bits(v0)
+	v7 := v6 & 0x7fffffffffffffff
+	v8 := math.Float64frombits(v7)
+	v9 := 0 < v8
+	v10 := Choose64(v9, v8, 0)
+	v11 := math.Float64bits(v1)
+	v12 := v11 & 0x7fffffffffffffff
+	v13 := math.Float64frombits(v12)
+	v14 := v10 < v13
+	v15 := Choose64(v14, v13, v10)
+	v16 := math.Float64bits(v2)
+	v17 := v16 & 0x7fffffffffffffff
+	v18 := math.Float64frombits(v17)
+	v19 := v15 < v18
+	v20 := Choose64(v19, v18, v15)
+	v21 := 0 < v20
+	v22 := v20 < math.Float64frombits(0x7ff0000000000000)
+	v23 := v5 == v5
+	v24 := !v23
+	v25 := v21 && v22
+	v26 := v25 && !v24
+	if v26 {
+		return norm3F64Whole(x, y, z)
+	}
+	v27 := v20 == math.Float64frombits(0x7ff0000000000000)
+	v28 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v23 {
+		v28 = 0
+	}
+	v29 := v28
+	if v27 {
+		v29 = math.Float64frombits(0x7ff0000000000000)
+	}
+	return v29
+}
+
+func norm3F64Whole(x float64, y float64, z float64) float64 {
+	v0 := float64(x)
+	v1 := float64(y)
+	v2 := float64(z)
+	v3 := float64(v0 * v0)
+	v4 := FMA64(v1, v1, v3)
+	v5 := FMA64(v2, v2, v4)
+	v6 := FMA64(v0, v0, v5)
+	v7 := v5 - v6
+	v8 := FMA64(v0, v0, v7)
+	v9 := FMA64(v1, v1, v6)
+	v10 := v6 - v9
+	v11 := FMA64(v1, v1, v10)
+	v12 := v8 + v11
+	v13 := FMA64(v2, v2, v9)
+	v14 := v9 - v13
+	v15 := FMA64(v2, v2, v14)
+	v16 := v12 + v15
+	v17 := FMA64(v5, -2, v13)
 	v18 := v17 + v16
 	v19 := math.Float64bits(v0)
 	v20 := v19 & 0x7fffffffffffffff
 	v21 := math.Float64frombits(v20)
 	v22 := 0 < v21
-	v23 := choose64(v22, v21, 0)
+	v23 := Choose64(v22, v21, 0)
 	v24 := math.Float64bits(v1)
 	v25 := v24 & 0x7fffffffffffffff
 	v26 := math.Float64frombits(v25)
 	v27 := v23 < v26
-	v28 := choose64(v27, v26, v23)
+	v28 := Choose64(v27, v26, v23)
 	v29 := math.Float64bits(v2)
 	v30 := v29 & 0x7fffffffffffffff
 	v31 := math.Float64frombits(v30)
 	v32 := v28 < v31
-	v33 := choose64(v32, v31, v28)
+	v33 := Choose64(v32, v31, v28)
 	v34 := math.Float64bits(v5)
 	v35 := v34 - 0x17f0000000000000
 	v36 := v35 < 0x5000000000000000
@@ -181,26 +343,26 @@ func Norm3F64(x float64, y float64, z float64) float64 {
 		v48 := float64(1)
 		v49 := float64(0)
 		if v44 {
-			v50 := choose64(v45, 1.552518092300709e+231, 6.441148769597133e-232)
-			v51 := choose64(v44, v50, 0)
+			v50 := Choose64(v45, 1.552518092300709e+231, 6.441148769597133e-232)
+			v51 := Choose64(v44, v50, 0)
 			v52 := float64(v0 * v51)
 			v53 := float64(v1 * v51)
 			v54 := float64(v2 * v51)
 			v55 := float64(v52 * v52)
-			v56 := math.FMA(v53, v53, v55)
-			v57 := math.FMA(v54, v54, v56)
-			v58 := math.FMA(v52, v52, v57)
+			v56 := FMA64(v53, v53, v55)
+			v57 := FMA64(v54, v54, v56)
+			v58 := FMA64(v52, v52, v57)
 			v59 := v57 - v58
-			v60 := math.FMA(v52, v52, v59)
-			v61 := math.FMA(v53, v53, v58)
+			v60 := FMA64(v52, v52, v59)
+			v61 := FMA64(v53, v53, v58)
 			v62 := v58 - v61
-			v63 := math.FMA(v53, v53, v62)
+			v63 := FMA64(v53, v53, v62)
 			v64 := v60 + v63
-			v65 := math.FMA(v54, v54, v61)
+			v65 := FMA64(v54, v54, v61)
 			v66 := v61 - v65
-			v67 := math.FMA(v54, v54, v66)
+			v67 := FMA64(v54, v54, v66)
 			v68 := v64 + v67
-			v69 := math.FMA(v57, -2, v65)
+			v69 := FMA64(v57, -2, v65)
 			v70 := v69 + v68
 			v48, v49 = v57, v70
 		}
@@ -208,12 +370,12 @@ func Norm3F64(x float64, y float64, z float64) float64 {
 	}
 	v71 := float64(math.Sqrt(float64(v46)))
 	v72 := -v71
-	v73 := math.FMA(v72, v71, v46)
+	v73 := FMA64(v72, v71, v46)
 	v74 := v73 + v47
 	v75 := math.Float64bits(v71)
 	v76 := 0x7fce666666666666 - v75
 	v77 := math.Float64frombits(v76)
-	v78 := math.FMA(v74, v77, v71)
+	v78 := FMA64(v74, v77, v71)
 	v79 := v78
 	if v37 {
 		v80 := v33 == math.Float64frombits(0x7ff0000000000000)
@@ -227,7 +389,7 @@ func Norm3F64(x float64, y float64, z float64) float64 {
 		}
 		v83 := v82
 		if v44 {
-			v84 := choose64(v45, 6.441148769597133e-232, 1.552518092300709e+231)
+			v84 := Choose64(v45, 6.441148769597133e-232, 1.552518092300709e+231)
 			v85 := float64(v78 * v84)
 			v83 = v85
 		}

@@ -20,46 +20,140 @@ func Norm4F32(x float32, y float32, z float32, w float32) float32 {
 	v2 := float32(z)
 	v3 := float32(w)
 	v4 := float32(v0 * v0)
-	v5 := fma32(v1, v1, v4)
-	v6 := fma32(v2, v2, v5)
-	v7 := fma32(v3, v3, v6)
-	v8 := fma32(v0, v0, v7)
-	v9 := v7 - v8
-	v10 := fma32(v0, v0, v9)
-	v11 := fma32(v1, v1, v8)
-	v12 := v8 - v11
-	v13 := fma32(v1, v1, v12)
-	v14 := v10 + v13
-	v15 := fma32(v2, v2, v11)
-	v16 := v11 - v15
-	v17 := fma32(v2, v2, v16)
+	v5 := FMA32(v1, v1, v4)
+	v6 := FMA32(v2, v2, v5)
+	v7 := FMA32(v3, v3, v6)
+	v8 := math.Float32bits(v7)
+	v9 := v8 - 0x17800000
+	v10 := v9 < 0x50000000
+	v11 := !v10
+	if v11 {
+		return norm4F32Path1(x, y, z, w)
+	}
+	v12 := FMA32(v0, v0, v7)
+	v13 := v7 - v12
+	v14 := FMA32(v0, v0, v13)
+	v15 := FMA32(v1, v1, v12)
+	v16 := v12 - v15
+	v17 := FMA32(v1, v1, v16)
 	v18 := v14 + v17
-	v19 := fma32(v3, v3, v15)
+	v19 := FMA32(v2, v2, v15)
 	v20 := v15 - v19
-	v21 := fma32(v3, v3, v20)
+	v21 := FMA32(v2, v2, v20)
 	v22 := v18 + v21
-	v23 := fma32(v7, -2, v19)
+	v23 := FMA32(v3, v3, v19)
+	v24 := v19 - v23
+	v25 := FMA32(v3, v3, v24)
+	v26 := v22 + v25
+	v27 := FMA32(v7, -2, v23)
+	v28 := v27 + v26
+	v29 := float32(math.Sqrt(float64(v7)))
+	v30 := -v29
+	v31 := FMA32(v30, v29, v7)
+	v32 := v31 + v28
+	v33 := math.Float32bits(v29)
+	v34 := 0x7e733333 - v33
+	v35 := math.Float32frombits(v34)
+	v36 := FMA32(v32, v35, v29)
+	return v36
+}
+
+func norm4F32Path1(x float32, y float32, z float32, w float32) float32 {
+	v0 := float32(x)
+	v1 := float32(y)
+	v2 := float32(z)
+	v3 := float32(w)
+	v4 := float32(v0 * v0)
+	v5 := FMA32(v1, v1, v4)
+	v6 := FMA32(v2, v2, v5)
+	v7 := FMA32(v3, v3, v6)
+	v8 := math.Float32bits(v0)
+	v9 := v8 & 0x7fffffff
+	v10 := math.Float32frombits(v9)
+	v11 := 0 < v10
+	v12 := Choose32(v11, v10, 0)
+	v13 := math.Float32bits(v1)
+	v14 := v13 & 0x7fffffff
+	v15 := math.Float32frombits(v14)
+	v16 := v12 < v15
+	v17 := Choose32(v16, v15, v12)
+	v18 := math.Float32bits(v2)
+	v19 := v18 & 0x7fffffff
+	v20 := math.Float32frombits(v19)
+	v21 := v17 < v20
+	v22 := Choose32(v21, v20, v17)
+	v23 := math.Float32bits(v3)
+	v24 := v23 & 0x7fffffff
+	v25 := math.Float32frombits(v24)
+	v26 := v22 < v25
+	v27 := Choose32(v26, v25, v22)
+	v28 := 0 < v27
+	v29 := v27 < math.Float32frombits(0x7f800000)
+	v30 := v7 == v7
+	v31 := !v30
+	v32 := v28 && v29
+	v33 := v32 && !v31
+	if v33 {
+		return norm4F32Whole(x, y, z, w)
+	}
+	v34 := v27 == math.Float32frombits(0x7f800000)
+	v35 := float32(math.Float32frombits(0x7fc00000))
+	if v30 {
+		v35 = 0
+	}
+	v36 := v35
+	if v34 {
+		v36 = math.Float32frombits(0x7f800000)
+	}
+	return v36
+}
+
+func norm4F32Whole(x float32, y float32, z float32, w float32) float32 {
+	v0 := float32(x)
+	v1 := float32(y)
+	v2 := float32(z)
+	v3 := float32(w)
+	v4 := float32(v0 * v0)
+	v5 := FMA32(v1, v1, v4)
+	v6 := FMA32(v2, v2, v5)
+	v7 := FMA32(v3, v3, v6)
+	v8 := FMA32(v0, v0, v7)
+	v9 := v7 - v8
+	v10 := FMA32(v0, v0, v9)
+	v11 := FMA32(v1, v1, v8)
+	v12 := v8 - v11
+	v13 := FMA32(v1, v1, v12)
+	v14 := v10 + v13
+	v15 := FMA32(v2, v2, v11)
+	v16 := v11 - v15
+	v17 := FMA32(v2, v2, v16)
+	v18 := v14 + v17
+	v19 := FMA32(v3, v3, v15)
+	v20 := v15 - v19
+	v21 := FMA32(v3, v3, v20)
+	v22 := v18 + v21
+	v23 := FMA32(v7, -2, v19)
 	v24 := v23 + v22
 	v25 := math.Float32bits(v0)
 	v26 := v25 & 0x7fffffff
 	v27 := math.Float32frombits(v26)
 	v28 := 0 < v27
-	v29 := choose32(v28, v27, 0)
+	v29 := Choose32(v28, v27, 0)
 	v30 := math.Float32bits(v1)
 	v31 := v30 & 0x7fffffff
 	v32 := math.Float32frombits(v31)
 	v33 := v29 < v32
-	v34 := choose32(v33, v32, v29)
+	v34 := Choose32(v33, v32, v29)
 	v35 := math.Float32bits(v2)
 	v36 := v35 & 0x7fffffff
 	v37 := math.Float32frombits(v36)
 	v38 := v34 < v37
-	v39 := choose32(v38, v37, v34)
+	v39 := Choose32(v38, v37, v34)
 	v40 := math.Float32bits(v3)
 	v41 := v40 & 0x7fffffff
 	v42 := math.Float32frombits(v41)
 	v43 := v39 < v42
-	v44 := choose32(v43, v42, v39)
+	v44 := Choose32(v43, v42, v39)
 	v45 := math.Float32bits(v7)
 	v46 := v45 - 0x17800000
 	v47 := v46 < 0x50000000
@@ -78,32 +172,32 @@ func Norm4F32(x float32, y float32, z float32, w float32) float32 {
 		v59 := float32(1)
 		v60 := float32(0)
 		if v55 {
-			v61 := choose32(v56, 7.9228163e+28, 1.2621775e-29)
-			v62 := choose32(v55, v61, 0)
+			v61 := Choose32(v56, 7.9228163e+28, 1.2621775e-29)
+			v62 := Choose32(v55, v61, 0)
 			v63 := float32(v0 * v62)
 			v64 := float32(v1 * v62)
 			v65 := float32(v2 * v62)
 			v66 := float32(v3 * v62)
 			v67 := float32(v63 * v63)
-			v68 := fma32(v64, v64, v67)
-			v69 := fma32(v65, v65, v68)
-			v70 := fma32(v66, v66, v69)
-			v71 := fma32(v63, v63, v70)
+			v68 := FMA32(v64, v64, v67)
+			v69 := FMA32(v65, v65, v68)
+			v70 := FMA32(v66, v66, v69)
+			v71 := FMA32(v63, v63, v70)
 			v72 := v70 - v71
-			v73 := fma32(v63, v63, v72)
-			v74 := fma32(v64, v64, v71)
+			v73 := FMA32(v63, v63, v72)
+			v74 := FMA32(v64, v64, v71)
 			v75 := v71 - v74
-			v76 := fma32(v64, v64, v75)
+			v76 := FMA32(v64, v64, v75)
 			v77 := v73 + v76
-			v78 := fma32(v65, v65, v74)
+			v78 := FMA32(v65, v65, v74)
 			v79 := v74 - v78
-			v80 := fma32(v65, v65, v79)
+			v80 := FMA32(v65, v65, v79)
 			v81 := v77 + v80
-			v82 := fma32(v66, v66, v78)
+			v82 := FMA32(v66, v66, v78)
 			v83 := v78 - v82
-			v84 := fma32(v66, v66, v83)
+			v84 := FMA32(v66, v66, v83)
 			v85 := v81 + v84
-			v86 := fma32(v70, -2, v82)
+			v86 := FMA32(v70, -2, v82)
 			v87 := v86 + v85
 			v59, v60 = v70, v87
 		}
@@ -111,12 +205,12 @@ func Norm4F32(x float32, y float32, z float32, w float32) float32 {
 	}
 	v88 := float32(math.Sqrt(float64(v57)))
 	v89 := -v88
-	v90 := fma32(v89, v88, v57)
+	v90 := FMA32(v89, v88, v57)
 	v91 := v90 + v58
 	v92 := math.Float32bits(v88)
 	v93 := 0x7e733333 - v92
 	v94 := math.Float32frombits(v93)
-	v95 := fma32(v91, v94, v88)
+	v95 := FMA32(v91, v94, v88)
 	v96 := v95
 	if v48 {
 		v97 := v44 == math.Float32frombits(0x7f800000)
@@ -130,7 +224,7 @@ func Norm4F32(x float32, y float32, z float32, w float32) float32 {
 		}
 		v100 := v99
 		if v55 {
-			v101 := choose32(v56, 1.2621775e-29, 7.9228163e+28)
+			v101 := Choose32(v56, 1.2621775e-29, 7.9228163e+28)
 			v102 := float32(v95 * v101)
 			v100 = v102
 		}
@@ -151,46 +245,140 @@ func Norm4F64(x float64, y float64, z float64, w float64) float64 {
 	v2 := float64(z)
 	v3 := float64(w)
 	v4 := float64(v0 * v0)
-	v5 := math.FMA(v1, v1, v4)
-	v6 := math.FMA(v2, v2, v5)
-	v7 := math.FMA(v3, v3, v6)
-	v8 := math.FMA(v0, v0, v7)
-	v9 := v7 - v8
-	v10 := math.FMA(v0, v0, v9)
-	v11 := math.FMA(v1, v1, v8)
-	v12 := v8 - v11
-	v13 := math.FMA(v1, v1, v12)
-	v14 := v10 + v13
-	v15 := math.FMA(v2, v2, v11)
-	v16 := v11 - v15
-	v17 := math.FMA(v2, v2, v16)
+	v5 := FMA64(v1, v1, v4)
+	v6 := FMA64(v2, v2, v5)
+	v7 := FMA64(v3, v3, v6)
+	v8 := math.Float64bits(v7)
+	v9 := v8 - 0x17f0000000000000
+	v10 := v9 < 0x5000000000000000
+	v11 := !v10
+	if v11 {
+		return norm4F64Path1(x, y, z, w)
+	}
+	v12 := FMA64(v0, v0, v7)
+	v13 := v7 - v12
+	v14 := FMA64(v0, v0, v13)
+	v15 := FMA64(v1, v1, v12)
+	v16 := v12 - v15
+	v17 := FMA64(v1, v1, v16)
 	v18 := v14 + v17
-	v19 := math.FMA(v3, v3, v15)
+	v19 := FMA64(v2, v2, v15)
 	v20 := v15 - v19
-	v21 := math.FMA(v3, v3, v20)
+	v21 := FMA64(v2, v2, v20)
 	v22 := v18 + v21
-	v23 := math.FMA(v7, -2, v19)
+	v23 := FMA64(v3, v3, v19)
+	v24 := v19 - v23
+	v25 := FMA64(v3, v3, v24)
+	v26 := v22 + v25
+	v27 := FMA64(v7, -2, v23)
+	v28 := v27 + v26
+	v29 := float64(math.Sqrt(float64(v7)))
+	v30 := -v29
+	v31 := FMA64(v30, v29, v7)
+	v32 := v31 + v28
+	v33 := math.Float64bits(v29)
+	v34 := 0x7fce666666666666 - v33
+	v35 := math.Float64frombits(v34)
+	v36 := FMA64(v32, v35, v29)
+	return v36
+}
+
+func norm4F64Path1(x float64, y float64, z float64, w float64) float64 {
+	v0 := float64(x)
+	v1 := float64(y)
+	v2 := float64(z)
+	v3 := float64(w)
+	v4 := float64(v0 * v0)
+	v5 := FMA64(v1, v1, v4)
+	v6 := FMA64(v2, v2, v5)
+	v7 := FMA64(v3, v3, v6)
+	v8 := math.Float64bits(v0)
+	v9 := v8 & 0x7fffffffffffffff
+	v10 := math.Float64frombits(v9)
+	v11 := 0 < v10
+	v12 := Choose64(v11, v10, 0)
+	v13 := math.Float64bits(v1)
+	v14 := v13 & 0x7fffffffffffffff
+	v15 := math.Float64frombits(v14)
+	v16 := v12 < v15
+	v17 := Choose64(v16, v15, v12)
+	v18 := math.Float64bits(v2)
+	v19 := v18 & 0x7fffffffffffffff
+	v20 := math.Float64frombits(v19)
+	v21 := v17 < v20
+	v22 := Choose64(v21, v20, v17)
+	v23 := math.Float64bits(v3)
+	v24 := v23 & 0x7fffffffffffffff
+	v25 := math.Float64frombits(v24)
+	v26 := v22 < v25
+	v27 := Choose64(v26, v25, v22)
+	v28 := 0 < v27
+	v29 := v27 < math.Float64frombits(0x7ff0000000000000)
+	v30 := v7 == v7
+	v31 := !v30
+	v32 := v28 && v29
+	v33 := v32 && !v31
+	if v33 {
+		return norm4F64Whole(x, y, z, w)
+	}
+	v34 := v27 == math.Float64frombits(0x7ff0000000000000)
+	v35 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v30 {
+		v35 = 0
+	}
+	v36 := v35
+	if v34 {
+		v36 = math.Float64frombits(0x7ff0000000000000)
+	}
+	return v36
+}
+
+func norm4F64Whole(x float64, y float64, z float64, w float64) float64 {
+	v0 := float64(x)
+	v1 := float64(y)
+	v2 := float64(z)
+	v3 := float64(w)
+	v4 := float64(v0 * v0)
+	v5 := FMA64(v1, v1, v4)
+	v6 := FMA64(v2, v2, v5)
+	v7 := FMA64(v3, v3, v6)
+	v8 := FMA64(v0, v0, v7)
+	v9 := v7 - v8
+	v10 := FMA64(v0, v0, v9)
+	v11 := FMA64(v1, v1, v8)
+	v12 := v8 - v11
+	v13 := FMA64(v1, v1, v12)
+	v14 := v10 + v13
+	v15 := FMA64(v2, v2, v11)
+	v16 := v11 - v15
+	v17 := FMA64(v2, v2, v16)
+	v18 := v14 + v17
+	v19 := FMA64(v3, v3, v15)
+	v20 := v15 - v19
+	v21 := FMA64(v3, v3, v20)
+	v22 := v18 + v21
+	v23 := FMA64(v7, -2, v19)
 	v24 := v23 + v22
 	v25 := math.Float64bits(v0)
 	v26 := v25 & 0x7fffffffffffffff
 	v27 := math.Float64frombits(v26)
 	v28 := 0 < v27
-	v29 := choose64(v28, v27, 0)
+	v29 := Choose64(v28, v27, 0)
 	v30 := math.Float64bits(v1)
 	v31 := v30 & 0x7fffffffffffffff
 	v32 := math.Float64frombits(v31)
 	v33 := v29 < v32
-	v34 := choose64(v33, v32, v29)
+	v34 := Choose64(v33, v32, v29)
 	v35 := math.Float64bits(v2)
 	v36 := v35 & 0x7fffffffffffffff
 	v37 := math.Float64frombits(v36)
 	v38 := v34 < v37
-	v39 := choose64(v38, v37, v34)
+	v39 := Choose64(v38, v37, v34)
 	v40 := math.Float64bits(v3)
 	v41 := v40 & 0x7fffffffffffffff
 	v42 := math.Float64frombits(v41)
 	v43 := v39 < v42
-	v44 := choose64(v43, v42, v39)
+	v44 := Choose64(v43, v42, v39)
 	v45 := math.Float64bits(v7)
 	v46 := v45 - 0x17f0000000000000
 	v47 := v46 < 0x5000000000000000
@@ -209,32 +397,32 @@ func Norm4F64(x float64, y float64, z float64, w float64) float64 {
 		v59 := float64(1)
 		v60 := float64(0)
 		if v55 {
-			v61 := choose64(v56, 1.552518092300709e+231, 6.441148769597133e-232)
-			v62 := choose64(v55, v61, 0)
+			v61 := Choose64(v56, 1.552518092300709e+231, 6.441148769597133e-232)
+			v62 := Choose64(v55, v61, 0)
 			v63 := float64(v0 * v62)
 			v64 := float64(v1 * v62)
 			v65 := float64(v2 * v62)
 			v66 := float64(v3 * v62)
 			v67 := float64(v63 * v63)
-			v68 := math.FMA(v64, v64, v67)
-			v69 := math.FMA(v65, v65, v68)
-			v70 := math.FMA(v66, v66, v69)
-			v71 := math.FMA(v63, v63, v70)
+			v68 := FMA64(v64, v64, v67)
+			v69 := FMA64(v65, v65, v68)
+			v70 := FMA64(v66, v66, v69)
+			v71 := FMA64(v63, v63, v70)
 			v72 := v70 - v71
-			v73 := math.FMA(v63, v63, v72)
-			v74 := math.FMA(v64, v64, v71)
+			v73 := FMA64(v63, v63, v72)
+			v74 := FMA64(v64, v64, v71)
 			v75 := v71 - v74
-			v76 := math.FMA(v64, v64, v75)
+			v76 := FMA64(v64, v64, v75)
 			v77 := v73 + v76
-			v78 := math.FMA(v65, v65, v74)
+			v78 := FMA64(v65, v65, v74)
 			v79 := v74 - v78
-			v80 := math.FMA(v65, v65, v79)
+			v80 := FMA64(v65, v65, v79)
 			v81 := v77 + v80
-			v82 := math.FMA(v66, v66, v78)
+			v82 := FMA64(v66, v66, v78)
 			v83 := v78 - v82
-			v84 := math.FMA(v66, v66, v83)
+			v84 := FMA64(v66, v66, v83)
 			v85 := v81 + v84
-			v86 := math.FMA(v70, -2, v82)
+			v86 := FMA64(v70, -2, v82)
 			v87 := v86 + v85
 			v59, v60 = v70, v87
 		}
@@ -242,12 +430,12 @@ func Norm4F64(x float64, y float64, z float64, w float64) float64 {
 	}
 	v88 := float64(math.Sqrt(float64(v57)))
 	v89 := -v88
-	v90 := math.FMA(v89, v88, v57)
+	v90 := FMA64(v89, v88, v57)
 	v91 := v90 + v58
 	v92 := math.Float64bits(v88)
 	v93 := 0x7fce666666666666 - v92
 	v94 := math.Float64frombits(v93)
-	v95 := math.FMA(v91, v94, v88)
+	v95 := FMA64(v91, v94, v88)
 	v96 := v95
 	if v48 {
 		v97 := v44 == math.Float64frombits(0x7ff0000000000000)
@@ -261,7 +449,7 @@ func Norm4F64(x float64, y float64, z float64, w float64) float64 {
 		}
 		v100 := v99
 		if v55 {
-			v101 := choose64(v56, 6.441148769597133e-232, 1.552518092300709e+231)
+			v101 := Choose64(v56, 6.441148769597133e-232, 1.552518092300709e+231)
 			v102 := float64(v95 * v101)
 			v100 = v102
 		}

@@ -17,6 +17,82 @@ func NormCDFF32Slice(dst, x *float32, count int) {
 
 func NormCDFF32(x float32) float32 {
 	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v2 < 0x41400000
+	v5 := !v4
+	if v5 {
+		return normCDFF32Path1(x)
+	}
+	v6 := 0 < v0
+	v7 := float32(v3 * 0.5)
+	v8 := -v7
+	v9 := FMA32(v3, 0.20982397, 1)
+	v10 := math.Float32bits(v9)
+	v11 := v10 >> 19
+	v12 := *(*float32)(unsafe.Pointer(&table413bd7e5[v11&31]))
+	v13 := *(*float32)(unsafe.Pointer(&tablec466bf75[v11&31]))
+	v14 := *(*float32)(unsafe.Pointer(&tablee3704f06[v11&31]))
+	v15 := v3 - v14
+	v16 := *(*float32)(unsafe.Pointer(&tableeacfb256[v11&31]))
+	v17 := FMA32(v13, v15, v16)
+	v18 := *(*float32)(unsafe.Pointer(&tabled3dc2dc2[v11&31]))
+	v19 := FMA32(v17, v15, v18)
+	v20 := *(*float32)(unsafe.Pointer(&table3f45aa47[v11&31]))
+	v21 := FMA32(v19, v15, v20)
+	v22 := *(*float32)(unsafe.Pointer(&table776f8423[v11&31]))
+	v23 := FMA32(v21, v15, v22)
+	v24 := v12 + v23
+	v25 := FMA32(v8, v3, v24)
+	v26 := FMA32(v25, 1.442695, 786432)
+	v27 := v26 - 786432
+	v28 := math.Float32bits(v26)
+	v29 := *(*float32)(unsafe.Pointer(&table2db08dbd[v28&15]))
+	v30 := FMA32(v27, -0.69311523, v12)
+	v31 := FMA32(v8, v3, v30)
+	v32 := v31 + v23
+	v33 := FMA32(v27, -3.1946183e-05, v32)
+	v34 := FMA32(0.16666973, v33, 0.5000163)
+	v35 := FMA32(v34, v33, 1)
+	v36 := *(*float32)(unsafe.Pointer(&tableed5516f3[v28&15]))
+	v37 := FMA32(v33, v35, v36)
+	v38 := FMA32(v29, v37, v29)
+	v39 := v28 >> 4
+	v40 := math.Float32bits(v38)
+	v41 := v39 << 23
+	v42 := v40 + v41
+	v43 := math.Float32frombits(v42)
+	v44 := 1 - v43
+	v45 := Choose32(v6, v44, v43)
+	return v45
+}
+
+func normCDFF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return normCDFF32Path2(x)
+	}
+	v3 := math.Float32bits(v0)
+	v4 := v3 & 0x7fffffff
+	v5 := math.Float32frombits(v4)
+	v6 := v5 < 14.283557
+	if v6 {
+		return normCDFF32Whole(x)
+	}
+	v7 := 0 < v0
+	v8 := Choose32(v7, 1, 0)
+	return v8
+}
+
+func normCDFF32Path2(x float32) float32 {
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func normCDFF32Whole(x float32) float32 {
+	v0 := float32(x)
 	v1 := 0 < v0
 	v2 := math.Float32bits(v0)
 	v3 := v2 & 0x7fffffff
@@ -26,10 +102,10 @@ func NormCDFF32(x float32) float32 {
 	v7 := v4
 	if v6 {
 		v8 := v4 < 14.283557
-		v9 := choose32(v8, v4, 14.283557)
+		v9 := Choose32(v8, v4, 14.283557)
 		v7 = v9
 	}
-	v10 := fma32(v7, 0.20982397, 1)
+	v10 := FMA32(v7, 0.20982397, 1)
 	v11 := math.Float32bits(v10)
 	v12 := v11 >> 19
 	v13 := *(*float32)(unsafe.Pointer(&table413bd7e5[v12&31]))
@@ -37,30 +113,30 @@ func NormCDFF32(x float32) float32 {
 	v15 := v7 - v14
 	v16 := *(*float32)(unsafe.Pointer(&tablec466bf75[v12&31]))
 	v17 := *(*float32)(unsafe.Pointer(&tableeacfb256[v12&31]))
-	v18 := fma32(v16, v15, v17)
+	v18 := FMA32(v16, v15, v17)
 	v19 := *(*float32)(unsafe.Pointer(&tabled3dc2dc2[v12&31]))
-	v20 := fma32(v18, v15, v19)
+	v20 := FMA32(v18, v15, v19)
 	v21 := *(*float32)(unsafe.Pointer(&table3f45aa47[v12&31]))
-	v22 := fma32(v20, v15, v21)
+	v22 := FMA32(v20, v15, v21)
 	v23 := *(*float32)(unsafe.Pointer(&table776f8423[v12&31]))
-	v24 := fma32(v22, v15, v23)
+	v24 := FMA32(v22, v15, v23)
 	v25 := float32(v7 * 0.5)
 	v26 := -v25
 	v27 := v13 + v24
-	v28 := fma32(v26, v7, v27)
-	v29 := fma32(v28, 1.442695, 786432)
+	v28 := FMA32(v26, v7, v27)
+	v29 := FMA32(v28, 1.442695, 786432)
 	v30 := v29 - 786432
 	v31 := math.Float32bits(v29)
-	v32 := fma32(v30, -0.69311523, v13)
-	v33 := fma32(v26, v7, v32)
+	v32 := FMA32(v30, -0.69311523, v13)
+	v33 := FMA32(v26, v7, v32)
 	v34 := v33 + v24
-	v35 := fma32(v30, -3.1946183e-05, v34)
-	v36 := fma32(0.16666973, v35, 0.5000163)
-	v37 := fma32(v36, v35, 1)
+	v35 := FMA32(v30, -3.1946183e-05, v34)
+	v36 := FMA32(0.16666973, v35, 0.5000163)
+	v37 := FMA32(v36, v35, 1)
 	v38 := *(*float32)(unsafe.Pointer(&table2db08dbd[v31&15]))
 	v39 := *(*float32)(unsafe.Pointer(&tableed5516f3[v31&15]))
-	v40 := fma32(v35, v37, v39)
-	v41 := fma32(v38, v40, v38)
+	v40 := FMA32(v35, v37, v39)
+	v41 := FMA32(v38, v40, v38)
 	v42 := v31 >> 4
 	v43 := math.Float32bits(v41)
 	v44 := v42 << 23
@@ -70,22 +146,22 @@ func NormCDFF32(x float32) float32 {
 	if v6 {
 		v48 := v0 == v0
 		v49 := v30 < -151
-		v50 := choose32(v49, 0, v41)
+		v50 := Choose32(v49, 0, v41)
 		v51 := float32(math.Floor(float64(v30)))
 		v52 := -126 < v51
-		v53 := choose32(v52, v51, -126)
+		v53 := Choose32(v52, v51, -126)
 		v54 := v53 < 127
-		v55 := choose32(v54, v53, 127)
+		v55 := Choose32(v54, v53, 127)
 		v56 := v51 - v55
 		v57 := -126 < v56
-		v58 := choose32(v57, v56, -126)
+		v58 := Choose32(v57, v56, -126)
 		v59 := v58 < 127
-		v60 := choose32(v59, v58, 127)
+		v60 := Choose32(v59, v58, 127)
 		v61 := v56 - v60
 		v62 := -126 < v61
-		v63 := choose32(v62, v61, -126)
+		v63 := Choose32(v62, v61, -126)
 		v64 := v63 < 127
-		v65 := choose32(v64, v63, 127)
+		v65 := Choose32(v64, v63, 127)
 		v66 := v65 + 1.2583039e+07
 		v67 := math.Float32bits(v66)
 		v68 := v67 << 23
@@ -108,7 +184,7 @@ func NormCDFF32(x float32) float32 {
 		v47 = v81
 	}
 	v82 := 1 - v47
-	v83 := choose32(v1, v82, v47)
+	v83 := Choose32(v1, v82, v47)
 	return v83
 }
 
@@ -120,6 +196,102 @@ func NormCDFF64Slice(dst, x *float64, count int) {
 
 func NormCDFF64(x float64) float64 {
 	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := v2 < 0x4042000000000000
+	v5 := !v4
+	if v5 {
+		return normCDFF64Path1(x)
+	}
+	v6 := 0 < v0
+	v7 := float64(v3 * 0.5)
+	v8 := -v7
+	v9 := FMA64(v3, 0.388377946459107, 1)
+	v10 := math.Float64bits(v9)
+	v11 := v10 >> 50
+	v12 := *(*float64)(unsafe.Pointer(&table03522bea[v11&15]))
+	v13 := *(*float64)(unsafe.Pointer(&table190f937d[v11&15]))
+	v14 := *(*float64)(unsafe.Pointer(&tablef19e3172[v11&15]))
+	v15 := v3 - v14
+	v16 := float64(v15 * v15)
+	v17 := *(*float64)(unsafe.Pointer(&tableb206cc78[v11&15]))
+	v18 := *(*float64)(unsafe.Pointer(&table216f63cf[v11&15]))
+	v19 := FMA64(v17, v15, v18)
+	v20 := FMA64(v13, v16, v19)
+	v21 := *(*float64)(unsafe.Pointer(&tablec1b40f81[v11&15]))
+	v22 := *(*float64)(unsafe.Pointer(&table22533b57[v11&15]))
+	v23 := FMA64(v21, v15, v22)
+	v24 := FMA64(v20, v16, v23)
+	v25 := *(*float64)(unsafe.Pointer(&table83365c75[v11&15]))
+	v26 := *(*float64)(unsafe.Pointer(&table7c18fd36[v11&15]))
+	v27 := FMA64(v25, v15, v26)
+	v28 := FMA64(v24, v16, v27)
+	v29 := *(*float64)(unsafe.Pointer(&table10a4ed15[v11&15]))
+	v30 := *(*float64)(unsafe.Pointer(&tablef3d5dc9d[v11&15]))
+	v31 := FMA64(v29, v15, v30)
+	v32 := FMA64(v28, v16, v31)
+	v33 := *(*float64)(unsafe.Pointer(&table26c061a0[v11&15]))
+	v34 := *(*float64)(unsafe.Pointer(&tablee1757c83[v11&15]))
+	v35 := FMA64(v33, v15, v34)
+	v36 := FMA64(v32, v16, v35)
+	v37 := *(*float64)(unsafe.Pointer(&table2a5da768[v11&15]))
+	v38 := FMA64(v36, v15, v37)
+	v39 := *(*float64)(unsafe.Pointer(&table190f450c[v11&15]))
+	v40 := FMA64(v38, v15, v39)
+	v41 := v12 + v40
+	v42 := FMA64(v8, v3, v41)
+	v43 := FMA64(v42, 1.4426950408889634, 4.22212465065984e+14)
+	v44 := v43 - 4.22212465065984e+14
+	v45 := math.Float64bits(v43)
+	v46 := *(*float64)(unsafe.Pointer(&table3fc24b98[v45&15]))
+	v47 := FMA64(v44, -0.6931471805582987, v12)
+	v48 := FMA64(v8, v3, v47)
+	v49 := v48 + v40
+	v50 := FMA64(v44, -1.6465949582897082e-12, v49)
+	v51 := FMA64(0.0013889142561684415, v50, 0.008333496388480894)
+	v52 := FMA64(v51, v50, 0.04166666665856701)
+	v53 := FMA64(v52, v50, 0.16666666662847118)
+	v54 := FMA64(v53, v50, 0.5000000000000008)
+	v55 := FMA64(v54, v50, 1.0000000000000022)
+	v56 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v45&15]))
+	v57 := FMA64(v50, v55, v56)
+	v58 := FMA64(v46, v57, v46)
+	v59 := v45 >> 4
+	v60 := math.Float64bits(v58)
+	v61 := v59 << 52
+	v62 := v60 + v61
+	v63 := math.Float64frombits(v62)
+	v64 := 1 - v63
+	v65 := Choose64(v6, v64, v63)
+	return v65
+}
+
+func normCDFF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return normCDFF64Path2(x)
+	}
+	v3 := math.Float64bits(v0)
+	v4 := v3 & 0x7fffffffffffffff
+	v5 := math.Float64frombits(v4)
+	v6 := v5 < 38.60803025278549
+	if v6 {
+		return normCDFF64Whole(x)
+	}
+	v7 := 0 < v0
+	v8 := Choose64(v7, 1, 0)
+	return v8
+}
+
+func normCDFF64Path2(x float64) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func normCDFF64Whole(x float64) float64 {
+	v0 := float64(x)
 	v1 := 0 < v0
 	v2 := math.Float64bits(v0)
 	v3 := v2 & 0x7fffffffffffffff
@@ -129,10 +301,10 @@ func NormCDFF64(x float64) float64 {
 	v7 := v4
 	if v6 {
 		v8 := v4 < 38.60803025278549
-		v9 := choose64(v8, v4, 38.60803025278549)
+		v9 := Choose64(v8, v4, 38.60803025278549)
 		v7 = v9
 	}
-	v10 := math.FMA(v7, 0.388377946459107, 1)
+	v10 := FMA64(v7, 0.388377946459107, 1)
 	v11 := math.Float64bits(v10)
 	v12 := v11 >> 50
 	v13 := *(*float64)(unsafe.Pointer(&table03522bea[v12&15]))
@@ -142,48 +314,48 @@ func NormCDFF64(x float64) float64 {
 	v17 := float64(v15 * v15)
 	v18 := *(*float64)(unsafe.Pointer(&tableb206cc78[v12&15]))
 	v19 := *(*float64)(unsafe.Pointer(&table216f63cf[v12&15]))
-	v20 := math.FMA(v18, v15, v19)
-	v21 := math.FMA(v16, v17, v20)
+	v20 := FMA64(v18, v15, v19)
+	v21 := FMA64(v16, v17, v20)
 	v22 := *(*float64)(unsafe.Pointer(&tablec1b40f81[v12&15]))
 	v23 := *(*float64)(unsafe.Pointer(&table22533b57[v12&15]))
-	v24 := math.FMA(v22, v15, v23)
-	v25 := math.FMA(v21, v17, v24)
+	v24 := FMA64(v22, v15, v23)
+	v25 := FMA64(v21, v17, v24)
 	v26 := *(*float64)(unsafe.Pointer(&table83365c75[v12&15]))
 	v27 := *(*float64)(unsafe.Pointer(&table7c18fd36[v12&15]))
-	v28 := math.FMA(v26, v15, v27)
-	v29 := math.FMA(v25, v17, v28)
+	v28 := FMA64(v26, v15, v27)
+	v29 := FMA64(v25, v17, v28)
 	v30 := *(*float64)(unsafe.Pointer(&table10a4ed15[v12&15]))
 	v31 := *(*float64)(unsafe.Pointer(&tablef3d5dc9d[v12&15]))
-	v32 := math.FMA(v30, v15, v31)
-	v33 := math.FMA(v29, v17, v32)
+	v32 := FMA64(v30, v15, v31)
+	v33 := FMA64(v29, v17, v32)
 	v34 := *(*float64)(unsafe.Pointer(&table26c061a0[v12&15]))
 	v35 := *(*float64)(unsafe.Pointer(&tablee1757c83[v12&15]))
-	v36 := math.FMA(v34, v15, v35)
-	v37 := math.FMA(v33, v17, v36)
+	v36 := FMA64(v34, v15, v35)
+	v37 := FMA64(v33, v17, v36)
 	v38 := *(*float64)(unsafe.Pointer(&table2a5da768[v12&15]))
-	v39 := math.FMA(v37, v15, v38)
+	v39 := FMA64(v37, v15, v38)
 	v40 := *(*float64)(unsafe.Pointer(&table190f450c[v12&15]))
-	v41 := math.FMA(v39, v15, v40)
+	v41 := FMA64(v39, v15, v40)
 	v42 := float64(v7 * 0.5)
 	v43 := -v42
 	v44 := v13 + v41
-	v45 := math.FMA(v43, v7, v44)
-	v46 := math.FMA(v45, 1.4426950408889634, 4.22212465065984e+14)
+	v45 := FMA64(v43, v7, v44)
+	v46 := FMA64(v45, 1.4426950408889634, 4.22212465065984e+14)
 	v47 := v46 - 4.22212465065984e+14
 	v48 := math.Float64bits(v46)
-	v49 := math.FMA(v47, -0.6931471805582987, v13)
-	v50 := math.FMA(v43, v7, v49)
+	v49 := FMA64(v47, -0.6931471805582987, v13)
+	v50 := FMA64(v43, v7, v49)
 	v51 := v50 + v41
-	v52 := math.FMA(v47, -1.6465949582897082e-12, v51)
-	v53 := math.FMA(0.0013889142561684415, v52, 0.008333496388480894)
-	v54 := math.FMA(v53, v52, 0.04166666665856701)
-	v55 := math.FMA(v54, v52, 0.16666666662847118)
-	v56 := math.FMA(v55, v52, 0.5000000000000008)
-	v57 := math.FMA(v56, v52, 1.0000000000000022)
+	v52 := FMA64(v47, -1.6465949582897082e-12, v51)
+	v53 := FMA64(0.0013889142561684415, v52, 0.008333496388480894)
+	v54 := FMA64(v53, v52, 0.04166666665856701)
+	v55 := FMA64(v54, v52, 0.16666666662847118)
+	v56 := FMA64(v55, v52, 0.5000000000000008)
+	v57 := FMA64(v56, v52, 1.0000000000000022)
 	v58 := *(*float64)(unsafe.Pointer(&table3fc24b98[v48&15]))
 	v59 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v48&15]))
-	v60 := math.FMA(v52, v57, v59)
-	v61 := math.FMA(v58, v60, v58)
+	v60 := FMA64(v52, v57, v59)
+	v61 := FMA64(v58, v60, v58)
 	v62 := v48 >> 4
 	v63 := math.Float64bits(v61)
 	v64 := v62 << 52
@@ -193,22 +365,22 @@ func NormCDFF64(x float64) float64 {
 	if v6 {
 		v68 := v0 == v0
 		v69 := v47 < -1076
-		v70 := choose64(v69, 0, v61)
+		v70 := Choose64(v69, 0, v61)
 		v71 := float64(math.Floor(float64(v47)))
 		v72 := -1022 < v71
-		v73 := choose64(v72, v71, -1022)
+		v73 := Choose64(v72, v71, -1022)
 		v74 := v73 < 1023
-		v75 := choose64(v74, v73, 1023)
+		v75 := Choose64(v74, v73, 1023)
 		v76 := v71 - v75
 		v77 := -1022 < v76
-		v78 := choose64(v77, v76, -1022)
+		v78 := Choose64(v77, v76, -1022)
 		v79 := v78 < 1023
-		v80 := choose64(v79, v78, 1023)
+		v80 := Choose64(v79, v78, 1023)
 		v81 := v76 - v80
 		v82 := -1022 < v81
-		v83 := choose64(v82, v81, -1022)
+		v83 := Choose64(v82, v81, -1022)
 		v84 := v83 < 1023
-		v85 := choose64(v84, v83, 1023)
+		v85 := Choose64(v84, v83, 1023)
 		v86 := v85 + 6.755399441056767e+15
 		v87 := math.Float64bits(v86)
 		v88 := v87 << 52
@@ -231,6 +403,6 @@ func NormCDFF64(x float64) float64 {
 		v67 = v101
 	}
 	v102 := 1 - v67
-	v103 := choose64(v1, v102, v67)
+	v103 := Choose64(v1, v102, v67)
 	return v103
 }

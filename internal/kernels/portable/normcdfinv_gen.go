@@ -17,13 +17,86 @@ func NormCDFInvF32Slice(dst, x *float32, count int) {
 
 func NormCDFInvF32(x float32) float32 {
 	v0 := float32(x)
-	v1 := fma32(v0, 2, -1)
+	v1 := v0 + v0
+	v2 := FMA32(v0, -2, 2)
+	v3 := v1 < v2
+	v4 := Choose32(v3, v1, v2)
+	v5 := 1.6212463e-05 <= v4
+	v6 := !v5
+	if v6 {
+		return normCDFInvF32Path1(x)
+	}
+	v7 := FMA32(v0, 2, -1)
+	v8 := v4 < 0.99999994
+	v9 := Choose32(v8, v4, 0.99999994)
+	v10 := math.Float32bits(v9)
+	v11 := v10 >> 22
+	v12 := *(*float32)(unsafe.Pointer(&table66baae11[v11&31]))
+	v13 := *(*float32)(unsafe.Pointer(&table62d45b8e[v11&31]))
+	v14 := v9 - v13
+	v15 := *(*float32)(unsafe.Pointer(&tabled1cb0475[v11&31]))
+	v16 := float32(v14 * v14)
+	v17 := *(*float32)(unsafe.Pointer(&table0da6351b[v11&31]))
+	v18 := *(*float32)(unsafe.Pointer(&tablef3d1765e[v11&31]))
+	v19 := FMA32(v17, v14, v18)
+	v20 := FMA32(v15, v16, v19)
+	v21 := *(*float32)(unsafe.Pointer(&table2e18ef60[v11&31]))
+	v22 := *(*float32)(unsafe.Pointer(&tabled58c3eba[v11&31]))
+	v23 := FMA32(v21, v14, v22)
+	v24 := FMA32(v20, v16, v23)
+	v25 := *(*float32)(unsafe.Pointer(&tablecf5211ad[v11&31]))
+	v26 := FMA32(v24, v14, v25)
+	v27 := *(*float32)(unsafe.Pointer(&tableda5a1ddc[v11&31]))
+	v28 := FMA32(v26, v14, v27)
+	v29 := math.Float32bits(v7)
+	v30 := v29 & 0x7fffffff
+	v31 := math.Float32frombits(v30)
+	v32 := v31 < 0.5
+	v33 := Choose32(v32, v31, 0.5)
+	v34 := float32(v33 * 256)
+	v35 := float32(v34 * v28)
+	v36 := FMA32(v34, v12, v35)
+	v37 := float32(v36 * 0.00390625)
+	v38 := math.Float32bits(v37)
+	v39 := v38 & 0x7fffffff
+	v40 := v29 & 0x80000000
+	v41 := v39 | v40
+	v42 := math.Float32frombits(v41)
+	return v42
+}
+
+func normCDFInvF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := v0 + v0
+	v2 := FMA32(v0, -2, 2)
+	v3 := v1 < v2
+	v4 := Choose32(v3, v1, v2)
+	v5 := 0 < v4
+	if v5 {
+		return normCDFInvF32Whole(x)
+	}
+	v6 := FMA32(v0, 2, -1)
+	v7 := v4 == 0
+	v8 := math.Float32bits(v6)
+	v9 := v8 & 0x80000000
+	v10 := 0x7f800000 | v9
+	v11 := math.Float32frombits(v10)
+	v12 := float32(math.Float32frombits(0x7fc00000))
+	if v7 {
+		v12 = v11
+	}
+	return v12
+}
+
+func normCDFInvF32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := FMA32(v0, 2, -1)
 	v2 := v0 + v0
-	v3 := fma32(v0, -2, 2)
+	v3 := FMA32(v0, -2, 2)
 	v4 := v2 < v3
-	v5 := choose32(v4, v2, v3)
+	v5 := Choose32(v4, v2, v3)
 	v6 := v5 < 0.99999994
-	v7 := choose32(v6, v5, 0.99999994)
+	v7 := Choose32(v6, v5, 0.99999994)
 	v8 := math.Float32bits(v7)
 	v9 := v8 >> 22
 	v10 := *(*float32)(unsafe.Pointer(&table66baae11[v9&31]))
@@ -33,24 +106,24 @@ func NormCDFInvF32(x float32) float32 {
 	v14 := float32(v12 * v12)
 	v15 := *(*float32)(unsafe.Pointer(&table0da6351b[v9&31]))
 	v16 := *(*float32)(unsafe.Pointer(&tablef3d1765e[v9&31]))
-	v17 := fma32(v15, v12, v16)
-	v18 := fma32(v13, v14, v17)
+	v17 := FMA32(v15, v12, v16)
+	v18 := FMA32(v13, v14, v17)
 	v19 := *(*float32)(unsafe.Pointer(&table2e18ef60[v9&31]))
 	v20 := *(*float32)(unsafe.Pointer(&tabled58c3eba[v9&31]))
-	v21 := fma32(v19, v12, v20)
-	v22 := fma32(v18, v14, v21)
+	v21 := FMA32(v19, v12, v20)
+	v22 := FMA32(v18, v14, v21)
 	v23 := *(*float32)(unsafe.Pointer(&tablecf5211ad[v9&31]))
-	v24 := fma32(v22, v12, v23)
+	v24 := FMA32(v22, v12, v23)
 	v25 := *(*float32)(unsafe.Pointer(&tableda5a1ddc[v9&31]))
-	v26 := fma32(v24, v12, v25)
+	v26 := FMA32(v24, v12, v25)
 	v27 := math.Float32bits(v1)
 	v28 := v27 & 0x7fffffff
 	v29 := math.Float32frombits(v28)
 	v30 := v29 < 0.5
-	v31 := choose32(v30, v29, 0.5)
+	v31 := Choose32(v30, v29, 0.5)
 	v32 := float32(v31 * 256)
 	v33 := float32(v32 * v26)
-	v34 := fma32(v32, v10, v33)
+	v34 := FMA32(v32, v10, v33)
 	v35 := float32(v34 * 0.00390625)
 	v36 := math.Float32bits(v35)
 	v37 := v36 & 0x7fffffff
@@ -99,7 +172,7 @@ func NormCDFInvF32(x float32) float32 {
 				v74 := v60
 				if v72 {
 					v75 := v64 < 1.1754944e-38
-					v76 := choose32(v75, 4.2949673e+09, 1)
+					v76 := Choose32(v75, 4.2949673e+09, 1)
 					v77 := float32(v64 * v76)
 					v78 := math.Float32bits(v77)
 					v79 := v78 & 0x7fffff
@@ -114,7 +187,7 @@ func NormCDFInvF32(x float32) float32 {
 					v88 := v87 >> 23
 					v89 := v88 - 0x7f
 					v90 := float32(int32(v89))
-					v91 := choose32(v75, 32, 0)
+					v91 := Choose32(v75, 32, 0)
 					v92 := v90 - v91
 					v93 := v86 + v92
 					v73, v74 = v82, v93
@@ -127,15 +200,15 @@ func NormCDFInvF32(x float32) float32 {
 			v97 := math.Float32frombits(v96)
 			v98 := v94 >> 19
 			v99 := *(*float32)(unsafe.Pointer(&table52fa328b[v98&15]))
-			v100 := fma32(v97, v99, -1)
+			v100 := FMA32(v97, v99, -1)
 			v101 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v98&15]))
 			v102 := *(*float32)(unsafe.Pointer(&table668e5cb4[v98&15]))
-			v103 := fma32(v62, 0.69314575, v101)
-			v104 := fma32(v62, 1.4286068e-06, v102)
-			v105 := fma32(-0.2502949, v100, 0.3335297)
-			v106 := fma32(v105, v100, -0.49999988)
+			v103 := FMA32(v62, 0.69314575, v101)
+			v104 := FMA32(v62, 1.4286068e-06, v102)
+			v105 := FMA32(-0.2502949, v100, 0.3335297)
+			v106 := FMA32(v105, v100, -0.49999988)
 			v107 := float32(v100 * v100)
-			v108 := fma32(v107, v106, v104)
+			v108 := FMA32(v107, v106, v104)
 			v109 := v100 + v108
 			v110 := -v103
 			v111 := -v109
@@ -150,18 +223,18 @@ func NormCDFInvF32(x float32) float32 {
 			v120 := float32(v118 * v118)
 			v121 := *(*float32)(unsafe.Pointer(&table7de12e82[v115&3]))
 			v122 := *(*float32)(unsafe.Pointer(&tablef4571e8d[v115&3]))
-			v123 := fma32(v121, v118, v122)
-			v124 := fma32(v119, v120, v123)
+			v123 := FMA32(v121, v118, v122)
+			v124 := FMA32(v119, v120, v123)
 			v125 := *(*float32)(unsafe.Pointer(&table5cba82a3[v115&3]))
 			v126 := *(*float32)(unsafe.Pointer(&table320ff5e9[v115&3]))
-			v127 := fma32(v125, v118, v126)
-			v128 := fma32(v124, v120, v127)
+			v127 := FMA32(v125, v118, v126)
+			v128 := FMA32(v124, v120, v127)
 			v129 := *(*float32)(unsafe.Pointer(&table29bfca24[v115&3]))
 			v130 := *(*float32)(unsafe.Pointer(&table88022d34[v115&3]))
-			v131 := fma32(v129, v118, v130)
-			v132 := fma32(v128, v120, v131)
+			v131 := FMA32(v129, v118, v130)
+			v132 := FMA32(v128, v120, v131)
 			v133 := *(*float32)(unsafe.Pointer(&table95e4be52[v115&3]))
-			v134 := fma32(v132, v118, v133)
+			v134 := FMA32(v132, v118, v133)
 			v135 := v112 + v116
 			v136 := v135 + v134
 			v137 := float32(v136 * 2)
@@ -185,13 +258,135 @@ func NormCDFInvF64Slice(dst, x *float64, count int) {
 
 func NormCDFInvF64(x float64) float64 {
 	v0 := float64(x)
-	v1 := math.FMA(v0, 2, -1)
+	v1 := v0 + v0
+	v2 := FMA64(v0, -2, 2)
+	v3 := v1 < v2
+	v4 := Choose64(v3, v1, v2)
+	v5 := 1.621246337890625e-05 <= v4
+	v6 := !v5
+	if v6 {
+		return normCDFInvF64Path1(x)
+	}
+	v7 := v4 < 0.9999999999999999
+	v8 := !v7
+	if v8 {
+		return normCDFInvF64Path2(x)
+	}
+	v9 := FMA64(v0, 2, -1)
+	v10 := math.Float64bits(v9)
+	v11 := v10 & 0x7fffffffffffffff
+	v12 := math.Float64frombits(v11)
+	v13 := v12 < 0.5
+	v14 := Choose64(v13, v12, 0.5)
+	v15 := float64(v14 * 256)
+	v16 := math.Float64bits(v4)
+	v17 := v16 >> 52
+	v18 := *(*float64)(unsafe.Pointer(&table85592e39[v17&15]))
+	v19 := *(*float64)(unsafe.Pointer(&table5abb3ca3[v17&15]))
+	v20 := *(*float64)(unsafe.Pointer(&table01437160[v17&15]))
+	v21 := v4 - v20
+	v22 := float64(v21 * v21)
+	v23 := *(*float64)(unsafe.Pointer(&table93dd4efb[v17&15]))
+	v24 := *(*float64)(unsafe.Pointer(&table1c9ada7b[v17&15]))
+	v25 := FMA64(v23, v21, v24)
+	v26 := FMA64(v19, v22, v25)
+	v27 := *(*float64)(unsafe.Pointer(&table4bda317e[v17&15]))
+	v28 := *(*float64)(unsafe.Pointer(&table2d6fc47d[v17&15]))
+	v29 := FMA64(v27, v21, v28)
+	v30 := FMA64(v26, v22, v29)
+	v31 := *(*float64)(unsafe.Pointer(&tabled5af8251[v17&15]))
+	v32 := *(*float64)(unsafe.Pointer(&tableda54596d[v17&15]))
+	v33 := FMA64(v31, v21, v32)
+	v34 := FMA64(v30, v22, v33)
+	v35 := *(*float64)(unsafe.Pointer(&table5474e8ec[v17&15]))
+	v36 := *(*float64)(unsafe.Pointer(&table7b467411[v17&15]))
+	v37 := FMA64(v35, v21, v36)
+	v38 := FMA64(v34, v22, v37)
+	v39 := *(*float64)(unsafe.Pointer(&tabledb40520c[v17&15]))
+	v40 := *(*float64)(unsafe.Pointer(&table9bbe2b0c[v17&15]))
+	v41 := FMA64(v39, v21, v40)
+	v42 := FMA64(v38, v22, v41)
+	v43 := *(*float64)(unsafe.Pointer(&tablee0417858[v17&15]))
+	v44 := *(*float64)(unsafe.Pointer(&table0930e29a[v17&15]))
+	v45 := FMA64(v43, v21, v44)
+	v46 := FMA64(v42, v22, v45)
+	v47 := *(*float64)(unsafe.Pointer(&table94f989b3[v17&15]))
+	v48 := *(*float64)(unsafe.Pointer(&table122865da[v17&15]))
+	v49 := FMA64(v47, v21, v48)
+	v50 := FMA64(v46, v22, v49)
+	v51 := *(*float64)(unsafe.Pointer(&tablec544c1d1[v17&15]))
+	v52 := *(*float64)(unsafe.Pointer(&table6b3cdccb[v17&15]))
+	v53 := FMA64(v51, v21, v52)
+	v54 := FMA64(v50, v22, v53)
+	v55 := *(*float64)(unsafe.Pointer(&table0a2e4d9d[v17&15]))
+	v56 := *(*float64)(unsafe.Pointer(&table669c79ac[v17&15]))
+	v57 := FMA64(v55, v21, v56)
+	v58 := FMA64(v54, v22, v57)
+	v59 := *(*float64)(unsafe.Pointer(&tabledaa1422f[v17&15]))
+	v60 := FMA64(v58, v21, v59)
+	v61 := float64(v15 * v60)
+	v62 := FMA64(v15, v18, v61)
+	v63 := float64(v62 * 0.00390625)
+	v64 := math.Float64bits(v63)
+	v65 := v64 & 0x7fffffffffffffff
+	v66 := v10 & 0x8000000000000000
+	v67 := v65 | v66
+	v68 := math.Float64frombits(v67)
+	return v68
+}
+
+func normCDFInvF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := v0 + v0
+	v2 := FMA64(v0, -2, 2)
+	v3 := v1 < v2
+	v4 := Choose64(v3, v1, v2)
+	v5 := 0 < v4
+	if v5 {
+		return normCDFInvF64Whole(x)
+	}
+	v6 := FMA64(v0, 2, -1)
+	v7 := v4 == 0
+	v8 := math.Float64bits(v6)
+	v9 := v8 & 0x8000000000000000
+	v10 := 0x7ff0000000000000 | v9
+	v11 := math.Float64frombits(v10)
+	v12 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v7 {
+		v12 = v11
+	}
+	return v12
+}
+
+func normCDFInvF64Path2(x float64) float64 {
+	v0 := float64(x)
+	v1 := FMA64(v0, 2, -1)
+	v2 := math.Float64bits(v1)
+	v3 := v2 & 0x7fffffffffffffff
+	v4 := math.Float64frombits(v3)
+	v5 := v4 < 0.5
+	v6 := Choose64(v5, v4, 0.5)
+	v7 := float64(v6 * 256)
+	v8 := float64(v7 * -0.021344065809499765)
+	v9 := FMA64(v7, 1.274658203125, v8)
+	v10 := float64(v9 * 0.00390625)
+	v11 := math.Float64bits(v10)
+	v12 := v11 & 0x7fffffffffffffff
+	v13 := v2 & 0x8000000000000000
+	v14 := v12 | v13
+	v15 := math.Float64frombits(v14)
+	return v15
+}
+
+func normCDFInvF64Whole(x float64) float64 {
+	v0 := float64(x)
+	v1 := FMA64(v0, 2, -1)
 	v2 := v0 + v0
-	v3 := math.FMA(v0, -2, 2)
+	v3 := FMA64(v0, -2, 2)
 	v4 := v2 < v3
-	v5 := choose64(v4, v2, v3)
+	v5 := Choose64(v4, v2, v3)
 	v6 := v5 < 0.9999999999999999
-	v7 := choose64(v6, v5, 0.9999999999999999)
+	v7 := Choose64(v6, v5, 0.9999999999999999)
 	v8 := math.Float64bits(v7)
 	v9 := v8 >> 52
 	v10 := *(*float64)(unsafe.Pointer(&table85592e39[v9&15]))
@@ -201,50 +396,50 @@ func NormCDFInvF64(x float64) float64 {
 	v14 := float64(v12 * v12)
 	v15 := *(*float64)(unsafe.Pointer(&table93dd4efb[v9&15]))
 	v16 := *(*float64)(unsafe.Pointer(&table1c9ada7b[v9&15]))
-	v17 := math.FMA(v15, v12, v16)
-	v18 := math.FMA(v13, v14, v17)
+	v17 := FMA64(v15, v12, v16)
+	v18 := FMA64(v13, v14, v17)
 	v19 := *(*float64)(unsafe.Pointer(&table4bda317e[v9&15]))
 	v20 := *(*float64)(unsafe.Pointer(&table2d6fc47d[v9&15]))
-	v21 := math.FMA(v19, v12, v20)
-	v22 := math.FMA(v18, v14, v21)
+	v21 := FMA64(v19, v12, v20)
+	v22 := FMA64(v18, v14, v21)
 	v23 := *(*float64)(unsafe.Pointer(&tabled5af8251[v9&15]))
 	v24 := *(*float64)(unsafe.Pointer(&tableda54596d[v9&15]))
-	v25 := math.FMA(v23, v12, v24)
-	v26 := math.FMA(v22, v14, v25)
+	v25 := FMA64(v23, v12, v24)
+	v26 := FMA64(v22, v14, v25)
 	v27 := *(*float64)(unsafe.Pointer(&table5474e8ec[v9&15]))
 	v28 := *(*float64)(unsafe.Pointer(&table7b467411[v9&15]))
-	v29 := math.FMA(v27, v12, v28)
-	v30 := math.FMA(v26, v14, v29)
+	v29 := FMA64(v27, v12, v28)
+	v30 := FMA64(v26, v14, v29)
 	v31 := *(*float64)(unsafe.Pointer(&tabledb40520c[v9&15]))
 	v32 := *(*float64)(unsafe.Pointer(&table9bbe2b0c[v9&15]))
-	v33 := math.FMA(v31, v12, v32)
-	v34 := math.FMA(v30, v14, v33)
+	v33 := FMA64(v31, v12, v32)
+	v34 := FMA64(v30, v14, v33)
 	v35 := *(*float64)(unsafe.Pointer(&tablee0417858[v9&15]))
 	v36 := *(*float64)(unsafe.Pointer(&table0930e29a[v9&15]))
-	v37 := math.FMA(v35, v12, v36)
-	v38 := math.FMA(v34, v14, v37)
+	v37 := FMA64(v35, v12, v36)
+	v38 := FMA64(v34, v14, v37)
 	v39 := *(*float64)(unsafe.Pointer(&table94f989b3[v9&15]))
 	v40 := *(*float64)(unsafe.Pointer(&table122865da[v9&15]))
-	v41 := math.FMA(v39, v12, v40)
-	v42 := math.FMA(v38, v14, v41)
+	v41 := FMA64(v39, v12, v40)
+	v42 := FMA64(v38, v14, v41)
 	v43 := *(*float64)(unsafe.Pointer(&tablec544c1d1[v9&15]))
 	v44 := *(*float64)(unsafe.Pointer(&table6b3cdccb[v9&15]))
-	v45 := math.FMA(v43, v12, v44)
-	v46 := math.FMA(v42, v14, v45)
+	v45 := FMA64(v43, v12, v44)
+	v46 := FMA64(v42, v14, v45)
 	v47 := *(*float64)(unsafe.Pointer(&table0a2e4d9d[v9&15]))
 	v48 := *(*float64)(unsafe.Pointer(&table669c79ac[v9&15]))
-	v49 := math.FMA(v47, v12, v48)
-	v50 := math.FMA(v46, v14, v49)
+	v49 := FMA64(v47, v12, v48)
+	v50 := FMA64(v46, v14, v49)
 	v51 := *(*float64)(unsafe.Pointer(&tabledaa1422f[v9&15]))
-	v52 := math.FMA(v50, v12, v51)
+	v52 := FMA64(v50, v12, v51)
 	v53 := math.Float64bits(v1)
 	v54 := v53 & 0x7fffffffffffffff
 	v55 := math.Float64frombits(v54)
 	v56 := v55 < 0.5
-	v57 := choose64(v56, v55, 0.5)
+	v57 := Choose64(v56, v55, 0.5)
 	v58 := float64(v57 * 256)
 	v59 := float64(v58 * v52)
-	v60 := math.FMA(v58, v10, v59)
+	v60 := FMA64(v58, v10, v59)
 	v61 := float64(v60 * 0.00390625)
 	v62 := math.Float64bits(v61)
 	v63 := v62 & 0x7fffffffffffffff
@@ -293,7 +488,7 @@ func NormCDFInvF64(x float64) float64 {
 				v100 := v86
 				if v98 {
 					v101 := v90 < 2.2250738585072014e-308
-					v102 := choose64(v101, 1.8446744073709552e+19, 1)
+					v102 := Choose64(v101, 1.8446744073709552e+19, 1)
 					v103 := float64(v90 * v102)
 					v104 := math.Float64bits(v103)
 					v105 := v104 & 0xfffffffffffff
@@ -308,7 +503,7 @@ func NormCDFInvF64(x float64) float64 {
 					v114 := v113 >> 52
 					v115 := v114 - 0x3ff
 					v116 := float64(int64(v115))
-					v117 := choose64(v101, 64, 0)
+					v117 := Choose64(v101, 64, 0)
 					v118 := v116 - v117
 					v119 := v112 + v118
 					v99, v100 = v108, v119
@@ -321,19 +516,19 @@ func NormCDFInvF64(x float64) float64 {
 			v123 := math.Float64frombits(v122)
 			v124 := v120 >> 48
 			v125 := *(*float64)(unsafe.Pointer(&table83c8973f[v124&15]))
-			v126 := math.FMA(v123, v125, -1)
+			v126 := FMA64(v123, v125, -1)
 			v127 := *(*float64)(unsafe.Pointer(&table7093dc26[v124&15]))
 			v128 := *(*float64)(unsafe.Pointer(&table1d524922[v124&15]))
-			v129 := math.FMA(v88, 0.6931471805598903, v127)
-			v130 := math.FMA(v88, 5.497923018708371e-14, v128)
+			v129 := FMA64(v88, 0.6931471805598903, v127)
+			v130 := FMA64(v88, 5.497923018708371e-14, v128)
 			v131 := float64(v126 * v126)
-			v132 := math.FMA(0.143114642302111, v126, -0.16666637030291037)
-			v133 := math.FMA(-0.1252933803511815, v131, v132)
-			v134 := math.FMA(0.19999981467141884, v126, -0.2500000001167285)
-			v135 := math.FMA(v133, v131, v134)
-			v136 := math.FMA(v135, v126, 0.3333333333734627)
-			v137 := math.FMA(v136, v126, -0.4999999999999864)
-			v138 := math.FMA(v131, v137, v130)
+			v132 := FMA64(0.143114642302111, v126, -0.16666637030291037)
+			v133 := FMA64(-0.1252933803511815, v131, v132)
+			v134 := FMA64(0.19999981467141884, v126, -0.2500000001167285)
+			v135 := FMA64(v133, v131, v134)
+			v136 := FMA64(v135, v126, 0.3333333333734627)
+			v137 := FMA64(v136, v126, -0.4999999999999864)
+			v138 := FMA64(v131, v137, v130)
 			v139 := v126 + v138
 			v140 := -v129
 			v141 := -v139
@@ -348,38 +543,38 @@ func NormCDFInvF64(x float64) float64 {
 			v150 := float64(v148 * v148)
 			v151 := *(*float64)(unsafe.Pointer(&tablec754a4b2[v145&3]))
 			v152 := *(*float64)(unsafe.Pointer(&tablef542193a[v145&3]))
-			v153 := math.FMA(v151, v148, v152)
-			v154 := math.FMA(v149, v150, v153)
+			v153 := FMA64(v151, v148, v152)
+			v154 := FMA64(v149, v150, v153)
 			v155 := *(*float64)(unsafe.Pointer(&table28be0cdd[v145&3]))
 			v156 := *(*float64)(unsafe.Pointer(&tabled26bf663[v145&3]))
-			v157 := math.FMA(v155, v148, v156)
-			v158 := math.FMA(v154, v150, v157)
+			v157 := FMA64(v155, v148, v156)
+			v158 := FMA64(v154, v150, v157)
 			v159 := *(*float64)(unsafe.Pointer(&table6aebbfa2[v145&3]))
 			v160 := *(*float64)(unsafe.Pointer(&table6086ba8b[v145&3]))
-			v161 := math.FMA(v159, v148, v160)
-			v162 := math.FMA(v158, v150, v161)
+			v161 := FMA64(v159, v148, v160)
+			v162 := FMA64(v158, v150, v161)
 			v163 := *(*float64)(unsafe.Pointer(&tablee1c35835[v145&3]))
 			v164 := *(*float64)(unsafe.Pointer(&table7abb4b28[v145&3]))
-			v165 := math.FMA(v163, v148, v164)
-			v166 := math.FMA(v162, v150, v165)
+			v165 := FMA64(v163, v148, v164)
+			v166 := FMA64(v162, v150, v165)
 			v167 := *(*float64)(unsafe.Pointer(&tablecc8a8cdb[v145&3]))
 			v168 := *(*float64)(unsafe.Pointer(&tablece0eddfe[v145&3]))
-			v169 := math.FMA(v167, v148, v168)
-			v170 := math.FMA(v166, v150, v169)
+			v169 := FMA64(v167, v148, v168)
+			v170 := FMA64(v166, v150, v169)
 			v171 := *(*float64)(unsafe.Pointer(&table21bbe9c1[v145&3]))
 			v172 := *(*float64)(unsafe.Pointer(&tablef357b58c[v145&3]))
-			v173 := math.FMA(v171, v148, v172)
-			v174 := math.FMA(v170, v150, v173)
+			v173 := FMA64(v171, v148, v172)
+			v174 := FMA64(v170, v150, v173)
 			v175 := *(*float64)(unsafe.Pointer(&table1d7d5363[v145&3]))
 			v176 := *(*float64)(unsafe.Pointer(&table2c44d979[v145&3]))
-			v177 := math.FMA(v175, v148, v176)
-			v178 := math.FMA(v174, v150, v177)
+			v177 := FMA64(v175, v148, v176)
+			v178 := FMA64(v174, v150, v177)
 			v179 := *(*float64)(unsafe.Pointer(&tablef1733257[v145&3]))
 			v180 := *(*float64)(unsafe.Pointer(&tabled0d8bdb1[v145&3]))
-			v181 := math.FMA(v179, v148, v180)
-			v182 := math.FMA(v178, v150, v181)
+			v181 := FMA64(v179, v148, v180)
+			v182 := FMA64(v178, v150, v181)
 			v183 := *(*float64)(unsafe.Pointer(&table44c33bc1[v145&3]))
-			v184 := math.FMA(v182, v148, v183)
+			v184 := FMA64(v182, v148, v183)
 			v185 := v142 + v146
 			v186 := v185 + v184
 			v187 := float64(v186 * 2)

@@ -16,6 +16,995 @@ func PowF32Slice(dst, x, y *float32, count int) {
 }
 
 func PowF32(x float32, y float32) float32 {
+	v0 := float32(y)
+	v1 := v0 == 0
+	if v1 {
+		return powF32Path1(x, y)
+	}
+	v2 := float32(x)
+	v3 := v2 == 1
+	if v3 {
+		return powF32Path1(x, y)
+	}
+	v4 := v0 == 1
+	if v4 {
+		return powF32Path2(x, y)
+	}
+	v5 := math.Float32bits(v0)
+	v6 := v5 & 0x7fffffff
+	v7 := v6 < 0x43000000
+	v8 := !v7
+	if v8 {
+		return powF32Path3(x, y)
+	}
+	v9 := math.Float32bits(v2)
+	v10 := v9 - 0x800000
+	v11 := v10 < 0x7e800000
+	v12 := !v11
+	if v12 {
+		return powF32Path4(x, y)
+	}
+	v13 := -v0
+	v14 := FMA32(v0, v0, v13)
+	v15 := math.Float32bits(v14)
+	v16 := v15 & 0x7fffff
+	v17 := v16 == 0x0
+	if v17 {
+		return powF32Path5(x, y)
+	}
+	v18 := v9 + 0x3e000
+	v19 := v18 & 0x7fffffff
+	v20 := v19 >> 23
+	v21 := v20 - 0x7f
+	v22 := float32(int32(v21))
+	v23 := v18 & 0x7fffff
+	v24 := v23 + 0x3f7c2000
+	v25 := math.Float32frombits(v24)
+	v26 := v18 >> 19
+	v27 := *(*float32)(unsafe.Pointer(&table52fa328b[v26&15]))
+	v28 := FMA32(v25, v27, -1)
+	v29 := *(*float32)(unsafe.Pointer(&table419eb3f4[v26&15]))
+	v30 := v22 + v29
+	v31 := FMA32(1.442695, v28, v30)
+	v32 := v30 - v31
+	v33 := FMA32(1.442695, v28, v32)
+	v34 := FMA32(0.28893903, v28, -0.36098522)
+	v35 := FMA32(v34, v28, 0.48089814)
+	v36 := FMA32(v35, v28, -0.72134745)
+	v37 := FMA32(v36, v28, 1.9278195e-08)
+	v38 := *(*float32)(unsafe.Pointer(&table96a84bb2[v26&15]))
+	v39 := FMA32(v37, v28, v38)
+	v40 := v33 + v39
+	v41 := v31 + v40
+	v42 := FMA32(v0, v41, 786432)
+	v43 := v42 - 786432
+	v44 := math.Float32bits(v43)
+	v45 := v44 & 0x7fffffff
+	v46 := v45 < 0x42fa0000
+	v47 := !v46
+	if v47 {
+		return powF32Path6(x, y)
+	}
+	v48 := math.Float32bits(v42)
+	v49 := *(*float32)(unsafe.Pointer(&table2db08dbd[v48&15]))
+	v50 := -v43
+	v51 := FMA32(v0, v31, v50)
+	v52 := FMA32(v0, v40, v51)
+	v53 := FMA32(0.055503435, v52, 0.2402343)
+	v54 := FMA32(v53, v52, 0.6931472)
+	v55 := *(*float32)(unsafe.Pointer(&tableed5516f3[v48&15]))
+	v56 := FMA32(v52, v54, v55)
+	v57 := FMA32(v49, v56, v49)
+	v58 := v48 >> 4
+	v59 := math.Float32bits(v57)
+	v60 := v58 << 23
+	v61 := v59 + v60
+	v62 := math.Float32frombits(v61)
+	return v62
+}
+
+func powF32Path1(x float32, y float32) float32 {
+	return float32(1)
+}
+
+func powF32Path2(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := v0 == v0
+	v2 := float32(math.Float32frombits(0x7fc00000))
+	if v1 {
+		v2 = v0
+	}
+	return v2
+}
+
+func powF32Path3(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := float32(y)
+	v2 := v0 == v0
+	v3 := v1 == v1
+	v4 := v2 && v3
+	v5 := !v4
+	if v5 {
+		return powF32Path7(x, y)
+	}
+	v6 := math.Float32bits(v0)
+	v7 := v6 - 0x800000
+	v8 := v7 < 0x7e800000
+	v9 := !v8
+	if v9 {
+		return powF32Path8(x, y)
+	}
+	v10 := v6 & 0x7fffffff
+	v11 := math.Float32frombits(v10)
+	v12 := v11 < math.Float32frombits(0x7f800000)
+	v13 := !v12
+	if v13 {
+		return powF32Whole(x, y)
+	}
+	v14 := 0 < v11
+	v15 := !v14
+	if v15 {
+		return powF32Whole(x, y)
+	}
+	v16 := float32(v1 * 0.5)
+	v17 := float32(math.RoundToEven(float64(v16)))
+	v18 := FMA32(v17, -2, v1)
+	v19 := math.Float32bits(v18)
+	v20 := v19 & 0x7fffffff
+	v21 := math.Float32frombits(v20)
+	v22 := v21 == 1
+	v23 := v0 < 0
+	v24 := 0 < v21
+	v25 := v23 && v24
+	v26 := v25 && !v22
+	if v26 {
+		return powF32Whole(x, y)
+	}
+	v27 := v6 + 0x3e000
+	v28 := v27 & 0x7fffffff
+	v29 := v28 >> 23
+	v30 := v29 - 0x7f
+	v31 := float32(int32(v30))
+	v32 := v27 & 0x7fffff
+	v33 := v32 + 0x3f7c2000
+	v34 := math.Float32frombits(v33)
+	v35 := v27 >> 19
+	v36 := *(*float32)(unsafe.Pointer(&table52fa328b[v35&15]))
+	v37 := FMA32(v34, v36, -1)
+	v38 := *(*float32)(unsafe.Pointer(&table419eb3f4[v35&15]))
+	v39 := v31 + v38
+	v40 := FMA32(1.442695, v37, v39)
+	v41 := v39 - v40
+	v42 := FMA32(1.442695, v37, v41)
+	v43 := FMA32(0.28893903, v37, -0.36098522)
+	v44 := FMA32(v43, v37, 0.48089814)
+	v45 := FMA32(v44, v37, -0.72134745)
+	v46 := FMA32(v45, v37, 1.9278195e-08)
+	v47 := *(*float32)(unsafe.Pointer(&table96a84bb2[v35&15]))
+	v48 := FMA32(v46, v37, v47)
+	v49 := v42 + v48
+	v50 := v40 + v49
+	v51 := FMA32(v1, v50, 786432)
+	v52 := v51 - 786432
+	v53 := math.Float32bits(v52)
+	v54 := v53 & 0x7fffffff
+	v55 := math.Float32frombits(v54)
+	v56 := v55 < 160
+	if v56 {
+		return powF32Path9(x, y)
+	}
+	v57 := v11 - 1
+	v58 := float32(v57 * v1)
+	v59 := 0 < v58
+	v60 := v58 < 0
+	v61 := Choose32(v60, 0, 1)
+	v62 := v61
+	if v59 {
+		v62 = math.Float32frombits(0x7f800000)
+	}
+	v63 := Choose32(v22, v0, 0)
+	v64 := math.Float32bits(v62)
+	v65 := v64 & 0x7fffffff
+	v66 := math.Float32bits(v63)
+	v67 := v66 & 0x80000000
+	v68 := v65 | v67
+	v69 := math.Float32frombits(v68)
+	return v69
+}
+
+func powF32Path4(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := float32(y)
+	v2 := v0 == v0
+	v3 := v1 == v1
+	v4 := v2 && v3
+	v5 := !v4
+	if v5 {
+		return powF32Path10(x, y)
+	}
+	v6 := math.Float32bits(v0)
+	v7 := v6 & 0x7fffffff
+	v8 := math.Float32frombits(v7)
+	v9 := v8 < math.Float32frombits(0x7f800000)
+	v10 := !v9
+	if v10 {
+		return powF32Path11(x, y)
+	}
+	v11 := 0 < v8
+	v12 := !v11
+	if v12 {
+		return powF32Path12(x, y)
+	}
+	v13 := v7 - 0x800000
+	v14 := v13 < 0x7e800000
+	v15 := !v14
+	if v15 {
+		return powF32Whole(x, y)
+	}
+	v16 := -v1
+	v17 := FMA32(v1, v1, v16)
+	v18 := math.Float32bits(v17)
+	v19 := v18 & 0x7fffff
+	v20 := v19 == 0x0
+	if v20 {
+		return powF32Path13(x, y)
+	}
+	v21 := float32(v1 * 0.5)
+	v22 := float32(math.RoundToEven(float64(v21)))
+	v23 := FMA32(v22, -2, v1)
+	v24 := math.Float32bits(v23)
+	v25 := v24 & 0x7fffffff
+	v26 := math.Float32frombits(v25)
+	v27 := v26 == 1
+	v28 := v0 < 0
+	v29 := 0 < v26
+	v30 := v28 && v29
+	v31 := v30 && !v27
+	if v31 {
+		return powF32Path7(x, y)
+	}
+	v32 := v6 + 0x3e000
+	v33 := v32 & 0x7fffffff
+	v34 := v33 >> 23
+	v35 := v34 - 0x7f
+	v36 := float32(int32(v35))
+	v37 := v8 - 1
+	v38 := float32(v37 * v1)
+	v39 := 0 < v38
+	v40 := v38 < 0
+	v41 := Choose32(v40, 0, 1)
+	v42 := v41
+	if v39 {
+		v42 = math.Float32frombits(0x7f800000)
+	}
+	v43 := Choose32(v27, v0, 0)
+	v44 := v32 & 0x7fffff
+	v45 := v44 + 0x3f7c2000
+	v46 := math.Float32frombits(v45)
+	v47 := v32 >> 19
+	v48 := *(*float32)(unsafe.Pointer(&table52fa328b[v47&15]))
+	v49 := FMA32(v46, v48, -1)
+	v50 := *(*float32)(unsafe.Pointer(&table419eb3f4[v47&15]))
+	v51 := v36 + v50
+	v52 := FMA32(1.442695, v49, v51)
+	v53 := v51 - v52
+	v54 := FMA32(1.442695, v49, v53)
+	v55 := FMA32(0.28893903, v49, -0.36098522)
+	v56 := FMA32(v55, v49, 0.48089814)
+	v57 := FMA32(v56, v49, -0.72134745)
+	v58 := FMA32(v57, v49, 1.9278195e-08)
+	v59 := *(*float32)(unsafe.Pointer(&table96a84bb2[v47&15]))
+	v60 := FMA32(v58, v49, v59)
+	v61 := v54 + v60
+	v62 := v52 + v61
+	v63 := FMA32(v1, v62, 786432)
+	v64 := v63 - 786432
+	v65 := math.Float32bits(v64)
+	v66 := v65 & 0x7fffffff
+	v67 := math.Float32frombits(v66)
+	v68 := v67 < 160
+	v69 := math.Float32bits(v63)
+	v70 := *(*float32)(unsafe.Pointer(&table2db08dbd[v69&15]))
+	v71 := -v64
+	v72 := FMA32(v1, v52, v71)
+	v73 := FMA32(v1, v61, v72)
+	v74 := FMA32(0.055503435, v73, 0.2402343)
+	v75 := FMA32(v74, v73, 0.6931472)
+	v76 := *(*float32)(unsafe.Pointer(&tableed5516f3[v69&15]))
+	v77 := FMA32(v73, v75, v76)
+	v78 := FMA32(v70, v77, v70)
+	v79 := float32(math.Floor(float64(v64)))
+	v80 := -126 < v79
+	v81 := Choose32(v80, v79, -126)
+	v82 := v81 < 127
+	v83 := Choose32(v82, v81, 127)
+	v84 := v79 - v83
+	v85 := -126 < v84
+	v86 := Choose32(v85, v84, -126)
+	v87 := v86 < 127
+	v88 := Choose32(v87, v86, 127)
+	v89 := v84 - v88
+	v90 := -126 < v89
+	v91 := Choose32(v90, v89, -126)
+	v92 := v91 < 127
+	v93 := Choose32(v92, v91, 127)
+	v94 := v93 + 1.2583039e+07
+	v95 := math.Float32bits(v94)
+	v96 := v95 << 23
+	v97 := math.Float32frombits(v96)
+	v98 := float32(v78 * v97)
+	v99 := v88 + 1.2583039e+07
+	v100 := math.Float32bits(v99)
+	v101 := v100 << 23
+	v102 := math.Float32frombits(v101)
+	v103 := float32(v98 * v102)
+	v104 := v83 + 1.2583039e+07
+	v105 := math.Float32bits(v104)
+	v106 := v105 << 23
+	v107 := math.Float32frombits(v106)
+	v108 := float32(v103 * v107)
+	v109 := Choose32(v68, v108, v42)
+	v110 := math.Float32bits(v109)
+	v111 := v110 & 0x7fffffff
+	v112 := math.Float32bits(v43)
+	v113 := v112 & 0x80000000
+	v114 := v111 | v113
+	v115 := math.Float32frombits(v114)
+	return v115
+}
+
+func powF32Path5(x float32, y float32) float32 {
+	v0 := float32(y)
+	v1 := v0 == 2
+	if v1 {
+		return powF32Path14(x, y)
+	}
+	v2 := v0 == 0.5
+	if v2 {
+		return powF32Path15(x, y)
+	}
+	v3 := v0 == -1
+	v4 := !v3
+	if v4 {
+		return powF32Whole(x, y)
+	}
+	v5 := float32(x)
+	v6 := float32(1 / v5)
+	v7 := v6 == v6
+	v8 := float32(math.Float32frombits(0x7fc00000))
+	if v7 {
+		v8 = v6
+	}
+	return v8
+}
+
+func powF32Path6(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := float32(y)
+	v2 := v0 == v0
+	v3 := v1 == v1
+	v4 := v2 && v3
+	v5 := !v4
+	if v5 {
+		return powF32Whole(x, y)
+	}
+	v6 := math.Float32bits(v0)
+	v7 := v6 & 0x7fffffff
+	v8 := math.Float32frombits(v7)
+	v9 := v8 < math.Float32frombits(0x7f800000)
+	v10 := !v9
+	if v10 {
+		return powF32Whole(x, y)
+	}
+	v11 := 0 < v8
+	v12 := !v11
+	if v12 {
+		return powF32Whole(x, y)
+	}
+	v13 := float32(v1 * 0.5)
+	v14 := float32(math.RoundToEven(float64(v13)))
+	v15 := FMA32(v14, -2, v1)
+	v16 := math.Float32bits(v15)
+	v17 := v16 & 0x7fffffff
+	v18 := math.Float32frombits(v17)
+	v19 := v18 == 1
+	v20 := v0 < 0
+	v21 := 0 < v18
+	v22 := v20 && v21
+	v23 := v22 && !v19
+	if v23 {
+		return powF32Whole(x, y)
+	}
+	v24 := v6 + 0x3e000
+	v25 := v24 & 0x7fffffff
+	v26 := v25 >> 23
+	v27 := v26 - 0x7f
+	v28 := float32(int32(v27))
+	v29 := v8 - 1
+	v30 := float32(v29 * v1)
+	v31 := 0 < v30
+	v32 := v30 < 0
+	v33 := Choose32(v32, 0, 1)
+	v34 := v33
+	if v31 {
+		v34 = math.Float32frombits(0x7f800000)
+	}
+	v35 := Choose32(v19, v0, 0)
+	v36 := v24 & 0x7fffff
+	v37 := v36 + 0x3f7c2000
+	v38 := math.Float32frombits(v37)
+	v39 := v24 >> 19
+	v40 := *(*float32)(unsafe.Pointer(&table52fa328b[v39&15]))
+	v41 := FMA32(v38, v40, -1)
+	v42 := *(*float32)(unsafe.Pointer(&table419eb3f4[v39&15]))
+	v43 := v28 + v42
+	v44 := FMA32(1.442695, v41, v43)
+	v45 := v43 - v44
+	v46 := FMA32(1.442695, v41, v45)
+	v47 := FMA32(0.28893903, v41, -0.36098522)
+	v48 := FMA32(v47, v41, 0.48089814)
+	v49 := FMA32(v48, v41, -0.72134745)
+	v50 := FMA32(v49, v41, 1.9278195e-08)
+	v51 := *(*float32)(unsafe.Pointer(&table96a84bb2[v39&15]))
+	v52 := FMA32(v50, v41, v51)
+	v53 := v46 + v52
+	v54 := v44 + v53
+	v55 := FMA32(v1, v54, 786432)
+	v56 := v55 - 786432
+	v57 := math.Float32bits(v56)
+	v58 := v57 & 0x7fffffff
+	v59 := math.Float32frombits(v58)
+	v60 := v59 < 160
+	v61 := math.Float32bits(v55)
+	v62 := *(*float32)(unsafe.Pointer(&table2db08dbd[v61&15]))
+	v63 := -v56
+	v64 := FMA32(v1, v44, v63)
+	v65 := FMA32(v1, v53, v64)
+	v66 := FMA32(0.055503435, v65, 0.2402343)
+	v67 := FMA32(v66, v65, 0.6931472)
+	v68 := *(*float32)(unsafe.Pointer(&tableed5516f3[v61&15]))
+	v69 := FMA32(v65, v67, v68)
+	v70 := FMA32(v62, v69, v62)
+	v71 := float32(math.Floor(float64(v56)))
+	v72 := -126 < v71
+	v73 := Choose32(v72, v71, -126)
+	v74 := v73 < 127
+	v75 := Choose32(v74, v73, 127)
+	v76 := v71 - v75
+	v77 := -126 < v76
+	v78 := Choose32(v77, v76, -126)
+	v79 := v78 < 127
+	v80 := Choose32(v79, v78, 127)
+	v81 := v76 - v80
+	v82 := -126 < v81
+	v83 := Choose32(v82, v81, -126)
+	v84 := v83 < 127
+	v85 := Choose32(v84, v83, 127)
+	v86 := v85 + 1.2583039e+07
+	v87 := math.Float32bits(v86)
+	v88 := v87 << 23
+	v89 := math.Float32frombits(v88)
+	v90 := float32(v70 * v89)
+	v91 := v80 + 1.2583039e+07
+	v92 := math.Float32bits(v91)
+	v93 := v92 << 23
+	v94 := math.Float32frombits(v93)
+	v95 := float32(v90 * v94)
+	v96 := v75 + 1.2583039e+07
+	v97 := math.Float32bits(v96)
+	v98 := v97 << 23
+	v99 := math.Float32frombits(v98)
+	v100 := float32(v95 * v99)
+	v101 := Choose32(v60, v100, v34)
+	v102 := math.Float32bits(v101)
+	v103 := v102 & 0x7fffffff
+	v104 := math.Float32bits(v35)
+	v105 := v104 & 0x80000000
+	v106 := v103 | v105
+	v107 := math.Float32frombits(v106)
+	return v107
+}
+
+func powF32Path7(x float32, y float32) float32 {
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func powF32Path8(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < math.Float32frombits(0x7f800000)
+	v5 := !v4
+	if v5 {
+		return powF32Path16(x, y)
+	}
+	v6 := 0 < v3
+	v7 := !v6
+	if v7 {
+		return powF32Path17(x, y)
+	}
+	v8 := v2 - 0x800000
+	v9 := v8 < 0x7e800000
+	v10 := !v9
+	if v10 {
+		return powF32Whole(x, y)
+	}
+	v11 := float32(y)
+	v12 := float32(v11 * 0.5)
+	v13 := float32(math.RoundToEven(float64(v12)))
+	v14 := FMA32(v13, -2, v11)
+	v15 := math.Float32bits(v14)
+	v16 := v15 & 0x7fffffff
+	v17 := math.Float32frombits(v16)
+	v18 := v17 == 1
+	v19 := v0 < 0
+	v20 := 0 < v17
+	v21 := v19 && v20
+	v22 := v21 && !v18
+	if v22 {
+		return powF32Whole(x, y)
+	}
+	v23 := v1 + 0x3e000
+	v24 := v23 & 0x7fffffff
+	v25 := v24 >> 23
+	v26 := v25 - 0x7f
+	v27 := float32(int32(v26))
+	v28 := v23 & 0x7fffff
+	v29 := v28 + 0x3f7c2000
+	v30 := math.Float32frombits(v29)
+	v31 := v23 >> 19
+	v32 := *(*float32)(unsafe.Pointer(&table52fa328b[v31&15]))
+	v33 := FMA32(v30, v32, -1)
+	v34 := *(*float32)(unsafe.Pointer(&table419eb3f4[v31&15]))
+	v35 := v27 + v34
+	v36 := FMA32(1.442695, v33, v35)
+	v37 := v35 - v36
+	v38 := FMA32(1.442695, v33, v37)
+	v39 := FMA32(0.28893903, v33, -0.36098522)
+	v40 := FMA32(v39, v33, 0.48089814)
+	v41 := FMA32(v40, v33, -0.72134745)
+	v42 := FMA32(v41, v33, 1.9278195e-08)
+	v43 := *(*float32)(unsafe.Pointer(&table96a84bb2[v31&15]))
+	v44 := FMA32(v42, v33, v43)
+	v45 := v38 + v44
+	v46 := v36 + v45
+	v47 := FMA32(v11, v46, 786432)
+	v48 := v47 - 786432
+	v49 := math.Float32bits(v48)
+	v50 := v49 & 0x7fffffff
+	v51 := math.Float32frombits(v50)
+	v52 := v51 < 160
+	if v52 {
+		return powF32Path9(x, y)
+	}
+	v53 := v3 - 1
+	v54 := float32(v53 * v11)
+	v55 := 0 < v54
+	v56 := v54 < 0
+	v57 := Choose32(v56, 0, 1)
+	v58 := v57
+	if v55 {
+		v58 = math.Float32frombits(0x7f800000)
+	}
+	v59 := Choose32(v18, v0, 0)
+	v60 := math.Float32bits(v58)
+	v61 := v60 & 0x7fffffff
+	v62 := math.Float32bits(v59)
+	v63 := v62 & 0x80000000
+	v64 := v61 | v63
+	v65 := math.Float32frombits(v64)
+	return v65
+}
+
+func powF32Path9(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := float32(y)
+	v3 := v1 + 0x3e000
+	v4 := v3 & 0x7fffffff
+	v5 := v4 >> 23
+	v6 := v5 - 0x7f
+	v7 := float32(int32(v6))
+	v8 := float32(v2 * 0.5)
+	v9 := float32(math.RoundToEven(float64(v8)))
+	v10 := FMA32(v9, -2, v2)
+	v11 := math.Float32bits(v10)
+	v12 := v11 & 0x7fffffff
+	v13 := math.Float32frombits(v12)
+	v14 := v13 == 1
+	v15 := Choose32(v14, v0, 0)
+	v16 := v3 & 0x7fffff
+	v17 := v16 + 0x3f7c2000
+	v18 := math.Float32frombits(v17)
+	v19 := v3 >> 19
+	v20 := *(*float32)(unsafe.Pointer(&table52fa328b[v19&15]))
+	v21 := FMA32(v18, v20, -1)
+	v22 := *(*float32)(unsafe.Pointer(&table419eb3f4[v19&15]))
+	v23 := v7 + v22
+	v24 := *(*float32)(unsafe.Pointer(&table96a84bb2[v19&15]))
+	v25 := FMA32(-0.24076153, v21, 0.28874722)
+	v26 := FMA32(v25, v21, -0.36067364)
+	v27 := FMA32(v26, v21, -3.514231e-09)
+	v28 := 0.48089835 + v27
+	v29 := FMA32(v28, v21, -0.7213475)
+	v30 := FMA32(v29, v21, 1.442695)
+	v31 := FMA32(v30, v21, v23)
+	v32 := v23 - v31
+	v33 := FMA32(v30, v21, v32)
+	v34 := 1.442695 - v30
+	v35 := FMA32(v29, v21, v34)
+	v36 := -0.7213475 - v29
+	v37 := FMA32(v28, v21, v36)
+	v38 := 0.48089835 - v28
+	v39 := v38 + v27
+	v40 := FMA32(v39, v21, -9.629815e-09)
+	v41 := v37 + v40
+	v42 := FMA32(v41, v21, 1.925963e-08)
+	v43 := v35 + v42
+	v44 := FMA32(v43, v21, v24)
+	v45 := v33 + v44
+	v46 := v31 + v45
+	v47 := FMA32(v2, v46, 786432)
+	v48 := math.Float32bits(v47)
+	v49 := *(*float32)(unsafe.Pointer(&table2db08dbd[v48&15]))
+	v50 := v47 - 786432
+	v51 := -v50
+	v52 := FMA32(v2, v31, v51)
+	v53 := FMA32(v2, v45, v52)
+	v54 := FMA32(0.055503435, v53, 0.2402343)
+	v55 := FMA32(v54, v53, 0.6931472)
+	v56 := *(*float32)(unsafe.Pointer(&tableed5516f3[v48&15]))
+	v57 := FMA32(v53, v55, v56)
+	v58 := FMA32(v49, v57, v49)
+	v59 := float32(math.Floor(float64(v50)))
+	v60 := -126 < v59
+	v61 := Choose32(v60, v59, -126)
+	v62 := v61 < 127
+	v63 := Choose32(v62, v61, 127)
+	v64 := v59 - v63
+	v65 := -126 < v64
+	v66 := Choose32(v65, v64, -126)
+	v67 := v66 < 127
+	v68 := Choose32(v67, v66, 127)
+	v69 := v64 - v68
+	v70 := -126 < v69
+	v71 := Choose32(v70, v69, -126)
+	v72 := v71 < 127
+	v73 := Choose32(v72, v71, 127)
+	v74 := v73 + 1.2583039e+07
+	v75 := math.Float32bits(v74)
+	v76 := v75 << 23
+	v77 := math.Float32frombits(v76)
+	v78 := float32(v58 * v77)
+	v79 := v68 + 1.2583039e+07
+	v80 := math.Float32bits(v79)
+	v81 := v80 << 23
+	v82 := math.Float32frombits(v81)
+	v83 := float32(v78 * v82)
+	v84 := v63 + 1.2583039e+07
+	v85 := math.Float32bits(v84)
+	v86 := v85 << 23
+	v87 := math.Float32frombits(v86)
+	v88 := float32(v83 * v87)
+	v89 := math.Float32bits(v88)
+	v90 := v89 & 0x7fffffff
+	v91 := math.Float32bits(v15)
+	v92 := v91 & 0x80000000
+	v93 := v90 | v92
+	v94 := math.Float32frombits(v93)
+	return v94
+}
+
+func powF32Path10(x float32, y float32) float32 {
+	v0 := float32(y)
+	v1 := -v0
+	v2 := FMA32(v0, v0, v1)
+	v3 := math.Float32bits(v2)
+	v4 := v3 & 0x7fffff
+	v5 := v4 == 0x0
+	if v5 {
+		return powF32Path13(x, y)
+	}
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func powF32Path11(x float32, y float32) float32 {
+	v0 := float32(y)
+	v1 := -v0
+	v2 := FMA32(v0, v0, v1)
+	v3 := math.Float32bits(v2)
+	v4 := v3 & 0x7fffff
+	v5 := v4 == 0x0
+	if v5 {
+		return powF32Path18(x, y)
+	}
+	v6 := float32(x)
+	v7 := math.Float32bits(v6)
+	v8 := v7 & 0x7fffffff
+	v9 := math.Float32frombits(v8)
+	v10 := float32(v0 * 0.5)
+	v11 := float32(math.RoundToEven(float64(v10)))
+	v12 := FMA32(v11, -2, v0)
+	v13 := math.Float32bits(v12)
+	v14 := v13 & 0x7fffffff
+	v15 := math.Float32frombits(v14)
+	v16 := v15 == 1
+	v17 := v9 - 1
+	v18 := float32(v17 * v0)
+	v19 := 0 < v18
+	v20 := v18 < 0
+	v21 := Choose32(v20, 0, 1)
+	v22 := v21
+	if v19 {
+		v22 = math.Float32frombits(0x7f800000)
+	}
+	v23 := Choose32(v16, v6, 0)
+	v24 := math.Float32bits(v22)
+	v25 := v24 & 0x7fffffff
+	v26 := math.Float32bits(v23)
+	v27 := v26 & 0x80000000
+	v28 := v25 | v27
+	v29 := math.Float32frombits(v28)
+	return v29
+}
+
+func powF32Path12(x float32, y float32) float32 {
+	v0 := float32(y)
+	v1 := -v0
+	v2 := FMA32(v0, v0, v1)
+	v3 := math.Float32bits(v2)
+	v4 := v3 & 0x7fffff
+	v5 := v4 == 0x0
+	if v5 {
+		return powF32Path5(x, y)
+	}
+	v6 := float32(x)
+	v7 := math.Float32bits(v6)
+	v8 := v7 & 0x7fffffff
+	v9 := math.Float32frombits(v8)
+	v10 := float32(v0 * 0.5)
+	v11 := float32(math.RoundToEven(float64(v10)))
+	v12 := FMA32(v11, -2, v0)
+	v13 := math.Float32bits(v12)
+	v14 := v13 & 0x7fffffff
+	v15 := math.Float32frombits(v14)
+	v16 := v15 == 1
+	v17 := v6 < 0
+	v18 := 0 < v15
+	v19 := v9 - 1
+	v20 := float32(v19 * v0)
+	v21 := 0 < v20
+	v22 := v20 < 0
+	v23 := Choose32(v22, 0, 1)
+	v24 := v23
+	if v21 {
+		v24 = math.Float32frombits(0x7f800000)
+	}
+	v25 := Choose32(v16, v6, 0)
+	v26 := v17 && v18
+	v27 := v26 && !v16
+	v28 := math.Float32bits(v24)
+	v29 := v28 & 0x7fffffff
+	v30 := math.Float32bits(v25)
+	v31 := v30 & 0x80000000
+	v32 := v29 | v31
+	v33 := math.Float32frombits(v32)
+	v34 := v33
+	if v27 {
+		v34 = math.Float32frombits(0x7fc00000)
+	}
+	return v34
+}
+
+func powF32Path13(x float32, y float32) float32 {
+	v0 := float32(y)
+	v1 := v0 == 2
+	if v1 {
+		return powF32Path14(x, y)
+	}
+	v2 := v0 == 0.5
+	if v2 {
+		return powF32Path19(x, y)
+	}
+	v3 := v0 == -1
+	v4 := !v3
+	if v4 {
+		return powF32Whole(x, y)
+	}
+	v5 := float32(x)
+	v6 := float32(1 / v5)
+	v7 := v6 == v6
+	v8 := float32(math.Float32frombits(0x7fc00000))
+	if v7 {
+		v8 = v6
+	}
+	return v8
+}
+
+func powF32Path14(x float32, y float32) float32 {
+	v0 := float32(y)
+	v1 := v0 == 0.5
+	if v1 {
+		return powF32Whole(x, y)
+	}
+	v2 := v0 == -1
+	if v2 {
+		return powF32Whole(x, y)
+	}
+	v3 := float32(x)
+	v4 := float32(v3 * v3)
+	v5 := v4 == v4
+	v6 := float32(math.Float32frombits(0x7fc00000))
+	if v5 {
+		v6 = v4
+	}
+	return v6
+}
+
+func powF32Path15(x float32, y float32) float32 {
+	v0 := float32(y)
+	v1 := v0 == -1
+	if v1 {
+		return powF32Whole(x, y)
+	}
+	v2 := float32(x)
+	v3 := v2 + 0
+	v4 := float32(math.Sqrt(float64(v3)))
+	v5 := v4 == v4
+	v6 := !v5
+	if v6 {
+		return powF32Whole(x, y)
+	}
+	return v4
+}
+
+func powF32Path16(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := float32(y)
+	v2 := math.Float32bits(v0)
+	v3 := v2 & 0x7fffffff
+	v4 := math.Float32frombits(v3)
+	v5 := float32(v1 * 0.5)
+	v6 := float32(math.RoundToEven(float64(v5)))
+	v7 := FMA32(v6, -2, v1)
+	v8 := math.Float32bits(v7)
+	v9 := v8 & 0x7fffffff
+	v10 := math.Float32frombits(v9)
+	v11 := v10 == 1
+	v12 := v4 - 1
+	v13 := float32(v12 * v1)
+	v14 := 0 < v13
+	v15 := v13 < 0
+	v16 := Choose32(v15, 0, 1)
+	v17 := v16
+	if v14 {
+		v17 = math.Float32frombits(0x7f800000)
+	}
+	v18 := Choose32(v11, v0, 0)
+	v19 := math.Float32bits(v17)
+	v20 := v19 & 0x7fffffff
+	v21 := math.Float32bits(v18)
+	v22 := v21 & 0x80000000
+	v23 := v20 | v22
+	v24 := math.Float32frombits(v23)
+	return v24
+}
+
+func powF32Path17(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := float32(y)
+	v2 := math.Float32bits(v0)
+	v3 := v2 & 0x7fffffff
+	v4 := math.Float32frombits(v3)
+	v5 := float32(v1 * 0.5)
+	v6 := float32(math.RoundToEven(float64(v5)))
+	v7 := FMA32(v6, -2, v1)
+	v8 := math.Float32bits(v7)
+	v9 := v8 & 0x7fffffff
+	v10 := math.Float32frombits(v9)
+	v11 := v10 == 1
+	v12 := v0 < 0
+	v13 := 0 < v10
+	v14 := v4 - 1
+	v15 := float32(v14 * v1)
+	v16 := 0 < v15
+	v17 := v15 < 0
+	v18 := Choose32(v17, 0, 1)
+	v19 := v18
+	if v16 {
+		v19 = math.Float32frombits(0x7f800000)
+	}
+	v20 := Choose32(v11, v0, 0)
+	v21 := v12 && v13
+	v22 := v21 && !v11
+	v23 := math.Float32bits(v19)
+	v24 := v23 & 0x7fffffff
+	v25 := math.Float32bits(v20)
+	v26 := v25 & 0x80000000
+	v27 := v24 | v26
+	v28 := math.Float32frombits(v27)
+	v29 := v28
+	if v22 {
+		v29 = math.Float32frombits(0x7fc00000)
+	}
+	return v29
+}
+
+func powF32Path18(x float32, y float32) float32 {
+	v0 := float32(y)
+	v1 := v0 == 2
+	if v1 {
+		return powF32Path14(x, y)
+	}
+	v2 := v0 == 0.5
+	if v2 {
+		return powF32Path20(x, y)
+	}
+	v3 := v0 == -1
+	v4 := !v3
+	if v4 {
+		return powF32Whole(x, y)
+	}
+	v5 := float32(x)
+	v6 := float32(1 / v5)
+	v7 := v6 == v6
+	v8 := float32(math.Float32frombits(0x7fc00000))
+	if v7 {
+		v8 = v6
+	}
+	return v8
+}
+
+func powF32Path19(x float32, y float32) float32 {
+	v0 := float32(y)
+	v1 := v0 == -1
+	if v1 {
+		return powF32Whole(x, y)
+	}
+	v2 := float32(x)
+	v3 := v2 + 0
+	v4 := float32(math.Sqrt(float64(v3)))
+	v5 := v4 == v4
+	if v5 {
+		return powF32Whole(x, y)
+	}
+	v6 := v2 == math.Float32frombits(0xff800000)
+	v7 := float32(math.Float32frombits(0x7fc00000))
+	if v6 {
+		v7 = math.Float32frombits(0x7f800000)
+	}
+	return v7
+}
+
+func powF32Path20(x float32, y float32) float32 {
+	v0 := float32(y)
+	v1 := v0 == -1
+	if v1 {
+		return powF32Whole(x, y)
+	}
+	v2 := float32(x)
+	v3 := v2 + 0
+	v4 := float32(math.Sqrt(float64(v3)))
+	v5 := v4 == v4
+	v6 := !v5
+	if v6 {
+		return powF32Path21(x, y)
+	}
+	return v4
+}
+
+func powF32Path21(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := v0 == math.Float32frombits(0xff800000)
+	v2 := float32(math.Float32frombits(0x7fc00000))
+	if v1 {
+		v2 = math.Float32frombits(0x7f800000)
+	}
+	return v2
+}
+
+func powF32Whole(x float32, y float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
 	v2 := float32(y)
@@ -45,7 +1034,7 @@ func PowF32(x float32, y float32) float32 {
 		v25 := v16
 		if v23 {
 			v26 := v7 < 1.1754944e-38
-			v27 := choose32(v26, 4.2949673e+09, 1)
+			v27 := Choose32(v26, 4.2949673e+09, 1)
 			v28 := float32(v7 * v27)
 			v29 := math.Float32bits(v28)
 			v30 := v29 & 0x7fffff
@@ -60,7 +1049,7 @@ func PowF32(x float32, y float32) float32 {
 			v39 := v38 >> 23
 			v40 := v39 - 0x7f
 			v41 := float32(int32(v40))
-			v42 := choose32(v26, 32, 0)
+			v42 := Choose32(v26, 32, 0)
 			v43 := v41 - v42
 			v44 := v37 + v43
 			v24, v25 = v33, v44
@@ -73,32 +1062,32 @@ func PowF32(x float32, y float32) float32 {
 	v48 := math.Float32frombits(v47)
 	v49 := v45 >> 19
 	v50 := *(*float32)(unsafe.Pointer(&table52fa328b[v49&15]))
-	v51 := fma32(v48, v50, -1)
+	v51 := FMA32(v48, v50, -1)
 	v52 := *(*float32)(unsafe.Pointer(&table419eb3f4[v49&15]))
 	v53 := *(*float32)(unsafe.Pointer(&table96a84bb2[v49&15]))
 	v54 := v18 + v52
-	v55 := fma32(0.28893903, v51, -0.36098522)
-	v56 := fma32(v55, v51, 0.48089814)
-	v57 := fma32(v56, v51, -0.72134745)
-	v58 := fma32(v57, v51, 1.9278195e-08)
-	v59 := fma32(1.442695, v51, v54)
+	v55 := FMA32(0.28893903, v51, -0.36098522)
+	v56 := FMA32(v55, v51, 0.48089814)
+	v57 := FMA32(v56, v51, -0.72134745)
+	v58 := FMA32(v57, v51, 1.9278195e-08)
+	v59 := FMA32(1.442695, v51, v54)
 	v60 := v54 - v59
-	v61 := fma32(1.442695, v51, v60)
-	v62 := fma32(v58, v51, v53)
+	v61 := FMA32(1.442695, v51, v60)
+	v62 := FMA32(v58, v51, v53)
 	v63 := v61 + v62
 	v64 := v59 + v63
-	v65 := fma32(v2, v64, 786432)
+	v65 := FMA32(v2, v64, 786432)
 	v66 := v65 - 786432
 	v67 := math.Float32bits(v65)
 	v68 := -v66
-	v69 := fma32(v2, v59, v68)
-	v70 := fma32(v2, v63, v69)
-	v71 := fma32(0.055503435, v70, 0.2402343)
-	v72 := fma32(v71, v70, 0.6931472)
+	v69 := FMA32(v2, v59, v68)
+	v70 := FMA32(v2, v63, v69)
+	v71 := FMA32(0.055503435, v70, 0.2402343)
+	v72 := FMA32(v71, v70, 0.6931472)
 	v73 := *(*float32)(unsafe.Pointer(&table2db08dbd[v67&15]))
 	v74 := *(*float32)(unsafe.Pointer(&tableed5516f3[v67&15]))
-	v75 := fma32(v70, v72, v74)
-	v76 := fma32(v73, v75, v73)
+	v75 := FMA32(v70, v72, v74)
+	v76 := FMA32(v73, v75, v73)
 	v77 := math.Float32bits(v66)
 	v78 := v77 & 0x7fffffff
 	v79 := v78 < 0x42fa0000
@@ -119,19 +1108,19 @@ func PowF32(x float32, y float32) float32 {
 		v93 := math.Float32frombits(v78)
 		v94 := float32(math.Floor(float64(v66)))
 		v95 := -126 < v94
-		v96 := choose32(v95, v94, -126)
+		v96 := Choose32(v95, v94, -126)
 		v97 := v96 < 127
-		v98 := choose32(v97, v96, 127)
+		v98 := Choose32(v97, v96, 127)
 		v99 := v94 - v98
 		v100 := -126 < v99
-		v101 := choose32(v100, v99, -126)
+		v101 := Choose32(v100, v99, -126)
 		v102 := v101 < 127
-		v103 := choose32(v102, v101, 127)
+		v103 := Choose32(v102, v101, 127)
 		v104 := v99 - v103
 		v105 := -126 < v104
-		v106 := choose32(v105, v104, -126)
+		v106 := Choose32(v105, v104, -126)
 		v107 := v106 < 127
-		v108 := choose32(v107, v106, 127)
+		v108 := Choose32(v107, v106, 127)
 		v109 := v108 + 1.2583039e+07
 		v110 := math.Float32bits(v109)
 		v111 := v110 << 23
@@ -152,55 +1141,55 @@ func PowF32(x float32, y float32) float32 {
 		v126 := v85 && v125
 		v127 := v123
 		if v126 {
-			v128 := fma32(-0.24076153, v51, 0.28874722)
-			v129 := fma32(v128, v51, -0.36067364)
-			v130 := fma32(v129, v51, -3.514231e-09)
+			v128 := FMA32(-0.24076153, v51, 0.28874722)
+			v129 := FMA32(v128, v51, -0.36067364)
+			v130 := FMA32(v129, v51, -3.514231e-09)
 			v131 := 0.48089835 + v130
 			v132 := 0.48089835 - v131
 			v133 := v132 + v130
-			v134 := fma32(v131, v51, -0.7213475)
+			v134 := FMA32(v131, v51, -0.7213475)
 			v135 := -0.7213475 - v134
-			v136 := fma32(v131, v51, v135)
-			v137 := fma32(v133, v51, -9.629815e-09)
+			v136 := FMA32(v131, v51, v135)
+			v137 := FMA32(v133, v51, -9.629815e-09)
 			v138 := v136 + v137
-			v139 := fma32(v134, v51, 1.442695)
+			v139 := FMA32(v134, v51, 1.442695)
 			v140 := 1.442695 - v139
-			v141 := fma32(v134, v51, v140)
-			v142 := fma32(v138, v51, 1.925963e-08)
+			v141 := FMA32(v134, v51, v140)
+			v142 := FMA32(v138, v51, 1.925963e-08)
 			v143 := v141 + v142
-			v144 := fma32(v139, v51, v54)
+			v144 := FMA32(v139, v51, v54)
 			v145 := v54 - v144
-			v146 := fma32(v139, v51, v145)
-			v147 := fma32(v143, v51, v53)
+			v146 := FMA32(v139, v51, v145)
+			v147 := FMA32(v143, v51, v53)
 			v148 := v146 + v147
 			v149 := v144 + v148
-			v150 := fma32(v2, v149, 786432)
+			v150 := FMA32(v2, v149, 786432)
 			v151 := v150 - 786432
 			v152 := math.Float32bits(v150)
 			v153 := -v151
-			v154 := fma32(v2, v144, v153)
-			v155 := fma32(v2, v148, v154)
-			v156 := fma32(0.055503435, v155, 0.2402343)
-			v157 := fma32(v156, v155, 0.6931472)
+			v154 := FMA32(v2, v144, v153)
+			v155 := FMA32(v2, v148, v154)
+			v156 := FMA32(0.055503435, v155, 0.2402343)
+			v157 := FMA32(v156, v155, 0.6931472)
 			v158 := *(*float32)(unsafe.Pointer(&table2db08dbd[v152&15]))
 			v159 := *(*float32)(unsafe.Pointer(&tableed5516f3[v152&15]))
-			v160 := fma32(v155, v157, v159)
-			v161 := fma32(v158, v160, v158)
+			v160 := FMA32(v155, v157, v159)
+			v161 := FMA32(v158, v160, v158)
 			v162 := float32(math.Floor(float64(v151)))
 			v163 := -126 < v162
-			v164 := choose32(v163, v162, -126)
+			v164 := Choose32(v163, v162, -126)
 			v165 := v164 < 127
-			v166 := choose32(v165, v164, 127)
+			v166 := Choose32(v165, v164, 127)
 			v167 := v162 - v166
 			v168 := -126 < v167
-			v169 := choose32(v168, v167, -126)
+			v169 := Choose32(v168, v167, -126)
 			v170 := v169 < 127
-			v171 := choose32(v170, v169, 127)
+			v171 := Choose32(v170, v169, 127)
 			v172 := v167 - v171
 			v173 := -126 < v172
-			v174 := choose32(v173, v172, -126)
+			v174 := Choose32(v173, v172, -126)
 			v175 := v174 < 127
-			v176 := choose32(v175, v174, 127)
+			v176 := Choose32(v175, v174, 127)
 			v177 := v176 + 1.2583039e+07
 			v178 := math.Float32bits(v177)
 			v179 := v178 << 23
@@ -220,7 +1209,7 @@ func PowF32(x float32, y float32) float32 {
 		}
 		v192 := float32(v2 * 0.5)
 		v193 := float32(math.RoundToEven(float64(v192)))
-		v194 := fma32(v193, -2, v2)
+		v194 := FMA32(v193, -2, v2)
 		v195 := math.Float32bits(v194)
 		v196 := v195 & 0x7fffffff
 		v197 := math.Float32frombits(v196)
@@ -243,13 +1232,13 @@ func PowF32(x float32, y float32) float32 {
 		v214 := float32(v213 * v2)
 		v215 := 0 < v214
 		v216 := v214 < 0
-		v217 := choose32(v216, 0, 1)
+		v217 := Choose32(v216, 0, 1)
 		v218 := v217
 		if v215 {
 			v218 = math.Float32frombits(0x7f800000)
 		}
-		v219 := choose32(v125, v127, v218)
-		v220 := choose32(v198, v0, 0)
+		v219 := Choose32(v125, v127, v218)
+		v220 := Choose32(v198, v0, 0)
 		v221 := math.Float32bits(v219)
 		v222 := v221 & 0x7fffffff
 		v223 := math.Float32bits(v220)
@@ -267,7 +1256,7 @@ func PowF32(x float32, y float32) float32 {
 		v228 = 3
 	}
 	v229 := -v228
-	v230 := fma32(v228, v228, v229)
+	v230 := FMA32(v228, v228, v229)
 	v231 := math.Float32bits(v230)
 	v232 := v231 & 0x7fffff
 	v233 := v232 == 0x0
@@ -325,6 +1314,913 @@ func PowF64Slice(dst, x, y *float64, count int) {
 }
 
 func PowF64(x float64, y float64) float64 {
+	v0 := float64(y)
+	v1 := v0 == 0
+	if v1 {
+		return powF64Path1(x, y)
+	}
+	v2 := float64(x)
+	v3 := v2 == 1
+	if v3 {
+		return powF64Path1(x, y)
+	}
+	v4 := v0 == 1
+	if v4 {
+		return powF64Path2(x, y)
+	}
+	v5 := math.Float64bits(v0)
+	v6 := v5 & 0x7fffffffffffffff
+	v7 := v6 < 0x4060000000000000
+	v8 := !v7
+	if v8 {
+		return powF64Path3(x, y)
+	}
+	v9 := math.Float64bits(v2)
+	v10 := v9 - 0x10000000000000
+	v11 := v10 < 0x7fd0000000000000
+	v12 := !v11
+	if v12 {
+		return powF64Path4(x, y)
+	}
+	v13 := -v0
+	v14 := FMA64(v0, v0, v13)
+	v15 := math.Float64bits(v14)
+	v16 := v15 & 0xfffffffffffff
+	v17 := v16 == 0x0
+	if v17 {
+		return powF64Path5(x, y)
+	}
+	v18 := v9 + 0x7c0000000000
+	v19 := v18 & 0x7fffffffffffffff
+	v20 := v19 >> 52
+	v21 := v20 - 0x3ff
+	v22 := float64(int64(v21))
+	v23 := v18 & 0xfffffffffffff
+	v24 := v23 + 0x3fef840000000000
+	v25 := math.Float64frombits(v24)
+	v26 := v18 >> 48
+	v27 := *(*float64)(unsafe.Pointer(&table83c8973f[v26&15]))
+	v28 := FMA64(v25, v27, -1)
+	v29 := *(*float64)(unsafe.Pointer(&tableb03d3bb1[v26&15]))
+	v30 := v22 + v29
+	v31 := FMA64(1.4426950408889634, v28, v30)
+	v32 := v30 - v31
+	v33 := FMA64(1.4426950408889634, v28, v32)
+	v34 := float64(v28 * v28)
+	v35 := FMA64(0.16066799583984806, v28, -0.18033651886214794)
+	v36 := FMA64(-0.14463222728463926, v34, v35)
+	v37 := FMA64(0.20609893036931112, v28, -0.24044917359042264)
+	v38 := FMA64(v36, v34, v37)
+	v39 := FMA64(0.2885390083216478, v28, -0.3606737602222609)
+	v40 := FMA64(v38, v34, v39)
+	v41 := FMA64(0.48089834696296785, v28, -0.7213475204444817)
+	v42 := FMA64(v40, v34, v41)
+	v43 := FMA64(v42, v28, 2.0826301795764362e-17)
+	v44 := *(*float64)(unsafe.Pointer(&tableed96b952[v26&15]))
+	v45 := FMA64(v43, v28, v44)
+	v46 := v33 + v45
+	v47 := v31 + v46
+	v48 := FMA64(v0, v47, 4.22212465065984e+14)
+	v49 := v48 - 4.22212465065984e+14
+	v50 := math.Float64bits(v49)
+	v51 := v50 & 0x7fffffffffffffff
+	v52 := v51 < 0x408fe80000000000
+	v53 := !v52
+	if v53 {
+		return powF64Whole(x, y)
+	}
+	v54 := math.Float64bits(v48)
+	v55 := *(*float64)(unsafe.Pointer(&table3fc24b98[v54&15]))
+	v56 := -v49
+	v57 := FMA64(v0, v31, v56)
+	v58 := FMA64(v0, v46, v57)
+	v59 := float64(v58 * v58)
+	v60 := FMA64(0.0001540369833000426, v58, 0.0013333554696638662)
+	v61 := FMA64(1.5443755586623486e-05, v59, v60)
+	v62 := FMA64(0.009618129107141849, v58, 0.05550410866500027)
+	v63 := FMA64(v61, v59, v62)
+	v64 := FMA64(v63, v58, 0.24022650695910072)
+	v65 := FMA64(v64, v58, 0.6931471805599453)
+	v66 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v54&15]))
+	v67 := FMA64(v58, v65, v66)
+	v68 := FMA64(v55, v67, v55)
+	v69 := v54 >> 4
+	v70 := math.Float64bits(v68)
+	v71 := v69 << 52
+	v72 := v70 + v71
+	v73 := math.Float64frombits(v72)
+	return v73
+}
+
+func powF64Path1(x float64, y float64) float64 {
+	return float64(1)
+}
+
+func powF64Path2(x float64, y float64) float64 {
+	v0 := float64(x)
+	v1 := v0 == v0
+	v2 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v1 {
+		v2 = v0
+	}
+	return v2
+}
+
+func powF64Path3(x float64, y float64) float64 {
+	v0 := float64(x)
+	v1 := float64(y)
+	v2 := v0 == v0
+	v3 := v1 == v1
+	v4 := v2 && v3
+	v5 := !v4
+	if v5 {
+		return powF64Path6(x, y)
+	}
+	v6 := math.Float64bits(v0)
+	v7 := v6 - 0x10000000000000
+	v8 := v7 < 0x7fd0000000000000
+	v9 := !v8
+	if v9 {
+		return powF64Path7(x, y)
+	}
+	v10 := v6 & 0x7fffffffffffffff
+	v11 := math.Float64frombits(v10)
+	v12 := v11 < math.Float64frombits(0x7ff0000000000000)
+	v13 := !v12
+	if v13 {
+		return powF64Whole(x, y)
+	}
+	v14 := 0 < v11
+	v15 := !v14
+	if v15 {
+		return powF64Whole(x, y)
+	}
+	v16 := float64(v1 * 0.5)
+	v17 := float64(math.RoundToEven(float64(v16)))
+	v18 := FMA64(v17, -2, v1)
+	v19 := math.Float64bits(v18)
+	v20 := v19 & 0x7fffffffffffffff
+	v21 := math.Float64frombits(v20)
+	v22 := v21 == 1
+	v23 := v0 < 0
+	v24 := 0 < v21
+	v25 := v23 && v24
+	v26 := v25 && !v22
+	if v26 {
+		return powF64Whole(x, y)
+	}
+	v27 := v6 + 0x7c0000000000
+	v28 := v27 & 0x7fffffffffffffff
+	v29 := v28 >> 52
+	v30 := v29 - 0x3ff
+	v31 := float64(int64(v30))
+	v32 := v27 & 0xfffffffffffff
+	v33 := v32 + 0x3fef840000000000
+	v34 := math.Float64frombits(v33)
+	v35 := v27 >> 48
+	v36 := *(*float64)(unsafe.Pointer(&table83c8973f[v35&15]))
+	v37 := FMA64(v34, v36, -1)
+	v38 := *(*float64)(unsafe.Pointer(&tableb03d3bb1[v35&15]))
+	v39 := v31 + v38
+	v40 := FMA64(1.4426950408889634, v37, v39)
+	v41 := v39 - v40
+	v42 := FMA64(1.4426950408889634, v37, v41)
+	v43 := float64(v37 * v37)
+	v44 := FMA64(0.16066799583984806, v37, -0.18033651886214794)
+	v45 := FMA64(-0.14463222728463926, v43, v44)
+	v46 := FMA64(0.20609893036931112, v37, -0.24044917359042264)
+	v47 := FMA64(v45, v43, v46)
+	v48 := FMA64(0.2885390083216478, v37, -0.3606737602222609)
+	v49 := FMA64(v47, v43, v48)
+	v50 := FMA64(0.48089834696296785, v37, -0.7213475204444817)
+	v51 := FMA64(v49, v43, v50)
+	v52 := FMA64(v51, v37, 2.0826301795764362e-17)
+	v53 := *(*float64)(unsafe.Pointer(&tableed96b952[v35&15]))
+	v54 := FMA64(v52, v37, v53)
+	v55 := v42 + v54
+	v56 := v40 + v55
+	v57 := FMA64(v1, v56, 4.22212465065984e+14)
+	v58 := v57 - 4.22212465065984e+14
+	v59 := math.Float64bits(v58)
+	v60 := v59 & 0x7fffffffffffffff
+	v61 := math.Float64frombits(v60)
+	v62 := v61 < 1100
+	if v62 {
+		return powF64Path8(x, y)
+	}
+	v63 := v11 - 1
+	v64 := float64(v63 * v1)
+	v65 := 0 < v64
+	v66 := v64 < 0
+	v67 := Choose64(v66, 0, 1)
+	v68 := v67
+	if v65 {
+		v68 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v69 := Choose64(v22, v0, 0)
+	v70 := math.Float64bits(v68)
+	v71 := v70 & 0x7fffffffffffffff
+	v72 := math.Float64bits(v69)
+	v73 := v72 & 0x8000000000000000
+	v74 := v71 | v73
+	v75 := math.Float64frombits(v74)
+	return v75
+}
+
+func powF64Path4(x float64, y float64) float64 {
+	v0 := float64(x)
+	v1 := float64(y)
+	v2 := v0 == v0
+	v3 := v1 == v1
+	v4 := v2 && v3
+	v5 := !v4
+	if v5 {
+		return powF64Path9(x, y)
+	}
+	v6 := math.Float64bits(v0)
+	v7 := v6 & 0x7fffffffffffffff
+	v8 := math.Float64frombits(v7)
+	v9 := v8 < math.Float64frombits(0x7ff0000000000000)
+	v10 := !v9
+	if v10 {
+		return powF64Path10(x, y)
+	}
+	v11 := 0 < v8
+	v12 := !v11
+	if v12 {
+		return powF64Path11(x, y)
+	}
+	v13 := v7 - 0x10000000000000
+	v14 := v13 < 0x7fd0000000000000
+	v15 := !v14
+	if v15 {
+		return powF64Whole(x, y)
+	}
+	v16 := -v1
+	v17 := FMA64(v1, v1, v16)
+	v18 := math.Float64bits(v17)
+	v19 := v18 & 0xfffffffffffff
+	v20 := v19 == 0x0
+	if v20 {
+		return powF64Path12(x, y)
+	}
+	v21 := float64(v1 * 0.5)
+	v22 := float64(math.RoundToEven(float64(v21)))
+	v23 := FMA64(v22, -2, v1)
+	v24 := math.Float64bits(v23)
+	v25 := v24 & 0x7fffffffffffffff
+	v26 := math.Float64frombits(v25)
+	v27 := v26 == 1
+	v28 := v0 < 0
+	v29 := 0 < v26
+	v30 := v28 && v29
+	v31 := v30 && !v27
+	if v31 {
+		return powF64Path6(x, y)
+	}
+	v32 := v6 + 0x7c0000000000
+	v33 := v32 & 0x7fffffffffffffff
+	v34 := v33 >> 52
+	v35 := v34 - 0x3ff
+	v36 := float64(int64(v35))
+	v37 := v8 - 1
+	v38 := float64(v37 * v1)
+	v39 := 0 < v38
+	v40 := v38 < 0
+	v41 := Choose64(v40, 0, 1)
+	v42 := v41
+	if v39 {
+		v42 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v43 := Choose64(v27, v0, 0)
+	v44 := v32 & 0xfffffffffffff
+	v45 := v44 + 0x3fef840000000000
+	v46 := math.Float64frombits(v45)
+	v47 := v32 >> 48
+	v48 := *(*float64)(unsafe.Pointer(&table83c8973f[v47&15]))
+	v49 := FMA64(v46, v48, -1)
+	v50 := *(*float64)(unsafe.Pointer(&tableb03d3bb1[v47&15]))
+	v51 := v36 + v50
+	v52 := FMA64(1.4426950408889634, v49, v51)
+	v53 := v51 - v52
+	v54 := FMA64(1.4426950408889634, v49, v53)
+	v55 := float64(v49 * v49)
+	v56 := FMA64(0.16066799583984806, v49, -0.18033651886214794)
+	v57 := FMA64(-0.14463222728463926, v55, v56)
+	v58 := FMA64(0.20609893036931112, v49, -0.24044917359042264)
+	v59 := FMA64(v57, v55, v58)
+	v60 := FMA64(0.2885390083216478, v49, -0.3606737602222609)
+	v61 := FMA64(v59, v55, v60)
+	v62 := FMA64(0.48089834696296785, v49, -0.7213475204444817)
+	v63 := FMA64(v61, v55, v62)
+	v64 := FMA64(v63, v49, 2.0826301795764362e-17)
+	v65 := *(*float64)(unsafe.Pointer(&tableed96b952[v47&15]))
+	v66 := FMA64(v64, v49, v65)
+	v67 := v54 + v66
+	v68 := v52 + v67
+	v69 := FMA64(v1, v68, 4.22212465065984e+14)
+	v70 := v69 - 4.22212465065984e+14
+	v71 := math.Float64bits(v70)
+	v72 := v71 & 0x7fffffffffffffff
+	v73 := math.Float64frombits(v72)
+	v74 := v73 < 1100
+	v75 := math.Float64bits(v69)
+	v76 := *(*float64)(unsafe.Pointer(&table3fc24b98[v75&15]))
+	v77 := -v70
+	v78 := FMA64(v1, v52, v77)
+	v79 := FMA64(v1, v67, v78)
+	v80 := float64(v79 * v79)
+	v81 := FMA64(0.0001540369833000426, v79, 0.0013333554696638662)
+	v82 := FMA64(1.5443755586623486e-05, v80, v81)
+	v83 := FMA64(0.009618129107141849, v79, 0.05550410866500027)
+	v84 := FMA64(v82, v80, v83)
+	v85 := FMA64(v84, v79, 0.24022650695910072)
+	v86 := FMA64(v85, v79, 0.6931471805599453)
+	v87 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v75&15]))
+	v88 := FMA64(v79, v86, v87)
+	v89 := FMA64(v76, v88, v76)
+	v90 := float64(math.Floor(float64(v70)))
+	v91 := -1022 < v90
+	v92 := Choose64(v91, v90, -1022)
+	v93 := v92 < 1023
+	v94 := Choose64(v93, v92, 1023)
+	v95 := v90 - v94
+	v96 := -1022 < v95
+	v97 := Choose64(v96, v95, -1022)
+	v98 := v97 < 1023
+	v99 := Choose64(v98, v97, 1023)
+	v100 := v95 - v99
+	v101 := -1022 < v100
+	v102 := Choose64(v101, v100, -1022)
+	v103 := v102 < 1023
+	v104 := Choose64(v103, v102, 1023)
+	v105 := v104 + 6.755399441056767e+15
+	v106 := math.Float64bits(v105)
+	v107 := v106 << 52
+	v108 := math.Float64frombits(v107)
+	v109 := float64(v89 * v108)
+	v110 := v99 + 6.755399441056767e+15
+	v111 := math.Float64bits(v110)
+	v112 := v111 << 52
+	v113 := math.Float64frombits(v112)
+	v114 := float64(v109 * v113)
+	v115 := v94 + 6.755399441056767e+15
+	v116 := math.Float64bits(v115)
+	v117 := v116 << 52
+	v118 := math.Float64frombits(v117)
+	v119 := float64(v114 * v118)
+	v120 := Choose64(v74, v119, v42)
+	v121 := math.Float64bits(v120)
+	v122 := v121 & 0x7fffffffffffffff
+	v123 := math.Float64bits(v43)
+	v124 := v123 & 0x8000000000000000
+	v125 := v122 | v124
+	v126 := math.Float64frombits(v125)
+	return v126
+}
+
+func powF64Path5(x float64, y float64) float64 {
+	v0 := float64(y)
+	v1 := v0 == 2
+	if v1 {
+		return powF64Path13(x, y)
+	}
+	v2 := v0 == 0.5
+	if v2 {
+		return powF64Path14(x, y)
+	}
+	v3 := v0 == -1
+	v4 := !v3
+	if v4 {
+		return powF64Whole(x, y)
+	}
+	v5 := float64(x)
+	v6 := float64(1 / v5)
+	v7 := v6 == v6
+	v8 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v7 {
+		v8 = v6
+	}
+	return v8
+}
+
+func powF64Path6(x float64, y float64) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func powF64Path7(x float64, y float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := v3 < math.Float64frombits(0x7ff0000000000000)
+	v5 := !v4
+	if v5 {
+		return powF64Path15(x, y)
+	}
+	v6 := 0 < v3
+	v7 := !v6
+	if v7 {
+		return powF64Path16(x, y)
+	}
+	v8 := v2 - 0x10000000000000
+	v9 := v8 < 0x7fd0000000000000
+	v10 := !v9
+	if v10 {
+		return powF64Whole(x, y)
+	}
+	v11 := float64(y)
+	v12 := float64(v11 * 0.5)
+	v13 := float64(math.RoundToEven(float64(v12)))
+	v14 := FMA64(v13, -2, v11)
+	v15 := math.Float64bits(v14)
+	v16 := v15 & 0x7fffffffffffffff
+	v17 := math.Float64frombits(v16)
+	v18 := v17 == 1
+	v19 := v0 < 0
+	v20 := 0 < v17
+	v21 := v19 && v20
+	v22 := v21 && !v18
+	if v22 {
+		return powF64Whole(x, y)
+	}
+	v23 := v1 + 0x7c0000000000
+	v24 := v23 & 0x7fffffffffffffff
+	v25 := v24 >> 52
+	v26 := v25 - 0x3ff
+	v27 := float64(int64(v26))
+	v28 := v23 & 0xfffffffffffff
+	v29 := v28 + 0x3fef840000000000
+	v30 := math.Float64frombits(v29)
+	v31 := v23 >> 48
+	v32 := *(*float64)(unsafe.Pointer(&table83c8973f[v31&15]))
+	v33 := FMA64(v30, v32, -1)
+	v34 := *(*float64)(unsafe.Pointer(&tableb03d3bb1[v31&15]))
+	v35 := v27 + v34
+	v36 := FMA64(1.4426950408889634, v33, v35)
+	v37 := v35 - v36
+	v38 := FMA64(1.4426950408889634, v33, v37)
+	v39 := float64(v33 * v33)
+	v40 := FMA64(0.16066799583984806, v33, -0.18033651886214794)
+	v41 := FMA64(-0.14463222728463926, v39, v40)
+	v42 := FMA64(0.20609893036931112, v33, -0.24044917359042264)
+	v43 := FMA64(v41, v39, v42)
+	v44 := FMA64(0.2885390083216478, v33, -0.3606737602222609)
+	v45 := FMA64(v43, v39, v44)
+	v46 := FMA64(0.48089834696296785, v33, -0.7213475204444817)
+	v47 := FMA64(v45, v39, v46)
+	v48 := FMA64(v47, v33, 2.0826301795764362e-17)
+	v49 := *(*float64)(unsafe.Pointer(&tableed96b952[v31&15]))
+	v50 := FMA64(v48, v33, v49)
+	v51 := v38 + v50
+	v52 := v36 + v51
+	v53 := FMA64(v11, v52, 4.22212465065984e+14)
+	v54 := v53 - 4.22212465065984e+14
+	v55 := math.Float64bits(v54)
+	v56 := v55 & 0x7fffffffffffffff
+	v57 := math.Float64frombits(v56)
+	v58 := v57 < 1100
+	if v58 {
+		return powF64Path8(x, y)
+	}
+	v59 := v3 - 1
+	v60 := float64(v59 * v11)
+	v61 := 0 < v60
+	v62 := v60 < 0
+	v63 := Choose64(v62, 0, 1)
+	v64 := v63
+	if v61 {
+		v64 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v65 := Choose64(v18, v0, 0)
+	v66 := math.Float64bits(v64)
+	v67 := v66 & 0x7fffffffffffffff
+	v68 := math.Float64bits(v65)
+	v69 := v68 & 0x8000000000000000
+	v70 := v67 | v69
+	v71 := math.Float64frombits(v70)
+	return v71
+}
+
+func powF64Path8(x float64, y float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := float64(y)
+	v3 := v1 + 0x7c0000000000
+	v4 := v3 & 0x7fffffffffffffff
+	v5 := v4 >> 52
+	v6 := v5 - 0x3ff
+	v7 := float64(int64(v6))
+	v8 := float64(v2 * 0.5)
+	v9 := float64(math.RoundToEven(float64(v8)))
+	v10 := FMA64(v9, -2, v2)
+	v11 := math.Float64bits(v10)
+	v12 := v11 & 0x7fffffffffffffff
+	v13 := math.Float64frombits(v12)
+	v14 := v13 == 1
+	v15 := Choose64(v14, v0, 0)
+	v16 := v3 & 0xfffffffffffff
+	v17 := v16 + 0x3fef840000000000
+	v18 := math.Float64frombits(v17)
+	v19 := v3 >> 48
+	v20 := *(*float64)(unsafe.Pointer(&table83c8973f[v19&15]))
+	v21 := FMA64(v18, v20, -1)
+	v22 := *(*float64)(unsafe.Pointer(&tableb03d3bb1[v19&15]))
+	v23 := v7 + v22
+	v24 := float64(v21 * v21)
+	v25 := *(*float64)(unsafe.Pointer(&tableed96b952[v19&15]))
+	v26 := FMA64(-0.14462071505614207, v21, 0.16029898718543176)
+	v27 := FMA64(0.13153025994973605, v24, v26)
+	v28 := FMA64(-0.18033651966400902, v21, 0.2060992917969285)
+	v29 := FMA64(v27, v24, v28)
+	v30 := FMA64(-0.24044917363215565, v21, 0.28853900817774797)
+	v31 := FMA64(v29, v24, v30)
+	v32 := FMA64(v31, v21, -0.36067376022222003)
+	v33 := FMA64(v32, v21, 2.5288808324062953e-17)
+	v34 := 0.4808983469629878 + v33
+	v35 := FMA64(v34, v21, -0.7213475204444817)
+	v36 := FMA64(v35, v21, 1.4426950408889634)
+	v37 := FMA64(v36, v21, v23)
+	v38 := v23 - v37
+	v39 := FMA64(v36, v21, v38)
+	v40 := 1.4426950408889634 - v36
+	v41 := FMA64(v35, v21, v40)
+	v42 := -0.7213475204444817 - v35
+	v43 := FMA64(v34, v21, v42)
+	v44 := 0.4808983469629878 - v34
+	v45 := v44 + v33
+	v46 := FMA64(v45, v21, -1.0177636870465517e-17)
+	v47 := v43 + v46
+	v48 := FMA64(v47, v21, 2.0355273740931033e-17)
+	v49 := v41 + v48
+	v50 := FMA64(v49, v21, v25)
+	v51 := v39 + v50
+	v52 := v37 + v51
+	v53 := FMA64(v2, v52, 4.22212465065984e+14)
+	v54 := math.Float64bits(v53)
+	v55 := *(*float64)(unsafe.Pointer(&table3fc24b98[v54&15]))
+	v56 := v53 - 4.22212465065984e+14
+	v57 := -v56
+	v58 := FMA64(v2, v37, v57)
+	v59 := FMA64(v2, v51, v58)
+	v60 := float64(v59 * v59)
+	v61 := FMA64(0.0001540369833000426, v59, 0.0013333554696638662)
+	v62 := FMA64(1.5443755586623486e-05, v60, v61)
+	v63 := FMA64(0.009618129107141849, v59, 0.05550410866500027)
+	v64 := FMA64(v62, v60, v63)
+	v65 := FMA64(v64, v59, 0.24022650695910072)
+	v66 := FMA64(v65, v59, 0.6931471805599453)
+	v67 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v54&15]))
+	v68 := FMA64(v59, v66, v67)
+	v69 := FMA64(v55, v68, v55)
+	v70 := float64(math.Floor(float64(v56)))
+	v71 := -1022 < v70
+	v72 := Choose64(v71, v70, -1022)
+	v73 := v72 < 1023
+	v74 := Choose64(v73, v72, 1023)
+	v75 := v70 - v74
+	v76 := -1022 < v75
+	v77 := Choose64(v76, v75, -1022)
+	v78 := v77 < 1023
+	v79 := Choose64(v78, v77, 1023)
+	v80 := v75 - v79
+	v81 := -1022 < v80
+	v82 := Choose64(v81, v80, -1022)
+	v83 := v82 < 1023
+	v84 := Choose64(v83, v82, 1023)
+	v85 := v84 + 6.755399441056767e+15
+	v86 := math.Float64bits(v85)
+	v87 := v86 << 52
+	v88 := math.Float64frombits(v87)
+	v89 := float64(v69 * v88)
+	v90 := v79 + 6.755399441056767e+15
+	v91 := math.Float64bits(v90)
+	v92 := v91 << 52
+	v93 := math.Float64frombits(v92)
+	v94 := float64(v89 * v93)
+	v95 := v74 + 6.755399441056767e+15
+	v96 := math.Float64bits(v95)
+	v97 := v96 << 52
+	v98 := math.Float64frombits(v97)
+	v99 := float64(v94 * v98)
+	v100 := math.Float64bits(v99)
+	v101 := v100 & 0x7fffffffffffffff
+	v102 := math.Float64bits(v15)
+	v103 := v102 & 0x8000000000000000
+	v104 := v101 | v103
+	v105 := math.Float64frombits(v104)
+	return v105
+}
+
+func powF64Path9(x float64, y float64) float64 {
+	v0 := float64(y)
+	v1 := -v0
+	v2 := FMA64(v0, v0, v1)
+	v3 := math.Float64bits(v2)
+	v4 := v3 & 0xfffffffffffff
+	v5 := v4 == 0x0
+	if v5 {
+		return powF64Path12(x, y)
+	}
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func powF64Path10(x float64, y float64) float64 {
+	v0 := float64(y)
+	v1 := -v0
+	v2 := FMA64(v0, v0, v1)
+	v3 := math.Float64bits(v2)
+	v4 := v3 & 0xfffffffffffff
+	v5 := v4 == 0x0
+	if v5 {
+		return powF64Path17(x, y)
+	}
+	v6 := float64(x)
+	v7 := math.Float64bits(v6)
+	v8 := v7 & 0x7fffffffffffffff
+	v9 := math.Float64frombits(v8)
+	v10 := float64(v0 * 0.5)
+	v11 := float64(math.RoundToEven(float64(v10)))
+	v12 := FMA64(v11, -2, v0)
+	v13 := math.Float64bits(v12)
+	v14 := v13 & 0x7fffffffffffffff
+	v15 := math.Float64frombits(v14)
+	v16 := v15 == 1
+	v17 := v9 - 1
+	v18 := float64(v17 * v0)
+	v19 := 0 < v18
+	v20 := v18 < 0
+	v21 := Choose64(v20, 0, 1)
+	v22 := v21
+	if v19 {
+		v22 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v23 := Choose64(v16, v6, 0)
+	v24 := math.Float64bits(v22)
+	v25 := v24 & 0x7fffffffffffffff
+	v26 := math.Float64bits(v23)
+	v27 := v26 & 0x8000000000000000
+	v28 := v25 | v27
+	v29 := math.Float64frombits(v28)
+	return v29
+}
+
+func powF64Path11(x float64, y float64) float64 {
+	v0 := float64(y)
+	v1 := -v0
+	v2 := FMA64(v0, v0, v1)
+	v3 := math.Float64bits(v2)
+	v4 := v3 & 0xfffffffffffff
+	v5 := v4 == 0x0
+	if v5 {
+		return powF64Path5(x, y)
+	}
+	v6 := float64(x)
+	v7 := math.Float64bits(v6)
+	v8 := v7 & 0x7fffffffffffffff
+	v9 := math.Float64frombits(v8)
+	v10 := float64(v0 * 0.5)
+	v11 := float64(math.RoundToEven(float64(v10)))
+	v12 := FMA64(v11, -2, v0)
+	v13 := math.Float64bits(v12)
+	v14 := v13 & 0x7fffffffffffffff
+	v15 := math.Float64frombits(v14)
+	v16 := v15 == 1
+	v17 := v6 < 0
+	v18 := 0 < v15
+	v19 := v9 - 1
+	v20 := float64(v19 * v0)
+	v21 := 0 < v20
+	v22 := v20 < 0
+	v23 := Choose64(v22, 0, 1)
+	v24 := v23
+	if v21 {
+		v24 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v25 := Choose64(v16, v6, 0)
+	v26 := v17 && v18
+	v27 := v26 && !v16
+	v28 := math.Float64bits(v24)
+	v29 := v28 & 0x7fffffffffffffff
+	v30 := math.Float64bits(v25)
+	v31 := v30 & 0x8000000000000000
+	v32 := v29 | v31
+	v33 := math.Float64frombits(v32)
+	v34 := v33
+	if v27 {
+		v34 = math.Float64frombits(0x7ff8000000000000)
+	}
+	return v34
+}
+
+func powF64Path12(x float64, y float64) float64 {
+	v0 := float64(y)
+	v1 := v0 == 2
+	if v1 {
+		return powF64Path13(x, y)
+	}
+	v2 := v0 == 0.5
+	if v2 {
+		return powF64Path18(x, y)
+	}
+	v3 := v0 == -1
+	v4 := !v3
+	if v4 {
+		return powF64Whole(x, y)
+	}
+	v5 := float64(x)
+	v6 := float64(1 / v5)
+	v7 := v6 == v6
+	v8 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v7 {
+		v8 = v6
+	}
+	return v8
+}
+
+func powF64Path13(x float64, y float64) float64 {
+	v0 := float64(y)
+	v1 := v0 == 0.5
+	if v1 {
+		return powF64Whole(x, y)
+	}
+	v2 := v0 == -1
+	if v2 {
+		return powF64Whole(x, y)
+	}
+	v3 := float64(x)
+	v4 := float64(v3 * v3)
+	v5 := v4 == v4
+	v6 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v5 {
+		v6 = v4
+	}
+	return v6
+}
+
+func powF64Path14(x float64, y float64) float64 {
+	v0 := float64(y)
+	v1 := v0 == -1
+	if v1 {
+		return powF64Whole(x, y)
+	}
+	v2 := float64(x)
+	v3 := v2 + 0
+	v4 := float64(math.Sqrt(float64(v3)))
+	v5 := v4 == v4
+	v6 := !v5
+	if v6 {
+		return powF64Whole(x, y)
+	}
+	return v4
+}
+
+func powF64Path15(x float64, y float64) float64 {
+	v0 := float64(x)
+	v1 := float64(y)
+	v2 := math.Float64bits(v0)
+	v3 := v2 & 0x7fffffffffffffff
+	v4 := math.Float64frombits(v3)
+	v5 := float64(v1 * 0.5)
+	v6 := float64(math.RoundToEven(float64(v5)))
+	v7 := FMA64(v6, -2, v1)
+	v8 := math.Float64bits(v7)
+	v9 := v8 & 0x7fffffffffffffff
+	v10 := math.Float64frombits(v9)
+	v11 := v10 == 1
+	v12 := v4 - 1
+	v13 := float64(v12 * v1)
+	v14 := 0 < v13
+	v15 := v13 < 0
+	v16 := Choose64(v15, 0, 1)
+	v17 := v16
+	if v14 {
+		v17 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v18 := Choose64(v11, v0, 0)
+	v19 := math.Float64bits(v17)
+	v20 := v19 & 0x7fffffffffffffff
+	v21 := math.Float64bits(v18)
+	v22 := v21 & 0x8000000000000000
+	v23 := v20 | v22
+	v24 := math.Float64frombits(v23)
+	return v24
+}
+
+func powF64Path16(x float64, y float64) float64 {
+	v0 := float64(x)
+	v1 := float64(y)
+	v2 := math.Float64bits(v0)
+	v3 := v2 & 0x7fffffffffffffff
+	v4 := math.Float64frombits(v3)
+	v5 := float64(v1 * 0.5)
+	v6 := float64(math.RoundToEven(float64(v5)))
+	v7 := FMA64(v6, -2, v1)
+	v8 := math.Float64bits(v7)
+	v9 := v8 & 0x7fffffffffffffff
+	v10 := math.Float64frombits(v9)
+	v11 := v10 == 1
+	v12 := v0 < 0
+	v13 := 0 < v10
+	v14 := v4 - 1
+	v15 := float64(v14 * v1)
+	v16 := 0 < v15
+	v17 := v15 < 0
+	v18 := Choose64(v17, 0, 1)
+	v19 := v18
+	if v16 {
+		v19 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v20 := Choose64(v11, v0, 0)
+	v21 := v12 && v13
+	v22 := v21 && !v11
+	v23 := math.Float64bits(v19)
+	v24 := v23 & 0x7fffffffffffffff
+	v25 := math.Float64bits(v20)
+	v26 := v25 & 0x8000000000000000
+	v27 := v24 | v26
+	v28 := math.Float64frombits(v27)
+	v29 := v28
+	if v22 {
+		v29 = math.Float64frombits(0x7ff8000000000000)
+	}
+	return v29
+}
+
+func powF64Path17(x float64, y float64) float64 {
+	v0 := float64(y)
+	v1 := v0 == 2
+	if v1 {
+		return powF64Path13(x, y)
+	}
+	v2 := v0 == 0.5
+	if v2 {
+		return powF64Path19(x, y)
+	}
+	v3 := v0 == -1
+	v4 := !v3
+	if v4 {
+		return powF64Whole(x, y)
+	}
+	v5 := float64(x)
+	v6 := float64(1 / v5)
+	v7 := v6 == v6
+	v8 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v7 {
+		v8 = v6
+	}
+	return v8
+}
+
+func powF64Path18(x float64, y float64) float64 {
+	v0 := float64(y)
+	v1 := v0 == -1
+	if v1 {
+		return powF64Whole(x, y)
+	}
+	v2 := float64(x)
+	v3 := v2 + 0
+	v4 := float64(math.Sqrt(float64(v3)))
+	v5 := v4 == v4
+	if v5 {
+		return powF64Whole(x, y)
+	}
+	v6 := v2 == math.Float64frombits(0xfff0000000000000)
+	v7 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v6 {
+		v7 = math.Float64frombits(0x7ff0000000000000)
+	}
+	return v7
+}
+
+func powF64Path19(x float64, y float64) float64 {
+	v0 := float64(y)
+	v1 := v0 == -1
+	if v1 {
+		return powF64Whole(x, y)
+	}
+	v2 := float64(x)
+	v3 := v2 + 0
+	v4 := float64(math.Sqrt(float64(v3)))
+	v5 := v4 == v4
+	v6 := !v5
+	if v6 {
+		return powF64Path20(x, y)
+	}
+	return v4
+}
+
+func powF64Path20(x float64, y float64) float64 {
+	v0 := float64(x)
+	v1 := v0 == math.Float64frombits(0xfff0000000000000)
+	v2 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v1 {
+		v2 = math.Float64frombits(0x7ff0000000000000)
+	}
+	return v2
+}
+
+func powF64Whole(x float64, y float64) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
 	v2 := float64(y)
@@ -354,7 +2250,7 @@ func PowF64(x float64, y float64) float64 {
 		v25 := v16
 		if v23 {
 			v26 := v7 < 2.2250738585072014e-308
-			v27 := choose64(v26, 1.8446744073709552e+19, 1)
+			v27 := Choose64(v26, 1.8446744073709552e+19, 1)
 			v28 := float64(v7 * v27)
 			v29 := math.Float64bits(v28)
 			v30 := v29 & 0xfffffffffffff
@@ -369,7 +2265,7 @@ func PowF64(x float64, y float64) float64 {
 			v39 := v38 >> 52
 			v40 := v39 - 0x3ff
 			v41 := float64(int64(v40))
-			v42 := choose64(v26, 64, 0)
+			v42 := Choose64(v26, 64, 0)
 			v43 := v41 - v42
 			v44 := v37 + v43
 			v24, v25 = v33, v44
@@ -382,43 +2278,43 @@ func PowF64(x float64, y float64) float64 {
 	v48 := math.Float64frombits(v47)
 	v49 := v45 >> 48
 	v50 := *(*float64)(unsafe.Pointer(&table83c8973f[v49&15]))
-	v51 := math.FMA(v48, v50, -1)
+	v51 := FMA64(v48, v50, -1)
 	v52 := float64(v51 * v51)
 	v53 := *(*float64)(unsafe.Pointer(&tableb03d3bb1[v49&15]))
 	v54 := *(*float64)(unsafe.Pointer(&tableed96b952[v49&15]))
 	v55 := v18 + v53
-	v56 := math.FMA(0.16066799583984806, v51, -0.18033651886214794)
-	v57 := math.FMA(-0.14463222728463926, v52, v56)
-	v58 := math.FMA(0.20609893036931112, v51, -0.24044917359042264)
-	v59 := math.FMA(v57, v52, v58)
-	v60 := math.FMA(0.2885390083216478, v51, -0.3606737602222609)
-	v61 := math.FMA(v59, v52, v60)
-	v62 := math.FMA(0.48089834696296785, v51, -0.7213475204444817)
-	v63 := math.FMA(v61, v52, v62)
-	v64 := math.FMA(v63, v51, 2.0826301795764362e-17)
-	v65 := math.FMA(1.4426950408889634, v51, v55)
+	v56 := FMA64(0.16066799583984806, v51, -0.18033651886214794)
+	v57 := FMA64(-0.14463222728463926, v52, v56)
+	v58 := FMA64(0.20609893036931112, v51, -0.24044917359042264)
+	v59 := FMA64(v57, v52, v58)
+	v60 := FMA64(0.2885390083216478, v51, -0.3606737602222609)
+	v61 := FMA64(v59, v52, v60)
+	v62 := FMA64(0.48089834696296785, v51, -0.7213475204444817)
+	v63 := FMA64(v61, v52, v62)
+	v64 := FMA64(v63, v51, 2.0826301795764362e-17)
+	v65 := FMA64(1.4426950408889634, v51, v55)
 	v66 := v55 - v65
-	v67 := math.FMA(1.4426950408889634, v51, v66)
-	v68 := math.FMA(v64, v51, v54)
+	v67 := FMA64(1.4426950408889634, v51, v66)
+	v68 := FMA64(v64, v51, v54)
 	v69 := v67 + v68
 	v70 := v65 + v69
-	v71 := math.FMA(v2, v70, 4.22212465065984e+14)
+	v71 := FMA64(v2, v70, 4.22212465065984e+14)
 	v72 := v71 - 4.22212465065984e+14
 	v73 := math.Float64bits(v71)
 	v74 := -v72
-	v75 := math.FMA(v2, v65, v74)
-	v76 := math.FMA(v2, v69, v75)
+	v75 := FMA64(v2, v65, v74)
+	v76 := FMA64(v2, v69, v75)
 	v77 := float64(v76 * v76)
-	v78 := math.FMA(0.0001540369833000426, v76, 0.0013333554696638662)
-	v79 := math.FMA(1.5443755586623486e-05, v77, v78)
-	v80 := math.FMA(0.009618129107141849, v76, 0.05550410866500027)
-	v81 := math.FMA(v79, v77, v80)
-	v82 := math.FMA(v81, v76, 0.24022650695910072)
-	v83 := math.FMA(v82, v76, 0.6931471805599453)
+	v78 := FMA64(0.0001540369833000426, v76, 0.0013333554696638662)
+	v79 := FMA64(1.5443755586623486e-05, v77, v78)
+	v80 := FMA64(0.009618129107141849, v76, 0.05550410866500027)
+	v81 := FMA64(v79, v77, v80)
+	v82 := FMA64(v81, v76, 0.24022650695910072)
+	v83 := FMA64(v82, v76, 0.6931471805599453)
 	v84 := *(*float64)(unsafe.Pointer(&table3fc24b98[v73&15]))
 	v85 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v73&15]))
-	v86 := math.FMA(v76, v83, v85)
-	v87 := math.FMA(v84, v86, v84)
+	v86 := FMA64(v76, v83, v85)
+	v87 := FMA64(v84, v86, v84)
 	v88 := math.Float64bits(v72)
 	v89 := v88 & 0x7fffffffffffffff
 	v90 := v89 < 0x408fe80000000000
@@ -439,19 +2335,19 @@ func PowF64(x float64, y float64) float64 {
 		v104 := math.Float64frombits(v89)
 		v105 := float64(math.Floor(float64(v72)))
 		v106 := -1022 < v105
-		v107 := choose64(v106, v105, -1022)
+		v107 := Choose64(v106, v105, -1022)
 		v108 := v107 < 1023
-		v109 := choose64(v108, v107, 1023)
+		v109 := Choose64(v108, v107, 1023)
 		v110 := v105 - v109
 		v111 := -1022 < v110
-		v112 := choose64(v111, v110, -1022)
+		v112 := Choose64(v111, v110, -1022)
 		v113 := v112 < 1023
-		v114 := choose64(v113, v112, 1023)
+		v114 := Choose64(v113, v112, 1023)
 		v115 := v110 - v114
 		v116 := -1022 < v115
-		v117 := choose64(v116, v115, -1022)
+		v117 := Choose64(v116, v115, -1022)
 		v118 := v117 < 1023
-		v119 := choose64(v118, v117, 1023)
+		v119 := Choose64(v118, v117, 1023)
 		v120 := v119 + 6.755399441056767e+15
 		v121 := math.Float64bits(v120)
 		v122 := v121 << 52
@@ -472,65 +2368,65 @@ func PowF64(x float64, y float64) float64 {
 		v137 := v96 && v136
 		v138 := v134
 		if v137 {
-			v139 := math.FMA(-0.14462071505614207, v51, 0.16029898718543176)
-			v140 := math.FMA(0.13153025994973605, v52, v139)
-			v141 := math.FMA(-0.18033651966400902, v51, 0.2060992917969285)
-			v142 := math.FMA(v140, v52, v141)
-			v143 := math.FMA(-0.24044917363215565, v51, 0.28853900817774797)
-			v144 := math.FMA(v142, v52, v143)
-			v145 := math.FMA(v144, v51, -0.36067376022222003)
-			v146 := math.FMA(v145, v51, 2.5288808324062953e-17)
+			v139 := FMA64(-0.14462071505614207, v51, 0.16029898718543176)
+			v140 := FMA64(0.13153025994973605, v52, v139)
+			v141 := FMA64(-0.18033651966400902, v51, 0.2060992917969285)
+			v142 := FMA64(v140, v52, v141)
+			v143 := FMA64(-0.24044917363215565, v51, 0.28853900817774797)
+			v144 := FMA64(v142, v52, v143)
+			v145 := FMA64(v144, v51, -0.36067376022222003)
+			v146 := FMA64(v145, v51, 2.5288808324062953e-17)
 			v147 := 0.4808983469629878 + v146
 			v148 := 0.4808983469629878 - v147
 			v149 := v148 + v146
-			v150 := math.FMA(v147, v51, -0.7213475204444817)
+			v150 := FMA64(v147, v51, -0.7213475204444817)
 			v151 := -0.7213475204444817 - v150
-			v152 := math.FMA(v147, v51, v151)
-			v153 := math.FMA(v149, v51, -1.0177636870465517e-17)
+			v152 := FMA64(v147, v51, v151)
+			v153 := FMA64(v149, v51, -1.0177636870465517e-17)
 			v154 := v152 + v153
-			v155 := math.FMA(v150, v51, 1.4426950408889634)
+			v155 := FMA64(v150, v51, 1.4426950408889634)
 			v156 := 1.4426950408889634 - v155
-			v157 := math.FMA(v150, v51, v156)
-			v158 := math.FMA(v154, v51, 2.0355273740931033e-17)
+			v157 := FMA64(v150, v51, v156)
+			v158 := FMA64(v154, v51, 2.0355273740931033e-17)
 			v159 := v157 + v158
-			v160 := math.FMA(v155, v51, v55)
+			v160 := FMA64(v155, v51, v55)
 			v161 := v55 - v160
-			v162 := math.FMA(v155, v51, v161)
-			v163 := math.FMA(v159, v51, v54)
+			v162 := FMA64(v155, v51, v161)
+			v163 := FMA64(v159, v51, v54)
 			v164 := v162 + v163
 			v165 := v160 + v164
-			v166 := math.FMA(v2, v165, 4.22212465065984e+14)
+			v166 := FMA64(v2, v165, 4.22212465065984e+14)
 			v167 := v166 - 4.22212465065984e+14
 			v168 := math.Float64bits(v166)
 			v169 := -v167
-			v170 := math.FMA(v2, v160, v169)
-			v171 := math.FMA(v2, v164, v170)
+			v170 := FMA64(v2, v160, v169)
+			v171 := FMA64(v2, v164, v170)
 			v172 := float64(v171 * v171)
-			v173 := math.FMA(0.0001540369833000426, v171, 0.0013333554696638662)
-			v174 := math.FMA(1.5443755586623486e-05, v172, v173)
-			v175 := math.FMA(0.009618129107141849, v171, 0.05550410866500027)
-			v176 := math.FMA(v174, v172, v175)
-			v177 := math.FMA(v176, v171, 0.24022650695910072)
-			v178 := math.FMA(v177, v171, 0.6931471805599453)
+			v173 := FMA64(0.0001540369833000426, v171, 0.0013333554696638662)
+			v174 := FMA64(1.5443755586623486e-05, v172, v173)
+			v175 := FMA64(0.009618129107141849, v171, 0.05550410866500027)
+			v176 := FMA64(v174, v172, v175)
+			v177 := FMA64(v176, v171, 0.24022650695910072)
+			v178 := FMA64(v177, v171, 0.6931471805599453)
 			v179 := *(*float64)(unsafe.Pointer(&table3fc24b98[v168&15]))
 			v180 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v168&15]))
-			v181 := math.FMA(v171, v178, v180)
-			v182 := math.FMA(v179, v181, v179)
+			v181 := FMA64(v171, v178, v180)
+			v182 := FMA64(v179, v181, v179)
 			v183 := float64(math.Floor(float64(v167)))
 			v184 := -1022 < v183
-			v185 := choose64(v184, v183, -1022)
+			v185 := Choose64(v184, v183, -1022)
 			v186 := v185 < 1023
-			v187 := choose64(v186, v185, 1023)
+			v187 := Choose64(v186, v185, 1023)
 			v188 := v183 - v187
 			v189 := -1022 < v188
-			v190 := choose64(v189, v188, -1022)
+			v190 := Choose64(v189, v188, -1022)
 			v191 := v190 < 1023
-			v192 := choose64(v191, v190, 1023)
+			v192 := Choose64(v191, v190, 1023)
 			v193 := v188 - v192
 			v194 := -1022 < v193
-			v195 := choose64(v194, v193, -1022)
+			v195 := Choose64(v194, v193, -1022)
 			v196 := v195 < 1023
-			v197 := choose64(v196, v195, 1023)
+			v197 := Choose64(v196, v195, 1023)
 			v198 := v197 + 6.755399441056767e+15
 			v199 := math.Float64bits(v198)
 			v200 := v199 << 52
@@ -550,7 +2446,7 @@ func PowF64(x float64, y float64) float64 {
 		}
 		v213 := float64(v2 * 0.5)
 		v214 := float64(math.RoundToEven(float64(v213)))
-		v215 := math.FMA(v214, -2, v2)
+		v215 := FMA64(v214, -2, v2)
 		v216 := math.Float64bits(v215)
 		v217 := v216 & 0x7fffffffffffffff
 		v218 := math.Float64frombits(v217)
@@ -573,13 +2469,13 @@ func PowF64(x float64, y float64) float64 {
 		v235 := float64(v234 * v2)
 		v236 := 0 < v235
 		v237 := v235 < 0
-		v238 := choose64(v237, 0, 1)
+		v238 := Choose64(v237, 0, 1)
 		v239 := v238
 		if v236 {
 			v239 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v240 := choose64(v136, v138, v239)
-		v241 := choose64(v219, v0, 0)
+		v240 := Choose64(v136, v138, v239)
+		v241 := Choose64(v219, v0, 0)
 		v242 := math.Float64bits(v240)
 		v243 := v242 & 0x7fffffffffffffff
 		v244 := math.Float64bits(v241)
@@ -597,7 +2493,7 @@ func PowF64(x float64, y float64) float64 {
 		v249 = 3
 	}
 	v250 := -v249
-	v251 := math.FMA(v249, v249, v250)
+	v251 := FMA64(v249, v249, v250)
 	v252 := math.Float64bits(v251)
 	v253 := v252 & 0xfffffffffffff
 	v254 := v253 == 0x0

@@ -16,6 +16,336 @@ func PownF32Slice(dst, x *float32, n *int32, count int) {
 }
 
 func PownF32(x float32, n int32) float32 {
+	v0 := uint32(n)
+	v1 := v0 + 0x200000
+	v2 := v1 < 0x400000
+	v3 := !v2
+	if v3 {
+		return pownF32Whole(x, n)
+	}
+	v4 := float32(x)
+	v5 := math.Float32bits(v4)
+	v6 := v5 - 0x800000
+	v7 := v6 < 0x7e800000
+	v8 := !v7
+	if v8 {
+		return pownF32Path1(x, n)
+	}
+	v9 := float32(int32(v0))
+	v10 := math.Float32bits(v9)
+	v11 := v10 & 0x7fffffff
+	v12 := v11 < 0x43000000
+	v13 := !v12
+	if v13 {
+		return pownF32Whole(x, n)
+	}
+	v14 := v5 + 0x3e000
+	v15 := v14 & 0x7fffffff
+	v16 := v15 >> 23
+	v17 := v16 - 0x7f
+	v18 := float32(int32(v17))
+	v19 := v14 & 0x7fffff
+	v20 := v19 + 0x3f7c2000
+	v21 := math.Float32frombits(v20)
+	v22 := v14 >> 19
+	v23 := *(*float32)(unsafe.Pointer(&table52fa328b[v22&15]))
+	v24 := FMA32(v21, v23, -1)
+	v25 := *(*float32)(unsafe.Pointer(&table419eb3f4[v22&15]))
+	v26 := v18 + v25
+	v27 := FMA32(1.442695, v24, v26)
+	v28 := v26 - v27
+	v29 := FMA32(1.442695, v24, v28)
+	v30 := FMA32(0.28893903, v24, -0.36098522)
+	v31 := FMA32(v30, v24, 0.48089814)
+	v32 := FMA32(v31, v24, -0.72134745)
+	v33 := FMA32(v32, v24, 1.9278195e-08)
+	v34 := *(*float32)(unsafe.Pointer(&table96a84bb2[v22&15]))
+	v35 := FMA32(v33, v24, v34)
+	v36 := v29 + v35
+	v37 := v27 + v36
+	v38 := FMA32(v9, v37, 786432)
+	v39 := v38 - 786432
+	v40 := math.Float32bits(v39)
+	v41 := v40 & 0x7fffffff
+	v42 := v41 < 0x42fa0000
+	v43 := !v42
+	if v43 {
+		return pownF32Whole(x, n)
+	}
+	v44 := v0 == 0x2
+	if v44 {
+		return pownF32Path2(x, n)
+	}
+	v45 := v0 == 0xffffffff
+	if v45 {
+		return pownF32Path3(x, n)
+	}
+	v46 := math.Float32bits(v38)
+	v47 := *(*float32)(unsafe.Pointer(&table2db08dbd[v46&15]))
+	v48 := -v39
+	v49 := FMA32(v9, v27, v48)
+	v50 := FMA32(v9, v36, v49)
+	v51 := FMA32(0.055503435, v50, 0.2402343)
+	v52 := FMA32(v51, v50, 0.6931472)
+	v53 := *(*float32)(unsafe.Pointer(&tableed5516f3[v46&15]))
+	v54 := FMA32(v50, v52, v53)
+	v55 := FMA32(v47, v54, v47)
+	v56 := v46 >> 4
+	v57 := math.Float32bits(v55)
+	v58 := v56 << 23
+	v59 := v57 + v58
+	v60 := math.Float32frombits(v59)
+	return v60
+}
+
+func pownF32Path1(x float32, n int32) float32 {
+	v0 := uint32(n)
+	v1 := v0 == 0x2
+	if v1 {
+		return pownF32Path4(x, n)
+	}
+	v2 := v0 == 0xffffffff
+	if v2 {
+		return pownF32Whole(x, n)
+	}
+	v3 := float32(x)
+	v4 := math.Float32bits(v3)
+	v5 := v4 & 0x7fffffff
+	v6 := math.Float32frombits(v5)
+	v7 := 0 < v6
+	v8 := !v7
+	if v8 {
+		return pownF32Path5(x, n)
+	}
+	v9 := v6 < math.Float32frombits(0x7f800000)
+	v10 := !v9
+	if v10 {
+		return pownF32Path6(x, n)
+	}
+	v11 := v5 - 0x800000
+	v12 := v11 < 0x7e800000
+	v13 := !v12
+	if v13 {
+		return pownF32Whole(x, n)
+	}
+	v14 := v3 == v3
+	v15 := !v14
+	v16 := v0 == 0x0
+	v17 := v15 && !v16
+	if v17 {
+		return pownF32Whole(x, n)
+	}
+	v18 := v4 + 0x3e000
+	v19 := v18 & 0x7fffffff
+	v20 := v19 >> 23
+	v21 := v20 - 0x7f
+	v22 := float32(int32(v21))
+	v23 := float32(int32(v0))
+	v24 := math.Float32bits(v23)
+	v25 := v24 & 0x7fffffff
+	v26 := v25 < 0x43000000
+	v27 := !v26
+	v28 := v18 & 0x7fffff
+	v29 := v28 + 0x3f7c2000
+	v30 := math.Float32frombits(v29)
+	v31 := v18 >> 19
+	v32 := *(*float32)(unsafe.Pointer(&table52fa328b[v31&15]))
+	v33 := FMA32(v30, v32, -1)
+	v34 := *(*float32)(unsafe.Pointer(&table419eb3f4[v31&15]))
+	v35 := v22 + v34
+	v36 := FMA32(1.442695, v33, v35)
+	v37 := v35 - v36
+	v38 := FMA32(1.442695, v33, v37)
+	v39 := FMA32(0.28893903, v33, -0.36098522)
+	v40 := FMA32(v39, v33, 0.48089814)
+	v41 := FMA32(v40, v33, -0.72134745)
+	v42 := FMA32(v41, v33, 1.9278195e-08)
+	v43 := *(*float32)(unsafe.Pointer(&table96a84bb2[v31&15]))
+	v44 := FMA32(v42, v33, v43)
+	v45 := v38 + v44
+	v46 := v36 + v45
+	v47 := FMA32(v23, v46, 786432)
+	v48 := v47 - 786432
+	v49 := math.Float32bits(v48)
+	v50 := v49 & 0x7fffffff
+	v51 := math.Float32frombits(v50)
+	v52 := v51 < 160
+	v53 := v27 && v52
+	if v53 {
+		return pownF32Whole(x, n)
+	}
+	v54 := v6 - 1
+	v55 := v0 & 0x1
+	v56 := v55 == 0x0
+	v57 := float32(v54 * v23)
+	v58 := 0 < v57
+	v59 := v57 < 0
+	v60 := Choose32(v59, 0, 1)
+	v61 := v60
+	if v58 {
+		v61 = math.Float32frombits(0x7f800000)
+	}
+	v62 := math.Float32bits(v47)
+	v63 := *(*float32)(unsafe.Pointer(&table2db08dbd[v62&15]))
+	v64 := -v48
+	v65 := FMA32(v23, v36, v64)
+	v66 := FMA32(v23, v45, v65)
+	v67 := FMA32(0.055503435, v66, 0.2402343)
+	v68 := FMA32(v67, v66, 0.6931472)
+	v69 := *(*float32)(unsafe.Pointer(&tableed5516f3[v62&15]))
+	v70 := FMA32(v66, v68, v69)
+	v71 := FMA32(v63, v70, v63)
+	v72 := float32(math.Floor(float64(v48)))
+	v73 := -126 < v72
+	v74 := Choose32(v73, v72, -126)
+	v75 := v74 < 127
+	v76 := Choose32(v75, v74, 127)
+	v77 := v72 - v76
+	v78 := -126 < v77
+	v79 := Choose32(v78, v77, -126)
+	v80 := v79 < 127
+	v81 := Choose32(v80, v79, 127)
+	v82 := v77 - v81
+	v83 := -126 < v82
+	v84 := Choose32(v83, v82, -126)
+	v85 := v84 < 127
+	v86 := Choose32(v85, v84, 127)
+	v87 := v86 + 1.2583039e+07
+	v88 := math.Float32bits(v87)
+	v89 := v88 << 23
+	v90 := math.Float32frombits(v89)
+	v91 := float32(v71 * v90)
+	v92 := v81 + 1.2583039e+07
+	v93 := math.Float32bits(v92)
+	v94 := v93 << 23
+	v95 := math.Float32frombits(v94)
+	v96 := float32(v91 * v95)
+	v97 := v76 + 1.2583039e+07
+	v98 := math.Float32bits(v97)
+	v99 := v98 << 23
+	v100 := math.Float32frombits(v99)
+	v101 := float32(v96 * v100)
+	v102 := Choose32(v52, v101, v61)
+	v103 := math.Float32bits(v102)
+	v104 := v103 & 0x7fffffff
+	v105 := v4 & 0x80000000
+	v106 := v104 | v105
+	v107 := math.Float32frombits(v106)
+	v108 := Choose32(v56, v102, v107)
+	v109 := v108 == v108
+	v110 := float32(math.Float32frombits(0x7fc00000))
+	if v109 {
+		v110 = v108
+	}
+	return v110
+}
+
+func pownF32Path2(x float32, n int32) float32 {
+	v0 := float32(x)
+	v1 := float32(v0 * v0)
+	return v1
+}
+
+func pownF32Path3(x float32, n int32) float32 {
+	v0 := float32(x)
+	v1 := float32(1 / v0)
+	return v1
+}
+
+func pownF32Path4(x float32, n int32) float32 {
+	v0 := float32(x)
+	v1 := float32(v0 * v0)
+	v2 := v1 == v1
+	v3 := float32(math.Float32frombits(0x7fc00000))
+	if v2 {
+		v3 = v1
+	}
+	return v3
+}
+
+func pownF32Path5(x float32, n int32) float32 {
+	v0 := float32(x)
+	v1 := uint32(n)
+	v2 := v0 == v0
+	v3 := !v2
+	v4 := v1 == 0x0
+	v5 := v3 && !v4
+	if v5 {
+		return pownF32Path7(x, n)
+	}
+	v6 := math.Float32bits(v0)
+	v7 := v6 & 0x7fffffff
+	v8 := math.Float32frombits(v7)
+	v9 := float32(int32(v1))
+	v10 := v8 - 1
+	v11 := v1 & 0x1
+	v12 := v11 == 0x0
+	v13 := float32(v10 * v9)
+	v14 := 0 < v13
+	v15 := v13 < 0
+	v16 := Choose32(v15, 0, 1)
+	v17 := v16
+	if v14 {
+		v17 = math.Float32frombits(0x7f800000)
+	}
+	v18 := math.Float32bits(v17)
+	v19 := v18 & 0x7fffffff
+	v20 := v6 & 0x80000000
+	v21 := v19 | v20
+	v22 := math.Float32frombits(v21)
+	v23 := Choose32(v12, v17, v22)
+	v24 := v23 == v23
+	v25 := float32(math.Float32frombits(0x7fc00000))
+	if v24 {
+		v25 = v23
+	}
+	return v25
+}
+
+func pownF32Path6(x float32, n int32) float32 {
+	v0 := float32(x)
+	v1 := uint32(n)
+	v2 := v0 == v0
+	v3 := !v2
+	v4 := v1 == 0x0
+	v5 := v3 && !v4
+	if v5 {
+		return pownF32Whole(x, n)
+	}
+	v6 := math.Float32bits(v0)
+	v7 := v6 & 0x7fffffff
+	v8 := math.Float32frombits(v7)
+	v9 := float32(int32(v1))
+	v10 := v8 - 1
+	v11 := v1 & 0x1
+	v12 := v11 == 0x0
+	v13 := float32(v10 * v9)
+	v14 := 0 < v13
+	v15 := v13 < 0
+	v16 := Choose32(v15, 0, 1)
+	v17 := v16
+	if v14 {
+		v17 = math.Float32frombits(0x7f800000)
+	}
+	v18 := math.Float32bits(v17)
+	v19 := v18 & 0x7fffffff
+	v20 := v6 & 0x80000000
+	v21 := v19 | v20
+	v22 := math.Float32frombits(v21)
+	v23 := Choose32(v12, v17, v22)
+	v24 := v23 == v23
+	v25 := float32(math.Float32frombits(0x7fc00000))
+	if v24 {
+		v25 = v23
+	}
+	return v25
+}
+
+func pownF32Path7(x float32, n int32) float32 {
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func pownF32Whole(x float32, n int32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
 	v2 := uint32(n)
@@ -45,7 +375,7 @@ func PownF32(x float32, n int32) float32 {
 		v25 := v16
 		if v23 {
 			v26 := v7 < 1.1754944e-38
-			v27 := choose32(v26, 4.2949673e+09, 1)
+			v27 := Choose32(v26, 4.2949673e+09, 1)
 			v28 := float32(v7 * v27)
 			v29 := math.Float32bits(v28)
 			v30 := v29 & 0x7fffff
@@ -60,7 +390,7 @@ func PownF32(x float32, n int32) float32 {
 			v39 := v38 >> 23
 			v40 := v39 - 0x7f
 			v41 := float32(int32(v40))
-			v42 := choose32(v26, 32, 0)
+			v42 := Choose32(v26, 32, 0)
 			v43 := v41 - v42
 			v44 := v37 + v43
 			v24, v25 = v33, v44
@@ -73,7 +403,7 @@ func PownF32(x float32, n int32) float32 {
 	v48 := math.Float32frombits(v47)
 	v49 := v45 >> 19
 	v50 := *(*float32)(unsafe.Pointer(&table52fa328b[v49&15]))
-	v51 := fma32(v48, v50, -1)
+	v51 := FMA32(v48, v50, -1)
 	v52 := v2 + 0x200000
 	v53 := v52 < 0x400000
 	v54 := !v53
@@ -94,28 +424,28 @@ func PownF32(x float32, n int32) float32 {
 	v66 := *(*float32)(unsafe.Pointer(&table419eb3f4[v49&15]))
 	v67 := *(*float32)(unsafe.Pointer(&table96a84bb2[v49&15]))
 	v68 := v18 + v66
-	v69 := fma32(0.28893903, v51, -0.36098522)
-	v70 := fma32(v69, v51, 0.48089814)
-	v71 := fma32(v70, v51, -0.72134745)
-	v72 := fma32(v71, v51, 1.9278195e-08)
-	v73 := fma32(1.442695, v51, v68)
+	v69 := FMA32(0.28893903, v51, -0.36098522)
+	v70 := FMA32(v69, v51, 0.48089814)
+	v71 := FMA32(v70, v51, -0.72134745)
+	v72 := FMA32(v71, v51, 1.9278195e-08)
+	v73 := FMA32(1.442695, v51, v68)
 	v74 := v68 - v73
-	v75 := fma32(1.442695, v51, v74)
-	v76 := fma32(v72, v51, v67)
+	v75 := FMA32(1.442695, v51, v74)
+	v76 := FMA32(v72, v51, v67)
 	v77 := v75 + v76
 	v78 := v73 + v77
-	v79 := fma32(v56, v78, 786432)
+	v79 := FMA32(v56, v78, 786432)
 	v80 := v79 - 786432
 	v81 := math.Float32bits(v79)
 	v82 := -v80
-	v83 := fma32(v56, v73, v82)
-	v84 := fma32(v56, v77, v83)
-	v85 := fma32(0.055503435, v84, 0.2402343)
-	v86 := fma32(v85, v84, 0.6931472)
+	v83 := FMA32(v56, v73, v82)
+	v84 := FMA32(v56, v77, v83)
+	v85 := FMA32(0.055503435, v84, 0.2402343)
+	v86 := FMA32(v85, v84, 0.6931472)
 	v87 := *(*float32)(unsafe.Pointer(&table2db08dbd[v81&15]))
 	v88 := *(*float32)(unsafe.Pointer(&tableed5516f3[v81&15]))
-	v89 := fma32(v84, v86, v88)
-	v90 := fma32(v87, v89, v87)
+	v89 := FMA32(v84, v86, v88)
+	v90 := FMA32(v87, v89, v87)
 	v91 := math.Float32bits(v80)
 	v92 := v91 & 0x7fffffff
 	v93 := v92 < 0x42fa0000
@@ -136,19 +466,19 @@ func PownF32(x float32, n int32) float32 {
 		v107 := math.Float32frombits(v92)
 		v108 := float32(math.Floor(float64(v80)))
 		v109 := -126 < v108
-		v110 := choose32(v109, v108, -126)
+		v110 := Choose32(v109, v108, -126)
 		v111 := v110 < 127
-		v112 := choose32(v111, v110, 127)
+		v112 := Choose32(v111, v110, 127)
 		v113 := v108 - v112
 		v114 := -126 < v113
-		v115 := choose32(v114, v113, -126)
+		v115 := Choose32(v114, v113, -126)
 		v116 := v115 < 127
-		v117 := choose32(v116, v115, 127)
+		v117 := Choose32(v116, v115, 127)
 		v118 := v113 - v117
 		v119 := -126 < v118
-		v120 := choose32(v119, v118, -126)
+		v120 := Choose32(v119, v118, -126)
 		v121 := v120 < 127
-		v122 := choose32(v121, v120, 127)
+		v122 := Choose32(v121, v120, 127)
 		v123 := v122 + 1.2583039e+07
 		v124 := math.Float32bits(v123)
 		v125 := v124 << 23
@@ -169,57 +499,57 @@ func PownF32(x float32, n int32) float32 {
 		v140 := v99 && v139
 		v141 := v137
 		if v140 {
-			v142 := fma32(-0.24076153, v51, 0.28874722)
-			v143 := fma32(v142, v51, -0.36067364)
-			v144 := fma32(v143, v51, -3.514231e-09)
+			v142 := FMA32(-0.24076153, v51, 0.28874722)
+			v143 := FMA32(v142, v51, -0.36067364)
+			v144 := FMA32(v143, v51, -3.514231e-09)
 			v145 := 0.48089835 + v144
 			v146 := 0.48089835 - v145
 			v147 := v146 + v144
-			v148 := fma32(v145, v51, -0.7213475)
+			v148 := FMA32(v145, v51, -0.7213475)
 			v149 := -0.7213475 - v148
-			v150 := fma32(v145, v51, v149)
-			v151 := fma32(v147, v51, -9.629815e-09)
+			v150 := FMA32(v145, v51, v149)
+			v151 := FMA32(v147, v51, -9.629815e-09)
 			v152 := v150 + v151
-			v153 := fma32(v148, v51, 1.442695)
+			v153 := FMA32(v148, v51, 1.442695)
 			v154 := 1.442695 - v153
-			v155 := fma32(v148, v51, v154)
-			v156 := fma32(v152, v51, 1.925963e-08)
+			v155 := FMA32(v148, v51, v154)
+			v156 := FMA32(v152, v51, 1.925963e-08)
 			v157 := v155 + v156
-			v158 := fma32(v153, v51, v68)
+			v158 := FMA32(v153, v51, v68)
 			v159 := v68 - v158
-			v160 := fma32(v153, v51, v159)
-			v161 := fma32(v157, v51, v67)
+			v160 := FMA32(v153, v51, v159)
+			v161 := FMA32(v157, v51, v67)
 			v162 := v160 + v161
 			v163 := float32(v57 / v56)
-			v164 := fma32(v158, v163, v162)
+			v164 := FMA32(v158, v163, v162)
 			v165 := v158 + v164
-			v166 := fma32(v56, v165, 786432)
+			v166 := FMA32(v56, v165, 786432)
 			v167 := v166 - 786432
 			v168 := math.Float32bits(v166)
 			v169 := -v167
-			v170 := fma32(v56, v158, v169)
-			v171 := fma32(v56, v164, v170)
-			v172 := fma32(0.055503435, v171, 0.2402343)
-			v173 := fma32(v172, v171, 0.6931472)
+			v170 := FMA32(v56, v158, v169)
+			v171 := FMA32(v56, v164, v170)
+			v172 := FMA32(0.055503435, v171, 0.2402343)
+			v173 := FMA32(v172, v171, 0.6931472)
 			v174 := *(*float32)(unsafe.Pointer(&table2db08dbd[v168&15]))
 			v175 := *(*float32)(unsafe.Pointer(&tableed5516f3[v168&15]))
-			v176 := fma32(v171, v173, v175)
-			v177 := fma32(v174, v176, v174)
+			v176 := FMA32(v171, v173, v175)
+			v177 := FMA32(v174, v176, v174)
 			v178 := float32(math.Floor(float64(v167)))
 			v179 := -126 < v178
-			v180 := choose32(v179, v178, -126)
+			v180 := Choose32(v179, v178, -126)
 			v181 := v180 < 127
-			v182 := choose32(v181, v180, 127)
+			v182 := Choose32(v181, v180, 127)
 			v183 := v178 - v182
 			v184 := -126 < v183
-			v185 := choose32(v184, v183, -126)
+			v185 := Choose32(v184, v183, -126)
 			v186 := v185 < 127
-			v187 := choose32(v186, v185, 127)
+			v187 := Choose32(v186, v185, 127)
 			v188 := v183 - v187
 			v189 := -126 < v188
-			v190 := choose32(v189, v188, -126)
+			v190 := Choose32(v189, v188, -126)
 			v191 := v190 < 127
-			v192 := choose32(v191, v190, 127)
+			v192 := Choose32(v191, v190, 127)
 			v193 := v192 + 1.2583039e+07
 			v194 := math.Float32bits(v193)
 			v195 := v194 << 23
@@ -245,12 +575,12 @@ func PownF32(x float32, n int32) float32 {
 		v213 := float32(v212 * v56)
 		v214 := 0 < v213
 		v215 := v213 < 0
-		v216 := choose32(v215, 0, 1)
+		v216 := Choose32(v215, 0, 1)
 		v217 := v216
 		if v214 {
 			v217 = math.Float32frombits(0x7f800000)
 		}
-		v218 := choose32(v139, v141, v217)
+		v218 := Choose32(v139, v141, v217)
 		v219 := v2 & 0x1
 		v220 := v219 == 0x0
 		v221 := math.Float32bits(v218)
@@ -258,7 +588,7 @@ func PownF32(x float32, n int32) float32 {
 		v223 := v1 & 0x80000000
 		v224 := v222 | v223
 		v225 := math.Float32frombits(v224)
-		v226 := choose32(v220, v218, v225)
+		v226 := Choose32(v220, v218, v225)
 		v227 := v226
 		if v211 {
 			v227 = math.Float32frombits(0x7fc00000)
@@ -269,8 +599,8 @@ func PownF32(x float32, n int32) float32 {
 	v229 := float32(v0 * v0)
 	v230 := v2 == 0xffffffff
 	v231 := float32(1 / v0)
-	v232 := choose32(v230, v231, v106)
-	v233 := choose32(v228, v229, v232)
+	v232 := Choose32(v230, v231, v106)
+	v233 := Choose32(v228, v229, v232)
 	v234 := v233
 	if v100 {
 		v235 := v233 == v233
@@ -290,6 +620,363 @@ func PownF64Slice(dst, x *float64, n *int32, count int) {
 }
 
 func PownF64(x float64, n int32) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 - 0x10000000000000
+	v3 := v2 < 0x7fd0000000000000
+	v4 := !v3
+	if v4 {
+		return pownF64Path1(x, n)
+	}
+	v5 := uint64(n)
+	v6 := float64(int64(v5))
+	v7 := math.Float64bits(v6)
+	v8 := v7 & 0x7fffffffffffffff
+	v9 := v8 < 0x4060000000000000
+	v10 := !v9
+	if v10 {
+		return pownF64Whole(x, n)
+	}
+	v11 := v1 + 0x7c0000000000
+	v12 := v11 & 0x7fffffffffffffff
+	v13 := v12 >> 52
+	v14 := v13 - 0x3ff
+	v15 := float64(int64(v14))
+	v16 := v11 & 0xfffffffffffff
+	v17 := v16 + 0x3fef840000000000
+	v18 := math.Float64frombits(v17)
+	v19 := v11 >> 48
+	v20 := *(*float64)(unsafe.Pointer(&table83c8973f[v19&15]))
+	v21 := FMA64(v18, v20, -1)
+	v22 := *(*float64)(unsafe.Pointer(&tableb03d3bb1[v19&15]))
+	v23 := v15 + v22
+	v24 := FMA64(1.4426950408889634, v21, v23)
+	v25 := v23 - v24
+	v26 := FMA64(1.4426950408889634, v21, v25)
+	v27 := float64(v21 * v21)
+	v28 := FMA64(0.16066799583984806, v21, -0.18033651886214794)
+	v29 := FMA64(-0.14463222728463926, v27, v28)
+	v30 := FMA64(0.20609893036931112, v21, -0.24044917359042264)
+	v31 := FMA64(v29, v27, v30)
+	v32 := FMA64(0.2885390083216478, v21, -0.3606737602222609)
+	v33 := FMA64(v31, v27, v32)
+	v34 := FMA64(0.48089834696296785, v21, -0.7213475204444817)
+	v35 := FMA64(v33, v27, v34)
+	v36 := FMA64(v35, v21, 2.0826301795764362e-17)
+	v37 := *(*float64)(unsafe.Pointer(&tableed96b952[v19&15]))
+	v38 := FMA64(v36, v21, v37)
+	v39 := v26 + v38
+	v40 := v24 + v39
+	v41 := FMA64(v6, v40, 4.22212465065984e+14)
+	v42 := v41 - 4.22212465065984e+14
+	v43 := math.Float64bits(v42)
+	v44 := v43 & 0x7fffffffffffffff
+	v45 := v44 < 0x408fe80000000000
+	v46 := !v45
+	if v46 {
+		return pownF64Whole(x, n)
+	}
+	v47 := v5 == 0x2
+	if v47 {
+		return pownF64Path2(x, n)
+	}
+	v48 := v5 == 0xffffffffffffffff
+	if v48 {
+		return pownF64Path3(x, n)
+	}
+	v49 := math.Float64bits(v41)
+	v50 := *(*float64)(unsafe.Pointer(&table3fc24b98[v49&15]))
+	v51 := -v42
+	v52 := FMA64(v6, v24, v51)
+	v53 := FMA64(v6, v39, v52)
+	v54 := float64(v53 * v53)
+	v55 := FMA64(0.0001540369833000426, v53, 0.0013333554696638662)
+	v56 := FMA64(1.5443755586623486e-05, v54, v55)
+	v57 := FMA64(0.009618129107141849, v53, 0.05550410866500027)
+	v58 := FMA64(v56, v54, v57)
+	v59 := FMA64(v58, v53, 0.24022650695910072)
+	v60 := FMA64(v59, v53, 0.6931471805599453)
+	v61 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v49&15]))
+	v62 := FMA64(v53, v60, v61)
+	v63 := FMA64(v50, v62, v50)
+	v64 := v49 >> 4
+	v65 := math.Float64bits(v63)
+	v66 := v64 << 52
+	v67 := v65 + v66
+	v68 := math.Float64frombits(v67)
+	return v68
+}
+
+func pownF64Path1(x float64, n int32) float64 {
+	v0 := uint64(n)
+	v1 := v0 == 0x2
+	if v1 {
+		return pownF64Path4(x, n)
+	}
+	v2 := v0 == 0xffffffffffffffff
+	if v2 {
+		return pownF64Path5(x, n)
+	}
+	v3 := float64(x)
+	v4 := math.Float64bits(v3)
+	v5 := v4 & 0x7fffffffffffffff
+	v6 := math.Float64frombits(v5)
+	v7 := 0 < v6
+	v8 := !v7
+	if v8 {
+		return pownF64Path6(x, n)
+	}
+	v9 := v6 < math.Float64frombits(0x7ff0000000000000)
+	v10 := !v9
+	if v10 {
+		return pownF64Path7(x, n)
+	}
+	v11 := v5 - 0x10000000000000
+	v12 := v11 < 0x7fd0000000000000
+	v13 := !v12
+	if v13 {
+		return pownF64Whole(x, n)
+	}
+	v14 := v3 == v3
+	v15 := !v14
+	v16 := v0 == 0x0
+	v17 := v15 && !v16
+	if v17 {
+		return pownF64Whole(x, n)
+	}
+	v18 := v4 + 0x7c0000000000
+	v19 := v18 & 0x7fffffffffffffff
+	v20 := v19 >> 52
+	v21 := v20 - 0x3ff
+	v22 := float64(int64(v21))
+	v23 := float64(int64(v0))
+	v24 := math.Float64bits(v23)
+	v25 := v24 & 0x7fffffffffffffff
+	v26 := v25 < 0x4060000000000000
+	v27 := !v26
+	v28 := v18 & 0xfffffffffffff
+	v29 := v28 + 0x3fef840000000000
+	v30 := math.Float64frombits(v29)
+	v31 := v18 >> 48
+	v32 := *(*float64)(unsafe.Pointer(&table83c8973f[v31&15]))
+	v33 := FMA64(v30, v32, -1)
+	v34 := *(*float64)(unsafe.Pointer(&tableb03d3bb1[v31&15]))
+	v35 := v22 + v34
+	v36 := FMA64(1.4426950408889634, v33, v35)
+	v37 := v35 - v36
+	v38 := FMA64(1.4426950408889634, v33, v37)
+	v39 := float64(v33 * v33)
+	v40 := FMA64(0.16066799583984806, v33, -0.18033651886214794)
+	v41 := FMA64(-0.14463222728463926, v39, v40)
+	v42 := FMA64(0.20609893036931112, v33, -0.24044917359042264)
+	v43 := FMA64(v41, v39, v42)
+	v44 := FMA64(0.2885390083216478, v33, -0.3606737602222609)
+	v45 := FMA64(v43, v39, v44)
+	v46 := FMA64(0.48089834696296785, v33, -0.7213475204444817)
+	v47 := FMA64(v45, v39, v46)
+	v48 := FMA64(v47, v33, 2.0826301795764362e-17)
+	v49 := *(*float64)(unsafe.Pointer(&tableed96b952[v31&15]))
+	v50 := FMA64(v48, v33, v49)
+	v51 := v38 + v50
+	v52 := v36 + v51
+	v53 := FMA64(v23, v52, 4.22212465065984e+14)
+	v54 := v53 - 4.22212465065984e+14
+	v55 := math.Float64bits(v54)
+	v56 := v55 & 0x7fffffffffffffff
+	v57 := math.Float64frombits(v56)
+	v58 := v57 < 1100
+	v59 := v27 && v58
+	if v59 {
+		return pownF64Whole(x, n)
+	}
+	v60 := v6 - 1
+	v61 := float64(v60 * v23)
+	v62 := 0 < v61
+	v63 := v61 < 0
+	v64 := Choose64(v63, 0, 1)
+	v65 := v64
+	if v62 {
+		v65 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v66 := v0 & 0x1
+	v67 := v66 == 0x0
+	v68 := math.Float64bits(v53)
+	v69 := *(*float64)(unsafe.Pointer(&table3fc24b98[v68&15]))
+	v70 := -v54
+	v71 := FMA64(v23, v36, v70)
+	v72 := FMA64(v23, v51, v71)
+	v73 := float64(v72 * v72)
+	v74 := FMA64(0.0001540369833000426, v72, 0.0013333554696638662)
+	v75 := FMA64(1.5443755586623486e-05, v73, v74)
+	v76 := FMA64(0.009618129107141849, v72, 0.05550410866500027)
+	v77 := FMA64(v75, v73, v76)
+	v78 := FMA64(v77, v72, 0.24022650695910072)
+	v79 := FMA64(v78, v72, 0.6931471805599453)
+	v80 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v68&15]))
+	v81 := FMA64(v72, v79, v80)
+	v82 := FMA64(v69, v81, v69)
+	v83 := float64(math.Floor(float64(v54)))
+	v84 := -1022 < v83
+	v85 := Choose64(v84, v83, -1022)
+	v86 := v85 < 1023
+	v87 := Choose64(v86, v85, 1023)
+	v88 := v83 - v87
+	v89 := -1022 < v88
+	v90 := Choose64(v89, v88, -1022)
+	v91 := v90 < 1023
+	v92 := Choose64(v91, v90, 1023)
+	v93 := v88 - v92
+	v94 := -1022 < v93
+	v95 := Choose64(v94, v93, -1022)
+	v96 := v95 < 1023
+	v97 := Choose64(v96, v95, 1023)
+	v98 := v97 + 6.755399441056767e+15
+	v99 := math.Float64bits(v98)
+	v100 := v99 << 52
+	v101 := math.Float64frombits(v100)
+	v102 := float64(v82 * v101)
+	v103 := v92 + 6.755399441056767e+15
+	v104 := math.Float64bits(v103)
+	v105 := v104 << 52
+	v106 := math.Float64frombits(v105)
+	v107 := float64(v102 * v106)
+	v108 := v87 + 6.755399441056767e+15
+	v109 := math.Float64bits(v108)
+	v110 := v109 << 52
+	v111 := math.Float64frombits(v110)
+	v112 := float64(v107 * v111)
+	v113 := Choose64(v58, v112, v65)
+	v114 := math.Float64bits(v113)
+	v115 := v114 & 0x7fffffffffffffff
+	v116 := v4 & 0x8000000000000000
+	v117 := v115 | v116
+	v118 := math.Float64frombits(v117)
+	v119 := Choose64(v67, v113, v118)
+	v120 := v119 == v119
+	v121 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v120 {
+		v121 = v119
+	}
+	return v121
+}
+
+func pownF64Path2(x float64, n int32) float64 {
+	v0 := float64(x)
+	v1 := float64(v0 * v0)
+	return v1
+}
+
+func pownF64Path3(x float64, n int32) float64 {
+	v0 := float64(x)
+	v1 := float64(1 / v0)
+	return v1
+}
+
+func pownF64Path4(x float64, n int32) float64 {
+	v0 := float64(x)
+	v1 := float64(v0 * v0)
+	v2 := v1 == v1
+	v3 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v2 {
+		v3 = v1
+	}
+	return v3
+}
+
+func pownF64Path5(x float64, n int32) float64 {
+	v0 := float64(x)
+	v1 := float64(1 / v0)
+	v2 := v1 == v1
+	v3 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v2 {
+		v3 = v1
+	}
+	return v3
+}
+
+func pownF64Path6(x float64, n int32) float64 {
+	v0 := float64(x)
+	v1 := uint64(n)
+	v2 := v0 == v0
+	v3 := !v2
+	v4 := v1 == 0x0
+	v5 := v3 && !v4
+	if v5 {
+		return pownF64Path8(x, n)
+	}
+	v6 := math.Float64bits(v0)
+	v7 := v6 & 0x7fffffffffffffff
+	v8 := math.Float64frombits(v7)
+	v9 := float64(int64(v1))
+	v10 := v8 - 1
+	v11 := float64(v10 * v9)
+	v12 := 0 < v11
+	v13 := v11 < 0
+	v14 := Choose64(v13, 0, 1)
+	v15 := v14
+	if v12 {
+		v15 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v16 := v1 & 0x1
+	v17 := v16 == 0x0
+	v18 := math.Float64bits(v15)
+	v19 := v18 & 0x7fffffffffffffff
+	v20 := v6 & 0x8000000000000000
+	v21 := v19 | v20
+	v22 := math.Float64frombits(v21)
+	v23 := Choose64(v17, v15, v22)
+	v24 := v23 == v23
+	v25 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v24 {
+		v25 = v23
+	}
+	return v25
+}
+
+func pownF64Path7(x float64, n int32) float64 {
+	v0 := float64(x)
+	v1 := uint64(n)
+	v2 := v0 == v0
+	v3 := !v2
+	v4 := v1 == 0x0
+	v5 := v3 && !v4
+	if v5 {
+		return pownF64Whole(x, n)
+	}
+	v6 := math.Float64bits(v0)
+	v7 := v6 & 0x7fffffffffffffff
+	v8 := math.Float64frombits(v7)
+	v9 := float64(int64(v1))
+	v10 := v8 - 1
+	v11 := float64(v10 * v9)
+	v12 := 0 < v11
+	v13 := v11 < 0
+	v14 := Choose64(v13, 0, 1)
+	v15 := v14
+	if v12 {
+		v15 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v16 := v1 & 0x1
+	v17 := v16 == 0x0
+	v18 := math.Float64bits(v15)
+	v19 := v18 & 0x7fffffffffffffff
+	v20 := v6 & 0x8000000000000000
+	v21 := v19 | v20
+	v22 := math.Float64frombits(v21)
+	v23 := Choose64(v17, v15, v22)
+	v24 := v23 == v23
+	v25 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v24 {
+		v25 = v23
+	}
+	return v25
+}
+
+func pownF64Path8(x float64, n int32) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func pownF64Whole(x float64, n int32) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
 	v2 := uint64(n)
@@ -319,7 +1006,7 @@ func PownF64(x float64, n int32) float64 {
 		v25 := v16
 		if v23 {
 			v26 := v7 < 2.2250738585072014e-308
-			v27 := choose64(v26, 1.8446744073709552e+19, 1)
+			v27 := Choose64(v26, 1.8446744073709552e+19, 1)
 			v28 := float64(v7 * v27)
 			v29 := math.Float64bits(v28)
 			v30 := v29 & 0xfffffffffffff
@@ -334,7 +1021,7 @@ func PownF64(x float64, n int32) float64 {
 			v39 := v38 >> 52
 			v40 := v39 - 0x3ff
 			v41 := float64(int64(v40))
-			v42 := choose64(v26, 64, 0)
+			v42 := Choose64(v26, 64, 0)
 			v43 := v41 - v42
 			v44 := v37 + v43
 			v24, v25 = v33, v44
@@ -347,44 +1034,44 @@ func PownF64(x float64, n int32) float64 {
 	v48 := math.Float64frombits(v47)
 	v49 := v45 >> 48
 	v50 := *(*float64)(unsafe.Pointer(&table83c8973f[v49&15]))
-	v51 := math.FMA(v48, v50, -1)
+	v51 := FMA64(v48, v50, -1)
 	v52 := float64(int64(v2))
 	v53 := float64(v51 * v51)
 	v54 := *(*float64)(unsafe.Pointer(&tableb03d3bb1[v49&15]))
 	v55 := *(*float64)(unsafe.Pointer(&tableed96b952[v49&15]))
 	v56 := v18 + v54
-	v57 := math.FMA(0.16066799583984806, v51, -0.18033651886214794)
-	v58 := math.FMA(-0.14463222728463926, v53, v57)
-	v59 := math.FMA(0.20609893036931112, v51, -0.24044917359042264)
-	v60 := math.FMA(v58, v53, v59)
-	v61 := math.FMA(0.2885390083216478, v51, -0.3606737602222609)
-	v62 := math.FMA(v60, v53, v61)
-	v63 := math.FMA(0.48089834696296785, v51, -0.7213475204444817)
-	v64 := math.FMA(v62, v53, v63)
-	v65 := math.FMA(v64, v51, 2.0826301795764362e-17)
-	v66 := math.FMA(1.4426950408889634, v51, v56)
+	v57 := FMA64(0.16066799583984806, v51, -0.18033651886214794)
+	v58 := FMA64(-0.14463222728463926, v53, v57)
+	v59 := FMA64(0.20609893036931112, v51, -0.24044917359042264)
+	v60 := FMA64(v58, v53, v59)
+	v61 := FMA64(0.2885390083216478, v51, -0.3606737602222609)
+	v62 := FMA64(v60, v53, v61)
+	v63 := FMA64(0.48089834696296785, v51, -0.7213475204444817)
+	v64 := FMA64(v62, v53, v63)
+	v65 := FMA64(v64, v51, 2.0826301795764362e-17)
+	v66 := FMA64(1.4426950408889634, v51, v56)
 	v67 := v56 - v66
-	v68 := math.FMA(1.4426950408889634, v51, v67)
-	v69 := math.FMA(v65, v51, v55)
+	v68 := FMA64(1.4426950408889634, v51, v67)
+	v69 := FMA64(v65, v51, v55)
 	v70 := v68 + v69
 	v71 := v66 + v70
-	v72 := math.FMA(v52, v71, 4.22212465065984e+14)
+	v72 := FMA64(v52, v71, 4.22212465065984e+14)
 	v73 := v72 - 4.22212465065984e+14
 	v74 := math.Float64bits(v72)
 	v75 := -v73
-	v76 := math.FMA(v52, v66, v75)
-	v77 := math.FMA(v52, v70, v76)
+	v76 := FMA64(v52, v66, v75)
+	v77 := FMA64(v52, v70, v76)
 	v78 := float64(v77 * v77)
-	v79 := math.FMA(0.0001540369833000426, v77, 0.0013333554696638662)
-	v80 := math.FMA(1.5443755586623486e-05, v78, v79)
-	v81 := math.FMA(0.009618129107141849, v77, 0.05550410866500027)
-	v82 := math.FMA(v80, v78, v81)
-	v83 := math.FMA(v82, v77, 0.24022650695910072)
-	v84 := math.FMA(v83, v77, 0.6931471805599453)
+	v79 := FMA64(0.0001540369833000426, v77, 0.0013333554696638662)
+	v80 := FMA64(1.5443755586623486e-05, v78, v79)
+	v81 := FMA64(0.009618129107141849, v77, 0.05550410866500027)
+	v82 := FMA64(v80, v78, v81)
+	v83 := FMA64(v82, v77, 0.24022650695910072)
+	v84 := FMA64(v83, v77, 0.6931471805599453)
 	v85 := *(*float64)(unsafe.Pointer(&table3fc24b98[v74&15]))
 	v86 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v74&15]))
-	v87 := math.FMA(v77, v84, v86)
-	v88 := math.FMA(v85, v87, v85)
+	v87 := FMA64(v77, v84, v86)
+	v88 := FMA64(v85, v87, v85)
 	v89 := math.Float64bits(v73)
 	v90 := v89 & 0x7fffffffffffffff
 	v91 := v90 < 0x408fe80000000000
@@ -405,19 +1092,19 @@ func PownF64(x float64, n int32) float64 {
 		v105 := math.Float64frombits(v90)
 		v106 := float64(math.Floor(float64(v73)))
 		v107 := -1022 < v106
-		v108 := choose64(v107, v106, -1022)
+		v108 := Choose64(v107, v106, -1022)
 		v109 := v108 < 1023
-		v110 := choose64(v109, v108, 1023)
+		v110 := Choose64(v109, v108, 1023)
 		v111 := v106 - v110
 		v112 := -1022 < v111
-		v113 := choose64(v112, v111, -1022)
+		v113 := Choose64(v112, v111, -1022)
 		v114 := v113 < 1023
-		v115 := choose64(v114, v113, 1023)
+		v115 := Choose64(v114, v113, 1023)
 		v116 := v111 - v115
 		v117 := -1022 < v116
-		v118 := choose64(v117, v116, -1022)
+		v118 := Choose64(v117, v116, -1022)
 		v119 := v118 < 1023
-		v120 := choose64(v119, v118, 1023)
+		v120 := Choose64(v119, v118, 1023)
 		v121 := v120 + 6.755399441056767e+15
 		v122 := math.Float64bits(v121)
 		v123 := v122 << 52
@@ -438,65 +1125,65 @@ func PownF64(x float64, n int32) float64 {
 		v138 := v97 && v137
 		v139 := v135
 		if v138 {
-			v140 := math.FMA(-0.14462071505614207, v51, 0.16029898718543176)
-			v141 := math.FMA(0.13153025994973605, v53, v140)
-			v142 := math.FMA(-0.18033651966400902, v51, 0.2060992917969285)
-			v143 := math.FMA(v141, v53, v142)
-			v144 := math.FMA(-0.24044917363215565, v51, 0.28853900817774797)
-			v145 := math.FMA(v143, v53, v144)
-			v146 := math.FMA(v145, v51, -0.36067376022222003)
-			v147 := math.FMA(v146, v51, 2.5288808324062953e-17)
+			v140 := FMA64(-0.14462071505614207, v51, 0.16029898718543176)
+			v141 := FMA64(0.13153025994973605, v53, v140)
+			v142 := FMA64(-0.18033651966400902, v51, 0.2060992917969285)
+			v143 := FMA64(v141, v53, v142)
+			v144 := FMA64(-0.24044917363215565, v51, 0.28853900817774797)
+			v145 := FMA64(v143, v53, v144)
+			v146 := FMA64(v145, v51, -0.36067376022222003)
+			v147 := FMA64(v146, v51, 2.5288808324062953e-17)
 			v148 := 0.4808983469629878 + v147
 			v149 := 0.4808983469629878 - v148
 			v150 := v149 + v147
-			v151 := math.FMA(v148, v51, -0.7213475204444817)
+			v151 := FMA64(v148, v51, -0.7213475204444817)
 			v152 := -0.7213475204444817 - v151
-			v153 := math.FMA(v148, v51, v152)
-			v154 := math.FMA(v150, v51, -1.0177636870465517e-17)
+			v153 := FMA64(v148, v51, v152)
+			v154 := FMA64(v150, v51, -1.0177636870465517e-17)
 			v155 := v153 + v154
-			v156 := math.FMA(v151, v51, 1.4426950408889634)
+			v156 := FMA64(v151, v51, 1.4426950408889634)
 			v157 := 1.4426950408889634 - v156
-			v158 := math.FMA(v151, v51, v157)
-			v159 := math.FMA(v155, v51, 2.0355273740931033e-17)
+			v158 := FMA64(v151, v51, v157)
+			v159 := FMA64(v155, v51, 2.0355273740931033e-17)
 			v160 := v158 + v159
-			v161 := math.FMA(v156, v51, v56)
+			v161 := FMA64(v156, v51, v56)
 			v162 := v56 - v161
-			v163 := math.FMA(v156, v51, v162)
-			v164 := math.FMA(v160, v51, v55)
+			v163 := FMA64(v156, v51, v162)
+			v164 := FMA64(v160, v51, v55)
 			v165 := v163 + v164
 			v166 := v161 + v165
-			v167 := math.FMA(v52, v166, 4.22212465065984e+14)
+			v167 := FMA64(v52, v166, 4.22212465065984e+14)
 			v168 := v167 - 4.22212465065984e+14
 			v169 := math.Float64bits(v167)
 			v170 := -v168
-			v171 := math.FMA(v52, v161, v170)
-			v172 := math.FMA(v52, v165, v171)
+			v171 := FMA64(v52, v161, v170)
+			v172 := FMA64(v52, v165, v171)
 			v173 := float64(v172 * v172)
-			v174 := math.FMA(0.0001540369833000426, v172, 0.0013333554696638662)
-			v175 := math.FMA(1.5443755586623486e-05, v173, v174)
-			v176 := math.FMA(0.009618129107141849, v172, 0.05550410866500027)
-			v177 := math.FMA(v175, v173, v176)
-			v178 := math.FMA(v177, v172, 0.24022650695910072)
-			v179 := math.FMA(v178, v172, 0.6931471805599453)
+			v174 := FMA64(0.0001540369833000426, v172, 0.0013333554696638662)
+			v175 := FMA64(1.5443755586623486e-05, v173, v174)
+			v176 := FMA64(0.009618129107141849, v172, 0.05550410866500027)
+			v177 := FMA64(v175, v173, v176)
+			v178 := FMA64(v177, v172, 0.24022650695910072)
+			v179 := FMA64(v178, v172, 0.6931471805599453)
 			v180 := *(*float64)(unsafe.Pointer(&table3fc24b98[v169&15]))
 			v181 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v169&15]))
-			v182 := math.FMA(v172, v179, v181)
-			v183 := math.FMA(v180, v182, v180)
+			v182 := FMA64(v172, v179, v181)
+			v183 := FMA64(v180, v182, v180)
 			v184 := float64(math.Floor(float64(v168)))
 			v185 := -1022 < v184
-			v186 := choose64(v185, v184, -1022)
+			v186 := Choose64(v185, v184, -1022)
 			v187 := v186 < 1023
-			v188 := choose64(v187, v186, 1023)
+			v188 := Choose64(v187, v186, 1023)
 			v189 := v184 - v188
 			v190 := -1022 < v189
-			v191 := choose64(v190, v189, -1022)
+			v191 := Choose64(v190, v189, -1022)
 			v192 := v191 < 1023
-			v193 := choose64(v192, v191, 1023)
+			v193 := Choose64(v192, v191, 1023)
 			v194 := v189 - v193
 			v195 := -1022 < v194
-			v196 := choose64(v195, v194, -1022)
+			v196 := Choose64(v195, v194, -1022)
 			v197 := v196 < 1023
-			v198 := choose64(v197, v196, 1023)
+			v198 := Choose64(v197, v196, 1023)
 			v199 := v198 + 6.755399441056767e+15
 			v200 := math.Float64bits(v199)
 			v201 := v200 << 52
@@ -522,12 +1209,12 @@ func PownF64(x float64, n int32) float64 {
 		v219 := float64(v218 * v52)
 		v220 := 0 < v219
 		v221 := v219 < 0
-		v222 := choose64(v221, 0, 1)
+		v222 := Choose64(v221, 0, 1)
 		v223 := v222
 		if v220 {
 			v223 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v224 := choose64(v137, v139, v223)
+		v224 := Choose64(v137, v139, v223)
 		v225 := v2 & 0x1
 		v226 := v225 == 0x0
 		v227 := math.Float64bits(v224)
@@ -535,7 +1222,7 @@ func PownF64(x float64, n int32) float64 {
 		v229 := v1 & 0x8000000000000000
 		v230 := v228 | v229
 		v231 := math.Float64frombits(v230)
-		v232 := choose64(v226, v224, v231)
+		v232 := Choose64(v226, v224, v231)
 		v233 := v232
 		if v217 {
 			v233 = math.Float64frombits(0x7ff8000000000000)
@@ -546,8 +1233,8 @@ func PownF64(x float64, n int32) float64 {
 	v235 := float64(v0 * v0)
 	v236 := v2 == 0xffffffffffffffff
 	v237 := float64(1 / v0)
-	v238 := choose64(v236, v237, v104)
-	v239 := choose64(v234, v235, v238)
+	v238 := Choose64(v236, v237, v104)
+	v239 := Choose64(v234, v235, v238)
 	v240 := v239
 	if v98 {
 		v241 := v239 == v239

@@ -16,6 +16,840 @@ func PowrF32Slice(dst, x, y *float32, count int) {
 }
 
 func PowrF32(x float32, y float32) float32 {
+	v0 := float32(y)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x43000000
+	v4 := !v3
+	if v4 {
+		return powrF32Path1(x, y)
+	}
+	v5 := float32(x)
+	v6 := math.Float32bits(v5)
+	v7 := v6 - 0x800000
+	v8 := v7 < 0x7e800000
+	v9 := !v8
+	if v9 {
+		return powrF32Path2(x, y)
+	}
+	v10 := -v0
+	v11 := FMA32(v0, v0, v10)
+	v12 := math.Float32bits(v11)
+	v13 := v12 & 0x7fffff
+	v14 := v13 == 0x0
+	if v14 {
+		return powrF32Path3(x, y)
+	}
+	v15 := v6 + 0x3e000
+	v16 := v15 & 0x7fffffff
+	v17 := v16 >> 23
+	v18 := v17 - 0x7f
+	v19 := float32(int32(v18))
+	v20 := v15 & 0x7fffff
+	v21 := v20 + 0x3f7c2000
+	v22 := math.Float32frombits(v21)
+	v23 := v15 >> 19
+	v24 := *(*float32)(unsafe.Pointer(&table52fa328b[v23&15]))
+	v25 := FMA32(v22, v24, -1)
+	v26 := *(*float32)(unsafe.Pointer(&table419eb3f4[v23&15]))
+	v27 := v19 + v26
+	v28 := FMA32(1.442695, v25, v27)
+	v29 := v27 - v28
+	v30 := FMA32(1.442695, v25, v29)
+	v31 := FMA32(0.28893903, v25, -0.36098522)
+	v32 := FMA32(v31, v25, 0.48089814)
+	v33 := FMA32(v32, v25, -0.72134745)
+	v34 := FMA32(v33, v25, 1.9278195e-08)
+	v35 := *(*float32)(unsafe.Pointer(&table96a84bb2[v23&15]))
+	v36 := FMA32(v34, v25, v35)
+	v37 := v30 + v36
+	v38 := v28 + v37
+	v39 := FMA32(v0, v38, 786432)
+	v40 := v39 - 786432
+	v41 := math.Float32bits(v40)
+	v42 := v41 & 0x7fffffff
+	v43 := v42 < 0x42fa0000
+	v44 := !v43
+	if v44 {
+		return powrF32Path4(x, y)
+	}
+	v45 := math.Float32bits(v39)
+	v46 := *(*float32)(unsafe.Pointer(&table2db08dbd[v45&15]))
+	v47 := -v40
+	v48 := FMA32(v0, v28, v47)
+	v49 := FMA32(v0, v37, v48)
+	v50 := FMA32(0.055503435, v49, 0.2402343)
+	v51 := FMA32(v50, v49, 0.6931472)
+	v52 := *(*float32)(unsafe.Pointer(&tableed5516f3[v45&15]))
+	v53 := FMA32(v49, v51, v52)
+	v54 := FMA32(v46, v53, v46)
+	v55 := v45 >> 4
+	v56 := math.Float32bits(v54)
+	v57 := v55 << 23
+	v58 := v56 + v57
+	v59 := math.Float32frombits(v58)
+	return v59
+}
+
+func powrF32Path1(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := v0 < 0
+	if v1 {
+		return powrF32Path5(x, y)
+	}
+	v2 := math.Float32bits(v0)
+	v3 := v2 - 0x800000
+	v4 := v3 < 0x7e800000
+	v5 := !v4
+	if v5 {
+		return powrF32Path6(x, y)
+	}
+	v6 := v2 & 0x7fffffff
+	v7 := math.Float32frombits(v6)
+	v8 := 0 < v7
+	v9 := !v8
+	if v9 {
+		return powrF32Whole(x, y)
+	}
+	v10 := v7 < math.Float32frombits(0x7f800000)
+	v11 := !v10
+	if v11 {
+		return powrF32Whole(x, y)
+	}
+	v12 := float32(y)
+	v13 := v0 == 0
+	v14 := v0 - 1
+	v15 := v14
+	if v13 {
+		v15 = math.Float32frombits(0xff800000)
+	}
+	v16 := float32(v12 * v15)
+	v17 := v16 == v16
+	v18 := !v17
+	if v18 {
+		return powrF32Path5(x, y)
+	}
+	v19 := v2 + 0x3e000
+	v20 := v19 & 0x7fffffff
+	v21 := v20 >> 23
+	v22 := v21 - 0x7f
+	v23 := float32(int32(v22))
+	v24 := v19 & 0x7fffff
+	v25 := v24 + 0x3f7c2000
+	v26 := math.Float32frombits(v25)
+	v27 := v19 >> 19
+	v28 := *(*float32)(unsafe.Pointer(&table52fa328b[v27&15]))
+	v29 := FMA32(v26, v28, -1)
+	v30 := *(*float32)(unsafe.Pointer(&table419eb3f4[v27&15]))
+	v31 := v23 + v30
+	v32 := FMA32(1.442695, v29, v31)
+	v33 := v31 - v32
+	v34 := FMA32(1.442695, v29, v33)
+	v35 := FMA32(0.28893903, v29, -0.36098522)
+	v36 := FMA32(v35, v29, 0.48089814)
+	v37 := FMA32(v36, v29, -0.72134745)
+	v38 := FMA32(v37, v29, 1.9278195e-08)
+	v39 := *(*float32)(unsafe.Pointer(&table96a84bb2[v27&15]))
+	v40 := FMA32(v38, v29, v39)
+	v41 := v34 + v40
+	v42 := v32 + v41
+	v43 := FMA32(v12, v42, 786432)
+	v44 := v43 - 786432
+	v45 := math.Float32bits(v44)
+	v46 := v45 & 0x7fffffff
+	v47 := math.Float32frombits(v46)
+	v48 := v47 < 160
+	if v48 {
+		return powrF32Path7(x, y)
+	}
+	v49 := v7 - 1
+	v50 := float32(v49 * v12)
+	v51 := 0 < v50
+	v52 := v50 < 0
+	v53 := Choose32(v52, 0, 1)
+	v54 := v53
+	if v51 {
+		v54 = math.Float32frombits(0x7f800000)
+	}
+	return v54
+}
+
+func powrF32Path2(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := v0 < 0
+	if v1 {
+		return powrF32Path5(x, y)
+	}
+	v2 := math.Float32bits(v0)
+	v3 := v2 & 0x7fffffff
+	v4 := math.Float32frombits(v3)
+	v5 := 0 < v4
+	v6 := !v5
+	if v6 {
+		return powrF32Path8(x, y)
+	}
+	v7 := v4 < math.Float32frombits(0x7f800000)
+	if v7 {
+		return powrF32Whole(x, y)
+	}
+	v8 := float32(y)
+	v9 := -v8
+	v10 := FMA32(v8, v8, v9)
+	v11 := math.Float32bits(v10)
+	v12 := v11 & 0x7fffff
+	v13 := v12 == 0x0
+	if v13 {
+		return powrF32Path9(x, y)
+	}
+	v14 := v0 == 0
+	v15 := v0 - 1
+	v16 := v15
+	if v14 {
+		v16 = math.Float32frombits(0xff800000)
+	}
+	v17 := float32(v8 * v16)
+	v18 := v17 == v17
+	v19 := v4 - 1
+	v20 := float32(v19 * v8)
+	v21 := 0 < v20
+	v22 := v20 < 0
+	v23 := Choose32(v22, 0, 1)
+	v24 := v23
+	if v21 {
+		v24 = math.Float32frombits(0x7f800000)
+	}
+	v25 := float32(math.Float32frombits(0x7fc00000))
+	if v18 {
+		v25 = v24
+	}
+	return v25
+}
+
+func powrF32Path3(x float32, y float32) float32 {
+	v0 := float32(y)
+	v1 := v0 == 2
+	if v1 {
+		return powrF32Path10(x, y)
+	}
+	v2 := v0 == 0.5
+	if v2 {
+		return powrF32Path11(x, y)
+	}
+	v3 := v0 == -1
+	if v3 {
+		return powrF32Path12(x, y)
+	}
+	v4 := float32(x)
+	v5 := math.Float32bits(v4)
+	v6 := v5 + 0x3e000
+	v7 := v6 & 0x7fffffff
+	v8 := v7 >> 23
+	v9 := v8 - 0x7f
+	v10 := float32(int32(v9))
+	v11 := v6 & 0x7fffff
+	v12 := v11 + 0x3f7c2000
+	v13 := math.Float32frombits(v12)
+	v14 := v6 >> 19
+	v15 := *(*float32)(unsafe.Pointer(&table52fa328b[v14&15]))
+	v16 := FMA32(v13, v15, -1)
+	v17 := *(*float32)(unsafe.Pointer(&table419eb3f4[v14&15]))
+	v18 := v10 + v17
+	v19 := FMA32(1.442695, v16, v18)
+	v20 := v18 - v19
+	v21 := FMA32(1.442695, v16, v20)
+	v22 := FMA32(0.28893903, v16, -0.36098522)
+	v23 := FMA32(v22, v16, 0.48089814)
+	v24 := FMA32(v23, v16, -0.72134745)
+	v25 := FMA32(v24, v16, 1.9278195e-08)
+	v26 := *(*float32)(unsafe.Pointer(&table96a84bb2[v14&15]))
+	v27 := FMA32(v25, v16, v26)
+	v28 := v21 + v27
+	v29 := v19 + v28
+	v30 := FMA32(v0, v29, 786432)
+	v31 := v30 - 786432
+	v32 := math.Float32bits(v31)
+	v33 := v32 & 0x7fffffff
+	v34 := v33 < 0x42fa0000
+	v35 := !v34
+	if v35 {
+		return powrF32Whole(x, y)
+	}
+	v36 := math.Float32bits(v30)
+	v37 := *(*float32)(unsafe.Pointer(&table2db08dbd[v36&15]))
+	v38 := -v31
+	v39 := FMA32(v0, v19, v38)
+	v40 := FMA32(v0, v28, v39)
+	v41 := FMA32(0.055503435, v40, 0.2402343)
+	v42 := FMA32(v41, v40, 0.6931472)
+	v43 := *(*float32)(unsafe.Pointer(&tableed5516f3[v36&15]))
+	v44 := FMA32(v40, v42, v43)
+	v45 := FMA32(v37, v44, v37)
+	v46 := v36 >> 4
+	v47 := math.Float32bits(v45)
+	v48 := v46 << 23
+	v49 := v47 + v48
+	v50 := math.Float32frombits(v49)
+	return v50
+}
+
+func powrF32Path4(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := v0 < 0
+	if v1 {
+		return powrF32Whole(x, y)
+	}
+	v2 := math.Float32bits(v0)
+	v3 := v2 & 0x7fffffff
+	v4 := math.Float32frombits(v3)
+	v5 := 0 < v4
+	v6 := !v5
+	if v6 {
+		return powrF32Whole(x, y)
+	}
+	v7 := v4 < math.Float32frombits(0x7f800000)
+	v8 := !v7
+	if v8 {
+		return powrF32Whole(x, y)
+	}
+	v9 := float32(y)
+	v10 := v0 == 0
+	v11 := v0 - 1
+	v12 := v11
+	if v10 {
+		v12 = math.Float32frombits(0xff800000)
+	}
+	v13 := float32(v9 * v12)
+	v14 := v13 == v13
+	v15 := !v14
+	if v15 {
+		return powrF32Whole(x, y)
+	}
+	v16 := v2 + 0x3e000
+	v17 := v16 & 0x7fffffff
+	v18 := v17 >> 23
+	v19 := v18 - 0x7f
+	v20 := float32(int32(v19))
+	v21 := v4 - 1
+	v22 := float32(v21 * v9)
+	v23 := 0 < v22
+	v24 := v22 < 0
+	v25 := Choose32(v24, 0, 1)
+	v26 := v25
+	if v23 {
+		v26 = math.Float32frombits(0x7f800000)
+	}
+	v27 := v16 & 0x7fffff
+	v28 := v27 + 0x3f7c2000
+	v29 := math.Float32frombits(v28)
+	v30 := v16 >> 19
+	v31 := *(*float32)(unsafe.Pointer(&table52fa328b[v30&15]))
+	v32 := FMA32(v29, v31, -1)
+	v33 := *(*float32)(unsafe.Pointer(&table419eb3f4[v30&15]))
+	v34 := v20 + v33
+	v35 := FMA32(1.442695, v32, v34)
+	v36 := v34 - v35
+	v37 := FMA32(1.442695, v32, v36)
+	v38 := FMA32(0.28893903, v32, -0.36098522)
+	v39 := FMA32(v38, v32, 0.48089814)
+	v40 := FMA32(v39, v32, -0.72134745)
+	v41 := FMA32(v40, v32, 1.9278195e-08)
+	v42 := *(*float32)(unsafe.Pointer(&table96a84bb2[v30&15]))
+	v43 := FMA32(v41, v32, v42)
+	v44 := v37 + v43
+	v45 := v35 + v44
+	v46 := FMA32(v9, v45, 786432)
+	v47 := v46 - 786432
+	v48 := math.Float32bits(v47)
+	v49 := v48 & 0x7fffffff
+	v50 := math.Float32frombits(v49)
+	v51 := v50 < 160
+	v52 := math.Float32bits(v46)
+	v53 := *(*float32)(unsafe.Pointer(&table2db08dbd[v52&15]))
+	v54 := -v47
+	v55 := FMA32(v9, v35, v54)
+	v56 := FMA32(v9, v44, v55)
+	v57 := FMA32(0.055503435, v56, 0.2402343)
+	v58 := FMA32(v57, v56, 0.6931472)
+	v59 := *(*float32)(unsafe.Pointer(&tableed5516f3[v52&15]))
+	v60 := FMA32(v56, v58, v59)
+	v61 := FMA32(v53, v60, v53)
+	v62 := float32(math.Floor(float64(v47)))
+	v63 := -126 < v62
+	v64 := Choose32(v63, v62, -126)
+	v65 := v64 < 127
+	v66 := Choose32(v65, v64, 127)
+	v67 := v62 - v66
+	v68 := -126 < v67
+	v69 := Choose32(v68, v67, -126)
+	v70 := v69 < 127
+	v71 := Choose32(v70, v69, 127)
+	v72 := v67 - v71
+	v73 := -126 < v72
+	v74 := Choose32(v73, v72, -126)
+	v75 := v74 < 127
+	v76 := Choose32(v75, v74, 127)
+	v77 := v76 + 1.2583039e+07
+	v78 := math.Float32bits(v77)
+	v79 := v78 << 23
+	v80 := math.Float32frombits(v79)
+	v81 := float32(v61 * v80)
+	v82 := v71 + 1.2583039e+07
+	v83 := math.Float32bits(v82)
+	v84 := v83 << 23
+	v85 := math.Float32frombits(v84)
+	v86 := float32(v81 * v85)
+	v87 := v66 + 1.2583039e+07
+	v88 := math.Float32bits(v87)
+	v89 := v88 << 23
+	v90 := math.Float32frombits(v89)
+	v91 := float32(v86 * v90)
+	v92 := Choose32(v51, v91, v26)
+	return v92
+}
+
+func powrF32Path5(x float32, y float32) float32 {
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func powrF32Path6(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := 0 < v3
+	v5 := !v4
+	if v5 {
+		return powrF32Path13(x, y)
+	}
+	v6 := v3 < math.Float32frombits(0x7f800000)
+	if v6 {
+		return powrF32Whole(x, y)
+	}
+	v7 := float32(y)
+	v8 := v0 == 0
+	v9 := v0 - 1
+	v10 := v9
+	if v8 {
+		v10 = math.Float32frombits(0xff800000)
+	}
+	v11 := float32(v7 * v10)
+	v12 := v11 == v11
+	v13 := v3 - 1
+	v14 := float32(v13 * v7)
+	v15 := 0 < v14
+	v16 := v14 < 0
+	v17 := Choose32(v16, 0, 1)
+	v18 := v17
+	if v15 {
+		v18 = math.Float32frombits(0x7f800000)
+	}
+	v19 := float32(math.Float32frombits(0x7fc00000))
+	if v12 {
+		v19 = v18
+	}
+	return v19
+}
+
+func powrF32Path7(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := float32(y)
+	v3 := v1 + 0x3e000
+	v4 := v3 & 0x7fffffff
+	v5 := v4 >> 23
+	v6 := v5 - 0x7f
+	v7 := float32(int32(v6))
+	v8 := v3 & 0x7fffff
+	v9 := v8 + 0x3f7c2000
+	v10 := math.Float32frombits(v9)
+	v11 := v3 >> 19
+	v12 := *(*float32)(unsafe.Pointer(&table52fa328b[v11&15]))
+	v13 := FMA32(v10, v12, -1)
+	v14 := *(*float32)(unsafe.Pointer(&table419eb3f4[v11&15]))
+	v15 := v7 + v14
+	v16 := *(*float32)(unsafe.Pointer(&table96a84bb2[v11&15]))
+	v17 := FMA32(-0.24076153, v13, 0.28874722)
+	v18 := FMA32(v17, v13, -0.36067364)
+	v19 := FMA32(v18, v13, -3.514231e-09)
+	v20 := 0.48089835 + v19
+	v21 := FMA32(v20, v13, -0.7213475)
+	v22 := FMA32(v21, v13, 1.442695)
+	v23 := FMA32(v22, v13, v15)
+	v24 := v15 - v23
+	v25 := FMA32(v22, v13, v24)
+	v26 := 1.442695 - v22
+	v27 := FMA32(v21, v13, v26)
+	v28 := -0.7213475 - v21
+	v29 := FMA32(v20, v13, v28)
+	v30 := 0.48089835 - v20
+	v31 := v30 + v19
+	v32 := FMA32(v31, v13, -9.629815e-09)
+	v33 := v29 + v32
+	v34 := FMA32(v33, v13, 1.925963e-08)
+	v35 := v27 + v34
+	v36 := FMA32(v35, v13, v16)
+	v37 := v25 + v36
+	v38 := v23 + v37
+	v39 := FMA32(v2, v38, 786432)
+	v40 := math.Float32bits(v39)
+	v41 := *(*float32)(unsafe.Pointer(&table2db08dbd[v40&15]))
+	v42 := v39 - 786432
+	v43 := -v42
+	v44 := FMA32(v2, v23, v43)
+	v45 := FMA32(v2, v37, v44)
+	v46 := FMA32(0.055503435, v45, 0.2402343)
+	v47 := FMA32(v46, v45, 0.6931472)
+	v48 := *(*float32)(unsafe.Pointer(&tableed5516f3[v40&15]))
+	v49 := FMA32(v45, v47, v48)
+	v50 := FMA32(v41, v49, v41)
+	v51 := float32(math.Floor(float64(v42)))
+	v52 := -126 < v51
+	v53 := Choose32(v52, v51, -126)
+	v54 := v53 < 127
+	v55 := Choose32(v54, v53, 127)
+	v56 := v51 - v55
+	v57 := -126 < v56
+	v58 := Choose32(v57, v56, -126)
+	v59 := v58 < 127
+	v60 := Choose32(v59, v58, 127)
+	v61 := v56 - v60
+	v62 := -126 < v61
+	v63 := Choose32(v62, v61, -126)
+	v64 := v63 < 127
+	v65 := Choose32(v64, v63, 127)
+	v66 := v65 + 1.2583039e+07
+	v67 := math.Float32bits(v66)
+	v68 := v67 << 23
+	v69 := math.Float32frombits(v68)
+	v70 := float32(v50 * v69)
+	v71 := v60 + 1.2583039e+07
+	v72 := math.Float32bits(v71)
+	v73 := v72 << 23
+	v74 := math.Float32frombits(v73)
+	v75 := float32(v70 * v74)
+	v76 := v55 + 1.2583039e+07
+	v77 := math.Float32bits(v76)
+	v78 := v77 << 23
+	v79 := math.Float32frombits(v78)
+	v80 := float32(v75 * v79)
+	return v80
+}
+
+func powrF32Path8(x float32, y float32) float32 {
+	v0 := float32(y)
+	v1 := -v0
+	v2 := FMA32(v0, v0, v1)
+	v3 := math.Float32bits(v2)
+	v4 := v3 & 0x7fffff
+	v5 := v4 == 0x0
+	if v5 {
+		return powrF32Path14(x, y)
+	}
+	v6 := float32(x)
+	v7 := math.Float32bits(v6)
+	v8 := v7 & 0x7fffffff
+	v9 := math.Float32frombits(v8)
+	v10 := v6 == 0
+	v11 := v6 - 1
+	v12 := v11
+	if v10 {
+		v12 = math.Float32frombits(0xff800000)
+	}
+	v13 := float32(v0 * v12)
+	v14 := v13 == v13
+	v15 := v9 - 1
+	v16 := float32(v15 * v0)
+	v17 := 0 < v16
+	v18 := v16 < 0
+	v19 := Choose32(v18, 0, 1)
+	v20 := v19
+	if v17 {
+		v20 = math.Float32frombits(0x7f800000)
+	}
+	v21 := float32(math.Float32frombits(0x7fc00000))
+	if v14 {
+		v21 = v20
+	}
+	return v21
+}
+
+func powrF32Path9(x float32, y float32) float32 {
+	v0 := float32(y)
+	v1 := v0 == 2
+	if v1 {
+		return powrF32Path15(x, y)
+	}
+	v2 := v0 == 0.5
+	if v2 {
+		return powrF32Path16(x, y)
+	}
+	v3 := v0 == -1
+	if v3 {
+		return powrF32Path17(x, y)
+	}
+	v4 := float32(x)
+	v5 := math.Float32bits(v4)
+	v6 := v5 & 0x7fffffff
+	v7 := math.Float32frombits(v6)
+	v8 := v4 == 0
+	v9 := v4 - 1
+	v10 := v9
+	if v8 {
+		v10 = math.Float32frombits(0xff800000)
+	}
+	v11 := float32(v0 * v10)
+	v12 := v11 == v11
+	v13 := v7 - 1
+	v14 := float32(v13 * v0)
+	v15 := 0 < v14
+	v16 := v14 < 0
+	v17 := Choose32(v16, 0, 1)
+	v18 := v17
+	if v15 {
+		v18 = math.Float32frombits(0x7f800000)
+	}
+	v19 := float32(math.Float32frombits(0x7fc00000))
+	if v12 {
+		v19 = v18
+	}
+	return v19
+}
+
+func powrF32Path10(x float32, y float32) float32 {
+	v0 := float32(y)
+	v1 := v0 == 0.5
+	if v1 {
+		return powrF32Whole(x, y)
+	}
+	v2 := v0 == -1
+	if v2 {
+		return powrF32Whole(x, y)
+	}
+	v3 := float32(x)
+	v4 := math.Float32bits(v3)
+	v5 := v4 & 0x7fffffff
+	v6 := math.Float32frombits(v5)
+	v7 := v3 < 0
+	v8 := v6
+	if v7 {
+		v8 = math.Float32frombits(0x7fc00000)
+	}
+	v9 := float32(v8 * v8)
+	v10 := v9 == v9
+	v11 := float32(math.Float32frombits(0x7fc00000))
+	if v10 {
+		v11 = v9
+	}
+	return v11
+}
+
+func powrF32Path11(x float32, y float32) float32 {
+	v0 := float32(y)
+	v1 := v0 == -1
+	if v1 {
+		return powrF32Whole(x, y)
+	}
+	v2 := float32(x)
+	v3 := math.Float32bits(v2)
+	v4 := v3 & 0x7fffffff
+	v5 := math.Float32frombits(v4)
+	v6 := v2 < 0
+	v7 := v5
+	if v6 {
+		v7 = math.Float32frombits(0x7fc00000)
+	}
+	v8 := v7 + 0
+	v9 := float32(math.Sqrt(float64(v8)))
+	v10 := v9 == v9
+	v11 := !v10
+	if v11 {
+		return powrF32Whole(x, y)
+	}
+	return v9
+}
+
+func powrF32Path12(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v0 < 0
+	v5 := v3
+	if v4 {
+		v5 = math.Float32frombits(0x7fc00000)
+	}
+	v6 := float32(1 / v5)
+	v7 := v6 == v6
+	v8 := float32(math.Float32frombits(0x7fc00000))
+	if v7 {
+		v8 = v6
+	}
+	return v8
+}
+
+func powrF32Path13(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := float32(y)
+	v2 := math.Float32bits(v0)
+	v3 := v2 & 0x7fffffff
+	v4 := math.Float32frombits(v3)
+	v5 := v0 == 0
+	v6 := v0 - 1
+	v7 := v6
+	if v5 {
+		v7 = math.Float32frombits(0xff800000)
+	}
+	v8 := float32(v1 * v7)
+	v9 := v8 == v8
+	v10 := v4 - 1
+	v11 := float32(v10 * v1)
+	v12 := 0 < v11
+	v13 := v11 < 0
+	v14 := Choose32(v13, 0, 1)
+	v15 := v14
+	if v12 {
+		v15 = math.Float32frombits(0x7f800000)
+	}
+	v16 := float32(math.Float32frombits(0x7fc00000))
+	if v9 {
+		v16 = v15
+	}
+	return v16
+}
+
+func powrF32Path14(x float32, y float32) float32 {
+	v0 := float32(y)
+	v1 := v0 == 2
+	if v1 {
+		return powrF32Path15(x, y)
+	}
+	v2 := v0 == 0.5
+	if v2 {
+		return powrF32Path18(x, y)
+	}
+	v3 := v0 == -1
+	if v3 {
+		return powrF32Path17(x, y)
+	}
+	v4 := float32(x)
+	v5 := math.Float32bits(v4)
+	v6 := v5 & 0x7fffffff
+	v7 := math.Float32frombits(v6)
+	v8 := v4 == 0
+	v9 := v4 - 1
+	v10 := v9
+	if v8 {
+		v10 = math.Float32frombits(0xff800000)
+	}
+	v11 := float32(v0 * v10)
+	v12 := v11 == v11
+	v13 := v7 - 1
+	v14 := float32(v13 * v0)
+	v15 := 0 < v14
+	v16 := v14 < 0
+	v17 := Choose32(v16, 0, 1)
+	v18 := v17
+	if v15 {
+		v18 = math.Float32frombits(0x7f800000)
+	}
+	v19 := float32(math.Float32frombits(0x7fc00000))
+	if v12 {
+		v19 = v18
+	}
+	return v19
+}
+
+func powrF32Path15(x float32, y float32) float32 {
+	v0 := float32(y)
+	v1 := v0 == 0.5
+	if v1 {
+		return powrF32Whole(x, y)
+	}
+	v2 := v0 == -1
+	if v2 {
+		return powrF32Whole(x, y)
+	}
+	v3 := float32(x)
+	v4 := math.Float32bits(v3)
+	v5 := v4 & 0x7fffffff
+	v6 := math.Float32frombits(v5)
+	v7 := float32(v6 * v6)
+	v8 := v7 == v7
+	v9 := float32(math.Float32frombits(0x7fc00000))
+	if v8 {
+		v9 = v7
+	}
+	return v9
+}
+
+func powrF32Path16(x float32, y float32) float32 {
+	v0 := float32(y)
+	v1 := v0 == -1
+	if v1 {
+		return powrF32Whole(x, y)
+	}
+	v2 := float32(x)
+	v3 := math.Float32bits(v2)
+	v4 := v3 & 0x7fffffff
+	v5 := math.Float32frombits(v4)
+	v6 := v5 + 0
+	v7 := float32(math.Sqrt(float64(v6)))
+	v8 := v7 == v7
+	v9 := !v8
+	if v9 {
+		return powrF32Whole(x, y)
+	}
+	return v7
+}
+
+func powrF32Path17(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := float32(1 / v3)
+	v5 := v4 == v4
+	v6 := float32(math.Float32frombits(0x7fc00000))
+	if v5 {
+		v6 = v4
+	}
+	return v6
+}
+
+func powrF32Path18(x float32, y float32) float32 {
+	v0 := float32(y)
+	v1 := v0 == -1
+	if v1 {
+		return powrF32Whole(x, y)
+	}
+	v2 := float32(x)
+	v3 := math.Float32bits(v2)
+	v4 := v3 & 0x7fffffff
+	v5 := math.Float32frombits(v4)
+	v6 := v5 + 0
+	v7 := float32(math.Sqrt(float64(v6)))
+	v8 := v7 == v7
+	v9 := !v8
+	if v9 {
+		return powrF32Path19(x, y)
+	}
+	return v7
+}
+
+func powrF32Path19(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 == math.Float32frombits(0xff800000)
+	v5 := float32(math.Float32frombits(0x7fc00000))
+	if v4 {
+		v5 = math.Float32frombits(0x7f800000)
+	}
+	return v5
+}
+
+func powrF32Whole(x float32, y float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
 	v2 := float32(y)
@@ -45,7 +879,7 @@ func PowrF32(x float32, y float32) float32 {
 		v25 := v16
 		if v23 {
 			v26 := v7 < 1.1754944e-38
-			v27 := choose32(v26, 4.2949673e+09, 1)
+			v27 := Choose32(v26, 4.2949673e+09, 1)
 			v28 := float32(v7 * v27)
 			v29 := math.Float32bits(v28)
 			v30 := v29 & 0x7fffff
@@ -60,7 +894,7 @@ func PowrF32(x float32, y float32) float32 {
 			v39 := v38 >> 23
 			v40 := v39 - 0x7f
 			v41 := float32(int32(v40))
-			v42 := choose32(v26, 32, 0)
+			v42 := Choose32(v26, 32, 0)
 			v43 := v41 - v42
 			v44 := v37 + v43
 			v24, v25 = v33, v44
@@ -73,32 +907,32 @@ func PowrF32(x float32, y float32) float32 {
 	v48 := math.Float32frombits(v47)
 	v49 := v45 >> 19
 	v50 := *(*float32)(unsafe.Pointer(&table52fa328b[v49&15]))
-	v51 := fma32(v48, v50, -1)
+	v51 := FMA32(v48, v50, -1)
 	v52 := *(*float32)(unsafe.Pointer(&table419eb3f4[v49&15]))
 	v53 := *(*float32)(unsafe.Pointer(&table96a84bb2[v49&15]))
 	v54 := v18 + v52
-	v55 := fma32(0.28893903, v51, -0.36098522)
-	v56 := fma32(v55, v51, 0.48089814)
-	v57 := fma32(v56, v51, -0.72134745)
-	v58 := fma32(v57, v51, 1.9278195e-08)
-	v59 := fma32(1.442695, v51, v54)
+	v55 := FMA32(0.28893903, v51, -0.36098522)
+	v56 := FMA32(v55, v51, 0.48089814)
+	v57 := FMA32(v56, v51, -0.72134745)
+	v58 := FMA32(v57, v51, 1.9278195e-08)
+	v59 := FMA32(1.442695, v51, v54)
 	v60 := v54 - v59
-	v61 := fma32(1.442695, v51, v60)
-	v62 := fma32(v58, v51, v53)
+	v61 := FMA32(1.442695, v51, v60)
+	v62 := FMA32(v58, v51, v53)
 	v63 := v61 + v62
 	v64 := v59 + v63
-	v65 := fma32(v2, v64, 786432)
+	v65 := FMA32(v2, v64, 786432)
 	v66 := v65 - 786432
 	v67 := math.Float32bits(v65)
 	v68 := -v66
-	v69 := fma32(v2, v59, v68)
-	v70 := fma32(v2, v63, v69)
-	v71 := fma32(0.055503435, v70, 0.2402343)
-	v72 := fma32(v71, v70, 0.6931472)
+	v69 := FMA32(v2, v59, v68)
+	v70 := FMA32(v2, v63, v69)
+	v71 := FMA32(0.055503435, v70, 0.2402343)
+	v72 := FMA32(v71, v70, 0.6931472)
 	v73 := *(*float32)(unsafe.Pointer(&table2db08dbd[v67&15]))
 	v74 := *(*float32)(unsafe.Pointer(&tableed5516f3[v67&15]))
-	v75 := fma32(v70, v72, v74)
-	v76 := fma32(v73, v75, v73)
+	v75 := FMA32(v70, v72, v74)
+	v76 := FMA32(v73, v75, v73)
 	v77 := math.Float32bits(v66)
 	v78 := v77 & 0x7fffffff
 	v79 := v78 < 0x42fa0000
@@ -120,19 +954,19 @@ func PowrF32(x float32, y float32) float32 {
 		v94 := math.Float32frombits(v78)
 		v95 := float32(math.Floor(float64(v66)))
 		v96 := -126 < v95
-		v97 := choose32(v96, v95, -126)
+		v97 := Choose32(v96, v95, -126)
 		v98 := v97 < 127
-		v99 := choose32(v98, v97, 127)
+		v99 := Choose32(v98, v97, 127)
 		v100 := v95 - v99
 		v101 := -126 < v100
-		v102 := choose32(v101, v100, -126)
+		v102 := Choose32(v101, v100, -126)
 		v103 := v102 < 127
-		v104 := choose32(v103, v102, 127)
+		v104 := Choose32(v103, v102, 127)
 		v105 := v100 - v104
 		v106 := -126 < v105
-		v107 := choose32(v106, v105, -126)
+		v107 := Choose32(v106, v105, -126)
 		v108 := v107 < 127
-		v109 := choose32(v108, v107, 127)
+		v109 := Choose32(v108, v107, 127)
 		v110 := v109 + 1.2583039e+07
 		v111 := math.Float32bits(v110)
 		v112 := v111 << 23
@@ -153,55 +987,55 @@ func PowrF32(x float32, y float32) float32 {
 		v127 := v85 && v126
 		v128 := v124
 		if v127 {
-			v129 := fma32(-0.24076153, v51, 0.28874722)
-			v130 := fma32(v129, v51, -0.36067364)
-			v131 := fma32(v130, v51, -3.514231e-09)
+			v129 := FMA32(-0.24076153, v51, 0.28874722)
+			v130 := FMA32(v129, v51, -0.36067364)
+			v131 := FMA32(v130, v51, -3.514231e-09)
 			v132 := 0.48089835 + v131
 			v133 := 0.48089835 - v132
 			v134 := v133 + v131
-			v135 := fma32(v132, v51, -0.7213475)
+			v135 := FMA32(v132, v51, -0.7213475)
 			v136 := -0.7213475 - v135
-			v137 := fma32(v132, v51, v136)
-			v138 := fma32(v134, v51, -9.629815e-09)
+			v137 := FMA32(v132, v51, v136)
+			v138 := FMA32(v134, v51, -9.629815e-09)
 			v139 := v137 + v138
-			v140 := fma32(v135, v51, 1.442695)
+			v140 := FMA32(v135, v51, 1.442695)
 			v141 := 1.442695 - v140
-			v142 := fma32(v135, v51, v141)
-			v143 := fma32(v139, v51, 1.925963e-08)
+			v142 := FMA32(v135, v51, v141)
+			v143 := FMA32(v139, v51, 1.925963e-08)
 			v144 := v142 + v143
-			v145 := fma32(v140, v51, v54)
+			v145 := FMA32(v140, v51, v54)
 			v146 := v54 - v145
-			v147 := fma32(v140, v51, v146)
-			v148 := fma32(v144, v51, v53)
+			v147 := FMA32(v140, v51, v146)
+			v148 := FMA32(v144, v51, v53)
 			v149 := v147 + v148
 			v150 := v145 + v149
-			v151 := fma32(v2, v150, 786432)
+			v151 := FMA32(v2, v150, 786432)
 			v152 := v151 - 786432
 			v153 := math.Float32bits(v151)
 			v154 := -v152
-			v155 := fma32(v2, v145, v154)
-			v156 := fma32(v2, v149, v155)
-			v157 := fma32(0.055503435, v156, 0.2402343)
-			v158 := fma32(v157, v156, 0.6931472)
+			v155 := FMA32(v2, v145, v154)
+			v156 := FMA32(v2, v149, v155)
+			v157 := FMA32(0.055503435, v156, 0.2402343)
+			v158 := FMA32(v157, v156, 0.6931472)
 			v159 := *(*float32)(unsafe.Pointer(&table2db08dbd[v153&15]))
 			v160 := *(*float32)(unsafe.Pointer(&tableed5516f3[v153&15]))
-			v161 := fma32(v156, v158, v160)
-			v162 := fma32(v159, v161, v159)
+			v161 := FMA32(v156, v158, v160)
+			v162 := FMA32(v159, v161, v159)
 			v163 := float32(math.Floor(float64(v152)))
 			v164 := -126 < v163
-			v165 := choose32(v164, v163, -126)
+			v165 := Choose32(v164, v163, -126)
 			v166 := v165 < 127
-			v167 := choose32(v166, v165, 127)
+			v167 := Choose32(v166, v165, 127)
 			v168 := v163 - v167
 			v169 := -126 < v168
-			v170 := choose32(v169, v168, -126)
+			v170 := Choose32(v169, v168, -126)
 			v171 := v170 < 127
-			v172 := choose32(v171, v170, 127)
+			v172 := Choose32(v171, v170, 127)
 			v173 := v168 - v172
 			v174 := -126 < v173
-			v175 := choose32(v174, v173, -126)
+			v175 := Choose32(v174, v173, -126)
 			v176 := v175 < 127
-			v177 := choose32(v176, v175, 127)
+			v177 := Choose32(v176, v175, 127)
 			v178 := v177 + 1.2583039e+07
 			v179 := math.Float32bits(v178)
 			v180 := v179 << 23
@@ -233,12 +1067,12 @@ func PowrF32(x float32, y float32) float32 {
 		v201 := float32(v200 * v2)
 		v202 := 0 < v201
 		v203 := v201 < 0
-		v204 := choose32(v203, 0, 1)
+		v204 := Choose32(v203, 0, 1)
 		v205 := v204
 		if v202 {
 			v205 = math.Float32frombits(0x7f800000)
 		}
-		v206 := choose32(v126, v128, v205)
+		v206 := Choose32(v126, v128, v205)
 		v207 := v206
 		if v199 {
 			v207 = math.Float32frombits(0x7fc00000)
@@ -250,7 +1084,7 @@ func PowrF32(x float32, y float32) float32 {
 		v208 = 3
 	}
 	v209 := -v208
-	v210 := fma32(v208, v208, v209)
+	v210 := FMA32(v208, v208, v209)
 	v211 := math.Float32bits(v210)
 	v212 := v211 & 0x7fffff
 	v213 := v212 == 0x0
@@ -312,6 +1146,764 @@ func PowrF64Slice(dst, x, y *float64, count int) {
 }
 
 func PowrF64(x float64, y float64) float64 {
+	v0 := float64(y)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := v2 < 0x4060000000000000
+	v4 := !v3
+	if v4 {
+		return powrF64Path1(x, y)
+	}
+	v5 := float64(x)
+	v6 := math.Float64bits(v5)
+	v7 := v6 - 0x10000000000000
+	v8 := v7 < 0x7fd0000000000000
+	v9 := !v8
+	if v9 {
+		return powrF64Path2(x, y)
+	}
+	v10 := -v0
+	v11 := FMA64(v0, v0, v10)
+	v12 := math.Float64bits(v11)
+	v13 := v12 & 0xfffffffffffff
+	v14 := v13 == 0x0
+	if v14 {
+		return powrF64Path3(x, y)
+	}
+	v15 := v6 + 0x7c0000000000
+	v16 := v15 & 0x7fffffffffffffff
+	v17 := v16 >> 52
+	v18 := v17 - 0x3ff
+	v19 := float64(int64(v18))
+	v20 := v15 & 0xfffffffffffff
+	v21 := v20 + 0x3fef840000000000
+	v22 := math.Float64frombits(v21)
+	v23 := v15 >> 48
+	v24 := *(*float64)(unsafe.Pointer(&table83c8973f[v23&15]))
+	v25 := FMA64(v22, v24, -1)
+	v26 := *(*float64)(unsafe.Pointer(&tableb03d3bb1[v23&15]))
+	v27 := v19 + v26
+	v28 := FMA64(1.4426950408889634, v25, v27)
+	v29 := v27 - v28
+	v30 := FMA64(1.4426950408889634, v25, v29)
+	v31 := float64(v25 * v25)
+	v32 := FMA64(0.16066799583984806, v25, -0.18033651886214794)
+	v33 := FMA64(-0.14463222728463926, v31, v32)
+	v34 := FMA64(0.20609893036931112, v25, -0.24044917359042264)
+	v35 := FMA64(v33, v31, v34)
+	v36 := FMA64(0.2885390083216478, v25, -0.3606737602222609)
+	v37 := FMA64(v35, v31, v36)
+	v38 := FMA64(0.48089834696296785, v25, -0.7213475204444817)
+	v39 := FMA64(v37, v31, v38)
+	v40 := FMA64(v39, v25, 2.0826301795764362e-17)
+	v41 := *(*float64)(unsafe.Pointer(&tableed96b952[v23&15]))
+	v42 := FMA64(v40, v25, v41)
+	v43 := v30 + v42
+	v44 := v28 + v43
+	v45 := FMA64(v0, v44, 4.22212465065984e+14)
+	v46 := v45 - 4.22212465065984e+14
+	v47 := math.Float64bits(v46)
+	v48 := v47 & 0x7fffffffffffffff
+	v49 := v48 < 0x408fe80000000000
+	v50 := !v49
+	if v50 {
+		return powrF64Whole(x, y)
+	}
+	v51 := math.Float64bits(v45)
+	v52 := *(*float64)(unsafe.Pointer(&table3fc24b98[v51&15]))
+	v53 := -v46
+	v54 := FMA64(v0, v28, v53)
+	v55 := FMA64(v0, v43, v54)
+	v56 := float64(v55 * v55)
+	v57 := FMA64(0.0001540369833000426, v55, 0.0013333554696638662)
+	v58 := FMA64(1.5443755586623486e-05, v56, v57)
+	v59 := FMA64(0.009618129107141849, v55, 0.05550410866500027)
+	v60 := FMA64(v58, v56, v59)
+	v61 := FMA64(v60, v55, 0.24022650695910072)
+	v62 := FMA64(v61, v55, 0.6931471805599453)
+	v63 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v51&15]))
+	v64 := FMA64(v55, v62, v63)
+	v65 := FMA64(v52, v64, v52)
+	v66 := v51 >> 4
+	v67 := math.Float64bits(v65)
+	v68 := v66 << 52
+	v69 := v67 + v68
+	v70 := math.Float64frombits(v69)
+	return v70
+}
+
+func powrF64Path1(x float64, y float64) float64 {
+	v0 := float64(x)
+	v1 := v0 < 0
+	if v1 {
+		return powrF64Path4(x, y)
+	}
+	v2 := math.Float64bits(v0)
+	v3 := v2 - 0x10000000000000
+	v4 := v3 < 0x7fd0000000000000
+	v5 := !v4
+	if v5 {
+		return powrF64Path5(x, y)
+	}
+	v6 := v2 & 0x7fffffffffffffff
+	v7 := math.Float64frombits(v6)
+	v8 := 0 < v7
+	v9 := !v8
+	if v9 {
+		return powrF64Whole(x, y)
+	}
+	v10 := v7 < math.Float64frombits(0x7ff0000000000000)
+	v11 := !v10
+	if v11 {
+		return powrF64Whole(x, y)
+	}
+	v12 := float64(y)
+	v13 := v0 == 0
+	v14 := v0 - 1
+	v15 := v14
+	if v13 {
+		v15 = math.Float64frombits(0xfff0000000000000)
+	}
+	v16 := float64(v12 * v15)
+	v17 := v16 == v16
+	v18 := !v17
+	if v18 {
+		return powrF64Path4(x, y)
+	}
+	v19 := v2 + 0x7c0000000000
+	v20 := v19 & 0x7fffffffffffffff
+	v21 := v20 >> 52
+	v22 := v21 - 0x3ff
+	v23 := float64(int64(v22))
+	v24 := v19 & 0xfffffffffffff
+	v25 := v24 + 0x3fef840000000000
+	v26 := math.Float64frombits(v25)
+	v27 := v19 >> 48
+	v28 := *(*float64)(unsafe.Pointer(&table83c8973f[v27&15]))
+	v29 := FMA64(v26, v28, -1)
+	v30 := *(*float64)(unsafe.Pointer(&tableb03d3bb1[v27&15]))
+	v31 := v23 + v30
+	v32 := FMA64(1.4426950408889634, v29, v31)
+	v33 := v31 - v32
+	v34 := FMA64(1.4426950408889634, v29, v33)
+	v35 := float64(v29 * v29)
+	v36 := FMA64(0.16066799583984806, v29, -0.18033651886214794)
+	v37 := FMA64(-0.14463222728463926, v35, v36)
+	v38 := FMA64(0.20609893036931112, v29, -0.24044917359042264)
+	v39 := FMA64(v37, v35, v38)
+	v40 := FMA64(0.2885390083216478, v29, -0.3606737602222609)
+	v41 := FMA64(v39, v35, v40)
+	v42 := FMA64(0.48089834696296785, v29, -0.7213475204444817)
+	v43 := FMA64(v41, v35, v42)
+	v44 := FMA64(v43, v29, 2.0826301795764362e-17)
+	v45 := *(*float64)(unsafe.Pointer(&tableed96b952[v27&15]))
+	v46 := FMA64(v44, v29, v45)
+	v47 := v34 + v46
+	v48 := v32 + v47
+	v49 := FMA64(v12, v48, 4.22212465065984e+14)
+	v50 := v49 - 4.22212465065984e+14
+	v51 := math.Float64bits(v50)
+	v52 := v51 & 0x7fffffffffffffff
+	v53 := math.Float64frombits(v52)
+	v54 := v53 < 1100
+	if v54 {
+		return powrF64Path6(x, y)
+	}
+	v55 := v7 - 1
+	v56 := float64(v55 * v12)
+	v57 := 0 < v56
+	v58 := v56 < 0
+	v59 := Choose64(v58, 0, 1)
+	v60 := v59
+	if v57 {
+		v60 = math.Float64frombits(0x7ff0000000000000)
+	}
+	return v60
+}
+
+func powrF64Path2(x float64, y float64) float64 {
+	v0 := float64(x)
+	v1 := v0 < 0
+	if v1 {
+		return powrF64Path4(x, y)
+	}
+	v2 := math.Float64bits(v0)
+	v3 := v2 & 0x7fffffffffffffff
+	v4 := math.Float64frombits(v3)
+	v5 := 0 < v4
+	v6 := !v5
+	if v6 {
+		return powrF64Path7(x, y)
+	}
+	v7 := v4 < math.Float64frombits(0x7ff0000000000000)
+	if v7 {
+		return powrF64Whole(x, y)
+	}
+	v8 := float64(y)
+	v9 := -v8
+	v10 := FMA64(v8, v8, v9)
+	v11 := math.Float64bits(v10)
+	v12 := v11 & 0xfffffffffffff
+	v13 := v12 == 0x0
+	if v13 {
+		return powrF64Path8(x, y)
+	}
+	v14 := v0 == 0
+	v15 := v0 - 1
+	v16 := v15
+	if v14 {
+		v16 = math.Float64frombits(0xfff0000000000000)
+	}
+	v17 := float64(v8 * v16)
+	v18 := v17 == v17
+	v19 := v4 - 1
+	v20 := float64(v19 * v8)
+	v21 := 0 < v20
+	v22 := v20 < 0
+	v23 := Choose64(v22, 0, 1)
+	v24 := v23
+	if v21 {
+		v24 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v25 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v18 {
+		v25 = v24
+	}
+	return v25
+}
+
+func powrF64Path3(x float64, y float64) float64 {
+	v0 := float64(y)
+	v1 := v0 == 2
+	if v1 {
+		return powrF64Path9(x, y)
+	}
+	v2 := v0 == 0.5
+	if v2 {
+		return powrF64Path10(x, y)
+	}
+	v3 := v0 == -1
+	if v3 {
+		return powrF64Path11(x, y)
+	}
+	v4 := float64(x)
+	v5 := math.Float64bits(v4)
+	v6 := v5 + 0x7c0000000000
+	v7 := v6 & 0x7fffffffffffffff
+	v8 := v7 >> 52
+	v9 := v8 - 0x3ff
+	v10 := float64(int64(v9))
+	v11 := v6 & 0xfffffffffffff
+	v12 := v11 + 0x3fef840000000000
+	v13 := math.Float64frombits(v12)
+	v14 := v6 >> 48
+	v15 := *(*float64)(unsafe.Pointer(&table83c8973f[v14&15]))
+	v16 := FMA64(v13, v15, -1)
+	v17 := *(*float64)(unsafe.Pointer(&tableb03d3bb1[v14&15]))
+	v18 := v10 + v17
+	v19 := FMA64(1.4426950408889634, v16, v18)
+	v20 := v18 - v19
+	v21 := FMA64(1.4426950408889634, v16, v20)
+	v22 := float64(v16 * v16)
+	v23 := FMA64(0.16066799583984806, v16, -0.18033651886214794)
+	v24 := FMA64(-0.14463222728463926, v22, v23)
+	v25 := FMA64(0.20609893036931112, v16, -0.24044917359042264)
+	v26 := FMA64(v24, v22, v25)
+	v27 := FMA64(0.2885390083216478, v16, -0.3606737602222609)
+	v28 := FMA64(v26, v22, v27)
+	v29 := FMA64(0.48089834696296785, v16, -0.7213475204444817)
+	v30 := FMA64(v28, v22, v29)
+	v31 := FMA64(v30, v16, 2.0826301795764362e-17)
+	v32 := *(*float64)(unsafe.Pointer(&tableed96b952[v14&15]))
+	v33 := FMA64(v31, v16, v32)
+	v34 := v21 + v33
+	v35 := v19 + v34
+	v36 := FMA64(v0, v35, 4.22212465065984e+14)
+	v37 := v36 - 4.22212465065984e+14
+	v38 := math.Float64bits(v37)
+	v39 := v38 & 0x7fffffffffffffff
+	v40 := v39 < 0x408fe80000000000
+	v41 := !v40
+	if v41 {
+		return powrF64Whole(x, y)
+	}
+	v42 := math.Float64bits(v36)
+	v43 := *(*float64)(unsafe.Pointer(&table3fc24b98[v42&15]))
+	v44 := -v37
+	v45 := FMA64(v0, v19, v44)
+	v46 := FMA64(v0, v34, v45)
+	v47 := float64(v46 * v46)
+	v48 := FMA64(0.0001540369833000426, v46, 0.0013333554696638662)
+	v49 := FMA64(1.5443755586623486e-05, v47, v48)
+	v50 := FMA64(0.009618129107141849, v46, 0.05550410866500027)
+	v51 := FMA64(v49, v47, v50)
+	v52 := FMA64(v51, v46, 0.24022650695910072)
+	v53 := FMA64(v52, v46, 0.6931471805599453)
+	v54 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v42&15]))
+	v55 := FMA64(v46, v53, v54)
+	v56 := FMA64(v43, v55, v43)
+	v57 := v42 >> 4
+	v58 := math.Float64bits(v56)
+	v59 := v57 << 52
+	v60 := v58 + v59
+	v61 := math.Float64frombits(v60)
+	return v61
+}
+
+func powrF64Path4(x float64, y float64) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func powrF64Path5(x float64, y float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := 0 < v3
+	v5 := !v4
+	if v5 {
+		return powrF64Path12(x, y)
+	}
+	v6 := v3 < math.Float64frombits(0x7ff0000000000000)
+	if v6 {
+		return powrF64Whole(x, y)
+	}
+	v7 := float64(y)
+	v8 := v0 == 0
+	v9 := v0 - 1
+	v10 := v9
+	if v8 {
+		v10 = math.Float64frombits(0xfff0000000000000)
+	}
+	v11 := float64(v7 * v10)
+	v12 := v11 == v11
+	v13 := v3 - 1
+	v14 := float64(v13 * v7)
+	v15 := 0 < v14
+	v16 := v14 < 0
+	v17 := Choose64(v16, 0, 1)
+	v18 := v17
+	if v15 {
+		v18 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v19 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v12 {
+		v19 = v18
+	}
+	return v19
+}
+
+func powrF64Path6(x float64, y float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := float64(y)
+	v3 := v1 + 0x7c0000000000
+	v4 := v3 & 0x7fffffffffffffff
+	v5 := v4 >> 52
+	v6 := v5 - 0x3ff
+	v7 := float64(int64(v6))
+	v8 := v3 & 0xfffffffffffff
+	v9 := v8 + 0x3fef840000000000
+	v10 := math.Float64frombits(v9)
+	v11 := v3 >> 48
+	v12 := *(*float64)(unsafe.Pointer(&table83c8973f[v11&15]))
+	v13 := FMA64(v10, v12, -1)
+	v14 := *(*float64)(unsafe.Pointer(&tableb03d3bb1[v11&15]))
+	v15 := v7 + v14
+	v16 := float64(v13 * v13)
+	v17 := *(*float64)(unsafe.Pointer(&tableed96b952[v11&15]))
+	v18 := FMA64(-0.14462071505614207, v13, 0.16029898718543176)
+	v19 := FMA64(0.13153025994973605, v16, v18)
+	v20 := FMA64(-0.18033651966400902, v13, 0.2060992917969285)
+	v21 := FMA64(v19, v16, v20)
+	v22 := FMA64(-0.24044917363215565, v13, 0.28853900817774797)
+	v23 := FMA64(v21, v16, v22)
+	v24 := FMA64(v23, v13, -0.36067376022222003)
+	v25 := FMA64(v24, v13, 2.5288808324062953e-17)
+	v26 := 0.4808983469629878 + v25
+	v27 := FMA64(v26, v13, -0.7213475204444817)
+	v28 := FMA64(v27, v13, 1.4426950408889634)
+	v29 := FMA64(v28, v13, v15)
+	v30 := v15 - v29
+	v31 := FMA64(v28, v13, v30)
+	v32 := 1.4426950408889634 - v28
+	v33 := FMA64(v27, v13, v32)
+	v34 := -0.7213475204444817 - v27
+	v35 := FMA64(v26, v13, v34)
+	v36 := 0.4808983469629878 - v26
+	v37 := v36 + v25
+	v38 := FMA64(v37, v13, -1.0177636870465517e-17)
+	v39 := v35 + v38
+	v40 := FMA64(v39, v13, 2.0355273740931033e-17)
+	v41 := v33 + v40
+	v42 := FMA64(v41, v13, v17)
+	v43 := v31 + v42
+	v44 := v29 + v43
+	v45 := FMA64(v2, v44, 4.22212465065984e+14)
+	v46 := math.Float64bits(v45)
+	v47 := *(*float64)(unsafe.Pointer(&table3fc24b98[v46&15]))
+	v48 := v45 - 4.22212465065984e+14
+	v49 := -v48
+	v50 := FMA64(v2, v29, v49)
+	v51 := FMA64(v2, v43, v50)
+	v52 := float64(v51 * v51)
+	v53 := FMA64(0.0001540369833000426, v51, 0.0013333554696638662)
+	v54 := FMA64(1.5443755586623486e-05, v52, v53)
+	v55 := FMA64(0.009618129107141849, v51, 0.05550410866500027)
+	v56 := FMA64(v54, v52, v55)
+	v57 := FMA64(v56, v51, 0.24022650695910072)
+	v58 := FMA64(v57, v51, 0.6931471805599453)
+	v59 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v46&15]))
+	v60 := FMA64(v51, v58, v59)
+	v61 := FMA64(v47, v60, v47)
+	v62 := float64(math.Floor(float64(v48)))
+	v63 := -1022 < v62
+	v64 := Choose64(v63, v62, -1022)
+	v65 := v64 < 1023
+	v66 := Choose64(v65, v64, 1023)
+	v67 := v62 - v66
+	v68 := -1022 < v67
+	v69 := Choose64(v68, v67, -1022)
+	v70 := v69 < 1023
+	v71 := Choose64(v70, v69, 1023)
+	v72 := v67 - v71
+	v73 := -1022 < v72
+	v74 := Choose64(v73, v72, -1022)
+	v75 := v74 < 1023
+	v76 := Choose64(v75, v74, 1023)
+	v77 := v76 + 6.755399441056767e+15
+	v78 := math.Float64bits(v77)
+	v79 := v78 << 52
+	v80 := math.Float64frombits(v79)
+	v81 := float64(v61 * v80)
+	v82 := v71 + 6.755399441056767e+15
+	v83 := math.Float64bits(v82)
+	v84 := v83 << 52
+	v85 := math.Float64frombits(v84)
+	v86 := float64(v81 * v85)
+	v87 := v66 + 6.755399441056767e+15
+	v88 := math.Float64bits(v87)
+	v89 := v88 << 52
+	v90 := math.Float64frombits(v89)
+	v91 := float64(v86 * v90)
+	return v91
+}
+
+func powrF64Path7(x float64, y float64) float64 {
+	v0 := float64(y)
+	v1 := -v0
+	v2 := FMA64(v0, v0, v1)
+	v3 := math.Float64bits(v2)
+	v4 := v3 & 0xfffffffffffff
+	v5 := v4 == 0x0
+	if v5 {
+		return powrF64Path13(x, y)
+	}
+	v6 := float64(x)
+	v7 := math.Float64bits(v6)
+	v8 := v7 & 0x7fffffffffffffff
+	v9 := math.Float64frombits(v8)
+	v10 := v6 == 0
+	v11 := v6 - 1
+	v12 := v11
+	if v10 {
+		v12 = math.Float64frombits(0xfff0000000000000)
+	}
+	v13 := float64(v0 * v12)
+	v14 := v13 == v13
+	v15 := v9 - 1
+	v16 := float64(v15 * v0)
+	v17 := 0 < v16
+	v18 := v16 < 0
+	v19 := Choose64(v18, 0, 1)
+	v20 := v19
+	if v17 {
+		v20 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v21 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v14 {
+		v21 = v20
+	}
+	return v21
+}
+
+func powrF64Path8(x float64, y float64) float64 {
+	v0 := float64(y)
+	v1 := v0 == 2
+	if v1 {
+		return powrF64Path14(x, y)
+	}
+	v2 := v0 == 0.5
+	if v2 {
+		return powrF64Path15(x, y)
+	}
+	v3 := v0 == -1
+	if v3 {
+		return powrF64Path16(x, y)
+	}
+	v4 := float64(x)
+	v5 := math.Float64bits(v4)
+	v6 := v5 & 0x7fffffffffffffff
+	v7 := math.Float64frombits(v6)
+	v8 := v4 == 0
+	v9 := v4 - 1
+	v10 := v9
+	if v8 {
+		v10 = math.Float64frombits(0xfff0000000000000)
+	}
+	v11 := float64(v0 * v10)
+	v12 := v11 == v11
+	v13 := v7 - 1
+	v14 := float64(v13 * v0)
+	v15 := 0 < v14
+	v16 := v14 < 0
+	v17 := Choose64(v16, 0, 1)
+	v18 := v17
+	if v15 {
+		v18 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v19 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v12 {
+		v19 = v18
+	}
+	return v19
+}
+
+func powrF64Path9(x float64, y float64) float64 {
+	v0 := float64(y)
+	v1 := v0 == 0.5
+	if v1 {
+		return powrF64Whole(x, y)
+	}
+	v2 := v0 == -1
+	if v2 {
+		return powrF64Whole(x, y)
+	}
+	v3 := float64(x)
+	v4 := math.Float64bits(v3)
+	v5 := v4 & 0x7fffffffffffffff
+	v6 := math.Float64frombits(v5)
+	v7 := v3 < 0
+	v8 := v6
+	if v7 {
+		v8 = math.Float64frombits(0x7ff8000000000000)
+	}
+	v9 := float64(v8 * v8)
+	v10 := v9 == v9
+	v11 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v10 {
+		v11 = v9
+	}
+	return v11
+}
+
+func powrF64Path10(x float64, y float64) float64 {
+	v0 := float64(y)
+	v1 := v0 == -1
+	if v1 {
+		return powrF64Whole(x, y)
+	}
+	v2 := float64(x)
+	v3 := math.Float64bits(v2)
+	v4 := v3 & 0x7fffffffffffffff
+	v5 := math.Float64frombits(v4)
+	v6 := v2 < 0
+	v7 := v5
+	if v6 {
+		v7 = math.Float64frombits(0x7ff8000000000000)
+	}
+	v8 := v7 + 0
+	v9 := float64(math.Sqrt(float64(v8)))
+	v10 := v9 == v9
+	v11 := !v10
+	if v11 {
+		return powrF64Whole(x, y)
+	}
+	return v9
+}
+
+func powrF64Path11(x float64, y float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := v0 < 0
+	v5 := v3
+	if v4 {
+		v5 = math.Float64frombits(0x7ff8000000000000)
+	}
+	v6 := float64(1 / v5)
+	v7 := v6 == v6
+	v8 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v7 {
+		v8 = v6
+	}
+	return v8
+}
+
+func powrF64Path12(x float64, y float64) float64 {
+	v0 := float64(x)
+	v1 := float64(y)
+	v2 := math.Float64bits(v0)
+	v3 := v2 & 0x7fffffffffffffff
+	v4 := math.Float64frombits(v3)
+	v5 := v0 == 0
+	v6 := v0 - 1
+	v7 := v6
+	if v5 {
+		v7 = math.Float64frombits(0xfff0000000000000)
+	}
+	v8 := float64(v1 * v7)
+	v9 := v8 == v8
+	v10 := v4 - 1
+	v11 := float64(v10 * v1)
+	v12 := 0 < v11
+	v13 := v11 < 0
+	v14 := Choose64(v13, 0, 1)
+	v15 := v14
+	if v12 {
+		v15 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v16 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v9 {
+		v16 = v15
+	}
+	return v16
+}
+
+func powrF64Path13(x float64, y float64) float64 {
+	v0 := float64(y)
+	v1 := v0 == 2
+	if v1 {
+		return powrF64Path14(x, y)
+	}
+	v2 := v0 == 0.5
+	if v2 {
+		return powrF64Path17(x, y)
+	}
+	v3 := v0 == -1
+	if v3 {
+		return powrF64Path16(x, y)
+	}
+	v4 := float64(x)
+	v5 := math.Float64bits(v4)
+	v6 := v5 & 0x7fffffffffffffff
+	v7 := math.Float64frombits(v6)
+	v8 := v4 == 0
+	v9 := v4 - 1
+	v10 := v9
+	if v8 {
+		v10 = math.Float64frombits(0xfff0000000000000)
+	}
+	v11 := float64(v0 * v10)
+	v12 := v11 == v11
+	v13 := v7 - 1
+	v14 := float64(v13 * v0)
+	v15 := 0 < v14
+	v16 := v14 < 0
+	v17 := Choose64(v16, 0, 1)
+	v18 := v17
+	if v15 {
+		v18 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v19 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v12 {
+		v19 = v18
+	}
+	return v19
+}
+
+func powrF64Path14(x float64, y float64) float64 {
+	v0 := float64(y)
+	v1 := v0 == 0.5
+	if v1 {
+		return powrF64Whole(x, y)
+	}
+	v2 := v0 == -1
+	if v2 {
+		return powrF64Whole(x, y)
+	}
+	v3 := float64(x)
+	v4 := math.Float64bits(v3)
+	v5 := v4 & 0x7fffffffffffffff
+	v6 := math.Float64frombits(v5)
+	v7 := float64(v6 * v6)
+	v8 := v7 == v7
+	v9 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v8 {
+		v9 = v7
+	}
+	return v9
+}
+
+func powrF64Path15(x float64, y float64) float64 {
+	v0 := float64(y)
+	v1 := v0 == -1
+	if v1 {
+		return powrF64Whole(x, y)
+	}
+	v2 := float64(x)
+	v3 := math.Float64bits(v2)
+	v4 := v3 & 0x7fffffffffffffff
+	v5 := math.Float64frombits(v4)
+	v6 := v5 + 0
+	v7 := float64(math.Sqrt(float64(v6)))
+	v8 := v7 == v7
+	v9 := !v8
+	if v9 {
+		return powrF64Whole(x, y)
+	}
+	return v7
+}
+
+func powrF64Path16(x float64, y float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := float64(1 / v3)
+	v5 := v4 == v4
+	v6 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v5 {
+		v6 = v4
+	}
+	return v6
+}
+
+func powrF64Path17(x float64, y float64) float64 {
+	v0 := float64(y)
+	v1 := v0 == -1
+	if v1 {
+		return powrF64Whole(x, y)
+	}
+	v2 := float64(x)
+	v3 := math.Float64bits(v2)
+	v4 := v3 & 0x7fffffffffffffff
+	v5 := math.Float64frombits(v4)
+	v6 := v5 + 0
+	v7 := float64(math.Sqrt(float64(v6)))
+	v8 := v7 == v7
+	v9 := !v8
+	if v9 {
+		return powrF64Path18(x, y)
+	}
+	return v7
+}
+
+func powrF64Path18(x float64, y float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := v3 == math.Float64frombits(0xfff0000000000000)
+	v5 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v4 {
+		v5 = math.Float64frombits(0x7ff0000000000000)
+	}
+	return v5
+}
+
+func powrF64Whole(x float64, y float64) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
 	v2 := float64(y)
@@ -341,7 +1933,7 @@ func PowrF64(x float64, y float64) float64 {
 		v25 := v16
 		if v23 {
 			v26 := v7 < 2.2250738585072014e-308
-			v27 := choose64(v26, 1.8446744073709552e+19, 1)
+			v27 := Choose64(v26, 1.8446744073709552e+19, 1)
 			v28 := float64(v7 * v27)
 			v29 := math.Float64bits(v28)
 			v30 := v29 & 0xfffffffffffff
@@ -356,7 +1948,7 @@ func PowrF64(x float64, y float64) float64 {
 			v39 := v38 >> 52
 			v40 := v39 - 0x3ff
 			v41 := float64(int64(v40))
-			v42 := choose64(v26, 64, 0)
+			v42 := Choose64(v26, 64, 0)
 			v43 := v41 - v42
 			v44 := v37 + v43
 			v24, v25 = v33, v44
@@ -369,43 +1961,43 @@ func PowrF64(x float64, y float64) float64 {
 	v48 := math.Float64frombits(v47)
 	v49 := v45 >> 48
 	v50 := *(*float64)(unsafe.Pointer(&table83c8973f[v49&15]))
-	v51 := math.FMA(v48, v50, -1)
+	v51 := FMA64(v48, v50, -1)
 	v52 := float64(v51 * v51)
 	v53 := *(*float64)(unsafe.Pointer(&tableb03d3bb1[v49&15]))
 	v54 := *(*float64)(unsafe.Pointer(&tableed96b952[v49&15]))
 	v55 := v18 + v53
-	v56 := math.FMA(0.16066799583984806, v51, -0.18033651886214794)
-	v57 := math.FMA(-0.14463222728463926, v52, v56)
-	v58 := math.FMA(0.20609893036931112, v51, -0.24044917359042264)
-	v59 := math.FMA(v57, v52, v58)
-	v60 := math.FMA(0.2885390083216478, v51, -0.3606737602222609)
-	v61 := math.FMA(v59, v52, v60)
-	v62 := math.FMA(0.48089834696296785, v51, -0.7213475204444817)
-	v63 := math.FMA(v61, v52, v62)
-	v64 := math.FMA(v63, v51, 2.0826301795764362e-17)
-	v65 := math.FMA(1.4426950408889634, v51, v55)
+	v56 := FMA64(0.16066799583984806, v51, -0.18033651886214794)
+	v57 := FMA64(-0.14463222728463926, v52, v56)
+	v58 := FMA64(0.20609893036931112, v51, -0.24044917359042264)
+	v59 := FMA64(v57, v52, v58)
+	v60 := FMA64(0.2885390083216478, v51, -0.3606737602222609)
+	v61 := FMA64(v59, v52, v60)
+	v62 := FMA64(0.48089834696296785, v51, -0.7213475204444817)
+	v63 := FMA64(v61, v52, v62)
+	v64 := FMA64(v63, v51, 2.0826301795764362e-17)
+	v65 := FMA64(1.4426950408889634, v51, v55)
 	v66 := v55 - v65
-	v67 := math.FMA(1.4426950408889634, v51, v66)
-	v68 := math.FMA(v64, v51, v54)
+	v67 := FMA64(1.4426950408889634, v51, v66)
+	v68 := FMA64(v64, v51, v54)
 	v69 := v67 + v68
 	v70 := v65 + v69
-	v71 := math.FMA(v2, v70, 4.22212465065984e+14)
+	v71 := FMA64(v2, v70, 4.22212465065984e+14)
 	v72 := v71 - 4.22212465065984e+14
 	v73 := math.Float64bits(v71)
 	v74 := -v72
-	v75 := math.FMA(v2, v65, v74)
-	v76 := math.FMA(v2, v69, v75)
+	v75 := FMA64(v2, v65, v74)
+	v76 := FMA64(v2, v69, v75)
 	v77 := float64(v76 * v76)
-	v78 := math.FMA(0.0001540369833000426, v76, 0.0013333554696638662)
-	v79 := math.FMA(1.5443755586623486e-05, v77, v78)
-	v80 := math.FMA(0.009618129107141849, v76, 0.05550410866500027)
-	v81 := math.FMA(v79, v77, v80)
-	v82 := math.FMA(v81, v76, 0.24022650695910072)
-	v83 := math.FMA(v82, v76, 0.6931471805599453)
+	v78 := FMA64(0.0001540369833000426, v76, 0.0013333554696638662)
+	v79 := FMA64(1.5443755586623486e-05, v77, v78)
+	v80 := FMA64(0.009618129107141849, v76, 0.05550410866500027)
+	v81 := FMA64(v79, v77, v80)
+	v82 := FMA64(v81, v76, 0.24022650695910072)
+	v83 := FMA64(v82, v76, 0.6931471805599453)
 	v84 := *(*float64)(unsafe.Pointer(&table3fc24b98[v73&15]))
 	v85 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v73&15]))
-	v86 := math.FMA(v76, v83, v85)
-	v87 := math.FMA(v84, v86, v84)
+	v86 := FMA64(v76, v83, v85)
+	v87 := FMA64(v84, v86, v84)
 	v88 := math.Float64bits(v72)
 	v89 := v88 & 0x7fffffffffffffff
 	v90 := v89 < 0x408fe80000000000
@@ -427,19 +2019,19 @@ func PowrF64(x float64, y float64) float64 {
 		v105 := math.Float64frombits(v89)
 		v106 := float64(math.Floor(float64(v72)))
 		v107 := -1022 < v106
-		v108 := choose64(v107, v106, -1022)
+		v108 := Choose64(v107, v106, -1022)
 		v109 := v108 < 1023
-		v110 := choose64(v109, v108, 1023)
+		v110 := Choose64(v109, v108, 1023)
 		v111 := v106 - v110
 		v112 := -1022 < v111
-		v113 := choose64(v112, v111, -1022)
+		v113 := Choose64(v112, v111, -1022)
 		v114 := v113 < 1023
-		v115 := choose64(v114, v113, 1023)
+		v115 := Choose64(v114, v113, 1023)
 		v116 := v111 - v115
 		v117 := -1022 < v116
-		v118 := choose64(v117, v116, -1022)
+		v118 := Choose64(v117, v116, -1022)
 		v119 := v118 < 1023
-		v120 := choose64(v119, v118, 1023)
+		v120 := Choose64(v119, v118, 1023)
 		v121 := v120 + 6.755399441056767e+15
 		v122 := math.Float64bits(v121)
 		v123 := v122 << 52
@@ -460,65 +2052,65 @@ func PowrF64(x float64, y float64) float64 {
 		v138 := v96 && v137
 		v139 := v135
 		if v138 {
-			v140 := math.FMA(-0.14462071505614207, v51, 0.16029898718543176)
-			v141 := math.FMA(0.13153025994973605, v52, v140)
-			v142 := math.FMA(-0.18033651966400902, v51, 0.2060992917969285)
-			v143 := math.FMA(v141, v52, v142)
-			v144 := math.FMA(-0.24044917363215565, v51, 0.28853900817774797)
-			v145 := math.FMA(v143, v52, v144)
-			v146 := math.FMA(v145, v51, -0.36067376022222003)
-			v147 := math.FMA(v146, v51, 2.5288808324062953e-17)
+			v140 := FMA64(-0.14462071505614207, v51, 0.16029898718543176)
+			v141 := FMA64(0.13153025994973605, v52, v140)
+			v142 := FMA64(-0.18033651966400902, v51, 0.2060992917969285)
+			v143 := FMA64(v141, v52, v142)
+			v144 := FMA64(-0.24044917363215565, v51, 0.28853900817774797)
+			v145 := FMA64(v143, v52, v144)
+			v146 := FMA64(v145, v51, -0.36067376022222003)
+			v147 := FMA64(v146, v51, 2.5288808324062953e-17)
 			v148 := 0.4808983469629878 + v147
 			v149 := 0.4808983469629878 - v148
 			v150 := v149 + v147
-			v151 := math.FMA(v148, v51, -0.7213475204444817)
+			v151 := FMA64(v148, v51, -0.7213475204444817)
 			v152 := -0.7213475204444817 - v151
-			v153 := math.FMA(v148, v51, v152)
-			v154 := math.FMA(v150, v51, -1.0177636870465517e-17)
+			v153 := FMA64(v148, v51, v152)
+			v154 := FMA64(v150, v51, -1.0177636870465517e-17)
 			v155 := v153 + v154
-			v156 := math.FMA(v151, v51, 1.4426950408889634)
+			v156 := FMA64(v151, v51, 1.4426950408889634)
 			v157 := 1.4426950408889634 - v156
-			v158 := math.FMA(v151, v51, v157)
-			v159 := math.FMA(v155, v51, 2.0355273740931033e-17)
+			v158 := FMA64(v151, v51, v157)
+			v159 := FMA64(v155, v51, 2.0355273740931033e-17)
 			v160 := v158 + v159
-			v161 := math.FMA(v156, v51, v55)
+			v161 := FMA64(v156, v51, v55)
 			v162 := v55 - v161
-			v163 := math.FMA(v156, v51, v162)
-			v164 := math.FMA(v160, v51, v54)
+			v163 := FMA64(v156, v51, v162)
+			v164 := FMA64(v160, v51, v54)
 			v165 := v163 + v164
 			v166 := v161 + v165
-			v167 := math.FMA(v2, v166, 4.22212465065984e+14)
+			v167 := FMA64(v2, v166, 4.22212465065984e+14)
 			v168 := v167 - 4.22212465065984e+14
 			v169 := math.Float64bits(v167)
 			v170 := -v168
-			v171 := math.FMA(v2, v161, v170)
-			v172 := math.FMA(v2, v165, v171)
+			v171 := FMA64(v2, v161, v170)
+			v172 := FMA64(v2, v165, v171)
 			v173 := float64(v172 * v172)
-			v174 := math.FMA(0.0001540369833000426, v172, 0.0013333554696638662)
-			v175 := math.FMA(1.5443755586623486e-05, v173, v174)
-			v176 := math.FMA(0.009618129107141849, v172, 0.05550410866500027)
-			v177 := math.FMA(v175, v173, v176)
-			v178 := math.FMA(v177, v172, 0.24022650695910072)
-			v179 := math.FMA(v178, v172, 0.6931471805599453)
+			v174 := FMA64(0.0001540369833000426, v172, 0.0013333554696638662)
+			v175 := FMA64(1.5443755586623486e-05, v173, v174)
+			v176 := FMA64(0.009618129107141849, v172, 0.05550410866500027)
+			v177 := FMA64(v175, v173, v176)
+			v178 := FMA64(v177, v172, 0.24022650695910072)
+			v179 := FMA64(v178, v172, 0.6931471805599453)
 			v180 := *(*float64)(unsafe.Pointer(&table3fc24b98[v169&15]))
 			v181 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v169&15]))
-			v182 := math.FMA(v172, v179, v181)
-			v183 := math.FMA(v180, v182, v180)
+			v182 := FMA64(v172, v179, v181)
+			v183 := FMA64(v180, v182, v180)
 			v184 := float64(math.Floor(float64(v168)))
 			v185 := -1022 < v184
-			v186 := choose64(v185, v184, -1022)
+			v186 := Choose64(v185, v184, -1022)
 			v187 := v186 < 1023
-			v188 := choose64(v187, v186, 1023)
+			v188 := Choose64(v187, v186, 1023)
 			v189 := v184 - v188
 			v190 := -1022 < v189
-			v191 := choose64(v190, v189, -1022)
+			v191 := Choose64(v190, v189, -1022)
 			v192 := v191 < 1023
-			v193 := choose64(v192, v191, 1023)
+			v193 := Choose64(v192, v191, 1023)
 			v194 := v189 - v193
 			v195 := -1022 < v194
-			v196 := choose64(v195, v194, -1022)
+			v196 := Choose64(v195, v194, -1022)
 			v197 := v196 < 1023
-			v198 := choose64(v197, v196, 1023)
+			v198 := Choose64(v197, v196, 1023)
 			v199 := v198 + 6.755399441056767e+15
 			v200 := math.Float64bits(v199)
 			v201 := v200 << 52
@@ -550,12 +2142,12 @@ func PowrF64(x float64, y float64) float64 {
 		v222 := float64(v221 * v2)
 		v223 := 0 < v222
 		v224 := v222 < 0
-		v225 := choose64(v224, 0, 1)
+		v225 := Choose64(v224, 0, 1)
 		v226 := v225
 		if v223 {
 			v226 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v227 := choose64(v137, v139, v226)
+		v227 := Choose64(v137, v139, v226)
 		v228 := v227
 		if v220 {
 			v228 = math.Float64frombits(0x7ff8000000000000)
@@ -567,7 +2159,7 @@ func PowrF64(x float64, y float64) float64 {
 		v229 = 3
 	}
 	v230 := -v229
-	v231 := math.FMA(v229, v229, v230)
+	v231 := FMA64(v229, v229, v230)
 	v232 := math.Float64bits(v231)
 	v233 := v232 & 0xfffffffffffff
 	v234 := v233 == 0x0

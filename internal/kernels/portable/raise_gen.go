@@ -17,7 +17,7 @@ func RaiseF64Slice(dst, x *float64, count int) {
 func RaiseF64(x float64) float64 {
 	v0 := float64(x)
 	v1 := v0 < 0
-	v2 := choose64(v1, 0.9999999999999964, 1.0000000000000036)
+	v2 := Choose64(v1, 0.9999999999999964, 1.0000000000000036)
 	v3 := float64(v0 * v2)
 	v4 := v3 == v3
 	v5 := float64(math.Float64frombits(0x7ff8000000000000))

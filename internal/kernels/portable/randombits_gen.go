@@ -117,9 +117,9 @@ func RandomBitsU32(seed uint64, offset uint64, index uint64) uint32 {
 	v101 := v100 == 0x0
 	v102 := v3 & 0x2
 	v103 := v102 == 0x0
-	v104 := choose[uint64](v101, v99, v92)
-	v105 := choose[uint64](v101, v96, v93)
-	v106 := choose[uint64](v103, v105, v104)
+	v104 := Choose[uint64](v101, v99, v92)
+	v105 := Choose[uint64](v101, v96, v93)
+	v106 := Choose[uint64](v103, v105, v104)
 	return uint32(v106)
 }
 
@@ -238,6 +238,6 @@ func RandomBitsU64(seed uint64, offset uint64, index uint64) uint64 {
 	v105 := v103 | v104
 	v106 := v3 & 0x1
 	v107 := v106 == 0x0
-	v108 := choose[uint64](v107, v102, v105)
+	v108 := Choose[uint64](v107, v102, v105)
 	return uint64(v108)
 }

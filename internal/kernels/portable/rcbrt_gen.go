@@ -22,6 +22,68 @@ func RcbrtF32(x float32) float32 {
 	v4 := v2 - 0xd800000
 	v5 := v4 < 0x64000000
 	v6 := !v5
+	if v6 {
+		return rcbrtF32Path1(x)
+	}
+	v7 := v2 >> 16
+	v8 := float32(int32(v7))
+	v9 := FMA32(v8, -0.33333334, 1.2604578e+07)
+	v10 := math.Float32bits(v9)
+	v11 := v10 << 16
+	v12 := math.Float32frombits(v11)
+	v13 := v11 & 0x7fffffff
+	v14 := v1 & 0x80000000
+	v15 := v13 | v14
+	v16 := math.Float32frombits(v15)
+	v17 := float32(v12 * v12)
+	v18 := float32(v17 * v12)
+	v19 := FMA32(v3, v18, -1)
+	v20 := float32(v16 * v19)
+	v21 := FMA32(-0.124075875, v19, 0.14589618)
+	v22 := FMA32(v21, v19, -0.17285968)
+	v23 := FMA32(v22, v19, 0.22221531)
+	v24 := FMA32(v23, v19, -0.33333328)
+	v25 := FMA32(v20, v24, v16)
+	return v25
+}
+
+func rcbrtF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := 0 < v3
+	v5 := v3 < math.Float32frombits(0x7f800000)
+	v6 := v4 && v5
+	if v6 {
+		return rcbrtF32Whole(x)
+	}
+	v7 := v0 == 0
+	v8 := float32(0)
+	if v7 {
+		v8 = math.Float32frombits(0x7f800000)
+	}
+	v9 := math.Float32bits(v8)
+	v10 := v9 & 0x7fffffff
+	v11 := v1 & 0x80000000
+	v12 := v10 | v11
+	v13 := math.Float32frombits(v12)
+	v14 := 0 <= v3
+	v15 := float32(math.Float32frombits(0x7fc00000))
+	if v14 {
+		v15 = v13
+	}
+	return v15
+}
+
+func rcbrtF32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v2 - 0xd800000
+	v5 := v4 < 0x64000000
+	v6 := !v5
 	v7 := 0 < v3
 	v8 := v3 < math.Float32frombits(0x7f800000)
 	v9 := v7 && v8
@@ -31,7 +93,7 @@ func RcbrtF32(x float32) float32 {
 	if v6 {
 		v13 := float32(1)
 		if v10 {
-			v14 := choose32(v11, 7.9228163e+28, 1.2621775e-29)
+			v14 := Choose32(v11, 7.9228163e+28, 1.2621775e-29)
 			v15 := float32(v0 * v14)
 			v13 = v15
 		}
@@ -42,7 +104,7 @@ func RcbrtF32(x float32) float32 {
 	v18 := math.Float32frombits(v17)
 	v19 := v17 >> 16
 	v20 := float32(int32(v19))
-	v21 := fma32(v20, -0.33333334, 1.2604578e+07)
+	v21 := FMA32(v20, -0.33333334, 1.2604578e+07)
 	v22 := math.Float32bits(v21)
 	v23 := v22 << 16
 	v24 := math.Float32frombits(v23)
@@ -52,13 +114,13 @@ func RcbrtF32(x float32) float32 {
 	v28 := math.Float32frombits(v27)
 	v29 := float32(v24 * v24)
 	v30 := float32(v29 * v24)
-	v31 := fma32(v18, v30, -1)
+	v31 := FMA32(v18, v30, -1)
 	v32 := float32(v28 * v31)
-	v33 := fma32(-0.124075875, v31, 0.14589618)
-	v34 := fma32(v33, v31, -0.17285968)
-	v35 := fma32(v34, v31, 0.22221531)
-	v36 := fma32(v35, v31, -0.33333328)
-	v37 := fma32(v32, v36, v28)
+	v33 := FMA32(-0.124075875, v31, 0.14589618)
+	v34 := FMA32(v33, v31, -0.17285968)
+	v35 := FMA32(v34, v31, 0.22221531)
+	v36 := FMA32(v35, v31, -0.33333328)
+	v37 := FMA32(v32, v36, v28)
 	v38 := v37
 	if v6 {
 		v39 := v0 == 0
@@ -78,7 +140,7 @@ func RcbrtF32(x float32) float32 {
 		}
 		v48 := v47
 		if v10 {
-			v49 := choose32(v11, 4.2949673e+09, 2.3283064e-10)
+			v49 := Choose32(v11, 4.2949673e+09, 2.3283064e-10)
 			v50 := float32(v37 * v49)
 			v48 = v50
 		}
@@ -101,6 +163,75 @@ func RcbrtF64(x float64) float64 {
 	v4 := v2 - 0x380000000000000
 	v5 := v4 < 0x78e0000000000000
 	v6 := !v5
+	if v6 {
+		return rcbrtF64Path1(x)
+	}
+	v7 := v2 >> 32
+	v8 := float64(int64(v7))
+	v9 := FMA64(v8, -0.3333333333333333, 6.755400871077478e+15)
+	v10 := math.Float64bits(v9)
+	v11 := v10 << 32
+	v12 := math.Float64frombits(v11)
+	v13 := float64(v3 * v12)
+	v14 := float64(v12 * v12)
+	v15 := float64(v13 * v14)
+	v16 := FMA64(0.4746903235467855, v15, -1.201530786031849)
+	v17 := FMA64(v16, v15, 1.7347485907304494)
+	v18 := float64(v12 * v17)
+	v19 := math.Float64bits(v18)
+	v20 := v19 & 0xfffffff000000000
+	v21 := math.Float64frombits(v20)
+	v22 := v20 & 0x7fffffffffffffff
+	v23 := v1 & 0x8000000000000000
+	v24 := v22 | v23
+	v25 := math.Float64frombits(v24)
+	v26 := float64(v21 * v21)
+	v27 := float64(v26 * v21)
+	v28 := FMA64(v3, v27, -1)
+	v29 := float64(v25 * v28)
+	v30 := FMA64(-0.17285269648306253, v28, 0.22222222317056187)
+	v31 := FMA64(v30, v28, -0.3333333333332761)
+	v32 := FMA64(v29, v31, v25)
+	return v32
+}
+
+func rcbrtF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := 0 < v3
+	v5 := v3 < math.Float64frombits(0x7ff0000000000000)
+	v6 := v4 && v5
+	if v6 {
+		return rcbrtF64Whole(x)
+	}
+	v7 := v0 == 0
+	v8 := float64(0)
+	if v7 {
+		v8 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v9 := math.Float64bits(v8)
+	v10 := v9 & 0x7fffffffffffffff
+	v11 := v1 & 0x8000000000000000
+	v12 := v10 | v11
+	v13 := math.Float64frombits(v12)
+	v14 := 0 <= v3
+	v15 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v14 {
+		v15 = v13
+	}
+	return v15
+}
+
+func rcbrtF64Whole(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := v2 - 0x380000000000000
+	v5 := v4 < 0x78e0000000000000
+	v6 := !v5
 	v7 := 0 < v3
 	v8 := v3 < math.Float64frombits(0x7ff0000000000000)
 	v9 := v7 && v8
@@ -110,7 +241,7 @@ func RcbrtF64(x float64) float64 {
 	if v6 {
 		v13 := float64(1)
 		if v10 {
-			v14 := choose64(v11, 6.277101735386681e+57, 1.5930919111324523e-58)
+			v14 := Choose64(v11, 6.277101735386681e+57, 1.5930919111324523e-58)
 			v15 := float64(v0 * v14)
 			v13 = v15
 		}
@@ -121,15 +252,15 @@ func RcbrtF64(x float64) float64 {
 	v18 := math.Float64frombits(v17)
 	v19 := v17 >> 32
 	v20 := float64(int64(v19))
-	v21 := math.FMA(v20, -0.3333333333333333, 6.755400871077478e+15)
+	v21 := FMA64(v20, -0.3333333333333333, 6.755400871077478e+15)
 	v22 := math.Float64bits(v21)
 	v23 := v22 << 32
 	v24 := math.Float64frombits(v23)
 	v25 := float64(v18 * v24)
 	v26 := float64(v24 * v24)
 	v27 := float64(v25 * v26)
-	v28 := math.FMA(0.4746903235467855, v27, -1.201530786031849)
-	v29 := math.FMA(v28, v27, 1.7347485907304494)
+	v28 := FMA64(0.4746903235467855, v27, -1.201530786031849)
+	v29 := FMA64(v28, v27, 1.7347485907304494)
 	v30 := float64(v24 * v29)
 	v31 := math.Float64bits(v30)
 	v32 := v31 & 0xfffffff000000000
@@ -140,11 +271,11 @@ func RcbrtF64(x float64) float64 {
 	v37 := math.Float64frombits(v36)
 	v38 := float64(v33 * v33)
 	v39 := float64(v38 * v33)
-	v40 := math.FMA(v18, v39, -1)
+	v40 := FMA64(v18, v39, -1)
 	v41 := float64(v37 * v40)
-	v42 := math.FMA(-0.17285269648306253, v40, 0.22222222317056187)
-	v43 := math.FMA(v42, v40, -0.3333333333332761)
-	v44 := math.FMA(v41, v43, v37)
+	v42 := FMA64(-0.17285269648306253, v40, 0.22222222317056187)
+	v43 := FMA64(v42, v40, -0.3333333333332761)
+	v44 := FMA64(v41, v43, v37)
 	v45 := v44
 	if v6 {
 		v46 := v0 == 0
@@ -164,7 +295,7 @@ func RcbrtF64(x float64) float64 {
 		}
 		v55 := v54
 		if v10 {
-			v56 := choose64(v11, 1.8446744073709552e+19, 5.421010862427522e-20)
+			v56 := Choose64(v11, 1.8446744073709552e+19, 5.421010862427522e-20)
 			v57 := float64(v44 * v56)
 			v55 = v57
 		}

@@ -18,7 +18,7 @@ func RecipRoundedF32ToZero(x float32) float32 {
 	v0 := float32(x)
 	v1 := float32(1 / v0)
 	v2 := 1 < 3.3087225e-24
-	v3 := choose32(v2, 3.3554432e+07, 1)
+	v3 := Choose32(v2, 3.3554432e+07, 1)
 	v4 := float32(v3 * v3)
 	v5 := math.Float32bits(v1)
 	v6 := v5 & 0x7fffffff
@@ -29,13 +29,13 @@ func RecipRoundedF32ToZero(x float32) float32 {
 	v11 := v10 & 0x7fffffff
 	v12 := math.Float32frombits(v11)
 	v13 := float32(1 * v4)
-	v14 := fma32(v9, v12, v13)
+	v14 := FMA32(v9, v12, v13)
 	v15 := v14 < 0
 	v16 := v5 - 0x1
-	v17 := choose[uint32](v15, v16, v5)
+	v17 := Choose[uint32](v15, v16, v5)
 	v18 := v1 == v1
 	v19 := math.Float32frombits(v17)
-	v20 := choose32(v18, v19, v1)
+	v20 := Choose32(v18, v19, v1)
 	v21 := v20 == v20
 	v22 := !v21
 	v23 := v20
@@ -55,7 +55,7 @@ func RecipRoundedF32ToNegativeInf(x float32) float32 {
 	v0 := float32(x)
 	v1 := float32(1 / v0)
 	v2 := 1 < 3.3087225e-24
-	v3 := choose32(v2, 3.3554432e+07, 1)
+	v3 := Choose32(v2, 3.3554432e+07, 1)
 	v4 := float32(v3 * v3)
 	v5 := math.Float32bits(v1)
 	v6 := v5 & 0x7fffffff
@@ -66,18 +66,18 @@ func RecipRoundedF32ToNegativeInf(x float32) float32 {
 	v11 := v10 & 0x7fffffff
 	v12 := math.Float32frombits(v11)
 	v13 := float32(1 * v4)
-	v14 := fma32(v9, v12, v13)
+	v14 := FMA32(v9, v12, v13)
 	v15 := int32(v5) < 0
 	v16 := 0 < v14
 	v17 := v14 < 0
 	v18 := v5 - 0x1
-	v19 := choose[uint32](v17, v18, v5)
+	v19 := Choose[uint32](v17, v18, v5)
 	v20 := v5 + 0x1
-	v21 := choose[uint32](v16, v20, v5)
-	v22 := choose[uint32](v15, v21, v19)
+	v21 := Choose[uint32](v16, v20, v5)
+	v22 := Choose[uint32](v15, v21, v19)
 	v23 := v1 == v1
 	v24 := math.Float32frombits(v22)
-	v25 := choose32(v23, v24, v1)
+	v25 := Choose32(v23, v24, v1)
 	v26 := v25 == v25
 	v27 := !v26
 	v28 := v25
@@ -97,7 +97,7 @@ func RecipRoundedF32ToPositiveInf(x float32) float32 {
 	v0 := float32(x)
 	v1 := float32(1 / v0)
 	v2 := 1 < 3.3087225e-24
-	v3 := choose32(v2, 3.3554432e+07, 1)
+	v3 := Choose32(v2, 3.3554432e+07, 1)
 	v4 := float32(v3 * v3)
 	v5 := math.Float32bits(v1)
 	v6 := v5 & 0x7fffffff
@@ -108,18 +108,18 @@ func RecipRoundedF32ToPositiveInf(x float32) float32 {
 	v11 := v10 & 0x7fffffff
 	v12 := math.Float32frombits(v11)
 	v13 := float32(1 * v4)
-	v14 := fma32(v9, v12, v13)
+	v14 := FMA32(v9, v12, v13)
 	v15 := int32(v5) < 0
 	v16 := 0 < v14
 	v17 := v14 < 0
 	v18 := v5 - 0x1
-	v19 := choose[uint32](v17, v18, v5)
+	v19 := Choose[uint32](v17, v18, v5)
 	v20 := v5 + 0x1
-	v21 := choose[uint32](v16, v20, v5)
-	v22 := choose[uint32](v15, v19, v21)
+	v21 := Choose[uint32](v16, v20, v5)
+	v22 := Choose[uint32](v15, v19, v21)
 	v23 := v1 == v1
 	v24 := math.Float32frombits(v22)
-	v25 := choose32(v23, v24, v1)
+	v25 := Choose32(v23, v24, v1)
 	v26 := v25 == v25
 	v27 := !v26
 	v28 := v25
@@ -139,7 +139,7 @@ func RecipRoundedF64ToZero(x float64) float64 {
 	v0 := float64(x)
 	v1 := float64(1 / v0)
 	v2 := 1 < 1.8051943758648296e-276
-	v3 := choose64(v2, 1.8014398509481984e+16, 1)
+	v3 := Choose64(v2, 1.8014398509481984e+16, 1)
 	v4 := float64(v3 * v3)
 	v5 := math.Float64bits(v1)
 	v6 := v5 & 0x7fffffffffffffff
@@ -150,13 +150,13 @@ func RecipRoundedF64ToZero(x float64) float64 {
 	v11 := v10 & 0x7fffffffffffffff
 	v12 := math.Float64frombits(v11)
 	v13 := float64(1 * v4)
-	v14 := math.FMA(v9, v12, v13)
+	v14 := FMA64(v9, v12, v13)
 	v15 := v14 < 0
 	v16 := v5 - 0x1
-	v17 := choose[uint64](v15, v16, v5)
+	v17 := Choose[uint64](v15, v16, v5)
 	v18 := v1 == v1
 	v19 := math.Float64frombits(v17)
-	v20 := choose64(v18, v19, v1)
+	v20 := Choose64(v18, v19, v1)
 	v21 := v20 == v20
 	v22 := !v21
 	v23 := v20
@@ -176,7 +176,7 @@ func RecipRoundedF64ToNegativeInf(x float64) float64 {
 	v0 := float64(x)
 	v1 := float64(1 / v0)
 	v2 := 1 < 1.8051943758648296e-276
-	v3 := choose64(v2, 1.8014398509481984e+16, 1)
+	v3 := Choose64(v2, 1.8014398509481984e+16, 1)
 	v4 := float64(v3 * v3)
 	v5 := math.Float64bits(v1)
 	v6 := v5 & 0x7fffffffffffffff
@@ -187,18 +187,18 @@ func RecipRoundedF64ToNegativeInf(x float64) float64 {
 	v11 := v10 & 0x7fffffffffffffff
 	v12 := math.Float64frombits(v11)
 	v13 := float64(1 * v4)
-	v14 := math.FMA(v9, v12, v13)
+	v14 := FMA64(v9, v12, v13)
 	v15 := int64(v5) < 0
 	v16 := 0 < v14
 	v17 := v14 < 0
 	v18 := v5 - 0x1
-	v19 := choose[uint64](v17, v18, v5)
+	v19 := Choose[uint64](v17, v18, v5)
 	v20 := v5 + 0x1
-	v21 := choose[uint64](v16, v20, v5)
-	v22 := choose[uint64](v15, v21, v19)
+	v21 := Choose[uint64](v16, v20, v5)
+	v22 := Choose[uint64](v15, v21, v19)
 	v23 := v1 == v1
 	v24 := math.Float64frombits(v22)
-	v25 := choose64(v23, v24, v1)
+	v25 := Choose64(v23, v24, v1)
 	v26 := v25 == v25
 	v27 := !v26
 	v28 := v25
@@ -218,7 +218,7 @@ func RecipRoundedF64ToPositiveInf(x float64) float64 {
 	v0 := float64(x)
 	v1 := float64(1 / v0)
 	v2 := 1 < 1.8051943758648296e-276
-	v3 := choose64(v2, 1.8014398509481984e+16, 1)
+	v3 := Choose64(v2, 1.8014398509481984e+16, 1)
 	v4 := float64(v3 * v3)
 	v5 := math.Float64bits(v1)
 	v6 := v5 & 0x7fffffffffffffff
@@ -229,18 +229,18 @@ func RecipRoundedF64ToPositiveInf(x float64) float64 {
 	v11 := v10 & 0x7fffffffffffffff
 	v12 := math.Float64frombits(v11)
 	v13 := float64(1 * v4)
-	v14 := math.FMA(v9, v12, v13)
+	v14 := FMA64(v9, v12, v13)
 	v15 := int64(v5) < 0
 	v16 := 0 < v14
 	v17 := v14 < 0
 	v18 := v5 - 0x1
-	v19 := choose[uint64](v17, v18, v5)
+	v19 := Choose[uint64](v17, v18, v5)
 	v20 := v5 + 0x1
-	v21 := choose[uint64](v16, v20, v5)
-	v22 := choose[uint64](v15, v19, v21)
+	v21 := Choose[uint64](v16, v20, v5)
+	v22 := Choose[uint64](v15, v19, v21)
 	v23 := v1 == v1
 	v24 := math.Float64frombits(v22)
-	v25 := choose64(v23, v24, v1)
+	v25 := Choose64(v23, v24, v1)
 	v26 := v25 == v25
 	v27 := !v26
 	v28 := v25

@@ -24,17 +24,96 @@ func RhypotF32(x float32, y float32) float32 {
 	v6 := v5 & 0x7fffffff
 	v7 := math.Float32frombits(v6)
 	v8 := v7 < v4
-	v9 := choose32(v8, v4, v7)
-	v10 := choose32(v8, v7, v4)
+	v9 := Choose32(v8, v4, v7)
+	v10 := Choose32(v8, v7, v4)
 	v11 := float32(v10 * v10)
-	v12 := fma32(v9, v9, v11)
+	v12 := FMA32(v9, v9, v11)
+	v13 := math.Float32bits(v12)
+	v14 := v13 - 0x17800000
+	v15 := v14 < 0x50000000
+	v16 := !v15
+	if v16 {
+		return rhypotF32Path1(x, y)
+	}
+	v17 := -v12
+	v18 := FMA32(v9, v9, v17)
+	v19 := FMA32(v10, v10, v18)
+	v20 := v13 >> 1
+	v21 := 0x5f37487f - v20
+	v22 := math.Float32frombits(v21)
+	v23 := float32(v12 * v22)
+	v24 := float32(v23 * v22)
+	v25 := FMA32(-0.5010233, v24, 1.5019001)
+	v26 := float32(v22 * v25)
+	v27 := math.Float32bits(v26)
+	v28 := v27 & 0xfffff000
+	v29 := math.Float32frombits(v28)
+	v30 := float32(v29 * v29)
+	v31 := FMA32(v12, v30, -1)
+	v32 := FMA32(v19, v30, v31)
+	v33 := float32(v29 * v32)
+	v34 := FMA32(0.37535948, v32, -0.5000011)
+	v35 := FMA32(v33, v34, v29)
+	return v35
+}
+
+func rhypotF32Path1(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := float32(y)
+	v2 := math.Float32bits(v0)
+	v3 := v2 & 0x7fffffff
+	v4 := math.Float32frombits(v3)
+	v5 := math.Float32bits(v1)
+	v6 := v5 & 0x7fffffff
+	v7 := math.Float32frombits(v6)
+	v8 := v7 < v4
+	v9 := Choose32(v8, v4, v7)
+	v10 := Choose32(v8, v7, v4)
+	v11 := float32(v10 * v10)
+	v12 := FMA32(v9, v9, v11)
+	v13 := 0 < v4
+	v14 := Choose32(v13, v4, 0)
+	v15 := v14 < v7
+	v16 := Choose32(v15, v7, v14)
+	v17 := 0 < v16
+	v18 := v16 < math.Float32frombits(0x7f800000)
+	v19 := v12 == v12
+	v20 := !v19
+	v21 := v17 && v18
+	v22 := v21 && !v20
+	if v22 {
+		return rhypotF32Whole(x, y)
+	}
+	v23 := v16 == math.Float32frombits(0x7f800000)
+	v24 := float32(math.Float32frombits(0x7fc00000))
+	if v19 {
+		v24 = math.Float32frombits(0x7f800000)
+	}
+	v25 := Choose32(v23, 0, v24)
+	return v25
+}
+
+func rhypotF32Whole(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := float32(y)
+	v2 := math.Float32bits(v0)
+	v3 := v2 & 0x7fffffff
+	v4 := math.Float32frombits(v3)
+	v5 := math.Float32bits(v1)
+	v6 := v5 & 0x7fffffff
+	v7 := math.Float32frombits(v6)
+	v8 := v7 < v4
+	v9 := Choose32(v8, v4, v7)
+	v10 := Choose32(v8, v7, v4)
+	v11 := float32(v10 * v10)
+	v12 := FMA32(v9, v9, v11)
 	v13 := -v12
-	v14 := fma32(v9, v9, v13)
-	v15 := fma32(v10, v10, v14)
+	v14 := FMA32(v9, v9, v13)
+	v15 := FMA32(v10, v10, v14)
 	v16 := 0 < v4
-	v17 := choose32(v16, v4, 0)
+	v17 := Choose32(v16, v4, 0)
 	v18 := v17 < v7
-	v19 := choose32(v18, v7, v17)
+	v19 := Choose32(v18, v7, v17)
 	v20 := math.Float32bits(v12)
 	v21 := v20 - 0x17800000
 	v22 := v21 < 0x50000000
@@ -47,14 +126,14 @@ func RhypotF32(x float32, y float32) float32 {
 	v29 := !v28
 	v30 := v27 && !v29
 	v31 := v12 < 1
-	v32 := choose32(v31, 7.9228163e+28, 1.2621775e-29)
+	v32 := Choose32(v31, 7.9228163e+28, 1.2621775e-29)
 	v33 := v12
 	v34 := v15
 	if v23 {
 		v35 := float32(1)
 		v36 := float32(0)
 		if v30 {
-			v37 := choose32(v30, v32, 0)
+			v37 := Choose32(v30, v32, 0)
 			v38 := float32(v0 * v37)
 			v39 := float32(v1 * v37)
 			v40 := math.Float32bits(v38)
@@ -64,13 +143,13 @@ func RhypotF32(x float32, y float32) float32 {
 			v44 := v43 & 0x7fffffff
 			v45 := math.Float32frombits(v44)
 			v46 := v45 < v42
-			v47 := choose32(v46, v42, v45)
-			v48 := choose32(v46, v45, v42)
+			v47 := Choose32(v46, v42, v45)
+			v48 := Choose32(v46, v45, v42)
 			v49 := float32(v48 * v48)
-			v50 := fma32(v47, v47, v49)
+			v50 := FMA32(v47, v47, v49)
 			v51 := -v50
-			v52 := fma32(v47, v47, v51)
-			v53 := fma32(v48, v48, v52)
+			v52 := FMA32(v47, v47, v51)
+			v53 := FMA32(v48, v48, v52)
 			v35, v36 = v50, v53
 		}
 		v33, v34 = v35, v36
@@ -81,17 +160,17 @@ func RhypotF32(x float32, y float32) float32 {
 	v57 := math.Float32frombits(v56)
 	v58 := float32(v33 * v57)
 	v59 := float32(v58 * v57)
-	v60 := fma32(-0.5010233, v59, 1.5019001)
+	v60 := FMA32(-0.5010233, v59, 1.5019001)
 	v61 := float32(v57 * v60)
 	v62 := math.Float32bits(v61)
 	v63 := v62 & 0xfffff000
 	v64 := math.Float32frombits(v63)
 	v65 := float32(v64 * v64)
-	v66 := fma32(v33, v65, -1)
-	v67 := fma32(v34, v65, v66)
+	v66 := FMA32(v33, v65, -1)
+	v67 := FMA32(v34, v65, v66)
 	v68 := float32(v64 * v67)
-	v69 := fma32(0.37535948, v67, -0.5000011)
-	v70 := fma32(v68, v69, v64)
+	v69 := FMA32(0.37535948, v67, -0.5000011)
+	v70 := FMA32(v68, v69, v64)
 	v71 := v70
 	if v23 {
 		v72 := v19 == math.Float32frombits(0x7f800000)
@@ -99,7 +178,7 @@ func RhypotF32(x float32, y float32) float32 {
 		if v28 {
 			v73 = math.Float32frombits(0x7f800000)
 		}
-		v74 := choose32(v72, 0, v73)
+		v74 := Choose32(v72, 0, v73)
 		v75 := v74
 		if v30 {
 			v76 := float32(v70 * v32)
@@ -126,17 +205,98 @@ func RhypotF64(x float64, y float64) float64 {
 	v6 := v5 & 0x7fffffffffffffff
 	v7 := math.Float64frombits(v6)
 	v8 := v7 < v4
-	v9 := choose64(v8, v4, v7)
-	v10 := choose64(v8, v7, v4)
+	v9 := Choose64(v8, v4, v7)
+	v10 := Choose64(v8, v7, v4)
 	v11 := float64(v10 * v10)
-	v12 := math.FMA(v9, v9, v11)
+	v12 := FMA64(v9, v9, v11)
+	v13 := math.Float64bits(v12)
+	v14 := v13 - 0x17f0000000000000
+	v15 := v14 < 0x5000000000000000
+	v16 := !v15
+	if v16 {
+		return rhypotF64Path1(x, y)
+	}
+	v17 := -v12
+	v18 := FMA64(v9, v9, v17)
+	v19 := FMA64(v10, v10, v18)
+	v20 := v13 >> 1
+	v21 := 0x5fe6e90ff9724800 - v20
+	v22 := math.Float64frombits(v21)
+	v23 := float64(v12 * v22)
+	v24 := float64(v23 * v22)
+	v25 := FMA64(0.3762342636206125, v24, -1.2535651752847805)
+	v26 := FMA64(v25, v24, 1.8773302712772133)
+	v27 := float64(v22 * v26)
+	v28 := math.Float64bits(v27)
+	v29 := v28 & 0xfffffffff8000000
+	v30 := math.Float64frombits(v29)
+	v31 := float64(v30 * v30)
+	v32 := FMA64(v12, v31, -1)
+	v33 := FMA64(v19, v31, v32)
+	v34 := float64(v30 * v33)
+	v35 := FMA64(-0.3125000424861344, v33, 0.37500000058986943)
+	v36 := FMA64(v35, v33, -0.49999999999999994)
+	v37 := FMA64(v34, v36, v30)
+	return v37
+}
+
+func rhypotF64Path1(x float64, y float64) float64 {
+	v0 := float64(x)
+	v1 := float64(y)
+	v2 := math.Float64bits(v0)
+	v3 := v2 & 0x7fffffffffffffff
+	v4 := math.Float64frombits(v3)
+	v5 := math.Float64bits(v1)
+	v6 := v5 & 0x7fffffffffffffff
+	v7 := math.Float64frombits(v6)
+	v8 := v7 < v4
+	v9 := Choose64(v8, v4, v7)
+	v10 := Choose64(v8, v7, v4)
+	v11 := float64(v10 * v10)
+	v12 := FMA64(v9, v9, v11)
+	v13 := 0 < v4
+	v14 := Choose64(v13, v4, 0)
+	v15 := v14 < v7
+	v16 := Choose64(v15, v7, v14)
+	v17 := 0 < v16
+	v18 := v16 < math.Float64frombits(0x7ff0000000000000)
+	v19 := v12 == v12
+	v20 := !v19
+	v21 := v17 && v18
+	v22 := v21 && !v20
+	if v22 {
+		return rhypotF64Whole(x, y)
+	}
+	v23 := v16 == math.Float64frombits(0x7ff0000000000000)
+	v24 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v19 {
+		v24 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v25 := Choose64(v23, 0, v24)
+	return v25
+}
+
+func rhypotF64Whole(x float64, y float64) float64 {
+	v0 := float64(x)
+	v1 := float64(y)
+	v2 := math.Float64bits(v0)
+	v3 := v2 & 0x7fffffffffffffff
+	v4 := math.Float64frombits(v3)
+	v5 := math.Float64bits(v1)
+	v6 := v5 & 0x7fffffffffffffff
+	v7 := math.Float64frombits(v6)
+	v8 := v7 < v4
+	v9 := Choose64(v8, v4, v7)
+	v10 := Choose64(v8, v7, v4)
+	v11 := float64(v10 * v10)
+	v12 := FMA64(v9, v9, v11)
 	v13 := -v12
-	v14 := math.FMA(v9, v9, v13)
-	v15 := math.FMA(v10, v10, v14)
+	v14 := FMA64(v9, v9, v13)
+	v15 := FMA64(v10, v10, v14)
 	v16 := 0 < v4
-	v17 := choose64(v16, v4, 0)
+	v17 := Choose64(v16, v4, 0)
 	v18 := v17 < v7
-	v19 := choose64(v18, v7, v17)
+	v19 := Choose64(v18, v7, v17)
 	v20 := math.Float64bits(v12)
 	v21 := v20 - 0x17f0000000000000
 	v22 := v21 < 0x5000000000000000
@@ -149,14 +309,14 @@ func RhypotF64(x float64, y float64) float64 {
 	v29 := !v28
 	v30 := v27 && !v29
 	v31 := v12 < 1
-	v32 := choose64(v31, 1.552518092300709e+231, 6.441148769597133e-232)
+	v32 := Choose64(v31, 1.552518092300709e+231, 6.441148769597133e-232)
 	v33 := v12
 	v34 := v15
 	if v23 {
 		v35 := float64(1)
 		v36 := float64(0)
 		if v30 {
-			v37 := choose64(v30, v32, 0)
+			v37 := Choose64(v30, v32, 0)
 			v38 := float64(v0 * v37)
 			v39 := float64(v1 * v37)
 			v40 := math.Float64bits(v38)
@@ -166,13 +326,13 @@ func RhypotF64(x float64, y float64) float64 {
 			v44 := v43 & 0x7fffffffffffffff
 			v45 := math.Float64frombits(v44)
 			v46 := v45 < v42
-			v47 := choose64(v46, v42, v45)
-			v48 := choose64(v46, v45, v42)
+			v47 := Choose64(v46, v42, v45)
+			v48 := Choose64(v46, v45, v42)
 			v49 := float64(v48 * v48)
-			v50 := math.FMA(v47, v47, v49)
+			v50 := FMA64(v47, v47, v49)
 			v51 := -v50
-			v52 := math.FMA(v47, v47, v51)
-			v53 := math.FMA(v48, v48, v52)
+			v52 := FMA64(v47, v47, v51)
+			v53 := FMA64(v48, v48, v52)
 			v35, v36 = v50, v53
 		}
 		v33, v34 = v35, v36
@@ -183,19 +343,19 @@ func RhypotF64(x float64, y float64) float64 {
 	v57 := math.Float64frombits(v56)
 	v58 := float64(v33 * v57)
 	v59 := float64(v58 * v57)
-	v60 := math.FMA(0.3762342636206125, v59, -1.2535651752847805)
-	v61 := math.FMA(v60, v59, 1.8773302712772133)
+	v60 := FMA64(0.3762342636206125, v59, -1.2535651752847805)
+	v61 := FMA64(v60, v59, 1.8773302712772133)
 	v62 := float64(v57 * v61)
 	v63 := math.Float64bits(v62)
 	v64 := v63 & 0xfffffffff8000000
 	v65 := math.Float64frombits(v64)
 	v66 := float64(v65 * v65)
-	v67 := math.FMA(v33, v66, -1)
-	v68 := math.FMA(v34, v66, v67)
+	v67 := FMA64(v33, v66, -1)
+	v68 := FMA64(v34, v66, v67)
 	v69 := float64(v65 * v68)
-	v70 := math.FMA(-0.3125000424861344, v68, 0.37500000058986943)
-	v71 := math.FMA(v70, v68, -0.49999999999999994)
-	v72 := math.FMA(v69, v71, v65)
+	v70 := FMA64(-0.3125000424861344, v68, 0.37500000058986943)
+	v71 := FMA64(v70, v68, -0.49999999999999994)
+	v72 := FMA64(v69, v71, v65)
 	v73 := v72
 	if v23 {
 		v74 := v19 == math.Float64frombits(0x7ff0000000000000)
@@ -203,7 +363,7 @@ func RhypotF64(x float64, y float64) float64 {
 		if v28 {
 			v75 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v76 := choose64(v74, 0, v75)
+		v76 := Choose64(v74, 0, v75)
 		v77 := v76
 		if v30 {
 			v78 := float64(v72 * v32)

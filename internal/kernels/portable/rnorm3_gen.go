@@ -19,36 +19,122 @@ func Rnorm3F32(x float32, y float32, z float32) float32 {
 	v1 := float32(y)
 	v2 := float32(z)
 	v3 := float32(v0 * v0)
-	v4 := fma32(v1, v1, v3)
-	v5 := fma32(v2, v2, v4)
-	v6 := fma32(v0, v0, v5)
-	v7 := v5 - v6
-	v8 := fma32(v0, v0, v7)
-	v9 := fma32(v1, v1, v6)
-	v10 := v6 - v9
-	v11 := fma32(v1, v1, v10)
-	v12 := v8 + v11
-	v13 := fma32(v2, v2, v9)
-	v14 := v9 - v13
-	v15 := fma32(v2, v2, v14)
+	v4 := FMA32(v1, v1, v3)
+	v5 := FMA32(v2, v2, v4)
+	v6 := math.Float32bits(v5)
+	v7 := v6 - 0x17800000
+	v8 := v7 < 0x50000000
+	v9 := !v8
+	if v9 {
+		return rnorm3F32Path1(x, y, z)
+	}
+	v10 := FMA32(v0, v0, v5)
+	v11 := v5 - v10
+	v12 := FMA32(v0, v0, v11)
+	v13 := FMA32(v1, v1, v10)
+	v14 := v10 - v13
+	v15 := FMA32(v1, v1, v14)
 	v16 := v12 + v15
-	v17 := fma32(v5, -2, v13)
+	v17 := FMA32(v2, v2, v13)
+	v18 := v13 - v17
+	v19 := FMA32(v2, v2, v18)
+	v20 := v16 + v19
+	v21 := FMA32(v5, -2, v17)
+	v22 := v21 + v20
+	v23 := v6 >> 1
+	v24 := 0x5f37487f - v23
+	v25 := math.Float32frombits(v24)
+	v26 := float32(v5 * v25)
+	v27 := float32(v26 * v25)
+	v28 := FMA32(-0.5010233, v27, 1.5019001)
+	v29 := float32(v25 * v28)
+	v30 := math.Float32bits(v29)
+	v31 := v30 & 0xfffff000
+	v32 := math.Float32frombits(v31)
+	v33 := float32(v32 * v32)
+	v34 := FMA32(v5, v33, -1)
+	v35 := FMA32(v22, v33, v34)
+	v36 := float32(v32 * v35)
+	v37 := FMA32(0.37535948, v35, -0.5000011)
+	v38 := FMA32(v36, v37, v32)
+	return v38
+}
+
+func rnorm3F32Path1(x float32, y float32, z float32) float32 {
+	v0 := float32(x)
+	v1 := float32(y)
+	v2 := float32(z)
+	v3 := float32(v0 * v0)
+	v4 := FMA32(v1, v1, v3)
+	v5 := FMA32(v2, v2, v4)
+	v6 := math.Float32bits(v0)
+	v7 := v6 & 0x7fffffff
+	v8 := math.Float32frombits(v7)
+	v9 := 0 < v8
+	v10 := Choose32(v9, v8, 0)
+	v11 := math.Float32bits(v1)
+	v12 := v11 & 0x7fffffff
+	v13 := math.Float32frombits(v12)
+	v14 := v10 < v13
+	v15 := Choose32(v14, v13, v10)
+	v16 := math.Float32bits(v2)
+	v17 := v16 & 0x7fffffff
+	v18 := math.Float32frombits(v17)
+	v19 := v15 < v18
+	v20 := Choose32(v19, v18, v15)
+	v21 := 0 < v20
+	v22 := v20 < math.Float32frombits(0x7f800000)
+	v23 := v5 == v5
+	v24 := !v23
+	v25 := v21 && v22
+	v26 := v25 && !v24
+	if v26 {
+		return rnorm3F32Whole(x, y, z)
+	}
+	v27 := v20 == math.Float32frombits(0x7f800000)
+	v28 := float32(math.Float32frombits(0x7fc00000))
+	if v23 {
+		v28 = math.Float32frombits(0x7f800000)
+	}
+	v29 := Choose32(v27, 0, v28)
+	return v29
+}
+
+func rnorm3F32Whole(x float32, y float32, z float32) float32 {
+	v0 := float32(x)
+	v1 := float32(y)
+	v2 := float32(z)
+	v3 := float32(v0 * v0)
+	v4 := FMA32(v1, v1, v3)
+	v5 := FMA32(v2, v2, v4)
+	v6 := FMA32(v0, v0, v5)
+	v7 := v5 - v6
+	v8 := FMA32(v0, v0, v7)
+	v9 := FMA32(v1, v1, v6)
+	v10 := v6 - v9
+	v11 := FMA32(v1, v1, v10)
+	v12 := v8 + v11
+	v13 := FMA32(v2, v2, v9)
+	v14 := v9 - v13
+	v15 := FMA32(v2, v2, v14)
+	v16 := v12 + v15
+	v17 := FMA32(v5, -2, v13)
 	v18 := v17 + v16
 	v19 := math.Float32bits(v0)
 	v20 := v19 & 0x7fffffff
 	v21 := math.Float32frombits(v20)
 	v22 := 0 < v21
-	v23 := choose32(v22, v21, 0)
+	v23 := Choose32(v22, v21, 0)
 	v24 := math.Float32bits(v1)
 	v25 := v24 & 0x7fffffff
 	v26 := math.Float32frombits(v25)
 	v27 := v23 < v26
-	v28 := choose32(v27, v26, v23)
+	v28 := Choose32(v27, v26, v23)
 	v29 := math.Float32bits(v2)
 	v30 := v29 & 0x7fffffff
 	v31 := math.Float32frombits(v30)
 	v32 := v28 < v31
-	v33 := choose32(v32, v31, v28)
+	v33 := Choose32(v32, v31, v28)
 	v34 := math.Float32bits(v5)
 	v35 := v34 - 0x17800000
 	v36 := v35 < 0x50000000
@@ -61,32 +147,32 @@ func Rnorm3F32(x float32, y float32, z float32) float32 {
 	v43 := !v42
 	v44 := v41 && !v43
 	v45 := v5 < 1
-	v46 := choose32(v45, 7.9228163e+28, 1.2621775e-29)
+	v46 := Choose32(v45, 7.9228163e+28, 1.2621775e-29)
 	v47 := v5
 	v48 := v18
 	if v37 {
 		v49 := float32(1)
 		v50 := float32(0)
 		if v44 {
-			v51 := choose32(v44, v46, 0)
+			v51 := Choose32(v44, v46, 0)
 			v52 := float32(v0 * v51)
 			v53 := float32(v1 * v51)
 			v54 := float32(v2 * v51)
 			v55 := float32(v52 * v52)
-			v56 := fma32(v53, v53, v55)
-			v57 := fma32(v54, v54, v56)
-			v58 := fma32(v52, v52, v57)
+			v56 := FMA32(v53, v53, v55)
+			v57 := FMA32(v54, v54, v56)
+			v58 := FMA32(v52, v52, v57)
 			v59 := v57 - v58
-			v60 := fma32(v52, v52, v59)
-			v61 := fma32(v53, v53, v58)
+			v60 := FMA32(v52, v52, v59)
+			v61 := FMA32(v53, v53, v58)
 			v62 := v58 - v61
-			v63 := fma32(v53, v53, v62)
+			v63 := FMA32(v53, v53, v62)
 			v64 := v60 + v63
-			v65 := fma32(v54, v54, v61)
+			v65 := FMA32(v54, v54, v61)
 			v66 := v61 - v65
-			v67 := fma32(v54, v54, v66)
+			v67 := FMA32(v54, v54, v66)
 			v68 := v64 + v67
-			v69 := fma32(v57, -2, v65)
+			v69 := FMA32(v57, -2, v65)
 			v70 := v69 + v68
 			v49, v50 = v57, v70
 		}
@@ -98,17 +184,17 @@ func Rnorm3F32(x float32, y float32, z float32) float32 {
 	v74 := math.Float32frombits(v73)
 	v75 := float32(v47 * v74)
 	v76 := float32(v75 * v74)
-	v77 := fma32(-0.5010233, v76, 1.5019001)
+	v77 := FMA32(-0.5010233, v76, 1.5019001)
 	v78 := float32(v74 * v77)
 	v79 := math.Float32bits(v78)
 	v80 := v79 & 0xfffff000
 	v81 := math.Float32frombits(v80)
 	v82 := float32(v81 * v81)
-	v83 := fma32(v47, v82, -1)
-	v84 := fma32(v48, v82, v83)
+	v83 := FMA32(v47, v82, -1)
+	v84 := FMA32(v48, v82, v83)
 	v85 := float32(v81 * v84)
-	v86 := fma32(0.37535948, v84, -0.5000011)
-	v87 := fma32(v85, v86, v81)
+	v86 := FMA32(0.37535948, v84, -0.5000011)
+	v87 := FMA32(v85, v86, v81)
 	v88 := v87
 	if v37 {
 		v89 := v33 == math.Float32frombits(0x7f800000)
@@ -116,7 +202,7 @@ func Rnorm3F32(x float32, y float32, z float32) float32 {
 		if v42 {
 			v90 = math.Float32frombits(0x7f800000)
 		}
-		v91 := choose32(v89, 0, v90)
+		v91 := Choose32(v89, 0, v90)
 		v92 := v91
 		if v44 {
 			v93 := float32(v87 * v46)
@@ -138,36 +224,124 @@ func Rnorm3F64(x float64, y float64, z float64) float64 {
 	v1 := float64(y)
 	v2 := float64(z)
 	v3 := float64(v0 * v0)
-	v4 := math.FMA(v1, v1, v3)
-	v5 := math.FMA(v2, v2, v4)
-	v6 := math.FMA(v0, v0, v5)
-	v7 := v5 - v6
-	v8 := math.FMA(v0, v0, v7)
-	v9 := math.FMA(v1, v1, v6)
-	v10 := v6 - v9
-	v11 := math.FMA(v1, v1, v10)
-	v12 := v8 + v11
-	v13 := math.FMA(v2, v2, v9)
-	v14 := v9 - v13
-	v15 := math.FMA(v2, v2, v14)
+	v4 := FMA64(v1, v1, v3)
+	v5 := FMA64(v2, v2, v4)
+	v6 := math.Float64bits(v5)
+	v7 := v6 - 0x17f0000000000000
+	v8 := v7 < 0x5000000000000000
+	v9 := !v8
+	if v9 {
+		return rnorm3F64Path1(x, y, z)
+	}
+	v10 := FMA64(v0, v0, v5)
+	v11 := v5 - v10
+	v12 := FMA64(v0, v0, v11)
+	v13 := FMA64(v1, v1, v10)
+	v14 := v10 - v13
+	v15 := FMA64(v1, v1, v14)
 	v16 := v12 + v15
-	v17 := math.FMA(v5, -2, v13)
+	v17 := FMA64(v2, v2, v13)
+	v18 := v13 - v17
+	v19 := FMA64(v2, v2, v18)
+	v20 := v16 + v19
+	v21 := FMA64(v5, -2, v17)
+	v22 := v21 + v20
+	v23 := v6 >> 1
+	v24 := 0x5fe6e90ff9724800 - v23
+	v25 := math.Float64frombits(v24)
+	v26 := float64(v5 * v25)
+	v27 := float64(v26 * v25)
+	v28 := FMA64(0.3762342636206125, v27, -1.2535651752847805)
+	v29 := FMA64(v28, v27, 1.8773302712772133)
+	v30 := float64(v25 * v29)
+	v31 := math.Float64bits(v30)
+	v32 := v31 & 0xfffffffff8000000
+	v33 := math.Float64frombits(v32)
+	v34 := float64(v33 * v33)
+	v35 := FMA64(v5, v34, -1)
+	v36 := FMA64(v22, v34, v35)
+	v37 := float64(v33 * v36)
+	v38 := FMA64(-0.3125000424861344, v36, 0.37500000058986943)
+	v39 := FMA64(v38, v36, -0.49999999999999994)
+	v40 := FMA64(v37, v39, v33)
+	return v40
+}
+
+func rnorm3F64Path1(x float64, y float64, z float64) float64 {
+	v0 := float64(x)
+	v1 := float64(y)
+	v2 := float64(z)
+	v3 := float64(v0 * v0)
+	v4 := FMA64(v1, v1, v3)
+	v5 := FMA64(v2, v2, v4)
+	v6 := math.Float64bits(v0)
+	v7 := v6 & 0x7fffffffffffffff
+	v8 := math.Float64frombits(v7)
+	v9 := 0 < v8
+	v10 := Choose64(v9, v8, 0)
+	v11 := math.Float64bits(v1)
+	v12 := v11 & 0x7fffffffffffffff
+	v13 := math.Float64frombits(v12)
+	v14 := v10 < v13
+	v15 := Choose64(v14, v13, v10)
+	v16 := math.Float64bits(v2)
+	v17 := v16 & 0x7fffffffffffffff
+	v18 := math.Float64frombits(v17)
+	v19 := v15 < v18
+	v20 := Choose64(v19, v18, v15)
+	v21 := 0 < v20
+	v22 := v20 < math.Float64frombits(0x7ff0000000000000)
+	v23 := v5 == v5
+	v24 := !v23
+	v25 := v21 && v22
+	v26 := v25 && !v24
+	if v26 {
+		return rnorm3F64Whole(x, y, z)
+	}
+	v27 := v20 == math.Float64frombits(0x7ff0000000000000)
+	v28 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v23 {
+		v28 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v29 := Choose64(v27, 0, v28)
+	return v29
+}
+
+func rnorm3F64Whole(x float64, y float64, z float64) float64 {
+	v0 := float64(x)
+	v1 := float64(y)
+	v2 := float64(z)
+	v3 := float64(v0 * v0)
+	v4 := FMA64(v1, v1, v3)
+	v5 := FMA64(v2, v2, v4)
+	v6 := FMA64(v0, v0, v5)
+	v7 := v5 - v6
+	v8 := FMA64(v0, v0, v7)
+	v9 := FMA64(v1, v1, v6)
+	v10 := v6 - v9
+	v11 := FMA64(v1, v1, v10)
+	v12 := v8 + v11
+	v13 := FMA64(v2, v2, v9)
+	v14 := v9 - v13
+	v15 := FMA64(v2, v2, v14)
+	v16 := v12 + v15
+	v17 := FMA64(v5, -2, v13)
 	v18 := v17 + v16
 	v19 := math.Float64bits(v0)
 	v20 := v19 & 0x7fffffffffffffff
 	v21 := math.Float64frombits(v20)
 	v22 := 0 < v21
-	v23 := choose64(v22, v21, 0)
+	v23 := Choose64(v22, v21, 0)
 	v24 := math.Float64bits(v1)
 	v25 := v24 & 0x7fffffffffffffff
 	v26 := math.Float64frombits(v25)
 	v27 := v23 < v26
-	v28 := choose64(v27, v26, v23)
+	v28 := Choose64(v27, v26, v23)
 	v29 := math.Float64bits(v2)
 	v30 := v29 & 0x7fffffffffffffff
 	v31 := math.Float64frombits(v30)
 	v32 := v28 < v31
-	v33 := choose64(v32, v31, v28)
+	v33 := Choose64(v32, v31, v28)
 	v34 := math.Float64bits(v5)
 	v35 := v34 - 0x17f0000000000000
 	v36 := v35 < 0x5000000000000000
@@ -180,32 +354,32 @@ func Rnorm3F64(x float64, y float64, z float64) float64 {
 	v43 := !v42
 	v44 := v41 && !v43
 	v45 := v5 < 1
-	v46 := choose64(v45, 1.552518092300709e+231, 6.441148769597133e-232)
+	v46 := Choose64(v45, 1.552518092300709e+231, 6.441148769597133e-232)
 	v47 := v5
 	v48 := v18
 	if v37 {
 		v49 := float64(1)
 		v50 := float64(0)
 		if v44 {
-			v51 := choose64(v44, v46, 0)
+			v51 := Choose64(v44, v46, 0)
 			v52 := float64(v0 * v51)
 			v53 := float64(v1 * v51)
 			v54 := float64(v2 * v51)
 			v55 := float64(v52 * v52)
-			v56 := math.FMA(v53, v53, v55)
-			v57 := math.FMA(v54, v54, v56)
-			v58 := math.FMA(v52, v52, v57)
+			v56 := FMA64(v53, v53, v55)
+			v57 := FMA64(v54, v54, v56)
+			v58 := FMA64(v52, v52, v57)
 			v59 := v57 - v58
-			v60 := math.FMA(v52, v52, v59)
-			v61 := math.FMA(v53, v53, v58)
+			v60 := FMA64(v52, v52, v59)
+			v61 := FMA64(v53, v53, v58)
 			v62 := v58 - v61
-			v63 := math.FMA(v53, v53, v62)
+			v63 := FMA64(v53, v53, v62)
 			v64 := v60 + v63
-			v65 := math.FMA(v54, v54, v61)
+			v65 := FMA64(v54, v54, v61)
 			v66 := v61 - v65
-			v67 := math.FMA(v54, v54, v66)
+			v67 := FMA64(v54, v54, v66)
 			v68 := v64 + v67
-			v69 := math.FMA(v57, -2, v65)
+			v69 := FMA64(v57, -2, v65)
 			v70 := v69 + v68
 			v49, v50 = v57, v70
 		}
@@ -217,19 +391,19 @@ func Rnorm3F64(x float64, y float64, z float64) float64 {
 	v74 := math.Float64frombits(v73)
 	v75 := float64(v47 * v74)
 	v76 := float64(v75 * v74)
-	v77 := math.FMA(0.3762342636206125, v76, -1.2535651752847805)
-	v78 := math.FMA(v77, v76, 1.8773302712772133)
+	v77 := FMA64(0.3762342636206125, v76, -1.2535651752847805)
+	v78 := FMA64(v77, v76, 1.8773302712772133)
 	v79 := float64(v74 * v78)
 	v80 := math.Float64bits(v79)
 	v81 := v80 & 0xfffffffff8000000
 	v82 := math.Float64frombits(v81)
 	v83 := float64(v82 * v82)
-	v84 := math.FMA(v47, v83, -1)
-	v85 := math.FMA(v48, v83, v84)
+	v84 := FMA64(v47, v83, -1)
+	v85 := FMA64(v48, v83, v84)
 	v86 := float64(v82 * v85)
-	v87 := math.FMA(-0.3125000424861344, v85, 0.37500000058986943)
-	v88 := math.FMA(v87, v85, -0.49999999999999994)
-	v89 := math.FMA(v86, v88, v82)
+	v87 := FMA64(-0.3125000424861344, v85, 0.37500000058986943)
+	v88 := FMA64(v87, v85, -0.49999999999999994)
+	v89 := FMA64(v86, v88, v82)
 	v90 := v89
 	if v37 {
 		v91 := v33 == math.Float64frombits(0x7ff0000000000000)
@@ -237,7 +411,7 @@ func Rnorm3F64(x float64, y float64, z float64) float64 {
 		if v42 {
 			v92 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v93 := choose64(v91, 0, v92)
+		v93 := Choose64(v91, 0, v92)
 		v94 := v93
 		if v44 {
 			v95 := float64(v89 * v46)

@@ -20,46 +20,145 @@ func Rnorm4F32(x float32, y float32, z float32, w float32) float32 {
 	v2 := float32(z)
 	v3 := float32(w)
 	v4 := float32(v0 * v0)
-	v5 := fma32(v1, v1, v4)
-	v6 := fma32(v2, v2, v5)
-	v7 := fma32(v3, v3, v6)
-	v8 := fma32(v0, v0, v7)
-	v9 := v7 - v8
-	v10 := fma32(v0, v0, v9)
-	v11 := fma32(v1, v1, v8)
-	v12 := v8 - v11
-	v13 := fma32(v1, v1, v12)
-	v14 := v10 + v13
-	v15 := fma32(v2, v2, v11)
-	v16 := v11 - v15
-	v17 := fma32(v2, v2, v16)
+	v5 := FMA32(v1, v1, v4)
+	v6 := FMA32(v2, v2, v5)
+	v7 := FMA32(v3, v3, v6)
+	v8 := math.Float32bits(v7)
+	v9 := v8 - 0x17800000
+	v10 := v9 < 0x50000000
+	v11 := !v10
+	if v11 {
+		return rnorm4F32Path1(x, y, z, w)
+	}
+	v12 := FMA32(v0, v0, v7)
+	v13 := v7 - v12
+	v14 := FMA32(v0, v0, v13)
+	v15 := FMA32(v1, v1, v12)
+	v16 := v12 - v15
+	v17 := FMA32(v1, v1, v16)
 	v18 := v14 + v17
-	v19 := fma32(v3, v3, v15)
+	v19 := FMA32(v2, v2, v15)
 	v20 := v15 - v19
-	v21 := fma32(v3, v3, v20)
+	v21 := FMA32(v2, v2, v20)
 	v22 := v18 + v21
-	v23 := fma32(v7, -2, v19)
+	v23 := FMA32(v3, v3, v19)
+	v24 := v19 - v23
+	v25 := FMA32(v3, v3, v24)
+	v26 := v22 + v25
+	v27 := FMA32(v7, -2, v23)
+	v28 := v27 + v26
+	v29 := v8 >> 1
+	v30 := 0x5f37487f - v29
+	v31 := math.Float32frombits(v30)
+	v32 := float32(v7 * v31)
+	v33 := float32(v32 * v31)
+	v34 := FMA32(-0.5010233, v33, 1.5019001)
+	v35 := float32(v31 * v34)
+	v36 := math.Float32bits(v35)
+	v37 := v36 & 0xfffff000
+	v38 := math.Float32frombits(v37)
+	v39 := float32(v38 * v38)
+	v40 := FMA32(v7, v39, -1)
+	v41 := FMA32(v28, v39, v40)
+	v42 := float32(v38 * v41)
+	v43 := FMA32(0.37535948, v41, -0.5000011)
+	v44 := FMA32(v42, v43, v38)
+	return v44
+}
+
+func rnorm4F32Path1(x float32, y float32, z float32, w float32) float32 {
+	v0 := float32(x)
+	v1 := float32(y)
+	v2 := float32(z)
+	v3 := float32(w)
+	v4 := float32(v0 * v0)
+	v5 := FMA32(v1, v1, v4)
+	v6 := FMA32(v2, v2, v5)
+	v7 := FMA32(v3, v3, v6)
+	v8 := math.Float32bits(v0)
+	v9 := v8 & 0x7fffffff
+	v10 := math.Float32frombits(v9)
+	v11 := 0 < v10
+	v12 := Choose32(v11, v10, 0)
+	v13 := math.Float32bits(v1)
+	v14 := v13 & 0x7fffffff
+	v15 := math.Float32frombits(v14)
+	v16 := v12 < v15
+	v17 := Choose32(v16, v15, v12)
+	v18 := math.Float32bits(v2)
+	v19 := v18 & 0x7fffffff
+	v20 := math.Float32frombits(v19)
+	v21 := v17 < v20
+	v22 := Choose32(v21, v20, v17)
+	v23 := math.Float32bits(v3)
+	v24 := v23 & 0x7fffffff
+	v25 := math.Float32frombits(v24)
+	v26 := v22 < v25
+	v27 := Choose32(v26, v25, v22)
+	v28 := 0 < v27
+	v29 := v27 < math.Float32frombits(0x7f800000)
+	v30 := v7 == v7
+	v31 := !v30
+	v32 := v28 && v29
+	v33 := v32 && !v31
+	if v33 {
+		return rnorm4F32Whole(x, y, z, w)
+	}
+	v34 := v27 == math.Float32frombits(0x7f800000)
+	v35 := float32(math.Float32frombits(0x7fc00000))
+	if v30 {
+		v35 = math.Float32frombits(0x7f800000)
+	}
+	v36 := Choose32(v34, 0, v35)
+	return v36
+}
+
+func rnorm4F32Whole(x float32, y float32, z float32, w float32) float32 {
+	v0 := float32(x)
+	v1 := float32(y)
+	v2 := float32(z)
+	v3 := float32(w)
+	v4 := float32(v0 * v0)
+	v5 := FMA32(v1, v1, v4)
+	v6 := FMA32(v2, v2, v5)
+	v7 := FMA32(v3, v3, v6)
+	v8 := FMA32(v0, v0, v7)
+	v9 := v7 - v8
+	v10 := FMA32(v0, v0, v9)
+	v11 := FMA32(v1, v1, v8)
+	v12 := v8 - v11
+	v13 := FMA32(v1, v1, v12)
+	v14 := v10 + v13
+	v15 := FMA32(v2, v2, v11)
+	v16 := v11 - v15
+	v17 := FMA32(v2, v2, v16)
+	v18 := v14 + v17
+	v19 := FMA32(v3, v3, v15)
+	v20 := v15 - v19
+	v21 := FMA32(v3, v3, v20)
+	v22 := v18 + v21
+	v23 := FMA32(v7, -2, v19)
 	v24 := v23 + v22
 	v25 := math.Float32bits(v0)
 	v26 := v25 & 0x7fffffff
 	v27 := math.Float32frombits(v26)
 	v28 := 0 < v27
-	v29 := choose32(v28, v27, 0)
+	v29 := Choose32(v28, v27, 0)
 	v30 := math.Float32bits(v1)
 	v31 := v30 & 0x7fffffff
 	v32 := math.Float32frombits(v31)
 	v33 := v29 < v32
-	v34 := choose32(v33, v32, v29)
+	v34 := Choose32(v33, v32, v29)
 	v35 := math.Float32bits(v2)
 	v36 := v35 & 0x7fffffff
 	v37 := math.Float32frombits(v36)
 	v38 := v34 < v37
-	v39 := choose32(v38, v37, v34)
+	v39 := Choose32(v38, v37, v34)
 	v40 := math.Float32bits(v3)
 	v41 := v40 & 0x7fffffff
 	v42 := math.Float32frombits(v41)
 	v43 := v39 < v42
-	v44 := choose32(v43, v42, v39)
+	v44 := Choose32(v43, v42, v39)
 	v45 := math.Float32bits(v7)
 	v46 := v45 - 0x17800000
 	v47 := v46 < 0x50000000
@@ -72,38 +171,38 @@ func Rnorm4F32(x float32, y float32, z float32, w float32) float32 {
 	v54 := !v53
 	v55 := v52 && !v54
 	v56 := v7 < 1
-	v57 := choose32(v56, 7.9228163e+28, 1.2621775e-29)
+	v57 := Choose32(v56, 7.9228163e+28, 1.2621775e-29)
 	v58 := v7
 	v59 := v24
 	if v48 {
 		v60 := float32(1)
 		v61 := float32(0)
 		if v55 {
-			v62 := choose32(v55, v57, 0)
+			v62 := Choose32(v55, v57, 0)
 			v63 := float32(v0 * v62)
 			v64 := float32(v1 * v62)
 			v65 := float32(v2 * v62)
 			v66 := float32(v3 * v62)
 			v67 := float32(v63 * v63)
-			v68 := fma32(v64, v64, v67)
-			v69 := fma32(v65, v65, v68)
-			v70 := fma32(v66, v66, v69)
-			v71 := fma32(v63, v63, v70)
+			v68 := FMA32(v64, v64, v67)
+			v69 := FMA32(v65, v65, v68)
+			v70 := FMA32(v66, v66, v69)
+			v71 := FMA32(v63, v63, v70)
 			v72 := v70 - v71
-			v73 := fma32(v63, v63, v72)
-			v74 := fma32(v64, v64, v71)
+			v73 := FMA32(v63, v63, v72)
+			v74 := FMA32(v64, v64, v71)
 			v75 := v71 - v74
-			v76 := fma32(v64, v64, v75)
+			v76 := FMA32(v64, v64, v75)
 			v77 := v73 + v76
-			v78 := fma32(v65, v65, v74)
+			v78 := FMA32(v65, v65, v74)
 			v79 := v74 - v78
-			v80 := fma32(v65, v65, v79)
+			v80 := FMA32(v65, v65, v79)
 			v81 := v77 + v80
-			v82 := fma32(v66, v66, v78)
+			v82 := FMA32(v66, v66, v78)
 			v83 := v78 - v82
-			v84 := fma32(v66, v66, v83)
+			v84 := FMA32(v66, v66, v83)
 			v85 := v81 + v84
-			v86 := fma32(v70, -2, v82)
+			v86 := FMA32(v70, -2, v82)
 			v87 := v86 + v85
 			v60, v61 = v70, v87
 		}
@@ -115,17 +214,17 @@ func Rnorm4F32(x float32, y float32, z float32, w float32) float32 {
 	v91 := math.Float32frombits(v90)
 	v92 := float32(v58 * v91)
 	v93 := float32(v92 * v91)
-	v94 := fma32(-0.5010233, v93, 1.5019001)
+	v94 := FMA32(-0.5010233, v93, 1.5019001)
 	v95 := float32(v91 * v94)
 	v96 := math.Float32bits(v95)
 	v97 := v96 & 0xfffff000
 	v98 := math.Float32frombits(v97)
 	v99 := float32(v98 * v98)
-	v100 := fma32(v58, v99, -1)
-	v101 := fma32(v59, v99, v100)
+	v100 := FMA32(v58, v99, -1)
+	v101 := FMA32(v59, v99, v100)
 	v102 := float32(v98 * v101)
-	v103 := fma32(0.37535948, v101, -0.5000011)
-	v104 := fma32(v102, v103, v98)
+	v103 := FMA32(0.37535948, v101, -0.5000011)
+	v104 := FMA32(v102, v103, v98)
 	v105 := v104
 	if v48 {
 		v106 := v44 == math.Float32frombits(0x7f800000)
@@ -133,7 +232,7 @@ func Rnorm4F32(x float32, y float32, z float32, w float32) float32 {
 		if v53 {
 			v107 = math.Float32frombits(0x7f800000)
 		}
-		v108 := choose32(v106, 0, v107)
+		v108 := Choose32(v106, 0, v107)
 		v109 := v108
 		if v55 {
 			v110 := float32(v104 * v57)
@@ -156,46 +255,147 @@ func Rnorm4F64(x float64, y float64, z float64, w float64) float64 {
 	v2 := float64(z)
 	v3 := float64(w)
 	v4 := float64(v0 * v0)
-	v5 := math.FMA(v1, v1, v4)
-	v6 := math.FMA(v2, v2, v5)
-	v7 := math.FMA(v3, v3, v6)
-	v8 := math.FMA(v0, v0, v7)
-	v9 := v7 - v8
-	v10 := math.FMA(v0, v0, v9)
-	v11 := math.FMA(v1, v1, v8)
-	v12 := v8 - v11
-	v13 := math.FMA(v1, v1, v12)
-	v14 := v10 + v13
-	v15 := math.FMA(v2, v2, v11)
-	v16 := v11 - v15
-	v17 := math.FMA(v2, v2, v16)
+	v5 := FMA64(v1, v1, v4)
+	v6 := FMA64(v2, v2, v5)
+	v7 := FMA64(v3, v3, v6)
+	v8 := math.Float64bits(v7)
+	v9 := v8 - 0x17f0000000000000
+	v10 := v9 < 0x5000000000000000
+	v11 := !v10
+	if v11 {
+		return rnorm4F64Path1(x, y, z, w)
+	}
+	v12 := FMA64(v0, v0, v7)
+	v13 := v7 - v12
+	v14 := FMA64(v0, v0, v13)
+	v15 := FMA64(v1, v1, v12)
+	v16 := v12 - v15
+	v17 := FMA64(v1, v1, v16)
 	v18 := v14 + v17
-	v19 := math.FMA(v3, v3, v15)
+	v19 := FMA64(v2, v2, v15)
 	v20 := v15 - v19
-	v21 := math.FMA(v3, v3, v20)
+	v21 := FMA64(v2, v2, v20)
 	v22 := v18 + v21
-	v23 := math.FMA(v7, -2, v19)
+	v23 := FMA64(v3, v3, v19)
+	v24 := v19 - v23
+	v25 := FMA64(v3, v3, v24)
+	v26 := v22 + v25
+	v27 := FMA64(v7, -2, v23)
+	v28 := v27 + v26
+	v29 := v8 >> 1
+	v30 := 0x5fe6e90ff9724800 - v29
+	v31 := math.Float64frombits(v30)
+	v32 := float64(v7 * v31)
+	v33 := float64(v32 * v31)
+	v34 := FMA64(0.3762342636206125, v33, -1.2535651752847805)
+	v35 := FMA64(v34, v33, 1.8773302712772133)
+	v36 := float64(v31 * v35)
+	v37 := math.Float64bits(v36)
+	v38 := v37 & 0xfffffffff8000000
+	v39 := math.Float64frombits(v38)
+	v40 := float64(v39 * v39)
+	v41 := FMA64(v7, v40, -1)
+	v42 := FMA64(v28, v40, v41)
+	v43 := float64(v39 * v42)
+	v44 := FMA64(-0.3125000424861344, v42, 0.37500000058986943)
+	v45 := FMA64(v44, v42, -0.49999999999999994)
+	v46 := FMA64(v43, v45, v39)
+	return v46
+}
+
+func rnorm4F64Path1(x float64, y float64, z float64, w float64) float64 {
+	v0 := float64(x)
+	v1 := float64(y)
+	v2 := float64(z)
+	v3 := float64(w)
+	v4 := float64(v0 * v0)
+	v5 := FMA64(v1, v1, v4)
+	v6 := FMA64(v2, v2, v5)
+	v7 := FMA64(v3, v3, v6)
+	v8 := math.Float64bits(v0)
+	v9 := v8 & 0x7fffffffffffffff
+	v10 := math.Float64frombits(v9)
+	v11 := 0 < v10
+	v12 := Choose64(v11, v10, 0)
+	v13 := math.Float64bits(v1)
+	v14 := v13 & 0x7fffffffffffffff
+	v15 := math.Float64frombits(v14)
+	v16 := v12 < v15
+	v17 := Choose64(v16, v15, v12)
+	v18 := math.Float64bits(v2)
+	v19 := v18 & 0x7fffffffffffffff
+	v20 := math.Float64frombits(v19)
+	v21 := v17 < v20
+	v22 := Choose64(v21, v20, v17)
+	v23 := math.Float64bits(v3)
+	v24 := v23 & 0x7fffffffffffffff
+	v25 := math.Float64frombits(v24)
+	v26 := v22 < v25
+	v27 := Choose64(v26, v25, v22)
+	v28 := 0 < v27
+	v29 := v27 < math.Float64frombits(0x7ff0000000000000)
+	v30 := v7 == v7
+	v31 := !v30
+	v32 := v28 && v29
+	v33 := v32 && !v31
+	if v33 {
+		return rnorm4F64Whole(x, y, z, w)
+	}
+	v34 := v27 == math.Float64frombits(0x7ff0000000000000)
+	v35 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v30 {
+		v35 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v36 := Choose64(v34, 0, v35)
+	return v36
+}
+
+func rnorm4F64Whole(x float64, y float64, z float64, w float64) float64 {
+	v0 := float64(x)
+	v1 := float64(y)
+	v2 := float64(z)
+	v3 := float64(w)
+	v4 := float64(v0 * v0)
+	v5 := FMA64(v1, v1, v4)
+	v6 := FMA64(v2, v2, v5)
+	v7 := FMA64(v3, v3, v6)
+	v8 := FMA64(v0, v0, v7)
+	v9 := v7 - v8
+	v10 := FMA64(v0, v0, v9)
+	v11 := FMA64(v1, v1, v8)
+	v12 := v8 - v11
+	v13 := FMA64(v1, v1, v12)
+	v14 := v10 + v13
+	v15 := FMA64(v2, v2, v11)
+	v16 := v11 - v15
+	v17 := FMA64(v2, v2, v16)
+	v18 := v14 + v17
+	v19 := FMA64(v3, v3, v15)
+	v20 := v15 - v19
+	v21 := FMA64(v3, v3, v20)
+	v22 := v18 + v21
+	v23 := FMA64(v7, -2, v19)
 	v24 := v23 + v22
 	v25 := math.Float64bits(v0)
 	v26 := v25 & 0x7fffffffffffffff
 	v27 := math.Float64frombits(v26)
 	v28 := 0 < v27
-	v29 := choose64(v28, v27, 0)
+	v29 := Choose64(v28, v27, 0)
 	v30 := math.Float64bits(v1)
 	v31 := v30 & 0x7fffffffffffffff
 	v32 := math.Float64frombits(v31)
 	v33 := v29 < v32
-	v34 := choose64(v33, v32, v29)
+	v34 := Choose64(v33, v32, v29)
 	v35 := math.Float64bits(v2)
 	v36 := v35 & 0x7fffffffffffffff
 	v37 := math.Float64frombits(v36)
 	v38 := v34 < v37
-	v39 := choose64(v38, v37, v34)
+	v39 := Choose64(v38, v37, v34)
 	v40 := math.Float64bits(v3)
 	v41 := v40 & 0x7fffffffffffffff
 	v42 := math.Float64frombits(v41)
 	v43 := v39 < v42
-	v44 := choose64(v43, v42, v39)
+	v44 := Choose64(v43, v42, v39)
 	v45 := math.Float64bits(v7)
 	v46 := v45 - 0x17f0000000000000
 	v47 := v46 < 0x5000000000000000
@@ -208,38 +408,38 @@ func Rnorm4F64(x float64, y float64, z float64, w float64) float64 {
 	v54 := !v53
 	v55 := v52 && !v54
 	v56 := v7 < 1
-	v57 := choose64(v56, 1.552518092300709e+231, 6.441148769597133e-232)
+	v57 := Choose64(v56, 1.552518092300709e+231, 6.441148769597133e-232)
 	v58 := v7
 	v59 := v24
 	if v48 {
 		v60 := float64(1)
 		v61 := float64(0)
 		if v55 {
-			v62 := choose64(v55, v57, 0)
+			v62 := Choose64(v55, v57, 0)
 			v63 := float64(v0 * v62)
 			v64 := float64(v1 * v62)
 			v65 := float64(v2 * v62)
 			v66 := float64(v3 * v62)
 			v67 := float64(v63 * v63)
-			v68 := math.FMA(v64, v64, v67)
-			v69 := math.FMA(v65, v65, v68)
-			v70 := math.FMA(v66, v66, v69)
-			v71 := math.FMA(v63, v63, v70)
+			v68 := FMA64(v64, v64, v67)
+			v69 := FMA64(v65, v65, v68)
+			v70 := FMA64(v66, v66, v69)
+			v71 := FMA64(v63, v63, v70)
 			v72 := v70 - v71
-			v73 := math.FMA(v63, v63, v72)
-			v74 := math.FMA(v64, v64, v71)
+			v73 := FMA64(v63, v63, v72)
+			v74 := FMA64(v64, v64, v71)
 			v75 := v71 - v74
-			v76 := math.FMA(v64, v64, v75)
+			v76 := FMA64(v64, v64, v75)
 			v77 := v73 + v76
-			v78 := math.FMA(v65, v65, v74)
+			v78 := FMA64(v65, v65, v74)
 			v79 := v74 - v78
-			v80 := math.FMA(v65, v65, v79)
+			v80 := FMA64(v65, v65, v79)
 			v81 := v77 + v80
-			v82 := math.FMA(v66, v66, v78)
+			v82 := FMA64(v66, v66, v78)
 			v83 := v78 - v82
-			v84 := math.FMA(v66, v66, v83)
+			v84 := FMA64(v66, v66, v83)
 			v85 := v81 + v84
-			v86 := math.FMA(v70, -2, v82)
+			v86 := FMA64(v70, -2, v82)
 			v87 := v86 + v85
 			v60, v61 = v70, v87
 		}
@@ -251,19 +451,19 @@ func Rnorm4F64(x float64, y float64, z float64, w float64) float64 {
 	v91 := math.Float64frombits(v90)
 	v92 := float64(v58 * v91)
 	v93 := float64(v92 * v91)
-	v94 := math.FMA(0.3762342636206125, v93, -1.2535651752847805)
-	v95 := math.FMA(v94, v93, 1.8773302712772133)
+	v94 := FMA64(0.3762342636206125, v93, -1.2535651752847805)
+	v95 := FMA64(v94, v93, 1.8773302712772133)
 	v96 := float64(v91 * v95)
 	v97 := math.Float64bits(v96)
 	v98 := v97 & 0xfffffffff8000000
 	v99 := math.Float64frombits(v98)
 	v100 := float64(v99 * v99)
-	v101 := math.FMA(v58, v100, -1)
-	v102 := math.FMA(v59, v100, v101)
+	v101 := FMA64(v58, v100, -1)
+	v102 := FMA64(v59, v100, v101)
 	v103 := float64(v99 * v102)
-	v104 := math.FMA(-0.3125000424861344, v102, 0.37500000058986943)
-	v105 := math.FMA(v104, v102, -0.49999999999999994)
-	v106 := math.FMA(v103, v105, v99)
+	v104 := FMA64(-0.3125000424861344, v102, 0.37500000058986943)
+	v105 := FMA64(v104, v102, -0.49999999999999994)
+	v106 := FMA64(v103, v105, v99)
 	v107 := v106
 	if v48 {
 		v108 := v44 == math.Float64frombits(0x7ff0000000000000)
@@ -271,7 +471,7 @@ func Rnorm4F64(x float64, y float64, z float64, w float64) float64 {
 		if v53 {
 			v109 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v110 := choose64(v108, 0, v109)
+		v110 := Choose64(v108, 0, v109)
 		v111 := v110
 		if v55 {
 			v112 := float64(v106 * v57)

@@ -18,6 +18,257 @@ func RootnF32Slice(dst, x *float32, n *int32, count int) {
 func RootnF32(x float32, n int32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
+	v2 := v1 - 0x800000
+	v3 := v2 < 0x7e800000
+	v4 := !v3
+	if v4 {
+		return rootnF32Path1(x, n)
+	}
+	v5 := uint32(n)
+	v6 := v5 + 0x200000
+	v7 := v6 < 0x400000
+	v8 := !v7
+	if v8 {
+		return rootnF32Whole(x, n)
+	}
+	v9 := float32(int32(v5))
+	v10 := v1 + 0x3e000
+	v11 := v10 & 0x7fffffff
+	v12 := v11 >> 23
+	v13 := v12 - 0x7f
+	v14 := float32(int32(v13))
+	v15 := v10 >> 19
+	v16 := *(*float32)(unsafe.Pointer(&table419eb3f4[v15&15]))
+	v17 := v14 + v16
+	v18 := v10 & 0x7fffff
+	v19 := v18 + 0x3f7c2000
+	v20 := math.Float32frombits(v19)
+	v21 := *(*float32)(unsafe.Pointer(&table52fa328b[v15&15]))
+	v22 := FMA32(v20, v21, -1)
+	v23 := FMA32(-0.36088064, v22, 0.4813454)
+	v24 := FMA32(v23, v22, -0.7213475)
+	v25 := FMA32(v24, v22, 1.4426949)
+	v26 := *(*float32)(unsafe.Pointer(&table96a84bb2[v15&15]))
+	v27 := FMA32(v22, v25, v26)
+	v28 := v17 + v27
+	v29 := float32(1 / v9)
+	v30 := FMA32(v28, v29, 786432)
+	v31 := v30 - 786432
+	v32 := math.Float32bits(v31)
+	v33 := v32 & 0x7fffffff
+	v34 := v33 < 0x42fa0000
+	v35 := !v34
+	if v35 {
+		return rootnF32Path2(x, n)
+	}
+	v36 := math.Float32bits(v30)
+	v37 := *(*float32)(unsafe.Pointer(&table2db08dbd[v36&15]))
+	v38 := -v31
+	v39 := FMA32(v38, v9, v17)
+	v40 := v39 + v27
+	v41 := float32(v40 * v29)
+	v42 := FMA32(0.055503435, v41, 0.2402343)
+	v43 := FMA32(v42, v41, 0.6931472)
+	v44 := *(*float32)(unsafe.Pointer(&tableed5516f3[v36&15]))
+	v45 := FMA32(v41, v43, v44)
+	v46 := FMA32(v37, v45, v37)
+	v47 := v36 >> 4
+	v48 := math.Float32bits(v46)
+	v49 := v47 << 23
+	v50 := v48 + v49
+	v51 := math.Float32frombits(v50)
+	return v51
+}
+
+func rootnF32Path1(x float32, n int32) float32 {
+	v0 := float32(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return rootnF32Path3(x, n)
+	}
+	v3 := uint32(n)
+	v4 := v3 == 0x0
+	if v4 {
+		return rootnF32Path3(x, n)
+	}
+	v5 := v3 + 0x200000
+	v6 := v5 < 0x400000
+	v7 := !v6
+	if v7 {
+		return rootnF32Whole(x, n)
+	}
+	v8 := math.Float32bits(v0)
+	v9 := v8 & 0x7fffffff
+	v10 := math.Float32frombits(v9)
+	v11 := 0 < v10
+	v12 := !v11
+	if v12 {
+		return rootnF32Path4(x, n)
+	}
+	v13 := v10 < math.Float32frombits(0x7f800000)
+	v14 := !v13
+	if v14 {
+		return rootnF32Path4(x, n)
+	}
+	v15 := v9 - 0x800000
+	v16 := v15 < 0x7e800000
+	v17 := !v16
+	if v17 {
+		return rootnF32Whole(x, n)
+	}
+	v18 := v0 < 0
+	v19 := v3 & 0x1
+	v20 := v19 == 0x0
+	v21 := !v20
+	v22 := v18 && !v21
+	if v22 {
+		return rootnF32Path3(x, n)
+	}
+	v23 := float32(int32(v3))
+	v24 := v8 + 0x3e000
+	v25 := v24 & 0x7fffffff
+	v26 := v25 >> 23
+	v27 := v26 - 0x7f
+	v28 := float32(int32(v27))
+	v29 := v10 - 1
+	v30 := v24 >> 19
+	v31 := *(*float32)(unsafe.Pointer(&table419eb3f4[v30&15]))
+	v32 := v28 + v31
+	v33 := v24 & 0x7fffff
+	v34 := v33 + 0x3f7c2000
+	v35 := math.Float32frombits(v34)
+	v36 := *(*float32)(unsafe.Pointer(&table52fa328b[v30&15]))
+	v37 := FMA32(v35, v36, -1)
+	v38 := FMA32(-0.36088064, v37, 0.4813454)
+	v39 := FMA32(v38, v37, -0.7213475)
+	v40 := FMA32(v39, v37, 1.4426949)
+	v41 := *(*float32)(unsafe.Pointer(&table96a84bb2[v30&15]))
+	v42 := FMA32(v37, v40, v41)
+	v43 := v32 + v42
+	v44 := float32(1 / v23)
+	v45 := float32(v29 * v23)
+	v46 := 0 < v45
+	v47 := v45 < 0
+	v48 := Choose32(v47, 0, 1)
+	v49 := v48
+	if v46 {
+		v49 = math.Float32frombits(0x7f800000)
+	}
+	v50 := FMA32(v43, v44, 786432)
+	v51 := v50 - 786432
+	v52 := math.Float32bits(v51)
+	v53 := v52 & 0x7fffffff
+	v54 := math.Float32frombits(v53)
+	v55 := v54 < 160
+	v56 := math.Float32bits(v50)
+	v57 := *(*float32)(unsafe.Pointer(&table2db08dbd[v56&15]))
+	v58 := -v51
+	v59 := FMA32(v58, v23, v32)
+	v60 := v59 + v42
+	v61 := float32(v60 * v44)
+	v62 := FMA32(0.055503435, v61, 0.2402343)
+	v63 := FMA32(v62, v61, 0.6931472)
+	v64 := *(*float32)(unsafe.Pointer(&tableed5516f3[v56&15]))
+	v65 := FMA32(v61, v63, v64)
+	v66 := FMA32(v57, v65, v57)
+	v67 := float32(math.Floor(float64(v51)))
+	v68 := -126 < v67
+	v69 := Choose32(v68, v67, -126)
+	v70 := v69 < 127
+	v71 := Choose32(v70, v69, 127)
+	v72 := v67 - v71
+	v73 := -126 < v72
+	v74 := Choose32(v73, v72, -126)
+	v75 := v74 < 127
+	v76 := Choose32(v75, v74, 127)
+	v77 := v72 - v76
+	v78 := -126 < v77
+	v79 := Choose32(v78, v77, -126)
+	v80 := v79 < 127
+	v81 := Choose32(v80, v79, 127)
+	v82 := v81 + 1.2583039e+07
+	v83 := math.Float32bits(v82)
+	v84 := v83 << 23
+	v85 := math.Float32frombits(v84)
+	v86 := float32(v66 * v85)
+	v87 := v76 + 1.2583039e+07
+	v88 := math.Float32bits(v87)
+	v89 := v88 << 23
+	v90 := math.Float32frombits(v89)
+	v91 := float32(v86 * v90)
+	v92 := v71 + 1.2583039e+07
+	v93 := math.Float32bits(v92)
+	v94 := v93 << 23
+	v95 := math.Float32frombits(v94)
+	v96 := float32(v91 * v95)
+	v97 := Choose32(v55, v96, v49)
+	v98 := math.Float32bits(v97)
+	v99 := v98 & 0x7fffffff
+	v100 := v8 & 0x80000000
+	v101 := v99 | v100
+	v102 := math.Float32frombits(v101)
+	v103 := Choose32(v20, v97, v102)
+	return v103
+}
+
+func rootnF32Path2(x float32, n int32) float32 {
+	v0 := float32(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return rootnF32Whole(x, n)
+	}
+	v3 := uint32(n)
+	v4 := v3 == 0x0
+	v5 := !v4
+	if v5 {
+		return rootnF32Whole(x, n)
+	}
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func rootnF32Path3(x float32, n int32) float32 {
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func rootnF32Path4(x float32, n int32) float32 {
+	v0 := float32(x)
+	v1 := uint32(n)
+	v2 := float32(int32(v1))
+	v3 := math.Float32bits(v0)
+	v4 := v3 & 0x7fffffff
+	v5 := math.Float32frombits(v4)
+	v6 := v0 < 0
+	v7 := v1 & 0x1
+	v8 := v7 == 0x0
+	v9 := !v8
+	v10 := v6 && !v9
+	v11 := v5 - 1
+	v12 := float32(v11 * v2)
+	v13 := 0 < v12
+	v14 := v12 < 0
+	v15 := Choose32(v14, 0, 1)
+	v16 := v15
+	if v13 {
+		v16 = math.Float32frombits(0x7f800000)
+	}
+	v17 := math.Float32bits(v16)
+	v18 := v17 & 0x7fffffff
+	v19 := v3 & 0x80000000
+	v20 := v18 | v19
+	v21 := math.Float32frombits(v20)
+	v22 := Choose32(v8, v16, v21)
+	v23 := v22
+	if v10 {
+		v23 = math.Float32frombits(0x7fc00000)
+	}
+	return v23
+}
+
+func rootnF32Whole(x float32, n int32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
 	v2 := uint32(n)
 	v3 := v2 + 0x200000
 	v4 := v3 < 0x400000
@@ -63,7 +314,7 @@ func RootnF32(x float32, n int32) float32 {
 		v39 := v30
 		if v37 {
 			v40 := v21 < 1.1754944e-38
-			v41 := choose32(v40, 4.2949673e+09, 1)
+			v41 := Choose32(v40, 4.2949673e+09, 1)
 			v42 := float32(v21 * v41)
 			v43 := math.Float32bits(v42)
 			v44 := v43 & 0x7fffff
@@ -78,7 +329,7 @@ func RootnF32(x float32, n int32) float32 {
 			v53 := v52 >> 23
 			v54 := v53 - 0x7f
 			v55 := float32(int32(v54))
-			v56 := choose32(v40, 32, 0)
+			v56 := Choose32(v40, 32, 0)
 			v57 := v55 - v56
 			v58 := v51 + v57
 			v38, v39 = v47, v58
@@ -91,29 +342,29 @@ func RootnF32(x float32, n int32) float32 {
 	v62 := math.Float32frombits(v61)
 	v63 := v59 >> 19
 	v64 := *(*float32)(unsafe.Pointer(&table52fa328b[v63&15]))
-	v65 := fma32(v62, v64, -1)
+	v65 := FMA32(v62, v64, -1)
 	v66 := *(*float32)(unsafe.Pointer(&table419eb3f4[v63&15]))
 	v67 := *(*float32)(unsafe.Pointer(&table96a84bb2[v63&15]))
 	v68 := v32 + v66
-	v69 := fma32(-0.36088064, v65, 0.4813454)
-	v70 := fma32(v69, v65, -0.7213475)
-	v71 := fma32(v70, v65, 1.4426949)
-	v72 := fma32(v65, v71, v67)
+	v69 := FMA32(-0.36088064, v65, 0.4813454)
+	v70 := FMA32(v69, v65, -0.7213475)
+	v71 := FMA32(v70, v65, 1.4426949)
+	v72 := FMA32(v65, v71, v67)
 	v73 := float32(1 / v7)
 	v74 := v68 + v72
-	v75 := fma32(v74, v73, 786432)
+	v75 := FMA32(v74, v73, 786432)
 	v76 := v75 - 786432
 	v77 := math.Float32bits(v75)
 	v78 := -v76
-	v79 := fma32(v78, v7, v68)
+	v79 := FMA32(v78, v7, v68)
 	v80 := v79 + v72
 	v81 := float32(v80 * v73)
-	v82 := fma32(0.055503435, v81, 0.2402343)
-	v83 := fma32(v82, v81, 0.6931472)
+	v82 := FMA32(0.055503435, v81, 0.2402343)
+	v83 := FMA32(v82, v81, 0.6931472)
 	v84 := *(*float32)(unsafe.Pointer(&table2db08dbd[v77&15]))
 	v85 := *(*float32)(unsafe.Pointer(&tableed5516f3[v77&15]))
-	v86 := fma32(v81, v83, v85)
-	v87 := fma32(v84, v86, v84)
+	v86 := FMA32(v81, v83, v85)
+	v87 := FMA32(v84, v86, v84)
 	v88 := math.Float32bits(v76)
 	v89 := v88 & 0x7fffffff
 	v90 := v89 < 0x42fa0000
@@ -129,19 +380,19 @@ func RootnF32(x float32, n int32) float32 {
 		v99 := math.Float32frombits(v89)
 		v100 := float32(math.Floor(float64(v76)))
 		v101 := -126 < v100
-		v102 := choose32(v101, v100, -126)
+		v102 := Choose32(v101, v100, -126)
 		v103 := v102 < 127
-		v104 := choose32(v103, v102, 127)
+		v104 := Choose32(v103, v102, 127)
 		v105 := v100 - v104
 		v106 := -126 < v105
-		v107 := choose32(v106, v105, -126)
+		v107 := Choose32(v106, v105, -126)
 		v108 := v107 < 127
-		v109 := choose32(v108, v107, 127)
+		v109 := Choose32(v108, v107, 127)
 		v110 := v105 - v109
 		v111 := -126 < v110
-		v112 := choose32(v111, v110, -126)
+		v112 := Choose32(v111, v110, -126)
 		v113 := v112 < 127
-		v114 := choose32(v113, v112, 127)
+		v114 := Choose32(v113, v112, 127)
 		v115 := v114 + 1.2583039e+07
 		v116 := math.Float32bits(v115)
 		v117 := v116 << 23
@@ -173,18 +424,18 @@ func RootnF32(x float32, n int32) float32 {
 		v143 := v24 && v142
 		v144 := 0 < v141
 		v145 := v141 < 0
-		v146 := choose32(v145, 0, 1)
+		v146 := Choose32(v145, 0, 1)
 		v147 := v146
 		if v144 {
 			v147 = math.Float32frombits(0x7f800000)
 		}
-		v148 := choose32(v143, v129, v147)
+		v148 := Choose32(v143, v129, v147)
 		v149 := math.Float32bits(v148)
 		v150 := v149 & 0x7fffffff
 		v151 := v1 & 0x80000000
 		v152 := v150 | v151
 		v153 := math.Float32frombits(v152)
-		v154 := choose32(v136, v148, v153)
+		v154 := Choose32(v136, v148, v153)
 		v155 := v154
 		if v139 {
 			v155 = math.Float32frombits(0x7fc00000)
@@ -201,6 +452,263 @@ func RootnF64Slice(dst, x *float64, n *int32, count int) {
 }
 
 func RootnF64(x float64, n int32) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 - 0x10000000000000
+	v3 := v2 < 0x7fd0000000000000
+	v4 := !v3
+	if v4 {
+		return rootnF64Path1(x, n)
+	}
+	v5 := uint64(n)
+	v6 := float64(int64(v5))
+	v7 := v1 + 0x7c0000000000
+	v8 := v7 & 0x7fffffffffffffff
+	v9 := v8 >> 52
+	v10 := v9 - 0x3ff
+	v11 := float64(int64(v10))
+	v12 := float64(1 / v6)
+	v13 := v7 >> 48
+	v14 := *(*float64)(unsafe.Pointer(&tableb03d3bb1[v13&15]))
+	v15 := v11 + v14
+	v16 := v7 & 0xfffffffffffff
+	v17 := v16 + 0x3fef840000000000
+	v18 := math.Float64frombits(v17)
+	v19 := *(*float64)(unsafe.Pointer(&table83c8973f[v13&15]))
+	v20 := FMA64(v18, v19, -1)
+	v21 := float64(v20 * v20)
+	v22 := FMA64(-0.1807303248480953, v20, 0.20609902156553037)
+	v23 := FMA64(0.16065525076678674, v21, v22)
+	v24 := FMA64(-0.24044880591165577, v20, 0.28853900815995337)
+	v25 := FMA64(v23, v21, v24)
+	v26 := FMA64(-0.36067376035613535, v20, 0.4808983469630714)
+	v27 := FMA64(v25, v21, v26)
+	v28 := FMA64(v27, v20, -0.7213475204444669)
+	v29 := FMA64(v28, v20, 1.4426950408889634)
+	v30 := *(*float64)(unsafe.Pointer(&tableed96b952[v13&15]))
+	v31 := FMA64(v20, v29, v30)
+	v32 := v15 + v31
+	v33 := FMA64(v32, v12, 4.22212465065984e+14)
+	v34 := v33 - 4.22212465065984e+14
+	v35 := math.Float64bits(v34)
+	v36 := v35 & 0x7fffffffffffffff
+	v37 := v36 < 0x408fe80000000000
+	v38 := !v37
+	if v38 {
+		return rootnF64Path2(x, n)
+	}
+	v39 := math.Float64bits(v33)
+	v40 := *(*float64)(unsafe.Pointer(&table3fc24b98[v39&15]))
+	v41 := -v34
+	v42 := FMA64(v41, v6, v15)
+	v43 := v42 + v31
+	v44 := float64(v43 * v12)
+	v45 := FMA64(0.000154038166691529, v44, 0.0013333818917363243)
+	v46 := FMA64(v45, v44, 0.009618129105686456)
+	v47 := FMA64(v46, v44, 0.05550410865212271)
+	v48 := FMA64(v47, v44, 0.2402265069591011)
+	v49 := FMA64(v48, v44, 0.6931471805599468)
+	v50 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v39&15]))
+	v51 := FMA64(v44, v49, v50)
+	v52 := FMA64(v40, v51, v40)
+	v53 := v39 >> 4
+	v54 := math.Float64bits(v52)
+	v55 := v53 << 52
+	v56 := v54 + v55
+	v57 := math.Float64frombits(v56)
+	return v57
+}
+
+func rootnF64Path1(x float64, n int32) float64 {
+	v0 := float64(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return rootnF64Path3(x, n)
+	}
+	v3 := uint64(n)
+	v4 := v3 == 0x0
+	if v4 {
+		return rootnF64Path3(x, n)
+	}
+	v5 := math.Float64bits(v0)
+	v6 := v5 & 0x7fffffffffffffff
+	v7 := math.Float64frombits(v6)
+	v8 := 0 < v7
+	v9 := !v8
+	if v9 {
+		return rootnF64Path4(x, n)
+	}
+	v10 := v7 < math.Float64frombits(0x7ff0000000000000)
+	v11 := !v10
+	if v11 {
+		return rootnF64Path4(x, n)
+	}
+	v12 := v6 - 0x10000000000000
+	v13 := v12 < 0x7fd0000000000000
+	v14 := !v13
+	if v14 {
+		return rootnF64Whole(x, n)
+	}
+	v15 := v0 < 0
+	v16 := v3 & 0x1
+	v17 := v16 == 0x0
+	v18 := !v17
+	v19 := v15 && !v18
+	if v19 {
+		return rootnF64Path3(x, n)
+	}
+	v20 := float64(int64(v3))
+	v21 := v5 + 0x7c0000000000
+	v22 := v21 & 0x7fffffffffffffff
+	v23 := v22 >> 52
+	v24 := v23 - 0x3ff
+	v25 := float64(int64(v24))
+	v26 := float64(1 / v20)
+	v27 := v7 - 1
+	v28 := float64(v27 * v20)
+	v29 := 0 < v28
+	v30 := v28 < 0
+	v31 := Choose64(v30, 0, 1)
+	v32 := v31
+	if v29 {
+		v32 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v33 := v21 >> 48
+	v34 := *(*float64)(unsafe.Pointer(&tableb03d3bb1[v33&15]))
+	v35 := v25 + v34
+	v36 := v21 & 0xfffffffffffff
+	v37 := v36 + 0x3fef840000000000
+	v38 := math.Float64frombits(v37)
+	v39 := *(*float64)(unsafe.Pointer(&table83c8973f[v33&15]))
+	v40 := FMA64(v38, v39, -1)
+	v41 := float64(v40 * v40)
+	v42 := FMA64(-0.1807303248480953, v40, 0.20609902156553037)
+	v43 := FMA64(0.16065525076678674, v41, v42)
+	v44 := FMA64(-0.24044880591165577, v40, 0.28853900815995337)
+	v45 := FMA64(v43, v41, v44)
+	v46 := FMA64(-0.36067376035613535, v40, 0.4808983469630714)
+	v47 := FMA64(v45, v41, v46)
+	v48 := FMA64(v47, v40, -0.7213475204444669)
+	v49 := FMA64(v48, v40, 1.4426950408889634)
+	v50 := *(*float64)(unsafe.Pointer(&tableed96b952[v33&15]))
+	v51 := FMA64(v40, v49, v50)
+	v52 := v35 + v51
+	v53 := FMA64(v52, v26, 4.22212465065984e+14)
+	v54 := v53 - 4.22212465065984e+14
+	v55 := math.Float64bits(v54)
+	v56 := v55 & 0x7fffffffffffffff
+	v57 := math.Float64frombits(v56)
+	v58 := v57 < 1100
+	v59 := math.Float64bits(v53)
+	v60 := *(*float64)(unsafe.Pointer(&table3fc24b98[v59&15]))
+	v61 := -v54
+	v62 := FMA64(v61, v20, v35)
+	v63 := v62 + v51
+	v64 := float64(v63 * v26)
+	v65 := FMA64(0.000154038166691529, v64, 0.0013333818917363243)
+	v66 := FMA64(v65, v64, 0.009618129105686456)
+	v67 := FMA64(v66, v64, 0.05550410865212271)
+	v68 := FMA64(v67, v64, 0.2402265069591011)
+	v69 := FMA64(v68, v64, 0.6931471805599468)
+	v70 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v59&15]))
+	v71 := FMA64(v64, v69, v70)
+	v72 := FMA64(v60, v71, v60)
+	v73 := float64(math.Floor(float64(v54)))
+	v74 := -1022 < v73
+	v75 := Choose64(v74, v73, -1022)
+	v76 := v75 < 1023
+	v77 := Choose64(v76, v75, 1023)
+	v78 := v73 - v77
+	v79 := -1022 < v78
+	v80 := Choose64(v79, v78, -1022)
+	v81 := v80 < 1023
+	v82 := Choose64(v81, v80, 1023)
+	v83 := v78 - v82
+	v84 := -1022 < v83
+	v85 := Choose64(v84, v83, -1022)
+	v86 := v85 < 1023
+	v87 := Choose64(v86, v85, 1023)
+	v88 := v87 + 6.755399441056767e+15
+	v89 := math.Float64bits(v88)
+	v90 := v89 << 52
+	v91 := math.Float64frombits(v90)
+	v92 := float64(v72 * v91)
+	v93 := v82 + 6.755399441056767e+15
+	v94 := math.Float64bits(v93)
+	v95 := v94 << 52
+	v96 := math.Float64frombits(v95)
+	v97 := float64(v92 * v96)
+	v98 := v77 + 6.755399441056767e+15
+	v99 := math.Float64bits(v98)
+	v100 := v99 << 52
+	v101 := math.Float64frombits(v100)
+	v102 := float64(v97 * v101)
+	v103 := Choose64(v58, v102, v32)
+	v104 := math.Float64bits(v103)
+	v105 := v104 & 0x7fffffffffffffff
+	v106 := v5 & 0x8000000000000000
+	v107 := v105 | v106
+	v108 := math.Float64frombits(v107)
+	v109 := Choose64(v17, v103, v108)
+	return v109
+}
+
+func rootnF64Path2(x float64, n int32) float64 {
+	v0 := float64(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return rootnF64Whole(x, n)
+	}
+	v3 := uint64(n)
+	v4 := v3 == 0x0
+	v5 := !v4
+	if v5 {
+		return rootnF64Whole(x, n)
+	}
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func rootnF64Path3(x float64, n int32) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func rootnF64Path4(x float64, n int32) float64 {
+	v0 := float64(x)
+	v1 := uint64(n)
+	v2 := float64(int64(v1))
+	v3 := math.Float64bits(v0)
+	v4 := v3 & 0x7fffffffffffffff
+	v5 := math.Float64frombits(v4)
+	v6 := v0 < 0
+	v7 := v1 & 0x1
+	v8 := v7 == 0x0
+	v9 := !v8
+	v10 := v6 && !v9
+	v11 := v5 - 1
+	v12 := float64(v11 * v2)
+	v13 := 0 < v12
+	v14 := v12 < 0
+	v15 := Choose64(v14, 0, 1)
+	v16 := v15
+	if v13 {
+		v16 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v17 := math.Float64bits(v16)
+	v18 := v17 & 0x7fffffffffffffff
+	v19 := v3 & 0x8000000000000000
+	v20 := v18 | v19
+	v21 := math.Float64frombits(v20)
+	v22 := Choose64(v8, v16, v21)
+	v23 := v22
+	if v10 {
+		v23 = math.Float64frombits(0x7ff8000000000000)
+	}
+	return v23
+}
+
+func rootnF64Whole(x float64, n int32) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
 	v2 := uint64(n)
@@ -231,7 +739,7 @@ func RootnF64(x float64, n int32) float64 {
 		v26 := v17
 		if v24 {
 			v27 := v8 < 2.2250738585072014e-308
-			v28 := choose64(v27, 1.8446744073709552e+19, 1)
+			v28 := Choose64(v27, 1.8446744073709552e+19, 1)
 			v29 := float64(v8 * v28)
 			v30 := math.Float64bits(v29)
 			v31 := v30 & 0xfffffffffffff
@@ -246,7 +754,7 @@ func RootnF64(x float64, n int32) float64 {
 			v40 := v39 >> 52
 			v41 := v40 - 0x3ff
 			v42 := float64(int64(v41))
-			v43 := choose64(v27, 64, 0)
+			v43 := Choose64(v27, 64, 0)
 			v44 := v42 - v43
 			v45 := v38 + v44
 			v25, v26 = v34, v45
@@ -259,38 +767,38 @@ func RootnF64(x float64, n int32) float64 {
 	v49 := math.Float64frombits(v48)
 	v50 := v46 >> 48
 	v51 := *(*float64)(unsafe.Pointer(&table83c8973f[v50&15]))
-	v52 := math.FMA(v49, v51, -1)
+	v52 := FMA64(v49, v51, -1)
 	v53 := *(*float64)(unsafe.Pointer(&tableb03d3bb1[v50&15]))
 	v54 := *(*float64)(unsafe.Pointer(&tableed96b952[v50&15]))
 	v55 := v19 + v53
 	v56 := float64(v52 * v52)
-	v57 := math.FMA(-0.1807303248480953, v52, 0.20609902156553037)
-	v58 := math.FMA(0.16065525076678674, v56, v57)
-	v59 := math.FMA(-0.24044880591165577, v52, 0.28853900815995337)
-	v60 := math.FMA(v58, v56, v59)
-	v61 := math.FMA(-0.36067376035613535, v52, 0.4808983469630714)
-	v62 := math.FMA(v60, v56, v61)
-	v63 := math.FMA(v62, v52, -0.7213475204444669)
-	v64 := math.FMA(v63, v52, 1.4426950408889634)
-	v65 := math.FMA(v52, v64, v54)
+	v57 := FMA64(-0.1807303248480953, v52, 0.20609902156553037)
+	v58 := FMA64(0.16065525076678674, v56, v57)
+	v59 := FMA64(-0.24044880591165577, v52, 0.28853900815995337)
+	v60 := FMA64(v58, v56, v59)
+	v61 := FMA64(-0.36067376035613535, v52, 0.4808983469630714)
+	v62 := FMA64(v60, v56, v61)
+	v63 := FMA64(v62, v52, -0.7213475204444669)
+	v64 := FMA64(v63, v52, 1.4426950408889634)
+	v65 := FMA64(v52, v64, v54)
 	v66 := float64(1 / v3)
 	v67 := v55 + v65
-	v68 := math.FMA(v67, v66, 4.22212465065984e+14)
+	v68 := FMA64(v67, v66, 4.22212465065984e+14)
 	v69 := v68 - 4.22212465065984e+14
 	v70 := math.Float64bits(v68)
 	v71 := -v69
-	v72 := math.FMA(v71, v3, v55)
+	v72 := FMA64(v71, v3, v55)
 	v73 := v72 + v65
 	v74 := float64(v73 * v66)
-	v75 := math.FMA(0.000154038166691529, v74, 0.0013333818917363243)
-	v76 := math.FMA(v75, v74, 0.009618129105686456)
-	v77 := math.FMA(v76, v74, 0.05550410865212271)
-	v78 := math.FMA(v77, v74, 0.2402265069591011)
-	v79 := math.FMA(v78, v74, 0.6931471805599468)
+	v75 := FMA64(0.000154038166691529, v74, 0.0013333818917363243)
+	v76 := FMA64(v75, v74, 0.009618129105686456)
+	v77 := FMA64(v76, v74, 0.05550410865212271)
+	v78 := FMA64(v77, v74, 0.2402265069591011)
+	v79 := FMA64(v78, v74, 0.6931471805599468)
 	v80 := *(*float64)(unsafe.Pointer(&table3fc24b98[v70&15]))
 	v81 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v70&15]))
-	v82 := math.FMA(v74, v79, v81)
-	v83 := math.FMA(v80, v82, v80)
+	v82 := FMA64(v74, v79, v81)
+	v83 := FMA64(v80, v82, v80)
 	v84 := math.Float64bits(v69)
 	v85 := v84 & 0x7fffffffffffffff
 	v86 := v85 < 0x408fe80000000000
@@ -306,19 +814,19 @@ func RootnF64(x float64, n int32) float64 {
 		v95 := math.Float64frombits(v85)
 		v96 := float64(math.Floor(float64(v69)))
 		v97 := -1022 < v96
-		v98 := choose64(v97, v96, -1022)
+		v98 := Choose64(v97, v96, -1022)
 		v99 := v98 < 1023
-		v100 := choose64(v99, v98, 1023)
+		v100 := Choose64(v99, v98, 1023)
 		v101 := v96 - v100
 		v102 := -1022 < v101
-		v103 := choose64(v102, v101, -1022)
+		v103 := Choose64(v102, v101, -1022)
 		v104 := v103 < 1023
-		v105 := choose64(v104, v103, 1023)
+		v105 := Choose64(v104, v103, 1023)
 		v106 := v101 - v105
 		v107 := -1022 < v106
-		v108 := choose64(v107, v106, -1022)
+		v108 := Choose64(v107, v106, -1022)
 		v109 := v108 < 1023
-		v110 := choose64(v109, v108, 1023)
+		v110 := Choose64(v109, v108, 1023)
 		v111 := v110 + 6.755399441056767e+15
 		v112 := math.Float64bits(v111)
 		v113 := v112 << 52
@@ -350,18 +858,18 @@ func RootnF64(x float64, n int32) float64 {
 		v139 := v11 && v138
 		v140 := 0 < v137
 		v141 := v137 < 0
-		v142 := choose64(v141, 0, 1)
+		v142 := Choose64(v141, 0, 1)
 		v143 := v142
 		if v140 {
 			v143 = math.Float64frombits(0x7ff0000000000000)
 		}
-		v144 := choose64(v139, v125, v143)
+		v144 := Choose64(v139, v125, v143)
 		v145 := math.Float64bits(v144)
 		v146 := v145 & 0x7fffffffffffffff
 		v147 := v1 & 0x8000000000000000
 		v148 := v146 | v147
 		v149 := math.Float64frombits(v148)
-		v150 := choose64(v132, v144, v149)
+		v150 := Choose64(v132, v144, v149)
 		v151 := v150
 		if v135 {
 			v151 = math.Float64frombits(0x7ff8000000000000)

@@ -86,7 +86,7 @@ func RoundF16(x num.Float16) num.Float16 {
 	v18 := math.Float32frombits(v17)
 	v19 := v18 < v15
 	v20 := v11 - 0x1
-	v21 := choose[uint32](v19, v20, v11)
+	v21 := Choose[uint32](v19, v20, v11)
 	return num.Float16FromBits(uint16(v21))
 }
 

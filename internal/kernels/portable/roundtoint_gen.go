@@ -26,9 +26,9 @@ func RoundToIntF32(x float32) int64 {
 	v7 := float64(v6)
 	v8 := 9.223372036854776e+18 <= v7
 	v9 := -9.223372036854776e+18 < v7
-	v10 := choose64(v9, v7, -9.223372036854776e+18)
+	v10 := Choose64(v9, v7, -9.223372036854776e+18)
 	v11 := uint64(int64(v10))
-	v12 := choose[uint64](v8, 0x7fffffffffffffff, v11)
+	v12 := Choose[uint64](v8, 0x7fffffffffffffff, v11)
 	return int64(v12)
 }
 
@@ -48,9 +48,9 @@ func RoundToIntF64(x float64) int64 {
 	v6 := float64(math.Trunc(float64(v5)))
 	v7 := 9.223372036854776e+18 <= v6
 	v8 := -9.223372036854776e+18 < v6
-	v9 := choose64(v8, v6, -9.223372036854776e+18)
+	v9 := Choose64(v8, v6, -9.223372036854776e+18)
 	v10 := uint64(int64(v9))
-	v11 := choose[uint64](v7, 0x7fffffffffffffff, v10)
+	v11 := Choose[uint64](v7, 0x7fffffffffffffff, v10)
 	return int64(v11)
 }
 
@@ -72,9 +72,9 @@ func RoundToIntF16(x num.Float16) int64 {
 	v8 := float64(v7)
 	v9 := 9.223372036854776e+18 <= v8
 	v10 := -9.223372036854776e+18 < v8
-	v11 := choose64(v10, v8, -9.223372036854776e+18)
+	v11 := Choose64(v10, v8, -9.223372036854776e+18)
 	v12 := uint64(int64(v11))
-	v13 := choose[uint64](v9, 0x7fffffffffffffff, v12)
+	v13 := Choose[uint64](v9, 0x7fffffffffffffff, v12)
 	return int64(v13)
 }
 
@@ -96,8 +96,8 @@ func RoundToIntBF16(x num.BFloat16) int64 {
 	v8 := float64(v7)
 	v9 := 9.223372036854776e+18 <= v8
 	v10 := -9.223372036854776e+18 < v8
-	v11 := choose64(v10, v8, -9.223372036854776e+18)
+	v11 := Choose64(v10, v8, -9.223372036854776e+18)
 	v12 := uint64(int64(v11))
-	v13 := choose[uint64](v9, 0x7fffffffffffffff, v12)
+	v13 := Choose[uint64](v9, 0x7fffffffffffffff, v12)
 	return int64(v13)
 }

@@ -20,6 +20,63 @@ func RsqrtF32(x float32) float32 {
 	v2 := v1 - 0xd800000
 	v3 := v2 < 0x64000000
 	v4 := !v3
+	if v4 {
+		return rsqrtF32Path1(x)
+	}
+	v5 := v1 >> 1
+	v6 := 0x5f37487f - v5
+	v7 := math.Float32frombits(v6)
+	v8 := float32(v0 * v7)
+	v9 := FMA32(v8, v7, -1)
+	v10 := float32(v7 * v9)
+	v11 := FMA32(0.2751914, v9, -0.3139299)
+	v12 := FMA32(v11, v9, 0.37499675)
+	v13 := FMA32(v12, v9, -0.49999836)
+	v14 := FMA32(v10, v13, v7)
+	v15 := float32(v0 * v14)
+	v16 := -v15
+	v17 := FMA32(v0, v14, v16)
+	v18 := FMA32(v15, v14, -1)
+	v19 := FMA32(v17, v14, v18)
+	v20 := float32(v14 * v19)
+	v21 := FMA32(v19, 0.375, -0.5)
+	v22 := FMA32(v20, v21, v14)
+	return v22
+}
+
+func rsqrtF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := 0 < v0
+	v2 := v0 < math.Float32frombits(0x7f800000)
+	v3 := v1 && v2
+	if v3 {
+		return rsqrtF32Whole(x)
+	}
+	v4 := v0 == 0
+	v5 := float32(0)
+	if v4 {
+		v5 = math.Float32frombits(0x7f800000)
+	}
+	v6 := math.Float32bits(v5)
+	v7 := v6 & 0x7fffffff
+	v8 := math.Float32bits(v0)
+	v9 := v8 & 0x80000000
+	v10 := v7 | v9
+	v11 := math.Float32frombits(v10)
+	v12 := 0 <= v0
+	v13 := float32(math.Float32frombits(0x7fc00000))
+	if v12 {
+		v13 = v11
+	}
+	return v13
+}
+
+func rsqrtF32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 - 0xd800000
+	v3 := v2 < 0x64000000
+	v4 := !v3
 	v5 := 0 < v0
 	v6 := v0 < math.Float32frombits(0x7f800000)
 	v7 := v5 && v6
@@ -29,7 +86,7 @@ func RsqrtF32(x float32) float32 {
 	if v4 {
 		v11 := float32(1)
 		if v8 {
-			v12 := choose32(v9, 1.8446744e+19, 5.421011e-20)
+			v12 := Choose32(v9, 1.8446744e+19, 5.421011e-20)
 			v13 := float32(v0 * v12)
 			v11 = v13
 		}
@@ -40,20 +97,20 @@ func RsqrtF32(x float32) float32 {
 	v16 := 0x5f37487f - v15
 	v17 := math.Float32frombits(v16)
 	v18 := float32(v10 * v17)
-	v19 := fma32(v18, v17, -1)
-	v20 := fma32(0.2751914, v19, -0.3139299)
-	v21 := fma32(v20, v19, 0.37499675)
-	v22 := fma32(v21, v19, -0.49999836)
+	v19 := FMA32(v18, v17, -1)
+	v20 := FMA32(0.2751914, v19, -0.3139299)
+	v21 := FMA32(v20, v19, 0.37499675)
+	v22 := FMA32(v21, v19, -0.49999836)
 	v23 := float32(v17 * v19)
-	v24 := fma32(v23, v22, v17)
+	v24 := FMA32(v23, v22, v17)
 	v25 := float32(v10 * v24)
 	v26 := -v25
-	v27 := fma32(v10, v24, v26)
-	v28 := fma32(v25, v24, -1)
-	v29 := fma32(v27, v24, v28)
+	v27 := FMA32(v10, v24, v26)
+	v28 := FMA32(v25, v24, -1)
+	v29 := FMA32(v27, v24, v28)
 	v30 := float32(v24 * v29)
-	v31 := fma32(v29, 0.375, -0.5)
-	v32 := fma32(v30, v31, v24)
+	v31 := FMA32(v29, 0.375, -0.5)
+	v32 := FMA32(v30, v31, v24)
 	v33 := v32
 	if v4 {
 		v34 := v0 == 0
@@ -73,7 +130,7 @@ func RsqrtF32(x float32) float32 {
 		}
 		v43 := v42
 		if v8 {
-			v44 := choose32(v9, 4.2949673e+09, 2.3283064e-10)
+			v44 := Choose32(v9, 4.2949673e+09, 2.3283064e-10)
 			v45 := float32(v32 * v44)
 			v43 = v45
 		}
@@ -94,6 +151,62 @@ func RsqrtF64(x float64) float64 {
 	v2 := v1 - 0x380000000000000
 	v3 := v2 < 0x78e0000000000000
 	v4 := !v3
+	if v4 {
+		return rsqrtF64Path1(x)
+	}
+	v5 := v1 >> 1
+	v6 := 0x5fe6e90ff9724800 - v5
+	v7 := math.Float64frombits(v6)
+	v8 := float64(v0 * v7)
+	v9 := float64(v8 * v7)
+	v10 := FMA64(0.3762342636206125, v9, -1.2535651752847805)
+	v11 := FMA64(v10, v9, 1.8773302712772133)
+	v12 := float64(v7 * v11)
+	v13 := math.Float64bits(v12)
+	v14 := v13 & 0xfffffffff8000000
+	v15 := math.Float64frombits(v14)
+	v16 := float64(v15 * v15)
+	v17 := FMA64(v0, v16, -1)
+	v18 := float64(v15 * v17)
+	v19 := FMA64(-0.3125000424861344, v17, 0.37500000058986943)
+	v20 := FMA64(v19, v17, -0.49999999999999994)
+	v21 := FMA64(v18, v20, v15)
+	return v21
+}
+
+func rsqrtF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := 0 < v0
+	v2 := v0 < math.Float64frombits(0x7ff0000000000000)
+	v3 := v1 && v2
+	if v3 {
+		return rsqrtF64Whole(x)
+	}
+	v4 := v0 == 0
+	v5 := float64(0)
+	if v4 {
+		v5 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v6 := math.Float64bits(v5)
+	v7 := v6 & 0x7fffffffffffffff
+	v8 := math.Float64bits(v0)
+	v9 := v8 & 0x8000000000000000
+	v10 := v7 | v9
+	v11 := math.Float64frombits(v10)
+	v12 := 0 <= v0
+	v13 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v12 {
+		v13 = v11
+	}
+	return v13
+}
+
+func rsqrtF64Whole(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 - 0x380000000000000
+	v3 := v2 < 0x78e0000000000000
+	v4 := !v3
 	v5 := 0 < v0
 	v6 := v0 < math.Float64frombits(0x7ff0000000000000)
 	v7 := v5 && v6
@@ -103,7 +216,7 @@ func RsqrtF64(x float64) float64 {
 	if v4 {
 		v11 := float64(1)
 		if v8 {
-			v12 := choose64(v9, 3.402823669209385e+38, 2.938735877055719e-39)
+			v12 := Choose64(v9, 3.402823669209385e+38, 2.938735877055719e-39)
 			v13 := float64(v0 * v12)
 			v11 = v13
 		}
@@ -115,18 +228,18 @@ func RsqrtF64(x float64) float64 {
 	v17 := math.Float64frombits(v16)
 	v18 := float64(v10 * v17)
 	v19 := float64(v18 * v17)
-	v20 := math.FMA(0.3762342636206125, v19, -1.2535651752847805)
-	v21 := math.FMA(v20, v19, 1.8773302712772133)
+	v20 := FMA64(0.3762342636206125, v19, -1.2535651752847805)
+	v21 := FMA64(v20, v19, 1.8773302712772133)
 	v22 := float64(v17 * v21)
 	v23 := math.Float64bits(v22)
 	v24 := v23 & 0xfffffffff8000000
 	v25 := math.Float64frombits(v24)
 	v26 := float64(v25 * v25)
-	v27 := math.FMA(v10, v26, -1)
+	v27 := FMA64(v10, v26, -1)
 	v28 := float64(v25 * v27)
-	v29 := math.FMA(-0.3125000424861344, v27, 0.37500000058986943)
-	v30 := math.FMA(v29, v27, -0.49999999999999994)
-	v31 := math.FMA(v28, v30, v25)
+	v29 := FMA64(-0.3125000424861344, v27, 0.37500000058986943)
+	v30 := FMA64(v29, v27, -0.49999999999999994)
+	v31 := FMA64(v28, v30, v25)
 	v32 := v31
 	if v4 {
 		v33 := v0 == 0
@@ -146,7 +259,7 @@ func RsqrtF64(x float64) float64 {
 		}
 		v42 := v41
 		if v8 {
-			v43 := choose64(v9, 1.8446744073709552e+19, 5.421010862427522e-20)
+			v43 := Choose64(v9, 1.8446744073709552e+19, 5.421010862427522e-20)
 			v44 := float64(v31 * v43)
 			v42 = v44
 		}

@@ -18,9 +18,9 @@ func SaturateF32Slice(dst, x *float32, count int) {
 func SaturateF32(x float32) float32 {
 	v0 := float32(x)
 	v1 := 0 < v0
-	v2 := choose32(v1, v0, 0)
+	v2 := Choose32(v1, v0, 0)
 	v3 := v2 < 1
-	v4 := choose32(v3, v2, 1)
+	v4 := Choose32(v3, v2, 1)
 	return v4
 }
 
@@ -33,9 +33,9 @@ func SaturateF64Slice(dst, x *float64, count int) {
 func SaturateF64(x float64) float64 {
 	v0 := float64(x)
 	v1 := 0 < v0
-	v2 := choose64(v1, v0, 0)
+	v2 := Choose64(v1, v0, 0)
 	v3 := v2 < 1
-	v4 := choose64(v3, v2, 1)
+	v4 := Choose64(v3, v2, 1)
 	return v4
 }
 
@@ -49,9 +49,9 @@ func SaturateF16(x num.Float16) num.Float16 {
 	v0 := uint32(x.Bits())
 	v1 := num.Float16FromBits(uint16(v0)).Float32()
 	v2 := 0 < v1
-	v3 := choose32(v2, v1, 0)
+	v3 := Choose32(v2, v1, 0)
 	v4 := v3 < 1
-	v5 := choose32(v4, v3, 1)
+	v5 := Choose32(v4, v3, 1)
 	v6 := uint32(num.NewFloat16(v5).Bits())
 	v7 := num.Float16FromBits(uint16(v6)).Float32()
 	v8 := math.Float32bits(v7)
@@ -62,7 +62,7 @@ func SaturateF16(x num.Float16) num.Float16 {
 	v13 := math.Float32frombits(v12)
 	v14 := v13 < v10
 	v15 := v6 - 0x1
-	v16 := choose[uint32](v14, v15, v6)
+	v16 := Choose[uint32](v14, v15, v6)
 	return num.Float16FromBits(uint16(v16))
 }
 
@@ -77,9 +77,9 @@ func SaturateBF16(x num.BFloat16) num.BFloat16 {
 	v1 := v0 << 16
 	v2 := math.Float32frombits(v1)
 	v3 := 0 < v2
-	v4 := choose32(v3, v2, 0)
+	v4 := Choose32(v3, v2, 0)
 	v5 := v4 < 1
-	v6 := choose32(v5, v4, 1)
+	v6 := Choose32(v5, v4, 1)
 	v7 := math.Float32bits(v6)
 	v8 := v7 >> 16
 	return num.BFloat16FromBits(uint16(v8))

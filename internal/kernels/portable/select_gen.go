@@ -19,7 +19,7 @@ func SelectF32(condition num.Class, x float32, y float32) float32 {
 	v2 := v1 == 0x0
 	v3 := float32(x)
 	v4 := float32(y)
-	v5 := choose32(v2, v4, v3)
+	v5 := Choose32(v2, v4, v3)
 	return v5
 }
 
@@ -37,7 +37,7 @@ func SelectF64(condition num.Class, x float64, y float64) float64 {
 	v4 := float64(x)
 	v5 := float64(y)
 	v6 := v3
-	v7 := choose64(v6, v4, v5)
+	v7 := Choose64(v6, v4, v5)
 	return v7
 }
 
@@ -53,7 +53,7 @@ func SelectF16(condition num.Class, x num.Float16, y num.Float16) num.Float16 {
 	v2 := v1 == 0x0
 	v3 := uint32(x.Bits())
 	v4 := uint32(y.Bits())
-	v5 := choose[uint32](v2, v4, v3)
+	v5 := Choose[uint32](v2, v4, v3)
 	return num.Float16FromBits(uint16(v5))
 }
 
@@ -69,7 +69,7 @@ func SelectBF16(condition num.Class, x num.BFloat16, y num.BFloat16) num.BFloat1
 	v2 := v1 == 0x0
 	v3 := uint32(x.Bits())
 	v4 := uint32(y.Bits())
-	v5 := choose[uint32](v2, v4, v3)
+	v5 := Choose[uint32](v2, v4, v3)
 	return num.BFloat16FromBits(uint16(v5))
 }
 
@@ -85,7 +85,7 @@ func SelectI16(condition num.Class, x int16, y int16) int16 {
 	v2 := v1 == 0x0
 	v3 := uint32(x)
 	v4 := uint32(y)
-	v5 := choose[uint32](v2, v4, v3)
+	v5 := Choose[uint32](v2, v4, v3)
 	return int16(v5)
 }
 
@@ -101,7 +101,7 @@ func SelectU16(condition num.Class, x uint16, y uint16) uint16 {
 	v2 := v1 == 0x0
 	v3 := uint32(x)
 	v4 := uint32(y)
-	v5 := choose[uint32](v2, v4, v3)
+	v5 := Choose[uint32](v2, v4, v3)
 	return uint16(v5)
 }
 
@@ -117,7 +117,7 @@ func SelectI32(condition num.Class, x int32, y int32) int32 {
 	v2 := v1 == 0x0
 	v3 := uint32(x)
 	v4 := uint32(y)
-	v5 := choose[uint32](v2, v4, v3)
+	v5 := Choose[uint32](v2, v4, v3)
 	return int32(v5)
 }
 
@@ -135,7 +135,7 @@ func SelectI64(condition num.Class, x int64, y int64) int64 {
 	v4 := uint64(x)
 	v5 := uint64(y)
 	v6 := v3
-	v7 := choose[uint64](v6, v4, v5)
+	v7 := Choose[uint64](v6, v4, v5)
 	return int64(v7)
 }
 
@@ -151,7 +151,7 @@ func SelectI8(condition num.Class, x int8, y int8) int8 {
 	v2 := v1 == 0x0
 	v3 := uint32(x)
 	v4 := uint32(y)
-	v5 := choose[uint32](v2, v4, v3)
+	v5 := Choose[uint32](v2, v4, v3)
 	return int8(v5)
 }
 
@@ -167,7 +167,7 @@ func SelectU8(condition num.Class, x uint8, y uint8) uint8 {
 	v2 := v1 == 0x0
 	v3 := uint32(x)
 	v4 := uint32(y)
-	v5 := choose[uint32](v2, v4, v3)
+	v5 := Choose[uint32](v2, v4, v3)
 	return uint8(v5)
 }
 
@@ -183,7 +183,7 @@ func SelectE4M3(condition num.Class, x num.Float8E4M3, y num.Float8E4M3) num.Flo
 	v2 := v1 == 0x0
 	v3 := uint32(x.Bits())
 	v4 := uint32(y.Bits())
-	v5 := choose[uint32](v2, v4, v3)
+	v5 := Choose[uint32](v2, v4, v3)
 	return num.Float8E4M3FromBits(uint8(v5))
 }
 
@@ -199,7 +199,7 @@ func SelectE5M2(condition num.Class, x num.Float8E5M2, y num.Float8E5M2) num.Flo
 	v2 := v1 == 0x0
 	v3 := uint32(x.Bits())
 	v4 := uint32(y.Bits())
-	v5 := choose[uint32](v2, v4, v3)
+	v5 := Choose[uint32](v2, v4, v3)
 	return num.Float8E5M2FromBits(uint8(v5))
 }
 

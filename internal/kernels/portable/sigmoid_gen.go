@@ -21,54 +21,74 @@ func SigmoidF32(x float32) float32 {
 	v2 := v1 & 0x7fffffff
 	v3 := v2 < 0x42ac0000
 	v4 := !v3
-	v5 := v0
 	if v4 {
-		v6 := -110 < v0
-		v7 := choose32(v6, v0, -110)
-		v8 := v7 < 64
-		v9 := choose32(v8, v7, 64)
-		v5 = v9
+		return sigmoidF32Path1(x)
 	}
-	v10 := fma32(v5, -1.442695, 1.572864e+06)
-	v11 := v10 - 1.572864e+06
-	v12 := math.Float32bits(v10)
-	v13 := -v5
-	v14 := fma32(v11, -0.6931472, v13)
-	v15 := fma32(v11, 1.9046542e-09, v14)
-	v16 := *(*float32)(unsafe.Pointer(&table76883e3a[v12&7]))
-	v17 := *(*float32)(unsafe.Pointer(&table98b39b13[v12&7]))
-	v18 := fma32(0.041669205, v15, 0.1666803)
-	v19 := fma32(v18, v15, 0.5)
-	v20 := fma32(v19, v15, 1)
-	v21 := fma32(v15, v20, v17)
-	v22 := v0 < 0
-	v23 := choose32(v22, 5.421011e-20, 1)
-	v24 := v16
-	if v4 {
-		v25 := float32(v16 * v23)
-		v24 = v25
+	v5 := FMA32(v0, -1.442695, 1.572864e+06)
+	v6 := math.Float32bits(v5)
+	v7 := *(*float32)(unsafe.Pointer(&table76883e3a[v6&7]))
+	v8 := v5 - 1.572864e+06
+	v9 := v6 >> 3
+	v10 := math.Float32bits(v7)
+	v11 := v9 << 23
+	v12 := v10 + v11
+	v13 := math.Float32frombits(v12)
+	v14 := -v0
+	v15 := FMA32(v8, -0.6931472, v14)
+	v16 := FMA32(v8, 1.9046542e-09, v15)
+	v17 := FMA32(0.041669205, v16, 0.1666803)
+	v18 := FMA32(v17, v16, 0.5)
+	v19 := FMA32(v18, v16, 1)
+	v20 := *(*float32)(unsafe.Pointer(&table98b39b13[v6&7]))
+	v21 := FMA32(v16, v19, v20)
+	v22 := FMA32(v13, v21, v13)
+	v23 := 1.3333334 + v22
+	v24 := float32(1.3333334 / v23)
+	return v24
+}
+
+func sigmoidF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return sigmoidF32Path2(x)
 	}
-	v26 := v12 >> 3
-	v27 := math.Float32bits(v24)
-	v28 := v26 << 23
-	v29 := v27 + v28
-	v30 := math.Float32frombits(v29)
-	v31 := fma32(v30, v21, v30)
-	v32 := 1.3333334 + v31
-	v33 := float32(1.3333334 / v32)
-	v34 := v33
-	if v4 {
-		v35 := v0 < -110
-		v36 := v0 == v0
-		v37 := choose32(v35, 0, v23)
-		v38 := float32(v33 * v37)
-		v39 := float32(math.Float32frombits(0x7fc00000))
-		if v36 {
-			v39 = v38
-		}
-		v34 = v39
-	}
-	return v34
+	v3 := -110 < v0
+	v4 := Choose32(v3, v0, -110)
+	v5 := v4 < 64
+	v6 := Choose32(v5, v4, 64)
+	v7 := v0 < 0
+	v8 := Choose32(v7, 5.421011e-20, 1)
+	v9 := v0 < -110
+	v10 := Choose32(v9, 0, v8)
+	v11 := FMA32(v6, -1.442695, 1.572864e+06)
+	v12 := math.Float32bits(v11)
+	v13 := *(*float32)(unsafe.Pointer(&table76883e3a[v12&7]))
+	v14 := float32(v13 * v8)
+	v15 := v11 - 1.572864e+06
+	v16 := v12 >> 3
+	v17 := math.Float32bits(v14)
+	v18 := v16 << 23
+	v19 := v17 + v18
+	v20 := math.Float32frombits(v19)
+	v21 := -v6
+	v22 := FMA32(v15, -0.6931472, v21)
+	v23 := FMA32(v15, 1.9046542e-09, v22)
+	v24 := FMA32(0.041669205, v23, 0.1666803)
+	v25 := FMA32(v24, v23, 0.5)
+	v26 := FMA32(v25, v23, 1)
+	v27 := *(*float32)(unsafe.Pointer(&table98b39b13[v12&7]))
+	v28 := FMA32(v23, v26, v27)
+	v29 := FMA32(v20, v28, v20)
+	v30 := 1.3333334 + v29
+	v31 := float32(1.3333334 / v30)
+	v32 := float32(v31 * v10)
+	return v32
+}
+
+func sigmoidF32Path2(x float32) float32 {
+	return float32(math.Float32frombits(0x7fc00000))
 }
 
 func SigmoidF64Slice(dst, x *float64, count int) {
@@ -83,56 +103,80 @@ func SigmoidF64(x float64) float64 {
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := v2 < 0x4086180000000000
 	v4 := !v3
-	v5 := v0
 	if v4 {
-		v6 := -755 < v0
-		v7 := choose64(v6, v0, -755)
-		v8 := v7 < 64
-		v9 := choose64(v8, v7, 64)
-		v5 = v9
+		return sigmoidF64Path1(x)
 	}
-	v10 := math.FMA(v5, -1.4426950408889634, 1.688849860263936e+15)
-	v11 := v10 - 1.688849860263936e+15
-	v12 := math.Float64bits(v10)
-	v13 := -v5
-	v14 := math.FMA(v11, -0.6931471805599453, v13)
-	v15 := math.FMA(v11, -2.3190468138462996e-17, v14)
-	v16 := *(*float64)(unsafe.Pointer(&tablee05ea84e[v12&3]))
-	v17 := *(*float64)(unsafe.Pointer(&tablec819d576[v12&3]))
-	v18 := math.FMA(2.480521618051067e-05, v15, 0.00019846017765468525)
-	v19 := math.FMA(v18, v15, 0.001388888874581995)
-	v20 := math.FMA(v19, v15, 0.008333333060671048)
-	v21 := math.FMA(v20, v15, 0.041666666666682686)
-	v22 := math.FMA(v21, v15, 0.1666666666672466)
-	v23 := math.FMA(v22, v15, 0.5)
-	v24 := math.FMA(v23, v15, 0.9999999999999997)
-	v25 := math.FMA(v15, v24, v17)
-	v26 := v0 < 0
-	v27 := choose64(v26, 2.938735877055719e-39, 1)
-	v28 := v16
-	if v4 {
-		v29 := float64(v16 * v27)
-		v28 = v29
+	v5 := FMA64(v0, -1.4426950408889634, 1.688849860263936e+15)
+	v6 := math.Float64bits(v5)
+	v7 := *(*float64)(unsafe.Pointer(&tablee05ea84e[v6&3]))
+	v8 := v5 - 1.688849860263936e+15
+	v9 := v6 >> 2
+	v10 := math.Float64bits(v7)
+	v11 := v9 << 52
+	v12 := v10 + v11
+	v13 := math.Float64frombits(v12)
+	v14 := -v0
+	v15 := FMA64(v8, -0.6931471805599453, v14)
+	v16 := FMA64(v8, -2.3190468138462996e-17, v15)
+	v17 := FMA64(2.480521618051067e-05, v16, 0.00019846017765468525)
+	v18 := FMA64(v17, v16, 0.001388888874581995)
+	v19 := FMA64(v18, v16, 0.008333333060671048)
+	v20 := FMA64(v19, v16, 0.041666666666682686)
+	v21 := FMA64(v20, v16, 0.1666666666672466)
+	v22 := FMA64(v21, v16, 0.5)
+	v23 := FMA64(v22, v16, 0.9999999999999997)
+	v24 := *(*float64)(unsafe.Pointer(&tablec819d576[v6&3]))
+	v25 := FMA64(v16, v23, v24)
+	v26 := FMA64(v13, v25, v13)
+	v27 := 1.3333333333333333 + v26
+	v28 := float64(1.3333333333333333 / v27)
+	return v28
+}
+
+func sigmoidF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return sigmoidF64Path2(x)
 	}
-	v30 := v12 >> 2
-	v31 := math.Float64bits(v28)
-	v32 := v30 << 52
-	v33 := v31 + v32
-	v34 := math.Float64frombits(v33)
-	v35 := math.FMA(v34, v25, v34)
-	v36 := 1.3333333333333333 + v35
-	v37 := float64(1.3333333333333333 / v36)
-	v38 := v37
-	if v4 {
-		v39 := v0 < -755
-		v40 := v0 == v0
-		v41 := choose64(v39, 0, v27)
-		v42 := float64(v37 * v41)
-		v43 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v40 {
-			v43 = v42
-		}
-		v38 = v43
-	}
-	return v38
+	v3 := -755 < v0
+	v4 := Choose64(v3, v0, -755)
+	v5 := v4 < 64
+	v6 := Choose64(v5, v4, 64)
+	v7 := v0 < 0
+	v8 := Choose64(v7, 2.938735877055719e-39, 1)
+	v9 := v0 < -755
+	v10 := Choose64(v9, 0, v8)
+	v11 := FMA64(v6, -1.4426950408889634, 1.688849860263936e+15)
+	v12 := math.Float64bits(v11)
+	v13 := *(*float64)(unsafe.Pointer(&tablee05ea84e[v12&3]))
+	v14 := float64(v13 * v8)
+	v15 := v11 - 1.688849860263936e+15
+	v16 := v12 >> 2
+	v17 := math.Float64bits(v14)
+	v18 := v16 << 52
+	v19 := v17 + v18
+	v20 := math.Float64frombits(v19)
+	v21 := -v6
+	v22 := FMA64(v15, -0.6931471805599453, v21)
+	v23 := FMA64(v15, -2.3190468138462996e-17, v22)
+	v24 := FMA64(2.480521618051067e-05, v23, 0.00019846017765468525)
+	v25 := FMA64(v24, v23, 0.001388888874581995)
+	v26 := FMA64(v25, v23, 0.008333333060671048)
+	v27 := FMA64(v26, v23, 0.041666666666682686)
+	v28 := FMA64(v27, v23, 0.1666666666672466)
+	v29 := FMA64(v28, v23, 0.5)
+	v30 := FMA64(v29, v23, 0.9999999999999997)
+	v31 := *(*float64)(unsafe.Pointer(&tablec819d576[v12&3]))
+	v32 := FMA64(v23, v30, v31)
+	v33 := FMA64(v20, v32, v20)
+	v34 := 1.3333333333333333 + v33
+	v35 := float64(1.3333333333333333 / v34)
+	v36 := float64(v35 * v10)
+	return v36
+}
+
+func sigmoidF64Path2(x float64) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
 }

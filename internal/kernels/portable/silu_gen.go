@@ -21,57 +21,72 @@ func SiLUF32(x float32) float32 {
 	v2 := v1 & 0x7fffffff
 	v3 := v2 < 0x42ac0000
 	v4 := !v3
-	v5 := -110 < v0
-	v6 := choose32(v5, v0, -110)
-	v7 := v0
 	if v4 {
-		v7 = v6
+		return siLUF32Path1(x)
 	}
-	v8 := v0
-	if v4 {
-		v9 := v6 < 64
-		v10 := choose32(v9, v6, 64)
-		v8 = v10
+	v5 := FMA32(v0, -1.442695, 1.572864e+06)
+	v6 := math.Float32bits(v5)
+	v7 := *(*float32)(unsafe.Pointer(&tablee9ca5342[v6&7]))
+	v8 := v5 - 1.572864e+06
+	v9 := v6 >> 3
+	v10 := math.Float32bits(v7)
+	v11 := v9 << 23
+	v12 := v10 + v11
+	v13 := math.Float32frombits(v12)
+	v14 := -v0
+	v15 := FMA32(v8, -0.6931472, v14)
+	v16 := FMA32(v8, 1.9046542e-09, v15)
+	v17 := FMA32(0.1666813, v16, 0.500065)
+	v18 := FMA32(v17, v16, 1)
+	v19 := *(*float32)(unsafe.Pointer(&tableeb07b7c2[v6&7]))
+	v20 := FMA32(v16, v18, v19)
+	v21 := FMA32(v13, v20, v13)
+	v22 := 1 + v21
+	v23 := float32(v0 / v22)
+	return v23
+}
+
+func siLUF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return siLUF32Path2(x)
 	}
-	v11 := fma32(v8, -1.442695, 1.572864e+06)
-	v12 := v11 - 1.572864e+06
-	v13 := math.Float32bits(v11)
-	v14 := -v8
-	v15 := fma32(v12, -0.6931472, v14)
-	v16 := fma32(v12, 1.9046542e-09, v15)
-	v17 := *(*float32)(unsafe.Pointer(&tablee9ca5342[v13&7]))
-	v18 := *(*float32)(unsafe.Pointer(&tableeb07b7c2[v13&7]))
-	v19 := fma32(0.1666813, v16, 0.500065)
-	v20 := fma32(v19, v16, 1)
-	v21 := fma32(v16, v20, v18)
-	v22 := v0 < 0
-	v23 := choose32(v22, 5.421011e-20, 1)
-	v24 := v17
-	if v4 {
-		v25 := float32(v17 * v23)
-		v24 = v25
-	}
-	v26 := v13 >> 3
-	v27 := math.Float32bits(v24)
-	v28 := v26 << 23
-	v29 := v27 + v28
-	v30 := math.Float32frombits(v29)
-	v31 := fma32(v30, v21, v30)
-	v32 := 1 + v31
-	v33 := float32(v7 / v32)
-	v34 := v33
-	if v4 {
-		v35 := v0 < -110
-		v36 := v0 == v0
-		v37 := choose32(v35, 0, v23)
-		v38 := float32(v33 * v37)
-		v39 := float32(math.Float32frombits(0x7fc00000))
-		if v36 {
-			v39 = v38
-		}
-		v34 = v39
-	}
-	return v34
+	v3 := -110 < v0
+	v4 := Choose32(v3, v0, -110)
+	v5 := v4 < 64
+	v6 := Choose32(v5, v4, 64)
+	v7 := v0 < 0
+	v8 := Choose32(v7, 5.421011e-20, 1)
+	v9 := v0 < -110
+	v10 := Choose32(v9, 0, v8)
+	v11 := FMA32(v6, -1.442695, 1.572864e+06)
+	v12 := math.Float32bits(v11)
+	v13 := *(*float32)(unsafe.Pointer(&tablee9ca5342[v12&7]))
+	v14 := float32(v13 * v8)
+	v15 := v11 - 1.572864e+06
+	v16 := v12 >> 3
+	v17 := math.Float32bits(v14)
+	v18 := v16 << 23
+	v19 := v17 + v18
+	v20 := math.Float32frombits(v19)
+	v21 := -v6
+	v22 := FMA32(v15, -0.6931472, v21)
+	v23 := FMA32(v15, 1.9046542e-09, v22)
+	v24 := FMA32(0.1666813, v23, 0.500065)
+	v25 := FMA32(v24, v23, 1)
+	v26 := *(*float32)(unsafe.Pointer(&tableeb07b7c2[v12&7]))
+	v27 := FMA32(v23, v25, v26)
+	v28 := FMA32(v20, v27, v20)
+	v29 := 1 + v28
+	v30 := float32(v4 / v29)
+	v31 := float32(v30 * v10)
+	return v31
+}
+
+func siLUF32Path2(x float32) float32 {
+	return float32(math.Float32frombits(0x7fc00000))
 }
 
 func SiLUF64Slice(dst, x *float64, count int) {
@@ -86,60 +101,80 @@ func SiLUF64(x float64) float64 {
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := v2 < 0x4086180000000000
 	v4 := !v3
-	v5 := -755 < v0
-	v6 := choose64(v5, v0, -755)
-	v7 := v0
 	if v4 {
-		v7 = v6
+		return siLUF64Path1(x)
 	}
-	v8 := v0
-	if v4 {
-		v9 := v6 < 64
-		v10 := choose64(v9, v6, 64)
-		v8 = v10
+	v5 := FMA64(v0, -1.4426950408889634, 1.688849860263936e+15)
+	v6 := math.Float64bits(v5)
+	v7 := *(*float64)(unsafe.Pointer(&tablecf2ffe28[v6&3]))
+	v8 := v5 - 1.688849860263936e+15
+	v9 := v6 >> 2
+	v10 := math.Float64bits(v7)
+	v11 := v9 << 52
+	v12 := v10 + v11
+	v13 := math.Float64frombits(v12)
+	v14 := -v0
+	v15 := FMA64(v8, -0.6931471805599453, v14)
+	v16 := FMA64(v8, -2.3190468138462996e-17, v15)
+	v17 := FMA64(2.480521618051067e-05, v16, 0.00019846017765468525)
+	v18 := FMA64(v17, v16, 0.001388888874581995)
+	v19 := FMA64(v18, v16, 0.008333333060671048)
+	v20 := FMA64(v19, v16, 0.041666666666682686)
+	v21 := FMA64(v20, v16, 0.1666666666672466)
+	v22 := FMA64(v21, v16, 0.5)
+	v23 := FMA64(v22, v16, 0.9999999999999997)
+	v24 := *(*float64)(unsafe.Pointer(&table4163b2c4[v6&3]))
+	v25 := FMA64(v16, v23, v24)
+	v26 := FMA64(v13, v25, v13)
+	v27 := 1 + v26
+	v28 := float64(v0 / v27)
+	return v28
+}
+
+func siLUF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return siLUF64Path2(x)
 	}
-	v11 := math.FMA(v8, -1.4426950408889634, 1.688849860263936e+15)
-	v12 := v11 - 1.688849860263936e+15
-	v13 := math.Float64bits(v11)
-	v14 := -v8
-	v15 := math.FMA(v12, -0.6931471805599453, v14)
-	v16 := math.FMA(v12, -2.3190468138462996e-17, v15)
-	v17 := *(*float64)(unsafe.Pointer(&tablecf2ffe28[v13&3]))
-	v18 := *(*float64)(unsafe.Pointer(&table4163b2c4[v13&3]))
-	v19 := math.FMA(2.480521618051067e-05, v16, 0.00019846017765468525)
-	v20 := math.FMA(v19, v16, 0.001388888874581995)
-	v21 := math.FMA(v20, v16, 0.008333333060671048)
-	v22 := math.FMA(v21, v16, 0.041666666666682686)
-	v23 := math.FMA(v22, v16, 0.1666666666672466)
-	v24 := math.FMA(v23, v16, 0.5)
-	v25 := math.FMA(v24, v16, 0.9999999999999997)
-	v26 := math.FMA(v16, v25, v18)
-	v27 := v0 < 0
-	v28 := choose64(v27, 2.938735877055719e-39, 1)
-	v29 := v17
-	if v4 {
-		v30 := float64(v17 * v28)
-		v29 = v30
-	}
-	v31 := v13 >> 2
-	v32 := math.Float64bits(v29)
-	v33 := v31 << 52
-	v34 := v32 + v33
-	v35 := math.Float64frombits(v34)
-	v36 := math.FMA(v35, v26, v35)
-	v37 := 1 + v36
-	v38 := float64(v7 / v37)
-	v39 := v38
-	if v4 {
-		v40 := v0 < -755
-		v41 := v0 == v0
-		v42 := choose64(v40, 0, v28)
-		v43 := float64(v38 * v42)
-		v44 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v41 {
-			v44 = v43
-		}
-		v39 = v44
-	}
-	return v39
+	v3 := -755 < v0
+	v4 := Choose64(v3, v0, -755)
+	v5 := v4 < 64
+	v6 := Choose64(v5, v4, 64)
+	v7 := v0 < 0
+	v8 := Choose64(v7, 2.938735877055719e-39, 1)
+	v9 := v0 < -755
+	v10 := Choose64(v9, 0, v8)
+	v11 := FMA64(v6, -1.4426950408889634, 1.688849860263936e+15)
+	v12 := math.Float64bits(v11)
+	v13 := *(*float64)(unsafe.Pointer(&tablecf2ffe28[v12&3]))
+	v14 := float64(v13 * v8)
+	v15 := v11 - 1.688849860263936e+15
+	v16 := v12 >> 2
+	v17 := math.Float64bits(v14)
+	v18 := v16 << 52
+	v19 := v17 + v18
+	v20 := math.Float64frombits(v19)
+	v21 := -v6
+	v22 := FMA64(v15, -0.6931471805599453, v21)
+	v23 := FMA64(v15, -2.3190468138462996e-17, v22)
+	v24 := FMA64(2.480521618051067e-05, v23, 0.00019846017765468525)
+	v25 := FMA64(v24, v23, 0.001388888874581995)
+	v26 := FMA64(v25, v23, 0.008333333060671048)
+	v27 := FMA64(v26, v23, 0.041666666666682686)
+	v28 := FMA64(v27, v23, 0.1666666666672466)
+	v29 := FMA64(v28, v23, 0.5)
+	v30 := FMA64(v29, v23, 0.9999999999999997)
+	v31 := *(*float64)(unsafe.Pointer(&table4163b2c4[v12&3]))
+	v32 := FMA64(v23, v30, v31)
+	v33 := FMA64(v20, v32, v20)
+	v34 := 1 + v33
+	v35 := float64(v4 / v34)
+	v36 := float64(v35 * v10)
+	return v36
+}
+
+func siLUF64Path2(x float64) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
 }

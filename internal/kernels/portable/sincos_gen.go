@@ -20,14 +20,77 @@ func SincosF32(x float32) (float32, float32) {
 	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
-	v4 := fma32(v3, 5.092958, 1.2582912e+07)
+	v4 := v2 < 0x48000000
+	v5 := !v4
+	if v5 {
+		return sincosF32Path1(x)
+	}
+	v6 := FMA32(v3, 5.092958, 1.2582912e+07)
+	v7 := v6 - 1.2582912e+07
+	v8 := FMA32(v7, -5.4639235e-09, 0.09375)
+	v9 := v8 - 0.09375
+	v10 := FMA32(v7, -0.19634955, v3)
+	v11 := v10 - v9
+	v12 := FMA32(v7, 5.4639235e-09, v9)
+	v13 := FMA32(v7, 2.1439056e-16, v12)
+	v14 := v1 & 0x80000000
+	v15 := math.Float32bits(v6)
+	v16 := *(*float32)(unsafe.Pointer(&table23ea7b4e[v15&15]))
+	v17 := *(*float32)(unsafe.Pointer(&tablefe409713[v15&15]))
+	v18 := float32(v11 * v11)
+	v19 := float32(v11 * v18)
+	v20 := FMA32(0.008330355, v18, -0.16666666)
+	v21 := FMA32(v19, v20, v13)
+	v22 := FMA32(0.04164705, v18, -0.49999994)
+	v23 := float32(v18 * v22)
+	v24 := *(*float32)(unsafe.Pointer(&tablee8929218[v15&15]))
+	v25 := FMA32(v16, v23, v24)
+	v26 := FMA32(v17, v21, v25)
+	v27 := FMA32(v17, v11, v26)
+	v28 := v16 + v27
+	v29 := math.Float32bits(v28)
+	v30 := v15 << 27
+	v31 := v30 & 0x80000000
+	v32 := v29 ^ v31
+	v33 := v32 ^ v14
+	v34 := math.Float32frombits(v33)
+	v35 := *(*float32)(unsafe.Pointer(&tablead3a0f9b[v15&15]))
+	v36 := *(*float32)(unsafe.Pointer(&tablebdb99518[v15&15]))
+	v37 := FMA32(v17, v23, v36)
+	v38 := FMA32(v35, v21, v37)
+	v39 := FMA32(v35, v11, v38)
+	v40 := v17 + v39
+	v41 := math.Float32bits(v40)
+	v42 := v41 ^ v31
+	v43 := math.Float32frombits(v42)
+	return v34, v43
+}
+
+func sincosF32Path1(x float32) (float32, float32) {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < math.Float32frombits(0x7f800000)
+	if v4 {
+		return sincosF32Whole(x)
+	}
+	return float32(math.Float32frombits(0x7fc00000)), float32(math.Float32frombits(0x7fc00000))
+}
+
+func sincosF32Whole(x float32) (float32, float32) {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := FMA32(v3, 5.092958, 1.2582912e+07)
 	v5 := v4 - 1.2582912e+07
-	v6 := fma32(v5, -5.4639235e-09, 0.09375)
+	v6 := FMA32(v5, -5.4639235e-09, 0.09375)
 	v7 := v6 - 0.09375
-	v8 := fma32(v5, -0.19634955, v3)
+	v8 := FMA32(v5, -0.19634955, v3)
 	v9 := v8 - v7
-	v10 := fma32(v5, 5.4639235e-09, v7)
-	v11 := fma32(v5, 2.1439056e-16, v10)
+	v10 := FMA32(v5, 5.4639235e-09, v7)
+	v11 := FMA32(v5, 2.1439056e-16, v10)
 	v12 := v2 < 0x48000000
 	v13 := !v12
 	v14 := v3 < math.Float32frombits(0x7f800000)
@@ -48,18 +111,18 @@ func SincosF32(x float32) (float32, float32) {
 			v27 := *(*float64)(unsafe.Pointer(&table64e61e52[v24&7]))
 			v28 := float64(v26 * v27)
 			v29 := -v28
-			v30 := math.FMA(v26, v27, v29)
+			v30 := FMA64(v26, v27, v29)
 			v31 := *(*float64)(unsafe.Pointer(&table005a0b9b[v24&7]))
 			v32 := float64(v26 * v31)
 			v33 := -v32
-			v34 := math.FMA(v26, v31, v33)
+			v34 := FMA64(v26, v31, v33)
 			v35 := *(*float64)(unsafe.Pointer(&table38f41c99[v24&7]))
 			v36 := float64(v26 * v35)
 			v37 := -v36
-			v38 := math.FMA(v26, v35, v37)
+			v38 := FMA64(v26, v35, v37)
 			v39 := float64(v28 * 0.03125)
 			v40 := float64(math.RoundToEven(float64(v39)))
-			v41 := math.FMA(v40, -32, v28)
+			v41 := FMA64(v40, -32, v28)
 			v42 := v41 + v30
 			v43 := v42 + v32
 			v44 := v43 + 6.755399441055744e+15
@@ -86,14 +149,14 @@ func SincosF32(x float32) (float32, float32) {
 			v65 := v63 + v64
 			v66 := v65 + v53
 			v67 := *(*float64)(unsafe.Pointer(&table0e9d7729[v24&7]))
-			v68 := math.FMA(v26, v67, v38)
+			v68 := FMA64(v26, v67, v38)
 			v69 := v59 + v68
 			v70 := v66 + v69
 			v71 := float64(v60 * 0.19634954084936207)
 			v72 := -v71
-			v73 := math.FMA(v60, 0.19634954084936207, v72)
-			v74 := math.FMA(v60, 7.654042494670958e-18, v73)
-			v75 := math.FMA(v70, 0.19634954084936207, v74)
+			v73 := FMA64(v60, 0.19634954084936207, v72)
+			v74 := FMA64(v60, 7.654042494670958e-18, v73)
+			v75 := FMA64(v70, 0.19634954084936207, v74)
 			v76 := v71 + v75
 			v77 := float32(v76)
 			v78 := float64(v77)
@@ -108,16 +171,16 @@ func SincosF32(x float32) (float32, float32) {
 	v83 := math.Float32bits(v15)
 	v84 := float32(v16 * v16)
 	v85 := float32(v16 * v84)
-	v86 := fma32(0.008330355, v84, -0.16666666)
-	v87 := fma32(v85, v86, v17)
-	v88 := fma32(0.04164705, v84, -0.49999994)
+	v86 := FMA32(0.008330355, v84, -0.16666666)
+	v87 := FMA32(v85, v86, v17)
+	v88 := FMA32(0.04164705, v84, -0.49999994)
 	v89 := float32(v84 * v88)
 	v90 := *(*float32)(unsafe.Pointer(&table23ea7b4e[v83&15]))
 	v91 := *(*float32)(unsafe.Pointer(&tablefe409713[v83&15]))
 	v92 := *(*float32)(unsafe.Pointer(&tablee8929218[v83&15]))
-	v93 := fma32(v90, v89, v92)
-	v94 := fma32(v91, v87, v93)
-	v95 := fma32(v91, v16, v94)
+	v93 := FMA32(v90, v89, v92)
+	v94 := FMA32(v91, v87, v93)
+	v95 := FMA32(v91, v16, v94)
 	v96 := v90 + v95
 	v97 := v83 << 27
 	v98 := math.Float32bits(v96)
@@ -136,9 +199,9 @@ func SincosF32(x float32) (float32, float32) {
 	}
 	v106 := *(*float32)(unsafe.Pointer(&tablead3a0f9b[v83&15]))
 	v107 := *(*float32)(unsafe.Pointer(&tablebdb99518[v83&15]))
-	v108 := fma32(v91, v89, v107)
-	v109 := fma32(v106, v87, v108)
-	v110 := fma32(v106, v16, v109)
+	v108 := FMA32(v91, v89, v107)
+	v109 := FMA32(v106, v87, v108)
+	v110 := FMA32(v106, v16, v109)
 	v111 := v91 + v110
 	v112 := math.Float32bits(v111)
 	v113 := v112 ^ v99
@@ -165,14 +228,81 @@ func SincosF64(x float64) (float64, float64) {
 	v1 := math.Float64bits(v0)
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := math.Float64frombits(v2)
-	v4 := math.FMA(v3, 5.092958178940651, 6.755399441055744e+15)
+	v4 := v2 < 0x4270000000000000
+	v5 := !v4
+	if v5 {
+		return sincosF64Path1(x)
+	}
+	v6 := FMA64(v3, 5.092958178940651, 6.755399441055744e+15)
+	v7 := v6 - 6.755399441055744e+15
+	v8 := FMA64(v7, 7.654042494670958e-18, 0.09375)
+	v9 := v8 - 0.09375
+	v10 := FMA64(v7, -0.19634954084936207, v3)
+	v11 := v10 - v9
+	v12 := FMA64(v7, -7.654042494670958e-18, v9)
+	v13 := FMA64(v7, 1.8717311310739623e-34, v12)
+	v14 := v1 & 0x8000000000000000
+	v15 := math.Float64bits(v6)
+	v16 := *(*float64)(unsafe.Pointer(&table57c1fee7[v15&15]))
+	v17 := *(*float64)(unsafe.Pointer(&tablea05b27ee[v15&15]))
+	v18 := float64(v11 * v11)
+	v19 := float64(v11 * v18)
+	v20 := FMA64(2.7551676568530053e-06, v18, -0.0001984126941341276)
+	v21 := FMA64(v20, v18, 0.008333333333321183)
+	v22 := FMA64(v21, v18, -0.16666666666666666)
+	v23 := FMA64(v19, v22, v13)
+	v24 := FMA64(2.4795107575265836e-05, v18, -0.0013888888363656907)
+	v25 := FMA64(v24, v18, 0.041666666666498896)
+	v26 := FMA64(v25, v18, -0.49999999999999983)
+	v27 := float64(v18 * v26)
+	v28 := *(*float64)(unsafe.Pointer(&table3b34cb8c[v15&15]))
+	v29 := FMA64(v16, v27, v28)
+	v30 := FMA64(v17, v23, v29)
+	v31 := FMA64(v17, v11, v30)
+	v32 := v16 + v31
+	v33 := math.Float64bits(v32)
+	v34 := v15 << 59
+	v35 := v34 & 0x8000000000000000
+	v36 := v33 ^ v35
+	v37 := v36 ^ v14
+	v38 := math.Float64frombits(v37)
+	v39 := *(*float64)(unsafe.Pointer(&tablef81ead4e[v15&15]))
+	v40 := *(*float64)(unsafe.Pointer(&table8f22cfce[v15&15]))
+	v41 := FMA64(v17, v27, v40)
+	v42 := FMA64(v39, v23, v41)
+	v43 := FMA64(v39, v11, v42)
+	v44 := v17 + v43
+	v45 := math.Float64bits(v44)
+	v46 := v45 ^ v35
+	v47 := math.Float64frombits(v46)
+	return v38, v47
+}
+
+func sincosF64Path1(x float64) (float64, float64) {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := v3 < math.Float64frombits(0x7ff0000000000000)
+	if v4 {
+		return sincosF64Whole(x)
+	}
+	return float64(math.Float64frombits(0x7ff8000000000000)), float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func sincosF64Whole(x float64) (float64, float64) {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := FMA64(v3, 5.092958178940651, 6.755399441055744e+15)
 	v5 := v4 - 6.755399441055744e+15
-	v6 := math.FMA(v5, 7.654042494670958e-18, 0.09375)
+	v6 := FMA64(v5, 7.654042494670958e-18, 0.09375)
 	v7 := v6 - 0.09375
-	v8 := math.FMA(v5, -0.19634954084936207, v3)
+	v8 := FMA64(v5, -0.19634954084936207, v3)
 	v9 := v8 - v7
-	v10 := math.FMA(v5, -7.654042494670958e-18, v7)
-	v11 := math.FMA(v5, 1.8717311310739623e-34, v10)
+	v10 := FMA64(v5, -7.654042494670958e-18, v7)
+	v11 := FMA64(v5, 1.8717311310739623e-34, v10)
 	v12 := v2 < 0x4270000000000000
 	v13 := !v12
 	v14 := v3 < math.Float64frombits(0x7ff0000000000000)
@@ -191,18 +321,18 @@ func SincosF64(x float64) (float64, float64) {
 			v25 := *(*float64)(unsafe.Pointer(&table75e7ee91[v22&63]))
 			v26 := float64(v24 * v25)
 			v27 := -v26
-			v28 := math.FMA(v24, v25, v27)
+			v28 := FMA64(v24, v25, v27)
 			v29 := *(*float64)(unsafe.Pointer(&table199fa808[v22&63]))
 			v30 := float64(v24 * v29)
 			v31 := -v30
-			v32 := math.FMA(v24, v29, v31)
+			v32 := FMA64(v24, v29, v31)
 			v33 := *(*float64)(unsafe.Pointer(&table1d44d74e[v22&63]))
 			v34 := float64(v24 * v33)
 			v35 := -v34
-			v36 := math.FMA(v24, v33, v35)
+			v36 := FMA64(v24, v33, v35)
 			v37 := float64(v26 * 0.03125)
 			v38 := float64(math.RoundToEven(float64(v37)))
-			v39 := math.FMA(v38, -32, v26)
+			v39 := FMA64(v38, -32, v26)
 			v40 := v39 + v28
 			v41 := v40 + v30
 			v42 := v41 + 6.755399441055744e+15
@@ -228,14 +358,14 @@ func SincosF64(x float64) (float64, float64) {
 			v62 := v60 + v61
 			v63 := v62 + v50
 			v64 := *(*float64)(unsafe.Pointer(&tableca0f71e0[v22&63]))
-			v65 := math.FMA(v24, v64, v36)
+			v65 := FMA64(v24, v64, v36)
 			v66 := v56 + v65
 			v67 := v63 + v66
 			v68 := float64(v57 * 0.19634954084936207)
 			v69 := -v68
-			v70 := math.FMA(v57, 0.19634954084936207, v69)
-			v71 := math.FMA(v57, 7.654042494670958e-18, v70)
-			v72 := math.FMA(v67, 0.19634954084936207, v71)
+			v70 := FMA64(v57, 0.19634954084936207, v69)
+			v71 := FMA64(v57, 7.654042494670958e-18, v70)
+			v72 := FMA64(v67, 0.19634954084936207, v71)
 			v73 := v68 + v72
 			v74 := v68 - v73
 			v75 := v74 + v72
@@ -246,20 +376,20 @@ func SincosF64(x float64) (float64, float64) {
 	v76 := math.Float64bits(v15)
 	v77 := float64(v16 * v16)
 	v78 := float64(v16 * v77)
-	v79 := math.FMA(2.7551676568530053e-06, v77, -0.0001984126941341276)
-	v80 := math.FMA(v79, v77, 0.008333333333321183)
-	v81 := math.FMA(v80, v77, -0.16666666666666666)
-	v82 := math.FMA(v78, v81, v17)
-	v83 := math.FMA(2.4795107575265836e-05, v77, -0.0013888888363656907)
-	v84 := math.FMA(v83, v77, 0.041666666666498896)
-	v85 := math.FMA(v84, v77, -0.49999999999999983)
+	v79 := FMA64(2.7551676568530053e-06, v77, -0.0001984126941341276)
+	v80 := FMA64(v79, v77, 0.008333333333321183)
+	v81 := FMA64(v80, v77, -0.16666666666666666)
+	v82 := FMA64(v78, v81, v17)
+	v83 := FMA64(2.4795107575265836e-05, v77, -0.0013888888363656907)
+	v84 := FMA64(v83, v77, 0.041666666666498896)
+	v85 := FMA64(v84, v77, -0.49999999999999983)
 	v86 := float64(v77 * v85)
 	v87 := *(*float64)(unsafe.Pointer(&table57c1fee7[v76&15]))
 	v88 := *(*float64)(unsafe.Pointer(&tablea05b27ee[v76&15]))
 	v89 := *(*float64)(unsafe.Pointer(&table3b34cb8c[v76&15]))
-	v90 := math.FMA(v87, v86, v89)
-	v91 := math.FMA(v88, v82, v90)
-	v92 := math.FMA(v88, v16, v91)
+	v90 := FMA64(v87, v86, v89)
+	v91 := FMA64(v88, v82, v90)
+	v92 := FMA64(v88, v16, v91)
 	v93 := v87 + v92
 	v94 := v76 << 59
 	v95 := math.Float64bits(v93)
@@ -278,9 +408,9 @@ func SincosF64(x float64) (float64, float64) {
 	}
 	v103 := *(*float64)(unsafe.Pointer(&tablef81ead4e[v76&15]))
 	v104 := *(*float64)(unsafe.Pointer(&table8f22cfce[v76&15]))
-	v105 := math.FMA(v88, v86, v104)
-	v106 := math.FMA(v103, v82, v105)
-	v107 := math.FMA(v103, v16, v106)
+	v105 := FMA64(v88, v86, v104)
+	v106 := FMA64(v103, v82, v105)
+	v107 := FMA64(v103, v16, v106)
 	v108 := v88 + v107
 	v109 := math.Float64bits(v108)
 	v110 := v109 ^ v96

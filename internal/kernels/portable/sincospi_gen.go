@@ -21,11 +21,86 @@ func SincosPiF32(x float32) (float32, float32) {
 	v3 := math.Float32frombits(v2)
 	v4 := v2 < 0x48800000
 	v5 := !v4
+	if v5 {
+		return sincosPiF32Path1(x)
+	}
+	v6 := v1 & 0x80000000
+	v7 := v3 + 1.2582912e+07
+	v8 := v7 - 1.2582912e+07
+	v9 := v3 - v8
+	v10 := math.Float32bits(v9)
+	v11 := math.Float32bits(v7)
+	v12 := v11 << 31
+	v13 := v12 & 0x80000000
+	v14 := v10 ^ v13
+	v15 := math.Float32frombits(v14)
+	v16 := v9 + v9
+	v17 := -v16
+	v18 := FMA32(v17, v16, 3.1415927)
+	v19 := float32(v16 * v16)
+	v20 := FMA32(0.0003038228, v19, -0.009349351)
+	v21 := FMA32(v20, v19, 0.15938061)
+	v22 := FMA32(v21, v19, -0.29192773)
+	v23 := 3.1415927 - v18
+	v24 := FMA32(v17, v16, v23)
+	v25 := v24 + -8.742278e-08
+	v26 := FMA32(v19, v22, v25)
+	v27 := FMA32(v15, v26, 0)
+	v28 := FMA32(v15, v18, v27)
+	v29 := math.Float32bits(v28)
+	v30 := v29 ^ v6
+	v31 := math.Float32frombits(v30)
+	v32 := v10 & 0x7fffffff
+	v33 := math.Float32frombits(v32)
+	v34 := 0.5 - v33
+	v35 := v34 + v34
+	v36 := -v35
+	v37 := FMA32(v36, v35, 3.1415927)
+	v38 := float32(v35 * v35)
+	v39 := FMA32(0.0003038228, v38, -0.009349351)
+	v40 := FMA32(v39, v38, 0.15938061)
+	v41 := FMA32(v40, v38, -0.29192773)
+	v42 := 3.1415927 - v37
+	v43 := FMA32(v36, v35, v42)
+	v44 := v43 + -8.742278e-08
+	v45 := FMA32(v38, v41, v44)
+	v46 := 0.5 - v34
+	v47 := v46 - v33
+	v48 := float32(v33 * 9.4)
+	v49 := float32(v47 * v48)
+	v50 := FMA32(v34, v45, v49)
+	v51 := FMA32(v34, v37, v50)
+	v52 := math.Float32bits(v51)
+	v53 := v52 ^ v13
+	v54 := math.Float32frombits(v53)
+	v55 := v54 + 0
+	return v31, v55
+}
+
+func sincosPiF32Path1(x float32) (float32, float32) {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < math.Float32frombits(0x7f800000)
+	if v4 {
+		return sincosPiF32Whole(x)
+	}
+	return float32(math.Float32frombits(0x7fc00000)), float32(math.Float32frombits(0x7fc00000))
+}
+
+func sincosPiF32Whole(x float32) (float32, float32) {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v2 < 0x48800000
+	v5 := !v4
 	v6 := v3
 	if v5 {
 		v7 := float32(v3 * 0.5)
 		v8 := float32(math.Trunc(float64(v7)))
-		v9 := fma32(v8, -2, v3)
+		v9 := FMA32(v8, -2, v3)
 		v6 = v9
 	}
 	v10 := v6 + 1.2582912e+07
@@ -34,22 +109,22 @@ func SincosPiF32(x float32) (float32, float32) {
 	v13 := v6 - v11
 	v14 := v13 + v13
 	v15 := -v14
-	v16 := fma32(v15, v14, 3.1415927)
+	v16 := FMA32(v15, v14, 3.1415927)
 	v17 := 3.1415927 - v16
-	v18 := fma32(v15, v14, v17)
+	v18 := FMA32(v15, v14, v17)
 	v19 := float32(v14 * v14)
-	v20 := fma32(0.0003038228, v19, -0.009349351)
-	v21 := fma32(v20, v19, 0.15938061)
-	v22 := fma32(v21, v19, -0.29192773)
+	v20 := FMA32(0.0003038228, v19, -0.009349351)
+	v21 := FMA32(v20, v19, 0.15938061)
+	v22 := FMA32(v21, v19, -0.29192773)
 	v23 := v18 + -8.742278e-08
-	v24 := fma32(v19, v22, v23)
+	v24 := FMA32(v19, v22, v23)
 	v25 := v12 << 31
 	v26 := math.Float32bits(v13)
 	v27 := v25 & 0x80000000
 	v28 := v26 ^ v27
 	v29 := math.Float32frombits(v28)
-	v30 := fma32(v29, v24, 0)
-	v31 := fma32(v29, v16, v30)
+	v30 := FMA32(v29, v24, 0)
+	v31 := FMA32(v29, v16, v30)
 	v32 := math.Float32bits(v31)
 	v33 := v1 & 0x80000000
 	v34 := v32 ^ v33
@@ -68,21 +143,21 @@ func SincosPiF32(x float32) (float32, float32) {
 	v41 := 0.5 - v40
 	v42 := v41 + v41
 	v43 := -v42
-	v44 := fma32(v43, v42, 3.1415927)
+	v44 := FMA32(v43, v42, 3.1415927)
 	v45 := 3.1415927 - v44
-	v46 := fma32(v43, v42, v45)
+	v46 := FMA32(v43, v42, v45)
 	v47 := float32(v42 * v42)
-	v48 := fma32(0.0003038228, v47, -0.009349351)
-	v49 := fma32(v48, v47, 0.15938061)
-	v50 := fma32(v49, v47, -0.29192773)
+	v48 := FMA32(0.0003038228, v47, -0.009349351)
+	v49 := FMA32(v48, v47, 0.15938061)
+	v50 := FMA32(v49, v47, -0.29192773)
 	v51 := v46 + -8.742278e-08
-	v52 := fma32(v47, v50, v51)
+	v52 := FMA32(v47, v50, v51)
 	v53 := 0.5 - v41
 	v54 := v53 - v40
 	v55 := float32(v40 * 9.4)
 	v56 := float32(v54 * v55)
-	v57 := fma32(v41, v52, v56)
-	v58 := fma32(v41, v44, v57)
+	v57 := FMA32(v41, v52, v56)
+	v58 := FMA32(v41, v44, v57)
 	v59 := math.Float32bits(v58)
 	v60 := v59 ^ v27
 	v61 := math.Float32frombits(v60)
@@ -111,11 +186,96 @@ func SincosPiF64(x float64) (float64, float64) {
 	v3 := math.Float64frombits(v2)
 	v4 := v2 < 0x42e0000000000000
 	v5 := !v4
+	if v5 {
+		return sincosPiF64Path1(x)
+	}
+	v6 := v1 & 0x8000000000000000
+	v7 := v3 + 6.755399441055744e+15
+	v8 := v7 - 6.755399441055744e+15
+	v9 := v3 - v8
+	v10 := math.Float64bits(v9)
+	v11 := math.Float64bits(v7)
+	v12 := v11 << 63
+	v13 := v12 & 0x8000000000000000
+	v14 := v10 ^ v13
+	v15 := math.Float64frombits(v14)
+	v16 := v9 + v9
+	v17 := -v16
+	v18 := FMA64(v17, v16, 3.141592653589793)
+	v19 := float64(v16 * v16)
+	v20 := float64(v19 * v19)
+	v21 := FMA64(-1.3369059570380574e-09, v19, 1.1384276785275869e-07)
+	v22 := FMA64(1.1751284065365382e-11, v20, v21)
+	v23 := FMA64(-7.197686077031907e-06, v19, 0.0003208823694449318)
+	v24 := FMA64(v22, v20, v23)
+	v25 := FMA64(-0.009363508270613961, v19, 0.1593852524923321)
+	v26 := FMA64(v24, v20, v25)
+	v27 := FMA64(v26, v19, -0.29192819501249245)
+	v28 := 3.141592653589793 - v18
+	v29 := FMA64(v17, v16, v28)
+	v30 := v29 + 1.2246467991473532e-16
+	v31 := FMA64(v19, v27, v30)
+	v32 := FMA64(v15, v31, 0)
+	v33 := FMA64(v15, v18, v32)
+	v34 := math.Float64bits(v33)
+	v35 := v34 ^ v6
+	v36 := math.Float64frombits(v35)
+	v37 := v10 & 0x7fffffffffffffff
+	v38 := math.Float64frombits(v37)
+	v39 := 0.5 - v38
+	v40 := v39 + v39
+	v41 := -v40
+	v42 := FMA64(v41, v40, 3.141592653589793)
+	v43 := float64(v40 * v40)
+	v44 := float64(v43 * v43)
+	v45 := FMA64(-1.3369059570380574e-09, v43, 1.1384276785275869e-07)
+	v46 := FMA64(1.1751284065365382e-11, v44, v45)
+	v47 := FMA64(-7.197686077031907e-06, v43, 0.0003208823694449318)
+	v48 := FMA64(v46, v44, v47)
+	v49 := FMA64(-0.009363508270613961, v43, 0.1593852524923321)
+	v50 := FMA64(v48, v44, v49)
+	v51 := FMA64(v50, v43, -0.29192819501249245)
+	v52 := 3.141592653589793 - v42
+	v53 := FMA64(v41, v40, v52)
+	v54 := v53 + 1.2246467991473532e-16
+	v55 := FMA64(v43, v51, v54)
+	v56 := 0.5 - v39
+	v57 := v56 - v38
+	v58 := float64(v38 * 9.4)
+	v59 := float64(v57 * v58)
+	v60 := FMA64(v39, v55, v59)
+	v61 := FMA64(v39, v42, v60)
+	v62 := math.Float64bits(v61)
+	v63 := v62 ^ v13
+	v64 := math.Float64frombits(v63)
+	v65 := v64 + 0
+	return v36, v65
+}
+
+func sincosPiF64Path1(x float64) (float64, float64) {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := v3 < math.Float64frombits(0x7ff0000000000000)
+	if v4 {
+		return sincosPiF64Whole(x)
+	}
+	return float64(math.Float64frombits(0x7ff8000000000000)), float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func sincosPiF64Whole(x float64) (float64, float64) {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := v2 < 0x42e0000000000000
+	v5 := !v4
 	v6 := v3
 	if v5 {
 		v7 := float64(v3 * 0.5)
 		v8 := float64(math.Trunc(float64(v7)))
-		v9 := math.FMA(v8, -2, v3)
+		v9 := FMA64(v8, -2, v3)
 		v6 = v9
 	}
 	v10 := v6 + 6.755399441055744e+15
@@ -124,27 +284,27 @@ func SincosPiF64(x float64) (float64, float64) {
 	v13 := v6 - v11
 	v14 := v13 + v13
 	v15 := -v14
-	v16 := math.FMA(v15, v14, 3.141592653589793)
+	v16 := FMA64(v15, v14, 3.141592653589793)
 	v17 := 3.141592653589793 - v16
-	v18 := math.FMA(v15, v14, v17)
+	v18 := FMA64(v15, v14, v17)
 	v19 := float64(v14 * v14)
 	v20 := float64(v19 * v19)
-	v21 := math.FMA(-1.3369059570380574e-09, v19, 1.1384276785275869e-07)
-	v22 := math.FMA(1.1751284065365382e-11, v20, v21)
-	v23 := math.FMA(-7.197686077031907e-06, v19, 0.0003208823694449318)
-	v24 := math.FMA(v22, v20, v23)
-	v25 := math.FMA(-0.009363508270613961, v19, 0.1593852524923321)
-	v26 := math.FMA(v24, v20, v25)
-	v27 := math.FMA(v26, v19, -0.29192819501249245)
+	v21 := FMA64(-1.3369059570380574e-09, v19, 1.1384276785275869e-07)
+	v22 := FMA64(1.1751284065365382e-11, v20, v21)
+	v23 := FMA64(-7.197686077031907e-06, v19, 0.0003208823694449318)
+	v24 := FMA64(v22, v20, v23)
+	v25 := FMA64(-0.009363508270613961, v19, 0.1593852524923321)
+	v26 := FMA64(v24, v20, v25)
+	v27 := FMA64(v26, v19, -0.29192819501249245)
 	v28 := v18 + 1.2246467991473532e-16
-	v29 := math.FMA(v19, v27, v28)
+	v29 := FMA64(v19, v27, v28)
 	v30 := v12 << 63
 	v31 := math.Float64bits(v13)
 	v32 := v30 & 0x8000000000000000
 	v33 := v31 ^ v32
 	v34 := math.Float64frombits(v33)
-	v35 := math.FMA(v34, v29, 0)
-	v36 := math.FMA(v34, v16, v35)
+	v35 := FMA64(v34, v29, 0)
+	v36 := FMA64(v34, v16, v35)
 	v37 := math.Float64bits(v36)
 	v38 := v1 & 0x8000000000000000
 	v39 := v37 ^ v38
@@ -163,26 +323,26 @@ func SincosPiF64(x float64) (float64, float64) {
 	v46 := 0.5 - v45
 	v47 := v46 + v46
 	v48 := -v47
-	v49 := math.FMA(v48, v47, 3.141592653589793)
+	v49 := FMA64(v48, v47, 3.141592653589793)
 	v50 := 3.141592653589793 - v49
-	v51 := math.FMA(v48, v47, v50)
+	v51 := FMA64(v48, v47, v50)
 	v52 := float64(v47 * v47)
 	v53 := float64(v52 * v52)
-	v54 := math.FMA(-1.3369059570380574e-09, v52, 1.1384276785275869e-07)
-	v55 := math.FMA(1.1751284065365382e-11, v53, v54)
-	v56 := math.FMA(-7.197686077031907e-06, v52, 0.0003208823694449318)
-	v57 := math.FMA(v55, v53, v56)
-	v58 := math.FMA(-0.009363508270613961, v52, 0.1593852524923321)
-	v59 := math.FMA(v57, v53, v58)
-	v60 := math.FMA(v59, v52, -0.29192819501249245)
+	v54 := FMA64(-1.3369059570380574e-09, v52, 1.1384276785275869e-07)
+	v55 := FMA64(1.1751284065365382e-11, v53, v54)
+	v56 := FMA64(-7.197686077031907e-06, v52, 0.0003208823694449318)
+	v57 := FMA64(v55, v53, v56)
+	v58 := FMA64(-0.009363508270613961, v52, 0.1593852524923321)
+	v59 := FMA64(v57, v53, v58)
+	v60 := FMA64(v59, v52, -0.29192819501249245)
 	v61 := v51 + 1.2246467991473532e-16
-	v62 := math.FMA(v52, v60, v61)
+	v62 := FMA64(v52, v60, v61)
 	v63 := 0.5 - v46
 	v64 := v63 - v45
 	v65 := float64(v45 * 9.4)
 	v66 := float64(v64 * v65)
-	v67 := math.FMA(v46, v62, v66)
-	v68 := math.FMA(v46, v49, v67)
+	v67 := FMA64(v46, v62, v66)
+	v68 := FMA64(v46, v49, v67)
 	v69 := math.Float64bits(v68)
 	v70 := v69 ^ v32
 	v71 := math.Float64frombits(v70)

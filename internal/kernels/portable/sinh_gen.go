@@ -21,25 +21,102 @@ func SinhF32(x float32) float32 {
 	v3 := math.Float32frombits(v2)
 	v4 := v2 < 0x42ac0000
 	v5 := !v4
+	if v5 {
+		return sinhF32Path1(x)
+	}
+	v6 := FMA32(v3, 1.442695, 1.2582912e+07)
+	v7 := math.Float32bits(v6)
+	v8 := v7 + 0x7e
+	v9 := v8 << 23
+	v10 := math.Float32frombits(v9)
+	v11 := 0x7e000000 - v9
+	v12 := math.Float32frombits(v11)
+	v13 := v10 + v12
+	v14 := v6 - 1.2582912e+07
+	v15 := FMA32(v14, -0.6931472, v3)
+	v16 := v13 - v10
+	v17 := v10 - v16
+	v18 := FMA32(v13, v15, v17)
+	v19 := float32(v14 * 1.9046542e-09)
+	v20 := v15 + v19
+	v21 := float32(v20 * v20)
+	v22 := float32(v17 * v21)
+	v23 := FMA32(0.0013935432, v21, 0.04166646)
+	v24 := FMA32(v23, v21, 0.5)
+	v25 := float32(v20 * v21)
+	v26 := FMA32(0.00019974088, v21, 0.008333175)
+	v27 := FMA32(v26, v21, 0.16666667)
+	v28 := FMA32(v25, v27, v19)
+	v29 := v17 - v18
+	v30 := FMA32(v13, v15, v29)
+	v31 := v12 - v16
+	v32 := -v31
+	v33 := FMA32(v31, v20, v32)
+	v34 := v30 + v33
+	v35 := FMA32(v13, v28, v34)
+	v36 := FMA32(v22, v24, v35)
+	v37 := v18 + v36
+	v38 := math.Float32bits(v37)
+	v39 := v38 & 0x7fffffff
+	v40 := v1 & 0x80000000
+	v41 := v39 | v40
+	v42 := math.Float32frombits(v41)
+	return v42
+}
+
+func sinhF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return sinhF32Path2(x)
+	}
+	v3 := math.Float32bits(v0)
+	v4 := v3 & 0x7fffffff
+	v5 := math.Float32frombits(v4)
+	v6 := v5 < 160
+	if v6 {
+		return sinhF32Whole(x)
+	}
+	v7 := v3 & 0x80000000
+	v8 := 0x5ee3bbee | v7
+	v9 := math.Float32frombits(v8)
+	v10 := float32(v9 * 1)
+	v11 := float32(v10 * 1.0995116e+12)
+	v12 := float32(v11 * 1.7014118e+38)
+	return v12
+}
+
+func sinhF32Path2(x float32) float32 {
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func sinhF32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v2 < 0x42ac0000
+	v5 := !v4
 	v6 := v3
 	if v5 {
 		v7 := v3 < 160
-		v8 := choose32(v7, v3, 160)
+		v8 := Choose32(v7, v3, 160)
 		v6 = v8
 	}
-	v9 := fma32(v6, 1.442695, 1.2582912e+07)
+	v9 := FMA32(v6, 1.442695, 1.2582912e+07)
 	v10 := v9 - 1.2582912e+07
 	v11 := math.Float32bits(v9)
-	v12 := fma32(v10, -0.6931472, v6)
+	v12 := FMA32(v10, -0.6931472, v6)
 	v13 := float32(v10 * 1.9046542e-09)
 	v14 := v12 + v13
 	v15 := float32(v14 * v14)
-	v16 := fma32(0.0013935432, v15, 0.04166646)
-	v17 := fma32(v16, v15, 0.5)
+	v16 := FMA32(0.0013935432, v15, 0.04166646)
+	v17 := FMA32(v16, v15, 0.5)
 	v18 := float32(v14 * v15)
-	v19 := fma32(0.00019974088, v15, 0.008333175)
-	v20 := fma32(v19, v15, 0.16666667)
-	v21 := fma32(v18, v20, v13)
+	v19 := FMA32(0.00019974088, v15, 0.008333175)
+	v20 := FMA32(v19, v15, 0.16666667)
+	v21 := FMA32(v18, v20, v13)
 	v22 := v11 + 0x7e
 	v23 := v22 << 23
 	v24 := math.Float32frombits(v23)
@@ -54,15 +131,15 @@ func SinhF32(x float32) float32 {
 	v30 := v29 - v25
 	v31 := v25 - v30
 	v32 := v28 - v30
-	v33 := fma32(v29, v12, v31)
+	v33 := FMA32(v29, v12, v31)
 	v34 := v31 - v33
-	v35 := fma32(v29, v12, v34)
+	v35 := FMA32(v29, v12, v34)
 	v36 := -v32
-	v37 := fma32(v32, v14, v36)
+	v37 := FMA32(v32, v14, v36)
 	v38 := v35 + v37
 	v39 := float32(v31 * v15)
-	v40 := fma32(v29, v21, v38)
-	v41 := fma32(v39, v17, v40)
+	v40 := FMA32(v29, v21, v38)
+	v41 := FMA32(v39, v17, v40)
 	v42 := v33 + v41
 	v43 := math.Float32bits(v42)
 	v44 := v43 & 0x7fffffff
@@ -75,19 +152,19 @@ func SinhF32(x float32) float32 {
 		v50 := v0 == v0
 		v51 := float32(math.Floor(float64(v49)))
 		v52 := -126 < v51
-		v53 := choose32(v52, v51, -126)
+		v53 := Choose32(v52, v51, -126)
 		v54 := v53 < 127
-		v55 := choose32(v54, v53, 127)
+		v55 := Choose32(v54, v53, 127)
 		v56 := v51 - v55
 		v57 := -126 < v56
-		v58 := choose32(v57, v56, -126)
+		v58 := Choose32(v57, v56, -126)
 		v59 := v58 < 127
-		v60 := choose32(v59, v58, 127)
+		v60 := Choose32(v59, v58, 127)
 		v61 := v56 - v60
 		v62 := -126 < v61
-		v63 := choose32(v62, v61, -126)
+		v63 := Choose32(v62, v61, -126)
 		v64 := v63 < 127
-		v65 := choose32(v64, v63, 127)
+		v65 := Choose32(v64, v63, 127)
 		v66 := v65 + 1.2583039e+07
 		v67 := math.Float32bits(v66)
 		v68 := v67 << 23
@@ -125,97 +202,144 @@ func SinhF64(x float64) float64 {
 	v3 := math.Float64frombits(v2)
 	v4 := v2 < 0x4086180000000000
 	v5 := !v4
-	v6 := v3
 	if v5 {
-		v7 := v3 < 1100
-		v8 := choose64(v7, v3, 1100)
-		v6 = v8
+		return sinhF64Path1(x)
 	}
-	v9 := math.FMA(v6, 1.4426950408889634, 6.755399441055744e+15)
-	v10 := v9 - 6.755399441055744e+15
-	v11 := math.Float64bits(v9)
-	v12 := math.FMA(v10, -0.6931471805599453, v6)
-	v13 := float64(v10 * -2.3190468138462996e-17)
-	v14 := v12 + v13
-	v15 := float64(v14 * v14)
-	v16 := math.FMA(2.763180802208835e-07, v15, 2.4801488511124644e-05)
-	v17 := math.FMA(v16, v15, 0.0013888888948352261)
-	v18 := math.FMA(v17, v15, 0.04166666666651048)
-	v19 := math.FMA(v18, v15, 0.5000000000000013)
-	v20 := float64(v14 * v15)
-	v21 := math.FMA(2.510929088180928e-08, v15, 2.7557243523287504e-06)
-	v22 := math.FMA(v21, v15, 0.00019841269886762688)
-	v23 := math.FMA(v22, v15, 0.008333333333321398)
-	v24 := math.FMA(v23, v15, 0.16666666666666677)
-	v25 := math.FMA(v20, v24, v13)
-	v26 := v11 + 0x3fe
-	v27 := v26 << 52
-	v28 := math.Float64frombits(v27)
-	v29 := v28
-	if v5 {
-		v29 = 9.223372036854776e+18
+	v6 := FMA64(v3, 1.4426950408889634, 6.755399441055744e+15)
+	v7 := math.Float64bits(v6)
+	v8 := v7 + 0x3fe
+	v9 := v8 << 52
+	v10 := math.Float64frombits(v9)
+	v11 := 0x7fc0000000000000 - v9
+	v12 := math.Float64frombits(v11)
+	v13 := v10 + v12
+	v14 := v6 - 6.755399441055744e+15
+	v15 := FMA64(v14, -0.6931471805599453, v3)
+	v16 := v13 - v10
+	v17 := v10 - v16
+	v18 := FMA64(v13, v15, v17)
+	v19 := float64(v14 * -2.3190468138462996e-17)
+	v20 := v15 + v19
+	v21 := float64(v20 * v20)
+	v22 := float64(v17 * v21)
+	v23 := FMA64(2.763180802208835e-07, v21, 2.4801488511124644e-05)
+	v24 := FMA64(v23, v21, 0.0013888888948352261)
+	v25 := FMA64(v24, v21, 0.04166666666651048)
+	v26 := FMA64(v25, v21, 0.5000000000000013)
+	v27 := float64(v20 * v21)
+	v28 := FMA64(2.510929088180928e-08, v21, 2.7557243523287504e-06)
+	v29 := FMA64(v28, v21, 0.00019841269886762688)
+	v30 := FMA64(v29, v21, 0.008333333333321398)
+	v31 := FMA64(v30, v21, 0.16666666666666677)
+	v32 := FMA64(v27, v31, v19)
+	v33 := v17 - v18
+	v34 := FMA64(v13, v15, v33)
+	v35 := v12 - v16
+	v36 := -v35
+	v37 := FMA64(v35, v20, v36)
+	v38 := v34 + v37
+	v39 := FMA64(v13, v32, v38)
+	v40 := FMA64(v22, v26, v39)
+	v41 := v18 + v40
+	v42 := math.Float64bits(v41)
+	v43 := v42 & 0x7fffffffffffffff
+	v44 := v1 & 0x8000000000000000
+	v45 := v43 | v44
+	v46 := math.Float64frombits(v45)
+	return v46
+}
+
+func sinhF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return sinhF64Path2(x)
 	}
-	v30 := math.Float64bits(v29)
-	v31 := 0x7fc0000000000000 - v30
-	v32 := math.Float64frombits(v31)
-	v33 := v29 + v32
-	v34 := v33 - v29
-	v35 := v29 - v34
-	v36 := v32 - v34
-	v37 := math.FMA(v33, v12, v35)
-	v38 := v35 - v37
-	v39 := math.FMA(v33, v12, v38)
-	v40 := -v36
-	v41 := math.FMA(v36, v14, v40)
-	v42 := v39 + v41
-	v43 := float64(v35 * v15)
-	v44 := math.FMA(v33, v25, v42)
-	v45 := math.FMA(v43, v19, v44)
-	v46 := v37 + v45
-	v47 := math.Float64bits(v46)
-	v48 := v47 & 0x7fffffffffffffff
-	v49 := v1 & 0x8000000000000000
-	v50 := v48 | v49
+	v3 := math.Float64bits(v0)
+	v4 := v3 & 0x7fffffffffffffff
+	v5 := math.Float64frombits(v4)
+	v6 := v5 < 1100
+	v7 := !v6
+	if v7 {
+		return sinhF64Path3(x)
+	}
+	v8 := FMA64(v5, 1.4426950408889634, 6.755399441055744e+15)
+	v9 := v8 - 6.755399441055744e+15
+	v10 := FMA64(v9, -0.6931471805599453, v5)
+	v11 := float64(v9 * -2.3190468138462996e-17)
+	v12 := v10 + v11
+	v13 := float64(v12 * v12)
+	v14 := FMA64(2.763180802208835e-07, v13, 2.4801488511124644e-05)
+	v15 := FMA64(v14, v13, 0.0013888888948352261)
+	v16 := FMA64(v15, v13, 0.04166666666651048)
+	v17 := FMA64(v16, v13, 0.5000000000000013)
+	v18 := float64(v12 * v13)
+	v19 := FMA64(2.510929088180928e-08, v13, 2.7557243523287504e-06)
+	v20 := FMA64(v19, v13, 0.00019841269886762688)
+	v21 := FMA64(v20, v13, 0.008333333333321398)
+	v22 := FMA64(v21, v13, 0.16666666666666677)
+	v23 := FMA64(v18, v22, v11)
+	v24 := v9 - 64
+	v25 := float64(math.Floor(float64(v24)))
+	v26 := -1022 < v25
+	v27 := Choose64(v26, v25, -1022)
+	v28 := v27 < 1023
+	v29 := Choose64(v28, v27, 1023)
+	v30 := v25 - v29
+	v31 := -1022 < v30
+	v32 := Choose64(v31, v30, -1022)
+	v33 := v32 < 1023
+	v34 := Choose64(v33, v32, 1023)
+	v35 := v30 - v34
+	v36 := -1022 < v35
+	v37 := Choose64(v36, v35, -1022)
+	v38 := v37 < 1023
+	v39 := Choose64(v38, v37, 1023)
+	v40 := v39 + 6.755399441056767e+15
+	v41 := math.Float64bits(v40)
+	v42 := v41 << 52
+	v43 := math.Float64frombits(v42)
+	v44 := v34 + 6.755399441056767e+15
+	v45 := math.Float64bits(v44)
+	v46 := v45 << 52
+	v47 := math.Float64frombits(v46)
+	v48 := v29 + 6.755399441056767e+15
+	v49 := math.Float64bits(v48)
+	v50 := v49 << 52
 	v51 := math.Float64frombits(v50)
-	v52 := v51
-	if v5 {
-		v53 := v10 - 64
-		v54 := v0 == v0
-		v55 := float64(math.Floor(float64(v53)))
-		v56 := -1022 < v55
-		v57 := choose64(v56, v55, -1022)
-		v58 := v57 < 1023
-		v59 := choose64(v58, v57, 1023)
-		v60 := v55 - v59
-		v61 := -1022 < v60
-		v62 := choose64(v61, v60, -1022)
-		v63 := v62 < 1023
-		v64 := choose64(v63, v62, 1023)
-		v65 := v60 - v64
-		v66 := -1022 < v65
-		v67 := choose64(v66, v65, -1022)
-		v68 := v67 < 1023
-		v69 := choose64(v68, v67, 1023)
-		v70 := v69 + 6.755399441056767e+15
-		v71 := math.Float64bits(v70)
-		v72 := v71 << 52
-		v73 := math.Float64frombits(v72)
-		v74 := float64(v51 * v73)
-		v75 := v64 + 6.755399441056767e+15
-		v76 := math.Float64bits(v75)
-		v77 := v76 << 52
-		v78 := math.Float64frombits(v77)
-		v79 := float64(v74 * v78)
-		v80 := v59 + 6.755399441056767e+15
-		v81 := math.Float64bits(v80)
-		v82 := v81 << 52
-		v83 := math.Float64frombits(v82)
-		v84 := float64(v79 * v83)
-		v85 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v54 {
-			v85 = v84
-		}
-		v52 = v85
-	}
-	return v52
+	v52 := FMA64(9.223372036854776e+18, v10, 9.223372036854776e+18)
+	v53 := float64(9.223372036854776e+18 * v13)
+	v54 := 9.223372036854776e+18 - v52
+	v55 := FMA64(9.223372036854776e+18, v10, v54)
+	v56 := FMA64(2.710505431213761e-20, v12, -2.710505431213761e-20)
+	v57 := v55 + v56
+	v58 := FMA64(9.223372036854776e+18, v23, v57)
+	v59 := FMA64(v53, v17, v58)
+	v60 := v52 + v59
+	v61 := math.Float64bits(v60)
+	v62 := v61 & 0x7fffffffffffffff
+	v63 := v3 & 0x8000000000000000
+	v64 := v62 | v63
+	v65 := math.Float64frombits(v64)
+	v66 := float64(v65 * v43)
+	v67 := float64(v66 * v47)
+	v68 := float64(v67 * v51)
+	return v68
+}
+
+func sinhF64Path2(x float64) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func sinhF64Path3(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x8000000000000000
+	v3 := 0x43df39217a737144 | v2
+	v4 := math.Float64frombits(v3)
+	v5 := float64(v4 * 1)
+	v6 := float64(v5 * 3.273390607896142e+150)
+	v7 := float64(v6 * 8.98846567431158e+307)
+	return v7
 }

@@ -20,40 +20,142 @@ func SinhRoundedF32ToNearestEven(x float32) float32 {
 	v2 := v1 & 0x7fffffff
 	v3 := v2 < 0x42b40000
 	v4 := !v3
+	if v4 {
+		return sinhRoundedF32ToNearestEvenPath1(x)
+	}
+	v5 := float64(v0)
+	v6 := FMA64(v5, 1.4426950408889634, 6.755399441055744e+15)
+	v7 := v6 - 6.755399441055744e+15
+	v8 := math.Float64bits(v6)
+	v9 := v8 << 52
+	v10 := 0x3ff0000000000000 + v9
+	v11 := math.Float64frombits(v10)
+	v12 := 0x7fe0000000000000 - v10
+	v13 := math.Float64frombits(v12)
+	v14 := v13 - v11
+	v15 := -v14
+	v16 := -v7
+	v17 := FMA64(v5, 1.4426950408889634, v16)
+	v18 := float64(v17 * v17)
+	v19 := FMA64(6.629825508209086e-07, v18, 7.701716860019251e-05)
+	v20 := FMA64(v19, v18, 0.004809064596994854)
+	v21 := FMA64(v20, v18, 0.12011325347819993)
+	v22 := FMA64(v21, v18, 0.5000000000000068)
+	v23 := v11 + v13
+	v24 := FMA64(5.102958749284942e-08, v18, 7.626336428774106e-06)
+	v25 := FMA64(v24, v18, 0.0006666779100459548)
+	v26 := FMA64(v25, v18, 0.027752054332325412)
+	v27 := FMA64(v26, v18, 0.3465735902799731)
+	v28 := float64(v17 * v27)
+	v29 := float64(v23 * v28)
+	v30 := FMA64(v15, v22, v29)
+	v31 := math.Float64bits(v30)
+	v32 := uint32(int64(v31))
+	v33 := v32 + 0xf0000400
+	v34 := v33 & 0x1ffff800
+	v35 := v34 == 0x0
+	if v35 {
+		return sinhRoundedF32ToNearestEvenWhole(x)
+	}
+	v36 := float32(v30)
+	return v36
+}
+
+func sinhRoundedF32ToNearestEvenPath1(x float32) float32 {
+	v0 := float32(x)
+	v1 := -90 < v0
+	v2 := !v1
+	if v2 {
+		return sinhRoundedF32ToNearestEvenPath2(x)
+	}
+	v3 := v0 < 90
+	if v3 {
+		return sinhRoundedF32ToNearestEvenWhole(x)
+	}
+	v4 := math.Float32bits(v0)
+	v5 := v4 & 0x7fffffff
+	v6 := math.Float32frombits(v5)
+	v7 := v6 < math.Float32frombits(0x7f800000)
+	v8 := v0 == v0
+	v9 := v0 < 0
+	v10 := float32(math.Float32frombits(0x7f800000))
+	if v9 {
+		v10 = math.Float32frombits(0xff800000)
+	}
+	v11 := float32(math.Float32frombits(0x7fc00000))
+	if v8 {
+		v11 = v10
+	}
+	v12 := v11
+	if v7 {
+		v12 = math.Float32frombits(0x7f800000)
+	}
+	return v12
+}
+
+func sinhRoundedF32ToNearestEvenPath2(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < math.Float32frombits(0x7f800000)
+	v5 := v0 == v0
+	v6 := v0 < 0
+	v7 := float32(math.Float32frombits(0x7f800000))
+	if v6 {
+		v7 = math.Float32frombits(0xff800000)
+	}
+	v8 := float32(math.Float32frombits(0x7fc00000))
+	if v5 {
+		v8 = v7
+	}
+	v9 := v8
+	if v4 {
+		v9 = math.Float32frombits(0xff800000)
+	}
+	return v9
+}
+
+func sinhRoundedF32ToNearestEvenWhole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x42b40000
+	v4 := !v3
 	v5 := v0
 	if v4 {
 		v6 := -90 < v0
-		v7 := choose32(v6, v0, -90)
+		v7 := Choose32(v6, v0, -90)
 		v8 := v7 < 90
-		v9 := choose32(v8, v7, 90)
+		v9 := Choose32(v8, v7, 90)
 		v5 = v9
 	}
 	v10 := float64(v5)
-	v11 := math.FMA(v10, 1.4426950408889634, 6.755399441055744e+15)
+	v11 := FMA64(v10, 1.4426950408889634, 6.755399441055744e+15)
 	v12 := v11 - 6.755399441055744e+15
 	v13 := math.Float64bits(v11)
 	v14 := -v12
-	v15 := math.FMA(v10, 1.4426950408889634, v14)
+	v15 := FMA64(v10, 1.4426950408889634, v14)
 	v16 := float64(v15 * v15)
 	v17 := v13 << 52
 	v18 := 0x3ff0000000000000 + v17
 	v19 := math.Float64frombits(v18)
 	v20 := 0x7fe0000000000000 - v18
 	v21 := math.Float64frombits(v20)
-	v22 := math.FMA(6.629825508209086e-07, v16, 7.701716860019251e-05)
-	v23 := math.FMA(v22, v16, 0.004809064596994854)
-	v24 := math.FMA(v23, v16, 0.12011325347819993)
-	v25 := math.FMA(v24, v16, 0.5000000000000068)
-	v26 := math.FMA(5.102958749284942e-08, v16, 7.626336428774106e-06)
-	v27 := math.FMA(v26, v16, 0.0006666779100459548)
-	v28 := math.FMA(v27, v16, 0.027752054332325412)
-	v29 := math.FMA(v28, v16, 0.3465735902799731)
+	v22 := FMA64(6.629825508209086e-07, v16, 7.701716860019251e-05)
+	v23 := FMA64(v22, v16, 0.004809064596994854)
+	v24 := FMA64(v23, v16, 0.12011325347819993)
+	v25 := FMA64(v24, v16, 0.5000000000000068)
+	v26 := FMA64(5.102958749284942e-08, v16, 7.626336428774106e-06)
+	v27 := FMA64(v26, v16, 0.0006666779100459548)
+	v28 := FMA64(v27, v16, 0.027752054332325412)
+	v29 := FMA64(v28, v16, 0.3465735902799731)
 	v30 := v21 - v19
 	v31 := -v30
 	v32 := v19 + v21
 	v33 := float64(v15 * v29)
 	v34 := float64(v32 * v33)
-	v35 := math.FMA(v31, v25, v34)
+	v35 := FMA64(v31, v25, v34)
 	v36 := math.Float64bits(v35)
 	v37 := uint32(int64(v36))
 	v38 := float32(1.0840698e-19)
@@ -69,8 +171,8 @@ func SinhRoundedF32ToNearestEven(x float32) float32 {
 	if v42 {
 		v45 := float64(1.4426950408889634 * v10)
 		v46 := -v45
-		v47 := math.FMA(1.4426950408889634, v10, v46)
-		v48 := math.FMA(2.0355273740931033e-17, v10, v47)
+		v47 := FMA64(1.4426950408889634, v10, v46)
+		v48 := FMA64(2.0355273740931033e-17, v10, v47)
 		v49 := v45 + 6.755399441055744e+15
 		v50 := v49 - 6.755399441055744e+15
 		v51 := math.Float64bits(v49)
@@ -79,46 +181,46 @@ func SinhRoundedF32ToNearestEven(x float32) float32 {
 		v54 := v52 - v53
 		v55 := v54 + v48
 		v56 := float64(v53 * v53)
-		v57 := math.FMA(6.778726354822545e-14, v53, 1.3691488853904128e-12)
-		v58 := math.FMA(3.1324367070884287e-15, v56, v57)
-		v59 := math.FMA(2.5678435993488206e-11, v53, 4.4455382718708116e-10)
-		v60 := math.FMA(v58, v56, v59)
-		v61 := math.FMA(7.054911620801123e-09, v53, 1.01780860092397e-07)
-		v62 := math.FMA(v60, v56, v61)
-		v63 := math.FMA(1.321548679014431e-06, v53, 1.5252733804059841e-05)
-		v64 := math.FMA(v62, v56, v63)
-		v65 := math.FMA(v64, v53, 0.0001540353039338161)
-		v66 := math.FMA(v65, v53, 0.0013333558146428443)
-		v67 := math.FMA(v66, v53, 0.009618129107628477)
+		v57 := FMA64(6.778726354822545e-14, v53, 1.3691488853904128e-12)
+		v58 := FMA64(3.1324367070884287e-15, v56, v57)
+		v59 := FMA64(2.5678435993488206e-11, v53, 4.4455382718708116e-10)
+		v60 := FMA64(v58, v56, v59)
+		v61 := FMA64(7.054911620801123e-09, v53, 1.01780860092397e-07)
+		v62 := FMA64(v60, v56, v61)
+		v63 := FMA64(1.321548679014431e-06, v53, 1.5252733804059841e-05)
+		v64 := FMA64(v62, v56, v63)
+		v65 := FMA64(v64, v53, 0.0001540353039338161)
+		v66 := FMA64(v65, v53, 0.0013333558146428443)
+		v67 := FMA64(v66, v53, 0.009618129107628477)
 		v68 := 0.009618129107628477 - v67
-		v69 := math.FMA(v66, v53, v68)
-		v70 := math.FMA(0, v53, 2.8324606784381e-19)
+		v69 := FMA64(v66, v53, v68)
+		v70 := FMA64(0, v53, 2.8324606784381e-19)
 		v71 := v69 + v70
-		v72 := math.FMA(v66, v55, v71)
-		v73 := math.FMA(v67, v53, 0.05550410866482158)
+		v72 := FMA64(v66, v55, v71)
+		v73 := FMA64(v67, v53, 0.05550410866482158)
 		v74 := 0.05550410866482158 - v73
-		v75 := math.FMA(v67, v53, v74)
-		v76 := math.FMA(v72, v53, -3.1658222903912804e-18)
+		v75 := FMA64(v67, v53, v74)
+		v76 := FMA64(v72, v53, -3.1658222903912804e-18)
 		v77 := v75 + v76
-		v78 := math.FMA(v67, v55, v77)
-		v79 := math.FMA(v73, v53, 0.24022650695910072)
+		v78 := FMA64(v67, v55, v77)
+		v79 := FMA64(v73, v53, 0.24022650695910072)
 		v80 := 0.24022650695910072 - v79
-		v81 := math.FMA(v73, v53, v80)
-		v82 := math.FMA(v78, v53, -9.493931253182876e-18)
+		v81 := FMA64(v73, v53, v80)
+		v82 := FMA64(v78, v53, -9.493931253182876e-18)
 		v83 := v81 + v82
-		v84 := math.FMA(v73, v55, v83)
-		v85 := math.FMA(v79, v53, 0.6931471805599453)
+		v84 := FMA64(v73, v55, v83)
+		v85 := FMA64(v79, v53, 0.6931471805599453)
 		v86 := 0.6931471805599453 - v85
-		v87 := math.FMA(v79, v53, v86)
-		v88 := math.FMA(v84, v53, 2.3190468138462996e-17)
+		v87 := FMA64(v79, v53, v86)
+		v88 := FMA64(v84, v53, 2.3190468138462996e-17)
 		v89 := v87 + v88
-		v90 := math.FMA(v79, v55, v89)
-		v91 := math.FMA(v85, v53, 1)
+		v90 := FMA64(v79, v55, v89)
+		v91 := FMA64(v85, v53, 1)
 		v92 := 1 - v91
-		v93 := math.FMA(v85, v53, v92)
-		v94 := math.FMA(v90, v53, 0)
+		v93 := FMA64(v85, v53, v92)
+		v94 := FMA64(v90, v53, 0)
 		v95 := v93 + v94
-		v96 := math.FMA(v85, v55, v95)
+		v96 := FMA64(v85, v55, v95)
 		v97 := v51 << 52
 		v98 := 0x3ff0000000000000 + v97
 		v99 := math.Float64frombits(v98)
@@ -127,9 +229,9 @@ func SinhRoundedF32ToNearestEven(x float32) float32 {
 		v102 := float64(1 / v100)
 		v103 := float64(-1 * v102)
 		v104 := -v103
-		v105 := math.FMA(v104, v100, -1)
+		v105 := FMA64(v104, v100, -1)
 		v106 := v105 + 0
-		v107 := math.FMA(v104, v101, v106)
+		v107 := FMA64(v104, v101, v106)
 		v108 := float64(v107 * v102)
 		v109 := v100 + v103
 		v110 := v109 - v100
@@ -152,10 +254,10 @@ func SinhRoundedF32ToNearestEven(x float32) float32 {
 		v127 := 0 < v126
 		v128 := v126 < 0
 		v129 := v122 - 0x1
-		v130 := choose[uint64](v128, v129, v122)
+		v130 := Choose[uint64](v128, v129, v122)
 		v131 := v127 || v128
 		v132 := v130 | 0x1
-		v133 := choose[uint64](v131, v132, v122)
+		v133 := Choose[uint64](v131, v132, v122)
 		v134 := math.Float64frombits(v133)
 		v135 := float32(v134)
 		v44 = v135
@@ -174,7 +276,7 @@ func SinhRoundedF32ToNearestEven(x float32) float32 {
 		if v139 {
 			v142 = v141
 		}
-		v143 := choose32(v138, v44, v142)
+		v143 := Choose32(v138, v44, v142)
 		v136 = v143
 	}
 	return v136

@@ -21,11 +21,62 @@ func SinPiF32(x float32) float32 {
 	v3 := math.Float32frombits(v2)
 	v4 := v2 < 0x48800000
 	v5 := !v4
+	if v5 {
+		return sinPiF32Path1(x)
+	}
+	v6 := v1 & 0x80000000
+	v7 := v3 + 1.2582912e+07
+	v8 := v7 - 1.2582912e+07
+	v9 := v3 - v8
+	v10 := math.Float32bits(v9)
+	v11 := math.Float32bits(v7)
+	v12 := v11 << 31
+	v13 := v12 & 0x80000000
+	v14 := v10 ^ v13
+	v15 := math.Float32frombits(v14)
+	v16 := v9 + v9
+	v17 := -v16
+	v18 := FMA32(v17, v16, 3.1415927)
+	v19 := float32(v16 * v16)
+	v20 := FMA32(0.0003038228, v19, -0.009349351)
+	v21 := FMA32(v20, v19, 0.15938061)
+	v22 := FMA32(v21, v19, -0.29192773)
+	v23 := 3.1415927 - v18
+	v24 := FMA32(v17, v16, v23)
+	v25 := v24 + -8.742278e-08
+	v26 := FMA32(v19, v22, v25)
+	v27 := FMA32(v15, v26, 0)
+	v28 := FMA32(v15, v18, v27)
+	v29 := math.Float32bits(v28)
+	v30 := v29 ^ v6
+	v31 := math.Float32frombits(v30)
+	return v31
+}
+
+func sinPiF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < math.Float32frombits(0x7f800000)
+	if v4 {
+		return sinPiF32Whole(x)
+	}
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func sinPiF32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v2 < 0x48800000
+	v5 := !v4
 	v6 := v3
 	if v5 {
 		v7 := float32(v3 * 0.5)
 		v8 := float32(math.Trunc(float64(v7)))
-		v9 := fma32(v8, -2, v3)
+		v9 := FMA32(v8, -2, v3)
 		v6 = v9
 	}
 	v10 := v6 + 1.2582912e+07
@@ -34,22 +85,22 @@ func SinPiF32(x float32) float32 {
 	v13 := v6 - v11
 	v14 := v13 + v13
 	v15 := -v14
-	v16 := fma32(v15, v14, 3.1415927)
+	v16 := FMA32(v15, v14, 3.1415927)
 	v17 := 3.1415927 - v16
-	v18 := fma32(v15, v14, v17)
+	v18 := FMA32(v15, v14, v17)
 	v19 := float32(v14 * v14)
-	v20 := fma32(0.0003038228, v19, -0.009349351)
-	v21 := fma32(v20, v19, 0.15938061)
-	v22 := fma32(v21, v19, -0.29192773)
+	v20 := FMA32(0.0003038228, v19, -0.009349351)
+	v21 := FMA32(v20, v19, 0.15938061)
+	v22 := FMA32(v21, v19, -0.29192773)
 	v23 := v18 + -8.742278e-08
-	v24 := fma32(v19, v22, v23)
+	v24 := FMA32(v19, v22, v23)
 	v25 := v12 << 31
 	v26 := math.Float32bits(v13)
 	v27 := v25 & 0x80000000
 	v28 := v26 ^ v27
 	v29 := math.Float32frombits(v28)
-	v30 := fma32(v29, v24, 0)
-	v31 := fma32(v29, v16, v30)
+	v30 := FMA32(v29, v24, 0)
+	v31 := FMA32(v29, v16, v30)
 	v32 := math.Float32bits(v31)
 	v33 := v1 & 0x80000000
 	v34 := v32 ^ v33
@@ -79,11 +130,67 @@ func SinPiF64(x float64) float64 {
 	v3 := math.Float64frombits(v2)
 	v4 := v2 < 0x42e0000000000000
 	v5 := !v4
+	if v5 {
+		return sinPiF64Path1(x)
+	}
+	v6 := v1 & 0x8000000000000000
+	v7 := v3 + 6.755399441055744e+15
+	v8 := v7 - 6.755399441055744e+15
+	v9 := v3 - v8
+	v10 := math.Float64bits(v9)
+	v11 := math.Float64bits(v7)
+	v12 := v11 << 63
+	v13 := v12 & 0x8000000000000000
+	v14 := v10 ^ v13
+	v15 := math.Float64frombits(v14)
+	v16 := v9 + v9
+	v17 := -v16
+	v18 := FMA64(v17, v16, 3.141592653589793)
+	v19 := float64(v16 * v16)
+	v20 := float64(v19 * v19)
+	v21 := FMA64(-1.3369059570380574e-09, v19, 1.1384276785275869e-07)
+	v22 := FMA64(1.1751284065365382e-11, v20, v21)
+	v23 := FMA64(-7.197686077031907e-06, v19, 0.0003208823694449318)
+	v24 := FMA64(v22, v20, v23)
+	v25 := FMA64(-0.009363508270613961, v19, 0.1593852524923321)
+	v26 := FMA64(v24, v20, v25)
+	v27 := FMA64(v26, v19, -0.29192819501249245)
+	v28 := 3.141592653589793 - v18
+	v29 := FMA64(v17, v16, v28)
+	v30 := v29 + 1.2246467991473532e-16
+	v31 := FMA64(v19, v27, v30)
+	v32 := FMA64(v15, v31, 0)
+	v33 := FMA64(v15, v18, v32)
+	v34 := math.Float64bits(v33)
+	v35 := v34 ^ v6
+	v36 := math.Float64frombits(v35)
+	return v36
+}
+
+func sinPiF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := v3 < math.Float64frombits(0x7ff0000000000000)
+	if v4 {
+		return sinPiF64Whole(x)
+	}
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func sinPiF64Whole(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := v2 < 0x42e0000000000000
+	v5 := !v4
 	v6 := v3
 	if v5 {
 		v7 := float64(v3 * 0.5)
 		v8 := float64(math.Trunc(float64(v7)))
-		v9 := math.FMA(v8, -2, v3)
+		v9 := FMA64(v8, -2, v3)
 		v6 = v9
 	}
 	v10 := v6 + 6.755399441055744e+15
@@ -92,27 +199,27 @@ func SinPiF64(x float64) float64 {
 	v13 := v6 - v11
 	v14 := v13 + v13
 	v15 := -v14
-	v16 := math.FMA(v15, v14, 3.141592653589793)
+	v16 := FMA64(v15, v14, 3.141592653589793)
 	v17 := 3.141592653589793 - v16
-	v18 := math.FMA(v15, v14, v17)
+	v18 := FMA64(v15, v14, v17)
 	v19 := float64(v14 * v14)
 	v20 := float64(v19 * v19)
-	v21 := math.FMA(-1.3369059570380574e-09, v19, 1.1384276785275869e-07)
-	v22 := math.FMA(1.1751284065365382e-11, v20, v21)
-	v23 := math.FMA(-7.197686077031907e-06, v19, 0.0003208823694449318)
-	v24 := math.FMA(v22, v20, v23)
-	v25 := math.FMA(-0.009363508270613961, v19, 0.1593852524923321)
-	v26 := math.FMA(v24, v20, v25)
-	v27 := math.FMA(v26, v19, -0.29192819501249245)
+	v21 := FMA64(-1.3369059570380574e-09, v19, 1.1384276785275869e-07)
+	v22 := FMA64(1.1751284065365382e-11, v20, v21)
+	v23 := FMA64(-7.197686077031907e-06, v19, 0.0003208823694449318)
+	v24 := FMA64(v22, v20, v23)
+	v25 := FMA64(-0.009363508270613961, v19, 0.1593852524923321)
+	v26 := FMA64(v24, v20, v25)
+	v27 := FMA64(v26, v19, -0.29192819501249245)
 	v28 := v18 + 1.2246467991473532e-16
-	v29 := math.FMA(v19, v27, v28)
+	v29 := FMA64(v19, v27, v28)
 	v30 := v12 << 63
 	v31 := math.Float64bits(v13)
 	v32 := v30 & 0x8000000000000000
 	v33 := v31 ^ v32
 	v34 := math.Float64frombits(v33)
-	v35 := math.FMA(v34, v29, 0)
-	v36 := math.FMA(v34, v16, v35)
+	v35 := FMA64(v34, v29, 0)
+	v36 := FMA64(v34, v16, v35)
 	v37 := math.Float64bits(v36)
 	v38 := v1 & 0x8000000000000000
 	v39 := v37 ^ v38

@@ -19,13 +19,65 @@ func SinRoundedF32ToNearestEven(x float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x4f800000
+	v4 := !v3
+	if v4 {
+		return sinRoundedF32ToNearestEvenPath1(x)
+	}
+	v5 := float64(v0)
+	v6 := FMA64(v5, 0.31830988618379064, 6.755399441055744e+15)
+	v7 := v6 - 6.755399441055744e+15
+	v8 := -v7
+	v9 := FMA64(v5, 0.31830988618379064, v8)
+	v10 := FMA64(v5, 3.583247455607534e-17, v9)
+	v11 := math.Float64bits(v10)
+	v12 := math.Float64bits(v6)
+	v13 := v12 << 63
+	v14 := v11 ^ v13
+	v15 := math.Float64frombits(v14)
+	v16 := float64(v10 * v10)
+	v17 := FMA64(0.00044719930903117436, v16, -0.007363784308357514)
+	v18 := FMA64(v17, v16, 0.08214473191668122)
+	v19 := FMA64(v18, v16, -0.5992644257099979)
+	v20 := FMA64(v19, v16, 2.5501640354177564)
+	v21 := FMA64(v20, v16, -5.167712779977273)
+	v22 := FMA64(v21, v16, 3.141592653589597)
+	v23 := float64(v15 * v22)
+	v24 := math.Float64bits(v23)
+	v25 := uint32(int64(v24))
+	v26 := v25 + 0xf0000800
+	v27 := v26 & 0x1ffff000
+	v28 := v27 == 0x0
+	if v28 {
+		return sinRoundedF32ToNearestEvenWhole(x)
+	}
+	v29 := float32(v23)
+	return v29
+}
+
+func sinRoundedF32ToNearestEvenPath1(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < math.Float32frombits(0x7f800000)
+	if v4 {
+		return sinRoundedF32ToNearestEvenWhole(x)
+	}
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func sinRoundedF32ToNearestEvenWhole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
 	v4 := v2 < 0x4f800000
 	v5 := !v4
 	v6 := v3 < math.Float32frombits(0x7f800000)
 	v7 := v0
 	if v5 {
-		v8 := choose32(v6, v0, 1)
+		v8 := Choose32(v6, v0, 1)
 		v7 = v8
 	}
 	v9 := float64(v7)
@@ -46,28 +98,28 @@ func SinRoundedF32ToNearestEven(x float32) float32 {
 		v23 := *(*float64)(unsafe.Pointer(&tablef2655ea2[v22&15]))
 		v24 := *(*float64)(unsafe.Pointer(&table20d9f985[v22&15]))
 		v25 := v13
-		v26 := choose64(v25, v21, v9)
-		v27 := choose64(v25, v23, 0.31830988618379064)
-		v28 := choose64(v25, v24, 3.583247455607534e-17)
+		v26 := Choose64(v25, v21, v9)
+		v27 := Choose64(v25, v23, 0.31830988618379064)
+		v28 := Choose64(v25, v24, 3.583247455607534e-17)
 		v14, v15, v16 = v26, v27, v28
 	}
-	v29 := math.FMA(v14, v15, 6.755399441055744e+15)
+	v29 := FMA64(v14, v15, 6.755399441055744e+15)
 	v30 := v29 - 6.755399441055744e+15
 	v31 := math.Float64bits(v29)
 	v32 := v31 << 63
 	v33 := -v30
-	v34 := math.FMA(v14, v15, v33)
-	v35 := math.FMA(v14, v16, v34)
+	v34 := FMA64(v14, v15, v33)
+	v35 := FMA64(v14, v16, v34)
 	v36 := math.Float64bits(v35)
 	v37 := v36 ^ v32
 	v38 := math.Float64frombits(v37)
 	v39 := float64(v35 * v35)
-	v40 := math.FMA(0.00044719930903117436, v39, -0.007363784308357514)
-	v41 := math.FMA(v40, v39, 0.08214473191668122)
-	v42 := math.FMA(v41, v39, -0.5992644257099979)
-	v43 := math.FMA(v42, v39, 2.5501640354177564)
-	v44 := math.FMA(v43, v39, -5.167712779977273)
-	v45 := math.FMA(v44, v39, 3.141592653589597)
+	v40 := FMA64(0.00044719930903117436, v39, -0.007363784308357514)
+	v41 := FMA64(v40, v39, 0.08214473191668122)
+	v42 := FMA64(v41, v39, -0.5992644257099979)
+	v43 := FMA64(v42, v39, 2.5501640354177564)
+	v44 := FMA64(v43, v39, -5.167712779977273)
+	v45 := FMA64(v44, v39, 3.141592653589597)
 	v46 := float64(v38 * v45)
 	v47 := math.Float64bits(v46)
 	v48 := uint32(int64(v47))
@@ -84,7 +136,7 @@ func SinRoundedF32ToNearestEven(x float32) float32 {
 	if v53 {
 		v56 := float64(v14 * v15)
 		v57 := -v56
-		v58 := math.FMA(v14, v15, v57)
+		v58 := FMA64(v14, v15, v57)
 		v59 := v56 + v33
 		v60 := v59 - v56
 		v61 := v59 - v60
@@ -111,52 +163,52 @@ func SinRoundedF32ToNearestEven(x float32) float32 {
 		v82 := v81 + v79
 		v83 := float64(v80 * v80)
 		v84 := -v83
-		v85 := math.FMA(v80, v80, v84)
-		v86 := math.FMA(v82, v80, v85)
-		v87 := math.FMA(v80, v82, v86)
+		v85 := FMA64(v80, v80, v84)
+		v86 := FMA64(v82, v80, v85)
+		v87 := FMA64(v80, v82, v86)
 		v88 := float64(v83 * v83)
-		v89 := math.FMA(-1.0518471716932065e-11, v83, 5.392664662608129e-10)
-		v90 := math.FMA(1.7302192458361107e-13, v88, v89)
-		v91 := math.FMA(-2.2948428997269873e-08, v83, 7.952054001475513e-07)
-		v92 := math.FMA(v90, v88, v91)
-		v93 := math.FMA(-2.1915353447830217e-05, v83, 0.00046630280576761255)
-		v94 := math.FMA(v92, v88, v93)
-		v95 := math.FMA(v94, v83, -0.0073704309457143504)
-		v96 := math.FMA(v95, v83, 0.08214588661112823)
+		v89 := FMA64(-1.0518471716932065e-11, v83, 5.392664662608129e-10)
+		v90 := FMA64(1.7302192458361107e-13, v88, v89)
+		v91 := FMA64(-2.2948428997269873e-08, v83, 7.952054001475513e-07)
+		v92 := FMA64(v90, v88, v91)
+		v93 := FMA64(-2.1915353447830217e-05, v83, 0.00046630280576761255)
+		v94 := FMA64(v92, v88, v93)
+		v95 := FMA64(v94, v83, -0.0073704309457143504)
+		v96 := FMA64(v95, v83, 0.08214588661112823)
 		v97 := 0.08214588661112823 - v96
-		v98 := math.FMA(v95, v83, v97)
-		v99 := math.FMA(0, v83, -3.847292805297656e-18)
+		v98 := FMA64(v95, v83, v97)
+		v99 := FMA64(0, v83, -3.847292805297656e-18)
 		v100 := v98 + v99
-		v101 := math.FMA(v95, v87, v100)
-		v102 := math.FMA(v96, v83, -0.5992645293207921)
+		v101 := FMA64(v95, v87, v100)
+		v102 := FMA64(v96, v83, -0.5992645293207921)
 		v103 := -0.5992645293207921 - v102
-		v104 := math.FMA(v96, v83, v103)
-		v105 := math.FMA(v101, v83, 2.845026112698218e-17)
+		v104 := FMA64(v96, v83, v103)
+		v105 := FMA64(v101, v83, 2.845026112698218e-17)
 		v106 := v104 + v105
-		v107 := math.FMA(v96, v87, v106)
-		v108 := math.FMA(v102, v83, 2.5501640398773455)
+		v107 := FMA64(v96, v87, v106)
+		v108 := FMA64(v102, v83, 2.5501640398773455)
 		v109 := 2.5501640398773455 - v108
-		v110 := math.FMA(v102, v83, v109)
-		v111 := math.FMA(v107, v83, -7.931006345326556e-17)
+		v110 := FMA64(v102, v83, v109)
+		v111 := FMA64(v107, v83, -7.931006345326556e-17)
 		v112 := v110 + v111
-		v113 := math.FMA(v102, v87, v112)
-		v114 := math.FMA(v108, v83, -5.16771278004997)
+		v113 := FMA64(v102, v87, v112)
+		v114 := FMA64(v108, v83, -5.16771278004997)
 		v115 := -5.16771278004997 - v114
-		v116 := math.FMA(v108, v83, v115)
-		v117 := math.FMA(v113, v83, 2.2665622825789447e-16)
+		v116 := FMA64(v108, v83, v115)
+		v117 := FMA64(v113, v83, 2.2665622825789447e-16)
 		v118 := v116 + v117
-		v119 := math.FMA(v108, v87, v118)
-		v120 := math.FMA(v114, v83, 3.141592653589793)
+		v119 := FMA64(v108, v87, v118)
+		v120 := FMA64(v114, v83, 3.141592653589793)
 		v121 := 3.141592653589793 - v120
-		v122 := math.FMA(v114, v83, v121)
-		v123 := math.FMA(v119, v83, 1.2246467991473532e-16)
+		v122 := FMA64(v114, v83, v121)
+		v123 := FMA64(v119, v83, 1.2246467991473532e-16)
 		v124 := v122 + v123
-		v125 := math.FMA(v114, v87, v124)
+		v125 := FMA64(v114, v87, v124)
 		v126 := float64(v120 * v80)
 		v127 := -v126
-		v128 := math.FMA(v120, v80, v127)
-		v129 := math.FMA(v125, v80, v128)
-		v130 := math.FMA(v120, v82, v129)
+		v128 := FMA64(v120, v80, v127)
+		v129 := FMA64(v125, v80, v128)
+		v130 := FMA64(v120, v82, v129)
 		v131 := v32 & 0x8000000000000000
 		v132 := 0x3ff0000000000000 | v131
 		v133 := math.Float64frombits(v132)
@@ -173,10 +225,10 @@ func SinRoundedF32ToNearestEven(x float32) float32 {
 		v144 := 0 < v143
 		v145 := v143 < 0
 		v146 := v139 - 0x1
-		v147 := choose[uint64](v145, v146, v139)
+		v147 := Choose[uint64](v145, v146, v139)
 		v148 := v144 || v145
 		v149 := v147 | 0x1
-		v150 := choose[uint64](v148, v149, v139)
+		v150 := Choose[uint64](v148, v149, v139)
 		v151 := math.Float64frombits(v150)
 		v152 := float32(v151)
 		v55 = v152

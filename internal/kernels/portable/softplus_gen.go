@@ -22,24 +22,103 @@ func SoftplusF32(x float32) float32 {
 	v3 := math.Float32frombits(v2)
 	v4 := v2 < 0x42ac0000
 	v5 := !v4
+	if v5 {
+		return softplusF32Path1(x)
+	}
+	v6 := 0 < v0
+	v7 := Choose32(v6, v0, 0)
+	v8 := v3 < 1
+	v9 := float32(v0 * v0)
+	v10 := FMA32(-4.3292497e-05, v9, 0.000686568)
+	v11 := FMA32(v10, v9, -0.010413968)
+	v12 := FMA32(v11, v9, 0.2499997)
+	v13 := FMA32(v9, v12, v0)
+	v14 := FMA32(v13, 0.5, 0.6931472)
+	v15 := -v3
+	v16 := FMA32(v15, 1.442695, 1.572864e+06)
+	v17 := v16 - 1.572864e+06
+	v18 := math.Float32bits(v16)
+	v19 := *(*float32)(unsafe.Pointer(&tablee9ca5342[v18&7]))
+	v20 := FMA32(v17, -0.6931472, v15)
+	v21 := FMA32(v17, 1.9046542e-09, v20)
+	v22 := FMA32(0.16668154, v21, 0.5000783)
+	v23 := FMA32(v22, v21, 1)
+	v24 := *(*float32)(unsafe.Pointer(&table1f6b5c34[v18&7]))
+	v25 := FMA32(v21, v23, v24)
+	v26 := FMA32(v19, v25, v19)
+	v27 := v18 >> 3
+	v28 := math.Float32bits(v26)
+	v29 := v27 << 23
+	v30 := v28 + v29
+	v31 := math.Float32frombits(v30)
+	v32 := FMA32(0.05358141, v31, -0.13131715)
+	v33 := FMA32(v32, v31, 0.19232135)
+	v34 := FMA32(v33, v31, -0.24911803)
+	v35 := FMA32(v34, v31, 0.33328575)
+	v36 := FMA32(v35, v31, -0.49999914)
+	v37 := float32(v31 * v36)
+	v38 := FMA32(v37, v31, v31)
+	v39 := v7 + v38
+	v40 := Choose32(v8, v14, v39)
+	return v40
+}
+
+func softplusF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return softplusF32Path2(x)
+	}
+	v3 := v0 < 0
+	v4 := !v3
+	if v4 {
+		return softplusF32Path3(x)
+	}
+	v5 := math.Float32bits(v0)
+	v6 := v5 & 0x7fffffff
+	v7 := math.Float32frombits(v6)
+	v8 := v7 < 111
+	if v8 {
+		return softplusF32Whole(x)
+	}
+	return float32(0)
+}
+
+func softplusF32Path2(x float32) float32 {
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func softplusF32Path3(x float32) float32 {
+	v0 := float32(x)
+	return v0
+}
+
+func softplusF32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v2 < 0x42ac0000
+	v5 := !v4
 	v6 := v3
 	if v5 {
 		v7 := v3 < 111
-		v8 := choose32(v7, v3, 111)
+		v8 := Choose32(v7, v3, 111)
 		v6 = v8
 	}
 	v9 := -v6
-	v10 := fma32(v9, 1.442695, 1.572864e+06)
+	v10 := FMA32(v9, 1.442695, 1.572864e+06)
 	v11 := v10 - 1.572864e+06
 	v12 := math.Float32bits(v10)
-	v13 := fma32(v11, -0.6931472, v9)
-	v14 := fma32(v11, 1.9046542e-09, v13)
+	v13 := FMA32(v11, -0.6931472, v9)
+	v14 := FMA32(v11, 1.9046542e-09, v13)
 	v15 := *(*float32)(unsafe.Pointer(&tablee9ca5342[v12&7]))
 	v16 := *(*float32)(unsafe.Pointer(&table1f6b5c34[v12&7]))
-	v17 := fma32(0.16668154, v14, 0.5000783)
-	v18 := fma32(v17, v14, 1)
-	v19 := fma32(v14, v18, v16)
-	v20 := fma32(v15, v19, v15)
+	v17 := FMA32(0.16668154, v14, 0.5000783)
+	v18 := FMA32(v17, v14, 1)
+	v19 := FMA32(v14, v18, v16)
+	v20 := FMA32(v15, v19, v15)
 	v21 := v20
 	if v5 {
 		v21 = 0
@@ -50,44 +129,44 @@ func SoftplusF32(x float32) float32 {
 	v25 := v23 + v24
 	v26 := math.Float32frombits(v25)
 	v27 := 0 < v0
-	v28 := choose32(v27, v0, 0)
+	v28 := Choose32(v27, v0, 0)
 	v29 := v3 < 1
 	v30 := float32(v0 * v0)
-	v31 := fma32(-4.3292497e-05, v30, 0.000686568)
-	v32 := fma32(v31, v30, -0.010413968)
-	v33 := fma32(v32, v30, 0.2499997)
-	v34 := fma32(v30, v33, v0)
-	v35 := fma32(v34, 0.5, 0.6931472)
-	v36 := fma32(0.05358141, v26, -0.13131715)
-	v37 := fma32(v36, v26, 0.19232135)
-	v38 := fma32(v37, v26, -0.24911803)
-	v39 := fma32(v38, v26, 0.33328575)
-	v40 := fma32(v39, v26, -0.49999914)
+	v31 := FMA32(-4.3292497e-05, v30, 0.000686568)
+	v32 := FMA32(v31, v30, -0.010413968)
+	v33 := FMA32(v32, v30, 0.2499997)
+	v34 := FMA32(v30, v33, v0)
+	v35 := FMA32(v34, 0.5, 0.6931472)
+	v36 := FMA32(0.05358141, v26, -0.13131715)
+	v37 := FMA32(v36, v26, 0.19232135)
+	v38 := FMA32(v37, v26, -0.24911803)
+	v39 := FMA32(v38, v26, 0.33328575)
+	v40 := FMA32(v39, v26, -0.49999914)
 	v41 := float32(v26 * v40)
-	v42 := fma32(v41, v26, v26)
+	v42 := FMA32(v41, v26, v26)
 	v43 := v28 + v42
-	v44 := choose32(v29, v35, v43)
+	v44 := Choose32(v29, v35, v43)
 	v45 := v44
 	if v5 {
 		v46 := v0 == v0
 		v47 := v0 < 0
 		v48 := v11 < -151
-		v49 := choose32(v48, 0, v20)
+		v49 := Choose32(v48, 0, v20)
 		v50 := float32(math.Floor(float64(v11)))
 		v51 := -126 < v50
-		v52 := choose32(v51, v50, -126)
+		v52 := Choose32(v51, v50, -126)
 		v53 := v52 < 127
-		v54 := choose32(v53, v52, 127)
+		v54 := Choose32(v53, v52, 127)
 		v55 := v50 - v54
 		v56 := -126 < v55
-		v57 := choose32(v56, v55, -126)
+		v57 := Choose32(v56, v55, -126)
 		v58 := v57 < 127
-		v59 := choose32(v58, v57, 127)
+		v59 := Choose32(v58, v57, 127)
 		v60 := v55 - v59
 		v61 := -126 < v60
-		v62 := choose32(v61, v60, -126)
+		v62 := Choose32(v61, v60, -126)
 		v63 := v62 < 127
-		v64 := choose32(v63, v62, 127)
+		v64 := Choose32(v63, v62, 127)
 		v65 := v64 + 1.2583039e+07
 		v66 := math.Float32bits(v65)
 		v67 := v66 << 23
@@ -103,7 +182,7 @@ func SoftplusF32(x float32) float32 {
 		v77 := v76 << 23
 		v78 := math.Float32frombits(v77)
 		v79 := float32(v74 * v78)
-		v80 := choose32(v47, v79, v0)
+		v80 := Choose32(v47, v79, v0)
 		v81 := float32(math.Float32frombits(0x7fc00000))
 		if v46 {
 			v81 = v80
@@ -126,98 +205,131 @@ func SoftplusF64(x float64) float64 {
 	v3 := math.Float64frombits(v2)
 	v4 := v2 < 0x4086180000000000
 	v5 := !v4
-	v6 := v3
 	if v5 {
-		v7 := v3 < 763
-		v8 := choose64(v7, v3, 763)
-		v6 = v8
+		return softplusF64Path1(x)
 	}
-	v9 := -v6
-	v10 := math.FMA(v9, 1.4426950408889634, 4.22212465065984e+14)
-	v11 := v10 - 4.22212465065984e+14
-	v12 := math.Float64bits(v10)
-	v13 := math.FMA(v11, -0.6931471805599453, v9)
-	v14 := math.FMA(v11, -2.3190468138462996e-17, v13)
-	v15 := math.FMA(0.0013889142589572543, v14, 0.008333496426189057)
-	v16 := math.FMA(v15, v14, 0.04166666665856591)
-	v17 := math.FMA(v16, v14, 0.16666666662845864)
-	v18 := math.FMA(v17, v14, 0.5000000000000008)
-	v19 := math.FMA(v18, v14, 1.0000000000000022)
-	v20 := *(*float64)(unsafe.Pointer(&table3fc24b98[v12&15]))
-	v21 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v12&15]))
-	v22 := math.FMA(v14, v19, v21)
-	v23 := math.FMA(v20, v22, v20)
-	v24 := v23
-	if v5 {
-		v24 = 0
+	v6 := 0 < v0
+	v7 := Choose64(v6, v0, 0)
+	v8 := -v3
+	v9 := FMA64(v8, 1.4426950408889634, 4.22212465065984e+14)
+	v10 := v9 - 4.22212465065984e+14
+	v11 := math.Float64bits(v9)
+	v12 := *(*float64)(unsafe.Pointer(&table3fc24b98[v11&15]))
+	v13 := FMA64(v10, -0.6931471805599453, v8)
+	v14 := FMA64(v10, -2.3190468138462996e-17, v13)
+	v15 := FMA64(0.0013889142589572543, v14, 0.008333496426189057)
+	v16 := FMA64(v15, v14, 0.04166666665856591)
+	v17 := FMA64(v16, v14, 0.16666666662845864)
+	v18 := FMA64(v17, v14, 0.5000000000000008)
+	v19 := FMA64(v18, v14, 1.0000000000000022)
+	v20 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v11&15]))
+	v21 := FMA64(v14, v19, v20)
+	v22 := FMA64(v12, v21, v12)
+	v23 := v11 >> 4
+	v24 := math.Float64bits(v22)
+	v25 := v23 << 52
+	v26 := v24 + v25
+	v27 := math.Float64frombits(v26)
+	v28 := v27 + 2
+	v29 := float64(v27 / v28)
+	v30 := -v29
+	v31 := FMA64(v29, v29, 7.888609052210118e-31)
+	v32 := -v31
+	v33 := float64(v31 * v31)
+	v34 := FMA64(0.08341225943507945, v31, 0.1210580847534759)
+	v35 := FMA64(0.17016629224896865, v33, v34)
+	v36 := FMA64(0.13301011861851772, v31, 0.1538655670582903)
+	v37 := FMA64(v35, v33, v36)
+	v38 := FMA64(0.18181744094314284, v31, 0.2222222396421743)
+	v39 := FMA64(v37, v33, v38)
+	v40 := FMA64(0.2857142854795898, v31, 0.40000000000156205)
+	v41 := FMA64(v39, v33, v40)
+	v42 := FMA64(v41, v31, 0.6666666666666631)
+	v43 := FMA64(v32, v42, v27)
+	v44 := FMA64(v30, v43, v27)
+	v45 := v7 + v44
+	return v45
+}
+
+func softplusF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return softplusF64Path2(x)
 	}
-	v25 := v12 >> 4
-	v26 := math.Float64bits(v24)
-	v27 := v25 << 52
-	v28 := v26 + v27
-	v29 := math.Float64frombits(v28)
-	v30 := 0 < v0
-	v31 := choose64(v30, v0, 0)
-	v32 := v29 + 2
-	v33 := float64(v29 / v32)
-	v34 := math.FMA(v33, v33, 7.888609052210118e-31)
-	v35 := float64(v34 * v34)
-	v36 := math.FMA(0.08341225943507945, v34, 0.1210580847534759)
-	v37 := math.FMA(0.17016629224896865, v35, v36)
-	v38 := math.FMA(0.13301011861851772, v34, 0.1538655670582903)
-	v39 := math.FMA(v37, v35, v38)
-	v40 := math.FMA(0.18181744094314284, v34, 0.2222222396421743)
-	v41 := math.FMA(v39, v35, v40)
-	v42 := math.FMA(0.2857142854795898, v34, 0.40000000000156205)
-	v43 := math.FMA(v41, v35, v42)
-	v44 := math.FMA(v43, v34, 0.6666666666666631)
-	v45 := -v33
-	v46 := -v34
-	v47 := math.FMA(v46, v44, v29)
-	v48 := math.FMA(v45, v47, v29)
-	v49 := v31 + v48
-	v50 := v49
-	if v5 {
-		v51 := v0 == v0
-		v52 := v0 < 0
-		v53 := v11 < -1076
-		v54 := choose64(v53, 0, v23)
-		v55 := float64(math.Floor(float64(v11)))
-		v56 := -1022 < v55
-		v57 := choose64(v56, v55, -1022)
-		v58 := v57 < 1023
-		v59 := choose64(v58, v57, 1023)
-		v60 := v55 - v59
-		v61 := -1022 < v60
-		v62 := choose64(v61, v60, -1022)
-		v63 := v62 < 1023
-		v64 := choose64(v63, v62, 1023)
-		v65 := v60 - v64
-		v66 := -1022 < v65
-		v67 := choose64(v66, v65, -1022)
-		v68 := v67 < 1023
-		v69 := choose64(v68, v67, 1023)
-		v70 := v69 + 6.755399441056767e+15
-		v71 := math.Float64bits(v70)
-		v72 := v71 << 52
-		v73 := math.Float64frombits(v72)
-		v74 := float64(v54 * v73)
-		v75 := v64 + 6.755399441056767e+15
-		v76 := math.Float64bits(v75)
-		v77 := v76 << 52
-		v78 := math.Float64frombits(v77)
-		v79 := float64(v74 * v78)
-		v80 := v59 + 6.755399441056767e+15
-		v81 := math.Float64bits(v80)
-		v82 := v81 << 52
-		v83 := math.Float64frombits(v82)
-		v84 := float64(v79 * v83)
-		v85 := choose64(v52, v84, v0)
-		v86 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v51 {
-			v86 = v85
-		}
-		v50 = v86
+	v3 := v0 < 0
+	v4 := !v3
+	if v4 {
+		return softplusF64Path3(x)
 	}
-	return v50
+	v5 := math.Float64bits(v0)
+	v6 := v5 & 0x7fffffffffffffff
+	v7 := math.Float64frombits(v6)
+	v8 := v7 < 763
+	v9 := !v8
+	if v9 {
+		return softplusF64Path4(x)
+	}
+	v10 := -v7
+	v11 := FMA64(v10, 1.4426950408889634, 4.22212465065984e+14)
+	v12 := v11 - 4.22212465065984e+14
+	v13 := v12 < -1076
+	v14 := math.Float64bits(v11)
+	v15 := *(*float64)(unsafe.Pointer(&table3fc24b98[v14&15]))
+	v16 := FMA64(v12, -0.6931471805599453, v10)
+	v17 := FMA64(v12, -2.3190468138462996e-17, v16)
+	v18 := FMA64(0.0013889142589572543, v17, 0.008333496426189057)
+	v19 := FMA64(v18, v17, 0.04166666665856591)
+	v20 := FMA64(v19, v17, 0.16666666662845864)
+	v21 := FMA64(v20, v17, 0.5000000000000008)
+	v22 := FMA64(v21, v17, 1.0000000000000022)
+	v23 := *(*float64)(unsafe.Pointer(&tableeafa5a81[v14&15]))
+	v24 := FMA64(v17, v22, v23)
+	v25 := FMA64(v15, v24, v15)
+	v26 := Choose64(v13, 0, v25)
+	v27 := float64(math.Floor(float64(v12)))
+	v28 := -1022 < v27
+	v29 := Choose64(v28, v27, -1022)
+	v30 := v29 < 1023
+	v31 := Choose64(v30, v29, 1023)
+	v32 := v27 - v31
+	v33 := -1022 < v32
+	v34 := Choose64(v33, v32, -1022)
+	v35 := v34 < 1023
+	v36 := Choose64(v35, v34, 1023)
+	v37 := v32 - v36
+	v38 := -1022 < v37
+	v39 := Choose64(v38, v37, -1022)
+	v40 := v39 < 1023
+	v41 := Choose64(v40, v39, 1023)
+	v42 := v41 + 6.755399441056767e+15
+	v43 := math.Float64bits(v42)
+	v44 := v43 << 52
+	v45 := math.Float64frombits(v44)
+	v46 := float64(v26 * v45)
+	v47 := v36 + 6.755399441056767e+15
+	v48 := math.Float64bits(v47)
+	v49 := v48 << 52
+	v50 := math.Float64frombits(v49)
+	v51 := float64(v46 * v50)
+	v52 := v31 + 6.755399441056767e+15
+	v53 := math.Float64bits(v52)
+	v54 := v53 << 52
+	v55 := math.Float64frombits(v54)
+	v56 := float64(v51 * v55)
+	return v56
+}
+
+func softplusF64Path2(x float64) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func softplusF64Path3(x float64) float64 {
+	v0 := float64(x)
+	return v0
+}
+
+func softplusF64Path4(x float64) float64 {
+	return float64(0)
 }

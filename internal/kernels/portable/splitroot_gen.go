@@ -26,13 +26,13 @@ func SplitRootF64(coarse float64, fine float64, rest float64, peak float64) (flo
 	v8 := uint64(min(int64(v7), 9218868437227405311))
 	v9 := int64(v8) < 4607182418800017408
 	v10 := math.Float64frombits(v8)
-	v11 := choose64(v9, 1.8446744073709552e+19, 5.421010862427522e-20)
+	v11 := Choose64(v9, 1.8446744073709552e+19, 5.421010862427522e-20)
 	v12 := float64(v10 * v11)
 	v13 := math.Float64bits(v12)
 	v14 := v13 & 0x7ff0000000000000
 	v15 := uint64(max(int64(v14), 4503599627370496))
 	v16 := v6 == math.Float64frombits(0x7ff0000000000000)
-	v17 := choose64(v9, 5.421010862427522e-20, 1.8446744073709552e+19)
+	v17 := Choose64(v9, 5.421010862427522e-20, 1.8446744073709552e+19)
 	v18 := float64(v5 * v17)
 	v19 := math.Float64frombits(v15)
 	v20 := float64(v18 * v19)
@@ -55,6 +55,6 @@ func SplitRootF64(coarse float64, fine float64, rest float64, peak float64) (flo
 	if v29 {
 		v30 = v28
 	}
-	v31 := choose64(v16, 0, v30)
+	v31 := Choose64(v16, 0, v30)
 	return v23, v31
 }

@@ -21,7 +21,7 @@ func SplitSquareScalarF64(x float64, peak float64) (float64, float64, float64) {
 	v3 := uint64(min(int64(v2), 9218868437227405311))
 	v4 := int64(v3) < 4607182418800017408
 	v5 := math.Float64frombits(v3)
-	v6 := choose64(v4, 1.8446744073709552e+19, 5.421010862427522e-20)
+	v6 := Choose64(v4, 1.8446744073709552e+19, 5.421010862427522e-20)
 	v7 := float64(v5 * v6)
 	v8 := math.Float64bits(v7)
 	v9 := v8 & 0x7ff0000000000000

@@ -21,19 +21,19 @@ func SqrtRoundedF32ToZero(x float32) float32 {
 	v3 := v2 & 0x7fffffff
 	v4 := math.Float32frombits(v3)
 	v5 := v4 < 3.3087225e-24
-	v6 := choose32(v5, 3.3554432e+07, 1)
+	v6 := Choose32(v5, 3.3554432e+07, 1)
 	v7 := float32(v1 * v6)
 	v8 := -v7
 	v9 := float32(v6 * v6)
 	v10 := float32(v0 * v9)
-	v11 := fma32(v8, v7, v10)
+	v11 := FMA32(v8, v7, v10)
 	v12 := math.Float32bits(v1)
 	v13 := v11 < 0
 	v14 := v12 - 0x1
-	v15 := choose[uint32](v13, v14, v12)
+	v15 := Choose[uint32](v13, v14, v12)
 	v16 := v1 == v1
 	v17 := math.Float32frombits(v15)
-	v18 := choose32(v16, v17, v1)
+	v18 := Choose32(v16, v17, v1)
 	v19 := v18 == v18
 	v20 := !v19
 	v21 := v18
@@ -56,24 +56,24 @@ func SqrtRoundedF32ToNegativeInf(x float32) float32 {
 	v3 := v2 & 0x7fffffff
 	v4 := math.Float32frombits(v3)
 	v5 := v4 < 3.3087225e-24
-	v6 := choose32(v5, 3.3554432e+07, 1)
+	v6 := Choose32(v5, 3.3554432e+07, 1)
 	v7 := float32(v1 * v6)
 	v8 := -v7
 	v9 := float32(v6 * v6)
 	v10 := float32(v0 * v9)
-	v11 := fma32(v8, v7, v10)
+	v11 := FMA32(v8, v7, v10)
 	v12 := math.Float32bits(v1)
 	v13 := int32(v12) < 0
 	v14 := 0 < v11
 	v15 := v11 < 0
 	v16 := v12 - 0x1
-	v17 := choose[uint32](v15, v16, v12)
+	v17 := Choose[uint32](v15, v16, v12)
 	v18 := v12 + 0x1
-	v19 := choose[uint32](v14, v18, v12)
-	v20 := choose[uint32](v13, v19, v17)
+	v19 := Choose[uint32](v14, v18, v12)
+	v20 := Choose[uint32](v13, v19, v17)
 	v21 := v1 == v1
 	v22 := math.Float32frombits(v20)
-	v23 := choose32(v21, v22, v1)
+	v23 := Choose32(v21, v22, v1)
 	v24 := v23 == v23
 	v25 := !v24
 	v26 := v23
@@ -96,24 +96,24 @@ func SqrtRoundedF32ToPositiveInf(x float32) float32 {
 	v3 := v2 & 0x7fffffff
 	v4 := math.Float32frombits(v3)
 	v5 := v4 < 3.3087225e-24
-	v6 := choose32(v5, 3.3554432e+07, 1)
+	v6 := Choose32(v5, 3.3554432e+07, 1)
 	v7 := float32(v1 * v6)
 	v8 := -v7
 	v9 := float32(v6 * v6)
 	v10 := float32(v0 * v9)
-	v11 := fma32(v8, v7, v10)
+	v11 := FMA32(v8, v7, v10)
 	v12 := math.Float32bits(v1)
 	v13 := int32(v12) < 0
 	v14 := 0 < v11
 	v15 := v11 < 0
 	v16 := v12 - 0x1
-	v17 := choose[uint32](v15, v16, v12)
+	v17 := Choose[uint32](v15, v16, v12)
 	v18 := v12 + 0x1
-	v19 := choose[uint32](v14, v18, v12)
-	v20 := choose[uint32](v13, v17, v19)
+	v19 := Choose[uint32](v14, v18, v12)
+	v20 := Choose[uint32](v13, v17, v19)
 	v21 := v1 == v1
 	v22 := math.Float32frombits(v20)
-	v23 := choose32(v21, v22, v1)
+	v23 := Choose32(v21, v22, v1)
 	v24 := v23 == v23
 	v25 := !v24
 	v26 := v23
@@ -136,19 +136,19 @@ func SqrtRoundedF64ToZero(x float64) float64 {
 	v3 := v2 & 0x7fffffffffffffff
 	v4 := math.Float64frombits(v3)
 	v5 := v4 < 1.8051943758648296e-276
-	v6 := choose64(v5, 1.8014398509481984e+16, 1)
+	v6 := Choose64(v5, 1.8014398509481984e+16, 1)
 	v7 := float64(v1 * v6)
 	v8 := -v7
 	v9 := float64(v6 * v6)
 	v10 := float64(v0 * v9)
-	v11 := math.FMA(v8, v7, v10)
+	v11 := FMA64(v8, v7, v10)
 	v12 := math.Float64bits(v1)
 	v13 := v11 < 0
 	v14 := v12 - 0x1
-	v15 := choose[uint64](v13, v14, v12)
+	v15 := Choose[uint64](v13, v14, v12)
 	v16 := v1 == v1
 	v17 := math.Float64frombits(v15)
-	v18 := choose64(v16, v17, v1)
+	v18 := Choose64(v16, v17, v1)
 	v19 := v18 == v18
 	v20 := !v19
 	v21 := v18
@@ -171,24 +171,24 @@ func SqrtRoundedF64ToNegativeInf(x float64) float64 {
 	v3 := v2 & 0x7fffffffffffffff
 	v4 := math.Float64frombits(v3)
 	v5 := v4 < 1.8051943758648296e-276
-	v6 := choose64(v5, 1.8014398509481984e+16, 1)
+	v6 := Choose64(v5, 1.8014398509481984e+16, 1)
 	v7 := float64(v1 * v6)
 	v8 := -v7
 	v9 := float64(v6 * v6)
 	v10 := float64(v0 * v9)
-	v11 := math.FMA(v8, v7, v10)
+	v11 := FMA64(v8, v7, v10)
 	v12 := math.Float64bits(v1)
 	v13 := int64(v12) < 0
 	v14 := 0 < v11
 	v15 := v11 < 0
 	v16 := v12 - 0x1
-	v17 := choose[uint64](v15, v16, v12)
+	v17 := Choose[uint64](v15, v16, v12)
 	v18 := v12 + 0x1
-	v19 := choose[uint64](v14, v18, v12)
-	v20 := choose[uint64](v13, v19, v17)
+	v19 := Choose[uint64](v14, v18, v12)
+	v20 := Choose[uint64](v13, v19, v17)
 	v21 := v1 == v1
 	v22 := math.Float64frombits(v20)
-	v23 := choose64(v21, v22, v1)
+	v23 := Choose64(v21, v22, v1)
 	v24 := v23 == v23
 	v25 := !v24
 	v26 := v23
@@ -211,24 +211,24 @@ func SqrtRoundedF64ToPositiveInf(x float64) float64 {
 	v3 := v2 & 0x7fffffffffffffff
 	v4 := math.Float64frombits(v3)
 	v5 := v4 < 1.8051943758648296e-276
-	v6 := choose64(v5, 1.8014398509481984e+16, 1)
+	v6 := Choose64(v5, 1.8014398509481984e+16, 1)
 	v7 := float64(v1 * v6)
 	v8 := -v7
 	v9 := float64(v6 * v6)
 	v10 := float64(v0 * v9)
-	v11 := math.FMA(v8, v7, v10)
+	v11 := FMA64(v8, v7, v10)
 	v12 := math.Float64bits(v1)
 	v13 := int64(v12) < 0
 	v14 := 0 < v11
 	v15 := v11 < 0
 	v16 := v12 - 0x1
-	v17 := choose[uint64](v15, v16, v12)
+	v17 := Choose[uint64](v15, v16, v12)
 	v18 := v12 + 0x1
-	v19 := choose[uint64](v14, v18, v12)
-	v20 := choose[uint64](v13, v17, v19)
+	v19 := Choose[uint64](v14, v18, v12)
+	v20 := Choose[uint64](v13, v17, v19)
 	v21 := v1 == v1
 	v22 := math.Float64frombits(v20)
-	v23 := choose64(v21, v22, v1)
+	v23 := Choose64(v21, v22, v1)
 	v24 := v23 == v23
 	v25 := !v24
 	v26 := v23

@@ -25,8 +25,8 @@ func SubRoundedF32ToZero(x float32, y float32) float32 {
 	v7 := v6 & 0x7fffffff
 	v8 := math.Float32frombits(v7)
 	v9 := v5 < v8
-	v10 := choose32(v9, v2, v0)
-	v11 := choose32(v9, v0, v2)
+	v10 := Choose32(v9, v2, v0)
+	v11 := Choose32(v9, v0, v2)
 	v12 := v10 + v11
 	v13 := v12 - v10
 	v14 := v11 - v13
@@ -38,10 +38,10 @@ func SubRoundedF32ToZero(x float32, y float32) float32 {
 	v20 := math.Float32bits(v12)
 	v21 := v19 < 0
 	v22 := v20 - 0x1
-	v23 := choose[uint32](v21, v22, v20)
+	v23 := Choose[uint32](v21, v22, v20)
 	v24 := v12 == v12
 	v25 := math.Float32frombits(v23)
-	v26 := choose32(v24, v25, v12)
+	v26 := Choose32(v24, v25, v12)
 	v27 := v26 == v26
 	v28 := !v27
 	v29 := v26
@@ -68,8 +68,8 @@ func SubRoundedF32ToNegativeInf(x float32, y float32) float32 {
 	v7 := v6 & 0x7fffffff
 	v8 := math.Float32frombits(v7)
 	v9 := v5 < v8
-	v10 := choose32(v9, v1, v2)
-	v11 := choose32(v9, v2, v1)
+	v10 := Choose32(v9, v1, v2)
+	v11 := Choose32(v9, v2, v1)
 	v12 := v10 + v11
 	v13 := v12 - v10
 	v14 := v11 - v13
@@ -83,13 +83,13 @@ func SubRoundedF32ToNegativeInf(x float32, y float32) float32 {
 	v22 := 0 < v19
 	v23 := v19 < 0
 	v24 := v20 - 0x1
-	v25 := choose[uint32](v23, v24, v20)
+	v25 := Choose[uint32](v23, v24, v20)
 	v26 := v20 + 0x1
-	v27 := choose[uint32](v22, v26, v20)
-	v28 := choose[uint32](v21, v25, v27)
+	v27 := Choose[uint32](v22, v26, v20)
+	v28 := Choose[uint32](v21, v25, v27)
 	v29 := v12 == v12
 	v30 := math.Float32frombits(v28)
-	v31 := choose32(v29, v30, v12)
+	v31 := Choose32(v29, v30, v12)
 	v32 := -v31
 	v33 := v32 == v32
 	v34 := !v33
@@ -117,8 +117,8 @@ func SubRoundedF32ToPositiveInf(x float32, y float32) float32 {
 	v7 := v6 & 0x7fffffff
 	v8 := math.Float32frombits(v7)
 	v9 := v5 < v8
-	v10 := choose32(v9, v2, v0)
-	v11 := choose32(v9, v0, v2)
+	v10 := Choose32(v9, v2, v0)
+	v11 := Choose32(v9, v0, v2)
 	v12 := v10 + v11
 	v13 := v12 - v10
 	v14 := v11 - v13
@@ -132,13 +132,13 @@ func SubRoundedF32ToPositiveInf(x float32, y float32) float32 {
 	v22 := 0 < v19
 	v23 := v19 < 0
 	v24 := v20 - 0x1
-	v25 := choose[uint32](v23, v24, v20)
+	v25 := Choose[uint32](v23, v24, v20)
 	v26 := v20 + 0x1
-	v27 := choose[uint32](v22, v26, v20)
-	v28 := choose[uint32](v21, v25, v27)
+	v27 := Choose[uint32](v22, v26, v20)
+	v28 := Choose[uint32](v21, v25, v27)
 	v29 := v12 == v12
 	v30 := math.Float32frombits(v28)
-	v31 := choose32(v29, v30, v12)
+	v31 := Choose32(v29, v30, v12)
 	v32 := v31 == v31
 	v33 := !v32
 	v34 := v31
@@ -165,8 +165,8 @@ func SubRoundedF64ToZero(x float64, y float64) float64 {
 	v7 := v6 & 0x7fffffffffffffff
 	v8 := math.Float64frombits(v7)
 	v9 := v5 < v8
-	v10 := choose64(v9, v2, v0)
-	v11 := choose64(v9, v0, v2)
+	v10 := Choose64(v9, v2, v0)
+	v11 := Choose64(v9, v0, v2)
 	v12 := v10 + v11
 	v13 := v12 - v10
 	v14 := v11 - v13
@@ -178,10 +178,10 @@ func SubRoundedF64ToZero(x float64, y float64) float64 {
 	v20 := math.Float64bits(v12)
 	v21 := v19 < 0
 	v22 := v20 - 0x1
-	v23 := choose[uint64](v21, v22, v20)
+	v23 := Choose[uint64](v21, v22, v20)
 	v24 := v12 == v12
 	v25 := math.Float64frombits(v23)
-	v26 := choose64(v24, v25, v12)
+	v26 := Choose64(v24, v25, v12)
 	v27 := v26 == v26
 	v28 := !v27
 	v29 := v26
@@ -208,8 +208,8 @@ func SubRoundedF64ToNegativeInf(x float64, y float64) float64 {
 	v7 := v6 & 0x7fffffffffffffff
 	v8 := math.Float64frombits(v7)
 	v9 := v5 < v8
-	v10 := choose64(v9, v1, v2)
-	v11 := choose64(v9, v2, v1)
+	v10 := Choose64(v9, v1, v2)
+	v11 := Choose64(v9, v2, v1)
 	v12 := v10 + v11
 	v13 := v12 - v10
 	v14 := v11 - v13
@@ -223,13 +223,13 @@ func SubRoundedF64ToNegativeInf(x float64, y float64) float64 {
 	v22 := 0 < v19
 	v23 := v19 < 0
 	v24 := v20 - 0x1
-	v25 := choose[uint64](v23, v24, v20)
+	v25 := Choose[uint64](v23, v24, v20)
 	v26 := v20 + 0x1
-	v27 := choose[uint64](v22, v26, v20)
-	v28 := choose[uint64](v21, v25, v27)
+	v27 := Choose[uint64](v22, v26, v20)
+	v28 := Choose[uint64](v21, v25, v27)
 	v29 := v12 == v12
 	v30 := math.Float64frombits(v28)
-	v31 := choose64(v29, v30, v12)
+	v31 := Choose64(v29, v30, v12)
 	v32 := -v31
 	v33 := v32 == v32
 	v34 := !v33
@@ -257,8 +257,8 @@ func SubRoundedF64ToPositiveInf(x float64, y float64) float64 {
 	v7 := v6 & 0x7fffffffffffffff
 	v8 := math.Float64frombits(v7)
 	v9 := v5 < v8
-	v10 := choose64(v9, v2, v0)
-	v11 := choose64(v9, v0, v2)
+	v10 := Choose64(v9, v2, v0)
+	v11 := Choose64(v9, v0, v2)
 	v12 := v10 + v11
 	v13 := v12 - v10
 	v14 := v11 - v13
@@ -272,13 +272,13 @@ func SubRoundedF64ToPositiveInf(x float64, y float64) float64 {
 	v22 := 0 < v19
 	v23 := v19 < 0
 	v24 := v20 - 0x1
-	v25 := choose[uint64](v23, v24, v20)
+	v25 := Choose[uint64](v23, v24, v20)
 	v26 := v20 + 0x1
-	v27 := choose[uint64](v22, v26, v20)
-	v28 := choose[uint64](v21, v25, v27)
+	v27 := Choose[uint64](v22, v26, v20)
+	v28 := Choose[uint64](v21, v25, v27)
 	v29 := v12 == v12
 	v30 := math.Float64frombits(v28)
-	v31 := choose64(v29, v30, v12)
+	v31 := Choose64(v29, v30, v12)
 	v32 := v31 == v31
 	v33 := !v32
 	v34 := v31

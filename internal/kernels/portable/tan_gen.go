@@ -20,14 +20,78 @@ func TanF32(x float32) float32 {
 	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
-	v4 := fma32(v3, 5.092958, 1.2582912e+07)
+	v4 := v2 < 0x48000000
+	v5 := !v4
+	if v5 {
+		return tanF32Path1(x)
+	}
+	v6 := FMA32(v3, 5.092958, 1.2582912e+07)
+	v7 := v6 - 1.2582912e+07
+	v8 := FMA32(v7, -5.4639235e-09, 0.09375)
+	v9 := v8 - 0.09375
+	v10 := FMA32(v7, -0.19634955, v3)
+	v11 := v10 - v9
+	v12 := FMA32(v7, 5.4639235e-09, v9)
+	v13 := FMA32(v7, 2.1439056e-16, v12)
+	v14 := v1 & 0x80000000
+	v15 := math.Float32bits(v6)
+	v16 := *(*float32)(unsafe.Pointer(&table0614ec98[v15&15]))
+	v17 := *(*float32)(unsafe.Pointer(&table451ffe3f[v15&15]))
+	v18 := FMA32(v16, v11, v17)
+	v19 := float32(v11 * v11)
+	v20 := float32(v11 * v19)
+	v21 := FMA32(0.13412645, v19, 0.33333075)
+	v22 := FMA32(v20, v21, v13)
+	v23 := v17 - v18
+	v24 := FMA32(v16, v11, v23)
+	v25 := FMA32(v16, v22, v24)
+	v26 := v18 + v25
+	v27 := -v17
+	v28 := FMA32(v27, v11, v16)
+	v29 := v16 - v28
+	v30 := FMA32(v27, v11, v29)
+	v31 := FMA32(v27, v22, v30)
+	v32 := v28 + v31
+	v33 := float32(v26 / v32)
+	v34 := -v33
+	v35 := FMA32(v34, v28, v18)
+	v36 := v35 + v25
+	v37 := FMA32(v34, v31, v36)
+	v38 := math.Float32bits(v32)
+	v39 := 0x7ef33333 - v38
+	v40 := math.Float32frombits(v39)
+	v41 := FMA32(v37, v40, v33)
+	v42 := math.Float32bits(v41)
+	v43 := v42 ^ v14
+	v44 := math.Float32frombits(v43)
+	return v44
+}
+
+func tanF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < math.Float32frombits(0x7f800000)
+	if v4 {
+		return tanF32Whole(x)
+	}
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func tanF32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := FMA32(v3, 5.092958, 1.2582912e+07)
 	v5 := v4 - 1.2582912e+07
-	v6 := fma32(v5, -5.4639235e-09, 0.09375)
+	v6 := FMA32(v5, -5.4639235e-09, 0.09375)
 	v7 := v6 - 0.09375
-	v8 := fma32(v5, -0.19634955, v3)
+	v8 := FMA32(v5, -0.19634955, v3)
 	v9 := v8 - v7
-	v10 := fma32(v5, 5.4639235e-09, v7)
-	v11 := fma32(v5, 2.1439056e-16, v10)
+	v10 := FMA32(v5, 5.4639235e-09, v7)
+	v11 := FMA32(v5, 2.1439056e-16, v10)
 	v12 := v2 < 0x48000000
 	v13 := !v12
 	v14 := v3 < math.Float32frombits(0x7f800000)
@@ -48,18 +112,18 @@ func TanF32(x float32) float32 {
 			v27 := *(*float64)(unsafe.Pointer(&table64e61e52[v24&7]))
 			v28 := float64(v26 * v27)
 			v29 := -v28
-			v30 := math.FMA(v26, v27, v29)
+			v30 := FMA64(v26, v27, v29)
 			v31 := *(*float64)(unsafe.Pointer(&table005a0b9b[v24&7]))
 			v32 := float64(v26 * v31)
 			v33 := -v32
-			v34 := math.FMA(v26, v31, v33)
+			v34 := FMA64(v26, v31, v33)
 			v35 := *(*float64)(unsafe.Pointer(&table38f41c99[v24&7]))
 			v36 := float64(v26 * v35)
 			v37 := -v36
-			v38 := math.FMA(v26, v35, v37)
+			v38 := FMA64(v26, v35, v37)
 			v39 := float64(v28 * 0.03125)
 			v40 := float64(math.RoundToEven(float64(v39)))
-			v41 := math.FMA(v40, -32, v28)
+			v41 := FMA64(v40, -32, v28)
 			v42 := v41 + v30
 			v43 := v42 + v32
 			v44 := v43 + 6.755399441055744e+15
@@ -86,14 +150,14 @@ func TanF32(x float32) float32 {
 			v65 := v63 + v64
 			v66 := v65 + v53
 			v67 := *(*float64)(unsafe.Pointer(&table0e9d7729[v24&7]))
-			v68 := math.FMA(v26, v67, v38)
+			v68 := FMA64(v26, v67, v38)
 			v69 := v59 + v68
 			v70 := v66 + v69
 			v71 := float64(v60 * 0.19634954084936207)
 			v72 := -v71
-			v73 := math.FMA(v60, 0.19634954084936207, v72)
-			v74 := math.FMA(v60, 7.654042494670958e-18, v73)
-			v75 := math.FMA(v70, 0.19634954084936207, v74)
+			v73 := FMA64(v60, 0.19634954084936207, v72)
+			v74 := FMA64(v60, 7.654042494670958e-18, v73)
+			v75 := FMA64(v70, 0.19634954084936207, v74)
 			v76 := v71 + v75
 			v77 := float32(v76)
 			v78 := float64(v77)
@@ -108,30 +172,30 @@ func TanF32(x float32) float32 {
 	v83 := math.Float32bits(v15)
 	v84 := float32(v16 * v16)
 	v85 := float32(v16 * v84)
-	v86 := fma32(0.13412645, v84, 0.33333075)
-	v87 := fma32(v85, v86, v17)
+	v86 := FMA32(0.13412645, v84, 0.33333075)
+	v87 := FMA32(v85, v86, v17)
 	v88 := *(*float32)(unsafe.Pointer(&table451ffe3f[v83&15]))
 	v89 := *(*float32)(unsafe.Pointer(&table0614ec98[v83&15]))
-	v90 := fma32(v89, v16, v88)
+	v90 := FMA32(v89, v16, v88)
 	v91 := v88 - v90
-	v92 := fma32(v89, v16, v91)
-	v93 := fma32(v89, v87, v92)
+	v92 := FMA32(v89, v16, v91)
+	v93 := FMA32(v89, v87, v92)
 	v94 := -v88
-	v95 := fma32(v94, v16, v89)
+	v95 := FMA32(v94, v16, v89)
 	v96 := v89 - v95
-	v97 := fma32(v94, v16, v96)
-	v98 := fma32(v94, v87, v97)
+	v97 := FMA32(v94, v16, v96)
+	v98 := FMA32(v94, v87, v97)
 	v99 := v90 + v93
 	v100 := v95 + v98
 	v101 := float32(v99 / v100)
 	v102 := -v101
-	v103 := fma32(v102, v95, v90)
+	v103 := FMA32(v102, v95, v90)
 	v104 := v103 + v93
-	v105 := fma32(v102, v98, v104)
+	v105 := FMA32(v102, v98, v104)
 	v106 := math.Float32bits(v100)
 	v107 := 0x7ef33333 - v106
 	v108 := math.Float32frombits(v107)
-	v109 := fma32(v105, v108, v101)
+	v109 := FMA32(v105, v108, v101)
 	v110 := math.Float32bits(v109)
 	v111 := v1 & 0x80000000
 	v112 := v110 ^ v111
@@ -158,14 +222,81 @@ func TanF64(x float64) float64 {
 	v1 := math.Float64bits(v0)
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := math.Float64frombits(v2)
-	v4 := math.FMA(v3, 5.092958178940651, 6.755399441055744e+15)
+	v4 := v2 < 0x4270000000000000
+	v5 := !v4
+	if v5 {
+		return tanF64Path1(x)
+	}
+	v6 := FMA64(v3, 5.092958178940651, 6.755399441055744e+15)
+	v7 := v6 - 6.755399441055744e+15
+	v8 := FMA64(v7, 7.654042494670958e-18, 0.09375)
+	v9 := v8 - 0.09375
+	v10 := FMA64(v7, -0.19634954084936207, v3)
+	v11 := v10 - v9
+	v12 := FMA64(v7, -7.654042494670958e-18, v9)
+	v13 := FMA64(v7, 1.8717311310739623e-34, v12)
+	v14 := v1 & 0x8000000000000000
+	v15 := math.Float64bits(v6)
+	v16 := *(*float64)(unsafe.Pointer(&table2597183a[v15&15]))
+	v17 := *(*float64)(unsafe.Pointer(&tableea49b425[v15&15]))
+	v18 := FMA64(v16, v11, v17)
+	v19 := float64(v11 * v11)
+	v20 := float64(v11 * v19)
+	v21 := FMA64(0.00896620671657992, v19, 0.02186839572798879)
+	v22 := FMA64(v21, v19, 0.053968259227199805)
+	v23 := FMA64(v22, v19, 0.13333333332229136)
+	v24 := FMA64(v23, v19, 0.33333333333334086)
+	v25 := FMA64(v20, v24, v13)
+	v26 := v17 - v18
+	v27 := FMA64(v16, v11, v26)
+	v28 := FMA64(v16, v25, v27)
+	v29 := v18 + v28
+	v30 := -v17
+	v31 := FMA64(v30, v11, v16)
+	v32 := v16 - v31
+	v33 := FMA64(v30, v11, v32)
+	v34 := FMA64(v30, v25, v33)
+	v35 := v31 + v34
+	v36 := float64(v29 / v35)
+	v37 := -v36
+	v38 := FMA64(v37, v31, v18)
+	v39 := v38 + v28
+	v40 := FMA64(v37, v34, v39)
+	v41 := math.Float64bits(v35)
+	v42 := 0x7fde666666666666 - v41
+	v43 := math.Float64frombits(v42)
+	v44 := FMA64(v40, v43, v36)
+	v45 := math.Float64bits(v44)
+	v46 := v45 ^ v14
+	v47 := math.Float64frombits(v46)
+	return v47
+}
+
+func tanF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := v3 < math.Float64frombits(0x7ff0000000000000)
+	if v4 {
+		return tanF64Whole(x)
+	}
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func tanF64Whole(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := FMA64(v3, 5.092958178940651, 6.755399441055744e+15)
 	v5 := v4 - 6.755399441055744e+15
-	v6 := math.FMA(v5, 7.654042494670958e-18, 0.09375)
+	v6 := FMA64(v5, 7.654042494670958e-18, 0.09375)
 	v7 := v6 - 0.09375
-	v8 := math.FMA(v5, -0.19634954084936207, v3)
+	v8 := FMA64(v5, -0.19634954084936207, v3)
 	v9 := v8 - v7
-	v10 := math.FMA(v5, -7.654042494670958e-18, v7)
-	v11 := math.FMA(v5, 1.8717311310739623e-34, v10)
+	v10 := FMA64(v5, -7.654042494670958e-18, v7)
+	v11 := FMA64(v5, 1.8717311310739623e-34, v10)
 	v12 := v2 < 0x4270000000000000
 	v13 := !v12
 	v14 := v3 < math.Float64frombits(0x7ff0000000000000)
@@ -184,18 +315,18 @@ func TanF64(x float64) float64 {
 			v25 := *(*float64)(unsafe.Pointer(&table75e7ee91[v22&63]))
 			v26 := float64(v24 * v25)
 			v27 := -v26
-			v28 := math.FMA(v24, v25, v27)
+			v28 := FMA64(v24, v25, v27)
 			v29 := *(*float64)(unsafe.Pointer(&table199fa808[v22&63]))
 			v30 := float64(v24 * v29)
 			v31 := -v30
-			v32 := math.FMA(v24, v29, v31)
+			v32 := FMA64(v24, v29, v31)
 			v33 := *(*float64)(unsafe.Pointer(&table1d44d74e[v22&63]))
 			v34 := float64(v24 * v33)
 			v35 := -v34
-			v36 := math.FMA(v24, v33, v35)
+			v36 := FMA64(v24, v33, v35)
 			v37 := float64(v26 * 0.03125)
 			v38 := float64(math.RoundToEven(float64(v37)))
-			v39 := math.FMA(v38, -32, v26)
+			v39 := FMA64(v38, -32, v26)
 			v40 := v39 + v28
 			v41 := v40 + v30
 			v42 := v41 + 6.755399441055744e+15
@@ -221,14 +352,14 @@ func TanF64(x float64) float64 {
 			v62 := v60 + v61
 			v63 := v62 + v50
 			v64 := *(*float64)(unsafe.Pointer(&tableca0f71e0[v22&63]))
-			v65 := math.FMA(v24, v64, v36)
+			v65 := FMA64(v24, v64, v36)
 			v66 := v56 + v65
 			v67 := v63 + v66
 			v68 := float64(v57 * 0.19634954084936207)
 			v69 := -v68
-			v70 := math.FMA(v57, 0.19634954084936207, v69)
-			v71 := math.FMA(v57, 7.654042494670958e-18, v70)
-			v72 := math.FMA(v67, 0.19634954084936207, v71)
+			v70 := FMA64(v57, 0.19634954084936207, v69)
+			v71 := FMA64(v57, 7.654042494670958e-18, v70)
+			v72 := FMA64(v67, 0.19634954084936207, v71)
 			v73 := v68 + v72
 			v74 := v68 - v73
 			v75 := v74 + v72
@@ -239,33 +370,33 @@ func TanF64(x float64) float64 {
 	v76 := math.Float64bits(v15)
 	v77 := float64(v16 * v16)
 	v78 := float64(v16 * v77)
-	v79 := math.FMA(0.00896620671657992, v77, 0.02186839572798879)
-	v80 := math.FMA(v79, v77, 0.053968259227199805)
-	v81 := math.FMA(v80, v77, 0.13333333332229136)
-	v82 := math.FMA(v81, v77, 0.33333333333334086)
-	v83 := math.FMA(v78, v82, v17)
+	v79 := FMA64(0.00896620671657992, v77, 0.02186839572798879)
+	v80 := FMA64(v79, v77, 0.053968259227199805)
+	v81 := FMA64(v80, v77, 0.13333333332229136)
+	v82 := FMA64(v81, v77, 0.33333333333334086)
+	v83 := FMA64(v78, v82, v17)
 	v84 := *(*float64)(unsafe.Pointer(&tableea49b425[v76&15]))
 	v85 := *(*float64)(unsafe.Pointer(&table2597183a[v76&15]))
-	v86 := math.FMA(v85, v16, v84)
+	v86 := FMA64(v85, v16, v84)
 	v87 := v84 - v86
-	v88 := math.FMA(v85, v16, v87)
-	v89 := math.FMA(v85, v83, v88)
+	v88 := FMA64(v85, v16, v87)
+	v89 := FMA64(v85, v83, v88)
 	v90 := -v84
-	v91 := math.FMA(v90, v16, v85)
+	v91 := FMA64(v90, v16, v85)
 	v92 := v85 - v91
-	v93 := math.FMA(v90, v16, v92)
-	v94 := math.FMA(v90, v83, v93)
+	v93 := FMA64(v90, v16, v92)
+	v94 := FMA64(v90, v83, v93)
 	v95 := v86 + v89
 	v96 := v91 + v94
 	v97 := float64(v95 / v96)
 	v98 := -v97
-	v99 := math.FMA(v98, v91, v86)
+	v99 := FMA64(v98, v91, v86)
 	v100 := v99 + v89
-	v101 := math.FMA(v98, v94, v100)
+	v101 := FMA64(v98, v94, v100)
 	v102 := math.Float64bits(v96)
 	v103 := 0x7fde666666666666 - v102
 	v104 := math.Float64frombits(v103)
-	v105 := math.FMA(v101, v104, v97)
+	v105 := FMA64(v101, v104, v97)
 	v106 := math.Float64bits(v105)
 	v107 := v1 & 0x8000000000000000
 	v108 := v106 ^ v107

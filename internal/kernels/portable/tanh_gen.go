@@ -17,41 +17,56 @@ func TanhF32Slice(dst, x *float32, count int) {
 
 func TanhF32(x float32) float32 {
 	v0 := float32(x)
-	v1 := math.Float32bits(v0)
-	v2 := v1 & 0x7fffffff
-	v3 := math.Float32frombits(v2)
-	v4 := v3 < 9.25
-	v5 := choose32(v4, v3, 9.25)
-	v6 := fma32(v5, 1.6205405, 1)
-	v7 := math.Float32bits(v6)
-	v8 := v7 >> 20
-	v9 := *(*float32)(unsafe.Pointer(&tabled2729312[v8&31]))
-	v10 := v5 - v9
-	v11 := *(*float32)(unsafe.Pointer(&table998060dc[v8&31]))
-	v12 := *(*float32)(unsafe.Pointer(&tablef01ddee5[v8&31]))
-	v13 := fma32(v11, v10, v12)
-	v14 := *(*float32)(unsafe.Pointer(&table60e80648[v8&31]))
-	v15 := fma32(v13, v10, v14)
-	v16 := *(*float32)(unsafe.Pointer(&table0c74e5f0[v8&31]))
-	v17 := fma32(v15, v10, v16)
-	v18 := *(*float32)(unsafe.Pointer(&tablea0bddfec[v8&31]))
-	v19 := fma32(v17, v10, v18)
-	v20 := v10 == v5
-	v21 := *(*float32)(unsafe.Pointer(&table0d433e84[v8&31]))
-	v22 := choose32(v20, v5, v21)
-	v23 := v0 == v0
-	v24 := !v23
-	v25 := fma32(v10, v19, v22)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return tanhF32Path1(x)
+	}
+	v3 := math.Float32bits(v0)
+	v4 := v3 & 0x7fffffff
+	v5 := math.Float32frombits(v4)
+	v6 := v5 < 9.25
+	v7 := !v6
+	if v7 {
+		return tanhF32Path2(x)
+	}
+	v8 := FMA32(v5, 1.6205405, 1)
+	v9 := math.Float32bits(v8)
+	v10 := v9 >> 20
+	v11 := *(*float32)(unsafe.Pointer(&tabled2729312[v10&31]))
+	v12 := v5 - v11
+	v13 := *(*float32)(unsafe.Pointer(&table998060dc[v10&31]))
+	v14 := *(*float32)(unsafe.Pointer(&tablef01ddee5[v10&31]))
+	v15 := FMA32(v13, v12, v14)
+	v16 := *(*float32)(unsafe.Pointer(&table60e80648[v10&31]))
+	v17 := FMA32(v15, v12, v16)
+	v18 := *(*float32)(unsafe.Pointer(&table0c74e5f0[v10&31]))
+	v19 := FMA32(v17, v12, v18)
+	v20 := *(*float32)(unsafe.Pointer(&tablea0bddfec[v10&31]))
+	v21 := FMA32(v19, v12, v20)
+	v22 := v12 == v5
+	v23 := *(*float32)(unsafe.Pointer(&table0d433e84[v10&31]))
+	v24 := Choose32(v22, v5, v23)
+	v25 := FMA32(v12, v21, v24)
 	v26 := math.Float32bits(v25)
 	v27 := v26 & 0x7fffffff
-	v28 := v1 & 0x80000000
+	v28 := v3 & 0x80000000
 	v29 := v27 | v28
 	v30 := math.Float32frombits(v29)
-	v31 := v30
-	if v24 {
-		v31 = math.Float32frombits(0x7fc00000)
-	}
-	return v31
+	return v30
+}
+
+func tanhF32Path1(x float32) float32 {
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func tanhF32Path2(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x80000000
+	v3 := 0x3f800000 | v2
+	v4 := math.Float32frombits(v3)
+	return v4
 }
 
 func TanhF64Slice(dst, x *float64, count int) {
@@ -62,57 +77,72 @@ func TanhF64Slice(dst, x *float64, count int) {
 
 func TanhF64(x float64) float64 {
 	v0 := float64(x)
-	v1 := math.Float64bits(v0)
-	v2 := v1 & 0x7fffffffffffffff
-	v3 := math.Float64frombits(v2)
-	v4 := v3 < 19.5
-	v5 := choose64(v4, v3, 19.5)
-	v6 := math.FMA(v5, 0.7687179487179487, 1)
-	v7 := math.Float64bits(v6)
-	v8 := v7 >> 50
-	v9 := *(*float64)(unsafe.Pointer(&table7e91efcf[v8&15]))
-	v10 := v5 - v9
-	v11 := *(*float64)(unsafe.Pointer(&tablef275b8d1[v8&15]))
-	v12 := *(*float64)(unsafe.Pointer(&table110a6165[v8&15]))
-	v13 := math.FMA(v11, v10, v12)
-	v14 := *(*float64)(unsafe.Pointer(&table72db74e4[v8&15]))
-	v15 := math.FMA(v13, v10, v14)
-	v16 := *(*float64)(unsafe.Pointer(&table84e6c301[v8&15]))
-	v17 := math.FMA(v15, v10, v16)
-	v18 := *(*float64)(unsafe.Pointer(&table4247dc9e[v8&15]))
-	v19 := math.FMA(v17, v10, v18)
-	v20 := *(*float64)(unsafe.Pointer(&table2ce0fff5[v8&15]))
-	v21 := math.FMA(v19, v10, v20)
-	v22 := *(*float64)(unsafe.Pointer(&table30706fbe[v8&15]))
-	v23 := math.FMA(v21, v10, v22)
-	v24 := *(*float64)(unsafe.Pointer(&table0c0509a9[v8&15]))
-	v25 := math.FMA(v23, v10, v24)
-	v26 := *(*float64)(unsafe.Pointer(&table2411ef64[v8&15]))
-	v27 := math.FMA(v25, v10, v26)
-	v28 := *(*float64)(unsafe.Pointer(&tablec5e10bad[v8&15]))
-	v29 := math.FMA(v27, v10, v28)
-	v30 := *(*float64)(unsafe.Pointer(&tablebaf07350[v8&15]))
-	v31 := math.FMA(v29, v10, v30)
-	v32 := *(*float64)(unsafe.Pointer(&tablef745ef09[v8&15]))
-	v33 := math.FMA(v31, v10, v32)
-	v34 := *(*float64)(unsafe.Pointer(&tablef36a42a0[v8&15]))
-	v35 := math.FMA(v33, v10, v34)
-	v36 := *(*float64)(unsafe.Pointer(&table149aa0cc[v8&15]))
-	v37 := math.FMA(v35, v10, v36)
-	v38 := v10 == v5
-	v39 := *(*float64)(unsafe.Pointer(&tablef119e14f[v8&15]))
-	v40 := choose64(v38, v5, v39)
-	v41 := v0 == v0
-	v42 := !v41
-	v43 := math.FMA(v10, v37, v40)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return tanhF64Path1(x)
+	}
+	v3 := math.Float64bits(v0)
+	v4 := v3 & 0x7fffffffffffffff
+	v5 := math.Float64frombits(v4)
+	v6 := v5 < 19.5
+	v7 := !v6
+	if v7 {
+		return tanhF64Path2(x)
+	}
+	v8 := FMA64(v5, 0.7687179487179487, 1)
+	v9 := math.Float64bits(v8)
+	v10 := v9 >> 50
+	v11 := *(*float64)(unsafe.Pointer(&table7e91efcf[v10&15]))
+	v12 := v5 - v11
+	v13 := *(*float64)(unsafe.Pointer(&tablef275b8d1[v10&15]))
+	v14 := *(*float64)(unsafe.Pointer(&table110a6165[v10&15]))
+	v15 := FMA64(v13, v12, v14)
+	v16 := *(*float64)(unsafe.Pointer(&table72db74e4[v10&15]))
+	v17 := FMA64(v15, v12, v16)
+	v18 := *(*float64)(unsafe.Pointer(&table84e6c301[v10&15]))
+	v19 := FMA64(v17, v12, v18)
+	v20 := *(*float64)(unsafe.Pointer(&table4247dc9e[v10&15]))
+	v21 := FMA64(v19, v12, v20)
+	v22 := *(*float64)(unsafe.Pointer(&table2ce0fff5[v10&15]))
+	v23 := FMA64(v21, v12, v22)
+	v24 := *(*float64)(unsafe.Pointer(&table30706fbe[v10&15]))
+	v25 := FMA64(v23, v12, v24)
+	v26 := *(*float64)(unsafe.Pointer(&table0c0509a9[v10&15]))
+	v27 := FMA64(v25, v12, v26)
+	v28 := *(*float64)(unsafe.Pointer(&table2411ef64[v10&15]))
+	v29 := FMA64(v27, v12, v28)
+	v30 := *(*float64)(unsafe.Pointer(&tablec5e10bad[v10&15]))
+	v31 := FMA64(v29, v12, v30)
+	v32 := *(*float64)(unsafe.Pointer(&tablebaf07350[v10&15]))
+	v33 := FMA64(v31, v12, v32)
+	v34 := *(*float64)(unsafe.Pointer(&tablef745ef09[v10&15]))
+	v35 := FMA64(v33, v12, v34)
+	v36 := *(*float64)(unsafe.Pointer(&tablef36a42a0[v10&15]))
+	v37 := FMA64(v35, v12, v36)
+	v38 := *(*float64)(unsafe.Pointer(&table149aa0cc[v10&15]))
+	v39 := FMA64(v37, v12, v38)
+	v40 := v12 == v5
+	v41 := *(*float64)(unsafe.Pointer(&tablef119e14f[v10&15]))
+	v42 := Choose64(v40, v5, v41)
+	v43 := FMA64(v12, v39, v42)
 	v44 := math.Float64bits(v43)
 	v45 := v44 & 0x7fffffffffffffff
-	v46 := v1 & 0x8000000000000000
+	v46 := v3 & 0x8000000000000000
 	v47 := v45 | v46
 	v48 := math.Float64frombits(v47)
-	v49 := v48
-	if v42 {
-		v49 = math.Float64frombits(0x7ff8000000000000)
-	}
-	return v49
+	return v48
+}
+
+func tanhF64Path1(x float64) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func tanhF64Path2(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x8000000000000000
+	v3 := 0x3ff0000000000000 | v2
+	v4 := math.Float64frombits(v3)
+	return v4
 }

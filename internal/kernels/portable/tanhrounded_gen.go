@@ -16,35 +16,125 @@ func TanhRoundedF32ToNearestEvenSlice(dst, x *float32, count int) {
 
 func TanhRoundedF32ToNearestEven(x float32) float32 {
 	v0 := float32(x)
+	v1 := -10 < v0
+	v2 := !v1
+	if v2 {
+		return tanhRoundedF32ToNearestEvenPath1(x)
+	}
+	v3 := v0 < 10
+	v4 := !v3
+	if v4 {
+		return tanhRoundedF32ToNearestEvenPath2(x)
+	}
+	v5 := math.Float32bits(v0)
+	v6 := v5 & 0x7fffffff
+	v7 := v6 < 0x7f800000
+	v8 := !v7
+	if v8 {
+		return tanhRoundedF32ToNearestEvenWhole(x)
+	}
+	v9 := float64(v0)
+	v10 := FMA64(v9, 2.8853900817779268, 6.755399441055744e+15)
+	v11 := v10 - 6.755399441055744e+15
+	v12 := math.Float64bits(v10)
+	v13 := v12 << 52
+	v14 := 0x3ff0000000000000 + v13
+	v15 := math.Float64frombits(v14)
+	v16 := -v11
+	v17 := FMA64(v9, 2.8853900817779268, v16)
+	v18 := FMA64(1.0178089469445256e-07, v17, 1.325516051925797e-06)
+	v19 := FMA64(v18, v17, 1.5252811884519311e-05)
+	v20 := FMA64(v19, v17, 0.00015403456133870254)
+	v21 := FMA64(v20, v17, 0.0013333557983936646)
+	v22 := FMA64(v21, v17, 0.00961812915905108)
+	v23 := FMA64(v22, v17, 0.05550410866573389)
+	v24 := FMA64(v23, v17, 0.24022650695814085)
+	v25 := FMA64(v24, v17, 0.6931471805599377)
+	v26 := float64(v17 * v25)
+	v27 := 1 - v15
+	v28 := -v27
+	v29 := FMA64(v15, v26, v28)
+	v30 := v29 + 2
+	v31 := float64(v29 / v30)
+	v32 := math.Float64bits(v31)
+	v33 := uint32(int64(v32))
+	v34 := v33 + 0xf0000400
+	v35 := v34 & 0x1ffff800
+	v36 := v35 == 0x0
+	if v36 {
+		return tanhRoundedF32ToNearestEvenWhole(x)
+	}
+	v37 := float32(v31)
+	return v37
+}
+
+func tanhRoundedF32ToNearestEvenPath1(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x7f800000
+	v4 := !v3
+	if v4 {
+		return tanhRoundedF32ToNearestEvenPath3(x)
+	}
+	return float32(-1)
+}
+
+func tanhRoundedF32ToNearestEvenPath2(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x7f800000
+	v4 := !v3
+	if v4 {
+		return tanhRoundedF32ToNearestEvenPath3(x)
+	}
+	return float32(1)
+}
+
+func tanhRoundedF32ToNearestEvenPath3(x float32) float32 {
+	v0 := float32(x)
+	v1 := v0 == v0
+	v2 := v0 < 0
+	v3 := Choose32(v2, -1, 1)
+	v4 := float32(math.Float32frombits(0x7fc00000))
+	if v1 {
+		v4 = v3
+	}
+	return v4
+}
+
+func tanhRoundedF32ToNearestEvenWhole(x float32) float32 {
+	v0 := float32(x)
 	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x7fffffff
 	v3 := v2 < 0x7f800000
 	v4 := !v3
 	v5 := -10 < v0
-	v6 := choose32(v5, v0, -10)
+	v6 := Choose32(v5, v0, -10)
 	v7 := v6 < 10
-	v8 := choose32(v7, v6, 10)
+	v8 := Choose32(v7, v6, 10)
 	v9 := float64(v8)
-	v10 := math.FMA(v9, 2.8853900817779268, 6.755399441055744e+15)
+	v10 := FMA64(v9, 2.8853900817779268, 6.755399441055744e+15)
 	v11 := v10 - 6.755399441055744e+15
 	v12 := math.Float64bits(v10)
 	v13 := -v11
-	v14 := math.FMA(v9, 2.8853900817779268, v13)
-	v15 := math.FMA(1.0178089469445256e-07, v14, 1.325516051925797e-06)
-	v16 := math.FMA(v15, v14, 1.5252811884519311e-05)
-	v17 := math.FMA(v16, v14, 0.00015403456133870254)
-	v18 := math.FMA(v17, v14, 0.0013333557983936646)
-	v19 := math.FMA(v18, v14, 0.00961812915905108)
-	v20 := math.FMA(v19, v14, 0.05550410866573389)
-	v21 := math.FMA(v20, v14, 0.24022650695814085)
-	v22 := math.FMA(v21, v14, 0.6931471805599377)
+	v14 := FMA64(v9, 2.8853900817779268, v13)
+	v15 := FMA64(1.0178089469445256e-07, v14, 1.325516051925797e-06)
+	v16 := FMA64(v15, v14, 1.5252811884519311e-05)
+	v17 := FMA64(v16, v14, 0.00015403456133870254)
+	v18 := FMA64(v17, v14, 0.0013333557983936646)
+	v19 := FMA64(v18, v14, 0.00961812915905108)
+	v20 := FMA64(v19, v14, 0.05550410866573389)
+	v21 := FMA64(v20, v14, 0.24022650695814085)
+	v22 := FMA64(v21, v14, 0.6931471805599377)
 	v23 := v12 << 52
 	v24 := 0x3ff0000000000000 + v23
 	v25 := math.Float64frombits(v24)
 	v26 := float64(v14 * v22)
 	v27 := 1 - v25
 	v28 := -v27
-	v29 := math.FMA(v25, v26, v28)
+	v29 := FMA64(v25, v26, v28)
 	v30 := v29 + 2
 	v31 := float64(v29 / v30)
 	v32 := math.Float64bits(v31)
@@ -64,8 +154,8 @@ func TanhRoundedF32ToNearestEven(x float32) float32 {
 		v42 := float64(v41)
 		v43 := float64(1.4426950408889634 * v42)
 		v44 := -v43
-		v45 := math.FMA(1.4426950408889634, v42, v44)
-		v46 := math.FMA(2.0355273740931033e-17, v42, v45)
+		v45 := FMA64(1.4426950408889634, v42, v44)
+		v46 := FMA64(2.0355273740931033e-17, v42, v45)
 		v47 := v43 + 6.755399441055744e+15
 		v48 := v47 - 6.755399441055744e+15
 		v49 := math.Float64bits(v47)
@@ -74,46 +164,46 @@ func TanhRoundedF32ToNearestEven(x float32) float32 {
 		v52 := v50 - v51
 		v53 := v52 + v46
 		v54 := float64(v51 * v51)
-		v55 := math.FMA(6.778726354822545e-14, v51, 1.3691488853904128e-12)
-		v56 := math.FMA(3.1324367070884287e-15, v54, v55)
-		v57 := math.FMA(2.5678435993488206e-11, v51, 4.4455382718708116e-10)
-		v58 := math.FMA(v56, v54, v57)
-		v59 := math.FMA(7.054911620801123e-09, v51, 1.01780860092397e-07)
-		v60 := math.FMA(v58, v54, v59)
-		v61 := math.FMA(1.321548679014431e-06, v51, 1.5252733804059841e-05)
-		v62 := math.FMA(v60, v54, v61)
-		v63 := math.FMA(v62, v51, 0.0001540353039338161)
-		v64 := math.FMA(v63, v51, 0.0013333558146428443)
-		v65 := math.FMA(v64, v51, 0.009618129107628477)
+		v55 := FMA64(6.778726354822545e-14, v51, 1.3691488853904128e-12)
+		v56 := FMA64(3.1324367070884287e-15, v54, v55)
+		v57 := FMA64(2.5678435993488206e-11, v51, 4.4455382718708116e-10)
+		v58 := FMA64(v56, v54, v57)
+		v59 := FMA64(7.054911620801123e-09, v51, 1.01780860092397e-07)
+		v60 := FMA64(v58, v54, v59)
+		v61 := FMA64(1.321548679014431e-06, v51, 1.5252733804059841e-05)
+		v62 := FMA64(v60, v54, v61)
+		v63 := FMA64(v62, v51, 0.0001540353039338161)
+		v64 := FMA64(v63, v51, 0.0013333558146428443)
+		v65 := FMA64(v64, v51, 0.009618129107628477)
 		v66 := 0.009618129107628477 - v65
-		v67 := math.FMA(v64, v51, v66)
-		v68 := math.FMA(0, v51, 2.8324606784381e-19)
+		v67 := FMA64(v64, v51, v66)
+		v68 := FMA64(0, v51, 2.8324606784381e-19)
 		v69 := v67 + v68
-		v70 := math.FMA(v64, v53, v69)
-		v71 := math.FMA(v65, v51, 0.05550410866482158)
+		v70 := FMA64(v64, v53, v69)
+		v71 := FMA64(v65, v51, 0.05550410866482158)
 		v72 := 0.05550410866482158 - v71
-		v73 := math.FMA(v65, v51, v72)
-		v74 := math.FMA(v70, v51, -3.1658222903912804e-18)
+		v73 := FMA64(v65, v51, v72)
+		v74 := FMA64(v70, v51, -3.1658222903912804e-18)
 		v75 := v73 + v74
-		v76 := math.FMA(v65, v53, v75)
-		v77 := math.FMA(v71, v51, 0.24022650695910072)
+		v76 := FMA64(v65, v53, v75)
+		v77 := FMA64(v71, v51, 0.24022650695910072)
 		v78 := 0.24022650695910072 - v77
-		v79 := math.FMA(v71, v51, v78)
-		v80 := math.FMA(v76, v51, -9.493931253182876e-18)
+		v79 := FMA64(v71, v51, v78)
+		v80 := FMA64(v76, v51, -9.493931253182876e-18)
 		v81 := v79 + v80
-		v82 := math.FMA(v71, v53, v81)
-		v83 := math.FMA(v77, v51, 0.6931471805599453)
+		v82 := FMA64(v71, v53, v81)
+		v83 := FMA64(v77, v51, 0.6931471805599453)
 		v84 := 0.6931471805599453 - v83
-		v85 := math.FMA(v77, v51, v84)
-		v86 := math.FMA(v82, v51, 2.3190468138462996e-17)
+		v85 := FMA64(v77, v51, v84)
+		v86 := FMA64(v82, v51, 2.3190468138462996e-17)
 		v87 := v85 + v86
-		v88 := math.FMA(v77, v53, v87)
-		v89 := math.FMA(v83, v51, 1)
+		v88 := FMA64(v77, v53, v87)
+		v89 := FMA64(v83, v51, 1)
 		v90 := 1 - v89
-		v91 := math.FMA(v83, v51, v90)
-		v92 := math.FMA(v88, v51, 0)
+		v91 := FMA64(v83, v51, v90)
+		v92 := FMA64(v88, v51, 0)
 		v93 := v91 + v92
-		v94 := math.FMA(v83, v53, v93)
+		v94 := FMA64(v83, v53, v93)
 		v95 := v49 << 52
 		v96 := 0x3ff0000000000000 + v95
 		v97 := math.Float64frombits(v96)
@@ -136,9 +226,9 @@ func TanhRoundedF32ToNearestEven(x float32) float32 {
 		v114 := float64(1 / v107)
 		v115 := float64(v100 * v114)
 		v116 := -v115
-		v117 := math.FMA(v116, v107, v100)
+		v117 := FMA64(v116, v107, v100)
 		v118 := v117 + v106
-		v119 := math.FMA(v116, v113, v118)
+		v119 := FMA64(v116, v113, v118)
 		v120 := float64(v119 * v114)
 		v121 := v115 + v120
 		v122 := v115 - v121
@@ -151,10 +241,10 @@ func TanhRoundedF32ToNearestEven(x float32) float32 {
 		v129 := 0 < v128
 		v130 := v128 < 0
 		v131 := v124 - 0x1
-		v132 := choose[uint64](v130, v131, v124)
+		v132 := Choose[uint64](v130, v131, v124)
 		v133 := v129 || v130
 		v134 := v132 | 0x1
-		v135 := choose[uint64](v133, v134, v124)
+		v135 := Choose[uint64](v133, v134, v124)
 		v136 := math.Float64frombits(v135)
 		v137 := float32(v136)
 		v40 = v137
@@ -163,7 +253,7 @@ func TanhRoundedF32ToNearestEven(x float32) float32 {
 	if v4 {
 		v139 := v0 == v0
 		v140 := v0 < 0
-		v141 := choose32(v140, -1, 1)
+		v141 := Choose32(v140, -1, 1)
 		v142 := float32(math.Float32frombits(0x7fc00000))
 		if v139 {
 			v142 = v141

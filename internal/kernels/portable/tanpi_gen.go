@@ -22,11 +22,150 @@ func TanPiF32(x float32) float32 {
 	v3 := math.Float32frombits(v2)
 	v4 := v2 < 0x48800000
 	v5 := !v4
+	if v5 {
+		return tanPiF32Path1(x)
+	}
+	v6 := v3 + 786432
+	v7 := v6 - 786432
+	v8 := v3 - v7
+	v9 := math.Float32bits(v8)
+	v10 := v9 & 0x7fffffff
+	v11 := math.Float32frombits(v10)
+	v12 := v11 < 3.0092655e-36
+	if v12 {
+		return tanPiF32Path2(x)
+	}
+	v13 := v1 & 0x80000000
+	v14 := math.Float32bits(v6)
+	v15 := *(*float32)(unsafe.Pointer(&table0614ec98[v14&15]))
+	v16 := float32(3.1415927 * v8)
+	v17 := *(*float32)(unsafe.Pointer(&table451ffe3f[v14&15]))
+	v18 := FMA32(v15, v16, v17)
+	v19 := float32(v16 * v16)
+	v20 := float32(v16 * v19)
+	v21 := FMA32(0.13412645, v19, 0.33333075)
+	v22 := -v16
+	v23 := FMA32(3.1415927, v8, v22)
+	v24 := FMA32(-8.742278e-08, v8, v23)
+	v25 := FMA32(v20, v21, v24)
+	v26 := v17 - v18
+	v27 := FMA32(v15, v16, v26)
+	v28 := FMA32(v15, v25, v27)
+	v29 := v18 + v28
+	v30 := -v17
+	v31 := FMA32(v30, v16, v15)
+	v32 := v15 - v31
+	v33 := FMA32(v30, v16, v32)
+	v34 := FMA32(v30, v25, v33)
+	v35 := v31 + v34
+	v36 := float32(v29 / v35)
+	v37 := -v36
+	v38 := FMA32(v37, v31, v18)
+	v39 := v38 + v28
+	v40 := FMA32(v37, v34, v39)
+	v41 := math.Float32bits(v35)
+	v42 := 0x7ef33333 - v41
+	v43 := math.Float32frombits(v42)
+	v44 := FMA32(v40, v43, v36)
+	v45 := math.Float32bits(v44)
+	v46 := v45 ^ v13
+	v47 := math.Float32frombits(v46)
+	return v47
+}
+
+func tanPiF32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < math.Float32frombits(0x7f800000)
+	if v4 {
+		return tanPiF32Whole(x)
+	}
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func tanPiF32Path2(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v1 & 0x80000000
+	v5 := v3 + 786432
+	v6 := v5 - 786432
+	v7 := v3 - v6
+	v8 := math.Float32bits(v5)
+	v9 := v8 & 0x7
+	v10 := v9 == 0x0
+	v11 := v7 == 0
+	v12 := v8 & 0x8
+	v13 := v12 == 0x0
+	v14 := float32(math.Float32frombits(0x7f800000))
+	if v13 {
+		v14 = 0
+	}
+	v15 := math.Float32bits(v14)
+	v16 := v8 << 27
+	v17 := v16 & 0x80000000
+	v18 := v15 ^ v17
+	v19 := math.Float32frombits(v18)
+	v20 := float32(v7 * 4.2949673e+09)
+	v21 := float32(3.1415927 * v20)
+	v22 := -v21
+	v23 := FMA32(3.1415927, v20, v22)
+	v24 := FMA32(-8.742278e-08, v20, v23)
+	v25 := v21 + v24
+	v26 := float32(v25 * 2.3283064e-10)
+	v27 := Choose32(v11, v19, v26)
+	v28 := *(*float32)(unsafe.Pointer(&table0614ec98[v8&15]))
+	v29 := float32(3.1415927 * v7)
+	v30 := *(*float32)(unsafe.Pointer(&table451ffe3f[v8&15]))
+	v31 := FMA32(v28, v29, v30)
+	v32 := float32(v29 * v29)
+	v33 := float32(v29 * v32)
+	v34 := FMA32(0.13412645, v32, 0.33333075)
+	v35 := -v29
+	v36 := FMA32(3.1415927, v7, v35)
+	v37 := FMA32(-8.742278e-08, v7, v36)
+	v38 := FMA32(v33, v34, v37)
+	v39 := v30 - v31
+	v40 := FMA32(v28, v29, v39)
+	v41 := FMA32(v28, v38, v40)
+	v42 := v31 + v41
+	v43 := -v30
+	v44 := FMA32(v43, v29, v28)
+	v45 := v28 - v44
+	v46 := FMA32(v43, v29, v45)
+	v47 := FMA32(v43, v38, v46)
+	v48 := v44 + v47
+	v49 := float32(v42 / v48)
+	v50 := -v49
+	v51 := FMA32(v50, v44, v31)
+	v52 := v51 + v41
+	v53 := FMA32(v50, v47, v52)
+	v54 := math.Float32bits(v48)
+	v55 := 0x7ef33333 - v54
+	v56 := math.Float32frombits(v55)
+	v57 := FMA32(v53, v56, v49)
+	v58 := Choose32(v10, v27, v57)
+	v59 := math.Float32bits(v58)
+	v60 := v59 ^ v4
+	v61 := math.Float32frombits(v60)
+	return v61
+}
+
+func tanPiF32Whole(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v2 < 0x48800000
+	v5 := !v4
 	v6 := v3
 	if v5 {
 		v7 := float32(v3 * 0.5)
 		v8 := float32(math.Trunc(float64(v7)))
-		v9 := fma32(v8, -2, v3)
+		v9 := FMA32(v8, -2, v3)
 		v6 = v9
 	}
 	v10 := v6 + 786432
@@ -35,34 +174,34 @@ func TanPiF32(x float32) float32 {
 	v13 := v6 - v11
 	v14 := float32(3.1415927 * v13)
 	v15 := -v14
-	v16 := fma32(3.1415927, v13, v15)
-	v17 := fma32(-8.742278e-08, v13, v16)
+	v16 := FMA32(3.1415927, v13, v15)
+	v17 := FMA32(-8.742278e-08, v13, v16)
 	v18 := float32(v14 * v14)
 	v19 := float32(v14 * v18)
-	v20 := fma32(0.13412645, v18, 0.33333075)
-	v21 := fma32(v19, v20, v17)
+	v20 := FMA32(0.13412645, v18, 0.33333075)
+	v21 := FMA32(v19, v20, v17)
 	v22 := *(*float32)(unsafe.Pointer(&table451ffe3f[v12&15]))
 	v23 := *(*float32)(unsafe.Pointer(&table0614ec98[v12&15]))
-	v24 := fma32(v23, v14, v22)
+	v24 := FMA32(v23, v14, v22)
 	v25 := v22 - v24
-	v26 := fma32(v23, v14, v25)
-	v27 := fma32(v23, v21, v26)
+	v26 := FMA32(v23, v14, v25)
+	v27 := FMA32(v23, v21, v26)
 	v28 := -v22
-	v29 := fma32(v28, v14, v23)
+	v29 := FMA32(v28, v14, v23)
 	v30 := v23 - v29
-	v31 := fma32(v28, v14, v30)
-	v32 := fma32(v28, v21, v31)
+	v31 := FMA32(v28, v14, v30)
+	v32 := FMA32(v28, v21, v31)
 	v33 := v24 + v27
 	v34 := v29 + v32
 	v35 := float32(v33 / v34)
 	v36 := -v35
-	v37 := fma32(v36, v29, v24)
+	v37 := FMA32(v36, v29, v24)
 	v38 := v37 + v27
-	v39 := fma32(v36, v32, v38)
+	v39 := FMA32(v36, v32, v38)
 	v40 := math.Float32bits(v34)
 	v41 := 0x7ef33333 - v40
 	v42 := math.Float32frombits(v41)
-	v43 := fma32(v39, v42, v35)
+	v43 := FMA32(v39, v42, v35)
 	v44 := math.Float32bits(v13)
 	v45 := v44 & 0x7fffffff
 	v46 := math.Float32frombits(v45)
@@ -72,8 +211,8 @@ func TanPiF32(x float32) float32 {
 		v49 := float32(v13 * 4.2949673e+09)
 		v50 := float32(3.1415927 * v49)
 		v51 := -v50
-		v52 := fma32(3.1415927, v49, v51)
-		v53 := fma32(-8.742278e-08, v49, v52)
+		v52 := FMA32(3.1415927, v49, v51)
+		v53 := FMA32(-8.742278e-08, v49, v52)
 		v54 := v50 + v53
 		v55 := float32(v54 * 2.3283064e-10)
 		v56 := v12 & 0x8
@@ -90,8 +229,8 @@ func TanPiF32(x float32) float32 {
 		v64 := v12 & 0x7
 		v65 := v64 == 0x0
 		v66 := v13 == 0
-		v67 := choose32(v66, v63, v55)
-		v68 := choose32(v65, v67, v43)
+		v67 := Choose32(v66, v63, v55)
+		v68 := Choose32(v65, v67, v43)
 		v48 = v68
 	}
 	v69 := math.Float32bits(v48)
@@ -123,11 +262,156 @@ func TanPiF64(x float64) float64 {
 	v3 := math.Float64frombits(v2)
 	v4 := v2 < 0x42e0000000000000
 	v5 := !v4
+	if v5 {
+		return tanPiF64Path1(x)
+	}
+	v6 := v3 + 4.22212465065984e+14
+	v7 := v6 - 4.22212465065984e+14
+	v8 := v3 - v7
+	v9 := math.Float64bits(v8)
+	v10 := v9 & 0x7fffffffffffffff
+	v11 := math.Float64frombits(v10)
+	v12 := v11 < 5.696189077778436e-306
+	if v12 {
+		return tanPiF64Path2(x)
+	}
+	v13 := v1 & 0x8000000000000000
+	v14 := math.Float64bits(v6)
+	v15 := *(*float64)(unsafe.Pointer(&table2597183a[v14&15]))
+	v16 := float64(3.141592653589793 * v8)
+	v17 := *(*float64)(unsafe.Pointer(&tableea49b425[v14&15]))
+	v18 := FMA64(v15, v16, v17)
+	v19 := float64(v16 * v16)
+	v20 := float64(v16 * v19)
+	v21 := FMA64(0.00896620671657992, v19, 0.02186839572798879)
+	v22 := FMA64(v21, v19, 0.053968259227199805)
+	v23 := FMA64(v22, v19, 0.13333333332229136)
+	v24 := FMA64(v23, v19, 0.33333333333334086)
+	v25 := -v16
+	v26 := FMA64(3.141592653589793, v8, v25)
+	v27 := FMA64(1.2246467991473532e-16, v8, v26)
+	v28 := FMA64(v20, v24, v27)
+	v29 := v17 - v18
+	v30 := FMA64(v15, v16, v29)
+	v31 := FMA64(v15, v28, v30)
+	v32 := v18 + v31
+	v33 := -v17
+	v34 := FMA64(v33, v16, v15)
+	v35 := v15 - v34
+	v36 := FMA64(v33, v16, v35)
+	v37 := FMA64(v33, v28, v36)
+	v38 := v34 + v37
+	v39 := float64(v32 / v38)
+	v40 := -v39
+	v41 := FMA64(v40, v34, v18)
+	v42 := v41 + v31
+	v43 := FMA64(v40, v37, v42)
+	v44 := math.Float64bits(v38)
+	v45 := 0x7fde666666666666 - v44
+	v46 := math.Float64frombits(v45)
+	v47 := FMA64(v43, v46, v39)
+	v48 := math.Float64bits(v47)
+	v49 := v48 ^ v13
+	v50 := math.Float64frombits(v49)
+	return v50
+}
+
+func tanPiF64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := v3 < math.Float64frombits(0x7ff0000000000000)
+	if v4 {
+		return tanPiF64Whole(x)
+	}
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func tanPiF64Path2(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := v1 & 0x8000000000000000
+	v5 := v3 + 4.22212465065984e+14
+	v6 := v5 - 4.22212465065984e+14
+	v7 := v3 - v6
+	v8 := math.Float64bits(v5)
+	v9 := v8 & 0x7
+	v10 := v9 == 0x0
+	v11 := v7 == 0
+	v12 := v8 & 0x8
+	v13 := v12 == 0x0
+	v14 := float64(math.Float64frombits(0x7ff0000000000000))
+	if v13 {
+		v14 = 0
+	}
+	v15 := math.Float64bits(v14)
+	v16 := v8 << 59
+	v17 := v16 & 0x8000000000000000
+	v18 := v15 ^ v17
+	v19 := math.Float64frombits(v18)
+	v20 := float64(v7 * 4.294967296e+09)
+	v21 := float64(3.141592653589793 * v20)
+	v22 := -v21
+	v23 := FMA64(3.141592653589793, v20, v22)
+	v24 := FMA64(1.2246467991473532e-16, v20, v23)
+	v25 := v21 + v24
+	v26 := float64(v25 * 2.3283064365386963e-10)
+	v27 := Choose64(v11, v19, v26)
+	v28 := *(*float64)(unsafe.Pointer(&table2597183a[v8&15]))
+	v29 := float64(3.141592653589793 * v7)
+	v30 := *(*float64)(unsafe.Pointer(&tableea49b425[v8&15]))
+	v31 := FMA64(v28, v29, v30)
+	v32 := float64(v29 * v29)
+	v33 := float64(v29 * v32)
+	v34 := FMA64(0.00896620671657992, v32, 0.02186839572798879)
+	v35 := FMA64(v34, v32, 0.053968259227199805)
+	v36 := FMA64(v35, v32, 0.13333333332229136)
+	v37 := FMA64(v36, v32, 0.33333333333334086)
+	v38 := -v29
+	v39 := FMA64(3.141592653589793, v7, v38)
+	v40 := FMA64(1.2246467991473532e-16, v7, v39)
+	v41 := FMA64(v33, v37, v40)
+	v42 := v30 - v31
+	v43 := FMA64(v28, v29, v42)
+	v44 := FMA64(v28, v41, v43)
+	v45 := v31 + v44
+	v46 := -v30
+	v47 := FMA64(v46, v29, v28)
+	v48 := v28 - v47
+	v49 := FMA64(v46, v29, v48)
+	v50 := FMA64(v46, v41, v49)
+	v51 := v47 + v50
+	v52 := float64(v45 / v51)
+	v53 := -v52
+	v54 := FMA64(v53, v47, v31)
+	v55 := v54 + v44
+	v56 := FMA64(v53, v50, v55)
+	v57 := math.Float64bits(v51)
+	v58 := 0x7fde666666666666 - v57
+	v59 := math.Float64frombits(v58)
+	v60 := FMA64(v56, v59, v52)
+	v61 := Choose64(v10, v27, v60)
+	v62 := math.Float64bits(v61)
+	v63 := v62 ^ v4
+	v64 := math.Float64frombits(v63)
+	return v64
+}
+
+func tanPiF64Whole(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 & 0x7fffffffffffffff
+	v3 := math.Float64frombits(v2)
+	v4 := v2 < 0x42e0000000000000
+	v5 := !v4
 	v6 := v3
 	if v5 {
 		v7 := float64(v3 * 0.5)
 		v8 := float64(math.Trunc(float64(v7)))
-		v9 := math.FMA(v8, -2, v3)
+		v9 := FMA64(v8, -2, v3)
 		v6 = v9
 	}
 	v10 := v6 + 4.22212465065984e+14
@@ -136,37 +420,37 @@ func TanPiF64(x float64) float64 {
 	v13 := v6 - v11
 	v14 := float64(3.141592653589793 * v13)
 	v15 := -v14
-	v16 := math.FMA(3.141592653589793, v13, v15)
-	v17 := math.FMA(1.2246467991473532e-16, v13, v16)
+	v16 := FMA64(3.141592653589793, v13, v15)
+	v17 := FMA64(1.2246467991473532e-16, v13, v16)
 	v18 := float64(v14 * v14)
 	v19 := float64(v14 * v18)
-	v20 := math.FMA(0.00896620671657992, v18, 0.02186839572798879)
-	v21 := math.FMA(v20, v18, 0.053968259227199805)
-	v22 := math.FMA(v21, v18, 0.13333333332229136)
-	v23 := math.FMA(v22, v18, 0.33333333333334086)
-	v24 := math.FMA(v19, v23, v17)
+	v20 := FMA64(0.00896620671657992, v18, 0.02186839572798879)
+	v21 := FMA64(v20, v18, 0.053968259227199805)
+	v22 := FMA64(v21, v18, 0.13333333332229136)
+	v23 := FMA64(v22, v18, 0.33333333333334086)
+	v24 := FMA64(v19, v23, v17)
 	v25 := *(*float64)(unsafe.Pointer(&tableea49b425[v12&15]))
 	v26 := *(*float64)(unsafe.Pointer(&table2597183a[v12&15]))
-	v27 := math.FMA(v26, v14, v25)
+	v27 := FMA64(v26, v14, v25)
 	v28 := v25 - v27
-	v29 := math.FMA(v26, v14, v28)
-	v30 := math.FMA(v26, v24, v29)
+	v29 := FMA64(v26, v14, v28)
+	v30 := FMA64(v26, v24, v29)
 	v31 := -v25
-	v32 := math.FMA(v31, v14, v26)
+	v32 := FMA64(v31, v14, v26)
 	v33 := v26 - v32
-	v34 := math.FMA(v31, v14, v33)
-	v35 := math.FMA(v31, v24, v34)
+	v34 := FMA64(v31, v14, v33)
+	v35 := FMA64(v31, v24, v34)
 	v36 := v27 + v30
 	v37 := v32 + v35
 	v38 := float64(v36 / v37)
 	v39 := -v38
-	v40 := math.FMA(v39, v32, v27)
+	v40 := FMA64(v39, v32, v27)
 	v41 := v40 + v30
-	v42 := math.FMA(v39, v35, v41)
+	v42 := FMA64(v39, v35, v41)
 	v43 := math.Float64bits(v37)
 	v44 := 0x7fde666666666666 - v43
 	v45 := math.Float64frombits(v44)
-	v46 := math.FMA(v42, v45, v38)
+	v46 := FMA64(v42, v45, v38)
 	v47 := math.Float64bits(v13)
 	v48 := v47 & 0x7fffffffffffffff
 	v49 := math.Float64frombits(v48)
@@ -176,8 +460,8 @@ func TanPiF64(x float64) float64 {
 		v52 := float64(v13 * 4.294967296e+09)
 		v53 := float64(3.141592653589793 * v52)
 		v54 := -v53
-		v55 := math.FMA(3.141592653589793, v52, v54)
-		v56 := math.FMA(1.2246467991473532e-16, v52, v55)
+		v55 := FMA64(3.141592653589793, v52, v54)
+		v56 := FMA64(1.2246467991473532e-16, v52, v55)
 		v57 := v53 + v56
 		v58 := float64(v57 * 2.3283064365386963e-10)
 		v59 := v12 & 0x8
@@ -194,8 +478,8 @@ func TanPiF64(x float64) float64 {
 		v67 := v12 & 0x7
 		v68 := v67 == 0x0
 		v69 := v13 == 0
-		v70 := choose64(v69, v66, v58)
-		v71 := choose64(v68, v70, v46)
+		v70 := Choose64(v69, v66, v58)
+		v71 := Choose64(v68, v70, v46)
 		v51 = v71
 	}
 	v72 := math.Float64bits(v51)

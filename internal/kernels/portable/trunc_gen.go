@@ -71,7 +71,7 @@ func TruncF16(x num.Float16) num.Float16 {
 	v13 := math.Float32frombits(v12)
 	v14 := v13 < v10
 	v15 := v6 - 0x1
-	v16 := choose[uint32](v14, v15, v6)
+	v16 := Choose[uint32](v14, v15, v6)
 	return num.Float16FromBits(uint16(v16))
 }
 

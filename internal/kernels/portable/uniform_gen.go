@@ -21,7 +21,7 @@ func UniformF32(bits uint32) float32 {
 	v3 := v2 | 0x3f000000
 	v4 := math.Float32frombits(v3)
 	v5 := int32(v0) < 0
-	v6 := choose32(v5, 0, 0.5)
+	v6 := Choose32(v5, 0, 0.5)
 	v7 := v4 - v6
 	return v7
 }
@@ -39,7 +39,7 @@ func UniformF64(bits uint64) float64 {
 	v3 := v2 | 0x3fe0000000000000
 	v4 := math.Float64frombits(v3)
 	v5 := int64(v0) < 0
-	v6 := choose64(v5, 0, 0.5)
+	v6 := Choose64(v5, 0, 0.5)
 	v7 := v4 - v6
 	return v7
 }

@@ -16,6 +16,311 @@ func XlogyF32Slice(dst, x, y *float32, count int) {
 }
 
 func XlogyF32(x float32, y float32) float32 {
+	v0 := float32(y)
+	v1 := v0 == 1
+	if v1 {
+		return xlogyF32Path1(x, y)
+	}
+	v2 := math.Float32bits(v0)
+	v3 := v2 - 0x800000
+	v4 := v3 < 0x7e800000
+	v5 := !v4
+	if v5 {
+		return xlogyF32Path2(x, y)
+	}
+	v6 := float32(x)
+	v7 := math.Float32bits(v6)
+	v8 := v7 & 0x7fffffff
+	v9 := v8 < 0x7f800000
+	v10 := !v9
+	if v10 {
+		return xlogyF32Path3(x, y)
+	}
+	v11 := v6 == 0
+	v12 := v0 == v0
+	v13 := !v12
+	v14 := v11 && !v13
+	if v14 {
+		return xlogyF32Path4(x, y)
+	}
+	v15 := v2 + 0x3e000
+	v16 := v15 & 0x7fffffff
+	v17 := v16 >> 23
+	v18 := v17 - 0x7f
+	v19 := float32(int32(v18))
+	v20 := v15 >> 19
+	v21 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v20&15]))
+	v22 := FMA32(v19, 0.69314575, v21)
+	v23 := v22 - 0
+	v24 := v15 & 0x7fffff
+	v25 := v24 + 0x3f7c2000
+	v26 := math.Float32frombits(v25)
+	v27 := *(*float32)(unsafe.Pointer(&table52fa328b[v20&15]))
+	v28 := FMA32(v26, v27, -1)
+	v29 := v23 + v28
+	v30 := v23 - v29
+	v31 := v30 + v28
+	v32 := float32(v28 * v28)
+	v33 := FMA32(0.20028505, v28, -0.25026)
+	v34 := FMA32(v33, v28, 0.3333332)
+	v35 := FMA32(v34, v28, -0.4999999)
+	v36 := *(*float32)(unsafe.Pointer(&table668e5cb4[v20&15]))
+	v37 := FMA32(v19, 1.4286068e-06, v36)
+	v38 := FMA32(v32, v35, v37)
+	v39 := v31 + v38
+	v40 := float32(v6 * v39)
+	v41 := FMA32(v6, v29, v40)
+	return v41
+}
+
+func xlogyF32Path1(x float32, y float32) float32 {
+	v0 := float32(y)
+	v1 := math.Float32bits(v0)
+	v2 := v1 - 0x800000
+	v3 := v2 < 0x7e800000
+	v4 := !v3
+	if v4 {
+		return xlogyF32Whole(x, y)
+	}
+	v5 := float32(x)
+	v6 := v5 == 0
+	v7 := v0 == v0
+	v8 := !v7
+	v9 := v6 && !v8
+	if v9 {
+		return xlogyF32Path4(x, y)
+	}
+	v10 := v1 + 0x3e000
+	v11 := v10 & 0x7fffffff
+	v12 := v11 >> 23
+	v13 := v12 - 0x7f
+	v14 := float32(int32(v13))
+	v15 := v0 == 0
+	v16 := v0 == math.Float32frombits(0x7f800000)
+	v17 := float32(math.Float32frombits(0x7fc00000))
+	if v16 {
+		v17 = math.Float32frombits(0x7f800000)
+	}
+	v18 := v17
+	if v15 {
+		v18 = math.Float32frombits(0xff800000)
+	}
+	v19 := 0 < v0
+	v20 := v0 < math.Float32frombits(0x7f800000)
+	v21 := v19 && v20
+	v22 := math.Float32bits(v5)
+	v23 := v22 & 0x7fffffff
+	v24 := math.Float32frombits(v23)
+	v25 := 0 < v24
+	v26 := v24 < math.Float32frombits(0x7f800000)
+	v27 := v25 && v26
+	v28 := v10 >> 19
+	v29 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v28&15]))
+	v30 := FMA32(v14, 0.69314575, v29)
+	v31 := v30 - 0
+	v32 := v10 & 0x7fffff
+	v33 := v32 + 0x3f7c2000
+	v34 := math.Float32frombits(v33)
+	v35 := *(*float32)(unsafe.Pointer(&table52fa328b[v28&15]))
+	v36 := FMA32(v34, v35, -1)
+	v37 := v31 + v36
+	v38 := Choose32(v21, v37, v18)
+	v39 := math.Float32bits(v38)
+	v40 := v39 & 0x7fffffff
+	v41 := math.Float32frombits(v40)
+	v42 := 0 < v41
+	v43 := v41 < math.Float32frombits(0x7f800000)
+	v44 := v42 && v43
+	v45 := v27 && v44
+	v46 := v31 - v37
+	v47 := v46 + v36
+	v48 := float32(v36 * v36)
+	v49 := FMA32(0.20028505, v36, -0.25026)
+	v50 := FMA32(v49, v36, 0.3333332)
+	v51 := FMA32(v50, v36, -0.4999999)
+	v52 := *(*float32)(unsafe.Pointer(&table668e5cb4[v28&15]))
+	v53 := FMA32(v14, 1.4286068e-06, v52)
+	v54 := FMA32(v48, v51, v53)
+	v55 := v47 + v54
+	v56 := float32(v5 * v55)
+	v57 := FMA32(v5, v37, v56)
+	v58 := float32(v5 * v38)
+	v59 := v58 == v58
+	v60 := float32(math.Float32frombits(0x7fc00000))
+	if v59 {
+		v60 = v58
+	}
+	v61 := Choose32(v45, v57, v60)
+	return v61
+}
+
+func xlogyF32Path2(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := float32(y)
+	v2 := v0 == 0
+	v3 := v1 == v1
+	v4 := !v3
+	v5 := v2 && !v4
+	if v5 {
+		return xlogyF32Path4(x, y)
+	}
+	v6 := math.Float32bits(v1)
+	v7 := v6 & 0x7fffffff
+	v8 := math.Float32frombits(v7)
+	v9 := 0 < v8
+	v10 := v8 < math.Float32frombits(0x7f800000)
+	v11 := v9 && v10
+	v12 := v7 - 0x800000
+	v13 := v12 < 0x7e800000
+	v14 := !v13
+	v15 := v11 && v14
+	if v15 {
+		return xlogyF32Whole(x, y)
+	}
+	v16 := v6 + 0x3e000
+	v17 := v16 & 0x7fffffff
+	v18 := v17 >> 23
+	v19 := v18 - 0x7f
+	v20 := float32(int32(v19))
+	v21 := v1 == 0
+	v22 := v1 == math.Float32frombits(0x7f800000)
+	v23 := float32(math.Float32frombits(0x7fc00000))
+	if v22 {
+		v23 = math.Float32frombits(0x7f800000)
+	}
+	v24 := v23
+	if v21 {
+		v24 = math.Float32frombits(0xff800000)
+	}
+	v25 := 0 < v1
+	v26 := v1 < math.Float32frombits(0x7f800000)
+	v27 := v25 && v26
+	v28 := math.Float32bits(v0)
+	v29 := v28 & 0x7fffffff
+	v30 := math.Float32frombits(v29)
+	v31 := 0 < v30
+	v32 := v30 < math.Float32frombits(0x7f800000)
+	v33 := v31 && v32
+	v34 := v16 >> 19
+	v35 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v34&15]))
+	v36 := FMA32(v20, 0.69314575, v35)
+	v37 := v36 - 0
+	v38 := v16 & 0x7fffff
+	v39 := v38 + 0x3f7c2000
+	v40 := math.Float32frombits(v39)
+	v41 := *(*float32)(unsafe.Pointer(&table52fa328b[v34&15]))
+	v42 := FMA32(v40, v41, -1)
+	v43 := v37 + v42
+	v44 := Choose32(v27, v43, v24)
+	v45 := math.Float32bits(v44)
+	v46 := v45 & 0x7fffffff
+	v47 := math.Float32frombits(v46)
+	v48 := 0 < v47
+	v49 := v47 < math.Float32frombits(0x7f800000)
+	v50 := v48 && v49
+	v51 := v33 && v50
+	v52 := v37 - v43
+	v53 := v52 + v42
+	v54 := float32(v42 * v42)
+	v55 := FMA32(0.20028505, v42, -0.25026)
+	v56 := FMA32(v55, v42, 0.3333332)
+	v57 := FMA32(v56, v42, -0.4999999)
+	v58 := *(*float32)(unsafe.Pointer(&table668e5cb4[v34&15]))
+	v59 := FMA32(v20, 1.4286068e-06, v58)
+	v60 := FMA32(v54, v57, v59)
+	v61 := v53 + v60
+	v62 := float32(v0 * v61)
+	v63 := FMA32(v0, v43, v62)
+	v64 := float32(v0 * v44)
+	v65 := v64 == v64
+	v66 := float32(math.Float32frombits(0x7fc00000))
+	if v65 {
+		v66 = v64
+	}
+	v67 := Choose32(v51, v63, v66)
+	return v67
+}
+
+func xlogyF32Path3(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := float32(y)
+	v2 := v0 == 0
+	v3 := v1 == v1
+	v4 := !v3
+	v5 := v2 && !v4
+	if v5 {
+		return xlogyF32Whole(x, y)
+	}
+	v6 := math.Float32bits(v1)
+	v7 := v6 + 0x3e000
+	v8 := v7 & 0x7fffffff
+	v9 := v8 >> 23
+	v10 := v9 - 0x7f
+	v11 := float32(int32(v10))
+	v12 := v1 == 0
+	v13 := v1 == math.Float32frombits(0x7f800000)
+	v14 := float32(math.Float32frombits(0x7fc00000))
+	if v13 {
+		v14 = math.Float32frombits(0x7f800000)
+	}
+	v15 := v14
+	if v12 {
+		v15 = math.Float32frombits(0xff800000)
+	}
+	v16 := 0 < v1
+	v17 := v1 < math.Float32frombits(0x7f800000)
+	v18 := v16 && v17
+	v19 := math.Float32bits(v0)
+	v20 := v19 & 0x7fffffff
+	v21 := math.Float32frombits(v20)
+	v22 := 0 < v21
+	v23 := v21 < math.Float32frombits(0x7f800000)
+	v24 := v22 && v23
+	v25 := v7 >> 19
+	v26 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v25&15]))
+	v27 := FMA32(v11, 0.69314575, v26)
+	v28 := v27 - 0
+	v29 := v7 & 0x7fffff
+	v30 := v29 + 0x3f7c2000
+	v31 := math.Float32frombits(v30)
+	v32 := *(*float32)(unsafe.Pointer(&table52fa328b[v25&15]))
+	v33 := FMA32(v31, v32, -1)
+	v34 := v28 + v33
+	v35 := Choose32(v18, v34, v15)
+	v36 := math.Float32bits(v35)
+	v37 := v36 & 0x7fffffff
+	v38 := math.Float32frombits(v37)
+	v39 := 0 < v38
+	v40 := v38 < math.Float32frombits(0x7f800000)
+	v41 := v39 && v40
+	v42 := v24 && v41
+	v43 := v28 - v34
+	v44 := v43 + v33
+	v45 := float32(v33 * v33)
+	v46 := FMA32(0.20028505, v33, -0.25026)
+	v47 := FMA32(v46, v33, 0.3333332)
+	v48 := FMA32(v47, v33, -0.4999999)
+	v49 := *(*float32)(unsafe.Pointer(&table668e5cb4[v25&15]))
+	v50 := FMA32(v11, 1.4286068e-06, v49)
+	v51 := FMA32(v45, v48, v50)
+	v52 := v44 + v51
+	v53 := float32(v0 * v52)
+	v54 := FMA32(v0, v34, v53)
+	v55 := float32(v0 * v35)
+	v56 := v55 == v55
+	v57 := float32(math.Float32frombits(0x7fc00000))
+	if v56 {
+		v57 = v55
+	}
+	v58 := Choose32(v42, v54, v57)
+	return v58
+}
+
+func xlogyF32Path4(x float32, y float32) float32 {
+	return float32(0)
+}
+
+func xlogyF32Whole(x float32, y float32) float32 {
 	v0 := float32(x)
 	v1 := float32(y)
 	v2 := math.Float32bits(v1)
@@ -45,7 +350,7 @@ func XlogyF32(x float32, y float32) float32 {
 		v25 := v11
 		if v23 {
 			v26 := v15 < 1.1754944e-38
-			v27 := choose32(v26, 4.2949673e+09, 1)
+			v27 := Choose32(v26, 4.2949673e+09, 1)
 			v28 := float32(v15 * v27)
 			v29 := math.Float32bits(v28)
 			v30 := v29 & 0x7fffff
@@ -60,7 +365,7 @@ func XlogyF32(x float32, y float32) float32 {
 			v39 := v38 >> 23
 			v40 := v39 - 0x7f
 			v41 := float32(int32(v40))
-			v42 := choose32(v26, 32, 0)
+			v42 := Choose32(v26, 32, 0)
 			v43 := v41 - v42
 			v44 := v37 + v43
 			v24, v25 = v33, v44
@@ -73,23 +378,23 @@ func XlogyF32(x float32, y float32) float32 {
 	v48 := math.Float32frombits(v47)
 	v49 := v45 >> 19
 	v50 := *(*float32)(unsafe.Pointer(&table52fa328b[v49&15]))
-	v51 := fma32(v48, v50, -1)
+	v51 := FMA32(v48, v50, -1)
 	v52 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v49&15]))
 	v53 := *(*float32)(unsafe.Pointer(&table668e5cb4[v49&15]))
-	v54 := fma32(v13, 0.69314575, v52)
-	v55 := fma32(v13, 1.4286068e-06, v53)
-	v56 := fma32(0.20028505, v51, -0.25026)
-	v57 := fma32(v56, v51, 0.3333332)
-	v58 := fma32(v57, v51, -0.4999999)
+	v54 := FMA32(v13, 0.69314575, v52)
+	v55 := FMA32(v13, 1.4286068e-06, v53)
+	v56 := FMA32(0.20028505, v51, -0.25026)
+	v57 := FMA32(v56, v51, 0.3333332)
+	v58 := FMA32(v57, v51, -0.4999999)
 	v59 := float32(v51 * v51)
-	v60 := fma32(v59, v58, v55)
+	v60 := FMA32(v59, v58, v55)
 	v61 := v54 - 0
 	v62 := v61 + v51
 	v63 := v61 - v62
 	v64 := v63 + v51
 	v65 := v64 + v60
 	v66 := float32(v0 * v65)
-	v67 := fma32(v0, v62, v66)
+	v67 := FMA32(v0, v62, v66)
 	v68 := math.Float32bits(v0)
 	v69 := v68 & 0x7fffffff
 	v70 := v1 == 1
@@ -112,7 +417,7 @@ func XlogyF32(x float32, y float32) float32 {
 		v80 := 0 < v1
 		v81 := v1 < math.Float32frombits(0x7f800000)
 		v82 := v80 && v81
-		v83 := choose32(v82, v62, v79)
+		v83 := Choose32(v82, v62, v79)
 		v84 := math.Float32frombits(v69)
 		v85 := 0 < v84
 		v86 := v84 < math.Float32frombits(0x7f800000)
@@ -130,14 +435,14 @@ func XlogyF32(x float32, y float32) float32 {
 		if v96 {
 			v97 = v95
 		}
-		v98 := choose32(v94, v67, v97)
+		v98 := Choose32(v94, v67, v97)
 		v75 = v98
 	}
 	v99 := v0 == 0
 	v100 := v1 == v1
 	v101 := !v100
 	v102 := v99 && !v101
-	v103 := choose32(v102, 0, v75)
+	v103 := Choose32(v102, 0, v75)
 	return v103
 }
 
@@ -148,6 +453,331 @@ func XlogyF64Slice(dst, x, y *float64, count int) {
 }
 
 func XlogyF64(x float64, y float64) float64 {
+	v0 := float64(y)
+	v1 := v0 == 1
+	if v1 {
+		return xlogyF64Path1(x, y)
+	}
+	v2 := math.Float64bits(v0)
+	v3 := v2 - 0x10000000000000
+	v4 := v3 < 0x7fd0000000000000
+	v5 := !v4
+	if v5 {
+		return xlogyF64Path2(x, y)
+	}
+	v6 := float64(x)
+	v7 := math.Float64bits(v6)
+	v8 := v7 & 0x7fffffffffffffff
+	v9 := v8 < 0x7ff0000000000000
+	v10 := !v9
+	if v10 {
+		return xlogyF64Path3(x, y)
+	}
+	v11 := v6 == 0
+	v12 := v0 == v0
+	v13 := !v12
+	v14 := v11 && !v13
+	if v14 {
+		return xlogyF64Path4(x, y)
+	}
+	v15 := v2 + 0x7c0000000000
+	v16 := v15 & 0x7fffffffffffffff
+	v17 := v16 >> 52
+	v18 := v17 - 0x3ff
+	v19 := float64(int64(v18))
+	v20 := v15 >> 48
+	v21 := *(*float64)(unsafe.Pointer(&table7093dc26[v20&15]))
+	v22 := FMA64(v19, 0.6931471805598903, v21)
+	v23 := v22 - 0
+	v24 := v15 & 0xfffffffffffff
+	v25 := v24 + 0x3fef840000000000
+	v26 := math.Float64frombits(v25)
+	v27 := *(*float64)(unsafe.Pointer(&table83c8973f[v20&15]))
+	v28 := FMA64(v26, v27, -1)
+	v29 := v23 + v28
+	v30 := v23 - v29
+	v31 := v30 + v28
+	v32 := float64(v28 * v28)
+	v33 := FMA64(0.11137664396834678, v28, -0.12499965243097387)
+	v34 := FMA64(-0.10028277419255267, v32, v33)
+	v35 := FMA64(0.14285687039135556, v28, -0.16666666684857057)
+	v36 := FMA64(v34, v32, v35)
+	v37 := FMA64(0.20000000011385616, v28, -0.24999999999996625)
+	v38 := FMA64(v36, v32, v37)
+	v39 := FMA64(v38, v28, 0.3333333333333176)
+	v40 := FMA64(v39, v28, -0.5)
+	v41 := *(*float64)(unsafe.Pointer(&table1d524922[v20&15]))
+	v42 := FMA64(v19, 5.497923018708371e-14, v41)
+	v43 := FMA64(v32, v40, v42)
+	v44 := v31 + v43
+	v45 := float64(v6 * v44)
+	v46 := FMA64(v6, v29, v45)
+	return v46
+}
+
+func xlogyF64Path1(x float64, y float64) float64 {
+	v0 := float64(y)
+	v1 := math.Float64bits(v0)
+	v2 := v1 - 0x10000000000000
+	v3 := v2 < 0x7fd0000000000000
+	v4 := !v3
+	if v4 {
+		return xlogyF64Whole(x, y)
+	}
+	v5 := float64(x)
+	v6 := v5 == 0
+	v7 := v0 == v0
+	v8 := !v7
+	v9 := v6 && !v8
+	if v9 {
+		return xlogyF64Path4(x, y)
+	}
+	v10 := v1 + 0x7c0000000000
+	v11 := v10 & 0x7fffffffffffffff
+	v12 := v11 >> 52
+	v13 := v12 - 0x3ff
+	v14 := float64(int64(v13))
+	v15 := v0 == 0
+	v16 := v0 == math.Float64frombits(0x7ff0000000000000)
+	v17 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v16 {
+		v17 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v18 := v17
+	if v15 {
+		v18 = math.Float64frombits(0xfff0000000000000)
+	}
+	v19 := 0 < v0
+	v20 := v0 < math.Float64frombits(0x7ff0000000000000)
+	v21 := v19 && v20
+	v22 := math.Float64bits(v5)
+	v23 := v22 & 0x7fffffffffffffff
+	v24 := math.Float64frombits(v23)
+	v25 := 0 < v24
+	v26 := v24 < math.Float64frombits(0x7ff0000000000000)
+	v27 := v25 && v26
+	v28 := v10 >> 48
+	v29 := *(*float64)(unsafe.Pointer(&table7093dc26[v28&15]))
+	v30 := FMA64(v14, 0.6931471805598903, v29)
+	v31 := v30 - 0
+	v32 := v10 & 0xfffffffffffff
+	v33 := v32 + 0x3fef840000000000
+	v34 := math.Float64frombits(v33)
+	v35 := *(*float64)(unsafe.Pointer(&table83c8973f[v28&15]))
+	v36 := FMA64(v34, v35, -1)
+	v37 := v31 + v36
+	v38 := Choose64(v21, v37, v18)
+	v39 := math.Float64bits(v38)
+	v40 := v39 & 0x7fffffffffffffff
+	v41 := math.Float64frombits(v40)
+	v42 := 0 < v41
+	v43 := v41 < math.Float64frombits(0x7ff0000000000000)
+	v44 := v42 && v43
+	v45 := v27 && v44
+	v46 := v31 - v37
+	v47 := v46 + v36
+	v48 := float64(v36 * v36)
+	v49 := FMA64(0.11137664396834678, v36, -0.12499965243097387)
+	v50 := FMA64(-0.10028277419255267, v48, v49)
+	v51 := FMA64(0.14285687039135556, v36, -0.16666666684857057)
+	v52 := FMA64(v50, v48, v51)
+	v53 := FMA64(0.20000000011385616, v36, -0.24999999999996625)
+	v54 := FMA64(v52, v48, v53)
+	v55 := FMA64(v54, v36, 0.3333333333333176)
+	v56 := FMA64(v55, v36, -0.5)
+	v57 := *(*float64)(unsafe.Pointer(&table1d524922[v28&15]))
+	v58 := FMA64(v14, 5.497923018708371e-14, v57)
+	v59 := FMA64(v48, v56, v58)
+	v60 := v47 + v59
+	v61 := float64(v5 * v60)
+	v62 := FMA64(v5, v37, v61)
+	v63 := float64(v5 * v38)
+	v64 := v63 == v63
+	v65 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v64 {
+		v65 = v63
+	}
+	v66 := Choose64(v45, v62, v65)
+	return v66
+}
+
+func xlogyF64Path2(x float64, y float64) float64 {
+	v0 := float64(x)
+	v1 := float64(y)
+	v2 := v0 == 0
+	v3 := v1 == v1
+	v4 := !v3
+	v5 := v2 && !v4
+	if v5 {
+		return xlogyF64Path4(x, y)
+	}
+	v6 := math.Float64bits(v1)
+	v7 := v6 & 0x7fffffffffffffff
+	v8 := math.Float64frombits(v7)
+	v9 := 0 < v8
+	v10 := v8 < math.Float64frombits(0x7ff0000000000000)
+	v11 := v9 && v10
+	v12 := v7 - 0x10000000000000
+	v13 := v12 < 0x7fd0000000000000
+	v14 := !v13
+	v15 := v11 && v14
+	if v15 {
+		return xlogyF64Whole(x, y)
+	}
+	v16 := v6 + 0x7c0000000000
+	v17 := v16 & 0x7fffffffffffffff
+	v18 := v17 >> 52
+	v19 := v18 - 0x3ff
+	v20 := float64(int64(v19))
+	v21 := v1 == 0
+	v22 := v1 == math.Float64frombits(0x7ff0000000000000)
+	v23 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v22 {
+		v23 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v24 := v23
+	if v21 {
+		v24 = math.Float64frombits(0xfff0000000000000)
+	}
+	v25 := 0 < v1
+	v26 := v1 < math.Float64frombits(0x7ff0000000000000)
+	v27 := v25 && v26
+	v28 := math.Float64bits(v0)
+	v29 := v28 & 0x7fffffffffffffff
+	v30 := math.Float64frombits(v29)
+	v31 := 0 < v30
+	v32 := v30 < math.Float64frombits(0x7ff0000000000000)
+	v33 := v31 && v32
+	v34 := v16 >> 48
+	v35 := *(*float64)(unsafe.Pointer(&table7093dc26[v34&15]))
+	v36 := FMA64(v20, 0.6931471805598903, v35)
+	v37 := v36 - 0
+	v38 := v16 & 0xfffffffffffff
+	v39 := v38 + 0x3fef840000000000
+	v40 := math.Float64frombits(v39)
+	v41 := *(*float64)(unsafe.Pointer(&table83c8973f[v34&15]))
+	v42 := FMA64(v40, v41, -1)
+	v43 := v37 + v42
+	v44 := Choose64(v27, v43, v24)
+	v45 := math.Float64bits(v44)
+	v46 := v45 & 0x7fffffffffffffff
+	v47 := math.Float64frombits(v46)
+	v48 := 0 < v47
+	v49 := v47 < math.Float64frombits(0x7ff0000000000000)
+	v50 := v48 && v49
+	v51 := v33 && v50
+	v52 := v37 - v43
+	v53 := v52 + v42
+	v54 := float64(v42 * v42)
+	v55 := FMA64(0.11137664396834678, v42, -0.12499965243097387)
+	v56 := FMA64(-0.10028277419255267, v54, v55)
+	v57 := FMA64(0.14285687039135556, v42, -0.16666666684857057)
+	v58 := FMA64(v56, v54, v57)
+	v59 := FMA64(0.20000000011385616, v42, -0.24999999999996625)
+	v60 := FMA64(v58, v54, v59)
+	v61 := FMA64(v60, v42, 0.3333333333333176)
+	v62 := FMA64(v61, v42, -0.5)
+	v63 := *(*float64)(unsafe.Pointer(&table1d524922[v34&15]))
+	v64 := FMA64(v20, 5.497923018708371e-14, v63)
+	v65 := FMA64(v54, v62, v64)
+	v66 := v53 + v65
+	v67 := float64(v0 * v66)
+	v68 := FMA64(v0, v43, v67)
+	v69 := float64(v0 * v44)
+	v70 := v69 == v69
+	v71 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v70 {
+		v71 = v69
+	}
+	v72 := Choose64(v51, v68, v71)
+	return v72
+}
+
+func xlogyF64Path3(x float64, y float64) float64 {
+	v0 := float64(x)
+	v1 := float64(y)
+	v2 := v0 == 0
+	v3 := v1 == v1
+	v4 := !v3
+	v5 := v2 && !v4
+	if v5 {
+		return xlogyF64Whole(x, y)
+	}
+	v6 := math.Float64bits(v1)
+	v7 := v6 + 0x7c0000000000
+	v8 := v7 & 0x7fffffffffffffff
+	v9 := v8 >> 52
+	v10 := v9 - 0x3ff
+	v11 := float64(int64(v10))
+	v12 := v1 == 0
+	v13 := v1 == math.Float64frombits(0x7ff0000000000000)
+	v14 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v13 {
+		v14 = math.Float64frombits(0x7ff0000000000000)
+	}
+	v15 := v14
+	if v12 {
+		v15 = math.Float64frombits(0xfff0000000000000)
+	}
+	v16 := 0 < v1
+	v17 := v1 < math.Float64frombits(0x7ff0000000000000)
+	v18 := v16 && v17
+	v19 := math.Float64bits(v0)
+	v20 := v19 & 0x7fffffffffffffff
+	v21 := math.Float64frombits(v20)
+	v22 := 0 < v21
+	v23 := v21 < math.Float64frombits(0x7ff0000000000000)
+	v24 := v22 && v23
+	v25 := v7 >> 48
+	v26 := *(*float64)(unsafe.Pointer(&table7093dc26[v25&15]))
+	v27 := FMA64(v11, 0.6931471805598903, v26)
+	v28 := v27 - 0
+	v29 := v7 & 0xfffffffffffff
+	v30 := v29 + 0x3fef840000000000
+	v31 := math.Float64frombits(v30)
+	v32 := *(*float64)(unsafe.Pointer(&table83c8973f[v25&15]))
+	v33 := FMA64(v31, v32, -1)
+	v34 := v28 + v33
+	v35 := Choose64(v18, v34, v15)
+	v36 := math.Float64bits(v35)
+	v37 := v36 & 0x7fffffffffffffff
+	v38 := math.Float64frombits(v37)
+	v39 := 0 < v38
+	v40 := v38 < math.Float64frombits(0x7ff0000000000000)
+	v41 := v39 && v40
+	v42 := v24 && v41
+	v43 := v28 - v34
+	v44 := v43 + v33
+	v45 := float64(v33 * v33)
+	v46 := FMA64(0.11137664396834678, v33, -0.12499965243097387)
+	v47 := FMA64(-0.10028277419255267, v45, v46)
+	v48 := FMA64(0.14285687039135556, v33, -0.16666666684857057)
+	v49 := FMA64(v47, v45, v48)
+	v50 := FMA64(0.20000000011385616, v33, -0.24999999999996625)
+	v51 := FMA64(v49, v45, v50)
+	v52 := FMA64(v51, v33, 0.3333333333333176)
+	v53 := FMA64(v52, v33, -0.5)
+	v54 := *(*float64)(unsafe.Pointer(&table1d524922[v25&15]))
+	v55 := FMA64(v11, 5.497923018708371e-14, v54)
+	v56 := FMA64(v45, v53, v55)
+	v57 := v44 + v56
+	v58 := float64(v0 * v57)
+	v59 := FMA64(v0, v34, v58)
+	v60 := float64(v0 * v35)
+	v61 := v60 == v60
+	v62 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v61 {
+		v62 = v60
+	}
+	v63 := Choose64(v42, v59, v62)
+	return v63
+}
+
+func xlogyF64Path4(x float64, y float64) float64 {
+	return float64(0)
+}
+
+func xlogyF64Whole(x float64, y float64) float64 {
 	v0 := float64(x)
 	v1 := float64(y)
 	v2 := math.Float64bits(v1)
@@ -177,7 +807,7 @@ func XlogyF64(x float64, y float64) float64 {
 		v25 := v11
 		if v23 {
 			v26 := v15 < 2.2250738585072014e-308
-			v27 := choose64(v26, 1.8446744073709552e+19, 1)
+			v27 := Choose64(v26, 1.8446744073709552e+19, 1)
 			v28 := float64(v15 * v27)
 			v29 := math.Float64bits(v28)
 			v30 := v29 & 0xfffffffffffff
@@ -192,7 +822,7 @@ func XlogyF64(x float64, y float64) float64 {
 			v39 := v38 >> 52
 			v40 := v39 - 0x3ff
 			v41 := float64(int64(v40))
-			v42 := choose64(v26, 64, 0)
+			v42 := Choose64(v26, 64, 0)
 			v43 := v41 - v42
 			v44 := v37 + v43
 			v24, v25 = v33, v44
@@ -205,28 +835,28 @@ func XlogyF64(x float64, y float64) float64 {
 	v48 := math.Float64frombits(v47)
 	v49 := v45 >> 48
 	v50 := *(*float64)(unsafe.Pointer(&table83c8973f[v49&15]))
-	v51 := math.FMA(v48, v50, -1)
+	v51 := FMA64(v48, v50, -1)
 	v52 := *(*float64)(unsafe.Pointer(&table7093dc26[v49&15]))
 	v53 := *(*float64)(unsafe.Pointer(&table1d524922[v49&15]))
-	v54 := math.FMA(v13, 0.6931471805598903, v52)
-	v55 := math.FMA(v13, 5.497923018708371e-14, v53)
+	v54 := FMA64(v13, 0.6931471805598903, v52)
+	v55 := FMA64(v13, 5.497923018708371e-14, v53)
 	v56 := float64(v51 * v51)
-	v57 := math.FMA(0.11137664396834678, v51, -0.12499965243097387)
-	v58 := math.FMA(-0.10028277419255267, v56, v57)
-	v59 := math.FMA(0.14285687039135556, v51, -0.16666666684857057)
-	v60 := math.FMA(v58, v56, v59)
-	v61 := math.FMA(0.20000000011385616, v51, -0.24999999999996625)
-	v62 := math.FMA(v60, v56, v61)
-	v63 := math.FMA(v62, v51, 0.3333333333333176)
-	v64 := math.FMA(v63, v51, -0.5)
-	v65 := math.FMA(v56, v64, v55)
+	v57 := FMA64(0.11137664396834678, v51, -0.12499965243097387)
+	v58 := FMA64(-0.10028277419255267, v56, v57)
+	v59 := FMA64(0.14285687039135556, v51, -0.16666666684857057)
+	v60 := FMA64(v58, v56, v59)
+	v61 := FMA64(0.20000000011385616, v51, -0.24999999999996625)
+	v62 := FMA64(v60, v56, v61)
+	v63 := FMA64(v62, v51, 0.3333333333333176)
+	v64 := FMA64(v63, v51, -0.5)
+	v65 := FMA64(v56, v64, v55)
 	v66 := v54 - 0
 	v67 := v66 + v51
 	v68 := v66 - v67
 	v69 := v68 + v51
 	v70 := v69 + v65
 	v71 := float64(v0 * v70)
-	v72 := math.FMA(v0, v67, v71)
+	v72 := FMA64(v0, v67, v71)
 	v73 := math.Float64bits(v0)
 	v74 := v73 & 0x7fffffffffffffff
 	v75 := v1 == 1
@@ -249,7 +879,7 @@ func XlogyF64(x float64, y float64) float64 {
 		v85 := 0 < v1
 		v86 := v1 < math.Float64frombits(0x7ff0000000000000)
 		v87 := v85 && v86
-		v88 := choose64(v87, v67, v84)
+		v88 := Choose64(v87, v67, v84)
 		v89 := math.Float64frombits(v74)
 		v90 := 0 < v89
 		v91 := v89 < math.Float64frombits(0x7ff0000000000000)
@@ -267,13 +897,13 @@ func XlogyF64(x float64, y float64) float64 {
 		if v101 {
 			v102 = v100
 		}
-		v103 := choose64(v99, v72, v102)
+		v103 := Choose64(v99, v72, v102)
 		v80 = v103
 	}
 	v104 := v0 == 0
 	v105 := v1 == v1
 	v106 := !v105
 	v107 := v104 && !v106
-	v108 := choose64(v107, 0, v80)
+	v108 := Choose64(v107, 0, v80)
 	return v108
 }

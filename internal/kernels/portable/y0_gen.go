@@ -17,6 +17,248 @@ func Y0F32Slice(dst, x *float32, count int) {
 
 func Y0F32(x float32) float32 {
 	v0 := float32(x)
+	v1 := v0 < 8
+	if v1 {
+		return y0F32Path1(x)
+	}
+	v2 := math.Float32bits(v0)
+	v3 := v2 - 0x3f000000
+	v4 := v3 < 0x40800000
+	v5 := !v4
+	if v5 {
+		return y0F32Path2(x)
+	}
+	v6 := v2 & 0x7fffffff
+	v7 := math.Float32frombits(v6)
+	v8 := 7.75 < v7
+	v9 := !v8
+	if v9 {
+		return y0F32Path3(x)
+	}
+	v10 := v6 < 0x48000000
+	v11 := !v10
+	if v11 {
+		return y0F32Whole(x)
+	}
+	v12 := float32(1 / v7)
+	v13 := FMA32(v7, 5.092958, 1.2582912e+07)
+	v14 := v13 - 1.2582912e+07
+	v15 := FMA32(v14, -0.19634955, v7)
+	v16 := FMA32(v14, -5.4639235e-09, 0.09375)
+	v17 := v16 - 0.09375
+	v18 := v15 - v17
+	v19 := float32(v12 * v12)
+	v20 := FMA32(204.5589, v19, -19.965784)
+	v21 := FMA32(v20, v19, 1.6204293)
+	v22 := FMA32(v21, v19, -0.20953755)
+	v23 := FMA32(v22, v19, 0.06510416)
+	v24 := -v7
+	v25 := FMA32(v24, v12, 1)
+	v26 := float32(v25 * -0.125)
+	v27 := FMA32(v19, v23, v26)
+	v28 := float32(v12 * v27)
+	v29 := FMA32(v12, -0.125, v28)
+	v30 := v29 + 0.1875
+	v31 := v30 - 0.1875
+	v32 := v12 + v12
+	v33 := FMA32(v19, v32, 4.7683716e-07)
+	v34 := v18 + v31
+	v35 := FMA32(v34, 5.092958, 1.2582912e+07)
+	v36 := v35 - 1.2582912e+07
+	v37 := FMA32(v36, -0.19634955, v31)
+	v38 := v18 + v37
+	v39 := math.Float32bits(v38)
+	v40 := v39 & 0x7fffffff
+	v41 := math.Float32frombits(v40)
+	v42 := v41 < v33
+	v43 := math.Float32bits(v13)
+	v44 := math.Float32bits(v35)
+	v45 := v43 + v44
+	v46 := v45 - 0x4
+	v47 := v46 & 0xf
+	v48 := v47 == 0x0
+	v49 := !v48
+	v50 := v42 && !v49
+	if v50 {
+		return y0F32Whole(x)
+	}
+	v51 := float32(v12 * 0.63661975)
+	v52 := float32(math.Sqrt(float64(v51)))
+	v53 := FMA32(v14, 5.4639235e-09, v17)
+	v54 := FMA32(v14, 2.1439056e-16, v53)
+	v55 := -v31
+	v56 := FMA32(v12, -0.125, v55)
+	v57 := v56 + v28
+	v58 := float32(v7 * v52)
+	v59 := -v58
+	v60 := FMA32(v7, v52, v59)
+	v61 := -v60
+	v62 := FMA32(v59, v52, 0.63661975)
+	v63 := FMA32(v61, v52, v62)
+	v64 := FMA32(-0.41022947, v19, 0.10236163)
+	v65 := FMA32(v64, v19, -0.06249662)
+	v66 := FMA32(v65, v19, 1.8604558e-08)
+	v67 := FMA32(v63, 0.7853982, v66)
+	v68 := FMA32(v36, 5.4639235e-09, v57)
+	v69 := v54 + v68
+	v70 := *(*float32)(unsafe.Pointer(&tablefe409713[v46&15]))
+	v71 := *(*float32)(unsafe.Pointer(&table23ea7b4e[v46&15]))
+	v72 := FMA32(v70, v38, v71)
+	v73 := v71 - v72
+	v74 := FMA32(v70, v38, v73)
+	v75 := float32(v38 * v38)
+	v76 := float32(v38 * v75)
+	v77 := FMA32(0.008330355, v75, -0.16666666)
+	v78 := FMA32(v76, v77, v69)
+	v79 := FMA32(0.04164705, v75, -0.49999994)
+	v80 := float32(v75 * v79)
+	v81 := *(*float32)(unsafe.Pointer(&tablee8929218[v46&15]))
+	v82 := FMA32(v71, v80, v81)
+	v83 := FMA32(v70, v78, v82)
+	v84 := v74 + v83
+	v85 := v72 + v84
+	v86 := FMA32(v67, v85, v84)
+	v87 := float32(v52 * v86)
+	v88 := FMA32(v52, v72, v87)
+	v89 := math.Float32bits(v88)
+	v90 := v46 << 27
+	v91 := v90 & 0x80000000
+	v92 := v89 ^ v91
+	v93 := math.Float32frombits(v92)
+	return v93
+}
+
+func y0F32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 - 0x3f000000
+	v3 := v2 < 0x40800000
+	v4 := !v3
+	if v4 {
+		return y0F32Path4(x)
+	}
+	v5 := v1 >> 20
+	v6 := *(*float32)(unsafe.Pointer(&table0cbab301[v5&31]))
+	v7 := *(*float32)(unsafe.Pointer(&tablecd434c8e[v5&31]))
+	v8 := v0 - v7
+	v9 := *(*float32)(unsafe.Pointer(&tablec7dd8866[v5&31]))
+	v10 := *(*float32)(unsafe.Pointer(&tablea53a8078[v5&31]))
+	v11 := FMA32(v9, v8, v10)
+	v12 := *(*float32)(unsafe.Pointer(&table2284b60f[v5&31]))
+	v13 := FMA32(v11, v8, v12)
+	v14 := *(*float32)(unsafe.Pointer(&tablec51065c8[v5&31]))
+	v15 := FMA32(v13, v8, v14)
+	v16 := *(*float32)(unsafe.Pointer(&table12c05c0e[v5&31]))
+	v17 := FMA32(v15, v8, v16)
+	v18 := *(*float32)(unsafe.Pointer(&table882b9cbe[v5&31]))
+	v19 := FMA32(v17, v8, v18)
+	v20 := *(*float32)(unsafe.Pointer(&table514b0d99[v5&31]))
+	v21 := v20 < 0
+	v22 := v0 - v20
+	v23 := Choose32(v21, 1, v22)
+	v24 := *(*float32)(unsafe.Pointer(&table2c828f59[v5&31]))
+	v25 := -v24
+	v26 := v23 + v25
+	v27 := v23 - v26
+	v28 := v27 + v25
+	v29 := v6 + v19
+	v30 := float32(v28 * v29)
+	v31 := FMA32(v26, v19, v30)
+	v32 := FMA32(v26, v6, v31)
+	return v32
+}
+
+func y0F32Path2(x float32) float32 {
+	v0 := float32(x)
+	v1 := 0 < v0
+	v2 := v0 < 0.5
+	v3 := v1 && v2
+	if v3 {
+		return y0F32Whole(x)
+	}
+	v4 := v0 == 0
+	v5 := v0 == math.Float32frombits(0x7f800000)
+	v6 := float32(math.Float32frombits(0x7fc00000))
+	if v5 {
+		v6 = 0
+	}
+	v7 := v6
+	if v4 {
+		v7 = math.Float32frombits(0xff800000)
+	}
+	return v7
+}
+
+func y0F32Path3(x float32) float32 {
+	return float32(0.17676988)
+}
+
+func y0F32Path4(x float32) float32 {
+	v0 := float32(x)
+	v1 := 0 < v0
+	v2 := v0 < 0.5
+	v3 := v1 && v2
+	if v3 {
+		return y0F32Path5(x)
+	}
+	v4 := v0 == 0
+	v5 := v0 == math.Float32frombits(0x7f800000)
+	v6 := float32(math.Float32frombits(0x7fc00000))
+	if v5 {
+		v6 = 0
+	}
+	v7 := v6
+	if v4 {
+		v7 = math.Float32frombits(0xff800000)
+	}
+	return v7
+}
+
+func y0F32Path5(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 - 0x800000
+	v3 := v2 < 0x7e800000
+	v4 := !v3
+	if v4 {
+		return y0F32Whole(x)
+	}
+	v5 := float32(v0 * v0)
+	v6 := FMA32(-0.0002739362, v5, 0.009946779)
+	v7 := FMA32(v6, v5, -0.15915492)
+	v8 := FMA32(v7, v5, 2.555162e-08)
+	v9 := FMA32(0.0005367734, v5, -0.016074352)
+	v10 := FMA32(v9, v5, 0.17760609)
+	v11 := FMA32(v10, v5, -0.0738043)
+	v12 := v1 + 0x3e000
+	v13 := v12 & 0x7fffffff
+	v14 := v13 >> 23
+	v15 := v14 - 0x7f
+	v16 := float32(int32(v15))
+	v17 := v12 >> 19
+	v18 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v17&15]))
+	v19 := FMA32(v16, 0.69314575, v18)
+	v20 := v12 & 0x7fffff
+	v21 := v20 + 0x3f7c2000
+	v22 := math.Float32frombits(v21)
+	v23 := *(*float32)(unsafe.Pointer(&table52fa328b[v17&15]))
+	v24 := FMA32(v22, v23, -1)
+	v25 := float32(v24 * v24)
+	v26 := FMA32(-0.2502949, v24, 0.3335297)
+	v27 := FMA32(v26, v24, -0.49999988)
+	v28 := *(*float32)(unsafe.Pointer(&table668e5cb4[v17&15]))
+	v29 := FMA32(v16, 1.4286068e-06, v28)
+	v30 := FMA32(v25, v27, v29)
+	v31 := v24 + v30
+	v32 := v19 + v31
+	v33 := FMA32(v32, v8, v11)
+	v34 := FMA32(v31, 0.63661975, v33)
+	v35 := FMA32(v19, 0.63661975, v34)
+	return v35
+}
+
+func y0F32Whole(x float32) float32 {
+	v0 := float32(x)
 	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
@@ -27,19 +269,19 @@ func Y0F32(x float32) float32 {
 	v8 := v0 - v7
 	v9 := *(*float32)(unsafe.Pointer(&tablec7dd8866[v5&31]))
 	v10 := *(*float32)(unsafe.Pointer(&tablea53a8078[v5&31]))
-	v11 := fma32(v9, v8, v10)
+	v11 := FMA32(v9, v8, v10)
 	v12 := *(*float32)(unsafe.Pointer(&table2284b60f[v5&31]))
-	v13 := fma32(v11, v8, v12)
+	v13 := FMA32(v11, v8, v12)
 	v14 := *(*float32)(unsafe.Pointer(&tablec51065c8[v5&31]))
-	v15 := fma32(v13, v8, v14)
+	v15 := FMA32(v13, v8, v14)
 	v16 := *(*float32)(unsafe.Pointer(&table12c05c0e[v5&31]))
-	v17 := fma32(v15, v8, v16)
+	v17 := FMA32(v15, v8, v16)
 	v18 := *(*float32)(unsafe.Pointer(&table882b9cbe[v5&31]))
-	v19 := fma32(v17, v8, v18)
+	v19 := FMA32(v17, v8, v18)
 	v20 := *(*float32)(unsafe.Pointer(&table514b0d99[v5&31]))
 	v21 := v20 < 0
 	v22 := v0 - v20
-	v23 := choose32(v21, 1, v22)
+	v23 := Choose32(v21, 1, v22)
 	v24 := *(*float32)(unsafe.Pointer(&table2c828f59[v5&31]))
 	v25 := -v24
 	v26 := v23 + v25
@@ -47,38 +289,38 @@ func Y0F32(x float32) float32 {
 	v28 := v27 + v25
 	v29 := v6 + v19
 	v30 := float32(v28 * v29)
-	v31 := fma32(v26, v19, v30)
-	v32 := fma32(v26, v6, v31)
+	v31 := FMA32(v26, v19, v30)
+	v32 := FMA32(v26, v6, v31)
 	v33 := 7.75 < v3
-	v34 := choose32(v33, v3, 7.75)
+	v34 := Choose32(v33, v3, 7.75)
 	v35 := float32(1 / v34)
 	v36 := float32(v35 * v35)
-	v37 := fma32(204.5589, v36, -19.965784)
-	v38 := fma32(v37, v36, 1.6204293)
-	v39 := fma32(v38, v36, -0.20953755)
-	v40 := fma32(v39, v36, 0.06510416)
+	v37 := FMA32(204.5589, v36, -19.965784)
+	v38 := FMA32(v37, v36, 1.6204293)
+	v39 := FMA32(v38, v36, -0.20953755)
+	v40 := FMA32(v39, v36, 0.06510416)
 	v41 := -v34
-	v42 := fma32(v41, v35, 1)
+	v42 := FMA32(v41, v35, 1)
 	v43 := float32(v42 * -0.125)
-	v44 := fma32(v36, v40, v43)
+	v44 := FMA32(v36, v40, v43)
 	v45 := float32(v35 * v44)
-	v46 := fma32(v35, -0.125, v45)
+	v46 := FMA32(v35, -0.125, v45)
 	v47 := v46 + 0.1875
 	v48 := v47 - 0.1875
 	v49 := -v48
-	v50 := fma32(v35, -0.125, v49)
+	v50 := FMA32(v35, -0.125, v49)
 	v51 := v50 + v45
 	v52 := math.Float32bits(v34)
 	v53 := v52 & 0x7fffffff
 	v54 := math.Float32frombits(v53)
-	v55 := fma32(v54, 5.092958, 1.2582912e+07)
+	v55 := FMA32(v54, 5.092958, 1.2582912e+07)
 	v56 := v55 - 1.2582912e+07
-	v57 := fma32(v56, -5.4639235e-09, 0.09375)
+	v57 := FMA32(v56, -5.4639235e-09, 0.09375)
 	v58 := v57 - 0.09375
-	v59 := fma32(v56, -0.19634955, v54)
+	v59 := FMA32(v56, -0.19634955, v54)
 	v60 := v59 - v58
-	v61 := fma32(v56, 5.4639235e-09, v58)
-	v62 := fma32(v56, 2.1439056e-16, v61)
+	v61 := FMA32(v56, 5.4639235e-09, v58)
+	v62 := FMA32(v56, 2.1439056e-16, v61)
 	v63 := v53 < 0x48000000
 	v64 := !v63
 	v65 := v55
@@ -99,18 +341,18 @@ func Y0F32(x float32) float32 {
 			v78 := *(*float64)(unsafe.Pointer(&table64e61e52[v75&7]))
 			v79 := float64(v77 * v78)
 			v80 := -v79
-			v81 := math.FMA(v77, v78, v80)
+			v81 := FMA64(v77, v78, v80)
 			v82 := *(*float64)(unsafe.Pointer(&table005a0b9b[v75&7]))
 			v83 := float64(v77 * v82)
 			v84 := -v83
-			v85 := math.FMA(v77, v82, v84)
+			v85 := FMA64(v77, v82, v84)
 			v86 := *(*float64)(unsafe.Pointer(&table38f41c99[v75&7]))
 			v87 := float64(v77 * v86)
 			v88 := -v87
-			v89 := math.FMA(v77, v86, v88)
+			v89 := FMA64(v77, v86, v88)
 			v90 := float64(v79 * 0.03125)
 			v91 := float64(math.RoundToEven(float64(v90)))
-			v92 := math.FMA(v91, -32, v79)
+			v92 := FMA64(v91, -32, v79)
 			v93 := v92 + v81
 			v94 := v93 + v83
 			v95 := v94 + 6.755399441055744e+15
@@ -137,14 +379,14 @@ func Y0F32(x float32) float32 {
 			v116 := v114 + v115
 			v117 := v116 + v104
 			v118 := *(*float64)(unsafe.Pointer(&table0e9d7729[v75&7]))
-			v119 := math.FMA(v77, v118, v89)
+			v119 := FMA64(v77, v118, v89)
 			v120 := v110 + v119
 			v121 := v117 + v120
 			v122 := float64(v111 * 0.19634954084936207)
 			v123 := -v122
-			v124 := math.FMA(v111, 0.19634954084936207, v123)
-			v125 := math.FMA(v111, 7.654042494670958e-18, v124)
-			v126 := math.FMA(v121, 0.19634954084936207, v125)
+			v124 := FMA64(v111, 0.19634954084936207, v123)
+			v125 := FMA64(v111, 7.654042494670958e-18, v124)
+			v126 := FMA64(v121, 0.19634954084936207, v125)
 			v127 := v122 + v126
 			v128 := float32(v127)
 			v129 := float64(v128)
@@ -158,17 +400,17 @@ func Y0F32(x float32) float32 {
 	}
 	v134 := math.Float32bits(v65)
 	v135 := v66 + v48
-	v136 := fma32(v135, 5.092958, 1.2582912e+07)
+	v136 := FMA32(v135, 5.092958, 1.2582912e+07)
 	v137 := v136 - 1.2582912e+07
 	v138 := math.Float32bits(v136)
 	v139 := v134 + v138
 	v140 := v139 - 0x4
-	v141 := fma32(v137, -0.19634955, v48)
+	v141 := FMA32(v137, -0.19634955, v48)
 	v142 := v66 + v141
-	v143 := fma32(v137, 5.4639235e-09, v51)
+	v143 := FMA32(v137, 5.4639235e-09, v51)
 	v144 := v67 + v143
 	v145 := v35 + v35
-	v146 := fma32(v36, v145, 4.7683716e-07)
+	v146 := FMA32(v36, v145, 4.7683716e-07)
 	v147 := math.Float32bits(v142)
 	v148 := v147 & 0x7fffffff
 	v149 := math.Float32frombits(v148)
@@ -187,42 +429,42 @@ func Y0F32(x float32) float32 {
 		v161 := float64(1 / v160)
 		v162 := float64(v161 * v161)
 		v163 := float64(v162 * v162)
-		v164 := math.FMA(-1.5418597376979763e+17, v162, 9.00914377430974e+15)
-		v165 := math.FMA(1.2209676687498327e+18, v163, v164)
-		v166 := math.FMA(-3.2634374073086856e+14, v162, 8.351397644888854e+12)
-		v167 := math.FMA(v165, v163, v166)
-		v168 := math.FMA(-1.655974920846371e+11, v162, 2.7963564034912686e+09)
-		v169 := math.FMA(v167, v163, v168)
-		v170 := math.FMA(-4.523270591483103e+07, v162, 804405.2994953094)
-		v171 := math.FMA(v169, v163, v170)
-		v172 := math.FMA(-17810.028898893925, v162, 535.6000892308823)
-		v173 := math.FMA(v171, v163, v172)
-		v174 := math.FMA(-23.47509096701972, v162, 1.6380658653734352)
-		v175 := math.FMA(v173, v163, v174)
-		v176 := math.FMA(v175, v162, -0.20957031249661512)
-		v177 := math.FMA(v176, v162, 0.06510416666666656)
+		v164 := FMA64(-1.5418597376979763e+17, v162, 9.00914377430974e+15)
+		v165 := FMA64(1.2209676687498327e+18, v163, v164)
+		v166 := FMA64(-3.2634374073086856e+14, v162, 8.351397644888854e+12)
+		v167 := FMA64(v165, v163, v166)
+		v168 := FMA64(-1.655974920846371e+11, v162, 2.7963564034912686e+09)
+		v169 := FMA64(v167, v163, v168)
+		v170 := FMA64(-4.523270591483103e+07, v162, 804405.2994953094)
+		v171 := FMA64(v169, v163, v170)
+		v172 := FMA64(-17810.028898893925, v162, 535.6000892308823)
+		v173 := FMA64(v171, v163, v172)
+		v174 := FMA64(-23.47509096701972, v162, 1.6380658653734352)
+		v175 := FMA64(v173, v163, v174)
+		v176 := FMA64(v175, v162, -0.20957031249661512)
+		v177 := FMA64(v176, v162, 0.06510416666666656)
 		v178 := -v160
-		v179 := math.FMA(v178, v161, 1)
+		v179 := FMA64(v178, v161, 1)
 		v180 := float64(v179 * -0.125)
-		v181 := math.FMA(v162, v177, v180)
+		v181 := FMA64(v162, v177, v180)
 		v182 := float64(v161 * v181)
-		v183 := math.FMA(v161, -0.125, v182)
+		v183 := FMA64(v161, -0.125, v182)
 		v184 := v183 + 0.1875
 		v185 := v184 - 0.1875
 		v186 := -v185
-		v187 := math.FMA(v161, -0.125, v186)
+		v187 := FMA64(v161, -0.125, v186)
 		v188 := v187 + v182
 		v189 := math.Float64bits(v160)
 		v190 := v189 & 0x7fffffffffffffff
 		v191 := math.Float64frombits(v190)
-		v192 := math.FMA(v191, 5.092958178940651, 6.755399441055744e+15)
+		v192 := FMA64(v191, 5.092958178940651, 6.755399441055744e+15)
 		v193 := v192 - 6.755399441055744e+15
-		v194 := math.FMA(v193, 7.654042494670958e-18, 0.09375)
+		v194 := FMA64(v193, 7.654042494670958e-18, 0.09375)
 		v195 := v194 - 0.09375
-		v196 := math.FMA(v193, -0.19634954084936207, v191)
+		v196 := FMA64(v193, -0.19634954084936207, v191)
 		v197 := v196 - v195
-		v198 := math.FMA(v193, -7.654042494670958e-18, v195)
-		v199 := math.FMA(v193, 1.8717311310739623e-34, v198)
+		v198 := FMA64(v193, -7.654042494670958e-18, v195)
+		v199 := FMA64(v193, 1.8717311310739623e-34, v198)
 		v200 := v190 < 0x4270000000000000
 		v201 := !v200
 		v202 := v192
@@ -241,18 +483,18 @@ func Y0F32(x float32) float32 {
 				v213 := *(*float64)(unsafe.Pointer(&table75e7ee91[v210&63]))
 				v214 := float64(v212 * v213)
 				v215 := -v214
-				v216 := math.FMA(v212, v213, v215)
+				v216 := FMA64(v212, v213, v215)
 				v217 := *(*float64)(unsafe.Pointer(&table199fa808[v210&63]))
 				v218 := float64(v212 * v217)
 				v219 := -v218
-				v220 := math.FMA(v212, v217, v219)
+				v220 := FMA64(v212, v217, v219)
 				v221 := *(*float64)(unsafe.Pointer(&table1d44d74e[v210&63]))
 				v222 := float64(v212 * v221)
 				v223 := -v222
-				v224 := math.FMA(v212, v221, v223)
+				v224 := FMA64(v212, v221, v223)
 				v225 := float64(v214 * 0.03125)
 				v226 := float64(math.RoundToEven(float64(v225)))
-				v227 := math.FMA(v226, -32, v214)
+				v227 := FMA64(v226, -32, v214)
 				v228 := v227 + v216
 				v229 := v228 + v218
 				v230 := v229 + 6.755399441055744e+15
@@ -278,14 +520,14 @@ func Y0F32(x float32) float32 {
 				v250 := v248 + v249
 				v251 := v250 + v238
 				v252 := *(*float64)(unsafe.Pointer(&tableca0f71e0[v210&63]))
-				v253 := math.FMA(v212, v252, v224)
+				v253 := FMA64(v212, v252, v224)
 				v254 := v244 + v253
 				v255 := v251 + v254
 				v256 := float64(v245 * 0.19634954084936207)
 				v257 := -v256
-				v258 := math.FMA(v245, 0.19634954084936207, v257)
-				v259 := math.FMA(v245, 7.654042494670958e-18, v258)
-				v260 := math.FMA(v255, 0.19634954084936207, v259)
+				v258 := FMA64(v245, 0.19634954084936207, v257)
+				v259 := FMA64(v245, 7.654042494670958e-18, v258)
+				v260 := FMA64(v255, 0.19634954084936207, v259)
 				v261 := v256 + v260
 				v262 := v256 - v261
 				v263 := v262 + v260
@@ -295,14 +537,14 @@ func Y0F32(x float32) float32 {
 		}
 		v264 := math.Float64bits(v202)
 		v265 := v203 + v185
-		v266 := math.FMA(v265, 5.092958178940651, 6.755399441055744e+15)
+		v266 := FMA64(v265, 5.092958178940651, 6.755399441055744e+15)
 		v267 := v266 - 6.755399441055744e+15
 		v268 := math.Float64bits(v266)
 		v269 := v264 + v268
 		v270 := v269 - 0x4
-		v271 := math.FMA(v267, -0.19634954084936207, v185)
+		v271 := FMA64(v267, -0.19634954084936207, v185)
 		v272 := v203 + v271
-		v273 := math.FMA(v267, -7.654042494670958e-18, v188)
+		v273 := FMA64(v267, -7.654042494670958e-18, v188)
 		v274 := v204 + v273
 		v275 := v272 + v274
 		v276 := float32(v275)
@@ -316,41 +558,41 @@ func Y0F32(x float32) float32 {
 	v282 := math.Float32bits(v157)
 	v283 := float32(v158 * v158)
 	v284 := float32(v158 * v283)
-	v285 := fma32(0.008330355, v283, -0.16666666)
-	v286 := fma32(v284, v285, v159)
-	v287 := fma32(0.04164705, v283, -0.49999994)
+	v285 := FMA32(0.008330355, v283, -0.16666666)
+	v286 := FMA32(v284, v285, v159)
+	v287 := FMA32(0.04164705, v283, -0.49999994)
 	v288 := float32(v283 * v287)
 	v289 := *(*float32)(unsafe.Pointer(&table23ea7b4e[v282&15]))
 	v290 := *(*float32)(unsafe.Pointer(&tablefe409713[v282&15]))
 	v291 := *(*float32)(unsafe.Pointer(&tablee8929218[v282&15]))
-	v292 := fma32(v289, v288, v291)
-	v293 := fma32(v290, v286, v292)
-	v294 := fma32(v290, v158, v289)
+	v292 := FMA32(v289, v288, v291)
+	v293 := FMA32(v290, v286, v292)
+	v294 := FMA32(v290, v158, v289)
 	v295 := v289 - v294
-	v296 := fma32(v290, v158, v295)
+	v296 := FMA32(v290, v158, v295)
 	v297 := v296 + v293
 	v298 := float32(v35 * 0.63661975)
 	v299 := float32(math.Sqrt(float64(v298)))
 	v300 := float32(v34 * v299)
 	v301 := -v300
-	v302 := fma32(v34, v299, v301)
+	v302 := FMA32(v34, v299, v301)
 	v303 := -v302
-	v304 := fma32(v301, v299, 0.63661975)
-	v305 := fma32(v303, v299, v304)
-	v306 := fma32(-0.41022947, v36, 0.10236163)
-	v307 := fma32(v306, v36, -0.06249662)
-	v308 := fma32(v307, v36, 1.8604558e-08)
-	v309 := fma32(v305, 0.7853982, v308)
+	v304 := FMA32(v301, v299, 0.63661975)
+	v305 := FMA32(v303, v299, v304)
+	v306 := FMA32(-0.41022947, v36, 0.10236163)
+	v307 := FMA32(v306, v36, -0.06249662)
+	v308 := FMA32(v307, v36, 1.8604558e-08)
+	v309 := FMA32(v305, 0.7853982, v308)
 	v310 := v294 + v297
-	v311 := fma32(v309, v310, v297)
+	v311 := FMA32(v309, v310, v297)
 	v312 := float32(v299 * v311)
-	v313 := fma32(v299, v294, v312)
+	v313 := FMA32(v299, v294, v312)
 	v314 := v282 << 27
 	v315 := math.Float32bits(v313)
 	v316 := v314 & 0x80000000
 	v317 := v315 ^ v316
 	v318 := math.Float32frombits(v317)
-	v319 := choose32(v4, v32, v318)
+	v319 := Choose32(v4, v32, v318)
 	v320 := v1 - 0x3f000000
 	v321 := v320 < 0x40800000
 	v322 := !v321
@@ -372,12 +614,12 @@ func Y0F32(x float32) float32 {
 		v331 := v327
 		if v330 {
 			v332 := float32(v0 * v0)
-			v333 := fma32(-0.0002739362, v332, 0.009946779)
-			v334 := fma32(v333, v332, -0.15915492)
-			v335 := fma32(v334, v332, 2.555162e-08)
-			v336 := fma32(0.0005367734, v332, -0.016074352)
-			v337 := fma32(v336, v332, 0.17760609)
-			v338 := fma32(v337, v332, -0.0738043)
+			v333 := FMA32(-0.0002739362, v332, 0.009946779)
+			v334 := FMA32(v333, v332, -0.15915492)
+			v335 := FMA32(v334, v332, 2.555162e-08)
+			v336 := FMA32(0.0005367734, v332, -0.016074352)
+			v337 := FMA32(v336, v332, 0.17760609)
+			v338 := FMA32(v337, v332, -0.0738043)
 			v339 := v1 - 0x800000
 			v340 := v339 < 0x7e800000
 			v341 := !v340
@@ -402,7 +644,7 @@ func Y0F32(x float32) float32 {
 				v359 := v347
 				if v357 {
 					v360 := v3 < 1.1754944e-38
-					v361 := choose32(v360, 4.2949673e+09, 1)
+					v361 := Choose32(v360, 4.2949673e+09, 1)
 					v362 := float32(v3 * v361)
 					v363 := math.Float32bits(v362)
 					v364 := v363 & 0x7fffff
@@ -417,7 +659,7 @@ func Y0F32(x float32) float32 {
 					v373 := v372 >> 23
 					v374 := v373 - 0x7f
 					v375 := float32(int32(v374))
-					v376 := choose32(v360, 32, 0)
+					v376 := Choose32(v360, 32, 0)
 					v377 := v375 - v376
 					v378 := v371 + v377
 					v358, v359 = v367, v378
@@ -430,20 +672,20 @@ func Y0F32(x float32) float32 {
 			v382 := math.Float32frombits(v381)
 			v383 := v379 >> 19
 			v384 := *(*float32)(unsafe.Pointer(&table52fa328b[v383&15]))
-			v385 := fma32(v382, v384, -1)
+			v385 := FMA32(v382, v384, -1)
 			v386 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v383&15]))
 			v387 := *(*float32)(unsafe.Pointer(&table668e5cb4[v383&15]))
-			v388 := fma32(v349, 0.69314575, v386)
-			v389 := fma32(v349, 1.4286068e-06, v387)
-			v390 := fma32(-0.2502949, v385, 0.3335297)
-			v391 := fma32(v390, v385, -0.49999988)
+			v388 := FMA32(v349, 0.69314575, v386)
+			v389 := FMA32(v349, 1.4286068e-06, v387)
+			v390 := FMA32(-0.2502949, v385, 0.3335297)
+			v391 := FMA32(v390, v385, -0.49999988)
 			v392 := float32(v385 * v385)
-			v393 := fma32(v392, v391, v389)
+			v393 := FMA32(v392, v391, v389)
 			v394 := v385 + v393
 			v395 := v388 + v394
-			v396 := fma32(v395, v335, v338)
-			v397 := fma32(v394, 0.63661975, v396)
-			v398 := fma32(v388, 0.63661975, v397)
+			v396 := FMA32(v395, v335, v338)
+			v397 := FMA32(v394, 0.63661975, v396)
+			v398 := FMA32(v388, 0.63661975, v397)
 			v331 = v398
 		}
 		v323 = v331
@@ -459,6 +701,301 @@ func Y0F64Slice(dst, x *float64, count int) {
 
 func Y0F64(x float64) float64 {
 	v0 := float64(x)
+	v1 := v0 < 8
+	if v1 {
+		return y0F64Path1(x)
+	}
+	v2 := math.Float64bits(v0)
+	v3 := v2 - 0x3fe0000000000000
+	v4 := v3 < 0x4010000000000000
+	v5 := !v4
+	if v5 {
+		return y0F64Path2(x)
+	}
+	v6 := v2 & 0x7fffffffffffffff
+	v7 := math.Float64frombits(v6)
+	v8 := 7.75 < v7
+	v9 := !v8
+	if v9 {
+		return y0F64Path3(x)
+	}
+	v10 := v6 < 0x4270000000000000
+	v11 := !v10
+	if v11 {
+		return y0F64Whole(x)
+	}
+	v12 := float64(1 / v7)
+	v13 := FMA64(v7, 5.092958178940651, 6.755399441055744e+15)
+	v14 := v13 - 6.755399441055744e+15
+	v15 := FMA64(v14, -0.19634954084936207, v7)
+	v16 := FMA64(v14, 7.654042494670958e-18, 0.09375)
+	v17 := v16 - 0.09375
+	v18 := v15 - v17
+	v19 := float64(v12 * v12)
+	v20 := float64(v19 * v19)
+	v21 := FMA64(-1.5418597376979763e+17, v19, 9.00914377430974e+15)
+	v22 := FMA64(1.2209676687498327e+18, v20, v21)
+	v23 := FMA64(-3.2634374073086856e+14, v19, 8.351397644888854e+12)
+	v24 := FMA64(v22, v20, v23)
+	v25 := FMA64(-1.655974920846371e+11, v19, 2.7963564034912686e+09)
+	v26 := FMA64(v24, v20, v25)
+	v27 := FMA64(-4.523270591483103e+07, v19, 804405.2994953094)
+	v28 := FMA64(v26, v20, v27)
+	v29 := FMA64(-17810.028898893925, v19, 535.6000892308823)
+	v30 := FMA64(v28, v20, v29)
+	v31 := FMA64(-23.47509096701972, v19, 1.6380658653734352)
+	v32 := FMA64(v30, v20, v31)
+	v33 := FMA64(v32, v19, -0.20957031249661512)
+	v34 := FMA64(v33, v19, 0.06510416666666656)
+	v35 := -v7
+	v36 := FMA64(v35, v12, 1)
+	v37 := float64(v36 * -0.125)
+	v38 := FMA64(v19, v34, v37)
+	v39 := float64(v12 * v38)
+	v40 := FMA64(v12, -0.125, v39)
+	v41 := v40 + 0.1875
+	v42 := v41 - 0.1875
+	v43 := v12 + v12
+	v44 := FMA64(v19, v43, 4.76837158203125e-07)
+	v45 := v7 < 51
+	v46 := v18 + v42
+	v47 := FMA64(v46, 5.092958178940651, 6.755399441055744e+15)
+	v48 := v47 - 6.755399441055744e+15
+	v49 := FMA64(v48, -0.19634954084936207, v42)
+	v50 := v18 + v49
+	v51 := math.Float64bits(v50)
+	v52 := v51 & 0x7fffffffffffffff
+	v53 := math.Float64frombits(v52)
+	v54 := v53 < v44
+	v55 := math.Float64bits(v13)
+	v56 := math.Float64bits(v47)
+	v57 := v55 + v56
+	v58 := v57 - 0x4
+	v59 := v58 & 0xf
+	v60 := v59 == 0x0
+	v61 := !v60
+	v62 := v54 && !v61
+	v63 := v62 && v45
+	if v63 {
+		return y0F64Whole(x)
+	}
+	v64 := float64(v12 * 0.6366197723675814)
+	v65 := float64(math.Sqrt(float64(v64)))
+	v66 := FMA64(v14, -7.654042494670958e-18, v17)
+	v67 := FMA64(v14, 1.8717311310739623e-34, v66)
+	v68 := -v42
+	v69 := FMA64(v12, -0.125, v68)
+	v70 := v69 + v39
+	v71 := float64(v7 * v65)
+	v72 := -v71
+	v73 := FMA64(v7, v65, v72)
+	v74 := -v73
+	v75 := FMA64(v72, v65, 0.6366197723675814)
+	v76 := FMA64(v74, v65, v75)
+	v77 := FMA64(1.7483964541295986e+09, v19, -9.304069805883726e+07)
+	v78 := FMA64(-1.5684725080972546e+10, v20, v77)
+	v79 := FMA64(3.3031323817732832e+06, v19, -96453.78778987672)
+	v80 := FMA64(v78, v20, v79)
+	v81 := FMA64(2862.2580750052307, v19, -106.49497415867167)
+	v82 := FMA64(v80, v20, v81)
+	v83 := FMA64(5.847744953546296, v19, -0.5428452756770036)
+	v84 := FMA64(v82, v20, v83)
+	v85 := FMA64(0.1035156239185267, v19, -0.06249999999967135)
+	v86 := FMA64(v84, v20, v85)
+	v87 := FMA64(v86, v19, -4.7479838727040957e-17)
+	v88 := FMA64(v76, 0.7853981633974483, v87)
+	v89 := FMA64(v48, -7.654042494670958e-18, v70)
+	v90 := v67 + v89
+	v91 := *(*float64)(unsafe.Pointer(&tablea05b27ee[v58&15]))
+	v92 := *(*float64)(unsafe.Pointer(&table57c1fee7[v58&15]))
+	v93 := FMA64(v91, v50, v92)
+	v94 := v92 - v93
+	v95 := FMA64(v91, v50, v94)
+	v96 := float64(v50 * v50)
+	v97 := float64(v50 * v96)
+	v98 := FMA64(2.7551676568530053e-06, v96, -0.0001984126941341276)
+	v99 := FMA64(v98, v96, 0.008333333333321183)
+	v100 := FMA64(v99, v96, -0.16666666666666666)
+	v101 := FMA64(v97, v100, v90)
+	v102 := FMA64(2.4795107575265836e-05, v96, -0.0013888888363656907)
+	v103 := FMA64(v102, v96, 0.041666666666498896)
+	v104 := FMA64(v103, v96, -0.49999999999999983)
+	v105 := float64(v96 * v104)
+	v106 := *(*float64)(unsafe.Pointer(&table3b34cb8c[v58&15]))
+	v107 := FMA64(v92, v105, v106)
+	v108 := FMA64(v91, v101, v107)
+	v109 := v95 + v108
+	v110 := v93 + v109
+	v111 := FMA64(v88, v110, v109)
+	v112 := float64(v65 * v111)
+	v113 := FMA64(v65, v93, v112)
+	v114 := math.Float64bits(v113)
+	v115 := v58 << 59
+	v116 := v115 & 0x8000000000000000
+	v117 := v114 ^ v116
+	v118 := math.Float64frombits(v117)
+	return v118
+}
+
+func y0F64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 - 0x3fe0000000000000
+	v3 := v2 < 0x4010000000000000
+	v4 := !v3
+	if v4 {
+		return y0F64Path4(x)
+	}
+	v5 := v1 >> 50
+	v6 := *(*float64)(unsafe.Pointer(&tablec5d939dd[v5&15]))
+	v7 := *(*float64)(unsafe.Pointer(&table46d33c9a[v5&15]))
+	v8 := v0 - v7
+	v9 := *(*float64)(unsafe.Pointer(&tablee259eafd[v5&15]))
+	v10 := float64(v8 * v8)
+	v11 := *(*float64)(unsafe.Pointer(&table95eaf555[v5&15]))
+	v12 := *(*float64)(unsafe.Pointer(&tabledffbd5fa[v5&15]))
+	v13 := FMA64(v11, v8, v12)
+	v14 := FMA64(v9, v10, v13)
+	v15 := *(*float64)(unsafe.Pointer(&table93f3c62c[v5&15]))
+	v16 := *(*float64)(unsafe.Pointer(&table041f15a3[v5&15]))
+	v17 := FMA64(v15, v8, v16)
+	v18 := FMA64(v14, v10, v17)
+	v19 := *(*float64)(unsafe.Pointer(&table9e25c054[v5&15]))
+	v20 := *(*float64)(unsafe.Pointer(&table878b1950[v5&15]))
+	v21 := FMA64(v19, v8, v20)
+	v22 := FMA64(v18, v10, v21)
+	v23 := *(*float64)(unsafe.Pointer(&tableb2202a5b[v5&15]))
+	v24 := *(*float64)(unsafe.Pointer(&table0820432f[v5&15]))
+	v25 := FMA64(v23, v8, v24)
+	v26 := FMA64(v22, v10, v25)
+	v27 := *(*float64)(unsafe.Pointer(&tablea166ebf4[v5&15]))
+	v28 := *(*float64)(unsafe.Pointer(&table982b70c0[v5&15]))
+	v29 := FMA64(v27, v8, v28)
+	v30 := FMA64(v26, v10, v29)
+	v31 := *(*float64)(unsafe.Pointer(&tableafa7c6c3[v5&15]))
+	v32 := *(*float64)(unsafe.Pointer(&tablebd38e5e4[v5&15]))
+	v33 := FMA64(v31, v8, v32)
+	v34 := FMA64(v30, v10, v33)
+	v35 := *(*float64)(unsafe.Pointer(&table6e27ec84[v5&15]))
+	v36 := FMA64(v34, v8, v35)
+	v37 := *(*float64)(unsafe.Pointer(&table51abcf24[v5&15]))
+	v38 := v37 < 0
+	v39 := v0 - v37
+	v40 := Choose64(v38, 1, v39)
+	v41 := *(*float64)(unsafe.Pointer(&tableff595885[v5&15]))
+	v42 := -v41
+	v43 := v40 + v42
+	v44 := v40 - v43
+	v45 := v44 + v42
+	v46 := v6 + v36
+	v47 := float64(v45 * v46)
+	v48 := FMA64(v43, v36, v47)
+	v49 := FMA64(v43, v6, v48)
+	return v49
+}
+
+func y0F64Path2(x float64) float64 {
+	v0 := float64(x)
+	v1 := 0 < v0
+	v2 := v0 < 0.5
+	v3 := v1 && v2
+	if v3 {
+		return y0F64Whole(x)
+	}
+	v4 := v0 == 0
+	v5 := v0 == math.Float64frombits(0x7ff0000000000000)
+	v6 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v5 {
+		v6 = 0
+	}
+	v7 := v6
+	if v4 {
+		v7 = math.Float64frombits(0xfff0000000000000)
+	}
+	return v7
+}
+
+func y0F64Path3(x float64) float64 {
+	return float64(0.17676987751364664)
+}
+
+func y0F64Path4(x float64) float64 {
+	v0 := float64(x)
+	v1 := 0 < v0
+	v2 := v0 < 0.5
+	v3 := v1 && v2
+	if v3 {
+		return y0F64Path5(x)
+	}
+	v4 := v0 == 0
+	v5 := v0 == math.Float64frombits(0x7ff0000000000000)
+	v6 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v5 {
+		v6 = 0
+	}
+	v7 := v6
+	if v4 {
+		v7 = math.Float64frombits(0xfff0000000000000)
+	}
+	return v7
+}
+
+func y0F64Path5(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 - 0x10000000000000
+	v3 := v2 < 0x7fd0000000000000
+	v4 := !v3
+	if v4 {
+		return y0F64Whole(x)
+	}
+	v5 := float64(v0 * v0)
+	v6 := float64(v5 * v5)
+	v7 := FMA64(-4.31726358788976e-08, v5, 4.317353943111188e-06)
+	v8 := FMA64(2.9786720727133915e-10, v6, v7)
+	v9 := FMA64(-0.00027631066506848996, v5, 0.009947183943242389)
+	v10 := FMA64(v8, v6, v9)
+	v11 := FMA64(v10, v5, -0.15915494309189532)
+	v12 := FMA64(v11, v5, -3.936870587957006e-17)
+	v13 := FMA64(1.0362390131360451e-07, v5, -9.495016359434311e-06)
+	v14 := FMA64(-8.195054017116475e-10, v6, v13)
+	v15 := FMA64(0.0005386026683179031, v5, -0.016073968026024187)
+	v16 := FMA64(v14, v6, v15)
+	v17 := FMA64(v16, v5, 0.177606016869069)
+	v18 := FMA64(v17, v5, -0.07380429510868723)
+	v19 := v1 + 0x7c0000000000
+	v20 := v19 & 0x7fffffffffffffff
+	v21 := v20 >> 52
+	v22 := v21 - 0x3ff
+	v23 := float64(int64(v22))
+	v24 := v19 >> 48
+	v25 := *(*float64)(unsafe.Pointer(&table7093dc26[v24&15]))
+	v26 := FMA64(v23, 0.6931471805598903, v25)
+	v27 := v19 & 0xfffffffffffff
+	v28 := v27 + 0x3fef840000000000
+	v29 := math.Float64frombits(v28)
+	v30 := *(*float64)(unsafe.Pointer(&table83c8973f[v24&15]))
+	v31 := FMA64(v29, v30, -1)
+	v32 := float64(v31 * v31)
+	v33 := FMA64(0.143114642302111, v31, -0.16666637030291037)
+	v34 := FMA64(-0.1252933803511815, v32, v33)
+	v35 := FMA64(0.19999981467141884, v31, -0.2500000001167285)
+	v36 := FMA64(v34, v32, v35)
+	v37 := FMA64(v36, v31, 0.3333333333734627)
+	v38 := FMA64(v37, v31, -0.4999999999999864)
+	v39 := *(*float64)(unsafe.Pointer(&table1d524922[v24&15]))
+	v40 := FMA64(v23, 5.497923018708371e-14, v39)
+	v41 := FMA64(v32, v38, v40)
+	v42 := v31 + v41
+	v43 := v26 + v42
+	v44 := FMA64(v43, v12, v18)
+	v45 := FMA64(v42, 0.6366197723675814, v44)
+	v46 := FMA64(v26, 0.6366197723675814, v45)
+	return v46
+}
+
+func y0F64Whole(x float64) float64 {
+	v0 := float64(x)
 	v1 := math.Float64bits(v0)
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := math.Float64frombits(v2)
@@ -471,34 +1008,34 @@ func Y0F64(x float64) float64 {
 	v10 := float64(v8 * v8)
 	v11 := *(*float64)(unsafe.Pointer(&table95eaf555[v5&15]))
 	v12 := *(*float64)(unsafe.Pointer(&tabledffbd5fa[v5&15]))
-	v13 := math.FMA(v11, v8, v12)
-	v14 := math.FMA(v9, v10, v13)
+	v13 := FMA64(v11, v8, v12)
+	v14 := FMA64(v9, v10, v13)
 	v15 := *(*float64)(unsafe.Pointer(&table93f3c62c[v5&15]))
 	v16 := *(*float64)(unsafe.Pointer(&table041f15a3[v5&15]))
-	v17 := math.FMA(v15, v8, v16)
-	v18 := math.FMA(v14, v10, v17)
+	v17 := FMA64(v15, v8, v16)
+	v18 := FMA64(v14, v10, v17)
 	v19 := *(*float64)(unsafe.Pointer(&table9e25c054[v5&15]))
 	v20 := *(*float64)(unsafe.Pointer(&table878b1950[v5&15]))
-	v21 := math.FMA(v19, v8, v20)
-	v22 := math.FMA(v18, v10, v21)
+	v21 := FMA64(v19, v8, v20)
+	v22 := FMA64(v18, v10, v21)
 	v23 := *(*float64)(unsafe.Pointer(&tableb2202a5b[v5&15]))
 	v24 := *(*float64)(unsafe.Pointer(&table0820432f[v5&15]))
-	v25 := math.FMA(v23, v8, v24)
-	v26 := math.FMA(v22, v10, v25)
+	v25 := FMA64(v23, v8, v24)
+	v26 := FMA64(v22, v10, v25)
 	v27 := *(*float64)(unsafe.Pointer(&tablea166ebf4[v5&15]))
 	v28 := *(*float64)(unsafe.Pointer(&table982b70c0[v5&15]))
-	v29 := math.FMA(v27, v8, v28)
-	v30 := math.FMA(v26, v10, v29)
+	v29 := FMA64(v27, v8, v28)
+	v30 := FMA64(v26, v10, v29)
 	v31 := *(*float64)(unsafe.Pointer(&tableafa7c6c3[v5&15]))
 	v32 := *(*float64)(unsafe.Pointer(&tablebd38e5e4[v5&15]))
-	v33 := math.FMA(v31, v8, v32)
-	v34 := math.FMA(v30, v10, v33)
+	v33 := FMA64(v31, v8, v32)
+	v34 := FMA64(v30, v10, v33)
 	v35 := *(*float64)(unsafe.Pointer(&table6e27ec84[v5&15]))
-	v36 := math.FMA(v34, v8, v35)
+	v36 := FMA64(v34, v8, v35)
 	v37 := *(*float64)(unsafe.Pointer(&table51abcf24[v5&15]))
 	v38 := v37 < 0
 	v39 := v0 - v37
-	v40 := choose64(v38, 1, v39)
+	v40 := Choose64(v38, 1, v39)
 	v41 := *(*float64)(unsafe.Pointer(&tableff595885[v5&15]))
 	v42 := -v41
 	v43 := v40 + v42
@@ -506,49 +1043,49 @@ func Y0F64(x float64) float64 {
 	v45 := v44 + v42
 	v46 := v6 + v36
 	v47 := float64(v45 * v46)
-	v48 := math.FMA(v43, v36, v47)
-	v49 := math.FMA(v43, v6, v48)
+	v48 := FMA64(v43, v36, v47)
+	v49 := FMA64(v43, v6, v48)
 	v50 := 7.75 < v3
-	v51 := choose64(v50, v3, 7.75)
+	v51 := Choose64(v50, v3, 7.75)
 	v52 := float64(1 / v51)
 	v53 := float64(v52 * v52)
 	v54 := float64(v53 * v53)
-	v55 := math.FMA(-1.5418597376979763e+17, v53, 9.00914377430974e+15)
-	v56 := math.FMA(1.2209676687498327e+18, v54, v55)
-	v57 := math.FMA(-3.2634374073086856e+14, v53, 8.351397644888854e+12)
-	v58 := math.FMA(v56, v54, v57)
-	v59 := math.FMA(-1.655974920846371e+11, v53, 2.7963564034912686e+09)
-	v60 := math.FMA(v58, v54, v59)
-	v61 := math.FMA(-4.523270591483103e+07, v53, 804405.2994953094)
-	v62 := math.FMA(v60, v54, v61)
-	v63 := math.FMA(-17810.028898893925, v53, 535.6000892308823)
-	v64 := math.FMA(v62, v54, v63)
-	v65 := math.FMA(-23.47509096701972, v53, 1.6380658653734352)
-	v66 := math.FMA(v64, v54, v65)
-	v67 := math.FMA(v66, v53, -0.20957031249661512)
-	v68 := math.FMA(v67, v53, 0.06510416666666656)
+	v55 := FMA64(-1.5418597376979763e+17, v53, 9.00914377430974e+15)
+	v56 := FMA64(1.2209676687498327e+18, v54, v55)
+	v57 := FMA64(-3.2634374073086856e+14, v53, 8.351397644888854e+12)
+	v58 := FMA64(v56, v54, v57)
+	v59 := FMA64(-1.655974920846371e+11, v53, 2.7963564034912686e+09)
+	v60 := FMA64(v58, v54, v59)
+	v61 := FMA64(-4.523270591483103e+07, v53, 804405.2994953094)
+	v62 := FMA64(v60, v54, v61)
+	v63 := FMA64(-17810.028898893925, v53, 535.6000892308823)
+	v64 := FMA64(v62, v54, v63)
+	v65 := FMA64(-23.47509096701972, v53, 1.6380658653734352)
+	v66 := FMA64(v64, v54, v65)
+	v67 := FMA64(v66, v53, -0.20957031249661512)
+	v68 := FMA64(v67, v53, 0.06510416666666656)
 	v69 := -v51
-	v70 := math.FMA(v69, v52, 1)
+	v70 := FMA64(v69, v52, 1)
 	v71 := float64(v70 * -0.125)
-	v72 := math.FMA(v53, v68, v71)
+	v72 := FMA64(v53, v68, v71)
 	v73 := float64(v52 * v72)
-	v74 := math.FMA(v52, -0.125, v73)
+	v74 := FMA64(v52, -0.125, v73)
 	v75 := v74 + 0.1875
 	v76 := v75 - 0.1875
 	v77 := -v76
-	v78 := math.FMA(v52, -0.125, v77)
+	v78 := FMA64(v52, -0.125, v77)
 	v79 := v78 + v73
 	v80 := math.Float64bits(v51)
 	v81 := v80 & 0x7fffffffffffffff
 	v82 := math.Float64frombits(v81)
-	v83 := math.FMA(v82, 5.092958178940651, 6.755399441055744e+15)
+	v83 := FMA64(v82, 5.092958178940651, 6.755399441055744e+15)
 	v84 := v83 - 6.755399441055744e+15
-	v85 := math.FMA(v84, 7.654042494670958e-18, 0.09375)
+	v85 := FMA64(v84, 7.654042494670958e-18, 0.09375)
 	v86 := v85 - 0.09375
-	v87 := math.FMA(v84, -0.19634954084936207, v82)
+	v87 := FMA64(v84, -0.19634954084936207, v82)
 	v88 := v87 - v86
-	v89 := math.FMA(v84, -7.654042494670958e-18, v86)
-	v90 := math.FMA(v84, 1.8717311310739623e-34, v89)
+	v89 := FMA64(v84, -7.654042494670958e-18, v86)
+	v90 := FMA64(v84, 1.8717311310739623e-34, v89)
 	v91 := v81 < 0x4270000000000000
 	v92 := !v91
 	v93 := v83
@@ -567,18 +1104,18 @@ func Y0F64(x float64) float64 {
 			v104 := *(*float64)(unsafe.Pointer(&table75e7ee91[v101&63]))
 			v105 := float64(v103 * v104)
 			v106 := -v105
-			v107 := math.FMA(v103, v104, v106)
+			v107 := FMA64(v103, v104, v106)
 			v108 := *(*float64)(unsafe.Pointer(&table199fa808[v101&63]))
 			v109 := float64(v103 * v108)
 			v110 := -v109
-			v111 := math.FMA(v103, v108, v110)
+			v111 := FMA64(v103, v108, v110)
 			v112 := *(*float64)(unsafe.Pointer(&table1d44d74e[v101&63]))
 			v113 := float64(v103 * v112)
 			v114 := -v113
-			v115 := math.FMA(v103, v112, v114)
+			v115 := FMA64(v103, v112, v114)
 			v116 := float64(v105 * 0.03125)
 			v117 := float64(math.RoundToEven(float64(v116)))
-			v118 := math.FMA(v117, -32, v105)
+			v118 := FMA64(v117, -32, v105)
 			v119 := v118 + v107
 			v120 := v119 + v109
 			v121 := v120 + 6.755399441055744e+15
@@ -604,14 +1141,14 @@ func Y0F64(x float64) float64 {
 			v141 := v139 + v140
 			v142 := v141 + v129
 			v143 := *(*float64)(unsafe.Pointer(&tableca0f71e0[v101&63]))
-			v144 := math.FMA(v103, v143, v115)
+			v144 := FMA64(v103, v143, v115)
 			v145 := v135 + v144
 			v146 := v142 + v145
 			v147 := float64(v136 * 0.19634954084936207)
 			v148 := -v147
-			v149 := math.FMA(v136, 0.19634954084936207, v148)
-			v150 := math.FMA(v136, 7.654042494670958e-18, v149)
-			v151 := math.FMA(v146, 0.19634954084936207, v150)
+			v149 := FMA64(v136, 0.19634954084936207, v148)
+			v150 := FMA64(v136, 7.654042494670958e-18, v149)
+			v151 := FMA64(v146, 0.19634954084936207, v150)
 			v152 := v147 + v151
 			v153 := v147 - v152
 			v154 := v153 + v151
@@ -621,17 +1158,17 @@ func Y0F64(x float64) float64 {
 	}
 	v155 := math.Float64bits(v93)
 	v156 := v94 + v76
-	v157 := math.FMA(v156, 5.092958178940651, 6.755399441055744e+15)
+	v157 := FMA64(v156, 5.092958178940651, 6.755399441055744e+15)
 	v158 := v157 - 6.755399441055744e+15
 	v159 := math.Float64bits(v157)
 	v160 := v155 + v159
 	v161 := v160 - 0x4
-	v162 := math.FMA(v158, -0.19634954084936207, v76)
+	v162 := FMA64(v158, -0.19634954084936207, v76)
 	v163 := v94 + v162
-	v164 := math.FMA(v158, -7.654042494670958e-18, v79)
+	v164 := FMA64(v158, -7.654042494670958e-18, v79)
 	v165 := v95 + v164
 	v166 := v52 + v52
-	v167 := math.FMA(v53, v166, 4.76837158203125e-07)
+	v167 := FMA64(v53, v166, 4.76837158203125e-07)
 	v168 := math.Float64bits(v163)
 	v169 := v168 & 0x7fffffffffffffff
 	v170 := math.Float64frombits(v169)
@@ -647,7 +1184,7 @@ func Y0F64(x float64) float64 {
 	v180 := v163
 	v181 := v165
 	if v177 {
-		v182 := math.FMA(v51, 0.3183098861837907, -0.25)
+		v182 := FMA64(v51, 0.3183098861837907, -0.25)
 		v183 := v182 + 6.755399441055744e+15
 		v184 := math.Float64bits(v183)
 		v185 := *(*float64)(unsafe.Pointer(&tableb04ab434[v184&15]))
@@ -658,45 +1195,45 @@ func Y0F64(x float64) float64 {
 		v190 := v186 - v189
 		v191 := v190 + v188
 		v192 := *(*float64)(unsafe.Pointer(&table91128659[v184&15]))
-		v193 := math.FMA(1.2209676687498327e+18, v53, -1.5418597376979763e+17)
+		v193 := FMA64(1.2209676687498327e+18, v53, -1.5418597376979763e+17)
 		v194 := float64(v192 * v192)
-		v195 := math.FMA(1.2209676687498327e+18, v194, v193)
-		v196 := math.FMA(v193, v53, 9.00914377430974e+15)
-		v197 := math.FMA(v195, v194, v196)
-		v198 := math.FMA(v196, v53, -3.2634374073086856e+14)
-		v199 := math.FMA(v197, v194, v198)
-		v200 := math.FMA(v198, v53, 8.351397644888854e+12)
-		v201 := math.FMA(v199, v194, v200)
-		v202 := math.FMA(v200, v53, -1.655974920846371e+11)
-		v203 := math.FMA(v201, v194, v202)
-		v204 := math.FMA(v202, v53, 2.7963564034912686e+09)
-		v205 := math.FMA(v203, v194, v204)
-		v206 := math.FMA(v204, v53, -4.523270591483103e+07)
-		v207 := math.FMA(v205, v194, v206)
-		v208 := math.FMA(v206, v53, 804405.2994953094)
-		v209 := math.FMA(v207, v194, v208)
-		v210 := math.FMA(v208, v53, -17810.028898893925)
-		v211 := math.FMA(v209, v194, v210)
-		v212 := math.FMA(v210, v53, 535.6000892308823)
-		v213 := math.FMA(v211, v194, v212)
-		v214 := math.FMA(v212, v53, -23.47509096701972)
-		v215 := math.FMA(v213, v194, v214)
-		v216 := math.FMA(v214, v53, 1.6380658653734352)
-		v217 := math.FMA(v215, v194, v216)
-		v218 := math.FMA(v216, v53, -0.20957031249661512)
-		v219 := math.FMA(v217, v194, v218)
-		v220 := math.FMA(v218, v53, 0.06510416666666656)
-		v221 := math.FMA(v219, v194, v220)
-		v222 := math.FMA(v220, v53, -0.125)
+		v195 := FMA64(1.2209676687498327e+18, v194, v193)
+		v196 := FMA64(v193, v53, 9.00914377430974e+15)
+		v197 := FMA64(v195, v194, v196)
+		v198 := FMA64(v196, v53, -3.2634374073086856e+14)
+		v199 := FMA64(v197, v194, v198)
+		v200 := FMA64(v198, v53, 8.351397644888854e+12)
+		v201 := FMA64(v199, v194, v200)
+		v202 := FMA64(v200, v53, -1.655974920846371e+11)
+		v203 := FMA64(v201, v194, v202)
+		v204 := FMA64(v202, v53, 2.7963564034912686e+09)
+		v205 := FMA64(v203, v194, v204)
+		v206 := FMA64(v204, v53, -4.523270591483103e+07)
+		v207 := FMA64(v205, v194, v206)
+		v208 := FMA64(v206, v53, 804405.2994953094)
+		v209 := FMA64(v207, v194, v208)
+		v210 := FMA64(v208, v53, -17810.028898893925)
+		v211 := FMA64(v209, v194, v210)
+		v212 := FMA64(v210, v53, 535.6000892308823)
+		v213 := FMA64(v211, v194, v212)
+		v214 := FMA64(v212, v53, -23.47509096701972)
+		v215 := FMA64(v213, v194, v214)
+		v216 := FMA64(v214, v53, 1.6380658653734352)
+		v217 := FMA64(v215, v194, v216)
+		v218 := FMA64(v216, v53, -0.20957031249661512)
+		v219 := FMA64(v217, v194, v218)
+		v220 := FMA64(v218, v53, 0.06510416666666656)
+		v221 := FMA64(v219, v194, v220)
+		v222 := FMA64(v220, v53, -0.125)
 		v223 := -v52
 		v224 := float64(v223 * v192)
 		v225 := v52 + v192
 		v226 := float64(v192 * v225)
-		v227 := math.FMA(v226, v221, v222)
+		v227 := FMA64(v226, v221, v222)
 		v228 := float64(v224 * v227)
-		v229 := math.FMA(v189, v228, v189)
+		v229 := FMA64(v189, v228, v189)
 		v230 := v189 - v229
-		v231 := math.FMA(v189, v228, v230)
+		v231 := FMA64(v189, v228, v230)
 		v232 := v184 << 4
 		v233 := v231 + v191
 		v234 := math.Float64frombits(v232)
@@ -705,53 +1242,53 @@ func Y0F64(x float64) float64 {
 	v235 := math.Float64bits(v179)
 	v236 := float64(v180 * v180)
 	v237 := float64(v180 * v236)
-	v238 := math.FMA(2.7551676568530053e-06, v236, -0.0001984126941341276)
-	v239 := math.FMA(v238, v236, 0.008333333333321183)
-	v240 := math.FMA(v239, v236, -0.16666666666666666)
-	v241 := math.FMA(v237, v240, v181)
-	v242 := math.FMA(2.4795107575265836e-05, v236, -0.0013888888363656907)
-	v243 := math.FMA(v242, v236, 0.041666666666498896)
-	v244 := math.FMA(v243, v236, -0.49999999999999983)
+	v238 := FMA64(2.7551676568530053e-06, v236, -0.0001984126941341276)
+	v239 := FMA64(v238, v236, 0.008333333333321183)
+	v240 := FMA64(v239, v236, -0.16666666666666666)
+	v241 := FMA64(v237, v240, v181)
+	v242 := FMA64(2.4795107575265836e-05, v236, -0.0013888888363656907)
+	v243 := FMA64(v242, v236, 0.041666666666498896)
+	v244 := FMA64(v243, v236, -0.49999999999999983)
 	v245 := float64(v236 * v244)
 	v246 := *(*float64)(unsafe.Pointer(&table57c1fee7[v235&15]))
 	v247 := *(*float64)(unsafe.Pointer(&tablea05b27ee[v235&15]))
 	v248 := *(*float64)(unsafe.Pointer(&table3b34cb8c[v235&15]))
-	v249 := math.FMA(v246, v245, v248)
-	v250 := math.FMA(v247, v241, v249)
-	v251 := math.FMA(v247, v180, v246)
+	v249 := FMA64(v246, v245, v248)
+	v250 := FMA64(v247, v241, v249)
+	v251 := FMA64(v247, v180, v246)
 	v252 := v246 - v251
-	v253 := math.FMA(v247, v180, v252)
+	v253 := FMA64(v247, v180, v252)
 	v254 := v253 + v250
 	v255 := float64(v52 * 0.6366197723675814)
 	v256 := float64(math.Sqrt(float64(v255)))
 	v257 := float64(v51 * v256)
 	v258 := -v257
-	v259 := math.FMA(v51, v256, v258)
+	v259 := FMA64(v51, v256, v258)
 	v260 := -v259
-	v261 := math.FMA(v258, v256, 0.6366197723675814)
-	v262 := math.FMA(v260, v256, v261)
-	v263 := math.FMA(1.7483964541295986e+09, v53, -9.304069805883726e+07)
-	v264 := math.FMA(-1.5684725080972546e+10, v54, v263)
-	v265 := math.FMA(3.3031323817732832e+06, v53, -96453.78778987672)
-	v266 := math.FMA(v264, v54, v265)
-	v267 := math.FMA(2862.2580750052307, v53, -106.49497415867167)
-	v268 := math.FMA(v266, v54, v267)
-	v269 := math.FMA(5.847744953546296, v53, -0.5428452756770036)
-	v270 := math.FMA(v268, v54, v269)
-	v271 := math.FMA(0.1035156239185267, v53, -0.06249999999967135)
-	v272 := math.FMA(v270, v54, v271)
-	v273 := math.FMA(v272, v53, -4.7479838727040957e-17)
-	v274 := math.FMA(v262, 0.7853981633974483, v273)
+	v261 := FMA64(v258, v256, 0.6366197723675814)
+	v262 := FMA64(v260, v256, v261)
+	v263 := FMA64(1.7483964541295986e+09, v53, -9.304069805883726e+07)
+	v264 := FMA64(-1.5684725080972546e+10, v54, v263)
+	v265 := FMA64(3.3031323817732832e+06, v53, -96453.78778987672)
+	v266 := FMA64(v264, v54, v265)
+	v267 := FMA64(2862.2580750052307, v53, -106.49497415867167)
+	v268 := FMA64(v266, v54, v267)
+	v269 := FMA64(5.847744953546296, v53, -0.5428452756770036)
+	v270 := FMA64(v268, v54, v269)
+	v271 := FMA64(0.1035156239185267, v53, -0.06249999999967135)
+	v272 := FMA64(v270, v54, v271)
+	v273 := FMA64(v272, v53, -4.7479838727040957e-17)
+	v274 := FMA64(v262, 0.7853981633974483, v273)
 	v275 := v251 + v254
-	v276 := math.FMA(v274, v275, v254)
+	v276 := FMA64(v274, v275, v254)
 	v277 := float64(v256 * v276)
-	v278 := math.FMA(v256, v251, v277)
+	v278 := FMA64(v256, v251, v277)
 	v279 := v235 << 59
 	v280 := math.Float64bits(v278)
 	v281 := v279 & 0x8000000000000000
 	v282 := v280 ^ v281
 	v283 := math.Float64frombits(v282)
-	v284 := choose64(v4, v49, v283)
+	v284 := Choose64(v4, v49, v283)
 	v285 := v1 - 0x3fe0000000000000
 	v286 := v285 < 0x4010000000000000
 	v287 := !v286
@@ -774,18 +1311,18 @@ func Y0F64(x float64) float64 {
 		if v295 {
 			v297 := float64(v0 * v0)
 			v298 := float64(v297 * v297)
-			v299 := math.FMA(-4.31726358788976e-08, v297, 4.317353943111188e-06)
-			v300 := math.FMA(2.9786720727133915e-10, v298, v299)
-			v301 := math.FMA(-0.00027631066506848996, v297, 0.009947183943242389)
-			v302 := math.FMA(v300, v298, v301)
-			v303 := math.FMA(v302, v297, -0.15915494309189532)
-			v304 := math.FMA(v303, v297, -3.936870587957006e-17)
-			v305 := math.FMA(1.0362390131360451e-07, v297, -9.495016359434311e-06)
-			v306 := math.FMA(-8.195054017116475e-10, v298, v305)
-			v307 := math.FMA(0.0005386026683179031, v297, -0.016073968026024187)
-			v308 := math.FMA(v306, v298, v307)
-			v309 := math.FMA(v308, v297, 0.177606016869069)
-			v310 := math.FMA(v309, v297, -0.07380429510868723)
+			v299 := FMA64(-4.31726358788976e-08, v297, 4.317353943111188e-06)
+			v300 := FMA64(2.9786720727133915e-10, v298, v299)
+			v301 := FMA64(-0.00027631066506848996, v297, 0.009947183943242389)
+			v302 := FMA64(v300, v298, v301)
+			v303 := FMA64(v302, v297, -0.15915494309189532)
+			v304 := FMA64(v303, v297, -3.936870587957006e-17)
+			v305 := FMA64(1.0362390131360451e-07, v297, -9.495016359434311e-06)
+			v306 := FMA64(-8.195054017116475e-10, v298, v305)
+			v307 := FMA64(0.0005386026683179031, v297, -0.016073968026024187)
+			v308 := FMA64(v306, v298, v307)
+			v309 := FMA64(v308, v297, 0.177606016869069)
+			v310 := FMA64(v309, v297, -0.07380429510868723)
 			v311 := v1 - 0x10000000000000
 			v312 := v311 < 0x7fd0000000000000
 			v313 := !v312
@@ -810,7 +1347,7 @@ func Y0F64(x float64) float64 {
 				v331 := v319
 				if v329 {
 					v332 := v3 < 2.2250738585072014e-308
-					v333 := choose64(v332, 1.8446744073709552e+19, 1)
+					v333 := Choose64(v332, 1.8446744073709552e+19, 1)
 					v334 := float64(v3 * v333)
 					v335 := math.Float64bits(v334)
 					v336 := v335 & 0xfffffffffffff
@@ -825,7 +1362,7 @@ func Y0F64(x float64) float64 {
 					v345 := v344 >> 52
 					v346 := v345 - 0x3ff
 					v347 := float64(int64(v346))
-					v348 := choose64(v332, 64, 0)
+					v348 := Choose64(v332, 64, 0)
 					v349 := v347 - v348
 					v350 := v343 + v349
 					v330, v331 = v339, v350
@@ -838,24 +1375,24 @@ func Y0F64(x float64) float64 {
 			v354 := math.Float64frombits(v353)
 			v355 := v351 >> 48
 			v356 := *(*float64)(unsafe.Pointer(&table83c8973f[v355&15]))
-			v357 := math.FMA(v354, v356, -1)
+			v357 := FMA64(v354, v356, -1)
 			v358 := *(*float64)(unsafe.Pointer(&table7093dc26[v355&15]))
 			v359 := *(*float64)(unsafe.Pointer(&table1d524922[v355&15]))
-			v360 := math.FMA(v321, 0.6931471805598903, v358)
-			v361 := math.FMA(v321, 5.497923018708371e-14, v359)
+			v360 := FMA64(v321, 0.6931471805598903, v358)
+			v361 := FMA64(v321, 5.497923018708371e-14, v359)
 			v362 := float64(v357 * v357)
-			v363 := math.FMA(0.143114642302111, v357, -0.16666637030291037)
-			v364 := math.FMA(-0.1252933803511815, v362, v363)
-			v365 := math.FMA(0.19999981467141884, v357, -0.2500000001167285)
-			v366 := math.FMA(v364, v362, v365)
-			v367 := math.FMA(v366, v357, 0.3333333333734627)
-			v368 := math.FMA(v367, v357, -0.4999999999999864)
-			v369 := math.FMA(v362, v368, v361)
+			v363 := FMA64(0.143114642302111, v357, -0.16666637030291037)
+			v364 := FMA64(-0.1252933803511815, v362, v363)
+			v365 := FMA64(0.19999981467141884, v357, -0.2500000001167285)
+			v366 := FMA64(v364, v362, v365)
+			v367 := FMA64(v366, v357, 0.3333333333734627)
+			v368 := FMA64(v367, v357, -0.4999999999999864)
+			v369 := FMA64(v362, v368, v361)
 			v370 := v357 + v369
 			v371 := v360 + v370
-			v372 := math.FMA(v371, v304, v310)
-			v373 := math.FMA(v370, 0.6366197723675814, v372)
-			v374 := math.FMA(v360, 0.6366197723675814, v373)
+			v372 := FMA64(v371, v304, v310)
+			v373 := FMA64(v370, 0.6366197723675814, v372)
+			v374 := FMA64(v360, 0.6366197723675814, v373)
 			v296 = v374
 		}
 		v288 = v296

@@ -17,6 +17,248 @@ func Y1F32Slice(dst, x *float32, count int) {
 
 func Y1F32(x float32) float32 {
 	v0 := float32(x)
+	v1 := v0 < 8
+	if v1 {
+		return y1F32Path1(x)
+	}
+	v2 := math.Float32bits(v0)
+	v3 := v2 - 0x3f000000
+	v4 := v3 < 0x40800000
+	v5 := !v4
+	if v5 {
+		return y1F32Path2(x)
+	}
+	v6 := v2 & 0x7fffffff
+	v7 := math.Float32frombits(v6)
+	v8 := 7.75 < v7
+	v9 := !v8
+	if v9 {
+		return y1F32Path3(x)
+	}
+	v10 := v6 < 0x48000000
+	v11 := !v10
+	if v11 {
+		return y1F32Whole(x)
+	}
+	v12 := float32(1 / v7)
+	v13 := FMA32(v7, 5.092958, 1.2582912e+07)
+	v14 := v13 - 1.2582912e+07
+	v15 := FMA32(v14, -0.19634955, v7)
+	v16 := FMA32(v14, -5.4639235e-09, 0.09375)
+	v17 := v16 - 0.09375
+	v18 := v15 - v17
+	v19 := float32(v12 * v12)
+	v20 := FMA32(-250.7292, v19, 26.088152)
+	v21 := FMA32(v20, v19, -2.345458)
+	v22 := FMA32(v21, v19, 0.3708517)
+	v23 := FMA32(v22, v19, -0.16406249)
+	v24 := -v7
+	v25 := FMA32(v24, v12, 1)
+	v26 := float32(v25 * 0.375)
+	v27 := FMA32(v19, v23, v26)
+	v28 := float32(v12 * v27)
+	v29 := FMA32(v12, 0.375, v28)
+	v30 := v29 + 0.1875
+	v31 := v30 - 0.1875
+	v32 := v12 + v12
+	v33 := FMA32(v19, v32, 4.7683716e-07)
+	v34 := v18 + v31
+	v35 := FMA32(v34, 5.092958, 1.2582912e+07)
+	v36 := v35 - 1.2582912e+07
+	v37 := FMA32(v36, -0.19634955, v31)
+	v38 := v18 + v37
+	v39 := math.Float32bits(v38)
+	v40 := v39 & 0x7fffffff
+	v41 := math.Float32frombits(v40)
+	v42 := v41 < v33
+	v43 := math.Float32bits(v13)
+	v44 := math.Float32bits(v35)
+	v45 := v43 + v44
+	v46 := v45 - 0xc
+	v47 := v46 & 0xf
+	v48 := v47 == 0x0
+	v49 := !v48
+	v50 := v42 && !v49
+	if v50 {
+		return y1F32Whole(x)
+	}
+	v51 := float32(v12 * 0.63661975)
+	v52 := float32(math.Sqrt(float64(v51)))
+	v53 := FMA32(v14, 5.4639235e-09, v17)
+	v54 := FMA32(v14, 2.1439056e-16, v53)
+	v55 := -v31
+	v56 := FMA32(v12, 0.375, v55)
+	v57 := v56 + v28
+	v58 := float32(v7 * v52)
+	v59 := -v58
+	v60 := FMA32(v7, v52, v59)
+	v61 := -v60
+	v62 := FMA32(v59, v52, 0.63661975)
+	v63 := FMA32(v61, v52, v62)
+	v64 := FMA32(0.62656426, v19, -0.19179276)
+	v65 := FMA32(v64, v19, 0.1874954)
+	v66 := FMA32(v65, v19, 2.2312248e-08)
+	v67 := FMA32(v63, 0.7853982, v66)
+	v68 := FMA32(v36, 5.4639235e-09, v57)
+	v69 := v54 + v68
+	v70 := *(*float32)(unsafe.Pointer(&tablefe409713[v46&15]))
+	v71 := *(*float32)(unsafe.Pointer(&table23ea7b4e[v46&15]))
+	v72 := FMA32(v70, v38, v71)
+	v73 := v71 - v72
+	v74 := FMA32(v70, v38, v73)
+	v75 := float32(v38 * v38)
+	v76 := float32(v38 * v75)
+	v77 := FMA32(0.008330355, v75, -0.16666666)
+	v78 := FMA32(v76, v77, v69)
+	v79 := FMA32(0.04164705, v75, -0.49999994)
+	v80 := float32(v75 * v79)
+	v81 := *(*float32)(unsafe.Pointer(&tablee8929218[v46&15]))
+	v82 := FMA32(v71, v80, v81)
+	v83 := FMA32(v70, v78, v82)
+	v84 := v74 + v83
+	v85 := v72 + v84
+	v86 := FMA32(v67, v85, v84)
+	v87 := float32(v52 * v86)
+	v88 := FMA32(v52, v72, v87)
+	v89 := math.Float32bits(v88)
+	v90 := v46 << 27
+	v91 := v90 & 0x80000000
+	v92 := v89 ^ v91
+	v93 := math.Float32frombits(v92)
+	return v93
+}
+
+func y1F32Path1(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 - 0x3f000000
+	v3 := v2 < 0x40800000
+	v4 := !v3
+	if v4 {
+		return y1F32Path4(x)
+	}
+	v5 := v1 >> 20
+	v6 := *(*float32)(unsafe.Pointer(&table68d1ea6f[v5&31]))
+	v7 := *(*float32)(unsafe.Pointer(&tablecd434c8e[v5&31]))
+	v8 := v0 - v7
+	v9 := *(*float32)(unsafe.Pointer(&table1cbbc545[v5&31]))
+	v10 := *(*float32)(unsafe.Pointer(&table0000cfd5[v5&31]))
+	v11 := FMA32(v9, v8, v10)
+	v12 := *(*float32)(unsafe.Pointer(&table62d1605a[v5&31]))
+	v13 := FMA32(v11, v8, v12)
+	v14 := *(*float32)(unsafe.Pointer(&tablec30de862[v5&31]))
+	v15 := FMA32(v13, v8, v14)
+	v16 := *(*float32)(unsafe.Pointer(&tableb4106569[v5&31]))
+	v17 := FMA32(v15, v8, v16)
+	v18 := *(*float32)(unsafe.Pointer(&table63b3d91c[v5&31]))
+	v19 := FMA32(v17, v8, v18)
+	v20 := *(*float32)(unsafe.Pointer(&tableab2a3398[v5&31]))
+	v21 := v20 < 0
+	v22 := v0 - v20
+	v23 := Choose32(v21, 1, v22)
+	v24 := *(*float32)(unsafe.Pointer(&tableca85ad97[v5&31]))
+	v25 := -v24
+	v26 := v23 + v25
+	v27 := v23 - v26
+	v28 := v27 + v25
+	v29 := v6 + v19
+	v30 := float32(v28 * v29)
+	v31 := FMA32(v26, v19, v30)
+	v32 := FMA32(v26, v6, v31)
+	return v32
+}
+
+func y1F32Path2(x float32) float32 {
+	v0 := float32(x)
+	v1 := 0 < v0
+	v2 := v0 < 0.5
+	v3 := v1 && v2
+	if v3 {
+		return y1F32Whole(x)
+	}
+	v4 := v0 == 0
+	v5 := v0 == math.Float32frombits(0x7f800000)
+	v6 := float32(math.Float32frombits(0x7fc00000))
+	if v5 {
+		v6 = 0
+	}
+	v7 := v6
+	if v4 {
+		v7 = math.Float32frombits(0xff800000)
+	}
+	return v7
+}
+
+func y1F32Path3(x float32) float32 {
+	return float32(-0.21433222)
+}
+
+func y1F32Path4(x float32) float32 {
+	v0 := float32(x)
+	v1 := 0 < v0
+	v2 := v0 < 0.5
+	v3 := v1 && v2
+	if v3 {
+		return y1F32Path5(x)
+	}
+	v4 := v0 == 0
+	v5 := v0 == math.Float32frombits(0x7f800000)
+	v6 := float32(math.Float32frombits(0x7fc00000))
+	if v5 {
+		v6 = 0
+	}
+	v7 := v6
+	if v4 {
+		v7 = math.Float32frombits(0xff800000)
+	}
+	return v7
+}
+
+func y1F32Path5(x float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 - 0x800000
+	v3 := v2 < 0x7e800000
+	v4 := !v3
+	if v4 {
+		return y1F32Whole(x)
+	}
+	v5 := float32(v0 * v0)
+	v6 := FMA32(0.0016411316, v5, -0.039786283)
+	v7 := FMA32(v6, v5, 0.31830978)
+	v8 := FMA32(7.298604e-05, v5, -0.0029561194)
+	v9 := FMA32(v8, v5, 0.054348815)
+	v10 := FMA32(v9, v5, -0.1960571)
+	v11 := v1 + 0x3e000
+	v12 := v11 & 0x7fffffff
+	v13 := v12 >> 23
+	v14 := v13 - 0x7f
+	v15 := float32(int32(v14))
+	v16 := v11 >> 19
+	v17 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v16&15]))
+	v18 := FMA32(v15, 0.69314575, v17)
+	v19 := v11 & 0x7fffff
+	v20 := v19 + 0x3f7c2000
+	v21 := math.Float32frombits(v20)
+	v22 := *(*float32)(unsafe.Pointer(&table52fa328b[v16&15]))
+	v23 := FMA32(v21, v22, -1)
+	v24 := float32(v23 * v23)
+	v25 := FMA32(-0.2502949, v23, 0.3335297)
+	v26 := FMA32(v25, v23, -0.49999988)
+	v27 := *(*float32)(unsafe.Pointer(&table668e5cb4[v16&15]))
+	v28 := FMA32(v15, 1.4286068e-06, v27)
+	v29 := FMA32(v24, v26, v28)
+	v30 := v23 + v29
+	v31 := v18 + v30
+	v32 := FMA32(v31, v7, v10)
+	v33 := FMA32(v5, v32, -2.5682553e-08)
+	v34 := -0.63661975 + v33
+	v35 := float32(v34 / v0)
+	return v35
+}
+
+func y1F32Whole(x float32) float32 {
+	v0 := float32(x)
 	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
@@ -27,19 +269,19 @@ func Y1F32(x float32) float32 {
 	v8 := v0 - v7
 	v9 := *(*float32)(unsafe.Pointer(&table1cbbc545[v5&31]))
 	v10 := *(*float32)(unsafe.Pointer(&table0000cfd5[v5&31]))
-	v11 := fma32(v9, v8, v10)
+	v11 := FMA32(v9, v8, v10)
 	v12 := *(*float32)(unsafe.Pointer(&table62d1605a[v5&31]))
-	v13 := fma32(v11, v8, v12)
+	v13 := FMA32(v11, v8, v12)
 	v14 := *(*float32)(unsafe.Pointer(&tablec30de862[v5&31]))
-	v15 := fma32(v13, v8, v14)
+	v15 := FMA32(v13, v8, v14)
 	v16 := *(*float32)(unsafe.Pointer(&tableb4106569[v5&31]))
-	v17 := fma32(v15, v8, v16)
+	v17 := FMA32(v15, v8, v16)
 	v18 := *(*float32)(unsafe.Pointer(&table63b3d91c[v5&31]))
-	v19 := fma32(v17, v8, v18)
+	v19 := FMA32(v17, v8, v18)
 	v20 := *(*float32)(unsafe.Pointer(&tableab2a3398[v5&31]))
 	v21 := v20 < 0
 	v22 := v0 - v20
-	v23 := choose32(v21, 1, v22)
+	v23 := Choose32(v21, 1, v22)
 	v24 := *(*float32)(unsafe.Pointer(&tableca85ad97[v5&31]))
 	v25 := -v24
 	v26 := v23 + v25
@@ -47,38 +289,38 @@ func Y1F32(x float32) float32 {
 	v28 := v27 + v25
 	v29 := v6 + v19
 	v30 := float32(v28 * v29)
-	v31 := fma32(v26, v19, v30)
-	v32 := fma32(v26, v6, v31)
+	v31 := FMA32(v26, v19, v30)
+	v32 := FMA32(v26, v6, v31)
 	v33 := 7.75 < v3
-	v34 := choose32(v33, v3, 7.75)
+	v34 := Choose32(v33, v3, 7.75)
 	v35 := float32(1 / v34)
 	v36 := float32(v35 * v35)
-	v37 := fma32(-250.7292, v36, 26.088152)
-	v38 := fma32(v37, v36, -2.345458)
-	v39 := fma32(v38, v36, 0.3708517)
-	v40 := fma32(v39, v36, -0.16406249)
+	v37 := FMA32(-250.7292, v36, 26.088152)
+	v38 := FMA32(v37, v36, -2.345458)
+	v39 := FMA32(v38, v36, 0.3708517)
+	v40 := FMA32(v39, v36, -0.16406249)
 	v41 := -v34
-	v42 := fma32(v41, v35, 1)
+	v42 := FMA32(v41, v35, 1)
 	v43 := float32(v42 * 0.375)
-	v44 := fma32(v36, v40, v43)
+	v44 := FMA32(v36, v40, v43)
 	v45 := float32(v35 * v44)
-	v46 := fma32(v35, 0.375, v45)
+	v46 := FMA32(v35, 0.375, v45)
 	v47 := v46 + 0.1875
 	v48 := v47 - 0.1875
 	v49 := -v48
-	v50 := fma32(v35, 0.375, v49)
+	v50 := FMA32(v35, 0.375, v49)
 	v51 := v50 + v45
 	v52 := math.Float32bits(v34)
 	v53 := v52 & 0x7fffffff
 	v54 := math.Float32frombits(v53)
-	v55 := fma32(v54, 5.092958, 1.2582912e+07)
+	v55 := FMA32(v54, 5.092958, 1.2582912e+07)
 	v56 := v55 - 1.2582912e+07
-	v57 := fma32(v56, -5.4639235e-09, 0.09375)
+	v57 := FMA32(v56, -5.4639235e-09, 0.09375)
 	v58 := v57 - 0.09375
-	v59 := fma32(v56, -0.19634955, v54)
+	v59 := FMA32(v56, -0.19634955, v54)
 	v60 := v59 - v58
-	v61 := fma32(v56, 5.4639235e-09, v58)
-	v62 := fma32(v56, 2.1439056e-16, v61)
+	v61 := FMA32(v56, 5.4639235e-09, v58)
+	v62 := FMA32(v56, 2.1439056e-16, v61)
 	v63 := v53 < 0x48000000
 	v64 := !v63
 	v65 := v55
@@ -99,18 +341,18 @@ func Y1F32(x float32) float32 {
 			v78 := *(*float64)(unsafe.Pointer(&table64e61e52[v75&7]))
 			v79 := float64(v77 * v78)
 			v80 := -v79
-			v81 := math.FMA(v77, v78, v80)
+			v81 := FMA64(v77, v78, v80)
 			v82 := *(*float64)(unsafe.Pointer(&table005a0b9b[v75&7]))
 			v83 := float64(v77 * v82)
 			v84 := -v83
-			v85 := math.FMA(v77, v82, v84)
+			v85 := FMA64(v77, v82, v84)
 			v86 := *(*float64)(unsafe.Pointer(&table38f41c99[v75&7]))
 			v87 := float64(v77 * v86)
 			v88 := -v87
-			v89 := math.FMA(v77, v86, v88)
+			v89 := FMA64(v77, v86, v88)
 			v90 := float64(v79 * 0.03125)
 			v91 := float64(math.RoundToEven(float64(v90)))
-			v92 := math.FMA(v91, -32, v79)
+			v92 := FMA64(v91, -32, v79)
 			v93 := v92 + v81
 			v94 := v93 + v83
 			v95 := v94 + 6.755399441055744e+15
@@ -137,14 +379,14 @@ func Y1F32(x float32) float32 {
 			v116 := v114 + v115
 			v117 := v116 + v104
 			v118 := *(*float64)(unsafe.Pointer(&table0e9d7729[v75&7]))
-			v119 := math.FMA(v77, v118, v89)
+			v119 := FMA64(v77, v118, v89)
 			v120 := v110 + v119
 			v121 := v117 + v120
 			v122 := float64(v111 * 0.19634954084936207)
 			v123 := -v122
-			v124 := math.FMA(v111, 0.19634954084936207, v123)
-			v125 := math.FMA(v111, 7.654042494670958e-18, v124)
-			v126 := math.FMA(v121, 0.19634954084936207, v125)
+			v124 := FMA64(v111, 0.19634954084936207, v123)
+			v125 := FMA64(v111, 7.654042494670958e-18, v124)
+			v126 := FMA64(v121, 0.19634954084936207, v125)
 			v127 := v122 + v126
 			v128 := float32(v127)
 			v129 := float64(v128)
@@ -158,17 +400,17 @@ func Y1F32(x float32) float32 {
 	}
 	v134 := math.Float32bits(v65)
 	v135 := v66 + v48
-	v136 := fma32(v135, 5.092958, 1.2582912e+07)
+	v136 := FMA32(v135, 5.092958, 1.2582912e+07)
 	v137 := v136 - 1.2582912e+07
 	v138 := math.Float32bits(v136)
 	v139 := v134 + v138
 	v140 := v139 - 0xc
-	v141 := fma32(v137, -0.19634955, v48)
+	v141 := FMA32(v137, -0.19634955, v48)
 	v142 := v66 + v141
-	v143 := fma32(v137, 5.4639235e-09, v51)
+	v143 := FMA32(v137, 5.4639235e-09, v51)
 	v144 := v67 + v143
 	v145 := v35 + v35
-	v146 := fma32(v36, v145, 4.7683716e-07)
+	v146 := FMA32(v36, v145, 4.7683716e-07)
 	v147 := math.Float32bits(v142)
 	v148 := v147 & 0x7fffffff
 	v149 := math.Float32frombits(v148)
@@ -187,42 +429,42 @@ func Y1F32(x float32) float32 {
 		v161 := float64(1 / v160)
 		v162 := float64(v161 * v161)
 		v163 := float64(v162 * v162)
-		v164 := math.FMA(1.712773807360474e+17, v162, -1.0016239242884934e+16)
-		v165 := math.FMA(-1.3555308355032113e+18, v163, v164)
-		v166 := math.FMA(3.632934161228921e+14, v162, -9.316331264321004e+12)
-		v167 := math.FMA(v165, v163, v166)
-		v168 := math.FMA(1.8538015518413718e+11, v162, -3.149507227633923e+09)
-		v169 := math.FMA(v167, v163, v168)
-		v170 := math.FMA(5.147680427955837e+07, v162, -930794.1980385308)
-		v171 := math.FMA(v169, v163, v170)
-		v172 := math.FMA(21126.365257062447, v162, -659.1408101387284)
-		v173 := math.FMA(v171, v163, v172)
-		v174 := math.FMA(30.623971640005013, v162, -2.3693978252042505)
-		v175 := math.FMA(v173, v163, v174)
-		v176 := math.FMA(v175, v162, 0.37089843749632423)
-		v177 := math.FMA(v176, v162, -0.1640624999999999)
+		v164 := FMA64(1.712773807360474e+17, v162, -1.0016239242884934e+16)
+		v165 := FMA64(-1.3555308355032113e+18, v163, v164)
+		v166 := FMA64(3.632934161228921e+14, v162, -9.316331264321004e+12)
+		v167 := FMA64(v165, v163, v166)
+		v168 := FMA64(1.8538015518413718e+11, v162, -3.149507227633923e+09)
+		v169 := FMA64(v167, v163, v168)
+		v170 := FMA64(5.147680427955837e+07, v162, -930794.1980385308)
+		v171 := FMA64(v169, v163, v170)
+		v172 := FMA64(21126.365257062447, v162, -659.1408101387284)
+		v173 := FMA64(v171, v163, v172)
+		v174 := FMA64(30.623971640005013, v162, -2.3693978252042505)
+		v175 := FMA64(v173, v163, v174)
+		v176 := FMA64(v175, v162, 0.37089843749632423)
+		v177 := FMA64(v176, v162, -0.1640624999999999)
 		v178 := -v160
-		v179 := math.FMA(v178, v161, 1)
+		v179 := FMA64(v178, v161, 1)
 		v180 := float64(v179 * 0.375)
-		v181 := math.FMA(v162, v177, v180)
+		v181 := FMA64(v162, v177, v180)
 		v182 := float64(v161 * v181)
-		v183 := math.FMA(v161, 0.375, v182)
+		v183 := FMA64(v161, 0.375, v182)
 		v184 := v183 + 0.1875
 		v185 := v184 - 0.1875
 		v186 := -v185
-		v187 := math.FMA(v161, 0.375, v186)
+		v187 := FMA64(v161, 0.375, v186)
 		v188 := v187 + v182
 		v189 := math.Float64bits(v160)
 		v190 := v189 & 0x7fffffffffffffff
 		v191 := math.Float64frombits(v190)
-		v192 := math.FMA(v191, 5.092958178940651, 6.755399441055744e+15)
+		v192 := FMA64(v191, 5.092958178940651, 6.755399441055744e+15)
 		v193 := v192 - 6.755399441055744e+15
-		v194 := math.FMA(v193, 7.654042494670958e-18, 0.09375)
+		v194 := FMA64(v193, 7.654042494670958e-18, 0.09375)
 		v195 := v194 - 0.09375
-		v196 := math.FMA(v193, -0.19634954084936207, v191)
+		v196 := FMA64(v193, -0.19634954084936207, v191)
 		v197 := v196 - v195
-		v198 := math.FMA(v193, -7.654042494670958e-18, v195)
-		v199 := math.FMA(v193, 1.8717311310739623e-34, v198)
+		v198 := FMA64(v193, -7.654042494670958e-18, v195)
+		v199 := FMA64(v193, 1.8717311310739623e-34, v198)
 		v200 := v190 < 0x4270000000000000
 		v201 := !v200
 		v202 := v192
@@ -241,18 +483,18 @@ func Y1F32(x float32) float32 {
 				v213 := *(*float64)(unsafe.Pointer(&table75e7ee91[v210&63]))
 				v214 := float64(v212 * v213)
 				v215 := -v214
-				v216 := math.FMA(v212, v213, v215)
+				v216 := FMA64(v212, v213, v215)
 				v217 := *(*float64)(unsafe.Pointer(&table199fa808[v210&63]))
 				v218 := float64(v212 * v217)
 				v219 := -v218
-				v220 := math.FMA(v212, v217, v219)
+				v220 := FMA64(v212, v217, v219)
 				v221 := *(*float64)(unsafe.Pointer(&table1d44d74e[v210&63]))
 				v222 := float64(v212 * v221)
 				v223 := -v222
-				v224 := math.FMA(v212, v221, v223)
+				v224 := FMA64(v212, v221, v223)
 				v225 := float64(v214 * 0.03125)
 				v226 := float64(math.RoundToEven(float64(v225)))
-				v227 := math.FMA(v226, -32, v214)
+				v227 := FMA64(v226, -32, v214)
 				v228 := v227 + v216
 				v229 := v228 + v218
 				v230 := v229 + 6.755399441055744e+15
@@ -278,14 +520,14 @@ func Y1F32(x float32) float32 {
 				v250 := v248 + v249
 				v251 := v250 + v238
 				v252 := *(*float64)(unsafe.Pointer(&tableca0f71e0[v210&63]))
-				v253 := math.FMA(v212, v252, v224)
+				v253 := FMA64(v212, v252, v224)
 				v254 := v244 + v253
 				v255 := v251 + v254
 				v256 := float64(v245 * 0.19634954084936207)
 				v257 := -v256
-				v258 := math.FMA(v245, 0.19634954084936207, v257)
-				v259 := math.FMA(v245, 7.654042494670958e-18, v258)
-				v260 := math.FMA(v255, 0.19634954084936207, v259)
+				v258 := FMA64(v245, 0.19634954084936207, v257)
+				v259 := FMA64(v245, 7.654042494670958e-18, v258)
+				v260 := FMA64(v255, 0.19634954084936207, v259)
 				v261 := v256 + v260
 				v262 := v256 - v261
 				v263 := v262 + v260
@@ -295,14 +537,14 @@ func Y1F32(x float32) float32 {
 		}
 		v264 := math.Float64bits(v202)
 		v265 := v203 + v185
-		v266 := math.FMA(v265, 5.092958178940651, 6.755399441055744e+15)
+		v266 := FMA64(v265, 5.092958178940651, 6.755399441055744e+15)
 		v267 := v266 - 6.755399441055744e+15
 		v268 := math.Float64bits(v266)
 		v269 := v264 + v268
 		v270 := v269 - 0xc
-		v271 := math.FMA(v267, -0.19634954084936207, v185)
+		v271 := FMA64(v267, -0.19634954084936207, v185)
 		v272 := v203 + v271
-		v273 := math.FMA(v267, -7.654042494670958e-18, v188)
+		v273 := FMA64(v267, -7.654042494670958e-18, v188)
 		v274 := v204 + v273
 		v275 := v272 + v274
 		v276 := float32(v275)
@@ -316,41 +558,41 @@ func Y1F32(x float32) float32 {
 	v282 := math.Float32bits(v157)
 	v283 := float32(v158 * v158)
 	v284 := float32(v158 * v283)
-	v285 := fma32(0.008330355, v283, -0.16666666)
-	v286 := fma32(v284, v285, v159)
-	v287 := fma32(0.04164705, v283, -0.49999994)
+	v285 := FMA32(0.008330355, v283, -0.16666666)
+	v286 := FMA32(v284, v285, v159)
+	v287 := FMA32(0.04164705, v283, -0.49999994)
 	v288 := float32(v283 * v287)
 	v289 := *(*float32)(unsafe.Pointer(&table23ea7b4e[v282&15]))
 	v290 := *(*float32)(unsafe.Pointer(&tablefe409713[v282&15]))
 	v291 := *(*float32)(unsafe.Pointer(&tablee8929218[v282&15]))
-	v292 := fma32(v289, v288, v291)
-	v293 := fma32(v290, v286, v292)
-	v294 := fma32(v290, v158, v289)
+	v292 := FMA32(v289, v288, v291)
+	v293 := FMA32(v290, v286, v292)
+	v294 := FMA32(v290, v158, v289)
 	v295 := v289 - v294
-	v296 := fma32(v290, v158, v295)
+	v296 := FMA32(v290, v158, v295)
 	v297 := v296 + v293
 	v298 := float32(v35 * 0.63661975)
 	v299 := float32(math.Sqrt(float64(v298)))
 	v300 := float32(v34 * v299)
 	v301 := -v300
-	v302 := fma32(v34, v299, v301)
+	v302 := FMA32(v34, v299, v301)
 	v303 := -v302
-	v304 := fma32(v301, v299, 0.63661975)
-	v305 := fma32(v303, v299, v304)
-	v306 := fma32(0.62656426, v36, -0.19179276)
-	v307 := fma32(v306, v36, 0.1874954)
-	v308 := fma32(v307, v36, 2.2312248e-08)
-	v309 := fma32(v305, 0.7853982, v308)
+	v304 := FMA32(v301, v299, 0.63661975)
+	v305 := FMA32(v303, v299, v304)
+	v306 := FMA32(0.62656426, v36, -0.19179276)
+	v307 := FMA32(v306, v36, 0.1874954)
+	v308 := FMA32(v307, v36, 2.2312248e-08)
+	v309 := FMA32(v305, 0.7853982, v308)
 	v310 := v294 + v297
-	v311 := fma32(v309, v310, v297)
+	v311 := FMA32(v309, v310, v297)
 	v312 := float32(v299 * v311)
-	v313 := fma32(v299, v294, v312)
+	v313 := FMA32(v299, v294, v312)
 	v314 := v282 << 27
 	v315 := math.Float32bits(v313)
 	v316 := v314 & 0x80000000
 	v317 := v315 ^ v316
 	v318 := math.Float32frombits(v317)
-	v319 := choose32(v4, v32, v318)
+	v319 := Choose32(v4, v32, v318)
 	v320 := v1 - 0x3f000000
 	v321 := v320 < 0x40800000
 	v322 := !v321
@@ -372,11 +614,11 @@ func Y1F32(x float32) float32 {
 		v331 := v327
 		if v330 {
 			v332 := float32(v0 * v0)
-			v333 := fma32(0.0016411316, v332, -0.039786283)
-			v334 := fma32(v333, v332, 0.31830978)
-			v335 := fma32(7.298604e-05, v332, -0.0029561194)
-			v336 := fma32(v335, v332, 0.054348815)
-			v337 := fma32(v336, v332, -0.1960571)
+			v333 := FMA32(0.0016411316, v332, -0.039786283)
+			v334 := FMA32(v333, v332, 0.31830978)
+			v335 := FMA32(7.298604e-05, v332, -0.0029561194)
+			v336 := FMA32(v335, v332, 0.054348815)
+			v337 := FMA32(v336, v332, -0.1960571)
 			v338 := v1 - 0x800000
 			v339 := v338 < 0x7e800000
 			v340 := !v339
@@ -401,7 +643,7 @@ func Y1F32(x float32) float32 {
 				v358 := v346
 				if v356 {
 					v359 := v3 < 1.1754944e-38
-					v360 := choose32(v359, 4.2949673e+09, 1)
+					v360 := Choose32(v359, 4.2949673e+09, 1)
 					v361 := float32(v3 * v360)
 					v362 := math.Float32bits(v361)
 					v363 := v362 & 0x7fffff
@@ -416,7 +658,7 @@ func Y1F32(x float32) float32 {
 					v372 := v371 >> 23
 					v373 := v372 - 0x7f
 					v374 := float32(int32(v373))
-					v375 := choose32(v359, 32, 0)
+					v375 := Choose32(v359, 32, 0)
 					v376 := v374 - v375
 					v377 := v370 + v376
 					v357, v358 = v366, v377
@@ -429,19 +671,19 @@ func Y1F32(x float32) float32 {
 			v381 := math.Float32frombits(v380)
 			v382 := v378 >> 19
 			v383 := *(*float32)(unsafe.Pointer(&table52fa328b[v382&15]))
-			v384 := fma32(v381, v383, -1)
+			v384 := FMA32(v381, v383, -1)
 			v385 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v382&15]))
 			v386 := *(*float32)(unsafe.Pointer(&table668e5cb4[v382&15]))
-			v387 := fma32(v348, 0.69314575, v385)
-			v388 := fma32(v348, 1.4286068e-06, v386)
-			v389 := fma32(-0.2502949, v384, 0.3335297)
-			v390 := fma32(v389, v384, -0.49999988)
+			v387 := FMA32(v348, 0.69314575, v385)
+			v388 := FMA32(v348, 1.4286068e-06, v386)
+			v389 := FMA32(-0.2502949, v384, 0.3335297)
+			v390 := FMA32(v389, v384, -0.49999988)
 			v391 := float32(v384 * v384)
-			v392 := fma32(v391, v390, v388)
+			v392 := FMA32(v391, v390, v388)
 			v393 := v384 + v392
 			v394 := v387 + v393
-			v395 := fma32(v394, v334, v337)
-			v396 := fma32(v332, v395, -2.5682553e-08)
+			v395 := FMA32(v394, v334, v337)
+			v396 := FMA32(v332, v395, -2.5682553e-08)
 			v397 := -0.63661975 + v396
 			v398 := float32(v397 / v0)
 			v331 = v398
@@ -459,6 +701,299 @@ func Y1F64Slice(dst, x *float64, count int) {
 
 func Y1F64(x float64) float64 {
 	v0 := float64(x)
+	v1 := v0 < 8
+	if v1 {
+		return y1F64Path1(x)
+	}
+	v2 := math.Float64bits(v0)
+	v3 := v2 - 0x3fe0000000000000
+	v4 := v3 < 0x4010000000000000
+	v5 := !v4
+	if v5 {
+		return y1F64Path2(x)
+	}
+	v6 := v2 & 0x7fffffffffffffff
+	v7 := math.Float64frombits(v6)
+	v8 := 7.75 < v7
+	v9 := !v8
+	if v9 {
+		return y1F64Path3(x)
+	}
+	v10 := v6 < 0x4270000000000000
+	v11 := !v10
+	if v11 {
+		return y1F64Whole(x)
+	}
+	v12 := float64(1 / v7)
+	v13 := FMA64(v7, 5.092958178940651, 6.755399441055744e+15)
+	v14 := v13 - 6.755399441055744e+15
+	v15 := FMA64(v14, -0.19634954084936207, v7)
+	v16 := FMA64(v14, 7.654042494670958e-18, 0.09375)
+	v17 := v16 - 0.09375
+	v18 := v15 - v17
+	v19 := float64(v12 * v12)
+	v20 := float64(v19 * v19)
+	v21 := FMA64(1.712773807360474e+17, v19, -1.0016239242884934e+16)
+	v22 := FMA64(-1.3555308355032113e+18, v20, v21)
+	v23 := FMA64(3.632934161228921e+14, v19, -9.316331264321004e+12)
+	v24 := FMA64(v22, v20, v23)
+	v25 := FMA64(1.8538015518413718e+11, v19, -3.149507227633923e+09)
+	v26 := FMA64(v24, v20, v25)
+	v27 := FMA64(5.147680427955837e+07, v19, -930794.1980385308)
+	v28 := FMA64(v26, v20, v27)
+	v29 := FMA64(21126.365257062447, v19, -659.1408101387284)
+	v30 := FMA64(v28, v20, v29)
+	v31 := FMA64(30.623971640005013, v19, -2.3693978252042505)
+	v32 := FMA64(v30, v20, v31)
+	v33 := FMA64(v32, v19, 0.37089843749632423)
+	v34 := FMA64(v33, v19, -0.1640624999999999)
+	v35 := -v7
+	v36 := FMA64(v35, v12, 1)
+	v37 := float64(v36 * 0.375)
+	v38 := FMA64(v19, v34, v37)
+	v39 := float64(v12 * v38)
+	v40 := FMA64(v12, 0.375, v39)
+	v41 := v40 + 0.1875
+	v42 := v41 - 0.1875
+	v43 := v12 + v12
+	v44 := FMA64(v19, v43, 4.76837158203125e-07)
+	v45 := v7 < 51
+	v46 := v18 + v42
+	v47 := FMA64(v46, 5.092958178940651, 6.755399441055744e+15)
+	v48 := v47 - 6.755399441055744e+15
+	v49 := FMA64(v48, -0.19634954084936207, v42)
+	v50 := v18 + v49
+	v51 := math.Float64bits(v50)
+	v52 := v51 & 0x7fffffffffffffff
+	v53 := math.Float64frombits(v52)
+	v54 := v53 < v44
+	v55 := math.Float64bits(v13)
+	v56 := math.Float64bits(v47)
+	v57 := v55 + v56
+	v58 := v57 - 0xc
+	v59 := v58 & 0xf
+	v60 := v59 == 0x0
+	v61 := !v60
+	v62 := v54 && !v61
+	v63 := v62 && v45
+	if v63 {
+		return y1F64Whole(x)
+	}
+	v64 := float64(v12 * 0.6366197723675814)
+	v65 := float64(math.Sqrt(float64(v64)))
+	v66 := FMA64(v14, -7.654042494670958e-18, v17)
+	v67 := FMA64(v14, 1.8717311310739623e-34, v66)
+	v68 := -v42
+	v69 := FMA64(v12, 0.375, v68)
+	v70 := v69 + v39
+	v71 := float64(v7 * v65)
+	v72 := -v71
+	v73 := FMA64(v7, v65, v72)
+	v74 := -v73
+	v75 := FMA64(v72, v65, 0.6366197723675814)
+	v76 := FMA64(v74, v65, v75)
+	v77 := FMA64(-1.9988359955495036e+09, v19, 1.0676914793549241e+08)
+	v78 := FMA64(1.7890926174219803e+10, v20, v77)
+	v79 := FMA64(-3.816056728906712e+06, v19, 112825.0149340452)
+	v80 := FMA64(v78, v20, v79)
+	v81 := FMA64(-3424.0723484285068, v19, 132.31998785854984)
+	v82 := FMA64(v80, v20, v81)
+	v83 := FMA64(-7.738876404332097, v19, 0.8052962654096808)
+	v84 := FMA64(v82, v20, v83)
+	v85 := FMA64(-0.19335937377740686, v19, 0.18749999999962824)
+	v86 := FMA64(v84, v20, v85)
+	v87 := FMA64(v86, v19, -1.2159275501541266e-17)
+	v88 := FMA64(v76, 0.7853981633974483, v87)
+	v89 := FMA64(v48, -7.654042494670958e-18, v70)
+	v90 := v67 + v89
+	v91 := *(*float64)(unsafe.Pointer(&tablea05b27ee[v58&15]))
+	v92 := *(*float64)(unsafe.Pointer(&table57c1fee7[v58&15]))
+	v93 := FMA64(v91, v50, v92)
+	v94 := v92 - v93
+	v95 := FMA64(v91, v50, v94)
+	v96 := float64(v50 * v50)
+	v97 := float64(v50 * v96)
+	v98 := FMA64(2.7551676568530053e-06, v96, -0.0001984126941341276)
+	v99 := FMA64(v98, v96, 0.008333333333321183)
+	v100 := FMA64(v99, v96, -0.16666666666666666)
+	v101 := FMA64(v97, v100, v90)
+	v102 := FMA64(2.4795107575265836e-05, v96, -0.0013888888363656907)
+	v103 := FMA64(v102, v96, 0.041666666666498896)
+	v104 := FMA64(v103, v96, -0.49999999999999983)
+	v105 := float64(v96 * v104)
+	v106 := *(*float64)(unsafe.Pointer(&table3b34cb8c[v58&15]))
+	v107 := FMA64(v92, v105, v106)
+	v108 := FMA64(v91, v101, v107)
+	v109 := v95 + v108
+	v110 := v93 + v109
+	v111 := FMA64(v88, v110, v109)
+	v112 := float64(v65 * v111)
+	v113 := FMA64(v65, v93, v112)
+	v114 := math.Float64bits(v113)
+	v115 := v58 << 59
+	v116 := v115 & 0x8000000000000000
+	v117 := v114 ^ v116
+	v118 := math.Float64frombits(v117)
+	return v118
+}
+
+func y1F64Path1(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 - 0x3fe0000000000000
+	v3 := v2 < 0x4010000000000000
+	v4 := !v3
+	if v4 {
+		return y1F64Path4(x)
+	}
+	v5 := v1 >> 50
+	v6 := *(*float64)(unsafe.Pointer(&tablebfece203[v5&15]))
+	v7 := *(*float64)(unsafe.Pointer(&table46d33c9a[v5&15]))
+	v8 := v0 - v7
+	v9 := *(*float64)(unsafe.Pointer(&table1f5be8ac[v5&15]))
+	v10 := float64(v8 * v8)
+	v11 := *(*float64)(unsafe.Pointer(&tableaa966877[v5&15]))
+	v12 := *(*float64)(unsafe.Pointer(&table1b68f039[v5&15]))
+	v13 := FMA64(v11, v8, v12)
+	v14 := FMA64(v9, v10, v13)
+	v15 := *(*float64)(unsafe.Pointer(&table18f3b397[v5&15]))
+	v16 := *(*float64)(unsafe.Pointer(&table1cb90ec4[v5&15]))
+	v17 := FMA64(v15, v8, v16)
+	v18 := FMA64(v14, v10, v17)
+	v19 := *(*float64)(unsafe.Pointer(&table3d956dc3[v5&15]))
+	v20 := *(*float64)(unsafe.Pointer(&tablea577a0a7[v5&15]))
+	v21 := FMA64(v19, v8, v20)
+	v22 := FMA64(v18, v10, v21)
+	v23 := *(*float64)(unsafe.Pointer(&table46624c0a[v5&15]))
+	v24 := *(*float64)(unsafe.Pointer(&table7e2b8868[v5&15]))
+	v25 := FMA64(v23, v8, v24)
+	v26 := FMA64(v22, v10, v25)
+	v27 := *(*float64)(unsafe.Pointer(&table19972158[v5&15]))
+	v28 := *(*float64)(unsafe.Pointer(&tableaeb21954[v5&15]))
+	v29 := FMA64(v27, v8, v28)
+	v30 := FMA64(v26, v10, v29)
+	v31 := *(*float64)(unsafe.Pointer(&table75302402[v5&15]))
+	v32 := *(*float64)(unsafe.Pointer(&table03f1b67b[v5&15]))
+	v33 := FMA64(v31, v8, v32)
+	v34 := FMA64(v30, v10, v33)
+	v35 := *(*float64)(unsafe.Pointer(&tablea4a4c583[v5&15]))
+	v36 := FMA64(v34, v8, v35)
+	v37 := *(*float64)(unsafe.Pointer(&tablee8f15c22[v5&15]))
+	v38 := v37 < 0
+	v39 := v0 - v37
+	v40 := Choose64(v38, 1, v39)
+	v41 := *(*float64)(unsafe.Pointer(&table8d1d267c[v5&15]))
+	v42 := -v41
+	v43 := v40 + v42
+	v44 := v40 - v43
+	v45 := v44 + v42
+	v46 := v6 + v36
+	v47 := float64(v45 * v46)
+	v48 := FMA64(v43, v36, v47)
+	v49 := FMA64(v43, v6, v48)
+	return v49
+}
+
+func y1F64Path2(x float64) float64 {
+	v0 := float64(x)
+	v1 := 0 < v0
+	v2 := v0 < 0.5
+	v3 := v1 && v2
+	if v3 {
+		return y1F64Whole(x)
+	}
+	v4 := v0 == 0
+	v5 := v0 == math.Float64frombits(0x7ff0000000000000)
+	v6 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v5 {
+		v6 = 0
+	}
+	v7 := v6
+	if v4 {
+		v7 = math.Float64frombits(0xfff0000000000000)
+	}
+	return v7
+}
+
+func y1F64Path3(x float64) float64 {
+	return float64(-0.21433222865940885)
+}
+
+func y1F64Path4(x float64) float64 {
+	v0 := float64(x)
+	v1 := 0 < v0
+	v2 := v0 < 0.5
+	v3 := v1 && v2
+	if v3 {
+		return y1F64Path5(x)
+	}
+	v4 := v0 == 0
+	v5 := v0 == math.Float64frombits(0x7ff0000000000000)
+	v6 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v5 {
+		v6 = 0
+	}
+	v7 := v6
+	if v4 {
+		v7 = math.Float64frombits(0xfff0000000000000)
+	}
+	return v7
+}
+
+func y1F64Path5(x float64) float64 {
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 - 0x10000000000000
+	v3 := v2 < 0x7fd0000000000000
+	v4 := !v3
+	if v4 {
+		return y1F64Whole(x)
+	}
+	v5 := float64(v0 * v0)
+	v6 := FMA64(-3.579495177610741e-09, v5, 4.3172930820491616e-07)
+	v7 := FMA64(v6, v5, -3.453883213840218e-05)
+	v8 := FMA64(v7, v5, 0.0016578639904588027)
+	v9 := FMA64(v8, v5, -0.039788735772970804)
+	v10 := FMA64(v9, v5, 0.31830988618379064)
+	v11 := FMA64(8.88284946740499e-09, v5, -9.926573926052678e-07)
+	v12 := FMA64(v11, v5, 7.164268471091752e-05)
+	v13 := FMA64(v12, v5, -0.0029553053358439257)
+	v14 := FMA64(v13, v5, 0.05434868816050107)
+	v15 := FMA64(v14, v5, -0.19605709064623883)
+	v16 := v1 + 0x7c0000000000
+	v17 := v16 & 0x7fffffffffffffff
+	v18 := v17 >> 52
+	v19 := v18 - 0x3ff
+	v20 := float64(int64(v19))
+	v21 := v16 >> 48
+	v22 := *(*float64)(unsafe.Pointer(&table7093dc26[v21&15]))
+	v23 := FMA64(v20, 0.6931471805598903, v22)
+	v24 := v16 & 0xfffffffffffff
+	v25 := v24 + 0x3fef840000000000
+	v26 := math.Float64frombits(v25)
+	v27 := *(*float64)(unsafe.Pointer(&table83c8973f[v21&15]))
+	v28 := FMA64(v26, v27, -1)
+	v29 := float64(v28 * v28)
+	v30 := FMA64(0.143114642302111, v28, -0.16666637030291037)
+	v31 := FMA64(-0.1252933803511815, v29, v30)
+	v32 := FMA64(0.19999981467141884, v28, -0.2500000001167285)
+	v33 := FMA64(v31, v29, v32)
+	v34 := FMA64(v33, v28, 0.3333333333734627)
+	v35 := FMA64(v34, v28, -0.4999999999999864)
+	v36 := *(*float64)(unsafe.Pointer(&table1d524922[v21&15]))
+	v37 := FMA64(v20, 5.497923018708371e-14, v36)
+	v38 := FMA64(v29, v35, v37)
+	v39 := v28 + v38
+	v40 := v23 + v39
+	v41 := FMA64(v40, v10, v15)
+	v42 := FMA64(v5, v41, 3.935735335036497e-17)
+	v43 := -0.6366197723675814 + v42
+	v44 := float64(v43 / v0)
+	return v44
+}
+
+func y1F64Whole(x float64) float64 {
+	v0 := float64(x)
 	v1 := math.Float64bits(v0)
 	v2 := v1 & 0x7fffffffffffffff
 	v3 := math.Float64frombits(v2)
@@ -471,34 +1006,34 @@ func Y1F64(x float64) float64 {
 	v10 := float64(v8 * v8)
 	v11 := *(*float64)(unsafe.Pointer(&tableaa966877[v5&15]))
 	v12 := *(*float64)(unsafe.Pointer(&table1b68f039[v5&15]))
-	v13 := math.FMA(v11, v8, v12)
-	v14 := math.FMA(v9, v10, v13)
+	v13 := FMA64(v11, v8, v12)
+	v14 := FMA64(v9, v10, v13)
 	v15 := *(*float64)(unsafe.Pointer(&table18f3b397[v5&15]))
 	v16 := *(*float64)(unsafe.Pointer(&table1cb90ec4[v5&15]))
-	v17 := math.FMA(v15, v8, v16)
-	v18 := math.FMA(v14, v10, v17)
+	v17 := FMA64(v15, v8, v16)
+	v18 := FMA64(v14, v10, v17)
 	v19 := *(*float64)(unsafe.Pointer(&table3d956dc3[v5&15]))
 	v20 := *(*float64)(unsafe.Pointer(&tablea577a0a7[v5&15]))
-	v21 := math.FMA(v19, v8, v20)
-	v22 := math.FMA(v18, v10, v21)
+	v21 := FMA64(v19, v8, v20)
+	v22 := FMA64(v18, v10, v21)
 	v23 := *(*float64)(unsafe.Pointer(&table46624c0a[v5&15]))
 	v24 := *(*float64)(unsafe.Pointer(&table7e2b8868[v5&15]))
-	v25 := math.FMA(v23, v8, v24)
-	v26 := math.FMA(v22, v10, v25)
+	v25 := FMA64(v23, v8, v24)
+	v26 := FMA64(v22, v10, v25)
 	v27 := *(*float64)(unsafe.Pointer(&table19972158[v5&15]))
 	v28 := *(*float64)(unsafe.Pointer(&tableaeb21954[v5&15]))
-	v29 := math.FMA(v27, v8, v28)
-	v30 := math.FMA(v26, v10, v29)
+	v29 := FMA64(v27, v8, v28)
+	v30 := FMA64(v26, v10, v29)
 	v31 := *(*float64)(unsafe.Pointer(&table75302402[v5&15]))
 	v32 := *(*float64)(unsafe.Pointer(&table03f1b67b[v5&15]))
-	v33 := math.FMA(v31, v8, v32)
-	v34 := math.FMA(v30, v10, v33)
+	v33 := FMA64(v31, v8, v32)
+	v34 := FMA64(v30, v10, v33)
 	v35 := *(*float64)(unsafe.Pointer(&tablea4a4c583[v5&15]))
-	v36 := math.FMA(v34, v8, v35)
+	v36 := FMA64(v34, v8, v35)
 	v37 := *(*float64)(unsafe.Pointer(&tablee8f15c22[v5&15]))
 	v38 := v37 < 0
 	v39 := v0 - v37
-	v40 := choose64(v38, 1, v39)
+	v40 := Choose64(v38, 1, v39)
 	v41 := *(*float64)(unsafe.Pointer(&table8d1d267c[v5&15]))
 	v42 := -v41
 	v43 := v40 + v42
@@ -506,49 +1041,49 @@ func Y1F64(x float64) float64 {
 	v45 := v44 + v42
 	v46 := v6 + v36
 	v47 := float64(v45 * v46)
-	v48 := math.FMA(v43, v36, v47)
-	v49 := math.FMA(v43, v6, v48)
+	v48 := FMA64(v43, v36, v47)
+	v49 := FMA64(v43, v6, v48)
 	v50 := 7.75 < v3
-	v51 := choose64(v50, v3, 7.75)
+	v51 := Choose64(v50, v3, 7.75)
 	v52 := float64(1 / v51)
 	v53 := float64(v52 * v52)
 	v54 := float64(v53 * v53)
-	v55 := math.FMA(1.712773807360474e+17, v53, -1.0016239242884934e+16)
-	v56 := math.FMA(-1.3555308355032113e+18, v54, v55)
-	v57 := math.FMA(3.632934161228921e+14, v53, -9.316331264321004e+12)
-	v58 := math.FMA(v56, v54, v57)
-	v59 := math.FMA(1.8538015518413718e+11, v53, -3.149507227633923e+09)
-	v60 := math.FMA(v58, v54, v59)
-	v61 := math.FMA(5.147680427955837e+07, v53, -930794.1980385308)
-	v62 := math.FMA(v60, v54, v61)
-	v63 := math.FMA(21126.365257062447, v53, -659.1408101387284)
-	v64 := math.FMA(v62, v54, v63)
-	v65 := math.FMA(30.623971640005013, v53, -2.3693978252042505)
-	v66 := math.FMA(v64, v54, v65)
-	v67 := math.FMA(v66, v53, 0.37089843749632423)
-	v68 := math.FMA(v67, v53, -0.1640624999999999)
+	v55 := FMA64(1.712773807360474e+17, v53, -1.0016239242884934e+16)
+	v56 := FMA64(-1.3555308355032113e+18, v54, v55)
+	v57 := FMA64(3.632934161228921e+14, v53, -9.316331264321004e+12)
+	v58 := FMA64(v56, v54, v57)
+	v59 := FMA64(1.8538015518413718e+11, v53, -3.149507227633923e+09)
+	v60 := FMA64(v58, v54, v59)
+	v61 := FMA64(5.147680427955837e+07, v53, -930794.1980385308)
+	v62 := FMA64(v60, v54, v61)
+	v63 := FMA64(21126.365257062447, v53, -659.1408101387284)
+	v64 := FMA64(v62, v54, v63)
+	v65 := FMA64(30.623971640005013, v53, -2.3693978252042505)
+	v66 := FMA64(v64, v54, v65)
+	v67 := FMA64(v66, v53, 0.37089843749632423)
+	v68 := FMA64(v67, v53, -0.1640624999999999)
 	v69 := -v51
-	v70 := math.FMA(v69, v52, 1)
+	v70 := FMA64(v69, v52, 1)
 	v71 := float64(v70 * 0.375)
-	v72 := math.FMA(v53, v68, v71)
+	v72 := FMA64(v53, v68, v71)
 	v73 := float64(v52 * v72)
-	v74 := math.FMA(v52, 0.375, v73)
+	v74 := FMA64(v52, 0.375, v73)
 	v75 := v74 + 0.1875
 	v76 := v75 - 0.1875
 	v77 := -v76
-	v78 := math.FMA(v52, 0.375, v77)
+	v78 := FMA64(v52, 0.375, v77)
 	v79 := v78 + v73
 	v80 := math.Float64bits(v51)
 	v81 := v80 & 0x7fffffffffffffff
 	v82 := math.Float64frombits(v81)
-	v83 := math.FMA(v82, 5.092958178940651, 6.755399441055744e+15)
+	v83 := FMA64(v82, 5.092958178940651, 6.755399441055744e+15)
 	v84 := v83 - 6.755399441055744e+15
-	v85 := math.FMA(v84, 7.654042494670958e-18, 0.09375)
+	v85 := FMA64(v84, 7.654042494670958e-18, 0.09375)
 	v86 := v85 - 0.09375
-	v87 := math.FMA(v84, -0.19634954084936207, v82)
+	v87 := FMA64(v84, -0.19634954084936207, v82)
 	v88 := v87 - v86
-	v89 := math.FMA(v84, -7.654042494670958e-18, v86)
-	v90 := math.FMA(v84, 1.8717311310739623e-34, v89)
+	v89 := FMA64(v84, -7.654042494670958e-18, v86)
+	v90 := FMA64(v84, 1.8717311310739623e-34, v89)
 	v91 := v81 < 0x4270000000000000
 	v92 := !v91
 	v93 := v83
@@ -567,18 +1102,18 @@ func Y1F64(x float64) float64 {
 			v104 := *(*float64)(unsafe.Pointer(&table75e7ee91[v101&63]))
 			v105 := float64(v103 * v104)
 			v106 := -v105
-			v107 := math.FMA(v103, v104, v106)
+			v107 := FMA64(v103, v104, v106)
 			v108 := *(*float64)(unsafe.Pointer(&table199fa808[v101&63]))
 			v109 := float64(v103 * v108)
 			v110 := -v109
-			v111 := math.FMA(v103, v108, v110)
+			v111 := FMA64(v103, v108, v110)
 			v112 := *(*float64)(unsafe.Pointer(&table1d44d74e[v101&63]))
 			v113 := float64(v103 * v112)
 			v114 := -v113
-			v115 := math.FMA(v103, v112, v114)
+			v115 := FMA64(v103, v112, v114)
 			v116 := float64(v105 * 0.03125)
 			v117 := float64(math.RoundToEven(float64(v116)))
-			v118 := math.FMA(v117, -32, v105)
+			v118 := FMA64(v117, -32, v105)
 			v119 := v118 + v107
 			v120 := v119 + v109
 			v121 := v120 + 6.755399441055744e+15
@@ -604,14 +1139,14 @@ func Y1F64(x float64) float64 {
 			v141 := v139 + v140
 			v142 := v141 + v129
 			v143 := *(*float64)(unsafe.Pointer(&tableca0f71e0[v101&63]))
-			v144 := math.FMA(v103, v143, v115)
+			v144 := FMA64(v103, v143, v115)
 			v145 := v135 + v144
 			v146 := v142 + v145
 			v147 := float64(v136 * 0.19634954084936207)
 			v148 := -v147
-			v149 := math.FMA(v136, 0.19634954084936207, v148)
-			v150 := math.FMA(v136, 7.654042494670958e-18, v149)
-			v151 := math.FMA(v146, 0.19634954084936207, v150)
+			v149 := FMA64(v136, 0.19634954084936207, v148)
+			v150 := FMA64(v136, 7.654042494670958e-18, v149)
+			v151 := FMA64(v146, 0.19634954084936207, v150)
 			v152 := v147 + v151
 			v153 := v147 - v152
 			v154 := v153 + v151
@@ -621,17 +1156,17 @@ func Y1F64(x float64) float64 {
 	}
 	v155 := math.Float64bits(v93)
 	v156 := v94 + v76
-	v157 := math.FMA(v156, 5.092958178940651, 6.755399441055744e+15)
+	v157 := FMA64(v156, 5.092958178940651, 6.755399441055744e+15)
 	v158 := v157 - 6.755399441055744e+15
 	v159 := math.Float64bits(v157)
 	v160 := v155 + v159
 	v161 := v160 - 0xc
-	v162 := math.FMA(v158, -0.19634954084936207, v76)
+	v162 := FMA64(v158, -0.19634954084936207, v76)
 	v163 := v94 + v162
-	v164 := math.FMA(v158, -7.654042494670958e-18, v79)
+	v164 := FMA64(v158, -7.654042494670958e-18, v79)
 	v165 := v95 + v164
 	v166 := v52 + v52
-	v167 := math.FMA(v53, v166, 4.76837158203125e-07)
+	v167 := FMA64(v53, v166, 4.76837158203125e-07)
 	v168 := math.Float64bits(v163)
 	v169 := v168 & 0x7fffffffffffffff
 	v170 := math.Float64frombits(v169)
@@ -647,7 +1182,7 @@ func Y1F64(x float64) float64 {
 	v180 := v163
 	v181 := v165
 	if v177 {
-		v182 := math.FMA(v51, 0.3183098861837907, -0.75)
+		v182 := FMA64(v51, 0.3183098861837907, -0.75)
 		v183 := v182 + 6.755399441055744e+15
 		v184 := math.Float64bits(v183)
 		v185 := *(*float64)(unsafe.Pointer(&tabled3ba04d1[v184&15]))
@@ -658,45 +1193,45 @@ func Y1F64(x float64) float64 {
 		v190 := v186 - v189
 		v191 := v190 + v188
 		v192 := *(*float64)(unsafe.Pointer(&table58641fde[v184&15]))
-		v193 := math.FMA(-1.3555308355032113e+18, v53, 1.712773807360474e+17)
+		v193 := FMA64(-1.3555308355032113e+18, v53, 1.712773807360474e+17)
 		v194 := float64(v192 * v192)
-		v195 := math.FMA(-1.3555308355032113e+18, v194, v193)
-		v196 := math.FMA(v193, v53, -1.0016239242884934e+16)
-		v197 := math.FMA(v195, v194, v196)
-		v198 := math.FMA(v196, v53, 3.632934161228921e+14)
-		v199 := math.FMA(v197, v194, v198)
-		v200 := math.FMA(v198, v53, -9.316331264321004e+12)
-		v201 := math.FMA(v199, v194, v200)
-		v202 := math.FMA(v200, v53, 1.8538015518413718e+11)
-		v203 := math.FMA(v201, v194, v202)
-		v204 := math.FMA(v202, v53, -3.149507227633923e+09)
-		v205 := math.FMA(v203, v194, v204)
-		v206 := math.FMA(v204, v53, 5.147680427955837e+07)
-		v207 := math.FMA(v205, v194, v206)
-		v208 := math.FMA(v206, v53, -930794.1980385308)
-		v209 := math.FMA(v207, v194, v208)
-		v210 := math.FMA(v208, v53, 21126.365257062447)
-		v211 := math.FMA(v209, v194, v210)
-		v212 := math.FMA(v210, v53, -659.1408101387284)
-		v213 := math.FMA(v211, v194, v212)
-		v214 := math.FMA(v212, v53, 30.623971640005013)
-		v215 := math.FMA(v213, v194, v214)
-		v216 := math.FMA(v214, v53, -2.3693978252042505)
-		v217 := math.FMA(v215, v194, v216)
-		v218 := math.FMA(v216, v53, 0.37089843749632423)
-		v219 := math.FMA(v217, v194, v218)
-		v220 := math.FMA(v218, v53, -0.1640624999999999)
-		v221 := math.FMA(v219, v194, v220)
-		v222 := math.FMA(v220, v53, 0.375)
+		v195 := FMA64(-1.3555308355032113e+18, v194, v193)
+		v196 := FMA64(v193, v53, -1.0016239242884934e+16)
+		v197 := FMA64(v195, v194, v196)
+		v198 := FMA64(v196, v53, 3.632934161228921e+14)
+		v199 := FMA64(v197, v194, v198)
+		v200 := FMA64(v198, v53, -9.316331264321004e+12)
+		v201 := FMA64(v199, v194, v200)
+		v202 := FMA64(v200, v53, 1.8538015518413718e+11)
+		v203 := FMA64(v201, v194, v202)
+		v204 := FMA64(v202, v53, -3.149507227633923e+09)
+		v205 := FMA64(v203, v194, v204)
+		v206 := FMA64(v204, v53, 5.147680427955837e+07)
+		v207 := FMA64(v205, v194, v206)
+		v208 := FMA64(v206, v53, -930794.1980385308)
+		v209 := FMA64(v207, v194, v208)
+		v210 := FMA64(v208, v53, 21126.365257062447)
+		v211 := FMA64(v209, v194, v210)
+		v212 := FMA64(v210, v53, -659.1408101387284)
+		v213 := FMA64(v211, v194, v212)
+		v214 := FMA64(v212, v53, 30.623971640005013)
+		v215 := FMA64(v213, v194, v214)
+		v216 := FMA64(v214, v53, -2.3693978252042505)
+		v217 := FMA64(v215, v194, v216)
+		v218 := FMA64(v216, v53, 0.37089843749632423)
+		v219 := FMA64(v217, v194, v218)
+		v220 := FMA64(v218, v53, -0.1640624999999999)
+		v221 := FMA64(v219, v194, v220)
+		v222 := FMA64(v220, v53, 0.375)
 		v223 := -v52
 		v224 := float64(v223 * v192)
 		v225 := v52 + v192
 		v226 := float64(v192 * v225)
-		v227 := math.FMA(v226, v221, v222)
+		v227 := FMA64(v226, v221, v222)
 		v228 := float64(v224 * v227)
-		v229 := math.FMA(v189, v228, v189)
+		v229 := FMA64(v189, v228, v189)
 		v230 := v189 - v229
-		v231 := math.FMA(v189, v228, v230)
+		v231 := FMA64(v189, v228, v230)
 		v232 := v184 << 4
 		v233 := v231 + v191
 		v234 := math.Float64frombits(v232)
@@ -705,53 +1240,53 @@ func Y1F64(x float64) float64 {
 	v235 := math.Float64bits(v179)
 	v236 := float64(v180 * v180)
 	v237 := float64(v180 * v236)
-	v238 := math.FMA(2.7551676568530053e-06, v236, -0.0001984126941341276)
-	v239 := math.FMA(v238, v236, 0.008333333333321183)
-	v240 := math.FMA(v239, v236, -0.16666666666666666)
-	v241 := math.FMA(v237, v240, v181)
-	v242 := math.FMA(2.4795107575265836e-05, v236, -0.0013888888363656907)
-	v243 := math.FMA(v242, v236, 0.041666666666498896)
-	v244 := math.FMA(v243, v236, -0.49999999999999983)
+	v238 := FMA64(2.7551676568530053e-06, v236, -0.0001984126941341276)
+	v239 := FMA64(v238, v236, 0.008333333333321183)
+	v240 := FMA64(v239, v236, -0.16666666666666666)
+	v241 := FMA64(v237, v240, v181)
+	v242 := FMA64(2.4795107575265836e-05, v236, -0.0013888888363656907)
+	v243 := FMA64(v242, v236, 0.041666666666498896)
+	v244 := FMA64(v243, v236, -0.49999999999999983)
 	v245 := float64(v236 * v244)
 	v246 := *(*float64)(unsafe.Pointer(&table57c1fee7[v235&15]))
 	v247 := *(*float64)(unsafe.Pointer(&tablea05b27ee[v235&15]))
 	v248 := *(*float64)(unsafe.Pointer(&table3b34cb8c[v235&15]))
-	v249 := math.FMA(v246, v245, v248)
-	v250 := math.FMA(v247, v241, v249)
-	v251 := math.FMA(v247, v180, v246)
+	v249 := FMA64(v246, v245, v248)
+	v250 := FMA64(v247, v241, v249)
+	v251 := FMA64(v247, v180, v246)
 	v252 := v246 - v251
-	v253 := math.FMA(v247, v180, v252)
+	v253 := FMA64(v247, v180, v252)
 	v254 := v253 + v250
 	v255 := float64(v52 * 0.6366197723675814)
 	v256 := float64(math.Sqrt(float64(v255)))
 	v257 := float64(v51 * v256)
 	v258 := -v257
-	v259 := math.FMA(v51, v256, v258)
+	v259 := FMA64(v51, v256, v258)
 	v260 := -v259
-	v261 := math.FMA(v258, v256, 0.6366197723675814)
-	v262 := math.FMA(v260, v256, v261)
-	v263 := math.FMA(-1.9988359955495036e+09, v53, 1.0676914793549241e+08)
-	v264 := math.FMA(1.7890926174219803e+10, v54, v263)
-	v265 := math.FMA(-3.816056728906712e+06, v53, 112825.0149340452)
-	v266 := math.FMA(v264, v54, v265)
-	v267 := math.FMA(-3424.0723484285068, v53, 132.31998785854984)
-	v268 := math.FMA(v266, v54, v267)
-	v269 := math.FMA(-7.738876404332097, v53, 0.8052962654096808)
-	v270 := math.FMA(v268, v54, v269)
-	v271 := math.FMA(-0.19335937377740686, v53, 0.18749999999962824)
-	v272 := math.FMA(v270, v54, v271)
-	v273 := math.FMA(v272, v53, -1.2159275501541266e-17)
-	v274 := math.FMA(v262, 0.7853981633974483, v273)
+	v261 := FMA64(v258, v256, 0.6366197723675814)
+	v262 := FMA64(v260, v256, v261)
+	v263 := FMA64(-1.9988359955495036e+09, v53, 1.0676914793549241e+08)
+	v264 := FMA64(1.7890926174219803e+10, v54, v263)
+	v265 := FMA64(-3.816056728906712e+06, v53, 112825.0149340452)
+	v266 := FMA64(v264, v54, v265)
+	v267 := FMA64(-3424.0723484285068, v53, 132.31998785854984)
+	v268 := FMA64(v266, v54, v267)
+	v269 := FMA64(-7.738876404332097, v53, 0.8052962654096808)
+	v270 := FMA64(v268, v54, v269)
+	v271 := FMA64(-0.19335937377740686, v53, 0.18749999999962824)
+	v272 := FMA64(v270, v54, v271)
+	v273 := FMA64(v272, v53, -1.2159275501541266e-17)
+	v274 := FMA64(v262, 0.7853981633974483, v273)
 	v275 := v251 + v254
-	v276 := math.FMA(v274, v275, v254)
+	v276 := FMA64(v274, v275, v254)
 	v277 := float64(v256 * v276)
-	v278 := math.FMA(v256, v251, v277)
+	v278 := FMA64(v256, v251, v277)
 	v279 := v235 << 59
 	v280 := math.Float64bits(v278)
 	v281 := v279 & 0x8000000000000000
 	v282 := v280 ^ v281
 	v283 := math.Float64frombits(v282)
-	v284 := choose64(v4, v49, v283)
+	v284 := Choose64(v4, v49, v283)
 	v285 := v1 - 0x3fe0000000000000
 	v286 := v285 < 0x4010000000000000
 	v287 := !v286
@@ -773,16 +1308,16 @@ func Y1F64(x float64) float64 {
 		v296 := v292
 		if v295 {
 			v297 := float64(v0 * v0)
-			v298 := math.FMA(-3.579495177610741e-09, v297, 4.3172930820491616e-07)
-			v299 := math.FMA(v298, v297, -3.453883213840218e-05)
-			v300 := math.FMA(v299, v297, 0.0016578639904588027)
-			v301 := math.FMA(v300, v297, -0.039788735772970804)
-			v302 := math.FMA(v301, v297, 0.31830988618379064)
-			v303 := math.FMA(8.88284946740499e-09, v297, -9.926573926052678e-07)
-			v304 := math.FMA(v303, v297, 7.164268471091752e-05)
-			v305 := math.FMA(v304, v297, -0.0029553053358439257)
-			v306 := math.FMA(v305, v297, 0.05434868816050107)
-			v307 := math.FMA(v306, v297, -0.19605709064623883)
+			v298 := FMA64(-3.579495177610741e-09, v297, 4.3172930820491616e-07)
+			v299 := FMA64(v298, v297, -3.453883213840218e-05)
+			v300 := FMA64(v299, v297, 0.0016578639904588027)
+			v301 := FMA64(v300, v297, -0.039788735772970804)
+			v302 := FMA64(v301, v297, 0.31830988618379064)
+			v303 := FMA64(8.88284946740499e-09, v297, -9.926573926052678e-07)
+			v304 := FMA64(v303, v297, 7.164268471091752e-05)
+			v305 := FMA64(v304, v297, -0.0029553053358439257)
+			v306 := FMA64(v305, v297, 0.05434868816050107)
+			v307 := FMA64(v306, v297, -0.19605709064623883)
 			v308 := v1 - 0x10000000000000
 			v309 := v308 < 0x7fd0000000000000
 			v310 := !v309
@@ -807,7 +1342,7 @@ func Y1F64(x float64) float64 {
 				v328 := v316
 				if v326 {
 					v329 := v3 < 2.2250738585072014e-308
-					v330 := choose64(v329, 1.8446744073709552e+19, 1)
+					v330 := Choose64(v329, 1.8446744073709552e+19, 1)
 					v331 := float64(v3 * v330)
 					v332 := math.Float64bits(v331)
 					v333 := v332 & 0xfffffffffffff
@@ -822,7 +1357,7 @@ func Y1F64(x float64) float64 {
 					v342 := v341 >> 52
 					v343 := v342 - 0x3ff
 					v344 := float64(int64(v343))
-					v345 := choose64(v329, 64, 0)
+					v345 := Choose64(v329, 64, 0)
 					v346 := v344 - v345
 					v347 := v340 + v346
 					v327, v328 = v336, v347
@@ -835,23 +1370,23 @@ func Y1F64(x float64) float64 {
 			v351 := math.Float64frombits(v350)
 			v352 := v348 >> 48
 			v353 := *(*float64)(unsafe.Pointer(&table83c8973f[v352&15]))
-			v354 := math.FMA(v351, v353, -1)
+			v354 := FMA64(v351, v353, -1)
 			v355 := *(*float64)(unsafe.Pointer(&table7093dc26[v352&15]))
 			v356 := *(*float64)(unsafe.Pointer(&table1d524922[v352&15]))
-			v357 := math.FMA(v318, 0.6931471805598903, v355)
-			v358 := math.FMA(v318, 5.497923018708371e-14, v356)
+			v357 := FMA64(v318, 0.6931471805598903, v355)
+			v358 := FMA64(v318, 5.497923018708371e-14, v356)
 			v359 := float64(v354 * v354)
-			v360 := math.FMA(0.143114642302111, v354, -0.16666637030291037)
-			v361 := math.FMA(-0.1252933803511815, v359, v360)
-			v362 := math.FMA(0.19999981467141884, v354, -0.2500000001167285)
-			v363 := math.FMA(v361, v359, v362)
-			v364 := math.FMA(v363, v354, 0.3333333333734627)
-			v365 := math.FMA(v364, v354, -0.4999999999999864)
-			v366 := math.FMA(v359, v365, v358)
+			v360 := FMA64(0.143114642302111, v354, -0.16666637030291037)
+			v361 := FMA64(-0.1252933803511815, v359, v360)
+			v362 := FMA64(0.19999981467141884, v354, -0.2500000001167285)
+			v363 := FMA64(v361, v359, v362)
+			v364 := FMA64(v363, v354, 0.3333333333734627)
+			v365 := FMA64(v364, v354, -0.4999999999999864)
+			v366 := FMA64(v359, v365, v358)
 			v367 := v354 + v366
 			v368 := v357 + v367
-			v369 := math.FMA(v368, v302, v307)
-			v370 := math.FMA(v297, v369, 3.935735335036497e-17)
+			v369 := FMA64(v368, v302, v307)
+			v370 := FMA64(v297, v369, 3.935735335036497e-17)
 			v371 := -0.6366197723675814 + v370
 			v372 := float64(v371 / v0)
 			v296 = v372

@@ -16,6 +16,10 @@ func AcosPiF32(x float32) (dst float32)
 func AcosPiF32Portable(x float32) (dst float32) { return portable.AcosPiF32(x) }
 func AcosPiF64(x float64) (dst float64)
 func AcosPiF64Portable(x float64) (dst float64) { return portable.AcosPiF64(x) }
+func AcosRoundedF32ToNearestEven(x float32) (dst float32)
+func AcosRoundedF32ToNearestEvenPortable(x float32) (dst float32) {
+	return portable.AcosRoundedF32ToNearestEven(x)
+}
 func AcoshF32(x float32) (dst float32)
 func AcoshF32Portable(x float32) (dst float32) { return portable.AcoshF32(x) }
 func AcoshF64(x float64) (dst float64)
@@ -28,6 +32,10 @@ func AsinPiF32(x float32) (dst float32)
 func AsinPiF32Portable(x float32) (dst float32) { return portable.AsinPiF32(x) }
 func AsinPiF64(x float64) (dst float64)
 func AsinPiF64Portable(x float64) (dst float64) { return portable.AsinPiF64(x) }
+func AsinRoundedF32ToNearestEven(x float32) (dst float32)
+func AsinRoundedF32ToNearestEvenPortable(x float32) (dst float32) {
+	return portable.AsinRoundedF32ToNearestEven(x)
+}
 func AsinhF32(x float32) (dst float32)
 func AsinhF32Portable(x float32) (dst float32) { return portable.AsinhF32(x) }
 func AsinhF64(x float64) (dst float64)
@@ -48,14 +56,86 @@ func AtanPiF32(x float32) (dst float32)
 func AtanPiF32Portable(x float32) (dst float32) { return portable.AtanPiF32(x) }
 func AtanPiF64(x float64) (dst float64)
 func AtanPiF64Portable(x float64) (dst float64) { return portable.AtanPiF64(x) }
+func AtanRoundedF32ToNearestEven(x float32) (dst float32)
+func AtanRoundedF32ToNearestEvenPortable(x float32) (dst float32) {
+	return portable.AtanRoundedF32ToNearestEven(x)
+}
 func AtanhF32(x float32) (dst float32)
 func AtanhF32Portable(x float32) (dst float32) { return portable.AtanhF32(x) }
 func AtanhF64(x float64) (dst float64)
 func AtanhF64Portable(x float64) (dst float64) { return portable.AtanhF64(x) }
+func CAbsC64F32(x complex64) (dst float32)
+func CAbsC64F32Portable(x complex64) (dst float32) { return portable.CAbsC64F32(x) }
+func CAbsC128F64(x complex128) (dst float64)
+func CAbsC128F64Portable(x complex128) (dst float64) { return portable.CAbsC128F64(x) }
+func CAcosC64(x complex64) (dst complex64)
+func CAcosC64Portable(x complex64) (dst complex64) { return portable.CAcosC64(x) }
+func CAcosC128(x complex128) (dst complex128)
+func CAcosC128Portable(x complex128) (dst complex128) { return portable.CAcosC128(x) }
+func CAcoshC64(x complex64) (dst complex64)
+func CAcoshC64Portable(x complex64) (dst complex64) { return portable.CAcoshC64(x) }
+func CAcoshC128(x complex128) (dst complex128)
+func CAcoshC128Portable(x complex128) (dst complex128) { return portable.CAcoshC128(x) }
+func CArgC64F32(x complex64) (dst float32)
+func CArgC64F32Portable(x complex64) (dst float32) { return portable.CArgC64F32(x) }
+func CArgC128F64(x complex128) (dst float64)
+func CArgC128F64Portable(x complex128) (dst float64) { return portable.CArgC128F64(x) }
+func CAsinC64(x complex64) (dst complex64)
+func CAsinC64Portable(x complex64) (dst complex64) { return portable.CAsinC64(x) }
+func CAsinC128(x complex128) (dst complex128)
+func CAsinC128Portable(x complex128) (dst complex128) { return portable.CAsinC128(x) }
+func CAtanhC64(x complex64) (dst complex64)
+func CAtanhC64Portable(x complex64) (dst complex64) { return portable.CAtanhC64(x) }
+func CAtanhC128(x complex128) (dst complex128)
+func CAtanhC128Portable(x complex128) (dst complex128) { return portable.CAtanhC128(x) }
+func CCosC64(x complex64) (dst complex64)
+func CCosC64Portable(x complex64) (dst complex64) { return portable.CCosC64(x) }
+func CCosC128(x complex128) (dst complex128)
+func CCosC128Portable(x complex128) (dst complex128) { return portable.CCosC128(x) }
+func CCoshC64(x complex64) (dst complex64)
+func CCoshC64Portable(x complex64) (dst complex64) { return portable.CCoshC64(x) }
+func CCoshC128(x complex128) (dst complex128)
+func CCoshC128Portable(x complex128) (dst complex128) { return portable.CCoshC128(x) }
+func CDivC64(x, y complex64) (dst complex64)
+func CDivC64Portable(x, y complex64) (dst complex64) { return portable.CDivC64(x, y) }
+func CDivC128(x, y complex128) (dst complex128)
+func CDivC128Portable(x, y complex128) (dst complex128) { return portable.CDivC128(x, y) }
+func CExpC64(x complex64) (dst complex64)
+func CExpC64Portable(x complex64) (dst complex64) { return portable.CExpC64(x) }
+func CExpC128(x complex128) (dst complex128)
+func CExpC128Portable(x complex128) (dst complex128) { return portable.CExpC128(x) }
+func CLogC64(x complex64) (dst complex64)
+func CLogC64Portable(x complex64) (dst complex64) { return portable.CLogC64(x) }
+func CLogC128(x complex128) (dst complex128)
+func CLogC128Portable(x complex128) (dst complex128) { return portable.CLogC128(x) }
+func CMulC64(x, y complex64) (dst complex64)
+func CMulC64Portable(x, y complex64) (dst complex64) { return portable.CMulC64(x, y) }
+func CMulC128(x, y complex128) (dst complex128)
+func CMulC128Portable(x, y complex128) (dst complex128) { return portable.CMulC128(x, y) }
+func CPowC64(x, y complex64) (dst complex64)
+func CPowC64Portable(x, y complex64) (dst complex64) { return portable.CPowC64(x, y) }
+func CPowC128(x, y complex128) (dst complex128)
+func CPowC128Portable(x, y complex128) (dst complex128) { return portable.CPowC128(x, y) }
+func CSinhC64(x complex64) (dst complex64)
+func CSinhC64Portable(x complex64) (dst complex64) { return portable.CSinhC64(x) }
+func CSinhC128(x complex128) (dst complex128)
+func CSinhC128Portable(x complex128) (dst complex128) { return portable.CSinhC128(x) }
+func CSqrtC64(x complex64) (dst complex64)
+func CSqrtC64Portable(x complex64) (dst complex64) { return portable.CSqrtC64(x) }
+func CSqrtC128(x complex128) (dst complex128)
+func CSqrtC128Portable(x complex128) (dst complex128) { return portable.CSqrtC128(x) }
+func CTanhC64(x complex64) (dst complex64)
+func CTanhC64Portable(x complex64) (dst complex64) { return portable.CTanhC64(x) }
+func CTanhC128(x complex128) (dst complex128)
+func CTanhC128Portable(x complex128) (dst complex128) { return portable.CTanhC128(x) }
 func CbrtF32(x float32) (dst float32)
 func CbrtF32Portable(x float32) (dst float32) { return portable.CbrtF32(x) }
 func CbrtF64(x float64) (dst float64)
 func CbrtF64Portable(x float64) (dst float64) { return portable.CbrtF64(x) }
+func CbrtRoundedF32ToNearestEven(x float32) (dst float32)
+func CbrtRoundedF32ToNearestEvenPortable(x float32) (dst float32) {
+	return portable.CbrtRoundedF32ToNearestEven(x)
+}
 func CosF32(x float32) (dst float32)
 func CosF32Portable(x float32) (dst float32) { return portable.CosF32(x) }
 func CosF64(x float64) (dst float64)
@@ -64,14 +144,30 @@ func CosPiF32(x float32) (dst float32)
 func CosPiF32Portable(x float32) (dst float32) { return portable.CosPiF32(x) }
 func CosPiF64(x float64) (dst float64)
 func CosPiF64Portable(x float64) (dst float64) { return portable.CosPiF64(x) }
+func CosRoundedF32ToNearestEven(x float32) (dst float32)
+func CosRoundedF32ToNearestEvenPortable(x float32) (dst float32) {
+	return portable.CosRoundedF32ToNearestEven(x)
+}
 func CoshF32(x float32) (dst float32)
 func CoshF32Portable(x float32) (dst float32) { return portable.CoshF32(x) }
 func CoshF64(x float64) (dst float64)
 func CoshF64Portable(x float64) (dst float64) { return portable.CoshF64(x) }
+func CoshRoundedF32ToNearestEven(x float32) (dst float32)
+func CoshRoundedF32ToNearestEvenPortable(x float32) (dst float32) {
+	return portable.CoshRoundedF32ToNearestEven(x)
+}
+func DigammaF32(x float32) (dst float32)
+func DigammaF32Portable(x float32) (dst float32) { return portable.DigammaF32(x) }
+func DigammaF64(x float64) (dst float64)
+func DigammaF64Portable(x float64) (dst float64) { return portable.DigammaF64(x) }
 func ErfF32(x float32) (dst float32)
 func ErfF32Portable(x float32) (dst float32) { return portable.ErfF32(x) }
 func ErfF64(x float64) (dst float64)
 func ErfF64Portable(x float64) (dst float64) { return portable.ErfF64(x) }
+func ErfRoundedF32ToNearestEven(x float32) (dst float32)
+func ErfRoundedF32ToNearestEvenPortable(x float32) (dst float32) {
+	return portable.ErfRoundedF32ToNearestEven(x)
+}
 func ErfcF32(x float32) (dst float32)
 func ErfcF32Portable(x float32) (dst float32) { return portable.ErfcF32(x) }
 func ErfcF64(x float64) (dst float64)
@@ -96,14 +192,30 @@ func Exp10F32(x float32) (dst float32)
 func Exp10F32Portable(x float32) (dst float32) { return portable.Exp10F32(x) }
 func Exp10F64(x float64) (dst float64)
 func Exp10F64Portable(x float64) (dst float64) { return portable.Exp10F64(x) }
+func Exp10RoundedF32ToNearestEven(x float32) (dst float32)
+func Exp10RoundedF32ToNearestEvenPortable(x float32) (dst float32) {
+	return portable.Exp10RoundedF32ToNearestEven(x)
+}
 func Exp2F32(x float32) (dst float32)
 func Exp2F32Portable(x float32) (dst float32) { return portable.Exp2F32(x) }
 func Exp2F64(x float64) (dst float64)
 func Exp2F64Portable(x float64) (dst float64) { return portable.Exp2F64(x) }
+func Exp2RoundedF32ToNearestEven(x float32) (dst float32)
+func Exp2RoundedF32ToNearestEvenPortable(x float32) (dst float32) {
+	return portable.Exp2RoundedF32ToNearestEven(x)
+}
+func ExpRoundedF32ToNearestEven(x float32) (dst float32)
+func ExpRoundedF32ToNearestEvenPortable(x float32) (dst float32) {
+	return portable.ExpRoundedF32ToNearestEven(x)
+}
 func Expm1F32(x float32) (dst float32)
 func Expm1F32Portable(x float32) (dst float32) { return portable.Expm1F32(x) }
 func Expm1F64(x float64) (dst float64)
 func Expm1F64Portable(x float64) (dst float64) { return portable.Expm1F64(x) }
+func Expm1RoundedF32ToNearestEven(x float32) (dst float32)
+func Expm1RoundedF32ToNearestEvenPortable(x float32) (dst float32) {
+	return portable.Expm1RoundedF32ToNearestEven(x)
+}
 func FMAF32(x, y, z float32) (dst float32)
 func FMAF32Portable(x, y, z float32) (dst float32) { return portable.FMAF32(x, y, z) }
 func FMAF64(x, y, z float64) (dst float64)
@@ -168,6 +280,10 @@ func FastTanhF32(x float32) (dst float32)
 func FastTanhF32Portable(x float32) (dst float32) { return portable.FastTanhF32(x) }
 func FastTanhF64(x float64) (dst float64)
 func FastTanhF64Portable(x float64) (dst float64) { return portable.FastTanhF64(x) }
+func GELUF32(x float32) (dst float32)
+func GELUF32Portable(x float32) (dst float32) { return portable.GELUF32(x) }
+func GELUF64(x float64) (dst float64)
+func GELUF64Portable(x float64) (dst float64) { return portable.GELUF64(x) }
 func GammaF32(x float32) (dst float32)
 func GammaF32Portable(x float32) (dst float32) { return portable.GammaF32(x) }
 func GammaF64(x float64) (dst float64)
@@ -208,14 +324,42 @@ func Log10F32(x float32) (dst float32)
 func Log10F32Portable(x float32) (dst float32) { return portable.Log10F32(x) }
 func Log10F64(x float64) (dst float64)
 func Log10F64Portable(x float64) (dst float64) { return portable.Log10F64(x) }
+func Log10RoundedF32ToNearestEven(x float32) (dst float32)
+func Log10RoundedF32ToNearestEvenPortable(x float32) (dst float32) {
+	return portable.Log10RoundedF32ToNearestEven(x)
+}
 func Log1pF32(x float32) (dst float32)
 func Log1pF32Portable(x float32) (dst float32) { return portable.Log1pF32(x) }
 func Log1pF64(x float64) (dst float64)
 func Log1pF64Portable(x float64) (dst float64) { return portable.Log1pF64(x) }
+func Log1pRoundedF32ToNearestEven(x float32) (dst float32)
+func Log1pRoundedF32ToNearestEvenPortable(x float32) (dst float32) {
+	return portable.Log1pRoundedF32ToNearestEven(x)
+}
 func Log2F32(x float32) (dst float32)
 func Log2F32Portable(x float32) (dst float32) { return portable.Log2F32(x) }
 func Log2F64(x float64) (dst float64)
 func Log2F64Portable(x float64) (dst float64) { return portable.Log2F64(x) }
+func Log2RoundedF32ToNearestEven(x float32) (dst float32)
+func Log2RoundedF32ToNearestEvenPortable(x float32) (dst float32) {
+	return portable.Log2RoundedF32ToNearestEven(x)
+}
+func LogAddExpF32(x, y float32) (dst float32)
+func LogAddExpF32Portable(x, y float32) (dst float32) { return portable.LogAddExpF32(x, y) }
+func LogAddExpF64(x, y float64) (dst float64)
+func LogAddExpF64Portable(x, y float64) (dst float64) { return portable.LogAddExpF64(x, y) }
+func LogNormCDFF32(x float32) (dst float32)
+func LogNormCDFF32Portable(x float32) (dst float32) { return portable.LogNormCDFF32(x) }
+func LogNormCDFF64(x float64) (dst float64)
+func LogNormCDFF64Portable(x float64) (dst float64) { return portable.LogNormCDFF64(x) }
+func LogRoundedF32ToNearestEven(x float32) (dst float32)
+func LogRoundedF32ToNearestEvenPortable(x float32) (dst float32) {
+	return portable.LogRoundedF32ToNearestEven(x)
+}
+func LogitF32(x float32) (dst float32)
+func LogitF32Portable(x float32) (dst float32) { return portable.LogitF32(x) }
+func LogitF64(x float64) (dst float64)
+func LogitF64Portable(x float64) (dst float64) { return portable.LogitF64(x) }
 func Norm3F32(x, y, z float32) (dst float32)
 func Norm3F32Portable(x, y, z float32) (dst float32) { return portable.Norm3F32(x, y, z) }
 func Norm3F64(x, y, z float64) (dst float64)
@@ -268,6 +412,14 @@ func RsqrtF32(x float32) (dst float32)
 func RsqrtF32Portable(x float32) (dst float32) { return portable.RsqrtF32(x) }
 func RsqrtF64(x float64) (dst float64)
 func RsqrtF64Portable(x float64) (dst float64) { return portable.RsqrtF64(x) }
+func SiLUF32(x float32) (dst float32)
+func SiLUF32Portable(x float32) (dst float32) { return portable.SiLUF32(x) }
+func SiLUF64(x float64) (dst float64)
+func SiLUF64Portable(x float64) (dst float64) { return portable.SiLUF64(x) }
+func SigmoidF32(x float32) (dst float32)
+func SigmoidF32Portable(x float32) (dst float32) { return portable.SigmoidF32(x) }
+func SigmoidF64(x float64) (dst float64)
+func SigmoidF64Portable(x float64) (dst float64) { return portable.SigmoidF64(x) }
 func SinF32(x float32) (dst float32)
 func SinF32Portable(x float32) (dst float32) { return portable.SinF32(x) }
 func SinF64(x float64) (dst float64)
@@ -276,6 +428,10 @@ func SinPiF32(x float32) (dst float32)
 func SinPiF32Portable(x float32) (dst float32) { return portable.SinPiF32(x) }
 func SinPiF64(x float64) (dst float64)
 func SinPiF64Portable(x float64) (dst float64) { return portable.SinPiF64(x) }
+func SinRoundedF32ToNearestEven(x float32) (dst float32)
+func SinRoundedF32ToNearestEvenPortable(x float32) (dst float32) {
+	return portable.SinRoundedF32ToNearestEven(x)
+}
 func SincosF32(x float32) (sin, cos float32)
 func SincosF32Portable(x float32) (sin, cos float32) { return portable.SincosF32(x) }
 func SincosF64(x float64) (sin, cos float64)
@@ -288,6 +444,14 @@ func SinhF32(x float32) (dst float32)
 func SinhF32Portable(x float32) (dst float32) { return portable.SinhF32(x) }
 func SinhF64(x float64) (dst float64)
 func SinhF64Portable(x float64) (dst float64) { return portable.SinhF64(x) }
+func SinhRoundedF32ToNearestEven(x float32) (dst float32)
+func SinhRoundedF32ToNearestEvenPortable(x float32) (dst float32) {
+	return portable.SinhRoundedF32ToNearestEven(x)
+}
+func SoftplusF32(x float32) (dst float32)
+func SoftplusF32Portable(x float32) (dst float32) { return portable.SoftplusF32(x) }
+func SoftplusF64(x float64) (dst float64)
+func SoftplusF64Portable(x float64) (dst float64) { return portable.SoftplusF64(x) }
 func TanF32(x float32) (dst float32)
 func TanF32Portable(x float32) (dst float32) { return portable.TanF32(x) }
 func TanF64(x float64) (dst float64)
@@ -296,10 +460,22 @@ func TanPiF32(x float32) (dst float32)
 func TanPiF32Portable(x float32) (dst float32) { return portable.TanPiF32(x) }
 func TanPiF64(x float64) (dst float64)
 func TanPiF64Portable(x float64) (dst float64) { return portable.TanPiF64(x) }
+func TanRoundedF32ToNearestEven(x float32) (dst float32)
+func TanRoundedF32ToNearestEvenPortable(x float32) (dst float32) {
+	return portable.TanRoundedF32ToNearestEven(x)
+}
 func TanhF32(x float32) (dst float32)
 func TanhF32Portable(x float32) (dst float32) { return portable.TanhF32(x) }
 func TanhF64(x float64) (dst float64)
 func TanhF64Portable(x float64) (dst float64) { return portable.TanhF64(x) }
+func TanhRoundedF32ToNearestEven(x float32) (dst float32)
+func TanhRoundedF32ToNearestEvenPortable(x float32) (dst float32) {
+	return portable.TanhRoundedF32ToNearestEven(x)
+}
+func XlogyF32(x, y float32) (dst float32)
+func XlogyF32Portable(x, y float32) (dst float32) { return portable.XlogyF32(x, y) }
+func XlogyF64(x, y float64) (dst float64)
+func XlogyF64Portable(x, y float64) (dst float64) { return portable.XlogyF64(x, y) }
 func Y0F32(x float32) (dst float32)
 func Y0F32Portable(x float32) (dst float32) { return portable.Y0F32(x) }
 func Y0F64(x float64) (dst float64)

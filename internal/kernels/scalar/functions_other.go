@@ -8,54 +8,121 @@ import (
 	"github.com/devmath-go/devmath/internal/kernels/portable"
 )
 
-func AcosF32(x float32) (dst float32)                   { return portable.AcosF32(x) }
-func AcosF64(x float64) (dst float64)                   { return portable.AcosF64(x) }
-func AcosPiF32(x float32) (dst float32)                 { return portable.AcosPiF32(x) }
-func AcosPiF64(x float64) (dst float64)                 { return portable.AcosPiF64(x) }
-func AcoshF32(x float32) (dst float32)                  { return portable.AcoshF32(x) }
-func AcoshF64(x float64) (dst float64)                  { return portable.AcoshF64(x) }
-func AsinF32(x float32) (dst float32)                   { return portable.AsinF32(x) }
-func AsinF64(x float64) (dst float64)                   { return portable.AsinF64(x) }
-func AsinPiF32(x float32) (dst float32)                 { return portable.AsinPiF32(x) }
-func AsinPiF64(x float64) (dst float64)                 { return portable.AsinPiF64(x) }
-func AsinhF32(x float32) (dst float32)                  { return portable.AsinhF32(x) }
-func AsinhF64(x float64) (dst float64)                  { return portable.AsinhF64(x) }
-func AtanF32(x float32) (dst float32)                   { return portable.AtanF32(x) }
-func AtanF64(x float64) (dst float64)                   { return portable.AtanF64(x) }
-func Atan2F32(y, x float32) (dst float32)               { return portable.Atan2F32(y, x) }
-func Atan2F64(y, x float64) (dst float64)               { return portable.Atan2F64(y, x) }
-func Atan2PiF32(y, x float32) (dst float32)             { return portable.Atan2PiF32(y, x) }
-func Atan2PiF64(y, x float64) (dst float64)             { return portable.Atan2PiF64(y, x) }
-func AtanPiF32(x float32) (dst float32)                 { return portable.AtanPiF32(x) }
-func AtanPiF64(x float64) (dst float64)                 { return portable.AtanPiF64(x) }
-func AtanhF32(x float32) (dst float32)                  { return portable.AtanhF32(x) }
-func AtanhF64(x float64) (dst float64)                  { return portable.AtanhF64(x) }
-func CbrtF32(x float32) (dst float32)                   { return portable.CbrtF32(x) }
-func CbrtF64(x float64) (dst float64)                   { return portable.CbrtF64(x) }
-func CosF32(x float32) (dst float32)                    { return portable.CosF32(x) }
-func CosF64(x float64) (dst float64)                    { return portable.CosF64(x) }
-func CosPiF32(x float32) (dst float32)                  { return portable.CosPiF32(x) }
-func CosPiF64(x float64) (dst float64)                  { return portable.CosPiF64(x) }
-func CoshF32(x float32) (dst float32)                   { return portable.CoshF32(x) }
-func CoshF64(x float64) (dst float64)                   { return portable.CoshF64(x) }
-func ErfF32(x float32) (dst float32)                    { return portable.ErfF32(x) }
-func ErfF64(x float64) (dst float64)                    { return portable.ErfF64(x) }
-func ErfcF32(x float32) (dst float32)                   { return portable.ErfcF32(x) }
-func ErfcF64(x float64) (dst float64)                   { return portable.ErfcF64(x) }
-func ErfcinvF32(x float32) (dst float32)                { return portable.ErfcinvF32(x) }
-func ErfcinvF64(x float64) (dst float64)                { return portable.ErfcinvF64(x) }
-func ErfcxF32(x float32) (dst float32)                  { return portable.ErfcxF32(x) }
-func ErfcxF64(x float64) (dst float64)                  { return portable.ErfcxF64(x) }
-func ErfinvF32(x float32) (dst float32)                 { return portable.ErfinvF32(x) }
-func ErfinvF64(x float64) (dst float64)                 { return portable.ErfinvF64(x) }
-func ExpF32(x float32) (dst float32)                    { return portable.ExpF32(x) }
-func ExpF64(x float64) (dst float64)                    { return portable.ExpF64(x) }
-func Exp10F32(x float32) (dst float32)                  { return portable.Exp10F32(x) }
-func Exp10F64(x float64) (dst float64)                  { return portable.Exp10F64(x) }
-func Exp2F32(x float32) (dst float32)                   { return portable.Exp2F32(x) }
-func Exp2F64(x float64) (dst float64)                   { return portable.Exp2F64(x) }
-func Expm1F32(x float32) (dst float32)                  { return portable.Expm1F32(x) }
-func Expm1F64(x float64) (dst float64)                  { return portable.Expm1F64(x) }
+func AcosF32(x float32) (dst float32)   { return portable.AcosF32(x) }
+func AcosF64(x float64) (dst float64)   { return portable.AcosF64(x) }
+func AcosPiF32(x float32) (dst float32) { return portable.AcosPiF32(x) }
+func AcosPiF64(x float64) (dst float64) { return portable.AcosPiF64(x) }
+func AcosRoundedF32ToNearestEven(x float32) (dst float32) {
+	return portable.AcosRoundedF32ToNearestEven(x)
+}
+func AcoshF32(x float32) (dst float32)  { return portable.AcoshF32(x) }
+func AcoshF64(x float64) (dst float64)  { return portable.AcoshF64(x) }
+func AsinF32(x float32) (dst float32)   { return portable.AsinF32(x) }
+func AsinF64(x float64) (dst float64)   { return portable.AsinF64(x) }
+func AsinPiF32(x float32) (dst float32) { return portable.AsinPiF32(x) }
+func AsinPiF64(x float64) (dst float64) { return portable.AsinPiF64(x) }
+func AsinRoundedF32ToNearestEven(x float32) (dst float32) {
+	return portable.AsinRoundedF32ToNearestEven(x)
+}
+func AsinhF32(x float32) (dst float32)      { return portable.AsinhF32(x) }
+func AsinhF64(x float64) (dst float64)      { return portable.AsinhF64(x) }
+func AtanF32(x float32) (dst float32)       { return portable.AtanF32(x) }
+func AtanF64(x float64) (dst float64)       { return portable.AtanF64(x) }
+func Atan2F32(y, x float32) (dst float32)   { return portable.Atan2F32(y, x) }
+func Atan2F64(y, x float64) (dst float64)   { return portable.Atan2F64(y, x) }
+func Atan2PiF32(y, x float32) (dst float32) { return portable.Atan2PiF32(y, x) }
+func Atan2PiF64(y, x float64) (dst float64) { return portable.Atan2PiF64(y, x) }
+func AtanPiF32(x float32) (dst float32)     { return portable.AtanPiF32(x) }
+func AtanPiF64(x float64) (dst float64)     { return portable.AtanPiF64(x) }
+func AtanRoundedF32ToNearestEven(x float32) (dst float32) {
+	return portable.AtanRoundedF32ToNearestEven(x)
+}
+func AtanhF32(x float32) (dst float32)          { return portable.AtanhF32(x) }
+func AtanhF64(x float64) (dst float64)          { return portable.AtanhF64(x) }
+func CAbsC64F32(x complex64) (dst float32)      { return portable.CAbsC64F32(x) }
+func CAbsC128F64(x complex128) (dst float64)    { return portable.CAbsC128F64(x) }
+func CAcosC64(x complex64) (dst complex64)      { return portable.CAcosC64(x) }
+func CAcosC128(x complex128) (dst complex128)   { return portable.CAcosC128(x) }
+func CAcoshC64(x complex64) (dst complex64)     { return portable.CAcoshC64(x) }
+func CAcoshC128(x complex128) (dst complex128)  { return portable.CAcoshC128(x) }
+func CArgC64F32(x complex64) (dst float32)      { return portable.CArgC64F32(x) }
+func CArgC128F64(x complex128) (dst float64)    { return portable.CArgC128F64(x) }
+func CAsinC64(x complex64) (dst complex64)      { return portable.CAsinC64(x) }
+func CAsinC128(x complex128) (dst complex128)   { return portable.CAsinC128(x) }
+func CAtanhC64(x complex64) (dst complex64)     { return portable.CAtanhC64(x) }
+func CAtanhC128(x complex128) (dst complex128)  { return portable.CAtanhC128(x) }
+func CCosC64(x complex64) (dst complex64)       { return portable.CCosC64(x) }
+func CCosC128(x complex128) (dst complex128)    { return portable.CCosC128(x) }
+func CCoshC64(x complex64) (dst complex64)      { return portable.CCoshC64(x) }
+func CCoshC128(x complex128) (dst complex128)   { return portable.CCoshC128(x) }
+func CDivC64(x, y complex64) (dst complex64)    { return portable.CDivC64(x, y) }
+func CDivC128(x, y complex128) (dst complex128) { return portable.CDivC128(x, y) }
+func CExpC64(x complex64) (dst complex64)       { return portable.CExpC64(x) }
+func CExpC128(x complex128) (dst complex128)    { return portable.CExpC128(x) }
+func CLogC64(x complex64) (dst complex64)       { return portable.CLogC64(x) }
+func CLogC128(x complex128) (dst complex128)    { return portable.CLogC128(x) }
+func CMulC64(x, y complex64) (dst complex64)    { return portable.CMulC64(x, y) }
+func CMulC128(x, y complex128) (dst complex128) { return portable.CMulC128(x, y) }
+func CPowC64(x, y complex64) (dst complex64)    { return portable.CPowC64(x, y) }
+func CPowC128(x, y complex128) (dst complex128) { return portable.CPowC128(x, y) }
+func CSinhC64(x complex64) (dst complex64)      { return portable.CSinhC64(x) }
+func CSinhC128(x complex128) (dst complex128)   { return portable.CSinhC128(x) }
+func CSqrtC64(x complex64) (dst complex64)      { return portable.CSqrtC64(x) }
+func CSqrtC128(x complex128) (dst complex128)   { return portable.CSqrtC128(x) }
+func CTanhC64(x complex64) (dst complex64)      { return portable.CTanhC64(x) }
+func CTanhC128(x complex128) (dst complex128)   { return portable.CTanhC128(x) }
+func CbrtF32(x float32) (dst float32)           { return portable.CbrtF32(x) }
+func CbrtF64(x float64) (dst float64)           { return portable.CbrtF64(x) }
+func CbrtRoundedF32ToNearestEven(x float32) (dst float32) {
+	return portable.CbrtRoundedF32ToNearestEven(x)
+}
+func CosF32(x float32) (dst float32)   { return portable.CosF32(x) }
+func CosF64(x float64) (dst float64)   { return portable.CosF64(x) }
+func CosPiF32(x float32) (dst float32) { return portable.CosPiF32(x) }
+func CosPiF64(x float64) (dst float64) { return portable.CosPiF64(x) }
+func CosRoundedF32ToNearestEven(x float32) (dst float32) {
+	return portable.CosRoundedF32ToNearestEven(x)
+}
+func CoshF32(x float32) (dst float32) { return portable.CoshF32(x) }
+func CoshF64(x float64) (dst float64) { return portable.CoshF64(x) }
+func CoshRoundedF32ToNearestEven(x float32) (dst float32) {
+	return portable.CoshRoundedF32ToNearestEven(x)
+}
+func DigammaF32(x float32) (dst float32) { return portable.DigammaF32(x) }
+func DigammaF64(x float64) (dst float64) { return portable.DigammaF64(x) }
+func ErfF32(x float32) (dst float32)     { return portable.ErfF32(x) }
+func ErfF64(x float64) (dst float64)     { return portable.ErfF64(x) }
+func ErfRoundedF32ToNearestEven(x float32) (dst float32) {
+	return portable.ErfRoundedF32ToNearestEven(x)
+}
+func ErfcF32(x float32) (dst float32)    { return portable.ErfcF32(x) }
+func ErfcF64(x float64) (dst float64)    { return portable.ErfcF64(x) }
+func ErfcinvF32(x float32) (dst float32) { return portable.ErfcinvF32(x) }
+func ErfcinvF64(x float64) (dst float64) { return portable.ErfcinvF64(x) }
+func ErfcxF32(x float32) (dst float32)   { return portable.ErfcxF32(x) }
+func ErfcxF64(x float64) (dst float64)   { return portable.ErfcxF64(x) }
+func ErfinvF32(x float32) (dst float32)  { return portable.ErfinvF32(x) }
+func ErfinvF64(x float64) (dst float64)  { return portable.ErfinvF64(x) }
+func ExpF32(x float32) (dst float32)     { return portable.ExpF32(x) }
+func ExpF64(x float64) (dst float64)     { return portable.ExpF64(x) }
+func Exp10F32(x float32) (dst float32)   { return portable.Exp10F32(x) }
+func Exp10F64(x float64) (dst float64)   { return portable.Exp10F64(x) }
+func Exp10RoundedF32ToNearestEven(x float32) (dst float32) {
+	return portable.Exp10RoundedF32ToNearestEven(x)
+}
+func Exp2F32(x float32) (dst float32) { return portable.Exp2F32(x) }
+func Exp2F64(x float64) (dst float64) { return portable.Exp2F64(x) }
+func Exp2RoundedF32ToNearestEven(x float32) (dst float32) {
+	return portable.Exp2RoundedF32ToNearestEven(x)
+}
+func ExpRoundedF32ToNearestEven(x float32) (dst float32) {
+	return portable.ExpRoundedF32ToNearestEven(x)
+}
+func Expm1F32(x float32) (dst float32) { return portable.Expm1F32(x) }
+func Expm1F64(x float64) (dst float64) { return portable.Expm1F64(x) }
+func Expm1RoundedF32ToNearestEven(x float32) (dst float32) {
+	return portable.Expm1RoundedF32ToNearestEven(x)
+}
 func FMAF32(x, y, z float32) (dst float32)              { return portable.FMAF32(x, y, z) }
 func FMAF64(x, y, z float64) (dst float64)              { return portable.FMAF64(x, y, z) }
 func FastCosF32(x float32) (dst float32)                { return portable.FastCosF32(x) }
@@ -88,6 +155,8 @@ func FastTanF32(x float32) (dst float32)                { return portable.FastTa
 func FastTanF64(x float64) (dst float64)                { return portable.FastTanF64(x) }
 func FastTanhF32(x float32) (dst float32)               { return portable.FastTanhF32(x) }
 func FastTanhF64(x float64) (dst float64)               { return portable.FastTanhF64(x) }
+func GELUF32(x float32) (dst float32)                   { return portable.GELUF32(x) }
+func GELUF64(x float64) (dst float64)                   { return portable.GELUF64(x) }
 func GammaF32(x float32) (dst float32)                  { return portable.GammaF32(x) }
 func GammaF64(x float64) (dst float64)                  { return portable.GammaF64(x) }
 func HypotF32(x, y float32) (dst float32)               { return portable.HypotF32(x, y) }
@@ -108,53 +177,91 @@ func LogF32(x float32) (dst float32)                    { return portable.LogF32
 func LogF64(x float64) (dst float64)                    { return portable.LogF64(x) }
 func Log10F32(x float32) (dst float32)                  { return portable.Log10F32(x) }
 func Log10F64(x float64) (dst float64)                  { return portable.Log10F64(x) }
-func Log1pF32(x float32) (dst float32)                  { return portable.Log1pF32(x) }
-func Log1pF64(x float64) (dst float64)                  { return portable.Log1pF64(x) }
-func Log2F32(x float32) (dst float32)                   { return portable.Log2F32(x) }
-func Log2F64(x float64) (dst float64)                   { return portable.Log2F64(x) }
-func Norm3F32(x, y, z float32) (dst float32)            { return portable.Norm3F32(x, y, z) }
-func Norm3F64(x, y, z float64) (dst float64)            { return portable.Norm3F64(x, y, z) }
-func Norm4F32(x, y, z, w float32) (dst float32)         { return portable.Norm4F32(x, y, z, w) }
-func Norm4F64(x, y, z, w float64) (dst float64)         { return portable.Norm4F64(x, y, z, w) }
-func NormCDFF32(x float32) (dst float32)                { return portable.NormCDFF32(x) }
-func NormCDFF64(x float64) (dst float64)                { return portable.NormCDFF64(x) }
-func NormCDFInvF32(x float32) (dst float32)             { return portable.NormCDFInvF32(x) }
-func NormCDFInvF64(x float64) (dst float64)             { return portable.NormCDFInvF64(x) }
-func PowF32(x, y float32) (dst float32)                 { return portable.PowF32(x, y) }
-func PowF64(x, y float64) (dst float64)                 { return portable.PowF64(x, y) }
-func PownF32(x float32, n int32) (dst float32)          { return portable.PownF32(x, n) }
-func PownF64(x float64, n int32) (dst float64)          { return portable.PownF64(x, n) }
-func PowrF32(x, y float32) (dst float32)                { return portable.PowrF32(x, y) }
-func PowrF64(x, y float64) (dst float64)                { return portable.PowrF64(x, y) }
-func RcbrtF32(x float32) (dst float32)                  { return portable.RcbrtF32(x) }
-func RcbrtF64(x float64) (dst float64)                  { return portable.RcbrtF64(x) }
-func RhypotF32(x, y float32) (dst float32)              { return portable.RhypotF32(x, y) }
-func RhypotF64(x, y float64) (dst float64)              { return portable.RhypotF64(x, y) }
-func Rnorm3F32(x, y, z float32) (dst float32)           { return portable.Rnorm3F32(x, y, z) }
-func Rnorm3F64(x, y, z float64) (dst float64)           { return portable.Rnorm3F64(x, y, z) }
-func Rnorm4F32(x, y, z, w float32) (dst float32)        { return portable.Rnorm4F32(x, y, z, w) }
-func Rnorm4F64(x, y, z, w float64) (dst float64)        { return portable.Rnorm4F64(x, y, z, w) }
-func RootnF32(x float32, n int32) (dst float32)         { return portable.RootnF32(x, n) }
-func RootnF64(x float64, n int32) (dst float64)         { return portable.RootnF64(x, n) }
-func RsqrtF32(x float32) (dst float32)                  { return portable.RsqrtF32(x) }
-func RsqrtF64(x float64) (dst float64)                  { return portable.RsqrtF64(x) }
-func SinF32(x float32) (dst float32)                    { return portable.SinF32(x) }
-func SinF64(x float64) (dst float64)                    { return portable.SinF64(x) }
-func SinPiF32(x float32) (dst float32)                  { return portable.SinPiF32(x) }
-func SinPiF64(x float64) (dst float64)                  { return portable.SinPiF64(x) }
-func SincosF32(x float32) (sin, cos float32)            { return portable.SincosF32(x) }
-func SincosF64(x float64) (sin, cos float64)            { return portable.SincosF64(x) }
-func SincosPiF32(x float32) (sin, cos float32)          { return portable.SincosPiF32(x) }
-func SincosPiF64(x float64) (sin, cos float64)          { return portable.SincosPiF64(x) }
-func SinhF32(x float32) (dst float32)                   { return portable.SinhF32(x) }
-func SinhF64(x float64) (dst float64)                   { return portable.SinhF64(x) }
-func TanF32(x float32) (dst float32)                    { return portable.TanF32(x) }
-func TanF64(x float64) (dst float64)                    { return portable.TanF64(x) }
-func TanPiF32(x float32) (dst float32)                  { return portable.TanPiF32(x) }
-func TanPiF64(x float64) (dst float64)                  { return portable.TanPiF64(x) }
-func TanhF32(x float32) (dst float32)                   { return portable.TanhF32(x) }
-func TanhF64(x float64) (dst float64)                   { return portable.TanhF64(x) }
-func Y0F32(x float32) (dst float32)                     { return portable.Y0F32(x) }
-func Y0F64(x float64) (dst float64)                     { return portable.Y0F64(x) }
-func Y1F32(x float32) (dst float32)                     { return portable.Y1F32(x) }
-func Y1F64(x float64) (dst float64)                     { return portable.Y1F64(x) }
+func Log10RoundedF32ToNearestEven(x float32) (dst float32) {
+	return portable.Log10RoundedF32ToNearestEven(x)
+}
+func Log1pF32(x float32) (dst float32) { return portable.Log1pF32(x) }
+func Log1pF64(x float64) (dst float64) { return portable.Log1pF64(x) }
+func Log1pRoundedF32ToNearestEven(x float32) (dst float32) {
+	return portable.Log1pRoundedF32ToNearestEven(x)
+}
+func Log2F32(x float32) (dst float32) { return portable.Log2F32(x) }
+func Log2F64(x float64) (dst float64) { return portable.Log2F64(x) }
+func Log2RoundedF32ToNearestEven(x float32) (dst float32) {
+	return portable.Log2RoundedF32ToNearestEven(x)
+}
+func LogAddExpF32(x, y float32) (dst float32) { return portable.LogAddExpF32(x, y) }
+func LogAddExpF64(x, y float64) (dst float64) { return portable.LogAddExpF64(x, y) }
+func LogNormCDFF32(x float32) (dst float32)   { return portable.LogNormCDFF32(x) }
+func LogNormCDFF64(x float64) (dst float64)   { return portable.LogNormCDFF64(x) }
+func LogRoundedF32ToNearestEven(x float32) (dst float32) {
+	return portable.LogRoundedF32ToNearestEven(x)
+}
+func LogitF32(x float32) (dst float32)           { return portable.LogitF32(x) }
+func LogitF64(x float64) (dst float64)           { return portable.LogitF64(x) }
+func Norm3F32(x, y, z float32) (dst float32)     { return portable.Norm3F32(x, y, z) }
+func Norm3F64(x, y, z float64) (dst float64)     { return portable.Norm3F64(x, y, z) }
+func Norm4F32(x, y, z, w float32) (dst float32)  { return portable.Norm4F32(x, y, z, w) }
+func Norm4F64(x, y, z, w float64) (dst float64)  { return portable.Norm4F64(x, y, z, w) }
+func NormCDFF32(x float32) (dst float32)         { return portable.NormCDFF32(x) }
+func NormCDFF64(x float64) (dst float64)         { return portable.NormCDFF64(x) }
+func NormCDFInvF32(x float32) (dst float32)      { return portable.NormCDFInvF32(x) }
+func NormCDFInvF64(x float64) (dst float64)      { return portable.NormCDFInvF64(x) }
+func PowF32(x, y float32) (dst float32)          { return portable.PowF32(x, y) }
+func PowF64(x, y float64) (dst float64)          { return portable.PowF64(x, y) }
+func PownF32(x float32, n int32) (dst float32)   { return portable.PownF32(x, n) }
+func PownF64(x float64, n int32) (dst float64)   { return portable.PownF64(x, n) }
+func PowrF32(x, y float32) (dst float32)         { return portable.PowrF32(x, y) }
+func PowrF64(x, y float64) (dst float64)         { return portable.PowrF64(x, y) }
+func RcbrtF32(x float32) (dst float32)           { return portable.RcbrtF32(x) }
+func RcbrtF64(x float64) (dst float64)           { return portable.RcbrtF64(x) }
+func RhypotF32(x, y float32) (dst float32)       { return portable.RhypotF32(x, y) }
+func RhypotF64(x, y float64) (dst float64)       { return portable.RhypotF64(x, y) }
+func Rnorm3F32(x, y, z float32) (dst float32)    { return portable.Rnorm3F32(x, y, z) }
+func Rnorm3F64(x, y, z float64) (dst float64)    { return portable.Rnorm3F64(x, y, z) }
+func Rnorm4F32(x, y, z, w float32) (dst float32) { return portable.Rnorm4F32(x, y, z, w) }
+func Rnorm4F64(x, y, z, w float64) (dst float64) { return portable.Rnorm4F64(x, y, z, w) }
+func RootnF32(x float32, n int32) (dst float32)  { return portable.RootnF32(x, n) }
+func RootnF64(x float64, n int32) (dst float64)  { return portable.RootnF64(x, n) }
+func RsqrtF32(x float32) (dst float32)           { return portable.RsqrtF32(x) }
+func RsqrtF64(x float64) (dst float64)           { return portable.RsqrtF64(x) }
+func SiLUF32(x float32) (dst float32)            { return portable.SiLUF32(x) }
+func SiLUF64(x float64) (dst float64)            { return portable.SiLUF64(x) }
+func SigmoidF32(x float32) (dst float32)         { return portable.SigmoidF32(x) }
+func SigmoidF64(x float64) (dst float64)         { return portable.SigmoidF64(x) }
+func SinF32(x float32) (dst float32)             { return portable.SinF32(x) }
+func SinF64(x float64) (dst float64)             { return portable.SinF64(x) }
+func SinPiF32(x float32) (dst float32)           { return portable.SinPiF32(x) }
+func SinPiF64(x float64) (dst float64)           { return portable.SinPiF64(x) }
+func SinRoundedF32ToNearestEven(x float32) (dst float32) {
+	return portable.SinRoundedF32ToNearestEven(x)
+}
+func SincosF32(x float32) (sin, cos float32)   { return portable.SincosF32(x) }
+func SincosF64(x float64) (sin, cos float64)   { return portable.SincosF64(x) }
+func SincosPiF32(x float32) (sin, cos float32) { return portable.SincosPiF32(x) }
+func SincosPiF64(x float64) (sin, cos float64) { return portable.SincosPiF64(x) }
+func SinhF32(x float32) (dst float32)          { return portable.SinhF32(x) }
+func SinhF64(x float64) (dst float64)          { return portable.SinhF64(x) }
+func SinhRoundedF32ToNearestEven(x float32) (dst float32) {
+	return portable.SinhRoundedF32ToNearestEven(x)
+}
+func SoftplusF32(x float32) (dst float32) { return portable.SoftplusF32(x) }
+func SoftplusF64(x float64) (dst float64) { return portable.SoftplusF64(x) }
+func TanF32(x float32) (dst float32)      { return portable.TanF32(x) }
+func TanF64(x float64) (dst float64)      { return portable.TanF64(x) }
+func TanPiF32(x float32) (dst float32)    { return portable.TanPiF32(x) }
+func TanPiF64(x float64) (dst float64)    { return portable.TanPiF64(x) }
+func TanRoundedF32ToNearestEven(x float32) (dst float32) {
+	return portable.TanRoundedF32ToNearestEven(x)
+}
+func TanhF32(x float32) (dst float32) { return portable.TanhF32(x) }
+func TanhF64(x float64) (dst float64) { return portable.TanhF64(x) }
+func TanhRoundedF32ToNearestEven(x float32) (dst float32) {
+	return portable.TanhRoundedF32ToNearestEven(x)
+}
+func XlogyF32(x, y float32) (dst float32) { return portable.XlogyF32(x, y) }
+func XlogyF64(x, y float64) (dst float64) { return portable.XlogyF64(x, y) }
+func Y0F32(x float32) (dst float32)       { return portable.Y0F32(x) }
+func Y0F64(x float64) (dst float64)       { return portable.Y0F64(x) }
+func Y1F32(x float32) (dst float32)       { return portable.Y1F32(x) }
+func Y1F64(x float64) (dst float64)       { return portable.Y1F64(x) }

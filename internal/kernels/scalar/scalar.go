@@ -1,5 +1,5 @@
 // Package scalar holds the fastest way to compute one element, for the kernels that need FMA.
-// On amd64, where Go cannot count on that instruction, it is assembly for the ordinary inputs,
+// On amd64, where Go cannot count on that instruction, it is assembly for everyday inputs,
 // which leaves the others to package portable. All but this file is generated.
 package scalar
 

@@ -1,17 +1,15 @@
-// Package portable holds the kernels in plain Go: for each, a function
-// of one element and a loop over slices. They are in the generated files.
 package portable
 
 import "math"
 
-// fma32 works in float64, where the product is exact.
-func fma32(a, b, c float32) float32 {
+// FMA32 returns a*b + c, rounded once. It works in float64, where the product is exact.
+func FMA32(a, b, c float32) float32 {
 	return fma32Sum(float64(a)*float64(b), float64(c), fma32SumToOdd)
 }
 
 // fma32Sum rounds a+b to float32. Rounding twice can go wrong only if the first rounding lands
 // halfway between two float32 values, as any subnormal but zero is taken to. The cure is a
-// parameter because Go then finds fma32 cheap enough to inline.
+// parameter because Go then finds FMA32 cheap enough to inline.
 func fma32Sum(a, b float64, cure func(a, b float64) float64) float32 {
 	const dropped, half, leastNormal = 1<<29 - 1, 1 << 28, (1023 - 126) << 52
 	sum := a + b
