@@ -93,7 +93,7 @@ func (f *Formula) Output(name string, v Value) {
 	f.names[name], v.onlyOutput = v, false
 	n := f.nodeOf("output "+name, v)
 	if n.Shape == formula.Uniform && n.Level == 0 {
-		refuse("output %s depends on no slice", name)
+		refuse("output %s depends on no slice, other than a table, and on no position: nothing gives its length", name)
 	}
 	if n.InLoop() {
 		refuse("output %s changes with the rounds of a loop: make it part of the state", name)

@@ -44,7 +44,7 @@ func viewOf[T Element](a Array[T]) view {
 func (v view) cut(i, n int) view {
 	if v.Len = n; v.Base == nil {
 		v.Offset += uintptr(i * v.Size)
-	} else {
+	} else if n > 0 { // the collector must see no pointer past the end of a slice
 		v.Base = unsafe.Add(v.Base, i*v.Size)
 	}
 	return v
