@@ -286,19 +286,19 @@ fmla_2d(3,5,10)
 FMOVQ 192(R12),F5
 fmla_2d(5,6,11)
 shl_2d(6,7,52)
-FMOVQ 208(R12),F7
-add_2d(6,7,6)
-shl_2d(8,8,52)
-add_2d(8,7,8)
+shl_2d(7,8,52)
+FMOVQ 208(R12),F8
+add_2d(6,8,6)
+add_2d(7,8,7)
 fmul_2d(3,10,3)
 fmul_2d(5,11,5)
 FMOVQ 208(R12),F10
 fsub_2d(11,10,6)
-fsub_2d(12,10,8)
+fsub_2d(12,10,7)
 fneg_2d(11,11)
 fneg_2d(12,12)
 fmla_2d(11,6,3)
-fmla_2d(12,8,5)
+fmla_2d(12,7,5)
 FMOVQ 224(R12),F3
 fadd_2d(5,11,3)
 fadd_2d(3,12,3)
@@ -307,17 +307,17 @@ fdiv_2d(3,12,3)
 uzp1_4s(6,5,3)
 umaxp_4s(28,2,2)
 FMOVD F28,R15
-FMOVQ 256(R12),F8
+FMOVQ 256(R12),F7
 CBNZ R15,rare2
 
 usual3:
 FMOVQ 240(R12),F11
 add_4s(6,6,11)
-cmtst_4s(6,6,8)
-mvn_16b(8,6)
+cmtst_4s(6,6,7)
+mvn_16b(7,6)
 fcvtn_2s(11,5)
 fcvtn2_4s(11,3)
-umaxp_4s(28,8,8)
+umaxp_4s(28,7,7)
 FMOVD F28,R15
 CBNZ R15,rare4
 
@@ -360,10 +360,10 @@ RET
 
 rare2:
 MOVZ $2,R1
-FMOVQ 256(R12),F8
+FMOVQ 256(R12),F7
 FMOVQ 304(R12),F11
-bit_16b(11,8,1)
-VMOV V11.B16,V8.B16
+bit_16b(11,7,1)
+VMOV V11.B16,V7.B16
 B usual3
 
 rare4:
@@ -372,27 +372,27 @@ fadd_4s(3,4,4)
 fcvtl_2d(4,3)
 fcvtl2_2d(3,3)
 FMOVQ 320(R12),F5
-fmul_2d(8,5,4)
+fmul_2d(7,5,4)
 fmul_2d(12,5,3)
-fneg_2d(13,8)
+fneg_2d(13,7)
 fneg_2d(14,12)
 fmla_2d(13,5,4)
 fmla_2d(14,5,3)
 FMOVQ 336(R12),F5
 fmla_2d(13,5,4)
 fmla_2d(14,5,3)
-fadd_2d(3,8,9)
+fadd_2d(3,7,9)
 fadd_2d(4,12,9)
 fsub_2d(5,3,9)
 fsub_2d(9,4,9)
-fsub_2d(5,8,5)
-fsub_2d(8,12,9)
+fsub_2d(5,7,5)
+fsub_2d(7,12,9)
 fadd_2d(9,5,13)
-fadd_2d(12,8,14)
+fadd_2d(12,7,14)
 fsub_2d(5,5,9)
-fsub_2d(8,8,12)
+fsub_2d(7,7,12)
 fadd_2d(5,5,13)
-fadd_2d(8,8,14)
+fadd_2d(7,7,14)
 fmul_2d(13,9,9)
 fmul_2d(14,12,12)
 FMOVQ 352(R12),F15
@@ -449,7 +449,7 @@ fmla_2d(21,19,12)
 fadd_2d(18,18,20)
 fadd_2d(17,17,21)
 fmla_2d(18,15,5)
-fmla_2d(17,13,8)
+fmla_2d(17,13,7)
 FMOVQ 576(R12),F13
 fmla_2d(13,14,9)
 FMOVQ 576(R12),F15
@@ -466,7 +466,7 @@ fmla_2d(18,17,12)
 fadd_2d(17,21,22)
 fadd_2d(18,20,18)
 fmla_2d(17,14,5)
-fmla_2d(18,16,8)
+fmla_2d(18,16,7)
 FMOVQ 608(R12),F14
 fmla_2d(14,13,9)
 FMOVQ 608(R12),F16
@@ -483,7 +483,7 @@ fmla_2d(17,18,12)
 fadd_2d(18,21,22)
 fadd_2d(17,20,17)
 fmla_2d(18,13,5)
-fmla_2d(17,15,8)
+fmla_2d(17,15,7)
 FMOVQ 640(R12),F13
 fmla_2d(13,14,9)
 FMOVQ 640(R12),F15
@@ -500,7 +500,7 @@ fmla_2d(18,17,12)
 fadd_2d(17,21,22)
 fadd_2d(18,20,18)
 fmla_2d(17,14,5)
-fmla_2d(18,16,8)
+fmla_2d(18,16,7)
 VMOV V10.B16,V14.B16
 fmla_2d(14,13,9)
 VMOV V10.B16,V16.B16
@@ -516,11 +516,11 @@ fmla_2d(9,18,12)
 fadd_2d(12,20,22)
 fadd_2d(9,21,9)
 fmla_2d(12,13,5)
-fmla_2d(9,15,8)
+fmla_2d(9,15,7)
 shl_2d(3,3,52)
-add_2d(3,7,3)
 shl_2d(4,4,52)
-add_2d(4,7,4)
+add_2d(3,8,3)
+add_2d(4,8,4)
 fmul_2d(5,14,3)
 fmul_2d(7,16,4)
 fmul_2d(3,12,3)

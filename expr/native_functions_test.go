@@ -1,9 +1,11 @@
 package expr_test
 
 import (
+	"math"
 	"slices"
 	"testing"
 
+	. "github.com/devmath-go/devmath/expr"
 	"github.com/devmath-go/devmath/internal/check/programs"
 	"github.com/devmath-go/devmath/internal/check/suite"
 	"github.com/devmath-go/devmath/internal/check/suite/random"
@@ -70,6 +72,34 @@ func TestRandomFormulasOfMissingValues(t *testing.T) {
 	eachTarget(t, func(t *testing.T) {
 		for seed := range programs.Seeds(5) {
 			checkSecondKernels(t, random.New(6*seed+3)) // these have no rows, and many special inputs
+		}
+	})
+}
+
+// A costly function is in a kernel on rows if it has an operand for each row.
+func TestSecondKernelsOnRows(t *testing.T) {
+	power := MustCompile(func(f *Formula) {
+		x := Input[float32](f, "x")
+		f.Output("y", Sum(Pow(x, Mean(x))))
+	})
+	eachTarget(t, func(t *testing.T) {
+		for _, columns := range []int{3, 40, 1200} { // packed, unrolled and segmented
+			r, x, y := suite.Seeded(1), make([]float32, 12_000), make([]float32, 12_000/columns)
+			for i := range x {
+				x[i] = max(0, 2*r.Float32()-1)
+			}
+			x[len(x)/2] = float32(ir.NaN)
+			call := runNative(t, power, Slice("x", x), Slice("y", y), RowLength(columns))
+			want, before := slices.Clone(y), native.Compiled.Load()
+			for range 4 * cost.SlowVectorsToCompile / (len(x) / 16) {
+				check(t, call.Run(t.Context()))
+			}
+			if native.Compiled.Load() == before {
+				t.Errorf("sparse rows of %d got no second kernel", columns)
+			}
+			if !slices.EqualFunc(y, want, func(a, b float32) bool { return math.Float32bits(a) == math.Float32bits(b) }) {
+				t.Errorf("the second kernel changes rows of %d", columns)
+			}
 		}
 	})
 }

@@ -9,7 +9,7 @@ func (Catalog) CDiv() *Function {
 		Name: "CDiv", Family: ComplexFamily, Device: "cdiv", Doc: "the quotient x/y",
 		Note: "The error is in ULP of the quotient's modulus. As in Annex G of C, the quotient has an infinite part " +
 			"if x has one and y is finite, or if y alone is zero. It is zero if x is finite and y has an infinite part.",
-		Body: complexBinary(cdiv), MaxULP: 4,
+		Body: complexBinary(cdiv), Tolerant: bodies(complexBinary(tolerantCDiv)), MaxULP: 4,
 		Exact: "cdiv(xr, xi, yr, yi)", ErrorScale: "when(yr == 0 && yi == 0, nan, hypot(xr, xi) / hypot(yr, yi))",
 		Special: []string{
 			"CDiv(1-1i, 0+0i) = +Inf-Infi", "CDiv(0+0i, 0+0i) = NaN+NaNi", "CDiv(+Inf+NaNi, 2+3i) = +Inf-Infi",
@@ -46,6 +46,16 @@ func cdiv(x, y Complex) Complex {
 	zero := eachPart(numerator, func(v Float) Float { return Copysign(0, Min(v, 1)) })
 	edge := selectComplex(isFinite(x).And(isInfinity(y)), zero, eachPart(z, Canonical))
 	return rareComplex(unusual, rareComplex(again, eachPart(redone, Canonical), edge), z)
+}
+
+// tolerantCDiv is [cdiv], but takes no rare path for a NaN, or for an x that is zero.
+func tolerantCDiv(x, y Complex) Complex {
+	w := x.Re.Width
+	z, numerator, divisor := plainQuotient(x, y)
+	least, xSize := Pow2(w.MinExp()+4), largestNumber([]Float{x.Re, x.Im})
+	tiny := Less(divisor, least).Or(Less(0, xSize).And(Less(Add(Abs(numerator.Re), Abs(numerator.Im)), least)))
+	huge := Beyond(Max(Abs(y.Re), Max(Abs(y.Im), xSize)), Pow2(w.MaxExp()/2-2))
+	return rareComplex(tiny.Or(huge), cdiv(x, y), eachPart(z, Canonical))
 }
 
 // plainQuotient rounds only the smaller square by itself, which keeps the error within the bound.

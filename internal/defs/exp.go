@@ -12,7 +12,8 @@ func (Catalog) Exp() *Function {
 	return define(Function{
 		Name: "Exp", Family: CoreFamily, Device: "exp", Doc: "e**x, the base-e exponential of x",
 		Body: unary(baseE.exponential), MaxULP: 1, Monotonic: Rising, Exact: "exp(x)",
-		Special: []string{"Exp(±0) = 1", "Exp(+Inf) = +Inf", "Exp(-Inf) = 0", "Exp(NaN) = NaN"},
+		Tolerant: bodies(unary(baseE.tolerantExponential)),
+		Special:  []string{"Exp(±0) = 1", "Exp(+Inf) = +Inf", "Exp(-Inf) = 0", "Exp(NaN) = NaN"},
 	})
 }
 
@@ -20,7 +21,8 @@ func (Catalog) Exp2() *Function {
 	return define(Function{
 		Name: "Exp2", Family: CoreFamily, Device: "exp2", Doc: "2**x, the base-2 exponential of x",
 		Body: unary(base2.exponential), MaxULP: 1, KeepsExact: true, Monotonic: Rising, Exact: "exp2(x)",
-		Special: []string{"Exp2(±0) = 1", "Exp2(+Inf) = +Inf", "Exp2(-Inf) = 0", "Exp2(NaN) = NaN"},
+		Tolerant: bodies(unary(base2.tolerantExponential)),
+		Special:  []string{"Exp2(±0) = 1", "Exp2(+Inf) = +Inf", "Exp2(-Inf) = 0", "Exp2(NaN) = NaN"},
 	})
 }
 
@@ -28,7 +30,8 @@ func (Catalog) Exp10() *Function {
 	return define(Function{
 		Name: "Exp10", Family: ElementaryFamily, Device: "exp10", Doc: "10**x, the base-10 exponential of x",
 		Body: unary(base10.exponential), MaxULP: 1, KeepsExact: true, Monotonic: Rising, Exact: "exp10(x)",
-		Special: []string{"Exp10(±0) = 1", "Exp10(+Inf) = +Inf", "Exp10(-Inf) = 0", "Exp10(NaN) = NaN"},
+		Tolerant: bodies(unary(base10.tolerantExponential)),
+		Special:  []string{"Exp10(±0) = 1", "Exp10(+Inf) = +Inf", "Exp10(-Inf) = 0", "Exp10(NaN) = NaN"},
 	})
 }
 
@@ -95,10 +98,13 @@ func expLimit(w Width) float64 { return ByWidth(w, 160.0, 1100) }
 // clampExpArgument finds the unusual lanes, where b**x may be NaN or outside the normal range.
 // There it limits x, which leaves a zero or infinite result as it is, but keeps n small.
 func (b radix) clampExpArgument(x Float) (a Float, unusual Mask) {
-	unusual = Beyond(x, math.Floor(float64(-x.Width.MinExp())/b.log2))
+	unusual = Beyond(x, b.largestUsual(x.Width))
 	limit := math.Ceil(expLimit(x.Width) / b.log2)
 	return Rare(unusual, Clamp(x, -limit, limit), x), unusual
 }
+
+// largestUsual is a magnitude of x below which b**x is normal.
+func (b radix) largestUsual(w Width) float64 { return math.Floor(float64(-w.MinExp()) / b.log2) }
 
 // remainder returns r = x - n·log_b(2). The constant has two words, as the first product cancels most of x.
 func (b radix) remainder(x Float, n Step) Float {

@@ -66,7 +66,7 @@ type Function struct {
 	// PlainCases are the values of the last operand for which a cheaper function serves.
 	PlainCases []PlainCase
 	// Tolerant, if set, are bodies with the same results, for which unusual values of real data take no rare path,
-	// the cheapest first. Only a function for which package tolerant finds no short forms needs them.
+	// the cheapest first. They follow any cheaper forms that package tolerant finds, which serve most functions.
 	Tolerant []func(*Call)
 	// ForHalves, if set, is the float32 function that the 16-bit types run in place of this one.
 	ForHalves *Function

@@ -1,8 +1,11 @@
 package formula
 
 import (
+	"slices"
+
 	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/ir/cost"
 	"github.com/devmath-go/devmath/internal/ir/tolerant"
 )
 
@@ -10,14 +13,16 @@ import (
 func TolerantForms(in *defs.Instance) []*ir.Kernel { return tolerantForms.Of(in) }
 
 var tolerantForms = defs.Property[[]*ir.Kernel]{Compute: func(in *defs.Instance) []*ir.Kernel {
+	forms := tolerant.Forms(in.Kernel)
 	if in.Function.Tolerant == nil || in.Widening != nil {
-		return tolerant.Forms(in.Kernel)
+		return forms
 	}
-	var forms []*ir.Kernel
+	var written []*ir.Kernel
 	for _, body := range in.Function.Tolerant {
-		forms = append(forms, ir.Trace(in.Name, in.Variant, body))
+		written = append(written, ir.Trace(in.Name, in.Variant, body))
 	}
-	return forms
+	forms = slices.DeleteFunc(forms, func(k *ir.Kernel) bool { return !cost.WorthComingFirst(k, written[0], in.Kernel) })
+	return append(forms, written...)
 }}
 
 // OrdinaryOperands returns the bits of operands with which a step takes no rare path. It fails for one that has none.

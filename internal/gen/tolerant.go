@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir"
@@ -16,23 +18,29 @@ func withTolerantForms(instances []*defs.Instance) (kernels []*ir.Kernel) {
 	return kernels
 }
 
+// shippedForms gives the common functions more forms than the others.
 func shippedForms(in *defs.Instance) []*ir.Kernel {
-	f := in.Function
-	if in.T.Half() || in.Mode != f.Rounds || in.Compact {
+	if in.T.Half() || in.Mode != in.Function.Rounds || in.Compact {
 		return nil
 	}
-	switch forms := formula.TolerantForms(in); {
-	case len(forms) == 0 || !cost.NeedsForms(in.Kernel, tolerant.WithoutForms(in.Kernel)):
-	case f.Family == defs.CoreFamily, f.Family == defs.ElementaryFamily, f.Family == defs.CompositeFamily:
+	forms := formula.TolerantForms(in)
+	if len(forms) == 0 || !cost.NeedsForms(in.Kernel, tolerant.WithoutForms(in.Kernel)) {
+		return nil
+	}
+	first, last := forms[0], forms[len(forms)-1]
+	switch in.Function.Family {
+	case defs.CoreFamily:
 		return forms
-	case f.Family == defs.FastFamily && f.Tolerant != nil:
-		return forms
-	case f.Family == defs.FastFamily, f.Family == defs.SpecialFamily, f.Family == defs.ComplexFamily:
+	case defs.ElementaryFamily, defs.CompositeFamily, defs.FastFamily:
+		return slices.Compact([]*ir.Kernel{first, last})
+	case defs.SpecialFamily, defs.ComplexFamily:
 		if cost.ShortEnoughForForm(in.Kernel) {
-			return forms[len(forms)-1:]
+			return []*ir.Kernel{last}
 		}
-	case f.Family == defs.ExactFamily, f.Family == defs.ScalarFamily:
-		return forms[:1]
+	case defs.ExactFamily, defs.ScalarFamily:
+		if cost.HardlyLonger(first, in.Kernel) {
+			return []*ir.Kernel{first}
+		}
 	}
 	return nil
 }

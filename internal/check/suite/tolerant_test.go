@@ -71,8 +71,9 @@ func TestTolerantForms(t *testing.T) {
 
 func TestCommonValuesAreTolerated(t *testing.T) {
 	for name, cases := range map[string][][]float64{
-		"Exp":     {{ir.NaN}, {-ir.Inf}, {-800}},
+		"Exp":     {{ir.NaN}, {-ir.Inf}, {-800}, {-95}, {-720}},
 		"Log":     {{ir.NaN}, {0}, {-3}},
+		"Log1p":   {{ir.NaN}, {-1.001}},
 		"Rsqrt":   {{ir.NaN}, {0}},
 		"Sigmoid": {{ir.NaN}, {-ir.Inf}, {-800}},
 		"Erfc":    {{ir.NaN}, {40}},

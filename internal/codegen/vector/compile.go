@@ -35,8 +35,9 @@ type compiler struct {
 	frame      Frame
 	labels     int // how many have been numbered
 
-	form     int          // which block loop is being listed: 0 for that of the kernel itself
-	tolerant []*ir.Kernel // the forms whose loops come after it
+	form         int          // which block loop is being listed: 0 for that of the kernel itself
+	tolerant     []*ir.Kernel // the forms whose loops come after it
+	fewestStages int          // of its block
 }
 
 func newCompiler(k *ir.Kernel, t *Target, m Machine) *compiler {
@@ -149,7 +150,7 @@ func (c *compiler) generalLoop() {
 	}
 
 	m.Label(singleLabel)
-	a := c.newAllocator(c.body(c.kernel, "general", c.lanes, canMask), nil)
+	a := c.newAllocator(c.body(scaleByBits(c.kernel), "general", c.lanes, canMask), nil)
 	a.run(a.steps)
 	if c.convention == Native {
 		m.AddToArgument(len(c.kernel.Params)+1, 1)

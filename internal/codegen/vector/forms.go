@@ -8,6 +8,8 @@ import "fmt"
 func (c *compiler) nextForm(elements int) {
 	m, next := c.machine, *c
 	next.form, next.tolerant = c.form+1, c.tolerant[1:]
+	// A form's chain is no shorter than the kernel's, though the masks that it carries make the model doubt that stages pay.
+	next.fewestStages = min(c.stages, 2)
 	m.Label(c.ofForm(leaveLabel))
 	c.abandonPipeline(elements, next.ofForm(blocksLabel))
 

@@ -33,6 +33,7 @@ import (
 //	expand-early    writes out what may add rare paths or wider lanes: division of integers, and directed rounding
 //	with-lines      simplifies a partial fold for some lengths of input
 //	ordinary        replaces rare paths by exits (not in the general loop)
+//	scale-by-bits   scales by adding to the exponent, which cannot underflow (general loop only)
 //	vectorize       turns each lane into as many vectors as a step takes, interleaved, and folds any rows
 //	exact-products  adds a product of widened floats by an FMA (kernels on rows only)
 //	lower           writes out the other operations that the target lacks
@@ -64,6 +65,20 @@ func expandEarly(k *ir.Kernel, t *Target) *ir.Kernel {
 		}
 		if _, rounded := n.Op.Nearest(); rounded {
 			return t.Lower(n)
+		}
+		return nil
+	})
+}
+
+// scaleByBits is for the general loop, which also computes a usual value in the lanes that then take a rare path.
+// There an instruction that scales would underflow, which is slow on Intel's cores.
+func scaleByBits(k *ir.Kernel) *ir.Kernel {
+	if !k.Has(ir.OpRare) {
+		return k
+	}
+	return k.Rewrite("scale-by-bits", func(n *ir.Node) *ir.Node {
+		if n.Op == ir.OpScaleNormal {
+			return ir.Expand(n)
 		}
 		return nil
 	})
@@ -107,7 +122,7 @@ func (c *compiler) chooseBlock(k *ir.Kernel) *schedule {
 func (c *compiler) pipelined(s *schedule) *schedule {
 	_, can := c.machine.(PipeliningMachine)
 	if can && !slices.ContainsFunc(s.steps, step.hasBody) {
-		s = pipeline(s)
+		s = pipeline(s, c.fewestStages)
 	}
 	c.stages = len(s.cuts) + 1
 	return s

@@ -18,7 +18,7 @@ import (
 // distance between two banks, so the low bits of Streak are the newest block's bank.
 
 // pipeline is the pass that sorts the steps of a block, which has no branch, into stages.
-func pipeline(s *schedule) *schedule {
+func pipeline(s *schedule, fewest int) *schedule {
 	g := s.kernel.Graph
 	block, position := make([]cost.Instruction, len(s.steps)), make([]int, len(g.Nodes))
 	for i, step := range s.steps {
@@ -30,7 +30,7 @@ func pipeline(s *schedule) *schedule {
 			}
 		}
 	}
-	stageOf := cost.Stages(block)
+	stageOf := cost.Stages(block, fewest)
 
 	var steps []step
 	for stage := range slices.Max(stageOf) + 1 {

@@ -21,12 +21,12 @@ type Instruction struct {
 	ThroughMemory bool
 }
 
-// Stages returns the stage of each instruction, counted from 0, with as many stages as pay.
+// Stages returns the stage of each instruction, counted from 0, with as many stages as pay, and if possible no fewer than given.
 //
 // Each instruction has a deadline: the last cycle in which it can start without lengthening the
 // block's longest chain. A stage is the instructions whose deadlines lie between two cuts. Cuts are
 // added one at a time, each at the best of a bounded number of cycles, so the search takes linear time.
-func Stages(block []Instruction) []int {
+func Stages(block []Instruction, fewest int) []int {
 	const leastGain = 5 // percent
 	m := newModel(block)
 	var cuts []int
@@ -35,7 +35,7 @@ func Stages(block []Instruction) []int {
 		for range cuts { // the new cut may have changed the best place for each older one
 			more, less = m.withBestCut(more[1:])
 		}
-		if less > cost-cost*leastGain/100 {
+		if len(more) == len(cuts) || len(cuts)+1 >= fewest && less > cost-cost*leastGain/100 {
 			break
 		}
 		cuts, cost = more, less

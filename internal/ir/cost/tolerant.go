@@ -18,12 +18,16 @@ func OrdinaryInstructions(k *ir.Kernel) (count int) {
 
 // WorthTolerating reports whether a tolerant form of so many instructions gains on the general loop,
 // given those of the kernel's ordinary path.
-func WorthTolerating(form, ordinary int) bool { return 2*form <= 3*ordinary+8 }
+func WorthTolerating(form, ordinary int) bool { return 2*form <= 3*ordinary+6 }
 
-// WorthFormForNaN reports whether NaNs should have a form to themselves, before one that tolerates more.
-// They should if that one takes a fifth more than the ordinary path, and notably more than theirs.
-func WorthFormForNaN(forNaN, form, ordinary int) bool {
-	return 5*(form-ordinary) >= ordinary && 16*(form-forNaN) > ordinary
+// HardlyLonger reports whether a form of k takes under a fifth more instructions.
+func HardlyLonger(form, k *ir.Kernel) bool {
+	return 5*OrdinaryInstructions(form) < 6*OrdinaryInstructions(k)
+}
+
+// WorthComingFirst reports whether a form of k should precede one that tolerates more, as it is notably shorter.
+func WorthComingFirst(first, second, k *ir.Kernel) bool {
+	return !HardlyLonger(second, k) && 16*(OrdinaryInstructions(second)-OrdinaryInstructions(first)) > OrdinaryInstructions(k)
 }
 
 // NeedsForms reports whether the general loop is too slow on common values, given its path for those.
@@ -34,4 +38,4 @@ func NeedsForms(k, general *ir.Kernel) bool {
 }
 
 // ShortEnoughForForm reports whether a form of a less common function is worth its size in every download.
-func ShortEnoughForForm(k *ir.Kernel) bool { return OrdinaryInstructions(k) <= 80 }
+func ShortEnoughForForm(k *ir.Kernel) bool { return OrdinaryInstructions(k) <= 60 }

@@ -7,7 +7,7 @@ import (
 )
 
 // around returns the form that computes on stand-ins in the lanes of some classes, and then puts their results in.
-// If a class has [class.lacks], the last must be that of NaN.
+// If one is a tail, the last must be that of NaN.
 func (f function) around(classes []*class) *ir.Kernel {
 	if len(classes) == 0 {
 		return f.Kernel
@@ -33,13 +33,13 @@ func (f function) around(classes []*class) *ir.Kernel {
 
 // usualLanes returns those that are in no class.
 func usualLanes(classes []*class, args []*ir.Node) (usual ir.Mask) {
-	if slices.ContainsFunc(classes, func(c *class) bool { return c.lacks != nil }) {
+	if slices.ContainsFunc(classes, func(c *class) bool { return c.isTail }) {
 		classes = classes[:len(classes)-1] // as a NaN fails any comparison
 	}
 	for _, c := range classes {
 		var lacks ir.Mask
-		if c.lacks != nil {
-			lacks = c.lacks(ir.Float{Node: args[0]})
+		if c.hasNot != nil {
+			lacks = c.hasNot(args)
 		} else {
 			lacks = c.has(args).Not()
 		}

@@ -17,8 +17,9 @@ type class struct {
 	signed []bool
 	// isOperand says that the one result is the one operand.
 	isOperand bool
-	// lacks, if set, is true where an operand is neither in the class nor a NaN.
-	lacks func(x ir.Float) ir.Mask
+	// hasNot, if set, is the test for the other lanes. That of a tail is false for a NaN too.
+	hasNot func(args []*ir.Node) ir.Mask
+	isTail bool
 }
 
 // missingClass returns that of operands with a NaN among them, or nil.
@@ -86,6 +87,10 @@ func (f function) zeroClass() *class {
 		}
 	}
 	c.isOperand = len(c.results) == 1 && c.signed[0] && c.results[0] == 0
+	if len(all) == 1 && c.bothZeros {
+		// The test before the kernel differs from that after it, so that neither mask is kept in between.
+		c.hasNot = func(args []*ir.Node) ir.Mask { return ir.Equal(0, f.float(args, 0)).Not() }
+	}
 	c.has = func(args []*ir.Node) ir.Mask {
 		bits := ir.Bits(f.float(args, 0))
 		for _, i := range all[1:] {
@@ -110,20 +115,20 @@ func (f function) tailClass(infinity float64) (c *class, end float64) {
 	if !constant {
 		return nil, 0
 	}
-	// Only the leading bits of the end are searched, but for the tail that has all numbers of its sign.
+	// The search is over short numbers, and those just beyond them: a domain ends at the first, and a tail at the second.
 	const leading = 16
 	sign, shift := operands[0]&w.SignBit(), int(w)-leading
-	endAt := func(i int) uint64 { return sign | max(uint64(i)<<shift, 1) }
-	end = w.Value(endAt(sort.Search(int(w.Bits(ir.Inf)>>shift), func(i int) bool {
-		_, constant := flat.EvalRange(operands[0], endAt(i))
+	endAt := func(i int) uint64 { return sign | uint64(i/2)<<shift | uint64(i%2) }
+	end = w.Value(endAt(1 + sort.Search(2*int(w.Bits(ir.Inf)>>shift)-1, func(i int) bool {
+		_, constant := flat.EvalRange(operands[0], endAt(1+i))
 		return constant
 	})))
-	c = &class{results: results, isOperand: end == infinity && f.Params[0].Elem == f.parts[0] && slices.Equal(results, operands)}
+	c = &class{results: results, isTail: true, isOperand: end == infinity && f.Params[0].Elem == f.parts[0] && slices.Equal(results, operands)}
 	if infinity < 0 {
-		c.lacks = func(x ir.Float) ir.Mask { return ir.Less(end, x) }
+		c.hasNot = func(args []*ir.Node) ir.Mask { return ir.Less(end, f.float(args, 0)) }
 		c.has = func(args []*ir.Node) ir.Mask { return ir.LessEq(f.float(args, 0), end) }
 	} else {
-		c.lacks = func(x ir.Float) ir.Mask { return ir.Less(x, end) }
+		c.hasNot = func(args []*ir.Node) ir.Mask { return ir.Less(f.float(args, 0), end) }
 		c.has = func(args []*ir.Node) ir.Mask { return ir.LessEq(end, f.float(args, 0)) }
 	}
 	return c, end
@@ -142,8 +147,8 @@ func (f function) commonClasses() (classes []*class) {
 	}
 	// One comparison finds all of a logarithm's.
 	if low != nil && zero != nil && f.parts[0].Width().Bits(-end) == 1 && zero.bothZeros {
-		low.lacks = func(x ir.Float) ir.Mask { return ir.Less(0, x) }
-		zero.lacks = low.lacks
+		low.hasNot = func(args []*ir.Node) ir.Mask { return ir.Less(0, f.float(args, 0)) }
+		zero.hasNot = low.hasNot
 	}
 	return slices.DeleteFunc([]*class{high, low, zero, missing}, func(c *class) bool { return c == nil })
 }

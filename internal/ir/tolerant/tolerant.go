@@ -19,17 +19,14 @@ func Forms(k *ir.Kernel) []*ir.Kernel {
 	if !ok || !k.Has(ir.OpRare) || len(f.floats()) == 0 {
 		return nil
 	}
-	form := f.bestForm(f.commonClasses(), f.commonOperands())
-	if form == k {
-		return nil
-	}
+	form, forNaN := f.bestForm(f.commonClasses(), f.commonOperands()), k
 	if missing := f.missingClass(); missing != nil {
-		forNaN := f.bestForm([]*class{missing}, f.missingOperands())
-		if forNaN != k && cost.WorthFormForNaN(cost.OrdinaryInstructions(forNaN), cost.OrdinaryInstructions(form), cost.OrdinaryInstructions(k)) {
-			return []*ir.Kernel{forNaN, form}
-		}
+		forNaN = f.bestForm([]*class{missing}, f.missingOperands())
 	}
-	return []*ir.Kernel{form}
+	if form != k && !cost.WorthComingFirst(forNaN, form, k) {
+		forNaN = k
+	}
+	return slices.DeleteFunc([]*ir.Kernel{forNaN, form}, func(form *ir.Kernel) bool { return form == k })
 }
 
 func (f function) missingOperands() (samples [][]uint64) {
@@ -74,7 +71,7 @@ func (f function) bestForm(classes []*class, samples [][]uint64) *ir.Kernel {
 			best, bestMissed, bestCost = form, missed, instructions
 		}
 		// A stand-in also keeps the arithmetic from underflowing, which is slow on Intel's cores.
-		if missed == 0 && slices.ContainsFunc(classes, func(c *class) bool { return c.lacks != nil && f.vanishes(c.results) }) {
+		if missed == 0 && slices.ContainsFunc(classes, func(c *class) bool { return c.isTail && f.vanishes(c.results) }) {
 			break
 		}
 	}
