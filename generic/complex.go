@@ -130,13 +130,9 @@ func CAsin[T num.Complex](x T) T {
 func CAsinh[T num.Complex](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		z := operand.Cast[complex64](x)
-		w := scalar.CAsinC64(complex(imag(z), real(z)))
-		return operand.Cast[T](complex(imag(w), real(w)))
+		return operand.Cast[T](portable.ExchangeC64(scalar.CAsinC64(portable.ExchangeC64(operand.Cast[complex64](x)))))
 	default:
-		z := operand.Cast[complex128](x)
-		w := scalar.CAsinC128(complex(imag(z), real(z)))
-		return operand.Cast[T](complex(imag(w), real(w)))
+		return operand.Cast[T](portable.ExchangeC128(scalar.CAsinC128(portable.ExchangeC128(operand.Cast[complex128](x)))))
 	}
 }
 
@@ -153,13 +149,9 @@ func CAsinh[T num.Complex](x T) T {
 func CAtan[T num.Complex](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		z := operand.Cast[complex64](x)
-		w := scalar.CAtanhC64(complex(imag(z), real(z)))
-		return operand.Cast[T](complex(imag(w), real(w)))
+		return operand.Cast[T](portable.ExchangeC64(scalar.CAtanhC64(portable.ExchangeC64(operand.Cast[complex64](x)))))
 	default:
-		z := operand.Cast[complex128](x)
-		w := scalar.CAtanhC128(complex(imag(z), real(z)))
-		return operand.Cast[T](complex(imag(w), real(w)))
+		return operand.Cast[T](portable.ExchangeC128(scalar.CAtanhC128(portable.ExchangeC128(operand.Cast[complex128](x)))))
 	}
 }
 
@@ -358,13 +350,9 @@ func CPow[T num.Complex](x, y T) T {
 func CSin[T num.Complex](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		z := operand.Cast[complex64](x)
-		w := scalar.CSinhC64(complex(imag(z), real(z)))
-		return operand.Cast[T](complex(imag(w), real(w)))
+		return operand.Cast[T](portable.ExchangeC64(scalar.CSinhC64(portable.ExchangeC64(operand.Cast[complex64](x)))))
 	default:
-		z := operand.Cast[complex128](x)
-		w := scalar.CSinhC128(complex(imag(z), real(z)))
-		return operand.Cast[T](complex(imag(w), real(w)))
+		return operand.Cast[T](portable.ExchangeC128(scalar.CSinhC128(portable.ExchangeC128(operand.Cast[complex128](x)))))
 	}
 }
 
@@ -426,13 +414,9 @@ func CSqrt[T num.Complex](x T) T {
 func CTan[T num.Complex](x T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 8:
-		z := operand.Cast[complex64](x)
-		w := scalar.CTanhC64(complex(imag(z), real(z)))
-		return operand.Cast[T](complex(imag(w), real(w)))
+		return operand.Cast[T](portable.ExchangeC64(scalar.CTanhC64(portable.ExchangeC64(operand.Cast[complex64](x)))))
 	default:
-		z := operand.Cast[complex128](x)
-		w := scalar.CTanhC128(complex(imag(z), real(z)))
-		return operand.Cast[T](complex(imag(w), real(w)))
+		return operand.Cast[T](portable.ExchangeC128(scalar.CTanhC128(portable.ExchangeC128(operand.Cast[complex128](x)))))
 	}
 }
 

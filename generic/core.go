@@ -256,9 +256,9 @@ func Pow[T num.Real](x, y T) T {
 		r0 := scalar.PowF64(operand.Cast[float64](x), operand.Cast[float64](y))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		return operand.Cast[T](portable.NarrowF16ToNearestEven(portable.PowOfHalvesF32(portable.WidenF16(operand.Cast[num.Float16](x)), portable.WidenF16(operand.Cast[num.Float16](y)))))
+		return operand.Cast[T](portable.NarrowF16ToNearestEven(scalar.PowOfHalvesF32(portable.WidenF16(operand.Cast[num.Float16](x)), portable.WidenF16(operand.Cast[num.Float16](y)))))
 	default:
-		return operand.Cast[T](portable.NarrowBF16ToNearestEven(portable.PowOfHalvesF32(portable.WidenBF16(operand.Cast[num.BFloat16](x)), portable.WidenBF16(operand.Cast[num.BFloat16](y)))))
+		return operand.Cast[T](portable.NarrowBF16ToNearestEven(scalar.PowOfHalvesF32(portable.WidenBF16(operand.Cast[num.BFloat16](x)), portable.WidenBF16(operand.Cast[num.BFloat16](y)))))
 	}
 }
 

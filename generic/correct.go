@@ -3,11 +3,9 @@
 package generic
 
 import (
-	"unsafe"
-
 	"github.com/devmath-go/devmath/internal/kernels/operand"
+	"github.com/devmath-go/devmath/internal/kernels/portable"
 	"github.com/devmath-go/devmath/internal/kernels/scalar"
-	"github.com/devmath-go/devmath/internal/kernels/tiled"
 	"github.com/devmath-go/devmath/num"
 )
 
@@ -28,17 +26,11 @@ func AcosRounded[T num.Single](x T, mode num.Rounding) T {
 			r0 := scalar.AcosRoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := new(float32)
-			tiled.AcosRoundedF32ToZero(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToZero(scalar.AcosUnroundedF32(operand.Cast[float32](x))))
 		case num.ToNegativeInf:
-			r0 := new(float32)
-			tiled.AcosRoundedF32ToNegativeInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToNegativeInf(scalar.AcosUnroundedF32(operand.Cast[float32](x))))
 		case num.ToPositiveInf:
-			r0 := new(float32)
-			tiled.AcosRoundedF32ToPositiveInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToPositiveInf(scalar.AcosUnroundedF32(operand.Cast[float32](x))))
 		}
 	}
 	panic(operand.In("generic.AcosRounded", operand.NoKernel(mode)))
@@ -61,17 +53,11 @@ func AsinRounded[T num.Single](x T, mode num.Rounding) T {
 			r0 := scalar.AsinRoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := new(float32)
-			tiled.AsinRoundedF32ToZero(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToZero(scalar.AsinUnroundedF32(operand.Cast[float32](x))))
 		case num.ToNegativeInf:
-			r0 := new(float32)
-			tiled.AsinRoundedF32ToNegativeInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToNegativeInf(scalar.AsinUnroundedF32(operand.Cast[float32](x))))
 		case num.ToPositiveInf:
-			r0 := new(float32)
-			tiled.AsinRoundedF32ToPositiveInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToPositiveInf(scalar.AsinUnroundedF32(operand.Cast[float32](x))))
 		}
 	}
 	panic(operand.In("generic.AsinRounded", operand.NoKernel(mode)))
@@ -94,17 +80,11 @@ func AtanRounded[T num.Single](x T, mode num.Rounding) T {
 			r0 := scalar.AtanRoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := new(float32)
-			tiled.AtanRoundedF32ToZero(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToZero(scalar.AtanUnroundedF32(operand.Cast[float32](x))))
 		case num.ToNegativeInf:
-			r0 := new(float32)
-			tiled.AtanRoundedF32ToNegativeInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToNegativeInf(scalar.AtanUnroundedF32(operand.Cast[float32](x))))
 		case num.ToPositiveInf:
-			r0 := new(float32)
-			tiled.AtanRoundedF32ToPositiveInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToPositiveInf(scalar.AtanUnroundedF32(operand.Cast[float32](x))))
 		}
 	}
 	panic(operand.In("generic.AtanRounded", operand.NoKernel(mode)))
@@ -126,17 +106,11 @@ func CbrtRounded[T num.Single](x T, mode num.Rounding) T {
 			r0 := scalar.CbrtRoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := new(float32)
-			tiled.CbrtRoundedF32ToZero(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToZero(scalar.CbrtUnroundedF32(operand.Cast[float32](x))))
 		case num.ToNegativeInf:
-			r0 := new(float32)
-			tiled.CbrtRoundedF32ToNegativeInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToNegativeInf(scalar.CbrtUnroundedF32(operand.Cast[float32](x))))
 		case num.ToPositiveInf:
-			r0 := new(float32)
-			tiled.CbrtRoundedF32ToPositiveInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToPositiveInf(scalar.CbrtUnroundedF32(operand.Cast[float32](x))))
 		}
 	}
 	panic(operand.In("generic.CbrtRounded", operand.NoKernel(mode)))
@@ -158,17 +132,11 @@ func CosRounded[T num.Single](x T, mode num.Rounding) T {
 			r0 := scalar.CosRoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := new(float32)
-			tiled.CosRoundedF32ToZero(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToZero(scalar.CosUnroundedF32(operand.Cast[float32](x))))
 		case num.ToNegativeInf:
-			r0 := new(float32)
-			tiled.CosRoundedF32ToNegativeInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToNegativeInf(scalar.CosUnroundedF32(operand.Cast[float32](x))))
 		case num.ToPositiveInf:
-			r0 := new(float32)
-			tiled.CosRoundedF32ToPositiveInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToPositiveInf(scalar.CosUnroundedF32(operand.Cast[float32](x))))
 		}
 	}
 	panic(operand.In("generic.CosRounded", operand.NoKernel(mode)))
@@ -190,17 +158,11 @@ func CoshRounded[T num.Single](x T, mode num.Rounding) T {
 			r0 := scalar.CoshRoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := new(float32)
-			tiled.CoshRoundedF32ToZero(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToZero(scalar.CoshUnroundedF32(operand.Cast[float32](x))))
 		case num.ToNegativeInf:
-			r0 := new(float32)
-			tiled.CoshRoundedF32ToNegativeInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToNegativeInf(scalar.CoshUnroundedF32(operand.Cast[float32](x))))
 		case num.ToPositiveInf:
-			r0 := new(float32)
-			tiled.CoshRoundedF32ToPositiveInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToPositiveInf(scalar.CoshUnroundedF32(operand.Cast[float32](x))))
 		}
 	}
 	panic(operand.In("generic.CoshRounded", operand.NoKernel(mode)))
@@ -222,17 +184,11 @@ func ErfRounded[T num.Single](x T, mode num.Rounding) T {
 			r0 := scalar.ErfRoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := new(float32)
-			tiled.ErfRoundedF32ToZero(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToZero(scalar.ErfUnroundedF32(operand.Cast[float32](x))))
 		case num.ToNegativeInf:
-			r0 := new(float32)
-			tiled.ErfRoundedF32ToNegativeInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToNegativeInf(scalar.ErfUnroundedF32(operand.Cast[float32](x))))
 		case num.ToPositiveInf:
-			r0 := new(float32)
-			tiled.ErfRoundedF32ToPositiveInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToPositiveInf(scalar.ErfUnroundedF32(operand.Cast[float32](x))))
 		}
 	}
 	panic(operand.In("generic.ErfRounded", operand.NoKernel(mode)))
@@ -256,17 +212,11 @@ func Exp10Rounded[T num.Single](x T, mode num.Rounding) T {
 			r0 := scalar.Exp10RoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := new(float32)
-			tiled.Exp10RoundedF32ToZero(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToZero(scalar.Exp10UnroundedF32(operand.Cast[float32](x))))
 		case num.ToNegativeInf:
-			r0 := new(float32)
-			tiled.Exp10RoundedF32ToNegativeInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToNegativeInf(scalar.Exp10UnroundedF32(operand.Cast[float32](x))))
 		case num.ToPositiveInf:
-			r0 := new(float32)
-			tiled.Exp10RoundedF32ToPositiveInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToPositiveInf(scalar.Exp10UnroundedF32(operand.Cast[float32](x))))
 		}
 	}
 	panic(operand.In("generic.Exp10Rounded", operand.NoKernel(mode)))
@@ -290,17 +240,11 @@ func Exp2Rounded[T num.Single](x T, mode num.Rounding) T {
 			r0 := scalar.Exp2RoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := new(float32)
-			tiled.Exp2RoundedF32ToZero(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToZero(scalar.Exp2UnroundedF32(operand.Cast[float32](x))))
 		case num.ToNegativeInf:
-			r0 := new(float32)
-			tiled.Exp2RoundedF32ToNegativeInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToNegativeInf(scalar.Exp2UnroundedF32(operand.Cast[float32](x))))
 		case num.ToPositiveInf:
-			r0 := new(float32)
-			tiled.Exp2RoundedF32ToPositiveInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToPositiveInf(scalar.Exp2UnroundedF32(operand.Cast[float32](x))))
 		}
 	}
 	panic(operand.In("generic.Exp2Rounded", operand.NoKernel(mode)))
@@ -324,17 +268,11 @@ func ExpRounded[T num.Single](x T, mode num.Rounding) T {
 			r0 := scalar.ExpRoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := new(float32)
-			tiled.ExpRoundedF32ToZero(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToZero(scalar.ExpUnroundedF32(operand.Cast[float32](x))))
 		case num.ToNegativeInf:
-			r0 := new(float32)
-			tiled.ExpRoundedF32ToNegativeInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToNegativeInf(scalar.ExpUnroundedF32(operand.Cast[float32](x))))
 		case num.ToPositiveInf:
-			r0 := new(float32)
-			tiled.ExpRoundedF32ToPositiveInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToPositiveInf(scalar.ExpUnroundedF32(operand.Cast[float32](x))))
 		}
 	}
 	panic(operand.In("generic.ExpRounded", operand.NoKernel(mode)))
@@ -357,17 +295,11 @@ func Expm1Rounded[T num.Single](x T, mode num.Rounding) T {
 			r0 := scalar.Expm1RoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := new(float32)
-			tiled.Expm1RoundedF32ToZero(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToZero(scalar.Expm1UnroundedF32(operand.Cast[float32](x))))
 		case num.ToNegativeInf:
-			r0 := new(float32)
-			tiled.Expm1RoundedF32ToNegativeInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToNegativeInf(scalar.Expm1UnroundedF32(operand.Cast[float32](x))))
 		case num.ToPositiveInf:
-			r0 := new(float32)
-			tiled.Expm1RoundedF32ToPositiveInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToPositiveInf(scalar.Expm1UnroundedF32(operand.Cast[float32](x))))
 		}
 	}
 	panic(operand.In("generic.Expm1Rounded", operand.NoKernel(mode)))
@@ -391,17 +323,11 @@ func Log10Rounded[T num.Single](x T, mode num.Rounding) T {
 			r0 := scalar.Log10RoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := new(float32)
-			tiled.Log10RoundedF32ToZero(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToZero(scalar.Log10UnroundedF32(operand.Cast[float32](x))))
 		case num.ToNegativeInf:
-			r0 := new(float32)
-			tiled.Log10RoundedF32ToNegativeInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToNegativeInf(scalar.Log10UnroundedF32(operand.Cast[float32](x))))
 		case num.ToPositiveInf:
-			r0 := new(float32)
-			tiled.Log10RoundedF32ToPositiveInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToPositiveInf(scalar.Log10UnroundedF32(operand.Cast[float32](x))))
 		}
 	}
 	panic(operand.In("generic.Log10Rounded", operand.NoKernel(mode)))
@@ -426,17 +352,11 @@ func Log1pRounded[T num.Single](x T, mode num.Rounding) T {
 			r0 := scalar.Log1pRoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := new(float32)
-			tiled.Log1pRoundedF32ToZero(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToZero(scalar.Log1pUnroundedF32(operand.Cast[float32](x))))
 		case num.ToNegativeInf:
-			r0 := new(float32)
-			tiled.Log1pRoundedF32ToNegativeInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToNegativeInf(scalar.Log1pUnroundedF32(operand.Cast[float32](x))))
 		case num.ToPositiveInf:
-			r0 := new(float32)
-			tiled.Log1pRoundedF32ToPositiveInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToPositiveInf(scalar.Log1pUnroundedF32(operand.Cast[float32](x))))
 		}
 	}
 	panic(operand.In("generic.Log1pRounded", operand.NoKernel(mode)))
@@ -460,17 +380,11 @@ func Log2Rounded[T num.Single](x T, mode num.Rounding) T {
 			r0 := scalar.Log2RoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := new(float32)
-			tiled.Log2RoundedF32ToZero(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToZero(scalar.Log2UnroundedF32(operand.Cast[float32](x))))
 		case num.ToNegativeInf:
-			r0 := new(float32)
-			tiled.Log2RoundedF32ToNegativeInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToNegativeInf(scalar.Log2UnroundedF32(operand.Cast[float32](x))))
 		case num.ToPositiveInf:
-			r0 := new(float32)
-			tiled.Log2RoundedF32ToPositiveInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToPositiveInf(scalar.Log2UnroundedF32(operand.Cast[float32](x))))
 		}
 	}
 	panic(operand.In("generic.Log2Rounded", operand.NoKernel(mode)))
@@ -494,17 +408,11 @@ func LogRounded[T num.Single](x T, mode num.Rounding) T {
 			r0 := scalar.LogRoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := new(float32)
-			tiled.LogRoundedF32ToZero(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToZero(scalar.LogUnroundedF32(operand.Cast[float32](x))))
 		case num.ToNegativeInf:
-			r0 := new(float32)
-			tiled.LogRoundedF32ToNegativeInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToNegativeInf(scalar.LogUnroundedF32(operand.Cast[float32](x))))
 		case num.ToPositiveInf:
-			r0 := new(float32)
-			tiled.LogRoundedF32ToPositiveInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToPositiveInf(scalar.LogUnroundedF32(operand.Cast[float32](x))))
 		}
 	}
 	panic(operand.In("generic.LogRounded", operand.NoKernel(mode)))
@@ -526,17 +434,11 @@ func SinRounded[T num.Single](x T, mode num.Rounding) T {
 			r0 := scalar.SinRoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := new(float32)
-			tiled.SinRoundedF32ToZero(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToZero(scalar.SinUnroundedF32(operand.Cast[float32](x))))
 		case num.ToNegativeInf:
-			r0 := new(float32)
-			tiled.SinRoundedF32ToNegativeInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToNegativeInf(scalar.SinUnroundedF32(operand.Cast[float32](x))))
 		case num.ToPositiveInf:
-			r0 := new(float32)
-			tiled.SinRoundedF32ToPositiveInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToPositiveInf(scalar.SinUnroundedF32(operand.Cast[float32](x))))
 		}
 	}
 	panic(operand.In("generic.SinRounded", operand.NoKernel(mode)))
@@ -558,17 +460,11 @@ func SinhRounded[T num.Single](x T, mode num.Rounding) T {
 			r0 := scalar.SinhRoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := new(float32)
-			tiled.SinhRoundedF32ToZero(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToZero(scalar.SinhUnroundedF32(operand.Cast[float32](x))))
 		case num.ToNegativeInf:
-			r0 := new(float32)
-			tiled.SinhRoundedF32ToNegativeInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToNegativeInf(scalar.SinhUnroundedF32(operand.Cast[float32](x))))
 		case num.ToPositiveInf:
-			r0 := new(float32)
-			tiled.SinhRoundedF32ToPositiveInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToPositiveInf(scalar.SinhUnroundedF32(operand.Cast[float32](x))))
 		}
 	}
 	panic(operand.In("generic.SinhRounded", operand.NoKernel(mode)))
@@ -590,17 +486,11 @@ func TanRounded[T num.Single](x T, mode num.Rounding) T {
 			r0 := scalar.TanRoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := new(float32)
-			tiled.TanRoundedF32ToZero(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToZero(scalar.TanUnroundedF32(operand.Cast[float32](x))))
 		case num.ToNegativeInf:
-			r0 := new(float32)
-			tiled.TanRoundedF32ToNegativeInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToNegativeInf(scalar.TanUnroundedF32(operand.Cast[float32](x))))
 		case num.ToPositiveInf:
-			r0 := new(float32)
-			tiled.TanRoundedF32ToPositiveInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToPositiveInf(scalar.TanUnroundedF32(operand.Cast[float32](x))))
 		}
 	}
 	panic(operand.In("generic.TanRounded", operand.NoKernel(mode)))
@@ -622,17 +512,11 @@ func TanhRounded[T num.Single](x T, mode num.Rounding) T {
 			r0 := scalar.TanhRoundedF32ToNearestEven(operand.Cast[float32](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := new(float32)
-			tiled.TanhRoundedF32ToZero(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToZero(scalar.TanhUnroundedF32(operand.Cast[float32](x))))
 		case num.ToNegativeInf:
-			r0 := new(float32)
-			tiled.TanhRoundedF32ToNegativeInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToNegativeInf(scalar.TanhUnroundedF32(operand.Cast[float32](x))))
 		case num.ToPositiveInf:
-			r0 := new(float32)
-			tiled.TanhRoundedF32ToPositiveInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.ConvertF32F64ToPositiveInf(scalar.TanhUnroundedF32(operand.Cast[float32](x))))
 		}
 	}
 	panic(operand.In("generic.TanhRounded", operand.NoKernel(mode)))

@@ -7,7 +7,7 @@ import (
 
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/internal/kernels/portable"
-	"github.com/devmath-go/devmath/internal/kernels/tiled"
+	"github.com/devmath-go/devmath/internal/kernels/scalar"
 	"github.com/devmath-go/devmath/num"
 )
 
@@ -101,12 +101,8 @@ func MulScalar[T num.Real](x, c T) T {
 func PowScalar[T num.Float](x, c T) T {
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		r0 := new(float32)
-		tiled.PowScalarF32(r0, (*float32)(unsafe.Pointer(&x)), operand.Cast[float32](c), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](scalar.PowF32(operand.Cast[float32](x), operand.Cast[float32](c)))
 	default:
-		r0 := new(float64)
-		tiled.PowScalarF64(r0, (*float64)(unsafe.Pointer(&x)), operand.Cast[float64](c), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](scalar.PowF64(operand.Cast[float64](x), operand.Cast[float64](c)))
 	}
 }

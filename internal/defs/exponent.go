@@ -52,11 +52,9 @@ func (Catalog) Frexp() *Function {
 func (Catalog) Ldexp() *Function {
 	return define(Function{
 		Name: "Ldexp", Family: ExactFamily, Device: "ldexp scalbn scalbln", Doc: "x * 2**n",
-		I: &Types{"I", signedTypes.Constraint, signedTypes.Elems},
-		Body: func(c *Call) {
-			x, n := c.Float("x"), c.Int("n", TypeI)
-			c.SetFloat("dst", Canonical(Scale(x, ToFloat(IMin(IMax(n, -beyondAnyScale), beyondAnyScale).To(x.Width)))))
-		},
+		I:      &Types{"I", signedTypes.Constraint, signedTypes.Elems},
+		Body:   func(c *Call) { c.SetFloat("dst", ldexp(c.Float("x"), c.Int("n", TypeI))) },
+		Single: func(c *Call) { c.SetFloat("dst", singleLdexp(c.Float("x"), c.Int("n", TypeI))) },
 		MaxULP: 0.5, Exact: "x * exp2(max(-9999, min(n, 9999)))",
 	})
 }
@@ -72,6 +70,18 @@ func (Catalog) Scalb() *Function {
 
 // beyondAnyScale is a power of two that takes every finite number out of range.
 const beyondAnyScale = 4096
+
+func ldexp(x Float, n Int) Float {
+	return Canonical(Scale(x, ToFloat(IMin(IMax(n, -beyondAnyScale), beyondAnyScale).To(x.Width))))
+}
+
+// singleLdexp takes one product where 2**n is a normal number.
+func singleLdexp(x Float, n Int) Float {
+	w := x.Width
+	power := FromBits(Shl(IAdd(n.To(w), w.MaxExp()), w.FractionBits()))
+	isNormal := ULess(ISub(n, w.MinExp()), w.MaxExp()-w.MinExp()+1)
+	return Rare(isNormal.Not(), ldexp(x, n), RarelyNaN(Mul(x, power)))
+}
 
 // zeroOrNotFinite takes one comparison: less 1, the encoding of zero wraps around to the largest of all.
 func zeroOrNotFinite(x Float) Mask { return ULess(ISub(Bits(Abs(x)), 1), x.Width.Bits(Inf)-1).Not() }

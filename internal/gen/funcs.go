@@ -32,7 +32,6 @@ var templateFuncs = template.FuncMap{
 	"servesDirectly":  servesDirectly,
 	"scalarFunc":      scalarFunc,
 	"scalarSignature": scalarSignature,
-	"rotated":         rotated,
 	"typedName":       typedName,
 
 	// Code and comments.

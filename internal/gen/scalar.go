@@ -21,7 +21,8 @@ var scalarFamilies = []defs.Family{
 
 // inScalar reports whether package scalar has the instance. Portable Go is slow only where it needs FMA.
 func inScalar(in *defs.Instance) bool {
-	return slices.Contains(scalarFamilies, in.Function.Family) && !in.T.Half() &&
+	servesAnother := func(f *defs.Function) bool { return f.Unrounded == in.Function || f.ForHalves == in.Function }
+	return (slices.Contains(scalarFamilies, in.Function.Family) || slices.ContainsFunc(defs.All(), servesAnother)) && !in.T.Half() &&
 		slices.ContainsFunc(in.Ordinary().Live(), func(n *ir.Node) bool { return n.Op == ir.OpFMA })
 }
 
@@ -39,18 +40,10 @@ func scalarFunc(in *defs.Instance) string {
 
 // goSingle returns the portable function of one element.
 func goSingle(in *defs.Instance) string {
-	if inScalar(in) {
+	if inScalar(in) || in.Function.Single != nil && !in.T.Half() {
 		return golang.Branching(in.Kernel, in.Single())
 	}
 	return golang.Scalar(in.Kernel)
-}
-
-// rotated returns the instance whose arguments and results are those of in with their parts exchanged, or nil.
-func rotated(in *defs.Instance) *defs.Instance {
-	if g := in.Function.RotationOf; g != nil {
-		return g.Instance(in.Variant)
-	}
-	return nil
 }
 
 func singleKernelsOf(instances []*defs.Instance) (kernels []*ir.Kernel) {

@@ -11,11 +11,16 @@ import (
 )
 
 // Chain returns the statements of package generic that take one element through the steps of a tiled
-// conversion or 16-bit instance, each by its own function. It returns none if a table would be faster.
+// instance, each by its own function. It returns none if a table would be faster.
 func (f function) Chain(in *defs.Instance) string {
 	served := serving(in)
-	if isTabulated(served) || served.Widening == nil && f.Family != defs.ConvertFamily {
+	if isTabulated(served) {
 		return ""
+	}
+	if f.VectorForm != nil && served.Widening == nil {
+		// One element needs no tile of the scalar.
+		whole := f.VectorForm.Instance(in.Variant)
+		return fmt.Sprintf("return operand.Cast[T](%s(%s))", scalarFunc(whole), list(in.Inputs(), "operand.Cast[$elem]($name)"))
 	}
 	w := newStepWriter(served)
 	var value func(n *formula.Node) string

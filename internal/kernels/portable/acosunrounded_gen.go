@@ -20,6 +20,100 @@ func AcosUnroundedF32(x float32) float64 {
 	v2 := v1 & 0x7fffffff
 	v3 := v2 < 0x3f800001
 	v4 := !v3
+	if v4 {
+		return acosUnroundedF32Path1(x)
+	}
+	v5 := float64(v0)
+	v6 := v5 < 0
+	v7 := math.Float64bits(v5)
+	v8 := v7 & 0x7fffffffffffffff
+	v9 := math.Float64frombits(v8)
+	v10 := 1 - v9
+	v11 := float64(math.Sqrt(float64(v10)))
+	v12 := FMA64(5.3130036285805335e-05, v10, -0.0002596239235915713)
+	v13 := FMA64(v12, v10, 0.0006204702713417924)
+	v14 := FMA64(v13, v10, -0.000854652481633838)
+	v15 := FMA64(v14, v10, 0.0008273916800699456)
+	v16 := FMA64(v15, v10, -0.0004414951856126793)
+	v17 := FMA64(v16, v10, 0.0003751584268099361)
+	v18 := FMA64(v17, v10, 0.0003169612279542865)
+	v19 := FMA64(v18, v10, 0.0010021893327812083)
+	v20 := FMA64(v19, v10, 0.0026836525051095587)
+	v21 := FMA64(v20, v10, 0.007891953485823557)
+	v22 := FMA64(v21, v10, 0.026516498760652447)
+	v23 := FMA64(v22, v10, 0.11785113028578552)
+	v24 := FMA64(v23, v10, 1.414213562372863)
+	v25 := float64(v11 * v24)
+	v26 := 3.141592653589793 - v25
+	v27 := Choose64(v6, v26, v25)
+	v28 := math.Float64bits(v27)
+	v29 := uint32(int64(v28))
+	v30 := v29 + 0x800
+	v31 := v30 & 0x1ffff000
+	v32 := v31 == 0x0
+	if v32 {
+		return acosUnroundedF32Path2(x)
+	}
+	return v27
+}
+
+func acosUnroundedF32Path1(x float32) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func acosUnroundedF32Path2(x float32) float64 {
+	v0 := float32(x)
+	v1 := float64(v0)
+	v2 := v1 < 0
+	v3 := math.Float64bits(v1)
+	v4 := v3 & 0x7fffffffffffffff
+	v5 := math.Float64frombits(v4)
+	v6 := 1 - v5
+	v7 := float64(math.Sqrt(float64(v6)))
+	v8 := FMA64(5.3130036285805335e-05, v6, -0.0002596239235915713)
+	v9 := FMA64(v8, v6, 0.0006204702713417924)
+	v10 := FMA64(v9, v6, -0.000854652481633838)
+	v11 := FMA64(v10, v6, 0.0008273916800699456)
+	v12 := FMA64(v11, v6, -0.0004414951856126793)
+	v13 := FMA64(v12, v6, 0.0003751584268099361)
+	v14 := FMA64(v13, v6, 0.0003169612279542865)
+	v15 := FMA64(v14, v6, 0.0010021893327812083)
+	v16 := FMA64(v15, v6, 0.0026836525051095587)
+	v17 := FMA64(v16, v6, 0.007891953485823557)
+	v18 := FMA64(v17, v6, 0.026516498760652447)
+	v19 := FMA64(v18, v6, 0.11785113028578552)
+	v20 := FMA64(v19, v6, 1.414213562372863)
+	v21 := float64(v7 * v20)
+	v22 := 3.141592653589793 - v21
+	v23 := Choose64(v2, v22, v21)
+	v24 := v23 == 0
+	v25 := v24
+	v26 := !v25
+	if v26 {
+		return acosUnroundedF32Whole(x)
+	}
+	v27 := math.Float64bits(v23)
+	v28 := v27 & 0x8000000000000000
+	v29 := 0x3ff0000000000000 | v28
+	v30 := math.Float64frombits(v29)
+	v31 := float64(0 * v30)
+	v32 := 0 < v31
+	v33 := v31 < 0
+	v34 := v32 || v33
+	v35 := v27 - 0x1
+	v36 := Choose[uint64](v33, v35, v27)
+	v37 := v36 | 0x1
+	v38 := Choose[uint64](v34, v37, v27)
+	v39 := math.Float64frombits(v38)
+	return v39
+}
+
+func acosUnroundedF32Whole(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x3f800001
+	v4 := !v3
 	v5 := v0
 	if v4 {
 		v5 = 0.5

@@ -20,6 +20,87 @@ func AsinUnroundedF32(x float32) float64 {
 	v2 := v1 & 0x7fffffff
 	v3 := v2 < 0x3f800001
 	v4 := !v3
+	if v4 {
+		return asinUnroundedF32Path1(x)
+	}
+	v5 := float64(v0)
+	v6 := math.Float64bits(v5)
+	v7 := v6 & 0x7fffffffffffffff
+	v8 := math.Float64frombits(v7)
+	v9 := 0.5 < v8
+	v10 := float64(v8 * v8)
+	v11 := FMA64(v8, -0.5, 0.5)
+	v12 := v10 < v11
+	v13 := Choose64(v12, v10, v11)
+	v14 := float64(math.Sqrt(float64(v13)))
+	v15 := float64(v14 * -2)
+	v16 := Choose64(v9, v15, v8)
+	v17 := FMA64(0.03219152534973832, v13, -0.0031343216948255858)
+	v18 := FMA64(v17, v13, 0.018768543815221337)
+	v19 := FMA64(v18, v13, 0.01643994355485241)
+	v20 := FMA64(v19, v13, 0.022477447867532196)
+	v21 := FMA64(v20, v13, 0.03037463112128411)
+	v22 := FMA64(v21, v13, 0.044643147032794345)
+	v23 := FMA64(v22, v13, 0.074999994187115)
+	v24 := FMA64(v23, v13, 0.16666666671178418)
+	v25 := FMA64(v24, v13, 0.9999999999999423)
+	v26 := Choose64(v9, 1.5707963267948966, 0)
+	v27 := FMA64(v16, v25, v26)
+	v28 := math.Float64bits(v27)
+	v29 := v28 & 0x7fffffffffffffff
+	v30 := v6 & 0x8000000000000000
+	v31 := v29 | v30
+	v32 := math.Float64frombits(v31)
+	v33 := uint32(int64(v31))
+	v34 := v33 + 0x800
+	v35 := v34 & 0x1ffff000
+	v36 := v35 == 0x0
+	if v36 {
+		return asinUnroundedF32Path2(x)
+	}
+	return v32
+}
+
+func asinUnroundedF32Path1(x float32) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func asinUnroundedF32Path2(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < 7.450581e-09
+	v5 := !v4
+	if v5 {
+		return asinUnroundedF32Whole(x)
+	}
+	v6 := float64(v0)
+	v7 := float64(v6 * v6)
+	v8 := float64(v6 * 0.16666666666666666)
+	v9 := float64(v7 * v8)
+	v10 := math.Float64bits(v6)
+	v11 := v10 & 0x8000000000000000
+	v12 := 0x3ff0000000000000 | v11
+	v13 := math.Float64frombits(v12)
+	v14 := float64(v9 * v13)
+	v15 := 0 < v14
+	v16 := v14 < 0
+	v17 := v15 || v16
+	v18 := v10 - 0x1
+	v19 := Choose[uint64](v16, v18, v10)
+	v20 := v19 | 0x1
+	v21 := Choose[uint64](v17, v20, v10)
+	v22 := math.Float64frombits(v21)
+	return v22
+}
+
+func asinUnroundedF32Whole(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x3f800001
+	v4 := !v3
 	v5 := v0
 	if v4 {
 		v5 = 0.5

@@ -21,6 +21,108 @@ func AtanUnroundedF32(x float32) float64 {
 	v2 := v1 & 0x7fffffff
 	v3 := v2 < 0x7f800000
 	v4 := !v3
+	if v4 {
+		return atanUnroundedF32Path1(x)
+	}
+	v5 := float64(v0)
+	v6 := math.Float64bits(v5)
+	v7 := v6 & 0x7fffffffffffffff
+	v8 := math.Float64frombits(v7)
+	v9 := v8 < 5
+	v10 := Choose64(v9, v8, 5)
+	v11 := FMA64(v10, 3, 6.755399441055744e+15)
+	v12 := v11 - 6.755399441055744e+15
+	v13 := -v12
+	v14 := FMA64(v8, 3, v13)
+	v15 := FMA64(v8, v12, 3)
+	v16 := float64(v14 / v15)
+	v17 := float64(v16 * v16)
+	v18 := FMA64(-0.08225935267965669, v17, 0.11073058986456455)
+	v19 := FMA64(v18, v17, -0.14284934447981154)
+	v20 := FMA64(v19, v17, 0.19999992746568127)
+	v21 := FMA64(v20, v17, -0.3333333330861722)
+	v22 := FMA64(v21, v17, 0.9999999999998634)
+	v23 := math.Float64bits(v11)
+	v24 := *(*float64)(unsafe.Pointer(&tabledd97ac09[v23&15]))
+	v25 := FMA64(v16, v22, v24)
+	v26 := math.Float64bits(v25)
+	v27 := v26 & 0x7fffffffffffffff
+	v28 := v6 & 0x8000000000000000
+	v29 := v27 | v28
+	v30 := math.Float64frombits(v29)
+	v31 := uint32(int64(v29))
+	v32 := v31 + 0x800
+	v33 := v32 & 0x1ffff000
+	v34 := v33 == 0x0
+	if v34 {
+		return atanUnroundedF32Path2(x)
+	}
+	return v30
+}
+
+func atanUnroundedF32Path1(x float32) float64 {
+	v0 := float32(x)
+	v1 := v0 == v0
+	v2 := !v1
+	if v2 {
+		return atanUnroundedF32Path3(x)
+	}
+	v3 := -3.4028235e+38 < v0
+	v4 := !v3
+	if v4 {
+		return atanUnroundedF32Path4(x)
+	}
+	v5 := v0 < 3.4028235e+38
+	if v5 {
+		return atanUnroundedF32Whole(x)
+	}
+	return float64(1.5707963267948695)
+}
+
+func atanUnroundedF32Path2(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < 7.450581e-09
+	v5 := !v4
+	if v5 {
+		return atanUnroundedF32Whole(x)
+	}
+	v6 := float64(v0)
+	v7 := float64(v6 * v6)
+	v8 := float64(v6 * -0.3333333333333333)
+	v9 := float64(v7 * v8)
+	v10 := math.Float64bits(v6)
+	v11 := v10 & 0x8000000000000000
+	v12 := 0x3ff0000000000000 | v11
+	v13 := math.Float64frombits(v12)
+	v14 := float64(v9 * v13)
+	v15 := 0 < v14
+	v16 := v14 < 0
+	v17 := v15 || v16
+	v18 := v10 - 0x1
+	v19 := Choose[uint64](v16, v18, v10)
+	v20 := v19 | 0x1
+	v21 := Choose[uint64](v17, v20, v10)
+	v22 := math.Float64frombits(v21)
+	return v22
+}
+
+func atanUnroundedF32Path3(x float32) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func atanUnroundedF32Path4(x float32) float64 {
+	return float64(-1.5707963267948695)
+}
+
+func atanUnroundedF32Whole(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x7f800000
+	v4 := !v3
 	v5 := v0
 	if v4 {
 		v6 := -3.4028235e+38 < v0

@@ -22,6 +22,170 @@ func CbrtUnroundedF32(x float32) float64 {
 	v4 := v2 - 0x800000
 	v5 := v4 < 0x7f000000
 	v6 := !v5
+	if v6 {
+		return cbrtUnroundedF32Path1(x)
+	}
+	v7 := float64(v0)
+	v8 := v2 >> 16
+	v9 := float32(int32(v8))
+	v10 := FMA32(v9, -0.33333334, 1.2604578e+07)
+	v11 := math.Float32bits(v10)
+	v12 := v11 << 16
+	v13 := math.Float32frombits(v12)
+	v14 := float32(v3 * v13)
+	v15 := float32(v13 * v13)
+	v16 := float32(v14 * v15)
+	v17 := FMA32(0.2217337, v16, -0.7783776)
+	v18 := FMA32(v17, v16, 1.5566478)
+	v19 := float32(v13 * v18)
+	v20 := math.Float32bits(v19)
+	v21 := v20 & 0x7fffffff
+	v22 := v1 & 0x80000000
+	v23 := v21 | v22
+	v24 := math.Float32frombits(v23)
+	v25 := float64(v24)
+	v26 := float64(v25 * v25)
+	v27 := float64(v7 * v26)
+	v28 := FMA64(v27, v25, -1)
+	v29 := FMA64(0.5555555746356023, v28, -0.6666666800370372)
+	v30 := FMA64(v29, v28, 0.9999999999999999)
+	v31 := float64(v27 * v30)
+	v32 := math.Float64bits(v31)
+	v33 := uint32(int64(v32))
+	v34 := v33 + 0x2000
+	v35 := v34 & 0x1fffc000
+	v36 := v35 == 0x0
+	if v36 {
+		return cbrtUnroundedF32Path2(x)
+	}
+	return v31
+}
+
+func cbrtUnroundedF32Path1(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := 0 < v3
+	v5 := !v4
+	if v5 {
+		return cbrtUnroundedF32Path3(x)
+	}
+	v6 := v3 < math.Float32frombits(0x7f800000)
+	if v6 {
+		return cbrtUnroundedF32Whole(x)
+	}
+	v7 := v0 == v0
+	v8 := float32(math.Float32frombits(0x7fc00000))
+	if v7 {
+		v8 = v0
+	}
+	v9 := float64(v8)
+	v10 := v9 == v9
+	v11 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v10 {
+		v11 = v9
+	}
+	return v11
+}
+
+func cbrtUnroundedF32Path2(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := float64(v0)
+	v5 := v2 >> 16
+	v6 := float32(int32(v5))
+	v7 := FMA32(v6, -0.33333334, 1.2604578e+07)
+	v8 := math.Float32bits(v7)
+	v9 := v8 << 16
+	v10 := math.Float32frombits(v9)
+	v11 := float32(v3 * v10)
+	v12 := float32(v10 * v10)
+	v13 := float32(v11 * v12)
+	v14 := FMA32(0.2217337, v13, -0.7783776)
+	v15 := FMA32(v14, v13, 1.5566478)
+	v16 := float32(v10 * v15)
+	v17 := math.Float32bits(v16)
+	v18 := v17 & 0x7fffffff
+	v19 := v1 & 0x80000000
+	v20 := v18 | v19
+	v21 := math.Float32frombits(v20)
+	v22 := float64(v21)
+	v23 := float64(v22 * v22)
+	v24 := float64(v4 * v23)
+	v25 := FMA64(v24, v22, -1)
+	v26 := FMA64(0.5555555746356023, v25, -0.6666666800370372)
+	v27 := FMA64(v26, v25, 0.9999999999999999)
+	v28 := float64(v24 * v27)
+	v29 := v28 == 0
+	v30 := v29
+	if v30 {
+		return cbrtUnroundedF32Whole(x)
+	}
+	v31 := float64(v28 * v28)
+	v32 := float64(v31 * v28)
+	v33 := v4 - v32
+	v34 := -v31
+	v35 := FMA64(v28, v28, v34)
+	v36 := -v32
+	v37 := FMA64(v31, v28, v36)
+	v38 := FMA64(v35, v28, v37)
+	v39 := v33 - v38
+	v40 := float64(v31 * 3)
+	v41 := float64(v39 / v40)
+	v42 := v28 + v41
+	v43 := v28 - v42
+	v44 := v43 + v41
+	v45 := math.Float64bits(v44)
+	v46 := v45 & 0x7fffffffffffffff
+	v47 := math.Float64frombits(v46)
+	v48 := math.Float64bits(v42)
+	v49 := v48 & 0x7fffffffffffffff
+	v50 := math.Float64frombits(v49)
+	v51 := float64(v50 * 1.0842021724855044e-19)
+	v52 := v47 < v51
+	v53 := Choose64(v52, 0, v44)
+	v54 := v48 & 0x8000000000000000
+	v55 := 0x3ff0000000000000 | v54
+	v56 := math.Float64frombits(v55)
+	v57 := float64(v53 * v56)
+	v58 := 0 < v57
+	v59 := v57 < 0
+	v60 := v58 || v59
+	v61 := v48 - 0x1
+	v62 := Choose[uint64](v59, v61, v48)
+	v63 := v62 | 0x1
+	v64 := Choose[uint64](v60, v63, v48)
+	v65 := math.Float64frombits(v64)
+	return v65
+}
+
+func cbrtUnroundedF32Path3(x float32) float64 {
+	v0 := float32(x)
+	v1 := v0 == v0
+	v2 := float32(math.Float32frombits(0x7fc00000))
+	if v1 {
+		v2 = v0
+	}
+	v3 := float64(v2)
+	v4 := v3 == v3
+	v5 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v4 {
+		v5 = v3
+	}
+	return v5
+}
+
+func cbrtUnroundedF32Whole(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v2 - 0x800000
+	v5 := v4 < 0x7f000000
+	v6 := !v5
 	v7 := 0 < v3
 	v8 := v3 < math.Float32frombits(0x7f800000)
 	v9 := v7 && v8

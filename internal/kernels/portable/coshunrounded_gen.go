@@ -20,6 +20,130 @@ func CoshUnroundedF32(x float32) float64 {
 	v2 := v1 & 0x7fffffff
 	v3 := v2 < 0x42b40000
 	v4 := !v3
+	if v4 {
+		return coshUnroundedF32Path1(x)
+	}
+	v5 := float64(v0)
+	v6 := FMA64(v5, 1.4426950408889634, 6.755399441055744e+15)
+	v7 := v6 - 6.755399441055744e+15
+	v8 := math.Float64bits(v6)
+	v9 := v8 << 52
+	v10 := 0x3ff0000000000000 + v9
+	v11 := math.Float64frombits(v10)
+	v12 := -v7
+	v13 := FMA64(v5, 1.4426950408889634, v12)
+	v14 := float64(v13 * v13)
+	v15 := FMA64(5.102958749284942e-08, v14, 7.626336428774106e-06)
+	v16 := FMA64(v15, v14, 0.0006666779100459548)
+	v17 := FMA64(v16, v14, 0.027752054332325412)
+	v18 := FMA64(v17, v14, 0.3465735902799731)
+	v19 := FMA64(6.629825508209086e-07, v14, 7.701716860019251e-05)
+	v20 := FMA64(v19, v14, 0.004809064596994854)
+	v21 := FMA64(v20, v14, 0.12011325347819993)
+	v22 := FMA64(v21, v14, 0.5000000000000068)
+	v23 := FMA64(v13, v18, v22)
+	v24 := 0x7fe0000000000000 - v10
+	v25 := math.Float64frombits(v24)
+	v26 := -v13
+	v27 := FMA64(v26, v18, v22)
+	v28 := float64(v25 * v27)
+	v29 := FMA64(v11, v23, v28)
+	v30 := math.Float64bits(v29)
+	v31 := uint32(int64(v30))
+	v32 := v31 + 0x400
+	v33 := v32 & 0x1ffff800
+	v34 := v33 == 0x0
+	if v34 {
+		return coshUnroundedF32Path2(x)
+	}
+	return v29
+}
+
+func coshUnroundedF32Path1(x float32) float64 {
+	v0 := float32(x)
+	v1 := -90 < v0
+	v2 := !v1
+	if v2 {
+		return coshUnroundedF32Path3(x)
+	}
+	v3 := v0 < 90
+	if v3 {
+		return coshUnroundedF32Whole(x)
+	}
+	v4 := math.Float32bits(v0)
+	v5 := v4 & 0x7fffffff
+	v6 := math.Float32frombits(v5)
+	v7 := v6 < math.Float32frombits(0x7f800000)
+	v8 := !v7
+	v9 := v0 == v0
+	v10 := v8
+	v11 := float32(math.Float32frombits(0x7fc00000))
+	if v9 {
+		v11 = math.Float32frombits(0x7f800000)
+	}
+	v12 := float64(v11)
+	v13 := v12 == v12
+	v14 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v13 {
+		v14 = v12
+	}
+	v15 := Choose64(v10, v14, 6.102016471589105e+38)
+	return v15
+}
+
+func coshUnroundedF32Path2(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < 7.450581e-09
+	v5 := !v4
+	if v5 {
+		return coshUnroundedF32Whole(x)
+	}
+	v6 := float64(v0)
+	v7 := float64(v6 * 0.5)
+	v8 := float64(v6 * v7)
+	v9 := float64(v8 * 1)
+	v10 := 0 < v9
+	v11 := v9 < 0
+	v12 := v10 || v11
+	v13 := Choose[uint64](v11, 0x3fefffffffffffff, 0x3ff0000000000000)
+	v14 := v13 | 0x1
+	v15 := Choose[uint64](v12, v14, 0x3ff0000000000000)
+	v16 := math.Float64frombits(v15)
+	return v16
+}
+
+func coshUnroundedF32Path3(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < math.Float32frombits(0x7f800000)
+	v5 := !v4
+	v6 := v0 == v0
+	v7 := v5
+	v8 := float32(math.Float32frombits(0x7fc00000))
+	if v6 {
+		v8 = math.Float32frombits(0x7f800000)
+	}
+	v9 := float64(v8)
+	v10 := v9 == v9
+	v11 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v10 {
+		v11 = v9
+	}
+	v12 := Choose64(v7, v11, 6.102016471589105e+38)
+	return v12
+}
+
+func coshUnroundedF32Whole(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x42b40000
+	v4 := !v3
 	v5 := v0
 	if v4 {
 		v6 := -90 < v0

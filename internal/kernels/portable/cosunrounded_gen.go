@@ -19,6 +19,83 @@ func CosUnroundedF32(x float32) float64 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x4f800000
+	v4 := !v3
+	if v4 {
+		return cosUnroundedF32Path1(x)
+	}
+	v5 := float64(v0)
+	v6 := FMA64(v5, 0.31830988618379064, 0.5)
+	v7 := v6 + 6.755399441055744e+15
+	v8 := v7 - 6.755399441055744e+15
+	v9 := v8 - 0.5
+	v10 := -v9
+	v11 := FMA64(v5, 0.31830988618379064, v10)
+	v12 := FMA64(v5, 3.583247455607534e-17, v11)
+	v13 := math.Float64bits(v12)
+	v14 := math.Float64bits(v7)
+	v15 := v14 << 63
+	v16 := v13 ^ v15
+	v17 := math.Float64frombits(v16)
+	v18 := float64(v12 * v12)
+	v19 := FMA64(0.00044719930903117436, v18, -0.007363784308357514)
+	v20 := FMA64(v19, v18, 0.08214473191668122)
+	v21 := FMA64(v20, v18, -0.5992644257099979)
+	v22 := FMA64(v21, v18, 2.5501640354177564)
+	v23 := FMA64(v22, v18, -5.167712779977273)
+	v24 := FMA64(v23, v18, 3.141592653589597)
+	v25 := float64(v17 * v24)
+	v26 := math.Float64bits(v25)
+	v27 := uint32(int64(v26))
+	v28 := v27 + 0x800
+	v29 := v28 & 0x1ffff000
+	v30 := v29 == 0x0
+	if v30 {
+		return cosUnroundedF32Path2(x)
+	}
+	return v25
+}
+
+func cosUnroundedF32Path1(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < math.Float32frombits(0x7f800000)
+	if v4 {
+		return cosUnroundedF32Whole(x)
+	}
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func cosUnroundedF32Path2(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < 7.450581e-09
+	v5 := !v4
+	if v5 {
+		return cosUnroundedF32Whole(x)
+	}
+	v6 := float64(v0)
+	v7 := float64(v6 * -0.5)
+	v8 := float64(v6 * v7)
+	v9 := float64(v8 * 1)
+	v10 := 0 < v9
+	v11 := v9 < 0
+	v12 := v10 || v11
+	v13 := Choose[uint64](v11, 0x3fefffffffffffff, 0x3ff0000000000000)
+	v14 := v13 | 0x1
+	v15 := Choose[uint64](v12, v14, 0x3ff0000000000000)
+	v16 := math.Float64frombits(v15)
+	return v16
+}
+
+func cosUnroundedF32Whole(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
 	v4 := v2 < 0x4f800000
 	v5 := !v4

@@ -16,6 +16,156 @@ func ErfUnroundedF32Slice(dst *float64, x *float32, count int) {
 
 func ErfUnroundedF32(x float32) float64 {
 	v0 := float32(x)
+	v1 := -4 < v0
+	v2 := !v1
+	if v2 {
+		return erfUnroundedF32Path1(x)
+	}
+	v3 := v0 < 4
+	v4 := !v3
+	if v4 {
+		return erfUnroundedF32Path2(x)
+	}
+	v5 := math.Float32bits(v0)
+	v6 := v5 & 0x7fffffff
+	v7 := v6 < 0x7f800000
+	v8 := !v7
+	if v8 {
+		return erfUnroundedF32Whole(x)
+	}
+	v9 := float64(v0)
+	v10 := -v9
+	v11 := FMA64(v10, v9, 8)
+	v12 := float64(v11 * v11)
+	v13 := FMA64(4.931878584818125e-25, v11, 4.826251754251205e-24)
+	v14 := FMA64(1.8922909295241706e-26, v12, v13)
+	v15 := FMA64(8.902171106028026e-23, v11, 2.7406497076736674e-21)
+	v16 := FMA64(v14, v12, v15)
+	v17 := FMA64(5.598425723505866e-20, v11, 9.755086714915511e-19)
+	v18 := FMA64(v16, v12, v17)
+	v19 := FMA64(1.72062892833733e-17, v11, 2.939630442484588e-16)
+	v20 := FMA64(v18, v12, v19)
+	v21 := FMA64(4.697775487593322e-15, v11, 7.062932753452052e-14)
+	v22 := FMA64(v20, v12, v21)
+	v23 := FMA64(1.0017014467843542e-12, v11, 1.336404366574151e-11)
+	v24 := FMA64(v22, v12, v23)
+	v25 := FMA64(1.6744414711321579e-10, v11, 1.9705685275636508e-09)
+	v26 := FMA64(v24, v12, v25)
+	v27 := FMA64(2.1822476809616476e-08, v11, 2.2845040026880533e-07)
+	v28 := FMA64(v26, v12, v27)
+	v29 := FMA64(2.2805136288406763e-06, v11, 2.2023680260585247e-05)
+	v30 := FMA64(v28, v12, v29)
+	v31 := FMA64(0.00021037195770987735, v11, 0.002057423701381206)
+	v32 := FMA64(v30, v12, v31)
+	v33 := FMA64(v32, v11, 0.022072029162920236)
+	v34 := FMA64(v33, v11, 0.35353099564343193)
+	v35 := float64(v9 * v34)
+	v36 := math.Float64bits(v35)
+	v37 := uint32(int64(v36))
+	v38 := v37 + 0x1000
+	v39 := v38 & 0x1fffe000
+	v40 := v39 == 0x0
+	if v40 {
+		return erfUnroundedF32Path3(x)
+	}
+	return v35
+}
+
+func erfUnroundedF32Path1(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x7f800000
+	v4 := !v3
+	if v4 {
+		return erfUnroundedF32Path4(x)
+	}
+	return float64(-0.9999999845829943)
+}
+
+func erfUnroundedF32Path2(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x7f800000
+	v4 := !v3
+	if v4 {
+		return erfUnroundedF32Path4(x)
+	}
+	return float64(0.9999999845829943)
+}
+
+func erfUnroundedF32Path3(x float32) float64 {
+	v0 := float32(x)
+	v1 := float64(v0)
+	v2 := -v1
+	v3 := FMA64(v2, v1, 8)
+	v4 := float64(v3 * v3)
+	v5 := FMA64(4.931878584818125e-25, v3, 4.826251754251205e-24)
+	v6 := FMA64(1.8922909295241706e-26, v4, v5)
+	v7 := FMA64(8.902171106028026e-23, v3, 2.7406497076736674e-21)
+	v8 := FMA64(v6, v4, v7)
+	v9 := FMA64(5.598425723505866e-20, v3, 9.755086714915511e-19)
+	v10 := FMA64(v8, v4, v9)
+	v11 := FMA64(1.72062892833733e-17, v3, 2.939630442484588e-16)
+	v12 := FMA64(v10, v4, v11)
+	v13 := FMA64(4.697775487593322e-15, v3, 7.062932753452052e-14)
+	v14 := FMA64(v12, v4, v13)
+	v15 := FMA64(1.0017014467843542e-12, v3, 1.336404366574151e-11)
+	v16 := FMA64(v14, v4, v15)
+	v17 := FMA64(1.6744414711321579e-10, v3, 1.9705685275636508e-09)
+	v18 := FMA64(v16, v4, v17)
+	v19 := FMA64(2.1822476809616476e-08, v3, 2.2845040026880533e-07)
+	v20 := FMA64(v18, v4, v19)
+	v21 := FMA64(2.2805136288406763e-06, v3, 2.2023680260585247e-05)
+	v22 := FMA64(v20, v4, v21)
+	v23 := FMA64(0.00021037195770987735, v3, 0.002057423701381206)
+	v24 := FMA64(v22, v4, v23)
+	v25 := FMA64(v24, v3, 0.022072029162920236)
+	v26 := FMA64(v25, v3, 0.35353099564343193)
+	v27 := float64(v1 * v26)
+	v28 := v27 == 0
+	v29 := v28
+	v30 := !v29
+	if v30 {
+		return erfUnroundedF32Whole(x)
+	}
+	v31 := math.Float64bits(v27)
+	v32 := v31 & 0x8000000000000000
+	v33 := 0x3ff0000000000000 | v32
+	v34 := math.Float64frombits(v33)
+	v35 := float64(0 * v34)
+	v36 := 0 < v35
+	v37 := v35 < 0
+	v38 := v36 || v37
+	v39 := v31 - 0x1
+	v40 := Choose[uint64](v37, v39, v31)
+	v41 := v40 | 0x1
+	v42 := Choose[uint64](v38, v41, v31)
+	v43 := math.Float64frombits(v42)
+	return v43
+}
+
+func erfUnroundedF32Path4(x float32) float64 {
+	v0 := float32(x)
+	v1 := v0 == v0
+	v2 := v0 < 0
+	v3 := Choose32(v2, -1, 1)
+	v4 := float32(math.Float32frombits(0x7fc00000))
+	if v1 {
+		v4 = v3
+	}
+	v5 := float64(v4)
+	v6 := v5 == v5
+	v7 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v6 {
+		v7 = v5
+	}
+	return v7
+}
+
+func erfUnroundedF32Whole(x float32) float64 {
+	v0 := float32(x)
 	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x7fffffff
 	v3 := v2 < 0x7f800000

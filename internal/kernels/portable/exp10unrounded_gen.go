@@ -20,6 +20,230 @@ func Exp10UnroundedF32(x float32) float64 {
 	v2 := v1 & 0x7fffffff
 	v3 := v2 < 0x42140000
 	v4 := !v3
+	if v4 {
+		return exp10UnroundedF32Path1(x)
+	}
+	v5 := float64(v0)
+	v6 := FMA64(v5, 3.321928094887362, 6.755399441055744e+15)
+	v7 := v6 - 6.755399441055744e+15
+	v8 := -v7
+	v9 := FMA64(v5, 3.321928094887362, v8)
+	v10 := FMA64(1.3175854449743638e-06, v9, 1.5309737426816007e-05)
+	v11 := FMA64(v10, v9, 0.0001540385176897241)
+	v12 := FMA64(v11, v9, 0.0013333452062223522)
+	v13 := FMA64(v12, v9, 0.00961812854282535)
+	v14 := FMA64(v13, v9, 0.05550410939341751)
+	v15 := FMA64(v14, v9, 0.24022650698880618)
+	v16 := FMA64(v15, v9, 0.6931471805465141)
+	v17 := FMA64(v16, v9, 0.9999999999997623)
+	v18 := math.Float64bits(v6)
+	v19 := math.Float64bits(v17)
+	v20 := v18 << 52
+	v21 := v19 + v20
+	v22 := math.Float64frombits(v21)
+	v23 := uint32(int64(v21))
+	v24 := v23 + 0x2000
+	v25 := v24 & 0x1fffc000
+	v26 := v25 == 0x0
+	if v26 {
+		return exp10UnroundedF32Path2(x)
+	}
+	return v22
+}
+
+func exp10UnroundedF32Path1(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < math.Float32frombits(0x7f800000)
+	v5 := !v4
+	if v5 {
+		return exp10UnroundedF32Path3(x)
+	}
+	v6 := -45.606045 < v0
+	v7 := !v6
+	if v7 {
+		return exp10UnroundedF32Path4(x)
+	}
+	v8 := v0 < 38.682354
+	v9 := !v8
+	if v9 {
+		return exp10UnroundedF32Path5(x)
+	}
+	v10 := float64(v0)
+	v11 := FMA64(v10, 3.321928094887362, 6.755399441055744e+15)
+	v12 := v11 - 6.755399441055744e+15
+	v13 := -v12
+	v14 := FMA64(v10, 3.321928094887362, v13)
+	v15 := FMA64(1.3175854449743638e-06, v14, 1.5309737426816007e-05)
+	v16 := FMA64(v15, v14, 0.0001540385176897241)
+	v17 := FMA64(v16, v14, 0.0013333452062223522)
+	v18 := FMA64(v17, v14, 0.00961812854282535)
+	v19 := FMA64(v18, v14, 0.05550410939341751)
+	v20 := FMA64(v19, v14, 0.24022650698880618)
+	v21 := FMA64(v20, v14, 0.6931471805465141)
+	v22 := FMA64(v21, v14, 0.9999999999997623)
+	v23 := math.Float64bits(v11)
+	v24 := math.Float64bits(v22)
+	v25 := v23 << 52
+	v26 := v24 + v25
+	v27 := math.Float64frombits(v26)
+	v28 := uint32(int64(v26))
+	v29 := v28 + 0x2000
+	v30 := v29 & 0x1fffc000
+	v31 := v30 == 0x0
+	if v31 {
+		return exp10UnroundedF32Whole(x)
+	}
+	return v27
+}
+
+func exp10UnroundedF32Path2(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < 7.450581e-09
+	v5 := !v4
+	if v5 {
+		return exp10UnroundedF32Path6(x)
+	}
+	v6 := float64(v0)
+	v7 := float64(v6 * 2.3025850929940455)
+	v8 := float64(v7 * 1)
+	v9 := 0 < v8
+	v10 := v8 < 0
+	v11 := v9 || v10
+	v12 := Choose[uint64](v10, 0x3fefffffffffffff, 0x3ff0000000000000)
+	v13 := v12 | 0x1
+	v14 := Choose[uint64](v11, v13, 0x3ff0000000000000)
+	v15 := math.Float64frombits(v14)
+	return v15
+}
+
+func exp10UnroundedF32Path3(x float32) float64 {
+	v0 := float32(x)
+	v1 := v0 == v0
+	v2 := v0 < 0
+	v3 := float32(math.Float32frombits(0x7f800000))
+	if v2 {
+		v3 = 0
+	}
+	v4 := float32(math.Float32frombits(0x7fc00000))
+	if v1 {
+		v4 = v3
+	}
+	v5 := float64(v4)
+	v6 := v5 == v5
+	v7 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v6 {
+		v7 = v5
+	}
+	return v7
+}
+
+func exp10UnroundedF32Path4(x float32) float64 {
+	return float64(2.4771666855106225e-46)
+}
+
+func exp10UnroundedF32Path5(x float32) float64 {
+	return float64(4.812314181678741e+38)
+}
+
+func exp10UnroundedF32Path6(x float32) float64 {
+	v0 := float32(x)
+	v1 := float64(v0)
+	v2 := float64(3.321928094887362 * v1)
+	v3 := v2 + 6.755399441055744e+15
+	v4 := v3 - 6.755399441055744e+15
+	v5 := v2 - v4
+	v6 := -v2
+	v7 := FMA64(3.321928094887362, v1, v6)
+	v8 := FMA64(1.661617516973592e-16, v1, v7)
+	v9 := v5 + v8
+	v10 := float64(v9 * v9)
+	v11 := FMA64(6.778726354822545e-14, v9, 1.3691488853904128e-12)
+	v12 := FMA64(3.1324367070884287e-15, v10, v11)
+	v13 := FMA64(2.5678435993488206e-11, v9, 4.4455382718708116e-10)
+	v14 := FMA64(v12, v10, v13)
+	v15 := FMA64(7.054911620801123e-09, v9, 1.01780860092397e-07)
+	v16 := FMA64(v14, v10, v15)
+	v17 := FMA64(1.321548679014431e-06, v9, 1.5252733804059841e-05)
+	v18 := FMA64(v16, v10, v17)
+	v19 := FMA64(v18, v9, 0.0001540353039338161)
+	v20 := FMA64(v19, v9, 0.0013333558146428443)
+	v21 := FMA64(v20, v9, 0.009618129107628477)
+	v22 := FMA64(v21, v9, 0.05550410866482158)
+	v23 := FMA64(v22, v9, 0.24022650695910072)
+	v24 := FMA64(v23, v9, 0.6931471805599453)
+	v25 := FMA64(v24, v9, 1)
+	v26 := math.Float64bits(v3)
+	v27 := v26 << 52
+	v28 := 0x3ff0000000000000 + v27
+	v29 := math.Float64frombits(v28)
+	v30 := float64(v25 * v29)
+	v31 := v5 - v9
+	v32 := v31 + v8
+	v33 := 1 - v25
+	v34 := FMA64(v24, v9, v33)
+	v35 := 0.6931471805599453 - v24
+	v36 := FMA64(v23, v9, v35)
+	v37 := 0.24022650695910072 - v23
+	v38 := FMA64(v22, v9, v37)
+	v39 := 0.05550410866482158 - v22
+	v40 := FMA64(v21, v9, v39)
+	v41 := 0.009618129107628477 - v21
+	v42 := FMA64(v20, v9, v41)
+	v43 := FMA64(0, v9, 2.8324606784381e-19)
+	v44 := v42 + v43
+	v45 := FMA64(v20, v32, v44)
+	v46 := FMA64(v45, v9, -3.1658222903912804e-18)
+	v47 := v40 + v46
+	v48 := FMA64(v21, v32, v47)
+	v49 := FMA64(v48, v9, -9.493931253182876e-18)
+	v50 := v38 + v49
+	v51 := FMA64(v22, v32, v50)
+	v52 := FMA64(v51, v9, 2.3190468138462996e-17)
+	v53 := v36 + v52
+	v54 := FMA64(v23, v32, v53)
+	v55 := FMA64(v54, v9, 0)
+	v56 := v34 + v55
+	v57 := FMA64(v24, v32, v56)
+	v58 := float64(v57 * v29)
+	v59 := v30 + v58
+	v60 := v30 - v59
+	v61 := v60 + v58
+	v62 := math.Float64bits(v61)
+	v63 := v62 & 0x7fffffffffffffff
+	v64 := math.Float64frombits(v63)
+	v65 := math.Float64bits(v59)
+	v66 := v65 & 0x7fffffffffffffff
+	v67 := math.Float64frombits(v66)
+	v68 := float64(v67 * 1.0842021724855044e-19)
+	v69 := v64 < v68
+	v70 := Choose64(v69, 0, v61)
+	v71 := v65 & 0x8000000000000000
+	v72 := 0x3ff0000000000000 | v71
+	v73 := math.Float64frombits(v72)
+	v74 := float64(v70 * v73)
+	v75 := 0 < v74
+	v76 := v74 < 0
+	v77 := v75 || v76
+	v78 := v65 - 0x1
+	v79 := Choose[uint64](v76, v78, v65)
+	v80 := v79 | 0x1
+	v81 := Choose[uint64](v77, v80, v65)
+	v82 := math.Float64frombits(v81)
+	return v82
+}
+
+func exp10UnroundedF32Whole(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x42140000
+	v4 := !v3
 	v5 := v0
 	if v4 {
 		v6 := -45.606045 < v0

@@ -20,6 +20,188 @@ func Exp2UnroundedF32(x float32) float64 {
 	v2 := v1 & 0x7fffffff
 	v3 := v2 < 0x42fc0000
 	v4 := !v3
+	if v4 {
+		return exp2UnroundedF32Path1(x)
+	}
+	v5 := float64(v0)
+	v6 := v5 + 6.755399441055744e+15
+	v7 := v6 - 6.755399441055744e+15
+	v8 := -v7
+	v9 := FMA64(v5, 1, v8)
+	v10 := FMA64(1.3175854449743638e-06, v9, 1.5309737426816007e-05)
+	v11 := FMA64(v10, v9, 0.0001540385176897241)
+	v12 := FMA64(v11, v9, 0.0013333452062223522)
+	v13 := FMA64(v12, v9, 0.00961812854282535)
+	v14 := FMA64(v13, v9, 0.05550410939341751)
+	v15 := FMA64(v14, v9, 0.24022650698880618)
+	v16 := FMA64(v15, v9, 0.6931471805465141)
+	v17 := FMA64(v16, v9, 0.9999999999997623)
+	v18 := math.Float64bits(v6)
+	v19 := math.Float64bits(v17)
+	v20 := v18 << 52
+	v21 := v19 + v20
+	v22 := math.Float64frombits(v21)
+	v23 := uint32(int64(v21))
+	v24 := v23 + 0x2000
+	v25 := v24 & 0x1fffc000
+	v26 := v25 == 0x0
+	if v26 {
+		return exp2UnroundedF32Path2(x)
+	}
+	return v22
+}
+
+func exp2UnroundedF32Path1(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < math.Float32frombits(0x7f800000)
+	v5 := !v4
+	if v5 {
+		return exp2UnroundedF32Path3(x)
+	}
+	v6 := -151.5 < v0
+	v7 := !v6
+	if v7 {
+		return exp2UnroundedF32Path4(x)
+	}
+	v8 := v0 < 128.5
+	if v8 {
+		return exp2UnroundedF32Whole(x)
+	}
+	return float64(4.812319383356363e+38)
+}
+
+func exp2UnroundedF32Path2(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < 7.450581e-09
+	v5 := !v4
+	if v5 {
+		return exp2UnroundedF32Path5(x)
+	}
+	v6 := float64(v0)
+	v7 := float64(v6 * 0.6931471805599453)
+	v8 := float64(v7 * 1)
+	v9 := 0 < v8
+	v10 := v8 < 0
+	v11 := v9 || v10
+	v12 := Choose[uint64](v10, 0x3fefffffffffffff, 0x3ff0000000000000)
+	v13 := v12 | 0x1
+	v14 := Choose[uint64](v11, v13, 0x3ff0000000000000)
+	v15 := math.Float64frombits(v14)
+	return v15
+}
+
+func exp2UnroundedF32Path3(x float32) float64 {
+	v0 := float32(x)
+	v1 := v0 == v0
+	v2 := v0 < 0
+	v3 := float32(math.Float32frombits(0x7f800000))
+	if v2 {
+		v3 = 0
+	}
+	v4 := float32(math.Float32frombits(0x7fc00000))
+	if v1 {
+		v4 = v3
+	}
+	v5 := float64(v4)
+	v6 := v5 == v5
+	v7 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v6 {
+		v7 = v5
+	}
+	return v7
+}
+
+func exp2UnroundedF32Path4(x float32) float64 {
+	return float64(2.4771691164740153e-46)
+}
+
+func exp2UnroundedF32Path5(x float32) float64 {
+	v0 := float32(x)
+	v1 := float64(v0)
+	v2 := v1 + 6.755399441055744e+15
+	v3 := v2 - 6.755399441055744e+15
+	v4 := math.Float64bits(v2)
+	v5 := v1 - v3
+	v6 := v5 + 0
+	v7 := float64(v6 * v6)
+	v8 := FMA64(6.778726354822545e-14, v6, 1.3691488853904128e-12)
+	v9 := FMA64(3.1324367070884287e-15, v7, v8)
+	v10 := FMA64(2.5678435993488206e-11, v6, 4.4455382718708116e-10)
+	v11 := FMA64(v9, v7, v10)
+	v12 := FMA64(7.054911620801123e-09, v6, 1.01780860092397e-07)
+	v13 := FMA64(v11, v7, v12)
+	v14 := FMA64(1.321548679014431e-06, v6, 1.5252733804059841e-05)
+	v15 := FMA64(v13, v7, v14)
+	v16 := FMA64(v15, v6, 0.0001540353039338161)
+	v17 := FMA64(v16, v6, 0.0013333558146428443)
+	v18 := FMA64(v17, v6, 0.009618129107628477)
+	v19 := FMA64(v18, v6, 0.05550410866482158)
+	v20 := FMA64(v19, v6, 0.24022650695910072)
+	v21 := FMA64(v20, v6, 0.6931471805599453)
+	v22 := FMA64(v21, v6, 1)
+	v23 := v4 << 52
+	v24 := 0x3ff0000000000000 + v23
+	v25 := math.Float64frombits(v24)
+	v26 := float64(v22 * v25)
+	v27 := v5 - v6
+	v28 := v27 + 0
+	v29 := 1 - v22
+	v30 := FMA64(v21, v6, v29)
+	v31 := 0.6931471805599453 - v21
+	v32 := FMA64(v20, v6, v31)
+	v33 := 0.24022650695910072 - v20
+	v34 := FMA64(v19, v6, v33)
+	v35 := 0.05550410866482158 - v19
+	v36 := FMA64(v18, v6, v35)
+	v37 := 0.009618129107628477 - v18
+	v38 := FMA64(v17, v6, v37)
+	v39 := FMA64(0, v6, 2.8324606784381e-19)
+	v40 := v38 + v39
+	v41 := FMA64(v17, v28, v40)
+	v42 := FMA64(v41, v6, -3.1658222903912804e-18)
+	v43 := v36 + v42
+	v44 := FMA64(v18, v28, v43)
+	v45 := FMA64(v44, v6, -9.493931253182876e-18)
+	v46 := v34 + v45
+	v47 := FMA64(v19, v28, v46)
+	v48 := FMA64(v47, v6, 2.3190468138462996e-17)
+	v49 := v32 + v48
+	v50 := FMA64(v20, v28, v49)
+	v51 := FMA64(v50, v6, 0)
+	v52 := v30 + v51
+	v53 := FMA64(v21, v28, v52)
+	v54 := float64(v53 * v25)
+	v55 := v26 + v54
+	v56 := v26 - v55
+	v57 := v56 + v54
+	v58 := math.Float64bits(v55)
+	v59 := v58 & 0x8000000000000000
+	v60 := 0x3ff0000000000000 | v59
+	v61 := math.Float64frombits(v60)
+	v62 := float64(v57 * v61)
+	v63 := 0 < v62
+	v64 := v62 < 0
+	v65 := v63 || v64
+	v66 := v58 - 0x1
+	v67 := Choose[uint64](v64, v66, v58)
+	v68 := v67 | 0x1
+	v69 := Choose[uint64](v65, v68, v58)
+	v70 := math.Float64frombits(v69)
+	return v70
+}
+
+func exp2UnroundedF32Whole(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x42fc0000
+	v4 := !v3
 	v5 := v0
 	if v4 {
 		v6 := -151.5 < v0

@@ -20,6 +20,209 @@ func Expm1UnroundedF32(x float32) float64 {
 	v2 := v1 & 0x7fffffff
 	v3 := v2 < 0x42ae0000
 	v4 := !v3
+	if v4 {
+		return expm1UnroundedF32Path1(x)
+	}
+	v5 := float64(v0)
+	v6 := FMA64(v5, 1.4426950408889634, 6.755399441055744e+15)
+	v7 := v6 - 6.755399441055744e+15
+	v8 := math.Float64bits(v6)
+	v9 := v8 << 52
+	v10 := 0x3ff0000000000000 + v9
+	v11 := math.Float64frombits(v10)
+	v12 := -v7
+	v13 := FMA64(v5, 1.4426950408889634, v12)
+	v14 := FMA64(1.0178089469445256e-07, v13, 1.325516051925797e-06)
+	v15 := FMA64(v14, v13, 1.5252811884519311e-05)
+	v16 := FMA64(v15, v13, 0.00015403456133870254)
+	v17 := FMA64(v16, v13, 0.0013333557983936646)
+	v18 := FMA64(v17, v13, 0.00961812915905108)
+	v19 := FMA64(v18, v13, 0.05550410866573389)
+	v20 := FMA64(v19, v13, 0.24022650695814085)
+	v21 := FMA64(v20, v13, 0.6931471805599377)
+	v22 := float64(v13 * v21)
+	v23 := 1 - v11
+	v24 := -v23
+	v25 := FMA64(v11, v22, v24)
+	v26 := math.Float64bits(v25)
+	v27 := uint32(int64(v26))
+	v28 := v27 + 0x400
+	v29 := v28 & 0x1ffff800
+	v30 := v29 == 0x0
+	if v30 {
+		return expm1UnroundedF32Path2(x)
+	}
+	return v25
+}
+
+func expm1UnroundedF32Path1(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < math.Float32frombits(0x7f800000)
+	v5 := !v4
+	if v5 {
+		return expm1UnroundedF32Path3(x)
+	}
+	v6 := -18 < v0
+	v7 := !v6
+	if v7 {
+		return expm1UnroundedF32Path4(x)
+	}
+	v8 := v0 < 90
+	if v8 {
+		return expm1UnroundedF32Whole(x)
+	}
+	return float64(1.2204032943178351e+39)
+}
+
+func expm1UnroundedF32Path2(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < 7.450581e-09
+	v5 := !v4
+	if v5 {
+		return expm1UnroundedF32Path5(x)
+	}
+	v6 := float64(v0)
+	v7 := float64(v6 * 0.5)
+	v8 := float64(v6 * v7)
+	v9 := math.Float64bits(v6)
+	v10 := v9 & 0x8000000000000000
+	v11 := 0x3ff0000000000000 | v10
+	v12 := math.Float64frombits(v11)
+	v13 := float64(v8 * v12)
+	v14 := 0 < v13
+	v15 := v13 < 0
+	v16 := v14 || v15
+	v17 := v9 - 0x1
+	v18 := Choose[uint64](v15, v17, v9)
+	v19 := v18 | 0x1
+	v20 := Choose[uint64](v16, v19, v9)
+	v21 := math.Float64frombits(v20)
+	return v21
+}
+
+func expm1UnroundedF32Path3(x float32) float64 {
+	v0 := float32(x)
+	v1 := v0 == v0
+	v2 := v0 < 0
+	v3 := float32(math.Float32frombits(0x7f800000))
+	if v2 {
+		v3 = -1
+	}
+	v4 := float32(math.Float32frombits(0x7fc00000))
+	if v1 {
+		v4 = v3
+	}
+	v5 := float64(v4)
+	v6 := v5 == v5
+	v7 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v6 {
+		v7 = v5
+	}
+	return v7
+}
+
+func expm1UnroundedF32Path4(x float32) float64 {
+	return float64(-0.9999999847700203)
+}
+
+func expm1UnroundedF32Path5(x float32) float64 {
+	v0 := float32(x)
+	v1 := float64(v0)
+	v2 := float64(1.4426950408889634 * v1)
+	v3 := v2 + 6.755399441055744e+15
+	v4 := v3 - 6.755399441055744e+15
+	v5 := v2 - v4
+	v6 := -v2
+	v7 := FMA64(1.4426950408889634, v1, v6)
+	v8 := FMA64(2.0355273740931033e-17, v1, v7)
+	v9 := v5 + v8
+	v10 := float64(v9 * v9)
+	v11 := FMA64(6.778726354822545e-14, v9, 1.3691488853904128e-12)
+	v12 := FMA64(3.1324367070884287e-15, v10, v11)
+	v13 := FMA64(2.5678435993488206e-11, v9, 4.4455382718708116e-10)
+	v14 := FMA64(v12, v10, v13)
+	v15 := FMA64(7.054911620801123e-09, v9, 1.01780860092397e-07)
+	v16 := FMA64(v14, v10, v15)
+	v17 := FMA64(1.321548679014431e-06, v9, 1.5252733804059841e-05)
+	v18 := FMA64(v16, v10, v17)
+	v19 := FMA64(v18, v9, 0.0001540353039338161)
+	v20 := FMA64(v19, v9, 0.0013333558146428443)
+	v21 := FMA64(v20, v9, 0.009618129107628477)
+	v22 := FMA64(v21, v9, 0.05550410866482158)
+	v23 := FMA64(v22, v9, 0.24022650695910072)
+	v24 := FMA64(v23, v9, 0.6931471805599453)
+	v25 := FMA64(v24, v9, 1)
+	v26 := math.Float64bits(v3)
+	v27 := v26 << 52
+	v28 := 0x3ff0000000000000 + v27
+	v29 := math.Float64frombits(v28)
+	v30 := float64(v25 * v29)
+	v31 := v30 + -1
+	v32 := v31 - v30
+	v33 := v31 - v32
+	v34 := v30 - v33
+	v35 := -1 - v32
+	v36 := v34 + v35
+	v37 := v5 - v9
+	v38 := v37 + v8
+	v39 := 1 - v25
+	v40 := FMA64(v24, v9, v39)
+	v41 := 0.6931471805599453 - v24
+	v42 := FMA64(v23, v9, v41)
+	v43 := 0.24022650695910072 - v23
+	v44 := FMA64(v22, v9, v43)
+	v45 := 0.05550410866482158 - v22
+	v46 := FMA64(v21, v9, v45)
+	v47 := 0.009618129107628477 - v21
+	v48 := FMA64(v20, v9, v47)
+	v49 := FMA64(0, v9, 2.8324606784381e-19)
+	v50 := v48 + v49
+	v51 := FMA64(v20, v38, v50)
+	v52 := FMA64(v51, v9, -3.1658222903912804e-18)
+	v53 := v46 + v52
+	v54 := FMA64(v21, v38, v53)
+	v55 := FMA64(v54, v9, -9.493931253182876e-18)
+	v56 := v44 + v55
+	v57 := FMA64(v22, v38, v56)
+	v58 := FMA64(v57, v9, 2.3190468138462996e-17)
+	v59 := v42 + v58
+	v60 := FMA64(v23, v38, v59)
+	v61 := FMA64(v60, v9, 0)
+	v62 := v40 + v61
+	v63 := FMA64(v24, v38, v62)
+	v64 := float64(v63 * v29)
+	v65 := v36 + v64
+	v66 := v31 + v65
+	v67 := v31 - v66
+	v68 := v67 + v65
+	v69 := math.Float64bits(v66)
+	v70 := v69 & 0x8000000000000000
+	v71 := 0x3ff0000000000000 | v70
+	v72 := math.Float64frombits(v71)
+	v73 := float64(v68 * v72)
+	v74 := 0 < v73
+	v75 := v73 < 0
+	v76 := v74 || v75
+	v77 := v69 - 0x1
+	v78 := Choose[uint64](v75, v77, v69)
+	v79 := v78 | 0x1
+	v80 := Choose[uint64](v76, v79, v69)
+	v81 := math.Float64frombits(v80)
+	return v81
+}
+
+func expm1UnroundedF32Whole(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x42ae0000
+	v4 := !v3
 	v5 := v0
 	if v4 {
 		v6 := -18 < v0

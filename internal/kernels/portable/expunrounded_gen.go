@@ -20,6 +20,113 @@ func ExpUnroundedF32(x float32) float64 {
 	v2 := v1 & 0x7fffffff
 	v3 := v2 < 0x42ae0000
 	v4 := !v3
+	if v4 {
+		return expUnroundedF32Path1(x)
+	}
+	v5 := float64(v0)
+	v6 := FMA64(v5, 1.4426950408889634, 6.755399441055744e+15)
+	v7 := v6 - 6.755399441055744e+15
+	v8 := -v7
+	v9 := FMA64(v5, 1.4426950408889634, v8)
+	v10 := FMA64(1.3175854449743638e-06, v9, 1.5309737426816007e-05)
+	v11 := FMA64(v10, v9, 0.0001540385176897241)
+	v12 := FMA64(v11, v9, 0.0013333452062223522)
+	v13 := FMA64(v12, v9, 0.00961812854282535)
+	v14 := FMA64(v13, v9, 0.05550410939341751)
+	v15 := FMA64(v14, v9, 0.24022650698880618)
+	v16 := FMA64(v15, v9, 0.6931471805465141)
+	v17 := FMA64(v16, v9, 0.9999999999997623)
+	v18 := math.Float64bits(v6)
+	v19 := math.Float64bits(v17)
+	v20 := v18 << 52
+	v21 := v19 + v20
+	v22 := math.Float64frombits(v21)
+	v23 := uint32(int64(v21))
+	v24 := v23 + 0x2000
+	v25 := v24 & 0x1fffc000
+	v26 := v25 == 0x0
+	if v26 {
+		return expUnroundedF32Path2(x)
+	}
+	return v22
+}
+
+func expUnroundedF32Path1(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < math.Float32frombits(0x7f800000)
+	v5 := !v4
+	if v5 {
+		return expUnroundedF32Path3(x)
+	}
+	v6 := -105.011795 < v0
+	v7 := !v6
+	if v7 {
+		return expUnroundedF32Path4(x)
+	}
+	v8 := v0 < 89.06941
+	if v8 {
+		return expUnroundedF32Whole(x)
+	}
+	return float64(4.812317119123759e+38)
+}
+
+func expUnroundedF32Path2(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < 7.450581e-09
+	v5 := !v4
+	if v5 {
+		return expUnroundedF32Whole(x)
+	}
+	v6 := float64(v0)
+	v7 := float64(v6 * 1)
+	v8 := float64(v7 * 1)
+	v9 := 0 < v8
+	v10 := v8 < 0
+	v11 := v9 || v10
+	v12 := Choose[uint64](v10, 0x3fefffffffffffff, 0x3ff0000000000000)
+	v13 := v12 | 0x1
+	v14 := Choose[uint64](v11, v13, 0x3ff0000000000000)
+	v15 := math.Float64frombits(v14)
+	return v15
+}
+
+func expUnroundedF32Path3(x float32) float64 {
+	v0 := float32(x)
+	v1 := v0 == v0
+	v2 := v0 < 0
+	v3 := float32(math.Float32frombits(0x7f800000))
+	if v2 {
+		v3 = 0
+	}
+	v4 := float32(math.Float32frombits(0x7fc00000))
+	if v1 {
+		v4 = v3
+	}
+	v5 := float64(v4)
+	v6 := v5 == v5
+	v7 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v6 {
+		v7 = v5
+	}
+	return v7
+}
+
+func expUnroundedF32Path4(x float32) float64 {
+	return float64(2.477176079528625e-46)
+}
+
+func expUnroundedF32Whole(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x42ae0000
+	v4 := !v3
 	v5 := v0
 	if v4 {
 		v6 := -105.011795 < v0

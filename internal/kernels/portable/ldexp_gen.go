@@ -16,6 +16,31 @@ func LdexpF32I32Slice(dst, x *float32, n *int32, count int) {
 }
 
 func LdexpF32I32(x float32, n int32) float32 {
+	v0 := uint32(n)
+	v1 := v0 - 0xffffff82
+	v2 := v1 < 0xfe
+	v3 := !v2
+	if v3 {
+		return ldexpF32I32Whole(x, n)
+	}
+	v4 := float32(x)
+	v5 := v0 + 0x7f
+	v6 := v5 << 23
+	v7 := math.Float32frombits(v6)
+	v8 := float32(v4 * v7)
+	v9 := v8 == v8
+	v10 := !v9
+	if v10 {
+		return ldexpF32I32Path1(x, n)
+	}
+	return v8
+}
+
+func ldexpF32I32Path1(x float32, n int32) float32 {
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func ldexpF32I32Whole(x float32, n int32) float32 {
 	v0 := float32(x)
 	v1 := uint32(n)
 	v2 := uint32(max(int32(v1), -4096))
@@ -66,6 +91,32 @@ func LdexpF32I64Slice(dst, x *float32, n *int64, count int) {
 }
 
 func LdexpF32I64(x float32, n int64) float32 {
+	v0 := uint64(n)
+	v1 := v0 - 0xffffffffffffff82
+	v2 := v1 < 0xfe
+	v3 := !v2
+	if v3 {
+		return ldexpF32I64Whole(x, n)
+	}
+	v4 := float32(x)
+	v5 := uint32(int64(v0))
+	v6 := v5 + 0x7f
+	v7 := v6 << 23
+	v8 := math.Float32frombits(v7)
+	v9 := float32(v4 * v8)
+	v10 := v9 == v9
+	v11 := !v10
+	if v11 {
+		return ldexpF32I64Path1(x, n)
+	}
+	return v9
+}
+
+func ldexpF32I64Path1(x float32, n int64) float32 {
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func ldexpF32I64Whole(x float32, n int64) float32 {
 	v0 := float32(x)
 	v1 := uint64(n)
 	v2 := uint64(max(int64(v1), -4096))
@@ -117,6 +168,31 @@ func LdexpF64I32Slice(dst, x *float64, n *int32, count int) {
 }
 
 func LdexpF64I32(x float64, n int32) float64 {
+	v0 := uint64(n)
+	v1 := v0 - 0xfffffffffffffc02
+	v2 := v1 < 0x7fe
+	v3 := !v2
+	if v3 {
+		return ldexpF64I32Whole(x, n)
+	}
+	v4 := float64(x)
+	v5 := v0 + 0x3ff
+	v6 := v5 << 52
+	v7 := math.Float64frombits(v6)
+	v8 := float64(v4 * v7)
+	v9 := v8 == v8
+	v10 := !v9
+	if v10 {
+		return ldexpF64I32Path1(x, n)
+	}
+	return v8
+}
+
+func ldexpF64I32Path1(x float64, n int32) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func ldexpF64I32Whole(x float64, n int32) float64 {
 	v0 := float64(x)
 	v1 := uint64(n)
 	v2 := uint64(max(int64(v1), -4096))
@@ -167,6 +243,31 @@ func LdexpF64I64Slice(dst, x *float64, n *int64, count int) {
 }
 
 func LdexpF64I64(x float64, n int64) float64 {
+	v0 := uint64(n)
+	v1 := v0 - 0xfffffffffffffc02
+	v2 := v1 < 0x7fe
+	v3 := !v2
+	if v3 {
+		return ldexpF64I64Whole(x, n)
+	}
+	v4 := float64(x)
+	v5 := v0 + 0x3ff
+	v6 := v5 << 52
+	v7 := math.Float64frombits(v6)
+	v8 := float64(v4 * v7)
+	v9 := v8 == v8
+	v10 := !v9
+	if v10 {
+		return ldexpF64I64Path1(x, n)
+	}
+	return v8
+}
+
+func ldexpF64I64Path1(x float64, n int64) float64 {
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func ldexpF64I64Whole(x float64, n int64) float64 {
 	v0 := float64(x)
 	v1 := uint64(n)
 	v2 := uint64(max(int64(v1), -4096))

@@ -21,168 +21,228 @@ func Log10UnroundedF32(x float32) float64 {
 	v2 := v1 - 0x1
 	v3 := v2 < 0x7f7fffff
 	v4 := !v3
-	v5 := v0
 	if v4 {
-		v5 = 5
+		return log10UnroundedF32Path1(x)
 	}
-	v6 := float64(v5)
-	v7 := math.Float64bits(v6)
-	v8 := v7 + 0x7c0000000000
-	v9 := v8 & 0x7fffffffffffffff
-	v10 := v9 >> 52
-	v11 := v10 - 0x3ff
-	v12 := float64(int64(v11))
-	v13 := v8 >> 48
-	v14 := *(*float64)(unsafe.Pointer(&tableb1d427c9[v13&15]))
-	v15 := math.Float64bits(v14)
-	v16 := v8 & 0x7ff0000000000000
-	v17 := v15 - v16
-	v18 := math.Float64frombits(v17)
-	v19 := *(*float64)(unsafe.Pointer(&table17683380[v13&15]))
-	v20 := FMA64(v12, -0.3010299956639812, v19)
-	v21 := FMA64(v6, v18, -1)
-	v22 := FMA64(0.06214136435096684, v21, -0.07248163455538378)
-	v23 := FMA64(v22, v21, 0.08685883297256501)
-	v24 := FMA64(v23, v21, -0.10857356869929509)
-	v25 := FMA64(v24, v21, 0.1447648273139035)
-	v26 := FMA64(v25, v21, -0.21714724095837934)
-	v27 := FMA64(v26, v21, 0.43429448190325143)
-	v28 := -v20
-	v29 := FMA64(v21, v27, v28)
-	v30 := math.Float64bits(v29)
-	v31 := uint32(int64(v30))
-	v32 := v31 + 0x400
-	v33 := v32 & 0x1ffff800
-	v34 := v33 == 0x0
-	v35 := v29
-	if v34 {
-		v36 := v29 == 0
-		v37 := v36
-		v38 := v34 && !v37
-		v39 := v29
-		v40 := float64(0)
-		if v38 {
-			v41 := -v29
-			v42 := float64(3.321928094887362 * v41)
-			v43 := -v42
-			v44 := FMA64(3.321928094887362, v41, v43)
-			v45 := FMA64(1.661617516973592e-16, v41, v44)
-			v46 := v42 + 6.755399441055744e+15
-			v47 := v46 - 6.755399441055744e+15
-			v48 := math.Float64bits(v46)
-			v49 := v42 - v47
-			v50 := v49 + v45
-			v51 := v49 - v50
-			v52 := v51 + v45
-			v53 := float64(v50 * v50)
-			v54 := FMA64(6.778726354822545e-14, v50, 1.3691488853904128e-12)
-			v55 := FMA64(3.1324367070884287e-15, v53, v54)
-			v56 := FMA64(2.5678435993488206e-11, v50, 4.4455382718708116e-10)
-			v57 := FMA64(v55, v53, v56)
-			v58 := FMA64(7.054911620801123e-09, v50, 1.01780860092397e-07)
-			v59 := FMA64(v57, v53, v58)
-			v60 := FMA64(1.321548679014431e-06, v50, 1.5252733804059841e-05)
-			v61 := FMA64(v59, v53, v60)
-			v62 := FMA64(v61, v50, 0.0001540353039338161)
-			v63 := FMA64(v62, v50, 0.0013333558146428443)
-			v64 := FMA64(v63, v50, 0.009618129107628477)
-			v65 := 0.009618129107628477 - v64
-			v66 := FMA64(v63, v50, v65)
-			v67 := FMA64(0, v50, 2.8324606784381e-19)
-			v68 := v66 + v67
-			v69 := FMA64(v63, v52, v68)
-			v70 := FMA64(v64, v50, 0.05550410866482158)
-			v71 := 0.05550410866482158 - v70
-			v72 := FMA64(v64, v50, v71)
-			v73 := FMA64(v69, v50, -3.1658222903912804e-18)
-			v74 := v72 + v73
-			v75 := FMA64(v64, v52, v74)
-			v76 := FMA64(v70, v50, 0.24022650695910072)
-			v77 := 0.24022650695910072 - v76
-			v78 := FMA64(v70, v50, v77)
-			v79 := FMA64(v75, v50, -9.493931253182876e-18)
-			v80 := v78 + v79
-			v81 := FMA64(v70, v52, v80)
-			v82 := FMA64(v76, v50, 0.6931471805599453)
-			v83 := 0.6931471805599453 - v82
-			v84 := FMA64(v76, v50, v83)
-			v85 := FMA64(v81, v50, 2.3190468138462996e-17)
-			v86 := v84 + v85
-			v87 := FMA64(v76, v52, v86)
-			v88 := FMA64(v82, v50, 1)
-			v89 := 1 - v88
-			v90 := FMA64(v82, v50, v89)
-			v91 := FMA64(v87, v50, 0)
-			v92 := v90 + v91
-			v93 := FMA64(v82, v52, v92)
-			v94 := v48 << 52
-			v95 := 0x3ff0000000000000 + v94
-			v96 := math.Float64frombits(v95)
-			v97 := float64(v88 * v96)
-			v98 := float64(v93 * v96)
-			v99 := float64(v97 * v6)
-			v100 := -v99
-			v101 := FMA64(v97, v6, v100)
-			v102 := FMA64(v98, v6, v101)
-			v103 := FMA64(v97, 0, v102)
-			v104 := v99 - 1
-			v105 := v104 + v103
-			v106 := float64(v105 * 0.4342944819032518)
-			v107 := v29 + v106
-			v108 := v29 - v107
-			v109 := v108 + v106
-			v110 := math.Float64bits(v109)
-			v111 := v110 & 0x7fffffffffffffff
-			v112 := math.Float64frombits(v111)
-			v113 := math.Float64bits(v107)
-			v114 := v113 & 0x7fffffffffffffff
-			v115 := math.Float64frombits(v114)
-			v116 := float64(v115 * 1.0842021724855044e-19)
-			v117 := v112 < v116
-			v118 := Choose64(v117, 0, v109)
-			v119 := v38
-			v120 := Choose64(v119, v107, v29)
-			v121 := Choose64(v119, v118, 0)
-			v39, v40 = v120, v121
-		}
-		v122 := math.Float64bits(v39)
-		v123 := v122 & 0x8000000000000000
-		v124 := 0x3ff0000000000000 | v123
-		v125 := math.Float64frombits(v124)
-		v126 := float64(v40 * v125)
-		v127 := 0 < v126
-		v128 := v126 < 0
-		v129 := v122 - 0x1
-		v130 := Choose[uint64](v128, v129, v122)
-		v131 := v127 || v128
-		v132 := v130 | 0x1
-		v133 := Choose[uint64](v131, v132, v122)
-		v134 := math.Float64frombits(v133)
-		v135 := v34
-		v136 := Choose64(v135, v134, v29)
-		v35 = v136
+	v5 := float64(v0)
+	v6 := math.Float64bits(v5)
+	v7 := v6 + 0x7c0000000000
+	v8 := v7 >> 48
+	v9 := *(*float64)(unsafe.Pointer(&tableb1d427c9[v8&15]))
+	v10 := math.Float64bits(v9)
+	v11 := v7 & 0x7ff0000000000000
+	v12 := v10 - v11
+	v13 := math.Float64frombits(v12)
+	v14 := FMA64(v5, v13, -1)
+	v15 := FMA64(0.06214136435096684, v14, -0.07248163455538378)
+	v16 := FMA64(v15, v14, 0.08685883297256501)
+	v17 := FMA64(v16, v14, -0.10857356869929509)
+	v18 := FMA64(v17, v14, 0.1447648273139035)
+	v19 := FMA64(v18, v14, -0.21714724095837934)
+	v20 := FMA64(v19, v14, 0.43429448190325143)
+	v21 := v7 & 0x7fffffffffffffff
+	v22 := v21 >> 52
+	v23 := v22 - 0x3ff
+	v24 := float64(int64(v23))
+	v25 := *(*float64)(unsafe.Pointer(&table17683380[v8&15]))
+	v26 := FMA64(v24, -0.3010299956639812, v25)
+	v27 := -v26
+	v28 := FMA64(v14, v20, v27)
+	v29 := math.Float64bits(v28)
+	v30 := uint32(int64(v29))
+	v31 := v30 + 0x400
+	v32 := v31 & 0x1ffff800
+	v33 := v32 == 0x0
+	if v33 {
+		return log10UnroundedF32Path2(x)
 	}
-	v137 := v35
-	if v4 {
-		v138 := v0 == 0
-		v139 := v0 == math.Float32frombits(0x7f800000)
-		v140 := float32(math.Float32frombits(0x7fc00000))
-		if v139 {
-			v140 = math.Float32frombits(0x7f800000)
-		}
-		v141 := v140
-		if v138 {
-			v141 = math.Float32frombits(0xff800000)
-		}
-		v142 := float64(v141)
-		v143 := v142 == v142
-		v144 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v143 {
-			v144 = v142
-		}
-		v145 := v4
-		v146 := Choose64(v145, v144, v35)
-		v137 = v146
+	return v28
+}
+
+func log10UnroundedF32Path1(x float32) float64 {
+	v0 := float32(x)
+	v1 := v0 == 0
+	v2 := v0 == math.Float32frombits(0x7f800000)
+	v3 := float32(math.Float32frombits(0x7fc00000))
+	if v2 {
+		v3 = math.Float32frombits(0x7f800000)
 	}
-	return v137
+	v4 := v3
+	if v1 {
+		v4 = math.Float32frombits(0xff800000)
+	}
+	v5 := float64(v4)
+	v6 := v5 == v5
+	v7 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v6 {
+		v7 = v5
+	}
+	return v7
+}
+
+func log10UnroundedF32Path2(x float32) float64 {
+	v0 := float32(x)
+	v1 := float64(v0)
+	v2 := math.Float64bits(v1)
+	v3 := v2 + 0x7c0000000000
+	v4 := v3 >> 48
+	v5 := *(*float64)(unsafe.Pointer(&tableb1d427c9[v4&15]))
+	v6 := math.Float64bits(v5)
+	v7 := v3 & 0x7ff0000000000000
+	v8 := v6 - v7
+	v9 := math.Float64frombits(v8)
+	v10 := FMA64(v1, v9, -1)
+	v11 := FMA64(0.06214136435096684, v10, -0.07248163455538378)
+	v12 := FMA64(v11, v10, 0.08685883297256501)
+	v13 := FMA64(v12, v10, -0.10857356869929509)
+	v14 := FMA64(v13, v10, 0.1447648273139035)
+	v15 := FMA64(v14, v10, -0.21714724095837934)
+	v16 := FMA64(v15, v10, 0.43429448190325143)
+	v17 := v3 & 0x7fffffffffffffff
+	v18 := v17 >> 52
+	v19 := v18 - 0x3ff
+	v20 := float64(int64(v19))
+	v21 := *(*float64)(unsafe.Pointer(&table17683380[v4&15]))
+	v22 := FMA64(v20, -0.3010299956639812, v21)
+	v23 := -v22
+	v24 := FMA64(v10, v16, v23)
+	v25 := v24 == 0
+	v26 := v25
+	v27 := !v26
+	if v27 {
+		return log10UnroundedF32Path3(x)
+	}
+	v28 := math.Float64bits(v24)
+	v29 := v28 & 0x8000000000000000
+	v30 := 0x3ff0000000000000 | v29
+	v31 := math.Float64frombits(v30)
+	v32 := float64(0 * v31)
+	v33 := 0 < v32
+	v34 := v32 < 0
+	v35 := v33 || v34
+	v36 := v28 - 0x1
+	v37 := Choose[uint64](v34, v36, v28)
+	v38 := v37 | 0x1
+	v39 := Choose[uint64](v35, v38, v28)
+	v40 := math.Float64frombits(v39)
+	return v40
+}
+
+func log10UnroundedF32Path3(x float32) float64 {
+	v0 := float32(x)
+	v1 := float64(v0)
+	v2 := math.Float64bits(v1)
+	v3 := v2 + 0x7c0000000000
+	v4 := v3 >> 48
+	v5 := *(*float64)(unsafe.Pointer(&tableb1d427c9[v4&15]))
+	v6 := math.Float64bits(v5)
+	v7 := v3 & 0x7ff0000000000000
+	v8 := v6 - v7
+	v9 := math.Float64frombits(v8)
+	v10 := FMA64(v1, v9, -1)
+	v11 := FMA64(0.06214136435096684, v10, -0.07248163455538378)
+	v12 := FMA64(v11, v10, 0.08685883297256501)
+	v13 := FMA64(v12, v10, -0.10857356869929509)
+	v14 := FMA64(v13, v10, 0.1447648273139035)
+	v15 := FMA64(v14, v10, -0.21714724095837934)
+	v16 := FMA64(v15, v10, 0.43429448190325143)
+	v17 := v3 & 0x7fffffffffffffff
+	v18 := v17 >> 52
+	v19 := v18 - 0x3ff
+	v20 := float64(int64(v19))
+	v21 := *(*float64)(unsafe.Pointer(&table17683380[v4&15]))
+	v22 := FMA64(v20, -0.3010299956639812, v21)
+	v23 := -v22
+	v24 := FMA64(v10, v16, v23)
+	v25 := -v24
+	v26 := float64(3.321928094887362 * v25)
+	v27 := v26 + 6.755399441055744e+15
+	v28 := v27 - 6.755399441055744e+15
+	v29 := v26 - v28
+	v30 := -v26
+	v31 := FMA64(3.321928094887362, v25, v30)
+	v32 := FMA64(1.661617516973592e-16, v25, v31)
+	v33 := v29 + v32
+	v34 := float64(v33 * v33)
+	v35 := FMA64(6.778726354822545e-14, v33, 1.3691488853904128e-12)
+	v36 := FMA64(3.1324367070884287e-15, v34, v35)
+	v37 := FMA64(2.5678435993488206e-11, v33, 4.4455382718708116e-10)
+	v38 := FMA64(v36, v34, v37)
+	v39 := FMA64(7.054911620801123e-09, v33, 1.01780860092397e-07)
+	v40 := FMA64(v38, v34, v39)
+	v41 := FMA64(1.321548679014431e-06, v33, 1.5252733804059841e-05)
+	v42 := FMA64(v40, v34, v41)
+	v43 := FMA64(v42, v33, 0.0001540353039338161)
+	v44 := FMA64(v43, v33, 0.0013333558146428443)
+	v45 := FMA64(v44, v33, 0.009618129107628477)
+	v46 := FMA64(v45, v33, 0.05550410866482158)
+	v47 := FMA64(v46, v33, 0.24022650695910072)
+	v48 := FMA64(v47, v33, 0.6931471805599453)
+	v49 := FMA64(v48, v33, 1)
+	v50 := math.Float64bits(v27)
+	v51 := v50 << 52
+	v52 := 0x3ff0000000000000 + v51
+	v53 := math.Float64frombits(v52)
+	v54 := float64(v49 * v53)
+	v55 := float64(v54 * v1)
+	v56 := v55 - 1
+	v57 := v29 - v33
+	v58 := v57 + v32
+	v59 := 1 - v49
+	v60 := FMA64(v48, v33, v59)
+	v61 := 0.6931471805599453 - v48
+	v62 := FMA64(v47, v33, v61)
+	v63 := 0.24022650695910072 - v47
+	v64 := FMA64(v46, v33, v63)
+	v65 := 0.05550410866482158 - v46
+	v66 := FMA64(v45, v33, v65)
+	v67 := 0.009618129107628477 - v45
+	v68 := FMA64(v44, v33, v67)
+	v69 := FMA64(0, v33, 2.8324606784381e-19)
+	v70 := v68 + v69
+	v71 := FMA64(v44, v58, v70)
+	v72 := FMA64(v71, v33, -3.1658222903912804e-18)
+	v73 := v66 + v72
+	v74 := FMA64(v45, v58, v73)
+	v75 := FMA64(v74, v33, -9.493931253182876e-18)
+	v76 := v64 + v75
+	v77 := FMA64(v46, v58, v76)
+	v78 := FMA64(v77, v33, 2.3190468138462996e-17)
+	v79 := v62 + v78
+	v80 := FMA64(v47, v58, v79)
+	v81 := FMA64(v80, v33, 0)
+	v82 := v60 + v81
+	v83 := FMA64(v48, v58, v82)
+	v84 := float64(v83 * v53)
+	v85 := -v55
+	v86 := FMA64(v54, v1, v85)
+	v87 := FMA64(v84, v1, v86)
+	v88 := FMA64(v54, 0, v87)
+	v89 := v56 + v88
+	v90 := float64(v89 * 0.4342944819032518)
+	v91 := v24 + v90
+	v92 := v24 - v91
+	v93 := v92 + v90
+	v94 := math.Float64bits(v93)
+	v95 := v94 & 0x7fffffffffffffff
+	v96 := math.Float64frombits(v95)
+	v97 := math.Float64bits(v91)
+	v98 := v97 & 0x7fffffffffffffff
+	v99 := math.Float64frombits(v98)
+	v100 := float64(v99 * 1.0842021724855044e-19)
+	v101 := v96 < v100
+	v102 := Choose64(v101, 0, v93)
+	v103 := v97 & 0x8000000000000000
+	v104 := 0x3ff0000000000000 | v103
+	v105 := math.Float64frombits(v104)
+	v106 := float64(v102 * v105)
+	v107 := 0 < v106
+	v108 := v106 < 0
+	v109 := v107 || v108
+	v110 := v97 - 0x1
+	v111 := Choose[uint64](v108, v110, v97)
+	v112 := v111 | 0x1
+	v113 := Choose[uint64](v109, v112, v97)
+	v114 := math.Float64frombits(v113)
+	return v114
 }

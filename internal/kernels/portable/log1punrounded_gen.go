@@ -22,6 +22,105 @@ func Log1pUnroundedF32(x float32) float64 {
 	v3 := v2 - 0x1
 	v4 := v3 < 0x7f7fffff
 	v5 := !v4
+	if v5 {
+		return log1pUnroundedF32Path1(x)
+	}
+	v6 := float64(v0)
+	v7 := v6 + 1
+	v8 := math.Float64bits(v7)
+	v9 := v8 + 0x7c0000000000
+	v10 := v9 >> 48
+	v11 := *(*float64)(unsafe.Pointer(&tableb1d427c9[v10&15]))
+	v12 := math.Float64bits(v11)
+	v13 := v9 & 0x7ff0000000000000
+	v14 := v12 - v13
+	v15 := math.Float64frombits(v14)
+	v16 := 1 - v15
+	v17 := -v16
+	v18 := FMA64(v6, v15, v17)
+	v19 := FMA64(0.14308552286128387, v18, -0.1668951312604447)
+	v20 := FMA64(v19, v18, 0.1999998544655361)
+	v21 := FMA64(v20, v18, -0.249999880780144)
+	v22 := FMA64(v21, v18, 0.3333333333626073)
+	v23 := FMA64(v22, v18, -0.5000000000155503)
+	v24 := FMA64(v23, v18, 0.9999999999999991)
+	v25 := v9 & 0x7fffffffffffffff
+	v26 := v25 >> 52
+	v27 := v26 - 0x3ff
+	v28 := float64(int64(v27))
+	v29 := *(*float64)(unsafe.Pointer(&tableff9ffbf5[v10&15]))
+	v30 := FMA64(v28, -0.6931471805599453, v29)
+	v31 := -v30
+	v32 := FMA64(v18, v24, v31)
+	v33 := math.Float64bits(v32)
+	v34 := uint32(int64(v33))
+	v35 := v34 + 0x400
+	v36 := v35 & 0x1ffff800
+	v37 := v36 == 0x0
+	if v37 {
+		return log1pUnroundedF32Path2(x)
+	}
+	return v32
+}
+
+func log1pUnroundedF32Path1(x float32) float64 {
+	v0 := float32(x)
+	v1 := v0 + 1
+	v2 := v1 == 0
+	v3 := v1 == math.Float32frombits(0x7f800000)
+	v4 := float32(math.Float32frombits(0x7fc00000))
+	if v3 {
+		v4 = math.Float32frombits(0x7f800000)
+	}
+	v5 := v4
+	if v2 {
+		v5 = math.Float32frombits(0xff800000)
+	}
+	v6 := float64(v5)
+	v7 := v6 == v6
+	v8 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v7 {
+		v8 = v6
+	}
+	return v8
+}
+
+func log1pUnroundedF32Path2(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < 7.450581e-09
+	v5 := !v4
+	if v5 {
+		return log1pUnroundedF32Whole(x)
+	}
+	v6 := float64(v0)
+	v7 := float64(v6 * -0.5)
+	v8 := float64(v6 * v7)
+	v9 := math.Float64bits(v6)
+	v10 := v9 & 0x8000000000000000
+	v11 := 0x3ff0000000000000 | v10
+	v12 := math.Float64frombits(v11)
+	v13 := float64(v8 * v12)
+	v14 := 0 < v13
+	v15 := v13 < 0
+	v16 := v14 || v15
+	v17 := v9 - 0x1
+	v18 := Choose[uint64](v15, v17, v9)
+	v19 := v18 | 0x1
+	v20 := Choose[uint64](v16, v19, v9)
+	v21 := math.Float64frombits(v20)
+	return v21
+}
+
+func log1pUnroundedF32Whole(x float32) float64 {
+	v0 := float32(x)
+	v1 := v0 + 1
+	v2 := math.Float32bits(v1)
+	v3 := v2 - 0x1
+	v4 := v3 < 0x7f7fffff
+	v5 := !v4
 	v6 := v0
 	if v5 {
 		v6 = 5

@@ -21,164 +21,224 @@ func Log2UnroundedF32(x float32) float64 {
 	v2 := v1 - 0x1
 	v3 := v2 < 0x7f7fffff
 	v4 := !v3
-	v5 := v0
 	if v4 {
-		v5 = 5
+		return log2UnroundedF32Path1(x)
 	}
-	v6 := float64(v5)
-	v7 := math.Float64bits(v6)
-	v8 := v7 + 0x7c0000000000
-	v9 := v8 & 0x7fffffffffffffff
-	v10 := v9 >> 52
-	v11 := v10 - 0x3ff
-	v12 := float64(int64(v11))
-	v13 := v8 >> 48
-	v14 := *(*float64)(unsafe.Pointer(&tableb1d427c9[v13&15]))
-	v15 := math.Float64bits(v14)
-	v16 := v8 & 0x7ff0000000000000
-	v17 := v15 - v16
-	v18 := math.Float64frombits(v17)
-	v19 := *(*float64)(unsafe.Pointer(&table876bd6ed[v13&15]))
-	v20 := FMA64(v12, -1, v19)
-	v21 := FMA64(v6, v18, -1)
-	v22 := FMA64(0.20642934732600948, v21, -0.2407787779130179)
-	v23 := FMA64(v22, v21, 0.28853879716948333)
-	v24 := FMA64(v23, v21, -0.36067358822477424)
-	v25 := FMA64(v24, v21, 0.4808983470057672)
-	v26 := FMA64(v25, v21, -0.721347520466916)
-	v27 := FMA64(v26, v21, 1.442695040888962)
-	v28 := -v20
-	v29 := FMA64(v21, v27, v28)
-	v30 := math.Float64bits(v29)
-	v31 := uint32(int64(v30))
-	v32 := v31 + 0x400
-	v33 := v32 & 0x1ffff800
-	v34 := v33 == 0x0
-	v35 := v29
-	if v34 {
-		v36 := v29 == 0
-		v37 := v36
-		v38 := v34 && !v37
-		v39 := v29
-		v40 := float64(0)
-		if v38 {
-			v41 := -v29
-			v42 := v41 + 6.755399441055744e+15
-			v43 := v42 - 6.755399441055744e+15
-			v44 := math.Float64bits(v42)
-			v45 := v41 - v43
-			v46 := v45 + 0
-			v47 := v45 - v46
-			v48 := v47 + 0
-			v49 := float64(v46 * v46)
-			v50 := FMA64(6.778726354822545e-14, v46, 1.3691488853904128e-12)
-			v51 := FMA64(3.1324367070884287e-15, v49, v50)
-			v52 := FMA64(2.5678435993488206e-11, v46, 4.4455382718708116e-10)
-			v53 := FMA64(v51, v49, v52)
-			v54 := FMA64(7.054911620801123e-09, v46, 1.01780860092397e-07)
-			v55 := FMA64(v53, v49, v54)
-			v56 := FMA64(1.321548679014431e-06, v46, 1.5252733804059841e-05)
-			v57 := FMA64(v55, v49, v56)
-			v58 := FMA64(v57, v46, 0.0001540353039338161)
-			v59 := FMA64(v58, v46, 0.0013333558146428443)
-			v60 := FMA64(v59, v46, 0.009618129107628477)
-			v61 := 0.009618129107628477 - v60
-			v62 := FMA64(v59, v46, v61)
-			v63 := FMA64(0, v46, 2.8324606784381e-19)
-			v64 := v62 + v63
-			v65 := FMA64(v59, v48, v64)
-			v66 := FMA64(v60, v46, 0.05550410866482158)
-			v67 := 0.05550410866482158 - v66
-			v68 := FMA64(v60, v46, v67)
-			v69 := FMA64(v65, v46, -3.1658222903912804e-18)
-			v70 := v68 + v69
-			v71 := FMA64(v60, v48, v70)
-			v72 := FMA64(v66, v46, 0.24022650695910072)
-			v73 := 0.24022650695910072 - v72
-			v74 := FMA64(v66, v46, v73)
-			v75 := FMA64(v71, v46, -9.493931253182876e-18)
-			v76 := v74 + v75
-			v77 := FMA64(v66, v48, v76)
-			v78 := FMA64(v72, v46, 0.6931471805599453)
-			v79 := 0.6931471805599453 - v78
-			v80 := FMA64(v72, v46, v79)
-			v81 := FMA64(v77, v46, 2.3190468138462996e-17)
-			v82 := v80 + v81
-			v83 := FMA64(v72, v48, v82)
-			v84 := FMA64(v78, v46, 1)
-			v85 := 1 - v84
-			v86 := FMA64(v78, v46, v85)
-			v87 := FMA64(v83, v46, 0)
-			v88 := v86 + v87
-			v89 := FMA64(v78, v48, v88)
-			v90 := v44 << 52
-			v91 := 0x3ff0000000000000 + v90
-			v92 := math.Float64frombits(v91)
-			v93 := float64(v84 * v92)
-			v94 := float64(v89 * v92)
-			v95 := float64(v93 * v6)
-			v96 := -v95
-			v97 := FMA64(v93, v6, v96)
-			v98 := FMA64(v94, v6, v97)
-			v99 := FMA64(v93, 0, v98)
-			v100 := v95 - 1
-			v101 := v100 + v99
-			v102 := float64(v101 * 1.4426950408889634)
-			v103 := v29 + v102
-			v104 := v29 - v103
-			v105 := v104 + v102
-			v106 := math.Float64bits(v105)
-			v107 := v106 & 0x7fffffffffffffff
-			v108 := math.Float64frombits(v107)
-			v109 := math.Float64bits(v103)
-			v110 := v109 & 0x7fffffffffffffff
-			v111 := math.Float64frombits(v110)
-			v112 := float64(v111 * 1.0842021724855044e-19)
-			v113 := v108 < v112
-			v114 := Choose64(v113, 0, v105)
-			v115 := v38
-			v116 := Choose64(v115, v103, v29)
-			v117 := Choose64(v115, v114, 0)
-			v39, v40 = v116, v117
-		}
-		v118 := math.Float64bits(v39)
-		v119 := v118 & 0x8000000000000000
-		v120 := 0x3ff0000000000000 | v119
-		v121 := math.Float64frombits(v120)
-		v122 := float64(v40 * v121)
-		v123 := 0 < v122
-		v124 := v122 < 0
-		v125 := v118 - 0x1
-		v126 := Choose[uint64](v124, v125, v118)
-		v127 := v123 || v124
-		v128 := v126 | 0x1
-		v129 := Choose[uint64](v127, v128, v118)
-		v130 := math.Float64frombits(v129)
-		v131 := v34
-		v132 := Choose64(v131, v130, v29)
-		v35 = v132
+	v5 := float64(v0)
+	v6 := math.Float64bits(v5)
+	v7 := v6 + 0x7c0000000000
+	v8 := v7 >> 48
+	v9 := *(*float64)(unsafe.Pointer(&tableb1d427c9[v8&15]))
+	v10 := math.Float64bits(v9)
+	v11 := v7 & 0x7ff0000000000000
+	v12 := v10 - v11
+	v13 := math.Float64frombits(v12)
+	v14 := FMA64(v5, v13, -1)
+	v15 := FMA64(0.20642934732600948, v14, -0.2407787779130179)
+	v16 := FMA64(v15, v14, 0.28853879716948333)
+	v17 := FMA64(v16, v14, -0.36067358822477424)
+	v18 := FMA64(v17, v14, 0.4808983470057672)
+	v19 := FMA64(v18, v14, -0.721347520466916)
+	v20 := FMA64(v19, v14, 1.442695040888962)
+	v21 := v7 & 0x7fffffffffffffff
+	v22 := v21 >> 52
+	v23 := v22 - 0x3ff
+	v24 := float64(int64(v23))
+	v25 := *(*float64)(unsafe.Pointer(&table876bd6ed[v8&15]))
+	v26 := FMA64(v24, -1, v25)
+	v27 := -v26
+	v28 := FMA64(v14, v20, v27)
+	v29 := math.Float64bits(v28)
+	v30 := uint32(int64(v29))
+	v31 := v30 + 0x400
+	v32 := v31 & 0x1ffff800
+	v33 := v32 == 0x0
+	if v33 {
+		return log2UnroundedF32Path2(x)
 	}
-	v133 := v35
-	if v4 {
-		v134 := v0 == 0
-		v135 := v0 == math.Float32frombits(0x7f800000)
-		v136 := float32(math.Float32frombits(0x7fc00000))
-		if v135 {
-			v136 = math.Float32frombits(0x7f800000)
-		}
-		v137 := v136
-		if v134 {
-			v137 = math.Float32frombits(0xff800000)
-		}
-		v138 := float64(v137)
-		v139 := v138 == v138
-		v140 := float64(math.Float64frombits(0x7ff8000000000000))
-		if v139 {
-			v140 = v138
-		}
-		v141 := v4
-		v142 := Choose64(v141, v140, v35)
-		v133 = v142
+	return v28
+}
+
+func log2UnroundedF32Path1(x float32) float64 {
+	v0 := float32(x)
+	v1 := v0 == 0
+	v2 := v0 == math.Float32frombits(0x7f800000)
+	v3 := float32(math.Float32frombits(0x7fc00000))
+	if v2 {
+		v3 = math.Float32frombits(0x7f800000)
 	}
-	return v133
+	v4 := v3
+	if v1 {
+		v4 = math.Float32frombits(0xff800000)
+	}
+	v5 := float64(v4)
+	v6 := v5 == v5
+	v7 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v6 {
+		v7 = v5
+	}
+	return v7
+}
+
+func log2UnroundedF32Path2(x float32) float64 {
+	v0 := float32(x)
+	v1 := float64(v0)
+	v2 := math.Float64bits(v1)
+	v3 := v2 + 0x7c0000000000
+	v4 := v3 >> 48
+	v5 := *(*float64)(unsafe.Pointer(&tableb1d427c9[v4&15]))
+	v6 := math.Float64bits(v5)
+	v7 := v3 & 0x7ff0000000000000
+	v8 := v6 - v7
+	v9 := math.Float64frombits(v8)
+	v10 := FMA64(v1, v9, -1)
+	v11 := FMA64(0.20642934732600948, v10, -0.2407787779130179)
+	v12 := FMA64(v11, v10, 0.28853879716948333)
+	v13 := FMA64(v12, v10, -0.36067358822477424)
+	v14 := FMA64(v13, v10, 0.4808983470057672)
+	v15 := FMA64(v14, v10, -0.721347520466916)
+	v16 := FMA64(v15, v10, 1.442695040888962)
+	v17 := v3 & 0x7fffffffffffffff
+	v18 := v17 >> 52
+	v19 := v18 - 0x3ff
+	v20 := float64(int64(v19))
+	v21 := *(*float64)(unsafe.Pointer(&table876bd6ed[v4&15]))
+	v22 := FMA64(v20, -1, v21)
+	v23 := -v22
+	v24 := FMA64(v10, v16, v23)
+	v25 := v24 == 0
+	v26 := v25
+	v27 := !v26
+	if v27 {
+		return log2UnroundedF32Path3(x)
+	}
+	v28 := math.Float64bits(v24)
+	v29 := v28 & 0x8000000000000000
+	v30 := 0x3ff0000000000000 | v29
+	v31 := math.Float64frombits(v30)
+	v32 := float64(0 * v31)
+	v33 := 0 < v32
+	v34 := v32 < 0
+	v35 := v33 || v34
+	v36 := v28 - 0x1
+	v37 := Choose[uint64](v34, v36, v28)
+	v38 := v37 | 0x1
+	v39 := Choose[uint64](v35, v38, v28)
+	v40 := math.Float64frombits(v39)
+	return v40
+}
+
+func log2UnroundedF32Path3(x float32) float64 {
+	v0 := float32(x)
+	v1 := float64(v0)
+	v2 := math.Float64bits(v1)
+	v3 := v2 + 0x7c0000000000
+	v4 := v3 >> 48
+	v5 := *(*float64)(unsafe.Pointer(&tableb1d427c9[v4&15]))
+	v6 := math.Float64bits(v5)
+	v7 := v3 & 0x7ff0000000000000
+	v8 := v6 - v7
+	v9 := math.Float64frombits(v8)
+	v10 := FMA64(v1, v9, -1)
+	v11 := FMA64(0.20642934732600948, v10, -0.2407787779130179)
+	v12 := FMA64(v11, v10, 0.28853879716948333)
+	v13 := FMA64(v12, v10, -0.36067358822477424)
+	v14 := FMA64(v13, v10, 0.4808983470057672)
+	v15 := FMA64(v14, v10, -0.721347520466916)
+	v16 := FMA64(v15, v10, 1.442695040888962)
+	v17 := v3 & 0x7fffffffffffffff
+	v18 := v17 >> 52
+	v19 := v18 - 0x3ff
+	v20 := float64(int64(v19))
+	v21 := *(*float64)(unsafe.Pointer(&table876bd6ed[v4&15]))
+	v22 := FMA64(v20, -1, v21)
+	v23 := -v22
+	v24 := FMA64(v10, v16, v23)
+	v25 := -v24
+	v26 := v25 + 6.755399441055744e+15
+	v27 := v26 - 6.755399441055744e+15
+	v28 := v25 - v27
+	v29 := v28 + 0
+	v30 := float64(v29 * v29)
+	v31 := FMA64(6.778726354822545e-14, v29, 1.3691488853904128e-12)
+	v32 := FMA64(3.1324367070884287e-15, v30, v31)
+	v33 := FMA64(2.5678435993488206e-11, v29, 4.4455382718708116e-10)
+	v34 := FMA64(v32, v30, v33)
+	v35 := FMA64(7.054911620801123e-09, v29, 1.01780860092397e-07)
+	v36 := FMA64(v34, v30, v35)
+	v37 := FMA64(1.321548679014431e-06, v29, 1.5252733804059841e-05)
+	v38 := FMA64(v36, v30, v37)
+	v39 := FMA64(v38, v29, 0.0001540353039338161)
+	v40 := FMA64(v39, v29, 0.0013333558146428443)
+	v41 := FMA64(v40, v29, 0.009618129107628477)
+	v42 := FMA64(v41, v29, 0.05550410866482158)
+	v43 := FMA64(v42, v29, 0.24022650695910072)
+	v44 := FMA64(v43, v29, 0.6931471805599453)
+	v45 := FMA64(v44, v29, 1)
+	v46 := math.Float64bits(v26)
+	v47 := v46 << 52
+	v48 := 0x3ff0000000000000 + v47
+	v49 := math.Float64frombits(v48)
+	v50 := float64(v45 * v49)
+	v51 := float64(v50 * v1)
+	v52 := v51 - 1
+	v53 := v28 - v29
+	v54 := v53 + 0
+	v55 := 1 - v45
+	v56 := FMA64(v44, v29, v55)
+	v57 := 0.6931471805599453 - v44
+	v58 := FMA64(v43, v29, v57)
+	v59 := 0.24022650695910072 - v43
+	v60 := FMA64(v42, v29, v59)
+	v61 := 0.05550410866482158 - v42
+	v62 := FMA64(v41, v29, v61)
+	v63 := 0.009618129107628477 - v41
+	v64 := FMA64(v40, v29, v63)
+	v65 := FMA64(0, v29, 2.8324606784381e-19)
+	v66 := v64 + v65
+	v67 := FMA64(v40, v54, v66)
+	v68 := FMA64(v67, v29, -3.1658222903912804e-18)
+	v69 := v62 + v68
+	v70 := FMA64(v41, v54, v69)
+	v71 := FMA64(v70, v29, -9.493931253182876e-18)
+	v72 := v60 + v71
+	v73 := FMA64(v42, v54, v72)
+	v74 := FMA64(v73, v29, 2.3190468138462996e-17)
+	v75 := v58 + v74
+	v76 := FMA64(v43, v54, v75)
+	v77 := FMA64(v76, v29, 0)
+	v78 := v56 + v77
+	v79 := FMA64(v44, v54, v78)
+	v80 := float64(v79 * v49)
+	v81 := -v51
+	v82 := FMA64(v50, v1, v81)
+	v83 := FMA64(v80, v1, v82)
+	v84 := FMA64(v50, 0, v83)
+	v85 := v52 + v84
+	v86 := float64(v85 * 1.4426950408889634)
+	v87 := v24 + v86
+	v88 := v24 - v87
+	v89 := v88 + v86
+	v90 := math.Float64bits(v89)
+	v91 := v90 & 0x7fffffffffffffff
+	v92 := math.Float64frombits(v91)
+	v93 := math.Float64bits(v87)
+	v94 := v93 & 0x7fffffffffffffff
+	v95 := math.Float64frombits(v94)
+	v96 := float64(v95 * 1.0842021724855044e-19)
+	v97 := v92 < v96
+	v98 := Choose64(v97, 0, v89)
+	v99 := v93 & 0x8000000000000000
+	v100 := 0x3ff0000000000000 | v99
+	v101 := math.Float64frombits(v100)
+	v102 := float64(v98 * v101)
+	v103 := 0 < v102
+	v104 := v102 < 0
+	v105 := v103 || v104
+	v106 := v93 - 0x1
+	v107 := Choose[uint64](v104, v106, v93)
+	v108 := v107 | 0x1
+	v109 := Choose[uint64](v105, v108, v93)
+	v110 := math.Float64frombits(v109)
+	return v110
 }

@@ -21,6 +21,119 @@ func LogUnroundedF32(x float32) float64 {
 	v2 := v1 - 0x1
 	v3 := v2 < 0x7f7fffff
 	v4 := !v3
+	if v4 {
+		return logUnroundedF32Path1(x)
+	}
+	v5 := float64(v0)
+	v6 := math.Float64bits(v5)
+	v7 := v6 + 0x7c0000000000
+	v8 := v7 >> 48
+	v9 := *(*float64)(unsafe.Pointer(&tableb1d427c9[v8&15]))
+	v10 := math.Float64bits(v9)
+	v11 := v7 & 0x7ff0000000000000
+	v12 := v10 - v11
+	v13 := math.Float64frombits(v12)
+	v14 := FMA64(v5, v13, -1)
+	v15 := FMA64(0.14308552286128387, v14, -0.1668951312604447)
+	v16 := FMA64(v15, v14, 0.1999998544655361)
+	v17 := FMA64(v16, v14, -0.249999880780144)
+	v18 := FMA64(v17, v14, 0.3333333333626073)
+	v19 := FMA64(v18, v14, -0.5000000000155503)
+	v20 := FMA64(v19, v14, 0.9999999999999991)
+	v21 := v7 & 0x7fffffffffffffff
+	v22 := v21 >> 52
+	v23 := v22 - 0x3ff
+	v24 := float64(int64(v23))
+	v25 := *(*float64)(unsafe.Pointer(&tableff9ffbf5[v8&15]))
+	v26 := FMA64(v24, -0.6931471805599453, v25)
+	v27 := -v26
+	v28 := FMA64(v14, v20, v27)
+	v29 := math.Float64bits(v28)
+	v30 := uint32(int64(v29))
+	v31 := v30 + 0x400
+	v32 := v31 & 0x1ffff800
+	v33 := v32 == 0x0
+	if v33 {
+		return logUnroundedF32Path2(x)
+	}
+	return v28
+}
+
+func logUnroundedF32Path1(x float32) float64 {
+	v0 := float32(x)
+	v1 := v0 == 0
+	v2 := v0 == math.Float32frombits(0x7f800000)
+	v3 := float32(math.Float32frombits(0x7fc00000))
+	if v2 {
+		v3 = math.Float32frombits(0x7f800000)
+	}
+	v4 := v3
+	if v1 {
+		v4 = math.Float32frombits(0xff800000)
+	}
+	v5 := float64(v4)
+	v6 := v5 == v5
+	v7 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v6 {
+		v7 = v5
+	}
+	return v7
+}
+
+func logUnroundedF32Path2(x float32) float64 {
+	v0 := float32(x)
+	v1 := float64(v0)
+	v2 := math.Float64bits(v1)
+	v3 := v2 + 0x7c0000000000
+	v4 := v3 >> 48
+	v5 := *(*float64)(unsafe.Pointer(&tableb1d427c9[v4&15]))
+	v6 := math.Float64bits(v5)
+	v7 := v3 & 0x7ff0000000000000
+	v8 := v6 - v7
+	v9 := math.Float64frombits(v8)
+	v10 := FMA64(v1, v9, -1)
+	v11 := FMA64(0.14308552286128387, v10, -0.1668951312604447)
+	v12 := FMA64(v11, v10, 0.1999998544655361)
+	v13 := FMA64(v12, v10, -0.249999880780144)
+	v14 := FMA64(v13, v10, 0.3333333333626073)
+	v15 := FMA64(v14, v10, -0.5000000000155503)
+	v16 := FMA64(v15, v10, 0.9999999999999991)
+	v17 := v3 & 0x7fffffffffffffff
+	v18 := v17 >> 52
+	v19 := v18 - 0x3ff
+	v20 := float64(int64(v19))
+	v21 := *(*float64)(unsafe.Pointer(&tableff9ffbf5[v4&15]))
+	v22 := FMA64(v20, -0.6931471805599453, v21)
+	v23 := -v22
+	v24 := FMA64(v10, v16, v23)
+	v25 := v24 == 0
+	v26 := v25
+	v27 := !v26
+	if v27 {
+		return logUnroundedF32Whole(x)
+	}
+	v28 := math.Float64bits(v24)
+	v29 := v28 & 0x8000000000000000
+	v30 := 0x3ff0000000000000 | v29
+	v31 := math.Float64frombits(v30)
+	v32 := float64(0 * v31)
+	v33 := 0 < v32
+	v34 := v32 < 0
+	v35 := v33 || v34
+	v36 := v28 - 0x1
+	v37 := Choose[uint64](v34, v36, v28)
+	v38 := v37 | 0x1
+	v39 := Choose[uint64](v35, v38, v28)
+	v40 := math.Float64frombits(v39)
+	return v40
+}
+
+func logUnroundedF32Whole(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 - 0x1
+	v3 := v2 < 0x7f7fffff
+	v4 := !v3
 	v5 := v0
 	if v4 {
 		v5 = 5

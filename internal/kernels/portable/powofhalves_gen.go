@@ -16,6 +16,666 @@ func PowOfHalvesF32Slice(dst, x, y *float32, count int) {
 }
 
 func PowOfHalvesF32(x float32, y float32) float32 {
+	v0 := float32(y)
+	v1 := v0 == 0.5
+	if v1 {
+		return powOfHalvesF32Path1(x, y)
+	}
+	v2 := float32(x)
+	v3 := math.Float32bits(v2)
+	v4 := v3 - 0x800000
+	v5 := v4 < 0x7e800000
+	v6 := !v5
+	if v6 {
+		return powOfHalvesF32Path2(x, y)
+	}
+	v7 := math.Float32bits(v0)
+	v8 := v7 & 0x7fffffff
+	v9 := v8 < 0x43000000
+	v10 := !v9
+	if v10 {
+		return powOfHalvesF32Path3(x, y)
+	}
+	v11 := v3 + 0x3e000
+	v12 := v11 & 0x7fffffff
+	v13 := v12 >> 23
+	v14 := v13 - 0x7f
+	v15 := float32(int32(v14))
+	v16 := v11 & 0x7fffff
+	v17 := v16 + 0x3f7c2000
+	v18 := math.Float32frombits(v17)
+	v19 := v11 >> 19
+	v20 := *(*float32)(unsafe.Pointer(&table52fa328b[v19&15]))
+	v21 := FMA32(v18, v20, -1)
+	v22 := *(*float32)(unsafe.Pointer(&table419eb3f4[v19&15]))
+	v23 := v15 + v22
+	v24 := FMA32(1.442695, v21, v23)
+	v25 := v23 - v24
+	v26 := FMA32(1.442695, v21, v25)
+	v27 := FMA32(0.28893903, v21, -0.36098522)
+	v28 := FMA32(v27, v21, 0.48089814)
+	v29 := FMA32(v28, v21, -0.72134745)
+	v30 := FMA32(v29, v21, 1.9278195e-08)
+	v31 := *(*float32)(unsafe.Pointer(&table96a84bb2[v19&15]))
+	v32 := FMA32(v30, v21, v31)
+	v33 := v26 + v32
+	v34 := v24 + v33
+	v35 := FMA32(v0, v34, 786432)
+	v36 := v35 - 786432
+	v37 := math.Float32bits(v36)
+	v38 := v37 & 0x7fffffff
+	v39 := v38 < 0x42fa0000
+	v40 := !v39
+	if v40 {
+		return powOfHalvesF32Path4(x, y)
+	}
+	v41 := math.Float32bits(v35)
+	v42 := *(*float32)(unsafe.Pointer(&table2db08dbd[v41&15]))
+	v43 := -v36
+	v44 := FMA32(v0, v24, v43)
+	v45 := FMA32(v0, v33, v44)
+	v46 := FMA32(0.055503435, v45, 0.2402343)
+	v47 := FMA32(v46, v45, 0.6931472)
+	v48 := *(*float32)(unsafe.Pointer(&tableed5516f3[v41&15]))
+	v49 := FMA32(v45, v47, v48)
+	v50 := FMA32(v42, v49, v42)
+	v51 := v41 >> 4
+	v52 := math.Float32bits(v50)
+	v53 := v51 << 23
+	v54 := v52 + v53
+	v55 := math.Float32frombits(v54)
+	return v55
+}
+
+func powOfHalvesF32Path1(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := v0 + 0
+	v2 := float32(math.Sqrt(float64(v1)))
+	v3 := v2 == v2
+	v4 := !v3
+	if v4 {
+		return powOfHalvesF32Path5(x, y)
+	}
+	return v2
+}
+
+func powOfHalvesF32Path2(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < math.Float32frombits(0x7f800000)
+	v5 := !v4
+	if v5 {
+		return powOfHalvesF32Path6(x, y)
+	}
+	v6 := 0 < v3
+	v7 := !v6
+	if v7 {
+		return powOfHalvesF32Path7(x, y)
+	}
+	v8 := v2 - 0x800000
+	v9 := v8 < 0x7e800000
+	v10 := !v9
+	if v10 {
+		return powOfHalvesF32Whole(x, y)
+	}
+	v11 := float32(y)
+	v12 := v0 == v0
+	v13 := v11 == v11
+	v14 := v12 && v13
+	v15 := !v14
+	v16 := v0 == 1
+	v17 := v15 && !v16
+	v18 := v11 == 0
+	v19 := v17 && !v18
+	if v19 {
+		return powOfHalvesF32Path8(x, y)
+	}
+	v20 := float32(v11 * 0.5)
+	v21 := float32(math.RoundToEven(float64(v20)))
+	v22 := FMA32(v21, -2, v11)
+	v23 := math.Float32bits(v22)
+	v24 := v23 & 0x7fffffff
+	v25 := math.Float32frombits(v24)
+	v26 := v25 == 1
+	v27 := v0 < 0
+	v28 := 0 < v25
+	v29 := v27 && v28
+	v30 := v29 && !v26
+	if v30 {
+		return powOfHalvesF32Path8(x, y)
+	}
+	v31 := v1 + 0x3e000
+	v32 := v31 & 0x7fffffff
+	v33 := v32 >> 23
+	v34 := v33 - 0x7f
+	v35 := float32(int32(v34))
+	v36 := math.Float32bits(v11)
+	v37 := v36 & 0x7fffffff
+	v38 := v37 < 0x43000000
+	v39 := !v38
+	v40 := v31 & 0x7fffff
+	v41 := v40 + 0x3f7c2000
+	v42 := math.Float32frombits(v41)
+	v43 := v31 >> 19
+	v44 := *(*float32)(unsafe.Pointer(&table52fa328b[v43&15]))
+	v45 := FMA32(v42, v44, -1)
+	v46 := *(*float32)(unsafe.Pointer(&table419eb3f4[v43&15]))
+	v47 := v35 + v46
+	v48 := FMA32(1.442695, v45, v47)
+	v49 := v47 - v48
+	v50 := FMA32(1.442695, v45, v49)
+	v51 := FMA32(0.28893903, v45, -0.36098522)
+	v52 := FMA32(v51, v45, 0.48089814)
+	v53 := FMA32(v52, v45, -0.72134745)
+	v54 := FMA32(v53, v45, 1.9278195e-08)
+	v55 := *(*float32)(unsafe.Pointer(&table96a84bb2[v43&15]))
+	v56 := FMA32(v54, v45, v55)
+	v57 := v50 + v56
+	v58 := v48 + v57
+	v59 := FMA32(v11, v58, 786432)
+	v60 := v59 - 786432
+	v61 := math.Float32bits(v60)
+	v62 := v61 & 0x7fffffff
+	v63 := math.Float32frombits(v62)
+	v64 := v63 < 160
+	v65 := v39 && v64
+	if v65 {
+		return powOfHalvesF32Path9(x, y)
+	}
+	v66 := v3 - 1
+	v67 := float32(v66 * v11)
+	v68 := 0 < v67
+	v69 := v67 < 0
+	v70 := Choose32(v69, 0, 1)
+	v71 := v70
+	if v68 {
+		v71 = math.Float32frombits(0x7f800000)
+	}
+	v72 := Choose32(v26, v0, 0)
+	v73 := math.Float32bits(v59)
+	v74 := *(*float32)(unsafe.Pointer(&table2db08dbd[v73&15]))
+	v75 := -v60
+	v76 := FMA32(v11, v48, v75)
+	v77 := FMA32(v11, v57, v76)
+	v78 := FMA32(0.055503435, v77, 0.2402343)
+	v79 := FMA32(v78, v77, 0.6931472)
+	v80 := *(*float32)(unsafe.Pointer(&tableed5516f3[v73&15]))
+	v81 := FMA32(v77, v79, v80)
+	v82 := FMA32(v74, v81, v74)
+	v83 := float32(math.Floor(float64(v60)))
+	v84 := -126 < v83
+	v85 := Choose32(v84, v83, -126)
+	v86 := v85 < 127
+	v87 := Choose32(v86, v85, 127)
+	v88 := v83 - v87
+	v89 := -126 < v88
+	v90 := Choose32(v89, v88, -126)
+	v91 := v90 < 127
+	v92 := Choose32(v91, v90, 127)
+	v93 := v88 - v92
+	v94 := -126 < v93
+	v95 := Choose32(v94, v93, -126)
+	v96 := v95 < 127
+	v97 := Choose32(v96, v95, 127)
+	v98 := v97 + 1.2583039e+07
+	v99 := math.Float32bits(v98)
+	v100 := v99 << 23
+	v101 := math.Float32frombits(v100)
+	v102 := float32(v82 * v101)
+	v103 := v92 + 1.2583039e+07
+	v104 := math.Float32bits(v103)
+	v105 := v104 << 23
+	v106 := math.Float32frombits(v105)
+	v107 := float32(v102 * v106)
+	v108 := v87 + 1.2583039e+07
+	v109 := math.Float32bits(v108)
+	v110 := v109 << 23
+	v111 := math.Float32frombits(v110)
+	v112 := float32(v107 * v111)
+	v113 := Choose32(v64, v112, v71)
+	v114 := math.Float32bits(v113)
+	v115 := v114 & 0x7fffffff
+	v116 := math.Float32bits(v72)
+	v117 := v116 & 0x80000000
+	v118 := v115 | v117
+	v119 := math.Float32frombits(v118)
+	return v119
+}
+
+func powOfHalvesF32Path3(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < math.Float32frombits(0x7f800000)
+	v5 := !v4
+	if v5 {
+		return powOfHalvesF32Whole(x, y)
+	}
+	v6 := 0 < v3
+	v7 := !v6
+	if v7 {
+		return powOfHalvesF32Whole(x, y)
+	}
+	v8 := float32(y)
+	v9 := v0 == v0
+	v10 := v8 == v8
+	v11 := v9 && v10
+	v12 := !v11
+	v13 := v0 == 1
+	v14 := v12 && !v13
+	v15 := v8 == 0
+	v16 := v14 && !v15
+	if v16 {
+		return powOfHalvesF32Path8(x, y)
+	}
+	v17 := float32(v8 * 0.5)
+	v18 := float32(math.RoundToEven(float64(v17)))
+	v19 := FMA32(v18, -2, v8)
+	v20 := math.Float32bits(v19)
+	v21 := v20 & 0x7fffffff
+	v22 := math.Float32frombits(v21)
+	v23 := v22 == 1
+	v24 := v0 < 0
+	v25 := 0 < v22
+	v26 := v24 && v25
+	v27 := v26 && !v23
+	if v27 {
+		return powOfHalvesF32Whole(x, y)
+	}
+	v28 := v1 + 0x3e000
+	v29 := v28 & 0x7fffffff
+	v30 := v29 >> 23
+	v31 := v30 - 0x7f
+	v32 := float32(int32(v31))
+	v33 := v28 & 0x7fffff
+	v34 := v33 + 0x3f7c2000
+	v35 := math.Float32frombits(v34)
+	v36 := v28 >> 19
+	v37 := *(*float32)(unsafe.Pointer(&table52fa328b[v36&15]))
+	v38 := FMA32(v35, v37, -1)
+	v39 := *(*float32)(unsafe.Pointer(&table419eb3f4[v36&15]))
+	v40 := v32 + v39
+	v41 := FMA32(1.442695, v38, v40)
+	v42 := v40 - v41
+	v43 := FMA32(1.442695, v38, v42)
+	v44 := FMA32(0.28893903, v38, -0.36098522)
+	v45 := FMA32(v44, v38, 0.48089814)
+	v46 := FMA32(v45, v38, -0.72134745)
+	v47 := FMA32(v46, v38, 1.9278195e-08)
+	v48 := *(*float32)(unsafe.Pointer(&table96a84bb2[v36&15]))
+	v49 := FMA32(v47, v38, v48)
+	v50 := v43 + v49
+	v51 := v41 + v50
+	v52 := FMA32(v8, v51, 786432)
+	v53 := v52 - 786432
+	v54 := math.Float32bits(v53)
+	v55 := v54 & 0x7fffffff
+	v56 := math.Float32frombits(v55)
+	v57 := v56 < 160
+	if v57 {
+		return powOfHalvesF32Path9(x, y)
+	}
+	v58 := v3 - 1
+	v59 := float32(v58 * v8)
+	v60 := 0 < v59
+	v61 := v59 < 0
+	v62 := Choose32(v61, 0, 1)
+	v63 := v62
+	if v60 {
+		v63 = math.Float32frombits(0x7f800000)
+	}
+	v64 := Choose32(v23, v0, 0)
+	v65 := math.Float32bits(v63)
+	v66 := v65 & 0x7fffffff
+	v67 := math.Float32bits(v64)
+	v68 := v67 & 0x80000000
+	v69 := v66 | v68
+	v70 := math.Float32frombits(v69)
+	return v70
+}
+
+func powOfHalvesF32Path4(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < math.Float32frombits(0x7f800000)
+	v5 := !v4
+	if v5 {
+		return powOfHalvesF32Whole(x, y)
+	}
+	v6 := 0 < v3
+	v7 := !v6
+	if v7 {
+		return powOfHalvesF32Whole(x, y)
+	}
+	v8 := float32(y)
+	v9 := v0 == v0
+	v10 := v8 == v8
+	v11 := v9 && v10
+	v12 := !v11
+	v13 := v0 == 1
+	v14 := v12 && !v13
+	v15 := v8 == 0
+	v16 := v14 && !v15
+	if v16 {
+		return powOfHalvesF32Whole(x, y)
+	}
+	v17 := float32(v8 * 0.5)
+	v18 := float32(math.RoundToEven(float64(v17)))
+	v19 := FMA32(v18, -2, v8)
+	v20 := math.Float32bits(v19)
+	v21 := v20 & 0x7fffffff
+	v22 := math.Float32frombits(v21)
+	v23 := v22 == 1
+	v24 := v0 < 0
+	v25 := 0 < v22
+	v26 := v24 && v25
+	v27 := v26 && !v23
+	if v27 {
+		return powOfHalvesF32Whole(x, y)
+	}
+	v28 := v1 + 0x3e000
+	v29 := v28 & 0x7fffffff
+	v30 := v29 >> 23
+	v31 := v30 - 0x7f
+	v32 := float32(int32(v31))
+	v33 := v3 - 1
+	v34 := float32(v33 * v8)
+	v35 := 0 < v34
+	v36 := v34 < 0
+	v37 := Choose32(v36, 0, 1)
+	v38 := v37
+	if v35 {
+		v38 = math.Float32frombits(0x7f800000)
+	}
+	v39 := Choose32(v23, v0, 0)
+	v40 := v28 & 0x7fffff
+	v41 := v40 + 0x3f7c2000
+	v42 := math.Float32frombits(v41)
+	v43 := v28 >> 19
+	v44 := *(*float32)(unsafe.Pointer(&table52fa328b[v43&15]))
+	v45 := FMA32(v42, v44, -1)
+	v46 := *(*float32)(unsafe.Pointer(&table419eb3f4[v43&15]))
+	v47 := v32 + v46
+	v48 := FMA32(1.442695, v45, v47)
+	v49 := v47 - v48
+	v50 := FMA32(1.442695, v45, v49)
+	v51 := FMA32(0.28893903, v45, -0.36098522)
+	v52 := FMA32(v51, v45, 0.48089814)
+	v53 := FMA32(v52, v45, -0.72134745)
+	v54 := FMA32(v53, v45, 1.9278195e-08)
+	v55 := *(*float32)(unsafe.Pointer(&table96a84bb2[v43&15]))
+	v56 := FMA32(v54, v45, v55)
+	v57 := v50 + v56
+	v58 := v48 + v57
+	v59 := FMA32(v8, v58, 786432)
+	v60 := v59 - 786432
+	v61 := math.Float32bits(v60)
+	v62 := v61 & 0x7fffffff
+	v63 := math.Float32frombits(v62)
+	v64 := v63 < 160
+	v65 := math.Float32bits(v59)
+	v66 := *(*float32)(unsafe.Pointer(&table2db08dbd[v65&15]))
+	v67 := -v60
+	v68 := FMA32(v8, v48, v67)
+	v69 := FMA32(v8, v57, v68)
+	v70 := FMA32(0.055503435, v69, 0.2402343)
+	v71 := FMA32(v70, v69, 0.6931472)
+	v72 := *(*float32)(unsafe.Pointer(&tableed5516f3[v65&15]))
+	v73 := FMA32(v69, v71, v72)
+	v74 := FMA32(v66, v73, v66)
+	v75 := float32(math.Floor(float64(v60)))
+	v76 := -126 < v75
+	v77 := Choose32(v76, v75, -126)
+	v78 := v77 < 127
+	v79 := Choose32(v78, v77, 127)
+	v80 := v75 - v79
+	v81 := -126 < v80
+	v82 := Choose32(v81, v80, -126)
+	v83 := v82 < 127
+	v84 := Choose32(v83, v82, 127)
+	v85 := v80 - v84
+	v86 := -126 < v85
+	v87 := Choose32(v86, v85, -126)
+	v88 := v87 < 127
+	v89 := Choose32(v88, v87, 127)
+	v90 := v89 + 1.2583039e+07
+	v91 := math.Float32bits(v90)
+	v92 := v91 << 23
+	v93 := math.Float32frombits(v92)
+	v94 := float32(v74 * v93)
+	v95 := v84 + 1.2583039e+07
+	v96 := math.Float32bits(v95)
+	v97 := v96 << 23
+	v98 := math.Float32frombits(v97)
+	v99 := float32(v94 * v98)
+	v100 := v79 + 1.2583039e+07
+	v101 := math.Float32bits(v100)
+	v102 := v101 << 23
+	v103 := math.Float32frombits(v102)
+	v104 := float32(v99 * v103)
+	v105 := Choose32(v64, v104, v38)
+	v106 := math.Float32bits(v105)
+	v107 := v106 & 0x7fffffff
+	v108 := math.Float32bits(v39)
+	v109 := v108 & 0x80000000
+	v110 := v107 | v109
+	v111 := math.Float32frombits(v110)
+	return v111
+}
+
+func powOfHalvesF32Path5(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := v0 == math.Float32frombits(0xff800000)
+	v2 := float32(math.Float32frombits(0x7fc00000))
+	if v1 {
+		v2 = math.Float32frombits(0x7f800000)
+	}
+	return v2
+}
+
+func powOfHalvesF32Path6(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := float32(y)
+	v2 := v0 == v0
+	v3 := v1 == v1
+	v4 := v2 && v3
+	v5 := !v4
+	v6 := v0 == 1
+	v7 := v5 && !v6
+	v8 := v1 == 0
+	v9 := v7 && !v8
+	if v9 {
+		return powOfHalvesF32Path8(x, y)
+	}
+	v10 := math.Float32bits(v0)
+	v11 := v10 & 0x7fffffff
+	v12 := math.Float32frombits(v11)
+	v13 := float32(v1 * 0.5)
+	v14 := float32(math.RoundToEven(float64(v13)))
+	v15 := FMA32(v14, -2, v1)
+	v16 := math.Float32bits(v15)
+	v17 := v16 & 0x7fffffff
+	v18 := math.Float32frombits(v17)
+	v19 := v18 == 1
+	v20 := v12 - 1
+	v21 := float32(v20 * v1)
+	v22 := 0 < v21
+	v23 := v21 < 0
+	v24 := Choose32(v23, 0, 1)
+	v25 := v24
+	if v22 {
+		v25 = math.Float32frombits(0x7f800000)
+	}
+	v26 := Choose32(v19, v0, 0)
+	v27 := math.Float32bits(v25)
+	v28 := v27 & 0x7fffffff
+	v29 := math.Float32bits(v26)
+	v30 := v29 & 0x80000000
+	v31 := v28 | v30
+	v32 := math.Float32frombits(v31)
+	return v32
+}
+
+func powOfHalvesF32Path7(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := float32(y)
+	v2 := v0 == v0
+	v3 := v1 == v1
+	v4 := v2 && v3
+	v5 := !v4
+	v6 := v0 == 1
+	v7 := v5 && !v6
+	v8 := v1 == 0
+	v9 := v7 && !v8
+	if v9 {
+		return powOfHalvesF32Path8(x, y)
+	}
+	v10 := math.Float32bits(v0)
+	v11 := v10 & 0x7fffffff
+	v12 := math.Float32frombits(v11)
+	v13 := float32(v1 * 0.5)
+	v14 := float32(math.RoundToEven(float64(v13)))
+	v15 := FMA32(v14, -2, v1)
+	v16 := math.Float32bits(v15)
+	v17 := v16 & 0x7fffffff
+	v18 := math.Float32frombits(v17)
+	v19 := v18 == 1
+	v20 := v0 < 0
+	v21 := 0 < v18
+	v22 := v12 - 1
+	v23 := float32(v22 * v1)
+	v24 := 0 < v23
+	v25 := v23 < 0
+	v26 := Choose32(v25, 0, 1)
+	v27 := v26
+	if v24 {
+		v27 = math.Float32frombits(0x7f800000)
+	}
+	v28 := Choose32(v19, v0, 0)
+	v29 := v20 && v21
+	v30 := v29 && !v19
+	v31 := math.Float32bits(v27)
+	v32 := v31 & 0x7fffffff
+	v33 := math.Float32bits(v28)
+	v34 := v33 & 0x80000000
+	v35 := v32 | v34
+	v36 := math.Float32frombits(v35)
+	v37 := v36
+	if v30 {
+		v37 = math.Float32frombits(0x7fc00000)
+	}
+	return v37
+}
+
+func powOfHalvesF32Path8(x float32, y float32) float32 {
+	return float32(math.Float32frombits(0x7fc00000))
+}
+
+func powOfHalvesF32Path9(x float32, y float32) float32 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := float32(y)
+	v3 := v1 + 0x3e000
+	v4 := v3 & 0x7fffffff
+	v5 := v4 >> 23
+	v6 := v5 - 0x7f
+	v7 := float32(int32(v6))
+	v8 := float32(v2 * 0.5)
+	v9 := float32(math.RoundToEven(float64(v8)))
+	v10 := FMA32(v9, -2, v2)
+	v11 := math.Float32bits(v10)
+	v12 := v11 & 0x7fffffff
+	v13 := math.Float32frombits(v12)
+	v14 := v13 == 1
+	v15 := Choose32(v14, v0, 0)
+	v16 := v3 & 0x7fffff
+	v17 := v16 + 0x3f7c2000
+	v18 := math.Float32frombits(v17)
+	v19 := v3 >> 19
+	v20 := *(*float32)(unsafe.Pointer(&table52fa328b[v19&15]))
+	v21 := FMA32(v18, v20, -1)
+	v22 := *(*float32)(unsafe.Pointer(&table419eb3f4[v19&15]))
+	v23 := v7 + v22
+	v24 := *(*float32)(unsafe.Pointer(&table96a84bb2[v19&15]))
+	v25 := FMA32(-0.24076153, v21, 0.28874722)
+	v26 := FMA32(v25, v21, -0.36067364)
+	v27 := FMA32(v26, v21, -3.514231e-09)
+	v28 := 0.48089835 + v27
+	v29 := FMA32(v28, v21, -0.7213475)
+	v30 := FMA32(v29, v21, 1.442695)
+	v31 := FMA32(v30, v21, v23)
+	v32 := v23 - v31
+	v33 := FMA32(v30, v21, v32)
+	v34 := 1.442695 - v30
+	v35 := FMA32(v29, v21, v34)
+	v36 := -0.7213475 - v29
+	v37 := FMA32(v28, v21, v36)
+	v38 := 0.48089835 - v28
+	v39 := v38 + v27
+	v40 := FMA32(v39, v21, -9.629815e-09)
+	v41 := v37 + v40
+	v42 := FMA32(v41, v21, 1.925963e-08)
+	v43 := v35 + v42
+	v44 := FMA32(v43, v21, v24)
+	v45 := v33 + v44
+	v46 := v31 + v45
+	v47 := FMA32(v2, v46, 786432)
+	v48 := math.Float32bits(v47)
+	v49 := *(*float32)(unsafe.Pointer(&table2db08dbd[v48&15]))
+	v50 := v47 - 786432
+	v51 := -v50
+	v52 := FMA32(v2, v31, v51)
+	v53 := FMA32(v2, v45, v52)
+	v54 := FMA32(0.055503435, v53, 0.2402343)
+	v55 := FMA32(v54, v53, 0.6931472)
+	v56 := *(*float32)(unsafe.Pointer(&tableed5516f3[v48&15]))
+	v57 := FMA32(v53, v55, v56)
+	v58 := FMA32(v49, v57, v49)
+	v59 := float32(math.Floor(float64(v50)))
+	v60 := -126 < v59
+	v61 := Choose32(v60, v59, -126)
+	v62 := v61 < 127
+	v63 := Choose32(v62, v61, 127)
+	v64 := v59 - v63
+	v65 := -126 < v64
+	v66 := Choose32(v65, v64, -126)
+	v67 := v66 < 127
+	v68 := Choose32(v67, v66, 127)
+	v69 := v64 - v68
+	v70 := -126 < v69
+	v71 := Choose32(v70, v69, -126)
+	v72 := v71 < 127
+	v73 := Choose32(v72, v71, 127)
+	v74 := v73 + 1.2583039e+07
+	v75 := math.Float32bits(v74)
+	v76 := v75 << 23
+	v77 := math.Float32frombits(v76)
+	v78 := float32(v58 * v77)
+	v79 := v68 + 1.2583039e+07
+	v80 := math.Float32bits(v79)
+	v81 := v80 << 23
+	v82 := math.Float32frombits(v81)
+	v83 := float32(v78 * v82)
+	v84 := v63 + 1.2583039e+07
+	v85 := math.Float32bits(v84)
+	v86 := v85 << 23
+	v87 := math.Float32frombits(v86)
+	v88 := float32(v83 * v87)
+	v89 := math.Float32bits(v88)
+	v90 := v89 & 0x7fffffff
+	v91 := math.Float32bits(v15)
+	v92 := v91 & 0x80000000
+	v93 := v90 | v92
+	v94 := math.Float32frombits(v93)
+	return v94
+}
+
+func powOfHalvesF32Whole(x float32, y float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
 	v2 := float32(y)

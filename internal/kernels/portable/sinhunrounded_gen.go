@@ -20,6 +20,129 @@ func SinhUnroundedF32(x float32) float64 {
 	v2 := v1 & 0x7fffffff
 	v3 := v2 < 0x42b40000
 	v4 := !v3
+	if v4 {
+		return sinhUnroundedF32Path1(x)
+	}
+	v5 := float64(v0)
+	v6 := FMA64(v5, 1.4426950408889634, 6.755399441055744e+15)
+	v7 := v6 - 6.755399441055744e+15
+	v8 := math.Float64bits(v6)
+	v9 := v8 << 52
+	v10 := 0x3ff0000000000000 + v9
+	v11 := math.Float64frombits(v10)
+	v12 := 0x7fe0000000000000 - v10
+	v13 := math.Float64frombits(v12)
+	v14 := v13 - v11
+	v15 := -v14
+	v16 := -v7
+	v17 := FMA64(v5, 1.4426950408889634, v16)
+	v18 := float64(v17 * v17)
+	v19 := FMA64(6.629825508209086e-07, v18, 7.701716860019251e-05)
+	v20 := FMA64(v19, v18, 0.004809064596994854)
+	v21 := FMA64(v20, v18, 0.12011325347819993)
+	v22 := FMA64(v21, v18, 0.5000000000000068)
+	v23 := v11 + v13
+	v24 := FMA64(5.102958749284942e-08, v18, 7.626336428774106e-06)
+	v25 := FMA64(v24, v18, 0.0006666779100459548)
+	v26 := FMA64(v25, v18, 0.027752054332325412)
+	v27 := FMA64(v26, v18, 0.3465735902799731)
+	v28 := float64(v17 * v27)
+	v29 := float64(v23 * v28)
+	v30 := FMA64(v15, v22, v29)
+	v31 := math.Float64bits(v30)
+	v32 := uint32(int64(v31))
+	v33 := v32 + 0x400
+	v34 := v33 & 0x1ffff800
+	v35 := v34 == 0x0
+	if v35 {
+		return sinhUnroundedF32Path2(x)
+	}
+	return v30
+}
+
+func sinhUnroundedF32Path1(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < math.Float32frombits(0x7f800000)
+	v5 := !v4
+	if v5 {
+		return sinhUnroundedF32Path3(x)
+	}
+	v6 := -90 < v0
+	v7 := !v6
+	if v7 {
+		return sinhUnroundedF32Path4(x)
+	}
+	v8 := v0 < 90
+	if v8 {
+		return sinhUnroundedF32Whole(x)
+	}
+	return float64(6.102016471589105e+38)
+}
+
+func sinhUnroundedF32Path2(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < 7.450581e-09
+	v5 := !v4
+	if v5 {
+		return sinhUnroundedF32Whole(x)
+	}
+	v6 := float64(v0)
+	v7 := float64(v6 * v6)
+	v8 := float64(v6 * 0.16666666666666666)
+	v9 := float64(v7 * v8)
+	v10 := math.Float64bits(v6)
+	v11 := v10 & 0x8000000000000000
+	v12 := 0x3ff0000000000000 | v11
+	v13 := math.Float64frombits(v12)
+	v14 := float64(v9 * v13)
+	v15 := 0 < v14
+	v16 := v14 < 0
+	v17 := v15 || v16
+	v18 := v10 - 0x1
+	v19 := Choose[uint64](v16, v18, v10)
+	v20 := v19 | 0x1
+	v21 := Choose[uint64](v17, v20, v10)
+	v22 := math.Float64frombits(v21)
+	return v22
+}
+
+func sinhUnroundedF32Path3(x float32) float64 {
+	v0 := float32(x)
+	v1 := v0 == v0
+	v2 := v0 < 0
+	v3 := float32(math.Float32frombits(0x7f800000))
+	if v2 {
+		v3 = math.Float32frombits(0xff800000)
+	}
+	v4 := float32(math.Float32frombits(0x7fc00000))
+	if v1 {
+		v4 = v3
+	}
+	v5 := float64(v4)
+	v6 := v5 == v5
+	v7 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v6 {
+		v7 = v5
+	}
+	return v7
+}
+
+func sinhUnroundedF32Path4(x float32) float64 {
+	return float64(-6.102016471589105e+38)
+}
+
+func sinhUnroundedF32Whole(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x42b40000
+	v4 := !v3
 	v5 := v0
 	if v4 {
 		v6 := -90 < v0

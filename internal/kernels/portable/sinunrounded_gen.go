@@ -19,6 +19,87 @@ func SinUnroundedF32(x float32) float64 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x4f800000
+	v4 := !v3
+	if v4 {
+		return sinUnroundedF32Path1(x)
+	}
+	v5 := float64(v0)
+	v6 := FMA64(v5, 0.31830988618379064, 6.755399441055744e+15)
+	v7 := v6 - 6.755399441055744e+15
+	v8 := -v7
+	v9 := FMA64(v5, 0.31830988618379064, v8)
+	v10 := FMA64(v5, 3.583247455607534e-17, v9)
+	v11 := math.Float64bits(v10)
+	v12 := math.Float64bits(v6)
+	v13 := v12 << 63
+	v14 := v11 ^ v13
+	v15 := math.Float64frombits(v14)
+	v16 := float64(v10 * v10)
+	v17 := FMA64(0.00044719930903117436, v16, -0.007363784308357514)
+	v18 := FMA64(v17, v16, 0.08214473191668122)
+	v19 := FMA64(v18, v16, -0.5992644257099979)
+	v20 := FMA64(v19, v16, 2.5501640354177564)
+	v21 := FMA64(v20, v16, -5.167712779977273)
+	v22 := FMA64(v21, v16, 3.141592653589597)
+	v23 := float64(v15 * v22)
+	v24 := math.Float64bits(v23)
+	v25 := uint32(int64(v24))
+	v26 := v25 + 0x800
+	v27 := v26 & 0x1ffff000
+	v28 := v27 == 0x0
+	if v28 {
+		return sinUnroundedF32Path2(x)
+	}
+	return v23
+}
+
+func sinUnroundedF32Path1(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < math.Float32frombits(0x7f800000)
+	if v4 {
+		return sinUnroundedF32Whole(x)
+	}
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func sinUnroundedF32Path2(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < 7.450581e-09
+	v5 := !v4
+	if v5 {
+		return sinUnroundedF32Whole(x)
+	}
+	v6 := float64(v0)
+	v7 := math.Float64bits(v6)
+	v8 := float64(v6 * v6)
+	v9 := float64(v6 * -0.16666666666666666)
+	v10 := float64(v8 * v9)
+	v11 := v7 & 0x8000000000000000
+	v12 := 0x3ff0000000000000 | v11
+	v13 := math.Float64frombits(v12)
+	v14 := float64(v10 * v13)
+	v15 := 0 < v14
+	v16 := v14 < 0
+	v17 := v15 || v16
+	v18 := v7 - 0x1
+	v19 := Choose[uint64](v16, v18, v7)
+	v20 := v19 | 0x1
+	v21 := Choose[uint64](v17, v20, v7)
+	v22 := math.Float64frombits(v21)
+	return v22
+}
+
+func sinUnroundedF32Whole(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
 	v4 := v2 < 0x4f800000
 	v5 := !v4

@@ -16,6 +16,131 @@ func TanhUnroundedF32Slice(dst *float64, x *float32, count int) {
 
 func TanhUnroundedF32(x float32) float64 {
 	v0 := float32(x)
+	v1 := -10 < v0
+	v2 := !v1
+	if v2 {
+		return tanhUnroundedF32Path1(x)
+	}
+	v3 := v0 < 10
+	v4 := !v3
+	if v4 {
+		return tanhUnroundedF32Path2(x)
+	}
+	v5 := math.Float32bits(v0)
+	v6 := v5 & 0x7fffffff
+	v7 := v6 < 0x7f800000
+	v8 := !v7
+	if v8 {
+		return tanhUnroundedF32Whole(x)
+	}
+	v9 := float64(v0)
+	v10 := FMA64(v9, 2.8853900817779268, 6.755399441055744e+15)
+	v11 := v10 - 6.755399441055744e+15
+	v12 := math.Float64bits(v10)
+	v13 := v12 << 52
+	v14 := 0x3ff0000000000000 + v13
+	v15 := math.Float64frombits(v14)
+	v16 := -v11
+	v17 := FMA64(v9, 2.8853900817779268, v16)
+	v18 := FMA64(1.0178089469445256e-07, v17, 1.325516051925797e-06)
+	v19 := FMA64(v18, v17, 1.5252811884519311e-05)
+	v20 := FMA64(v19, v17, 0.00015403456133870254)
+	v21 := FMA64(v20, v17, 0.0013333557983936646)
+	v22 := FMA64(v21, v17, 0.00961812915905108)
+	v23 := FMA64(v22, v17, 0.05550410866573389)
+	v24 := FMA64(v23, v17, 0.24022650695814085)
+	v25 := FMA64(v24, v17, 0.6931471805599377)
+	v26 := float64(v17 * v25)
+	v27 := 1 - v15
+	v28 := -v27
+	v29 := FMA64(v15, v26, v28)
+	v30 := v29 + 2
+	v31 := float64(v29 / v30)
+	v32 := math.Float64bits(v31)
+	v33 := uint32(int64(v32))
+	v34 := v33 + 0x400
+	v35 := v34 & 0x1ffff800
+	v36 := v35 == 0x0
+	if v36 {
+		return tanhUnroundedF32Path3(x)
+	}
+	return v31
+}
+
+func tanhUnroundedF32Path1(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x7f800000
+	v4 := !v3
+	if v4 {
+		return tanhUnroundedF32Path4(x)
+	}
+	return float64(-0.999999995877693)
+}
+
+func tanhUnroundedF32Path2(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x7f800000
+	v4 := !v3
+	if v4 {
+		return tanhUnroundedF32Path4(x)
+	}
+	return float64(0.9999999958776927)
+}
+
+func tanhUnroundedF32Path3(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < 7.450581e-09
+	v5 := !v4
+	if v5 {
+		return tanhUnroundedF32Whole(x)
+	}
+	v6 := float64(v0)
+	v7 := float64(v6 * v6)
+	v8 := float64(v6 * -0.3333333333333333)
+	v9 := float64(v7 * v8)
+	v10 := math.Float64bits(v6)
+	v11 := v10 & 0x8000000000000000
+	v12 := 0x3ff0000000000000 | v11
+	v13 := math.Float64frombits(v12)
+	v14 := float64(v9 * v13)
+	v15 := 0 < v14
+	v16 := v14 < 0
+	v17 := v15 || v16
+	v18 := v10 - 0x1
+	v19 := Choose[uint64](v16, v18, v10)
+	v20 := v19 | 0x1
+	v21 := Choose[uint64](v17, v20, v10)
+	v22 := math.Float64frombits(v21)
+	return v22
+}
+
+func tanhUnroundedF32Path4(x float32) float64 {
+	v0 := float32(x)
+	v1 := v0 == v0
+	v2 := v0 < 0
+	v3 := Choose32(v2, -1, 1)
+	v4 := float32(math.Float32frombits(0x7fc00000))
+	if v1 {
+		v4 = v3
+	}
+	v5 := float64(v4)
+	v6 := v5 == v5
+	v7 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v6 {
+		v7 = v5
+	}
+	return v7
+}
+
+func tanhUnroundedF32Whole(x float32) float64 {
+	v0 := float32(x)
 	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x7fffffff
 	v3 := v2 < 0x7f800000

@@ -19,6 +19,89 @@ func TanUnroundedF32(x float32) float64 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x7fffffff
+	v3 := v2 < 0x4f800000
+	v4 := !v3
+	if v4 {
+		return tanUnroundedF32Path1(x)
+	}
+	v5 := float64(v0)
+	v6 := FMA64(v5, 0.31830988618379064, 3.377699720527872e+15)
+	v7 := math.Float64bits(v6)
+	v8 := v7 & 0x1
+	v9 := v8 == 0x0
+	v10 := v6 - 3.377699720527872e+15
+	v11 := -v10
+	v12 := FMA64(v5, 0.31830988618379064, v11)
+	v13 := FMA64(v5, 3.583247455607534e-17, v12)
+	v14 := float64(v13 * v13)
+	v15 := FMA64(-0.19920004010906467, v14, 2.270608182610799)
+	v16 := FMA64(v15, v14, -4.555202031272012)
+	v17 := FMA64(v16, v14, 1)
+	v18 := -v17
+	v19 := FMA64(-0.022350182161304154, v14, 0.8559991176047314)
+	v20 := FMA64(v19, v14, -3.97516367694993)
+	v21 := FMA64(v20, v14, 3.1415926535897634)
+	v22 := float64(v13 * v21)
+	v23 := Choose64(v9, v22, v18)
+	v24 := Choose64(v9, v17, v22)
+	v25 := float64(v23 / v24)
+	v26 := math.Float64bits(v25)
+	v27 := uint32(int64(v26))
+	v28 := v27 + 0x800
+	v29 := v28 & 0x1ffff000
+	v30 := v29 == 0x0
+	if v30 {
+		return tanUnroundedF32Path2(x)
+	}
+	return v25
+}
+
+func tanUnroundedF32Path1(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < math.Float32frombits(0x7f800000)
+	if v4 {
+		return tanUnroundedF32Whole(x)
+	}
+	return float64(math.Float64frombits(0x7ff8000000000000))
+}
+
+func tanUnroundedF32Path2(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
+	v3 := math.Float32frombits(v2)
+	v4 := v3 < 7.450581e-09
+	v5 := !v4
+	if v5 {
+		return tanUnroundedF32Whole(x)
+	}
+	v6 := float64(v0)
+	v7 := math.Float64bits(v6)
+	v8 := float64(v6 * v6)
+	v9 := float64(v6 * 0.3333333333333333)
+	v10 := float64(v8 * v9)
+	v11 := v7 & 0x8000000000000000
+	v12 := 0x3ff0000000000000 | v11
+	v13 := math.Float64frombits(v12)
+	v14 := float64(v10 * v13)
+	v15 := 0 < v14
+	v16 := v14 < 0
+	v17 := v15 || v16
+	v18 := v7 - 0x1
+	v19 := Choose[uint64](v16, v18, v7)
+	v20 := v19 | 0x1
+	v21 := Choose[uint64](v17, v20, v7)
+	v22 := math.Float64frombits(v21)
+	return v22
+}
+
+func tanUnroundedF32Whole(x float32) float64 {
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 & 0x7fffffff
 	v3 := math.Float32frombits(v2)
 	v4 := v2 < 0x4f800000
 	v5 := !v4

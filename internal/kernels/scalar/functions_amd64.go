@@ -20,6 +20,8 @@ func AcosRoundedF32ToNearestEven(x float32) (dst float32)
 func AcosRoundedF32ToNearestEvenPortable(x float32) (dst float32) {
 	return portable.AcosRoundedF32ToNearestEven(x)
 }
+func AcosUnroundedF32(x float32) (dst float64)
+func AcosUnroundedF32Portable(x float32) (dst float64) { return portable.AcosUnroundedF32(x) }
 func AcoshF32(x float32) (dst float32)
 func AcoshF32Portable(x float32) (dst float32) { return portable.AcoshF32(x) }
 func AcoshF64(x float64) (dst float64)
@@ -36,6 +38,8 @@ func AsinRoundedF32ToNearestEven(x float32) (dst float32)
 func AsinRoundedF32ToNearestEvenPortable(x float32) (dst float32) {
 	return portable.AsinRoundedF32ToNearestEven(x)
 }
+func AsinUnroundedF32(x float32) (dst float64)
+func AsinUnroundedF32Portable(x float32) (dst float64) { return portable.AsinUnroundedF32(x) }
 func AsinhF32(x float32) (dst float32)
 func AsinhF32Portable(x float32) (dst float32) { return portable.AsinhF32(x) }
 func AsinhF64(x float64) (dst float64)
@@ -60,6 +64,8 @@ func AtanRoundedF32ToNearestEven(x float32) (dst float32)
 func AtanRoundedF32ToNearestEvenPortable(x float32) (dst float32) {
 	return portable.AtanRoundedF32ToNearestEven(x)
 }
+func AtanUnroundedF32(x float32) (dst float64)
+func AtanUnroundedF32Portable(x float32) (dst float64) { return portable.AtanUnroundedF32(x) }
 func AtanhF32(x float32) (dst float32)
 func AtanhF32Portable(x float32) (dst float32) { return portable.AtanhF32(x) }
 func AtanhF64(x float64) (dst float64)
@@ -136,6 +142,8 @@ func CbrtRoundedF32ToNearestEven(x float32) (dst float32)
 func CbrtRoundedF32ToNearestEvenPortable(x float32) (dst float32) {
 	return portable.CbrtRoundedF32ToNearestEven(x)
 }
+func CbrtUnroundedF32(x float32) (dst float64)
+func CbrtUnroundedF32Portable(x float32) (dst float64) { return portable.CbrtUnroundedF32(x) }
 func CosF32(x float32) (dst float32)
 func CosF32Portable(x float32) (dst float32) { return portable.CosF32(x) }
 func CosF64(x float64) (dst float64)
@@ -148,6 +156,8 @@ func CosRoundedF32ToNearestEven(x float32) (dst float32)
 func CosRoundedF32ToNearestEvenPortable(x float32) (dst float32) {
 	return portable.CosRoundedF32ToNearestEven(x)
 }
+func CosUnroundedF32(x float32) (dst float64)
+func CosUnroundedF32Portable(x float32) (dst float64) { return portable.CosUnroundedF32(x) }
 func CoshF32(x float32) (dst float32)
 func CoshF32Portable(x float32) (dst float32) { return portable.CoshF32(x) }
 func CoshF64(x float64) (dst float64)
@@ -156,6 +166,8 @@ func CoshRoundedF32ToNearestEven(x float32) (dst float32)
 func CoshRoundedF32ToNearestEvenPortable(x float32) (dst float32) {
 	return portable.CoshRoundedF32ToNearestEven(x)
 }
+func CoshUnroundedF32(x float32) (dst float64)
+func CoshUnroundedF32Portable(x float32) (dst float64) { return portable.CoshUnroundedF32(x) }
 func DigammaF32(x float32) (dst float32)
 func DigammaF32Portable(x float32) (dst float32) { return portable.DigammaF32(x) }
 func DigammaF64(x float64) (dst float64)
@@ -168,6 +180,8 @@ func ErfRoundedF32ToNearestEven(x float32) (dst float32)
 func ErfRoundedF32ToNearestEvenPortable(x float32) (dst float32) {
 	return portable.ErfRoundedF32ToNearestEven(x)
 }
+func ErfUnroundedF32(x float32) (dst float64)
+func ErfUnroundedF32Portable(x float32) (dst float64) { return portable.ErfUnroundedF32(x) }
 func ErfcF32(x float32) (dst float32)
 func ErfcF32Portable(x float32) (dst float32) { return portable.ErfcF32(x) }
 func ErfcF64(x float64) (dst float64)
@@ -196,6 +210,8 @@ func Exp10RoundedF32ToNearestEven(x float32) (dst float32)
 func Exp10RoundedF32ToNearestEvenPortable(x float32) (dst float32) {
 	return portable.Exp10RoundedF32ToNearestEven(x)
 }
+func Exp10UnroundedF32(x float32) (dst float64)
+func Exp10UnroundedF32Portable(x float32) (dst float64) { return portable.Exp10UnroundedF32(x) }
 func Exp2F32(x float32) (dst float32)
 func Exp2F32Portable(x float32) (dst float32) { return portable.Exp2F32(x) }
 func Exp2F64(x float64) (dst float64)
@@ -204,10 +220,14 @@ func Exp2RoundedF32ToNearestEven(x float32) (dst float32)
 func Exp2RoundedF32ToNearestEvenPortable(x float32) (dst float32) {
 	return portable.Exp2RoundedF32ToNearestEven(x)
 }
+func Exp2UnroundedF32(x float32) (dst float64)
+func Exp2UnroundedF32Portable(x float32) (dst float64) { return portable.Exp2UnroundedF32(x) }
 func ExpRoundedF32ToNearestEven(x float32) (dst float32)
 func ExpRoundedF32ToNearestEvenPortable(x float32) (dst float32) {
 	return portable.ExpRoundedF32ToNearestEven(x)
 }
+func ExpUnroundedF32(x float32) (dst float64)
+func ExpUnroundedF32Portable(x float32) (dst float64) { return portable.ExpUnroundedF32(x) }
 func Expm1F32(x float32) (dst float32)
 func Expm1F32Portable(x float32) (dst float32) { return portable.Expm1F32(x) }
 func Expm1F64(x float64) (dst float64)
@@ -216,6 +236,8 @@ func Expm1RoundedF32ToNearestEven(x float32) (dst float32)
 func Expm1RoundedF32ToNearestEvenPortable(x float32) (dst float32) {
 	return portable.Expm1RoundedF32ToNearestEven(x)
 }
+func Expm1UnroundedF32(x float32) (dst float64)
+func Expm1UnroundedF32Portable(x float32) (dst float64) { return portable.Expm1UnroundedF32(x) }
 func FMAF32(x, y, z float32) (dst float32)
 func FMAF32Portable(x, y, z float32) (dst float32) { return portable.FMAF32(x, y, z) }
 func FMAF64(x, y, z float64) (dst float64)
@@ -328,6 +350,8 @@ func Log10RoundedF32ToNearestEven(x float32) (dst float32)
 func Log10RoundedF32ToNearestEvenPortable(x float32) (dst float32) {
 	return portable.Log10RoundedF32ToNearestEven(x)
 }
+func Log10UnroundedF32(x float32) (dst float64)
+func Log10UnroundedF32Portable(x float32) (dst float64) { return portable.Log10UnroundedF32(x) }
 func Log1pF32(x float32) (dst float32)
 func Log1pF32Portable(x float32) (dst float32) { return portable.Log1pF32(x) }
 func Log1pF64(x float64) (dst float64)
@@ -336,6 +360,8 @@ func Log1pRoundedF32ToNearestEven(x float32) (dst float32)
 func Log1pRoundedF32ToNearestEvenPortable(x float32) (dst float32) {
 	return portable.Log1pRoundedF32ToNearestEven(x)
 }
+func Log1pUnroundedF32(x float32) (dst float64)
+func Log1pUnroundedF32Portable(x float32) (dst float64) { return portable.Log1pUnroundedF32(x) }
 func Log2F32(x float32) (dst float32)
 func Log2F32Portable(x float32) (dst float32) { return portable.Log2F32(x) }
 func Log2F64(x float64) (dst float64)
@@ -344,6 +370,8 @@ func Log2RoundedF32ToNearestEven(x float32) (dst float32)
 func Log2RoundedF32ToNearestEvenPortable(x float32) (dst float32) {
 	return portable.Log2RoundedF32ToNearestEven(x)
 }
+func Log2UnroundedF32(x float32) (dst float64)
+func Log2UnroundedF32Portable(x float32) (dst float64) { return portable.Log2UnroundedF32(x) }
 func LogAddExpF32(x, y float32) (dst float32)
 func LogAddExpF32Portable(x, y float32) (dst float32) { return portable.LogAddExpF32(x, y) }
 func LogAddExpF64(x, y float64) (dst float64)
@@ -356,6 +384,8 @@ func LogRoundedF32ToNearestEven(x float32) (dst float32)
 func LogRoundedF32ToNearestEvenPortable(x float32) (dst float32) {
 	return portable.LogRoundedF32ToNearestEven(x)
 }
+func LogUnroundedF32(x float32) (dst float64)
+func LogUnroundedF32Portable(x float32) (dst float64) { return portable.LogUnroundedF32(x) }
 func LogitF32(x float32) (dst float32)
 func LogitF32Portable(x float32) (dst float32) { return portable.LogitF32(x) }
 func LogitF64(x float64) (dst float64)
@@ -380,6 +410,8 @@ func PowF32(x, y float32) (dst float32)
 func PowF32Portable(x, y float32) (dst float32) { return portable.PowF32(x, y) }
 func PowF64(x, y float64) (dst float64)
 func PowF64Portable(x, y float64) (dst float64) { return portable.PowF64(x, y) }
+func PowOfHalvesF32(x, y float32) (dst float32)
+func PowOfHalvesF32Portable(x, y float32) (dst float32) { return portable.PowOfHalvesF32(x, y) }
 func PownF32(x float32, n int32) (dst float32)
 func PownF32Portable(x float32, n int32) (dst float32) { return portable.PownF32(x, n) }
 func PownF64(x float64, n int32) (dst float64)
@@ -432,6 +464,8 @@ func SinRoundedF32ToNearestEven(x float32) (dst float32)
 func SinRoundedF32ToNearestEvenPortable(x float32) (dst float32) {
 	return portable.SinRoundedF32ToNearestEven(x)
 }
+func SinUnroundedF32(x float32) (dst float64)
+func SinUnroundedF32Portable(x float32) (dst float64) { return portable.SinUnroundedF32(x) }
 func SincosF32(x float32) (sin, cos float32)
 func SincosF32Portable(x float32) (sin, cos float32) { return portable.SincosF32(x) }
 func SincosF64(x float64) (sin, cos float64)
@@ -448,6 +482,8 @@ func SinhRoundedF32ToNearestEven(x float32) (dst float32)
 func SinhRoundedF32ToNearestEvenPortable(x float32) (dst float32) {
 	return portable.SinhRoundedF32ToNearestEven(x)
 }
+func SinhUnroundedF32(x float32) (dst float64)
+func SinhUnroundedF32Portable(x float32) (dst float64) { return portable.SinhUnroundedF32(x) }
 func SoftplusF32(x float32) (dst float32)
 func SoftplusF32Portable(x float32) (dst float32) { return portable.SoftplusF32(x) }
 func SoftplusF64(x float64) (dst float64)
@@ -464,6 +500,8 @@ func TanRoundedF32ToNearestEven(x float32) (dst float32)
 func TanRoundedF32ToNearestEvenPortable(x float32) (dst float32) {
 	return portable.TanRoundedF32ToNearestEven(x)
 }
+func TanUnroundedF32(x float32) (dst float64)
+func TanUnroundedF32Portable(x float32) (dst float64) { return portable.TanUnroundedF32(x) }
 func TanhF32(x float32) (dst float32)
 func TanhF32Portable(x float32) (dst float32) { return portable.TanhF32(x) }
 func TanhF64(x float64) (dst float64)
@@ -472,6 +510,8 @@ func TanhRoundedF32ToNearestEven(x float32) (dst float32)
 func TanhRoundedF32ToNearestEvenPortable(x float32) (dst float32) {
 	return portable.TanhRoundedF32ToNearestEven(x)
 }
+func TanhUnroundedF32(x float32) (dst float64)
+func TanhUnroundedF32Portable(x float32) (dst float64) { return portable.TanhUnroundedF32(x) }
 func XlogyF32(x, y float32) (dst float32)
 func XlogyF32Portable(x, y float32) (dst float32) { return portable.XlogyF32(x, y) }
 func XlogyF64(x, y float64) (dst float64)

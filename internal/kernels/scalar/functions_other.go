@@ -15,28 +15,31 @@ func AcosPiF64(x float64) (dst float64) { return portable.AcosPiF64(x) }
 func AcosRoundedF32ToNearestEven(x float32) (dst float32) {
 	return portable.AcosRoundedF32ToNearestEven(x)
 }
-func AcoshF32(x float32) (dst float32)  { return portable.AcoshF32(x) }
-func AcoshF64(x float64) (dst float64)  { return portable.AcoshF64(x) }
-func AsinF32(x float32) (dst float32)   { return portable.AsinF32(x) }
-func AsinF64(x float64) (dst float64)   { return portable.AsinF64(x) }
-func AsinPiF32(x float32) (dst float32) { return portable.AsinPiF32(x) }
-func AsinPiF64(x float64) (dst float64) { return portable.AsinPiF64(x) }
+func AcosUnroundedF32(x float32) (dst float64) { return portable.AcosUnroundedF32(x) }
+func AcoshF32(x float32) (dst float32)         { return portable.AcoshF32(x) }
+func AcoshF64(x float64) (dst float64)         { return portable.AcoshF64(x) }
+func AsinF32(x float32) (dst float32)          { return portable.AsinF32(x) }
+func AsinF64(x float64) (dst float64)          { return portable.AsinF64(x) }
+func AsinPiF32(x float32) (dst float32)        { return portable.AsinPiF32(x) }
+func AsinPiF64(x float64) (dst float64)        { return portable.AsinPiF64(x) }
 func AsinRoundedF32ToNearestEven(x float32) (dst float32) {
 	return portable.AsinRoundedF32ToNearestEven(x)
 }
-func AsinhF32(x float32) (dst float32)      { return portable.AsinhF32(x) }
-func AsinhF64(x float64) (dst float64)      { return portable.AsinhF64(x) }
-func AtanF32(x float32) (dst float32)       { return portable.AtanF32(x) }
-func AtanF64(x float64) (dst float64)       { return portable.AtanF64(x) }
-func Atan2F32(y, x float32) (dst float32)   { return portable.Atan2F32(y, x) }
-func Atan2F64(y, x float64) (dst float64)   { return portable.Atan2F64(y, x) }
-func Atan2PiF32(y, x float32) (dst float32) { return portable.Atan2PiF32(y, x) }
-func Atan2PiF64(y, x float64) (dst float64) { return portable.Atan2PiF64(y, x) }
-func AtanPiF32(x float32) (dst float32)     { return portable.AtanPiF32(x) }
-func AtanPiF64(x float64) (dst float64)     { return portable.AtanPiF64(x) }
+func AsinUnroundedF32(x float32) (dst float64) { return portable.AsinUnroundedF32(x) }
+func AsinhF32(x float32) (dst float32)         { return portable.AsinhF32(x) }
+func AsinhF64(x float64) (dst float64)         { return portable.AsinhF64(x) }
+func AtanF32(x float32) (dst float32)          { return portable.AtanF32(x) }
+func AtanF64(x float64) (dst float64)          { return portable.AtanF64(x) }
+func Atan2F32(y, x float32) (dst float32)      { return portable.Atan2F32(y, x) }
+func Atan2F64(y, x float64) (dst float64)      { return portable.Atan2F64(y, x) }
+func Atan2PiF32(y, x float32) (dst float32)    { return portable.Atan2PiF32(y, x) }
+func Atan2PiF64(y, x float64) (dst float64)    { return portable.Atan2PiF64(y, x) }
+func AtanPiF32(x float32) (dst float32)        { return portable.AtanPiF32(x) }
+func AtanPiF64(x float64) (dst float64)        { return portable.AtanPiF64(x) }
 func AtanRoundedF32ToNearestEven(x float32) (dst float32) {
 	return portable.AtanRoundedF32ToNearestEven(x)
 }
+func AtanUnroundedF32(x float32) (dst float64)  { return portable.AtanUnroundedF32(x) }
 func AtanhF32(x float32) (dst float32)          { return portable.AtanhF32(x) }
 func AtanhF64(x float64) (dst float64)          { return portable.AtanhF64(x) }
 func CAbsC64F32(x complex64) (dst float32)      { return portable.CAbsC64F32(x) }
@@ -76,53 +79,61 @@ func CbrtF64(x float64) (dst float64)           { return portable.CbrtF64(x) }
 func CbrtRoundedF32ToNearestEven(x float32) (dst float32) {
 	return portable.CbrtRoundedF32ToNearestEven(x)
 }
-func CosF32(x float32) (dst float32)   { return portable.CosF32(x) }
-func CosF64(x float64) (dst float64)   { return portable.CosF64(x) }
-func CosPiF32(x float32) (dst float32) { return portable.CosPiF32(x) }
-func CosPiF64(x float64) (dst float64) { return portable.CosPiF64(x) }
+func CbrtUnroundedF32(x float32) (dst float64) { return portable.CbrtUnroundedF32(x) }
+func CosF32(x float32) (dst float32)           { return portable.CosF32(x) }
+func CosF64(x float64) (dst float64)           { return portable.CosF64(x) }
+func CosPiF32(x float32) (dst float32)         { return portable.CosPiF32(x) }
+func CosPiF64(x float64) (dst float64)         { return portable.CosPiF64(x) }
 func CosRoundedF32ToNearestEven(x float32) (dst float32) {
 	return portable.CosRoundedF32ToNearestEven(x)
 }
-func CoshF32(x float32) (dst float32) { return portable.CoshF32(x) }
-func CoshF64(x float64) (dst float64) { return portable.CoshF64(x) }
+func CosUnroundedF32(x float32) (dst float64) { return portable.CosUnroundedF32(x) }
+func CoshF32(x float32) (dst float32)         { return portable.CoshF32(x) }
+func CoshF64(x float64) (dst float64)         { return portable.CoshF64(x) }
 func CoshRoundedF32ToNearestEven(x float32) (dst float32) {
 	return portable.CoshRoundedF32ToNearestEven(x)
 }
-func DigammaF32(x float32) (dst float32) { return portable.DigammaF32(x) }
-func DigammaF64(x float64) (dst float64) { return portable.DigammaF64(x) }
-func ErfF32(x float32) (dst float32)     { return portable.ErfF32(x) }
-func ErfF64(x float64) (dst float64)     { return portable.ErfF64(x) }
+func CoshUnroundedF32(x float32) (dst float64) { return portable.CoshUnroundedF32(x) }
+func DigammaF32(x float32) (dst float32)       { return portable.DigammaF32(x) }
+func DigammaF64(x float64) (dst float64)       { return portable.DigammaF64(x) }
+func ErfF32(x float32) (dst float32)           { return portable.ErfF32(x) }
+func ErfF64(x float64) (dst float64)           { return portable.ErfF64(x) }
 func ErfRoundedF32ToNearestEven(x float32) (dst float32) {
 	return portable.ErfRoundedF32ToNearestEven(x)
 }
-func ErfcF32(x float32) (dst float32)    { return portable.ErfcF32(x) }
-func ErfcF64(x float64) (dst float64)    { return portable.ErfcF64(x) }
-func ErfcinvF32(x float32) (dst float32) { return portable.ErfcinvF32(x) }
-func ErfcinvF64(x float64) (dst float64) { return portable.ErfcinvF64(x) }
-func ErfcxF32(x float32) (dst float32)   { return portable.ErfcxF32(x) }
-func ErfcxF64(x float64) (dst float64)   { return portable.ErfcxF64(x) }
-func ErfinvF32(x float32) (dst float32)  { return portable.ErfinvF32(x) }
-func ErfinvF64(x float64) (dst float64)  { return portable.ErfinvF64(x) }
-func ExpF32(x float32) (dst float32)     { return portable.ExpF32(x) }
-func ExpF64(x float64) (dst float64)     { return portable.ExpF64(x) }
-func Exp10F32(x float32) (dst float32)   { return portable.Exp10F32(x) }
-func Exp10F64(x float64) (dst float64)   { return portable.Exp10F64(x) }
+func ErfUnroundedF32(x float32) (dst float64) { return portable.ErfUnroundedF32(x) }
+func ErfcF32(x float32) (dst float32)         { return portable.ErfcF32(x) }
+func ErfcF64(x float64) (dst float64)         { return portable.ErfcF64(x) }
+func ErfcinvF32(x float32) (dst float32)      { return portable.ErfcinvF32(x) }
+func ErfcinvF64(x float64) (dst float64)      { return portable.ErfcinvF64(x) }
+func ErfcxF32(x float32) (dst float32)        { return portable.ErfcxF32(x) }
+func ErfcxF64(x float64) (dst float64)        { return portable.ErfcxF64(x) }
+func ErfinvF32(x float32) (dst float32)       { return portable.ErfinvF32(x) }
+func ErfinvF64(x float64) (dst float64)       { return portable.ErfinvF64(x) }
+func ExpF32(x float32) (dst float32)          { return portable.ExpF32(x) }
+func ExpF64(x float64) (dst float64)          { return portable.ExpF64(x) }
+func Exp10F32(x float32) (dst float32)        { return portable.Exp10F32(x) }
+func Exp10F64(x float64) (dst float64)        { return portable.Exp10F64(x) }
 func Exp10RoundedF32ToNearestEven(x float32) (dst float32) {
 	return portable.Exp10RoundedF32ToNearestEven(x)
 }
-func Exp2F32(x float32) (dst float32) { return portable.Exp2F32(x) }
-func Exp2F64(x float64) (dst float64) { return portable.Exp2F64(x) }
+func Exp10UnroundedF32(x float32) (dst float64) { return portable.Exp10UnroundedF32(x) }
+func Exp2F32(x float32) (dst float32)           { return portable.Exp2F32(x) }
+func Exp2F64(x float64) (dst float64)           { return portable.Exp2F64(x) }
 func Exp2RoundedF32ToNearestEven(x float32) (dst float32) {
 	return portable.Exp2RoundedF32ToNearestEven(x)
 }
+func Exp2UnroundedF32(x float32) (dst float64) { return portable.Exp2UnroundedF32(x) }
 func ExpRoundedF32ToNearestEven(x float32) (dst float32) {
 	return portable.ExpRoundedF32ToNearestEven(x)
 }
-func Expm1F32(x float32) (dst float32) { return portable.Expm1F32(x) }
-func Expm1F64(x float64) (dst float64) { return portable.Expm1F64(x) }
+func ExpUnroundedF32(x float32) (dst float64) { return portable.ExpUnroundedF32(x) }
+func Expm1F32(x float32) (dst float32)        { return portable.Expm1F32(x) }
+func Expm1F64(x float64) (dst float64)        { return portable.Expm1F64(x) }
 func Expm1RoundedF32ToNearestEven(x float32) (dst float32) {
 	return portable.Expm1RoundedF32ToNearestEven(x)
 }
+func Expm1UnroundedF32(x float32) (dst float64)         { return portable.Expm1UnroundedF32(x) }
 func FMAF32(x, y, z float32) (dst float32)              { return portable.FMAF32(x, y, z) }
 func FMAF64(x, y, z float64) (dst float64)              { return portable.FMAF64(x, y, z) }
 func FastCosF32(x float32) (dst float32)                { return portable.FastCosF32(x) }
@@ -180,23 +191,27 @@ func Log10F64(x float64) (dst float64)                  { return portable.Log10F
 func Log10RoundedF32ToNearestEven(x float32) (dst float32) {
 	return portable.Log10RoundedF32ToNearestEven(x)
 }
-func Log1pF32(x float32) (dst float32) { return portable.Log1pF32(x) }
-func Log1pF64(x float64) (dst float64) { return portable.Log1pF64(x) }
+func Log10UnroundedF32(x float32) (dst float64) { return portable.Log10UnroundedF32(x) }
+func Log1pF32(x float32) (dst float32)          { return portable.Log1pF32(x) }
+func Log1pF64(x float64) (dst float64)          { return portable.Log1pF64(x) }
 func Log1pRoundedF32ToNearestEven(x float32) (dst float32) {
 	return portable.Log1pRoundedF32ToNearestEven(x)
 }
-func Log2F32(x float32) (dst float32) { return portable.Log2F32(x) }
-func Log2F64(x float64) (dst float64) { return portable.Log2F64(x) }
+func Log1pUnroundedF32(x float32) (dst float64) { return portable.Log1pUnroundedF32(x) }
+func Log2F32(x float32) (dst float32)           { return portable.Log2F32(x) }
+func Log2F64(x float64) (dst float64)           { return portable.Log2F64(x) }
 func Log2RoundedF32ToNearestEven(x float32) (dst float32) {
 	return portable.Log2RoundedF32ToNearestEven(x)
 }
-func LogAddExpF32(x, y float32) (dst float32) { return portable.LogAddExpF32(x, y) }
-func LogAddExpF64(x, y float64) (dst float64) { return portable.LogAddExpF64(x, y) }
-func LogNormCDFF32(x float32) (dst float32)   { return portable.LogNormCDFF32(x) }
-func LogNormCDFF64(x float64) (dst float64)   { return portable.LogNormCDFF64(x) }
+func Log2UnroundedF32(x float32) (dst float64) { return portable.Log2UnroundedF32(x) }
+func LogAddExpF32(x, y float32) (dst float32)  { return portable.LogAddExpF32(x, y) }
+func LogAddExpF64(x, y float64) (dst float64)  { return portable.LogAddExpF64(x, y) }
+func LogNormCDFF32(x float32) (dst float32)    { return portable.LogNormCDFF32(x) }
+func LogNormCDFF64(x float64) (dst float64)    { return portable.LogNormCDFF64(x) }
 func LogRoundedF32ToNearestEven(x float32) (dst float32) {
 	return portable.LogRoundedF32ToNearestEven(x)
 }
+func LogUnroundedF32(x float32) (dst float64)    { return portable.LogUnroundedF32(x) }
 func LogitF32(x float32) (dst float32)           { return portable.LogitF32(x) }
 func LogitF64(x float64) (dst float64)           { return portable.LogitF64(x) }
 func Norm3F32(x, y, z float32) (dst float32)     { return portable.Norm3F32(x, y, z) }
@@ -209,6 +224,7 @@ func NormCDFInvF32(x float32) (dst float32)      { return portable.NormCDFInvF32
 func NormCDFInvF64(x float64) (dst float64)      { return portable.NormCDFInvF64(x) }
 func PowF32(x, y float32) (dst float32)          { return portable.PowF32(x, y) }
 func PowF64(x, y float64) (dst float64)          { return portable.PowF64(x, y) }
+func PowOfHalvesF32(x, y float32) (dst float32)  { return portable.PowOfHalvesF32(x, y) }
 func PownF32(x float32, n int32) (dst float32)   { return portable.PownF32(x, n) }
 func PownF64(x float64, n int32) (dst float64)   { return portable.PownF64(x, n) }
 func PowrF32(x, y float32) (dst float32)         { return portable.PowrF32(x, y) }
@@ -236,6 +252,7 @@ func SinPiF64(x float64) (dst float64)           { return portable.SinPiF64(x) }
 func SinRoundedF32ToNearestEven(x float32) (dst float32) {
 	return portable.SinRoundedF32ToNearestEven(x)
 }
+func SinUnroundedF32(x float32) (dst float64)  { return portable.SinUnroundedF32(x) }
 func SincosF32(x float32) (sin, cos float32)   { return portable.SincosF32(x) }
 func SincosF64(x float64) (sin, cos float64)   { return portable.SincosF64(x) }
 func SincosPiF32(x float32) (sin, cos float32) { return portable.SincosPiF32(x) }
@@ -245,23 +262,26 @@ func SinhF64(x float64) (dst float64)          { return portable.SinhF64(x) }
 func SinhRoundedF32ToNearestEven(x float32) (dst float32) {
 	return portable.SinhRoundedF32ToNearestEven(x)
 }
-func SoftplusF32(x float32) (dst float32) { return portable.SoftplusF32(x) }
-func SoftplusF64(x float64) (dst float64) { return portable.SoftplusF64(x) }
-func TanF32(x float32) (dst float32)      { return portable.TanF32(x) }
-func TanF64(x float64) (dst float64)      { return portable.TanF64(x) }
-func TanPiF32(x float32) (dst float32)    { return portable.TanPiF32(x) }
-func TanPiF64(x float64) (dst float64)    { return portable.TanPiF64(x) }
+func SinhUnroundedF32(x float32) (dst float64) { return portable.SinhUnroundedF32(x) }
+func SoftplusF32(x float32) (dst float32)      { return portable.SoftplusF32(x) }
+func SoftplusF64(x float64) (dst float64)      { return portable.SoftplusF64(x) }
+func TanF32(x float32) (dst float32)           { return portable.TanF32(x) }
+func TanF64(x float64) (dst float64)           { return portable.TanF64(x) }
+func TanPiF32(x float32) (dst float32)         { return portable.TanPiF32(x) }
+func TanPiF64(x float64) (dst float64)         { return portable.TanPiF64(x) }
 func TanRoundedF32ToNearestEven(x float32) (dst float32) {
 	return portable.TanRoundedF32ToNearestEven(x)
 }
-func TanhF32(x float32) (dst float32) { return portable.TanhF32(x) }
-func TanhF64(x float64) (dst float64) { return portable.TanhF64(x) }
+func TanUnroundedF32(x float32) (dst float64) { return portable.TanUnroundedF32(x) }
+func TanhF32(x float32) (dst float32)         { return portable.TanhF32(x) }
+func TanhF64(x float64) (dst float64)         { return portable.TanhF64(x) }
 func TanhRoundedF32ToNearestEven(x float32) (dst float32) {
 	return portable.TanhRoundedF32ToNearestEven(x)
 }
-func XlogyF32(x, y float32) (dst float32) { return portable.XlogyF32(x, y) }
-func XlogyF64(x, y float64) (dst float64) { return portable.XlogyF64(x, y) }
-func Y0F32(x float32) (dst float32)       { return portable.Y0F32(x) }
-func Y0F64(x float64) (dst float64)       { return portable.Y0F64(x) }
-func Y1F32(x float32) (dst float32)       { return portable.Y1F32(x) }
-func Y1F64(x float64) (dst float64)       { return portable.Y1F64(x) }
+func TanhUnroundedF32(x float32) (dst float64) { return portable.TanhUnroundedF32(x) }
+func XlogyF32(x, y float32) (dst float32)      { return portable.XlogyF32(x, y) }
+func XlogyF64(x, y float64) (dst float64)      { return portable.XlogyF64(x, y) }
+func Y0F32(x float32) (dst float32)            { return portable.Y0F32(x) }
+func Y0F64(x float64) (dst float64)            { return portable.Y0F64(x) }
+func Y1F32(x float32) (dst float32)            { return portable.Y1F32(x) }
+func Y1F64(x float64) (dst float64)            { return portable.Y1F64(x) }
