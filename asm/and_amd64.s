@@ -13,7 +13,7 @@ MOVQ x+8(FP),SI
 MOVQ y+16(FP),DX
 MOVQ count+24(FP),CX
 MOVL CX,CX
-LEAQ AndI32<>+0(SB),BX
+LEAQ AndI32<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -113,7 +113,7 @@ MOVQ x+8(FP),SI
 MOVQ y+16(FP),DX
 MOVQ count+24(FP),CX
 MOVL CX,CX
-LEAQ AndI32<>+0(SB),BX
+LEAQ AndI32<>(SB),BX
 
 blocks:
 CMPQ CX,$32
@@ -220,7 +220,7 @@ MOVQ x+8(FP),SI
 MOVQ y+16(FP),DX
 MOVQ count+24(FP),CX
 MOVL CX,CX
-LEAQ AndI64<>+0(SB),BX
+LEAQ AndI64<>(SB),BX
 
 blocks:
 CMPQ CX,$32
@@ -320,7 +320,7 @@ MOVQ x+8(FP),SI
 MOVQ y+16(FP),DX
 MOVQ count+24(FP),CX
 MOVL CX,CX
-LEAQ AndI64<>+0(SB),BX
+LEAQ AndI64<>(SB),BX
 
 blocks:
 CMPQ CX,$16
@@ -427,7 +427,7 @@ MOVQ x+8(FP),SI
 MOVQ y+16(FP),DX
 MOVQ count+24(FP),CX
 MOVL CX,CX
-LEAQ AndBool<>+0(SB),BX
+LEAQ AndBool<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -503,7 +503,7 @@ MOVQ x+8(FP),SI
 MOVQ y+16(FP),DX
 MOVQ count+24(FP),CX
 MOVL CX,CX
-LEAQ AndBool<>+0(SB),BX
+LEAQ AndBool<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 

@@ -13,7 +13,7 @@ MOVQ x+8(FP),SI
 MOVQ c+16(FP),DX
 MOVQ count+24(FP),CX
 MOVL CX,CX
-LEAQ CountI32<>+0(SB),BX
+LEAQ CountI32<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -104,7 +104,7 @@ MOVQ x+8(FP),SI
 MOVQ c+16(FP),DX
 MOVQ count+24(FP),CX
 MOVL CX,CX
-LEAQ CountI32<>+0(SB),BX
+LEAQ CountI32<>(SB),BX
 
 blocks:
 CMPQ CX,$32
@@ -198,7 +198,7 @@ MOVQ x+8(FP),SI
 MOVQ c+16(FP),DX
 MOVQ count+24(FP),CX
 MOVL CX,CX
-LEAQ CountI64<>+0(SB),BX
+LEAQ CountI64<>(SB),BX
 
 blocks:
 CMPQ CX,$32
@@ -289,7 +289,7 @@ MOVQ x+8(FP),SI
 MOVQ c+16(FP),DX
 MOVQ count+24(FP),CX
 MOVL CX,CX
-LEAQ CountI64<>+0(SB),BX
+LEAQ CountI64<>(SB),BX
 
 blocks:
 CMPQ CX,$16

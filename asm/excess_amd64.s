@@ -13,7 +13,7 @@ MOVQ x+8(FP),SI
 MOVQ shift+16(FP),DX
 MOVQ count+24(FP),CX
 MOVL CX,CX
-LEAQ ExcessF32<>+0(SB),BX
+LEAQ ExcessF32<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -133,7 +133,7 @@ MOVQ x+8(FP),SI
 MOVQ shift+16(FP),DX
 MOVQ count+24(FP),CX
 MOVL CX,CX
-LEAQ ExcessF32<>+0(SB),BX
+LEAQ ExcessF32<>(SB),BX
 
 blocks:
 CMPQ CX,$32
@@ -259,7 +259,7 @@ MOVQ x+8(FP),SI
 MOVQ shift+16(FP),DX
 MOVQ count+24(FP),CX
 MOVL CX,CX
-LEAQ ExcessF64<>+0(SB),BX
+LEAQ ExcessF64<>(SB),BX
 
 blocks:
 CMPQ CX,$32
@@ -379,7 +379,7 @@ MOVQ x+8(FP),SI
 MOVQ shift+16(FP),DX
 MOVQ count+24(FP),CX
 MOVL CX,CX
-LEAQ ExcessF64<>+0(SB),BX
+LEAQ ExcessF64<>(SB),BX
 
 blocks:
 CMPQ CX,$16

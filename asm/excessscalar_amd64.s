@@ -13,7 +13,7 @@ MOVQ x+8(FP),SI
 MOVQ shift+16(FP),DX
 MOVQ count+24(FP),CX
 MOVL CX,CX
-LEAQ ExcessScalarF32<>+0(SB),BX
+LEAQ ExcessScalarF32<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -124,7 +124,7 @@ MOVQ x+8(FP),SI
 MOVQ shift+16(FP),DX
 MOVQ count+24(FP),CX
 MOVL CX,CX
-LEAQ ExcessScalarF32<>+0(SB),BX
+LEAQ ExcessScalarF32<>(SB),BX
 
 blocks:
 CMPQ CX,$32
@@ -237,7 +237,7 @@ MOVQ x+8(FP),SI
 MOVQ shift+16(FP),DX
 MOVQ count+24(FP),CX
 MOVL CX,CX
-LEAQ ExcessScalarF64<>+0(SB),BX
+LEAQ ExcessScalarF64<>(SB),BX
 
 blocks:
 CMPQ CX,$32
@@ -348,7 +348,7 @@ MOVQ x+8(FP),SI
 MOVQ shift+16(FP),DX
 MOVQ count+24(FP),CX
 MOVL CX,CX
-LEAQ ExcessScalarF64<>+0(SB),BX
+LEAQ ExcessScalarF64<>(SB),BX
 
 blocks:
 CMPQ CX,$16

@@ -12,7 +12,7 @@ MOVQ dst+0(FP),DI
 MOVQ c+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ FillF32<>+0(SB),BX
+LEAQ FillF32<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -86,7 +86,7 @@ MOVQ dst+0(FP),DI
 MOVQ c+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ FillF32<>+0(SB),BX
+LEAQ FillF32<>(SB),BX
 
 blocks:
 CMPQ CX,$32
@@ -159,7 +159,7 @@ MOVQ dst+0(FP),DI
 MOVQ c+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ FillF64<>+0(SB),BX
+LEAQ FillF64<>(SB),BX
 
 blocks:
 CMPQ CX,$32
@@ -233,7 +233,7 @@ MOVQ dst+0(FP),DI
 MOVQ c+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ FillF64<>+0(SB),BX
+LEAQ FillF64<>(SB),BX
 
 blocks:
 CMPQ CX,$16

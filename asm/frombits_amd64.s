@@ -12,7 +12,7 @@ MOVQ dst+0(FP),DI
 MOVQ bits+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ FromBitsF32<>+0(SB),BX
+LEAQ FromBitsF32<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -95,7 +95,7 @@ MOVQ dst+0(FP),DI
 MOVQ bits+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ FromBitsF32<>+0(SB),BX
+LEAQ FromBitsF32<>(SB),BX
 
 blocks:
 CMPQ CX,$32
@@ -181,7 +181,7 @@ MOVQ dst+0(FP),DI
 MOVQ bits+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ FromBitsF64<>+0(SB),BX
+LEAQ FromBitsF64<>(SB),BX
 
 blocks:
 CMPQ CX,$32
@@ -264,7 +264,7 @@ MOVQ dst+0(FP),DI
 MOVQ bits+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ FromBitsF64<>+0(SB),BX
+LEAQ FromBitsF64<>(SB),BX
 
 blocks:
 CMPQ CX,$16
@@ -350,7 +350,7 @@ MOVQ dst+0(FP),DI
 MOVQ bits+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ FromBitsF16<>+0(SB),BX
+LEAQ FromBitsF16<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -412,7 +412,7 @@ MOVQ dst+0(FP),DI
 MOVQ bits+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ FromBitsF16<>+0(SB),BX
+LEAQ FromBitsF16<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 
@@ -511,7 +511,7 @@ MOVQ dst+0(FP),DI
 MOVQ bits+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ FromBitsBF16<>+0(SB),BX
+LEAQ FromBitsBF16<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -573,7 +573,7 @@ MOVQ dst+0(FP),DI
 MOVQ bits+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ FromBitsBF16<>+0(SB),BX
+LEAQ FromBitsBF16<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 
@@ -672,7 +672,7 @@ MOVQ dst+0(FP),DI
 MOVQ bits+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ FromBitsE4M3<>+0(SB),BX
+LEAQ FromBitsE4M3<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -734,7 +734,7 @@ MOVQ dst+0(FP),DI
 MOVQ bits+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ FromBitsE4M3<>+0(SB),BX
+LEAQ FromBitsE4M3<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 
@@ -833,7 +833,7 @@ MOVQ dst+0(FP),DI
 MOVQ bits+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ FromBitsE5M2<>+0(SB),BX
+LEAQ FromBitsE5M2<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -895,7 +895,7 @@ MOVQ dst+0(FP),DI
 MOVQ bits+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ FromBitsE5M2<>+0(SB),BX
+LEAQ FromBitsE5M2<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 

@@ -12,7 +12,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ GrowF64<>+0(SB),BX
+LEAQ GrowF64<>(SB),BX
 
 blocks:
 CMPQ CX,$32
@@ -115,7 +115,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ GrowF64<>+0(SB),BX
+LEAQ GrowF64<>(SB),BX
 
 blocks:
 CMPQ CX,$16

@@ -12,7 +12,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI8U8<>+0(SB),BX
+LEAQ IntConvertI8U8<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -74,7 +74,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI8U8<>+0(SB),BX
+LEAQ IntConvertI8U8<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 
@@ -173,7 +173,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI8I16<>+0(SB),BX
+LEAQ IntConvertI8I16<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -235,7 +235,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI8I16<>+0(SB),BX
+LEAQ IntConvertI8I16<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 
@@ -334,7 +334,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI8U16<>+0(SB),BX
+LEAQ IntConvertI8U16<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -396,7 +396,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI8U16<>+0(SB),BX
+LEAQ IntConvertI8U16<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 
@@ -495,7 +495,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI8I32<>+0(SB),BX
+LEAQ IntConvertI8I32<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -557,7 +557,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI8I32<>+0(SB),BX
+LEAQ IntConvertI8I32<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 
@@ -653,7 +653,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI8I64<>+0(SB),BX
+LEAQ IntConvertI8I64<>(SB),BX
 
 blocks:
 CMPQ CX,$32
@@ -715,7 +715,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI8I64<>+0(SB),BX
+LEAQ IntConvertI8I64<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 
@@ -811,7 +811,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertU8I8<>+0(SB),BX
+LEAQ IntConvertU8I8<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -873,7 +873,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertU8I8<>+0(SB),BX
+LEAQ IntConvertU8I8<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 
@@ -972,7 +972,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI16I8<>+0(SB),BX
+LEAQ IntConvertI16I8<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -1034,7 +1034,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI16I8<>+0(SB),BX
+LEAQ IntConvertI16I8<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 
@@ -1133,7 +1133,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI16U8<>+0(SB),BX
+LEAQ IntConvertI16U8<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -1195,7 +1195,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI16U8<>+0(SB),BX
+LEAQ IntConvertI16U8<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 
@@ -1294,7 +1294,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI16U16<>+0(SB),BX
+LEAQ IntConvertI16U16<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -1356,7 +1356,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI16U16<>+0(SB),BX
+LEAQ IntConvertI16U16<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 
@@ -1455,7 +1455,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI16I32<>+0(SB),BX
+LEAQ IntConvertI16I32<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -1517,7 +1517,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI16I32<>+0(SB),BX
+LEAQ IntConvertI16I32<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 
@@ -1613,7 +1613,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI16I64<>+0(SB),BX
+LEAQ IntConvertI16I64<>(SB),BX
 
 blocks:
 CMPQ CX,$32
@@ -1675,7 +1675,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI16I64<>+0(SB),BX
+LEAQ IntConvertI16I64<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 
@@ -1771,7 +1771,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertU16I16<>+0(SB),BX
+LEAQ IntConvertU16I16<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -1833,7 +1833,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertU16I16<>+0(SB),BX
+LEAQ IntConvertU16I16<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 
@@ -1932,7 +1932,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI32I8<>+0(SB),BX
+LEAQ IntConvertI32I8<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -2003,7 +2003,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI32I8<>+0(SB),BX
+LEAQ IntConvertI32I8<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 
@@ -2095,7 +2095,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI32U8<>+0(SB),BX
+LEAQ IntConvertI32U8<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -2166,7 +2166,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI32U8<>+0(SB),BX
+LEAQ IntConvertI32U8<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 
@@ -2258,7 +2258,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI32I16<>+0(SB),BX
+LEAQ IntConvertI32I16<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -2329,7 +2329,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI32I16<>+0(SB),BX
+LEAQ IntConvertI32I16<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 
@@ -2421,7 +2421,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI32U16<>+0(SB),BX
+LEAQ IntConvertI32U16<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -2492,7 +2492,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI32U16<>+0(SB),BX
+LEAQ IntConvertI32U16<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 
@@ -2584,7 +2584,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI32U32<>+0(SB),BX
+LEAQ IntConvertI32U32<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -2667,7 +2667,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI32U32<>+0(SB),BX
+LEAQ IntConvertI32U32<>(SB),BX
 
 blocks:
 CMPQ CX,$32
@@ -2753,7 +2753,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI32I64<>+0(SB),BX
+LEAQ IntConvertI32I64<>(SB),BX
 
 blocks:
 CMPQ CX,$32
@@ -2815,7 +2815,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI32I64<>+0(SB),BX
+LEAQ IntConvertI32I64<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 
@@ -2911,7 +2911,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI64I8<>+0(SB),BX
+LEAQ IntConvertI64I8<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -3008,7 +3008,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI64I8<>+0(SB),BX
+LEAQ IntConvertI64I8<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 
@@ -3124,7 +3124,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI64U8<>+0(SB),BX
+LEAQ IntConvertI64U8<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -3221,7 +3221,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI64U8<>+0(SB),BX
+LEAQ IntConvertI64U8<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 
@@ -3337,7 +3337,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI64I16<>+0(SB),BX
+LEAQ IntConvertI64I16<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -3434,7 +3434,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI64I16<>+0(SB),BX
+LEAQ IntConvertI64I16<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 
@@ -3550,7 +3550,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI64U16<>+0(SB),BX
+LEAQ IntConvertI64U16<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -3647,7 +3647,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI64U16<>+0(SB),BX
+LEAQ IntConvertI64U16<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 
@@ -3763,7 +3763,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI64I32<>+0(SB),BX
+LEAQ IntConvertI64I32<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -3874,7 +3874,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI64I32<>+0(SB),BX
+LEAQ IntConvertI64I32<>(SB),BX
 
 blocks:
 CMPQ CX,$32
@@ -3988,7 +3988,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI64U32<>+0(SB),BX
+LEAQ IntConvertI64U32<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -4111,7 +4111,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI64U32<>+0(SB),BX
+LEAQ IntConvertI64U32<>(SB),BX
 
 blocks:
 CMPQ CX,$32
@@ -4237,7 +4237,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI64U64<>+0(SB),BX
+LEAQ IntConvertI64U64<>(SB),BX
 
 blocks:
 CMPQ CX,$32
@@ -4320,7 +4320,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntConvertI64U64<>+0(SB),BX
+LEAQ IntConvertI64U64<>(SB),BX
 
 blocks:
 CMPQ CX,$16

@@ -12,7 +12,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntNegI32<>+0(SB),BX
+LEAQ IntNegI32<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -102,7 +102,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntNegI32<>+0(SB),BX
+LEAQ IntNegI32<>(SB),BX
 
 blocks:
 CMPQ CX,$32
@@ -195,7 +195,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntNegI64<>+0(SB),BX
+LEAQ IntNegI64<>(SB),BX
 
 blocks:
 CMPQ CX,$32
@@ -285,7 +285,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IntNegI64<>+0(SB),BX
+LEAQ IntNegI64<>(SB),BX
 
 blocks:
 CMPQ CX,$16

@@ -12,7 +12,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IsFiniteF32<>+0(SB),BX
+LEAQ IsFiniteF32<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -93,7 +93,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IsFiniteF32<>+0(SB),BX
+LEAQ IsFiniteF32<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 
@@ -207,7 +207,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IsFiniteF64<>+0(SB),BX
+LEAQ IsFiniteF64<>(SB),BX
 
 blocks:
 CMPQ CX,$32
@@ -288,7 +288,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IsFiniteF64<>+0(SB),BX
+LEAQ IsFiniteF64<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 
@@ -402,7 +402,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IsFiniteF16<>+0(SB),BX
+LEAQ IsFiniteF16<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -485,7 +485,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IsFiniteF16<>+0(SB),BX
+LEAQ IsFiniteF16<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 
@@ -602,7 +602,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IsFiniteBF16<>+0(SB),BX
+LEAQ IsFiniteBF16<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -691,7 +691,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ IsFiniteBF16<>+0(SB),BX
+LEAQ IsFiniteBF16<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 

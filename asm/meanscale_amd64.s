@@ -12,7 +12,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ MeanScaleF32<>+0(SB),BX
+LEAQ MeanScaleF32<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -123,7 +123,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ MeanScaleF32<>+0(SB),BX
+LEAQ MeanScaleF32<>(SB),BX
 
 blocks:
 CMPQ CX,$32
@@ -237,7 +237,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ MeanScaleF64<>+0(SB),BX
+LEAQ MeanScaleF64<>(SB),BX
 
 blocks:
 CMPQ CX,$32
@@ -348,7 +348,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ MeanScaleF64<>+0(SB),BX
+LEAQ MeanScaleF64<>(SB),BX
 
 blocks:
 CMPQ CX,$16

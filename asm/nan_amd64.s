@@ -12,7 +12,7 @@ MOVQ dst+0(FP),DI
 MOVQ payload+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ NaNF32<>+0(SB),BX
+LEAQ NaNF32<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -122,7 +122,7 @@ MOVQ dst+0(FP),DI
 MOVQ payload+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ NaNF32<>+0(SB),BX
+LEAQ NaNF32<>(SB),BX
 
 blocks:
 CMPQ CX,$32
@@ -245,7 +245,7 @@ MOVQ dst+0(FP),DI
 MOVQ payload+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ NaNF64<>+0(SB),BX
+LEAQ NaNF64<>(SB),BX
 
 blocks:
 CMPQ CX,$32
@@ -337,7 +337,7 @@ MOVQ dst+0(FP),DI
 MOVQ payload+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ NaNF64<>+0(SB),BX
+LEAQ NaNF64<>(SB),BX
 
 blocks:
 CMPQ CX,$16
@@ -437,7 +437,7 @@ MOVQ dst+0(FP),DI
 MOVQ payload+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ NaNF16<>+0(SB),BX
+LEAQ NaNF16<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -522,7 +522,7 @@ MOVQ dst+0(FP),DI
 MOVQ payload+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ NaNF16<>+0(SB),BX
+LEAQ NaNF16<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 
@@ -652,7 +652,7 @@ MOVQ dst+0(FP),DI
 MOVQ payload+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ NaNBF16<>+0(SB),BX
+LEAQ NaNBF16<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -737,7 +737,7 @@ MOVQ dst+0(FP),DI
 MOVQ payload+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ NaNBF16<>+0(SB),BX
+LEAQ NaNBF16<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 

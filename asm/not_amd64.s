@@ -12,7 +12,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ NotI32<>+0(SB),BX
+LEAQ NotI32<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -102,7 +102,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ NotI32<>+0(SB),BX
+LEAQ NotI32<>(SB),BX
 
 blocks:
 CMPQ CX,$32
@@ -195,7 +195,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ NotI64<>+0(SB),BX
+LEAQ NotI64<>(SB),BX
 
 blocks:
 CMPQ CX,$32
@@ -285,7 +285,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ NotI64<>+0(SB),BX
+LEAQ NotI64<>(SB),BX
 
 blocks:
 CMPQ CX,$16
@@ -378,7 +378,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ NotBool<>+0(SB),BX
+LEAQ NotBool<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -448,7 +448,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ NotBool<>+0(SB),BX
+LEAQ NotBool<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 

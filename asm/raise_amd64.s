@@ -12,7 +12,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ RaiseF64<>+0(SB),BX
+LEAQ RaiseF64<>(SB),BX
 
 blocks:
 CMPQ CX,$32
@@ -129,7 +129,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ RaiseF64<>+0(SB),BX
+LEAQ RaiseF64<>(SB),BX
 
 blocks:
 CMPQ CX,$16

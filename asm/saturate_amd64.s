@@ -12,7 +12,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ SaturateF32<>+0(SB),BX
+LEAQ SaturateF32<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -109,7 +109,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ SaturateF32<>+0(SB),BX
+LEAQ SaturateF32<>(SB),BX
 
 blocks:
 CMPQ CX,$32
@@ -209,7 +209,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ SaturateF64<>+0(SB),BX
+LEAQ SaturateF64<>(SB),BX
 
 blocks:
 CMPQ CX,$32
@@ -306,7 +306,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ SaturateF64<>+0(SB),BX
+LEAQ SaturateF64<>(SB),BX
 
 blocks:
 CMPQ CX,$16
@@ -406,7 +406,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ SaturateF16<>+0(SB),BX
+LEAQ SaturateF16<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -488,7 +488,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ SaturateF16<>+0(SB),BX
+LEAQ SaturateF16<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 
@@ -588,7 +588,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ SaturateBF16<>+0(SB),BX
+LEAQ SaturateBF16<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -669,7 +669,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ SaturateBF16<>+0(SB),BX
+LEAQ SaturateBF16<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 
@@ -696,8 +696,8 @@ VMINPS Y13,Y0,Y0
 VMINPS Y13,Y3,Y3
 VMINPS Y13,Y1,Y1
 VPSRLD $0x10,Y2,Y2
-VPSRLD $0x10,Y3,Y3
 VANDPS Y15,Y0,Y0
+VPSRLD $0x10,Y3,Y3
 VORPS Y0,Y2,Y0
 VMOVUPS Y0,(DI)
 VANDPS Y15,Y1,Y0

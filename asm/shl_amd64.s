@@ -13,7 +13,7 @@ MOVQ x+8(FP),SI
 MOVQ n+16(FP),DX
 MOVQ count+24(FP),CX
 MOVL CX,CX
-LEAQ ShlI32<>+0(SB),BX
+LEAQ ShlI32<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -113,7 +113,7 @@ MOVQ x+8(FP),SI
 MOVQ n+16(FP),DX
 MOVQ count+24(FP),CX
 MOVL CX,CX
-LEAQ ShlI32<>+0(SB),BX
+LEAQ ShlI32<>(SB),BX
 
 blocks:
 CMPQ CX,$32
@@ -220,7 +220,7 @@ MOVQ x+8(FP),SI
 MOVQ n+16(FP),DX
 MOVQ count+24(FP),CX
 MOVL CX,CX
-LEAQ ShlI64<>+0(SB),BX
+LEAQ ShlI64<>(SB),BX
 
 blocks:
 CMPQ CX,$32
@@ -320,7 +320,7 @@ MOVQ x+8(FP),SI
 MOVQ n+16(FP),DX
 MOVQ count+24(FP),CX
 MOVL CX,CX
-LEAQ ShlI64<>+0(SB),BX
+LEAQ ShlI64<>(SB),BX
 
 blocks:
 CMPQ CX,$16

@@ -12,7 +12,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ SignbitF32<>+0(SB),BX
+LEAQ SignbitF32<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -79,7 +79,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ SignbitF32<>+0(SB),BX
+LEAQ SignbitF32<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 
@@ -180,7 +180,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ SignbitF64<>+0(SB),BX
+LEAQ SignbitF64<>(SB),BX
 
 blocks:
 CMPQ CX,$32
@@ -247,7 +247,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ SignbitF64<>+0(SB),BX
+LEAQ SignbitF64<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 
@@ -348,7 +348,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ SignbitF16<>+0(SB),BX
+LEAQ SignbitF16<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -415,7 +415,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ SignbitF16<>+0(SB),BX
+LEAQ SignbitF16<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 
@@ -519,7 +519,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ SignbitBF16<>+0(SB),BX
+LEAQ SignbitBF16<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -586,7 +586,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ SignbitBF16<>+0(SB),BX
+LEAQ SignbitBF16<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 

@@ -12,7 +12,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ WidenF16<>+0(SB),BX
+LEAQ WidenF16<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -85,7 +85,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ WidenF16<>+0(SB),BX
+LEAQ WidenF16<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 
@@ -177,7 +177,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ WidenBF16<>+0(SB),BX
+LEAQ WidenBF16<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -253,7 +253,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ WidenBF16<>+0(SB),BX
+LEAQ WidenBF16<>(SB),BX
 LEAQ 31(SP),R11
 ANDQ $-32,R11
 

@@ -12,7 +12,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ WideSquareF32<>+0(SB),BX
+LEAQ WideSquareF32<>(SB),BX
 
 blocks:
 CMPQ CX,$64
@@ -125,7 +125,7 @@ MOVQ dst+0(FP),DI
 MOVQ x+8(FP),SI
 MOVQ count+16(FP),CX
 MOVL CX,CX
-LEAQ WideSquareF32<>+0(SB),BX
+LEAQ WideSquareF32<>(SB),BX
 
 blocks:
 CMPQ CX,$32

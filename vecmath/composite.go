@@ -33,19 +33,19 @@ func Digamma[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.DigammaF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.DigammaF32AVX2(dst, x, count)
 		default:
 			dispatch.DigammaF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.DigammaF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.DigammaF64AVX2(dst, x, count)
 		default:
 			dispatch.DigammaF64(dst, x, count)
@@ -74,19 +74,19 @@ func GELU[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.GELUF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.GELUF32AVX2(dst, x, count)
 		default:
 			dispatch.GELUF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.GELUF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.GELUF64AVX2(dst, x, count)
 		default:
 			dispatch.GELUF64(dst, x, count)
@@ -117,19 +117,19 @@ func LogAddExp[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.LogAddExpF32AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.LogAddExpF32AVX2(dst, x, y, count)
 		default:
 			dispatch.LogAddExpF32(dst, x, y, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.LogAddExpF64AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.LogAddExpF64AVX2(dst, x, y, count)
 		default:
 			dispatch.LogAddExpF64(dst, x, y, count)
@@ -158,19 +158,19 @@ func LogNormCDF[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.LogNormCDFF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.LogNormCDFF32AVX2(dst, x, count)
 		default:
 			dispatch.LogNormCDFF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.LogNormCDFF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.LogNormCDFF64AVX2(dst, x, count)
 		default:
 			dispatch.LogNormCDFF64(dst, x, count)
@@ -200,19 +200,19 @@ func Logit[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.LogitF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.LogitF32AVX2(dst, x, count)
 		default:
 			dispatch.LogitF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.LogitF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.LogitF64AVX2(dst, x, count)
 		default:
 			dispatch.LogitF64(dst, x, count)
@@ -240,19 +240,19 @@ func Max[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.MaxF32AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.MaxF32AVX2(dst, x, y, count)
 		default:
 			dispatch.MaxF32(dst, x, y, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.MaxF64AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.MaxF64AVX2(dst, x, y, count)
 		default:
 			dispatch.MaxF64(dst, x, y, count)
@@ -280,19 +280,19 @@ func Min[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.MinF32AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.MinF32AVX2(dst, x, y, count)
 		default:
 			dispatch.MinF32(dst, x, y, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.MinF64AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.MinF64AVX2(dst, x, y, count)
 		default:
 			dispatch.MinF64(dst, x, y, count)
@@ -321,19 +321,19 @@ func SiLU[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.SiLUF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.SiLUF32AVX2(dst, x, count)
 		default:
 			dispatch.SiLUF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.SiLUF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.SiLUF64AVX2(dst, x, count)
 		default:
 			dispatch.SiLUF64(dst, x, count)
@@ -362,19 +362,19 @@ func Sigmoid[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.SigmoidF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.SigmoidF32AVX2(dst, x, count)
 		default:
 			dispatch.SigmoidF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.SigmoidF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.SigmoidF64AVX2(dst, x, count)
 		default:
 			dispatch.SigmoidF64(dst, x, count)
@@ -402,19 +402,19 @@ func Softplus[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.SoftplusF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.SoftplusF32AVX2(dst, x, count)
 		default:
 			dispatch.SoftplusF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.SoftplusF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.SoftplusF64AVX2(dst, x, count)
 		default:
 			dispatch.SoftplusF64(dst, x, count)
@@ -445,19 +445,19 @@ func Xlogy[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.XlogyF32AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.XlogyF32AVX2(dst, x, y, count)
 		default:
 			dispatch.XlogyF32(dst, x, y, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.XlogyF64AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.XlogyF64AVX2(dst, x, y, count)
 		default:
 			dispatch.XlogyF64(dst, x, y, count)

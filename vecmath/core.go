@@ -32,19 +32,19 @@ func Atan2[T num.Real](dst, y, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, y, x, count := (*float32)(dstSpan.Base), (*float32)(ySpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, y, x, count := (*float32)(dstSpan.Base), (*float32)(ySpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.Atan2F32AVX512(dst, y, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.Atan2F32AVX2(dst, y, x, count)
 		default:
 			dispatch.Atan2F32(dst, y, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, y, x, count := (*float64)(dstSpan.Base), (*float64)(ySpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, y, x, count := (*float64)(dstSpan.Base), (*float64)(ySpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.Atan2F64AVX512(dst, y, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.Atan2F64AVX2(dst, y, x, count)
 		default:
 			dispatch.Atan2F64(dst, y, x, count)
@@ -71,19 +71,19 @@ func Cos[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.CosF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.CosF32AVX2(dst, x, count)
 		default:
 			dispatch.CosF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.CosF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.CosF64AVX2(dst, x, count)
 		default:
 			dispatch.CosF64(dst, x, count)
@@ -111,19 +111,19 @@ func Erf[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.ErfF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.ErfF32AVX2(dst, x, count)
 		default:
 			dispatch.ErfF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.ErfF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.ErfF64AVX2(dst, x, count)
 		default:
 			dispatch.ErfF64(dst, x, count)
@@ -152,19 +152,19 @@ func Exp[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.ExpF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.ExpF32AVX2(dst, x, count)
 		default:
 			dispatch.ExpF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.ExpF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.ExpF64AVX2(dst, x, count)
 		default:
 			dispatch.ExpF64(dst, x, count)
@@ -193,19 +193,19 @@ func Exp2[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.Exp2F32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.Exp2F32AVX2(dst, x, count)
 		default:
 			dispatch.Exp2F32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.Exp2F64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.Exp2F64AVX2(dst, x, count)
 		default:
 			dispatch.Exp2F64(dst, x, count)
@@ -228,19 +228,19 @@ func FMA[T num.Real](dst, x, y, z []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, y, z, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), (*float32)(zSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, z, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), (*float32)(zSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FMAF32AVX512(dst, x, y, z, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FMAF32AVX2(dst, x, y, z, count)
 		default:
 			dispatch.FMAF32(dst, x, y, z, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, y, z, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), (*float64)(zSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, z, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), (*float64)(zSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FMAF64AVX512(dst, x, y, z, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FMAF64AVX2(dst, x, y, z, count)
 		default:
 			dispatch.FMAF64(dst, x, y, z, count)
@@ -270,19 +270,19 @@ func Log[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.LogF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.LogF32AVX2(dst, x, count)
 		default:
 			dispatch.LogF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.LogF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.LogF64AVX2(dst, x, count)
 		default:
 			dispatch.LogF64(dst, x, count)
@@ -312,19 +312,19 @@ func Log2[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.Log2F32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.Log2F32AVX2(dst, x, count)
 		default:
 			dispatch.Log2F32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.Log2F64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.Log2F64AVX2(dst, x, count)
 		default:
 			dispatch.Log2F64(dst, x, count)
@@ -361,19 +361,19 @@ func Pow[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.PowF32AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.PowF32AVX2(dst, x, y, count)
 		default:
 			dispatch.PowF32(dst, x, y, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.PowF64AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.PowF64AVX2(dst, x, y, count)
 		default:
 			dispatch.PowF64(dst, x, y, count)
@@ -400,19 +400,19 @@ func Sin[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.SinF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.SinF32AVX2(dst, x, count)
 		default:
 			dispatch.SinF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.SinF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.SinF64AVX2(dst, x, count)
 		default:
 			dispatch.SinF64(dst, x, count)
@@ -440,19 +440,19 @@ func Sqrt[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.SqrtF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.SqrtF32AVX2(dst, x, count)
 		default:
 			dispatch.SqrtF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.SqrtF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.SqrtF64AVX2(dst, x, count)
 		default:
 			dispatch.SqrtF64(dst, x, count)
@@ -480,19 +480,19 @@ func Tanh[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.TanhF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.TanhF32AVX2(dst, x, count)
 		default:
 			dispatch.TanhF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.TanhF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.TanhF64AVX2(dst, x, count)
 		default:
 			dispatch.TanhF64(dst, x, count)

@@ -29,19 +29,19 @@ func Acos[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.AcosF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.AcosF32AVX2(dst, x, count)
 		default:
 			dispatch.AcosF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.AcosF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.AcosF64AVX2(dst, x, count)
 		default:
 			dispatch.AcosF64(dst, x, count)
@@ -71,19 +71,19 @@ func AcosPi[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.AcosPiF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.AcosPiF32AVX2(dst, x, count)
 		default:
 			dispatch.AcosPiF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.AcosPiF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.AcosPiF64AVX2(dst, x, count)
 		default:
 			dispatch.AcosPiF64(dst, x, count)
@@ -112,19 +112,19 @@ func Acosh[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.AcoshF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.AcoshF32AVX2(dst, x, count)
 		default:
 			dispatch.AcoshF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.AcoshF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.AcoshF64AVX2(dst, x, count)
 		default:
 			dispatch.AcoshF64(dst, x, count)
@@ -152,19 +152,19 @@ func Asin[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.AsinF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.AsinF32AVX2(dst, x, count)
 		default:
 			dispatch.AsinF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.AsinF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.AsinF64AVX2(dst, x, count)
 		default:
 			dispatch.AsinF64(dst, x, count)
@@ -193,19 +193,19 @@ func AsinPi[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.AsinPiF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.AsinPiF32AVX2(dst, x, count)
 		default:
 			dispatch.AsinPiF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.AsinPiF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.AsinPiF64AVX2(dst, x, count)
 		default:
 			dispatch.AsinPiF64(dst, x, count)
@@ -233,19 +233,19 @@ func Asinh[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.AsinhF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.AsinhF32AVX2(dst, x, count)
 		default:
 			dispatch.AsinhF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.AsinhF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.AsinhF64AVX2(dst, x, count)
 		default:
 			dispatch.AsinhF64(dst, x, count)
@@ -273,19 +273,19 @@ func Atan[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.AtanF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.AtanF32AVX2(dst, x, count)
 		default:
 			dispatch.AtanF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.AtanF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.AtanF64AVX2(dst, x, count)
 		default:
 			dispatch.AtanF64(dst, x, count)
@@ -317,19 +317,19 @@ func Atan2Pi[T num.Real](dst, y, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, y, x, count := (*float32)(dstSpan.Base), (*float32)(ySpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, y, x, count := (*float32)(dstSpan.Base), (*float32)(ySpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.Atan2PiF32AVX512(dst, y, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.Atan2PiF32AVX2(dst, y, x, count)
 		default:
 			dispatch.Atan2PiF32(dst, y, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, y, x, count := (*float64)(dstSpan.Base), (*float64)(ySpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, y, x, count := (*float64)(dstSpan.Base), (*float64)(ySpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.Atan2PiF64AVX512(dst, y, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.Atan2PiF64AVX2(dst, y, x, count)
 		default:
 			dispatch.Atan2PiF64(dst, y, x, count)
@@ -358,19 +358,19 @@ func AtanPi[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.AtanPiF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.AtanPiF32AVX2(dst, x, count)
 		default:
 			dispatch.AtanPiF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.AtanPiF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.AtanPiF64AVX2(dst, x, count)
 		default:
 			dispatch.AtanPiF64(dst, x, count)
@@ -399,19 +399,19 @@ func Atanh[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.AtanhF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.AtanhF32AVX2(dst, x, count)
 		default:
 			dispatch.AtanhF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.AtanhF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.AtanhF64AVX2(dst, x, count)
 		default:
 			dispatch.AtanhF64(dst, x, count)
@@ -439,19 +439,19 @@ func Cbrt[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.CbrtF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.CbrtF32AVX2(dst, x, count)
 		default:
 			dispatch.CbrtF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.CbrtF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.CbrtF64AVX2(dst, x, count)
 		default:
 			dispatch.CbrtF64(dst, x, count)
@@ -479,19 +479,19 @@ func CosPi[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.CosPiF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.CosPiF32AVX2(dst, x, count)
 		default:
 			dispatch.CosPiF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.CosPiF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.CosPiF64AVX2(dst, x, count)
 		default:
 			dispatch.CosPiF64(dst, x, count)
@@ -519,19 +519,19 @@ func Cosh[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.CoshF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.CoshF32AVX2(dst, x, count)
 		default:
 			dispatch.CoshF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.CoshF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.CoshF64AVX2(dst, x, count)
 		default:
 			dispatch.CoshF64(dst, x, count)
@@ -560,19 +560,19 @@ func Exp10[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.Exp10F32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.Exp10F32AVX2(dst, x, count)
 		default:
 			dispatch.Exp10F32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.Exp10F64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.Exp10F64AVX2(dst, x, count)
 		default:
 			dispatch.Exp10F64(dst, x, count)
@@ -601,19 +601,19 @@ func Expm1[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.Expm1F32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.Expm1F32AVX2(dst, x, count)
 		default:
 			dispatch.Expm1F32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.Expm1F64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.Expm1F64AVX2(dst, x, count)
 		default:
 			dispatch.Expm1F64(dst, x, count)
@@ -643,19 +643,19 @@ func Hypot[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.HypotF32AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.HypotF32AVX2(dst, x, y, count)
 		default:
 			dispatch.HypotF32(dst, x, y, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.HypotF64AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.HypotF64AVX2(dst, x, y, count)
 		default:
 			dispatch.HypotF64(dst, x, y, count)
@@ -685,19 +685,19 @@ func Log10[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.Log10F32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.Log10F32AVX2(dst, x, count)
 		default:
 			dispatch.Log10F32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.Log10F64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.Log10F64AVX2(dst, x, count)
 		default:
 			dispatch.Log10F64(dst, x, count)
@@ -727,19 +727,19 @@ func Log1p[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.Log1pF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.Log1pF32AVX2(dst, x, count)
 		default:
 			dispatch.Log1pF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.Log1pF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.Log1pF64AVX2(dst, x, count)
 		default:
 			dispatch.Log1pF64(dst, x, count)
@@ -769,19 +769,19 @@ func Norm3[T num.Real](dst, x, y, z []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, y, z, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), (*float32)(zSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, z, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), (*float32)(zSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.Norm3F32AVX512(dst, x, y, z, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.Norm3F32AVX2(dst, x, y, z, count)
 		default:
 			dispatch.Norm3F32(dst, x, y, z, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, y, z, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), (*float64)(zSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, z, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), (*float64)(zSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.Norm3F64AVX512(dst, x, y, z, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.Norm3F64AVX2(dst, x, y, z, count)
 		default:
 			dispatch.Norm3F64(dst, x, y, z, count)
@@ -812,19 +812,19 @@ func Norm4[T num.Real](dst, x, y, z, w []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, y, z, w, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), (*float32)(zSpan.Base), (*float32)(wSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, z, w, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), (*float32)(zSpan.Base), (*float32)(wSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.Norm4F32AVX512(dst, x, y, z, w, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.Norm4F32AVX2(dst, x, y, z, w, count)
 		default:
 			dispatch.Norm4F32(dst, x, y, z, w, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, y, z, w, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), (*float64)(zSpan.Base), (*float64)(wSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, z, w, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), (*float64)(zSpan.Base), (*float64)(wSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.Norm4F64AVX512(dst, x, y, z, w, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.Norm4F64AVX2(dst, x, y, z, w, count)
 		default:
 			dispatch.Norm4F64(dst, x, y, z, w, count)
@@ -857,19 +857,19 @@ func Pown[T num.Real](dst, x []T, n []int32) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, n, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*int32)(nSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, n, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*int32)(nSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.PownF32AVX512(dst, x, n, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.PownF32AVX2(dst, x, n, count)
 		default:
 			dispatch.PownF32(dst, x, n, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, n, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*int32)(nSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, n, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*int32)(nSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.PownF64AVX512(dst, x, n, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.PownF64AVX2(dst, x, n, count)
 		default:
 			dispatch.PownF64(dst, x, n, count)
@@ -905,19 +905,19 @@ func Powr[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.PowrF32AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.PowrF32AVX2(dst, x, y, count)
 		default:
 			dispatch.PowrF32(dst, x, y, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.PowrF64AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.PowrF64AVX2(dst, x, y, count)
 		default:
 			dispatch.PowrF64(dst, x, y, count)
@@ -945,19 +945,19 @@ func Rcbrt[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.RcbrtF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.RcbrtF32AVX2(dst, x, count)
 		default:
 			dispatch.RcbrtF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.RcbrtF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.RcbrtF64AVX2(dst, x, count)
 		default:
 			dispatch.RcbrtF64(dst, x, count)
@@ -987,19 +987,19 @@ func Rhypot[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.RhypotF32AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.RhypotF32AVX2(dst, x, y, count)
 		default:
 			dispatch.RhypotF32(dst, x, y, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.RhypotF64AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.RhypotF64AVX2(dst, x, y, count)
 		default:
 			dispatch.RhypotF64(dst, x, y, count)
@@ -1029,19 +1029,19 @@ func Rnorm3[T num.Real](dst, x, y, z []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, y, z, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), (*float32)(zSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, z, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), (*float32)(zSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.Rnorm3F32AVX512(dst, x, y, z, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.Rnorm3F32AVX2(dst, x, y, z, count)
 		default:
 			dispatch.Rnorm3F32(dst, x, y, z, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, y, z, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), (*float64)(zSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, z, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), (*float64)(zSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.Rnorm3F64AVX512(dst, x, y, z, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.Rnorm3F64AVX2(dst, x, y, z, count)
 		default:
 			dispatch.Rnorm3F64(dst, x, y, z, count)
@@ -1072,19 +1072,19 @@ func Rnorm4[T num.Real](dst, x, y, z, w []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, y, z, w, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), (*float32)(zSpan.Base), (*float32)(wSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, z, w, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), (*float32)(zSpan.Base), (*float32)(wSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.Rnorm4F32AVX512(dst, x, y, z, w, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.Rnorm4F32AVX2(dst, x, y, z, w, count)
 		default:
 			dispatch.Rnorm4F32(dst, x, y, z, w, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, y, z, w, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), (*float64)(zSpan.Base), (*float64)(wSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, z, w, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), (*float64)(zSpan.Base), (*float64)(wSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.Rnorm4F64AVX512(dst, x, y, z, w, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.Rnorm4F64AVX2(dst, x, y, z, w, count)
 		default:
 			dispatch.Rnorm4F64(dst, x, y, z, w, count)
@@ -1116,19 +1116,19 @@ func Rootn[T num.Real](dst, x []T, n []int32) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, n, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*int32)(nSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, n, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*int32)(nSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.RootnF32AVX512(dst, x, n, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.RootnF32AVX2(dst, x, n, count)
 		default:
 			dispatch.RootnF32(dst, x, n, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, n, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*int32)(nSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, n, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*int32)(nSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.RootnF64AVX512(dst, x, n, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.RootnF64AVX2(dst, x, n, count)
 		default:
 			dispatch.RootnF64(dst, x, n, count)
@@ -1157,19 +1157,19 @@ func Rsqrt[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.RsqrtF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.RsqrtF32AVX2(dst, x, count)
 		default:
 			dispatch.RsqrtF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.RsqrtF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.RsqrtF64AVX2(dst, x, count)
 		default:
 			dispatch.RsqrtF64(dst, x, count)
@@ -1197,19 +1197,19 @@ func SinPi[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.SinPiF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.SinPiF32AVX2(dst, x, count)
 		default:
 			dispatch.SinPiF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.SinPiF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.SinPiF64AVX2(dst, x, count)
 		default:
 			dispatch.SinPiF64(dst, x, count)
@@ -1239,19 +1239,19 @@ func Sincos[T num.Real](sin, cos, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch sin, cos, x, count := (*float32)(sinSpan.Base), (*float32)(cosSpan.Base), (*float32)(xSpan.Base), len(sin); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch sin, cos, x, count := (*float32)(sinSpan.Base), (*float32)(cosSpan.Base), (*float32)(xSpan.Base), len(sin); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.SincosF32AVX512(sin, cos, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.SincosF32AVX2(sin, cos, x, count)
 		default:
 			dispatch.SincosF32(sin, cos, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch sin, cos, x, count := (*float64)(sinSpan.Base), (*float64)(cosSpan.Base), (*float64)(xSpan.Base), len(sin); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch sin, cos, x, count := (*float64)(sinSpan.Base), (*float64)(cosSpan.Base), (*float64)(xSpan.Base), len(sin); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.SincosF64AVX512(sin, cos, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.SincosF64AVX2(sin, cos, x, count)
 		default:
 			dispatch.SincosF64(sin, cos, x, count)
@@ -1281,19 +1281,19 @@ func SincosPi[T num.Real](sin, cos, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch sin, cos, x, count := (*float32)(sinSpan.Base), (*float32)(cosSpan.Base), (*float32)(xSpan.Base), len(sin); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch sin, cos, x, count := (*float32)(sinSpan.Base), (*float32)(cosSpan.Base), (*float32)(xSpan.Base), len(sin); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.SincosPiF32AVX512(sin, cos, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.SincosPiF32AVX2(sin, cos, x, count)
 		default:
 			dispatch.SincosPiF32(sin, cos, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch sin, cos, x, count := (*float64)(sinSpan.Base), (*float64)(cosSpan.Base), (*float64)(xSpan.Base), len(sin); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch sin, cos, x, count := (*float64)(sinSpan.Base), (*float64)(cosSpan.Base), (*float64)(xSpan.Base), len(sin); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.SincosPiF64AVX512(sin, cos, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.SincosPiF64AVX2(sin, cos, x, count)
 		default:
 			dispatch.SincosPiF64(sin, cos, x, count)
@@ -1321,19 +1321,19 @@ func Sinh[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.SinhF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.SinhF32AVX2(dst, x, count)
 		default:
 			dispatch.SinhF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.SinhF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.SinhF64AVX2(dst, x, count)
 		default:
 			dispatch.SinhF64(dst, x, count)
@@ -1360,19 +1360,19 @@ func Tan[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.TanF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.TanF32AVX2(dst, x, count)
 		default:
 			dispatch.TanF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.TanF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.TanF64AVX2(dst, x, count)
 		default:
 			dispatch.TanF64(dst, x, count)
@@ -1402,19 +1402,19 @@ func TanPi[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.TanPiF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.TanPiF32AVX2(dst, x, count)
 		default:
 			dispatch.TanPiF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.TanPiF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.TanPiF64AVX2(dst, x, count)
 		default:
 			dispatch.TanPiF64(dst, x, count)

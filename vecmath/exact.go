@@ -22,19 +22,19 @@ func Abs[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.AbsF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.AbsF32AVX2(dst, x, count)
 		default:
 			dispatch.AbsF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.AbsF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.AbsF64AVX2(dst, x, count)
 		default:
 			dispatch.AbsF64(dst, x, count)
@@ -56,19 +56,19 @@ func Add[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.AddF32AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.AddF32AVX2(dst, x, y, count)
 		default:
 			dispatch.AddF32(dst, x, y, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.AddF64AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.AddF64AVX2(dst, x, y, count)
 		default:
 			dispatch.AddF64(dst, x, y, count)
@@ -92,19 +92,19 @@ func Ceil[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.CeilF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.CeilF32AVX2(dst, x, count)
 		default:
 			dispatch.CeilF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.CeilF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.CeilF64AVX2(dst, x, count)
 		default:
 			dispatch.CeilF64(dst, x, count)
@@ -124,19 +124,19 @@ func Classify[T num.Real](dst []num.Class, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*num.Class)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*num.Class)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.ClassifyF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.ClassifyF32AVX2(dst, x, count)
 		default:
 			dispatch.ClassifyF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*num.Class)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*num.Class)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.ClassifyF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.ClassifyF64AVX2(dst, x, count)
 		default:
 			dispatch.ClassifyF64(dst, x, count)
@@ -158,19 +158,19 @@ func Copysign[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.CopysignF32AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.CopysignF32AVX2(dst, x, y, count)
 		default:
 			dispatch.CopysignF32(dst, x, y, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.CopysignF64AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.CopysignF64AVX2(dst, x, y, count)
 		default:
 			dispatch.CopysignF64(dst, x, y, count)
@@ -197,19 +197,19 @@ func Dim[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.DimF32AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.DimF32AVX2(dst, x, y, count)
 		default:
 			dispatch.DimF32(dst, x, y, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.DimF64AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.DimF64AVX2(dst, x, y, count)
 		default:
 			dispatch.DimF64(dst, x, y, count)
@@ -231,19 +231,19 @@ func Div[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.DivF32AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.DivF32AVX2(dst, x, y, count)
 		default:
 			dispatch.DivF32(dst, x, y, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.DivF64AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.DivF64AVX2(dst, x, y, count)
 		default:
 			dispatch.DivF64(dst, x, y, count)
@@ -263,19 +263,19 @@ func Floor[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FloorF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FloorF32AVX2(dst, x, count)
 		default:
 			dispatch.FloorF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FloorF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FloorF64AVX2(dst, x, count)
 		default:
 			dispatch.FloorF64(dst, x, count)
@@ -303,19 +303,19 @@ func Fmax[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FmaxF32AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FmaxF32AVX2(dst, x, y, count)
 		default:
 			dispatch.FmaxF32(dst, x, y, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FmaxF64AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FmaxF64AVX2(dst, x, y, count)
 		default:
 			dispatch.FmaxF64(dst, x, y, count)
@@ -343,19 +343,19 @@ func Fmin[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FminF32AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FminF32AVX2(dst, x, y, count)
 		default:
 			dispatch.FminF32(dst, x, y, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FminF64AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FminF64AVX2(dst, x, y, count)
 		default:
 			dispatch.FminF64(dst, x, y, count)
@@ -385,19 +385,19 @@ func Fract[T num.Real](frac, floor, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch frac, floor, x, count := (*float32)(fracSpan.Base), (*float32)(floorSpan.Base), (*float32)(xSpan.Base), len(frac); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch frac, floor, x, count := (*float32)(fracSpan.Base), (*float32)(floorSpan.Base), (*float32)(xSpan.Base), len(frac); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FractF32AVX512(frac, floor, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FractF32AVX2(frac, floor, x, count)
 		default:
 			dispatch.FractF32(frac, floor, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch frac, floor, x, count := (*float64)(fracSpan.Base), (*float64)(floorSpan.Base), (*float64)(xSpan.Base), len(frac); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch frac, floor, x, count := (*float64)(fracSpan.Base), (*float64)(floorSpan.Base), (*float64)(xSpan.Base), len(frac); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FractF64AVX512(frac, floor, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FractF64AVX2(frac, floor, x, count)
 		default:
 			dispatch.FractF64(frac, floor, x, count)
@@ -426,19 +426,19 @@ func Frexp[T num.Real](frac []T, exp []int32, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch frac, exp, x, count := (*float32)(fracSpan.Base), (*int32)(expSpan.Base), (*float32)(xSpan.Base), len(frac); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch frac, exp, x, count := (*float32)(fracSpan.Base), (*int32)(expSpan.Base), (*float32)(xSpan.Base), len(frac); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FrexpF32AVX512(frac, exp, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FrexpF32AVX2(frac, exp, x, count)
 		default:
 			dispatch.FrexpF32(frac, exp, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch frac, exp, x, count := (*float64)(fracSpan.Base), (*int32)(expSpan.Base), (*float64)(xSpan.Base), len(frac); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch frac, exp, x, count := (*float64)(fracSpan.Base), (*int32)(expSpan.Base), (*float64)(xSpan.Base), len(frac); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FrexpF64AVX512(frac, exp, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FrexpF64AVX2(frac, exp, x, count)
 		default:
 			dispatch.FrexpF64(frac, exp, x, count)
@@ -464,19 +464,19 @@ func Ilogb[T num.Real](dst []int32, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*int32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*int32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.IlogbF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.IlogbF32AVX2(dst, x, count)
 		default:
 			dispatch.IlogbF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*int32)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*int32)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.IlogbF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.IlogbF64AVX2(dst, x, count)
 		default:
 			dispatch.IlogbF64(dst, x, count)
@@ -551,19 +551,19 @@ func IsFinite[T num.Real](dst []bool, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*bool)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*bool)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.IsFiniteF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.IsFiniteF32AVX2(dst, x, count)
 		default:
 			dispatch.IsFiniteF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*bool)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*bool)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.IsFiniteF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.IsFiniteF64AVX2(dst, x, count)
 		default:
 			dispatch.IsFiniteF64(dst, x, count)
@@ -583,19 +583,19 @@ func IsInf[T num.Real](dst []bool, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*bool)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*bool)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.IsInfF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.IsInfF32AVX2(dst, x, count)
 		default:
 			dispatch.IsInfF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*bool)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*bool)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.IsInfF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.IsInfF64AVX2(dst, x, count)
 		default:
 			dispatch.IsInfF64(dst, x, count)
@@ -615,19 +615,19 @@ func IsNaN[T num.Real](dst []bool, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*bool)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*bool)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.IsNaNF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.IsNaNF32AVX2(dst, x, count)
 		default:
 			dispatch.IsNaNF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*bool)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*bool)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.IsNaNF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.IsNaNF64AVX2(dst, x, count)
 		default:
 			dispatch.IsNaNF64(dst, x, count)
@@ -648,19 +648,19 @@ func IsNormal[T num.Real](dst []bool, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*bool)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*bool)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.IsNormalF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.IsNormalF32AVX2(dst, x, count)
 		default:
 			dispatch.IsNormalF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*bool)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*bool)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.IsNormalF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.IsNormalF64AVX2(dst, x, count)
 		default:
 			dispatch.IsNormalF64(dst, x, count)
@@ -714,19 +714,19 @@ func Logb[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.LogbF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.LogbF32AVX2(dst, x, count)
 		default:
 			dispatch.LogbF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.LogbF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.LogbF64AVX2(dst, x, count)
 		default:
 			dispatch.LogbF64(dst, x, count)
@@ -748,19 +748,19 @@ func MaxMag[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.MaxMagF32AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.MaxMagF32AVX2(dst, x, y, count)
 		default:
 			dispatch.MaxMagF32(dst, x, y, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.MaxMagF64AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.MaxMagF64AVX2(dst, x, y, count)
 		default:
 			dispatch.MaxMagF64(dst, x, y, count)
@@ -782,19 +782,19 @@ func MinMag[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.MinMagF32AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.MinMagF32AVX2(dst, x, y, count)
 		default:
 			dispatch.MinMagF32(dst, x, y, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.MinMagF64AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.MinMagF64AVX2(dst, x, y, count)
 		default:
 			dispatch.MinMagF64(dst, x, y, count)
@@ -823,19 +823,19 @@ func Mod[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.ModF32AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.ModF32AVX2(dst, x, y, count)
 		default:
 			dispatch.ModF32(dst, x, y, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.ModF64AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.ModF64AVX2(dst, x, y, count)
 		default:
 			dispatch.ModF64(dst, x, y, count)
@@ -863,19 +863,19 @@ func Modf[T num.Real](whole, frac, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch whole, frac, x, count := (*float32)(wholeSpan.Base), (*float32)(fracSpan.Base), (*float32)(xSpan.Base), len(whole); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch whole, frac, x, count := (*float32)(wholeSpan.Base), (*float32)(fracSpan.Base), (*float32)(xSpan.Base), len(whole); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.ModfF32AVX512(whole, frac, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.ModfF32AVX2(whole, frac, x, count)
 		default:
 			dispatch.ModfF32(whole, frac, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch whole, frac, x, count := (*float64)(wholeSpan.Base), (*float64)(fracSpan.Base), (*float64)(xSpan.Base), len(whole); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch whole, frac, x, count := (*float64)(wholeSpan.Base), (*float64)(fracSpan.Base), (*float64)(xSpan.Base), len(whole); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.ModfF64AVX512(whole, frac, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.ModfF64AVX2(whole, frac, x, count)
 		default:
 			dispatch.ModfF64(whole, frac, x, count)
@@ -897,19 +897,19 @@ func Mul[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.MulF32AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.MulF32AVX2(dst, x, y, count)
 		default:
 			dispatch.MulF32(dst, x, y, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.MulF64AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.MulF64AVX2(dst, x, y, count)
 		default:
 			dispatch.MulF64(dst, x, y, count)
@@ -930,19 +930,19 @@ func NaN[T num.Real](dst []T, payload []uint64) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, payload, count := (*float32)(dstSpan.Base), (*uint64)(payloadSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, payload, count := (*float32)(dstSpan.Base), (*uint64)(payloadSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.NaNF32AVX512(dst, payload, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.NaNF32AVX2(dst, payload, count)
 		default:
 			dispatch.NaNF32(dst, payload, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, payload, count := (*float64)(dstSpan.Base), (*uint64)(payloadSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, payload, count := (*float64)(dstSpan.Base), (*uint64)(payloadSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.NaNF64AVX512(dst, payload, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.NaNF64AVX2(dst, payload, count)
 		default:
 			dispatch.NaNF64(dst, payload, count)
@@ -963,19 +963,19 @@ func Neg[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.NegF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.NegF32AVX2(dst, x, count)
 		default:
 			dispatch.NegF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.NegF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.NegF64AVX2(dst, x, count)
 		default:
 			dispatch.NegF64(dst, x, count)
@@ -1000,19 +1000,19 @@ func NextDown[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.NextDownF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.NextDownF32AVX2(dst, x, count)
 		default:
 			dispatch.NextDownF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.NextDownF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.NextDownF64AVX2(dst, x, count)
 		default:
 			dispatch.NextDownF64(dst, x, count)
@@ -1037,19 +1037,19 @@ func NextUp[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.NextUpF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.NextUpF32AVX2(dst, x, count)
 		default:
 			dispatch.NextUpF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.NextUpF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.NextUpF64AVX2(dst, x, count)
 		default:
 			dispatch.NextUpF64(dst, x, count)
@@ -1076,19 +1076,19 @@ func Nextafter[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.NextafterF32AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.NextafterF32AVX2(dst, x, y, count)
 		default:
 			dispatch.NextafterF32(dst, x, y, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.NextafterF64AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.NextafterF64AVX2(dst, x, y, count)
 		default:
 			dispatch.NextafterF64(dst, x, y, count)
@@ -1109,19 +1109,19 @@ func Recip[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.RecipF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.RecipF32AVX2(dst, x, count)
 		default:
 			dispatch.RecipF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.RecipF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.RecipF64AVX2(dst, x, count)
 		default:
 			dispatch.RecipF64(dst, x, count)
@@ -1149,19 +1149,19 @@ func Remainder[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.RemainderF32AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.RemainderF32AVX2(dst, x, y, count)
 		default:
 			dispatch.RemainderF32(dst, x, y, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.RemainderF64AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.RemainderF64AVX2(dst, x, y, count)
 		default:
 			dispatch.RemainderF64(dst, x, y, count)
@@ -1195,19 +1195,19 @@ func Remquo[T num.Real](rem []T, quo []int32, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch rem, quo, x, y, count := (*float32)(remSpan.Base), (*int32)(quoSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(rem); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch rem, quo, x, y, count := (*float32)(remSpan.Base), (*int32)(quoSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(rem); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.RemquoF32AVX512(rem, quo, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.RemquoF32AVX2(rem, quo, x, y, count)
 		default:
 			dispatch.RemquoF32(rem, quo, x, y, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch rem, quo, x, y, count := (*float64)(remSpan.Base), (*int32)(quoSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(rem); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch rem, quo, x, y, count := (*float64)(remSpan.Base), (*int32)(quoSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(rem); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.RemquoF64AVX512(rem, quo, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.RemquoF64AVX2(rem, quo, x, y, count)
 		default:
 			dispatch.RemquoF64(rem, quo, x, y, count)
@@ -1228,19 +1228,19 @@ func Round[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.RoundF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.RoundF32AVX2(dst, x, count)
 		default:
 			dispatch.RoundF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.RoundF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.RoundF64AVX2(dst, x, count)
 		default:
 			dispatch.RoundF64(dst, x, count)
@@ -1261,19 +1261,19 @@ func RoundToEven[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.RoundToEvenF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.RoundToEvenF32AVX2(dst, x, count)
 		default:
 			dispatch.RoundToEvenF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.RoundToEvenF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.RoundToEvenF64AVX2(dst, x, count)
 		default:
 			dispatch.RoundToEvenF64(dst, x, count)
@@ -1295,19 +1295,19 @@ func RoundToInt[T num.Real](dst []int64, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*int64)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*int64)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.RoundToIntF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.RoundToIntF32AVX2(dst, x, count)
 		default:
 			dispatch.RoundToIntF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*int64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*int64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.RoundToIntF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.RoundToIntF64AVX2(dst, x, count)
 		default:
 			dispatch.RoundToIntF64(dst, x, count)
@@ -1332,19 +1332,19 @@ func Saturate[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.SaturateF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.SaturateF32AVX2(dst, x, count)
 		default:
 			dispatch.SaturateF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.SaturateF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.SaturateF64AVX2(dst, x, count)
 		default:
 			dispatch.SaturateF64(dst, x, count)
@@ -1373,19 +1373,19 @@ func Scalb[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.ScalbF32AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.ScalbF32AVX2(dst, x, y, count)
 		default:
 			dispatch.ScalbF32(dst, x, y, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.ScalbF64AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.ScalbF64AVX2(dst, x, y, count)
 		default:
 			dispatch.ScalbF64(dst, x, y, count)
@@ -1410,19 +1410,19 @@ func Signbit[T num.Real](dst []bool, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*bool)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*bool)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.SignbitF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.SignbitF32AVX2(dst, x, count)
 		default:
 			dispatch.SignbitF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*bool)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*bool)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.SignbitF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.SignbitF64AVX2(dst, x, count)
 		default:
 			dispatch.SignbitF64(dst, x, count)
@@ -1444,19 +1444,19 @@ func Sub[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.SubF32AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.SubF32AVX2(dst, x, y, count)
 		default:
 			dispatch.SubF32(dst, x, y, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.SubF64AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.SubF64AVX2(dst, x, y, count)
 		default:
 			dispatch.SubF64(dst, x, y, count)
@@ -1476,19 +1476,19 @@ func Trunc[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.TruncF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.TruncF32AVX2(dst, x, count)
 		default:
 			dispatch.TruncF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.TruncF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.TruncF64AVX2(dst, x, count)
 		default:
 			dispatch.TruncF64(dst, x, count)

@@ -28,19 +28,19 @@ func FastCos[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FastCosF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FastCosF32AVX2(dst, x, count)
 		default:
 			dispatch.FastCosF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FastCosF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FastCosF64AVX2(dst, x, count)
 		default:
 			dispatch.FastCosF64(dst, x, count)
@@ -69,19 +69,19 @@ func FastDiv[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.DivF32AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.DivF32AVX2(dst, x, y, count)
 		default:
 			dispatch.DivF32(dst, x, y, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.DivF64AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.DivF64AVX2(dst, x, y, count)
 		default:
 			dispatch.DivF64(dst, x, y, count)
@@ -109,19 +109,19 @@ func FastExp[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FastExpF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FastExpF32AVX2(dst, x, count)
 		default:
 			dispatch.FastExpF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FastExpF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FastExpF64AVX2(dst, x, count)
 		default:
 			dispatch.FastExpF64(dst, x, count)
@@ -149,19 +149,19 @@ func FastExp10[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FastExp10F32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FastExp10F32AVX2(dst, x, count)
 		default:
 			dispatch.FastExp10F32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FastExp10F64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FastExp10F64AVX2(dst, x, count)
 		default:
 			dispatch.FastExp10F64(dst, x, count)
@@ -189,19 +189,19 @@ func FastExp2[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FastExp2F32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FastExp2F32AVX2(dst, x, count)
 		default:
 			dispatch.FastExp2F32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FastExp2F64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FastExp2F64AVX2(dst, x, count)
 		default:
 			dispatch.FastExp2F64(dst, x, count)
@@ -230,19 +230,19 @@ func FastLog[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FastLogF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FastLogF32AVX2(dst, x, count)
 		default:
 			dispatch.FastLogF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FastLogF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FastLogF64AVX2(dst, x, count)
 		default:
 			dispatch.FastLogF64(dst, x, count)
@@ -271,19 +271,19 @@ func FastLog10[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FastLog10F32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FastLog10F32AVX2(dst, x, count)
 		default:
 			dispatch.FastLog10F32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FastLog10F64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FastLog10F64AVX2(dst, x, count)
 		default:
 			dispatch.FastLog10F64(dst, x, count)
@@ -312,19 +312,19 @@ func FastLog2[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FastLog2F32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FastLog2F32AVX2(dst, x, count)
 		default:
 			dispatch.FastLog2F32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FastLog2F64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FastLog2F64AVX2(dst, x, count)
 		default:
 			dispatch.FastLog2F64(dst, x, count)
@@ -358,19 +358,19 @@ func FastPow[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FastPowF32AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FastPowF32AVX2(dst, x, y, count)
 		default:
 			dispatch.FastPowF32(dst, x, y, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FastPowF64AVX512(dst, x, y, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FastPowF64AVX2(dst, x, y, count)
 		default:
 			dispatch.FastPowF64(dst, x, y, count)
@@ -397,19 +397,19 @@ func FastRecip[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FastRecipF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FastRecipF32AVX2(dst, x, count)
 		default:
 			dispatch.FastRecipF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FastRecipF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FastRecipF64AVX2(dst, x, count)
 		default:
 			dispatch.FastRecipF64(dst, x, count)
@@ -437,19 +437,19 @@ func FastRsqrt[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FastRsqrtF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FastRsqrtF32AVX2(dst, x, count)
 		default:
 			dispatch.FastRsqrtF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FastRsqrtF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FastRsqrtF64AVX2(dst, x, count)
 		default:
 			dispatch.FastRsqrtF64(dst, x, count)
@@ -476,19 +476,19 @@ func FastSin[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FastSinF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FastSinF32AVX2(dst, x, count)
 		default:
 			dispatch.FastSinF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FastSinF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FastSinF64AVX2(dst, x, count)
 		default:
 			dispatch.FastSinF64(dst, x, count)
@@ -519,19 +519,19 @@ func FastSincos[T num.Real](sin, cos, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch sin, cos, x, count := (*float32)(sinSpan.Base), (*float32)(cosSpan.Base), (*float32)(xSpan.Base), len(sin); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch sin, cos, x, count := (*float32)(sinSpan.Base), (*float32)(cosSpan.Base), (*float32)(xSpan.Base), len(sin); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FastSincosF32AVX512(sin, cos, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FastSincosF32AVX2(sin, cos, x, count)
 		default:
 			dispatch.FastSincosF32(sin, cos, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch sin, cos, x, count := (*float64)(sinSpan.Base), (*float64)(cosSpan.Base), (*float64)(xSpan.Base), len(sin); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch sin, cos, x, count := (*float64)(sinSpan.Base), (*float64)(cosSpan.Base), (*float64)(xSpan.Base), len(sin); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FastSincosF64AVX512(sin, cos, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FastSincosF64AVX2(sin, cos, x, count)
 		default:
 			dispatch.FastSincosF64(sin, cos, x, count)
@@ -559,19 +559,19 @@ func FastSqrt[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FastSqrtF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FastSqrtF32AVX2(dst, x, count)
 		default:
 			dispatch.FastSqrtF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FastSqrtF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FastSqrtF64AVX2(dst, x, count)
 		default:
 			dispatch.FastSqrtF64(dst, x, count)
@@ -598,19 +598,19 @@ func FastTan[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FastTanF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FastTanF32AVX2(dst, x, count)
 		default:
 			dispatch.FastTanF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FastTanF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FastTanF64AVX2(dst, x, count)
 		default:
 			dispatch.FastTanF64(dst, x, count)
@@ -637,19 +637,19 @@ func FastTanh[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FastTanhF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FastTanhF32AVX2(dst, x, count)
 		default:
 			dispatch.FastTanhF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.FastTanhF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.FastTanhF64AVX2(dst, x, count)
 		default:
 			dispatch.FastTanhF64(dst, x, count)

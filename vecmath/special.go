@@ -30,19 +30,19 @@ func Erfc[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.ErfcF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.ErfcF32AVX2(dst, x, count)
 		default:
 			dispatch.ErfcF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.ErfcF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.ErfcF64AVX2(dst, x, count)
 		default:
 			dispatch.ErfcF64(dst, x, count)
@@ -72,19 +72,19 @@ func Erfcinv[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.ErfcinvF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.ErfcinvF32AVX2(dst, x, count)
 		default:
 			dispatch.ErfcinvF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.ErfcinvF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.ErfcinvF64AVX2(dst, x, count)
 		default:
 			dispatch.ErfcinvF64(dst, x, count)
@@ -114,19 +114,19 @@ func Erfcx[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.ErfcxF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.ErfcxF32AVX2(dst, x, count)
 		default:
 			dispatch.ErfcxF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.ErfcxF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.ErfcxF64AVX2(dst, x, count)
 		default:
 			dispatch.ErfcxF64(dst, x, count)
@@ -155,19 +155,19 @@ func Erfinv[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.ErfinvF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.ErfinvF32AVX2(dst, x, count)
 		default:
 			dispatch.ErfinvF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.ErfinvF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.ErfinvF64AVX2(dst, x, count)
 		default:
 			dispatch.ErfinvF64(dst, x, count)
@@ -197,19 +197,19 @@ func Gamma[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.GammaF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.GammaF32AVX2(dst, x, count)
 		default:
 			dispatch.GammaF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.GammaF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.GammaF64AVX2(dst, x, count)
 		default:
 			dispatch.GammaF64(dst, x, count)
@@ -238,19 +238,19 @@ func I0[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.I0F32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.I0F32AVX2(dst, x, count)
 		default:
 			dispatch.I0F32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.I0F64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.I0F64AVX2(dst, x, count)
 		default:
 			dispatch.I0F64(dst, x, count)
@@ -279,19 +279,19 @@ func I1[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.I1F32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.I1F32AVX2(dst, x, count)
 		default:
 			dispatch.I1F32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.I1F64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.I1F64AVX2(dst, x, count)
 		default:
 			dispatch.I1F64(dst, x, count)
@@ -320,19 +320,19 @@ func J0[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.J0F32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.J0F32AVX2(dst, x, count)
 		default:
 			dispatch.J0F32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.J0F64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.J0F64AVX2(dst, x, count)
 		default:
 			dispatch.J0F64(dst, x, count)
@@ -361,19 +361,19 @@ func J1[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.J1F32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.J1F32AVX2(dst, x, count)
 		default:
 			dispatch.J1F32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.J1F64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.J1F64AVX2(dst, x, count)
 		default:
 			dispatch.J1F64(dst, x, count)
@@ -403,19 +403,19 @@ func Lgamma[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.LgammaF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.LgammaF32AVX2(dst, x, count)
 		default:
 			dispatch.LgammaF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.LgammaF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.LgammaF64AVX2(dst, x, count)
 		default:
 			dispatch.LgammaF64(dst, x, count)
@@ -449,19 +449,19 @@ func LgammaSign[T num.Real](dst []T, sign []int32, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, sign, x, count := (*float32)(dstSpan.Base), (*int32)(signSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, sign, x, count := (*float32)(dstSpan.Base), (*int32)(signSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.LgammaSignF32AVX512(dst, sign, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.LgammaSignF32AVX2(dst, sign, x, count)
 		default:
 			dispatch.LgammaSignF32(dst, sign, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, sign, x, count := (*float64)(dstSpan.Base), (*int32)(signSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, sign, x, count := (*float64)(dstSpan.Base), (*int32)(signSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.LgammaSignF64AVX512(dst, sign, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.LgammaSignF64AVX2(dst, sign, x, count)
 		default:
 			dispatch.LgammaSignF64(dst, sign, x, count)
@@ -491,19 +491,19 @@ func NormCDF[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.NormCDFF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.NormCDFF32AVX2(dst, x, count)
 		default:
 			dispatch.NormCDFF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.NormCDFF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.NormCDFF64AVX2(dst, x, count)
 		default:
 			dispatch.NormCDFF64(dst, x, count)
@@ -534,19 +534,19 @@ func NormCDFInv[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.NormCDFInvF32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.NormCDFInvF32AVX2(dst, x, count)
 		default:
 			dispatch.NormCDFInvF32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.NormCDFInvF64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.NormCDFInvF64AVX2(dst, x, count)
 		default:
 			dispatch.NormCDFInvF64(dst, x, count)
@@ -576,19 +576,19 @@ func Y0[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.Y0F32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.Y0F32AVX2(dst, x, count)
 		default:
 			dispatch.Y0F32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.Y0F64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.Y0F64AVX2(dst, x, count)
 		default:
 			dispatch.Y0F64(dst, x, count)
@@ -618,19 +618,19 @@ func Y1[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.Y1F32AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.Y1F32AVX2(dst, x, count)
 		default:
 			dispatch.Y1F32(dst, x, count)
 		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
-		case isa.AVX512:
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); {
+		case isa.Direct[T](isa.AVX512, count):
 			asm.Y1F64AVX512(dst, x, count)
-		case isa.AVX2:
+		case isa.Direct[T](isa.AVX2, count):
 			asm.Y1F64AVX2(dst, x, count)
 		default:
 			dispatch.Y1F64(dst, x, count)

@@ -31,6 +31,25 @@ func TestNoFunctionAllocates(t *testing.T) {
 	}
 }
 
+// At some depth it is a kernel's own frame that makes the stack move, and with it the slices.
+func TestStackMovesUnderKernel(t *testing.T) {
+	const n = 140
+	ones := func() bool {
+		var x [n]float32
+		vecmath.Exp(x[:], x[:])
+		return slices.Min(x[:]) == 1 && slices.Max(x[:]) == 1
+	}
+	var descend func(depth int) bool
+	descend = func(depth int) bool { return depth == 0 && ones() || depth > 0 && descend(depth-1) }
+	for depth := range 1000 {
+		right := make(chan bool)
+		go func() { right <- descend(depth) }()
+		if !<-right {
+			t.Fatalf("wrong results at depth %d", depth)
+		}
+	}
+}
+
 func TestUnknownMode(t *testing.T) {
 	x := []float32{1}
 	for name, call := range map[string]func(){

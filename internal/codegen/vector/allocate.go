@@ -85,15 +85,9 @@ func (a *allocator) placeUses(s Selection, tied int) []Place {
 
 // worthRegister reports whether a value in memory is needed again soon, with room to keep it.
 func (a *allocator) worthRegister(n *ir.Node) bool {
-	const soon, spare = 8, 2
-	empty := 0
-	for _, held := range a.holds[:a.firstMask()] {
-		if held == nil {
-			empty++
-		}
-	}
+	const soon = 30
 	next := a.nextUse(n, a.now)
-	return next != 0 && next-a.now <= soon && empty > spare
+	return next != 0 && next-a.now <= soon && slices.Contains(a.holds[:a.firstMask()], nil)
 }
 
 // cheapestTie picks the use to overwrite: one that dies, or else one that must be loaded anyway.

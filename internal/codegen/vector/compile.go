@@ -44,14 +44,20 @@ func newCompiler(k *ir.Kernel, t *Target, m Machine) *compiler {
 	return &compiler{kernel: k, target: t, machine: m, stages: 1, frame: Frame{Align: t.Bytes}}
 }
 
-// Compile has m list the instructions of a kernel, all but its prologue, and returns the frame that they need.
-func Compile(k *ir.Kernel, t *Target, m Machine, convention Convention) Frame {
+// startCompiler is [newCompiler] for a kernel as it has been traced.
+func startCompiler(k *ir.Kernel, t *Target, m Machine, convention Convention) *compiler {
 	c := newCompiler(expandEarly(k.Renamed(k.Name+t.Name), t), t, m)
 	c.convention = convention
 	if t.Tolerates {
 		c.tolerant = k.Tolerant
 	}
 	c.lanes = t.narrowestLanes(c.kernel)
+	return c
+}
+
+// Compile has m list the instructions of a kernel, all but its prologue, and returns the frame that they need.
+func Compile(k *ir.Kernel, t *Target, m Machine, convention Convention) Frame {
+	c := startCompiler(k, t, m, convention)
 	switch {
 	case k.Columns > 0:
 		c.rowLoops()
@@ -64,13 +70,13 @@ func Compile(k *ir.Kernel, t *Target, m Machine, convention Convention) Frame {
 	case k.Lines > 0:
 		c.wholeGroups()
 	default:
-		c.elementLoops()
+		c.elementLoops(c.restLoop)
 	}
 	return c.frame
 }
 
-// elementLoops lists the loops of an element-wise kernel.
-func (c *compiler) elementLoops() {
+// elementLoops lists the loops of an element-wise kernel. If it has a rest loop, rest lists that, or a jump to it.
+func (c *compiler) elementLoops(rest func()) {
 	m := c.machine
 	hasRest, hasGeneral := c.hasRestLoop(), c.hasGeneralLoop()
 	if _, canMask := m.(MaskingMachine); hasGeneral && !canMask {
@@ -88,7 +94,7 @@ func (c *compiler) elementLoops() {
 		m.JumpIf(Count, AtLeast, elements, singlesLabel) // a block has failed its test
 	}
 	if hasRest {
-		c.restLoop()
+		rest()
 	}
 	if hasGeneral {
 		c.generalLoop()
@@ -108,6 +114,9 @@ func CompileOnce(k *ir.Kernel, t *Target, m Machine) Frame {
 
 // blockLoop lists the loop whose steps take so many elements. There must be enough for one step.
 func (c *compiler) blockLoop(body *schedule, elements int) {
+	if c.canRearrange(body) {
+		body = reorder(body, c.target)
+	}
 	m, a := c.machine, c.newAllocator(body, body.constants())
 	if c.stages > 1 {
 		c.startPipeline()

@@ -49,6 +49,10 @@ type OverlappingMachine interface {
 	SetLeast(dst, src Scalar, n int)
 	// AddTimes adds src·n to dst.
 	AddTimes(dst, src Scalar, n int)
+	// SaveArguments writes Count and the Pointers back to the arguments.
+	SaveArguments()
+	// HandOver jumps from a kernel's entry to its long part, or back: see entry.go.
+	HandOver()
 }
 
 // A WordLoader can load part of a vector, in 32-bit words.

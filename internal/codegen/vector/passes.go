@@ -40,6 +40,7 @@ import (
 //	drop-bitcasts   forgets the difference between floats and integers
 //	select          picks the instructions, in their order
 //	pipeline        cuts them into stages (block loop only)
+//	reorder         sorts the steps of each stage, so that they wait less (not in the general loop)
 //	load-ahead      ends a step with the loads of the next (rest loop only)
 //	allocate        gives them registers, and lists them inside the loops
 //	encode          makes their bytes (native code only, in package native)
@@ -110,9 +111,9 @@ func (c *compiler) chooseBlock(k *ir.Kernel) *schedule {
 			continue
 		}
 		s = c.pipelined(s)
-		// The rounds of a formula's loop wait for each other, so a second vector pays even if it is spilled.
-		hidesRounds := c.interleave == 2 && countersOf(ordinary) != nil
-		if s.size <= limit && (hidesRounds || cost.NearlyFits(s.pressure(c.target), cost.Pressure{Vectors: c.target.Vectors, Masks: c.target.Masks})) {
+		// A second vector pays even if it is spilled, where the steps get sorted, or the rounds of a formula's loop wait for each other.
+		paysAnyway := c.interleave == 2 && (c.canRearrange(s) || countersOf(ordinary) != nil)
+		if s.size <= limit && (paysAnyway || cost.NearlyFits(s.pressure(c.target), cost.Pressure{Vectors: c.target.Vectors, Masks: c.target.Masks})) {
 			return s
 		}
 	}
@@ -120,10 +121,15 @@ func (c *compiler) chooseBlock(k *ir.Kernel) *schedule {
 }
 
 func (c *compiler) pipelined(s *schedule) *schedule {
-	_, can := c.machine.(PipeliningMachine)
-	if can && !slices.ContainsFunc(s.steps, step.hasBody) {
-		s = pipeline(s, c.fewestStages)
+	if c.canRearrange(s) {
+		s = pipeline(s, c.target, c.fewestStages)
 	}
 	c.stages = len(s.cuts) + 1
 	return s
+}
+
+// canRearrange reports whether the steps of a block may be cut into stages, and sorted.
+func (c *compiler) canRearrange(s *schedule) bool {
+	_, can := c.machine.(PipeliningMachine)
+	return can && !slices.ContainsFunc(s.steps, step.hasBody)
 }

@@ -18,19 +18,13 @@ import (
 // distance between two banks, so the low bits of Streak are the newest block's bank.
 
 // pipeline is the pass that sorts the steps of a block, which has no branch, into stages.
-func pipeline(s *schedule, fewest int) *schedule {
+func pipeline(s *schedule, t *Target, fewest int) *schedule {
 	g := s.kernel.Graph
-	block, position := make([]cost.Instruction, len(s.steps)), make([]int, len(g.Nodes))
+	block, position := instructionsOf(s.steps, t), make([]int, len(g.Nodes))
 	for i, step := range s.steps {
 		position[step.ID] = i
-		block[i] = cost.Instruction{Op: step.Op, Load: len(step.Uses) == 0, ThroughMemory: step.Spilled}
-		for _, u := range step.Uses {
-			if !IsConstant(u) {
-				block[i].Operands = append(block[i].Operands, position[u.ID])
-			}
-		}
 	}
-	stageOf := cost.Stages(block, fewest)
+	stageOf := cost.Stages(block, t.Vectors, fewest)
 
 	var steps []step
 	for stage := range slices.Max(stageOf) + 1 {

@@ -88,7 +88,7 @@ func nodesOf(steps []step) (nodes []*ir.Node) {
 // restLoop lists the loop, which goes on to the general loop only with a vector that is not ordinary.
 func (c *compiler) restLoop() {
 	m := c.machine.(OverlappingMachine)
-	r := c.loadAhead(c.body(c.kernel.Ordinary(), "rest", c.lanes, true))
+	r := c.loadAhead(reorder(c.body(c.kernel.Ordinary(), "rest", c.lanes, true), c.target))
 	inputs, nextInputs := nodesOf(r.loads), nodesOf(r.nextLoads)
 
 	m.Label(restLabel)

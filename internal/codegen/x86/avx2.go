@@ -8,7 +8,7 @@ import (
 )
 
 // AVX2 is the target for CPUs with AVX2, FMA and F16C.
-var AVX2 = &vector.Target{Name: "AVX2", Bytes: 32, Vectors: 16, BlockLimit: 200, Tolerates: true, LoadsRecords: true, SlowBlends: true, SlowCrossing: true, Lower: lowerAVX2}
+var AVX2 = &vector.Target{Name: "AVX2", Bytes: 32, Vectors: 16, BlockLimit: 200, Tolerates: true, LoadsRecords: true, SlowBlends: true, SlowCrossing: true, Lower: lowerVectorsAVX2}
 
 type avx2 struct{ *machine }
 
@@ -64,7 +64,7 @@ func permuteAndBlend(n *ir.Node, table ir.Table) *ir.Node {
 	index := ir.Int{Node: n.Args[0]}
 	if half := len(table) / 2; half >= 32 {
 		topBit := bits.Len(uint(table.Len(n.Width))) - 2
-		sign := ir.Shl(index, int(n.Width)-1-topBit)
+		sign := shiftLeftLoosely(index, int(n.Width)-1-topBit)
 		lower := permuteAndBlend(n, table[:half])
 		return ir.Build(opBlendSign, n.Kind, sign.Node, permuteAndBlend(n, table[half:]), lower)
 	}
@@ -75,6 +75,14 @@ func permuteAndBlend(n *ir.Node, table ir.Table) *ir.Node {
 	return ir.Build(opPermuteWords, n.Kind, index.Node, vector.Constant(n, vector.Repeat(table, 32)))
 }
 
+// shiftLeftLoosely shifts an index to the left. Any bits may come in, so it need not wait for a shift to the right.
+func shiftLeftLoosely(index ir.Int, by int) ir.Int {
+	if index.Op == ir.OpShr && index.Shift <= by {
+		return ir.Shl(ir.Int{Node: index.Args[0]}, by-index.Shift)
+	}
+	return ir.Shl(index, by)
+}
+
 func (m avx2) Test(mask vector.Place) { m.op("VTESTPS", nil, mask, mask) }
 
 func (m avx2) Select(n *ir.Node, c vector.Context) vector.Selection {
@@ -82,6 +90,9 @@ func (m avx2) Select(n *ir.Node, c vector.Context) vector.Selection {
 		return s
 	}
 	if f, ok := m.formOf(n); ok {
+		return m.plain(f, n.Width, n.Args...)
+	}
+	if f, ok := shortcutForm(n); ok {
 		return m.plain(f, n.Width, n.Args...)
 	}
 	if c.Partial && (n.Op == ir.OpLoad || n.Op == ir.OpStore) {
@@ -126,7 +137,7 @@ func (m avx2) Select(n *ir.Node, c vector.Context) vector.Selection {
 		return m.gather(n)
 	case vector.OpFetchLanes:
 		return m.fetch(n)
-	case vector.OpLoadRecords:
+	case vector.OpLoadRecords, opLoadRecordsByByte:
 		return m.loadRecords(n)
 	case vector.OpZipGranules:
 		// The integer forms have twice the ports on Intel's cores.

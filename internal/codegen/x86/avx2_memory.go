@@ -63,7 +63,7 @@ func (m avx2) gatherIndex(index, spare vector.Place) vector.Place {
 func (m avx2) loadRecords(n *ir.Node) vector.Selection {
 	return vector.Selection{Uses: n.Args, Spilled: true, Emit: func(o vector.Operands) {
 		record := func(granule int) Memory {
-			offset := m.offset(n.Args[0], granule*vector.GranuleBytes/n.Width.Bytes()+n.Index, o.Uses[0])
+			offset := m.offset(n, granule*vector.GranuleBytes/n.Width.Bytes()+n.Index, o.Uses[0])
 			return Memory{poolBase, offset, 1, m.constant(n.Table).Offset}
 		}
 		m.emit("VMOVUPS", record(0), low(o.Def, vector.GranuleBytes))
@@ -71,17 +71,21 @@ func (m avx2) loadRecords(n *ir.Node) vector.Selection {
 	}}
 }
 
-// offset returns a register with one lane of v, which is in the frame. It is one that the loops have no use for.
-func (m avx2) offset(v *ir.Node, lane int, place vector.Place) Register {
+// offset returns a register with one lane of the offsets of n, which are in the frame. It is one that the loops have no use for.
+func (m avx2) offset(n *ir.Node, lane int, place vector.Place) Register {
+	load, at := Mnemonic("MOVL"), lane*n.Width.Bytes()
+	if n.Op == opLoadRecordsByByte {
+		load, at = "MOVBLZX", at+n.Shift/8
+	}
 	spare := []Register{scratch, scratch2, scalars[vector.Index]}
 	if m.convention != vector.Native {
 		spare = append(spare, block)
 	}
 	spare = append(spare, scalars[min(int(vector.Pointer(m.convention.Pointers(m.kernel))), len(scalars)):]...)
-	i, held := m.offsets.Find(v, lane, len(spare))
+	i, held := m.offsets.Find(n.Args[0], at, len(spare))
 	if !held {
-		place.Index += lane * v.Width.Bytes()
-		m.emit("MOVL", m.operand(place), spare[i])
+		place.Index += at
+		m.emit(load, m.operand(place), spare[i])
 	}
 	return spare[i]
 }

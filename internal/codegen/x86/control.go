@@ -47,6 +47,9 @@ func (m *machine) Return() {
 	m.emit("RET")
 }
 
+// HandOver makes a tail call, which first gives up any frame.
+func (m *machine) HandOver() { m.emit("RET", Symbol{Name: m.otherPart}) }
+
 func (m *machine) SetBank(from vector.Address, bits int) {
 	m.emit("LEAQ", m.address(from), scratch)
 	m.emit("XORQ", scalars[vector.FramePointer], scratch)

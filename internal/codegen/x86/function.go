@@ -19,17 +19,46 @@ type Function struct {
 // Compile returns a kernel for [AVX512] or [AVX2]. It adds its constants to the
 // pool, which the code names as the local symbol that has the kernel's name.
 func Compile(k *ir.Kernel, t *vector.Target, c vector.Convention, pool *vector.Pool) Function {
-	base := &machine{target: t, kernel: k, convention: c, pool: pool}
-	var m vector.Machine = avx2{base}
-	if t == AVX512 {
-		m = avx512{base}
-	}
-	frame := vector.Compile(k, t, m, c)
+	m := &machine{target: t, kernel: k, convention: c, pool: pool}
+	return m.function(k.Name+t.Name, vector.Compile(k, t, m.forTarget(), c))
+}
 
-	body := slices.Concat(base.code, base.outOfLine)
-	base.code = nil
-	f := Function{Name: k.Name + t.Name, Frame: base.prologue(frame)}
-	f.Code = append(base.code, body...)
+// CompileInParts is [Compile] for [vector.Assembly]. A kernel that needs a frame, but can have an entry without one, is that entry and its long part.
+func CompileInParts(k *ir.Kernel, t *vector.Target, pool *vector.Pool) []Function {
+	name := k.Name + t.Name
+	longName := name + "Long<>" // which is local to its file
+	entry := &machine{target: t, kernel: k, convention: vector.Assembly, pool: pool, otherPart: longName}
+	if !vector.CompileEntry(k, t, entry.forTarget()) {
+		return []Function{Compile(k, t, vector.Assembly, pool)}
+	}
+	long := &machine{target: t, kernel: k, convention: vector.Assembly, pool: pool, otherPart: name}
+	// To grow the stack, the runtime must know which arguments are pointers. Only the entry has a declaration that says so.
+	const argumentPointerMaps = 0 // as in funcdata.h
+	long.emit("FUNCDATA", Immediate(argumentPointerMaps), Symbol{Name: name + "·args_stackmap"})
+	frame := vector.CompileLong(k, t, long.forTarget())
+	if frame.Size == 0 {
+		return []Function{Compile(k, t, vector.Assembly, pool)}
+	}
+	parts := []Function{entry.function(name, vector.Frame{}), long.function(longName, frame)}
+	// With less, the assembler omits the check of the stack, and the linker takes the two jumps for endless recursion.
+	const leastCheckedFrame = 128
+	parts[1].Frame = max(parts[1].Frame, leastCheckedFrame)
+	return parts
+}
+
+func (m *machine) forTarget() vector.OverlappingMachine {
+	if m.target == AVX512 {
+		return avx512{m}
+	}
+	return avx2{m}
+}
+
+// function returns what has been listed, after a prologue.
+func (m *machine) function(name string, frame vector.Frame) Function {
+	body := slices.Concat(m.code, m.outOfLine)
+	m.code = nil
+	f := Function{Name: name, Frame: m.prologue(frame)}
+	f.Code = append(m.code, body...)
 	ir.Dump(f.Name, "allocate", f)
 	return f
 }

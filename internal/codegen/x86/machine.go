@@ -17,6 +17,7 @@ type machine struct {
 	kernel     *ir.Kernel
 	convention vector.Convention
 	pool       *vector.Pool
+	otherPart  string // see [CompileInParts]
 
 	code, outOfLine []Instruction
 	lag             int

@@ -163,6 +163,7 @@ func (t opcodeTable) addArithmetic() {
 func (t opcodeTable) addIntegers() {
 	t.byCode("VPADD%", 0xFE, 0xD4, opcode{space: space0F, layout: "mvr"})
 	t.byCode("VPSUB%", 0xFA, 0xFB, opcode{space: space0F, layout: "mvr"})
+	t.add("VPSLLW", opcode{prefix: prefix66, space: space0F, code: 0x71, layout: "mv", digit: 6})
 	t.byCode("VPSLL%", 0x72, 0x73, opcode{space: space0F, layout: "mv", digit: 6})
 	t.byCode("VPSRL%", 0x72, 0x73, opcode{space: space0F, layout: "mv", digit: 2})
 	t.byW("VPSRA%", opcode{space: space0F, code: 0x72, layout: "mv", digit: 4})

@@ -133,3 +133,10 @@ func (m *machine) AddTimes(dst, src vector.Scalar, n int) {
 	}
 	m.write("LEAQ", Memory{Base: m.read(dst), Index: index, Scale: n}, dst)
 }
+
+func (m *machine) SaveArguments() {
+	for i := range m.pointersInRegisters() {
+		m.emit("MOVQ", scalars[vector.Pointer(i)], m.argument(i))
+	}
+	m.emit("MOVQ", scalars[vector.Count], m.argument(len(m.kernel.Params)))
+}

@@ -84,7 +84,7 @@ var (
 	padding    = regexp.MustCompile("  +")
 	signatures = regexp.MustCompile("// func .*\nTEXT")
 	// This keeps the blank line before a function, and drops the others.
-	tighten = strings.NewReplacer(", ", ",", "$+", "$", "$0x0", "$0x", "\n\nTEXT", "\n\nTEXT", "\n\n", "\n")
+	tighten = strings.NewReplacer(", ", ",", "$+", "$", "+0(SB)", "(SB)", "$0x0", "$0x", "\n\nTEXT", "\n\nTEXT", "\n\n", "\n")
 )
 
 // print returns the functions without avo's header. They are spelt tightly, to keep the generated text small.

@@ -49,11 +49,16 @@ func X86Variants(kernels ...Variants) (string, error) {
 		k := variants.AVX512
 		var pool vector.Pool
 		signature := "func(" + strings.Repeat("uintptr, ", len(k.Params)) + "int)"
+		add := func(k *ir.Kernel, t *vector.Target) {
+			for _, part := range x86.CompileInParts(k, t, &pool) {
+				file.add(part, signature, 0)
+			}
+		}
 		if !vector.IsPartial(k) {
-			file.add(x86.Compile(k, x86.AVX512, vector.Assembly, &pool), signature, 0)
+			add(k, x86.AVX512)
 		}
 		if variants.AVX2 != nil {
-			file.add(x86.Compile(variants.AVX2, x86.AVX2, vector.Assembly, &pool), signature, 0)
+			add(variants.AVX2, x86.AVX2)
 		}
 		pools.WriteString(poolAsCode(k.Name, pool.Data()))
 	}

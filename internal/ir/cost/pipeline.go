@@ -19,16 +19,19 @@ type Instruction struct {
 	Load bool
 	// ThroughMemory says that it reads its operand a lane at a time, from a spill slot.
 	ThroughMemory bool
+	// InVector says that its result takes a vector register.
+	InVector bool
 }
 
-// Stages returns the stage of each instruction, counted from 0, with as many stages as pay, and if possible no fewer than given.
+// Stages returns the stage of each instruction, counted from 0, with as many stages as pay
+// on a machine with so many vector registers, and if possible no fewer than given.
 //
 // Each instruction has a deadline: the last cycle in which it can start without lengthening the
 // block's longest chain. A stage is the instructions whose deadlines lie between two cuts. Cuts are
 // added one at a time, each at the best of a bounded number of cycles, so the search takes linear time.
-func Stages(block []Instruction, fewest int) []int {
+func Stages(block []Instruction, registers, fewest int) []int {
 	const leastGain = 5 // percent
-	m := newModel(block)
+	m := newModel(block, registers)
 	var cuts []int
 	for cost := m.cost(nil); len(cuts)+1 < MostStages; {
 		more, less := m.withBestCut(cuts)
@@ -47,6 +50,7 @@ func Stages(block []Instruction, fewest int) []int {
 // A model estimates the time of one block, for different cuts.
 type model struct {
 	block      []Instruction
+	registers  int
 	latency    []int
 	deadline   []int
 	candidates []int // the cycles at which a cut may lie
@@ -59,10 +63,10 @@ type model struct {
 	members [MostStages][]int // the positions in each stage
 }
 
-func newModel(block []Instruction) *model {
+func newModel(block []Instruction, registers int) *model {
 	const mostCandidates = 160
 	n := len(block)
-	m := &model{block: block, latency: make([]int, n), stage: make([]int, n), ready: make([]int, n), madeIn: make([]int, n), carried: make([]bool, n)}
+	m := &model{block: block, registers: registers, latency: make([]int, n), stage: make([]int, n), ready: make([]int, n), madeIn: make([]int, n), carried: make([]bool, n)}
 	for i, in := range block {
 		m.latency[i] = in.Op.Latency()
 	}
@@ -134,8 +138,9 @@ func (m *model) assignStages(cuts []int) {
 // cost returns a measure of the block's time. Its unit is a cycle that one instruction spends
 // waiting for its operands, during which it keeps others out of the core's queues.
 func (m *model) cost(cuts []int) int {
-	const perInstruction, perCarriedValue, perCut = 17, 60, 75
-	const issuedPerCycle, storeToLoad, instructionsPerRead = 3, 10, 4
+	const perInstruction, perCut = 12, 75
+	const issuedPerCycle, storeToLoad, instructionsPerRead = 4, 10, 4
+	perCarriedValue := 1600 / m.registers // with few, spills and constants already keep the loads busy
 	m.assignStages(cuts)
 	clear(m.carried)
 	cost, issued := perCut*len(cuts), 0

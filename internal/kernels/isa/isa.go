@@ -25,18 +25,15 @@ func (l Level) String() string { return [...]string{"generic", "avx2", "avx512",
 // Active is the level in use. Only tests and benchmarks change it, while no kernel runs.
 var Active = choose(os.Getenv("DEVMATH_ISA"), Available())
 
-// Short is the most elements for which [ForShort] names a kernel.
+// Short is the most elements of a direct call.
 const Short = 1024
 
-// ForShort returns the x86 level whose kernel may be called at once on so many elements. Any other
-// result says that the call must go through package dispatch, which also tells the race detector of it.
+// Direct reports whether the kernel of an x86 level may be called at once on so many elements.
+// Any other call goes through package dispatch, which also tells the race detector of it.
 //
 // It is generic only so that its body can be inlined in whatever package instantiates a caller.
-func ForShort[_ any](count int) Level {
-	if !hasX86 || race.Enabled || count > Short {
-		return Generic
-	}
-	return Active
+func Direct[_ any](level Level, count int) bool {
+	return hasX86 && !race.Enabled && count <= Short && Active == level
 }
 
 // StreamFrom is the size in bytes of an output that no cache would keep. Only tests change it.

@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·AcoshF32(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ AcoshF32<>+0(SB),BX
+LEAQ AcoshF32<>(SB),BX
 VMOVSS x+0(FP),X0
 VMOVSS (BX),X1
 VPCMPEQD X1,X0,X2
@@ -87,13 +87,13 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·AcoshF32Portable+0(SB)
+RET ·AcoshF32Portable(SB)
 
 TEXT ·AcoshF64(SB),NOSPLIT,$0-16
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ AcoshF64<>+0(SB),BX
+LEAQ AcoshF64<>(SB),BX
 VMOVSD x+0(FP),X0
 VMOVSD (BX),X1
 VPCMPEQQ X1,X0,X2
@@ -174,7 +174,7 @@ VMOVSD X0,dst+8(FP)
 RET
 
 unusual:
-RET ·AcoshF64Portable+0(SB)
+RET ·AcoshF64Portable(SB)
 
 #define SYMBOL AcoshF32<>
 FOUR(0,0x1f8000003f800000,0x3e0007e733333,0x7f7fffffff,0x7f8000003f317200)

@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·CAbsC64F32(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ CAbsC64F32<>+0(SB),BX
+LEAQ CAbsC64F32<>(SB),BX
 VMOVSS x_real+0(FP),X0
 VMOVSS x_imag+4(FP),X1
 VMOVSS (BX),X2
@@ -66,13 +66,13 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·CAbsC64F32Portable+0(SB)
+RET ·CAbsC64F32Portable(SB)
 
 TEXT ·CAbsC128F64(SB),NOSPLIT,$0-24
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ CAbsC128F64<>+0(SB),BX
+LEAQ CAbsC128F64<>(SB),BX
 VMOVSD x_real+0(FP),X0
 VMOVSD x_imag+8(FP),X1
 VMOVSD (BX),X2
@@ -126,7 +126,7 @@ VMOVSD X0,dst+16(FP)
 RET
 
 unusual:
-RET ·CAbsC128F64Portable+0(SB)
+RET ·CAbsC128F64Portable(SB)
 
 #define SYMBOL CAbsC64F32<>
 FOUR(0,0x178000007fffffff,0x7e73333350000000,0x7f80000000000000,0x7fc00000)

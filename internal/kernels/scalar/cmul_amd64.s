@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·CMulC64(SB),NOSPLIT,$0-24
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ CMulC64<>+0(SB),BX
+LEAQ CMulC64<>(SB),BX
 VMOVSS x_real+0(FP),X0
 VMOVSS x_imag+4(FP),X1
 VMOVSS y_real+8(FP),X2
@@ -31,13 +31,13 @@ VMOVSS X0,dst_imag+20(FP)
 RET
 
 unusual:
-RET ·CMulC64Portable+0(SB)
+RET ·CMulC64Portable(SB)
 
 TEXT ·CMulC128(SB),NOSPLIT,$0-48
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ CMulC128<>+0(SB),BX
+LEAQ CMulC128<>(SB),BX
 VMOVSD x_real+0(FP),X0
 VMOVSD x_imag+8(FP),X1
 VMOVSD y_real+16(FP),X2
@@ -56,7 +56,7 @@ VMOVSD X0,dst_imag+40(FP)
 RET
 
 unusual:
-RET ·CMulC128Portable+0(SB)
+RET ·CMulC128Portable(SB)
 
 #define SYMBOL CMulC64<>
 FOUR(0,0x7f8000007fffffff,0x0,0x0,0x0)

@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·CosF32(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ CosF32<>+0(SB),BX
+LEAQ CosF32<>(SB),BX
 VMOVSS x+0(FP),X0
 VANDPS (BX),X0,X0
 VMOVD X0,AX
@@ -64,13 +64,13 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·CosF32Portable+0(SB)
+RET ·CosF32Portable(SB)
 
 TEXT ·CosF64(SB),NOSPLIT,$0-16
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ CosF64<>+0(SB),BX
+LEAQ CosF64<>(SB),BX
 VMOVSD x+0(FP),X0
 VANDPD (BX),X0,X0
 VMOVQ X0,AX
@@ -126,7 +126,7 @@ VMOVSD X0,dst+8(FP)
 RET
 
 unusual:
-RET ·CosF64Portable+0(SB)
+RET ·CosF64Portable(SB)
 
 #define SYMBOL CosF32<>
 FOUR(0,0x480000007fffffff,0x40a2f9834b400000,0xb1bbbd2e3dc00000,0x31bbbd2ebe490fdb)

@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·CoshUnroundedF32(SB),NOSPLIT,$0-16
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ CoshUnroundedF32<>+0(SB),BX
+LEAQ CoshUnroundedF32<>(SB),BX
 VMOVSS x+0(FP),X0
 VANDPS (BX),X0,X1
 VMOVD X1,AX
@@ -114,7 +114,7 @@ VMOVSD X0,dst+8(FP)
 RET
 
 unusual:
-RET ·CoshUnroundedF32Portable+0(SB)
+RET ·CoshUnroundedF32Portable(SB)
 
 #define SYMBOL CoshUnroundedF32<>
 FOUR(0,0x42b400007fffffff,0x4338000000000000,0x3ff71547652b82fe,0x3ff0000000000000)

@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·CosPiF32(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ CosPiF32<>+0(SB),BX
+LEAQ CosPiF32<>(SB),BX
 VMOVSS x+0(FP),X0
 VMOVSS (BX),X1
 VANDPS X1,X0,X0
@@ -63,13 +63,13 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·CosPiF32Portable+0(SB)
+RET ·CosPiF32Portable(SB)
 
 TEXT ·CosPiF64(SB),NOSPLIT,$0-16
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ CosPiF64<>+0(SB),BX
+LEAQ CosPiF64<>(SB),BX
 VMOVSD x+0(FP),X0
 VMOVSD (BX),X1
 VANDPD X1,X0,X0
@@ -127,7 +127,7 @@ VMOVSD X0,dst+8(FP)
 RET
 
 unusual:
-RET ·CosPiF64Portable+0(SB)
+RET ·CosPiF64Portable(SB)
 
 #define SYMBOL CosPiF32<>
 FOUR(0,0x488000007fffffff,0x3f0000004b400000,0x399f4a6840490fdb,0x3e2334acbc192e05)

@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·CosRoundedF32ToNearestEven(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ CosRoundedF32ToNearestEven<>+0(SB),BX
+LEAQ CosRoundedF32ToNearestEven<>(SB),BX
 VMOVSS x+0(FP),X0
 VANDPS (BX),X0,X1
 VMOVD X1,AX
@@ -62,7 +62,7 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·CosRoundedF32ToNearestEvenPortable+0(SB)
+RET ·CosRoundedF32ToNearestEvenPortable(SB)
 
 #define SYMBOL CosRoundedF32ToNearestEven<>
 FOUR(0,0x4f8000007fffffff,0x3fe0000000000000,0x3fd45f306dc9c882,0x4338000000000000)

@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·CSqrtC64(SB),NOSPLIT,$0-16
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ CSqrtC64<>+0(SB),BX
+LEAQ CSqrtC64<>(SB),BX
 VMOVSS x_real+0(FP),X0
 VMOVSS x_imag+4(FP),X1
 VMOVSS (BX),X2
@@ -54,13 +54,13 @@ VMOVSS X0,dst_imag+12(FP)
 RET
 
 unusual:
-RET ·CSqrtC64Portable+0(SB)
+RET ·CSqrtC64Portable(SB)
 
 TEXT ·CSqrtC128(SB),NOSPLIT,$0-32
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ CSqrtC128<>+0(SB),BX
+LEAQ CSqrtC128<>(SB),BX
 VMOVSD x_real+0(FP),X0
 VMOVSD x_imag+8(FP),X1
 VMOVSD (BX),X2
@@ -102,7 +102,7 @@ VMOVSD X0,dst_imag+24(FP)
 RET
 
 unusual:
-RET ·CSqrtC128Portable+0(SB)
+RET ·CSqrtC128Portable(SB)
 
 #define SYMBOL CSqrtC64<>
 FOUR(0,0x1780000000000000,0x7fffffff50000000,0x800000003f000000,0x0)

@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·ErfcinvF32(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ ErfcinvF32<>+0(SB),BX
+LEAQ ErfcinvF32<>(SB),BX
 VMOVSS x+0(FP),X0
 VMOVSS (BX),X1
 VSUBSS X0,X1,X1
@@ -74,13 +74,13 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·ErfcinvF32Portable+0(SB)
+RET ·ErfcinvF32Portable(SB)
 
 TEXT ·ErfcinvF64(SB),NOSPLIT,$0-16
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ ErfcinvF64<>+0(SB),BX
+LEAQ ErfcinvF64<>(SB),BX
 VMOVSD x+0(FP),X0
 VMOVSD (BX),X1
 VSUBSD X0,X1,X1
@@ -186,7 +186,7 @@ VMOVSD X0,dst+8(FP)
 RET
 
 unusual:
-RET ·ErfcinvF64Portable+0(SB)
+RET ·ErfcinvF64Portable(SB)
 
 #define SYMBOL ErfcinvF32<>
 FOUR(0,0x3788000040000000,0x3f7fffff3f800000,0x3f0000007fffffff,0x3b80000043800000)

@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·ErfcxF32(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ ErfcxF32<>+0(SB),BX
+LEAQ ErfcxF32<>(SB),BX
 VMOVSS x+0(FP),X0
 VUCOMISS X0,X0
 JPS path1
@@ -82,13 +82,13 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·ErfcxF32Portable+0(SB)
+RET ·ErfcxF32Portable(SB)
 
 TEXT ·ErfcxF64(SB),NOSPLIT,$0-16
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ ErfcxF64<>+0(SB),BX
+LEAQ ErfcxF64<>(SB),BX
 VMOVSD x+0(FP),X0
 VUCOMISD X0,X0
 JPS path1
@@ -178,7 +178,7 @@ VMOVSD X0,dst+8(FP)
 RET
 
 unusual:
-RET ·ErfcxF64Portable+0(SB)
+RET ·ErfcxF64Portable(SB)
 
 #define SYMBOL ErfcxF32<>
 FOUR(0,0x3f8000007fffffff,0x4116666641700000,0x4940000000000000,0xbf3170003fb8aa3b)

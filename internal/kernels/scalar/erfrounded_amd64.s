@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·ErfRoundedF32ToNearestEven(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ ErfRoundedF32ToNearestEven<>+0(SB),BX
+LEAQ ErfRoundedF32ToNearestEven<>(SB),BX
 VMOVSS x+0(FP),X0
 VUCOMISS (BX),X0
 JLS path1
@@ -107,7 +107,7 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·ErfRoundedF32ToNearestEvenPortable+0(SB)
+RET ·ErfRoundedF32ToNearestEvenPortable(SB)
 
 #define SYMBOL ErfRoundedF32ToNearestEven<>
 FOUR(0,0x40800000c0800000,0x7f8000007fffffff,0x7fffff00000001,0x4020000000000000)

@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·ErfUnroundedF32(SB),NOSPLIT,$0-16
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ ErfUnroundedF32<>+0(SB),BX
+LEAQ ErfUnroundedF32<>(SB),BX
 VMOVSS x+0(FP),X0
 VUCOMISS (BX),X0
 JLS path1
@@ -164,7 +164,7 @@ VMOVSD X0,dst+8(FP)
 RET
 
 unusual:
-RET ·ErfUnroundedF32Portable+0(SB)
+RET ·ErfUnroundedF32Portable(SB)
 
 #define SYMBOL ErfUnroundedF32<>
 FOUR(0,0x40800000c0800000,0x7f8000007fffffff,0x4020000000000000,0x3ae3144bc5086780)

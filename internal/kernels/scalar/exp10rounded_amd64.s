@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·Exp10RoundedF32ToNearestEven(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ Exp10RoundedF32ToNearestEven<>+0(SB),BX
+LEAQ Exp10RoundedF32ToNearestEven<>(SB),BX
 VMOVSS x+0(FP),X0
 VANDPS (BX),X0,X1
 VMOVD X1,AX
@@ -121,7 +121,7 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·Exp10RoundedF32ToNearestEvenPortable+0(SB)
+RET ·Exp10RoundedF32ToNearestEvenPortable(SB)
 
 #define SYMBOL Exp10RoundedF32ToNearestEven<>
 FOUR(0,0x421400007fffffff,0x40549a7848c00000,0x330da0b9be9a209b,0xb309555d40135d8e)

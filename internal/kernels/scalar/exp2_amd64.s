@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·Exp2F32(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ Exp2F32<>+0(SB),BX
+LEAQ Exp2F32<>(SB),BX
 VMOVSS x+0(FP),X0
 VANDPS (BX),X0,X1
 VMOVD X1,AX
@@ -62,13 +62,13 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·Exp2F32Portable+0(SB)
+RET ·Exp2F32Portable(SB)
 
 TEXT ·Exp2F64(SB),NOSPLIT,$0-16
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ Exp2F64<>+0(SB),BX
+LEAQ Exp2F64<>(SB),BX
 VMOVSD x+0(FP),X0
 VANDPD (BX),X0,X1
 VMOVQ X1,AX
@@ -120,7 +120,7 @@ VMOVSD X0,dst+8(FP)
 RET
 
 unusual:
-RET ·Exp2F64Portable+0(SB)
+RET ·Exp2F64Portable(SB)
 
 #define SYMBOL Exp2F32<>
 FOUR(0,0x42fc00007fffffff,0x49c00000,0x0,0x0)

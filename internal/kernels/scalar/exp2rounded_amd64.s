@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·Exp2RoundedF32ToNearestEven(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ Exp2RoundedF32ToNearestEven<>+0(SB),BX
+LEAQ Exp2RoundedF32ToNearestEven<>(SB),BX
 VMOVSS x+0(FP),X0
 VANDPS (BX),X0,X1
 VMOVD X1,AX
@@ -89,7 +89,7 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·Exp2RoundedF32ToNearestEvenPortable+0(SB)
+RET ·Exp2RoundedF32ToNearestEvenPortable(SB)
 
 #define SYMBOL Exp2RoundedF32ToNearestEven<>
 FOUR(0,0x42fc00007fffffff,0x3f31721848c00000,0x3d2aaacfb102e308,0x3f0000003e2aaadc)

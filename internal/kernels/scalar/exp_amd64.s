@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·ExpF32(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ ExpF32<>+0(SB),BX
+LEAQ ExpF32<>(SB),BX
 VMOVSS x+0(FP),X0
 VANDPS (BX),X0,X1
 VMOVD X1,AX
@@ -63,13 +63,13 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·ExpF32Portable+0(SB)
+RET ·ExpF32Portable(SB)
 
 TEXT ·ExpF64(SB),NOSPLIT,$0-16
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ ExpF64<>+0(SB),BX
+LEAQ ExpF64<>(SB),BX
 VMOVSD x+0(FP),X0
 VANDPD (BX),X0,X1
 VMOVQ X1,AX
@@ -168,7 +168,7 @@ VMOVSD X0,dst+8(FP)
 RET
 
 unusual:
-RET ·ExpF64Portable+0(SB)
+RET ·ExpF64Portable(SB)
 
 #define SYMBOL ExpF32<>
 FOUR(0,0x42ae00007fffffff,0x3fb8aa3b49c00000,0x0,0x0)

@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·ExpRoundedF32ToNearestEven(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ ExpRoundedF32ToNearestEven<>+0(SB),BX
+LEAQ ExpRoundedF32ToNearestEven<>(SB),BX
 VMOVSS x+0(FP),X0
 VANDPS (BX),X0,X1
 VMOVD X1,AX
@@ -86,7 +86,7 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·ExpRoundedF32ToNearestEvenPortable+0(SB)
+RET ·ExpRoundedF32ToNearestEvenPortable(SB)
 
 #define SYMBOL ExpRoundedF32ToNearestEven<>
 FOUR(0,0x42ae00007fffffff,0x3fb8aa3b48c00000,0x3102e308bf317218,0x3e2aaadc3d2aaacf)

@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·ExpUnroundedF32(SB),NOSPLIT,$0-16
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ ExpUnroundedF32<>+0(SB),BX
+LEAQ ExpUnroundedF32<>(SB),BX
 VMOVSS x+0(FP),X0
 VANDPS (BX),X0,X1
 VMOVD X1,AX
@@ -101,7 +101,7 @@ VMOVSD X0,dst+8(FP)
 RET
 
 unusual:
-RET ·ExpUnroundedF32Portable+0(SB)
+RET ·ExpUnroundedF32Portable(SB)
 
 #define SYMBOL ExpUnroundedF32<>
 FOUR(0,0x42ae00007fffffff,0x4338000000000000,0x3ff71547652b82fe,0x3eb61afc84703ecf)

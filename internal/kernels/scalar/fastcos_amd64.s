@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·FastCosF32(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ FastCosF32<>+0(SB),BX
+LEAQ FastCosF32<>(SB),BX
 VMOVSS x+0(FP),X0
 VANDPS (BX),X0,X0
 VMOVD X0,AX
@@ -48,13 +48,13 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·FastCosF32Portable+0(SB)
+RET ·FastCosF32Portable(SB)
 
 TEXT ·FastCosF64(SB),NOSPLIT,$0-16
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ FastCosF64<>+0(SB),BX
+LEAQ FastCosF64<>(SB),BX
 VMOVSD x+0(FP),X0
 VANDPD (BX),X0,X0
 VMOVQ X0,AX
@@ -93,7 +93,7 @@ VMOVSD X0,dst+8(FP)
 RET
 
 unusual:
-RET ·FastCosF64Portable+0(SB)
+RET ·FastCosF64Portable(SB)
 
 #define SYMBOL FastCosF32<>
 FOUR(0,0x480000007fffffff,0x4affffff3f800000,0xc0490fda3ea2f983,0xa84234c4b4222168)

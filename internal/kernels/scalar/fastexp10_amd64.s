@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·FastExp10F32(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ FastExp10F32<>+0(SB),BX
+LEAQ FastExp10F32<>(SB),BX
 VMOVSS x+0(FP),X0
 VANDPS (BX),X0,X1
 VMOVD X1,AX
@@ -103,13 +103,13 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·FastExp10F32Portable+0(SB)
+RET ·FastExp10F32Portable(SB)
 
 TEXT ·FastExp10F64(SB),NOSPLIT,$0-16
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ FastExp10F64<>+0(SB),BX
+LEAQ FastExp10F64<>(SB),BX
 VMOVSD x+0(FP),X0
 VANDPD (BX),X0,X1
 VMOVQ X1,AX
@@ -162,7 +162,7 @@ VMOVSD X0,dst+8(FP)
 RET
 
 unusual:
-RET ·FastExp10F64Portable+0(SB)
+RET ·FastExp10F64Portable(SB)
 
 #define SYMBOL FastExp10F32<>
 FOUR(0,0x421400007fffffff,0x40549a7849c00000,0x0,0x0)

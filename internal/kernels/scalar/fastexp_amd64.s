@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·FastExpF32(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ FastExpF32<>+0(SB),BX
+LEAQ FastExpF32<>(SB),BX
 VMOVSS x+0(FP),X0
 VANDPS (BX),X0,X1
 VMOVD X1,AX
@@ -62,13 +62,13 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·FastExpF32Portable+0(SB)
+RET ·FastExpF32Portable(SB)
 
 TEXT ·FastExpF64(SB),NOSPLIT,$0-16
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ FastExpF64<>+0(SB),BX
+LEAQ FastExpF64<>(SB),BX
 VMOVSD x+0(FP),X0
 VANDPD (BX),X0,X1
 VMOVQ X1,AX
@@ -165,7 +165,7 @@ VMOVSD X0,dst+8(FP)
 RET
 
 unusual:
-RET ·FastExpF64Portable+0(SB)
+RET ·FastExpF64Portable(SB)
 
 #define SYMBOL FastExpF32<>
 FOUR(0,0x42ae00007fffffff,0x3fb8aa3b49c00000,0x0,0x0)

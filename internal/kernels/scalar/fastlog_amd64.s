@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·FastLogF32(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ FastLogF32<>+0(SB),BX
+LEAQ FastLogF32<>(SB),BX
 VMOVSS x+0(FP),X0
 VPSUBD (BX),X0,X1
 VMOVD X1,AX
@@ -68,13 +68,13 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·FastLogF32Portable+0(SB)
+RET ·FastLogF32Portable(SB)
 
 TEXT ·FastLogF64(SB),NOSPLIT,$0-16
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ FastLogF64<>+0(SB),BX
+LEAQ FastLogF64<>(SB),BX
 VMOVSD x+0(FP),X0
 VPSUBQ (BX),X0,X1
 VMOVQ X1,AX
@@ -138,7 +138,7 @@ VMOVSD X0,dst+8(FP)
 RET
 
 unusual:
-RET ·FastLogF64Portable+0(SB)
+RET ·FastLogF64Portable(SB)
 
 #define SYMBOL FastLogF32<>
 FOUR(0,0x7e80000000800000,0x7fffffff0043e000,0x7fffff0000007f,0xbf8000003f3c2000)

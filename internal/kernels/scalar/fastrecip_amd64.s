@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·FastRecipF32(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ FastRecipF32<>+0(SB),BX
+LEAQ FastRecipF32<>(SB),BX
 VMOVSS x+0(FP),X0
 VANDPS (BX),X0,X1
 VPSUBD 4(BX),X1,X1
@@ -40,13 +40,13 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·FastRecipF32Portable+0(SB)
+RET ·FastRecipF32Portable(SB)
 
 TEXT ·FastRecipF64(SB),NOSPLIT,$0-16
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ FastRecipF64<>+0(SB),BX
+LEAQ FastRecipF64<>(SB),BX
 VMOVSD x+0(FP),X0
 VANDPD (BX),X0,X1
 VPSUBQ 8(BX),X1,X1
@@ -77,7 +77,7 @@ VMOVSD X0,dst+8(FP)
 RET
 
 unusual:
-RET ·FastRecipF64Portable+0(SB)
+RET ·FastRecipF64Portable(SB)
 
 #define SYMBOL FastRecipF32<>
 FOUR(0,0xd8000007fffffff,0x7ef3333364000000,0x3f800000400014f9,0x7fc00000)

@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·FastRsqrtF32(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ FastRsqrtF32<>+0(SB),BX
+LEAQ FastRsqrtF32<>(SB),BX
 VMOVSS x+0(FP),X0
 VPSUBD (BX),X0,X1
 VMOVD X1,AX
@@ -43,13 +43,13 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·FastRsqrtF32Portable+0(SB)
+RET ·FastRsqrtF32Portable(SB)
 
 TEXT ·FastRsqrtF64(SB),NOSPLIT,$0-16
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ FastRsqrtF64<>+0(SB),BX
+LEAQ FastRsqrtF64<>(SB),BX
 VMOVSD x+0(FP),X0
 VPSUBQ (BX),X0,X1
 VMOVQ X1,AX
@@ -85,7 +85,7 @@ VMOVSD X0,dst+8(FP)
 RET
 
 unusual:
-RET ·FastRsqrtF64Portable+0(SB)
+RET ·FastRsqrtF64Portable(SB)
 
 #define SYMBOL FastRsqrtF32<>
 FOUR(0,0x640000000d800000,0xbf8000005f37487f,0xbea0bb6b3e8ce5e3,0xbeffffc93ebfff93)

@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·FastSinF32(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ FastSinF32<>+0(SB),BX
+LEAQ FastSinF32<>(SB),BX
 VMOVSS x+0(FP),X0
 VANDPS (BX),X0,X1
 VMOVD X1,AX
@@ -48,13 +48,13 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·FastSinF32Portable+0(SB)
+RET ·FastSinF32Portable(SB)
 
 TEXT ·FastSinF64(SB),NOSPLIT,$0-16
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ FastSinF64<>+0(SB),BX
+LEAQ FastSinF64<>(SB),BX
 VMOVSD x+0(FP),X0
 VANDPD (BX),X0,X1
 VMOVQ X1,AX
@@ -93,7 +93,7 @@ VMOVSD X0,dst+8(FP)
 RET
 
 unusual:
-RET ·FastSinF64Portable+0(SB)
+RET ·FastSinF64Portable(SB)
 
 #define SYMBOL FastSinF32<>
 FOUR(0,0x480000007fffffff,0x3ea2f9834b400000,0xb4222168c0490fda,0x362ec2a2a84234c4)

@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·FastSincosF32(SB),NOSPLIT,$0-16
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ FastSincosF32<>+0(SB),BX
+LEAQ FastSincosF32<>(SB),BX
 VMOVSS x+0(FP),X0
 VANDPS (BX),X0,X1
 VMOVD X1,AX
@@ -63,13 +63,13 @@ VMOVSS X0,cos+12(FP)
 RET
 
 unusual:
-RET ·FastSincosF32Portable+0(SB)
+RET ·FastSincosF32Portable(SB)
 
 TEXT ·FastSincosF64(SB),NOSPLIT,$0-24
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ FastSincosF64<>+0(SB),BX
+LEAQ FastSincosF64<>(SB),BX
 VMOVSD x+0(FP),X0
 VANDPD (BX),X0,X1
 VMOVQ X1,AX
@@ -124,7 +124,7 @@ VMOVSD X0,cos+16(FP)
 RET
 
 unusual:
-RET ·FastSincosF64Portable+0(SB)
+RET ·FastSincosF64Portable(SB)
 
 #define SYMBOL FastSincosF32<>
 FOUR(0,0x480000007fffffff,0x40a2f9834b400000,0xb2222168be490fda,0xa64234c4)

@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·FastTanF32(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ FastTanF32<>+0(SB),BX
+LEAQ FastTanF32<>(SB),BX
 VMOVSS x+0(FP),X0
 VANDPS (BX),X0,X1
 VMOVD X1,AX
@@ -52,13 +52,13 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·FastTanF32Portable+0(SB)
+RET ·FastTanF32Portable(SB)
 
 TEXT ·FastTanF64(SB),NOSPLIT,$0-16
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ FastTanF64<>+0(SB),BX
+LEAQ FastTanF64<>(SB),BX
 VMOVSD x+0(FP),X0
 VANDPD (BX),X0,X1
 VMOVQ X1,AX
@@ -101,7 +101,7 @@ VMOVSD X0,dst+8(FP)
 RET
 
 unusual:
-RET ·FastTanF64Portable+0(SB)
+RET ·FastTanF64Portable(SB)
 
 #define SYMBOL FastTanF32<>
 FOUR(0,0x480000007fffffff,0x40a2f9834b400000,0xb2222168be490fda,0x3eaaaa54a64234c4)

@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·FMAF32(SB),NOSPLIT,$0-20
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ FMAF32<>+0(SB),BX
+LEAQ FMAF32<>(SB),BX
 VMOVSS x+0(FP),X0
 VMOVSS y+4(FP),X1
 VMOVSS z+8(FP),X2
@@ -23,13 +23,13 @@ VMOVSS X0,dst+16(FP)
 RET
 
 unusual:
-RET ·FMAF32Portable+0(SB)
+RET ·FMAF32Portable(SB)
 
 TEXT ·FMAF64(SB),NOSPLIT,$0-32
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ FMAF64<>+0(SB),BX
+LEAQ FMAF64<>(SB),BX
 VMOVSD x+0(FP),X0
 VMOVSD y+8(FP),X1
 VMOVSD z+16(FP),X2
@@ -40,7 +40,7 @@ VMOVSD X0,dst+24(FP)
 RET
 
 unusual:
-RET ·FMAF64Portable+0(SB)
+RET ·FMAF64Portable(SB)
 
 #define SYMBOL FMAF32<>
 ONE(0,0x0)

@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·HypotF32(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ HypotF32<>+0(SB),BX
+LEAQ HypotF32<>(SB),BX
 VMOVSS x+0(FP),X0
 VMOVSS y+4(FP),X1
 VMOVSS (BX),X2
@@ -66,13 +66,13 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·HypotF32Portable+0(SB)
+RET ·HypotF32Portable(SB)
 
 TEXT ·HypotF64(SB),NOSPLIT,$0-24
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ HypotF64<>+0(SB),BX
+LEAQ HypotF64<>(SB),BX
 VMOVSD x+0(FP),X0
 VMOVSD y+8(FP),X1
 VMOVSD (BX),X2
@@ -126,7 +126,7 @@ VMOVSD X0,dst+16(FP)
 RET
 
 unusual:
-RET ·HypotF64Portable+0(SB)
+RET ·HypotF64Portable(SB)
 
 #define SYMBOL HypotF32<>
 FOUR(0,0x178000007fffffff,0x7e73333350000000,0x7f80000000000000,0x7fc00000)

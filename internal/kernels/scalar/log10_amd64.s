@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·Log10F32(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ Log10F32<>+0(SB),BX
+LEAQ Log10F32<>(SB),BX
 VMOVSS x+0(FP),X0
 VPSUBD (BX),X0,X1
 VMOVD X1,AX
@@ -73,13 +73,13 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·Log10F32Portable+0(SB)
+RET ·Log10F32Portable(SB)
 
 TEXT ·Log10F64(SB),NOSPLIT,$0-16
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ Log10F64<>+0(SB),BX
+LEAQ Log10F64<>(SB),BX
 VMOVSD x+0(FP),X0
 VPSUBQ (BX),X0,X1
 VMOVQ X1,AX
@@ -147,7 +147,7 @@ VMOVSD X0,dst+8(FP)
 RET
 
 unusual:
-RET ·Log10F64Portable+0(SB)
+RET ·Log10F64Portable(SB)
 
 #define SYMBOL Log10F32<>
 FOUR(0,0x7e80000000800000,0x7fffffff0003e000,0x3e9a20000000007f,0x3f7c2000007fffff)

@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·Log10UnroundedF32(SB),NOSPLIT,$48-16
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ Log10UnroundedF32<>+0(SB),BX
+LEAQ Log10UnroundedF32<>(SB),BX
 LEAQ (SP),R11
 VMOVSS x+0(FP),X0
 VPSUBD (BX),X0,X1
@@ -246,7 +246,7 @@ VMOVSD X0,dst+8(FP)
 RET
 
 unusual:
-RET ·Log10UnroundedF32Portable+0(SB)
+RET ·Log10UnroundedF32Portable(SB)
 
 #define SYMBOL Log10UnroundedF32<>
 FOUR(0,0x7f7fffff00000001,0x7c0000000000,0x7ff0000000000000,0xbff0000000000000)

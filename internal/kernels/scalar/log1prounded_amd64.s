@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·Log1pRoundedF32ToNearestEven(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ Log1pRoundedF32ToNearestEven<>+0(SB),BX
+LEAQ Log1pRoundedF32ToNearestEven<>(SB),BX
 VMOVSS x+0(FP),X0
 VMOVSS (BX),X1
 VADDSS X0,X1,X2
@@ -98,7 +98,7 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·Log1pRoundedF32ToNearestEvenPortable+0(SB)
+RET ·Log1pRoundedF32ToNearestEvenPortable(SB)
 
 #define SYMBOL Log1pRoundedF32ToNearestEven<>
 FOUR(0,0x8000003f800000,0x7fffffff4b000000,0x7fffff3c800000,0xbf8000000000007f)

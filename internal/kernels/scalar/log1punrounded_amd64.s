@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·Log1pUnroundedF32(SB),NOSPLIT,$0-16
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ Log1pUnroundedF32<>+0(SB),BX
+LEAQ Log1pUnroundedF32<>(SB),BX
 VMOVSS x+0(FP),X0
 VADDSS (BX),X0,X1
 VPSUBD 4(BX),X1,X1
@@ -96,7 +96,7 @@ VMOVSD X0,dst+8(FP)
 RET
 
 unusual:
-RET ·Log1pUnroundedF32Portable+0(SB)
+RET ·Log1pUnroundedF32Portable(SB)
 
 #define SYMBOL Log1pUnroundedF32<>
 FOUR(0,0x13f800000,0x7f7fffff,0x3ff0000000000000,0x7c0000000000)

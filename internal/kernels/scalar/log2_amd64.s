@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·Log2F32(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ Log2F32<>+0(SB),BX
+LEAQ Log2F32<>(SB),BX
 VMOVSS x+0(FP),X0
 VPSUBD (BX),X0,X1
 VMOVD X1,AX
@@ -72,13 +72,13 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·Log2F32Portable+0(SB)
+RET ·Log2F32Portable(SB)
 
 TEXT ·Log2F64(SB),NOSPLIT,$0-16
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ Log2F64<>+0(SB),BX
+LEAQ Log2F64<>(SB),BX
 VMOVSD x+0(FP),X0
 VPSUBQ (BX),X0,X1
 VMOVQ X1,AX
@@ -145,7 +145,7 @@ VMOVSD X0,dst+8(FP)
 RET
 
 unusual:
-RET ·Log2F64Portable+0(SB)
+RET ·Log2F64Portable(SB)
 
 #define SYMBOL Log2F32<>
 FOUR(0,0x7e80000000800000,0x7fffffff0003e000,0x7fffff0000007f,0xbf8000003f7c2000)

@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·LogF32(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ LogF32<>+0(SB),BX
+LEAQ LogF32<>(SB),BX
 VMOVSS x+0(FP),X0
 VPSUBD (BX),X0,X1
 VMOVD X1,AX
@@ -71,13 +71,13 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·LogF32Portable+0(SB)
+RET ·LogF32Portable(SB)
 
 TEXT ·LogF64(SB),NOSPLIT,$0-16
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ LogF64<>+0(SB),BX
+LEAQ LogF64<>(SB),BX
 VMOVSD x+0(FP),X0
 VPSUBQ (BX),X0,X1
 VMOVQ X1,AX
@@ -144,7 +144,7 @@ VMOVSD X0,dst+8(FP)
 RET
 
 unusual:
-RET ·LogF64Portable+0(SB)
+RET ·LogF64Portable(SB)
 
 #define SYMBOL LogF32<>
 FOUR(0,0x7e80000000800000,0x7fffffff00555555,0x7fffff0000007f,0x3f8000003f2aaaab)

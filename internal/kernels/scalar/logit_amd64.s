@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·LogitF32(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ LogitF32<>+0(SB),BX
+LEAQ LogitF32<>(SB),BX
 VMOVSS x+0(FP),X0
 VPSUBD (BX),X0,X1
 VMOVD X1,AX
@@ -86,13 +86,13 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·LogitF32Portable+0(SB)
+RET ·LogitF32Portable(SB)
 
 TEXT ·LogitF64(SB),NOSPLIT,$0-16
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ LogitF64<>+0(SB),BX
+LEAQ LogitF64<>(SB),BX
 VMOVSD x+0(FP),X0
 VPSUBQ (BX),X0,X1
 VMOVQ X1,AX
@@ -172,7 +172,7 @@ VMOVSD X0,dst+8(FP)
 RET
 
 unusual:
-RET ·LogitF64Portable+0(SB)
+RET ·LogitF64Portable(SB)
 
 #define SYMBOL LogitF32<>
 FOUR(0,0x3f00000000800000,0x0,0x8000000080000000,0x8000000080000000)

@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·LogUnroundedF32(SB),NOSPLIT,$0-16
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ LogUnroundedF32<>+0(SB),BX
+LEAQ LogUnroundedF32<>(SB),BX
 VMOVSS x+0(FP),X0
 VPSUBD (BX),X0,X1
 VMOVD X1,AX
@@ -112,7 +112,7 @@ VMOVSD X0,dst+8(FP)
 RET
 
 unusual:
-RET ·LogUnroundedF32Portable+0(SB)
+RET ·LogUnroundedF32Portable(SB)
 
 #define SYMBOL LogUnroundedF32<>
 FOUR(0,0x7f7fffff00000001,0x7c0000000000,0x7ff0000000000000,0xbff0000000000000)

@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·Norm3F32(SB),NOSPLIT,$0-20
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ Norm3F32<>+0(SB),BX
+LEAQ Norm3F32<>(SB),BX
 VMOVSS x+0(FP),X0
 VMOVSS y+4(FP),X1
 VMOVSS z+8(FP),X2
@@ -79,13 +79,13 @@ VMOVSS X0,dst+16(FP)
 RET
 
 unusual:
-RET ·Norm3F32Portable+0(SB)
+RET ·Norm3F32Portable(SB)
 
 TEXT ·Norm3F64(SB),NOSPLIT,$0-32
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ Norm3F64<>+0(SB),BX
+LEAQ Norm3F64<>(SB),BX
 VMOVSD x+0(FP),X0
 VMOVSD y+8(FP),X1
 VMOVSD z+16(FP),X2
@@ -152,7 +152,7 @@ VMOVSD X0,dst+24(FP)
 RET
 
 unusual:
-RET ·Norm3F64Portable+0(SB)
+RET ·Norm3F64Portable(SB)
 
 #define SYMBOL Norm3F32<>
 FOUR(0,0x5000000017800000,0x7e733333c0000000,0x7fffffff,0x7fc000007f800000)

@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·NormCDFInvF32(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ NormCDFInvF32<>+0(SB),BX
+LEAQ NormCDFInvF32<>(SB),BX
 VMOVSS x+0(FP),X0
 VADDSS X0,X0,X1
 VMOVSS (BX),X2
@@ -76,13 +76,13 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·NormCDFInvF32Portable+0(SB)
+RET ·NormCDFInvF32Portable(SB)
 
 TEXT ·NormCDFInvF64(SB),NOSPLIT,$0-16
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ NormCDFInvF64<>+0(SB),BX
+LEAQ NormCDFInvF64<>(SB),BX
 VMOVSD x+0(FP),X0
 VADDSD X0,X0,X1
 VMOVSD (BX),X2
@@ -190,7 +190,7 @@ VMOVSD X0,dst+8(FP)
 RET
 
 unusual:
-RET ·NormCDFInvF64Portable+0(SB)
+RET ·NormCDFInvF64Portable(SB)
 
 #define SYMBOL NormCDFInvF32<>
 FOUR(0,0xc000000040000000,0xbf80000037880000,0x7fffffff3f7fffff,0x438000003f000000)

@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·RhypotF32(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ RhypotF32<>+0(SB),BX
+LEAQ RhypotF32<>(SB),BX
 VMOVSS x+0(FP),X0
 VMOVSS y+4(FP),X1
 VMOVSS (BX),X2
@@ -76,13 +76,13 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·RhypotF32Portable+0(SB)
+RET ·RhypotF32Portable(SB)
 
 TEXT ·RhypotF64(SB),NOSPLIT,$0-24
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ RhypotF64<>+0(SB),BX
+LEAQ RhypotF64<>(SB),BX
 VMOVSD x+0(FP),X0
 VMOVSD y+8(FP),X1
 VMOVSD (BX),X2
@@ -148,7 +148,7 @@ VMOVSD X0,dst+16(FP)
 RET
 
 unusual:
-RET ·RhypotF64Portable+0(SB)
+RET ·RhypotF64Portable(SB)
 
 #define SYMBOL RhypotF32<>
 FOUR(0,0x178000007fffffff,0x5f37487f50000000,0xbf0043103fc03e43,0xbf800000fffff000)

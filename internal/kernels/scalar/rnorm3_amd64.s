@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·Rnorm3F32(SB),NOSPLIT,$0-20
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ Rnorm3F32<>+0(SB),BX
+LEAQ Rnorm3F32<>(SB),BX
 VMOVSS x+0(FP),X0
 VMOVSS y+4(FP),X1
 VMOVSS z+8(FP),X2
@@ -89,13 +89,13 @@ VMOVSS X0,dst+16(FP)
 RET
 
 unusual:
-RET ·Rnorm3F32Portable+0(SB)
+RET ·Rnorm3F32Portable(SB)
 
 TEXT ·Rnorm3F64(SB),NOSPLIT,$0-32
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ Rnorm3F64<>+0(SB),BX
+LEAQ Rnorm3F64<>(SB),BX
 VMOVSD x+0(FP),X0
 VMOVSD y+8(FP),X1
 VMOVSD z+16(FP),X2
@@ -174,7 +174,7 @@ VMOVSD X0,dst+24(FP)
 RET
 
 unusual:
-RET ·Rnorm3F64Portable+0(SB)
+RET ·Rnorm3F64Portable(SB)
 
 #define SYMBOL Rnorm3F32<>
 FOUR(0,0x5000000017800000,0x5f37487fc0000000,0xbf0043103fc03e43,0xbf800000fffff000)

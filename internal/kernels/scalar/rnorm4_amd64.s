@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·Rnorm4F32(SB),NOSPLIT,$0-20
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ Rnorm4F32<>+0(SB),BX
+LEAQ Rnorm4F32<>(SB),BX
 VMOVSS x+0(FP),X0
 VMOVSS y+4(FP),X1
 VMOVSS z+8(FP),X2
@@ -100,13 +100,13 @@ VMOVSS X0,dst+16(FP)
 RET
 
 unusual:
-RET ·Rnorm4F32Portable+0(SB)
+RET ·Rnorm4F32Portable(SB)
 
 TEXT ·Rnorm4F64(SB),NOSPLIT,$0-40
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ Rnorm4F64<>+0(SB),BX
+LEAQ Rnorm4F64<>(SB),BX
 VMOVSD x+0(FP),X0
 VMOVSD y+8(FP),X1
 VMOVSD z+16(FP),X2
@@ -196,7 +196,7 @@ VMOVSD X0,dst+32(FP)
 RET
 
 unusual:
-RET ·Rnorm4F64Portable+0(SB)
+RET ·Rnorm4F64Portable(SB)
 
 #define SYMBOL Rnorm4F32<>
 FOUR(0,0x5000000017800000,0x5f37487fc0000000,0xbf0043103fc03e43,0xbf800000fffff000)

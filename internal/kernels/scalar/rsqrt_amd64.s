@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·RsqrtF32(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ RsqrtF32<>+0(SB),BX
+LEAQ RsqrtF32<>(SB),BX
 VMOVSS x+0(FP),X0
 VPSUBD (BX),X0,X1
 VMOVD X1,AX
@@ -63,13 +63,13 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·RsqrtF32Portable+0(SB)
+RET ·RsqrtF32Portable(SB)
 
 TEXT ·RsqrtF64(SB),NOSPLIT,$0-16
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ RsqrtF64<>+0(SB),BX
+LEAQ RsqrtF64<>(SB),BX
 VMOVSD x+0(FP),X0
 VPSUBQ (BX),X0,X1
 VMOVQ X1,AX
@@ -117,7 +117,7 @@ VMOVSD X0,dst+8(FP)
 RET
 
 unusual:
-RET ·RsqrtF64Portable+0(SB)
+RET ·RsqrtF64Portable(SB)
 
 #define SYMBOL RsqrtF32<>
 FOUR(0,0x640000000d800000,0xbf8000005f37487f,0xbea0bb6b3e8ce5e3,0xbeffffc93ebfff93)

@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·SigmoidF32(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ SigmoidF32<>+0(SB),BX
+LEAQ SigmoidF32<>(SB),BX
 VMOVSS x+0(FP),X0
 VANDPS (BX),X0,X1
 VMOVD X1,AX
@@ -89,13 +89,13 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·SigmoidF32Portable+0(SB)
+RET ·SigmoidF32Portable(SB)
 
 TEXT ·SigmoidF64(SB),NOSPLIT,$0-16
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ SigmoidF64<>+0(SB),BX
+LEAQ SigmoidF64<>(SB),BX
 VMOVSD x+0(FP),X0
 VANDPD (BX),X0,X1
 VMOVQ X1,AX
@@ -180,7 +180,7 @@ VMOVSD X0,dst+8(FP)
 RET
 
 unusual:
-RET ·SigmoidF64Portable+0(SB)
+RET ·SigmoidF64Portable(SB)
 
 #define SYMBOL SigmoidF32<>
 FOUR(0,0x42ac00007fffffff,0xbfb8aa3b49c00000,0x0,0x0)

@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·SiLUF32(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ SiLUF32<>+0(SB),BX
+LEAQ SiLUF32<>(SB),BX
 VMOVSS x+0(FP),X0
 VANDPS (BX),X0,X1
 VMOVD X1,AX
@@ -87,13 +87,13 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·SiLUF32Portable+0(SB)
+RET ·SiLUF32Portable(SB)
 
 TEXT ·SiLUF64(SB),NOSPLIT,$0-16
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ SiLUF64<>+0(SB),BX
+LEAQ SiLUF64<>(SB),BX
 VMOVSD x+0(FP),X0
 VANDPD (BX),X0,X1
 VMOVQ X1,AX
@@ -177,7 +177,7 @@ VMOVSD X0,dst+8(FP)
 RET
 
 unusual:
-RET ·SiLUF64Portable+0(SB)
+RET ·SiLUF64Portable(SB)
 
 #define SYMBOL SiLUF32<>
 FOUR(0,0x42ac00007fffffff,0xbfb8aa3b49c00000,0x0,0x0)

@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·SinhRoundedF32ToNearestEven(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ SinhRoundedF32ToNearestEven<>+0(SB),BX
+LEAQ SinhRoundedF32ToNearestEven<>(SB),BX
 VMOVSS x+0(FP),X0
 VANDPS (BX),X0,X1
 VMOVD X1,AX
@@ -89,7 +89,7 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·SinhRoundedF32ToNearestEvenPortable+0(SB)
+RET ·SinhRoundedF32ToNearestEvenPortable(SB)
 
 #define SYMBOL SinhRoundedF32ToNearestEven<>
 FOUR(0,0x42b400007fffffff,0x4338000000000000,0x3ff71547652b82fe,0x3ff0000000000000)

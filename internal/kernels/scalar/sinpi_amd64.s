@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·SinPiF32(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ SinPiF32<>+0(SB),BX
+LEAQ SinPiF32<>(SB),BX
 VMOVSS x+0(FP),X0
 VANDPS (BX),X0,X1
 VMOVD X1,AX
@@ -57,13 +57,13 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·SinPiF32Portable+0(SB)
+RET ·SinPiF32Portable(SB)
 
 TEXT ·SinPiF64(SB),NOSPLIT,$0-16
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ SinPiF64<>+0(SB),BX
+LEAQ SinPiF64<>(SB),BX
 VMOVSD x+0(FP),X0
 VANDPD (BX),X0,X1
 VMOVQ X1,AX
@@ -115,7 +115,7 @@ VMOVSD X0,dst+8(FP)
 RET
 
 unusual:
-RET ·SinPiF64Portable+0(SB)
+RET ·SinPiF64Portable(SB)
 
 #define SYMBOL SinPiF32<>
 FOUR(0,0x488000007fffffff,0x4b40000080000000,0x399f4a6840490fdb,0x3e2334acbc192e05)

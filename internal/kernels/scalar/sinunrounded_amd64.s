@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·SinUnroundedF32(SB),NOSPLIT,$0-16
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ SinUnroundedF32<>+0(SB),BX
+LEAQ SinUnroundedF32<>(SB),BX
 VMOVSS x+0(FP),X0
 VANDPS (BX),X0,X1
 VMOVD X1,AX
@@ -83,7 +83,7 @@ VMOVSD X0,dst+8(FP)
 RET
 
 unusual:
-RET ·SinUnroundedF32Portable+0(SB)
+RET ·SinUnroundedF32Portable(SB)
 
 #define SYMBOL SinUnroundedF32<>
 FOUR(0,0x4f8000007fffffff,0x4338000000000000,0x3fd45f306dc9c882,0x3c84a7f09d5f47d5)

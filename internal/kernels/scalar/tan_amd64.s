@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·TanF32(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ TanF32<>+0(SB),BX
+LEAQ TanF32<>(SB),BX
 VMOVSS x+0(FP),X0
 VANDPS (BX),X0,X1
 VMOVD X1,AX
@@ -74,13 +74,13 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·TanF32Portable+0(SB)
+RET ·TanF32Portable(SB)
 
 TEXT ·TanF64(SB),NOSPLIT,$0-16
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ TanF64<>+0(SB),BX
+LEAQ TanF64<>(SB),BX
 VMOVSD x+0(FP),X0
 VANDPD (BX),X0,X1
 VMOVQ X1,AX
@@ -145,7 +145,7 @@ VMOVSD X0,dst+8(FP)
 RET
 
 unusual:
-RET ·TanF64Portable+0(SB)
+RET ·TanF64Portable(SB)
 
 #define SYMBOL TanF32<>
 FOUR(0,0x480000007fffffff,0x40a2f9834b400000,0xb1bbbd2e3dc00000,0x31bbbd2ebe490fdb)

@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·TanRoundedF32ToNearestEven(SB),NOSPLIT,$0-12
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ TanRoundedF32ToNearestEven<>+0(SB),BX
+LEAQ TanRoundedF32ToNearestEven<>(SB),BX
 VMOVSS x+0(FP),X0
 VANDPS (BX),X0,X1
 VMOVD X1,AX
@@ -64,7 +64,7 @@ VMOVSS X0,dst+8(FP)
 RET
 
 unusual:
-RET ·TanRoundedF32ToNearestEvenPortable+0(SB)
+RET ·TanRoundedF32ToNearestEvenPortable(SB)
 
 #define SYMBOL TanRoundedF32ToNearestEven<>
 FOUR(0,0x4f8000007fffffff,0x4328000000000000,0x3fd45f306dc9c882,0x1)

@@ -9,10 +9,10 @@
 #define PAIRS(at,a,b) FOUR(at,a,a,b,b)
 
 TEXT ·TanUnroundedF32(SB),NOSPLIT,$0-16
-MOVQ ·Level+0(SB),AX
+MOVQ ·Level(SB),AX
 CMPB (AX),$0x0
 JE unusual
-LEAQ TanUnroundedF32<>+0(SB),BX
+LEAQ TanUnroundedF32<>(SB),BX
 VMOVSS x+0(FP),X0
 VANDPS (BX),X0,X1
 VMOVD X1,AX
@@ -88,7 +88,7 @@ VMOVSD X0,dst+8(FP)
 RET
 
 unusual:
-RET ·TanUnroundedF32Portable+0(SB)
+RET ·TanUnroundedF32Portable(SB)
 
 #define SYMBOL TanUnroundedF32<>
 FOUR(0,0x4f8000007fffffff,0x4328000000000000,0x3fd45f306dc9c882,0x1)

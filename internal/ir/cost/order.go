@@ -1,0 +1,75 @@
+package cost
+
+import (
+	"math"
+	"slices"
+)
+
+// Order returns the positions of a block's instructions, in the order in which a machine with so many
+// vector registers should get them. Interleaved vectors all want the same port at once, and all wait at once.
+// A core can mend that only within its queues, so this is a list scheduler. Of the next few instructions whose
+// operands have been listed, it favours those on the longest chain, those that would not wait, and those that
+// were early. When registers run short, it favours those that free some.
+func Order(block []Instruction, registers int) []int {
+	// The weights, for each slot of a cycle, each position, and each register that is wanted beyond the spare ones.
+	const perSlotOfChain, perSlotOfWaiting, perPosition, perRegister = 3, 10, 5, 100
+	const slotsPerCycle, spare, window = 3, 6, 200
+	latency := func(in Instruction) int {
+		if in.ThroughMemory {
+			return 6 * slotsPerCycle // most of its time is spent outside the vector queues
+		}
+		return in.Op.Latency() * slotsPerCycle
+	}
+
+	chain, users := make([]int, len(block)), make([]int, len(block))
+	for i, in := range slices.Backward(block) {
+		chain[i] += latency(in)
+		for _, o := range in.Operands {
+			chain[o], users[o] = max(chain[o], chain[i]), users[o]+1
+		}
+	}
+	// growth returns how many more registers are in use after an instruction than before.
+	growth := func(in Instruction) (count int) {
+		for _, o := range in.Operands {
+			if users[o] == 1 && block[o].InVector {
+				count--
+			}
+		}
+		if in.InVector {
+			count++
+		}
+		return count
+	}
+
+	const unlisted = math.MaxInt32
+	ready, waiting := slices.Repeat([]int{unlisted}, len(block)), make([]int, len(block))
+	for i := range waiting {
+		waiting[i] = i
+	}
+	order, live := make([]int, 0, len(block)), 0
+	for now := range block {
+		best, least, bestStart := 0, math.MaxInt, 0
+		shortage := max(0, live+spare-registers)
+		for w, i := range waiting[:min(window, len(waiting))] {
+			start := now
+			for _, o := range block[i].Operands {
+				start = max(start, ready[o])
+			}
+			if start == unlisted {
+				continue
+			}
+			score := perSlotOfWaiting*(start-now) - perSlotOfChain*chain[i] + perPosition*i + perRegister*shortage*growth(block[i])
+			if score < least {
+				best, least, bestStart = w, score, start
+			}
+		}
+		i := waiting[best]
+		copy(waiting[1:best+1], waiting[:best])
+		order, waiting = append(order, i), waiting[1:]
+		ready[i], live = bestStart+latency(block[i]), live+growth(block[i])
+		for _, o := range block[i].Operands {
+			users[o]--
+		}
+	}
+	return order
+}
