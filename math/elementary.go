@@ -31,11 +31,18 @@ func Pow(x, y float64) float64 { return scalar.PowF64(x, y) }
 // Pow10 returns 10**n, within 1 ULP. It is 0 for n < -323 and +Inf for n > 308.
 // For |n| ≤ 22 it is correctly rounded, and so equal to the constant 1eN.
 func Pow10(n int) float64 {
-	const largestExact = 22
-	if -largestExact <= n && n < 0 {
-		return 1 / Pow10(-n)
+	const exact = len(exactPowersOfTen)
+	switch {
+	case 0 <= n && n < exact:
+		return exactPowersOfTen[n]
+	case -exact < n && n < 0:
+		return 1 / exactPowersOfTen[-n]
 	}
 	return scalar.Exp10F64(float64(n))
+}
+
+var exactPowersOfTen = [...]float64{
+	1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22,
 }
 
 // Cbrt returns the cube root of x, within 1 ULP, and exactly for a cube.
