@@ -327,7 +327,6 @@ FMOVQ 0(R12),F27
 FMOVQ 16(R12),F26
 FMOVQ 32(R12),F25
 FMOVQ 48(R12),F24
-FMOVQ 64(R12),F23
 
 block:
 FMOVD 0(R5),F0
@@ -386,18 +385,6 @@ fadd_4s(4,0,8)
 fadd_4s(5,1,9)
 fadd_4s(6,2,10)
 fadd_4s(7,3,11)
-fabs_4s(12,4)
-fabs_4s(13,5)
-fabs_4s(14,6)
-fabs_4s(15,7)
-umax_4s(12,12,13)
-umax_4s(13,14,15)
-umax_4s(12,12,13)
-cmhi_4s(12,23,12)
-mvn_16b(12,12)
-umaxp_4s(28,12,12)
-FMOVD F28,R15
-CBNZ R15,leave
 fsub_4s(12,4,0)
 fsub_4s(13,5,1)
 fsub_4s(14,6,2)
@@ -458,6 +445,18 @@ bit_16b(4,8,0)
 bit_16b(5,9,1)
 bit_16b(6,10,2)
 bit_16b(7,11,3)
+fcmeq_4s(0,4,4)
+fcmeq_4s(1,5,5)
+and_16b(0,0,1)
+mvn_16b(0,0)
+fcmeq_4s(1,6,6)
+fcmeq_4s(2,7,7)
+and_16b(1,1,2)
+mvn_16b(1,1)
+orr_16b(0,0,1)
+umaxp_4s(28,0,0)
+FMOVD F28,R15
+CBNZ R15,leave
 fcvtn_4h(0,4)
 uxtl_4s(0,0)
 fcvtn_4h(1,5)
@@ -494,11 +493,11 @@ BGE single
 
 tail:
 MOVD R4,0(R3)
-FMOVQ 80(R12),F0
+FMOVQ 64(R12),F0
 FMOVQ F0,32(R3)
-FMOVQ 80(R12),F0
+FMOVQ 64(R12),F0
 FMOVQ F0,48(R3)
-FMOVQ 80(R12),F0
+FMOVQ 64(R12),F0
 FMOVQ F0,64(R3)
 ADD $0,R0,R2
 
@@ -536,36 +535,34 @@ FMOVD 0(R7),F2
 uxtl_4s(2,2)
 xtn_4h(2,2)
 fcvtl_4s(2,2)
-fmul_4s(3,0,1)
-fadd_4s(4,3,2)
-fsub_4s(5,4,3)
-fsub_4s(6,4,5)
-fsub_4s(3,3,6)
-fsub_4s(5,2,5)
-fadd_4s(3,3,5)
-fabs_4s(5,4)
-FMOVQ 64(R12),F6
-cmhi_4s(5,6,5)
-mvn_16b(6,5)
-FMOVQ 32(R12),F7
-FMOVQ 48(R12),F8
-bit_16b(8,4,7)
-fmul_4s(3,3,8)
-FMOVQ 0(R12),F7
-fcmgt_4s(8,3,7)
-fcmgt_4s(3,7,3)
-FMOVQ 16(R12),F7
-sub_4s(9,4,7)
-bif_16b(9,4,3)
-orr_16b(3,8,3)
-orr_16b(8,9,7)
-bit_16b(4,8,3)
-umaxp_4s(28,6,6)
+fmul_4s(0,0,1)
+fadd_4s(1,0,2)
+fsub_4s(3,1,0)
+fsub_4s(4,1,3)
+fsub_4s(0,0,4)
+fsub_4s(2,2,3)
+fadd_4s(0,0,2)
+FMOVQ 32(R12),F2
+FMOVQ 48(R12),F3
+bit_16b(3,1,2)
+fmul_4s(0,0,3)
+FMOVQ 0(R12),F2
+fcmgt_4s(3,0,2)
+fcmgt_4s(0,2,0)
+FMOVQ 16(R12),F2
+sub_4s(4,1,2)
+bif_16b(4,1,0)
+orr_16b(0,3,0)
+orr_16b(2,4,2)
+bit_16b(1,2,0)
+fcmeq_4s(0,1,1)
+mvn_16b(2,0)
+umaxp_4s(28,2,2)
 FMOVD F28,R15
 CBNZ R15,rare2
 
 usual3:
-fcvtn_4h(0,4)
+fcvtn_4h(0,1)
 uxtl_4s(0,0)
 VUZP1 V0.H8,V0.H8,V1.H8
 FMOVD F1,0(R4)
@@ -603,92 +600,15 @@ RET
 
 rare2:
 MOVZ $4,R1
-fcvtl_2d(3,0)
-fcvtl2_2d(0,0)
-fcvtl_2d(6,1)
-fcvtl2_2d(1,1)
-fmul_2d(3,3,6)
-fmul_2d(0,0,1)
-fcvtl_2d(1,2)
-fcvtl2_2d(2,2)
-fadd_2d(6,3,1)
-fadd_2d(8,0,2)
-fsub_2d(9,6,3)
-fsub_2d(10,8,0)
-fsub_2d(11,6,9)
-fsub_2d(12,8,10)
-fsub_2d(3,3,11)
-fsub_2d(0,0,12)
-fsub_2d(1,1,9)
-fsub_2d(2,2,10)
-fadd_2d(1,3,1)
-fadd_2d(0,0,2)
-fabs_2d(2,6)
-fabs_2d(3,8)
-FMOVQ 96(R12),F9
-fcmgt_2d(2,9,2)
-fcmgt_2d(3,9,3)
-FMOVQ 112(R12),F9
-FMOVQ 128(R12),F10
-bit_16b(10,6,9)
-FMOVQ 128(R12),F11
-bsl_16b(9,8,11)
-fmul_2d(1,1,10)
-fmul_2d(0,0,9)
-FMOVQ 0(R12),F9
-fcmgt_2d(10,1,9)
-fcmgt_2d(11,0,9)
-fcmgt_2d(1,9,1)
-fcmgt_2d(0,9,0)
-FMOVQ 144(R12),F9
-sub_2d(12,6,9)
-sub_2d(13,8,9)
-bif_16b(12,6,1)
-bif_16b(13,8,0)
-orr_16b(1,10,1)
-orr_16b(0,11,0)
-orr_16b(10,12,9)
-orr_16b(9,13,9)
-bif_16b(10,6,1)
-bif_16b(9,8,0)
-bit_16b(6,10,2)
-bit_16b(8,9,3)
-fcvtn_2s(0,6)
-fcvtn2_4s(0,8)
-fcmeq_4s(1,0,0)
-FMOVQ 160(R12),F2
-bif_16b(0,2,1)
-fcvtl_2d(1,0)
-fcvtl2_2d(2,0)
-fabs_2d(1,1)
-fabs_2d(2,2)
-fabs_2d(3,6)
-fabs_2d(6,8)
-fcmgt_2d(8,3,1)
-fcmgt_2d(9,6,2)
-fcmgt_2d(1,1,3)
-fcmgt_2d(2,2,6)
-sub_4s(3,0,7)
-uzp1_4s(6,1,2)
-bif_16b(3,0,6)
-orr_16b(1,8,1)
-orr_16b(2,9,2)
-orr_16b(3,3,7)
-uzp1_4s(1,1,2)
-bit_16b(0,3,1)
-bit_16b(0,4,5)
-VMOV V0.B16,V4.B16
+FMOVQ 80(R12),F2
+bif_16b(1,2,0)
 B usual3
 
 #define SYMBOL FMAF16<>
 PAIRS(0,0x0,0x100000001)
 PAIRS(32,0x8000000080000000,0x3f8000003f800000)
-PAIRS(64,0x7f0000007f000000,0x3a003a003a003a00)
-PAIRS(96,0x7ff0000000000000,0x8000000000000000)
-PAIRS(128,0x3ff0000000000000,0x1)
-ONE(160,0x7fc000007fc00000)
-ONE(168,0x7fc000007fc00000)
-GLOBL SYMBOL(SB),RODATA|NOPTR,$176
+PAIRS(64,0x3a003a003a003a00,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
 #undef SYMBOL
 
 TEXT ·FMABF16NEON(SB),$112-40
@@ -732,113 +652,120 @@ fadd_4s(17,13,11)
 fadd_4s(18,14,9)
 fadd_4s(19,15,12)
 fadd_4s(20,16,10)
-fabs_4s(21,17)
-fabs_4s(22,18)
-fabs_4s(23,19)
-fabs_4s(24,20)
-fabs_4s(25,13)
-fabs_4s(26,14)
-fabs_4s(27,15)
-fabs_4s(3,16)
-FMOVQ F10,80(R3)
+fsub_4s(21,17,13)
+fsub_4s(22,18,14)
+fsub_4s(23,19,15)
+fsub_4s(24,20,16)
+fsub_4s(25,17,21)
+fsub_4s(26,18,22)
+fsub_4s(27,19,23)
+fsub_4s(3,20,24)
+fsub_4s(25,13,25)
+fsub_4s(26,14,26)
+fsub_4s(27,15,27)
+fsub_4s(3,16,3)
+fsub_4s(11,11,21)
+fsub_4s(9,9,22)
+fsub_4s(12,12,23)
+fsub_4s(10,10,24)
+fadd_4s(11,25,11)
+fadd_4s(9,26,9)
+fadd_4s(12,27,12)
+fadd_4s(3,3,10)
 FMOVQ 16(R12),F10
-fcmgt_4s(25,10,25)
-fcmgt_4s(26,10,26)
-fcmgt_4s(27,10,27)
+FMOVQ 32(R12),F21
+bit_16b(21,17,10)
+FMOVQ 32(R12),F22
+bit_16b(22,18,10)
+FMOVQ 32(R12),F23
+bit_16b(23,19,10)
+FMOVQ 32(R12),F24
+bsl_16b(10,20,24)
+fmul_4s(11,11,21)
+fmul_4s(9,9,22)
+fmul_4s(12,12,23)
+fmul_4s(3,3,10)
+FMOVQ 48(R12),F10
+fcmgt_4s(21,11,10)
+fcmgt_4s(22,9,10)
+fcmgt_4s(23,12,10)
+fcmgt_4s(24,3,10)
+fcmgt_4s(11,10,11)
+fcmgt_4s(9,10,9)
+fcmgt_4s(12,10,12)
 fcmgt_4s(3,10,3)
-FMOVQ 32(R12),F10
-fcmeq_4s(2,2,10)
-fcmeq_4s(0,0,10)
-fcmeq_4s(4,4,10)
-fcmeq_4s(1,1,10)
-bic_16b(2,25,2)
-bic_16b(0,26,0)
-bic_16b(4,27,4)
-bic_16b(1,3,1)
-fcmeq_4s(3,7,10)
-fcmeq_4s(5,5,10)
-fcmeq_4s(7,8,10)
-fcmeq_4s(6,6,10)
-bic_16b(2,2,3)
+FMOVQ 64(R12),F25
+sub_4s(26,17,25)
+sub_4s(27,18,25)
+sub_4s(10,19,25)
+FMOVQ F6,80(R3)
+sub_4s(6,20,25)
+bif_16b(26,17,11)
+bif_16b(27,18,9)
+bif_16b(10,19,12)
+bif_16b(6,20,3)
+orr_16b(11,21,11)
+orr_16b(9,22,9)
+orr_16b(12,23,12)
+orr_16b(3,24,3)
+orr_16b(21,26,25)
+orr_16b(22,27,25)
+orr_16b(10,10,25)
+orr_16b(6,6,25)
+bit_16b(17,21,11)
+bit_16b(18,22,9)
+bit_16b(19,10,12)
+bit_16b(20,6,3)
+fabs_4s(3,13)
+fabs_4s(6,14)
+fabs_4s(9,15)
+fabs_4s(10,16)
+FMOVQ 80(R12),F11
+fcmgt_4s(12,11,3)
+fcmgt_4s(13,11,6)
+fcmgt_4s(14,11,9)
+fcmgt_4s(11,11,10)
+FMOVQ 48(R12),F15
+fcmeq_4s(2,2,15)
+fcmeq_4s(0,0,15)
+fcmeq_4s(4,4,15)
+fcmeq_4s(1,1,15)
+bic_16b(2,12,2)
+bic_16b(0,13,0)
+bic_16b(4,14,4)
+bic_16b(1,11,1)
+fcmeq_4s(7,7,15)
+fcmeq_4s(5,5,15)
+fcmeq_4s(8,8,15)
+FMOVQ 80(R3),F11
+fcmeq_4s(11,11,15)
+bic_16b(2,2,7)
 bic_16b(0,0,5)
-bic_16b(3,4,7)
-bic_16b(1,1,6)
-umax_4s(4,21,22)
-umax_4s(5,23,24)
-umax_4s(4,4,5)
-FMOVQ 48(R12),F5
-cmhi_4s(4,5,4)
-mvn_16b(4,4)
+bic_16b(4,4,8)
+bic_16b(1,1,11)
+fcmeq_4s(5,17,17)
+fcmeq_4s(7,18,18)
+and_16b(5,5,7)
+mvn_16b(5,5)
+fcmeq_4s(7,19,19)
+fcmeq_4s(8,20,20)
+and_16b(7,7,8)
+mvn_16b(7,7)
+umax_4s(3,3,6)
+umax_4s(6,9,10)
+umax_4s(3,3,6)
+FMOVQ 96(R12),F6
+cmhi_4s(3,6,3)
+mvn_16b(3,3)
+orr_16b(0,0,4)
 orr_16b(0,2,0)
-orr_16b(1,1,4)
-orr_16b(1,3,1)
+orr_16b(1,1,5)
+orr_16b(2,7,3)
+orr_16b(1,1,2)
 orr_16b(0,0,1)
 umaxp_4s(28,0,0)
 FMOVD F28,R15
 CBNZ R15,leave
-fsub_4s(0,17,13)
-fsub_4s(1,18,14)
-fsub_4s(2,19,15)
-fsub_4s(3,20,16)
-fsub_4s(4,17,0)
-fsub_4s(5,18,1)
-fsub_4s(6,19,2)
-fsub_4s(7,20,3)
-fsub_4s(4,13,4)
-fsub_4s(5,14,5)
-fsub_4s(6,15,6)
-fsub_4s(7,16,7)
-fsub_4s(0,11,0)
-fsub_4s(1,9,1)
-fsub_4s(2,12,2)
-FMOVQ 80(R3),F8
-fsub_4s(3,8,3)
-fadd_4s(0,4,0)
-fadd_4s(1,5,1)
-fadd_4s(2,6,2)
-fadd_4s(3,7,3)
-FMOVQ 64(R12),F4
-FMOVQ 80(R12),F5
-bit_16b(5,17,4)
-FMOVQ 80(R12),F6
-bit_16b(6,18,4)
-FMOVQ 80(R12),F7
-bit_16b(7,19,4)
-FMOVQ 80(R12),F8
-bsl_16b(4,20,8)
-fmul_4s(0,0,5)
-fmul_4s(1,1,6)
-fmul_4s(2,2,7)
-fmul_4s(3,3,4)
-fcmgt_4s(4,0,10)
-fcmgt_4s(5,1,10)
-fcmgt_4s(6,2,10)
-fcmgt_4s(7,3,10)
-fcmgt_4s(0,10,0)
-fcmgt_4s(1,10,1)
-fcmgt_4s(2,10,2)
-fcmgt_4s(3,10,3)
-FMOVQ 96(R12),F8
-sub_4s(9,17,8)
-sub_4s(10,18,8)
-sub_4s(11,19,8)
-sub_4s(12,20,8)
-bif_16b(9,17,0)
-bif_16b(10,18,1)
-bif_16b(11,19,2)
-bif_16b(12,20,3)
-orr_16b(0,4,0)
-orr_16b(1,5,1)
-orr_16b(2,6,2)
-orr_16b(3,7,3)
-orr_16b(4,9,8)
-orr_16b(5,10,8)
-orr_16b(6,11,8)
-orr_16b(7,12,8)
-bit_16b(17,4,0)
-bit_16b(18,5,1)
-bit_16b(19,6,2)
-bit_16b(20,7,3)
 FMOVQ 112(R12),F0
 add_4s(1,17,0)
 add_4s(2,18,0)
@@ -848,10 +775,10 @@ ushr_4s(4,17,16)
 ushr_4s(5,18,16)
 ushr_4s(6,19,16)
 ushr_4s(7,20,16)
-and_16b(4,4,8)
-and_16b(5,5,8)
-and_16b(6,6,8)
-and_16b(7,7,8)
+and_16b(4,4,25)
+and_16b(5,5,25)
+and_16b(6,6,25)
+and_16b(7,7,25)
 add_4s(1,1,4)
 add_4s(2,2,5)
 add_4s(3,3,6)
@@ -931,40 +858,46 @@ fsub_4s(6,4,5)
 fsub_4s(6,3,6)
 fsub_4s(5,2,5)
 fadd_4s(5,6,5)
-fabs_4s(6,4)
-FMOVQ 48(R12),F7
-cmhi_4s(6,7,6)
-mvn_16b(6,6)
-fabs_4s(3,3)
-FMOVQ 16(R12),F7
-fcmgt_4s(3,7,3)
+FMOVQ 16(R12),F6
 FMOVQ 32(R12),F7
-fcmeq_4s(8,0,7)
-bic_16b(3,3,8)
-fcmeq_4s(8,1,7)
-bic_16b(3,3,8)
-orr_16b(3,6,3)
-FMOVQ 64(R12),F6
-FMOVQ 80(R12),F8
-bit_16b(8,4,6)
-fmul_4s(5,5,8)
-fcmgt_4s(6,5,7)
-fcmgt_4s(5,7,5)
-FMOVQ 96(R12),F7
-sub_4s(8,4,7)
-bif_16b(8,4,5)
-orr_16b(5,6,5)
-orr_16b(6,8,7)
-bit_16b(4,6,5)
-umaxp_4s(28,3,3)
+bit_16b(7,4,6)
+fmul_4s(5,5,7)
+FMOVQ 48(R12),F6
+fcmgt_4s(7,5,6)
+fcmgt_4s(5,6,5)
+FMOVQ 64(R12),F8
+sub_4s(9,4,8)
+bif_16b(9,4,5)
+orr_16b(5,7,5)
+orr_16b(7,9,8)
+bit_16b(4,7,5)
+fabs_4s(3,3)
+FMOVQ 96(R12),F5
+cmhi_4s(5,5,3)
+mvn_16b(5,5)
+FMOVQ 80(R12),F7
+fcmgt_4s(3,7,3)
+fcmeq_4s(7,0,6)
+bic_16b(3,3,7)
+fcmeq_4s(6,1,6)
+bic_16b(3,3,6)
+orr_16b(6,5,3)
+umaxp_4s(28,6,6)
 FMOVD F28,R15
 CBNZ R15,rare2
 
 usual3:
+fcmeq_4s(0,4,4)
+mvn_16b(1,0)
+umaxp_4s(28,1,1)
+FMOVD F28,R15
+CBNZ R15,rare6
+
+usual7:
 FMOVQ 112(R12),F0
 add_4s(0,4,0)
 ushr_4s(1,4,16)
-and_16b(1,1,7)
+and_16b(1,1,8)
 add_4s(0,0,1)
 ushr_4s(0,0,16)
 VUZP1 V0.H8,V0.H8,V1.H8
@@ -989,19 +922,19 @@ BGE done
 MOVD 0(R3),R4
 ADD $4,R0,R2
 
-copy4:
+copy8:
 SUB $1,R2,R2
 ADD R2<<1,R3,R13
 MOVH 16(R13),R14
 ADD R2<<1,R4,R13
 MOVH R14,0(R13)
 CMP $1,R2
-BGE copy4
+BGE copy8
 
 done:
 RET
 
-rare2:
+rare4:
 MOVZ $4,R1
 fcvtl_2d(5,0)
 fcvtl2_2d(0,0)
@@ -1012,11 +945,11 @@ fmul_2d(0,0,1)
 fcvtl_2d(1,2)
 fcvtl2_2d(2,2)
 fadd_2d(6,5,1)
-fadd_2d(8,0,2)
+fadd_2d(7,0,2)
 fsub_2d(9,6,5)
-fsub_2d(10,8,0)
+fsub_2d(10,7,0)
 fsub_2d(11,6,9)
-fsub_2d(12,8,10)
+fsub_2d(12,7,10)
 fsub_2d(5,5,11)
 fsub_2d(0,0,12)
 fsub_2d(1,1,9)
@@ -1024,68 +957,93 @@ fsub_2d(2,2,10)
 fadd_2d(1,5,1)
 fadd_2d(0,0,2)
 fabs_2d(2,6)
-fabs_2d(5,8)
-FMOVQ 144(R12),F9
+fabs_2d(5,7)
+FMOVQ 160(R12),F9
 fcmgt_2d(2,9,2)
 fcmgt_2d(5,9,5)
-FMOVQ 160(R12),F9
-FMOVQ 176(R12),F10
+FMOVQ 176(R12),F9
+FMOVQ 192(R12),F10
 bit_16b(10,6,9)
-FMOVQ 176(R12),F11
-bsl_16b(9,8,11)
+FMOVQ 192(R12),F11
+bsl_16b(9,7,11)
 fmul_2d(1,1,10)
 fmul_2d(0,0,9)
-FMOVQ 32(R12),F9
+FMOVQ 48(R12),F9
 fcmgt_2d(10,1,9)
 fcmgt_2d(11,0,9)
 fcmgt_2d(1,9,1)
 fcmgt_2d(0,9,0)
-FMOVQ 192(R12),F9
+FMOVQ 208(R12),F9
 sub_2d(12,6,9)
-sub_2d(13,8,9)
+sub_2d(13,7,9)
 bif_16b(12,6,1)
-bif_16b(13,8,0)
+bif_16b(13,7,0)
 orr_16b(1,10,1)
 orr_16b(0,11,0)
 orr_16b(10,12,9)
 orr_16b(9,13,9)
 bif_16b(10,6,1)
-bif_16b(9,8,0)
+bif_16b(9,7,0)
 bit_16b(6,10,2)
-bit_16b(8,9,5)
+bit_16b(7,9,5)
 fcvtn_2s(0,6)
-fcvtn2_4s(0,8)
+fcvtn2_4s(0,7)
 fcmeq_4s(1,0,0)
-FMOVQ 208(R12),F2
+FMOVQ 224(R12),F2
 bif_16b(0,2,1)
 fcvtl_2d(1,0)
-fcvtl2_2d(2,0)
+fcvtl2_2d(5,0)
 fabs_2d(1,1)
-fabs_2d(2,2)
-fabs_2d(5,6)
-fabs_2d(6,8)
-fcmgt_2d(8,5,1)
-fcmgt_2d(9,6,2)
-fcmgt_2d(1,1,5)
-fcmgt_2d(2,2,6)
-sub_4s(5,0,7)
-uzp1_4s(6,1,2)
-bif_16b(5,0,6)
-orr_16b(1,8,1)
-orr_16b(2,9,2)
-orr_16b(5,5,7)
-uzp1_4s(1,1,2)
-bit_16b(0,5,1)
+fabs_2d(5,5)
+fabs_2d(6,6)
+fabs_2d(7,7)
+fcmgt_2d(9,6,1)
+fcmgt_2d(10,7,5)
+fcmgt_2d(1,1,6)
+fcmgt_2d(5,5,7)
+sub_4s(6,0,8)
+uzp1_4s(7,1,5)
+bif_16b(6,0,7)
+orr_16b(1,9,1)
+orr_16b(5,10,5)
+orr_16b(6,6,8)
+uzp1_4s(1,1,5)
+bit_16b(0,6,1)
 bit_16b(4,0,3)
+B usual5
+
+rare2:
+MOVZ $4,R1
+fabs_4s(6,0)
+FMOVQ 144(R12),F7
+fcmgt_4s(6,7,6)
+and_16b(5,5,6)
+fabs_4s(6,1)
+fcmgt_4s(6,7,6)
+and_16b(5,5,6)
+orr_16b(3,5,3)
+umaxp_4s(28,3,3)
+FMOVD F28,R15
+CBNZ R15,rare4
+
+usual5:
 B usual3
 
+rare6:
+MOVZ $4,R1
+FMOVQ 224(R12),F1
+bif_16b(4,1,0)
+B usual7
+
 #define SYMBOL FMABF16<>
-PAIRS(0,0xffff0000ffff0000,0x80000000800000)
-PAIRS(32,0x0,0x7f0000007f000000)
-PAIRS(64,0x8000000080000000,0x3f8000003f800000)
-PAIRS(96,0x100000001,0x7fff00007fff)
-PAIRS(128,0x3f403f403f403f40,0x7ff0000000000000)
-PAIRS(160,0x8000000000000000,0x3ff0000000000000)
-PAIRS(192,0x1,0x7fc000007fc00000)
-GLOBL SYMBOL(SB),RODATA|NOPTR,$224
+PAIRS(0,0xffff0000ffff0000,0x8000000080000000)
+PAIRS(32,0x3f8000003f800000,0x0)
+PAIRS(64,0x100000001,0x80000000800000)
+PAIRS(96,0x7180000071800000,0x7fff00007fff)
+PAIRS(128,0x3f403f403f403f40,0x7f8000007f800000)
+PAIRS(160,0x7ff0000000000000,0x8000000000000000)
+PAIRS(192,0x3ff0000000000000,0x1)
+ONE(224,0x7fc000007fc00000)
+ONE(232,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$240
 #undef SYMBOL

@@ -45,18 +45,6 @@ func AtanF16AVX512(dst, x *num.Float16, count int)
 func AtanBF16AVX512(dst, x *num.BFloat16, count int)
 
 //go:noescape
-func Atan2F16AVX512(dst, y, x *num.Float16, count int)
-
-//go:noescape
-func Atan2BF16AVX512(dst, y, x *num.BFloat16, count int)
-
-//go:noescape
-func Atan2PiF16AVX512(dst, y, x *num.Float16, count int)
-
-//go:noescape
-func Atan2PiBF16AVX512(dst, y, x *num.BFloat16, count int)
-
-//go:noescape
 func AtanPiF16AVX512(dst, x *num.Float16, count int)
 
 //go:noescape
@@ -207,12 +195,6 @@ func FastLog2F16AVX512(dst, x *num.Float16, count int)
 func FastLog2BF16AVX512(dst, x *num.BFloat16, count int)
 
 //go:noescape
-func FastPowF16AVX512(dst, x, y *num.Float16, count int)
-
-//go:noescape
-func FastPowBF16AVX512(dst, x, y *num.BFloat16, count int)
-
-//go:noescape
 func FastRecipF16AVX512(dst, x *num.Float16, count int)
 
 //go:noescape
@@ -339,18 +321,6 @@ func NormCDFInvF16AVX512(dst, x *num.Float16, count int)
 func NormCDFInvBF16AVX512(dst, x *num.BFloat16, count int)
 
 //go:noescape
-func PowF16AVX512(dst, x, y *num.Float16, count int)
-
-//go:noescape
-func PowBF16AVX512(dst, x, y *num.BFloat16, count int)
-
-//go:noescape
-func PowrF16AVX512(dst, x, y *num.Float16, count int)
-
-//go:noescape
-func PowrBF16AVX512(dst, x, y *num.BFloat16, count int)
-
-//go:noescape
 func RcbrtF16AVX512(dst, x *num.Float16, count int)
 
 //go:noescape
@@ -399,18 +369,6 @@ func Rnorm3F16AVX512(dst, x, y, z *num.Float16, count int)
 func Rnorm3BF16AVX512(dst, x, y, z *num.BFloat16, count int)
 
 //go:noescape
-func Rnorm4F16AVX512(dst, x, y, z, w *num.Float16, count int)
-
-//go:noescape
-func Rnorm4BF16AVX512(dst, x, y, z, w *num.BFloat16, count int)
-
-//go:noescape
-func RootnF16AVX512(dst, x *num.Float16, n *int32, count int)
-
-//go:noescape
-func RootnBF16AVX512(dst, x *num.BFloat16, n *int32, count int)
-
-//go:noescape
 func RsqrtF16AVX512(dst, x *num.Float16, count int)
 
 //go:noescape
@@ -439,18 +397,6 @@ func SinPiF16AVX512(dst, x *num.Float16, count int)
 
 //go:noescape
 func SinPiBF16AVX512(dst, x *num.BFloat16, count int)
-
-//go:noescape
-func SincosF16AVX512(sin, cos, x *num.Float16, count int)
-
-//go:noescape
-func SincosBF16AVX512(sin, cos, x *num.BFloat16, count int)
-
-//go:noescape
-func SincosPiF16AVX512(sin, cos, x *num.Float16, count int)
-
-//go:noescape
-func SincosPiBF16AVX512(sin, cos, x *num.BFloat16, count int)
 
 //go:noescape
 func SqrtRoundedF16ToZeroAVX512(dst, x *num.Float16, count int)
@@ -493,9 +439,3 @@ func TanhF16AVX512(dst, x *num.Float16, count int)
 
 //go:noescape
 func TanhBF16AVX512(dst, x *num.BFloat16, count int)
-
-//go:noescape
-func XlogyF16AVX512(dst, x, y *num.Float16, count int)
-
-//go:noescape
-func XlogyBF16AVX512(dst, x, y *num.BFloat16, count int)

@@ -210,74 +210,6 @@ func AtanBF16(dst, x *num.BFloat16, count int) bool {
 	return true
 }
 
-func Atan2F16(dst, y, x *num.Float16, count int) bool {
-	if isa.Active != isa.AVX512 {
-		return false
-	}
-	race.Read(y, count)
-	race.Read(x, count)
-	race.Write(dst, count)
-	if count <= 8192 {
-		asm.Atan2F16AVX512(dst, y, x, count)
-		return true
-	}
-	for p := cut(count, 8192, dst, false); p.next(); {
-		Atan2F16(operand.At(dst, p.start), operand.At(y, p.start), operand.At(x, p.start), p.count)
-	}
-	return true
-}
-
-func Atan2BF16(dst, y, x *num.BFloat16, count int) bool {
-	if isa.Active != isa.AVX512 {
-		return false
-	}
-	race.Read(y, count)
-	race.Read(x, count)
-	race.Write(dst, count)
-	if count <= 8192 {
-		asm.Atan2BF16AVX512(dst, y, x, count)
-		return true
-	}
-	for p := cut(count, 8192, dst, false); p.next(); {
-		Atan2BF16(operand.At(dst, p.start), operand.At(y, p.start), operand.At(x, p.start), p.count)
-	}
-	return true
-}
-
-func Atan2PiF16(dst, y, x *num.Float16, count int) bool {
-	if isa.Active != isa.AVX512 {
-		return false
-	}
-	race.Read(y, count)
-	race.Read(x, count)
-	race.Write(dst, count)
-	if count <= 8192 {
-		asm.Atan2PiF16AVX512(dst, y, x, count)
-		return true
-	}
-	for p := cut(count, 8192, dst, false); p.next(); {
-		Atan2PiF16(operand.At(dst, p.start), operand.At(y, p.start), operand.At(x, p.start), p.count)
-	}
-	return true
-}
-
-func Atan2PiBF16(dst, y, x *num.BFloat16, count int) bool {
-	if isa.Active != isa.AVX512 {
-		return false
-	}
-	race.Read(y, count)
-	race.Read(x, count)
-	race.Write(dst, count)
-	if count <= 8192 {
-		asm.Atan2PiBF16AVX512(dst, y, x, count)
-		return true
-	}
-	for p := cut(count, 8192, dst, false); p.next(); {
-		Atan2PiBF16(operand.At(dst, p.start), operand.At(y, p.start), operand.At(x, p.start), p.count)
-	}
-	return true
-}
-
 func AtanPiF16(dst, x *num.Float16, count int) bool {
 	if isa.Active != isa.AVX512 {
 		return false
@@ -1096,40 +1028,6 @@ func FastLog2BF16(dst, x *num.BFloat16, count int) bool {
 	return true
 }
 
-func FastPowF16(dst, x, y *num.Float16, count int) bool {
-	if isa.Active != isa.AVX512 {
-		return false
-	}
-	race.Read(x, count)
-	race.Read(y, count)
-	race.Write(dst, count)
-	if count <= 8192 {
-		asm.FastPowF16AVX512(dst, x, y, count)
-		return true
-	}
-	for p := cut(count, 8192, dst, false); p.next(); {
-		FastPowF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
-	}
-	return true
-}
-
-func FastPowBF16(dst, x, y *num.BFloat16, count int) bool {
-	if isa.Active != isa.AVX512 {
-		return false
-	}
-	race.Read(x, count)
-	race.Read(y, count)
-	race.Write(dst, count)
-	if count <= 8192 {
-		asm.FastPowBF16AVX512(dst, x, y, count)
-		return true
-	}
-	for p := cut(count, 8192, dst, false); p.next(); {
-		FastPowBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
-	}
-	return true
-}
-
 func FastRecipF16(dst, x *num.Float16, count int) bool {
 	if isa.Active != isa.AVX512 {
 		return false
@@ -1826,74 +1724,6 @@ func NormCDFInvBF16(dst, x *num.BFloat16, count int) bool {
 	return true
 }
 
-func PowF16(dst, x, y *num.Float16, count int) bool {
-	if isa.Active != isa.AVX512 {
-		return false
-	}
-	race.Read(x, count)
-	race.Read(y, count)
-	race.Write(dst, count)
-	if count <= 8192 {
-		asm.PowF16AVX512(dst, x, y, count)
-		return true
-	}
-	for p := cut(count, 8192, dst, false); p.next(); {
-		PowF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
-	}
-	return true
-}
-
-func PowBF16(dst, x, y *num.BFloat16, count int) bool {
-	if isa.Active != isa.AVX512 {
-		return false
-	}
-	race.Read(x, count)
-	race.Read(y, count)
-	race.Write(dst, count)
-	if count <= 8192 {
-		asm.PowBF16AVX512(dst, x, y, count)
-		return true
-	}
-	for p := cut(count, 8192, dst, false); p.next(); {
-		PowBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
-	}
-	return true
-}
-
-func PowrF16(dst, x, y *num.Float16, count int) bool {
-	if isa.Active != isa.AVX512 {
-		return false
-	}
-	race.Read(x, count)
-	race.Read(y, count)
-	race.Write(dst, count)
-	if count <= 8192 {
-		asm.PowrF16AVX512(dst, x, y, count)
-		return true
-	}
-	for p := cut(count, 8192, dst, false); p.next(); {
-		PowrF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
-	}
-	return true
-}
-
-func PowrBF16(dst, x, y *num.BFloat16, count int) bool {
-	if isa.Active != isa.AVX512 {
-		return false
-	}
-	race.Read(x, count)
-	race.Read(y, count)
-	race.Write(dst, count)
-	if count <= 8192 {
-		asm.PowrBF16AVX512(dst, x, y, count)
-		return true
-	}
-	for p := cut(count, 8192, dst, false); p.next(); {
-		PowrBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
-	}
-	return true
-}
-
 func RcbrtF16(dst, x *num.Float16, count int) bool {
 	if isa.Active != isa.AVX512 {
 		return false
@@ -2162,78 +1992,6 @@ func Rnorm3BF16(dst, x, y, z *num.BFloat16, count int) bool {
 	return true
 }
 
-func Rnorm4F16(dst, x, y, z, w *num.Float16, count int) bool {
-	if isa.Active != isa.AVX512 {
-		return false
-	}
-	race.Read(x, count)
-	race.Read(y, count)
-	race.Read(z, count)
-	race.Read(w, count)
-	race.Write(dst, count)
-	if count <= 8192 {
-		asm.Rnorm4F16AVX512(dst, x, y, z, w, count)
-		return true
-	}
-	for p := cut(count, 8192, dst, false); p.next(); {
-		Rnorm4F16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), operand.At(w, p.start), p.count)
-	}
-	return true
-}
-
-func Rnorm4BF16(dst, x, y, z, w *num.BFloat16, count int) bool {
-	if isa.Active != isa.AVX512 {
-		return false
-	}
-	race.Read(x, count)
-	race.Read(y, count)
-	race.Read(z, count)
-	race.Read(w, count)
-	race.Write(dst, count)
-	if count <= 8192 {
-		asm.Rnorm4BF16AVX512(dst, x, y, z, w, count)
-		return true
-	}
-	for p := cut(count, 8192, dst, false); p.next(); {
-		Rnorm4BF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), operand.At(z, p.start), operand.At(w, p.start), p.count)
-	}
-	return true
-}
-
-func RootnF16(dst, x *num.Float16, n *int32, count int) bool {
-	if isa.Active != isa.AVX512 {
-		return false
-	}
-	race.Read(x, count)
-	race.Read(n, count)
-	race.Write(dst, count)
-	if count <= 8192 {
-		asm.RootnF16AVX512(dst, x, n, count)
-		return true
-	}
-	for p := cut(count, 8192, dst, false); p.next(); {
-		RootnF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
-	}
-	return true
-}
-
-func RootnBF16(dst, x *num.BFloat16, n *int32, count int) bool {
-	if isa.Active != isa.AVX512 {
-		return false
-	}
-	race.Read(x, count)
-	race.Read(n, count)
-	race.Write(dst, count)
-	if count <= 8192 {
-		asm.RootnBF16AVX512(dst, x, n, count)
-		return true
-	}
-	for p := cut(count, 8192, dst, false); p.next(); {
-		RootnBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(n, p.start), p.count)
-	}
-	return true
-}
-
 func RsqrtF16(dst, x *num.Float16, count int) bool {
 	if isa.Active != isa.AVX512 {
 		return false
@@ -2390,74 +2148,6 @@ func SinPiBF16(dst, x *num.BFloat16, count int) bool {
 	}
 	for p := cut(count, 8192, dst, false); p.next(); {
 		SinPiBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
-	}
-	return true
-}
-
-func SincosF16(sin, cos, x *num.Float16, count int) bool {
-	if isa.Active != isa.AVX512 {
-		return false
-	}
-	race.Read(x, count)
-	race.Write(sin, count)
-	race.Write(cos, count)
-	if count <= 8192 {
-		asm.SincosF16AVX512(sin, cos, x, count)
-		return true
-	}
-	for p := cut(count, 8192, sin, false); p.next(); {
-		SincosF16(operand.At(sin, p.start), operand.At(cos, p.start), operand.At(x, p.start), p.count)
-	}
-	return true
-}
-
-func SincosBF16(sin, cos, x *num.BFloat16, count int) bool {
-	if isa.Active != isa.AVX512 {
-		return false
-	}
-	race.Read(x, count)
-	race.Write(sin, count)
-	race.Write(cos, count)
-	if count <= 8192 {
-		asm.SincosBF16AVX512(sin, cos, x, count)
-		return true
-	}
-	for p := cut(count, 8192, sin, false); p.next(); {
-		SincosBF16(operand.At(sin, p.start), operand.At(cos, p.start), operand.At(x, p.start), p.count)
-	}
-	return true
-}
-
-func SincosPiF16(sin, cos, x *num.Float16, count int) bool {
-	if isa.Active != isa.AVX512 {
-		return false
-	}
-	race.Read(x, count)
-	race.Write(sin, count)
-	race.Write(cos, count)
-	if count <= 8192 {
-		asm.SincosPiF16AVX512(sin, cos, x, count)
-		return true
-	}
-	for p := cut(count, 8192, sin, false); p.next(); {
-		SincosPiF16(operand.At(sin, p.start), operand.At(cos, p.start), operand.At(x, p.start), p.count)
-	}
-	return true
-}
-
-func SincosPiBF16(sin, cos, x *num.BFloat16, count int) bool {
-	if isa.Active != isa.AVX512 {
-		return false
-	}
-	race.Read(x, count)
-	race.Write(sin, count)
-	race.Write(cos, count)
-	if count <= 8192 {
-		asm.SincosPiBF16AVX512(sin, cos, x, count)
-		return true
-	}
-	for p := cut(count, 8192, sin, false); p.next(); {
-		SincosPiBF16(operand.At(sin, p.start), operand.At(cos, p.start), operand.At(x, p.start), p.count)
 	}
 	return true
 }
@@ -2688,40 +2378,6 @@ func TanhBF16(dst, x *num.BFloat16, count int) bool {
 	}
 	for p := cut(count, 8192, dst, false); p.next(); {
 		TanhBF16(operand.At(dst, p.start), operand.At(x, p.start), p.count)
-	}
-	return true
-}
-
-func XlogyF16(dst, x, y *num.Float16, count int) bool {
-	if isa.Active != isa.AVX512 {
-		return false
-	}
-	race.Read(x, count)
-	race.Read(y, count)
-	race.Write(dst, count)
-	if count <= 8192 {
-		asm.XlogyF16AVX512(dst, x, y, count)
-		return true
-	}
-	for p := cut(count, 8192, dst, false); p.next(); {
-		XlogyF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
-	}
-	return true
-}
-
-func XlogyBF16(dst, x, y *num.BFloat16, count int) bool {
-	if isa.Active != isa.AVX512 {
-		return false
-	}
-	race.Read(x, count)
-	race.Read(y, count)
-	race.Write(dst, count)
-	if count <= 8192 {
-		asm.XlogyBF16AVX512(dst, x, y, count)
-		return true
-	}
-	for p := cut(count, 8192, dst, false); p.next(); {
-		XlogyBF16(operand.At(dst, p.start), operand.At(x, p.start), operand.At(y, p.start), p.count)
 	}
 	return true
 }

@@ -32,14 +32,6 @@ func AtanF16(dst, x *num.Float16, count int) bool { return false }
 
 func AtanBF16(dst, x *num.BFloat16, count int) bool { return false }
 
-func Atan2F16(dst, y, x *num.Float16, count int) bool { return false }
-
-func Atan2BF16(dst, y, x *num.BFloat16, count int) bool { return false }
-
-func Atan2PiF16(dst, y, x *num.Float16, count int) bool { return false }
-
-func Atan2PiBF16(dst, y, x *num.BFloat16, count int) bool { return false }
-
 func AtanPiF16(dst, x *num.Float16, count int) bool { return false }
 
 func AtanPiBF16(dst, x *num.BFloat16, count int) bool { return false }
@@ -140,10 +132,6 @@ func FastLog2F16(dst, x *num.Float16, count int) bool { return false }
 
 func FastLog2BF16(dst, x *num.BFloat16, count int) bool { return false }
 
-func FastPowF16(dst, x, y *num.Float16, count int) bool { return false }
-
-func FastPowBF16(dst, x, y *num.BFloat16, count int) bool { return false }
-
 func FastRecipF16(dst, x *num.Float16, count int) bool { return false }
 
 func FastRecipBF16(dst, x *num.BFloat16, count int) bool { return false }
@@ -228,14 +216,6 @@ func NormCDFInvF16(dst, x *num.Float16, count int) bool { return false }
 
 func NormCDFInvBF16(dst, x *num.BFloat16, count int) bool { return false }
 
-func PowF16(dst, x, y *num.Float16, count int) bool { return false }
-
-func PowBF16(dst, x, y *num.BFloat16, count int) bool { return false }
-
-func PowrF16(dst, x, y *num.Float16, count int) bool { return false }
-
-func PowrBF16(dst, x, y *num.BFloat16, count int) bool { return false }
-
 func RcbrtF16(dst, x *num.Float16, count int) bool { return false }
 
 func RcbrtBF16(dst, x *num.BFloat16, count int) bool { return false }
@@ -268,14 +248,6 @@ func Rnorm3F16(dst, x, y, z *num.Float16, count int) bool { return false }
 
 func Rnorm3BF16(dst, x, y, z *num.BFloat16, count int) bool { return false }
 
-func Rnorm4F16(dst, x, y, z, w *num.Float16, count int) bool { return false }
-
-func Rnorm4BF16(dst, x, y, z, w *num.BFloat16, count int) bool { return false }
-
-func RootnF16(dst, x *num.Float16, n *int32, count int) bool { return false }
-
-func RootnBF16(dst, x *num.BFloat16, n *int32, count int) bool { return false }
-
 func RsqrtF16(dst, x *num.Float16, count int) bool { return false }
 
 func RsqrtBF16(dst, x *num.BFloat16, count int) bool { return false }
@@ -295,14 +267,6 @@ func SinBF16(dst, x *num.BFloat16, count int) bool { return false }
 func SinPiF16(dst, x *num.Float16, count int) bool { return false }
 
 func SinPiBF16(dst, x *num.BFloat16, count int) bool { return false }
-
-func SincosF16(sin, cos, x *num.Float16, count int) bool { return false }
-
-func SincosBF16(sin, cos, x *num.BFloat16, count int) bool { return false }
-
-func SincosPiF16(sin, cos, x *num.Float16, count int) bool { return false }
-
-func SincosPiBF16(sin, cos, x *num.BFloat16, count int) bool { return false }
 
 func SqrtRoundedF16ToZero(dst, x *num.Float16, count int) bool { return false }
 
@@ -331,7 +295,3 @@ func SubRoundedBF16ToPositiveInf(dst, x, y *num.BFloat16, count int) bool { retu
 func TanhF16(dst, x *num.Float16, count int) bool { return false }
 
 func TanhBF16(dst, x *num.BFloat16, count int) bool { return false }
-
-func XlogyF16(dst, x, y *num.Float16, count int) bool { return false }
-
-func XlogyBF16(dst, x, y *num.BFloat16, count int) bool { return false }

@@ -2,6 +2,7 @@ package num_test
 
 import (
 	"math"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/devmath-go/devmath/internal/ir/format"
@@ -49,4 +50,41 @@ func followsFormat[U uint8 | uint16, N narrow](t *testing.T, f format.Format, fr
 		narrows(math.Ldexp(1, exponent))
 		narrows(math.Ldexp(-1.5, exponent))
 	}
+}
+
+func BenchmarkConversions(b *testing.B) {
+	const n = 2048
+	x, r := new([n]float32), rand.New(rand.NewPCG(1, 0))
+	for i := range x {
+		x[i] = float32(r.NormFloat64())
+	}
+	timed := func(name string, convert func()) {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				convert()
+			}
+			b.ReportMetric(float64(b.Elapsed())/float64(b.N)/n, "ns/elem")
+		})
+	}
+	halves, brains := new([n]num.Float16), new([n]num.BFloat16)
+	timed("NewFloat16", func() {
+		for i := range n {
+			halves[i] = num.NewFloat16(x[i])
+		}
+	})
+	timed("NewBFloat16", func() {
+		for i := range n {
+			brains[i] = num.NewBFloat16(x[i])
+		}
+	})
+	timed("Float16.Float32", func() {
+		for i := range n {
+			x[i] = halves[i].Float32()
+		}
+	})
+	timed("BFloat16.Float32", func() {
+		for i := range n {
+			x[i] = brains[i].Float32()
+		}
+	})
 }

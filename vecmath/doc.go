@@ -13,7 +13,8 @@
 // an output may be one of the inputs. A function panics, before it writes anything, if the lengths
 // differ, an output overlaps another slice in any other way, or a rounding mode is unknown.
 //
-// No function allocates or starts a goroutine, and all are safe for concurrent use.
+// No function allocates or starts a goroutine, and all are safe for concurrent use. A 16-bit function
+// of one argument that is much used may fill a table of its results, once, in 128 KiB of static memory.
 //
 // # Error
 //

@@ -66,11 +66,12 @@ func (Catalog) FMA() *Function {
 			}
 			c.SetFloat("dst", RarelyNaN(Rounded(FMA(x, y, z), c.Mode)))
 		},
-		HalfOnAVX512: func(c *Call) {
-			// Of the two neighbours, the odd one rounds as the exact value does. If they are equal, the upper has the right zero.
-			nearest := FMA(c.Float("x"), c.Float("y"), c.Float("z"))
-			below, above := Rounded(nearest, num.ToNegativeInf), Rounded(nearest, num.ToPositiveInf)
-			c.SetFloat("dst", RarelyNaN(Select(AnyBits(Bits(below), 1), below, above)))
+		HalfInAssembly: func(c *Call, directed bool) Float {
+			x, y, z := c.Float("x"), c.Float("y"), c.Float("z")
+			if directed {
+				return oddNeighbour(FMA(x, y, z))
+			}
+			return maskedFMAToOdd(x, y, z, c.T)
 		},
 	})
 }
@@ -115,9 +116,36 @@ func fmaToOdd(x, y, z Float, e Elem) Float {
 	sum := twoSum(product, z)
 	unusual := Beyond(sum.hi, Pow2(w.MaxExp()))
 	if e == BFloat16 {
-		unusual = unusual.Or(Less(Abs(product), w.MinNormal()).AndNot(Equal(x, 0)).AndNot(Equal(y, 0)))
+		unusual = unusual.Or(underflows(product, x, y))
 	}
+	return Rare(unusual, wideFMAToOdd(x, y, z), sum.toOdd())
+}
+
+// maskedFMAToOdd is [fmaToOdd], but an infinite z, as in a mask, takes no rare path. It may give any NaN.
+func maskedFMAToOdd(x, y, z Float, e Elem) Float {
+	const harmless = 0x1p100 // a product with which no sum overflows
+	product := Mul(x, y)
+	odd := twoSum(product, z).toOdd()
+	if e == Float16 {
+		return odd
+	}
+	huge, tiny := Beyond(product, harmless), underflows(product, x, y)
+	mended := Rare(huge.And(IsFinite(x)).And(IsFinite(y)).Or(tiny), wideFMAToOdd(x, y, z), odd)
+	return Mend(huge.Or(tiny), mended, odd)
+}
+
+func underflows(product, x, y Float) Mask {
+	return Less(Abs(product), x.Width.MinNormal()).AndNot(Equal(x, 0)).AndNot(Equal(y, 0))
+}
+
+func wideFMAToOdd(x, y, z Float) Float {
 	wider := twoSum(Mul(x.To(W64), y.To(W64)), z.To(W64))
 	odd := Select(IsFinite(wider.hi), wider.toOdd(), wider.hi)
-	return Rare(unusual, Float{Node: convert(odd.Node, Float64, Float32, ToOdd)}, sum.toOdd())
+	return Float{Node: convert(odd.Node, Float64, Float32, ToOdd)}
+}
+
+// oddNeighbour rounds an operation to odd, by rounding it both ways. If those agree, the upper has the right zero.
+func oddNeighbour(operation Float) Float {
+	below, above := Rounded(operation, num.ToNegativeInf), Rounded(operation, num.ToPositiveInf)
+	return Select(AnyBits(Bits(below), 1), below, above)
 }

@@ -47,8 +47,9 @@ type Function struct {
 	Admits func(Variant) bool
 	// OwnHalf says that Body itself serves the 16-bit types, where no other mode is asked for.
 	OwnHalf bool
-	// HalfOnAVX512, if set, is another body for those types, with the same bits. There, directed rounding is free.
-	HalfOnAVX512 func(*Call)
+	// HalfInAssembly, if set, is a faster way to their result, for the kernels of package asm. It may give
+	// any NaN, and is told whether the machine's instructions round in any direction.
+	HalfInAssembly func(c *Call, directed bool) Float
 	// TieBreak says which way the true value lies if the float64 result is halfway between 16-bit values.
 	TieBreak TieBreak
 	// Commutes says that the two operands may change places, with the same bits.

@@ -34,6 +34,13 @@ func (in *Instance) WithExceptions(inDoubt []uint64) *Kernel {
 	})
 }
 
+// WithInner returns a 16-bit instance with another form of its float32 kernel, which has the same results.
+func (in *Instance) WithInner(form *Kernel) *Instance {
+	w := *in.Widening
+	w.Inner = &Instance{Function: w.Inner.Function, Variant: w.Inner.Variant, Kernel: form}
+	return &Instance{Function: in.Function, Variant: in.Variant, Kernel: Trace(in.Name, in.Variant, w.body), Widening: &w}
+}
+
 // narrowTies rounds y to the nearest value of type e. For BFloat16, ties cost less in a given direction than to even.
 func narrowTies(y Float, e Elem, way TieBreak) Int {
 	const half = 0x8000

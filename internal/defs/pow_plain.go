@@ -63,8 +63,12 @@ func maybePlain(y Float) Mask {
 // powOfHalves is the float32 power that serves the 16-bit types. Those have so few values that the plain exponents
 // are no longer rare. But only a root can lie so near a tie that it needs care; a test tries every base.
 func powOfHalves() *Function {
+	withRoot := func(power func(x, y Float) Float) func(*Call) {
+		return binary(func(x, y Float) Float { return Rare(Equal(y, 0.5), halfPower(x), power(x, y)) })
+	}
+	method := powerMethod{generalPower, accuratePower, false}
 	return define(Function{
 		Name: "PowOfHalves", Family: InternalFamily, T: singleTypes, MaxULP: 1,
-		Body: binary(func(x, y Float) Float { return Rare(Equal(y, 0.5), halfPower(x), generalPower(x, y)) }),
+		Body: withRoot(generalPower), Tolerant: bodies(withRoot(method.ofNonNegative), withRoot(method.ofAny)),
 	})
 }

@@ -96,9 +96,9 @@ func TestX86Encoding(t *testing.T) {
 	}
 	eachKernel(func(k *ir.Kernel, c vector.Convention) {
 		if !vector.IsPartial(k) {
-			add(x86.Compile(onAVX512(k), x86.AVX512, c, new(vector.Pool)))
+			add(x86.Compile(variantsOf(k).AVX512, x86.AVX512, c, new(vector.Pool)))
 		}
-		add(x86.Compile(k, x86.AVX2, c, new(vector.Pool)))
+		add(x86.Compile(variantsOf(k).AVX2, x86.AVX2, c, new(vector.Pool)))
 	})
 	for _, f := range functions() {
 		for _, in := range f.WithScalarAssembly() {
@@ -116,7 +116,7 @@ func TestNEONEncoding(t *testing.T) {
 	var listings []listing
 	macros, words := assembly.Macros{}, map[string]arm64.Instruction{}
 	eachKernel(func(k *ir.Kernel, c vector.Convention) {
-		f := arm64.Compile(k, c)
+		f := arm64.Compile(variantsOf(k).AVX2, c)
 		macros.Add(f)
 		var text strings.Builder
 		f.Code = slices.DeleteFunc(returnAtLabels(f.Code), func(in arm64.Instruction) bool {

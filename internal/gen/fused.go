@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"runtime"
-	"sync"
 	"unsafe"
 
 	"github.com/devmath-go/devmath/internal/defs"
@@ -20,43 +19,28 @@ import (
 // isFused reports whether an instance has one.
 func isFused(in *defs.Instance) bool {
 	w := in.Widening
-	switch {
-	case w == nil || !formula.Tiled(in) || w.Inner.T != ir.Float32:
-		return false
-	case isTabulated(in):
-		return cost.FusedBeatsTable(w.Inner.Kernel)
-	}
-	return cost.WorthFusing(w.Inner.Kernel)
+	return w != nil && formula.Tiled(in) && w.Inner.T == ir.Float32 && cost.WorthFusing(w.Inner.Kernel)
 }
 
 // WithFusedKernels returns the instances of f that have one.
 func (f function) WithFusedKernels() []*defs.Instance { return filter(f.WithTiles(), isFused) }
 
-var fusedKernels sync.Map // by instance
-
 // fusedKernel returns that kernel.
-func fusedKernel(in *defs.Instance) *ir.Kernel {
-	if in.Widening.NearTies == nil {
-		return in.Kernel
-	}
-	k, known := fusedKernels.Load(in)
-	if !known {
-		k, _ = fusedKernels.LoadOrStore(in, in.WithExceptions(trueFor(in.Doubts())))
-	}
-	return k.(*ir.Kernel)
-}
+func fusedKernel(in *defs.Instance) *ir.Kernel { return fusedKernels.Of(in) }
 
-// onAVX512 returns a kernel of the catalog, or the form of it that suits AVX-512: see [defs.Function.HalfOnAVX512].
-func onAVX512(k *ir.Kernel) *ir.Kernel {
-	for _, f := range filter(functions(), func(f function) bool { return f.HalfOnAVX512 != nil }) {
-		for _, in := range f.Instances() {
-			if in.Name == k.Name && in.T.Half() {
-				return ir.Trace(in.Name, in.Variant, f.HalfOnAVX512)
-			}
-		}
+var fusedKernels = defs.Property[*ir.Kernel]{Compute: func(in *defs.Instance) *ir.Kernel {
+	fuse := func(in *defs.Instance) *ir.Kernel { return in.Kernel }
+	if in.Widening.NearTies != nil {
+		inDoubt := trueFor(in.Doubts())
+		fuse = func(in *defs.Instance) *ir.Kernel { return in.WithExceptions(inDoubt) }
 	}
-	return k
-}
+	// It takes the tolerant forms of the float32 kernel, without which tiles would be faster on such values.
+	var forms []*ir.Kernel
+	for _, form := range shippedForms(in.Widening.Inner) {
+		forms = append(forms, fuse(in.WithInner(form)))
+	}
+	return fuse(in).Tolerating(forms)
+}}
 
 // trueFor returns all the encodings for which a kernel from 16 bits to a bool gives true.
 func trueFor(k *ir.Kernel) (encodings []uint64) {

@@ -93,13 +93,15 @@ func (g *generator) family(family defs.Family, functions []function) {
 // vectorAssembly writes some kernels for every instruction set, in the files of package asm that have the given name.
 func (g *generator) vectorAssembly(name string, kernels []*ir.Kernel) {
 	var variants []assembly.Variants
+	var forNEON []*ir.Kernel
 	for _, k := range kernels {
-		variants = append(variants, assembly.Variants{AVX512: onAVX512(k), AVX2: k})
+		v := variantsOf(k)
+		variants, forNEON = append(variants, v), append(forNEON, v.AVX2)
 	}
 	amd64, err := assembly.X86Variants(variants...)
 	g.err = errors.Join(g.err, err)
 	g.assembly("asm/"+name+"_amd64.s", assembly.X86Constraint, amd64)
-	g.assembly("asm/"+name+"_arm64.s", assembly.NEONConstraint, "#include \""+neonMacros+"\"\n"+g.macros.NEON(kernels...))
+	g.assembly("asm/"+name+"_arm64.s", assembly.NEONConstraint, "#include \""+neonMacros+"\"\n"+g.macros.NEON(forNEON...))
 }
 
 func (g *generator) assembly(path, constraint, body string) {

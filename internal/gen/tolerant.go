@@ -20,6 +20,13 @@ func withTolerantForms(instances []*defs.Instance) (kernels []*ir.Kernel) {
 
 // shippedForms gives the common functions more forms than the others.
 func shippedForms(in *defs.Instance) []*ir.Kernel {
+	if w := in.Widening; w != nil && in.Function.MaxULP == 0.5 && in.Mode == in.Function.Rounds { // 16-bit arithmetic
+		var forms []*ir.Kernel
+		for _, form := range shippedForms(w.Inner) {
+			forms = append(forms, in.WithInner(form).Kernel)
+		}
+		return forms
+	}
 	if in.T.Half() || in.Mode != in.Function.Rounds || in.Compact {
 		return nil
 	}
@@ -33,6 +40,10 @@ func shippedForms(in *defs.Instance) []*ir.Kernel {
 		return forms
 	case defs.ElementaryFamily, defs.CompositeFamily, defs.FastFamily:
 		return slices.Compact([]*ir.Kernel{first, last})
+	case defs.InternalFamily:
+		if in.Function.Tolerant != nil {
+			return forms
+		}
 	case defs.SpecialFamily, defs.ComplexFamily:
 		if cost.ShortEnoughForForm(in.Kernel) {
 			return []*ir.Kernel{last}

@@ -89,11 +89,9 @@ func WorthOwnKernel(k *ir.Kernel) bool {
 	return len(k.Ordinary().Live()) <= ordinary && len(k.Live()) <= withRarePaths
 }
 
-// WorthFusing reports whether a float32 kernel is so fast on AVX-512 that tiles would add much to its 16-bit forms.
-func WorthFusing(k *ir.Kernel) bool { return len(k.Ordinary().Live()) <= 80 }
+// WorthFusing reports whether a float32 kernel is so fast on AVX-512 that tiles would add much to its
+// 16-bit forms. Such a kernel also beats a table of their results.
+func WorthFusing(k *ir.Kernel) bool { return len(k.Ordinary().Live()) <= 52 }
 
-// FusedBeatsTable reports whether such a form is faster than a table of all its results.
-func FusedBeatsTable(k *ir.Kernel) bool { return len(k.Ordinary().Live()) <= 52 }
-
-// TilesBeatTable reports the same of tiles on AVX2, if they need no check for ties.
+// TilesBeatTable reports whether it beats that even in tiles on AVX2, if they need no check for ties.
 func TilesBeatTable(k *ir.Kernel) bool { return len(k.Ordinary().Live()) <= 30 }

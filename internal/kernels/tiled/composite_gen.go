@@ -321,9 +321,6 @@ func SoftplusBF16(dst, x *num.BFloat16, count int) {
 }
 
 func XlogyF16(dst, x, y *num.Float16, count int) {
-	if dispatch.XlogyF16(dst, x, y, count) {
-		return
-	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -337,9 +334,6 @@ func XlogyF16(dst, x, y *num.Float16, count int) {
 }
 
 func XlogyBF16(dst, x, y *num.BFloat16, count int) {
-	if dispatch.XlogyBF16(dst, x, y, count) {
-		return
-	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {

@@ -11,9 +11,6 @@ import (
 )
 
 func Atan2F16(dst, y, x *num.Float16, count int) {
-	if dispatch.Atan2F16(dst, y, x, count) {
-		return
-	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -27,9 +24,6 @@ func Atan2F16(dst, y, x *num.Float16, count int) {
 }
 
 func Atan2BF16(dst, y, x *num.BFloat16, count int) {
-	if dispatch.Atan2BF16(dst, y, x, count) {
-		return
-	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -283,9 +277,6 @@ func Log2BF16(dst, x *num.BFloat16, count int) {
 }
 
 func PowF16(dst, x, y *num.Float16, count int) {
-	if dispatch.PowF16(dst, x, y, count) {
-		return
-	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -299,9 +290,6 @@ func PowF16(dst, x, y *num.Float16, count int) {
 }
 
 func PowBF16(dst, x, y *num.BFloat16, count int) {
-	if dispatch.PowBF16(dst, x, y, count) {
-		return
-	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {

@@ -291,9 +291,6 @@ func AtanBF16(dst, x *num.BFloat16, count int) {
 }
 
 func Atan2PiF16(dst, y, x *num.Float16, count int) {
-	if dispatch.Atan2PiF16(dst, y, x, count) {
-		return
-	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -307,9 +304,6 @@ func Atan2PiF16(dst, y, x *num.Float16, count int) {
 }
 
 func Atan2PiBF16(dst, y, x *num.BFloat16, count int) {
-	if dispatch.Atan2PiBF16(dst, y, x, count) {
-		return
-	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -809,9 +803,6 @@ func PownBF16(dst, x *num.BFloat16, n *int32, count int) {
 }
 
 func PowrF16(dst, x, y *num.Float16, count int) {
-	if dispatch.PowrF16(dst, x, y, count) {
-		return
-	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -825,9 +816,6 @@ func PowrF16(dst, x, y *num.Float16, count int) {
 }
 
 func PowrBF16(dst, x, y *num.BFloat16, count int) {
-	if dispatch.PowrBF16(dst, x, y, count) {
-		return
-	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -947,9 +935,6 @@ func Rnorm3BF16(dst, x, y, z *num.BFloat16, count int) {
 }
 
 func Rnorm4F16(dst, x, y, z, w *num.Float16, count int) {
-	if dispatch.Rnorm4F16(dst, x, y, z, w, count) {
-		return
-	}
 	work := borrow()
 	t0, t1, t2, t3 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -965,9 +950,6 @@ func Rnorm4F16(dst, x, y, z, w *num.Float16, count int) {
 }
 
 func Rnorm4BF16(dst, x, y, z, w *num.BFloat16, count int) {
-	if dispatch.Rnorm4BF16(dst, x, y, z, w, count) {
-		return
-	}
 	work := borrow()
 	t0, t1, t2, t3 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -983,9 +965,6 @@ func Rnorm4BF16(dst, x, y, z, w *num.BFloat16, count int) {
 }
 
 func RootnF16(dst, x *num.Float16, n *int32, count int) {
-	if dispatch.RootnF16(dst, x, n, count) {
-		return
-	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -998,9 +977,6 @@ func RootnF16(dst, x *num.Float16, n *int32, count int) {
 }
 
 func RootnBF16(dst, x *num.BFloat16, n *int32, count int) {
-	if dispatch.RootnBF16(dst, x, n, count) {
-		return
-	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -1093,9 +1069,6 @@ func SinPiBF16(dst, x *num.BFloat16, count int) {
 }
 
 func SincosF16(sin, cos, x *num.Float16, count int) {
-	if dispatch.SincosF16(sin, cos, x, count) {
-		return
-	}
 	work := borrow()
 	t0, t1, t2, t3, t4 := tile[float32](work), tile[float32](work), tile[float32](work), tile[bool](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -1117,9 +1090,6 @@ func SincosF16(sin, cos, x *num.Float16, count int) {
 }
 
 func SincosBF16(sin, cos, x *num.BFloat16, count int) {
-	if dispatch.SincosBF16(sin, cos, x, count) {
-		return
-	}
 	work := borrow()
 	t0, t1, t2, t3, t4 := tile[float32](work), tile[float32](work), tile[float32](work), tile[bool](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -1141,9 +1111,6 @@ func SincosBF16(sin, cos, x *num.BFloat16, count int) {
 }
 
 func SincosPiF16(sin, cos, x *num.Float16, count int) {
-	if dispatch.SincosPiF16(sin, cos, x, count) {
-		return
-	}
 	work := borrow()
 	t0, t1, t2, t3, t4 := tile[float32](work), tile[float32](work), tile[float32](work), tile[bool](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -1165,9 +1132,6 @@ func SincosPiF16(sin, cos, x *num.Float16, count int) {
 }
 
 func SincosPiBF16(sin, cos, x *num.BFloat16, count int) {
-	if dispatch.SincosPiBF16(sin, cos, x, count) {
-		return
-	}
 	work := borrow()
 	t0, t1, t2, t3, t4 := tile[float32](work), tile[float32](work), tile[float32](work), tile[bool](work), tile[bool](work)
 	for i := 0; i < count; i += length {

@@ -248,9 +248,6 @@ func FastLog2BF16(dst, x *num.BFloat16, count int) {
 }
 
 func FastPowF16(dst, x, y *num.Float16, count int) {
-	if dispatch.FastPowF16(dst, x, y, count) {
-		return
-	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -264,9 +261,6 @@ func FastPowF16(dst, x, y *num.Float16, count int) {
 }
 
 func FastPowBF16(dst, x, y *num.BFloat16, count int) {
-	if dispatch.FastPowBF16(dst, x, y, count) {
-		return
-	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
