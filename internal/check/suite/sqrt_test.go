@@ -2,8 +2,10 @@ package suite
 
 import (
 	"math"
+	"slices"
 	"testing"
 
+	"github.com/devmath-go/devmath/internal/kernels/isa"
 	"github.com/devmath-go/devmath/vecmath"
 )
 
@@ -26,5 +28,29 @@ func TestSqrtFromEstimate(t *testing.T) {
 				t.Fatalf("Sqrt(%x) = %x, want %x", x[i], got, want)
 			}
 		}
+	}
+}
+
+// On x86 the first vector of a block gets its float32 roots in that way. The steps
+// cover every exponent, and every float near 1, where the roots that are all but ties lie.
+func TestSqrt32FromEstimate(t *testing.T) {
+	const one, near, step = 0x3f800000, 1 << 13, 16_411
+	var hard []float32
+	for bits := uint32(one - near); bits < one+near; bits++ {
+		hard = append(hard, math.Float32frombits(bits))
+	}
+	for bits := uint32(0); bits < 1<<31; bits += step {
+		hard = append(hard, math.Float32frombits(bits))
+	}
+	x, roots := slices.Repeat([]float32{2}, 128), make([]float32, 128)
+	for _, level := range isa.Available()[1:] {
+		On(level, func() {
+			for _, x[0] = range hard {
+				vecmath.Sqrt(roots, x)
+				if got, want := roots[0], float32(math.Sqrt(float64(x[0]))); got != want && !math.IsNaN(float64(want)) {
+					t.Fatalf("%v: Sqrt(%x) = %x, want %x", level, x[0], got, want)
+				}
+			}
+		})
 	}
 }

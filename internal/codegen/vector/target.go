@@ -24,8 +24,9 @@ type Target struct {
 	SlowCrossing bool
 	// Lower replaces each operation that the machine has no instruction for.
 	Lower ir.Rule
-	// Sqrt, if set, takes a float64 root without the divider. It is right except in the lanes that it doubts.
-	Sqrt func(ir.Float) (root ir.Float, doubt ir.Mask)
+	// Sqrt, if set, takes a root up to WidestSqrt without the divider. It is right except in the lanes that it doubts.
+	Sqrt       func(ir.Float) (root ir.Float, doubt ir.Mask)
+	WidestSqrt ir.Width
 }
 
 // Lanes returns how many lanes of a width a vector has.

@@ -38,10 +38,7 @@ func vectorize(k *ir.Kernel, t *Target, elements int) *ir.Kernel {
 	v.paired = elements%(2*t.Lanes(ir.W32)) == 0 && inPairs(k)
 	// A square root by multiplication may be wrong in a lane, which must then leave for the general loop. So only
 	// a kernel that has exits can use it, and only if it has no loop, from within which no exit can be taken.
-	movedRoots := 0
-	if t.Sqrt != nil && len(k.Exits) > 0 && !k.Has(ir.OpLoop) {
-		movedRoots = cost.RootsOnMultipliers(k, elements/t.Lanes(ir.W64))
-	}
+	movesRoots := t.Sqrt != nil && len(k.Exits) > 0 && !k.Has(ir.OpLoop)
 	var leaveIf, exits []*ir.Node
 	for _, n := range k.Live() {
 		if n.Op == ir.OpExit {
@@ -51,8 +48,8 @@ func vectorize(k *ir.Kernel, t *Target, elements int) *ir.Kernel {
 		if n.Op != ir.OpStore {
 			v.vectors[n.ID] = v.node(n)
 		}
-		if n.Op == ir.OpSqrt && n.Width == ir.W64 {
-			leaveIf = append(leaveIf, v.relieveDivider(n, movedRoots)...)
+		if n.Op == ir.OpSqrt && movesRoots && n.Width <= t.WidestSqrt {
+			leaveIf = append(leaveIf, v.relieveDivider(n, cost.RootsOnMultipliers(k, n.Width, elements/t.Lanes(n.Width)))...)
 		}
 	}
 	// The stores come last, as each of the two for a complex number needs both parts.

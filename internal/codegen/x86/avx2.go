@@ -8,7 +8,7 @@ import (
 )
 
 // AVX2 is the target for CPUs with AVX2, FMA and F16C.
-var AVX2 = &vector.Target{Name: "AVX2", Bytes: 32, Vectors: 16, BlockLimit: 200, Tolerates: true, LoadsRecords: true, SlowBlends: true, SlowCrossing: true, Lower: lowerVectorsAVX2}
+var AVX2 = &vector.Target{Name: "AVX2", Bytes: 32, Vectors: 16, BlockLimit: 200, Tolerates: true, LoadsRecords: true, SlowBlends: true, SlowCrossing: true, Lower: lowerVectorsAVX2, Sqrt: sqrtByFMA, WidestSqrt: ir.W32}
 
 type avx2 struct{ *machine }
 
@@ -125,6 +125,8 @@ func (m avx2) Select(n *ir.Node, c vector.Context) vector.Selection {
 		}}
 	case opPermuteWords:
 		return m.plain(form{name: "VPERMPS"}, n.Width, n.Args...)
+	case opEstimateRsqrt:
+		return m.plain(form{name: "VRSQRTPS"}, n.Width, n.Args...)
 	case opCopyLowWord:
 		return m.plain(form{name: "VMOVSLDUP"}, n.Width, n.Args...)
 	case vector.OpShuffle:

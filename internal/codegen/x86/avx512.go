@@ -8,7 +8,7 @@ import (
 )
 
 // AVX512 is the target for CPUs with AVX-512 F, DQ, BW and VL, and BMI2.
-var AVX512 = &vector.Target{Name: "AVX512", Bytes: 64, Vectors: 32, Masks: 5, BlockLimit: 280, Tolerates: true, Lower: lowerAVX512, Sqrt: sqrtByFMA}
+var AVX512 = &vector.Target{Name: "AVX512", Bytes: 64, Vectors: 32, Masks: 5, BlockLimit: 280, Tolerates: true, Lower: lowerAVX512, Sqrt: sqrtByFMA, WidestSqrt: ir.W64}
 
 type avx512 struct{ *machine }
 

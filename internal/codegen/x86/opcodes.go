@@ -205,6 +205,7 @@ func (t opcodeTable) addShuffles() {
 	t.byCode("VBLENDV#", 0x4A, 0x4B, opcode{space: space0F3A, layout: "imvr", scheme: vex})
 	t.add("VBLENDPS", opcode{prefix: prefix66, space: space0F3A, code: 0x0C, layout: "mvr", scheme: vex})
 	t.add("VPERM2F128", opcode{prefix: prefix66, space: space0F3A, code: 0x06, layout: "mvr", scheme: vex})
+	t.add("VRSQRTPS", opcode{space: space0F, code: 0x52, layout: "mr", scheme: vex})
 	t.add("VMOVSLDUP", opcode{prefix: prefixF3, space: space0F, code: 0x12, layout: "mr"})
 	t.add("VINSERTF128", opcode{prefix: prefix66, space: space0F3A, code: 0x18, layout: "mvr", scheme: vex})
 	t.add("VEXTRACTF128", opcode{prefix: prefix66, space: space0F3A, code: 0x19, layout: "rm", scheme: vex})

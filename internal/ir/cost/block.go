@@ -76,10 +76,10 @@ const nearAhead = 2048
 // the cache. One with much to do does not wait for memory anyway.
 func WorthStreaming(instructionsPerLine int) bool { return instructionsPerLine < 32 }
 
-// RootsOnMultipliers returns for how many of a block's vectors a float64 square root should be
+// RootsOnMultipliers returns for how many of a block's vectors a square root of width w should be
 // computed by multiplications. The multipliers would otherwise wait for the divider, above all
 // on Intel's cores, unless the kernel has much other arithmetic for them.
-func RootsOnMultipliers(k *ir.Kernel, vectors int) int {
+func RootsOnMultipliers(k *ir.Kernel, w ir.Width, vectors int) int {
 	const much = 16
 	arithmetic := 0
 	for _, n := range k.Live() {
@@ -88,6 +88,10 @@ func RootsOnMultipliers(k *ir.Kernel, vectors int) int {
 		}
 	}
 	switch {
+	case w == ir.W32 && arithmetic == 0: // the divider takes half as long for these
+		return vectors / 4
+	case w == ir.W32:
+		return 0
 	case arithmetic == 0:
 		return vectors / 2
 	case k.Params[0].Elem == ir.Float32 && arithmetic < 2*much: // it has two roots for each vector that it stores
