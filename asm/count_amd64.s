@@ -377,9 +377,10 @@ VBLENDVPS Y0,Y1,Y2,Y2
 VMOVUPS Y2,Y0
 JMP vector
 
+#define ROW0 ROW(0x1,0x0,0x0,0x0)
 TEXT CountI32<>(SB), NOSPLIT, $0
 PCALIGN $64
-ROW(0x1,0x0,0x0,0x0)
+ROW0
 ALL(0x0)
 ALL(0xffffffffffffffff)
 ALL(0xffffffffffffffff)
@@ -389,7 +390,7 @@ RET
 
 TEXT CountI64<>(SB), NOSPLIT, $0
 PCALIGN $64
-ROW(0x1,0x0,0x0,0x0)
+ROW0
 ALL(0x0)
 ALL(0xffffffffffffffff)
 ALL(0xffffffffffffffff)

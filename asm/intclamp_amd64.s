@@ -1095,9 +1095,10 @@ VMOVUPS Y2,Y0
 VMOVUPS Y4,Y2
 JMP vector
 
+#define ROW0 ROW(0x1,0x0,0x0,0x0)
 TEXT IntClampI32<>(SB), NOSPLIT, $0
 PCALIGN $64
-ROW(0x1,0x0,0x0,0x0)
+ROW0
 ALL(0x0)
 ALL(0xffffffffffffffff)
 ALL(0xffffffffffffffff)
@@ -1107,7 +1108,7 @@ RET
 
 TEXT IntClampI64<>(SB), NOSPLIT, $0
 PCALIGN $64
-ROW(0x1,0x0,0x0,0x0)
+ROW0
 ALL(0x0)
 ALL(0xffffffffffffffff)
 ALL(0xffffffffffffffff)

@@ -913,9 +913,10 @@ VMOVUPS Y3,Y1
 VMOVUPS Y2,Y0
 JMP vector
 
+#define ROW0 ROW(0x1,0x0,0x0,0x0)
 TEXT IntMinI32<>(SB), NOSPLIT, $0
 PCALIGN $64
-ROW(0x1,0x0,0x0,0x0)
+ROW0
 ALL(0x0)
 ALL(0xffffffffffffffff)
 ALL(0xffffffffffffffff)
@@ -925,7 +926,7 @@ RET
 
 TEXT IntMinI64<>(SB), NOSPLIT, $0
 PCALIGN $64
-ROW(0x1,0x0,0x0,0x0)
+ROW0
 ALL(0x0)
 ALL(0xffffffffffffffff)
 ALL(0xffffffffffffffff)

@@ -852,9 +852,10 @@ VMOVUPS Y3,Y1
 VMOVUPS Y2,Y0
 JMP vector
 
+#define ROW0 ROW(0x1,0x0,0x0,0x0)
 TEXT ShrI32<>(SB), NOSPLIT, $0
 PCALIGN $64
-ROW(0x1,0x0,0x0,0x0)
+ROW0
 ALL(0x0)
 ALL(0xffffffffffffffff)
 ALL(0xffffffffffffffff)
@@ -864,7 +865,7 @@ RET
 
 TEXT ShrI64<>(SB), NOSPLIT, $0
 PCALIGN $64
-ROW(0x1,0x0,0x0,0x0)
+ROW0
 ALL(0x0)
 ALL(0xffffffffffffffff)
 ALL(0xffffffffffffffff)
@@ -874,7 +875,7 @@ RET
 
 TEXT ShrU32<>(SB), NOSPLIT, $0
 PCALIGN $64
-ROW(0x1,0x0,0x0,0x0)
+ROW0
 ALL(0x0)
 ALL(0xffffffffffffffff)
 ALL(0xffffffffffffffff)
@@ -884,7 +885,7 @@ RET
 
 TEXT ShrU64<>(SB), NOSPLIT, $0
 PCALIGN $64
-ROW(0x1,0x0,0x0,0x0)
+ROW0
 ALL(0x0)
 ALL(0xffffffffffffffff)
 ALL(0xffffffffffffffff)

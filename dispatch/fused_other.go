@@ -104,62 +104,6 @@ func FMARoundedBF16ToNegativeInf(dst, x, y, z *num.BFloat16, count int) bool { r
 
 func FMARoundedBF16ToPositiveInf(dst, x, y, z *num.BFloat16, count int) bool { return false }
 
-func FastCosF16(dst, x *num.Float16, count int) bool { return false }
-
-func FastCosBF16(dst, x *num.BFloat16, count int) bool { return false }
-
-func FastExpF16(dst, x *num.Float16, count int) bool { return false }
-
-func FastExpBF16(dst, x *num.BFloat16, count int) bool { return false }
-
-func FastExp10F16(dst, x *num.Float16, count int) bool { return false }
-
-func FastExp10BF16(dst, x *num.BFloat16, count int) bool { return false }
-
-func FastExp2F16(dst, x *num.Float16, count int) bool { return false }
-
-func FastExp2BF16(dst, x *num.BFloat16, count int) bool { return false }
-
-func FastLogF16(dst, x *num.Float16, count int) bool { return false }
-
-func FastLogBF16(dst, x *num.BFloat16, count int) bool { return false }
-
-func FastLog10F16(dst, x *num.Float16, count int) bool { return false }
-
-func FastLog10BF16(dst, x *num.BFloat16, count int) bool { return false }
-
-func FastLog2F16(dst, x *num.Float16, count int) bool { return false }
-
-func FastLog2BF16(dst, x *num.BFloat16, count int) bool { return false }
-
-func FastRecipF16(dst, x *num.Float16, count int) bool { return false }
-
-func FastRecipBF16(dst, x *num.BFloat16, count int) bool { return false }
-
-func FastRsqrtF16(dst, x *num.Float16, count int) bool { return false }
-
-func FastRsqrtBF16(dst, x *num.BFloat16, count int) bool { return false }
-
-func FastSinF16(dst, x *num.Float16, count int) bool { return false }
-
-func FastSinBF16(dst, x *num.BFloat16, count int) bool { return false }
-
-func FastSincosF16(sin, cos, x *num.Float16, count int) bool { return false }
-
-func FastSincosBF16(sin, cos, x *num.BFloat16, count int) bool { return false }
-
-func FastSqrtF16(dst, x *num.Float16, count int) bool { return false }
-
-func FastSqrtBF16(dst, x *num.BFloat16, count int) bool { return false }
-
-func FastTanF16(dst, x *num.Float16, count int) bool { return false }
-
-func FastTanBF16(dst, x *num.BFloat16, count int) bool { return false }
-
-func FastTanhF16(dst, x *num.Float16, count int) bool { return false }
-
-func FastTanhBF16(dst, x *num.BFloat16, count int) bool { return false }
-
 func FrexpF16(frac *num.Float16, exp *int32, x *num.Float16, count int) bool { return false }
 
 func FrexpBF16(frac *num.BFloat16, exp *int32, x *num.BFloat16, count int) bool { return false }

@@ -16,10 +16,10 @@ import (
 // On AVX-512 many float32 kernels take hardly longer than widening and narrowing a tile,
 // and their code is shortest. So there a tiled 16-bit instance may have a fused kernel as well.
 
-// isFused reports whether an instance has one.
+// isFused reports whether an instance has one. The tiles of a Fast function check no ties, so it would gain little for the size.
 func isFused(in *defs.Instance) bool {
 	w := in.Widening
-	return w != nil && formula.Tiled(in) && w.Inner.T == ir.Float32 && cost.WorthFusing(w.Inner.Kernel)
+	return w != nil && formula.Tiled(in) && w.Inner.T == ir.Float32 && cost.WorthFusing(w.Inner.Kernel) && in.Function.Family != defs.FastFamily
 }
 
 // WithFusedKernels returns the instances of f that have one.

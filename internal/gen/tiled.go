@@ -55,13 +55,15 @@ func isTabulated(in *defs.Instance) bool {
 
 // unlessBeaten returns the start of the condition for a look-up: that no kernel would be faster.
 func unlessBeaten(in *defs.Instance) string {
-	switch {
-	case !isFused(in):
+	switch w := in.Widening; {
+	case isFused(in):
+		return "!beatsTable(isa.AVX512, fusedFrom, count) && "
+	case w.NearTies != nil || !cost.WorthFusing(w.Inner.Kernel):
 		return ""
-	case in.Widening.NearTies == nil && cost.TilesBeatTable(in.Widening.Inner.Kernel):
-		return "!beatsTable(isa.AVX2, count) && "
+	case cost.TilesBeatTable(w.Inner.Kernel):
+		return "!beatsTable(isa.AVX2, tilesFrom, count) && "
 	}
-	return "!beatsTable(isa.AVX512, count) && "
+	return "!beatsTable(isa.AVX512, tilesFrom, count) && "
 }
 
 func plainClauses(in *defs.Instance) (clauses string) {

@@ -82,6 +82,7 @@ func avoRegister(r x86.Register) reg.Register {
 
 var (
 	padding    = regexp.MustCompile("  +")
+	oneDigit   = regexp.MustCompile(`\$0x(\d),`)
 	signatures = regexp.MustCompile("// func .*\nTEXT")
 	// This keeps the blank line before a function, and drops the others.
 	tighten = strings.NewReplacer(", ", ",", "$+", "$", "+0(SB)", "(SB)", "$0x0", "$0x", "\n\nTEXT", "\n\nTEXT", "\n\n", "\n")
@@ -92,5 +93,5 @@ func (f *avoFile) print() (string, error) {
 	text, err := printer.NewGoAsm(printer.Config{}).Print(&f.file)
 	_, body, _ := strings.Cut(string(text), "\n")
 	body = signatures.ReplaceAllString(padding.ReplaceAllString(body, " "), "TEXT")
-	return tighten.Replace(body), errors.Join(f.err, err)
+	return oneDigit.ReplaceAllString(tighten.Replace(body), "$$$1,"), errors.Join(f.err, err)
 }

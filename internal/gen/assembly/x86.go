@@ -1,7 +1,9 @@
 package assembly
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -63,7 +65,7 @@ func X86Variants(kernels ...Variants) (string, error) {
 		pools.WriteString(poolAsCode(k.Name, pool.Data()))
 	}
 	text, err := file.print()
-	return poolMacros + text + pools.String(), err
+	return poolMacros + text + nameRepeatedRows(pools.String()), err
 }
 
 // poolAsCode lays a pool out as a function, since the linker aligns no data to a cache line.
@@ -79,6 +81,21 @@ func poolAsCode(name string, data ir.Table) string {
 		}
 	}
 	return text.String() + "\n\tRET\n"
+}
+
+var row = regexp.MustCompile(`ROW\(.*`)
+
+// nameRepeatedRows defines a macro for each row that some pools have more than once.
+func nameRepeatedRows(pools string) string {
+	var macros strings.Builder
+	uses, names := map[string]int{}, map[string]string{}
+	for _, r := range row.FindAllString(pools, -1) {
+		if uses[r]++; uses[r] == 2 {
+			names[r] = fmt.Sprint("ROW", len(names))
+			fmt.Fprintf(&macros, "\n#define %s %s", names[r], r)
+		}
+	}
+	return macros.String() + row.ReplaceAllStringFunc(pools, func(r string) string { return cmp.Or(names[r], r) })
 }
 
 // X86Scalar returns the kernels as functions of one element: see [x86.CompileScalar].

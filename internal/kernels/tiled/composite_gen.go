@@ -51,7 +51,7 @@ func DigammaBF16(dst, x *num.BFloat16, count int) {
 var tableOfGELUF16 table
 
 func GELUF16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfGELUF16, GELUF16, dst, x, count) || dispatch.GELUF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfGELUF16, GELUF16, dst, x, count) || dispatch.GELUF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -71,7 +71,7 @@ func GELUF16(dst, x *num.Float16, count int) {
 var tableOfGELUBF16 table
 
 func GELUBF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfGELUBF16, GELUBF16, dst, x, count) || dispatch.GELUBF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfGELUBF16, GELUBF16, dst, x, count) || dispatch.GELUBF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -203,7 +203,7 @@ func LogitBF16(dst, x *num.BFloat16, count int) {
 var tableOfSiLUF16 table
 
 func SiLUF16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfSiLUF16, SiLUF16, dst, x, count) || dispatch.SiLUF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfSiLUF16, SiLUF16, dst, x, count) || dispatch.SiLUF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -223,7 +223,7 @@ func SiLUF16(dst, x *num.Float16, count int) {
 var tableOfSiLUBF16 table
 
 func SiLUBF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfSiLUBF16, SiLUBF16, dst, x, count) || dispatch.SiLUBF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfSiLUBF16, SiLUBF16, dst, x, count) || dispatch.SiLUBF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -243,7 +243,7 @@ func SiLUBF16(dst, x *num.BFloat16, count int) {
 var tableOfSigmoidF16 table
 
 func SigmoidF16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfSigmoidF16, SigmoidF16, dst, x, count) || dispatch.SigmoidF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfSigmoidF16, SigmoidF16, dst, x, count) || dispatch.SigmoidF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -263,7 +263,7 @@ func SigmoidF16(dst, x *num.Float16, count int) {
 var tableOfSigmoidBF16 table
 
 func SigmoidBF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfSigmoidBF16, SigmoidBF16, dst, x, count) || dispatch.SigmoidBF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfSigmoidBF16, SigmoidBF16, dst, x, count) || dispatch.SigmoidBF16(dst, x, count) {
 		return
 	}
 	work := borrow()

@@ -39,7 +39,7 @@ func Atan2BF16(dst, y, x *num.BFloat16, count int) {
 var tableOfCosF16 table
 
 func CosF16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfCosF16, CosF16, dst, x, count) || dispatch.CosF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfCosF16, CosF16, dst, x, count) || dispatch.CosF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -59,7 +59,7 @@ func CosF16(dst, x *num.Float16, count int) {
 var tableOfCosBF16 table
 
 func CosBF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfCosBF16, CosBF16, dst, x, count) || dispatch.CosBF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfCosBF16, CosBF16, dst, x, count) || dispatch.CosBF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -79,7 +79,7 @@ func CosBF16(dst, x *num.BFloat16, count int) {
 var tableOfErfF16 table
 
 func ErfF16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfErfF16, ErfF16, dst, x, count) || dispatch.ErfF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfErfF16, ErfF16, dst, x, count) || dispatch.ErfF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -99,7 +99,7 @@ func ErfF16(dst, x *num.Float16, count int) {
 var tableOfErfBF16 table
 
 func ErfBF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfErfBF16, ErfBF16, dst, x, count) || dispatch.ErfBF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfErfBF16, ErfBF16, dst, x, count) || dispatch.ErfBF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -119,7 +119,7 @@ func ErfBF16(dst, x *num.BFloat16, count int) {
 var tableOfExpF16 table
 
 func ExpF16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfExpF16, ExpF16, dst, x, count) || dispatch.ExpF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfExpF16, ExpF16, dst, x, count) || dispatch.ExpF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -139,7 +139,7 @@ func ExpF16(dst, x *num.Float16, count int) {
 var tableOfExpBF16 table
 
 func ExpBF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfExpBF16, ExpBF16, dst, x, count) || dispatch.ExpBF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfExpBF16, ExpBF16, dst, x, count) || dispatch.ExpBF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -159,7 +159,7 @@ func ExpBF16(dst, x *num.BFloat16, count int) {
 var tableOfExp2F16 table
 
 func Exp2F16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfExp2F16, Exp2F16, dst, x, count) || dispatch.Exp2F16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfExp2F16, Exp2F16, dst, x, count) || dispatch.Exp2F16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -179,7 +179,7 @@ func Exp2F16(dst, x *num.Float16, count int) {
 var tableOfExp2BF16 table
 
 func Exp2BF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfExp2BF16, Exp2BF16, dst, x, count) || dispatch.Exp2BF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfExp2BF16, Exp2BF16, dst, x, count) || dispatch.Exp2BF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -199,7 +199,7 @@ func Exp2BF16(dst, x *num.BFloat16, count int) {
 var tableOfLogF16 table
 
 func LogF16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfLogF16, LogF16, dst, x, count) || dispatch.LogF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfLogF16, LogF16, dst, x, count) || dispatch.LogF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -219,7 +219,7 @@ func LogF16(dst, x *num.Float16, count int) {
 var tableOfLogBF16 table
 
 func LogBF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfLogBF16, LogBF16, dst, x, count) || dispatch.LogBF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfLogBF16, LogBF16, dst, x, count) || dispatch.LogBF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -239,7 +239,7 @@ func LogBF16(dst, x *num.BFloat16, count int) {
 var tableOfLog2F16 table
 
 func Log2F16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfLog2F16, Log2F16, dst, x, count) || dispatch.Log2F16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfLog2F16, Log2F16, dst, x, count) || dispatch.Log2F16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -259,7 +259,7 @@ func Log2F16(dst, x *num.Float16, count int) {
 var tableOfLog2BF16 table
 
 func Log2BF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfLog2BF16, Log2BF16, dst, x, count) || dispatch.Log2BF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfLog2BF16, Log2BF16, dst, x, count) || dispatch.Log2BF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -305,7 +305,7 @@ func PowBF16(dst, x, y *num.BFloat16, count int) {
 var tableOfSinF16 table
 
 func SinF16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfSinF16, SinF16, dst, x, count) || dispatch.SinF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfSinF16, SinF16, dst, x, count) || dispatch.SinF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -325,7 +325,7 @@ func SinF16(dst, x *num.Float16, count int) {
 var tableOfSinBF16 table
 
 func SinBF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfSinBF16, SinBF16, dst, x, count) || dispatch.SinBF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfSinBF16, SinBF16, dst, x, count) || dispatch.SinBF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -345,7 +345,7 @@ func SinBF16(dst, x *num.BFloat16, count int) {
 var tableOfTanhF16 table
 
 func TanhF16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfTanhF16, TanhF16, dst, x, count) || dispatch.TanhF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfTanhF16, TanhF16, dst, x, count) || dispatch.TanhF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -365,7 +365,7 @@ func TanhF16(dst, x *num.Float16, count int) {
 var tableOfTanhBF16 table
 
 func TanhBF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfTanhBF16, TanhBF16, dst, x, count) || dispatch.TanhBF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfTanhBF16, TanhBF16, dst, x, count) || dispatch.TanhBF16(dst, x, count) {
 		return
 	}
 	work := borrow()

@@ -133,7 +133,7 @@ func AcoshBF16(dst, x *num.BFloat16, count int) {
 var tableOfAsinF16 table
 
 func AsinF16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfAsinF16, AsinF16, dst, x, count) || dispatch.AsinF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfAsinF16, AsinF16, dst, x, count) || dispatch.AsinF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -153,7 +153,7 @@ func AsinF16(dst, x *num.Float16, count int) {
 var tableOfAsinBF16 table
 
 func AsinBF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfAsinBF16, AsinBF16, dst, x, count) || dispatch.AsinBF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfAsinBF16, AsinBF16, dst, x, count) || dispatch.AsinBF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -173,7 +173,7 @@ func AsinBF16(dst, x *num.BFloat16, count int) {
 var tableOfAsinPiF16 table
 
 func AsinPiF16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfAsinPiF16, AsinPiF16, dst, x, count) || dispatch.AsinPiF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfAsinPiF16, AsinPiF16, dst, x, count) || dispatch.AsinPiF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -193,7 +193,7 @@ func AsinPiF16(dst, x *num.Float16, count int) {
 var tableOfAsinPiBF16 table
 
 func AsinPiBF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfAsinPiBF16, AsinPiBF16, dst, x, count) || dispatch.AsinPiBF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfAsinPiBF16, AsinPiBF16, dst, x, count) || dispatch.AsinPiBF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -253,7 +253,7 @@ func AsinhBF16(dst, x *num.BFloat16, count int) {
 var tableOfAtanF16 table
 
 func AtanF16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfAtanF16, AtanF16, dst, x, count) || dispatch.AtanF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfAtanF16, AtanF16, dst, x, count) || dispatch.AtanF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -273,7 +273,7 @@ func AtanF16(dst, x *num.Float16, count int) {
 var tableOfAtanBF16 table
 
 func AtanBF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfAtanBF16, AtanBF16, dst, x, count) || dispatch.AtanBF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfAtanBF16, AtanBF16, dst, x, count) || dispatch.AtanBF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -319,7 +319,7 @@ func Atan2PiBF16(dst, y, x *num.BFloat16, count int) {
 var tableOfAtanPiF16 table
 
 func AtanPiF16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfAtanPiF16, AtanPiF16, dst, x, count) || dispatch.AtanPiF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfAtanPiF16, AtanPiF16, dst, x, count) || dispatch.AtanPiF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -339,7 +339,7 @@ func AtanPiF16(dst, x *num.Float16, count int) {
 var tableOfAtanPiBF16 table
 
 func AtanPiBF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfAtanPiBF16, AtanPiBF16, dst, x, count) || dispatch.AtanPiBF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfAtanPiBF16, AtanPiBF16, dst, x, count) || dispatch.AtanPiBF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -399,7 +399,7 @@ func AtanhBF16(dst, x *num.BFloat16, count int) {
 var tableOfCbrtF16 table
 
 func CbrtF16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfCbrtF16, CbrtF16, dst, x, count) || dispatch.CbrtF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfCbrtF16, CbrtF16, dst, x, count) || dispatch.CbrtF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -419,7 +419,7 @@ func CbrtF16(dst, x *num.Float16, count int) {
 var tableOfCbrtBF16 table
 
 func CbrtBF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfCbrtBF16, CbrtBF16, dst, x, count) || dispatch.CbrtBF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfCbrtBF16, CbrtBF16, dst, x, count) || dispatch.CbrtBF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -439,7 +439,7 @@ func CbrtBF16(dst, x *num.BFloat16, count int) {
 var tableOfCosPiF16 table
 
 func CosPiF16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfCosPiF16, CosPiF16, dst, x, count) || dispatch.CosPiF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfCosPiF16, CosPiF16, dst, x, count) || dispatch.CosPiF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -459,7 +459,7 @@ func CosPiF16(dst, x *num.Float16, count int) {
 var tableOfCosPiBF16 table
 
 func CosPiBF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfCosPiBF16, CosPiBF16, dst, x, count) || dispatch.CosPiBF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfCosPiBF16, CosPiBF16, dst, x, count) || dispatch.CosPiBF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -479,7 +479,7 @@ func CosPiBF16(dst, x *num.BFloat16, count int) {
 var tableOfCoshF16 table
 
 func CoshF16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfCoshF16, CoshF16, dst, x, count) || dispatch.CoshF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfCoshF16, CoshF16, dst, x, count) || dispatch.CoshF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -499,7 +499,7 @@ func CoshF16(dst, x *num.Float16, count int) {
 var tableOfCoshBF16 table
 
 func CoshBF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfCoshBF16, CoshBF16, dst, x, count) || dispatch.CoshBF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfCoshBF16, CoshBF16, dst, x, count) || dispatch.CoshBF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -519,7 +519,7 @@ func CoshBF16(dst, x *num.BFloat16, count int) {
 var tableOfExp10F16 table
 
 func Exp10F16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfExp10F16, Exp10F16, dst, x, count) || dispatch.Exp10F16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfExp10F16, Exp10F16, dst, x, count) || dispatch.Exp10F16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -539,7 +539,7 @@ func Exp10F16(dst, x *num.Float16, count int) {
 var tableOfExp10BF16 table
 
 func Exp10BF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfExp10BF16, Exp10BF16, dst, x, count) || dispatch.Exp10BF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfExp10BF16, Exp10BF16, dst, x, count) || dispatch.Exp10BF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -559,7 +559,7 @@ func Exp10BF16(dst, x *num.BFloat16, count int) {
 var tableOfExpm1F16 table
 
 func Expm1F16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfExpm1F16, Expm1F16, dst, x, count) || dispatch.Expm1F16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfExpm1F16, Expm1F16, dst, x, count) || dispatch.Expm1F16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -579,7 +579,7 @@ func Expm1F16(dst, x *num.Float16, count int) {
 var tableOfExpm1BF16 table
 
 func Expm1BF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfExpm1BF16, Expm1BF16, dst, x, count) || dispatch.Expm1BF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfExpm1BF16, Expm1BF16, dst, x, count) || dispatch.Expm1BF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -631,7 +631,7 @@ func HypotBF16(dst, x, y *num.BFloat16, count int) {
 var tableOfLog10F16 table
 
 func Log10F16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfLog10F16, Log10F16, dst, x, count) || dispatch.Log10F16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfLog10F16, Log10F16, dst, x, count) || dispatch.Log10F16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -651,7 +651,7 @@ func Log10F16(dst, x *num.Float16, count int) {
 var tableOfLog10BF16 table
 
 func Log10BF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfLog10BF16, Log10BF16, dst, x, count) || dispatch.Log10BF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfLog10BF16, Log10BF16, dst, x, count) || dispatch.Log10BF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -671,7 +671,7 @@ func Log10BF16(dst, x *num.BFloat16, count int) {
 var tableOfLog1pF16 table
 
 func Log1pF16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfLog1pF16, Log1pF16, dst, x, count) || dispatch.Log1pF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfLog1pF16, Log1pF16, dst, x, count) || dispatch.Log1pF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -691,7 +691,7 @@ func Log1pF16(dst, x *num.Float16, count int) {
 var tableOfLog1pBF16 table
 
 func Log1pBF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfLog1pBF16, Log1pBF16, dst, x, count) || dispatch.Log1pBF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfLog1pBF16, Log1pBF16, dst, x, count) || dispatch.Log1pBF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -831,7 +831,7 @@ func PowrBF16(dst, x, y *num.BFloat16, count int) {
 var tableOfRcbrtF16 table
 
 func RcbrtF16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfRcbrtF16, RcbrtF16, dst, x, count) || dispatch.RcbrtF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfRcbrtF16, RcbrtF16, dst, x, count) || dispatch.RcbrtF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -851,7 +851,7 @@ func RcbrtF16(dst, x *num.Float16, count int) {
 var tableOfRcbrtBF16 table
 
 func RcbrtBF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfRcbrtBF16, RcbrtBF16, dst, x, count) || dispatch.RcbrtBF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfRcbrtBF16, RcbrtBF16, dst, x, count) || dispatch.RcbrtBF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -991,7 +991,7 @@ func RootnBF16(dst, x *num.BFloat16, n *int32, count int) {
 var tableOfRsqrtF16 table
 
 func RsqrtF16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfRsqrtF16, RsqrtF16, dst, x, count) || dispatch.RsqrtF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfRsqrtF16, RsqrtF16, dst, x, count) || dispatch.RsqrtF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -1011,7 +1011,7 @@ func RsqrtF16(dst, x *num.Float16, count int) {
 var tableOfRsqrtBF16 table
 
 func RsqrtBF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfRsqrtBF16, RsqrtBF16, dst, x, count) || dispatch.RsqrtBF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfRsqrtBF16, RsqrtBF16, dst, x, count) || dispatch.RsqrtBF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -1031,7 +1031,7 @@ func RsqrtBF16(dst, x *num.BFloat16, count int) {
 var tableOfSinPiF16 table
 
 func SinPiF16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfSinPiF16, SinPiF16, dst, x, count) || dispatch.SinPiF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfSinPiF16, SinPiF16, dst, x, count) || dispatch.SinPiF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -1051,7 +1051,7 @@ func SinPiF16(dst, x *num.Float16, count int) {
 var tableOfSinPiBF16 table
 
 func SinPiBF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfSinPiBF16, SinPiBF16, dst, x, count) || dispatch.SinPiBF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfSinPiBF16, SinPiBF16, dst, x, count) || dispatch.SinPiBF16(dst, x, count) {
 		return
 	}
 	work := borrow()

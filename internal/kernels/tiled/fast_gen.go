@@ -12,7 +12,7 @@ import (
 var tableOfFastCosF16 table
 
 func FastCosF16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfFastCosF16, FastCosF16, dst, x, count) || dispatch.FastCosF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, tilesFrom, count) && lookUp(&tableOfFastCosF16, FastCosF16, dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -29,7 +29,7 @@ func FastCosF16(dst, x *num.Float16, count int) {
 var tableOfFastCosBF16 table
 
 func FastCosBF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfFastCosBF16, FastCosBF16, dst, x, count) || dispatch.FastCosBF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, tilesFrom, count) && lookUp(&tableOfFastCosBF16, FastCosBF16, dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -46,7 +46,7 @@ func FastCosBF16(dst, x *num.BFloat16, count int) {
 var tableOfFastExpF16 table
 
 func FastExpF16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX2, count) && lookUp(&tableOfFastExpF16, FastExpF16, dst, x, count) || dispatch.FastExpF16(dst, x, count) {
+	if !beatsTable(isa.AVX2, tilesFrom, count) && lookUp(&tableOfFastExpF16, FastExpF16, dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -63,7 +63,7 @@ func FastExpF16(dst, x *num.Float16, count int) {
 var tableOfFastExpBF16 table
 
 func FastExpBF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX2, count) && lookUp(&tableOfFastExpBF16, FastExpBF16, dst, x, count) || dispatch.FastExpBF16(dst, x, count) {
+	if !beatsTable(isa.AVX2, tilesFrom, count) && lookUp(&tableOfFastExpBF16, FastExpBF16, dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -80,7 +80,7 @@ func FastExpBF16(dst, x *num.BFloat16, count int) {
 var tableOfFastExp10F16 table
 
 func FastExp10F16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX2, count) && lookUp(&tableOfFastExp10F16, FastExp10F16, dst, x, count) || dispatch.FastExp10F16(dst, x, count) {
+	if !beatsTable(isa.AVX2, tilesFrom, count) && lookUp(&tableOfFastExp10F16, FastExp10F16, dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -97,7 +97,7 @@ func FastExp10F16(dst, x *num.Float16, count int) {
 var tableOfFastExp10BF16 table
 
 func FastExp10BF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX2, count) && lookUp(&tableOfFastExp10BF16, FastExp10BF16, dst, x, count) || dispatch.FastExp10BF16(dst, x, count) {
+	if !beatsTable(isa.AVX2, tilesFrom, count) && lookUp(&tableOfFastExp10BF16, FastExp10BF16, dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -114,7 +114,7 @@ func FastExp10BF16(dst, x *num.BFloat16, count int) {
 var tableOfFastExp2F16 table
 
 func FastExp2F16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX2, count) && lookUp(&tableOfFastExp2F16, FastExp2F16, dst, x, count) || dispatch.FastExp2F16(dst, x, count) {
+	if !beatsTable(isa.AVX2, tilesFrom, count) && lookUp(&tableOfFastExp2F16, FastExp2F16, dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -131,7 +131,7 @@ func FastExp2F16(dst, x *num.Float16, count int) {
 var tableOfFastExp2BF16 table
 
 func FastExp2BF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX2, count) && lookUp(&tableOfFastExp2BF16, FastExp2BF16, dst, x, count) || dispatch.FastExp2BF16(dst, x, count) {
+	if !beatsTable(isa.AVX2, tilesFrom, count) && lookUp(&tableOfFastExp2BF16, FastExp2BF16, dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -148,7 +148,7 @@ func FastExp2BF16(dst, x *num.BFloat16, count int) {
 var tableOfFastLogF16 table
 
 func FastLogF16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfFastLogF16, FastLogF16, dst, x, count) || dispatch.FastLogF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, tilesFrom, count) && lookUp(&tableOfFastLogF16, FastLogF16, dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -165,7 +165,7 @@ func FastLogF16(dst, x *num.Float16, count int) {
 var tableOfFastLogBF16 table
 
 func FastLogBF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfFastLogBF16, FastLogBF16, dst, x, count) || dispatch.FastLogBF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, tilesFrom, count) && lookUp(&tableOfFastLogBF16, FastLogBF16, dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -182,7 +182,7 @@ func FastLogBF16(dst, x *num.BFloat16, count int) {
 var tableOfFastLog10F16 table
 
 func FastLog10F16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfFastLog10F16, FastLog10F16, dst, x, count) || dispatch.FastLog10F16(dst, x, count) {
+	if !beatsTable(isa.AVX512, tilesFrom, count) && lookUp(&tableOfFastLog10F16, FastLog10F16, dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -199,7 +199,7 @@ func FastLog10F16(dst, x *num.Float16, count int) {
 var tableOfFastLog10BF16 table
 
 func FastLog10BF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfFastLog10BF16, FastLog10BF16, dst, x, count) || dispatch.FastLog10BF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, tilesFrom, count) && lookUp(&tableOfFastLog10BF16, FastLog10BF16, dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -216,7 +216,7 @@ func FastLog10BF16(dst, x *num.BFloat16, count int) {
 var tableOfFastLog2F16 table
 
 func FastLog2F16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfFastLog2F16, FastLog2F16, dst, x, count) || dispatch.FastLog2F16(dst, x, count) {
+	if !beatsTable(isa.AVX512, tilesFrom, count) && lookUp(&tableOfFastLog2F16, FastLog2F16, dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -233,7 +233,7 @@ func FastLog2F16(dst, x *num.Float16, count int) {
 var tableOfFastLog2BF16 table
 
 func FastLog2BF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfFastLog2BF16, FastLog2BF16, dst, x, count) || dispatch.FastLog2BF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, tilesFrom, count) && lookUp(&tableOfFastLog2BF16, FastLog2BF16, dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -276,7 +276,7 @@ func FastPowBF16(dst, x, y *num.BFloat16, count int) {
 var tableOfFastRecipF16 table
 
 func FastRecipF16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX2, count) && lookUp(&tableOfFastRecipF16, FastRecipF16, dst, x, count) || dispatch.FastRecipF16(dst, x, count) {
+	if !beatsTable(isa.AVX2, tilesFrom, count) && lookUp(&tableOfFastRecipF16, FastRecipF16, dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -293,7 +293,7 @@ func FastRecipF16(dst, x *num.Float16, count int) {
 var tableOfFastRecipBF16 table
 
 func FastRecipBF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX2, count) && lookUp(&tableOfFastRecipBF16, FastRecipBF16, dst, x, count) || dispatch.FastRecipBF16(dst, x, count) {
+	if !beatsTable(isa.AVX2, tilesFrom, count) && lookUp(&tableOfFastRecipBF16, FastRecipBF16, dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -310,7 +310,7 @@ func FastRecipBF16(dst, x *num.BFloat16, count int) {
 var tableOfFastRsqrtF16 table
 
 func FastRsqrtF16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX2, count) && lookUp(&tableOfFastRsqrtF16, FastRsqrtF16, dst, x, count) || dispatch.FastRsqrtF16(dst, x, count) {
+	if !beatsTable(isa.AVX2, tilesFrom, count) && lookUp(&tableOfFastRsqrtF16, FastRsqrtF16, dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -327,7 +327,7 @@ func FastRsqrtF16(dst, x *num.Float16, count int) {
 var tableOfFastRsqrtBF16 table
 
 func FastRsqrtBF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX2, count) && lookUp(&tableOfFastRsqrtBF16, FastRsqrtBF16, dst, x, count) || dispatch.FastRsqrtBF16(dst, x, count) {
+	if !beatsTable(isa.AVX2, tilesFrom, count) && lookUp(&tableOfFastRsqrtBF16, FastRsqrtBF16, dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -344,7 +344,7 @@ func FastRsqrtBF16(dst, x *num.BFloat16, count int) {
 var tableOfFastSinF16 table
 
 func FastSinF16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfFastSinF16, FastSinF16, dst, x, count) || dispatch.FastSinF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, tilesFrom, count) && lookUp(&tableOfFastSinF16, FastSinF16, dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -361,7 +361,7 @@ func FastSinF16(dst, x *num.Float16, count int) {
 var tableOfFastSinBF16 table
 
 func FastSinBF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfFastSinBF16, FastSinBF16, dst, x, count) || dispatch.FastSinBF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, tilesFrom, count) && lookUp(&tableOfFastSinBF16, FastSinBF16, dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -376,9 +376,6 @@ func FastSinBF16(dst, x *num.BFloat16, count int) {
 }
 
 func FastSincosF16(sin, cos, x *num.Float16, count int) {
-	if dispatch.FastSincosF16(sin, cos, x, count) {
-		return
-	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -392,9 +389,6 @@ func FastSincosF16(sin, cos, x *num.Float16, count int) {
 }
 
 func FastSincosBF16(sin, cos, x *num.BFloat16, count int) {
-	if dispatch.FastSincosBF16(sin, cos, x, count) {
-		return
-	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -410,7 +404,7 @@ func FastSincosBF16(sin, cos, x *num.BFloat16, count int) {
 var tableOfFastSqrtF16 table
 
 func FastSqrtF16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX2, count) && lookUp(&tableOfFastSqrtF16, FastSqrtF16, dst, x, count) || dispatch.FastSqrtF16(dst, x, count) {
+	if !beatsTable(isa.AVX2, tilesFrom, count) && lookUp(&tableOfFastSqrtF16, FastSqrtF16, dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -427,7 +421,7 @@ func FastSqrtF16(dst, x *num.Float16, count int) {
 var tableOfFastSqrtBF16 table
 
 func FastSqrtBF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX2, count) && lookUp(&tableOfFastSqrtBF16, FastSqrtBF16, dst, x, count) || dispatch.FastSqrtBF16(dst, x, count) {
+	if !beatsTable(isa.AVX2, tilesFrom, count) && lookUp(&tableOfFastSqrtBF16, FastSqrtBF16, dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -444,7 +438,7 @@ func FastSqrtBF16(dst, x *num.BFloat16, count int) {
 var tableOfFastTanF16 table
 
 func FastTanF16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfFastTanF16, FastTanF16, dst, x, count) || dispatch.FastTanF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, tilesFrom, count) && lookUp(&tableOfFastTanF16, FastTanF16, dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -461,7 +455,7 @@ func FastTanF16(dst, x *num.Float16, count int) {
 var tableOfFastTanBF16 table
 
 func FastTanBF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfFastTanBF16, FastTanBF16, dst, x, count) || dispatch.FastTanBF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, tilesFrom, count) && lookUp(&tableOfFastTanBF16, FastTanBF16, dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -478,7 +472,7 @@ func FastTanBF16(dst, x *num.BFloat16, count int) {
 var tableOfFastTanhF16 table
 
 func FastTanhF16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX2, count) && lookUp(&tableOfFastTanhF16, FastTanhF16, dst, x, count) || dispatch.FastTanhF16(dst, x, count) {
+	if !beatsTable(isa.AVX2, tilesFrom, count) && lookUp(&tableOfFastTanhF16, FastTanhF16, dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -495,7 +489,7 @@ func FastTanhF16(dst, x *num.Float16, count int) {
 var tableOfFastTanhBF16 table
 
 func FastTanhBF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX2, count) && lookUp(&tableOfFastTanhBF16, FastTanhBF16, dst, x, count) || dispatch.FastTanhBF16(dst, x, count) {
+	if !beatsTable(isa.AVX2, tilesFrom, count) && lookUp(&tableOfFastTanhBF16, FastTanhBF16, dst, x, count) {
 		return
 	}
 	work := borrow()

@@ -53,7 +53,7 @@ func ErfcBF16(dst, x *num.BFloat16, count int) {
 var tableOfErfcinvF16 table
 
 func ErfcinvF16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfErfcinvF16, ErfcinvF16, dst, x, count) || dispatch.ErfcinvF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfErfcinvF16, ErfcinvF16, dst, x, count) || dispatch.ErfcinvF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -73,7 +73,7 @@ func ErfcinvF16(dst, x *num.Float16, count int) {
 var tableOfErfcinvBF16 table
 
 func ErfcinvBF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfErfcinvBF16, ErfcinvBF16, dst, x, count) || dispatch.ErfcinvBF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfErfcinvBF16, ErfcinvBF16, dst, x, count) || dispatch.ErfcinvBF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -133,7 +133,7 @@ func ErfcxBF16(dst, x *num.BFloat16, count int) {
 var tableOfErfinvF16 table
 
 func ErfinvF16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfErfinvF16, ErfinvF16, dst, x, count) || dispatch.ErfinvF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfErfinvF16, ErfinvF16, dst, x, count) || dispatch.ErfinvF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -153,7 +153,7 @@ func ErfinvF16(dst, x *num.Float16, count int) {
 var tableOfErfinvBF16 table
 
 func ErfinvBF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfErfinvBF16, ErfinvBF16, dst, x, count) || dispatch.ErfinvBF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfErfinvBF16, ErfinvBF16, dst, x, count) || dispatch.ErfinvBF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -485,7 +485,7 @@ func NormCDFBF16(dst, x *num.BFloat16, count int) {
 var tableOfNormCDFInvF16 table
 
 func NormCDFInvF16(dst, x *num.Float16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfNormCDFInvF16, NormCDFInvF16, dst, x, count) || dispatch.NormCDFInvF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfNormCDFInvF16, NormCDFInvF16, dst, x, count) || dispatch.NormCDFInvF16(dst, x, count) {
 		return
 	}
 	work := borrow()
@@ -505,7 +505,7 @@ func NormCDFInvF16(dst, x *num.Float16, count int) {
 var tableOfNormCDFInvBF16 table
 
 func NormCDFInvBF16(dst, x *num.BFloat16, count int) {
-	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfNormCDFInvBF16, NormCDFInvBF16, dst, x, count) || dispatch.NormCDFInvBF16(dst, x, count) {
+	if !beatsTable(isa.AVX512, fusedFrom, count) && lookUp(&tableOfNormCDFInvBF16, NormCDFInvBF16, dst, x, count) || dispatch.NormCDFInvBF16(dst, x, count) {
 		return
 	}
 	work := borrow()

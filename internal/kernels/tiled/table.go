@@ -28,11 +28,12 @@ const (
 // NoTables keeps the functions from using their tables. Only tests set it.
 var NoTables bool
 
-// beatsTable reports whether the kernels in use are faster than a look-up for so many elements,
-// where those of a long call are from the given level of x86 on.
-func beatsTable(from isa.Level, count int) bool {
-	const fusedFrom, tilesFrom = 32, 256
-	return isa.Active == isa.AVX512 && count >= fusedFrom || isa.Active == from && count >= tilesFrom
+// The lengths from which a fused kernel, and cheap kernels on tiles, are faster than a look-up.
+const fusedFrom, tilesFrom = 32, 256
+
+// beatsTable reports whether a call has the given length, on the given level of x86 or a better one.
+func beatsTable(level isa.Level, length, count int) bool {
+	return (isa.Active == level || isa.Active == isa.AVX512) && count >= length
 }
 
 // lookUp sets dst to f of x by the table of f, and reports whether it could.
