@@ -34,23 +34,23 @@ func shippedForms(in *defs.Instance) []*ir.Kernel {
 	if len(forms) == 0 || !cost.NeedsForms(in.Kernel, tolerant.WithoutForms(in.Kernel)) {
 		return nil
 	}
-	first, last := forms[0], forms[len(forms)-1]
+	ends := slices.Compact([]*ir.Kernel{forms[0], forms[len(forms)-1]})
 	switch in.Function.Family {
 	case defs.CoreFamily:
 		return forms
 	case defs.ElementaryFamily, defs.CompositeFamily, defs.FastFamily:
-		return slices.Compact([]*ir.Kernel{first, last})
+		return ends
 	case defs.InternalFamily:
 		if in.Function.Tolerant != nil {
 			return forms
 		}
 	case defs.SpecialFamily, defs.ComplexFamily:
 		if cost.ShortEnoughForForm(in.Kernel) {
-			return []*ir.Kernel{last}
+			return ends
 		}
 	case defs.ExactFamily, defs.ScalarFamily:
-		if cost.HardlyLonger(first, in.Kernel) {
-			return []*ir.Kernel{first}
+		if cost.OrdinaryInstructions(forms[0]) <= cost.OrdinaryInstructions(in.Kernel) {
+			return forms[:1]
 		}
 	}
 	return nil

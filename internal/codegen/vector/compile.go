@@ -180,7 +180,8 @@ func (c *compiler) generalLoop() {
 }
 
 // streak returns how many vectors the general loop takes before blocks are tried again: as many as the block loop has under way.
-func (c *compiler) streak() int { return c.stages * c.interleave }
+// Each tolerant form makes another attempt that may fail, so it adds as many.
+func (c *compiler) streak() int { return c.stages * c.interleave * (1 + len(c.tolerant)) }
 
 // advance moves every pointer on by so many elements, and takes those from the count.
 func (c *compiler) advance(elements int) {

@@ -12,7 +12,7 @@ func reorder(s *schedule, t *Target) *schedule {
 	var steps []step
 	for rest := s.steps; ; {
 		end := slices.IndexFunc(rest, func(s step) bool { return s.Op == opStage || s.Op == ir.OpStore })
-		for _, i := range cost.Order(instructionsOf(rest[:end], t), t.Vectors) {
+		for _, i := range cost.Order(instructionsOf(rest[:end], t), cost.Pressure{Vectors: t.Vectors, Masks: t.Masks}) {
 			steps = append(steps, rest[i])
 		}
 		if rest[end].Op == ir.OpStore {
@@ -27,7 +27,7 @@ func instructionsOf(steps []step, t *Target) []cost.Instruction {
 	block, position := make([]cost.Instruction, len(steps)), make(map[*ir.Node]int, len(steps))
 	for i, s := range steps {
 		position[s.Node] = i
-		block[i] = cost.Instruction{Op: s.Op, Load: len(s.Uses) == 0, ThroughMemory: s.Spilled, InVector: s.Kind != ir.KindNone && !t.inMask(s.Node)}
+		block[i] = cost.Instruction{Op: s.Op, Load: len(s.Uses) == 0, ThroughMemory: s.Spilled, InVector: s.Kind != ir.KindNone && !t.inMask(s.Node), InMask: t.inMask(s.Node)}
 		for _, u := range s.Uses {
 			if at, here := position[u]; here && !slices.Contains(block[i].Operands, at) {
 				block[i].Operands = append(block[i].Operands, at)

@@ -98,7 +98,7 @@ func (c *compiler) selectFor(k *ir.Kernel, partial bool) *schedule {
 // chooseBlock returns the body of the block loop, and sets how many vectors and stages it has.
 // It interleaves as many vectors as the limit on code and the registers allow.
 func (c *compiler) chooseBlock(k *ir.Kernel) *schedule {
-	ordinary := k.Ordinary()
+	ordinary, before := k.Ordinary(), c.interleave
 	limit := cost.BlockLimit(ordinary, c.target.BlockLimit)
 	single := c.body(ordinary, "block1", c.lanes, false)
 	for c.interleave = cost.InterleavingToTry(ordinary, single.size, limit); c.interleave > 1; c.interleave-- {
@@ -113,6 +113,8 @@ func (c *compiler) chooseBlock(k *ir.Kernel) *schedule {
 		s = c.pipelined(s)
 		// A second vector pays even if it is spilled, where the steps get sorted, or the rounds of a formula's loop wait for each other.
 		paysAnyway := c.interleave == 2 && (c.canRearrange(s) || countersOf(ordinary) != nil)
+		// The first tolerant form adds only values that wait for the end of the block, and those are cheap to spill.
+		paysAnyway = paysAnyway || c.form == 1 && c.stages == 1 && c.interleave == before
 		if s.size <= limit && (paysAnyway || cost.NearlyFits(s.pressure(c.target), cost.Pressure{Vectors: c.target.Vectors, Masks: c.target.Masks})) {
 			return s
 		}

@@ -6,14 +6,14 @@ import (
 )
 
 // Order returns the positions of a block's instructions, in the order in which a machine with so many
-// vector registers should get them. Interleaved vectors all want the same port at once, and all wait at once.
+// registers should get them. Interleaved vectors all want the same port at once, and all wait at once.
 // A core can mend that only within its queues, so this is a list scheduler. Of the next few instructions whose
 // operands have been listed, it favours those on the longest chain, those that would not wait, and those that
 // were early. When registers run short, it favours those that free some.
-func Order(block []Instruction, registers int) []int {
+func Order(block []Instruction, registers Pressure) []int {
 	// The weights, for each slot of a cycle, each position, and each register that is wanted beyond the spare ones.
 	const perSlotOfChain, perSlotOfWaiting, perPosition, perRegister = 3, 10, 5, 100
-	const slotsPerCycle, spare, window = 3, 6, 200
+	const slotsPerCycle, spare, spareMasks, window = 3, 6, 2, 200
 	latency := func(in Instruction) int {
 		if in.ThroughMemory {
 			return 6 * slotsPerCycle // most of its time is spent outside the vector queues
@@ -29,16 +29,13 @@ func Order(block []Instruction, registers int) []int {
 		}
 	}
 	// growth returns how many more registers are in use after an instruction than before.
-	growth := func(in Instruction) (count int) {
+	growth := func(in Instruction) (more Pressure) {
 		for _, o := range in.Operands {
-			if users[o] == 1 && block[o].InVector {
-				count--
+			if users[o] == 1 {
+				more = more.plus(block[o], -1)
 			}
 		}
-		if in.InVector {
-			count++
-		}
-		return count
+		return more.plus(in, 1)
 	}
 
 	const unlisted = math.MaxInt32
@@ -46,10 +43,10 @@ func Order(block []Instruction, registers int) []int {
 	for i := range waiting {
 		waiting[i] = i
 	}
-	order, live := make([]int, 0, len(block)), 0
+	order, live := make([]int, 0, len(block)), Pressure{}
 	for now := range block {
 		best, least, bestStart := 0, math.MaxInt, 0
-		shortage := max(0, live+spare-registers)
+		shortage := Pressure{max(0, live.Vectors+spare-registers.Vectors), max(0, live.Masks+spareMasks-registers.Masks)}
 		for w, i := range waiting[:min(window, len(waiting))] {
 			start := now
 			for _, o := range block[i].Operands {
@@ -58,7 +55,9 @@ func Order(block []Instruction, registers int) []int {
 			if start == unlisted {
 				continue
 			}
-			score := perSlotOfWaiting*(start-now) - perSlotOfChain*chain[i] + perPosition*i + perRegister*shortage*growth(block[i])
+			more := growth(block[i])
+			score := perSlotOfWaiting*(start-now) - perSlotOfChain*chain[i] + perPosition*i +
+				perRegister*(shortage.Vectors*more.Vectors+shortage.Masks*more.Masks)
 			if score < least {
 				best, least, bestStart = w, score, start
 			}
@@ -66,10 +65,21 @@ func Order(block []Instruction, registers int) []int {
 		i := waiting[best]
 		copy(waiting[1:best+1], waiting[:best])
 		order, waiting = append(order, i), waiting[1:]
-		ready[i], live = bestStart+latency(block[i]), live+growth(block[i])
+		more := growth(block[i])
+		ready[i], live = bestStart+latency(block[i]), Pressure{live.Vectors + more.Vectors, live.Masks + more.Masks}
 		for _, o := range block[i].Operands {
 			users[o]--
 		}
 	}
 	return order
+}
+
+// plus adds so many of the register that holds an instruction's result.
+func (p Pressure) plus(in Instruction, count int) Pressure {
+	if in.InVector {
+		p.Vectors += count
+	} else if in.InMask {
+		p.Masks += count
+	}
+	return p
 }

@@ -21,6 +21,8 @@ type Instruction struct {
 	ThroughMemory bool
 	// InVector says that its result takes a vector register.
 	InVector bool
+	// InMask says that it takes a mask register instead.
+	InMask bool
 }
 
 // Stages returns the stage of each instruction, counted from 0, with as many stages as pay

@@ -18,7 +18,7 @@ func chain(length int) []Instruction {
 
 func TestOnlyLongChainsGetStages(t *testing.T) {
 	for length, want := range map[int]int{2: 1, 60: MostStages, 5000: MostStages} {
-		stages := Stages(chain(length), 1)
+		stages := Stages(chain(length), 32, 1)
 		if !slices.IsSorted(stages) || stages[0] != 0 || slices.Max(stages)+1 != want {
 			t.Errorf("a chain of %d has %d stages, not %d in order", length, slices.Max(stages)+1, want)
 		}

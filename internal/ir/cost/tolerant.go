@@ -20,21 +20,18 @@ func OrdinaryInstructions(k *ir.Kernel) (count int) {
 // given those of the kernel's ordinary path.
 func WorthTolerating(form, ordinary int) bool { return 2*form <= 3*ordinary+6 }
 
-// HardlyLonger reports whether a form of k takes under a fifth more instructions.
-func HardlyLonger(form, k *ir.Kernel) bool {
-	return 5*OrdinaryInstructions(form) < 6*OrdinaryInstructions(k)
-}
-
-// WorthComingFirst reports whether a form of k should precede one that tolerates more, as it is notably shorter.
+// WorthComingFirst reports whether a form of k should precede one that tolerates more.
+// It should if that takes a fifth more instructions than k, and notably more than the first.
 func WorthComingFirst(first, second, k *ir.Kernel) bool {
-	return !HardlyLonger(second, k) && 16*(OrdinaryInstructions(second)-OrdinaryInstructions(first)) > OrdinaryInstructions(k)
+	ordinary, longer := OrdinaryInstructions(k), OrdinaryInstructions(second)
+	return 5*(longer-ordinary) >= ordinary && 16*(longer-OrdinaryInstructions(first)) > ordinary
 }
 
 // NeedsForms reports whether the general loop is too slow on common values, given its path for those.
 // A long kernel hardly gains from interleaving, so it needs none if that path is about as long as the ordinary one.
 func NeedsForms(k, general *ir.Kernel) bool {
 	ordinary := OrdinaryInstructions(k)
-	return ordinary <= 32 || OrdinaryInstructions(general) > ordinary+4
+	return ordinary <= 32 || OrdinaryInstructions(general) > ordinary+max(4, ordinary/9)
 }
 
 // ShortEnoughForForm reports whether a form of a less common function is worth its size in every download.
