@@ -18,7 +18,7 @@ func TestOrderKeepsOperandsFirst(t *testing.T) {
 		}
 	}
 	listed := map[int]bool{}
-	for _, i := range Order(block, 16) {
+	for _, i := range Order(block, Pressure{Vectors: 16}) {
 		if slices.ContainsFunc(block[i].Operands, func(o int) bool { return !listed[o] }) {
 			t.Errorf("instruction %d comes before one of its operands", i)
 		}
