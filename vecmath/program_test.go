@@ -36,7 +36,7 @@ func TestLinksOnlyWhatIsCalled(t *testing.T) {
 		t.Error("that is too much")
 	}
 	ours := regexp.MustCompile(`devmath/(asm|dispatch|internal/(kernels/portable|defs|ir))\.\w+`)
-	needed := regexp.MustCompile(`\.(ExpF32|table|fma32|FMA32|cut|Fence)`)
+	needed := regexp.MustCompile(`\.([Ee]xpF32|table|fma32|FMA32|cut|Fence)`)
 	for _, symbol := range ours.FindAllString(goTool(t, "tool", "nm", program), -1) {
 		if !needed.MatchString(symbol) {
 			t.Errorf("links %s", symbol)
