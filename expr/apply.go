@@ -44,6 +44,12 @@ func apply(function *defs.Function, kernels kernel.Set, mode num.Rounding, args 
 	return f.call(function, kernels, v, args)
 }
 
+// reduce is [apply] for a function that may be a reduction.
+func reduce(function *defs.Function, kernels kernel.Set, mode num.Rounding, args ...Value) []Value {
+	formulaOf(function.Name, args).graph.AllowComposites()
+	return apply(function, kernels, mode, args...)
+}
+
 // secondType returns the first that goes with t, for a function whose operands leave that open.
 func secondType(function *defs.Function, t ir.Elem) ir.Elem {
 	for _, in := range function.Instances() {

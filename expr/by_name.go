@@ -56,7 +56,7 @@ func functionNamed(name string) namedFunction {
 	}
 	if definition, kernels := catalogFunction(name); definition != nil {
 		return namedFunction{len(definition.Instances()[0].Inputs()), definition.Rounded(), func(_ *Formula, operands []Value, mode num.Rounding) []Value {
-			return apply(definition, kernels, mode, operands...)
+			return reduce(definition, kernels, mode, operands...)
 		}}
 	}
 	return handWrittenFunction(name)

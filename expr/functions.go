@@ -49,13 +49,13 @@ func AddRounded[A, B Operand](x A, y B, mode num.Rounding) Value {
 // ArgMax returns the first index that holds the largest element of x, or -1 if there is
 // none. It gives one value for each row.
 func ArgMax(x Value) Value {
-	return apply(defs.Catalog{}.ArgMax(), kernel.ArgMax, 0, x)[0]
+	return reduce(defs.Catalog{}.ArgMax(), kernel.ArgMax, 0, x)[0]
 }
 
 // ArgMin returns the first index that holds the smallest element of x, or -1 if there
 // is none. It gives one value for each row.
 func ArgMin(x Value) Value {
-	return apply(defs.Catalog{}.ArgMin(), kernel.ArgMin, 0, x)[0]
+	return reduce(defs.Catalog{}.ArgMin(), kernel.ArgMin, 0, x)[0]
 }
 
 // Asin returns the arcsine of x, in radians.
@@ -303,7 +303,7 @@ func DivRounded[A, B Operand](x A, y B, mode num.Rounding) Value {
 // Dot returns the sum of the products of the elements of x and y. It gives one value
 // for each row.
 func Dot[A, B Operand](x A, y B) Value {
-	return apply(defs.Catalog{}.Dot(), kernel.Dot, 0, valueOf(x), valueOf(y))[0]
+	return reduce(defs.Catalog{}.Dot(), kernel.Dot, 0, valueOf(x), valueOf(y))[0]
 }
 
 // Erf returns the error function of x.
@@ -643,7 +643,7 @@ func LogRounded(x Value, mode num.Rounding) Value {
 // LogSumExp returns the logarithm of the sum of the exponentials of the elements of x.
 // It gives one value for each row.
 func LogSumExp(x Value) Value {
-	return apply(defs.Catalog{}.LogSumExp(), kernel.LogSumExp, 0, x)[0]
+	return reduce(defs.Catalog{}.LogSumExp(), kernel.LogSumExp, 0, x)[0]
 }
 
 // Logb returns the binary exponent of x.
@@ -672,13 +672,13 @@ func MaxMag[A, B Operand](x A, y B) Value {
 // value for each row. It also takes the integers of [num.Integer]. For those, no
 // elements give the least value of the type.
 func MaxOf(x Value) Value {
-	return apply(defs.Catalog{}.MaxOf(), kernel.MaxOf, 0, x)[0]
+	return reduce(defs.Catalog{}.MaxOf(), kernel.MaxOf, 0, x)[0]
 }
 
 // Mean returns the arithmetic mean of the elements of x, which is NaN if there are
 // none. It gives one value for each row.
 func Mean(x Value) Value {
-	return apply(defs.Catalog{}.Mean(), kernel.Mean, 0, x)[0]
+	return reduce(defs.Catalog{}.Mean(), kernel.Mean, 0, x)[0]
 }
 
 // Min returns the smaller of x and y, or NaN if either is NaN. It also takes the
@@ -697,7 +697,7 @@ func MinMag[A, B Operand](x A, y B) Value {
 // value for each row. It also takes the integers of [num.Integer]. For those, no
 // elements give the greatest value of the type.
 func MinOf(x Value) Value {
-	return apply(defs.Catalog{}.MinOf(), kernel.MinOf, 0, x)[0]
+	return reduce(defs.Catalog{}.MinOf(), kernel.MinOf, 0, x)[0]
 }
 
 // Mod returns the remainder x - n*y, where n is x/y rounded toward zero. It also takes
@@ -746,7 +746,7 @@ func Nextafter[A, B Operand](x A, y B) Value {
 
 // Norm returns the Euclidean length of x. It gives one value for each row.
 func Norm(x Value) Value {
-	return apply(defs.Catalog{}.Norm(), kernel.Norm, 0, x)[0]
+	return reduce(defs.Catalog{}.Norm(), kernel.Norm, 0, x)[0]
 }
 
 // Norm3 returns Sqrt(x*x + y*y + z*z).
@@ -818,7 +818,7 @@ func Rhypot[A, B Operand](x A, y B) Value {
 
 // Rnorm returns 1/Norm(x). It gives one value for each row.
 func Rnorm(x Value) Value {
-	return apply(defs.Catalog{}.Rnorm(), kernel.Rnorm, 0, x)[0]
+	return reduce(defs.Catalog{}.Rnorm(), kernel.Rnorm, 0, x)[0]
 }
 
 // Rnorm3 returns 1/Sqrt(x*x + y*y + z*z).
@@ -948,7 +948,7 @@ func SubRounded[A, B Operand](x A, y B, mode num.Rounding) Value {
 // value for each row. It also takes the integers of [num.Integer]. Their sum wraps, as
 // in Go.
 func Sum(x Value) Value {
-	return apply(defs.Catalog{}.Sum(), kernel.Sum, 0, x)[0]
+	return reduce(defs.Catalog{}.Sum(), kernel.Sum, 0, x)[0]
 }
 
 // Tan returns the tangent of x, in radians.

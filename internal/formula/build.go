@@ -34,14 +34,14 @@ func (g *Graph) Constant(e ir.Elem, bits uint64) *Node {
 	return g.add(Attrs{Kind: Constant, Elem: e, Bits: bits})
 }
 
-// Call returns the results of a function. A composite reduction becomes its steps.
+// Call returns the results of a function. A composite reduction becomes its steps, and needs [Graph.AllowComposites].
 func (g *Graph) Call(in *defs.Instance, args ...*Node) []*Node {
 	kind := Apply
 	switch f := in.Function; {
 	case (f.Reduction != nil || f.Scans()) && !slices.ContainsFunc(args, func(a *Node) bool { return a.Shape == PerElement }):
-		kind = OverRows
+		return g.Results(g.add(Attrs{Kind: OverRows, Elem: in.Params[0].Elem.Underlying(), Instance: in, composer: g.composer}, args...))
 	case in.Composite():
-		result, _ := g.reduction(in, args)
+		result, _ := g.composer.steps(g, in, args)
 		return []*Node{result}
 	case f.Reduction != nil:
 		kind = Reduce
@@ -109,6 +109,7 @@ func swapped(a, b *Node) bool { return a.Shape < b.Shape || a.Shape == b.Shape &
 // Of returns the graph that calls one function, with ports named as its parameters.
 func Of(in *defs.Instance) *Graph {
 	g := &Graph{}
+	g.AllowComposites()
 	g.declareOutputs(in, g.Call(in, g.declareInputs(in)...))
 	return g.Pruned()
 }

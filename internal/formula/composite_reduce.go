@@ -6,6 +6,16 @@ import (
 	"github.com/devmath-go/devmath/num"
 )
 
+// AllowComposites lets the graph call reductions that are made of other functions. A program that never asks for this links none of those.
+func (g *Graph) AllowComposites() { g.composer = &reductions }
+
+// A composer holds [Graph.reduction] in a form that the attributes of a node can compare.
+type composer struct {
+	steps func(*Graph, *defs.Instance, []*Node) (*Node, []Shortcut)
+}
+
+var reductions = composer{(*Graph).reduction}
+
 // reduction adds the steps of any reduction, and returns its result with any shortcut to that.
 func (g *Graph) reduction(in *defs.Instance, args []*Node) (*Node, []Shortcut) {
 	const norm, reciprocal = 0, 1 // the results of a root

@@ -1,8 +1,8 @@
 package formula
 
 import (
-	"cmp"
 	"slices"
+	"sort"
 )
 
 // A share is some of the work of a graph.
@@ -141,7 +141,7 @@ func (g *Graph) putReductionsFirst() {
 		}
 		return len(g.Nodes)
 	}
-	slices.SortStableFunc(g.Outputs, func(a, b Output) int { return cmp.Compare(rank(a), rank(b)) })
+	sort.SliceStable(g.Outputs, func(i, j int) bool { return rank(g.Outputs[i]) < rank(g.Outputs[j]) })
 }
 
 func sameShape(n *Node) Shape { return n.Shape }

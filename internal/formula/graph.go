@@ -67,6 +67,8 @@ type Attrs struct {
 	Bits     uint64
 	// AnyNaN lets a step give any NaN for the canonical one, as nothing can tell them apart.
 	AnyNaN bool
+
+	composer *composer // of a step OverRows, for the graph of its phase
 }
 
 // A Node is one step and its value.
@@ -98,8 +100,9 @@ type Graph struct {
 	// Guard, if set, says when the graph may be skipped.
 	Guard *Guard
 
-	known map[nodeKey]*Node
-	open  []openLoop // the innermost last
+	composer *composer // see [Graph.AllowComposites]
+	known    map[nodeKey]*Node
+	open     []openLoop // the innermost last
 }
 
 type nodeKey struct {

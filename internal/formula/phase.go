@@ -57,6 +57,7 @@ func newPhase(g *Graph, over Shape, firstTemporary int) Phase {
 			attrs.Port = addPort(n.Port, false)
 			copies[n.ID] = p.addNew(attrs)
 		case OverRows:
+			p.composer = n.composer
 			copies[n.ID] = p.Call(n.Instance, args...)[0]
 		case ColumnSum:
 			copies[n.ID] = args[0]

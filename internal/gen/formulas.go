@@ -39,6 +39,7 @@ func (f function) FormulaKernels() (needed []*defs.Instance) {
 	for _, in := range instances {
 		for scalars := range 1 << len(in.Inputs()) {
 			g := &formula.Graph{}
+			g.AllowComposites()
 			var args []*formula.Node
 			for i, p := range in.Inputs() {
 				shape := formula.PerElement

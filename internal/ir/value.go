@@ -27,6 +27,9 @@ type operand struct {
 	bits  uint64
 }
 
+// operandOf is not inlined, as each instance of each operation would get a copy of its switch.
+//
+//go:noinline
 func operandOf[T Real | Integer](v T) operand {
 	switch v := any(v).(type) {
 	case Float:

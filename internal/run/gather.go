@@ -9,29 +9,31 @@ import (
 // A gatherer is the kernel of formula.GatherFunction in a tiled plan, for one type of index and one size of entry.
 type gatherer func(dst, indexes, otherwise, table unsafe.Pointer, length uint64, n int)
 
-type anyIndex interface {
-	int8 | int16 | int32 | uint8 | uint16 | uint32 | uint64
+type unsignedIndex interface {
+	uint8 | uint16 | uint32 | uint64
 }
 
 func gathererOf(index ir.Elem, size int) gatherer {
-	switch index {
-	case ir.Int8:
-		return gathererBy[int8](size)
-	case ir.Int16:
-		return gathererBy[int16](size)
-	case ir.Int32:
-		return gathererBy[int32](size)
-	case ir.Uint8:
-		return gathererBy[uint8](size)
-	case ir.Uint16:
-		return gathererBy[uint16](size)
-	case ir.Uint32:
-		return gathererBy[uint32](size)
+	unsigned := gathererBy[uint64](size)
+	switch index.Size() {
+	case 1:
+		unsigned = gathererBy[uint8](size)
+	case 2:
+		unsigned = gathererBy[uint16](size)
+	case 4:
+		unsigned = gathererBy[uint32](size)
 	}
-	return gathererBy[uint64](size)
+	if !index.Signed() {
+		return unsigned
+	}
+	// A signed index reaches only so many entries. Taken as unsigned, a negative one lies beyond those.
+	reach := uint64(1) << (8*index.Size() - 1)
+	return func(dst, indexes, otherwise, table unsafe.Pointer, length uint64, n int) {
+		unsigned(dst, indexes, otherwise, table, min(length, reach), n)
+	}
 }
 
-func gathererBy[I anyIndex](size int) gatherer {
+func gathererBy[I unsignedIndex](size int) gatherer {
 	switch size {
 	case 1:
 		return gatherEntries[I, uint8]
@@ -45,10 +47,10 @@ func gathererBy[I anyIndex](size int) gatherer {
 	return gatherEntries[I, [2]uint64]
 }
 
-func gatherEntries[I anyIndex, T any](dst, indexes, otherwise, table unsafe.Pointer, length uint64, n int) {
+func gatherEntries[I unsignedIndex, T any](dst, indexes, otherwise, table unsafe.Pointer, length uint64, n int) {
 	results, others := unsafe.Slice((*T)(dst), n), unsafe.Slice((*T)(otherwise), n)
 	for i, index := range unsafe.Slice((*I)(indexes), n) {
-		if uint64(index) < length { // as which a negative one is huge
+		if uint64(index) < length {
 			results[i] = *(*T)(unsafe.Add(table, uintptr(index)*unsafe.Sizeof(results[i])))
 		} else {
 			results[i] = others[i]

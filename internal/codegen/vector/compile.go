@@ -58,7 +58,16 @@ func startCompiler(k *ir.Kernel, t *Target, m Machine, convention Convention) *c
 // Compile has m list the instructions of a kernel, all but its prologue, and returns the frame that they need.
 func Compile(k *ir.Kernel, t *Target, m Machine, convention Convention) Frame {
 	c := startCompiler(k, t, m, convention)
-	switch {
+	return c.loops(c.restLoop)
+}
+
+// CompileNative is [Compile] for the convention [Native]. It links nothing that only shipped kernels need.
+func CompileNative(k *ir.Kernel, t *Target, m Machine) Frame {
+	return startCompiler(k, t, m, Native).loops(nil)
+}
+
+func (c *compiler) loops(rest func()) Frame {
+	switch k := c.kernel; {
 	case k.Columns > 0:
 		c.rowLoops()
 	case k.Scans():
@@ -70,7 +79,7 @@ func Compile(k *ir.Kernel, t *Target, m Machine, convention Convention) Frame {
 	case k.Lines > 0:
 		c.wholeGroups()
 	default:
-		c.elementLoops(c.restLoop)
+		c.elementLoops(rest)
 	}
 	return c.frame
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/bits"
 	"slices"
+	"sort"
 
 	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/ir/cost"
@@ -183,9 +184,8 @@ func (c *compiler) runPart(a *allocator, part rowPart) {
 			}
 		}
 	}
-	slices.SortStableFunc(lines, func(a, b Address) int {
-		return (a.Offset - c.kernel.Params[a.Base-FirstPointer].Prefetch) - (b.Offset - c.kernel.Params[b.Base-FirstPointer].Prefetch)
-	})
+	within := func(line Address) int { return line.Offset - c.kernel.Params[line.Base-FirstPointer].Prefetch }
+	sort.SliceStable(lines, func(i, j int) bool { return within(lines[i]) < within(lines[j]) })
 	done := 0
 	for i, line := range lines {
 		c.machine.Prefetch(line)

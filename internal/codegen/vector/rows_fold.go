@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
+	"sort"
 
 	"github.com/devmath-go/devmath/internal/ir"
 )
@@ -153,9 +154,10 @@ func (f *folder) combineNeighbours(rows [][]lane) [][]lane {
 		// The pairs may take the lanes in any order. This one lets rows whose
 		// length is a power of two keep to the cheap shuffles, within granules or of whole ones.
 		if bits.OnesCount(uint(len(rows[0]))) == 1 && len(batch) == f.width {
-			slices.SortStableFunc(batch, func(a, b pair) int {
+			sort.SliceStable(batch, func(i, j int) bool {
+				a, b := batch[i], batch[j]
 				return cmp.Or(cmp.Compare(a.left.number/perGranule, b.left.number/perGranule),
-					cmp.Compare(a.left.vector.ID, b.left.vector.ID), cmp.Compare(a.left.number, b.left.number))
+					cmp.Compare(a.left.vector.ID, b.left.vector.ID), cmp.Compare(a.left.number, b.left.number)) < 0
 			})
 		}
 		left, right := make([]lane, len(batch)), make([]lane, len(batch))

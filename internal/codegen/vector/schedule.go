@@ -1,8 +1,8 @@
 package vector
 
 import (
-	"cmp"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/devmath-go/devmath/internal/ir"
@@ -187,7 +187,8 @@ func (s *schedule) constants() (constants []*ir.Node) {
 			}
 		}
 	})
-	slices.SortStableFunc(constants, func(a, b *ir.Node) int { return cmp.Compare(gain[b.ID], gain[a.ID]) })
+	// The sorts of package slices would each add their own code to every program that runs a formula.
+	sort.SliceStable(constants, func(i, j int) bool { return gain[constants[i].ID] > gain[constants[j].ID] })
 	return constants
 }
 

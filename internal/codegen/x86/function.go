@@ -23,6 +23,12 @@ func Compile(k *ir.Kernel, t *vector.Target, c vector.Convention, pool *vector.P
 	return m.function(k.Name+t.Name, vector.Compile(k, t, m.forTarget(), c))
 }
 
+// CompileNative is [Compile] for [vector.Native]: see [vector.CompileNative].
+func CompileNative(k *ir.Kernel, t *vector.Target, pool *vector.Pool) Function {
+	m := &machine{target: t, kernel: k, convention: vector.Native, pool: pool}
+	return m.function(k.Name+t.Name, vector.CompileNative(k, t, m.forTarget()))
+}
+
 // CompileInParts is [Compile] for [vector.Assembly]. A kernel that needs a frame, but can have an entry without one, is that entry and its long part.
 func CompileInParts(k *ir.Kernel, t *vector.Target, pool *vector.Pool) []Function {
 	name := k.Name + t.Name

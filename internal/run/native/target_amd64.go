@@ -21,7 +21,7 @@ func targetOf(level isa.Level) *vector.Target {
 
 func assemble(k *ir.Kernel, t *vector.Target) (image, error) {
 	var pool vector.Pool
-	f := x86.Compile(k, t, vector.Native, &pool)
+	f := x86.CompileNative(k, t, &pool)
 	return image{pool.Data(), x86.Encode(f, len(pool.Data())), f.Frame}, nil
 }
 
