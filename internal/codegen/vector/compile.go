@@ -58,16 +58,7 @@ func startCompiler(k *ir.Kernel, t *Target, m Machine, convention Convention) *c
 // Compile has m list the instructions of a kernel, all but its prologue, and returns the frame that they need.
 func Compile(k *ir.Kernel, t *Target, m Machine, convention Convention) Frame {
 	c := startCompiler(k, t, m, convention)
-	return c.loops(c.restLoop)
-}
-
-// CompileNative is [Compile] for the convention [Native]. It links nothing that only shipped kernels need.
-func CompileNative(k *ir.Kernel, t *Target, m Machine) Frame {
-	return startCompiler(k, t, m, Native).loops(nil)
-}
-
-func (c *compiler) loops(rest func()) Frame {
-	switch k := c.kernel; {
+	switch {
 	case k.Columns > 0:
 		c.rowLoops()
 	case k.Scans():
@@ -79,7 +70,19 @@ func (c *compiler) loops(rest func()) Frame {
 	case k.Lines > 0:
 		c.wholeGroups()
 	default:
-		c.elementLoops(rest)
+		c.elementLoops(c.restLoop)
+	}
+	return c.frame
+}
+
+// CompileNative is [Compile] for the convention [Native], and a kernel that is element-wise or on rows.
+// So a program that runs formulas links nothing that only shipped kernels need.
+func CompileNative(k *ir.Kernel, t *Target, m Machine) Frame {
+	c := startCompiler(k, t, m, Native)
+	if k.Columns > 0 {
+		c.rowLoops()
+	} else {
+		c.elementLoops(nil)
 	}
 	return c.frame
 }

@@ -1,7 +1,6 @@
 package cost
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -76,7 +75,7 @@ func newModel(block []Instruction, registers int) *model {
 	m.deadline = m.deadlines()
 
 	// The stores stay together, in the last stage.
-	cycles := slices.DeleteFunc(slices.Compact(slices.SortedFunc(slices.Values(m.deadline), cmp.Compare)), func(cycle int) bool {
+	cycles := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(m.deadline))), func(cycle int) bool {
 		return cycle == 0 || cycle > m.deadline[n-1]
 	})
 	for i := 0; i < len(cycles); i += 1 + (len(cycles)-1)/mostCandidates {
