@@ -216,9 +216,6 @@ var operations = []Operation{
 }
 
 // NewOp adds an operation of a back end to the table. Only a package's initialization may call it.
-// Inlined at each of those calls, it would swell every program that runs a formula.
-//
-//go:noinline
 func NewOp(o Operation) Op {
 	operations = append(operations, o)
 	return Op(len(operations) - 1)
