@@ -9,7 +9,7 @@ import (
 func (Catalog) Asin() *Function {
 	return define(Function{
 		Name: "Asin", Family: ElementaryFamily, Device: "asin", Doc: "the arcsine of x, in radians",
-		Body: unary(asin), MaxULP: 1, Monotonic: Rising, Exact: "asin(x)",
+		Body: unary(asin), MaxULP: 1, Monotonic: Rising, Exact: "asin(x)", OftenAt: []float64{0},
 		Special: []string{"Asin(±0) = ±0", "Asin(x) = NaN for |x| > 1", "Asin(NaN) = NaN"},
 	})
 }

@@ -11,7 +11,7 @@ import (
 func (Catalog) Atan() *Function {
 	return define(Function{
 		Name: "Atan", Family: ElementaryFamily, Device: "atan", Doc: "the arctangent of x, in radians",
-		Body: unary(inRadians.atan), MaxULP: 1, Monotonic: Rising, Exact: "atan(x)",
+		Body: unary(inRadians.atan), MaxULP: 1, Monotonic: Rising, Exact: "atan(x)", OftenAt: []float64{0},
 		Special: []string{"Atan(±0) = ±0", "Atan(±Inf) = ±Pi/2", "Atan(NaN) = NaN"},
 	})
 }

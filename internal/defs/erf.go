@@ -7,7 +7,7 @@ import (
 func (Catalog) Erf() *Function {
 	return define(Function{
 		Name: "Erf", Family: CoreFamily, Device: "erf", Doc: "the error function of x",
-		Body: unary(erf), MaxULP: 1, Limit: 1, Monotonic: Rising, Exact: "erf(x)",
+		Body: unary(erf), MaxULP: 1, Limit: 1, Monotonic: Rising, Exact: "erf(x)", OftenAt: []float64{0},
 		Special: []string{"Erf(±0) = ±0", "Erf(±Inf) = ±1", "Erf(NaN) = NaN"},
 	})
 }

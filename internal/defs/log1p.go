@@ -8,7 +8,7 @@ func (Catalog) Log1p() *Function {
 	return define(Function{
 		Name: "Log1p", Family: ElementaryFamily, Device: "log1p", Doc: "the natural logarithm of 1+x",
 		Note: "It keeps its accuracy where x is near zero.",
-		Body: unary(log1p), MaxULP: 1, Monotonic: Rising, Exact: "log1p(x)",
+		Body: unary(log1p), MaxULP: 1, Monotonic: Rising, Exact: "log1p(x)", OftenAt: []float64{0},
 		Special: []string{"Log1p(±0) = ±0", "Log1p(+Inf) = +Inf", "Log1p(-1) = -Inf", "Log1p(x) = NaN for x < -1", "Log1p(NaN) = NaN"},
 	})
 }

@@ -8,7 +8,7 @@ import (
 func (Catalog) Sin() *Function {
 	return define(Function{
 		Name: "Sin", Family: CoreFamily, Device: "sin", Doc: "the sine of x, in radians",
-		Body: unary(sin), MaxULP: 1, Limit: 1, Exact: "sin(x)",
+		Body: unary(sin), MaxULP: 1, Limit: 1, Exact: "sin(x)", OftenAt: []float64{0},
 		Special: []string{"Sin(±0) = ±0", "Sin(±Inf) = NaN", "Sin(NaN) = NaN"},
 	})
 }
@@ -25,7 +25,7 @@ func (Catalog) Sincos() *Function {
 	return define(Function{
 		Name: "Sincos", Family: ElementaryFamily, Device: "sincos", Doc: "the sine and the cosine of x, in radians",
 		Note: "The results are those of Sin and Cos.",
-		Body: sineAndCosine(sincos), MaxULP: 1, Limit: 1, Exact: "sin(x), cos(x)",
+		Body: sineAndCosine(sincos), MaxULP: 1, Limit: 1, Exact: "sin(x), cos(x)", OftenAt: []float64{0},
 		Special: []string{"Sincos(±0) = ±0, 1", "Sincos(±Inf) = NaN, NaN", "Sincos(NaN) = NaN, NaN"},
 	})
 }

@@ -11,7 +11,7 @@ import (
 func (Catalog) Tan() *Function {
 	return define(Function{
 		Name: "Tan", Family: ElementaryFamily, Device: "tan", Doc: "the tangent of x, in radians",
-		Body: unary(tan), MaxULP: 1, Exact: "tan(x)",
+		Body: unary(tan), MaxULP: 1, Exact: "tan(x)", OftenAt: []float64{0},
 		Special: []string{"Tan(±0) = ±0", "Tan(±Inf) = NaN", "Tan(NaN) = NaN"},
 	})
 }

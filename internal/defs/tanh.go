@@ -7,7 +7,7 @@ import (
 func (Catalog) Tanh() *Function {
 	return define(Function{
 		Name: "Tanh", Family: CoreFamily, Device: "tanh", Doc: "the hyperbolic tangent of x",
-		Body: unary(tanh), MaxULP: 1, Limit: 1, Monotonic: Rising, Exact: "tanh(x)",
+		Body: unary(tanh), MaxULP: 1, Limit: 1, Monotonic: Rising, Exact: "tanh(x)", OftenAt: []float64{0},
 		Special: []string{"Tanh(±0) = ±0", "Tanh(±Inf) = ±1", "Tanh(NaN) = NaN"},
 	})
 }

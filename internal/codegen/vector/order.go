@@ -27,7 +27,10 @@ func instructionsOf(steps []step, t *Target) []cost.Instruction {
 	block, position := make([]cost.Instruction, len(steps)), make(map[*ir.Node]int, len(steps))
 	for i, s := range steps {
 		position[s.Node] = i
-		block[i] = cost.Instruction{Op: s.Op, Load: len(s.Uses) == 0, ThroughMemory: s.Spilled, InVector: s.Kind != ir.KindNone && !t.inMask(s.Node), InMask: t.inMask(s.Node)}
+		block[i] = cost.Instruction{
+			Op: s.Op, Load: len(s.Uses) == 0, ThroughMemory: s.Spilled, DividerCycles: cost.DividerCycles(s.Op, s.Width, t.Bytes),
+			InVector: s.Kind != ir.KindNone && !t.inMask(s.Node), InMask: t.inMask(s.Node),
+		}
 		for _, u := range s.Uses {
 			if at, here := position[u]; here && !slices.Contains(block[i].Operands, at) {
 				block[i].Operands = append(block[i].Operands, at)

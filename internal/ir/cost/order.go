@@ -3,13 +3,30 @@ package cost
 import (
 	"math"
 	"slices"
+
+	"github.com/devmath-go/devmath/internal/ir"
 )
+
+// DividerCycles returns for how long an operation on a vector of so many bytes occupies the divider.
+// These are the times of Intel's cores, which are the slower; AMD's lose nothing by an order that suits them.
+func DividerCycles(op ir.Op, w ir.Width, bytes int) int {
+	switch nearest, _ := op.Nearest(); nearest {
+	case ir.OpDiv:
+		return ir.ByWidth(w, 10, 16) * bytes / 64
+	case ir.OpSqrt:
+		return ir.ByWidth(w, 12, 24) * bytes / 64
+	}
+	return 0
+}
 
 // Order returns the positions of a block's instructions, in the order in which a machine with so many
 // registers should get them. Interleaved vectors all want the same port at once, and all wait at once.
 // A core can mend that only within its queues, so this is a list scheduler. Of the next few instructions whose
 // operands have been listed, it favours those on the longest chain, those that would not wait, and those that
 // were early. When registers run short, it favours those that free some.
+//
+// Divisions and square roots take turns at the divider, and so count as one chain. That staggers the
+// vectors. If they divided side by side, the instructions that wait for the last would fill the queues.
 func Order(block []Instruction, registers Pressure) []int {
 	// The weights, for each slot of a cycle, each position, and each register that is wanted beyond the spare ones.
 	const perSlotOfChain, perSlotOfWaiting, perPosition, perRegister = 3, 10, 5, 100
@@ -22,8 +39,13 @@ func Order(block []Instruction, registers Pressure) []int {
 	}
 
 	chain, users := make([]int, len(block)), make([]int, len(block))
+	chainOfNextDivision := 0
 	for i, in := range slices.Backward(block) {
 		chain[i] += latency(in)
+		if in.DividerCycles > 0 {
+			chain[i] = max(chain[i], chainOfNextDivision+in.DividerCycles*slotsPerCycle)
+			chainOfNextDivision = chain[i]
+		}
 		for _, o := range in.Operands {
 			chain[o], users[o] = max(chain[o], chain[i]), users[o]+1
 		}
@@ -43,7 +65,7 @@ func Order(block []Instruction, registers Pressure) []int {
 	for i := range waiting {
 		waiting[i] = i
 	}
-	order, live := make([]int, 0, len(block)), Pressure{}
+	order, live, dividerFree := make([]int, 0, len(block)), Pressure{}, 0
 	for now := range block {
 		best, least, bestStart := 0, math.MaxInt, 0
 		shortage := Pressure{max(0, live.Vectors+spare-registers.Vectors), max(0, live.Masks+spareMasks-registers.Masks)}
@@ -55,6 +77,9 @@ func Order(block []Instruction, registers Pressure) []int {
 			if start == unlisted {
 				continue
 			}
+			if block[i].DividerCycles > 0 {
+				start = max(start, dividerFree)
+			}
 			more := growth(block[i])
 			score := perSlotOfWaiting*(start-now) - perSlotOfChain*chain[i] + perPosition*i +
 				perRegister*(shortage.Vectors*more.Vectors+shortage.Masks*more.Masks)
@@ -65,6 +90,9 @@ func Order(block []Instruction, registers Pressure) []int {
 		i := waiting[best]
 		copy(waiting[1:best+1], waiting[:best])
 		order, waiting = append(order, i), waiting[1:]
+		if block[i].DividerCycles > 0 {
+			dividerFree = bestStart + block[i].DividerCycles*slotsPerCycle
+		}
 		more := growth(block[i])
 		ready[i], live = bestStart+latency(block[i]), Pressure{live.Vectors + more.Vectors, live.Masks + more.Masks}
 		for _, o := range block[i].Operands {

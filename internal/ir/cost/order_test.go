@@ -28,3 +28,15 @@ func TestOrderKeepsOperandsFirst(t *testing.T) {
 		t.Errorf("%d of %d instructions are listed", len(listed), len(block))
 	}
 }
+
+func TestOrderFillsTheWaitForTheDivider(t *testing.T) {
+	const divisions, others = 4, 100
+	division := Instruction{Op: ir.OpDiv, DividerCycles: DividerCycles(ir.OpDiv, ir.W64, 64)}
+	block := slices.Concat(slices.Repeat([]Instruction{division}, divisions), slices.Repeat([]Instruction{{Op: ir.OpFMA}}, others))
+	order := Order(block, Pressure{Vectors: 32})
+	for i := 1; i < divisions; i++ {
+		if slices.Index(order, i)-slices.Index(order, i-1) < 2 {
+			t.Errorf("nothing stands between divisions %d and %d: %v", i-1, i, order)
+		}
+	}
+}

@@ -23,6 +23,8 @@ type Instruction struct {
 	InVector bool
 	// InMask says that it takes a mask register instead.
 	InMask bool
+	// DividerCycles is how long it keeps the divider from starting another: see [DividerCycles].
+	DividerCycles int
 }
 
 // Stages returns the stage of each instruction, counted from 0, with as many stages as pay

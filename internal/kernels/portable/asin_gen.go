@@ -17,47 +17,55 @@ func AsinF32Slice(dst, x *float32, count int) {
 func AsinF32(x float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
-	v2 := v1 & 0x7fffffff
-	v3 := math.Float32frombits(v2)
-	v4 := v2 < 0x3f800000
-	v5 := !v4
-	if v5 {
+	v2 := v1 == 0x0
+	if v2 {
 		return asinF32Path1(x)
 	}
-	v6 := 0.5 < v3
-	v7 := FMA32(v3, -2, 2)
-	v8 := float32(math.Sqrt(float64(v7)))
-	v9 := Choose32(v6, v8, v3)
-	v10 := float32(v3 * v3)
-	v11 := FMA32(v3, -0.5, 0.5)
-	v12 := v10 < v11
-	v13 := Choose32(v12, v10, v11)
-	v14 := -1.5707963 + v8
-	v15 := v14 - -1.5707963
-	v16 := -v15
-	v17 := FMA32(v16, v15, v7)
-	v18 := math.Float32bits(v8)
-	v19 := 0x7e733333 - v18
-	v20 := math.Float32frombits(v19)
-	v21 := FMA32(v17, v20, -7.54979e-08)
-	v22 := Choose32(v6, v14, v9)
-	v23 := Choose32(v6, v21, 0)
-	v24 := float32(v9 * v13)
-	v25 := FMA32(0.042211797, v13, 0.024152093)
-	v26 := FMA32(v25, v13, 0.04547604)
-	v27 := FMA32(v26, v13, 0.07495252)
-	v28 := FMA32(v27, v13, 0.16666754)
-	v29 := FMA32(v24, v28, v23)
-	v30 := v22 + v29
-	v31 := math.Float32bits(v30)
-	v32 := v31 & 0x7fffffff
-	v33 := v1 & 0x80000000
-	v34 := v32 | v33
-	v35 := math.Float32frombits(v34)
-	return v35
+	v3 := v1 & 0x7fffffff
+	v4 := math.Float32frombits(v3)
+	v5 := v3 < 0x3f800000
+	v6 := !v5
+	if v6 {
+		return asinF32Path2(x)
+	}
+	v7 := 0.5 < v4
+	v8 := FMA32(v4, -2, 2)
+	v9 := float32(math.Sqrt(float64(v8)))
+	v10 := Choose32(v7, v9, v4)
+	v11 := float32(v4 * v4)
+	v12 := FMA32(v4, -0.5, 0.5)
+	v13 := v11 < v12
+	v14 := Choose32(v13, v11, v12)
+	v15 := -1.5707963 + v9
+	v16 := v15 - -1.5707963
+	v17 := -v16
+	v18 := FMA32(v17, v16, v8)
+	v19 := math.Float32bits(v9)
+	v20 := 0x7e733333 - v19
+	v21 := math.Float32frombits(v20)
+	v22 := FMA32(v18, v21, -7.54979e-08)
+	v23 := Choose32(v7, v15, v10)
+	v24 := Choose32(v7, v22, 0)
+	v25 := float32(v10 * v14)
+	v26 := FMA32(0.042211797, v14, 0.024152093)
+	v27 := FMA32(v26, v14, 0.04547604)
+	v28 := FMA32(v27, v14, 0.07495252)
+	v29 := FMA32(v28, v14, 0.16666754)
+	v30 := FMA32(v25, v29, v24)
+	v31 := v23 + v30
+	v32 := math.Float32bits(v31)
+	v33 := v32 & 0x7fffffff
+	v34 := v1 & 0x80000000
+	v35 := v33 | v34
+	v36 := math.Float32frombits(v35)
+	return v36
 }
 
 func asinF32Path1(x float32) float32 {
+	return float32(0)
+}
+
+func asinF32Path2(x float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x7fffffff
@@ -65,7 +73,7 @@ func asinF32Path1(x float32) float32 {
 	v4 := v3 <= 1
 	v5 := !v4
 	if v5 {
-		return asinF32Path2(x)
+		return asinF32Path3(x)
 	}
 	v6 := 0.5 < v3
 	v7 := FMA32(v3, -2, 2)
@@ -100,7 +108,7 @@ func asinF32Path1(x float32) float32 {
 	return v35
 }
 
-func asinF32Path2(x float32) float32 {
+func asinF32Path3(x float32) float32 {
 	return float32(math.Float32frombits(0x7fc00000))
 }
 
@@ -113,55 +121,63 @@ func AsinF64Slice(dst, x *float64, count int) {
 func AsinF64(x float64) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
-	v2 := v1 & 0x7fffffffffffffff
-	v3 := math.Float64frombits(v2)
-	v4 := v2 < 0x3ff0000000000000
-	v5 := !v4
-	if v5 {
+	v2 := v1 == 0x0
+	if v2 {
 		return asinF64Path1(x)
 	}
-	v6 := 0.5 < v3
-	v7 := FMA64(v3, -2, 2)
-	v8 := float64(math.Sqrt(float64(v7)))
-	v9 := Choose64(v6, v8, v3)
-	v10 := float64(v3 * v3)
-	v11 := FMA64(v3, -0.5, 0.5)
-	v12 := v10 < v11
-	v13 := Choose64(v12, v10, v11)
-	v14 := -1.5707963267948966 + v8
-	v15 := v14 - -1.5707963267948966
-	v16 := -v15
-	v17 := FMA64(v16, v15, v7)
-	v18 := math.Float64bits(v8)
-	v19 := 0x7fce666666666666 - v18
-	v20 := math.Float64frombits(v19)
-	v21 := FMA64(v17, v20, -6.123233995736766e-17)
-	v22 := Choose64(v6, v14, v9)
-	v23 := Choose64(v6, v21, 0)
-	v24 := float64(v9 * v13)
-	v25 := float64(v13 * v13)
-	v26 := FMA64(-0.016293431284540735, v13, 0.019573473674216465)
-	v27 := FMA64(0.031958547153465536, v25, v26)
-	v28 := FMA64(0.006511021107602403, v13, 0.012173237920826387)
-	v29 := FMA64(v27, v25, v28)
-	v30 := FMA64(0.013884605232263795, v13, 0.017359770367626298)
-	v31 := FMA64(v29, v25, v30)
-	v32 := FMA64(0.02237175357692529, v13, 0.030381959328748005)
-	v33 := FMA64(v31, v25, v32)
-	v34 := FMA64(0.04464285682355331, v13, 0.07500000000342938)
-	v35 := FMA64(v33, v25, v34)
-	v36 := FMA64(v35, v13, 0.16666666666665383)
-	v37 := FMA64(v24, v36, v23)
-	v38 := v22 + v37
-	v39 := math.Float64bits(v38)
-	v40 := v39 & 0x7fffffffffffffff
-	v41 := v1 & 0x8000000000000000
-	v42 := v40 | v41
-	v43 := math.Float64frombits(v42)
-	return v43
+	v3 := v1 & 0x7fffffffffffffff
+	v4 := math.Float64frombits(v3)
+	v5 := v3 < 0x3ff0000000000000
+	v6 := !v5
+	if v6 {
+		return asinF64Path2(x)
+	}
+	v7 := 0.5 < v4
+	v8 := FMA64(v4, -2, 2)
+	v9 := float64(math.Sqrt(float64(v8)))
+	v10 := Choose64(v7, v9, v4)
+	v11 := float64(v4 * v4)
+	v12 := FMA64(v4, -0.5, 0.5)
+	v13 := v11 < v12
+	v14 := Choose64(v13, v11, v12)
+	v15 := -1.5707963267948966 + v9
+	v16 := v15 - -1.5707963267948966
+	v17 := -v16
+	v18 := FMA64(v17, v16, v8)
+	v19 := math.Float64bits(v9)
+	v20 := 0x7fce666666666666 - v19
+	v21 := math.Float64frombits(v20)
+	v22 := FMA64(v18, v21, -6.123233995736766e-17)
+	v23 := Choose64(v7, v15, v10)
+	v24 := Choose64(v7, v22, 0)
+	v25 := float64(v10 * v14)
+	v26 := float64(v14 * v14)
+	v27 := FMA64(-0.016293431284540735, v14, 0.019573473674216465)
+	v28 := FMA64(0.031958547153465536, v26, v27)
+	v29 := FMA64(0.006511021107602403, v14, 0.012173237920826387)
+	v30 := FMA64(v28, v26, v29)
+	v31 := FMA64(0.013884605232263795, v14, 0.017359770367626298)
+	v32 := FMA64(v30, v26, v31)
+	v33 := FMA64(0.02237175357692529, v14, 0.030381959328748005)
+	v34 := FMA64(v32, v26, v33)
+	v35 := FMA64(0.04464285682355331, v14, 0.07500000000342938)
+	v36 := FMA64(v34, v26, v35)
+	v37 := FMA64(v36, v14, 0.16666666666665383)
+	v38 := FMA64(v25, v37, v24)
+	v39 := v23 + v38
+	v40 := math.Float64bits(v39)
+	v41 := v40 & 0x7fffffffffffffff
+	v42 := v1 & 0x8000000000000000
+	v43 := v41 | v42
+	v44 := math.Float64frombits(v43)
+	return v44
 }
 
 func asinF64Path1(x float64) float64 {
+	return float64(0)
+}
+
+func asinF64Path2(x float64) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
 	v2 := v1 & 0x7fffffffffffffff
@@ -169,7 +185,7 @@ func asinF64Path1(x float64) float64 {
 	v4 := v3 <= 1
 	v5 := !v4
 	if v5 {
-		return asinF64Path2(x)
+		return asinF64Path3(x)
 	}
 	v6 := 0.5 < v3
 	v7 := FMA64(v3, -2, 2)
@@ -212,6 +228,6 @@ func asinF64Path1(x float64) float64 {
 	return v43
 }
 
-func asinF64Path2(x float64) float64 {
+func asinF64Path3(x float64) float64 {
 	return float64(math.Float64frombits(0x7ff8000000000000))
 }

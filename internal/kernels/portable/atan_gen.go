@@ -18,40 +18,48 @@ func AtanF32Slice(dst, x *float32, count int) {
 func AtanF32(x float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
-	v2 := v1 & 0x7fffffff
-	v3 := math.Float32frombits(v2)
-	v4 := v2 < 0x4c000000
-	v5 := !v4
-	if v5 {
+	v2 := v1 == 0x0
+	if v2 {
 		return atanF32Path1(x)
 	}
-	v6 := 0.05078125 < v3
-	v7 := Choose32(v6, v3, 0.05078125)
-	v8 := v7 < 9
-	v9 := Choose32(v8, v7, 9)
-	v10 := math.Float32bits(v9)
-	v11 := v10 - 0x3d500000
-	v12 := v11 >> 22
-	v13 := *(*float32)(unsafe.Pointer(&tablef68589c4[v12&15]))
-	v14 := *(*float32)(unsafe.Pointer(&table8516a743[v12&15]))
-	v15 := v3 - v13
-	v16 := FMA32(v13, v3, 1)
-	v17 := float32(v15 / v16)
-	v18 := float32(v17 * v17)
-	v19 := FMA32(-0.14000674, v18, 0.19997771)
-	v20 := FMA32(v19, v18, -0.33333328)
-	v21 := float32(v17 * v18)
-	v22 := FMA32(v21, v20, v17)
-	v23 := v14 + v22
-	v24 := math.Float32bits(v23)
-	v25 := v24 & 0x7fffffff
-	v26 := v1 & 0x80000000
-	v27 := v25 | v26
-	v28 := math.Float32frombits(v27)
-	return v28
+	v3 := v1 & 0x7fffffff
+	v4 := math.Float32frombits(v3)
+	v5 := v3 < 0x4c000000
+	v6 := !v5
+	if v6 {
+		return atanF32Path2(x)
+	}
+	v7 := 0.05078125 < v4
+	v8 := Choose32(v7, v4, 0.05078125)
+	v9 := v8 < 9
+	v10 := Choose32(v9, v8, 9)
+	v11 := math.Float32bits(v10)
+	v12 := v11 - 0x3d500000
+	v13 := v12 >> 22
+	v14 := *(*float32)(unsafe.Pointer(&tablef68589c4[v13&15]))
+	v15 := *(*float32)(unsafe.Pointer(&table8516a743[v13&15]))
+	v16 := v4 - v14
+	v17 := FMA32(v14, v4, 1)
+	v18 := float32(v16 / v17)
+	v19 := float32(v18 * v18)
+	v20 := FMA32(-0.14000674, v19, 0.19997771)
+	v21 := FMA32(v20, v19, -0.33333328)
+	v22 := float32(v18 * v19)
+	v23 := FMA32(v22, v21, v18)
+	v24 := v15 + v23
+	v25 := math.Float32bits(v24)
+	v26 := v25 & 0x7fffffff
+	v27 := v1 & 0x80000000
+	v28 := v26 | v27
+	v29 := math.Float32frombits(v28)
+	return v29
 }
 
 func atanF32Path1(x float32) float32 {
+	return float32(0)
+}
+
+func atanF32Path2(x float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x80000000
@@ -74,43 +82,51 @@ func AtanF64Slice(dst, x *float64, count int) {
 func AtanF64(x float64) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
-	v2 := v1 & 0x7fffffffffffffff
-	v3 := math.Float64frombits(v2)
-	v4 := v2 < 0x4350000000000000
-	v5 := !v4
-	if v5 {
+	v2 := v1 == 0x0
+	if v2 {
 		return atanF64Path1(x)
 	}
-	v6 := 0.05078125 < v3
-	v7 := Choose64(v6, v3, 0.05078125)
-	v8 := v7 < 9
-	v9 := Choose64(v8, v7, 9)
-	v10 := math.Float64bits(v9)
-	v11 := v10 - 0x3faa000000000000
-	v12 := v11 >> 51
-	v13 := *(*float64)(unsafe.Pointer(&tablebe158a84[v12&15]))
-	v14 := *(*float64)(unsafe.Pointer(&tablea71383a3[v12&15]))
-	v15 := v3 - v13
-	v16 := FMA64(v13, v3, 1)
-	v17 := float64(v15 / v16)
-	v18 := float64(v17 * v17)
-	v19 := FMA64(0.07413350127100153, v18, -0.09086275664385744)
-	v20 := FMA64(v19, v18, 0.11111073119481862)
-	v21 := FMA64(v20, v18, -0.14285714128066343)
-	v22 := FMA64(v21, v18, 0.19999999999699322)
-	v23 := FMA64(v22, v18, -0.3333333333333314)
-	v24 := float64(v17 * v18)
-	v25 := FMA64(v24, v23, v17)
-	v26 := v14 + v25
-	v27 := math.Float64bits(v26)
-	v28 := v27 & 0x7fffffffffffffff
-	v29 := v1 & 0x8000000000000000
-	v30 := v28 | v29
-	v31 := math.Float64frombits(v30)
-	return v31
+	v3 := v1 & 0x7fffffffffffffff
+	v4 := math.Float64frombits(v3)
+	v5 := v3 < 0x4350000000000000
+	v6 := !v5
+	if v6 {
+		return atanF64Path2(x)
+	}
+	v7 := 0.05078125 < v4
+	v8 := Choose64(v7, v4, 0.05078125)
+	v9 := v8 < 9
+	v10 := Choose64(v9, v8, 9)
+	v11 := math.Float64bits(v10)
+	v12 := v11 - 0x3faa000000000000
+	v13 := v12 >> 51
+	v14 := *(*float64)(unsafe.Pointer(&tablebe158a84[v13&15]))
+	v15 := *(*float64)(unsafe.Pointer(&tablea71383a3[v13&15]))
+	v16 := v4 - v14
+	v17 := FMA64(v14, v4, 1)
+	v18 := float64(v16 / v17)
+	v19 := float64(v18 * v18)
+	v20 := FMA64(0.07413350127100153, v19, -0.09086275664385744)
+	v21 := FMA64(v20, v19, 0.11111073119481862)
+	v22 := FMA64(v21, v19, -0.14285714128066343)
+	v23 := FMA64(v22, v19, 0.19999999999699322)
+	v24 := FMA64(v23, v19, -0.3333333333333314)
+	v25 := float64(v18 * v19)
+	v26 := FMA64(v25, v24, v18)
+	v27 := v15 + v26
+	v28 := math.Float64bits(v27)
+	v29 := v28 & 0x7fffffffffffffff
+	v30 := v1 & 0x8000000000000000
+	v31 := v29 | v30
+	v32 := math.Float64frombits(v31)
+	return v32
 }
 
 func atanF64Path1(x float64) float64 {
+	return float64(0)
+}
+
+func atanF64Path2(x float64) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
 	v2 := v1 & 0x8000000000000000

@@ -23,44 +23,59 @@ func ErfF32(x float32) float32 {
 		return erfF32Path1(x)
 	}
 	v3 := math.Float32bits(v0)
-	v4 := v3 & 0x7fffffff
-	v5 := math.Float32frombits(v4)
-	v6 := v5 < 4
-	v7 := !v6
-	if v7 {
+	v4 := v3 == 0x0
+	if v4 {
 		return erfF32Path2(x)
 	}
-	v8 := FMA32(v5, 3.7475, 1)
-	v9 := math.Float32bits(v8)
-	v10 := v9 >> 20
-	v11 := *(*float32)(unsafe.Pointer(&table6d0fd455[v10&31]))
-	v12 := v5 - v11
-	v13 := *(*float32)(unsafe.Pointer(&tablec2296260[v10&31]))
-	v14 := *(*float32)(unsafe.Pointer(&table970497d2[v10&31]))
-	v15 := FMA32(v13, v12, v14)
-	v16 := *(*float32)(unsafe.Pointer(&table7171fca3[v10&31]))
-	v17 := FMA32(v15, v12, v16)
-	v18 := *(*float32)(unsafe.Pointer(&table03c732a1[v10&31]))
-	v19 := FMA32(v17, v12, v18)
-	v20 := *(*float32)(unsafe.Pointer(&table22e1dbd7[v10&31]))
-	v21 := FMA32(v19, v12, v20)
-	v22 := v12 == v5
-	v23 := *(*float32)(unsafe.Pointer(&table0dac0c66[v10&31]))
-	v24 := Choose32(v22, v5, v23)
-	v25 := FMA32(v12, v21, v24)
-	v26 := math.Float32bits(v25)
-	v27 := v26 & 0x7fffffff
-	v28 := v3 & 0x80000000
-	v29 := v27 | v28
-	v30 := math.Float32frombits(v29)
-	return v30
+	v5 := v3 & 0x7fffffff
+	v6 := math.Float32frombits(v5)
+	v7 := v6 < 4
+	v8 := !v7
+	if v8 {
+		return erfF32Path3(x)
+	}
+	v9 := FMA32(v6, 3.7475, 1)
+	v10 := math.Float32bits(v9)
+	v11 := v10 >> 20
+	v12 := *(*float32)(unsafe.Pointer(&table6d0fd455[v11&31]))
+	v13 := v6 - v12
+	v14 := *(*float32)(unsafe.Pointer(&tablec2296260[v11&31]))
+	v15 := *(*float32)(unsafe.Pointer(&table970497d2[v11&31]))
+	v16 := FMA32(v14, v13, v15)
+	v17 := *(*float32)(unsafe.Pointer(&table7171fca3[v11&31]))
+	v18 := FMA32(v16, v13, v17)
+	v19 := *(*float32)(unsafe.Pointer(&table03c732a1[v11&31]))
+	v20 := FMA32(v18, v13, v19)
+	v21 := *(*float32)(unsafe.Pointer(&table22e1dbd7[v11&31]))
+	v22 := FMA32(v20, v13, v21)
+	v23 := v13 == v6
+	v24 := *(*float32)(unsafe.Pointer(&table0dac0c66[v11&31]))
+	v25 := Choose32(v23, v6, v24)
+	v26 := FMA32(v13, v22, v25)
+	v27 := math.Float32bits(v26)
+	v28 := v27 & 0x7fffffff
+	v29 := v3 & 0x80000000
+	v30 := v28 | v29
+	v31 := math.Float32frombits(v30)
+	return v31
 }
 
 func erfF32Path1(x float32) float32 {
-	return float32(math.Float32frombits(0x7fc00000))
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 == 0x0
+	v3 := float32(math.Float32frombits(0x7fc00000))
+	if v2 {
+		v3 = 0
+	}
+	return v3
 }
 
 func erfF32Path2(x float32) float32 {
+	return float32(0)
+}
+
+func erfF32Path3(x float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x80000000
@@ -83,58 +98,73 @@ func ErfF64(x float64) float64 {
 		return erfF64Path1(x)
 	}
 	v3 := math.Float64bits(v0)
-	v4 := v3 & 0x7fffffffffffffff
-	v5 := math.Float64frombits(v4)
-	v6 := v5 < 6
-	v7 := !v6
-	if v7 {
+	v4 := v3 == 0x0
+	if v4 {
 		return erfF64Path2(x)
 	}
-	v8 := FMA64(v5, 0.49833333333333335, 1)
-	v9 := math.Float64bits(v8)
-	v10 := v9 >> 49
-	v11 := *(*float64)(unsafe.Pointer(&tablea13945b0[v10&15]))
-	v12 := v5 - v11
-	v13 := *(*float64)(unsafe.Pointer(&tablee19f5574[v10&15]))
-	v14 := *(*float64)(unsafe.Pointer(&tablea39b8ca6[v10&15]))
-	v15 := FMA64(v13, v12, v14)
-	v16 := *(*float64)(unsafe.Pointer(&table6f39322b[v10&15]))
-	v17 := FMA64(v15, v12, v16)
-	v18 := *(*float64)(unsafe.Pointer(&table779548ea[v10&15]))
-	v19 := FMA64(v17, v12, v18)
-	v20 := *(*float64)(unsafe.Pointer(&table1308c162[v10&15]))
-	v21 := FMA64(v19, v12, v20)
-	v22 := *(*float64)(unsafe.Pointer(&tablec2dca59c[v10&15]))
-	v23 := FMA64(v21, v12, v22)
-	v24 := *(*float64)(unsafe.Pointer(&tableb8ec7214[v10&15]))
-	v25 := FMA64(v23, v12, v24)
-	v26 := *(*float64)(unsafe.Pointer(&tablee52b7c25[v10&15]))
-	v27 := FMA64(v25, v12, v26)
-	v28 := *(*float64)(unsafe.Pointer(&tablea211e8b1[v10&15]))
-	v29 := FMA64(v27, v12, v28)
-	v30 := *(*float64)(unsafe.Pointer(&table8b4cc052[v10&15]))
-	v31 := FMA64(v29, v12, v30)
-	v32 := *(*float64)(unsafe.Pointer(&table78aa0bd0[v10&15]))
-	v33 := FMA64(v31, v12, v32)
-	v34 := *(*float64)(unsafe.Pointer(&table678fc513[v10&15]))
-	v35 := FMA64(v33, v12, v34)
-	v36 := v12 == v5
-	v37 := *(*float64)(unsafe.Pointer(&tablefab371c7[v10&15]))
-	v38 := Choose64(v36, v5, v37)
-	v39 := FMA64(v12, v35, v38)
-	v40 := math.Float64bits(v39)
-	v41 := v40 & 0x7fffffffffffffff
-	v42 := v3 & 0x8000000000000000
-	v43 := v41 | v42
-	v44 := math.Float64frombits(v43)
-	return v44
+	v5 := v3 & 0x7fffffffffffffff
+	v6 := math.Float64frombits(v5)
+	v7 := v6 < 6
+	v8 := !v7
+	if v8 {
+		return erfF64Path3(x)
+	}
+	v9 := FMA64(v6, 0.49833333333333335, 1)
+	v10 := math.Float64bits(v9)
+	v11 := v10 >> 49
+	v12 := *(*float64)(unsafe.Pointer(&tablea13945b0[v11&15]))
+	v13 := v6 - v12
+	v14 := *(*float64)(unsafe.Pointer(&tablee19f5574[v11&15]))
+	v15 := *(*float64)(unsafe.Pointer(&tablea39b8ca6[v11&15]))
+	v16 := FMA64(v14, v13, v15)
+	v17 := *(*float64)(unsafe.Pointer(&table6f39322b[v11&15]))
+	v18 := FMA64(v16, v13, v17)
+	v19 := *(*float64)(unsafe.Pointer(&table779548ea[v11&15]))
+	v20 := FMA64(v18, v13, v19)
+	v21 := *(*float64)(unsafe.Pointer(&table1308c162[v11&15]))
+	v22 := FMA64(v20, v13, v21)
+	v23 := *(*float64)(unsafe.Pointer(&tablec2dca59c[v11&15]))
+	v24 := FMA64(v22, v13, v23)
+	v25 := *(*float64)(unsafe.Pointer(&tableb8ec7214[v11&15]))
+	v26 := FMA64(v24, v13, v25)
+	v27 := *(*float64)(unsafe.Pointer(&tablee52b7c25[v11&15]))
+	v28 := FMA64(v26, v13, v27)
+	v29 := *(*float64)(unsafe.Pointer(&tablea211e8b1[v11&15]))
+	v30 := FMA64(v28, v13, v29)
+	v31 := *(*float64)(unsafe.Pointer(&table8b4cc052[v11&15]))
+	v32 := FMA64(v30, v13, v31)
+	v33 := *(*float64)(unsafe.Pointer(&table78aa0bd0[v11&15]))
+	v34 := FMA64(v32, v13, v33)
+	v35 := *(*float64)(unsafe.Pointer(&table678fc513[v11&15]))
+	v36 := FMA64(v34, v13, v35)
+	v37 := v13 == v6
+	v38 := *(*float64)(unsafe.Pointer(&tablefab371c7[v11&15]))
+	v39 := Choose64(v37, v6, v38)
+	v40 := FMA64(v13, v36, v39)
+	v41 := math.Float64bits(v40)
+	v42 := v41 & 0x7fffffffffffffff
+	v43 := v3 & 0x8000000000000000
+	v44 := v42 | v43
+	v45 := math.Float64frombits(v44)
+	return v45
 }
 
 func erfF64Path1(x float64) float64 {
-	return float64(math.Float64frombits(0x7ff8000000000000))
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 == 0x0
+	v3 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v2 {
+		v3 = 0
+	}
+	return v3
 }
 
 func erfF64Path2(x float64) float64 {
+	return float64(0)
+}
+
+func erfF64Path3(x float64) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
 	v2 := v1 & 0x8000000000000000

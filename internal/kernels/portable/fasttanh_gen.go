@@ -22,42 +22,57 @@ func FastTanhF32(x float32) float32 {
 		return fastTanhF32Path1(x)
 	}
 	v3 := math.Float32bits(v0)
-	v4 := v3 & 0x7fffffff
-	v5 := math.Float32frombits(v4)
-	v6 := v5 < 10
-	v7 := !v6
-	if v7 {
+	v4 := v3 == 0x0
+	if v4 {
 		return fastTanhF32Path2(x)
 	}
-	v8 := FMA32(v5, 2.88539, 1.2582912e+07)
-	v9 := v8 - 1.2582912e+07
-	v10 := math.Float32bits(v8)
-	v11 := v10 << 23
-	v12 := 0x3f800000 + v11
-	v13 := math.Float32frombits(v12)
-	v14 := v13 + 1
-	v15 := FMA32(v9, -0.3465736, v5)
-	v16 := float32(v15 * v15)
-	v17 := float32(v15 * v16)
-	v18 := FMA32(0.13110562, v16, -0.33331272)
-	v19 := FMA32(v17, v18, v15)
-	v20 := v13 - 1
-	v21 := FMA32(v14, v19, v20)
-	v22 := FMA32(v20, v19, v14)
-	v23 := float32(v21 / v22)
-	v24 := math.Float32bits(v23)
-	v25 := v24 & 0x7fffffff
-	v26 := v3 & 0x80000000
-	v27 := v25 | v26
-	v28 := math.Float32frombits(v27)
-	return v28
+	v5 := v3 & 0x7fffffff
+	v6 := math.Float32frombits(v5)
+	v7 := v6 < 10
+	v8 := !v7
+	if v8 {
+		return fastTanhF32Path3(x)
+	}
+	v9 := FMA32(v6, 2.88539, 1.2582912e+07)
+	v10 := v9 - 1.2582912e+07
+	v11 := math.Float32bits(v9)
+	v12 := v11 << 23
+	v13 := 0x3f800000 + v12
+	v14 := math.Float32frombits(v13)
+	v15 := v14 + 1
+	v16 := FMA32(v10, -0.3465736, v6)
+	v17 := float32(v16 * v16)
+	v18 := float32(v16 * v17)
+	v19 := FMA32(0.13110562, v17, -0.33331272)
+	v20 := FMA32(v18, v19, v16)
+	v21 := v14 - 1
+	v22 := FMA32(v15, v20, v21)
+	v23 := FMA32(v21, v20, v15)
+	v24 := float32(v22 / v23)
+	v25 := math.Float32bits(v24)
+	v26 := v25 & 0x7fffffff
+	v27 := v3 & 0x80000000
+	v28 := v26 | v27
+	v29 := math.Float32frombits(v28)
+	return v29
 }
 
 func fastTanhF32Path1(x float32) float32 {
-	return float32(math.Float32frombits(0x7fc00000))
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 == 0x0
+	v3 := float32(math.Float32frombits(0x7fc00000))
+	if v2 {
+		v3 = 0
+	}
+	return v3
 }
 
 func fastTanhF32Path2(x float32) float32 {
+	return float32(0)
+}
+
+func fastTanhF32Path3(x float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x80000000
@@ -80,46 +95,61 @@ func FastTanhF64(x float64) float64 {
 		return fastTanhF64Path1(x)
 	}
 	v3 := math.Float64bits(v0)
-	v4 := v3 & 0x7fffffffffffffff
-	v5 := math.Float64frombits(v4)
-	v6 := v5 < 20
-	v7 := !v6
-	if v7 {
+	v4 := v3 == 0x0
+	if v4 {
 		return fastTanhF64Path2(x)
 	}
-	v8 := FMA64(v5, 2.8853900817779268, 6.755399441055744e+15)
-	v9 := v8 - 6.755399441055744e+15
-	v10 := math.Float64bits(v8)
-	v11 := v10 << 52
-	v12 := 0x3ff0000000000000 + v11
-	v13 := math.Float64frombits(v12)
-	v14 := v13 + 1
-	v15 := FMA64(v9, -0.34657359027997264, v5)
-	v16 := float64(v15 * v15)
-	v17 := float64(v15 * v16)
-	v18 := FMA64(0.003444726006265673, v16, -0.008857300024418946)
-	v19 := FMA64(v18, v16, 0.021869370464431007)
-	v20 := FMA64(v19, v16, -0.053968252778833894)
-	v21 := FMA64(v20, v16, 0.13333333332782035)
-	v22 := FMA64(v21, v16, -0.3333333333333248)
-	v23 := FMA64(v17, v22, v15)
-	v24 := v13 - 1
-	v25 := FMA64(v14, v23, v24)
-	v26 := FMA64(v24, v23, v14)
-	v27 := float64(v25 / v26)
-	v28 := math.Float64bits(v27)
-	v29 := v28 & 0x7fffffffffffffff
-	v30 := v3 & 0x8000000000000000
-	v31 := v29 | v30
-	v32 := math.Float64frombits(v31)
-	return v32
+	v5 := v3 & 0x7fffffffffffffff
+	v6 := math.Float64frombits(v5)
+	v7 := v6 < 20
+	v8 := !v7
+	if v8 {
+		return fastTanhF64Path3(x)
+	}
+	v9 := FMA64(v6, 2.8853900817779268, 6.755399441055744e+15)
+	v10 := v9 - 6.755399441055744e+15
+	v11 := math.Float64bits(v9)
+	v12 := v11 << 52
+	v13 := 0x3ff0000000000000 + v12
+	v14 := math.Float64frombits(v13)
+	v15 := v14 + 1
+	v16 := FMA64(v10, -0.34657359027997264, v6)
+	v17 := float64(v16 * v16)
+	v18 := float64(v16 * v17)
+	v19 := FMA64(0.003444726006265673, v17, -0.008857300024418946)
+	v20 := FMA64(v19, v17, 0.021869370464431007)
+	v21 := FMA64(v20, v17, -0.053968252778833894)
+	v22 := FMA64(v21, v17, 0.13333333332782035)
+	v23 := FMA64(v22, v17, -0.3333333333333248)
+	v24 := FMA64(v18, v23, v16)
+	v25 := v14 - 1
+	v26 := FMA64(v15, v24, v25)
+	v27 := FMA64(v25, v24, v15)
+	v28 := float64(v26 / v27)
+	v29 := math.Float64bits(v28)
+	v30 := v29 & 0x7fffffffffffffff
+	v31 := v3 & 0x8000000000000000
+	v32 := v30 | v31
+	v33 := math.Float64frombits(v32)
+	return v33
 }
 
 func fastTanhF64Path1(x float64) float64 {
-	return float64(math.Float64frombits(0x7ff8000000000000))
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 == 0x0
+	v3 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v2 {
+		v3 = 0
+	}
+	return v3
 }
 
 func fastTanhF64Path2(x float64) float64 {
+	return float64(0)
+}
+
+func fastTanhF64Path3(x float64) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
 	v2 := v1 & 0x8000000000000000

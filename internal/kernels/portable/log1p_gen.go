@@ -17,57 +17,65 @@ func Log1pF32Slice(dst, x *float32, count int) {
 
 func Log1pF32(x float32) float32 {
 	v0 := float32(x)
-	v1 := 1 + v0
-	v2 := math.Float32bits(v1)
-	v3 := v2 - 0x800000
-	v4 := v3 < 0x7d800000
-	v5 := !v4
-	if v5 {
+	v1 := math.Float32bits(v0)
+	v2 := v1 == 0x0
+	if v2 {
 		return log1pF32Path1(x)
 	}
-	v6 := 1 - v1
-	v7 := v6 + v0
-	v8 := v2 + 0x3e000
-	v9 := v8 & 0x7fffffff
-	v10 := v9 >> 23
-	v11 := v10 - 0x7f
-	v12 := float32(int32(v11))
-	v13 := v8 >> 19
-	v14 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v13&15]))
-	v15 := FMA32(v12, 0.69314575, v14)
-	v16 := *(*float32)(unsafe.Pointer(&table44cedace[v13&15]))
-	v17 := math.Float32bits(v16)
-	v18 := v8 & 0x7f800000
-	v19 := v17 - v18
-	v20 := math.Float32frombits(v19)
-	v21 := FMA32(v1, v20, -1)
-	v22 := FMA32(v7, v20, v21)
-	v23 := float32(v22 * v22)
-	v24 := FMA32(0.20025735, v22, -0.2502282)
-	v25 := FMA32(v24, v22, 0.33333322)
-	v26 := FMA32(v25, v22, -0.49999994)
-	v27 := *(*float32)(unsafe.Pointer(&table668e5cb4[v13&15]))
-	v28 := FMA32(v12, 1.4286068e-06, v27)
-	v29 := FMA32(v7, v20, v28)
-	v30 := FMA32(v23, v26, v29)
-	v31 := v21 + v30
-	v32 := v15 + v31
-	v33 := math.Float32bits(v32)
-	v34 := v33 & 0x7fffffff
-	v35 := math.Float32bits(v0)
-	v36 := v35 & 0x80000000
-	v37 := v34 | v36
-	v38 := math.Float32frombits(v37)
-	return v38
+	v3 := 1 + v0
+	v4 := math.Float32bits(v3)
+	v5 := v4 - 0x800000
+	v6 := v5 < 0x7d800000
+	v7 := !v6
+	if v7 {
+		return log1pF32Path2(x)
+	}
+	v8 := 1 - v3
+	v9 := v8 + v0
+	v10 := v4 + 0x3e000
+	v11 := v10 & 0x7fffffff
+	v12 := v11 >> 23
+	v13 := v12 - 0x7f
+	v14 := float32(int32(v13))
+	v15 := v10 >> 19
+	v16 := *(*float32)(unsafe.Pointer(&tablea9dbce77[v15&15]))
+	v17 := FMA32(v14, 0.69314575, v16)
+	v18 := *(*float32)(unsafe.Pointer(&table44cedace[v15&15]))
+	v19 := math.Float32bits(v18)
+	v20 := v10 & 0x7f800000
+	v21 := v19 - v20
+	v22 := math.Float32frombits(v21)
+	v23 := FMA32(v3, v22, -1)
+	v24 := FMA32(v9, v22, v23)
+	v25 := float32(v24 * v24)
+	v26 := FMA32(0.20025735, v24, -0.2502282)
+	v27 := FMA32(v26, v24, 0.33333322)
+	v28 := FMA32(v27, v24, -0.49999994)
+	v29 := *(*float32)(unsafe.Pointer(&table668e5cb4[v15&15]))
+	v30 := FMA32(v14, 1.4286068e-06, v29)
+	v31 := FMA32(v9, v22, v30)
+	v32 := FMA32(v25, v28, v31)
+	v33 := v23 + v32
+	v34 := v17 + v33
+	v35 := math.Float32bits(v34)
+	v36 := v35 & 0x7fffffff
+	v37 := v1 & 0x80000000
+	v38 := v36 | v37
+	v39 := math.Float32frombits(v38)
+	return v39
 }
 
 func log1pF32Path1(x float32) float32 {
+	return float32(0)
+}
+
+func log1pF32Path2(x float32) float32 {
 	v0 := float32(x)
 	v1 := 1 + v0
 	v2 := 0 < v1
 	v3 := !v2
 	if v3 {
-		return log1pF32Path2(x)
+		return log1pF32Path3(x)
 	}
 	v4 := v1 < math.Float32frombits(0x7f800000)
 	if v4 {
@@ -86,7 +94,7 @@ func log1pF32Path1(x float32) float32 {
 	return v8
 }
 
-func log1pF32Path2(x float32) float32 {
+func log1pF32Path3(x float32) float32 {
 	v0 := float32(x)
 	v1 := 1 + v0
 	v2 := v1 == 0
@@ -183,61 +191,69 @@ func Log1pF64Slice(dst, x *float64, count int) {
 
 func Log1pF64(x float64) float64 {
 	v0 := float64(x)
-	v1 := 1 + v0
-	v2 := math.Float64bits(v1)
-	v3 := v2 - 0x10000000000000
-	v4 := v3 < 0x7fb0000000000000
-	v5 := !v4
-	if v5 {
+	v1 := math.Float64bits(v0)
+	v2 := v1 == 0x0
+	if v2 {
 		return log1pF64Path1(x)
 	}
-	v6 := 1 - v1
-	v7 := v6 + v0
-	v8 := v2 + 0x7c0000000000
-	v9 := v8 & 0x7fffffffffffffff
-	v10 := v9 >> 52
-	v11 := v10 - 0x3ff
-	v12 := float64(int64(v11))
-	v13 := v8 >> 48
-	v14 := *(*float64)(unsafe.Pointer(&table7093dc26[v13&15]))
-	v15 := FMA64(v12, 0.6931471805598903, v14)
-	v16 := *(*float64)(unsafe.Pointer(&table21720b1e[v13&15]))
-	v17 := math.Float64bits(v16)
-	v18 := v8 & 0x7ff0000000000000
-	v19 := v17 - v18
-	v20 := math.Float64frombits(v19)
-	v21 := FMA64(v1, v20, -1)
-	v22 := FMA64(v7, v20, v21)
-	v23 := float64(v22 * v22)
-	v24 := FMA64(-0.12525416777859402, v22, 0.14285684401911058)
-	v25 := FMA64(0.11138914699334652, v23, v24)
-	v26 := FMA64(-0.16666645164546343, v22, 0.2000000001303702)
-	v27 := FMA64(v25, v23, v26)
-	v28 := FMA64(-0.25000000006727724, v22, 0.3333333333333148)
-	v29 := FMA64(v27, v23, v28)
-	v30 := FMA64(v29, v22, -0.49999999999999434)
-	v31 := *(*float64)(unsafe.Pointer(&table1d524922[v13&15]))
-	v32 := FMA64(v12, 5.497923018708371e-14, v31)
-	v33 := FMA64(v7, v20, v32)
-	v34 := FMA64(v23, v30, v33)
-	v35 := v21 + v34
-	v36 := v15 + v35
-	v37 := math.Float64bits(v36)
-	v38 := v37 & 0x7fffffffffffffff
-	v39 := math.Float64bits(v0)
-	v40 := v39 & 0x8000000000000000
-	v41 := v38 | v40
-	v42 := math.Float64frombits(v41)
-	return v42
+	v3 := 1 + v0
+	v4 := math.Float64bits(v3)
+	v5 := v4 - 0x10000000000000
+	v6 := v5 < 0x7fb0000000000000
+	v7 := !v6
+	if v7 {
+		return log1pF64Path2(x)
+	}
+	v8 := 1 - v3
+	v9 := v8 + v0
+	v10 := v4 + 0x7c0000000000
+	v11 := v10 & 0x7fffffffffffffff
+	v12 := v11 >> 52
+	v13 := v12 - 0x3ff
+	v14 := float64(int64(v13))
+	v15 := v10 >> 48
+	v16 := *(*float64)(unsafe.Pointer(&table7093dc26[v15&15]))
+	v17 := FMA64(v14, 0.6931471805598903, v16)
+	v18 := *(*float64)(unsafe.Pointer(&table21720b1e[v15&15]))
+	v19 := math.Float64bits(v18)
+	v20 := v10 & 0x7ff0000000000000
+	v21 := v19 - v20
+	v22 := math.Float64frombits(v21)
+	v23 := FMA64(v3, v22, -1)
+	v24 := FMA64(v9, v22, v23)
+	v25 := float64(v24 * v24)
+	v26 := FMA64(-0.12525416777859402, v24, 0.14285684401911058)
+	v27 := FMA64(0.11138914699334652, v25, v26)
+	v28 := FMA64(-0.16666645164546343, v24, 0.2000000001303702)
+	v29 := FMA64(v27, v25, v28)
+	v30 := FMA64(-0.25000000006727724, v24, 0.3333333333333148)
+	v31 := FMA64(v29, v25, v30)
+	v32 := FMA64(v31, v24, -0.49999999999999434)
+	v33 := *(*float64)(unsafe.Pointer(&table1d524922[v15&15]))
+	v34 := FMA64(v14, 5.497923018708371e-14, v33)
+	v35 := FMA64(v9, v22, v34)
+	v36 := FMA64(v25, v32, v35)
+	v37 := v23 + v36
+	v38 := v17 + v37
+	v39 := math.Float64bits(v38)
+	v40 := v39 & 0x7fffffffffffffff
+	v41 := v1 & 0x8000000000000000
+	v42 := v40 | v41
+	v43 := math.Float64frombits(v42)
+	return v43
 }
 
 func log1pF64Path1(x float64) float64 {
+	return float64(0)
+}
+
+func log1pF64Path2(x float64) float64 {
 	v0 := float64(x)
 	v1 := 1 + v0
 	v2 := 0 < v1
 	v3 := !v2
 	if v3 {
-		return log1pF64Path2(x)
+		return log1pF64Path3(x)
 	}
 	v4 := v1 < math.Float64frombits(0x7ff0000000000000)
 	if v4 {
@@ -256,7 +272,7 @@ func log1pF64Path1(x float64) float64 {
 	return v8
 }
 
-func log1pF64Path2(x float64) float64 {
+func log1pF64Path3(x float64) float64 {
 	v0 := float64(x)
 	v1 := 1 + v0
 	v2 := v1 == 0

@@ -18,46 +18,54 @@ func SinF32Slice(dst, x *float32, count int) {
 func SinF32(x float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
-	v2 := v1 & 0x7fffffff
-	v3 := math.Float32frombits(v2)
-	v4 := v2 < 0x48000000
-	v5 := !v4
-	if v5 {
+	v2 := v1 == 0x0
+	if v2 {
 		return sinF32Path1(x)
 	}
-	v6 := FMA32(v3, 5.092958, 1.2582912e+07)
-	v7 := v6 - 1.2582912e+07
-	v8 := FMA32(v7, -5.4639235e-09, 0.09375)
-	v9 := v8 - 0.09375
-	v10 := FMA32(v7, -0.19634955, v3)
-	v11 := v10 - v9
-	v12 := FMA32(v7, 5.4639235e-09, v9)
-	v13 := FMA32(v7, 2.1439056e-16, v12)
-	v14 := v1 & 0x80000000
-	v15 := math.Float32bits(v6)
-	v16 := *(*float32)(unsafe.Pointer(&table23ea7b4e[v15&15]))
-	v17 := *(*float32)(unsafe.Pointer(&tablefe409713[v15&15]))
-	v18 := float32(v11 * v11)
-	v19 := float32(v11 * v18)
-	v20 := FMA32(0.008330355, v18, -0.16666666)
-	v21 := FMA32(v19, v20, v13)
-	v22 := FMA32(0.04164705, v18, -0.49999994)
-	v23 := float32(v18 * v22)
-	v24 := *(*float32)(unsafe.Pointer(&tablee8929218[v15&15]))
-	v25 := FMA32(v16, v23, v24)
-	v26 := FMA32(v17, v21, v25)
-	v27 := FMA32(v17, v11, v26)
-	v28 := v16 + v27
-	v29 := math.Float32bits(v28)
-	v30 := v15 << 27
-	v31 := v30 & 0x80000000
-	v32 := v29 ^ v31
-	v33 := v32 ^ v14
-	v34 := math.Float32frombits(v33)
-	return v34
+	v3 := v1 & 0x7fffffff
+	v4 := math.Float32frombits(v3)
+	v5 := v3 < 0x48000000
+	v6 := !v5
+	if v6 {
+		return sinF32Path2(x)
+	}
+	v7 := FMA32(v4, 5.092958, 1.2582912e+07)
+	v8 := v7 - 1.2582912e+07
+	v9 := FMA32(v8, -5.4639235e-09, 0.09375)
+	v10 := v9 - 0.09375
+	v11 := FMA32(v8, -0.19634955, v4)
+	v12 := v11 - v10
+	v13 := FMA32(v8, 5.4639235e-09, v10)
+	v14 := FMA32(v8, 2.1439056e-16, v13)
+	v15 := v1 & 0x80000000
+	v16 := math.Float32bits(v7)
+	v17 := *(*float32)(unsafe.Pointer(&table23ea7b4e[v16&15]))
+	v18 := *(*float32)(unsafe.Pointer(&tablefe409713[v16&15]))
+	v19 := float32(v12 * v12)
+	v20 := float32(v12 * v19)
+	v21 := FMA32(0.008330355, v19, -0.16666666)
+	v22 := FMA32(v20, v21, v14)
+	v23 := FMA32(0.04164705, v19, -0.49999994)
+	v24 := float32(v19 * v23)
+	v25 := *(*float32)(unsafe.Pointer(&tablee8929218[v16&15]))
+	v26 := FMA32(v17, v24, v25)
+	v27 := FMA32(v18, v22, v26)
+	v28 := FMA32(v18, v12, v27)
+	v29 := v17 + v28
+	v30 := math.Float32bits(v29)
+	v31 := v16 << 27
+	v32 := v31 & 0x80000000
+	v33 := v30 ^ v32
+	v34 := v33 ^ v15
+	v35 := math.Float32frombits(v34)
+	return v35
 }
 
 func sinF32Path1(x float32) float32 {
+	return float32(0)
+}
+
+func sinF32Path2(x float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x7fffffff
@@ -200,50 +208,58 @@ func SinF64Slice(dst, x *float64, count int) {
 func SinF64(x float64) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
-	v2 := v1 & 0x7fffffffffffffff
-	v3 := math.Float64frombits(v2)
-	v4 := v2 < 0x4270000000000000
-	v5 := !v4
-	if v5 {
+	v2 := v1 == 0x0
+	if v2 {
 		return sinF64Path1(x)
 	}
-	v6 := FMA64(v3, 5.092958178940651, 6.755399441055744e+15)
-	v7 := v6 - 6.755399441055744e+15
-	v8 := FMA64(v7, 7.654042494670958e-18, 0.09375)
-	v9 := v8 - 0.09375
-	v10 := FMA64(v7, -0.19634954084936207, v3)
-	v11 := v10 - v9
-	v12 := FMA64(v7, -7.654042494670958e-18, v9)
-	v13 := FMA64(v7, 1.8717311310739623e-34, v12)
-	v14 := v1 & 0x8000000000000000
-	v15 := math.Float64bits(v6)
-	v16 := *(*float64)(unsafe.Pointer(&table57c1fee7[v15&15]))
-	v17 := *(*float64)(unsafe.Pointer(&tablea05b27ee[v15&15]))
-	v18 := float64(v11 * v11)
-	v19 := float64(v11 * v18)
-	v20 := FMA64(2.7551676568530053e-06, v18, -0.0001984126941341276)
-	v21 := FMA64(v20, v18, 0.008333333333321183)
-	v22 := FMA64(v21, v18, -0.16666666666666666)
-	v23 := FMA64(v19, v22, v13)
-	v24 := FMA64(2.4795107575265836e-05, v18, -0.0013888888363656907)
-	v25 := FMA64(v24, v18, 0.041666666666498896)
-	v26 := FMA64(v25, v18, -0.49999999999999983)
-	v27 := float64(v18 * v26)
-	v28 := *(*float64)(unsafe.Pointer(&table3b34cb8c[v15&15]))
-	v29 := FMA64(v16, v27, v28)
-	v30 := FMA64(v17, v23, v29)
-	v31 := FMA64(v17, v11, v30)
-	v32 := v16 + v31
-	v33 := math.Float64bits(v32)
-	v34 := v15 << 59
-	v35 := v34 & 0x8000000000000000
-	v36 := v33 ^ v35
-	v37 := v36 ^ v14
-	v38 := math.Float64frombits(v37)
-	return v38
+	v3 := v1 & 0x7fffffffffffffff
+	v4 := math.Float64frombits(v3)
+	v5 := v3 < 0x4270000000000000
+	v6 := !v5
+	if v6 {
+		return sinF64Path2(x)
+	}
+	v7 := FMA64(v4, 5.092958178940651, 6.755399441055744e+15)
+	v8 := v7 - 6.755399441055744e+15
+	v9 := FMA64(v8, 7.654042494670958e-18, 0.09375)
+	v10 := v9 - 0.09375
+	v11 := FMA64(v8, -0.19634954084936207, v4)
+	v12 := v11 - v10
+	v13 := FMA64(v8, -7.654042494670958e-18, v10)
+	v14 := FMA64(v8, 1.8717311310739623e-34, v13)
+	v15 := v1 & 0x8000000000000000
+	v16 := math.Float64bits(v7)
+	v17 := *(*float64)(unsafe.Pointer(&table57c1fee7[v16&15]))
+	v18 := *(*float64)(unsafe.Pointer(&tablea05b27ee[v16&15]))
+	v19 := float64(v12 * v12)
+	v20 := float64(v12 * v19)
+	v21 := FMA64(2.7551676568530053e-06, v19, -0.0001984126941341276)
+	v22 := FMA64(v21, v19, 0.008333333333321183)
+	v23 := FMA64(v22, v19, -0.16666666666666666)
+	v24 := FMA64(v20, v23, v14)
+	v25 := FMA64(2.4795107575265836e-05, v19, -0.0013888888363656907)
+	v26 := FMA64(v25, v19, 0.041666666666498896)
+	v27 := FMA64(v26, v19, -0.49999999999999983)
+	v28 := float64(v19 * v27)
+	v29 := *(*float64)(unsafe.Pointer(&table3b34cb8c[v16&15]))
+	v30 := FMA64(v17, v28, v29)
+	v31 := FMA64(v18, v24, v30)
+	v32 := FMA64(v18, v12, v31)
+	v33 := v17 + v32
+	v34 := math.Float64bits(v33)
+	v35 := v16 << 59
+	v36 := v35 & 0x8000000000000000
+	v37 := v34 ^ v36
+	v38 := v37 ^ v15
+	v39 := math.Float64frombits(v38)
+	return v39
 }
 
 func sinF64Path1(x float64) float64 {
+	return float64(0)
+}
+
+func sinF64Path2(x float64) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
 	v2 := v1 & 0x7fffffffffffffff

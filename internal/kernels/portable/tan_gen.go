@@ -18,56 +18,64 @@ func TanF32Slice(dst, x *float32, count int) {
 func TanF32(x float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
-	v2 := v1 & 0x7fffffff
-	v3 := math.Float32frombits(v2)
-	v4 := v2 < 0x48000000
-	v5 := !v4
-	if v5 {
+	v2 := v1 == 0x0
+	if v2 {
 		return tanF32Path1(x)
 	}
-	v6 := FMA32(v3, 5.092958, 1.2582912e+07)
-	v7 := v6 - 1.2582912e+07
-	v8 := FMA32(v7, -5.4639235e-09, 0.09375)
-	v9 := v8 - 0.09375
-	v10 := FMA32(v7, -0.19634955, v3)
-	v11 := v10 - v9
-	v12 := FMA32(v7, 5.4639235e-09, v9)
-	v13 := FMA32(v7, 2.1439056e-16, v12)
-	v14 := v1 & 0x80000000
-	v15 := math.Float32bits(v6)
-	v16 := *(*float32)(unsafe.Pointer(&table0614ec98[v15&15]))
-	v17 := *(*float32)(unsafe.Pointer(&table451ffe3f[v15&15]))
-	v18 := FMA32(v16, v11, v17)
-	v19 := float32(v11 * v11)
-	v20 := float32(v11 * v19)
-	v21 := FMA32(0.13412645, v19, 0.33333075)
-	v22 := FMA32(v20, v21, v13)
-	v23 := v17 - v18
-	v24 := FMA32(v16, v11, v23)
-	v25 := FMA32(v16, v22, v24)
-	v26 := v18 + v25
-	v27 := -v17
-	v28 := FMA32(v27, v11, v16)
-	v29 := v16 - v28
-	v30 := FMA32(v27, v11, v29)
-	v31 := FMA32(v27, v22, v30)
-	v32 := v28 + v31
-	v33 := float32(v26 / v32)
-	v34 := -v33
-	v35 := FMA32(v34, v28, v18)
-	v36 := v35 + v25
-	v37 := FMA32(v34, v31, v36)
-	v38 := math.Float32bits(v32)
-	v39 := 0x7ef33333 - v38
-	v40 := math.Float32frombits(v39)
-	v41 := FMA32(v37, v40, v33)
-	v42 := math.Float32bits(v41)
-	v43 := v42 ^ v14
-	v44 := math.Float32frombits(v43)
-	return v44
+	v3 := v1 & 0x7fffffff
+	v4 := math.Float32frombits(v3)
+	v5 := v3 < 0x48000000
+	v6 := !v5
+	if v6 {
+		return tanF32Path2(x)
+	}
+	v7 := FMA32(v4, 5.092958, 1.2582912e+07)
+	v8 := v7 - 1.2582912e+07
+	v9 := FMA32(v8, -5.4639235e-09, 0.09375)
+	v10 := v9 - 0.09375
+	v11 := FMA32(v8, -0.19634955, v4)
+	v12 := v11 - v10
+	v13 := FMA32(v8, 5.4639235e-09, v10)
+	v14 := FMA32(v8, 2.1439056e-16, v13)
+	v15 := v1 & 0x80000000
+	v16 := math.Float32bits(v7)
+	v17 := *(*float32)(unsafe.Pointer(&table0614ec98[v16&15]))
+	v18 := *(*float32)(unsafe.Pointer(&table451ffe3f[v16&15]))
+	v19 := FMA32(v17, v12, v18)
+	v20 := float32(v12 * v12)
+	v21 := float32(v12 * v20)
+	v22 := FMA32(0.13412645, v20, 0.33333075)
+	v23 := FMA32(v21, v22, v14)
+	v24 := v18 - v19
+	v25 := FMA32(v17, v12, v24)
+	v26 := FMA32(v17, v23, v25)
+	v27 := v19 + v26
+	v28 := -v18
+	v29 := FMA32(v28, v12, v17)
+	v30 := v17 - v29
+	v31 := FMA32(v28, v12, v30)
+	v32 := FMA32(v28, v23, v31)
+	v33 := v29 + v32
+	v34 := float32(v27 / v33)
+	v35 := -v34
+	v36 := FMA32(v35, v29, v19)
+	v37 := v36 + v26
+	v38 := FMA32(v35, v32, v37)
+	v39 := math.Float32bits(v33)
+	v40 := 0x7ef33333 - v39
+	v41 := math.Float32frombits(v40)
+	v42 := FMA32(v38, v41, v34)
+	v43 := math.Float32bits(v42)
+	v44 := v43 ^ v15
+	v45 := math.Float32frombits(v44)
+	return v45
 }
 
 func tanF32Path1(x float32) float32 {
+	return float32(0)
+}
+
+func tanF32Path2(x float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x7fffffff
@@ -220,59 +228,67 @@ func TanF64Slice(dst, x *float64, count int) {
 func TanF64(x float64) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
-	v2 := v1 & 0x7fffffffffffffff
-	v3 := math.Float64frombits(v2)
-	v4 := v2 < 0x4270000000000000
-	v5 := !v4
-	if v5 {
+	v2 := v1 == 0x0
+	if v2 {
 		return tanF64Path1(x)
 	}
-	v6 := FMA64(v3, 5.092958178940651, 6.755399441055744e+15)
-	v7 := v6 - 6.755399441055744e+15
-	v8 := FMA64(v7, 7.654042494670958e-18, 0.09375)
-	v9 := v8 - 0.09375
-	v10 := FMA64(v7, -0.19634954084936207, v3)
-	v11 := v10 - v9
-	v12 := FMA64(v7, -7.654042494670958e-18, v9)
-	v13 := FMA64(v7, 1.8717311310739623e-34, v12)
-	v14 := v1 & 0x8000000000000000
-	v15 := math.Float64bits(v6)
-	v16 := *(*float64)(unsafe.Pointer(&table2597183a[v15&15]))
-	v17 := *(*float64)(unsafe.Pointer(&tableea49b425[v15&15]))
-	v18 := FMA64(v16, v11, v17)
-	v19 := float64(v11 * v11)
-	v20 := float64(v11 * v19)
-	v21 := FMA64(0.00896620671657992, v19, 0.02186839572798879)
-	v22 := FMA64(v21, v19, 0.053968259227199805)
-	v23 := FMA64(v22, v19, 0.13333333332229136)
-	v24 := FMA64(v23, v19, 0.33333333333334086)
-	v25 := FMA64(v20, v24, v13)
-	v26 := v17 - v18
-	v27 := FMA64(v16, v11, v26)
-	v28 := FMA64(v16, v25, v27)
-	v29 := v18 + v28
-	v30 := -v17
-	v31 := FMA64(v30, v11, v16)
-	v32 := v16 - v31
-	v33 := FMA64(v30, v11, v32)
-	v34 := FMA64(v30, v25, v33)
-	v35 := v31 + v34
-	v36 := float64(v29 / v35)
-	v37 := -v36
-	v38 := FMA64(v37, v31, v18)
-	v39 := v38 + v28
-	v40 := FMA64(v37, v34, v39)
-	v41 := math.Float64bits(v35)
-	v42 := 0x7fde666666666666 - v41
-	v43 := math.Float64frombits(v42)
-	v44 := FMA64(v40, v43, v36)
-	v45 := math.Float64bits(v44)
-	v46 := v45 ^ v14
-	v47 := math.Float64frombits(v46)
-	return v47
+	v3 := v1 & 0x7fffffffffffffff
+	v4 := math.Float64frombits(v3)
+	v5 := v3 < 0x4270000000000000
+	v6 := !v5
+	if v6 {
+		return tanF64Path2(x)
+	}
+	v7 := FMA64(v4, 5.092958178940651, 6.755399441055744e+15)
+	v8 := v7 - 6.755399441055744e+15
+	v9 := FMA64(v8, 7.654042494670958e-18, 0.09375)
+	v10 := v9 - 0.09375
+	v11 := FMA64(v8, -0.19634954084936207, v4)
+	v12 := v11 - v10
+	v13 := FMA64(v8, -7.654042494670958e-18, v10)
+	v14 := FMA64(v8, 1.8717311310739623e-34, v13)
+	v15 := v1 & 0x8000000000000000
+	v16 := math.Float64bits(v7)
+	v17 := *(*float64)(unsafe.Pointer(&table2597183a[v16&15]))
+	v18 := *(*float64)(unsafe.Pointer(&tableea49b425[v16&15]))
+	v19 := FMA64(v17, v12, v18)
+	v20 := float64(v12 * v12)
+	v21 := float64(v12 * v20)
+	v22 := FMA64(0.00896620671657992, v20, 0.02186839572798879)
+	v23 := FMA64(v22, v20, 0.053968259227199805)
+	v24 := FMA64(v23, v20, 0.13333333332229136)
+	v25 := FMA64(v24, v20, 0.33333333333334086)
+	v26 := FMA64(v21, v25, v14)
+	v27 := v18 - v19
+	v28 := FMA64(v17, v12, v27)
+	v29 := FMA64(v17, v26, v28)
+	v30 := v19 + v29
+	v31 := -v18
+	v32 := FMA64(v31, v12, v17)
+	v33 := v17 - v32
+	v34 := FMA64(v31, v12, v33)
+	v35 := FMA64(v31, v26, v34)
+	v36 := v32 + v35
+	v37 := float64(v30 / v36)
+	v38 := -v37
+	v39 := FMA64(v38, v32, v19)
+	v40 := v39 + v29
+	v41 := FMA64(v38, v35, v40)
+	v42 := math.Float64bits(v36)
+	v43 := 0x7fde666666666666 - v42
+	v44 := math.Float64frombits(v43)
+	v45 := FMA64(v41, v44, v37)
+	v46 := math.Float64bits(v45)
+	v47 := v46 ^ v15
+	v48 := math.Float64frombits(v47)
+	return v48
 }
 
 func tanF64Path1(x float64) float64 {
+	return float64(0)
+}
+
+func tanF64Path2(x float64) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
 	v2 := v1 & 0x7fffffffffffffff

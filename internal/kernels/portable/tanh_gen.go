@@ -23,44 +23,59 @@ func TanhF32(x float32) float32 {
 		return tanhF32Path1(x)
 	}
 	v3 := math.Float32bits(v0)
-	v4 := v3 & 0x7fffffff
-	v5 := math.Float32frombits(v4)
-	v6 := v5 < 9.25
-	v7 := !v6
-	if v7 {
+	v4 := v3 == 0x0
+	if v4 {
 		return tanhF32Path2(x)
 	}
-	v8 := FMA32(v5, 1.6205405, 1)
-	v9 := math.Float32bits(v8)
-	v10 := v9 >> 20
-	v11 := *(*float32)(unsafe.Pointer(&tabled2729312[v10&31]))
-	v12 := v5 - v11
-	v13 := *(*float32)(unsafe.Pointer(&table998060dc[v10&31]))
-	v14 := *(*float32)(unsafe.Pointer(&tablef01ddee5[v10&31]))
-	v15 := FMA32(v13, v12, v14)
-	v16 := *(*float32)(unsafe.Pointer(&table60e80648[v10&31]))
-	v17 := FMA32(v15, v12, v16)
-	v18 := *(*float32)(unsafe.Pointer(&table0c74e5f0[v10&31]))
-	v19 := FMA32(v17, v12, v18)
-	v20 := *(*float32)(unsafe.Pointer(&tablea0bddfec[v10&31]))
-	v21 := FMA32(v19, v12, v20)
-	v22 := v12 == v5
-	v23 := *(*float32)(unsafe.Pointer(&table0d433e84[v10&31]))
-	v24 := Choose32(v22, v5, v23)
-	v25 := FMA32(v12, v21, v24)
-	v26 := math.Float32bits(v25)
-	v27 := v26 & 0x7fffffff
-	v28 := v3 & 0x80000000
-	v29 := v27 | v28
-	v30 := math.Float32frombits(v29)
-	return v30
+	v5 := v3 & 0x7fffffff
+	v6 := math.Float32frombits(v5)
+	v7 := v6 < 9.25
+	v8 := !v7
+	if v8 {
+		return tanhF32Path3(x)
+	}
+	v9 := FMA32(v6, 1.6205405, 1)
+	v10 := math.Float32bits(v9)
+	v11 := v10 >> 20
+	v12 := *(*float32)(unsafe.Pointer(&tabled2729312[v11&31]))
+	v13 := v6 - v12
+	v14 := *(*float32)(unsafe.Pointer(&table998060dc[v11&31]))
+	v15 := *(*float32)(unsafe.Pointer(&tablef01ddee5[v11&31]))
+	v16 := FMA32(v14, v13, v15)
+	v17 := *(*float32)(unsafe.Pointer(&table60e80648[v11&31]))
+	v18 := FMA32(v16, v13, v17)
+	v19 := *(*float32)(unsafe.Pointer(&table0c74e5f0[v11&31]))
+	v20 := FMA32(v18, v13, v19)
+	v21 := *(*float32)(unsafe.Pointer(&tablea0bddfec[v11&31]))
+	v22 := FMA32(v20, v13, v21)
+	v23 := v13 == v6
+	v24 := *(*float32)(unsafe.Pointer(&table0d433e84[v11&31]))
+	v25 := Choose32(v23, v6, v24)
+	v26 := FMA32(v13, v22, v25)
+	v27 := math.Float32bits(v26)
+	v28 := v27 & 0x7fffffff
+	v29 := v3 & 0x80000000
+	v30 := v28 | v29
+	v31 := math.Float32frombits(v30)
+	return v31
 }
 
 func tanhF32Path1(x float32) float32 {
-	return float32(math.Float32frombits(0x7fc00000))
+	v0 := float32(x)
+	v1 := math.Float32bits(v0)
+	v2 := v1 == 0x0
+	v3 := float32(math.Float32frombits(0x7fc00000))
+	if v2 {
+		v3 = 0
+	}
+	return v3
 }
 
 func tanhF32Path2(x float32) float32 {
+	return float32(0)
+}
+
+func tanhF32Path3(x float32) float32 {
 	v0 := float32(x)
 	v1 := math.Float32bits(v0)
 	v2 := v1 & 0x80000000
@@ -83,62 +98,77 @@ func TanhF64(x float64) float64 {
 		return tanhF64Path1(x)
 	}
 	v3 := math.Float64bits(v0)
-	v4 := v3 & 0x7fffffffffffffff
-	v5 := math.Float64frombits(v4)
-	v6 := v5 < 19.5
-	v7 := !v6
-	if v7 {
+	v4 := v3 == 0x0
+	if v4 {
 		return tanhF64Path2(x)
 	}
-	v8 := FMA64(v5, 0.7687179487179487, 1)
-	v9 := math.Float64bits(v8)
-	v10 := v9 >> 50
-	v11 := *(*float64)(unsafe.Pointer(&table7e91efcf[v10&15]))
-	v12 := v5 - v11
-	v13 := *(*float64)(unsafe.Pointer(&tablef275b8d1[v10&15]))
-	v14 := *(*float64)(unsafe.Pointer(&table110a6165[v10&15]))
-	v15 := FMA64(v13, v12, v14)
-	v16 := *(*float64)(unsafe.Pointer(&table72db74e4[v10&15]))
-	v17 := FMA64(v15, v12, v16)
-	v18 := *(*float64)(unsafe.Pointer(&table84e6c301[v10&15]))
-	v19 := FMA64(v17, v12, v18)
-	v20 := *(*float64)(unsafe.Pointer(&table4247dc9e[v10&15]))
-	v21 := FMA64(v19, v12, v20)
-	v22 := *(*float64)(unsafe.Pointer(&table2ce0fff5[v10&15]))
-	v23 := FMA64(v21, v12, v22)
-	v24 := *(*float64)(unsafe.Pointer(&table30706fbe[v10&15]))
-	v25 := FMA64(v23, v12, v24)
-	v26 := *(*float64)(unsafe.Pointer(&table0c0509a9[v10&15]))
-	v27 := FMA64(v25, v12, v26)
-	v28 := *(*float64)(unsafe.Pointer(&table2411ef64[v10&15]))
-	v29 := FMA64(v27, v12, v28)
-	v30 := *(*float64)(unsafe.Pointer(&tablec5e10bad[v10&15]))
-	v31 := FMA64(v29, v12, v30)
-	v32 := *(*float64)(unsafe.Pointer(&tablebaf07350[v10&15]))
-	v33 := FMA64(v31, v12, v32)
-	v34 := *(*float64)(unsafe.Pointer(&tablef745ef09[v10&15]))
-	v35 := FMA64(v33, v12, v34)
-	v36 := *(*float64)(unsafe.Pointer(&tablef36a42a0[v10&15]))
-	v37 := FMA64(v35, v12, v36)
-	v38 := *(*float64)(unsafe.Pointer(&table149aa0cc[v10&15]))
-	v39 := FMA64(v37, v12, v38)
-	v40 := v12 == v5
-	v41 := *(*float64)(unsafe.Pointer(&tablef119e14f[v10&15]))
-	v42 := Choose64(v40, v5, v41)
-	v43 := FMA64(v12, v39, v42)
-	v44 := math.Float64bits(v43)
-	v45 := v44 & 0x7fffffffffffffff
-	v46 := v3 & 0x8000000000000000
-	v47 := v45 | v46
-	v48 := math.Float64frombits(v47)
-	return v48
+	v5 := v3 & 0x7fffffffffffffff
+	v6 := math.Float64frombits(v5)
+	v7 := v6 < 19.5
+	v8 := !v7
+	if v8 {
+		return tanhF64Path3(x)
+	}
+	v9 := FMA64(v6, 0.7687179487179487, 1)
+	v10 := math.Float64bits(v9)
+	v11 := v10 >> 50
+	v12 := *(*float64)(unsafe.Pointer(&table7e91efcf[v11&15]))
+	v13 := v6 - v12
+	v14 := *(*float64)(unsafe.Pointer(&tablef275b8d1[v11&15]))
+	v15 := *(*float64)(unsafe.Pointer(&table110a6165[v11&15]))
+	v16 := FMA64(v14, v13, v15)
+	v17 := *(*float64)(unsafe.Pointer(&table72db74e4[v11&15]))
+	v18 := FMA64(v16, v13, v17)
+	v19 := *(*float64)(unsafe.Pointer(&table84e6c301[v11&15]))
+	v20 := FMA64(v18, v13, v19)
+	v21 := *(*float64)(unsafe.Pointer(&table4247dc9e[v11&15]))
+	v22 := FMA64(v20, v13, v21)
+	v23 := *(*float64)(unsafe.Pointer(&table2ce0fff5[v11&15]))
+	v24 := FMA64(v22, v13, v23)
+	v25 := *(*float64)(unsafe.Pointer(&table30706fbe[v11&15]))
+	v26 := FMA64(v24, v13, v25)
+	v27 := *(*float64)(unsafe.Pointer(&table0c0509a9[v11&15]))
+	v28 := FMA64(v26, v13, v27)
+	v29 := *(*float64)(unsafe.Pointer(&table2411ef64[v11&15]))
+	v30 := FMA64(v28, v13, v29)
+	v31 := *(*float64)(unsafe.Pointer(&tablec5e10bad[v11&15]))
+	v32 := FMA64(v30, v13, v31)
+	v33 := *(*float64)(unsafe.Pointer(&tablebaf07350[v11&15]))
+	v34 := FMA64(v32, v13, v33)
+	v35 := *(*float64)(unsafe.Pointer(&tablef745ef09[v11&15]))
+	v36 := FMA64(v34, v13, v35)
+	v37 := *(*float64)(unsafe.Pointer(&tablef36a42a0[v11&15]))
+	v38 := FMA64(v36, v13, v37)
+	v39 := *(*float64)(unsafe.Pointer(&table149aa0cc[v11&15]))
+	v40 := FMA64(v38, v13, v39)
+	v41 := v13 == v6
+	v42 := *(*float64)(unsafe.Pointer(&tablef119e14f[v11&15]))
+	v43 := Choose64(v41, v6, v42)
+	v44 := FMA64(v13, v40, v43)
+	v45 := math.Float64bits(v44)
+	v46 := v45 & 0x7fffffffffffffff
+	v47 := v3 & 0x8000000000000000
+	v48 := v46 | v47
+	v49 := math.Float64frombits(v48)
+	return v49
 }
 
 func tanhF64Path1(x float64) float64 {
-	return float64(math.Float64frombits(0x7ff8000000000000))
+	v0 := float64(x)
+	v1 := math.Float64bits(v0)
+	v2 := v1 == 0x0
+	v3 := float64(math.Float64frombits(0x7ff8000000000000))
+	if v2 {
+		v3 = 0
+	}
+	return v3
 }
 
 func tanhF64Path2(x float64) float64 {
+	return float64(0)
+}
+
+func tanhF64Path3(x float64) float64 {
 	v0 := float64(x)
 	v1 := math.Float64bits(v0)
 	v2 := v1 & 0x8000000000000000
