@@ -82,6 +82,14 @@ func BenchmarkConversions(b *testing.B) {
 			x[i] = halves[i].Float32()
 		}
 	})
+	for i := range halves {
+		halves[i] = num.NewFloat16(x[i] * num.SmallestNormalFloat16)
+	}
+	timed("Float16.Float32, mostly subnormal", func() {
+		for i := range n {
+			x[i] = halves[i].Float32()
+		}
+	})
 	timed("BFloat16.Float32", func() {
 		for i := range n {
 			x[i] = brains[i].Float32()

@@ -74,16 +74,17 @@ func (x Float8E4M3) Float32() float32 {
 	if x.Bits()&0x7f >= 0x7f {
 		bits |= 0xff << 23
 	}
-	return math.Float32frombits(bits) * 0x1p120
+	// Multiplying a subnormal is slow on Intel's cores, and as a float64 it is none.
+	return float32(float64(math.Float32frombits(bits)) * 0x1p120)
 }
 
 // Float64 returns x, exactly.
 func (x Float8E4M3) Float64() float64 {
-	bits := uint64(int8(x.Bits())) << 49 & (1<<63 | 0x7f<<49)
 	if x.Bits()&0x7f >= 0x7f {
-		return math.Float64frombits(bits | 0x7ff<<52)
+		return math.Float64frombits(uint64(int8(x.Bits()))<<49 | 0x7ff<<52)
 	}
-	return math.Float64frombits(bits) * 0x1p1016
+	bits := uint32(int8(x.Bits())) << 20 & (1<<31 | 0x7f<<20)
+	return float64(math.Float32frombits(bits)) * 0x1p120
 }
 
 // Equal reports whether x = y as numbers: the zeros are equal, and a NaN equals nothing.
@@ -212,16 +213,17 @@ func (x Float8E5M2) Float32() float32 {
 	if x.Bits()&0x7f >= 0x7c {
 		bits |= 0xff << 23
 	}
-	return math.Float32frombits(bits) * 0x1p112
+	// Multiplying a subnormal is slow on Intel's cores, and as a float64 it is none.
+	return float32(float64(math.Float32frombits(bits)) * 0x1p112)
 }
 
 // Float64 returns x, exactly.
 func (x Float8E5M2) Float64() float64 {
-	bits := uint64(int8(x.Bits())) << 50 & (1<<63 | 0x7f<<50)
 	if x.Bits()&0x7f >= 0x7c {
-		return math.Float64frombits(bits | 0x7ff<<52)
+		return math.Float64frombits(uint64(int8(x.Bits()))<<50 | 0x7ff<<52)
 	}
-	return math.Float64frombits(bits) * 0x1p1008
+	bits := uint32(int8(x.Bits())) << 21 & (1<<31 | 0x7f<<21)
+	return float64(math.Float32frombits(bits)) * 0x1p112
 }
 
 // Equal reports whether x = y as numbers: the zeros are equal, and a NaN equals nothing.

@@ -80,16 +80,17 @@ func (x Float16) Float32() float32 {
 	if x.Bits()&0x7fff >= 0x7c00 {
 		bits |= 0xff << 23
 	}
-	return math.Float32frombits(bits) * 0x1p112
+	// Multiplying a subnormal is slow on Intel's cores, and as a float64 it is none.
+	return float32(float64(math.Float32frombits(bits)) * 0x1p112)
 }
 
 // Float64 returns x, exactly.
 func (x Float16) Float64() float64 {
-	bits := uint64(int16(x.Bits())) << 42 & (1<<63 | 0x7fff<<42)
 	if x.Bits()&0x7fff >= 0x7c00 {
-		return math.Float64frombits(bits | 0x7ff<<52)
+		return math.Float64frombits(uint64(int16(x.Bits()))<<42 | 0x7ff<<52)
 	}
-	return math.Float64frombits(bits) * 0x1p1008
+	bits := uint32(int16(x.Bits())) << 13 & (1<<31 | 0x7fff<<13)
+	return float64(math.Float32frombits(bits)) * 0x1p112
 }
 
 // Equal reports whether x = y as numbers: the zeros are equal, and a NaN equals nothing.
