@@ -2,6 +2,7 @@ package suite
 
 import (
 	"math/rand/v2"
+	"unsafe"
 
 	"github.com/devmath-go/devmath/internal/check/inputs"
 	"github.com/devmath-go/devmath/internal/ir"
@@ -126,12 +127,27 @@ func (k Kernel) Fill(args []Slice, draw Draw, r *rand.Rand) {
 		for i := range drawn {
 			s.setPart(i, draw(k, r, s.Elem, input))
 		}
-		for i := drawn; i < parts; i++ {
-			random := r.Uint64()
-			// One random word gives the number of low bits to change, their values, and the drawn part to start from.
-			noise := random >> 32 & (1<<(random&31*uint64(s.Elem.PartSize())/8) - 1)
-			s.setPart(i, s.part(int(random>>5&(1<<24-1)*uint64(drawn)>>24))^noise)
+		switch s.Elem.PartSize() {
+		case 1:
+			vary(View[uint8](s), drawn, r)
+		case 2:
+			vary(View[uint16](s), drawn, r)
+		case 4:
+			vary(View[uint32](s), drawn, r)
+		default:
+			vary(View[uint64](s), drawn, r)
 		}
+	}
+}
+
+// vary sets each part after the drawn ones to one of those, with some of its low bits changed.
+func vary[U uint8 | uint16 | uint32 | uint64](parts []U, drawn int, r *rand.Rand) {
+	size := uint64(unsafe.Sizeof(parts[0]))
+	for i := drawn; i < len(parts); i++ {
+		random := r.Uint64()
+		// One random word gives the number of low bits to change, their values, and the drawn part to start from.
+		noise := random >> 32 & (1<<(random&31*size/8) - 1)
+		parts[i] = parts[random>>5&(1<<24-1)*uint64(drawn)>>24] ^ U(noise)
 	}
 }
 

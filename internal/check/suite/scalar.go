@@ -1,6 +1,10 @@
 package suite
 
-import "github.com/devmath-go/devmath/num"
+import (
+	"slices"
+
+	"github.com/devmath-go/devmath/num"
+)
 
 // A scalar argument is a slice too. It has one element, or one for each case.
 
@@ -40,8 +44,11 @@ func withScalars[T num.Real](f func(dst, x []T, scalars []Slice, first, times in
 // HoldScalars repeats the first scalar of each run of the given length, so that the run is one call.
 func (k Kernel) HoldScalars(args []Slice, run int) {
 	for _, s := range args[len(k.Slices()):] {
-		for i := range s.Len() {
-			s.setPart(i, s.part(i-i%run))
+		size := s.Elem.Size()
+		for held := range slices.Chunk(s.Bytes, run*size) {
+			for done := size; done < len(held); done *= 2 {
+				copy(held[done:], held[:done])
+			}
 		}
 	}
 }
