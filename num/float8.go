@@ -74,7 +74,7 @@ func (x Float8E4M3) Float32() float32 {
 	if x.Bits()&0x7f >= 0x7f {
 		bits |= 0xff << 23
 	}
-	// Multiplying a subnormal is slow on Intel's cores, and as a float64 it is none.
+	// Intel's cores are slow to multiply a subnormal. Every float32 subnormal is a normal float64.
 	return float32(float64(math.Float32frombits(bits)) * 0x1p120)
 }
 
@@ -213,7 +213,7 @@ func (x Float8E5M2) Float32() float32 {
 	if x.Bits()&0x7f >= 0x7c {
 		bits |= 0xff << 23
 	}
-	// Multiplying a subnormal is slow on Intel's cores, and as a float64 it is none.
+	// Intel's cores are slow to multiply a subnormal. Every float32 subnormal is a normal float64.
 	return float32(float64(math.Float32frombits(bits)) * 0x1p112)
 }
 

@@ -80,7 +80,7 @@ func (x Float16) Float32() float32 {
 	if x.Bits()&0x7fff >= 0x7c00 {
 		bits |= 0xff << 23
 	}
-	// Multiplying a subnormal is slow on Intel's cores, and as a float64 it is none.
+	// Intel's cores are slow to multiply a subnormal. Every float32 subnormal is a normal float64.
 	return float32(float64(math.Float32frombits(bits)) * 0x1p112)
 }
 
