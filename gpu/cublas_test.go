@@ -4,6 +4,7 @@ package gpu_test
 
 import (
 	"errors"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -20,6 +21,8 @@ func TestTakingTurnsWithCuBLAS(t *testing.T) {
 	if dev.Info().Platform != "CUDA" {
 		t.Skip("needs an NVIDIA GPU")
 	}
+	runtime.LockOSThread() // cuBLAS needs a current context, which only the thread that opens it has
+	defer runtime.UnlockOSThread()
 	blas, err := cublas.Open()
 	if errors.Is(err, cublas.ErrAbsent) {
 		t.Skip("needs cuBLAS:", err)
