@@ -21,7 +21,7 @@ func TestTakingTurnsWithCuBLAS(t *testing.T) {
 	if dev.Info().Platform != "CUDA" {
 		t.Skip("needs an NVIDIA GPU")
 	}
-	runtime.LockOSThread() // cuBLAS needs a current context, which only the thread that opens it has
+	runtime.LockOSThread() // cuBLAS needs a CUDA context, and Open makes one current on this thread alone
 	defer runtime.UnlockOSThread()
 	blas, err := cublas.Open()
 	if errors.Is(err, cublas.ErrAbsent) {
